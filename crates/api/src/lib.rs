@@ -1,0 +1,1 @@
+//! The public library: launch, open and the query catalogue.

@@ -1,0 +1,1 @@
+//! Turns Vulkan calls into bytes and back.

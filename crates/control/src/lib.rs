@@ -1,0 +1,1 @@
+//! RenderDoc's target control protocol and capture options.

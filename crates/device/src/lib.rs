@@ -1,0 +1,1 @@
+//! Moves contents in and out of a GPU.

@@ -1,0 +1,1 @@
+//! Readers for RenderDoc and GFXReconstruct captures.

@@ -1,0 +1,1 @@
+//! The shared memory and messages between a captured program and its recorder.

@@ -1,0 +1,1 @@
+//! The Vulkan layer that runs inside a captured program.

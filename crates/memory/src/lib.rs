@@ -1,0 +1,1 @@
+//! Memory reports and allocation replay.

@@ -1,0 +1,1 @@
+//! Texel formats and image files.

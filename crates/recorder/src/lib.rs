@@ -1,0 +1,1 @@
+//! Launches programs and turns their journals into .reel files.

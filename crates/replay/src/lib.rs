@@ -1,0 +1,1 @@
+//! Executes a capture on a GPU.

@@ -1,0 +1,1 @@
+//! The demo scene and the Vulkan test programs.

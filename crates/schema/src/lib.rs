@@ -1,0 +1,1 @@
+//! Tables of Vulkan's commands and structs, generated from vk.xml.

@@ -1,0 +1,1 @@
+//! SPIR-V reflection, translation and instrumentation.

@@ -1,0 +1,1 @@
+//! Live Vulkan objects and their ties, computed without a GPU.

@@ -1,0 +1,3 @@
+//! Record, replay, debug and profile Vulkan programs.
+
+pub use vkreel_api::*;

@@ -1,0 +1,3 @@
+//! Runs one of the Vulkan test programs.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Tests that drive the `vkreel` command as a user does.

@@ -1,3 +1,5 @@
 //! Runs one of the Vulkan test programs.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    vkreel_scenes::programs::main(std::env::args().skip(1))
+}

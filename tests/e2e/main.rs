@@ -1,1 +1,4 @@
 //! Tests that drive the `vkreel` command as a user does.
+#![allow(unsafe_code, clippy::unwrap_used)]
+
+mod support;

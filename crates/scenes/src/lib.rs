@@ -1,1 +1,6 @@
 //! The demo scene and the Vulkan test programs.
+#![allow(unsafe_code)]
+
+pub mod kit;
+#[cfg(feature = "programs")]
+pub mod programs;

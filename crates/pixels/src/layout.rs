@@ -1,0 +1,143 @@
+//! Where the channels of an uncompressed texel lie, and how their bits become numbers.
+
+use crate::texel::{Texel, TexelKind, srgb_to_linear};
+
+/// How a channel's bits are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    Unorm,
+    Snorm,
+    Srgb,
+    Uscaled,
+    Sscaled,
+    Uint,
+    Sint,
+    /// Signed, with five fractional bits.
+    Fixed5,
+    /// IEEE half, single or double precision.
+    Float,
+    /// Five bits of exponent and no sign.
+    UnsignedFloat,
+    /// A mantissa whose exponent is the texel's top five bits.
+    SharedExponent,
+}
+
+/// One channel of a texel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Field {
+    /// 0 to 3 for red, green, blue and alpha.
+    pub channel: usize,
+    /// Counted from the lowest bit of the texel's first byte.
+    pub bit_offset: u32,
+    pub bits: u32,
+    pub encoding: Encoding,
+}
+
+/// The channels of an uncompressed texel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Layout {
+    pub size: usize,
+    pub fields: Vec<Field>,
+}
+
+impl Layout {
+    /// The first `channel_count` channels in order, all alike.
+    pub fn uniform(channel_count: usize, bits: u32, encoding: Encoding) -> Self {
+        let field = |channel: usize| Field {
+            channel,
+            bit_offset: channel as u32 * bits,
+            bits,
+            encoding: if encoding == Encoding::Srgb && channel == 3 { Encoding::Unorm } else { encoding },
+        };
+        Self { size: channel_count * bits as usize / 8, fields: (0..channel_count).map(field).collect() }
+    }
+
+    pub fn kind(&self) -> TexelKind {
+        match self.fields.first().map(|field| field.encoding) {
+            Some(Encoding::Uint) => TexelKind::Uint,
+            Some(Encoding::Sint) => TexelKind::Sint,
+            _ => TexelKind::Float,
+        }
+    }
+
+    pub fn is_srgb(&self) -> bool {
+        self.fields.iter().any(|field| field.encoding == Encoding::Srgb)
+    }
+
+    /// The same bits, read without undoing the sRGB curve.
+    pub fn without_srgb(&self) -> Self {
+        let mut layout = self.clone();
+        for field in layout.fields.iter_mut().filter(|field| field.encoding == Encoding::Srgb) {
+            field.encoding = Encoding::Unorm;
+        }
+        layout
+    }
+
+    /// The byte that holds each of red, green and blue, if all three are plain unsigned bytes.
+    pub fn colour_bytes(&self) -> Option<[usize; 3]> {
+        let byte_of = |channel| {
+            let field = self.fields.iter().find(|field| field.channel == channel)?;
+            let is_plain = matches!(field.encoding, Encoding::Unorm | Encoding::Srgb | Encoding::Uint);
+            (is_plain && field.bits == 8 && field.bit_offset % 8 == 0).then_some(field.bit_offset as usize / 8)
+        };
+        Some([byte_of(0)?, byte_of(1)?, byte_of(2)?])
+    }
+
+    /// Decodes the texel in the first `self.size` bytes.
+    pub fn decode(&self, bytes: &[u8]) -> Texel {
+        match self.kind() {
+            TexelKind::Float => Texel::Float(self.gather([0.0, 0.0, 0.0, 1.0], |field| field.float(bytes))),
+            TexelKind::Uint => Texel::Uint(self.gather([0, 0, 0, 1], |field| field.unsigned(bytes))),
+            TexelKind::Sint => Texel::Sint(self.gather([0, 0, 0, 1], |field| field.signed(bytes))),
+        }
+    }
+
+    fn gather<T>(&self, mut channels: [T; 4], read: impl Fn(&Field) -> T) -> [T; 4] {
+        for field in &self.fields {
+            channels[field.channel] = read(field);
+        }
+        channels
+    }
+}
+
+impl Field {
+    fn mask(&self) -> u64 {
+        u64::MAX >> (64 - self.bits)
+    }
+
+    fn unsigned(&self, bytes: &[u8]) -> u64 {
+        let first = self.bit_offset as usize / 8;
+        let mut position = (self.bit_offset + self.bits).div_ceil(8) as usize;
+        let mut word = 0;
+        while position > first {
+            position -= 1;
+            word = word << 8 | u64::from(bytes[position]);
+        }
+        word >> (self.bit_offset % 8) & self.mask()
+    }
+
+    fn signed(&self, bytes: &[u8]) -> i64 {
+        let unused_bits = 64 - self.bits;
+        ((self.unsigned(bytes) << unused_bits) as i64) >> unused_bits
+    }
+
+    fn float(&self, bytes: &[u8]) -> f64 {
+        let raw = self.unsigned(bytes);
+        // Normalised values are rounded to single precision, which is what a shader sees.
+        let single = |value: f64| f64::from(value as f32);
+        match self.encoding {
+            Encoding::Unorm => single(raw as f64 / self.mask() as f64),
+            Encoding::Srgb => single(srgb_to_linear(raw as f64 / self.mask() as f64)),
+            Encoding::Snorm => single((self.signed(bytes) as f64 / (self.mask() >> 1) as f64).max(-1.0)),
+            Encoding::Uscaled | Encoding::Uint => raw as f64,
+            Encoding::Sscaled | Encoding::Sint => self.signed(bytes) as f64,
+            Encoding::Fixed5 => self.signed(bytes) as f64 / 32.0,
+            Encoding::Float if self.bits == 16 => half::f16::from_bits(raw as u16).to_f64(),
+            Encoding::Float if self.bits == 32 => f64::from(f32::from_bits(raw as u32)),
+            Encoding::Float => f64::from_bits(raw),
+            // These have the exponent of a half and a shorter mantissa.
+            Encoding::UnsignedFloat => half::f16::from_bits((raw << (15 - self.bits)) as u16).to_f64(),
+            Encoding::SharedExponent => raw as f64 * 2f64.powi(i32::from(bytes[3] >> 3) - 24),
+        }
+    }
+}

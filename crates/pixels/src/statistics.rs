@@ -1,0 +1,108 @@
+//! Statistics over every texel of an image or a region.
+
+use crate::{PixelError, Region, Texel, Texels};
+
+/// One channel's statistics. The minimum, maximum and mean cover the finite values, and are NaN if there is none.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ChannelStatistics {
+    pub min: f64,
+    pub max: f64,
+    pub mean: f64,
+    pub nan_count: u64,
+    pub infinite_count: u64,
+    pub negative_count: u64,
+}
+
+/// Statistics that grow texel by texel, so that they can cover several layers or samples.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Statistics {
+    pub texel_count: u64,
+    /// Red, green, blue and alpha.
+    pub channels: [ChannelStatistics; 4],
+    /// Texels with a NaN in any channel.
+    pub nan_texels: u64,
+    pub infinite_texels: u64,
+    pub negative_texels: u64,
+}
+
+impl Default for Statistics {
+    fn default() -> Self {
+        let (min, max, mean) = (f64::NAN, f64::NAN, f64::NAN);
+        let channel = ChannelStatistics { min, max, mean, nan_count: 0, infinite_count: 0, negative_count: 0 };
+        Self { texel_count: 0, channels: [channel; 4], nan_texels: 0, infinite_texels: 0, negative_texels: 0 }
+    }
+}
+
+impl Extend<Texel> for Statistics {
+    fn extend<I: IntoIterator<Item = Texel>>(&mut self, texels: I) {
+        for texel in texels {
+            self.add(texel.to_f64());
+        }
+    }
+}
+
+impl Statistics {
+    fn add(&mut self, values: [f64; 4]) {
+        self.texel_count += 1;
+        let (mut any_nan, mut any_infinite, mut any_negative) = (false, false, false);
+        for (channel, value) in self.channels.iter_mut().zip(values) {
+            if value < 0.0 {
+                channel.negative_count += 1;
+                any_negative = true;
+            }
+            if value.is_nan() {
+                channel.nan_count += 1;
+                any_nan = true;
+            } else if value.is_infinite() {
+                channel.infinite_count += 1;
+                any_infinite = true;
+            } else {
+                let finite_count = self.texel_count - channel.nan_count - channel.infinite_count;
+                channel.min = channel.min.min(value);
+                channel.max = channel.max.max(value);
+                let mean = if finite_count == 1 { value } else { channel.mean };
+                channel.mean = mean + (value - mean) / finite_count as f64;
+            }
+        }
+        self.nan_texels += u64::from(any_nan);
+        self.infinite_texels += u64::from(any_infinite);
+        self.negative_texels += u64::from(any_negative);
+    }
+
+    /// The least and greatest finite value of the chosen channels: the range that shows them all.
+    pub fn range(&self, channels: [bool; 4]) -> Option<[f64; 2]> {
+        let chosen = || self.channels.iter().zip(channels).filter_map(|(channel, chosen)| chosen.then_some(channel));
+        let min = chosen().map(|channel| channel.min).fold(f64::NAN, f64::min);
+        let max = chosen().map(|channel| channel.max).fold(f64::NAN, f64::max);
+        (min <= max).then_some([min, max])
+    }
+}
+
+impl Texels<'_> {
+    pub fn statistics(&self) -> Statistics {
+        let mut statistics = Statistics::default();
+        statistics.extend(self.iter());
+        statistics
+    }
+
+    pub fn region_statistics(&self, region: Region) -> Result<Statistics, PixelError> {
+        let mut statistics = Statistics::default();
+        statistics.extend(self.region(region)?.map(|(_, _, texel)| texel));
+        Ok(statistics)
+    }
+
+    /// Counts each channel's values in equal buckets over a range, both ends included. Other values are left out.
+    pub fn histogram(&self, [low, high]: [f64; 2], bucket_count: usize) -> [Vec<u64>; 4] {
+        let mut counts: [Vec<u64>; 4] = std::array::from_fn(|_| vec![0; bucket_count]);
+        let Some(last_bucket) = bucket_count.checked_sub(1) else { return counts };
+        for texel in self.iter() {
+            for (buckets, value) in counts.iter_mut().zip(texel.to_f64()) {
+                if (low..=high).contains(&value) {
+                    let bucket = ((value - low) / (high - low) * bucket_count as f64) as usize;
+                    buckets[bucket.min(last_bucket)] += 1;
+                }
+            }
+        }
+        counts
+    }
+}

@@ -1,1 +1,37 @@
-//! SPIR-V reflection, translation and instrumentation.
+//! SPIR-V reflection, translation and instrumentation. Nothing here calls a driver, and modules are untrusted.
+//!
+//! ```
+//! use vkreel_shader::{CompileOptions, Language, Module, Stage, compile};
+//!
+//! let source = "#version 450\nlayout(local_size_x = 8) in;\nvoid main() {}";
+//! let module = Module::from_words(&compile(source, &CompileOptions::new(Language::Glsl, Stage::Compute))?)?;
+//! let reflection = module.entry_point("main", Stage::Compute)?.reflect()?;
+//! assert_eq!(reflection.workgroup_size, Some([8, 1, 1]));
+//! # Ok::<(), vkreel_shader::ShaderError>(())
+//! ```
+
+mod compile;
+mod data_type;
+mod disassemble;
+mod error;
+mod module;
+mod reflect;
+mod source;
+mod stage;
+mod translate;
+mod value;
+mod variables;
+
+pub use compile::{CompileOptions, Diagnostic, compile};
+pub use data_type::{DataType, Member, Numeric, ScalarKind, Shape};
+pub use error::ShaderError;
+pub use module::{EntryPoint, Module};
+pub use reflect::{
+    ImageType, PrecisionUse, PushConstants, Reflection, Resource, ResourceKind, SignatureElement,
+    SpecializationConstant,
+};
+pub use source::SourceFile;
+pub use stage::Stage;
+pub use translate::Language;
+pub use value::Value;
+pub use variables::Variable;

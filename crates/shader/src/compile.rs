@@ -1,0 +1,197 @@
+//! Compiles GLSL and HLSL with glslang.
+//!
+//! This calls glslang's C interface, because the safe wrapper cannot ask for the line numbers and source text that
+//! the debugger shows.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, CString, c_char};
+use std::fmt;
+
+use glslang_sys as sys;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Language, ShaderError, Stage};
+
+/// One of the compiler's errors.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "CompilerDiagnostic")]
+pub struct Diagnostic {
+    /// Counted from 1; null for an error of the whole shader.
+    pub line: Option<u32>,
+    pub message: String,
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(formatter, "line {line}: {}", self.message),
+            None => formatter.write_str(&self.message),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct CompileOptions<'a> {
+    pub language: Language,
+    pub stage: Stage,
+    /// The name of the module's entry point.
+    pub entry_point: &'a str,
+    /// The function of the source that becomes the entry point. In GLSL it is always `main`.
+    pub source_function: &'a str,
+    /// Major and minor. That of the module being replaced is sure to suit the device.
+    pub spirv_version: [u8; 2],
+}
+
+impl CompileOptions<'_> {
+    /// An entry point `main`, in SPIR-V 1.0.
+    pub fn new(language: Language, stage: Stage) -> Self {
+        Self { language, stage, entry_point: "main", source_function: "main", spirv_version: [1, 0] }
+    }
+}
+
+/// Compiles a shader to the words of a module that holds its names, lines and source.
+pub fn compile(source: &str, options: &CompileOptions<'_>) -> Result<Vec<u32>, ShaderError> {
+    let text = |text: &str| CString::new(text).map_err(|_| failure("the text holds a zero byte; is it UTF-16?"));
+    let source = text(source.trim_start_matches('\u{feff}'))?;
+    let (entry_point, source_function) = (text(options.entry_point)?, text(options.source_function)?);
+    glslang::Compiler::acquire().ok_or_else(|| failure("the compiler did not start"))?;
+    let limits = glslang::limits::DEFAULT_LIMITS;
+    let input = describe_input(&source, &limits, options);
+    // SAFETY: glslang is initialised, and `input` and all that it points to outlive the job.
+    let job = unsafe { Job { shader: sys::glslang_shader_create(&input), program: sys::glslang_program_create() } };
+    if job.shader.is_null() {
+        return Err(failure("the compiler refused the source"));
+    }
+    let file_name = if options.language == Language::Glsl { c"shader.glsl" } else { c"shader.hlsl" };
+    // SAFETY: the job's handles are live, the strings end in zero and outlive it, and the calls come in the order that
+    // glslang requires. The logs and the words are copied before the job frees them.
+    unsafe {
+        sys::glslang_shader_set_entry_point(job.shader, entry_point.as_ptr());
+        sys::glslang_shader_set_source_entry_point(job.shader, source_function.as_ptr());
+        if options.language == Language::Hlsl {
+            sys::glslang_shader_set_options(job.shader, sys::glslang_shader_options_t::AUTO_MAP_LOCATIONS.0);
+        }
+        // Parsing preprocesses too; a separate pass would only lose the original text.
+        sys::glslang_shader_set_preprocessed_code(job.shader, source.as_ptr());
+        if sys::glslang_shader_parse(job.shader, &input) == 0 {
+            return Err(errors_in(sys::glslang_shader_get_info_log(job.shader)));
+        }
+        sys::glslang_program_add_shader(job.program, job.shader);
+        if sys::glslang_program_link(job.program, input.messages.0) == 0 {
+            return Err(errors_in(sys::glslang_program_get_info_log(job.program)));
+        }
+        sys::glslang_program_set_source_file(job.program, input.stage, file_name.as_ptr());
+        sys::glslang_program_add_source_text(job.program, input.stage, source.as_ptr(), source.count_bytes());
+        let mut generation = sys::glslang_spv_options_t { generate_debug_info: true, ..std::mem::zeroed() };
+        sys::glslang_program_SPIRV_generate_with_options(job.program, input.stage, &mut generation);
+        let mut words = vec![0; sys::glslang_program_SPIRV_get_size(job.program)];
+        sys::glslang_program_SPIRV_get(job.program, words.as_mut_ptr());
+        Ok(words)
+    }
+}
+
+struct Job {
+    shader: *mut sys::glslang_shader_t,
+    program: *mut sys::glslang_program_t,
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        // SAFETY: the job owns both, the program refers to the shader and so goes first, and null is ignored.
+        unsafe {
+            sys::glslang_program_delete(self.program);
+            sys::glslang_shader_delete(self.shader);
+        }
+    }
+}
+
+fn describe_input(
+    source: &CStr,
+    limits: &glslang::limits::ResourceLimits,
+    options: &CompileOptions<'_>,
+) -> sys::glslang_input_t {
+    use sys::{
+        glslang_messages_t as Messages, glslang_target_client_version_t as Vulkan,
+        glslang_target_language_version_t as Spirv,
+    };
+    let (client_version, target_language_version) = match options.spirv_version[1] {
+        0 => (Vulkan::Vulkan1_0, Spirv::SPIRV1_0),
+        1 => (Vulkan::Vulkan1_1, Spirv::SPIRV1_1),
+        2 => (Vulkan::Vulkan1_1, Spirv::SPIRV1_2),
+        3 => (Vulkan::Vulkan1_1, Spirv::SPIRV1_3),
+        4 => (Vulkan::Vulkan1_1, Spirv::SPIRV1_4),
+        5 => (Vulkan::Vulkan1_2, Spirv::SPIRV1_5),
+        _ => (Vulkan::Vulkan1_3, Spirv::SPIRV1_6),
+    };
+    let rules = Messages::SPV_RULES | Messages::VULKAN_RULES | Messages::CASCADING_ERRORS;
+    let (language, messages) = match options.language {
+        Language::Glsl => (sys::glslang_source_t::GLSL, rules),
+        Language::Hlsl => (sys::glslang_source_t::HLSL, rules | Messages::READ_HLSL | Messages::HLSL_OFFSETS),
+    };
+    sys::glslang_input_t {
+        language,
+        stage: glslang_stage(options.stage),
+        client: sys::glslang_client_t::Vulkan,
+        client_version,
+        target_language: sys::glslang_target_language_t::SPIRV,
+        target_language_version,
+        code: source.as_ptr(),
+        default_version: 450,
+        default_profile: sys::glslang_profile_t::None,
+        force_default_version_and_profile: 0,
+        forward_compatible: 0,
+        messages,
+        // The wrapper's limits are a transparent cover on the C struct.
+        resource: std::ptr::from_ref(limits).cast(),
+        callbacks: sys::glsl_include_callbacks_s {
+            include_system: None,
+            include_local: None,
+            free_include_result: None,
+        },
+        callbacks_ctx: std::ptr::null_mut(),
+    }
+}
+
+fn glslang_stage(stage: Stage) -> sys::glslang_stage_t {
+    use sys::glslang_stage_t as Theirs;
+    match stage {
+        Stage::Vertex => Theirs::Vertex,
+        Stage::TessellationControl => Theirs::TesselationControl,
+        Stage::TessellationEvaluation => Theirs::TesselationEvaluation,
+        Stage::Geometry => Theirs::Geometry,
+        Stage::Fragment => Theirs::Fragment,
+        Stage::Compute => Theirs::Compute,
+        Stage::Task => Theirs::Task,
+        Stage::Mesh => Theirs::Mesh,
+        Stage::RayGeneration => Theirs::RayGeneration,
+        Stage::AnyHit => Theirs::AnyHit,
+        Stage::ClosestHit => Theirs::ClosestHit,
+        Stage::Miss => Theirs::Miss,
+        Stage::Intersection => Theirs::Intersect,
+        Stage::Callable => Theirs::Callable,
+    }
+}
+
+fn failure(message: &str) -> ShaderError {
+    ShaderError::Compile(vec![Diagnostic { line: None, message: message.to_owned() }])
+}
+
+/// Picks the errors out of a log, whose lines look like `ERROR: 0:12: 'x' : undeclared identifier`.
+///
+/// # Safety
+/// `log` must point to a string that ends in zero.
+unsafe fn errors_in(log: *const c_char) -> ShaderError {
+    // SAFETY: the caller promises it.
+    let log = unsafe { CStr::from_ptr(log) }.to_string_lossy();
+    let errors = log.lines().filter_map(|line| line.strip_prefix("ERROR: "));
+    let diagnostics: Vec<_> = errors.filter(|it| !it.ends_with("No code generated.")).map(parse_error).collect();
+    if diagnostics.is_empty() { failure(log.trim()) } else { ShaderError::Compile(diagnostics) }
+}
+
+fn parse_error(error: &str) -> Diagnostic {
+    let located =
+        error.split_once(": ").and_then(|(place, message)| Some((place.rsplit_once(':')?.1.parse().ok()?, message)));
+    let message = located.map_or(error, |(_, message)| message).trim_start_matches("'' :").trim();
+    Diagnostic { line: located.map(|(line, _)| line), message: message.to_owned() }
+}

@@ -1,0 +1,68 @@
+//! Entry points, and the functions that they reach.
+
+use std::collections::HashSet;
+
+use rspirv::spirv::{ExecutionMode, ExecutionModel, Op};
+
+use super::{Id, Instruction, Module, split_string};
+use crate::{ShaderError, Stage};
+
+/// One shader of a module.
+#[derive(Clone, Debug)]
+pub struct EntryPoint<'a> {
+    pub name: String,
+    pub stage: Stage,
+    pub(crate) module: &'a Module,
+    pub(crate) model: ExecutionModel,
+    pub(crate) function: Id,
+    pub(crate) interface: &'a [Id],
+}
+
+impl Module {
+    pub fn entry_points(&self) -> impl Iterator<Item = EntryPoint<'_>> {
+        self.all(Op::EntryPoint).filter_map(|instruction| {
+            let model = ExecutionModel::from_u32(instruction.operand(0))?;
+            let (name, interface) = split_string(instruction.operands_from(2));
+            let stage = Stage::from_execution_model(model)?;
+            Some(EntryPoint { name, stage, module: self, model, function: instruction.operand(1), interface })
+        })
+    }
+
+    pub fn entry_point(&self, name: &str, stage: Stage) -> Result<EntryPoint<'_>, ShaderError> {
+        self.entry_points().find(|entry| entry.name == name && entry.stage == stage).ok_or_else(|| {
+            let available: Vec<_> = self.entry_points().map(|it| format!("{} '{}'", it.stage, it.name)).collect();
+            let available = if available.is_empty() { "none".to_owned() } else { available.join(", ") };
+            ShaderError::NoEntryPoint { name: name.to_owned(), stage, available }
+        })
+    }
+}
+
+impl<'a> EntryPoint<'a> {
+    /// The entry point's own function, then every function that it may call.
+    pub(crate) fn functions(&self) -> Vec<Id> {
+        let mut functions = vec![self.function];
+        let mut seen = HashSet::from([self.function]);
+        let mut next = 0;
+        while let Some(&function) = functions.get(next) {
+            let calls = self.module.function_body(function).iter().filter(|it| it.op == Op::FunctionCall);
+            functions.extend(calls.map(|call| call.operand(0)).filter(|&callee| seen.insert(callee)));
+            next += 1;
+        }
+        functions
+    }
+
+    /// The instructions of all of [`Self::functions`].
+    pub(crate) fn code(&self) -> impl Iterator<Item = &'a Instruction> {
+        let module = self.module;
+        self.functions().into_iter().flat_map(|function| module.function_body(function))
+    }
+
+    pub(crate) fn execution_modes(&self) -> impl Iterator<Item = (ExecutionMode, &'a [u32])> {
+        let function = self.function;
+        let modes =
+            self.module.instructions.iter().filter(|it| matches!(it.op, Op::ExecutionMode | Op::ExecutionModeId));
+        modes.filter(move |instruction| instruction.operand(0) == function).filter_map(|instruction| {
+            Some((ExecutionMode::from_u32(instruction.operand(1))?, instruction.operands_from(2)))
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! Source text that a compiler embedded, as `OpSource` or as non-semantic debug information.
+
+use std::collections::HashMap;
+
+use rspirv::spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op, SourceLanguage};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::module::{Id, Instruction, Module};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SourceFile {
+    pub name: String,
+    pub text: String,
+}
+
+impl Module {
+    /// The language that the module says it was compiled from.
+    pub fn source_language(&self) -> Option<String> {
+        let declared = self.all(Op::Source).map(|source| u64::from(source.operand(0)));
+        let units = self.instructions.iter().filter(|it| self.debug_op(it) == Some(DebugOp::DebugCompilationUnit));
+        let codes = declared.chain(units.filter_map(|unit| self.constant(unit.operand(5))));
+        let mut languages = codes.filter_map(|code| SourceLanguage::from_u32(code as u32));
+        languages.find(|&language| language != SourceLanguage::Unknown).map(|language| format!("{language:?}"))
+    }
+
+    /// The files whose text is embedded, in the module's order.
+    pub fn source_files(&self) -> Vec<SourceFile> {
+        let mut files: Vec<SourceFile> = Vec::new();
+        // Each string is taken once, so that the result is no larger than the module.
+        let mut strings: HashMap<Id, String> = self.all(Op::String).map(|it| (it.result, it.string(0))).collect();
+        let mut take = |id| strings.remove(&id).unwrap_or_default();
+        for instruction in &self.instructions {
+            let (name, text) = match (instruction.op, self.debug_op(instruction)) {
+                (Op::Source, _) if instruction.operands.len() > 3 => {
+                    (Some(instruction.operand(2)), instruction.string(3))
+                }
+                (Op::SourceContinued, _) => (None, instruction.string(0)),
+                (_, Some(DebugOp::DebugSource)) => (Some(instruction.operand(2)), take(instruction.operand(3))),
+                (_, Some(DebugOp::DebugSourceContinued)) => (None, take(instruction.operand(2))),
+                _ => continue,
+            };
+            match (name, files.last_mut()) {
+                (Some(name), _) if !text.is_empty() => {
+                    files.push(SourceFile { name: self.string(name).unwrap_or_default(), text });
+                }
+                (None, Some(file)) => file.text += &text,
+                _ => {}
+            }
+        }
+        files
+    }
+
+    /// The kind of a debug information instruction. Its own operands start at index 2.
+    pub(crate) fn debug_op(&self, instruction: &Instruction) -> Option<DebugOp> {
+        self.extended_set(instruction).filter(|set| set.starts_with("NonSemantic.Shader.DebugInfo."))?;
+        DebugOp::from_u32(instruction.operand(1))
+    }
+}

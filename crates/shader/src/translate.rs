@@ -1,0 +1,110 @@
+//! Turns SPIR-V back into GLSL or HLSL, with SPIRV-Cross.
+
+use std::fmt;
+
+use rspirv::spirv::{ExecutionModel, Op};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use spirv_cross2::compile::CompilableTarget;
+use spirv_cross2::compile::glsl::GlslVersion;
+use spirv_cross2::compile::hlsl::HlslShaderModel;
+use spirv_cross2::targets::{Glsl, Hlsl};
+use spirv_cross2::{Compiler, SpirvCrossError};
+
+use crate::module::operands::Operand;
+use crate::{EntryPoint, ShaderError};
+
+/// A high-level shading language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "ShaderLanguage")]
+pub enum Language {
+    Glsl,
+    Hlsl,
+}
+
+impl fmt::Display for Language {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(if *self == Self::Glsl { "GLSL" } else { "HLSL" })
+    }
+}
+
+impl EntryPoint<'_> {
+    /// The shader as source. The GLSL is for Vulkan and keeps sets, bindings and locations, so that it can be edited
+    /// and compiled into a replacement.
+    pub fn translate(&self, language: Language) -> Result<String, ShaderError> {
+        let failed = |cause| ShaderError::Translate { language, cause };
+        self.check_references().map_err(failed)?;
+        let source = match language {
+            Language::Glsl => {
+                let mut options = Glsl::options();
+                options.version = GlslVersion::Glsl460;
+                options.vulkan_semantics = true;
+                self.cross_compile::<Glsl>(&options, self.model)
+            }
+            Language::Hlsl => {
+                let mut options = Hlsl::options();
+                options.shader_model = HlslShaderModel::ShaderModel6_2;
+                options.point_size_compat = true;
+                options.point_coord_compat = true;
+                self.cross_compile::<Hlsl>(&options, self.model)
+            }
+        };
+        source.map_err(|error| failed(error.to_string()))
+    }
+
+    fn cross_compile<T: CompilableTarget>(
+        &self,
+        options: &T::Options,
+        model: ExecutionModel,
+    ) -> Result<String, SpirvCrossError> {
+        let words = self.module.to_words();
+        let mut compiler = Compiler::<T>::new(spirv_cross2::Module::from_words(&words))?;
+        compiler.set_entry_point(self.name.as_str(), model)?;
+        Ok(compiler.compile(options)?.to_string())
+    }
+
+    /// SPIRV-Cross trusts its input. This refuses the damage that would make it read out of bounds or recurse for ever.
+    fn check_references(&self) -> Result<(), String> {
+        let module = self.module;
+        let mut declared = std::collections::HashSet::new();
+        for instruction in &module.instructions {
+            let grammar = instruction.grammar().ok_or_else(|| format!("opcode {} is too new", instruction.opcode))?;
+            let required =
+                grammar.operands.iter().filter(|it| it.quantifier == rspirv::grammar::OperandQuantifier::One);
+            let results = [instruction.result_type, instruction.result].iter().filter(|&&id| id != 0).count();
+            let operands = module.operands(instruction);
+            let is_type = grammar.opname.starts_with("Type") && instruction.op != Op::TypeForwardPointer;
+            let is_defined = |id| if is_type { declared.contains(&id) } else { module.definition(id).is_some() };
+            let is_sound = operands.len() + results >= required.count()
+                && (instruction.result_type == 0 || declared.contains(&instruction.result_type))
+                && operands.iter().all(|operand| !matches!(operand, Operand::Id(id) if !is_defined(*id)));
+            if !is_sound {
+                return Err(format!("an Op{} lacks an operand or uses an undefined id", grammar.opname));
+            }
+            let is_forward = instruction.op == Op::TypeForwardPointer;
+            declared.insert(if is_forward { instruction.operand(0) } else { instruction.result });
+        }
+        if self.is_recursive() { Err("a function calls itself".to_owned()) } else { Ok(()) }
+    }
+
+    /// Takes away functions that nothing left calls; only cycles remain.
+    fn is_recursive(&self) -> bool {
+        let callees = |function| {
+            self.module.function_body(function).iter().filter(|it| it.op == Op::FunctionCall).map(|it| it.operand(0))
+        };
+        let mut callers = std::collections::HashMap::new();
+        for callee in self.functions().into_iter().flat_map(callees) {
+            *callers.entry(callee).or_insert(0usize) += 1;
+        }
+        let mut free = if callers.contains_key(&self.function) { Vec::new() } else { vec![self.function] };
+        while let Some(function) = free.pop() {
+            for callee in callees(function) {
+                let count = callers.entry(callee).or_insert(1);
+                *count -= 1;
+                free.extend((*count == 0).then_some(callee));
+            }
+        }
+        callers.values().any(|&count| count > 0)
+    }
+}

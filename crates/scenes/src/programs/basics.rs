@@ -19,3 +19,17 @@ pub fn compute(args: &Args) -> Result<()> {
     let transform = Transform::new(&gpu, args)?;
     args.frames()?.try_for_each(|frame| transform.fill_and_run(frame))
 }
+
+/// The demo scene, `--width` pixels wide. `--out` saves its last frame as a PPM file.
+pub fn demo(args: &Args) -> Result<()> {
+    let gpu = Gpu::new()?;
+    let width = args.value("width", crate::demo::SIZE[0])?;
+    let image = crate::demo::draw(&gpu, args.frames()?.end, [width, width * 9 / 16])?;
+    // Reading back is a submit after the last frame, which would be a frame of its own in every capture of the demo.
+    if let Some(path) = args.text("out") {
+        let pixels = gpu.read_image(&image)?;
+        println!("last frame: {}", hash(&pixels));
+        save_ppm(path, image.size, &pixels)?;
+    }
+    Ok(())
+}

@@ -18,7 +18,8 @@ pub const UNSUPPORTED_STATUS: u8 = 77;
 
 type Program = unsafe fn(&Args) -> anyhow::Result<()>;
 
-const PROGRAMS: &[(&str, Program)] = &[("compute", basics::compute), ("rectangles", basics::rectangles)];
+const PROGRAMS: &[(&str, Program)] =
+    &[("compute", basics::compute), ("demo", basics::demo), ("rectangles", basics::rectangles)];
 
 /// Runs the program that the first argument names, with the rest as its options.
 pub fn main(mut arguments: impl Iterator<Item = String>) -> ExitCode {

@@ -54,3 +54,9 @@ pub fn check_all<T: Pod + PartialEq + Debug>(what: &str, actual: &[T], expected:
 pub fn hash<T: Pod>(data: &[T]) -> String {
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(data)))
 }
+
+pub fn save_ppm(path: &str, [width, height]: [u32; 2], pixels: &[Rgba]) -> Result<()> {
+    let mut file = format!("P6\n{width} {height}\n255\n").into_bytes();
+    file.extend(pixels.iter().flat_map(|pixel| &pixel[..3]));
+    std::fs::write(path, file).with_context(|| format!("cannot write {path}"))
+}

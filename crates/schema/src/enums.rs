@@ -1,0 +1,40 @@
+//! The names of enum values and flag bits.
+
+use crate::generated::enums::ENUMS;
+
+#[derive(Debug)]
+pub struct EnumInfo {
+    pub name: &'static str,
+    /// In order of value.
+    pub values: &'static [(i64, &'static str)],
+}
+
+impl EnumInfo {
+    pub fn at(index: u16) -> &'static Self {
+        &ENUMS[usize::from(index)]
+    }
+
+    /// Finds an enum by its C name, such as `VkImageLayout` or `VkImageUsageFlagBits`.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        ENUMS.binary_search_by_key(&name, |info| info.name).ok().map(|index| &ENUMS[index])
+    }
+
+    pub fn name_of(&self, value: i64) -> Option<&'static str> {
+        self.values.binary_search_by_key(&value, |row| row.0).ok().map(|index| self.values[index].1)
+    }
+
+    pub fn value_of(&self, name: &str) -> Option<i64> {
+        self.values.iter().find(|row| row.1 == name).map(|row| row.0)
+    }
+
+    /// The name of each bit that is set, or the bit's value where it has none.
+    pub fn bit_names(&self, bits: u64) -> impl Iterator<Item = Result<&'static str, u64>> {
+        (0..64).map(|bit| 1 << bit).filter(move |bit| bits & bit != 0).map(|bit| self.name_of(bit as i64).ok_or(bit))
+    }
+}
+
+/// The C name of `value` in the enum `enum_name`, or its number if it has none.
+pub fn enum_name(enum_name: &str, value: i32) -> String {
+    let name = EnumInfo::named(enum_name).and_then(|info| info.name_of(value.into()));
+    name.map_or_else(|| value.to_string(), str::to_owned)
+}

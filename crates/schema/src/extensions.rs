@@ -1,0 +1,136 @@
+//! Extensions, and which of them a captured program may see.
+
+use crate::generated::extensions::EXTENSIONS;
+
+#[derive(Debug)]
+pub struct Extension {
+    pub name: &'static str,
+    pub is_device: bool,
+    /// Its commands and structs have rows in the tables.
+    pub in_tables: bool,
+    pub platform: Option<&'static str>,
+    pub promoted_to: Option<&'static str>,
+    /// The registry's expression, in which `+` is "and" and `,` is "or".
+    pub depends: &'static str,
+    /// Indices for [`Struct::at`](crate::Struct::at).
+    pub structs: &'static [u16],
+    pub commands: &'static [&'static str],
+}
+
+const LINUX_PLATFORMS: [&str; 4] = ["xlib", "xlib_xrandr", "xcb", "wayland"];
+
+/// What the tables describe but a replay could not repeat, by reason.
+const HIDDEN: &[(&str, &[&str])] = &[
+    (
+        "it puts values in memory that the driver need not give again at replay",
+        &[
+            "VK_EXT_descriptor_buffer",
+            "VK_EXT_descriptor_heap",
+            "VK_EXT_device_generated_commands",
+            "VK_EXT_opacity_micromap",
+            "VK_KHR_acceleration_structure",
+            "VK_NVX_image_view_handle",
+            "VK_NV_device_generated_commands",
+            "VK_NV_ray_tracing",
+            "VK_VALVE_descriptor_set_host_mapping",
+        ],
+    ),
+    (
+        "it builds pipelines from a driver's own data, which leaves no shader to replay",
+        &["VK_EXT_shader_module_identifier", "VK_KHR_pipeline_binary", "VK_NV_glsl_shader"],
+    ),
+    (
+        "it passes host data whose size Vulkan does not state",
+        &[
+            "VK_ARM_data_graph",
+            "VK_ARM_tensors",
+            "VK_NVX_binary_import",
+            "VK_NV_cooperative_vector",
+            "VK_NV_external_compute_queue",
+            "VK_NV_low_latency",
+            "VK_NV_optical_flow",
+        ],
+    ),
+    (
+        "it writes memory that vkreel cannot name as a buffer or an image",
+        &[
+            "VK_EXT_memory_decompression",
+            "VK_KHR_copy_memory_indirect",
+            "VK_NV_copy_memory_indirect",
+            "VK_NV_external_memory_rdma",
+            "VK_NV_memory_decompression",
+            "VK_QCOM_tile_memory_heap",
+        ],
+    ),
+    ("vkreel must choose the address of a mapping to see writes to it", &["VK_EXT_map_memory_placed"]),
+    ("its successor in Vulkan 1.2 is captured", &["VK_EXT_buffer_device_address"]),
+    ("it shows images without presenting them, so frames have no end", &["VK_KHR_shared_presentable_image"]),
+    ("it measures one driver's own counters", &["VK_INTEL_performance_query", "VK_ARM_performance_counters_by_region"]),
+];
+
+impl Extension {
+    pub fn all() -> &'static [Self] {
+        EXTENSIONS
+    }
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        EXTENSIONS.binary_search_by_key(&name, |extension| extension.name).ok().map(|index| &EXTENSIONS[index])
+    }
+}
+
+/// Why a captured program is not offered the extension `name`, or `None` if it is captured.
+pub fn hidden_reason(name: &str) -> Option<String> {
+    let Some(extension) = Extension::named(name) else {
+        return Some("it is newer than this vkreel".to_owned());
+    };
+    if let Some((reason, _)) = HIDDEN.iter().find(|(_, names)| names.contains(&name)) {
+        return Some((*reason).to_owned());
+    }
+    if !extension.in_tables {
+        let kind = if name.contains("_video_") { "video coding is" } else { "provisional extensions are" };
+        return Some(format!("{kind} not captured"));
+    }
+    if let Some(platform) = extension.platform.filter(|platform| !LINUX_PLATFORMS.contains(platform)) {
+        return Some(format!("it is for the {platform} platform"));
+    }
+    hidden_dependency(extension.depends).map(|needed| format!("it needs {needed}, which is hidden"))
+}
+
+/// A hidden extension without which the expression cannot hold.
+fn hidden_dependency(expression: &str) -> Option<&str> {
+    // The operators have equal precedence and bind from the left, so the last one outside brackets is the root.
+    let mut depth = 0;
+    let root = expression.char_indices().rev().find(|(_, character)| {
+        depth += i32::from(*character == ')') - i32::from(*character == '(');
+        depth == 0 && "+,".contains(*character)
+    });
+    match root {
+        Some((at, '+')) => hidden_dependency(&expression[..at]).or(hidden_dependency(&expression[at + 1..])),
+        Some((at, _)) => hidden_dependency(&expression[at + 1..]).and(hidden_dependency(&expression[..at])),
+        None => match expression.strip_prefix('(') {
+            Some(inner) => hidden_dependency(inner.strip_suffix(')')?),
+            None => Extension::named(expression).and_then(|_| hidden_reason(expression)).map(|_| expression),
+        },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_list_names_real_extensions() {
+        for name in HIDDEN.iter().flat_map(|(_, names)| *names) {
+            assert!(Extension::named(name).is_some(), "{name}");
+        }
+    }
+
+    #[test]
+    fn an_extension_is_hidden_with_what_it_needs() {
+        assert_eq!(hidden_reason("VK_KHR_swapchain"), None);
+        assert_eq!(hidden_reason("VK_EXT_graphics_pipeline_library"), None);
+        assert!(hidden_reason("VK_NV_device_generated_commands_compute").unwrap().contains("which is hidden"));
+        assert!(hidden_reason("VK_KHR_win32_surface").unwrap().contains("win32"));
+        assert!(hidden_reason("VK_XYZ_unheard_of").unwrap().contains("newer"));
+    }
+}

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use self::precision::PrecisionUse;
 pub use self::resources::{ImageType, Resource, ResourceKind};
 pub use self::signature::SignatureElement;
+pub(crate) use self::signature::built_in_name;
 use self::usage::Usage;
 use crate::data_type::TypeReader;
 use crate::module::{EntryPoint, Id, Instruction, Module};

@@ -1,0 +1,223 @@
+//! Rewrites a shader so that chosen invocations log their values to a buffer, and decodes that log.
+//!
+//! The buffer is reached by its device address, so descriptor sets and layouts stay as they are. The device needs
+//! `bufferDeviceAddress`, and `fragmentStoresAndAtomics` or `vertexPipelineStoresAndAtomics` for those stages.
+//! Logging is a side effect, so a fragment shader also runs for fragments that fail the depth and stencil tests,
+//! unless it asks for early tests.
+
+mod log;
+mod names;
+mod selection;
+mod steps;
+mod words;
+mod writer;
+
+use rspirv::spirv::{Op, StorageClass};
+
+pub use self::log::{Invocation, Log, Step};
+use self::selection::Key;
+pub use self::selection::{Identity, Selection};
+use self::steps::{PlannedStep, StepPlanner};
+use self::writer::{ENTRY_BYTES, LogWriter, Priority};
+use crate::module::{Id, Instruction};
+use crate::reflect::{Reflector, is_discard};
+use crate::rewrite::Editor;
+use crate::{EntryPoint, ShaderError, SignatureElement, Stage};
+
+/// The most values in one record of steps. Longer blocks are split, to keep the private array small.
+const VALUES_PER_RECORD: usize = 64;
+
+/// A zeroed buffer for the log, at a device address that is a multiple of 16.
+#[derive(Clone, Copy, Debug)]
+pub struct LogBuffer {
+    pub address: u64,
+    pub size: u64,
+}
+
+impl LogBuffer {
+    fn entry_capacity(self) -> u32 {
+        (self.size / ENTRY_BYTES).saturating_sub(1).min(u64::from(u32::MAX / 2)) as u32
+    }
+}
+
+/// How much an invocation logs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// Its outputs, or that it was discarded.
+    Outputs,
+    /// Also its inputs, and each step's value until it has logged that many bytes.
+    Steps { byte_limit: u64 },
+}
+
+/// A shader that logs, with what is needed to read its log.
+#[derive(Clone, Debug)]
+pub struct Instrumented {
+    /// The new module. It has one entry point, named as before.
+    pub words: Vec<u32>,
+    /// The inputs and outputs that the code uses, and that are logged.
+    pub inputs: Vec<SignatureElement>,
+    pub outputs: Vec<SignatureElement>,
+    keys: Vec<Key>,
+    /// The places that write a record, each with its number of entries. The first has the number 1.
+    sites: Vec<(Site, usize)>,
+}
+
+#[derive(Clone, Debug)]
+enum Site {
+    Start,
+    Steps(Vec<PlannedStep>),
+    Discard,
+    End,
+}
+
+impl EntryPoint<'_> {
+    /// Rewrites a vertex, fragment or compute shader to log. Tessellation evaluation and geometry shaders can log the
+    /// vertices that they output.
+    pub fn instrument(
+        &self,
+        selection: &Selection,
+        detail: Detail,
+        buffer: LogBuffer,
+    ) -> Result<Instrumented, ShaderError> {
+        let keys = selection.keys(self.stage)?;
+        let logs_steps = detail != Detail::Outputs;
+        if logs_steps && matches!(self.stage, Stage::Geometry | Stage::TessellationEvaluation) {
+            return Err(ShaderError::Instrument(format!("a {} shader can only log its outputs", self.stage)));
+        }
+        let reflector = Reflector::new(self);
+        let logged = |class| {
+            let mut signature = reflector.signature(class)?;
+            // Loading a built-in that the shader leaves alone, such as its clip distances, would switch it on.
+            signature.retain(|element| element.is_used && words::is_loggable(self.module, &element.data_type));
+            Ok::<_, ShaderError>(signature)
+        };
+        let inputs = if logs_steps { logged(StorageClass::Input)? } else { Vec::new() };
+        let result =
+            Instrumented { words: Vec::new(), inputs, outputs: logged(StorageClass::Output)?, keys, sites: Vec::new() };
+        let step_entry_limit = match detail {
+            Detail::Outputs => u32::MAX,
+            Detail::Steps { byte_limit } => LogBuffer { size: byte_limit, ..buffer }.entry_capacity(),
+        };
+        let mut editor = Editor::new(self);
+        let writer = LogWriter::new(&mut editor, buffer, step_entry_limit);
+        let mut instrumenter = Instrumenter { editor, writer, result };
+        let mut planner = logs_steps.then(|| StepPlanner::new(self.module));
+        for function in self.functions() {
+            instrumenter.instrument_function(function, planner.as_mut());
+        }
+        Ok(instrumenter.finish(logs_steps))
+    }
+}
+
+struct Instrumenter<'a> {
+    editor: Editor<'a>,
+    writer: LogWriter,
+    result: Instrumented,
+}
+
+impl Instrumenter<'_> {
+    /// Logs the steps of each block in as few records as possible, which keeps the new shader quick to compile.
+    fn instrument_function(&mut self, function: Id, mut planner: Option<&mut StepPlanner<'_>>) {
+        let module = self.editor.module;
+        let mut waiting: Vec<PlannedStep> = Vec::new();
+        for (position, instruction) in module.function_range(function).zip(module.function_body(function)) {
+            let step = planner.as_mut().and_then(|planner| planner.visit(instruction));
+            // Nothing may come before a phi or a parameter.
+            let can_split = step.is_some() && !matches!(instruction.op, Op::Phi | Op::FunctionParameter);
+            if !waiting.is_empty() && (leaves_block(instruction) || (can_split && waiting.len() >= VALUES_PER_RECORD)) {
+                self.emit_steps(std::mem::take(&mut waiting));
+            }
+            if is_discard(instruction) {
+                self.emit_ending(Site::Discard);
+                self.writer.emit_stop(&mut self.editor);
+            } else if matches!(instruction.op, Op::EmitVertex | Op::EmitStreamVertex) {
+                self.emit_ending(Site::End);
+            }
+            self.editor.insert_before(position);
+            waiting.extend(step);
+        }
+    }
+
+    fn finish(mut self, logs_steps: bool) -> Instrumented {
+        let (main, []) = self.editor.begin_function();
+        let conditions: Vec<Id> = self.result.keys.iter().flat_map(|key| key.emit_tests(&mut self.editor)).collect();
+        self.writer.emit_start(&mut self.editor, &conditions, logs_steps);
+        if logs_steps {
+            let mut words = Vec::new();
+            emit_signature(&mut self.editor, &self.result.inputs, StorageClass::Input, &mut words);
+            self.emit_record(Site::Start, &words, Priority::Essential);
+        }
+        self.editor.call(self.editor.entry.function, &[]);
+        if self.editor.entry.stage != Stage::Geometry {
+            self.emit_ending(Site::End);
+        }
+        self.editor.end_function();
+        self.writer.finish(&mut self.editor);
+        Instrumented { words: self.editor.finish(main), ..self.result }
+    }
+
+    fn emit_steps(&mut self, steps: Vec<PlannedStep>) {
+        let mut words = Vec::new();
+        for (value, data_type) in steps.iter().flat_map(|step| &step.logged) {
+            self.editor.emit_words(*value, data_type, &mut words);
+        }
+        self.emit_record(Site::Steps(steps), &words, Priority::Step);
+    }
+
+    fn emit_ending(&mut self, site: Site) {
+        let mut words = vec![self.writer.emit_is_truncated(&mut self.editor)];
+        self.result.keys.iter().for_each(|key| key.emit_words(&mut self.editor, &mut words));
+        if matches!(site, Site::End) {
+            emit_signature(&mut self.editor, &self.result.outputs, StorageClass::Output, &mut words);
+        }
+        self.emit_record(site, &words, Priority::Essential);
+    }
+
+    fn emit_record(&mut self, site: Site, words: &[Id], priority: Priority) {
+        let number = self.result.sites.len() as u32 + 1;
+        let entry_count = self.writer.emit_record(&mut self.editor, number, words, priority);
+        self.result.sites.push((site, entry_count));
+    }
+}
+
+fn emit_signature(editor: &mut Editor<'_>, signature: &[SignatureElement], class: StorageClass, words: &mut Vec<Id>) {
+    for element in signature {
+        let (mut pointer, member) = element.source;
+        let mut type_id = editor.module.pointee_of(pointer);
+        if let Some(member) = member {
+            type_id = editor.module.definition(type_id).map_or(0, |block| block.operand(member as usize));
+            let index = editor.uint(member);
+            pointer = editor.access(class, type_id, pointer, &[index]);
+        }
+        let value = editor.emit(Op::Load, type_id, &[pointer]);
+        editor.emit_words(value, &element.data_type, words);
+    }
+}
+
+/// Whether other code may run, or the invocation end, after this instruction. A merge must stay next to its branch.
+fn leaves_block(instruction: &Instruction) -> bool {
+    use Op::{
+        Branch, BranchConditional, FunctionCall, LoopMerge, Return, ReturnValue, SelectionMerge, Switch, Unreachable,
+    };
+    is_discard(instruction)
+        || matches!(
+            instruction.op,
+            SelectionMerge
+                | LoopMerge
+                | Branch
+                | BranchConditional
+                | Switch
+                | Return
+                | ReturnValue
+                | Unreachable
+                | FunctionCall
+        )
+}
+
+impl Instrumented {
+    /// The size of buffer that holds the outputs of that many invocations, without steps.
+    pub fn bytes_for_outputs(&self, invocation_count: u64) -> u64 {
+        let longest = self.sites.iter().map(|&(_, entry_count)| entry_count as u64).max().unwrap_or(0);
+        longest.saturating_mul(invocation_count).saturating_add(1).saturating_mul(ENTRY_BYTES)
+    }
+}

@@ -1,0 +1,153 @@
+//! Picks the invocations that log, and tells them apart, by their built-in inputs.
+
+use rspirv::spirv::{BuiltIn, Capability, Op};
+
+use crate::module::Id;
+use crate::rewrite::Editor;
+use crate::{ScalarKind, ShaderError, Stage};
+
+/// The invocations that log: those that match every field that is set and applies to the stage.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Selection {
+    pub pixel: Option<[u32; 2]>,
+    /// A sample that the fragment covers. This does not make the shader run once a sample.
+    pub sample: Option<u32>,
+    /// In a fragment shader this implies `log_primitive`.
+    pub primitive: Option<u32>,
+    /// Makes a fragment shader log its primitive. The device needs `geometryShader`, and a geometry or mesh shader
+    /// before it must write the id.
+    pub log_primitive: bool,
+    /// As `gl_VertexIndex`: with the draw's vertex offset.
+    pub vertex_index: Option<u32>,
+    /// As `gl_InstanceIndex`: with the draw's first instance.
+    pub instance_index: Option<u32>,
+    /// A draw of a multi-draw, in a vertex shader. The device needs `shaderDrawParameters`.
+    pub draw_index: Option<u32>,
+    /// A view of a multiview pass.
+    pub view: Option<u32>,
+    pub global_id: Option<[u32; 3]>,
+}
+
+/// The built-in inputs that say which invocation a record is from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Identity {
+    pub frag_coord: Option<[f32; 4]>,
+    pub front_facing: Option<bool>,
+    /// The samples that the fragment covers, if the selection named one.
+    pub coverage: Option<u32>,
+    pub primitive: Option<u32>,
+    pub vertex_index: Option<u32>,
+    pub instance_index: Option<u32>,
+    /// Of an instanced geometry shader.
+    pub invocation_id: Option<u32>,
+    pub tess_coord: Option<[f32; 3]>,
+}
+
+/// A built-in input that is logged, and the words that it must have.
+#[derive(Clone, Debug)]
+pub(super) struct Key {
+    built_in: BuiltIn,
+    wanted: Option<Vec<u32>>,
+}
+
+impl Selection {
+    pub(super) fn keys(&self, stage: Stage) -> Result<Vec<Key>, ShaderError> {
+        let any = |built_in| Some(Key { built_in, wanted: None });
+        let logged = |built_in, wanted: Option<u32>| Some(Key { built_in, wanted: wanted.map(|word| vec![word]) });
+        let if_wanted = |built_in, wanted: Option<u32>| wanted.and(logged(built_in, wanted));
+        let view = if_wanted(BuiltIn::ViewIndex, self.view);
+        let primitive = logged(BuiltIn::PrimitiveId, self.primitive);
+        let keys = match stage {
+            Stage::Vertex => vec![
+                logged(BuiltIn::VertexIndex, self.vertex_index),
+                logged(BuiltIn::InstanceIndex, self.instance_index),
+                if_wanted(BuiltIn::DrawIndex, self.draw_index),
+                view,
+            ],
+            Stage::TessellationEvaluation => vec![primitive, any(BuiltIn::TessCoord), view],
+            Stage::Geometry => vec![primitive, any(BuiltIn::InvocationId), view],
+            Stage::Fragment => vec![
+                Some(Key { built_in: BuiltIn::FragCoord, wanted: self.pixel.map(Vec::from) }),
+                any(BuiltIn::FrontFacing),
+                if_wanted(BuiltIn::SampleMask, self.sample),
+                primitive.filter(|_| self.log_primitive || self.primitive.is_some()),
+                view,
+            ],
+            Stage::Compute => {
+                vec![Some(Key { built_in: BuiltIn::GlobalInvocationId, wanted: self.global_id.map(Vec::from) })]
+            }
+            other => return Err(ShaderError::Instrument(format!("{other} shaders cannot log their values"))),
+        };
+        Ok(keys.into_iter().flatten().collect())
+    }
+}
+
+impl Key {
+    fn scalar_and_count(&self) -> (ScalarKind, u32) {
+        match self.built_in {
+            BuiltIn::FragCoord => (ScalarKind::Float, 4),
+            BuiltIn::TessCoord => (ScalarKind::Float, 3),
+            BuiltIn::GlobalInvocationId => (ScalarKind::Uint, 3),
+            BuiltIn::FrontFacing => (ScalarKind::Bool, 1),
+            _ => (ScalarKind::Uint, 1),
+        }
+    }
+
+    pub fn emit_words(&self, editor: &mut Editor<'_>, words: &mut Vec<Id>) {
+        match self.built_in {
+            BuiltIn::DrawIndex => {
+                editor.require(Capability::DrawParameters, Some(("SPV_KHR_shader_draw_parameters", [1, 3])))
+            }
+            BuiltIn::ViewIndex => editor.require(Capability::MultiView, Some(("SPV_KHR_multiview", [1, 3]))),
+            BuiltIn::PrimitiveId if editor.entry.stage == Stage::Fragment => editor.require(Capability::Geometry, None),
+            _ => {}
+        }
+        let (scalar, count) = self.scalar_and_count();
+        let (value, numeric) = editor.load_built_in(self.built_in, scalar, count);
+        editor.emit_words(value, &numeric.into(), words);
+    }
+
+    /// Emits the conditions that an invocation must meet.
+    pub fn emit_tests(&self, editor: &mut Editor<'_>) -> Vec<Id> {
+        let Some(mut wanted) = self.wanted.clone() else { return Vec::new() };
+        let mut words = Vec::new();
+        if self.built_in == BuiltIn::FragCoord {
+            words.extend(editor.load_pixel());
+        } else {
+            self.emit_words(editor, &mut words);
+        }
+        if self.built_in == BuiltIn::SampleMask {
+            let (sample, one) = (editor.uint(wanted[0].min(31)), editor.uint(1));
+            let shifted = editor.emit_uint(Op::ShiftRightLogical, &[words[0], sample]);
+            (words, wanted) = (vec![editor.emit_uint(Op::BitwiseAnd, &[shifted, one])], vec![1]);
+        }
+        let test = |(word, wanted)| {
+            let wanted = editor.uint(wanted);
+            editor.emit_bool(Op::IEqual, &[word, wanted])
+        };
+        words.into_iter().zip(wanted).map(test).collect()
+    }
+}
+
+impl Identity {
+    /// Takes the words of the keys off the front of a record.
+    pub(super) fn take(words: &mut &[u32], keys: &[Key]) -> Option<Self> {
+        let mut identity = Self::default();
+        for key in keys {
+            let own = words.split_off(..key.scalar_and_count().1 as usize)?;
+            let float = |index: usize| f32::from_bits(own[index]);
+            match key.built_in {
+                BuiltIn::FragCoord => identity.frag_coord = Some(std::array::from_fn(float)),
+                BuiltIn::TessCoord => identity.tess_coord = Some(std::array::from_fn(float)),
+                BuiltIn::FrontFacing => identity.front_facing = Some(own[0] != 0),
+                BuiltIn::SampleMask => identity.coverage = Some(own[0]),
+                BuiltIn::PrimitiveId => identity.primitive = Some(own[0]),
+                BuiltIn::VertexIndex => identity.vertex_index = Some(own[0]),
+                BuiltIn::InstanceIndex => identity.instance_index = Some(own[0]),
+                BuiltIn::InvocationId => identity.invocation_id = Some(own[0]),
+                _ => {}
+            }
+        }
+        Some(identity)
+    }
+}

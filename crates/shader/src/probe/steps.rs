@@ -1,0 +1,131 @@
+//! Decides which instructions are steps, and what is known of each before the shader runs.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use rspirv::spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op};
+
+use super::log::Step;
+use super::names::{Names, PathPart};
+use super::words::{is_loggable, take_value};
+use crate::DataType;
+use crate::data_type::TypeReader;
+use crate::disassemble::Disassembler;
+use crate::module::{Id, Instruction, Module};
+
+/// An instruction whose value is logged each time that it runs.
+#[derive(Clone, Debug)]
+pub(super) struct PlannedStep {
+    /// All but the value and the variable.
+    template: Step,
+    path: Vec<PathPart>,
+    /// The indices of the path that vary, then the step's own value if it can be logged.
+    pub logged: Vec<(Id, Arc<DataType>)>,
+}
+
+impl PlannedStep {
+    /// Takes the step's words off the front of a record.
+    pub fn take(&self, words: &mut &[u32]) -> Option<Step> {
+        let values = self.logged.iter().map(|(_, data_type)| take_value(words, data_type));
+        let mut values = values.collect::<Option<Vec<_>>>()?.into_iter();
+        let part_text = |part: &PathPart| match part {
+            PathPart::Text(text) => Some(text.clone()),
+            PathPart::Index(_) => values.next().map(|index| format!("[{index}]")),
+        };
+        let variable = self.path.iter().map(part_text).collect::<Option<String>>().filter(|text| !text.is_empty());
+        Some(Step { variable, value: values.next(), ..self.template.clone() })
+    }
+}
+
+/// Walks through functions, keeping track of the source line.
+pub(super) struct StepPlanner<'a> {
+    module: &'a Module,
+    names: Names<'a>,
+    disassembler: Disassembler<'a>,
+    type_reader: TypeReader<'a>,
+    loggable_types: HashMap<Id, Option<Arc<DataType>>>,
+    function: String,
+    /// The id of the file's name, and the line.
+    place: Option<(Id, u32)>,
+}
+
+impl<'a> StepPlanner<'a> {
+    pub fn new(module: &'a Module) -> Self {
+        Self {
+            module,
+            names: Names::new(module),
+            disassembler: Disassembler::new(module),
+            type_reader: TypeReader::new(module),
+            loggable_types: HashMap::new(),
+            function: String::new(),
+            place: None,
+        }
+    }
+
+    /// Takes the instructions of each function in order.
+    pub fn visit(&mut self, instruction: &Instruction) -> Option<PlannedStep> {
+        self.follow_source(instruction);
+        let (pointer, value) = match instruction.op {
+            Op::Store => (Some(instruction.operand(0)), instruction.operand(1)),
+            Op::Load => (Some(instruction.operand(0)), instruction.result),
+            Op::Function | Op::Variable | Op::Undef => return None,
+            _ if instruction.is_access_chain() => return None,
+            _ => (None, instruction.result),
+        };
+        let path = match pointer {
+            Some(pointer) => self.names.path(pointer),
+            None => self.names.of(value).map(|name| PathPart::Text(name.to_owned())).into_iter().collect(),
+        };
+        let mut logged = Vec::new();
+        for part in &path {
+            if let PathPart::Index(index) = *part {
+                logged.push((index, self.loggable_type(index)?));
+            }
+        }
+        let data_type = self.loggable_type(value);
+        let type_name = data_type.as_ref().map(|data_type| data_type.name.clone());
+        // An image has no value, but the slot of an array that it was taken from is worth a step.
+        logged.extend(data_type.map(|data_type| (value, data_type)));
+        if logged.is_empty() {
+            return None;
+        }
+        let result =
+            if instruction.result == 0 { String::new() } else { self.disassembler.id(instruction.result) + " = " };
+        let template = Step {
+            operation: self.module.operation_name(instruction).to_owned(),
+            instruction: result + &self.disassembler.operation(instruction),
+            function: self.function.clone(),
+            file: self.place.and_then(|(file, _)| self.module.string(file)),
+            line: self.place.map(|(_, line)| line),
+            variable: None,
+            is_assignment: instruction.op != Op::Load && !path.is_empty(),
+            type_name,
+            value: None,
+        };
+        Some(PlannedStep { template, path, logged })
+    }
+
+    fn follow_source(&mut self, instruction: &Instruction) {
+        let module = self.module;
+        self.place = match (instruction.op, module.debug_op(instruction)) {
+            (Op::Function, _) => {
+                self.function = self.names.function(instruction.result);
+                None
+            }
+            (Op::Line, _) => Some((instruction.operand(0), instruction.operand(1))),
+            (_, Some(DebugOp::DebugLine)) => {
+                let file = module.definition(instruction.operand(2)).map(|source| source.operand(2));
+                file.zip(module.constant(instruction.operand(3)).map(|line| line as u32))
+            }
+            (Op::NoLine, _) | (_, Some(DebugOp::DebugNoLine)) => None,
+            // Strictly a line ends with its block, but compilers leave it out where the next block is on the same one.
+            _ => self.place,
+        };
+    }
+
+    fn loggable_type(&mut self, value: Id) -> Option<Arc<DataType>> {
+        let type_id = self.module.type_of(value);
+        let read = || self.type_reader.read(type_id).ok().filter(|it| is_loggable(self.module, it)).map(Arc::new);
+        self.loggable_types.entry(type_id).or_insert_with(read).clone()
+    }
+}

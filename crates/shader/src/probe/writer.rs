@@ -1,0 +1,174 @@
+//! The code with which a shader appends records to the log.
+//!
+//! The log is a header of four words and then entries of four words. A record is whole entries: the number of its site
+//! in the shader, the number of its invocation, and its values. It is put together in a private array and copied by a
+//! loop. A store to the buffer for each value would be simpler, but software rasterisers turn every such store into a
+//! loop of its own and then take minutes to compile a real shader.
+
+use rspirv::spirv::{MemoryAccess, Op, StorageClass};
+
+use super::LogBuffer;
+use crate::ScalarKind;
+use crate::module::{Id, Instruction};
+use crate::rewrite::Editor;
+
+pub(super) const ENTRY_WORDS: usize = 4;
+pub(super) const ENTRY_BYTES: u64 = 16;
+/// The words of the header that count the entries asked for and the invocations that log steps.
+pub(super) const ENTRY_COUNTER: u32 = 0;
+const INVOCATION_COUNTER: u32 = 1;
+
+/// Whether a record counts against an invocation's limit.
+#[derive(Clone, Copy)]
+pub(super) enum Priority {
+    Step,
+    Essential,
+}
+
+pub(super) struct LogWriter {
+    address: u64,
+    block_type: Id,
+    entry_type: Id,
+    step_entry_limit: u32,
+    /// Private variables: 1 while the invocation logs, its number, and the entries that it has asked for.
+    is_selected: Id,
+    invocation: Id,
+    used_entries: Id,
+    pending: Id,
+    pending_length: u32,
+    flush: Id,
+}
+
+impl LogWriter {
+    pub fn new(editor: &mut Editor<'_>, buffer: LogBuffer, step_entry_limit: u32) -> Self {
+        let uint_type = editor.uint_type();
+        let entry_type = editor.vector_type(ScalarKind::Uint, 32, ENTRY_WORDS as u32);
+        let [is_selected, invocation, used_entries] =
+            [(); 3].map(|()| editor.variable(StorageClass::Private, uint_type));
+        let mut writer = Self {
+            address: buffer.address,
+            block_type: editor.addressed_block(ENTRY_WORDS as u32, entry_type, ENTRY_BYTES as u32),
+            entry_type,
+            step_entry_limit,
+            is_selected,
+            invocation,
+            used_entries,
+            pending: editor.new_id(),
+            pending_length: 1,
+            flush: 0,
+        };
+        writer.flush = writer.define_flush(editor, buffer.entry_capacity());
+        writer
+    }
+
+    /// Defines `flush(count, limit)`, which appends the pending entries unless the invocation is past that limit.
+    fn define_flush(&self, editor: &mut Editor<'_>, capacity: u32) -> Id {
+        let (function, [count, limit]) = editor.begin_function();
+        let [zero, capacity, ceiling] = [0, capacity, u32::MAX / 2].map(|value| editor.uint(value));
+        let used_before = editor.emit_uint(Op::Load, &[self.used_entries]);
+        let sum = editor.emit_uint(Op::IAdd, &[used_before, count]);
+        let has_room_to_count = editor.emit_bool(Op::ULessThan, &[sum, ceiling]);
+        let used = editor.emit_uint(Op::Select, &[has_room_to_count, sum, ceiling]);
+        editor.statement(Op::Store, &[self.used_entries, used]);
+        let selected = editor.emit_uint(Op::Load, &[self.is_selected]);
+        let conditions =
+            [editor.emit_bool(Op::INotEqual, &[selected, zero]), editor.emit_bool(Op::ULessThanEqual, &[used, limit])];
+        let should_log = editor.emit_bool(Op::LogicalAnd, &conditions);
+        editor.when(should_log, |editor| {
+            let log = editor.pointer_to(self.block_type, self.address);
+            let counter = editor.uint(ENTRY_COUNTER);
+            let start = editor.atomic_add(log, &[counter], count);
+            let room = editor.emit_uint(Op::ISub, &[capacity, start]);
+            let conditions = [[start, capacity], [count, room]].map(|pair| editor.emit_bool(Op::ULessThanEqual, &pair));
+            let fits = editor.emit_bool(Op::LogicalAnd, &conditions);
+            editor.when(fits, |editor| self.emit_copy_loop(editor, log, start, count));
+        });
+        editor.end_function();
+        function
+    }
+
+    fn emit_copy_loop(&self, editor: &mut Editor<'_>, log: Id, start: Id, count: Id) {
+        let [before, header, repeat, after, next] = [(); 5].map(|()| editor.new_id());
+        let [zero, one, entries] = [0, 1, ENTRY_WORDS as u32].map(|value| editor.uint(value));
+        editor.statement(Op::Branch, &[before]);
+        editor.label(before);
+        editor.statement(Op::Branch, &[header]);
+        editor.label(header);
+        let index = editor.emit_uint(Op::Phi, &[zero, before, next, repeat]);
+        let source = editor.access(StorageClass::Private, self.entry_type, self.pending, &[index]);
+        let entry = editor.emit(Op::Load, self.entry_type, &[source]);
+        let position = editor.emit_uint(Op::IAdd, &[start, index]);
+        let target = editor.access(StorageClass::PhysicalStorageBuffer, self.entry_type, log, &[entries, position]);
+        editor.statement(Op::Store, &[target, entry, MemoryAccess::ALIGNED.bits(), ENTRY_BYTES as u32]);
+        editor.statement(Op::LoopMerge, &[after, repeat, rspirv::spirv::LoopControl::DONT_UNROLL.bits()]);
+        editor.statement(Op::Branch, &[repeat]);
+        editor.label(repeat);
+        let uint_type = editor.uint_type();
+        editor.push(Instruction::new(Op::IAdd, uint_type, next, &[index, one]));
+        let has_more = editor.emit_bool(Op::ULessThan, &[next, count]);
+        editor.statement(Op::BranchConditional, &[has_more, header, after]);
+        editor.label(after);
+    }
+
+    /// Emits the start of the entry function: the invocation logs if it meets all the conditions.
+    pub fn emit_start(&self, editor: &mut Editor<'_>, conditions: &[Id], takes_number: bool) {
+        let [zero, one] = [0, 1].map(|value| editor.uint(value));
+        let always = editor.emit_bool(Op::IEqual, &[zero, zero]);
+        let is_selected = conditions.iter().fold(always, |all, &next| editor.emit_bool(Op::LogicalAnd, &[all, next]));
+        let flag = editor.emit_uint(Op::Select, &[is_selected, one, zero]);
+        editor.statement(Op::Store, &[self.is_selected, flag]);
+        editor.statement(Op::Store, &[self.invocation, zero]);
+        editor.statement(Op::Store, &[self.used_entries, zero]);
+        if takes_number {
+            editor.when(is_selected, |editor| {
+                let log = editor.pointer_to(self.block_type, self.address);
+                let counter = editor.uint(INVOCATION_COUNTER);
+                let number = editor.atomic_add(log, &[counter], one);
+                editor.statement(Op::Store, &[self.invocation, number]);
+            });
+        }
+    }
+
+    /// Emits a word that is 1 if the invocation has had to leave out steps.
+    pub fn emit_is_truncated(&self, editor: &mut Editor<'_>) -> Id {
+        let [limit, one, zero] = [self.step_entry_limit, 1, 0].map(|value| editor.uint(value));
+        let used = editor.emit_uint(Op::Load, &[self.used_entries]);
+        let is_over = editor.emit_bool(Op::UGreaterThan, &[used, limit]);
+        editor.emit_uint(Op::Select, &[is_over, one, zero])
+    }
+
+    /// Emits the end of an invocation's logging.
+    pub fn emit_stop(&self, editor: &mut Editor<'_>) {
+        let zero = editor.uint(0);
+        editor.statement(Op::Store, &[self.is_selected, zero]);
+    }
+
+    /// Emits a record, and gives the number of its entries.
+    pub fn emit_record(&mut self, editor: &mut Editor<'_>, site: u32, values: &[Id], priority: Priority) -> usize {
+        let mut words = vec![editor.uint(site), editor.emit_uint(Op::Load, &[self.invocation])];
+        words.extend(values);
+        words.resize(words.len().next_multiple_of(ENTRY_WORDS), editor.uint(0));
+        for (index, entry) in (0..).zip(words.chunks_exact(ENTRY_WORDS)) {
+            let entry = editor.emit(Op::CompositeConstruct, self.entry_type, entry);
+            let index = editor.uint(index);
+            let slot = editor.access(StorageClass::Private, self.entry_type, self.pending, &[index]);
+            editor.statement(Op::Store, &[slot, entry]);
+        }
+        let count = words.len() / ENTRY_WORDS;
+        self.pending_length = self.pending_length.max(count as u32);
+        let limit = match priority {
+            Priority::Step => self.step_entry_limit,
+            Priority::Essential => u32::MAX,
+        };
+        let arguments = [editor.uint(count as u32), editor.uint(limit)];
+        editor.call(self.flush, &arguments);
+        count
+    }
+
+    /// Declares the private array, now that the longest record is known.
+    pub fn finish(self, editor: &mut Editor<'_>) {
+        let length = editor.uint(self.pending_length);
+        let array_type = editor.declare(Op::TypeArray, 0, &[self.entry_type, length]);
+        editor.define_variable(self.pending, StorageClass::Private, array_type);
+    }
+}

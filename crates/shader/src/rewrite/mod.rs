@@ -1,0 +1,149 @@
+//! Rewrites of fragment shaders for experiments, and the editor that all rewrites use.
+
+mod editor;
+
+use rspirv::spirv::{BuiltIn, ExecutionMode, Op, StorageClass};
+
+pub(crate) use self::editor::Editor;
+use crate::module::Id;
+use crate::reflect::Reflector;
+use crate::{CompileOptions, DataType, EntryPoint, Language, Module, ScalarKind, ShaderError, Shape, Stage, compile};
+
+/// More locations than any device has.
+const MAX_OUTPUT_ARRAY: u64 = 128;
+
+/// Where and what [`EntryPoint::with_fragment_counter`] counts.
+#[derive(Clone, Copy, Debug)]
+pub struct FragmentCounter {
+    /// The device address of `width * height` 32-bit counters, row by row.
+    pub address: u64,
+    pub width: u32,
+    pub height: u32,
+    /// Counts only fragments that pass the depth and stencil tests. The tests then run before the shader, so that
+    /// fragments which it discards write depth and stencil too, and its own depth output is ignored.
+    pub after_tests: bool,
+}
+
+impl Module {
+    /// A fragment shader `main` that does nothing: the one to rewrite for a pipeline that has none.
+    pub fn empty_fragment_shader() -> Result<Self, ShaderError> {
+        Self::from_words(&compile(
+            "#version 450\nvoid main() {}",
+            &CompileOptions::new(Language::Glsl, Stage::Fragment),
+        )?)
+    }
+}
+
+impl EntryPoint<'_> {
+    /// A fragment shader that writes one colour to all of this one's outputs; integer outputs get it times 255.
+    ///
+    /// With `keep_coverage` the old code still runs for its discards, depth and side effects, and the driver drops the
+    /// rest of it. Without, none of it runs.
+    pub fn with_flat_colour(&self, colour: [f32; 4], keep_coverage: bool) -> Result<Vec<u32>, ShaderError> {
+        self.require_fragment_stage()?;
+        let outputs = Reflector::new(self).signature(StorageClass::Output)?;
+        let mut editor = Editor::new(self);
+        let (main, []) = editor.begin_function();
+        if keep_coverage {
+            editor.call(self.function, &[]);
+        }
+        for output in outputs.iter().filter(|output| output.is_used && output.source.1.is_none()) {
+            let variable = output.source.0;
+            if output.location.is_some() {
+                let colour = colour.get(output.component as usize..).unwrap_or_default();
+                let value = editor.colour_value(&output.data_type, self.module.pointee_of(variable), colour)?;
+                editor.statement(Op::Store, &[variable, value]);
+            } else if !keep_coverage && output.built_in.as_deref() == Some("FragDepth") {
+                let (position, _) = editor.load_built_in(BuiltIn::FragCoord, ScalarKind::Float, 4);
+                let depth = editor.emit(Op::CompositeExtract, self.module.pointee_of(variable), &[position, 2]);
+                editor.statement(Op::Store, &[variable, depth]);
+            }
+        }
+        editor.end_function();
+        Ok(editor.finish(main))
+    }
+
+    /// The same fragment shader, which first adds 1 to its pixel's counter. The device needs `bufferDeviceAddress` and
+    /// `fragmentStoresAndAtomics`.
+    pub fn with_fragment_counter(&self, counter: &FragmentCounter) -> Result<Vec<u32>, ShaderError> {
+        self.require_fragment_stage()?;
+        let mut editor = Editor::new(self);
+        if counter.after_tests {
+            editor.add_mode(ExecutionMode::EarlyFragmentTests);
+        }
+        let uint_type = editor.uint_type();
+        let block_type = editor.addressed_block(0, uint_type, 4);
+        let (main, []) = editor.begin_function();
+        let [x, y] = editor.load_pixel();
+        let [width, height, zero, one] = [counter.width, counter.height, 0, 1].map(|value| editor.uint(value));
+        let within = [[x, width], [y, height]].map(|pair| editor.emit_bool(Op::ULessThan, &pair));
+        let is_inside = editor.emit_bool(Op::LogicalAnd, &within);
+        editor.when(is_inside, |editor| {
+            let row_start = editor.emit_uint(Op::IMul, &[y, width]);
+            let index = editor.emit_uint(Op::IAdd, &[row_start, x]);
+            let counters = editor.pointer_to(block_type, counter.address);
+            editor.atomic_add(counters, &[zero, index], one);
+        });
+        editor.call(self.function, &[]);
+        editor.end_function();
+        Ok(editor.finish(main))
+    }
+
+    fn require_fragment_stage(&self) -> Result<(), ShaderError> {
+        match self.stage {
+            Stage::Fragment => Ok(()),
+            other => Err(ShaderError::Instrument(format!("this needs a fragment shader, not a {other} shader"))),
+        }
+    }
+}
+
+impl Editor<'_> {
+    /// Emits the fragment's x and y as integers.
+    pub(crate) fn load_pixel(&mut self) -> [Id; 2] {
+        let (position, _) = self.load_built_in(BuiltIn::FragCoord, ScalarKind::Float, 4);
+        let float_type = self.vector_type(ScalarKind::Float, 32, 1);
+        [0, 1].map(|axis| {
+            let coordinate = self.emit(Op::CompositeExtract, float_type, &[position, axis]);
+            self.emit_uint(Op::ConvertFToU, &[coordinate])
+        })
+    }
+
+    fn colour_value(&mut self, data_type: &DataType, type_id: Id, colour: &[f32]) -> Result<Id, ShaderError> {
+        let numeric = match &data_type.shape {
+            Shape::Numeric(numeric) => numeric,
+            Shape::Array { element, length: Some(length @ ..=MAX_OUTPUT_ARRAY), .. } => {
+                let value = self.colour_value(element, self.module.array_element(type_id).unwrap_or(0), colour)?;
+                return Ok(self.emit(Op::CompositeConstruct, type_id, &vec![value; *length as usize]));
+            }
+            _ => {
+                return Err(ShaderError::Instrument(format!(
+                    "an output of type {} cannot hold a colour",
+                    data_type.name
+                )));
+            }
+        };
+        let component_type = self.vector_type(numeric.scalar, 32, 1);
+        let component = |index| {
+            let value: f32 = colour.get(index as usize).copied().unwrap_or(1.0);
+            let bits =
+                if numeric.scalar == ScalarKind::Float { value.to_bits() } else { (value * 255.0).round() as u32 };
+            self.shared(Op::Constant, component_type, &[bits])
+        };
+        let components: Vec<Id> = (0..numeric.columns).map(component).collect();
+        let wide_type = self.vector_type(numeric.scalar, 32, numeric.columns);
+        let wide = match components[..] {
+            [only] => only,
+            _ => self.shared(Op::ConstantComposite, wide_type, &components),
+        };
+        Ok(if numeric.bits == 32 { wide } else { self.emit(conversion(numeric.scalar), type_id, &[wide]) })
+    }
+}
+
+/// The instruction that changes the width of a number.
+pub(crate) fn conversion(scalar: ScalarKind) -> Op {
+    match scalar {
+        ScalarKind::Float => Op::FConvert,
+        ScalarKind::Int => Op::SConvert,
+        _ => Op::UConvert,
+    }
+}

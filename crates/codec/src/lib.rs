@@ -1,1 +1,48 @@
-//! Turns Vulkan calls into bytes and back.
+//! Turns Vulkan calls into bytes and back, by walking the schema's tables. `docs/format.md` gives the bytes.
+//!
+//! Decoding builds the C structs of the call in an [`Arena`], where [`Ref`] and [`List`] read them safely and
+//! a driver can take them as they are.
+//!
+//! ```
+//! use vkreel_codec::{Arena, decode_call, encode_args};
+//! use vkreel_schema::{Command, args};
+//! use vulkanalia::vk::{self, Handle};
+//!
+//! let fences = [vk::Fence::from_raw(7)];
+//! let reset = args::ResetFences { device: vk::Device::from_raw(1), fence_count: 1, fences: fences.as_ptr() };
+//! // SAFETY: The pointer is valid for its count.
+//! let bytes = unsafe { encode_args(&reset) };
+//!
+//! let arena = Arena::new();
+//! let call = decode_call(Command::ResetFences.into(), &bytes, &arena)?;
+//! assert_eq!(call.args::<args::ResetFences>().list(|args| &args.fences)[0].as_raw(), 7);
+//! # Ok::<(), vkreel_codec::CodecError>(())
+//! ```
+#![allow(unsafe_code)]
+
+mod arena;
+pub mod chain;
+mod decode;
+mod encode;
+mod facts;
+mod handles;
+mod lengths;
+mod list;
+mod rules;
+mod template;
+mod view;
+mod wire;
+
+pub use arena::Arena;
+pub use decode::{decode_call, decode_call_with, decode_struct};
+pub use encode::{Context, Decoded, Encoder, Outputs, encode_args, encode_ref, encode_struct};
+pub use facts::{DeviceFacts, Facts};
+pub use handles::{HandleUse, Role, UNKNOWN_ID, map_call_handles, map_list_handles, visit_call_handles};
+pub use list::{CommandList, ListItem, Recordable, append_event_id, append_stack, rename_commands};
+pub use rules::{DescriptorData, SubpassAttachments};
+pub use template::expand_template;
+pub use view::{Call, List, Ref, clear_words};
+pub use wire::{CodecError, Cursor};
+
+#[cfg(test)]
+mod tests;

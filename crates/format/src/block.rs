@@ -1,0 +1,152 @@
+//! The file's header, blocks and footer.
+
+use std::fs::File;
+use std::io::ErrorKind;
+use std::os::unix::fs::FileExt;
+
+use vkreel_codec::Cursor;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use crate::FormatError;
+
+pub const MAGIC: [u8; 8] = *b"\x89REEL\r\n\x1a";
+pub const FORMAT_VERSION: u32 = 1;
+/// The most that a block, and so a record, holds before compression.
+pub const MAX_BLOCK_SIZE: usize = 1 << 30;
+
+pub(crate) const FILE_HEADER_SIZE: u64 = 16;
+/// The last word of the file's header can be changed in place, which works even on a full disk.
+pub(crate) const STATUS_OFFSET: u64 = 12;
+pub(crate) const STATUS_WRITE_ERROR: u32 = 1;
+pub(crate) const FOOTER_MAGIC: [u8; 8] = *b"REEL-END";
+pub(crate) const FOOTER_SIZE: u64 = 16;
+
+const HEADER_SIZE: usize = 20;
+const MUST_UNDERSTAND: u8 = 1;
+const STORED: u8 = 0;
+const ZSTD: u8 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Kind(pub u16);
+
+impl Kind {
+    pub const NAMES: Self = Self(1);
+    pub const RECORDS: Self = Self(2);
+    pub const KEYFRAME: Self = Self(3);
+    pub const SHARED: Self = Self(4);
+    pub const INDEX: Self = Self(5);
+    pub const DESCRIPTION: Self = Self(6);
+    pub const SUMMARY: Self = Self(7);
+
+    pub fn has_records(self) -> bool {
+        self == Self::RECORDS || self == Self::KEYFRAME
+    }
+
+    pub fn is_known(self) -> bool {
+        (Self::NAMES.0..=Attachment::Origin as u16).contains(&self.0)
+    }
+
+    fn is_essential(self) -> bool {
+        self.0 <= Self::SHARED.0
+    }
+}
+
+/// A block that describes the capture and that replay can do without. Where a file has several of a kind, the
+/// last one counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attachment {
+    /// JSON: the program's loaded modules, for symbolising call stacks.
+    Modules = 8,
+    /// A JPEG picture.
+    Thumbnail = 9,
+    /// UTF-8 text.
+    Title = 10,
+    /// UTF-8 text.
+    Comments = 11,
+    /// JSON: the other tool's file from which this one was imported.
+    Origin = 12,
+}
+
+impl Attachment {
+    pub const ALL: [Self; 5] = [Self::Modules, Self::Thumbnail, Self::Title, Self::Comments, Self::Origin];
+}
+
+impl From<Attachment> for Kind {
+    fn from(attachment: Attachment) -> Self {
+        Self(attachment as u16)
+    }
+}
+
+fn checksum(fields: &[u8], stored: &[u8]) -> u64 {
+    xxh3_64_with_seed(stored, xxh3_64(fields))
+}
+
+/// The block's bytes in the file.
+pub(crate) fn seal(kind: Kind, contents: &[u8], compressor: &mut zstd::bulk::Compressor) -> std::io::Result<Vec<u8>> {
+    let compressed = compressor.compress(contents)?;
+    let (method, stored) = if compressed.len() < contents.len() { (ZSTD, &compressed[..]) } else { (STORED, contents) };
+    let mut block = Vec::with_capacity(HEADER_SIZE + stored.len());
+    block.extend_from_slice(&kind.0.to_le_bytes());
+    block.extend_from_slice(&[if kind.is_essential() { MUST_UNDERSTAND } else { 0 }, method]);
+    block.extend_from_slice(&(stored.len() as u32).to_le_bytes());
+    block.extend_from_slice(&(contents.len() as u32).to_le_bytes());
+    block.extend_from_slice(&checksum(&block, stored).to_le_bytes());
+    block.extend_from_slice(stored);
+    Ok(block)
+}
+
+pub(crate) struct Block {
+    pub kind: Kind,
+    /// Empty if the kind is unknown.
+    pub contents: Vec<u8>,
+    /// The offset of the next block.
+    pub end: u64,
+}
+
+pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> Result<(), FormatError> {
+    file.read_exact_at(buffer, offset).map_err(|error| match error.kind() {
+        ErrorKind::UnexpectedEof => FormatError::CutOff(offset),
+        _ => FormatError::Read(error),
+    })
+}
+
+/// Reads the block at `offset` of a file of `file_size` bytes, and checks it.
+pub(crate) fn read(file: &File, file_size: u64, offset: u64) -> Result<Block, FormatError> {
+    let damaged = |cause: &str| FormatError::DamagedBlock { offset, cause: cause.to_owned() };
+    if offset >= file_size {
+        return Err(FormatError::CutOff(file_size));
+    }
+    let mut header = [0; HEADER_SIZE];
+    read_at(file, &mut header, offset)?;
+    let mut fields = Cursor::new(&header);
+    let (kind, flags, method) = (Kind(fields.u16()?), fields.u8()?, fields.u8()?);
+    let (stored_size, size, expected) = (fields.u32()? as usize, fields.u32()? as usize, fields.u64()?);
+    if stored_size.max(size) > MAX_BLOCK_SIZE {
+        return Err(damaged("a block is larger than the format allows"));
+    }
+    let end = offset + (HEADER_SIZE + stored_size) as u64;
+    if end > file_size {
+        return Err(FormatError::CutOff(file_size));
+    }
+    let mut stored = vec![0; stored_size];
+    read_at(file, &mut stored, offset + HEADER_SIZE as u64)?;
+    if checksum(&header[..12], &stored) != expected {
+        return Err(damaged("a block does not match its checksum"));
+    }
+    let contents = match method {
+        _ if !kind.is_known() && flags & MUST_UNDERSTAND == 0 => return Ok(Block { kind, contents: Vec::new(), end }),
+        _ if !kind.is_known() => return Err(FormatError::TooNew(format!("a block of type {}", kind.0))),
+        STORED => stored,
+        ZSTD => {
+            let mut contents = Vec::new();
+            contents.try_reserve_exact(size).map_err(|_| damaged("a block does not fit in memory"))?;
+            zstd::zstd_safe::decompress(&mut contents, &stored).map_err(|_| damaged("a block does not decompress"))?;
+            contents
+        }
+        _ => return Err(FormatError::TooNew(format!("a block with compression method {method}"))),
+    };
+    if contents.len() != size {
+        return Err(damaged("a block has the wrong size"));
+    }
+    Ok(Block { kind, contents, end })
+}

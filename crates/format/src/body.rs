@@ -1,0 +1,278 @@
+//! What records say. Objects are named by id: numbers from 1 that a capture never uses twice.
+
+use vkreel_codec::{Arena, Call, CodecError, CommandList, Cursor, Facts, decode_call};
+use vkreel_schema::{Command, EntryPoint, Returned, Returns};
+use vulkanalia::vk;
+
+/// A value in a record.
+trait Field<'a>: Sized {
+    fn read(bytes: &mut Cursor<'a>) -> Result<Self, CodecError>;
+    fn write(&self, out: &mut Vec<u8>);
+}
+
+macro_rules! integer_fields {
+    ($($type:ty: $integer:ident, $from:expr, $to:expr;)*) => {$(
+        impl Field<'_> for $type {
+            #[inline]
+            fn read(bytes: &mut Cursor) -> Result<Self, CodecError> {
+                bytes.$integer().map($from)
+            }
+
+            #[inline]
+            fn write(&self, out: &mut Vec<u8>) {
+                let integer: $integer = $to(*self);
+                out.extend_from_slice(&integer.to_le_bytes());
+            }
+        }
+    )*};
+}
+
+integer_fields! {
+    u32: u32, u32::from, u32::from;
+    u64: u64, u64::from, u64::from;
+    bool: u8, |byte| byte != 0, u8::from;
+    Boundary: u8, Boundary::from_byte, |boundary| boundary as u8;
+    vk::ImageLayout: i32, vk::ImageLayout::from_raw, vk::ImageLayout::as_raw;
+    vk::ImageAspectFlags: u32, vk::ImageAspectFlags::from_bits_truncate, |aspect: vk::ImageAspectFlags| aspect.bits();
+}
+
+impl Field<'_> for EntryPoint {
+    fn read(bytes: &mut Cursor) -> Result<Self, CodecError> {
+        let number = bytes.u16()?;
+        Self::from_index(number).ok_or(CodecError::UnknownCommand(number))
+    }
+
+    fn write(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(&self.index().to_le_bytes());
+    }
+}
+
+impl<'a> Field<'a> for &'a [u8] {
+    fn read(bytes: &mut Cursor<'a>) -> Result<Self, CodecError> {
+        bytes.sized()
+    }
+
+    fn write(&self, out: &mut Vec<u8>) {
+        (self.len() as u32).write(out);
+        out.extend_from_slice(self);
+    }
+}
+
+macro_rules! bodies {
+    ($($(#[$doc:meta])* $kind:literal $name:ident $(<$life:lifetime>)? { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* })*) => {
+        $(
+            $(#[$doc])*
+            #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+            pub struct $name $(<$life>)? { $($(#[$field_doc])* pub $field: $type,)* }
+        )*
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Body<'a> { $($name($name $(<$life>)?),)* }
+
+        impl<'a> Body<'a> {
+            pub fn kind(&self) -> u8 {
+                match self { $(Self::$name(_) => $kind,)* }
+            }
+
+            /// `None` if the kind is unknown. Bytes after the fields are room for later versions.
+            #[inline]
+            pub fn read(kind: u8, bytes: &'a [u8]) -> Result<Option<Self>, CodecError> {
+                let bytes = &mut Cursor::new(bytes);
+                Ok(match kind {
+                    $($kind => Some(Self::$name($name { $($field: Field::read(bytes)?,)* })),)*
+                    _ => None,
+                })
+            }
+
+            pub fn write(&self, out: &mut Vec<u8>) {
+                match self { $(Self::$name(_body) => { $(_body.$field.write(out);)* })* }
+            }
+        }
+    };
+}
+
+bodies! {
+    /// A call that is not recorded into a command buffer.
+    1 ApiCall<'a> {
+        entry: EntryPoint,
+        /// The bits of the return value. A call that is stored before it is made, such as a submit, has 0 here,
+        /// and an [`Outcome`] if it returned anything else.
+        returned: u64,
+        /// The process died inside this call.
+        is_unfinished: bool,
+        /// Encoded [`Facts`].
+        facts: &'a [u8],
+        args: &'a [u8],
+    }
+    /// All that was recorded into a command buffer, stored where the recording ended.
+    2 Recording<'a> {
+        command_buffer: u64,
+        /// The number of commands, the beginning and the end included.
+        count: u32,
+        list: &'a [u8],
+    }
+    /// Bytes that the program put into mapped memory.
+    3 MemoryWrite<'a> {
+        memory: u64,
+        /// For each run of bytes, a 64-bit offset in the allocation and a 32-bit length.
+        runs: &'a [u8],
+        /// The runs' bytes, end to end.
+        data: &'a [u8],
+    }
+    4 FrameEnd {
+        frame: u64,
+        boundary: Boundary,
+    }
+    /// What this thread's last call returned, where that was stored before it was made and did not return 0.
+    5 Outcome {
+        returned: u64,
+    }
+    /// Here the recorder read one subresource's colour, resolved and tightly packed, after all earlier work on the queue.
+    6 ImageProbe {
+        /// Ties the probe to its [`ImageHash`].
+        serial: u64,
+        frame: u64,
+        queue: u64,
+        image: u64,
+        mip: u32,
+        layer: u32,
+        layout: vk::ImageLayout,
+    }
+    /// The XXH3-64 of what a probe read. It follows the probe, though much later if the queue was waiting for the host.
+    7 ImageHash {
+        serial: u64,
+        hash: u64,
+    }
+    /// The XXH3-64 of mapped memory that finished work may have written, and that no unfinished work writes.
+    8 MemoryHash {
+        memory: u64,
+        offset: u64,
+        size: u64,
+        hash: u64,
+    }
+    /// Something that the recorder could not capture, so that a replay may differ from the program.
+    9 Limitation<'a> {
+        text: &'a [u8],
+    }
+    /// A validation or driver message that arose during this thread's last call.
+    10 Message<'a> {
+        /// A `VkDebugUtilsMessageSeverityFlagBitsEXT`.
+        severity: u32,
+        /// For a message from a recorded command: its command buffer, and its index in the next recording of that.
+        command_buffer: u64,
+        command_index: u32,
+        id: &'a [u8],
+        text: &'a [u8],
+    }
+    /// The records up to the next [`KeyframeEnd`] build, from nothing, the state in which `frame` begins.
+    11 KeyframeBegin {
+        frame: u64,
+    }
+    12 KeyframeEnd {}
+    /// In a keyframe, part of a buffer's contents.
+    13 BufferContents<'a> {
+        buffer: u64,
+        offset: u64,
+        data: &'a [u8],
+    }
+    /// In a keyframe, tightly packed texels of one aspect and sample of a subresource.
+    14 ImageContents<'a> {
+        image: u64,
+        aspect: vk::ImageAspectFlags,
+        mip: u32,
+        layer: u32,
+        sample: u32,
+        /// The first of the whole depth slices that `data` holds.
+        first_slice: u32,
+        data: &'a [u8],
+    }
+    /// In a keyframe and after any contents, the layout and the owner of some subresources.
+    15 ImageState {
+        image: u64,
+        aspect: vk::ImageAspectFlags,
+        first_mip: u32,
+        mips: u32,
+        first_layer: u32,
+        layers: u32,
+        layout: vk::ImageLayout,
+        /// `VK_QUEUE_FAMILY_IGNORED` if no family owns them.
+        queue_family: u32,
+    }
+}
+
+/// What ended a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Boundary {
+    /// Nothing did: these are the submits after the last boundary.
+    Trailing = 0,
+    Present = 1,
+    /// `VK_EXT_frame_boundary`.
+    Extension = 2,
+    /// The label `vr-marker,frame_end,type,application`.
+    Label = 3,
+    /// Every submit ends a frame in this capture.
+    Submit = 4,
+    /// The program ended a capture through the in-application API.
+    Application = 5,
+}
+
+impl Boundary {
+    /// A reason that a later version adds is read as the program's own doing.
+    pub fn from_byte(byte: u8) -> Self {
+        let known = [Self::Trailing, Self::Present, Self::Extension, Self::Label, Self::Submit];
+        known.get(usize::from(byte)).copied().unwrap_or(Self::Application)
+    }
+}
+
+impl<'a> ApiCall<'a> {
+    /// A call that succeeded.
+    pub fn new(entry: impl Into<EntryPoint>, args: &'a [u8]) -> Self {
+        Self { entry: entry.into(), returned: 0, is_unfinished: false, facts: &[], args }
+    }
+
+    #[inline]
+    pub fn command(&self) -> Command {
+        self.entry.command()
+    }
+
+    /// Success for a command that returns no `VkResult`.
+    pub fn result(&self) -> vk::Result {
+        vk::Result::from_bits(if self.command().info().returns == Returns::Result { self.returned } else { 0 })
+    }
+
+    pub fn decode<'arena>(&self, arena: &'arena Arena) -> Result<Call<'arena>, CodecError> {
+        decode_call(self.entry, self.args, arena)
+    }
+
+    pub fn decode_facts(&self) -> Result<Facts, CodecError> {
+        Facts::decode(self.facts)
+    }
+}
+
+impl<'a> Recording<'a> {
+    pub fn commands(&self) -> CommandList<'a> {
+        CommandList::new(self.list)
+    }
+}
+
+impl<'a> MemoryWrite<'a> {
+    /// An element of `runs`.
+    pub fn run(offset: u64, length: u32) -> [u8; 12] {
+        let mut run = [0; 12];
+        run[..8].copy_from_slice(&offset.to_le_bytes());
+        run[8..].copy_from_slice(&length.to_le_bytes());
+        run
+    }
+
+    /// Each run's offset and bytes. In a record that was read from a file, the runs add up to the data.
+    pub fn iter(&self) -> impl Iterator<Item = (u64, &'a [u8])> + use<'a> {
+        let (mut runs, mut data) = (Cursor::new(self.runs), Cursor::new(self.data));
+        std::iter::from_fn(move || Some((runs.u64().ok()?, data.take(runs.u32().ok()? as usize).ok()?)))
+    }
+
+    pub(crate) fn is_consistent(&self) -> bool {
+        let (count, size) = self.iter().fold((0, 0), |(count, size), (_, run)| (count + 1, size + run.len()));
+        count * 12 == self.runs.len() && size == self.data.len()
+    }
+}

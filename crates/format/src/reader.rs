@@ -1,0 +1,274 @@
+//! Opens a capture by its index or, where that is missing, by scanning it.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use vkreel_codec::{Arena, CodecError, Cursor};
+use vkreel_schema::EntryPoint;
+
+use crate::block::{self, Block, FILE_HEADER_SIZE, FOOTER_MAGIC, FOOTER_SIZE, Kind, STATUS_WRITE_ERROR};
+use crate::index::Index;
+use crate::records::BlockRecords;
+use crate::{
+    Attachment, Body, Description, FORMAT_VERSION, FormatError, Frame, FrameRange, Keyframe, MAGIC, Position, Records,
+    Summary,
+};
+
+/// An open capture. Clones share it, and any number of threads may read it.
+#[derive(Clone)]
+pub struct Reader(pub(crate) Arc<Contents>);
+
+pub(crate) struct Contents {
+    path: PathBuf,
+    file: File,
+    size: u64,
+    version: u32,
+    /// The file's command names, where they are not numbered as this build numbers them.
+    pub foreign_names: Option<Vec<Result<EntryPoint, String>>>,
+    pub index: Index,
+    description: Description,
+    summary: Summary,
+    damage: Option<String>,
+}
+
+impl Reader {
+    /// Succeeds for a file that is cut off or has lost its index: see [`Reader::damage`].
+    pub fn open(path: &Path) -> Result<Self, FormatError> {
+        let opened = File::open(path).and_then(|file| Ok((file.metadata()?, file)));
+        let (metadata, file) = opened.map_err(|cause| FormatError::Open { path: path.to_owned(), cause })?;
+        let mut header = [0; FILE_HEADER_SIZE as usize];
+        if !metadata.is_file() || block::read_at(&file, &mut header, 0).is_err() || !header.starts_with(&MAGIC) {
+            return Err(FormatError::NotACapture(path.to_owned()));
+        }
+        let mut fields = Cursor::new(&header[MAGIC.len()..]);
+        let (version, status) = (fields.u32()?, fields.u32()?);
+        if !(1..=FORMAT_VERSION).contains(&version) {
+            return Err(FormatError::Version(version));
+        }
+        let mut contents = Contents {
+            path: path.to_owned(),
+            file,
+            size: metadata.len(),
+            version,
+            foreign_names: None,
+            index: Index::default(),
+            description: Description::default(),
+            summary: Summary::default(),
+            damage: None,
+        };
+        contents.read_preamble()?;
+        match contents.read_index() {
+            Ok(()) => {}
+            Err(error @ FormatError::TooNew(_)) => return Err(error),
+            Err(_) => contents.recover()?,
+        }
+        match status {
+            0 => {}
+            STATUS_WRITE_ERROR => {
+                contents.summary.ended_by = "write_error".to_owned();
+                contents.damage =
+                    Some("the capture ends early, because the recorder could not write any more".to_owned());
+            }
+            _ => contents.damage = Some("the capture's header is damaged".to_owned()),
+        }
+        Ok(Self(Arc::new(contents)))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0.path
+    }
+
+    pub fn file_size(&self) -> u64 {
+        self.0.size
+    }
+
+    pub fn format_version(&self) -> u32 {
+        self.0.version
+    }
+
+    pub fn description(&self) -> &Description {
+        &self.0.description
+    }
+
+    pub fn summary(&self) -> &Summary {
+        &self.0.summary
+    }
+
+    /// Why only part of the capture can be read. Damage that opening did not meet shows when its block is read.
+    pub fn damage(&self) -> Option<&str> {
+        self.0.damage.as_deref()
+    }
+
+    /// The whole frames, in order.
+    pub fn frames(&self) -> &[Frame] {
+        &self.0.index.frames
+    }
+
+    pub fn keyframes(&self) -> &[Keyframe] {
+        &self.0.index.keyframes
+    }
+
+    pub fn attachment(&self, attachment: Attachment) -> Result<Option<Vec<u8>>, FormatError> {
+        self.0.last_block(attachment.into())
+    }
+
+    /// The index in [`Reader::frames`] of a frame, or an error that names the frames that there are.
+    pub fn frame_index(&self, frame: u64) -> Result<usize, FormatError> {
+        self.frames().binary_search_by_key(&frame, |frame| frame.number).map_err(|_| {
+            let held = match (self.frames().first(), self.frames().last()) {
+                (Some(first), Some(last)) => format!("it holds frames {} to {}", first.number, last.number),
+                _ => "it holds no whole frame".to_owned(),
+            };
+            FormatError::NoSuchFrame { frame, held }
+        })
+    }
+
+    /// Everything that a replay from the beginning executes: the keyframe that the file starts with, if it does,
+    /// and then all records but those of later keyframes.
+    pub fn records(&self) -> Records {
+        Records::new(self.clone(), Position::default(), None, true)
+    }
+
+    /// As [`Reader::records`], but from the last keyframe at or before `frame`, if there is one.
+    pub fn records_to_reach(&self, frame: u64) -> Records {
+        let block =
+            self.keyframes().iter().rfind(|keyframe| keyframe.frame <= frame).map_or(0, |keyframe| keyframe.block);
+        Records::new(self.clone(), Position { block, offset: 0 }, None, true)
+    }
+
+    /// The records of these frames alone, with no keyframe.
+    pub fn records_of(&self, frames: FrameRange) -> Result<Records, FormatError> {
+        let (first, last) = (self.frame_index(frames.first)?, self.frame_index(frames.last)?);
+        let start = first.checked_sub(1).map_or_else(Position::default, |previous| self.frames()[previous].end);
+        Ok(Records::new(self.clone(), start, Some(self.frames()[last].end), false))
+    }
+
+    /// The records from `start` on, with no keyframe.
+    pub fn records_from(&self, start: Position) -> Records {
+        Records::new(self.clone(), start, None, false)
+    }
+
+    /// Reads every block, decodes every call, and compares the index with them. `progress` hears the bytes read so far.
+    pub fn check(&self, mut progress: impl FnMut(u64)) -> Result<(), FormatError> {
+        let (mut index, mut arena) = (Index::default(), Arena::new());
+        self.0.scan(&mut index, &mut progress, |body, _| {
+            match body {
+                Body::ApiCall(call) => drop((call.decode(&arena)?, call.decode_facts()?)),
+                Body::Recording(recording) => {
+                    for command in recording.commands() {
+                        command?.decode(&arena)?;
+                        arena.reset();
+                    }
+                }
+                _ => {}
+            }
+            arena.reset();
+            Ok(())
+        })?;
+        match self.damage() {
+            Some(damage) => Err(FormatError::Damaged(damage.trim_start_matches("the capture is damaged: ").to_owned())),
+            None if index != self.0.index => {
+                Err(FormatError::Damaged("its index does not match its blocks".to_owned()))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+impl Contents {
+    fn read_block(&self, offset: u64) -> Result<Block, FormatError> {
+        block::read(&self.file, self.size, offset)
+    }
+
+    /// The contents of the block that `index` lists under `number`.
+    pub fn listed_block(&self, index: &Index, number: u32, expected: Kind) -> Result<Vec<u8>, FormatError> {
+        let listed = index.blocks.get(number as usize).map(|(offset, _)| self.read_block(*offset)).transpose()?;
+        let block = listed.filter(|block| block.kind == expected);
+        Ok(block.ok_or_else(|| FormatError::Damaged(format!("block {number} is not what its user says")))?.contents)
+    }
+
+    fn last_block(&self, kind: Kind) -> Result<Option<Vec<u8>>, FormatError> {
+        let number = self.index.blocks.iter().rposition(|block| block.1 == kind);
+        number.map(|number| self.listed_block(&self.index, number as u32, kind)).transpose()
+    }
+
+    fn read_preamble(&mut self) -> Result<(), FormatError> {
+        let names = self.read_block(FILE_HEADER_SIZE)?;
+        let description = self.read_block(names.end)?;
+        if (names.kind, description.kind) != (Kind::NAMES, Kind::DESCRIPTION) {
+            return Err(FormatError::Damaged("it does not start with its names and description".to_owned()));
+        }
+        self.description = from_json(&description.contents)?;
+        let names = String::from_utf8_lossy(&names.contents);
+        if !names.split('\n').eq(EntryPoint::all().map(EntryPoint::name)) {
+            let resolve = |name: &str| EntryPoint::from_name(name).ok_or_else(|| name.to_owned());
+            self.foreign_names = Some(names.split('\n').take(u16::MAX.into()).map(resolve).collect());
+        }
+        Ok(())
+    }
+
+    fn read_index(&mut self) -> Result<(), FormatError> {
+        let mut footer = [0; FOOTER_SIZE as usize];
+        block::read_at(&self.file, &mut footer, self.size - FOOTER_SIZE)?;
+        let block =
+            footer.ends_with(&FOOTER_MAGIC).then(|| self.read_block(Cursor::new(&footer).u64()?)).transpose()?;
+        let block = block.filter(|block| block.kind == Kind::INDEX && block.end == self.size - FOOTER_SIZE);
+        self.index = Index::decode(&block.ok_or(FormatError::CutOff(self.size))?.contents)?;
+        // Reading a block of an unknown kind refuses it if it must be understood.
+        for (offset, _) in self.index.blocks.iter().filter(|block| !block.1.is_known()) {
+            self.read_block(*offset)?;
+        }
+        self.summary = from_json(&self.last_block(Kind::SUMMARY)?.ok_or(FormatError::CutOff(self.size))?)?;
+        Ok(())
+    }
+
+    /// Rebuilds the index and the summary from the blocks before the first bad one.
+    fn recover(&mut self) -> Result<(), FormatError> {
+        let (mut index, mut summary) = (Index::default(), Summary::default());
+        summary.ended_by = "unknown".to_owned();
+        let outcome = self.scan(&mut index, &mut |_| {}, |body, is_in_keyframe| {
+            summary.add(body, is_in_keyframe);
+            Ok(())
+        });
+        self.damage = Some(match outcome {
+            Err(error @ (FormatError::TooNew(_) | FormatError::Read(_))) => return Err(error),
+            Err(error) => error.to_string(),
+            Ok(()) => "the capture is damaged: its end is cut off or changed".to_owned(),
+        });
+        (self.index, self.summary) = (index, summary);
+        Ok(())
+    }
+
+    /// Reads the blocks up to the index in file order, building `index` and showing `visit` each record.
+    fn scan(
+        &self,
+        index: &mut Index,
+        progress: &mut dyn FnMut(u64),
+        mut visit: impl FnMut(&Body, bool) -> Result<(), CodecError>,
+    ) -> Result<(), FormatError> {
+        let mut offset = FILE_HEADER_SIZE;
+        loop {
+            let block = self.read_block(offset)?;
+            if block.kind == Kind::INDEX {
+                return Ok(());
+            }
+            let start = Position { block: index.blocks.len() as u32, offset: 0 };
+            index.blocks.push((offset, block.kind));
+            if block.kind.has_records() {
+                let mut records = BlockRecords::new(block.contents, block.kind, start);
+                while let Some(record) = records.next(self, index)? {
+                    let body = record.body();
+                    visit(&body, record.is_in_keyframe())?;
+                    index.add(&record.header(), &body, record.end());
+                }
+            }
+            offset = block.end;
+            progress(offset);
+        }
+    }
+}
+
+fn from_json<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T, FormatError> {
+    serde_json::from_slice(bytes).map_err(|error| FormatError::Damaged(error.to_string()))
+}

@@ -2,22 +2,28 @@
 //!
 //! Command lines are split at white space, and file names in them are relative to that folder.
 
+mod display;
 mod run;
 
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::process::Command;
 
+pub use display::Display;
 pub use run::Run;
 pub use serde_json::{Value, json};
 use tempfile::TempDir;
 use vkreel_scenes::programs::UNSUPPORTED_STATUS;
+use vkreel_test_layer::QUIRKS_VARIABLE;
 
 pub const VKREEL: &str = env!("CARGO_BIN_EXE_vkreel");
 pub const TEST_PROGRAM: &str = env!("CARGO_BIN_EXE_vkreel-test-program");
 
 /// The file that [`Sandbox::capture`] writes.
 pub const REEL: &str = "test.reel";
+
+/// The quirks that make lavapipe most like a discrete GPU.
+pub const DISCRETE_GPU: &str = "queues,memory-types,alignment";
 
 /// A folder and an environment in which commands run. There is no display unless the test starts one.
 pub struct Sandbox {
@@ -42,6 +48,16 @@ impl Sandbox {
     pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
         self.environment.push((name.into(), value.as_ref().to_owned()));
         self
+    }
+
+    /// Runs every later command on lavapipe with these quirks of the test layer, such as `"queues,memory-types"`.
+    /// With none, it is plain lavapipe.
+    pub fn quirks(self, quirks: &str) -> Self {
+        let library = std::env::current_exe().unwrap().with_file_name("libvkreel_test_layer.so");
+        let driver = json!({"file_format_version": "1.0.0", "ICD": {"library_path": library, "api_version": "1.3.0"}});
+        let manifest = self.path("test-layer.json");
+        std::fs::write(&manifest, driver.to_string()).unwrap();
+        self.env("VK_ICD_FILENAMES", &manifest).env("VK_DRIVER_FILES", &manifest).env(QUIRKS_VARIABLE, quirks)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

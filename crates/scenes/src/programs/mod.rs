@@ -5,8 +5,21 @@
 //! tests check that by running it under the validation layer.
 #![allow(unsafe_op_in_unsafe_fn)]
 
+mod addresses;
 mod basics;
+mod command_buffers;
+mod contents;
+mod descriptors;
+mod devices;
+mod draws;
+mod ignored;
+mod lifetimes;
+mod load;
+mod mapped;
+mod processes;
 mod support;
+mod synchronization;
+mod windows;
 
 use std::process::ExitCode;
 
@@ -18,8 +31,67 @@ pub const UNSUPPORTED_STATUS: u8 = 77;
 
 type Program = unsafe fn(&Args) -> anyhow::Result<()>;
 
-const PROGRAMS: &[(&str, Program)] =
-    &[("compute", basics::compute), ("demo", basics::demo), ("rectangles", basics::rectangles)];
+const PROGRAMS: &[(&str, Program)] = &[
+    ("aliased-buffers", mapped::aliased_buffers),
+    ("carried-signals", synchronization::carried_signals),
+    ("change-directory", processes::change_directory),
+    ("compile-required", lifetimes::compile_required),
+    ("compressed-mips", contents::compressed_mips),
+    ("compute", basics::compute),
+    ("compute-queue", devices::compute_queue),
+    ("dead-descriptors", descriptors::dead_descriptors),
+    ("demo", basics::demo),
+    ("depth-without-stencil", ignored::depth_without_stencil),
+    ("descriptor-overflow", descriptors::descriptor_overflow),
+    ("device-addresses", addresses::device_addresses),
+    ("direct-driver", processes::direct_driver),
+    ("dynamic-discard", ignored::dynamic_discard),
+    ("early-destruction", lifetimes::early_destruction),
+    ("fence-polls", synchronization::fence_polls),
+    ("fork-and-draw", processes::fork_and_draw),
+    ("fork-and-exit", processes::fork_and_exit),
+    ("frames-in-flight", mapped::frames_in_flight),
+    ("handle-churn", lifetimes::handle_churn),
+    ("host-image-copy", contents::host_image_copy),
+    ("host-pointer", mapped::host_pointer),
+    ("immutable-sampler", ignored::immutable_sampler),
+    ("indirect-draws", draws::indirect_draws),
+    ("inline-shaders", ignored::inline_shaders),
+    ("inline-uniforms", descriptors::inline_uniforms),
+    ("junk-inheritance", ignored::junk_inheritance),
+    ("junk-library-formats", ignored::junk_library_formats),
+    ("junk-queue-families", ignored::junk_queue_families),
+    ("junk-unused-state", ignored::junk_unused_state),
+    ("late-host-write", mapped::late_host_write),
+    ("load", load::load),
+    ("mapped-image", mapped::mapped_image),
+    ("multisampled-depth", contents::multisampled_depth),
+    ("no-frames", devices::no_frames),
+    ("partial-flush", mapped::partial_flush),
+    ("polling", synchronization::polling),
+    ("push-descriptors", descriptors::push_descriptors),
+    ("queries", draws::queries),
+    ("queue-handover", synchronization::queue_handover),
+    ("queues-out-of-order", synchronization::queues_out_of_order),
+    ("rectangles", basics::rectangles),
+    ("rerecorded-buffer", command_buffers::rerecorded_buffer),
+    ("rewritten-word", mapped::rewritten_word),
+    ("secondaries", command_buffers::secondaries),
+    ("shared-page", mapped::shared_page),
+    ("short-lived-device", devices::short_lived_device),
+    ("short-mappings", mapped::short_mappings),
+    ("start-child", processes::start_child),
+    ("stencil-only", contents::stencil_only),
+    ("subpasses", draws::subpasses),
+    ("suspended-rendering", command_buffers::suspended_rendering),
+    ("swapchain", windows::swapchain),
+    ("template-layout", descriptors::template_layout),
+    ("template-strides", descriptors::template_strides),
+    ("twin-samplers", lifetimes::twin_samplers),
+    ("two-devices", devices::two_devices),
+    ("unmap-race", mapped::unmap_race),
+    ("wait-before-submit", synchronization::wait_before_submit),
+];
 
 /// Runs the program that the first argument names, with the rest as its options.
 pub fn main(mut arguments: impl Iterator<Item = String>) -> ExitCode {

@@ -134,3 +134,56 @@ impl<'a> Canvas<'a> {
         check_all("canvas", &self.gpu.read(&self.readback)?, |index| painted(expected, index))
     }
 }
+
+/// A pipeline that multiplies each rectangle's colour by the texture in binding 0.
+pub fn textured_spec() -> GraphicsSpec {
+    let shaders = vec![RECTANGLE_SHADER, shader!("programs/texture.frag")];
+    GraphicsSpec { shaders, ..rectangle_spec() }.bindings(&[DescriptorType::COMBINED_IMAGE_SAMPLER])
+}
+
+/// A pipeline that draws a rectangle for each instance in a vertex buffer of them.
+pub fn instanced_spec() -> GraphicsSpec {
+    let attributes = [(Format::R32G32B32A32_SFLOAT, 0), (Format::R32G32B32A32_SFLOAT, 16)];
+    GraphicsSpec { shaders: vec![shader!("programs/instanced.vert"), COLOR_SHADER], ..rectangle_spec() }
+        .vertex_buffer::<Rectangle>(vk::VertexInputRate::INSTANCE, &attributes)
+}
+
+/// A texture of one colour.
+pub fn plain_texture(gpu: &Gpu, name: &str, color: Rgba) -> Result<Image> {
+    gpu.texture(name, ImageSpec::new(CANVAS_FORMAT, [4, 4], ImageUsage::SAMPLED), &[color; 16])
+}
+
+pub fn nearest_sampler(gpu: &Gpu) -> Result<vk::Sampler> {
+    gpu.sampler(vk::Filter::NEAREST, vk::SamplerAddressMode::CLAMP_TO_EDGE)
+}
+
+impl Canvas<'_> {
+    /// Runs frames that each draw a moving white square with another pipeline, and expects it in that colour.
+    pub fn moving_square(
+        &self,
+        args: &Args,
+        pipeline: &Pipeline,
+        sets: &[vk::DescriptorSet],
+        color: Rgba,
+    ) -> Result<()> {
+        args.frames()?.try_for_each(|frame| {
+            self.frame(&[Rectangle::moving(frame, color)], |commands| {
+                commands.render(&self.pass(), || {
+                    commands.bind(pipeline, sets);
+                    Rectangle::moving(frame, WHITE).draw(commands, pipeline);
+                });
+            })
+        })
+    }
+
+    /// Runs frames that each paint a moving square.
+    pub fn animate(&self, frames: std::ops::Range<u32>, color: Rgba) -> Result<()> {
+        let mut squares = frames.map(|frame| [Rectangle::moving(frame, color)]);
+        squares.try_for_each(|square| self.frame(&square, |commands| self.paint(commands, &square)))
+    }
+}
+
+pub fn depth_stencil_format(gpu: &Gpu) -> Result<Format> {
+    let formats = [Format::D24_UNORM_S8_UINT, Format::D32_SFLOAT_S8_UINT];
+    gpu.supported_format(&formats, vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT)
+}

@@ -60,3 +60,13 @@ pub fn save_ppm(path: &str, [width, height]: [u32; 2], pixels: &[Rgba]) -> Resul
     file.extend(pixels.iter().flat_map(|pixel| &pixel[..3]));
     std::fs::write(path, file).with_context(|| format!("cannot write {path}"))
 }
+
+/// A pointer that crashes whoever follows it.
+pub fn junk<T>() -> *const T {
+    std::ptr::without_provenance(0xdead_0000)
+}
+
+/// Waits for a thread and passes on its result.
+pub fn join<T>(thread: std::thread::ScopedJoinHandle<'_, Result<T>>) -> Result<T> {
+    thread.join().map_err(|_| anyhow!("a thread panicked"))?
+}

@@ -1,1 +1,18 @@
 //! Moves contents in and out of a GPU.
+#![allow(unsafe_code)]
+
+mod commands;
+mod error;
+mod gpu;
+mod open;
+mod readback;
+mod resources;
+mod validation;
+
+pub use commands::{Commands, Semaphores, full_barrier, transition};
+pub use error::DeviceError;
+pub use gpu::{Gpu, Queue};
+pub use open::{GpuChoice, InstanceOptions, Vulkan};
+pub use readback::{Picture, Readback, barrier_aspects};
+pub use resources::{HostBuffer, OwnedBuffer, OwnedImage};
+pub use validation::{ValidationError, ValidationLog};

@@ -1,0 +1,154 @@
+//! Buffers and images of vkreel's own, each with its memory.
+
+use std::ptr::NonNull;
+
+use vulkanalia::prelude::v1_0::*;
+use vulkanalia::vk::MemoryPropertyFlags as Memory;
+
+use crate::{DeviceError, Gpu};
+
+/// Whoever gives it to the GPU keeps it until that work is done.
+pub struct OwnedBuffer {
+    gpu: Gpu,
+    handle: vk::Buffer,
+    memory: vk::DeviceMemory,
+    size: u64,
+}
+
+impl OwnedBuffer {
+    /// A buffer in the GPU's own memory.
+    pub fn new(gpu: &Gpu, size: u64, usage: vk::BufferUsageFlags) -> Result<Self, DeviceError> {
+        Self::in_memory(gpu, size, usage, Memory::empty(), Memory::DEVICE_LOCAL)
+    }
+
+    fn in_memory(
+        gpu: &Gpu,
+        size: u64,
+        usage: vk::BufferUsageFlags,
+        required: Memory,
+        preferred: Memory,
+    ) -> Result<Self, DeviceError> {
+        let transfer = vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
+        let info = vk::BufferCreateInfo::builder().size(size.max(4)).usage(usage | transfer);
+        let mut with_address = vk::MemoryAllocateFlagsInfo::builder().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+        // SAFETY: The infos are complete, and dropping the buffer frees whatever has been made so far.
+        unsafe {
+            let handle = gpu.create_buffer(&info, None)?;
+            let mut buffer = Self { gpu: gpu.clone(), handle, memory: vk::DeviceMemory::null(), size };
+            let mut allocation = allocation(gpu, gpu.get_buffer_memory_requirements(handle), required, preferred)?;
+            if usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS) {
+                allocation = allocation.push_next(&mut with_address);
+            }
+            buffer.memory = gpu.allocate_memory(&allocation, None)?;
+            gpu.bind_buffer_memory(handle, buffer.memory, 0)?;
+            Ok(buffer)
+        }
+    }
+
+    pub fn handle(&self) -> vk::Buffer {
+        self.handle
+    }
+
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+}
+
+impl Drop for OwnedBuffer {
+    fn drop(&mut self) {
+        // SAFETY: The objects are ours, and no work uses them any more.
+        unsafe {
+            self.gpu.destroy_buffer(self.handle, None);
+            self.gpu.free_memory(self.memory, None);
+        }
+    }
+}
+
+fn allocation<'a>(
+    gpu: &Gpu,
+    requirements: vk::MemoryRequirements,
+    required: Memory,
+    preferred: Memory,
+) -> Result<vk::MemoryAllocateInfoBuilder<'a>, DeviceError> {
+    let memory_type = gpu.memory_type(requirements.memory_type_bits, required, preferred)?;
+    Ok(vk::MemoryAllocateInfo::builder().allocation_size(requirements.size).memory_type_index(memory_type))
+}
+
+/// A mapped buffer in coherent memory, cached where the GPU has such. It can be copied from and to.
+pub struct HostBuffer {
+    buffer: OwnedBuffer,
+    start: NonNull<u8>,
+}
+
+// SAFETY: The mapping belongs to the buffer, and any thread may use it.
+unsafe impl Send for HostBuffer {}
+
+impl HostBuffer {
+    pub fn new(gpu: &Gpu, size: u64, usage: vk::BufferUsageFlags) -> Result<Self, DeviceError> {
+        let coherent = Memory::HOST_VISIBLE | Memory::HOST_COHERENT;
+        let buffer = OwnedBuffer::in_memory(gpu, size, usage, coherent, Memory::HOST_CACHED)?;
+        // SAFETY: The memory is host-visible and not yet mapped.
+        let start = unsafe { gpu.map_memory(buffer.memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty())? };
+        Ok(Self { buffer, start: NonNull::new(start.cast()).ok_or(vk::ErrorCode::MEMORY_MAP_FAILED)? })
+    }
+
+    pub fn handle(&self) -> vk::Buffer {
+        self.buffer.handle
+    }
+
+    pub fn size(&self) -> u64 {
+        self.buffer.size
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        // SAFETY: The mapping has this size, and whoever submits work on it waits before reading.
+        unsafe { std::slice::from_raw_parts(self.start.as_ptr(), self.buffer.size as usize) }
+    }
+
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        // SAFETY: As above.
+        unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.buffer.size as usize) }
+    }
+}
+
+/// An image in the GPU's own memory. Whoever gives it to the GPU keeps it until that work is done.
+pub struct OwnedImage {
+    gpu: Gpu,
+    handle: vk::Image,
+    memory: vk::DeviceMemory,
+}
+
+impl OwnedImage {
+    /// # Safety
+    /// `info` is valid for the device.
+    pub unsafe fn new(gpu: &Gpu, info: &vk::ImageCreateInfo) -> Result<Self, DeviceError> {
+        // SAFETY: The caller vouches for the info, and dropping the image frees whatever has been made so far.
+        unsafe {
+            let handle = gpu.create_image(info, None)?;
+            let mut image = Self { gpu: gpu.clone(), handle, memory: vk::DeviceMemory::null() };
+            let requirements = gpu.get_image_memory_requirements(handle);
+            let allocation = allocation(gpu, requirements, Memory::empty(), Memory::DEVICE_LOCAL)?;
+            image.memory = gpu.allocate_memory(&allocation, None)?;
+            gpu.bind_image_memory(handle, image.memory, 0)?;
+            Ok(image)
+        }
+    }
+
+    pub fn handle(&self) -> vk::Image {
+        self.handle
+    }
+
+    pub fn memory(&self) -> vk::DeviceMemory {
+        self.memory
+    }
+}
+
+impl Drop for OwnedImage {
+    fn drop(&mut self) {
+        // SAFETY: The objects are ours, and no work uses them any more.
+        unsafe {
+            self.gpu.destroy_image(self.handle, None);
+            self.gpu.free_memory(self.memory, None);
+        }
+    }
+}

@@ -1,1 +1,25 @@
-//! The public library: launch, open and the query catalogue.
+//! The public library. The command, the Python package and the viewer are thin skins over it.
+//!
+//! ```no_run
+//! let capture = vkreel_api::open("game.reel".as_ref())?;
+//! println!("{} frames", vkreel_api::info(&capture)?.frames);
+//! for call in vkreel_api::calls(&capture, Default::default())? {
+//!     println!("{}", call?.name);
+//! }
+//! # Ok::<(), vkreel_api::Error>(())
+//! ```
+
+mod calls;
+mod check;
+mod doctor;
+mod error;
+mod info;
+mod open;
+
+pub use calls::{CallLog, CallLogOptions, LoggedCall, LoggedMessage, LoggedRun, LoggedWrite, calls};
+pub use check::{CheckReport, check};
+pub use doctor::{Checkup, Finding, GpuReport, HiddenExtension, Verdict, doctor};
+pub use error::{Error, Result};
+pub use info::{HostInfo, Info, info};
+pub use open::open;
+pub use vkreel_format::{FrameRange, Reader};

@@ -1,0 +1,36 @@
+use std::io;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why something could not be done. Each message names its cause in full.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The request itself is wrong, whatever the capture holds.
+    #[error("{0}")]
+    Usage(String),
+    /// The request is sound, but this machine or this capture cannot meet it.
+    #[error("{0}")]
+    Unavailable(String),
+    #[error("cannot {action}: {cause}")]
+    Io { action: String, cause: io::Error },
+    #[error(transparent)]
+    Format(#[from] vkreel_format::FormatError),
+}
+
+impl Error {
+    /// For `map_err`. The action completes "cannot ...".
+    pub fn io(action: impl Into<String>) -> impl FnOnce(io::Error) -> Self {
+        |cause| Self::Io { action: action.into(), cause }
+    }
+
+    pub fn is_usage(&self) -> bool {
+        matches!(self, Self::Usage(_))
+    }
+}
+
+impl From<vkreel_codec::CodecError> for Error {
+    fn from(error: vkreel_codec::CodecError) -> Self {
+        Self::Format(error.into())
+    }
+}

@@ -1,0 +1,57 @@
+use std::io;
+
+use vkreel_api::{Checkup, HiddenExtension, Verdict};
+
+use crate::{Status, output};
+
+/// Check this machine's set-up, and list the extensions that are hidden from captured programs
+#[derive(clap::Args)]
+#[command(after_help = "The exit status is 3 if vkreel cannot capture and replay here.")]
+pub struct Args {
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let checkup = vkreel_api::doctor();
+    if args.json {
+        output::print_json(&checkup)?;
+    } else {
+        print(&checkup)?;
+    }
+    match checkup.checks.iter().find(|check| check.verdict == Verdict::Failed) {
+        Some(check) => anyhow::bail!("{}: {}", check.name, check.detail),
+        None => Ok(Status::Done),
+    }
+}
+
+fn print(checkup: &Checkup) -> io::Result<()> {
+    let word = |verdict| match verdict {
+        Verdict::Ok => "ok",
+        Verdict::Missing => "missing",
+        Verdict::Failed => "FAILED",
+    };
+    output::print_table(&[], checkup.checks.iter().map(|check| [word(check.verdict), check.name, &check.detail]))?;
+    for gpu in &checkup.gpus {
+        let device = &gpu.device;
+        output::print(format_args!(
+            "\nGPU {}: {}\n  {}, Vulkan {}\n  {} extensions captured, {} hidden",
+            gpu.index,
+            device.name,
+            if device.driver.is_empty() { &device.driver_version } else { &device.driver },
+            device.api_version,
+            gpu.captured_extensions.len(),
+            gpu.hidden_extensions.len(),
+        ))?;
+        print_hidden(&gpu.hidden_extensions)?;
+    }
+    if !checkup.hidden_instance_extensions.is_empty() {
+        output::print("\nHidden instance extensions")?;
+    }
+    print_hidden(&checkup.hidden_instance_extensions)
+}
+
+fn print_hidden(extensions: &[HiddenExtension]) -> io::Result<()> {
+    extensions.iter().try_for_each(|hidden| output::print(format_args!("    {}: {}", hidden.name, hidden.reason)))
+}

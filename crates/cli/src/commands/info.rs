@@ -1,0 +1,77 @@
+use std::path::PathBuf;
+
+use vkreel_api::Info;
+
+use crate::Status;
+use crate::output::{self, counted};
+
+/// Describe a capture: its program, GPU, frames and host
+#[derive(clap::Args)]
+#[command(after_help = "The exit status is 3 if the file is not complete.
+
+Examples:
+  vkreel info game.reel
+  vkreel info game.reel --json | jq .frames")]
+pub struct Args {
+    /// The capture
+    file: PathBuf,
+    /// Print the description as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let capture = vkreel_api::open(&args.file)?;
+    let info = vkreel_api::info(&capture)?;
+    if args.json {
+        output::print_json(&info)?;
+    } else {
+        output::print_table(&[], rows(&info).into_iter().map(|(label, value)| [label.to_owned(), value]))?;
+    }
+    Ok(Status::after_reading(&capture))
+}
+
+fn rows(info: &Info) -> Vec<(&'static str, String)> {
+    let (host, machine) = (&info.host, &info.host.machine);
+    let list = |parts: &[Option<String>]| parts.iter().flatten().cloned().collect::<Vec<_>>().join(", ");
+    let frames = match info.frames {
+        0 => "0".to_owned(),
+        1 => format!("1 (frame {})", info.first_frame),
+        count => format!("{count} ({} to {})", info.first_frame, info.first_frame.saturating_add(count - 1)),
+    };
+    let mut rows = vec![
+        ("Title", info.title.clone().unwrap_or_default()),
+        ("Comments", info.comments.clone().unwrap_or_default()),
+        ("Program", format!("{} {}", info.program, info.arguments.join(" "))),
+    ];
+    rows.extend(info.devices.iter().map(|device| {
+        ("GPU", format!("{}, driver {}, Vulkan {}", device.name, device.driver_version, device.api_version))
+    }));
+    let resolution = host.resolution_width.zip(host.resolution_height);
+    rows.extend([
+        ("Frames", frames),
+        ("Resolution", resolution.map(|(width, height)| format!("{width} x {height}")).unwrap_or_default()),
+        ("Calls", info.calls.to_string()),
+        ("Submits", info.submits.to_string()),
+        ("Checksums", info.checksums.to_string()),
+        ("Keyframes", info.keyframes.len().to_string()),
+        ("Ended by", info.ended_by.clone()),
+        ("Complete", if info.complete { "yes" } else { "no" }.to_owned()),
+        ("File", format!("{}, format {}, from {}", output::bytes(info.file_size), info.format_version, info.tool)),
+        ("Host", list(&[machine.hostname.clone(), machine.os_version.clone(), machine.kernel.clone()])),
+        (
+            "Hardware",
+            list(&[
+                machine.cpu.clone(),
+                machine.architecture.clone(),
+                machine.cores_count.map(|count| counted(count.into(), "core")),
+                machine.dram_memory.map(output::bytes),
+            ]),
+        ),
+        ("BIOS", list(&[machine.bios_version.clone(), machine.bios_date.clone()])),
+        ("Locale", machine.locale.clone().unwrap_or_default()),
+    ]);
+    rows.extend(info.limitations.iter().map(|limitation| ("Not captured", limitation.clone())));
+    rows.retain(|(_, value)| !value.trim().is_empty());
+    rows
+}

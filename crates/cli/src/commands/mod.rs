@@ -1,0 +1,33 @@
+//! A module for each subcommand, with its `Args` and its `run`. The comment on `Args` is the subcommand's help.
+
+mod calls;
+mod check;
+mod completions;
+mod doctor;
+mod info;
+
+macro_rules! commands {
+    ($($variant:ident => $module:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        pub enum Command {
+            $($variant(Box<$module::Args>),)*
+        }
+
+        impl Command {
+            pub fn run(self) -> anyhow::Result<crate::Status> {
+                match self {
+                    $(Self::$variant(args) => $module::run(*args),)*
+                }
+            }
+        }
+    };
+}
+
+// In the order in which the help lists them.
+commands! {
+    Info => info,
+    Check => check,
+    Calls => calls,
+    Doctor => doctor,
+    Completions => completions,
+}

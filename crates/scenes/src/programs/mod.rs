@@ -12,11 +12,15 @@ mod contents;
 mod descriptors;
 mod devices;
 mod draws;
+mod extensions;
 mod ignored;
 mod lifetimes;
 mod load;
 mod mapped;
 mod processes;
+mod rays;
+mod sharing;
+mod sparse;
 mod support;
 mod synchronization;
 mod windows;
@@ -39,9 +43,12 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("compressed-mips", contents::compressed_mips),
     ("compute", basics::compute),
     ("compute-queue", devices::compute_queue),
+    ("conditional-rendering", extensions::conditional_rendering),
     ("dead-descriptors", descriptors::dead_descriptors),
     ("demo", basics::demo),
     ("depth-without-stencil", ignored::depth_without_stencil),
+    ("descriptor-buffer", extensions::descriptor_buffer),
+    ("descriptor-buffer-textures", extensions::descriptor_buffer_textures),
     ("descriptor-overflow", descriptors::descriptor_overflow),
     ("device-addresses", addresses::device_addresses),
     ("direct-driver", processes::direct_driver),
@@ -65,7 +72,9 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("late-host-write", mapped::late_host_write),
     ("load", load::load),
     ("mapped-image", mapped::mapped_image),
+    ("mesh-shader", extensions::mesh_shader),
     ("multisampled-depth", contents::multisampled_depth),
+    ("multiview", extensions::multiview),
     ("no-frames", devices::no_frames),
     ("partial-flush", mapped::partial_flush),
     ("polling", synchronization::polling),
@@ -73,13 +82,20 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("queries", draws::queries),
     ("queue-handover", synchronization::queue_handover),
     ("queues-out-of-order", synchronization::queues_out_of_order),
+    ("ray-pipeline", rays::ray_pipeline),
+    ("ray-query", rays::ray_query),
     ("rectangles", basics::rectangles),
     ("rerecorded-buffer", command_buffers::rerecorded_buffer),
     ("rewritten-word", mapped::rewritten_word),
     ("secondaries", command_buffers::secondaries),
+    ("shader-objects", extensions::shader_objects),
+    ("shared-memory", sharing::shared_memory),
     ("shared-page", mapped::shared_page),
+    ("shared-semaphore", sharing::shared_semaphore),
     ("short-lived-device", devices::short_lived_device),
     ("short-mappings", mapped::short_mappings),
+    ("sparse-buffer", sparse::sparse_buffer),
+    ("sparse-image", sparse::sparse_image),
     ("start-child", processes::start_child),
     ("stencil-only", contents::stencil_only),
     ("subpasses", draws::subpasses),

@@ -1,0 +1,198 @@
+//! Programs that trace a ray through each pixel of a canvas-sized grid, at one moving square.
+
+use vk::{AccelerationStructureTypeKHR as Level, BuildAccelerationStructureFlagsKHR as BuildFlags};
+use vulkanalia::vk::{KhrAccelerationStructureExtensionDeviceCommands, KhrRayTracingPipelineExtensionDeviceCommands};
+
+use super::support::*;
+
+const CUSTOM_INDEX: u32 = 7;
+const BINDINGS: [DescriptorType; 2] = [DescriptorType::ACCELERATION_STRUCTURE_KHR, DescriptorType::STORAGE_BUFFER];
+const ADDRESSED: BufferUsage = BufferUsage::SHADER_DEVICE_ADDRESS;
+const BUILD_INPUT: BufferUsage = BufferUsage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR.union(ADDRESSED);
+
+/// No driver needs more for a scratch buffer or a shader record.
+const ALIGNMENT: u64 = 256;
+
+fn needs() -> Needs {
+    Needs::default()
+        .device_addresses()
+        .extension(vk::KHR_DEFERRED_HOST_OPERATIONS_EXTENSION)
+        .extension(vk::KHR_ACCELERATION_STRUCTURE_EXTENSION)
+        .features(vk::PhysicalDeviceAccelerationStructureFeaturesKHR::builder().acceleration_structure(true))
+}
+
+#[derive(Clone, Copy)]
+struct Structure {
+    handle: vk::AccelerationStructureKHR,
+    storage: Buffer,
+}
+
+impl Structure {
+    unsafe fn new(gpu: &Gpu, name: &str, level: Level, size: u64) -> Result<Self> {
+        let usage = BufferUsage::ACCELERATION_STRUCTURE_STORAGE_KHR | ADDRESSED;
+        let storage = gpu.buffer(&format!("{name}.storage"), size, usage, Memory::Device)?;
+        let info = vk::AccelerationStructureCreateInfoKHR::builder().buffer(storage.handle).size(size).type_(level);
+        Ok(Self { handle: gpu.name(gpu.own(gpu.create_acceleration_structure_khr(&info, None)?), name)?, storage })
+    }
+
+    /// Builds a new structure from one geometry of `count` primitives, or updates an `earlier` one.
+    unsafe fn build(
+        gpu: &Gpu,
+        earlier: Option<Self>,
+        geometry_type: vk::GeometryTypeKHR,
+        geometry: vk::AccelerationStructureGeometryDataKHR,
+        count: u32,
+    ) -> Result<Self> {
+        let (name, level, flags) = match geometry_type {
+            vk::GeometryTypeKHR::INSTANCES => ("scene", Level::TOP_LEVEL, BuildFlags::ALLOW_UPDATE),
+            _ => ("square", Level::BOTTOM_LEVEL, BuildFlags::ALLOW_COMPACTION),
+        };
+        let geometries = [vk::AccelerationStructureGeometryKHR { geometry_type, geometry, ..Default::default() }];
+        let mut info = vk::AccelerationStructureBuildGeometryInfoKHR::builder().type_(level).flags(flags).build();
+        (info.geometry_count, info.geometries) = (1, geometries.as_ptr());
+        let mut sizes = vk::AccelerationStructureBuildSizesInfoKHR::default();
+        gpu.get_acceleration_structure_build_sizes_khr(
+            vk::AccelerationStructureBuildTypeKHR::DEVICE,
+            &info,
+            &[count],
+            &mut sizes,
+        );
+        let structure = earlier.map_or_else(|| Self::new(gpu, name, level, sizes.acceleration_structure_size), Ok)?;
+        if earlier.is_some() {
+            (info.mode, info.src_acceleration_structure) =
+                (vk::BuildAccelerationStructureModeKHR::UPDATE, structure.handle);
+        }
+        let scratch_size = sizes.build_scratch_size.max(sizes.update_scratch_size) + ALIGNMENT;
+        let scratch = gpu.buffer("scratch", scratch_size, BufferUsage::STORAGE_BUFFER | ADDRESSED, Memory::Device)?;
+        info.dst_acceleration_structure = structure.handle;
+        info.scratch_data.device_address = gpu.address(&scratch).next_multiple_of(ALIGNMENT);
+        let range = vk::AccelerationStructureBuildRangeInfoKHR::builder().primitive_count(count);
+        gpu.run(|commands| gpu.cmd_build_acceleration_structures_khr(commands.handle, &[info], &[&[range]]))?;
+        gpu.discard_buffer(scratch);
+        Ok(structure)
+    }
+
+    /// Replaces the structure with a compacted copy.
+    unsafe fn compact(self, gpu: &Gpu) -> Result<Self> {
+        let kind = vk::QueryType::ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR;
+        let (pool, mut size) = (gpu.query_pool(kind, 1)?, 0u64);
+        gpu.run(|commands| {
+            gpu.cmd_reset_query_pool(commands.handle, pool, 0, 1);
+            gpu.cmd_write_acceleration_structures_properties_khr(commands.handle, &[self.handle], kind, pool, 0);
+        })?;
+        let flags = vk::QueryResultFlags::_64 | vk::QueryResultFlags::WAIT;
+        gpu.get_query_pool_results(pool, 0, 1, bytemuck::bytes_of_mut(&mut size), 8, flags)?;
+        let compacted = Self::new(gpu, "square.compacted", Level::BOTTOM_LEVEL, size)?;
+        let copy = vk::CopyAccelerationStructureInfoKHR::builder().src(self.handle).dst(compacted.handle);
+        let copy = copy.mode(vk::CopyAccelerationStructureModeKHR::COMPACT);
+        gpu.run(|commands| gpu.cmd_copy_acceleration_structure_khr(commands.handle, &copy))?;
+        gpu.destroy(self.handle);
+        gpu.discard_buffer(self.storage);
+        Ok(compacted)
+    }
+}
+
+/// The address of a unit square that has outlived its vertices and the structure from which it was compacted.
+unsafe fn unit_square(gpu: &Gpu) -> Result<u64> {
+    let corners = [0u8, 1, 2, 2, 1, 3].map(|corner| [corner & 1, corner >> 1, 0].map(f32::from));
+    let vertices = gpu.device_buffer("square.vertices", BUILD_INPUT, &corners)?;
+    let triangles = vk::AccelerationStructureGeometryTrianglesDataKHR::builder()
+        .vertex_format(Format::R32G32B32_SFLOAT)
+        .vertex_data(vk::DeviceOrHostAddressConstKHR { device_address: gpu.address(&vertices) })
+        .vertex_stride(12)
+        .max_vertex(5)
+        .index_type(vk::IndexType::NONE_KHR);
+    let geometry = vk::AccelerationStructureGeometryDataKHR { triangles: triangles.build() };
+    let square = Structure::build(gpu, None, vk::GeometryTypeKHR::TRIANGLES, geometry, 2)?.compact(gpu)?;
+    gpu.discard_buffer(vertices);
+    let info = vk::AccelerationStructureDeviceAddressInfoKHR::builder().acceleration_structure(square.handle);
+    Ok(gpu.get_acceleration_structure_device_address_khr(&info))
+}
+
+/// Each frame moves the square by updating the scene, records `trace`, and expects `[miss, hit]` in the output.
+unsafe fn trace_frames(
+    gpu: &Gpu,
+    args: &Args,
+    pipeline: &Pipeline,
+    expected: [u32; 2],
+    trace: impl Fn(Commands<'_>),
+) -> Result<()> {
+    let square = unit_square(gpu)?;
+    let (instance, output) =
+        (gpu.host_buffer("instance", BUILD_INPUT, &[0u8; 64])?, word_buffer(gpu, "output", Memory::Host)?);
+    let set = gpu.allocate_set(pipeline.set_layout, &BINDINGS.map(|kind| (kind, 1)))?;
+    let data = vk::DeviceOrHostAddressConstKHR { device_address: gpu.address(&instance) };
+    let instances = vk::AccelerationStructureGeometryInstancesDataKHR::builder().data(data).build();
+    let mut scene = None;
+    for frame in args.frames()? {
+        let place = Rectangle::moving(frame, WHITE);
+        let [left, top, width, height] = place.bounds;
+        gpu.write(&instance, 0, &[[width, 0.0, 0.0, left], [0.0, height, 0.0, top], [0.0, 0.0, 1.0, 0.0]])?;
+        gpu.write(&instance, 48, &[u64::from(0xff << 24 | CUSTOM_INDEX), square])?;
+        let geometry = vk::AccelerationStructureGeometryDataKHR { instances };
+        let built = Structure::build(gpu, scene, vk::GeometryTypeKHR::INSTANCES, geometry, 1)?;
+        if scene.replace(built).is_none() {
+            let handles = [built.handle];
+            let mut structures =
+                vk::WriteDescriptorSetAccelerationStructureKHR::builder().acceleration_structures(&handles);
+            let mut write = vk::WriteDescriptorSet::builder().dst_set(set).descriptor_type(BINDINGS[0]);
+            write.descriptor_count = 1;
+            gpu.write_descriptors(&[write.push_next(&mut structures), output.storage().write(set, 1)]);
+        }
+        gpu.frame(|commands| {
+            commands.bind(pipeline, &[set]);
+            trace(commands);
+        })?;
+        check_all("hits", &gpu.read(&output)?, |index| {
+            expected[usize::from(place.contains(index % SIDE, index / SIDE))]
+        })?;
+    }
+    Ok(())
+}
+
+/// Traces from a compute shader.
+pub unsafe fn ray_query(args: &Args) -> Result<()> {
+    let features = vk::PhysicalDeviceRayQueryFeaturesKHR::builder().ray_query(true);
+    let gpu = Gpu::with(needs().extension(vk::KHR_RAY_QUERY_EXTENSION).features(features))?;
+    let pipeline = gpu.compute("ray query", shader!("programs/ray_query.comp"), &BINDINGS)?;
+    trace_frames(&gpu, args, &pipeline, [0, CUSTOM_INDEX], |commands| commands.dispatch([1, SIDE, 1]))
+}
+
+/// Traces with a ray pipeline, whose miss and hit shaders each read a value from the binding table. The table is in
+/// device memory.
+pub unsafe fn ray_pipeline(args: &Args) -> Result<()> {
+    const RECORD_VALUES: [u32; 3] = [0, 5, 1000];
+    let features = vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::builder().ray_tracing_pipeline(true);
+    let gpu = Gpu::with(needs().extension(vk::KHR_RAY_TRACING_PIPELINE_EXTENSION).features(features))?;
+    let shaders = [shader!("programs/grid.rgen"), shader!("programs/grid.rmiss"), shader!("programs/grid.rchit")];
+    let stages = shaders.into_iter().map(|shader| gpu.stage(shader)).collect::<Result<Vec<_>>>()?;
+    let unused = vk::SHADER_UNUSED_KHR;
+    let group = vk::RayTracingShaderGroupCreateInfoKHR::builder().general_shader(unused).closest_hit_shader(unused);
+    let group = group.any_hit_shader(unused).intersection_shader(unused);
+    let hit_group = group.type_(vk::RayTracingShaderGroupTypeKHR::TRIANGLES_HIT_GROUP).closest_hit_shader(2);
+    let groups = [group.general_shader(0), group.general_shader(1), hit_group];
+    let set_layout = gpu.set_layout(&BINDINGS)?;
+    let layout = gpu.pipeline_layout(&[set_layout])?;
+    let info = vk::RayTracingPipelineCreateInfoKHR::builder().stages(&stages).groups(&groups).layout(layout);
+    let infos = [info.max_pipeline_ray_recursion_depth(1)];
+    let (handles, _) = gpu.create_ray_tracing_pipelines_khr(Handle::null(), Handle::null(), &infos, None)?;
+    let handle = gpu.name(gpu.own(handles[0]), "rays")?;
+    let pipeline = Pipeline { handle, layout, set_layout, bind_point: vk::PipelineBindPoint::RAY_TRACING_KHR };
+
+    let handle_size =
+        gpu.properties::<vk::PhysicalDeviceRayTracingPipelinePropertiesKHR>().shader_group_handle_size as usize;
+    let mut records = [[0u8; ALIGNMENT as usize]; 3];
+    for ((group, record), value) in (0..).zip(&mut records).zip(RECORD_VALUES) {
+        gpu.get_ray_tracing_shader_group_handles_khr(handle, group, 1, &mut record[..handle_size])?;
+        record[handle_size..][..4].copy_from_slice(&value.to_le_bytes());
+    }
+    let table = gpu.device_buffer("binding table", BufferUsage::SHADER_BINDING_TABLE_KHR | ADDRESSED, &records)?;
+    let [generation, miss, hit] = [0, 1, 2].map(|group| vk::StridedDeviceAddressRegionKHR {
+        device_address: gpu.address(&table) + group * ALIGNMENT,
+        stride: ALIGNMENT,
+        size: ALIGNMENT,
+    });
+    trace_frames(&gpu, args, &pipeline, [RECORD_VALUES[1], RECORD_VALUES[2] + CUSTOM_INDEX], |commands| {
+        gpu.cmd_trace_rays_khr(commands.handle, &generation, &miss, &hit, &Default::default(), SIDE, SIDE, 1);
+    })
+}

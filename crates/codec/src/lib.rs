@@ -28,6 +28,7 @@ mod facts;
 mod handles;
 mod lengths;
 mod list;
+pub mod records;
 mod rules;
 mod template;
 mod view;

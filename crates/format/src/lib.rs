@@ -15,7 +15,6 @@
 //! ```
 
 mod block;
-mod body;
 mod description;
 mod error;
 mod index;
@@ -28,7 +27,7 @@ mod summary;
 mod writer;
 
 pub use block::{Attachment, FORMAT_VERSION, MAGIC, MAX_BLOCK_SIZE};
-pub use body::*;
+pub use vkreel_codec::records::*;
 pub use description::{Description, Host, Program};
 pub use error::FormatError;
 pub use index::{Frame, FrameRange, Keyframe, Position};

@@ -1,6 +1,6 @@
 //! What records say. Objects are named by id: numbers from 1 that a capture never uses twice.
 
-use vkreel_codec::{Arena, Call, CodecError, CommandList, Cursor, Facts, decode_call};
+use crate::{Arena, Call, CodecError, CommandList, Cursor, Facts, decode_call};
 use vkreel_schema::{Command, EntryPoint, Returned, Returns};
 use vulkanalia::vk;
 
@@ -271,7 +271,7 @@ impl<'a> MemoryWrite<'a> {
         std::iter::from_fn(move || Some((runs.u64().ok()?, data.take(runs.u32().ok()? as usize).ok()?)))
     }
 
-    pub(crate) fn is_consistent(&self) -> bool {
+    pub fn is_consistent(&self) -> bool {
         let (count, size) = self.iter().fold((0, 0), |(count, size), (_, run)| (count + 1, size + run.len()));
         count * 12 == self.runs.len() && size == self.data.len()
     }

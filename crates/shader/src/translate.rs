@@ -1,18 +1,23 @@
 //! Turns SPIR-V back into GLSL or HLSL, with SPIRV-Cross.
 
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use rspirv::spirv::{ExecutionModel, Op};
+use rspirv::grammar::OperandQuantifier;
+use rspirv::spirv::{Decoration, Op, StorageClass};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spirv_cross2::compile::CompilableTarget;
 use spirv_cross2::compile::glsl::GlslVersion;
 use spirv_cross2::compile::hlsl::HlslShaderModel;
-use spirv_cross2::targets::{Glsl, Hlsl};
+use spirv_cross2::targets::{Glsl, Hlsl, Target};
 use spirv_cross2::{Compiler, SpirvCrossError};
 
 use crate::module::operands::Operand;
-use crate::{EntryPoint, ShaderError};
+use crate::{EntryPoint, Module, ShaderError};
+
+const RAW_BUFFERS_NOTE: &str =
+    "// HLSL cannot express the layout of this shader's constants, so they are shown as raw buffers.\n";
 
 /// A high-level shading language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -36,42 +41,45 @@ impl EntryPoint<'_> {
         let failed = |cause| ShaderError::Translate { language, cause };
         self.check_references().map_err(failed)?;
         let source = match language {
-            Language::Glsl => {
-                let mut options = Glsl::options();
-                options.version = GlslVersion::Glsl460;
-                options.vulkan_semantics = true;
-                self.cross_compile::<Glsl>(&options, self.model)
-            }
-            Language::Hlsl => {
-                let mut options = Hlsl::options();
-                options.shader_model = HlslShaderModel::ShaderModel6_2;
-                options.point_size_compat = true;
-                options.point_coord_compat = true;
-                self.cross_compile::<Hlsl>(&options, self.model)
-            }
+            Language::Glsl => self.to_glsl(),
+            Language::Hlsl => self.to_hlsl(self.module).or_else(|_| {
+                Ok(format!("{RAW_BUFFERS_NOTE}{}", self.to_hlsl(&self.module.with_raw_uniform_blocks())?))
+            }),
         };
         source.map_err(|error| failed(error.to_string()))
     }
 
-    fn cross_compile<T: CompilableTarget>(
-        &self,
-        options: &T::Options,
-        model: ExecutionModel,
-    ) -> Result<String, SpirvCrossError> {
-        let words = self.module.to_words();
-        let mut compiler = Compiler::<T>::new(spirv_cross2::Module::from_words(&words))?;
-        compiler.set_entry_point(self.name.as_str(), model)?;
-        Ok(compiler.compile(options)?.to_string())
+    fn to_glsl(&self) -> Result<String, SpirvCrossError> {
+        let mut options = Glsl::options();
+        options.version = GlslVersion::Glsl460;
+        options.vulkan_semantics = true;
+        Ok(self.compiler::<Glsl>(self.module)?.compile(&options)?.to_string())
+    }
+
+    fn to_hlsl(&self, module: &Module) -> Result<String, SpirvCrossError> {
+        let mut options = Hlsl::options();
+        options.shader_model = HlslShaderModel::ShaderModel6_2;
+        options.point_size_compat = true;
+        options.point_coord_compat = true;
+        let mut compiler = self.compiler::<Hlsl>(module)?;
+        // HLSL has no such input, so this declares a constant buffer for it if the shader reads it.
+        compiler.remap_num_workgroups_builtin();
+        Ok(compiler.compile(&options)?.to_string())
+    }
+
+    fn compiler<T: Target>(&self, module: &Module) -> Result<Compiler<T>, SpirvCrossError> {
+        let mut compiler = Compiler::new(spirv_cross2::Module::from_words(&module.to_words()))?;
+        compiler.set_entry_point(self.name.as_str(), self.model)?;
+        Ok(compiler)
     }
 
     /// SPIRV-Cross trusts its input. This refuses the damage that would make it read out of bounds or recurse for ever.
     fn check_references(&self) -> Result<(), String> {
         let module = self.module;
-        let mut declared = std::collections::HashSet::new();
+        let mut declared = HashSet::new();
         for instruction in &module.instructions {
             let grammar = instruction.grammar().ok_or_else(|| format!("opcode {} is too new", instruction.opcode))?;
-            let required =
-                grammar.operands.iter().filter(|it| it.quantifier == rspirv::grammar::OperandQuantifier::One);
+            let required = grammar.operands.iter().filter(|it| it.quantifier == OperandQuantifier::One);
             let results = [instruction.result_type, instruction.result].iter().filter(|&&id| id != 0).count();
             let operands = module.operands(instruction);
             let is_type = grammar.opname.starts_with("Type") && instruction.op != Op::TypeForwardPointer;
@@ -93,7 +101,7 @@ impl EntryPoint<'_> {
         let callees = |function| {
             self.module.function_body(function).iter().filter(|it| it.op == Op::FunctionCall).map(|it| it.operand(0))
         };
-        let mut callers = std::collections::HashMap::new();
+        let mut callers = HashMap::new();
         for callee in self.functions().into_iter().flat_map(callees) {
             *callers.entry(callee).or_insert(0usize) += 1;
         }
@@ -106,5 +114,28 @@ impl EntryPoint<'_> {
             }
         }
         callers.values().any(|&count| count > 0)
+    }
+}
+
+impl Module {
+    /// A copy, only good for writing out, in which uniform blocks and push constants are storage buffers.
+    fn with_raw_uniform_blocks(&self) -> Self {
+        const UNIFORM: u32 = StorageClass::Uniform as u32;
+        const PUSH_CONSTANT: u32 = StorageClass::PushConstant as u32;
+        const BLOCK: u32 = Decoration::Block as u32;
+        let uniforms = self.all(Op::Variable).filter(|it| matches!(it.operand(0), UNIFORM | PUSH_CONSTANT));
+        let types = uniforms.map(|variable| self.pointee_of(variable.result));
+        let blocks: HashSet<_> = types.map(|type_id| self.array_element(type_id).unwrap_or(type_id)).collect();
+        let mut copy = self.clone();
+        for instruction in &mut copy.instructions {
+            match (instruction.op, &mut instruction.operands[..]) {
+                (Op::Decorate, [block, kind @ BLOCK]) if blocks.contains(block) => {
+                    *kind = Decoration::BufferBlock as u32
+                }
+                (Op::Variable | Op::TypePointer, [class @ PUSH_CONSTANT, ..]) => *class = UNIFORM,
+                _ => {}
+            }
+        }
+        copy
     }
 }

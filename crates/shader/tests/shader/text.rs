@@ -77,3 +77,14 @@ fn a_replacement_takes_the_name_of_the_entry_point_it_replaces() {
         assert_eq!(error.to_string(), "the module has no fragment entry point 'main'; it has: fragment 'fs_main'");
     }
 }
+
+#[test]
+fn hlsl_shows_tightly_packed_uniform_blocks_as_raw_buffers() {
+    let source = "#version 450
+        #extension GL_EXT_scalar_block_layout : require
+        layout(binding = 0, scalar) uniform Words { uint words[8]; };
+        layout(binding = 1) buffer Result { uint result; };
+        void main() { result = words[gl_NumWorkGroups.x]; }";
+    let hlsl = entry(&module((Stage::Compute, source))).translate(Language::Hlsl).unwrap();
+    assert!(hlsl.starts_with("// HLSL cannot express") && hlsl.contains(".Load"), "{hlsl}");
+}

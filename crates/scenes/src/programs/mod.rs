@@ -9,6 +9,7 @@ mod addresses;
 mod basics;
 mod command_buffers;
 mod contents;
+mod debugged;
 mod descriptors;
 mod devices;
 mod draws;
@@ -45,6 +46,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("compute-queue", devices::compute_queue),
     ("conditional-rendering", extensions::conditional_rendering),
     ("dead-descriptors", descriptors::dead_descriptors),
+    ("debugged-shaders", debugged::debugged_shaders),
     ("demo", basics::demo),
     ("depth-without-stencil", ignored::depth_without_stencil),
     ("descriptor-buffer", extensions::descriptor_buffer),

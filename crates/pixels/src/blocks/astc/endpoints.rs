@@ -40,7 +40,7 @@ impl Endpoints {
 fn low_range(mode: u32, values: [i32; 8]) -> Pair {
     let grey = |luminance, alpha| [luminance, luminance, luminance, alpha];
     let [first, second, third, fourth, fifth, sixth, ..] = values;
-    let scaled = |alpha| [first * fourth >> 8, second * fourth >> 8, third * fourth >> 8, alpha];
+    let scaled = |alpha| [(first * fourth) >> 8, (second * fourth) >> 8, (third * fourth) >> 8, alpha];
     let direct = |channel: usize| [values[2 * channel], values[2 * channel + 1]];
     let offset = |channel: usize| base_and_sum(direct(channel));
     match mode {

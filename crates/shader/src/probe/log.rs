@@ -25,7 +25,7 @@ pub struct Step {
     pub line: Option<u32>,
     /// What is loaded or stored, with the indices of this run: `lights[2].colour`.
     pub variable: Option<String>,
-    /// Whether the step gives the variable a new value.
+    /// Whether the step gives a new value to a variable that is not one of the compiler's nameless temporaries.
     pub is_assignment: bool,
     #[serde(rename = "type")]
     pub type_name: Option<String>,

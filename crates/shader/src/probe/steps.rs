@@ -91,6 +91,7 @@ impl<'a> StepPlanner<'a> {
         }
         let result =
             if instruction.result == 0 { String::new() } else { self.disassembler.id(instruction.result) + " = " };
+        let is_temporary = path.first().is_none_or(|it| matches!(it, PathPart::Text(root) if root.starts_with('%')));
         let template = Step {
             operation: self.module.operation_name(instruction).to_owned(),
             instruction: result + &self.disassembler.operation(instruction),
@@ -98,7 +99,7 @@ impl<'a> StepPlanner<'a> {
             file: self.place.and_then(|(file, _)| self.module.string(file)),
             line: self.place.map(|(_, line)| line),
             variable: None,
-            is_assignment: instruction.op != Op::Load && !path.is_empty(),
+            is_assignment: instruction.op != Op::Load && !is_temporary,
             type_name,
             value: None,
         };

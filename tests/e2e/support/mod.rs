@@ -3,6 +3,7 @@
 //! Command lines are split at white space, and file names in them are relative to that folder.
 
 mod display;
+mod editing;
 mod run;
 
 use std::ffi::{OsStr, OsString};
@@ -13,7 +14,6 @@ pub use display::Display;
 pub use run::Run;
 pub use serde_json::{Value, json};
 use tempfile::TempDir;
-use vkreel_scenes::programs::UNSUPPORTED_STATUS;
 use vkreel_test_layer::QUIRKS_VARIABLE;
 
 pub const VKREEL: &str = env!("CARGO_BIN_EXE_vkreel");
@@ -24,6 +24,17 @@ pub const REEL: &str = "test.reel";
 
 /// The quirks that make lavapipe most like a discrete GPU.
 pub const DISCRETE_GPU: &str = "queues,memory-types,alignment";
+
+/// A test for each program, which asserts that it runs unchanged under capture and that the capture verifies.
+macro_rules! round_trips {
+    ($($test:ident: $program:literal $(on $quirks:expr)?,)*) => {$(
+        #[test]
+        fn $test() {
+            Sandbox::new()$(.quirks($quirks))?.round_trip($program);
+        }
+    )*};
+}
+pub(crate) use round_trips;
 
 /// A folder and an environment in which commands run. There is no display unless the test starts one.
 pub struct Sandbox {
@@ -109,12 +120,9 @@ impl Sandbox {
     #[track_caller]
     pub fn reference(&self, program: &str) -> Option<String> {
         let run = Run::of(self.command(TEST_PROGRAM, program).env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"));
-        if run.status == i32::from(UNSUPPORTED_STATUS) {
-            eprintln!("skipped: {}", run.stderr.trim());
-            return None;
-        }
+        let run = run.unless_unsupported()?;
         assert!(!run.stdout.contains("Validation Error"), "{run}");
-        Some(run.succeeds().stdout)
+        Some(run.stdout)
     }
 
     /// Asserts that a program prints under capture what it prints natively, and that [`REEL`] then verifies.

@@ -8,6 +8,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use serde_json::Value;
+use vkreel_scenes::programs::UNSUPPORTED_STATUS;
 
 /// A command that takes this long has hung.
 const TIME_LIMIT: Duration = Duration::from_secs(180);
@@ -53,6 +54,16 @@ impl Run {
     #[track_caller]
     pub fn succeeds(self) -> Self {
         self.exits(0)
+    }
+
+    /// Asserts that a test program succeeded, or gives nothing and prints why if the driver lacks what it needs.
+    #[track_caller]
+    pub fn unless_unsupported(self) -> Option<Self> {
+        if self.status == i32::from(UNSUPPORTED_STATUS) {
+            eprintln!("skipped: {}", self.stderr.trim());
+            return None;
+        }
+        Some(self.succeeds())
     }
 
     /// Asserts that the messages hold this text, in any letter case.

@@ -148,7 +148,7 @@ impl Scene {
     pub fn draw_shadows(&self, commands: Commands<'_>, stage: &Stage) {
         commands.render(&Pass::default().depth(&self.shadow_map, Some(1.0)), || {
             commands.bind(&self.shadow, &[]);
-            for prop in stage.groups.iter().flat_map(|group| &group.props) {
+            for prop in stage.groups.iter().filter(|group| group.casts_shadows).flat_map(|group| &group.props) {
                 commands.push(&self.shadow, &(world_to_shadow() * prop.model));
                 self.meshes[prop.shape as usize].draw(commands);
             }

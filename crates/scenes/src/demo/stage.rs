@@ -24,7 +24,7 @@ pub struct Material {
 
 const STONE: Material = Material { tint: Vec3::ONE, roughness: 0.55, metalness: 0.0, emission: 0.0, polish: 0.0 };
 const GOLD: Material =
-    Material { tint: vec3(1.0, 0.66, 0.3), roughness: 0.36, metalness: 0.7, emission: 0.06, ..STONE };
+    Material { tint: vec3(1.6, 0.8, 0.24), roughness: 0.36, metalness: 0.7, emission: 0.02, ..STONE };
 const POLISHED: Material = Material { roughness: 0.42, polish: 1.0, ..STONE };
 
 pub struct Prop {
@@ -37,6 +37,7 @@ pub struct Prop {
 /// Props that are drawn under one label.
 pub struct Group {
     pub name: &'static str,
+    pub casts_shadows: bool,
     pub props: Vec<Prop>,
 }
 
@@ -90,9 +91,9 @@ pub fn at(time: f32) -> Stage {
         time,
         eye: on_circle(0.22 * (0.35 * time).sin(), 13.0, 1.7),
         groups: [
-            Group { name: "Temple", props: temple },
-            Group { name: "Sculpture", props: vec![sculpture] },
-            Group { name: "Lanterns", props: globes.collect() },
+            Group { name: "Temple", casts_shadows: true, props: temple },
+            Group { name: "Sculpture", casts_shadows: true, props: vec![sculpture] },
+            Group { name: "Lanterns", casts_shadows: false, props: globes.collect() },
         ],
         floor: Prop { shape: Shape::Floor, surface: Surface::Tiles, model: Mat4::IDENTITY, material: POLISHED },
         lanterns,

@@ -53,8 +53,8 @@ unsafe fn two_subpasses(gpu: &Gpu) -> Result<vk::RenderPass> {
         .dst_subpass(1)
         .src_stage_mask(vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT)
         .src_access_mask(vk::AccessFlags::COLOR_ATTACHMENT_WRITE)
-        .dst_stage_mask(vk::PipelineStageFlags::FRAGMENT_SHADER)
-        .dst_access_mask(vk::AccessFlags::INPUT_ATTACHMENT_READ)
+        .dst_stage_mask(vk::PipelineStageFlags::ALL_GRAPHICS)
+        .dst_access_mask(vk::AccessFlags::INPUT_ATTACHMENT_READ | vk::AccessFlags::COLOR_ATTACHMENT_WRITE)
         .dependency_flags(vk::DependencyFlags::BY_REGION)];
     let info = vk::RenderPassCreateInfo::builder().attachments(&attachments).subpasses(&subpasses);
     Ok(gpu.own(gpu.create_render_pass(&info.dependencies(&dependencies), None)?))

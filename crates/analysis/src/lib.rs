@@ -1,1 +1,19 @@
-//! Questions about frames.
+//! Questions about frames: a model of a frame that needs no GPU, and the catalogue of queries built on it.
+//!
+//! ```no_run
+//! use vkreel_analysis::{Inspector, Query, queries::ListFrames};
+//!
+//! let frame = Inspector::new(vkreel_format::Reader::open("game.reel".as_ref())?, None, None)?;
+//! println!("{} frames", ListFrames {}.run(&frame)?.count);
+//! # Ok::<(), vkreel_analysis::QueryError>(())
+//! ```
+
+mod catalogue;
+mod error;
+mod inspector;
+pub mod queries;
+pub mod values;
+
+pub use catalogue::{Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuUse, Query, catalogue, reference_page};
+pub use error::{QueryError, Result};
+pub use inspector::{Activity, GpuAccess, GpuOptions, Inspector};

@@ -16,6 +16,8 @@ pub enum Error {
     Io { action: String, cause: io::Error },
     #[error(transparent)]
     Format(#[from] vkreel_format::FormatError),
+    #[error(transparent)]
+    Query(#[from] vkreel_analysis::QueryError),
 }
 
 impl Error {
@@ -25,7 +27,7 @@ impl Error {
     }
 
     pub fn is_usage(&self) -> bool {
-        matches!(self, Self::Usage(_))
+        matches!(self, Self::Usage(_)) || matches!(self, Self::Query(error) if error.is_usage())
     }
 }
 

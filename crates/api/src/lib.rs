@@ -14,12 +14,20 @@ mod check;
 mod doctor;
 mod error;
 mod info;
+mod inspection;
 mod open;
+mod worker;
 
 pub use calls::{CallLog, CallLogOptions, LoggedCall, LoggedMessage, LoggedRun, LoggedWrite, calls};
 pub use check::{CheckReport, check};
 pub use doctor::{Checkup, Finding, GpuReport, HiddenExtension, Verdict, doctor};
 pub use error::{Error, Result};
 pub use info::{HostInfo, Info, info};
+pub use inspection::{Capture, Frame, InspectOptions};
 pub use open::open;
+pub use vkreel_analysis::{
+    Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuOptions, GpuUse, Inspector, Query, QueryError, catalogue,
+    queries, reference_page, values,
+};
+pub use worker::{own_command, serve_worker, set_own_command};
 pub use vkreel_format::{FrameRange, Reader};

@@ -5,6 +5,8 @@ mod check;
 mod completions;
 mod doctor;
 mod info;
+mod inspect;
+mod worker;
 
 macro_rules! commands {
     ($($variant:ident => $module:ident,)*) => {
@@ -28,6 +30,8 @@ commands! {
     Info => info,
     Check => check,
     Calls => calls,
+    Inspect => inspect,
     Doctor => doctor,
     Completions => completions,
+    Worker => worker,
 }

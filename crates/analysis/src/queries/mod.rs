@@ -1,0 +1,5 @@
+//! The queries and their results.
+
+mod frames;
+
+pub use frames::*;

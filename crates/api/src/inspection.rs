@@ -1,0 +1,164 @@
+//! An open capture and its frames, which answer the queries of the catalogue.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use serde_json::Value;
+use vkreel_analysis::{Answer, Effect, Entry, GpuAccess, GpuOptions, GpuUse, Inspector, Query, QueryError};
+use vkreel_format::Reader;
+
+use crate::worker::{Question, WorkerSlot};
+
+/// How many frames that nobody holds keep their models.
+const KEPT_FRAMES: usize = 3;
+
+/// Where and how the queries that need a GPU run.
+#[derive(Clone, Debug, Default)]
+pub struct InspectOptions {
+    /// The command line that runs `vkreel`, such as [`own_command`](crate::own_command). The driver is then loaded in
+    /// a worker process, where a crash is an error and a query can be cancelled. Without it, it is loaded in this one.
+    pub worker: Option<Vec<OsString>>,
+    pub replay: GpuOptions,
+}
+
+/// A capture that is open for questions. Any number of threads may ask; those that need the GPU take turns.
+///
+/// ```no_run
+/// use vkreel_api::{Capture, queries::ListFrames};
+///
+/// let capture = Capture::open("game.reel".as_ref(), Default::default())?;
+/// let frames = capture.frame(None)?.ask(&ListFrames {})?;
+/// # Ok::<(), vkreel_api::Error>(())
+/// ```
+pub struct Capture {
+    reader: Reader,
+    options: InspectOptions,
+    worker: Option<Arc<WorkerSlot>>,
+    /// The most recently used is last.
+    frames: Mutex<Vec<Arc<Frame>>>,
+}
+
+/// One frame of a [`Capture`].
+pub struct Frame {
+    inspector: Inspector,
+    worker: Option<Arc<WorkerSlot>>,
+    /// Tells a worker whether it has been answering for this frame.
+    serial: u64,
+    /// The queries so far that changed the replay.
+    changes: Mutex<Vec<Question>>,
+}
+
+/// A panic in one query leaves nothing half-changed that the next could not use.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Capture {
+    pub fn open(path: &Path, options: InspectOptions) -> crate::Result<Self> {
+        Ok(Self::new(crate::open(path)?, options))
+    }
+
+    pub fn new(reader: Reader, options: InspectOptions) -> Self {
+        let slot = |command| Arc::new(WorkerSlot::new(command, reader.path(), options.replay.clone()));
+        Self { worker: options.worker.clone().map(slot), reader, options, frames: Mutex::default() }
+    }
+
+    pub fn reader(&self) -> &Reader {
+        &self.reader
+    }
+
+    /// A frame by its number. The default is the last that ends at a boundary, else the only one.
+    pub fn frame(&self, number: Option<u64>) -> Result<Arc<Frame>, QueryError> {
+        static SERIALS: AtomicU64 = AtomicU64::new(0);
+        let in_process = || GpuAccess { options: self.options.replay.clone(), on_activity: Arc::new(|_| {}) };
+        let inspector = Inspector::new(self.reader.clone(), number, self.worker.is_none().then(in_process))?;
+        let mut frames = lock(&self.frames);
+        let frame = match frames.iter().position(|frame| frame.number() == inspector.number()) {
+            Some(index) => frames.remove(index),
+            None => {
+                let serial = SERIALS.fetch_add(1, Ordering::Relaxed);
+                Arc::new(Frame { inspector, worker: self.worker.clone(), serial, changes: Mutex::default() })
+            }
+        };
+        let is_idle = |frame: &Arc<Frame>| Arc::strong_count(frame) == 1 && lock(&frame.changes).is_empty();
+        let surplus = frames.iter().filter(|frame| is_idle(frame)).count().saturating_sub(KEPT_FRAMES);
+        frames.extract_if(.., |frame| is_idle(frame)).take(surplus).for_each(drop);
+        frames.push(frame.clone());
+        Ok(frame)
+    }
+
+    /// Ends the worker process and forgets the frames that nobody holds. A later query starts again.
+    pub fn release(&self) {
+        lock(&self.frames).clear();
+        self.worker.iter().for_each(|worker| worker.stop());
+    }
+}
+
+impl Frame {
+    pub fn number(&self) -> u64 {
+        self.inspector.number()
+    }
+
+    /// The frame in this process, for its model.
+    pub fn inspector(&self) -> &Inspector {
+        &self.inspector
+    }
+
+    /// Answers a query.
+    pub fn ask<Q: Query>(&self, query: &Q) -> Result<Q::Output, QueryError> {
+        if Q::EFFECT == Effect::None && self.starts_here(Q::GPU) {
+            match query.run(&self.inspector) {
+                Err(QueryError::NeedsGpu) => {}
+                result => return result,
+            }
+        }
+        let arguments = serde_json::to_value(query).map_err(|error| QueryError::Usage(error.to_string()))?;
+        self.call(Q::NAME, arguments)?.decode()
+    }
+
+    /// Answers a query by its name, with its arguments as a JSON object.
+    pub fn call(&self, name: &str, arguments: Value) -> Result<Answer, QueryError> {
+        self.call_until(name, arguments, &mut || false)
+    }
+
+    /// As [`Frame::call`]. While the query waits for the worker or runs in it, `is_cancelled` is asked many times a
+    /// second. Cancelling a running query ends the worker, so the next one has to reach the frame again.
+    pub fn call_until(
+        &self,
+        name: &str,
+        arguments: Value,
+        is_cancelled: &mut dyn FnMut() -> bool,
+    ) -> Result<Answer, QueryError> {
+        let entry = Entry::named(name)?;
+        let Some(worker) = &self.worker else { return entry.run(arguments, &self.inspector) };
+        if entry.effect == Effect::ReleasesGpu {
+            worker.stop();
+        }
+        if self.starts_here(entry.gpu) {
+            match entry.run(arguments.clone(), &self.inspector) {
+                Err(QueryError::NeedsGpu) => {}
+                result => return result,
+            }
+        }
+        let arguments = entry.check_arguments(arguments)?;
+        let question = Question { query: entry.name.to_owned(), arguments, event_id: self.inspector.selected_event() };
+        let mut turn = worker.wait_for_turn(is_cancelled)?;
+        let changes = || lock(&self.changes).clone();
+        let answer = turn.ask(self.serial, self.number(), changes, &question, is_cancelled)?;
+        if entry.effect == Effect::ChangesReplay {
+            lock(&self.changes).push(question);
+        }
+        Ok(answer)
+    }
+
+    /// The errors that the validation layer has found since the last call, if [`GpuOptions::validate`] is set.
+    pub fn take_validation_errors(&self) -> Vec<String> {
+        self.worker.as_ref().map_or_else(|| self.inspector.take_validation_errors(), |it| it.take_validation_errors())
+    }
+
+    fn starts_here(&self, gpu: GpuUse) -> bool {
+        gpu != GpuUse::Always || self.worker.is_none()
+    }
+}

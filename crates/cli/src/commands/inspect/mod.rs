@@ -1,0 +1,58 @@
+mod arguments;
+mod tables;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+use vkreel_api::{Capture, Entry, Error, GpuOptions, InspectOptions, catalogue, own_command, reference_page};
+
+use self::arguments::Invocation;
+use crate::{Status, output};
+
+/// Ask about a frame: its events, state, resources, pixels and shaders
+#[derive(clap::Args)]
+#[command(disable_help_flag = true)]
+pub struct Args {
+    /// The capture, the query and the query's arguments
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    arguments: Vec<OsString>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let question = match arguments::parse(args.arguments) {
+        Ok(Invocation::Ask(question)) => question,
+        Ok(Invocation::Schema) => return Ok(output::print_json(&schemas()).map(|()| Status::Done)?),
+        Ok(Invocation::Reference) => return Ok(output::print(reference_page()).map(|()| Status::Done)?),
+        Err(help_or_error) => {
+            help_or_error.print()?;
+            return Ok(if help_or_error.use_stderr() { Status::Usage } else { Status::Done });
+        }
+    };
+    let replay = GpuOptions { gpu: question.gpu, validate: question.validate };
+    let capture = Capture::open(&question.file, InspectOptions { worker: Some(own_command()), replay })?;
+    let frame = capture.frame(question.frame).map_err(Error::from)?;
+    let answer = frame.call(question.entry.name, question.arguments).map_err(Error::from)?;
+    if question.json {
+        writeln!(io::stdout(), "{}", answer.into_plain_json()?)?;
+    } else {
+        tables::print(answer)?;
+    }
+    let validation_errors = frame.take_validation_errors();
+    validation_errors.iter().for_each(output::note);
+    Ok(if validation_errors.is_empty() { Status::after_reading(capture.reader()) } else { Status::Differs })
+}
+
+fn schemas() -> Value {
+    let describe = |entry: &Entry| {
+        json!({
+            "name": entry.name,
+            "group": entry.group,
+            "help": entry.help(),
+            "gpu": entry.gpu,
+            "arguments": entry.argument_schema(),
+            "result": entry.result_schema(),
+        })
+    };
+    catalogue().iter().map(describe).collect()
+}

@@ -198,6 +198,13 @@ bodies! {
         /// `VK_QUEUE_FAMILY_IGNORED` if no family owns them.
         queue_family: u32,
     }
+    /// In a keyframe, queries that have been reset and, if available, written since. Their values are not kept.
+    16 QueryState {
+        pool: u64,
+        first: u32,
+        count: u32,
+        is_available: bool,
+    }
 }
 
 /// What ended a frame.

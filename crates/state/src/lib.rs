@@ -1,1 +1,38 @@
-//! Live Vulkan objects and their ties, computed without a GPU.
+//! Live Vulkan objects and their ties, computed from records without a GPU.
+//!
+//! A [`Tracker`] runs behind every capture and replay. It takes any bytes without panicking, and its memory follows
+//! the number of live objects, not the length of the run.
+//!
+//! ```no_run
+//! let mut tracker = vkreel_state::Tracker::default();
+//! for record in vkreel_format::Reader::open("game.reel".as_ref())?.records() {
+//!     tracker.apply(&record?)?;
+//! }
+//! println!("{} objects were never destroyed", tracker.objects().filter(|object| object.is_alive).count());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod calls;
+mod descriptors;
+pub mod events;
+mod layouts;
+mod lifetimes;
+mod objects;
+mod passes;
+mod queues;
+mod recording;
+mod resources;
+mod synchronization;
+mod tracker;
+
+pub use descriptors::{Descriptor, DescriptorSet, DescriptorValue, SetBinding, SetLayout};
+pub use layouts::{Layouts, SubresourceState};
+pub use objects::{Details, Object, id};
+pub use passes::{Attachment, AttachmentUse, Framebuffer, RenderPass, Subpass};
+pub use queues::{Batch, submitted_batches};
+pub use recording::{CommandBuffer, Recorded, is_draw};
+pub use resources::{
+    Binding, Buffer, BufferView, Device, Image, ImageView, Memory, Pool, Queue, SparseBind, SparseBinds, Swapchain,
+};
+pub use synchronization::{Event, Fence, QueryPool, QueryStatus, Semaphore};
+pub use tracker::{Target, Tracker, range_of};

@@ -1,0 +1,242 @@
+//! Making and destroying objects, of any type, by what the tables say of a call's handles.
+
+use std::sync::Arc;
+
+use vkreel_codec::{Arena, Call, CodecError, Facts, Role, UNKNOWN_ID, decode_call_with, visit_call_handles};
+use vkreel_format::{ApiCall, Record};
+use vkreel_schema::{Command, args};
+use vulkanalia::vk::{self, ObjectType};
+
+use crate::{
+    Buffer, BufferView, CommandBuffer, DescriptorSet, Details, Device, Event, Fence, Framebuffer, Image, ImageView,
+    Memory, Object, Pool, QueryPool, Queue, RenderPass, Semaphore, SetLayout, Swapchain, Tracker, id,
+};
+
+/// Whether a new object can be made again without this one, so that it need not be kept.
+pub(crate) fn is_only_a_hint(made: ObjectType, named: ObjectType) -> bool {
+    matches!(named, ObjectType::PIPELINE_CACHE | ObjectType::DEFERRED_OPERATION_KHR | ObjectType::VALIDATION_CACHE_EXT)
+        || (made, named) == (ObjectType::SWAPCHAIN_KHR, ObjectType::SWAPCHAIN_KHR)
+}
+
+impl Tracker {
+    pub(crate) fn create(
+        &mut self,
+        call: &ApiCall,
+        keep: &dyn Fn() -> Record,
+        arena: &Arena,
+    ) -> Result<(), CodecError> {
+        let (mut named, mut made) = (Vec::new(), Vec::new());
+        let decoded = decode_call_with(call.entry, call.args, arena, |handle, id| match handle.role {
+            Role::Output => made.push((handle.object_type, *id, std::ptr::from_mut(id).addr())),
+            _ => named.push((handle.object_type, *id)),
+        })?;
+        let is_new = |tracker: &Self, id: u64| id != UNKNOWN_ID && tracker.object(id).is_none();
+        let Some(&(made_type, ..)) = made.iter().find(|(_, id, _)| is_new(self, *id)) else { return Ok(()) };
+        let device = named.first().and_then(|(_, parent)| self.object(*parent)).map_or(0, |parent| parent.device);
+        named.retain(|(object_type, id)| !is_only_a_hint(made_type, *object_type) && self.object(*id).is_some());
+        let mut dependencies: Vec<_> = named.into_iter().map(|(_, id)| id).collect();
+        dependencies.sort_unstable();
+        dependencies.dedup();
+
+        let (dependencies, creation, facts) = (Arc::<[u64]>::from(dependencies), keep(), call.decode_facts()?);
+        let first_place = returned_array(decoded);
+        for (position, (object_type, id, place)) in made.into_iter().enumerate() {
+            if !is_new(self, id) {
+                continue;
+            }
+            let index = first_place.map_or(position, |first| place.saturating_sub(first) / size_of::<u64>());
+            let details = self.describe(decoded, &facts, device, id, index).unwrap_or_default();
+            // Each of these is made again by itself, so it needs nothing that only its siblings name.
+            let dependencies = match &details {
+                Details::DescriptorSet(set) if dependencies.len() > 3 => Arc::from([device, set.pool, set.layout]),
+                _ => dependencies.clone(),
+            };
+            self.objects.insert(Object {
+                id,
+                object_type,
+                device: if object_type == ObjectType::DEVICE { id } else { device },
+                name: None,
+                creation: creation.clone(),
+                index,
+                dependencies,
+                is_alive: true,
+                details,
+                order: self.record_count,
+                notes: Vec::new(),
+                dependants: 0,
+            });
+        }
+        Ok(())
+    }
+
+    /// The details of the object `made`, which it also lists with its owner.
+    fn describe(&mut self, call: Call, facts: &Facts, device: u64, made: u64, index: usize) -> Option<Details> {
+        macro_rules! info {
+            ($command:ident) => {
+                info!($command.create_info)
+            };
+            ($command:ident . $member:ident) => {
+                call.args::<args::$command>().get(|args| &args.$member)?
+            };
+        }
+        Some(match call.command() {
+            Command::CreateDevice => {
+                Device { facts: facts.device.as_deref().cloned().unwrap_or_default(), queues: Vec::new() }.into()
+            }
+            Command::GetDeviceQueue => {
+                let args = call.args::<args::GetDeviceQueue>();
+                self.add_queue(device, made, args.queue_family_index, args.queue_index)?.into()
+            }
+            Command::GetDeviceQueue2 => {
+                let info = info!(GetDeviceQueue2.queue_info);
+                self.add_queue(device, made, info.queue_family_index, info.queue_index)?.into()
+            }
+            Command::AllocateMemory => {
+                let info = info!(AllocateMemory.allocate_info);
+                let (size, type_index) = (info.allocation_size, info.memory_type_index);
+                let memory_type = self.device(device)?.facts.memory.memory_types.get(type_index as usize);
+                let properties = memory_type.map(|memory_type| memory_type.property_flags).unwrap_or_default();
+                let is_used_by_host = info.find::<vk::ImportMemoryHostPointerInfoEXT>().is_some();
+                Memory { size, type_index, properties, mapping: None, is_used_by_host }.into()
+            }
+            Command::CreateBuffer => Buffer::new(info!(CreateBuffer), facts.requirements).into(),
+            Command::CreateBufferView => {
+                let vk::BufferViewCreateInfo { buffer, format, offset, range, .. } = *info!(CreateBufferView);
+                let range = range.min(self.buffer(id(buffer))?.size.saturating_sub(offset));
+                BufferView { buffer: id(buffer), format, offset, range }.into()
+            }
+            Command::CreateImage => Image::new(&*info!(CreateImage), facts.requirements).into(),
+            Command::CreateImageView => {
+                let info = info!(CreateImageView);
+                ImageView::new(&info, self.image(id(info.image))?).into()
+            }
+            Command::CreateSwapchainKHR => Swapchain::new(&*info!(CreateSwapchainKHR)).into(),
+            Command::CreateSharedSwapchainsKHR => {
+                let infos = call.args::<args::CreateSharedSwapchainsKHR>().list(|args| &args.create_infos);
+                Swapchain::new(infos.get(index)?).into()
+            }
+            Command::GetSwapchainImagesKHR => {
+                let owner = id(call.args::<args::GetSwapchainImagesKHR>().swapchain);
+                let swapchain = self.swapchain_mut(owner)?;
+                swapchain.images.push(made);
+                Image { swapchain: Some((owner, index as u32)), ..swapchain.image.clone() }.into()
+            }
+            Command::CreateRenderPass => RenderPass::from_first_version(info!(CreateRenderPass)).into(),
+            Command::CreateRenderPass2 => RenderPass::from_second_version(info!(CreateRenderPass2)).into(),
+            Command::CreateFramebuffer => Framebuffer::new(info!(CreateFramebuffer)).into(),
+            Command::CreateDescriptorSetLayout => SetLayout::new(info!(CreateDescriptorSetLayout)).into(),
+            Command::CreateDescriptorPool | Command::CreateCommandPool => Pool::default().into(),
+            Command::AllocateDescriptorSets => {
+                let info = info!(AllocateDescriptorSets.allocate_info);
+                let (pool, layout) = (id(info.descriptor_pool), id(*info.list(|info| &info.set_layouts).get(index)?));
+                let counts = info.find::<vk::DescriptorSetVariableDescriptorCountAllocateInfo>();
+                let count = counts.and_then(|counts| counts.list(|all| &all.descriptor_counts).get(index).copied());
+                self.pool_mut(pool)?.members.insert(made);
+                DescriptorSet::new(pool, layout, self.set_layout(layout)?, count).into()
+            }
+            Command::AllocateCommandBuffers => {
+                let info = info!(AllocateCommandBuffers.allocate_info);
+                let (pool, is_secondary) = (id(info.command_pool), info.level == vk::CommandBufferLevel::SECONDARY);
+                self.pool_mut(pool)?.members.insert(made);
+                CommandBuffer { pool, is_secondary, recording: None, is_spent: false, held: Vec::new() }.into()
+            }
+            Command::CreateFence => {
+                let is_signalled = info!(CreateFence).flags.contains(vk::FenceCreateFlags::SIGNALED);
+                Fence { is_signalled, began_signalled: is_signalled }.into()
+            }
+            Command::CreateSemaphore => Semaphore::new(info!(CreateSemaphore)).into(),
+            Command::CreateEvent => Event { is_set: false }.into(),
+            Command::CreateQueryPool => QueryPool::new(&*info!(CreateQueryPool)).into(),
+            _ => return None,
+        })
+    }
+
+    fn add_queue(&mut self, device: u64, queue: u64, family: u32, index: u32) -> Option<Queue> {
+        let device = self.device_mut(device)?;
+        device.queues.push(queue);
+        let flags = device.facts.queue_families.get(family as usize).map(|family| family.queue_flags);
+        Some(Queue { family, index, flags: flags.unwrap_or_default() })
+    }
+
+    pub(crate) fn destroy_named(&mut self, call: &ApiCall) -> Result<(), CodecError> {
+        visit_call_handles(call.command(), call.args, |handle, id| {
+            if handle.role == Role::Destroyed {
+                self.destroy(id);
+            }
+        })
+    }
+
+    pub(crate) fn destroy(&mut self, id: u64) {
+        let Some(object) = self.object(id).filter(|object| object.is_alive) else { return };
+        let living = |belongs: &dyn Fn(&Object) -> bool| -> Vec<u64> {
+            self.objects()
+                .filter(|other| other.is_alive && other.id != id && belongs(other))
+                .map(|other| other.id)
+                .collect()
+        };
+        let members = match (&object.details, object.object_type) {
+            (Details::Pool(pool), _) => pool.members.iter().copied().collect(),
+            (Details::Swapchain(swapchain), _) => swapchain.images.clone(),
+            (_, ObjectType::DEVICE) => living(&|other| other.device == id),
+            (_, ObjectType::INSTANCE) => living(&|other| other.device == 0 && other.dependencies.contains(&id)),
+            _ => Vec::new(),
+        };
+        members.into_iter().for_each(|member| self.retire(member));
+        self.hold_for_recordings(id);
+        self.retire(id);
+    }
+
+    fn retire(&mut self, id: u64) {
+        let pool = match self.object(id).map(|object| &object.details) {
+            Some(Details::DescriptorSet(set)) => set.pool,
+            Some(Details::CommandBuffer(command_buffer)) => command_buffer.pool,
+            _ => 0,
+        };
+        if let Some(pool) = self.pool_mut(pool) {
+            pool.members.remove(&id);
+        }
+        self.reset_command_buffer(id);
+        self.blocked.remove(&id);
+        self.awaited_events.remove(&id);
+        self.objects.kill(id);
+    }
+
+    /// A recording outlives the layouts and templates that it names, and a keyframe needs them to record it again.
+    fn hold_for_recordings(&mut self, id: u64) {
+        let is_outlived = |object: &&Object| {
+            matches!(object.object_type, ObjectType::PIPELINE_LAYOUT | ObjectType::DESCRIPTOR_UPDATE_TEMPLATE)
+        };
+        let Some(made_at) = self.object(id).filter(is_outlived).map(|object| object.order) else { return };
+        let names_it = |user: &u64| {
+            let recording =
+                self.command_buffer(*user).filter(|user| !user.is_spent).and_then(|user| user.recording.as_ref());
+            recording.is_some_and(|recording| recording.order > made_at && recording.objects().contains(&id))
+        };
+        for user in self.recorded.iter().copied().filter(names_it).collect::<Vec<_>>() {
+            self.objects.hold(id);
+            if let Some(user) = self.command_buffer_mut(user) {
+                user.held.push(id);
+            }
+        }
+    }
+
+    pub(crate) fn reset_command_buffer(&mut self, id: u64) {
+        let Some(command_buffer) = self.command_buffer_mut(id) else { return };
+        (command_buffer.recording, command_buffer.is_spent) = (None, false);
+        std::mem::take(&mut command_buffer.held).into_iter().for_each(|held| self.objects.release(held));
+        self.recorded.remove(&id);
+    }
+}
+
+/// The address of the array of handles that a call returns, where some of them may be null.
+fn returned_array(call: Call) -> Option<usize> {
+    match call.command() {
+        Command::CreateGraphicsPipelines => Some(call.args::<args::CreateGraphicsPipelines>().pipelines.addr()),
+        Command::CreateComputePipelines => Some(call.args::<args::CreateComputePipelines>().pipelines.addr()),
+        Command::CreateRayTracingPipelinesKHR => {
+            Some(call.args::<args::CreateRayTracingPipelinesKHR>().pipelines.addr())
+        }
+        Command::CreateShadersEXT => Some(call.args::<args::CreateShadersEXT>().shaders.addr()),
+        _ => None,
+    }
+}

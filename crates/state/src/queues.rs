@@ -1,0 +1,279 @@
+//! What queues do with the work that they are given.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use vkreel_codec::{Arena, Call, CodecError, Ref};
+use vkreel_format::{Body, Header, Record, Recording};
+use vkreel_schema::args;
+use vulkanalia::vk;
+
+use crate::recording::{Effect, Scan};
+use crate::{QueryStatus, Recorded, SparseBind, SubresourceState, Tracker, id};
+
+/// With this many batches blocked on a queue, the signal that the first one waits for is taken to have been missed.
+const MAX_BLOCKED_BATCHES: usize = 4096;
+
+/// One element of a submit. Semaphores come with their values, which are 0 for binary ones.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Batch {
+    pub waits: Vec<(u64, u64)>,
+    pub command_buffers: Vec<u64>,
+    pub signals: Vec<(u64, u64)>,
+}
+
+/// The semaphores of a `VkSubmitInfo` or a `VkBindSparseInfo`.
+macro_rules! batch_of_semaphores {
+    ($info:ident) => {{
+        let (wait_values, signal_values) = timeline_values($info.find());
+        Batch {
+            waits: with_values(&$info.list(|info| &info.wait_semaphores), wait_values),
+            command_buffers: Vec::new(),
+            signals: with_values(&$info.list(|info| &info.signal_semaphores), signal_values),
+        }
+    }};
+}
+
+fn timeline_values(info: Option<Ref<'_, vk::TimelineSemaphoreSubmitInfo>>) -> (&[u64], &[u64]) {
+    info.map_or((&[], &[]), |info| {
+        (
+            info.list(|info| &info.wait_semaphore_values).as_slice(),
+            info.list(|info| &info.signal_semaphore_values).as_slice(),
+        )
+    })
+}
+
+fn with_values(semaphores: &[vk::Semaphore], values: &[u64]) -> Vec<(u64, u64)> {
+    semaphores.iter().copied().map(id).zip(values.iter().copied().chain(std::iter::repeat(0))).collect()
+}
+
+/// The batches of a call of `vkQueueSubmit`, `vkQueueSubmit2` or `vkQueueBindSparse`; none for any other call.
+pub fn submitted_batches(call: Call) -> Vec<Batch> {
+    if let Some(args) = call.try_args::<args::QueueSubmit>() {
+        let batch = |info: Ref<vk::SubmitInfo>| Batch {
+            command_buffers: info.list(|info| &info.command_buffers).iter().copied().map(id).collect(),
+            ..batch_of_semaphores!(info)
+        };
+        args.list(|args| &args.submits).refs().map(batch).collect()
+    } else if let Some(args) = call.try_args::<args::QueueSubmit2>() {
+        let semaphores =
+            |infos: &[vk::SemaphoreSubmitInfo]| infos.iter().map(|info| (id(info.semaphore), info.value)).collect();
+        let batch = |info: Ref<vk::SubmitInfo2>| Batch {
+            waits: semaphores(&info.list(|info| &info.wait_semaphore_infos)),
+            command_buffers: info
+                .list(|info| &info.command_buffer_infos)
+                .iter()
+                .map(|one| id(one.command_buffer))
+                .collect(),
+            signals: semaphores(&info.list(|info| &info.signal_semaphore_infos)),
+        };
+        args.list(|args| &args.submits).refs().map(batch).collect()
+    } else if let Some(args) = call.try_args::<args::QueueBindSparse>() {
+        args.list(|args| &args.bind_info).refs().map(|info| batch_of_semaphores!(info)).collect()
+    } else {
+        Vec::new()
+    }
+}
+
+/// The batches of one queue that cannot run yet, with what they execute.
+pub(crate) type Blocked = VecDeque<(Batch, Vec<Arc<Recorded>>)>;
+
+impl Tracker {
+    pub(crate) fn submit(&mut self, queue: u64, batches: Vec<Batch>, fence: vk::Fence) {
+        for batch in batches {
+            let recordings: Vec<_> = batch.command_buffers.iter().filter_map(|buffer| self.spend(*buffer)).collect();
+            for effect in recordings.iter().flat_map(|recording| &recording.effects) {
+                self.apply_effect(queue, effect);
+            }
+            if !self.blocked.contains_key(&queue) && self.can_run(&batch) {
+                self.pass_semaphores(&batch);
+            } else {
+                self.blocked.entry(queue).or_default().push_back((batch, recordings));
+            }
+            self.unblock();
+        }
+        self.set_fence(fence, true);
+    }
+
+    /// Follows a list of commands as though `queue` had run it, for whoever executes only part of a submit.
+    pub fn apply_commands(&mut self, queue: u64, list: &[u8]) -> Result<(), CodecError> {
+        let record = Record::new(&Header::default(), &Body::Recording(Recording { command_buffer: 0, count: 0, list }));
+        for effect in Scan::run(self, record, &mut Arena::new())?.effects {
+            self.apply_effect(queue, &effect);
+        }
+        Ok(())
+    }
+
+    fn spend(&mut self, command_buffer: u64) -> Option<Arc<Recorded>> {
+        let command_buffer = self.command_buffer_mut(command_buffer)?;
+        let recording = command_buffer.recording.clone()?;
+        command_buffer.is_spent = recording.usage.contains(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        Some(recording)
+    }
+
+    /// A binary semaphore's signal is always submitted before its wait, so it holds nothing up that is not held up.
+    fn can_run(&self, batch: &Batch) -> bool {
+        batch.waits.iter().all(|(id, value)| match self.semaphore(*id) {
+            Some(semaphore) if semaphore.is_timeline => semaphore.is_external || semaphore.value >= *value,
+            _ => !self.blocked.values().flatten().any(|(other, _)| {
+                !std::ptr::eq(other, batch)
+                    && other.signals.iter().any(|signal| signal.0 == *id)
+                    && self.semaphore(*id).is_some_and(|semaphore| semaphore.value == 0)
+            }),
+        })
+    }
+
+    fn pass_semaphores(&mut self, batch: &Batch) {
+        for (semaphore, _) in &batch.waits {
+            if let Some(semaphore) = self.semaphore_mut(*semaphore).filter(|semaphore| !semaphore.is_timeline) {
+                semaphore.value = 0;
+            }
+        }
+        for (semaphore, value) in &batch.signals {
+            self.signal(*semaphore, *value);
+        }
+    }
+
+    pub(crate) fn signal(&mut self, semaphore: u64, value: u64) {
+        if let Some(semaphore) = self.semaphore_mut(semaphore) {
+            semaphore.signal(value);
+        }
+    }
+
+    pub(crate) fn set_fence(&mut self, fence: vk::Fence, is_signalled: bool) {
+        if let Some(fence) = self.fence_mut(id(fence)) {
+            fence.is_signalled = is_signalled;
+        }
+    }
+
+    /// Runs the blocked batches whose signals have now been given.
+    pub(crate) fn unblock(&mut self) {
+        let is_ready = |tracker: &Self, batches: &Blocked| {
+            batches.len() > MAX_BLOCKED_BATCHES || batches.front().is_some_and(|(batch, _)| tracker.can_run(batch))
+        };
+        while let Some((&queue, _)) = self.blocked.iter().find(|(_, batches)| is_ready(self, batches)) {
+            self.run_first_blocked(queue);
+        }
+    }
+
+    /// The program saw the queue go idle, so whatever it waited for has come.
+    pub(crate) fn drain(&mut self, queue: u64) {
+        while self.blocked.contains_key(&queue) {
+            self.run_first_blocked(queue);
+        }
+        self.unblock();
+    }
+
+    fn run_first_blocked(&mut self, queue: u64) {
+        let Some(mut batches) = self.blocked.remove(&queue) else { return };
+        let Some((batch, recordings)) = batches.pop_front() else { return };
+        // Work that was submitted later on another queue has run before this, so these layouts are the later ones.
+        let effects = recordings.iter().flat_map(|recording| &recording.effects);
+        for effect in effects.filter(|effect| matches!(effect, Effect::Transition { .. })) {
+            self.apply_effect(queue, effect);
+        }
+        self.pass_semaphores(&batch);
+        if !batches.is_empty() {
+            self.blocked.insert(queue, batches);
+        }
+    }
+
+    fn apply_effect(&mut self, queue: u64, effect: &Effect) -> Option<()> {
+        match effect {
+            Effect::Transition { image, range, layout, family } => {
+                let family = if *family == vk::QUEUE_FAMILY_IGNORED { self.queue(queue)?.family } else { *family };
+                self.transition(*image, range, *layout, family);
+            }
+            Effect::Draw(surface) => self.last_draw = Some((*surface, queue)),
+            Effect::SetEvent { event, is_set } => self.set_event(*event, *is_set),
+            Effect::WaitForHost { event } => {
+                if !self.event(*event)?.is_set {
+                    self.awaited_events.insert(*event);
+                }
+            }
+            Effect::ResetQueries { pool, queries } => {
+                self.query_pool_mut(*pool)?.set(queries.clone(), QueryStatus::Reset)
+            }
+            Effect::WriteQueries { pool, queries } => {
+                self.query_pool_mut(*pool)?.set(queries.clone(), QueryStatus::Available);
+            }
+            Effect::CopyQueries { pool, queries } => {
+                let pool = self.query_pool(*pool).filter(|pool| pool.query_type != vk::QueryType::TIMESTAMP)?;
+                self.has_copied_restored_query |= pool.has_restored(queries);
+            }
+        }
+        Some(())
+    }
+
+    pub(crate) fn set_event(&mut self, id: u64, is_set: bool) {
+        if let Some(event) = self.event_mut(id) {
+            event.is_set = is_set;
+        }
+        if is_set {
+            self.awaited_events.remove(&id);
+        }
+    }
+
+    pub(crate) fn transition(
+        &mut self,
+        id: u64,
+        range: &vk::ImageSubresourceRange,
+        layout: vk::ImageLayout,
+        family: u32,
+    ) {
+        let now = self.record_count;
+        if let Some(image) = self.image_mut(id) {
+            let queue_family = if image.is_concurrent { vk::QUEUE_FAMILY_IGNORED } else { family };
+            image.layouts.set(range, SubresourceState { layout, queue_family });
+            image.changed_at = now;
+        }
+    }
+
+    pub(crate) fn bind_sparse(&mut self, info: Ref<vk::BindSparseInfo>) {
+        for binds in info.list(|info| &info.buffer_binds).refs() {
+            let Some(buffer) = self.buffer_mut(id(binds.buffer)) else { continue };
+            binds.list(|binds| &binds.binds).iter().for_each(|bind| buffer.sparse_binds.push(SparseBind::Bytes(*bind)));
+        }
+        for binds in info.list(|info| &info.image_opaque_binds).refs() {
+            let Some(image) = self.image_mut(id(binds.image)) else { continue };
+            binds.list(|binds| &binds.binds).iter().for_each(|bind| image.sparse_binds.push(SparseBind::Bytes(*bind)));
+        }
+        for binds in info.list(|info| &info.image_binds).refs() {
+            let Some(image) = self.image_mut(id(binds.image)) else { continue };
+            binds.list(|binds| &binds.binds).iter().for_each(|bind| image.sparse_binds.push(SparseBind::Texels(*bind)));
+        }
+    }
+
+    pub(crate) fn acquire(
+        &mut self,
+        swapchain: vk::SwapchainKHR,
+        index: u32,
+        semaphore: vk::Semaphore,
+        fence: vk::Fence,
+    ) {
+        self.give_back(swapchain, index);
+        if let Some(swapchain) = self.swapchain_mut(id(swapchain)) {
+            swapchain.acquired.push(index);
+        }
+        self.signal(id(semaphore), 0);
+        self.set_fence(fence, true);
+    }
+
+    pub(crate) fn give_back(&mut self, swapchain: vk::SwapchainKHR, index: u32) {
+        if let Some(swapchain) = self.swapchain_mut(id(swapchain)) {
+            swapchain.acquired.retain(|acquired| *acquired != index);
+        }
+    }
+
+    pub(crate) fn present(&mut self, queue: u64, info: Ref<vk::PresentInfoKHR>) {
+        let waits = with_values(&info.list(|info| &info.wait_semaphores), &[]);
+        self.submit(queue, vec![Batch { waits, ..Batch::default() }], vk::Fence::default());
+        let indices = info.list(|info| &info.image_indices);
+        for (swapchain, index) in info.list(|info| &info.swapchains).iter().zip(indices.iter()) {
+            self.give_back(*swapchain, *index);
+        }
+        if let Some(fences) = info.find::<vk::SwapchainPresentFenceInfoKHR>() {
+            fences.list(|fences| &fences.fences).iter().for_each(|fence| self.set_fence(*fence, true));
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! What is known about one captured process. Its recorder, its control server and its hot key share it.
+
+use std::ffi::OsString;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+use rustix::event::{EventfdFlags, eventfd};
+use serde::{Deserialize, Serialize};
+
+use crate::packets::{VULKAN, api_name};
+use crate::schedule::{Schedule, Windows};
+use crate::{CaptureOptions, Key, NewCapture};
+
+type Watcher = Box<dyn Fn(Option<u64>) + Send>;
+
+/// Clones share one state.
+#[derive(Clone)]
+pub struct Target(Arc<Shared>);
+
+struct Shared {
+    state: Mutex<State>,
+    /// Readable when there may be news for the client.
+    news: OwnedFd,
+}
+
+/// What the program, or a process that attaches to it, can read and change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Preferences {
+    pub options: CaptureOptions,
+    /// Absolute and with no extension: a capture is `<template>_frame<N>.reel`.
+    pub path_template: PathBuf,
+    pub capture_keys: Vec<Key>,
+    pub window_keys: Vec<Key>,
+    /// RenderDoc's overlay bits, which choose what the HUD shows.
+    pub overlay: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Status {
+    pub pid: u32,
+    /// The file name of the executable.
+    pub name: String,
+    /// The port of target control, or 0 if the process does not take triggers.
+    pub ident: u16,
+    /// The name of the connected client.
+    pub client: Option<String>,
+    /// The frame that the program is in, once it has used Vulkan.
+    pub frame: Option<u64>,
+    pub captures: u32,
+    /// How many captures could not be made, and why the last could not.
+    pub failures: u32,
+    pub last_failure: Option<String>,
+}
+
+pub(crate) struct State {
+    pub status: Status,
+    pub preferences: Preferences,
+    pub schedule: Schedule,
+    pub windows: Windows,
+    pub captures: Vec<NewCapture>,
+    pub children: Vec<(u32, u16)>,
+    pub has_presented: bool,
+    pub progress: f32,
+    pub wants_client_shown: bool,
+    pub has_ended: bool,
+    title: Option<String>,
+    watcher: Option<Watcher>,
+}
+
+impl Preferences {
+    pub fn new(options: CaptureOptions, path_template: PathBuf) -> Self {
+        Self { options, path_template, capture_keys: vec![Key::F12], window_keys: Vec::new(), overlay: 0 }
+    }
+}
+
+impl Target {
+    pub fn new(pid: u32, name: &str, preferences: Preferences) -> io::Result<Self> {
+        let state = State {
+            status: Status { pid, name: name.to_owned(), ..Status::default() },
+            preferences,
+            schedule: Schedule::default(),
+            windows: Windows::default(),
+            captures: Vec::new(),
+            children: Vec::new(),
+            has_presented: false,
+            progress: -1.0,
+            wants_client_shown: false,
+            has_ended: false,
+            title: None,
+            watcher: None,
+        };
+        let news = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?;
+        Ok(Self(Arc::new(Shared { state: Mutex::new(state), news })))
+    }
+
+    pub(crate) fn state(&self) -> MutexGuard<'_, State> {
+        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn news(&self) -> &OwnedFd {
+        &self.0.news
+    }
+
+    /// Changes something that the client is told of.
+    pub(crate) fn publish<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let result = change(&mut self.state());
+        // The write fails only if the counter is full, and then it is readable already.
+        rustix::io::write(self.news(), &1u64.to_ne_bytes()).ok();
+        result
+    }
+
+    fn reschedule<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let mut state = self.state();
+        let result = change(&mut state);
+        state.watcher.iter().for_each(|watcher| watcher(state.schedule.next()));
+        result
+    }
+
+    pub fn status(&self) -> Status {
+        self.state().status.clone()
+    }
+
+    pub fn preferences(&self) -> Preferences {
+        self.state().preferences.clone()
+    }
+
+    pub fn options(&self) -> CaptureOptions {
+        self.state().preferences.options
+    }
+
+    pub fn change_preferences<T>(&self, change: impl FnOnce(&mut Preferences) -> T) -> T {
+        change(&mut self.state().preferences)
+    }
+
+    /// Wants the next `count` frames.
+    pub fn trigger(&self, count: u32) {
+        self.reschedule(|state| state.schedule.trigger(count));
+    }
+
+    pub fn queue(&self, first: u64, count: u32) {
+        self.reschedule(|state| state.schedule.queue(first, count));
+    }
+
+    /// `watcher` is told the earliest wanted frame, or 0 for whichever is next: now, and from any thread when that may
+    /// have changed. It must not call this target.
+    pub fn watch(&self, watcher: impl Fn(Option<u64>) + Send + 'static) {
+        self.reschedule(|state| state.watcher = Some(Box::new(watcher)));
+    }
+
+    /// Whether the frame that is about to begin is to be captured.
+    pub fn take_frame(&self, frame: u64) -> bool {
+        self.reschedule(|state| state.schedule.take(frame, state.windows.is_active_next()))
+    }
+
+    /// A path that no file has, in a folder that exists if it can be made.
+    pub fn capture_path(&self, frame: u64) -> PathBuf {
+        let template = self.state().preferences.path_template.clone();
+        // Creating the file then gives the error.
+        template.parent().map(std::fs::create_dir_all);
+        let named = |copy: u32| {
+            let suffix = if copy == 1 { String::new() } else { format!("_{copy}") };
+            PathBuf::from(OsString::from_iter([template.as_os_str(), format!("_frame{frame}{suffix}.reel").as_ref()]))
+        };
+        (1..u32::MAX).map(named).find(|path| !path.exists()).unwrap_or_else(|| named(1))
+    }
+
+    /// Says how far the current capture has come, from 0 to 1.
+    pub fn progress(&self, fraction: f32) {
+        self.publish(|state| state.progress = fraction);
+    }
+
+    /// For the capture that finishes next.
+    pub fn set_title(&self, title: Option<String>) {
+        self.state().title = title;
+    }
+
+    pub fn title(&self) -> Option<String> {
+        self.state().title.clone()
+    }
+
+    /// Announces a file that is whole. The thumbnail is a JPEG picture, or empty.
+    pub fn finish_capture(&self, path: &Path, frame: u64, thumbnail: Vec<u8>) {
+        let size = path.metadata().map_or(0, |metadata| metadata.len());
+        let timestamp = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let (path, api) = (path.to_owned(), api_name(VULKAN).to_owned());
+        self.publish(|state| {
+            let (id, title) = (state.status.captures, state.title.take().unwrap_or_default());
+            state.captures.push(NewCapture { id, timestamp, path, thumbnail, api, frame, size, title, is_local: true });
+            state.status.captures += 1;
+            state.progress = -1.0;
+        });
+    }
+
+    /// Says why a capture that was asked for will not come.
+    pub fn fail_capture(&self, reason: String) {
+        self.publish(|state| {
+            state.status.failures += 1;
+            (state.status.last_failure, state.title, state.progress) = (Some(reason), None, -1.0);
+        });
+    }
+
+    pub fn capture(&self, id: u32) -> Option<NewCapture> {
+        self.state().captures.get(id as usize).cloned()
+    }
+
+    /// The program has begun to use Vulkan, under this name.
+    pub fn start(&self, name: &str) {
+        self.publish(|state| (state.status.name, state.status.frame) = (name.to_owned(), Some(0)));
+    }
+
+    pub fn begin_frame(&self, frame: u64) {
+        self.state().status.frame = Some(frame);
+    }
+
+    pub fn add_child(&self, pid: u32, ident: u16) {
+        self.publish(|state| state.children.push((pid, ident)));
+    }
+
+    /// `handle` is the X11 window, or the address of a Wayland surface.
+    pub fn add_window(&self, surface: u64, handle: u64, is_x11: bool) {
+        self.publish(|state| state.windows.add(surface, handle, is_x11));
+    }
+
+    pub fn remove_window(&self, surface: u64) {
+        self.publish(|state| state.windows.remove(surface));
+    }
+
+    pub fn x11_windows(&self) -> Vec<u32> {
+        self.state().windows.all.iter().filter(|window| window.is_x11).map(|window| window.handle as u32).collect()
+    }
+
+    pub fn present(&self, surface: u64) {
+        let mut state = self.state();
+        state.windows.present(surface);
+        if !state.has_presented {
+            drop(state);
+            self.publish(|state| state.has_presented = true);
+        }
+    }
+
+    pub fn cycle_window(&self) {
+        self.state().windows.cycle();
+    }
+
+    pub fn choose_window(&self, handle: u64) {
+        self.state().windows.choose(handle);
+    }
+
+    /// Asks the client to raise its window. Says whether there is one.
+    pub fn show_client(&self) -> bool {
+        self.publish(|state| {
+            state.wants_client_shown = state.status.client.is_some();
+            state.wants_client_shown
+        })
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.state().has_ended
+    }
+
+    pub fn end(&self) {
+        self.publish(|state| (state.has_ended, state.watcher) = (true, None));
+    }
+}

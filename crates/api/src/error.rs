@@ -14,6 +14,8 @@ pub enum Error {
     Unavailable(String),
     #[error("cannot {action}: {cause}")]
     Io { action: String, cause: io::Error },
+    #[error("cannot import {}: {cause}", path.display())]
+    Import { path: std::path::PathBuf, cause: vkreel_import::ImportError },
     #[error(transparent)]
     Format(#[from] vkreel_format::FormatError),
     #[error(transparent)]

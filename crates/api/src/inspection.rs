@@ -57,7 +57,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Capture {
     pub fn open(path: &Path, options: InspectOptions) -> crate::Result<Self> {
-        Ok(Self::new(crate::open(path)?, options))
+        Ok(Self::new(crate::open_to_describe(path)?, options))
     }
 
     pub fn new(reader: Reader, options: InspectOptions) -> Self {
@@ -72,6 +72,9 @@ impl Capture {
     /// A frame by its number. The default is the last that ends at a boundary, else the only one.
     pub fn frame(&self, number: Option<u64>) -> Result<Arc<Frame>, QueryError> {
         static SERIALS: AtomicU64 = AtomicU64::new(0);
+        if let Some(cause) = crate::why_not_replayable(&self.reader) {
+            return Err(QueryError::Unavailable(cause));
+        }
         let in_process = || GpuAccess { options: self.options.replay.clone(), on_activity: Arc::new(|_| {}) };
         let inspector = Inspector::new(self.reader.clone(), number, self.worker.is_none().then(in_process))?;
         let mut frames = lock(&self.frames);

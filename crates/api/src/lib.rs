@@ -13,6 +13,7 @@ mod calls;
 mod check;
 mod doctor;
 mod error;
+mod import;
 mod info;
 mod inspection;
 mod open;
@@ -24,7 +25,9 @@ pub use doctor::{Checkup, Finding, GpuReport, HiddenExtension, Verdict, doctor};
 pub use error::{Error, Result};
 pub use info::{HostInfo, Info, info};
 pub use inspection::{Capture, Frame, InspectOptions};
-pub use open::open;
+pub use import::import;
+pub use open::{open, open_to_describe, why_not_replayable};
+pub use vkreel_import::{Converted, ImportError, Origin};
 pub use vkreel_analysis::{
     Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuOptions, GpuUse, Inspector, Query, QueryError, catalogue,
     queries, reference_page, values,

@@ -237,6 +237,10 @@ impl Contents {
             Ok(()) => "the capture is damaged: its end is cut off or changed".to_owned(),
         });
         (self.index, self.summary) = (index, summary);
+        // A conversion that stopped at a fault in the other tool's file names that fault.
+        let origin = self.last_block(Attachment::Origin.into())?;
+        let origin: serde_json::Value = origin.and_then(|json| from_json(&json).ok()).unwrap_or_default();
+        self.damage = origin["damage"].as_str().map(str::to_owned).or(self.damage.take());
         Ok(())
     }
 

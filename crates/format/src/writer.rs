@@ -138,6 +138,12 @@ impl Writer {
         Ok(self.summary)
     }
 
+    /// Writes the records so far and no index, so that the capture reads as one that was cut off.
+    pub fn abandon(mut self) -> Result<(), FormatError> {
+        self.flush()?;
+        self.drain().map(drop).map_err(|error| self.failed(error))
+    }
+
     fn write_index(&mut self) -> io::Result<()> {
         let written = self.drain()?;
         self.index.blocks = written.blocks;

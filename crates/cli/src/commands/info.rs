@@ -21,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let capture = vkreel_api::open(&args.file)?;
+    let capture = vkreel_api::open_to_describe(&args.file)?;
     let info = vkreel_api::info(&capture)?;
     if args.json {
         output::print_json(&info)?;

@@ -4,6 +4,7 @@ mod calls;
 mod check;
 mod completions;
 mod doctor;
+mod import;
 mod info;
 mod inspect;
 mod worker;
@@ -31,6 +32,7 @@ commands! {
     Check => check,
     Calls => calls,
     Inspect => inspect,
+    Import => import,
     Doctor => doctor,
     Completions => completions,
     Worker => worker,

@@ -1,0 +1,165 @@
+//! Converts call blocks.
+
+use vkreel_codec::{Arena, Facts, Role, decode_call, visit_call_handles};
+use vkreel_format::{Body, Boundary, Header, Recording, is_submit};
+use vkreel_schema::{Command, EntryPoint, Level, args};
+use vulkanalia::vk::{self, Handle};
+
+use super::Converter;
+use super::blocks::{Block, VULKAN_FAMILY, entry_point};
+use super::parameters::{Transcoded, transcode};
+use crate::error::{ImportError, Result};
+use crate::output::ForeignCall;
+
+/// A command buffer that has been begun and not ended.
+#[derive(Default)]
+pub(super) struct OpenRecording {
+    list: Vec<u8>,
+    count: u32,
+}
+
+impl Converter {
+    pub(super) fn call(&mut self, mut block: Block) -> Result<()> {
+        let (id, thread) = (block.fields.u32()?, block.fields.u64()?);
+        if id >> 16 != VULKAN_FAMILY {
+            return self.output.limitation("the file's calls of other APIs than Vulkan were left out");
+        }
+        let entry = match entry_point(id & 0xffff) {
+            Ok(entry) => entry,
+            Err(name) => return self.lose_call(&name, "this vkreel does not know it"),
+        };
+        let parameters = block.parameters(&mut self.output.budget)?;
+        let mut args = std::mem::take(&mut self.args);
+        let converted = transcode(entry.command(), parameters, &self.templates, &mut args)
+            .and_then(|transcoded| self.convert_call(entry, &mut args, transcoded, thread));
+        self.args = args;
+        match converted {
+            Err(ImportError::Unsupported(what)) => self.lose_call(entry.name(), &format!("it holds {what}")),
+            other => other.map_err(|error| error.within(entry.name())),
+        }
+    }
+
+    /// A replay can do without a question to the driver.
+    fn lose_call(&mut self, name: &str, cause: &str) -> Result<()> {
+        let text = format!("{name} was left out: {cause}");
+        if name.starts_with("vkGetPhysicalDevice") {
+            self.output.note(text);
+            return Ok(());
+        }
+        self.output.limitation(text)
+    }
+
+    fn convert_call(&mut self, entry: EntryPoint, args: &mut [u8], transcoded: Transcoded, thread: u64) -> Result<()> {
+        let command = entry.command();
+        if command.info().level == Level::Recorded {
+            self.ids.rename(command, args, false, &mut self.output)?;
+            return self.record(entry, args, self.ids.get(transcoded.command_buffer), thread);
+        }
+        let facts = self.learn(entry, args)?;
+        self.ids.rename(command, args, self.is_in_state, &mut self.output)?;
+        let header = self.header(thread);
+        self.output.call(&header, ForeignCall { entry, args, returned: transcoded.returned, facts })?;
+        if self.is_in_state {
+            return Ok(());
+        }
+        self.has_open_frame |= is_submit(command);
+        self.has_ended |= matches!(command, Command::DestroyDevice | Command::DestroyInstance);
+        if command == Command::QueuePresentKHR {
+            self.boundary = Boundary::Present;
+            if !self.survey.has_frame_markers {
+                self.end_frame()?;
+            }
+        } else if is_submit(command) {
+            self.boundary = submit_boundary(entry, args)?;
+        }
+        Ok(())
+    }
+
+    /// The calls of a trimmed file's state are the tool's, not the program's.
+    pub(super) fn header(&mut self, thread: u64) -> Header<'static> {
+        Header { thread: if self.is_in_state { 0 } else { self.output.thread(thread) }, ..Default::default() }
+    }
+
+    fn record(&mut self, entry: EntryPoint, args: &[u8], command_buffer: u64, thread: u64) -> Result<()> {
+        if entry.command() == Command::BeginCommandBuffer {
+            self.output.budget.hold(size_of::<OpenRecording>() * 4)?;
+            let abandoned = self.recordings.insert(command_buffer, OpenRecording::default());
+            self.release(abandoned.as_ref());
+        }
+        let Some(recording) = self.recordings.get_mut(&command_buffer) else {
+            return self
+                .output
+                .limitation(format!("{} was left out: its command buffer was never begun", entry.name()));
+        };
+        self.output.append_command(&mut recording.list, entry, args)?;
+        recording.count += 1;
+        if entry.command() == Command::EndCommandBuffer
+            && let Some(recording) = self.recordings.remove(&command_buffer)
+        {
+            self.release(Some(&recording));
+            let (header, OpenRecording { list, count }) = (self.header(thread), recording);
+            self.output.write(&header, &Body::Recording(Recording { command_buffer, count, list: &list }))?;
+        }
+        Ok(())
+    }
+
+    fn release(&mut self, recording: Option<&OpenRecording>) {
+        self.output
+            .budget
+            .release(recording.map_or(0, |recording| recording.list.len() + size_of::<OpenRecording>() * 4));
+    }
+
+    /// Remembers templates, and returns what the survey found out about the object that the call makes.
+    fn learn(&mut self, entry: EntryPoint, args: &[u8]) -> Result<Facts> {
+        let mut made = 0;
+        let mut find_made = || {
+            visit_call_handles(entry.command(), args, |handle, id| {
+                made = if handle.role == Role::Output { id } else { made }
+            })
+        };
+        match entry.command() {
+            Command::CreateBuffer | Command::CreateImage | Command::AllocateMemory => {
+                find_made()?;
+                return Ok(self.survey.facts.remove(&made).unwrap_or_default());
+            }
+            Command::CreateDevice => {
+                let arena = Arena::new();
+                let physical_device = decode_call(entry, args, &arena)?.args::<args::CreateDevice>().physical_device;
+                let device = self.survey.physical_devices.get(&(physical_device.as_raw() as u64)).cloned();
+                self.output
+                    .budget
+                    .spend(device.as_ref().map_or(0, |device| size_of_val(&*device.queue_families) as u64))?;
+                return Ok(Facts { device: device.map(Box::new), ..Default::default() });
+            }
+            Command::CreateDescriptorUpdateTemplate => {
+                find_made()?;
+                let arena = Arena::new();
+                let call = decode_call(entry, args, &arena)?.args::<args::CreateDescriptorUpdateTemplate>();
+                if let Some(info) = call.get(|args| &args.create_info) {
+                    let mut entries = info.list(|info| &info.descriptor_update_entries).to_vec();
+                    entries.retain(|entry| entry.descriptor_count > 0);
+                    self.output.budget.hold(args.len())?;
+                    self.templates.0.insert(made, entries);
+                }
+            }
+            _ => {}
+        }
+        Ok(Facts::default())
+    }
+}
+
+/// What it would be about a submit that a frame marker after it stands for.
+fn submit_boundary(entry: EntryPoint, args: &[u8]) -> Result<Boundary> {
+    let arena = Arena::new();
+    let call = decode_call(entry, args, &arena)?;
+    let has_extension = match call.try_args::<args::QueueSubmit>() {
+        Some(args) => {
+            args.list(|args| &args.submits).refs().any(|submit| submit.find::<vk::FrameBoundaryEXT>().is_some())
+        }
+        None => {
+            let submits = call.args::<args::QueueSubmit2>().list(|args| &args.submits);
+            submits.refs().any(|submit| submit.find::<vk::FrameBoundaryEXT>().is_some())
+        }
+    };
+    Ok(if has_extension { Boundary::Extension } else { Boundary::Label })
+}

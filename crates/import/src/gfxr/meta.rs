@@ -1,0 +1,217 @@
+//! Converts meta-commands: mapped writes, and the contents and states of a trimmed file.
+
+use vkreel_codec::Cursor;
+use vkreel_format::Header;
+use vulkanalia::vk;
+
+use super::Converter;
+use super::blocks::Block;
+use crate::contents::Subresource;
+use crate::error::{ImportError, Result};
+use crate::limits::{self, MAX_UPLOAD_SIZE};
+use crate::resources::Image;
+
+#[derive(Clone, Copy)]
+pub(super) enum MetaKind {
+    FillMemory,
+    SwapchainState,
+    EndUploads,
+    BufferContents,
+    ImageContents,
+    DeviceProperties,
+    MemoryProperties,
+    OpaqueAddress,
+    Executable,
+    RunAssetBlocks,
+    /// A replay does not need it. The capturing process's environment is among these, and is never read.
+    Unneeded,
+    /// With what it holds.
+    Unsupported(&'static str),
+    /// A fork's own.
+    Experimental(u32),
+    Unknown(u32),
+}
+
+impl MetaKind {
+    pub fn of(id: u32) -> Self {
+        match id & 0xffff {
+            2 => Self::FillMemory,
+            4 => Self::SwapchainState,
+            6 => Self::EndUploads,
+            7 => Self::BufferContents,
+            8 => Self::ImageContents,
+            11 => Self::DeviceProperties,
+            12 => Self::MemoryProperties,
+            14 => Self::OpaqueAddress,
+            18 => Self::Executable,
+            34 => Self::RunAssetBlocks,
+            1 | 3 | 5 | 10 | 13 | 15 | 21 | 22 | 26 | 27 | 32 | 33 | 37 => Self::Unneeded,
+            9 | 24 | 35 => Self::Unsupported("Android hardware buffers"),
+            28..=30 => Self::Unsupported("acceleration structures that were built before the first frame"),
+            39 => Self::Unsupported("the contents of tensors"),
+            kind @ 0x8000.. => Self::Experimental(kind),
+            kind => Self::Unknown(kind),
+        }
+    }
+}
+
+impl Converter {
+    pub(super) fn meta_command(&mut self, mut block: Block) -> Result<()> {
+        match MetaKind::of(block.fields.u32()?) {
+            MetaKind::FillMemory => self.fill_memory(block),
+            MetaKind::SwapchainState => self.swapchain_state(block.fields),
+            MetaKind::EndUploads => self.write_layouts(),
+            MetaKind::BufferContents => self.buffer_contents(block),
+            MetaKind::ImageContents => self.image_contents(block),
+            MetaKind::RunAssetBlocks => self.run_asset_blocks(block.fields),
+            MetaKind::Unsupported(what) => self.output.limitation(format!("{what} were left out")),
+            MetaKind::Unknown(kind) => self.output.limitation(format!("the unknown meta-command {kind} was left out")),
+            MetaKind::Experimental(kind) => {
+                self.output.note(format!("the experimental meta-command {kind:#x} was left out"));
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn fill_memory(&mut self, mut block: Block) -> Result<()> {
+        let fields = &mut block.fields;
+        let (thread, id, offset, size) = (fields.u64()?, self.ids.get(fields.u64()?), fields.u64()?, fields.u64()?);
+        let Some(memory) = self.output.resources.memories.get(&id) else {
+            return self.output.limitation("writes to memory that Vulkan did not allocate were left out");
+        };
+        let offset = memory.mapped_offset.saturating_add(offset);
+        // The tool writes whole pages, and the last may reach past the allocation.
+        let room = memory.size.saturating_sub(offset);
+        let (header, data) = (self.header(thread), block.data(size, &mut self.output.budget)?);
+        self.output.memory_write(&header, id, offset, &data[..size.min(room) as usize])
+    }
+
+    fn swapchain_state(&mut self, mut fields: Cursor) -> Result<()> {
+        let (_thread, device, swapchain) = (fields.u64()?, self.ids.get(fields.u64()?), self.ids.get(fields.u64()?));
+        let (_last_presented, count) = (fields.u32()?, fields.u32()?);
+        // The entries have grown between versions.
+        let entry_size = fields.rest().len() / count.max(1) as usize;
+        for _ in 0..count {
+            let mut entry = Cursor::new(fields.take(entry_size)?);
+            let (image, index, layout) = (self.ids.get(entry.u64()?), entry.u32()?, entry.i32()?);
+            self.output.whole_image_state(image, vk::ImageLayout::from_raw(layout))?;
+            if entry.u32()? != 0 {
+                self.output.acquire_image(device, swapchain, index)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn buffer_contents(&mut self, mut block: Block) -> Result<()> {
+        let fields = &mut block.fields;
+        let (_thread, _device, buffer, size) =
+            (fields.u64()?, fields.u64()?, self.ids.get(fields.u64()?), fields.u64()?);
+        let Some(&capacity) = self.output.resources.buffer_sizes.get(&buffer) else { return Ok(()) };
+        let data = block.data(size, &mut self.output.budget)?;
+        self.output.buffer_contents(buffer, 0, &data[..size.min(capacity) as usize])
+    }
+
+    /// Layouts follow all contents, since the aspects of an image come one at a time.
+    pub(super) fn write_layouts(&mut self) -> Result<()> {
+        let layouts = std::mem::take(&mut self.layouts);
+        layouts.into_iter().try_for_each(|(image, layout)| self.output.whole_image_state(image, layout))
+    }
+
+    fn image_contents(&mut self, mut block: Block) -> Result<()> {
+        let fields = &mut block.fields;
+        let (_thread, _device, id, size) = (fields.u64()?, fields.u64()?, self.ids.get(fields.u64()?), fields.u64()?);
+        let (aspect, layout) =
+            (vk::ImageAspectFlags::from_bits_truncate(fields.u32()?), vk::ImageLayout::from_raw(fields.i32()?));
+        let level_sizes = (0..fields.u32()?).map(|_| fields.u64()).collect::<Result<Vec<_>, _>>()?;
+        let Some(image) = self.output.resources.images.get(&id).cloned() else { return Ok(()) };
+        self.layouts.insert(id, layout);
+        if size == 0 {
+            return Ok(());
+        }
+        if image.format_info().is_none() {
+            return self
+                .output
+                .limitation(format!("the contents of image {id} were left out: its format is the driver's own"));
+        }
+        let data = block.data(size, &mut self.output.budget)?;
+        let first = Subresource { image: id, aspect, mip: 0, layer: 0, sample: 0 };
+        let memory = image.binding.and_then(|(memory, _)| self.output.resources.memories.get(&memory));
+        let readable = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_CACHED;
+        if image.is_linear
+            && (level_sizes.is_empty() || memory.is_some_and(|memory| memory.properties.contains(readable)))
+        {
+            self.linear_contents(first, &image, layout, data)
+        } else if layout == vk::ImageLayout::UNDEFINED {
+            Ok(())
+        } else {
+            self.packed_contents(first, &image, &level_sizes, data)
+        }
+    }
+
+    /// Each level holds all of its layers. Newer versions align the levels, and only the total size shows that.
+    fn packed_contents(&mut self, first: Subresource, image: &Image, level_sizes: &[u64], data: &[u8]) -> Result<()> {
+        if image.samples > 1 {
+            self.output
+                .note("multisampled images start with their resolved contents, which is all that the file holds");
+        }
+        let is_aligned = level_sizes.iter().fold(0, |sum: u64, size| sum.saturating_add(*size)) < data.len() as u64;
+        let block_size = image.format_info().map_or(1, |info| u64::from(info.aspect_block_size(first.aspect)));
+        let alignment = (1..=4).map(|factor| factor * block_size).find(|size| size % 4 == 0).filter(|_| is_aligned);
+        let mut start = 0u64;
+        for (level_size, mip) in level_sizes.iter().zip(0..image.mips) {
+            start = start.checked_next_multiple_of(alignment.unwrap_or(1)).unwrap_or(u64::MAX);
+            let layer_size = Subresource { mip, ..first }.size(image)?;
+            for (layer, sample) in
+                (0..image.layers).flat_map(|layer| (0..image.samples).map(move |sample| (layer, sample)))
+            {
+                let offset = start.saturating_add(layer_size.saturating_mul(layer.into()));
+                let texels = data.get(offset as usize..).unwrap_or_default();
+                self.output.budget.spend(if sample > 0 { layer_size } else { 0 })?;
+                self.output.image_contents(Subresource { mip, layer, sample, ..first }, image, texels)?;
+            }
+            start = start.saturating_add(*level_size);
+        }
+        Ok(())
+    }
+
+    /// The bytes are those of the image's memory, with the capturing driver's pitches.
+    fn linear_contents(
+        &mut self,
+        first: Subresource,
+        image: &Image,
+        layout: vk::ImageLayout,
+        data: &[u8],
+    ) -> Result<()> {
+        let is_untouched = matches!(layout, vk::ImageLayout::PREINITIALIZED | vk::ImageLayout::UNDEFINED);
+        if is_untouched || image.linear_layouts.is_empty() {
+            let (memory, offset) =
+                image.binding.ok_or_else(|| ImportError::damaged("an image with contents has no memory"))?;
+            return self.output.memory_write(&Header::default(), memory, offset, data);
+        }
+        let mut texels = Vec::new();
+        for (subresource, pitches) in image.linear_layouts.iter().filter(|layout| layout.0.aspect_mask == first.aspect)
+        {
+            let at = Subresource { mip: subresource.mip_level, layer: subresource.array_layer, ..first };
+            let (size, [row_size, rows, _]) =
+                (at.size(image)?, image.packed_shape(at.aspect, at.mip).unwrap_or([1; 3]));
+            if size > 2 * data.len() as u64 {
+                return Err(ImportError::damaged(format!("the contents of image {} are too short", first.image)));
+            }
+            self.output.budget.spend(size)?;
+            texels.clear();
+            limits::resize(&mut texels, size, MAX_UPLOAD_SIZE, "an image")?;
+            for (row, index) in texels.chunks_mut(row_size.max(1) as usize).zip(0u64..) {
+                let offset =
+                    [(1, pitches.offset), (index / rows, pitches.depth_pitch), (index % rows, pitches.row_pitch)]
+                        .iter()
+                        .fold(0u64, |sum, (count, pitch)| sum.saturating_add(pitch.saturating_mul(*count)));
+                let stored = data.get(offset as usize..).unwrap_or_default();
+                let length = stored.len().min(row.len());
+                row[..length].copy_from_slice(&stored[..length]);
+            }
+            self.output.image_contents(at, image, &texels)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,170 @@
+//! The little that a conversion must remember of objects in order to place their contents.
+
+use rustc_hash::FxHashMap;
+use vkreel_codec::{Call, Facts};
+use vkreel_schema::{Command, FormatInfo, args, format_info};
+use vulkanalia::vk::{self, Handle};
+
+use crate::error::Result;
+use crate::limits::Budget;
+
+/// What an entry of a table is taken to cost, with the table's spare room.
+const ENTRY_SIZE: usize = 256;
+
+#[derive(Default)]
+pub(crate) struct Resources {
+    pub images: FxHashMap<u64, Image>,
+    pub buffer_sizes: FxHashMap<u64, u64>,
+    pub memories: FxHashMap<u64, Memory>,
+    memory_types: FxHashMap<u64, Vec<vk::MemoryPropertyFlags>>,
+    swapchains: FxHashMap<u64, Image>,
+}
+
+#[derive(Default)]
+pub(crate) struct Memory {
+    pub size: u64,
+    pub properties: vk::MemoryPropertyFlags,
+    /// Where the program's last mapping began.
+    pub mapped_offset: u64,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Image {
+    pub format: vk::Format,
+    pub extent: vk::Extent3D,
+    pub mips: u32,
+    pub layers: u32,
+    pub samples: u32,
+    pub is_linear: bool,
+    pub linear_layouts: Vec<(vk::ImageSubresource, vk::SubresourceLayout)>,
+    /// The memory and the offset in it.
+    pub binding: Option<(u64, u64)>,
+}
+
+impl Image {
+    pub fn format_info(&self) -> Option<&'static FormatInfo> {
+        format_info(self.format)
+    }
+
+    pub fn all_aspects(&self) -> vk::ImageAspectFlags {
+        self.format_info().map_or(vk::ImageAspectFlags::COLOR, |info| info.aspects().into_iter().collect())
+    }
+
+    /// The bytes of a row of blocks, the rows of a slice and the slices of one aspect of a mip, tightly packed.
+    pub fn packed_shape(&self, aspect: vk::ImageAspectFlags, mip: u32) -> Option<[u64; 3]> {
+        let info = self.format_info()?;
+        let divisors = info.plane(aspect).map_or([1; 3], |plane| [plane.width_divisor, plane.height_divisor, 1]);
+        let sizes = [self.extent.width, self.extent.height, self.extent.depth];
+        let [columns, rows, slices] = [0, 1, 2].map(|axis| {
+            let texels = sizes[axis].checked_shr(mip).unwrap_or(0).max(1).div_ceil(divisors[axis]);
+            u64::from(texels.div_ceil(info.block_extent[axis]))
+        });
+        let row = columns * u64::from(info.aspect_block_size(aspect));
+        row.checked_mul(rows)?.checked_mul(slices).map(|_| [row, rows, slices])
+    }
+}
+
+impl Resources {
+    /// Takes note of a call that succeeded.
+    pub fn follow(&mut self, call: Call, facts: Facts, budget: &mut Budget) -> Result<()> {
+        let before = self.count();
+        budget.spend(facts.linear_layouts.len() as u64 * ENTRY_SIZE as u64)?;
+        self.change(call, facts);
+        budget.release(before * ENTRY_SIZE);
+        budget.hold(self.count() * ENTRY_SIZE)
+    }
+
+    fn count(&self) -> usize {
+        self.images.len()
+            + self.buffer_sizes.len()
+            + self.memories.len()
+            + self.memory_types.len()
+            + self.swapchains.len()
+    }
+
+    fn change(&mut self, call: Call, facts: Facts) -> Option<()> {
+        match call.command() {
+            Command::CreateDevice => {
+                let device = call.args::<args::CreateDevice>().get(|args| &args.device)?.as_raw() as u64;
+                let types = facts.device?.memory.memory_types.iter().map(|kind| kind.property_flags).collect();
+                self.memory_types.insert(device, types);
+            }
+            Command::AllocateMemory => {
+                let args = call.args::<args::AllocateMemory>();
+                let info = args.get(|args| &args.allocate_info)?;
+                let types = self.memory_types.get(&(args.device.as_raw() as u64));
+                let properties = types.and_then(|types| types.get(info.memory_type_index as usize).copied());
+                let memory =
+                    Memory { size: info.allocation_size, properties: properties.unwrap_or_default(), mapped_offset: 0 };
+                self.memories.insert(args.get(|args| &args.memory)?.as_raw(), memory);
+            }
+            Command::MapMemory => {
+                let args = call.args::<args::MapMemory>();
+                self.memories.get_mut(&args.memory.as_raw())?.mapped_offset = args.offset;
+            }
+            Command::MapMemory2 => {
+                let info = call.args::<args::MapMemory2>().get(|args| &args.memory_map_info)?;
+                self.memories.get_mut(&info.memory.as_raw())?.mapped_offset = info.offset;
+            }
+            Command::CreateBuffer => {
+                let args = call.args::<args::CreateBuffer>();
+                self.buffer_sizes
+                    .insert(args.get(|args| &args.buffer)?.as_raw(), args.get(|args| &args.create_info)?.size);
+            }
+            Command::CreateImage => {
+                let args = call.args::<args::CreateImage>();
+                let info = args.get(|args| &args.create_info)?;
+                let image = Image {
+                    format: info.format,
+                    extent: info.extent,
+                    mips: info.mip_levels,
+                    layers: info.array_layers,
+                    samples: info.samples.bits().max(1),
+                    is_linear: info.tiling == vk::ImageTiling::LINEAR,
+                    linear_layouts: facts.linear_layouts,
+                    binding: None,
+                };
+                self.images.insert(args.get(|args| &args.image)?.as_raw(), image);
+            }
+            Command::BindImageMemory => {
+                let args = call.args::<args::BindImageMemory>();
+                self.bind_image(args.image, args.memory, args.memory_offset);
+            }
+            Command::BindImageMemory2 => {
+                for info in call.args::<args::BindImageMemory2>().list(|args| &args.bind_infos).iter() {
+                    self.bind_image(info.image, info.memory, info.memory_offset);
+                }
+            }
+            Command::CreateSwapchainKHR => {
+                let args = call.args::<args::CreateSwapchainKHR>();
+                let info = args.get(|args| &args.create_info)?;
+                let extent =
+                    vk::Extent3D { width: info.image_extent.width, height: info.image_extent.height, depth: 1 };
+                let (format, layers) = (info.image_format, info.image_array_layers);
+                let image = Image { format, extent, mips: 1, layers, samples: 1, ..Default::default() };
+                self.swapchains.insert(args.get(|args| &args.swapchain)?.as_raw(), image);
+            }
+            Command::GetSwapchainImagesKHR => {
+                let args = call.args::<args::GetSwapchainImagesKHR>();
+                let image = self.swapchains.get(&args.swapchain.as_raw())?;
+                let ids = args.list(|args| &args.swapchain_images).as_slice().iter().take(MAX_SWAPCHAIN_IMAGES);
+                self.images.extend(ids.map(|id| (id.as_raw(), image.clone())));
+            }
+            Command::DestroyBuffer => {
+                drop(self.buffer_sizes.remove(&call.args::<args::DestroyBuffer>().buffer.as_raw()))
+            }
+            Command::DestroyImage => drop(self.images.remove(&call.args::<args::DestroyImage>().image.as_raw())),
+            Command::FreeMemory => drop(self.memories.remove(&call.args::<args::FreeMemory>().memory.as_raw())),
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn bind_image(&mut self, image: vk::Image, memory: vk::DeviceMemory, offset: u64) {
+        if let Some(image) = self.images.get_mut(&image.as_raw()) {
+            image.binding = Some((memory.as_raw(), offset));
+        }
+    }
+}
+
+pub(crate) const MAX_SWAPCHAIN_IMAGES: usize = 256;

@@ -1,25 +1,31 @@
-//! Compiles the GLSL of the demo and the test programs to the SPIR-V that is committed beside it.
+//! Compiles the GLSL of the demo, the test programs and vkreel's own copies to the SPIR-V that is committed beside it.
 
 use std::fs;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-/// Compiles each `shaders/GROUP/FILE` of the scenes crate to `spirv/GROUP/FILE.spv`, with its source as debug
-/// information. An output that would not change is left alone, so that nothing is rebuilt for it.
 pub fn run() -> Result<()> {
-    let scenes = crate::workspace_root().join("crates/scenes");
+    compile("crates/scenes", "vulkan1.2")?;
+    // These run on whatever device a captured program has made.
+    compile("crates/device", "vulkan1.0")
+}
+
+/// Compiles each `shaders/GROUP/FILE` of a crate to `spirv/GROUP/FILE.spv`, with its source as debug
+/// information. An output that would not change is left alone, so that nothing is rebuilt for it.
+fn compile(folder: &str, target: &str) -> Result<()> {
+    let root = crate::workspace_root().join(folder);
     let scratch = tempfile::NamedTempFile::new()?;
-    for group in fs::read_dir(scenes.join("shaders"))? {
+    for group in fs::read_dir(root.join("shaders"))? {
         let group = group?;
-        let outputs = scenes.join("spirv").join(group.file_name());
+        let outputs = root.join("spirv").join(group.file_name());
         fs::create_dir_all(&outputs)?;
         for source in fs::read_dir(group.path())? {
             let source = source?.file_name();
             // The compiler stores the path that it is given, so it runs in the source's folder.
             let compiler = Command::new("glslangValidator")
                 .current_dir(group.path())
-                .args(["-g", "--target-env", "vulkan1.2", "-o"])
+                .args(["-g", "--target-env", target, "-o"])
                 .args([scratch.path().as_os_str(), &source])
                 .output()
                 .context("cannot run glslangValidator, which is in the package glslang-tools")?;

@@ -16,3 +16,7 @@ pub use open::{GpuChoice, InstanceOptions, Vulkan};
 pub use readback::{Picture, Readback, barrier_aspects};
 pub use resources::{HostBuffer, OwnedBuffer, OwnedImage};
 pub use validation::{ValidationError, ValidationLog};
+
+pub mod host_memory;
+pub mod patch;
+pub mod contents;

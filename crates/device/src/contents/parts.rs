@@ -1,0 +1,126 @@
+//! Images, and the parts in which their contents travel.
+
+use vkreel_schema::{FormatInfo, format_info};
+use vulkanalia::vk;
+
+use super::unsupported;
+use crate::{DeviceError, barrier_aspects};
+
+/// An image, as it was made on the device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ImageInfo {
+    pub handle: vk::Image,
+    pub image_type: vk::ImageType,
+    pub format: vk::Format,
+    pub extent: vk::Extent3D,
+    pub mips: u32,
+    pub layers: u32,
+    pub samples: u32,
+}
+
+/// One aspect and sample of a subresource, from a depth slice on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ImagePart {
+    pub aspect: vk::ImageAspectFlags,
+    pub mip: u32,
+    pub layer: u32,
+    pub sample: u32,
+    pub first_slice: u32,
+}
+
+/// The state that a subresource is in, and is left in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ImageUse {
+    /// The aspects that are in this state: depth and stencil together, unless their layouts differ.
+    pub aspects: vk::ImageAspectFlags,
+    pub layout: vk::ImageLayout,
+    /// Its owner, or `QUEUE_FAMILY_IGNORED`.
+    pub family: u32,
+}
+
+impl ImageInfo {
+    pub(super) fn format_info(&self) -> Result<&'static FormatInfo, DeviceError> {
+        format_info(self.format)
+            .ok_or_else(|| unsupported(format!("vkreel does not know the format {:?}", self.format)))
+    }
+
+    pub(super) fn whole(&self) -> Result<vk::ImageSubresourceRange, DeviceError> {
+        Ok(vk::ImageSubresourceRange {
+            aspect_mask: barrier_aspects(self.format_info()?),
+            base_mip_level: 0,
+            level_count: self.mips,
+            base_array_layer: 0,
+            layer_count: self.layers,
+        })
+    }
+
+    /// The size of a mip of one aspect.
+    pub(super) fn mip_extent(&self, aspect: vk::ImageAspectFlags, mip: u32) -> vk::Extent3D {
+        let plane = format_info(self.format).and_then(|format| format.plane(aspect));
+        let (across, down) = plane.map_or((1, 1), |plane| (plane.width_divisor, plane.height_divisor));
+        let at_mip = |texels: u32| texels.checked_shr(mip).unwrap_or(0).max(1);
+        let vk::Extent3D { width, height, depth } = self.extent;
+        vk::Extent3D { width: at_mip(width / across), height: at_mip(height / down), depth: at_mip(depth) }
+    }
+
+    /// The bytes that some depth slices of a part take. It fails for what the image does not have.
+    pub fn part_size(&self, part: &ImagePart, slices: u32) -> Result<u64, DeviceError> {
+        let (format, extent) = (self.format_info()?, self.mip_extent(part.aspect, part.mip));
+        let is_inside = format.aspects().contains(&part.aspect)
+            && part.mip < self.mips
+            && part.layer < self.layers
+            && part.sample < self.samples
+            && slices > 0
+            && part.first_slice.checked_add(slices).is_some_and(|end| end <= extent.depth);
+        if !is_inside {
+            return Err(unsupported(format!("the image does not have {slices} slices of {part:?}")));
+        }
+        Ok(format.copy_size(part.aspect, vk::Extent3D { depth: slices, ..extent }, 1, [0, 0]))
+    }
+
+    /// What the offset of a copy in a buffer must be a multiple of.
+    pub(super) fn alignment(&self, part: &ImagePart) -> Result<u64, DeviceError> {
+        Ok(4 * u64::from(self.format_info()?.aspect_block_size(part.aspect)))
+    }
+
+    pub(super) fn region(&self, part: &ImagePart, slices: u32, buffer_offset: u64) -> vk::BufferImageCopy {
+        vk::BufferImageCopy {
+            buffer_offset,
+            image_subresource: part.layers(part.aspect),
+            image_offset: vk::Offset3D { x: 0, y: 0, z: part.first_slice.cast_signed() },
+            image_extent: vk::Extent3D { depth: slices, ..self.mip_extent(part.aspect, part.mip) },
+            ..Default::default()
+        }
+    }
+
+    /// How a barrier names these aspects: planes go by `COLOR`.
+    pub(super) fn for_barrier(
+        &self,
+        range: vk::ImageSubresourceRange,
+    ) -> Result<vk::ImageSubresourceRange, DeviceError> {
+        let all = barrier_aspects(self.format_info()?);
+        let aspect_mask = if all == vk::ImageAspectFlags::COLOR { all } else { all & range.aspect_mask };
+        let level_count = range.level_count.min(self.mips.saturating_sub(range.base_mip_level));
+        let layer_count = range.layer_count.min(self.layers.saturating_sub(range.base_array_layer));
+        if aspect_mask.is_empty() || level_count == 0 || layer_count == 0 {
+            return Err(unsupported(format!("the image has nothing in {range:?}")));
+        }
+        Ok(vk::ImageSubresourceRange { aspect_mask, level_count, layer_count, ..range })
+    }
+}
+
+impl ImagePart {
+    pub(super) fn layers(&self, aspect_mask: vk::ImageAspectFlags) -> vk::ImageSubresourceLayers {
+        vk::ImageSubresourceLayers { aspect_mask, mip_level: self.mip, base_array_layer: self.layer, layer_count: 1 }
+    }
+
+    pub(super) fn range(&self, aspect_mask: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
+        let (base_mip_level, base_array_layer) = (self.mip, self.layer);
+        vk::ImageSubresourceRange { aspect_mask, base_mip_level, level_count: 1, base_array_layer, layer_count: 1 }
+    }
+}
+
+/// No barrier can lead into the other two layouts.
+pub(super) fn has_texels(layout: vk::ImageLayout) -> bool {
+    !matches!(layout, vk::ImageLayout::UNDEFINED | vk::ImageLayout::PREINITIALIZED)
+}

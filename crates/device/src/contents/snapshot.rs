@@ -1,0 +1,135 @@
+//! Copies of resources that stay on the GPU.
+
+use vulkanalia::prelude::v1_0::*;
+
+use super::parts::has_texels;
+use super::{ImageInfo, READ, Transfers, WRITE};
+use crate::{DeviceError, OwnedBuffer, OwnedImage, full_barrier};
+
+/// Subresources with their layout and their owner.
+type States = Vec<(vk::ImageSubresourceRange, vk::ImageLayout, u32)>;
+
+/// What a buffer or an image held. It is kept until the transfers that use it are finished.
+pub struct Snapshot(Kept);
+
+enum Kept {
+    Buffer(vk::Buffer, OwnedBuffer),
+    /// There is no copy of an image that held nothing.
+    Image(ImageInfo, States, Option<OwnedImage>),
+}
+
+impl Transfers {
+    /// # Safety
+    /// See the [module](super). The buffer has this size.
+    pub unsafe fn snapshot_buffer(&mut self, handle: vk::Buffer, size: u64) -> Result<Snapshot, DeviceError> {
+        let copy = OwnedBuffer::new(&self.gpu, size, vk::BufferUsageFlags::empty())?;
+        // SAFETY: The caller vouches for the buffer, and the copy is as large.
+        unsafe { self.copy_buffer(handle, copy.handle(), size) };
+        Ok(Snapshot(Kept::Buffer(handle, copy)))
+    }
+
+    /// `states` has the layout and the owner of each subresource, once.
+    ///
+    /// # Safety
+    /// See the [module](super).
+    pub unsafe fn snapshot_image(
+        &mut self,
+        image: &ImageInfo,
+        states: &[(vk::ImageSubresourceRange, vk::ImageLayout, u32)],
+    ) -> Result<Snapshot, DeviceError> {
+        let states: States = states.iter().copied().filter(|(_, layout, _)| has_texels(*layout)).collect();
+        if states.is_empty() {
+            return Ok(Snapshot(Kept::Image(*image, states, None)));
+        }
+        let (whole, family) = (image.whole()?, self.family());
+        // SAFETY: The copy is like the image, for which the caller vouches, and each is in the layout that is named.
+        unsafe {
+            let copy = OwnedImage::new(&self.gpu, &twin_info(image, whole.aspect_mask))?;
+            let target = copy.handle();
+            self.change(target, whole, (vk::ImageLayout::UNDEFINED, family), (WRITE, family))?;
+            for (range, layout, owner) in &states {
+                let regions = regions(image, range)?;
+                self.while_readable(image, *range, (*layout, *owner), |transfers| {
+                    transfers.copy_image(image.handle, target, regions);
+                })?;
+            }
+            self.change(target, whole, (WRITE, family), (READ, family))?;
+            Ok(Snapshot(Kept::Image(*image, states, Some(copy))))
+        }
+    }
+
+    /// Gives a resource the contents, the layouts and the owners that it had.
+    ///
+    /// # Safety
+    /// See the [module](super).
+    pub unsafe fn put_back(&mut self, snapshot: &Snapshot) -> Result<(), DeviceError> {
+        let family = self.family();
+        // SAFETY: The copy is like the resource, for which the caller vouches.
+        unsafe {
+            match &snapshot.0 {
+                Kept::Buffer(handle, copy) => self.copy_buffer(copy.handle(), *handle, copy.size()),
+                Kept::Image(_, _, None) => {}
+                Kept::Image(image, states, Some(copy)) => {
+                    self.change(image.handle, image.whole()?, (vk::ImageLayout::UNDEFINED, family), (WRITE, family))?;
+                    for (range, ..) in states {
+                        self.copy_image(copy.handle(), image.handle, regions(image, range)?);
+                    }
+                    for (range, layout, owner) in states {
+                        self.change(image.handle, image.for_barrier(*range)?, (WRITE, family), (*layout, *owner))?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    unsafe fn copy_buffer(&mut self, source: vk::Buffer, target: vk::Buffer, size: u64) {
+        // SAFETY: The caller vouches for the buffers.
+        self.step(move |gpu, buffer| unsafe {
+            gpu.cmd_copy_buffer(buffer, source, target, &[vk::BufferCopy { src_offset: 0, dst_offset: 0, size }]);
+            full_barrier(gpu, buffer, &[]);
+        });
+    }
+
+    /// From the layout [`READ`] to the layout [`WRITE`].
+    pub(super) unsafe fn copy_image(&mut self, source: vk::Image, target: vk::Image, regions: Vec<vk::ImageCopy>) {
+        // SAFETY: The caller vouches for the images and the regions.
+        self.step(move |gpu, buffer| unsafe {
+            gpu.cmd_copy_image(buffer, source, READ, target, WRITE, &regions);
+            full_barrier(gpu, buffer, &[]);
+        });
+    }
+}
+
+/// An image that can hold a copy of another. A driver may allow several samples only in an attachment.
+pub(super) fn twin_info(image: &ImageInfo, aspects: vk::ImageAspectFlags) -> vk::ImageCreateInfo {
+    use vk::ImageUsageFlags as Usage;
+    let attachment = match image.samples {
+        1 => Usage::empty(),
+        _ if aspects == vk::ImageAspectFlags::COLOR => Usage::COLOR_ATTACHMENT,
+        _ => Usage::DEPTH_STENCIL_ATTACHMENT,
+    };
+    vk::ImageCreateInfo {
+        image_type: image.image_type,
+        format: image.format,
+        extent: image.extent,
+        mip_levels: image.mips,
+        array_layers: image.layers,
+        samples: vk::SampleCountFlags::from_bits_truncate(image.samples),
+        usage: Usage::TRANSFER_SRC | Usage::TRANSFER_DST | attachment,
+        ..Default::default()
+    }
+}
+
+fn regions(image: &ImageInfo, range: &vk::ImageSubresourceRange) -> Result<Vec<vk::ImageCopy>, DeviceError> {
+    let (format, range) = (image.format_info()?, image.for_barrier(*range)?);
+    let aspects = if format.planes.is_empty() { vec![range.aspect_mask] } else { format.aspects() };
+    let region = |aspect_mask, mip_level| {
+        let vk::ImageSubresourceRange { base_array_layer, layer_count, .. } = range;
+        let layers = vk::ImageSubresourceLayers { aspect_mask, mip_level, base_array_layer, layer_count };
+        let extent = image.mip_extent(aspect_mask, mip_level);
+        vk::ImageCopy { src_subresource: layers, dst_subresource: layers, extent, ..Default::default() }
+    };
+    let mips = range.base_mip_level..range.base_mip_level + range.level_count;
+    Ok(mips.flat_map(|mip| aspects.iter().map(move |aspect| region(*aspect, mip))).collect())
+}

@@ -8,6 +8,9 @@ use vulkanalia::vk;
 use crate::recording::query_range;
 use crate::{Binding, QueryStatus, Tracker, id, submitted_batches};
 
+/// Bounds the memory that a program takes which begins labels on a queue and never ends them.
+const MAX_OPEN_LABELS: usize = 256;
+
 /// A call that succeeded.
 #[derive(Clone, Copy)]
 pub(crate) struct Done<'a> {
@@ -146,6 +149,14 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, Done) -> Opti
             tracker.reset_command_buffer(command_buffer);
         },
 
+        QueueBeginDebugUtilsLabelEXT(args) => {
+            let queue = tracker.objects.get_mut(id(args.queue)).filter(|queue| queue.notes.len() < MAX_OPEN_LABELS)?;
+            queue.notes.push((done.keep)());
+        },
+        QueueEndDebugUtilsLabelEXT(args) => {
+            let notes = &mut tracker.objects.get_mut(id(args.queue))?.notes;
+            notes.remove(notes.iter().rposition(|note| is_call_of(note, Command::QueueBeginDebugUtilsLabelEXT))?);
+        },
         SetDebugUtilsObjectNameEXT(args) => {
             let info = args.get(|args| &args.name_info)?;
             tracker.rename(info.object_handle, info.text(|info| &info.object_name).as_deref(), done);
@@ -162,6 +173,10 @@ fn acquired_index(done: Done, index: Option<Ref<u32>>) -> Option<u32> {
     index.filter(|_| done.is_complete() || is_suboptimal).map(|index| *index)
 }
 
+pub(crate) fn is_call_of(record: &Record, command: Command) -> bool {
+    matches!(record.body(), Body::ApiCall(call) if call.command() == command)
+}
+
 fn binding(memory: vk::DeviceMemory, offset: u64) -> Binding {
     Binding { memory: id(memory), offset, plane: vk::ImageAspectFlags::empty() }
 }
@@ -173,8 +188,11 @@ impl Tracker {
     }
 
     fn bind_buffer(&mut self, buffer: vk::Buffer, memory: vk::DeviceMemory, offset: u64) {
-        if let Some(buffer) = self.buffer_mut(id(buffer)) {
-            buffer.binding = Some(binding(memory, offset));
+        let Some(buffer) = self.buffer_mut(id(buffer)) else { return };
+        buffer.binding = Some(binding(memory, offset));
+        let size = buffer.size;
+        if let Some(memory) = self.memory_mut(id(memory)) {
+            memory.touch(offset, size);
         }
     }
 
@@ -213,7 +231,7 @@ impl Tracker {
     fn note(&mut self, object: u64, done: Done) {
         if let Some(object) = self.objects.get_mut(object) {
             let command = done.call.command();
-            object.notes.retain(|note| !matches!(note.body(), Body::ApiCall(call) if call.command() == command));
+            object.notes.retain(|note| !is_call_of(note, command));
             object.notes.push((done.keep)());
         }
     }

@@ -15,6 +15,7 @@
 mod calls;
 mod descriptors;
 pub mod events;
+pub mod keyframe;
 mod layouts;
 mod lifetimes;
 mod objects;

@@ -97,7 +97,7 @@ impl Tracker {
                 let memory_type = self.device(device)?.facts.memory.memory_types.get(type_index as usize);
                 let properties = memory_type.map(|memory_type| memory_type.property_flags).unwrap_or_default();
                 let is_used_by_host = info.find::<vk::ImportMemoryHostPointerInfoEXT>().is_some();
-                Memory { size, type_index, properties, mapping: None, is_used_by_host }.into()
+                Memory { size, type_index, properties, mapping: None, is_used_by_host, touched: 0..0 }.into()
             }
             Command::CreateBuffer => Buffer::new(info!(CreateBuffer), facts.requirements).into(),
             Command::CreateBufferView => {
@@ -142,7 +142,7 @@ impl Tracker {
             }
             Command::CreateFence => {
                 let is_signalled = info!(CreateFence).flags.contains(vk::FenceCreateFlags::SIGNALED);
-                Fence { is_signalled, began_signalled: is_signalled }.into()
+                Fence { is_signalled }.into()
             }
             Command::CreateSemaphore => Semaphore::new(info!(CreateSemaphore)).into(),
             Command::CreateEvent => Event { is_set: false }.into(),

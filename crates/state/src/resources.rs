@@ -37,6 +37,16 @@ pub struct Memory {
     pub mapping: Option<Range<u64>>,
     /// The program has mapped it or written to it at some time.
     pub is_used_by_host: bool,
+    /// Holds every byte that the host has written or that a buffer has been bound to.
+    pub(crate) touched: Range<u64>,
+}
+
+impl Memory {
+    pub(crate) fn touch(&mut self, offset: u64, size: u64) {
+        let (start, end) = (offset.min(self.size), offset.saturating_add(size).min(self.size));
+        let before = if self.touched.is_empty() { start..end } else { self.touched.clone() };
+        self.touched = before.start.min(start)..before.end.max(end);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,6 @@ use vulkanalia::vk;
 #[derive(Clone, Copy, Debug)]
 pub struct Fence {
     pub is_signalled: bool,
-    pub(crate) began_signalled: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +18,6 @@ pub struct Semaphore {
     pub value: u64,
     /// Something outside the capture may signal it.
     pub is_external: bool,
-    pub(crate) initial_value: u64,
 }
 
 impl Semaphore {
@@ -27,7 +25,7 @@ impl Semaphore {
         let typed = info.find::<vk::SemaphoreTypeCreateInfo>();
         let timeline = typed.filter(|typed| typed.semaphore_type == vk::SemaphoreType::TIMELINE);
         let value = timeline.map_or(0, |timeline| timeline.initial_value);
-        Self { is_timeline: timeline.is_some(), value, is_external: false, initial_value: value }
+        Self { is_timeline: timeline.is_some(), value, is_external: false }
     }
 
     pub(crate) fn signal(&mut self, value: u64) {

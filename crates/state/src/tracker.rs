@@ -15,6 +15,8 @@ use crate::queues::Blocked;
 use crate::recording::{Scan, Surface, query_range};
 use crate::{Object, QueryStatus, Recorded};
 
+const MAX_LIMITATIONS: usize = 100;
+
 /// The state of a program's Vulkan objects after the records so far, once all work that they submitted has run.
 #[derive(Clone, Default)]
 pub struct Tracker {
@@ -29,6 +31,8 @@ pub struct Tracker {
     /// With its queue.
     pub(crate) last_draw: Option<(Surface, u64)>,
     pub(crate) has_copied_restored_query: bool,
+    /// What the recorder could not capture so far, which holds for a keyframe too.
+    pub(crate) limitations: Vec<Record>,
     has_frame_ended: bool,
 }
 
@@ -111,6 +115,13 @@ impl Tracker {
             Body::MemoryWrite(write) => {
                 if let Some(memory) = self.memory_mut(write.memory) {
                     memory.is_used_by_host = true;
+                    write.iter().for_each(|(offset, bytes)| memory.touch(offset, bytes.len() as u64));
+                }
+            }
+            Body::Limitation(_) => {
+                if self.limitations.len() < MAX_LIMITATIONS && self.limitations.iter().all(|kept| kept.body() != *body)
+                {
+                    self.limitations.push(keep());
                 }
             }
             Body::KeyframeBegin(_) => *self = Self::default(),
@@ -171,6 +182,11 @@ impl Tracker {
     /// Whether submitted work waits for a signal that has not been given, so that waiting for it would hang.
     pub fn is_blocked(&self) -> bool {
         !self.blocked.is_empty() || !self.awaited_events.is_empty()
+    }
+
+    /// Whether work has copied the value of a query from before the keyframe, which a keyframe cannot hold.
+    pub fn has_copied_restored_query(&self) -> bool {
+        self.has_copied_restored_query
     }
 
     /// Colour attachment 0 of the last draw that had one in this frame, unless it has been destroyed since. It is

@@ -1,0 +1,103 @@
+//! Writes a keyframe: ordinary calls and contents that build, from nothing, the state that a [`Tracker`] holds.
+#![allow(unsafe_code)]
+
+mod creation;
+mod descriptors;
+mod pieces;
+mod selection;
+mod signals;
+mod usage;
+
+pub use pieces::{ImagePiece, Piece};
+pub use selection::Selection;
+use vkreel_codec::{CodecError, encode_args};
+use vkreel_format::{ApiCall, Body, FormatError, Header, KeyframeBegin, KeyframeEnd, Writer};
+use vkreel_schema::Args;
+use vulkanalia::vk;
+
+use crate::{Object, Tracker};
+
+#[derive(Debug, thiserror::Error)]
+pub enum KeyframeError {
+    #[error(transparent)]
+    Format(#[from] FormatError),
+    #[error("submitted work waits for a signal that has not been given yet")]
+    Blocked,
+    #[error("cannot read the contents of resources: {0}")]
+    Contents(String),
+}
+
+impl From<CodecError> for KeyframeError {
+    fn from(error: CodecError) -> Self {
+        Self::Format(error.into())
+    }
+}
+
+/// Takes the bytes of one piece.
+pub type Deliver<'a> = dyn FnMut(&Piece, &[u8]) -> Result<(), KeyframeError> + 'a;
+
+/// What resources hold in the tracked state: a replay, or what was saved from a running program.
+pub trait Contents {
+    /// Delivers the pieces in order. It may leave out those of images that a window holds.
+    fn read(&mut self, pieces: &[Piece], deliver: &mut Deliver) -> Result<(), KeyframeError>;
+}
+
+/// Writes the keyframe in which `frame` begins, with the selected part of the state.
+pub fn write_keyframe(
+    writer: &mut Writer,
+    frame: u64,
+    selection: &Selection,
+    contents: &mut dyn Contents,
+) -> Result<(), KeyframeError> {
+    let state = selection.state;
+    if state.is_blocked() {
+        return Err(KeyframeError::Blocked);
+    }
+    let mut keyframe = Keyframe { state, selection, objects: selection.in_order(), writer };
+    keyframe.write(Body::KeyframeBegin(KeyframeBegin { frame }))?;
+    state.limitations.iter().try_for_each(|limitation| keyframe.writer.copy(limitation))?;
+    let dead = keyframe.make_objects()?;
+    keyframe.bind_sparse_resources()?;
+    keyframe.map_memory()?;
+    contents.read(&selection.pieces(), &mut |piece, bytes| keyframe.write_piece(piece, bytes))?;
+    keyframe.set_image_states()?;
+    keyframe.set_query_states()?;
+    keyframe.write_descriptors()?;
+    selection.recordings().into_iter().try_for_each(|recording| keyframe.writer.copy(&recording.record))?;
+    keyframe.give_signals()?;
+    keyframe.destroy(dead)?;
+    keyframe.write(Body::KeyframeEnd(KeyframeEnd {}))
+}
+
+struct Keyframe<'a> {
+    state: &'a Tracker,
+    selection: &'a Selection<'a>,
+    /// In the order in which they were made.
+    objects: Vec<&'a Object>,
+    writer: &'a mut Writer,
+}
+
+impl Keyframe<'_> {
+    fn write(&mut self, body: Body) -> Result<(), KeyframeError> {
+        Ok(self.writer.write(&Header::default(), &body)?)
+    }
+
+    /// # Safety
+    /// Each pointer in the arguments is null or valid for its count.
+    unsafe fn call<A: Args>(&mut self, args: A) -> Result<(), KeyframeError> {
+        // SAFETY: The caller vouches for the pointers.
+        self.write(Body::ApiCall(ApiCall::new(A::COMMAND, &unsafe { encode_args(&args) })))
+    }
+
+    /// A queue of the device that has these abilities.
+    fn queue(&self, device: u64, abilities: vk::QueueFlags) -> Option<vk::Queue> {
+        let is_able = |queue: &&u64| self.state.queue(**queue).is_some_and(|queue| queue.flags.contains(abilities));
+        let queues = &self.state.device(device)?.queues;
+        queues.iter().find(is_able).or(queues.first()).copied().map(handle)
+    }
+}
+
+/// The handle that stands for an id in a call.
+fn handle<H: vk::Handle<Repr: TryFrom<u64>>>(id: u64) -> H {
+    id.try_into().map_or_else(|_| H::null(), H::from_raw)
+}

@@ -1,0 +1,220 @@
+//! Which objects a keyframe makes, and which of them it fills.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_format::{FormatError, Record};
+use vulkanalia::vk::{self, ObjectType};
+
+use super::usage::Usage;
+use crate::{Details, Object, Recorded, SparseBind, Tracker};
+
+/// A part of a tracker's state that stands alone.
+pub struct Selection<'a> {
+    pub(super) state: &'a Tracker,
+    objects: FxHashSet<u64>,
+    /// Those of the objects that get their contents.
+    filled: FxHashSet<u64>,
+    /// The command buffers that get their recordings.
+    recorded: FxHashSet<u64>,
+}
+
+impl<'a> Selection<'a> {
+    /// All that any later call could use.
+    pub fn everything(state: &'a Tracker) -> Self {
+        let is_reusable = |id: &u64| state.command_buffer(*id).is_some_and(|buffer| !buffer.is_spent);
+        let mut selection = Self::with_recordings(state, state.recorded.iter().copied().filter(is_reusable).collect());
+        selection.fill(state.objects().map(|object| object.id).collect());
+        selection.make([]);
+        selection
+    }
+
+    /// What these records, which follow the state, may use.
+    pub fn used_by(
+        state: &'a Tracker,
+        records: impl IntoIterator<Item = Result<Record, FormatError>>,
+    ) -> Result<Self, FormatError> {
+        let mut usage = Usage::new(state);
+        for record in records {
+            usage.add(&record?.body())?;
+        }
+        let mut selection = Self::with_recordings(state, usage.executed.into_iter().collect());
+        selection.fill(usage.used.into_iter().chain(reached_through_memory(state)).collect());
+        selection.fill(selection.aliases(usage.ranges));
+        selection.make(usage.mentioned);
+        Ok(selection)
+    }
+
+    fn with_recordings(state: &'a Tracker, mut wanted: Vec<u64>) -> Self {
+        let mut seen = FxHashSet::default();
+        let mut recordings = Vec::new();
+        while let Some(command_buffer) = wanted.pop() {
+            if let Some(recording) = state.recording(command_buffer).filter(|_| seen.insert(command_buffer)) {
+                wanted.extend(&recording.secondaries);
+                recordings.push((recording.order, command_buffer, recording));
+            }
+        }
+        recordings.sort_unstable_by_key(|(order, ..)| *order);
+        let [objects, filled, recorded] = Default::default();
+        let mut selection = Self { state, objects, filled, recorded };
+        for (_, command_buffer, recording) in recordings {
+            // A secondary that was recorded again after its primary has not been looked at yet.
+            if recording.secondaries.iter().all(|secondary| selection.recorded.contains(secondary))
+                && recording.objects().iter().all(|id| state.is_usable(*id) || is_outlived(state, *id))
+            {
+                selection.recorded.insert(command_buffer);
+                selection.fill(recording.objects().iter().copied().collect());
+                selection.objects.extend(recording.objects().iter().chain([&command_buffer]));
+            }
+        }
+        selection
+    }
+
+    /// Gives contents to objects, and to all that using them reaches.
+    fn fill(&mut self, mut wanted: Vec<u64>) {
+        while let Some(id) = wanted.pop() {
+            let Some(object) = self.state.object(id).filter(|object| can_be_made(self.state, object)) else { continue };
+            if !self.filled.insert(id) {
+                continue;
+            }
+            wanted.extend(object.dependencies.iter().chain(&memory_of(object)));
+            match &object.details {
+                Details::DescriptorSet(set) => {
+                    wanted.extend(set.iter().flat_map(|(.., descriptor)| descriptor.objects()))
+                }
+                Details::Swapchain(swapchain) => {
+                    wanted.extend(swapchain.acquired.iter().filter_map(|index| swapchain.images.get(*index as usize)));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Resources that share bytes with one that is filled, or with these ranges. A new buffer starts with the bytes
+    /// of the one that it replaces, and the host's writes are stored as changes to those.
+    fn aliases(&self, ranges: impl IntoIterator<Item = (u64, Range<u64>)>) -> Vec<u64> {
+        let filled = self.filled.iter().filter_map(|id| self.state.object(*id)).flat_map(bound_ranges);
+        let mut by_memory = FxHashMap::<u64, Vec<Range<u64>>>::default();
+        filled.chain(ranges).for_each(|(memory, range)| by_memory.entry(memory).or_default().push(range));
+        by_memory.values_mut().for_each(merge);
+        let is_touched = |(memory, range): (u64, Range<u64>)| {
+            let Some(ranges) = by_memory.get(&memory) else { return false };
+            ranges
+                .get(ranges.partition_point(|other| other.end <= range.start))
+                .is_some_and(|next| next.start < range.end)
+        };
+        self.state
+            .objects()
+            .filter(|object| bound_ranges(object).into_iter().any(is_touched))
+            .map(|one| one.id)
+            .collect()
+    }
+
+    /// Adds these objects, those that are filled, and all that they are made from.
+    fn make(&mut self, mentioned: impl IntoIterator<Item = u64>) {
+        let state = self.state;
+        let is_makeable = |id: &u64| state.object(*id).is_some_and(|object| can_be_made(state, object));
+        let mut wanted: Vec<_> = mentioned.into_iter().filter(is_makeable).collect();
+        wanted.extend(self.objects.drain().chain(self.filled.iter().copied()));
+        while let Some(id) = wanted.pop() {
+            let Some(object) = state.object(id).filter(|_| self.objects.insert(id)) else { continue };
+            wanted.extend(object.dependencies.iter().copied());
+            wanted.extend(memory_of(object).into_iter().filter(|memory| object.is_alive && state.is_alive(*memory)));
+            match &object.details {
+                Details::Device(device) => wanted.extend(&device.queues),
+                Details::Swapchain(swapchain) => wanted.extend(&swapchain.images),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn has(&self, id: u64) -> bool {
+        self.objects.contains(&id)
+    }
+
+    pub(super) fn is_filled(&self, id: u64) -> bool {
+        self.filled.contains(&id)
+    }
+
+    /// The objects, in the order in which they were made.
+    pub(super) fn in_order(&self) -> Vec<&'a Object> {
+        let mut objects: Vec<_> = self.objects.iter().filter_map(|id| self.state.object(*id)).collect();
+        objects.sort_unstable_by_key(|object| (object.order, object.index));
+        objects
+    }
+
+    /// With secondaries before their primaries.
+    pub(super) fn recordings(&self) -> Vec<&'a Recorded> {
+        let mut recordings: Vec<_> = self.recorded.iter().filter_map(|id| self.state.recording(*id)).collect();
+        recordings.sort_unstable_by_key(|recording| recording.order);
+        recordings.into_iter().map(|recording| &**recording).collect()
+    }
+}
+
+/// A view or a framebuffer cannot be made once what it shows has gone. Nor can it be used.
+fn can_be_made(state: &Tracker, object: &Object) -> bool {
+    match object.object_type {
+        ObjectType::IMAGE_VIEW | ObjectType::BUFFER_VIEW | ObjectType::FRAMEBUFFER => state.is_usable(object.id),
+        ObjectType::ACCELERATION_STRUCTURE_KHR => {
+            object.is_alive && object.dependencies.iter().all(|dependency| state.is_usable(*dependency))
+        }
+        _ => object.is_alive,
+    }
+}
+
+/// Whether a recording stays valid after this object is destroyed.
+fn is_outlived(state: &Tracker, id: u64) -> bool {
+    use ObjectType as Type;
+    state.object(id).is_some_and(|object| {
+        matches!(object.object_type, Type::PIPELINE_LAYOUT | Type::DESCRIPTOR_UPDATE_TEMPLATE | Type::RENDER_PASS)
+    })
+}
+
+/// Objects that no call needs to name, as shaders find them through addresses or descriptors in memory.
+fn reached_through_memory(state: &Tracker) -> impl Iterator<Item = u64> {
+    let descriptors =
+        vk::BufferUsageFlags::RESOURCE_DESCRIPTOR_BUFFER_EXT | vk::BufferUsageFlags::SAMPLER_DESCRIPTOR_BUFFER_EXT;
+    let holds_descriptors =
+        |object: &Object| state.buffer(object.id).is_some_and(|one| one.usage.intersects(descriptors));
+    let has_descriptor_buffers = state.objects().any(holds_descriptors);
+    let is_reached = move |object: &&Object| match object.object_type {
+        ObjectType::BUFFER => state.buffer(object.id).is_some_and(|buffer| buffer.address.is_some()),
+        ObjectType::ACCELERATION_STRUCTURE_KHR => true,
+        ObjectType::IMAGE_VIEW | ObjectType::SAMPLER => has_descriptor_buffers,
+        _ => false,
+    };
+    state.objects().filter(is_reached).map(|object| object.id)
+}
+
+/// The allocations behind a resource, or the swapchain.
+fn memory_of(object: &Object) -> Vec<u64> {
+    let (sparse, swapchain) = match &object.details {
+        Details::Buffer(buffer) => (&buffer.sparse_binds, None),
+        Details::Image(image) => (&image.sparse_binds, image.swapchain.map(|(swapchain, _)| swapchain)),
+        _ => return Vec::new(),
+    };
+    let bound = bound_ranges(object).into_iter().map(|(memory, _)| memory);
+    bound.chain(sparse.in_order().iter().map(SparseBind::memory)).chain(swapchain).collect()
+}
+
+/// The bytes of each allocation that a resource takes. An image of unknown size takes its first.
+pub(super) fn bound_ranges(object: &Object) -> Vec<(u64, Range<u64>)> {
+    let (bindings, size) = match &object.details {
+        Details::Buffer(buffer) => (buffer.binding.as_slice(), buffer.size),
+        Details::Image(image) => (&image.bindings[..], image.requirements.map_or(1, |needs| needs.size)),
+        _ => return Vec::new(),
+    };
+    bindings.iter().map(|binding| (binding.memory, binding.offset..binding.offset.saturating_add(size))).collect()
+}
+
+/// Sorts ranges, and joins those that touch.
+pub(super) fn merge(ranges: &mut Vec<Range<u64>>) {
+    ranges.sort_unstable_by_key(|range| range.start);
+    ranges.dedup_by(|next, kept| {
+        let touches = next.start <= kept.end;
+        if touches {
+            kept.end = kept.end.max(next.end);
+        }
+        touches
+    });
+}

@@ -1,0 +1,123 @@
+//! What the records after a keyframe need of it.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_codec::{Arena, CodecError, HandleUse, Role, visit_call_handles};
+use vkreel_format::{ApiCall, Body, is_submit};
+use vkreel_schema::{Command, args};
+use vulkanalia::vk;
+
+use crate::{Tracker, id};
+
+/// It holds only objects of the keyframe, so its size does not follow the number of records.
+pub(super) struct Usage<'a> {
+    state: &'a Tracker,
+    /// Objects whose contents may matter.
+    pub used: FxHashSet<u64>,
+    /// Objects that only have to exist.
+    pub mentioned: FxHashSet<u64>,
+    /// Command buffers that are executed before they are recorded again.
+    pub executed: FxHashSet<u64>,
+    /// Bytes of memory that are hashed, or that a new resource takes over.
+    pub ranges: FxHashSet<(u64, Range<u64>)>,
+    recorded: FxHashSet<u64>,
+    /// Of new buffers and images, until they are bound or destroyed.
+    sizes: FxHashMap<u64, u64>,
+}
+
+impl<'a> Usage<'a> {
+    pub fn new(state: &'a Tracker) -> Self {
+        let [used, mentioned, executed, recorded] = Default::default();
+        Self { state, used, mentioned, executed, recorded, ranges: FxHashSet::default(), sizes: FxHashMap::default() }
+    }
+
+    pub fn add(&mut self, body: &Body) -> Result<(), CodecError> {
+        match body {
+            Body::ApiCall(call) => self.add_call(call)?,
+            Body::Recording(recording) => {
+                for item in recording.commands() {
+                    let item = item?;
+                    visit_call_handles(item.entry.command(), item.args, |handle, id| self.execute_or_use(handle, id))?;
+                }
+                if self.state.object(recording.command_buffer).is_some() {
+                    self.recorded.insert(recording.command_buffer);
+                    self.mentioned.insert(recording.command_buffer);
+                }
+            }
+            Body::MemoryWrite(write) => self.use_object(write.memory),
+            Body::MemoryHash(hash) => self.use_range(hash.memory, hash.offset, hash.size),
+            Body::ImageProbe(probe) => self.use_object(probe.image),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn add_call(&mut self, call: &ApiCall) -> Result<(), CodecError> {
+        let command = call.command();
+        let is_naming = matches!(command, Command::SetDebugUtilsObjectNameEXT | Command::DebugMarkerSetObjectNameEXT);
+        let size = match command {
+            Command::CreateBuffer | Command::CreateImage => call.decode_facts()?.requirements.map(|needs| needs.size),
+            _ => None,
+        };
+        visit_call_handles(command, call.args, |handle, id| match handle.role {
+            Role::Input if is_submit(command) => self.execute_or_use(handle, id),
+            Role::Input if !is_naming => self.use_object(id),
+            _ if self.state.object(id).is_some() => _ = self.mentioned.insert(id),
+            Role::Output => self.sizes.extend(size.map(|size| (id, size))),
+            Role::Destroyed => _ = self.sizes.remove(&id),
+            Role::Input => {}
+        })?;
+        self.add_binds(call)
+    }
+
+    fn add_binds(&mut self, call: &ApiCall) -> Result<(), CodecError> {
+        let mut bind = |resource: u64, memory: vk::DeviceMemory, offset: u64| {
+            let size = self.sizes.remove(&resource).unwrap_or(u64::MAX);
+            self.use_range(id(memory), offset, size);
+        };
+        match call.command() {
+            Command::BindBufferMemory => {
+                let args = *call.decode(&Arena::new())?.args::<args::BindBufferMemory>();
+                bind(id(args.buffer), args.memory, args.memory_offset);
+            }
+            Command::BindImageMemory => {
+                let args = *call.decode(&Arena::new())?.args::<args::BindImageMemory>();
+                bind(id(args.image), args.memory, args.memory_offset);
+            }
+            Command::BindBufferMemory2 => {
+                let arena = Arena::new();
+                let infos = call.decode(&arena)?.args::<args::BindBufferMemory2>().list(|args| &args.bind_infos);
+                infos.iter().for_each(|info| bind(id(info.buffer), info.memory, info.memory_offset));
+            }
+            Command::BindImageMemory2 => {
+                let arena = Arena::new();
+                let infos = call.decode(&arena)?.args::<args::BindImageMemory2>().list(|args| &args.bind_infos);
+                infos.iter().for_each(|info| bind(id(info.image), info.memory, info.memory_offset));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn use_object(&mut self, id: u64) {
+        if !self.used.contains(&id) && self.state.object(id).is_some() {
+            self.used.insert(id);
+        }
+    }
+
+    fn use_range(&mut self, memory: u64, offset: u64, size: u64) {
+        if self.state.memory(memory).is_some() {
+            self.used.insert(memory);
+            self.ranges.insert((memory, offset..offset.saturating_add(size)));
+        }
+    }
+
+    fn execute_or_use(&mut self, handle: HandleUse, id: u64) {
+        let is_command_buffer = handle.object_type == vk::ObjectType::COMMAND_BUFFER;
+        if is_command_buffer && !self.recorded.contains(&id) && self.state.object(id).is_some() {
+            self.executed.insert(id);
+        }
+        self.use_object(id);
+    }
+}

@@ -11,6 +11,7 @@
 
 mod calls;
 mod check;
+pub mod control;
 mod doctor;
 mod error;
 mod import;

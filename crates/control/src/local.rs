@@ -3,17 +3,16 @@
 //! is its answer.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::os::unix::net::UnixStream;
-use std::path::{Path, PathBuf};
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixStream};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{CaptureOptions, Key};
+use crate::{CaptureOptions, Key, Module};
 
-/// Holds the socket's path in a launched program.
-pub const SOCKET_VARIABLE: &str = "VKREEL_REQUESTS";
 const MAX_LINE: u64 = 4 << 20;
 const TIME_LIMIT: Duration = Duration::from_secs(20);
 
@@ -51,6 +50,12 @@ pub enum Request {
     ShowClient,
     /// Opens a capture, or else the last one, in the viewer. The viewer's optional pid.
     View(Option<PathBuf>),
+    /// What the addresses in call stacks belong to.
+    AddModules(Vec<Module>),
+    /// Makes the global hook's recorder take no more programs, and end with those that it has.
+    StopHook,
+    /// The recorder's pid.
+    Ping,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -60,10 +65,37 @@ pub struct Envelope {
     pub request: Request,
 }
 
-pub fn ask<T: DeserializeOwned>(socket: &Path, pid: Option<u32>, request: Request) -> io::Result<T> {
-    let stream = UnixStream::connect(socket)?;
-    write_line(&stream, &Envelope { pid, request })?;
-    read_line::<Result<T, String>>(&stream)?.map_err(io::Error::other)
+/// A recorder's socket for requests, which is named after the one for its journals.
+#[derive(Clone, Debug)]
+pub struct Recorder(String);
+
+impl Recorder {
+    pub fn new(name: impl Into<String>) -> Self {
+        Self(name.into())
+    }
+
+    pub fn name(&self) -> &str {
+        &self.0
+    }
+
+    pub fn address(&self) -> io::Result<SocketAddr> {
+        SocketAddr::from_abstract_name(format!("{}-requests", self.0))
+    }
+
+    /// `pid` is the target, if that is not this process.
+    pub fn ask<T: DeserializeOwned>(&self, pid: Option<u32>, request: Request) -> io::Result<T> {
+        let stream = UnixStream::connect_addr(&self.address()?)?;
+        own_users_process(&stream)?;
+        write_line(&stream, &Envelope { pid, request })?;
+        read_line::<Result<T, String>>(&stream)?.map_err(io::Error::other)
+    }
+}
+
+/// The process at the other end. Anyone can reach an abstract socket, so each side refuses other users.
+pub fn own_users_process(stream: &UnixStream) -> io::Result<u32> {
+    let peer = rustix::net::sockopt::socket_peercred(stream)?;
+    let is_own = peer.uid == rustix::process::geteuid();
+    is_own.then_some(peer.pid.as_raw_nonzero().get() as u32).ok_or(io::ErrorKind::PermissionDenied.into())
 }
 
 pub fn write_line(stream: &UnixStream, value: &impl Serialize) -> io::Result<()> {

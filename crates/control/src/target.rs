@@ -1,10 +1,11 @@
 //! What is known about one captured process. Its recorder, its control server and its hot key share it.
 
-use std::ffi::OsString;
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::SystemTime;
 
 use rustix::event::{EventfdFlags, eventfd};
@@ -12,9 +13,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::packets::{VULKAN, api_name};
 use crate::schedule::{Schedule, Windows};
-use crate::{CaptureOptions, Key, NewCapture};
+use crate::{CaptureOptions, Key, Module, NewCapture};
 
 type Watcher = Box<dyn Fn(Option<u64>) + Send>;
+type Observer = Box<dyn Fn(&Preferences, &Status) + Send>;
+type Finisher = Box<dyn Fn(&Target, &Path) + Send + Sync>;
+
+/// The paths that have been given out, and to which process. Their files may not exist yet.
+static RESERVED_PATHS: Mutex<BTreeMap<PathBuf, u32>> = Mutex::new(BTreeMap::new());
 
 /// Clones share one state.
 #[derive(Clone)]
@@ -24,6 +30,7 @@ struct Shared {
     state: Mutex<State>,
     /// Readable when there may be news for the client.
     news: OwnedFd,
+    finisher: OnceLock<Finisher>,
 }
 
 /// What the program, or a process that attaches to it, can read and change.
@@ -67,7 +74,9 @@ pub(crate) struct State {
     pub wants_client_shown: bool,
     pub has_ended: bool,
     title: Option<String>,
+    modules: Vec<Module>,
     watcher: Option<Watcher>,
+    observer: Option<Observer>,
 }
 
 impl Preferences {
@@ -90,10 +99,12 @@ impl Target {
             wants_client_shown: false,
             has_ended: false,
             title: None,
+            modules: Vec::new(),
             watcher: None,
+            observer: None,
         };
         let news = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?;
-        Ok(Self(Arc::new(Shared { state: Mutex::new(state), news })))
+        Ok(Self(Arc::new(Shared { state: Mutex::new(state), news, finisher: OnceLock::new() })))
     }
 
     pub(crate) fn state(&self) -> MutexGuard<'_, State> {
@@ -106,7 +117,9 @@ impl Target {
 
     /// Changes something that the client is told of.
     pub(crate) fn publish<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
-        let result = change(&mut self.state());
+        let mut state = self.state();
+        let result = change(&mut state);
+        state.observer.iter().for_each(|observer| observer(&state.preferences, &state.status));
         // The write fails only if the counter is full, and then it is readable already.
         rustix::io::write(self.news(), &1u64.to_ne_bytes()).ok();
         result
@@ -132,7 +145,25 @@ impl Target {
     }
 
     pub fn change_preferences<T>(&self, change: impl FnOnce(&mut Preferences) -> T) -> T {
-        change(&mut self.state().preferences)
+        self.publish(|state| change(&mut state.preferences))
+    }
+
+    /// As [`Self::watch`], for the preferences and the number of captures.
+    pub fn observe(&self, observer: impl Fn(&Preferences, &Status) + Send + 'static) {
+        self.publish(|state| state.observer = Some(Box::new(observer)));
+    }
+
+    /// Gives each finished file to `finisher` before it is announced. Only the first call counts.
+    pub fn finish_with(&self, finisher: impl Fn(&Target, &Path) + Send + Sync + 'static) {
+        self.0.finisher.get_or_init(|| Box::new(finisher));
+    }
+
+    pub fn add_modules(&self, modules: Vec<Module>) {
+        self.state().modules.extend(modules);
+    }
+
+    pub fn modules(&self) -> Vec<Module> {
+        self.state().modules.clone()
     }
 
     /// Wants the next `count` frames.
@@ -164,7 +195,9 @@ impl Target {
             let suffix = if copy == 1 { String::new() } else { format!("_{copy}") };
             PathBuf::from(OsString::from_iter([template.as_os_str(), format!("_frame{frame}{suffix}.reel").as_ref()]))
         };
-        (1..u32::MAX).map(named).find(|path| !path.exists()).unwrap_or_else(|| named(1))
+        let (pid, mut reserved) = (self.status().pid, RESERVED_PATHS.lock().unwrap_or_else(PoisonError::into_inner));
+        let is_free = |path: &PathBuf| !path.exists() && *reserved.entry(path.clone()).or_insert(pid) == pid;
+        (1..u32::MAX).map(named).find(is_free).unwrap_or_else(|| named(1))
     }
 
     /// Says how far the current capture has come, from 0 to 1.
@@ -183,6 +216,7 @@ impl Target {
 
     /// Announces a file that is whole. The thumbnail is a JPEG picture, or empty.
     pub fn finish_capture(&self, path: &Path, frame: u64, thumbnail: Vec<u8>) {
+        self.0.finisher.get().inspect(|finisher| finisher(self, path));
         let size = path.metadata().map_or(0, |metadata| metadata.len());
         let timestamp = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let (path, api) = (path.to_owned(), api_name(VULKAN).to_owned());
@@ -262,6 +296,16 @@ impl Target {
     }
 
     pub fn end(&self) {
-        self.publish(|state| (state.has_ended, state.watcher) = (true, None));
+        self.publish(|state| (state.has_ended, state.watcher, state.observer) = (true, None, None));
     }
+}
+
+/// The template for captures that are to be named after `path`: absolute, and without a capture's extension.
+pub fn path_template(path: &Path) -> io::Result<PathBuf> {
+    let is_capture = |extension: &OsStr| ["reel", "rdc"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+    std::path::absolute(if path.extension().is_some_and(is_capture) {
+        path.with_extension("")
+    } else {
+        path.to_owned()
+    })
 }

@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod attach;
 mod block;
 mod description;
 mod error;
@@ -26,6 +27,7 @@ mod records;
 mod summary;
 mod writer;
 
+pub use attach::attach;
 pub use block::{Attachment, FORMAT_VERSION, MAGIC, MAX_BLOCK_SIZE};
 pub use vkreel_codec::records::*;
 pub use description::{Description, Host, Program};

@@ -7,6 +7,8 @@ mod doctor;
 mod import;
 mod info;
 mod inspect;
+mod targets;
+mod trigger;
 mod worker;
 
 macro_rules! commands {
@@ -33,6 +35,8 @@ commands! {
     Calls => calls,
     Inspect => inspect,
     Import => import,
+    Targets => targets,
+    Trigger => trigger,
     Doctor => doctor,
     Completions => completions,
     Worker => worker,

@@ -1,0 +1,57 @@
+//! Captures on demand, as RenderDoc offers them: launching, the global hook, and control of running targets.
+//!
+//! ```no_run
+//! use vkreel_api::control::{self, Connection, Execution, Message};
+//!
+//! let ident = control::execute_and_inject(&Execution { program: "./game".into(), ..Default::default() })?;
+//! let mut connection = Connection::open("", ident, "my tool", false)?;
+//! connection.queue(100, 1);
+//! while connection.is_connected() {
+//!     if let Message::NewCapture(capture) = connection.receive(&mut |_| ()) {
+//!         println!("{}", capture.path.display());
+//!     }
+//! }
+//! # Ok::<(), vkreel_api::Error>(())
+//! ```
+
+mod targets;
+mod trigger;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub use vkreel_control::{
+    CaptureOptions, Connection, ControlError, EnvironmentChange, FrameList, Hook, Key, Message, NewCapture, Operation,
+    Separator,
+};
+
+pub use self::targets::{Injection, RunningTarget, inject, next_target, targets, targets_on};
+pub use self::trigger::{Trigger, trigger};
+use crate::{Error, Result};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+
+impl From<ControlError> for Error {
+    fn from(error: ControlError) -> Self {
+        match error {
+            ControlError::Invalid(text) => Self::Usage(text),
+            _ => Self::Unavailable(error.to_string()),
+        }
+    }
+}
+
+/// The width, height and RGB bytes of [`NewCapture::thumbnail`].
+pub fn thumbnail_rgb(jpeg: &[u8]) -> Option<(u32, u32, Vec<u8>)> {
+    let picture = image::load_from_memory_with_format(jpeg, image::ImageFormat::Jpeg).ok()?.into_rgb8();
+    Some((picture.width(), picture.height(), picture.into_raw()))
+}
+
+fn client_name() -> String {
+    format!("vkreel (process {})", std::process::id())
+}
+
+/// An empty template is none.
+fn path_template(path: Option<&Path>) -> Result<Option<PathBuf>> {
+    let path = path.filter(|path| !path.as_os_str().is_empty());
+    path.map(vkreel_control::path_template).transpose().map_err(Error::io("find the current folder"))
+}

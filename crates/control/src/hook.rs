@@ -1,0 +1,41 @@
+//! The global hook's settings, which lie beside its copy of the layer.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{CaptureOptions, process};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hook {
+    /// The hook wakes in a program whose executable has this in its path.
+    pub path_match: String,
+    /// A capture is `<template>_frame<N>.reel`. With none, it is in the temporary folder under the program's name.
+    pub path_template: Option<PathBuf>,
+    pub options: CaptureOptions,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct InstalledHook {
+    pub hook: Hook,
+    /// The name of the recorder that serves the hooked programs.
+    pub recorder: String,
+    /// The folders that were made for the hook, outermost first.
+    pub new_folders: Vec<PathBuf>,
+}
+
+impl Hook {
+    pub fn wants(&self, pid: u32) -> bool {
+        let matches =
+            |pid| process::executable(pid).is_some_and(|path| path.to_string_lossy().contains(&self.path_match));
+        process::lineage(pid).take(if self.options.hook_into_children { usize::MAX } else { 1 }).any(matches)
+    }
+}
+
+impl InstalledHook {
+    pub const FILE_NAME: &str = "hook.json";
+
+    pub fn read(folder: &Path) -> Option<Self> {
+        serde_json::from_slice(&std::fs::read(folder.join(Self::FILE_NAME)).ok()?).ok()
+    }
+}

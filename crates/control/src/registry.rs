@@ -1,0 +1,52 @@
+//! This user's running targets: a link for each in the runtime folder, which names its recorder.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::local::Recorder;
+use crate::process;
+
+const PREFIX: &str = "vkreel-target-";
+
+fn folder() -> PathBuf {
+    std::env::var_os("XDG_RUNTIME_DIR")
+        .map(PathBuf::from)
+        .filter(|path| path.is_dir())
+        .unwrap_or_else(std::env::temp_dir)
+}
+
+fn path(pid: u32) -> PathBuf {
+    folder().join(format!("{PREFIX}{pid}"))
+}
+
+/// Lists a target until it is dropped.
+pub struct Registration(PathBuf);
+
+impl Registration {
+    pub fn new(pid: u32, recorder: &Recorder) -> io::Result<Self> {
+        let path = path(pid);
+        // A recorder that was killed may have left a link for an earlier process with this number.
+        std::fs::remove_file(&path).ok();
+        std::os::unix::fs::symlink(recorder.name(), &path).map(|()| Self(path))
+    }
+}
+
+impl Drop for Registration {
+    fn drop(&mut self) {
+        std::fs::remove_file(&self.0).ok();
+    }
+}
+
+/// The listed processes that still run, in order.
+pub fn pids() -> Vec<u32> {
+    let entries = folder().read_dir().into_iter().flatten().flatten();
+    let pids = entries.filter_map(|entry| entry.file_name().to_str()?.strip_prefix(PREFIX)?.parse().ok());
+    let (mut running, ended): (Vec<u32>, _) = pids.partition(|pid| process::is_running(*pid));
+    ended.into_iter().for_each(|pid| drop(Registration(path(pid))));
+    running.sort();
+    running
+}
+
+pub fn recorder_of(pid: u32) -> Option<Recorder> {
+    Some(Recorder::new(path(pid).read_link().ok()?.to_str()?))
+}

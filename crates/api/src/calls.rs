@@ -11,6 +11,7 @@ use vkreel_schema::EntryPoint;
 
 use crate::Result;
 use crate::info::first_frame;
+use crate::stacks::{StackFrame, Symbols};
 
 /// A call's result and messages follow it in the file, behind other threads' calls. This many bytes are read ahead.
 const LOOK_AHEAD: usize = 4 << 20;
@@ -45,6 +46,9 @@ pub struct LoggedCall {
     pub memory_writes: Vec<LoggedWrite>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub messages: Vec<LoggedMessage>,
+    /// Where the program made the call, innermost first, if call stacks were captured.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stack: Vec<StackFrame>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -89,6 +93,7 @@ struct Pending {
 pub struct CallLog {
     options: CallLogOptions,
     is_wanted: Vec<bool>,
+    symbols: Symbols,
     records: Option<Records>,
     /// Reported once the calls before it have been.
     error: Option<crate::Error>,
@@ -123,6 +128,7 @@ pub fn calls(capture: &Reader, options: CallLogOptions) -> Result<CallLog> {
     Ok(CallLog {
         options,
         is_wanted: EntryPoint::all().map(is_wanted).collect(),
+        symbols: Symbols::of(capture)?,
         records: Some(records),
         error: None,
         frame,
@@ -207,7 +213,7 @@ impl CallLog {
         loop {
             self.read_ahead();
             let Some(front) = self.pending.front_mut() else { return self.error.take().map_or(Ok(None), Err) };
-            if let Some(call) = front.next_call(&self.is_wanted)? {
+            if let Some(call) = front.next_call(&self.is_wanted, &mut self.symbols)? {
                 return Ok(Some(call));
             }
             self.pending_size -= front.size;
@@ -231,12 +237,12 @@ impl Iterator for CallLog {
 }
 
 impl Pending {
-    fn next_call(&mut self, is_wanted: &[bool]) -> Result<Option<LoggedCall>> {
+    fn next_call(&mut self, is_wanted: &[bool], symbols: &mut Symbols) -> Result<Option<LoggedCall>> {
         let (header, body) = (self.record.header(), self.record.body());
         loop {
             let index = self.next_command;
             self.next_command += 1;
-            let mut args = Map::new();
+            let (mut args, mut stack) = (Map::new(), header.stack);
             let (entry, encoded, returned) = match body {
                 Body::ApiCall(call) if index == 0 => {
                     (call.entry, call.args, (!call.is_unfinished).then(|| self.outcome.unwrap_or(call.returned)))
@@ -246,6 +252,7 @@ impl Pending {
                     let Some(command) = commands.next().transpose()? else { return Ok(None) };
                     self.list_offset = recording.list.len() - commands.rest().len();
                     args.insert("commandBuffer".to_owned(), recording.command_buffer.into());
+                    stack = command.stack;
                     (command.entry, command.args, Some(0))
                 }
                 _ => return Ok(None),
@@ -264,6 +271,7 @@ impl Pending {
                 keyframe: self.record.is_in_keyframe(),
                 memory_writes: std::mem::take(&mut self.writes),
                 messages: self.messages.remove(&index).unwrap_or_default(),
+                stack: symbols.resolve(stack),
             }));
         }
     }

@@ -18,6 +18,7 @@ mod import;
 mod info;
 mod inspection;
 mod open;
+mod stacks;
 mod worker;
 
 pub use calls::{CallLog, CallLogOptions, LoggedCall, LoggedMessage, LoggedRun, LoggedWrite, calls};
@@ -33,5 +34,6 @@ pub use vkreel_analysis::{
     Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuOptions, GpuUse, Inspector, Query, QueryError, catalogue,
     queries, reference_page, values,
 };
+pub use stacks::StackFrame;
 pub use worker::{own_command, serve_worker, set_own_command};
 pub use vkreel_format::{FrameRange, Reader};

@@ -13,6 +13,7 @@
 //! ```
 
 mod client;
+pub mod debugger;
 mod environment;
 mod error;
 mod frame_list;

@@ -3,7 +3,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use serde_json::{Map, Value};
-use vkreel_api::{CallLogOptions, FrameRange, LoggedCall, Reader};
+use vkreel_api::{CallLogOptions, FrameRange, LoggedCall, Reader, StackFrame};
 
 use crate::Status;
 use crate::output::escape;
@@ -76,7 +76,16 @@ fn write_plain(out: &mut impl Write, call: &LoggedCall) -> io::Result<()> {
     for message in &call.messages {
         writeln!(out, "    {}: {}", message.severity, escape(&message.text))?;
     }
-    Ok(())
+    call.stack.iter().try_for_each(|frame| writeln!(out, "    from {}", escape(describe(frame))))
+}
+
+fn describe(frame: &StackFrame) -> String {
+    let place = match (&frame.file, &frame.module) {
+        (Some(file), _) => format!("{}:{}", file.display(), frame.line.unwrap_or(0)),
+        (None, Some(module)) => format!("{}+{}", module.display(), frame.offset.as_deref().unwrap_or_default()),
+        (None, None) => frame.address.clone(),
+    };
+    frame.function.as_ref().map_or_else(|| place.clone(), |function| format!("{function} ({place})"))
 }
 
 /// JSON with less punctuation.

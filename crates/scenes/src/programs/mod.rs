@@ -18,6 +18,7 @@ mod ignored;
 mod lifetimes;
 mod load;
 mod mapped;
+mod on_demand;
 mod processes;
 mod rays;
 mod sharing;
@@ -64,9 +65,11 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("host-image-copy", contents::host_image_copy),
     ("host-pointer", mapped::host_pointer),
     ("immutable-sampler", ignored::immutable_sampler),
+    ("in-application", on_demand::in_application),
     ("indirect-draws", draws::indirect_draws),
     ("inline-shaders", ignored::inline_shaders),
     ("inline-uniforms", descriptors::inline_uniforms),
+    ("invalid-calls", on_demand::invalid_calls),
     ("junk-inheritance", ignored::junk_inheritance),
     ("junk-library-formats", ignored::junk_library_formats),
     ("junk-queue-families", ignored::junk_queue_families),
@@ -78,6 +81,8 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("multisampled-depth", contents::multisampled_depth),
     ("multiview", extensions::multiview),
     ("no-frames", devices::no_frames),
+    ("overrun", on_demand::overrun),
+    ("paced", on_demand::paced),
     ("partial-flush", mapped::partial_flush),
     ("polling", synchronization::polling),
     ("push-descriptors", descriptors::push_descriptors),

@@ -15,6 +15,7 @@ mod input;
 mod limits;
 mod origin;
 mod output;
+mod rdc;
 mod resources;
 mod synthetic;
 mod wire;
@@ -48,6 +49,7 @@ type Convert = fn(Input, Job) -> Result<Converted>;
 fn reader_for(input: &mut Input) -> Option<Convert> {
     match input.bytes(0, 4).ok()?.try_into().ok()? {
         gfxr::MAGIC => Some(gfxr::convert),
+        rdc::MAGIC => Some(rdc::convert),
         _ => None,
     }
 }

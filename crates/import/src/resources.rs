@@ -36,6 +36,8 @@ pub(crate) struct Image {
     pub layers: u32,
     pub samples: u32,
     pub is_linear: bool,
+    /// The size that the capturing driver required, or 0.
+    pub memory_size: u64,
     pub linear_layouts: Vec<(vk::ImageSubresource, vk::SubresourceLayout)>,
     /// The memory and the offset in it.
     pub binding: Option<(u64, u64)>,
@@ -121,6 +123,7 @@ impl Resources {
                     layers: info.array_layers,
                     samples: info.samples.bits().max(1),
                     is_linear: info.tiling == vk::ImageTiling::LINEAR,
+                    memory_size: facts.requirements.map_or(0, |requirements| requirements.size),
                     linear_layouts: facts.linear_layouts,
                     binding: None,
                 };
@@ -151,7 +154,7 @@ impl Resources {
                 self.images.extend(ids.map(|id| (id.as_raw(), image.clone())));
             }
             Command::DestroyBuffer => {
-                drop(self.buffer_sizes.remove(&call.args::<args::DestroyBuffer>().buffer.as_raw()))
+                self.buffer_sizes.remove(&call.args::<args::DestroyBuffer>().buffer.as_raw());
             }
             Command::DestroyImage => drop(self.images.remove(&call.args::<args::DestroyImage>().image.as_raw())),
             Command::FreeMemory => drop(self.memories.remove(&call.args::<args::FreeMemory>().memory.as_raw())),

@@ -23,6 +23,13 @@ pub(crate) struct Application {
     pub extensions: Vec<CString>,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) struct CommandBufferSource {
+    pub device: u64,
+    pub pool: vk::CommandPool,
+    pub level: vk::CommandBufferLevel,
+}
+
 /// The descriptors of one write.
 pub(crate) enum Descriptors {
     Images(Vec<vk::DescriptorImageInfo>),
@@ -160,5 +167,83 @@ impl Output {
                 image_index: &mut index,
             })
         }
+    }
+
+    pub fn allocate_command_buffer(&mut self, source: CommandBufferSource, id: u64) -> Result<()> {
+        let CommandBufferSource { device: owner, pool: command_pool, level } = source;
+        let allocate_info =
+            &vk::CommandBufferAllocateInfo { command_pool, level, command_buffer_count: 1, ..Default::default() };
+        let command_buffers = &mut vk::CommandBuffer::from_raw(id as usize);
+        // SAFETY: Each pointer leads to one value.
+        unsafe { self.own_call(args::AllocateCommandBuffers { device: device(owner), allocate_info, command_buffers }) }
+    }
+
+    pub fn name_object(
+        &mut self,
+        owner: u64,
+        object_type: vk::ObjectType,
+        object_handle: u64,
+        name: String,
+    ) -> Result<()> {
+        let name = CString::new(name).unwrap_or_default();
+        let name_info = &vk::DebugUtilsObjectNameInfoEXT {
+            object_type,
+            object_handle,
+            object_name: name.as_ptr(),
+            ..Default::default()
+        };
+        // SAFETY: The pointers lead to the values above.
+        unsafe { self.own_call(args::SetDebugUtilsObjectNameEXT { device: device(owner), name_info }) }
+    }
+
+    pub fn update_descriptor_set(&mut self, owner: u64, set: u64, writes: &[DescriptorWrite]) -> Result<()> {
+        let arena = Arena::new();
+        let writes: Vec<_> = writes.iter().map(|write| write.to_vulkan(set, &arena)).collect();
+        // SAFETY: The writes point into their sources and the arena, with the counts of those arrays.
+        unsafe {
+            self.own_call(args::UpdateDescriptorSets {
+                device: device(owner),
+                descriptor_write_count: writes.len() as u32,
+                descriptor_writes: writes.as_ptr(),
+                descriptor_copy_count: 0,
+                descriptor_copies: null(),
+            })
+        }
+    }
+
+    pub fn signal_timeline(&mut self, owner: u64, semaphore: u64, value: u64) -> Result<()> {
+        let signal_info =
+            &vk::SemaphoreSignalInfo { semaphore: vk::Semaphore::from_raw(semaphore), value, ..Default::default() };
+        // SAFETY: The one pointer leads to the value above.
+        unsafe { self.own_call(args::SignalSemaphore { device: device(owner), signal_info }) }
+    }
+
+    pub fn set_event(&mut self, owner: u64, event: u64) -> Result<()> {
+        // SAFETY: There is no pointer.
+        unsafe { self.own_call(args::SetEvent { device: device(owner), event: vk::Event::from_raw(event) }) }
+    }
+
+    pub fn reset_fence(&mut self, owner: u64, fence: u64) -> Result<()> {
+        // SAFETY: The one pointer leads to one fence.
+        unsafe {
+            self.own_call(args::ResetFences {
+                device: device(owner),
+                fence_count: 1,
+                fences: &vk::Fence::from_raw(fence),
+            })
+        }
+    }
+
+    /// A submit that does nothing but signal binary semaphores and a fence, which may be 0.
+    pub fn signal_on_queue(&mut self, queue: u64, semaphores: &[u64], fence: u64) -> Result<()> {
+        let semaphores: Vec<_> = semaphores.iter().copied().map(vk::Semaphore::from_raw).collect();
+        let submits = &vk::SubmitInfo {
+            signal_semaphore_count: semaphores.len() as u32,
+            signal_semaphores: semaphores.as_ptr(),
+            ..Default::default()
+        };
+        let (queue, fence) = (vk::Queue::from_raw(queue as usize), vk::Fence::from_raw(fence));
+        // SAFETY: The count is that of the array.
+        unsafe { self.own_call(args::QueueSubmit { queue, submit_count: 1, submits, fence }) }
     }
 }

@@ -1,0 +1,132 @@
+//! The framing and the names of chunks.
+
+use std::sync::LazyLock;
+
+use vkreel_schema::EntryPoint;
+
+use super::section::{ALIGNMENT, Section};
+use crate::error::{ImportError, Result};
+use crate::limits::MAX_CALL_SIZE;
+
+const HAS_CALL_STACK: u64 = 0x1_0000;
+const HAS_THREAD: u64 = 0x2_0000;
+const HAS_DURATION: u64 = 0x4_0000;
+const HAS_TIMESTAMP: u64 = 0x8_0000;
+const HAS_WIDE_LENGTH: u64 = 0x10_0000;
+
+const SYSTEM_NAMES: [&str; 6] =
+    ["DriverInit", "InitialContentsList", "InitialContents", "CaptureBegin", "CaptureScope", "CaptureEnd"];
+/// An API's own chunks are numbered from here, in the order of its list of names.
+const FIRST_API_CHUNK: u16 = 1000;
+
+/// A chunk's name or, if the lists lack it, its number.
+pub(super) fn name(api: &str, id: u16) -> String {
+    let names = match api {
+        "Vulkan" => include_str!("chunk_names/vulkan.txt"),
+        "OpenGL" | "OpenGL ES" => include_str!("chunk_names/opengl.txt"),
+        "D3D11" => include_str!("chunk_names/d3d11.txt"),
+        "D3D12" => include_str!("chunk_names/d3d12.txt"),
+        "Metal" => include_str!("chunk_names/metal.txt"),
+        _ => "",
+    };
+    let name = match id.checked_sub(FIRST_API_CHUNK) {
+        Some(index) => names.lines().nth(index.into()),
+        None => SYSTEM_NAMES.get(usize::from(id).wrapping_sub(1)).copied(),
+    };
+    name.map_or_else(|| format!("chunk {id}"), str::to_owned)
+}
+
+/// What a chunk of a Vulkan capture is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    DriverInit,
+    InitialContents,
+    CaptureBegin,
+    CaptureScope,
+    CaptureEnd,
+    /// The bytes of a flushed range, or of one that RenderDoc found changed at a submit.
+    MappedWrite,
+    Call(EntryPoint),
+    /// RenderDoc's own bookkeeping.
+    Unneeded,
+    /// It is not even an event.
+    Annotation,
+    /// No public source gives its layout, or a replay could not repeat it.
+    Unsupported,
+}
+
+static VULKAN_KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
+    let kind = |name| match name {
+        "CoherentMapWrite" | "vkFlushMappedMemoryRanges" => Kind::MappedWrite,
+        "DeviceMemoryRefs" | "ImageRefs" | "SetShaderDebugPath" | "vkCmdIndirectSubCommand" => Kind::Unneeded,
+        "SetQueueAnnotation" | "SetCommandAnnotation" => Kind::Annotation,
+        "vkRegisterDeviceEventEXT" | "vkRegisterDisplayEventEXT" => {
+            Kind::Call(vkreel_schema::Command::CreateFence.into())
+        }
+        "vkGetDescriptorEXT"
+        | "vkCmdBuildAccelerationStructuresIndirectKHR"
+        | "vkCmdPushDescriptorSetWithTemplate2"
+        | "vkCmdSetCheckpointNV"
+        | "vkCopyImageToMemory"
+        | "vkCopyMemoryToImage"
+        | "vkUnmapMemory2" => Kind::Unsupported,
+        _ if name.contains("DescriptorBuffer") => Kind::Unsupported,
+        _ => EntryPoint::from_name(name).map_or(Kind::Unsupported, Kind::Call),
+    };
+    include_str!("chunk_names/vulkan.txt").lines().map(kind).collect()
+});
+
+#[derive(Clone, Copy)]
+pub(super) struct Chunk {
+    pub id: u16,
+    pub thread: u64,
+    /// Where the payload ends in the section.
+    pub end: u64,
+}
+
+impl Chunk {
+    /// Reads a chunk's header, or returns `None` at the end of the section.
+    #[inline]
+    pub fn read(section: &mut Section) -> Result<Option<Self>> {
+        let padding = section.position().next_multiple_of(ALIGNMENT) - section.position();
+        if section.left() <= padding {
+            return Ok(None);
+        }
+        section.skip(padding)?;
+        let word = section.number(4)?;
+        let size_if = |flag: u64, size: u64| if word & flag == 0 { 0 } else { size };
+        let stack_depth = section.number(size_if(HAS_CALL_STACK, 4))?;
+        section.skip(stack_depth * 8)?;
+        let thread = section.number(size_if(HAS_THREAD, 8))?;
+        section.skip(size_if(HAS_DURATION, 8) + size_if(HAS_TIMESTAMP, 8))?;
+        let length = section.number(4 + size_if(HAS_WIDE_LENGTH, 4))?;
+        if word as u16 == 0 || length > section.left() {
+            return Err(ImportError::damaged(format!("no chunk starts at byte {} of the frame", section.position())));
+        }
+        Ok(Some(Self { id: word as u16, thread, end: section.position() + length }))
+    }
+
+    #[inline]
+    pub fn kind(&self) -> Kind {
+        match self.id {
+            1 => Kind::DriverInit,
+            2 => Kind::Unneeded,
+            3 => Kind::InitialContents,
+            4 => Kind::CaptureBegin,
+            5 => Kind::CaptureScope,
+            6 => Kind::CaptureEnd,
+            id => VULKAN_KINDS.get(usize::from(id.wrapping_sub(FIRST_API_CHUNK))).copied().unwrap_or(Kind::Unsupported),
+        }
+    }
+
+    /// Reads what is left of the payload.
+    #[inline]
+    pub fn payload(&self, section: &mut Section, out: &mut Vec<u8>) -> Result<()> {
+        let size = self.end.saturating_sub(section.position());
+        if size > MAX_CALL_SIZE {
+            let limit = MAX_CALL_SIZE >> 20;
+            return Err(ImportError::OverLimit(format!("a chunk of {size} bytes is above the limit of {limit} MiB")));
+        }
+        section.read(size, out)
+    }
+}

@@ -1,0 +1,214 @@
+//! Keeps recordings until they are submitted, and gives their commands RenderDoc's event ids.
+//!
+//! The ids are part of a recording, so each submission gets a recording, and a command buffer, of its own.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_codec::{Arena, CommandList, ListItem, append_event_id, decode_call, map_call_handles};
+use vkreel_format::{Body, Header, Recording};
+use vkreel_schema::{Command, EntryPoint, args};
+use vulkanalia::vk::{self, Handle};
+
+use super::Converter;
+use super::messages::{self, StoredMessage};
+use super::objects::read_command_buffer_source;
+use super::values::Values;
+use crate::error::{ImportError, Result};
+use crate::limits::ITEM_COST;
+use crate::synthetic::CommandBufferSource;
+
+const MAX_NESTING: u32 = 16;
+
+#[derive(Default)]
+pub(super) struct Recordings {
+    open: FxHashMap<u64, Recorded>,
+    /// The last of each command buffer.
+    ended: FxHashMap<u64, Rc<Recorded>>,
+    /// The command buffers that the converted capture has recorded into.
+    used: FxHashSet<u64>,
+}
+
+struct Recorded {
+    command_buffer: u64,
+    /// RenderDoc's id for this one recording.
+    baked_id: u64,
+    source: CommandBufferSource,
+    thread: u64,
+    list: Vec<u8>,
+    count: u32,
+    /// What it executes, in order, as those command buffers were when it was recorded.
+    secondaries: Vec<Rc<Recorded>>,
+    nesting: u32,
+    /// With the index of their command.
+    messages: Vec<(u32, StoredMessage)>,
+}
+
+impl Converter {
+    pub(super) fn record(&mut self, entry: EntryPoint, payload: &[u8], end: u64, thread: u64) -> Result<()> {
+        let command = entry.command();
+        let mut values = Values::new(payload, end, &self.objects, &mut self.args);
+        let command_buffer = values.call(command)?;
+        let mut messages = Vec::new();
+        match command {
+            Command::BeginCommandBuffer => {
+                let (baked_id, source) = (values.bytes.u64()?, read_command_buffer_source(&mut values)?);
+                let (list, secondaries, messages) = Default::default();
+                let recorded = Recorded {
+                    command_buffer,
+                    baked_id,
+                    source,
+                    thread,
+                    list,
+                    count: 0,
+                    secondaries,
+                    nesting: 0,
+                    messages,
+                };
+                self.output.budget.hold(4 * size_of::<Recorded>())?;
+                self.recordings.open.insert(command_buffer, recorded);
+            }
+            Command::EndCommandBuffer => {}
+            _ => messages = messages::read(values.bytes)?,
+        }
+        let Recordings { open, ended, .. } = &mut self.recordings;
+        let recorded =
+            open.get_mut(&command_buffer).ok_or_else(|| ImportError::damaged("its command buffer was never begun"))?;
+        for message in messages {
+            self.output.budget.hold(ITEM_COST as usize + message.text.len())?;
+            recorded.messages.push((recorded.count, message));
+        }
+        let call = self.output.append_command(&mut recorded.list, entry, &self.args)?;
+        recorded.count += 1;
+        if let Some(args) = call.try_args::<args::CmdExecuteCommands>() {
+            for secondary in args.list(|args| &args.command_buffers).iter() {
+                let secondary = find(ended, secondary.as_raw() as u64)?;
+                recorded.nesting = recorded.nesting.max(secondary.nesting + 1);
+                recorded.secondaries.push(secondary);
+            }
+            if recorded.nesting > MAX_NESTING {
+                return Err(ImportError::OverLimit(format!("command buffers are nested more than {MAX_NESTING} deep")));
+            }
+        }
+        if command == Command::EndCommandBuffer {
+            ended.extend(open.remove(&command_buffer).map(|recorded| (command_buffer, Rc::new(recorded))));
+        }
+        Ok(())
+    }
+
+    /// Writes the recordings that a submit executes, and makes its arguments name them.
+    pub(super) fn write_submitted(&mut self, entry: EntryPoint, args: &mut [u8]) -> Result<()> {
+        let mut written = Vec::new();
+        for batch in batches(entry, args)? {
+            // RenderDoc shows an empty batch as an event.
+            self.last_event = self.last_event.saturating_add(batch.is_empty().into());
+            for command_buffer in batch {
+                written.push(self.write_recording(&*find(&self.recordings.ended, command_buffer)?)?);
+            }
+        }
+        replace_command_buffers(entry.command(), args, written)
+    }
+
+    /// Returns the command buffer that holds it.
+    fn write_recording(&mut self, recorded: &Recorded) -> Result<u64> {
+        self.output.budget.spend(recorded.list.len() as u64 + u64::from(recorded.count) * 16)?;
+        let mut list = Vec::with_capacity(recorded.list.len() + recorded.count as usize * 8);
+        let mut secondaries = recorded.secondaries.iter();
+        for item in CommandList::new(&recorded.list) {
+            let item = item?;
+            let (before, after) = self.extra_events(&item)?;
+            self.last_event = self.last_event.saturating_add(1 + before);
+            append_event_id(&mut list, self.last_event);
+            if item.entry.command() == Command::CmdExecuteCommands {
+                let count = item
+                    .decode(&Arena::new())?
+                    .args::<args::CmdExecuteCommands>()
+                    .list(|args| &args.command_buffers)
+                    .len();
+                let written = secondaries
+                    .by_ref()
+                    .take(count)
+                    .map(|secondary| self.write_recording(secondary))
+                    .collect::<Result<_>>()?;
+                let mut args = item.args.to_vec();
+                replace_command_buffers(Command::CmdExecuteCommands, &mut args, written)?;
+                ListItem { args: &args, ..item }.append_to(&mut list);
+            } else {
+                item.append_to(&mut list);
+            }
+            self.last_event = self.last_event.saturating_add(after);
+        }
+        let unused =
+            [recorded.command_buffer, recorded.baked_id].into_iter().find(|id| self.recordings.used.insert(*id));
+        let command_buffer = unused.unwrap_or_else(|| self.output.spare_id());
+        if !self.objects.contains_key(&command_buffer) {
+            self.allocate_command_buffer(recorded.source, command_buffer)?;
+        }
+        let header = Header { thread: self.output.thread(recorded.thread), ..Default::default() };
+        for (index, message) in &recorded.messages {
+            message.write(&header, (command_buffer, *index), &mut self.output)?;
+        }
+        self.output
+            .write(&header, &Body::Recording(Recording { command_buffer, count: recorded.count, list: &list }))?;
+        Ok(command_buffer)
+    }
+
+    /// The ids that RenderDoc gives to events of its own making, before and after the one that stands for the command.
+    #[inline]
+    fn extra_events(&mut self, item: &ListItem) -> Result<(u32, u32)> {
+        let draw_count = |item: &ListItem| -> Result<u32> {
+            // The three commands have a buffer, an offset and then the count.
+            Ok(vkreel_codec::Cursor::new(item.args.get(16..).unwrap_or_default()).u32()?)
+        };
+        Ok(match item.entry.command() {
+            Command::CmdExecuteCommands => (0, 1),
+            Command::CmdDrawIndirect | Command::CmdDrawIndexedIndirect | Command::CmdDrawMeshTasksIndirectEXT => {
+                match draw_count(item)? {
+                    0 => (0, 0),
+                    1 => (1, 0),
+                    count => (0, count.saturating_add(1)),
+                }
+            }
+            Command::CmdDrawIndirectCount
+            | Command::CmdDrawIndexedIndirectCount
+            | Command::CmdDrawMeshTasksIndirectCountEXT => {
+                self.output
+                    .note("after a draw whose count is in a buffer, event ids are RenderDoc's only if that count is 1");
+                (0, 2)
+            }
+            _ => (0, 0),
+        })
+    }
+}
+
+fn find(ended: &FxHashMap<u64, Rc<Recorded>>, command_buffer: u64) -> Result<Rc<Recorded>> {
+    ended
+        .get(&command_buffer)
+        .cloned()
+        .ok_or_else(|| ImportError::damaged(format!("command buffer {command_buffer} was never recorded")))
+}
+
+/// The command buffers of each batch of a submit.
+fn batches(entry: EntryPoint, args: &[u8]) -> Result<Vec<Vec<u64>>> {
+    let (arena, id) = (Arena::new(), |command_buffer: &vk::CommandBuffer| command_buffer.as_raw() as u64);
+    let call = decode_call(entry, args, &arena)?;
+    Ok(match call.try_args::<args::QueueSubmit>() {
+        Some(args) => {
+            let submits = args.list(|args| &args.submits).refs();
+            submits.map(|submit| submit.list(|submit| &submit.command_buffers).iter().map(id).collect()).collect()
+        }
+        None => {
+            let submits = call.args::<args::QueueSubmit2>().list(|args| &args.submits).refs();
+            let infos = submits.map(|submit| submit.list(|submit| &submit.command_buffer_infos));
+            infos.map(|infos| infos.iter().map(|info| id(&info.command_buffer)).collect()).collect()
+        }
+    })
+}
+
+fn replace_command_buffers(command: Command, args: &mut [u8], replacements: Vec<u64>) -> Result<()> {
+    let mut replacements = replacements.into_iter();
+    Ok(map_call_handles(command, args, |handle, id| match handle.object_type {
+        vk::ObjectType::COMMAND_BUFFER => replacements.next().unwrap_or(id),
+        _ => id,
+    })?)
+}

@@ -1,0 +1,241 @@
+//! Works out the state of semaphores, events and queries at the start of the frame, which RenderDoc does not store,
+//! from what the frame first does with each.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use vkreel_codec::{Arena, Call, Ref, decode_call};
+use vkreel_format::{Body, QueryState};
+use vkreel_schema::{Command, args};
+use vulkanalia::vk::{self, Handle};
+
+use super::Converter;
+use super::chunks::{Chunk, Kind};
+use super::section::Section;
+use super::values::Values;
+use crate::error::Result;
+
+#[derive(Default)]
+pub(super) struct StartState {
+    /// Any queue.
+    queue: u64,
+    timelines: BTreeMap<u64, Timeline>,
+    /// Whether the first use of a binary semaphore, a fence or an event needs it signalled.
+    semaphores: BTreeMap<u64, bool>,
+    fences: BTreeMap<u64, bool>,
+    events: BTreeMap<u64, bool>,
+    signalled_fences: BTreeSet<u64>,
+    /// The number of queries of each pool.
+    pools: BTreeMap<u64, u32>,
+    /// By pool and first query.
+    written_queries: BTreeSet<(u64, u32)>,
+    /// The pool, the first query and the count of results that are copied without having been written.
+    old_results: BTreeSet<(u64, u32, u32)>,
+}
+
+#[derive(Default)]
+struct Timeline {
+    initial: u64,
+    waits: BTreeSet<u64>,
+    lowest_signal: Option<u64>,
+}
+
+const USES: [Command; 19] = [
+    Command::QueueSubmit,
+    Command::QueueSubmit2,
+    Command::QueueBindSparse,
+    Command::QueuePresentKHR,
+    Command::WaitSemaphores,
+    Command::SignalSemaphore,
+    Command::WaitForFences,
+    Command::ResetFences,
+    Command::SetEvent,
+    Command::CmdSetEvent,
+    Command::CmdSetEvent2,
+    Command::CmdWaitEvents,
+    Command::CmdWaitEvents2,
+    Command::CmdBeginQuery,
+    Command::CmdBeginQueryIndexedEXT,
+    Command::CmdWriteTimestamp,
+    Command::CmdWriteTimestamp2,
+    Command::CmdCopyQueryPoolResults,
+    Command::GetSemaphoreCounterValue,
+];
+
+impl StartState {
+    /// Takes note of a call that makes an object.
+    pub fn follow(&mut self, call: Call) -> Option<()> {
+        match call.command() {
+            Command::GetDeviceQueue => {
+                self.queue = call.args::<args::GetDeviceQueue>().get(|args| &args.queue)?.as_raw() as u64
+            }
+            Command::GetDeviceQueue2 => {
+                self.queue = call.args::<args::GetDeviceQueue2>().get(|args| &args.queue)?.as_raw() as u64
+            }
+            Command::CreateSemaphore => {
+                let args = call.args::<args::CreateSemaphore>();
+                let kind = args.get(|args| &args.create_info)?.find::<vk::SemaphoreTypeCreateInfo>();
+                let initial = kind.filter(|kind| kind.semaphore_type == vk::SemaphoreType::TIMELINE)?.initial_value;
+                self.timelines
+                    .insert(args.get(|args| &args.semaphore)?.as_raw(), Timeline { initial, ..Default::default() });
+            }
+            Command::CreateFence => {
+                let args = call.args::<args::CreateFence>();
+                args.get(|args| &args.create_info)
+                    .filter(|info| info.flags.contains(vk::FenceCreateFlags::SIGNALED))?;
+                self.signalled_fences.insert(args.get(|args| &args.fence)?.as_raw());
+            }
+            Command::CreateQueryPool => {
+                let args = call.args::<args::CreateQueryPool>();
+                self.pools.insert(
+                    args.get(|args| &args.query_pool)?.as_raw(),
+                    args.get(|args| &args.create_info)?.query_count,
+                );
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn semaphore(&mut self, semaphore: vk::Semaphore, value: u64, is_wait: bool) {
+        match self.timelines.get_mut(&semaphore.as_raw()) {
+            Some(timeline) if is_wait => drop(timeline.waits.insert(value)),
+            Some(timeline) => timeline.lowest_signal = Some(timeline.lowest_signal.unwrap_or(value).min(value)),
+            None => _ = self.semaphores.entry(semaphore.as_raw()).or_insert(is_wait),
+        }
+    }
+
+    fn semaphores(&mut self, semaphores: &[vk::Semaphore], values: &[u64], is_wait: bool) {
+        for (semaphore, value) in semaphores.iter().zip(values.iter().chain(std::iter::repeat(&0))) {
+            self.semaphore(*semaphore, *value, is_wait);
+        }
+    }
+
+    fn batch(
+        &mut self,
+        waits: &[vk::Semaphore],
+        signals: &[vk::Semaphore],
+        values: Option<Ref<vk::TimelineSemaphoreSubmitInfo>>,
+    ) {
+        self.semaphores(
+            waits,
+            values.map_or(&[], |info| info.list(|info| &info.wait_semaphore_values).as_slice()),
+            true,
+        );
+        self.semaphores(
+            signals,
+            values.map_or(&[], |info| info.list(|info| &info.signal_semaphore_values).as_slice()),
+            false,
+        );
+    }
+
+    fn use_of(&mut self, call: Call) -> Option<()> {
+        fn first<'a, H: Handle<Repr = u64> + 'a>(
+            uses: &mut BTreeMap<u64, bool>,
+            handles: impl IntoIterator<Item = &'a H>,
+            is_wait: bool,
+        ) {
+            handles.into_iter().for_each(|handle| _ = uses.entry(handle.as_raw()).or_insert(is_wait));
+        }
+        macro_rules! uses {
+            ($($($name:ident)|+ ($args:ident) => $body:expr,)*) => {
+                match call.command() {
+                    $($(Command::$name => {
+                        let $args = call.args::<args::$name>();
+                        $body;
+                    })+)*
+                    _ => {}
+                }
+            };
+        }
+        uses! {
+            QueueSubmit(args) => {
+                for info in args.list(|args| &args.submits).refs() {
+                    self.batch(&info.list(|info| &info.wait_semaphores), &info.list(|info| &info.signal_semaphores), info.find());
+                }
+                first(&mut self.fences, [&args.fence], false);
+            },
+            QueueBindSparse(args) => {
+                for info in args.list(|args| &args.bind_info).refs() {
+                    self.batch(&info.list(|info| &info.wait_semaphores), &info.list(|info| &info.signal_semaphores), info.find());
+                }
+                first(&mut self.fences, [&args.fence], false);
+            },
+            QueueSubmit2(args) => {
+                for info in args.list(|args| &args.submits).refs() {
+                    info.list(|info| &info.wait_semaphore_infos).iter().for_each(|it| self.semaphore(it.semaphore, it.value, true));
+                    info.list(|info| &info.signal_semaphore_infos).iter().for_each(|it| self.semaphore(it.semaphore, it.value, false));
+                }
+                first(&mut self.fences, [&args.fence], false);
+            },
+            QueuePresentKHR(args) => self.batch(&args.get(|args| &args.present_info)?.list(|info| &info.wait_semaphores), &[], None),
+            WaitSemaphores(args) => {
+                let info = args.get(|args| &args.wait_info)?;
+                self.semaphores(&info.list(|info| &info.semaphores), &info.list(|info| &info.values), true);
+            },
+            GetSemaphoreCounterValue(args) => self.semaphore(args.semaphore, *args.get(|args| &args.value)?, true),
+            SignalSemaphore(args) => args.get(|args| &args.signal_info).map(|info| self.semaphore(info.semaphore, info.value, false)),
+            WaitForFences(args) => first(&mut self.fences, args.list(|args| &args.fences).iter(), true),
+            ResetFences(args) => first(&mut self.fences, args.list(|args| &args.fences).iter(), false),
+            SetEvent | CmdSetEvent | CmdSetEvent2(args) => first(&mut self.events, [&args.event], false),
+            CmdWaitEvents | CmdWaitEvents2(args) => first(&mut self.events, args.list(|args| &args.events).iter(), true),
+            CmdBeginQuery | CmdBeginQueryIndexedEXT | CmdWriteTimestamp | CmdWriteTimestamp2(args) =>
+                self.written_queries.insert((args.query_pool.as_raw(), args.query)),
+            CmdCopyQueryPoolResults(args) => {
+                let (pool, first) = (args.query_pool.as_raw(), args.first_query);
+                let is_old = self.written_queries.range((pool, first)..(pool, first.saturating_add(args.query_count))).next().is_none();
+                self.old_results.extend(is_old.then_some((pool, first, args.query_count)));
+            },
+        }
+        Some(())
+    }
+}
+
+impl Converter {
+    /// Reads ahead through the frame in `section`, and writes the state that it needs.
+    pub(super) fn write_start_state(&mut self, mut section: Section) -> Result<()> {
+        let (mut state, mut payload) = (std::mem::take(&mut self.start_state), Vec::new());
+        while let Some(chunk) = Chunk::read(&mut section)? {
+            if let Kind::Call(entry) = chunk.kind()
+                && USES.contains(&entry.command())
+            {
+                chunk.payload(&mut section, &mut payload)?;
+                self.output.budget.hold(payload.len().min(1024) / 8)?;
+                // The conversion reports a chunk that cannot be read when it gets there.
+                if Values::new(&payload, chunk.end, &self.objects, &mut self.args).call(entry.command()).is_ok() {
+                    decode_call(entry, &self.args, &Arena::new()).ok().and_then(|call| state.use_of(call));
+                }
+            }
+            section.skip_to(chunk.end)?;
+        }
+        let needed = |uses: &BTreeMap<u64, bool>| -> Vec<u64> {
+            uses.iter()
+                .filter(|(id, is_needed)| **is_needed && self.objects.contains_key(id))
+                .map(|(id, _)| *id)
+                .collect()
+        };
+        let (device, semaphores, events, fences) =
+            (self.device, needed(&state.semaphores), needed(&state.events), needed(&state.fences));
+        for (pool, count) in state.pools {
+            self.output.write_own(Body::QueryState(QueryState { pool, first: 0, count, is_available: false }))?;
+        }
+        for (pool, first, count) in state.old_results {
+            self.output.note("query results from before the frame are not in the file, and are copied as zeros");
+            self.output.write_own(Body::QueryState(QueryState { pool, first, count, is_available: true }))?;
+        }
+        for (semaphore, timeline) in state.timelines {
+            let reached = timeline.waits.range(..timeline.lowest_signal.unwrap_or(u64::MAX)).next_back();
+            reached
+                .filter(|value| **value > timeline.initial)
+                .map(|value| self.output.signal_timeline(device, semaphore, *value))
+                .transpose()?;
+        }
+        events.into_iter().try_for_each(|event| self.output.set_event(device, event))?;
+        for fence in state.signalled_fences.iter().filter(|fence| state.fences.get(fence) == Some(&false)) {
+            self.output.reset_fence(device, *fence)?;
+        }
+        for fence in fences.into_iter().filter(|fence| !state.signalled_fences.contains(fence)) {
+            self.output.signal_on_queue(state.queue, &[], fence)?;
+        }
+        if semaphores.is_empty() { Ok(()) } else { self.output.signal_on_queue(state.queue, &semaphores, 0) }
+    }
+}

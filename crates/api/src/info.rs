@@ -5,6 +5,7 @@ use serde_json::Value;
 use vkreel_format::{Attachment, DeviceSummary, FormatError, Host, Reader};
 
 use crate::Result;
+use crate::unfinished::{UnfinishedSubmit, unfinished_submits};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Info {
@@ -28,6 +29,8 @@ pub struct Info {
     pub damage: Option<String>,
     /// `exit`, `range`, `device_lost`, `write_error`, `unknown` or a signal's name.
     pub ended_by: String,
+    /// Where the device was lost: the submits whose end the program had not seen.
+    pub unfinished_submits: Vec<UnfinishedSubmit>,
     /// What the recorder could not capture.
     pub limitations: Vec<String>,
     pub title: Option<String>,
@@ -83,6 +86,7 @@ pub fn info(capture: &Reader) -> Result<Info> {
         complete: capture.damage().is_none(),
         damage: capture.damage().map(str::to_owned),
         ended_by: summary.ended_by.clone(),
+        unfinished_submits: unfinished_submits(capture)?,
         limitations: summary.limitations.clone(),
         title: text(Attachment::Title)?,
         comments: text(Attachment::Comments)?,

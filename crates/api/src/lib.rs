@@ -19,6 +19,7 @@ mod info;
 mod inspection;
 mod open;
 mod stacks;
+mod unfinished;
 mod worker;
 
 pub use calls::{CallLog, CallLogOptions, LoggedCall, LoggedMessage, LoggedRun, LoggedWrite, calls};
@@ -35,5 +36,6 @@ pub use vkreel_analysis::{
     queries, reference_page, values,
 };
 pub use stacks::StackFrame;
+pub use unfinished::{SubmittedBuffer, UnfinishedSubmit};
 pub use worker::{own_command, serve_worker, set_own_command};
 pub use vkreel_format::{FrameRange, Reader};

@@ -25,6 +25,7 @@ mod recording;
 mod resources;
 mod synchronization;
 mod tracker;
+mod unfinished;
 
 pub use descriptors::{Descriptor, DescriptorSet, DescriptorValue, SetBinding, SetLayout};
 pub use layouts::{Layouts, SubresourceState};
@@ -37,3 +38,4 @@ pub use resources::{
 };
 pub use synchronization::{Event, Fence, QueryPool, QueryStatus, Semaphore};
 pub use tracker::{Target, Tracker, range_of};
+pub use unfinished::{UnfinishedSubmit, UnfinishedSubmits};

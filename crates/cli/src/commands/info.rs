@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use vkreel_api::Info;
+use vkreel_api::{Info, UnfinishedSubmit};
 
 use crate::Status;
 use crate::output::{self, counted};
@@ -71,7 +71,16 @@ fn rows(info: &Info) -> Vec<(&'static str, String)> {
         ("BIOS", list(&[machine.bios_version.clone(), machine.bios_date.clone()])),
         ("Locale", machine.locale.clone().unwrap_or_default()),
     ]);
+    rows.extend(info.unfinished_submits.iter().map(|submit| ("Never completed", describe(submit))));
     rows.extend(info.limitations.iter().map(|limitation| ("Not captured", limitation.clone())));
     rows.retain(|(_, value)| !value.trim().is_empty());
     rows
+}
+
+fn describe(UnfinishedSubmit { frame, submit, queue, command_buffers }: &UnfinishedSubmit) -> String {
+    let buffers = command_buffers.iter().map(|buffer| match &buffer.name {
+        Some(name) => format!(", command buffer {} {name:?}", buffer.id),
+        None => format!(", command buffer {}", buffer.id),
+    });
+    format!("submit {submit} of frame {frame}, on queue {queue}{}", buffers.collect::<String>())
 }

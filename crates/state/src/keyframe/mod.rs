@@ -1,13 +1,16 @@
 //! Writes a keyframe: ordinary calls and contents that build, from nothing, the state that a [`Tracker`] holds.
 #![allow(unsafe_code)]
 
+mod contents;
 mod creation;
+mod cut;
 mod descriptors;
 mod pieces;
 mod selection;
 mod signals;
 mod usage;
 
+pub use cut::{Cut, copy_records};
 pub use pieces::{ImagePiece, Piece};
 pub use selection::Selection;
 use vkreel_codec::{CodecError, encode_args};
@@ -38,7 +41,8 @@ pub type Deliver<'a> = dyn FnMut(&Piece, &[u8]) -> Result<(), KeyframeError> + '
 
 /// What resources hold in the tracked state: a replay, or what was saved from a running program.
 pub trait Contents {
-    /// Delivers the pieces in order. It may leave out those of images that a window holds.
+    /// Delivers the pieces in order. The keyframe names an object of which a piece is left out, unless that is an image
+    /// that a window holds.
     fn read(&mut self, pieces: &[Piece], deliver: &mut Deliver) -> Result<(), KeyframeError>;
 }
 
@@ -59,7 +63,7 @@ pub fn write_keyframe(
     let dead = keyframe.make_objects()?;
     keyframe.bind_sparse_resources()?;
     keyframe.map_memory()?;
-    contents.read(&selection.pieces(), &mut |piece, bytes| keyframe.write_piece(piece, bytes))?;
+    keyframe.write_contents(contents)?;
     keyframe.set_image_states()?;
     keyframe.set_query_states()?;
     keyframe.write_descriptors()?;

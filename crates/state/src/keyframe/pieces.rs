@@ -3,17 +3,15 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use vkreel_format::{Body, BufferContents, ImageContents, ImageState, MemoryWrite};
 use vkreel_schema::format_info;
 use vulkanalia::vk;
 
+use super::Selection;
 use super::selection::{bound_ranges, merge};
-use super::{Keyframe, KeyframeError, Selection};
 use crate::{Buffer, Details, Image, SparseBind, SubresourceState};
 
 /// Only one depth slice of an image can be larger.
 const PIECE_SIZE: u64 = 4 << 20;
-const PAGE_SIZE: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece {
@@ -160,7 +158,7 @@ impl Selection<'_> {
     }
 }
 
-fn has_texels(layout: vk::ImageLayout) -> bool {
+pub(super) fn has_texels(layout: vk::ImageLayout) -> bool {
     !matches!(layout, vk::ImageLayout::UNDEFINED | vk::ImageLayout::PREINITIALIZED)
 }
 
@@ -176,52 +174,4 @@ fn split(ranges: Vec<Range<u64>>) -> impl Iterator<Item = (u64, u64)> {
     ranges.into_iter().flat_map(|Range { start, end }| {
         (start..end).step_by(PIECE_SIZE as usize).map(move |offset| (offset, PIECE_SIZE.min(end - offset)))
     })
-}
-
-impl Keyframe<'_> {
-    pub(super) fn write_piece(&mut self, piece: &Piece, data: &[u8]) -> Result<(), KeyframeError> {
-        match *piece {
-            Piece::Memory { memory, offset, .. } => {
-                // Host-visible memory starts as zeros.
-                let pages = data.chunks(PAGE_SIZE).zip((offset..).step_by(PAGE_SIZE));
-                let (mut runs, mut data) = (Vec::new(), Vec::new());
-                for (page, offset) in pages.filter(|(page, _)| **page != [0; PAGE_SIZE][..page.len()]) {
-                    runs.extend(MemoryWrite::run(offset, page.len() as u32));
-                    data.extend_from_slice(page);
-                }
-                if data.is_empty() {
-                    Ok(())
-                } else {
-                    self.write(Body::MemoryWrite(MemoryWrite { memory, runs: &runs, data: &data }))
-                }
-            }
-            Piece::Buffer { buffer, offset, .. } => {
-                self.write(Body::BufferContents(BufferContents { buffer, offset, data }))
-            }
-            Piece::Image(ImagePiece { image, aspect, mip, layer, sample, first_slice, .. }) => {
-                self.write(Body::ImageContents(ImageContents { image, aspect, mip, layer, sample, first_slice, data }))
-            }
-        }
-    }
-
-    pub(super) fn set_image_states(&mut self) -> Result<(), KeyframeError> {
-        let usable = self.objects.iter().map(|object| object.id).filter(|id| self.state.is_usable(*id));
-        let mut images: Vec<_> = usable.filter_map(|id| Some((id, self.state.image(id)?))).collect();
-        images.sort_by_key(|(_, image)| image.changed_at);
-        for (id, image) in images {
-            for (range, state) in image.layouts.ranges().into_iter().filter(|(_, state)| has_texels(state.layout)) {
-                self.write(Body::ImageState(ImageState {
-                    image: id,
-                    aspect: range.aspect_mask,
-                    first_mip: range.base_mip_level,
-                    mips: range.level_count,
-                    first_layer: range.base_array_layer,
-                    layers: range.layer_count,
-                    layout: state.layout,
-                    queue_family: state.queue_family,
-                }))?;
-            }
-        }
-        Ok(())
-    }
 }

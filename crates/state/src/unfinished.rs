@@ -1,0 +1,134 @@
+//! The submits whose end a program never saw, among which is the one that lost its device.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use vkreel_codec::{Arena, Call, CodecError};
+use vkreel_format::{Body, Record, is_submit};
+use vkreel_schema::{Command, args};
+use vulkanalia::vk;
+
+use crate::{Tracker, id, submitted_batches};
+
+/// A program that never waits for a queue would otherwise have all its submits listed.
+const MAX_PER_QUEUE: usize = 64;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnfinishedSubmit {
+    pub frame: u64,
+    /// Its place among the frame's submits, from 0.
+    pub index: u32,
+    pub queue: u64,
+    /// With their names at the time.
+    pub command_buffers: Vec<(u64, Option<String>)>,
+    fence: u64,
+    signals: Vec<(u64, u64)>,
+}
+
+/// Follows the same records as a [`Tracker`].
+#[derive(Default)]
+pub struct UnfinishedSubmits {
+    by_queue: BTreeMap<u64, VecDeque<UnfinishedSubmit>>,
+    frame: u64,
+    submits_in_frame: u32,
+    is_lost: bool,
+}
+
+impl UnfinishedSubmits {
+    pub fn apply(&mut self, state: &Tracker, record: &Record) -> Result<(), CodecError> {
+        let is_loss = |returned: u64| returned as i32 == vk::Result::ERROR_DEVICE_LOST.as_raw();
+        match record.body() {
+            // A lost device may say that anything has ended.
+            _ if self.is_lost => {}
+            Body::KeyframeBegin(begin) => self.frame = begin.frame,
+            Body::FrameEnd(end) => (self.frame, self.submits_in_frame) = (end.frame.saturating_add(1), 0),
+            Body::Outcome(outcome) => self.is_lost = is_loss(outcome.returned),
+            Body::ApiCall(call) if call.result() == vk::Result::ERROR_DEVICE_LOST => self.is_lost = true,
+            Body::ApiCall(call) if record.is_in_keyframe() || call.is_unfinished => {}
+            Body::ApiCall(call) if is_submit(call.command()) => self.submit(state, call.decode(&Arena::new())?),
+            Body::ApiCall(call) if call.result() == vk::Result::SUCCESS && may_see_an_end(call.command()) => {
+                self.observe(state, call.decode(&Arena::new())?);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// In the order in which they were made.
+    pub fn into_list(self) -> Vec<UnfinishedSubmit> {
+        let mut submits: Vec<_> = self.by_queue.into_values().flatten().collect();
+        submits.sort_by_key(|submit| (submit.frame, submit.index));
+        submits
+    }
+
+    fn submit(&mut self, state: &Tracker, call: Call) {
+        let first_version = call.try_args::<args::QueueSubmit>().map(|args| (args.queue, args.fence));
+        let second_version = call.try_args::<args::QueueSubmit2>().map(|args| (args.queue, args.fence));
+        let Some((queue, fence)) = first_version.or(second_version) else { return };
+        let (batches, submits) = (submitted_batches(call), self.by_queue.entry(id(queue)).or_default());
+        // Seeing a fence tells nothing of a submit that used it before its reset.
+        submits.iter_mut().filter(|earlier| earlier.fence == id(fence)).for_each(|earlier| earlier.fence = 0);
+        let named = |buffer: &u64| (*buffer, state.object(*buffer).and_then(|object| object.name.clone()));
+        submits.push_back(UnfinishedSubmit {
+            frame: self.frame,
+            index: self.submits_in_frame,
+            queue: id(queue),
+            command_buffers: batches.iter().flat_map(|batch| &batch.command_buffers).map(named).collect(),
+            fence: id(fence),
+            signals: batches.last().map(|batch| batch.signals.clone()).unwrap_or_default(),
+        });
+        submits.drain(..submits.len().saturating_sub(MAX_PER_QUEUE));
+        self.submits_in_frame = self.submits_in_frame.saturating_add(1);
+    }
+
+    fn observe(&mut self, state: &Tracker, call: Call) -> Option<()> {
+        match call.command() {
+            Command::QueueWaitIdle => _ = self.by_queue.remove(&id(call.args::<args::QueueWaitIdle>().queue)),
+            Command::DeviceWaitIdle => {
+                let queues = &state.device(id(call.args::<args::DeviceWaitIdle>().device))?.queues;
+                self.by_queue.retain(|queue, _| !queues.contains(queue));
+            }
+            Command::GetFenceStatus => self.see_fence(call.args::<args::GetFenceStatus>().fence),
+            Command::WaitForFences => {
+                let args = call
+                    .try_args::<args::WaitForFences>()
+                    .filter(|args| args.wait_all != 0 || args.fence_count == 1)?;
+                args.list(|args| &args.fences).iter().for_each(|fence| self.see_fence(*fence));
+            }
+            Command::GetSemaphoreCounterValue => {
+                let args = call.args::<args::GetSemaphoreCounterValue>();
+                self.see_value(args.semaphore, *args.get(|args| &args.value)?);
+            }
+            _ => {
+                let info = call.try_args::<args::WaitSemaphores>()?.get(|args| &args.wait_info)?;
+                if info.semaphore_count == 1 || !info.flags.contains(vk::SemaphoreWaitFlags::ANY) {
+                    let waits = info.list(|info| &info.semaphores).refs().zip(info.list(|info| &info.values).refs());
+                    waits.for_each(|(semaphore, value)| self.see_value(*semaphore, *value));
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn see_fence(&mut self, fence: vk::Fence) {
+        self.finish(|submit| submit.fence == id(fence));
+    }
+
+    fn see_value(&mut self, semaphore: vk::Semaphore, value: u64) {
+        self.finish(|submit| submit.signals.iter().any(|signal| signal.0 == id(semaphore) && signal.1 <= value));
+    }
+
+    /// A signal also tells that all earlier work on its queue has ended.
+    fn finish(&mut self, has_ended: impl Fn(&UnfinishedSubmit) -> bool) {
+        for submits in self.by_queue.values_mut() {
+            submits.drain(..submits.iter().rposition(&has_ended).map_or(0, |last| last + 1));
+        }
+    }
+}
+
+fn may_see_an_end(command: Command) -> bool {
+    use Command::*;
+    matches!(
+        command,
+        QueueWaitIdle | DeviceWaitIdle | GetFenceStatus | WaitForFences | GetSemaphoreCounterValue | WaitSemaphores
+    )
+}

@@ -32,6 +32,9 @@ pub struct LoggedCall {
     /// Calls after the last frame's end count as that frame's. A recorded command is where its recording ended.
     pub frame: u64,
     pub thread: u32,
+    /// RenderDoc's, in a capture that was converted from an `.rdc`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event_id: Option<u32>,
     pub name: &'static str,
     pub args: Map<String, Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -242,7 +245,7 @@ impl Pending {
         loop {
             let index = self.next_command;
             self.next_command += 1;
-            let (mut args, mut stack) = (Map::new(), header.stack);
+            let (mut args, mut stack, mut event_id) = (Map::new(), header.stack, header.event_id);
             let (entry, encoded, returned) = match body {
                 Body::ApiCall(call) if index == 0 => {
                     (call.entry, call.args, (!call.is_unfinished).then(|| self.outcome.unwrap_or(call.returned)))
@@ -252,7 +255,7 @@ impl Pending {
                     let Some(command) = commands.next().transpose()? else { return Ok(None) };
                     self.list_offset = recording.list.len() - commands.rest().len();
                     args.insert("commandBuffer".to_owned(), recording.command_buffer.into());
-                    stack = command.stack;
+                    (stack, event_id) = (command.stack, command.event_id);
                     (command.entry, command.args, Some(0))
                 }
                 _ => return Ok(None),
@@ -264,6 +267,7 @@ impl Pending {
             return Ok(Some(LoggedCall {
                 frame: self.frame,
                 thread: header.thread,
+                event_id,
                 name: entry.name(),
                 args,
                 result: returned.and_then(|bits| json::returned(entry.command(), bits)),

@@ -207,6 +207,10 @@ impl Converter {
                 chunk.payload(section, payload)?;
                 self.begin_frame(payload, chunk.end, section.clone())
             }
+            Kind::Unneeded => {
+                self.event_header(chunk.thread);
+                Ok(())
+            }
             Kind::Unsupported => {
                 self.event_header(chunk.thread);
                 let name = chunks::name("Vulkan", chunk.id);
@@ -217,15 +221,18 @@ impl Converter {
     }
 
     fn call(&mut self, entry: EntryPoint, payload: &[u8], chunk: Chunk) -> Result<()> {
+        if entry.command().info().level == Level::Recorded {
+            return self.record(entry, payload, chunk.end, chunk.thread);
+        }
+        let header = self.event_header(chunk.thread);
         match entry.command() {
-            command if command.info().level == Level::Recorded => self.record(entry, payload, chunk.end, chunk.thread),
             Command::EnumeratePhysicalDevices => self.physical_device(payload, chunk.end),
             Command::GetSwapchainImagesKHR => self.swapchain_image(payload, chunk.end),
             Command::AllocateCommandBuffers => self.command_buffer(payload, chunk.end),
             Command::SetDebugUtilsObjectNameEXT | Command::DebugMarkerSetObjectNameEXT => {
                 self.object_name(payload, chunk.end)
             }
-            _ => self.ordinary_call(entry, payload, chunk.end, chunk.thread),
+            _ => self.ordinary_call(entry, payload, chunk.end, header),
         }
     }
 

@@ -116,7 +116,7 @@ impl Converter {
     }
 
     /// Any call whose parameters follow the registry. In a frame, it is an event.
-    pub(super) fn ordinary_call(&mut self, entry: EntryPoint, payload: &[u8], end: u64, thread: u64) -> Result<()> {
+    pub(super) fn ordinary_call(&mut self, entry: EntryPoint, payload: &[u8], end: u64, header: Header) -> Result<()> {
         let (command, mut args, mut facts) = (entry.command(), std::mem::take(&mut self.args), Facts::default());
         let mut values = Values::new(payload, end, &self.objects, &mut args);
         values.call(command)?;
@@ -141,7 +141,6 @@ impl Converter {
             }
         }
         self.learn(decode_call(entry, &args, &Arena::new())?, &mut facts);
-        let header = self.event_header(thread);
         if vkreel_format::is_submit(command) {
             self.write_submitted(entry, &mut args)?;
         }

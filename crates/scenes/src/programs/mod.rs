@@ -7,6 +7,7 @@
 
 mod addresses;
 mod basics;
+mod carried;
 mod command_buffers;
 mod contents;
 mod debugged;
@@ -61,9 +62,11 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("fork-and-draw", processes::fork_and_draw),
     ("fork-and-exit", processes::fork_and_exit),
     ("frames-in-flight", mapped::frames_in_flight),
+    ("growing-samples", carried::growing_samples),
     ("handle-churn", lifetimes::handle_churn),
     ("host-image-copy", contents::host_image_copy),
     ("host-pointer", mapped::host_pointer),
+    ("image-on-other-queue", carried::image_on_other_queue),
     ("immutable-sampler", ignored::immutable_sampler),
     ("in-application", on_demand::in_application),
     ("indirect-draws", draws::indirect_draws),
@@ -101,6 +104,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("shared-semaphore", sharing::shared_semaphore),
     ("short-lived-device", devices::short_lived_device),
     ("short-mappings", mapped::short_mappings),
+    ("signal-after-frame", carried::signal_after_frame),
     ("sparse-buffer", sparse::sparse_buffer),
     ("sparse-image", sparse::sparse_image),
     ("start-child", processes::start_child),

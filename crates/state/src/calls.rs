@@ -8,8 +8,8 @@ use vulkanalia::vk;
 use crate::recording::query_range;
 use crate::{Binding, QueryStatus, Tracker, id, submitted_batches};
 
-/// Bounds the memory that a program takes which begins labels on a queue and never ends them.
-const MAX_OPEN_LABELS: usize = 256;
+/// Bounds the calls kept with one object, such as the labels that a program begins on a queue and never ends.
+const MAX_NOTES: usize = 1024;
 
 /// A call that succeeded.
 #[derive(Clone, Copy)]
@@ -123,6 +123,10 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, Done) -> Opti
                 tracker.note(buffer, done);
             }
         },
+        GetAccelerationStructureDeviceAddressKHR(args) =>
+            tracker.note(id(args.get(|args| &args.info)?.acceleration_structure), done),
+        GetRayTracingShaderGroupHandlesKHR(args) => tracker.add_note(id(args.pipeline), done),
+        GetImageSubresourceLayout | GetImageSubresourceLayout2 (args) => tracker.add_note(id(args.image), done),
         TransitionImageLayout(args) => for info in args.list(|args| &args.transitions).iter() {
             tracker.transition(id(info.image), &info.subresource_range, info.new_layout, vk::QUEUE_FAMILY_IGNORED);
         },
@@ -150,7 +154,7 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, Done) -> Opti
         },
 
         QueueBeginDebugUtilsLabelEXT(args) => {
-            let queue = tracker.objects.get_mut(id(args.queue)).filter(|queue| queue.notes.len() < MAX_OPEN_LABELS)?;
+            let queue = tracker.objects.get_mut(id(args.queue)).filter(|queue| queue.notes.len() < MAX_NOTES)?;
             queue.notes.push((done.keep)());
         },
         QueueEndDebugUtilsLabelEXT(args) => {
@@ -225,6 +229,16 @@ impl Tracker {
             object.name = name.filter(|name| !name.is_empty()).map(str::to_owned);
         }
         self.note(object, done);
+    }
+
+    /// Keeps the call for keyframes, unless it has been made before.
+    fn add_note(&mut self, object: u64, done: Done) {
+        if let Some(object) = self.objects.get_mut(object).filter(|object| object.notes.len() < MAX_NOTES) {
+            let record = (done.keep)();
+            if object.notes.iter().all(|note| note.body() != record.body()) {
+                object.notes.push(record);
+            }
+        }
     }
 
     /// Keeps the call for keyframes, in place of an earlier one of its kind.

@@ -24,6 +24,8 @@ mod queues;
 mod recording;
 mod resources;
 mod synchronization;
+#[cfg(test)]
+mod tests;
 mod tracker;
 mod unfinished;
 

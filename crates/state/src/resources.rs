@@ -164,7 +164,7 @@ pub struct Image {
     pub sparse_binds: SparseBinds,
     pub layouts: Layouts,
     /// The number of the record that last changed a layout. Of images that share memory, the latest one is valid.
-    pub(crate) changed_at: u64,
+    pub changed_at: u64,
 }
 
 impl Image {

@@ -19,6 +19,10 @@ pub enum Error {
     #[error(transparent)]
     Format(#[from] vkreel_format::FormatError),
     #[error(transparent)]
+    Recorder(#[from] vkreel_recorder::RecorderError),
+    #[error(transparent)]
+    Replay(#[from] vkreel_replay::ReplayError),
+    #[error(transparent)]
     Query(#[from] vkreel_analysis::QueryError),
 }
 
@@ -29,7 +33,7 @@ impl Error {
     }
 
     pub fn is_usage(&self) -> bool {
-        matches!(self, Self::Usage(_)) || matches!(self, Self::Query(error) if error.is_usage())
+        matches!(self, Self::Usage(_) | Self::Recorder(vkreel_recorder::RecorderError::Usage(_))) || matches!(self, Self::Query(error) if error.is_usage())
     }
 }
 

@@ -18,6 +18,7 @@ mod import;
 mod info;
 mod inspection;
 mod open;
+mod replay;
 mod stacks;
 mod unfinished;
 mod worker;
@@ -35,7 +36,9 @@ pub use vkreel_analysis::{
     Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuOptions, GpuUse, Inspector, Query, QueryError, catalogue,
     queries, reference_page, values,
 };
+pub use replay::{ReplayOptions, ReplayReport, ValidationSummary, replay};
 pub use stacks::StackFrame;
 pub use unfinished::{SubmittedBuffer, UnfinishedSubmit};
 pub use worker::{own_command, serve_worker, set_own_command};
 pub use vkreel_format::{FrameRange, Reader};
+pub use vkreel_recorder as recorder;

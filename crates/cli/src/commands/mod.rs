@@ -1,12 +1,14 @@
 //! A module for each subcommand, with its `Args` and its `run`. The comment on `Args` is the subcommand's help.
 
 mod calls;
+mod capture;
 mod check;
 mod completions;
 mod doctor;
 mod import;
 mod info;
 mod inspect;
+mod replay;
 mod targets;
 mod trigger;
 mod worker;
@@ -30,6 +32,8 @@ macro_rules! commands {
 
 // In the order in which the help lists them.
 commands! {
+    Capture => capture,
+    Replay => replay,
     Info => info,
     Check => check,
     Calls => calls,

@@ -1,0 +1,171 @@
+//! One of the program's devices, made again on this machine's GPU.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use vkreel_codec::{Call, DeviceFacts};
+use vkreel_device::contents::Transfers;
+use vkreel_device::patch::Patcher;
+use vkreel_device::{Gpu, Vulkan};
+use vkreel_schema::{Args, Dispatch, EntryPoint, Function, Level, Returned, Returns, args};
+use vulkanalia::prelude::v1_0::*;
+
+use crate::descriptors::Descriptors;
+use crate::error::succeeded;
+use crate::handles::{Decoded, Handles, pointee};
+use crate::memory::Memories;
+use crate::options::Notes;
+use crate::portable::{self, Translation};
+use crate::queues::Queues;
+use crate::resources::MadeImage;
+use crate::session::RunCommands;
+use crate::swapchain::Swapchain;
+use crate::{Options, ReplayError, Result};
+
+pub(crate) struct Device {
+    pub gpu: Gpu,
+    pub physical: vk::PhysicalDevice,
+    pub properties: vk::PhysicalDeviceProperties,
+    /// By entry point, with another name's function where the driver lacks that name.
+    functions: Vec<Option<Function>>,
+    pub patcher: Patcher,
+    pub translation: Translation,
+    pub handles: Handles,
+    pub memories: Memories,
+    pub queues: Queues,
+    pub descriptors: Descriptors,
+    pub images: FxHashMap<u64, MadeImage>,
+    pub swapchains: FxHashMap<u64, Swapchain>,
+    /// Why a command buffer could not be recorded. That is an error only once it is executed.
+    pub broken_recordings: FxHashMap<u64, String>,
+    /// Destroyed objects that a session may still need to make others again.
+    pub lingering: Vec<u64>,
+    /// In a frame that a session runs again and again: the `order` of the first object that the run made.
+    pub run_start: Option<u64>,
+    pub run_commands: RunCommands,
+    pub transfers: Option<Transfers>,
+    pub is_for_session: bool,
+    pub is_validated: bool,
+    pub notes: Notes,
+    pub vulkan: Arc<Vulkan>,
+}
+
+impl Device {
+    /// `decoded` is a call of `vkCreateDevice`.
+    pub fn create(
+        vulkan: Arc<Vulkan>,
+        id: u64,
+        decoded: &Decoded,
+        recorded: Option<&DeviceFacts>,
+        (options, is_for_session): (&Options, bool),
+        notes: Notes,
+    ) -> Result<Self> {
+        let (instance, arena) = (&vulkan.instance, decoded.arena);
+        let physical = vulkan.choose_gpu(recorded.map(|recorded| &recorded.properties))?;
+        // SAFETY: The info is decoded, and is fitted to this physical device before the driver sees it.
+        unsafe {
+            let info = pointee(decoded.args::<args::CreateDevice>().create_info)?;
+            let properties = instance.get_physical_device_properties(physical);
+            let memory = instance.get_physical_device_memory_properties(physical);
+            let mut translation = portable::fit_device(&vulkan, physical, info, arena, &notes)?;
+            let families = instance.get_physical_device_queue_family_properties(physical);
+            let is_single = options.single_queue || is_for_session;
+            translation.merged_family = portable::fit_queues(info, recorded, &families, is_single, arena, &notes)?;
+            let find = |name: &std::ffi::CStr| vulkan.dispatch.get(EntryPoint::from_name(name.to_str().ok()?)?);
+            let patcher = Patcher::for_device(find, physical, info, false, arena);
+            if is_for_session {
+                portable::enable_session_features(&vulkan, physical, info, arena);
+                translation.stores_everything = true;
+            }
+
+            let device = instance.create_device(physical, info, None)?;
+            let (handle, find) = (device.handle(), instance.commands().get_device_proc_addr);
+            let dispatch =
+                Dispatch::load(&[Level::Device, Level::Queue, Level::Recorded], |name| find(handle, name.as_ptr()));
+            let gpu = Gpu::new(device, memory, |_| {});
+            let is_same = recorded.is_some_and(|recorded| portable::is_same_gpu(recorded, &properties, &memory));
+            let mut handles = Handles::default();
+            handles.insert(id, vk::ObjectType::DEVICE, handle.as_raw() as u64, 0);
+            let mut made = Self {
+                memories: Memories::new(&gpu, recorded, is_same, notes.clone()),
+                queues: Queues::new(&gpu, &dispatch, options.wait_limit)?,
+                functions: EntryPoint::all().map(|entry| dispatch.get(entry)).collect(),
+                gpu,
+                physical,
+                properties,
+                patcher,
+                translation,
+                handles,
+                descriptors: Descriptors::default(),
+                images: FxHashMap::default(),
+                swapchains: FxHashMap::default(),
+                broken_recordings: FxHashMap::default(),
+                lingering: Vec::new(),
+                run_start: None,
+                run_commands: RunCommands::default(),
+                transfers: None,
+                is_for_session,
+                is_validated: options.validation.is_some(),
+                notes,
+                vulkan,
+            };
+            made.queues.open(info)?;
+            Ok(made)
+        }
+    }
+
+    #[inline]
+    pub fn function(&self, entry: EntryPoint) -> Option<Function> {
+        self.functions[usize::from(entry.index())]
+    }
+
+    fn needed_function(&self, entry: EntryPoint) -> Result<Function> {
+        self.function(entry).ok_or_else(|| portable::missing_command(entry, &self.properties))
+    }
+
+    /// Gives a call to the driver.
+    ///
+    /// # Safety
+    /// The call's handles are this device's, and it is as valid as it was for the program.
+    pub unsafe fn invoke(&self, call: Call) -> Result<u64> {
+        // SAFETY: The function is this command's.
+        let returned = unsafe { call.command().invoke(call.as_ptr(), self.needed_function(call.entry())?) };
+        if call.command().info().returns == Returns::Result {
+            succeeded(vk::Result::from_bits(returned))?;
+        }
+        Ok(returned)
+    }
+
+    /// # Safety
+    /// As for [`Device::invoke`].
+    pub unsafe fn call<A: Args>(&self, args: A) -> Result<A::Output> {
+        // SAFETY: The function is this command's.
+        Ok(unsafe { args.call(self.needed_function(A::COMMAND.into())?) })
+    }
+
+    pub fn lacks(&self, what: impl std::fmt::Display) -> ReplayError {
+        ReplayError::Unsupported(format!("{} lacks {what}", self.properties.device_name))
+    }
+}
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        if self.queues.wait_idle().is_err() {
+            // Destroying objects under work that never ends could crash or hang the driver.
+            std::mem::forget((self.vulkan.clone(), std::mem::take(&mut self.swapchains), self.memories.take_all()));
+            std::mem::forget(self.transfers.take());
+            self.queues.abandon();
+            return;
+        }
+        self.transfers = None;
+        self.run_commands.destroy(&self.gpu);
+        for id in self.handles.made_since(1) {
+            self.destroy_now(id);
+        }
+        self.descriptors.roll_back(&self.gpu, true);
+        drop(self.memories.take_all());
+        self.queues.close();
+        // SAFETY: The device is idle and has no objects left.
+        unsafe { self.gpu.destroy_device(None) };
+    }
+}

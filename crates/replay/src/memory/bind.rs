@@ -1,0 +1,276 @@
+//! Binds buffers and images: where the program put them if they fit there, and elsewhere if not.
+
+use std::sync::Arc;
+
+use vkreel_codec::Call;
+use vkreel_schema::{Command, args};
+use vkreel_state::{Tracker, id};
+use vulkanalia::prelude::v1_0::*;
+use vulkanalia::vk::{BufferUsageFlags as BufferUsage, ImageUsageFlags as ImageUsage};
+
+use super::block::Kind;
+use super::{Block, Memories, Moved, Resident, Span};
+use crate::device::Device;
+use crate::error::{required, succeeded};
+use crate::{ReplayError, Result};
+
+const WRITTEN_BUFFER: BufferUsage = BufferUsage::TRANSFER_DST
+    .union(BufferUsage::STORAGE_BUFFER)
+    .union(BufferUsage::STORAGE_TEXEL_BUFFER)
+    .union(BufferUsage::SHADER_DEVICE_ADDRESS)
+    .union(BufferUsage::TRANSFORM_FEEDBACK_BUFFER_EXT)
+    .union(BufferUsage::TRANSFORM_FEEDBACK_COUNTER_BUFFER_EXT);
+const READ_IMAGE: ImageUsage = ImageUsage::SAMPLED.union(ImageUsage::TRANSFER_SRC);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shape {
+    Buffer,
+    LinearImage,
+    TiledImage,
+}
+
+/// A resource that is about to be bound.
+struct Newcomer {
+    id: u64,
+    memory: u64,
+    offset: u64,
+    shape: Shape,
+    /// The bytes that it had in the program's allocation, where the capture tells.
+    recorded_size: Option<u64>,
+    needs: vk::MemoryRequirements,
+    is_written_by_gpu: bool,
+    /// From its own start.
+    spans: Vec<Span>,
+}
+
+impl Memories {
+    /// A session's earlier run may have bound a resource that was made before its frame.
+    fn is_bound(&self, resource: u64, memory: u64, offset: u64) -> bool {
+        self.bound.get(&resource).is_some_and(|bound| bound.contains(&(memory, offset)))
+    }
+
+    /// The allocation and the offset to bind it to.
+    fn place(&mut self, newcomer: Newcomer) -> Result<(vk::DeviceMemory, u64)> {
+        let Newcomer { memory, offset, needs, .. } = newcomer;
+        let size = self.allocation(memory)?.size;
+        if offset >= size {
+            return Err(ReplayError::Invalid(format!("offset {offset} is past the end of memory {memory}")));
+        }
+        let end = offset.saturating_add(newcomer.recorded_size.unwrap_or(needs.size)).min(size);
+        let mut moved = self.alias(&newcomer, end)?;
+        if moved.is_none() && !self.fits_at_home(&newcomer)? {
+            moved = Some(self.make_room(&newcomer)?);
+        }
+        let place = match &moved {
+            Some((block, offset)) => (block.handle, *offset),
+            None => (self.home(memory)?.handle, offset),
+        };
+        self.check_aliases(&newcomer, end, moved.as_ref().map(|(block, offset)| (block.handle, *offset)))?;
+        let moved = moved.map(|(block, offset)| Moved { block, offset, size: needs.size, spans: Vec::new() });
+        let (is_buffer, is_written_by_gpu) = (newcomer.shape == Shape::Buffer, newcomer.is_written_by_gpu);
+        let allocation = required(self.allocations.get_mut(&memory))?;
+        allocation.has_moved_any |= moved.is_some();
+        allocation.longest = allocation.longest.max(end - offset);
+        allocation.residents.insert((offset, newcomer.id), Resident { end, is_buffer, is_written_by_gpu, moved });
+        self.bound.entry(newcomer.id).or_default().push((memory, offset));
+        self.set_spans(newcomer.id, &newcomer.spans)?;
+        Ok(place)
+    }
+
+    /// Says where a moved resource has the program's bytes, each counted from the resource's start, and brings them.
+    pub(super) fn set_spans(&mut self, resource: u64, spans: &[Span]) -> Result<()> {
+        let Some(&(memory, offset)) = self.bound.get(&resource).and_then(|bound| bound.last()) else { return Ok(()) };
+        let Some(allocation) = self.allocations.get_mut(&memory).filter(|one| one.is_host_visible()) else {
+            return Ok(());
+        };
+        let Some(resident) = allocation.residents.get_mut(&(offset, resource)) else { return Ok(()) };
+        let Some(mut moved) = resident.moved.take() else { return Ok(()) };
+        let room = allocation.size - offset;
+        let inside = spans.iter().filter(|span| span.recorded < room).map(|span| Span {
+            recorded: offset + span.recorded,
+            real: moved.offset + span.real,
+            length: span.length.min(room - span.recorded),
+        });
+        moved.spans = inside.collect();
+        resident.end = moved.spans.iter().map(|span| span.recorded + span.length).fold(resident.end, u64::max);
+        let size = resident.end - offset;
+        allocation.longest = allocation.longest.max(size);
+        if !moved.spans.is_empty() {
+            moved.write(offset, &self.read(memory, offset, size)?);
+        }
+        let residents = &mut required(self.allocations.get_mut(&memory))?.residents;
+        required(residents.get_mut(&(offset, resource)))?.moved = Some(moved);
+        Ok(())
+    }
+
+    fn fits_at_home(&mut self, newcomer: &Newcomer) -> Result<bool> {
+        // The padding of a buffer is never written, so it may overlap a neighbour.
+        let keeps_to_its_bytes = newcomer.shape == Shape::Buffer
+            || (self.is_same_gpu
+                && newcomer.recorded_size.is_some_and(|size| newcomer.needs.size <= size)
+                && newcomer.spans.iter().all(|span| span.real == span.recorded));
+        let is_aligned = newcomer.offset.is_multiple_of(newcomer.needs.alignment.max(1));
+        Ok(keeps_to_its_bytes && is_aligned && {
+            let home = self.home(newcomer.memory)?;
+            fits(home, newcomer.offset, home.size, newcomer.needs)
+        })
+    }
+
+    /// The place inside a resource that was moved earlier and holds all of this one's bytes.
+    fn alias(&self, newcomer: &Newcomer, end: u64) -> Result<Option<(Arc<Block>, u64)>> {
+        let (allocation, is_buffer) = (self.allocation(newcomer.memory)?, newcomer.shape == Shape::Buffer);
+        if !allocation.has_moved_any {
+            return Ok(None);
+        }
+        Ok(allocation.overlapping(newcomer.offset..end).find_map(|(start, other)| {
+            // Images share their contents only if they are alike, and then they start together.
+            let is_alike = other.is_buffer == is_buffer && (is_buffer || start == newcomer.offset);
+            let moved = other.moved.as_ref().filter(|moved| {
+                is_alike && (is_buffer || moved.spans.is_empty() == (newcomer.shape == Shape::TiledImage))
+            })?;
+            let offset = moved.offset + newcomer.offset.checked_sub(start)?;
+            fits(&moved.block, offset, moved.offset + moved.size, newcomer.needs).then(|| (moved.block.clone(), offset))
+        }))
+    }
+
+    fn make_room(&mut self, newcomer: &Newcomer) -> Result<(Arc<Block>, u64)> {
+        self.notes.adapt("Memory is laid out anew, as this GPU has other requirements for some resources.");
+        let (allocation, is_tiled) = (self.allocation(newcomer.memory)?, newcomer.shape == Shape::TiledImage);
+        let flags = if is_tiled { vk::MemoryPropertyFlags::DEVICE_LOCAL } else { allocation.flags };
+        let kind = Kind {
+            type_index: self.type_like(flags, newcomer.needs.memory_type_bits)?,
+            is_mapped: allocation.is_host_visible() && !is_tiled,
+            is_tiled,
+            has_address: allocation.has_address && newcomer.shape == Shape::Buffer,
+        };
+        self.shelves.take(&self.gpu, kind, newcomer.needs)
+    }
+
+    /// The host's writes reach every copy of a byte, but the GPU's reach only one.
+    fn check_aliases(&self, newcomer: &Newcomer, end: u64, moved: Option<(vk::DeviceMemory, u64)>) -> Result<()> {
+        let allocation = self.allocation(newcomer.memory)?;
+        if newcomer.shape != Shape::Buffer || (moved.is_none() && !allocation.has_moved_any) {
+            return Ok(());
+        }
+        let shift = moved.map(|(memory, offset)| (memory, offset.wrapping_sub(newcomer.offset)));
+        let is_torn = allocation.overlapping(newcomer.offset..end).any(|(start, other)| {
+            let other_shift = other.moved.as_ref().map(|moved| (moved.block.handle, moved.offset.wrapping_sub(start)));
+            other.is_buffer && (other.is_written_by_gpu || newcomer.is_written_by_gpu) && other_shift != shift
+        });
+        if is_torn {
+            let memory = newcomer.memory;
+            self.notes.limit(format!("Buffers that overlap in memory {memory} cannot overlap alike on this GPU."));
+        }
+        Ok(())
+    }
+}
+
+fn fits(block: &Block, offset: u64, end: u64, needs: vk::MemoryRequirements) -> bool {
+    offset.is_multiple_of(needs.alignment.max(1))
+        && offset.saturating_add(needs.size) <= end
+        && needs.memory_type_bits >> block.type_index & 1 != 0
+}
+
+impl Device {
+    pub fn bind(&mut self, call: Call, state: &Tracker) -> Result<()> {
+        match call.command() {
+            Command::BindBufferMemory => {
+                let args = call.args::<args::BindBufferMemory>();
+                self.bind_buffer(id(args.buffer), id(args.memory), args.memory_offset, state)
+            }
+            Command::BindBufferMemory2 => {
+                let infos = call.args::<args::BindBufferMemory2>().list(|args| &args.bind_infos);
+                infos
+                    .iter()
+                    .try_for_each(|info| self.bind_buffer(id(info.buffer), id(info.memory), info.memory_offset, state))
+            }
+            Command::BindImageMemory => {
+                let args = call.args::<args::BindImageMemory>();
+                self.bind_image(id(args.image), None, id(args.memory), args.memory_offset, state)
+            }
+            _ => call.args::<args::BindImageMemory2>().list(|args| &args.bind_infos).refs().try_for_each(|info| {
+                match info.find::<vk::BindImageMemorySwapchainInfoKHR>().filter(|bind| !bind.swapchain.is_null()) {
+                    Some(bind) => {
+                        self.name_swapchain_image(id(bind.swapchain), bind.image_index as usize, id(info.image))
+                    }
+                    None => {
+                        let plane = info.find::<vk::BindImagePlaneMemoryInfo>().map(|plane| plane.plane_aspect);
+                        self.bind_image(id(info.image), plane, id(info.memory), info.memory_offset, state)
+                    }
+                }
+            }),
+        }
+    }
+
+    fn bind_buffer(&mut self, buffer: u64, memory: u64, offset: u64, state: &Tracker) -> Result<()> {
+        if self.handles.has_failed(buffer) || self.memories.is_bound(buffer, memory, offset) {
+            return Ok(());
+        }
+        self.handles.get::<vk::DeviceMemory>(memory)?;
+        let (handle, described) = (self.handles.get(buffer)?, required(state.buffer(buffer))?);
+        // SAFETY: The buffer is this device's, and its place meets its requirements.
+        unsafe {
+            let (memory, offset) = self.memories.place(Newcomer {
+                id: buffer,
+                memory,
+                offset,
+                shape: Shape::Buffer,
+                recorded_size: Some(described.size),
+                needs: self.gpu.get_buffer_memory_requirements(handle),
+                is_written_by_gpu: described.usage.intersects(WRITTEN_BUFFER),
+                spans: vec![Span { recorded: 0, real: 0, length: described.size }],
+            })?;
+            Ok(self.gpu.bind_buffer_memory(handle, memory, offset)?)
+        }
+    }
+
+    fn bind_image(
+        &mut self,
+        image: u64,
+        plane: Option<vk::ImageAspectFlags>,
+        memory: u64,
+        offset: u64,
+        state: &Tracker,
+    ) -> Result<()> {
+        if self.handles.has_failed(image) || self.memories.is_bound(image, memory, offset) {
+            return Ok(());
+        }
+        self.handles.get::<vk::DeviceMemory>(memory)?;
+        let (handle, described) = (self.handles.get(image)?, required(state.image(image))?);
+        let is_linear = described.tiling == vk::ImageTiling::LINEAR;
+        let (memory, memory_offset) = self.memories.place(Newcomer {
+            id: image,
+            memory,
+            offset,
+            shape: if is_linear { Shape::LinearImage } else { Shape::TiledImage },
+            recorded_size: described.requirements.filter(|_| plane.is_none()).map(|needs| needs.size),
+            needs: self.image_needs(handle, plane)?,
+            is_written_by_gpu: !READ_IMAGE.contains(described.usage),
+            spans: if is_linear { self.linear_spans(image, described, plane)? } else { Vec::new() },
+        })?;
+        let plane = plane.map(|plane_aspect| vk::BindImagePlaneMemoryInfo { plane_aspect, ..Default::default() });
+        let next = plane.as_ref().map_or(std::ptr::null(), |plane| std::ptr::from_ref(plane).cast());
+        let info = vk::BindImageMemoryInfo { next, image: handle, memory, memory_offset, ..Default::default() };
+        let bind =
+            args::BindImageMemory2 { device: self.gpu.handle(), bind_info_count: 1, bind_infos: &raw const info };
+        // SAFETY: The image is this device's, and its place meets its requirements.
+        succeeded(unsafe { self.call(bind)? }).map(drop)
+    }
+
+    fn image_needs(&self, image: vk::Image, plane: Option<vk::ImageAspectFlags>) -> Result<vk::MemoryRequirements> {
+        let plane =
+            plane.map(|plane_aspect| vk::ImagePlaneMemoryRequirementsInfo { plane_aspect, ..Default::default() });
+        let next = plane.as_ref().map_or(std::ptr::null(), |plane| std::ptr::from_ref(plane).cast());
+        let info = vk::ImageMemoryRequirementsInfo2 { next, image, ..Default::default() };
+        let (device, mut needs) = (self.gpu.handle(), vk::MemoryRequirements2::default());
+        // SAFETY: The image is this device's, and the answer goes to a local.
+        unsafe {
+            self.call(args::GetImageMemoryRequirements2 {
+                device,
+                info: &raw const info,
+                memory_requirements: &raw mut needs,
+            })?;
+        }
+        Ok(needs.memory_requirements)
+    }
+}

@@ -1,0 +1,218 @@
+//! Device memory, addressed as the program addressed it.
+//!
+//! Each of the program's allocations has a home: one allocation of this driver, with the same offsets. A resource
+//! that does not fit there on this GPU is moved to room of its own, and the host's reads and writes follow it.
+//! Memory that the host uses is always coherent, so there is nothing to flush.
+
+mod allocate;
+mod bind;
+mod block;
+mod linear;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use vkreel_codec::DeviceFacts;
+use vkreel_device::Gpu;
+use vulkanalia::vk;
+
+use self::block::{Block, Shelves};
+use crate::options::Notes;
+use crate::{ReplayError, Result};
+
+pub(crate) struct Memories {
+    gpu: Gpu,
+    /// Empty if the capture does not tell.
+    recorded_types: Vec<vk::MemoryPropertyFlags>,
+    /// The GPU and the driver are those of the capture.
+    pub is_same_gpu: bool,
+    allocations: FxHashMap<u64, Allocation>,
+    /// By resource, its allocations and its offsets in them.
+    bound: FxHashMap<u64, Vec<(u64, u64)>>,
+    shelves: Shelves,
+    /// A buffer's address differs from the program's.
+    has_other_addresses: bool,
+    /// Something reads memory through addresses.
+    uses_addresses: bool,
+    notes: Notes,
+}
+
+pub(crate) struct Allocation {
+    size: u64,
+    /// As the program knew them.
+    flags: vk::MemoryPropertyFlags,
+    has_address: bool,
+    /// On another GPU it is made when it is first needed, as images never stay there.
+    home: Option<Arc<Block>>,
+    /// By offset and id.
+    residents: BTreeMap<(u64, u64), Resident>,
+    /// The size of the largest resident so far, which bounds the search for those that overlap a range.
+    longest: u64,
+    has_moved_any: bool,
+}
+
+/// A resource that is bound to an allocation.
+struct Resident {
+    end: u64,
+    is_buffer: bool,
+    is_written_by_gpu: bool,
+    moved: Option<Moved>,
+}
+
+struct Moved {
+    block: Arc<Block>,
+    offset: u64,
+    size: u64,
+    /// In order of `recorded`. A tiled image has none.
+    spans: Vec<Span>,
+}
+
+/// Bytes that lie together both in the program's allocation and in a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Span {
+    recorded: u64,
+    real: u64,
+    length: u64,
+}
+
+impl Moved {
+    /// For each part of `range` that is here, its offset in the block and its place in `range`.
+    fn parts(&self, range: Range<u64>) -> impl Iterator<Item = (u64, Range<usize>)> {
+        let first = self.spans.partition_point(|span| span.recorded + span.length <= range.start);
+        self.spans[first..].iter().take_while(move |span| span.recorded < range.end).filter_map(move |span| {
+            let (start, end) = (span.recorded.max(range.start), (span.recorded + span.length).min(range.end));
+            let place = (start - range.start) as usize..end.checked_sub(range.start)? as usize;
+            (start < end).then_some((span.real + (start - span.recorded), place))
+        })
+    }
+
+    fn write(&self, offset: u64, data: &[u8]) {
+        for (real, part) in self.parts(offset..offset + data.len() as u64) {
+            self.block.write(real, &data[part]);
+        }
+    }
+
+    fn read(&self, offset: u64, data: &mut [u8]) {
+        for (real, part) in self.parts(offset..offset + data.len() as u64) {
+            if let Some(bytes) = self.block.bytes(real, part.len()) {
+                data[part].copy_from_slice(bytes);
+            }
+        }
+    }
+}
+
+impl Allocation {
+    fn is_host_visible(&self) -> bool {
+        self.flags.contains(vk::MemoryPropertyFlags::HOST_VISIBLE)
+    }
+
+    /// With their offsets.
+    fn overlapping(&self, range: Range<u64>) -> impl Iterator<Item = (u64, &Resident)> {
+        let near = self.residents.range((range.start.saturating_sub(self.longest), 0)..(range.end, 0));
+        near.filter(move |(_, resident)| resident.end > range.start).map(|((start, _), resident)| (*start, resident))
+    }
+}
+
+impl Memories {
+    pub fn new(gpu: &Gpu, recorded: Option<&DeviceFacts>, is_same_gpu: bool, notes: Notes) -> Self {
+        let types = recorded.iter().flat_map(|facts| {
+            facts.memory.memory_types.iter().take(facts.memory.memory_type_count as usize).map(|one| one.property_flags)
+        });
+        Self {
+            gpu: gpu.clone(),
+            recorded_types: types.collect(),
+            is_same_gpu,
+            allocations: FxHashMap::default(),
+            bound: FxHashMap::default(),
+            shelves: Shelves::default(),
+            has_other_addresses: false,
+            uses_addresses: false,
+            notes,
+        }
+    }
+
+    fn allocation(&self, memory: u64) -> Result<&Allocation> {
+        self.allocations.get(&memory).ok_or_else(|| ReplayError::Invalid(format!("memory {memory} does not exist")))
+    }
+
+    fn host_range(&self, memory: u64, offset: u64, size: u64) -> Result<Range<u64>> {
+        let allocation = self.allocation(memory)?;
+        let end = offset.checked_add(size).filter(|end| *end <= allocation.size && allocation.is_host_visible());
+        end.map(|end| offset..end).ok_or_else(|| {
+            ReplayError::Invalid(format!("the host cannot reach {size} bytes at offset {offset} of memory {memory}"))
+        })
+    }
+
+    pub fn write(&mut self, memory: u64, offset: u64, data: &[u8]) -> Result<()> {
+        let range = self.host_range(memory, offset, data.len() as u64)?;
+        self.home(memory)?.write(offset, data);
+        let allocation = self.allocation(memory)?;
+        if allocation.has_moved_any {
+            let moved = allocation.overlapping(range).filter_map(|(_, resident)| resident.moved.as_ref());
+            moved.for_each(|moved| moved.write(offset, data));
+        }
+        Ok(())
+    }
+
+    /// What the program would find in its mapping. The caller has waited for whatever work writes these bytes.
+    pub fn read(&self, memory: u64, offset: u64, size: u64) -> Result<Cow<'_, [u8]>> {
+        let (range, allocation) = (self.host_range(memory, offset, size)?, self.allocation(memory)?);
+        let at_home = allocation.home.as_ref().and_then(|home| home.bytes(offset, size as usize));
+        let mut bytes = at_home.map_or_else(|| Cow::Owned(vec![0; size as usize]), Cow::Borrowed);
+        if allocation.has_moved_any {
+            let written = allocation.overlapping(range).filter(|(_, resident)| resident.is_written_by_gpu);
+            written
+                .filter_map(|(_, resident)| resident.moved.as_ref())
+                .for_each(|moved| moved.read(offset, bytes.to_mut()));
+        }
+        Ok(bytes)
+    }
+
+    /// Whether `memory` is an allocation, and one of the resources in it passes `test`.
+    pub fn has_resident(&self, memory: u64, test: impl Fn(u64) -> bool) -> bool {
+        self.allocations.get(&memory).is_some_and(|allocation| allocation.residents.keys().any(|(_, id)| test(*id)))
+    }
+
+    pub fn free(&mut self, memory: u64) {
+        self.allocations.remove(&memory);
+    }
+
+    pub fn take_all(&mut self) -> Vec<Allocation> {
+        self.allocations.drain().map(|(_, allocation)| allocation).collect()
+    }
+
+    /// The resource has been destroyed. What the GPU wrote to it stays in the program's memory.
+    pub fn unbind(&mut self, resource: u64) {
+        for (memory, offset) in self.bound.remove(&resource).unwrap_or_default() {
+            let Some(allocation) = self.allocations.get_mut(&memory) else { continue };
+            let Some(resident) = allocation.residents.remove(&(offset, resource)) else { continue };
+            if let (Some(moved), Some(home), true) = (resident.moved, &allocation.home, resident.is_written_by_gpu) {
+                for span in &moved.spans {
+                    moved
+                        .block
+                        .bytes(span.real, span.length as usize)
+                        .and_then(|bytes| home.write(span.recorded, bytes));
+                }
+            }
+        }
+    }
+
+    /// Different addresses matter only once something uses addresses.
+    pub fn note_addresses(&mut self, are_different: bool, are_used: bool) {
+        self.has_other_addresses |= are_different;
+        self.uses_addresses |= are_used;
+    }
+
+    /// Work that follows a stale address can crash the driver, so none is run.
+    pub fn check_addresses(&self) -> Result<()> {
+        if self.has_other_addresses && self.uses_addresses {
+            let why =
+                "the program's shaders use buffer device addresses, and this driver cannot give the same ones again";
+            return Err(ReplayError::Unsupported(why.to_owned()));
+        }
+        Ok(())
+    }
+}

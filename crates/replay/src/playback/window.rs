@@ -1,0 +1,92 @@
+//! A window that shows pictures. It knows nothing of Vulkan, so nothing that happens to it can disturb a replay.
+
+use std::error::Error;
+
+use x11rb::connection::{Connection, RequestConnection};
+use x11rb::protocol::Event;
+use x11rb::protocol::xproto::{self, AtomEnum, ConfigureWindowAux, ConnectionExt, ImageFormat, PropMode, WindowClass};
+use x11rb::rust_connection::RustConnection;
+use x11rb::wrapper::ConnectionExt as _;
+
+use crate::{ReplayError, Result};
+
+const DEPTH: u8 = 24;
+/// Room in a request for what is not pixels.
+const REQUEST_HEADER: usize = 64;
+
+pub(super) struct Window {
+    connection: RustConnection,
+    window: xproto::Window,
+    context: xproto::Gcontext,
+    /// The message by which the window manager says that the user has closed the window.
+    close: xproto::Atom,
+    size: Option<(u32, u32)>,
+}
+
+impl Window {
+    /// The window appears with its first picture.
+    pub fn open(title: &str) -> Result<Self> {
+        Self::connect(title).map_err(|error| ReplayError::Window(format!("{error} (it needs X11 or XWayland)")))
+    }
+
+    fn connect(title: &str) -> Result<Self, Box<dyn Error>> {
+        let (connection, screen) = RustConnection::connect(None)?;
+        let screen = &connection.setup().roots[screen];
+        if screen.root_depth != DEPTH {
+            return Err(format!("the screen has {} bits a pixel, not {DEPTH}", screen.root_depth).into());
+        }
+        let (window, context) = (connection.generate_id()?, connection.generate_id()?);
+        connection.create_window(
+            0,
+            window,
+            screen.root,
+            0,
+            0,
+            1,
+            1,
+            0,
+            WindowClass::INPUT_OUTPUT,
+            0,
+            &Default::default(),
+        )?;
+        connection.create_gc(context, window, &Default::default())?;
+        let atom = |name: &[u8]| Ok::<_, Box<dyn Error>>(connection.intern_atom(false, name)?.reply()?.atom);
+        let (protocols, close) = (atom(b"WM_PROTOCOLS")?, atom(b"WM_DELETE_WINDOW")?);
+        connection.change_property32(PropMode::REPLACE, window, protocols, AtomEnum::ATOM, &[close])?;
+        connection.change_property8(
+            PropMode::REPLACE,
+            window,
+            AtomEnum::WM_NAME,
+            AtomEnum::STRING,
+            title.as_bytes(),
+        )?;
+        Ok(Self { connection, window, context, close, size: None })
+    }
+
+    /// Shows rows of RGB bytes, and returns whether the user still wants to see any.
+    pub fn show(&mut self, width: u32, height: u32, rgb: &[u8]) -> Result<bool> {
+        self.put(width, height, rgb).map_err(|error| ReplayError::Window(error.to_string()))
+    }
+
+    fn put(&mut self, width: u32, height: u32, rgb: &[u8]) -> Result<bool, Box<dyn Error>> {
+        let Self { connection, window, context, .. } = self;
+        if self.size.replace((width, height)) != Some((width, height)) {
+            connection.configure_window(*window, &ConfigureWindowAux::new().width(width).height(height))?;
+            connection.map_window(*window)?;
+        }
+        let pixels: Vec<_> = rgb.as_chunks().0.iter().map(|&[red, green, blue]| [blue, green, red, 255]).collect();
+        let row = width as usize * 4;
+        let rows = ((connection.maximum_request_bytes() - REQUEST_HEADER) / row).max(1);
+        for (top, band) in (0..).step_by(rows).zip(pixels.as_flattened().chunks(rows * row)) {
+            let (width, height, top) = (width.try_into()?, (band.len() / row).try_into()?, i16::try_from(top)?);
+            connection.put_image(ImageFormat::Z_PIXMAP, *window, *context, width, height, 0, top, 0, DEPTH, band)?;
+        }
+        connection.sync()?;
+        while let Some(event) = connection.poll_for_event()? {
+            if matches!(event, Event::ClientMessage(message) if message.data.as_data32()[0] == self.close) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,128 @@
+//! Orders work on the GPU.
+//!
+//! The driver never sees the program's fences and semaphores. Each real queue has one timeline semaphore that counts
+//! its submits, and a signal is remembered as a [`Point`] on one of those. Work is held on the CPU, per queue of the
+//! program, until every signal that it waits for has a point; so queues can be merged without deadlock, and nothing
+//! that reaches the driver can wait for ever.
+
+mod submit;
+mod timelines;
+mod waits;
+
+use std::collections::{BTreeMap, VecDeque};
+
+use rustc_hash::FxHashMap;
+use vkreel_codec::Ref;
+use vkreel_format::Record;
+use vkreel_schema::args;
+use vulkanalia::vk;
+
+pub(crate) use self::timelines::{Point, Queues};
+use crate::pictures::Request;
+
+/// One step on a queue. Semaphores, fences and presented images come with a value, which for all but a timeline
+/// semaphore is the number of its signal.
+#[derive(Clone)]
+pub(crate) struct Work {
+    pub waits: Vec<(u64, u64)>,
+    pub action: Action,
+    pub signals: Vec<(u64, u64)>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Action {
+    Run(Vec<vk::CommandBuffer>),
+    /// One batch of a call of `vkQueueBindSparse`.
+    BindSparse(Record, usize),
+    Read(Request),
+}
+
+/// The state of the program's synchronisation, which a session can keep and put back.
+#[derive(Clone, Default)]
+pub(crate) struct Schedule {
+    signals: FxHashMap<u64, Signals>,
+    /// By the program's queue. No entry is empty.
+    held: BTreeMap<u64, VecDeque<Work>>,
+}
+
+/// Of one semaphore, fence or swapchain image.
+#[derive(Clone, Default)]
+struct Signals {
+    /// The number of signals that the program has asked for, held ones included.
+    promised: u64,
+    /// The value that needs no waiting for.
+    reached: u64,
+    /// Rising values, each with the point that gives it.
+    issued: VecDeque<(u64, Point)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Need {
+    Nothing,
+    Point(Point),
+    /// No work that the driver has will give the value.
+    NotIssued,
+}
+
+impl Queues {
+    fn signals(&mut self, object: u64) -> &mut Signals {
+        self.schedule.signals.entry(object).or_default()
+    }
+
+    pub fn add_semaphore(&mut self, semaphore: u64, args: Ref<args::CreateSemaphore>) {
+        let typed = args.get(|args| &args.create_info).and_then(|info| info.find::<vk::SemaphoreTypeCreateInfo>());
+        if let Some(timeline) = typed.filter(|typed| typed.semaphore_type == vk::SemaphoreType::TIMELINE) {
+            self.reach(semaphore, timeline.initial_value);
+        }
+    }
+
+    pub fn forget(&mut self, object: u64) {
+        self.schedule.signals.remove(&object);
+    }
+
+    /// The value of the last signal of something that is not a timeline semaphore.
+    pub fn latest(&self, object: u64) -> u64 {
+        self.schedule.signals.get(&object).map_or(0, |signals| signals.promised)
+    }
+
+    /// The value for the next signal of something that is not a timeline semaphore.
+    pub fn promise(&mut self, object: u64) -> u64 {
+        let signals = self.signals(object);
+        signals.promised += 1;
+        signals.promised
+    }
+
+    /// A signal from the host.
+    pub fn reach(&mut self, object: u64, value: u64) {
+        let signals = self.signals(object);
+        signals.reached = signals.reached.max(value);
+    }
+
+    fn issue(&mut self, object: u64, value: u64, point: Point) {
+        let mut issued = std::mem::take(&mut self.signals(object).issued);
+        // One finished point is kept, as waiting for it also makes its writes visible.
+        while issued.get(1).is_some_and(|(_, next)| self.is_known_done(*next)) {
+            issued.pop_front();
+        }
+        if issued.back().is_none_or(|(last, _)| *last < value) {
+            issued.push_back((value, point));
+        }
+        self.signals(object).issued = issued;
+    }
+
+    fn need(&self, object: u64, value: u64) -> Need {
+        match self.schedule.signals.get(&object) {
+            _ if value == 0 => Need::Nothing,
+            Some(signals) if value <= signals.reached => Need::Nothing,
+            Some(signals) => {
+                let first = signals.issued.partition_point(|(issued, _)| *issued < value);
+                signals.issued.get(first).map_or(Need::NotIssued, |(_, point)| Need::Point(*point))
+            }
+            None => Need::NotIssued,
+        }
+    }
+
+    pub fn holds_work(&self) -> bool {
+        !self.schedule.held.is_empty()
+    }
+}

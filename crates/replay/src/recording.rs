@@ -1,0 +1,134 @@
+//! Records a capture's commands into command buffers.
+
+use vkreel_codec::{Arena, Call, ListItem, decode_call_with};
+use vkreel_format::Recording;
+use vkreel_schema::{Command, args};
+use vkreel_state::Tracker;
+use vulkanalia::prelude::v1_0::*;
+
+use crate::device::Device;
+use crate::flat::{PLANS, Room};
+use crate::{ReplayError, Result};
+
+/// A command buffer that is being recorded.
+pub(crate) struct Target {
+    pub handle: vk::CommandBuffer,
+    /// The queue family for which the program recorded it.
+    pub family: u32,
+    pub arena: Arena,
+    room: Room,
+}
+
+impl Target {
+    pub fn new(handle: vk::CommandBuffer, family: u32) -> Self {
+        Self { handle, family, arena: Arena::new(), room: Room::default() }
+    }
+}
+
+/// Commands that only tell tools something, and that a driver may lack.
+fn is_annotation(command: Command) -> bool {
+    use Command::*;
+    matches!(
+        command,
+        CmdBeginDebugUtilsLabelEXT
+            | CmdEndDebugUtilsLabelEXT
+            | CmdInsertDebugUtilsLabelEXT
+            | CmdDebugMarkerBeginEXT
+            | CmdDebugMarkerEndEXT
+            | CmdDebugMarkerInsertEXT
+            | CmdSetCheckpointNV
+    )
+}
+
+impl Device {
+    pub fn record(&mut self, recording: &Recording, state: &Tracker) -> Result<()> {
+        // A session records each command buffer when it is submitted.
+        if self.run_start.is_some() {
+            return Ok(());
+        }
+        let buffer = recording.command_buffer;
+        let family = if self.translation.merged_family.is_some() { pool_family(buffer, state) } else { None };
+        let mut target = Target::new(self.handles.get(buffer)?, family.unwrap_or(0));
+        self.broken_recordings.remove(&buffer);
+        for item in recording.commands() {
+            match self.record_command(&mut target, &item?) {
+                Ok(()) => {}
+                Err(error @ ReplayError::Format(_)) => return Err(error),
+                Err(error) => {
+                    self.broken_recordings.insert(buffer, error.to_string());
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn check_recording(&self, buffer: u64) -> Result<()> {
+        self.broken_recordings.get(&buffer).map_or(Ok(()), |why| Err(ReplayError::Unsupported(why.clone())))
+    }
+
+    #[inline]
+    pub fn record_command(&self, target: &mut Target, item: &ListItem) -> Result<()> {
+        if let Some(plan) = &PLANS[usize::from(item.entry.index())]
+            && let Some(function) = self.function(item.entry)
+            && let Some(args) = plan.decode(item.args, target.handle.as_raw() as u64, &self.handles, &mut target.room)
+        {
+            // SAFETY: The arguments are the program's, with this device's handles.
+            unsafe { plan.command.invoke(args, function) };
+            return Ok(());
+        }
+        self.record_changed(target, item, |_, _| Ok(()))
+    }
+
+    /// `change` sees the command with this device's handles, before the driver does.
+    #[inline(never)]
+    pub fn record_changed(
+        &self,
+        target: &mut Target,
+        item: &ListItem,
+        change: impl FnOnce(Call, &Arena) -> Result<()>,
+    ) -> Result<()> {
+        target.arena.reset();
+        let command = item.entry.command();
+        if is_annotation(command) && self.function(item.entry).is_none() {
+            return Ok(());
+        }
+        let (mut outcome, mut template) = (Ok(()), 0);
+        let call = decode_call_with(item.entry, item.args, &target.arena, |usage, place| {
+            let checked = match usage.object_type {
+                vk::ObjectType::COMMAND_BUFFER => self.check_recording(*place),
+                vk::ObjectType::DESCRIPTOR_UPDATE_TEMPLATE => {
+                    template = *place;
+                    Ok(())
+                }
+                _ => Ok(()),
+            };
+            match checked.and_then(|()| self.handles.resolve(usage, *place)) {
+                Ok(handle) => *place = handle,
+                Err(error) => outcome = Err(error),
+            }
+        })?;
+        let recorded = outcome.and_then(|()| {
+            // SAFETY: Every recorded command takes its command buffer first.
+            unsafe { call.as_ptr().cast::<vk::CommandBuffer>().write(target.handle) };
+            self.translation.apply(call, Some(target.family));
+            change(call, &target.arena)?;
+            // SAFETY: The arguments are the program's, with this device's handles.
+            unsafe {
+                match command {
+                    Command::CmdPushDescriptorSetWithTemplate | Command::CmdPushDescriptorSetWithTemplate2 => {
+                        self.push_with_template(call, template)
+                    }
+                    _ => self.invoke(call).map(drop),
+                }
+            }
+        });
+        recorded.map_err(|error| error.in_call(item.entry.name()))
+    }
+}
+
+pub(crate) fn pool_family(command_buffer: u64, state: &Tracker) -> Option<u32> {
+    let (pool, arena) = (state.object(state.command_buffer(command_buffer)?.pool)?, Arena::new());
+    let call = pool.creation_call().decode(&arena).ok()?;
+    Some(call.try_args::<args::CreateCommandPool>()?.get(|args| &args.create_info)?.queue_family_index)
+}

@@ -1,0 +1,348 @@
+//! Executes records, one at a time and in order.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use vkreel_codec::{Arena, Call, Cursor, Role};
+use vkreel_device::contents::{ImageInfo, Transfers};
+use vkreel_device::{Gpu, InstanceOptions, Queue, Vulkan};
+use vkreel_format::{ApiCall, Body, ImageProbe, MemoryHash, Record};
+use vkreel_schema::{Command, Level, args};
+use vkreel_state::{Target, Tracker, id};
+use vulkanalia::vk;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::checks::OpenProbes;
+use crate::device::Device;
+use crate::error::required;
+use crate::handles::Decoded;
+use crate::options::Notes;
+use crate::pictures::{Picture, Purpose};
+use crate::{Checks, ImageData, Options, OwnedObject, ReplayError, Result, Subresource};
+
+/// Device extensions that a replay may enable depend on these.
+const INSTANCE_EXTENSIONS: [&str; 2] = ["VK_KHR_surface", "VK_EXT_debug_report"];
+
+/// The program's devices and all their objects, as the records so far have made them.
+pub struct Replayer {
+    options: Options,
+    pub(crate) state: Tracker,
+    /// By id.
+    pub(crate) devices: BTreeMap<u64, Device>,
+    /// One instance stands for all of the program's.
+    vulkan: Option<Arc<Vulkan>>,
+    identity: [(String, u32); 2],
+    arena: Arena,
+    notes: Notes,
+    has_pending_transfers: bool,
+    pub(crate) is_for_session: bool,
+    /// A session is running its frame, and will want to undo that.
+    pub(crate) is_in_run: bool,
+    /// Without it, checksums are passed over.
+    pub(crate) checks: Option<Checks>,
+    probes: OpenProbes,
+    /// The first image of the last present.
+    pub(crate) presented: Option<Target>,
+    pub(crate) shown: Vec<(u64, ImageData)>,
+    pub(crate) frame: u64,
+    pub(crate) gpu_name: Option<String>,
+}
+
+impl Replayer {
+    /// No driver is loaded until the capture makes a device.
+    pub fn new(options: Options) -> Self {
+        Self {
+            options,
+            state: Tracker::default(),
+            devices: BTreeMap::new(),
+            vulkan: None,
+            identity: Default::default(),
+            arena: Arena::new(),
+            notes: Notes::default(),
+            has_pending_transfers: false,
+            is_for_session: false,
+            is_in_run: false,
+            checks: None,
+            probes: OpenProbes::default(),
+            presented: None,
+            shown: Vec::new(),
+            frame: 0,
+            gpu_name: None,
+        }
+    }
+
+    /// The records start at the beginning of a capture or of a keyframe, and hold no later keyframe.
+    pub fn execute(&mut self, record: &Record) -> Result<()> {
+        let body = record.body();
+        let restored = match body {
+            Body::BufferContents(contents) => Some(contents.buffer),
+            Body::ImageContents(contents) => Some(contents.image),
+            Body::ImageState(held) => Some(held.image),
+            Body::QueryState(queries) => Some(queries.pool),
+            _ => None,
+        };
+        if std::mem::replace(&mut self.has_pending_transfers, restored.is_some()) && restored.is_none() {
+            self.devices.values_mut().try_for_each(Device::finish_transfers)?;
+        }
+        match restored {
+            Some(object) => self.with_device(object, |device, state| device.restore(object, &body, state))?,
+            None => self.follow(record, &body)?,
+        }
+        self.state.apply(record)?;
+        if self.state.has_copied_restored_query() {
+            self.notes
+                .limit("The results of queries from before the keyframe are used, and a keyframe cannot hold them.");
+        }
+        self.collect_pictures();
+        Ok(())
+    }
+
+    fn follow(&mut self, record: &Record, body: &Body) -> Result<()> {
+        match *body {
+            // Making the call again could only end this process as it did the program's.
+            Body::ApiCall(call) if call.is_unfinished => {}
+            Body::ApiCall(call) => {
+                let mut arena = std::mem::take(&mut self.arena);
+                let outcome = self.call(record, &call, &arena);
+                arena.reset();
+                self.arena = arena;
+                outcome.map_err(|error| error.in_call(call.entry.name()))?;
+            }
+            Body::Recording(recording) => {
+                self.with_device(recording.command_buffer, |device, state| device.record(&recording, state))?;
+            }
+            Body::MemoryWrite(write) => self.with_device(write.memory, |device, _| {
+                device.handles.get::<vk::DeviceMemory>(write.memory)?;
+                write.iter().try_for_each(|(offset, data)| device.memories.write(write.memory, offset, data))
+            })?,
+            Body::FrameEnd(end) => {
+                self.frame = end.frame.saturating_add(1);
+                self.devices.values_mut().filter(|_| !self.is_in_run).for_each(|device| device.sweep(&self.state));
+            }
+            Body::KeyframeBegin(begin) => {
+                // No queue family then has to be given what it owned.
+                self.options.single_queue = true;
+                self.frame = begin.frame;
+            }
+            Body::Limitation(limitation) => self.notes.limit(String::from_utf8_lossy(limitation.text)),
+            Body::ImageProbe(ImageProbe { serial, frame, queue, image, mip, layer, layout })
+                if self.checks.is_some() =>
+            {
+                self.probes.open(serial, frame, image);
+                self.request_picture(&Target { image, mip, layer, layout, queue }, Purpose::Checksum { serial })?;
+            }
+            Body::ImageHash(hashed) => self.add_hash(hashed.serial, hashed.hash),
+            Body::MemoryHash(MemoryHash { memory, offset, size, hash }) if self.checks.is_some() => {
+                let is_equal = xxh3_64(&self.device_of(memory)?.memories.read(memory, offset, size)?) == hash;
+                let describe =
+                    || format!("frame {}: {size} bytes at offset {offset} of memory {memory} differ", self.frame);
+                self.checks.get_or_insert_default().count(is_equal, describe);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, record: &Record, call: &ApiCall, arena: &Arena) -> Result<()> {
+        let decode = || Decoded::new(call.entry, call.args, arena);
+        let parent = Cursor::new(call.args).u64().unwrap_or(0);
+        match (call.command(), call.command().info().level) {
+            (Command::CreateInstance, _) => self.note_identity(decode()?.call),
+            (Command::CreateDevice, _) if call.result() == vk::Result::SUCCESS => self.make_device(call, &decode()?)?,
+            (Command::DestroyDevice, _) if !self.is_in_run => {
+                if let Some(mut device) = self.devices.remove(&parent) {
+                    device.force(None, &self.state)?;
+                    device.queues.wait_idle()?;
+                }
+            }
+            (Command::DestroyDevice, _) | (_, Level::Global | Level::Instance) => {}
+            _ => {
+                let decoded = decode()?;
+                self.with_device(parent, |device, state| device.execute(record, call, &decoded, state))?;
+                if let Some(args) = decoded.call.try_args::<args::QueuePresentKHR>() {
+                    let images =
+                        self.device_of(parent)?.presented_images(required(args.get(|args| &args.present_info))?);
+                    let (layout, queue) = (vk::ImageLayout::PRESENT_SRC_KHR, id(args.queue));
+                    self.presented = images.first().map(|&image| Target { image, mip: 0, layer: 0, layout, queue });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn note_identity(&mut self, call: Call) {
+        let info = call.args::<args::CreateInstance>().get(|args| &args.create_info);
+        if let Some(info) = info.and_then(|info| info.get(|info| &info.application_info)) {
+            let (application, engine) = (info.text(|info| &info.application_name), info.text(|info| &info.engine_name));
+            let names = [(application, info.application_version), (engine, info.engine_version)];
+            self.identity = names.map(|(name, version)| (name.unwrap_or_default().into_owned(), version));
+        }
+    }
+
+    fn make_device(&mut self, call: &ApiCall, decoded: &Decoded) -> Result<()> {
+        let id = required(decoded.with_role(Role::Output).next())?.id;
+        if self.devices.contains_key(&id) {
+            return Ok(());
+        }
+        let vulkan = match &self.vulkan {
+            Some(vulkan) => vulkan,
+            None => self.vulkan.insert(Arc::new(Vulkan::open(&InstanceOptions {
+                gpu: self.options.gpu.clone(),
+                validation: self.options.validation.clone(),
+                extensions: INSTANCE_EXTENSIONS.map(str::to_owned).to_vec(),
+                identity: self.identity.clone(),
+            })?)),
+        };
+        let (facts, how) = (call.decode_facts()?.device, (&self.options, self.is_for_session));
+        let mut device = Device::create(vulkan.clone(), id, decoded, facts.as_deref(), how, self.notes.clone())?;
+        device.run_start = self.is_in_run.then(|| device.handles.made());
+        self.gpu_name = Some(device.properties.device_name.to_string_lossy().into_owned());
+        self.devices.insert(id, device);
+        Ok(())
+    }
+
+    fn device_id(&self, object: u64) -> Result<u64> {
+        // An object that a session keeps for its edits may be unknown to the state at this moment.
+        let kept = || self.devices.iter().find(|(_, device)| device.handles.entry(object).is_some()).map(|(id, _)| *id);
+        let device = self.state.object(object).map(|object| object.device).or_else(kept);
+        let missing = || ReplayError::Invalid(format!("object {object} does not exist"));
+        device.filter(|device| self.devices.contains_key(device)).ok_or_else(missing)
+    }
+
+    pub(crate) fn device_of(&self, object: u64) -> Result<&Device> {
+        required(self.devices.get(&self.device_id(object)?))
+    }
+
+    pub(crate) fn with_device<T>(
+        &mut self,
+        object: u64,
+        act: impl FnOnce(&mut Device, &Tracker) -> Result<T>,
+    ) -> Result<T> {
+        let id = self.device_id(object)?;
+        act(required(self.devices.get_mut(&id))?, &self.state)
+    }
+
+    pub(crate) fn request_picture(&mut self, target: &Target, purpose: Purpose) -> Result<()> {
+        self.with_device(target.queue, |device, state| device.request_picture(target, purpose, state))?;
+        self.collect_pictures();
+        Ok(())
+    }
+
+    fn collect_pictures(&mut self) {
+        while let Some(device) = self.devices.values_mut().find(|device| !device.queues.pictures.is_empty()) {
+            for picture in std::mem::take(&mut device.queues.pictures) {
+                match picture {
+                    Picture::Hashed { serial, hash } => self.add_hash(serial, hash),
+                    Picture::Shown { frame, image } => self.shown.push((frame, image)),
+                }
+            }
+        }
+    }
+
+    fn add_hash(&mut self, serial: u64, hash: u64) {
+        if let Some(checks) = &mut self.checks {
+            self.probes.add_hash(serial, hash, checks);
+        }
+    }
+
+    /// Whether work is held back until a later record gives the signal that it waits for.
+    pub fn holds_work(&self) -> bool {
+        self.devices.values().any(|device| device.queues.holds_work())
+    }
+
+    /// Waits for all work but what is [held](Self::holds_work).
+    pub fn wait_idle(&mut self) -> Result<()> {
+        self.devices.values_mut().try_for_each(|device| device.finish_transfers().and(device.queues.wait_idle()))
+    }
+
+    /// The program's objects after the records so far.
+    pub fn state(&self) -> &Tracker {
+        &self.state
+    }
+
+    /// What was changed to suit this GPU, as sentences.
+    pub fn adaptations(&self) -> Vec<String> {
+        self.notes.lists().adaptations.clone()
+    }
+
+    /// Why the results may differ from the program's, as sentences.
+    pub fn limitations(&self) -> Vec<String> {
+        self.notes.lists().limitations.clone()
+    }
+
+    pub(crate) fn note_limitation(&self, text: &str) {
+        self.notes.limit(text);
+    }
+}
+
+/// Access to the GPU's side of the program's objects. `object` is the id of any object of the device that is meant.
+impl Replayer {
+    /// Fences, semaphores, swapchains, queues, templates and memory are emulated, and have null handles.
+    pub fn handle<H: vk::Handle<Repr: TryFrom<u64>>>(&self, id: u64) -> Result<H> {
+        self.device_of(id)?.handles.get(id)
+    }
+
+    pub fn gpu(&self, object: u64) -> Result<&Gpu> {
+        Ok(&self.device_of(object)?.gpu)
+    }
+
+    /// The instance and the physical device.
+    pub fn physical_device(&self, object: u64) -> Result<(&Vulkan, vk::PhysicalDevice)> {
+        self.device_of(object).map(|device| (&*device.vulkan, device.physical))
+    }
+
+    /// The first queue, which is the only one with [`Options::single_queue`].
+    pub fn queue(&self, object: u64) -> Result<Queue> {
+        Ok(self.device_of(object)?.queues.queue(0))
+    }
+
+    /// The device has finished its work by the time that this returns.
+    pub fn transfers(&mut self, object: u64) -> Result<&mut Transfers> {
+        let id = self.device_id(object)?;
+        required(self.devices.get_mut(&id))?.transfers()
+    }
+
+    /// An image as this device has it.
+    pub fn image_info(&self, image: u64) -> Result<ImageInfo> {
+        self.device_of(image)?.image_info(image, &self.state)
+    }
+
+    /// The layout that an image has here when it had `layout` in the program.
+    pub fn layout(&self, image: u64, layout: vk::ImageLayout) -> Result<vk::ImageLayout> {
+        Ok(self.device_of(image)?.translation.layout(layout))
+    }
+
+    pub fn read_buffer(&mut self, buffer: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
+        self.with_device(buffer, |device, state| device.read_buffer(buffer, offset, size, state))
+    }
+
+    /// A subresource that holds nothing yet reads as zeros.
+    pub fn read_image(&mut self, image: u64, subresource: Subresource) -> Result<ImageData> {
+        self.with_device(image, |device, state| device.read_image(image, subresource, state))
+    }
+
+    /// What the program would find at these offsets of host-visible memory.
+    pub fn read_memory(&mut self, memory: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
+        self.with_device(memory, |device, _| {
+            device.queues.wait_idle()?;
+            Ok(device.memories.read(memory, offset, size)?.into_owned())
+        })
+    }
+
+    /// Repeats the call that made an object. `change` sees that call with this device's handles, for this object
+    /// alone if it is a pipeline, and changes it in place through [`Call::as_ptr`].
+    ///
+    /// # Safety
+    /// `change` leaves the call valid.
+    pub unsafe fn make_variant(
+        &mut self,
+        id: u64,
+        change: impl FnOnce(Call, &Arena) -> Result<()>,
+    ) -> Result<OwnedObject> {
+        let missing = || ReplayError::BadRequest(format!("object {id} does not exist at this event"));
+        // SAFETY: The caller vouches for the change.
+        self.with_device(id, |device, state| unsafe {
+            device.make_variant(state.object(id).ok_or_else(missing)?, change)
+        })
+    }
+}

@@ -1,0 +1,134 @@
+//! Makes buffers, images, views and whatever else needs its create info changed.
+
+use vkreel_codec::{Facts, chain};
+use vkreel_schema::{Command, args};
+use vkreel_state::id;
+use vulkanalia::prelude::v1_0::*;
+use vulkanalia::vk::StructureType as Type;
+
+use crate::Result;
+use crate::device::Device;
+use crate::handles::{Decoded, elements, pointee};
+use crate::session::store_attachments;
+
+/// An image as this device has it.
+#[derive(Clone)]
+pub(crate) struct MadeImage {
+    pub format: vk::Format,
+    pub extent: vk::Extent3D,
+    pub samples: vk::SampleCountFlags,
+    pub usage: vk::ImageUsageFlags,
+    /// Where the program found each subresource of a linear image.
+    pub linear_layouts: Vec<(vk::ImageSubresource, vk::SubresourceLayout)>,
+}
+
+impl MadeImage {
+    pub fn new(info: &vk::ImageCreateInfo) -> Self {
+        let vk::ImageCreateInfo { format, extent, samples, usage, .. } = *info;
+        Self { format, extent, samples, usage, linear_layouts: Vec::new() }
+    }
+}
+
+/// Nothing outside a replay shares its resources.
+fn is_for_sharing(s_type: Type) -> bool {
+    matches!(
+        s_type,
+        Type::EXTERNAL_MEMORY_BUFFER_CREATE_INFO
+            | Type::EXTERNAL_MEMORY_IMAGE_CREATE_INFO
+            | Type::EXTERNAL_MEMORY_IMAGE_CREATE_INFO_NV
+            | Type::EXTERNAL_FORMAT_ANDROID
+            | Type::IMAGE_DRM_FORMAT_MODIFIER_LIST_CREATE_INFO_EXT
+            | Type::IMAGE_DRM_FORMAT_MODIFIER_EXPLICIT_CREATE_INFO_EXT
+            | Type::BUFFER_OPAQUE_CAPTURE_ADDRESS_CREATE_INFO
+    )
+}
+
+impl Device {
+    pub fn make_buffer(&mut self, decoded: &Decoded, facts: &Facts) -> Result<()> {
+        self.prepare(decoded)?;
+        // SAFETY: The info is decoded, and stays as valid as it was.
+        unsafe {
+            let info = pointee(decoded.args::<args::CreateBuffer>().create_info)?;
+            chain::remove(&mut info.next, is_for_sharing);
+            info.flags -= vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY;
+            let unpatched = *info;
+            let address = facts.opaque_address.filter(|_| self.memories.is_same_gpu);
+            self.patcher.buffer(info, address, decoded.arena);
+            if address.is_none() {
+                self.invoke(decoded.call)?;
+            } else if self.invoke(decoded.call).is_err() {
+                // The address is taken. That shows when the program asks for it.
+                *info = unpatched;
+                self.patcher.buffer(info, None, decoded.arena);
+                self.invoke(decoded.call)?;
+            }
+        }
+        self.adopt(decoded, 0);
+        Ok(())
+    }
+
+    pub fn make_image(&mut self, image: u64, decoded: &Decoded, facts: Facts) -> Result<()> {
+        // SAFETY: The info is decoded, and stays as valid as it was.
+        unsafe {
+            let info = pointee(decoded.args::<args::CreateImage>().create_info)?;
+            if chain::find::<vk::ImageSwapchainCreateInfoKHR>(info.next).is_some_and(|tie| !tie.swapchain.is_null()) {
+                // It becomes another name for a swapchain's image when it is bound.
+                self.handles.insert(image, vk::ObjectType::IMAGE, 0, 0);
+                return Ok(());
+            }
+            self.translation.note_format(info.format, &self.notes);
+            self.prepare(decoded)?;
+            chain::remove(&mut info.next, |s_type| {
+                is_for_sharing(s_type) || s_type == Type::IMAGE_SWAPCHAIN_CREATE_INFO_KHR
+            });
+            if info.tiling == vk::ImageTiling::DRM_FORMAT_MODIFIER_EXT {
+                info.tiling = vk::ImageTiling::OPTIMAL;
+            }
+            self.check_image(info)?;
+            self.patcher.image(info, decoded.arena);
+            self.invoke(decoded.call)?;
+            self.images.insert(image, MadeImage { linear_layouts: facts.linear_layouts, ..MadeImage::new(info) });
+        }
+        self.adopt(decoded, 0);
+        Ok(())
+    }
+
+    /// Makes the decoded call that creates an object one that this device can take.
+    pub fn prepare_creation(&mut self, decoded: &Decoded) -> Result<()> {
+        let (call, arena) = (decoded.call, decoded.arena);
+        let view = call.try_args::<args::CreateImageView>().and_then(|args| args.get(|args| &args.create_info));
+        let image_usage = view.and_then(|view| self.images.get(&id(view.image))).map(|image| image.usage);
+        self.prepare(decoded)?;
+        // SAFETY: Each info is decoded, and stays as valid as it was.
+        unsafe {
+            match call.command() {
+                Command::CreateImageView => {
+                    let info = pointee(decoded.args::<args::CreateImageView>().create_info)?;
+                    self.patcher.image_view(info, image_usage.unwrap_or_default(), arena);
+                }
+                Command::CreateFramebuffer => {
+                    self.patcher.framebuffer(pointee(decoded.args::<args::CreateFramebuffer>().create_info)?, arena);
+                }
+                Command::CreateRenderPass | Command::CreateRenderPass2 if self.is_for_session => {
+                    store_attachments(call)?
+                }
+                Command::CreateShaderModule => {
+                    self.check_shader(pointee(decoded.args::<args::CreateShaderModule>().create_info)?)?;
+                }
+                Command::CreateShadersEXT => {
+                    let args = decoded.args::<args::CreateShadersEXT>();
+                    for info in elements(args.create_infos, args.create_info_count) {
+                        if info.code_type != vk::ShaderCodeTypeEXT::SPIRV && !self.memories.is_same_gpu {
+                            return Err(self.lacks("the driver that compiled this binary shader"));
+                        }
+                    }
+                }
+                Command::CreateGraphicsPipelines
+                | Command::CreateComputePipelines
+                | Command::CreateRayTracingPipelinesKHR => self.prepare_pipelines(decoded)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,221 @@
+//! Runs one frame again and again, to any event and with edits.
+//!
+//! A session reaches its frame once and saves what the frame overwrites. In a run, objects from before the frame are
+//! never destroyed, and each batch is recorded anew into one command buffer, with its secondaries in place.
+
+mod outline;
+mod passes;
+mod recorder;
+mod scopes;
+mod snapshot;
+mod undo;
+
+use std::collections::VecDeque;
+
+use vkreel_codec::{Arena, Cursor};
+use vkreel_format::{Body, FrameRange, Reader, Record};
+use vkreel_state::events::{EventCounter, EventError, RecordedEvent, is_event, walk_recording};
+use vkreel_state::{Tracker, submitted_batches};
+
+use self::outline::Outline;
+use self::passes::PassVariants;
+pub use self::passes::{Attached, OpenPass};
+pub(crate) use self::passes::{store_attachments, store_rendering};
+pub use self::recorder::{Edit, Recorder};
+use self::snapshot::FrameStart;
+pub(crate) use self::undo::RunCommands;
+use crate::playback::read_ahead;
+use crate::queues::Action;
+use crate::{ImageData, Options, ReplayError, Replayer, Result, Subresource};
+
+/// Whatever is made from a session's GPU must be dropped before the session is.
+pub struct Session {
+    // These hold objects of the replayer's devices, so they come before it and are dropped first.
+    start: FrameStart,
+    variants: PassVariants,
+    replayer: Replayer,
+    frame: u64,
+    records: Vec<Record>,
+    outline: Outline,
+    /// The event after which an unedited run has stopped.
+    position: Option<u32>,
+    /// Something has run since the frame's start was last put back.
+    has_run: bool,
+}
+
+struct Unedited;
+
+impl Edit for Unedited {}
+
+impl Session {
+    /// Reaches the start of `frame`, from the last keyframe before it.
+    pub fn open(capture: &Reader, frame: u64, options: Options) -> Result<Self> {
+        Self::open_with_progress(capture, frame, options, |_| {})
+    }
+
+    /// As [`Session::open`]. `progress` hears the number of each frame that is passed on the way.
+    pub fn open_with_progress(
+        capture: &Reader,
+        frame: u64,
+        options: Options,
+        mut progress: impl FnMut(u64),
+    ) -> Result<Self> {
+        let index = capture.frame_index(frame)?;
+        let previous_end = index.checked_sub(1).map(|previous| capture.frames()[previous].end);
+        let mut replayer = Replayer::new(options);
+        replayer.is_for_session = true;
+        for record in read_ahead(capture.records_to_reach(frame)) {
+            let record = record?;
+            if !record.is_in_keyframe() && previous_end.is_none_or(|end| record.end() > end) {
+                break;
+            }
+            replayer.execute(&record)?;
+            if let Body::FrameEnd(end) = record.body() {
+                progress(end.frame);
+            }
+        }
+        if replayer.holds_work() {
+            replayer.note_limitation("Work of an earlier frame waits for a signal of this one, and runs too early.");
+        }
+        replayer.finish_held_work()?;
+        let records = capture.records_of(FrameRange::single(frame))?.collect::<Result<Vec<_>, _>>()?;
+        let outline = Outline::new(&records, replayer.state.clone())?;
+        let start = FrameStart::save(&mut replayer, &outline)?;
+        Ok(Self {
+            start,
+            variants: PassVariants::default(),
+            replayer,
+            frame,
+            records,
+            outline,
+            position: Some(0),
+            has_run: false,
+        })
+    }
+
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    /// 0 in a frame without events.
+    pub fn last_event(&self) -> u32 {
+        self.outline.last_event
+    }
+
+    /// The state, the handles and the contents are those after the last run's last event.
+    pub fn replayer(&mut self) -> &mut Replayer {
+        &mut self.replayer
+    }
+
+    pub fn state(&self) -> &Tracker {
+        &self.replayer.state
+    }
+
+    /// Runs the frame up to and including an event, unless it stands there already. Event 0 is the frame's start.
+    pub fn run_to(&mut self, event: u32) -> Result<()> {
+        if self.position != Some(event) {
+            self.run_edited(event, &mut Unedited)?;
+            self.position = Some(event);
+        }
+        Ok(())
+    }
+
+    /// Runs the frame from its start up to and including an event, and waits for the GPU.
+    pub fn run_edited(&mut self, event: u32, edit: &mut dyn Edit) -> Result<()> {
+        if event > self.last_event() {
+            let (frame, last) = (self.frame, self.last_event());
+            return Err(ReplayError::BadRequest(format!(
+                "frame {frame} has no event {event}: its events are 1 to {last}"
+            )));
+        }
+        self.position = None;
+        if std::mem::replace(&mut self.has_run, true) {
+            self.start.put_back(&mut self.replayer)?;
+        }
+        let outcome = self.run(event, edit);
+        // What an edit made may be dropped as soon as this returns, even after an error.
+        let finished = self.replayer.finish_held_work();
+        outcome.and(finished)
+    }
+
+    fn run(&mut self, event: u32, edit: &mut dyn Edit) -> Result<()> {
+        let Some(last) = self.outline.record_of(event) else { return Ok(()) };
+        let mut counter = EventCounter::default();
+        for index in 0..=last {
+            self.execute(&self.records[index].clone(), &mut counter, event, edit)?;
+        }
+        // The event may wait for what the host, or another queue, does later.
+        let queue = queue_of(&self.records[last]);
+        for index in last + 1..self.records.len() {
+            if !self.replayer.holds_work() {
+                break;
+            }
+            if queue_of(&self.records[index]) != queue {
+                self.execute(&self.records[index].clone(), &mut counter, u32::MAX, &mut Unedited)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn execute(&mut self, record: &Record, counter: &mut EventCounter, stop: u32, edit: &mut dyn Edit) -> Result<()> {
+        let (Body::ApiCall(call), Some(queue)) = (record.body(), queue_of(record)) else {
+            return self.replayer.execute(record);
+        };
+        counter.next(record.header().event_id);
+        if !vkreel_format::is_submit(call.command()) || call.is_unfinished || call.result().as_raw() < 0 {
+            return self.replayer.execute(record);
+        }
+        let arena = Arena::new();
+        let decoded = call.decode(&arena)?;
+        let batches = submitted_batches(decoded);
+        let recordings =
+            outline::recordings(batches.iter().flat_map(|batch| &batch.command_buffers), &self.replayer.state);
+        let (mut actions, mut executed) = (VecDeque::new(), Vec::new());
+        for batch in &batches {
+            let mut events: Vec<RecordedEvent> = Vec::new();
+            let list_of = |buffer| recordings.get(&buffer).map(|recording| recording.commands().rest());
+            for buffer in &batch.command_buffers {
+                walk_recording(counter, *buffer, &list_of, &mut |event| Ok::<_, EventError>(events.push(event)))?;
+            }
+            let count = events.partition_point(|event| event.id <= stop);
+            let mut buffers = Vec::new();
+            if count > 0 {
+                let recorder = Recorder::begin(&mut self.replayer, &mut self.variants, queue, &events, count)?;
+                buffers.push(recorder.record(edit, &mut executed)?);
+            }
+            actions.push_back(Action::Run(buffers));
+        }
+        self.replayer.with_device(queue, |device, state| {
+            device.submit(decoded, state, |_, _, _| crate::error::required(actions.pop_front()))
+        })?;
+        match counter.last() <= stop {
+            true => self.replayer.state.apply(record)?,
+            false => self.replayer.state.apply_commands(queue, &executed)?,
+        }
+        Ok(())
+    }
+
+    pub fn read_buffer(&mut self, buffer: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
+        self.replayer.read_buffer(buffer, offset, size)
+    }
+
+    /// A subresource that holds nothing yet reads as zeros.
+    pub fn read_image(&mut self, image: u64, subresource: Subresource) -> Result<ImageData> {
+        self.replayer.read_image(image, subresource)
+    }
+}
+
+/// The queue of a record that is an event.
+fn queue_of(record: &Record) -> Option<u64> {
+    match record.body() {
+        Body::ApiCall(call) if is_event(call.command()) => Cursor::new(call.args).u64().ok(),
+        _ => None,
+    }
+}
+
+impl Replayer {
+    fn finish_held_work(&mut self) -> Result<()> {
+        self.devices.values_mut().try_for_each(|device| device.force(None, &self.state))?;
+        self.wait_idle()
+    }
+}

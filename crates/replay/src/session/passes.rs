@@ -1,0 +1,224 @@
+//! Changes render passes so that a run can stop inside one, or leave one and come back.
+
+use rustc_hash::FxHashMap;
+use vkreel_codec::{Call, Ref, chain};
+use vkreel_schema::{Command, args};
+use vkreel_state::{AttachmentUse, RenderPass, Tracker, id};
+use vulkanalia::vk::{self, AttachmentLoadOp as Load, AttachmentStoreOp as Store};
+
+use crate::error::required;
+use crate::handles::{elements, pointee};
+use crate::{OwnedObject, Replayer, Result};
+
+/// An attachment of the open pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Attached {
+    pub view: u64,
+    /// The layout that it has inside [`Recorder::outside_pass`](crate::Recorder::outside_pass), and must be left in.
+    pub layout: vk::ImageLayout,
+}
+
+/// The pass that commands are being recorded into.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct OpenPass {
+    /// `None` for dynamic rendering.
+    pub render_pass: Option<u64>,
+    pub subpass: u32,
+    /// Of this subpass.
+    pub colors: Vec<Option<Attached>>,
+    pub depth: Option<Attached>,
+    pub stencil: Option<Attached>,
+}
+
+impl OpenPass {
+    /// `begin` is the decoded command that began it, with ids for handles.
+    pub(super) fn new(begin: Call, subpass: u32, state: &Tracker) -> Option<Self> {
+        if let Some(args) = begin.try_args::<args::CmdBeginRendering>() {
+            let info = args.get(|args| &args.rendering_info)?;
+            let attached = |one: Ref<vk::RenderingAttachmentInfo>| {
+                Some(Attached { view: id(one.image_view), layout: one.image_layout }).filter(|one| one.view != 0)
+            };
+            return Some(Self {
+                colors: info.list(|info| &info.color_attachments).refs().map(attached).collect(),
+                depth: info.get(|info| &info.depth_attachment).and_then(attached),
+                stencil: info.get(|info| &info.stencil_attachment).and_then(attached),
+                ..Self::default()
+            });
+        }
+        let info = begin_info(begin)?;
+        let views = match info.find::<vk::RenderPassAttachmentBeginInfo>().filter(|given| given.attachment_count > 0) {
+            Some(given) => given.list(|given| &given.attachments).iter().copied().map(id).collect(),
+            None => state.framebuffer(id(info.framebuffer))?.attachments.clone(),
+        };
+        let pass = state.render_pass(id(info.render_pass))?;
+        let attached = |used: Option<AttachmentUse>, component: Option<char>| {
+            let (attachment, view) = (pass.attachments.get(used?.attachment)?, *views.get(used?.attachment)?);
+            let layout = if component == Some('S') { attachment.stencil_final_layout } else { attachment.final_layout };
+            let format = vkreel_schema::format_info(attachment.format)?;
+            component.is_none_or(|name| format.component(name).is_some()).then_some(Attached { view, layout })
+        };
+        let described = pass.subpasses.get(subpass as usize)?;
+        Some(Self {
+            render_pass: Some(id(info.render_pass)),
+            subpass,
+            colors: described.colors.iter().map(|color| attached(*color, None)).collect(),
+            depth: attached(described.depth_stencil, Some('D')),
+            stencil: attached(described.depth_stencil, Some('S')),
+        })
+    }
+}
+
+pub(super) fn begin_info(begin: Call<'_>) -> Option<Ref<'_, vk::RenderPassBeginInfo>> {
+    match begin.try_args::<args::CmdBeginRenderPass>() {
+        Some(args) => args.get(|args| &args.render_pass_begin),
+        None => begin.try_args::<args::CmdBeginRenderPass2>()?.get(|args| &args.render_pass_begin),
+    }
+}
+
+/// How one instance of a pass differs from the program's.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Cut {
+    /// It carries on with what an earlier instance has left.
+    pub resumes: bool,
+    /// The run stops in this subpass, so later clears and resolves must not happen.
+    pub stops_in: Option<u32>,
+}
+
+/// Runs `$body` with the create info of either version.
+macro_rules! with_create_info {
+    ($call:expr, $info:ident => $body:expr) => {
+        if let Some(args) = $call.try_args::<args::CreateRenderPass>() {
+            let $info = pointee(args.create_info)?;
+            $body
+        } else {
+            let $info = pointee($call.args::<args::CreateRenderPass2>().create_info)?;
+            $body
+        }
+    };
+}
+
+fn store(operation: &mut Store) {
+    if *operation == Store::DONT_CARE {
+        *operation = Store::STORE;
+    }
+}
+
+/// `call` makes a render pass.
+pub(crate) fn store_attachments(call: Call) -> Result<()> {
+    // SAFETY: The call is decoded.
+    unsafe {
+        with_create_info!(call, info => for attachment in elements(info.attachments, info.attachment_count) {
+            store(&mut attachment.store_op);
+            store(&mut attachment.stencil_store_op);
+        });
+    }
+    Ok(())
+}
+
+fn each_rendered(args: Ref<args::CmdBeginRendering>, change: impl FnMut(&mut vk::RenderingAttachmentInfo)) {
+    let Some(info) = args.get(|args| &args.rendering_info) else { return };
+    let lists = [
+        (info.color_attachments, info.color_attachment_count),
+        (info.depth_attachment, 1),
+        (info.stencil_attachment, 1),
+    ];
+    // SAFETY: The command is decoded.
+    lists.into_iter().flat_map(|(start, count)| unsafe { elements(start, count) }).for_each(change);
+}
+
+pub(crate) fn store_rendering(args: Ref<args::CmdBeginRendering>) {
+    each_rendered(args, |attachment| store(&mut attachment.store_op));
+}
+
+/// Changes a command that begins a pass or a subpass, so that commands follow it in the same command buffer.
+/// `variant` is the render pass that has the `cut`, if that changes it.
+pub(super) fn fit_begin(call: Call, cut: Cut, variant: Option<vk::RenderPass>) -> Result<()> {
+    const INLINE: vk::SubpassContents = vk::SubpassContents::INLINE;
+    // SAFETY: The command is decoded, and is changed only as its own type.
+    unsafe {
+        match call.command() {
+            Command::CmdBeginRenderPass => (*call.as_ptr().cast::<args::CmdBeginRenderPass>()).contents = INLINE,
+            Command::CmdNextSubpass => (*call.as_ptr().cast::<args::CmdNextSubpass>()).contents = INLINE,
+            Command::CmdBeginRenderPass2 => {
+                pointee(call.args::<args::CmdBeginRenderPass2>().subpass_begin_info)?.contents = INLINE
+            }
+            Command::CmdNextSubpass2 => {
+                pointee(call.args::<args::CmdNextSubpass2>().subpass_begin_info)?.contents = INLINE
+            }
+            Command::CmdBeginRendering => {
+                use vk::RenderingFlags as Flags;
+                let args = call.args::<args::CmdBeginRendering>();
+                pointee(args.rendering_info)?.flags -=
+                    Flags::CONTENTS_SECONDARY_COMMAND_BUFFERS | Flags::CONTENTS_INLINE_KHR | Flags::SUSPENDING;
+                each_rendered(args, |attachment| {
+                    if cut.resumes {
+                        attachment.load_op = Load::LOAD;
+                    }
+                    if cut.stops_in.is_some() {
+                        attachment.resolve_mode = vk::ResolveModeFlags::empty();
+                    }
+                });
+            }
+            _ => {}
+        }
+        if let Some((info, variant)) = begin_info(call).zip(variant) {
+            pointee(info.value())?.render_pass = variant;
+        }
+    }
+    Ok(())
+}
+
+/// Render passes that are compatible with the program's, by its id and their cut.
+#[derive(Default)]
+pub(super) struct PassVariants(FxHashMap<(u64, Cut), OwnedObject>);
+
+impl PassVariants {
+    /// `None` if the cut changes nothing.
+    pub fn get(&mut self, replayer: &mut Replayer, pass: u64, cut: Cut) -> Result<Option<vk::RenderPass>> {
+        if cut == Cut::default() {
+            return Ok(None);
+        }
+        if !self.0.contains_key(&(pass, cut)) {
+            let described = required(replayer.state.render_pass(pass))?.clone();
+            // SAFETY: Only operations, layouts and the resolves of a lone subpass change, which any pass allows.
+            let variant = unsafe { replayer.make_variant(pass, |call, _| apply_cut(call, &described, cut))? };
+            self.0.insert((pass, cut), variant);
+        }
+        Ok(self.0.get(&(pass, cut)).map(OwnedObject::handle))
+    }
+}
+
+fn apply_cut(call: Call, pass: &RenderPass, cut: Cut) -> Result<()> {
+    let reached = pass.subpasses.iter().take(cut.stops_in.map_or(usize::MAX, |subpass| subpass as usize + 1));
+    let uses = reached.flat_map(|one| one.colors.iter().chain(&one.inputs).chain([&one.depth_stencil]));
+    let begun: Vec<_> = uses.flatten().map(|used| used.attachment).collect();
+    // Only a pass with one subpass stays compatible without its resolves.
+    let drops_resolves = cut.stops_in.is_some() && pass.subpasses.len() == 1;
+    // SAFETY: The call is decoded.
+    unsafe {
+        with_create_info!(call, info => {
+            for (index, attachment) in elements(info.attachments, info.attachment_count).iter_mut().enumerate() {
+                if cut.resumes {
+                    attachment.initial_layout = attachment.final_layout;
+                }
+                if cut.resumes || !begun.contains(&index) {
+                    let is_empty = attachment.initial_layout == vk::ImageLayout::UNDEFINED;
+                    attachment.load_op = if is_empty { Load::DONT_CARE } else { Load::LOAD };
+                    attachment.stencil_load_op = attachment.load_op;
+                }
+            }
+            for subpass in elements(info.subpasses, info.subpass_count).iter_mut().filter(|_| drops_resolves) {
+                subpass.resolve_attachments = std::ptr::null();
+            }
+        });
+        if let Some(args) = call.try_args::<args::CreateRenderPass2>() {
+            let info = pointee(args.create_info)?;
+            for attachment in elements(info.attachments, info.attachment_count).iter().filter(|_| cut.resumes) {
+                if let Some(stencil) = chain::find_mut::<vk::AttachmentDescriptionStencilLayout>(attachment.next) {
+                    stencil.stencil_initial_layout = stencil.stencil_final_layout;
+                }
+            }
+        }
+    }
+    Ok(())
+}

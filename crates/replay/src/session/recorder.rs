@@ -1,0 +1,255 @@
+//! The one place where edits apply: a batch's commands, on their way into a command buffer.
+
+use vkreel_codec::{Arena, Call};
+use vkreel_device::{Gpu, full_barrier};
+use vkreel_schema::Command;
+use vkreel_state::events::RecordedEvent;
+use vkreel_state::{Tracker, id};
+use vulkanalia::prelude::v1_0::*;
+
+use super::passes::{Cut, OpenPass, PassVariants, begin_info, fit_begin};
+use super::scopes::{Role, Scope, roles};
+use crate::device::Device;
+use crate::error::required;
+use crate::recording::{Target, pool_family};
+use crate::{ReplayError, Replayer, Result};
+
+/// Changes to a frame. To skip a command, do not keep it; to add commands, record them on
+/// [`Recorder::handle`] before or after keeping it.
+///
+/// An edit keeps the commands that begin and end passes and queries, and leaves every image in the layout in which
+/// the program's commands leave it.
+pub trait Edit {
+    /// Sees each recorded command up to the event at which the run stops, in the order of execution.
+    fn command(&mut self, event: &RecordedEvent, out: &mut Recorder) -> Result<()> {
+        out.keep(event)
+    }
+
+    /// Follows the last command of each batch, and whatever had to be closed after it. No pass is open.
+    fn end_of_batch(&mut self, _out: &mut Recorder) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Records one batch into one primary command buffer.
+pub struct Recorder<'a> {
+    replayer: &'a mut Replayer,
+    variants: &'a mut PassVariants,
+    device: u64,
+    gpu: Gpu,
+    target: Target,
+    events: &'a [RecordedEvent<'a>],
+    roles: Vec<Role>,
+    /// The number of events that run.
+    count: usize,
+    /// The index of the event that the edit is looking at.
+    at: usize,
+    /// With the indices of the events that opened them, innermost last.
+    open: Vec<(Scope, usize)>,
+    /// The indices of the events that have moved the open pass to a next subpass.
+    subpasses: Vec<usize>,
+}
+
+impl<'a> Recorder<'a> {
+    pub(super) fn begin(
+        replayer: &'a mut Replayer,
+        variants: &'a mut PassVariants,
+        queue: u64,
+        events: &'a [RecordedEvent<'a>],
+        count: usize,
+    ) -> Result<Self> {
+        let family = pool_family(events[0].command_buffer, &replayer.state).unwrap_or(0);
+        let device = required(replayer.state.object(queue))?.device;
+        let (gpu, handle) = replayer.with_device(device, |device, _| {
+            Ok((device.gpu.clone(), device.run_commands.begin(&device.gpu, device.queues.queue(0).family)?))
+        })?;
+        let (target, roles, open, subpasses) = (Target::new(handle, family), roles(events)?, Vec::new(), Vec::new());
+        Ok(Self { replayer, variants, device, gpu, target, events, roles, count, at: 0, open, subpasses })
+    }
+
+    /// Appends to `executed` the commands that change layouts or draw, as far as they have run.
+    pub(super) fn record(mut self, edit: &mut dyn Edit, executed: &mut Vec<u8>) -> Result<vk::CommandBuffer> {
+        let events = self.events;
+        for (at, event) in events[..self.count].iter().enumerate() {
+            self.at = at;
+            edit.command(event, &mut self)?;
+            if !matches!(event.item.entry.command(), Command::BeginCommandBuffer | Command::CmdExecuteCommands) {
+                event.item.append_to(executed);
+            }
+        }
+        for (at, event) in events.iter().enumerate().skip(self.count) {
+            let is_needed = match self.roles[at] {
+                _ if self.open.is_empty() => break,
+                Role::Closes(scope) => self.opener(scope).is_some(),
+                Role::NextSubpass => self.opener(Scope::Pass).is_some(),
+                _ => false,
+            };
+            if is_needed {
+                self.at = at;
+                self.keep(event)?;
+                event.item.append_to(executed);
+            }
+        }
+        edit.end_of_batch(&mut self)?;
+        // SAFETY: The buffer is recording, and every pass in it has ended.
+        unsafe {
+            if self.count < events.len() {
+                full_barrier(&self.gpu, self.target.handle, &[]);
+            }
+            self.gpu.end_command_buffer(self.target.handle)?;
+        }
+        Ok(self.target.handle)
+    }
+
+    pub fn handle(&self) -> vk::CommandBuffer {
+        self.target.handle
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// The id of the device that the batch runs on.
+    pub fn device_id(&self) -> u64 {
+        self.device
+    }
+
+    /// For handles and variants. The state is that before the submit.
+    pub fn replayer(&mut self) -> &mut Replayer {
+        self.replayer
+    }
+
+    pub fn state(&self) -> &Tracker {
+        &self.replayer.state
+    }
+
+    /// Records a command as the program did: the one that the edit is looking at, or again an earlier one that opens
+    /// and closes nothing, such as a bind or a draw.
+    #[inline]
+    pub fn keep(&mut self, event: &RecordedEvent) -> Result<()> {
+        match self.role(event) {
+            Role::Plain => device(self.replayer, self.device)?.record_command(&mut self.target, &event.item),
+            // SAFETY: Nothing is changed.
+            _ => unsafe { self.keep_changed(event, |_, _| Ok(())) },
+        }
+    }
+
+    /// As [`Recorder::keep`], but `change` sees the command first, with this device's handles, and changes it in place
+    /// through [`Call::as_ptr`].
+    ///
+    /// # Safety
+    /// `change` leaves the command valid.
+    pub unsafe fn keep_changed(
+        &mut self,
+        event: &RecordedEvent,
+        change: impl FnOnce(Call, &Arena) -> Result<()>,
+    ) -> Result<()> {
+        match self.role(event) {
+            Role::Seam => return Ok(()),
+            Role::Opens(Scope::Pass) => {
+                self.subpasses.clear();
+                self.open.push((Scope::Pass, self.at));
+                return self.begin_pass(self.at, false, change);
+            }
+            Role::Opens(scope) => self.open.push((scope, self.at)),
+            Role::NextSubpass => self.subpasses.push(self.at),
+            // A query that had to end early does not end again.
+            Role::Closes(scope) if self.opener(scope).is_none() => return Ok(()),
+            Role::Closes(scope) => self.open.retain(|open| open.0 != scope),
+            Role::Plain => {}
+        }
+        device(self.replayer, self.device)?.record_changed(&mut self.target, &event.item, |call, arena| {
+            fit_begin(call, Cut::default(), None).and_then(|()| change(call, arena))
+        })
+    }
+
+    #[inline]
+    fn role(&self, event: &RecordedEvent) -> Role {
+        let is_current = std::ptr::eq(event.item.args, self.events[self.at].item.args);
+        if is_current { self.roles[self.at] } else { Role::Plain }
+    }
+
+    fn opener(&self, scope: Scope) -> Option<usize> {
+        self.open.iter().find(|open| open.0 == scope).map(|open| open.1)
+    }
+
+    fn closer(&self, scope: Scope, opener: usize) -> Result<usize> {
+        let found = self.roles[opener..].iter().position(|role| *role == Role::Closes(scope));
+        found.map(|after| opener + after).ok_or_else(|| ReplayError::Invalid(format!("a {scope:?} never ends")))
+    }
+
+    fn begin_pass(
+        &mut self,
+        begin: usize,
+        resumes: bool,
+        change: impl FnOnce(Call, &Arena) -> Result<()>,
+    ) -> Result<()> {
+        let is_cut_short = self.closer(Scope::Pass, begin)? >= self.count;
+        let subpass = || self.roles[begin..self.count].iter().filter(|role| **role == Role::NextSubpass).count() as u32;
+        let (cut, item) = (Cut { resumes, stops_in: is_cut_short.then(subpass) }, &self.events[begin].item);
+        let pass = begin_info(item.decode(&Arena::new())?).map(|info| id(info.render_pass));
+        let variant = pass.map(|pass| self.variants.get(self.replayer, pass, cut)).transpose()?.flatten();
+        device(self.replayer, self.device)?.record_changed(&mut self.target, item, |call, arena| {
+            fit_begin(call, cut, variant).and_then(|()| change(call, arena))
+        })
+    }
+
+    /// Records an event without taking note of what it opens or closes.
+    fn repeat(&mut self, at: usize) -> Result<()> {
+        let fit = |call: Call, _: &Arena| fit_begin(call, Cut::default(), None);
+        device(self.replayer, self.device)?.record_changed(&mut self.target, &self.events[at].item, fit)
+    }
+
+    pub fn open_pass(&self) -> Option<OpenPass> {
+        let arena = Arena::new();
+        let begin = self.events[self.opener(Scope::Pass)?].item.decode(&arena).ok()?;
+        let mut pass = OpenPass::new(begin, self.subpasses.len() as u32, self.state())?;
+        let translation = &device(self.replayer, self.device).ok()?.translation;
+        for attached in pass.colors.iter_mut().chain([&mut pass.depth, &mut pass.stencil]).flatten() {
+            attached.layout = translation.layout(attached.layout);
+        }
+        Some(pass)
+    }
+
+    /// Ends the open pass if there is one, lets `act` record between two full barriers, and carries on with the pass.
+    /// The program's queries that began inside the pass end here for good.
+    pub fn outside_pass<T>(&mut self, act: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let Some(depth) = self.open.iter().position(|open| open.0 == Scope::Pass) else {
+            return self.between_barriers(act);
+        };
+        if self.opener(Scope::TransformFeedback).is_some() {
+            return Err(ReplayError::Unsupported("vkreel cannot leave a pass during transform feedback".to_owned()));
+        }
+        let closed = self.open.split_off(depth);
+        let (begin, end) = (closed[0].1, self.closer(Scope::Pass, closed[0].1)?);
+        for (scope, opener) in closed[1..].iter().rev() {
+            self.repeat(self.closer(*scope, *opener)?)?;
+        }
+        let subpasses: Vec<_> = (begin..end).filter(|at| self.roles[*at] == Role::NextSubpass).collect();
+        let (passed, ahead) = subpasses.split_at(self.subpasses.len().min(subpasses.len()));
+        ahead.iter().chain([&end]).try_for_each(|at| self.repeat(*at))?;
+
+        let acted = self.between_barriers(act)?;
+
+        self.begin_pass(begin, true, |_, _| Ok(()))?;
+        passed.iter().try_for_each(|at| self.repeat(*at))?;
+        self.open.push(closed[0]);
+        for condition in closed.into_iter().filter(|open| open.0 == Scope::ConditionalRendering) {
+            self.repeat(condition.1)?;
+            self.open.push(condition);
+        }
+        Ok(acted)
+    }
+
+    fn between_barriers<T>(&mut self, act: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        // SAFETY: The buffer is recording outside a pass.
+        let barrier = |recorder: &Self| unsafe { full_barrier(&recorder.gpu, recorder.target.handle, &[]) };
+        barrier(self);
+        act(self).inspect(|_| barrier(self))
+    }
+}
+
+#[inline]
+fn device(replayer: &Replayer, id: u64) -> Result<&Device> {
+    required(replayer.devices.get(&id))
+}

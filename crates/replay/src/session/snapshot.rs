@@ -1,0 +1,117 @@
+//! What a frame finds at its start and overwrites.
+
+use std::collections::BTreeMap;
+
+use vkreel_device::contents::Snapshot;
+use vkreel_state::{Details, Object, Tracker};
+use vulkanalia::vk::{BufferUsageFlags as BufferUsage, ImageUsageFlags as ImageUsage};
+
+use super::outline::Outline;
+use crate::device::Device;
+use crate::queues::Schedule;
+use crate::{Replayer, Result};
+
+/// A buffer with any of these can be written by a command that does not name it.
+const WRITTEN_UNNAMED: BufferUsage = BufferUsage::STORAGE_BUFFER
+    .union(BufferUsage::STORAGE_TEXEL_BUFFER)
+    .union(BufferUsage::TRANSFORM_FEEDBACK_BUFFER_EXT)
+    .union(BufferUsage::TRANSFORM_FEEDBACK_COUNTER_BUFFER_EXT)
+    .union(BufferUsage::SHADER_DEVICE_ADDRESS)
+    .union(BufferUsage::ACCELERATION_STRUCTURE_STORAGE_KHR);
+
+pub(super) struct FrameStart {
+    state: Tracker,
+    /// By id. A device that the frame makes has none.
+    devices: BTreeMap<u64, DeviceStart>,
+}
+
+#[derive(Default)]
+struct DeviceStart {
+    schedule: Schedule,
+    /// As memory, offset and bytes.
+    host_bytes: Vec<(u64, u64, Vec<u8>)>,
+    resources: Vec<Snapshot>,
+    descriptor_sets: Vec<u64>,
+}
+
+impl FrameStart {
+    /// The replayer is idle at the frame's start. From now on it keeps what it has made.
+    pub fn save(replayer: &mut Replayer, outline: &Outline) -> Result<Self> {
+        let (state, mut devices) = (replayer.state.clone(), BTreeMap::new());
+        replayer.is_in_run = true;
+        for (id, device) in &mut replayer.devices {
+            device.run_start = Some(device.handles.made());
+            device.descriptors.freeze();
+            let mut start = DeviceStart { schedule: device.queues.schedule.clone(), ..DeviceStart::default() };
+            let saved = start.save(*id, device, outline, &state);
+            // The copies that were asked for must not outlive their snapshots.
+            device.finish_transfers().and(saved)?;
+            devices.insert(*id, start);
+        }
+        Ok(Self { state, devices })
+    }
+
+    pub fn put_back(&self, replayer: &mut Replayer) -> Result<()> {
+        let nothing = DeviceStart::default();
+        for (id, device) in &mut replayer.devices {
+            let start = self.devices.get(id).unwrap_or(&nothing);
+            device.undo_run(*id, &self.state, &replayer.state)?;
+            device.queues.schedule = start.schedule.clone();
+            for (memory, offset, bytes) in &start.host_bytes {
+                device.memories.write(*memory, *offset, bytes)?;
+            }
+            for set in &start.descriptor_sets {
+                device.rewrite_set(*set, &self.state)?;
+            }
+            for snapshot in &start.resources {
+                // SAFETY: A run destroys nothing that was there before it.
+                unsafe { device.transfers()?.put_back(snapshot)? };
+            }
+            device.finish_transfers()?;
+        }
+        replayer.state = self.state.clone();
+        Ok(())
+    }
+}
+
+impl DeviceStart {
+    fn save(&mut self, id: u64, device: &mut Device, outline: &Outline, state: &Tracker) -> Result<()> {
+        for &(memory, offset, size) in
+            outline.host_writes.iter().filter(|write| device.handles.entry(write.0).is_some())
+        {
+            self.host_bytes.push((memory, offset, device.memories.read(memory, offset, size)?.into_owned()));
+        }
+        let is_here = |object: &&Object| {
+            object.device == id && state.is_usable(object.id) && device.handles.entry(object.id).is_some()
+        };
+        let mut objects: Vec<_> = state.objects().filter(is_here).collect();
+        // Of resources that share memory, the one that is put back last keeps its contents.
+        objects.sort_by_key(|object| (state.image(object.id).map(|image| image.changed_at), object.id));
+        for object in objects {
+            let is_named = outline.named.contains(&object.id);
+            // SAFETY: The resource is this device's, has memory, and is in the state that the tracker knows.
+            unsafe {
+                match &object.details {
+                    Details::DescriptorSet(_) if is_named => self.descriptor_sets.push(object.id),
+                    Details::Buffer(buffer)
+                        if buffer.usage.intersects(WRITTEN_UNNAMED)
+                            || (is_named && buffer.usage.contains(BufferUsage::TRANSFER_DST)) =>
+                    {
+                        let handle = device.handles.get(object.id)?;
+                        self.resources.push(device.transfers()?.snapshot_buffer(handle, buffer.size)?);
+                    }
+                    Details::Image(image) if is_named || image.usage.contains(ImageUsage::STORAGE) => {
+                        let (info, translation) = (device.image_info(object.id, state)?, &device.translation);
+                        let states = image.layouts.ranges().into_iter().map(|(range, held)| {
+                            (range, translation.layout(held.layout), translation.family(held.queue_family))
+                        });
+                        let states: Vec<_> = states.collect();
+                        self.resources.push(device.transfers()?.snapshot_image(&info, &states)?);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,164 @@
+//! Takes back what a run did to a device's objects.
+
+use vkreel_codec::{Arena, chain};
+use vkreel_device::Gpu;
+use vkreel_state::{DescriptorValue, Details, QueryStatus, Tracker};
+use vulkanalia::prelude::v1_0::*;
+
+use crate::Result;
+use crate::device::Device;
+use crate::error::required;
+use crate::lifetimes::is_immutable;
+
+/// The command buffers into which a session records.
+#[derive(Default)]
+pub(crate) struct RunCommands {
+    pool: vk::CommandPool,
+    buffers: Vec<vk::CommandBuffer>,
+    in_use: usize,
+}
+
+impl RunCommands {
+    /// A command buffer that has been begun, and is good until the run is undone.
+    pub fn begin(&mut self, gpu: &Gpu, family: u32) -> Result<vk::CommandBuffer> {
+        // SAFETY: The infos are complete, and the buffer has been reset with its pool.
+        unsafe {
+            if self.pool.is_null() {
+                self.pool =
+                    gpu.create_command_pool(&vk::CommandPoolCreateInfo::builder().queue_family_index(family), None)?;
+            }
+            if self.in_use == self.buffers.len() {
+                let info = vk::CommandBufferAllocateInfo::builder().command_pool(self.pool).command_buffer_count(1);
+                self.buffers.extend(gpu.allocate_command_buffers(&info)?);
+            }
+            let buffer = self.buffers[self.in_use];
+            self.in_use += 1;
+            let info = vk::CommandBufferBeginInfo::builder().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+            gpu.begin_command_buffer(buffer, &info)?;
+            Ok(buffer)
+        }
+    }
+
+    /// The device is idle.
+    fn reset(&mut self, gpu: &Gpu) -> Result<()> {
+        if std::mem::take(&mut self.in_use) > 0 {
+            // SAFETY: No buffer of the pool is pending.
+            unsafe { gpu.reset_command_pool(self.pool, vk::CommandPoolResetFlags::empty())? };
+        }
+        Ok(())
+    }
+
+    /// The device is idle.
+    pub fn destroy(&mut self, gpu: &Gpu) {
+        // SAFETY: No buffer of the pool is pending.
+        unsafe { gpu.destroy_command_pool(std::mem::take(self).pool, None) };
+    }
+}
+
+impl Device {
+    /// Destroys what the run made, and gives events and queries their states at the `start`.
+    pub(super) fn undo_run(&mut self, id: u64, start: &Tracker, now: &Tracker) -> Result<()> {
+        self.queues.wait_idle()?;
+        self.run_commands.reset(&self.gpu)?;
+        let made = self.handles.made_since(required(self.run_start)?);
+        for object in made {
+            // A resource from before the frame cannot be bound again, so the memory that the frame gave it stays.
+            let is_kept = self.handles.entry(object).is_some_and(|entry| is_immutable(entry.object_type));
+            if !is_kept && !self.memories.has_resident(object, |resident| start.object(resident).is_some()) {
+                self.destroy_now(object);
+            }
+        }
+        self.descriptors.roll_back(&self.gpu, false);
+        let mut events = Vec::new();
+        for object in start.objects().filter(|object| object.device == id && object.is_alive) {
+            match &object.details {
+                Details::Event(event) if now.event(object.id).is_none_or(|now| now.is_set != event.is_set) => {
+                    events.push((self.handles.get(object.id)?, event.is_set));
+                }
+                Details::QueryPool(pool) if now.query_pool(object.id).is_none_or(|now| !now.runs().eq(pool.runs())) => {
+                    let Ok(handle) = self.handles.get(object.id) else { continue };
+                    for (run, status) in pool.runs() {
+                        let (count, is_available) = (run.end - run.start, status != QueryStatus::Reset);
+                        // SAFETY: The pool has these queries.
+                        unsafe {
+                            self.transfers()?.set_queries(handle, pool.query_type, run.start, count, is_available)?
+                        };
+                    }
+                }
+                _ => {}
+            }
+        }
+        self.set_events(&events)
+    }
+
+    /// The host cannot set every event, but a command can.
+    fn set_events(&mut self, events: &[(vk::Event, bool)]) -> Result<()> {
+        if events.is_empty() {
+            return Ok(());
+        }
+        let buffer = self.run_commands.begin(&self.gpu, self.queues.queue(0).family)?;
+        // SAFETY: The buffer is recording, and the events are this device's.
+        unsafe {
+            for (event, is_set) in events {
+                match is_set {
+                    true => self.gpu.cmd_set_event(buffer, *event, vk::PipelineStageFlags::ALL_COMMANDS),
+                    false => self.gpu.cmd_reset_event(buffer, *event, vk::PipelineStageFlags::ALL_COMMANDS),
+                }
+            }
+            self.gpu.end_command_buffer(buffer)?;
+            self.queues.run(0, &[], &[buffer])?;
+        }
+        self.queues.wait_idle()
+    }
+
+    /// Writes what a descriptor set holds in `state`, but for descriptors of objects that are gone.
+    pub(super) fn rewrite_set(&self, id: u64, state: &Tracker) -> Result<()> {
+        let (dst_set, arena, handles) = (self.handles.get(id)?, Arena::new(), &self.handles);
+        let is_whole = |object| state.is_usable(object) && handles.entry(object).is_some();
+        let descriptors = required(state.descriptor_set(id))?.iter().filter(|(.., one)| one.objects().all(is_whole));
+        let writes = descriptors.map(|(dst_binding, dst_array_element, descriptor)| {
+            let (descriptor_type, descriptor_count) = (descriptor.descriptor_type, 1);
+            let mut write = vk::WriteDescriptorSet {
+                dst_set,
+                dst_binding,
+                dst_array_element,
+                descriptor_count,
+                descriptor_type,
+                ..Default::default()
+            };
+            match descriptor.value {
+                DescriptorValue::Image { view, sampler, layout } => {
+                    let (image_view, sampler) =
+                        (handles.get(view).unwrap_or_default(), handles.get(sampler).unwrap_or_default());
+                    write.image_info =
+                        arena.value(vk::DescriptorImageInfo { sampler, image_view, image_layout: layout });
+                }
+                DescriptorValue::Buffer { buffer, offset, range } => {
+                    let buffer = handles.get(buffer).unwrap_or_default();
+                    write.buffer_info = arena.value(vk::DescriptorBufferInfo { buffer, offset, range });
+                }
+                DescriptorValue::TexelView(view) => {
+                    write.texel_buffer_view = arena.value(handles.get(view).unwrap_or_default())
+                }
+                DescriptorValue::AccelerationStructure(structure) => {
+                    let structures = vk::WriteDescriptorSetAccelerationStructureKHR {
+                        acceleration_structure_count: 1,
+                        acceleration_structures: arena.value(handles.get(structure).unwrap_or_default()),
+                        ..Default::default()
+                    };
+                    chain::push(&mut write.next, structures, &arena);
+                }
+                DescriptorValue::InlineWord(word) => {
+                    let data = arena.slice(&word).as_ptr().cast();
+                    write.descriptor_count = 4;
+                    let block = vk::WriteDescriptorSetInlineUniformBlock { data_size: 4, data, ..Default::default() };
+                    chain::push(&mut write.next, block, &arena);
+                }
+            }
+            write
+        });
+        // SAFETY: The set held these descriptors, and no work uses it now.
+        unsafe { self.gpu.update_descriptor_sets(&writes.collect::<Vec<_>>(), &[] as &[vk::CopyDescriptorSet]) };
+        Ok(())
+    }
+}

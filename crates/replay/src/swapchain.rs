@@ -1,0 +1,164 @@
+//! Swapchains are lists of ordinary images that the replayer owns, so a replay needs no display.
+
+use vkreel_codec::{Call, Ref, Role, chain};
+use vkreel_device::OwnedImage;
+use vkreel_format::ApiCall;
+use vkreel_schema::args;
+use vkreel_state::{Tracker, id};
+use vulkanalia::prelude::v1_0::*;
+
+use crate::device::Device;
+use crate::error::required;
+use crate::handles::Decoded;
+use crate::queues::{Action, Work};
+use crate::resources::MadeImage;
+use crate::{ReplayError, Result};
+
+/// No window system gives a swapchain more images than this.
+const MAX_IMAGES: usize = 256;
+
+pub(crate) struct Swapchain {
+    format: vk::Format,
+    extent: vk::Extent2D,
+    layers: u32,
+    usage: vk::ImageUsageFlags,
+    flags: vk::ImageCreateFlags,
+    view_formats: Vec<vk::Format>,
+    /// Those that share it, or none.
+    families: Vec<u32>,
+    /// Each with its id, or 0 until the program has asked for it.
+    images: Vec<(u64, OwnedImage, MadeImage)>,
+}
+
+impl Swapchain {
+    fn new(info: Ref<vk::SwapchainCreateInfoKHR>, has_one_family: bool) -> Self {
+        let is_mutable = info.flags.contains(vk::SwapchainCreateFlagsKHR::MUTABLE_FORMAT);
+        let mutable = vk::ImageCreateFlags::MUTABLE_FORMAT | vk::ImageCreateFlags::EXTENDED_USAGE;
+        let formats = info.find::<vk::ImageFormatListCreateInfo>();
+        Self {
+            format: info.image_format,
+            extent: info.image_extent,
+            layers: info.image_array_layers,
+            usage: info.image_usage,
+            flags: if is_mutable { mutable } else { vk::ImageCreateFlags::empty() },
+            view_formats: formats.map(|formats| formats.list(|list| &list.view_formats).to_vec()).unwrap_or_default(),
+            families: if has_one_family { Vec::new() } else { info.list(|info| &info.queue_family_indices).to_vec() },
+            images: Vec::new(),
+        }
+    }
+}
+
+impl Device {
+    pub fn make_swapchains(&mut self, decoded: &Decoded) -> Result<()> {
+        let infos = match decoded.call.try_args::<args::CreateSwapchainKHR>() {
+            Some(args) => args.list(|args| &args.create_info),
+            None => decoded.call.args::<args::CreateSharedSwapchainsKHR>().list(|args| &args.create_infos),
+        };
+        for (info, made) in infos.refs().zip(decoded.with_role(Role::Output)) {
+            self.swapchains.insert(made.id, Swapchain::new(info, self.translation.merged_family.is_some()));
+        }
+        Ok(())
+    }
+
+    pub fn make_swapchain_images(&mut self, args: Ref<args::GetSwapchainImagesKHR>) -> Result<()> {
+        for (index, image) in args.list(|args| &args.swapchain_images).iter().enumerate() {
+            self.name_swapchain_image(id(args.swapchain), index, id(*image))?;
+            if let Some(swapchain) = self.swapchains.get_mut(&id(args.swapchain)) {
+                swapchain.images[index].0 = id(*image);
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes `image` stand for one of a swapchain's images.
+    pub fn name_swapchain_image(&mut self, swapchain: u64, index: usize, image: u64) -> Result<()> {
+        if index >= MAX_IMAGES {
+            return Err(ReplayError::Invalid(format!("swapchain {swapchain} has more than {MAX_IMAGES} images")));
+        }
+        self.handles.get::<vk::SwapchainKHR>(swapchain)?;
+        while required(self.swapchains.get(&swapchain))?.images.len() <= index {
+            let (owned, made) = self.make_swapchain_image(required(self.swapchains.get(&swapchain))?)?;
+            required(self.swapchains.get_mut(&swapchain))?.images.push((0, owned, made));
+        }
+        let (_, owned, made) = &required(self.swapchains.get(&swapchain))?.images[index];
+        let handle = owned.handle().as_raw();
+        if self.handles.find(image, vk::ObjectType::IMAGE) != Some(handle) {
+            self.handles.insert(image, vk::ObjectType::IMAGE, handle, handle);
+            self.images.insert(image, made.clone());
+        }
+        Ok(())
+    }
+
+    fn make_swapchain_image(&self, swapchain: &Swapchain) -> Result<(OwnedImage, MadeImage)> {
+        let is_shared = swapchain.families.len() > 1;
+        let mut info = vk::ImageCreateInfo::builder()
+            .flags(swapchain.flags)
+            .image_type(vk::ImageType::_2D)
+            .format(swapchain.format)
+            .extent(vk::Extent3D { width: swapchain.extent.width, height: swapchain.extent.height, depth: 1 })
+            .mip_levels(1)
+            .array_layers(swapchain.layers)
+            .samples(vk::SampleCountFlags::_1)
+            .usage(swapchain.usage)
+            .sharing_mode(if is_shared { vk::SharingMode::CONCURRENT } else { vk::SharingMode::EXCLUSIVE })
+            .queue_family_indices(&swapchain.families)
+            .build();
+        let arena = vkreel_codec::Arena::new();
+        if !swapchain.view_formats.is_empty() {
+            let formats = vk::ImageFormatListCreateInfo::builder().view_formats(&swapchain.view_formats);
+            chain::push(&mut info.next, formats.build(), &arena);
+        }
+        self.check_image(&info)?;
+        // SAFETY: The device supports the image, and its chain is in the arena.
+        unsafe {
+            self.patcher.image(&mut info, &arena);
+            chain::remove(&mut info.next, |s_type| s_type == vk::StructureType::EXTERNAL_MEMORY_IMAGE_CREATE_INFO);
+            Ok((OwnedImage::new(&self.gpu, &info)?, MadeImage::new(&info)))
+        }
+    }
+
+    fn swapchain_image(&self, swapchain: vk::SwapchainKHR, index: u32) -> Option<u64> {
+        Some(self.swapchains.get(&id(swapchain))?.images.get(index as usize)?.0)
+    }
+
+    /// An image is free once the work that its last present waited for is done.
+    pub fn acquire(&mut self, call: &ApiCall, decoded: Call, state: &Tracker) -> Result<()> {
+        if !matches!(call.result(), vk::Result::SUCCESS | vk::Result::SUBOPTIMAL_KHR) {
+            return Ok(());
+        }
+        let (swapchain, semaphore, fence, index) = match decoded.try_args::<args::AcquireNextImageKHR>() {
+            Some(args) => (args.swapchain, args.semaphore, args.fence, args.get(|args| &args.image_index)),
+            None => {
+                let args = decoded.args::<args::AcquireNextImage2KHR>();
+                let info = required(args.get(|args| &args.acquire_info))?;
+                (info.swapchain, info.semaphore, info.fence, args.get(|args| &args.image_index))
+            }
+        };
+        if let Some(image) = self.swapchain_image(swapchain, *required(index)?) {
+            self.wait_for(image, self.queues.latest(image), state)?;
+        }
+        for signalled in [id(semaphore), id(fence)].into_iter().filter(|signalled| *signalled != 0) {
+            let value = self.queues.promise(signalled);
+            self.queues.reach(signalled, value);
+        }
+        Ok(())
+    }
+
+    pub fn present(&mut self, args: Ref<args::QueuePresentKHR>, state: &Tracker) -> Result<()> {
+        let info = required(args.get(|args| &args.present_info))?;
+        let waits = info.list(|info| &info.wait_semaphores);
+        let waits = waits.iter().map(|semaphore| (id(*semaphore), self.queues.latest(id(*semaphore)))).collect();
+        let mut signalled = self.presented_images(info);
+        if let Some(fences) = info.find::<vk::SwapchainPresentFenceInfoKHR>() {
+            signalled.extend(fences.list(|fences| &fences.fences).iter().copied().map(id).filter(|fence| *fence != 0));
+        }
+        let signals = signalled.into_iter().map(|signalled| (signalled, self.queues.promise(signalled))).collect();
+        self.enqueue(id(args.queue), Work { waits, action: Action::Run(Vec::new()), signals }, state)
+    }
+
+    pub fn presented_images(&self, info: Ref<vk::PresentInfoKHR>) -> Vec<u64> {
+        let (swapchains, indices) = (info.list(|info| &info.swapchains), info.list(|info| &info.image_indices));
+        let images = swapchains.iter().zip(indices.iter());
+        images.filter_map(|(swapchain, index)| self.swapchain_image(*swapchain, *index)).filter(|id| *id != 0).collect()
+    }
+}

@@ -33,7 +33,8 @@ impl Error {
     }
 
     pub fn is_usage(&self) -> bool {
-        matches!(self, Self::Usage(_) | Self::Recorder(vkreel_recorder::RecorderError::Usage(_))) || matches!(self, Self::Query(error) if error.is_usage())
+        matches!(self, Self::Usage(_) | Self::Recorder(vkreel_recorder::RecorderError::Usage(_)))
+            || matches!(self, Self::Query(error) if error.is_usage())
     }
 }
 

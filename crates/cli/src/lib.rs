@@ -4,6 +4,7 @@ mod commands;
 pub mod output;
 pub mod progress;
 mod status;
+mod supervise;
 
 use std::ffi::OsString;
 

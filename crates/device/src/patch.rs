@@ -186,7 +186,9 @@ impl Patcher {
             flags: info.flags,
             ..Default::default()
         };
-        let mut answer = vk::ImageFormatProperties2::default();
+        // Some drivers write this answer without looking whether it was asked for.
+        let mut sharing = vk::ExternalImageFormatProperties::default();
+        let mut answer = vk::ImageFormatProperties2 { next: (&raw mut sharing).cast(), ..Default::default() };
         // SAFETY: The query reads and writes locals.
         let result = unsafe {
             self.instance.call(args::GetPhysicalDeviceImageFormatProperties2 {

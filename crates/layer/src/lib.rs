@@ -1,1 +1,45 @@
-//! The Vulkan layer that runs inside a captured program.
+//! The Vulkan layer that runs inside a captured program. It turns calls into bytes and sends them to the recorder.
+//!
+//! Handles are not wrapped, and nothing here writes a file. A failure of the layer's own is reported as a limitation
+//! of the capture, and the program runs on.
+//!
+//! Locks are taken in this order: a queue, [`probes`], [`mapped`] memory, [`objects`], the journal.
+#![allow(unsafe_code)]
+
+mod call;
+mod device;
+mod effects;
+mod entry_points;
+mod extensions;
+mod frames;
+mod hooks;
+mod instance;
+mod mapped;
+mod objects;
+mod probes;
+mod recording;
+mod session;
+mod support;
+
+use vulkanalia::vk;
+use vulkanalia_sys::layer as loader;
+
+/// The loader's first call.
+///
+/// # Safety
+/// The pointer is valid, as the loader's interface promises.
+#[unsafe(export_name = "vkNegotiateLoaderLayerInterfaceVersion")]
+pub unsafe extern "system" fn negotiate(interface: *mut loader::NegotiateLayerInterface) -> vk::Result {
+    const VERSION: u32 = 2;
+    // SAFETY: The caller vouches for it. No reference is made, as the function pointers are still null.
+    unsafe {
+        if (*interface).loader_layer_interface_version < VERSION {
+            return vk::Result::ERROR_INITIALIZATION_FAILED;
+        }
+        (*interface).loader_layer_interface_version = VERSION;
+        (*interface).get_instance_proc_addr = entry_points::get_instance_proc_addr;
+        (*interface).get_device_proc_addr = entry_points::get_device_proc_addr;
+        (*interface).get_get_physical_device_proc_addr = entry_points::get_physical_device_proc_addr;
+    }
+    vk::Result::SUCCESS
+}

@@ -1,0 +1,99 @@
+//! What the recorder tells the layer, and what the layer may ask.
+
+use std::io::{self, Read};
+use std::os::unix::net::UnixStream;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use rustix::net::{self, SendFlags};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// Names the recorder's socket, in the abstract namespace.
+pub const RECORDER_VARIABLE: &str = "VKREEL_RECORDER";
+
+const MAX_REPLY_SIZE: u64 = 1 << 28;
+
+/// Sent once, when the layer connects.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub frame_per_submit: bool,
+    pub mapped_tracking: MappedTracking,
+}
+
+/// The best way of finding writes to mapped memory that the layer may use. It falls back to the later ones by itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum MappedTracking {
+    /// The driver imports pages of which the program has a second, watched view.
+    #[default]
+    TwoViews,
+    /// The program writes to watched pages, which are copied to the driver's mapping.
+    Shadow,
+    /// As a shadow, but changes are found by comparing.
+    Compare,
+}
+
+/// What the recorder may change while the program runs. It lies in the shared memory and starts as zeros.
+#[repr(C, align(128))]
+pub struct Switches {
+    /// Hash each frame's image, and the GPU's results in mapped memory.
+    pub checksums: AtomicBool,
+    /// Send each frame's image.
+    pub pictures: AtomicBool,
+    /// If not 0, the layer asks [`Question::FrameBegins`] before this frame and every later one.
+    pub stop_before_frame: AtomicU64,
+}
+
+/// The recorder answers once it has taken in every earlier message.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Question {
+    /// Which image does this frame end with, given that nothing is presented?
+    DefaultTarget,
+    /// The thread that ended the frame before this one waits.
+    FrameBegins { frame: u64 },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Answer {
+    Continue,
+    Target(TargetImage),
+}
+
+/// A subresource that has been drawn to, by the driver's handles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TargetImage {
+    pub device: u64,
+    pub queue: u64,
+    pub image: u64,
+    pub mip: u32,
+    pub layer: u32,
+    /// A `VkImageLayout`.
+    pub layout: i32,
+}
+
+/// Sends JSON after its length, without raising SIGPIPE.
+pub(crate) fn write_reply(socket: &UnixStream, value: &impl Serialize) -> io::Result<()> {
+    let json = serde_json::to_vec(value)?;
+    let packet = [&(json.len() as u32).to_le_bytes(), &json[..]].concat();
+    let mut rest = &packet[..];
+    while !rest.is_empty() {
+        rest = &rest[rustix::io::retry_on_intr(|| net::send(socket, rest, SendFlags::NOSIGNAL))?..];
+    }
+    Ok(())
+}
+
+pub(crate) fn read_reply<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<T> {
+    let (mut length, mut json) = ([0; 4], Vec::new());
+    socket.read_exact(&mut length)?;
+    socket.take(u64::from(u32::from_le_bytes(length)).min(MAX_REPLY_SIZE)).read_to_end(&mut json)?;
+    Ok(serde_json::from_slice(&json)?)
+}
+
+/// The process at the other end. Anyone can reach an abstract socket, so each side refuses other users.
+pub(crate) fn trusted_peer(socket: &UnixStream) -> io::Result<u32> {
+    let peer = net::sockopt::socket_peercred(socket)?;
+    if peer.uid != rustix::process::geteuid() {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the other end belongs to another user"));
+    }
+    Ok(peer.pid.as_raw_nonzero().get() as u32)
+}

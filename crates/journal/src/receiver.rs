@@ -1,0 +1,166 @@
+//! The recorder's end.
+
+use std::io::{self, IoSlice};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixListener, UnixStream};
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::Errno;
+use rustix::net::{self, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
+use rustix::thread::futex;
+
+use crate::message::MAX_MESSAGE_SIZE;
+use crate::protocol::{trusted_peer, write_reply};
+use crate::ring::{CAPACITY, Ring};
+use crate::{Answer, Message, Settings, Switches};
+
+/// The buffer keeps this much of the room that a large message made it take.
+const KEPT_BUFFER_SIZE: usize = 16 << 20;
+
+pub struct Listener(UnixListener);
+
+impl Listener {
+    /// `name` is the value for [`RECORDER_VARIABLE`](crate::RECORDER_VARIABLE).
+    pub fn bind(name: &str) -> io::Result<Self> {
+        UnixListener::bind_addr(&SocketAddr::from_abstract_name(name)?).map(Self)
+    }
+
+    /// The next process of this user that connects within the limit.
+    pub fn accept(&self, limit: Duration) -> io::Result<Option<Receiver>> {
+        if !is_readable(&self.0, limit)? {
+            return Ok(None);
+        }
+        let (socket, _) = self.0.accept()?;
+        let Ok(pid) = trusted_peer(&socket) else { return Ok(None) };
+        let (ring, memory) = Ring::create()?;
+        let (buffer, memory) = (Vec::new(), Some(memory));
+        Ok(Some(Receiver { ring, memory, socket, pid, read: 0, buffer, is_buffer_spent: false, is_closed: false }))
+    }
+}
+
+fn is_readable(socket: &impl AsFd, limit: Duration) -> io::Result<bool> {
+    match poll(&mut [PollFd::new(socket, PollFlags::IN)], limit.try_into().ok().as_ref()) {
+        Err(Errno::INTR) => Ok(false),
+        ready => Ok(ready? > 0),
+    }
+}
+
+pub enum Received<'a> {
+    Message(Message<'a>),
+    /// No whole message has come yet.
+    Nothing,
+    /// The process has ended or become another program, and all its messages have been received.
+    End,
+}
+
+/// The journal of one process, which waits for [`Receiver::start`]. Dropping this lets it run on uncaptured.
+pub struct Receiver {
+    ring: Ring,
+    /// Until it has been sent.
+    memory: Option<OwnedFd>,
+    socket: UnixStream,
+    pid: u32,
+    read: u64,
+    /// The current message or its start. Being a copy, it cannot change while it is checked and used.
+    buffer: Vec<u8>,
+    is_buffer_spent: bool,
+    is_closed: bool,
+}
+
+impl Receiver {
+    pub fn pid(&self) -> u32 {
+        self.pid
+    }
+
+    pub fn switches(&self) -> &Switches {
+        &self.ring.header().switches
+    }
+
+    /// Whether the process has begun to exit by its own will.
+    pub fn has_exited(&self) -> bool {
+        self.ring.header().has_exited.load(SeqCst)
+    }
+
+    pub fn start(&mut self, settings: &Settings) -> io::Result<()> {
+        let memory = self.memory.take().ok_or_else(|| io::Error::other("the journal has been started before"))?;
+        let descriptors = [memory.as_fd()];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+        let mut ancillary = SendAncillaryBuffer::new(&mut space);
+        ancillary.push(SendAncillaryMessage::ScmRights(&descriptors));
+        net::sendmsg(&self.socket, &[IoSlice::new(&[0])], &mut ancillary, SendFlags::NOSIGNAL)?;
+        write_reply(&self.socket, settings)
+    }
+
+    /// Answers the last question. A process that has died since is noticed by [`Receiver::receive`].
+    pub fn answer(&self, answer: &Answer) {
+        write_reply(&self.socket, answer).ok();
+    }
+
+    /// Gives the next message, and sleeps for at most `limit` if there is none.
+    pub fn receive(&mut self, limit: Duration) -> io::Result<Received<'_>> {
+        if std::mem::take(&mut self.is_buffer_spent) {
+            self.buffer.clear();
+            self.buffer.shrink_to(KEPT_BUFFER_SIZE);
+        }
+        if !self.fill()? {
+            if self.is_closed {
+                return Ok(Received::End);
+            }
+            self.sleep(limit)?;
+            if !self.fill()? {
+                return Ok(Received::Nothing);
+            }
+        }
+        self.is_buffer_spent = true;
+        Message::parse(&mut self.buffer[4..]).map(Received::Message).map_err(io::Error::other)
+    }
+
+    /// Returns whether the buffer holds a whole message.
+    fn fill(&mut self) -> io::Result<bool> {
+        self.fill_to(4);
+        let Some(length) = self.buffer.first_chunk().map(|length| u32::from_le_bytes(*length) as usize) else {
+            return Ok(false);
+        };
+        if length > MAX_MESSAGE_SIZE {
+            return Err(io::Error::other("the program has overwritten the journal"));
+        }
+        self.fill_to(4 + length);
+        let header = self.ring.header();
+        header.receiver.position.store(self.read, SeqCst);
+        // A sender that was woken for every message would spend its time going back to sleep.
+        let is_waiting = &header.sender.is_waiting;
+        if is_waiting.load(SeqCst) != 0 && self.unread() <= CAPACITY / 2 {
+            is_waiting.store(0, SeqCst);
+            futex::wake(is_waiting, futex::Flags::empty(), 1)?;
+        }
+        Ok(self.buffer.len() == 4 + length)
+    }
+
+    fn fill_to(&mut self, size: usize) {
+        while let wanted @ 1.. = self.unread().min(size.saturating_sub(self.buffer.len()) as u64) {
+            let (place, length) = self.ring.span(self.read, wanted);
+            // SAFETY: The span is inside the ring, and the sender leaves it alone until it has been read.
+            self.buffer.extend_from_slice(unsafe { std::slice::from_raw_parts(place, length) });
+            self.read += length as u64;
+        }
+    }
+
+    fn unread(&self) -> u64 {
+        self.ring.header().sender.position.load(SeqCst).wrapping_sub(self.read).min(CAPACITY)
+    }
+
+    fn sleep(&mut self, limit: Duration) -> io::Result<()> {
+        let is_waiting = &self.ring.header().receiver.is_waiting;
+        is_waiting.store(1, SeqCst);
+        if self.unread() == 0 && is_readable(&self.socket, limit)? {
+            let woken = net::recv(&self.socket, &mut [0u8; 64], RecvFlags::DONTWAIT);
+            self.is_closed = matches!(woken, Ok((0, _)) | Err(Errno::CONNRESET));
+        }
+        is_waiting.store(0, Relaxed);
+        Ok(())
+    }
+}

@@ -1,0 +1,4 @@
+fn main() {
+    // The loader unloads a layer with its last instance, but a process has one capture however many it makes.
+    println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete");
+}

@@ -1,0 +1,213 @@
+//! One call by the program that is not recorded into a command buffer: passing it on, and storing it.
+
+use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use vkreel_codec::records::{ApiCall, Body, Outcome};
+use vkreel_codec::{Context, Encoder, Facts, Outputs};
+use vkreel_journal::Kind;
+use vkreel_schema::{Args, Command, EntryPoint, Function, Returned, Returns};
+use vulkanalia::vk;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::session::{Session, with_scratch};
+
+/// How many different fruitless polls a thread can take turns with and still have each stored only once.
+const REMEMBERED_POLLS: usize = 256;
+
+thread_local! {
+    /// Hashes of the polls that have told this thread nothing since it last did anything else.
+    static FRUITLESS_POLLS: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Having one is the proof that the program's arguments are valid, and stay so until it is dropped.
+pub struct Call<'a> {
+    entry: EntryPoint,
+    args: *const u8,
+    next: Function,
+    pub session: &'static Session,
+    /// The device that the call is made on, or 0.
+    device: u64,
+    context: &'a dyn Context,
+    returned: Option<u64>,
+}
+
+impl<'a> Call<'a> {
+    /// # Safety
+    /// `args` points to valid arguments for `entry`, which `next` implements.
+    pub unsafe fn new(
+        entry: EntryPoint,
+        args: *const u8,
+        next: Function,
+        session: &'static Session,
+        device: u64,
+        context: &'a dyn Context,
+    ) -> Self {
+        Self { entry, args, next, session, device, context, returned: None }
+    }
+
+    /// Lets `hook` handle the call, and gives the bits to return. The driver is called even if the hook panics.
+    pub fn run(mut self, hook: impl FnOnce(&mut Self)) -> u64 {
+        if catch_unwind(AssertUnwindSafe(|| hook(&mut self))).is_err() {
+            self.session.limitation(format!("vkreel failed while it captured {}", self.entry.name()));
+        }
+        if self.returned.is_none() {
+            self.forward();
+        }
+        self.returned.unwrap_or(0)
+    }
+
+    pub fn command(&self) -> Command {
+        self.entry.command()
+    }
+
+    pub fn entry(&self) -> EntryPoint {
+        self.entry
+    }
+
+    pub fn args<A: Args>(&self) -> A {
+        assert_eq!(A::COMMAND, self.command());
+        // SAFETY: The arguments are those of this command.
+        unsafe { *self.args.cast() }
+    }
+
+    /// Success for a command that returns no `VkResult`.
+    pub fn result(&self) -> vk::Result {
+        let has_result = self.command().info().returns == Returns::Result;
+        vk::Result::from_bits(self.returned.filter(|_| has_result).unwrap_or(0))
+    }
+
+    pub fn has_succeeded(&self) -> bool {
+        self.result() == vk::Result::SUCCESS
+    }
+
+    /// Calls the driver with the program's own arguments.
+    pub fn forward(&mut self) {
+        // SAFETY: See `new`.
+        self.returned = Some(unsafe { self.command().invoke(self.args, self.next) });
+    }
+
+    /// Calls the driver with other arguments. The program's own are what is stored.
+    ///
+    /// # Safety
+    /// They are valid too.
+    pub unsafe fn forward_with<A: Args>(&mut self, args: A) {
+        assert_eq!(A::COMMAND, self.command());
+        // SAFETY: `next` implements this command.
+        self.returned = Some(unsafe { args.call(self.next) }.to_bits());
+    }
+
+    /// Returns this to the program, whether or not the driver has been called.
+    pub fn answer(&mut self, result: vk::Result) {
+        self.returned = Some(result.to_bits());
+    }
+
+    /// Calls the driver and stores the call: first if it signals, submits or destroys, and afterwards if it observes
+    /// or creates. That keeps the order between threads true.
+    pub fn pass(&mut self) {
+        let has_outputs = self.command().info().params.members.iter().any(|member| member.is_output);
+        if has_outputs || observes(self.command()) {
+            if self.command().name().starts_with("vkCreate") {
+                self.announce();
+            }
+            self.forward();
+            self.store();
+        } else {
+            self.store_ahead();
+            self.forward();
+            self.store_outcome();
+        }
+    }
+
+    /// Leaves the call with the recorder, for the case that the driver dies in it.
+    pub fn announce(&self) {
+        self.encode(Outputs::Absent, |args| self.send(true, &[], args));
+    }
+
+    /// Stores a call that has not been made yet. [`Call::store_outcome`] follows it.
+    pub fn store_ahead(&self) {
+        FRUITLESS_POLLS.try_with(|polls| polls.borrow_mut().clear()).ok();
+        self.encode(Outputs::Absent, |args| self.send_record(&[], args));
+    }
+
+    pub fn store_outcome(&self) {
+        if let Some(returned @ 1..) = self.returned {
+            self.session.send(&self.session.origin(self.device), &Body::Outcome(Outcome { returned }));
+        }
+    }
+
+    /// Stores a call that has been made.
+    pub fn store(&self) {
+        self.encode(self.outputs(), |args| {
+            if !self.repeats_a_fruitless_poll(args) {
+                self.send_record(&[], args);
+            }
+        });
+    }
+
+    pub fn store_with(&self, facts: &Facts) {
+        let mut encoded = Vec::new();
+        facts.encode(&mut encoded);
+        self.encode(self.outputs(), |args| self.send_record(&encoded, args));
+    }
+
+    fn outputs(&self) -> Outputs {
+        use Command::*;
+        let is_written = match self.command() {
+            // Those that could not be made are null, and the others exist.
+            CreateGraphicsPipelines | CreateComputePipelines | CreateRayTracingPipelinesKHR | CreateShadersEXT => true,
+            _ => self.result().as_raw() >= 0 && !self.was_not_ready(),
+        };
+        if is_written { Outputs::Written } else { Outputs::Absent }
+    }
+
+    fn was_not_ready(&self) -> bool {
+        matches!(self.result(), vk::Result::NOT_READY | vk::Result::TIMEOUT | vk::Result::EVENT_RESET)
+    }
+
+    fn repeats_a_fruitless_poll(&self, args: &[u8]) -> bool {
+        // A counter only grows, so the same value again says nothing new.
+        let is_poll = self.was_not_ready() || self.command() == Command::GetSemaphoreCounterValue;
+        let remember = |polls: &RefCell<Vec<u64>>| {
+            let mut polls = polls.borrow_mut();
+            let hash = is_poll.then(|| xxh3_64_with_seed(args, self.entry.index().into()));
+            let is_repeat = hash.is_some_and(|hash| polls.contains(&hash));
+            if !is_repeat {
+                if !is_poll || polls.len() == REMEMBERED_POLLS {
+                    polls.clear();
+                }
+                polls.extend(hash);
+            }
+            is_repeat
+        };
+        FRUITLESS_POLLS.try_with(remember).unwrap_or(false)
+    }
+
+    fn encode(&self, outputs: Outputs, then: impl FnOnce(&[u8])) {
+        if self.session.is_connected() {
+            with_scratch(|bytes| {
+                // SAFETY: See `new`. Outputs are read only once the driver has written them.
+                unsafe { Encoder::new(bytes, self.context, outputs).call(self.command(), self.args) };
+                then(bytes);
+            });
+        }
+    }
+
+    fn send_record(&self, facts: &[u8], args: &[u8]) {
+        self.send(false, facts, args);
+    }
+
+    fn send(&self, is_unfinished: bool, facts: &[u8], args: &[u8]) {
+        let returned = self.returned.unwrap_or(0);
+        let body = Body::ApiCall(ApiCall { entry: self.entry, returned, is_unfinished, facts, args: &[] });
+        let kind = if is_unfinished { Kind::Intent(body.kind()) } else { Kind::Record(body.kind()) };
+        self.session.send_body(kind, &self.session.origin(self.device), &body, &[args]);
+    }
+}
+
+/// Whether a command with no outputs tells the program something through its return value or its timing.
+fn observes(command: Command) -> bool {
+    use Command::*;
+    let waits = matches!(command, QueueWaitIdle | DeviceWaitIdle | DeferredOperationJoinKHR);
+    waits || command.name().starts_with("vkGet") || command.name().starts_with("vkWait")
+}

@@ -1,0 +1,76 @@
+//! Where frames end.
+
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+
+use vkreel_codec::records::{Body, Boundary, FrameEnd};
+use vkreel_journal::Question;
+
+use crate::device::{Device, Queue};
+use crate::probes;
+use crate::session::Session;
+use crate::support::{lock, read};
+
+/// All of a process's devices share one count of frames.
+#[derive(Default)]
+pub struct Frames(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    current: u64,
+    has_submit: bool,
+    has_had_swapchain: bool,
+    /// A swapchain has been made or presented since the program last marked the end of a frame.
+    is_presenting: bool,
+}
+
+impl Frames {
+    pub fn current(&self) -> u64 {
+        lock(&self.0).current
+    }
+
+    pub fn note_swapchain(&self) {
+        let mut state = lock(&self.0);
+        (state.has_had_swapchain, state.is_presenting) = (true, true);
+    }
+}
+
+/// Ends the current frame, and stops there if the recorder asks for that. The caller holds no lock.
+pub fn end_frame(session: &Session, boundary: Boundary) {
+    let frame = {
+        let mut state = lock(&session.frames.0);
+        session.send(&session.origin(0), &Body::FrameEnd(FrameEnd { frame: state.current, boundary }));
+        state.current += 1;
+        state.has_submit = false;
+        state.is_presenting |= boundary == Boundary::Present;
+        state.current
+    };
+    if (1..=frame).contains(&session.switches().stop_before_frame.load(Relaxed)) {
+        session.ask(&Question::FrameBegins { frame });
+    }
+}
+
+/// Follows a submit, for which the caller holds the queue's turn. Returns the boundary at which the frame now ends.
+pub fn after_submit(device: &Device, queue: &Queue, mark: Option<Boundary>, renders: bool) -> Option<Boundary> {
+    let session = device.session;
+    lock(&session.frames.0).has_submit = true;
+    let boundary = after_mark(device, mark).or(session.settings.frame_per_submit.then_some(Boundary::Submit));
+    // A program that never ends a frame shows its picture nowhere, and destroys it before the capture ends.
+    let may_be_last = renders && {
+        let state = lock(&session.frames.0);
+        state.current == 0 && !state.has_had_swapchain
+    };
+    if boundary.is_some() || may_be_last {
+        probes::read_default_target(device, queue);
+    }
+    boundary
+}
+
+/// Whether the program's mark ends the frame. In a program that also presents, the present does, so that it ends once.
+pub fn after_mark(device: &Device, mark: Option<Boundary>) -> Option<Boundary> {
+    let mark = mark?;
+    let has_acquired = read(&device.objects).swapchains.values().any(|swapchain| swapchain.acquired > 0);
+    let mut state = lock(&device.session.frames.0);
+    let was_presenting = std::mem::take(&mut state.is_presenting);
+    (state.has_submit && !was_presenting && !has_acquired).then_some(mark)
+}

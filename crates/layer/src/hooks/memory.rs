@@ -1,0 +1,253 @@
+//! Allocating and mapping memory.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use vkreel_codec::{Arena, Facts, chain};
+use vkreel_device::host_memory::HostBlock;
+use vkreel_device::patch::{Addresses, has_device_address};
+use vkreel_schema::{Command, args};
+use vulkanalia::vk::{self, Handle, MemoryPropertyFlags as Property};
+
+use crate::call::Call;
+use crate::device::Device;
+use crate::mapped::Backing;
+use crate::support::slice;
+
+static HAS_EXPORTED: AtomicBool = AtomicBool::new(false);
+
+/// What an allocation's chain says about who else knows the memory.
+struct Ties {
+    host_pointer: Option<*mut u8>,
+    is_imported: bool,
+    is_exported: bool,
+    is_for_one_image: bool,
+}
+
+impl Ties {
+    unsafe fn of(info: &vk::MemoryAllocateInfo) -> Self {
+        // SAFETY: The caller passes a valid info.
+        unsafe {
+            let pointer = chain::find::<vk::ImportMemoryHostPointerInfoEXT>(info.next);
+            let descriptor = chain::find::<vk::ImportMemoryFdInfoKHR>(info.next);
+            let export = chain::find::<vk::ExportMemoryAllocateInfo>(info.next);
+            let dedicated = chain::find::<vk::MemoryDedicatedAllocateInfo>(info.next);
+            Self {
+                host_pointer: pointer
+                    .filter(|import| !import.handle_type.is_empty())
+                    .map(|import| import.host_pointer.cast()),
+                is_imported: descriptor.is_some_and(|import| !import.handle_type.is_empty()),
+                is_exported: export.is_some_and(|export| !export.handle_types.is_empty()),
+                is_for_one_image: dedicated.is_some_and(|dedicated| !dedicated.image.is_null()),
+            }
+        }
+    }
+}
+
+pub fn allocate(call: &mut Call, device: &Device) {
+    let (args, arena): (args::AllocateMemory, _) = (call.args(), Arena::new());
+    // SAFETY: The call's arguments are valid, the patches change copies, and a block outlives its allocation.
+    unsafe {
+        let (info, mut facts) = (*args.allocate_info, Facts::default());
+        let ties = Ties::of(&info);
+        let properties = device.facts.memory.memory_types[info.memory_type_index as usize].property_flags;
+        let attempt = |call: &mut Call, block: Option<&HostBlock>| {
+            let mut patched = info;
+            let has_opaque_address = device.patcher.allocation(&mut patched, None, block, &arena);
+            call.forward_with(args::AllocateMemory { allocate_info: &raw const patched, ..args });
+            has_opaque_address
+        };
+        call.announce();
+        let block = block_for(device, &info, &ties, properties).filter(|block| {
+            attempt(call, Some(block));
+            call.has_succeeded()
+        });
+        if block.is_none() && attempt(call, None) && call.has_succeeded() {
+            let info = vk::DeviceMemoryOpaqueCaptureAddressInfo { memory: *args.memory, ..Default::default() };
+            let query = args::GetDeviceMemoryOpaqueCaptureAddress { device: device.handle, info: &raw const info };
+            facts.opaque_address = device.dispatch.call(query);
+        }
+        if device.patcher.needs_repeatable_address(&info) {
+            facts.host_address = block.as_ref().map(|block| block.as_ptr() as u64);
+        }
+        call.store_with(&facts);
+        if call.has_succeeded() {
+            if ties.is_imported && !HAS_EXPORTED.load(Relaxed) {
+                device.session.limitation("the program imported memory from outside, whose contents are not captured");
+            }
+            track(device, *args.memory, &info, &ties, properties, block);
+        }
+    }
+}
+
+/// Pages of our own for the allocation to import, where that is possible and useful.
+unsafe fn block_for(
+    device: &Device,
+    info: &vk::MemoryAllocateInfo,
+    ties: &Ties,
+    properties: Property,
+) -> Option<HostBlock> {
+    let patcher = &device.patcher;
+    if !patcher.imports_host_memory || ties.host_pointer.is_some() || ties.is_imported || ties.is_exported {
+        return None;
+    }
+    // SAFETY: The caller passes a valid info, and the query writes into a local.
+    unsafe {
+        let block = if patcher.needs_repeatable_address(info) {
+            HostBlock::at_repeatable_address(info.allocation_size).ok()?
+        } else {
+            let is_gpus_own = !patcher.is_cpu && (properties.contains(Property::DEVICE_LOCAL) || ties.is_for_one_image);
+            let has_opaque_address = patcher.addresses == Addresses::CaptureReplay && has_device_address(info);
+            let is_suitable = properties.contains(Property::HOST_VISIBLE | Property::HOST_COHERENT)
+                && !is_gpus_own
+                && !has_opaque_address;
+            (is_suitable && device.memory().prefers_two_views).then(|| HostBlock::shared(info.allocation_size))?.ok()?
+        };
+        let mut allowed = vk::MemoryHostPointerPropertiesEXT::default();
+        device.dispatch.call(args::GetMemoryHostPointerPropertiesEXT {
+            device: device.handle,
+            handle_type: block.import_info().handle_type,
+            host_pointer: block.as_ptr().cast(),
+            memory_host_pointer_properties: &raw mut allowed,
+        })?;
+        (allowed.memory_type_bits >> info.memory_type_index & 1 != 0).then_some(block)
+    }
+}
+
+unsafe fn track(
+    device: &Device,
+    memory: vk::DeviceMemory,
+    info: &vk::MemoryAllocateInfo,
+    ties: &Ties,
+    properties: Property,
+    block: Option<HostBlock>,
+) {
+    let size = info.allocation_size;
+    let backing = match (block, ties.host_pointer) {
+        (Some(block), _) => Some(Backing::TwoViews(block)),
+        (None, Some(start)) => Some(Backing::Imported(start)),
+        (None, None) if !properties.contains(Property::HOST_VISIBLE) => return,
+        // SAFETY: The memory is new, and the program does not have it yet.
+        (None, None) => unsafe { map_for_shadow(device, memory, size, properties, !ties.is_imported) },
+    };
+    // Memory that is not tracked is reported if it is ever mapped.
+    if let Some(Err(error)) = backing.map(|backing| device.memory().allocate(device, memory, size, backing)) {
+        device.session.limitation(format!("writes to imported host memory are not captured: {error}"));
+    }
+}
+
+/// A shadow and a replay both start as zeros, so the driver's memory has to as well.
+unsafe fn map_for_shadow(
+    device: &Device,
+    memory: vk::DeviceMemory,
+    size: u64,
+    properties: Property,
+    is_new: bool,
+) -> Option<Backing> {
+    let (mut start, flags) = (std::ptr::null_mut(), vk::MemoryMapFlags::empty());
+    let atom = (!properties.contains(Property::HOST_COHERENT))
+        .then_some(device.facts.properties.limits.non_coherent_atom_size);
+    let whole = vk::MappedMemoryRange { memory, size: vk::WHOLE_SIZE, ..Default::default() };
+    // SAFETY: The memory is host-visible and not mapped, and the mapping has its size.
+    unsafe {
+        let map = args::MapMemory {
+            device: device.handle,
+            memory,
+            offset: 0,
+            size: vk::WHOLE_SIZE,
+            flags,
+            data: &raw mut start,
+        };
+        device.dispatch.call(map).filter(|result| *result == vk::Result::SUCCESS)?;
+        if is_new {
+            start.write_bytes(0, size as usize);
+        }
+        if is_new && atom.is_some() {
+            device.dispatch.call(args::FlushMappedMemoryRanges {
+                device: device.handle,
+                memory_range_count: 1,
+                memory_ranges: &raw const whole,
+            });
+        }
+    }
+    Some(Backing::Mapped { start: start.cast(), atom })
+}
+
+pub fn export(call: &mut Call, _: &Device) {
+    HAS_EXPORTED.store(true, Relaxed);
+    call.pass();
+}
+
+pub fn free(call: &mut Call, device: &Device) {
+    let _pages = device.memory().free(call.args::<args::FreeMemory>().memory);
+    call.pass();
+}
+
+pub fn map(call: &mut Call, device: &Device) {
+    let (memory, offset, size, data) = match call.command() {
+        Command::MapMemory => {
+            let args: args::MapMemory = call.args();
+            (args.memory, args.offset, args.size, args.data)
+        }
+        _ => {
+            let args: args::MapMemory2 = call.args();
+            // SAFETY: The call's arguments are valid.
+            let info = unsafe { &*args.memory_map_info };
+            (info.memory, info.offset, info.size, args.data)
+        }
+    };
+    let mut tracked = device.memory();
+    if !tracked.is_tracked(memory) {
+        drop(tracked);
+        device.session.limitation("the program mapped memory that vkreel could not, so writes to it are not captured");
+        return call.pass();
+    }
+    let mapped = tracked.map(device, memory, offset, size);
+    // SAFETY: As above.
+    unsafe { *data = mapped.as_ref().map_or(std::ptr::null_mut(), |start| start.cast()) };
+    call.answer(if mapped.is_ok() { vk::Result::SUCCESS } else { vk::Result::ERROR_MEMORY_MAP_FAILED });
+    call.store();
+    tracked.catch_up(device, memory);
+}
+
+pub fn unmap(call: &mut Call, device: &Device) {
+    let memory = match call.command() {
+        Command::UnmapMemory => call.args::<args::UnmapMemory>().memory,
+        // SAFETY: The call's arguments are valid.
+        _ => unsafe { (*call.args::<args::UnmapMemory2>().memory_unmap_info).memory },
+    };
+    if !device.memory().is_tracked(memory) {
+        return call.pass();
+    }
+    device.memory().unmap(device, memory);
+    call.store_ahead();
+    call.answer(vk::Result::SUCCESS);
+}
+
+pub fn flush(call: &mut Call, device: &Device) {
+    let args: args::FlushMappedMemoryRanges = call.args();
+    // SAFETY: The call's arguments are valid.
+    let ranges = unsafe { slice(args.memory_ranges, args.memory_range_count) };
+    let mut memories: Vec<_> = ranges.iter().map(|range| range.memory).collect();
+    memories.dedup();
+    memories.iter().for_each(|memory| device.memory().flush(device, *memory));
+    pass_if_untracked(call, device, ranges);
+}
+
+pub fn invalidate(call: &mut Call, device: &Device) {
+    let args: args::InvalidateMappedMemoryRanges = call.args();
+    // SAFETY: The call's arguments are valid.
+    let ranges = unsafe { slice(args.memory_ranges, args.memory_range_count) };
+    pass_if_untracked(call, device, ranges);
+    ranges.iter().for_each(|range| device.memory().invalidate(device, range.memory, range.offset, range.size));
+}
+
+/// The layer itself flushes and invalidates the memory that it tracks, which the driver may not even see as mapped.
+fn pass_if_untracked(call: &mut Call, device: &Device, ranges: &[vk::MappedMemoryRange]) {
+    if ranges.iter().all(|range| device.memory().is_tracked(range.memory)) {
+        call.store_ahead();
+        call.answer(vk::Result::SUCCESS);
+    } else {
+        call.pass();
+    }
+}

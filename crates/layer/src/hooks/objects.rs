@@ -1,0 +1,243 @@
+//! Objects that the layer keeps notes on: queues, command buffers, render passes, templates and shaders.
+
+use std::sync::Arc;
+
+use vkreel_codec::records::{ApiCall, Body};
+use vkreel_codec::{SubpassAttachments, chain, encode_args};
+use vkreel_schema::{Args, Command, args};
+use vulkanalia::vk;
+
+use crate::call::Call;
+use crate::device::Device;
+use crate::mapped::Stores;
+use crate::support::{lock, slice, write};
+use crate::{effects, recording};
+
+pub fn get_queue(call: &mut Call, device: &Device) {
+    call.pass();
+    // SAFETY: The call's arguments are valid, and the driver has written the queue.
+    unsafe {
+        if call.command() == Command::GetDeviceQueue {
+            let args: args::GetDeviceQueue = call.args();
+            device.add_queue(*args.queue, args.queue_family_index);
+        } else {
+            let args: args::GetDeviceQueue2 = call.args();
+            device.add_queue(*args.queue, (*args.queue_info).queue_family_index);
+        }
+    }
+}
+
+pub fn allocate_command_buffers(call: &mut Call, device: &Arc<Device>) {
+    let args: args::AllocateCommandBuffers = call.args();
+    call.pass();
+    if call.has_succeeded() {
+        // SAFETY: The call's arguments are valid, and the driver has written the handles.
+        let (info, handles) =
+            unsafe { (&*args.allocate_info, slice(args.command_buffers, (*args.allocate_info).command_buffer_count)) };
+        recording::allocate(device, info, handles);
+    }
+}
+
+pub fn reset_command_buffers(call: &mut Call, device: &Device) {
+    let handles = match call.command() {
+        Command::ResetCommandBuffer => vec![call.args::<args::ResetCommandBuffer>().command_buffer],
+        _ => recording::in_pool(device, call.args::<args::ResetCommandPool>().command_pool),
+    };
+    call.pass();
+    // SAFETY: The program is resetting them.
+    unsafe { recording::reset(&handles) };
+}
+
+pub fn free_command_buffers(call: &mut Call, device: &Device) {
+    // SAFETY: The call's arguments are valid, and the program is freeing these command buffers.
+    unsafe {
+        if call.command() == Command::FreeCommandBuffers {
+            let args: args::FreeCommandBuffers = call.args();
+            recording::free(device, args.command_pool, slice(args.command_buffers, args.command_buffer_count));
+        } else {
+            let pool = call.args::<args::DestroyCommandPool>().command_pool;
+            recording::free(device, pool, &recording::in_pool(device, pool));
+        }
+    }
+    call.pass();
+}
+
+pub fn destroy_device(call: &mut Call, device: &Device) {
+    lock(&device.probes).close(device);
+    for pool in recording::pools(device) {
+        // SAFETY: The program has leaked these command buffers, and cannot use them again.
+        unsafe { recording::free(device, pool, &recording::in_pool(device, pool)) };
+    }
+    call.pass();
+}
+
+macro_rules! subpass_attachments {
+    ($info:expr) => {
+        slice($info.subpasses, $info.subpass_count)
+            .iter()
+            .map(|subpass| SubpassAttachments {
+                color: slice(subpass.color_attachments, subpass.color_attachment_count)
+                    .iter()
+                    .any(|reference| reference.attachment != vk::ATTACHMENT_UNUSED),
+                depth_stencil: subpass
+                    .depth_stencil_attachment
+                    .as_ref()
+                    .is_some_and(|reference| reference.attachment != vk::ATTACHMENT_UNUSED),
+            })
+            .collect()
+    };
+}
+
+pub fn create_render_pass(call: &mut Call, device: &Device) {
+    call.pass();
+    if call.has_succeeded() {
+        // SAFETY: The call's arguments are valid, and the driver has written the handle.
+        let (handle, subpasses) = unsafe {
+            if call.command() == Command::CreateRenderPass {
+                let args: args::CreateRenderPass = call.args();
+                (*args.render_pass, subpass_attachments!(*args.create_info))
+            } else {
+                let args: args::CreateRenderPass2 = call.args();
+                (*args.render_pass, subpass_attachments!(*args.create_info))
+            }
+        };
+        write(&device.objects).render_passes.insert(handle, subpasses);
+    }
+}
+
+pub fn destroy_render_pass(call: &mut Call, device: &Device) {
+    write(&device.objects).render_passes.remove(&call.args::<args::DestroyRenderPass>().render_pass);
+    call.pass();
+}
+
+pub fn create_template(call: &mut Call, device: &Device) {
+    let args: args::CreateDescriptorUpdateTemplate = call.args();
+    call.pass();
+    if call.has_succeeded() {
+        // SAFETY: The call's arguments are valid, and the driver has written the handle.
+        unsafe {
+            let entries =
+                slice((*args.create_info).descriptor_update_entries, (*args.create_info).descriptor_update_entry_count);
+            write(&device.objects).templates.insert(*args.descriptor_update_template, entries.to_vec());
+        }
+    }
+}
+
+pub fn destroy_template(call: &mut Call, device: &Device) {
+    let args: args::DestroyDescriptorUpdateTemplate = call.args();
+    write(&device.objects).templates.remove(&args.descriptor_update_template);
+    let (handle, descriptor_update_template) = (args.device, args.descriptor_update_template);
+    destroy_after_recordings(call, device, args.allocator, move |allocator| args::DestroyDescriptorUpdateTemplate {
+        device: handle,
+        descriptor_update_template,
+        allocator,
+    });
+}
+
+pub fn destroy_pipeline_layout(call: &mut Call, device: &Device) {
+    let args::DestroyPipelineLayout { device: handle, pipeline_layout, allocator } = call.args();
+    destroy_after_recordings(call, device, allocator, move |allocator| args::DestroyPipelineLayout {
+        device: handle,
+        pipeline_layout,
+        allocator,
+    });
+}
+
+/// See [`recording::OpenRecordings`].
+fn destroy_after_recordings<A: Args>(
+    call: &mut Call,
+    device: &Device,
+    allocator: *const vk::AllocationCallbacks,
+    args_with: impl FnOnce(*const vk::AllocationCallbacks) -> A + Send + 'static,
+) {
+    let mut recordings = lock(&device.open_recordings);
+    if recordings.is_empty() {
+        drop(recordings);
+        return call.pass();
+    }
+    // SAFETY: The call's arguments are valid.
+    let (entry, allocator) = (call.entry(), unsafe { allocator.as_ref() }.copied());
+    recordings.postpone(Box::new(move |device| {
+        let args = args_with(allocator.as_ref().map_or(std::ptr::null(), std::ptr::from_ref));
+        // SAFETY: The object still exists, and the device outlives its recordings.
+        unsafe {
+            device.send(&Body::ApiCall(ApiCall::new(entry, &encode_args(&args))));
+            device.dispatch.call(args);
+        }
+    }));
+    call.answer(vk::Result::SUCCESS);
+}
+
+pub fn update_descriptors(call: &mut Call, device: &Device) {
+    // SAFETY: The call's arguments are valid.
+    unsafe {
+        if call.command() == Command::UpdateDescriptorSets {
+            let args: args::UpdateDescriptorSets = call.args();
+            effects::expose(device, slice(args.descriptor_writes, args.descriptor_write_count));
+        } else {
+            let args: args::UpdateDescriptorSetWithTemplate = call.args();
+            effects::expose_template(device, args.descriptor_update_template, args.data);
+        }
+    }
+    call.pass();
+}
+
+pub fn create_shaders(call: &mut Call, device: &Device) {
+    // SAFETY: The call's arguments are valid.
+    let stores = unsafe { shader_code(call) }.into_iter().map(Stores::of).fold(Stores::default(), Stores::or);
+    if stores != Stores::default() {
+        device.memory().add_shader(stores);
+    }
+    call.pass();
+}
+
+/// The SPIR-V that a call hands to the driver.
+unsafe fn shader_code<'a>(call: &'a Call) -> Vec<&'a [u32]> {
+    // SAFETY: The caller passes a valid call.
+    unsafe {
+        let of_module = |info: &vk::ShaderModuleCreateInfo| slice(info.code, (info.code_size / 4) as u32);
+        let inline = |stage: &vk::PipelineShaderStageCreateInfo| chain::find(stage.next).map(of_module);
+        match call.command() {
+            Command::CreateShaderModule => vec![of_module(&*call.args::<args::CreateShaderModule>().create_info)],
+            Command::CreateShadersEXT => {
+                let args: args::CreateShadersEXT = call.args();
+                let infos = slice(args.create_infos, args.create_info_count);
+                if infos.iter().any(|info| info.code_type != vk::ShaderCodeTypeEXT::SPIRV) {
+                    call.session.limitation(
+                        "the program made shaders from a driver's own binaries, which only that driver can replay",
+                    );
+                }
+                let from_spirv = infos.iter().filter(|info| info.code_type == vk::ShaderCodeTypeEXT::SPIRV);
+                from_spirv.map(|info| slice(info.code.cast(), (info.code_size / 4) as u32)).collect()
+            }
+            Command::CreateComputePipelines => {
+                let args: args::CreateComputePipelines = call.args();
+                slice(args.create_infos, args.create_info_count).iter().filter_map(|info| inline(&info.stage)).collect()
+            }
+            Command::CreateRayTracingPipelinesKHR => {
+                let args: args::CreateRayTracingPipelinesKHR = call.args();
+                let infos = slice(args.create_infos, args.create_info_count).iter();
+                infos.flat_map(|info| slice(info.stages, info.stage_count)).filter_map(inline).collect()
+            }
+            _ => {
+                let args: args::CreateGraphicsPipelines = call.args();
+                let infos = slice(args.create_infos, args.create_info_count).iter().filter(|info| has_stages(info));
+                infos.flat_map(|info| slice(info.stages, info.stage_count)).filter_map(inline).collect()
+            }
+        }
+    }
+}
+
+/// A library of other parts, or a pipeline linked from libraries, may have junk for its stages.
+unsafe fn has_stages(info: &vk::GraphicsPipelineCreateInfo) -> bool {
+    use vk::GraphicsPipelineLibraryFlagsEXT as Parts;
+    // SAFETY: The caller passes a valid info.
+    unsafe {
+        match chain::find::<vk::GraphicsPipelineLibraryCreateInfoEXT>(info.next) {
+            Some(library) => library.flags.intersects(Parts::PRE_RASTERIZATION_SHADERS | Parts::FRAGMENT_SHADER),
+            None => {
+                chain::find::<vk::PipelineLibraryCreateInfoKHR>(info.next).is_none_or(|link| link.library_count == 0)
+            }
+        }
+    }
+}

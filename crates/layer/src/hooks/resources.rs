@@ -1,0 +1,267 @@
+//! Buffers, images and their views, which are made so that vkreel can copy them in and out.
+
+use vkreel_codec::{Arena, Facts};
+use vkreel_schema::{Command, args, format_info};
+use vulkanalia::vk::{self, ImageUsageFlags as Usage};
+
+use crate::call::Call;
+use crate::device::Device;
+use crate::mapped::{Resource, Shape};
+use crate::objects::ImageInfo;
+use crate::support::{lock, read, slice, write};
+
+pub fn create_buffer(call: &mut Call, device: &Device) {
+    let (args, arena, mut facts): (args::CreateBuffer, _, _) = (call.args(), Arena::new(), Facts::default());
+    // SAFETY: The call's arguments are valid, the patch changes a copy, and the queries are about the new buffer.
+    unsafe {
+        let mut info = *args.create_info;
+        device.patcher.buffer(&mut info, None, &arena);
+        call.announce();
+        call.forward_with(args::CreateBuffer { create_info: &raw const info, ..args });
+        if call.has_succeeded() {
+            let (buffer, memory_requirements) = (*args.buffer, facts.requirements.insert(Default::default()));
+            device.dispatch.call(args::GetBufferMemoryRequirements {
+                device: device.handle,
+                buffer,
+                memory_requirements,
+            });
+            if info.flags.contains(vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY) {
+                let info = vk::BufferDeviceAddressInfo { buffer, ..Default::default() };
+                let query = args::GetBufferOpaqueCaptureAddress { device: device.handle, info: &raw const info };
+                facts.opaque_address = device.dispatch.call(query);
+            }
+            device
+                .memory()
+                .create(Resource::Buffer(buffer), Shape { size: info.size, is_opaque: false, is_exposed: false });
+        }
+    }
+    call.store_with(&facts);
+}
+
+pub fn create_image(call: &mut Call, device: &Device) {
+    let (args, arena, mut facts): (args::CreateImage, _, _) = (call.args(), Arena::new(), Facts::default());
+    // SAFETY: The call's arguments are valid, the patch changes a copy, and the queries are about the new image.
+    unsafe {
+        let mut info = *args.create_info;
+        device.patcher.image(&mut info, &arena);
+        call.announce();
+        call.forward_with(args::CreateImage { create_info: &raw const info, ..args });
+        if call.has_succeeded() {
+            let (image, is_linear) = (*args.image, info.tiling == vk::ImageTiling::LINEAR);
+            // The planes of a disjoint image have requirements of their own.
+            if !info.flags.contains(vk::ImageCreateFlags::DISJOINT) {
+                let memory_requirements = facts.requirements.insert(Default::default());
+                device.dispatch.call(args::GetImageMemoryRequirements {
+                    device: device.handle,
+                    image,
+                    memory_requirements,
+                });
+            }
+            if is_linear {
+                facts.linear_layouts = linear_layouts(device, image, &info);
+            }
+            let is_written =
+                info.usage.intersects(Usage::STORAGE | Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT);
+            let size = facts.requirements.map_or(0, |requirements| requirements.size);
+            device.memory().create(
+                Resource::Image(image),
+                Shape { size, is_opaque: !is_linear, is_exposed: is_linear && is_written },
+            );
+            let vk::ImageCreateInfo { format, extent, samples, usage, array_layers: layers, .. } = info;
+            write(&device.objects).images.insert(image, ImageInfo { format, extent, layers, samples, usage });
+        }
+    }
+    call.store_with(&facts);
+}
+
+unsafe fn linear_layouts(
+    device: &Device,
+    image: vk::Image,
+    info: &vk::ImageCreateInfo,
+) -> Vec<(vk::ImageSubresource, vk::SubresourceLayout)> {
+    let mut layouts = Vec::new();
+    for aspect_mask in format_info(info.format).map(|format| format.aspects()).unwrap_or_default() {
+        for (mip_level, array_layer) in
+            (0..info.mip_levels).flat_map(|mip| (0..info.array_layers).map(move |layer| (mip, layer)))
+        {
+            let (subresource, mut layout) =
+                (vk::ImageSubresource { aspect_mask, mip_level, array_layer }, Default::default());
+            let query = args::GetImageSubresourceLayout {
+                device: device.handle,
+                image,
+                subresource: &raw const subresource,
+                layout: &raw mut layout,
+            };
+            // SAFETY: The image is linear and has this subresource.
+            unsafe { device.dispatch.call(query) };
+            layouts.push((subresource, layout));
+        }
+    }
+    layouts
+}
+
+pub fn create_buffer_view(call: &mut Call, device: &Device) {
+    let args: args::CreateBufferView = call.args();
+    call.pass();
+    if call.has_succeeded() {
+        // SAFETY: The call's arguments are valid.
+        unsafe { device.memory().create_view(*args.view, &*args.create_info) };
+    }
+}
+
+pub fn create_image_view(call: &mut Call, device: &Device) {
+    let (args, arena): (args::CreateImageView, _) = (call.args(), Arena::new());
+    // SAFETY: The call's arguments are valid, and the patch changes a copy.
+    unsafe {
+        let mut info = *args.create_info;
+        if let Some(usage) = read(&device.objects).images.get(&info.image).map(|image| image.usage) {
+            device.patcher.image_view(&mut info, usage, &arena);
+        }
+        call.announce();
+        call.forward_with(args::CreateImageView { create_info: &raw const info, ..args });
+    }
+    call.store();
+}
+
+pub fn create_framebuffer(call: &mut Call, device: &Device) {
+    let (args, arena): (args::CreateFramebuffer, _) = (call.args(), Arena::new());
+    // SAFETY: The call's arguments are valid, and the patch changes a copy.
+    unsafe {
+        let mut info = *args.create_info;
+        device.patcher.framebuffer(&mut info, &arena);
+        call.announce();
+        call.forward_with(args::CreateFramebuffer { create_info: &raw const info, ..args });
+    }
+    call.store();
+}
+
+pub fn destroy(call: &mut Call, device: &Device) {
+    match call.command() {
+        Command::DestroyBuffer => device.memory().destroy(Resource::Buffer(call.args::<args::DestroyBuffer>().buffer)),
+        Command::DestroyBufferView => device.memory().destroy_view(call.args::<args::DestroyBufferView>().buffer_view),
+        _ => {
+            let (image, mut probes) = (call.args::<args::DestroyImage>().image, lock(&device.probes));
+            probes.release(device, &[image]);
+            device.memory().destroy(Resource::Image(image));
+            write(&device.objects).images.remove(&image);
+        }
+    }
+    call.pass();
+}
+
+pub fn bind(call: &mut Call, device: &Device) {
+    // SAFETY: The call's arguments are valid.
+    let bindings: Vec<_> = unsafe {
+        match call.command() {
+            Command::BindBufferMemory => {
+                let args: args::BindBufferMemory = call.args();
+                vec![(Resource::Buffer(args.buffer), args.memory, args.memory_offset)]
+            }
+            Command::BindImageMemory => {
+                let args: args::BindImageMemory = call.args();
+                vec![(Resource::Image(args.image), args.memory, args.memory_offset)]
+            }
+            Command::BindBufferMemory2 => {
+                let args: args::BindBufferMemory2 = call.args();
+                let infos = slice(args.bind_infos, args.bind_info_count);
+                infos.iter().map(|info| (Resource::Buffer(info.buffer), info.memory, info.memory_offset)).collect()
+            }
+            _ => {
+                let args: args::BindImageMemory2 = call.args();
+                let infos = slice(args.bind_infos, args.bind_info_count);
+                infos.iter().map(|info| (Resource::Image(info.image), info.memory, info.memory_offset)).collect()
+            }
+        }
+    };
+    call.pass();
+    if call.has_succeeded() {
+        bindings.into_iter().for_each(|(resource, memory, offset)| device.memory().bind(resource, memory, offset));
+    }
+}
+
+pub fn get_address(call: &mut Call, device: &Device) {
+    device.check_addresses();
+    // SAFETY: The call's arguments are valid.
+    device.memory().give_address(unsafe { (*call.args::<args::GetBufferDeviceAddress>().info).buffer });
+    call.pass();
+}
+
+/// Questions about a resource that has not been made get the answer for the one that would be.
+pub fn buffer_requirements(call: &mut Call, device: &Device) {
+    let (args, arena): (args::GetDeviceBufferMemoryRequirements, _) = (call.args(), Arena::new());
+    // SAFETY: The call's arguments are valid, and the patch changes a copy.
+    unsafe {
+        let create_info = arena.value(*(*args.info).create_info);
+        device.patcher.buffer(create_info, None, &arena);
+        let info = arena.value(vk::DeviceBufferMemoryRequirements { create_info, ..*args.info });
+        call.forward_with(args::GetDeviceBufferMemoryRequirements { info, ..args });
+    }
+    call.store();
+}
+
+unsafe fn patched_image(
+    device: &Device,
+    info: *const vk::ImageCreateInfo,
+    arena: &Arena,
+) -> *const vk::ImageCreateInfo {
+    // SAFETY: The caller passes a valid info, and the patch changes a copy.
+    unsafe {
+        let copy = arena.value(*info);
+        device.patcher.image(copy, arena);
+        copy
+    }
+}
+
+pub fn image_requirements(call: &mut Call, device: &Device) {
+    let arena = Arena::new();
+    // SAFETY: The call's arguments are valid.
+    unsafe {
+        let patched = |info: *const vk::DeviceImageMemoryRequirements| {
+            arena.value(vk::DeviceImageMemoryRequirements {
+                create_info: patched_image(device, (*info).create_info, &arena),
+                ..*info
+            })
+        };
+        if call.command() == Command::GetDeviceImageMemoryRequirements {
+            let args: args::GetDeviceImageMemoryRequirements = call.args();
+            call.forward_with(args::GetDeviceImageMemoryRequirements { info: patched(args.info), ..args });
+        } else {
+            let args: args::GetDeviceImageSparseMemoryRequirements = call.args();
+            call.forward_with(args::GetDeviceImageSparseMemoryRequirements { info: patched(args.info), ..args });
+        }
+    }
+    call.store();
+}
+
+pub fn image_layout(call: &mut Call, device: &Device) {
+    let (args, arena): (args::GetDeviceImageSubresourceLayout, _) = (call.args(), Arena::new());
+    // SAFETY: The call's arguments are valid.
+    unsafe {
+        let create_info = patched_image(device, (*args.info).create_info, &arena);
+        let info = arena.value(vk::DeviceImageSubresourceInfo { create_info, ..*args.info });
+        call.forward_with(args::GetDeviceImageSubresourceLayout { info, ..args });
+    }
+    call.store();
+}
+
+/// A linear image may be read or written both through a mapping and by such a copy.
+pub fn copy_on_host(call: &mut Call, device: &Device) {
+    // SAFETY: The call's arguments are valid.
+    let (source, target) = unsafe {
+        match call.command() {
+            Command::CopyMemoryToImage => {
+                (None, Some((*call.args::<args::CopyMemoryToImage>().copy_memory_to_image_info).dst_image))
+            }
+            Command::CopyImageToMemory => {
+                (Some((*call.args::<args::CopyImageToMemory>().copy_image_to_memory_info).src_image), None)
+            }
+            _ => {
+                let info = &*call.args::<args::CopyImageToImage>().copy_image_to_image_info;
+                (Some(info.src_image), Some(info.dst_image))
+            }
+        }
+    };
+    source.into_iter().chain(target).for_each(|image| device.memory().flush_image(device, image));
+    call.pass();
+    target.into_iter().for_each(|image| device.memory().written_by_host(device, image));
+}

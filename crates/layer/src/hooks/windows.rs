@@ -1,0 +1,128 @@
+//! Swapchains.
+
+use vkreel_codec::records::Boundary;
+use vkreel_device::patch::patched_usage;
+use vkreel_schema::{Command, args};
+use vulkanalia::vk;
+
+use crate::call::Call;
+use crate::device::Device;
+use crate::objects::{ImageInfo, Swapchain};
+use crate::support::{lock, read, slice, write};
+use crate::{frames, probes};
+
+pub fn create_swapchain(call: &mut Call, device: &Device) {
+    let args: args::CreateSwapchainKHR = call.args();
+    // SAFETY: The call's arguments are valid, and the usage gains only what the surface allows.
+    unsafe {
+        let (mut info, mut capabilities) = (*args.create_info, vk::SurfaceCapabilitiesKHR::default());
+        device.instance.dispatch.call(args::GetPhysicalDeviceSurfaceCapabilitiesKHR {
+            physical_device: device.physical_device,
+            surface: info.surface,
+            surface_capabilities: &raw mut capabilities,
+        });
+        info.image_usage |= patched_usage(info.image_usage) & capabilities.supported_usage_flags;
+        call.announce();
+        call.forward_with(args::CreateSwapchainKHR { create_info: &raw const info, ..args });
+        call.store();
+        if call.has_succeeded() {
+            let info = ImageInfo {
+                format: info.image_format,
+                extent: vk::Extent3D { width: info.image_extent.width, height: info.image_extent.height, depth: 1 },
+                layers: info.image_array_layers,
+                samples: vk::SampleCountFlags::_1,
+                usage: info.image_usage,
+            };
+            write(&device.objects)
+                .swapchains
+                .insert(*args.swapchain, Swapchain { info, images: Vec::new(), acquired: 0 });
+            device.session.frames.note_swapchain();
+        }
+    }
+}
+
+pub fn destroy_swapchain(call: &mut Call, device: &Device) {
+    let mut probes = lock(&device.probes);
+    let swapchain = write(&device.objects).swapchains.remove(&call.args::<args::DestroySwapchainKHR>().swapchain);
+    let images = swapchain.map(|swapchain| swapchain.images).unwrap_or_default();
+    probes.release(device, &images);
+    let mut objects = write(&device.objects);
+    // A retired swapchain may have given its handles to a newer one.
+    for image in images {
+        if objects.swapchains.values().all(|other| !other.images.contains(&image)) {
+            objects.images.remove(&image);
+        }
+    }
+    drop((objects, probes));
+    call.pass();
+}
+
+pub fn get_images(call: &mut Call, device: &Device) {
+    let args: args::GetSwapchainImagesKHR = call.args();
+    call.pass();
+    let objects = &mut *write(&device.objects);
+    if let Some(swapchain) = objects.swapchains.get_mut(&args.swapchain).filter(|_| call.result().as_raw() >= 0) {
+        // SAFETY: The driver has written this many handles, unless the pointer is null.
+        let images = unsafe { slice(args.swapchain_images, *args.swapchain_image_count) };
+        if images.len() > swapchain.images.len() {
+            swapchain.images = images.to_vec();
+            objects.images.extend(images.iter().map(|image| (*image, swapchain.info)));
+        }
+    }
+}
+
+fn count_acquired(device: &Device, swapchain: vk::SwapchainKHR, change: i32) {
+    if let Some(swapchain) = write(&device.objects).swapchains.get_mut(&swapchain) {
+        swapchain.acquired = swapchain.acquired.saturating_add_signed(change);
+    }
+}
+
+pub fn acquire(call: &mut Call, device: &Device) {
+    let swapchain = match call.command() {
+        Command::AcquireNextImageKHR => call.args::<args::AcquireNextImageKHR>().swapchain,
+        // SAFETY: The call's arguments are valid.
+        _ => unsafe { (*call.args::<args::AcquireNextImage2KHR>().acquire_info).swapchain },
+    };
+    call.pass();
+    if matches!(call.result(), vk::Result::SUCCESS | vk::Result::SUBOPTIMAL_KHR) {
+        count_acquired(device, swapchain, 1);
+    }
+}
+
+pub fn release(call: &mut Call, device: &Device) {
+    // SAFETY: The call's arguments are valid.
+    let info = unsafe { &*call.args::<args::ReleaseSwapchainImagesKHR>().release_info };
+    count_acquired(device, info.swapchain, -(info.image_index_count as i32));
+    call.pass();
+}
+
+pub fn present(call: &mut Call, device: &Device) {
+    let args: args::QueuePresentKHR = call.args();
+    let Some(queue) = device.queue(args.queue) else { return call.pass() };
+    // Where every submit ends a frame, the one that drew this picture has already done so.
+    let ends_frame = !device.session.settings.frame_per_submit;
+    let turn = lock(&queue.turn);
+    call.store_ahead();
+    // SAFETY: The call's arguments are valid, and semaphores that a probe has waited for need no second wait.
+    unsafe {
+        let mut info = *args.present_info;
+        let shown =
+            slice(info.swapchains, info.swapchain_count).iter().zip(slice(info.image_indices, info.swapchain_count));
+        if ends_frame && probes::are_wanted(device) {
+            let image = |(swapchain, index): (_, &u32)| {
+                read(&device.objects).swapchains.get(swapchain)?.images.get(*index as usize).copied()
+            };
+            let images: Vec<_> = shown.clone().filter_map(image).collect();
+            if probes::read_presented(device, &queue, &images, slice(info.wait_semaphores, info.wait_semaphore_count)) {
+                info.wait_semaphore_count = 0;
+            }
+        }
+        shown.for_each(|(swapchain, _)| count_acquired(device, *swapchain, -1));
+        call.forward_with(args::QueuePresentKHR { present_info: &raw const info, ..args });
+    }
+    call.store_outcome();
+    drop(turn);
+    if ends_frame {
+        frames::end_frame(device.session, Boundary::Present);
+    }
+}

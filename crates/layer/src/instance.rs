@@ -1,0 +1,121 @@
+//! Instances, and the calls on them and on their physical devices.
+
+use std::ffi::{CStr, c_void};
+use std::sync::Arc;
+
+use vkreel_codec::{Arena, Context, chain};
+use vkreel_device::patch::patch_instance;
+use vkreel_schema::{Args, Command, Dispatch, EntryPoint, Function, Level, Returned, args};
+use vulkanalia::vk::{self, Handle};
+use vulkanalia_sys::layer as loader;
+
+use crate::call::Call;
+use crate::session::Session;
+use crate::support::{Key, Registry};
+use crate::{device, extensions};
+
+pub static INSTANCES: Registry<Instance> = Registry::new();
+
+pub struct Instance {
+    pub handle: vk::Instance,
+    pub next_lookup: vk::PFN_vkGetInstanceProcAddr,
+    pub next_physical_device_lookup: Option<loader::PFN_vkGetPhysicalDeviceProcAddr>,
+    pub dispatch: Dispatch,
+    /// `None` if there is no recorder.
+    pub session: Option<&'static Session>,
+}
+
+/// The context of calls that have no device.
+impl Context for Session {
+    fn unknown_struct(&self, s_type: vk::StructureType) {
+        let number = s_type.as_raw();
+        self.limitation(format!("the program passed a struct of type {number}, which this vkreel does not know"));
+    }
+}
+
+/// The loader's struct for one purpose in the chain of an instance's or a device's create info.
+///
+/// # Safety
+/// `next` is such a chain, and `T` is the loader's struct of that type.
+pub unsafe fn loader_info<'a, T>(
+    next: *const c_void,
+    s_type: vk::StructureType,
+    function: loader::LayerFunction,
+) -> Option<&'a mut T> {
+    // SAFETY: The loader's structs for instances and for devices begin alike, and a layer may change them.
+    unsafe {
+        let infos = chain::links(next).filter(|link| (**link).s_type == s_type);
+        infos
+            .map(|link| link.cast::<loader::LayerInstanceCreateInfo>())
+            .find(|info| (**info).function == function)?
+            .cast::<T>()
+            .as_mut()
+    }
+}
+
+/// # Safety
+/// The arguments are the loader's.
+pub unsafe fn create(args: &args::CreateInstance) -> Option<u64> {
+    // SAFETY: The loader's chain names the next layer, and each layer takes its own link off it.
+    unsafe {
+        let (s_type, function) =
+            (vk::StructureType::LOADER_INSTANCE_CREATE_INFO, loader::LayerFunction::LAYER_LINK_INFO);
+        let links = loader_info::<loader::LayerInstanceCreateInfo>((*args.create_info).next, s_type, function)?;
+        let link = links.payload.layer_info;
+        let next_lookup = (*link).next_get_instance_proc_addr;
+        // The loader leaves this null where the next layer has no such function.
+        let next_physical_device_lookup =
+            (&raw const (*link).next_get_physical_device_proc_addr).cast::<Option<_>>().read();
+        links.payload.layer_info = (*link).next;
+        let next = next_lookup(vk::Instance::null(), c"vkCreateInstance".as_ptr())?;
+
+        let session = Session::of_process();
+        let returned = match session {
+            None => args.call(next).to_bits(),
+            Some(session) => {
+                let entry = Command::CreateInstance.into();
+                Call::new(entry, std::ptr::from_ref(args).cast(), next, session, 0, session).run(|call| {
+                    let (arena, mut info) = (Arena::new(), *args.create_info);
+                    patch_instance(&mut info, &arena);
+                    call.announce();
+                    call.forward_with(args::CreateInstance { create_info: &raw const info, ..*args });
+                    call.store();
+                })
+            }
+        };
+        if vk::Result::from_bits(returned) == vk::Result::SUCCESS {
+            let handle = *args.instance;
+            let dispatch = Dispatch::load(&[Level::Instance], |name| next_lookup(handle, name.as_ptr()));
+            let instance = Instance { handle, next_lookup, next_physical_device_lookup, dispatch, session };
+            INSTANCES.insert(Key::of(handle.as_raw()), Arc::new(instance));
+        }
+        Some(returned)
+    }
+}
+
+impl Instance {
+    /// The next layer's function. Asking the loader now would give the top of the chain, and so this layer again.
+    pub fn find(&self, name: &CStr) -> Option<Function> {
+        self.dispatch.get(EntryPoint::from_name(name.to_str().ok()?)?)
+    }
+
+    /// # Safety
+    /// `args` points to valid arguments for `entry`, on this instance.
+    pub unsafe fn intercept(self: &Arc<Self>, key: Key, entry: EntryPoint, args: *const u8) -> Option<u64> {
+        // SAFETY: The caller vouches for the arguments, and `next` is the function for them.
+        unsafe {
+            match entry.command() {
+                Command::CreateDevice => return device::create(self, &*args.cast()),
+                Command::DestroyInstance => INSTANCES.remove(key),
+                _ => {}
+            }
+            let next = self.dispatch.get(entry)?;
+            let Some(session) = self.session else { return Some(entry.command().invoke(args, next)) };
+            Some(Call::new(entry, args, next, session, 0, session).run(|call| match call.command() {
+                Command::EnumerateDeviceExtensionProperties => extensions::enumerate(call, self),
+                Command::GetPhysicalDeviceFeatures2 => extensions::features(call),
+                _ => call.pass(),
+            }))
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The buffers and images in one allocation.
+
+use rustc_hash::FxHashMap;
+use vulkanalia::vk;
+
+use super::ranges::{Ranges, Span};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Resource {
+    Buffer(vk::Buffer),
+    Image(vk::Image),
+    /// Whatever sparse resources are bound here.
+    Sparse,
+}
+
+pub struct Resident {
+    pub span: Span,
+    /// A tiled image, whose bytes mean nothing to the host.
+    pub is_opaque: bool,
+    /// The part that shaders can write through descriptors, or draws as an attachment.
+    pub exposed: Span,
+    pub has_address: bool,
+}
+
+#[derive(Default)]
+pub struct Residents {
+    by_resource: FxHashMap<Resource, Resident>,
+    opaque_count: usize,
+    /// Each is worked out when it is next needed.
+    opaque: Option<Ranges>,
+    exposed: Option<Ranges>,
+}
+
+impl Residents {
+    pub fn insert(&mut self, resource: Resource, resident: Resident) {
+        self.opaque_count += usize::from(resident.is_opaque);
+        self.outdate(&resident);
+        self.by_resource.insert(resource, resident);
+    }
+
+    pub fn remove(&mut self, resource: Resource) -> Option<Resident> {
+        let resident = self.by_resource.remove(&resource)?;
+        self.outdate(&resident);
+        self.opaque_count -= usize::from(resident.is_opaque);
+        Some(resident)
+    }
+
+    fn outdate(&mut self, changed: &Resident) {
+        if changed.is_opaque || self.opaque.as_ref().is_some_and(|opaque| opaque.overlaps(&changed.span)) {
+            self.opaque = None;
+        }
+        if !changed.exposed.is_empty() || changed.has_address {
+            self.exposed = None;
+        }
+    }
+
+    pub fn get(&self, resource: Resource) -> Option<&Resident> {
+        self.by_resource.get(&resource)
+    }
+
+    /// The bytes of the allocation for a part of a resource, which may reach past its end.
+    pub fn part(&self, resource: Resource, offset: u64, size: u64) -> Option<Span> {
+        let whole = &self.get(resource)?.span;
+        let start = whole.start.saturating_add(offset).min(whole.end);
+        Some(start..start.saturating_add(size).min(whole.end))
+    }
+
+    pub fn expose(&mut self, resource: Resource, span: Span) {
+        let Some(Resident { exposed, .. }) = self.by_resource.get_mut(&resource) else { return };
+        let hull = if exposed.is_empty() { span } else { exposed.start.min(span.start)..exposed.end.max(span.end) };
+        if std::mem::replace(exposed, hull.clone()) != hull {
+            self.exposed = None;
+        }
+    }
+
+    pub fn give_address(&mut self, resource: Resource) {
+        if self.by_resource.get_mut(&resource).is_some_and(|one| !std::mem::replace(&mut one.has_address, true)) {
+            self.exposed = None;
+        }
+    }
+
+    /// For when shaders that store through addresses first appear.
+    pub fn outdate_exposed(&mut self) {
+        self.exposed = None;
+    }
+
+    /// The bytes that only tiled images use.
+    pub fn opaque(&mut self) -> &Ranges {
+        let spans = |is_opaque| {
+            self.by_resource.values().filter(move |one| one.is_opaque == is_opaque).map(|one| one.span.clone())
+        };
+        self.opaque.get_or_insert_with(|| match self.opaque_count {
+            0 => Ranges::default(),
+            _ => Ranges::from_iter(spans(true)).minus(&spans(false).collect()),
+        })
+    }
+
+    /// The bytes that shaders and attachments can write with no command naming them.
+    pub fn exposed(&mut self, through_addresses: bool) -> &Ranges {
+        let reach =
+            |one: &Resident| if one.has_address && through_addresses { one.span.clone() } else { one.exposed.clone() };
+        self.exposed
+            .get_or_insert_with(|| self.by_resource.values().map(reach).filter(|span| !span.is_empty()).collect())
+    }
+}

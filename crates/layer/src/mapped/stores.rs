@@ -1,0 +1,98 @@
+//! Finds out whether a shader can write to memory at all. Most that draw cannot, so the storage buffers which they
+//! read need no watching for the GPU's writes.
+
+use rustc_hash::FxHashMap;
+
+const HEADER_WORDS: usize = 5;
+const OP_ENTRY_POINT: u32 = 15;
+const OP_TYPE_POINTER: u32 = 32;
+const OP_TYPE_UNTYPED_POINTER: u32 = 4417;
+const UNIFORM: u32 = 2;
+const IMAGE: u32 = 11;
+const STORAGE_BUFFER: u32 = 12;
+const PHYSICAL_STORAGE_BUFFER: u32 = 5349;
+
+/// What the shaders made so far can do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stores {
+    pub when_rendering: bool,
+    pub when_dispatching: bool,
+    pub through_addresses: bool,
+}
+
+impl Stores {
+    /// It errs towards finding a store.
+    pub fn of(code: &[u32]) -> Self {
+        // The storage classes of the pointer types and the pointers that can reach a buffer or an image.
+        let (mut types, mut pointers) = (FxHashMap::default(), FxHashMap::default());
+        let (mut renders, mut dispatches, mut stores, mut through_addresses) = (false, false, false, false);
+        let mut rest = code.get(HEADER_WORDS..).unwrap_or_default();
+        while let Some((words, after)) =
+            rest.first().and_then(|first| rest.split_at_checked((first >> 16).max(1) as usize))
+        {
+            rest = after;
+            let word = |index: usize| words.get(index).copied().unwrap_or(0);
+            let written = match words[0] & 0xffff {
+                OP_ENTRY_POINT => {
+                    // The compute model and those of ray tracing.
+                    *if matches!(word(1), 5 | 5313..=5318) { &mut dispatches } else { &mut renders } = true;
+                    None
+                }
+                OP_TYPE_POINTER | OP_TYPE_UNTYPED_POINTER => {
+                    if matches!(word(2), UNIFORM | IMAGE | STORAGE_BUFFER | PHYSICAL_STORAGE_BUFFER) {
+                        types.insert(word(1), word(2));
+                    }
+                    None
+                }
+                // OpImageWrite.
+                99 => Some(IMAGE),
+                // Stores and copies, plain, atomic and cooperative, name their target first.
+                62..=64 | 228 | 319 | 4458 | 5303 | 5360 | 5368 => pointers.get(&word(1)).copied(),
+                // Atomics that also return a value.
+                229..=242 | 318 | 5614 | 5615 | 6035 => pointers.get(&word(3)).copied(),
+                _ => {
+                    pointers.extend(types.get(&word(1)).map(|class| (word(2), *class)));
+                    None
+                }
+            };
+            stores |= written.is_some();
+            through_addresses |= written == Some(PHYSICAL_STORAGE_BUFFER);
+        }
+        Self { when_rendering: stores && renders, when_dispatching: stores && dispatches, through_addresses }
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            when_rendering: self.when_rendering || other.when_rendering,
+            when_dispatching: self.when_dispatching || other.when_dispatching,
+            through_addresses: self.through_addresses || other.through_addresses,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A module of one execution model that stores through an access chain into a variable of this class.
+    fn storing_to(model: u32, class: u32) -> Stores {
+        let instructions: [&[u32]; 5] = [
+            &[OP_ENTRY_POINT, model, 1],
+            &[OP_TYPE_POINTER, 2, class, 9],
+            &[59, 2, 3, class],
+            &[65, 2, 4, 3],
+            &[62, 4, 8],
+        ];
+        let encoded = instructions.map(|words| [&[words[0] | (words.len() as u32) << 16], &words[1..]].concat());
+        Stores::of(&[vec![0; HEADER_WORDS], encoded.concat()].concat())
+    }
+
+    #[test]
+    fn only_stores_that_reach_memory_count() {
+        let (fragment, compute, output) = (4, 5, 3);
+        assert_eq!(storing_to(fragment, output), Stores::default());
+        assert_eq!(storing_to(fragment, STORAGE_BUFFER), Stores { when_rendering: true, ..Stores::default() });
+        let by_address = Stores { when_rendering: false, when_dispatching: true, through_addresses: true };
+        assert_eq!(storing_to(compute, PHYSICAL_STORAGE_BUFFER), by_address);
+    }
+}

@@ -1,0 +1,138 @@
+//! What the layer must remember of a device's objects to store later calls and to read pictures.
+
+use std::ffi::c_void;
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+use vkreel_codec::{Arena, Context, SubpassAttachments, expand_template};
+use vkreel_schema::format_info;
+use vulkanalia::vk;
+
+use crate::device::Device;
+use crate::support::read;
+
+#[derive(Default)]
+pub struct Objects {
+    pub images: FxHashMap<vk::Image, ImageInfo>,
+    pub swapchains: FxHashMap<vk::SwapchainKHR, Swapchain>,
+    pub render_passes: Immutables<vk::RenderPass, Vec<SubpassAttachments>>,
+    pub templates: Immutables<vk::DescriptorUpdateTemplate, Vec<vk::DescriptorUpdateTemplateEntry>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct ImageInfo {
+    pub format: vk::Format,
+    pub extent: vk::Extent3D,
+    pub layers: u32,
+    pub samples: vk::SampleCountFlags,
+    /// As the image was really made.
+    pub usage: vk::ImageUsageFlags,
+}
+
+pub struct Swapchain {
+    pub info: ImageInfo,
+    pub images: Vec<vk::Image>,
+    pub acquired: u32,
+}
+
+/// Objects that never change, so that a driver may give equal ones the same handle.
+pub struct Immutables<K, V>(FxHashMap<K, (usize, V)>);
+
+impl<K, V> Default for Immutables<K, V> {
+    fn default() -> Self {
+        Self(FxHashMap::default())
+    }
+}
+
+impl<K: Hash + Eq, V> Immutables<K, V> {
+    pub fn insert(&mut self, handle: K, value: V) {
+        self.0.entry(handle).or_insert((0, value)).0 += 1;
+    }
+
+    pub fn get(&self, handle: &K) -> Option<&V> {
+        self.0.get(handle).map(|entry| &entry.1)
+    }
+
+    pub fn remove(&mut self, handle: &K) {
+        match self.0.get_mut(handle) {
+            Some((count @ 2.., _)) => *count -= 1,
+            _ => drop(self.0.remove(handle)),
+        }
+    }
+}
+
+impl ImageInfo {
+    /// The bytes that a copy of a region takes in a buffer or in host memory.
+    pub fn copy_size(
+        &self,
+        subresource: &vk::ImageSubresourceLayers,
+        extent: vk::Extent3D,
+        pitch: [u32; 2],
+    ) -> Option<u64> {
+        let layers = subresource.layer_count.min(self.layers.saturating_sub(subresource.base_array_layer));
+        Some(format_info(self.format)?.copy_size(subresource.aspect_mask, extent, layers, pitch))
+    }
+}
+
+impl Context for Device {
+    fn is_secondary(&self) -> bool {
+        false
+    }
+
+    fn subpass_attachments(&self, render_pass: vk::RenderPass, subpass: u32) -> SubpassAttachments {
+        let objects = read(&self.objects);
+        objects
+            .render_passes
+            .get(&render_pass)
+            .and_then(|subpasses| subpasses.get(subpass as usize))
+            .copied()
+            .unwrap_or_default()
+    }
+
+    unsafe fn template_writes<'a>(
+        &self,
+        template: vk::DescriptorUpdateTemplate,
+        data: *const c_void,
+        arena: &'a Arena,
+    ) -> &'a [vk::WriteDescriptorSet] {
+        // SAFETY: The data is what a call with this template was given.
+        read(&self.objects)
+            .templates
+            .get(&template)
+            .map_or(&[], |entries| unsafe { expand_template(entries, data, arena) })
+    }
+
+    unsafe fn host_copy_size(&self, info: &vk::CopyMemoryToImageInfo, region: &vk::MemoryToImageCopy) -> usize {
+        if !info.flags.contains(vk::HostImageCopyFlags::MEMCPY) {
+            let pitch = [region.memory_row_length, region.memory_image_height];
+            let image = read(&self.objects).images.get(&info.dst_image).copied();
+            let size = image.and_then(|image| image.copy_size(&region.image_subresource, region.image_extent, pitch));
+            return size.unwrap_or(0) as usize;
+        }
+        // The bytes are in the driver's own layout, whose size only it knows.
+        let layers = region.image_subresource;
+        let image_subresource = vk::ImageSubresource {
+            aspect_mask: layers.aspect_mask,
+            mip_level: layers.mip_level,
+            array_layer: layers.base_array_layer,
+        };
+        let subresource = vk::ImageSubresource2 { image_subresource, ..Default::default() };
+        let mut size = vk::SubresourceHostMemcpySize::default();
+        let mut layout = vk::SubresourceLayout2 { next: (&raw mut size).cast(), ..Default::default() };
+        // SAFETY: The image is live, and the query writes into locals.
+        unsafe {
+            self.dispatch.call(vkreel_schema::args::GetImageSubresourceLayout2 {
+                device: self.handle,
+                image: info.dst_image,
+                subresource: &raw const subresource,
+                layout: &raw mut layout,
+            })
+        };
+        let all_layers = read(&self.objects).images.get(&info.dst_image).map_or(1, |image| image.layers);
+        size.size as usize * layers.layer_count.min(all_layers.saturating_sub(layers.base_array_layer)) as usize
+    }
+
+    fn unknown_struct(&self, s_type: vk::StructureType) {
+        self.session.unknown_struct(s_type);
+    }
+}

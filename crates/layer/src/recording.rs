@@ -1,0 +1,245 @@
+//! Command buffers. Each has its own list of encoded commands, which only the thread that records it touches.
+
+use std::cell::UnsafeCell;
+use std::collections::{BTreeSet, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicPtr, AtomicUsize};
+use std::sync::{Arc, LazyLock, RwLock};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_codec::records::{Body, Recording};
+use vkreel_codec::{Context, Recordable};
+use vkreel_schema::{Command, EntryPoint, Returned};
+use vulkanalia::vk::{self, Handle};
+
+use crate::device::Device;
+use crate::effects::{self, Effects};
+use crate::support::{lock, read, write};
+
+const CACHE_BITS: u32 = 14;
+
+/// Finds a command buffer's slot with no lock. An entry may be stale, which its handle shows.
+static CACHE: [AtomicPtr<Slot>; 1 << CACHE_BITS] = [const { AtomicPtr::new(std::ptr::null_mut()) }; _];
+static SLOTS: LazyLock<RwLock<Slots>> = LazyLock::new(RwLock::default);
+
+#[derive(Default)]
+struct Slots {
+    by_handle: FxHashMap<vk::CommandBuffer, &'static Slot>,
+    by_pool: FxHashMap<(vk::Device, vk::CommandPool), FxHashSet<vk::CommandBuffer>>,
+    spare: Vec<&'static Slot>,
+}
+
+/// Slots are reused but never freed, so a stale pointer to one may be followed. The alignment keeps threads that
+/// record side by side out of each other's cache lines.
+#[repr(align(128))]
+struct Slot {
+    handle: AtomicUsize,
+    buffer: UnsafeCell<Option<CommandBuffer>>,
+}
+
+// SAFETY: Vulkan makes the program synchronise all use of a command buffer and of its pool.
+unsafe impl Sync for Slot {}
+
+pub struct CommandBuffer {
+    list: Vec<u8>,
+    pub device: Arc<Device>,
+    pub effects: Effects,
+    is_secondary: bool,
+    /// While it is being recorded.
+    ticket: Option<u64>,
+}
+
+/// The context of `vkBeginCommandBuffer` on a secondary command buffer.
+struct Secondary<'a>(&'a Device);
+
+impl Context for Secondary<'_> {
+    fn unknown_struct(&self, s_type: vk::StructureType) {
+        self.0.unknown_struct(s_type);
+    }
+}
+
+#[inline(always)]
+fn cache_entry(handle: vk::CommandBuffer) -> &'static AtomicPtr<Slot> {
+    &CACHE[handle.as_raw().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (usize::BITS - CACHE_BITS)]
+}
+
+#[inline(always)]
+fn slot(handle: vk::CommandBuffer) -> Option<&'static Slot> {
+    // SAFETY: Slots are never freed.
+    let cached = unsafe { cache_entry(handle).load(Acquire).as_ref() };
+    cached.filter(|slot| slot.handle.load(Relaxed) == handle.as_raw()).or_else(|| slot_by_lock(handle))
+}
+
+#[cold]
+fn slot_by_lock(handle: vk::CommandBuffer) -> Option<&'static Slot> {
+    let slot = *read(&SLOTS).by_handle.get(&handle)?;
+    cache_entry(handle).store(std::ptr::from_ref(slot).cast_mut(), Release);
+    Some(slot)
+}
+
+/// What a command buffer does when it runs.
+///
+/// # Safety
+/// It is not being recorded or freed during `'a`.
+pub unsafe fn effects_of<'a>(handle: vk::CommandBuffer) -> Option<&'a Effects> {
+    // SAFETY: Nothing changes it meanwhile.
+    unsafe { (*slot(handle)?.buffer.get()).as_ref().map(|buffer| &buffer.effects) }
+}
+
+/// Records a command and passes it on. For the hot commands, all that is not needed here folds away.
+///
+/// # Safety
+/// The arguments are valid, and `entry` is a name of their command.
+#[inline(always)]
+pub unsafe fn intercept<A: Recordable>(handle: vk::CommandBuffer, entry: EntryPoint, args: A) -> A::Output {
+    let failure = || A::Output::from_bits(vk::Result::ERROR_UNKNOWN.to_bits());
+    // SAFETY: The calling thread has the command buffer to itself, and the caller vouches for the arguments.
+    unsafe {
+        let Some(buffer) = slot(handle).and_then(|slot| (*slot.buffer.get()).as_mut()) else { return failure() };
+        if A::COMMAND == Command::BeginCommandBuffer {
+            buffer.begin();
+        }
+        if A::COMMAND == Command::BeginCommandBuffer && buffer.is_secondary {
+            args.append_to(&mut buffer.list, entry, &Secondary(&buffer.device));
+        } else {
+            args.append_to(&mut buffer.list, entry, &*buffer.device);
+        }
+        if const { effects::is_observed(A::COMMAND) } {
+            buffer.observe(A::COMMAND, std::ptr::from_ref(&args).cast());
+        }
+        if A::COMMAND == Command::EndCommandBuffer {
+            buffer.end(handle);
+        }
+        buffer.device.dispatch.get(entry).map_or_else(failure, |next| args.call(next))
+    }
+}
+
+impl CommandBuffer {
+    fn begin(&mut self) {
+        self.reset();
+        self.ticket = Some(lock(&self.device.open_recordings).open());
+    }
+
+    fn end(&mut self, handle: vk::CommandBuffer) {
+        // The recorder counts the commands as it gives them ids.
+        let body = Body::Recording(Recording { command_buffer: handle.as_raw() as u64, count: 0, list: &[] });
+        self.device.session.send_with_tail(&self.device.origin(), &body, &[&self.list]);
+        self.close();
+    }
+
+    fn reset(&mut self) {
+        self.close();
+        self.effects.clear();
+    }
+
+    fn close(&mut self) {
+        self.list.clear();
+        if let Some(ticket) = self.ticket.take() {
+            let due = lock(&self.device.open_recordings).close(ticket);
+            due.into_iter().for_each(|destroy| destroy(&self.device));
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn observe(&mut self, command: Command, args: *const u8) {
+        // SAFETY: The caller passes this command's arguments.
+        let observe = || unsafe { self.effects.observe(&self.device, command, args) };
+        if catch_unwind(AssertUnwindSafe(observe)).is_err() {
+            self.device.session.limitation(format!("vkreel failed while it captured {}", command.name()));
+        }
+    }
+}
+
+pub fn allocate(device: &Arc<Device>, info: &vk::CommandBufferAllocateInfo, handles: &[vk::CommandBuffer]) {
+    let mut slots = write(&SLOTS);
+    for handle in handles {
+        let fresh = || &*Box::leak(Box::new(Slot { handle: AtomicUsize::new(0), buffer: UnsafeCell::new(None) }));
+        let slot = slots.spare.pop().unwrap_or_else(fresh);
+        let is_secondary = info.level == vk::CommandBufferLevel::SECONDARY;
+        let buffer = CommandBuffer {
+            list: Vec::new(),
+            device: device.clone(),
+            effects: Effects::default(),
+            is_secondary,
+            ticket: None,
+        };
+        // SAFETY: No handle leads to a spare slot.
+        unsafe { *slot.buffer.get() = Some(buffer) };
+        slot.handle.store(handle.as_raw(), Release);
+        slots.by_handle.insert(*handle, slot);
+    }
+    slots.by_pool.entry((device.handle, info.command_pool)).or_default().extend(handles);
+}
+
+/// The pools that have had command buffers.
+pub fn pools(device: &Device) -> Vec<vk::CommandPool> {
+    read(&SLOTS).by_pool.keys().filter(|key| key.0 == device.handle).map(|key| key.1).collect()
+}
+
+pub fn in_pool(device: &Device, pool: vk::CommandPool) -> Vec<vk::CommandBuffer> {
+    read(&SLOTS).by_pool.get(&(device.handle, pool)).into_iter().flatten().copied().collect()
+}
+
+/// # Safety
+/// The program is resetting these command buffers.
+pub unsafe fn reset(handles: &[vk::CommandBuffer]) {
+    for slot in handles.iter().filter_map(|handle| slot(*handle)) {
+        // SAFETY: The calling thread has them to itself.
+        unsafe { (*slot.buffer.get()).iter_mut().for_each(CommandBuffer::reset) };
+    }
+}
+
+/// # Safety
+/// The program is freeing these command buffers of this pool.
+pub unsafe fn free(device: &Device, pool: vk::CommandPool, handles: &[vk::CommandBuffer]) {
+    let handles: Vec<_> = handles.iter().copied().filter(|handle| !handle.is_null()).collect();
+    // SAFETY: The calling thread has them to itself.
+    unsafe { reset(&handles) };
+    let (mut slots, key) = (write(&SLOTS), (device.handle, pool));
+    for handle in &handles {
+        let Some(slot) = slots.by_handle.remove(handle) else { continue };
+        slot.handle.store(0, Release);
+        // SAFETY: As above.
+        unsafe { *slot.buffer.get() = None };
+        slots.spare.push(slot);
+        slots.by_pool.entry(key).or_default().remove(handle);
+    }
+    if slots.by_pool.get(&key).is_some_and(FxHashSet::is_empty) {
+        slots.by_pool.remove(&key);
+    }
+}
+
+pub type Destruction = Box<dyn FnOnce(&Device) + Send>;
+
+/// A recording is stored where it ends, but a layout or a template that it used may be destroyed before that. Such a
+/// destruction waits here for the recordings that were open at the time.
+#[derive(Default)]
+pub struct OpenRecordings {
+    next_ticket: u64,
+    open: BTreeSet<u64>,
+    waiting: VecDeque<(u64, Destruction)>,
+}
+
+impl OpenRecordings {
+    pub fn is_empty(&self) -> bool {
+        self.open.is_empty()
+    }
+
+    pub fn postpone(&mut self, destruction: Destruction) {
+        self.waiting.push_back((self.next_ticket, destruction));
+    }
+
+    fn open(&mut self) -> u64 {
+        self.open.insert(self.next_ticket);
+        self.next_ticket += 1;
+        self.next_ticket - 1
+    }
+
+    fn close(&mut self, ticket: u64) -> Vec<Destruction> {
+        self.open.remove(&ticket);
+        let oldest = self.open.first().copied().unwrap_or(u64::MAX);
+        let due = self.waiting.partition_point(|waiting| waiting.0 <= oldest);
+        self.waiting.drain(..due).map(|waiting| waiting.1).collect()
+    }
+}

@@ -1,0 +1,179 @@
+//! This process's connection to its recorder.
+
+use std::cell::Cell;
+use std::io::{self, Write};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32};
+use std::sync::{Mutex, Once};
+use std::time::Instant;
+
+use rustc_hash::FxHashSet;
+use vkreel_codec::records::{Body, Limitation};
+use vkreel_journal::{Answer, Kind, Origin, Question, RECORDER_VARIABLE, Sender, Settings, Switches};
+
+use crate::frames::Frames;
+use crate::mapped::PageWatcher;
+use crate::support::lock;
+
+/// A thread keeps a scratch buffer of up to this size between calls.
+const KEPT_SCRATCH_SIZE: usize = 1 << 20;
+
+/// Null or a leaked session. A forked child starts again from null.
+static CURRENT: AtomicPtr<Session> = AtomicPtr::new(std::ptr::null_mut());
+
+thread_local! {
+    static THREAD_NUMBER: Cell<u32> = const { Cell::new(0) };
+    static SCRATCH: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
+
+pub struct Session {
+    sender: Sender,
+    pub settings: Settings,
+    pub frames: Frames,
+    /// `None` where the kernel cannot report written pages.
+    pub watcher: Option<PageWatcher>,
+    is_connected: AtomicBool,
+    began: Instant,
+    thread_count: AtomicU32,
+    limitations: Mutex<FxHashSet<String>>,
+}
+
+impl Session {
+    /// Connects on first use. Without a recorder the layer stands aside.
+    pub fn of_process() -> Option<&'static Self> {
+        static CONNECTING: Mutex<()> = Mutex::new(());
+        let _turn = lock(&CONNECTING);
+        Self::current().or_else(|| Self::connect(&std::env::var(RECORDER_VARIABLE).ok()?).ok())
+    }
+
+    pub fn current() -> Option<&'static Self> {
+        // SAFETY: Sessions are never freed.
+        unsafe { CURRENT.load(Acquire).as_ref() }
+    }
+
+    fn connect(name: &str) -> io::Result<&'static Self> {
+        static HANDLERS: Once = Once::new();
+        let (sender, settings) = Sender::connect(name)?;
+        let session = Box::leak(Box::new(Self {
+            sender,
+            watcher: PageWatcher::open(settings.mapped_tracking),
+            settings,
+            frames: Frames::default(),
+            is_connected: AtomicBool::new(true),
+            began: Instant::now(),
+            thread_count: AtomicU32::new(0),
+            limitations: Mutex::default(),
+        }));
+        CURRENT.store(session, Release);
+        // SAFETY: The library is never unloaded, and the handlers use only atomics and `close`.
+        HANDLERS.call_once(|| unsafe {
+            libc::pthread_atfork(None, None, Some(leave_to_parent));
+            libc::atexit(mark_exit);
+        });
+        Ok(session)
+    }
+
+    pub fn switches(&self) -> &Switches {
+        self.sender.switches()
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.is_connected.load(Relaxed)
+    }
+
+    pub fn wants_checksums(&self) -> bool {
+        self.switches().checksums.load(Relaxed) && self.is_connected()
+    }
+
+    /// The calling thread, now. `device` owns the handles that the message will name.
+    pub fn origin(&self, device: u64) -> Origin<'static> {
+        if THREAD_NUMBER.get() == 0 {
+            THREAD_NUMBER.set(self.thread_count.fetch_add(1, Relaxed) + 1);
+        }
+        Origin { thread: THREAD_NUMBER.get(), device, time: self.began.elapsed().as_nanos() as u64, stack: &[] }
+    }
+
+    pub fn send(&self, origin: &Origin, body: &Body) {
+        self.send_with_tail(origin, body, &[]);
+    }
+
+    /// Sends a record whose last field, which `body` leaves empty, is the parts of `tail`. They are copied only once.
+    pub fn send_with_tail(&self, origin: &Origin, body: &Body, tail: &[&[u8]]) {
+        self.send_body(Kind::Record(body.kind()), origin, body, tail);
+    }
+
+    pub fn send_body(&self, kind: Kind, origin: &Origin, body: &Body, tail: &[&[u8]]) {
+        with_scratch(|head| {
+            body.write(head);
+            if let Some(length) = head.last_chunk_mut().filter(|_| !tail.is_empty()) {
+                *length = (tail.iter().map(|part| part.len()).sum::<usize>() as u32).to_le_bytes();
+            }
+            self.send_bytes(kind, origin, head, tail);
+        });
+    }
+
+    pub fn send_bytes(&self, kind: Kind, origin: &Origin, head: &[u8], tail: &[&[u8]]) {
+        if self.is_connected()
+            && let Err(error) = self.sender.send(kind, origin, head, tail)
+        {
+            self.failed(&error);
+        }
+    }
+
+    /// `None` if the recorder has gone.
+    pub fn ask(&self, question: &Question) -> Option<Answer> {
+        let ask = || self.sender.ask(&self.origin(0), question).inspect_err(|error| self.disconnect(error)).ok();
+        self.is_connected().then(ask)?
+    }
+
+    /// Notes, once, something that makes the capture less than exact.
+    pub fn limitation(&self, text: impl Into<String>) {
+        let text = text.into();
+        if self.is_connected() && lock(&self.limitations).insert(text.clone()) {
+            self.send(&self.origin(0), &Body::Limitation(Limitation { text: text.as_bytes() }));
+        }
+    }
+
+    #[cold]
+    fn failed(&self, error: &io::Error) {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            self.disconnect(error)
+        } else {
+            self.limitation(error.to_string())
+        }
+    }
+
+    fn disconnect(&self, error: &io::Error) {
+        if self.is_connected.swap(false, Relaxed) {
+            writeln!(io::stderr(), "vkreel: the capture has stopped, and the program runs on: {error}").ok();
+        }
+    }
+}
+
+/// Lends an empty buffer. Uses may nest, and may come while the thread is being destroyed.
+pub fn with_scratch<R>(work: impl FnOnce(&mut Vec<u8>) -> R) -> R {
+    let mut buffer = SCRATCH.try_with(Cell::take).unwrap_or_default();
+    let result = work(&mut buffer);
+    if buffer.capacity() <= KEPT_SCRATCH_SIZE {
+        buffer.clear();
+        SCRATCH.try_with(|scratch| scratch.set(buffer)).ok();
+    }
+    result
+}
+
+/// A forked child never writes to its parent's journal. If it makes an instance, it gets a session of its own.
+unsafe extern "C" fn leave_to_parent() {
+    if let Some(session) = Session::current() {
+        CURRENT.store(std::ptr::null_mut(), Release);
+        THREAD_NUMBER.set(0);
+        session.is_connected.store(false, Relaxed);
+        // SAFETY: A session that is not connected never uses or closes its socket.
+        unsafe { libc::close(session.sender.descriptor()) };
+    }
+}
+
+extern "C" fn mark_exit() {
+    if let Some(session) = Session::current() {
+        session.sender.mark_exit();
+    }
+}

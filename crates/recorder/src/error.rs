@@ -1,0 +1,18 @@
+use std::io;
+use std::path::PathBuf;
+
+#[derive(Debug, thiserror::Error)]
+pub enum RecorderError {
+    #[error("cannot unpack the capture layer into {} (XDG_CACHE_HOME chooses another place): {cause}", folder.display())]
+    Unpack { folder: PathBuf, cause: io::Error },
+    #[error("cannot start {program}: {cause}")]
+    Start { program: String, cause: io::Error },
+    #[error("{0}")]
+    Usage(String),
+    #[error(transparent)]
+    Format(#[from] vkreel_format::FormatError),
+    #[error("the program's calls arrived damaged: {0}")]
+    Codec(#[from] vkreel_codec::CodecError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}

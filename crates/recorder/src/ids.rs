@@ -1,0 +1,161 @@
+//! Turns the driver's handles into ids. Drivers reuse a value at once, and may give one value to two live objects.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_codec::{CodecError, HandleUse, Role, UNKNOWN_ID, map_call_handles, map_list_handles};
+use vkreel_schema::Command;
+use vulkanalia::vk::ObjectType;
+
+/// A handle's value means something only together with its type and its device, which is 0 above devices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Handle {
+    pub device: u64,
+    pub object_type: ObjectType,
+    pub value: u64,
+}
+
+impl Handle {
+    pub fn new(device: u64, object_type: ObjectType, value: u64) -> Self {
+        let is_above_devices = matches!(
+            object_type,
+            ObjectType::INSTANCE
+                | ObjectType::PHYSICAL_DEVICE
+                | ObjectType::DEVICE
+                | ObjectType::SURFACE_KHR
+                | ObjectType::DISPLAY_KHR
+                | ObjectType::DISPLAY_MODE_KHR
+                | ObjectType::DEBUG_REPORT_CALLBACK_EXT
+                | ObjectType::DEBUG_UTILS_MESSENGER_EXT
+        );
+        Self { device: if is_above_devices { 0 } else { device }, object_type, value }
+    }
+}
+
+#[derive(Default)]
+pub struct Ids {
+    last: u64,
+    by_handle: FxHashMap<Handle, u64>,
+    /// The later objects that share a handle with the one above. They are alike, so uses go to the oldest, which is
+    /// destroyed last.
+    twins: FxHashMap<Handle, Vec<u64>>,
+    /// With the id of the object that takes this one along when it goes, or 0.
+    by_id: FxHashMap<u64, (Handle, u64)>,
+    children: FxHashMap<u64, FxHashSet<u64>>,
+}
+
+/// The type of the object that owns those of a type, where that is not a device.
+fn owner_type(command: Command, object_type: ObjectType) -> Option<ObjectType> {
+    match object_type {
+        ObjectType::DESCRIPTOR_SET => Some(ObjectType::DESCRIPTOR_POOL),
+        ObjectType::COMMAND_BUFFER => Some(ObjectType::COMMAND_POOL),
+        ObjectType::PHYSICAL_DEVICE => Some(ObjectType::INSTANCE),
+        ObjectType::IMAGE if command == Command::GetSwapchainImagesKHR => Some(ObjectType::SWAPCHAIN_KHR),
+        _ => None,
+    }
+}
+
+impl Ids {
+    /// The driver's handle of a live object.
+    pub fn handle(&self, id: u64) -> Option<Handle> {
+        self.by_id.get(&id).map(|entry| entry.0)
+    }
+
+    pub fn id(&self, device: u64, object_type: ObjectType, value: u64) -> u64 {
+        self.by_handle.get(&Handle::new(device, object_type, value)).copied().unwrap_or(UNKNOWN_ID)
+    }
+
+    /// A handle that Vulkan may ignore can be junk.
+    #[inline]
+    fn input(&self, device: u64, used: HandleUse, value: u64) -> u64 {
+        match self.id(device, used.object_type, value) {
+            UNKNOWN_ID if used.is_optional => 0,
+            id => id,
+        }
+    }
+
+    /// Returns the number of commands.
+    pub fn map_list(&self, device: u64, list: &mut [u8]) -> Result<u32, CodecError> {
+        map_list_handles(list, |used, value| self.input(device, used, value))
+    }
+
+    pub fn map_call(&mut self, device: u64, command: Command, args: &mut [u8]) -> Result<(), CodecError> {
+        let mut pool = None;
+        map_call_handles(command, args, |used, value| {
+            let handle = Handle::new(device, used.object_type, value);
+            match used.role {
+                Role::Input => {
+                    let id = self.input(device, used, value);
+                    use ObjectType as Type;
+                    if matches!(
+                        used.object_type,
+                        Type::DESCRIPTOR_POOL | Type::COMMAND_POOL | Type::INSTANCE | Type::SWAPCHAIN_KHR
+                    ) {
+                        pool = Some((used.object_type, id));
+                    }
+                    id
+                }
+                Role::Output => {
+                    let owner = pool.filter(|pool| Some(pool.0) == owner_type(command, used.object_type));
+                    self.output(command, handle, owner.map_or(0, |owner| owner.1))
+                }
+                Role::Destroyed => self.destroy(handle),
+            }
+        })?;
+        if let Some((_, pool)) = pool.filter(|_| command == Command::ResetDescriptorPool) {
+            self.forget_children(pool);
+        }
+        Ok(())
+    }
+
+    fn output(&mut self, command: Command, handle: Handle, owner: u64) -> u64 {
+        let is_made = ["vkCreate", "vkAllocate", "vkRegister"].iter().any(|verb| command.name().starts_with(verb));
+        let known = self.by_handle.get(&handle).copied();
+        if let Some(id) = known.filter(|id| !is_made && self.by_id.get(id).is_some_and(|entry| entry.1 == owner)) {
+            return id;
+        }
+        self.last += 1;
+        match known {
+            Some(_) if is_made && owner == 0 => self.twins.entry(handle).or_default().push(self.last),
+            _ => {
+                // Its owner has given the value to another object, as a retired swapchain does.
+                known.into_iter().for_each(|id| self.forget(id));
+                self.by_handle.insert(handle, self.last);
+            }
+        }
+        self.by_id.insert(self.last, (handle, owner));
+        if owner != 0 {
+            self.children.entry(owner).or_default().insert(self.last);
+        }
+        self.last
+    }
+
+    fn destroy(&mut self, handle: Handle) -> u64 {
+        let twin = self.twins.get_mut(&handle).and_then(Vec::pop);
+        if twin.is_some() && self.twins[&handle].is_empty() {
+            self.twins.remove(&handle);
+        }
+        let id = twin.or(self.by_handle.get(&handle).copied()).unwrap_or(UNKNOWN_ID);
+        self.forget(id);
+        if handle.object_type == ObjectType::DEVICE {
+            self.by_handle.retain(|other, _| other.device != handle.value);
+            self.twins.retain(|other, _| other.device != handle.value);
+            self.by_id.retain(|_, other| other.0.device != handle.value);
+            self.children.retain(|owner, _| self.by_id.contains_key(owner));
+        }
+        id
+    }
+
+    fn forget(&mut self, id: u64) {
+        let Some((handle, owner)) = self.by_id.remove(&id) else { return };
+        if self.by_handle.get(&handle) == Some(&id) {
+            self.by_handle.remove(&handle);
+        }
+        if let Some(siblings) = self.children.get_mut(&owner) {
+            siblings.remove(&id);
+        }
+        self.forget_children(id);
+    }
+
+    fn forget_children(&mut self, owner: u64) {
+        self.children.remove(&owner).into_iter().flatten().for_each(|child| self.forget(child));
+    }
+}

@@ -1,0 +1,236 @@
+//! Turns the journal of one process into a capture.
+
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+use vkreel_codec::CodecError;
+use vkreel_format::{Body, Boundary, FrameEnd, Header, Record, Summary, Writer, is_submit};
+use vkreel_journal::{Answer, Kind, Message, Origin, Question, Received, Receiver, Settings, TargetImage};
+use vkreel_pixels::{Texels, screenshot_path};
+use vkreel_schema::{Returned, Returns};
+use vkreel_state::Tracker;
+use vulkanalia::vk::{self, ObjectType};
+
+use crate::describe::describe;
+use crate::ending::Process;
+use crate::ids::Ids;
+use crate::server::Shared;
+use crate::{Options, RecorderError};
+
+/// The layer wakes the recorder only when much is waiting. Otherwise it looks this often.
+const NAP: Duration = Duration::from_millis(20);
+/// Records reach the file this soon, in case the recorder itself is killed.
+const FLUSH_INTERVAL: Duration = Duration::from_secs(1);
+
+/// What became of one process.
+#[derive(Clone, Debug)]
+pub struct Captured {
+    pub path: PathBuf,
+    pub pid: u32,
+    pub frames: u64,
+    pub summary: Summary,
+    /// What went wrong. After an error in writing, the file is cut off.
+    pub failures: Vec<String>,
+}
+
+struct Session<'a> {
+    options: &'a Options,
+    writer: Writer,
+    ids: Ids,
+    /// Kept only if the layer will ask something that it answers.
+    tracker: Option<Tracker>,
+    /// The call that each thread is inside of, if that call is stored only afterwards.
+    intents: FxHashMap<u32, Record>,
+    frame: u64,
+    has_submit_in_frame: bool,
+    last_time: u64,
+    is_device_lost: bool,
+    screenshot_failure: Option<String>,
+}
+
+/// Records until the process ends. After a failure the journal is dropped, and the process runs on uncaptured.
+pub(crate) fn record(mut journal: Receiver, path: PathBuf, shared: &Shared) -> Captured {
+    let mut captured =
+        Captured { path, pid: journal.pid(), frames: 0, summary: Summary::default(), failures: Vec::new() };
+    if let Err(error) = record_into(&mut journal, &mut captured, shared) {
+        captured.failures.push(error.to_string());
+    }
+    captured
+}
+
+fn record_into(journal: &mut Receiver, captured: &mut Captured, shared: &Shared) -> Result<(), RecorderError> {
+    let (options, process) = (&shared.options, Process::open(captured.pid));
+    let wants_pictures = options.screenshots.is_some();
+    let mut session = Session {
+        options,
+        writer: Writer::create(&captured.path, &describe(captured.pid))?,
+        ids: Ids::default(),
+        tracker: (options.checksums || wants_pictures).then(Tracker::default),
+        intents: FxHashMap::default(),
+        frame: 0,
+        has_submit_in_frame: false,
+        last_time: 0,
+        is_device_lost: false,
+        screenshot_failure: None,
+    };
+    journal.switches().checksums.store(options.checksums, Relaxed);
+    journal.switches().pictures.store(wants_pictures, Relaxed);
+    journal
+        .start(&Settings { frame_per_submit: options.frame_per_submit, mapped_tracking: options.mapped_tracking })?;
+
+    let outcome = session.follow(journal, shared);
+    (captured.frames, captured.summary) = (session.frame, session.writer.summary().clone());
+    captured.failures.extend(session.screenshot_failure.take());
+    let has_ended = outcome?;
+
+    session.write_remainder(has_ended)?;
+    let ended_by = match () {
+        () if session.is_device_lost => "device_lost".to_owned(),
+        () if !has_ended => "unknown".to_owned(),
+        () if journal.has_exited() => "exit".to_owned(),
+        () if captured.summary.devices.is_empty() => "unknown".to_owned(),
+        () => process.ended_by(|| shared.status_of(captured.pid)),
+    };
+    (captured.frames, captured.summary) = (session.frame, session.writer.finish(&ended_by)?);
+    Ok(())
+}
+
+fn header_of<'a>(origin: &Origin<'a>) -> Header<'a> {
+    Header { thread: origin.thread, time: Some(origin.time), stack: origin.stack, event_id: None }
+}
+
+impl Session<'_> {
+    /// Returns whether the process has ended, as against the recorder being told to stop.
+    fn follow(&mut self, journal: &mut Receiver, shared: &Shared) -> Result<bool, RecorderError> {
+        let mut flushed = Instant::now();
+        while !shared.is_stopping() {
+            match journal.receive(NAP)? {
+                Received::Message(message) if message.kind == Kind::Question => {
+                    let answer = self.answer(serde_json::from_slice(message.body).map_err(std::io::Error::from)?);
+                    journal.answer(&answer);
+                }
+                Received::Message(message) => self.take(message)?,
+                Received::Nothing if flushed.elapsed() >= FLUSH_INTERVAL => {
+                    self.writer.flush()?;
+                    flushed = Instant::now();
+                }
+                Received::Nothing => {}
+                Received::End => return Ok(true),
+            }
+        }
+        Ok(false)
+    }
+
+    fn take(&mut self, message: Message) -> Result<(), RecorderError> {
+        let header = header_of(&message.origin);
+        self.last_time = self.last_time.max(message.origin.time);
+        match message.kind {
+            Kind::Record(kind) => {
+                let body = translate(&mut self.ids, message.origin.device, kind, message.body)?;
+                if matches!(body, Body::ApiCall(_)) {
+                    self.intents.remove(&header.thread);
+                }
+                self.write(&header, &body)?;
+            }
+            Kind::Intent(kind) => {
+                let body = translate(&mut self.ids, message.origin.device, kind, message.body)?;
+                self.intents.insert(header.thread, Record::new(&header, &body));
+            }
+            Kind::Picture => {
+                let (picture, texels) = message.picture()?;
+                let format = vk::Format::from_raw(picture.format);
+                if let Some(folder) = &self.options.screenshots
+                    && let Err(error) =
+                        Texels::new(texels, format, vk::ImageAspectFlags::COLOR, picture.width, picture.height)
+                            .and_then(|texels| texels.save_screenshot(&screenshot_path(folder, picture.frame)))
+                {
+                    self.screenshot_failure.get_or_insert(format!("a screenshot was not saved: {error}"));
+                }
+            }
+            Kind::Question => {}
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, header: &Header, body: &Body) -> Result<(), RecorderError> {
+        let device_lost = vk::Result::ERROR_DEVICE_LOST.to_bits();
+        match body {
+            Body::ApiCall(call) => {
+                self.has_submit_in_frame |= is_submit(call.command());
+                self.is_device_lost |= call.returned == device_lost && call.command().info().returns == Returns::Result;
+            }
+            Body::Outcome(outcome) => self.is_device_lost |= outcome.returned == device_lost,
+            Body::FrameEnd(end) => (self.frame, self.has_submit_in_frame) = (end.frame + 1, false),
+            _ => {}
+        }
+        if let Some(tracker) = &mut self.tracker {
+            tracker.apply_body(header, body)?;
+        }
+        Ok(self.writer.write(header, body)?)
+    }
+
+    /// The calls that never returned, and the end of the frame that the last submits make.
+    fn write_remainder(&mut self, has_ended: bool) -> Result<(), RecorderError> {
+        let mut unfinished: Vec<_> = self.intents.drain().map(|(_, record)| record).filter(|_| has_ended).collect();
+        unfinished.sort_by_key(|record| record.header().time);
+        unfinished.iter().try_for_each(|record| self.write(&record.header(), &record.body()))?;
+        if self.has_submit_in_frame {
+            let header = Header { time: Some(self.last_time), ..Header::default() };
+            self.write(&header, &Body::FrameEnd(FrameEnd { frame: self.frame, boundary: Boundary::Trailing }))?;
+        }
+        Ok(())
+    }
+
+    fn answer(&self, question: Question) -> Answer {
+        match question {
+            Question::DefaultTarget => self.default_target().map_or(Answer::Continue, Answer::Target),
+            Question::FrameBegins { .. } => Answer::Continue,
+        }
+    }
+
+    fn default_target(&self) -> Option<TargetImage> {
+        let target = self.tracker.as_ref()?.default_target()?;
+        let (image, queue) = (self.ids.handle(target.image)?, self.ids.handle(target.queue)?.value);
+        let (mip, layer, layout) = (target.mip, target.layer, target.layout.as_raw());
+        Some(TargetImage { device: image.device, queue, image: image.value, mip, layer, layout })
+    }
+}
+
+/// Reads a record's body, with ids in place of the handles of `device`.
+fn translate<'a>(ids: &mut Ids, device: u64, kind: u8, bytes: &'a mut [u8]) -> Result<Body<'a>, CodecError> {
+    fn read(kind: u8, bytes: &[u8]) -> Result<Body<'_>, CodecError> {
+        Body::read(kind, bytes)?.ok_or(CodecError::WrongSelection("a record"))
+    }
+    // Arguments and lists are the last field of their records.
+    let (size, mut count) = (bytes.len(), 0);
+    match read(kind, bytes)? {
+        Body::ApiCall(call) => {
+            let (command, start) = (call.command(), size - call.args.len());
+            ids.map_call(device, command, &mut bytes[start..])?;
+        }
+        Body::Recording(recording) => {
+            let start = size - recording.list.len();
+            count = ids.map_list(device, &mut bytes[start..])?;
+        }
+        _ => {}
+    }
+    let mut body = read(kind, bytes)?;
+    let map = |object_type, value: &mut u64| *value = if *value == 0 { 0 } else { ids.id(device, object_type, *value) };
+    match &mut body {
+        Body::Recording(recording) => {
+            map(ObjectType::COMMAND_BUFFER, &mut recording.command_buffer);
+            recording.count = count;
+        }
+        Body::MemoryWrite(write) => map(ObjectType::DEVICE_MEMORY, &mut write.memory),
+        Body::MemoryHash(hash) => map(ObjectType::DEVICE_MEMORY, &mut hash.memory),
+        Body::ImageProbe(probe) => {
+            map(ObjectType::QUEUE, &mut probe.queue);
+            map(ObjectType::IMAGE, &mut probe.image);
+        }
+        Body::Message(message) => map(ObjectType::COMMAND_BUFFER, &mut message.command_buffer),
+        _ => {}
+    }
+    Ok(body)
+}

@@ -1,11 +1,13 @@
 //! One frame, as queries see it.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use vkreel_format::{Boundary, Reader};
 
+use crate::gpu::Gpu;
+use crate::model::{Event, EventState, FrameModel};
 use crate::{QueryError, Result};
 
 /// How to replay.
@@ -36,10 +38,11 @@ pub struct GpuAccess {
 pub struct Inspector {
     reader: Reader,
     number: u64,
+    model: OnceLock<Result<FrameModel>>,
     /// 0 while none is selected.
     selected_event: AtomicU32,
-    #[allow(dead_code)]
-    access: Option<GpuAccess>,
+    /// `None` in a process that may not load a driver.
+    pub(crate) gpu: Option<Gpu>,
 }
 
 impl Inspector {
@@ -52,7 +55,13 @@ impl Inspector {
             QueryError::Capture(format!("the capture holds no whole frame: {cause}"))
         })?;
         reader.frame_index(number)?;
-        Ok(Self { reader, number, selected_event: AtomicU32::new(0), access })
+        Ok(Self {
+            reader,
+            number,
+            model: OnceLock::new(),
+            selected_event: AtomicU32::new(0),
+            gpu: access.map(Gpu::new),
+        })
     }
 
     pub fn reader(&self) -> &Reader {
@@ -63,6 +72,27 @@ impl Inspector {
         self.number
     }
 
+    pub fn model(&self) -> Result<&FrameModel> {
+        self.model.get_or_init(|| FrameModel::build(&self.reader, self.number)).as_ref().map_err(Clone::clone)
+    }
+
+    /// The event that an argument gives, or else the selected one, or else the frame's last.
+    pub fn event(&self, event_id: Option<u32>) -> Result<&Event> {
+        let model = self.model()?;
+        match (event_id.or(self.selected_event()), model.events().last()) {
+            (None, Some(last)) => Ok(last),
+            (id, _) => model.event(id.unwrap_or(1)),
+        }
+    }
+
+    /// The state at the event that an argument gives, or else at the selected one, or else at the last that runs
+    /// shaders: nothing is bound at the frame's very end.
+    pub fn state(&self, event_id: Option<u32>) -> Result<EventState<'_>> {
+        let model = self.model()?;
+        let last = || model.actions().iter().rfind(|action| action.runs_shaders()).map(|action| action.event.id);
+        model.state(self.event(event_id.or(self.selected_event()).or_else(last))?)
+    }
+
     /// The event that `set_event` chose.
     pub fn selected_event(&self) -> Option<u32> {
         Some(self.selected_event.load(Ordering::Relaxed)).filter(|id| *id != 0)
@@ -70,10 +100,5 @@ impl Inspector {
 
     pub fn select_event(&self, event_id: Option<u32>) {
         self.selected_event.store(event_id.unwrap_or(0), Ordering::Relaxed);
-    }
-
-    /// The validation layer's errors since the last call.
-    pub fn take_validation_errors(&self) -> Vec<String> {
-        Vec::new()
     }
 }

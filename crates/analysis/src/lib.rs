@@ -9,8 +9,11 @@
 //! ```
 
 mod catalogue;
+pub mod contents;
 mod error;
+mod gpu;
 mod inspector;
+pub mod model;
 pub mod queries;
 pub mod values;
 

@@ -13,6 +13,55 @@ macro_rules! groups {
 
 groups! {
     "Session": [
+        OpenCapture,
+        CloseCapture,
+        GetCaptureInfo,
+        GetFrameOverview,
         ListFrames,
+    ]
+    "Events": [
+        ListActions,
+        GetAction,
+        SetEvent,
+        SearchActions,
+        FindDraws,
+        ListEvents,
+        GetEvent,
+        ListMessages,
+        AnalyzeRenderPasses,
+        ListPasses,
+    ]
+    "Pipeline state": [
+        GetPipelineState,
+        GetShaderBindings,
+        GetVertexInputs,
+        GetDrawCallState,
+        DiffDrawCalls,
+        AnalyzeStateChanges,
+    ]
+    "Resources": [
+        ListTextures,
+        ListBuffers,
+        ListResources,
+        GetResource,
+        GetResourceUsage,
+    ]
+    "Contents": [
+        PickPixel,
+        ReadTexturePixels,
+        GetTextureStats,
+        SamplePixelRegion,
+        GetTextureImage,
+        SaveTexture,
+        SaveRenderTarget,
+        ExportDrawTextures,
+        GetBufferData,
+        GetMesh,
+        ExportMesh,
+    ]
+    "Shaders": [
+        DisassembleShader,
+        GetShaderReflection,
+        GetCbufferContents,
     ]
 }

@@ -1,5 +1,44 @@
 //! The queries and their results.
 
+mod action_details;
+mod actions;
+mod bindings;
+mod buffers;
+mod draw_diff;
+mod draw_state;
+mod events;
 mod frames;
+mod image_files;
+mod mesh;
+mod passes;
+mod pipeline;
+mod resources;
+mod session;
+mod shaders;
+mod state_changes;
+mod statistics;
+mod texels;
 
+pub use action_details::*;
+pub use actions::*;
+pub use bindings::*;
+pub use buffers::*;
+pub use draw_diff::*;
+pub use draw_state::*;
+pub use events::*;
 pub use frames::*;
+pub use image_files::*;
+pub use mesh::*;
+pub use passes::*;
+pub use pipeline::*;
+pub use resources::*;
+pub use session::*;
+pub use shaders::*;
+pub use state_changes::*;
+pub use statistics::*;
+pub use texels::*;
+
+/// The items that a query's `start` and `limit` leave.
+fn page<T>(items: impl Iterator<Item = T>, start: Option<usize>, limit: Option<usize>) -> impl Iterator<Item = T> {
+    items.skip(start.unwrap_or(0)).take(limit.unwrap_or(usize::MAX))
+}

@@ -1,0 +1,140 @@
+//! The descriptors that are bound at an event.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use vkreel_state::{Descriptor, DescriptorSet, DescriptorValue};
+use vulkanalia::vk;
+
+use super::bound::{BoundSet, is_dynamic};
+use super::{BindPoint, EventState};
+use crate::values::Named;
+
+/// One element of a binding. Only the keys that fit its type are there.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct BoundDescriptor {
+    pub element: u32,
+    /// The image, buffer or acceleration structure; null for a sampler alone and for a null descriptor.
+    pub resource_id: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub view_id: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sampler_id: Option<u64>,
+    /// The view's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub format: Option<Named<vk::Format>>,
+    /// Of the view's first mip level.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<[u32; 2]>,
+    /// The first mip level, and their number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mips: Option<[u32; 2]>,
+    /// The first layer, and their number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layers: Option<[u32; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layout: Option<Named<vk::ImageLayout>>,
+    /// With the dynamic offset added.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub byte_offset: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub byte_size: Option<u64>,
+}
+
+/// Where a set lies in a descriptor buffer. Its descriptors are the driver's own bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct DescriptorBufferPlace {
+    pub resource_id: u64,
+    pub byte_offset: u64,
+}
+
+impl EventState<'_> {
+    fn bound_set(&self, point: BindPoint, set: u32) -> Option<&BoundSet> {
+        self.bound.programs[point as usize].sets.get(set as usize)
+    }
+
+    /// What a bound or pushed set held when the event was submitted.
+    pub fn descriptor_set(&self, point: BindPoint, set: u32) -> Option<&DescriptorSet> {
+        match self.bound_set(point, set)? {
+            BoundSet::Allocated { id, .. } => self.model.objects.descriptor_set(*id, self.event.position),
+            BoundSet::Pushed(pushed) => Some(pushed),
+            _ => None,
+        }
+    }
+
+    /// The id of a bound set. A pushed one has none.
+    pub fn descriptor_set_id(&self, point: BindPoint, set: u32) -> Option<u64> {
+        match self.bound_set(point, set)? {
+            BoundSet::Allocated { id, .. } => Some(*id).filter(|id| *id != 0),
+            _ => None,
+        }
+    }
+
+    pub fn descriptor_buffer(&self, point: BindPoint, set: u32) -> Option<DescriptorBufferPlace> {
+        let BoundSet::InBuffer { index, offset } = self.bound_set(point, set)? else { return None };
+        let address = self.bound.descriptor_buffer_addresses.get(*index as usize)?.checked_add(*offset)?;
+        let (resource_id, byte_offset) = self.model.objects.buffer_at(address)?;
+        Some(DescriptorBufferPlace { resource_id, byte_offset })
+    }
+
+    /// The elements of a binding that hold something, in order. An inline uniform block has none.
+    pub fn descriptors(&self, point: BindPoint, set: u32, binding: u32) -> impl Iterator<Item = BoundDescriptor> {
+        let contents =
+            self.descriptor_set(point, set).and_then(|contents| Some((contents, contents.described(binding)?)));
+        contents.into_iter().flat_map(move |(contents, described)| {
+            let earlier = contents.bindings.iter().filter(|other| other.number < binding && is_dynamic(other));
+            let dynamic_offsets = match self.bound_set(point, set) {
+                Some(BoundSet::Allocated { dynamic_offsets, .. }) if is_dynamic(described) => {
+                    dynamic_offsets.get(earlier.map(|other| other.count as usize).sum()..).unwrap_or_default()
+                }
+                _ => &[],
+            };
+            // An immutable sampler is there without a write.
+            let immutable = described.immutable_samplers.len() as u32;
+            let written =
+                contents.binding(binding).map(|(element, _)| element).filter(move |element| *element >= immutable);
+            (0..immutable).chain(written).filter_map(move |element| {
+                let dynamic_offset = dynamic_offsets.get(element as usize).copied().unwrap_or(0);
+                self.describe(element, contents.get(binding, element)?, dynamic_offset)
+            })
+        })
+    }
+
+    fn describe(&self, element: u32, descriptor: Descriptor, dynamic_offset: u32) -> Option<BoundDescriptor> {
+        let objects = &self.model.objects;
+        let present = |id: u64| (id != 0).then_some(id);
+        let mut bound = BoundDescriptor { element, ..BoundDescriptor::default() };
+        match descriptor.value {
+            DescriptorValue::Image { view, sampler, layout } => {
+                (bound.view_id, bound.sampler_id) = (present(view), present(sampler));
+                if let Some(view) = objects.image_view(view) {
+                    let extent = objects.image(view.image).map(|image| image.mip_extent(view.range.base_mip_level));
+                    bound.resource_id = Some(view.image);
+                    (bound.format, bound.layout) = (Some(Named(view.format)), Some(Named(layout)));
+                    bound.size = extent.map(|extent| [extent.width, extent.height]);
+                    bound.mips = Some([view.range.base_mip_level, view.range.level_count]);
+                    bound.layers = Some([view.range.base_array_layer, view.range.layer_count]);
+                }
+            }
+            DescriptorValue::Buffer { buffer, offset, range } => {
+                let room = objects.buffer(buffer).map_or(0, |buffer| buffer.size.saturating_sub(offset));
+                bound.resource_id = present(buffer);
+                bound.byte_offset = Some(offset.saturating_add(dynamic_offset.into()));
+                bound.byte_size = Some(range.min(room));
+            }
+            DescriptorValue::TexelView(view) => {
+                bound.view_id = present(view);
+                if let Some(view) = objects.buffer_view(view) {
+                    (bound.resource_id, bound.format) = (Some(view.buffer), Some(Named(view.format)));
+                    (bound.byte_offset, bound.byte_size) = (Some(view.offset), Some(view.range));
+                }
+            }
+            DescriptorValue::AccelerationStructure(structure) => bound.resource_id = present(structure),
+            DescriptorValue::InlineWord(_) => return None,
+        }
+        bound.name = bound.resource_id.map(|id| objects.name(id));
+        Some(bound)
+    }
+}

@@ -1,0 +1,205 @@
+//! The state of the fixed functions, whether a pipeline or a command set it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use vulkanalia::vk;
+
+use crate::values::{Flags, Named, Real};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FixedState {
+    pub vertex_bindings: Vec<VertexBinding>,
+    pub vertex_attributes: Vec<VertexAttribute>,
+    pub topology: Named<vk::PrimitiveTopology>,
+    pub primitive_restart: bool,
+    pub patch_control_points: u32,
+    pub viewports: Vec<Viewport>,
+    pub scissors: Vec<Rectangle>,
+    pub rasterizer: Rasterizer,
+    pub multisample: Multisample,
+    pub depth: DepthState,
+    pub stencil: StencilState,
+    pub color_blend: ColorBlend,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VertexBinding {
+    pub binding: u32,
+    pub stride: u32,
+    pub per_instance: bool,
+    pub divisor: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VertexAttribute {
+    pub location: u32,
+    pub binding: u32,
+    pub format: vk::Format,
+    pub offset: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Viewport {
+    pub x: Real,
+    pub y: Real,
+    pub width: Real,
+    /// Negative where the picture is flipped.
+    pub height: Real,
+    pub min_depth: Real,
+    pub max_depth: Real,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Rectangle {
+    pub x: i32,
+    pub y: i32,
+    pub width: u32,
+    pub height: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Rasterizer {
+    pub fill_mode: Named<vk::PolygonMode>,
+    pub cull_mode: Named<vk::CullModeFlags>,
+    pub front_ccw: bool,
+    /// Whether primitives are thrown away before they are rasterised.
+    pub discard: bool,
+    pub depth_clamp: bool,
+    /// Null where it is the opposite of `depth_clamp`.
+    pub depth_clip: Option<bool>,
+    /// Whether depth in clip space runs from -1 to 1, as in OpenGL.
+    pub depth_negative_one_to_one: bool,
+    pub depth_bias_enable: bool,
+    pub depth_bias: Real,
+    pub depth_bias_clamp: Real,
+    pub depth_bias_slope: Real,
+    pub line_width: Real,
+    pub line_mode: Named<vk::LineRasterizationMode>,
+    pub line_stipple: bool,
+    pub conservative: Named<vk::ConservativeRasterizationModeEXT>,
+    pub provoking_vertex_last: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Multisample {
+    pub samples: u32,
+    /// Of the first 32 samples.
+    pub sample_mask: u32,
+    pub sample_shading: bool,
+    pub min_sample_shading: Real,
+    pub alpha_to_coverage: bool,
+    pub alpha_to_one: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct DepthState {
+    pub depth_enable: bool,
+    pub depth_function: Named<vk::CompareOp>,
+    /// Depth is written only where the test is enabled too.
+    pub depth_write_mask: bool,
+    pub bounds_enable: bool,
+    pub bounds: [Real; 2],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct StencilState {
+    pub stencil_enable: bool,
+    pub front: StencilFace,
+    pub back: StencilFace,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct StencilFace {
+    pub function: Named<vk::CompareOp>,
+    pub fail_op: Named<vk::StencilOp>,
+    pub pass_op: Named<vk::StencilOp>,
+    pub depth_fail_op: Named<vk::StencilOp>,
+    pub compare_mask: u32,
+    pub write_mask: u32,
+    pub reference: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ColorBlend {
+    pub blend_factor: [Real; 4],
+    pub logic_op_enable: bool,
+    pub logic_op: Named<vk::LogicOp>,
+    /// One for each colour slot.
+    pub blends: Vec<Blend>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Blend {
+    pub enabled: bool,
+    pub write_mask: Flags<vk::ColorComponentFlags>,
+    /// `VK_EXT_color_write_enable` has switched the attachment off, whatever its mask.
+    pub writes_disabled: bool,
+    pub color: BlendEquation,
+    pub alpha: BlendEquation,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct BlendEquation {
+    pub source: Named<vk::BlendFactor>,
+    pub destination: Named<vk::BlendFactor>,
+    pub operation: Named<vk::BlendOp>,
+}
+
+impl Default for Multisample {
+    fn default() -> Self {
+        Self {
+            samples: 1,
+            sample_mask: u32::MAX,
+            sample_shading: false,
+            min_sample_shading: Real(0.0),
+            alpha_to_coverage: false,
+            alpha_to_one: false,
+        }
+    }
+}
+
+impl From<vk::Viewport> for Viewport {
+    fn from(viewport: vk::Viewport) -> Self {
+        let vk::Viewport { x, y, width, height, min_depth, max_depth } = viewport;
+        let [x, y, width, height, min_depth, max_depth] = [x, y, width, height, min_depth, max_depth].map(Real::from);
+        Self { x, y, width, height, min_depth, max_depth }
+    }
+}
+
+impl From<vk::Rect2D> for Rectangle {
+    fn from(vk::Rect2D { offset, extent }: vk::Rect2D) -> Self {
+        Self { x: offset.x, y: offset.y, width: extent.width, height: extent.height }
+    }
+}
+
+impl From<vk::StencilOpState> for StencilFace {
+    fn from(face: vk::StencilOpState) -> Self {
+        let vk::StencilOpState { compare_mask, write_mask, reference, .. } = face;
+        let [fail_op, pass_op, depth_fail_op] = [face.fail_op, face.pass_op, face.depth_fail_op].map(Named);
+        Self { function: Named(face.compare_op), fail_op, pass_op, depth_fail_op, compare_mask, write_mask, reference }
+    }
+}
+
+impl BlendEquation {
+    pub(super) fn new(source: vk::BlendFactor, destination: vk::BlendFactor, operation: vk::BlendOp) -> Self {
+        Self { source: Named(source), destination: Named(destination), operation: Named(operation) }
+    }
+
+    /// Such as `src * SRC_ALPHA + dst * ONE_MINUS_SRC_ALPHA`.
+    pub fn formula(&self) -> String {
+        let (source, destination) = (format!("src * {}", self.source), format!("dst * {}", self.destination));
+        match *self.operation {
+            vk::BlendOp::ADD => format!("{source} + {destination}"),
+            vk::BlendOp::SUBTRACT => format!("{source} - {destination}"),
+            vk::BlendOp::REVERSE_SUBTRACT => format!("{destination} - {source}"),
+            _ => format!("{}(src, dst)", self.operation),
+        }
+    }
+}
+
+impl Blend {
+    /// Whether any channel is written.
+    pub fn writes(&self) -> bool {
+        !self.writes_disabled && !self.write_mask.is_empty()
+    }
+}

@@ -1,0 +1,134 @@
+//! Shaders, from a module, from a pipeline's own create info, or from a shader object.
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+use vkreel_codec::{Arena, Ref};
+use vkreel_schema::args;
+use vkreel_shader::{Module, Reflection, Stage};
+use vkreel_state::id;
+use vulkanalia::vk;
+
+use super::{FrameModel, lock};
+use crate::{QueryError, Result};
+
+/// One entry point of some code, with its specialisation.
+#[derive(Debug)]
+pub struct Shader {
+    pub stage: Stage,
+    /// The module or shader object or, for code that is given in a pipeline's create info, that pipeline.
+    pub id: u64,
+    pub entry_point: String,
+    /// Each constant's id and bytes.
+    pub specialization: Vec<(u32, Vec<u8>)>,
+    /// The XXH3-64 of the SPIR-V.
+    pub hash: u64,
+    /// Empty if the capture holds no SPIR-V for it.
+    code: Arc<[u8]>,
+    reflection: OnceLock<Result<Reflection>>,
+}
+
+/// An id and, where one create info gives several stages their own code, the stage's index.
+type CodeKey = (u64, usize);
+type ShaderKey = (CodeKey, Stage, String, Vec<(u32, Vec<u8>)>);
+
+/// Pipelines that share a shader share its code and its reflection.
+#[derive(Default)]
+pub(super) struct Cache {
+    code: FxHashMap<CodeKey, (Arc<[u8]>, u64)>,
+    shaders: FxHashMap<ShaderKey, Arc<Shader>>,
+    objects: FxHashMap<u64, Arc<Shader>>,
+}
+
+impl Shader {
+    /// The SPIR-V as the program gave it.
+    pub fn code(&self) -> Result<&[u8]> {
+        Some(&*self.code).filter(|code| !code.is_empty()).ok_or_else(|| {
+            QueryError::Unavailable(format!("the capture holds no SPIR-V for the {} shader {}", self.stage, self.id))
+        })
+    }
+
+    /// The parsed code, with the specialisation applied.
+    pub fn module(&self) -> Result<Module> {
+        let mut module = Module::parse(self.code()?)?;
+        module.specialize(self.specialization.iter().map(|(constant, bytes)| (*constant, bytes.as_slice())));
+        Ok(module)
+    }
+
+    pub fn reflection(&self) -> Result<&Reflection> {
+        let reflect = || Ok(self.module()?.entry_point(&self.entry_point, self.stage)?.reflect()?);
+        self.reflection.get_or_init(reflect).as_ref().map_err(Clone::clone)
+    }
+}
+
+fn specialization(info: Option<Ref<vk::SpecializationInfo>>) -> Vec<(u32, Vec<u8>)> {
+    let Some(info) = info else { return Vec::new() };
+    let data = info.bytes(|info| &info.data);
+    let value = |entry: &vk::SpecializationMapEntry| {
+        Some((entry.constant_id, data.get(entry.offset as usize..)?.get(..entry.size.min(8))?.to_vec()))
+    };
+    info.list(|info| &info.map_entries).iter().filter_map(value).collect()
+}
+
+fn module_code(info: Ref<vk::ShaderModuleCreateInfo>) -> Arc<[u8]> {
+    bytemuck::cast_slice(info.list(|info| &info.code).as_slice()).into()
+}
+
+impl FrameModel {
+    /// The shader of a `VkShaderEXT`.
+    pub fn shader_object(&self, id: u64) -> Option<Arc<Shader>> {
+        if let Some(shader) = lock(&self.pipelines).shaders.objects.get(&id) {
+            return Some(shader.clone());
+        }
+        let (object, arena) = (self.objects.get(id)?, Arena::new());
+        let args = object.creation_call().decode(&arena).ok()?.try_args::<args::CreateShadersEXT>()?;
+        let info = args.list(|args| &args.create_infos).at(object.index)?;
+        let stage = Stage::from_vulkan_bit(info.stage.bits())?;
+        let constants = specialization(info.get(|info| &info.specialization_info));
+        let key = ((id, 0), stage, info.text(|info| &info.name).unwrap_or_default().into_owned(), constants);
+        let is_spirv = info.code_type == vk::ShaderCodeTypeEXT::SPIRV;
+        let shader = self.shared_shader(key, || is_spirv.then(|| info.bytes(|info| &info.code).into()));
+        lock(&self.pipelines).shaders.objects.insert(id, shader.clone());
+        Some(shader)
+    }
+
+    pub(super) fn stage_shader(
+        &self,
+        pipeline: u64,
+        index: usize,
+        info: Ref<vk::PipelineShaderStageCreateInfo>,
+    ) -> Option<Arc<Shader>> {
+        let (module, stage) = (id(info.module), Stage::from_vulkan_bit(info.stage.bits())?);
+        let code_key = if module == 0 { (pipeline, index) } else { (module, 0) };
+        let constants = specialization(info.get(|info| &info.specialization_info));
+        let key = (code_key, stage, info.text(|info| &info.name).unwrap_or_default().into_owned(), constants);
+        Some(self.shared_shader(key, || {
+            if module == 0 {
+                return info.find().map(module_code);
+            }
+            let arena = Arena::new();
+            let call = self.objects.get(module)?.creation_call().decode(&arena).ok()?;
+            call.try_args::<args::CreateShaderModule>()?.get(|args| &args.create_info).map(module_code)
+        }))
+    }
+
+    fn shared_shader(&self, key: ShaderKey, read_code: impl FnOnce() -> Option<Arc<[u8]>>) -> Arc<Shader> {
+        let Cache { code, shaders, .. } = &mut lock(&self.pipelines).shaders;
+        let shader = shaders.entry(key).or_insert_with_key(|(code_key, stage, entry_point, specialization)| {
+            let (code, hash) = code.entry(*code_key).or_insert_with(|| {
+                let code = read_code().unwrap_or_default();
+                (code.clone(), xxhash_rust::xxh3::xxh3_64(&code))
+            });
+            Arc::new(Shader {
+                stage: *stage,
+                id: code_key.0,
+                entry_point: entry_point.clone(),
+                specialization: specialization.clone(),
+                hash: *hash,
+                code: code.clone(),
+                reflection: OnceLock::new(),
+            })
+        });
+        shader.clone()
+    }
+}

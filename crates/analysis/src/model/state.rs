@@ -1,0 +1,218 @@
+//! The state at an event.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use vkreel_codec::Arena;
+use vkreel_shader::Stage;
+use vulkanalia::vk;
+
+use super::bound::{Bound, BoundBuffer, changes_state};
+use super::{ActionFlag, BindPoint, Event, FixedState, FrameModel, Pipeline, Shader, Subpass, flags, lock};
+use crate::{QueryError, Result};
+
+/// The state is kept once in this many events, which bounds the work for an event that is picked at random.
+const CHECKPOINT_SPACING: usize = 128;
+
+/// The state after the events before `next`: of the primary command buffer, and then of each open secondary.
+#[derive(Clone, Default)]
+struct Cursor {
+    next: usize,
+    stack: Vec<Bound>,
+}
+
+#[derive(Default)]
+pub(super) struct Cache {
+    cursor: Cursor,
+    checkpoints: Vec<Cursor>,
+    arena: Arena,
+}
+
+/// The state just after an event. A command buffer starts with none, and a queue call has none.
+#[derive(Clone)]
+pub struct EventState<'a> {
+    pub(super) model: &'a FrameModel,
+    pub event: Event,
+    pub(super) bound: Bound,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct VertexBuffer {
+    pub slot: u32,
+    /// Null if nothing is bound to the slot.
+    pub resource_id: Option<u64>,
+    pub byte_offset: u64,
+    pub byte_stride: u32,
+    pub byte_size: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct IndexBuffer {
+    pub resource_id: u64,
+    pub byte_offset: u64,
+    /// The size of an index.
+    pub byte_stride: u32,
+    pub byte_size: u64,
+}
+
+impl FrameModel {
+    pub fn state(&self, event: &Event) -> Result<EventState<'_>> {
+        let Cache { cursor, checkpoints, arena } = &mut *lock(&self.states);
+        let end = event.position as usize + 1;
+        let nearest = checkpoints.get(end / CHECKPOINT_SPACING).or(checkpoints.last());
+        if let Some(nearest) = nearest.filter(|nearest| !(nearest.next..=end).contains(&cursor.next)) {
+            cursor.clone_from(nearest);
+        }
+        while cursor.next < end {
+            if cursor.next == checkpoints.len() * CHECKPOINT_SPACING {
+                checkpoints.push(cursor.clone());
+            }
+            let next = &self.events[cursor.next];
+            let depth = usize::from(next.depth);
+            if next.index == 0 {
+                cursor.stack.truncate(depth.saturating_sub(1));
+            }
+            cursor.stack.resize_with(depth, Bound::default);
+            if let Some(bound) = cursor.stack.last_mut().filter(|_| changes_state(next.command())) {
+                arena.reset();
+                bound.follow(self.decode(next, arena)?, &self.objects, next.position);
+            }
+            cursor.next += 1;
+        }
+        Ok(EventState { model: self, event: *event, bound: cursor.stack.last().cloned().unwrap_or_default() })
+    }
+}
+
+impl<'a> EventState<'a> {
+    pub fn model(&self) -> &'a FrameModel {
+        self.model
+    }
+
+    /// The bind point that the event uses, if it is a draw, a dispatch or a ray launch.
+    pub fn bind_point(&self) -> Option<BindPoint> {
+        let flags = flags::of_command(self.event.command());
+        let kinds = [ActionFlag::Drawcall, ActionFlag::Dispatch, ActionFlag::DispatchRay];
+        kinds.into_iter().zip(BindPoint::ALL).find(|(kind, _)| flags.has(*kind)).map(|(_, point)| point)
+    }
+
+    /// `None` also where shader objects are bound.
+    pub fn pipeline(&self, point: BindPoint) -> Result<Option<Arc<Pipeline>>> {
+        let id = self.bound.programs[point as usize].pipeline;
+        (id != 0).then(|| self.model.pipeline(id)).transpose()
+    }
+
+    /// In the order of the stages.
+    pub fn shaders_at(&self, point: BindPoint) -> Result<Vec<Arc<Shader>>> {
+        let objects = self.bound.programs[point as usize].shader_objects.iter().filter(|id| **id != 0);
+        Ok(match self.pipeline(point)? {
+            Some(pipeline) => pipeline.shaders.clone(),
+            None => objects.filter_map(|id| self.model.shader_object(*id)).collect(),
+        })
+    }
+
+    /// The shaders that the event runs or, if it runs none, all that are bound.
+    pub fn shaders(&self) -> Result<Vec<Arc<Shader>>> {
+        match self.bind_point() {
+            Some(point) => self.shaders_at(point),
+            None => {
+                Ok(BindPoint::ALL.map(|point| self.shaders_at(point)).into_iter().collect::<Result<Vec<_>>>()?.concat())
+            }
+        }
+    }
+
+    /// The shader of a stage, or an error that names the stages that have one.
+    pub fn shader(&self, stage: Stage) -> Result<Arc<Shader>> {
+        let found = self.shaders_at(BindPoint::of(stage))?.into_iter().find(|shader| shader.stage == stage);
+        if let Some(shader) = found {
+            return Ok(shader);
+        }
+        let mut stages: Vec<_> = self.shaders()?.iter().map(|shader| shader.stage.name()).collect();
+        stages.dedup();
+        let (id, name) = (self.event.id, self.event.entry.name());
+        Err(QueryError::bad_argument(
+            "stage",
+            stage,
+            match stages.len() {
+                0 => format!("no shader is bound at event {id} ({name})"),
+                _ => format!("the stages with a shader at event {id} are {}", stages.join(", ")),
+            },
+        ))
+    }
+
+    pub fn subpass(&self) -> Option<&'a Subpass> {
+        self.model.subpass_at(&self.event)
+    }
+
+    /// The graphics pipeline's state, with its dynamic parts filled in.
+    pub fn fixed(&self) -> Result<FixedState> {
+        use vk::DynamicState as Dynamic;
+        let (mut fixed, has_dynamic_strides) = match self.pipeline(BindPoint::Graphics)? {
+            Some(pipeline) => {
+                let (mut fixed, dynamic) = (pipeline.fixed.clone(), &pipeline.dynamic_states);
+                dynamic.iter().for_each(|state| fixed.take_dynamic(*state, &self.bound.dynamic));
+                let sets_strides = |state: &Dynamic| {
+                    matches!(*state, Dynamic::VERTEX_INPUT_BINDING_STRIDE | Dynamic::VERTEX_INPUT_EXT)
+                };
+                (fixed, dynamic.iter().any(sets_strides))
+            }
+            None => (self.bound.dynamic.clone(), true),
+        };
+        for binding in fixed.vertex_bindings.iter_mut().filter(|_| has_dynamic_strides) {
+            binding.stride = self.bound.vertex_buffers.get(binding.binding as usize).map_or(0, |bound| bound.stride);
+        }
+        if let Some(subpass) = self.subpass() {
+            fixed.color_blend.blends.resize_with(subpass.color_slots as usize, Default::default);
+        }
+        Ok(fixed)
+    }
+
+    /// One for each binding of the vertex input in `fixed`.
+    pub fn vertex_buffers(&self, fixed: &FixedState) -> Vec<VertexBuffer> {
+        let describe = |binding: &super::VertexBinding| {
+            let bound = self.bound.vertex_buffers.get(binding.binding as usize).copied().unwrap_or_default();
+            self.describe_buffer(binding.binding, BoundBuffer { stride: binding.stride, ..bound })
+        };
+        fixed.vertex_bindings.iter().map(describe).collect()
+    }
+
+    pub fn index_buffer(&self) -> Option<IndexBuffer> {
+        let (bound, index_type) = self.bound.index_buffer?;
+        let VertexBuffer { resource_id, byte_offset, byte_size, .. } = self.describe_buffer(0, bound);
+        let byte_stride = match index_type {
+            vk::IndexType::UINT8 => 1,
+            vk::IndexType::UINT16 => 2,
+            _ => 4,
+        };
+        Some(IndexBuffer { resource_id: resource_id?, byte_offset, byte_stride, byte_size })
+    }
+
+    /// None unless transform feedback is active.
+    pub fn feedback_buffers(&self) -> Vec<VertexBuffer> {
+        let all = (0..)
+            .zip(&self.bound.feedback_buffers)
+            .filter(|(_, bound)| self.bound.is_feedback_active && bound.buffer != 0);
+        all.map(|(slot, bound)| self.describe_buffer(slot, *bound)).collect()
+    }
+
+    /// The buffer and the offset of the condition, under conditional rendering.
+    pub fn condition(&self) -> Option<(u64, u64)> {
+        self.bound.condition
+    }
+
+    /// From offset 0, with zeros where nothing was pushed.
+    pub fn push_constants(&self, point: BindPoint) -> &[u8] {
+        &self.bound.programs[point as usize].push_constants
+    }
+
+    fn describe_buffer(&self, slot: u32, bound: BoundBuffer) -> VertexBuffer {
+        let room = self.model.objects.buffer(bound.buffer).map_or(0, |buffer| buffer.size.saturating_sub(bound.offset));
+        VertexBuffer {
+            slot,
+            resource_id: (bound.buffer != 0).then_some(bound.buffer),
+            byte_offset: bound.offset,
+            byte_stride: bound.stride,
+            byte_size: bound.size.min(room),
+        }
+    }
+}

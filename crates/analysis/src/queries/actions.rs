@@ -1,0 +1,237 @@
+//! Listing and searching the action tree.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::page;
+use crate::model::{Action, ActionFlag, ActionFlags, FrameModel, UsageScanner, Work};
+use crate::values::ResourceRef;
+use crate::{GpuUse, Inspector, Query, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum EventType {
+    Draw,
+    Dispatch,
+    Clear,
+    Copy,
+    Resolve,
+    All,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ActionNode {
+    pub event_id: u32,
+    /// A label's text, or the command with its counts.
+    pub name: String,
+    pub flags: Vec<ActionFlag>,
+    /// Indices or vertices. Null unless it is a draw whose arguments are in the call.
+    pub num_indices: Option<u32>,
+    pub num_instances: Option<u32>,
+    /// The colour targets of a draw, or what a copy or a clear writes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outputs: Vec<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth_output: Option<u64>,
+    /// The number of children, where `max_depth` leaves them out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub children_count: Option<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub children: Vec<ActionNode>,
+}
+
+impl ActionNode {
+    /// The action without its children.
+    pub fn new(model: &FrameModel, action: &Action) -> Self {
+        let draw = if let Work::Draw(draw) = action.work { Some(draw) } else { None };
+        let subpass = (action.is_draw() || action.flags.has(ActionFlag::Clear))
+            .then(|| model.subpass_at(&action.event))
+            .flatten();
+        Self {
+            event_id: action.event.id,
+            name: action.name(),
+            flags: action.flags.to_vec(),
+            num_indices: draw.map(|draw| draw.num_indices),
+            num_instances: draw.map(|draw| draw.num_instances),
+            outputs: match action.work {
+                Work::Transfer { destination, .. } if destination != 0 => vec![destination],
+                _ => subpass.iter().flat_map(|subpass| &subpass.colors).map(|color| color.resource_id).collect(),
+            },
+            depth_output: subpass.and_then(|subpass| subpass.depth_or_stencil()).map(|target| target.resource_id),
+            children_count: None,
+            children: Vec::new(),
+        }
+    }
+}
+
+/// Part of a name, in any letter case.
+struct Pattern(Option<String>);
+
+impl Pattern {
+    fn new(text: &Option<String>) -> Self {
+        Self(text.as_deref().filter(|text| !text.is_empty()).map(str::to_lowercase))
+    }
+
+    fn matches(&self, action: &Action) -> bool {
+        self.0.as_ref().is_none_or(|text| action.name().to_lowercase().contains(text))
+    }
+}
+
+fn has_flags(action: &Action, wanted: ActionFlags) -> bool {
+    wanted.is_empty() || action.flags.has_any(wanted)
+}
+
+/// The tree of draws, dispatches, copies, clears and passes, under the program's debug labels.
+///
+/// A filter keeps the actions that match and the labels above them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct ListActions {
+    /// The levels of children to give below the top; all by default.
+    pub max_depth: Option<u32>,
+    /// Only actions with one of these flags.
+    pub filter_flags: Option<Vec<ActionFlag>>,
+    /// Only actions whose name holds this text, in any letter case.
+    pub filter: Option<String>,
+    /// Only actions of this kind.
+    pub event_type: Option<EventType>,
+    /// Start from the children of this label instead of the top.
+    pub parent_event_id: Option<u32>,
+    /// The first to give of the actions at the top, from 0.
+    pub start: Option<usize>,
+    /// The most to give of the actions at the top.
+    pub limit: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ActionTree {
+    /// All actions of the frame, whatever the filter.
+    pub total: usize,
+    /// The actions at the top that pass the filter, whatever `start` and `limit`.
+    pub count: usize,
+    pub actions: Vec<ActionNode>,
+}
+
+impl Query for ListActions {
+    const NAME: &'static str = "list_actions";
+    const GPU: GpuUse = GpuUse::Never;
+    type Output = ActionTree;
+
+    fn run(&self, frame: &Inspector) -> Result<ActionTree> {
+        let model = frame.model()?;
+        let kind = ActionFlags::of(match self.event_type {
+            Some(EventType::Draw) => &[ActionFlag::Drawcall],
+            Some(EventType::Dispatch) => &[ActionFlag::Dispatch, ActionFlag::DispatchRay],
+            Some(EventType::Clear) => &[ActionFlag::Clear],
+            Some(EventType::Copy) => &[ActionFlag::Copy],
+            Some(EventType::Resolve) => &[ActionFlag::Resolve],
+            Some(EventType::All) | None => &[],
+        });
+        let (pattern, flags) =
+            (Pattern::new(&self.filter), ActionFlags::of(self.filter_flags.as_deref().unwrap_or_default()));
+        let matches = |action: &Action| has_flags(action, kind) && has_flags(action, flags) && pattern.matches(action);
+        let is_kept = |action: &Action| {
+            let below = &model.actions()[action.descendants.start as usize..action.descendants.end as usize];
+            matches(action) || below.iter().any(matches)
+        };
+        let parent = self.parent_event_id.map(|id| model.action(id)).transpose()?;
+        let top: Vec<_> = model.children(parent).filter(|action| is_kept(action)).collect();
+        let actions = page(top.iter(), self.start, self.limit);
+        let actions =
+            actions.map(|action| subtree(model, action, self.max_depth.unwrap_or(u32::MAX), &is_kept)).collect();
+        Ok(ActionTree { total: model.actions().len(), count: top.len(), actions })
+    }
+}
+
+fn subtree(model: &FrameModel, action: &Action, depth: u32, is_kept: &impl Fn(&Action) -> bool) -> ActionNode {
+    let (node, children) =
+        (ActionNode::new(model, action), model.children(Some(action)).filter(|child| is_kept(child)));
+    match depth.checked_sub(1) {
+        Some(depth) => {
+            ActionNode { children: children.map(|child| subtree(model, child, depth, is_kept)).collect(), ..node }
+        }
+        None => ActionNode { children_count: Some(children.count()).filter(|count| *count > 0), ..node },
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ActionMatches {
+    /// All that match, whatever the limit.
+    pub count: usize,
+    pub matches: Vec<ActionNode>,
+}
+
+impl ActionMatches {
+    fn new(model: &FrameModel, found: &[&Action], limit: Option<usize>) -> Self {
+        Self {
+            count: found.len(),
+            matches: page(found.iter(), None, limit).map(|it| ActionNode::new(model, it)).collect(),
+        }
+    }
+}
+
+/// The actions with some text in their name, or with some flags.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct SearchActions {
+    /// Part of the name, in any letter case.
+    pub name_pattern: Option<String>,
+    /// Only actions with one of these flags.
+    pub flags: Option<Vec<ActionFlag>>,
+    /// The most to give.
+    pub limit: Option<usize>,
+}
+
+impl Query for SearchActions {
+    const NAME: &'static str = "search_actions";
+    const GPU: GpuUse = GpuUse::Never;
+    type Output = ActionMatches;
+
+    fn run(&self, frame: &Inspector) -> Result<ActionMatches> {
+        let model = frame.model()?;
+        let (pattern, flags) =
+            (Pattern::new(&self.name_pattern), ActionFlags::of(self.flags.as_deref().unwrap_or_default()));
+        let found: Vec<_> = model.actions().iter().filter(|it| has_flags(it, flags) && pattern.matches(it)).collect();
+        Ok(ActionMatches::new(model, &found, self.limit))
+    }
+}
+
+/// The draws, in order.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct FindDraws {
+    /// Only draws with this text, in any letter case, in their name or in a label above them.
+    pub filter: Option<String>,
+    /// Only draws that use this image, buffer, sampler, shader or pipeline.
+    pub resource_id: Option<ResourceRef>,
+    /// Only draws that blend, or only those that do not.
+    pub blend: Option<bool>,
+    /// Only draws whose call gives at least this many indices or vertices.
+    pub min_vertices: Option<u32>,
+    /// The most to give.
+    pub limit: Option<usize>,
+}
+
+impl Query for FindDraws {
+    const NAME: &'static str = "find_draws";
+    const GPU: GpuUse = GpuUse::Never;
+    type Output = ActionMatches;
+
+    fn run(&self, frame: &Inspector) -> Result<ActionMatches> {
+        let (model, pattern) = (frame.model()?, Pattern::new(&self.filter));
+        let resource = self.resource_id.as_ref().map(|given| model.objects().find(given, &[])).transpose()?;
+        let resource = resource.map(|id| model.objects().viewed(id));
+        let (mut found, mut scanner) = (Vec::new(), UsageScanner::new(model));
+        for draw in model.draws() {
+            let is_named = pattern.matches(draw) || model.ancestors(draw).any(|label| pattern.matches(label));
+            let is_large = |least| matches!(draw.work, Work::Draw(arguments) if arguments.num_indices >= least);
+            let mut is_wanted = is_named && self.min_vertices.is_none_or(is_large);
+            if let Some(blend) = self.blend.filter(|_| is_wanted) {
+                is_wanted = model.state(&draw.event)?.fixed()?.color_blend.blends.iter().any(|it| it.enabled) == blend;
+            }
+            if let Some(resource) = resource.filter(|_| is_wanted) {
+                is_wanted = false;
+                scanner.scan(&draw.event, &mut |_, _, ids| is_wanted |= ids.binary_search(&resource).is_ok())?;
+            }
+            found.extend(is_wanted.then_some(draw));
+        }
+        Ok(ActionMatches::new(model, &found, self.limit))
+    }
+}

@@ -1,0 +1,84 @@
+//! The contents of buffers.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use vkreel_pixels::AttributeDecoder;
+use vulkanalia::vk;
+
+use super::texels::{is_wide, texel_array};
+use crate::values::{Array, ResourceRef, VulkanType};
+use crate::{Blob, GpuUse, Inspector, Query, QueryError, Result};
+
+/// The bytes of a buffer after an event and, on request, the same as a table of numbers.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct GetBufferData {
+    /// A buffer.
+    pub resource_id: ResourceRef,
+    /// The first byte.
+    #[serde(default)]
+    pub offset: u64,
+    /// The most bytes to read; by default to the end.
+    pub length: Option<u64>,
+    /// By default the selected event, or else the last.
+    pub event_id: Option<u32>,
+    /// Also decode the bytes as rows of this Vulkan format, such as `R32G32B32_SFLOAT`.
+    pub format: Option<String>,
+    /// The bytes from one row to the next; by default the size of the format.
+    pub stride: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct BufferData {
+    pub event_id: u32,
+    pub resource_id: u64,
+    pub name: String,
+    pub offset: u64,
+    pub bytes_read: usize,
+    pub data: Blob,
+    /// A row for each value of `format`.
+    pub values: Option<Array>,
+}
+
+fn parse_format(name: &str) -> Result<vk::Format> {
+    let short = name.to_uppercase();
+    let found = vk::Format::names().iter().find(|(_, known)| known == short.trim_start_matches("VK_FORMAT_"));
+    let valid = "it must be a Vulkan format, such as R32_UINT, R32G32B32_SFLOAT or R8G8B8A8_UNORM";
+    found
+        .map(|(number, _)| vk::Format::from_number(*number))
+        .ok_or_else(|| QueryError::bad_argument("format", name, valid))
+}
+
+impl Query for GetBufferData {
+    const NAME: &'static str = "get_buffer_data";
+    const GPU: GpuUse = GpuUse::Always;
+    type Output = BufferData;
+
+    fn run(&self, frame: &Inspector) -> Result<BufferData> {
+        let (objects, event) = (frame.model()?.objects(), frame.event(self.event_id)?);
+        let resource_id = objects.find(&self.resource_id, &[vk::ObjectType::BUFFER])?;
+        let offset =
+            QueryError::check_index("offset", self.offset, objects.buffer(resource_id).map_or(0, |it| it.size))?;
+        let format = self.format.as_deref().map(parse_format).transpose()?;
+        let decoder = format.map(AttributeDecoder::new).transpose()?;
+        if self.stride == Some(0) {
+            return Err(QueryError::bad_argument("stride", 0, "it must be 1 or more"));
+        }
+        let data = frame.read_buffer_as_far_as_it_goes(event, resource_id, offset, self.length.unwrap_or(u64::MAX))?;
+        let values = format.zip(decoder).map(|(format, decoder)| {
+            let rows =
+                data.windows(decoder.size()).step_by(self.stride.map_or(decoder.size(), |stride| stride as usize));
+            let shape = [rows.len(), decoder.component_count()];
+            texel_array(decoder.kind(), is_wide(format), &shape, rows.filter_map(|row| decoder.decode(row, 0)))
+        });
+        let name = objects.name(resource_id);
+        Ok(BufferData {
+            event_id: event.id,
+            resource_id,
+            name,
+            offset,
+            bytes_read: data.len(),
+            data: data.into(),
+            values,
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! A draw in brief.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use vkreel_shader::Stage;
+use vulkanalia::vk;
+
+use super::bindings::DEFAULT_ELEMENT_LIMIT;
+use super::{PipelineState, ShaderBindings};
+use crate::model::{Action, EventState, Target, Work};
+use crate::values::Named;
+use crate::{GpuUse, Inspector, Query, Result};
+
+/// A summary of a draw: its counts, its main state, its textures and its targets.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct GetDrawCallState {
+    /// An action; by default the selected event, or else the last draw or dispatch.
+    pub event_id: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct DrawCallState {
+    pub event_id: u32,
+    pub action_name: String,
+    /// Null unless it is one draw whose arguments are in the call; `get_action` reads the others.
+    pub vertex_count: Option<u32>,
+    pub instance_count: Option<u32>,
+    pub topology: Named<vk::PrimitiveTopology>,
+    /// Of the first colour target.
+    pub blend: BlendSummary,
+    pub depth: DepthSummary,
+    pub stencil: StencilSummary,
+    pub rasterizer: RasterizerSummary,
+    /// The images that the shaders read.
+    pub textures: Vec<BoundTexture>,
+    pub render_targets: Vec<Target>,
+    pub depth_target: Option<Target>,
+    #[schemars(with = "BTreeMap<String, ShaderSummary>")]
+    pub shaders: BTreeMap<Stage, ShaderSummary>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct BlendSummary {
+    pub enabled: bool,
+    pub color_src: Named<vk::BlendFactor>,
+    pub color_dst: Named<vk::BlendFactor>,
+    pub color_op: Named<vk::BlendOp>,
+    pub alpha_src: Named<vk::BlendFactor>,
+    pub alpha_dst: Named<vk::BlendFactor>,
+    pub alpha_op: Named<vk::BlendOp>,
+    pub formula: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct DepthSummary {
+    pub test: bool,
+    pub write: bool,
+    pub func: Named<vk::CompareOp>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct StencilSummary {
+    pub enabled: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct RasterizerSummary {
+    pub cull: Named<vk::CullModeFlags>,
+    pub fill: Named<vk::PolygonMode>,
+    pub front_ccw: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct BoundTexture {
+    pub stage: Stage,
+    /// Its place among the stage's read-only resources.
+    pub slot: usize,
+    pub element: u32,
+    /// The shader's name for it.
+    pub name: String,
+    pub resource_id: u64,
+    pub resource_name: String,
+    pub size: [u32; 2],
+    pub format: Named<vk::Format>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ShaderSummary {
+    pub resource_id: u64,
+    pub entry_point: String,
+    /// The names of its inputs, without the built-in ones.
+    pub inputs: Vec<String>,
+    pub texture_count: usize,
+}
+
+impl Query for GetDrawCallState {
+    const NAME: &'static str = "get_draw_call_state";
+    const GPU: GpuUse = GpuUse::Never;
+    type Output = DrawCallState;
+
+    fn run(&self, frame: &Inspector) -> Result<DrawCallState> {
+        let state = frame.state(self.event_id)?;
+        DrawCallState::at(state.model().action(state.event.id)?, &state)
+    }
+}
+
+impl DrawCallState {
+    pub fn at(action: &Action, state: &EventState) -> Result<Self> {
+        let (full, bound_shaders) = (PipelineState::at(state)?, state.shaders()?);
+        let bindings = ShaderBindings::of(state, &bound_shaders, DEFAULT_ELEMENT_LIMIT)?;
+        let mut textures = Vec::new();
+        for binding in bindings.read_only_resources.iter().filter(|binding| binding.is_used) {
+            textures.extend(binding.bindings.iter().filter_map(|bound| {
+                Some(BoundTexture {
+                    stage: binding.stage,
+                    slot: binding.index,
+                    element: bound.element,
+                    name: binding.name.clone(),
+                    resource_id: bound.resource_id?,
+                    resource_name: bound.name.clone()?,
+                    size: bound.size?,
+                    format: bound.format?,
+                })
+            }));
+        }
+        let mut shaders = BTreeMap::new();
+        for shader in bound_shaders.iter().rev() {
+            let inputs = shader.reflection()?.inputs.iter().filter(|input| input.built_in.is_none());
+            shaders.insert(
+                shader.stage,
+                ShaderSummary {
+                    resource_id: shader.id,
+                    entry_point: shader.entry_point.clone(),
+                    inputs: inputs.map(|input| input.name.clone()).collect(),
+                    texture_count: textures.iter().filter(|texture| texture.stage == shader.stage).count(),
+                },
+            );
+        }
+        let draw = if let Work::Draw(draw) = action.work { Some(draw) } else { None };
+        let first_slot = full.output_targets.first().map_or(0, |target| target.slot as usize);
+        let blend = full.color_blend.blends.get(first_slot).copied().unwrap_or_default();
+        let (depth, rasterizer) = (full.depth_state, full.rasterizer);
+        Ok(Self {
+            event_id: full.event_id,
+            action_name: action.name(),
+            vertex_count: draw.map(|draw| draw.num_indices),
+            instance_count: draw.map(|draw| draw.num_instances),
+            topology: full.topology,
+            blend: BlendSummary {
+                enabled: blend.enabled,
+                color_src: blend.color.source,
+                color_dst: blend.color.destination,
+                color_op: blend.color.operation,
+                alpha_src: blend.alpha.source,
+                alpha_dst: blend.alpha.destination,
+                alpha_op: blend.alpha.operation,
+                formula: blend
+                    .enabled
+                    .then(|| format!("rgb = {}; a = {}", blend.color.formula(), blend.alpha.formula())),
+            },
+            depth: DepthSummary { test: depth.depth_enable, write: depth.depth_write_mask, func: depth.depth_function },
+            stencil: StencilSummary { enabled: full.stencil_state.stencil_enable },
+            rasterizer: RasterizerSummary {
+                cull: rasterizer.cull_mode,
+                fill: rasterizer.fill_mode,
+                front_ccw: rasterizer.front_ccw,
+            },
+            textures,
+            render_targets: full.output_targets,
+            depth_target: full.depth_target.or(full.stencil_target),
+            shaders,
+            warnings: full.warnings,
+        })
+    }
+}

@@ -1,0 +1,175 @@
+//! Events, with their arguments, messages and call stacks.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::page;
+use crate::model::{Event, FrameModel, StoredMessage};
+use crate::{GpuUse, Inspector, Query, Result};
+
+fn name_of(model: &FrameModel, event: &Event) -> String {
+    model.action_at(event).map_or_else(|| event.entry.name().to_owned(), |action| action.name())
+}
+
+/// Selects the event that later queries of this frame use when they are given none.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct SetEvent {
+    /// Any event.
+    pub event_id: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct SelectedEvent {
+    pub status: String,
+    pub event_id: u32,
+    pub name: String,
+}
+
+impl Query for SetEvent {
+    const NAME: &'static str = "set_event";
+    const GPU: GpuUse = GpuUse::Never;
+    type Output = SelectedEvent;
+
+    fn run(&self, frame: &Inspector) -> Result<SelectedEvent> {
+        let event = frame.event(Some(self.event_id))?;
+        frame.select_event(Some(event.id));
+        Ok(SelectedEvent { status: "ok".to_owned(), event_id: event.id, name: name_of(frame.model()?, event) })
+    }
+}
+
+/// Every queue call and recorded command, in the order of submission.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct ListEvents {
+    /// Only commands whose name holds this text, in any letter case.
+    pub filter: Option<String>,
+    /// Leave out the events before this one.
+    pub first_event_id: Option<u32>,
+    /// The most to give.
+    pub limit: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct EventList {
+    /// All events of the frame, whatever the filter.
+    pub total: usize,
+    pub events: Vec<EventEntry>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct EventEntry {
+    pub event_id: u32,
+    pub name: String,
+    /// Null for a queue call.
+    pub command_buffer: Option<u64>,
+    pub is_action: bool,
+}
+
+impl EventEntry {
+    fn new(model: &FrameModel, event: &Event) -> Self {
+        let (command_buffer, is_action) = (model.command_buffer(event), model.action_at(event).is_some());
+        Self { event_id: event.id, name: event.entry.name().to_owned(), command_buffer, is_action }
+    }
+}
+
+impl Query for ListEvents {
+    const NAME: &'static str = "list_events";
+    const GPU: GpuUse = GpuUse::Never;
+    type Output = EventList;
+
+    fn run(&self, frame: &Inspector) -> Result<EventList> {
+        let (model, filter) = (frame.model()?, self.filter.as_deref().map(str::to_lowercase));
+        let first = model.events().partition_point(|event| Some(event.id) < self.first_event_id);
+        let matches =
+            |event: &&Event| filter.as_ref().is_none_or(|text| event.entry.name().to_lowercase().contains(text));
+        let events = page(model.events()[first..].iter().filter(matches), None, self.limit);
+        Ok(EventList {
+            total: model.events().len(),
+            events: events.map(|event| EventEntry::new(model, event)).collect(),
+        })
+    }
+}
+
+/// An event's call, with its decoded arguments, its stored messages and its call stack.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct GetEvent {
+    /// By default the selected event, or else the last.
+    pub event_id: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct EventDetails {
+    #[serde(flatten)]
+    pub event: EventEntry,
+    pub queue: u64,
+    /// The program's threads count from 1.
+    pub thread: u32,
+    /// By Vulkan's own names, as `vkreel calls` gives them.
+    pub args: Map<String, Value>,
+    pub messages: Vec<StoredMessage>,
+    /// Innermost first. Empty unless the capture was made with call stacks.
+    pub call_stack: Vec<StackFrame>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct StackFrame {
+    /// The return address in the captured process, in hexadecimal.
+    pub address: String,
+    pub module: Option<String>,
+    /// This, the file and the line need the module, with its symbols, at the path that it had.
+    pub function: Option<String>,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+}
+
+impl Query for GetEvent {
+    const NAME: &'static str = "get_event";
+    const GPU: GpuUse = GpuUse::Never;
+    type Output = EventDetails;
+
+    fn run(&self, frame: &Inspector) -> Result<EventDetails> {
+        let (model, event) = (frame.model()?, frame.event(self.event_id)?);
+        let unnamed = |address| StackFrame {
+            address: format!("{address:#x}"),
+            module: None,
+            function: None,
+            file: None,
+            line: None,
+        };
+        Ok(EventDetails {
+            event: EventEntry::new(model, event),
+            queue: model.queue(event),
+            thread: model.record(event).header().thread,
+            args: vkreel_format::json::args(event.command(), model.arguments(event))?,
+            messages: ListMessages { event_id: Some(event.id) }.run(frame)?.messages,
+            call_stack: model.stack(event).into_iter().map(unnamed).collect(),
+        })
+    }
+}
+
+/// The validation and driver messages that were stored while the frame was captured.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct ListMessages {
+    /// Only those of this event.
+    pub event_id: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct MessageList {
+    pub count: usize,
+    pub messages: Vec<StoredMessage>,
+}
+
+impl Query for ListMessages {
+    const NAME: &'static str = "list_messages";
+    const GPU: GpuUse = GpuUse::Never;
+    type Output = MessageList;
+
+    fn run(&self, frame: &Inspector) -> Result<MessageList> {
+        let model = frame.model()?;
+        self.event_id.map(|id| model.event(id)).transpose()?;
+        let is_wanted = |message: &&StoredMessage| self.event_id.is_none() || message.event_id == self.event_id;
+        let messages: Vec<_> = model.messages().iter().filter(is_wanted).cloned().collect();
+        Ok(MessageList { count: messages.len(), messages })
+    }
+}

@@ -1,0 +1,286 @@
+//! The frame's images, buffers and other objects.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use vkreel_schema::format_info;
+use vkreel_shader::Stage;
+use vkreel_state::{Image, Object};
+use vulkanalia::vk;
+
+use crate::model::{Objects, Usage, UsageScanner};
+use crate::values::{Flags, Named, ResourceRef};
+use crate::{GpuUse, Inspector, Query, Result};
+
+/// The living objects whose name holds some text, each with that name.
+fn named<'a>(objects: &'a Objects, filter: &Option<String>) -> impl Iterator<Item = (&'a Object, String)> + use<'a> {
+    let filter = filter.as_deref().unwrap_or_default().to_lowercase();
+    let all = objects.living().into_iter().map(|object| (object, objects.name(object.id)));
+    all.filter(move |(_, name)| name.to_lowercase().contains(&filter))
+}
+
+/// The images that are alive during the frame.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct ListTextures {
+    /// Only those whose name holds this text, in any letter case.
+    pub filter: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct TextureList {
+    pub count: usize,
+    pub textures: Vec<TextureEntry>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct TextureEntry {
+    pub resource_id: u64,
+    /// The debug name, or else the type and the id.
+    pub name: String,
+    pub width: u32,
+    pub height: u32,
+    pub depth: u32,
+    /// Each face of a cube counts.
+    pub array_size: u32,
+    pub mips: u32,
+    pub samples: u32,
+    pub format: Named<vk::Format>,
+    /// 1, 2 or 3.
+    pub dimension: u32,
+    pub is_cube: bool,
+    pub is_swapchain: bool,
+    /// The size of its texels, tightly packed. A driver may take more.
+    pub byte_size: u64,
+    /// The usage that the program gave it.
+    pub creation_flags: Flags<vk::ImageUsageFlags>,
+}
+
+impl TextureEntry {
+    pub fn new(resource_id: u64, name: String, image: &Image) -> Self {
+        let mip_size = |mip| {
+            let Some(format) = format_info(image.format) else { return 0 };
+            let aspect_size = |aspect| {
+                let extent = image.mip_extent(mip);
+                let [across, down] =
+                    format.plane(aspect).map_or([1, 1], |plane| [plane.width_divisor, plane.height_divisor]);
+                let extent = vk::Extent3D { width: extent.width / across, height: extent.height / down, ..extent };
+                format.copy_size(aspect, extent, image.layers, [0, 0])
+            };
+            format.aspects().into_iter().map(aspect_size).fold(0, u64::saturating_add)
+        };
+        Self {
+            resource_id,
+            name,
+            width: image.extent.width,
+            height: image.extent.height,
+            depth: image.extent.depth,
+            array_size: image.layers,
+            mips: image.mips,
+            samples: image.samples,
+            format: Named(image.format),
+            dimension: image.image_type.as_raw().cast_unsigned().saturating_add(1),
+            is_cube: image.flags.contains(vk::ImageCreateFlags::CUBE_COMPATIBLE),
+            is_swapchain: image.swapchain.is_some(),
+            byte_size: (0..image.mips).map(mip_size).fold(0, u64::saturating_add).saturating_mul(image.samples.into()),
+            creation_flags: Flags(image.usage),
+        }
+    }
+}
+
+impl Query for ListTextures {
+    const NAME: &'static str = "list_textures";
+    const GPU: GpuUse = GpuUse::Never;
+    type Output = TextureList;
+
+    fn run(&self, frame: &Inspector) -> Result<TextureList> {
+        let objects = frame.model()?.objects();
+        let describe =
+            |(object, name): (&Object, _)| Some(TextureEntry::new(object.id, name, objects.image(object.id)?));
+        let textures: Vec<_> = named(objects, &self.filter).filter_map(describe).collect();
+        Ok(TextureList { count: textures.len(), textures })
+    }
+}
+
+/// The buffers that are alive during the frame.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct ListBuffers {
+    /// Only those whose name holds this text, in any letter case.
+    pub filter: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct BufferList {
+    pub count: usize,
+    pub buffers: Vec<BufferEntry>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct BufferEntry {
+    pub resource_id: u64,
+    /// The debug name, or else the type and the id.
+    pub name: String,
+    /// In bytes.
+    pub length: u64,
+    /// Its device address in hexadecimal, if the program asked for it.
+    pub address: Option<String>,
+    /// The usage that the program gave it.
+    pub creation_flags: Flags<vk::BufferUsageFlags>,
+}
+
+impl Query for ListBuffers {
+    const NAME: &'static str = "list_buffers";
+    const GPU: GpuUse = GpuUse::Never;
+    type Output = BufferList;
+
+    fn run(&self, frame: &Inspector) -> Result<BufferList> {
+        let objects = frame.model()?.objects();
+        let describe = |(object, name): (&Object, _)| {
+            let buffer = objects.buffer(object.id)?;
+            let address = buffer.address.map(|address| format!("{address:#x}"));
+            Some(BufferEntry {
+                resource_id: object.id,
+                name,
+                length: buffer.size,
+                address,
+                creation_flags: Flags(buffer.usage),
+            })
+        };
+        let buffers: Vec<_> = named(objects, &self.filter).filter_map(describe).collect();
+        Ok(BufferList { count: buffers.len(), buffers })
+    }
+}
+
+/// The images and buffers that are alive during the frame, or every object.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct ListResources {
+    /// Only those whose name holds this text, in any letter case.
+    pub filter: Option<String>,
+    /// Also views, samplers, pipelines and all other objects.
+    #[serde(default)]
+    pub all: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ResourceList {
+    pub count: usize,
+    pub resources: Vec<ResourceEntry>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ResourceEntry {
+    pub resource_id: u64,
+    /// The debug name, or else the type and the id.
+    pub name: String,
+    /// Such as `IMAGE` or `BUFFER`.
+    #[serde(rename = "type")]
+    pub object_type: Named<vk::ObjectType>,
+}
+
+impl ResourceEntry {
+    fn new((object, name): (&Object, String)) -> Self {
+        Self { resource_id: object.id, name, object_type: Named(object.object_type) }
+    }
+}
+
+impl Query for ListResources {
+    const NAME: &'static str = "list_resources";
+    const GPU: GpuUse = GpuUse::Never;
+    type Output = ResourceList;
+
+    fn run(&self, frame: &Inspector) -> Result<ResourceList> {
+        let mut resources: Vec<_> = named(frame.model()?.objects(), &self.filter).map(ResourceEntry::new).collect();
+        resources
+            .retain(|entry| self.all || matches!(*entry.object_type, vk::ObjectType::IMAGE | vk::ObjectType::BUFFER));
+        Ok(ResourceList { count: resources.len(), resources })
+    }
+}
+
+/// The call that made an object, such as a sampler, and the objects that it was made from.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct GetResource {
+    /// Any object.
+    pub resource_id: ResourceRef,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ResourceDetails {
+    #[serde(flatten)]
+    pub resource: ResourceEntry,
+    /// Null unless it is an image.
+    pub texture: Option<TextureEntry>,
+    pub made_from: Vec<ResourceEntry>,
+    pub call: String,
+    /// By Vulkan's own names, as `vkreel calls` gives them.
+    pub args: Map<String, Value>,
+}
+
+impl Query for GetResource {
+    const NAME: &'static str = "get_resource";
+    const GPU: GpuUse = GpuUse::Never;
+    type Output = ResourceDetails;
+
+    fn run(&self, frame: &Inspector) -> Result<ResourceDetails> {
+        let objects = frame.model()?.objects();
+        let entry = |object: &Object| ResourceEntry::new((object, objects.name(object.id)));
+        let object = objects.find_object(&self.resource_id, &[])?;
+        let call = object.creation_call();
+        Ok(ResourceDetails {
+            resource: entry(object),
+            texture: objects.image(object.id).map(|image| TextureEntry::new(object.id, objects.name(object.id), image)),
+            made_from: object.dependencies.iter().filter_map(|id| objects.get(*id)).map(entry).collect(),
+            call: call.entry.name().to_owned(),
+            args: vkreel_format::json::args(call.command(), call.args)?,
+        })
+    }
+}
+
+/// The events that use a resource, and how.
+///
+/// A descriptor counts if the shader's code refers to its binding. A use through a device address is not seen.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct GetResourceUsage {
+    /// An image, a buffer, an acceleration structure, a sampler, a shader or a pipeline.
+    pub resource_id: ResourceRef,
+    /// The most uses to give.
+    pub limit: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ResourceUsage {
+    pub resource_id: u64,
+    pub name: String,
+    /// All uses, whatever the limit.
+    pub count: usize,
+    pub usages: Vec<ResourceUse>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ResourceUse {
+    pub event_id: u32,
+    pub usage: Usage,
+    pub stage: Option<Stage>,
+}
+
+impl Query for GetResourceUsage {
+    const NAME: &'static str = "get_resource_usage";
+    const GPU: GpuUse = GpuUse::Never;
+    type Output = ResourceUsage;
+
+    fn run(&self, frame: &Inspector) -> Result<ResourceUsage> {
+        let model = frame.model()?;
+        let resource_id = model.objects().viewed(model.objects().find(&self.resource_id, &[])?);
+        let (mut scanner, mut usages) = (UsageScanner::new(model), Vec::new());
+        for event in model.events() {
+            let first = usages.len();
+            scanner.scan(event, &mut |usage, stage, ids| {
+                let used = ResourceUse { event_id: event.id, usage, stage };
+                if ids.binary_search(&resource_id).is_ok() && !usages[first..].contains(&used) {
+                    usages.push(used);
+                }
+            })?;
+        }
+        let count = usages.len();
+        usages.truncate(self.limit.unwrap_or(count));
+        Ok(ResourceUsage { resource_id, name: model.objects().name(resource_id), count, usages })
+    }
+}

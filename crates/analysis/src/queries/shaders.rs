@@ -1,0 +1,267 @@
+//! A shader's code, its interface and its constants.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use vkreel_shader::{Language, Reflection, SourceFile, Stage, Variable};
+
+use super::bindings::{constant_buffers, declared_elements, uniform_blocks};
+use super::{ConstantBuffer, ConstantSource};
+use crate::model::{BindPoint, EventState, Shader};
+use crate::{Blob, GpuUse, Inspector, Query, QueryError, Result};
+
+/// The shader that a query's arguments name. Without a stage, it is the event's only shader.
+pub(crate) fn chosen_shader(state: &EventState, stage: Option<&str>, index: Option<u32>) -> Result<Arc<Shader>> {
+    let stage = match (stage, &state.shaders()?[..]) {
+        (Some(stage), _) => stage.parse()?,
+        (None, []) => Stage::Vertex,
+        (None, [only]) => only.stage,
+        (None, several) => {
+            let mut stages: Vec<_> = several.iter().map(|shader| shader.stage.name()).collect();
+            stages.dedup();
+            return Err(QueryError::Usage(format!("give a stage: event {} has {}", state.event.id, stages.join(", "))));
+        }
+    };
+    state.shader(stage)?;
+    let mut shaders = state.shaders_at(BindPoint::of(stage))?;
+    shaders.retain(|shader| shader.stage == stage);
+    Ok(shaders.swap_remove(QueryError::check_index("index", index.unwrap_or(0), shaders.len() as u64)? as usize))
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DisassemblyTarget {
+    #[default]
+    Spirv,
+    Glsl,
+    Hlsl,
+    Source,
+}
+
+/// A shader as SPIR-V assembly, as GLSL or HLSL, or as the source that its compiler embedded.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct DisassembleShader {
+    /// By default the selected event, or else the last draw or dispatch.
+    pub event_id: Option<u32>,
+    /// Such as `vertex`, `fragment` (or `pixel`) or `compute`. It is needed unless the event has one shader.
+    pub stage: Option<String>,
+    /// `spirv` by default.
+    pub target: Option<DisassemblyTarget>,
+    /// Which of a ray tracing pipeline's shaders of this stage, from 0.
+    pub index: Option<u32>,
+    /// Also give the module's bytes.
+    #[serde(default)]
+    pub binary: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Disassembly {
+    pub event_id: u32,
+    pub stage: Stage,
+    pub resource_id: u64,
+    pub entry_point: String,
+    pub target: DisassemblyTarget,
+    pub available_targets: Vec<DisassemblyTarget>,
+    /// The language that the module says it was compiled from.
+    pub source_language: Option<String>,
+    /// The names of the embedded files.
+    pub source_files: Vec<String>,
+    pub total_lines: usize,
+    pub disassembly: String,
+    pub spirv: Option<Blob>,
+}
+
+impl Query for DisassembleShader {
+    const NAME: &'static str = "disassemble_shader";
+    const GPU: GpuUse = GpuUse::Never;
+    type Output = Disassembly;
+
+    fn run(&self, frame: &Inspector) -> Result<Disassembly> {
+        use DisassemblyTarget::{Glsl, Hlsl, Source, Spirv};
+        let state = frame.state(self.event_id)?;
+        let shader = chosen_shader(&state, self.stage.as_deref(), self.index)?;
+        let (module, target) = (shader.module()?, self.target.unwrap_or_default());
+        let (files, entry) = (module.source_files(), module.entry_point(&shader.entry_point, shader.stage)?);
+        let titled = |file: &SourceFile| format!("// {}\n{}\n", file.name, file.text);
+        let disassembly = match (target, &files[..]) {
+            (Spirv, _) => module.disassemble(),
+            (Glsl, _) => entry.translate(Language::Glsl)?,
+            (Hlsl, _) => entry.translate(Language::Hlsl)?,
+            (Source, []) => {
+                return Err(QueryError::bad_argument(
+                    "target",
+                    "source",
+                    "the module embeds none, so use spirv, glsl or hlsl",
+                ));
+            }
+            (Source, [only]) => only.text.clone(),
+            (Source, several) => several.iter().map(titled).collect(),
+        };
+        Ok(Disassembly {
+            event_id: state.event.id,
+            stage: shader.stage,
+            resource_id: shader.id,
+            entry_point: shader.entry_point.clone(),
+            target,
+            available_targets: [Spirv, Glsl, Hlsl].into_iter().chain(files.first().map(|_| Source)).collect(),
+            source_language: module.source_language(),
+            source_files: files.into_iter().map(|file| file.name).collect(),
+            total_lines: disassembly.lines().count(),
+            disassembly,
+            spirv: self.binary.then(|| shader.code().map(|code| code.to_vec().into())).transpose()?,
+        })
+    }
+}
+
+/// A shader's inputs, outputs, resources and constants.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct GetShaderReflection {
+    /// By default the selected event, or else the last draw or dispatch.
+    pub event_id: Option<u32>,
+    /// Such as `vertex`, `fragment` (or `pixel`) or `compute`; by default the fragment shader, or else the first.
+    pub stage: Option<String>,
+    /// Which of a ray tracing pipeline's shaders of this stage, from 0.
+    pub index: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ShaderReflection {
+    pub event_id: u32,
+    pub resource_id: u64,
+    #[serde(flatten)]
+    pub reflection: Reflection,
+    /// The slots that `get_cbuffer_contents` takes.
+    pub constant_blocks: Vec<ConstantBuffer>,
+}
+
+impl Query for GetShaderReflection {
+    const NAME: &'static str = "get_shader_reflection";
+    const GPU: GpuUse = GpuUse::Never;
+    type Output = ShaderReflection;
+
+    fn run(&self, frame: &Inspector) -> Result<ShaderReflection> {
+        let state = frame.state(self.event_id)?;
+        let usual = state.shaders()?.iter().map(|shader| shader.stage).min_by_key(|stage| *stage != Stage::Fragment);
+        let shader = chosen_shader(&state, self.stage.as_deref().or(usual.map(Stage::name)), self.index)?;
+        let (reflection, constant_blocks) = (shader.reflection()?.clone(), constant_buffers(&state, &shader)?);
+        Ok(ShaderReflection { event_id: state.event.id, resource_id: shader.id, reflection, constant_blocks })
+    }
+}
+
+/// The values in a uniform block, in the push constants or in the specialisation constants, by name.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct GetCbufferContents {
+    /// By default the selected event, or else the last draw or dispatch.
+    pub event_id: Option<u32>,
+    /// Such as `vertex`, `fragment` (or `pixel`) or `compute`. It is needed unless the event has one shader.
+    pub stage: Option<String>,
+    /// The block's `index` in `get_shader_bindings`: uniform blocks come first, then push constants.
+    #[serde(default)]
+    pub slot: u32,
+    /// Only members whose name holds this text, in any letter case.
+    pub filter: Option<String>,
+    /// Which block of an array of them.
+    #[serde(default)]
+    pub element: u32,
+    /// The most elements to give of each array.
+    pub limit: Option<u64>,
+    /// Which of a ray tracing pipeline's shaders of this stage, from 0.
+    pub index: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ConstantValues {
+    pub event_id: u32,
+    pub stage: Stage,
+    pub cbuffer_index: u32,
+    pub cbuffer_name: String,
+    pub source: ConstantSource,
+    pub resource_id: Option<u64>,
+    pub byte_offset: Option<u64>,
+    pub filter: Option<String>,
+    pub variable_count: usize,
+    pub variables: Vec<Variable>,
+}
+
+impl Query for GetCbufferContents {
+    const NAME: &'static str = "get_cbuffer_contents";
+    const GPU: GpuUse = GpuUse::Sometimes;
+    type Output = ConstantValues;
+
+    fn run(&self, frame: &Inspector) -> Result<ConstantValues> {
+        let state = frame.state(self.event_id)?;
+        let shader = chosen_shader(&state, self.stage.as_deref(), self.index)?;
+        let (reflection, point, limit) =
+            (shader.reflection()?, BindPoint::of(shader.stage), self.limit.unwrap_or(u64::MAX));
+        let mut blocks = constant_buffers(&state, &shader)?;
+        let mut block = blocks.swap_remove(QueryError::check_index("slot", self.slot, blocks.len() as u64)? as usize);
+        let mut variables = match (uniform_blocks(&shader)?.nth(self.slot as usize), &reflection.push_constants) {
+            (Some(resource), _) => {
+                QueryError::check_index("element", self.element, resource.array_size.unwrap_or(u64::MAX))?;
+                let bytes = match state.descriptor_set(point, resource.set) {
+                    Some(set) if block.source == ConstantSource::InlineBlock => set.inline_block(resource.binding),
+                    _ => {
+                        let bound = declared_elements(&state, point, resource)
+                            .find(|it| it.element == self.element)
+                            .unwrap_or_default();
+                        (block.resource_id, block.byte_offset) = (bound.resource_id, bound.byte_offset);
+                        let buffer = bound.resource_id.ok_or_else(|| unbound(&state, point, &block))?;
+                        let (offset, size) = (bound.byte_offset.unwrap_or(0), bound.byte_size.unwrap_or(0));
+                        frame.read_buffer_as_far_as_it_goes(&state.event, buffer, offset, size.min(block.byte_size))?
+                    }
+                };
+                resource.block.iter().flat_map(|block| block.decode_members(&bytes, limit)).collect()
+            }
+            (None, Some(pushed)) if block.source == ConstantSource::PushConstants => {
+                pushed.block.decode_members(state.push_constants(point), limit)
+            }
+            _ => specialization_variables(reflection),
+        };
+        let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
+        variables.retain_mut(|variable| keep_matching(variable, &filter));
+        Ok(ConstantValues {
+            event_id: state.event.id,
+            stage: shader.stage,
+            cbuffer_index: self.slot,
+            cbuffer_name: block.name,
+            source: block.source,
+            resource_id: block.resource_id,
+            byte_offset: block.byte_offset,
+            filter: self.filter.clone(),
+            variable_count: variables.len(),
+            variables,
+        })
+    }
+}
+
+fn unbound(state: &EventState, point: BindPoint, block: &ConstantBuffer) -> QueryError {
+    let (name, event) = (&block.name, state.event.id);
+    QueryError::Unavailable(match block.set.and_then(|set| state.descriptor_buffer(point, set)) {
+        Some(_) => format!("'{name}' is bound through a descriptor buffer, whose bytes only the driver can read"),
+        None => format!("no buffer is bound to '{name}' at event {event}"),
+    })
+}
+
+/// A constant's id stands in for its offset.
+fn specialization_variables(reflection: &Reflection) -> Vec<Variable> {
+    let variables = reflection.specialization_constants.iter().map(|constant| Variable {
+        name: constant.name.clone(),
+        type_name: constant.type_name.clone(),
+        offset: constant.constant_id.into(),
+        rows: 1,
+        columns: 1,
+        value: Some(constant.value.clone()),
+        members: Vec::new(),
+        length: None,
+    });
+    variables.collect()
+}
+
+/// Whether a variable or some member matches. Of a variable that does not match itself, only such members stay.
+fn keep_matching(variable: &mut Variable, filter: &str) -> bool {
+    variable.name.to_lowercase().contains(filter) || {
+        variable.members.retain_mut(|member| keep_matching(member, filter));
+        !variable.members.is_empty()
+    }
+}

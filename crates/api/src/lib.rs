@@ -19,7 +19,7 @@ mod info;
 mod inspection;
 mod open;
 mod replay;
-mod stacks;
+mod trim;
 mod unfinished;
 mod worker;
 
@@ -34,11 +34,13 @@ pub use open::{open, open_to_describe, why_not_replayable};
 pub use vkreel_import::{Converted, ImportError, Origin};
 pub use vkreel_analysis::{
     Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuOptions, GpuUse, Inspector, Query, QueryError, catalogue,
-    queries, reference_page, values,
+    contents, model, queries, reference_page, values,
 };
 pub use replay::{ReplayOptions, ReplayReport, ValidationSummary, replay};
-pub use stacks::StackFrame;
+pub use vkreel_analysis::stacks::StackFrame;
+pub use trim::{TrimOptions, Trimmed, trim};
 pub use unfinished::{SubmittedBuffer, UnfinishedSubmit};
 pub use worker::{own_command, serve_worker, set_own_command};
 pub use vkreel_format::{FrameRange, Reader};
+pub use vkreel_replay::GpuChoice;
 pub use vkreel_recorder as recorder;

@@ -61,7 +61,7 @@ pub fn is_importable(path: &Path) -> bool {
 
 /// Converts `source` into a capture at `target`, which may be left half written after an error.
 ///
-/// A `.gfxr` that is damaged after its first frame is converted up to there: see [`Origin::damage`].
+/// A `.gfxr` that is damaged after its first call, and outside a trimmed state, is converted up to there: see [`Origin::damage`].
 pub fn convert(source: &Path, target: &Path) -> Result<Converted, ImportError> {
     let mut input = Input::open(source).map_err(|cause| ImportError::Read { path: source.to_owned(), cause })?;
     reader_for(&mut input).ok_or(ImportError::UnknownFormat)?(input, Job { source, target: Some(target) })
@@ -112,3 +112,6 @@ fn driver_text(driver: &vk::PhysicalDeviceDriverProperties) -> String {
         [&driver.driver_name, &driver.driver_info].map(|text| input::text(&text.as_array().map(|byte| byte as u8)));
     format!("{name} {info}").trim().to_owned()
 }
+
+#[cfg(test)]
+mod tests;

@@ -59,6 +59,7 @@ impl Converter {
         self.ids.rename(command, args, self.is_in_state, &mut self.output)?;
         let header = self.header(thread);
         self.output.call(&header, ForeignCall { entry, args, returned: transcoded.returned, facts })?;
+        self.has_calls = true;
         if self.is_in_state {
             return Ok(());
         }

@@ -50,7 +50,7 @@ struct Converter {
     /// What a frame marker would stand for if it came now.
     boundary: Boundary,
     has_open_frame: bool,
-    has_whole_frame: bool,
+    has_calls: bool,
     is_trimmed: bool,
     /// The program has destroyed a device or an instance.
     has_ended: bool,
@@ -81,7 +81,7 @@ pub(crate) fn convert(input: Input, job: Job) -> Result<Converted> {
         frame: 0,
         boundary: Boundary::Application,
         has_open_frame: false,
-        has_whole_frame: false,
+        has_calls: false,
         is_trimmed: false,
         has_ended: false,
         args: Vec::new(),
@@ -115,7 +115,7 @@ impl Converter {
 
     fn state_marker(&mut self, mut fields: Cursor) -> Result<()> {
         match (fields.u32()?, self.is_in_state) {
-            (BEGIN_MARKER, false) if !self.has_whole_frame && !self.is_trimmed => {
+            (BEGIN_MARKER, false) if self.frame == 0 && !self.is_trimmed => {
                 // GFXReconstruct counts frames from 1.
                 self.frame = fields.u64()?.saturating_sub(1).min(u32::MAX.into());
                 (self.is_in_state, self.is_trimmed) = (true, true);
@@ -133,7 +133,7 @@ impl Converter {
     fn end_frame(&mut self) -> Result<()> {
         let boundary = std::mem::replace(&mut self.boundary, Boundary::Application);
         self.output.write_own(Body::FrameEnd(FrameEnd { frame: self.frame, boundary }))?;
-        (self.frame, self.has_open_frame, self.has_whole_frame) = (self.frame + 1, false, true);
+        (self.frame, self.has_open_frame) = (self.frame + 1, false);
         Ok(())
     }
 
@@ -161,16 +161,16 @@ impl Converter {
         Ok(())
     }
 
-    /// A program that dies leaves a file that is cut off, whose whole frames are still worth having.
+    /// A program that dies leaves a file that is cut off, whose calls are still worth having.
     fn finish(mut self, outcome: Result<()>, file_size: u64) -> Result<Converted> {
         match outcome {
-            Ok(()) if self.is_in_state || !self.survey.has_vulkan_calls => return Err(ImportError::CutOff(file_size)),
+            Ok(()) if self.is_in_state || !self.has_calls => return Err(ImportError::CutOff(file_size)),
             Ok(()) if self.has_open_frame => {
                 self.boundary = Boundary::Trailing;
                 self.end_frame()?;
             }
             Ok(()) => {}
-            Err(error @ (ImportError::CutOff(_) | ImportError::Damaged(_))) if self.has_whole_frame => {
+            Err(error @ (ImportError::CutOff(_) | ImportError::Damaged(_))) if self.has_calls && !self.is_in_state => {
                 self.output.origin.damage = Some(error.to_string());
             }
             Err(error) => return Err(error),

@@ -11,6 +11,7 @@ use vkreel_schema::{Command, args};
 use vulkanalia::vk::{self, Handle};
 
 use super::Converter;
+use super::draw_counts::DrawCounts;
 use super::section::Section;
 use crate::error::{ImportError, Result};
 use crate::limits::PIECE_SIZE;
@@ -22,6 +23,7 @@ pub(super) struct Bindings {
     bound: FxHashMap<u64, Vec<Bound>>,
     /// By linear image: its memory's bytes, which are needed unless its texels come too.
     pub linear_bytes: BTreeMap<u64, Vec<u8>>,
+    pub draw_counts: DrawCounts,
 }
 
 #[derive(Clone)]
@@ -39,6 +41,7 @@ impl Bindings {
                 false => resources.buffer_sizes.get(&resource).copied(),
             };
             let bound = size.map(|size| Bound { resource, is_image, bytes: offset..offset.saturating_add(size) });
+            self.draw_counts.bind(resource, memory.as_raw(), offset);
             self.bound.entry(memory.as_raw()).or_default().extend(bound);
         };
         match call.command() {
@@ -85,6 +88,7 @@ impl Converter {
             }
             for offset in (first..end).step_by(PIECE_SIZE) {
                 section.read((end - offset).min(PIECE_SIZE as u64), &mut piece)?;
+                self.bindings.draw_counts.write(memory, offset, &piece);
                 self.output.buffer_contents(resource, offset - bytes.start, &piece)?;
             }
         }
@@ -129,6 +133,7 @@ impl Converter {
         let size = size.min(capacity.saturating_sub(start));
         for offset in (0..size).step_by(PIECE_SIZE) {
             section.read((size - offset).min(PIECE_SIZE as u64), &mut piece)?;
+            self.bindings.draw_counts.write(memory, start + offset, &piece);
             self.output.memory_write(&header, memory, start + offset, &piece)?;
         }
         Ok(())

@@ -3,6 +3,7 @@
 mod chunks;
 mod container;
 mod descriptors;
+mod draw_counts;
 mod images;
 mod memory;
 mod messages;
@@ -10,9 +11,8 @@ mod objects;
 mod recordings;
 mod section;
 mod start_state;
+mod survey;
 mod values;
-
-use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::DeviceFacts;
@@ -29,6 +29,7 @@ use self::objects::Pending;
 use self::recordings::Recordings;
 use self::section::Section;
 use self::start_state::StartState;
+use self::survey::Survey;
 use self::values::{Objects, Values};
 use crate::error::{ImportError, Result};
 use crate::input::Input;
@@ -39,8 +40,6 @@ use crate::{Converted, Job};
 /// Versions after 0x15 differ only in what follows the values that are read here, and in sparse page tables.
 const VULKAN_VERSIONS: [u64; 6] = [0x15, 0x16, 0x17, 0x18, 0x19, 0x20];
 const MAX_JSON_SECTION_SIZE: u64 = 16 << 20;
-/// The frame number of a capture that the program began itself.
-const NO_FRAME_NUMBER: u64 = u32::MAX as u64;
 
 // The kinds of initial contents.
 const MEMORY: u64 = 5;
@@ -104,6 +103,7 @@ pub(crate) fn convert(mut input: Input, job: Job) -> Result<Converted> {
     output.write_own(Body::KeyframeBegin(KeyframeBegin { frame: survey.frame }))?;
     output.create_instance(&application, instance)?;
     let mut converter = Converter::new(output, instance, &renames);
+    converter.bindings.draw_counts.places = survey.count_places;
     let boundary = converter.run(&mut section)?;
     converter.output.write_own(Body::FrameEnd(FrameEnd { frame: survey.frame, boundary }))?;
     converter.output.finish("range")
@@ -115,30 +115,6 @@ fn json_section(container: &Container, input: &Input, kind: u32, budget: &mut Bu
     let entry = container.section(kind).filter(|entry| entry.size <= MAX_JSON_SECTION_SIZE);
     entry.and_then(|entry| Section::open(input.clone(), entry, budget).ok()?.read(entry.size, &mut bytes).ok());
     serde_json::from_slice(&bytes).unwrap_or_default()
-}
-
-/// A first pass, for what a `.reel` states at its start.
-#[derive(Default)]
-struct Survey {
-    counts: BTreeMap<u16, u64>,
-    driver_init: Vec<u8>,
-    frame: u64,
-}
-
-impl Survey {
-    fn run(mut section: Section, is_vulkan: bool) -> Result<Self> {
-        let mut survey = Self::default();
-        while let Some(chunk) = Chunk::read(&mut section)? {
-            *survey.counts.entry(chunk.id).or_default() += 1;
-            match chunk.kind() {
-                Kind::DriverInit if is_vulkan => chunk.payload(&mut section, &mut survey.driver_init)?,
-                Kind::CaptureScope => survey.frame = section.number(4)? % NO_FRAME_NUMBER,
-                _ => {}
-            }
-            section.skip_to(chunk.end)?;
-        }
-        Ok(survey)
-    }
 }
 
 impl Converter {

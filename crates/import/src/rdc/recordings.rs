@@ -5,12 +5,13 @@
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use vkreel_codec::{Arena, CommandList, ListItem, append_event_id, decode_call, map_call_handles};
+use vkreel_codec::{Arena, CommandList, Cursor, ListItem, append_event_id, decode_call, map_call_handles};
 use vkreel_format::{Body, Header, Recording};
 use vkreel_schema::{Command, EntryPoint, args};
 use vulkanalia::vk::{self, Handle};
 
 use super::Converter;
+use super::draw_counts::has_count_buffer;
 use super::messages::{self, StoredMessage};
 use super::objects::read_command_buffer_source;
 use super::values::Values;
@@ -156,25 +157,23 @@ impl Converter {
     /// The ids that RenderDoc gives to events of its own making, before and after the one that stands for the command.
     #[inline]
     fn extra_events(&mut self, item: &ListItem) -> Result<(u32, u32)> {
-        let draw_count = |item: &ListItem| -> Result<u32> {
-            // The three commands have a buffer, an offset and then the count.
-            Ok(vkreel_codec::Cursor::new(item.args.get(16..).unwrap_or_default()).u32()?)
-        };
+        // The indirect draws begin with the buffer and the offset of their parameters.
+        let mut rest = Cursor::new(item.args.get(16..).unwrap_or_default());
         Ok(match item.entry.command() {
             Command::CmdExecuteCommands => (0, 1),
             Command::CmdDrawIndirect | Command::CmdDrawIndexedIndirect | Command::CmdDrawMeshTasksIndirectEXT => {
-                match draw_count(item)? {
+                match rest.u32()? {
                     0 => (0, 0),
                     1 => (1, 0),
                     count => (0, count.saturating_add(1)),
                 }
             }
-            Command::CmdDrawIndirectCount
-            | Command::CmdDrawIndexedIndirectCount
-            | Command::CmdDrawMeshTasksIndirectCountEXT => {
-                self.output
-                    .note("after a draw whose count is in a buffer, event ids are RenderDoc's only if that count is 1");
-                (0, 2)
+            command if has_count_buffer(command) => {
+                let count = self.bindings.draw_counts.get(rest.u64()?, rest.u64()?).min(rest.u32()?);
+                self.output.note(
+                    "event ids are RenderDoc's only while the GPU leaves the counts of indirect draws as they were",
+                );
+                (0, count.saturating_add(1))
             }
             _ => (0, 0),
         })

@@ -1,0 +1,47 @@
+//! A first pass over the chunks, for what the conversion needs before the file gives it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::chunks::{Chunk, Kind};
+use super::draw_counts::has_count_buffer;
+use super::section::Section;
+use crate::error::Result;
+
+/// The frame number of a capture that the program began itself.
+const NO_FRAME_NUMBER: u64 = u32::MAX as u64;
+/// Draws whose counts lie elsewhere are numbered as if they drew nothing.
+const MAX_COUNT_PLACES: usize = 1 << 18;
+
+#[derive(Default)]
+pub(super) struct Survey {
+    /// By chunk id.
+    pub counts: BTreeMap<u16, u64>,
+    pub driver_init: Vec<u8>,
+    pub frame: u64,
+    /// The buffers and offsets from which indirect draws take their counts.
+    pub count_places: BTreeSet<(u64, u64)>,
+}
+
+impl Survey {
+    pub fn run(mut section: Section, is_vulkan: bool) -> Result<Self> {
+        let mut survey = Self::default();
+        while let Some(chunk) = Chunk::read(&mut section)? {
+            *survey.counts.entry(chunk.id).or_default() += 1;
+            match chunk.kind() {
+                _ if !is_vulkan => {}
+                Kind::DriverInit => chunk.payload(&mut section, &mut survey.driver_init)?,
+                Kind::CaptureScope => survey.frame = section.number(4)? % NO_FRAME_NUMBER,
+                Kind::Call(entry)
+                    if has_count_buffer(entry.command()) && survey.count_places.len() < MAX_COUNT_PLACES =>
+                {
+                    // The command buffer, and the buffer and offset of the draws.
+                    section.skip(3 * 8)?;
+                    survey.count_places.insert((section.number(8)?, section.number(8)?));
+                }
+                _ => {}
+            }
+            section.skip_to(chunk.end)?;
+        }
+        Ok(survey)
+    }
+}

@@ -1,0 +1,239 @@
+//! Reads the memory history out of a capture's calls.
+
+mod binds;
+mod coverage;
+mod infer;
+mod objects;
+mod uses;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_codec::{Arena, Call, Facts, Ref, Role, visit_call_handles};
+use vkreel_format::{ApiCall, Body, Header, Reader, Record};
+use vkreel_schema::{Command, args};
+use vulkanalia::vk::{self, Handle};
+
+use self::objects::Objects;
+use self::uses::Uses;
+use crate::Result;
+use crate::history::{
+    self, Function, Gpu, History, ImageShape, MAX_SIZE, MemoryUse, NONE, Operation, Requirements, Resource, Shape,
+};
+
+#[derive(Default)]
+struct Scan {
+    objects: Objects,
+    uses: Uses,
+    frame: u64,
+    seconds: f64,
+    /// What a keyframe makes only so that other objects can be made from it.
+    ghosts: FxHashSet<u64>,
+    stacks: FxHashMap<Vec<u8>, u32>,
+}
+
+impl History {
+    /// Reads a whole capture. Damage ends the history early: see [`History::damage`]. `describe_stack` turns the
+    /// stack of a record's header into lines.
+    pub fn of_capture(reader: &Reader, describe_stack: &mut dyn FnMut(&[u8]) -> Vec<String>) -> Self {
+        let mut scan = Scan { frame: reader.frames().first().map_or(0, |frame| frame.number), ..Default::default() };
+        let damage = scan.read(reader).err().map(|error| error.to_string());
+        let Scan { objects: Objects { mut history, .. }, uses, stacks, .. } = scan;
+        history.stacks = vec![Vec::new(); stacks.len()];
+        stacks.iter().for_each(|(stack, index)| history.stacks[*index as usize] = describe_stack(stack));
+        history.damage = damage.or(reader.damage().map(str::to_owned));
+        history.frames = reader.frames().iter().map(|frame| frame.number).collect();
+        history.gpus.extend(history.gpus.is_empty().then(Gpu::assumed));
+        history.listed_count = history.resources.len();
+        for resource in &mut history.resources {
+            let block = history.layout.bindings.get(resource.binding as usize).map(|binding| binding.block as usize);
+            let block = block.map(|block| &history.layout.blocks[block]);
+            let is_opaque = matches!(resource.shape, Shape::Image(image) if image.tiling == 0);
+            resource.usage = match (uses.of(resource.id), block) {
+                // The host, or another resource on the same bytes, may have read it.
+                (MemoryUse::OnlyWritten, Some(block))
+                    if block.most_aliased != NONE || block.was_mapped && !is_opaque =>
+                {
+                    MemoryUse::Unknown
+                }
+                (usage, _) => usage,
+            };
+        }
+        if history.first_own_step > 0 {
+            history.notes.add("the capture starts during the run: what was freed before is not counted, and a resource that is unused here may be used in other frames");
+        }
+        history.infer_calls();
+        history
+    }
+}
+
+impl Scan {
+    fn read(&mut self, reader: &Reader) -> Result<()> {
+        for record in reader.records().map_while(Result::ok).take_while(Record::is_in_keyframe) {
+            if let Body::ApiCall(call) = record.body() {
+                self.ghosts.extend(destroyed_object(&call)?);
+            }
+        }
+        let mut arena = Arena::new();
+        for record in reader.records() {
+            let record = record?;
+            match record.body() {
+                Body::ApiCall(call) if !call.is_unfinished && call.result().as_raw() >= 0 => {
+                    arena.reset();
+                    self.uses.follow_call(&call, &arena)?;
+                    self.follow_call(&call, &record.header(), &arena)?;
+                }
+                Body::ApiCall(call) if call.command() == Command::AllocateMemory && !call.is_unfinished => {
+                    self.objects.history.notes.add(format!("vkAllocateMemory failed in frame {}", self.frame));
+                }
+                Body::Recording(recording) => self.uses.follow_recording(&recording)?,
+                Body::MemoryWrite(write) => self.mark_mapped(write.memory),
+                Body::FrameEnd(end) => self.frame = end.frame.saturating_add(1),
+                Body::KeyframeEnd(_) => self.objects.history.first_own_step = self.objects.history.next_step(),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn follow_call(&mut self, call: &ApiCall, header: &Header, arena: &Arena) -> Result<()> {
+        use Command::*;
+        let device_count = self.objects.device_count();
+        let is_step = match call.command() {
+            CreateDevice | AllocateMemory | CreateBuffer | CreateImage => {
+                self.create(call.decode(arena)?, call.decode_facts()?, header.stack).is_some()
+            }
+            DestroyDevice => destroyed_object(call)?.and_then(|id| self.objects.remove_device(id)).is_some(),
+            FreeMemory | DestroyBuffer | DestroyImage => {
+                destroyed_object(call)?.and_then(|id| self.objects.remove(id)).is_some()
+            }
+            BindBufferMemory | BindBufferMemory2 | BindImageMemory | BindImageMemory2 | QueueBindSparse => {
+                self.objects.follow_bind(call.decode(arena)?);
+                true
+            }
+            MapMemory | MapMemory2 => {
+                visit_call_handles(call.command(), call.args, |_, id| self.mark_mapped(id))?;
+                false
+            }
+            SetDebugUtilsObjectNameEXT | DebugMarkerSetObjectNameEXT => {
+                self.name(call.decode(arena)?);
+                false
+            }
+            _ => false,
+        };
+        if is_step {
+            // One allocator stands for all the devices that are alive together.
+            let (function, operation) = match (device_count, self.objects.device_count()) {
+                (0, 1) => (Some(Function::CreateAllocator), Operation::None),
+                (1, 0) => (Some(Function::DestroyAllocator), Operation::DestroyAllocator),
+                _ => (None, Operation::None),
+            };
+            self.seconds = header.time.map_or(self.seconds, |nanoseconds| nanoseconds as f64 / 1e9);
+            let (thread, frame, seconds) = (header.thread, self.frame.try_into().unwrap_or(u32::MAX), self.seconds);
+            self.objects.history.calls.push(history::Call { line: 0, thread, frame, seconds, function, operation });
+        }
+        Ok(())
+    }
+
+    fn create(&mut self, call: Call, facts: Facts, stack: &[u8]) -> Option<()> {
+        let (device, id, shape, is_shared) = if let Some(args) = call.try_args::<args::CreateBuffer>() {
+            let info = args.get(|args| &args.create_info)?;
+            let usage = info
+                .find::<vk::BufferUsageFlags2CreateInfo>()
+                .map_or(info.usage.bits(), |wide| wide.usage.bits() as u32);
+            let shape = Shape::Buffer { flags: info.flags.bits(), usage, size: info.size.min(MAX_SIZE) };
+            let is_shared =
+                info.find::<vk::ExternalMemoryBufferCreateInfo>().is_some_and(|it| !it.handle_types.is_empty());
+            (args.device, args.get(|args| &args.buffer)?.as_raw(), shape, is_shared)
+        } else if let Some(args) = call.try_args::<args::CreateImage>() {
+            let info = args.get(|args| &args.create_info)?;
+            let is_shared =
+                info.find::<vk::ExternalMemoryImageCreateInfo>().is_some_and(|it| !it.handle_types.is_empty());
+            (args.device, args.get(|args| &args.image)?.as_raw(), Shape::Image(image_shape(&info)), is_shared)
+        } else if let Some(args) = call.try_args::<args::AllocateMemory>() {
+            return self.allocate(args, stack);
+        } else {
+            let id = call.args::<args::CreateDevice>().get(|args| &args.device)?.as_raw() as u64;
+            let gpu = facts.device.map_or_else(Gpu::assumed, |facts| Gpu::new(&facts.properties, &facts.memory));
+            return self.objects.add_device(id, gpu);
+        };
+        (!self.ghosts.contains(&id)).then_some(())?;
+        let known =
+            facts.requirements.map(|needs| Requirements::new(needs.size, needs.alignment, needs.memory_type_bits));
+        let resource =
+            Resource { stack: self.stack(stack), ..Resource::new(id, shape, known, self.objects.history.next_step()) };
+        self.uses.add_resource(id, is_shared);
+        self.objects.add_resource(device.as_raw() as u64, resource)
+    }
+
+    fn allocate(&mut self, args: Ref<args::AllocateMemory>, stack: &[u8]) -> Option<()> {
+        let (info, id) = (args.get(|args| &args.allocate_info)?, args.get(|args| &args.memory)?.as_raw());
+        (!self.ghosts.contains(&id)).then_some(())?;
+        let (device, size) = (args.device.as_raw() as u64, info.allocation_size.min(MAX_SIZE));
+        let Some(index) = self.objects.add_block(device, id, size, info.memory_type_index) else {
+            self.objects.history.notes.add(format!("memory {id} is left out: the capture does not describe its type"));
+            return None;
+        };
+        let stack = self.stack(stack);
+        let block = &mut self.objects.history.layout.blocks[index as usize];
+        block.stack = stack;
+        block.was_mapped = info.find::<vk::ImportMemoryHostPointerInfoEXT>().is_some();
+        block.is_dedicated = info
+            .find::<vk::MemoryDedicatedAllocateInfo>()
+            .is_some_and(|to| !to.image.is_null() || !to.buffer.is_null());
+        Some(())
+    }
+
+    fn mark_mapped(&mut self, id: u64) {
+        if let Some(index) = self.objects.block_index(id) {
+            self.objects.history.layout.blocks[index].was_mapped = true;
+        }
+    }
+
+    fn name(&mut self, call: Call) -> Option<()> {
+        let (id, text) = if let Some(args) = call.try_args::<args::SetDebugUtilsObjectNameEXT>() {
+            let info = args.get(|args| &args.name_info)?;
+            (info.object_handle, info.text(|info| &info.object_name))
+        } else {
+            let info = call.args::<args::DebugMarkerSetObjectNameEXT>().get(|args| &args.name_info)?;
+            (info.object, info.text(|info| &info.object_name))
+        };
+        let (block, resource) = (self.objects.block_index(id), self.objects.resources.get(&id).map(|live| live.index));
+        let history = &mut self.objects.history;
+        let name = match block {
+            Some(index) => &mut history.layout.blocks[index].name,
+            None => &mut history.resources[resource? as usize].name,
+        };
+        *name = history.names.add(&text.unwrap_or_default());
+        Some(())
+    }
+
+    fn stack(&mut self, bytes: &[u8]) -> u32 {
+        if bytes.is_empty() {
+            return NONE;
+        }
+        let count = self.stacks.len() as u32;
+        *self.stacks.entry(bytes.to_vec()).or_insert(count)
+    }
+}
+
+fn destroyed_object(call: &ApiCall) -> Result<Option<u64>> {
+    let mut destroyed = None;
+    visit_call_handles(call.command(), call.args, |handle, id| {
+        destroyed = (handle.role == Role::Destroyed).then_some(id).or(destroyed);
+    })?;
+    Ok(destroyed)
+}
+
+fn image_shape(info: &vk::ImageCreateInfo) -> ImageShape {
+    ImageShape {
+        flags: info.flags.bits(),
+        image_type: info.image_type.as_raw() as u32,
+        format: info.format.as_raw() as u32,
+        extent: [info.extent.width, info.extent.height, info.extent.depth],
+        mips: info.mip_levels,
+        layers: info.array_layers,
+        samples: info.samples.bits(),
+        tiling: info.tiling.as_raw() as u32,
+        usage: info.usage.bits(),
+        initial_layout: info.initial_layout.as_raw() as u32,
+    }
+}

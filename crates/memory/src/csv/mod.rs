@@ -1,0 +1,135 @@
+//! VMA's recordings, formats 1.0 to 1.8.
+
+mod arguments;
+mod calls;
+mod configuration;
+mod fields;
+mod write;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use self::calls::CallReader;
+use self::configuration::Configuration;
+pub(crate) use self::configuration::preamble_lines;
+use self::fields::{Fields, Parsed, quoted};
+use crate::history::{Gpu, History};
+use crate::{MemoryError, Result};
+
+const TITLE: &str = "vulkan memory allocator";
+/// The title is looked for in this many bytes.
+const HEAD_SIZE: usize = 4096;
+/// Lines and steps are counted in 32 bits.
+const MAX_FILE_SIZE: u64 = u32::MAX as u64 - 1;
+
+/// Whether a file is meant as a VMA recording: it starts like one, or is called `.csv` and is no capture.
+pub fn is_recording(path: &Path) -> bool {
+    let mut head = Vec::new();
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(HEAD_SIZE as u64).read_to_end(&mut head)).is_ok()
+        && !head.starts_with(&vkreel_format::MAGIC)
+        && (path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
+            || lines(&encoding_rs::UTF_8.decode(&head).0).any(|line| separator_of_title(line).is_some()))
+}
+
+impl History {
+    /// Reads a VMA recording and estimates its blocks.
+    pub fn read_recording(path: &Path) -> Result<Self> {
+        let unreadable = |cause| MemoryError::Read { path: path.to_owned(), cause };
+        if std::fs::metadata(path).map_err(unreadable)?.len() > MAX_FILE_SIZE {
+            return Err(MemoryError::Unsupported("a recording can be at most 4 GiB".to_owned()));
+        }
+        let history = parse(&std::fs::read(path).map_err(unreadable)?)?;
+        history.with_estimated_layout()
+    }
+}
+
+/// Lines end in any of the three ways.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).or((!rest.is_empty()).then_some(rest.len()))?;
+        let (line, after) = rest.split_at(end);
+        rest = after.strip_prefix("\r\n").or(after.get(1..)).unwrap_or_default();
+        Some(line)
+    })
+}
+
+/// Spreadsheets in many countries save semicolons in place of commas.
+fn separator_of_title(line: &str) -> Option<u8> {
+    b",;\t".iter().copied().find(|separator| {
+        let mut fields = Fields::new(line, *separator);
+        fields.optional_word().eq_ignore_ascii_case(TITLE)
+            && fields.optional_word().eq_ignore_ascii_case("calls recording")
+    })
+}
+
+enum Part {
+    Version,
+    BeforeCalls,
+    Configuration(Box<Configuration>),
+    Calls,
+}
+
+pub(crate) fn parse(bytes: &[u8]) -> Result<History> {
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    let mut lines = (1..).zip(lines(&text)).peekable();
+    let title = lines.by_ref().take(HEAD_SIZE).find_map(|(line, text)| Some((line, separator_of_title(text)?)));
+    let (mut last_line, separator) = title.ok_or(MemoryError::NotARecording)?;
+    let history = History { is_recording: true, gpus: vec![Gpu::assumed()], ..Default::default() };
+    let (mut part, mut reader) = (Part::Version, CallReader::new(history));
+    while let Some((line, fields)) = lines.next().map(|(line, text)| (line, Fields::new(text, separator))) {
+        last_line = line;
+        let Err(cause) = read_line(&mut part, &mut reader, line, fields) else { continue };
+        // VMA buffers its output, so a program that crashed leaves half a line.
+        if matches!(part, Part::Calls) && lines.peek().is_none() && !text.ends_with(['\n', '\r']) {
+            reader.history.damage = Some(format!("the recording is cut off in line {line}: {cause}"));
+        } else {
+            return Err(MemoryError::BadLine { line, cause });
+        }
+    }
+    let missing = match part {
+        Part::Version => "the version",
+        Part::Configuration(_) => "\"Config,End\"",
+        Part::BeforeCalls | Part::Calls => return Ok(reader.finish()),
+    };
+    Err(MemoryError::BadLine { line: last_line, cause: format!("the file ends before {missing}") })
+}
+
+fn read_line(part: &mut Part, reader: &mut CallReader, line: u32, mut fields: Fields) -> Parsed<()> {
+    let is_marker = |mut fields: Fields, word: &str| {
+        fields.optional_word().eq_ignore_ascii_case("config") && fields.optional_word().eq_ignore_ascii_case(word)
+    };
+    match part {
+        _ if fields.is_blank() => {}
+        Part::Version => {
+            let (major, minor) = (fields.number("format's major version")?, fields.number("format's minor version")?);
+            if major != 1 || minor > 8 {
+                return Err(format!("the format is {major}.{minor}, and only 1.0 to 1.8 exist"));
+            }
+            *part = Part::BeforeCalls;
+        }
+        Part::BeforeCalls if is_marker(fields, "begin") => *part = Part::Configuration(Box::new(Configuration::new())),
+        Part::Configuration(configuration) if is_marker(fields, "end") => {
+            reader.history.gpus = vec![configuration.gpu()?];
+            reader.is_always_dedicated = configuration.is_always_dedicated;
+            if configuration.has_margins {
+                reader
+                    .history
+                    .notes
+                    .add("the program's VMA left debug margins between allocations, which are not counted");
+            }
+            *part = Part::Calls;
+        }
+        Part::Configuration(configuration) => configuration.read(fields)?,
+        Part::BeforeCalls | Part::Calls => {
+            *part = Part::Calls;
+            reader.read(line, fields).map_err(|cause| match fields.optional_word() {
+                word if word.eq_ignore_ascii_case(TITLE) => format!("a second recording starts with {}", quoted(word)),
+                _ => cause,
+            })?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,170 @@
+//! Makes and frees one resource.
+
+use std::ptr::{null, null_mut};
+
+use vulkanalia::vk::{self, Handle};
+use vulkanalia_vma::vma::{self, VmaAllocationCreateInfo, VmaMemoryUsage};
+
+use super::player::{Player, Slot};
+use super::target::Driver;
+use super::translate::{buffer_info, image_info};
+use crate::history::{Name, Requirements, Resource, Shape, flags};
+
+/// The formats of Vulkan 1.0.
+const CORE_FORMATS: std::ops::RangeInclusive<u32> = 1..=184;
+
+impl Player<'_> {
+    /// With `new_size`, the allocation comes without its buffer or image.
+    #[inline]
+    pub fn allocate(&mut self, index: u32, new_size: Option<u64>, name: Name) {
+        let resource = &self.history.resources[index as usize];
+        let (request, pool) = (&resource.request, self.pool(resource.request.pool));
+        let mut info = self.translation.allocation(request, pool.is_some());
+        info.pool = pool.unwrap_or(null_mut());
+        // Defragmenting finds the resource by this.
+        info.pUserData = std::ptr::without_provenance_mut(index as usize + 1);
+        if let (None, Some(lost_pool)) = (pool, self.history.pools.get(request.pool as usize)) {
+            info.memoryTypeBits = 1u32.checked_shl(self.translation.pool(lost_pool).memoryTypeIndex).unwrap_or(0);
+        }
+        let slot = match self.create(resource, new_size, &info) {
+            Ok(slot) => slot,
+            Err(result) => match self.retry(resource, new_size, info, result) {
+                Ok(slot) => slot,
+                Err(result) => return self.fail("an allocation", result),
+            },
+        };
+        // SAFETY: The allocation was just made.
+        let place = unsafe { self.place_of(slot.allocation) };
+        self.slots[index as usize] = Slot { binding: self.ledger.borrow_mut().add_allocation(index, &place), ..slot };
+        self.made.push(index);
+        if let Some(Some((_, members))) = self.pools.get_mut(request.pool as usize) {
+            members.push(index);
+            if request.flags & flags::CAN_BECOME_LOST != 0 {
+                self.losable.touch(request.pool, index, self.frame);
+            }
+        }
+        self.name_allocation(index, name);
+    }
+
+    #[cold]
+    fn retry(
+        &mut self,
+        resource: &Resource,
+        new_size: Option<u64>,
+        mut info: VmaAllocationCreateInfo,
+        first_result: vk::Result,
+    ) -> Result<Slot, vk::Result> {
+        let mut outcome = Err(first_result);
+        while outcome.is_err()
+            && resource.request.flags & flags::CAN_MAKE_OTHER_LOST != 0
+            && self.lose_one(resource.request.pool)
+        {
+            outcome = self.create(resource, new_size, &info);
+        }
+        if outcome.is_err()
+            && (self.is_lenient || first_result == vk::Result::ERROR_FEATURE_NOT_PRESENT && info.pool.is_null())
+        {
+            if self.is_lenient {
+                info.flags &= !(flags::NEVER_ALLOCATE | flags::UPPER_ADDRESS | flags::WITHIN_BUDGET);
+            }
+            (info.pool, info.memoryTypeBits, info.usage) = (null_mut(), 0, VmaMemoryUsage::UNKNOWN);
+            info.preferredFlags |= std::mem::take(&mut info.requiredFlags);
+            let requirements = Requirements { type_bits: u32::MAX, ..resource.requirements };
+            outcome = self.create(&Resource { requirements, ..resource.clone() }, new_size, &info);
+            self.notes
+                .add("some allocations cannot be placed as they were asked for, and are in the closest memory type");
+        }
+        outcome
+    }
+
+    #[inline]
+    fn create(
+        &mut self,
+        resource: &Resource,
+        new_size: Option<u64>,
+        info: &VmaAllocationCreateInfo,
+    ) -> Result<Slot, vk::Result> {
+        let mut needs = resource.requirements;
+        (needs.size, needs.type_bits) = (new_size.unwrap_or(needs.size), self.translation.type_bits(needs.type_bits));
+        let mut shape = if new_size.is_some() { &Shape::Memory } else { &resource.shape };
+        match (&self.target.driver, shape) {
+            (Driver::Simulated(simulated), _) => simulated.requirements.set(needs),
+            (Driver::Real(_), _) if self.target.gpu.heaps.iter().all(|heap| heap.size < needs.size) => {
+                return Err(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY);
+            }
+            (Driver::Real(real), Shape::Image(image))
+                if !CORE_FORMATS.contains(&image.format) || !real.supports(&image_info(image)) =>
+            {
+                self.notes.add(
+                    "some images cannot be made on this device, and bare allocations of their size stand for them",
+                );
+                shape = &Shape::Memory;
+            }
+            _ => {}
+        }
+        let mut slot = Slot { is_bound: info.flags & flags::DONT_BIND == 0, ..Slot::EMPTY };
+        let (handle, allocation) = (&raw mut slot.handle, &raw mut slot.allocation);
+        // SAFETY: The infos hold only core values that the device supports, and a handle is 64 bits.
+        let result = unsafe {
+            match shape {
+                Shape::Memory => vma::vmaAllocateMemory(self.vma, &needs.into(), info, allocation, null_mut()),
+                Shape::Buffer { size, usage, .. } => vma::vmaCreateBuffer(
+                    self.vma,
+                    &buffer_info(*size, *usage),
+                    info,
+                    handle.cast(),
+                    allocation,
+                    null_mut(),
+                ),
+                Shape::Image(image) => {
+                    slot.is_image = true;
+                    vma::vmaCreateImage(self.vma, &image_info(image), info, handle.cast(), allocation, null_mut())
+                }
+            }
+        };
+        if result == vk::Result::SUCCESS { Ok(slot) } else { Err(result) }
+    }
+
+    #[inline]
+    pub fn free(&mut self, index: u32) {
+        let Some(place) = self.place(index) else { return };
+        (0..self.slots[index as usize].mappings).for_each(|_| self.unmap(index));
+        let slot = std::mem::replace(&mut self.slots[index as usize], Slot::EMPTY);
+        self.ledger.borrow_mut().remove_allocation(slot.binding, &place);
+        self.losable.forget(index);
+        // SAFETY: The allocation is alive and unmapped, and VMA accepts a null buffer.
+        unsafe {
+            match slot.is_image {
+                true => vma::vmaDestroyImage(self.vma, vk::Image::from_raw(slot.handle), slot.allocation),
+                false => vma::vmaDestroyBuffer(self.vma, vk::Buffer::from_raw(slot.handle), slot.allocation),
+            }
+        }
+    }
+
+    /// A buffer or an image cannot be bound twice, so one whose allocation has moved is made again.
+    pub fn remake(&mut self, index: u32) {
+        let (slot, device, commands) = (&mut self.slots[index as usize], self.target.device, &self.target.commands);
+        if slot.handle == 0 || !slot.is_bound || matches!(self.target.driver, Driver::Simulated(_)) {
+            return;
+        }
+        let (old, new) = (std::mem::take(&mut slot.handle), &raw mut slot.handle);
+        // SAFETY: The same info made the old one, for which the allocation was sized.
+        let result = unsafe {
+            match &self.history.resources[index as usize].shape {
+                Shape::Memory => return,
+                Shape::Buffer { size, usage, .. } => {
+                    (commands.destroy_buffer)(device, vk::Buffer::from_raw(old), null());
+                    vma::vmaCreateAliasingBuffer(self.vma, slot.allocation, &buffer_info(*size, *usage), new.cast())
+                }
+                Shape::Image(image) => {
+                    (commands.destroy_image)(device, vk::Image::from_raw(old), null());
+                    vma::vmaCreateAliasingImage(self.vma, slot.allocation, &image_info(image), new.cast())
+                }
+            }
+        };
+        if result != vk::Result::SUCCESS {
+            slot.handle = 0;
+            self.fail("making a moved resource again", result);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Lists of resources, and what changed between two frames.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::items::{MemoryObject, When, total};
+use crate::Result;
+use crate::history::{History, Life, MemoryKind, MemoryUse, NONE, Resource, Step};
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct MemoryObjects {
+    /// Of all that match, however many are listed.
+    pub count: usize,
+    pub bytes: u64,
+    /// The largest first.
+    pub objects: Vec<MemoryObject>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct MemoryDifference {
+    pub from_frame: u64,
+    pub to_frame: u64,
+    /// The change in device memory allocated, and in what resources hold of it.
+    pub bytes: i64,
+    pub used_bytes: i64,
+    /// Live at the end of the second frame and not of the first, or the reverse.
+    pub added_blocks: MemoryObjects,
+    pub removed_blocks: MemoryObjects,
+    pub added_resources: MemoryObjects,
+    pub removed_resources: MemoryObjects,
+}
+
+fn is_live(life: Life, step: Option<Step>) -> bool {
+    step.is_some_and(|step| life.holds(step))
+}
+
+impl History {
+    pub(super) fn select(&self, limit: usize, is_wanted: impl Fn(&Resource) -> bool) -> MemoryObjects {
+        let resources: Vec<_> = self.listed().iter().filter(|resource| is_wanted(resource)).collect();
+        let (count, bytes) = (resources.len(), total(resources.iter().map(|resource| resource.requirements.size)));
+        MemoryObjects { count, bytes, objects: self.largest(resources, limit) }
+    }
+
+    fn select_blocks(&self, limit: usize, is_wanted: impl Fn(Life) -> bool) -> MemoryObjects {
+        let mut blocks: Vec<_> = self.layout.blocks.iter().filter(|block| is_wanted(block.life)).collect();
+        blocks.sort_by_key(|block| std::cmp::Reverse(block.size));
+        let objects = blocks.iter().take(limit).map(|block| self.block_object(block)).collect();
+        MemoryObjects { count: blocks.len(), bytes: total(blocks.iter().map(|block| block.size)), objects }
+    }
+
+    /// The resources that are live at a moment, or ever, and whose names hold `name` in any letter case.
+    pub fn resources(
+        &self,
+        when: Option<When>,
+        kind: Option<MemoryKind>,
+        name: &str,
+        limit: usize,
+    ) -> Result<MemoryObjects> {
+        let (step, name) = (when.map(|when| self.step_at(when)).transpose()?, name.to_lowercase());
+        Ok(self.select(limit, |resource| {
+            step.is_none_or(|step| is_live(resource.life, step))
+                && kind.is_none_or(|kind| kind == resource.shape.kind())
+                && self.names.get(resource.name).unwrap_or_default().to_lowercase().contains(&name)
+        }))
+    }
+
+    /// The resources that had memory, and that no submitted work could have read.
+    pub fn unused(&self, limit: usize) -> MemoryObjects {
+        self.select(limit, |resource| resource.usage <= MemoryUse::OnlyWritten && resource.binding != NONE)
+    }
+
+    /// What was live when its device or allocator was destroyed: blocks and then resources, the largest first.
+    pub fn leaks(&self) -> Vec<MemoryObject> {
+        let mut leaks = self.select_blocks(usize::MAX, |life| life.is_leak).objects;
+        leaks.extend(self.select(usize::MAX, |resource| resource.life.is_leak).objects);
+        leaks
+    }
+
+    /// What changed from the end of one frame to the end of another.
+    pub fn difference(&self, from_frame: u64, to_frame: u64, limit: usize) -> Result<MemoryDifference> {
+        let (from, to) = (self.step_at(When::EndOfFrame(from_frame))?, self.step_at(When::EndOfFrame(to_frame))?);
+        let (before, after) = (self.level_at(from), self.level_at(to));
+        let only_at = |here, there| move |life| is_live(life, here) && !is_live(life, there);
+        Ok(MemoryDifference {
+            from_frame,
+            to_frame,
+            bytes: after.allocated.wrapping_sub(before.allocated) as i64,
+            used_bytes: after.used.wrapping_sub(before.used) as i64,
+            added_blocks: self.select_blocks(limit, only_at(to, from)),
+            removed_blocks: self.select_blocks(limit, only_at(from, to)),
+            added_resources: self.select(limit, |resource| only_at(to, from)(resource.life)),
+            removed_resources: self.select(limit, |resource| only_at(from, to)(resource.life)),
+        })
+    }
+}

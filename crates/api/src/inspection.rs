@@ -161,6 +161,11 @@ impl Frame {
         self.worker.as_ref().map_or_else(|| self.inspector.take_validation_errors(), |it| it.take_validation_errors())
     }
 
+    /// Why the contents that the replay has given may differ from the program's. None until a query has used the GPU.
+    pub fn replay_limitations(&self) -> Vec<String> {
+        self.worker.as_ref().map_or_else(|| self.inspector.replay_limitations(), |worker| worker.limitations())
+    }
+
     fn starts_here(&self, gpu: GpuUse) -> bool {
         gpu != GpuUse::Always || self.worker.is_none()
     }

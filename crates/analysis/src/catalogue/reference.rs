@@ -9,7 +9,7 @@ const INTRODUCTION: &str = "\
 <!-- Written by `vkreel inspect --reference`. Do not edit. -->
 # Queries
 
-Each query is a subcommand of [`vkreel inspect`](inspect.md), with dashes for underscores, and a method of a frame in
+Each query is a subcommand of [`vkreel inspect`](inspecting.md), with dashes for underscores, and a method of a frame in
 Python. `vkreel inspect --schema` prints the full JSON Schemas of the arguments and results.
 ";
 

@@ -17,7 +17,7 @@ use std::time::Duration;
 use vkreel_analysis::{Activity, Answer, GpuOptions, QueryError};
 
 pub(crate) use self::protocol::Question;
-use self::protocol::{FrameToOpen, Reply, Request, write_line};
+use self::protocol::{FrameToOpen, Remarks, Reply, Request, write_line};
 pub use self::serve::serve_worker;
 use crate::inspection::lock;
 
@@ -43,7 +43,7 @@ pub(crate) struct WorkerSlot {
     capture: PathBuf,
     options: GpuOptions,
     worker: Mutex<Option<Worker>>,
-    validation_errors: Mutex<Vec<String>>,
+    remarks: Mutex<Remarks>,
 }
 
 /// The sole use of the worker.
@@ -63,7 +63,7 @@ struct Worker {
 impl WorkerSlot {
     pub fn new(command: Vec<OsString>, capture: &Path, options: GpuOptions) -> Self {
         let capture = std::path::absolute(capture).unwrap_or_else(|_| capture.to_owned());
-        Self { command, capture, options, worker: Mutex::default(), validation_errors: Mutex::default() }
+        Self { command, capture, options, worker: Mutex::default(), remarks: Mutex::default() }
     }
 
     pub fn stop(&self) {
@@ -71,7 +71,11 @@ impl WorkerSlot {
     }
 
     pub fn take_validation_errors(&self) -> Vec<String> {
-        std::mem::take(&mut lock(&self.validation_errors))
+        std::mem::take(&mut lock(&self.remarks).validation_errors)
+    }
+
+    pub fn limitations(&self) -> Vec<String> {
+        lock(&self.remarks).limitations.clone()
     }
 
     pub fn wait_for_turn(&self, is_cancelled: &mut dyn FnMut() -> bool) -> Result<Turn<'_>, QueryError> {
@@ -113,8 +117,10 @@ impl Turn<'_> {
         }
         loop {
             match worker.replies.recv_timeout(CANCEL_INTERVAL) {
-                Ok(Reply::Finished { result, validation_errors }) => {
-                    lock(&slot.validation_errors).extend(validation_errors);
+                Ok(Reply::Finished { result, remarks }) => {
+                    let mut kept = lock(&slot.remarks);
+                    kept.validation_errors.extend(remarks.validation_errors);
+                    kept.limitations = remarks.limitations;
                     *self.worker = Some(worker);
                     return result;
                 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use vkreel_analysis::{Answer, Entry, GpuAccess, Inspector, QueryError};
 use vkreel_format::Reader;
 
-use super::protocol::{FrameToOpen, Question, Reply, Request, read_line};
+use super::protocol::{FrameToOpen, Question, Remarks, Reply, Request, read_line};
 use crate::inspection::lock;
 use crate::{Error, Result};
 
@@ -39,8 +39,11 @@ fn serve() -> io::Result<()> {
             frame = open_frame(open, output.clone());
         }
         let result = frame.as_ref().map_err(Clone::clone).and_then(|frame| answer(question, frame));
-        let validation_errors = frame.as_ref().map(Inspector::take_validation_errors).unwrap_or_default();
-        Reply::Finished { result, validation_errors }.write(&mut *lock(&output))?;
+        let remarks = frame.as_ref().map(|frame| Remarks {
+            validation_errors: frame.take_validation_errors(),
+            limitations: frame.replay_limitations(),
+        });
+        Reply::Finished { result, remarks: remarks.unwrap_or_default() }.write(&mut *lock(&output))?;
     }
     Ok(())
 }

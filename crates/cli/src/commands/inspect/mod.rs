@@ -40,7 +40,13 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     }
     let validation_errors = frame.take_validation_errors();
     validation_errors.iter().for_each(output::note);
-    Ok(if validation_errors.is_empty() { Status::after_reading(capture.reader()) } else { Status::Differs })
+    let limitations = frame.replay_limitations();
+    limitations.iter().for_each(output::warn);
+    Ok(match Status::after_reading(capture.reader()) {
+        _ if !validation_errors.is_empty() => Status::Differs,
+        _ if !limitations.is_empty() => Status::Failed,
+        status => status,
+    })
 }
 
 fn schemas() -> Value {

@@ -75,6 +75,24 @@ impl Reader {
         Ok(Self(Arc::new(contents)))
     }
 
+    /// Stands for a file of another kind that has frames and no Vulkan calls, such as a VMA recording.
+    pub fn of_frames(path: &Path, frames: &[u64], damage: Option<&str>) -> Result<Self, FormatError> {
+        let file = File::open(path).map_err(|cause| FormatError::Open { path: path.to_owned(), cause })?;
+        let (mut index, boundary) = (Index::default(), crate::Boundary::Application);
+        index.frames.extend(frames.iter().map(|&number| Frame { number, boundary, time: 0, end: Position::default() }));
+        Ok(Self(Arc::new(Contents {
+            path: path.to_owned(),
+            size: file.metadata().map_err(FormatError::Read)?.len(),
+            file,
+            version: FORMAT_VERSION,
+            foreign_names: None,
+            index,
+            description: Description::default(),
+            summary: Summary::default(),
+            damage: damage.map(str::to_owned),
+        })))
+    }
+
     pub fn path(&self) -> &Path {
         &self.0.path
     }

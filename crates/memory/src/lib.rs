@@ -22,3 +22,6 @@ pub use error::{MemoryError, Result};
 pub use history::{History, MemoryKind, MemoryUse};
 pub use replay::*;
 pub use report::*;
+
+#[cfg(test)]
+mod tests;

@@ -68,13 +68,17 @@ impl Gpu {
         object
     }
 
-    /// Destroys an object now, whether or not it is owned.
-    pub fn destroy<T: Object>(&self, object: T) {
+    /// Leaves an object alive when the device is destroyed.
+    pub fn disown<T: Object>(&self, object: T) {
         let mut owned = self.owned();
         if let Some(index) = owned.iter().rposition(|owned| (owned.kind, owned.raw) == (T::TYPE, object.as_raw())) {
             owned.remove(index);
         }
-        drop(owned);
+    }
+
+    /// Destroys an object now, whether or not it is owned.
+    pub fn destroy<T: Object>(&self, object: T) {
+        self.disown(object);
         // SAFETY: the program is done with the object, and the list no longer holds it.
         unsafe { T::destroy(self, object.as_raw()) }
     }

@@ -6,6 +6,7 @@
 #![allow(unsafe_op_in_unsafe_fn)]
 
 mod addresses;
+mod allocations;
 mod basics;
 mod carried;
 mod command_buffers;
@@ -16,6 +17,7 @@ mod devices;
 mod draws;
 mod extensions;
 mod ignored;
+mod inspected;
 mod lifetimes;
 mod load;
 mod mapped;
@@ -77,6 +79,8 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("junk-library-formats", ignored::junk_library_formats),
     ("junk-queue-families", ignored::junk_queue_families),
     ("junk-unused-state", ignored::junk_unused_state),
+    ("known-allocations", allocations::known_allocations),
+    ("labelled-meshes", inspected::labelled_meshes),
     ("late-host-write", mapped::late_host_write),
     ("load", load::load),
     ("mapped-image", mapped::mapped_image),
@@ -114,6 +118,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("swapchain", windows::swapchain),
     ("template-layout", descriptors::template_layout),
     ("template-strides", descriptors::template_strides),
+    ("texel-formats", inspected::texel_formats),
     ("twin-samplers", lifetimes::twin_samplers),
     ("two-devices", devices::two_devices),
     ("unmap-race", mapped::unmap_race),

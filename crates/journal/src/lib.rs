@@ -5,15 +5,17 @@
 //! Both ends come from one build of vkreel, so nothing here is a lasting format.
 #![allow(unsafe_code)]
 
+mod contents;
 mod message;
 mod protocol;
 mod receiver;
 mod ring;
 mod sender;
 
+pub use contents::{WantedPart, WantedPiece, WantedTexels};
 pub use message::{Kind, Message, Origin, PictureHeader};
 pub use protocol::{Answer, MappedTracking, Question, RECORDER_VARIABLE, Settings, Switches, TargetImage};
-pub use receiver::{Listener, Received, Receiver};
+pub use receiver::{Listener, Received, Receiver, SharedSwitches};
 pub use sender::Sender;
 
 #[cfg(test)]

@@ -18,6 +18,8 @@ pub enum Kind {
     Question,
     /// A [`PictureHeader`] as JSON after its 32-bit length, and then the texels.
     Picture,
+    /// The 32-bit index of a [`WantedPiece`](crate::WantedPiece), and then its bytes.
+    Contents,
 }
 
 impl Kind {
@@ -27,11 +29,12 @@ impl Kind {
             Self::Intent(kind) => 0x100 | u16::from(kind),
             Self::Question => 0x200,
             Self::Picture => 0x300,
+            Self::Contents => 0x400,
         }
     }
 
     fn from_bits(bits: u16) -> Option<Self> {
-        let kinds = [Self::Record(bits as u8), Self::Intent(bits as u8), Self::Question, Self::Picture];
+        let kinds = [Self::Record(bits as u8), Self::Intent(bits as u8), Self::Question, Self::Picture, Self::Contents];
         kinds.into_iter().find(|kind| kind.to_bits() == bits)
     }
 }

@@ -8,6 +8,8 @@ use rustix::net::{self, SendFlags};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::WantedPiece;
+
 /// Names the recorder's socket, in the abstract namespace.
 pub const RECORDER_VARIABLE: &str = "VKREEL_RECORDER";
 
@@ -42,6 +44,8 @@ pub struct Switches {
     pub pictures: AtomicBool,
     /// If not 0, the layer asks [`Question::FrameBegins`] before this frame and every later one.
     pub stop_before_frame: AtomicU64,
+    /// Frames that were asked for are being captured.
+    pub is_capturing: AtomicBool,
 }
 
 /// The recorder answers once it has taken in every earlier message.
@@ -49,14 +53,32 @@ pub struct Switches {
 pub enum Question {
     /// Which image does this frame end with, given that nothing is presented?
     DefaultTarget,
-    /// The thread that ended the frame before this one waits.
-    FrameBegins { frame: u64 },
+    /// The thread that ended the frame before this one waits. `is_still` says that the others are held back too.
+    FrameBegins { frame: u64, is_still: bool },
+    /// The program begins a capture, in this frame.
+    CaptureBegins { frame: u64, is_still: bool },
+    /// Has the program begun a capture that it has not ended?
+    OpenCapture,
+    CaptureEnds { is_kept: bool, is_still: bool },
+    /// It is answered once they are.
+    AreCapturesWritten,
+    /// Follows [`Answer::Settle`].
+    Settled { error: Option<String> },
+    /// Follows [`Answer::ReadContents`].
+    ContentsRead,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Answer {
     Continue,
     Target(TargetImage),
+    Refused,
+    OpenCapture { first_frame: u64 },
+    /// Wait for all submitted work.
+    Settle,
+    ReadContents(Vec<WantedPiece>),
+    /// End the process with status 0.
+    Exit,
 }
 
 /// A subresource that has been drawn to, by the driver's handles.

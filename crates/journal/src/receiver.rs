@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixListener, UnixStream};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::time::Duration;
 
@@ -37,7 +38,7 @@ impl Listener {
         let (socket, _) = self.0.accept()?;
         let Ok(pid) = trusted_peer(&socket) else { return Ok(None) };
         let (ring, memory) = Ring::create()?;
-        let (buffer, memory) = (Vec::new(), Some(memory));
+        let (ring, buffer, memory) = (Arc::new(ring), Vec::new(), Some(memory));
         Ok(Some(Receiver { ring, memory, socket, pid, read: 0, buffer, is_buffer_spent: false, is_closed: false }))
     }
 }
@@ -59,7 +60,7 @@ pub enum Received<'a> {
 
 /// The journal of one process, which waits for [`Receiver::start`]. Dropping this lets it run on uncaptured.
 pub struct Receiver {
-    ring: Ring,
+    ring: Arc<Ring>,
     /// Until it has been sent.
     memory: Option<OwnedFd>,
     socket: UnixStream,
@@ -71,13 +72,24 @@ pub struct Receiver {
     is_closed: bool,
 }
 
+/// A journal's switches, for any thread.
+pub struct SharedSwitches(Arc<Ring>);
+
+impl std::ops::Deref for SharedSwitches {
+    type Target = Switches;
+
+    fn deref(&self) -> &Switches {
+        &self.0.header().switches
+    }
+}
+
 impl Receiver {
     pub fn pid(&self) -> u32 {
         self.pid
     }
 
-    pub fn switches(&self) -> &Switches {
-        &self.ring.header().switches
+    pub fn switches(&self) -> SharedSwitches {
+        SharedSwitches(self.ring.clone())
     }
 
     /// Whether the process has begun to exit by its own will.

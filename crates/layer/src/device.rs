@@ -93,6 +93,9 @@ impl Registered {
     /// # Safety
     /// `args` points to valid arguments for `entry`, on this device.
     pub unsafe fn intercept(&self, key: Key, entry: EntryPoint, args: *const u8) -> Option<u64> {
+        // A forked child may have inherited a closed gate.
+        let session = self.captured.as_ref().map(|device| device.session).filter(|session| session.is_connected());
+        let _pass = session.and_then(|session| session.gate.enter(entry.command()));
         let is_destroyed = entry.command() == Command::DestroyDevice;
         if is_destroyed {
             DEVICES.remove(key);

@@ -4,9 +4,9 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
 use vkreel_codec::records::{Body, Boundary, FrameEnd};
-use vkreel_journal::Question;
 
 use crate::device::{Device, Queue};
+use crate::keyframes::Stopped;
 use crate::probes;
 use crate::session::Session;
 use crate::support::{lock, read};
@@ -29,6 +29,10 @@ impl Frames {
         lock(&self.0).current
     }
 
+    pub fn has_submit(&self) -> bool {
+        lock(&self.0).has_submit
+    }
+
     pub fn note_swapchain(&self) {
         let mut state = lock(&self.0);
         (state.has_had_swapchain, state.is_presenting) = (true, true);
@@ -36,7 +40,9 @@ impl Frames {
 }
 
 /// Ends the current frame, and stops there if the recorder asks for that. The caller holds no lock.
-pub fn end_frame(session: &Session, boundary: Boundary) {
+pub fn end_frame(session: &'static Session, boundary: Boundary) {
+    let is_stop = (1..=session.frames.current() + 1).contains(&session.switches().stop_before_frame.load(Relaxed));
+    let stopped = (is_stop && session.is_connected()).then(|| Stopped::new(session));
     let frame = {
         let mut state = lock(&session.frames.0);
         session.send(&session.origin(0), &Body::FrameEnd(FrameEnd { frame: state.current, boundary }));
@@ -45,8 +51,8 @@ pub fn end_frame(session: &Session, boundary: Boundary) {
         state.is_presenting |= boundary == Boundary::Present;
         state.current
     };
-    if (1..=frame).contains(&session.switches().stop_before_frame.load(Relaxed)) {
-        session.ask(&Question::FrameBegins { frame });
+    if let Some(stopped) = stopped {
+        stopped.begin_frame(frame);
     }
 }
 

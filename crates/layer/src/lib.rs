@@ -3,7 +3,7 @@
 //! Handles are not wrapped, and nothing here writes a file. A failure of the layer's own is reported as a limitation
 //! of the capture, and the program runs on.
 //!
-//! Locks are taken in this order: a queue, [`probes`], [`mapped`] memory, [`objects`], the journal.
+//! Locks are taken in this order: the [`gate`], a queue, [`probes`], [`mapped`] memory, [`objects`], the journal.
 #![allow(unsafe_code)]
 
 mod call;
@@ -12,8 +12,10 @@ mod effects;
 mod entry_points;
 mod extensions;
 mod frames;
+mod gate;
 mod hooks;
 mod instance;
+mod keyframes;
 mod mapped;
 mod objects;
 mod probes;

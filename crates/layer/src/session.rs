@@ -12,6 +12,7 @@ use vkreel_codec::records::{Body, Limitation};
 use vkreel_journal::{Answer, Kind, Origin, Question, RECORDER_VARIABLE, Sender, Settings, Switches};
 
 use crate::frames::Frames;
+use crate::gate::Gate;
 use crate::mapped::PageWatcher;
 use crate::support::lock;
 
@@ -30,6 +31,7 @@ pub struct Session {
     sender: Sender,
     pub settings: Settings,
     pub frames: Frames,
+    pub gate: Gate,
     /// `None` where the kernel cannot report written pages.
     pub watcher: Option<PageWatcher>,
     is_connected: AtomicBool,
@@ -59,6 +61,7 @@ impl Session {
             watcher: PageWatcher::open(settings.mapped_tracking),
             settings,
             frames: Frames::default(),
+            gate: Gate::default(),
             is_connected: AtomicBool::new(true),
             began: Instant::now(),
             thread_count: AtomicU32::new(0),
@@ -75,6 +78,10 @@ impl Session {
 
     pub fn switches(&self) -> &Switches {
         self.sender.switches()
+    }
+
+    pub fn mark_exit(&self) {
+        self.sender.mark_exit();
     }
 
     pub fn is_connected(&self) -> bool {
@@ -174,6 +181,6 @@ unsafe extern "C" fn leave_to_parent() {
 
 extern "C" fn mark_exit() {
     if let Some(session) = Session::current() {
-        session.sender.mark_exit();
+        session.mark_exit();
     }
 }

@@ -11,6 +11,8 @@ pub enum RecorderError {
     Usage(String),
     #[error(transparent)]
     Format(#[from] vkreel_format::FormatError),
+    #[error(transparent)]
+    Keyframe(#[from] vkreel_state::keyframe::KeyframeError),
     #[error("the program's calls arrived damaged: {0}")]
     Codec(#[from] vkreel_codec::CodecError),
     #[error(transparent)]

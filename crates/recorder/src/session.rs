@@ -1,23 +1,25 @@
 //! Turns the journal of one process into a capture.
 
 use std::path::PathBuf;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 use vkreel_codec::CodecError;
-use vkreel_format::{Body, Boundary, FrameEnd, Header, Record, Summary, Writer, is_submit};
+use vkreel_control::Target;
+use vkreel_format::{Body, Boundary, FrameEnd, Header, Record, Summary, is_submit};
 use vkreel_journal::{Answer, Kind, Message, Origin, Question, Received, Receiver, Settings, TargetImage};
 use vkreel_pixels::{Texels, screenshot_path};
-use vkreel_schema::{Returned, Returns};
+use vkreel_schema::{Command, Returned, Returns};
 use vkreel_state::Tracker;
 use vulkanalia::vk::{self, ObjectType};
 
 use crate::describe::describe;
 use crate::ending::Process;
 use crate::ids::Ids;
+use crate::modes::{Output, OutputSettings};
 use crate::server::Shared;
-use crate::{Options, RecorderError};
+use crate::targets::Windows;
+use crate::{Mode, Options, RecorderError};
 
 /// The layer wakes the recorder only when much is waiting. Otherwise it looks this often.
 const NAP: Duration = Duration::from_millis(20);
@@ -25,20 +27,27 @@ const NAP: Duration = Duration::from_millis(20);
 const FLUSH_INTERVAL: Duration = Duration::from_secs(1);
 
 /// What became of one process.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Captured {
     pub path: PathBuf,
+    /// Whether `path` was written. In standby it is not, nor by a process that ended before the frames asked for.
+    pub has_file: bool,
+    /// The captures that triggers asked for.
+    pub triggered: Vec<PathBuf>,
     pub pid: u32,
     pub frames: u64,
     pub summary: Summary,
     /// What went wrong. After an error in writing, the file is cut off.
     pub failures: Vec<String>,
+    /// Why it has no file, which is a failure only if no other process has one.
+    pub(crate) absence: Option<String>,
 }
 
 struct Session<'a> {
     options: &'a Options,
-    writer: Writer,
+    output: Output,
     ids: Ids,
+    windows: Windows,
     /// Kept only if the layer will ask something that it answers.
     tracker: Option<Tracker>,
     /// The call that each thread is inside of, if that call is stored only afterwards.
@@ -46,42 +55,56 @@ struct Session<'a> {
     frame: u64,
     has_submit_in_frame: bool,
     last_time: u64,
+    has_made_device: bool,
     is_device_lost: bool,
     screenshot_failure: Option<String>,
 }
 
 /// Records until the process ends. After a failure the journal is dropped, and the process runs on uncaptured.
-pub(crate) fn record(mut journal: Receiver, path: PathBuf, shared: &Shared) -> Captured {
-    let mut captured =
-        Captured { path, pid: journal.pid(), frames: 0, summary: Summary::default(), failures: Vec::new() };
-    if let Err(error) = record_into(&mut journal, &mut captured, shared) {
+pub(crate) fn record(mut journal: Receiver, path: PathBuf, shared: &Shared, target: &Target) -> Captured {
+    let mut captured = Captured { path, pid: journal.pid(), ..Captured::default() };
+    if let Err(error) = record_into(&mut journal, &mut captured, shared, target) {
         captured.failures.push(error.to_string());
     }
     captured
 }
 
-fn record_into(journal: &mut Receiver, captured: &mut Captured, shared: &Shared) -> Result<(), RecorderError> {
+fn record_into(
+    journal: &mut Receiver,
+    captured: &mut Captured,
+    shared: &Shared,
+    target: &Target,
+) -> Result<(), RecorderError> {
     let (options, process) = (&shared.options, Process::open(captured.pid));
     let wants_pictures = options.screenshots.is_some();
+    let settings = OutputSettings {
+        mode: options.mode,
+        path: captured.path.clone(),
+        description: describe(captured.pid),
+        checksums: options.checksums,
+        pictures: wants_pictures,
+        warn: shared.warn.clone(),
+    };
+    captured.has_file = matches!(options.mode, Mode::Whole { .. });
     let mut session = Session {
         options,
-        writer: Writer::create(&captured.path, &describe(captured.pid))?,
+        output: Output::new(settings, target.clone(), journal.switches())?,
         ids: Ids::default(),
-        tracker: (options.checksums || wants_pictures).then(Tracker::default),
+        windows: Windows::new(target.clone()),
+        tracker: (options.checksums || wants_pictures || options.mode != Mode::default()).then(Tracker::default),
         intents: FxHashMap::default(),
         frame: 0,
         has_submit_in_frame: false,
         last_time: 0,
+        has_made_device: false,
         is_device_lost: false,
         screenshot_failure: None,
     };
-    journal.switches().checksums.store(options.checksums, Relaxed);
-    journal.switches().pictures.store(wants_pictures, Relaxed);
     journal
         .start(&Settings { frame_per_submit: options.frame_per_submit, mapped_tracking: options.mapped_tracking })?;
 
     let outcome = session.follow(journal, shared);
-    (captured.frames, captured.summary) = (session.frame, session.writer.summary().clone());
+    (captured.frames, captured.summary) = (session.frame, session.output.summary().cloned().unwrap_or_default());
     captured.failures.extend(session.screenshot_failure.take());
     let has_ended = outcome?;
 
@@ -90,10 +113,18 @@ fn record_into(journal: &mut Receiver, captured: &mut Captured, shared: &Shared)
         () if session.is_device_lost => "device_lost".to_owned(),
         () if !has_ended => "unknown".to_owned(),
         () if journal.has_exited() => "exit".to_owned(),
-        () if captured.summary.devices.is_empty() => "unknown".to_owned(),
+        () if !session.has_made_device => "unknown".to_owned(),
         () => process.ended_by(|| shared.status_of(captured.pid)),
     };
-    (captured.frames, captured.summary) = (session.frame, session.writer.finish(&ended_by)?);
+    let written = session.output.finish(&ended_by)?;
+    captured.failures.extend(written.failures);
+    (captured.has_file, captured.triggered) = (written.main.is_some(), written.triggered);
+    if let Some(main) = written.main {
+        (captured.frames, captured.summary) = main;
+    } else if let Mode::Frames { frames, .. } = options.mode {
+        let cause = written.obstacle.unwrap_or_else(|| format!("the program ended in frame {}", session.frame));
+        captured.absence = Some(format!("frame {} was not captured: {cause}", frames.first));
+    }
     Ok(())
 }
 
@@ -108,12 +139,12 @@ impl Session<'_> {
         while !shared.is_stopping() {
             match journal.receive(NAP)? {
                 Received::Message(message) if message.kind == Kind::Question => {
-                    let answer = self.answer(serde_json::from_slice(message.body).map_err(std::io::Error::from)?);
+                    let answer = self.answer(serde_json::from_slice(message.body).map_err(std::io::Error::from)?)?;
                     journal.answer(&answer);
                 }
                 Received::Message(message) => self.take(message)?,
                 Received::Nothing if flushed.elapsed() >= FLUSH_INTERVAL => {
-                    self.writer.flush()?;
+                    self.output.flush()?;
                     flushed = Instant::now();
                 }
                 Received::Nothing => {}
@@ -140,6 +171,7 @@ impl Session<'_> {
             }
             Kind::Picture => {
                 let (picture, texels) = message.picture()?;
+                self.output.picture(picture, texels);
                 let format = vk::Format::from_raw(picture.format);
                 if let Some(folder) = &self.options.screenshots
                     && let Err(error) =
@@ -148,6 +180,10 @@ impl Session<'_> {
                 {
                     self.screenshot_failure.get_or_insert(format!("a screenshot was not saved: {error}"));
                 }
+            }
+            Kind::Contents => {
+                let (index, bytes) = message.body.split_first_chunk().ok_or(CodecError::CutShort)?;
+                self.output.contents(u32::from_le_bytes(*index), bytes);
             }
             Kind::Question => {}
         }
@@ -158,6 +194,7 @@ impl Session<'_> {
         let device_lost = vk::Result::ERROR_DEVICE_LOST.to_bits();
         match body {
             Body::ApiCall(call) => {
+                self.has_made_device |= call.command() == Command::CreateDevice;
                 self.has_submit_in_frame |= is_submit(call.command());
                 self.is_device_lost |= call.returned == device_lost && call.command().info().returns == Returns::Result;
             }
@@ -165,10 +202,11 @@ impl Session<'_> {
             Body::FrameEnd(end) => (self.frame, self.has_submit_in_frame) = (end.frame + 1, false),
             _ => {}
         }
+        self.windows.observe(body);
         if let Some(tracker) = &mut self.tracker {
             tracker.apply_body(header, body)?;
         }
-        Ok(self.writer.write(header, body)?)
+        Ok(self.output.write(header, body)?)
     }
 
     /// The calls that never returned, and the end of the frame that the last submits make.
@@ -183,11 +221,12 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn answer(&self, question: Question) -> Answer {
-        match question {
-            Question::DefaultTarget => self.default_target().map_or(Answer::Continue, Answer::Target),
-            Question::FrameBegins { .. } => Answer::Continue,
+    fn answer(&mut self, question: Question) -> Result<Answer, RecorderError> {
+        if question == Question::DefaultTarget {
+            return Ok(self.default_target().map_or(Answer::Continue, Answer::Target));
         }
+        let handle_of = |id| self.ids.handle(id).map(|handle| handle.value);
+        Ok(self.output.answer(&question, self.tracker.as_ref().unwrap_or(&Tracker::default()), &handle_of)?)
     }
 
     fn default_target(&self) -> Option<TargetImage> {

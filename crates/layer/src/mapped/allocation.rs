@@ -77,6 +77,12 @@ impl Allocation {
         matches!(self.backing, Backing::Imported(_))
     }
 
+    pub fn host_bytes(&self, offset: u64, size: u64) -> Option<&[u8]> {
+        let pages = self.pages.as_ref().filter(|_| offset.checked_add(size).is_some_and(|end| end <= self.size))?;
+        // SAFETY: The program's view spans the allocation. What another thread writes meanwhile is stored again later.
+        Some(unsafe { std::slice::from_raw_parts(pages.program.add(offset as usize), size as usize) })
+    }
+
     pub fn has_pending(&self) -> bool {
         !self.pending.is_empty()
     }

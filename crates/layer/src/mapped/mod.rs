@@ -144,6 +144,11 @@ impl MappedMemory {
         }
     }
 
+    /// What the program would find in an allocation that it has used, once its writes have been stored.
+    pub fn host_bytes(&self, memory: vk::DeviceMemory, offset: u64, size: u64) -> Option<&[u8]> {
+        self.allocations.get(&memory)?.host_bytes(offset, size)
+    }
+
     pub fn flush_all(&mut self, device: &Device) {
         each!(self, device, &self.mapped, |allocation, scene| allocation.prepare(scene, None, false));
     }

@@ -1,0 +1,125 @@
+//! Cuts frames out of a capture, as a capture that stands alone.
+
+mod replayed;
+
+use std::path::Path;
+
+use serde::Serialize;
+use vkreel_format::{Attachment, Body, FormatError, FrameRange, Position, Reader, Record, Records, Writer};
+use vkreel_replay::GpuChoice;
+use vkreel_schema::Level;
+use vkreel_state::Tracker;
+use vkreel_state::keyframe::{Cut, KeyframeError, copy_records};
+
+use self::replayed::Replayed;
+use crate::info::first_frame;
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TrimOptions {
+    /// Keeps the resources that the frames do not use, too.
+    pub all_resources: bool,
+    /// Where the frames before the cut are replayed.
+    pub gpu: GpuChoice,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Trimmed {
+    /// Earlier than was asked for, if work waited for a signal at that frame's beginning.
+    pub first_frame: u64,
+    pub frames: u64,
+    pub file_size: u64,
+    /// Why a replay of the new capture may differ from the program.
+    pub limitations: Vec<String>,
+}
+
+/// Writes `frames` to `output`, which may be the capture's own file. `progress` hears of each frame that is replayed.
+pub fn trim(
+    capture: &Reader,
+    frames: FrameRange,
+    output: &Path,
+    options: &TrimOptions,
+    progress: impl FnMut(u64),
+) -> Result<Trimmed> {
+    capture.frame_index(frames.first)?;
+    let last_end = capture.frames()[capture.frame_index(frames.last)?].end;
+    let (first, end) = (last_drainable_frame(capture, frames.first)?, end_of_checks(capture, last_end));
+    let is_kept = |record: &Result<Record, FormatError>| record.as_ref().map_or(true, |record| record.end() <= end);
+    // What is recorded after the last frame is never submitted.
+    let is_needed = |record: &Result<Record, FormatError>| {
+        !record.as_ref().is_ok_and(|record| record.end() > last_end && matches!(record.body(), Body::Recording(_)))
+    };
+    let kept = |records: Records| records.take_while(is_kept).filter(is_needed);
+
+    let folder =
+        std::path::absolute(output).map_err(Error::io(format!("write {}", output.display())))?.with_file_name("");
+    let scratch = tempfile::Builder::new().prefix(".vkreel-").make_in(folder, |path| std::fs::File::create_new(path));
+    let scratch = scratch.map_err(Error::io(format!("write {}", output.display())))?.into_temp_path();
+    let mut writer = Writer::create(&scratch, capture.description())?;
+    if begins_with_state(capture, first) {
+        copy_records(&mut writer, kept(capture.records_to_reach(first)))?;
+    } else {
+        let start = capture.frames()[capture.frame_index(first)? - 1].end;
+        let mut replayed = Replayed::up_to(capture, first, start, options, progress)?;
+        let state = replayed.state().clone();
+        let cut = Cut { state: &state, frame: first, has_all_resources: options.all_resources };
+        cut.write(&mut writer, &mut replayed, || kept(capture.records_from(start))).map_err(|error| match error {
+            KeyframeError::Format(error) => Error::Format(error),
+            other => Error::Unavailable(other.to_string()),
+        })?;
+        replayed.write_limitations(&mut writer)?;
+    }
+    // The thumbnail shows the capture's first frame.
+    let is_true = |attachment: &Attachment| *attachment != Attachment::Thumbnail || first == first_frame(capture);
+    for attachment in Attachment::ALL.into_iter().filter(is_true) {
+        capture.attachment(attachment)?.map(|contents| writer.attach(attachment, &contents)).transpose()?;
+    }
+    let (frames, limitations) = (writer.frame_count() as u64, writer.finish("range")?.limitations);
+    scratch.persist(output).map_err(|error| Error::io(format!("write {}", output.display()))(error.error))?;
+    let file_size = output.metadata().map_or(0, |metadata| metadata.len());
+    Ok(Trimmed { first_frame: first, frames, file_size, limitations })
+}
+
+/// Whether the capture can be read from this frame on, so that nothing has to be replayed.
+fn begins_with_state(capture: &Reader, frame: u64) -> bool {
+    frame == first_frame(capture) || capture.keyframes().iter().any(|keyframe| keyframe.frame == frame)
+}
+
+/// The last frame up to `wanted` at whose beginning no submitted work waits for a signal that is yet to be given.
+fn last_drainable_frame(capture: &Reader, wanted: u64) -> Result<u64> {
+    if begins_with_state(capture, wanted) {
+        return Ok(wanted);
+    }
+    let (mut state, mut drainable) = (Tracker::default(), first_frame(capture));
+    for record in capture.records_to_reach(wanted) {
+        let record = record?;
+        state.apply(&record)?;
+        let next = match record.body() {
+            Body::KeyframeBegin(begin) => begin.frame,
+            Body::FrameEnd(end) => end.frame.saturating_add(1),
+            _ => continue,
+        };
+        if !state.is_blocked() {
+            drainable = next.min(wanted);
+        }
+        if next >= wanted {
+            break;
+        }
+    }
+    Ok(drainable)
+}
+
+/// A program sees a frame's results after the frame has ended. This is the end of the last checksum that follows it
+/// before more work does. Damage there only costs checksums.
+fn end_of_checks(capture: &Reader, frame_end: Position) -> Position {
+    let is_before_work = |record: &Record| match record.body() {
+        Body::ApiCall(call) => {
+            call.command().info().level != Level::Queue || call.command() == vkreel_schema::Command::QueueWaitIdle
+        }
+        body => !matches!(body, Body::FrameEnd(_)),
+    };
+    let after = capture.records_from(frame_end).map_while(Result::ok).take_while(is_before_work);
+    let checks = after.filter(|record| matches!(record.body(), Body::ImageHash(_) | Body::MemoryHash(_)));
+    checks.last().map_or(frame_end, |record| record.end())
+}

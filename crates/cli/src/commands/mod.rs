@@ -2,15 +2,24 @@
 
 mod calls;
 mod capture;
+mod capture_modes;
 mod check;
 mod completions;
+mod demo;
 mod doctor;
 mod import;
+mod extras;
+mod hook;
 mod info;
+mod inject;
 mod inspect;
 mod replay;
+mod options;
+mod recorder;
 mod targets;
 mod trigger;
+mod trim;
+mod memory;
 mod worker;
 
 macro_rules! commands {
@@ -37,11 +46,17 @@ commands! {
     Info => info,
     Check => check,
     Calls => calls,
+    Trim => trim,
     Inspect => inspect,
+    Memory => memory,
     Import => import,
     Targets => targets,
     Trigger => trigger,
+    Inject => inject,
+    Hook => hook,
     Doctor => doctor,
+    Demo => demo,
     Completions => completions,
     Worker => worker,
+    Recorder => recorder,
 }

@@ -1,0 +1,58 @@
+//! The native half of the Python package, `vkreel._native`. It moves values and errors across, and holds no logic.
+//! `python/vkreel/_native.pyi` declares what is here.
+
+mod connection;
+mod control;
+mod errors;
+mod inspection;
+mod json;
+mod waiting;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use std::ffi::OsString;
+    use std::path::PathBuf;
+
+    use pyo3::prelude::*;
+    use vkreel_api::{Entry, QueryError};
+    use vkreel_pixels::{FileType, load_image};
+
+    #[pymodule_export]
+    use crate::connection::Connection;
+    #[pymodule_export]
+    use crate::control::{
+        can_hook, decode_options, encode_options, execute_and_inject, inject, is_hook_active, next_target, start_hook,
+        stop_hook,
+    };
+    use crate::errors::exception;
+    #[pymodule_export]
+    use crate::inspection::{CallLog, Capture, Frame};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the `vkreel` command, and gives its exit status.
+    #[pyfunction]
+    fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| vkreel_cli::run(arguments))
+    }
+
+    #[pyfunction]
+    fn set_own_command(command: Vec<OsString>) {
+        vkreel_api::set_own_command(command);
+    }
+
+    /// The target's extension gives its type.
+    #[pyfunction]
+    fn convert_picture(py: Python<'_>, source: PathBuf, target: PathBuf) -> PyResult<()> {
+        let convert = || load_image(&source)?.save(&target, FileType::from_path(&target)?, &Default::default());
+        py.detach(convert).map_err(|error| exception(QueryError::from(error)))
+    }
+
+    #[pyfunction]
+    fn result_schema(query: &str) -> PyResult<String> {
+        crate::json::to_json(&Entry::named(query).map_err(exception)?.result_schema())
+    }
+}

@@ -1,0 +1,58 @@
+"""Records, replays and questions Vulkan programs.
+
+```python
+import vkreel
+
+with vkreel.open("game.reel") as capture:
+    frame = capture.frame(100)
+    for draw in frame.draws:
+        print(draw.event_id, frame.get_pipeline_state(draw.event_id)["topology"])
+    pixels = frame.texture("gbuffer.albedo")
+```
+"""
+
+from . import _command, _native
+from ._capture import Capture, open
+from ._frame import Draw, Frame
+from ._recording import capture
+from ._values import Png
+from .errors import (
+    CaptureError,
+    CaptureWarning,
+    CrashError,
+    Error,
+    EventError,
+    FileError,
+    FrameError,
+    ReplayError,
+    ResourceError,
+    ShaderError,
+    TimeLimitError,
+    UnavailableError,
+    UsageError,
+)
+
+__all__ = [
+    "Capture",
+    "CaptureError",
+    "CaptureWarning",
+    "CrashError",
+    "Draw",
+    "Error",
+    "EventError",
+    "FileError",
+    "Frame",
+    "FrameError",
+    "Png",
+    "ReplayError",
+    "ResourceError",
+    "ShaderError",
+    "TimeLimitError",
+    "UnavailableError",
+    "UsageError",
+    "capture",
+    "open",
+]
+__version__ = _native.VERSION
+
+_native.set_own_command(_command.OWN_COMMAND)

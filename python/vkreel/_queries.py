@@ -1,0 +1,1011 @@
+# Generated from the catalogue of queries by `python/generate.py cargo run -q --`. Do not edit.
+# ruff: noqa
+# fmt: off
+"""A method for each query."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from . import results
+    from ._values import Path, ResourceRef
+
+
+class Queries:
+    def _call(self, name: str, arguments: dict[str, Any]) -> Any:
+        raise NotImplementedError
+
+    def open_capture(
+        self,
+    ) -> results.OpenedCapture:
+        """Builds the frame's model, and counts what is in it.
+
+        Needs no GPU.
+        """
+        result: results.OpenedCapture = self._call('open_capture', {})
+        return result
+
+    def close_capture(
+        self,
+    ) -> results.ClosedCapture:
+        """Ends the replay and gives the GPU back. A later query starts it again.
+
+        Needs no GPU.
+        """
+        result: results.ClosedCapture = self._call('close_capture', {})
+        return result
+
+    def get_capture_info(
+        self,
+    ) -> results.CaptureInfo:
+        """The captured device and its known quirks, and the size of the picture.
+
+        Needs no GPU.
+        """
+        result: results.CaptureInfo = self._call('get_capture_info', {})
+        return result
+
+    def get_frame_overview(
+        self,
+    ) -> results.FrameOverview:
+        """The frame's work and memory in figures, and its render targets.
+
+        Needs no GPU.
+        """
+        result: results.FrameOverview = self._call('get_frame_overview', {})
+        return result
+
+    def list_frames(
+        self,
+    ) -> results.FrameList:
+        """The frames of the capture, with their times.
+
+        Needs no GPU.
+        """
+        result: results.FrameList = self._call('list_frames', {})
+        return result
+
+    def list_actions(
+        self,
+        max_depth: int | None = None,
+        filter_flags: Iterable[Literal['Clear', 'Drawcall', 'Dispatch', 'MeshDispatch', 'CmdList', 'SetMarker', 'PushMarker', 'PopMarker', 'Present', 'MultiAction', 'Copy', 'Resolve', 'GenMips', 'PassBoundary', 'DispatchRay', 'BuildAccStruct', 'Indexed', 'Instanced', 'Auto', 'Indirect', 'ClearColor', 'ClearDepthStencil', 'BeginPass', 'EndPass', 'CommandBufferBoundary']] | None = None,
+        filter: str | None = None,
+        event_type: Literal['draw', 'dispatch', 'clear', 'copy', 'resolve', 'all'] | None = None,
+        parent_event_id: int | None = None,
+        start: int | None = None,
+        limit: int | None = None,
+    ) -> results.ActionTree:
+        """The tree of draws, dispatches, copies, clears and passes, under the program's debug labels.
+
+        A filter keeps the actions that match and the labels above them.
+
+        Needs no GPU.
+
+        Args:
+            max_depth: The levels of children to give below the top; all by default.
+            filter_flags: Only actions with one of these flags.
+            filter: Only actions whose name holds this text, in any letter case.
+            event_type: Only actions of this kind.
+            parent_event_id: Start from the children of this label instead of the top.
+            start: The first to give of the actions at the top, from 0.
+            limit: The most to give of the actions at the top.
+        """
+        result: results.ActionTree = self._call('list_actions', {'max_depth': max_depth, 'filter_flags': filter_flags, 'filter': filter, 'event_type': event_type, 'parent_event_id': parent_event_id, 'start': start, 'limit': limit})
+        return result
+
+    def get_action(
+        self,
+        event_id: int | None = None,
+        read_indirect: bool | None = None,
+    ) -> results.ActionDetails:
+        """An action's arguments, targets and place in the tree.
+
+        Args:
+            event_id: By default the selected event, or else the last action.
+            read_indirect: Whether to read an indirect command's arguments from the GPU. By default they are read if a
+                replay can start.
+        """
+        result: results.ActionDetails = self._call('get_action', {'event_id': event_id, 'read_indirect': read_indirect})
+        return result
+
+    def set_event(
+        self,
+        event_id: int,
+    ) -> results.SelectedEvent:
+        """Selects the event that later queries of this frame use when they are given none.
+
+        Needs no GPU.
+
+        Args:
+            event_id: Any event.
+        """
+        result: results.SelectedEvent = self._call('set_event', {'event_id': event_id})
+        return result
+
+    def search_actions(
+        self,
+        name_pattern: str | None = None,
+        flags: Iterable[Literal['Clear', 'Drawcall', 'Dispatch', 'MeshDispatch', 'CmdList', 'SetMarker', 'PushMarker', 'PopMarker', 'Present', 'MultiAction', 'Copy', 'Resolve', 'GenMips', 'PassBoundary', 'DispatchRay', 'BuildAccStruct', 'Indexed', 'Instanced', 'Auto', 'Indirect', 'ClearColor', 'ClearDepthStencil', 'BeginPass', 'EndPass', 'CommandBufferBoundary']] | None = None,
+        limit: int | None = None,
+    ) -> results.ActionMatches:
+        """The actions with some text in their name, or with some flags.
+
+        Needs no GPU.
+
+        Args:
+            name_pattern: Part of the name, in any letter case.
+            flags: Only actions with one of these flags.
+            limit: The most to give.
+        """
+        result: results.ActionMatches = self._call('search_actions', {'name_pattern': name_pattern, 'flags': flags, 'limit': limit})
+        return result
+
+    def find_draws(
+        self,
+        filter: str | None = None,
+        resource_id: ResourceRef | None = None,
+        blend: bool | None = None,
+        min_vertices: int | None = None,
+        limit: int | None = None,
+    ) -> results.ActionMatches:
+        """The draws, in order.
+
+        Needs no GPU.
+
+        Args:
+            filter: Only draws with this text, in any letter case, in their name or in a label above them.
+            resource_id: Only draws that use this image, buffer, sampler, shader or pipeline.
+            blend: Only draws that blend, or only those that do not.
+            min_vertices: Only draws whose call gives at least this many indices or vertices.
+            limit: The most to give.
+        """
+        result: results.ActionMatches = self._call('find_draws', {'filter': filter, 'resource_id': resource_id, 'blend': blend, 'min_vertices': min_vertices, 'limit': limit})
+        return result
+
+    def list_events(
+        self,
+        filter: str | None = None,
+        first_event_id: int | None = None,
+        limit: int | None = None,
+    ) -> results.EventList:
+        """Every queue call and recorded command, in the order of submission.
+
+        Needs no GPU.
+
+        Args:
+            filter: Only commands whose name holds this text, in any letter case.
+            first_event_id: Leave out the events before this one.
+            limit: The most to give.
+        """
+        result: results.EventList = self._call('list_events', {'filter': filter, 'first_event_id': first_event_id, 'limit': limit})
+        return result
+
+    def get_event(
+        self,
+        event_id: int | None = None,
+    ) -> results.EventDetails:
+        """An event's call, with its decoded arguments, its stored messages and its call stack.
+
+        Needs no GPU.
+
+        Args:
+            event_id: By default the selected event, or else the last.
+        """
+        result: results.EventDetails = self._call('get_event', {'event_id': event_id})
+        return result
+
+    def list_messages(
+        self,
+        event_id: int | None = None,
+    ) -> results.MessageList:
+        """The validation and driver messages that were stored while the frame was captured.
+
+        Needs no GPU.
+
+        Args:
+            event_id: Only those of this event.
+        """
+        result: results.MessageList = self._call('list_messages', {'event_id': event_id})
+        return result
+
+    def analyze_render_passes(
+        self,
+        event_id: int | None = None,
+    ) -> results.PassList:
+        """The render passes, with their targets, their draws and the images that they read.
+
+        Needs no GPU.
+
+        Args:
+            event_id: The event whose pass `current_pass` gives.
+        """
+        result: results.PassList = self._call('analyze_render_passes', {'event_id': event_id})
+        return result
+
+    def list_passes(
+        self,
+        event_id: int | None = None,
+    ) -> results.PassList:
+        """Every pass: the render passes, and the runs of dispatches, ray launches and transfers between them.
+
+        Needs no GPU.
+
+        Args:
+            event_id: The event whose pass `current_pass` gives.
+        """
+        result: results.PassList = self._call('list_passes', {'event_id': event_id})
+        return result
+
+    def get_pipeline_state(
+        self,
+        event_id: int | None = None,
+    ) -> results.PipelineState:
+        """The shaders, fixed functions, buffers and targets at an event, with dynamic state filled in.
+
+        Needs no GPU.
+
+        Args:
+            event_id: By default the selected event, or else the last draw or dispatch.
+        """
+        result: results.PipelineState = self._call('get_pipeline_state', {'event_id': event_id})
+        return result
+
+    def get_shader_bindings(
+        self,
+        event_id: int | None = None,
+        stage: str | None = None,
+        limit: int | None = None,
+    ) -> results.ShaderBindings:
+        """The buffers, images and samplers that are bound to a shader's resources.
+
+        Needs no GPU.
+
+        Args:
+            event_id: By default the selected event, or else the last draw or dispatch.
+            stage: Such as `vertex`, `fragment` (or `pixel`) or `compute`; by default every stage.
+            limit: The most elements to give of each descriptor array; 1024 by default.
+        """
+        result: results.ShaderBindings = self._call('get_shader_bindings', {'event_id': event_id, 'stage': stage, 'limit': limit})
+        return result
+
+    def get_vertex_inputs(
+        self,
+        event_id: int | None = None,
+    ) -> results.VertexInputs:
+        """The index buffer, the vertex buffers and the layout of their attributes.
+
+        Needs no GPU.
+
+        Args:
+            event_id: By default the selected event, or else the last draw or dispatch.
+        """
+        result: results.VertexInputs = self._call('get_vertex_inputs', {'event_id': event_id})
+        return result
+
+    def get_draw_call_state(
+        self,
+        event_id: int | None = None,
+    ) -> results.DrawCallState:
+        """A summary of a draw: its counts, its main state, its textures and its targets.
+
+        Needs no GPU.
+
+        Args:
+            event_id: An action; by default the selected event, or else the last draw or dispatch.
+        """
+        result: results.DrawCallState = self._call('get_draw_call_state', {'event_id': event_id})
+        return result
+
+    def diff_draw_calls(
+        self,
+        event_id1: int,
+        event_id2: int,
+    ) -> results.DrawDiff:
+        """The state that differs between two draws, with what each difference may do to the picture.
+
+        Push and specialisation constants are compared by value, and buffers by where they are bound.
+
+        Needs no GPU.
+
+        Args:
+            event_id1: An action.
+            event_id2: The action to compare it with.
+        """
+        result: results.DrawDiff = self._call('diff_draw_calls', {'event_id1': event_id1, 'event_id2': event_id2})
+        return result
+
+    def analyze_state_changes(
+        self,
+        track: Iterable[Literal['blend', 'depth', 'stencil', 'rasterizer', 'shader', 'vertex', 'index', 'viewport', 'render_target']] | None = None,
+        pass_filter: str | None = None,
+        limit: int | None = None,
+    ) -> results.StateChanges:
+        """How often each kind of state changes between consecutive draws, and the longest runs without a change.
+
+        Needs no GPU.
+
+        Args:
+            track: The kinds of state to compare; all by default.
+            pass_filter: Only draws in passes whose name holds this text, in any letter case.
+            limit: The most runs to give; 5 by default.
+        """
+        result: results.StateChanges = self._call('analyze_state_changes', {'track': track, 'pass_filter': pass_filter, 'limit': limit})
+        return result
+
+    def list_textures(
+        self,
+        filter: str | None = None,
+    ) -> results.TextureList:
+        """The images that are alive during the frame.
+
+        Needs no GPU.
+
+        Args:
+            filter: Only those whose name holds this text, in any letter case.
+        """
+        result: results.TextureList = self._call('list_textures', {'filter': filter})
+        return result
+
+    def list_buffers(
+        self,
+        filter: str | None = None,
+    ) -> results.BufferList:
+        """The buffers that are alive during the frame.
+
+        Needs no GPU.
+
+        Args:
+            filter: Only those whose name holds this text, in any letter case.
+        """
+        result: results.BufferList = self._call('list_buffers', {'filter': filter})
+        return result
+
+    def list_resources(
+        self,
+        filter: str | None = None,
+        all: bool = False,
+    ) -> results.ResourceList:
+        """The images and buffers that are alive during the frame, or every object.
+
+        Needs no GPU.
+
+        Args:
+            filter: Only those whose name holds this text, in any letter case.
+            all: Also views, samplers, pipelines and all other objects.
+        """
+        result: results.ResourceList = self._call('list_resources', {'filter': filter, 'all': all})
+        return result
+
+    def get_resource(
+        self,
+        resource_id: ResourceRef,
+    ) -> results.ResourceDetails:
+        """The call that made an object, such as a sampler, and the objects that it was made from.
+
+        Needs no GPU.
+
+        Args:
+            resource_id: Any object.
+        """
+        result: results.ResourceDetails = self._call('get_resource', {'resource_id': resource_id})
+        return result
+
+    def get_resource_usage(
+        self,
+        resource_id: ResourceRef,
+        limit: int | None = None,
+    ) -> results.ResourceUsage:
+        """The events that use a resource, and how.
+
+        A descriptor counts if the shader's code refers to its binding. A use through a device address is not seen.
+
+        Needs no GPU.
+
+        Args:
+            resource_id: An image, a buffer, an acceleration structure, a sampler, a shader or a pipeline.
+            limit: The most uses to give.
+        """
+        result: results.ResourceUsage = self._call('get_resource_usage', {'resource_id': resource_id, 'limit': limit})
+        return result
+
+    def pick_pixel(
+        self,
+        x: int,
+        y: int,
+        event_id: int | None = None,
+        resource_id: ResourceRef | None = None,
+        mip: int | None = None,
+        layer: int | None = None,
+        sample: int | None = None,
+        aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+    ) -> results.Pixel:
+        """The value of one pixel after an event.
+
+        Args:
+            x: From the left.
+            y: From the top of the image as stored.
+            event_id: By default the selected event, or else the last.
+            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            mip: The mip level; by default the one that the event draws to, or else 0.
+            layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
+            sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
+                0's.
+            aspect: By default colour, or else depth.
+        """
+        result: results.Pixel = self._call('pick_pixel', {'x': x, 'y': y, 'event_id': event_id, 'resource_id': resource_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect})
+        return result
+
+    def read_texture_pixels(
+        self,
+        resource_id: ResourceRef | None = None,
+        x: int | None = None,
+        y: int | None = None,
+        w: int | None = None,
+        h: int | None = None,
+        event_id: int | None = None,
+        mip: int | None = None,
+        layer: int | None = None,
+        sample: int | None = None,
+        aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+        keep_srgb: bool = False,
+    ) -> results.TexturePixels:
+        """The pixels of an image, or of a region of it, as an array.
+
+        Args:
+            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            x: The region's left edge; 0 by default.
+            y: The region's top edge; 0 by default.
+            w: The region's width; by default to the right edge.
+            h: The region's height; by default to the bottom.
+            event_id: By default the selected event, or else the last.
+            mip: The mip level; by default the one that the event draws to, or else 0.
+            layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
+            sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
+                0's.
+            aspect: By default colour, or else depth.
+            keep_srgb: Give sRGB values as they are stored instead of making them linear.
+        """
+        result: results.TexturePixels = self._call('read_texture_pixels', {'resource_id': resource_id, 'x': x, 'y': y, 'w': w, 'h': h, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'keep_srgb': keep_srgb})
+        return result
+
+    def get_texture_data(
+        self,
+        resource_id: ResourceRef | None = None,
+        x: int | None = None,
+        y: int | None = None,
+        w: int | None = None,
+        h: int | None = None,
+        event_id: int | None = None,
+        mip: int | None = None,
+        layer: int | None = None,
+        sample: int | None = None,
+        aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+    ) -> results.TextureData:
+        """The bytes of an image, or of a region of it, in its own format.
+
+        Args:
+            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            x: The region's left edge; 0 by default.
+            y: The region's top edge; 0 by default.
+            w: The region's width; by default to the right edge.
+            h: The region's height; by default to the bottom.
+            event_id: By default the selected event, or else the last.
+            mip: The mip level; by default the one that the event draws to, or else 0.
+            layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
+            sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
+                0's.
+            aspect: By default colour, or else depth.
+        """
+        result: results.TextureData = self._call('get_texture_data', {'resource_id': resource_id, 'x': x, 'y': y, 'w': w, 'h': h, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect})
+        return result
+
+    def get_texture_stats(
+        self,
+        resource_id: ResourceRef | None = None,
+        event_id: int | None = None,
+        mip: int | None = None,
+        layer: int | None = None,
+        sample: int | None = None,
+        aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+        buckets: int | None = None,
+        range: Iterable[float] | None = None,
+    ) -> results.TextureStats:
+        """The least, greatest and mean value of each channel, and the number of odd texels.
+
+        It covers every texel of one mip level, in every layer and sample unless one is given.
+
+        Args:
+            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            event_id: By default the selected event, or else the last.
+            mip: The mip level; by default the one that the event draws to, or else 0.
+            layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
+            sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
+                0's.
+            aspect: By default colour, or else depth.
+            buckets: Also give a histogram with this many buckets.
+            range: The ends of the histogram; by default the least and the greatest value.
+        """
+        result: results.TextureStats = self._call('get_texture_stats', {'resource_id': resource_id, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'buckets': buckets, 'range': range})
+        return result
+
+    def sample_pixel_region(
+        self,
+        x: int | None = None,
+        y: int | None = None,
+        w: int | None = None,
+        h: int | None = None,
+        event_id: int | None = None,
+        resource_id: ResourceRef | None = None,
+        mip: int | None = None,
+        layer: int | None = None,
+        sample: int | None = None,
+        aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+    ) -> results.RegionSample:
+        """Counts the pixels of a region that are NaN, infinite, negative or brighter than 10.
+
+        Args:
+            x: The region's left edge; 0 by default.
+            y: The region's top edge; 0 by default.
+            w: The region's width; by default to the right edge.
+            h: The region's height; by default to the bottom.
+            event_id: By default the selected event, or else the last.
+            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            mip: The mip level; by default the one that the event draws to, or else 0.
+            layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
+            sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
+                0's.
+            aspect: By default colour, or else depth.
+        """
+        result: results.RegionSample = self._call('sample_pixel_region', {'x': x, 'y': y, 'w': w, 'h': h, 'event_id': event_id, 'resource_id': resource_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect})
+        return result
+
+    def get_texture_image(
+        self,
+        resource_id: ResourceRef | None = None,
+        event_id: int | None = None,
+        mip: int | None = None,
+        layer: int | None = None,
+        sample: int | None = None,
+        aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+        channels: str | None = None,
+        range: Iterable[float] | None = None,
+        auto_range: bool = False,
+        gamma: bool = False,
+        highlight_invalid: bool = False,
+        flip_y: bool = False,
+    ) -> results.TextureImage:
+        """A picture of an image, as the bytes of a PNG file. It is opaque unless `channels` has `a`.
+
+        Args:
+            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            event_id: By default the selected event, or else the last.
+            mip: The mip level; by default the one that the event draws to, or else 0.
+            layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
+            sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
+                0's.
+            aspect: By default colour, or else depth.
+            channels: The letters of `rgba` to show. One alone is shown in grey.
+            range: The values shown as black and as white; by default 0 and 1, or 0 and 255 for integers.
+            auto_range: Show the least value as black and the greatest as white.
+            gamma: Take the values as linear light, and apply the sRGB curve.
+            highlight_invalid: Show NaN in red, infinities in green and negative values in blue, over a grey picture.
+            flip_y: Put the last row on top, as OpenGL's render targets need.
+        """
+        result: results.TextureImage = self._call('get_texture_image', {'resource_id': resource_id, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y})
+        return result
+
+    def save_texture(
+        self,
+        resource_id: ResourceRef,
+        path: Path,
+        fmt: str | None = None,
+        event_id: int | None = None,
+        mip: int | None = None,
+        layer: int | None = None,
+        sample: int | None = None,
+        aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+        channels: str | None = None,
+        range: Iterable[float] | None = None,
+        auto_range: bool = False,
+        gamma: bool = False,
+        highlight_invalid: bool = False,
+        flip_y: bool = False,
+    ) -> results.SavedTexture:
+        """Writes an image to a png, jpg, bmp, tga, hdr, exr or dds file.
+
+        The last three keep the values. A dds file gets every mip level and layer unless one is given.
+
+        Args:
+            resource_id: An image.
+            path: The file to write. Its folder is made if need be.
+            fmt: The type of file; by default the path's extension.
+            event_id: By default the selected event, or else the last.
+            mip: The mip level; by default the one that the event draws to, or else 0.
+            layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
+            sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
+                0's.
+            aspect: By default colour, or else depth.
+            channels: The letters of `rgba` to show. One alone is shown in grey.
+            range: The values shown as black and as white; by default 0 and 1, or 0 and 255 for integers.
+            auto_range: Show the least value as black and the greatest as white.
+            gamma: Take the values as linear light, and apply the sRGB curve.
+            highlight_invalid: Show NaN in red, infinities in green and negative values in blue, over a grey picture.
+            flip_y: Put the last row on top, as OpenGL's render targets need.
+        """
+        result: results.SavedTexture = self._call('save_texture', {'resource_id': resource_id, 'path': path, 'fmt': fmt, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y})
+        return result
+
+    def save_render_target(
+        self,
+        resource_id: ResourceRef | None = None,
+        path: Path | None = None,
+        event_id: int | None = None,
+        mip: int | None = None,
+        layer: int | None = None,
+        sample: int | None = None,
+        aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+        channels: str | None = None,
+        range: Iterable[float] | None = None,
+        auto_range: bool = False,
+        gamma: bool = False,
+        highlight_invalid: bool = False,
+        flip_y: bool = False,
+    ) -> results.SavedTargets:
+        """Writes a render target, as it is after an event, to an image file.
+
+        Args:
+            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            path: The file to write, whose extension gives its type; `target-ID.png` by default.
+            event_id: By default the selected event, or else the last.
+            mip: The mip level; by default the one that the event draws to, or else 0.
+            layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
+            sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
+                0's.
+            aspect: By default colour, or else depth.
+            channels: The letters of `rgba` to show. One alone is shown in grey.
+            range: The values shown as black and as white; by default 0 and 1, or 0 and 255 for integers.
+            auto_range: Show the least value as black and the greatest as white.
+            gamma: Take the values as linear light, and apply the sRGB curve.
+            highlight_invalid: Show NaN in red, infinities in green and negative values in blue, over a grey picture.
+            flip_y: Put the last row on top, as OpenGL's render targets need.
+        """
+        result: results.SavedTargets = self._call('save_render_target', {'resource_id': resource_id, 'path': path, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y})
+        return result
+
+    def export_draw_textures(
+        self,
+        event_id: int,
+        path: Path,
+        fmt: str | None = None,
+        inputs: bool = False,
+    ) -> results.ExportedTextures:
+        """Writes each render target of a draw to a folder and, on request, each texture that it reads.
+
+        Args:
+            event_id: An action.
+            path: The folder, which is made if need be. Files are named `event-ID-color0`, `event-ID-depth` and so on.
+            fmt: The type of file; `png` by default.
+            inputs: Also the textures that the shaders read.
+        """
+        result: results.ExportedTextures = self._call('export_draw_textures', {'event_id': event_id, 'path': path, 'fmt': fmt, 'inputs': inputs})
+        return result
+
+    def get_buffer_data(
+        self,
+        resource_id: ResourceRef,
+        offset: int = 0,
+        length: int | None = None,
+        event_id: int | None = None,
+        format: str | None = None,
+        stride: int | None = None,
+    ) -> results.BufferData:
+        """The bytes of a buffer after an event and, on request, the same as a table of numbers.
+
+        Args:
+            resource_id: A buffer.
+            offset: The first byte.
+            length: The most bytes to read; by default to the end.
+            event_id: By default the selected event, or else the last.
+            format: Also decode the bytes as rows of this Vulkan format, such as `R32G32B32_SFLOAT`.
+            stride: The bytes from one row to the next; by default the size of the format.
+        """
+        result: results.BufferData = self._call('get_buffer_data', {'resource_id': resource_id, 'offset': offset, 'length': length, 'event_id': event_id, 'format': format, 'stride': stride})
+        return result
+
+    def get_mesh(
+        self,
+        event_id: int,
+        vertex_buffer: ResourceRef | None = None,
+        index_buffer: ResourceRef | None = None,
+        instance: int = 0,
+        sub_draw: int = 0,
+    ) -> results.Mesh:
+        """A draw's mesh, before the vertex shader, as arrays.
+
+        Which attributes are positions, normals and texture coordinates is a guess from their names and values.
+
+        Args:
+            event_id: A draw.
+            vertex_buffer: A buffer to read in place of the first vertex buffer.
+            index_buffer: A buffer to read in place of the index buffer.
+            instance: The instance whose per-instance attributes are given, from 0.
+            sub_draw: Which draw of an indirect draw or a multi-draw, from 0.
+        """
+        result: results.Mesh = self._call('get_mesh', {'event_id': event_id, 'vertex_buffer': vertex_buffer, 'index_buffer': index_buffer, 'instance': instance, 'sub_draw': sub_draw})
+        return result
+
+    def export_mesh(
+        self,
+        event_id: int,
+        vertex_buffer: ResourceRef | None = None,
+        index_buffer: ResourceRef | None = None,
+        instance: int = 0,
+        sub_draw: int = 0,
+        path: Path | None = None,
+        fmt: Literal['obj', 'gltf', 'glb'] | None = None,
+    ) -> results.Mesh:
+        """A draw's mesh, as `get_mesh` gives it, and as an OBJ or glTF file if a path is given.
+
+        Args:
+            event_id: A draw.
+            vertex_buffer: A buffer to read in place of the first vertex buffer.
+            index_buffer: A buffer to read in place of the index buffer.
+            instance: The instance whose per-instance attributes are given, from 0.
+            sub_draw: Which draw of an indirect draw or a multi-draw, from 0.
+            path: The file to write. Its folder is made if need be.
+            fmt: The type of file; by default the path's extension.
+        """
+        result: results.Mesh = self._call('export_mesh', {'event_id': event_id, 'vertex_buffer': vertex_buffer, 'index_buffer': index_buffer, 'instance': instance, 'sub_draw': sub_draw, 'path': path, 'fmt': fmt})
+        return result
+
+    def disassemble_shader(
+        self,
+        event_id: int | None = None,
+        stage: str | None = None,
+        target: Literal['spirv', 'glsl', 'hlsl', 'source'] | None = None,
+        index: int | None = None,
+        binary: bool = False,
+    ) -> results.Disassembly:
+        """A shader as SPIR-V assembly, as GLSL or HLSL, or as the source that its compiler embedded.
+
+        Needs no GPU.
+
+        Args:
+            event_id: By default the selected event, or else the last draw or dispatch.
+            stage: Such as `vertex`, `fragment` (or `pixel`) or `compute`. It is needed unless the event has one
+                shader.
+            target: `spirv` by default.
+            index: Which of a ray tracing pipeline's shaders of this stage, from 0.
+            binary: Also give the module's bytes.
+        """
+        result: results.Disassembly = self._call('disassemble_shader', {'event_id': event_id, 'stage': stage, 'target': target, 'index': index, 'binary': binary})
+        return result
+
+    def get_shader_reflection(
+        self,
+        event_id: int | None = None,
+        stage: str | None = None,
+        index: int | None = None,
+    ) -> results.ShaderReflection:
+        """A shader's inputs, outputs, resources and constants.
+
+        Needs no GPU.
+
+        Args:
+            event_id: By default the selected event, or else the last draw or dispatch.
+            stage: Such as `vertex`, `fragment` (or `pixel`) or `compute`; by default the fragment shader, or else the
+                first.
+            index: Which of a ray tracing pipeline's shaders of this stage, from 0.
+        """
+        result: results.ShaderReflection = self._call('get_shader_reflection', {'event_id': event_id, 'stage': stage, 'index': index})
+        return result
+
+    def get_cbuffer_contents(
+        self,
+        event_id: int | None = None,
+        stage: str | None = None,
+        slot: int = 0,
+        filter: str | None = None,
+        element: int = 0,
+        limit: int | None = None,
+        index: int | None = None,
+    ) -> results.ConstantValues:
+        """The values in a uniform block, in the push constants or in the specialisation constants, by name.
+
+        Args:
+            event_id: By default the selected event, or else the last draw or dispatch.
+            stage: Such as `vertex`, `fragment` (or `pixel`) or `compute`. It is needed unless the event has one
+                shader.
+            slot: The block's `index` in `get_shader_bindings`: uniform blocks come first, then push constants.
+            filter: Only members whose name holds this text, in any letter case.
+            element: Which block of an array of them.
+            limit: The most elements to give of each array.
+            index: Which of a ray tracing pipeline's shaders of this stage, from 0.
+        """
+        result: results.ConstantValues = self._call('get_cbuffer_contents', {'event_id': event_id, 'stage': stage, 'slot': slot, 'filter': filter, 'element': element, 'limit': limit, 'index': index})
+        return result
+
+    def get_memory_report(
+        self,
+        limit: int | None = None,
+    ) -> results.MemoryReport:
+        """Where memory goes in the whole run: its peak, leaks, aliases, unused resources and churn.
+
+        Needs no GPU.
+
+        Args:
+            limit: The most rows in each list but that of leaks; 20 by default.
+        """
+        result: results.MemoryReport = self._call('get_memory_report', {'limit': limit})
+        return result
+
+    def get_memory_timeline(
+        self,
+        points: int | None = None,
+        first_step: int | None = None,
+        last_step: int | None = None,
+    ) -> results.MemoryTimeline:
+        """The bytes allocated and used over time: in all, in each heap and in each memory type.
+
+        Needs no GPU.
+
+        Args:
+            points: The most points; 1000 by default. Each keeps the peak of the steps that it stands for.
+            first_step: The first step to cover.
+            last_step: The last step to cover.
+        """
+        result: results.MemoryTimeline = self._call('get_memory_timeline', {'points': points, 'first_step': first_step, 'last_step': last_step})
+        return result
+
+    def get_memory_map(
+        self,
+        step: int | None = None,
+        at_peak: bool = False,
+        block: int | None = None,
+        limit: int | None = None,
+    ) -> results.MemoryMap:
+        """Each block of device memory with the resources, gaps and aliases in it, at the end of the frame.
+
+        Needs no GPU.
+
+        Args:
+            step: After this step of the timeline instead.
+            at_peak: At the peak instead.
+            block: Only the block with this id.
+            limit: Only this many of the largest blocks.
+        """
+        result: results.MemoryMap = self._call('get_memory_map', {'step': step, 'at_peak': at_peak, 'block': block, 'limit': limit})
+        return result
+
+    def list_memory_resources(
+        self,
+        step: int | None = None,
+        at_peak: bool = False,
+        whole_run: bool = False,
+        kind: Literal['buffer', 'image', 'memory'] | None = None,
+        name: str | None = None,
+        limit: int | None = None,
+    ) -> results.MemoryObjects:
+        """The buffers and images that are live at the end of the frame, with their memory and lifetimes.
+
+        Needs no GPU.
+
+        Args:
+            step: After this step of the timeline instead.
+            at_peak: At the peak instead.
+            whole_run: All of the whole run instead.
+            kind: Only those of this kind.
+            name: Only those whose names hold this text, in any letter case.
+            limit: Only this many of the largest.
+        """
+        result: results.MemoryObjects = self._call('list_memory_resources', {'step': step, 'at_peak': at_peak, 'whole_run': whole_run, 'kind': kind, 'name': name, 'limit': limit})
+        return result
+
+    def list_unused_memory(
+        self,
+        limit: int | None = None,
+    ) -> results.MemoryObjects:
+        """The resources that had memory and that no submitted work could have read, in the whole run.
+
+        Needs no GPU.
+
+        Args:
+            limit: Only this many of the largest.
+        """
+        result: results.MemoryObjects = self._call('list_unused_memory', {'limit': limit})
+        return result
+
+    def list_memory_leaks(
+        self,
+    ) -> results.MemoryLeakList:
+        """What was still live when its device or allocator was destroyed, with call stacks where they were recorded.
+
+        Needs no GPU.
+        """
+        result: results.MemoryLeakList = self._call('list_memory_leaks', {})
+        return result
+
+    def list_memory_churn(
+        self,
+        limit: int | None = None,
+    ) -> results.MemoryChurnList:
+        """What is allocated and freed frame after frame.
+
+        Needs no GPU.
+
+        Args:
+            limit: Only this many groups, those with the most bytes.
+        """
+        result: results.MemoryChurnList = self._call('list_memory_churn', {'limit': limit})
+        return result
+
+    def diff_memory(
+        self,
+        from_frame: int,
+        limit: int | None = None,
+    ) -> results.MemoryDifference:
+        """What was allocated and freed from the end of another frame to the end of this one.
+
+        Needs no GPU.
+
+        Args:
+            from_frame: The other frame.
+            limit: Only this many of the largest in each list.
+        """
+        result: results.MemoryDifference = self._call('diff_memory', {'from_frame': from_frame, 'limit': limit})
+        return result
+
+    def get_allocation_statistics(
+        self,
+    ) -> results.AllocationStatistics:
+        """Counts of the VMA calls, their threads, and the values in their create infos.
+
+        Needs no GPU.
+        """
+        result: results.AllocationStatistics = self._call('get_allocation_statistics', {})
+        return result
+
+    def replay_allocations(
+        self,
+        allocators: Iterable[str] | None = None,
+        simulate: bool = False,
+        repetitions: int | None = None,
+        lines: str | None = None,
+        statistics: bool = False,
+        dump_after_lines: Iterable[int] | None = None,
+        detailed_dump_after_lines: Iterable[int] | None = None,
+        defragment_after_lines: Iterable[int] | None = None,
+        defragmentation_flags: int = 0,
+    ) -> results.AllocatorResults:
+        """Plays the whole run's allocations through VMA under one allocator or several, to set beside the memory report.
+
+        Args:
+            allocators: Each is `vma`, `min-memory`, `min-time`, `min-offset` or `dedicated`, with an optional block
+                size as in `vma:64M`, or `all`. By default `vma`.
+            simulate: Plays on a model of the recorded device, with no GPU.
+            repetitions: How often to play, each time with a fresh device.
+            lines: Only these lines, such as `-10,15,18-25,31-`.
+            statistics: Also finds the peaks of each heap and type.
+            dump_after_lines: Gives VMA's JSON after each of these lines.
+            detailed_dump_after_lines: The same, with the map of each block.
+            defragment_after_lines: Defragments everything after each of these lines.
+            defragmentation_flags: The algorithm for that: 0 or 2 balanced, 1 fast, 4 full, 8 extensive.
+        """
+        result: results.AllocatorResults = self._call('replay_allocations', {'allocators': allocators, 'simulate': simulate, 'repetitions': repetitions, 'lines': lines, 'statistics': statistics, 'dump_after_lines': dump_after_lines, 'detailed_dump_after_lines': detailed_dump_after_lines, 'defragment_after_lines': defragment_after_lines, 'defragmentation_flags': defragmentation_flags})
+        return result
+
+    def export_allocations(
+        self,
+        output_path: Path,
+    ) -> results.ExportedAllocations:
+        """Writes a capture's allocations as a VMA 1.8 recording, inferred from its creates and binds.
+
+        Needs no GPU.
+
+        Args:
+            output_path: The `.csv` file to write.
+        """
+        result: results.ExportedAllocations = self._call('export_allocations', {'output_path': output_path})
+        return result

@@ -1,0 +1,1450 @@
+# Generated from the catalogue of queries by `python/generate.py cargo run -q --`. Do not edit.
+# ruff: noqa
+# fmt: off
+"""The types of the results of queries. At run time each result is a plain `dict`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+    from typing_extensions import NotRequired
+
+
+ActionDetails = TypedDict('ActionDetails', {'event_id': 'int', 'name': 'str', 'flags': "list[Literal['Clear', 'Drawcall', 'Dispatch', 'MeshDispatch', 'CmdList', 'SetMarker', 'PushMarker', 'PopMarker', 'Present', 'MultiAction', 'Copy', 'Resolve', 'GenMips', 'PassBoundary', 'DispatchRay', 'BuildAccStruct', 'Indexed', 'Instanced', 'Auto', 'Indirect', 'ClearColor', 'ClearDepthStencil', 'BeginPass', 'EndPass', 'CommandBufferBoundary']]", 'num_indices': 'int | None', 'num_instances': 'int | None', 'index_offset': 'int | None', 'base_vertex': 'int | None', 'vertex_offset': 'int | None', 'instance_offset': 'int | None', 'sub_draws': 'list[DrawArguments]', 'group_counts': 'list[list[int]]', 'indirect': 'IndirectSource | None', 'outputs': 'list[int]', 'depth_output': 'int | None', 'copy_source': 'int | None', 'labels': 'list[str]', 'pass': 'str | None', 'parent_event_id': 'int | None', 'previous_event_id': 'int | None', 'next_event_id': 'int | None', 'children_count': 'int', 'note': 'str | None'})
+
+
+class ActionMatches(TypedDict):
+    count: int
+    """All that match, whatever the limit."""
+    matches: list[ActionNode]
+
+
+class ActionNode(TypedDict):
+    event_id: int
+    name: str
+    """A label's text, or the command with its counts."""
+    flags: list[Literal['Clear', 'Drawcall', 'Dispatch', 'MeshDispatch', 'CmdList', 'SetMarker', 'PushMarker', 'PopMarker', 'Present', 'MultiAction', 'Copy', 'Resolve', 'GenMips', 'PassBoundary', 'DispatchRay', 'BuildAccStruct', 'Indexed', 'Instanced', 'Auto', 'Indirect', 'ClearColor', 'ClearDepthStencil', 'BeginPass', 'EndPass', 'CommandBufferBoundary']]
+    num_indices: int | None
+    """Indices or vertices. Null unless it is a draw whose arguments are in the call."""
+    num_instances: int | None
+    outputs: NotRequired[list[int]]
+    """The colour targets of a draw, or what a copy or a clear writes."""
+    depth_output: int | None
+    children_count: int | None
+    """The number of children, where `max_depth` leaves them out."""
+    children: NotRequired[list[ActionNode]]
+
+
+class ActionTree(TypedDict):
+    total: int
+    """All actions of the frame, whatever the filter."""
+    count: int
+    """The actions at the top that pass the filter, whatever `start` and `limit`."""
+    actions: list[ActionNode]
+
+
+class AllocatedType(TypedDict):
+    memory_type: int
+    blocks: int
+    block_bytes: int
+
+
+class AllocationStatistics(TypedDict):
+    """For a capture, these describe the VMA calls that are inferred from it."""
+    calls: int
+    seconds: float
+    """The time of the last call in the program."""
+    threads: int
+    busiest_thread_share: float
+    """The part of the calls, from 0 to 1, that one thread made."""
+    buffers: int
+    images: int
+    linear_images: int
+    pools: int
+    fields: list[FieldCounts]
+
+
+class AllocatorDump(TypedDict):
+    line: int
+    file_name: str
+    """What VmaReplay calls this file."""
+    json: str
+    """The text of `vmaBuildStatsString`. `vkreel memory` writes it to the file instead."""
+
+
+class AllocatorPeaks(TypedDict):
+    """The greatest value that each figure had after any call."""
+    scope: str
+    """`total`, `heap N` or `type N`."""
+    blocks: int
+    allocations: int
+    unused_ranges: int
+    bytes: int
+    used_bytes: int
+    unused_bytes: int
+
+
+class AllocatorResult(TypedDict):
+    """One allocator's run. With several repetitions, all but the times and the validation errors are the last one's."""
+    name: str
+    device: str
+    is_simulated: bool
+    """The device was a model of the recorded one, so the times are VMA's alone."""
+    seconds: float
+    """The mean over the repetitions, without dumps and the making of the device."""
+    total_seconds: float
+    calls: int
+    failed_calls: int
+    """Calls that succeeded in the program and not here."""
+    blocks: int
+    """The calls of `vkAllocateMemory`, and the sum of their sizes."""
+    block_bytes: int
+    peak_blocks: int
+    peak_bytes: int
+    """The most device memory that was allocated at once."""
+    peak_used_bytes: int
+    """The most that allocations held at once."""
+    waste_bytes: int
+    """What no allocation held of `peak_bytes`, when that was at its fullest."""
+    types: list[AllocatedType]
+    """The types that blocks were allocated from."""
+    statistics: list[AllocatorPeaks]
+    """Empty unless statistics were asked for."""
+    defragmentations: list[DefragmentationResult]
+    dumps: list[AllocatorDump]
+    validation_errors: int
+    warnings: list[str]
+
+
+class AllocatorResults(TypedDict):
+    allocators: list[AllocatorResult]
+
+
+class Anomaly(TypedDict):
+    x: int
+    y: int
+    channel: str
+    """`r`, `g`, `b` or `a`."""
+    type: Literal['nan', 'inf', 'negative', 'extreme_bright']
+    value: float
+
+
+class AnomalyCounts(TypedDict):
+    """A pixel counts under each kind that one of its channels has, and once in the total."""
+    nan_count: int
+    inf_count: int
+    negative_count: int
+    extreme_bright_count: int
+    anomaly_total: int
+    anomaly_rate: float
+    """From 0 to 1."""
+
+
+class Blend(TypedDict):
+    enabled: bool
+    write_mask: list[str]
+    writes_disabled: bool
+    """`VK_EXT_color_write_enable` has switched the attachment off, whatever its mask."""
+    color: BlendEquation
+    alpha: BlendEquation
+
+
+class BlendEquation(TypedDict):
+    source: str
+    destination: str
+    operation: str
+
+
+class BlendSummary(TypedDict):
+    enabled: bool
+    color_src: str
+    color_dst: str
+    color_op: str
+    alpha_src: str
+    alpha_dst: str
+    alpha_op: str
+    formula: str | None
+
+
+class BoundDescriptor(TypedDict):
+    """One element of a binding. Only the keys that fit its type are there."""
+    element: NotRequired[int]
+    resource_id: int | None
+    """The image, buffer or acceleration structure; null for a sampler alone and for a null descriptor."""
+    name: str | None
+    view_id: int | None
+    sampler_id: int | None
+    format: str | None
+    """The view's."""
+    size: list[int] | None
+    """Of the view's first mip level."""
+    mips: list[int] | None
+    """The first mip level, and their number."""
+    layers: list[int] | None
+    """The first layer, and their number."""
+    layout: str | None
+    byte_offset: int | None
+    """With the dynamic offset added."""
+    byte_size: int | None
+
+
+class BoundShader(TypedDict):
+    resource_id: int
+    """The module or shader object, or the pipeline whose create info holds the code."""
+    name: str
+    entry_point: str
+    hash: str
+    """Of the SPIR-V, so it is the same in another capture."""
+    count: int
+    """The number of shaders of this stage, of which this is the first. Only a ray tracing pipeline has several."""
+
+
+class BoundTexture(TypedDict):
+    stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
+    slot: int
+    """Its place among the stage's read-only resources."""
+    element: int
+    name: str
+    """The shader's name for it."""
+    resource_id: int
+    resource_name: str
+    size: list[int]
+    format: str
+
+
+class BufferData(TypedDict):
+    event_id: int
+    resource_id: int
+    name: str
+    offset: int
+    bytes_read: int
+    data: bytes
+    values: NDArray[Any] | None
+    """A row for each value of `format`."""
+
+
+class BufferEntry(TypedDict):
+    resource_id: int
+    name: str
+    """The debug name, or else the type and the id."""
+    length: int
+    """In bytes."""
+    address: str | None
+    """Its device address in hexadecimal, if the program asked for it."""
+    creation_flags: list[str]
+    """The usage that the program gave it."""
+
+
+class BufferList(TypedDict):
+    count: int
+    buffers: list[BufferEntry]
+
+
+class CaptureInfo(TypedDict):
+    filepath: str
+    api: str
+    frame: int
+    total_events: int
+    total_actions: int
+    root_actions: int
+    """The number of actions under no label."""
+    textures: int
+    buffers: int
+    program: str
+    device: str | None
+    vendor: str | None
+    driver: str | None
+    resolution: list[int] | None
+    """Of the colour target with the most draws."""
+    main_color_format: str | None
+    current_event: int | None
+    """The event that `set_event` chose."""
+    known_gpu_quirks: list[str]
+    """Of the captured device, whichever GPU replays it."""
+
+
+class ChannelSummary(TypedDict):
+    min: float
+    max: float
+    mean: float
+
+
+class ClosedCapture(TypedDict):
+    status: str
+    filepath: str
+
+
+class ColorBlend(TypedDict):
+    blend_factor: list[float]
+    logic_op_enable: bool
+    logic_op: str
+    blends: list[Blend]
+    """One for each colour slot."""
+
+
+class ConstantBuffer(TypedDict):
+    stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
+    index: int
+    """The `slot` that `get_cbuffer_contents` takes."""
+    name: str
+    source: Literal['buffer', 'inline_block', 'push_constants', 'specialization']
+    set: int | None
+    binding: int | None
+    byte_size: int
+    """Of the block, as the shader declares it."""
+    resource_id: int | None
+    """The buffer, or the first of an array of them."""
+    byte_offset: int | None
+    """With the dynamic offset added."""
+    is_used: bool
+
+
+class ConstantValues(TypedDict):
+    event_id: int
+    stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
+    cbuffer_index: int
+    cbuffer_name: str
+    source: Literal['buffer', 'inline_block', 'push_constants', 'specialization']
+    resource_id: int | None
+    byte_offset: int | None
+    filter: str | None
+    variable_count: int
+    variables: list[ShaderVariable]
+
+
+class DefragmentationResult(TypedDict):
+    line: int
+    seconds: float
+    bytes_moved: int
+    bytes_freed: int
+    allocations_moved: int
+    blocks_freed: int
+
+
+class DepthState(TypedDict):
+    depth_enable: bool
+    depth_function: str
+    depth_write_mask: bool
+    """Depth is written only where the test is enabled too."""
+    bounds_enable: bool
+    bounds: list[float]
+
+
+class DepthSummary(TypedDict):
+    test: bool
+    write: bool
+    func: str
+
+
+class DescriptorBufferPlace(TypedDict):
+    """Where a set lies in a descriptor buffer. Its descriptors are the driver's own bytes."""
+    resource_id: int
+    byte_offset: int
+
+
+class Disassembly(TypedDict):
+    event_id: int
+    stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
+    resource_id: int
+    entry_point: str
+    target: Literal['spirv', 'glsl', 'hlsl', 'source']
+    available_targets: list[Literal['spirv', 'glsl', 'hlsl', 'source']]
+    source_language: str | None
+    """The language that the module says it was compiled from."""
+    source_files: list[str]
+    """The names of the embedded files."""
+    total_lines: int
+    disassembly: str
+    spirv: bytes | None
+
+
+class DrawArguments(TypedDict):
+    num_indices: int
+    """Indices, or vertices if the draw is not indexed."""
+    num_instances: int
+    index_offset: int
+    """The first index."""
+    base_vertex: int
+    """What is added to each index."""
+    vertex_offset: int
+    """The first vertex of a draw that is not indexed."""
+    instance_offset: int
+
+
+class DrawCallState(TypedDict):
+    event_id: int
+    action_name: str
+    vertex_count: int | None
+    """Null unless it is one draw whose arguments are in the call; `get_action` reads the others."""
+    instance_count: int | None
+    topology: str
+    blend: BlendSummary
+    """Of the first colour target."""
+    depth: DepthSummary
+    stencil: StencilSummary
+    rasterizer: RasterizerSummary
+    textures: list[BoundTexture]
+    """The images that the shaders read."""
+    render_targets: list[RenderTarget]
+    depth_target: RenderTarget | None
+    shaders: dict[str, ShaderSummary]
+    warnings: list[str]
+
+
+class DrawDiff(TypedDict):
+    eid1: int
+    eid2: int
+    identical: bool
+    summary: str
+    differences: list[DrawDifference]
+
+
+class DrawDifference(TypedDict):
+    field: str
+    """A dotted path in the result of `get_draw_call_state` or, for what that lacks, of the other state queries."""
+    eid1: Any
+    eid2: Any
+    implication: str | None
+
+
+class DrawRun(TypedDict):
+    start_event: int
+    end_event: int
+    count: int
+
+
+class DrawnTarget(TypedDict):
+    resource_id: int
+    name: str
+    size: list[int]
+    format: str
+    is_depth: bool
+    draw_count: int
+
+
+class EventDetails(TypedDict):
+    event_id: int
+    name: str
+    command_buffer: int | None
+    """Null for a queue call."""
+    is_action: bool
+    queue: int
+    thread: int
+    """The program's threads count from 1."""
+    args: dict[str, Any]
+    """By Vulkan's own names, as `vkreel calls` gives them."""
+    messages: list[StoredMessage]
+    call_stack: list[StackFrame]
+    """Innermost first. Empty unless the capture was made with call stacks."""
+
+
+class EventEntry(TypedDict):
+    event_id: int
+    name: str
+    command_buffer: int | None
+    """Null for a queue call."""
+    is_action: bool
+
+
+class EventList(TypedDict):
+    total: int
+    """All events of the frame, whatever the filter."""
+    events: list[EventEntry]
+
+
+class ExportedAllocations(TypedDict):
+    output_path: str
+    calls: int
+
+
+class ExportedTextures(TypedDict):
+    event_id: int
+    exported_count: int
+    exported: list[SavedTexture]
+    skipped_count: int
+    skipped: list[SkippedTexture]
+    """Those whose format vkreel cannot decode."""
+
+
+class FieldCounts(TypedDict):
+    field: str
+    """`function`, or a member of a create info, such as `image.format`."""
+    values: list[ValueCount]
+    """The commonest first."""
+
+
+class FrameEntry(TypedDict):
+    frame: int
+    boundary: str
+    """What ended it: `present`, `extension`, `label`, `submit`, `application`, or `trailing` if nothing did."""
+    milliseconds: float | None
+    """The time since the frame before it ended, in the captured program."""
+    has_keyframe: bool
+    """Whether a keyframe lets a replay start here."""
+
+
+class FrameList(TypedDict):
+    count: int
+    frames: list[FrameEntry]
+
+
+class FrameOverview(TypedDict):
+    filepath: str
+    api: str
+    frame: int
+    resolution: list[int] | None
+    """Of the colour target with the most draws."""
+    total_events: int
+    total_actions: int
+    draw_calls: int
+    clears: int
+    """Clear commands. A pass that clears as it begins is not one."""
+    dispatches: int
+    copies: int
+    render_passes: int
+    textures: ResourceTotal
+    buffers: ResourceTotal
+    render_targets: list[DrawnTarget]
+    """The one with the most draws comes first."""
+
+
+class Histogram(TypedDict):
+    range: list[float]
+    counts: list[list[int]]
+    """For red, green, blue and alpha: the count in each bucket."""
+
+
+class Hotspot(TypedDict):
+    pixel: list[int]
+    value: list[float]
+    type: Literal['nan', 'inf', 'negative', 'extreme_bright']
+
+
+class IndexBuffer(TypedDict):
+    resource_id: int
+    byte_offset: int
+    byte_stride: int
+    """The size of an index."""
+    byte_size: int
+
+
+class IndirectSource(TypedDict):
+    """Where an indirect command finds its arguments."""
+    resource_id: int
+    byte_offset: int
+    byte_stride: int
+    max_count: int
+    """The number of commands or, where a buffer holds that, its limit."""
+    count_resource_id: int | None
+    count_byte_offset: int
+
+
+class MemoryAlias(TypedDict):
+    """A run of resources in one block, each of which overlaps another."""
+    block: int
+    step: int
+    offset: int
+    """The whole run."""
+    bytes: int
+    shared_bytes: int
+    """The bytes that more than one of them holds."""
+    resources: list[int]
+    names: list[str | None]
+
+
+class MemoryBlock(TypedDict):
+    """One `VkDeviceMemory`."""
+    id: int
+    name: str | None
+    device: int
+    heap: int
+    memory_type: int
+    bytes: int
+    used_bytes: int
+    """A byte that several resources hold counts once."""
+    is_dedicated: bool
+    resources: list[PlacedResource]
+    """In order of offset."""
+    gaps: list[MemoryGap]
+    aliases: list[MemoryAlias]
+
+
+class MemoryChurn(TypedDict):
+    """Short-lived objects of one kind and usage that were made in consecutive frames."""
+    kind: Literal['buffer', 'image', 'memory']
+    names: list[str]
+    """The first few distinct ones."""
+    first_id: int
+    count: int
+    frames: int
+    """The number of frames in which one was made."""
+    first_frame: int
+    last_frame: int
+    min_bytes: int
+    max_bytes: int
+    total_bytes: int
+    stack: list[str]
+    """Where the first was made."""
+
+
+class MemoryChurnList(TypedDict):
+    churn: list[MemoryChurn]
+
+
+class MemoryDifference(TypedDict):
+    from_frame: int
+    to_frame: int
+    bytes: int
+    """The change in device memory allocated, and in what resources hold of it."""
+    used_bytes: int
+    added_blocks: MemoryObjects
+    """Live at the end of the second frame and not of the first, or the reverse."""
+    removed_blocks: MemoryObjects
+    added_resources: MemoryObjects
+    removed_resources: MemoryObjects
+
+
+class MemoryGap(TypedDict):
+    offset: int
+    bytes: int
+
+
+class MemoryLeakList(TypedDict):
+    leaks: list[MemoryObject]
+
+
+class MemoryMap(TypedDict):
+    at: MemoryMoment | None
+    """Null before the first call."""
+    is_estimate: bool
+    """The blocks and offsets are simulated, since a VMA recording holds none."""
+    count: int
+    bytes: int
+    used_bytes: int
+    blocks: list[MemoryBlock]
+    """The largest first."""
+
+
+class MemoryMoment(TypedDict):
+    """The point just after one call."""
+    step: int
+    """The calls that change memory count from 0."""
+    frame: int
+    """Teardown has the number after the last frame's."""
+    seconds: float
+    line: int
+    """The line of the recording, or of the capture's export."""
+
+
+class MemoryObject(TypedDict):
+    """A block of device memory, a buffer or an image."""
+    id: int
+    """A capture's resource id. In a recording, allocations count from 1, and so do blocks."""
+    kind: Literal['buffer', 'image', 'memory']
+    name: str | None
+    description: str
+    """Such as `1024x1024 R8G8B8A8_UNORM, 11 mips`, or a buffer's usage."""
+    bytes: int
+    is_estimate: bool
+    """The file does not hold what the driver required, and `bytes` is the packed size."""
+    memory_type: int | None
+    block: int | None
+    """The block that a resource was last bound to, and where."""
+    offset: int | None
+    created: MemoryMoment
+    destroyed: MemoryMoment | None
+    """For a leak, this is when its device or allocator was destroyed."""
+    is_leak: bool
+    used: Literal['used', 'never', 'only_written', 'unknown'] | None
+    """Null for a block."""
+    stack: list[str]
+    """The calls that led to its creation, innermost first, if they were recorded."""
+
+
+class MemoryObjects(TypedDict):
+    count: int
+    """Of all that match, however many are listed."""
+    bytes: int
+    objects: list[MemoryObject]
+    """The largest first."""
+
+
+class MemoryReport(TypedDict):
+    source: str
+    """`capture` or `vma_recording`."""
+    is_estimate: bool
+    """The blocks are simulated, since a VMA recording holds none, and so are the figures that come from them."""
+    devices: list[str]
+    frames: int
+    allocations: int
+    """A capture's calls of `vkAllocateMemory`, or a recording's VMA allocations."""
+    blocks: int
+    """The `VkDeviceMemory` objects that were ever allocated, and the most at once."""
+    peak_blocks: int
+    peak_bytes: int
+    """The most device memory that was allocated at once."""
+    peak_used_bytes: int
+    """The most that resources held at once."""
+    waste_bytes: int
+    """What no resource held of `peak_bytes`, when that was at its fullest."""
+    peak_at: MemoryMoment | None
+    """That moment, and the resources that were live then."""
+    live_at_peak: MemoryObjects
+    heaps: list[MemoryScope]
+    types: list[MemoryScope]
+    by_kind: list[ResourceGroup]
+    """Of the resources that had memory, those with the most at the peak first."""
+    by_name: list[ResourceGroup]
+    aliases: list[MemoryAlias]
+    unused: MemoryObjects
+    churn: list[MemoryChurn]
+    leaks: list[MemoryObject]
+    """Everything that was live when its device or allocator was destroyed."""
+    live_at_end: MemoryObjects
+    """The resources whose device or allocator the file does not see destroyed."""
+    statistics: AllocationStatistics
+    allocators: list[AllocatorResult]
+    """Filled in by whoever replays."""
+    notes: list[str]
+    complete: bool
+    """Whether the whole file could be read."""
+
+
+class MemoryScope(TypedDict):
+    """A heap or a memory type."""
+    device: int
+    """Its place in the report's `devices`."""
+    heap: int
+    memory_type: int | None
+    """Null for a heap."""
+    flags: list[str]
+    heap_bytes: int
+    blocks: int
+    """The blocks that were ever allocated from it."""
+    peak_bytes: int
+    peak_used_bytes: int
+
+
+class MemorySeries(TypedDict):
+    """A value for each point of a timeline: the most that there was during it."""
+    scope: MemoryScope | None
+    """Null for the total."""
+    bytes: list[int]
+    used_bytes: list[int]
+
+
+class MemoryTimeline(TypedDict):
+    step_count: int
+    """In the whole file."""
+    steps: list[int]
+    """For each point, the step within it at which the total was greatest, with that step's frame and time."""
+    frames: list[int]
+    seconds: list[float]
+    total: MemorySeries
+    heaps: list[MemorySeries]
+    """Those that were allocated from."""
+    types: list[MemorySeries]
+
+
+class Mesh(TypedDict):
+    event_id: int
+    topology: str
+    vertex_count: int
+    """The distinct vertices that the draw uses. Each array of attributes has a row for each."""
+    triangle_count: int
+    vertex_ids: NDArray[Any]
+    """The number of each row's vertex in the vertex buffers."""
+    indices: NDArray[Any]
+    """Rows, in the draw's order. 4294967295 restarts a strip."""
+    triangles: NDArray[Any]
+    """Three rows for each triangle, with strips and fans unrolled. Empty for points and lines."""
+    positions: NDArray[Any] | None
+    """Null if the vertex shader makes them itself."""
+    normals: NDArray[Any] | None
+    uvs: NDArray[Any] | None
+    attributes: list[MeshAttribute]
+    output_path: str | None
+
+
+class MeshAttribute(TypedDict):
+    name: str
+    location: int
+    format: str
+    per_instance: bool
+    role: Literal['position', 'normal', 'uv'] | None
+    """What it was taken for."""
+    values: NDArray[Any]
+    """Zeros where a vertex lies outside its buffer."""
+
+
+class MessageList(TypedDict):
+    count: int
+    messages: list[StoredMessage]
+
+
+class Multisample(TypedDict):
+    samples: int
+    sample_mask: int
+    """Of the first 32 samples."""
+    sample_shading: bool
+    min_sample_shading: float
+    alpha_to_coverage: bool
+    alpha_to_one: bool
+
+
+class OpenedCapture(TypedDict):
+    filepath: str
+    api: str
+    frame: int
+    total_events: int
+    total_actions: int
+    root_actions: int
+    """The number of actions under no label."""
+    textures: int
+    buffers: int
+
+
+class PassEntry(TypedDict):
+    pass_index: int
+    """Its place in this list."""
+    name: str
+    """From the label around it or, failing that, from its targets."""
+    kind: Literal['render', 'compute', 'ray_tracing', 'transfer']
+    start_event: int
+    end_event: int
+    start_action: str
+    draw_count: int
+    dispatch_count: int
+    clear_count: int
+    """Clear commands, and beginnings of subpasses that clear."""
+    total_vertices: int
+    """Vertices or indices times instances, without those of indirect draws."""
+    subpass_count: int
+    render_area: Rectangle | None
+    render_targets: list[int]
+    """Colour first, then depth and stencil."""
+    render_target_info: list[RenderTarget]
+    inputs: list[int]
+    """The images that it reads, and the buffers that it reads and another pass writes."""
+    outputs: list[int]
+    """The images and buffers that it writes."""
+
+
+class PassList(TypedDict):
+    total_passes: int
+    current_pass: int | None
+    """The index of the pass that holds the given or selected event."""
+    passes: list[PassEntry]
+
+
+class PipelineState(TypedDict):
+    event_id: int
+    pipeline_id: int | None
+    """Null where shader objects are bound."""
+    pipeline_name: str | None
+    shaders: dict[str, BoundShader]
+    """By stage: those that the event runs or, if it runs none, all that are bound."""
+    topology: str
+    primitive_restart: bool
+    patch_control_points: int
+    index_buffer: IndexBuffer | None
+    vertex_buffers: list[VertexBuffer]
+    feedback_buffers: list[VertexBuffer]
+    """The buffers that transform feedback writes."""
+    viewports: list[Viewport]
+    scissors: list[Rectangle]
+    rasterizer: Rasterizer
+    multisample: Multisample
+    depth_state: DepthState
+    stencil_state: StencilState
+    color_blend: ColorBlend
+    subpass: int | None
+    """Null outside a render pass."""
+    render_area: Rectangle | None
+    view_mask: int
+    output_targets: list[RenderTarget]
+    depth_target: RenderTarget | None
+    stencil_target: RenderTarget | None
+    resolve_targets: list[RenderTarget]
+    input_targets: list[RenderTarget]
+    condition_buffer: int | None
+    """The buffer that decides whether the event runs, under conditional rendering."""
+    warnings: list[str]
+    """State that keeps a draw from showing."""
+
+
+class Pixel(TypedDict):
+    event_id: int
+    resource_id: int
+    format: str
+    x: int
+    y: int
+    rgba: RgbaReal
+    """As a shader reads it, so sRGB is made linear. Depth and stencil are in `r`."""
+    rgba_uint: Rgbauint32
+    """The same as 32-bit words: integers as they are, and floats as their bits."""
+    rgba_srgb: RgbaReal | None
+    """The values as stored, if the format is sRGB."""
+
+
+PlacedResource = TypedDict('PlacedResource', {'id': 'int', 'kind': "Literal['buffer', 'image', 'memory']", 'class': 'str', 'name': 'str | None', 'description': 'str', 'offset': 'int', 'bytes': 'int', 'used': "Literal['used', 'never', 'only_written', 'unknown']"})
+
+
+class PrecisionUse(TypedDict):
+    """The use of 16-bit floats and of `RelaxedPrecision`, which is GLSL's `mediump` and HLSL's `min16float`."""
+    half_operations: int
+    """The number of instructions whose result is a 16-bit float."""
+    relaxed_operations: int
+    """The number whose result is a float that a driver may keep in 16 bits."""
+    variables: list[str]
+    """The named variables that are of either kind."""
+    low_precision_coordinates: int
+    """The number of texture look-ups whose coordinates are of either kind."""
+
+
+class Rasterizer(TypedDict):
+    fill_mode: str
+    cull_mode: str
+    front_ccw: bool
+    discard: bool
+    """Whether primitives are thrown away before they are rasterised."""
+    depth_clamp: bool
+    depth_clip: bool | None
+    """Null where it is the opposite of `depth_clamp`."""
+    depth_negative_one_to_one: bool
+    """Whether depth in clip space runs from -1 to 1, as in OpenGL."""
+    depth_bias_enable: bool
+    depth_bias: float
+    depth_bias_clamp: float
+    depth_bias_slope: float
+    line_width: float
+    line_mode: str
+    line_stipple: bool
+    conservative: str
+    provoking_vertex_last: bool
+
+
+class RasterizerSummary(TypedDict):
+    cull: str
+    fill: str
+    front_ccw: bool
+
+
+class Rectangle(TypedDict):
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class RegionSample(TypedDict):
+    event_id: int
+    resource_id: int
+    render_target: str
+    """The image's name."""
+    region: Rectangle
+    total_samples: int
+    """Every pixel of the region."""
+    anomalies: AnomalyCounts
+    hotspots: list[Hotspot]
+    """The first 20 odd pixels, with NaN before the other kinds."""
+    statistics: RgbaChannelSummary
+    """Of the finite values."""
+    diagnosis_hint: str | None
+
+
+class RenderTarget(TypedDict):
+    """An image, as an attachment."""
+    slot: int
+    """Its place among the subpass's colour or input attachments."""
+    resource_id: int
+    name: str
+    view_id: int
+    format: str
+    """The view's."""
+    size: list[int]
+    """Of the mip level."""
+    samples: int
+    mip: int
+    layer: int
+    """The first array layer, or slice of a 3D image."""
+    layer_count: int
+    load_op: str
+    """`LOAD` unless the subpass is the first to use it."""
+    store_op: str
+    """`STORE` unless the subpass is the last to use it."""
+    clear_value: list[float] | None
+    """Four channels, or the depth or the stencil value, where the subpass clears it."""
+
+
+class ResourceBinding(TypedDict):
+    stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
+    index: int
+    """Its place among the stage's resources in this list."""
+    name: str
+    type: Literal['sampler', 'combined_image_sampler', 'sampled_image', 'storage_image', 'uniform_texel_buffer', 'storage_texel_buffer', 'uniform_buffer', 'storage_buffer', 'input_attachment', 'acceleration_structure', 'unknown']
+    set: int
+    binding: int
+    is_used: bool
+    """Whether the shader's code refers to it."""
+    bindings: list[BoundDescriptor]
+    """The elements that hold something."""
+    is_truncated: NotRequired[bool]
+    """Whether `limit` left some of them out."""
+    descriptor_buffer: DescriptorBufferPlace | None
+    """Where the set lies, if it is in a descriptor buffer. Its elements are then not known."""
+
+
+class ResourceDetails(TypedDict):
+    resource_id: int
+    name: str
+    """The debug name, or else the type and the id."""
+    type: str
+    """Such as `IMAGE` or `BUFFER`."""
+    texture: TextureEntry | None
+    """Null unless it is an image."""
+    made_from: list[ResourceEntry]
+    call: str
+    args: dict[str, Any]
+    """By Vulkan's own names, as `vkreel calls` gives them."""
+
+
+class ResourceEntry(TypedDict):
+    resource_id: int
+    name: str
+    """The debug name, or else the type and the id."""
+    type: str
+    """Such as `IMAGE` or `BUFFER`."""
+
+
+class ResourceGroup(TypedDict):
+    kind: Literal['buffer', 'image', 'memory'] | None
+    """Null where the group mixes kinds."""
+    name: str | None
+    """The name, or the class of usage. Null for the resources without a name."""
+    count: int
+    """Over the whole run."""
+    total_bytes: int
+    count_at_peak: int
+    bytes_at_peak: int
+
+
+class ResourceList(TypedDict):
+    count: int
+    resources: list[ResourceEntry]
+
+
+class ResourceTotal(TypedDict):
+    count: int
+    total_memory_mb: float
+    """In units of 2^20 bytes."""
+
+
+class ResourceUsage(TypedDict):
+    resource_id: int
+    name: str
+    count: int
+    """All uses, whatever the limit."""
+    usages: list[ResourceUse]
+
+
+class ResourceUse(TypedDict):
+    event_id: int
+    usage: Literal['VertexBuffer', 'IndexBuffer', 'Indirect', 'Condition', 'Constants', 'ShaderRead', 'ShaderWrite', 'ShaderReadWrite', 'Sampler', 'Shader', 'Pipeline', 'InputTarget', 'ColorTarget', 'DepthStencilTarget', 'StreamOut', 'Clear', 'Discard', 'CopySrc', 'CopyDst', 'ResolveSrc', 'ResolveDst', 'Build', 'Barrier', 'Present']
+    stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable'] | None
+
+
+class RgbaChannelSummary(TypedDict):
+    """A value for each channel. Depth and stencil are in `r`."""
+    r: ChannelSummary
+    g: ChannelSummary
+    b: ChannelSummary
+    a: ChannelSummary
+
+
+class RgbaReal(TypedDict):
+    """A value for each channel. Depth and stencil are in `r`."""
+    r: float
+    g: float
+    b: float
+    a: float
+
+
+class Rgbauint32(TypedDict):
+    """A value for each channel. Depth and stencil are in `r`."""
+    r: int
+    g: int
+    b: int
+    a: int
+
+
+class SavedTargets(TypedDict):
+    event_id: int
+    count: int
+    saved: list[SavedTexture]
+
+
+class SavedTexture(TypedDict):
+    status: str
+    event_id: int
+    resource_id: int
+    name: str
+    type: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2']
+    """`color`, `depth`, `stencil`, or a plane."""
+    size: list[int]
+    format: str
+    mip: int
+    file_type: str
+    output_path: str
+
+
+class SelectedEvent(TypedDict):
+    status: str
+    event_id: int
+    name: str
+
+
+class ShaderBindings(TypedDict):
+    event_id: int
+    stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable'] | None
+    constant_buffers: list[ConstantBuffer]
+    """For each stage: its uniform blocks, then its push constants, then its specialisation constants."""
+    read_only_resources: list[ResourceBinding]
+    read_write_resources: list[ResourceBinding]
+    """Storage images and buffers that are not declared read-only."""
+    samplers: list[ResourceBinding]
+    """Separate samplers. A combined one is with its image."""
+
+
+class ShaderImageType(TypedDict):
+    """What a shader expects of an image or a texel buffer."""
+    dimension: str
+    """`1D`, `2D`, `3D`, `Cube`, `Buffer` or `SubpassData`."""
+    is_array: bool
+    is_multisampled: bool
+    is_depth: bool
+    scalar: Literal['bool', 'int', 'uint', 'float', 'address']
+    """The type of the values read or written."""
+    format: str | None
+    """SPIR-V's name for a storage image's declared format."""
+    input_attachment_index: int | None
+
+
+class ShaderPushConstants(TypedDict):
+    name: str
+    block: dict[str, Any]
+    """Its offsets count from the start of all push constants."""
+    is_used: bool
+
+
+class ShaderReflection(TypedDict):
+    """The interface of one entry point."""
+    event_id: int
+    resource_id: int
+    entry_point: str
+    stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
+    spirv_version: list[int]
+    """Major and minor."""
+    inputs: list[SignatureElement]
+    """Built-ins first, then by location."""
+    outputs: list[SignatureElement]
+    resources: list[ShaderResource]
+    """All that the module declares, by set and binding."""
+    push_constants: ShaderPushConstants | None
+    specialization_constants: list[SpecializationConstant]
+    workgroup_size: list[int] | None
+    execution_modes: list[str]
+    """SPIR-V's names, such as `EarlyFragmentTests` and `DepthReplacing`."""
+    capabilities: list[str]
+    can_discard: bool
+    """Whether the code can discard a fragment."""
+    precision: PrecisionUse
+    constant_blocks: list[ConstantBuffer]
+    """The slots that `get_cbuffer_contents` takes."""
+
+
+class ShaderResource(TypedDict):
+    """A variable with a set and a binding. Several may share one binding."""
+    name: str
+    """The variable's name, else its block's, else one made from its set and binding."""
+    set: int
+    binding: int
+    kind: Literal['sampler', 'combined_image_sampler', 'sampled_image', 'storage_image', 'uniform_texel_buffer', 'storage_texel_buffer', 'uniform_buffer', 'storage_buffer', 'input_attachment', 'acceleration_structure', 'unknown']
+    array_size: int | None
+    """1 for a single descriptor; null for an array with no fixed length."""
+    is_writable: bool
+    """Whether its declaration lets the shader write to it."""
+    is_used: bool
+    """Whether the entry point's code refers to it. Only then must it be bound."""
+    is_read: bool
+    is_written: bool
+    block: dict[str, Any] | None
+    """The layout of a uniform or storage buffer."""
+    image: ShaderImageType | None
+
+
+class ShaderSummary(TypedDict):
+    resource_id: int
+    entry_point: str
+    inputs: list[str]
+    """The names of its inputs, without the built-in ones."""
+    texture_count: int
+
+
+class ShaderVariable(TypedDict):
+    """A member of a block, with its value."""
+    name: str
+    type: str
+    offset: int
+    """From the start of the block."""
+    rows: int
+    """Of a scalar, vector or matrix, or of each element of an array of them; else 0."""
+    columns: int
+    value: bool | float | str | list[Any] | None
+    """Null for structs and arrays of them, and where the bound bytes end too soon."""
+    members: NotRequired[list[ShaderVariable]]
+    """A struct's members, or the elements of an array of structs or arrays."""
+    length: int | None
+    """An array's full length, of which a limit or the end of the bytes may leave fewer elements."""
+
+
+class SignatureElement(TypedDict):
+    """An input or output. A block gives one for each member."""
+    name: str
+    location: int | None
+    """Null for a built-in."""
+    component: int
+    """The first component that it takes at its location."""
+    index: int
+    """1 for the second source of dual-source blending."""
+    built_in: str | None
+    """SPIR-V's name for it, such as `Position` or `FragCoord`."""
+    type: dict[str, Any]
+    """Without the outer array of stages that see several vertices."""
+    is_flat: bool
+    is_used: bool
+
+
+class SkippedTexture(TypedDict):
+    resource_id: int
+    name: str
+    size: list[int]
+    reason: str
+
+
+class SliceStats(TypedDict):
+    slice: int
+    texel_count: int
+    min: RgbaReal
+    """This, the greatest and the mean are of the finite values."""
+    max: RgbaReal
+    mean: RgbaReal
+    has_negative: bool
+    has_inf: bool
+    has_nan: bool
+    negative_count: int
+    inf_count: int
+    nan_count: int
+
+
+class SpecializationConstant(TypedDict):
+    name: str
+    constant_id: int
+    type: str
+    value: bool | float | str | list[Any]
+    """The value that the module was specialised with, else its default."""
+
+
+class StackFrame(TypedDict):
+    """What is not known is `None`. An inlined function is a frame of its own, with its caller's address."""
+    address: str
+    """The return address, in hexadecimal."""
+    module: str | None
+    offset: str | None
+    """The address as the module's file numbers it, in hexadecimal."""
+    function: str | None
+    """Known only where the module's file is here, and is the build that was captured."""
+    file: str | None
+    line: int | None
+
+
+class StateChanges(TypedDict):
+    total_draws: int
+    analyzed_draws: int
+    pass_filter: str | None
+    change_counts: dict[str, int]
+    """By kind: the draws whose state differs from that of the draw before."""
+    batching_opportunities: list[DrawRun]
+    """Runs of draws in one pass that share all tracked state, longest first."""
+    suggestions: list[str]
+    note: str
+
+
+class StencilFace(TypedDict):
+    function: str
+    fail_op: str
+    pass_op: str
+    depth_fail_op: str
+    compare_mask: int
+    write_mask: int
+    reference: int
+
+
+class StencilState(TypedDict):
+    stencil_enable: bool
+    front: StencilFace
+    back: StencilFace
+
+
+class StencilSummary(TypedDict):
+    enabled: bool
+
+
+class StoredMessage(TypedDict):
+    """A validation or driver message that arose while the program was captured."""
+    event_id: int | None
+    """Null if it arose in a call that is not an event."""
+    call: str
+    """The call in which it arose."""
+    severity: str
+    """`error`, `warning`, `info` or `verbose`."""
+    id: str
+    text: str
+
+
+class TextureData(TypedDict):
+    event_id: int
+    resource_id: int
+    format: str
+    """Of the bytes. It is not the image's where samples were averaged, or where this GPU lacks that format."""
+    region: Rectangle
+    row_stride: int
+    """The bytes in a row of texels or, in a compressed format, of the blocks that the region touches."""
+    data: bytes
+    """The rows, tightly packed."""
+
+
+class TextureEntry(TypedDict):
+    resource_id: int
+    name: str
+    """The debug name, or else the type and the id."""
+    width: int
+    height: int
+    depth: int
+    array_size: int
+    """Each face of a cube counts."""
+    mips: int
+    samples: int
+    format: str
+    dimension: int
+    """1, 2 or 3."""
+    is_cube: bool
+    is_swapchain: bool
+    byte_size: int
+    """The size of its texels, tightly packed. A driver may take more."""
+    creation_flags: list[str]
+    """The usage that the program gave it."""
+
+
+class TextureImage(TypedDict):
+    event_id: int
+    resource_id: int
+    name: str
+    size: list[int]
+    format: str
+    range: list[float] | None
+    """The values shown as black and as white, unless they are the usual ones."""
+    png: bytes
+
+
+class TextureList(TypedDict):
+    count: int
+    textures: list[TextureEntry]
+
+
+class TexturePixels(TypedDict):
+    event_id: int
+    resource_id: int
+    format: str
+    region: Rectangle
+    mip_level: int
+    array_slice: int
+    pixels: NDArray[Any]
+    """Rows of red, green, blue and alpha, as a shader reads them: `float32`, or integers for an integer format."""
+    anomaly_count: int
+    """The channels that are NaN, infinite or negative."""
+    anomalies: list[Anomaly]
+    """The first 20 of them."""
+
+
+class TextureStats(TypedDict):
+    event_id: int
+    resource_id: int
+    name: str
+    size: list[int]
+    """Of the mip level."""
+    format: str
+    mips: int
+    array_size: int
+    texel_count: int
+    min: RgbaReal
+    """This, the greatest and the mean are of the finite values."""
+    max: RgbaReal
+    mean: RgbaReal
+    has_negative: bool
+    has_inf: bool
+    has_nan: bool
+    negative_count: int
+    inf_count: int
+    nan_count: int
+    per_slice_stats: list[SliceStats]
+    """For each layer or depth slice, where several are covered."""
+    histogram: Histogram | None
+    warnings: list[str]
+
+
+class ValueCount(TypedDict):
+    value: str
+    count: int
+
+
+class VertexBuffer(TypedDict):
+    slot: int
+    resource_id: int | None
+    """Null if nothing is bound to the slot."""
+    byte_offset: int
+    byte_stride: int
+    byte_size: int
+
+
+class VertexInput(TypedDict):
+    name: str
+    """The shader's name for it, or else one made from its location."""
+    location: int
+    vertex_buffer: int
+    """The slot of its buffer."""
+    byte_offset: int
+    format: str
+    per_instance: bool
+    instance_rate: int
+    """The instances that share a value; 0 if all do, or if it is per vertex."""
+
+
+class VertexInputs(TypedDict):
+    event_id: int
+    index_buffer: IndexBuffer | None
+    vertex_buffers: list[VertexBuffer]
+    vertex_attributes: list[VertexInput]
+    """By location."""
+
+
+class Viewport(TypedDict):
+    x: float
+    y: float
+    width: float
+    height: float
+    """Negative where the picture is flipped."""
+    min_depth: float
+    max_depth: float

@@ -29,7 +29,7 @@ pub enum Work {
     None,
     Label(Box<str>),
     Draw(DrawArguments),
-    /// The number of draws. See [`FrameModel::recorded_draws`].
+    /// The number of draws, unless that is 1. See [`FrameModel::recorded_draws`].
     MultiDraw(u32),
     /// Workgroups of a dispatch or a mesh draw, or the size of a ray launch.
     Groups([u32; 3]),
@@ -104,7 +104,10 @@ impl Work {
             CmdDrawIndexed(it) => Self::Draw(DrawArguments::indexed(
                 [it.index_count, it.instance_count, it.first_index, it.vertex_offset.cast_unsigned(), it.first_instance],
             )),
-            CmdDrawMultiEXT | CmdDrawMultiIndexedEXT (it) => Self::MultiDraw(it.draw_count),
+            CmdDrawMultiEXT | CmdDrawMultiIndexedEXT (it) => match multi_draws(call)[..] {
+                [only] => Self::Draw(only),
+                _ => Self::MultiDraw(it.draw_count),
+            },
             CmdDispatch | CmdDispatchBase | CmdDrawMeshTasksEXT (it) =>
                 Self::Groups([it.group_count_x, it.group_count_y, it.group_count_z]),
             CmdTraceRaysKHR(it) => Self::Groups([it.width, it.height, it.depth]),
@@ -242,21 +245,23 @@ impl FrameModel {
         if let Work::Draw(draw) = action.work {
             return Ok(vec![draw]);
         }
-        let arena = Arena::new();
-        let call = self.decode(&action.event, &arena)?;
-        Ok(match_call! { call;
-            CmdDrawMultiEXT(it) => {
-                let words = |part: &vk::MultiDrawInfoEXT| [part.vertex_count, it.instance_count, part.first_vertex, it.first_instance];
-                it.list(|it| &it.vertex_info).iter().map(words).map(DrawArguments::plain).collect()
-            },
-            CmdDrawMultiIndexedEXT(it) => {
-                let words = |part: &vk::MultiDrawIndexedInfoEXT| {
-                    let base_vertex = it.get(|it| &it.vertex_offset).map_or(part.vertex_offset, |shared| *shared);
-                    [part.index_count, it.instance_count, part.first_index, base_vertex.cast_unsigned(), it.first_instance]
-                };
-                it.list(|it| &it.index_info).iter().map(words).map(DrawArguments::indexed).collect()
-            },
-            _ => Vec::new(),
-        })
+        Ok(multi_draws(self.decode(&action.event, &Arena::new())?))
+    }
+}
+
+fn multi_draws(call: Call) -> Vec<DrawArguments> {
+    match_call! { call;
+        CmdDrawMultiEXT(it) => {
+            let words = |part: &vk::MultiDrawInfoEXT| [part.vertex_count, it.instance_count, part.first_vertex, it.first_instance];
+            it.list(|it| &it.vertex_info).iter().map(words).map(DrawArguments::plain).collect()
+        },
+        CmdDrawMultiIndexedEXT(it) => {
+            let words = |part: &vk::MultiDrawIndexedInfoEXT| {
+                let base_vertex = it.get(|it| &it.vertex_offset).map_or(part.vertex_offset, |shared| *shared);
+                [part.index_count, it.instance_count, part.first_index, base_vertex.cast_unsigned(), it.first_instance]
+            };
+            it.list(|it| &it.index_info).iter().map(words).map(DrawArguments::indexed).collect()
+        },
+        _ => Vec::new(),
     }
 }

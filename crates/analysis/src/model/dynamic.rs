@@ -87,7 +87,7 @@ dynamic_states! {
 
 impl FixedState {
     /// Takes one kind of state from what commands have set.
-    pub(super) fn take_dynamic(&mut self, state: Dynamic, set: &Self) {
+    pub(crate) fn take_dynamic(&mut self, state: Dynamic, set: &Self) {
         let mut blends =
             |take: fn(&mut Blend, &Blend)| set_slots(&mut self.color_blend.blends, 0, &set.color_blend.blends, take);
         match state {

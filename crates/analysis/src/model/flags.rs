@@ -54,13 +54,11 @@ pub(super) fn of_command(command: vkreel_schema::Command) -> ActionFlags {
     use ActionFlag::*;
     use vkreel_schema::Command as C;
     ActionFlags::of(match command {
-        C::CmdDraw => &[Drawcall],
-        C::CmdDrawIndexed => &[Drawcall, Indexed],
+        C::CmdDraw | C::CmdDrawMultiEXT => &[Drawcall],
+        C::CmdDrawIndexed | C::CmdDrawMultiIndexedEXT => &[Drawcall, Indexed],
         C::CmdDrawIndirect | C::CmdDrawIndirectCount => &[Drawcall, Indirect],
         C::CmdDrawIndexedIndirect | C::CmdDrawIndexedIndirectCount => &[Drawcall, Indexed, Indirect],
         C::CmdDrawIndirectByteCountEXT => &[Drawcall, Indirect, Auto],
-        C::CmdDrawMultiEXT => &[Drawcall, MultiAction],
-        C::CmdDrawMultiIndexedEXT => &[Drawcall, Indexed, MultiAction],
         C::CmdDrawMeshTasksEXT | C::CmdDrawMeshTasksNV => &[Drawcall, MeshDispatch],
         C::CmdDrawMeshTasksIndirectEXT
         | C::CmdDrawMeshTasksIndirectCountEXT

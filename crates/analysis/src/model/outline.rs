@@ -45,6 +45,7 @@ impl Outline {
         let work = Work::of(call, &model.objects).unwrap_or(Work::None);
         match &work {
             Work::Draw(draw) => flags.add_if(ActionFlag::Instanced, draw.num_instances > 1),
+            Work::MultiDraw(_) => flags.add_if(ActionFlag::MultiAction, true),
             Work::Indirect(source) => flags.add_if(ActionFlag::MultiAction, source.max_count > 1),
             _ => {}
         }

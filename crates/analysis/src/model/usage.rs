@@ -139,7 +139,7 @@ impl<'a> UsageScanner<'a> {
                     visit(Usage::ResolveSrc, from.map_or(0, |from| from.resource_id));
                     visit(Usage::ResolveDst, to.resource_id);
                 }
-                let thrown_away = ended.targets().filter(|target| *target.store_op == vk::AttachmentStoreOp::DONT_CARE);
+                let thrown_away = ended.targets().chain(&ended.inputs).filter(|target| *target.store_op == vk::AttachmentStoreOp::DONT_CARE);
                 thrown_away.for_each(|target| visit(Usage::Discard, target.resource_id));
             }
             for begun in subpass.filter(|_| !flags.has(ActionFlag::EndPass)).into_iter() {

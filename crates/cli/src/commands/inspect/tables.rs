@@ -9,6 +9,8 @@ use crate::output::{self, escape, escape_lines};
 
 /// The keys under which a row holds rows like itself.
 const TREE_KEYS: [&str; 2] = ["children", "members"];
+/// Keys that only spell out another of their row, and would keep the rows from being a table.
+const JSON_ONLY_KEYS: [&str; 3] = ["render_target_info", "start_action", "render_area"];
 /// A value that takes more room than this gets lines of its own.
 const WIDEST_CELL: usize = 100;
 const SHOWN_ARRAY_ROWS: usize = 32;
@@ -146,7 +148,7 @@ fn collect_rows<'a>(items: &'a [Value], depth: usize, rows: &mut Vec<(usize, &'a
         rows.push((depth, fields));
         fields.iter().all(|(key, value)| match value {
             Value::Array(children) if TREE_KEYS.contains(&key.as_str()) => collect_rows(children, depth + 1, rows),
-            _ => key == "value" || fits_in_a_cell(value),
+            _ => key == "value" || JSON_ONLY_KEYS.contains(&key.as_str()) || fits_in_a_cell(value),
         })
     })
 }
@@ -154,7 +156,7 @@ fn collect_rows<'a>(items: &'a [Value], depth: usize, rows: &mut Vec<(usize, &'a
 fn table(rows: &[(usize, &Object)]) -> Vec<String> {
     let mut columns: Vec<&str> = Vec::new();
     for (key, value) in rows.iter().flat_map(|(_, fields)| fields.iter()) {
-        if !is_blank(value) && !TREE_KEYS.contains(&key.as_str()) && !columns.contains(&key.as_str()) {
+        if !is_blank(value) && !TREE_KEYS.iter().chain(&JSON_ONLY_KEYS).chain(&columns).any(|other| other == key) {
             columns.push(key);
         }
     }

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the typed methods of a frame, and the types of their results, from the catalogue of queries.
+"""Writes the typed methods of a frame, the types of their results and docs/queries.md from the catalogue of queries.
 
 Usage: python/generate.py COMMAND...
 
@@ -166,13 +166,14 @@ def method(query: Schema, result: str) -> str:
 
 def generate(command: list[str]) -> dict[Path, str]:
     """Gives the text that each generated file should have."""
-    catalogue = json.loads(subprocess.run([*command, "inspect", "--schema"], check=True, stdout=subprocess.PIPE).stdout)
+    catalogue = json.loads(subprocess.check_output([*command, "inspect", "--schema"]))
     classes: dict[str, str] = {}
     methods = []
     for query in catalogue:
         result = Types(query["result"], classes).named(query["result"]["title"], query["result"])
         methods.append(method(query, f"results.{result}" if result in classes else "Any"))
     return {
+        PACKAGE.parents[1] / "docs/queries.md": subprocess.check_output([*command, "inspect", "--reference"]).decode(),
         PACKAGE / "_queries.py": "\n".join([HEADER + QUERY_IMPORTS, *methods]),
         PACKAGE / "results.py": "\n\n".join([HEADER + RESULT_IMPORTS, *(classes[name] for name in sorted(classes))]),
     }

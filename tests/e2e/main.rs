@@ -1,4 +1,17 @@
 //! Tests that drive the `vkreel` command as a user does.
 #![allow(unsafe_code, clippy::unwrap_used)]
 
+mod capture;
+mod damage;
+mod faults;
+mod hazards;
+mod keyframes;
+mod inspect;
+mod mapped_memory;
+mod memory;
+mod modern_features;
+mod options;
+mod replay;
+mod sessions;
 mod support;
+mod targets;

@@ -9,7 +9,7 @@ use crate::model::{Event, lock};
 use crate::{Activity, GpuAccess, Inspector, QueryError, Result};
 
 pub(crate) struct Gpu {
-    access: GpuAccess,
+    pub access: GpuAccess,
     session: Mutex<Option<Session>>,
     validation: ValidationLog,
     /// By id: how many validation errors have been reported.

@@ -8,7 +8,7 @@ use vkreel_format::{Boundary, Reader};
 
 use crate::gpu::Gpu;
 use crate::model::{Event, EventState, FrameModel};
-use crate::{QueryError, Result};
+use crate::{QueryError, Result, SharedHistory};
 
 /// How to replay.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -39,6 +39,7 @@ pub struct Inspector {
     reader: Reader,
     number: u64,
     model: OnceLock<Result<FrameModel>>,
+    pub(crate) history: SharedHistory,
     /// 0 while none is selected.
     selected_event: AtomicU32,
     /// `None` in a process that may not load a driver.
@@ -59,6 +60,7 @@ impl Inspector {
             reader,
             number,
             model: OnceLock::new(),
+            history: SharedHistory::default(),
             selected_event: AtomicU32::new(0),
             gpu: access.map(Gpu::new),
         })

@@ -10,13 +10,20 @@
 
 mod catalogue;
 pub mod contents;
+#[cfg(explain_wip)]
+mod editing;
 mod error;
+#[cfg(explain_wip)]
+mod explain;
 mod gpu;
 mod inspector;
 pub mod model;
 pub mod queries;
+mod shared_history;
+pub mod stacks;
 pub mod values;
 
 pub use catalogue::{Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuUse, Query, catalogue, reference_page};
 pub use error::{QueryError, Result};
 pub use inspector::{Activity, GpuAccess, GpuOptions, Inspector};
+pub use shared_history::{SharedHistory, read_history};

@@ -5,13 +5,13 @@ use std::collections::{HashMap, VecDeque};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use serde_json::{Map, Value};
+use vkreel_analysis::stacks::{StackFrame, Symbols};
 use vkreel_codec::CommandList;
 use vkreel_format::{Body, FrameRange, MemoryWrite, Message, Position, Reader, Record, Records, json};
 use vkreel_schema::EntryPoint;
 
 use crate::Result;
 use crate::info::first_frame;
-use crate::stacks::{StackFrame, Symbols};
 
 /// A call's result and messages follow it in the file, behind other threads' calls. This many bytes are read ahead.
 const LOOK_AHEAD: usize = 4 << 20;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde_json::Value;
-use vkreel_analysis::{Answer, Effect, Entry, GpuAccess, GpuOptions, GpuUse, Inspector, Query, QueryError};
+use vkreel_analysis::{Answer, Effect, Entry, GpuAccess, GpuOptions, GpuUse, Inspector, Query, QueryError, SharedHistory};
 use vkreel_format::Reader;
 
 use crate::worker::{Question, WorkerSlot};
@@ -34,6 +34,7 @@ pub struct InspectOptions {
 /// ```
 pub struct Capture {
     reader: Reader,
+    history: SharedHistory,
     options: InspectOptions,
     worker: Option<Arc<WorkerSlot>>,
     /// The most recently used is last.
@@ -56,17 +57,24 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Capture {
+    /// Also opens a VMA recording, whose frames answer only the memory queries.
     pub fn open(path: &Path, options: InspectOptions) -> crate::Result<Self> {
-        Ok(Self::new(crate::open_to_describe(path)?, options))
+        let (reader, history) = crate::memory::open_for_queries(path, crate::open_to_describe)?;
+        Ok(Self { history, ..Self::new(reader, options) })
     }
 
     pub fn new(reader: Reader, options: InspectOptions) -> Self {
         let slot = |command| Arc::new(WorkerSlot::new(command, reader.path(), options.replay.clone()));
-        Self { worker: options.worker.clone().map(slot), reader, options, frames: Mutex::default() }
+        let history = SharedHistory::default();
+        Self { worker: options.worker.clone().map(slot), reader, history, options, frames: Mutex::default() }
     }
 
     pub fn reader(&self) -> &Reader {
         &self.reader
+    }
+
+    pub fn is_vma_recording(&self) -> bool {
+        self.history.is_recording()
     }
 
     /// A frame by its number. The default is the last that ends at a boundary, else the only one.
@@ -77,6 +85,7 @@ impl Capture {
         }
         let in_process = || GpuAccess { options: self.options.replay.clone(), on_activity: Arc::new(|_| {}) };
         let inspector = Inspector::new(self.reader.clone(), number, self.worker.is_none().then(in_process))?;
+        let inspector = inspector.with_history(self.history.clone());
         let mut frames = lock(&self.frames);
         let frame = match frames.iter().position(|frame| frame.number() == inspector.number()) {
             Some(index) => frames.remove(index),
@@ -145,7 +154,7 @@ impl Frame {
                 result => return result,
             }
         }
-        let arguments = entry.check_arguments(arguments)?;
+        let arguments = entry.check_arguments_for(arguments, &self.inspector)?;
         let question = Question { query: entry.name.to_owned(), arguments, event_id: self.inspector.selected_event() };
         let mut turn = worker.wait_for_turn(is_cancelled)?;
         let changes = || lock(&self.changes).clone();

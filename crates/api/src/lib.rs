@@ -17,6 +17,7 @@ mod error;
 mod import;
 mod info;
 mod inspection;
+pub mod memory;
 mod open;
 mod replay;
 mod trim;

@@ -11,8 +11,9 @@ const OPAQUE_ADDRESS: u16 = 2;
 const HOST_ADDRESS: u16 = 3;
 const LINEAR_LAYOUT: u16 = 4;
 const DEVICE: u16 = 5;
+const DESCRIPTOR_DATA: u16 = 6;
 
-/// Stored with the call that makes a device, a buffer, an image or an allocation.
+/// Stored with the call that makes a device, an allocation, or something that a descriptor can name.
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
     /// Of a buffer or an image, as vkreel made it.
@@ -24,6 +25,8 @@ pub struct Facts {
     /// Of each subresource of a linear image.
     pub linear_layouts: Vec<(vk::ImageSubresource, vk::SubresourceLayout)>,
     pub device: Option<Box<DeviceFacts>>,
+    /// What makes the driver give the same descriptors for this object again, in a descriptor buffer.
+    pub descriptor_data: Option<Vec<u8>>,
 }
 
 /// The physical device behind a device.
@@ -56,6 +59,9 @@ impl Facts {
                 write(layout, out);
             });
         }
+        if let Some(data) = &self.descriptor_data {
+            fact(DESCRIPTOR_DATA, &|out| out.extend_from_slice(data));
+        }
         if let Some(device) = &self.device {
             fact(DEVICE, &|out| {
                 write(&device.properties, out);
@@ -76,6 +82,7 @@ impl Facts {
                 OPAQUE_ADDRESS => facts.opaque_address = Some(fact.u64()?),
                 HOST_ADDRESS => facts.host_address = Some(fact.u64()?),
                 LINEAR_LAYOUT => facts.linear_layouts.push((read(fact)?, read(fact)?)),
+                DESCRIPTOR_DATA => facts.descriptor_data = Some(fact.rest().to_vec()),
                 DEVICE => {
                     let mut device = DeviceFacts { properties: read(fact)?, memory: read(fact)?, ..Default::default() };
                     let families = &mut Cursor::new(fact.sized()?);

@@ -10,7 +10,7 @@ use crate::{CaptureOptions, process};
 pub struct Hook {
     /// The hook wakes in a program whose executable has this in its path.
     pub path_match: String,
-    /// A capture is `<template>_frame<N>.reel`. With none, it is in the temporary folder under the program's name.
+    /// A capture is `<template>_frame<N>.reel`. With none, it is in the cache folder under the program's name.
     pub path_template: Option<PathBuf>,
     pub options: CaptureOptions,
 }
@@ -20,7 +20,7 @@ pub struct InstalledHook {
     pub hook: Hook,
     /// The name of the recorder that serves the hooked programs.
     pub recorder: String,
-    /// The folders that were made for the hook, outermost first.
+    /// The folders that were made for the hook, innermost first.
     pub new_folders: Vec<PathBuf>,
 }
 

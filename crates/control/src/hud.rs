@@ -63,6 +63,13 @@ impl Hud {
 }
 
 impl Panel {
+    /// Covers the top left corner of a picture that has rows of `width` RGB pixels.
+    pub fn paint(&self, rgb: &mut [u8], width: usize) {
+        for (row, lit) in rgb.as_chunks_mut::<3>().0.chunks_mut(width.max(1)).zip(self.is_lit.chunks(self.width)) {
+            row.iter_mut().zip(lit).for_each(|(pixel, is_lit)| pixel.fill(if *is_lit { 255 } else { 0 }));
+        }
+    }
+
     fn of(lines: &[String]) -> Self {
         let columns = lines.iter().map(String::len).max().unwrap_or(0).min(MAX_COLUMNS);
         let (width, height) = ((columns * CELL[0] + 1) * SCALE, (lines.len() * CELL[1] + 2) * SCALE);

@@ -13,6 +13,7 @@
 //! ```
 
 mod client;
+mod command_line;
 pub mod debugger;
 mod environment;
 mod error;
@@ -33,6 +34,7 @@ mod target;
 mod wire;
 
 pub use client::{Connection, Message, next_listener};
+pub use command_line::split_command_line;
 pub use environment::{EnvironmentChange, Operation, Separator};
 pub use error::ControlError;
 pub use frame_list::FrameList;

@@ -13,7 +13,7 @@ const OLD_SIZE: usize = 20;
 pub struct CaptureOptions {
     /// If not, swapchains present without waiting for the display where the surface can.
     pub allow_vsync: bool,
-    /// If not, X11 windows are taken out of full screen and displays cannot be taken over.
+    /// If not, X11 windows are taken out of full screen.
     pub allow_fullscreen: bool,
     /// Runs the Khronos validation layer and stores its messages with their calls.
     pub api_validation: bool,

@@ -57,7 +57,7 @@ pub(crate) struct Windows {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Window {
     pub surface: u64,
-    /// The X11 window, or the Wayland surface's address.
+    /// The X11 window, or 0.
     pub handle: u64,
     pub is_x11: bool,
     /// The surface that was presented to after this one, last time.

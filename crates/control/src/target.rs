@@ -253,7 +253,7 @@ impl Target {
         self.publish(|state| state.children.push((pid, ident)));
     }
 
-    /// `handle` is the X11 window, or the address of a Wayland surface.
+    /// `handle` is the X11 window, or 0.
     pub fn add_window(&self, surface: u64, handle: u64, is_x11: bool) {
         self.publish(|state| state.windows.add(surface, handle, is_x11));
     }

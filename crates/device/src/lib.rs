@@ -2,8 +2,10 @@
 #![allow(unsafe_code)]
 
 mod commands;
+mod descriptor_data;
 mod error;
 mod gpu;
+mod handle_swap;
 mod open;
 mod overlay;
 mod readback;
@@ -11,8 +13,10 @@ mod resources;
 mod validation;
 
 pub use commands::{Commands, Semaphores, full_barrier, transition};
+pub use descriptor_data::{Describable, DescriptorData};
 pub use error::DeviceError;
 pub use gpu::{Gpu, Queue};
+pub use handle_swap::{GroupHandle, HandleSwap};
 pub use open::{GpuChoice, InstanceOptions, Vulkan};
 pub use overlay::Overlays;
 pub use readback::{Picture, Readback, barrier_aspects};

@@ -10,6 +10,7 @@ use vkreel_codec::{Arena, chain};
 use vkreel_schema::{Dispatch, Function, Level, args};
 use vulkanalia::vk::{self, BufferUsageFlags as BufferUsage, ImageUsageFlags as ImageUsage};
 
+use crate::DescriptorData;
 use crate::host_memory::HostBlock;
 
 const HOST_ALLOCATION: vk::ExternalMemoryHandleTypeFlags = vk::ExternalMemoryHandleTypeFlags::HOST_ALLOCATION_EXT;
@@ -57,6 +58,8 @@ pub struct Patcher {
     pub addresses: Addresses,
     /// Buffers and images are made so that they can be bound to imported host memory.
     pub imports_host_memory: bool,
+    /// With it, every allocation needs a capture-replay address.
+    pub descriptor_data: Option<DescriptorData>,
 }
 
 impl Patcher {
@@ -99,11 +102,15 @@ impl Patcher {
                     (false, false) => Addresses::Unrepeatable,
                 };
             }
+            let descriptor_data = (addresses == Addresses::CaptureReplay)
+                .then(|| DescriptorData::enable(&instance, physical_device, info))
+                .flatten();
+            let wants_host_memory = wants_host_memory && descriptor_data.is_none();
             let imports_host_memory = can_import && (wants_host_memory || addresses == Addresses::HostPointers);
             if imports_host_memory {
                 enable_extensions(info, &HOST_IMPORT_EXTENSIONS, arena);
             }
-            Self { instance, physical_device, is_cpu, addresses, imports_host_memory }
+            Self { instance, physical_device, is_cpu, addresses, imports_host_memory, descriptor_data }
         }
     }
 
@@ -267,6 +274,14 @@ impl Patcher {
                 info.allocation_size = block.size() as u64;
             }
             let is_imported = chain::find::<vk::ImportMemoryHostPointerInfoEXT>(info.next).is_some();
+            if self.descriptor_data.is_some() {
+                if chain::find::<vk::MemoryAllocateFlagsInfo>(info.next).is_none() {
+                    chain::push(&mut info.next, vk::MemoryAllocateFlagsInfo::default(), arena);
+                }
+                if let Some(flags) = chain::find_mut::<vk::MemoryAllocateFlagsInfo>(info.next) {
+                    flags.flags |= vk::MemoryAllocateFlags::DEVICE_ADDRESS;
+                }
+            }
             if self.addresses != Addresses::CaptureReplay || is_imported || !has_device_address(info) {
                 return false;
             }

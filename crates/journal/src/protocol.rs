@@ -2,11 +2,12 @@
 
 use std::io::{self, Read};
 use std::os::unix::net::UnixStream;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
 use rustix::net::{self, SendFlags};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use vkreel_control::FrameList;
 
 use crate::WantedPiece;
 
@@ -20,6 +21,14 @@ const MAX_REPLY_SIZE: u64 = 1 << 28;
 pub struct Settings {
     pub frame_per_submit: bool,
     pub mapped_tracking: MappedTracking,
+    /// The frames whose images are sent, whatever [`Switches::pictures`] says.
+    pub screenshots: Option<FrameList>,
+    pub validates: bool,
+    /// It needs [`MappedTracking::Compare`].
+    pub guards_mappings: bool,
+    pub is_standby: bool,
+    /// Device extensions that the program is not offered, though they can be captured.
+    pub hidden_extensions: Vec<String>,
 }
 
 /// The best way of finding writes to mapped memory that the layer may use. It falls back to the later ones by itself.
@@ -46,6 +55,19 @@ pub struct Switches {
     pub stop_before_frame: AtomicU64,
     /// Frames that were asked for are being captured.
     pub is_capturing: AtomicBool,
+    pub options: OptionSwitches,
+}
+
+/// The capture options that can change while the program runs, and what the HUD shows.
+#[repr(C)]
+pub struct OptionSwitches {
+    pub stacks: AtomicBool,
+    pub stacks_only_for_actions: AtomicBool,
+    pub mutes_messages: AtomicBool,
+    pub forbids_vsync: AtomicBool,
+    /// RenderDoc's overlay bits.
+    pub overlay: AtomicU32,
+    pub captures: AtomicU32,
 }
 
 /// The recorder answers once it has taken in every earlier message.
@@ -53,6 +75,8 @@ pub struct Switches {
 pub enum Question {
     /// Which image does this frame end with, given that nothing is presented?
     DefaultTarget,
+    /// What does the user call this allocation?
+    DescribeMemory { device: u64, memory: u64 },
     /// The thread that ended the frame before this one waits. `is_still` says that the others are held back too.
     FrameBegins { frame: u64, is_still: bool },
     /// The program begins a capture, in this frame.
@@ -72,6 +96,7 @@ pub enum Question {
 pub enum Answer {
     Continue,
     Target(TargetImage),
+    Description(String),
     Refused,
     OpenCapture { first_frame: u64 },
     /// Wait for all submitted work.

@@ -5,11 +5,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use vkreel_codec::records::{ApiCall, Body, Outcome};
 use vkreel_codec::{Context, Encoder, Facts, Outputs};
-use vkreel_journal::Kind;
+use vkreel_journal::{Kind, Origin};
 use vkreel_schema::{Args, Command, EntryPoint, Function, Returned, Returns};
 use vulkanalia::vk;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::options::stacks;
+use crate::options::validation::{self, Cause};
 use crate::session::{Session, with_scratch};
 
 /// How many different fruitless polls a thread can take turns with and still have each stored only once.
@@ -48,13 +50,25 @@ impl<'a> Call<'a> {
 
     /// Lets `hook` handle the call, and gives the bits to return. The driver is called even if the hook panics.
     pub fn run(mut self, hook: impl FnOnce(&mut Self)) -> u64 {
+        validation::set_cause(self.session, Cause::Layer);
         if catch_unwind(AssertUnwindSafe(|| hook(&mut self))).is_err() {
             self.session.limitation(format!("vkreel failed while it captured {}", self.entry.name()));
         }
         if self.returned.is_none() {
             self.forward();
         }
+        validation::send_held(self.session);
+        validation::set_cause(self.session, Cause::Unknown);
         self.returned.unwrap_or(0)
+    }
+
+    /// Lets `hook` handle the call as if the program had passed these arguments.
+    ///
+    /// # Safety
+    /// They are valid too.
+    pub unsafe fn with_args<A: Args>(&mut self, args: A, hook: impl FnOnce(&mut Self)) {
+        assert_eq!(A::COMMAND, self.command());
+        self.returned = Some(Self { args: (&raw const args).cast(), ..*self }.run(hook));
     }
 
     pub fn command(&self) -> Command {
@@ -77,6 +91,11 @@ impl<'a> Call<'a> {
         vk::Result::from_bits(self.returned.filter(|_| has_result).unwrap_or(0))
     }
 
+    /// The bits of what the driver returned.
+    pub fn returned(&self) -> u64 {
+        self.returned.unwrap_or(0)
+    }
+
     pub fn has_succeeded(&self) -> bool {
         self.result() == vk::Result::SUCCESS
     }
@@ -84,7 +103,8 @@ impl<'a> Call<'a> {
     /// Calls the driver with the program's own arguments.
     pub fn forward(&mut self) {
         // SAFETY: See `new`.
-        self.returned = Some(unsafe { self.command().invoke(self.args, self.next) });
+        self.returned =
+            Some(validation::of_call(self.session, || unsafe { self.command().invoke(self.args, self.next) }));
     }
 
     /// Calls the driver with other arguments. The program's own are what is stored.
@@ -94,7 +114,7 @@ impl<'a> Call<'a> {
     pub unsafe fn forward_with<A: Args>(&mut self, args: A) {
         assert_eq!(A::COMMAND, self.command());
         // SAFETY: `next` implements this command.
-        self.returned = Some(unsafe { args.call(self.next) }.to_bits());
+        self.returned = Some(validation::of_call(self.session, || unsafe { args.call(self.next) }.to_bits()));
     }
 
     /// Returns this to the program, whether or not the driver has been called.
@@ -134,6 +154,7 @@ impl<'a> Call<'a> {
         if let Some(returned @ 1..) = self.returned {
             self.session.send(&self.session.origin(self.device), &Body::Outcome(Outcome { returned }));
         }
+        validation::send_held(self.session);
     }
 
     /// Stores a call that has been made.
@@ -201,7 +222,9 @@ impl<'a> Call<'a> {
         let returned = self.returned.unwrap_or(0);
         let body = Body::ApiCall(ApiCall { entry: self.entry, returned, is_unfinished, facts, args: &[] });
         let kind = if is_unfinished { Kind::Intent(body.kind()) } else { Kind::Record(body.kind()) };
-        self.session.send_body(kind, &self.session.origin(self.device), &body, &[args]);
+        let stack = stacks::of_call(self.session, self.command());
+        let stack: Vec<u8> = stack.into_iter().flat_map(u64::to_le_bytes).collect();
+        self.session.send_body(kind, &Origin { stack: &stack, ..self.session.origin(self.device) }, &body, &[args]);
     }
 }
 

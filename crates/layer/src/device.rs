@@ -15,6 +15,7 @@ use crate::call::Call;
 use crate::instance::{Instance, loader_info};
 use crate::mapped::MappedMemory;
 use crate::objects::Objects;
+use crate::options::hud::Display;
 use crate::probes::Probes;
 use crate::recording::OpenRecordings;
 use crate::session::Session;
@@ -42,6 +43,7 @@ pub struct Device {
     pub facts: DeviceFacts,
     queues: RwLock<Vec<Arc<Queue>>>,
     pub probes: Mutex<Probes>,
+    pub hud: Mutex<Display>,
     memory: Mutex<MappedMemory>,
     pub objects: RwLock<Objects>,
     pub open_recordings: Mutex<OpenRecordings>,
@@ -66,8 +68,14 @@ pub unsafe fn create(instance: &Arc<Instance>, args: &args::CreateDevice) -> Opt
         let find = |purpose| loader_info::<loader::LayerDeviceCreateInfo>((*args.create_info).next, s_type, purpose);
         let adopt = find(Purpose::LOADER_DATA_CALLBACK)?.payload.set_device_loader_data;
         let links = find(Purpose::LAYER_LINK_INFO)?;
-        let link = *links.payload.layer_info;
-        links.payload.layer_info = link.next;
+        let mut link = *links.payload.layer_info;
+        match instance.inserted {
+            Some(layer) => {
+                (link.next_get_instance_proc_addr, link.next_get_device_proc_addr) =
+                    (layer.instance_lookup, layer.device_lookup)
+            }
+            None => links.payload.layer_info = link.next,
+        }
         let next = (link.next_get_instance_proc_addr)(instance.handle, c"vkCreateDevice".as_ptr())?;
         let next_lookup = link.next_get_device_proc_addr;
 
@@ -157,6 +165,7 @@ impl Device {
                 facts,
                 queues: RwLock::default(),
                 probes: Mutex::default(),
+                hud: Mutex::default(),
                 memory: Mutex::new(MappedMemory::new(wants_two_views)),
                 objects: RwLock::default(),
                 open_recordings: Mutex::default(),

@@ -33,6 +33,8 @@ pub enum Write {
         source: Source,
     },
     Image(vk::Image),
+    /// Bytes of the driver's own, from this address up to at most the end of its buffer.
+    Scratch(u64),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,6 +46,8 @@ pub enum Source {
     Buffer(vk::Buffer),
     /// Query results, which need not be the same at replay.
     Queries,
+    /// Data of the driver's own, which need not either.
+    Driver,
 }
 
 /// # Safety
@@ -156,6 +160,16 @@ rules! {
         }
     },
 
+    CmdBuildAccelerationStructuresKHR | CmdBuildAccelerationStructuresIndirectKHR(args) => {
+        for info in slice(args.infos, args.info_count) {
+            effects.structure(device, info.dst_acceleration_structure);
+            effects.writes.push(Write::Scratch(info.scratch_data.device_address));
+        }
+    },
+    CmdCopyAccelerationStructureKHR | CmdCopyMemoryToAccelerationStructureKHR(args) =>
+        effects.structure(device, (*args.info).dst),
+    CmdCopyAccelerationStructureToMemoryKHR(args) => effects.writes.push(Write::Scratch((*args.info).dst.device_address)),
+
     CmdCopyImage | CmdBlitImage | CmdResolveImage | CmdCopyBufferToImage(args) => effects.image(args.dst_image),
     CmdClearColorImage | CmdClearDepthStencilImage(args) => effects.image(args.image),
     CmdCopyImage2(args) => effects.image((*args.copy_image_info).dst_image),
@@ -191,6 +205,12 @@ impl Effects {
 
     fn buffer(&mut self, buffer: vk::Buffer, offset: u64, size: u64, source: Source) {
         self.writes.push(Write::Buffer { buffer, offset, size, source });
+    }
+
+    fn structure(&mut self, device: &Device, structure: vk::AccelerationStructureKHR) {
+        if let Some(&(buffer, offset, size)) = read(&device.objects).structures.get(&structure) {
+            self.buffer(buffer, offset, size, Source::Driver);
+        }
     }
 
     fn image(&mut self, image: vk::Image) {

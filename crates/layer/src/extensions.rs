@@ -1,11 +1,11 @@
 //! Which device extensions the program sees: not those that cannot be captured, and one that the layer provides.
 
 use std::ffi::CStr;
-use std::sync::LazyLock;
 
 use vkreel_codec::{Arena, chain};
+use vkreel_device::DescriptorData;
 use vkreel_device::patch::device_extensions;
-use vkreel_schema::{Extension, Scalar, Struct, Type, args, hidden_reason};
+use vkreel_schema::{Extension, Scalar, Struct, Type, args, hidden_reason, needs_one_of};
 use vulkanalia::vk;
 
 use crate::call::Call;
@@ -16,17 +16,38 @@ use crate::support::slice;
 /// Drivers leave this extension to tools.
 const FRAME_BOUNDARY: &CStr = c"VK_EXT_frame_boundary";
 
-/// The structs that only hidden extensions have, sorted.
-static HIDDEN_STRUCTS: LazyLock<Vec<u16>> = LazyLock::new(|| {
-    let (hidden, shown): (Vec<_>, Vec<_>) = Extension::all().iter().partition(|extension| {
-        let is_in_core = extension.promoted_to.is_some_and(|successor| successor.starts_with("VK_VERSION"));
-        hidden_reason(extension.name).is_some() && !is_in_core
-    });
-    let mut structs: Vec<u16> = hidden.iter().flat_map(|extension| extension.structs).copied().collect();
-    structs.retain(|index| !shown.iter().any(|extension| extension.structs.contains(index)));
-    structs.sort_unstable();
-    structs
-});
+const DESCRIPTOR_BUFFER: &str = "VK_EXT_descriptor_buffer";
+
+/// What a program on one GPU is not offered.
+struct Hidden(Vec<String>);
+
+impl Hidden {
+    fn on(session: &Session, instance: &Instance, physical_device: vk::PhysicalDevice) -> Self {
+        let (mut names, mut properties) = (session.settings.hidden_extensions.clone(), Default::default());
+        // SAFETY: The physical device is this instance's, and the query writes into a local.
+        let has_repeatable_descriptors = unsafe {
+            instance.dispatch.call(args::GetPhysicalDeviceProperties { physical_device, properties: &raw mut properties });
+            // The descriptors of a driver that runs on the CPU differ only in pointers, which a replay translates.
+            properties.device_type == vk::PhysicalDeviceType::CPU
+                || DescriptorData::is_offered(&instance.dispatch, physical_device)
+        };
+        if !has_repeatable_descriptors {
+            names.push(DESCRIPTOR_BUFFER.to_owned());
+        }
+        Self(names)
+    }
+
+    fn has(&self, name: &str) -> bool {
+        hidden_reason(name).is_some() || needs_one_of(name, &self.0)
+    }
+
+    /// Whether only hidden extensions have this struct.
+    fn has_struct(&self, index: u16) -> bool {
+        let is_in_core = |extension: &Extension| extension.promoted_to.is_some_and(|to| to.starts_with("VK_VERSION"));
+        let mut owners = Extension::all().iter().filter(|extension| extension.structs.contains(&index)).peekable();
+        owners.peek().is_some() && owners.all(|extension| !is_in_core(extension) && self.has(extension.name))
+    }
+}
 
 fn name_of(extension: &vk::ExtensionProperties) -> &CStr {
     extension.extension_name.as_cstr()
@@ -40,9 +61,8 @@ pub fn enumerate(call: &mut Call, instance: &Instance) {
             return call.pass();
         }
         let mut offered = device_extensions(&instance.dispatch, args.physical_device);
-        offered.retain(|extension| {
-            name_of(extension) != FRAME_BOUNDARY && hidden_reason(&name_of(extension).to_string_lossy()).is_none()
-        });
+        let hidden = Hidden::on(call.session, instance, args.physical_device);
+        offered.retain(|one| name_of(one) != FRAME_BOUNDARY && !hidden.has(&name_of(one).to_string_lossy()));
         let extension_name = vk::ExtensionName::from_cstr(FRAME_BOUNDARY);
         offered.push(vk::ExtensionProperties { extension_name, spec_version: 1 });
         let mut count = offered.len();
@@ -57,21 +77,26 @@ pub fn enumerate(call: &mut Call, instance: &Instance) {
 }
 
 /// Programs may go by a feature without looking for its extension.
-pub fn features(call: &mut Call) {
+pub fn features(call: &mut Call, instance: &Instance) {
     let args: args::GetPhysicalDeviceFeatures2 = call.args();
     call.forward();
+    let hidden = Hidden::on(call.session, instance, args.physical_device);
     // SAFETY: The chain is an output, and the tables give the place of each member.
     unsafe {
         let next = (*args.features).next;
         for link in chain::links(next) {
             let index = Struct::index_of_s_type((*link).s_type);
-            let Some(index) = index.filter(|index| HIDDEN_STRUCTS.binary_search(index).is_ok()) else { continue };
+            let Some(index) = index.filter(|index| hidden.has_struct(*index)) else { continue };
             for member in Struct::at(index).members.iter().filter(|member| member.ty == Type::Scalar(Scalar::Bool)) {
                 link.byte_add(member.offset.into()).cast::<vk::Bool32>().write(vk::FALSE);
             }
         }
         if let Some(features) = chain::find_mut::<vk::PhysicalDeviceFrameBoundaryFeaturesEXT>(next) {
             features.frame_boundary = vk::TRUE;
+        }
+        // A build on the host reads through pointers to data of no stated size.
+        if let Some(features) = chain::find_mut::<vk::PhysicalDeviceAccelerationStructureFeaturesKHR>(next) {
+            features.acceleration_structure_host_commands = vk::FALSE;
         }
     }
     call.store();

@@ -10,6 +10,7 @@ use vulkanalia::vk::{self, Handle};
 use vulkanalia_sys::layer as loader;
 
 use crate::call::Call;
+use crate::options::validation;
 use crate::session::Session;
 use crate::support::{Key, Registry};
 use crate::{device, extensions};
@@ -23,6 +24,10 @@ pub struct Instance {
     pub dispatch: Dispatch,
     /// `None` if there is no recorder.
     pub session: Option<&'static Session>,
+    /// The validation layer, if it is next and the loader does not know of it.
+    pub inserted: Option<validation::Layer>,
+    /// Null unless validation messages are stored.
+    messenger: vk::DebugUtilsMessengerEXT,
 }
 
 /// The context of calls that have no device.
@@ -62,14 +67,18 @@ pub unsafe fn create(args: &args::CreateInstance) -> Option<u64> {
             (vk::StructureType::LOADER_INSTANCE_CREATE_INFO, loader::LayerFunction::LAYER_LINK_INFO);
         let links = loader_info::<loader::LayerInstanceCreateInfo>((*args.create_info).next, s_type, function)?;
         let link = links.payload.layer_info;
-        let next_lookup = (*link).next_get_instance_proc_addr;
+        let session = Session::of_process();
+        let validates = session.is_some_and(|session| session.settings.validates);
+        let inserted = validation::layer_to_insert(session, link);
+        let next_lookup = inserted.map_or((*link).next_get_instance_proc_addr, |layer| layer.instance_lookup);
         // The loader leaves this null where the next layer has no such function.
         let next_physical_device_lookup =
             (&raw const (*link).next_get_physical_device_proc_addr).cast::<Option<_>>().read();
-        links.payload.layer_info = (*link).next;
+        if inserted.is_none() {
+            links.payload.layer_info = (*link).next;
+        }
         let next = next_lookup(vk::Instance::null(), c"vkCreateInstance".as_ptr())?;
 
-        let session = Session::of_process();
         let returned = match session {
             None => args.call(next).to_bits(),
             Some(session) => {
@@ -77,6 +86,9 @@ pub unsafe fn create(args: &args::CreateInstance) -> Option<u64> {
                 Call::new(entry, std::ptr::from_ref(args).cast(), next, session, 0, session).run(|call| {
                     let (arena, mut info) = (Arena::new(), *args.create_info);
                     patch_instance(&mut info, &arena);
+                    if validates {
+                        validation::patch_instance(&mut info, &arena);
+                    }
                     call.announce();
                     call.forward_with(args::CreateInstance { create_info: &raw const info, ..*args });
                     call.store();
@@ -86,7 +98,9 @@ pub unsafe fn create(args: &args::CreateInstance) -> Option<u64> {
         if vk::Result::from_bits(returned) == vk::Result::SUCCESS {
             let handle = *args.instance;
             let dispatch = Dispatch::load(&[Level::Instance], |name| next_lookup(handle, name.as_ptr()));
-            let instance = Instance { handle, next_lookup, next_physical_device_lookup, dispatch, session };
+            let messenger = if validates { validation::listen(handle, &dispatch) } else { Default::default() };
+            let instance =
+                Instance { handle, next_lookup, next_physical_device_lookup, dispatch, session, inserted, messenger };
             INSTANCES.insert(Key::of(handle.as_raw()), Arc::new(instance));
         }
         Some(returned)
@@ -113,7 +127,14 @@ impl Instance {
             let Some(session) = self.session else { return Some(entry.command().invoke(args, next)) };
             Some(Call::new(entry, args, next, session, 0, session).run(|call| match call.command() {
                 Command::EnumerateDeviceExtensionProperties => extensions::enumerate(call, self),
-                Command::GetPhysicalDeviceFeatures2 => extensions::features(call),
+                Command::GetPhysicalDeviceFeatures2 => extensions::features(call, self),
+                Command::CreateDebugUtilsMessengerEXT => validation::create_messenger(call),
+                Command::CreateDebugReportCallbackEXT => validation::create_report_callback(call),
+                Command::DestroyInstance if !self.messenger.is_null() => {
+                    let (instance, messenger, allocator) = (self.handle, self.messenger, std::ptr::null());
+                    self.dispatch.call(args::DestroyDebugUtilsMessengerEXT { instance, messenger, allocator });
+                    call.pass();
+                }
                 _ => call.pass(),
             }))
         }

@@ -6,6 +6,7 @@
 //! Locks are taken in this order: the [`gate`], a queue, [`probes`], [`mapped`] memory, [`objects`], the journal.
 #![allow(unsafe_code)]
 
+mod application;
 mod call;
 mod device;
 mod effects;
@@ -18,10 +19,12 @@ mod instance;
 mod keyframes;
 mod mapped;
 mod objects;
+mod options;
 mod probes;
 mod recording;
 mod session;
 mod support;
+mod waking;
 
 use vulkanalia::vk;
 use vulkanalia_sys::layer as loader;

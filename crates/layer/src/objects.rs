@@ -15,6 +15,8 @@ use crate::support::read;
 pub struct Objects {
     pub images: FxHashMap<vk::Image, ImageInfo>,
     pub swapchains: FxHashMap<vk::SwapchainKHR, Swapchain>,
+    /// The buffer, the offset and the size of each acceleration structure.
+    pub structures: FxHashMap<vk::AccelerationStructureKHR, (vk::Buffer, u64, u64)>,
     pub render_passes: Immutables<vk::RenderPass, Vec<SubpassAttachments>>,
     pub templates: Immutables<vk::DescriptorUpdateTemplate, Vec<vk::DescriptorUpdateTemplateEntry>>,
 }

@@ -36,7 +36,8 @@ struct Running {
 
 pub fn are_wanted(device: &Device) -> bool {
     let switches = device.session.switches();
-    (switches.checksums.load(Relaxed) || switches.pictures.load(Relaxed)) && device.session.is_connected()
+    (switches.checksums.load(Relaxed) || device.session.wants_picture(device.session.frames.current()))
+        && device.session.is_connected()
 }
 
 /// The caller holds the turn of `held`.
@@ -142,7 +143,7 @@ impl Running {
     fn send(&mut self, device: &Device) -> Result<(), DeviceError> {
         let (texels, session) = (self.readback.wait(PATIENCE)?, device.session);
         device.send(&Body::ImageHash(ImageHash { serial: self.serial, hash: xxh3_64(texels) }));
-        if self.is_screenshot && session.switches().pictures.load(Relaxed) {
+        if self.is_screenshot && session.wants_picture(self.frame) {
             let vk::Extent3D { width, height, .. } = self.picture.size();
             let header = PictureHeader { frame: self.frame, format: self.picture.format.as_raw(), width, height };
             session.send_bytes(Kind::Picture, &device.origin(), &header.to_bytes(), &[texels]);

@@ -9,12 +9,14 @@ use std::sync::{Arc, LazyLock, RwLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::records::{Body, Recording};
-use vkreel_codec::{Context, Recordable};
+use vkreel_codec::{Context, Recordable, append_stack};
 use vkreel_schema::{Command, EntryPoint, Returned};
 use vulkanalia::vk::{self, Handle};
 
 use crate::device::Device;
 use crate::effects::{self, Effects};
+use crate::options::stacks;
+use crate::options::validation::{self, Cause};
 use crate::support::{lock, read, write};
 
 const CACHE_BITS: u32 = 14;
@@ -48,6 +50,9 @@ pub struct CommandBuffer {
     is_secondary: bool,
     /// While it is being recorded.
     ticket: Option<u64>,
+    /// The index of the next command, in a recording whose commands get call stacks or messages. Such a recording is
+    /// kept out of the cache, so that the others pay nothing for these options.
+    annotated: Option<u32>,
 }
 
 /// The context of `vkBeginCommandBuffer` on a secondary command buffer.
@@ -65,10 +70,27 @@ fn cache_entry(handle: vk::CommandBuffer) -> &'static AtomicPtr<Slot> {
 }
 
 #[inline(always)]
-fn slot(handle: vk::CommandBuffer) -> Option<&'static Slot> {
+fn cached_slot(handle: vk::CommandBuffer) -> Option<&'static Slot> {
     // SAFETY: Slots are never freed.
     let cached = unsafe { cache_entry(handle).load(Acquire).as_ref() };
-    cached.filter(|slot| slot.handle.load(Relaxed) == handle.as_raw()).or_else(|| slot_by_lock(handle))
+    cached.filter(|slot| slot.handle.load(Relaxed) == handle.as_raw())
+}
+
+fn slot(handle: vk::CommandBuffer) -> Option<&'static Slot> {
+    cached_slot(handle).or_else(|| slot_by_lock(handle))
+}
+
+/// # Safety
+/// The calling thread is about to record `entry` into the command buffer.
+#[cold]
+unsafe fn uncached_slot(handle: vk::CommandBuffer, entry: EntryPoint) -> Option<&'static Slot> {
+    let slot = *read(&SLOTS).by_handle.get(&handle)?;
+    // SAFETY: That thread has the command buffer to itself.
+    match unsafe { (*slot.buffer.get()).as_mut() }.filter(|buffer| buffer.annotated.is_some()) {
+        Some(buffer) => buffer.annotate(handle, entry.command()),
+        None => cache_entry(handle).store(std::ptr::from_ref(slot).cast_mut(), Release),
+    }
+    Some(slot)
 }
 
 #[cold]
@@ -96,9 +118,10 @@ pub unsafe fn intercept<A: Recordable>(handle: vk::CommandBuffer, entry: EntryPo
     let failure = || A::Output::from_bits(vk::Result::ERROR_UNKNOWN.to_bits());
     // SAFETY: The calling thread has the command buffer to itself, and the caller vouches for the arguments.
     unsafe {
-        let Some(buffer) = slot(handle).and_then(|slot| (*slot.buffer.get()).as_mut()) else { return failure() };
+        let slot = cached_slot(handle).or_else(|| uncached_slot(handle, entry));
+        let Some(buffer) = slot.and_then(|slot| (*slot.buffer.get()).as_mut()) else { return failure() };
         if A::COMMAND == Command::BeginCommandBuffer {
-            buffer.begin();
+            buffer.begin(handle);
         }
         if A::COMMAND == Command::BeginCommandBuffer && buffer.is_secondary {
             args.append_to(&mut buffer.list, entry, &Secondary(&buffer.device));
@@ -108,6 +131,13 @@ pub unsafe fn intercept<A: Recordable>(handle: vk::CommandBuffer, entry: EntryPo
         if const { effects::is_observed(A::COMMAND) } {
             buffer.observe(A::COMMAND, std::ptr::from_ref(&args).cast());
         }
+        if A::COMMAND == Command::EndCommandBuffer && buffer.device.session.settings.validates {
+            // The messages of this call belong in the recording too.
+            let output = buffer.device.dispatch.get(entry).map_or_else(failure, |next| args.call(next));
+            validation::set_cause(buffer.device.session, Cause::Unknown);
+            buffer.end(handle);
+            return output;
+        }
         if A::COMMAND == Command::EndCommandBuffer {
             buffer.end(handle);
         }
@@ -116,9 +146,28 @@ pub unsafe fn intercept<A: Recordable>(handle: vk::CommandBuffer, entry: EntryPo
 }
 
 impl CommandBuffer {
-    fn begin(&mut self) {
+    fn begin(&mut self, handle: vk::CommandBuffer) {
         self.reset();
+        if self.device.session.settings.validates || stacks::are_on(self.device.session) {
+            cache_entry(handle).store(std::ptr::null_mut(), Release);
+            self.annotated = Some(0);
+            self.annotate(handle, Command::BeginCommandBuffer);
+        }
         self.ticket = Some(lock(&self.device.open_recordings).open());
+    }
+
+    /// Precedes the recording of a command.
+    fn annotate(&mut self, handle: vk::CommandBuffer, command: Command) {
+        let (session, index) = (self.device.session, self.annotated.unwrap_or(0));
+        self.annotated = Some(index.wrapping_add(1));
+        validation::set_cause(
+            session,
+            Cause::Command { device: self.device.scope(), command_buffer: handle.as_raw() as u64, index },
+        );
+        let stack = catch_unwind(AssertUnwindSafe(|| stacks::of_call(session, command))).unwrap_or_default();
+        if !stack.is_empty() {
+            append_stack(&mut self.list, &stack);
+        }
     }
 
     fn end(&mut self, handle: vk::CommandBuffer) {
@@ -135,6 +184,7 @@ impl CommandBuffer {
 
     fn close(&mut self) {
         self.list.clear();
+        self.annotated = None;
         if let Some(ticket) = self.ticket.take() {
             let due = lock(&self.device.open_recordings).close(ticket);
             due.into_iter().for_each(|destroy| destroy(&self.device));
@@ -163,6 +213,7 @@ pub fn allocate(device: &Arc<Device>, info: &vk::CommandBufferAllocateInfo, hand
             effects: Effects::default(),
             is_secondary,
             ticket: None,
+            annotated: None,
         };
         // SAFETY: No handle leads to a spare slot.
         unsafe { *slot.buffer.get() = Some(buffer) };

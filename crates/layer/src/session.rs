@@ -9,12 +9,14 @@ use std::time::Instant;
 
 use rustc_hash::FxHashSet;
 use vkreel_codec::records::{Body, Limitation};
-use vkreel_journal::{Answer, Kind, Origin, Question, RECORDER_VARIABLE, Sender, Settings, Switches};
+use vkreel_journal::{Answer, Kind, Origin, Question, Sender, Settings, Switches};
 
+use crate::application::are_hooks_removed;
 use crate::frames::Frames;
 use crate::gate::Gate;
 use crate::mapped::PageWatcher;
 use crate::support::lock;
+use crate::waking::recorder_name;
 
 /// A thread keeps a scratch buffer of up to this size between calls.
 const KEPT_SCRATCH_SIZE: usize = 1 << 20;
@@ -45,7 +47,7 @@ impl Session {
     pub fn of_process() -> Option<&'static Self> {
         static CONNECTING: Mutex<()> = Mutex::new(());
         let _turn = lock(&CONNECTING);
-        Self::current().or_else(|| Self::connect(&std::env::var(RECORDER_VARIABLE).ok()?).ok())
+        Self::current().or_else(|| Self::connect(&recorder_name().filter(|_| !are_hooks_removed())?).ok())
     }
 
     pub fn current() -> Option<&'static Self> {
@@ -90,6 +92,11 @@ impl Session {
 
     pub fn wants_checksums(&self) -> bool {
         self.switches().checksums.load(Relaxed) && self.is_connected()
+    }
+
+    pub fn wants_picture(&self, frame: u64) -> bool {
+        self.switches().pictures.load(Relaxed)
+            || self.settings.screenshots.as_ref().is_some_and(|list| list.contains(frame))
     }
 
     /// The calling thread, now. `device` owns the handles that the message will name.

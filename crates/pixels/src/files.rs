@@ -96,7 +96,17 @@ impl Texels<'_> {
 /// Reads a png, jpg, bmp, tga, hdr or exr file. The last two give `R32G32B32A32_SFLOAT`, the others `R8G8B8A8_UNORM`.
 pub fn load_image(path: &Path) -> Result<Texels<'static>, PixelError> {
     let read = || ImageReader::open(path)?.with_guessed_format()?.decode();
-    let picture = read().map_err(|cause| PixelError::Read { path: path.to_owned(), cause })?;
+    texels_of(read().map_err(|cause| PixelError::Read { path: path.to_owned(), cause })?)
+}
+
+/// As [`load_image`], from the bytes of a file.
+pub fn decode_image(bytes: &[u8]) -> Result<Texels<'static>, PixelError> {
+    // A tga file has no mark by which to know it.
+    let read = || ImageReader::with_format(Cursor::new(bytes), ImageFormat::Tga).with_guessed_format()?.decode();
+    texels_of(read().map_err(|cause| PixelError::Read { path: "that was given".into(), cause })?)
+}
+
+fn texels_of(picture: DynamicImage) -> Result<Texels<'static>, PixelError> {
     let (width, height) = (picture.width(), picture.height());
     if matches!(picture, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_)) {
         return Texels::from_colours(bytemuck::cast_slice(picture.into_rgba32f().as_raw()), width, height);

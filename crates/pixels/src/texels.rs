@@ -57,6 +57,11 @@ impl<'a> Texels<'a> {
         Ok(Self { format, aspect, blocks, bytes, layout, width, height })
     }
 
+    /// As [`Texels::new`], for the colour aspect.
+    pub fn of_colour(bytes: &'a [u8], format: vk::Format, width: u32, height: u32) -> Result<Self, PixelError> {
+        Self::new(bytes, format, vk::ImageAspectFlags::COLOR, width, height)
+    }
+
     /// The same texels, no longer borrowing the bytes.
     pub fn into_owned(self) -> Texels<'static> {
         Texels {

@@ -16,8 +16,9 @@ mod _native {
     use std::path::PathBuf;
 
     use pyo3::prelude::*;
+    use vkreel_api::values::parse_format;
     use vkreel_api::{Entry, QueryError};
-    use vkreel_pixels::{FileType, load_image};
+    use vkreel_pixels::{FileType, Texels, load_image};
 
     #[pymodule_export]
     use crate::connection::Connection;
@@ -26,7 +27,7 @@ mod _native {
         can_hook, decode_options, encode_options, execute_and_inject, inject, is_hook_active, next_target, start_hook,
         stop_hook,
     };
-    use crate::errors::exception;
+    use crate::errors::{exception, usage};
     #[pymodule_export]
     use crate::inspection::{CallLog, Capture, Frame};
 
@@ -49,6 +50,15 @@ mod _native {
     fn convert_picture(py: Python<'_>, source: PathBuf, target: PathBuf) -> PyResult<()> {
         let convert = || load_image(&source)?.save(&target, FileType::from_path(&target)?, &Default::default());
         py.detach(convert).map_err(|error| exception(QueryError::from(error)))
+    }
+
+    /// Tightly packed texels of a colour format, as the bytes of an image file that keeps their values.
+    #[pyfunction]
+    fn encode_picture(data: &[u8], format: &str, width: u32, height: u32) -> PyResult<Vec<u8>> {
+        let format = parse_format(format).map_err(exception)?;
+        let texels = Texels::of_colour(data, format, width, height).map_err(usage)?;
+        let file_type = if texels.fits_in_bytes() { FileType::Png } else { FileType::Exr };
+        texels.encode(file_type, &Default::default()).map_err(usage)
     }
 
     #[pyfunction]

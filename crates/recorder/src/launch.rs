@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Signal, kill_process};
+use vkreel_control::Target;
+use vkreel_control::debugger::DELAY_VARIABLE;
 use vkreel_journal::RECORDER_VARIABLE;
 
 use crate::{Captured, Layer, Options, RecorderError, Server};
@@ -33,6 +35,7 @@ pub struct Report {
 /// A program that is being captured. It makes progress only while [`Launched::poll`] is called.
 pub struct Launched {
     child: Child,
+    target: Target,
     ended: Option<(ExitStatus, Instant)>,
     server: Server,
     /// The program and all that it starts hold the other end.
@@ -44,25 +47,36 @@ impl Launched {
         if options.gl {
             use_zink(&mut command);
         }
-        let data_folders = Layer::unpack()?.data_folders(variable(&command, "XDG_DATA_DIRS"))?;
+        let layer = Layer::unpack()?;
+        let data_folders = layer.data_folders(variable(&command, "XDG_DATA_DIRS"))?;
+        if options.preload {
+            preload(&mut command, &layer.library(), options.capture.delay_for_debugger);
+        }
         let server = Server::new(options)?;
         command.env("XDG_DATA_DIRS", data_folders).env(RECORDER_VARIABLE, server.name());
         let (lifeline, held) = io::pipe()?;
         pass_on(&mut command, held.into());
         let program = command.get_program().to_string_lossy().into_owned();
-        let child = command.spawn().map_err(|cause| RecorderError::Start { program, cause })?;
-        Ok(Self { child, ended: None, server, lifeline })
+        let name = program.rsplit('/').next().unwrap_or_default();
+        let launched = server.targets().launch(name, || command.spawn());
+        let (child, target) = launched.map_err(|cause| RecorderError::Start { program, cause })?;
+        Ok(Self { child, target, ended: None, server, lifeline })
     }
 
     pub fn pid(&self) -> u32 {
         self.child.id()
     }
 
+    /// The port of target control, or 0 if the program takes no triggers.
+    pub fn ident(&self) -> u16 {
+        self.target.status().ident
+    }
+
     /// Serves the program for a moment. Returns whether it and every captured child have ended.
     pub fn poll(&mut self) -> Result<bool, RecorderError> {
         // While a process is being recorded, its end is what matters and no other is expected.
         let limit = Duration::from_millis(if self.ended.is_some() { 2 } else { 10 });
-        self.server.accept(limit, |_| true)?;
+        self.server.accept(limit)?;
         if self.ended.is_none()
             && let Some(status) = self.child.try_wait()?
         {
@@ -70,7 +84,8 @@ impl Launched {
             self.ended = Some((status, Instant::now()));
         }
         let Some((_, ended)) = self.ended else { return Ok(false) };
-        let may_yet_begin = !self.server.has_seen_a_process() && ended.elapsed() < GRACE && self.has_descendants();
+        let is_expected = self.target.options().hook_into_children && !self.server.has_seen_a_process();
+        let may_yet_begin = is_expected && ended.elapsed() < GRACE && self.has_descendants();
         Ok(self.server.running().is_empty() && !may_yet_begin)
     }
 
@@ -102,7 +117,8 @@ impl Launched {
         let (captures, mut failures) = self.server.finish();
         failures.extend(captures.iter().flat_map(|captured| captured.failures.iter().cloned()));
         if captures.is_empty() && failures.is_empty() {
-            failures.push(NOTHING_CAPTURED.to_owned());
+            let has_children = self.target.options().hook_into_children;
+            failures.push(if has_children { NOTHING_CAPTURED } else { NO_CHILD_CAPTURED }.to_owned());
         }
         Ok(Report { status: self.child.wait()?, captures, failures })
     }
@@ -112,10 +128,33 @@ const NOTHING_CAPTURED: &str = "no Vulkan call was seen. A program is captured t
 if it opens a driver itself, clears its environment, runs in a sandbox or as another user, or is not a 64-bit program. \
 An OpenGL program needs --gl";
 
+const NO_CHILD_CAPTURED: &str = "no Vulkan call was seen in the program itself, and its children were left alone";
+
 /// The value that the program would get.
 fn variable(command: &Command, name: &str) -> Option<OsString> {
     let changed = command.get_envs().find(|(other, _)| *other == name);
     changed.map_or_else(|| std::env::var_os(name), |(_, value)| value.map(OsStr::to_owned))
+}
+
+fn prepend(command: &mut Command, name: &str, value: &OsStr) {
+    let values = [Some(value.to_owned()), variable(command, name).filter(|old| !old.is_empty())];
+    command.env(name, values.into_iter().flatten().collect::<Vec<_>>().join(":".as_ref()));
+}
+
+fn preload(command: &mut Command, library: &Path, debugger_delay: u32) {
+    // A space would split the path in LD_PRELOAD, though not in LD_LIBRARY_PATH.
+    match library.parent().zip(library.file_name()).filter(|_| library.to_string_lossy().contains(' ')) {
+        Some((folder, name)) => {
+            prepend(command, "LD_LIBRARY_PATH", folder.as_os_str());
+            prepend(command, "LD_PRELOAD", name);
+        }
+        None => prepend(command, "LD_PRELOAD", library.as_os_str()),
+    }
+    // Otherwise AddressSanitizer refuses to run behind a preloaded library.
+    prepend(command, "ASAN_OPTIONS", "verify_asan_link_order=0".as_ref());
+    if debugger_delay > 0 {
+        command.env(DELAY_VARIABLE, debugger_delay.to_string());
+    }
 }
 
 #[allow(unsafe_code)]

@@ -30,6 +30,12 @@ impl Layer {
         Ok(layer)
     }
 
+    /// Only the library, for which the caller writes a manifest.
+    pub(crate) fn copy_into(folder: &Path) -> io::Result<Self> {
+        let layer = Self { folder: folder.to_owned() };
+        write_once(&layer.library(), LIBRARY).map(|()| layer)
+    }
+
     pub fn library(&self) -> PathBuf {
         self.folder.join("libvkreel_layer.so")
     }
@@ -59,7 +65,7 @@ impl Layer {
 }
 
 /// Another vkreel may be doing the same, so the file appears whole or not at all.
-fn write_once(path: &Path, contents: &[u8]) -> io::Result<()> {
+pub(crate) fn write_once(path: &Path, contents: &[u8]) -> io::Result<()> {
     if fs::metadata(path).is_ok_and(|file| file.len() == contents.len() as u64) {
         return Ok(());
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
-use std::io;
+use std::io::{self, Write};
 use std::process::ExitStatus;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,14 +10,19 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use vkreel_control::local::Recorder;
+use vkreel_control::{Target, debugger};
 use vkreel_journal::Listener;
 
 use crate::files::Files;
+use crate::targets::{TargetSettings, Targets, annotate};
 use crate::{Captured, Options, session};
 
 /// What the sessions' threads see of their server.
 pub(crate) struct Shared {
     pub options: Options,
+    /// Tells the user something at once.
+    pub warn: Arc<dyn Fn(String) + Send + Sync>,
     is_stopping: AtomicBool,
     statuses: Mutex<HashMap<u32, ExitStatus>>,
 }
@@ -37,6 +42,7 @@ pub struct Server {
     name: String,
     listener: Listener,
     shared: Arc<Shared>,
+    targets: Arc<Targets>,
     files: Files,
     sessions: Vec<(u32, JoinHandle<Captured>)>,
 }
@@ -44,15 +50,32 @@ pub struct Server {
 impl Server {
     /// Listens under a name of its own.
     pub fn new(options: Options) -> io::Result<Self> {
-        Self::named(format!("vkreel-{}-{:016x}", std::process::id(), RandomState::new().hash_one(0)), options)
+        Self::named(Self::fresh_name(), options)
+    }
+
+    pub(crate) fn fresh_name() -> String {
+        format!("vkreel-{}-{:016x}", std::process::id(), RandomState::new().hash_one(0))
     }
 
     pub fn named(name: String, mut options: Options) -> io::Result<Self> {
         // A library's caller may change its directory meanwhile.
         options.screenshots = options.screenshots.map(std::path::absolute).transpose()?;
         let files = Files::new(std::path::absolute(&options.output)?);
-        let shared = Arc::new(Shared { options, is_stopping: AtomicBool::new(false), statuses: Mutex::default() });
-        Ok(Self { listener: Listener::bind(&name)?, name, shared, files, sessions: Vec::new() })
+        // With stderr closed there is nobody to tell.
+        let warn = Arc::new(|text: String| {
+            drop(writeln!(io::stderr(), "vkreel: warning: {}", text.replace(char::is_control, " ")))
+        });
+        let settings = TargetSettings {
+            preferences: options.preferences()?,
+            is_named_after_program: options.is_named_after_program,
+            address: options.takes_triggers().then_some(options.listen),
+            own_command: options.own_command.clone(),
+            warn: warn.clone(),
+        };
+        let targets = Targets::start(Recorder::new(&name), settings)?;
+        let shared =
+            Arc::new(Shared { options, warn, is_stopping: AtomicBool::new(false), statuses: Mutex::default() });
+        Ok(Self { listener: Listener::bind(&name)?, name, shared, targets, files, sessions: Vec::new() })
     }
 
     /// The value for [`vkreel_journal::RECORDER_VARIABLE`].
@@ -60,13 +83,28 @@ impl Server {
         &self.name
     }
 
-    /// Starts to record the next process that connects within the limit, if `is_wanted` likes its pid.
-    pub fn accept(&mut self, limit: Duration, is_wanted: impl FnOnce(u32) -> bool) -> io::Result<()> {
-        if let Some(journal) = self.listener.accept(limit)?.filter(|journal| is_wanted(journal.pid())) {
-            let (pid, shared) = (journal.pid(), self.shared.clone());
+    pub(crate) fn targets(&self) -> &Targets {
+        &self.targets
+    }
+
+    /// Starts to record the next process that connects within the limit, unless it is to be left alone.
+    pub fn accept(&mut self, limit: Duration) -> io::Result<()> {
+        if let Some(journal) = self.listener.accept(limit)?
+            && let Some(served) = self.targets.admit(journal.pid())
+        {
+            let (pid, shared, targets) = (journal.pid(), self.shared.clone(), self.targets.clone());
             let path = self.files.path_for(pid);
             let thread = std::thread::Builder::new().name("vkreel-recorder".to_owned());
-            self.sessions.push((pid, thread.spawn(move || session::record(journal, path, &shared))?));
+            let record = move || {
+                let delay = served.target.options().delay_for_debugger;
+                // A preloaded layer has waited before the launched program's `main`.
+                if delay > 0 && !(shared.options.preload && targets.has_launched(pid)) {
+                    debugger::wait(pid, delay);
+                }
+                targets.wake(&served.target);
+                annotated(session::record(journal, path, &shared, &served.target), &served.target)
+            };
+            self.sessions.push((pid, thread.spawn(record)?));
         }
         Ok(())
     }
@@ -97,9 +135,21 @@ impl Server {
                 Err(_) => failures.push(format!("the recorder of process {pid} crashed")),
             }
         }
+        self.targets.close();
+        let without_file: Vec<_> = captures.extract_if(.., |captured| !captured.has_file).collect();
         if let Err(error) = self.files.settle(&mut captures) {
             failures.push(format!("cannot give the captures their names: {error}"));
         }
+        let furthest = without_file.iter().max_by_key(|captured| captured.frames).filter(|_| captures.is_empty());
+        failures.extend(furthest.and_then(|captured| captured.absence.clone()));
+        captures.extend(without_file);
         (captures, failures)
     }
+}
+
+fn annotated(mut captured: Captured, target: &Target) -> Captured {
+    if captured.has_file && captured.failures.is_empty() && captured.summary.calls > 0 && captured.path.is_file() {
+        captured.failures.extend(annotate(target, &captured.path).err().map(|error| error.to_string()));
+    }
+    captured
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use vkreel_codec::CodecError;
 use vkreel_control::Target;
 use vkreel_format::{Body, Boundary, FrameEnd, Header, Record, Summary, is_submit};
-use vkreel_journal::{Answer, Kind, Message, Origin, Question, Received, Receiver, Settings, TargetImage};
+use vkreel_journal::{Answer, Kind, Message, Origin, Question, Received, Receiver, TargetImage};
 use vkreel_pixels::{Texels, screenshot_path};
 use vkreel_schema::{Command, Returned, Returns};
 use vkreel_state::Tracker;
@@ -18,7 +18,7 @@ use crate::ending::Process;
 use crate::ids::Ids;
 use crate::modes::{Output, OutputSettings};
 use crate::server::Shared;
-use crate::targets::Windows;
+use crate::targets::{Windows, layer_settings};
 use crate::{Mode, Options, RecorderError};
 
 /// The layer wakes the recorder only when much is waiting. Otherwise it looks this often.
@@ -82,7 +82,7 @@ fn record_into(
         path: captured.path.clone(),
         description: describe(captured.pid),
         checksums: options.checksums,
-        pictures: wants_pictures,
+        pictures: false,
         warn: shared.warn.clone(),
     };
     captured.has_file = matches!(options.mode, Mode::Whole { .. });
@@ -91,7 +91,11 @@ fn record_into(
         output: Output::new(settings, target.clone(), journal.switches())?,
         ids: Ids::default(),
         windows: Windows::new(target.clone()),
-        tracker: (options.checksums || wants_pictures || options.mode != Mode::default()).then(Tracker::default),
+        tracker: (options.checksums
+            || wants_pictures
+            || target.options().verify_buffer_access
+            || options.mode != Mode::default())
+        .then(Tracker::default),
         intents: FxHashMap::default(),
         frame: 0,
         has_submit_in_frame: false,
@@ -100,8 +104,7 @@ fn record_into(
         is_device_lost: false,
         screenshot_failure: None,
     };
-    journal
-        .start(&Settings { frame_per_submit: options.frame_per_submit, mapped_tracking: options.mapped_tracking })?;
+    journal.start(&layer_settings(options, target, journal.switches()))?;
 
     let outcome = session.follow(journal, shared);
     (captured.frames, captured.summary) = (session.frame, session.output.summary().cloned().unwrap_or_default());
@@ -174,6 +177,7 @@ impl Session<'_> {
                 self.output.picture(picture, texels);
                 let format = vk::Format::from_raw(picture.format);
                 if let Some(folder) = &self.options.screenshots
+                    && self.options.screenshot_frames.contains(picture.frame)
                     && let Err(error) =
                         Texels::new(texels, format, vk::ImageAspectFlags::COLOR, picture.width, picture.height)
                             .and_then(|texels| texels.save_screenshot(&screenshot_path(folder, picture.frame)))
@@ -224,6 +228,14 @@ impl Session<'_> {
     fn answer(&mut self, question: Question) -> Result<Answer, RecorderError> {
         if question == Question::DefaultTarget {
             return Ok(self.default_target().map_or(Answer::Continue, Answer::Target));
+        }
+        if let Question::DescribeMemory { device, memory } = question {
+            let id = self.ids.id(device, ObjectType::DEVICE_MEMORY, memory);
+            let name = self.tracker.as_ref().and_then(|tracker| tracker.object(id)?.name.as_ref());
+            return Ok(Answer::Description(format!(
+                "memory {id}{}",
+                name.map_or(String::new(), |name| format!(" ({name:?})"))
+            )));
         }
         let handle_of = |id| self.ids.handle(id).map(|handle| handle.value);
         Ok(self.output.answer(&question, self.tracker.as_ref().unwrap_or(&Tracker::default()), &handle_of)?)

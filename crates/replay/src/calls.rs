@@ -40,8 +40,6 @@ fn has_effect(command: Command) -> bool {
             | CopyImageToImage
             | CopyMemoryToImage
             | TransitionImageLayout
-            | BuildAccelerationStructuresKHR
-            | CopyAccelerationStructureKHR
             | AcquireProfilingLockKHR
             | ReleaseProfilingLockKHR
     )
@@ -99,7 +97,13 @@ impl Device {
             | GetFenceFdKHR => self.wait(call, decoded, state),
             BindBufferMemory | BindBufferMemory2 | BindImageMemory | BindImageMemory2 => self.bind(decoded.call, state),
             GetImageSubresourceLayout | GetImageSubresourceLayout2 => self.learn_layout(decoded.call, state),
-            GetBufferDeviceAddress => self.compare_address(call, decoded),
+            GetBufferDeviceAddress | GetAccelerationStructureDeviceAddressKHR => self.compare_address(call, decoded),
+            GetRayTracingShaderGroupHandlesKHR => self.learn_group_handles(decoded),
+            BuildAccelerationStructuresKHR | CopyAccelerationStructureKHR | CopyMemoryToAccelerationStructureKHR => {
+                Err(crate::ReplayError::Unsupported("acceleration structures are not built on the host".to_owned()))
+            }
+            GetDescriptorEXT => self.compare_descriptor(decoded),
+            GetDescriptorSetLayoutSizeEXT | GetDescriptorSetLayoutBindingOffsetEXT => self.compare_set_layout(decoded),
             UpdateDescriptorSetWithTemplate => self.update_with_template(decoded),
             ResetDescriptorPool => self.reset_descriptor_pool(decoded, state),
             ResetCommandPool | ResetCommandBuffer if self.run_start.is_some() => Ok(()),
@@ -168,6 +172,8 @@ impl Device {
             _ if is_emulated(made) => {}
             _ => {
                 self.prepare_creation(decoded)?;
+                self.repeat_descriptors_of(decoded, &call.decode_facts()?)?;
+                self.memories.note_addresses(false, made == ObjectType::ACCELERATION_STRUCTURE_KHR);
                 // SAFETY: The call is the program's, with this device's handles.
                 unsafe { self.invoke(decoded.call)? };
                 self.adopt(decoded, 0);

@@ -17,6 +17,7 @@ use crate::memory::Memories;
 use crate::options::Notes;
 use crate::portable::{self, Translation};
 use crate::queues::Queues;
+use crate::rays::BindingTables;
 use crate::resources::MadeImage;
 use crate::session::RunCommands;
 use crate::swapchain::Swapchain;
@@ -34,6 +35,7 @@ pub(crate) struct Device {
     pub memories: Memories,
     pub queues: Queues,
     pub descriptors: Descriptors,
+    pub binding_tables: BindingTables,
     pub images: FxHashMap<u64, MadeImage>,
     pub swapchains: FxHashMap<u64, Swapchain>,
     /// Why a command buffer could not be recorded. That is an error only once it is executed.
@@ -44,6 +46,7 @@ pub(crate) struct Device {
     pub run_start: Option<u64>,
     pub run_commands: RunCommands,
     pub transfers: Option<Transfers>,
+    pub compressed: portable::Compressed,
     pub is_for_session: bool,
     pub is_validated: bool,
     pub notes: Notes,
@@ -84,6 +87,7 @@ impl Device {
                 Dispatch::load(&[Level::Device, Level::Queue, Level::Recorded], |name| find(handle, name.as_ptr()));
             let gpu = Gpu::new(device, memory, |_| {});
             let is_same = recorded.is_some_and(|recorded| portable::is_same_gpu(recorded, &properties, &memory));
+            translation.sample_counts = (!is_same).then_some(properties.limits.framebuffer_color_sample_counts);
             let mut handles = Handles::default();
             handles.insert(id, vk::ObjectType::DEVICE, handle.as_raw() as u64, 0);
             let mut made = Self {
@@ -97,6 +101,7 @@ impl Device {
                 translation,
                 handles,
                 descriptors: Descriptors::default(),
+                binding_tables: BindingTables::default(),
                 images: FxHashMap::default(),
                 swapchains: FxHashMap::default(),
                 broken_recordings: FxHashMap::default(),
@@ -104,6 +109,7 @@ impl Device {
                 run_start: None,
                 run_commands: RunCommands::default(),
                 transfers: None,
+                compressed: portable::Compressed::default(),
                 is_for_session,
                 is_validated: options.validation.is_some(),
                 notes,
@@ -153,11 +159,12 @@ impl Drop for Device {
         if self.queues.wait_idle().is_err() {
             // Destroying objects under work that never ends could crash or hang the driver.
             std::mem::forget((self.vulkan.clone(), std::mem::take(&mut self.swapchains), self.memories.take_all()));
-            std::mem::forget(self.transfers.take());
+            std::mem::forget((self.transfers.take(), std::mem::take(&mut self.compressed)));
+            std::mem::forget(std::mem::take(&mut self.binding_tables));
             self.queues.abandon();
             return;
         }
-        self.transfers = None;
+        (self.transfers, self.compressed, self.binding_tables) = Default::default();
         self.run_commands.destroy(&self.gpu);
         for id in self.handles.made_since(1) {
             self.destroy_now(id);

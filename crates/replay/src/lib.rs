@@ -16,6 +16,8 @@
 
 mod calls;
 mod checks;
+mod crashes;
+mod descriptor_buffers;
 mod descriptors;
 mod device;
 mod error;
@@ -29,6 +31,7 @@ mod pipelines;
 mod playback;
 mod portable;
 mod queues;
+mod rays;
 mod recording;
 mod replayer;
 mod resources;
@@ -38,6 +41,7 @@ mod transfers;
 mod variants;
 
 pub use checks::Checks;
+pub use crashes::exit_on_crash;
 pub use error::{ReplayError, Result};
 pub use options::Options;
 pub use pictures::ImageData;

@@ -68,6 +68,7 @@ impl Device {
                     s_type == vk::StructureType::PIPELINE_CREATION_FEEDBACK_CREATE_INFO
                 });
             });
+            self.check_pipeline_state(decoded.call);
             let mut outcome = Ok(());
             crate::portable::visit_structs(decoded.call, |module: &mut vk::ShaderModuleCreateInfo| {
                 if outcome.is_ok() {

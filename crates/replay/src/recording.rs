@@ -8,6 +8,7 @@ use vulkanalia::prelude::v1_0::*;
 
 use crate::device::Device;
 use crate::flat::{PLANS, Room};
+use crate::rays::ComputeState;
 use crate::{ReplayError, Result};
 
 /// A command buffer that is being recorded.
@@ -17,11 +18,12 @@ pub(crate) struct Target {
     pub family: u32,
     pub arena: Arena,
     room: Room,
+    compute_state: ComputeState,
 }
 
 impl Target {
     pub fn new(handle: vk::CommandBuffer, family: u32) -> Self {
-        Self { handle, family, arena: Arena::new(), room: Room::default() }
+        Self { handle, family, arena: Arena::new(), room: Room::default(), compute_state: ComputeState::default() }
     }
 }
 
@@ -50,6 +52,7 @@ impl Device {
         let family = if self.translation.merged_family.is_some() { pool_family(buffer, state) } else { None };
         let mut target = Target::new(self.handles.get(buffer)?, family.unwrap_or(0));
         self.broken_recordings.remove(&buffer);
+        self.compressed.begin(target.handle, buffer);
         for item in recording.commands() {
             match self.record_command(&mut target, &item?) {
                 Ok(()) => {}
@@ -70,6 +73,9 @@ impl Device {
     #[inline]
     pub fn record_command(&self, target: &mut Target, item: &ListItem) -> Result<()> {
         if let Some(plan) = &PLANS[usize::from(item.entry.index())]
+            && !self.compressed.concerns(plan.command)
+            && !self.binding_tables.are_swapped()
+            && (plan.command != Command::CmdUpdateBuffer || self.memories.pointers.is_empty())
             && let Some(function) = self.function(item.entry)
             && let Some(args) = plan.decode(item.args, target.handle.as_raw() as u64, &self.handles, &mut target.room)
         {
@@ -112,6 +118,10 @@ impl Device {
             // SAFETY: Every recorded command takes its command buffer first.
             unsafe { call.as_ptr().cast::<vk::CommandBuffer>().write(target.handle) };
             self.translation.apply(call, Some(target.family));
+            if self.compressed.concerns(command) {
+                self.redirect_copy(target.handle, item, call, &target.arena)?;
+            }
+            self.translate_update(call);
             change(call, &target.arena)?;
             // SAFETY: The arguments are the program's, with this device's handles.
             unsafe {
@@ -119,7 +129,7 @@ impl Device {
                     Command::CmdPushDescriptorSetWithTemplate | Command::CmdPushDescriptorSetWithTemplate2 => {
                         self.push_with_template(call, template)
                     }
-                    _ => self.invoke(call).map(drop),
+                    _ => self.record_with_tables(target.handle, &mut target.compute_state, call),
                 }
             }
         });

@@ -13,6 +13,7 @@ use vulkanalia::vk;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::checks::OpenProbes;
+use crate::crashes;
 use crate::device::Device;
 use crate::error::required;
 use crate::handles::Decoded;
@@ -44,6 +45,8 @@ pub struct Replayer {
     /// The first image of the last present.
     pub(crate) presented: Option<Target>,
     pub(crate) shown: Vec<(u64, ImageData)>,
+    /// The numbers of the descriptors as which the program exported memory, each with that memory.
+    pub(crate) exports: Vec<(i32, u64)>,
     pub(crate) frame: u64,
     pub(crate) gpu_name: Option<String>,
 }
@@ -66,6 +69,7 @@ impl Replayer {
             probes: OpenProbes::default(),
             presented: None,
             shown: Vec::new(),
+            exports: Vec::new(),
             frame: 0,
             gpu_name: None,
         }
@@ -102,6 +106,7 @@ impl Replayer {
             // Making the call again could only end this process as it did the program's.
             Body::ApiCall(call) if call.is_unfinished => {}
             Body::ApiCall(call) => {
+                crashes::note_call(self.frame, call.entry);
                 let mut arena = std::mem::take(&mut self.arena);
                 let outcome = self.call(record, &call, &arena);
                 arena.reset();
@@ -158,6 +163,9 @@ impl Replayer {
             (Command::DestroyDevice, _) | (_, Level::Global | Level::Instance) => {}
             _ => {
                 let decoded = decode()?;
+                if call.result() == vk::Result::SUCCESS {
+                    self.follow_sharing(parent, decoded.call)?;
+                }
                 self.with_device(parent, |device, state| device.execute(record, call, &decoded, state))?;
                 if let Some(args) = decoded.call.try_args::<args::QueuePresentKHR>() {
                     let images =
@@ -327,6 +335,14 @@ impl Replayer {
             device.queues.wait_idle()?;
             Ok(device.memories.read(memory, offset, size)?.into_owned())
         })
+    }
+
+    /// Writes what a descriptor set holds now into another set.
+    ///
+    /// # Safety
+    /// `target` is this device's, has a layout like the set's, and no pending work uses it.
+    pub unsafe fn write_set_into(&self, set: u64, target: vk::DescriptorSet) -> Result<()> {
+        self.device_of(set)?.rewrite_set(set, target, &self.state)
     }
 
     /// Repeats the call that made an object. `change` sees that call with this device's handles, for this object

@@ -9,6 +9,7 @@ use vulkanalia::vk::StructureType as Type;
 use crate::Result;
 use crate::device::Device;
 use crate::handles::{Decoded, elements, pointee};
+use crate::memory::SHARED;
 use crate::session::store_attachments;
 
 /// An image as this device has it.
@@ -29,7 +30,7 @@ impl MadeImage {
     }
 }
 
-/// Nothing outside a replay shares its resources.
+/// These tie a resource to what is outside the replay.
 fn is_for_sharing(s_type: Type) -> bool {
     matches!(
         s_type,
@@ -49,8 +50,14 @@ impl Device {
         // SAFETY: The info is decoded, and stays as valid as it was.
         unsafe {
             let info = pointee(decoded.args::<args::CreateBuffer>().create_info)?;
+            let external = chain::find::<vk::ExternalMemoryBufferCreateInfo>(info.next).copied();
             chain::remove(&mut info.next, is_for_sharing);
+            if let Some(external) = external.filter(|external| self.shares(external.handle_types)) {
+                let shared = vk::ExternalMemoryBufferCreateInfo { handle_types: SHARED, ..external };
+                chain::push(&mut info.next, shared, decoded.arena);
+            }
             info.flags -= vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY;
+            self.repeat_descriptors(info, facts, decoded.arena);
             let unpatched = *info;
             let address = facts.opaque_address.filter(|_| self.memories.is_same_gpu);
             self.patcher.buffer(info, address, decoded.arena);
@@ -76,16 +83,22 @@ impl Device {
                 self.handles.insert(image, vk::ObjectType::IMAGE, 0, 0);
                 return Ok(());
             }
-            self.translation.note_format(info.format, &self.notes);
+            self.fit_compressed_image(image, info)?;
+            self.translation.note_format(info.format);
             self.prepare(decoded)?;
+            let external = chain::find::<vk::ExternalMemoryImageCreateInfo>(info.next).copied();
             chain::remove(&mut info.next, |s_type| {
                 is_for_sharing(s_type) || s_type == Type::IMAGE_SWAPCHAIN_CREATE_INFO_KHR
             });
             if info.tiling == vk::ImageTiling::DRM_FORMAT_MODIFIER_EXT {
                 info.tiling = vk::ImageTiling::OPTIMAL;
+            } else if let Some(external) = external.filter(|external| self.shares(external.handle_types)) {
+                let shared = vk::ExternalMemoryImageCreateInfo { handle_types: SHARED, ..external };
+                chain::push(&mut info.next, shared, decoded.arena);
             }
             self.check_image(info)?;
             self.patcher.image(info, decoded.arena);
+            self.repeat_descriptors(info, &facts, decoded.arena);
             self.invoke(decoded.call)?;
             self.images.insert(image, MadeImage { linear_layouts: facts.linear_layouts, ..MadeImage::new(info) });
         }
@@ -115,6 +128,8 @@ impl Device {
                 Command::CreateShaderModule => {
                     self.check_shader(pointee(decoded.args::<args::CreateShaderModule>().create_info)?)?;
                 }
+                Command::CreateSampler => self.fit_sampler(pointee(decoded.args::<args::CreateSampler>().create_info)?),
+                Command::CreateQueryPool => self.check_queries(pointee(decoded.args::<args::CreateQueryPool>().create_info)?)?,
                 Command::CreateShadersEXT => {
                     let args = decoded.args::<args::CreateShadersEXT>();
                     for info in elements(args.create_infos, args.create_info_count) {

@@ -1,8 +1,10 @@
 //! Contents in and out: a keyframe's, and those that a question asks for.
 
+use std::borrow::Cow;
+
 use vkreel_device::contents::{ImageInfo, ImagePart, ImageUse, Source, Transfers};
 use vkreel_device::{Queue, barrier_aspects};
-use vkreel_format::{Body, ImageContents};
+use vkreel_format::{Body, BufferContents, ImageContents};
 use vkreel_schema::format_info;
 use vkreel_state::{Target, Tracker, range_of};
 use vulkanalia::prelude::v1_0::*;
@@ -57,8 +59,8 @@ impl Device {
         let handle = self.handles.get(image)?;
         let bound = state.image(image).filter(|_| state.is_usable(image)).zip(self.images.get(&image));
         let (described, made) = bound.ok_or_else(|| ReplayError::BadRequest(format!("image {image} has no memory")))?;
-        let vkreel_state::Image { image_type, extent, mips, layers, samples, .. } = *described;
-        Ok(ImageInfo { handle, image_type, format: made.format, extent, mips, layers, samples })
+        let vkreel_state::Image { image_type, extent, mips, layers, .. } = *described;
+        Ok(ImageInfo { handle, image_type, format: made.format, extent, mips, layers, samples: made.samples.bits() })
     }
 
     /// The buffer, if it has these bytes.
@@ -82,13 +84,17 @@ impl Device {
             match *body {
                 Body::BufferContents(contents) => {
                     let buffer = self.buffer_with(object, contents.offset, contents.data.len() as u64, state)?;
-                    self.transfers()?.write_buffer(buffer, contents.offset, contents.data)?;
+                    let data = self.fit_contents(&contents, state)?;
+                    self.transfers()?.write_buffer(buffer, contents.offset, &data)?;
                 }
                 Body::ImageContents(ImageContents { aspect, mip, layer, sample, first_slice, data, .. }) => {
                     let (image, described) = (self.image_info(object, state)?, required(state.image(object))?);
                     let texels = self.translation.texels(described.format, aspect, described.mip_extent(mip), data)?;
-                    let part = ImagePart { aspect, mip, layer, sample, first_slice };
-                    self.transfers()?.write_image(&image, &part, &texels)?;
+                    // This GPU may give the image more samples than it had, or fewer.
+                    for sample in (sample..image.samples).step_by(described.samples as usize) {
+                        let part = ImagePart { aspect, mip, layer, sample, first_slice };
+                        self.transfers()?.write_image(&image, &part, &texels)?;
+                    }
                 }
                 Body::ImageState(held) => {
                     let (layout, family) =
@@ -113,6 +119,20 @@ impl Device {
         Ok(())
     }
 
+    /// A buffer's contents may hold data of the driver's own.
+    fn fit_contents<'a>(&mut self, contents: &BufferContents<'a>, state: &Tracker) -> Result<Cow<'a, [u8]>> {
+        let (buffer, mut data) = (required(state.buffer(contents.buffer))?, Cow::Borrowed(contents.data));
+        if buffer.usage.contains(vk::BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR) && !self.memories.is_same_gpu {
+            return Err(self.lacks("the driver that built the acceleration structures of this keyframe"));
+        }
+        if !self.memories.pointers.is_empty() {
+            // A driver that has such pointers has only memory that the host can reach.
+            let place = buffer.binding.map(|bound| (bound.memory, bound.offset.saturating_add(contents.offset)));
+            self.memories.pointers.to_real(place, data.to_mut());
+        }
+        Ok(data)
+    }
+
     fn read_source(&mut self, source: Source) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         // SAFETY: The source has been compared with what the tracker knows of it.
@@ -121,7 +141,10 @@ impl Device {
     }
 
     pub fn read_buffer(&mut self, buffer: u64, offset: u64, size: u64, state: &Tracker) -> Result<Vec<u8>> {
-        self.read_source(Source::Buffer { handle: self.buffer_with(buffer, offset, size, state)?, offset, size })
+        let handle = self.buffer_with(buffer, offset, size, state)?;
+        let mut bytes = self.read_source(Source::Buffer { handle, offset, size })?;
+        self.memories.pointers.to_recorded(offset, &mut bytes);
+        Ok(bytes)
     }
 
     /// The layout and the owner of a subresource, as this device has them.

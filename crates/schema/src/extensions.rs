@@ -24,11 +24,9 @@ const HIDDEN: &[(&str, &[&str])] = &[
     (
         "it puts values in memory that the driver need not give again at replay",
         &[
-            "VK_EXT_descriptor_buffer",
             "VK_EXT_descriptor_heap",
             "VK_EXT_device_generated_commands",
             "VK_EXT_opacity_micromap",
-            "VK_KHR_acceleration_structure",
             "VK_NVX_image_view_handle",
             "VK_NV_device_generated_commands",
             "VK_NV_ray_tracing",
@@ -56,9 +54,11 @@ const HIDDEN: &[(&str, &[&str])] = &[
         &[
             "VK_EXT_memory_decompression",
             "VK_KHR_copy_memory_indirect",
+            "VK_NV_cluster_acceleration_structure",
             "VK_NV_copy_memory_indirect",
             "VK_NV_external_memory_rdma",
             "VK_NV_memory_decompression",
+            "VK_NV_partitioned_acceleration_structure",
             "VK_QCOM_tile_memory_heap",
         ],
     ),
@@ -93,23 +93,32 @@ pub fn hidden_reason(name: &str) -> Option<String> {
     if let Some(platform) = extension.platform.filter(|platform| !LINUX_PLATFORMS.contains(platform)) {
         return Some(format!("it is for the {platform} platform"));
     }
-    hidden_dependency(extension.depends).map(|needed| format!("it needs {needed}, which is hidden"))
+    let needed = missing_dependency(extension.depends, &|name| hidden_reason(name).is_some());
+    needed.map(|needed| format!("it needs {needed}, which is hidden"))
 }
 
-/// A hidden extension without which the expression cannot hold.
-fn hidden_dependency(expression: &str) -> Option<&str> {
+/// Whether `name` is one of `others`, or cannot be enabled without one of them.
+pub fn needs_one_of(name: &str, others: &[String]) -> bool {
+    let is_needed = |extension: &Extension| missing_dependency(extension.depends, &|name| needs_one_of(name, others));
+    others.iter().any(|other| other.eq_ignore_ascii_case(name))
+        || (!others.is_empty() && Extension::named(name).and_then(is_needed).is_some())
+}
+
+/// A missing extension without which the expression cannot hold.
+fn missing_dependency(expression: &'static str, is_missing: &dyn Fn(&str) -> bool) -> Option<&'static str> {
     // The operators have equal precedence and bind from the left, so the last one outside brackets is the root.
     let mut depth = 0;
     let root = expression.char_indices().rev().find(|(_, character)| {
         depth += i32::from(*character == ')') - i32::from(*character == '(');
         depth == 0 && "+,".contains(*character)
     });
+    let missing = |part| missing_dependency(part, is_missing);
     match root {
-        Some((at, '+')) => hidden_dependency(&expression[..at]).or(hidden_dependency(&expression[at + 1..])),
-        Some((at, _)) => hidden_dependency(&expression[at + 1..]).and(hidden_dependency(&expression[..at])),
+        Some((at, '+')) => missing(&expression[..at]).or(missing(&expression[at + 1..])),
+        Some((at, _)) => missing(&expression[at + 1..]).and(missing(&expression[..at])),
         None => match expression.strip_prefix('(') {
-            Some(inner) => hidden_dependency(inner.strip_suffix(')')?),
-            None => Extension::named(expression).and_then(|_| hidden_reason(expression)).map(|_| expression),
+            Some(inner) => missing(inner.strip_suffix(')')?),
+            None => Extension::named(expression).map(|_| expression).filter(|name| is_missing(name)),
         },
     }
 }
@@ -130,6 +139,8 @@ mod tests {
         assert_eq!(hidden_reason("VK_KHR_swapchain"), None);
         assert_eq!(hidden_reason("VK_EXT_graphics_pipeline_library"), None);
         assert!(hidden_reason("VK_NV_device_generated_commands_compute").unwrap().contains("which is hidden"));
+        assert!(needs_one_of("VK_KHR_ray_query", &["vk_khr_deferred_host_operations".to_owned()]));
+        assert!(!needs_one_of("VK_KHR_swapchain", &["VK_KHR_ray_query".to_owned()]));
         assert!(hidden_reason("VK_KHR_win32_surface").unwrap().contains("win32"));
         assert!(hidden_reason("VK_XYZ_unheard_of").unwrap().contains("newer"));
     }

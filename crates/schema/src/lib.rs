@@ -34,7 +34,7 @@ mod structs;
 
 pub use commands::{Args, Command, CommandInfo, Dispatch, EntryPoint, Function, Level, Returned, Returns, args};
 pub use enums::{EnumInfo, enum_name};
-pub use extensions::{Extension, hidden_reason};
+pub use extensions::{Extension, hidden_reason, needs_one_of};
 pub use formats::{Component, FormatInfo, Numeric, Plane, format_info};
 pub use structs::{Described, Length, Member, Scalar, Shape, Struct, Type};
 

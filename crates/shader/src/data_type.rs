@@ -72,6 +72,17 @@ pub struct Member {
     pub data_type: DataType,
 }
 
+impl DataType {
+    /// The scalar, vector or matrix that it is, or is an array of.
+    pub fn innermost_numeric(&self) -> Option<&Numeric> {
+        match &self.shape {
+            Shape::Numeric(numeric) => Some(numeric),
+            Shape::Array { element, .. } => element.innermost_numeric(),
+            _ => None,
+        }
+    }
+}
+
 impl Numeric {
     pub(crate) fn scalar(scalar: ScalarKind, bits: u32) -> Self {
         Self { scalar, bits, rows: 1, columns: 1, matrix_stride: 0, row_major: false }

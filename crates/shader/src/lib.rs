@@ -28,12 +28,12 @@ pub use compile::{CompileOptions, Diagnostic, compile};
 pub use data_type::{DataType, Member, Numeric, ScalarKind, Shape};
 pub use error::ShaderError;
 pub use module::{EntryPoint, Module};
-pub use probe::{Detail, Identity, Instrumented, Invocation, Log, LogBuffer, Selection, Step};
+pub use probe::{Detail, Identity, ImageRead, Instrumented, Invocation, Log, LogBuffer, Selection, Step};
 pub use reflect::{
     ImageType, PrecisionUse, PushConstants, Reflection, Resource, ResourceKind, SignatureElement,
     SpecializationConstant,
 };
-pub use rewrite::FragmentCounter;
+pub use rewrite::{FragmentCounter, InvalidOutputs, OutputCheck};
 pub use source::SourceFile;
 pub use stage::Stage;
 pub use translate::Language;

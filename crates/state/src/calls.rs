@@ -120,11 +120,18 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, Done) -> Opti
         GetBufferDeviceAddress(args) => {
             let buffer = id(args.get(|args| &args.info)?.buffer);
             if tracker.buffer_mut(buffer)?.address.replace(done.returned).is_none() {
+                tracker.add_buffer_address(id(args.device), done.returned, buffer, tracker.buffer(buffer)?.size);
                 tracker.note(buffer, done);
             }
         },
-        GetAccelerationStructureDeviceAddressKHR(args) =>
-            tracker.note(id(args.get(|args| &args.info)?.acceleration_structure), done),
+        GetAccelerationStructureDeviceAddressKHR(args) => {
+            let structure = id(args.get(|args| &args.info)?.acceleration_structure);
+            tracker.add_structure_address(id(args.device), done.returned, structure);
+            tracker.note(structure, done);
+        },
+        GetDescriptorEXT(args) => tracker.add_descriptor(args, (done.keep)()),
+        GetDescriptorSetLayoutSizeEXT | GetDescriptorSetLayoutBindingOffsetEXT (args) =>
+            tracker.add_note(id(args.layout), done),
         GetRayTracingShaderGroupHandlesKHR(args) => tracker.add_note(id(args.pipeline), done),
         GetImageSubresourceLayout | GetImageSubresourceLayout2 (args) => tracker.add_note(id(args.image), done),
         TransitionImageLayout(args) => for info in args.list(|args| &args.transitions).iter() {

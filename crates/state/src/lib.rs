@@ -13,6 +13,7 @@
 //! ```
 
 mod calls;
+mod descriptor_buffers;
 mod descriptors;
 pub mod events;
 pub mod keyframe;

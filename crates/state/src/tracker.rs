@@ -10,6 +10,7 @@ use vkreel_schema::{Command, Member, Type};
 use vulkanalia::vk;
 
 use crate::calls::{self, Done};
+use crate::descriptor_buffers::DescriptorBuffers;
 use crate::objects::Objects;
 use crate::queues::Blocked;
 use crate::recording::{Scan, Surface, query_range};
@@ -22,6 +23,7 @@ const MAX_LIMITATIONS: usize = 100;
 pub struct Tracker {
     pub(crate) objects: Objects,
     pub(crate) record_count: u64,
+    pub(crate) descriptor_buffers: DescriptorBuffers,
     /// The command buffers that hold a recording.
     pub(crate) recorded: FxHashSet<u64>,
     /// By queue. No entry is empty.

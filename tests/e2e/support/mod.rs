@@ -2,6 +2,7 @@
 //!
 //! Command lines are split at white space, and file names in them are relative to that folder.
 
+mod background;
 mod display;
 mod editing;
 mod run;
@@ -10,6 +11,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::process::Command;
 
+pub use background::{Background, eventually};
 pub use display::Display;
 pub use run::Run;
 pub use serde_json::{Value, json};
@@ -78,6 +80,8 @@ impl Sandbox {
     pub fn command(&self, executable: &str, arguments: &str) -> Command {
         let mut command = Command::new(executable);
         command.args(arguments.split_whitespace()).current_dir(self.folder.path());
+        // Targets are neither listed nor found outside the sandbox.
+        command.env("XDG_RUNTIME_DIR", self.folder.path()).env("VKREEL_CONTROL_PORTS", "0");
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").envs(self.environment.iter().cloned());
         command
     }

@@ -45,10 +45,12 @@ groups! {
         ListResources,
         GetResource,
         GetResourceUsage,
+        GetEventUsage,
     ]
     "Contents": [
         PickPixel,
         ReadTexturePixels,
+        GetTextureData,
         GetTextureStats,
         SamplePixelRegion,
         GetTextureImage,
@@ -63,5 +65,18 @@ groups! {
         DisassembleShader,
         GetShaderReflection,
         GetCbufferContents,
+    ]
+    "Memory": [
+        GetMemoryReport,
+        GetMemoryTimeline,
+        GetMemoryMap,
+        ListMemoryResources,
+        ListUnusedMemory,
+        ListMemoryLeaks,
+        ListMemoryChurn,
+        DiffMemory,
+        GetAllocationStatistics,
+        ReplayAllocations,
+        ExportAllocations,
     ]
 }

@@ -3,6 +3,7 @@
 mod answer;
 mod arguments;
 mod entries;
+mod negatives;
 mod reference;
 
 use std::sync::{LazyLock, OnceLock};
@@ -149,8 +150,17 @@ impl Entry {
         }
     }
 
+    /// As [`Entry::check_arguments`], with the frame's own range in the error for a negative event or coordinate.
+    pub fn check_arguments_for(&self, arguments: Value, frame: &Inspector) -> Result<Value> {
+        self.arguments().iter().try_for_each(|argument| negatives::refuse(&argument.name, &arguments, frame))?;
+        self.check_arguments(arguments)
+    }
+
     /// Runs the query in this process.
     pub fn run(&self, arguments: Value, frame: &Inspector) -> Result<Answer> {
-        (self.run)(self.check_arguments(arguments)?, frame)
+        if frame.history.is_recording() && self.group != "Memory" && !["list_frames", "close_capture"].contains(&self.name) {
+            return Err(QueryError::Unavailable("a VMA recording can answer only the memory queries".to_owned()));
+        }
+        (self.run)(self.check_arguments_for(arguments, frame)?, frame)
     }
 }

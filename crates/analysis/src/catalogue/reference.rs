@@ -10,7 +10,7 @@ const INTRODUCTION: &str = "\
 # Queries
 
 Each query is a subcommand of [`vkreel inspect`](inspecting.md), with dashes for underscores, and a method of a frame in
-Python. `vkreel inspect --schema` prints the full JSON Schemas of the arguments and results.
+[Python](python.md). `vkreel inspect --schema` prints the full JSON Schemas of the arguments and results.
 ";
 
 /// The Markdown of `docs/queries.md`.

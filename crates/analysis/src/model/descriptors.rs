@@ -72,6 +72,13 @@ impl EventState<'_> {
         }
     }
 
+    pub fn dynamic_offsets(&self, point: BindPoint, set: u32) -> &[u32] {
+        match self.bound_set(point, set) {
+            Some(BoundSet::Allocated { dynamic_offsets, .. }) => dynamic_offsets,
+            _ => &[],
+        }
+    }
+
     pub fn descriptor_buffer(&self, point: BindPoint, set: u32) -> Option<DescriptorBufferPlace> {
         let BoundSet::InBuffer { index, offset } = self.bound_set(point, set)? else { return None };
         let address = self.bound.descriptor_buffer_addresses.get(*index as usize)?.checked_add(*offset)?;

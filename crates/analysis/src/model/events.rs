@@ -89,16 +89,18 @@ impl FrameModel {
     pub fn event(&self, id: u32) -> Result<&Event> {
         let first = self.events.partition_point(|event| event.id < id);
         let mut sharing = self.events[first..].iter().take_while(|event| event.id == id);
-        sharing.clone().find(|event| event.has_given_id).or(sharing.next()).ok_or_else(|| {
-            let valid = match (self.events.first(), self.events.last()) {
-                (Some(first), Some(last)) if (first.id..last.id).contains(&id) => {
-                    format!("its events are {} to {}, but the imported capture skips that id", first.id, last.id)
-                }
-                (Some(first), Some(last)) => format!("its events are {} to {}", first.id, last.id),
-                _ => "it has no events".to_owned(),
-            };
-            QueryError::NoSuchEvent { event_id: id.to_string(), frame: self.number, valid }
-        })
+        sharing.clone().find(|event| event.has_given_id).or(sharing.next()).ok_or_else(|| self.no_such_event(id.into()))
+    }
+
+    pub(crate) fn no_such_event(&self, id: i64) -> QueryError {
+        let valid = match self.events.first().zip(self.events.last()).map(|(first, last)| (first.id, last.id)) {
+            Some((first, last)) if (first.into()..last.into()).contains(&id) => {
+                format!("its events are {first} to {last}, but the imported capture skips that id")
+            }
+            Some((first, last)) => format!("its events are {first} to {last}"),
+            None => "it has no events".to_owned(),
+        };
+        QueryError::NoSuchEvent { event_id: id.to_string(), frame: self.number, valid }
     }
 
     /// The record of a queue call, or the recording that holds a command.
@@ -127,16 +129,15 @@ impl FrameModel {
         Ok(decode_call(event.entry, self.arguments(event), arena)?)
     }
 
-    /// Return addresses in the captured program, innermost first; none unless call stacks were captured.
-    pub fn stack(&self, event: &Event) -> Vec<u64> {
+    /// Return addresses in the captured program, innermost first and little-endian; none unless they were captured.
+    pub fn stack(&self, event: &Event) -> &[u8] {
         let record = self.record(event);
-        let bytes = match record.body() {
+        match record.body() {
             Body::Recording(recording) => {
                 CommandList::new(recording.list).flatten().nth(event.index as usize).map_or(&[][..], |item| item.stack)
             }
             _ => record.header().stack,
-        };
-        bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect()
+        }
     }
 
     pub fn messages(&self) -> &[StoredMessage] {
@@ -156,8 +157,8 @@ pub(super) struct Collected {
 type CommandMessages = FxHashMap<u32, Vec<StoredMessage>>;
 
 #[derive(Default)]
-struct Collector {
-    all: Collected,
+pub(super) struct Collector {
+    pub all: Collected,
     counter: EventCounter,
     arena: Arena,
     /// By command buffer: for the recording that has yet to end, and for the one that it holds.
@@ -182,7 +183,7 @@ pub(super) fn collect(reader: &Reader, number: u64) -> Result<Collected> {
 }
 
 impl Collector {
-    fn follow(&mut self, record: &Record, is_in_frame: bool) -> Result<()> {
+    pub fn follow(&mut self, record: &Record, is_in_frame: bool) -> Result<()> {
         match record.body() {
             Body::ApiCall(call) if is_in_frame => {
                 self.arena.reset();

@@ -39,6 +39,7 @@ mod shaders;
 mod state;
 mod targets;
 mod usage;
+mod walk;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -60,6 +61,7 @@ pub use self::shaders::Shader;
 pub use self::state::{EventState, IndexBuffer, VertexBuffer};
 pub use self::targets::{Subpass, Target};
 pub use self::usage::{Usage, UsageScanner};
+pub use self::walk::FrameWalk;
 use crate::Result;
 
 /// Above the number of sets, viewports, attachments or vertex bindings that any device allows.
@@ -82,7 +84,11 @@ pub struct FrameModel {
 impl FrameModel {
     /// Reads the capture from the last keyframe before the frame to the frame's end.
     pub fn build(reader: &Reader, number: u64) -> Result<Self> {
-        let events::Collected { events, executions, messages, objects } = events::collect(reader, number)?;
+        Self::of(events::collect(reader, number)?, number)
+    }
+
+    fn of(collected: events::Collected, number: u64) -> Result<Self> {
+        let events::Collected { events, executions, messages, objects } = collected;
         let mut model = Self {
             number,
             events,

@@ -41,6 +41,19 @@ pub(super) struct Cache {
 }
 
 impl Shader {
+    /// A shader `main` that the program did not make.
+    pub(crate) fn from_words(stage: Stage, words: &[u32]) -> Self {
+        let code: Arc<[u8]> = bytemuck::cast_slice(words).into();
+        let (entry_point, hash) = ("main".to_owned(), xxhash_rust::xxh3::xxh3_64(&code));
+        Self { stage, id: 0, entry_point, specialization: Vec::new(), hash, code, reflection: OnceLock::new() }
+    }
+
+    /// Other code in this one's place.
+    pub(crate) fn with_words(&self, words: &[u32]) -> Self {
+        let (entry_point, specialization) = (self.entry_point.clone(), self.specialization.clone());
+        Self { id: self.id, entry_point, specialization, ..Self::from_words(self.stage, words) }
+    }
+
     /// The SPIR-V as the program gave it.
     pub fn code(&self) -> Result<&[u8]> {
         Some(&*self.code).filter(|code| !code.is_empty()).ok_or_else(|| {

@@ -58,6 +58,11 @@ pub struct IndexBuffer {
 
 impl FrameModel {
     pub fn state(&self, event: &Event) -> Result<EventState<'_>> {
+        self.with_state(event, EventState::clone)
+    }
+
+    /// As [`FrameModel::state`], without a copy. `look` must not ask this model for another state.
+    pub fn with_state<'a, T>(&'a self, event: &Event, look: impl FnOnce(&EventState<'a>) -> T) -> Result<T> {
         let Cache { cursor, checkpoints, arena } = &mut *lock(&self.states);
         let end = event.position as usize + 1;
         let nearest = checkpoints.get(end / CHECKPOINT_SPACING).or(checkpoints.last());
@@ -80,7 +85,14 @@ impl FrameModel {
             }
             cursor.next += 1;
         }
-        Ok(EventState { model: self, event: *event, bound: cursor.stack.last().cloned().unwrap_or_default() })
+        // The cursor is taken, so that a panic in `look` leaves none that lacks its state.
+        let mut taken = std::mem::take(cursor);
+        let depth = taken.stack.len();
+        let state = EventState { model: self, event: *event, bound: taken.stack.pop().unwrap_or_default() };
+        let seen = look(&state);
+        taken.stack.extend((depth > 0).then_some(state.bound));
+        *cursor = taken;
+        Ok(seen)
     }
 }
 

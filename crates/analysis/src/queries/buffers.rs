@@ -6,7 +6,7 @@ use vkreel_pixels::AttributeDecoder;
 use vulkanalia::vk;
 
 use super::texels::{is_wide, texel_array};
-use crate::values::{Array, ResourceRef, VulkanType};
+use crate::values::{Array, ResourceRef, parse_format};
 use crate::{Blob, GpuUse, Inspector, Query, QueryError, Result};
 
 /// The bytes of a buffer after an event and, on request, the same as a table of numbers.
@@ -37,15 +37,6 @@ pub struct BufferData {
     pub data: Blob,
     /// A row for each value of `format`.
     pub values: Option<Array>,
-}
-
-fn parse_format(name: &str) -> Result<vk::Format> {
-    let short = name.to_uppercase();
-    let found = vk::Format::names().iter().find(|(_, known)| known == short.trim_start_matches("VK_FORMAT_"));
-    let valid = "it must be a Vulkan format, such as R32_UINT, R32G32B32_SFLOAT or R8G8B8A8_UNORM";
-    found
-        .map(|(number, _)| vk::Format::from_number(*number))
-        .ok_or_else(|| QueryError::bad_argument("format", name, valid))
 }
 
 impl Query for GetBufferData {

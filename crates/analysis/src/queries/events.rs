@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::page;
 use crate::model::{Event, FrameModel, StoredMessage};
+use crate::stacks::{StackFrame, Symbols};
 use crate::{GpuUse, Inspector, Query, Result};
 
 fn name_of(model: &FrameModel, event: &Event) -> String {
@@ -111,17 +112,6 @@ pub struct EventDetails {
     pub call_stack: Vec<StackFrame>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct StackFrame {
-    /// The return address in the captured process, in hexadecimal.
-    pub address: String,
-    pub module: Option<String>,
-    /// This, the file and the line need the module, with its symbols, at the path that it had.
-    pub function: Option<String>,
-    pub file: Option<String>,
-    pub line: Option<u32>,
-}
-
 impl Query for GetEvent {
     const NAME: &'static str = "get_event";
     const GPU: GpuUse = GpuUse::Never;
@@ -129,20 +119,13 @@ impl Query for GetEvent {
 
     fn run(&self, frame: &Inspector) -> Result<EventDetails> {
         let (model, event) = (frame.model()?, frame.event(self.event_id)?);
-        let unnamed = |address| StackFrame {
-            address: format!("{address:#x}"),
-            module: None,
-            function: None,
-            file: None,
-            line: None,
-        };
         Ok(EventDetails {
             event: EventEntry::new(model, event),
             queue: model.queue(event),
             thread: model.record(event).header().thread,
             args: vkreel_format::json::args(event.command(), model.arguments(event))?,
             messages: ListMessages { event_id: Some(event.id) }.run(frame)?.messages,
-            call_stack: model.stack(event).into_iter().map(unnamed).collect(),
+            call_stack: Symbols::of(frame.reader())?.resolve(model.stack(event)),
         })
     }
 }

@@ -2,13 +2,16 @@
 
 mod action_details;
 mod actions;
+mod allocators;
 mod bindings;
 mod buffers;
 mod draw_diff;
 mod draw_state;
+mod event_usage;
 mod events;
 mod frames;
 mod image_files;
+mod memory;
 mod mesh;
 mod passes;
 mod pipeline;
@@ -18,16 +21,20 @@ mod shaders;
 mod state_changes;
 mod statistics;
 mod texels;
+mod texture_data;
 
 pub use action_details::*;
 pub use actions::*;
+pub use allocators::*;
 pub use bindings::*;
 pub use buffers::*;
 pub use draw_diff::*;
 pub use draw_state::*;
+pub use event_usage::*;
 pub use events::*;
 pub use frames::*;
 pub use image_files::*;
+pub use memory::*;
 pub use mesh::*;
 pub use passes::*;
 pub use pipeline::*;
@@ -37,6 +44,7 @@ pub use shaders::*;
 pub use state_changes::*;
 pub use statistics::*;
 pub use texels::*;
+pub use texture_data::*;
 
 /// The items that a query's `start` and `limit` leave.
 fn page<T>(items: impl Iterator<Item = T>, start: Option<usize>, limit: Option<usize>) -> impl Iterator<Item = T> {

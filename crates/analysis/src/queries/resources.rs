@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use vkreel_schema::format_info;
 use vkreel_shader::Stage;
-use vkreel_state::{Image, Object};
+use vkreel_state::{Buffer, Image, Object};
 use vulkanalia::vk;
 
 use crate::model::{Objects, Usage, UsageScanner};
@@ -127,6 +127,13 @@ pub struct BufferEntry {
     pub creation_flags: Flags<vk::BufferUsageFlags>,
 }
 
+impl BufferEntry {
+    fn new(resource_id: u64, name: String, buffer: &Buffer) -> Self {
+        let address = buffer.address.map(|address| format!("{address:#x}"));
+        Self { resource_id, name, length: buffer.size, address, creation_flags: Flags(buffer.usage) }
+    }
+}
+
 impl Query for ListBuffers {
     const NAME: &'static str = "list_buffers";
     const GPU: GpuUse = GpuUse::Never;
@@ -134,17 +141,8 @@ impl Query for ListBuffers {
 
     fn run(&self, frame: &Inspector) -> Result<BufferList> {
         let objects = frame.model()?.objects();
-        let describe = |(object, name): (&Object, _)| {
-            let buffer = objects.buffer(object.id)?;
-            let address = buffer.address.map(|address| format!("{address:#x}"));
-            Some(BufferEntry {
-                resource_id: object.id,
-                name,
-                length: buffer.size,
-                address,
-                creation_flags: Flags(buffer.usage),
-            })
-        };
+        let describe =
+            |(object, name): (&Object, _)| Some(BufferEntry::new(object.id, name, objects.buffer(object.id)?));
         let buffers: Vec<_> = named(objects, &self.filter).filter_map(describe).collect();
         Ok(BufferList { count: buffers.len(), buffers })
     }
@@ -206,8 +204,12 @@ pub struct GetResource {
 pub struct ResourceDetails {
     #[serde(flatten)]
     pub resource: ResourceEntry,
+    /// Null unless the program named it.
+    pub debug_name: Option<String>,
     /// Null unless it is an image.
     pub texture: Option<TextureEntry>,
+    /// Null unless it is a buffer.
+    pub buffer: Option<BufferEntry>,
     pub made_from: Vec<ResourceEntry>,
     pub call: String,
     /// By Vulkan's own names, as `vkreel calls` gives them.
@@ -227,6 +229,8 @@ impl Query for GetResource {
         Ok(ResourceDetails {
             resource: entry(object),
             texture: objects.image(object.id).map(|image| TextureEntry::new(object.id, objects.name(object.id), image)),
+            buffer: objects.buffer(object.id).map(|it| BufferEntry::new(object.id, objects.name(object.id), it)),
+            debug_name: object.name.clone(),
             made_from: object.dependencies.iter().filter_map(|id| objects.get(*id)).map(entry).collect(),
             call: call.entry.name().to_owned(),
             args: vkreel_format::json::args(call.command(), call.args)?,

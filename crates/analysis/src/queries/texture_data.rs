@@ -6,7 +6,7 @@ use vkreel_pixels::slice_size;
 use vulkanalia::vk;
 
 use super::texels::rectangle;
-use crate::contents::TexturePart;
+use crate::contents::{Aspect, TexturePart};
 use crate::model::Rectangle;
 use crate::values::{Named, ResourceRef};
 use crate::{Blob, GpuUse, Inspector, Query, Result};
@@ -36,6 +36,7 @@ pub struct TextureData {
     pub resource_id: u64,
     /// Of the bytes. It is not the image's where samples were averaged, or where this GPU lacks that format.
     pub format: Named<vk::Format>,
+    pub aspect: Aspect,
     pub region: Rectangle,
     /// The bytes in a row of texels or, in a compressed format, of the blocks that the region touches.
     pub row_stride: usize,
@@ -63,6 +64,7 @@ impl Query for GetTextureData {
             event_id: slice.event.id,
             resource_id: slice.image,
             format: Named(texels.format()),
+            aspect: slice.aspect,
             region: rectangle(region),
             row_stride: columns.len(),
             data: data.concat().into(),

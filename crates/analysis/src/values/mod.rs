@@ -6,6 +6,6 @@ mod real;
 mod resource;
 
 pub use array::{Array, Element, ElementType};
-pub use names::{Flags, Named, VulkanType};
+pub use names::{Flags, Named, VulkanType, parse_format};
 pub use real::{Real, Rgba};
 pub use resource::ResourceRef;

@@ -34,6 +34,16 @@ pub trait VulkanType: Copy {
     }
 }
 
+/// A format by its name, with or without its prefix and in any letter case.
+pub fn parse_format(name: &str) -> crate::Result<vk::Format> {
+    let short = name.to_uppercase();
+    let found = vk::Format::names().iter().find(|(_, known)| known == short.trim_start_matches("VK_FORMAT_"));
+    let valid = "it must be a Vulkan format, such as R32_UINT, R32G32B32_SFLOAT or R8G8B8A8_UNORM";
+    found
+        .map(|(number, _)| vk::Format::from_number(*number))
+        .ok_or_else(|| crate::QueryError::bad_argument("format", name, valid))
+}
+
 fn short_names(c_name: &str, prefix: &str) -> Vec<(i64, String)> {
     let values = EnumInfo::named(c_name).map_or(&[][..], |info| info.values);
     let shorten = |name: &str| {

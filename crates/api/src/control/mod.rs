@@ -14,6 +14,7 @@
 //! # Ok::<(), vkreel_api::Error>(())
 //! ```
 
+mod launch;
 mod targets;
 mod trigger;
 
@@ -24,7 +25,9 @@ pub use vkreel_control::{
     CaptureOptions, Connection, ControlError, EnvironmentChange, FrameList, Hook, Key, Message, NewCapture, Operation,
     Separator,
 };
+pub use vkreel_recorder::HookStatus;
 
+pub use self::launch::{Execution, can_hook, execute_and_inject, hook_status, start_hook, stop_hook};
 pub use self::targets::{Injection, RunningTarget, inject, next_target, targets, targets_on};
 pub use self::trigger::{Trigger, trigger};
 use crate::{Error, Result};

@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use vkreel_api::{FrameRange, Reader, ReplayOptions, ReplayReport};
 
+use super::extras::Extras;
 use crate::output::{self, counted};
 use crate::{Status, progress};
 
@@ -24,6 +25,8 @@ pub struct Args {
     /// Save each frame as DIR/frame-000042.png
     #[arg(long, value_name = "DIR")]
     screenshots: Option<PathBuf>,
+    #[command(flatten)]
+    extras: Extras,
     /// Compare the results with those that `capture --checksums` stored
     #[arg(long)]
     verify: bool,
@@ -49,9 +52,25 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let capture = vkreel_api::open(&args.file)?;
-    let Args { frames, screenshots, verify, validate, window, gpu, .. } = args;
+    let Args { frames, screenshots, verify, validate, gpu, extras, .. } = args;
+    let (log, hud, window) = (extras.open_log()?, extras.hud, args.window || extras.hud);
+    let screenshot_frames = extras.screenshot_frames.unwrap_or_default();
+    // The log comes first, so that it is there even if the driver crashes.
+    log.write(&args.file, frames)?;
     let (repeats, wait_limit) = (args.loops - 1, args.wait_limit.map(Duration::from_secs));
-    let options = ReplayOptions { frames, screenshots, verify, validate, repeats, window, gpu, wait_limit };
+    let options = ReplayOptions {
+        frames,
+        screenshots,
+        screenshot_frames,
+        verify,
+        validate,
+        repeats,
+        window,
+        hud,
+        gpu,
+        wait_limit,
+        exit_on_crash: true,
+    };
     let bar = progress::count("Replaying", 0);
     let report = vkreel_api::replay(&capture, &options, move |done, total| {
         bar.set_length(total);

@@ -135,8 +135,10 @@ fn a_buffer_larger_than_the_staging_memory_keeps_its_bytes() {
 #[test]
 fn the_committed_spirv_is_current() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-    for source in std::fs::read_dir(root.join("shaders/samples")).unwrap().map(Result::unwrap) {
-        let spirv = std::fs::read(root.join("spirv/samples").join(source.file_name()).with_added_extension("spv"));
+    let entries = |folder| std::fs::read_dir(folder).unwrap().map(Result::unwrap);
+    for source in entries(root.join("shaders")).flat_map(|group| entries(group.path())) {
+        let name = source.path().strip_prefix(root.join("shaders")).unwrap().with_added_extension("spv");
+        let spirv = std::fs::read(root.join("spirv").join(name));
         let glsl = std::fs::read_to_string(source.path()).unwrap();
         assert!(String::from_utf8_lossy(&spirv.unwrap()).contains(&glsl), "run `cargo xtask shaders`");
     }

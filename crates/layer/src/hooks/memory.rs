@@ -179,7 +179,7 @@ pub fn export(call: &mut Call, _: &Device) {
 }
 
 pub fn free(call: &mut Call, device: &Device) {
-    let _pages = device.memory().free(call.args::<args::FreeMemory>().memory);
+    let _pages = device.memory().free(device, call.args::<args::FreeMemory>().memory);
     call.pass();
 }
 

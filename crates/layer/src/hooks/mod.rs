@@ -1,7 +1,9 @@
 //! What the layer does around the calls that need more than to be stored.
 
+mod descriptor_buffers;
 mod memory;
 mod objects;
+mod rays;
 mod resources;
 mod submits;
 mod waits;
@@ -75,8 +77,15 @@ pub fn on_device(call: &mut Call, device: &Arc<Device>) {
         DestroyPipelineLayout => objects::destroy_pipeline_layout,
         UpdateDescriptorSets | UpdateDescriptorSetWithTemplate => objects::update_descriptors,
         CreateShaderModule | CreateShadersEXT => objects::create_shaders,
-        CreateGraphicsPipelines | CreateComputePipelines | CreateRayTracingPipelinesKHR => objects::create_shaders,
+        CreateGraphicsPipelines | CreateComputePipelines => objects::create_shaders,
         DestroyDevice => objects::destroy_device,
+
+        CreateAccelerationStructureKHR => rays::create_structure,
+        DestroyAccelerationStructureKHR => rays::destroy_structure,
+        CreateRayTracingPipelinesKHR => rays::create_pipelines,
+        BuildAccelerationStructuresKHR | CopyMemoryToAccelerationStructureKHR => rays::build_on_host,
+        CreateSampler => descriptor_buffers::create_sampler,
+        GetDescriptorEXT => descriptor_buffers::get_descriptor,
 
         QueueSubmit | QueueSubmit2 | QueueBindSparse => submits::submit,
         QueueInsertDebugUtilsLabelEXT => submits::insert_label,

@@ -64,6 +64,7 @@ pub fn free_command_buffers(call: &mut Call, device: &Device) {
 
 pub fn destroy_device(call: &mut Call, device: &Device) {
     lock(&device.probes).close(device);
+    lock(&device.hud).overlays.finish();
     for pool in recording::pools(device) {
         // SAFETY: The program has leaked these command buffers, and cannot use them again.
         unsafe { recording::free(device, pool, &recording::in_pool(device, pool)) };
@@ -183,12 +184,16 @@ pub fn update_descriptors(call: &mut Call, device: &Device) {
 }
 
 pub fn create_shaders(call: &mut Call, device: &Device) {
+    note_stores(call, device);
+    call.pass();
+}
+
+pub fn note_stores(call: &Call, device: &Device) {
     // SAFETY: The call's arguments are valid.
     let stores = unsafe { shader_code(call) }.into_iter().map(Stores::of).fold(Stores::default(), Stores::or);
     if stores != Stores::default() {
         device.memory().add_shader(stores);
     }
-    call.pass();
 }
 
 /// The SPIR-V that a call hands to the driver.

@@ -2,8 +2,9 @@
 
 use vkreel_codec::{Arena, Facts};
 use vkreel_schema::{Command, args, format_info};
-use vulkanalia::vk::{self, ImageUsageFlags as Usage};
+use vulkanalia::vk::{self, Handle, ImageUsageFlags as Usage};
 
+use super::descriptor_buffers::{descriptor_data, keep_descriptors};
 use crate::call::Call;
 use crate::device::Device;
 use crate::mapped::{Resource, Shape};
@@ -16,6 +17,7 @@ pub fn create_buffer(call: &mut Call, device: &Device) {
     unsafe {
         let mut info = *args.create_info;
         device.patcher.buffer(&mut info, None, &arena);
+        keep_descriptors(device, &mut info, &arena);
         call.announce();
         call.forward_with(args::CreateBuffer { create_info: &raw const info, ..args });
         if call.has_succeeded() {
@@ -25,6 +27,7 @@ pub fn create_buffer(call: &mut Call, device: &Device) {
                 buffer,
                 memory_requirements,
             });
+            facts.descriptor_data = descriptor_data(device, &info, buffer.as_raw());
             if info.flags.contains(vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY) {
                 let info = vk::BufferDeviceAddressInfo { buffer, ..Default::default() };
                 let query = args::GetBufferOpaqueCaptureAddress { device: device.handle, info: &raw const info };
@@ -44,6 +47,7 @@ pub fn create_image(call: &mut Call, device: &Device) {
     unsafe {
         let mut info = *args.create_info;
         device.patcher.image(&mut info, &arena);
+        keep_descriptors(device, &mut info, &arena);
         call.announce();
         call.forward_with(args::CreateImage { create_info: &raw const info, ..args });
         if call.has_succeeded() {
@@ -57,6 +61,7 @@ pub fn create_image(call: &mut Call, device: &Device) {
                     memory_requirements,
                 });
             }
+            facts.descriptor_data = descriptor_data(device, &info, image.as_raw());
             if is_linear {
                 facts.linear_layouts = linear_layouts(device, image, &info);
             }
@@ -110,17 +115,21 @@ pub fn create_buffer_view(call: &mut Call, device: &Device) {
 }
 
 pub fn create_image_view(call: &mut Call, device: &Device) {
-    let (args, arena): (args::CreateImageView, _) = (call.args(), Arena::new());
+    let (args, arena, mut facts): (args::CreateImageView, _, _) = (call.args(), Arena::new(), Facts::default());
     // SAFETY: The call's arguments are valid, and the patch changes a copy.
     unsafe {
         let mut info = *args.create_info;
         if let Some(usage) = read(&device.objects).images.get(&info.image).map(|image| image.usage) {
             device.patcher.image_view(&mut info, usage, &arena);
         }
+        keep_descriptors(device, &mut info, &arena);
         call.announce();
         call.forward_with(args::CreateImageView { create_info: &raw const info, ..args });
+        if call.has_succeeded() {
+            facts.descriptor_data = descriptor_data(device, &info, (*args.view).as_raw());
+        }
     }
-    call.store();
+    call.store_with(&facts);
 }
 
 pub fn create_framebuffer(call: &mut Call, device: &Device) {
@@ -182,8 +191,9 @@ pub fn bind(call: &mut Call, device: &Device) {
 pub fn get_address(call: &mut Call, device: &Device) {
     device.check_addresses();
     // SAFETY: The call's arguments are valid.
-    device.memory().give_address(unsafe { (*call.args::<args::GetBufferDeviceAddress>().info).buffer });
+    let buffer = unsafe { (*call.args::<args::GetBufferDeviceAddress>().info).buffer };
     call.pass();
+    device.memory().give_address(buffer, call.returned());
 }
 
 /// Questions about a resource that has not been made get the answer for the one that would be.
@@ -193,6 +203,7 @@ pub fn buffer_requirements(call: &mut Call, device: &Device) {
     unsafe {
         let create_info = arena.value(*(*args.info).create_info);
         device.patcher.buffer(create_info, None, &arena);
+        keep_descriptors(device, create_info, &arena);
         let info = arena.value(vk::DeviceBufferMemoryRequirements { create_info, ..*args.info });
         call.forward_with(args::GetDeviceBufferMemoryRequirements { info, ..args });
     }
@@ -208,6 +219,7 @@ unsafe fn patched_image(
     unsafe {
         let copy = arena.value(*info);
         device.patcher.image(copy, arena);
+        keep_descriptors(device, copy, arena);
         copy
     }
 }

@@ -8,10 +8,21 @@ use vulkanalia::vk;
 use crate::call::Call;
 use crate::device::Device;
 use crate::objects::{ImageInfo, Swapchain};
+use crate::options::{hud, vsync};
 use crate::support::{lock, read, slice, write};
 use crate::{frames, probes};
 
 pub fn create_swapchain(call: &mut Call, device: &Device) {
+    let args: args::CreateSwapchainKHR = call.args();
+    // SAFETY: The call's arguments are valid, and the surface has the new mode.
+    unsafe {
+        let Some(present_mode) = vsync::replacement(device, &*args.create_info) else { return create(call, device) };
+        let info = vk::SwapchainCreateInfoKHR { present_mode, ..*args.create_info };
+        call.with_args(args::CreateSwapchainKHR { create_info: &raw const info, ..args }, |call| create(call, device));
+    }
+}
+
+fn create(call: &mut Call, device: &Device) {
     let args: args::CreateSwapchainKHR = call.args();
     // SAFETY: The call's arguments are valid, and the usage gains only what the surface allows.
     unsafe {
@@ -42,6 +53,7 @@ pub fn create_swapchain(call: &mut Call, device: &Device) {
 }
 
 pub fn destroy_swapchain(call: &mut Call, device: &Device) {
+    lock(&device.hud).overlays.finish();
     let mut probes = lock(&device.probes);
     let swapchain = write(&device.objects).swapchains.remove(&call.args::<args::DestroySwapchainKHR>().swapchain);
     let images = swapchain.map(|swapchain| swapchain.images).unwrap_or_default();
@@ -108,15 +120,21 @@ pub fn present(call: &mut Call, device: &Device) {
         let mut info = *args.present_info;
         let shown =
             slice(info.swapchains, info.swapchain_count).iter().zip(slice(info.image_indices, info.swapchain_count));
+        let image = |(swapchain, index): (_, &u32)| {
+            read(&device.objects).swapchains.get(swapchain)?.images.get(*index as usize).copied()
+        };
         if ends_frame && probes::are_wanted(device) {
-            let image = |(swapchain, index): (_, &u32)| {
-                read(&device.objects).swapchains.get(swapchain)?.images.get(*index as usize).copied()
-            };
             let images: Vec<_> = shown.clone().filter_map(image).collect();
             if probes::read_presented(device, &queue, &images, slice(info.wait_semaphores, info.wait_semaphore_count)) {
                 info.wait_semaphore_count = 0;
             }
         }
+        hud::draw(
+            device,
+            &queue,
+            shown.clone().filter_map(image),
+            slice(info.wait_semaphores, info.wait_semaphore_count),
+        );
         shown.for_each(|(swapchain, _)| count_acquired(device, *swapchain, -1));
         call.forward_with(args::QueuePresentKHR { present_info: &raw const info, ..args });
     }

@@ -6,6 +6,7 @@ use vkreel_codec::records::{Body, MemoryHash};
 use vulkanalia::vk::{self, Handle};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::guards::Guards;
 use super::pages::{Backing, CHUNK_SIZE, Pages, Run, chunks};
 use super::progress::{Mark, Progress};
 use super::ranges::{Ranges, Span};
@@ -53,6 +54,8 @@ pub struct Allocation {
     backing: Backing,
     /// The pages that are mapped now.
     window: Option<Span>,
+    /// Around the window, which is then exactly what the program mapped.
+    guards: Option<Guards>,
     pub residents: Residents,
     pending: Vec<(Mark, Written)>,
     /// The pages that the GPU has been able to write. Changes in them are found by comparing with the baseline.
@@ -66,7 +69,19 @@ pub struct Allocation {
 impl Allocation {
     pub fn new(handle: vk::DeviceMemory, size: u64, backing: Backing) -> Self {
         let (residents, pending, guarded, stale, unrepeatable) = Default::default();
-        Self { handle, size, pages: None, backing, window: None, residents, pending, guarded, stale, unrepeatable }
+        Self {
+            handle,
+            size,
+            pages: None,
+            backing,
+            window: None,
+            guards: None,
+            residents,
+            pending,
+            guarded,
+            stale,
+            unrepeatable,
+        }
     }
 
     pub fn size(&self) -> u64 {
@@ -79,6 +94,9 @@ impl Allocation {
 
     pub fn host_bytes(&self, offset: u64, size: u64) -> Option<&[u8]> {
         let pages = self.pages.as_ref().filter(|_| offset.checked_add(size).is_some_and(|end| end <= self.size))?;
+        if self.guards.is_some() {
+            return Some(pages.baseline(&(offset..offset + size)));
+        }
         // SAFETY: The program's view spans the allocation. What another thread writes meanwhile is stored again later.
         Some(unsafe { std::slice::from_raw_parts(pages.program.add(offset as usize), size as usize) })
     }
@@ -93,6 +111,13 @@ impl Allocation {
             Some(pages) => self.pages.insert(pages),
             None => self.pages.insert(Pages::new(device, self.handle, self.size, &self.backing)?),
         };
+        if device.session.settings.guards_mappings && !pages.is_shared_with_gpu() {
+            let span = span.start.min(self.size)..span.end.min(self.size);
+            self.window = Some(span.clone());
+            // SAFETY: Such a shadow has the room, and the guards are removed before it is.
+            self.guards = Some(unsafe { Guards::new(self.handle, pages.program, span) });
+            return Ok(pages.program);
+        }
         self.window =
             Some(pages.around(if matches!(self.backing, Backing::Imported(_)) { 0..self.size } else { span }));
         Ok(pages.program)
@@ -111,11 +136,17 @@ impl Allocation {
 
     pub fn unmap(&mut self, scene: Scene) {
         self.collect(scene, &Ranges::default(), &Ranges::default());
+        self.remove_guards(scene.device);
         self.window = None;
+    }
+
+    pub fn remove_guards(&mut self, device: &Device) {
+        self.guards.take().into_iter().for_each(|guards| guards.remove(device));
     }
 
     /// Stores the program's writes, before work that may read them and that writes `written`.
     pub fn prepare(&mut self, scene: Scene, written: Option<&Written>, has_stores: bool) {
+        self.guards.iter_mut().for_each(|guards| guards.check(scene.device));
         let mut fresh = written.map_or_else(Ranges::default, |written| self.guard(&written.all()));
         if has_stores {
             let exposed = self.residents.exposed(scene.stores_through_addresses).clone();

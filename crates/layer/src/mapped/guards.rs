@@ -73,7 +73,10 @@ impl Guards {
         });
         let Some((first, last)) = damaged else { return };
         self.has_reported = true;
-        let allocation = match device.session.ask(&Question::DescribeMemory { device: device.scope(), memory: self.memory.as_raw() }) {
+        let allocation = match device
+            .session
+            .ask(&Question::DescribeMemory { device: device.scope(), memory: self.memory.as_raw() })
+        {
             Some(Answer::Description(description)) => description,
             _ => format!("memory {:#x}", self.memory.as_raw()),
         };

@@ -3,7 +3,9 @@
 //!
 //! Commands name most of what the GPU writes. The rest is whatever descriptors and addresses expose to shaders.
 
+mod addresses;
 mod allocation;
+mod guards;
 mod pages;
 mod progress;
 mod ranges;
@@ -16,6 +18,7 @@ use std::io;
 use rustc_hash::{FxHashMap, FxHashSet};
 use vulkanalia::vk;
 
+use self::addresses::AddressBook;
 use self::allocation::{Allocation, Scene, Written};
 pub use self::pages::Backing;
 pub use self::progress::{Point, Progress};
@@ -58,6 +61,7 @@ pub struct MappedMemory {
     homes: FxHashMap<Resource, vk::DeviceMemory>,
     /// Each view's buffer, offset and size.
     views: FxHashMap<vk::BufferView, (vk::Buffer, u64, u64)>,
+    addresses: AddressBook,
     /// The buffers that query results have been copied to, at first or second hand.
     holding_queries: FxHashSet<vk::Buffer>,
     stores: Stores,
@@ -99,9 +103,11 @@ impl MappedMemory {
     }
 
     /// The result holds pages that the driver uses until it has freed the memory.
-    pub fn free(&mut self, memory: vk::DeviceMemory) -> Option<impl Sized + use<>> {
+    pub fn free(&mut self, device: &Device, memory: vk::DeviceMemory) -> Option<impl Sized + use<>> {
         [&mut self.mapped, &mut self.busy, &mut self.exposed].into_iter().for_each(|set| _ = set.remove(&memory));
-        self.allocations.remove(&memory)
+        let mut allocation = self.allocations.remove(&memory)?;
+        allocation.remove_guards(device);
+        Some(allocation)
     }
 
     pub fn is_tracked(&self, memory: vk::DeviceMemory) -> bool {
@@ -191,6 +197,7 @@ impl MappedMemory {
         self.unbound.remove(&resource);
         if let Resource::Buffer(buffer) = resource {
             self.holding_queries.remove(&buffer);
+            self.addresses.remove(buffer);
         }
         if let Some(allocation) = self.homes.remove(&resource).and_then(|memory| self.allocations.get_mut(&memory))
             && let Some(resident) = allocation.residents.remove(resource).filter(|resident| resident.is_opaque)
@@ -229,9 +236,19 @@ impl MappedMemory {
         }
     }
 
-    pub fn give_address(&mut self, buffer: vk::Buffer) {
-        if let Some((memory, allocation)) = self.home(Resource::Buffer(buffer)) {
-            allocation.residents.give_address(Resource::Buffer(buffer));
+    pub fn expose_address(&mut self, address: u64, size: u64) {
+        if let Some((buffer, offset)) = self.addresses.find(address) {
+            self.expose(buffer, offset, size);
+        }
+    }
+
+    pub fn give_address(&mut self, buffer: vk::Buffer, address: u64) {
+        let resource = Resource::Buffer(buffer);
+        if let Some((memory, allocation)) = self.home(resource)
+            && let Some(span) = allocation.residents.part(resource, 0, vk::WHOLE_SIZE)
+        {
+            allocation.residents.give_address(resource);
+            self.addresses.insert(buffer, address, span.end - span.start);
             self.exposed.insert(memory);
         }
     }
@@ -293,6 +310,10 @@ impl MappedMemory {
             let (resource, offset, size, source) = match *write {
                 Write::Buffer { buffer, offset, size, source } => (Resource::Buffer(buffer), offset, size, source),
                 Write::Image(image) => (Resource::Image(image), 0, vk::WHOLE_SIZE, Source::Partial),
+                Write::Scratch(address) => {
+                    let Some((buffer, offset)) = self.addresses.find(address) else { continue };
+                    (Resource::Buffer(buffer), offset, vk::WHOLE_SIZE, Source::Driver)
+                }
             };
             let holds_queries = source == Source::Queries
                 || matches!(source, Source::Buffer(from) if self.holding_queries.contains(&from));
@@ -304,7 +325,7 @@ impl MappedMemory {
             let Some(span) = allocation.residents.part(resource, offset, size).filter(|_| !is_opaque) else { continue };
             let (written, is_whole) =
                 (by_memory.entry(memory).or_default(), matches!(source, Source::Whole | Source::Buffer(_)));
-            if holds_queries {
+            if holds_queries || source == Source::Driver {
                 allocation.unrepeatable.insert(span.clone());
             } else if is_whole {
                 allocation.unrepeatable.remove(&span);

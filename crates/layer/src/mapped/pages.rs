@@ -7,6 +7,7 @@ use vkreel_device::host_memory::{HostBlock, page_size};
 use vkreel_schema::args;
 use vulkanalia::vk::{self, Handle};
 
+use super::guards::GUARD_SIZE;
 use super::ranges::Span;
 use crate::device::Device;
 
@@ -63,14 +64,17 @@ pub fn chunks(span: Span, size: u64) -> impl Iterator<Item = Span> {
 
 impl Pages {
     pub fn new(device: &Device, memory: vk::DeviceMemory, size: u64, backing: &Backing) -> io::Result<Self> {
+        let margin = if device.session.settings.guards_mappings { GUARD_SIZE } else { 0 };
+        let shadow = || HostBlock::private(size + 2 * margin).map(Some);
         let (view, start, driver) = match *backing {
+            Backing::TwoViews(ref block) if margin > 0 => (shadow()?, block.as_ptr(), Some((block.as_ptr(), None))),
             Backing::TwoViews(ref block) => (Some(block.second_view()?), block.as_ptr(), None),
-            Backing::Mapped { start, atom } => (Some(HostBlock::private(size)?), start, Some((start, atom))),
+            Backing::Mapped { start, atom } => (shadow()?, start, Some((start, atom))),
             Backing::Imported(start) => (None, start, None),
         };
         let watching = device.session.watcher.as_ref().zip(view.as_ref());
         let is_watched = watching.is_some_and(|(watcher, view)| watcher.watch(view).is_ok());
-        let program = view.as_ref().map_or(start, HostBlock::as_ptr);
+        let program = view.as_ref().map_or(start, |view| view.as_ptr().wrapping_add(margin as usize));
         Ok(Self { memory, size, program, driver, is_watched, baseline: HostBlock::private(size)?, _view: view })
     }
 

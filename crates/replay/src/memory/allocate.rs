@@ -1,6 +1,7 @@
 //! Gives each of the program's allocations its home.
 
 use std::collections::BTreeMap;
+use std::os::fd::IntoRawFd;
 use std::sync::Arc;
 
 use vkreel_codec::{Facts, chain};
@@ -12,7 +13,7 @@ use vkreel_state::id;
 use vulkanalia::prelude::v1_0::*;
 use vulkanalia::vk::MemoryPropertyFlags as Flags;
 
-use super::{Allocation, Block, Memories};
+use super::{Allocation, Block, Memories, SHARED};
 use crate::Result;
 use crate::device::Device;
 use crate::error::{required, succeeded};
@@ -84,7 +85,7 @@ impl Device {
 
     /// As like the program's allocation as the driver needs it to be to give the same addresses.
     fn make_home(
-        &self,
+        &mut self,
         allocation: &Allocation,
         type_index: Option<u32>,
         recorded: &vk::MemoryAllocateInfo,
@@ -105,6 +106,15 @@ impl Device {
         }
         if let Some(dedicated) = self.dedication(recorded, memory_type_index) {
             chain::push(&mut info.next, dedicated, &arena);
+        }
+        // SAFETY: The info is decoded.
+        let export = unsafe { chain::find::<vk::ExportMemoryAllocateInfo>(recorded.next) };
+        if export.is_some_and(|export| self.shares(export.handle_types)) {
+            let export = vk::ExportMemoryAllocateInfo { handle_types: SHARED, ..Default::default() };
+            chain::push(&mut info.next, export, &arena);
+        }
+        if let Some(fd) = self.memories.next_import.take().map(IntoRawFd::into_raw_fd) {
+            chain::push(&mut info.next, vk::ImportMemoryFdInfoKHR { handle_type: SHARED, fd, ..Default::default() }, &arena);
         }
         let is_mapped = allocation.is_host_visible();
         // SAFETY: The chain is in the arena, and the type is coherent if the host uses it.
@@ -152,7 +162,7 @@ impl Device {
         Ok(properties.memory_type_bits)
     }
 
-    /// `decoded` asks for a buffer's address.
+    /// `decoded` asks for the address of a buffer or an acceleration structure.
     pub fn compare_address(&mut self, call: &ApiCall, decoded: &Decoded) -> Result<()> {
         let address = self.pass_on(decoded)?;
         self.memories.note_addresses(address != call.returned, false);

@@ -4,6 +4,7 @@ use std::ptr::NonNull;
 use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::chain;
 use vkreel_device::Gpu;
 use vkreel_device::host_memory::HostBlock;
 use vulkanalia::prelude::v1_0::*;
@@ -41,14 +42,15 @@ impl Block {
     ) -> Result<Self> {
         // SAFETY: The caller vouches for the info, and the mapping covers the allocation.
         unsafe {
-            let (handle, is_zero) = (gpu.allocate_memory(info, None)?, pages.is_some());
+            let has_contents = pages.is_some() || chain::find::<vk::ImportMemoryFdInfoKHR>(info.next).is_some();
+            let handle = gpu.allocate_memory(info, None)?;
             let (size, type_index) = (info.allocation_size, info.memory_type_index);
             let mut block = Self { gpu: gpu.clone(), handle, size, type_index, mapping: None, _pages: pages };
             if is_mapped {
                 let start = gpu.map_memory(handle, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty())?;
                 block.mapping = NonNull::new(start.cast());
             }
-            if let Some(start) = block.mapping.filter(|_| !is_zero) {
+            if let Some(start) = block.mapping.filter(|_| !has_contents) {
                 let flags = gpu.memory_types()[type_index as usize].property_flags;
                 let bytes = std::slice::from_raw_parts_mut(start.as_ptr(), size as usize);
                 // Reading a page that was never touched takes no memory, but reading uncached memory is slow.

@@ -8,10 +8,13 @@ mod allocate;
 mod bind;
 mod block;
 mod linear;
+mod pointers;
+mod sharing;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -20,6 +23,8 @@ use vkreel_device::Gpu;
 use vulkanalia::vk;
 
 use self::block::{Block, Shelves};
+use self::pointers::Pointers;
+pub(crate) use self::sharing::SHARED;
 use crate::options::Notes;
 use crate::{ReplayError, Result};
 
@@ -33,6 +38,9 @@ pub(crate) struct Memories {
     /// By resource, its allocations and its offsets in them.
     bound: FxHashMap<u64, Vec<(u64, u64)>>,
     shelves: Shelves,
+    pub pointers: Pointers,
+    /// What the next allocation imports.
+    next_import: Option<OwnedFd>,
     /// A buffer's address differs from the program's.
     has_other_addresses: bool,
     /// Something reads memory through addresses.
@@ -128,6 +136,8 @@ impl Memories {
             allocations: FxHashMap::default(),
             bound: FxHashMap::default(),
             shelves: Shelves::default(),
+            pointers: Pointers::default(),
+            next_import: None,
             has_other_addresses: false,
             uses_addresses: false,
             notes,
@@ -147,6 +157,13 @@ impl Memories {
     }
 
     pub fn write(&mut self, memory: u64, offset: u64, data: &[u8]) -> Result<()> {
+        match self.pointers.is_empty() {
+            true => self.write_as_is(memory, offset, data),
+            false => self.write_with_pointers(memory, offset, data),
+        }
+    }
+
+    fn write_as_is(&mut self, memory: u64, offset: u64, data: &[u8]) -> Result<()> {
         let range = self.host_range(memory, offset, data.len() as u64)?;
         self.home(memory)?.write(offset, data);
         let allocation = self.allocation(memory)?;
@@ -159,6 +176,13 @@ impl Memories {
 
     /// What the program would find in its mapping. The caller has waited for whatever work writes these bytes.
     pub fn read(&self, memory: u64, offset: u64, size: u64) -> Result<Cow<'_, [u8]>> {
+        match self.pointers.is_empty() {
+            true => self.read_as_is(memory, offset, size),
+            false => self.read_with_pointers(memory, offset, size).map(Cow::Owned),
+        }
+    }
+
+    fn read_as_is(&self, memory: u64, offset: u64, size: u64) -> Result<Cow<'_, [u8]>> {
         let (range, allocation) = (self.host_range(memory, offset, size)?, self.allocation(memory)?);
         let at_home = allocation.home.as_ref().and_then(|home| home.bytes(offset, size as usize));
         let mut bytes = at_home.map_or_else(|| Cow::Owned(vec![0; size as usize]), Cow::Borrowed);
@@ -178,6 +202,7 @@ impl Memories {
 
     pub fn free(&mut self, memory: u64) {
         self.allocations.remove(&memory);
+        self.pointers.forget(memory, 0..u64::MAX);
     }
 
     pub fn take_all(&mut self) -> Vec<Allocation> {
@@ -210,7 +235,7 @@ impl Memories {
     pub fn check_addresses(&self) -> Result<()> {
         if self.has_other_addresses && self.uses_addresses {
             let why =
-                "the program's shaders use buffer device addresses, and this driver cannot give the same ones again";
+                "the program uses buffer device addresses, and this driver cannot give the same ones again";
             return Err(ReplayError::Unsupported(why.to_owned()));
         }
         Ok(())

@@ -8,6 +8,8 @@ use std::time::Instant;
 
 use serde::Serialize;
 use vkreel_codec::{Role, visit_call_handles};
+use vkreel_control::FrameList;
+use vkreel_control::hud::{self, Hud};
 use vkreel_format::{Body, Boundary, Frame, FrameRange, Reader, Record, is_submit};
 use vkreel_pixels::screenshot_path;
 use vkreel_schema::Command;
@@ -25,8 +27,11 @@ pub struct PlayOptions {
     pub frames: Option<FrameRange>,
     /// The folder in which each frame's picture is saved.
     pub screenshots: Option<PathBuf>,
+    pub screenshot_frames: FrameList,
     pub verify: bool,
     pub window: bool,
+    /// Shows the frame's number and time in the window.
+    pub hud: bool,
     /// How many more times to play it all.
     pub repeats: u32,
 }
@@ -64,7 +69,7 @@ pub fn play(capture: &Reader, options: &PlayOptions, mut progress: impl FnMut(u6
     };
     let title = format!("vkreel: {}", capture.path().display());
     let window = options.window.then(|| Window::open(&title)).transpose()?;
-    let mut player = Player { options, window, is_closed: false, report: Report::default() };
+    let mut player = Player { options, window, hud: Hud::default(), is_closed: false, report: Report::default() };
     let (mut done, total) = (0, frames.len() as u64 * (u64::from(options.repeats) + 1));
     for _ in 0..=options.repeats {
         let mut replayer = Replayer::new(options.replay.clone());
@@ -88,6 +93,7 @@ pub fn play(capture: &Reader, options: &PlayOptions, mut progress: impl FnMut(u6
 struct Player<'a> {
     options: &'a PlayOptions,
     window: Option<Window>,
+    hud: Hud,
     /// The user has closed the window, which ends the replay.
     is_closed: bool,
     report: Report,
@@ -116,8 +122,8 @@ impl Player<'_> {
             if self.options.verify && replayer.checks.is_none() && (is_chosen || frame.is_none()) {
                 replayer.checks = Some(self.report.checks.clone());
             }
-            let is_shown = is_chosen && (self.options.screenshots.is_some() || self.window.is_some());
-            if let Some(frame) = frame.filter(|_| is_shown)
+            let is_shown = |frame: &&Frame| self.screenshot_folder(frame.number).is_some() || self.window.is_some();
+            if let Some(frame) = frame.filter(|_| is_chosen).filter(is_shown)
                 && let Some(target) = picture_before(&record, frame, replayer)
             {
                 replayer.request_picture(&target, Purpose::Show { frame: frame.number })?;
@@ -136,14 +142,23 @@ impl Player<'_> {
         replayer.wait_idle()
     }
 
+    fn screenshot_folder(&self, frame: u64) -> Option<&PathBuf> {
+        self.options.screenshots.as_ref().filter(|_| self.options.screenshot_frames.contains(frame))
+    }
+
     fn show(&mut self, replayer: &mut Replayer) -> Result<()> {
         for (frame, image) in replayer.shown.drain(..) {
             let texels = image.texels()?;
-            if let Some(folder) = &self.options.screenshots {
+            if let Some(folder) = self.screenshot_folder(frame) {
                 texels.save_screenshot(&screenshot_path(folder, frame))?;
             }
             if let Some(window) = &mut self.window {
-                self.is_closed |= !window.show(image.width, image.height, &texels.to_screenshot())?;
+                let mut picture = texels.to_screenshot();
+                if let Some(panel) = self.hud.draw(if self.options.hud { hud::EVERYTHING } else { 0 }, frame, "replay")
+                {
+                    panel.paint(&mut picture, image.width as usize);
+                }
+                self.is_closed |= !window.show(image.width, image.height, &picture)?;
             }
         }
         Ok(())

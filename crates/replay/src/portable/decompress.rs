@@ -67,6 +67,13 @@ impl Blocks {
     }
 }
 
+/// Decodes the whole depth slices of a mip of this size that `bytes` holds.
+pub(super) fn decode_slices(format: Format, size: vk::Extent3D, bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut blocks = Blocks { format, extent: vk::Extent3D { depth: 1, ..size }, pitch: [0, 0] };
+    blocks.extent.depth = (bytes.len() as u64 / blocks.size()?.max(1)).max(1) as u32;
+    blocks.decode(bytes)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

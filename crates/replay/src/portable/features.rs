@@ -104,7 +104,7 @@ pub(crate) unsafe fn fit_device(
     arena: &Arena,
     notes: &Notes,
 ) -> Result<Translation> {
-    let mut translation = Translation { formats: formats::substitutes(vulkan, physical), ..Translation::default() };
+    let mut translation = Translation { formats: formats::substitutes(vulkan, physical), notes: notes.clone(), ..Translation::default() };
     // SAFETY: The info is decoded, and the physical device is this instance's.
     unsafe {
         let properties = vulkan.instance.get_physical_device_properties(physical);
@@ -127,8 +127,9 @@ pub(crate) unsafe fn fit_device(
                 Some(extension) if extension.promoted_to.is_some_and(&offers) => kept.extend(extension.promoted_to),
                 extension => {
                     lacked.push(&**name);
-                    let structs = extension.iter().flat_map(|extension| extension.structs);
-                    translation.dropped_structs.extend(structs.filter_map(|index| Struct::at(*index).s_type));
+                    let Some(Extension { name, structs, .. }) = extension else { continue };
+                    let types = structs.iter().filter_map(|index| Struct::at(*index).s_type);
+                    translation.dropped_structs.extend(types.map(|s_type| (s_type, *name)));
                 }
             }
         }
@@ -151,7 +152,7 @@ pub(crate) unsafe fn fit_device(
         chain::remove(&mut info.next, is_unwanted);
         let mut dropped = Vec::new();
         for (described, base) in feature_structs(info) {
-            let is_gone = described.s_type.is_some_and(|s_type| translation.dropped_structs.contains(&s_type));
+            let is_gone = described.s_type.is_some_and(|s_type| translation.dropped_structs.contains_key(&s_type));
             let offered = (!is_gone).then(|| offered(vulkan, physical, described, arena));
             for member in switches(described).filter(|member| *switch(base, member) != vk::FALSE) {
                 if offered.is_none_or(|offered| *switch(offered, member) == vk::FALSE) {
@@ -160,7 +161,7 @@ pub(crate) unsafe fn fit_device(
                 }
             }
         }
-        chain::remove(&mut info.next, |s_type| translation.dropped_structs.contains(&s_type.as_raw()));
+        chain::remove(&mut info.next, |s_type| translation.dropped_structs.contains_key(&s_type.as_raw()));
         for (kind, names) in [("extensions", &lacked), ("features", &dropped)] {
             if !names.is_empty() {
                 notes.adapt(format!("These {kind} are left out, as this GPU lacks them: {}.", names.join(", ")));
@@ -246,6 +247,11 @@ pub(crate) unsafe fn enable_session_features(
         let addresses = offered(vulkan, physical, Addresses::info(), arena).cast::<Addresses>();
         if is_core && !has_older && (*addresses).buffer_device_address != vk::FALSE {
             enable::<Addresses>(info, "bufferDeviceAddress", arena);
+        }
+        type Parameters = vk::PhysicalDeviceShaderDrawParametersFeatures;
+        let parameters = offered(vulkan, physical, Parameters::info(), arena).cast::<Parameters>();
+        if is_core && (*parameters).shader_draw_parameters != vk::FALSE {
+            enable::<Parameters>(info, "shaderDrawParameters", arena);
         }
     }
 }

@@ -9,8 +9,8 @@ use vulkanalia::prelude::v1_0::*;
 use vulkanalia::vk::Format;
 
 use super::Translation;
+use super::decompress::decode_slices;
 use crate::Result;
-use crate::options::Notes;
 
 /// Each depth format that a GPU may lack, with those that have the same aspects and at least its precision, or near.
 const DEPTH_SUBSTITUTES: [(Format, &[Format]); 5] = [
@@ -56,25 +56,26 @@ fn convert_depth(bytes: &[u8], from: Format, to: Format) -> Vec<u8> {
 
 impl Translation {
     /// The program makes an image of this format.
-    pub fn note_format(&self, format: Format, notes: &Notes) {
+    pub fn note_format(&self, format: Format) {
         if let Some(substitute) = self.formats.get(&format) {
-            notes.adapt(format!("Images of {} are {} here.", short_name(format), short_name(*substitute)));
+            self.notes.adapt(format!("Images of {} are {} here.", short_name(format), short_name(*substitute)));
         }
     }
 
-    /// Packed texels of one aspect of an image of the program's `format`, as this device's image takes them. `_size`
+    /// Packed texels of one aspect of an image of the program's `format`, as this device's image takes them. `size`
     /// is that of their mip.
     pub fn texels<'a>(
         &self,
         format: Format,
         aspect: vk::ImageAspectFlags,
-        _size: vk::Extent3D,
+        size: vk::Extent3D,
         bytes: &'a [u8],
     ) -> Result<Cow<'a, [u8]>> {
         Ok(match self.formats.get(&format) {
             Some(substitute) if aspect == vk::ImageAspectFlags::DEPTH => {
                 convert_depth(bytes, format, *substitute).into()
             }
+            Some(_) if aspect == vk::ImageAspectFlags::COLOR => decode_slices(format, size, bytes)?.into(),
             _ => bytes.into(),
         })
     }

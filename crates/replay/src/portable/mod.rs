@@ -1,5 +1,7 @@
 //! Fits a capture to a GPU other than the one that it was made on.
 
+mod compressed;
+mod decompress;
 mod features;
 mod formats;
 mod needs;
@@ -9,6 +11,7 @@ mod walk;
 use vkreel_codec::{Arena, DeviceFacts};
 use vulkanalia::vk;
 
+pub(crate) use self::compressed::Compressed;
 pub(crate) use self::features::{enable_session_features, fit_device};
 pub(crate) use self::needs::missing_command;
 pub(crate) use self::translate::Translation;

@@ -1,9 +1,11 @@
 //! Names what a capture really uses and this GPU lacks, where a driver would crash or draw something wrong.
 
+use vkreel_codec::Call;
 use vkreel_schema::{EntryPoint, Extension};
 use vulkanalia::prelude::v1_0::*;
 
 use super::formats::short_name;
+use super::visit_structs;
 use crate::device::Device;
 use crate::handles::elements;
 use crate::{ReplayError, Result};
@@ -55,6 +57,69 @@ pub(crate) fn missing_command(entry: EntryPoint, gpu: &vk::PhysicalDevicePropert
 }
 
 impl Device {
+    fn has_dropped(&self, feature: &str) -> bool {
+        self.translation.dropped_features.contains(feature)
+    }
+
+    /// Switches off the state whose feature this GPU lacks, and says so.
+    pub fn check_pipeline_state(&self, call: Call) {
+        if self.translation.dropped_features.is_empty() {
+            return;
+        }
+        let gives_up = |is_used: bool, feature: &str| {
+            let gives_up = is_used && self.has_dropped(feature);
+            if gives_up {
+                self.notes.limit(format!("A pipeline uses the feature {feature}, which this GPU lacks."));
+            }
+            gives_up
+        };
+        let check = |switch: &mut vk::Bool32, feature| *switch *= u32::from(!gives_up(*switch != vk::FALSE, feature));
+        visit_structs(call, |state: &mut vk::PipelineRasterizationStateCreateInfo| {
+            check(&mut state.depth_clamp_enable, "depthClamp");
+            if gives_up(state.polygon_mode != vk::PolygonMode::FILL, "fillModeNonSolid") {
+                state.polygon_mode = vk::PolygonMode::FILL;
+            }
+            if gives_up(state.line_width > 1.0, "wideLines") {
+                state.line_width = 1.0;
+            }
+        });
+        visit_structs(call, |state: &mut vk::PipelineMultisampleStateCreateInfo| {
+            check(&mut state.sample_shading_enable, "sampleRateShading");
+            check(&mut state.alpha_to_one_enable, "alphaToOne");
+        });
+        visit_structs(call, |state: &mut vk::PipelineDepthStencilStateCreateInfo| {
+            check(&mut state.depth_bounds_test_enable, "depthBounds");
+        });
+        visit_structs(call, |state: &mut vk::PipelineColorBlendStateCreateInfo| check(&mut state.logic_op_enable, "logicOp"));
+        visit_structs(call, |blend: &mut vk::PipelineColorBlendAttachmentState| {
+            let factors = [blend.src_color_blend_factor, blend.dst_color_blend_factor];
+            let factors = factors.into_iter().chain([blend.src_alpha_blend_factor, blend.dst_alpha_blend_factor]);
+            if factors.into_iter().any(|factor| factor >= vk::BlendFactor::SRC1_COLOR) {
+                check(&mut blend.blend_enable, "dualSrcBlend");
+            }
+        });
+    }
+
+    /// Vulkan leaves the look of anisotropic filtering to each GPU anyway.
+    pub fn fit_sampler(&self, info: &mut vk::SamplerCreateInfo) {
+        let most = if self.has_dropped("samplerAnisotropy") { 1.0 } else { self.properties.limits.max_sampler_anisotropy };
+        if info.anisotropy_enable != vk::FALSE && (info.max_anisotropy > most || most == 1.0) {
+            (info.anisotropy_enable, info.max_anisotropy) = ((most > 1.0).into(), most);
+            self.notes.adapt(format!("Anisotropic filtering takes at most {most} samples."));
+        }
+    }
+
+    pub fn check_queries(&self, info: &vk::QueryPoolCreateInfo) -> Result<()> {
+        let feature = match info.query_type {
+            vk::QueryType::PIPELINE_STATISTICS => "pipelineStatisticsQuery",
+            vk::QueryType::PERFORMANCE_QUERY_KHR => "performanceCounterQueryPools",
+            vk::QueryType::TRANSFORM_FEEDBACK_STREAM_EXT => "transformFeedback",
+            vk::QueryType::PRIMITIVES_GENERATED_EXT => "primitivesGeneratedQuery",
+            _ => return Ok(()),
+        };
+        if self.has_dropped(feature) { Err(self.lacks(format_args!("the feature {feature}"))) } else { Ok(()) }
+    }
+
     pub fn check_image(&self, info: &vk::ImageCreateInfo) -> Result<()> {
         let vk::ImageCreateInfo { format, image_type, tiling, usage, flags, extent, .. } = *info;
         // SAFETY: The physical device is this instance's.
@@ -99,7 +164,7 @@ impl Device {
         let declared = words.get(SPIRV_HEADER_WORDS..).unwrap_or_default().as_chunks().0.iter();
         for [_, capability] in declared.take_while(|[opcode, _]| *opcode == OP_CAPABILITY) {
             let feature = CAPABILITIES.iter().find(|known| known.0 == *capability).map(|known| known.1);
-            if let Some(feature) = feature.filter(|feature| self.translation.dropped_features.contains(feature)) {
+            if let Some(feature) = feature.filter(|feature| self.has_dropped(feature)) {
                 return Err(self.lacks(format_args!("the feature {feature}")));
             }
             self.memories.note_addresses(false, *capability == PHYSICAL_STORAGE_BUFFER_ADDRESSES);

@@ -1,11 +1,14 @@
 //! Rewrites decoded calls for what this device has in place of what the program's had.
 
+use std::cell::Cell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::{Call, chain};
 use vkreel_schema::{Described, EnumInfo, Member, Struct, Type, args};
 use vulkanalia::vk;
 
 use super::walk::{elements_of, walk};
+use crate::options::Notes;
 use crate::session::store_rendering;
 
 #[derive(Default)]
@@ -14,14 +17,37 @@ pub(crate) struct Translation {
     pub merged_family: Option<u32>,
     /// By the format that this device lacks.
     pub formats: FxHashMap<vk::Format, vk::Format>,
-    /// The types of the structs of extensions that this device lacks.
-    pub dropped_structs: FxHashSet<i32>,
+    /// The sample counts that this device can draw with, if it is not the capture's.
+    pub sample_counts: Option<vk::SampleCountFlags>,
+    /// A format or a sample count has been replaced, so later calls may name it too.
+    pub has_replaced: Cell<bool>,
+    /// By type, the structs of extensions that this device lacks, each with its extension.
+    pub dropped_structs: FxHashMap<i32, &'static str>,
     pub dropped_features: FxHashSet<&'static str>,
     /// Without `VK_KHR_swapchain` there is no layout for presenting.
     pub lacks_present_layout: bool,
     /// A session wants to see what a pass would discard.
     pub stores_everything: bool,
+    pub notes: Notes,
 }
+
+/// Parts of the names of extensions whose structs do not change what is drawn or computed.
+const HINTS: [&str; 14] = [
+    "external",
+    "ANDROID",
+    "win32",
+    "priority",
+    "feedback",
+    "compression",
+    "drm_format",
+    "dedicated",
+    "decode_mode",
+    "rasterization_order",
+    "robustness",
+    "diagnostic",
+    "performance",
+    "latency",
+];
 
 /// Runs `$body` with `$value` as whichever of these types the struct at `$base` has.
 macro_rules! for_any_of {
@@ -55,7 +81,8 @@ impl Translation {
         {
             store_rendering(args);
         }
-        let has_values = !self.formats.is_empty() || self.lacks_present_layout;
+        let may_replace = self.has_replaced.get() || (family.is_none() && call.command().name().starts_with("vkCreate"));
+        let has_values = may_replace || self.lacks_present_layout;
         if !has_values && self.merged_family.is_none() && self.dropped_structs.is_empty() {
             return;
         }
@@ -66,7 +93,7 @@ impl Translation {
             }
             if info.s_type.is_some() && !self.dropped_structs.is_empty() {
                 let next = base.add(std::mem::offset_of!(vk::BaseInStructure, next)).cast();
-                chain::remove(&mut *next, |s_type| self.dropped_structs.contains(&s_type.as_raw()));
+                chain::remove(&mut *next, |s_type| self.drops(s_type));
             }
             if has_values {
                 info.members.iter().for_each(|member| self.replace_values(member, base));
@@ -74,17 +101,39 @@ impl Translation {
         });
     }
 
+    fn drops(&self, s_type: vk::StructureType) -> bool {
+        let Some(extension) = self.dropped_structs.get(&s_type.as_raw()) else { return false };
+        if !HINTS.iter().any(|hint| extension.contains(hint)) {
+            self.notes.limit(format!("The program uses {extension}, which this GPU lacks."));
+        }
+        true
+    }
+
+    /// The nearest count that the device has, the larger of two that are as near. One sample is no substitute.
+    fn samples(&self, count: i32) -> i32 {
+        let Some(offered) = self.sample_counts.map(|counts| counts.bits() as i32) else { return count };
+        let others = (1..7).rev().map(|power| 1 << power).filter(|other| offered & other != 0);
+        let nearest = others.min_by_key(|other: &i32| other.trailing_zeros().abs_diff(count.trailing_zeros()));
+        let Some(nearest) = nearest.filter(|_| count > 1 && offered & count == 0) else { return count };
+        self.notes.limit(format!("This GPU cannot draw with {count} samples, so it draws with {nearest}."));
+        nearest
+    }
+
     unsafe fn replace_values(&self, member: &Member, base: *mut u8) {
-        let Type::Enum(index) = member.ty else { return };
+        let (Type::Enum(index) | Type::Flags(index)) = member.ty else { return };
         let replace: &dyn Fn(i32) -> i32 = match EnumInfo::at(index).name {
             "VkFormat" => &|format| self.format(vk::Format::from_raw(format)).as_raw(),
+            "VkSampleCountFlagBits" => &|count| self.samples(count),
             "VkImageLayout" => &|layout| self.layout(vk::ImageLayout::from_raw(layout)).as_raw(),
             _ => return,
         };
         // SAFETY: The member has this many enums.
         unsafe {
             let (start, count) = elements_of(member, base);
-            (0..count).map(|at| start.cast::<i32>().add(at)).for_each(|value| *value = replace(*value));
+            for value in (0..count).map(|at| &mut *start.cast::<i32>().add(at)) {
+                let before = std::mem::replace(value, replace(*value));
+                self.has_replaced.update(|has_replaced| has_replaced || before != *value);
+            }
         }
     }
 }

@@ -118,8 +118,11 @@ impl Device {
                 let needs = work.waits.iter().map(|(semaphore, value)| self.queues.need(*semaphore, *value));
                 let points: Vec<_> =
                     needs.filter_map(|need| if let Need::Point(point) = need { Some(point) } else { None }).collect();
+                let decoded = self.decode_uploads(&buffers, state)?;
                 // SAFETY: The program submitted these buffers to the queue that this one stands for.
-                unsafe { self.queues.run(real, &points, &buffers)? }
+                let end = unsafe { self.queues.run(real, &points, &buffers)? };
+                self.check_uploads(decoded, state)?;
+                end
             }
             Action::BindSparse(record, batch) => {
                 self.queues.wait_idle()?;

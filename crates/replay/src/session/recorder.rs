@@ -63,6 +63,7 @@ impl<'a> Recorder<'a> {
         let (gpu, handle) = replayer.with_device(device, |device, _| {
             Ok((device.gpu.clone(), device.run_commands.begin(&device.gpu, device.queues.queue(0).family)?))
         })?;
+        self::device(replayer, device)?.compressed.begin(handle, 0);
         let (target, roles, open, subpasses) = (Target::new(handle, family), roles(events)?, Vec::new(), Vec::new());
         Ok(Self { replayer, variants, device, gpu, target, events, roles, count, at: 0, open, subpasses })
     }

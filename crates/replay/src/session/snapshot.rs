@@ -61,7 +61,7 @@ impl FrameStart {
                 device.memories.write(*memory, *offset, bytes)?;
             }
             for set in &start.descriptor_sets {
-                device.rewrite_set(*set, &self.state)?;
+                device.rewrite_set(*set, device.handles.get(*set)?, &self.state)?;
             }
             for snapshot in &start.resources {
                 // SAFETY: A run destroys nothing that was there before it.

@@ -112,8 +112,8 @@ impl Device {
     }
 
     /// Writes what a descriptor set holds in `state`, but for descriptors of objects that are gone.
-    pub(super) fn rewrite_set(&self, id: u64, state: &Tracker) -> Result<()> {
-        let (dst_set, arena, handles) = (self.handles.get(id)?, Arena::new(), &self.handles);
+    pub fn rewrite_set(&self, id: u64, dst_set: vk::DescriptorSet, state: &Tracker) -> Result<()> {
+        let (arena, handles) = (Arena::new(), &self.handles);
         let is_whole = |object| state.is_usable(object) && handles.entry(object).is_some();
         let descriptors = required(state.descriptor_set(id))?.iter().filter(|(.., one)| one.objects().all(is_whole));
         let writes = descriptors.map(|(dst_binding, dst_array_element, descriptor)| {

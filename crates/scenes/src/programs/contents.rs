@@ -71,20 +71,51 @@ fn plain_bc7_block(color: Rgba) -> u128 {
     ends.fold(1 << 6 | 0b11 << 63, |block, end| block | end)
 }
 
-/// Shows the last texel of each mip of a BC7 image, none of whose mips is a whole number of blocks.
+/// A block of one colour near `color`, and that colour.
+fn plain_block(format: Format, color: Rgba) -> (u128, Rgba) {
+    let [red, green, blue, alpha] = color;
+    match format {
+        // A block with no extent, whose channels have 16 bits.
+        Format::ASTC_4X4_UNORM_BLOCK => {
+            let channels = u64::from_le_bytes([red, red, green, green, blue, blue, alpha, alpha]);
+            (u128::from(channels) << 64 | 0xffff_ffff_ffff_fdfc, color)
+        }
+        // Each half has the high four bits of the channels, to which every texel adds 2.
+        Format::ETC2_R8G8B8A8_UNORM_BLOCK => {
+            let [red, green, blue] = [red, green, blue].map(|channel| (channel >> 4) * 0x11);
+            let block = u128::from(alpha) | u128::from(u32::from_le_bytes([red, green, blue, 0])) << 64;
+            (block, [red + 2, green + 2, blue + 2, alpha])
+        }
+        _ => (plain_bc7_block(color), color),
+    }
+}
+
+/// Shows the last texel of each mip of an image whose `--format` is `bc7`, `etc2` or `astc`, and none of whose mips is
+/// a whole number of blocks.
 pub unsafe fn compressed_mips(args: &Args) -> Result<()> {
     const MIPS: u32 = 5;
-    let gpu = Gpu::with(Needs::default().core(|core| core.v1_0.texture_compression_bc = vk::TRUE))?;
+    let (format, needs) = match args.text("format") {
+        Some("etc2") => (
+            Format::ETC2_R8G8B8A8_UNORM_BLOCK,
+            Needs::default().core(|core| core.v1_0.texture_compression_etc2 = vk::TRUE),
+        ),
+        Some("astc") => (
+            Format::ASTC_4X4_UNORM_BLOCK,
+            Needs::default().core(|core| core.v1_0.texture_compression_astc_ldr = vk::TRUE),
+        ),
+        _ => (Format::BC7_UNORM_BLOCK, Needs::default().core(|core| core.v1_0.texture_compression_bc = vk::TRUE)),
+    };
+    let gpu = Gpu::with(needs)?;
     let usage = ImageUsage::SAMPLED | ImageUsage::TRANSFER_DST;
-    let image = gpu.image("bc7", ImageSpec::new(Format::BC7_UNORM_BLOCK, [22, 10], usage).mips(MIPS))?;
-    let color = |mip: u32, block: u32| [41 + 40 * mip as u8, 1 + 10 * block as u8, 201, 255];
+    let image = gpu.image(args.text("format").unwrap_or("bc7"), ImageSpec::new(format, [22, 10], usage).mips(MIPS))?;
+    let block = |mip: u32, index: u32| plain_block(format, [41 + 40 * mip as u8, 1 + 10 * index as u8, 201, 255]);
     let (mut blocks, mut copies, mut shown, mut expected) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for mip in 0..MIPS {
         let count = image.extent(mip).width.div_ceil(4) * image.extent(mip).height.div_ceil(4);
         copies.push(vk::BufferImageCopy { buffer_offset: blocks.len() as u64 * 16, ..image.buffer_copy(mip) });
-        blocks.extend((0..count).map(|block| plain_bc7_block(color(mip, block))));
+        blocks.extend((0..count).map(|index| block(mip, index).0));
         shown.push(Rectangle::new([mip * 12, 0, 12, SIDE], [mip as u8, 0, 0, 0]));
-        expected.push(Rectangle::new([mip * 12, 0, 12, SIDE], color(mip, count - 1)));
+        expected.push(Rectangle::new([mip * 12, 0, 12, SIDE], block(mip, count - 1).1));
     }
     let staging = gpu.host_buffer("", BufferUsage::TRANSFER_SRC, &blocks)?;
     gpu.run(|commands| {

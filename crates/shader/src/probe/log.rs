@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::selection::Identity;
 use super::words::take_value;
 use super::writer::{ENTRY_BYTES, ENTRY_COUNTER, ENTRY_WORDS};
-use super::{Instrumented, Site};
+use super::{ImageRead, Instrumented, Site};
 use crate::{SignatureElement, Value};
 
 /// One instruction that ran, with the value that it computed, loaded or stored.
@@ -50,6 +50,7 @@ pub struct Invocation {
     pub outputs: Vec<Value>,
     pub is_discarded: bool,
     pub steps: Vec<Step>,
+    pub reads: Vec<ImageRead>,
     /// Whether the invocation ran on after its last logged step.
     pub is_truncated: bool,
 }
@@ -65,10 +66,19 @@ pub struct Log {
 impl Instrumented {
     /// Decodes the contents of the log buffer after the shader has run.
     pub fn decode(&self, buffer: &[u8]) -> Log {
+        self.decode_between(buffer, 0, buffer.first_chunk().copied().map_or(0, u32::from_le_bytes))
+    }
+
+    /// Decodes one shader's part of a log that several have written in turn. `start` and `end` are the values that
+    /// the buffer's first word had before and after this one ran.
+    pub fn decode_between(&self, buffer: &[u8], start: u32, end: u32) -> Log {
+        const { assert!(ENTRY_COUNTER == 0) };
         let to_words = |bytes: &[u8]| bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect::<Vec<_>>();
-        let Some((header, entries)) = buffer.split_at_checked(ENTRY_BYTES as usize) else { return Log::default() };
-        let written_bytes = u64::from(to_words(header)[ENTRY_COUNTER as usize]) * ENTRY_BYTES;
-        let words = to_words(&entries[..entries.len().min(written_bytes as usize)]);
+        let Some(entries) = buffer.get(ENTRY_BYTES as usize..) else { return Log::default() };
+        let [skipped_bytes, written_bytes] = [start, end].map(|count| u64::from(count) * ENTRY_BYTES);
+        let words = to_words(
+            entries.get(skipped_bytes as usize..entries.len().min(written_bytes as usize)).unwrap_or_default(),
+        );
         let mut log = Log { invocations: Vec::new(), needed_bytes: ENTRY_BYTES + written_bytes };
         let (mut rest, mut running) = (&words[..], HashMap::new());
         while self.take_record(&mut rest, &mut running, &mut log.invocations).is_some() {}
@@ -92,6 +102,7 @@ impl Instrumented {
                     running.entry(number).or_default().steps.push(step.take(record)?);
                 }
             }
+            Site::Read(read) => running.entry(number).or_default().reads.push(read.take(record)?),
             Site::End | Site::Discard => {
                 let is_discarded = matches!(site, Site::Discard);
                 ended.push(Invocation {

@@ -7,6 +7,7 @@
 
 mod log;
 mod names;
+mod reads;
 mod selection;
 mod steps;
 mod words;
@@ -15,6 +16,8 @@ mod writer;
 use rspirv::spirv::{Op, StorageClass};
 
 pub use self::log::{Invocation, Log, Step};
+pub use self::reads::ImageRead;
+use self::reads::PlannedRead;
 use self::selection::Key;
 pub use self::selection::{Identity, Selection};
 use self::steps::{PlannedStep, StepPlanner};
@@ -47,6 +50,8 @@ pub enum Detail {
     Outputs,
     /// Also its inputs, and each step's value until it has logged that many bytes.
     Steps { byte_limit: u64 },
+    /// Also its inputs, and where it reads images until it has logged that many bytes.
+    Reads { byte_limit: u64 },
 }
 
 /// A shader that logs, with what is needed to read its log.
@@ -66,6 +71,7 @@ pub struct Instrumented {
 enum Site {
     Start,
     Steps(Vec<PlannedStep>),
+    Read(PlannedRead),
     Discard,
     End,
 }
@@ -96,12 +102,15 @@ impl EntryPoint<'_> {
             Instrumented { words: Vec::new(), inputs, outputs: logged(StorageClass::Output)?, keys, sites: Vec::new() };
         let step_entry_limit = match detail {
             Detail::Outputs => u32::MAX,
-            Detail::Steps { byte_limit } => LogBuffer { size: byte_limit, ..buffer }.entry_capacity(),
+            Detail::Steps { byte_limit } | Detail::Reads { byte_limit } => {
+                LogBuffer { size: byte_limit, ..buffer }.entry_capacity()
+            }
         };
         let mut editor = Editor::new(self);
         let writer = LogWriter::new(&mut editor, buffer, step_entry_limit);
-        let mut instrumenter = Instrumenter { editor, writer, result };
-        let mut planner = logs_steps.then(|| StepPlanner::new(self.module));
+        let logs_reads = matches!(detail, Detail::Reads { .. });
+        let mut instrumenter = Instrumenter { editor, writer, result, logs_reads };
+        let mut planner = (logs_steps && !logs_reads).then(|| StepPlanner::new(self.module));
         for function in self.functions() {
             instrumenter.instrument_function(function, planner.as_mut());
         }
@@ -113,6 +122,7 @@ struct Instrumenter<'a> {
     editor: Editor<'a>,
     writer: LogWriter,
     result: Instrumented,
+    logs_reads: bool,
 }
 
 impl Instrumenter<'_> {
@@ -132,6 +142,10 @@ impl Instrumenter<'_> {
                 self.writer.emit_stop(&mut self.editor);
             } else if matches!(instruction.op, Op::EmitVertex | Op::EmitStreamVertex) {
                 self.emit_ending(Site::End);
+            } else if let Some(read) = self.logs_reads.then(|| PlannedRead::of(module, instruction)).flatten() {
+                let mut words = Vec::new();
+                read.logged.iter().for_each(|(value, data_type)| self.editor.emit_words(*value, data_type, &mut words));
+                self.emit_record(Site::Read(read), &words, Priority::Step);
             }
             self.editor.insert_before(position);
             waiting.extend(step);

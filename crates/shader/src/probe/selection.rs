@@ -1,10 +1,10 @@
 //! Picks the invocations that log, and tells them apart, by their built-in inputs.
 
-use rspirv::spirv::{BuiltIn, Capability, Op};
+use rspirv::spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
 use crate::module::Id;
 use crate::rewrite::Editor;
-use crate::{ScalarKind, ShaderError, Stage};
+use crate::{EntryPoint, ScalarKind, ShaderError, Stage};
 
 /// The invocations that log: those that match every field that is set and applies to the stage.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,6 +25,11 @@ pub struct Selection {
     pub draw_index: Option<u32>,
     /// A view of a multiview pass.
     pub view: Option<u32>,
+    /// A layer of a layered attachment.
+    pub layer: Option<u32>,
+    /// Where the vertex shader passes on its instance and draw; see [`EntryPoint::with_origin`]. A fragment shader then
+    /// logs them, and `instance_index` and `draw_index` apply to it.
+    pub origin_location: Option<u32>,
     pub global_id: Option<[u32; 3]>,
 }
 
@@ -38,6 +43,7 @@ pub struct Identity {
     pub primitive: Option<u32>,
     pub vertex_index: Option<u32>,
     pub instance_index: Option<u32>,
+    pub draw_index: Option<u32>,
     /// Of an instanced geometry shader.
     pub invocation_id: Option<u32>,
     pub tess_coord: Option<[f32; 3]>,
@@ -47,13 +53,16 @@ pub struct Identity {
 #[derive(Clone, Debug)]
 pub(super) struct Key {
     built_in: BuiltIn,
+    /// Where a fragment shader gets a built-in of the vertex shader from.
+    location: Option<u32>,
     wanted: Option<Vec<u32>>,
 }
 
 impl Selection {
     pub(super) fn keys(&self, stage: Stage) -> Result<Vec<Key>, ShaderError> {
-        let any = |built_in| Some(Key { built_in, wanted: None });
-        let logged = |built_in, wanted: Option<u32>| Some(Key { built_in, wanted: wanted.map(|word| vec![word]) });
+        let any = |built_in| Some(Key { built_in, location: None, wanted: None });
+        let logged = |built_in, wanted: Option<u32>| Some(Key { built_in, location: None, wanted: wanted.map(|word| vec![word]) });
+        let passed_on = |built_in, wanted| Some(Key { location: Some(self.origin_location?), ..logged(built_in, wanted)? });
         let if_wanted = |built_in, wanted: Option<u32>| wanted.and(logged(built_in, wanted));
         let view = if_wanted(BuiltIn::ViewIndex, self.view);
         let primitive = logged(BuiltIn::PrimitiveId, self.primitive);
@@ -67,14 +76,17 @@ impl Selection {
             Stage::TessellationEvaluation => vec![primitive, any(BuiltIn::TessCoord), view],
             Stage::Geometry => vec![primitive, any(BuiltIn::InvocationId), view],
             Stage::Fragment => vec![
-                Some(Key { built_in: BuiltIn::FragCoord, wanted: self.pixel.map(Vec::from) }),
+                Some(Key { built_in: BuiltIn::FragCoord, location: None, wanted: self.pixel.map(Vec::from) }),
                 any(BuiltIn::FrontFacing),
                 if_wanted(BuiltIn::SampleMask, self.sample),
                 primitive.filter(|_| self.log_primitive || self.primitive.is_some()),
+                if_wanted(BuiltIn::Layer, self.layer),
+                passed_on(BuiltIn::InstanceIndex, self.instance_index),
+                passed_on(BuiltIn::DrawIndex, self.draw_index),
                 view,
             ],
             Stage::Compute => {
-                vec![Some(Key { built_in: BuiltIn::GlobalInvocationId, wanted: self.global_id.map(Vec::from) })]
+                vec![Some(Key { built_in: BuiltIn::GlobalInvocationId, location: None, wanted: self.global_id.map(Vec::from) })]
             }
             other => return Err(ShaderError::Instrument(format!("{other} shaders cannot log their values"))),
         };
@@ -94,12 +106,17 @@ impl Key {
     }
 
     pub fn emit_words(&self, editor: &mut Editor<'_>, words: &mut Vec<Id>) {
+        if let Some(location) = self.location {
+            let (variable, pair_type) = editor.origin_variable(StorageClass::Input, location);
+            let pair = editor.emit(Op::Load, pair_type, &[variable]);
+            return words.push(editor.emit_uint(Op::CompositeExtract, &[pair, u32::from(self.built_in == BuiltIn::DrawIndex)]));
+        }
         match self.built_in {
             BuiltIn::DrawIndex => {
                 editor.require(Capability::DrawParameters, Some(("SPV_KHR_shader_draw_parameters", [1, 3])))
             }
             BuiltIn::ViewIndex => editor.require(Capability::MultiView, Some(("SPV_KHR_multiview", [1, 3]))),
-            BuiltIn::PrimitiveId if editor.entry.stage == Stage::Fragment => editor.require(Capability::Geometry, None),
+            BuiltIn::PrimitiveId | BuiltIn::Layer if editor.entry.stage == Stage::Fragment => editor.require(Capability::Geometry, None),
             _ => {}
         }
         let (scalar, count) = self.scalar_and_count();
@@ -129,6 +146,40 @@ impl Key {
     }
 }
 
+impl EntryPoint<'_> {
+    /// The same vertex shader, which also outputs its instance and its draw at a free location, since a fragment
+    /// shader has no such built-ins. Without `has_several_draws`, which needs `shaderDrawParameters`, the draw is 0.
+    pub fn with_origin(&self, location: u32, has_several_draws: bool) -> Vec<u32> {
+        let mut editor = Editor::new(self);
+        let (variable, pair_type) = editor.origin_variable(StorageClass::Output, location);
+        let (main, []) = editor.begin_function();
+        let mut words = Vec::new();
+        for built_in in [BuiltIn::InstanceIndex, BuiltIn::DrawIndex].into_iter().take(1 + usize::from(has_several_draws)) {
+            Key { built_in, location: None, wanted: None }.emit_words(&mut editor, &mut words);
+        }
+        words.resize(2, editor.uint(0));
+        let pair = editor.emit(Op::CompositeConstruct, pair_type, &words);
+        editor.statement(Op::Store, &[variable, pair]);
+        editor.call(self.function, &[]);
+        editor.end_function();
+        editor.finish(main)
+    }
+}
+
+impl Editor<'_> {
+    /// The variable that holds the instance and the draw, and its type.
+    fn origin_variable(&mut self, class: StorageClass, location: u32) -> (Id, Id) {
+        let pair_type = self.vector_type(ScalarKind::Uint, 32, 2);
+        let variable = self.origin.unwrap_or_else(|| {
+            let variable = self.variable(class, pair_type);
+            self.decorate(variable, Decoration::Location, &[location]);
+            self.decorate(variable, Decoration::Flat, &[]);
+            variable
+        });
+        (*self.origin.insert(variable), pair_type)
+    }
+}
+
 impl Identity {
     /// Takes the words of the keys off the front of a record.
     pub(super) fn take(words: &mut &[u32], keys: &[Key]) -> Option<Self> {
@@ -144,6 +195,7 @@ impl Identity {
                 BuiltIn::PrimitiveId => identity.primitive = Some(own[0]),
                 BuiltIn::VertexIndex => identity.vertex_index = Some(own[0]),
                 BuiltIn::InstanceIndex => identity.instance_index = Some(own[0]),
+                BuiltIn::DrawIndex => identity.draw_index = Some(own[0]),
                 BuiltIn::InvocationId => identity.invocation_id = Some(own[0]),
                 _ => {}
             }

@@ -24,6 +24,8 @@ pub(crate) struct Editor<'a> {
     globals: Vec<Instruction>,
     /// Types and constants by opcode, result type and operands. SPIR-V forbids declaring most types twice.
     shared: HashMap<(Op, Id, Vec<u32>), Id>,
+    /// The variable through which a vertex shader passes its instance and draw on, once it is declared.
+    pub origin: Option<Id>,
     built_ins: HashMap<BuiltIn, Id>,
     insertions: HashMap<usize, Vec<Instruction>>,
     /// Code that has been emitted and not yet given a place.
@@ -51,6 +53,7 @@ impl<'a> Editor<'a> {
             decorations: Vec::new(),
             globals: Vec::new(),
             shared: types.map(|it| ((it.op, 0, it.operands.clone()), it.result)).collect(),
+            origin: None,
             built_ins: entry.interface.iter().filter_map(built_in_input).collect(),
             insertions: HashMap::new(),
             code: Vec::new(),
@@ -136,7 +139,7 @@ impl<'a> Editor<'a> {
     pub fn define_variable(&mut self, id: Id, class: StorageClass, pointee: Id) {
         let pointer_type = self.pointer_type(class, pointee);
         self.globals.push(Instruction::new(Op::Variable, pointer_type, id, &[class as u32]));
-        if class == StorageClass::Input || self.module.version() >= [1, 4] {
+        if matches!(class, StorageClass::Input | StorageClass::Output) || self.module.version() >= [1, 4] {
             self.interface.push(id);
         }
     }

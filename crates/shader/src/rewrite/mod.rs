@@ -1,10 +1,12 @@
 //! Rewrites of fragment shaders for experiments, and the editor that all rewrites use.
 
 mod editor;
+mod invalid;
 
 use rspirv::spirv::{BuiltIn, ExecutionMode, Op, StorageClass};
 
 pub(crate) use self::editor::Editor;
+pub use self::invalid::{InvalidOutputs, OutputCheck};
 use crate::module::Id;
 use crate::reflect::Reflector;
 use crate::{CompileOptions, DataType, EntryPoint, Language, Module, ScalarKind, ShaderError, Shape, Stage, compile};

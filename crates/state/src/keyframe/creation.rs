@@ -39,6 +39,11 @@ impl Keyframe<'_> {
                 object.notes.iter().filter(|note| is_bound || !is_call_of(note, Command::GetBufferDeviceAddress));
             notes.try_for_each(|note| self.writer.write(&Header::default(), &note.body()))?;
         }
+        for (device, descriptor, call) in self.state.given_descriptors() {
+            if descriptor.objects().chain([device]).all(|object| self.selection.has(object)) {
+                self.writer.write(&Header::default(), &call.body())?;
+            }
+        }
         Ok(dead)
     }
 

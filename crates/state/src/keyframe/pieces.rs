@@ -77,7 +77,8 @@ impl Selection<'_> {
                 _ if !self.is_filled(id) || !self.state.is_usable(id) => {}
                 Details::Memory(memory) if memory.is_used_by_host => {
                     let gaps = gaps(memory.touched.clone(), covered.get(&id).map_or(&[], Vec::as_slice));
-                    pieces.extend(split(gaps).map(|(offset, size)| Piece::Memory { memory: id, offset, size }));
+                    let parts = split(gaps).filter(|(offset, size)| self.reaches(id, *offset..offset + size));
+                    pieces.extend(parts.map(|(offset, size)| Piece::Memory { memory: id, offset, size }));
                 }
                 Details::Buffer(buffer) => {
                     let parts = split(self.resident_ranges(buffer));

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_format::{FormatError, Record};
-use vulkanalia::vk::{self, ObjectType};
+use vkreel_schema::Command;
+use vulkanalia::vk::ObjectType;
 
 use super::usage::Usage;
 use crate::{Details, Object, Recorded, SparseBind, Tracker};
@@ -17,6 +18,8 @@ pub struct Selection<'a> {
     filled: FxHashSet<u64>,
     /// The command buffers that get their recordings.
     recorded: FxHashSet<u64>,
+    /// Sorted ranges by allocation, unless every byte may be read.
+    reached: Option<FxHashMap<u64, Vec<Range<u64>>>>,
 }
 
 impl<'a> Selection<'a> {
@@ -40,7 +43,7 @@ impl<'a> Selection<'a> {
         }
         let mut selection = Self::with_recordings(state, usage.executed.into_iter().collect());
         selection.fill(usage.used.into_iter().chain(reached_through_memory(state)).collect());
-        selection.fill(selection.aliases(usage.ranges));
+        selection.reach_bytes(usage.ranges);
         selection.make(usage.mentioned);
         Ok(selection)
     }
@@ -56,7 +59,7 @@ impl<'a> Selection<'a> {
         }
         recordings.sort_unstable_by_key(|(order, ..)| *order);
         let [objects, filled, recorded] = Default::default();
-        let mut selection = Self { state, objects, filled, recorded };
+        let mut selection = Self { state, objects, filled, recorded, reached: None };
         for (_, command_buffer, recording) in recordings {
             // A secondary that was recorded again after its primary has not been looked at yet.
             if recording.secondaries.iter().all(|secondary| selection.recorded.contains(secondary))
@@ -90,24 +93,25 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// Resources that share bytes with one that is filled, or with these ranges. A new buffer starts with the bytes
-    /// of the one that it replaces, and the host's writes are stored as changes to those.
-    fn aliases(&self, ranges: impl IntoIterator<Item = (u64, Range<u64>)>) -> Vec<u64> {
+    /// Notes the bytes that are reached: these ranges, and those of the resources that are filled. It also fills the
+    /// resources that share them, as a new buffer starts with the bytes of the one that it replaces, and the host's
+    /// writes are stored as changes to those.
+    fn reach_bytes(&mut self, ranges: impl IntoIterator<Item = (u64, Range<u64>)>) {
         let filled = self.filled.iter().filter_map(|id| self.state.object(*id)).flat_map(bound_ranges);
         let mut by_memory = FxHashMap::<u64, Vec<Range<u64>>>::default();
         filled.chain(ranges).for_each(|(memory, range)| by_memory.entry(memory).or_default().push(range));
         by_memory.values_mut().for_each(merge);
-        let is_touched = |(memory, range): (u64, Range<u64>)| {
-            let Some(ranges) = by_memory.get(&memory) else { return false };
-            ranges
-                .get(ranges.partition_point(|other| other.end <= range.start))
-                .is_some_and(|next| next.start < range.end)
-        };
-        self.state
-            .objects()
-            .filter(|object| bound_ranges(object).into_iter().any(is_touched))
-            .map(|one| one.id)
-            .collect()
+        self.reached = Some(by_memory);
+        let is_alias =
+            |object: &&Object| bound_ranges(object).into_iter().any(|(memory, range)| self.reaches(memory, range));
+        self.fill(self.state.objects().filter(is_alias).map(|object| object.id).collect());
+    }
+
+    /// Whether any of these bytes of an allocation may be read.
+    pub(super) fn reaches(&self, memory: u64, range: Range<u64>) -> bool {
+        let Some(reached) = &self.reached else { return true };
+        let ranges = reached.get(&memory).map_or(&[][..], Vec::as_slice);
+        ranges.get(ranges.partition_point(|other| other.end <= range.start)).is_some_and(|next| next.start < range.end)
     }
 
     /// Adds these objects, those that are filled, and all that they are made from.
@@ -172,18 +176,16 @@ fn is_outlived(state: &Tracker, id: u64) -> bool {
 
 /// Objects that no call needs to name, as shaders find them through addresses or descriptors in memory.
 fn reached_through_memory(state: &Tracker) -> impl Iterator<Item = u64> {
-    let descriptors =
-        vk::BufferUsageFlags::RESOURCE_DESCRIPTOR_BUFFER_EXT | vk::BufferUsageFlags::SAMPLER_DESCRIPTOR_BUFFER_EXT;
-    let holds_descriptors =
-        |object: &Object| state.buffer(object.id).is_some_and(|one| one.usage.intersects(descriptors));
-    let has_descriptor_buffers = state.objects().any(holds_descriptors);
+    let traces_rays = |object: &Object| object.creation_call().command() == Command::CreateRayTracingPipelinesKHR;
     let is_reached = move |object: &&Object| match object.object_type {
         ObjectType::BUFFER => state.buffer(object.id).is_some_and(|buffer| buffer.address.is_some()),
         ObjectType::ACCELERATION_STRUCTURE_KHR => true,
-        ObjectType::IMAGE_VIEW | ObjectType::SAMPLER => has_descriptor_buffers,
+        // A binding table may hold the handles that a library gave.
+        ObjectType::PIPELINE => traces_rays(object),
         _ => false,
     };
-    state.objects().filter(is_reached).map(|object| object.id)
+    let described = state.given_descriptors().into_iter().flat_map(|(_, descriptor, _)| descriptor.objects());
+    state.objects().filter(is_reached).map(|object| object.id).chain(described)
 }
 
 /// The allocations behind a resource, or the swapchain.

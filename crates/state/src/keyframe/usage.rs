@@ -62,6 +62,9 @@ impl<'a> Usage<'a> {
         };
         visit_call_handles(command, call.args, |handle, id| match handle.role {
             Role::Input if is_submit(command) => self.execute_or_use(handle, id),
+            Role::Input if command == Command::QueueBindSparse && self.state.memory(id).is_some() => {
+                self.use_range(id, 0, u64::MAX);
+            }
             Role::Input if !is_naming => self.use_object(id),
             _ if self.state.object(id).is_some() => _ = self.mentioned.insert(id),
             Role::Output => self.sizes.extend(size.map(|size| (id, size))),

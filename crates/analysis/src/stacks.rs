@@ -6,14 +6,13 @@ use std::path::PathBuf;
 use blazesym::helper::read_elf_build_id;
 use blazesym::symbolize::source::{Elf, Source};
 use blazesym::symbolize::{CodeInfo, Input, Symbolizer};
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use vkreel_control::Module;
 use vkreel_format::{Attachment, FormatError, Reader};
 
-use crate::Result;
-
 /// What is not known is `None`. An inlined function is a frame of its own, with its caller's address.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct StackFrame {
     /// The return address, in hexadecimal.
     pub address: String,
@@ -26,7 +25,7 @@ pub struct StackFrame {
     pub line: Option<u32>,
 }
 
-pub(crate) struct Symbols {
+pub struct Symbols {
     modules: Vec<Module>,
     known: HashMap<u64, Vec<StackFrame>>,
 }
@@ -37,7 +36,7 @@ thread_local! {
 }
 
 impl Symbols {
-    pub fn of(capture: &Reader) -> Result<Self> {
+    pub fn of(capture: &Reader) -> Result<Self, FormatError> {
         let modules = capture.attachment(Attachment::Modules)?.map(|json| serde_json::from_slice(&json)).transpose();
         let modules =
             modules.map_err(|error| FormatError::Damaged(format!("its list of modules is wrong: {error}")))?;

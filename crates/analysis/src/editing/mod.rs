@@ -1,0 +1,139 @@
+//! Replays a frame with changes: the user's experiments, and on top of them whatever a query measures.
+//!
+//! A query gives [`Inspector::run`] a closure that sees each recorded command as a [`Step`]. It may keep the command,
+//! run a draw or a dispatch again with another [`Setup`], and count or time what it records.
+#![allow(unsafe_code)]
+
+mod counters;
+mod dynamic;
+mod experiments;
+mod instruments;
+mod patch;
+mod pipelines;
+mod readings;
+mod run;
+mod setup;
+mod step;
+mod texture_sets;
+mod textures;
+
+use rustc_hash::FxHashMap;
+use vkreel_pixels::Texels;
+use vkreel_replay::{ReplayError, Session, Subresource};
+
+pub use self::counters::{Counter, Slot, Tally};
+pub use self::experiments::{Change, Experiment, Scope};
+use self::instruments::Instruments;
+pub use self::readings::{Reading, TexelPlace};
+pub use self::run::{Measured, Plan};
+pub use self::setup::{Rewrites, Setup};
+pub use self::step::Step;
+pub use self::textures::Texture;
+use crate::contents::Slice;
+use crate::model::{Event, FrameModel};
+use crate::{Inspector, QueryError, Result};
+
+/// The experiments on a session, and the objects that its edits have made. It is dropped before the session.
+#[derive(Default)]
+pub struct Editor {
+    experiments: Vec<Experiment>,
+    /// The event after which the session stands, if it got there with the experiments and no other edit.
+    position: Option<u32>,
+    /// The whole frame has run under these experiments, so the driver has compiled all that it needs.
+    is_warm: bool,
+    /// By device.
+    instruments: FxHashMap<u64, Instruments>,
+}
+
+impl Editor {
+    /// Brings the session to just after an event, with the experiments applied.
+    pub fn run_to(&mut self, session: &mut Session, model: &FrameModel, event_id: u32) -> Result<()> {
+        if self.experiments.is_empty() {
+            return Ok(session.run_to(event_id)?);
+        }
+        if self.position != Some(event_id) {
+            self.run(session, model, &Plan::until(event_id), &mut |step| step.keep())?;
+            self.position = Some(event_id);
+        }
+        Ok(())
+    }
+
+    /// Others have had the session, and may have moved it.
+    pub fn lose_position(&mut self) {
+        self.position = None;
+    }
+
+    /// Destroys what belongs to a session that is about to end. The experiments stay.
+    pub fn leave_session(&mut self) {
+        *self = Self { experiments: std::mem::take(&mut self.experiments), ..Self::default() };
+    }
+}
+
+impl Inspector {
+    /// Replays the frame as far as the plan says. `activity` completes "while ...".
+    pub(crate) fn run(
+        &self,
+        activity: &str,
+        plan: &Plan,
+        mut edit: impl FnMut(&mut Step) -> Result<()>,
+    ) -> Result<Measured> {
+        let model = self.model()?;
+        self.with_editor(|editor, session| {
+            self.announce(activity.to_owned(), Some(plan.stop));
+            editor.run(session, model, plan, &mut edit)
+        })
+    }
+
+    /// Runs the whole frame, unless that has been done under the present experiments.
+    pub(crate) fn warm_up(&self) -> Result<()> {
+        let stop = self.model()?.events().last().map_or(0, |last| last.id);
+        if !self.editor()?.is_warm {
+            self.run("replaying the frame", &Plan::until(stop), |step| step.keep())?;
+            self.editor()?.is_warm = true;
+        }
+        Ok(())
+    }
+
+    /// Reads an image as the last run has left it.
+    pub(crate) fn texels_as_left(&self, slice: &Slice) -> Result<Texels<'static>> {
+        let part = Subresource { aspect: slice.aspect.flags(), mip: slice.mip, layer: slice.layer, sample: slice.sample };
+        self.with_session(|session| Ok(session.read_image(slice.image, part)?.texels()?.into_owned()))
+    }
+
+    pub(crate) fn experiments(&self) -> Result<Vec<Experiment>> {
+        Ok(self.editor()?.experiments.clone())
+    }
+
+    /// Gives back those that were in force.
+    pub(crate) fn set_experiments(&self, experiments: Vec<Experiment>) -> Result<Vec<Experiment>> {
+        let mut editor = self.editor()?;
+        (editor.position, editor.is_warm) = (None, false);
+        Ok(std::mem::replace(&mut editor.experiments, experiments))
+    }
+
+    pub(crate) fn is_skipped(&self, event: &Event) -> Result<bool> {
+        Ok(experiments::at(&self.editor()?.experiments, event).any(|it| matches!(*it.change, Change::Skip)))
+    }
+
+    /// Does something under other experiments than those in force.
+    pub(crate) fn with_experiments<T>(&self, experiments: Vec<Experiment>, act: impl FnOnce() -> Result<T>) -> Result<T> {
+        let in_force = self.set_experiments(experiments)?;
+        let outcome = act();
+        let restored = self.set_experiments(in_force);
+        outcome.and_then(|outcome| restored.map(|_| outcome))
+    }
+
+    /// The state and the shaders that a draw or a dispatch has under the experiments.
+    pub(crate) fn setup(&self, event: &Event) -> Result<Setup> {
+        let original = Setup::at(&self.model()?.state(event)?)?;
+        Ok(experiments::apply(&self.experiments()?, event, &original)?.unwrap_or(original))
+    }
+}
+
+fn driver_error(code: vulkanalia::vk::ErrorCode) -> QueryError {
+    ReplayError::from(code).into()
+}
+
+fn device_error(error: vkreel_device::DeviceError) -> QueryError {
+    ReplayError::from(error).into()
+}

@@ -1,0 +1,146 @@
+//! Writes a [`FixedState`] and other shaders into the create info of a pipeline or of a library.
+
+use vkreel_codec::{Arena, chain};
+use vulkanalia::vk;
+
+use crate::model::{Blend, FixedState, Rectangle, StencilFace, Viewport};
+
+pub(super) fn viewport(it: &Viewport) -> vk::Viewport {
+    let [x, y, width, height, min_depth, max_depth] = [it.x, it.y, it.width, it.height, it.min_depth, it.max_depth].map(|it| it.0 as f32);
+    vk::Viewport { x, y, width, height, min_depth, max_depth }
+}
+
+pub(super) fn scissor(&Rectangle { x, y, width, height }: &Rectangle) -> vk::Rect2D {
+    vk::Rect2D { offset: vk::Offset2D { x, y }, extent: vk::Extent2D { width, height } }
+}
+
+pub(super) fn front_face(fixed: &FixedState) -> vk::FrontFace {
+    if fixed.rasterizer.front_ccw { vk::FrontFace::COUNTER_CLOCKWISE } else { vk::FrontFace::CLOCKWISE }
+}
+
+pub(super) fn stencil_face(face: &StencilFace) -> vk::StencilOpState {
+    let StencilFace { compare_mask, write_mask, reference, .. } = *face;
+    let [fail_op, pass_op, depth_fail_op] = [*face.fail_op, *face.pass_op, *face.depth_fail_op];
+    vk::StencilOpState { fail_op, pass_op, depth_fail_op, compare_op: *face.function, compare_mask, write_mask, reference }
+}
+
+pub(super) fn attachment(blend: &Blend) -> vk::PipelineColorBlendAttachmentState {
+    vk::PipelineColorBlendAttachmentState {
+        blend_enable: blend.enabled.into(),
+        src_color_blend_factor: *blend.color.source,
+        dst_color_blend_factor: *blend.color.destination,
+        color_blend_op: *blend.color.operation,
+        src_alpha_blend_factor: *blend.alpha.source,
+        dst_alpha_blend_factor: *blend.alpha.destination,
+        alpha_blend_op: *blend.alpha.operation,
+        color_write_mask: *blend.write_mask,
+    }
+}
+
+/// # Safety
+/// `start` is null, or an array of `count` in a decoded call.
+unsafe fn elements<'a, T>(start: *const T, count: u32) -> &'a mut [T] {
+    // SAFETY: The caller vouches for it, and a decoded call may be changed.
+    if start.is_null() { &mut [] } else { unsafe { std::slice::from_raw_parts_mut(start.cast_mut(), count as usize) } }
+}
+
+fn overwrite<T, U>(places: &mut [T], values: &[U], convert: impl Fn(&U) -> T) {
+    places.iter_mut().zip(values).for_each(|(place, value)| *place = convert(value));
+}
+
+/// Changes the state structs that the info has. A capture holds only those that Vulkan reads.
+///
+/// # Safety
+/// `info` is decoded into `arena`.
+pub(super) unsafe fn write_state(info: &mut vk::GraphicsPipelineCreateInfo, fixed: &FixedState, arena: &Arena) {
+    // SAFETY: Each pointer is null or leads to as many elements as its count says.
+    unsafe {
+        for state in elements(info.input_assembly_state, 1) {
+            (state.topology, state.primitive_restart_enable) = (*fixed.topology, fixed.primitive_restart.into());
+        }
+        for state in elements(info.viewport_state, 1) {
+            overwrite(elements(state.viewports, state.viewport_count), &fixed.viewports, viewport);
+            overwrite(elements(state.scissors, state.scissor_count), &fixed.scissors, scissor);
+        }
+        for state in elements(info.rasterization_state, 1) {
+            let wanted = &fixed.rasterizer;
+            (state.polygon_mode, state.cull_mode, state.front_face) = (*wanted.fill_mode, *wanted.cull_mode, front_face(fixed));
+            [state.rasterizer_discard_enable, state.depth_clamp_enable, state.depth_bias_enable] =
+                [wanted.discard, wanted.depth_clamp, wanted.depth_bias_enable].map(vk::Bool32::from);
+            [state.depth_bias_constant_factor, state.depth_bias_clamp, state.depth_bias_slope_factor, state.line_width] =
+                [wanted.depth_bias, wanted.depth_bias_clamp, wanted.depth_bias_slope, wanted.line_width].map(|it| it.0 as f32);
+            if let Some(clip) = chain::find_mut::<vk::PipelineRasterizationDepthClipStateCreateInfoEXT>(state.next) {
+                clip.depth_clip_enable = wanted.depth_clip.unwrap_or(!wanted.depth_clamp).into();
+            }
+        }
+        for state in elements(info.multisample_state, 1) {
+            let wanted = &fixed.multisample;
+            [state.alpha_to_coverage_enable, state.sample_shading_enable] =
+                [wanted.alpha_to_coverage, wanted.sample_shading].map(vk::Bool32::from);
+            state.min_sample_shading = wanted.min_sample_shading.0 as f32;
+            if wanted.sample_mask != u32::MAX || !state.sample_mask.is_null() {
+                state.sample_mask = arena.slice(&[wanted.sample_mask, u32::MAX]).as_ptr();
+            }
+        }
+        for state in elements(info.depth_stencil_state, 1) {
+            let (depth, stencil) = (&fixed.depth, &fixed.stencil);
+            [state.depth_test_enable, state.depth_write_enable, state.depth_bounds_test_enable, state.stencil_test_enable] =
+                [depth.depth_enable, depth.depth_write_mask, depth.bounds_enable, stencil.stencil_enable].map(vk::Bool32::from);
+            state.depth_compare_op = *depth.depth_function;
+            [state.min_depth_bounds, state.max_depth_bounds] = depth.bounds.map(|bound| bound.0 as f32);
+            (state.front, state.back) = (stencil_face(&stencil.front), stencil_face(&stencil.back));
+        }
+        for state in elements(info.color_blend_state, 1) {
+            let wanted = &fixed.color_blend;
+            (state.logic_op_enable, state.logic_op) = (wanted.logic_op_enable.into(), *wanted.logic_op);
+            state.blend_constants = wanted.blend_factor.map(|factor| factor.0 as f32);
+            overwrite(elements(state.attachments, state.attachment_count), &wanted.blends, attachment);
+            if let Some(writes) = chain::find_mut::<vk::PipelineColorWriteCreateInfoEXT>(state.next) {
+                let enables = elements(writes.color_write_enables, writes.attachment_count);
+                overwrite(enables, &wanted.blends, |blend| (!blend.writes_disabled).into());
+            }
+        }
+    }
+}
+
+/// A module that takes the place of a stage's code.
+pub(super) struct NewStage<'a> {
+    pub stage: vk::ShaderStageFlags,
+    pub module: vk::ShaderModule,
+    pub entry_point: &'a str,
+}
+
+/// # Safety
+/// `info` is decoded into `arena`.
+pub(super) unsafe fn write_stage(info: &mut vk::PipelineShaderStageCreateInfo, stages: &[NewStage], arena: &Arena) {
+    use vk::StructureType as Type;
+    if let Some(new) = stages.iter().find(|new| new.stage == info.stage) {
+        (info.module, info.name) = (new.module, arena.text(new.entry_point.as_bytes()));
+        let gives_code = |s_type| matches!(s_type, Type::SHADER_MODULE_CREATE_INFO | Type::PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT);
+        // SAFETY: The chain is decoded.
+        unsafe { chain::remove(&mut info.next, gives_code) };
+    }
+}
+
+/// Also adds a new fragment shader to the pipeline, or the library, that has a place for one.
+///
+/// # Safety
+/// `info` is decoded into `arena`.
+pub(super) unsafe fn write_stages(info: &mut vk::GraphicsPipelineCreateInfo, stages: &[NewStage], arena: &Arena) {
+    const FRAGMENT: vk::ShaderStageFlags = vk::ShaderStageFlags::FRAGMENT;
+    // SAFETY: The stages and the chain are decoded.
+    unsafe {
+        let mut all = elements(info.stages, info.stage_count).to_vec();
+        let has_place = match chain::find::<vk::GraphicsPipelineLibraryCreateInfoEXT>(info.next) {
+            Some(library) => library.flags.contains(vk::GraphicsPipelineLibraryFlagsEXT::FRAGMENT_SHADER),
+            None => !all.is_empty(),
+        };
+        if has_place && stages.iter().any(|new| new.stage == FRAGMENT) && all.iter().all(|own| own.stage != FRAGMENT) {
+            all.push(vk::PipelineShaderStageCreateInfo { stage: FRAGMENT, ..Default::default() });
+        }
+        all.iter_mut().for_each(|stage| write_stage(stage, stages, arena));
+        if !all.is_empty() {
+            (info.stages, info.stage_count) = (arena.slice(&all).as_ptr(), all.len() as u32);
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Builds and keeps the pipelines and shader objects that differ from the program's.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use vkreel_codec::{Arena, Call, chain};
+use vkreel_device::Gpu;
+use vkreel_replay::{OwnedObject, Replayer};
+use vkreel_schema::args;
+use vkreel_state::id;
+use vulkanalia::prelude::v1_0::*;
+
+use super::patch::{NewStage, write_stage, write_stages, write_state};
+use super::{Setup, Step, driver_error};
+use crate::model::{FixedState, FrameModel, Pipeline, Shader};
+use crate::{QueryError, Result};
+
+/// With more than this, a run starts by destroying them all.
+const KEPT_VARIANTS: usize = 512;
+/// Libraries are nested deeper only in a damaged file.
+const MAX_LIBRARY_DEPTH: u32 = 8;
+
+#[derive(Default)]
+pub(super) struct Variants {
+    /// By the id of the program's pipeline.
+    pipelines: FxHashMap<u64, Vec<Variant>>,
+    /// By the id of the program's shader object and the hash of the new code.
+    shader_objects: FxHashMap<(u64, u64), OwnedObject>,
+}
+
+struct Variant {
+    fixed: FixedState,
+    /// The hashes of the shaders that are not the program's.
+    new_shaders: Vec<u64>,
+    handle: vk::Pipeline,
+    /// The pipeline, and before it the libraries that it was linked from.
+    _objects: Vec<OwnedObject>,
+    _modules: Vec<OwnedModule>,
+}
+
+struct OwnedModule(Gpu, vk::ShaderModule);
+
+impl Drop for OwnedModule {
+    fn drop(&mut self) {
+        // SAFETY: The module is ours, and no pipeline is being built from it.
+        unsafe { self.0.destroy_shader_module(self.1, None) };
+    }
+}
+
+impl Variants {
+    pub fn forget_if_many(&mut self) {
+        if self.pipelines.values().map(Vec::len).sum::<usize>() + self.shader_objects.len() > KEPT_VARIANTS {
+            *self = Self::default();
+        }
+    }
+}
+
+fn new_shaders<'a>(original: &'a Setup, wanted: &'a Setup) -> impl Iterator<Item = &'a Arc<Shader>> {
+    wanted.shaders.iter().filter(|new| original.shader(new.stage).is_none_or(|old| old.hash != new.hash))
+}
+
+/// The part of a draw's state that its pipeline holds.
+fn baked(pipeline: &Pipeline, fixed: &FixedState) -> FixedState {
+    let mut baked = FixedState { vertex_bindings: Vec::new(), vertex_attributes: Vec::new(), ..fixed.clone() };
+    pipeline.dynamic_states.iter().for_each(|state| baked.take_dynamic(*state, &pipeline.fixed));
+    baked
+}
+
+impl Step<'_, '_, '_> {
+    /// `None` where the program's pipeline will do, with other dynamic state.
+    pub(super) fn variant(&mut self, pipeline: &Pipeline, original: &Setup, wanted: &Setup) -> Result<Option<vk::Pipeline>> {
+        let hashes: Vec<_> = new_shaders(original, wanted).map(|shader| shader.hash).collect();
+        if hashes.is_empty() && original.fixed == wanted.fixed {
+            return Ok(None);
+        }
+        let fixed = baked(pipeline, &wanted.fixed);
+        if hashes.is_empty() && fixed == baked(pipeline, &original.fixed) {
+            return Ok(None);
+        }
+        let mut known = self.instruments().variants.pipelines.get(&pipeline.id).into_iter().flatten();
+        if let Some(known) = known.find(|known| known.new_shaders == hashes && known.fixed == fixed) {
+            return Ok(Some(known.handle));
+        }
+        let device = &self.instruments().device;
+        if *fixed.rasterizer.fill_mode != vk::PolygonMode::FILL {
+            device.require(device.features.fill_mode_non_solid, "fillModeNonSolid, which wireframes need")?;
+        }
+        let (mut modules, mut stages, mut objects) = (Vec::new(), Vec::new(), Vec::new());
+        for shader in new_shaders(original, wanted) {
+            let words: Vec<u32> = bytemuck::pod_collect_to_vec(shader.code()?);
+            let info = vk::ShaderModuleCreateInfo::builder().code(&words).code_size(4 * words.len());
+            // SAFETY: The code has been parsed, and outlives the call.
+            let module = unsafe { device.gpu.create_shader_module(&info, None) }.map_err(driver_error)?;
+            modules.push(OwnedModule(device.gpu.clone(), module));
+            stages.push(NewStage { stage: stage_flags(shader), module, entry_point: &shader.entry_point });
+        }
+        let builder = Builder { model: self.model(), fixed: &fixed, stages: &stages };
+        let handle = builder.build(self.out.replayer(), pipeline.id, 0, &mut objects)?;
+        let variant = Variant { fixed, new_shaders: hashes, handle, _objects: objects, _modules: modules };
+        let variants = &mut self.run.editor.instruments_of(self.out.device_id())?.variants;
+        variants.pipelines.entry(pipeline.id).or_default().push(variant);
+        Ok(Some(handle))
+    }
+
+    /// Binds a shader object for each shader of `wanted` that `bound` lacks.
+    pub(super) fn bind_shader_objects(&mut self, bound: &Setup, wanted: &Setup) -> Result<()> {
+        let model = self.model();
+        for shader in new_shaders(bound, wanted) {
+            let own = model.state(&self.event)?.shader(shader.stage).map_err(|_| {
+                QueryError::Unavailable(format!("vkreel cannot add a {} shader to a draw with shader objects", shader.stage))
+            })?;
+            let handle = match own.hash == shader.hash {
+                true => self.out.replayer().handle(own.id)?,
+                false => self.shader_object(own.id, shader)?,
+            };
+            let (command_buffer, stage) = (self.out.handle(), stage_flags(shader));
+            let bind = args::CmdBindShadersEXT { command_buffer, stage_count: 1, stages: &stage, shaders: &handle };
+            // SAFETY: The object has the stage and the layout of the program's.
+            unsafe { self.instruments().device.call(bind)? };
+        }
+        Ok(())
+    }
+
+    fn shader_object(&mut self, id: u64, shader: &Shader) -> Result<vk::ShaderEXT> {
+        let known = &mut self.run.editor.instruments_of(self.out.device_id())?.variants.shader_objects;
+        if let Some(object) = known.get(&(id, shader.hash)) {
+            return Ok(object.handle());
+        }
+        let code = shader.code()?;
+        // SAFETY: The call makes one shader object, which only gets other code.
+        let object = unsafe {
+            self.out.replayer().make_variant(id, |call, arena| {
+                let info = &mut *call.args::<args::CreateShadersEXT>().create_infos.cast_mut();
+                (info.code, info.code_size) = (arena.slice(code).as_ptr().cast(), code.len());
+                info.name = arena.text(shader.entry_point.as_bytes());
+                Ok(())
+            })?
+        };
+        Ok(known.entry((id, shader.hash)).or_insert(object).handle())
+    }
+}
+
+fn stage_flags(shader: &Shader) -> vk::ShaderStageFlags {
+    vk::ShaderStageFlags::from_bits_truncate(shader.stage.vulkan_bit())
+}
+
+struct Builder<'a> {
+    model: &'a FrameModel,
+    fixed: &'a FixedState,
+    stages: &'a [NewStage<'a>],
+}
+
+impl Builder<'_> {
+    /// Builds a pipeline or a library again, and first the libraries that it links.
+    fn build(&self, replayer: &mut Replayer, pipeline: u64, depth: u32, made: &mut Vec<OwnedObject>) -> Result<vk::Pipeline> {
+        let missing = || QueryError::Capture(format!("the capture does not hold pipeline {pipeline}"));
+        let object = self.model.objects().get(pipeline).filter(|_| depth < MAX_LIBRARY_DEPTH).ok_or_else(missing)?;
+        let arena = Arena::new();
+        let graphics = object.creation_call().decode(&arena)?.try_args::<args::CreateGraphicsPipelines>();
+        let links = graphics.and_then(|it| it.list(|it| &it.create_infos).at(object.index)?.find::<vk::PipelineLibraryCreateInfoKHR>());
+        let links = links.map_or(&[][..], |links| links.list(|links| &links.libraries).as_slice());
+        let libraries = links.iter().map(|link| self.build(replayer, id(*link), depth + 1, made)).collect::<Result<Vec<_>>>()?;
+        // SAFETY: The call builds this one pipeline, and gets state and shaders that suit its layout and its pass.
+        let variant = unsafe { replayer.make_variant(pipeline, |call, arena| Ok(self.change(call, &libraries, arena)))? };
+        let handle = variant.handle();
+        made.push(variant);
+        Ok(handle)
+    }
+
+    unsafe fn change(&self, call: Call, libraries: &[vk::Pipeline], arena: &Arena) {
+        // SAFETY: The call is decoded into the arena, and has one create info.
+        unsafe {
+            if let Some(args) = call.try_args::<args::CreateComputePipelines>() {
+                write_stage(&mut (*args.create_infos.cast_mut()).stage, self.stages, arena);
+            } else if let Some(args) = call.try_args::<args::CreateGraphicsPipelines>() {
+                let info = &mut *args.create_infos.cast_mut();
+                write_state(info, self.fixed, arena);
+                write_stages(info, self.stages, arena);
+                if let Some(links) = chain::find_mut::<vk::PipelineLibraryCreateInfoKHR>(info.next) {
+                    links.libraries = arena.slice(libraries).as_ptr();
+                }
+            }
+        }
+    }
+}

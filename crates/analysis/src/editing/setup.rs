@@ -1,0 +1,130 @@
+//! The state and the shaders with which a draw or a dispatch runs.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use vkreel_shader::{EntryPoint, Module, ShaderError, Stage};
+use vulkanalia::vk;
+
+use crate::model::{BindPoint, EventState, FixedState, Rectangle, Shader};
+use crate::values::{Flags, Named};
+use crate::{QueryError, Result};
+
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub fixed: FixedState,
+    pub shaders: Vec<Arc<Shader>>,
+}
+
+impl Setup {
+    pub fn at(state: &EventState) -> Result<Self> {
+        let is_draw = state.bind_point() == Some(BindPoint::Graphics);
+        Ok(Self { fixed: if is_draw { state.fixed()? } else { FixedState::default() }, shaders: state.shaders()? })
+    }
+
+    pub fn shader(&self, stage: Stage) -> Option<&Arc<Shader>> {
+        self.shaders.iter().find(|shader| shader.stage == stage)
+    }
+
+    pub fn needed_shader(&self, stage: Stage) -> Result<&Arc<Shader>> {
+        self.shader(stage).ok_or_else(|| QueryError::Unavailable(format!("the event runs no {stage} shader")))
+    }
+
+    /// The fragment shader or, without one, one that does nothing.
+    pub fn fragment_shader(&self) -> Result<Arc<Shader>> {
+        self.shader(Stage::Fragment).cloned().map_or_else(empty_fragment_shader, Ok)
+    }
+
+    pub fn with_shader(mut self, shader: Arc<Shader>) -> Self {
+        self.shaders.retain(|own| own.stage != shader.stage);
+        self.shaders.push(shader);
+        self
+    }
+
+    /// Every fragment survives the shader. The caller also switches the writes off.
+    pub fn without_shading(mut self) -> Result<Self> {
+        (self.fixed.multisample.alpha_to_coverage, self.fixed.multisample.sample_shading) = (false, false);
+        Ok(if self.shader(Stage::Fragment).is_some() { self.with_shader(empty_fragment_shader()?) } else { self })
+    }
+
+    /// The draw changes no attachment.
+    pub fn without_writes(mut self) -> Self {
+        let fixed = &mut self.fixed;
+        fixed.color_blend.blends.iter_mut().for_each(|blend| blend.write_mask = Flags::default());
+        fixed.depth.depth_write_mask = false;
+        (fixed.stencil.front.write_mask, fixed.stencil.back.write_mask) = (0, 0);
+        self
+    }
+
+    pub fn without_tests(mut self) -> Self {
+        let fixed = &mut self.fixed;
+        (fixed.depth.depth_enable, fixed.depth.bounds_enable, fixed.stencil.stencil_enable) = (false, false, false);
+        self
+    }
+
+    pub fn without_culling(mut self) -> Self {
+        self.fixed.rasterizer.cull_mode = Named(vk::CullModeFlags::NONE);
+        self
+    }
+
+    pub fn without_depth_clip(mut self) -> Self {
+        let rasterizer = &mut self.fixed.rasterizer;
+        (rasterizer.depth_clamp, rasterizer.depth_clip) = (true, rasterizer.depth_clip.map(|_| false));
+        self
+    }
+
+    pub fn with_scissor(mut self, scissor: Rectangle) -> Self {
+        self.fixed.scissors.fill(scissor);
+        self
+    }
+
+    /// Whether a shader writes a buffer or an image through a descriptor, which running it again would repeat.
+    pub fn has_side_effects(&self) -> bool {
+        let reflections = self.shaders.iter().filter_map(|shader| shader.reflection().ok());
+        reflections.flat_map(|reflection| &reflection.resources).any(|resource| resource.is_written)
+    }
+}
+
+fn empty_fragment_shader() -> Result<Arc<Shader>> {
+    static EMPTY: std::sync::LazyLock<Result<Arc<Shader>>> = std::sync::LazyLock::new(|| {
+        Ok(Arc::new(Shader::from_words(Stage::Fragment, &Module::empty_fragment_shader()?.to_words())))
+    });
+    EMPTY.clone()
+}
+
+/// Remembers rewritten shaders, each with what else its rewrite gave, so that many draws share one rewrite.
+pub struct Rewrites<Key = (), Extra = ()>(FxHashMap<(usize, Key), Rewritten<Extra>>);
+
+struct Rewritten<Extra> {
+    /// It is kept so that no other shader gets its address.
+    _original: Arc<Shader>,
+    result: (Arc<Shader>, Arc<Extra>),
+}
+
+impl<Key, Extra> Default for Rewrites<Key, Extra> {
+    fn default() -> Self {
+        Self(FxHashMap::default())
+    }
+}
+
+impl<Key: Eq + Hash, Extra> Rewrites<Key, Extra> {
+    /// `key` holds all else that the rewrite depends on.
+    pub fn get(
+        &mut self,
+        shader: &Arc<Shader>,
+        key: Key,
+        rewrite: impl FnOnce(&EntryPoint) -> Result<(Vec<u32>, Extra), ShaderError>,
+    ) -> Result<(Arc<Shader>, Arc<Extra>)> {
+        use std::collections::hash_map::Entry;
+        let rewritten = match self.0.entry((Arc::as_ptr(shader).addr(), key)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let (words, extra) = rewrite(&shader.module()?.entry_point(&shader.entry_point, shader.stage)?)?;
+                let result = (Arc::new(shader.with_words(&words)), Arc::new(extra));
+                place.insert(Rewritten { _original: shader.clone(), result })
+            }
+        };
+        Ok(rewritten.result.clone())
+    }
+}

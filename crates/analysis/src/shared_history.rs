@@ -1,0 +1,66 @@
+//! The memory history of a whole file, which all its frames share.
+
+use std::sync::{Arc, OnceLock};
+
+use vkreel_format::Reader;
+use vkreel_memory::{History, MemoryError};
+
+use crate::stacks::{StackFrame, Symbols};
+use crate::{Inspector, QueryError};
+
+/// Clones share the history. A capture's is read when a query first needs it.
+#[derive(Clone, Default)]
+pub struct SharedHistory(Arc<OnceLock<History>>);
+
+impl SharedHistory {
+    pub fn of_recording(history: History) -> Self {
+        Self(Arc::new(history.into()))
+    }
+
+    /// Whether the file is a VMA recording, which can answer only about memory.
+    pub fn is_recording(&self) -> bool {
+        self.0.get().is_some_and(History::is_recording)
+    }
+}
+
+impl Inspector {
+    /// Without this, the frame reads a history of its own.
+    pub fn with_history(mut self, history: SharedHistory) -> Self {
+        self.history = history;
+        self
+    }
+
+    /// What the whole file does with memory.
+    pub fn memory(&self) -> &History {
+        self.history.0.get_or_init(|| read_history(self.reader()))
+    }
+}
+
+/// A capture's memory history, with its call stacks in words.
+pub fn read_history(reader: &Reader) -> History {
+    // Without its list of modules, a capture still has all its figures.
+    let mut symbols = Symbols::of(reader).ok();
+    History::of_capture(reader, &mut |stack| symbols.iter_mut().flat_map(|it| it.resolve(stack)).map(line).collect())
+}
+
+fn line(frame: StackFrame) -> String {
+    let place = match (frame.file.zip(frame.line), frame.module.zip(frame.offset)) {
+        (Some((file, line)), _) => format!("{}:{line}", file.display()),
+        (None, Some((module, offset))) => format!("{}+{offset}", module.display()),
+        (None, None) => frame.address,
+    };
+    frame.function.map_or(place.clone(), |function| format!("{function} at {place}"))
+}
+
+impl From<MemoryError> for QueryError {
+    fn from(error: MemoryError) -> Self {
+        let message = error.to_string();
+        match error {
+            MemoryError::Usage(_) => Self::Usage(message),
+            MemoryError::Write { .. } => Self::File(message),
+            MemoryError::Device(_) => Self::Replay(message),
+            MemoryError::Unsupported(_) => Self::Unavailable(message),
+            _ => Self::Capture(message),
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! What the program has supplied to buffers and images, followed through uploads without a GPU.
+//!
+//! What the GPU makes is only marked as such. It is a consequence, and a difference in it is found by a replay.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+use vkreel_analysis::model::Objects;
+use vkreel_format::{Body, ImageContents, Record};
+use vkreel_pixels::slice_size;
+use vkreel_schema::format_info;
+use vulkanalia::vk;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use super::memory::Memory;
+use super::{Part, Slice, Span};
+
+/// A larger piece is taken as made by the GPU, so that a damaged size cannot use up memory or time.
+pub(super) const MAX_PIECE: u64 = 1 << 30;
+
+#[derive(Clone, Default)]
+pub(crate) struct Supplied {
+    memories: FxHashMap<u64, Arc<Memory>>,
+    slices: Arc<BTreeMap<Slice, Held>>,
+    /// Counts the changes.
+    pub time: u64,
+}
+
+#[derive(Clone)]
+pub(crate) enum Held {
+    Supplied(Arc<Packed>),
+    /// By that step of that frame or, for a draw, by the one that began its pass.
+    Made { frame: u64, step: u32 },
+}
+
+/// The tightly packed texels of a slice.
+#[derive(Clone)]
+pub(crate) struct Packed {
+    pub bytes: Vec<u8>,
+    hash: OnceLock<u64>,
+}
+
+/// A change of contents.
+#[derive(Clone)]
+pub(crate) enum Effect {
+    /// Host writes, or a keyframe's contents.
+    Stored(Record),
+    Write(Span, Vec<u8>),
+    Fill(Span, u32),
+    Copy { from: Span, to: Span },
+    Upload { from: Span, to: Slice, rows: Rows },
+    Made { parts: Arc<[Part]>, frame: u64, step: u32 },
+}
+
+/// Where rows of blocks lie in a buffer and go in a slice, in bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct Rows {
+    pub count: u64,
+    pub length: u64,
+    pub source_pitch: u64,
+    pub start: u64,
+    pub pitch: u64,
+    pub slice_size: u64,
+}
+
+impl Packed {
+    pub fn hash(&self) -> u64 {
+        *self.hash.get_or_init(|| xxh3_64(&self.bytes))
+    }
+}
+
+impl Rows {
+    /// `None` unless the rectangle lies in the slice. `row_length` is in texels, or 0 for tightly packed rows.
+    pub fn new(objects: &Objects, to: Slice, corner: [i32; 2], size: [u32; 2], row_length: u32) -> Option<Self> {
+        let (format, whole) = (format_info(objects.image(to.image)?.format)?, to.size(objects)?);
+        let blocks = |texels: u32, axis: usize| u64::from(texels.div_ceil(format.block_extent[axis]));
+        let bytes = |texels: u32| blocks(texels, 0) * u64::from(format.aspect_block_size(to.aspect()));
+        let (x, y) = (u32::try_from(corner[0]).ok()?, u32::try_from(corner[1]).ok()?);
+        let (count, length, pitch) = (blocks(size[1], 1), bytes(size[0]), bytes(whole[0]));
+        let slice_size = pitch.checked_mul(blocks(whole[1], 1)).filter(|size| *size <= MAX_PIECE)?;
+        let is_inside = bytes(x) + length <= pitch && blocks(y, 1) + count <= blocks(whole[1], 1) && count * length > 0;
+        let source_pitch = bytes(row_length.max(size[0]));
+        is_inside.then(|| Self { count, length, source_pitch, start: blocks(y, 1) * pitch + bytes(x), pitch, slice_size })
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.count * self.length == self.slice_size
+    }
+}
+
+impl Supplied {
+    pub fn apply(&mut self, effect: &Effect, objects: &Objects) {
+        match effect {
+            Effect::Stored(record) => match record.body() {
+                Body::MemoryWrite(write) => {
+                    let (memory, time) = self.memory(write.memory);
+                    write.iter().for_each(|(offset, bytes)| memory.write(offset, bytes, time));
+                }
+                Body::BufferContents(it) => {
+                    self.write(objects, Span::new(objects, it.buffer, it.offset, it.data.len() as u64), it.data);
+                }
+                Body::ImageContents(contents) if contents.sample == 0 => _ = self.restore(objects, contents),
+                _ => {}
+            },
+            Effect::Write(span, bytes) => self.write(objects, *span, bytes),
+            Effect::Fill(span, _) if span.size > MAX_PIECE => self.forget(objects, *span),
+            Effect::Fill(span, word) => self.write(objects, *span, &word.to_le_bytes().repeat(span.size as usize / 4)),
+            Effect::Copy { from, to } => {
+                let made = self.made_in(objects, *from);
+                self.write(objects, *to, &self.read(objects, *from));
+                made.into_iter().for_each(|made| self.forget(objects, to.narrowed(made.start, made.end - made.start)));
+            }
+            Effect::Upload { from, to, rows } => {
+                let source = self.read(objects, *from);
+                let mut bytes = match Arc::make_mut(&mut self.slices).remove(to) {
+                    Some(Held::Supplied(packed)) => Arc::unwrap_or_clone(packed).bytes,
+                    _ => Vec::new(),
+                };
+                bytes.resize(rows.slice_size as usize, 0);
+                let places = bytes[rows.start as usize..].chunks_mut(rows.pitch as usize);
+                for (place, row) in places.zip(source.chunks(rows.source_pitch as usize)).take(rows.count as usize) {
+                    let length = row.len().min(rows.length as usize);
+                    place[..length].copy_from_slice(&row[..length]);
+                }
+                self.supply(*to, bytes);
+            }
+            Effect::Made { parts, frame, step } => {
+                for part in parts.iter() {
+                    match *part {
+                        Part::Bytes(span) => self.forget(objects, span),
+                        Part::Texels(slice) => self.hold(slice, Held::Made { frame: *frame, step: *step }),
+                    }
+                }
+            }
+        }
+    }
+
+    fn memory(&mut self, id: u64) -> (&mut Memory, u64) {
+        self.time += 1;
+        (Arc::make_mut(self.memories.entry(id).or_default()), self.time)
+    }
+
+    fn write(&mut self, objects: &Objects, span: Span, bytes: &[u8]) {
+        if let Some((memory, range)) = span.place(objects) {
+            let (memory, time) = self.memory(memory);
+            memory.write(range.start, &bytes[..bytes.len().min(span.size as usize)], time);
+        }
+    }
+
+    fn forget(&mut self, objects: &Objects, span: Span) {
+        if let Some((memory, range)) = span.place(objects) {
+            let (memory, time) = self.memory(memory);
+            self.time = if memory.forget(range, time) { time } else { time - 1 };
+        }
+    }
+
+    fn restore(&mut self, objects: &Objects, contents: ImageContents) -> Option<()> {
+        let ImageContents { image, aspect, mip, layer, first_slice, data, .. } = contents;
+        let first = Slice { image, aspect: aspect.bits(), mip, layer: layer.checked_add(first_slice)? };
+        let [width, height] = first.size(objects)?;
+        let size = slice_size(objects.image(image)?.format, aspect, width, height).ok().filter(|size| *size > 0)?;
+        for (bytes, layer) in data.chunks_exact(size as usize).zip(first.layer..u32::MAX) {
+            self.supply(Slice { layer, ..first }, bytes.to_vec());
+        }
+        Some(())
+    }
+
+    fn supply(&mut self, slice: Slice, bytes: Vec<u8>) {
+        self.hold(slice, Held::Supplied(Arc::new(Packed { bytes, hash: OnceLock::new() })));
+    }
+
+    fn hold(&mut self, slice: Slice, held: Held) {
+        self.time += 1;
+        Arc::make_mut(&mut self.slices).insert(slice, held);
+    }
+
+    /// Lets go of what the frame has destroyed.
+    pub fn end_frame(&mut self, objects: &Objects) {
+        let state = objects.tracker();
+        self.memories.retain(|memory, _| state.is_alive(*memory));
+        if !self.slices.keys().all(|slice| state.is_alive(slice.image)) {
+            Arc::make_mut(&mut self.slices).retain(|slice, _| state.is_alive(slice.image));
+        }
+    }
+
+    /// `None` for a slice that nothing has written.
+    pub fn held(&self, slice: Slice) -> Option<&Held> {
+        self.slices.get(&slice)
+    }
+
+    fn find(&self, objects: &Objects, span: Span) -> Option<(&Memory, Range<u64>)> {
+        let (memory, range) = span.place(objects).filter(|_| span.size <= MAX_PIECE)?;
+        Some((self.memories.get(&memory)?, range))
+    }
+
+    /// What the GPU has made reads as zeros.
+    pub fn read(&self, objects: &Objects, span: Span) -> Vec<u8> {
+        match self.find(objects, span) {
+            Some((memory, range)) => memory.chunks(range).collect::<Vec<_>>().concat(),
+            None => vec![0; span.size.min(MAX_PIECE) as usize],
+        }
+    }
+
+    /// The ranges whose bytes are not known, counted from the span's start.
+    pub fn made_in(&self, objects: &Objects, span: Span) -> Vec<Range<u64>> {
+        let is_sparse = objects.buffer(span.buffer).is_none_or(|it| it.flags.contains(vk::BufferCreateFlags::SPARSE_BINDING));
+        match self.find(objects, span) {
+            Some((memory, range)) => memory.made_in(range),
+            None => Vec::from_iter((is_sparse || span.size > MAX_PIECE).then_some(0..span.size)),
+        }
+    }
+
+    pub fn last_change(&self, objects: &Objects, span: Span) -> u64 {
+        self.find(objects, span).map_or(0, |(memory, range)| memory.last_change(range))
+    }
+
+    pub fn hash(&self, objects: &Objects, span: Span) -> u64 {
+        let Some((memory, range)) = self.find(objects, span) else { return 0 };
+        let mut chunks = memory.chunks(range);
+        let first = chunks.next().unwrap_or_default();
+        if first.len() as u64 == span.size {
+            return xxh3_64(first);
+        }
+        let mut hasher = Xxh3::new();
+        std::iter::once(first).chain(chunks).for_each(|chunk| hasher.update(chunk));
+        hasher.digest()
+    }
+}

@@ -1,0 +1,1 @@
+//! Finds what differs between captures, drivers and pictures.

@@ -1,0 +1,124 @@
+//! Swaps the shader group handles in binding tables on the GPU, where only it can see what the tables hold.
+
+use bytemuck::{Pod, Zeroable};
+use vulkanalia::bytecode::Bytecode;
+use vulkanalia::prelude::v1_0::*;
+
+use crate::{DeviceError, Gpu, HostBuffer};
+
+/// Vulkan fixes the size.
+pub type GroupHandle = [u8; 32];
+
+const SHADER: &[u8] = include_bytes!("../spirv/rays/swap_handles.comp.spv");
+const MAX_PAIRS: usize = 1 << 16;
+const PAIR_SIZE: usize = size_of::<[GroupHandle; 2]>();
+const COUNT_SIZE: usize = size_of::<u32>();
+const GROUP_SIZE: u32 = 64;
+
+/// The shader's push constants.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Constants {
+    records: u64,
+    pairs: u64,
+    stride_in_words: u32,
+    count: u32,
+    side: u32,
+    padding: u32,
+}
+
+/// Whoever records it keeps it until that work is done.
+pub struct HandleSwap {
+    gpu: Gpu,
+    layout: vk::PipelineLayout,
+    pipeline: vk::Pipeline,
+    pairs: HostBuffer,
+    address: u64,
+    count: usize,
+}
+
+impl HandleSwap {
+    /// `address_of` is the device's `vkGetBufferDeviceAddress`.
+    pub fn new(gpu: &Gpu, address_of: impl FnOnce(vk::Buffer) -> u64) -> Result<Self, DeviceError> {
+        let size = (COUNT_SIZE + MAX_PAIRS * PAIR_SIZE) as u64;
+        let pairs = HostBuffer::new(gpu, size, vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS)?;
+        let (layout, pipeline, address) = (Handle::null(), Handle::null(), address_of(pairs.handle()));
+        let mut swap = Self { gpu: gpu.clone(), layout, pipeline, pairs, address, count: 0 };
+        let stage = vk::ShaderStageFlags::COMPUTE;
+        let ranges = [vk::PushConstantRange { stage_flags: stage, offset: 0, size: size_of::<Constants>() as u32 }];
+        let code = Bytecode::new(SHADER).map_err(|_| vk::ErrorCode::OUT_OF_HOST_MEMORY)?;
+        // SAFETY: The infos are complete, and dropping the swap destroys whatever has been made so far.
+        unsafe {
+            let info = vk::PipelineLayoutCreateInfo::builder().push_constant_ranges(&ranges);
+            swap.layout = gpu.create_pipeline_layout(&info, None)?;
+            let info = vk::ShaderModuleCreateInfo::builder().code(code.code()).code_size(code.code_size());
+            let module = gpu.create_shader_module(&info, None)?;
+            let stage = vk::PipelineShaderStageCreateInfo::builder().stage(stage).module(module).name(b"main\0");
+            let info = vk::ComputePipelineCreateInfo::builder().stage(stage).layout(swap.layout);
+            let built = gpu.create_compute_pipelines(Handle::null(), &[info], None);
+            gpu.destroy_shader_module(module, None);
+            swap.pipeline = built?.0[0];
+        }
+        Ok(swap)
+    }
+
+    /// Adds a pair, for work that is recorded already too.
+    pub fn add(&mut self, pair: [GroupHandle; 2]) -> Result<(), DeviceError> {
+        let bytes = self.pairs.bytes_mut();
+        let room = bytes.get_mut(COUNT_SIZE + self.count * PAIR_SIZE..).and_then(|rest| rest.get_mut(..PAIR_SIZE));
+        room.ok_or(vk::ErrorCode::TOO_MANY_OBJECTS)?.copy_from_slice(pair.as_flattened());
+        self.count += 1;
+        bytes[..COUNT_SIZE].copy_from_slice(&(self.count as u32).to_le_bytes());
+        Ok(())
+    }
+
+    /// Records the swap of each handle that is on this `side` of a pair. It changes the compute pipeline and the push
+    /// constants, and has no barriers.
+    ///
+    /// # Safety
+    /// The command buffer is being recorded outside a render pass, and the regions are valid binding tables.
+    pub unsafe fn record(&self, commands: vk::CommandBuffer, regions: &[vk::StridedDeviceAddressRegionKHR], side: u32) {
+        // SAFETY: The caller vouches for both.
+        unsafe {
+            self.gpu.cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, self.pipeline);
+            for (records, stride, count) in disjoint_records(regions) {
+                let stride_in_words = (stride / 4) as u32;
+                let constants = Constants { records, pairs: self.address, stride_in_words, count, side, padding: 0 };
+                let stage = vk::ShaderStageFlags::COMPUTE;
+                self.gpu.cmd_push_constants(commands, self.layout, stage, 0, bytemuck::bytes_of(&constants));
+                self.gpu.cmd_dispatch(commands, count.div_ceil(GROUP_SIZE), 1, 1);
+            }
+        }
+    }
+}
+
+/// As address, stride and count. A record that two regions share is in one of them, so that it is swapped once.
+fn disjoint_records(regions: &[vk::StridedDeviceAddressRegionKHR]) -> Vec<(u64, u64, u32)> {
+    let mut regions: Vec<_> = regions.iter().filter(|region| region.device_address != 0).collect();
+    regions.sort_by_key(|region| (region.device_address, region.size));
+    let limits = regions.iter().skip(1).map(|next| next.device_address).chain([u64::MAX]);
+    let records = regions.iter().zip(limits).filter_map(|(region, limit)| {
+        let size = region.size.min(limit - region.device_address);
+        let after_first = size.checked_sub(size_of::<GroupHandle>() as u64)?;
+        let count = u32::try_from(after_first.checked_div(region.stride).unwrap_or(0) + 1).ok()?;
+        Some((region.device_address, region.stride, count))
+    });
+    records.collect()
+}
+
+impl Drop for HandleSwap {
+    fn drop(&mut self) {
+        // SAFETY: The objects are ours, and no work uses them any more.
+        unsafe {
+            self.gpu.destroy_pipeline(self.pipeline, None);
+            self.gpu.destroy_pipeline_layout(self.layout, None);
+        }
+    }
+}
+
+#[test]
+fn regions_that_overlap_give_each_record_once() {
+    let region = |device_address, stride, size| vk::StridedDeviceAddressRegionKHR { device_address, stride, size };
+    let regions = [region(1024, 64, 64), region(1088, 32, 4096), region(1152, 0, 32), region(0, 0, 0)];
+    assert_eq!(disjoint_records(&regions), [(1024, 64, 1), (1088, 32, 2), (1152, 0, 1)]);
+}

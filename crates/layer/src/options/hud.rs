@@ -1,0 +1,55 @@
+//! Draws the head-up display on images that are about to be presented, after their checksums have been read.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use vkreel_control::hud::{ENABLED, Hud};
+use vkreel_device::{Overlays, Semaphores};
+use vulkanalia::vk;
+
+use crate::device::{Device, Queue};
+use crate::keyframes;
+use crate::support::{lock, read};
+
+#[derive(Default)]
+pub struct Display {
+    hud: Hud,
+    pub overlays: Overlays,
+}
+
+/// `waits` are the semaphores that the present will wait for. The caller holds the queue's turn.
+pub fn draw(
+    device: &Device,
+    queue: &Queue,
+    images: impl Iterator<Item = vk::Image>,
+    waits: &[vk::Semaphore],
+) -> Option<()> {
+    use vk::QueueFlags as Flags;
+    let (session, options) = (device.session, &device.session.switches().options);
+    let overlay = Some(options.overlay.load(Relaxed)).filter(|overlay| overlay & ENABLED != 0)?;
+    // A queue without either can copy only whole blocks of an image.
+    device
+        .facts
+        .queue_families
+        .get(queue.family as usize)
+        .filter(|family| family.queue_flags.intersects(Flags::GRAPHICS | Flags::COMPUTE))?;
+    let state = match (keyframes::is_capturing(), session.settings.is_standby) {
+        _ if !session.is_connected() => "not recording".to_owned(),
+        (true, _) => "capturing".to_owned(),
+        (false, true) => format!("standby, {} captured", options.captures.load(Relaxed)),
+        (false, false) => "recording".to_owned(),
+    };
+    let mut display = lock(&device.hud);
+    let panel = display.hud.draw(overlay, session.frames.current(), &state)?;
+    for image in images {
+        let info = read(&device.objects).images.get(&image).copied();
+        let info = info.filter(|info| info.usage.contains(vk::ImageUsageFlags::TRANSFER_DST))?;
+        let target = (image, info.format, info.extent);
+        let (queue, semaphores) = (
+            vkreel_device::Queue { handle: queue.handle, family: queue.family },
+            Semaphores { wait: waits, signal: waits },
+        );
+        // SAFETY: The queue is ours for now, and the image is ready to be presented once the semaphores have signalled.
+        unsafe { display.overlays.draw(&device.gpu, queue, semaphores, target, panel.width, &panel.is_lit) }.ok()?;
+    }
+    Some(())
+}

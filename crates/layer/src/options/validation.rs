@@ -1,0 +1,244 @@
+//! Runs the Khronos validation layer beneath this one, and stores each of its messages with the call that caused it.
+//!
+//! The loader has chosen the layers before it calls the first, so this layer puts the validation layer into the chain
+//! itself, by handing it the link that the loader meant for this one.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::{CStr, c_char, c_void};
+use std::io::Write;
+use std::sync::LazyLock;
+use std::sync::atomic::Ordering::Relaxed;
+
+use vkreel_codec::records::{Body, Message};
+use vkreel_codec::{Arena, chain};
+use vkreel_schema::{Dispatch, args};
+use vulkanalia::vk::{self, DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Type};
+use vulkanalia_sys::layer::LayerInstanceLink;
+
+use crate::call::Call;
+use crate::session::Session;
+use crate::support::slice;
+use crate::waking::library_of;
+
+const LIBRARY: &CStr = c"libVkLayer_khronos_validation.so";
+
+/// What the messages that now arise on a thread are about.
+#[derive(Clone, Copy)]
+pub enum Cause {
+    Unknown,
+    /// vkreel's own work, which is not the program's concern.
+    Layer,
+    Call,
+    Command {
+        device: u64,
+        command_buffer: u64,
+        index: u32,
+    },
+}
+
+struct Held {
+    severity: u32,
+    id: Vec<u8>,
+    text: Vec<u8>,
+}
+
+thread_local! {
+    static CAUSE: Cell<Cause> = const { Cell::new(Cause::Unknown) };
+    /// Messages wait here until their call has been stored.
+    static HELD: RefCell<Vec<Held>> = const { RefCell::new(Vec::new()) };
+}
+
+/// The validation layer's entry points.
+#[derive(Clone, Copy)]
+pub struct Layer {
+    pub instance_lookup: vk::PFN_vkGetInstanceProcAddr,
+    pub device_lookup: vk::PFN_vkGetDeviceProcAddr,
+}
+
+fn load() -> Option<Layer> {
+    // SAFETY: The library is a layer, whose exports of these names have these types. It is never unloaded.
+    unsafe {
+        let library = libc::dlopen(LIBRARY.as_ptr(), libc::RTLD_NOW).as_mut()?;
+        let [instance, device] =
+            [c"vkGetInstanceProcAddr", c"vkGetDeviceProcAddr"].map(|name| libc::dlsym(library, name.as_ptr()));
+        let instance_lookup = std::mem::transmute::<*mut c_void, Option<vk::PFN_vkGetInstanceProcAddr>>(instance)?;
+        let device_lookup = std::mem::transmute::<*mut c_void, Option<vk::PFN_vkGetDeviceProcAddr>>(device)?;
+        Some(Layer { instance_lookup, device_lookup })
+    }
+}
+
+/// The layer, if it is wanted and is not among those that `link` leads to.
+///
+/// # Safety
+/// `link` is the loader's link for this layer.
+pub unsafe fn layer_to_insert(session: Option<&Session>, link: *mut LayerInstanceLink) -> Option<Layer> {
+    static LAYER: LazyLock<Option<Layer>> = LazyLock::new(load);
+    session.filter(|session| session.settings.validates)?;
+    let Some(layer) = *LAYER else {
+        report(
+            Severity::WARNING,
+            "vkreel-no-validation",
+            "the Khronos validation layer is not installed, so nothing is validated",
+        );
+        return None;
+    };
+    let base =
+        |lookup: vk::PFN_vkGetInstanceProcAddr| library_of(lookup as *const c_void).map(|library| library.dli_fbase);
+    // SAFETY: The links form a list that ends with null.
+    let mut links = unsafe { std::iter::successors(link.as_ref(), |link| link.next.as_ref()) };
+    links.all(|link| base(link.next_get_instance_proc_addr) != base(layer.instance_lookup)).then_some(layer)
+}
+
+fn messenger_info() -> vk::DebugUtilsMessengerCreateInfoEXT {
+    vk::DebugUtilsMessengerCreateInfoEXT {
+        message_severity: Severity::ERROR | Severity::WARNING,
+        message_type: Type::VALIDATION | Type::PERFORMANCE,
+        user_callback: Some(on_message),
+        ..Default::default()
+    }
+}
+
+/// # Safety
+/// The info is valid.
+pub unsafe fn patch_instance(info: &mut vk::InstanceCreateInfo, arena: &Arena) {
+    let name: &'static vk::ExtensionName = &vk::EXT_DEBUG_UTILS_EXTENSION.name;
+    // SAFETY: The caller vouches for the names.
+    unsafe {
+        let names = slice(info.enabled_extension_names, info.enabled_extension_count);
+        if names.iter().all(|other| CStr::from_ptr(*other) != name.as_cstr()) {
+            info.enabled_extension_names = arena.slice(&[names, &[name.as_ptr()]].concat()).as_ptr();
+            info.enabled_extension_count += 1;
+        }
+    }
+    chain::push(&mut info.next, messenger_info(), arena);
+}
+
+/// # Safety
+/// The instance was made from a patched info. The messenger is destroyed before it.
+pub unsafe fn listen(instance: vk::Instance, dispatch: &Dispatch) -> vk::DebugUtilsMessengerEXT {
+    let (info, mut messenger, allocator) = (messenger_info(), Default::default(), std::ptr::null());
+    let args = args::CreateDebugUtilsMessengerEXT {
+        instance,
+        create_info: &raw const info,
+        allocator,
+        messenger: &raw mut messenger,
+    };
+    // SAFETY: The caller vouches for the instance.
+    unsafe { dispatch.call(args) };
+    messenger
+}
+
+fn is_muted(session: &Session) -> bool {
+    session.settings.validates && session.switches().options.mutes_messages.load(Relaxed)
+}
+
+/// Makes the program's own messenger, which hears nothing of validation if that is muted.
+pub fn create_messenger(call: &mut Call) {
+    let args: args::CreateDebugUtilsMessengerEXT = call.args();
+    // SAFETY: The program's info is valid, and so is one that asks for fewer messages.
+    unsafe {
+        let mut info = *args.create_info;
+        if is_muted(call.session) {
+            info.user_callback =
+                if info.message_type.contains(Type::GENERAL) { info.user_callback } else { Some(ignore_message) };
+            info.message_type = Type::GENERAL;
+        }
+        call.forward_with(args::CreateDebugUtilsMessengerEXT { create_info: &raw const info, ..args });
+    }
+    call.store();
+}
+
+/// As [`create_messenger`], for `VK_EXT_debug_report`.
+pub fn create_report_callback(call: &mut Call) {
+    let args: args::CreateDebugReportCallbackEXT = call.args();
+    // SAFETY: As above.
+    unsafe {
+        let mut info = *args.create_info;
+        if is_muted(call.session) {
+            info.flags = vk::DebugReportFlagsEXT::empty();
+        }
+        call.forward_with(args::CreateDebugReportCallbackEXT { create_info: &raw const info, ..args });
+    }
+    call.store();
+}
+
+#[inline]
+pub fn set_cause(session: &Session, cause: Cause) {
+    if session.settings.validates {
+        CAUSE.set(cause);
+    }
+}
+
+/// Holds the messages that arise while `forward` passes on the program's call.
+#[inline]
+pub fn of_call(session: &Session, forward: impl FnOnce() -> u64) -> u64 {
+    set_cause(session, Cause::Call);
+    let returned = forward();
+    set_cause(session, Cause::Layer);
+    returned
+}
+
+/// Follows the storing of a call that has been made.
+#[inline]
+pub fn send_held(session: &Session) {
+    if session.settings.validates || session.settings.guards_mappings {
+        for held in HELD.try_with(RefCell::take).unwrap_or_default() {
+            held.send(session, 0, 0, 0);
+        }
+    }
+}
+
+/// Tells the user something that vkreel has found, and stores it with the call that the thread is making.
+pub fn report(severity: Severity, id: &str, text: &str) {
+    writeln!(std::io::stderr(), "vkreel: {text}").ok();
+    Held { severity: severity.bits(), id: id.into(), text: text.into() }.hold();
+}
+
+impl Held {
+    fn hold(self) {
+        HELD.try_with(|held| held.borrow_mut().push(self)).ok();
+    }
+
+    fn send(&self, session: &Session, device: u64, command_buffer: u64, command_index: u32) {
+        let message =
+            Message { severity: self.severity, command_buffer, command_index, id: &self.id, text: &self.text };
+        session.send(&session.origin(device), &Body::Message(message));
+    }
+}
+
+unsafe extern "system" fn on_message(
+    severity: Severity,
+    _: Type,
+    data: *const vk::DebugUtilsMessengerCallbackDataEXT,
+    _: *mut c_void,
+) -> vk::Bool32 {
+    let (Some(session), cause @ (Cause::Unknown | Cause::Call | Cause::Command { .. })) =
+        (Session::current(), CAUSE.get())
+    else {
+        return vk::FALSE;
+    };
+    // SAFETY: The validation layer passes valid data, whose texts are null or end with a NUL.
+    let held = unsafe {
+        let bytes =
+            |text: *const c_char| if text.is_null() { Vec::new() } else { CStr::from_ptr(text).to_bytes().to_vec() };
+        Held { severity: severity.bits(), id: bytes((*data).message_id_name), text: bytes((*data).message) }
+    };
+    if !is_muted(session) {
+        std::io::stderr().write_all(&[&held.text[..], b"\n"].concat()).ok();
+    }
+    match cause {
+        Cause::Command { device, command_buffer, index } => held.send(session, device, command_buffer, index),
+        Cause::Call => held.hold(),
+        _ => held.send(session, 0, 0, 0),
+    }
+    vk::FALSE
+}
+
+extern "system" fn ignore_message(
+    _: Severity,
+    _: Type,
+    _: *const vk::DebugUtilsMessengerCallbackDataEXT,
+    _: *mut c_void,
+) -> vk::Bool32 {
+    vk::FALSE
+}

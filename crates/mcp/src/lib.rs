@@ -1,0 +1,1 @@
+//! The catalogue of queries as a Model Context Protocol server.

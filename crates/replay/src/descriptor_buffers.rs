@@ -1,0 +1,90 @@
+//! Descriptors that the program keeps in memory. The driver gives the same bytes again where it has the feature for
+//! that. Otherwise their pointers are translated, and any other difference ends the replay.
+
+use vkreel_codec::{Arena, Call, Facts};
+use vkreel_device::Describable;
+use vkreel_schema::{Command, args};
+
+use crate::Result;
+use crate::device::Device;
+use crate::error::required;
+use crate::handles::{Decoded, pointee};
+
+impl Device {
+    /// # Safety
+    /// The info is decoded.
+    pub unsafe fn repeat_descriptors(&self, info: &mut impl Describable, facts: &Facts, arena: &Arena) {
+        if let Some(data) = &self.patcher.descriptor_data {
+            let recorded = facts.descriptor_data.as_deref().filter(|_| self.memories.is_same_gpu);
+            // SAFETY: The caller vouches for the info.
+            unsafe { data.patch(info, recorded, arena) };
+        }
+    }
+
+    /// Does the same for any call that makes a view, a sampler or an acceleration structure.
+    pub fn repeat_descriptors_of(&self, decoded: &Decoded, facts: &Facts) -> Result<()> {
+        macro_rules! repeat {
+            ($command:ident) => {
+                self.repeat_descriptors(pointee(decoded.args::<args::$command>().create_info)?, facts, decoded.arena)
+            };
+        }
+        // SAFETY: The infos are decoded.
+        unsafe {
+            match decoded.call.command() {
+                Command::CreateImageView => repeat!(CreateImageView),
+                Command::CreateSampler => repeat!(CreateSampler),
+                Command::CreateAccelerationStructureKHR => repeat!(CreateAccelerationStructureKHR),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub fn compare_descriptor(&mut self, decoded: &Decoded) -> Result<()> {
+        if !self.memories.is_same_gpu {
+            return Err(self.lacks_descriptors());
+        }
+        let args = decoded.call.args::<args::GetDescriptorEXT>();
+        let recorded = args.bytes(|args| &args.descriptor).to_vec();
+        // The driver reads what lies at a buffer's address.
+        self.memories.note_addresses(false, true);
+        self.memories.check_addresses()?;
+        self.pass_on(decoded)?;
+        let real = args.bytes(|args| &args.descriptor);
+        let is_repeated = recorded == real || (self.patcher.is_cpu && self.memories.learn_pointers(&recorded, real)?);
+        if is_repeated { Ok(()) } else { Err(self.lacks_descriptors()) }
+    }
+
+    /// `decoded` asks for the size of a set, or for the offset of a binding in one.
+    pub fn compare_set_layout(&mut self, decoded: &Decoded) -> Result<()> {
+        let answer = |call: Call| match call.try_args::<args::GetDescriptorSetLayoutSizeEXT>() {
+            Some(args) => required(args.get(|args| &args.layout_size_in_bytes)).map(|size| *size),
+            None => {
+                let args = call.args::<args::GetDescriptorSetLayoutBindingOffsetEXT>();
+                required(args.get(|args| &args.offset)).map(|offset| *offset)
+            }
+        };
+        let recorded = answer(decoded.call)?;
+        self.pass_on(decoded)?;
+        if answer(decoded.call)? == recorded { Ok(()) } else { Err(self.lacks_descriptors()) }
+    }
+
+    /// The data of a `vkCmdUpdateBuffer` may hold descriptors.
+    pub fn translate_update(&self, call: Call) {
+        if let Some(args) = call.try_args::<args::CmdUpdateBuffer>() {
+            let size = args.bytes(|args| &args.data).len();
+            if size > 0 {
+                // SAFETY: The data is decoded, so it lies in an arena and nothing else reads it meanwhile.
+                let data = unsafe { std::slice::from_raw_parts_mut(args.data.cast_mut().cast(), size) };
+                self.memories.pointers.to_real_anywhere(data);
+            }
+        }
+    }
+
+    fn lacks_descriptors(&self) -> crate::ReplayError {
+        self.lacks(
+            "the descriptors that the program keeps in its descriptor buffers; \
+             capture with --hide-extension VK_EXT_descriptor_buffer to replay on another GPU or driver",
+        )
+    }
+}

@@ -1,0 +1,144 @@
+//! Names the limits of this GPU that a capture from another goes past. A driver need not notice, and may then draw
+//! something else.
+
+use vkreel_codec::{Arena, Call};
+use vkreel_format::Recording;
+use vkreel_schema::{Command, args};
+use vkreel_state::{Tracker, id};
+use vulkanalia::prelude::v1_0::*;
+use vulkanalia::vk::DescriptorType;
+
+use super::formats::short_name;
+use super::visit_structs;
+use crate::device::Device;
+use crate::handles::elements;
+use crate::{ReplayError, Result};
+
+impl Device {
+    /// For a call that makes an object.
+    pub fn check_limits(&self, call: Call) -> Result<()> {
+        if self.memories.is_same_gpu {
+            return Ok(());
+        }
+        let (limits, mut excess) = (&self.properties.limits, None);
+        macro_rules! compare {
+            ($($type:ident, $info:ident => $used:expr, $limit:ident $name:literal;)*) => {$(
+                visit_structs(call, |$info: &mut vk::$type| {
+                    excess = excess.or(($used > limits.$limit).then_some(($name, $used, limits.$limit)));
+                });
+            )*};
+        }
+        compare! {
+            PipelineLayoutCreateInfo, it => it.set_layout_count, max_bound_descriptor_sets "maxBoundDescriptorSets";
+            PushConstantRange, it => it.offset.saturating_add(it.size), max_push_constants_size "maxPushConstantsSize";
+            VertexInputAttributeDescription, it =>
+                it.location.saturating_add(1), max_vertex_input_attributes "maxVertexInputAttributes";
+            VertexInputBindingDescription, it =>
+                it.binding.saturating_add(1), max_vertex_input_bindings "maxVertexInputBindings";
+            PipelineColorBlendStateCreateInfo, it => it.attachment_count, max_color_attachments "maxColorAttachments";
+            PipelineViewportStateCreateInfo, it => it.viewport_count, max_viewports "maxViewports";
+            FramebufferCreateInfo, it => it.width, max_framebuffer_width "maxFramebufferWidth";
+            FramebufferCreateInfo, it => it.height, max_framebuffer_height "maxFramebufferHeight";
+        }
+        let Some((name, used, most)) = excess else { return Ok(()) };
+        let gpu = &self.properties.device_name;
+        Err(ReplayError::Unsupported(format!("it needs a {name} of {used}, and that of {gpu} is {most}")))
+    }
+
+    fn check_offset(&self, descriptor_type: DescriptorType, offset: u64) {
+        let limits = &self.properties.limits;
+        let (kind, alignment) = match descriptor_type {
+            DescriptorType::UNIFORM_BUFFER | DescriptorType::UNIFORM_BUFFER_DYNAMIC => {
+                ("uniform", limits.min_uniform_buffer_offset_alignment)
+            }
+            _ => ("storage", limits.min_storage_buffer_offset_alignment),
+        };
+        if !offset.is_multiple_of(alignment.max(1)) {
+            self.notes.limit(format!(
+                "The program binds {kind} buffers at offsets that are not multiples of {alignment}, as this GPU needs."
+            ));
+        }
+    }
+
+    /// For a call that writes or pushes descriptors. A write that could crash the driver is emptied.
+    pub fn check_writes(&self, call: Call) {
+        if self.memories.is_same_gpu {
+            return;
+        }
+        let lacks_null = self.has_dropped("nullDescriptor");
+        // SAFETY: The writes are decoded, and the arrays that their type does not use are null.
+        visit_structs(call, |write: &mut vk::WriteDescriptorSet| unsafe {
+            let count = write.descriptor_count;
+            let buffers = elements(write.buffer_info, count);
+            buffers.iter().for_each(|buffer| self.check_offset(write.descriptor_type, buffer.offset));
+            let images = elements(write.image_info, count * u32::from(write.descriptor_type != DescriptorType::SAMPLER));
+            if lacks_null
+                && (buffers.iter().any(|buffer| buffer.buffer.is_null())
+                    || images.iter().any(|image| image.image_view.is_null())
+                    || elements(write.texel_buffer_view, count).iter().any(|view| view.is_null()))
+            {
+                self.notes.limit("The program uses the feature nullDescriptor, which this GPU lacks.");
+                write.descriptor_count = 0;
+            }
+        });
+    }
+
+    /// Looks at the commands that could be wrong on this GPU though it takes them.
+    pub fn check_commands(&self, recording: &Recording, state: &Tracker) -> Result<()> {
+        let translation = &self.translation;
+        if !translation.has_coarser_offsets && !translation.has_replaced.get() {
+            return Ok(());
+        }
+        let mut arena = Arena::new();
+        for item in recording.commands() {
+            use Command::*;
+            let item = item?;
+            match item.entry.command() {
+                CmdBindDescriptorSets | CmdBindDescriptorSets2 if translation.has_coarser_offsets => {
+                    self.check_dynamic_offsets(item.decode(&arena)?, state);
+                }
+                CmdCopyBufferToImage | CmdCopyBufferToImage2 | CmdCopyImageToBuffer | CmdCopyImageToBuffer2 => {
+                    self.check_depth_copy(item.decode(&arena)?, state);
+                }
+                _ => continue,
+            }
+            arena.reset();
+        }
+        Ok(())
+    }
+
+    fn check_dynamic_offsets(&self, call: Call, state: &Tracker) -> Option<()> {
+        let (sets, offsets) = match call.try_args::<args::CmdBindDescriptorSets>() {
+            Some(args) => (args.list(|args| &args.descriptor_sets), args.list(|args| &args.dynamic_offsets)),
+            None => {
+                let info = call.args::<args::CmdBindDescriptorSets2>().get(|args| &args.bind_descriptor_sets_info)?;
+                (info.list(|info| &info.descriptor_sets), info.list(|info| &info.dynamic_offsets))
+            }
+        };
+        let dynamic = [DescriptorType::UNIFORM_BUFFER_DYNAMIC, DescriptorType::STORAGE_BUFFER_DYNAMIC];
+        let bindings = sets.iter().filter_map(|set| state.descriptor_set(id(*set))).flat_map(|set| set.bindings.iter());
+        let types = bindings
+            .filter(|binding| dynamic.contains(&binding.descriptor_type))
+            .flat_map(|binding| std::iter::repeat_n(binding.descriptor_type, binding.count as usize));
+        offsets.iter().zip(types).for_each(|(offset, kind)| self.check_offset(kind, u64::from(*offset)));
+        Some(())
+    }
+
+    /// A buffer holds depth in the image's own encoding, which a substitute does not share.
+    fn check_depth_copy(&self, call: Call, state: &Tracker) -> Option<()> {
+        let mut has_depth = false;
+        visit_structs(call, |part: &mut vk::ImageSubresourceLayers| {
+            has_depth |= part.aspect_mask.contains(vk::ImageAspectFlags::DEPTH);
+        });
+        let mut image = call.try_args::<args::CmdCopyBufferToImage>().map(|args| args.dst_image);
+        image = image.or(call.try_args::<args::CmdCopyImageToBuffer>().map(|args| args.src_image));
+        visit_structs(call, |info: &mut vk::CopyBufferToImageInfo2| image = Some(info.dst_image));
+        visit_structs(call, |info: &mut vk::CopyImageToBufferInfo2| image = Some(info.src_image));
+        let format = state.image(id(image?))?.format;
+        if has_depth && self.translation.format(format) != format {
+            let format = short_name(format);
+            self.notes.limit(format!("The program copies depth between a buffer and {format}, which this GPU lacks."));
+        }
+        Some(())
+    }
+}

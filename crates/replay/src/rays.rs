@@ -1,0 +1,183 @@
+//! Shader binding tables. They hold the group handles that the program got, and this driver may give others.
+//!
+//! Where it does, each trace stands between two dispatches: one puts this driver's handles into the tables, and the
+//! other puts the program's back. So it does not matter how a table got its contents, and it reads as it did.
+
+use rustc_hash::FxHashMap;
+use vkreel_codec::{Arena, Call, decode_call};
+use vkreel_device::{GroupHandle, HandleSwap, full_barrier};
+use vkreel_schema::{Command, EntryPoint, args};
+use vulkanalia::prelude::v1_0::*;
+
+use crate::device::Device;
+use crate::handles::Decoded;
+use crate::{ReplayError, Result};
+
+#[derive(Default)]
+pub(crate) struct BindingTables {
+    /// This driver's handle for each of the program's.
+    handles: FxHashMap<GroupHandle, GroupHandle>,
+    /// From the first difference on.
+    swap: Option<HandleSwap>,
+    /// The objects before this `order` existed when a trace was last recorded with no swap.
+    traced_before: std::cell::Cell<u64>,
+}
+
+impl BindingTables {
+    #[inline]
+    pub fn are_swapped(&self) -> bool {
+        self.swap.is_some()
+    }
+}
+
+/// The commands of one command buffer whose effect a swap undoes, oldest first and with this device's handles.
+#[derive(Default)]
+pub(crate) struct ComputeState(Vec<(Setting, EntryPoint, Vec<u8>)>);
+
+/// A later command with the same setting replaces an earlier one.
+#[derive(PartialEq, Eq)]
+enum Setting {
+    Shader,
+    Constants(vk::ShaderStageFlags, u32, u32),
+}
+
+impl Setting {
+    fn of(call: Call) -> Option<Self> {
+        match call.command() {
+            Command::CmdBindPipeline => {
+                let bind_point = call.args::<args::CmdBindPipeline>().pipeline_bind_point;
+                (bind_point == vk::PipelineBindPoint::COMPUTE).then_some(Self::Shader)
+            }
+            Command::CmdBindShadersEXT => {
+                let stages = call.args::<args::CmdBindShadersEXT>().list(|args| &args.stages);
+                stages.contains(&vk::ShaderStageFlags::COMPUTE).then_some(Self::Shader)
+            }
+            Command::CmdPushConstants => {
+                let args = call.args::<args::CmdPushConstants>();
+                Some(Self::Constants(args.stage_flags, args.offset, args.size))
+            }
+            Command::CmdPushConstants2 => {
+                let info = call.args::<args::CmdPushConstants2>().get(|args| &args.push_constants_info)?;
+                Some(Self::Constants(info.stage_flags, info.offset, info.size))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn tables_of(call: Call) -> Option<[vk::StridedDeviceAddressRegionKHR; 4]> {
+    macro_rules! tables {
+        ($command:ident) => {
+            call.try_args::<args::$command>().map(|args| {
+                [
+                    args.get(|args| &args.raygen_shader_binding_table),
+                    args.get(|args| &args.miss_shader_binding_table),
+                    args.get(|args| &args.hit_shader_binding_table),
+                    args.get(|args| &args.callable_shader_binding_table),
+                ]
+                .map(|table| table.map(|table| *table).unwrap_or_default())
+            })
+        };
+    }
+    tables!(CmdTraceRaysKHR).or_else(|| tables!(CmdTraceRaysIndirectKHR))
+}
+
+impl Device {
+    /// `decoded` asks for a pipeline's group handles.
+    pub fn learn_group_handles(&mut self, decoded: &Decoded) -> Result<()> {
+        let args = decoded.call.args::<args::GetRayTracingShaderGroupHandlesKHR>();
+        let order = self.handles.entry(args.pipeline.as_raw()).map_or(0, |entry| entry.order);
+        let recorded = args.bytes(|args| &args.data).to_vec();
+        if recorded.len() / size_of::<GroupHandle>() < args.group_count as usize {
+            return Err(ReplayError::Invalid("the shader group handles are cut short".to_owned()));
+        }
+        self.pass_on(decoded)?;
+        let pairs = recorded.as_chunks().0.iter().zip(args.bytes(|args| &args.data).as_chunks().0);
+        for (recorded, real) in pairs.take(args.group_count as usize) {
+            if recorded != real && order < self.binding_tables.traced_before.get() {
+                self.notes.limit("The program asked for shader group handles after it had recorded a trace with them.");
+            }
+            if recorded != real && !self.binding_tables.are_swapped() {
+                self.notes.adapt("Shader group handles are translated, around each trace.");
+                self.binding_tables.swap = Some(self.make_swap()?);
+            }
+            let tables = &mut self.binding_tables;
+            if let (true, Some(swap)) = (tables.handles.insert(*recorded, *real) != Some(*real), &mut tables.swap) {
+                swap.add([*recorded, *real])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn make_swap(&self) -> Result<HandleSwap> {
+        let mut swap = HandleSwap::new(&self.gpu, |buffer| {
+            let info = &vk::BufferDeviceAddressInfo { buffer, ..Default::default() };
+            // SAFETY: The buffer is bound, and was made to have an address.
+            unsafe { self.call(args::GetBufferDeviceAddress { device: self.gpu.handle(), info }) }.unwrap_or(0)
+        })?;
+        self.binding_tables.handles.iter().try_for_each(|(recorded, real)| swap.add([*recorded, *real]))?;
+        Ok(swap)
+    }
+
+    /// Records a command, with the swaps that it needs.
+    ///
+    /// # Safety
+    /// The call has this device's handles, and is valid in `commands`.
+    pub unsafe fn record_with_tables(
+        &self,
+        commands: vk::CommandBuffer,
+        state: &mut ComputeState,
+        call: Call,
+    ) -> Result<()> {
+        let is_indirect = call.command() == Command::CmdTraceRaysIndirect2KHR;
+        // SAFETY: The caller vouches for the call, and a trace is outside any render pass.
+        unsafe {
+            match (&self.binding_tables.swap, tables_of(call)) {
+                (None, tables) if tables.is_some() || is_indirect => {
+                    self.binding_tables.traced_before.set(self.handles.made());
+                }
+                (None, _) => {}
+                (Some(_), None) if is_indirect => {
+                    return Err(self.lacks("the program's shader group handles, which an indirect binding table needs"));
+                }
+                (Some(_), None) => {
+                    if let Some(setting) = Setting::of(call) {
+                        let mut bytes = Vec::new();
+                        call.encode(&mut bytes);
+                        state.0.retain(|earlier| earlier.0 != setting);
+                        state.0.push((setting, call.entry(), bytes));
+                    }
+                }
+                (Some(swap), Some(tables)) => {
+                    self.swap_handles(swap, commands, state, &tables, 0)?;
+                    self.invoke(call)?;
+                    return self.swap_handles(swap, commands, state, &tables, 1);
+                }
+            }
+            self.invoke(call).map(drop)
+        }
+    }
+
+    unsafe fn swap_handles(
+        &self,
+        swap: &HandleSwap,
+        commands: vk::CommandBuffer,
+        state: &ComputeState,
+        tables: &[vk::StridedDeviceAddressRegionKHR],
+        side: u32,
+    ) -> Result<()> {
+        let arena = Arena::new();
+        // SAFETY: The tables are the trace's, and each repeated command was valid in this command buffer.
+        unsafe {
+            full_barrier(&self.gpu, commands, &[]);
+            swap.record(commands, tables, side);
+            full_barrier(&self.gpu, commands, &[]);
+            for (_, entry, bytes) in &state.0 {
+                let call = decode_call(*entry, bytes, &arena)?;
+                call.as_ptr().cast::<vk::CommandBuffer>().write(commands);
+                self.invoke(call)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,47 @@
+//! Captures that are replayed on a GPU other than their own.
+
+use crate::support::*;
+
+/// A capture from plain lavapipe, in a sandbox whose driver then has these quirks.
+#[track_caller]
+fn moved(options: &str, program: &str, quirks: &str) -> Sandbox {
+    let sandbox = Sandbox::new().quirks("");
+    sandbox.capture(&format!("--checksums {options}"), program).succeeds();
+    sandbox.quirks(quirks)
+}
+
+#[test]
+fn missing_formats_get_substitutes_in_whole_and_trimmed_captures() {
+    let cases = [
+        ("compressed-mips", "Images of BC7_UNORM_BLOCK are R8G8B8A8_UNORM here."),
+        ("multisampled-depth", "Images of D24_UNORM_S8_UINT are D32_SFLOAT_S8_UINT here."),
+    ];
+    for ((program, adaptation), options) in cases.into_iter().flat_map(|case| [(case, ""), (case, "--frames 2")]) {
+        let report = moved(options, program, "few-formats").verify(REEL);
+        assert!(report["adaptations"].as_array().unwrap().contains(&json!(adaptation)), "{program} {options}: {report}");
+    }
+}
+
+#[test]
+fn the_demo_moves_to_and_from_a_discrete_gpu_whole_and_trimmed() {
+    for options in ["", "--frames 1"] {
+        let sandbox = moved(options, "demo --frames 2 --width 96", &format!("{DISCRETE_GPU},few-formats"));
+        sandbox.verify(REEL);
+        sandbox.capture(&format!("--checksums {options}"), "demo --frames 2 --width 96").succeeds();
+        sandbox.quirks("").verify(REEL);
+    }
+}
+
+#[test]
+fn a_limit_is_named_where_the_frame_needs_more() {
+    let sandbox = moved("", "rectangles", "tight-limits");
+    sandbox.vkreel("replay test.reel").exits(3).says("frame 0").says("maxPushConstantsSize").says("is 4");
+}
+
+#[test]
+fn offsets_that_are_too_fine_are_named_and_an_unused_object_is_no_fault() {
+    // Its canvas has a pipeline with push constants, which it never binds.
+    let sandbox = moved("", "labelled-meshes", "tight-limits");
+    let report = sandbox.vkreel("replay test.reel --json").exits(3).says("not multiples of 1024").json();
+    assert_eq!((&report["frames"], &report["error"]), (&json!(3), &Value::Null), "{report}");
+}

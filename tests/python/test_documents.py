@@ -1,0 +1,35 @@
+"""Generated files are current, and the code in the documents runs."""
+
+import re
+import runpy
+import subprocess
+from pathlib import Path
+
+from vkreel import _command, _native
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_generated_files_are_current():
+    generate = runpy.run_path(str(ROOT / "python/generate.py"))["generate"]
+    stale = [path.name for path, text in generate(_command.OWN_COMMAND).items() if path.read_text() != text]
+    assert not stale, "run `python/generate.py cargo run -q --`"
+
+
+def test_the_native_stub_declares_what_the_module_has():
+    stub = (ROOT / "python/vkreel/_native.pyi").read_text()
+    public = lambda it: {name for name in dir(it) if not name.startswith("_")}  # noqa: E731
+    assert set(re.findall(r"^(?:def |class |(?=\w+:))(\w+)", stub, re.MULTILINE)) == public(_native)
+    for name, body in re.findall(r"^class (\w+):\n((?: .*\n)+)", stub, re.MULTILINE):
+        assert set(re.findall(r"def ([a-z]\w*)", body)) == public(getattr(_native, name))
+
+
+def test_the_tutorial_runs():
+    names = {}
+    for language, code in re.findall(r"```(sh|python)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL):
+        if language == "python":
+            exec(code, names)
+        else:
+            script = f'vkreel() {{ "${{own[@]}}" "$@"; }}; own=("$@"); set -e\n{code}'
+            subprocess.run(["bash", "-c", script, "bash", *_command.OWN_COMMAND], check=True)
+    assert Path("shadow.png").exists()

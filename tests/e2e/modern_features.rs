@@ -2,15 +2,52 @@
 
 use crate::support::*;
 
-round_trips! {
+/// Asserts that the whole run verifies, and frame 2 alone: cut from it, and taken from the running program.
+#[track_caller]
+fn whole_and_in_part(program: &str) -> Option<Sandbox> {
+    let sandbox = Sandbox::new().round_trip(program)?;
+    sandbox.vkreel("trim test.reel --frames 2 -o cut.reel").succeeds();
+    sandbox.verify("cut.reel");
+    sandbox.capture("--frames 2", program).succeeds();
+    sandbox.verify(REEL);
+    Some(sandbox)
+}
+
+macro_rules! features {
+    ($($test:ident: $program:literal,)*) => {$(
+        #[test]
+        fn $test() {
+            whole_and_in_part($program);
+        }
+    )*};
+}
+
+features! {
     ray_queries: "ray-query",
     ray_pipelines: "ray-pipeline",
     mesh_shaders: "mesh-shader",
     shader_objects: "shader-objects",
     buffers_in_a_descriptor_buffer: "descriptor-buffer",
     textures_in_a_descriptor_buffer: "descriptor-buffer-textures",
-    sparse_buffers: "sparse-buffer",
+    host_image_copies: "host-image-copy",
     sparse_images: "sparse-image",
     memory_shared_by_file_descriptor: "shared-memory",
     semaphores_shared_by_file_descriptor: "shared-semaphore",
+}
+
+#[test]
+fn a_sparse_block_that_a_keyframe_could_not_save_is_reported() {
+    let Some(sandbox) = Sandbox::new().round_trip("sparse-buffer") else { return };
+    sandbox.vkreel("trim test.reel --frames 2-3 -o cut.reel").succeeds();
+    sandbox.vkreel("replay cut.reel").exits(3).says("A sparse resource gets back memory");
+}
+
+#[test]
+fn a_hidden_extension_is_not_offered() {
+    if Sandbox::new().native("push-descriptors").unless_unsupported().is_some() {
+        let hiding = |name| Sandbox::new().capture(&format!("--hide-extension {name}"), "push-descriptors");
+        hiding("vk_khr_push_descriptor").exits(77);
+        hiding("VK_KHR_ray_query").succeeds();
+        hiding("VK_KHR_push_descriptors").exits(2).says("no device extension of this name");
+    }
 }

@@ -43,9 +43,8 @@ impl Hidden {
 
     /// Whether only hidden extensions have this struct.
     fn has_struct(&self, index: u16) -> bool {
-        let is_in_core = |extension: &Extension| extension.promoted_to.is_some_and(|to| to.starts_with("VK_VERSION"));
         let mut owners = Extension::all().iter().filter(|extension| extension.structs.contains(&index)).peekable();
-        owners.peek().is_some() && owners.all(|extension| !is_in_core(extension) && self.has(extension.name))
+        owners.peek().is_some() && owners.all(|extension| !extension.is_in_core() && self.has(extension.name))
     }
 }
 

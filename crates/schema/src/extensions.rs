@@ -68,7 +68,49 @@ const HIDDEN: &[(&str, &[&str])] = &[
     ("it measures one driver's own counters", &["VK_INTEL_performance_query", "VK_ARM_performance_counters_by_region"]),
 ];
 
+/// Besides those in a core version, the extensions whose commands and state are part of the answers about a frame.
+const INSPECTED: &[&str] = &[
+    "VK_EXT_color_write_enable",
+    "VK_EXT_conditional_rendering",
+    "VK_EXT_conservative_rasterization",
+    "VK_EXT_debug_marker",
+    "VK_EXT_debug_utils",
+    "VK_EXT_depth_bias_control",
+    "VK_EXT_depth_clip_control",
+    "VK_EXT_depth_clip_enable",
+    "VK_EXT_descriptor_buffer",
+    "VK_EXT_extended_dynamic_state3",
+    "VK_EXT_frame_boundary",
+    "VK_EXT_graphics_pipeline_library",
+    "VK_EXT_mesh_shader",
+    "VK_EXT_multi_draw",
+    "VK_EXT_mutable_descriptor_type",
+    "VK_EXT_provoking_vertex",
+    "VK_EXT_shader_object",
+    "VK_EXT_transform_feedback",
+    "VK_EXT_vertex_input_dynamic_state",
+    "VK_KHR_acceleration_structure",
+    "VK_KHR_pipeline_library",
+    "VK_KHR_ray_query",
+    "VK_KHR_ray_tracing_maintenance1",
+    "VK_KHR_ray_tracing_pipeline",
+    "VK_KHR_swapchain",
+    "VK_NV_mesh_shader",
+];
+
 impl Extension {
+    /// Whether it, or the extension that it became, is part of a version of Vulkan.
+    pub fn is_in_core(&self) -> bool {
+        let is_core = |name: &str| name.starts_with("VK_VERSION") || Self::named(name).is_some_and(Self::is_in_core);
+        self.promoted_to.is_some_and(is_core)
+    }
+
+    /// Whether questions about a frame take it into account. The calls of any other captured extension are replayed,
+    /// and shown with their arguments.
+    pub fn is_inspected(&self) -> bool {
+        (self.is_in_core() || INSPECTED.contains(&self.name)) && hidden_reason(self.name).is_none()
+    }
+
     pub fn all() -> &'static [Self] {
         EXTENSIONS
     }
@@ -129,7 +171,7 @@ mod tests {
 
     #[test]
     fn the_list_names_real_extensions() {
-        for name in HIDDEN.iter().flat_map(|(_, names)| *names) {
+        for name in HIDDEN.iter().flat_map(|(_, names)| *names).chain(INSPECTED) {
             assert!(Extension::named(name).is_some(), "{name}");
         }
     }

@@ -129,6 +129,7 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, Done) -> Opti
             tracker.add_structure_address(id(args.device), done.returned, structure);
             tracker.note(structure, done);
         },
+        GetMemoryFdKHR(args) => tracker.note(id(args.get(|args| &args.get_fd_info)?.memory), done),
         GetDescriptorEXT(args) => tracker.add_descriptor(args, (done.keep)()),
         GetDescriptorSetLayoutSizeEXT | GetDescriptorSetLayoutBindingOffsetEXT (args) =>
             tracker.add_note(id(args.layout), done),

@@ -193,6 +193,13 @@ impl DescriptorSet {
         self.slots.insert((binding.number, element), descriptor);
     }
 
+    /// Fills one slot of a binding that the layout has.
+    pub fn put(&mut self, binding: u32, element: u32, descriptor: Descriptor) {
+        if let Ok(binding) = self.bindings.binary_search_by_key(&binding, |binding| binding.number) {
+            self.store(Span { binding, first: element, count: 1, skipped: 0 }, 0, descriptor);
+        }
+    }
+
     /// Applies a write, whatever its `dst_set`.
     pub fn write(&mut self, write: Ref<vk::WriteDescriptorSet>) {
         let (descriptor_type, total) = (write.descriptor_type, write.descriptor_count);

@@ -231,17 +231,27 @@ impl Tracker {
 
     pub(crate) fn bind_sparse(&mut self, info: Ref<vk::BindSparseInfo>) {
         for binds in info.list(|info| &info.buffer_binds).refs() {
-            let Some(buffer) = self.buffer_mut(id(binds.buffer)) else { continue };
-            binds.list(|binds| &binds.binds).iter().for_each(|bind| buffer.sparse_binds.push(SparseBind::Bytes(*bind)));
+            let bytes = binds.list(|binds| &binds.binds);
+            bytes.iter().for_each(|bind| self.bind_block(id(binds.buffer), SparseBind::Bytes(*bind)));
         }
         for binds in info.list(|info| &info.image_opaque_binds).refs() {
-            let Some(image) = self.image_mut(id(binds.image)) else { continue };
-            binds.list(|binds| &binds.binds).iter().for_each(|bind| image.sparse_binds.push(SparseBind::Bytes(*bind)));
+            let bytes = binds.list(|binds| &binds.binds);
+            bytes.iter().for_each(|bind| self.bind_block(id(binds.image), SparseBind::Bytes(*bind)));
         }
         for binds in info.list(|info| &info.image_binds).refs() {
-            let Some(image) = self.image_mut(id(binds.image)) else { continue };
-            binds.list(|binds| &binds.binds).iter().for_each(|bind| image.sparse_binds.push(SparseBind::Texels(*bind)));
+            let texels = binds.list(|binds| &binds.binds);
+            texels.iter().for_each(|bind| self.bind_block(id(binds.image), SparseBind::Texels(*bind)));
         }
+    }
+
+    fn bind_block(&mut self, resource: u64, bind: SparseBind) {
+        let binds = match self.objects.get_mut(resource).map(|object| &mut object.details) {
+            Some(crate::Details::Buffer(buffer)) => &mut buffer.sparse_binds,
+            Some(crate::Details::Image(image)) => &mut image.sparse_binds,
+            _ => return,
+        };
+        let replaced_at = binds.push(bind, self.record_count);
+        self.has_bound_unsaved_block |= replaced_at.is_some_and(|record| record < self.keyframe_end);
     }
 
     pub(crate) fn acquire(

@@ -73,6 +73,14 @@ impl SparseBind {
         }
     }
 
+    /// The memory and the offset in it.
+    fn block(&self) -> (u64, u64) {
+        match self {
+            Self::Bytes(bind) => (id(bind.memory), bind.memory_offset),
+            Self::Texels(bind) => (id(bind.memory), bind.memory_offset),
+        }
+    }
+
     /// Equal for binds of the same part of a resource.
     pub(crate) fn place(&self) -> [u64; 9] {
         match self {
@@ -90,13 +98,28 @@ impl SparseBind {
 #[derive(Clone, Debug, Default)]
 pub struct SparseBinds {
     by_place: std::collections::BTreeMap<[u64; 9], (u64, SparseBind)>,
+    /// By block of memory, the binds that later ones have replaced, each with the number of the record that did.
+    replaced: std::collections::BTreeMap<(u64, u64), (u64, SparseBind)>,
     count: u64,
 }
 
 impl SparseBinds {
-    pub(crate) fn push(&mut self, bind: SparseBind) {
+    /// If the bind brings back one that was replaced, this gives the number of the record that did that.
+    pub(crate) fn push(&mut self, bind: SparseBind, record: u64) -> Option<u64> {
         self.count += 1;
-        self.by_place.insert(bind.place(), (self.count, bind));
+        let earlier = self.replaced.remove(&bind.block()).filter(|(_, earlier)| earlier.place() == bind.place());
+        if let Some((_, replaced)) = self.by_place.insert(bind.place(), (self.count, bind))
+            && replaced.memory() != 0
+            && replaced.block() != bind.block()
+        {
+            self.replaced.insert(replaced.block(), (record, replaced));
+        }
+        earlier.map(|(record, _)| record)
+    }
+
+    /// The memory of these still holds what the resource had in it.
+    pub(crate) fn replaced(&self) -> impl Iterator<Item = SparseBind> {
+        self.replaced.values().map(|(_, bind)| *bind)
     }
 
     /// In the order in which they were made.

@@ -33,6 +33,9 @@ pub struct Tracker {
     /// With its queue.
     pub(crate) last_draw: Option<(Surface, u64)>,
     pub(crate) has_copied_restored_query: bool,
+    pub(crate) has_bound_unsaved_block: bool,
+    /// The number of the record that ended the keyframe, or 0.
+    pub(crate) keyframe_end: u64,
     /// What the recorder could not capture so far, which holds for a keyframe too.
     pub(crate) limitations: Vec<Record>,
     has_frame_ended: bool,
@@ -127,6 +130,7 @@ impl Tracker {
                 }
             }
             Body::KeyframeBegin(_) => *self = Self::default(),
+            Body::KeyframeEnd(_) => self.keyframe_end = self.record_count,
             Body::ImageState(state) => {
                 self.transition(state.image, &range_of(&state), state.layout, state.queue_family)
             }
@@ -189,6 +193,11 @@ impl Tracker {
     /// Whether work has copied the value of a query from before the keyframe, which a keyframe cannot hold.
     pub fn has_copied_restored_query(&self) -> bool {
         self.has_copied_restored_query
+    }
+
+    /// Whether a sparse resource has got back memory that it was without at the keyframe, which holds no contents for it.
+    pub fn has_bound_unsaved_block(&self) -> bool {
+        self.has_bound_unsaved_block
     }
 
     /// Colour attachment 0 of the last draw that had one in this frame, unless it has been destroyed since. It is

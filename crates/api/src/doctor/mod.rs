@@ -47,6 +47,8 @@ pub struct GpuReport {
     #[serde(flatten)]
     pub device: DeviceSummary,
     pub captured_extensions: Vec<String>,
+    /// Those of the captured ones that questions about a frame take into account.
+    pub inspected_extensions: Vec<String>,
     pub hidden_extensions: Vec<HiddenExtension>,
 }
 
@@ -100,7 +102,10 @@ pub fn doctor() -> Checkup {
 
 fn gpu_report((index, gpu): (usize, vulkan::Gpu)) -> GpuReport {
     let (captured_extensions, hidden_extensions) = sort_extensions(gpu.extensions);
-    GpuReport { index, device: DeviceSummary::from(&gpu.facts), captured_extensions, hidden_extensions }
+    let is_inspected = |name: &&String| vkreel_schema::Extension::named(name).is_some_and(|one| one.is_inspected());
+    let inspected_extensions = captured_extensions.iter().filter(is_inspected).cloned().collect();
+    let device = DeviceSummary::from(&gpu.facts);
+    GpuReport { index, device, captured_extensions, inspected_extensions, hidden_extensions }
 }
 
 fn sort_extensions(mut names: Vec<String>) -> (Vec<String>, Vec<HiddenExtension>) {

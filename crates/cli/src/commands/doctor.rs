@@ -8,6 +8,9 @@ use crate::{Status, output};
 #[derive(clap::Args)]
 #[command(after_help = "The exit status is 3 if vkreel cannot capture and replay here.")]
 pub struct Args {
+    /// Also list the extensions that are captured, and those that are inspected too
+    #[arg(long)]
+    extensions: bool,
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
@@ -18,7 +21,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.json {
         output::print_json(&checkup)?;
     } else {
-        print(&checkup)?;
+        print(&checkup, args.extensions)?;
     }
     match checkup.checks.iter().find(|check| check.verdict == Verdict::Failed) {
         Some(check) => anyhow::bail!("{}: {}", check.name, check.detail),
@@ -26,7 +29,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     }
 }
 
-fn print(checkup: &Checkup) -> io::Result<()> {
+fn print(checkup: &Checkup, lists_all: bool) -> io::Result<()> {
     let word = |verdict| match verdict {
         Verdict::Ok => "ok",
         Verdict::Missing => "missing",
@@ -44,6 +47,10 @@ fn print(checkup: &Checkup) -> io::Result<()> {
             gpu.captured_extensions.len(),
             gpu.hidden_extensions.len(),
         ))?;
+        for name in gpu.captured_extensions.iter().filter(|_| lists_all) {
+            let level = if gpu.inspected_extensions.contains(name) { "inspected" } else { "captured" };
+            output::print(format_args!("    {name}: {level}"))?;
+        }
         print_hidden(&gpu.hidden_extensions)?;
     }
     if !checkup.hidden_instance_extensions.is_empty() {
@@ -53,5 +60,5 @@ fn print(checkup: &Checkup) -> io::Result<()> {
 }
 
 fn print_hidden(extensions: &[HiddenExtension]) -> io::Result<()> {
-    extensions.iter().try_for_each(|hidden| output::print(format_args!("    {}: {}", hidden.name, hidden.reason)))
+    extensions.iter().try_for_each(|hidden| output::print(format_args!("    {}: hidden, as {}", hidden.name, hidden.reason)))
 }

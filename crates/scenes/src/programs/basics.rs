@@ -33,3 +33,26 @@ pub fn demo(args: &Args) -> Result<()> {
     }
     Ok(())
 }
+
+/// Uploads 4 MiB that cannot be compressed in each frame, and copies the end of it back.
+pub fn noise(args: &Args) -> Result<()> {
+    const SIZE: u64 = 4 << 20;
+    let gpu = Gpu::new()?;
+    let source = gpu.buffer("noise", SIZE, BufferUsage::TRANSFER_SRC, Memory::Host)?;
+    let end = gpu.buffer("end", 8, BufferUsage::TRANSFER_DST, Memory::Host)?;
+    let mut state = 1u64;
+    for _ in args.frames()? {
+        let mut next = |_| {
+            state ^= state << 13;
+            state ^= state >> 7;
+            state ^= state << 17;
+            state
+        };
+        gpu.write(&source, 0, &(0..SIZE / 8).map(&mut next).collect::<Vec<_>>())?;
+        let region = vk::BufferCopy { src_offset: SIZE - 8, dst_offset: 0, size: 8 };
+        // SAFETY: the region lies in both buffers.
+        gpu.frame(|commands| unsafe { gpu.cmd_copy_buffer(commands.handle, source.handle, end.handle, &[region]) })?;
+        check("last word", gpu.read::<u64>(&end)?[0], state)?;
+    }
+    Ok(())
+}

@@ -115,7 +115,7 @@ unsafe fn trace_frames(
     args: &Args,
     pipeline: &Pipeline,
     expected: [u32; 2],
-    trace: impl Fn(Commands<'_>),
+    trace: impl Fn(Commands<'_>, u32) -> Result<()>,
 ) -> Result<()> {
     let square = unit_square(gpu)?;
     let (instance, output) =
@@ -139,10 +139,12 @@ unsafe fn trace_frames(
             write.descriptor_count = 1;
             gpu.write_descriptors(&[write.push_next(&mut structures), output.storage().write(set, 1)]);
         }
+        let mut traced = Ok(());
         gpu.frame(|commands| {
             commands.bind(pipeline, &[set]);
-            trace(commands);
+            traced = trace(commands, frame);
         })?;
+        traced?;
         check_all("hits", &gpu.read(&output)?, |index| {
             expected[usize::from(place.contains(index % SIDE, index / SIDE))]
         })?;
@@ -155,11 +157,15 @@ pub unsafe fn ray_query(args: &Args) -> Result<()> {
     let features = vk::PhysicalDeviceRayQueryFeaturesKHR::builder().ray_query(true);
     let gpu = Gpu::with(needs().extension(vk::KHR_RAY_QUERY_EXTENSION).features(features))?;
     let pipeline = gpu.compute("ray query", shader!("programs/ray_query.comp"), &BINDINGS)?;
-    trace_frames(&gpu, args, &pipeline, [0, CUSTOM_INDEX], |commands| commands.dispatch([1, SIDE, 1]))
+    trace_frames(&gpu, args, &pipeline, [0, CUSTOM_INDEX], |commands, _| {
+        commands.dispatch([1, SIDE, 1]);
+        Ok(())
+    })
 }
 
 /// Traces with a ray pipeline, whose miss and hit shaders each read a value from the binding table. The table is in
-/// device memory.
+/// device memory. A pipeline that is destroyed first uses up group handles, and a compute pipeline stays bound across
+/// the trace.
 pub unsafe fn ray_pipeline(args: &Args) -> Result<()> {
     const RECORD_VALUES: [u32; 3] = [0, 5, 1000];
     let features = vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::builder().ray_tracing_pipeline(true);
@@ -175,8 +181,9 @@ pub unsafe fn ray_pipeline(args: &Args) -> Result<()> {
     let layout = gpu.pipeline_layout(&[set_layout])?;
     let info = vk::RayTracingPipelineCreateInfoKHR::builder().stages(&stages).groups(&groups).layout(layout);
     let infos = [info.max_pipeline_ray_recursion_depth(1)];
-    let (handles, _) = gpu.create_ray_tracing_pipelines_khr(Handle::null(), Handle::null(), &infos, None)?;
-    let handle = gpu.name(gpu.own(handles[0]), "rays")?;
+    let build = || gpu.create_ray_tracing_pipelines_khr(Handle::null(), Handle::null(), &infos, None);
+    gpu.destroy(build()?.0[0]);
+    let handle = gpu.name(gpu.own(build()?.0[0]), "rays")?;
     let pipeline = Pipeline { handle, layout, set_layout, bind_point: vk::PipelineBindPoint::RAY_TRACING_KHR };
 
     let handle_size =
@@ -192,7 +199,12 @@ pub unsafe fn ray_pipeline(args: &Args) -> Result<()> {
         stride: ALIGNMENT,
         size: ALIGNMENT,
     });
-    trace_frames(&gpu, args, &pipeline, [RECORD_VALUES[1], RECORD_VALUES[2] + CUSTOM_INDEX], |commands| {
+    let transform = Transform::new(&gpu, args)?;
+    trace_frames(&gpu, args, &pipeline, [RECORD_VALUES[1], RECORD_VALUES[2] + CUSTOM_INDEX], |commands, frame| {
+        commands.bind(&transform.pipeline, &[transform.set]);
         gpu.cmd_trace_rays_khr(commands.handle, &generation, &miss, &hit, &Default::default(), SIDE, SIDE, 1);
-    })
+        commands.dispatch([WORDS / 64, 1, 1]);
+        transform.fill(frame)
+    })?;
+    transform.check(args.frames()?.end.saturating_sub(1))
 }

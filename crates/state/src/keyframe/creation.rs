@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use vkreel_codec::{Arena, Call, Role, UNKNOWN_ID, chain, encode_args, map_call_handles};
-use vkreel_format::{ApiCall, Body, Header, MemoryWrite};
+use vkreel_format::{ApiCall, Body, Header, MemoryWrite, Record};
 use vkreel_schema::{Command, Type, args};
 use vulkanalia::vk::{self, ObjectType};
 
@@ -29,15 +29,18 @@ impl Keyframe<'_> {
                 }
                 _ => self.repeat_creation(siblings[0], &mut dead)?,
             }
+            // An import needs the export before it.
+            self.repeat_notes(siblings[0], |note| is_call_of(note, Command::GetMemoryFdKHR))?;
             while let Some((_, resource)) = binds.next_if(|(order, _)| *order <= siblings[0].order) {
                 self.bind(resource)?;
             }
         }
         for object in objects {
             let is_bound = object.object_type != ObjectType::BUFFER || self.state.is_usable(object.id);
-            let mut notes =
-                object.notes.iter().filter(|note| is_bound || !is_call_of(note, Command::GetBufferDeviceAddress));
-            notes.try_for_each(|note| self.writer.write(&Header::default(), &note.body()))?;
+            self.repeat_notes(object, |note| {
+                !is_call_of(note, Command::GetMemoryFdKHR)
+                    && (is_bound || !is_call_of(note, Command::GetBufferDeviceAddress))
+            })?;
         }
         for (device, descriptor, call) in self.state.given_descriptors() {
             if descriptor.objects().chain([device]).all(|object| self.selection.has(object)) {
@@ -45,6 +48,11 @@ impl Keyframe<'_> {
             }
         }
         Ok(dead)
+    }
+
+    fn repeat_notes(&mut self, object: &Object, is_due: impl Fn(&Record) -> bool) -> Result<(), KeyframeError> {
+        let mut due = object.notes.iter().filter(|note| is_due(note));
+        Ok(due.try_for_each(|note| self.writer.write(&Header::default(), &note.body()))?)
     }
 
     /// Also makes whatever else that call made.

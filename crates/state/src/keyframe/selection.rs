@@ -8,6 +8,7 @@ use vkreel_schema::Command;
 use vulkanalia::vk::ObjectType;
 
 use super::usage::Usage;
+use crate::calls::is_call_of;
 use crate::{Details, Object, Recorded, SparseBind, Tracker};
 
 /// A part of a tracker's state that stands alone.
@@ -174,7 +175,7 @@ fn is_outlived(state: &Tracker, id: u64) -> bool {
     })
 }
 
-/// Objects that no call needs to name, as shaders find them through addresses or descriptors in memory.
+/// Objects that no call needs to name, as they are found through addresses, descriptors in memory or a file.
 fn reached_through_memory(state: &Tracker) -> impl Iterator<Item = u64> {
     let traces_rays = |object: &Object| object.creation_call().command() == Command::CreateRayTracingPipelinesKHR;
     let is_reached = move |object: &&Object| match object.object_type {
@@ -182,6 +183,7 @@ fn reached_through_memory(state: &Tracker) -> impl Iterator<Item = u64> {
         ObjectType::ACCELERATION_STRUCTURE_KHR => true,
         // A binding table may hold the handles that a library gave.
         ObjectType::PIPELINE => traces_rays(object),
+        ObjectType::DEVICE_MEMORY => object.notes.iter().any(|note| is_call_of(note, Command::GetMemoryFdKHR)),
         _ => false,
     };
     let described = state.given_descriptors().into_iter().flat_map(|(_, descriptor, _)| descriptor.objects());

@@ -12,10 +12,13 @@ impl Keyframe<'_> {
     pub(super) fn bind_sparse_resources(&mut self) -> Result<(), KeyframeError> {
         for object in self.objects.clone().into_iter().filter(|object| object.is_alive) {
             let binds = match &object.details {
-                Details::Buffer(buffer) => buffer.sparse_binds.in_order(),
-                Details::Image(image) => image.sparse_binds.in_order(),
+                Details::Buffer(buffer) => &buffer.sparse_binds,
+                Details::Image(image) => &image.sparse_binds,
                 _ => continue,
             };
+            // The replaced ones are repeated so that a replay can tell when one comes back.
+            let is_there = |bind: &SparseBind| self.selection.has(bind.memory()) && self.state.is_alive(bind.memory());
+            let binds: Vec<_> = binds.replaced().filter(is_there).chain(binds.in_order()).collect();
             let Some(queue) = self.queue(object.device, vk::QueueFlags::SPARSE_BINDING) else { continue };
             // One batch may not bind a place twice, and a later bind that overlaps an earlier one must win.
             for run in binds.chunk_by(follows) {

@@ -42,6 +42,7 @@ middle_frames! {
     dead_modules_and_layouts_are_made_again: "early-destruction",
     a_template_keeps_its_layout: "template-layout",
     stale_descriptors_are_dropped: "dead-descriptors",
+    a_frame_begins_once_the_one_before_has_had_its_signal: "late-host-write",
     inline_uniform_blocks_are_kept: "inline-uniforms",
     fences_semaphores_and_events_keep_their_state: "carried-signals",
     buffers_reached_by_address_are_kept: "device-addresses",
@@ -95,12 +96,13 @@ fn a_trimmed_file_can_be_trimmed_again_and_in_place() {
 
 #[test]
 fn a_keyframe_moves_away_from_work_that_waits_for_a_signal() {
-    let sandbox = Sandbox::with_capture("signal-after-frame --frames 5");
+    let program = "signal-after-frame --frames 5 --submit-first true";
+    let sandbox = Sandbox::with_capture(program);
     sandbox.vkreel("trim test.reel --frames 3 -o cut.reel").succeeds().says("begins at frame 2");
     assert_eq!(frames_of(&sandbox, "cut.reel"), (2, 2));
     sandbox.verify("cut.reel");
 
-    sandbox.capture("--frames 1-3", "signal-after-frame --frames 5").succeeds().says("begins at frame 2");
+    sandbox.capture("--frames 1-3", program).succeeds().says("begins at frame 2");
     assert_eq!(frames_of(&sandbox, REEL), (2, 2));
     sandbox.verify(REEL);
 }

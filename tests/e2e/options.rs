@@ -101,8 +101,9 @@ fn call_stacks_are_symbolised_for_all_calls_or_for_actions() {
     let calls = calls_with(&sandbox, "stack");
     assert_eq!(calls.len() as u64, sandbox.json("info test.reel")["calls"]);
     let draw = calls.iter().find(|call| call["name"] == "vkCmdDraw").unwrap();
-    let functions: Vec<_> =
-        draw["stack"].as_array().unwrap().iter().filter_map(|frame| frame["function"].as_str()).collect();
+    // One of Rust's two ways to name symbols puts a method's type in angle brackets.
+    let name = |frame: &Value| Some(frame["function"].as_str()?.replace('>', ""));
+    let functions: Vec<_> = draw["stack"].as_array().unwrap().iter().filter_map(name).collect();
     let place = |name| {
         functions.iter().position(|function| function.ends_with(name)).unwrap_or_else(|| panic!("{functions:?}"))
     };

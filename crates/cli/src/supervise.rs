@@ -28,7 +28,7 @@ pub fn to_the_end(mut launched: Launched) -> anyhow::Result<Report> {
             if is_interrupted {
                 break;
             }
-            if !std::mem::replace(&mut has_told, true) {
+            if !launched.is_writing() && !std::mem::replace(&mut has_told, true) {
                 output::note("the program has ended; waiting for the processes that it started (Ctrl-C stops)");
             }
         }

@@ -79,6 +79,8 @@ pub enum Question {
     DescribeMemory { device: u64, memory: u64 },
     /// The thread that ended the frame before this one waits. `is_still` says that the others are held back too.
     FrameBegins { frame: u64, is_still: bool },
+    /// Follows [`Answer::Later`].
+    WorkBegins { is_still: bool },
     /// The program begins a capture, in this frame.
     CaptureBegins { frame: u64, is_still: bool },
     /// Has the program begun a capture that it has not ended?
@@ -99,6 +101,8 @@ pub enum Answer {
     Description(String),
     Refused,
     OpenCapture { first_frame: u64 },
+    /// Go on, and stop again before the frame's first submit or present.
+    Later,
     /// Wait for all submitted work.
     Settle,
     ReadContents(Vec<WantedPiece>),

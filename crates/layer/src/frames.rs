@@ -1,9 +1,11 @@
 //! Where frames end.
 
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use vkreel_codec::records::{Body, Boundary, FrameEnd};
+use vkreel_journal::Answer;
 
 use crate::device::{Device, Queue};
 use crate::keyframes::Stopped;
@@ -13,7 +15,10 @@ use crate::support::{lock, read};
 
 /// All of a process's devices share one count of frames.
 #[derive(Default)]
-pub struct Frames(Mutex<State>);
+pub struct Frames(Mutex<State>, StopIsPutOff);
+
+/// The recorder could not use the last boundary, and wants a stop before the frame's first work.
+type StopIsPutOff = AtomicBool;
 
 #[derive(Default)]
 struct State {
@@ -52,7 +57,18 @@ pub fn end_frame(session: &'static Session, boundary: Boundary) {
         state.current
     };
     if let Some(stopped) = stopped {
-        stopped.begin_frame(frame);
+        session.frames.1.store(stopped.begin_frame(frame) == Some(Answer::Later), Relaxed);
+    }
+}
+
+/// Precedes a call that gives a queue work or may end the frame. The caller holds no lock.
+pub fn before_work(session: &'static Session) {
+    if session.frames.1.load(Relaxed) {
+        // Another thread may be here too, and must not submit before the stop is over.
+        let stopped = Stopped::new(session);
+        if session.frames.1.swap(false, Relaxed) {
+            stopped.begin_work();
+        }
     }
 }
 

@@ -111,6 +111,13 @@ fn a_bad_line_is_named_with_its_cause() {
 }
 
 #[test]
+fn an_unknown_key_that_describes_the_device_is_named() {
+    let notes = |text: &str| json!(read(text).unwrap().report(1))["notes"].to_string();
+    assert!(!notes(EVERY_FUNCTION).contains("unknown"));
+    assert!(notes(&EVERY_FUNCTION.replace("Heap,0,size", "Heaps,0,size")).contains(r#"\"Heaps\" is unknown"#));
+}
+
+#[test]
 fn half_a_last_line_loses_nothing_before_it() {
     let history = read(&EVERY_FUNCTION[..EVERY_FUNCTION.len() - 6]).unwrap();
     assert!(history.damage().unwrap().contains("cut off"));

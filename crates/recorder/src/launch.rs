@@ -94,6 +94,11 @@ impl Launched {
         self.ended.map(|ended| ended.1.elapsed())
     }
 
+    /// Whether a capture is still being written although its process has ended.
+    pub fn is_writing(&self) -> bool {
+        self.server.running().into_iter().any(|pid| !vkreel_control::process::is_running(pid))
+    }
+
     /// Sends a signal to the program, unless it has ended.
     pub fn signal(&self, signal: i32) {
         if let Some(signal) = Signal::from_named_raw(signal).filter(|_| self.ended.is_none()) {

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Serialize;
 use vkreel_format::{Attachment, Body, FormatError, FrameRange, Position, Reader, Record, Records, Writer};
 use vkreel_replay::GpuChoice;
-use vkreel_schema::Level;
+use vkreel_schema::{Command, Level};
 use vkreel_state::Tracker;
 use vkreel_state::keyframe::{Cut, KeyframeError, copy_records};
 
@@ -44,7 +44,7 @@ pub fn trim(
 ) -> Result<Trimmed> {
     capture.frame_index(frames.first)?;
     let last_end = capture.frames()[capture.frame_index(frames.last)?].end;
-    let (first, end) = (last_drainable_frame(capture, frames.first)?, end_of_checks(capture, last_end));
+    let ((first, start), end) = (last_drainable_place(capture, frames.first)?, end_of_checks(capture, last_end));
     let is_kept = |record: &Result<Record, FormatError>| record.as_ref().map_or(true, |record| record.end() <= end);
     // What is recorded after the last frame is never submitted.
     let is_needed = |record: &Result<Record, FormatError>| {
@@ -57,10 +57,7 @@ pub fn trim(
     let scratch = tempfile::Builder::new().prefix(".vkreel-").make_in(folder, |path| std::fs::File::create_new(path));
     let scratch = scratch.map_err(Error::io(format!("write {}", output.display())))?.into_temp_path();
     let mut writer = Writer::create(&scratch, capture.description())?;
-    if begins_with_state(capture, first) {
-        copy_records(&mut writer, kept(capture.records_to_reach(first)))?;
-    } else {
-        let start = capture.frames()[capture.frame_index(first)? - 1].end;
+    if let Some(start) = start.filter(|_| !begins_with_state(capture, first)) {
         let mut replayed = Replayed::up_to(capture, first, start, options, progress)?;
         let state = replayed.state().clone();
         let cut = Cut { state: &state, frame: first, has_all_resources: options.all_resources };
@@ -69,6 +66,8 @@ pub fn trim(
             other => Error::Unavailable(other.to_string()),
         })?;
         replayed.write_limitations(&mut writer)?;
+    } else {
+        copy_records(&mut writer, kept(capture.records_to_reach(first)))?;
     }
     // The thumbnail shows the capture's first frame.
     let is_true = |attachment: &Attachment| *attachment != Attachment::Thumbnail || first == first_frame(capture);
@@ -86,40 +85,50 @@ fn begins_with_state(capture: &Reader, frame: u64) -> bool {
     frame == first_frame(capture) || capture.keyframes().iter().any(|keyframe| keyframe.frame == frame)
 }
 
-/// The last frame up to `wanted` at whose beginning no submitted work waits for a signal that is yet to be given.
-fn last_drainable_frame(capture: &Reader, wanted: u64) -> Result<u64> {
+/// The last frame up to `wanted` in which, at some place before its first work, no submitted work waits for a signal
+/// that is yet to be given; and the first such place, unless the frame begins with a keyframe.
+fn last_drainable_place(capture: &Reader, wanted: u64) -> Result<(u64, Option<Position>)> {
     if begins_with_state(capture, wanted) {
-        return Ok(wanted);
+        return Ok((wanted, None));
     }
-    let (mut state, mut drainable) = (Tracker::default(), first_frame(capture));
+    let (mut state, mut drainable) = (Tracker::default(), (first_frame(capture), None));
+    // The frame that has begun and has had neither work nor such a place.
+    let (mut frame, mut open) = (0, None);
     for record in capture.records_to_reach(wanted) {
         let record = record?;
         state.apply(&record)?;
-        let next = match record.body() {
-            Body::KeyframeBegin(begin) => begin.frame,
-            Body::FrameEnd(end) => end.frame.saturating_add(1),
-            _ => continue,
-        };
-        if !state.is_blocked() {
-            drainable = next.min(wanted);
+        match record.body() {
+            Body::KeyframeBegin(begin) => drainable = (begin.frame.min(wanted), None),
+            Body::FrameEnd(end) => {
+                frame = end.frame.saturating_add(1);
+                open = (frame <= wanted).then_some(frame);
+            }
+            _ if is_work(&record) => open = None,
+            _ => {}
         }
-        if next >= wanted {
+        if let Some(frame) = open.take_if(|_| !state.is_blocked()) {
+            drainable = (frame, Some(record.end()));
+        }
+        if frame >= wanted && open.is_none() {
             break;
         }
     }
     Ok(drainable)
 }
 
-/// A program sees a frame's results after the frame has ended. This is the end of the last checksum that follows it
-/// before more work does. Damage there only costs checksums.
+fn is_work(record: &Record) -> bool {
+    matches!(record.body(), Body::ApiCall(call)
+        if call.command().info().level == Level::Queue && call.command() != Command::QueueWaitIdle)
+}
+
+/// A program may let a frame's work start, and sees its results, after the frame has ended. This is the end of the last
+/// host signal or checksum that follows it before more work does. Damage there only costs checksums.
 fn end_of_checks(capture: &Reader, frame_end: Position) -> Position {
-    let is_before_work = |record: &Record| match record.body() {
-        Body::ApiCall(call) => {
-            call.command().info().level != Level::Queue || call.command() == vkreel_schema::Command::QueueWaitIdle
-        }
-        body => !matches!(body, Body::FrameEnd(_)),
-    };
+    let is_before_work = |record: &Record| !is_work(record) && !matches!(record.body(), Body::FrameEnd(_));
     let after = capture.records_from(frame_end).map_while(Result::ok).take_while(is_before_work);
-    let checks = after.filter(|record| matches!(record.body(), Body::ImageHash(_) | Body::MemoryHash(_)));
-    checks.last().map_or(frame_end, |record| record.end())
+    let is_wanted = |record: &Record| match record.body() {
+        Body::ApiCall(call) => matches!(call.command(), Command::SignalSemaphore | Command::SetEvent),
+        body => matches!(body, Body::ImageHash(_) | Body::MemoryHash(_)),
+    };
+    after.filter(is_wanted).last().map_or(frame_end, |record| record.end())
 }

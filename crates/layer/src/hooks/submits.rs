@@ -23,6 +23,7 @@ struct Submission {
 }
 
 pub fn submit(call: &mut Call, device: &Device) {
+    frames::before_work(device.session);
     // SAFETY: The call's arguments are valid, and the command buffers in them are not being recorded.
     let Submission { queue, batches, fence, has_boundary } = unsafe { submission(call, device) };
     let Some(queue) = device.queue(queue) else { return call.pass() };
@@ -127,6 +128,7 @@ unsafe fn submission(call: &Call, device: &Device) -> Submission {
 
 /// The label that ends a frame may be on the queue itself.
 pub fn insert_label(call: &mut Call, device: &Device) {
+    frames::before_work(device.session);
     let args: args::QueueInsertDebugUtilsLabelEXT = call.args();
     let Some(queue) = device.queue(args.queue) else { return call.pass() };
     let turn = lock(&queue.turn);

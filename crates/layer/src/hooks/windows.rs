@@ -109,6 +109,7 @@ pub fn release(call: &mut Call, device: &Device) {
 }
 
 pub fn present(call: &mut Call, device: &Device) {
+    frames::before_work(device.session);
     let args: args::QueuePresentKHR = call.args();
     let Some(queue) = device.queue(args.queue) else { return call.pass() };
     // Where every submit ends a frame, the one that drew this picture has already done so.

@@ -36,12 +36,16 @@ impl Stopped {
         Self { session, gate: session.gate.close(is_hopeless) }
     }
 
-    pub fn begin_frame(self, frame: u64) {
-        self.serve(Question::FrameBegins { frame, is_still: self.gate.is_still });
+    pub fn begin_frame(&self, frame: u64) -> Option<Answer> {
+        self.serve(Question::FrameBegins { frame, is_still: self.gate.is_still })
     }
 
-    /// Does what the recorder says until it lets the program go on. Returns false if it refuses.
-    fn serve(&self, mut question: Question) -> bool {
+    pub fn begin_work(&self) {
+        self.serve(Question::WorkBegins { is_still: self.gate.is_still });
+    }
+
+    /// Does what the recorder says until it lets the program go on, and gives its last answer.
+    fn serve(&self, mut question: Question) -> Option<Answer> {
         loop {
             question = match self.session.ask(&question) {
                 Some(Answer::Settle) => {
@@ -58,7 +62,7 @@ impl Stopped {
                     libc::fflush(std::ptr::null_mut());
                     libc::_exit(0)
                 },
-                answer => return answer == Some(Answer::Continue),
+                answer => return answer,
             };
         }
     }
@@ -105,7 +109,7 @@ pub fn begin_capture() -> bool {
     let Some(session) = Session::of_process() else { return false };
     let stopped = Stopped::new(session);
     let frame = session.frames.current();
-    stopped.serve(Question::CaptureBegins { frame, is_still: stopped.gate.is_still })
+    stopped.serve(Question::CaptureBegins { frame, is_still: stopped.gate.is_still }) == Some(Answer::Continue)
 }
 
 /// Ends the program's capture and, unless a boundary has just done so, its frame.
@@ -121,7 +125,7 @@ pub fn end_capture(is_kept: bool) -> bool {
         frames::end_frame(session, Boundary::Application);
     }
     let stopped = Stopped::new(session);
-    stopped.serve(Question::CaptureEnds { is_kept, is_still: stopped.gate.is_still })
+    stopped.serve(Question::CaptureEnds { is_kept, is_still: stopped.gate.is_still }) == Some(Answer::Continue)
 }
 
 pub fn is_capturing() -> bool {

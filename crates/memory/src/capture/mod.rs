@@ -36,22 +36,20 @@ impl History {
     pub fn of_capture(reader: &Reader, describe_stack: &mut dyn FnMut(&[u8]) -> Vec<String>) -> Self {
         let mut scan = Scan { frame: reader.frames().first().map_or(0, |frame| frame.number), ..Default::default() };
         let damage = scan.read(reader).err().map(|error| error.to_string());
-        let Scan { objects: Objects { mut history, .. }, uses, stacks, .. } = scan;
+        let Scan { objects: Objects { mut history, aliased, .. }, uses, stacks, .. } = scan;
         history.stacks = vec![Vec::new(); stacks.len()];
         stacks.iter().for_each(|(stack, index)| history.stacks[*index as usize] = describe_stack(stack));
         history.damage = damage.or(reader.damage().map(str::to_owned));
         history.frames = reader.frames().iter().map(|frame| frame.number).collect();
         history.gpus.extend(history.gpus.is_empty().then(Gpu::assumed));
         history.listed_count = history.resources.len();
-        for resource in &mut history.resources {
+        for (resource, index) in history.resources.iter_mut().zip(0..) {
             let block = history.layout.bindings.get(resource.binding as usize).map(|binding| binding.block as usize);
             let block = block.map(|block| &history.layout.blocks[block]);
             let is_opaque = matches!(resource.shape, Shape::Image(image) if image.tiling == 0);
             resource.usage = match (uses.of(resource.id), block) {
                 // The host, or another resource on the same bytes, may have read it.
-                (MemoryUse::OnlyWritten, Some(block))
-                    if block.most_aliased != NONE || block.was_mapped && !is_opaque =>
-                {
+                (MemoryUse::OnlyWritten, Some(block)) if aliased.contains(&index) || block.was_mapped && !is_opaque => {
                     MemoryUse::Unknown
                 }
                 (usage, _) => usage,

@@ -22,6 +22,8 @@ struct LiveBlock {
     device: u64,
     bindings: FxHashSet<u32>,
     coverage: Coverage,
+    /// By offset, the bindings that have had their bytes to themselves so far.
+    unshared: BTreeMap<u64, u32>,
     most_shared: u64,
 }
 
@@ -39,6 +41,8 @@ pub(super) struct Objects {
     devices: FxHashMap<u64, LiveDevice>,
     blocks: FxHashMap<u64, LiveBlock>,
     pub resources: FxHashMap<u64, LiveResource>,
+    /// The indices of the resources that have shared a byte with another.
+    pub aliased: FxHashSet<u32>,
 }
 
 impl Objects {
@@ -74,8 +78,8 @@ impl Objects {
         self.history.gpus[usize::from(owner.gpu)].types.get(memory_type as usize)?;
         owner.objects.insert(id).then_some(())?;
         let index = self.history.layout.allocate(step, id, size, TypeSlot { gpu: owner.gpu, index: memory_type as u8 });
-        let (bindings, coverage) = Default::default();
-        self.blocks.insert(id, LiveBlock { index, device, bindings, coverage, most_shared: 0 });
+        let (bindings, coverage, unshared) = Default::default();
+        self.blocks.insert(id, LiveBlock { index, device, bindings, coverage, unshared, most_shared: 0 });
         Some(index)
     }
 
@@ -128,6 +132,18 @@ impl Objects {
         let binding =
             Binding { resource: resource.index, block: live.index, offset, size, life: Life::starting_at(step) };
         let binding = self.history.layout.bind(binding, covered);
+        if covered < size {
+            self.aliased.insert(resource.index);
+            while let Some((&start, &index)) = live.unshared.range(..offset + size).next_back()
+                && let other = self.history.layout.bindings[index as usize]
+                && start + other.size > offset
+            {
+                live.unshared.remove(&start);
+                self.aliased.insert(other.resource);
+            }
+        } else if size > 0 {
+            live.unshared.insert(offset, binding);
+        }
         live.bindings.insert(binding);
         resource.bindings.insert(part, binding);
         self.history.resources[resource.index as usize].binding = binding;
@@ -140,6 +156,9 @@ impl Objects {
         if let Some(block) = self.blocks.get_mut(&self.history.layout.blocks[block as usize].id)
             && block.bindings.remove(&index)
         {
+            if block.unshared.get(&offset) == Some(&index) {
+                block.unshared.remove(&offset);
+            }
             self.history.layout.unbind(step, index, block.coverage.remove(offset..offset + size));
         }
     }

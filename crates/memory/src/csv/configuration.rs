@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use vulkanalia::vk;
 
-use super::fields::{Fields, Parsed};
+use super::fields::{Fields, Parsed, quoted};
 use super::write::as_text;
-use crate::history::{Gpu, Heap, MAX_SIZE, MemoryType};
+use crate::history::{Gpu, Heap, MAX_SIZE, MemoryType, Notes};
 
 pub(super) struct Configuration {
     gpu: Gpu,
@@ -27,8 +27,10 @@ impl Configuration {
         }
     }
 
-    /// Keys were added without a new version, so unknown ones are passed over.
-    pub fn read(&mut self, mut fields: Fields) -> Parsed<()> {
+    /// Keys were added without a new version, so unknown ones are passed over. One that might have changed the figures
+    /// is named in the notes.
+    pub fn read(&mut self, mut fields: Fields, notes: &mut Notes) -> Parsed<()> {
+        let mut pass_over = |key: &str| notes.add(format!("the configuration's {} is unknown, and left out", quoted(key)));
         let (section, key) = (fields.optional_word().to_lowercase(), fields.optional_word());
         let gpu = &mut self.gpu;
         match (section.as_str(), key.to_lowercase().as_str()) {
@@ -46,7 +48,7 @@ impl Configuration {
                 match fields.optional_word().to_lowercase().as_str() {
                     "size" => heap.size = fields.number("heap's size")?,
                     "flags" => heap.flags = fields.small("heap's flags")?,
-                    _ => {}
+                    other => pass_over(other),
                 }
             }
             ("physicaldevicememory", "type") => {
@@ -54,14 +56,16 @@ impl Configuration {
                 match fields.optional_word().to_lowercase().as_str() {
                     "heapindex" => kind.heap = fields.small("type's heap")?,
                     "propertyflags" => kind.flags = fields.small("type's flags")?,
-                    _ => {}
+                    other => pass_over(other),
                 }
             }
             ("macro", "vma_default_large_heap_block_size") => gpu.block_size = fields.at_most(key, MAX_SIZE >> 4)?,
             ("macro", "vma_debug_margin") => self.has_margins = fields.number(key)? != 0,
             ("macro", "vma_debug_always_dedicated_memory") => self.is_always_dedicated = fields.number(key)? != 0,
             _ if section.parse::<u64>().is_ok() => return Err("a call comes before \"Config,End\"".to_owned()),
-            _ => {}
+            ("physicaldevicememory", "heapcount" | "typecount") | ("vulkanapiversion" | "extension" | "macro", _) => {}
+            ("physicaldevice" | "physicaldevicelimits" | "physicaldevicememory", _) => pass_over(key),
+            _ => pass_over(&section),
         }
         Ok(())
     }

@@ -122,7 +122,7 @@ fn read_line(part: &mut Part, reader: &mut CallReader, line: u32, mut fields: Fi
             }
             *part = Part::Calls;
         }
-        Part::Configuration(configuration) => configuration.read(fields)?,
+        Part::Configuration(configuration) => configuration.read(fields, &mut reader.history.notes)?,
         Part::BeforeCalls | Part::Calls => {
             *part = Part::Calls;
             reader.read(line, fields).map_err(|cause| match fields.optional_word() {

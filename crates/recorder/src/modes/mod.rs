@@ -81,6 +81,8 @@ pub(crate) struct Output {
     programs_capture: Option<u64>,
     exports: Exports,
     stop: Stop,
+    /// What could not be done at the last boundary, and waits for the frame's first submit.
+    put_off: Option<Stop>,
     saving: Option<Saving>,
 }
 
@@ -122,6 +124,7 @@ impl Output {
             postponed: None,
             programs_capture: None,
             stop: Stop::default(),
+            put_off: None,
             saving: None,
         };
         output.target.watch(move |frame| switches.stop_before(Wishes::TRIGGERS, frame));

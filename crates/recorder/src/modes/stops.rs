@@ -47,10 +47,11 @@ impl Output {
         handle_of: &dyn Fn(u64) -> Option<u64>,
     ) -> Result<Answer, KeyframeError> {
         let answer = match *question {
-            Question::FrameBegins { frame, is_still } => self.plan_boundary(frame).ask(self, is_still, state),
+            Question::FrameBegins { frame, is_still } => self.begin_frame(frame, is_still, state),
+            Question::WorkBegins { is_still } => self.put_off.take().unwrap_or_default().ask(self, is_still, state),
             Question::CaptureBegins { frame, is_still } => {
                 self.exports.wait();
-                if self.triggered.is_some() || self.programs_capture.is_some() {
+                if self.triggered.is_some() || self.programs_capture.is_some() || self.put_off.is_some() {
                     return Ok(Answer::Refused);
                 }
                 self.programs_capture = Some(frame);
@@ -85,6 +86,26 @@ impl Output {
     pub(super) fn begin_first_frame(&mut self) -> Result<(), KeyframeError> {
         let stop = self.plan_boundary(0);
         self.begin(&stop, self.snapshot(&Tracker::default(), 0), Duration::ZERO)
+    }
+
+    /// Work that waits for a signal at a boundary has often had it by the next submit, where the frame's work begins.
+    fn begin_frame(&mut self, frame: u64, is_still: bool, state: &Tracker) -> Answer {
+        if let Some(missed) = self.put_off.take()
+            && self.give_up(&missed, &KeyframeError::Blocked.to_string()) == Answer::Exit
+        {
+            return Answer::Exit;
+        }
+        let stop = self.plan_boundary(frame);
+        // The keyframes of a whole run lie between its frames.
+        if stop.has_work() && state.is_blocked() && !matches!(self.settings.mode, Mode::Whole { .. }) {
+            self.put_off = Some(stop);
+            return Answer::Later;
+        }
+        stop.ask(self, is_still, state)
+    }
+
+    fn give_up(&mut self, stop: &Stop, cause: &str) -> Answer {
+        self.end_clips(stop).unwrap_or_else(|| self.go_without_keyframe(stop, cause))
     }
 
     fn plan_boundary(&mut self, frame: u64) -> Stop {
@@ -180,9 +201,13 @@ impl Output {
 }
 
 impl Stop {
+    fn has_work(&self) -> bool {
+        self.ends_range || self.ends_triggered || self.keyframes_main || self.begins_triggered
+    }
+
     /// Has the layer wait for the GPU if there is anything to do, and if that wait would end.
     fn ask(self, output: &mut Output, is_still: bool, state: &Tracker) -> Answer {
-        if !(self.ends_range || self.ends_triggered || self.keyframes_main || self.begins_triggered) {
+        if !self.has_work() {
             return Answer::Continue;
         }
         if is_still && !state.is_blocked() {
@@ -191,6 +216,6 @@ impl Stop {
         }
         let cause =
             if is_still { KeyframeError::Blocked.to_string() } else { "another thread is stuck in a call".to_owned() };
-        output.end_clips(&self).unwrap_or_else(|| output.go_without_keyframe(&self, &cause))
+        output.give_up(&self, &cause)
     }
 }

@@ -3,6 +3,7 @@
 use super::support::*;
 
 /// Frames 0, 2, 4 and so on end while their work still waits for the host, which then fills the input and signals.
+/// With `--submit-first true` it makes an empty submit before that.
 pub fn signal_after_frame(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let transform = Transform::new(&gpu, args)?;
@@ -15,6 +16,9 @@ pub fn signal_after_frame(args: &Args) -> Result<()> {
         }
         gpu.submit_between(gpu.queue, &[(start, value)], &[work], &[(done, value)])?;
         if is_late {
+            if args.value("submit-first", false)? {
+                gpu.submit_between(gpu.queue, &[], &[], &[])?;
+            }
             release()?;
         }
         gpu.wait_timeline(done, value)?;

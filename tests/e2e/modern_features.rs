@@ -23,6 +23,7 @@ macro_rules! features {
 }
 
 features! {
+    addresses_in_exportable_memory: "device-addresses --exportable true",
     ray_queries: "ray-query",
     ray_pipelines: "ray-pipeline",
     mesh_shaders: "mesh-shader",

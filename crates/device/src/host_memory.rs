@@ -51,11 +51,8 @@ impl HostBlock {
         blocks.find(|block| !is_taken(block)).unwrap_or_else(|| Err(io::ErrorKind::AlreadyExists.into()))
     }
 
-    /// A private block at an address that [`HostBlock::at_repeatable_address`] once gave.
+    /// A private block at an address that memory had in another process. It fails if that is taken.
     pub fn at(address: u64, size: u64) -> io::Result<Self> {
-        if !FIXED_RANGE.contains(&address) {
-            return Err(io::Error::other(format!("{address:#x} is outside the range kept for device addresses")));
-        }
         Self::map(address, size, PRIVATE | libc::MAP_FIXED_NOREPLACE)
     }
 

@@ -67,8 +67,10 @@ pub fn allocate(call: &mut Call, device: &Device) {
             let query = args::GetDeviceMemoryOpaqueCaptureAddress { device: device.handle, info: &raw const info };
             facts.opaque_address = device.dispatch.call(query);
         }
-        if device.patcher.needs_repeatable_address(&info) {
-            facts.host_address = block.as_ref().map(|block| block.as_ptr() as u64);
+        if device.patcher.needs_repeatable_address(&info) && call.has_succeeded() {
+            let chosen = block.as_ref().map(HostBlock::as_ptr).or(ties.host_pointer);
+            let start = chosen.or_else(|| driver_address(device, *args.memory, properties));
+            facts.host_address = start.map(|start| start as u64);
         }
         call.store_with(&facts);
         if call.has_succeeded() {
@@ -78,6 +80,26 @@ pub fn allocate(call: &mut Call, device: &Device) {
             track(device, *args.memory, &info, &ties, properties, block);
         }
     }
+}
+
+/// Where a driver that runs on the CPU has put new memory. That place is nearly always free in another process too.
+unsafe fn driver_address(device: &Device, memory: vk::DeviceMemory, properties: Property) -> Option<*mut u8> {
+    // SAFETY: The memory is host-visible and not mapped.
+    properties.contains(Property::HOST_VISIBLE).then(|| unsafe {
+        let start = map_whole(device, memory)?;
+        device.dispatch.call(args::UnmapMemory { device: device.handle, memory });
+        Some(start)
+    })?
+}
+
+/// # Safety
+/// The memory is host-visible and not mapped.
+unsafe fn map_whole(device: &Device, memory: vk::DeviceMemory) -> Option<*mut u8> {
+    let (mut start, flags) = (std::ptr::null_mut(), vk::MemoryMapFlags::empty());
+    let map =
+        args::MapMemory { device: device.handle, memory, offset: 0, size: vk::WHOLE_SIZE, flags, data: &raw mut start };
+    // SAFETY: The caller vouches for the memory.
+    unsafe { device.dispatch.call(map) }.filter(|result| *result == vk::Result::SUCCESS).map(|_| start.cast())
 }
 
 /// Pages of our own for the allocation to import, where that is possible and useful.
@@ -144,21 +166,12 @@ unsafe fn map_for_shadow(
     properties: Property,
     is_new: bool,
 ) -> Option<Backing> {
-    let (mut start, flags) = (std::ptr::null_mut(), vk::MemoryMapFlags::empty());
     let atom = (!properties.contains(Property::HOST_COHERENT))
         .then_some(device.facts.properties.limits.non_coherent_atom_size);
     let whole = vk::MappedMemoryRange { memory, size: vk::WHOLE_SIZE, ..Default::default() };
     // SAFETY: The memory is host-visible and not mapped, and the mapping has its size.
     unsafe {
-        let map = args::MapMemory {
-            device: device.handle,
-            memory,
-            offset: 0,
-            size: vk::WHOLE_SIZE,
-            flags,
-            data: &raw mut start,
-        };
-        device.dispatch.call(map).filter(|result| *result == vk::Result::SUCCESS)?;
+        let start = map_whole(device, memory)?;
         if is_new {
             start.write_bytes(0, size as usize);
         }
@@ -169,8 +182,8 @@ unsafe fn map_for_shadow(
                 memory_ranges: &raw const whole,
             });
         }
+        Some(Backing::Mapped { start, atom })
     }
-    Some(Backing::Mapped { start: start.cast(), atom })
 }
 
 pub fn export(call: &mut Call, _: &Device) {

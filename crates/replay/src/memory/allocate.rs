@@ -72,6 +72,7 @@ impl Device {
         // SAFETY: The info is decoded.
         let address = facts.host_address.filter(|_| unsafe { self.patcher.needs_repeatable_address(info) });
         // An address that is taken shows when the program asks for a buffer's.
+        let address = address.filter(|address| *address != 0 && self.memories.next_import.is_none());
         let pages = address.and_then(|address| HostBlock::at(address, info.allocation_size).ok());
         if self.memories.is_same_gpu || pages.is_some() {
             let is_usable = Some(flags) == recorded && (flags.contains(COHERENT) || !allocation.is_host_visible());
@@ -109,7 +110,7 @@ impl Device {
         }
         // SAFETY: The info is decoded.
         let export = unsafe { chain::find::<vk::ExportMemoryAllocateInfo>(recorded.next) };
-        if export.is_some_and(|export| self.shares(export.handle_types)) {
+        if pages.is_none() && export.is_some_and(|export| self.shares(export.handle_types)) {
             let export = vk::ExportMemoryAllocateInfo { handle_types: SHARED, ..Default::default() };
             chain::push(&mut info.next, export, &arena);
         }

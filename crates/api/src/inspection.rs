@@ -101,6 +101,21 @@ impl Capture {
         Ok(frame)
     }
 
+    /// What the worker process is doing now, such as "replaying frame 3 on the way to 9".
+    pub fn activity(&self) -> Option<String> {
+        self.worker.as_ref()?.activity()
+    }
+
+    /// As [`Frame::replay_limitations`], for the frame that the worker process last answered for.
+    pub fn replay_limitations(&self) -> Vec<String> {
+        self.worker.as_ref().map(|worker| worker.limitations()).unwrap_or_default()
+    }
+
+    /// A source of small pictures of the frames, which replays on the GPU that the queries use.
+    pub fn thumbnails(&self) -> crate::Thumbnails {
+        crate::Thumbnails::new(self.reader.clone(), self.options.replay.gpu.clone())
+    }
+
     /// Ends the worker process and forgets the frames that nobody holds. A later query starts again.
     pub fn release(&self) {
         lock(&self.frames).clear();

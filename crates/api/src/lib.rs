@@ -20,6 +20,7 @@ mod inspection;
 pub mod memory;
 mod open;
 mod replay;
+mod thumbnails;
 mod trim;
 mod unfinished;
 mod worker;
@@ -39,6 +40,7 @@ pub use vkreel_analysis::{
 };
 pub use replay::{ReplayOptions, ReplayReport, ValidationSummary, replay};
 pub use vkreel_analysis::stacks::StackFrame;
+pub use thumbnails::{Thumbnails, serve_thumbnails};
 pub use trim::{TrimOptions, Trimmed, trim};
 pub use unfinished::{SubmittedBuffer, UnfinishedSubmit};
 pub use worker::{own_command, serve_worker, set_own_command};

@@ -67,7 +67,8 @@ pub fn replay(capture: &Reader, options: &ReplayOptions, progress: impl FnMut(u6
         ..usual
     };
     let ReplayOptions { frames, screenshots, screenshot_frames, verify, repeats, window, hud, .. } = options.clone();
-    let options = PlayOptions { replay, frames, screenshots, screenshot_frames, verify, window, hud, repeats };
+    let options =
+        PlayOptions { replay, frames, screenshots, screenshot_frames, verify, window, hud, repeats, on_picture: None };
     let played = vkreel_replay::play(capture, &options, progress)?;
     let errors = validation.iter().flat_map(ValidationLog::errors);
     let validation = errors.map(|error| ValidationSummary { id: error.id, count: error.count, message: error.message });

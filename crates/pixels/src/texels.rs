@@ -153,6 +153,18 @@ impl<'a> Texels<'a> {
         }
     }
 
+    /// Evenly spaced texels of these, for a picture with no side longer than `max_size`.
+    pub fn thinned(self, max_size: u32) -> Self {
+        let step = self.width.max(self.height).div_ceil(max_size.max(1));
+        if step == 1 {
+            return self;
+        }
+        let (width, height, size) = (self.width.div_ceil(step), self.height.div_ceil(step), self.layout.size);
+        let rows = self.bytes.chunks_exact(self.width as usize * size).step_by(step as usize);
+        let bytes = rows.flat_map(|row| row.chunks_exact(size).step_by(step as usize)).flatten().copied().collect();
+        Self { blocks: None, bytes: Cow::Owned(bytes), width, height, ..self }
+    }
+
     /// The region that covers every texel.
     pub fn whole(&self) -> Region {
         Region { x: 0, y: 0, width: self.width, height: self.height }

@@ -21,6 +21,7 @@ groups! {
     ]
     "Events": [
         ListActions,
+        GetActionTable,
         GetAction,
         SetEvent,
         SearchActions,

@@ -63,6 +63,8 @@ pub struct GetTextureImage {
     pub part: TexturePart,
     #[serde(flatten)]
     pub appearance: Appearance,
+    /// Leave out rows and columns until neither side of the picture is longer than this.
+    pub max_size: Option<u32>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -84,7 +86,7 @@ impl Query for GetTextureImage {
 
     fn run(&self, frame: &Inspector) -> Result<TextureImage> {
         let slice = frame.find_slice(self.event_id, self.resource_id.as_ref(), &self.part)?;
-        let texels = frame.read_texels(&slice)?;
+        let texels = frame.read_texels(&slice)?.thinned(self.max_size.unwrap_or(u32::MAX));
         let mapping = self.appearance.mapping(&texels, "rgb")?;
         Ok(TextureImage {
             event_id: slice.event.id,

@@ -1,6 +1,7 @@
 //! The queries and their results.
 
 mod action_details;
+mod action_table;
 mod actions;
 mod allocators;
 mod bindings;
@@ -24,6 +25,7 @@ mod texels;
 mod texture_data;
 
 pub use action_details::*;
+pub use action_table::*;
 pub use actions::*;
 pub use allocators::*;
 pub use bindings::*;

@@ -44,6 +44,8 @@ pub(crate) struct WorkerSlot {
     options: GpuOptions,
     worker: Mutex<Option<Worker>>,
     remarks: Mutex<Remarks>,
+    /// What it is doing, while a query has its turn.
+    activity: Mutex<Option<String>>,
 }
 
 /// The sole use of the worker.
@@ -63,7 +65,14 @@ struct Worker {
 impl WorkerSlot {
     pub fn new(command: Vec<OsString>, capture: &Path, options: GpuOptions) -> Self {
         let capture = std::path::absolute(capture).unwrap_or_else(|_| capture.to_owned());
-        Self { command, capture, options, worker: Mutex::default(), remarks: Mutex::default() }
+        Self {
+            command,
+            capture,
+            options,
+            worker: Mutex::default(),
+            remarks: Mutex::default(),
+            activity: Mutex::default(),
+        }
     }
 
     pub fn stop(&self) {
@@ -76,6 +85,10 @@ impl WorkerSlot {
 
     pub fn limitations(&self) -> Vec<String> {
         lock(&self.remarks).limitations.clone()
+    }
+
+    pub fn activity(&self) -> Option<String> {
+        lock(&self.activity).clone()
     }
 
     pub fn wait_for_turn(&self, is_cancelled: &mut dyn FnMut() -> bool) -> Result<Turn<'_>, QueryError> {
@@ -126,10 +139,19 @@ impl Turn<'_> {
                 }
                 Err(RecvTimeoutError::Disconnected) => return Err(worker.crash(activity)),
                 _ if is_cancelled() => return Err(QueryError::Cancelled),
-                Ok(Reply::Activity(latest)) => activity = latest,
+                Ok(Reply::Activity(latest)) => {
+                    *lock(&slot.activity) = Some(latest.text.clone());
+                    activity = latest;
+                }
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
+    }
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        *lock(&self.slot.activity) = None;
     }
 }
 

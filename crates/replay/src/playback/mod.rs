@@ -4,6 +4,7 @@ mod ahead;
 mod window;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use serde::Serialize;
@@ -11,7 +12,7 @@ use vkreel_codec::{Role, visit_call_handles};
 use vkreel_control::FrameList;
 use vkreel_control::hud::{self, Hud};
 use vkreel_format::{Body, Boundary, Frame, FrameRange, Reader, Record, is_submit};
-use vkreel_pixels::screenshot_path;
+use vkreel_pixels::{PixelError, Texels, screenshot_path};
 use vkreel_schema::Command;
 use vkreel_state::Target;
 
@@ -19,6 +20,9 @@ pub(crate) use self::ahead::read_ahead;
 use self::window::Window;
 use crate::pictures::Purpose;
 use crate::{Checks, Options, Replayer, Result};
+
+/// Hears of a frame's number and picture.
+type PictureSink = Arc<dyn Fn(u64, &Texels) -> Result<(), PixelError> + Send + Sync>;
 
 #[derive(Clone, Default)]
 pub struct PlayOptions {
@@ -34,6 +38,7 @@ pub struct PlayOptions {
     pub hud: bool,
     /// How many more times to play it all.
     pub repeats: u32,
+    pub on_picture: Option<PictureSink>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -122,7 +127,8 @@ impl Player<'_> {
             if self.options.verify && replayer.checks.is_none() && (is_chosen || frame.is_none()) {
                 replayer.checks = Some(self.report.checks.clone());
             }
-            let is_shown = |frame: &&Frame| self.screenshot_folder(frame.number).is_some() || self.window.is_some();
+            let shows_all = self.window.is_some() || self.options.on_picture.is_some();
+            let is_shown = |frame: &&Frame| shows_all || self.screenshot_folder(frame.number).is_some();
             if let Some(frame) = frame.filter(|_| is_chosen).filter(is_shown)
                 && let Some(target) = picture_before(&record, frame, replayer)
             {
@@ -149,6 +155,7 @@ impl Player<'_> {
     fn show(&mut self, replayer: &mut Replayer) -> Result<()> {
         for (frame, image) in replayer.shown.drain(..) {
             let texels = image.texels()?;
+            self.options.on_picture.iter().try_for_each(|hear| hear(frame, &texels))?;
             if let Some(folder) = self.screenshot_folder(frame) {
                 texels.save_screenshot(&screenshot_path(folder, frame))?;
             }

@@ -95,6 +95,16 @@ class Queries:
         result: results.ActionTree = self._call('list_actions', {'max_depth': max_depth, 'filter_flags': filter_flags, 'filter': filter, 'event_type': event_type, 'parent_event_id': parent_event_id, 'start': start, 'limit': limit})
         return result
 
+    def get_action_table(
+        self,
+    ) -> results.ActionTable:
+        """The action tree as arrays with a row for each action, which is the quick way to get a large one whole.
+
+        Needs no GPU.
+        """
+        result: results.ActionTable = self._call('get_action_table', {})
+        return result
+
     def get_action(
         self,
         event_id: int | None = None,
@@ -298,6 +308,36 @@ class Queries:
         result: results.DrawCallState = self._call('get_draw_call_state', {'event_id': event_id})
         return result
 
+    def get_ray_tracing_state(
+        self,
+        event_id: int | None = None,
+        limit: int | None = None,
+    ) -> results.RayTracingState:
+        """The shader groups of a ray launch, and the records of its binding tables.
+
+        Args:
+            event_id: A ray launch; by default the selected event, or else the last launch.
+            limit: The most records to read of each table; 1024 by default. With 0 no GPU is needed.
+        """
+        result: results.RayTracingState = self._call('get_ray_tracing_state', {'event_id': event_id, 'limit': limit})
+        return result
+
+    def get_acceleration_builds(
+        self,
+        event_id: int | None = None,
+        limit: int | None = None,
+    ) -> results.AccelerationBuilds:
+        """The geometries and the instances from which a command builds acceleration structures.
+
+        `get_resource_usage` of a structure gives the events that build it.
+
+        Args:
+            event_id: A build; by default the selected event, or else the last build.
+            limit: The most instances to read of each structure; 1024 by default. With 0 no GPU is needed.
+        """
+        result: results.AccelerationBuilds = self._call('get_acceleration_builds', {'event_id': event_id, 'limit': limit})
+        return result
+
     def diff_draw_calls(
         self,
         event_id1: int,
@@ -408,6 +448,24 @@ class Queries:
             limit: The most uses to give.
         """
         result: results.ResourceUsage = self._call('get_resource_usage', {'resource_id': resource_id, 'limit': limit})
+        return result
+
+    def get_event_usage(
+        self,
+        event_id: int | None = None,
+        limit: int | None = None,
+    ) -> results.EventUsage:
+        """The resources that an event uses, and how.
+
+        A descriptor counts if the shader's code refers to its binding. A use through a device address is not seen.
+
+        Needs no GPU.
+
+        Args:
+            event_id: By default the selected event, or else the last draw or dispatch.
+            limit: The most uses to give.
+        """
+        result: results.EventUsage = self._call('get_event_usage', {'event_id': event_id, 'limit': limit})
         return result
 
     def pick_pixel(
@@ -575,6 +633,7 @@ class Queries:
         gamma: bool = False,
         highlight_invalid: bool = False,
         flip_y: bool = False,
+        max_size: int | None = None,
     ) -> results.TextureImage:
         """A picture of an image, as the bytes of a PNG file. It is opaque unless `channels` has `a`.
 
@@ -592,8 +651,9 @@ class Queries:
             gamma: Take the values as linear light, and apply the sRGB curve.
             highlight_invalid: Show NaN in red, infinities in green and negative values in blue, over a grey picture.
             flip_y: Put the last row on top, as OpenGL's render targets need.
+            max_size: Leave out rows and columns until neither side of the picture is longer than this.
         """
-        result: results.TextureImage = self._call('get_texture_image', {'resource_id': resource_id, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y})
+        result: results.TextureImage = self._call('get_texture_image', {'resource_id': resource_id, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y, 'max_size': max_size})
         return result
 
     def save_texture(
@@ -825,6 +885,437 @@ class Queries:
             index: Which of a ray tracing pipeline's shaders of this stage, from 0.
         """
         result: results.ConstantValues = self._call('get_cbuffer_contents', {'event_id': event_id, 'stage': stage, 'slot': slot, 'filter': filter, 'element': element, 'limit': limit, 'index': index})
+        return result
+
+    def pixel_history(
+        self,
+        x: int,
+        y: int,
+        event_id: int | None = None,
+        resource_id: ResourceRef | None = None,
+        mip: int | None = None,
+        layer: int | None = None,
+        sample: int | None = None,
+        aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+    ) -> results.PixelModifications:
+        """Every clear, draw, copy, resolve and storage write that reached a pixel, fragment by fragment.
+
+        Of a multisampled image it follows one sample, by default the first.
+
+        Args:
+            x: From the left.
+            y: From the top of the image as stored.
+            event_id: The last event to take in; by default the selected event, or else the frame's last.
+            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            mip: The mip level; by default the one that the event draws to, or else 0.
+            layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
+            sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
+                0's.
+            aspect: By default colour, or else depth.
+        """
+        result: results.PixelModifications = self._call('pixel_history', {'x': x, 'y': y, 'event_id': event_id, 'resource_id': resource_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect})
+        return result
+
+    def trace_pixel(
+        self,
+        x: int,
+        y: int,
+        event_id: int | None = None,
+        resource_id: ResourceRef | None = None,
+        mip: int | None = None,
+        layer: int | None = None,
+        sample: int | None = None,
+        aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+        limit: int | None = None,
+    ) -> results.PixelTrace:
+        """Follows a pixel back through blits, copies, resolves and full-screen passes to the draws of the scene behind
+        it.
+
+        It logs where each pass reads the colour images that the frame has written. Of several reads of one image, as
+        in a blur, it follows the middle one.
+
+        Args:
+            x: From the left.
+            y: From the top of the image as stored.
+            event_id: The last event to take in; by default the selected event, or else the frame's last.
+            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            mip: The mip level; by default the one that the event draws to, or else 0.
+            layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
+            sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
+                0's.
+            aspect: By default colour, or else depth.
+            limit: The most pixels to follow; 32 by default.
+        """
+        result: results.PixelTrace = self._call('trace_pixel', {'x': x, 'y': y, 'event_id': event_id, 'resource_id': resource_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'limit': limit})
+        return result
+
+    def get_post_vs_data(
+        self,
+        event_id: int,
+        stage: Literal['vertex', 'vsin', 'vsout', 'gsout'] | None = None,
+        instance: int = 0,
+        sub_draw: int = 0,
+        limit: int | None = None,
+    ) -> results.PostVertices:
+        """A draw's vertices after the vertex shader, or after its geometry or tessellation shader, as the GPU computed
+        them.
+
+        Args:
+            event_id: A draw.
+            stage: `vertex`, the default, is `vsout`. `vsin` gives the attributes, and `gsout` what the last stage
+                emits.
+            instance: The instance, from 0.
+            sub_draw: Which draw of an indirect draw or a multi-draw, from 0.
+            limit: The most vertices to give; by default all.
+        """
+        result: results.PostVertices = self._call('get_post_vs_data', {'event_id': event_id, 'stage': stage, 'instance': instance, 'sub_draw': sub_draw, 'limit': limit})
+        return result
+
+    def debug_shader_at_pixel(
+        self,
+        x: int,
+        y: int,
+        event_id: int | None = None,
+        resource_id: ResourceRef | None = None,
+        primitive: int | None = None,
+        fragment_index: int | None = None,
+        limit: int | None = None,
+        mip: int | None = None,
+        layer: int | None = None,
+        sample: int | None = None,
+        aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+    ) -> results.ShaderTrace:
+        """Each value that the fragment shader computes at a pixel, by source line and variable where the module has
+        them.
+
+        Args:
+            x: From the left.
+            y: From the top of the image as stored.
+            event_id: A draw. For any other event, it is the last draw before it that wrote the pixel. By default the
+                selected event, or else the last.
+            resource_id: The image that holds the pixel; by default colour attachment 0.
+            primitive: The fragment's primitive; by default the last fragment that passed, or else the last.
+            fragment_index: The fragment's `fragment_index` in `pixel_history`, which also tells instances apart.
+            limit: The most steps to give; 10000 by default.
+            mip: The mip level; by default the one that the event draws to, or else 0.
+            layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
+            sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
+                0's.
+            aspect: By default colour, or else depth.
+        """
+        result: results.ShaderTrace = self._call('debug_shader_at_pixel', {'x': x, 'y': y, 'event_id': event_id, 'resource_id': resource_id, 'primitive': primitive, 'fragment_index': fragment_index, 'limit': limit, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect})
+        return result
+
+    def debug_vertex(
+        self,
+        event_id: int,
+        vertex: int,
+        instance: int = 0,
+        sub_draw: int = 0,
+        limit: int | None = None,
+    ) -> results.ShaderTrace:
+        """Each value that the vertex shader computes for one vertex.
+
+        Args:
+            event_id: A draw.
+            vertex: The vertex's place in the draw, from 0: its row in `get_post_vs_data`.
+            instance: The instance, from 0.
+            sub_draw: Which draw of an indirect draw or a multi-draw, from 0.
+            limit: The most steps to give; 10000 by default.
+        """
+        result: results.ShaderTrace = self._call('debug_vertex', {'event_id': event_id, 'vertex': vertex, 'instance': instance, 'sub_draw': sub_draw, 'limit': limit})
+        return result
+
+    def debug_compute(
+        self,
+        event_id: int,
+        invocation: Iterable[int] | None = None,
+        limit: int | None = None,
+    ) -> results.ShaderTrace:
+        """Each value that one invocation of a compute shader computes.
+
+        Args:
+            event_id: A dispatch.
+            invocation: The global invocation id: x, and perhaps y and z. By default 0, 0, 0.
+            limit: The most steps to give; 10000 by default.
+        """
+        result: results.ShaderTrace = self._call('debug_compute', {'event_id': event_id, 'invocation': invocation, 'limit': limit})
+        return result
+
+    def add_experiment(
+        self,
+        kind: Literal['skip', 'shader', 'flat_color', 'wireframe', 'small_textures', 'texture', 'state'],
+        event_ids: Iterable[int] | None = None,
+        first_event: int | None = None,
+        last_event: int | None = None,
+        stage: str | None = None,
+        source: str | None = None,
+        language: Literal['glsl', 'hlsl'] | None = None,
+        spirv: bytes | None = None,
+        entry_point: str | None = None,
+        everywhere: bool = False,
+        color: Iterable[float] | None = None,
+        set: int | None = None,
+        binding: int | None = None,
+        element: int | None = None,
+        image: bytes | None = None,
+        state: Any = None,
+    ) -> results.ExperimentList:
+        """Changes some events for all later queries that replay the frame, on top of earlier experiments.
+
+        Queries that need no GPU, such as `get_pipeline_state`, still describe the capture.
+
+        Args:
+            kind: `small_textures` puts 2x2 texels in place of every colour texture; `texture` puts `image` at one
+                binding.
+            event_ids: Events. A label stands for all under it, and the beginning of a render pass for the pass.
+            first_event: The first of a range of events; by default the frame's first.
+            last_event: The last of a range of events, included; by default the frame's last.
+            stage: For `shader`: the stage to replace; by default fragment, or compute at a dispatch.
+            source: For `shader`: GLSL or HLSL text.
+            language: For `shader`: the language of `source`; GLSL by default.
+            spirv: For `shader`: a SPIR-V module, in place of `source`.
+            entry_point: For `shader`: the function that is the entry point of HLSL or SPIR-V; `main` by default.
+            everywhere: For `shader`: also change every other event that uses one of the replaced shaders.
+            color: For `flat_color`: red, green, blue and perhaps alpha, from 0 to 1; magenta by default.
+            set: For `texture`: the descriptor set; 0 by default.
+            binding: For `texture`: the binding.
+            element: For `texture`: the element of an array of descriptors; 0 by default.
+            image: For `texture`: the bytes of a png, jpg, bmp, tga, hdr or exr file.
+            state: For `state`: the parts of `get_pipeline_state` to change, as in `{"rasterizer": {"cull_mode":
+                "NONE"}}`.
+        """
+        result: results.ExperimentList = self._call('add_experiment', {'kind': kind, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event, 'stage': stage, 'source': source, 'language': language, 'spirv': spirv, 'entry_point': entry_point, 'everywhere': everywhere, 'color': color, 'set': set, 'binding': binding, 'element': element, 'image': image, 'state': state})
+        return result
+
+    def list_experiments(
+        self,
+    ) -> results.ExperimentList:
+        """The experiments that are in force, oldest first."""
+        result: results.ExperimentList = self._call('list_experiments', {})
+        return result
+
+    def remove_experiments(
+        self,
+        experiment_ids: Iterable[int] | None = None,
+    ) -> results.ExperimentList:
+        """Undoes experiments.
+
+        Args:
+            experiment_ids: By default all.
+        """
+        result: results.ExperimentList = self._call('remove_experiments', {'experiment_ids': experiment_ids})
+        return result
+
+    def compare_experiments(
+        self,
+        resource_id: ResourceRef | None = None,
+        event_id: int | None = None,
+        runs: int | None = None,
+        mip: int | None = None,
+        layer: int | None = None,
+        sample: int | None = None,
+        aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+        channels: str | None = None,
+        range: Iterable[float] | None = None,
+        auto_range: bool = False,
+        gamma: bool = False,
+        highlight_invalid: bool = False,
+        flip_y: bool = False,
+        experiment_ids: Iterable[int] | None = None,
+    ) -> results.ExperimentComparison:
+        """The picture and the frame's time without and with the experiments, and their difference.
+
+        Args:
+            resource_id: The image to compare; by default colour attachment 0 of the event, or of the last draw before
+                it.
+            event_id: The event after which it is compared; by default the selected event, or else the last.
+            runs: How often each side is timed; 5 by default, and 0 for no times.
+            mip: The mip level; by default the one that the event draws to, or else 0.
+            layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
+            sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
+                0's.
+            aspect: By default colour, or else depth.
+            channels: The letters of `rgba` to show. One alone is shown in grey.
+            range: The values shown as black and as white; by default 0 and 1, or 0 and 255 for integers.
+            auto_range: Show the least value as black and the greatest as white.
+            gamma: Take the values as linear light, and apply the sRGB curve.
+            highlight_invalid: Show NaN in red, infinities in green and negative values in blue, over a grey picture.
+            flip_y: Put the last row on top, as OpenGL's render targets need.
+            experiment_ids: The experiments that "before" goes without; by default all.
+        """
+        result: results.ExperimentComparison = self._call('compare_experiments', {'resource_id': resource_id, 'event_id': event_id, 'runs': runs, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y, 'experiment_ids': experiment_ids})
+        return result
+
+    def try_experiment(
+        self,
+        kind: Literal['skip', 'shader', 'flat_color', 'wireframe', 'small_textures', 'texture', 'state'],
+        event_ids: Iterable[int] | None = None,
+        first_event: int | None = None,
+        last_event: int | None = None,
+        stage: str | None = None,
+        source: str | None = None,
+        language: Literal['glsl', 'hlsl'] | None = None,
+        spirv: bytes | None = None,
+        entry_point: str | None = None,
+        everywhere: bool = False,
+        color: Iterable[float] | None = None,
+        set: int | None = None,
+        binding: int | None = None,
+        element: int | None = None,
+        image: bytes | None = None,
+        state: Any = None,
+        file: Path | None = None,
+        also: Iterable[Mapping[str, Any]] | None = None,
+        output: str | None = None,
+        resource_id: ResourceRef | None = None,
+        event_id: int | None = None,
+        runs: int | None = None,
+        mip: int | None = None,
+        layer: int | None = None,
+        sample: int | None = None,
+        aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+        channels: str | None = None,
+        range: Iterable[float] | None = None,
+        auto_range: bool = False,
+        gamma: bool = False,
+        highlight_invalid: bool = False,
+        flip_y: bool = False,
+    ) -> results.ExperimentComparison:
+        """Adds an experiment, compares the frame without and with it, and undoes it.
+
+        Args:
+            kind: `small_textures` puts 2x2 texels in place of every colour texture; `texture` puts `image` at one
+                binding.
+            event_ids: Events. A label stands for all under it, and the beginning of a render pass for the pass.
+            first_event: The first of a range of events; by default the frame's first.
+            last_event: The last of a range of events, included; by default the frame's last.
+            stage: For `shader`: the stage to replace; by default fragment, or compute at a dispatch.
+            source: For `shader`: GLSL or HLSL text.
+            language: For `shader`: the language of `source`; GLSL by default.
+            spirv: For `shader`: a SPIR-V module, in place of `source`.
+            entry_point: For `shader`: the function that is the entry point of HLSL or SPIR-V; `main` by default.
+            everywhere: For `shader`: also change every other event that uses one of the replaced shaders.
+            color: For `flat_color`: red, green, blue and perhaps alpha, from 0 to 1; magenta by default.
+            set: For `texture`: the descriptor set; 0 by default.
+            binding: For `texture`: the binding.
+            element: For `texture`: the element of an array of descriptors; 0 by default.
+            image: For `texture`: the bytes of a png, jpg, bmp, tga, hdr or exr file.
+            state: For `state`: the parts of `get_pipeline_state` to change, as in `{"rasterizer": {"cull_mode":
+                "NONE"}}`.
+            file: The file that holds the shader (`.spv`, `.hlsl` or GLSL), the image or the state.
+            also: Further experiments to combine with it: a list of objects with the arguments of `add_experiment`.
+            output: A folder for `before.png`, `after.png` and `difference.png`, which the result then leaves out.
+            resource_id: The image to compare; by default colour attachment 0 of the event, or of the last draw before
+                it.
+            event_id: The event after which it is compared; by default the selected event, or else the last.
+            runs: How often each side is timed; 5 by default, and 0 for no times.
+            mip: The mip level; by default the one that the event draws to, or else 0.
+            layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
+            sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
+                0's.
+            aspect: By default colour, or else depth.
+            channels: The letters of `rgba` to show. One alone is shown in grey.
+            range: The values shown as black and as white; by default 0 and 1, or 0 and 255 for integers.
+            auto_range: Show the least value as black and the greatest as white.
+            gamma: Take the values as linear light, and apply the sRGB curve.
+            highlight_invalid: Show NaN in red, infinities in green and negative values in blue, over a grey picture.
+            flip_y: Put the last row on top, as OpenGL's render targets need.
+        """
+        result: results.ExperimentComparison = self._call('try_experiment', {'kind': kind, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event, 'stage': stage, 'source': source, 'language': language, 'spirv': spirv, 'entry_point': entry_point, 'everywhere': everywhere, 'color': color, 'set': set, 'binding': binding, 'element': element, 'image': image, 'state': state, 'file': file, 'also': also, 'output': output, 'resource_id': resource_id, 'event_id': event_id, 'runs': runs, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y})
+        return result
+
+    def check_shader(
+        self,
+        source: str,
+        stage: str,
+        language: Literal['glsl', 'hlsl'] | None = None,
+        entry_point: str | None = None,
+    ) -> results.CheckedShader:
+        """Compiles GLSL or HLSL, and gives the errors by line.
+
+        Needs no GPU.
+
+        Args:
+            source: The shader's text.
+            stage: Such as `vertex`, `fragment` (or `pixel`) or `compute`.
+            language: GLSL by default.
+            entry_point: The function that is the entry point of HLSL; `main` by default.
+        """
+        result: results.CheckedShader = self._call('check_shader', {'source': source, 'stage': stage, 'language': language, 'entry_point': entry_point})
+        return result
+
+    def get_metrics(
+        self,
+        granularity: Literal['draw', 'pass', 'frame'] | None = None,
+        runs: int | None = None,
+        counters: Iterable[Literal['input_vertices', 'input_primitives', 'vertex_invocations', 'geometry_invocations', 'geometry_primitives', 'clipper_invocations', 'clipper_primitives', 'fragment_invocations', 'tessellation_patches', 'tessellation_evaluation_invocations', 'compute_invocations', 'samples_passed']] | None = None,
+        all_counters: bool = False,
+        event_ids: Iterable[int] | None = None,
+        first_event: int | None = None,
+        last_event: int | None = None,
+    ) -> results.Metrics:
+        """Measures GPU time, pipeline statistics and samples passed, for each draw, each pass or the frame.
+
+        A GPU overlaps draws, so a draw's time is how much later it ends than the work before it. Timing each draw
+        slows a frame down: passes give the truer total.
+
+        Args:
+            granularity: `draw`, the default, also takes in dispatches, ray launches, clears and copies.
+            runs: How often the frame is timed; 5 by default, and 0 for no times.
+            counters: What to count; by default nothing.
+            all_counters: Count all that can be counted.
+            event_ids: Events. A label stands for all under it, and the beginning of a render pass for the pass.
+            first_event: The first of a range of events; by default the frame's first.
+            last_event: The last of a range of events, included; by default the frame's last.
+        """
+        result: results.Metrics = self._call('get_metrics', {'granularity': granularity, 'runs': runs, 'counters': counters, 'all_counters': all_counters, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event})
+        return result
+
+    def export_metrics(
+        self,
+        path: Path,
+        fmt: Literal['csv', 'perfetto'] | None = None,
+        granularity: Literal['draw', 'pass', 'frame'] | None = None,
+        runs: int | None = None,
+        counters: Iterable[Literal['input_vertices', 'input_primitives', 'vertex_invocations', 'geometry_invocations', 'geometry_primitives', 'clipper_invocations', 'clipper_primitives', 'fragment_invocations', 'tessellation_patches', 'tessellation_evaluation_invocations', 'compute_invocations', 'samples_passed']] | None = None,
+        all_counters: bool = False,
+        event_ids: Iterable[int] | None = None,
+        first_event: int | None = None,
+        last_event: int | None = None,
+    ) -> results.ExportedMetrics:
+        """Writes what `get_metrics` measures to a CSV file, or to a JSON trace that Perfetto opens.
+
+        A trace lays the median times end to end, with draws under their passes.
+
+        Args:
+            path: The file to write. Its folder is made if need be.
+            fmt: By default `csv` for a path that ends in `.csv`, and else `perfetto`.
+            granularity: `draw`, the default, also takes in dispatches, ray launches, clears and copies.
+            runs: How often the frame is timed; 5 by default, and 0 for no times.
+            counters: What to count; by default nothing.
+            all_counters: Count all that can be counted.
+            event_ids: Events. A label stands for all under it, and the beginning of a render pass for the pass.
+            first_event: The first of a range of events; by default the frame's first.
+            last_event: The last of a range of events, included; by default the frame's last.
+        """
+        result: results.ExportedMetrics = self._call('export_metrics', {'path': path, 'fmt': fmt, 'granularity': granularity, 'runs': runs, 'counters': counters, 'all_counters': all_counters, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event})
+        return result
+
+    def get_pass_timing(
+        self,
+        granularity: Literal['pass', 'draw_call'] | None = None,
+        top_n: int | None = None,
+        runs: int | None = None,
+    ) -> results.PassTimings:
+        """The measured GPU time of the costliest passes or draws, worst first.
+
+        Args:
+            granularity: `pass` by default.
+            top_n: The most entries to give; 20 by default.
+            runs: How often the frame is timed; 5 by default.
+        """
+        result: results.PassTimings = self._call('get_pass_timing', {'granularity': granularity, 'top_n': top_n, 'runs': runs})
         return result
 
     def get_memory_report(

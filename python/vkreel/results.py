@@ -12,7 +12,19 @@ if TYPE_CHECKING:
     from typing_extensions import NotRequired
 
 
+class AccelerationBuilds(TypedDict):
+    event_id: int
+    builds: list[StructureBuild]
+    note: str | None
+    """Why instances are missing."""
+
+
 ActionDetails = TypedDict('ActionDetails', {'event_id': 'int', 'name': 'str', 'flags': "list[Literal['Clear', 'Drawcall', 'Dispatch', 'MeshDispatch', 'CmdList', 'SetMarker', 'PushMarker', 'PopMarker', 'Present', 'MultiAction', 'Copy', 'Resolve', 'GenMips', 'PassBoundary', 'DispatchRay', 'BuildAccStruct', 'Indexed', 'Instanced', 'Auto', 'Indirect', 'ClearColor', 'ClearDepthStencil', 'BeginPass', 'EndPass', 'CommandBufferBoundary']]", 'num_indices': 'int | None', 'num_instances': 'int | None', 'index_offset': 'int | None', 'base_vertex': 'int | None', 'vertex_offset': 'int | None', 'instance_offset': 'int | None', 'sub_draws': 'list[DrawArguments]', 'group_counts': 'list[list[int]]', 'indirect': 'IndirectSource | None', 'outputs': 'list[int]', 'depth_output': 'int | None', 'copy_source': 'int | None', 'labels': 'list[str]', 'pass': 'str | None', 'parent_event_id': 'int | None', 'previous_event_id': 'int | None', 'next_event_id': 'int | None', 'children_count': 'int', 'note': 'str | None'})
+
+
+class ActionKind(TypedDict):
+    name: str
+    flags: list[Literal['Clear', 'Drawcall', 'Dispatch', 'MeshDispatch', 'CmdList', 'SetMarker', 'PushMarker', 'PopMarker', 'Present', 'MultiAction', 'Copy', 'Resolve', 'GenMips', 'PassBoundary', 'DispatchRay', 'BuildAccStruct', 'Indexed', 'Instanced', 'Auto', 'Indirect', 'ClearColor', 'ClearDepthStencil', 'BeginPass', 'EndPass', 'CommandBufferBoundary']]
 
 
 class ActionMatches(TypedDict):
@@ -35,6 +47,17 @@ class ActionNode(TypedDict):
     children_count: int | None
     """The number of children, where `max_depth` leaves them out."""
     children: NotRequired[list[ActionNode]]
+
+
+class ActionTable(TypedDict):
+    event_ids: NDArray[Any]
+    parents: NDArray[Any]
+    """The row of the label above, or -1."""
+    kind_indices: NDArray[Any]
+    """An index in `kinds`."""
+    kinds: list[ActionKind]
+    """Each distinct name with its flags."""
+    passes: list[PassRows]
 
 
 class ActionTree(TypedDict):
@@ -142,6 +165,23 @@ class AnomalyCounts(TypedDict):
     """From 0 to 1."""
 
 
+class BindingRecord(TypedDict):
+    group: int | None
+    """Null if the record does not start with the handle of one of the pipeline's groups."""
+    data: list[int]
+    """What follows the handle, as 32-bit words without the zeros at the end."""
+
+
+class BindingTable(TypedDict):
+    kind: Literal['ray_generation', 'miss', 'hit', 'callable']
+    resource_id: int | None
+    """Null if the address lies in no buffer."""
+    byte_offset: int
+    byte_stride: int
+    record_count: int
+    records: list[BindingRecord]
+
+
 class Blend(TypedDict):
     enabled: bool
     write_mask: list[str]
@@ -242,6 +282,12 @@ class BufferList(TypedDict):
     buffers: list[BufferEntry]
 
 
+class BufferPlace(TypedDict):
+    """A place that a command gives by its device address."""
+    resource_id: int
+    byte_offset: int
+
+
 class CaptureInfo(TypedDict):
     filepath: str
     api: str
@@ -271,6 +317,13 @@ class ChannelSummary(TypedDict):
     mean: float
 
 
+class CheckedShader(TypedDict):
+    is_valid: bool
+    errors: list[CompilerDiagnostic]
+    spirv: bytes | None
+    """The module, if it compiled."""
+
+
 class ClosedCapture(TypedDict):
     status: str
     filepath: str
@@ -282,6 +335,21 @@ class ColorBlend(TypedDict):
     logic_op: str
     blends: list[Blend]
     """One for each colour slot."""
+
+
+class CompilerDiagnostic(TypedDict):
+    """One of the compiler's errors."""
+    line: int | None
+    """Counted from 1; null for an error of the whole shader."""
+    message: str
+
+
+class Condition(TypedDict):
+    """The 32-bit value that decides whether a draw or a dispatch runs, under conditional rendering."""
+    resource_id: int
+    byte_offset: int
+    inverted: bool
+    """Whether it runs when the value is 0, and not when it is any other."""
 
 
 class ConstantBuffer(TypedDict):
@@ -336,12 +404,6 @@ class DepthSummary(TypedDict):
     test: bool
     write: bool
     func: str
-
-
-class DescriptorBufferPlace(TypedDict):
-    """Where a set lies in a descriptor buffer. Its descriptors are the driver's own bytes."""
-    resource_id: int
-    byte_offset: int
 
 
 class Disassembly(TypedDict):
@@ -454,9 +516,62 @@ class EventList(TypedDict):
     events: list[EventEntry]
 
 
+class EventUsage(TypedDict):
+    event_id: int
+    count: int
+    """All uses, whatever the limit."""
+    usages: list[UsedResource]
+
+
+class ExperimentComparison(TypedDict):
+    event_id: int
+    resource_id: int
+    size: list[int]
+    changed_pixels: int
+    changed_region: Rectangle | None
+    """The smallest rectangle that holds them."""
+    max_difference: float
+    """In any channel."""
+    time_before_ms: Timing | None
+    """The frame's GPU time."""
+    time_after_ms: Timing | None
+    time_change_ms: float | None
+    """Between the medians. It means little unless it is above their spreads."""
+    before: bytes | None
+    """PNG files."""
+    after: bytes | None
+    difference: bytes | None
+    """Each channel's change, with the greatest shown at full brightness. A change of alpha is grey."""
+
+
+class ExperimentEntry(TypedDict):
+    experiment_id: int
+    kind: Literal['skip', 'shader', 'flat_color', 'wireframe', 'small_textures', 'texture', 'state']
+    description: str
+    event_count: int
+    """The events that it changes."""
+    first_event: int
+    last_event: int
+
+
+class ExperimentList(TypedDict):
+    experiment_id: int | None
+    """The one that was just added."""
+    experiments: list[ExperimentEntry]
+    """All that are now in force."""
+
+
 class ExportedAllocations(TypedDict):
     output_path: str
     calls: int
+
+
+class ExportedMetrics(TypedDict):
+    output_path: str
+    file_type: Literal['csv', 'perfetto']
+    count: int
+    """The entries that were written."""
+    notes: list[str]
 
 
 class ExportedTextures(TypedDict):
@@ -516,6 +631,25 @@ class Histogram(TypedDict):
     """For red, green, blue and alpha: the count in each bucket."""
 
 
+class Hop(TypedDict):
+    depth: int
+    parent: int | None
+    """The index of the hop that read this one's pixel."""
+    event_id: int
+    name: str
+    kind: Literal['clear', 'draw', 'copy', 'resolve', 'storage_write', 'discard']
+    is_scene_draw: bool
+    """It has more than two triangles or writes depth, or it reads no colour that the frame has made."""
+    resource_id: int
+    resource_name: str
+    mip: int
+    layer: int
+    x: int
+    y: int
+    value: PixelValue
+    """After the event."""
+
+
 class Hotspot(TypedDict):
     pixel: list[int]
     value: list[float]
@@ -539,6 +673,14 @@ class IndirectSource(TypedDict):
     """The number of commands or, where a buffer holds that, its limit."""
     count_resource_id: int | None
     count_byte_offset: int
+
+
+class InterfaceValue(TypedDict):
+    name: str
+    type: str
+    location: int | None
+    built_in: str | None
+    value: bool | float | str | list[Any]
 
 
 class MemoryAlias(TypedDict):
@@ -784,6 +926,53 @@ class MessageList(TypedDict):
     messages: list[StoredMessage]
 
 
+class Metrics(TypedDict):
+    granularity: Literal['draw', 'pass', 'frame']
+    runs: int
+    device: str
+    """The GPU that was timed."""
+    frame_time_ms: Timing | None
+    """Of all entries together."""
+    entries: list[MetricsEntry]
+    """In the frame's order. A pass is measured whole if any of its events is chosen."""
+    notes: list[str]
+
+
+class MetricsEntry(TypedDict):
+    event_id: int
+    end_event: int
+    name: str
+    pass_index: int | None
+    """In `list_passes`."""
+    start_ms: float
+    """The sum of the medians before it."""
+    time_ms: Timing | None
+    counters: dict[str, int]
+
+
+class Modification(TypedDict):
+    event_id: int
+    name: str
+    kind: Literal['clear', 'draw', 'copy', 'resolve', 'storage_write', 'discard']
+    """After a `discard`, which is a load or store operation `DONT_CARE`, the program cannot rely on the value. A `storage_write` is listed for each shader that writes the image anywhere."""
+    passed: bool
+    failure_reasons: list[Literal['depth_clipped', 'backface_culled', 'scissor_clipped', 'shader_discarded', 'sample_masked', 'depth_bounds_failed', 'stencil_test_failed', 'depth_test_failed']]
+    """The first test that rejected it. Culled faces are listed only for a draw that has no other at the pixel."""
+    pixel_changed: bool
+    fragment_index: int
+    """Its place among the draw's fragments at this pixel."""
+    primitive_id: int | None
+    instance_index: int | None
+    """As `gl_InstanceIndex`, in a draw that may have several."""
+    pre_value: PixelValue
+    shader_output: PixelValue | None
+    post_value: PixelValue
+    is_computed: bool
+    """Whether `post_value` was worked out from the shader's output, as it is between the fragments of one draw."""
+    source_id: int | None
+    """What a copy or a resolve read."""
+
+
 class Multisample(TypedDict):
     samples: int
     sample_mask: int
@@ -839,6 +1028,32 @@ class PassList(TypedDict):
     passes: list[PassEntry]
 
 
+class PassRows(TypedDict):
+    name: str
+    kind: Literal['render', 'compute', 'ray_tracing', 'transfer']
+    first_row: int
+    row_count: int
+
+
+class PassTimings(TypedDict):
+    granularity: Literal['pass', 'draw_call']
+    has_real_timing: bool
+    """Always true: vkreel does not fall back on estimates."""
+    timing_unit: str
+    top_n: int
+    runs: int
+    device: str
+    frame_time_ms: Timing | None
+    """Of all passes, or of all draws and other work."""
+    total_passes: int
+    total_draw_calls: int
+    passes: list[TimedPass]
+    """Empty for `draw_call`."""
+    entries: list[TimedDraw]
+    """Empty for `pass`."""
+    note: str
+
+
 class PipelineState(TypedDict):
     event_id: int
     pipeline_id: int | None
@@ -869,8 +1084,8 @@ class PipelineState(TypedDict):
     stencil_target: RenderTarget | None
     resolve_targets: list[RenderTarget]
     input_targets: list[RenderTarget]
-    condition_buffer: int | None
-    """The buffer that decides whether the event runs, under conditional rendering."""
+    condition: Condition | None
+    """Null outside conditional rendering."""
     warnings: list[str]
     """State that keeps a draw from showing."""
 
@@ -889,7 +1104,70 @@ class Pixel(TypedDict):
     """The values as stored, if the format is sRGB."""
 
 
+class PixelModifications(TypedDict):
+    event_id: int
+    resource_id: int
+    format: str
+    x: int
+    y: int
+    sample: int | None
+    count: int
+    modifications: list[Modification]
+    notes: list[str]
+
+
+class PixelTrace(TypedDict):
+    draws: list[int]
+    """The scene's draws that the pixel comes from: first those on the path through the largest images, latest first."""
+    hops: list[Hop]
+    """A tree, in which each hop is followed by those that it read."""
+    notes: list[str]
+
+
+class PixelValue(TypedDict):
+    """Colour as `pick_pixel` gives it, with the depth and stencil of the same pass. What is absent or unknown is null."""
+    r: float | None
+    g: float | None
+    b: float | None
+    a: float | None
+    depth: float | None
+    stencil: int | None
+
+
 PlacedResource = TypedDict('PlacedResource', {'id': 'int', 'kind': "Literal['buffer', 'image', 'memory']", 'class': 'str', 'name': 'str | None', 'description': 'str', 'offset': 'int', 'bytes': 'int', 'used': "Literal['used', 'never', 'only_written', 'unknown']"})
+
+
+class PostAttribute(TypedDict):
+    name: str
+    var_type: Literal['bool', 'int', 'uint', 'float', 'address']
+    comp_count: int
+    offset: int
+    """Its first column in `vertices`."""
+    location: int | None
+    system_value: str | None
+    """SPIR-V's name for a built-in, such as `Position`."""
+    format: str | None
+    """For `vsin`."""
+
+
+class PostVertices(TypedDict):
+    event_id: int
+    stage: Literal['vertex', 'vsin', 'vsout', 'gsout']
+    topology: str
+    """Of the draw's input."""
+    attributes: list[PostAttribute]
+    """The position first."""
+    vertex_stride: int
+    """The bytes of a vertex, at four a component."""
+    total_vertices: int
+    returned_vertices: int
+    vertices: NDArray[Any]
+    """A row for each vertex, in the draw's order, with all its components. One that was not shaded is all NaN."""
+    positions: NDArray[Any]
+    """In clip space. Empty for `vsin`."""
+    triangles: NDArray[Any]
+    """Three rows for each triangle. Empty for points and lines, and for `gsout`."""
+    notes: list[str]
 
 
 class PrecisionUse(TypedDict):
@@ -930,6 +1208,32 @@ class RasterizerSummary(TypedDict):
     cull: str
     fill: str
     front_ccw: bool
+
+
+class RayGroup(TypedDict):
+    group: int
+    shaders: list[RayShader]
+
+
+class RayShader(TypedDict):
+    stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
+    index: int
+    """The `index` that the shader queries take."""
+    resource_id: int
+    name: str
+    entry_point: str
+
+
+class RayTracingState(TypedDict):
+    event_id: int
+    pipeline_id: int
+    pipeline_name: str
+    max_recursion_depth: int
+    groups: list[RayGroup]
+    tables: list[BindingTable]
+    """Those that are not empty."""
+    note: str | None
+    """Why tables or records are missing."""
 
 
 class Rectangle(TypedDict):
@@ -993,8 +1297,8 @@ class ResourceBinding(TypedDict):
     """The elements that hold something."""
     is_truncated: NotRequired[bool]
     """Whether `limit` left some of them out."""
-    descriptor_buffer: DescriptorBufferPlace | None
-    """Where the set lies, if it is in a descriptor buffer. Its elements are then not known."""
+    descriptor_buffer: BufferPlace | None
+    """Where the set lies, if it is in a descriptor buffer. Elements that the GPU wrote there are not known."""
 
 
 class ResourceDetails(TypedDict):
@@ -1003,8 +1307,12 @@ class ResourceDetails(TypedDict):
     """The debug name, or else the type and the id."""
     type: str
     """Such as `IMAGE` or `BUFFER`."""
+    debug_name: str | None
+    """Null unless the program named it."""
     texture: TextureEntry | None
     """Null unless it is an image."""
+    buffer: BufferEntry | None
+    """Null unless it is a buffer."""
     made_from: list[ResourceEntry]
     call: str
     args: dict[str, Any]
@@ -1052,7 +1360,7 @@ class ResourceUsage(TypedDict):
 
 class ResourceUse(TypedDict):
     event_id: int
-    usage: Literal['VertexBuffer', 'IndexBuffer', 'Indirect', 'Condition', 'Constants', 'ShaderRead', 'ShaderWrite', 'ShaderReadWrite', 'Sampler', 'Shader', 'Pipeline', 'InputTarget', 'ColorTarget', 'DepthStencilTarget', 'StreamOut', 'Clear', 'Discard', 'CopySrc', 'CopyDst', 'ResolveSrc', 'ResolveDst', 'Build', 'Barrier', 'Present']
+    usage: Literal['VertexBuffer', 'IndexBuffer', 'Indirect', 'Condition', 'BindingTable', 'DescriptorBuffer', 'BuildInput', 'Constants', 'ShaderRead', 'ShaderWrite', 'ShaderReadWrite', 'Sampler', 'Shader', 'Pipeline', 'InputTarget', 'ColorTarget', 'DepthStencilTarget', 'StreamOut', 'Clear', 'Discard', 'CopySrc', 'CopyDst', 'ResolveSrc', 'ResolveDst', 'Build', 'Barrier', 'Present']
     stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable'] | None
 
 
@@ -1185,12 +1493,62 @@ class ShaderResource(TypedDict):
     image: ShaderImageType | None
 
 
+class ShaderStep(TypedDict):
+    """One instruction that ran, with the value that it computed, loaded or stored."""
+    operation: str
+    """SPIR-V's name for it, such as `FMul`, `Store` or `Sqrt`."""
+    instruction: str
+    """As the disassembly shows it."""
+    function: str
+    file: str | None
+    """Null where the module has no line numbers."""
+    line: int | None
+    variable: str | None
+    """What is loaded or stored, with the indices of this run: `lights[2].colour`."""
+    is_assignment: bool
+    """Whether the step gives a new value to a variable that is not one of the compiler's nameless temporaries."""
+    type: str | None
+    value: bool | float | str | list[Any] | None
+    """Null for an image or sampler."""
+
+
 class ShaderSummary(TypedDict):
     resource_id: int
     entry_point: str
     inputs: list[str]
     """The names of its inputs, without the built-in ones."""
     texture_count: int
+
+
+class ShaderTrace(TypedDict):
+    event_id: int
+    stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
+    shader_resource_id: int
+    entry_point: str
+    pixel: list[int] | None
+    primitive_id: int | None
+    failure_reason: Literal['depth_clipped', 'backface_culled', 'scissor_clipped', 'shader_discarded', 'sample_masked', 'depth_bounds_failed', 'stencil_test_failed', 'depth_test_failed'] | None
+    """Why the fragment was not written."""
+    is_discarded: bool
+    output_rgba: RgbaReal | None
+    """What the shader gave the pixel's attachment, before blending and rounding."""
+    current_pixel_rgba: RgbaReal | None
+    """The pixel after the draw."""
+    matches_untouched: bool | None
+    """Whether the event wrote the same with the logging shader as without; null where it writes nothing to compare."""
+    inputs: list[InterfaceValue]
+    outputs: list[InterfaceValue]
+    step_count: int
+    """The steps that were logged, whatever the `limit`."""
+    is_truncated: bool
+    """The invocation ran on after its last logged step. Its outputs are still its final ones."""
+    first_nan: int | None
+    """The index of the first step that gave a NaN."""
+    first_infinity: int | None
+    steps: list[ShaderStep]
+    source_files: list[SourceFile]
+    """The text that the steps' lines refer to, if the module holds it."""
+    notes: list[str]
 
 
 class ShaderVariable(TypedDict):
@@ -1247,6 +1605,11 @@ class SliceStats(TypedDict):
     negative_count: int
     inf_count: int
     nan_count: int
+
+
+class SourceFile(TypedDict):
+    name: str
+    text: str
 
 
 class SpecializationConstant(TypedDict):
@@ -1314,11 +1677,57 @@ class StoredMessage(TypedDict):
     text: str
 
 
+class StructureBuild(TypedDict):
+    resource_id: int
+    """The acceleration structure that is built."""
+    name: str
+    level: str
+    """`TOP_LEVEL` or `BOTTOM_LEVEL`."""
+    updates: int | None
+    """The structure that this is an update of; null for a fresh build."""
+    flags: list[str]
+    geometries: list[StructureGeometry]
+
+
+class StructureGeometry(TypedDict):
+    kind: str
+    """`TRIANGLES`, `AABBS` or `INSTANCES`."""
+    flags: list[str]
+    primitive_count: int | None
+    """Null for an indirect build."""
+    data: BufferPlace | None
+    """Where its first vertex, box or instance is."""
+    byte_stride: int
+    is_array_of_pointers: bool
+    """Whether `data` holds the addresses of the instances, and not the instances."""
+    vertex_format: str | None
+    index_type: str | None
+    indices: BufferPlace | None
+    transform: BufferPlace | None
+    instances: list[StructureInstance]
+    """The first `limit` instances. They are read from the GPU."""
+
+
+class StructureInstance(TypedDict):
+    resource_id: int | None
+    """The bottom-level structure; null for an inactive instance."""
+    name: str | None
+    transform: list[list[float]]
+    """Three rows, from the object's space to the world's."""
+    custom_index: int
+    mask: int
+    record_offset: int
+    """The first of its records in the hit table."""
+    flags: int
+    """The bits of `VkGeometryInstanceFlagsKHR`."""
+
+
 class TextureData(TypedDict):
     event_id: int
     resource_id: int
     format: str
     """Of the bytes. It is not the image's where samples were averaged, or where this GPU lacks that format."""
+    aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2']
     region: Rectangle
     row_stride: int
     """The bytes in a row of texels or, in a compressed format, of the blocks that the region touches."""
@@ -1403,6 +1812,54 @@ class TextureStats(TypedDict):
     """For each layer or depth slice, where several are covered."""
     histogram: Histogram | None
     warnings: list[str]
+
+
+class TimedDraw(TypedDict):
+    event_id: int
+    name: str
+    time_ms: Timing
+    estimated_cost: float
+    """The median, under `renderdoc_parser`'s name."""
+    timing_unit: str
+    vertex_count: int
+
+
+class TimedPass(TypedDict):
+    pass_index: int
+    """In `list_passes`."""
+    name: str
+    start_event: int
+    end_event: int
+    time_ms: Timing
+    estimated_cost: float
+    """The median, under `renderdoc_parser`'s name."""
+    share: float
+    """Of the frame's time, from 0 to 1."""
+    draw_count: int
+    total_vertices: int
+    """Without those of indirect draws and multi-draws."""
+    render_targets: list[int]
+    rt_summary: str
+
+
+class Timing(TypedDict):
+    """Milliseconds, over several runs."""
+    median: float
+    min: float
+    max: float
+    spread: float
+    """The interquartile range."""
+
+
+class UsedResource(TypedDict):
+    resource_id: int
+    name: str
+    usage: Literal['VertexBuffer', 'IndexBuffer', 'Indirect', 'Condition', 'BindingTable', 'DescriptorBuffer', 'BuildInput', 'Constants', 'ShaderRead', 'ShaderWrite', 'ShaderReadWrite', 'Sampler', 'Shader', 'Pipeline', 'InputTarget', 'ColorTarget', 'DepthStencilTarget', 'StreamOut', 'Clear', 'Discard', 'CopySrc', 'CopyDst', 'ResolveSrc', 'ResolveDst', 'Build', 'Barrier', 'Present']
+    stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable'] | None
+    reads: bool
+    """Whether its contents are an input, other than to blending and the depth and stencil tests."""
+    writes: bool
+    """Whether its contents can change."""
 
 
 class ValueCount(TypedDict):

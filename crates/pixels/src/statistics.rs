@@ -7,10 +7,21 @@ use crate::{PixelError, Region, Texel, Texels};
 pub struct ChannelStatistics {
     pub min: f64,
     pub max: f64,
-    pub mean: f64,
+    /// Of the finite values, scaled down so that no sum overflows.
+    sum: f64,
+    finite_count: u64,
     pub nan_count: u64,
     pub infinite_count: u64,
     pub negative_count: u64,
+}
+
+/// A power of two, so that scaling loses nothing.
+const SUM_SCALE: f64 = 1.0 / (1u64 << 48) as f64;
+
+impl ChannelStatistics {
+    pub fn mean(&self) -> f64 {
+        (self.sum / self.finite_count as f64 / SUM_SCALE).clamp(f64::MIN, f64::MAX)
+    }
 }
 
 /// Statistics that grow texel by texel, so that they can cover several layers or samples.
@@ -27,8 +38,8 @@ pub struct Statistics {
 
 impl Default for Statistics {
     fn default() -> Self {
-        let (min, max, mean) = (f64::NAN, f64::NAN, f64::NAN);
-        let channel = ChannelStatistics { min, max, mean, nan_count: 0, infinite_count: 0, negative_count: 0 };
+        let (min, max) = (f64::NAN, f64::NAN);
+        let channel = ChannelStatistics { min, max, sum: 0.0, finite_count: 0, nan_count: 0, infinite_count: 0, negative_count: 0 };
         Self { texel_count: 0, channels: [channel; 4], nan_texels: 0, infinite_texels: 0, negative_texels: 0 }
     }
 }
@@ -57,11 +68,10 @@ impl Statistics {
                 channel.infinite_count += 1;
                 any_infinite = true;
             } else {
-                let finite_count = self.texel_count - channel.nan_count - channel.infinite_count;
+                channel.finite_count += 1;
                 channel.min = channel.min.min(value);
                 channel.max = channel.max.max(value);
-                let mean = if finite_count == 1 { value } else { channel.mean };
-                channel.mean = mean + (value - mean) / finite_count as f64;
+                channel.sum += value * SUM_SCALE;
             }
         }
         self.nan_texels += u64::from(any_nan);

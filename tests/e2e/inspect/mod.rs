@@ -2,6 +2,7 @@
 
 mod contents;
 mod errors;
+mod extensions;
 mod state;
 
 use std::sync::Arc;

@@ -158,6 +158,8 @@ fn shaders_are_found_in_libraries_objects_and_every_kind_of_pipeline() {
     ];
     for (frame, stages) in programs.into_iter().filter_map(|(program, stages)| Some((Inspected::of(program)?, stages)))
     {
+        let first = frame.ask("search_actions", json!({"flags": ["Drawcall", "DispatchRay"]}))["matches"][0].take();
+        frame.ask("set_event", json!({"event_id": first["event_id"]}));
         let state = frame.ask("get_pipeline_state", json!({}));
         assert_eq!(state["shaders"].as_object().unwrap().keys().collect::<Vec<_>>(), stages);
         assert_has(&state, json!({"warnings": []}));

@@ -158,7 +158,10 @@ impl Entry {
 
     /// Runs the query in this process.
     pub fn run(&self, arguments: Value, frame: &Inspector) -> Result<Answer> {
-        if frame.history.is_recording() && self.group != "Memory" && !["list_frames", "close_capture"].contains(&self.name) {
+        if frame.history.is_recording()
+            && self.group != "Memory"
+            && !["list_frames", "close_capture"].contains(&self.name)
+        {
             return Err(QueryError::Unavailable("a VMA recording can answer only the memory queries".to_owned()));
         }
         (self.run)(self.check_arguments_for(arguments, frame)?, frame)

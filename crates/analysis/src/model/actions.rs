@@ -91,7 +91,7 @@ impl Work {
             max_count,
             ..IndirectSource::default()
         };
-        let at_address = |address| objects.buffer_at(address).map(|(buffer, offset)| source(buffer, offset, 1, 0));
+        let at_address = |address| objects.buffer_place(address).map(|it| source(it.resource_id, it.byte_offset, 1, 0));
         macro_rules! copy {
             ($args:ident $(. $info:ident)?: $source:ident, $destination:ident) => {{
                 $(let $args = $args.get(|args| &args.$info)?;)?

@@ -2,12 +2,15 @@
 
 use std::sync::{Arc, LazyLock};
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use vkreel_codec::{Arena, Call, List};
 use vkreel_schema::{Command, args};
 use vkreel_shader::Stage;
 use vkreel_state::{DescriptorSet, SetBinding, id};
 use vulkanalia::vk;
 
+use super::descriptor_memory::BufferSet;
 use super::{FixedState, Objects, set_slots, slot};
 
 /// Above the size of push constants that any device allows.
@@ -61,11 +64,16 @@ pub(super) enum BoundSet {
         dynamic_offsets: Arc<[u32]>,
     },
     Pushed(Arc<DescriptorSet>),
-    /// The index of a bound descriptor buffer, and the offset in it.
-    InBuffer {
-        index: u32,
-        offset: u64,
-    },
+    InBuffer(Arc<BufferSet>),
+}
+
+/// The 32-bit value that decides whether a draw or a dispatch runs, under conditional rendering.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Condition {
+    pub resource_id: u64,
+    pub byte_offset: u64,
+    /// Whether it runs when the value is 0, and not when it is any other.
+    pub inverted: bool,
 }
 
 #[derive(Clone, Default)]
@@ -97,8 +105,7 @@ pub(super) struct Bound {
     pub index_buffer: Option<(BoundBuffer, vk::IndexType)>,
     pub feedback_buffers: Vec<BoundBuffer>,
     pub is_feedback_active: bool,
-    /// The buffer and the offset of the condition that draws depend on.
-    pub condition: Option<(u64, u64)>,
+    pub condition: Option<Condition>,
     pub descriptor_buffer_addresses: Vec<u64>,
 }
 
@@ -148,14 +155,27 @@ impl Bound {
             };
         }
         macro_rules! set_buffer_offsets {
-            ($it:ident, $stages:expr) => {
+            ($it:ident, $stages:expr) => {{
+                let places = $it.list(|it| &it.buffer_indices).refs().zip($it.list(|it| &it.offsets).refs());
+                let sets = places.zip($it.first_set..=u32::MAX).map(|((index, offset), set)| {
+                    let address = self.descriptor_buffer_addresses.get(*index as usize)?.checked_add(*offset)?;
+                    objects.buffer_set(address, set_layout_of(id($it.layout), set, objects)?, position)
+                });
+                let sets: Vec<_> = sets.map(|set| set.map_or(BoundSet::None, BoundSet::InBuffer)).collect();
                 for programs in self.programs_of($stages) {
-                    let places = $it.list(|it| &it.buffer_indices).refs().zip($it.list(|it| &it.offsets).refs());
-                    set_slots(&mut programs.sets, $it.first_set, places, |set, (index, offset)| {
-                        *set = BoundSet::InBuffer { index: *index, offset: *offset };
-                    });
+                    set_slots(&mut programs.sets, $it.first_set, &sets, BoundSet::clone_from);
                 }
-            };
+            }};
+        }
+        // A set of immutable samplers alone is as a pushed one that nothing has been written to.
+        macro_rules! embed_samplers {
+            ($it:ident, $stages:expr) => {{
+                let layout = set_layout_of(id($it.layout), $it.set, objects)?;
+                let set = Arc::new(DescriptorSet::new(0, layout, objects.set_layout(layout)?, None));
+                for programs in self.programs_of($stages) {
+                    *slot(&mut programs.sets, $it.set as usize)? = BoundSet::Pushed(set.clone());
+                }
+            }};
         }
         match_call! { call;
             CmdBindPipeline(it) => for programs in self.programs_of(BindPoint::stages(it.pipeline_bind_point)) {
@@ -198,6 +218,11 @@ impl Bound {
                 let it = it.get(|it| &it.set_descriptor_buffer_offsets_info)?;
                 set_buffer_offsets!(it, it.stage_flags);
             },
+            CmdBindDescriptorBufferEmbeddedSamplersEXT(it) => embed_samplers!(it, BindPoint::stages(it.pipeline_bind_point)),
+            CmdBindDescriptorBufferEmbeddedSamplers2EXT(it) => {
+                let it = it.get(|it| &it.bind_descriptor_buffer_embedded_samplers_info)?;
+                embed_samplers!(it, it.stage_flags);
+            },
             _ => return self.follow_buffers(call),
         }
         Some(())
@@ -235,7 +260,11 @@ impl Bound {
             CmdBeginTransformFeedbackEXT(_) => self.is_feedback_active = true,
             CmdEndTransformFeedbackEXT(_) => self.is_feedback_active = false,
             CmdBeginConditionalRenderingEXT(it) =>
-                self.condition = it.get(|it| &it.conditional_rendering_begin).map(|it| (id(it.buffer), it.offset)),
+                self.condition = it.get(|it| &it.conditional_rendering_begin).map(|it| Condition {
+                    resource_id: id(it.buffer),
+                    byte_offset: it.offset,
+                    inverted: it.flags.contains(vk::ConditionalRenderingFlagsEXT::INVERTED),
+                }),
             CmdEndConditionalRenderingEXT(_) => self.condition = None,
             _ => self.dynamic.follow(call)?,
         }
@@ -276,10 +305,7 @@ impl Programs {
         writes: List<vk::WriteDescriptorSet>,
         objects: &Objects,
     ) -> Option<()> {
-        let arena = Arena::new();
-        let creation = objects.get(layout)?.creation_call().decode(&arena).ok()?;
-        let info = creation.try_args::<args::CreatePipelineLayout>()?.get(|args| &args.create_info)?;
-        let layout = id(*info.list(|info| &info.set_layouts).get(set as usize)?);
+        let layout = set_layout_of(layout, set, objects)?;
         let (described, bound) = (objects.set_layout(layout)?, slot(&mut self.sets, set as usize)?);
         let shape = |binding: &SetBinding| (binding.number, binding.descriptor_type, binding.count);
         if !matches!(bound, BoundSet::Pushed(old) if old.bindings.iter().map(shape).eq(described.bindings.iter().map(shape)))
@@ -299,6 +325,13 @@ impl Programs {
             self.push_constants[offset..end].copy_from_slice(bytes);
         }
     }
+}
+
+fn set_layout_of(layout: u64, set: u32, objects: &Objects) -> Option<u64> {
+    let arena = Arena::new();
+    let creation = objects.get(layout)?.creation_call().decode(&arena).ok()?;
+    let info = creation.try_args::<args::CreatePipelineLayout>()?.get(|args| &args.create_info)?;
+    info.list(|info| &info.set_layouts).get(set as usize).copied().map(id)
 }
 
 fn template_stages(template: vk::DescriptorUpdateTemplate, objects: &Objects) -> Option<vk::ShaderStageFlags> {

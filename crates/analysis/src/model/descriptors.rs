@@ -6,7 +6,7 @@ use vkreel_state::{Descriptor, DescriptorSet, DescriptorValue};
 use vulkanalia::vk;
 
 use super::bound::{BoundSet, is_dynamic};
-use super::{BindPoint, EventState};
+use super::{BindPoint, BufferPlace, EventState};
 use crate::values::Named;
 
 /// One element of a binding. Only the keys that fit its type are there.
@@ -43,13 +43,6 @@ pub struct BoundDescriptor {
     pub byte_size: Option<u64>,
 }
 
-/// Where a set lies in a descriptor buffer. Its descriptors are the driver's own bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct DescriptorBufferPlace {
-    pub resource_id: u64,
-    pub byte_offset: u64,
-}
-
 impl EventState<'_> {
     fn bound_set(&self, point: BindPoint, set: u32) -> Option<&BoundSet> {
         self.bound.programs[point as usize].sets.get(set as usize)
@@ -79,17 +72,24 @@ impl EventState<'_> {
         }
     }
 
-    pub fn descriptor_buffer(&self, point: BindPoint, set: u32) -> Option<DescriptorBufferPlace> {
-        let BoundSet::InBuffer { index, offset } = self.bound_set(point, set)? else { return None };
-        let address = self.bound.descriptor_buffer_addresses.get(*index as usize)?.checked_add(*offset)?;
-        let (resource_id, byte_offset) = self.model.objects.buffer_at(address)?;
-        Some(DescriptorBufferPlace { resource_id, byte_offset })
+    /// Where a set lies, if it is in a descriptor buffer.
+    pub fn descriptor_buffer(&self, point: BindPoint, set: u32) -> Option<BufferPlace> {
+        let BoundSet::InBuffer(set) = self.bound_set(point, set)? else { return None };
+        Some(set.place)
+    }
+
+    /// As [`EventState::descriptor_set`], and also for a set in a descriptor buffer.
+    pub fn set_contents(&self, point: BindPoint, set: u32) -> Option<&DescriptorSet> {
+        match self.bound_set(point, set)? {
+            BoundSet::InBuffer(set) => set.contents(&self.model.objects),
+            _ => self.descriptor_set(point, set),
+        }
     }
 
     /// The elements of a binding that hold something, in order. An inline uniform block has none.
     pub fn descriptors(&self, point: BindPoint, set: u32, binding: u32) -> impl Iterator<Item = BoundDescriptor> {
         let contents =
-            self.descriptor_set(point, set).and_then(|contents| Some((contents, contents.described(binding)?)));
+            self.set_contents(point, set).and_then(|contents| Some((contents, contents.described(binding)?)));
         contents.into_iter().flat_map(move |(contents, described)| {
             let earlier = contents.bindings.iter().filter(|other| other.number < binding && is_dynamic(other));
             let dynamic_offsets = match self.bound_set(point, set) {

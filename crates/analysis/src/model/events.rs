@@ -207,7 +207,14 @@ impl Collector {
             }
             _ => {}
         }
-        Ok(self.all.objects.tracker.apply(record)?)
+        let (objects, time) = (&mut self.all.objects, self.all.events.len() as u32);
+        if let Body::ApiCall(call) = record.body()
+            && call.command() == Command::GetRayTracingShaderGroupHandlesKHR
+        {
+            objects.keep_group_handles(call.decode(&self.arena)?);
+        }
+        objects.tracker.apply(record)?;
+        objects.descriptor_memory.follow(record, &objects.tracker, time, &mut self.arena)
     }
 
     fn add_queue_call(&mut self, record: &Record, call: &ApiCall) -> Result<u32> {

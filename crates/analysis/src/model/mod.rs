@@ -25,7 +25,10 @@ macro_rules! match_call {
 }
 
 mod actions;
+mod addresses;
 mod bound;
+mod builds;
+mod descriptor_memory;
 mod descriptors;
 mod dynamic;
 mod events;
@@ -35,6 +38,7 @@ mod objects;
 mod outline;
 mod passes;
 mod pipelines;
+mod rays;
 mod shaders;
 mod state;
 mod targets;
@@ -46,8 +50,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use vkreel_format::Reader;
 
 pub use self::actions::{Action, DrawArguments, IndirectSource, Work};
-pub use self::bound::BindPoint;
-pub use self::descriptors::{BoundDescriptor, DescriptorBufferPlace};
+pub use self::addresses::BufferPlace;
+pub use self::bound::{BindPoint, Condition};
+pub use self::builds::{StructureBuild, StructureGeometry, StructureInstance};
+pub use self::descriptors::BoundDescriptor;
 pub use self::events::{Event, StoredMessage};
 pub use self::fixed::{
     Blend, BlendEquation, ColorBlend, DepthState, FixedState, Multisample, Rasterizer, Rectangle, StencilFace,
@@ -57,6 +63,7 @@ pub use self::flags::{ActionFlag, ActionFlags};
 pub use self::objects::Objects;
 pub use self::passes::{Pass, PassKind};
 pub use self::pipelines::Pipeline;
+pub use self::rays::{BindingTableKind, GroupHandle, ShaderGroup, TableRegion};
 pub use self::shaders::Shader;
 pub use self::state::{EventState, IndexBuffer, VertexBuffer};
 pub use self::targets::{Subpass, Target};

@@ -1,5 +1,7 @@
 //! Every object that lived at some time in the frame.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 use vkreel_codec::{Arena, Role, visit_call_handles};
 use vkreel_format::ApiCall;
@@ -8,6 +10,9 @@ use vkreel_state::{Buffer, BufferView, DescriptorSet, Details, Framebuffer, Imag
 use vkreel_state::{SetLayout, Swapchain, Tracker, id};
 use vulkanalia::vk::ObjectType;
 
+use super::addresses::Addresses;
+use super::descriptor_memory::{self, DescriptorMemory};
+use super::{BufferPlace, GroupHandle};
 use crate::values::{Named, ResourceRef};
 use crate::{QueryError, Result};
 
@@ -22,6 +27,11 @@ pub struct Objects {
     destroyed: FxHashMap<u64, Object>,
     /// By set: its earlier contents, each with the number of events that came before the change.
     earlier_sets: FxHashMap<u64, Vec<(u32, DescriptorSet)>>,
+    addresses: OnceLock<Addresses>,
+    pub(super) descriptor_memory: DescriptorMemory,
+    pub(super) buffer_sets: descriptor_memory::Cache,
+    /// By ray tracing pipeline and handle.
+    pub(super) group_handles: FxHashMap<(u64, GroupHandle), u32>,
 }
 
 macro_rules! typed_look_ups {
@@ -101,13 +111,11 @@ impl Objects {
         }
     }
 
-    /// The buffer that holds a device address, and the offset in it.
-    pub fn buffer_at(&self, address: u64) -> Option<(u64, u64)> {
-        let holding = self.tracker.objects().chain(self.destroyed.values()).filter_map(|object| {
-            let Details::Buffer(buffer) = &object.details else { return None };
-            Some((object.id, address.checked_sub(buffer.address?).filter(|offset| *offset < buffer.size)?))
-        });
-        holding.max()
+    /// The buffer that holds a device address. It must not be asked before the model is built.
+    pub fn buffer_place(&self, address: u64) -> Option<BufferPlace> {
+        self.addresses
+            .get_or_init(|| Addresses::of(self.tracker.objects().chain(self.destroyed.values())))
+            .find(address)
     }
 
     /// The object that an argument names, which must have one of the `types`, if any are given. A view then stands

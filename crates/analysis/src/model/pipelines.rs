@@ -9,7 +9,7 @@ use vulkanalia::vk::{self, GraphicsPipelineLibraryFlagsEXT as Part};
 
 use super::dynamic::{is_on, part_of};
 use super::{Blend, BlendEquation, DepthState, FixedState, FrameModel, MAX_SLOTS, Multisample, Rasterizer, Shader};
-use super::{StencilState, VertexAttribute, VertexBinding, lock, set_slots};
+use super::{ShaderGroup, StencilState, VertexAttribute, VertexBinding, lock, set_slots};
 use crate::values::{Flags, Named, Real};
 use crate::{QueryError, Result};
 
@@ -27,6 +27,9 @@ pub struct Pipeline {
     pub dynamic_states: Vec<vk::DynamicState>,
     /// The libraries that it was linked from, and theirs.
     pub libraries: Vec<u64>,
+    /// Of a ray tracing pipeline: its own, and then those of its libraries.
+    pub groups: Vec<ShaderGroup>,
+    pub max_recursion_depth: u32,
 }
 
 #[derive(Default)]
@@ -56,6 +59,7 @@ impl FrameModel {
         let missing = || QueryError::Capture(format!("the capture does not hold pipeline {part}"));
         let (object, arena) = (self.objects.get(part).ok_or_else(missing)?, Arena::new());
         let call = object.creation_call().decode(&arena)?;
+        let mut groups = &[][..];
         let stages: Vec<_> = match_call! { call;
             CreateGraphicsPipelines(args) => {
                 let info = args.list(|args| &args.create_infos).at(object.index).ok_or_else(missing)?;
@@ -71,13 +75,19 @@ impl FrameModel {
             CreateRayTracingPipelinesKHR(args) => {
                 let info = args.list(|args| &args.create_infos).at(object.index).ok_or_else(missing)?;
                 pipeline.add_links(info.layout, info.get(|info| &info.library_info));
+                pipeline.max_recursion_depth = info.max_pipeline_ray_recursion_depth;
+                groups = info.list(|info| &info.groups).as_slice();
                 info.list(|info| &info.stages).refs().collect()
             },
             _ => return Err(missing()),
         };
-        pipeline
-            .shaders
-            .extend(stages.into_iter().enumerate().filter_map(|(index, it)| self.stage_shader(part, index, it)));
+        let shaders =
+            Vec::from_iter(stages.into_iter().enumerate().map(|(index, it)| self.stage_shader(part, index, it)));
+        pipeline.groups.extend(groups.iter().map(|it| {
+            let members = [it.general_shader, it.closest_hit_shader, it.any_hit_shader, it.intersection_shader];
+            members.into_iter().filter_map(|index| shaders.get(index as usize)?.clone()).collect()
+        }));
+        pipeline.shaders.extend(shaders.into_iter().flatten());
         Ok(())
     }
 }

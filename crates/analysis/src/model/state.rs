@@ -9,7 +9,7 @@ use vkreel_shader::Stage;
 use vulkanalia::vk;
 
 use super::bound::{Bound, BoundBuffer, changes_state};
-use super::{ActionFlag, BindPoint, Event, FixedState, FrameModel, Pipeline, Shader, Subpass, flags, lock};
+use super::{ActionFlag, BindPoint, Condition, Event, FixedState, FrameModel, Pipeline, Shader, Subpass, flags, lock};
 use crate::{QueryError, Result};
 
 /// The state is kept once in this many events, which bounds the work for an event that is picked at random.
@@ -78,7 +78,9 @@ impl FrameModel {
             if next.index == 0 {
                 cursor.stack.truncate(depth.saturating_sub(1));
             }
-            cursor.stack.resize_with(depth, Bound::default);
+            // A secondary runs under the condition of the command buffer that executes it.
+            let condition = cursor.stack.last().and_then(|outer| outer.condition);
+            cursor.stack.resize_with(depth, || Bound { condition, ..Bound::default() });
             if let Some(bound) = cursor.stack.last_mut().filter(|_| changes_state(next.command())) {
                 arena.reset();
                 bound.follow(self.decode(next, arena)?, &self.objects, next.position);
@@ -207,8 +209,7 @@ impl<'a> EventState<'a> {
         all.map(|(slot, bound)| self.describe_buffer(slot, *bound)).collect()
     }
 
-    /// The buffer and the offset of the condition, under conditional rendering.
-    pub fn condition(&self) -> Option<(u64, u64)> {
+    pub fn condition(&self) -> Option<Condition> {
         self.bound.condition
     }
 

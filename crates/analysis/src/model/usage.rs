@@ -20,6 +20,9 @@ pub enum Usage {
     IndexBuffer,
     Indirect,
     Condition,
+    BindingTable,
+    DescriptorBuffer,
+    BuildInput,
     Constants,
     ShaderRead,
     ShaderWrite,
@@ -114,11 +117,20 @@ impl<'a> UsageScanner<'a> {
                 visit(Usage::Indirect, source.resource_id);
                 visit(Usage::Indirect, source.count_resource_id.filter(|id| *id != source.resource_id).unwrap_or(0));
             }
+            _ if flags.has(ActionFlag::BuildAccStruct) => {
+                for build in model.structure_builds(&action.event)? {
+                    let places = build.geometries.iter().flat_map(|it| [it.data, it.indices, it.transform]).flatten();
+                    places
+                        .map(|place| place.resource_id)
+                        .chain(build.updates)
+                        .for_each(|id| visit(Usage::BuildInput, id));
+                    visit(Usage::Build, build.resource_id);
+                }
+            }
             Work::Transfer { source, destination } => {
                 let (reading, writing) = match flags {
                     _ if flags.has(ActionFlag::Copy) => (Usage::CopySrc, Usage::CopyDst),
                     _ if flags.has(ActionFlag::Resolve) => (Usage::ResolveSrc, Usage::ResolveDst),
-                    _ if flags.has(ActionFlag::BuildAccStruct) => (Usage::CopySrc, Usage::Build),
                     _ => (Usage::Present, Usage::Clear),
                 };
                 visit(reading, *source);
@@ -139,7 +151,10 @@ impl<'a> UsageScanner<'a> {
                     visit(Usage::ResolveSrc, from.map_or(0, |from| from.resource_id));
                     visit(Usage::ResolveDst, to.resource_id);
                 }
-                let thrown_away = ended.targets().chain(&ended.inputs).filter(|target| *target.store_op == vk::AttachmentStoreOp::DONT_CARE);
+                let thrown_away = ended
+                    .targets()
+                    .chain(&ended.inputs)
+                    .filter(|target| *target.store_op == vk::AttachmentStoreOp::DONT_CARE);
                 thrown_away.for_each(|target| visit(Usage::Discard, target.resource_id));
             }
             for begun in subpass.filter(|_| !flags.has(ActionFlag::EndPass)).into_iter() {
@@ -173,7 +188,12 @@ impl<'a> UsageScanner<'a> {
         let mut visit_one = |usage, id: Option<u64>| id.into_iter().for_each(|id| visit(usage, None, &[id]));
         let point = state.bind_point().unwrap_or(BindPoint::Graphics);
         visit_one(Usage::Pipeline, state.pipeline(point)?.map(|pipeline| pipeline.id));
-        visit_one(Usage::Condition, state.condition().map(|(buffer, _)| buffer));
+        visit_one(Usage::Condition, state.condition().map(|condition| condition.resource_id));
+        if point == BindPoint::RayTracing {
+            for table in self.model.binding_tables(&action.event)? {
+                visit_one(Usage::BindingTable, table.place.map(|place| place.resource_id));
+            }
+        }
         if action.is_draw() {
             if !action.flags.has(ActionFlag::MeshDispatch) {
                 state
@@ -194,9 +214,11 @@ impl<'a> UsageScanner<'a> {
             // A shader that cannot be read does not hide the frame's other uses; its own queries report it.
             let resources = shader.reflection().map_or(&[][..], |reflection| &reflection.resources);
             for resource in resources.iter().filter(|resource| resource.is_used) {
-                let Some(set) = state.descriptor_set(point, resource.set) else { continue };
+                let Some(set) = state.set_contents(point, resource.set) else { continue };
+                let buffer = state.descriptor_buffer(point, resource.set).map(|place| place.resource_id);
+                visit(Usage::DescriptorBuffer, None, buffer.as_slice());
                 let contents = || contents(&self.model.objects, set, resource.binding);
-                let [resources, samplers] = match state.descriptor_set_id(point, resource.set) {
+                let [resources, samplers] = match state.descriptor_set_id(point, resource.set).or(buffer) {
                     Some(_) => {
                         &*self.arrays.entry((std::ptr::from_ref(set).addr(), resource.binding)).or_insert_with(contents)
                     }

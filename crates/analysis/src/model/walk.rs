@@ -4,6 +4,7 @@ use vkreel_format::{Frame, Position, Reader, Record, Records};
 use vkreel_state::Tracker;
 
 use super::FrameModel;
+use super::descriptor_memory::DescriptorMemory;
 use super::events::Collector;
 use crate::Result;
 
@@ -14,6 +15,7 @@ pub struct FrameWalk {
     /// Where the next frame begins, and the state there.
     start: Position,
     tracker: Tracker,
+    descriptor_memory: DescriptorMemory,
 }
 
 impl FrameWalk {
@@ -22,10 +24,11 @@ impl FrameWalk {
         reader.frame_index(first)?;
         let keyframe = reader.keyframes().iter().rfind(|keyframe| keyframe.frame <= first);
         let all = &reader.frames()[..=reader.frame_index(last)?];
-        let (before, frames) = all.split_at(all.partition_point(|it| keyframe.is_some_and(|key| it.number < key.frame)));
+        let (before, frames) =
+            all.split_at(all.partition_point(|it| keyframe.is_some_and(|key| it.number < key.frame)));
         let start = before.last().map_or_else(Position::default, |previous| previous.end);
         let (records, frames) = (reader.records_to_reach(first), Vec::from(frames).into_iter());
-        Ok(Self { records, frames, start, tracker: Tracker::default() })
+        Ok(Self { records, frames, start, tracker: Tracker::default(), descriptor_memory: DescriptorMemory::default() })
     }
 
     /// The next frame's model. `visit` sees each record up to its end, with the number of its events before that one.
@@ -33,6 +36,7 @@ impl FrameWalk {
         let Some(frame) = self.frames.next() else { return Ok(None) };
         let mut collector = Collector::default();
         collector.all.objects.tracker = std::mem::take(&mut self.tracker);
+        collector.all.objects.descriptor_memory = std::mem::take(&mut self.descriptor_memory);
         for record in &mut self.records {
             let record = record?;
             visit(&record, collector.all.events.len() as u32);
@@ -44,6 +48,7 @@ impl FrameWalk {
         self.start = frame.end;
         if self.frames.len() > 0 {
             self.tracker = collector.all.objects.tracker.clone();
+            self.descriptor_memory = collector.all.objects.descriptor_memory.at_frame_end();
         }
         FrameModel::of(collector.all, frame.number).map(Some)
     }

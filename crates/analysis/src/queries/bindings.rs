@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_shader::{Resource, ResourceKind, Stage};
 
-use crate::model::{BindPoint, BoundDescriptor, DescriptorBufferPlace, EventState, Shader};
+use crate::model::{BindPoint, BoundDescriptor, BufferPlace, EventState, Shader};
 use crate::{GpuUse, Inspector, Query, Result};
 
 /// The elements of a descriptor array that are given unless more are asked for.
@@ -80,9 +80,9 @@ pub struct ResourceBinding {
     /// Whether `limit` left some of them out.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_truncated: bool,
-    /// Where the set lies, if it is in a descriptor buffer. Its elements are then not known.
+    /// Where the set lies, if it is in a descriptor buffer. Elements that the GPU wrote there are not known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub descriptor_buffer: Option<DescriptorBufferPlace>,
+    pub descriptor_buffer: Option<BufferPlace>,
 }
 
 impl Query for GetShaderBindings {
@@ -167,7 +167,7 @@ pub(super) fn constant_buffers(state: &EventState, shader: &Shader) -> Result<Ve
         is_used,
     };
     let blocks = uniform_blocks(shader)?.map(|resource| {
-        let described = state.descriptor_set(point, resource.set).and_then(|set| set.described(resource.binding));
+        let described = state.set_contents(point, resource.set).and_then(|set| set.described(resource.binding));
         let is_inline =
             described.is_some_and(|it| it.descriptor_type == vulkanalia::vk::DescriptorType::INLINE_UNIFORM_BLOCK);
         let source = if is_inline { ConstantSource::InlineBlock } else { ConstantSource::Buffer };

@@ -8,7 +8,7 @@ use vkreel_shader::Stage;
 use vulkanalia::vk;
 
 use crate::model::{BindPoint, ColorBlend, DepthState, EventState, FixedState, IndexBuffer, Multisample, Rasterizer};
-use crate::model::{Rectangle, Shader, StencilState, Target, VertexBuffer, Viewport};
+use crate::model::{Condition, Rectangle, Shader, StencilState, Target, VertexBuffer, Viewport};
 use crate::values::Named;
 use crate::{GpuUse, Inspector, Query, Result};
 
@@ -51,8 +51,8 @@ pub struct PipelineState {
     pub stencil_target: Option<Target>,
     pub resolve_targets: Vec<Target>,
     pub input_targets: Vec<Target>,
-    /// The buffer that decides whether the event runs, under conditional rendering.
-    pub condition_buffer: Option<u64>,
+    /// Null outside conditional rendering.
+    pub condition: Option<Condition>,
     /// State that keeps a draw from showing.
     pub warnings: Vec<String>,
 }
@@ -129,7 +129,7 @@ impl PipelineState {
                 .cloned()
                 .collect(),
             input_targets: subpass.map(|subpass| subpass.inputs.clone()).unwrap_or_default(),
-            condition_buffer: state.condition().map(|(buffer, _)| buffer),
+            condition: state.condition(),
         })
     }
 }

@@ -199,7 +199,7 @@ impl Query for GetCbufferContents {
         let mut variables = match (uniform_blocks(&shader)?.nth(self.slot as usize), &reflection.push_constants) {
             (Some(resource), _) => {
                 QueryError::check_index("element", self.element, resource.array_size.unwrap_or(u64::MAX))?;
-                let bytes = match state.descriptor_set(point, resource.set) {
+                let bytes = match state.set_contents(point, resource.set) {
                     Some(set) if block.source == ConstantSource::InlineBlock => set.inline_block(resource.binding),
                     _ => {
                         let bound = declared_elements(&state, point, resource)
@@ -238,7 +238,9 @@ impl Query for GetCbufferContents {
 fn unbound(state: &EventState, point: BindPoint, block: &ConstantBuffer) -> QueryError {
     let (name, event) = (&block.name, state.event.id);
     QueryError::Unavailable(match block.set.and_then(|set| state.descriptor_buffer(point, set)) {
-        Some(_) => format!("'{name}' is bound through a descriptor buffer, whose bytes only the driver can read"),
+        Some(_) => {
+            format!("'{name}' is bound through a descriptor buffer, in which the host wrote no descriptor for it")
+        }
         None => format!("no buffer is bound to '{name}' at event {event}"),
     })
 }

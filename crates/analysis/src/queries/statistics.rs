@@ -87,7 +87,7 @@ impl From<&Statistics> for ValueStats {
             texel_count: all.texel_count,
             min: each(|channel| channel.min),
             max: each(|channel| channel.max),
-            mean: each(|channel| channel.mean),
+            mean: each(|channel| channel.mean()),
             has_negative: all.negative_texels > 0,
             has_inf: all.infinite_texels > 0,
             has_nan: all.nan_texels > 0,
@@ -274,7 +274,7 @@ impl Query for SamplePixelRegion {
             hotspots,
             statistics: all
                 .channels
-                .map(|it| ChannelSummary { min: Real(it.min), max: Real(it.max), mean: Real(it.mean) })
+                .map(|it| ChannelSummary { min: Real(it.min), max: Real(it.max), mean: Real(it.mean()) })
                 .into(),
             diagnosis_hint: diagnosis_hint.map(str::to_owned),
         })

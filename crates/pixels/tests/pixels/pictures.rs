@@ -21,7 +21,7 @@ fn screenshots_keep_bytes_and_clamp_floats() {
 fn statistics_count_invalid_values_and_leave_them_out_of_the_mean() {
     let statistics = unusual_values().statistics();
     let red = statistics.channels[0];
-    assert_eq!([red.min, red.max, red.mean, statistics.channels[1].mean], [-1.0, 4.0, 1.5, 0.5]);
+    assert_eq!([red.min, red.max, red.mean(), statistics.channels[1].mean()], [-1.0, 4.0, 1.5, 0.5]);
     assert_eq!([statistics.nan_texels, statistics.infinite_texels, statistics.negative_texels], [1, 1, 1]);
     assert_eq!(statistics.range([false, true, true, false]), Some([0.0, 1.0]));
     assert_eq!(unusual_values().histogram([0.0, 1.0], 2)[1], [1, 3]);

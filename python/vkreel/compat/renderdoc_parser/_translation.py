@@ -39,7 +39,7 @@ _OPTIONAL_KEYS = {
     *("first_introduced_at", "accumulation_warning", "tile_bandwidth_warnings"),
 }
 _RESOURCE_KEYS = (
-    *("resource_id", "shader_resource_id", "pipeline_id", "view_id", "sampler_id", "copy_source", "condition_buffer"),
+    *("resource_id", "shader_resource_id", "pipeline_id", "view_id", "sampler_id", "copy_source"),
     *("inputs", "outputs", "depth_output", "render_targets"),
 )
 _ENUM_KEYS = (

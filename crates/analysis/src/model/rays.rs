@@ -1,0 +1,79 @@
+//! The shader groups of a ray tracing pipeline, and the binding tables of a launch.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use vkreel_codec::{Arena, Call};
+use vkreel_state::id;
+use vulkanalia::vk;
+
+use super::{BufferPlace, Event, FrameModel, Objects, Shader};
+use crate::Result;
+
+/// Every driver's size.
+pub type GroupHandle = [u8; 32];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum BindingTableKind {
+    RayGeneration,
+    Miss,
+    Hit,
+    Callable,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct TableRegion {
+    pub kind: BindingTableKind,
+    /// `None` if the address lies in no buffer.
+    pub place: Option<BufferPlace>,
+    pub stride: u64,
+    pub size: u64,
+}
+
+/// The shaders that one record of a binding table selects.
+pub type ShaderGroup = Vec<Arc<Shader>>;
+
+impl Objects {
+    pub(super) fn keep_group_handles(&mut self, call: Call) {
+        match_call! { call;
+            GetRayTracingShaderGroupHandlesKHR(it) => {
+                let handles = it.bytes(|it| &it.data).as_chunks().0.iter().take(it.group_count as usize);
+                for (handle, group) in handles.zip(it.first_group..=u32::MAX) {
+                    self.group_handles.entry((id(it.pipeline), *handle)).or_insert(group);
+                }
+            },
+            _ => {},
+        }
+    }
+
+    /// The group for which the driver gave the program this handle.
+    pub fn shader_group(&self, pipeline: u64, handle: &GroupHandle) -> Option<u32> {
+        self.group_handles.get(&(pipeline, *handle)).copied()
+    }
+}
+
+impl FrameModel {
+    /// The tables that are not empty. `vkCmdTraceRaysIndirect2KHR` has none among its arguments.
+    pub fn binding_tables(&self, event: &Event) -> Result<Vec<TableRegion>> {
+        use BindingTableKind::{Callable, Hit, Miss, RayGeneration};
+        let arena = Arena::new();
+        let call = self.decode(event, &arena)?;
+        let regions = match_call! { call;
+            CmdTraceRaysKHR | CmdTraceRaysIndirectKHR (it) => [
+                it.get(|it| &it.raygen_shader_binding_table),
+                it.get(|it| &it.miss_shader_binding_table),
+                it.get(|it| &it.hit_shader_binding_table),
+                it.get(|it| &it.callable_shader_binding_table),
+            ],
+            _ => [None; 4],
+        };
+        let tables = [RayGeneration, Miss, Hit, Callable].into_iter().zip(regions).filter_map(|(kind, region)| {
+            let vk::StridedDeviceAddressRegionKHR { device_address, stride, size } = *region?;
+            let place = self.objects.buffer_place(device_address);
+            (size != 0 && device_address != 0).then_some(TableRegion { kind, place, stride, size })
+        });
+        Ok(tables.collect())
+    }
+}

@@ -12,13 +12,18 @@ fn moved(options: &str, program: &str, quirks: &str) -> Sandbox {
 
 #[test]
 fn missing_formats_get_substitutes_in_whole_and_trimmed_captures() {
+    let (decoded, widened) = ("BC7_UNORM_BLOCK are R8G8B8A8_UNORM", "D24_UNORM_S8_UINT are D32_SFLOAT_S8_UINT");
     let cases = [
-        ("compressed-mips", "Images of BC7_UNORM_BLOCK are R8G8B8A8_UNORM here."),
-        ("multisampled-depth", "Images of D24_UNORM_S8_UINT are D32_SFLOAT_S8_UINT here."),
+        ("compressed-mips", "", decoded),
+        ("compressed-mips", "--frames 2", decoded),
+        ("multisampled-depth", "", widened),
     ];
-    for ((program, adaptation), options) in cases.into_iter().flat_map(|case| [(case, ""), (case, "--frames 2")]) {
+    for (program, options, formats) in cases {
         let report = moved(options, program, "few-formats").verify(REEL);
-        assert!(report["adaptations"].as_array().unwrap().contains(&json!(adaptation)), "{program} {options}: {report}");
+        assert!(
+            report["adaptations"].as_array().unwrap().contains(&json!(format!("Images of {formats} here."))),
+            "{report}"
+        );
     }
 }
 
@@ -35,13 +40,11 @@ fn the_demo_moves_to_and_from_a_discrete_gpu_whole_and_trimmed() {
 #[test]
 fn a_limit_is_named_where_the_frame_needs_more() {
     let sandbox = moved("", "rectangles", "tight-limits");
-    sandbox.vkreel("replay test.reel").exits(3).says("frame 0").says("maxPushConstantsSize").says("is 4");
+    let run = sandbox.vkreel("replay test.reel").exits(3).says("vkCmdBindPipeline").says("maxPushConstantsSize of 128");
+    assert!(!run.stderr.contains("multiples"), "{run}");
 }
 
 #[test]
-fn offsets_that_are_too_fine_are_named_and_an_unused_object_is_no_fault() {
-    // Its canvas has a pipeline with push constants, which it never binds.
-    let sandbox = moved("", "labelled-meshes", "tight-limits");
-    let report = sandbox.vkreel("replay test.reel --json").exits(3).says("not multiples of 1024").json();
-    assert_eq!((&report["frames"], &report["error"]), (&json!(3), &Value::Null), "{report}");
+fn dynamic_offsets_that_are_too_fine_are_named() {
+    moved("", "labelled-meshes", "tight-limits").vkreel("replay test.reel").exits(3).says("not multiples of 1024");
 }

@@ -67,15 +67,15 @@ fn results(replayer: &mut Replayer) -> Vec<(u64, Vec<u8>)> {
 fn plain_results(file: &Path, frame: u64) -> Vec<(u64, Vec<u8>)> {
     let capture = Reader::open(file).unwrap();
     let end = capture.frames()[capture.frame_index(frame).unwrap()].end;
-    let records = capture.records().map(|record| record.unwrap()).take_while(|record| record.end() <= end);
-    let records: Vec<_> = records.collect();
+    let records: Vec<_> = capture.records().map(|record| record.unwrap()).collect();
     let is_work = |body| matches!(body, Body::ApiCall(call) if is_submit(call.command()));
-    let last = records.iter().rposition(|record| is_work(record.body())).unwrap();
+    let last = records.iter().rposition(|record| record.end() <= end && is_work(record.body())).unwrap();
     let mut replayer = Replayer::new(Options { single_queue: true, ..Options::default() });
     for (index, record) in records.iter().enumerate() {
-        if index <= last || replayer.holds_work() {
-            replayer.execute(record).unwrap();
+        if index > last && !replayer.holds_work() {
+            break;
         }
+        replayer.execute(record).unwrap();
     }
     results(&mut replayer)
 }

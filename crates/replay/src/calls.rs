@@ -36,7 +36,6 @@ fn has_effect(command: Command) -> bool {
             | SetEvent
             | ResetEvent
             | ResetQueryPool
-            | UpdateDescriptorSets
             | CopyImageToImage
             | CopyMemoryToImage
             | TransitionImageLayout
@@ -104,7 +103,7 @@ impl Device {
             }
             GetDescriptorEXT => self.compare_descriptor(decoded),
             GetDescriptorSetLayoutSizeEXT | GetDescriptorSetLayoutBindingOffsetEXT => self.compare_set_layout(decoded),
-            UpdateDescriptorSetWithTemplate => self.update_with_template(decoded),
+            UpdateDescriptorSets | UpdateDescriptorSetWithTemplate => self.update_sets(decoded),
             ResetDescriptorPool => self.reset_descriptor_pool(decoded, state),
             ResetCommandPool | ResetCommandBuffer if self.run_start.is_some() => Ok(()),
             SetDebugUtilsObjectNameEXT if self.is_validated => self.name(decoded),

@@ -112,9 +112,13 @@ impl Device {
         Ok(())
     }
 
-    pub fn update_with_template(&mut self, decoded: &Decoded) -> Result<()> {
+    pub fn update_sets(&mut self, decoded: &Decoded) -> Result<()> {
         self.prepare(decoded)?;
-        let args = decoded.call.args::<args::UpdateDescriptorSetWithTemplate>();
+        self.check_writes(decoded.call);
+        let Some(args) = decoded.call.try_args::<args::UpdateDescriptorSetWithTemplate>() else {
+            // SAFETY: The call is the program's, with this device's handles.
+            return unsafe { self.invoke(decoded.call) }.map(drop);
+        };
         let writes = args.template_writes();
         // SAFETY: The writes are decoded, and are those that the template stood for.
         unsafe {

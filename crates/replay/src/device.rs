@@ -88,6 +88,7 @@ impl Device {
             let gpu = Gpu::new(device, memory, |_| {});
             let is_same = recorded.is_some_and(|recorded| portable::is_same_gpu(recorded, &properties, &memory));
             translation.sample_counts = (!is_same).then_some(properties.limits.framebuffer_color_sample_counts);
+            translation.has_coarser_offsets = !is_same && portable::has_coarser_offsets(recorded, &properties.limits);
             let mut handles = Handles::default();
             handles.insert(id, vk::ObjectType::DEVICE, handle.as_raw() as u64, 0);
             let mut made = Self {

@@ -68,6 +68,15 @@ impl Device {
                     s_type == vk::StructureType::PIPELINE_CREATION_FEEDBACK_CREATE_INFO
                 });
             });
+            // A capture drops these where they are dynamic, but older validation layers and drivers still read them.
+            crate::portable::visit_structs(decoded.call, |state: &mut vk::PipelineColorBlendStateCreateInfo| {
+                if state.attachments.is_null() {
+                    state.attachment_count = state.attachment_count.min(self.properties.limits.max_color_attachments);
+                    let unused =
+                        vec![vk::PipelineColorBlendAttachmentState::default(); state.attachment_count as usize];
+                    state.attachments = decoded.arena.slice(&unused).as_ptr();
+                }
+            });
             self.check_pipeline_state(decoded.call);
             let mut outcome = Ok(());
             crate::portable::visit_structs(decoded.call, |module: &mut vk::ShaderModuleCreateInfo| {

@@ -44,6 +44,7 @@ fn is_annotation(command: Command) -> bool {
 
 impl Device {
     pub fn record(&mut self, recording: &Recording, state: &Tracker) -> Result<()> {
+        self.check_commands(recording, state)?;
         // A session records each command buffer when it is submitted.
         if self.run_start.is_some() {
             return Ok(());
@@ -122,6 +123,9 @@ impl Device {
                 self.redirect_copy(target.handle, item, call, &target.arena)?;
             }
             self.translate_update(call);
+            if command.name().starts_with("vkCmdPushDescriptorSet") {
+                self.check_writes(call);
+            }
             change(call, &target.arena)?;
             // SAFETY: The arguments are the program's, with this device's handles.
             unsafe {

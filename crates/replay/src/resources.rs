@@ -112,6 +112,7 @@ impl Device {
         let view = call.try_args::<args::CreateImageView>().and_then(|args| args.get(|args| &args.create_info));
         let image_usage = view.and_then(|view| self.images.get(&id(view.image))).map(|image| image.usage);
         self.prepare(decoded)?;
+        self.check_limits(call)?;
         // SAFETY: Each info is decoded, and stays as valid as it was.
         unsafe {
             match call.command() {

@@ -7,6 +7,7 @@
 //! Each hook is an `unsafe fn` whose contract is that of the Vulkan command which it stands in for.
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn)]
 
+mod abilities;
 mod faults;
 mod memory;
 mod queues;
@@ -75,7 +76,7 @@ unsafe fn intercept(name: *const c_char, real: vk::PFN_vkVoidFunction) -> vk::PF
     let hook = match core {
         "vkCreateDevice" => Some(create_device as Hook),
         "vkGetDeviceProcAddr" => Some(get_device_proc_addr as Hook),
-        _ => queues::hook(core).or_else(|| memory::hook(core)).or_else(|| faults::hook(core)),
+        _ => [queues::hook, memory::hook, abilities::hook, faults::hook].into_iter().find_map(|hook| hook(core)),
     };
     let real = real? as Hook;
     transmute(faults::with_crash(name, hook.unwrap_or(real)))

@@ -13,6 +13,10 @@ pub struct Quirks {
     pub memory_types: bool,
     /// `alignment`: buffers and images need more memory, at coarser offsets.
     pub alignment: bool,
+    /// `few-formats`: it is another GPU, with no 24-bit depth and no BC formats.
+    pub few_formats: bool,
+    /// `tight-limits`: it is another GPU, with four bytes of push constants and uniform buffers 1024 bytes apart.
+    pub tight_limits: bool,
     /// `no-host-import`: there is no `VK_EXT_external_memory_host`.
     pub no_host_import: bool,
     /// `shared-handles`: equal samplers are one object, with one handle value.
@@ -36,6 +40,8 @@ pub fn quirks() -> &'static Quirks {
                 ["queues"] => quirks.queues = true,
                 ["memory-types"] => quirks.memory_types = true,
                 ["alignment"] => quirks.alignment = true,
+                ["few-formats"] => quirks.few_formats = true,
+                ["tight-limits"] => quirks.tight_limits = true,
                 ["no-host-import"] => quirks.no_host_import = true,
                 ["shared-handles"] => quirks.shared_handles = true,
                 ["compile-required"] => quirks.compile_required = true,

@@ -104,7 +104,8 @@ pub(crate) unsafe fn fit_device(
     arena: &Arena,
     notes: &Notes,
 ) -> Result<Translation> {
-    let mut translation = Translation { formats: formats::substitutes(vulkan, physical), notes: notes.clone(), ..Translation::default() };
+    let mut translation =
+        Translation { formats: formats::substitutes(vulkan, physical), notes: notes.clone(), ..Translation::default() };
     // SAFETY: The info is decoded, and the physical device is this instance's.
     unsafe {
         let properties = vulkan.instance.get_physical_device_properties(physical);
@@ -168,6 +169,7 @@ pub(crate) unsafe fn fit_device(
             }
         }
         translation.dropped_features.extend(dropped);
+        translation.dropped_extensions.extend(lacked.into_iter().map(str::to_owned));
 
         if version < 2 && !offers("VK_KHR_timeline_semaphore") {
             let lack = format!("{} lacks timeline semaphores, which every replay needs", properties.device_name);

@@ -71,7 +71,8 @@ impl Device {
             let count = write.descriptor_count;
             let buffers = elements(write.buffer_info, count);
             buffers.iter().for_each(|buffer| self.check_offset(write.descriptor_type, buffer.offset));
-            let images = elements(write.image_info, count * u32::from(write.descriptor_type != DescriptorType::SAMPLER));
+            let images =
+                elements(write.image_info, count * u32::from(write.descriptor_type != DescriptorType::SAMPLER));
             if lacks_null
                 && (buffers.iter().any(|buffer| buffer.buffer.is_null())
                     || images.iter().any(|image| image.image_view.is_null())

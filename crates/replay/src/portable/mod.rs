@@ -4,7 +4,9 @@ mod compressed;
 mod decompress;
 mod features;
 mod formats;
+mod limits;
 mod needs;
+mod shaders;
 mod translate;
 mod walk;
 
@@ -30,6 +32,14 @@ pub(crate) fn is_same_gpu(
         memory.memory_types.iter().take(memory.memory_type_count as usize).map(|one| one.property_flags).collect()
     };
     identity(&recorded.properties) == identity(properties) && types(&recorded.memory) == types(memory)
+}
+
+/// Whether descriptors of buffers need offsets here that they did not need on the capture's GPU.
+pub(crate) fn has_coarser_offsets(recorded: Option<&DeviceFacts>, limits: &vk::PhysicalDeviceLimits) -> bool {
+    recorded.map(|recorded| &recorded.properties.limits).is_none_or(|recorded| {
+        recorded.min_uniform_buffer_offset_alignment < limits.min_uniform_buffer_offset_alignment
+            || recorded.min_storage_buffer_offset_alignment < limits.min_storage_buffer_offset_alignment
+    })
 }
 
 /// Keeps the program's queues if this GPU has them all. Otherwise, or if `is_single`, it asks for one queue that can

@@ -7,47 +7,7 @@ use vulkanalia::prelude::v1_0::*;
 use super::formats::short_name;
 use super::visit_structs;
 use crate::device::Device;
-use crate::handles::elements;
 use crate::{ReplayError, Result};
-
-const OP_CAPABILITY: u32 = 2 << 16 | 17;
-const SPIRV_HEADER_WORDS: usize = 5;
-const PHYSICAL_STORAGE_BUFFER_ADDRESSES: u32 = 5347;
-
-/// SPIR-V capabilities, each with the feature that it needs.
-const CAPABILITIES: [(u32, &str); 31] = [
-    (2, "geometryShader"),
-    (3, "tessellationShader"),
-    (9, "shaderFloat16"),
-    (10, "shaderFloat64"),
-    (11, "shaderInt64"),
-    (12, "shaderBufferInt64Atomics"),
-    (22, "shaderInt16"),
-    (27, "shaderStorageImageMultisample"),
-    (32, "shaderClipDistance"),
-    (33, "shaderCullDistance"),
-    (34, "imageCubeArray"),
-    (35, "sampleRateShading"),
-    (39, "shaderInt8"),
-    (41, "shaderResourceResidency"),
-    (42, "shaderResourceMinLod"),
-    (45, "imageCubeArray"),
-    (53, "transformFeedback"),
-    (57, "multiViewport"),
-    (4427, "shaderDrawParameters"),
-    (4433, "storageBuffer16BitAccess"),
-    (4436, "storageInputOutput16"),
-    (4439, "multiview"),
-    (4442, "variablePointers"),
-    (4448, "storageBuffer8BitAccess"),
-    (4472, "rayQuery"),
-    (4479, "rayTracingPipeline"),
-    (5283, "meshShader"),
-    (5284, "fragmentShaderBarycentric"),
-    (5302, "runtimeDescriptorArray"),
-    (5345, "vulkanMemoryModel"),
-    (PHYSICAL_STORAGE_BUFFER_ADDRESSES, "bufferDeviceAddress"),
-];
 
 pub(crate) fn missing_command(entry: EntryPoint, gpu: &vk::PhysicalDeviceProperties) -> ReplayError {
     let is_it = |name: &&str| EntryPoint::from_name(name).is_some_and(|other| other.command() == entry.command());
@@ -57,7 +17,7 @@ pub(crate) fn missing_command(entry: EntryPoint, gpu: &vk::PhysicalDevicePropert
 }
 
 impl Device {
-    fn has_dropped(&self, feature: &str) -> bool {
+    pub(super) fn has_dropped(&self, feature: &str) -> bool {
         self.translation.dropped_features.contains(feature)
     }
 
@@ -90,7 +50,9 @@ impl Device {
         visit_structs(call, |state: &mut vk::PipelineDepthStencilStateCreateInfo| {
             check(&mut state.depth_bounds_test_enable, "depthBounds");
         });
-        visit_structs(call, |state: &mut vk::PipelineColorBlendStateCreateInfo| check(&mut state.logic_op_enable, "logicOp"));
+        visit_structs(call, |state: &mut vk::PipelineColorBlendStateCreateInfo| {
+            check(&mut state.logic_op_enable, "logicOp")
+        });
         visit_structs(call, |blend: &mut vk::PipelineColorBlendAttachmentState| {
             let factors = [blend.src_color_blend_factor, blend.dst_color_blend_factor];
             let factors = factors.into_iter().chain([blend.src_alpha_blend_factor, blend.dst_alpha_blend_factor]);
@@ -102,7 +64,8 @@ impl Device {
 
     /// Vulkan leaves the look of anisotropic filtering to each GPU anyway.
     pub fn fit_sampler(&self, info: &mut vk::SamplerCreateInfo) {
-        let most = if self.has_dropped("samplerAnisotropy") { 1.0 } else { self.properties.limits.max_sampler_anisotropy };
+        let most =
+            if self.has_dropped("samplerAnisotropy") { 1.0 } else { self.properties.limits.max_sampler_anisotropy };
         if info.anisotropy_enable != vk::FALSE && (info.max_anisotropy > most || most == 1.0) {
             (info.anisotropy_enable, info.max_anisotropy) = ((most > 1.0).into(), most);
             self.notes.adapt(format!("Anisotropic filtering takes at most {most} samples."));
@@ -154,21 +117,5 @@ impl Device {
             Ok(_) => return Ok(()),
         };
         Err(self.lacks(lacked))
-    }
-
-    /// # Safety
-    /// `info` is decoded.
-    pub unsafe fn check_shader(&mut self, info: &vk::ShaderModuleCreateInfo) -> Result<()> {
-        // SAFETY: The decoder has compared the size with the code.
-        let words = unsafe { elements(info.code, (info.code_size / 4) as u32) };
-        let declared = words.get(SPIRV_HEADER_WORDS..).unwrap_or_default().as_chunks().0.iter();
-        for [_, capability] in declared.take_while(|[opcode, _]| *opcode == OP_CAPABILITY) {
-            let feature = CAPABILITIES.iter().find(|known| known.0 == *capability).map(|known| known.1);
-            if let Some(feature) = feature.filter(|feature| self.has_dropped(feature)) {
-                return Err(self.lacks(format_args!("the feature {feature}")));
-            }
-            self.memories.note_addresses(false, *capability == PHYSICAL_STORAGE_BUFFER_ADDRESSES);
-        }
-        Ok(())
     }
 }

@@ -24,6 +24,9 @@ pub(crate) struct Translation {
     /// By type, the structs of extensions that this device lacks, each with its extension.
     pub dropped_structs: FxHashMap<i32, &'static str>,
     pub dropped_features: FxHashSet<&'static str>,
+    pub dropped_extensions: Vec<String>,
+    /// An offset of a buffer's descriptor that suited the capture's GPU may not suit this one.
+    pub has_coarser_offsets: bool,
     /// Without `VK_KHR_swapchain` there is no layout for presenting.
     pub lacks_present_layout: bool,
     /// A session wants to see what a pass would discard.
@@ -81,7 +84,8 @@ impl Translation {
         {
             store_rendering(args);
         }
-        let may_replace = self.has_replaced.get() || (family.is_none() && call.command().name().starts_with("vkCreate"));
+        let may_replace =
+            self.has_replaced.get() || (family.is_none() && call.command().name().starts_with("vkCreate"));
         let has_values = may_replace || self.lacks_present_layout;
         if !has_values && self.merged_family.is_none() && self.dropped_structs.is_empty() {
             return;

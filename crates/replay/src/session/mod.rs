@@ -74,11 +74,7 @@ impl Session {
                 progress(end.frame);
             }
         }
-        if replayer.holds_work() {
-            replayer.note_limitation("Work of an earlier frame waits for a signal of this one, and runs too early.");
-        }
-        replayer.finish_held_work()?;
-        let records = capture.records_of(FrameRange::single(frame))?.collect::<Result<Vec<_>, _>>()?;
+        let records = records_between_releases(capture, index, &mut replayer)?;
         let outline = Outline::new(&records, replayer.state.clone())?;
         let start = FrameStart::save(&mut replayer, &outline)?;
         Ok(Self {
@@ -203,6 +199,32 @@ impl Session {
     pub fn read_image(&mut self, image: u64, subresource: Subresource) -> Result<ImageData> {
         self.replayer.read_image(image, subresource)
     }
+}
+
+/// A frame's records. Work may wait at a frame's end for what the host does next, so those records count with the frame
+/// before them: this executes the ones that the earlier frame needs, and adds the ones that this frame needs.
+fn records_between_releases(capture: &Reader, index: usize, replayer: &mut Replayer) -> Result<Vec<Record>> {
+    let frame = &capture.frames()[index];
+    let is_on_host = |record: &Record| queue_of(record).is_none() && !matches!(record.body(), Body::FrameEnd(_));
+    let mut own = capture.records_of(FrameRange::single(frame.number))?.peekable();
+    while let Some(record) = own.next_if(|record| replayer.holds_work() && record.as_ref().is_ok_and(is_on_host)) {
+        replayer.execute(&record?)?;
+    }
+    if replayer.holds_work() {
+        replayer.note_limitation("Work of an earlier frame waits for a signal of this one, and runs too early.");
+    }
+    replayer.finish_held_work()?;
+    let (mut records, mut state) = (own.collect::<Result<Vec<_>, _>>()?, replayer.state.clone());
+    records.iter().try_for_each(|record| state.apply(record))?;
+    let mut later = capture.records_from(frame.end).map_while(Result::ok).take_while(is_on_host);
+    while let Some(record) = state.is_blocked().then(|| later.next()).flatten() {
+        state.apply(&record)?;
+        records.push(record);
+    }
+    if state.is_blocked() {
+        replayer.note_limitation("Work of this frame waits for a signal of a later one, and runs too early.");
+    }
+    Ok(records)
 }
 
 /// The queue of a record that is an event.

@@ -1,15 +1,18 @@
 //! The frame's replay, which starts when a query first needs it.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
 use vkreel_replay::{Options, ReplayError, Session, ValidationLog};
 
+use crate::editing::Editor;
 use crate::model::{Event, lock};
 use crate::{Activity, GpuAccess, Inspector, QueryError, Result};
 
 pub(crate) struct Gpu {
     pub access: GpuAccess,
+    /// It holds objects of the session's devices, so it is dropped first.
+    editor: Mutex<Editor>,
     session: Mutex<Option<Session>>,
     validation: ValidationLog,
     /// By id: how many validation errors have been reported.
@@ -18,7 +21,8 @@ pub(crate) struct Gpu {
 
 impl Gpu {
     pub fn new(access: GpuAccess) -> Self {
-        Self { access, session: Mutex::default(), validation: ValidationLog::default(), reported: Mutex::default() }
+        let (editor, session, validation, reported) = Default::default();
+        Self { access, editor, session, validation, reported }
     }
 }
 
@@ -43,13 +47,26 @@ impl Inspector {
 
     /// Lends `work` the replay. It must not ask this frame for contents meanwhile, as that would wait for itself.
     pub fn with_session<T>(&self, work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
+        self.with_editor(|editor, session| {
+            editor.lose_position();
+            work(session)
+        })
+    }
+
+    pub(crate) fn editor(&self) -> Result<MutexGuard<'_, Editor>> {
+        Ok(lock(&self.gpu.as_ref().ok_or(QueryError::NeedsGpu)?.editor))
+    }
+
+    pub(crate) fn with_editor<T>(&self, work: impl FnOnce(&mut Editor, &mut Session) -> Result<T>) -> Result<T> {
         let gpu = self.gpu.as_ref().ok_or(QueryError::NeedsGpu)?;
         let mut kept = lock(&gpu.session);
         let mut session = kept.take().map_or_else(|| self.open_session(gpu), Ok)?;
-        let result = work(&mut session);
+        let mut editor = lock(&gpu.editor);
+        let result = work(&mut editor, &mut session);
         // A replay that has failed may have lost its device, so the next query starts another.
-        if !matches!(result, Err(QueryError::Replay(_))) {
-            *kept = Some(session);
+        match result {
+            Err(QueryError::Replay(_)) => editor.leave_session(),
+            _ => *kept = Some(session),
         }
         result
     }
@@ -62,9 +79,9 @@ impl Inspector {
         read: impl FnOnce(&mut Session) -> Result<T>,
     ) -> Result<T> {
         let (id, name) = (event.id, self.model()?.objects().name(resource));
-        self.with_session(|session| {
+        self.with_editor(|editor, session| {
             self.announce(format!("replaying frame {} to event {id}", self.number()), Some(id));
-            session.run_to(id)?;
+            editor.run_to(session, self.model()?, id)?;
             if !session.state().is_usable(resource) {
                 let cause = "it is made later, has been destroyed, or has no memory";
                 return Err(QueryError::Unavailable(format!("'{name}' has no contents at event {id}: {cause}")));
@@ -89,7 +106,11 @@ impl Inspector {
 
     /// Ends the replay.
     pub fn release_gpu(&self) {
-        self.gpu.iter().for_each(|gpu| *lock(&gpu.session) = None);
+        if let Some(gpu) = &self.gpu {
+            let mut session = lock(&gpu.session);
+            lock(&gpu.editor).leave_session();
+            *session = None;
+        }
     }
 
     /// The validation layer's errors since the last call, one for each kind.

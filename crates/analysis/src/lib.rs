@@ -10,10 +10,8 @@
 
 mod catalogue;
 pub mod contents;
-#[cfg(explain_wip)]
 mod editing;
 mod error;
-#[cfg(explain_wip)]
 mod explain;
 mod gpu;
 mod inspector;

@@ -37,6 +37,8 @@ groups! {
         GetShaderBindings,
         GetVertexInputs,
         GetDrawCallState,
+        GetRayTracingState,
+        GetAccelerationBuilds,
         DiffDrawCalls,
         AnalyzeStateChanges,
     ]
@@ -66,6 +68,27 @@ groups! {
         DisassembleShader,
         GetShaderReflection,
         GetCbufferContents,
+    ]
+    "Explaining": [
+        PixelHistory,
+        TracePixel,
+        GetPostVsData,
+        DebugShaderAtPixel,
+        DebugVertex,
+        DebugCompute,
+    ]
+    "Experiments": [
+        AddExperiment,
+        ListExperiments,
+        RemoveExperiments,
+        CompareExperiments,
+        TryExperiment,
+        CheckShader,
+    ]
+    "Performance": [
+        GetMetrics,
+        ExportMetrics,
+        GetPassTiming,
     ]
     "Memory": [
         GetMemoryReport,

@@ -103,7 +103,9 @@ impl Pools {
             match tally {
                 Tally::Time => device.require(device.timestamp_bits, "timestamps on this queue")?,
                 Tally::Samples => {}
-                Tally::Statistics => device.require(device.features.pipeline_statistics_query, "pipeline statistics")?,
+                Tally::Statistics => {
+                    device.require(device.features.pipeline_statistics_query, "pipeline statistics")?
+                }
             }
             let statistics = if tally == Tally::Statistics { (1 << tally.width()) - 1 } else { 0 };
             let info = vk::QueryPoolCreateInfo::builder()
@@ -145,7 +147,8 @@ impl Pools {
             let (bytes, stride) = (bytemuck::cast_slice_mut(&mut results), 8 * tally.width() as u64);
             let flags = vk::QueryResultFlags::_64;
             // SAFETY: The pool has these queries, and the results fit.
-            unsafe { self.gpu.get_query_pool_results(pool.handle, 0, pool.used, bytes, stride, flags) }.map_err(driver_error)?;
+            unsafe { self.gpu.get_query_pool_results(pool.handle, 0, pool.used, bytes, stride, flags) }
+                .map_err(driver_error)?;
         }
         Ok(results)
     }

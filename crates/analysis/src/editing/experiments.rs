@@ -6,12 +6,10 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use vkreel_shader::Stage;
-use vulkanalia::vk;
 
 use super::{Rewrites, Setup, Texture};
 use crate::Result;
-use crate::model::{ActionFlag, ActionFlags, Event, FixedState, Shader, lock};
-use crate::values::Named;
+use crate::model::{Event, FixedState, Shader, lock};
 
 #[derive(Clone)]
 pub struct Experiment {
@@ -62,18 +60,6 @@ impl Scope {
     }
 }
 
-impl Change {
-    /// The actions that it can apply to.
-    pub fn subjects(&self) -> ActionFlags {
-        use ActionFlag::{BuildAccStruct, Clear, Copy, Dispatch, DispatchRay, Drawcall, Resolve};
-        ActionFlags::of(match self {
-            Self::Skip => &[Drawcall, Dispatch, DispatchRay, Clear, Copy, Resolve, BuildAccStruct],
-            Self::Shader(..) | Self::Texture(..) => &[Drawcall, Dispatch],
-            Self::FlatColor(_) | Self::Wireframe | Self::State(..) => &[Drawcall],
-        })
-    }
-}
-
 impl Experiment {
     pub fn new(id: u32, description: String, scope: Scope, change: Change) -> Self {
         Self { id, description, scope, change: Arc::new(change), rewrites: Arc::default() }
@@ -100,9 +86,7 @@ impl Experiment {
                     return Ok(setup.with_shader(new));
                 }
             }
-            Change::Wireframe => {
-                (setup.fixed.rasterizer.fill_mode, setup.fixed.rasterizer.line_width) = (Named(vk::PolygonMode::LINE), 1f32.into());
-            }
+            Change::Wireframe => return Ok(setup.in_wireframe()),
             Change::State(changes, apply) => apply(changes, &mut setup.fixed)?,
         }
         Ok(setup)

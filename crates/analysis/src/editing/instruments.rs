@@ -61,15 +61,26 @@ impl Instruments {
         // SAFETY: The devices are this instance's.
         let device = unsafe {
             Device {
-                functions: Dispatch::load(&levels, |name| (instance.commands().get_device_proc_addr)(gpu.handle(), name.as_ptr())),
+                functions: Dispatch::load(&levels, |name| {
+                    (instance.commands().get_device_proc_addr)(gpu.handle(), name.as_ptr())
+                }),
                 features: instance.get_physical_device_features(physical),
                 properties: instance.get_physical_device_properties(physical),
-                timestamp_bits: instance.get_physical_device_queue_family_properties(physical)[family as usize].timestamp_valid_bits,
+                timestamp_bits: instance.get_physical_device_queue_family_properties(physical)[family as usize]
+                    .timestamp_valid_bits,
                 gpu: gpu.clone(),
             }
         };
         let (variants, uploads) = Default::default();
-        Ok(Self { device, variants, pools: Pools::new(&gpu), sets: TextureSets::new(&gpu), uploads, scratch: None, readings: None })
+        Ok(Self {
+            device,
+            variants,
+            pools: Pools::new(&gpu),
+            sets: TextureSets::new(&gpu),
+            uploads,
+            scratch: None,
+            readings: None,
+        })
     }
 
     /// Makes room for what the plan asks, and records the commands that empty it. No pass is open, and no earlier run is
@@ -82,7 +93,8 @@ impl Instruments {
         self.pools.prepare(&self.device, plan, max_views, commands)?;
         let reading_bytes = plan.readings as u64 * super::readings::READING_BYTES;
         if reading_bytes > self.readings.as_ref().map_or(0, HostBuffer::size) {
-            self.readings = Some(HostBuffer::new(gpu, reading_bytes, vk::BufferUsageFlags::empty()).map_err(device_error)?);
+            self.readings =
+                Some(HostBuffer::new(gpu, reading_bytes, vk::BufferUsageFlags::empty()).map_err(device_error)?);
         }
         if plan.scratch_bytes > self.scratch.as_ref().map_or(0, |(buffer, _)| buffer.size()) {
             if vk::version_minor(self.device.properties.api_version) < 2 {
@@ -92,7 +104,8 @@ impl Instruments {
             let buffer = OwnedBuffer::new(gpu, plan.scratch_bytes, usage).map_err(device_error)?;
             let info = vk::BufferDeviceAddressInfo { buffer: buffer.handle(), ..Default::default() };
             // SAFETY: The buffer has memory, and was made to have an address.
-            let address = unsafe { self.device.call(args::GetBufferDeviceAddress { device: gpu.handle(), info: &info })? };
+            let address =
+                unsafe { self.device.call(args::GetBufferDeviceAddress { device: gpu.handle(), info: &info })? };
             self.scratch = Some((buffer, address));
         }
         if let Some((buffer, _)) = self.scratch.as_ref().filter(|_| plan.scratch_bytes > 0) {

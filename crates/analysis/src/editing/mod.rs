@@ -84,6 +84,11 @@ impl Inspector {
         })
     }
 
+    /// Replays up to an event, with the experiments alone.
+    pub(crate) fn run_to(&self, event: &Event) -> Result<()> {
+        self.with_editor(|editor, session| editor.run_to(session, self.model()?, event.id))
+    }
+
     /// Runs the whole frame, unless that has been done under the present experiments.
     pub(crate) fn warm_up(&self) -> Result<()> {
         let stop = self.model()?.events().last().map_or(0, |last| last.id);
@@ -96,7 +101,8 @@ impl Inspector {
 
     /// Reads an image as the last run has left it.
     pub(crate) fn texels_as_left(&self, slice: &Slice) -> Result<Texels<'static>> {
-        let part = Subresource { aspect: slice.aspect.flags(), mip: slice.mip, layer: slice.layer, sample: slice.sample };
+        let part =
+            Subresource { aspect: slice.aspect.flags(), mip: slice.mip, layer: slice.layer, sample: slice.sample };
         self.with_session(|session| Ok(session.read_image(slice.image, part)?.texels()?.into_owned()))
     }
 
@@ -116,7 +122,11 @@ impl Inspector {
     }
 
     /// Does something under other experiments than those in force.
-    pub(crate) fn with_experiments<T>(&self, experiments: Vec<Experiment>, act: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub(crate) fn with_experiments<T>(
+        &self,
+        experiments: Vec<Experiment>,
+        act: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
         let in_force = self.set_experiments(experiments)?;
         let outcome = act();
         let restored = self.set_experiments(in_force);

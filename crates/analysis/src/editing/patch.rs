@@ -6,7 +6,8 @@ use vulkanalia::vk;
 use crate::model::{Blend, FixedState, Rectangle, StencilFace, Viewport};
 
 pub(super) fn viewport(it: &Viewport) -> vk::Viewport {
-    let [x, y, width, height, min_depth, max_depth] = [it.x, it.y, it.width, it.height, it.min_depth, it.max_depth].map(|it| it.0 as f32);
+    let [x, y, width, height, min_depth, max_depth] =
+        [it.x, it.y, it.width, it.height, it.min_depth, it.max_depth].map(|it| it.0 as f32);
     vk::Viewport { x, y, width, height, min_depth, max_depth }
 }
 
@@ -21,7 +22,15 @@ pub(super) fn front_face(fixed: &FixedState) -> vk::FrontFace {
 pub(super) fn stencil_face(face: &StencilFace) -> vk::StencilOpState {
     let StencilFace { compare_mask, write_mask, reference, .. } = *face;
     let [fail_op, pass_op, depth_fail_op] = [*face.fail_op, *face.pass_op, *face.depth_fail_op];
-    vk::StencilOpState { fail_op, pass_op, depth_fail_op, compare_op: *face.function, compare_mask, write_mask, reference }
+    vk::StencilOpState {
+        fail_op,
+        pass_op,
+        depth_fail_op,
+        compare_op: *face.function,
+        compare_mask,
+        write_mask,
+        reference,
+    }
 }
 
 pub(super) fn attachment(blend: &Blend) -> vk::PipelineColorBlendAttachmentState {
@@ -64,11 +73,17 @@ pub(super) unsafe fn write_state(info: &mut vk::GraphicsPipelineCreateInfo, fixe
         }
         for state in elements(info.rasterization_state, 1) {
             let wanted = &fixed.rasterizer;
-            (state.polygon_mode, state.cull_mode, state.front_face) = (*wanted.fill_mode, *wanted.cull_mode, front_face(fixed));
+            (state.polygon_mode, state.cull_mode, state.front_face) =
+                (*wanted.fill_mode, *wanted.cull_mode, front_face(fixed));
             [state.rasterizer_discard_enable, state.depth_clamp_enable, state.depth_bias_enable] =
                 [wanted.discard, wanted.depth_clamp, wanted.depth_bias_enable].map(vk::Bool32::from);
-            [state.depth_bias_constant_factor, state.depth_bias_clamp, state.depth_bias_slope_factor, state.line_width] =
-                [wanted.depth_bias, wanted.depth_bias_clamp, wanted.depth_bias_slope, wanted.line_width].map(|it| it.0 as f32);
+            [
+                state.depth_bias_constant_factor,
+                state.depth_bias_clamp,
+                state.depth_bias_slope_factor,
+                state.line_width,
+            ] = [wanted.depth_bias, wanted.depth_bias_clamp, wanted.depth_bias_slope, wanted.line_width]
+                .map(|it| it.0 as f32);
             if let Some(clip) = chain::find_mut::<vk::PipelineRasterizationDepthClipStateCreateInfoEXT>(state.next) {
                 clip.depth_clip_enable = wanted.depth_clip.unwrap_or(!wanted.depth_clamp).into();
             }
@@ -84,8 +99,13 @@ pub(super) unsafe fn write_state(info: &mut vk::GraphicsPipelineCreateInfo, fixe
         }
         for state in elements(info.depth_stencil_state, 1) {
             let (depth, stencil) = (&fixed.depth, &fixed.stencil);
-            [state.depth_test_enable, state.depth_write_enable, state.depth_bounds_test_enable, state.stencil_test_enable] =
-                [depth.depth_enable, depth.depth_write_mask, depth.bounds_enable, stencil.stencil_enable].map(vk::Bool32::from);
+            [
+                state.depth_test_enable,
+                state.depth_write_enable,
+                state.depth_bounds_test_enable,
+                state.stencil_test_enable,
+            ] = [depth.depth_enable, depth.depth_write_mask, depth.bounds_enable, stencil.stencil_enable]
+                .map(vk::Bool32::from);
             state.depth_compare_op = *depth.depth_function;
             [state.min_depth_bounds, state.max_depth_bounds] = depth.bounds.map(|bound| bound.0 as f32);
             (state.front, state.back) = (stencil_face(&stencil.front), stencil_face(&stencil.back));
@@ -116,7 +136,12 @@ pub(super) unsafe fn write_stage(info: &mut vk::PipelineShaderStageCreateInfo, s
     use vk::StructureType as Type;
     if let Some(new) = stages.iter().find(|new| new.stage == info.stage) {
         (info.module, info.name) = (new.module, arena.text(new.entry_point.as_bytes()));
-        let gives_code = |s_type| matches!(s_type, Type::SHADER_MODULE_CREATE_INFO | Type::PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT);
+        let gives_code = |s_type| {
+            matches!(
+                s_type,
+                Type::SHADER_MODULE_CREATE_INFO | Type::PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT
+            )
+        };
         // SAFETY: The chain is decoded.
         unsafe { chain::remove(&mut info.next, gives_code) };
     }

@@ -68,7 +68,12 @@ fn baked(pipeline: &Pipeline, fixed: &FixedState) -> FixedState {
 
 impl Step<'_, '_, '_> {
     /// `None` where the program's pipeline will do, with other dynamic state.
-    pub(super) fn variant(&mut self, pipeline: &Pipeline, original: &Setup, wanted: &Setup) -> Result<Option<vk::Pipeline>> {
+    pub(super) fn variant(
+        &mut self,
+        pipeline: &Pipeline,
+        original: &Setup,
+        wanted: &Setup,
+    ) -> Result<Option<vk::Pipeline>> {
         let hashes: Vec<_> = new_shaders(original, wanted).map(|shader| shader.hash).collect();
         if hashes.is_empty() && original.fixed == wanted.fixed {
             return Ok(None);
@@ -107,7 +112,10 @@ impl Step<'_, '_, '_> {
         let model = self.model();
         for shader in new_shaders(bound, wanted) {
             let own = model.state(&self.event)?.shader(shader.stage).map_err(|_| {
-                QueryError::Unavailable(format!("vkreel cannot add a {} shader to a draw with shader objects", shader.stage))
+                QueryError::Unavailable(format!(
+                    "vkreel cannot add a {} shader to a draw with shader objects",
+                    shader.stage
+                ))
             })?;
             let handle = match own.hash == shader.hash {
                 true => self.out.replayer().handle(own.id)?,
@@ -152,16 +160,25 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     /// Builds a pipeline or a library again, and first the libraries that it links.
-    fn build(&self, replayer: &mut Replayer, pipeline: u64, depth: u32, made: &mut Vec<OwnedObject>) -> Result<vk::Pipeline> {
+    fn build(
+        &self,
+        replayer: &mut Replayer,
+        pipeline: u64,
+        depth: u32,
+        made: &mut Vec<OwnedObject>,
+    ) -> Result<vk::Pipeline> {
         let missing = || QueryError::Capture(format!("the capture does not hold pipeline {pipeline}"));
         let object = self.model.objects().get(pipeline).filter(|_| depth < MAX_LIBRARY_DEPTH).ok_or_else(missing)?;
         let arena = Arena::new();
         let graphics = object.creation_call().decode(&arena)?.try_args::<args::CreateGraphicsPipelines>();
-        let links = graphics.and_then(|it| it.list(|it| &it.create_infos).at(object.index)?.find::<vk::PipelineLibraryCreateInfoKHR>());
+        let links = graphics
+            .and_then(|it| it.list(|it| &it.create_infos).at(object.index)?.find::<vk::PipelineLibraryCreateInfoKHR>());
         let links = links.map_or(&[][..], |links| links.list(|links| &links.libraries).as_slice());
-        let libraries = links.iter().map(|link| self.build(replayer, id(*link), depth + 1, made)).collect::<Result<Vec<_>>>()?;
+        let libraries =
+            links.iter().map(|link| self.build(replayer, id(*link), depth + 1, made)).collect::<Result<Vec<_>>>()?;
         // SAFETY: The call builds this one pipeline, and gets state and shaders that suit its layout and its pass.
-        let variant = unsafe { replayer.make_variant(pipeline, |call, arena| Ok(self.change(call, &libraries, arena)))? };
+        let variant =
+            unsafe { replayer.make_variant(pipeline, |call, arena| Ok(self.change(call, &libraries, arena)))? };
         let handle = variant.handle();
         made.push(variant);
         Ok(handle)

@@ -41,6 +41,11 @@ impl Measured {
         Ok(Texels::new(self.bytes(reading), reading.format, reading.aspect, 1, 1)?.texel(0, 0)?)
     }
 
+    /// The scratch memory of the device that a reading was made on.
+    pub fn scratch_of(&self, reading: Reading) -> &[u8] {
+        self.scratch(reading.device)
+    }
+
     pub fn word(&self, reading: Reading) -> u32 {
         self.bytes(reading).first_chunk().copied().map_or(0, u32::from_le_bytes)
     }
@@ -49,7 +54,8 @@ impl Measured {
 impl Step<'_, '_, '_> {
     fn next_reading(&mut self, format: vk::Format, aspect: vk::ImageAspectFlags) -> Result<(vk::Buffer, Reading)> {
         let buffer = self.instruments().readings.as_ref().filter(|_| self.run.reading_count < self.run.plan.readings);
-        let buffer = buffer.ok_or_else(|| QueryError::Replay("a run reads more values than it planned".to_owned()))?.handle();
+        let buffer =
+            buffer.ok_or_else(|| QueryError::Replay("a run reads more values than it planned".to_owned()))?.handle();
         let offset = self.run.reading_count as u64 * READING_BYTES;
         self.run.reading_count += 1;
         Ok((buffer, Reading { device: self.device_id(), offset, format, aspect }))
@@ -57,10 +63,16 @@ impl Step<'_, '_, '_> {
 
     /// Reads texels of the open pass's attachments, and the first word of the scratch memory. A texel that cannot be
     /// copied here, such as one with several samples, has no reading.
-    pub fn read<const COUNT: usize>(&mut self, places: [Option<TexelPlace>; COUNT]) -> Result<([Option<Reading>; COUNT], Reading)> {
+    pub fn read<const COUNT: usize>(
+        &mut self,
+        places: [Option<TexelPlace>; COUNT],
+    ) -> Result<([Option<Reading>; COUNT], Reading)> {
         let (mut readings, mut copies) = ([None; COUNT], Vec::new());
         for (reading, place) in readings.iter_mut().zip(places) {
-            let Some((place, layout)) = place.and_then(|place| Some((place, self.layout_between_passes(&place)?))) else { continue };
+            let Some((place, layout)) = place.and_then(|place| Some((place, self.layout_between_passes(&place)?)))
+            else {
+                continue;
+            };
             let image = self.out.replayer().image_info(place.image)?;
             if image.samples == 1 {
                 let (buffer, own) = self.next_reading(image.format, place.aspect)?;
@@ -69,7 +81,12 @@ impl Step<'_, '_, '_> {
             }
         }
         let (buffer, word) = self.next_reading(vk::Format::R32_UINT, vk::ImageAspectFlags::COLOR)?;
-        let scratch = self.instruments().scratch.as_ref().map(|(scratch, _)| scratch.handle());
+        let scratch = self
+            .instruments()
+            .scratch
+            .as_ref()
+            .filter(|_| self.run.plan.scratch_bytes > 0)
+            .map(|(scratch, _)| scratch.handle());
         self.out.outside_pass(|out| {
             copies.iter().for_each(|copy| copy.record(out));
             if let Some(scratch) = scratch {
@@ -86,12 +103,15 @@ impl Step<'_, '_, '_> {
     fn layout_between_passes(&self, place: &TexelPlace) -> Option<vk::ImageLayout> {
         let (pass, objects) = (self.out.open_pass()?, self.model().objects());
         let attached = pass.colors.iter().chain([&pass.depth, &pass.stencil]).flatten().filter(|attached| {
-            objects.image_view(attached.view).is_some_and(|view| view.image == place.image && view.range.base_mip_level == place.mip)
+            objects
+                .image_view(attached.view)
+                .is_some_and(|view| view.image == place.image && view.range.base_mip_level == place.mip)
         });
         let mut layouts = attached.map(|attached| attached.layout);
         let layout = layouts.next()?;
         let has_both_aspects = objects.image(place.image)?.layouts.aspects().len() > 1;
-        let is_whole = !has_both_aspects || (pass.depth.is_some() && pass.stencil.is_some() && !is_for_one_aspect(layout));
+        let is_whole =
+            !has_both_aspects || (pass.depth.is_some() && pass.stencil.is_some() && !is_for_one_aspect(layout));
         (is_whole && layouts.all(|other| other == layout)).then_some(layout)
     }
 }
@@ -100,7 +120,10 @@ fn is_for_one_aspect(layout: vk::ImageLayout) -> bool {
     use vk::ImageLayout as Layout;
     matches!(
         layout,
-        Layout::DEPTH_ATTACHMENT_OPTIMAL | Layout::DEPTH_READ_ONLY_OPTIMAL | Layout::STENCIL_ATTACHMENT_OPTIMAL | Layout::STENCIL_READ_ONLY_OPTIMAL
+        Layout::DEPTH_ATTACHMENT_OPTIMAL
+            | Layout::DEPTH_READ_ONLY_OPTIMAL
+            | Layout::STENCIL_ATTACHMENT_OPTIMAL
+            | Layout::STENCIL_READ_ONLY_OPTIMAL
     )
 }
 
@@ -118,10 +141,21 @@ impl TexelCopy {
         let Self { image, place: TexelPlace { aspect, mip, layer, pixel: [x, y], .. }, layout, buffer, offset } = *self;
         let (base_array_layer, z) = if image.image_type == vk::ImageType::_3D { (0, layer) } else { (layer, 0) };
         let aspect_mask = format_info(image.format).map_or(aspect, barrier_aspects);
-        let range = vk::ImageSubresourceRange { aspect_mask, base_mip_level: mip, level_count: 1, base_array_layer, layer_count: 1 };
+        let range = vk::ImageSubresourceRange {
+            aspect_mask,
+            base_mip_level: mip,
+            level_count: 1,
+            base_array_layer,
+            layer_count: 1,
+        };
         let region = vk::BufferImageCopy::builder()
             .buffer_offset(offset)
-            .image_subresource(vk::ImageSubresourceLayers { aspect_mask: aspect, mip_level: mip, base_array_layer, layer_count: 1 })
+            .image_subresource(vk::ImageSubresourceLayers {
+                aspect_mask: aspect,
+                mip_level: mip,
+                base_array_layer,
+                layer_count: 1,
+            })
             .image_offset(vk::Offset3D { x: x as i32, y: y as i32, z: z as i32 })
             .image_extent(vk::Extent3D { width: 1, height: 1, depth: 1 });
         // SAFETY: No pass is open, the texel lies in the image, and the image gets its layout back.

@@ -70,7 +70,8 @@ impl Measured {
     }
 
     pub fn milliseconds(&self, start: Slot, end: Slot) -> f64 {
-        let ([start, stop], device) = ([start, end].map(|slot| self.values(slot, 0).next().unwrap_or(0)), &self.devices[&end.device]);
+        let ([start, stop], device) =
+            ([start, end].map(|slot| self.values(slot, 0).next().unwrap_or(0)), &self.devices[&end.device]);
         // Timestamps wrap, and a GPU may write two that have nothing between them out of order.
         let ticks = Some(stop.wrapping_sub(start) & device.tick_mask).filter(|ticks| *ticks <= device.tick_mask / 2);
         ticks.unwrap_or(0) as f64 * device.tick_milliseconds
@@ -118,7 +119,10 @@ impl Editor {
         adapter.error.map_or_else(|| Ok(outcome?), Err)?;
         let Run { devices, notes, .. } = adapter.run;
         let read = |id: &u64| Ok((*id, self.instruments[id].results(session, *id, plan)?));
-        let device_name = devices.first().map(|id| self.instruments[id].device.properties.device_name.to_string()).unwrap_or_default();
+        let device_name = devices
+            .first()
+            .map(|id| self.instruments[id].device.properties.device_name.to_string())
+            .unwrap_or_default();
         Ok(Measured { devices: devices.iter().map(read).collect::<Result<_>>()?, device_name, notes })
     }
 }
@@ -128,7 +132,11 @@ impl Instruments {
         let mut results = Results {
             tick_milliseconds: f64::from(self.device.properties.limits.timestamp_period) / 1e6,
             tick_mask: u64::MAX >> (64 - self.device.timestamp_bits.clamp(1, 64)),
-            readings: self.readings.as_ref().filter(|_| plan.readings > 0).map_or_else(Vec::new, |it| it.bytes().to_vec()),
+            readings: self
+                .readings
+                .as_ref()
+                .filter(|_| plan.readings > 0)
+                .map_or_else(Vec::new, |it| it.bytes().to_vec()),
             ..Results::default()
         };
         for tally in Tally::ALL {
@@ -147,9 +155,12 @@ impl Instruments {
 impl Run<'_> {
     /// The model's event for a command. Ids alone do not tell, since those of an imported capture may repeat.
     fn find(&mut self, recorded: &RecordedEvent) -> Result<Event> {
-        let is_it = |event: &Event| (event.id, event.index, u32::from(event.depth)) == (recorded.id, recorded.index, recorded.depth + 1);
+        let is_it = |event: &Event| {
+            (event.id, event.index, u32::from(event.depth)) == (recorded.id, recorded.index, recorded.depth + 1)
+        };
         let event = self.model.events()[self.next..].iter().find(|event| is_it(event));
-        let event = event.ok_or_else(|| QueryError::Replay(format!("the replay ran event {} out of turn", recorded.id)))?;
+        let event =
+            event.ok_or_else(|| QueryError::Replay(format!("the replay ran event {} out of turn", recorded.id)))?;
         self.next = event.position as usize + 1;
         Ok(*event)
     }

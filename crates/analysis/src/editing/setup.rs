@@ -48,6 +48,45 @@ impl Setup {
         Ok(if self.shader(Stage::Fragment).is_some() { self.with_shader(empty_fragment_shader()?) } else { self })
     }
 
+    /// Leaves the fragment shader out unless it decides which samples pass. The caller also switches the writes off.
+    pub fn without_needless_shading(self) -> Result<Self> {
+        if self.shading_decides_coverage()? { Ok(self) } else { self.without_shading() }
+    }
+
+    pub fn shading_decides_coverage(&self) -> Result<bool> {
+        let Some(shader) = self.shader(Stage::Fragment) else { return Ok(false) };
+        let reflection = shader.reflection()?;
+        let sets_built_in = reflection.outputs.iter().any(|output| output.is_used && output.built_in.is_some());
+        Ok(reflection.can_discard || sets_built_in || self.fixed.multisample.alpha_to_coverage)
+    }
+
+    /// Only polygons have faces to cull.
+    pub fn draws_polygons(&self) -> bool {
+        use vk::PrimitiveTopology as Topology;
+        let last =
+            [Stage::Mesh, Stage::Geometry, Stage::TessellationEvaluation].iter().find_map(|stage| self.shader(*stage));
+        let is_flat = |mode: &String| {
+            mode.starts_with("OutputLine") || ["OutputPoints", "PointMode", "Isolines"].contains(&mode.as_str())
+        };
+        match last.and_then(|shader| shader.reflection().ok()) {
+            Some(reflection) => !reflection.execution_modes.iter().any(is_flat),
+            None => !matches!(
+                *self.fixed.topology,
+                Topology::POINT_LIST
+                    | Topology::LINE_LIST
+                    | Topology::LINE_STRIP
+                    | Topology::LINE_LIST_WITH_ADJACENCY
+                    | Topology::LINE_STRIP_WITH_ADJACENCY
+            ),
+        }
+    }
+
+    pub fn in_wireframe(mut self) -> Self {
+        (self.fixed.rasterizer.fill_mode, self.fixed.rasterizer.line_width) =
+            (Named(vk::PolygonMode::LINE), 1f32.into());
+        self
+    }
+
     /// The draw changes no attachment.
     pub fn without_writes(mut self) -> Self {
         let fixed = &mut self.fixed;

@@ -34,7 +34,12 @@ pub struct Step<'a, 'recorder, 'run> {
 }
 
 impl<'a, 'recorder, 'run> Step<'a, 'recorder, 'run> {
-    pub(super) fn new(event: Event, recorded: &'a RecordedEvent, out: &'a mut Recorder<'recorder>, run: &'a mut Run<'run>) -> Self {
+    pub(super) fn new(
+        event: Event,
+        recorded: &'a RecordedEvent,
+        out: &'a mut Recorder<'recorder>,
+        run: &'a mut Run<'run>,
+    ) -> Self {
         Self { event, recorded, out, run, state: None }
     }
 
@@ -110,14 +115,17 @@ impl<'a, 'recorder, 'run> Step<'a, 'recorder, 'run> {
         let has_overrides = !overrides.dynamic.is_empty() || overrides.pipelines.iter().any(Option::is_some);
         match command {
             Command::CmdBindPipeline if has_overrides => {
-                let point = self.recorded.item.decode(&Arena::new())?.args::<args::CmdBindPipeline>().pipeline_bind_point;
+                let point =
+                    self.recorded.item.decode(&Arena::new())?.args::<args::CmdBindPipeline>().pipeline_bind_point;
                 overrides.pipelines.get_mut(point.as_raw() as usize).map(Option::take);
             }
             Command::CmdBeginTransformFeedbackEXT => return self.begin_feedback(),
             Command::CmdEndTransformFeedbackEXT => overrides.is_feedback_active = false,
             Command::CmdBeginQuery | Command::CmdBeginQueryIndexedEXT if self.empty_clashing_query()? => return Ok(()),
             _ if is_changed && self.is_skipped() => return Ok(()),
-            _ if is_changed || (has_overrides && self.model().action_at(&self.event).is_some_and(|it| it.runs_shaders())) => {
+            _ if is_changed
+                || (has_overrides && self.model().action_at(&self.event).is_some_and(|it| it.runs_shaders())) =>
+            {
                 let setup = self.setup()?;
                 return self.run_as(&setup);
             }
@@ -151,7 +159,9 @@ impl<'a, 'recorder, 'run> Step<'a, 'recorder, 'run> {
                 if std::mem::replace(&mut self.run.overrides.pipelines[point as usize], variant) != variant {
                     if self.run.overrides.is_feedback_active {
                         let id = self.event.id;
-                        return Err(QueryError::Unavailable(format!("event {id} writes transform feedback, so its pipeline cannot be changed")));
+                        return Err(QueryError::Unavailable(format!(
+                            "event {id} writes transform feedback, so its pipeline cannot be changed"
+                        )));
                     }
                     let handle = variant.map_or_else(|| self.out.replayer().handle(pipeline.id), Ok)?;
                     let point = vk::PipelineBindPoint::from_raw(point as i32);
@@ -178,8 +188,11 @@ impl<'a, 'recorder, 'run> Step<'a, 'recorder, 'run> {
     /// No pipeline can be bound once transform feedback has begun.
     fn begin_feedback(&mut self) -> Result<()> {
         let model = self.model();
-        let later = model.events()[self.event.position as usize..].iter().take_while(|event| event.id <= self.run.plan.stop);
-        if self.run.plan.changes_last_event && later.into_iter().all(|it| it.command() != Command::CmdEndTransformFeedbackEXT) {
+        let later =
+            model.events()[self.event.position as usize..].iter().take_while(|event| event.id <= self.run.plan.stop);
+        if self.run.plan.changes_last_event
+            && later.into_iter().all(|it| it.command() != Command::CmdEndTransformFeedbackEXT)
+        {
             return Ok(());
         }
         let state = model.state(&self.event)?;
@@ -195,14 +208,21 @@ impl<'a, 'recorder, 'run> Step<'a, 'recorder, 'run> {
         let call = self.recorded.item.decode(&arena)?;
         let (pool, query) = match call.try_args::<args::CmdBeginQuery>() {
             Some(begin) => (id(begin.query_pool), begin.query),
-            None => Some(call.args::<args::CmdBeginQueryIndexedEXT>()).map(|it| (id(it.query_pool), it.query)).unwrap_or_default(),
+            None => Some(call.args::<args::CmdBeginQueryIndexedEXT>())
+                .map(|it| (id(it.query_pool), it.query))
+                .unwrap_or_default(),
         };
         let query_type = self.out.state().query_pool(pool).map(|pool| pool.query_type);
-        if !Tally::ALL.iter().any(|tally| self.run.plan.slots[*tally as usize] > 0 && Some(tally.query_type()) == query_type) {
+        if !Tally::ALL
+            .iter()
+            .any(|tally| self.run.plan.slots[*tally as usize] > 0 && Some(tally.query_type()) == query_type)
+        {
             return Ok(false);
         }
         if self.model().events().iter().any(|event| event.command() == Command::CmdCopyQueryPoolResults) {
-            self.note("The program's own queries counted nothing while vkreel measured, and the frame copies query results.");
+            self.note(
+                "The program's own queries counted nothing while vkreel measured, and the frame copies query results.",
+            );
         }
         let (pool, commands) = (self.out.replayer().handle(pool)?, self.out.handle());
         // SAFETY: The program began this query here.
@@ -227,7 +247,14 @@ impl Step<'_, '_, '_> {
     pub fn timestamp(&mut self, is_in_pass: bool) -> Result<Slot> {
         let (pool, slot) = self.slot(Tally::Time, is_in_pass)?;
         // SAFETY: The query has been reset, and is used once.
-        unsafe { self.out.gpu().cmd_write_timestamp(self.out.handle(), vk::PipelineStageFlags::BOTTOM_OF_PIPE, pool, slot.first) };
+        unsafe {
+            self.out.gpu().cmd_write_timestamp(
+                self.out.handle(),
+                vk::PipelineStageFlags::BOTTOM_OF_PIPE,
+                pool,
+                slot.first,
+            )
+        };
         Ok(slot)
     }
 
@@ -246,7 +273,9 @@ impl Step<'_, '_, '_> {
 
     pub fn end_count(&mut self, slot: Slot) {
         // SAFETY: The query is active.
-        unsafe { self.out.gpu().cmd_end_query(self.out.handle(), self.instruments().pools.handle(slot.tally), slot.first) };
+        unsafe {
+            self.out.gpu().cmd_end_query(self.out.handle(), self.instruments().pools.handle(slot.tally), slot.first)
+        };
     }
 
     /// Records this draw with another setup, and counts the samples that pass.
@@ -260,6 +289,8 @@ impl Step<'_, '_, '_> {
 
 impl super::Editor {
     pub(super) fn instruments_of(&mut self, device: u64) -> Result<&mut Instruments> {
-        self.instruments.get_mut(&device).ok_or_else(|| QueryError::Replay(format!("device {device} has not been prepared")))
+        self.instruments
+            .get_mut(&device)
+            .ok_or_else(|| QueryError::Replay(format!("device {device} has not been prepared")))
     }
 }

@@ -23,12 +23,15 @@ impl Texture {
     /// Four texels of different colours.
     pub fn two_by_two() -> Result<Self> {
         let texels = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255; 4]];
-        Ok(Self(Texels::new(texels.as_flattened(), Format::R8G8B8A8_UNORM, vk::ImageAspectFlags::COLOR, 2, 2)?.into_owned()))
+        Ok(Self(
+            Texels::new(texels.as_flattened(), Format::R8G8B8A8_UNORM, vk::ImageAspectFlags::COLOR, 2, 2)?.into_owned(),
+        ))
     }
 
     /// The format in which a shader reads it as it would read `replaced`. Nothing stands in for depth or for planes.
-    pub(super) fn format_like(&self, replaced: Format) -> Option<Format> {
-        let info = format_info(replaced).filter(|info| info.aspects() == [vk::ImageAspectFlags::COLOR] && !info.name.contains("_422_"))?;
+    pub fn format_like(&self, replaced: Format) -> Option<Format> {
+        let info = format_info(replaced)
+            .filter(|info| info.aspects() == [vk::ImageAspectFlags::COLOR] && !info.name.contains("_422_"))?;
         match (info.components.first()?.numeric, self.0.format()) {
             (Numeric::Uint, Format::R8G8B8A8_UNORM) => Some(Format::R8G8B8A8_UINT),
             (Numeric::Sint, Format::R8G8B8A8_UNORM) => Some(Format::R8G8B8A8_SINT),
@@ -65,12 +68,19 @@ impl Uploads {
     /// Destroys those that no experiment has any more. No run is on the GPU.
     pub fn sweep(&mut self) {
         let copies = |texture| self.0.iter().filter(|other| Arc::ptr_eq(&other.texture, texture)).count();
-        let mut is_used = Vec::from_iter(self.0.iter().map(|it| Arc::strong_count(&it.texture) > copies(&it.texture))).into_iter();
+        let mut is_used =
+            Vec::from_iter(self.0.iter().map(|it| Arc::strong_count(&it.texture) > copies(&it.texture))).into_iter();
         self.0.retain(|_| is_used.next().unwrap_or(true));
     }
 
     /// A view of the texture that can take the place of `replaced`. Every face of a cube shows the same picture.
-    pub fn view(&mut self, device: &Device, queue: Queue, texture: &Arc<Texture>, replaced: &ImageView) -> Result<Option<vk::ImageView>> {
+    pub fn view(
+        &mut self,
+        device: &Device,
+        queue: Queue,
+        texture: &Arc<Texture>,
+        replaced: &ImageView,
+    ) -> Result<Option<vk::ImageView>> {
         let Some(format) = texture.format_like(replaced.format) else { return Ok(None) };
         let kind = (replaced.view_type, format);
         if let Some(known) = self.0.iter().find(|known| Arc::ptr_eq(&known.texture, texture) && known.kind == kind) {
@@ -80,7 +90,9 @@ impl Uploads {
         let (image_type, height, layers, limit) = match replaced.view_type {
             ViewType::_1D | ViewType::_1D_ARRAY => (vk::ImageType::_1D, 1, 1, limits.max_image_dimension_1d),
             ViewType::_3D => (vk::ImageType::_3D, texels.height(), 1, limits.max_image_dimension_3d),
-            ViewType::CUBE | ViewType::CUBE_ARRAY => (vk::ImageType::_2D, texels.height(), 6, limits.max_image_dimension_cube),
+            ViewType::CUBE | ViewType::CUBE_ARRAY => {
+                (vk::ImageType::_2D, texels.height(), 6, limits.max_image_dimension_cube)
+            }
             _ => (vk::ImageType::_2D, texels.height(), 1, limits.max_image_dimension_2d),
         };
         let extent = vk::Extent3D { width: texels.width(), height, depth: 1 };
@@ -98,8 +110,10 @@ impl Uploads {
             .samples(vk::SampleCountFlags::_1)
             .usage(vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST);
         let aspect_mask = vk::ImageAspectFlags::COLOR;
-        let range = vk::ImageSubresourceRange { aspect_mask, level_count: 1, layer_count: layers, ..Default::default() };
-        let mut staging = HostBuffer::new(gpu, texels.stored_bytes().len() as u64, vk::BufferUsageFlags::empty()).map_err(device_error)?;
+        let range =
+            vk::ImageSubresourceRange { aspect_mask, level_count: 1, layer_count: layers, ..Default::default() };
+        let mut staging = HostBuffer::new(gpu, texels.stored_bytes().len() as u64, vk::BufferUsageFlags::empty())
+            .map_err(device_error)?;
         staging.bytes_mut().copy_from_slice(texels.stored_bytes());
         let copy = |base_array_layer| {
             let layer = vk::ImageSubresourceLayers { aspect_mask, mip_level: 0, base_array_layer, layer_count: 1 };
@@ -111,11 +125,23 @@ impl Uploads {
             let (handle, write) = (image.handle(), Layout::TRANSFER_DST_OPTIMAL);
             let record = |commands| {
                 full_barrier(gpu, commands, &[transition(handle, range, Layout::UNDEFINED, write)]);
-                gpu.cmd_copy_buffer_to_image(commands, staging.handle(), handle, write, &Vec::from_iter((0..layers).map(copy)));
+                gpu.cmd_copy_buffer_to_image(
+                    commands,
+                    staging.handle(),
+                    handle,
+                    write,
+                    &Vec::from_iter((0..layers).map(copy)),
+                );
                 full_barrier(gpu, commands, &[transition(handle, range, write, Self::LAYOUT)]);
             };
-            Commands::new(gpu, queue.family).and_then(|mut it| it.run(queue.handle, UPLOAD_LIMIT, record)).map_err(device_error)?;
-            let info = vk::ImageViewCreateInfo::builder().image(handle).view_type(kind.0).format(format).subresource_range(range);
+            Commands::new(gpu, queue.family)
+                .and_then(|mut it| it.run(queue.handle, UPLOAD_LIMIT, record))
+                .map_err(device_error)?;
+            let info = vk::ImageViewCreateInfo::builder()
+                .image(handle)
+                .view_type(kind.0)
+                .format(format)
+                .subresource_range(range);
             (image, gpu.create_image_view(&info, None).map_err(driver_error)?)
         };
         self.0.push(Upload { texture: texture.clone(), kind, gpu: gpu.clone(), view, _image: image });

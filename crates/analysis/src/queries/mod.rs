@@ -16,6 +16,7 @@ mod memory;
 mod mesh;
 mod passes;
 mod pipeline;
+mod rays;
 mod resources;
 mod session;
 mod shaders;
@@ -40,6 +41,7 @@ pub use memory::*;
 pub use mesh::*;
 pub use passes::*;
 pub use pipeline::*;
+pub use rays::*;
 pub use resources::*;
 pub use session::*;
 pub use shaders::*;
@@ -47,6 +49,8 @@ pub use state_changes::*;
 pub use statistics::*;
 pub use texels::*;
 pub use texture_data::*;
+
+pub use crate::explain::*;
 
 /// The items that a query's `start` and `limit` leave.
 fn page<T>(items: impl Iterator<Item = T>, start: Option<usize>, limit: Option<usize>) -> impl Iterator<Item = T> {

@@ -1,0 +1,210 @@
+//! What experiments do to a picture and to the frame's time.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use vkreel_pixels::{DisplayMapping, FileType, Texels, write_file};
+use vkreel_shader::Language;
+
+use super::{AddExperiment, ExperimentKind, all_but};
+use crate::contents::TexturePart;
+use crate::editing::Experiment;
+use crate::explain::metrics::{Timing, frame_time};
+use crate::model::Rectangle;
+use crate::queries::Appearance;
+use crate::values::{Real, ResourceRef};
+use crate::{Blob, Effect, GpuUse, Inspector, Query, QueryError, Result};
+
+/// The arguments that say what is compared.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct ComparedPicture {
+    /// The image to compare; by default colour attachment 0 of the event, or of the last draw before it.
+    pub resource_id: Option<ResourceRef>,
+    /// The event after which it is compared; by default the selected event, or else the last.
+    pub event_id: Option<u32>,
+    /// How often each side is timed; 5 by default, and 0 for no times.
+    pub runs: Option<u32>,
+    #[serde(flatten)]
+    pub part: TexturePart,
+    #[serde(flatten)]
+    pub appearance: Appearance,
+}
+
+/// The picture and the frame's time without and with the experiments, and their difference.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct CompareExperiments {
+    #[serde(flatten)]
+    pub picture: ComparedPicture,
+    /// The experiments that "before" goes without; by default all.
+    pub experiment_ids: Option<Vec<u32>>,
+}
+
+/// Adds an experiment, compares the frame without and with it, and undoes it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TryExperiment {
+    #[serde(flatten)]
+    pub experiment: AddExperiment,
+    /// The file that holds the shader (`.spv`, `.hlsl` or GLSL), the image or the state.
+    pub file: Option<PathBuf>,
+    /// Further experiments to combine with it: a list of objects with the arguments of `add_experiment`.
+    pub also: Option<Vec<AddExperiment>>,
+    /// A folder for `before.png`, `after.png` and `difference.png`, which the result then leaves out.
+    pub output: Option<PathBuf>,
+    #[serde(flatten)]
+    pub picture: ComparedPicture,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ExperimentComparison {
+    pub event_id: u32,
+    pub resource_id: u64,
+    pub size: [u32; 2],
+    pub changed_pixels: u64,
+    /// The smallest rectangle that holds them.
+    pub changed_region: Option<Rectangle>,
+    /// In any channel.
+    pub max_difference: Real,
+    /// The frame's GPU time.
+    pub time_before_ms: Option<Timing>,
+    pub time_after_ms: Option<Timing>,
+    /// Between the medians. It means little unless it is above their spreads.
+    pub time_change_ms: Option<f64>,
+    /// PNG files.
+    pub before: Option<Blob>,
+    pub after: Option<Blob>,
+    /// Each channel's change, with the greatest shown at full brightness. A change of alpha is grey.
+    pub difference: Option<Blob>,
+}
+
+/// Where two versions of an image differ.
+pub(in crate::explain) struct Changes {
+    /// Each pixel that differs, row by row, with the size of each channel's change.
+    pub pixels: Vec<([u32; 2], [f32; 4])>,
+}
+
+impl Changes {
+    pub fn between(before: &Texels, after: &Texels) -> Result<Self> {
+        let mut pixels = Vec::new();
+        let texel_size = before.stored_bytes().len() / (before.width() as usize * before.height() as usize).max(1);
+        let [old, new] = [before, after].map(|texels| texels.stored_bytes().chunks_exact(texel_size.max(1)));
+        for (index, _) in (0u32..).zip(old.zip(new)).filter(|(_, (old, new))| old != new) {
+            let [x, y] = [index % before.width(), index / before.width()];
+            let (old, new) = (before.texel(x, y)?, after.texel(x, y)?);
+            // A packed texel may have bits that mean nothing.
+            if old.to_bits() != new.to_bits() {
+                let (old, new) = (old.to_f32(), new.to_f32());
+                let size = |at: usize| {
+                    if old[at].to_bits() == new[at].to_bits() { 0.0 } else { (old[at] - new[at]).abs().min(f32::MAX) }
+                };
+                pixels.push(([x, y], std::array::from_fn(size)));
+            }
+        }
+        Ok(Self { pixels })
+    }
+
+    pub fn region(&self) -> Option<Rectangle> {
+        let along = |axis: usize| self.pixels.iter().map(move |(pixel, _)| pixel[axis]);
+        let ([x, y], [right, bottom]) = ([along(0).min()?, along(1).min()?], [along(0).max()?, along(1).max()?]);
+        Some(Rectangle { x: x as i32, y: y as i32, width: right - x + 1, height: bottom - y + 1 })
+    }
+
+    fn greatest(&self) -> f32 {
+        self.pixels.iter().flat_map(|(_, change)| *change).fold(0.0, f32::max)
+    }
+
+    fn picture(&self, [width, height]: [u32; 2]) -> Result<Texels<'static>> {
+        let (mut colours, greatest) = (vec![[0.0, 0.0, 0.0, 1.0]; width as usize * height as usize], self.greatest());
+        for ([x, y], [red, green, blue, alpha]) in &self.pixels {
+            let [red, green, blue] = [red, green, blue].map(|change| change.max(alpha / 2.0) / greatest);
+            colours[*y as usize * width as usize + *x as usize] = [red, green, blue, 1.0];
+        }
+        Ok(Texels::from_colours(&colours, width, height)?)
+    }
+}
+
+impl ComparedPicture {
+    fn compare(
+        &self,
+        frame: &Inspector,
+        without: Vec<Experiment>,
+        with: Vec<Experiment>,
+    ) -> Result<ExperimentComparison> {
+        let slice = frame.find_slice(self.event_id, self.resource_id.as_ref(), &self.part)?;
+        let side = |experiments| {
+            frame.with_experiments(experiments, || Ok((frame.read_texels(&slice)?, frame_time(frame, self.runs)?)))
+        };
+        let ((before, time_before_ms), (after, time_after_ms)) = (side(without)?, side(with)?);
+        let (changes, mapping) = (Changes::between(&before, &after)?, self.appearance.mapping(&before, "rgb")?);
+        let plain = DisplayMapping { flip_y: mapping.flip_y, ..Appearance::default().mapping(&before, "rgb")? };
+        Ok(ExperimentComparison {
+            event_id: slice.event.id,
+            resource_id: slice.image,
+            size: slice.size,
+            changed_pixels: changes.pixels.len() as u64,
+            changed_region: changes.region(),
+            max_difference: changes.greatest().into(),
+            time_change_ms: time_before_ms.zip(time_after_ms).map(|(before, after)| after.median - before.median),
+            time_before_ms,
+            time_after_ms,
+            before: Some(before.encode(FileType::Png, &mapping)?.into()),
+            after: Some(after.encode(FileType::Png, &mapping)?.into()),
+            difference: Some(changes.picture(slice.size)?.encode(FileType::Png, &plain)?.into()),
+        })
+    }
+}
+
+impl Query for CompareExperiments {
+    const NAME: &'static str = "compare_experiments";
+    const GPU: GpuUse = GpuUse::Always;
+    type Output = ExperimentComparison;
+
+    fn run(&self, frame: &Inspector) -> Result<ExperimentComparison> {
+        self.picture.compare(frame, all_but(frame, self.experiment_ids.as_deref())?, frame.experiments()?)
+    }
+}
+
+impl Query for TryExperiment {
+    const NAME: &'static str = "try_experiment";
+    const GPU: GpuUse = GpuUse::Always;
+    const EFFECT: Effect = Effect::UsesFiles;
+    type Output = ExperimentComparison;
+
+    fn run(&self, frame: &Inspector) -> Result<ExperimentComparison> {
+        let mut with = frame.experiments()?;
+        for added in [&self.with_file()?].into_iter().chain(self.also.iter().flatten()) {
+            with.push(frame.with_experiments(with.clone(), || added.build(frame, 0))?);
+        }
+        let mut result = self.picture.compare(frame, frame.experiments()?, with)?;
+        if let Some(folder) = &self.output {
+            for (name, png) in
+                [("before", &mut result.before), ("after", &mut result.after), ("difference", &mut result.difference)]
+            {
+                write_file(&folder.join(format!("{name}.png")), &png.take().unwrap_or_default())?;
+            }
+        }
+        Ok(result)
+    }
+}
+
+impl TryExperiment {
+    fn with_file(&self) -> Result<AddExperiment> {
+        let mut experiment = self.experiment.clone();
+        let Some(path) = &self.file else { return Ok(experiment) };
+        let unreadable = |error: std::io::Error| QueryError::File(format!("cannot read {}: {error}", path.display()));
+        let bytes = || std::fs::read(path).map(Blob::from).map_err(unreadable);
+        let text = || std::fs::read_to_string(path).map_err(unreadable);
+        let is_of = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
+        match experiment.kind {
+            ExperimentKind::Shader if is_of("spv") => experiment.spirv = Some(bytes()?),
+            ExperimentKind::Shader => {
+                experiment.language = experiment.language.or(is_of("hlsl").then_some(Language::Hlsl));
+                experiment.source = Some(text()?);
+            }
+            ExperimentKind::Texture => experiment.image = Some(bytes()?),
+            ExperimentKind::State => experiment.state = Some(text()?.into()),
+            _ => return Err(QueryError::Usage("only the kinds shader, texture and state take a file".to_owned())),
+        }
+        Ok(experiment)
+    }
+}

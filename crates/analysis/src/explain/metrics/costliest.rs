@@ -1,0 +1,155 @@
+//! The passes or draws that take longest.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{GetMetrics, Granularity, Timing};
+use crate::model::{Action, Work};
+use crate::{GpuUse, Inspector, Query, QueryError, Result};
+
+const UNIT: &str = "ms";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum TimingGranularity {
+    #[default]
+    Pass,
+    DrawCall,
+}
+
+/// The measured GPU time of the costliest passes or draws, worst first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct GetPassTiming {
+    /// `pass` by default.
+    pub granularity: Option<TimingGranularity>,
+    /// The most entries to give; 20 by default.
+    pub top_n: Option<usize>,
+    /// How often the frame is timed; 5 by default.
+    pub runs: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct PassTimings {
+    pub granularity: TimingGranularity,
+    /// Always true: vkreel does not fall back on estimates.
+    pub has_real_timing: bool,
+    pub timing_unit: String,
+    pub top_n: usize,
+    pub runs: usize,
+    pub device: String,
+    /// Of all passes, or of all draws and other work.
+    pub frame_time_ms: Option<Timing>,
+    pub total_passes: usize,
+    pub total_draw_calls: usize,
+    /// Empty for `draw_call`.
+    pub passes: Vec<TimedPass>,
+    /// Empty for `pass`.
+    pub entries: Vec<TimedDraw>,
+    pub note: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct TimedPass {
+    /// In `list_passes`.
+    pub pass_index: usize,
+    pub name: String,
+    pub start_event: u32,
+    pub end_event: u32,
+    pub time_ms: Timing,
+    /// The median, under `renderdoc_parser`'s name.
+    pub estimated_cost: f64,
+    /// Of the frame's time, from 0 to 1.
+    pub share: f64,
+    pub draw_count: usize,
+    /// Without those of indirect draws and multi-draws.
+    pub total_vertices: u64,
+    pub render_targets: Vec<u64>,
+    pub rt_summary: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct TimedDraw {
+    pub event_id: u32,
+    pub name: String,
+    pub time_ms: Timing,
+    /// The median, under `renderdoc_parser`'s name.
+    pub estimated_cost: f64,
+    pub timing_unit: String,
+    pub vertex_count: u64,
+}
+
+fn vertex_count(action: &Action) -> u64 {
+    match action.work {
+        Work::Draw(draw) => u64::from(draw.num_indices) * u64::from(draw.num_instances),
+        _ => 0,
+    }
+}
+
+impl Query for GetPassTiming {
+    const NAME: &'static str = "get_pass_timing";
+    const GPU: GpuUse = GpuUse::Always;
+    type Output = PassTimings;
+
+    fn run(&self, frame: &Inspector) -> Result<PassTimings> {
+        if self.runs == Some(0) {
+            return Err(QueryError::bad_argument("runs", 0, "a time needs at least one run"));
+        }
+        let (model, granularity, top_n) =
+            (frame.model()?, self.granularity.unwrap_or_default(), self.top_n.unwrap_or(20));
+        let measured = if granularity == TimingGranularity::Pass { Granularity::Pass } else { Granularity::Draw };
+        let metrics =
+            GetMetrics { granularity: Some(measured), runs: self.runs, ..GetMetrics::default() }.run(frame)?;
+        let mut timed: Vec<_> = metrics.entries.into_iter().filter_map(|entry| Some((entry.time_ms?, entry))).collect();
+        timed.sort_by(|one, other| other.0.median.total_cmp(&one.0.median));
+        let total = timed.iter().map(|(time, _)| time.median).sum::<f64>().max(f64::MIN_POSITIVE);
+        let (mut passes, mut entries) = (Vec::new(), Vec::new());
+        for (time_ms, entry) in timed.into_iter().take(top_n) {
+            let (name, event_id, estimated_cost) = (entry.name, entry.event_id, time_ms.median);
+            let Some(pass_index) = entry.pass_index.filter(|_| measured == Granularity::Pass) else {
+                let vertex_count = model.action(event_id).map_or(0, vertex_count);
+                entries.push(TimedDraw {
+                    event_id,
+                    name,
+                    time_ms,
+                    estimated_cost,
+                    timing_unit: UNIT.to_owned(),
+                    vertex_count,
+                });
+                continue;
+            };
+            let pass = &model.passes()[pass_index];
+            let (targets, draws) =
+                (model.targets_of(pass), model.actions_of(pass).iter().filter(|action| action.is_draw()));
+            passes.push(TimedPass {
+                pass_index,
+                name,
+                start_event: event_id,
+                end_event: entry.end_event,
+                time_ms,
+                estimated_cost,
+                share: time_ms.median / total,
+                draw_count: draws.clone().count(),
+                total_vertices: draws.map(vertex_count).fold(0, u64::saturating_add),
+                render_targets: targets.iter().map(|target| target.resource_id).collect(),
+                rt_summary: Vec::from_iter(
+                    targets.iter().map(|it| format!("{}x{} {}", it.size[0], it.size[1], it.format)),
+                )
+                .join(", "),
+            });
+        }
+        Ok(PassTimings {
+            granularity,
+            has_real_timing: true,
+            timing_unit: UNIT.to_owned(),
+            top_n,
+            runs: metrics.runs,
+            note: format!("Each time is the median of {} runs on {}.", metrics.runs, metrics.device),
+            device: metrics.device,
+            frame_time_ms: metrics.frame_time_ms,
+            total_passes: model.passes().len(),
+            total_draw_calls: model.draws().count(),
+            passes,
+            entries,
+        })
+    }
+}

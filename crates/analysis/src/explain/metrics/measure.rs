@@ -1,0 +1,173 @@
+//! Times and counts stretches of a frame.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::editing::{Counter, Plan, Slot, Tally};
+use crate::explain::add_notes;
+use crate::model::{Action, ActionFlag, ActionFlags, Event, FrameModel, Pass, PassKind};
+use crate::{Inspector, QueryError, Result};
+
+const DEFAULT_RUNS: u32 = 5;
+const MAX_RUNS: u32 = 1000;
+
+/// Milliseconds, over several runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Timing {
+    pub median: f64,
+    pub min: f64,
+    pub max: f64,
+    /// The interquartile range.
+    pub spread: f64,
+}
+
+impl Timing {
+    /// `None` if there was no run.
+    pub(super) fn of(times: impl Iterator<Item = f64>) -> Option<Self> {
+        let mut times: Vec<_> = times.collect();
+        times.sort_by(f64::total_cmp);
+        let last = times.len().checked_sub(1)?;
+        let quantile = |share: f64| {
+            let place = share * last as f64;
+            let [low, high] = [place.floor(), place.ceil()].map(|index| times[index as usize]);
+            low + (high - low) * place.fract()
+        };
+        Some(Self { median: quantile(0.5), min: times[0], max: times[last], spread: quantile(0.75) - quantile(0.25) })
+    }
+}
+
+/// The events from one to another, which lie in one batch.
+pub(super) type Span = [Event; 2];
+
+pub(in crate::explain) fn does_work(action: &Action) -> bool {
+    use ActionFlag::{BuildAccStruct, Clear, Copy, Dispatch, DispatchRay, Drawcall, Resolve};
+    action.flags.has_any(ActionFlags::of(&[Drawcall, Dispatch, DispatchRay, Clear, Copy, Resolve, BuildAccStruct]))
+}
+
+/// Work outside render passes may be spread over several submits, and the time between those is not the GPU's.
+pub(super) fn spans_of(model: &FrameModel, pass: &Pass) -> Vec<Span> {
+    match model.actions_of(pass) {
+        [first, .., last] if pass.kind == PassKind::Render => vec![[first.event, last.event]],
+        actions => actions.iter().filter(|action| does_work(action)).map(|action| [action.event; 2]).collect(),
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Times {
+    /// For each run, the milliseconds of each span.
+    pub runs: Vec<Vec<f64>>,
+    pub device_name: String,
+}
+
+/// The spans are in order and apart.
+pub(super) fn time(frame: &Inspector, spans: &[Span], runs: Option<u32>) -> Result<Times> {
+    let runs = QueryError::check_index("runs", runs.unwrap_or(DEFAULT_RUNS), (MAX_RUNS + 1).into())?;
+    let (model, mut times) = (frame.model()?, Times::default());
+    let Some([_, last]) = spans.last().filter(|_| runs > 0) else { return Ok(times) };
+    // A pass that is cut short would lose its resolves.
+    let stop =
+        model.pass_at(last).map_or(last.id, |pass| model.actions()[model.passes()[pass].actions.end - 1].event.id);
+    let subpass_of = |[first, last]: &Span| {
+        model.subpass_at(first).filter(|_| first.position == last.position).map(|it| it.events.start)
+    };
+    let action_number = |event: &Event| model.actions_until(event).len();
+    // Neighbours in a subpass share a timestamp, which halves what measuring adds.
+    let follows = |pair: &[Span]| {
+        let between = &model.actions()[action_number(&pair[0][1])..action_number(&pair[1][0]) - 1];
+        subpass_of(&pair[0]).is_some() && subpass_of(&pair[0]) == subpass_of(&pair[1]) && !between.iter().any(does_work)
+    };
+    let shares_start: Vec<_> = [false].into_iter().chain(spans.windows(2).map(follows)).collect();
+    frame.warm_up()?;
+    for _ in 0..runs {
+        let (mut starts, mut ends) = (Vec::<Slot>::new(), Vec::<Slot>::new());
+        let measured =
+            frame.run("timing the frame", &Plan::until(stop).with(Tally::Time, 2 * spans.len()), |step| {
+                let Some(span @ [first, last]) = spans.get(ends.len()) else { return step.keep() };
+                if step.event.position == first.position {
+                    starts.push(match ends.last().filter(|_| shares_start[ends.len()]) {
+                        Some(shared) => *shared,
+                        None => step.timestamp(subpass_of(span).is_some())?,
+                    });
+                }
+                step.keep()?;
+                if step.event.position == last.position {
+                    ends.push(step.timestamp(subpass_of(span).is_some())?);
+                }
+                Ok(())
+            })?;
+        if ends.len() < spans.len() {
+            return Err(QueryError::Replay(format!("the replay did not run event {}", spans[ends.len()][1].id)));
+        }
+        times.runs.push(starts.iter().zip(&ends).map(|(start, end)| measured.milliseconds(*start, *end)).collect());
+        times.device_name = measured.device_name;
+    }
+    Ok(times)
+}
+
+/// The GPU time of all passes together.
+pub(in crate::explain) fn frame_time(frame: &Inspector, runs: Option<u32>) -> Result<Option<Timing>> {
+    let model = frame.model()?;
+    let spans: Vec<_> = model.passes().iter().flat_map(|pass| spans_of(model, pass)).collect();
+    Ok(Timing::of(time(frame, &spans, runs)?.runs.iter().map(|run| run.iter().sum())))
+}
+
+pub(in crate::explain) type Counts = BTreeMap<Counter, u64>;
+
+/// The counts of each action, in a run of their own, since counting takes time.
+pub(in crate::explain) fn count(
+    frame: &Inspector,
+    actions: &[&Action],
+    counters: &[Counter],
+    notes: &mut Vec<String>,
+) -> Result<Vec<Counts>> {
+    let Some(last) = actions.last().filter(|_| !counters.is_empty()) else {
+        return Ok(vec![Counts::new(); actions.len()]);
+    };
+    let wants_samples = counters.contains(&Counter::SamplesPassed);
+    let wants_statistics = counters.iter().any(|counter| *counter != Counter::SamplesPassed);
+    let plan = Plan::until(last.event.id)
+        .with(Tally::Samples, actions.len() * usize::from(wants_samples))
+        .with(Tally::Statistics, actions.len() * usize::from(wants_statistics));
+    let mut slots = Vec::new();
+    let measured = frame.run("counting the frame's work", &plan, |step| {
+        let Some(action) = actions.get(slots.len()).filter(|next| next.event.position == step.event.position) else {
+            return step.keep();
+        };
+        let is_mesh = action.flags.has(ActionFlag::MeshDispatch);
+        if is_mesh && wants_statistics {
+            step.note("Vulkan's pipeline statistics cannot be counted around mesh draws, whose counts are 0 here.");
+        }
+        let mut begin =
+            |tally, is_wanted: bool| is_wanted.then(|| step.begin_count(tally, action.is_draw())).transpose();
+        let statistics = begin(Tally::Statistics, wants_statistics && action.runs_shaders() && !is_mesh)?;
+        let samples = begin(Tally::Samples, wants_samples && action.is_draw())?;
+        step.keep()?;
+        samples.into_iter().chain(statistics).for_each(|slot| step.end_count(slot));
+        slots.push((statistics, samples));
+        Ok(())
+    })?;
+    let counts = |(statistics, samples): (Option<Slot>, Option<Slot>)| {
+        let value = |counter| match counter {
+            Counter::SamplesPassed => samples.map(|slot| measured.samples(slot)),
+            _ => statistics.map(|slot| measured.statistic(slot, counter)),
+        };
+        counters.iter().map(|counter| (*counter, value(*counter).unwrap_or(0))).collect()
+    };
+    slots.resize(actions.len(), (None, None));
+    let all = slots.into_iter().map(counts).collect();
+    add_notes(notes, measured.notes);
+    Ok(all)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_slow_run_moves_neither_the_median_nor_the_spread() {
+        let timing = Timing::of([3.0, 1.0, 90.0, 2.0, 4.0].into_iter());
+        assert_eq!(timing, Some(Timing { median: 3.0, min: 1.0, max: 90.0, spread: 2.0 }));
+    }
+}

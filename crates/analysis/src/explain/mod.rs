@@ -1,0 +1,95 @@
+//! The queries that explain a frame by replaying it with edits.
+
+mod debug;
+mod experiments;
+mod history;
+mod interface;
+mod metrics;
+mod vertices;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use self::debug::*;
+pub use self::experiments::*;
+pub use self::history::*;
+pub use self::metrics::*;
+pub use self::vertices::*;
+use crate::contents::{Slice, TexturePart};
+use crate::model::{Action, Event, FrameModel, Rectangle, Target};
+use crate::{Inspector, QueryError, Result};
+
+/// The arguments that pick events. With none of them, it is the whole frame.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct EventChoice {
+    /// Events. A label stands for all under it, and the beginning of a render pass for the pass.
+    pub event_ids: Option<Vec<u32>>,
+    /// The first of a range of events; by default the frame's first.
+    pub first_event: Option<u32>,
+    /// The last of a range of events, included; by default the frame's last.
+    pub last_event: Option<u32>,
+}
+
+impl EventChoice {
+    /// In the frame's order.
+    fn actions<'a>(&self, model: &'a FrameModel) -> Result<Vec<&'a Action>> {
+        let (first, last) = (self.first_event.unwrap_or(0), self.last_event.unwrap_or(u32::MAX));
+        if first > last {
+            return Err(QueryError::bad_argument("first_event", first, format!("it lies after last_event, {last}")));
+        }
+        self.first_event.map(|id| model.event(id)).transpose()?;
+        let is_ranged = self.event_ids.is_none() || self.first_event.or(self.last_event).is_some();
+        let is_in_range = |action: &Action| is_ranged && (first..=last).contains(&action.event.id);
+        let mut is_chosen: Vec<_> = model.actions().iter().map(is_in_range).collect();
+        for id in self.event_ids.iter().flatten() {
+            let action = model.action(*id)?;
+            let index = model.actions_until(&action.event).len() - 1;
+            let pass = model.pass_at(&action.event).map(|pass| &model.passes()[pass]);
+            let end = match pass.filter(|pass| !pass.subpasses.is_empty() && pass.actions.start == index) {
+                Some(pass) => pass.actions.end,
+                None => action.descendants.end as usize,
+            };
+            is_chosen[index..end.max(index + 1)].fill(true);
+        }
+        Ok(model
+            .actions()
+            .iter()
+            .zip(is_chosen)
+            .filter_map(|(action, is_chosen)| is_chosen.then_some(action))
+            .collect())
+    }
+}
+
+/// Adds the sentences that are not there yet.
+fn add_notes(notes: &mut Vec<String>, more: impl IntoIterator<Item = String>) {
+    for note in more {
+        if !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
+}
+
+/// Such as "1 draw" and "2 draws".
+fn counted(count: impl Into<u64>, noun: &str) -> String {
+    let count = count.into();
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn one_pixel([x, y]: [u32; 2]) -> Rectangle {
+    Rectangle { x: x as i32, y: y as i32, width: 1, height: 1 }
+}
+
+fn holds(area: &Rectangle, [x, y]: [u32; 2]) -> bool {
+    let within =
+        |start: i32, length: u32, at: u32| (0..i64::from(length)).contains(&(i64::from(at) - i64::from(start)));
+    within(area.x, area.width, x) && within(area.y, area.height, y)
+}
+
+fn previous<'a>(model: &'a FrameModel, event: &Event) -> &'a Event {
+    &model.events()[(event.position as usize).saturating_sub(1)]
+}
+
+/// The first layer of an attachment, after an event.
+fn slice_of(frame: &Inspector, target: &Target, event: &Event) -> Result<Slice> {
+    frame.find_slice(Some(event.id), Some(&target.view_id.into()), &TexturePart::default())
+}

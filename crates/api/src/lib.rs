@@ -41,7 +41,8 @@ pub use vkreel_analysis::{
 pub use replay::{ReplayOptions, ReplayReport, ValidationSummary, replay};
 pub use vkreel_analysis::stacks::StackFrame;
 pub use thumbnails::{Thumbnails, serve_thumbnails};
-pub use trim::{TrimOptions, Trimmed, trim};
+pub use trim::{Reduced, TrimOptions, Trimmed, reduce, trim};
+pub use vkreel_compare as compare;
 pub use unfinished::{SubmittedBuffer, UnfinishedSubmit};
 pub use worker::{own_command, serve_worker, set_own_command};
 pub use vkreel_format::{FrameRange, Reader};

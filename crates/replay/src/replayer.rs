@@ -93,6 +93,9 @@ impl Replayer {
             None => self.follow(record, &body)?,
         }
         self.state.apply(record)?;
+        if self.state.has_bound_unsaved_block() {
+            self.notes.limit("A sparse resource gets back memory whose contents the keyframe lacks, as it was unbound then.");
+        }
         if self.state.has_copied_restored_query() {
             self.notes
                 .limit("The results of queries from before the keyframe are used, and a keyframe cannot hold them.");
@@ -266,6 +269,11 @@ impl Replayer {
     /// The program's objects after the records so far.
     pub fn state(&self) -> &Tracker {
         &self.state
+    }
+
+    /// The name of the GPU, once the capture has made a device.
+    pub fn gpu_name(&self) -> Option<&str> {
+        self.gpu_name.as_deref()
     }
 
     /// What was changed to suit this GPU, as sentences.

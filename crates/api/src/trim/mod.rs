@@ -1,5 +1,6 @@
 //! Cuts frames out of a capture, as a capture that stands alone.
 
+mod reduce;
 mod replayed;
 
 use std::path::Path;
@@ -11,6 +12,7 @@ use vkreel_schema::{Command, Level};
 use vkreel_state::Tracker;
 use vkreel_state::keyframe::{Cut, KeyframeError, copy_records};
 
+pub use self::reduce::{Reduced, reduce};
 use self::replayed::Replayed;
 use crate::info::first_frame;
 use crate::{Error, Result};

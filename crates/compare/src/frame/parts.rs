@@ -71,7 +71,8 @@ impl Slice {
 
     /// In a 3D image, a range has every depth slice.
     pub fn of_range(objects: &Objects, image: u64, range: &vk::ImageSubresourceRange) -> Vec<Self> {
-        let layers = if is_volume(objects, image) { [0, u32::MAX] } else { [range.base_array_layer, range.layer_count] };
+        let layers =
+            if is_volume(objects, image) { [0, u32::MAX] } else { [range.base_array_layer, range.layer_count] };
         Self::all(objects, image, range.aspect_mask, [range.base_mip_level, range.level_count], layers)
     }
 
@@ -91,7 +92,8 @@ impl Slice {
 
     pub fn size(self, objects: &Objects) -> Option<[u32; 2]> {
         let image = objects.image(self.image)?;
-        let (extent, plane) = (image.mip_extent(self.mip), vkreel_schema::format_info(image.format)?.plane(self.aspect()));
+        let (extent, plane) =
+            (image.mip_extent(self.mip), vkreel_schema::format_info(image.format)?.plane(self.aspect()));
         let [across, down] = plane.map_or([1, 1], |plane| [plane.width_divisor, plane.height_divisor]);
         Some([extent.width.div_ceil(across), extent.height.div_ceil(down)])
     }

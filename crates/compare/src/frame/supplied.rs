@@ -31,8 +31,16 @@ pub(crate) struct Supplied {
 #[derive(Clone)]
 pub(crate) enum Held {
     Supplied(Arc<Packed>),
-    /// By that step of that frame or, for a draw, by the one that began its pass.
-    Made { frame: u64, step: u32 },
+    Made(Maker),
+}
+
+/// The step that has written something or, for a draw, the one that began its pass.
+#[derive(Clone, Copy)]
+pub(crate) struct Maker {
+    pub frame: u64,
+    pub step: u32,
+    /// Its place among the frame's makers, which added draws do not change.
+    pub rank: u32,
 }
 
 /// The tightly packed texels of a slice.
@@ -49,9 +57,16 @@ pub(crate) enum Effect {
     Stored(Record),
     Write(Span, Vec<u8>),
     Fill(Span, u32),
-    Copy { from: Span, to: Span },
-    Upload { from: Span, to: Slice, rows: Rows },
-    Made { parts: Arc<[Part]>, frame: u64, step: u32 },
+    Copy {
+        from: Span,
+        to: Span,
+    },
+    Upload {
+        from: Span,
+        to: Slice,
+        rows: Rows,
+    },
+    Made(Vec<Part>, Maker),
 }
 
 /// Where rows of blocks lie in a buffer and go in a slice, in bytes.
@@ -82,7 +97,14 @@ impl Rows {
         let slice_size = pitch.checked_mul(blocks(whole[1], 1)).filter(|size| *size <= MAX_PIECE)?;
         let is_inside = bytes(x) + length <= pitch && blocks(y, 1) + count <= blocks(whole[1], 1) && count * length > 0;
         let source_pitch = bytes(row_length.max(size[0]));
-        is_inside.then(|| Self { count, length, source_pitch, start: blocks(y, 1) * pitch + bytes(x), pitch, slice_size })
+        is_inside.then(|| Self {
+            count,
+            length,
+            source_pitch,
+            start: blocks(y, 1) * pitch + bytes(x),
+            pitch,
+            slice_size,
+        })
     }
 
     pub fn is_whole(&self) -> bool {
@@ -126,11 +148,11 @@ impl Supplied {
                 }
                 self.supply(*to, bytes);
             }
-            Effect::Made { parts, frame, step } => {
-                for part in parts.iter() {
+            Effect::Made(parts, maker) => {
+                for part in parts {
                     match *part {
                         Part::Bytes(span) => self.forget(objects, span),
-                        Part::Texels(slice) => self.hold(slice, Held::Made { frame: *frame, step: *step }),
+                        Part::Texels(slice) => self.hold(slice, Held::Made(*maker)),
                     }
                 }
             }
@@ -205,7 +227,8 @@ impl Supplied {
 
     /// The ranges whose bytes are not known, counted from the span's start.
     pub fn made_in(&self, objects: &Objects, span: Span) -> Vec<Range<u64>> {
-        let is_sparse = objects.buffer(span.buffer).is_none_or(|it| it.flags.contains(vk::BufferCreateFlags::SPARSE_BINDING));
+        let is_sparse =
+            objects.buffer(span.buffer).is_none_or(|it| it.flags.contains(vk::BufferCreateFlags::SPARSE_BINDING));
         match self.find(objects, span) {
             Some((memory, range)) => memory.made_in(range),
             None => Vec::from_iter((is_sparse || span.size > MAX_PIECE).then_some(0..span.size)),

@@ -162,7 +162,7 @@ impl Builder<'_> {
         let (corner, extent) = ([copy.image_offset.x, copy.image_offset.y], copy.image_extent);
         for (to, from) in self.slices_in_buffer(buffer, image, copy) {
             self.transfer.reads.push(Part::Bytes(from));
-            let is_made = matches!(self.supplied.held(to), Some(Held::Made { .. }));
+            let is_made = matches!(self.supplied.held(to), Some(Held::Made(_)));
             match Rows::new(self.objects, to, corner, [extent.width, extent.height], copy.buffer_row_length) {
                 Some(rows) if self.is_known(from) && (rows.is_whole() || !is_made) => {
                     self.supply(Part::Texels(to), Effect::Upload { from, to, rows });
@@ -176,7 +176,9 @@ impl Builder<'_> {
     fn slices_in_buffer(&self, buffer: u64, image: u64, copy: &vk::BufferImageCopy) -> Vec<(Slice, Span)> {
         let Some(format) = self.objects.image(image).and_then(|it| format_info(it.format)) else { return Vec::new() };
         let (at, extent) = (&copy.image_subresource, vk::Extent3D { depth: 1, ..copy.image_extent });
-        let size = |layers| format.copy_size(at.aspect_mask, extent, layers, [copy.buffer_row_length, copy.buffer_image_height]);
+        let size = |layers| {
+            format.copy_size(at.aspect_mask, extent, layers, [copy.buffer_row_length, copy.buffer_image_height])
+        };
         let slices = Slice::of_layers(self.objects, image, at, [copy.image_offset.z as u32, copy.image_extent.depth]);
         let span = |index: u32| {
             let offset = copy.buffer_offset.saturating_add(size(index + 1) - size(1));

@@ -8,10 +8,16 @@ use vkreel_pixels::{Texels, srgb_to_linear};
 /// A 4K screen that is 0.7 m wide, seen from 0.7 m.
 const PIXELS_PER_DEGREE: f32 = 3840.0 * PI / 180.0;
 const WHITE: [f32; 3] = [0.950_428_5, 1.0, 1.088_900_4];
-const RGB_TO_XYZ: [[f32; 3]; 3] =
-    [[0.412_386_56, 0.357_591_5, 0.180_450_49], [0.212_636_82, 0.715_183, 0.072_180_2], [0.019_330_62, 0.119_197_16, 0.950_372_6]];
-const XYZ_TO_RGB: [[f32; 3]; 3] =
-    [[3.241_003_3, -1.537_398_9, -0.498_615_86], [-0.969_224_33, 1.875_93, 0.041_554_224], [0.055_639_423, -0.204_011_2, 1.057_148_9]];
+const RGB_TO_XYZ: [[f32; 3]; 3] = [
+    [0.412_386_56, 0.357_591_5, 0.180_450_49],
+    [0.212_636_82, 0.715_183, 0.072_180_2],
+    [0.019_330_62, 0.119_197_16, 0.950_372_6],
+];
+const XYZ_TO_RGB: [[f32; 3]; 3] = [
+    [3.241_003_3, -1.537_398_9, -0.498_615_86],
+    [-0.969_224_33, 1.875_93, 0.041_554_224],
+    [0.055_639_423, -0.204_011_2, 1.057_148_9],
+];
 /// The eye's contrast sensitivity for lightness, red-green and blue-yellow: each Gaussian's amplitude and scale.
 const SENSITIVITIES: [&[(f32, f32)]; 3] = [&[(1.0, 0.0047)], &[(1.0, 0.0053)], &[(34.1, 0.04), (13.5, 0.025)]];
 const WIDEST_SCALE: f32 = 0.04;
@@ -28,9 +34,8 @@ struct Seen {
     point: f32,
 }
 
-/// The error of each pixel, from 0 to 1, row by row. The pictures have one size. Their stored values are clamped and
-/// taken as sRGB, as a screen shows them.
-pub fn flip_errors(before: &Texels, after: &Texels) -> Vec<f32> {
+/// The pictures have one size.
+pub(super) fn errors(before: &Texels, after: &Texels) -> Vec<f32> {
     let largest = distance(adapted_lab([0.0, 1.0, 0.0]), adapted_lab([0.0, 0.0, 1.0]));
     let knee = KNEE.0 * largest;
     let error = |(before, after): (Seen, Seen)| {
@@ -131,7 +136,8 @@ fn relative_xyz(rgb: [f32; 3]) -> [f32; 3] {
 /// L*a*b*, with hues fading in the dark as the Hunt effect has it.
 fn adapted_lab(rgb: [f32; 3]) -> [f32; 3] {
     const DELTA: f32 = 6.0 / 29.0;
-    let curve = |value: f32| if value > DELTA.powi(3) { value.cbrt() } else { value / (3.0 * DELTA * DELTA) + 4.0 / 29.0 };
+    let curve =
+        |value: f32| if value > DELTA.powi(3) { value.cbrt() } else { value / (3.0 * DELTA * DELTA) + 4.0 / 29.0 };
     let [x, y, z] = relative_xyz(rgb).map(curve);
     let lightness = 116.0 * y - 16.0;
     [lightness, 5.0 * lightness * (x - y), 2.0 * lightness * (y - z)]

@@ -11,8 +11,6 @@ use vkreel_analysis::values::Real;
 use vkreel_analysis::{Blob, QueryError, Result};
 use vkreel_pixels::{Texel, TexelKind, Texels};
 
-pub use self::flip::flip_errors;
-
 /// Lets a tolerance of 2/255 hold for two steps of an eight-bit value, however those are rounded.
 const ROUNDING: f64 = 1.0 + 1e-4;
 
@@ -81,14 +79,23 @@ impl Tolerance {
     }
 }
 
+fn shared_size(before: &Texels, after: &Texels) -> Result<[u32; 2]> {
+    let [size, other] = [before, after].map(|picture| [picture.width(), picture.height()]);
+    let sizes = || format!("{} x {} and {} x {}", size[0], size[1], other[0], other[1]);
+    (size == other)
+        .then_some(size)
+        .ok_or_else(|| QueryError::Usage(format!("the pictures have different sizes: {}", sizes())))
+}
+
+/// The FLIP error of each pixel, from 0 to 1, row by row. Stored values are clamped and taken as sRGB.
+pub fn flip_errors(before: &Texels, after: &Texels) -> Result<Vec<f32>> {
+    shared_size(before, after).map(|_| flip::errors(before, after))
+}
+
 /// Compares the stored values, so sRGB is not made linear. The formats may differ. NaN equals NaN.
 pub fn compare_pictures(before: &Texels, after: &Texels, tolerance: &Tolerance) -> Result<Comparison> {
     tolerance.check()?;
-    let [size, other] = [before, after].map(|picture| [picture.width(), picture.height()]);
-    if size != other {
-        let sizes = format!("{} x {} and {} x {}", size[0], size[1], other[0], other[1]);
-        return Err(QueryError::Usage(format!("the pictures have different sizes: {sizes}")));
-    }
+    let size = shared_size(before, after)?;
     let (mut found, mut corners) = (Comparison { size, ..Comparison::default() }, [u32::MAX, u32::MAX, 0, 0]);
     let mut is_equal = true;
     for_each_unequal(before, after, |[x, y], values, differences| {
@@ -106,7 +113,7 @@ pub fn compare_pictures(before: &Texels, after: &Texels, tolerance: &Tolerance) 
     found.share = found.differing_pixels as f64 / pixels;
     // FLIP says nothing about integers, so their pixels are counted.
     let is_seen = before.kind() == TexelKind::Float;
-    let mean_flip = || flip_errors(before, after).into_iter().map(f64::from).sum::<f64>() / pixels;
+    let mean_flip = || flip::errors(before, after).into_iter().map(f64::from).sum::<f64>() / pixels;
     found.flip = tolerance.flip.filter(|_| is_seen).map(|_| if is_equal { 0.0 } else { mean_flip() });
     let has_too_many = (tolerance.counts_pixels() || !is_seen) && found.share > tolerance.pixel_share.unwrap_or(0.0);
     found.is_within_tolerance = !has_too_many && found.flip <= tolerance.flip;
@@ -114,14 +121,20 @@ pub fn compare_pictures(before: &Texels, after: &Texels, tolerance: &Tolerance) 
 }
 
 /// Shows `visit` the place, the two values and their distance for each pixel that is not the same.
-fn for_each_unequal(before: &Texels, after: &Texels, mut visit: impl FnMut([u32; 2], [Texel; 2], [f64; 4])) -> Result<()> {
+fn for_each_unequal(
+    before: &Texels,
+    after: &Texels,
+    mut visit: impl FnMut([u32; 2], [Texel; 2], [f64; 4]),
+) -> Result<()> {
     let (before, after) = (before.without_srgb_decoding(), after.without_srgb_decoding());
     let (width, height) = (before.width(), before.height());
     let is_plain = vkreel_schema::format_info(before.format()).is_some_and(|format| format.compressed.is_none());
     let texel_size = before.stored_bytes().len() / (width as usize * height as usize);
     let has_same_bytes = |first: usize, count: u32| {
         let bytes = first * texel_size..(first + count as usize) * texel_size;
-        is_plain && before.format() == after.format() && before.stored_bytes()[bytes.clone()] == after.stored_bytes()[bytes]
+        is_plain
+            && before.format() == after.format()
+            && before.stored_bytes()[bytes.clone()] == after.stored_bytes()[bytes]
     };
     for y in 0..height {
         let row = y as usize * width as usize;
@@ -150,10 +163,14 @@ pub(crate) fn distance(first: f64, second: f64) -> f64 {
 
 /// Pictures of a comparison's two sides and of their difference.
 pub fn illustrate(before: &Texels, after: &Texels, comparison: &Comparison) -> Result<Illustration> {
+    shared_size(before, after)?;
     let shown = before.to_screenshot();
     let mut difference = shown.clone();
-    difference.pixels_mut().for_each(|pixel| *pixel = Rgb([(pixel.0.map(u32::from).iter().sum::<u32>() / 12) as u8; 3]));
-    let most = comparison.max_difference.iter().map(|it| it.0).filter(|it| it.is_finite()).fold(f64::MIN_POSITIVE, f64::max);
+    difference
+        .pixels_mut()
+        .for_each(|pixel| *pixel = Rgb([(pixel.0.map(u32::from).iter().sum::<u32>() / 12) as u8; 3]));
+    let most =
+        comparison.max_difference.iter().map(|it| it.0).filter(|it| it.is_finite()).fold(f64::MIN_POSITIVE, f64::max);
     for_each_unequal(before, after, |[x, y], _, differences| {
         let heat = (differences.into_iter().fold(0.0, f64::max) / most).min(1.0);
         let colour = [2.0 * heat, (2.0 * heat - 1.0).max(0.4 - heat), 1.0 - heat];

@@ -1,0 +1,99 @@
+//! Writes the part of a frame that a pixel or an event depends on, as a capture that stands alone.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Serialize;
+use vkreel_analysis::values::Real;
+use vkreel_analysis::{GpuAccess, GpuOptions, Inspector};
+use vkreel_compare::Goal;
+use vkreel_format::{Position, Reader, Record, Writer};
+use vkreel_state::keyframe::{Cut, copy_records};
+
+use super::TrimOptions;
+use super::replayed::Replayed;
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Reduced {
+    pub frame: u64,
+    /// In the new capture, the event after which the values are those of the original.
+    pub event_id: u32,
+    /// The pixel's image, which keeps its id.
+    pub resource_id: Option<u64>,
+    /// The pixel's red, green, blue and alpha.
+    pub value: Option<[Real; 4]>,
+    pub draws: usize,
+    pub original_draws: usize,
+    /// The ids that the remaining draws have in the original.
+    pub kept_event_ids: Vec<u32>,
+    pub replays: u32,
+    /// The replays ran out before every draw had been tried.
+    pub is_cut_short: bool,
+    pub file_size: u64,
+    /// Why a replay of the new capture may differ from the program.
+    pub limitations: Vec<String>,
+}
+
+/// The driver is loaded into this process. `output` is written only once a replay of it has given the same values.
+/// `progress` hears the number of each replay.
+pub fn reduce(
+    capture: &Reader,
+    frame: Option<u64>,
+    goal: &Goal,
+    output: &Path,
+    gpu: Option<String>,
+    mut progress: impl FnMut(u32),
+) -> Result<Reduced> {
+    let unwritable = || Error::io(format!("write {}", output.display()));
+    let folder = std::path::absolute(output).map_err(unwritable())?.with_file_name("");
+    let scratch = tempfile::Builder::new().prefix(".vkreel-").make_in(folder, |path| std::fs::File::create_new(path));
+    let scratch = scratch.map_err(unwritable())?.into_temp_path();
+
+    let options =
+        TrimOptions { gpu: gpu.as_deref().and_then(|gpu| gpu.parse().ok()).unwrap_or_default(), ..Default::default() };
+    let access = GpuAccess { options: GpuOptions { gpu, ..GpuOptions::default() }, on_activity: Arc::new(|_| {}) };
+    let original = Inspector::new(capture.clone(), frame, Some(access.clone()))?;
+    let reduction = vkreel_compare::reduce(&original, goal, &mut progress)?;
+    let (frame, original_draws, limitations) =
+        (original.number(), original.model()?.draws().count(), original.replay_limitations());
+    drop(original);
+
+    let mut writer = Writer::create(&scratch, capture.description())?;
+    let records = || reduction.records.iter().cloned().map(Ok);
+    if let Some(start) = start_of(capture, frame)? {
+        let mut replayed = Replayed::up_to(capture, frame, start, &options, |_| {})?;
+        let state = replayed.state().clone();
+        let cut = Cut { state: &state, frame, has_all_resources: false };
+        cut.write(&mut writer, &mut replayed, records).map_err(|error| Error::Unavailable(error.to_string()))?;
+        replayed.write_limitations(&mut writer)?;
+    } else {
+        copy_records(&mut writer, records())?;
+    }
+    writer.finish("range")?;
+    let event_id = reduction.verify(Reader::open(&scratch)?, access)?;
+    scratch.persist(output).map_err(|error| unwritable()(error.error))?;
+    let (resource_id, value) = reduction.pixel.unzip();
+    Ok(Reduced {
+        frame,
+        event_id,
+        resource_id,
+        value,
+        draws: reduction.draws.len(),
+        original_draws,
+        kept_event_ids: reduction.draws,
+        replays: reduction.replays,
+        is_cut_short: reduction.is_cut_short,
+        file_size: output.metadata().map_or(0, |metadata| metadata.len()),
+        limitations,
+    })
+}
+
+/// The end of the last record that a replay executes before a frame's own, if there is one.
+fn start_of(capture: &Reader, frame: u64) -> Result<Option<Position>> {
+    if capture.keyframes().iter().any(|keyframe| keyframe.frame == frame) {
+        let records = capture.records_to_reach(frame).map_while(Result::ok);
+        return Ok(records.take_while(Record::is_in_keyframe).last().map(|record| record.end()));
+    }
+    Ok(capture.frame_index(frame)?.checked_sub(1).map(|previous| capture.frames()[previous].end))
+}

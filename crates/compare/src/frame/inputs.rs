@@ -1,0 +1,204 @@
+//! What a step reads.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use vkreel_analysis::model::{Action, ActionFlag, BindPoint, EventState, FixedState, Objects, VertexBuffer, Work};
+use vkreel_schema::format_info;
+use vkreel_state::{DescriptorSet, DescriptorValue, SetBinding};
+use vulkanalia::vk::{self, DescriptorType};
+
+use super::{Part, Program, Slice, Span};
+
+/// A way in which inputs reach a step. Both sides of a comparison have the same slots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Slot {
+    Binding {
+        set: u32,
+        number: u32,
+    },
+    Pushed,
+    Vertices {
+        binding: u32,
+    },
+    Indices,
+    Arguments,
+    Condition,
+    /// What a copy reads, or what a pass loads.
+    Sources,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Source<'a> {
+    /// `view` is 0 but for a texel buffer.
+    Bytes {
+        span: Span,
+        view: u64,
+    },
+    Inline(Cow<'a, [u8]>),
+    /// Either may be 0.
+    Image {
+        view: u64,
+        sampler: u64,
+    },
+    Slice(Slice),
+}
+
+/// A step, with the state that it runs in.
+pub(crate) struct At<'a> {
+    pub objects: &'a Objects,
+    pub action: &'a Action,
+    pub state: &'a EventState<'a>,
+    pub point: BindPoint,
+    /// Without shaders where the step runs none.
+    pub program: Arc<Program>,
+    pub fixed: Option<Arc<FixedState>>,
+    pub state_hash: u64,
+    pub vertex_buffers: Vec<VertexBuffer>,
+    pub indices: Option<Span>,
+    /// The vertices that a draw reads, if the calls tell.
+    pub vertices: Option<Range<u64>>,
+    pub sources: Vec<Part>,
+}
+
+pub(super) fn is_dynamic(binding: &SetBinding) -> bool {
+    matches!(binding.descriptor_type, DescriptorType::UNIFORM_BUFFER_DYNAMIC | DescriptorType::STORAGE_BUFFER_DYNAMIC)
+}
+
+impl Source<'_> {
+    pub fn parts(&self, objects: &Objects) -> Vec<Part> {
+        match *self {
+            Self::Bytes { span, .. } => vec![Part::Bytes(span)],
+            Self::Inline(_) => Vec::new(),
+            Self::Image { view, .. } => Slice::of_view(objects, view).into_iter().map(Part::Texels).collect(),
+            Self::Slice(slice) => vec![Part::Texels(slice)],
+        }
+    }
+}
+
+impl<'a> At<'a> {
+    pub fn slots(&self) -> impl Iterator<Item = Slot> {
+        let present = [
+            (Slot::Pushed, !self.program.pushed.is_empty()),
+            (Slot::Indices, self.indices.is_some()),
+            (Slot::Arguments, matches!(self.action.work, Work::Indirect(_))),
+            (Slot::Condition, self.state.condition().is_some()),
+            (Slot::Sources, !self.sources.is_empty()),
+        ];
+        let bindings = self.program.bindings.iter().map(|it| Slot::Binding { set: it.set, number: it.number });
+        let vertices = self.vertex_buffers.iter().map(|buffer| Slot::Vertices { binding: buffer.slot });
+        present.into_iter().filter_map(|(slot, is_there)| is_there.then_some(slot)).chain(bindings).chain(vertices)
+    }
+
+    /// Shows `visit` each element of a slot, in order, with its number.
+    pub fn visit(&self, slot: Slot, mut visit: impl FnMut(u32, Source<'a>)) -> Option<()> {
+        let bytes =
+            |buffer, offset, size| Source::Bytes { span: Span::new(self.objects, buffer, offset, size), view: 0 };
+        match slot {
+            Slot::Binding { set, number } => self.visit_binding(set, number, visit)?,
+            Slot::Pushed => {
+                let (pushed, size) =
+                    (self.state.push_constants(self.point), self.program.pushed.iter().map(|it| it.size));
+                visit(0, Source::Inline(pushed[..pushed.len().min(size.max()? as usize)].into()));
+            }
+            Slot::Vertices { binding } => visit(0, Source::Bytes { span: self.vertex_span(binding)?.0, view: 0 }),
+            Slot::Indices => visit(0, Source::Bytes { span: self.indices?, view: 0 }),
+            Slot::Arguments => {
+                let Work::Indirect(it) = &self.action.work else { return None };
+                let size = match self.action.flags {
+                    flags if flags.has(ActionFlag::Auto) => 4,
+                    flags if flags.has(ActionFlag::Indexed) => 20,
+                    flags if flags.has(ActionFlag::Drawcall) && !flags.has(ActionFlag::MeshDispatch) => 16,
+                    _ => 12,
+                };
+                let size = u64::from(it.max_count.checked_sub(1)?) * u64::from(it.byte_stride) + size;
+                visit(0, bytes(it.resource_id, it.byte_offset, size));
+                visit(1, bytes(it.count_resource_id?, it.count_byte_offset, 4));
+            }
+            Slot::Condition => visit(0, self.state.condition().map(|it| bytes(it.resource_id, it.byte_offset, 4))?),
+            Slot::Sources => (0..).zip(&self.sources).for_each(|(index, part)| match *part {
+                Part::Bytes(span) => visit(index, Source::Bytes { span, view: 0 }),
+                Part::Texels(slice) => visit(index, Source::Slice(slice)),
+            }),
+        }
+        Some(())
+    }
+
+    fn visit_binding(&self, set: u32, number: u32, mut visit: impl FnMut(u32, Source<'a>)) -> Option<()> {
+        let (used, contents) = (self.program.binding(set, number)?, self.state.descriptor_set(self.point, set)?);
+        let described = contents.described(number)?;
+        if described.descriptor_type == DescriptorType::INLINE_UNIFORM_BLOCK {
+            visit(0, Source::Inline(contents.inline_block(number).into()));
+            return Some(());
+        }
+        let offsets = if is_dynamic(described) { self.dynamic_offsets(set, number, contents) } else { &[] };
+        let immutable =
+            (0..described.immutable_samplers.len() as u32).filter_map(|at| Some((at, contents.get(number, at)?)));
+        let written =
+            contents.binding(number).skip_while(|(at, _)| (*at as usize) < described.immutable_samplers.len());
+        for (element, descriptor) in immutable.chain(written.map(|(at, descriptor)| (at, *descriptor))) {
+            let source = match descriptor.value {
+                _ if u64::from(element) >= used.count => break,
+                DescriptorValue::Image { view, sampler, .. } => Source::Image { view, sampler },
+                DescriptorValue::Buffer { buffer, offset, range } => {
+                    let offset = offset.saturating_add(offsets.get(element as usize).copied().unwrap_or(0).into());
+                    Source::Bytes { span: Span::new(self.objects, buffer, offset, range.min(used.size)), view: 0 }
+                }
+                DescriptorValue::TexelView(view) => match self.objects.buffer_view(view) {
+                    Some(it) => Source::Bytes { span: Span::new(self.objects, it.buffer, it.offset, it.range), view },
+                    None => continue,
+                },
+                _ => continue,
+            };
+            visit(element, source);
+        }
+        Some(())
+    }
+
+    fn dynamic_offsets(&self, set: u32, number: u32, contents: &DescriptorSet) -> &[u32] {
+        let earlier = contents.bindings.iter().take_while(|other| other.number < number).filter(|it| is_dynamic(it));
+        self.state.dynamic_offsets(self.point, set).get(earlier.map(|it| it.count as usize).sum()..).unwrap_or_default()
+    }
+
+    /// The bytes that a draw reads of a vertex buffer, and the number of the vertex or instance at their start.
+    pub fn vertex_span(&self, binding: u32) -> Option<(Span, u64)> {
+        let (fixed, bound) = (self.fixed.as_ref()?, self.vertex_buffers.iter().find(|it| it.slot == binding)?);
+        let described = fixed.vertex_bindings.iter().find(|it| it.binding == binding)?;
+        let attributes = fixed.vertex_attributes.iter().filter(|it| it.binding == binding);
+        let extent = attributes.map(|it| u64::from(it.offset) + attribute_size(it.format)).max()?;
+        let whole = Span { buffer: bound.resource_id?, offset: bound.byte_offset, size: bound.byte_size };
+        let elements = match &self.action.work {
+            Work::Draw(draw) if described.per_instance => {
+                let count = if described.divisor == 0 { 1 } else { draw.num_instances.div_ceil(described.divisor) };
+                Some(draw.instance_offset.into()..u64::from(draw.instance_offset) + u64::from(count))
+            }
+            _ => self.vertices.clone(),
+        };
+        let Some(Range { start, end }) = elements else { return Some((whole, 0)) };
+        let stride = u64::from(described.stride);
+        let size = end.checked_sub(start + 1)?.saturating_mul(stride).saturating_add(extent);
+        Some((whole.narrowed(start.saturating_mul(stride), size), start))
+    }
+
+    /// As it is shown to the user.
+    pub fn name_of(&self, slot: Slot, element: u32) -> String {
+        match slot {
+            Slot::Binding { set, number } => match self.program.binding(set, number) {
+                Some(binding) if binding.count > 1 => format!("{}[{element}]", binding.name),
+                binding => binding.map(|it| it.name.clone()).unwrap_or_default(),
+            },
+            Slot::Pushed => "push_constants".to_owned(),
+            Slot::Vertices { binding } => format!("vertex_buffers[{binding}]"),
+            Slot::Indices => "indices".to_owned(),
+            Slot::Arguments => if element == 0 { "indirect_arguments" } else { "indirect_count" }.to_owned(),
+            Slot::Condition => "condition".to_owned(),
+            Slot::Sources if self.action.flags.has(ActionFlag::PassBoundary) => "loaded_target".to_owned(),
+            Slot::Sources => "source".to_owned(),
+        }
+    }
+}
+
+pub(crate) fn attribute_size(format: vk::Format) -> u64 {
+    format_info(format).map_or(0, |format| format.block_size.into())
+}

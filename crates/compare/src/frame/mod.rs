@@ -1,0 +1,124 @@
+//! A frame as a list of steps, each with hashes that do not depend on ids, threads or places in memory.
+
+mod inputs;
+mod memory;
+mod outputs;
+mod parts;
+mod program;
+mod scanner;
+pub(crate) mod settings;
+mod steps;
+mod supplied;
+mod transfers;
+
+use std::collections::VecDeque;
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+use vkreel_analysis::Result;
+use vkreel_analysis::model::{Action, EventState, FrameModel, FrameWalk};
+use vkreel_format::{Body, FrameRange, Reader};
+use xxhash_rust::xxh3::Xxh3;
+
+pub(crate) use self::inputs::{At, Slot, Source, attribute_size};
+pub(crate) use self::outputs::{Outputs, begun};
+pub(crate) use self::parts::{Part, Slice, Span};
+pub(crate) use self::program::{Program, shader_hash};
+pub(crate) use self::scanner::Scanner;
+pub(crate) use self::steps::{LEVELS, Step};
+use self::supplied::Effect;
+pub(crate) use self::supplied::{Held, Supplied};
+
+pub(crate) fn hash_of(value: &impl Hash) -> u64 {
+    let mut hasher = Xxh3::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// A hash of two numbers in their order.
+#[inline]
+pub(crate) fn mix(first: u64, second: u64) -> u64 {
+    let product = u128::from(first ^ 0x9e37_79b9_7f4a_7c15) * u128::from(second ^ 0xc2b2_ae3d_27d4_eb4f);
+    product as u64 ^ (product >> 64) as u64
+}
+
+pub(crate) struct Frame {
+    pub model: FrameModel,
+    pub steps: Vec<Step>,
+    start: Supplied,
+    effects: Vec<Effect>,
+}
+
+impl Frame {
+    pub fn action(&self, step: usize) -> &Action {
+        &self.model.actions()[self.steps[step].action as usize]
+    }
+
+    /// Equal for two frames whose steps have equal keys at that level.
+    pub fn key(&self, level: usize) -> u64 {
+        self.steps.iter().fold(0, |key, step| mix(key, step.keys[level]))
+    }
+
+    pub fn cursor(&self) -> Cursor<'_> {
+        Cursor { frame: self, scanner: Scanner::new(&self.model, self.start.clone()), applied: 0 }
+    }
+}
+
+/// Looks again at some of a frame's steps, in order.
+pub(crate) struct Cursor<'a> {
+    pub frame: &'a Frame,
+    pub scanner: Scanner<'a>,
+    applied: usize,
+}
+
+impl Cursor<'_> {
+    /// `state` is that at the step.
+    pub fn at<'b>(&mut self, step: usize, state: &'b EventState<'b>) -> Result<At<'b>> {
+        let (frame, step) = (self.frame, &self.frame.steps[step]);
+        let effects: Range<usize> = std::mem::replace(&mut self.applied, step.effects_before)..step.effects_before;
+        frame.effects[effects].iter().for_each(|effect| self.scanner.supplied.apply(effect, frame.model.objects()));
+        let action = &state.model().actions()[step.action as usize];
+        self.scanner.at(action, state, step.sources.to_vec())
+    }
+}
+
+/// The frames of a range, one after another.
+pub(crate) struct Frames {
+    walk: FrameWalk,
+    supplied: Supplied,
+    first: u64,
+    /// Those that have been read and not taken.
+    pub ahead: VecDeque<Frame>,
+    /// The number of those that have not been taken.
+    pub left: usize,
+}
+
+impl Frames {
+    pub fn new(reader: &Reader, range: FrameRange) -> Result<Self> {
+        let walk = FrameWalk::new(reader, range.first, range.last)?;
+        let left = reader.frames().iter().filter(|frame| range.contains(frame.number)).count();
+        Ok(Self { walk, supplied: Supplied::default(), first: range.first, ahead: VecDeque::new(), left })
+    }
+
+    /// Reads until `count` frames lie ahead, or all do.
+    pub fn read_ahead(&mut self, count: usize) -> Result<()> {
+        while self.ahead.len() < count.min(self.left) {
+            let mut stored = Vec::new();
+            let model = self.walk.next_frame(|record, events_before| {
+                if matches!(record.body(), Body::MemoryWrite(_) | Body::BufferContents(_) | Body::ImageContents(_)) {
+                    stored.push((events_before, record.clone()));
+                }
+            })?;
+            let Some(model) = model else { break };
+            let (start, is_wanted) = (std::mem::take(&mut self.supplied), model.number() >= self.first);
+            let (steps, effects, end) = steps::find(&model, start.clone(), stored, is_wanted)?;
+            self.supplied = end;
+            self.ahead.extend(is_wanted.then_some(Frame { model, steps, start, effects }));
+        }
+        Ok(())
+    }
+
+    pub fn take(&mut self) -> Option<Frame> {
+        self.ahead.pop_front().inspect(|_| self.left -= 1)
+    }
+}

@@ -1,0 +1,114 @@
+//! The commands that stay once some work has gone, and the records that hold them.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_analysis::Result;
+use vkreel_analysis::model::{Event, FrameModel};
+use vkreel_format::{Body, FrameRange, Position, Reader, Record, Recording};
+use vkreel_replay::{Edit, Recorder};
+use vkreel_schema::Command;
+use vkreel_state::events::RecordedEvent;
+
+use super::work::Work;
+
+/// For each event, whether it stays.
+#[derive(Clone)]
+pub(super) struct Kept(pub Vec<bool>);
+
+/// For a command that only sets state: how many bytes at the start of its arguments say which state.
+fn state_key_length(command: Command) -> Option<usize> {
+    use Command::*;
+    Some(match command {
+        CmdBindIndexBuffer | CmdSetViewportWithCount | CmdSetScissorWithCount | CmdSetVertexInputEXT => 0,
+        CmdBindPipeline => 4,
+        CmdBindVertexBuffers | CmdSetViewport | CmdSetScissor => 8,
+        CmdBindDescriptorSets | CmdPushConstants => 20,
+        CmdBindVertexBuffers2 | CmdPushDescriptorSet | CmdPushDescriptorSetWithTemplate => usize::MAX,
+        _ => return None,
+    })
+}
+
+impl Kept {
+    /// State that no remaining work sees goes too, and with it the objects that only it names.
+    pub fn new(model: &FrameModel, work: &[Work], needed: &[bool]) -> Self {
+        let mut kept = vec![true; model.events().len()];
+        work.iter().zip(needed).for_each(|(work, needed)| kept[work.event.position as usize] = *needed);
+        // For each open command buffer, the state that is set again before it is used; all, if nothing uses any.
+        let mut replaced: Vec<Option<FxHashSet<(Command, &[u8])>>> = Vec::new();
+        for (event, kept) in model.events().iter().zip(&mut kept).rev().filter(|(event, _)| event.depth > 0) {
+            replaced.resize_with(event.depth.into(), || None);
+            let (command, last) = (event.command(), replaced.len() - 1);
+            if let Some(length) = state_key_length(command) {
+                let arguments = model.arguments(event);
+                *kept = replaced[last]
+                    .as_mut()
+                    .is_some_and(|it| it.insert((command, &arguments[..length.min(arguments.len())])));
+            } else if command == Command::EndCommandBuffer {
+                replaced[last] = None;
+            } else if *kept && uses_state(model, event) {
+                replaced[last] = Some(FxHashSet::default());
+            }
+        }
+        // A recording that runs several times has the same commands each time.
+        let ever: FxHashSet<_> =
+            model.events().iter().filter(|it| kept[it.position as usize]).map(|it| place(model, it)).collect();
+        Self(model.events().iter().map(|event| ever.contains(&place(model, event))).collect())
+    }
+
+    pub fn edit(&self, model: &FrameModel) -> impl Edit + use<> {
+        let kept = model.events().iter().filter(|event| self.0[event.position as usize]);
+        Skipping(kept.map(|event| (event.id, event.index)).collect())
+    }
+
+    /// The frame's records without the other commands and without checksums. What it runs of earlier recordings is
+    /// recorded at its start.
+    pub fn records(&self, model: &FrameModel, reader: &Reader) -> Result<Vec<Record>> {
+        let mut recordings = FxHashMap::<Position, (&Record, FxHashSet<u32>)>::default();
+        for event in model.events().iter().filter(|event| event.depth > 0 && self.0[event.position as usize]) {
+            let record = model.record(event);
+            recordings.entry(record.end()).or_insert((record, FxHashSet::default())).1.insert(event.index);
+        }
+        let mut records = Vec::new();
+        for record in reader.records_of(FrameRange::single(model.number()))? {
+            let record = record?;
+            match record.body() {
+                Body::Recording(_) => records.extend(recordings.remove(&record.end()).map(shortened).transpose()?),
+                Body::ImageProbe(_) | Body::ImageHash(_) | Body::MemoryHash(_) | Body::Message(_) => {}
+                _ => records.push(record),
+            }
+        }
+        let mut earlier = Vec::from_iter(recordings);
+        earlier.sort_unstable_by_key(|(end, _)| *end);
+        earlier.into_iter().map(|(_, recording)| shortened(recording)).chain(records.into_iter().map(Ok)).collect()
+    }
+}
+
+fn place(model: &FrameModel, event: &Event) -> (Position, u32) {
+    (model.record(event).end(), event.index)
+}
+
+fn uses_state(model: &FrameModel, event: &Event) -> bool {
+    let name = event.command().name();
+    ["TransformFeedback", "Execute", "Generated"].iter().any(|word| name.contains(word))
+        || model.action_at(event).is_some_and(|action| action.runs_shaders())
+}
+
+fn shortened((record, kept): (&Record, FxHashSet<u32>)) -> Result<Record> {
+    let Body::Recording(recording) = record.body() else { return Ok(record.clone()) };
+    let mut list = Vec::new();
+    for (item, _) in recording.commands().zip(0..).filter(|(_, index)| kept.contains(index)) {
+        item?.append_to(&mut list);
+    }
+    Ok(Record::new(
+        &record.header(),
+        &Body::Recording(Recording { count: kept.len() as u32, list: &list, ..recording }),
+    ))
+}
+
+/// Keeps the commands with these event ids and places in their recordings.
+struct Skipping(FxHashSet<(u32, u32)>);
+
+impl Edit for Skipping {
+    fn command(&mut self, event: &RecordedEvent, out: &mut Recorder) -> vkreel_replay::Result<()> {
+        if self.0.contains(&(event.id, event.index)) { out.keep(event) } else { Ok(()) }
+    }
+}

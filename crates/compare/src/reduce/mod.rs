@@ -1,0 +1,199 @@
+//! Shrinks a frame to the work that a pixel or an event depends on.
+//!
+//! The calls tell which work cannot matter. Of the rest, draws are taken away in halves for as long as a replay still
+//! gives the exact value.
+
+mod commands;
+mod probe;
+mod work;
+
+use vkreel_analysis::contents::TexturePart;
+use vkreel_analysis::model::{Event, FrameModel};
+use vkreel_analysis::values::{Real, ResourceRef};
+use vkreel_analysis::{Inspector, QueryError, Result};
+use vkreel_format::{Reader, Record};
+use vkreel_replay::Session;
+
+use self::commands::Kept;
+use self::probe::Probe;
+use self::work::Dependencies;
+
+/// What a reduced frame is to keep.
+#[derive(Clone, Debug, Default)]
+pub struct Goal {
+    /// Without one, it is the pixels and words that the event changes.
+    pub pixel: Option<[u32; 2]>,
+    /// By default the frame's last.
+    pub event_id: Option<u32>,
+    /// The pixel's image; by default the event's target.
+    pub resource: Option<ResourceRef>,
+    pub part: TexturePart,
+    /// The most replays to spend on taking draws away.
+    pub max_replays: u32,
+}
+
+/// A smaller frame, which has yet to be written.
+pub struct Reduction {
+    /// They follow the state at the frame's start.
+    pub records: Vec<Record>,
+    /// The pixel's image, and its value as a shader reads it.
+    pub pixel: Option<(u64, [Real; 4])>,
+    /// The events of the draws that stay, in the original.
+    pub draws: Vec<u32>,
+    pub replays: u32,
+    /// The replays ran out before every draw had been tried.
+    pub is_cut_short: bool,
+    probes: Vec<Probe>,
+    /// Of the goal's event, or of the last before it that stays, in the reduced frame.
+    position: usize,
+}
+
+struct Trials<'a> {
+    model: &'a FrameModel,
+    dependencies: Dependencies<'a>,
+    event: Event,
+    probes: Vec<Probe>,
+    keeps_all: bool,
+    removed: Vec<bool>,
+    kept: Kept,
+    replays: u32,
+}
+
+/// `progress` hears the number of each replay.
+pub fn reduce(frame: &Inspector, goal: &Goal, progress: &mut dyn FnMut(u32)) -> Result<Reduction> {
+    let (model, event) = (frame.model()?, *frame.event(goal.event_id)?);
+    let dependencies = Dependencies::of(model)?;
+    let own_work = dependencies.work.iter().position(|work| work.event.position == event.position);
+    let (mut probes, mut pixel, mut element) = (Vec::new(), None, None);
+    if let Some([x, y]) = goal.pixel {
+        let slice = frame.find_slice(goal.event_id, goal.resource.as_ref(), &goal.part)?;
+        slice.region(Some(x), Some(y), None, None)?;
+        pixel = Some((slice.image, frame.read_texels(&slice)?.texel(x, y)?.to_f64().map(Real)));
+        element = Some(y as usize * slice.size[0] as usize + x as usize);
+        probes.push(Probe::of_slice(&slice));
+    } else {
+        for resource in own_work.iter().flat_map(|index| &dependencies.work[*index].writes) {
+            probes.extend(Probe::of_output(frame, event.id, *resource)?);
+        }
+        if probes.is_empty() {
+            let expected = "work that writes an image or a buffer: give such an event, or a pixel".to_owned();
+            return Err(QueryError::WrongEvent { event_id: event.id, name: event.entry.name().to_owned(), expected });
+        }
+    }
+    let (removed, kept) = (vec![false; dependencies.work.len()], Kept(Vec::new()));
+    let mut trials = Trials { model, dependencies, event, probes, keeps_all: false, removed, kept, replays: 0 };
+    let is_cut_short = frame.with_session(|session| {
+        let mut candidates = trials.prepare(session, element)?;
+        candidates.retain(|index| goal.event_id.is_none() || Some(*index) != own_work);
+        trials.remove_draws(session, &candidates, goal.max_replays, progress)
+    })?;
+    let Trials { kept, probes, replays, .. } = trials;
+    let draws = model.draws().filter(|draw| kept.0[draw.event.position as usize]).map(|draw| draw.event.id).collect();
+    let position = kept.0[..=event.position as usize].iter().filter(|kept| **kept).count().saturating_sub(1);
+    Ok(Reduction {
+        records: kept.records(model, frame.reader())?,
+        pixel,
+        draws,
+        replays,
+        is_cut_short,
+        probes,
+        position,
+    })
+}
+
+impl Trials<'_> {
+    /// Learns the values to keep, drops what the calls show cannot matter, and gives the draws that may be tried.
+    fn prepare(&mut self, session: &mut Session, element: Option<usize>) -> Result<Vec<usize>> {
+        session.run_to(self.event.id)?;
+        self.probes.iter_mut().try_for_each(|probe| probe.expect(session))?;
+        let mut has_goal = true;
+        if let Some(index) = element {
+            self.probes[0].narrow_to_element(index);
+        } else {
+            session.run_to(self.event.id.saturating_sub(1))?;
+            let changes = self.probes.iter().map(|probe| probe.changes(session)).collect::<Result<Vec<_>>>()?;
+            // Why an event changes nothing can lie in any draw before it.
+            has_goal = changes.iter().any(|changes| !changes.is_empty());
+            self.probes
+                .iter_mut()
+                .zip(changes)
+                .filter(|_| has_goal)
+                .for_each(|(probe, changes)| probe.ranges = changes);
+        }
+        session.run_to(0)?;
+        let mut renewed = Vec::new();
+        for probe in &self.probes {
+            renewed.extend((!probe.holds(session)?).then_some(probe.resource));
+        }
+        // The calls do not show every tie, such as that between two resources in the same memory.
+        if !self.holds(session)? {
+            self.keeps_all = true;
+            if !self.holds(session)? {
+                return Err(QueryError::Unavailable("two replays of the frame give different values there".to_owned()));
+            }
+        }
+        let may_go = |work: &work::Work| work.has_fresh_targets || work.writes.iter().any(|id| renewed.contains(id));
+        let work = self.dependencies.work.iter().enumerate();
+        Ok(work.filter(|(_, work)| has_goal && work.is_draw && may_go(work)).map(|(index, _)| index).collect())
+    }
+
+    /// Whether the values are still right without what has been removed. If so, that is the new result.
+    fn holds(&mut self, session: &mut Session) -> Result<bool> {
+        let resources: Vec<_> = self.probes.iter().map(|probe| probe.resource).collect();
+        let needed = self.dependencies.needed(&self.event, &resources, &self.removed, self.keeps_all);
+        let kept = Kept::new(self.model, &self.dependencies.work, &needed);
+        self.replays += 1;
+        session.run_edited(self.event.id, &mut kept.edit(self.model))?;
+        let holds = all_hold(&self.probes, session)?;
+        if holds {
+            self.kept = kept;
+        }
+        Ok(holds)
+    }
+
+    /// Late draws are tried first, as each may take earlier passes with it. Says whether the replays ran out.
+    fn remove_draws(
+        &mut self,
+        session: &mut Session,
+        all: &[usize],
+        limit: u32,
+        progress: &mut dyn FnMut(u32),
+    ) -> Result<bool> {
+        let mut groups = vec![all.to_vec()];
+        while let Some(mut group) = groups.pop() {
+            group.retain(|index| self.kept.0[self.dependencies.work[*index].event.position as usize]);
+            if group.is_empty() {
+                continue;
+            } else if self.replays >= limit {
+                return Ok(true);
+            }
+            progress(self.replays);
+            group.iter().for_each(|index| self.removed[*index] = true);
+            if !self.holds(session)? {
+                group.iter().for_each(|index| self.removed[*index] = false);
+                let late = group.split_off(group.len() / 2);
+                groups.extend((!group.is_empty()).then_some([group, late]).into_iter().flatten());
+            }
+        }
+        Ok(false)
+    }
+}
+
+fn all_hold(probes: &[Probe], session: &mut Session) -> Result<bool> {
+    probes.iter().try_fold(true, |all, probe| Ok(all && probe.holds(session)?))
+}
+
+impl Reduction {
+    /// Replays the capture that was written, and gives the event at which it has the values.
+    pub fn verify(&self, written: Reader, access: vkreel_analysis::GpuAccess) -> Result<u32> {
+        let frame = Inspector::new(written, None, Some(access))?;
+        let event = frame.model()?.events().get(self.position).map_or(0, |event| event.id);
+        let holds = frame.with_session(|session| {
+            session.run_to(event)?;
+            all_hold(&self.probes, session)
+        })?;
+        holds
+            .then_some(event)
+            .ok_or_else(|| QueryError::Unavailable("the reduced capture does not keep the values".to_owned()))
+    }
+}

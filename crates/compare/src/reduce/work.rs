@@ -1,0 +1,148 @@
+//! Which work of a frame an event's results may depend on.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_analysis::Result;
+use vkreel_analysis::model::{Action, ActionFlag, Event, FrameModel, Objects, Target, Usage, UsageScanner};
+use vkreel_schema::Command;
+use vulkanalia::vk::AttachmentLoadOp;
+
+use crate::frame::{Program, begun};
+
+/// An action, with the buffers and images that it uses.
+pub(super) struct Work {
+    pub event: Event,
+    pub is_draw: bool,
+    pub writes: Vec<u64>,
+    reads: Vec<u64>,
+    /// Indices in [`Dependencies::arrays`], of more that it reads.
+    arrays: Vec<usize>,
+    /// What it clears whole.
+    clears: Vec<u64>,
+    /// A pass's boundary stays, for the layouts that it changes.
+    is_boundary: bool,
+    is_copy: bool,
+    /// It reaches buffers that the calls do not name.
+    is_opaque: bool,
+    /// All its targets have been cleared in this frame, so an earlier frame's picture cannot stand in for its own.
+    pub has_fresh_targets: bool,
+}
+
+pub(super) struct Dependencies<'a> {
+    objects: &'a Objects,
+    pub work: Vec<Work>,
+    arrays: Vec<Vec<u64>>,
+}
+
+impl<'a> Dependencies<'a> {
+    pub fn of(model: &'a FrameModel) -> Result<Self> {
+        use ActionFlag::{Auto, BuildAccStruct, Clear, Copy, PassBoundary, Resolve};
+        let mut all = Self { objects: model.objects(), work: Vec::new(), arrays: Vec::new() };
+        let (mut scanner, mut arrays, mut cleared) =
+            (UsageScanner::new(model), FxHashMap::default(), FxHashSet::default());
+        let mut use_addresses = FxHashMap::default();
+        let is_work = |it: &&Action| {
+            it.runs_shaders()
+                || [Clear, Copy, Resolve, BuildAccStruct, PassBoundary].iter().any(|flag| it.flags.has(*flag))
+        };
+        for action in model.actions().iter().filter(is_work) {
+            let flags = action.flags;
+            let mut work = Work {
+                event: action.event,
+                is_draw: action.is_draw(),
+                writes: Vec::new(),
+                reads: Vec::new(),
+                arrays: Vec::new(),
+                clears: whole_clears(model, action),
+                is_boundary: flags.has(PassBoundary),
+                is_copy: flags.has(Copy) || flags.has(Resolve),
+                is_opaque: flags.has(Auto) || flags.has(BuildAccStruct),
+                has_fresh_targets: true,
+            };
+            scanner.scan(&action.event, &mut |usage, _, ids| match usage {
+                Usage::Discard => {}
+                Usage::Clear => {
+                    cleared.extend(ids.iter().copied());
+                    work.writes.extend(ids);
+                }
+                _ if usage.writes() => {
+                    work.has_fresh_targets &= ids.iter().all(|id| cleared.contains(id));
+                    work.writes.extend(ids);
+                }
+                _ if usage.reads() && ids.len() >= UsageScanner::LARGE_ARRAY => {
+                    work.arrays.push(*arrays.entry(ids.as_ptr().addr()).or_insert_with(|| {
+                        all.arrays.push(ids.to_vec());
+                        all.arrays.len() - 1
+                    }));
+                }
+                _ if usage.reads() => work.reads.extend(ids),
+                _ => {}
+            })?;
+            for shader in
+                if action.runs_shaders() { model.with_state(&action.event, |it| it.shaders())?? } else { Vec::new() }
+            {
+                work.is_opaque |=
+                    *use_addresses.entry(shader.hash).or_insert_with(|| Program::new(vec![shader]).uses_addresses);
+            }
+            all.work.push(work);
+        }
+        Ok(all)
+    }
+
+    /// For each piece of work, whether it stays. `resources` are wanted after `event`. What is `removed` is left out,
+    /// with all that only it needs. With `keeps_all`, so is nothing else up to the event.
+    pub fn needed(&self, event: &Event, resources: &[u64], removed: &[bool], keeps_all: bool) -> Vec<bool> {
+        let mut kept = self.copies_of(resources);
+        let (mut wanted, mut wanted_arrays) = (FxHashSet::from_iter(resources.iter().copied()), FxHashSet::default());
+        let mut wants_buffers = false;
+        for (index, work) in self.work.iter().enumerate().rev() {
+            kept[index] |= work.is_boundary;
+            if work.event.position > event.position || removed[index] {
+                continue;
+            }
+            let is_wanted = |id: &u64| wanted.contains(id) || (wants_buffers && self.objects.image(*id).is_none());
+            if !(keeps_all || work.is_opaque || work.writes.iter().any(is_wanted)) {
+                continue;
+            }
+            kept[index] = true;
+            wants_buffers |= work.is_opaque;
+            for id in &work.clears {
+                wanted.remove(id);
+                wanted_arrays.clear();
+            }
+            // Blending and the depth test read what a draw writes.
+            wanted.extend(work.reads.iter().chain(work.writes.iter().filter(|_| !work.is_boundary)));
+            wanted.extend(
+                work.arrays.iter().filter(|array| wanted_arrays.insert(**array)).flat_map(|it| &self.arrays[*it]),
+            );
+        }
+        kept
+    }
+
+    /// The copies that carry these images on, so that a window still shows them.
+    fn copies_of(&self, resources: &[u64]) -> Vec<bool> {
+        let mut carried =
+            FxHashSet::from_iter(resources.iter().copied().filter(|id| self.objects.image(*id).is_some()));
+        let carries = |work: &Work| {
+            let does = work.is_copy && work.reads.iter().any(|id| carried.contains(id));
+            carried.extend(work.writes.iter().filter(|_| does));
+            does
+        };
+        self.work.iter().map(carries).collect()
+    }
+}
+
+/// The images that the beginning of a pass clears in every texel.
+fn whole_clears(model: &FrameModel, action: &Action) -> Vec<u64> {
+    let Some(subpass) = begun(model, action).filter(|_| action.event.command() != Command::CmdNextSubpass) else {
+        return Vec::new();
+    };
+    let area = subpass.render_area;
+    let is_whole = |target: &&Target| {
+        let aspects = subpass.targets().filter(|other| other.resource_id == target.resource_id);
+        let aspects = aspects.filter(|other| *other.load_op == AttachmentLoadOp::CLEAR).count();
+        let image = model.objects().image(target.resource_id);
+        image.is_some_and(|it| it.mips * it.layers * it.extent.depth == 1 && it.layouts.aspects().len() == aspects)
+            && (area.x, area.y, [area.width, area.height]) == (0, 0, target.size)
+    };
+    subpass.targets().filter(is_whole).map(|target| target.resource_id).collect()
+}

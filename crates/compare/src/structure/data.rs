@@ -1,0 +1,168 @@
+//! What differs between the inputs of two steps.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+use vkreel_pixels::Texels;
+
+use super::findings::Finding;
+use super::{Row, bytes};
+use crate::frame::{At, Cursor, Held, Part, Slice, Slot, Source, settings};
+use crate::{Kind, Tolerance, compare_pictures};
+
+/// The most elements of one array of descriptors that get a finding.
+const MAX_ELEMENTS: usize = 8;
+
+/// Two steps that stand for each other.
+pub(super) struct Pair<'a, 'b> {
+    pub at: [&'a At<'a>; 2],
+    pub cursors: &'a mut [Cursor<'b>; 2],
+    /// For each side and step, its row.
+    pub rows: [&'a [Row]; 2],
+}
+
+impl Pair<'_, '_> {
+    pub fn compare_slot(&mut self, slot: Slot) -> Vec<Finding> {
+        let mut elements = BTreeMap::<u32, [Option<Source>; 2]>::new();
+        for side in [0, 1] {
+            self.at[side].visit(slot, |element, source| elements.entry(element).or_default()[side] = Some(source));
+        }
+        let mut findings = Vec::new();
+        for (element, sources) in elements {
+            let name = self.at[0].name_of(slot, element);
+            match sources {
+                _ if findings.len() >= MAX_ELEMENTS => break,
+                [Some(first), Some(second)] => {
+                    if self.cursors[0].scanner.hash_source(&first) != self.cursors[1].scanner.hash_source(&second) {
+                        findings.extend(self.compare_sources(slot, &name, [&first, &second]));
+                    }
+                }
+                sources if matches!(slot, Slot::Binding { .. }) => {
+                    let [before, after] = sources.map(|it| json!(if it.is_some() { "bound" } else { "not bound" }));
+                    findings.extend(Finding::of_values(Kind::State, &name, [&before, &after]));
+                }
+                // The arguments or the targets tell of this.
+                _ => {}
+            }
+        }
+        findings
+    }
+
+    fn compare_sources(&self, slot: Slot, name: &str, sources: [&Source; 2]) -> Option<Finding> {
+        let parts = [0, 1].map(|side| sources[side].parts(self.at[side].objects));
+        let resources = parts.each_ref().map(|parts| parts.first().map_or(0, |part| part.resource()));
+        let [before, after] = [0, 1].map(|side| self.settings(side, slot, sources[side]));
+        let finding = Finding::of_values(Kind::State, name, [&before, &after]).or_else(|| match sources {
+            [Source::Image { .. } | Source::Slice(_), _] => {
+                parts[0].iter().zip(&parts[1]).find_map(|pair| match pair {
+                    (Part::Texels(first), Part::Texels(second)) => self.compare_slices(name, [*first, *second]),
+                    _ => None,
+                })
+            }
+            _ => self.compare_bytes(slot, name, sources),
+        });
+        finding.map(|finding| finding.about(resources))
+    }
+
+    fn settings(&self, side: usize, slot: Slot, source: &Source) -> Value {
+        let object = |id| settings::object(self.at[side].objects, id);
+        match *source {
+            Source::Image { view, sampler } => json!({"view": object(view), "sampler": object(sampler)}),
+            Source::Bytes { view, .. } if view != 0 => object(view),
+            Source::Slice(slice) if slot == Slot::Sources && self.at[side].state.subpass().is_none() => {
+                object(slice.image)
+            }
+            _ => Value::Null,
+        }
+    }
+
+    fn compare_bytes(&self, slot: Slot, name: &str, sources: [&Source; 2]) -> Option<Finding> {
+        let mut made = Vec::new();
+        let mut contents = [0, 1].map(|side| match sources[side] {
+            Source::Bytes { span, .. } => {
+                let (supplied, objects) = (&self.cursors[side].scanner.supplied, self.at[side].objects);
+                made.extend(supplied.made_in(objects, *span));
+                supplied.read(objects, *span)
+            }
+            Source::Inline(bytes) => bytes.to_vec(),
+            _ => Vec::new(),
+        });
+        for (bytes, length) in contents.iter_mut().map(|bytes| (bytes.len(), bytes)).map(|it| (it.1, it.0 as u64)) {
+            made.iter().for_each(|it| bytes[it.start.min(length) as usize..it.end.min(length) as usize].fill(0));
+        }
+        let (contents, [at, other]) = (contents.each_ref().map(Vec::as_slice), self.at);
+        let blocks = self.at.map(|at| match slot {
+            Slot::Binding { set, number } => at.program.binding(set, number).map_or(&[][..], |it| &it.blocks),
+            Slot::Pushed => &at.program.pushed,
+            _ => &[],
+        });
+        let leaves = match (slot, &at.fixed, &other.fixed) {
+            // Bytes that are laid out differently cannot be compared, and the shaders or the state tell of it.
+            _ if blocks[0] != blocks[1] => return None,
+            _ if !blocks[0].is_empty() => bytes::members(name, contents, blocks[0]),
+            (Slot::Vertices { binding }, Some(fixed), Some(other_fixed)) => {
+                let first = at.vertex_span(binding)?.1;
+                let is_alike =
+                    fixed.vertex_bindings == other_fixed.vertex_bindings && first == other.vertex_span(binding)?.1;
+                is_alike.then(|| bytes::attributes(contents, fixed, binding, first, |it| attribute_name(at, it)))?
+            }
+            (Slot::Indices, ..) => {
+                let [width, other_width] = self.at.map(|at| at.state.index_buffer().map(|it| it.byte_stride));
+                if width != other_width {
+                    return Finding::of_values(Kind::State, "index_size", [&json!(width), &json!(other_width)]);
+                }
+                bytes::numbers(name, contents, width? as usize)
+            }
+            _ => bytes::numbers(&format!("{name}.words"), contents, 4),
+        };
+        Finding::of_leaves(Kind::Data, leaves)
+    }
+
+    fn compare_slices(&self, name: &str, slices: [Slice; 2]) -> Option<Finding> {
+        let held = [0, 1].map(|side| self.cursors[side].scanner.supplied.held(slices[side]));
+        let [Some(Held::Supplied(first)), Some(Held::Supplied(second))] = held else {
+            return self.compare_makers(name, held);
+        };
+        let [before, after] = [(0, first), (1, second)].map(|(side, packed)| {
+            let (slice, objects) = (slices[side], self.at[side].objects);
+            let [width, height] = slice.size(objects).filter(|_| first.hash() != second.hash())?;
+            Texels::new(&packed.bytes, objects.image(slice.image)?.format, slice.aspect(), width, height).ok()
+        });
+        let comparison = compare_pictures(&before?, &after?, &Tolerance::default()).ok()?;
+        let ([x, y], Slice { image, mip, layer, .. }) = (comparison.first_pixel?, slices[0]);
+        let values = comparison
+            .first_values?
+            .map(|texel| bytes::shortened(json!(texel.map(|it| vkreel_analysis::values::Real::from(it.0 as f32)))));
+        let level = if mip == 0 && layer == 0 { String::new() } else { format!(" of mip {mip}, layer {layer}") };
+        let field = format!("'{}' texel ({x}, {y}){level}", self.at[0].objects.name(image));
+        let mut finding = Finding::of_leaves(Kind::Data, vec![(field, values)])?;
+        if comparison.differing_pixels > 1 {
+            finding.summary += &format!(", the first of {} that differ", comparison.differing_pixels);
+        }
+        Some(finding)
+    }
+
+    /// Tells of an image that is the work of another pass of the frame than its counterpart is.
+    fn compare_makers(&self, name: &str, held: [Option<&Held>; 2]) -> Option<Finding> {
+        let frames = self.cursors.each_ref().map(|cursor| cursor.frame);
+        let steps = [0, 1].map(|side| match held[side] {
+            Some(Held::Made(maker)) if maker.frame == frames[side].model.number() => Some(maker.step as usize),
+            _ => None,
+        });
+        let is_paired = |side: usize| steps[side].is_none_or(|step| self.rows[side][step][1 - side].is_some());
+        let row = [0, 1].into_iter().find_map(|side| Some(self.rows[side][steps[side]?]))?;
+        let [before, after] = [0, 1].map(|side| match steps[side].map(|step| frames[side].action(step)) {
+            Some(action) => json!(format!("the output of event {}, {}", action.event.id, action.name())),
+            None => json!("an image that the frame has not written"),
+        });
+        (row != steps && is_paired(0) && is_paired(1))
+            .then(|| Finding::of_leaves(Kind::State, vec![(name.to_owned(), [before, after])]))?
+    }
+}
+
+fn attribute_name(at: &At, location: u32) -> String {
+    let inputs =
+        at.program.shaders.first().and_then(|shader| shader.reflection().ok()).map_or(&[][..], |it| &it.inputs);
+    let input = inputs.iter().find(|input| input.location == Some(location) && !input.name.is_empty());
+    input.map_or_else(|| format!("location{location}"), |input| input.name.clone())
+}

@@ -1,0 +1,84 @@
+//! One thing that differs between two steps.
+
+use serde_json::{Map, Value};
+
+use crate::Kind;
+
+/// The most values that one finding names.
+pub(super) const MAX_VALUES: usize = 12;
+const MAX_SHOWN: usize = 120;
+
+#[derive(Clone, Debug)]
+pub(super) struct Finding {
+    pub kind: Kind,
+    pub field: String,
+    pub values: [Value; 2],
+    pub summary: String,
+    pub resources: [Option<u64>; 2],
+    pub patch: Option<String>,
+}
+
+/// A path such as `a.b[2]`, with its value on each side.
+pub(super) type Leaf = (String, [Value; 2]);
+
+impl Finding {
+    /// One for all the leaves, under the path that they share.
+    pub fn of_leaves(kind: Kind, mut leaves: Vec<Leaf>) -> Option<Self> {
+        let has_more = leaves.len() > MAX_VALUES;
+        leaves.truncate(MAX_VALUES);
+        let told = |(path, [before, after]): &Leaf| format!("{path}: {} -> {}", shown(before), shown(after));
+        let (field, values, summary) = match &leaves[..] {
+            [] => return None,
+            [only] => (only.0.clone(), only.1.clone(), told(only)),
+            [(first, _), ..] => {
+                let is_shared = |end: &usize| leaves.iter().all(|(path, _)| path.starts_with(&first[..=*end]));
+                let end = first.rmatch_indices(['.', '[']).map(|(end, _)| end).find(is_shared).unwrap_or(0);
+                let field = first[..end].to_owned();
+                leaves.iter_mut().for_each(|(path, _)| *path = path[end..].trim_start_matches('.').to_owned());
+                let side =
+                    |side: usize| Map::from_iter(leaves.iter().map(|it| (it.0.clone(), it.1[side].clone()))).into();
+                let all = leaves.iter().map(told).chain(has_more.then(|| "and more".to_owned())).collect::<Vec<_>>();
+                let summary = format!("{field}{}{}", if end == 0 { "" } else { ": " }, all.join(", "));
+                (field, [side(0), side(1)], summary)
+            }
+        };
+        Some(Self { kind, field, values, summary, resources: [None; 2], patch: None })
+    }
+
+    pub fn of_values(kind: Kind, path: &str, [before, after]: [&Value; 2]) -> Option<Self> {
+        let mut leaves = Vec::new();
+        add_leaves(path.to_owned(), before, after, &mut leaves);
+        Self::of_leaves(kind, leaves)
+    }
+
+    /// One for each member of two objects that differs.
+    pub fn of_members(kind: Kind, [before, after]: [Value; 2]) -> Vec<Self> {
+        let names = before.as_object().into_iter().flat_map(Map::keys);
+        names.filter_map(|name| Self::of_values(kind, name, [&before[name], &after[name]])).collect()
+    }
+
+    pub fn about(self, resources: [u64; 2]) -> Self {
+        Self { resources: resources.map(|id| Some(id).filter(|id| *id != 0)), ..self }
+    }
+}
+
+fn shown(value: &Value) -> String {
+    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    text.char_indices().nth(MAX_SHOWN).map_or(text.clone(), |(end, _)| format!("{}...", &text[..end]))
+}
+
+fn add_leaves(path: String, before: &Value, after: &Value, leaves: &mut Vec<Leaf>) {
+    match (before, after) {
+        _ if before == after || leaves.len() > MAX_VALUES => {}
+        (Value::Object(first), Value::Object(second)) => {
+            for name in first.keys().chain(second.keys().filter(|name| !first.contains_key(*name))) {
+                add_leaves(format!("{path}.{name}"), &before[name], &after[name], leaves);
+            }
+        }
+        (Value::Array(first), Value::Array(second)) if first.iter().chain(second).all(Value::is_object) => {
+            let indices = 0..first.len().max(second.len());
+            indices.for_each(|index| add_leaves(format!("{path}[{index}]"), &before[index], &after[index], leaves));
+        }
+        _ => leaves.push((path, [before.clone(), after.clone()])),
+    }
+}

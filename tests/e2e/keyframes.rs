@@ -82,6 +82,19 @@ fn only_the_resources_that_the_frames_use_are_kept_unless_all_are_asked_for() {
 }
 
 #[test]
+fn a_frame_that_draws_over_a_presented_one_keeps_it() {
+    let display = Display::start();
+    let sandbox = Sandbox::new().env("DISPLAY", &display.name);
+    let layers = "--env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation";
+    for mode in ["--frames 8", "--checksums --last 1"] {
+        let run = sandbox.capture(&format!("{mode} {layers}"), "swapchain --trail true --frames 12");
+        let Some(run) = run.unless_unsupported() else { return };
+        assert!(!run.stdout.contains("Validation Error"), "{run}");
+        sandbox.verify(REEL);
+    }
+}
+
+#[test]
 fn a_trimmed_file_can_be_trimmed_again_and_in_place() {
     let sandbox = Sandbox::with_capture("growing-samples --frames 5");
     sandbox.vkreel("trim test.reel --frames 1-3 -o cut.reel").succeeds();

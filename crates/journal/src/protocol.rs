@@ -55,6 +55,8 @@ pub struct Switches {
     pub stop_before_frame: AtomicU64,
     /// Frames that were asked for are being captured.
     pub is_capturing: AtomicBool,
+    /// The layer asks [`Question::ImageAcquired`] after every acquire.
+    pub awaits_acquires: AtomicBool,
     pub options: OptionSwitches,
 }
 
@@ -81,6 +83,8 @@ pub enum Question {
     FrameBegins { frame: u64, is_still: bool },
     /// Follows [`Answer::Later`].
     WorkBegins { is_still: bool },
+    /// Does a keyframe lack this swapchain image, which the program has yet to touch? Any contents need no reply.
+    ImageAcquired { image: u64 },
     /// The program begins a capture, in this frame.
     CaptureBegins { frame: u64, is_still: bool },
     /// Has the program begun a capture that it has not ended?

@@ -10,7 +10,7 @@ use crate::device::Device;
 use crate::objects::{ImageInfo, Swapchain};
 use crate::options::{hud, vsync};
 use crate::support::{lock, read, slice, write};
-use crate::{frames, probes};
+use crate::{frames, keyframes, probes};
 
 pub fn create_swapchain(call: &mut Call, device: &Device) {
     let args: args::CreateSwapchainKHR = call.args();
@@ -90,14 +90,20 @@ fn count_acquired(device: &Device, swapchain: vk::SwapchainKHR, change: i32) {
 }
 
 pub fn acquire(call: &mut Call, device: &Device) {
-    let swapchain = match call.command() {
-        Command::AcquireNextImageKHR => call.args::<args::AcquireNextImageKHR>().swapchain,
+    let (swapchain, semaphore, fence, index) = if call.command() == Command::AcquireNextImageKHR {
+        let args::AcquireNextImageKHR { swapchain, semaphore, fence, image_index, .. } = call.args();
+        (swapchain, semaphore, fence, image_index)
+    } else {
+        let args::AcquireNextImage2KHR { acquire_info, image_index, .. } = call.args();
         // SAFETY: The call's arguments are valid.
-        _ => unsafe { (*call.args::<args::AcquireNextImage2KHR>().acquire_info).swapchain },
+        let info = unsafe { &*acquire_info };
+        (info.swapchain, info.semaphore, info.fence, image_index)
     };
     call.pass();
     if matches!(call.result(), vk::Result::SUCCESS | vk::Result::SUBOPTIMAL_KHR) {
         count_acquired(device, swapchain, 1);
+        // SAFETY: The driver has written it.
+        keyframes::after_acquire(device, swapchain, unsafe { *index }, semaphore, fence);
     }
 }
 

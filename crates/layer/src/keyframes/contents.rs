@@ -12,7 +12,7 @@ use super::working_queues;
 use crate::device::{Device, Queue};
 use crate::support::{lock, read};
 
-/// Sends those of the pieces that are on this device, which is idle.
+/// Sends those of the pieces that are on this device. No unfinished work writes to them.
 pub fn send(device: &Device, pieces: &[WantedPiece]) {
     let deliver = |index: u32, bytes: &[u8]| {
         device.session.send_bytes(Kind::Contents, &device.origin(), &index.to_le_bytes(), &[bytes]);

@@ -1,5 +1,6 @@
 //! Stops the program for the recorder: at a frame's end, or where the program begins or ends a capture.
 
+mod acquired;
 mod contents;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use vkreel_journal::{Answer, Origin, Question};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk;
 
+pub use self::acquired::after_acquire;
 use crate::device::{DEVICES, Device, Queue};
 use crate::gate::Closed;
 use crate::mapped::Point;

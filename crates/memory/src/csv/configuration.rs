@@ -30,7 +30,8 @@ impl Configuration {
     /// Keys were added without a new version, so unknown ones are passed over. One that might have changed the figures
     /// is named in the notes.
     pub fn read(&mut self, mut fields: Fields, notes: &mut Notes) -> Parsed<()> {
-        let mut pass_over = |key: &str| notes.add(format!("the configuration's {} is unknown, and left out", quoted(key)));
+        let mut pass_over =
+            |key: &str| notes.add(format!("the configuration's {} is unknown, and left out", quoted(key)));
         let (section, key) = (fields.optional_word().to_lowercase(), fields.optional_word());
         let gpu = &mut self.gpu;
         match (section.as_str(), key.to_lowercase().as_str()) {

@@ -58,8 +58,9 @@ impl History {
         let last_frame = self.frames.last().copied().unwrap_or(0);
         let brief_frame = |life: Life| {
             let (made, freed) = (self.calls.get(life.start as usize)?.frame, self.calls.get(life.end as usize)?.frame);
-            let is_brief =
-                !life.is_leak && freed.wrapping_sub(made) <= MAX_FRAMES_LIVE && u64::from(freed) <= last_frame;
+            // Teardown frees everything, so it counts only for what the last frame made.
+            let is_in_run = u64::from(freed) <= last_frame || u64::from(made) == last_frame;
+            let is_brief = !life.is_leak && freed.wrapping_sub(made) <= MAX_FRAMES_LIVE && is_in_run;
             (is_brief && life.start >= self.first_own_step).then_some(made)
         };
         let blocks = self.layout.blocks.iter().filter(|_| !self.is_recording).filter_map(|block| {

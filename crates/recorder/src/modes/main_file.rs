@@ -72,6 +72,15 @@ impl MainFile {
         if let Self::Frames { clip, .. } = self { Some(clip) } else { None }
     }
 
+    /// Those that may yet have frames added.
+    pub fn open_clips(&self) -> Vec<&Clip> {
+        match self {
+            Self::Frames { clip, .. } => vec![clip],
+            Self::Last(flight) => flight.clips.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn end_range(&mut self) {
         *self = match std::mem::replace(self, Self::None) {
             Self::Frames { clip, .. } => Self::Ended(clip),

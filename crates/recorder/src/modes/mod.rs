@@ -1,5 +1,6 @@
 //! Which of a process's records reach which file: all of them, a range of frames, the last frames, or triggered ones.
 
+mod acquired;
 mod clip;
 mod flight;
 mod main_file;
@@ -18,6 +19,7 @@ use vkreel_format::{Body, Description, FormatError, FrameRange, Header, Record, 
 use vkreel_journal::{PictureHeader, SharedSwitches};
 use vkreel_state::keyframe::KeyframeError;
 
+use self::acquired::Acquired;
 use self::clip::{Clip, Export};
 use self::main_file::MainFile;
 use self::stops::{Saving, Stop};
@@ -84,6 +86,7 @@ pub(crate) struct Output {
     /// What could not be done at the last boundary, and waits for the frame's first submit.
     put_off: Option<Stop>,
     saving: Option<Saving>,
+    acquired: Acquired,
 }
 
 /// What a process has left.
@@ -126,6 +129,7 @@ impl Output {
             stop: Stop::default(),
             put_off: None,
             saving: None,
+            acquired: Acquired::default(),
         };
         output.target.watch(move |frame| switches.stop_before(Wishes::TRIGGERS, frame));
         output.begin_first_frame()?;
@@ -166,7 +170,8 @@ impl Output {
 
     /// Takes one piece of the contents that the layer was asked for.
     pub fn contents(&mut self, index: u32, bytes: &[u8]) {
-        if let Some(Err(error)) = self.saving.as_mut().map(|saving| saving.snapshot.keep(index, bytes)) {
+        let Some(saving) = &mut self.saving else { return self.acquired.keep(index, bytes) };
+        if let Err(error) = saving.snapshot.keep(index, bytes) {
             // The keyframe will name the resource.
             (self.settings.warn)(format!("cannot keep contents for a keyframe: {error}"));
         }
@@ -197,6 +202,7 @@ impl Output {
         let switches = &self.switches.0;
         switches.checksums.store(checksums, SeqCst);
         switches.pictures.store(pictures, SeqCst);
+        switches.awaits_acquires.store(self.open_snapshots().any(|snapshot| snapshot.awaits_acquires()), SeqCst);
         switches
             .is_capturing
             .store(self.triggered.is_some() || self.programs_capture.is_some() || self.main.end().is_some(), SeqCst);

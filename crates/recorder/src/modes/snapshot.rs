@@ -1,10 +1,12 @@
 //! A program's state and contents at one moment, from which a keyframe can be written later.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use vkreel_journal::{WantedPart, WantedPiece, WantedTexels};
 use vkreel_state::Tracker;
@@ -22,6 +24,15 @@ pub(super) struct Snapshot {
     folder: PathBuf,
     /// With its length.
     spill: Option<(File, u64)>,
+    /// By index, the pieces of the images that a window held. They come when the program acquires them.
+    late: Mutex<BTreeMap<usize, Late>>,
+}
+
+#[derive(PartialEq)]
+enum Late {
+    Awaited,
+    Asked,
+    Read(Box<[u8]>),
 }
 
 enum Kept {
@@ -34,37 +45,68 @@ enum Kept {
 impl Snapshot {
     /// One that still has to be given its contents.
     pub fn new(state: &Tracker, frame: u64, memory_limit: u64, folder: PathBuf) -> Self {
-        let pieces = Selection::everything(state).pieces().into_iter().map(|piece| (piece, Kept::Nothing)).collect();
-        Self { state: state.clone(), frame, pieces, memory_limit, folder, spill: None }
+        let pieces = Selection::everything(state).pieces();
+        let is_held = |index: &usize| matches!(pieces[*index], Piece::Image(piece) if piece.is_held_by_window);
+        let late = Mutex::new((0..pieces.len()).filter(is_held).map(|index| (index, Late::Awaited)).collect());
+        let pieces = pieces.into_iter().map(|piece| (piece, Kept::Nothing)).collect();
+        Self { state: state.clone(), frame, pieces, memory_limit, folder, spill: None, late }
     }
 
     /// What the layer has to read. `handle_of` gives the driver's handle for an id.
     pub fn wanted(&self, handle_of: &dyn Fn(u64) -> Option<u64>) -> Vec<WantedPiece> {
-        let wanted = |((piece, _), index): (&(Piece, Kept), u32)| {
-            let part = match *piece {
-                Piece::Memory { offset, size, .. } => WantedPart::Memory { offset, size },
-                Piece::Buffer { offset, size, .. } => WantedPart::Buffer { offset, size },
-                Piece::Image(piece) => {
-                    let image = self.state.image(piece.image).filter(|_| !piece.is_held_by_window)?;
-                    WantedPart::Image(WantedTexels {
-                        image_type: image.image_type.as_raw(),
-                        mips: image.mips,
-                        aspect: piece.aspect.bits(),
-                        mip: piece.mip,
-                        layer: piece.layer,
-                        sample: piece.sample,
-                        first_slice: piece.first_slice,
-                        slices: piece.slices,
-                        state_aspects: piece.state_aspects.bits(),
-                        layout: piece.state.layout.as_raw(),
-                        queue_family: piece.state.queue_family,
-                    })
-                }
-            };
-            let device = handle_of(self.state.object(piece.object())?.device)?;
-            Some(WantedPiece { index, device, handle: handle_of(piece.object())?, part })
+        let late = self.late();
+        let indices = (0..self.pieces.len()).filter(|index| !late.contains_key(index));
+        indices.filter_map(|index| self.describe(index, handle_of)).collect()
+    }
+
+    fn late(&self) -> MutexGuard<'_, BTreeMap<usize, Late>> {
+        self.late.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn awaits_acquires(&self) -> bool {
+        self.late().values().any(|late| *late == Late::Awaited)
+    }
+
+    /// What the layer has to read of an image that the program has acquired, the first time that it does.
+    pub fn wanted_of_acquired(&self, image: u64, handle_of: &dyn Fn(u64) -> Option<u64>) -> Vec<WantedPiece> {
+        let ask = |(index, late): (&usize, &mut Late)| {
+            let wanted = self.describe(*index, handle_of).filter(|it| it.handle == image && *late == Late::Awaited)?;
+            *late = Late::Asked;
+            Some(wanted)
         };
-        self.pieces.iter().zip(0..).filter_map(wanted).collect()
+        self.late().iter_mut().filter_map(ask).collect()
+    }
+
+    pub fn keep_late(&self, index: u32, bytes: &[u8]) {
+        if self.pieces.get(index as usize).is_some_and(|(piece, _)| piece.size() == bytes.len() as u64) {
+            self.late().insert(index as usize, Late::Read(bytes.into()));
+        }
+    }
+
+    fn describe(&self, index: usize, handle_of: &dyn Fn(u64) -> Option<u64>) -> Option<WantedPiece> {
+        let piece = &self.pieces[index].0;
+        let part = match *piece {
+            Piece::Memory { offset, size, .. } => WantedPart::Memory { offset, size },
+            Piece::Buffer { offset, size, .. } => WantedPart::Buffer { offset, size },
+            Piece::Image(piece) => {
+                let image = self.state.image(piece.image)?;
+                WantedPart::Image(WantedTexels {
+                    image_type: image.image_type.as_raw(),
+                    mips: image.mips,
+                    aspect: piece.aspect.bits(),
+                    mip: piece.mip,
+                    layer: piece.layer,
+                    sample: piece.sample,
+                    first_slice: piece.first_slice,
+                    slices: piece.slices,
+                    state_aspects: piece.state_aspects.bits(),
+                    layout: piece.state.layout.as_raw(),
+                    queue_family: piece.state.queue_family,
+                })
+            }
+        };
+        let device = handle_of(self.state.object(piece.object())?.device)?;
+        Some(WantedPiece { index: index as u32, device, handle: handle_of(piece.object())?, part })
     }
 
     pub fn keep(&mut self, index: u32, bytes: &[u8]) -> io::Result<()> {
@@ -94,7 +136,11 @@ impl Snapshot {
 impl Contents for &Snapshot {
     fn read(&mut self, pieces: &[Piece], deliver: &mut Deliver) -> Result<(), KeyframeError> {
         let (mut wanted, mut buffer) = (pieces.iter().peekable(), Vec::new());
-        for (piece, kept) in self.pieces.iter().filter(|(piece, _)| wanted.next_if_eq(&piece).is_some()) {
+        let pieces = self.pieces.iter().enumerate();
+        for (index, (piece, kept)) in pieces.filter(|(_, (piece, _))| wanted.next_if_eq(&piece).is_some()) {
+            if let Some(Late::Read(bytes)) = self.late().get(&index) {
+                deliver(piece, bytes)?;
+            }
             match (kept, &self.spill) {
                 (Kept::InMemory(bytes), _) => deliver(piece, bytes)?,
                 (Kept::Zeros, _) => deliver(piece, &vec![0; piece.size() as usize])?,
@@ -115,5 +161,30 @@ impl Drop for Snapshot {
     fn drop(&mut self) {
         let in_memory = self.pieces.iter().filter(|(_, kept)| matches!(kept, Kept::InMemory(_)));
         HELD.fetch_sub(in_memory.map(|(piece, _)| piece.size()).sum(), Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn contents_past_the_memory_limit_wait_on_disk() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut snapshot = Snapshot::new(&Tracker::default(), 0, 250, folder.path().to_owned());
+        let pieces = [1, 2, 3, 4].map(|buffer| Piece::Buffer { buffer, offset: 0, size: 100 });
+        snapshot.pieces = pieces.iter().map(|piece| (*piece, Kept::Nothing)).collect();
+        (0..4).for_each(|index| snapshot.keep(index, &[index as u8 + 1; 100]).unwrap());
+        assert_eq!((HELD.load(Relaxed), snapshot.spill.as_ref().unwrap().1), (200, 200));
+
+        let mut read = Vec::new();
+        let mut deliver = |_: &Piece, bytes: &[u8]| {
+            read.push(bytes.to_vec());
+            Ok(())
+        };
+        (&snapshot).read(&[pieces[0], pieces[3]], &mut deliver).unwrap();
+        assert_eq!(read, [[1; 100], [4; 100]]);
+        drop(snapshot);
+        assert_eq!(HELD.load(Relaxed), 0);
     }
 }

@@ -58,6 +58,7 @@ impl Output {
                 let begins_triggered = self.settings.mode.takes_triggers();
                 Stop { frame, begins_triggered, is_by_program: true, ..Stop::default() }.ask(self, is_still, state)
             }
+            Question::ImageAcquired { image } => self.image_acquired(image, handle_of),
             Question::OpenCapture => {
                 self.programs_capture.map_or(Answer::Refused, |first_frame| Answer::OpenCapture { first_frame })
             }

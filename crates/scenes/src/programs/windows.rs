@@ -94,6 +94,7 @@ impl Swapchain<'_> {
 
 /// Presents a moving red square on a `--surface` that is `x11` or `headless`, with a new swapchain from frame 2 on.
 /// The swapchain's images cannot be read, so it checks the same square on a canvas. See also `--aliased true`.
+/// With `--trail true` an image is cleared only once, and keeps the squares that it has shown.
 pub unsafe fn swapchain(args: &Args) -> Result<()> {
     let window = if args.text("surface") == Some("headless") { None } else { Some(open_window()?) };
     let platform = if window.is_some() { vk::KHR_XCB_SURFACE_EXTENSION } else { vk::EXT_HEADLESS_SURFACE_EXTENSION };
@@ -119,8 +120,9 @@ pub unsafe fn swapchain(args: &Args) -> Result<()> {
         }
         let (index, square) = (swapchain.acquire(acquired)?, Rectangle::moving(frame, RED));
         let (image, drawn) = &swapchain.images[index as usize];
+        let is_cleared = !args.value("trail", false)? || image.layout.get() == Layout::UNDEFINED;
         let work = gpu.record(|commands| {
-            commands.render(&Pass::default().color(image, Some(to_floats(BLACK))), || {
+            commands.render(&Pass::default().color(image, is_cleared.then(|| to_floats(BLACK))), || {
                 commands.bind(&pipeline, &[]);
                 square.draw(commands, &pipeline);
             });

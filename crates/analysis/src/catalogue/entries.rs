@@ -72,6 +72,7 @@ groups! {
     "Explaining": [
         PixelHistory,
         TracePixel,
+        ExplainDraw,
         GetPostVsData,
         DebugShaderAtPixel,
         DebugVertex,
@@ -89,6 +90,15 @@ groups! {
         GetMetrics,
         ExportMetrics,
         GetPassTiming,
+        AnalyzeOverdraw,
+        AnalyzeBandwidth,
+    ]
+    "Diagnostics": [
+        Report,
+        DiagnoseNegativeValues,
+        DiagnosePrecisionIssues,
+        DiagnoseReflectionMismatch,
+        DiagnoseMobileRisks,
     ]
     "Memory": [
         GetMemoryReport,

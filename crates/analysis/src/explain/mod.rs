@@ -1,19 +1,27 @@
 //! The queries that explain a frame by replaying it with edits.
 
+mod bandwidth;
 mod debug;
+mod diagnose;
 mod experiments;
 mod history;
 mod interface;
 mod metrics;
+mod overdraw;
+mod verdict;
 mod vertices;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::bandwidth::*;
 pub use self::debug::*;
+pub use self::diagnose::*;
 pub use self::experiments::*;
 pub use self::history::*;
 pub use self::metrics::*;
+pub use self::overdraw::*;
+pub use self::verdict::*;
 pub use self::vertices::*;
 use crate::contents::{Slice, TexturePart};
 use crate::model::{Action, Event, FrameModel, Rectangle, Target};

@@ -11,11 +11,13 @@ struct Attachment<'a> {
     /// With none, the attachment is loaded.
     clear: Option<vk::ClearValue>,
     resolve: Option<&'a Image>,
+    store_op: vk::AttachmentStoreOp,
 }
 
 impl Attachment<'_> {
     fn info(&self) -> vk::RenderingAttachmentInfo {
         let mut info = vk::RenderingAttachmentInfo::builder().image_view(self.image.view).image_layout(self.layout);
+        info = info.store_op(self.store_op);
         if let Some(value) = self.clear {
             info = info.load_op(vk::AttachmentLoadOp::CLEAR).clear_value(value);
         }
@@ -27,7 +29,7 @@ impl Attachment<'_> {
     }
 }
 
-/// The attachments of a pass. Each is cleared where it is given a value, loaded where not, and always stored.
+/// The attachments of a pass. Each is cleared where it is given a value, loaded where not, and stored.
 #[derive(Clone, Default)]
 pub struct Pass<'a> {
     colors: Vec<Attachment<'a>>,
@@ -40,7 +42,13 @@ pub struct Pass<'a> {
 impl<'a> Pass<'a> {
     pub fn color(mut self, image: &'a Image, clear: Option<[f32; 4]>) -> Self {
         let clear = clear.map(|float32| vk::ClearValue { color: vk::ClearColorValue { float32 } });
-        self.colors.push(Attachment { image, layout: Layout::COLOR_ATTACHMENT_OPTIMAL, clear, resolve: None });
+        self.colors.push(Attachment {
+            image,
+            layout: Layout::COLOR_ATTACHMENT_OPTIMAL,
+            clear,
+            resolve: None,
+            store_op: vk::AttachmentStoreOp::STORE,
+        });
         self
     }
 
@@ -60,6 +68,12 @@ impl<'a> Pass<'a> {
     pub fn stencil(mut self, image: &'a Image, clear: Option<u32>) -> Self {
         let clear = clear.map(|stencil| vk::ClearDepthStencilValue { depth: 0.0, stencil });
         self.stencil = Some(depth_stencil(image, clear));
+        self
+    }
+
+    /// Does not store depth and stencil.
+    pub fn transient_depth(mut self) -> Self {
+        self.depth.iter_mut().chain(&mut self.stencil).for_each(|it| it.store_op = vk::AttachmentStoreOp::DONT_CARE);
         self
     }
 
@@ -84,7 +98,13 @@ impl<'a> Pass<'a> {
 
 fn depth_stencil(image: &Image, clear: Option<vk::ClearDepthStencilValue>) -> Attachment<'_> {
     let clear = clear.map(|depth_stencil| vk::ClearValue { depth_stencil });
-    Attachment { image, layout: Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL, clear, resolve: None }
+    Attachment {
+        image,
+        layout: Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+        clear,
+        resolve: None,
+        store_op: vk::AttachmentStoreOp::STORE,
+    }
 }
 
 impl Commands<'_> {

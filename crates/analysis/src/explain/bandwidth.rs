@@ -1,0 +1,258 @@
+//! An estimate of the bytes that a frame reads and writes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use vkreel_schema::format_info;
+use vulkanalia::vk;
+
+use super::diagnose::attachment_risks;
+use super::metrics::{count, does_work};
+use crate::editing::Counter;
+use crate::model::{Action, ActionFlag, BindPoint, FrameModel, Objects, Target, Work};
+use crate::values::Named;
+use crate::{GpuUse, Inspector, Query, Result};
+
+const MEGABYTE: f64 = 1024.0 * 1024.0;
+const LISTED_TARGETS: usize = 10;
+const NOTE: &str = "An estimate. Samples, vertices and invocations are measured; each is taken to move its bytes once, with no \
+    cache or compression. An invocation reads one texel of each texture, and no event reads more of a resource than it \
+    holds. Depth is read only for samples that pass.";
+
+/// Estimates the frame's memory traffic from measured counts of samples, vertices and invocations.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct AnalyzeBandwidth {}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Bandwidth {
+    pub estimated_total_bandwidth_mb: f64,
+    pub breakdown: BandwidthBreakdown,
+    /// Most traffic first.
+    pub passes: Vec<PassTraffic>,
+    /// Attachments that a tile-based GPU would move for nothing.
+    pub tile_bandwidth_warnings: Vec<String>,
+    pub note: String,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct BandwidthBreakdown {
+    pub render_targets: Traffic,
+    /// Sampled and storage images.
+    pub textures: Traffic,
+    /// Vertices, indices, constants and storage buffers.
+    pub buffers: Traffic,
+    /// Copies, blits, resolves and clears outside render passes.
+    pub transfers: Traffic,
+    pub top_render_targets: Vec<TargetTraffic>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Traffic {
+    pub read_mb: f64,
+    pub write_mb: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct TargetTraffic {
+    pub resource_id: u64,
+    pub name: String,
+    pub size: [u32; 2],
+    pub format: Named<vk::Format>,
+    pub draw_count: usize,
+    pub estimated_read_mb: f64,
+    pub estimated_write_mb: f64,
+    pub estimated_total_mb: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct PassTraffic {
+    /// In `list_passes`.
+    pub pass_index: usize,
+    pub name: String,
+    pub start_event: u32,
+    pub estimated_total_mb: f64,
+}
+
+impl Traffic {
+    fn add(&mut self, bytes: f64, reads: bool, writes: bool) {
+        self.read_mb += if reads { bytes / MEGABYTE } else { 0.0 };
+        self.write_mb += if writes { bytes / MEGABYTE } else { 0.0 };
+    }
+
+    fn total(&self) -> f64 {
+        self.read_mb + self.write_mb
+    }
+}
+
+pub(super) fn texel_bytes(format: vk::Format) -> f64 {
+    format_info(format)
+        .map_or(4.0, |info| f64::from(info.block_size) / f64::from(info.block_extent.iter().product::<u32>()))
+}
+
+/// Of a buffer, or of an image's first mip level.
+fn resource_bytes(objects: &Objects, id: u64) -> Option<f64> {
+    let of_image = |image: &vkreel_state::Image| {
+        let counts = [image.extent.width, image.extent.height, image.extent.depth, image.layers, image.samples];
+        counts.map(f64::from).iter().product::<f64>() * texel_bytes(image.format)
+    };
+    objects.image(id).map(of_image).or(objects.buffer(id).map(|buffer| buffer.size as f64))
+}
+
+#[derive(Default)]
+struct Ledger<'a> {
+    kinds: BandwidthBreakdown,
+    /// With their numbers of draws.
+    targets: BTreeMap<u64, (&'a Target, usize, Traffic)>,
+}
+
+impl<'a> Ledger<'a> {
+    fn total(&self) -> f64 {
+        [self.kinds.render_targets, self.kinds.textures, self.kinds.buffers, self.kinds.transfers]
+            .iter()
+            .map(Traffic::total)
+            .sum()
+    }
+
+    fn add_samples(&mut self, target: &'a Target, samples: f64, [reads, writes]: [bool; 2], draws: usize) {
+        let (bytes, own) = (
+            samples * texel_bytes(*target.format),
+            self.targets.entry(target.resource_id).or_insert((target, 0, Traffic::default())),
+        );
+        own.1 += draws;
+        own.2.add(bytes, reads, writes);
+        self.kinds.render_targets.add(bytes, reads, writes);
+    }
+
+    fn add_action(&mut self, frame: &'a Inspector, action: &Action, counts: &BTreeMap<Counter, u64>) -> Result<()> {
+        let (model, count) = (frame.model()?, |counter| counts.get(&counter).copied().unwrap_or(0) as f64);
+        if let Work::Transfer { source, destination } = action.work {
+            let [from, to] = [source, destination].map(|id| resource_bytes(model.objects(), id));
+            let bytes = from.into_iter().chain(to).reduce(f64::min).unwrap_or(0.0);
+            self.kinds.transfers.add(bytes, from.is_some(), to.is_some());
+        }
+        if !action.runs_shaders() {
+            return Ok(());
+        }
+        let (state, setup) = (model.state(&action.event)?, frame.setup(&action.event)?);
+        if let Some(subpass) = state.subpass() {
+            let (fixed, samples) = (&setup.fixed, count(Counter::SamplesPassed));
+            for (target, blend) in
+                subpass.colors.iter().filter_map(|it| Some((it, fixed.color_blend.blends.get(it.slot as usize)?)))
+            {
+                self.add_samples(target, samples, [blend.writes() && blend.enabled, blend.writes()], 1);
+            }
+            if let Some(target) = subpass.depth_or_stencil() {
+                let is_tested = fixed.depth.depth_enable || fixed.stencil.stencil_enable;
+                self.add_samples(
+                    target,
+                    samples,
+                    [is_tested, fixed.depth.depth_enable && fixed.depth.depth_write_mask],
+                    1,
+                );
+            }
+            let stride: u32 = fixed.vertex_bindings.iter().filter(|it| !it.per_instance).map(|it| it.stride).sum();
+            let index =
+                state.index_buffer().filter(|_| action.flags.has(ActionFlag::Indexed)).map_or(0, |it| it.byte_stride);
+            self.kinds.buffers.add(
+                count(Counter::VertexInvocations) * f64::from(stride)
+                    + count(Counter::InputVertices) * f64::from(index),
+                true,
+                false,
+            );
+        }
+        for shader in &setup.shaders {
+            let invocations = count(match shader.stage {
+                vkreel_shader::Stage::Fragment => Counter::FragmentInvocations,
+                vkreel_shader::Stage::Compute => Counter::ComputeInvocations,
+                _ => Counter::VertexInvocations,
+            });
+            let mut seen = BTreeSet::new();
+            let resources = shader.reflection().map_or(&[][..], |it| &it.resources);
+            for resource in resources.iter().filter(|it| it.is_used && seen.insert((it.set, it.binding))) {
+                let Some(bound) = state.descriptors(BindPoint::of(shader.stage), resource.set, resource.binding).next()
+                else {
+                    continue;
+                };
+                let (reads, writes) = (resource.is_read || !resource.is_written, resource.is_written);
+                let room = bound
+                    .byte_size
+                    .map(|size| size as f64)
+                    .or(bound.resource_id.and_then(|id| resource_bytes(model.objects(), id)));
+                // An invocation is taken to touch one vector of a buffer.
+                let bytes =
+                    (invocations * bound.format.map_or(16.0, |format| texel_bytes(*format))).min(room.unwrap_or(0.0));
+                if bound.byte_size.is_some() { &mut self.kinds.buffers } else { &mut self.kinds.textures }
+                    .add(bytes, reads, writes);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_clears_and_resolves(&mut self, model: &'a FrameModel, subpasses: std::ops::Range<usize>) {
+        for subpass in &model.subpasses()[subpasses] {
+            let samples = |target: &Target| {
+                f64::from(subpass.render_area.width) * f64::from(subpass.render_area.height) * f64::from(target.samples)
+            };
+            for target in subpass.targets().filter(|target| target.clear_value.is_some()).chain(&subpass.resolves) {
+                self.add_samples(target, samples(target), [false, true], 0);
+            }
+            for target in
+                subpass.colors.iter().filter(|color| subpass.resolves.iter().any(|resolve| resolve.slot == color.slot))
+            {
+                self.add_samples(target, samples(target), [true, false], 0);
+            }
+        }
+    }
+}
+
+impl Query for AnalyzeBandwidth {
+    const NAME: &'static str = "analyze_bandwidth";
+    const GPU: GpuUse = GpuUse::Always;
+    type Output = Bandwidth;
+
+    fn run(&self, frame: &Inspector) -> Result<Bandwidth> {
+        let (model, mut notes, mut ledger, mut passes) = (frame.model()?, Vec::new(), Ledger::default(), Vec::new());
+        let work_of = |pass| model.actions_of(pass).iter().filter(|action| does_work(action));
+        let mut counts =
+            count(frame, &Vec::from_iter(model.passes().iter().flat_map(work_of)), &Counter::ALL, &mut notes)?
+                .into_iter();
+        for (pass_index, pass) in model.passes().iter().enumerate() {
+            let before = ledger.total();
+            ledger.add_clears_and_resolves(model, pass.subpasses.clone());
+            work_of(pass)
+                .zip(&mut counts)
+                .try_for_each(|(action, counts)| ledger.add_action(frame, action, &counts))?;
+            let start_event = model.actions_of(pass)[0].event.id;
+            passes.push(PassTraffic {
+                pass_index,
+                name: pass.name.clone(),
+                start_event,
+                estimated_total_mb: ledger.total() - before,
+            });
+        }
+        passes.sort_by(|one, other| other.estimated_total_mb.total_cmp(&one.estimated_total_mb));
+        let describe = |(target, draw_count, traffic): &(&Target, usize, Traffic)| TargetTraffic {
+            resource_id: target.resource_id,
+            name: target.name.clone(),
+            size: target.size,
+            format: target.format,
+            draw_count: *draw_count,
+            estimated_read_mb: traffic.read_mb,
+            estimated_write_mb: traffic.write_mb,
+            estimated_total_mb: traffic.total(),
+        };
+        let mut top_render_targets: Vec<_> = ledger.targets.values().map(describe).collect();
+        top_render_targets.sort_by(|one, other| other.estimated_total_mb.total_cmp(&one.estimated_total_mb));
+        top_render_targets.truncate(LISTED_TARGETS);
+        Ok(Bandwidth {
+            estimated_total_bandwidth_mb: ledger.total(),
+            breakdown: BandwidthBreakdown { top_render_targets, ..ledger.kinds },
+            passes,
+            tile_bandwidth_warnings: attachment_risks(model)?.into_iter().map(|finding| finding.detail).collect(),
+            note: NOTE.to_owned(),
+            notes,
+        })
+    }
+}

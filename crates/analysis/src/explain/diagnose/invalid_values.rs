@@ -1,0 +1,290 @@
+//! Finds the events that write NaN, infinite or negative values.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use vkreel_schema::{Numeric, format_info};
+use vkreel_shader::{EntryPoint, OutputCheck, Stage};
+use vulkanalia::vk;
+
+use super::{Finding, FindingCategory, Findings, Rule, Severity, checked_actions, summary};
+use crate::contents::{Slice, TexturePart};
+use crate::editing::{Plan, Rewrites, Setup, Step, Tally};
+use crate::explain::{add_notes, counted, previous};
+use crate::model::{Action, Event, Subpass, Usage, UsageScanner};
+use crate::values::Named;
+use crate::{GpuUse, Inspector, Query, QueryError, Result};
+
+/// Each draw that is examined needs a pipeline of its own.
+const EXAMINED_DRAWS: usize = 64;
+/// Three counts and a pixel, for each of up to eight attachments.
+const WORDS: usize = 4 * 8;
+const KINDS: [&str; 3] = ["NaN", "infinite", "negative"];
+
+/// Finds the draws and dispatches that write NaN, infinite or negative values, and the images that hold them.
+///
+/// Every fragment's output is checked, so a value is also found where the format clamps it or a later draw covers it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct DiagnoseNegativeValues {
+    /// An action, a label or the beginning of a pass; by default the whole frame.
+    pub event_id: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct InvalidValues {
+    pub summary: String,
+    /// `NEGATIVE_VALUES_DETECTED` or `NO_ANOMALIES_FOUND`.
+    pub scan_result: String,
+    pub findings: Vec<Finding>,
+    /// The floating-point images that hold such values after they are last written.
+    pub affected_targets: Vec<AffectedTarget>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct AffectedTarget {
+    pub resource_id: u64,
+    pub name: String,
+    pub format: Named<vk::Format>,
+    pub size: [u32; 2],
+    /// Of the `sample_count` pixels of one mip level and layer.
+    pub nan_count: u64,
+    pub inf_count: u64,
+    pub negative_count: u64,
+    pub sample_count: u64,
+    /// Null if the image had them before the first event that was checked.
+    pub first_introduced_at: Option<Introduction>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Introduction {
+    pub event_id: u32,
+    pub name: String,
+}
+
+fn numeric(format: vk::Format) -> Option<Numeric> {
+    Some(format_info(format)?.component('R')?.numeric)
+}
+
+/// `kind` is an index in [`KINDS`]. A normalised format clamps all but NaN, as it is meant to.
+fn rule(kind: usize, format: vk::Format) -> Option<Rule> {
+    const STEP: &str = "Step through it in the shader debugger, which names the first NaN and the first infinity.";
+    let (severity, code, title, fix) = match (kind, numeric(format)?) {
+        (0, _) => (Severity::High, "nan_output", "NaN is written", STEP),
+        (1, Numeric::Sfloat | Numeric::Ufloat) => (Severity::Medium, "infinite_output", "an infinity is written", STEP),
+        (2, Numeric::Ufloat) => (
+            Severity::Medium,
+            "negative_output",
+            "negative values go to an unsigned format",
+            "Clamp the output with max(value, 0.0).",
+        ),
+        (2, Numeric::Sfloat) => (
+            Severity::Low,
+            "negative_output",
+            "negative values are written",
+            "If it is a colour, clamp it: pow, log and sqrt make NaN of it.",
+        ),
+        _ => return None,
+    };
+    Some(Rule { severity, category: FindingCategory::Correctness, code, title, fix })
+}
+
+/// The draw with a shader that checks its outputs, and writes none; `None` if it has none to check.
+fn checking(
+    step: &mut Step,
+    subpass: &Subpass,
+    address: Option<u64>,
+    rewrites: &mut Rewrites<(Vec<OutputCheck>, Option<u64>)>,
+) -> Result<Option<Setup>> {
+    let Some(setup) = step.repeatable_setup()? else { return Ok(None) };
+    let mut checks = vec![OutputCheck::default(); (subpass.color_slots as usize).min(WORDS / 4)];
+    for (target, blend) in
+        subpass.colors.iter().filter_map(|it| Some((it, setup.fixed.color_blend.blends.get(it.slot as usize)?)))
+    {
+        let is_stored = |at: usize| {
+            format_info(*target.format).is_some_and(|info| info.component(['R', 'G', 'B', 'A'][at]).is_some())
+        };
+        let channels =
+            std::array::from_fn(|at| blend.writes() && blend.write_mask.bits() >> at & 1 != 0 && is_stored(at));
+        checks
+            .get_mut(target.slot as usize)
+            .into_iter()
+            .for_each(|check| *check = OutputCheck { channels, finds_negative: rule(2, *target.format).is_some() });
+    }
+    let Some(shader) =
+        setup.shader(Stage::Fragment).filter(|_| checks.iter().any(|check| check.channels.contains(&true)))
+    else {
+        return Ok(None);
+    };
+    if setup.has_side_effects() {
+        step.note("Draws whose shaders write memory cannot run twice, so only what they leave in images was checked.");
+        return Ok(None);
+    }
+    let check = |entry: &EntryPoint| Ok((entry.with_output_checks(&checks, address)?, ()));
+    let (shader, _) = rewrites.get(shader, (checks.clone(), address), check)?;
+    Ok(Some(setup.with_shader(shader).without_writes()))
+}
+
+/// One run finds the draws that have such fragments, and another counts them by kind and attachment.
+fn check_outputs(
+    frame: &Inspector,
+    actions: &[&Action],
+    findings: &mut Findings,
+    notes: &mut Vec<String>,
+) -> Result<()> {
+    let (model, mut rewrites, mut slots) = (frame.model()?, Rewrites::default(), Vec::new());
+    let draws: Vec<_> =
+        actions.iter().filter_map(|action| Some((action.event, model.subpass_at(&action.event)?))).collect();
+    let Some((last, _)) = draws.last() else { return Ok(()) };
+    let measured =
+        frame.run("checking fragments' outputs", &Plan::until(last.id).with(Tally::Samples, draws.len()), |step| {
+            if let Some((_, subpass)) = draws.get(slots.len()).filter(|(next, _)| next.position == step.event.position)
+            {
+                slots.push(
+                    checking(step, subpass, None, &mut rewrites)?
+                        .map(|setup| step.count_samples(&setup))
+                        .transpose()?,
+                );
+            }
+            step.keep()
+        })?;
+    // The first draw of each shader and target stands for the rest.
+    let (mut groups, mut places) = (Vec::<(Event, &Subpass, Vec<u32>)>::new(), FxHashMap::default());
+    for ((event, subpass), _) in
+        draws.iter().zip(slots).filter(|(_, slot)| slot.is_some_and(|slot| measured.samples(slot) > 0))
+    {
+        let key = (
+            frame.setup(event)?.fragment_shader()?.hash,
+            Vec::from_iter(subpass.colors.iter().map(|it| it.resource_id)),
+        );
+        let place = *places.entry(key).or_insert(groups.len());
+        match groups.get_mut(place) {
+            Some(group) => group.2.push(event.id),
+            None => groups.push((*event, subpass, vec![event.id])),
+        }
+    }
+    add_notes(notes, measured.notes);
+    if groups.len() > EXAMINED_DRAWS {
+        notes.push(format!(
+            "{} shaders have such outputs, of which the first {EXAMINED_DRAWS} are listed.",
+            groups.len()
+        ));
+        groups.truncate(EXAMINED_DRAWS);
+    }
+    let Some((last, ..)) = groups.last() else { return Ok(()) };
+    let mut devices = Vec::new();
+    let plan = Plan { scratch_bytes: (4 * WORDS * EXAMINED_DRAWS) as u64, ..Plan::until(last.id) };
+    let measured = frame.run("counting invalid outputs", &plan, |step| {
+        if let Some((_, subpass, _)) =
+            groups.get(devices.len()).filter(|(next, ..)| next.position == step.event.position)
+        {
+            let address = step.scratch_address()? + (4 * WORDS * devices.len()) as u64;
+            devices.push(step.device_id());
+            checking(step, subpass, Some(address), &mut rewrites)?.map(|setup| step.run_as(&setup)).transpose()?;
+        }
+        step.keep()
+    })?;
+    for (index, ((event, subpass, event_ids), device)) in groups.iter().zip(devices).enumerate() {
+        let words: Vec<u32> = bytemuck::pod_collect_to_vec(&measured.scratch(device)[4 * WORDS * index..][..4 * WORDS]);
+        for (target, counts) in
+            subpass.colors.iter().filter_map(|it| Some((it, words.as_chunks::<4>().0.get(it.slot as usize)?)))
+        {
+            for (kind, rule) in
+                (0..3).filter(|kind| counts[*kind] > 0).filter_map(|kind| Some((kind, rule(kind, *target.format)?)))
+            {
+                let (fragments, [x, y]) = (counted(counts[kind], "fragment"), [counts[3] & 0xffff, counts[3] >> 16]);
+                let detail = format!(
+                    "Event {} gives '{}' {} values in {fragments}. Pixel ({x}, {y}) gets an invalid value.",
+                    event.id, target.name, KINDS[kind]
+                );
+                event_ids.iter().for_each(|id| findings.add(rule, *id, Some(target.resource_id), detail.clone()));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Also finds what blending and storage writes bring in, by halving the events that write an image.
+fn scan_images(frame: &Inspector, actions: &[&Action], findings: &mut Findings) -> Result<Vec<AffectedTarget>> {
+    let (model, mut writers, mut affected) = (frame.model()?, BTreeMap::<u64, Vec<&Action>>::new(), Vec::new());
+    let mut scanner = UsageScanner::new(model);
+    let holds_floats = |id: &&u64| {
+        model
+            .objects()
+            .image(**id)
+            .is_some_and(|it| matches!(numeric(it.format), Some(Numeric::Sfloat | Numeric::Ufloat)))
+    };
+    for action in actions {
+        scanner.scan(&action.event, &mut |usage, _, ids| {
+            let written = ids
+                .iter()
+                .filter(|_| matches!(usage, Usage::ColorTarget | Usage::ShaderWrite | Usage::ShaderReadWrite));
+            written.filter(holds_floats).for_each(|id| writers.entry(*id).or_default().push(action));
+        })?;
+    }
+    for (image, writers) in writers {
+        let slice =
+            frame.find_slice(writers.last().map(|last| last.event.id), Some(&image.into()), &TexturePart::default())?;
+        let counts_at = |event: &Event| match frame.read_texels(&Slice { event: *event, ..slice }) {
+            Ok(texels) => Ok(Some(texels.statistics())
+                .map(|it| [it.nan_texels, it.infinite_texels, it.negative_texels])
+                .unwrap_or_default()),
+            Err(QueryError::Unavailable(_)) => Ok([0; 3]),
+            Err(other) => Err(other),
+        };
+        let counts = counts_at(&slice.event)?;
+        let Some(kind) = counts.iter().position(|count| *count > 0) else { continue };
+        let (name, code) = (model.objects().name(image), rule(kind, slice.format).map(|rule| rule.code));
+        let known = findings.list.iter().find(|it| it.resource_id == Some(image) && Some(it.code.as_str()) == code);
+        let mut culprit = known.map(|finding| model.action(finding.event_id)).transpose()?;
+        let at_start = if culprit.is_some() { 0 } else { counts_at(previous(model, &writers[0].event))?[kind] };
+        if let Some(rule) = rule(kind, slice.format).filter(|_| culprit.is_none()) {
+            let (mut low, mut high) = (0, writers.len() - 1);
+            while low < high {
+                let middle = low.midpoint(high);
+                (low, high) = if counts_at(&writers[middle].event)?[kind] != at_start {
+                    (low, middle)
+                } else {
+                    (middle + 1, high)
+                };
+            }
+            culprit = Some(writers[low]).filter(|_| counts[kind] != at_start);
+            let when = if culprit.is_some() { "" } else { ", as many as before the event" };
+            let detail =
+                format!("'{name}' ends up with {} values in {}{when}.", KINDS[kind], counted(counts[kind], "pixel"));
+            findings.add(rule, culprit.unwrap_or(writers[0]).event.id, Some(image), detail);
+        }
+        let [nan_count, inf_count, negative_count] = counts;
+        affected.push(AffectedTarget {
+            resource_id: image,
+            name,
+            format: Named(slice.format),
+            size: slice.size,
+            nan_count,
+            inf_count,
+            negative_count,
+            sample_count: u64::from(slice.size[0]) * u64::from(slice.size[1]),
+            first_introduced_at: culprit.map(|action| Introduction { event_id: action.event.id, name: action.name() }),
+        });
+    }
+    Ok(affected)
+}
+
+impl Query for DiagnoseNegativeValues {
+    const NAME: &'static str = "diagnose_negative_values";
+    const GPU: GpuUse = GpuUse::Always;
+    type Output = InvalidValues;
+
+    fn run(&self, frame: &Inspector) -> Result<InvalidValues> {
+        let (actions, mut findings, mut notes) =
+            (checked_actions(frame.model()?, self.event_id)?, Findings::default(), Vec::new());
+        check_outputs(frame, &actions, &mut findings, &mut notes)?;
+        let affected_targets = scan_images(frame, &actions, &mut findings)?;
+        let findings = findings.sorted();
+        let scan_result =
+            if findings.is_empty() { "NO_ANOMALIES_FOUND" } else { "NEGATIVE_VALUES_DETECTED" }.to_owned();
+        Ok(InvalidValues { summary: summary(&findings), scan_result, findings, affected_targets, notes })
+    }
+}

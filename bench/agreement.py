@@ -149,7 +149,10 @@ def our_facts(frame: vkreel.Frame, draw: Facts) -> Facts:
             facts[f"pixels {slot}"] = [pixels[y, x, :channels].tolist() for x, y in places(target["size"])]
     for stage in state["shaders"]:
         bindings = frame.get_shader_bindings(event, stage)
-        slots = [block["index"] for block in bindings["constant_buffers"] if block["is_used"]]
+        # RenderDoc counts push constants as used wherever they are declared.
+        slots = [
+            it["index"] for it in bindings["constant_buffers"] if it["is_used"] or it["source"] == "push_constants"
+        ]
         blocks: list[Any] = [frame.get_cbuffer_contents(event, stage, slot)["variables"] for slot in slots]
         facts[f"constants {stage}"] = [flatten([our_numbers(variable) for variable in block]) for block in blocks]
         elements = [it for array in bindings["read_only_resources"] if array["is_used"] for it in array["bindings"]]
@@ -164,6 +167,15 @@ def agree(ours: Any, theirs: Any) -> bool:
         # Each tool has its own rounding from fixed point to single precision.
         return math.isclose(ours, theirs, rel_tol=1e-6) or (math.isnan(ours) and math.isnan(theirs))
     return bool(ours == theirs)
+
+
+def first_difference(ours: Any, theirs: Any) -> str:
+    if not (isinstance(ours, list) and isinstance(theirs, list)):
+        return f": vkreel {ours}, RenderDoc {theirs}"
+    for index, pair in enumerate(zip(ours, theirs, strict=False)):
+        if not agree(*pair):
+            return f"[{index}]{first_difference(*pair)}"
+    return f": vkreel has {len(ours)} values, RenderDoc {len(theirs)}"
 
 
 def main() -> int:
@@ -187,7 +199,7 @@ def main() -> int:
         is_same = agree(our_value, their_value)
         checks[name.split()[0], is_same] += 1
         if not is_same:
-            print(f"{where}: {name}\n  vkreel    {our_value!s:.600}\n  RenderDoc {their_value!s:.600}")
+            print(f"{where}: {name}{first_difference(our_value, their_value)}")
 
     with vkreel.open(args.reel or args.rdc) as capture:
         frame = capture.frame(args.frame)

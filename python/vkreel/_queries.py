@@ -949,6 +949,20 @@ class Queries:
         result: results.PixelTrace = self._call('trace_pixel', {'x': x, 'y': y, 'event_id': event_id, 'resource_id': resource_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'limit': limit})
         return result
 
+    def explain_draw(
+        self,
+        event_id: int,
+    ) -> results.DrawExplanation:
+        """Finds the stage at which a draw vanishes, and the state that is responsible.
+
+        It draws the draw again with one stage after another switched on, and counts the samples that are left.
+
+        Args:
+            event_id: A draw.
+        """
+        result: results.DrawExplanation = self._call('explain_draw', {'event_id': event_id})
+        return result
+
     def get_post_vs_data(
         self,
         event_id: int,
@@ -1316,6 +1330,109 @@ class Queries:
             runs: How often the frame is timed; 5 by default.
         """
         result: results.PassTimings = self._call('get_pass_timing', {'granularity': granularity, 'top_n': top_n, 'runs': runs})
+        return result
+
+    def analyze_overdraw(
+        self,
+        sample_count: int | None = None,
+        resource_id: ResourceRef | None = None,
+        event_ids: Iterable[int] | None = None,
+        first_event: int | None = None,
+        last_event: int | None = None,
+        after_tests: bool = False,
+        wireframe: bool = False,
+    ) -> results.Overdraw:
+        """Counts the fragments at each pixel of a render target, and gives a heat map.
+
+        Args:
+            sample_count: The number of worst pixels to list; 64 by default. Every pixel is counted.
+            resource_id: A render target; by default the colour target that the chosen events draw to most.
+            event_ids: Events. A label stands for all under it, and the beginning of a render pass for the pass.
+            first_event: The first of a range of events; by default the frame's first.
+            last_event: The last of a range of events, included; by default the frame's last.
+            after_tests: Count only the fragments that pass the depth and stencil tests.
+            wireframe: Count the fragments of the primitives' edges.
+        """
+        result: results.Overdraw = self._call('analyze_overdraw', {'sample_count': sample_count, 'resource_id': resource_id, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event, 'after_tests': after_tests, 'wireframe': wireframe})
+        return result
+
+    def analyze_bandwidth(
+        self,
+    ) -> results.Bandwidth:
+        """Estimates the frame's memory traffic from measured counts of samples, vertices and invocations."""
+        result: results.Bandwidth = self._call('analyze_bandwidth', {})
+        return result
+
+    def report(
+        self,
+        runs: int | None = None,
+    ) -> results.FrameReport:
+        """Runs every diagnostic, with timing, overdraw and bandwidth. The worst finding comes first, with its event and
+        a fix.
+
+        Args:
+            runs: How often the frame is timed; 5 by default, and 0 for no times.
+        """
+        result: results.FrameReport = self._call('report', {'runs': runs})
+        return result
+
+    def diagnose_negative_values(
+        self,
+        event_id: int | None = None,
+    ) -> results.InvalidValues:
+        """Finds the draws and dispatches that write NaN, infinite or negative values, and the images that hold them.
+
+        Every fragment's output is checked, so a value is also found where the format clamps it or a later draw covers
+        it.
+
+        Args:
+            event_id: An action, a label or the beginning of a pass; by default the whole frame.
+        """
+        result: results.InvalidValues = self._call('diagnose_negative_values', {'event_id': event_id})
+        return result
+
+    def diagnose_precision_issues(
+        self,
+        event_id: int | None = None,
+    ) -> results.PrecisionIssues:
+        """Finds half-precision arithmetic in shaders, and formats that may be too narrow for their use.
+
+        It reads the code and the state, so its findings are risks. Desktop GPUs ignore `mediump`, and phones do not.
+
+        Needs no GPU.
+
+        Args:
+            event_id: An action, a label or the beginning of a pass; by default the whole frame.
+        """
+        result: results.PrecisionIssues = self._call('diagnose_precision_issues', {'event_id': event_id})
+        return result
+
+    def diagnose_reflection_mismatch(
+        self,
+        event_id: int | None = None,
+    ) -> results.ReflectionMismatches:
+        """Finds shader inputs, outputs and resources that do not match what is bound.
+
+        Needs no GPU.
+
+        Args:
+            event_id: An action, a label or the beginning of a pass; by default the whole frame.
+        """
+        result: results.ReflectionMismatches = self._call('diagnose_reflection_mismatch', {'event_id': event_id})
+        return result
+
+    def diagnose_mobile_risks(
+        self,
+        event_id: int | None = None,
+    ) -> results.MobileRisks:
+        """Finds what would be slow or unsafe on Adreno, Mali, PowerVR and Apple GPUs, whichever GPU was captured.
+
+        Needs no GPU.
+
+        Args:
+            event_id: An action, a label or the beginning of a pass; by default the whole frame.
+        """
+        result: results.MobileRisks = self._call('diagnose_mobile_risks', {'event_id': event_id})
         return result
 
     def get_memory_report(

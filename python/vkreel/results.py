@@ -68,6 +68,20 @@ class ActionTree(TypedDict):
     actions: list[ActionNode]
 
 
+class AffectedTarget(TypedDict):
+    resource_id: int
+    name: str
+    format: str
+    size: list[int]
+    nan_count: int
+    """Of the `sample_count` pixels of one mip level and layer."""
+    inf_count: int
+    negative_count: int
+    sample_count: int
+    first_introduced_at: Introduction | None
+    """Null if the image had them before the first event that was checked."""
+
+
 class AllocatedType(TypedDict):
     memory_type: int
     blocks: int
@@ -163,6 +177,28 @@ class AnomalyCounts(TypedDict):
     anomaly_total: int
     anomaly_rate: float
     """From 0 to 1."""
+
+
+class Bandwidth(TypedDict):
+    estimated_total_bandwidth_mb: float
+    breakdown: BandwidthBreakdown
+    passes: list[PassTraffic]
+    """Most traffic first."""
+    tile_bandwidth_warnings: list[str]
+    """Attachments that a tile-based GPU would move for nothing."""
+    note: str
+    notes: list[str]
+
+
+class BandwidthBreakdown(TypedDict):
+    render_targets: Traffic
+    textures: Traffic
+    """Sampled and storage images."""
+    buffers: Traffic
+    """Vertices, indices, constants and storage buffers."""
+    transfers: Traffic
+    """Copies, blits, resolves and clears outside render passes."""
+    top_render_targets: list[TargetTraffic]
 
 
 class BindingRecord(TypedDict):
@@ -380,6 +416,8 @@ class ConstantValues(TypedDict):
     filter: str | None
     variable_count: int
     variables: list[ShaderVariable]
+    note: str | None
+    """Says so if the block is larger than what is bound or pushed."""
 
 
 class DefragmentationResult(TypedDict):
@@ -469,6 +507,25 @@ class DrawDifference(TypedDict):
     eid1: Any
     eid2: Any
     implication: str | None
+
+
+class DrawExplanation(TypedDict):
+    event_id: int
+    name: str
+    verdict: Literal['visible', 'skipped', 'no_vertices', 'rasterizer_discard', 'off_screen', 'degenerate', 'culled', 'scissor', 'sample_mask', 'discard', 'stencil', 'depth', 'write_mask', 'blending', 'unchanged', 'overdrawn']
+    """`degenerate` primitives have no area, or lie between samples. An `unchanged` draw writes what was there."""
+    summary: str
+    state: dict[str, Any]
+    """The responsible parts of `get_pipeline_state`, or the draw's arguments."""
+    fix: str | None
+    stages: list[StageCount]
+    """The samples that are left after each stage, in order."""
+    changed_pixels: int
+    """In the attachment that it changes most."""
+    changed_region: Rectangle | None
+    covered_by: int | None
+    """For `overdrawn`: the first event to cover one of its pixels."""
+    notes: list[str]
 
 
 class DrawRun(TypedDict):
@@ -590,6 +647,22 @@ class FieldCounts(TypedDict):
     """The commonest first."""
 
 
+class Finding(TypedDict):
+    """One fault, however many events have it."""
+    severity: Literal['high', 'medium', 'low']
+    category: Literal['correctness', 'precision', 'compatibility', 'performance', 'gpu_specific']
+    code: str
+    """The kind of fault, such as `nan_output`."""
+    event_id: int
+    """The first event that has it."""
+    event_count: int
+    resource_id: int | None
+    """The image or the shader that it concerns."""
+    title: str
+    detail: str
+    fix: str
+
+
 class FrameEntry(TypedDict):
     frame: int
     boundary: str
@@ -623,6 +696,18 @@ class FrameOverview(TypedDict):
     buffers: ResourceTotal
     render_targets: list[DrawnTarget]
     """The one with the most draws comes first."""
+
+
+class FrameReport(TypedDict):
+    summary: str
+    frame_time_ms: Timing | None
+    average_overdraw: float | None
+    """After the depth and stencil tests, on the target that is drawn to most."""
+    estimated_bandwidth_mb: float | None
+    findings: list[Finding]
+    costliest_passes: list[TimedPass]
+    notes: list[str]
+    """Also names each check that could not be made."""
 
 
 class Histogram(TypedDict):
@@ -681,6 +766,21 @@ class InterfaceValue(TypedDict):
     location: int | None
     built_in: str | None
     value: bool | float | str | list[Any]
+
+
+class Introduction(TypedDict):
+    event_id: int
+    name: str
+
+
+class InvalidValues(TypedDict):
+    summary: str
+    scan_result: str
+    """`NEGATIVE_VALUES_DETECTED` or `NO_ANOMALIES_FOUND`."""
+    findings: list[Finding]
+    affected_targets: list[AffectedTarget]
+    """The floating-point images that hold such values after they are last written."""
+    notes: list[str]
 
 
 class MemoryAlias(TypedDict):
@@ -950,6 +1050,16 @@ class MetricsEntry(TypedDict):
     counters: dict[str, int]
 
 
+class MobileRisks(TypedDict):
+    summary: str
+    device: str | None
+    """The captured one."""
+    known_gpu_quirks: list[str]
+    """Of that device."""
+    risk_count: int
+    findings: list[Finding]
+
+
 class Modification(TypedDict):
     event_id: int
     name: str
@@ -993,6 +1103,44 @@ class OpenedCapture(TypedDict):
     """The number of actions under no label."""
     textures: int
     buffers: int
+
+
+class Overdraw(TypedDict):
+    resource_id: int
+    name: str
+    size: list[int]
+    main_resolution: list[int]
+    """The same as `size`."""
+    total_draws_analyzed: int
+    """To any target."""
+    total_fragments: int
+    covered_pixels: int
+    average_overdraw: float
+    """Fragments for each covered pixel."""
+    estimated_avg_overdraw: float
+    """The same measurement, under `renderdoc_parser`'s name."""
+    max_overdraw: int
+    severity: Literal['high', 'medium', 'low']
+    """`medium` above an average of 3, and `high` above 5."""
+    histogram: list[int]
+    """The number of pixels with 0, 1, 2 and more fragments. Element 255 takes in all higher counts."""
+    hotspots: list[OverdrawnPixel]
+    heaviest_event: int | None
+    """The draw that has most fragments on the target."""
+    per_rt_breakdown: list[TargetOverdraw]
+    """Each set of attachments, most fragments first."""
+    hint: str
+    note: str
+    notes: list[str]
+    counts: NDArray[Any]
+    """Rows of counts. The layers and views of a pass add up."""
+    heat_map: bytes
+    """A PNG file: black for 0, then blue, green, yellow and red, and white from 10 on."""
+
+
+class OverdrawnPixel(TypedDict):
+    pixel: list[int]
+    count: int
 
 
 class PassEntry(TypedDict):
@@ -1052,6 +1200,14 @@ class PassTimings(TypedDict):
     entries: list[TimedDraw]
     """Empty for `pass`."""
     note: str
+
+
+class PassTraffic(TypedDict):
+    pass_index: int
+    """In `list_passes`."""
+    name: str
+    start_event: int
+    estimated_total_mb: float
 
 
 class PipelineState(TypedDict):
@@ -1170,6 +1326,12 @@ class PostVertices(TypedDict):
     notes: list[str]
 
 
+class PrecisionIssues(TypedDict):
+    summary: str
+    issues_found: int
+    findings: list[Finding]
+
+
 class PrecisionUse(TypedDict):
     """The use of 16-bit floats and of `RelaxedPrecision`, which is GLSL's `mediump` and HLSL's `min16float`."""
     half_operations: int
@@ -1241,6 +1403,13 @@ class Rectangle(TypedDict):
     y: int
     width: int
     height: int
+
+
+class ReflectionMismatches(TypedDict):
+    summary: str
+    checked_events: int
+    findings: list[Finding]
+    notes: list[str]
 
 
 class RegionSample(TypedDict):
@@ -1633,6 +1802,12 @@ class StackFrame(TypedDict):
     line: int | None
 
 
+class StageCount(TypedDict):
+    name: str
+    """`rasterized`, and then the verdict that each stage stands for."""
+    count: int
+
+
 class StateChanges(TypedDict):
     total_draws: int
     analyzed_draws: int
@@ -1720,6 +1895,26 @@ class StructureInstance(TypedDict):
     """The first of its records in the hit table."""
     flags: int
     """The bits of `VkGeometryInstanceFlagsKHR`."""
+
+
+class TargetOverdraw(TypedDict):
+    render_targets: list[int]
+    rt_summary: str
+    draw_count: int
+    samples: int
+    samples_per_pixel: float
+    """Over the whole target, covered or not."""
+
+
+class TargetTraffic(TypedDict):
+    resource_id: int
+    name: str
+    size: list[int]
+    format: str
+    draw_count: int
+    estimated_read_mb: float
+    estimated_write_mb: float
+    estimated_total_mb: float
 
 
 class TextureData(TypedDict):
@@ -1849,6 +2044,11 @@ class Timing(TypedDict):
     max: float
     spread: float
     """The interquartile range."""
+
+
+class Traffic(TypedDict):
+    read_mb: float
+    write_mb: float
 
 
 class UsedResource(TypedDict):

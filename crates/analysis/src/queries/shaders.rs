@@ -182,6 +182,8 @@ pub struct ConstantValues {
     pub filter: Option<String>,
     pub variable_count: usize,
     pub variables: Vec<Variable>,
+    /// Says so if the block is larger than what is bound or pushed.
+    pub note: Option<String>,
 }
 
 impl Query for GetCbufferContents {
@@ -196,6 +198,7 @@ impl Query for GetCbufferContents {
             (shader.reflection()?, BindPoint::of(shader.stage), self.limit.unwrap_or(u64::MAX));
         let mut blocks = constant_buffers(&state, &shader)?;
         let mut block = blocks.swap_remove(QueryError::check_index("slot", self.slot, blocks.len() as u64)? as usize);
+        let mut note = None;
         let mut variables = match (uniform_blocks(&shader)?.nth(self.slot as usize), &reflection.push_constants) {
             (Some(resource), _) => {
                 QueryError::check_index("element", self.element, resource.array_size.unwrap_or(u64::MAX))?;
@@ -211,10 +214,16 @@ impl Query for GetCbufferContents {
                         frame.read_buffer_as_far_as_it_goes(&state.event, buffer, offset, size.min(block.byte_size))?
                     }
                 };
+                note = ((bytes.len() as u64) < block.byte_size)
+                    .then(|| format!("only {} bytes are bound, and the members beyond them are left out", bytes.len()));
                 resource.block.iter().flat_map(|block| block.decode_members(&bytes, limit)).collect()
             }
             (None, Some(pushed)) if block.source == ConstantSource::PushConstants => {
-                pushed.block.decode_members(state.push_constants(point), limit)
+                let (mut bytes, size) = (state.push_constants(point).to_vec(), block.byte_size.min(1 << 16) as usize);
+                note = (bytes.len() < size)
+                    .then(|| format!("the values from byte {} on were never pushed, and are shown as 0", bytes.len()));
+                bytes.resize(size, 0);
+                pushed.block.decode_members(&bytes, limit)
             }
             _ => specialization_variables(reflection),
         };
@@ -231,6 +240,7 @@ impl Query for GetCbufferContents {
             filter: self.filter.clone(),
             variable_count: variables.len(),
             variables,
+            note,
         })
     }
 }

@@ -16,6 +16,8 @@ from ._resources import ShaderSource
 
 Change: TypeAlias = dict[str, Any]
 
+_TWO_BY_TWO = bytes.fromhex("ff0000ff 00ff00ff 0000ffff ffffffff")
+
 
 def shader_arguments(shader: ShaderSource) -> Change:
     arguments = {"stage": vulkan_stage(shader.stage), "entry_point": shader.entry_point}
@@ -111,8 +113,9 @@ def _binding(binding: ImageBinding | tuple[int, ...] | int, rest: tuple[int, ...
     return ImageBinding(*(binding if isinstance(binding, tuple) else (binding, *rest)))
 
 
-def _texture_change(place: ImageBinding, kind: str) -> Change:
-    return {"kind": kind, "set": place.descriptor_set, "binding": place.binding, "element": place.array_index}
+def _texture_change(place: ImageBinding, image: bytes) -> Change:
+    slot = {"set": place.descriptor_set, "binding": place.binding, "element": place.array_index}
+    return {"kind": "texture", "image": image, **slot}
 
 
 class ResourceExperiment:
@@ -162,7 +165,7 @@ class ResourceExperiment:
                 held = frame.get_texture_data(place.handle, event_id=event_id)
                 data, format_name = held["data"], held["format"]
                 size = held["region"]["width"], held["region"]["height"]
-            yield _texture_change(place, "texture") | {"image": _native.encode_picture(data, format_name, *size)}
+            yield _texture_change(place, _native.encode_picture(data, format_name, *size))
 
 
 class TwoByTwoTextureReplacementExperiment(ResourceExperiment):
@@ -181,5 +184,6 @@ class TwoByTwoTextureReplacementExperiment(ResourceExperiment):
         self._targets.clear()
 
     def _changes(self, frame: Frame, event_id: int) -> Iterator[Change]:
-        yield from [_texture_change(place, "small_textures") for place in self._targets] or [{"kind": "small_textures"}]
+        image = _native.encode_picture(_TWO_BY_TWO, "R8G8B8A8_UNORM", 2, 2)
+        yield from [_texture_change(place, image) for place in self._targets] or [{"kind": "small_textures"}]
         yield from super()._changes(frame, event_id)

@@ -2,11 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ._session import Result, ask, parser_function
 from ._translation import stage_name, translate
+
+
+def _renamed(findings: list[Result], **names: str) -> list[Result]:
+    """Each finding, with some of its values also under other keys."""
+    return [finding | {theirs: finding[ours] for theirs, ours in names.items()} for finding in findings]
+
+
+def _anomalies(rgba: dict[str, float]) -> Iterator[str]:
+    for channel, value in rgba.items():
+        if not 0 <= value < math.inf:
+            yield f"{channel} is {value}"
 
 
 @parser_function
@@ -49,7 +61,14 @@ def sample_pixel_region(x: int, y: int, w: int, h: int, event_id: int | None = N
 @parser_function
 def debug_shader_at_pixel(x: int, y: int, event_id: int | None = None, **options: Any) -> Result:
     """Each value that the pixel shader computes at a pixel, step by step."""
-    return ask("debug_shader_at_pixel", x=x, y=y, event_id=event_id, **options)
+    debugged = ask("debug_shader_at_pixel", x=x, y=y, event_id=event_id, **options)
+    trace = [
+        step | {"variables": [{"name": step["variable"] or step["instruction"], "value": step["value"]}]}
+        for step in debugged.pop("steps")
+    ]
+    if anomalies := list(_anomalies(debugged["current_pixel_rgba"] or {})):
+        debugged["pixel_anomalies"] = anomalies
+    return debugged | {"debug_trace": {"steps_with_changes": debugged["step_count"], "trace": trace}}
 
 
 @parser_function
@@ -60,8 +79,9 @@ def get_pass_timing(granularity: str = "pass", top_n: int = 20, **options: Any) 
 
 @parser_function
 def analyze_overdraw(sample_count: int = 64, **options: Any) -> Result:
-    """How many times each pixel is shaded."""
-    return ask("analyze_overdraw", sample_count=sample_count, **options)
+    """How many times each pixel is shaded, as rows under `counts`."""
+    overdraw = ask("analyze_overdraw", sample_count=sample_count, **options)
+    return {"pass_filter": None} | {key: value for key, value in overdraw.items() if key != "heat_map"}
 
 
 @parser_function
@@ -79,13 +99,19 @@ def analyze_state_changes(track: Iterable[str] | None = None, **options: Any) ->
 @parser_function
 def diagnose_negative_values(event_id: int | None = None, **options: Any) -> Result:
     """Finds render targets that receive negative, infinite or NaN values."""
-    return ask("diagnose_negative_values", event_id=event_id, **options)
+    scan = ask("diagnose_negative_values", event_id=event_id, **options)
+    for target in scan["affected_targets"]:
+        target["negative_rate"] = f"{target['negative_count'] / max(1, target['sample_count']):.1%}"
+    causes = _renamed(scan["findings"], likelihood="severity", cause="title", evidence="detail")
+    return scan | {"root_cause_candidates": causes}
 
 
 @parser_function
 def diagnose_precision_issues(event_id: int | None = None, **options: Any) -> Result:
     """Finds places where half-precision arithmetic or a narrow format may lose precision."""
-    return ask("diagnose_precision_issues", event_id=event_id, **options)
+    scan = ask("diagnose_precision_issues", event_id=event_id, **options)
+    names = {"type": "code", "target": "resource_id", "description": "detail", "affected_event_count": "event_count"}
+    return scan | {"issues": _renamed(scan["findings"], **names)}
 
 
 @parser_function
@@ -97,4 +123,5 @@ def diagnose_reflection_mismatch(event_id: int | None = None, **options: Any) ->
 @parser_function
 def diagnose_mobile_risks(event_id: int | None = None, **options: Any) -> Result:
     """Finds what is slow or unsafe on Adreno, Mali, PowerVR and Apple GPUs."""
-    return ask("diagnose_mobile_risks", event_id=event_id, **options)
+    scan = ask("diagnose_mobile_risks", event_id=event_id, **options)
+    return scan | {"risks": scan["findings"]}

@@ -9,13 +9,15 @@ from typing import Any, ParamSpec, TypeAlias
 from ..._capture import Capture
 from ..._frame import Frame
 from ..._values import Path
-from ...errors import Error, EventError, ResourceError
+from ...errors import Error, EventError, ResourceError, UnavailableError
 from ._translation import translate
 
 Result: TypeAlias = dict[str, Any]
 Parameters = ParamSpec("Parameters")
 
 _frame: Frame | None = None
+# Open in place of a frame, since it is not of Vulkan.
+_described: Capture | None = None
 
 
 class _NothingOpenError(Error):
@@ -39,6 +41,8 @@ def parser_function(function: Callable[Parameters, Result]) -> Callable[Paramete
 
 
 def current_frame() -> Frame:
+    if _described is not None:
+        raise UnavailableError(_described.info["other_api"]["message"])
     if _frame is None:
         raise _NothingOpenError("no capture is open: call open_capture first")
     return _frame
@@ -57,11 +61,16 @@ def ask(query: str, /, **arguments: Any) -> Result:
 def open_capture(filepath: Path, frame: int | None = None, gpu: int | str | None = None) -> Result:
     """Opens a Vulkan `.rdc`, a `.reel` or a `.gfxr` in place of the capture that is open.
 
-    The default frame is the last that ends at a boundary, else the only one.
+    The default frame is the last that ends at a boundary, else the only one. For an `.rdc` of another API it
+    gives the API, the tool's version, the thumbnail and the chunk counts, and every query then says why it has no more.
     """
-    global _frame
+    global _frame, _described
     close_capture()
-    opened = Capture(filepath, gpu=gpu).frame(frame)
+    capture = Capture(filepath, gpu=gpu)
+    if other_api := capture.info["other_api"]:
+        _described = capture
+        return {**other_api, "filepath": str(capture.path)}
+    opened = capture.frame(frame)
     counts = opened.open_capture()
     _frame = opened
     return {**counts, "filepath": str(opened.capture.path)}
@@ -70,12 +79,12 @@ def open_capture(filepath: Path, frame: int | None = None, gpu: int | str | None
 @parser_function
 def close_capture() -> Result:
     """Closes the capture. With none open, this does nothing."""
-    global _frame
-    closed, _frame = _frame, None
+    global _frame, _described
+    closed, _frame, _described = (_frame.capture if _frame else _described), None, None
     if closed is None:
         return {"status": "no capture was open"}
-    closed.capture.close()
-    return {"status": "closed", "filepath": str(closed.capture.path)}
+    closed.close()
+    return {"status": "closed", "filepath": str(closed.path)}
 
 
 @parser_function

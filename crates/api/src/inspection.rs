@@ -73,6 +73,10 @@ impl Capture {
         &self.reader
     }
 
+    pub fn options(&self) -> &InspectOptions {
+        &self.options
+    }
+
     pub fn is_vma_recording(&self) -> bool {
         self.history.is_recording()
     }

@@ -1,16 +1,17 @@
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::Command;
 
 use vkreel_api::recorder::{Launched, Options};
 use vkreel_api::{Error, ReplayOptions};
 
-use super::{capture, replay};
+use super::{capture, replay, view};
 use crate::output::{self, counted};
 use crate::{Status, progress, supervise};
 
 /// Capture, replay and show a built-in scene
 #[derive(clap::Args)]
-#[command(after_help = "It needs no display and no GPU: lavapipe will do.
+#[command(after_help = "It needs no display and no GPU: lavapipe will do. On a terminal it ends in the viewer.
 
 Example:
   vkreel demo --frames 30 -o temple.reel")]
@@ -21,6 +22,14 @@ pub struct Args {
     /// How many frames to draw
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..))]
     frames: u32,
+    /// End in the viewer even without a terminal
+    #[arg(long)]
+    view: bool,
+    /// Do not end in the viewer
+    #[arg(long, conflicts_with = "view")]
+    no_view: bool,
+    #[command(flatten)]
+    serving: view::Serving,
     /// Be the program that is captured
     #[arg(long, hide = true)]
     draw: bool,
@@ -48,9 +57,16 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let bar = progress::count("Replaying", args.frames.into());
     let replayed = vkreel_api::replay(&reel, &options, move |done, _| bar.set_position(done))?;
     let status = replay::tell(&reel, &options, &replayed);
-    if status == Status::Done {
-        let checks = counted(replayed.played.checks.passed, "check");
-        output::print(format_args!("The replay is exact ({checks}). Its frames are in {}.", folder.display()))?;
+    if status != Status::Done {
+        return Ok(status);
     }
+    let checks = counted(replayed.played.checks.passed, "check");
+    output::print(format_args!("The replay is exact ({checks}). Its frames are in {}.", folder.display()))?;
+    // A script would wait for the viewer for ever.
+    let is_attended = io::stdin().is_terminal() && io::stdout().is_terminal() && std::env::var_os("CI").is_none();
+    if args.view || (is_attended && !args.no_view) {
+        return view::serve(&[&args.output], None, &args.serving);
+    }
+    output::print(format_args!("To look inside: vkreel view {}", args.output.display()))?;
     Ok(status)
 }

@@ -6,6 +6,8 @@ mod capture_modes;
 mod check;
 mod completions;
 mod demo;
+mod diff;
+mod diff_worker;
 mod doctor;
 mod import;
 mod extras;
@@ -13,13 +15,17 @@ mod hook;
 mod info;
 mod inject;
 mod inspect;
+mod reduce;
 mod replay;
 mod options;
 mod recorder;
 mod targets;
+mod thumbnails;
 mod trigger;
 mod trim;
+mod mcp;
 mod memory;
+mod view;
 mod worker;
 
 macro_rules! commands {
@@ -47,16 +53,22 @@ commands! {
     Check => check,
     Calls => calls,
     Trim => trim,
+    View => view,
     Inspect => inspect,
     Memory => memory,
+    Diff => diff,
+    Reduce => reduce,
     Import => import,
     Targets => targets,
     Trigger => trigger,
     Inject => inject,
     Hook => hook,
+    Mcp => mcp,
     Doctor => doctor,
     Demo => demo,
     Completions => completions,
     Worker => worker,
+    DiffWorker => diff_worker,
+    Thumbnails => thumbnails,
     Recorder => recorder,
 }

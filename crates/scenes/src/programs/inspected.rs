@@ -42,12 +42,12 @@ fn surface_pipeline(gpu: &Gpu) -> Result<Pipeline> {
 
 /// Draws one indexed square of 16 pixels three times in a frame of two submits: red at (4, 4), green at (24, 4) and
 /// blue at (44, 4). Dynamic state overrides the pipeline's culling and stride. Between the submits the set is pointed
-/// to a buffer that lives only for the second.
+/// to a buffer that lives only for the second. `--name TEXT` names the first label and the depth image.
 pub unsafe fn labelled_meshes(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let (canvas, pipeline) = (Canvas::new(&gpu)?, surface_pipeline(&gpu)?);
-    let depth =
-        gpu.image("depth", ImageSpec::new(Format::D16_UNORM, [SIDE; 2], ImageUsage::DEPTH_STENCIL_ATTACHMENT))?;
+    let depth = ImageSpec::new(Format::D16_UNORM, [SIDE; 2], ImageUsage::DEPTH_STENCIL_ATTACHMENT);
+    let depth = gpu.image(args.text("name").unwrap_or("depth"), depth)?;
     let corners = [[9, 9], [9, 9], [0, 0], [0, 1], [1, 0], [1, 1]].map(|corner: [u16; 2]| Vertex {
         position: [f32::from(corner[0]) * 8.0, f32::from(corner[1]) * 8.0, 0.0],
         normal: [0, 0, 127, 0],
@@ -76,7 +76,7 @@ pub unsafe fn labelled_meshes(args: &Args) -> Result<()> {
     for _ in args.frames()? {
         gpu.update_set(set, &[block_of(&placements)]);
         gpu.run(|commands| {
-            commands.label("Scene", || {
+            commands.label(args.text("name").unwrap_or("Scene"), || {
                 commands.render(&canvas.pass().depth(&depth, Some(1.0)), || {
                     commands.label("Left", || draw(commands, 0, vk::CullModeFlags::NONE));
                     commands.marker("Halfway");

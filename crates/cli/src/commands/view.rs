@@ -1,0 +1,66 @@
+use std::path::{Path, PathBuf};
+
+use vkreel_api::{Capture, Error, GpuOptions, InspectOptions, own_command};
+use vkreel_server::Server;
+
+use crate::{Status, output};
+
+/// Open a capture in the browser
+#[derive(clap::Args)]
+#[command(after_help = "It prints the page's address and serves it until Ctrl-C.
+
+Examples:
+  vkreel view game.reel
+  vkreel view yesterday.reel today.reel        Side by side
+  vkreel view game.reel --port 7000 --no-open  For `ssh -L 7000:127.0.0.1:7000`")]
+pub struct Args {
+    /// The capture, or a VMA recording
+    file: PathBuf,
+    /// A second capture to compare it with
+    other: Option<PathBuf>,
+    /// The GPU to replay on, by its number or part of its name
+    #[arg(long, value_name = "N|NAME")]
+    gpu: Option<String>,
+    #[command(flatten)]
+    serving: Serving,
+}
+
+#[derive(clap::Args)]
+pub struct Serving {
+    /// The viewer's port on 127.0.0.1; by default any that is free
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Do not start a browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let files: Vec<_> = std::iter::once(args.file.as_path()).chain(args.other.as_deref()).collect();
+    serve(&files, args.gpu, &args.serving)
+}
+
+pub fn serve(files: &[&Path], gpu: Option<String>, serving: &Serving) -> anyhow::Result<Status> {
+    let options = InspectOptions { worker: Some(own_command()), replay: GpuOptions { gpu, ..GpuOptions::default() } };
+    let mut captures = Vec::new();
+    for file in files {
+        let capture = Capture::open(file, options.clone())?;
+        capture.frame(None).map_err(Error::from)?;
+        capture.reader().damage().into_iter().for_each(output::warn);
+        captures.push(capture);
+    }
+    let server = Server::bind(captures, serving.port.unwrap_or(0))?;
+    output::print(server.address())?;
+    // Without a display, the system would start a text browser on this terminal.
+    let has_display = ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
+    if !has_display {
+        let port = server.port();
+        output::note(format_args!("from another machine: ssh -L {port}:127.0.0.1:{port} HOST, then open that address"));
+    } else if let Some(error) = (!serving.no_open).then(|| open::that_detached(server.address())).and_then(Result::err)
+    {
+        output::warn(format_args!("cannot start a browser ({error}); open that address yourself"));
+    }
+    output::note("the viewer runs until Ctrl-C");
+    server.run()?;
+    Ok(Status::Done)
+}

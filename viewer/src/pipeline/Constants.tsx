@@ -1,0 +1,96 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { ConstantBuffer, ShaderVariable } from "../../generated/catalogue";
+import { brief, exact, valueText, words } from "../core/format";
+import { useQuery } from "../core/hooks";
+import type { Result } from "../core/queries";
+import { Await } from "../widgets/Await";
+import { Icon } from "../widgets/Icon";
+
+const MAX_ELEMENTS = 256;
+/** An array with more rows than this starts folded. */
+const FEW_ROWS = 4;
+
+interface Props {
+  event: number;
+  block: ConstantBuffer;
+  before: Result<"get_shader_bindings"> | undefined;
+}
+
+/** Values in buffers are not compared with the earlier draw's, which would take a second replay. */
+export function Constants({ event, block, before }: Props): JSX.Element {
+  const { stage, index: slot, source, name } = block;
+  const [isOpen, setIsOpen] = useState(true);
+  const [args, options] = [{ stage, slot, limit: MAX_ELEMENTS }, { usesGpu: source === "buffer" }];
+  const values = useQuery("get_cbuffer_contents", isOpen && { ...args, event_id: event }, options);
+  const twin = before?.constant_buffers.find((it) => it.stage === stage && it.name === name && it.source === source);
+  const compared = !options.usesGpu && isOpen && !!twin && { ...args, slot: twin.index, event_id: before?.event_id };
+  const earlier = useQuery("get_cbuffer_contents", compared, options).data?.variables;
+  return (
+    <div class="constants" role="group" aria-label={name}>
+      <button class="value-name" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
+        <Icon name={isOpen ? "down" : "right"} />
+        <b>{name}</b>
+        <span class="faint">{source === "buffer" ? "Uniform buffer" : words(source)}</span>
+      </button>
+      {isOpen && (
+        <Await pending={values} doing="Reading the buffer">
+          {({ variables }) => (
+            <table>
+              <Rows variables={variables} before={earlier} depth={0} />
+            </table>
+          )}
+        </Await>
+      )}
+    </div>
+  );
+}
+
+function Rows(props: { variables: ShaderVariable[]; before?: ShaderVariable[]; depth: number }): JSX.Element {
+  return (
+    <>
+      {props.variables.map((variable, index) => (
+        <Row key={index} variable={variable} before={props.before?.[index]} depth={props.depth} />
+      ))}
+    </>
+  );
+}
+
+function Row(props: { variable: ShaderVariable; before?: ShaderVariable; depth: number }): JSX.Element {
+  const { variable, before, depth } = props;
+  const { name, type, length, members = [] } = variable;
+  const value: unknown = variable.value;
+  const isTable = Array.isArray(value) && (length != null || Array.isArray(value[0]));
+  const lines: unknown[] = isTable ? value : members.length ? [] : [value];
+  const canFold = members.length > 0 || lines.length > FEW_ROWS;
+  const [isOpen, setIsOpen] = useState(length == null && depth === 0);
+  const isChanged = before && JSON.stringify(before.value) !== JSON.stringify(value);
+  const shown = Math.max(members.length, lines.length);
+  return (
+    <>
+      <tr>
+        <th scope="row" style={{ paddingLeft: `${14 + depth * 12}px` }}>
+          {canFold ? (
+            <button class="value-name" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
+              <Icon name={isOpen ? "down" : "right"} />
+              {name}
+            </button>
+          ) : (
+            name
+          )}
+        </th>
+        <td class="faint">{type}</td>
+        <td class="mono" title={lines.length <= FEW_ROWS ? valueText(value, exact) : undefined}>
+          <div class={isChanged ? "changed numbers" : "numbers"}>
+            {(isOpen || !canFold) &&
+              lines.map((line) => (
+                <div>{Array.isArray(line) ? line.map((it) => <span>{valueText(it)}</span>) : brief(line ?? "–")}</div>
+              ))}
+          </div>
+          {isOpen && length != null && shown < length && <span class="faint">The first {shown} are listed.</span>}
+        </td>
+      </tr>
+      {isOpen && <Rows variables={members} before={before?.members} depth={depth + 1} />}
+    </>
+  );
+}

@@ -1,0 +1,193 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import { counted, words } from "../core/format";
+import { useFrame } from "../core/frame";
+import { useQuery, useWork } from "../core/hooks";
+import { ask } from "../core/queries";
+import { runsShaders } from "../events/tree";
+import { Await, Empty, Notes } from "../widgets/Await";
+import { Card } from "../widgets/Card";
+import { EventLink, Link, ResourceLink } from "../widgets/links";
+import { Constants } from "./Constants";
+import * as sections from "./sections";
+import type { Cell, Section, State } from "./sections";
+
+const MAX_ELEMENTS = 64;
+
+async function loadState(event_id: number, signal: AbortSignal): Promise<State> {
+  const [pipeline, inputs, bindings] = await Promise.all([
+    ask("get_pipeline_state", { event_id }, {}, signal),
+    ask("get_vertex_inputs", { event_id }, {}, signal),
+    ask("get_shader_bindings", { event_id, limit: MAX_ELEMENTS }, { usesGpu: false }, signal),
+  ]);
+  // Reflection is for the layouts of storage buffers and the size of workgroups.
+  const buffers = [...bindings.read_only_resources, ...bindings.read_write_resources];
+  const stages = Object.keys(pipeline.shaders).filter(
+    (stage) => stage === "compute" || buffers.some((it) => it.stage === stage && it.type === "storage_buffer"),
+  );
+  const reflections = await Promise.all(stages.map((stage) => ask("get_shader_reflection", { event_id, stage })));
+  return { pipeline, inputs, bindings, reflections };
+}
+
+export function PipelineView(): JSX.Element {
+  const { tree, event } = useFrame();
+  const kind = tree.kindAt(event);
+  const previous = tree.before(tree.nodeOf(event), (other) => other === kind);
+  const loading = useWork(runsShaders(kind) ? String(event) : null, (signal) =>
+    Promise.all([loadState(event, signal), previous < 0 ? undefined : loadState(tree.eventOf(previous), signal)]),
+  );
+  if (!runsShaders(kind)) return <NeedsShaders />;
+  return <Await pending={loading}>{([state, before]) => <Pipeline state={state} before={before} />}</Await>;
+}
+
+/** Says that a view is about draws and dispatches, and offers the nearest. */
+export function NeedsShaders({ drawsOnly = false }: { drawsOnly?: boolean }): JSX.Element {
+  const { tree, event } = useFrame();
+  const test = drawsOnly ? (kind: string) => kind === "draw" : runsShaders;
+  let node = tree.nodeOf(event);
+  while (node < tree.size && !test(tree.kindOf(node))) node++;
+  if (node === tree.size) node = tree.before(node, test);
+  return (
+    <Empty>
+      Event {event} is not a {drawsOnly ? "draw" : "draw or a dispatch"}.{" "}
+      {node >= 0 && (
+        <>
+          The nearest is <EventLink event={tree.eventOf(node)} />.
+        </>
+      )}
+    </Empty>
+  );
+}
+
+function Pipeline({ state, before }: { state: State; before: State | undefined }): JSX.Element {
+  const { event_id: event, shaders, pipeline_id: pipeline, warnings } = state.pipeline;
+  const isDraw = useFrame().tree.kindAt(event) === "draw";
+  const tables = (of: (state: State) => Section[]): JSX.Element[] => {
+    const earlier = before && of(before);
+    return of(state).map((section, index) => <Compared section={section} before={earlier?.[index]} />);
+  };
+  const stageCard = (stage: string): JSX.Element => (
+    <Card
+      key={stage}
+      title={`${words(stage)} shader`}
+      aside={<Link to={{ view: "shader", stage }}>View and edit</Link>}
+    >
+      {tables((state) => sections.shaderStage(state, stage))}
+      {state.bindings.constant_buffers
+        .filter((block) => block.stage === stage && block.is_used)
+        .map((block) => (
+          <Constants key={block.name} event={event} block={block} before={before?.bindings} />
+        ))}
+    </Card>
+  );
+  const stages = Object.keys(shaders);
+  return (
+    <>
+      <div class="toolbar" data-event={event}>
+        <span class={before && before.pipeline.pipeline_id !== pipeline ? "changed" : undefined}>
+          {pipeline ? <ResourceLink id={pipeline} /> : "Shader objects"}
+        </span>
+        <span class="grows" />
+        {before && (
+          <span class="faint">
+            <span class="changed">Marked</span> values differ from those of{" "}
+            <EventLink event={before.pipeline.event_id} />
+          </span>
+        )}
+      </div>
+      <div class="scrolls">
+        <Notes notes={warnings} />
+        {isDraw && <Visibility key={event} event={event} />}
+        <div class="columns">
+          <div>
+            {"vertex" in shaders && (
+              <Card title="Vertex input" aside={<Link to={{ view: "mesh" }}>Mesh</Link>}>
+                {tables(sections.vertexInput)}
+              </Card>
+            )}
+            {stages.filter((stage) => stage !== "fragment").map(stageCard)}
+            {isDraw && <Card title="Rasteriser">{tables(sections.rasterizer)}</Card>}
+          </div>
+          {isDraw && (
+            <div>
+              {stages.filter((stage) => stage === "fragment").map(stageCard)}
+              <Card title="Depth and stencil">{tables(sections.depthAndStencil)}</Card>
+              <Card title="Output">{tables(sections.output)}</Card>
+            </div>
+          )}
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Compared({ section, before }: { section: Section; before: Section | undefined }): JSX.Element | null {
+  const { objects } = useFrame();
+  if (!section.rows.length) return null;
+  const plain = (cell: Cell | undefined): unknown => (typeof cell === "object" ? cell.id : cell);
+  const name = (cell: Cell | undefined): string =>
+    (typeof cell === "object" ? objects.all.get(cell.id ?? 0)?.name : cell) || "not set";
+  const cells = (row: Cell[]): ComponentChildren => {
+    const earlier = before?.rows.find((other) => other[0] === row[0]);
+    return row.map((cell, column) => {
+      const content = typeof cell === "object" ? <ResourceLink {...cell} /> : cell;
+      if (column === 0) return <th scope="row">{content}</th>;
+      const isChanged = before && cell !== "" && plain(cell) !== plain(earlier?.[column]);
+      return (
+        <td>
+          <span
+            class={isChanged ? "changed" : undefined}
+            title={isChanged ? `Was ${name(earlier?.[column])}` : undefined}
+          >
+            {content}
+          </span>
+        </td>
+      );
+    });
+  };
+  return (
+    <table class={section.titles ? undefined : "facts"}>
+      {section.titles && (
+        <thead>
+          <tr>
+            {section.titles.map((title) => (
+              <th>{title}</th>
+            ))}
+          </tr>
+        </thead>
+      )}
+      <tbody>
+        {section.rows.map((row) => (
+          <tr>{cells(row)}</tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Visibility({ event }: { event: number }): JSX.Element {
+  const [isAsked, setIsAsked] = useState(false);
+  const explained = useQuery("explain_draw", isAsked && { event_id: event });
+  if (!isAsked) {
+    return (
+      <button class="aside-button" onClick={() => setIsAsked(true)}>
+        Why can't I see this draw?
+      </button>
+    );
+  }
+  return (
+    <Card title="Visibility">
+      <Await pending={explained} doing="Following the draw through the pipeline">
+        {({ summary, fix, stages, covered_by: cover, notes }) => (
+          <>
+            <p>
+              {summary} {fix} {cover != null && <EventLink event={cover} />}
+            </p>
+            <p class="faint">{stages.map((it) => counted(it.count, it.name, it.name)).join(" → ")}</p>
+            <Notes notes={notes} />
+          </>
+        )}
+      </Await>
+    </Card>
+  );
+}

@@ -1,0 +1,169 @@
+import { signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { undo } from "../core/experiments";
+import { words } from "../core/format";
+import { useFrame } from "../core/frame";
+import { useQuery, useWork } from "../core/hooks";
+import { preference } from "../core/preferences";
+import { ask, type Result } from "../core/queries";
+import { go, text } from "../core/route";
+import { runsShaders } from "../events/tree";
+import { NeedsShaders } from "../pipeline/PipelineView";
+import { usualLook } from "../texture/pictures";
+import { useSlots } from "../texture/slots";
+import { Await, Problem } from "../widgets/Await";
+import { Segments, Splitter } from "../widgets/controls";
+import { Link } from "../widgets/links";
+import { Code } from "./Code";
+import { Debugger } from "./Debugger";
+import { appliedEdit, apply, type Diagnostics, draftKey, drafts, languageOf } from "./edits";
+import { Preview } from "./Preview";
+
+type Shader = Result<"disassemble_shader">;
+
+const TARGETS = [
+  ["source", "Source"],
+  ["glsl", "GLSL"],
+  ["hlsl", "HLSL"],
+  ["spirv", "SPIR-V"],
+] as const;
+
+const wantedTarget = signal<Shader["target"]>("source");
+const previewWidth = preference("previewWidth", innerWidth > 1500 ? 520 : 300);
+
+export function ShaderView(): JSX.Element {
+  const { tree, event } = useFrame();
+  if (text("debug")) return <Debugger />;
+  return runsShaders(tree.kindAt(event)) ? <Shaders /> : <NeedsShaders />;
+}
+
+function Shaders(): JSX.Element {
+  const { event } = useFrame();
+  const [wantedStage, wanted] = [text("stage") ?? "fragment", wantedTarget.value];
+  const loading = useWork(`${event} ${wantedStage} ${wanted}`, async (signal) => {
+    const stages = Object.keys((await ask("get_pipeline_state", { event_id: event }, {}, signal)).shaders);
+    const at = { event_id: event, stage: stages.includes(wantedStage) ? wantedStage : stages[0] };
+    const assembly = await ask("disassemble_shader", at, {}, signal);
+    const target = assembly.available_targets.includes(wanted) ? wanted : "glsl";
+    if (target === "spirv") return { stages, shader: assembly };
+    return ask("disassemble_shader", { ...at, target }, {}, signal).then(
+      (shader) => ({ stages, shader }),
+      (failure: unknown) => ({ stages, shader: assembly, failure }),
+    );
+  });
+  return (
+    <div class="panes">
+      <div class="pane">
+        <Await pending={loading}>
+          {(loaded) => (
+            <>
+              <Editor key={draftKey(loaded.shader)} shader={loaded.shader} stages={loaded.stages} />
+              {"failure" in loaded && <Problem error={loaded.failure} />}
+            </>
+          )}
+        </Await>
+      </div>
+      <Splitter width={previewWidth} direction={-1} />
+      <Previews />
+    </div>
+  );
+}
+
+function Editor({ shader, stages }: { shader: Shader; stages: string[] }): JSX.Element {
+  const [key, edit, language] = [draftKey(shader), appliedEdit(shader), languageOf(shader)];
+  const source = drafts.value[key] ?? shader.disassembly;
+  const [everywhere, setEverywhere] = useState(true);
+  const [outcome, setOutcome] = useState<{ errors?: Diagnostics; failure?: unknown; isBusy?: boolean }>({});
+  const write = (text: string): void => void (drafts.value = { ...drafts.peek(), [key]: text });
+  const submit = (): void => {
+    if (outcome.isBusy || !language) return;
+    setOutcome({ isBusy: true });
+    apply(shader, drafts.peek()[key] ?? source, everywhere).then(
+      (errors) => setOutcome({ errors }),
+      (failure: unknown) => setOutcome({ failure }),
+    );
+  };
+  const revert = (): void => {
+    write(shader.disassembly);
+    setOutcome({});
+    if (edit) undo([edit.id]);
+  };
+  const marks = useMemo(
+    () =>
+      outcome.errors?.flatMap(({ line, message }) => (line ? [{ line, class: "line-error", remark: message }] : [])),
+    [outcome],
+  );
+  const origin = shader.target === "source" ? shader.source_files.join(", ") : language ? "Decompiled from SPIR-V" : "";
+  const debug = { vertex: "vertex", compute: "compute" }[shader.stage as string];
+  return (
+    <>
+      <div class="toolbar">
+        <Segments
+          label="Stage"
+          value={shader.stage as string}
+          options={stages.map((stage) => [stage, words(stage)])}
+          onChange={(stage) => go({ stage })}
+        />
+        <Segments
+          label="Language"
+          value={shader.target}
+          options={TARGETS.filter(([target]) => shader.available_targets.includes(target))}
+          onChange={(target) => (wantedTarget.value = target)}
+        />
+        <span class="grows" />
+        {debug && (
+          <Link class="button" to={{ debug }}>
+            Debug
+          </Link>
+        )}
+        {language && (
+          <span class="group">
+            <button disabled={!edit && source === shader.disassembly} onClick={revert}>
+              Revert
+            </button>
+            <button class="primary" title="Ctrl+Enter" disabled={outcome.isBusy} onClick={submit}>
+              Apply
+            </button>
+          </span>
+        )}
+      </div>
+      <Code
+        text={source}
+        isAssembly={shader.target === "spirv"}
+        marks={marks}
+        focus={marks?.[0]?.line}
+        onEdit={language && write}
+        onApply={submit}
+      />
+      {outcome.failure !== undefined && <Problem error={outcome.failure} retry={submit} />}
+      {!!outcome.errors?.length && (
+        <Problem error={outcome.errors.map((it) => (it.line ? `Line ${it.line}: ` : "") + it.message).join("\n")} />
+      )}
+      <footer class="statusbar">
+        <span class="grows">
+          {edit?.text === source ? "Applied" : source !== shader.disassembly || edit ? "Not applied yet" : origin}
+        </span>
+        {language && (
+          <label>
+            <input type="checkbox" checked={everywhere} onChange={() => setEverywhere(!everywhere)} />
+            Apply wherever this shader is used
+          </label>
+        )}
+      </footer>
+    </>
+  );
+}
+
+function Previews(): JSX.Element {
+  const { objects } = useFrame();
+  const slots = useSlots().data;
+  const image = slots?.outputs[0]?.image;
+  const look = usualLook(objects.textures.get(image ?? 0)?.format);
+  return (
+    <aside class="pane previews" style={{ flex: `0 0 ${previewWidth.value}px` }}>
+      {image && <Preview title="After this event" args={{ resource_id: image, event_id: slots?.event, ...look }} />}
+      <Preview title="The whole frame" args={{}} />
+    </aside>
+  );
+}

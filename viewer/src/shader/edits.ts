@@ -1,0 +1,43 @@
+/** The user's changes to shader text, before and after they are applied. */
+
+import { signal } from "@preact/signals";
+import { experiments } from "../core/experiments";
+import { ask, change, type Result } from "../core/queries";
+import { captureIndex, frame } from "../core/session";
+
+type Shader = Result<"disassemble_shader">;
+
+export type Diagnostics = Result<"check_shader">["errors"];
+
+/** By `draftKey`. They stay while the user looks at other events. */
+export const drafts = signal<Record<string, string>>({});
+/** By frame and shader: the experiment that an edit became. */
+const applied = signal<Record<string, { id: number; text: string }>>({});
+
+export const draftKey = (shader: Shader): string =>
+  `${captureIndex.value} ${shader.resource_id} ${shader.stage} ${shader.target}`;
+const appliedKey = (shader: Shader): string =>
+  `${captureIndex.value} ${frame.value} ${shader.resource_id} ${shader.stage}`;
+
+export function languageOf({ target, source_language: language }: Shader): "glsl" | "hlsl" | undefined {
+  const name = target === "source" ? language?.toLowerCase() : target;
+  return name === "hlsl" ? name : name === "glsl" || name === "essl" ? "glsl" : undefined;
+}
+
+export function appliedEdit(shader: Shader): { id: number; text: string } | undefined {
+  const edit = applied.value[appliedKey(shader)];
+  return experiments.value.some((it) => it.experiment_id === edit?.id) ? edit : undefined;
+}
+
+/** Replaces the shader, and any earlier edit of it. Text that does not compile changes nothing. */
+export async function apply(shader: Shader, source: string, everywhere: boolean): Promise<Diagnostics> {
+  const [earlier, key, language] = [appliedEdit(shader), appliedKey(shader), languageOf(shader)];
+  const entry_point = language === "hlsl" && shader.target === "source" ? shader.entry_point : undefined;
+  const text = { source, language, entry_point, stage: shader.stage };
+  const { is_valid: isValid, errors } = await ask("check_shader", text);
+  if (!isValid) return errors;
+  const added = await change("add_experiment", { kind: "shader", event_ids: [shader.event_id], everywhere, ...text });
+  applied.value = { ...applied.value, [key]: { id: added.experiment_id ?? 0, text: source } };
+  if (earlier) await change("remove_experiments", { experiment_ids: [earlier.id] });
+  return [];
+}

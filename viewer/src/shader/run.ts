@@ -1,0 +1,39 @@
+/** Moving about in the steps of one run of a shader. */
+
+import type { Result } from "../core/queries";
+
+export type Trace = Result<"debug_vertex">;
+export type Step = Trace["steps"][number];
+
+const samePlace = (a: Step | undefined, b: Step | undefined): boolean =>
+  a?.line != null && a.line === b?.line && a.file === b.file && a.function === b.function;
+
+/** The last step of each visit to a line. Without lines, every step is a stop. */
+export function stopsOf(steps: Step[]): number[] {
+  const hasLines = steps.some((step) => step.line != null);
+  const isStop = (step: Step, index: number): boolean => step.line != null && !samePlace(step, steps[index + 1]);
+  return steps.flatMap((step, index) => (!hasLines || isStop(step, index) ? [index] : []));
+}
+
+/** The latest step up to `last` that wrote each variable of the function that is running, newest first. */
+export function variablesAt(steps: Step[], last: number): number[] {
+  const found = new Map<string, number>();
+  for (let index = last; index >= 0; index--) {
+    const step = steps[index];
+    const isHere = step?.function === steps[last]?.function;
+    if (step?.variable && step.is_assignment && isHere && !found.has(step.variable)) found.set(step.variable, index);
+  }
+  return [...found.values()];
+}
+
+/** By line of a file: the step up to `last` that says most about it, which is its latest assignment if it has one. */
+export function linesAt(steps: Step[], last: number, file: Step["file"]): Map<number, Step> {
+  const lines = new Map<number, Step>();
+  for (const step of steps.slice(0, last + 1)) {
+    if (step.line == null || step.file !== file) continue;
+    const isResult = step.is_assignment && !!step.variable && step.variable !== "param";
+    if (isResult || !lines.get(step.line)?.is_assignment)
+      lines.set(step.line, isResult ? step : { ...step, is_assignment: false });
+  }
+  return lines;
+}

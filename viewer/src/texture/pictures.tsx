@@ -1,0 +1,43 @@
+/** Pictures of images. */
+
+import { signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
+import { bitmapOf } from "../core/arrays";
+import { useFrame } from "../core/frame";
+import { type Pending, useIsVisible, useQuery, useWork } from "../core/hooks";
+import { messageOf } from "../core/http";
+import { type Arguments, ask, keyOf, type Options, Priority, type Result } from "../core/queries";
+
+export type Picture = Result<"get_texture_image"> & { bitmap: ImageBitmap };
+
+/** For programs that draw upside down, as OpenGL's do. */
+export const flipsY = signal(false);
+
+/** Depth is stretched over its range, and floats are taken as linear light. */
+export function usualLook(format = ""): { auto_range: boolean; gamma: boolean } {
+  const isDepth = /^(X8_)?D\d|^S8/.test(format);
+  return { auto_range: isDepth, gamma: !isDepth && format.includes("FLOAT") };
+}
+
+export function usePicture(args: Arguments<"get_texture_image"> | null, options: Options = {}): Pending<Picture> {
+  return useWork(args && keyOf("get_texture_image", args, options), async (signal) => {
+    const image = await ask("get_texture_image", args ?? {}, { priority: Priority.picture, ...options }, signal);
+    return { ...image, bitmap: await bitmapOf(image.png) };
+  });
+}
+
+/** It is fetched once it is on the screen and the GPU has nothing better to do. */
+export function Thumbnail({ image, event }: { image: number; event: number }): JSX.Element {
+  const element = useRef<HTMLSpanElement>(null);
+  const look = usualLook(useFrame().objects.textures.get(image)?.format);
+  const args = useIsVisible(element) && { resource_id: image, event_id: event, max_size: 192, ...look };
+  const { data, error, isLoading } = useQuery("get_texture_image", args, { priority: Priority.background });
+  return (
+    <span class="thumbnail" ref={element} aria-busy={isLoading} title={error ? messageOf(error) : undefined}>
+      {data?.resource_id === image && (
+        <img alt="" class={flipsY.value ? "flipped" : undefined} src={`data:image/png;base64,${data.png}`} />
+      )}
+    </span>
+  );
+}

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-/// The `rectangles` program on lavapipe, with checksums, call stacks and a keyframe before each frame.
+/// The `rectangles` program on lavapipe, with checksums and a keyframe before each later frame.
 const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-1.reel");
 
 #[test]

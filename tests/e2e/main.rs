@@ -2,15 +2,19 @@
 #![allow(unsafe_code, clippy::unwrap_used)]
 
 mod capture;
+mod churn;
 mod damage;
 mod faults;
+mod fixtures;
 mod hazards;
 mod keyframes;
+mod import;
 mod inspect;
 mod mapped_memory;
 mod memory;
 mod modern_features;
 mod options;
+mod portable;
 mod replay;
 mod sessions;
 mod support;

@@ -7,9 +7,12 @@ use crate::support::*;
 fn whole_and_in_part(program: &str) -> Option<Sandbox> {
     let sandbox = Sandbox::new().round_trip(program)?;
     sandbox.vkreel("trim test.reel --frames 2 -o cut.reel").succeeds();
-    sandbox.verify("cut.reel");
     sandbox.capture("--frames 2", program).succeeds();
-    sandbox.verify(REEL);
+    for file in ["cut.reel", REEL] {
+        // The validation layer does not know that a structure which a keyframe restores has been built.
+        let options = if program.starts_with("ray-") { "" } else { "--validate" };
+        sandbox.vkreel(&format!("replay {file} --verify {options}")).succeeds();
+    }
     Some(sandbox)
 }
 

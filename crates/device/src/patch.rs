@@ -8,10 +8,10 @@ use std::ffi::{CStr, c_char};
 
 use vkreel_codec::{Arena, chain};
 use vkreel_schema::{Dispatch, Function, Level, args};
-use vulkanalia::vk::{self, BufferUsageFlags as BufferUsage, ImageUsageFlags as ImageUsage};
+use vulkanalia::vk::{self, BufferUsageFlags as BufferUsage, DeviceV1_0, ImageUsageFlags as ImageUsage};
 
-use crate::DescriptorData;
 use crate::host_memory::HostBlock;
+use crate::{DescriptorData, Gpu};
 
 const HOST_ALLOCATION: vk::ExternalMemoryHandleTypeFlags = vk::ExternalMemoryHandleTypeFlags::HOST_ALLOCATION_EXT;
 const HOST_IMPORT_EXTENSIONS: [&CStr; 2] = [c"VK_KHR_external_memory", c"VK_EXT_external_memory_host"];
@@ -56,8 +56,10 @@ pub struct Patcher {
     physical_device: vk::PhysicalDevice,
     pub is_cpu: bool,
     pub addresses: Addresses,
-    /// Buffers and images are made so that they can be bound to imported host memory.
+    /// Allocations may import host memory.
     pub imports_host_memory: bool,
+    /// Buffers and images are made with the handle type that binding them to such memory calls for.
+    declares_host_memory: bool,
     /// With it, every allocation needs a capture-replay address.
     pub descriptor_data: Option<DescriptorData>,
 }
@@ -110,7 +112,30 @@ impl Patcher {
             if imports_host_memory {
                 enable_extensions(info, &HOST_IMPORT_EXTENSIONS, arena);
             }
-            Self { instance, physical_device, is_cpu, addresses, imports_host_memory, descriptor_data }
+            Self { instance, physical_device, is_cpu, addresses, imports_host_memory, declares_host_memory: imports_host_memory, descriptor_data }
+        }
+    }
+
+    /// Leaves the handle type out if it would cost buffers a memory type, which the program may depend on. Host memory
+    /// is then imported only if the driver is known to bind it all the same, and `is_strict` is not set.
+    pub fn keep_memory_types(&mut self, gpu: &Gpu, vendor: u32, is_strict: bool) {
+        const NVIDIA: u32 = 0x10de;
+        let memory_types = |next| {
+            let info = vk::BufferCreateInfo { next, size: 1, usage: BufferUsage::UNIFORM_BUFFER, ..Default::default() };
+            // SAFETY: The info is complete, and nothing uses the buffer.
+            unsafe {
+                let buffer = gpu.create_buffer(&info, None).ok()?;
+                let types = gpu.get_buffer_memory_requirements(buffer).memory_type_bits;
+                gpu.destroy_buffer(buffer, None);
+                Some(types)
+            }
+        };
+        let external = vk::ExternalMemoryBufferCreateInfo { handle_types: HOST_ALLOCATION, ..Default::default() };
+        if self.declares_host_memory
+            && self.addresses != Addresses::HostPointers
+            && memory_types((&raw const external).cast()) != memory_types(std::ptr::null())
+        {
+            (self.declares_host_memory, self.imports_host_memory) = (false, vendor == NVIDIA && !is_strict);
         }
     }
 
@@ -137,7 +162,7 @@ impl Patcher {
                 }
             }
             let is_external = chain::find::<vk::ExternalMemoryBufferCreateInfo>(info.next).is_some();
-            if self.imports_host_memory && info.flags.is_empty() && !is_external {
+            if self.declares_host_memory && info.flags.is_empty() && !is_external {
                 let external = vk::ExternalMemoryBufferCreateInfo { handle_types: HOST_ALLOCATION, ..Default::default() };
                 chain::push(&mut info.next, external, arena);
             }
@@ -168,7 +193,7 @@ impl Patcher {
             }
             // A GPU keeps tiled images in memory of its own, which is never imported.
             let may_be_in_host_memory = self.is_cpu || info.tiling == vk::ImageTiling::LINEAR;
-            if self.imports_host_memory
+            if self.declares_host_memory
                 && may_be_in_host_memory
                 && !is_tied
                 && info.initial_layout == vk::ImageLayout::UNDEFINED
@@ -193,9 +218,10 @@ impl Patcher {
             flags: info.flags,
             ..Default::default()
         };
-        // Some drivers write this answer without looking whether it was asked for.
+        // Drivers crash on this answer without its question, and on the question without room for the answer.
         let mut sharing = vk::ExternalImageFormatProperties::default();
-        let mut answer = vk::ImageFormatProperties2 { next: (&raw mut sharing).cast(), ..Default::default() };
+        let next = if in_host_memory { (&raw mut sharing).cast() } else { std::ptr::null_mut() };
+        let mut answer = vk::ImageFormatProperties2 { next, ..Default::default() };
         // SAFETY: The query reads and writes locals.
         let result = unsafe {
             self.instance.call(args::GetPhysicalDeviceImageFormatProperties2 {

@@ -138,7 +138,7 @@ impl Device {
             let wants_two_views = session.settings.mapped_tracking == MappedTracking::TwoViews
                 && session.watcher.is_some()
                 && !is_sparse_on_cpu;
-            let patcher =
+            let mut patcher =
                 Patcher::for_device(|name| instance.find(name), physical_device, &mut info, wants_two_views, &arena);
             extensions::patch_device(session, instance, physical_device, &mut info, &arena);
             call.announce();
@@ -154,6 +154,7 @@ impl Device {
             let gpu = Gpu::new(device, facts.memory, move |buffer| {
                 let _ = adopt(handle, buffer.as_raw() as *mut _);
             });
+            patcher.keep_memory_types(&gpu, facts.properties.vendor_id, session.settings.validates);
             Some(Self {
                 handle,
                 physical_device,

@@ -39,6 +39,11 @@ def flatten(value: Any) -> list[float]:
     return [number for item in value for number in flatten(item)] if isinstance(value, list) else [float(value)]
 
 
+def trimmed(numbers: list[float]) -> list[float]:
+    """Past the end of a bound range RenderDoc shows zeros, and vkreel nothing."""
+    return numbers[: max((index + 1 for index, number in enumerate(numbers) if number), default=0)]
+
+
 def walk(actions: Any) -> Iterator[Any]:
     for action in actions:
         yield action
@@ -108,7 +113,7 @@ def their_facts(controller: Any, draw: Any) -> Facts:
                 variables = controller.GetCBufferVariableContents(
                     pipeline, shader.resourceId, stage, shader.entryPoint, index, *place
                 )
-                blocks.append([number for variable in variables for number in their_numbers(variable)])
+                blocks.append(trimmed([number for variable in variables for number in their_numbers(variable)]))
         facts[f"constants {name}"] = blocks
         used = [(it.bindset, it.bind) for it in mapping.readOnlyResources if it.used]
         arrays = [it for it in state.GetReadOnlyResources(stage) if (it.bindPoint.bindset, it.bindPoint.bind) in used]
@@ -154,7 +159,7 @@ def our_facts(frame: vkreel.Frame, draw: Facts) -> Facts:
             it["index"] for it in bindings["constant_buffers"] if it["is_used"] or it["source"] == "push_constants"
         ]
         blocks: list[Any] = [frame.get_cbuffer_contents(event, stage, slot)["variables"] for slot in slots]
-        facts[f"constants {stage}"] = [flatten([our_numbers(variable) for variable in block]) for block in blocks]
+        facts[f"constants {stage}"] = [trimmed(flatten(list(map(our_numbers, block)))) for block in blocks]
         elements = [it for array in bindings["read_only_resources"] if array["is_used"] for it in array["bindings"]]
         facts[f"state textures {stage}"] = sorted(it["size"][0] for it in elements if "size" in it)
     return facts

@@ -142,3 +142,27 @@ def test_performance_and_diagnostics(draws):
     assert (len(results[1]["entries"]), results[2]["main_resolution"]) == (2, "64x64")
     assert results[4]["scan_result"] == "NO_ANOMALIES_FOUND"
     assert json.loads(json.dumps(results)) == results
+
+
+def test_a_capture_of_another_api_opens_and_its_queries_say_why_they_fail(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    file = bytearray((Path(__file__).parents[2] / "crates/import/fixtures/secondaries.rdc").read_bytes())
+    file[48] = 9  # The driver.
+    (tmp_path / "gles.rdc").write_bytes(file)
+    opened = parser.open_capture(tmp_path / "gles.rdc")
+    assert (opened["api"], opened["tool_version"][:4], opened["chunk_counts"]["CaptureEnd"]) == ("OpenGL ES", "1.24", 1)
+    assert "vkreel capture --gl" in parser.list_actions()["error"]
+    assert parser.close_capture()["status"] == "closed"
+
+
+def test_findings_have_the_parsers_keys(reel):
+    parser.open_capture(reel("diagnosed-faults"))
+    scan = parser.diagnose_negative_values()
+    assert scan["scan_result"] == "NEGATIVE_VALUES_DETECTED"
+    has(scan["affected_targets"][0], "resource_id size negative_count negative_rate first_introduced_at")
+    has(scan["root_cause_candidates"][0], "likelihood cause evidence fix")
+    has(parser.diagnose_precision_issues()["issues"][0], "type severity description affected_event_count fix")
+    has(parser.diagnose_mobile_risks()["risks"][0], "category severity title detail fix")
+    mismatch = parser.diagnose_reflection_mismatch()["findings"][0]
+    assert parser.diagnose_reflection_mismatch(mismatch["event_id"])["findings"][0]["code"] == mismatch["code"]
+    parser.close_capture()

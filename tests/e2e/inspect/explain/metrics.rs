@@ -1,0 +1,49 @@
+//! Counters, times and their exports.
+
+use super::*;
+
+#[test]
+fn counters_match_the_geometry_at_each_granularity() {
+    let frame = Inspected::of("stacked-quads --frames 1").unwrap();
+    let measure =
+        |granularity| frame.ask("get_metrics", json!({"granularity": granularity, "all_counters": true, "runs": 3}));
+    let counted = |metrics: &Value, counter| each(&each(&metrics["entries"], "counters"), counter);
+    let (draws, passes) = (measure("draw"), measure("pass"));
+    assert_eq!(counted(&draws, "samples_passed"), json!([256, 256, 256, 256, 768, 4096, 0, 0]));
+    assert_eq!(counted(&draws, "input_primitives"), json!([2, 2, 2, 2, 6, 2, 0, 0]));
+    assert_eq!(counted(&passes, "input_vertices"), json!([42, 6, 0]));
+    assert_eq!(counted(&measure("frame"), "samples_passed"), json!([5888]));
+    let [min, median, max] = ["min", "median", "max"].map(|key| passes["frame_time_ms"][key].as_f64().unwrap());
+    assert!(0.0 < min && min <= median && median <= max);
+
+    let costliest = frame.ask("get_pass_timing", json!({"top_n": 2, "runs": 1}));
+    let costs: Vec<f64> = serde_json::from_value(each(&costliest["passes"], "estimated_cost")).unwrap();
+    assert!(costs.len() == 2 && costs[0] >= costs[1], "{costliest}");
+
+    // Four bytes for each of a clear's samples, and for each of the 1792 that are blended.
+    let traffic = frame.ask("analyze_bandwidth", json!({}))["breakdown"]["top_render_targets"].take();
+    let megabytes = |samples: f64| 4.0 * samples / f64::from(1 << 20);
+    assert_has(
+        &traffic[1],
+        json!({"name": "scene", "estimated_read_mb": megabytes(1792.0), "estimated_write_mb": megabytes(5888.0)}),
+    );
+
+    let (table, trace) = (frame.sandbox.path("metrics.CSV"), frame.sandbox.path("trace.json"));
+    frame.ask("export_metrics", json!({"path": table, "counters": ["samples_passed"], "runs": 1}));
+    let table = std::fs::read_to_string(table).unwrap();
+    let rows: Vec<_> = table.lines().collect();
+    assert_eq!(rows[0], "event_id,end_event,name,pass_index,median_ms,min_ms,max_ms,spread_ms,samples_passed");
+    assert!(rows.len() == 9 && rows[5].contains(",\"vkCmdDraw(6, 3)\",0,") && rows[5].ends_with(",768"), "{table}");
+    frame.ask("export_metrics", json!({"path": trace, "runs": 1}));
+    let trace: Value = serde_json::from_slice(&std::fs::read(trace).unwrap()).unwrap();
+    let phases: Vec<String> = serde_json::from_value(each(&trace["traceEvents"], "ph")).unwrap();
+    assert_eq!(phases.concat(), "MM B BEBEBEBEBE E B BE E B BEBE E".replace(' ', ""));
+}
+
+#[test]
+fn the_programs_own_queries_do_not_clash_with_ours() {
+    let Some(frame) = Inspected::of("queries --frames 2") else { return };
+    let metrics = frame.ask("get_metrics", json!({"granularity": "frame", "all_counters": true, "runs": 1}));
+    let fragments = frame.ask("analyze_overdraw", json!({"after_tests": true}))["total_fragments"].take();
+    assert!(fragments != 0 && metrics["entries"][0]["counters"]["samples_passed"] == fragments, "{metrics}");
+}

@@ -14,10 +14,12 @@ use crate::{Descriptor, DescriptorValue, Tracker, id};
 /// Entries of destroyed objects are dropped whenever their table has doubled from at least this size.
 const FIRST_SWEEP: usize = 256;
 
+type DeviceAndBytes = (u64, Box<[u8]>);
+
 #[derive(Clone, Default)]
 pub(crate) struct DescriptorBuffers {
-    /// By device and bytes, with the number of the record that gave it, and that record.
-    given: FxHashMap<(u64, Box<[u8]>), (Descriptor, u64, Record)>,
+    /// With the number of the record that gave it, and that record.
+    given: FxHashMap<DeviceAndBytes, (Descriptor, u64, Record)>,
     /// The size of each buffer, by its device, address and id.
     addresses: BTreeMap<(u64, u64, u64), u64>,
     /// The size of the largest buffer so far, which bounds a search.

@@ -165,14 +165,14 @@ impl DescriptorSet {
 
     /// An update that runs past the end of a binding carries on in the next one that is not empty.
     fn span_at(&self, mut binding: usize, mut first: u32, skipped: u32, total: u32) -> Option<Span> {
-        while skipped < total {
+        (skipped < total).then_some(())?;
+        loop {
             let size = self.count_of(self.bindings.get(binding)?);
             if first < size {
                 return Some(Span { binding, first, count: (size - first).min(total - skipped), skipped });
             }
             (binding, first) = (binding + 1, first - size);
         }
-        None
     }
 
     fn first_span(&self, binding: u32, element: u32, total: u32) -> Option<Span> {

@@ -124,10 +124,8 @@ impl Tracker {
                 }
             }
             Body::Limitation(_) => {
-                if self.limitations.len() < MAX_LIMITATIONS && self.limitations.iter().all(|kept| kept.body() != *body)
-                {
-                    self.limitations.push(keep());
-                }
+                let is_new = self.limitations.iter().all(|kept| kept.body() != *body);
+                self.limitations.extend((is_new && self.limitations.len() < MAX_LIMITATIONS).then(keep));
             }
             Body::KeyframeBegin(_) => *self = Self::default(),
             Body::KeyframeEnd(_) => self.keyframe_end = self.record_count,

@@ -9,7 +9,7 @@ use super::instruments::Device;
 use super::{Plan, driver_error};
 use crate::{QueryError, Result};
 
-/// What the GPU can count. All but the last are in the order of Vulkan's pipeline statistics.
+/// What the GPU can count. All but the last two are in the order of Vulkan's pipeline statistics.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Counter {
@@ -61,7 +61,7 @@ impl Tally {
 
     /// The numbers in one result.
     pub(super) fn width(self) -> usize {
-        if self == Self::Statistics { Counter::SamplesPassed as usize } else { 1 }
+        if self == Self::Statistics { Counter::ComputeInvocations as usize } else { 1 }
     }
 }
 

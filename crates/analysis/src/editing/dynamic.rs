@@ -51,6 +51,13 @@ macro_rules! with_command_buffer {
     }};
 }
 
+pub(super) fn comes_before_rasterizing(state: Dynamic) -> bool {
+    matches!(
+        state,
+        Dynamic::PRIMITIVE_TOPOLOGY | Dynamic::PRIMITIVE_RESTART_ENABLE | Dynamic::RASTERIZER_DISCARD_ENABLE
+    )
+}
+
 fn blends<T>(fixed: &FixedState, pick: impl Fn(&Blend) -> T) -> Vec<T> {
     fixed.color_blend.blends.iter().map(pick).collect()
 }

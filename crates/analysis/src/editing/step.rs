@@ -172,15 +172,20 @@ impl<'a, 'recorder, 'run> Step<'a, 'recorder, 'run> {
             None => self.bind_shader_objects(original, wanted)?,
         }
         if point == BindPoint::Graphics {
-            let stale = std::mem::take(&mut self.run.overrides.dynamic);
-            let states = pipeline.map_or(dynamic::OF_SHADER_OBJECTS, |pipeline| &pipeline.dynamic_states);
-            for state in states {
+            let mut stale = std::mem::take(&mut self.run.overrides.dynamic);
+            // Without rasterising, the program need not have set the other states, so they stay as they are.
+            for state in states
+                .iter()
+                .filter(|state| !original.fixed.rasterizer.discard || dynamic::comes_before_rasterizing(**state))
+            {
                 let differs = dynamic::differs(*state, &original.fixed, &wanted.fixed);
                 if differs || stale.contains(state) {
                     dynamic::set(&self.instruments().device, self.out.handle(), *state, &wanted.fixed)?;
                 }
-                self.run.overrides.dynamic.extend(differs.then_some(*state));
+                stale.retain(|other| other != state);
+                stale.extend(differs.then_some(*state));
             }
+            self.run.overrides.dynamic = stale;
         }
         Ok(())
     }

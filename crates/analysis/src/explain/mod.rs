@@ -24,7 +24,7 @@ pub use self::overdraw::*;
 pub use self::verdict::*;
 pub use self::vertices::*;
 use crate::contents::{Slice, TexturePart};
-use crate::model::{Action, Event, FrameModel, Rectangle, Target};
+use crate::model::{Action, Condition, Event, FrameModel, Rectangle, Target};
 use crate::{Inspector, QueryError, Result};
 
 /// The arguments that pick events. With none of them, it is the whole frame.
@@ -95,6 +95,13 @@ fn holds(area: &Rectangle, [x, y]: [u32; 2]) -> bool {
 
 fn previous<'a>(model: &'a FrameModel, event: &Event) -> &'a Event {
     &model.events()[(event.position as usize).saturating_sub(1)]
+}
+
+/// The condition under which an event does not run.
+fn failed_condition(frame: &Inspector, event: &Event) -> Result<Option<Condition>> {
+    let Some(condition) = frame.model()?.state(event)?.condition() else { return Ok(None) };
+    let is_zero = frame.read_buffer(event, condition.resource_id, condition.byte_offset, 4)? == [0; 4];
+    Ok((is_zero != condition.inverted).then_some(condition))
 }
 
 /// The first layer of an attachment, after an event.

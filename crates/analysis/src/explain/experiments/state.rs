@@ -105,13 +105,14 @@ pub(super) fn change(frame: &Inspector, given: &Value, draws: &[&Action]) -> Res
     Ok(Change::State(changes, apply))
 }
 
-/// Equal, but for 1 being written as 1.0.
+/// Equal, but for 1 being written as 1.0 and for the last bits, which parsing JSON may change.
 fn is_same(one: &Value, other: &Value) -> bool {
     match (one, other) {
         (Value::Array(one), Value::Array(other)) => {
             one.len() == other.len() && one.iter().zip(other).all(|(a, b)| is_same(a, b))
         }
         (Value::Object(one), Value::Object(_)) => one.iter().all(|(key, value)| is_same(value, &other[key])),
+        _ if one.is_f64() => one.as_f64().map(|it| it as f32) == other.as_f64().map(|it| it as f32),
         _ => one == other || (one.is_number() && one.as_f64() == other.as_f64()),
     }
 }

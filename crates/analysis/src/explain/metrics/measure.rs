@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_shader::Stage;
 
 use crate::editing::{Counter, Plan, Slot, Tally};
-use crate::explain::add_notes;
+use crate::explain::{add_notes, failed_condition};
 use crate::model::{Action, ActionFlag, ActionFlags, Event, FrameModel, Pass, PassKind};
 use crate::{Inspector, QueryError, Result};
 
@@ -126,7 +127,7 @@ pub(in crate::explain) fn count(
         return Ok(vec![Counts::new(); actions.len()]);
     };
     let wants_samples = counters.contains(&Counter::SamplesPassed);
-    let wants_statistics = counters.iter().any(|counter| *counter != Counter::SamplesPassed);
+    let wants_statistics = counters.iter().any(|counter| *counter < Counter::ComputeInvocations);
     let plan = Plan::until(last.event.id)
         .with(Tally::Samples, actions.len() * usize::from(wants_samples))
         .with(Tally::Statistics, actions.len() * usize::from(wants_statistics));
@@ -139,26 +140,38 @@ pub(in crate::explain) fn count(
         if is_mesh && wants_statistics {
             step.note("Vulkan's pipeline statistics cannot be counted around mesh draws, whose counts are 0 here.");
         }
-        let mut begin =
-            |tally, is_wanted: bool| is_wanted.then(|| step.begin_count(tally, action.is_draw())).transpose();
-        let statistics = begin(Tally::Statistics, wants_statistics && action.runs_shaders() && !is_mesh)?;
+        let mut begin = |tally, is_wanted: bool| is_wanted.then(|| step.begin_count(tally, true)).transpose();
+        let statistics = begin(Tally::Statistics, wants_statistics && action.is_draw() && !is_mesh)?;
         let samples = begin(Tally::Samples, wants_samples && action.is_draw())?;
         step.keep()?;
         samples.into_iter().chain(statistics).for_each(|slot| step.end_count(slot));
         slots.push((statistics, samples));
         Ok(())
     })?;
-    let counts = |(statistics, samples): (Option<Slot>, Option<Slot>)| {
+    let counts = |(action, (statistics, samples)): (&&Action, (Option<Slot>, Option<Slot>))| {
         let value = |counter| match counter {
-            Counter::SamplesPassed => samples.map(|slot| measured.samples(slot)),
-            _ => statistics.map(|slot| measured.statistic(slot, counter)),
+            Counter::ComputeInvocations => compute_invocations(frame, action),
+            Counter::SamplesPassed => Ok(samples.map_or(0, |slot| measured.samples(slot))),
+            _ => Ok(statistics.map_or(0, |slot| measured.statistic(slot, counter))),
         };
-        counters.iter().map(|counter| (*counter, value(*counter).unwrap_or(0))).collect()
+        counters.iter().map(|counter| Ok((*counter, value(*counter)?))).collect()
     };
     slots.resize(actions.len(), (None, None));
-    let all = slots.into_iter().map(counts).collect();
+    let all = actions.iter().zip(slots).map(counts).collect();
     add_notes(notes, measured.notes);
-    Ok(all)
+    all
+}
+
+/// The arguments give them exactly, and Mesa 22's lavapipe crashes on their query unless both kinds of pipeline are bound.
+fn compute_invocations(frame: &Inspector, action: &Action) -> Result<u64> {
+    let event = &action.event;
+    if !action.flags.has(ActionFlag::Dispatch) || frame.is_skipped(event)? || failed_condition(frame, event)?.is_some()
+    {
+        return Ok(0);
+    }
+    let size = frame.setup(event)?.needed_shader(Stage::Compute)?.reflection()?.workgroup_size.unwrap_or_default();
+    let groups = frame.group_counts(action)?.first().copied().unwrap_or_default();
+    Ok(size.into_iter().chain(groups).map(u64::from).fold(1, u64::saturating_mul))
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use vulkanalia::vk::PrimitiveTopology as Topology;
 use super::{DrawCause, Verdict, cause};
 use crate::editing::Setup;
 use crate::explain::{GetPostVsData, MeshStage};
-use crate::model::{Action, ActionFlag, Condition, FixedState, Rectangle, Viewport};
+use crate::model::{Action, ActionFlag, FixedState, Rectangle, Viewport};
 use crate::values::Real;
 use crate::{Inspector, Query, Result};
 
@@ -22,21 +22,6 @@ pub(super) fn vertices_of_a_primitive(fixed: &FixedState) -> u32 {
         Topology::PATCH_LIST => fixed.patch_control_points,
         _ => 3,
     }
-}
-
-pub(super) fn failed_condition(frame: &Inspector, action: &Action) -> Result<Option<DrawCause>> {
-    let model = frame.model()?;
-    let Some(Condition { resource_id: buffer, byte_offset: offset, inverted }) =
-        model.state(&action.event)?.condition()
-    else {
-        return Ok(None);
-    };
-    let is_zero = frame.read_buffer(&action.event, buffer, offset, 4)? == [0; 4];
-    let summary =
-        format!("Conditional rendering skips the draw, by the word at {offset} in '{}'.", model.objects().name(buffer));
-    Ok((is_zero != inverted).then(|| {
-        cause(Verdict::Skipped, summary, json!({"condition_buffer": buffer}), "Check what writes the condition.")
-    }))
 }
 
 fn overlaps(viewport: &Viewport, area: &Rectangle) -> bool {

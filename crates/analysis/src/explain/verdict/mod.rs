@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::counted;
+use super::{counted, failed_condition};
 use crate::editing::Setup;
 use crate::model::{Action, ActionFlag, Rectangle};
 use crate::{GpuUse, Inspector, Query, Result};
@@ -116,8 +116,16 @@ fn before_rasterizing(frame: &Inspector, action: &Action, setup: &Setup) -> Resu
     if frame.is_skipped(&action.event)? {
         return Ok(Some(cause(Verdict::Skipped, "An experiment skips the draw.", json!({}), "Remove the experiment.")));
     }
-    if let Some(found) = geometry::failed_condition(frame, action)? {
-        return Ok(Some(found));
+    if let Some(condition) = failed_condition(frame, &action.event)? {
+        let name = frame.model()?.objects().name(condition.resource_id);
+        let summary =
+            format!("Conditional rendering skips the draw, by the word at {} in '{name}'.", condition.byte_offset);
+        return Ok(Some(cause(
+            Verdict::Skipped,
+            summary,
+            json!({"condition": condition}),
+            "Check what writes the condition.",
+        )));
     }
     let source = if action.flags.has(ActionFlag::Indirect) {
         "Check what writes its indirect buffer."

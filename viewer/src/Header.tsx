@@ -7,7 +7,7 @@ import { experiments, undo } from "./core/experiments";
 import { useKeys } from "./core/hooks";
 import { messageOf, request } from "./core/http";
 import { isDark } from "./core/preferences";
-import { alarm, cancelGpuWork, gpuLane, modelLane } from "./core/queries";
+import { alarm, cancelGpuWork, diffLane, gpuLane, modelLane } from "./core/queries";
 import { go } from "./core/route";
 import { capture, captureIndex, session } from "./core/session";
 import { showsFilm } from "./frames/FilmStrip";
@@ -72,7 +72,7 @@ export function Header(): JSX.Element {
 }
 
 function Progress(): JSX.Element | null {
-  const [usesGpu, usesModel] = [gpuLane.running.value > 0, modelLane.running.value > 0];
+  const [usesGpu, usesModel] = [gpuLane.running.value + diffLane.running.value > 0, modelLane.running.value > 0];
   const [activity, setActivity] = useState<string | null>(null);
   useEffect(() => {
     let isCurrent = true;

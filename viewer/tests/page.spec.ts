@@ -89,7 +89,8 @@ test("state does not wait for the GPU, and stale requests are never sent", async
 test("markup in a name stays text", async ({ page, sandbox, view }) => {
   const name = "<img src=x onerror=console.error(1)>";
   await view([sandbox.capture([...MESHES, "--name", name])]);
-  await expect(page.getByRole("treeitem").filter({ hasText: name })).toHaveCount(1);
+  await expect(page.getByRole("treeitem").first()).toBeVisible();
+  await expect(page.getByRole("tree")).toContainText(name);
   for (const tab of ["Texture", "Pipeline", "Passes", "Resources", "Memory"]) {
     await openView(page, tab);
     await expect(page.locator("main > div").last()).toContainText(name);
@@ -117,7 +118,7 @@ test("a VMA recording opens at its memory", async ({ page, sandbox, view }) => {
   await expect(page.getByRole("img", { name: "Tree map" })).toContainText("depth");
   await expect(page.getByRole("list", { name: "Blocks" }).getByRole("listitem")).not.toHaveCount(0);
   await page.locator(".u-over").click({ position: { x: 2, y: 20 } });
-  await expect(page.getByText(/^Step 0, frame 0/)).toBeVisible();
+  await expect(page.getByText(/^After step 0, in frame 0/)).toBeVisible();
 });
 
 test("two captures stand side by side", async ({ page, sandbox, view }) => {

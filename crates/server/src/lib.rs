@@ -43,6 +43,8 @@ struct Shared {
     /// The first part of every path. It keeps out other users of the machine, and other pages in the browser.
     token: String,
     captures: Vec<Capture>,
+    /// How many of them the user opened. A lone one has a twin, whose replay is the other side of a comparison.
+    opened: usize,
     /// One for each capture.
     thumbnails: Vec<Mutex<Thumbnails>>,
     /// Counts the requests to cancel. A query gives up once this changes.
@@ -57,13 +59,17 @@ impl Shared {
 
 impl Server {
     /// A second capture is one to compare the first with. Port 0 stands for any that is free.
-    pub fn bind(captures: Vec<Capture>, port: u16) -> Result<Self> {
+    pub fn bind(mut captures: Vec<Capture>, port: u16) -> Result<Self> {
         let failed = || Error::io(format!("listen on port {port}"));
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed())?;
         let port = listener.local_addr().map_err(failed())?.port();
         let token = guard::new_token().map_err(Error::io("make a token"))?;
+        let opened = captures.len();
+        if let [only] = &captures[..] {
+            captures.push(Capture::new(only.reader().clone(), only.options().clone()));
+        }
         let thumbnails = captures.iter().map(|capture| capture.thumbnails().into()).collect();
-        let shared = Arc::new(Shared { token, captures, thumbnails, cancellations: AtomicU64::new(0) });
+        let shared = Arc::new(Shared { token, captures, opened, thumbnails, cancellations: AtomicU64::new(0) });
         Ok(Self { listener, port, shared })
     }
 

@@ -14,7 +14,8 @@ use crate::{Failure, Shared, off_thread};
 pub(crate) async fn describe(State(shared): State<Arc<Shared>>) -> Result<Json<Value>, Failure> {
     let offered = catalogue().iter().filter(|entry| is_offered(entry));
     let queries: Map<_, _> = offered.map(|entry| (entry.name.to_owned(), json!(entry.gpu))).collect();
-    let captures = off_thread(move || shared.captures.iter().map(describe_capture).collect::<Result<Vec<_>>>());
+    let captures =
+        off_thread(move || shared.captures[..shared.opened].iter().map(describe_capture).collect::<Result<Vec<_>>>());
     Ok(Json(json!({"captures": captures.await?, "queries": queries})))
 }
 

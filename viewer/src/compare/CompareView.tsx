@@ -1,39 +1,35 @@
 import { signal, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
+import { bitmapOf } from "../core/arrays";
 import { counted } from "../core/format";
 import { useFrame } from "../core/frame";
 import { fresh, type Pending, useKeys, useWork } from "../core/hooks";
 import { ask, keyOf, Priority } from "../core/queries";
 import { go, integer } from "../core/route";
-import { captureIndex, frame, session } from "../core/session";
+import { experiments } from "../core/experiments";
+import { captureAt, captureIndex, frame, session } from "../core/session";
 import { useFrames } from "../frames/FramePicker";
-import { bitmapOf } from "../core/arrays";
-import { flipsY, type Picture, usualLook } from "../texture/pictures";
+
+import { type Picture, useFlip, usualLook } from "../texture/pictures";
 import { type Camera, type Point, Stage } from "../texture/Stage";
 import { HoveredTexel } from "../texture/Texel";
 import { Await, Empty, Notes, Problem } from "../widgets/Await";
 import { IconButton, Whole } from "../widgets/controls";
-import { Link } from "../widgets/links";
-import { type Diff, type Difference, differenceOf, eventBefore, type Side, twinOf, useDiff } from "./diff";
+
+import { differenceOf, type Side, twinOf, useDiff } from "./diff";
+import { Entry, FirstOutput } from "./Differences";
 
 const camera = signal<Camera | null>(null);
 
-/** The frame that is shown, beside a frame of the other capture or, with one capture, another of its own. */
+/** The frame that is shown, beside a frame of the other capture. With one capture, the other is its unedited twin. */
 export function CompareView(): JSX.Element {
-  const { captures } = session();
-  const other = captures.length > 1 ? 1 - captureIndex.value : captureIndex.value;
+  const other = 1 - captureIndex.value;
   const numbers = useFrames(other).map((it) => it.frame);
-  const same = numbers.find((it) => it === frame.value) ?? captures[other]?.default_frame;
-  const usual = captures.length > 1 ? same : (numbers.findLast((it) => it < frame.value) ?? numbers[1]);
-  const number = integer("other_frame") ?? usual;
+  const same = numbers.find((it) => it === frame.value) ?? captureAt(other).default_frame;
+  const previous = numbers.findLast((it) => it < frame.value) ?? numbers[1] ?? same;
+  const number =
+    integer("other_frame") ?? (session().captures.length > 1 || experiments.value.length ? same : previous);
   if (!numbers.length) return <Empty>Loading…</Empty>;
-  if (number === undefined) {
-    return (
-      <Empty>
-        This capture has one frame. To compare it with another, run <code>vkreel view A B</code>.
-      </Empty>
-    );
-  }
   const choose = (wanted: number): void =>
     go({ other_frame: numbers.find((it) => it >= wanted) ?? numbers.at(-1), other_event: null });
   const sides: [Side, Side] = [
@@ -67,14 +63,16 @@ function Comparison({ sides, onFrame }: { sides: [Side, Side]; onFrame: (frame: 
   const [first, second] = pictures.map(fresh);
   const key = first && second ? keyOf("get_texture_image", [first.event_id, second.event_id], sides[0]) : null;
   const difference = useWork(key, async () => first && second && differenceOf(first.bitmap, second.bitmap));
+  const flipsY = useFlip(pictures[0]?.data?.resource_id);
   const shared = { camera, flipsY: flipsY.value, onHover: (pixel: Point | null) => (hovered.value = pixel) };
-  const nameOf = (side: Side): string => `${session().captures[side.capture]?.name}, frame ${side.frame}`;
+  const nameOf = (side: Side): string =>
+    `${captureAt(side.capture).name}, frame ${side.frame}${side === sides[0] && experiments.value.length ? ", edited" : ""}`;
   useKeys({ f: () => (camera.value = null) });
   return (
     <>
       <div class="toolbar">
         <Whole
-          label={`Compare with ${session().captures[sides[1].capture]?.name}, frame`}
+          label={`Compare with ${captureAt(sides[1].capture).name}, frame`}
           value={sides[1].frame}
           onChange={onFrame}
         />
@@ -113,6 +111,11 @@ function Comparison({ sides, onFrame }: { sides: [Side, Side]; onFrame: (frame: 
           {difference.error !== undefined && <Problem error={difference.error} />}
         </Stage>
         <div class="scrolls panel" aria-label="Differences" role="region">
+          <Notes
+            notes={
+              experiments.value.length ? ["These findings are about the captures as they are, without the edits."] : []
+            }
+          />
           <Await pending={replayed} doing="Finding the first result that differs">
             {(diff) => <FirstOutput diff={diff} />}
           </Await>
@@ -136,56 +139,5 @@ function Comparison({ sides, onFrame }: { sides: [Side, Side]; onFrame: (frame: 
         </div>
       </div>
     </>
-  );
-}
-
-function FirstOutput({ diff: { first_output: first, limitations } }: { diff: Diff }): JSX.Element {
-  return (
-    <div class="pixel-value">
-      {first ? (
-        <span>
-          The first result that differs is <b>{first.resource_name}</b> after{" "}
-          <Link to={{ event: first.before.event_id, other_event: first.after.event_id }}>
-            event {first.before.event_id}, {first.name}
-          </Link>
-          {first.inputs_equal ? ", although its inputs are equal." : "."}
-        </span>
-      ) : (
-        "No result differs."
-      )}
-      <Notes notes={limitations} />
-    </div>
-  );
-}
-
-function Entry({
-  diff,
-  difference,
-  isCurrent,
-}: {
-  diff: Diff;
-  difference: Difference;
-  isCurrent: boolean;
-}): JSX.Element {
-  const { kind, change, before, after, name, pass, summary, patch, event_count: count } = difference;
-  const place = { event: before?.event_id ?? eventBefore(diff, after?.event_id ?? 0), other_event: after?.event_id };
-  return (
-    <li aria-current={isCurrent} onClick={() => go(place)}>
-      <div class="group">
-        <span class="badge">{change === "changed" ? kind : change}</span>
-        <Link to={place}>
-          <span class="event-id">{(before ?? after)?.event_id}</span> {name}
-        </Link>
-        <span class="faint grows">{[pass, count > 1 && `and ${count - 1} more`].filter(Boolean).join(" · ")}</span>
-      </div>
-      <p>{summary}</p>
-      {patch && (
-        <pre>
-          {patch.split("\n").map((line) => (
-            <div class={{ "+": "added", "-": "removed" }[line.charAt(0)]}>{line}</div>
-          ))}
-        </pre>
-      )}
-    </li>
   );
 }

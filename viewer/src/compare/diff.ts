@@ -2,7 +2,7 @@
 
 import { type Pending, useWork } from "../core/hooks";
 import { request } from "../core/http";
-import { enqueue, gpuLane, modelLane, Priority } from "../core/queries";
+import { diffLane, enqueue } from "../core/queries";
 
 export interface Side {
   capture: number;
@@ -20,7 +20,10 @@ export interface Difference {
   after: Place | null;
   name: string;
   pass: string | null;
+  field: string;
   summary: string;
+  before_value: unknown;
+  after_value: unknown;
   patch: string | null;
   event_count: number;
 }
@@ -47,7 +50,7 @@ export function useDiff(sides: [Side, Side] | null, outputs: boolean): Pending<D
       answer.catch(() => answers.delete(key));
       return answer;
     };
-    return answers.get(key) ?? enqueue(outputs ? gpuLane : modelLane, Priority.background, () => !signal.aborted, send);
+    return answers.get(key) ?? enqueue(diffLane, Number(outputs), () => !signal.aborted, send);
   });
 }
 

@@ -2,19 +2,19 @@
 
 /** The fewest digits that give the same 32-bit float again. */
 export function exact(value: unknown): string {
-  if (typeof value !== "number" || Number.isInteger(value) || Math.fround(value) !== value) return String(value);
-  for (let digits = 1; digits < 9; digits++) {
-    const short = Number(value.toPrecision(digits));
-    if (Math.fround(short) === value) return String(short);
-  }
-  return String(Number(value.toPrecision(9)));
+  if (typeof value !== "number" || Number.isSafeInteger(value) || !isFinite(value) || Math.fround(value) !== value)
+    return String(value);
+  let digits = 1;
+  while (digits < 9 && Math.fround(Number(value.toPrecision(digits))) !== value) digits++;
+  const short = Number(value.toPrecision(digits));
+  return Math.abs(short) < 1e-3 ? short.toExponential() : String(short);
 }
 
 /** A few digits, for tables. */
 export function brief(value: unknown): string {
   if (typeof value !== "number" || !Number.isFinite(value)) return String(value);
   if (Number.isInteger(value) && Math.abs(value) < 1e15) return String(value);
-  return Math.abs(value) < 1e-4 || Math.abs(value) >= 1e7 ? value.toExponential(3) : String(+value.toPrecision(5));
+  return Math.abs(value) < 1e-3 || Math.abs(value) >= 1e7 ? value.toExponential(2) : String(+value.toPrecision(5));
 }
 
 /** A scalar, a vector, a matrix or a struct on one line. */

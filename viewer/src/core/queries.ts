@@ -22,6 +22,8 @@ export interface Options {
 
 export const gpuLane = new Lane(1);
 export const modelLane = new Lane(3);
+/** A comparison replays in processes of its own. */
+export const diffLane = new Lane(1);
 /** Counts the changes to the replay, each of which outdates the GPU's answers. */
 export const replayVersion = signal(0);
 /** The latest failure that concerns more than one view. */
@@ -97,5 +99,6 @@ export async function change<Name extends QueryName>(name: Name, args: Arguments
 
 export function cancelGpuWork(): void {
   gpuLane.clear();
+  diffLane.clear();
   request("cancel", {}).catch((error: Failure) => (alarm.value = error));
 }

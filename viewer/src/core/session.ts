@@ -24,5 +24,7 @@ export async function openSession(): Promise<void> {
 
 export const session = (): Session => opened;
 export const captureIndex = computed(() => Math.min(integer("capture") ?? 0, opened.captures.length - 1));
-export const capture = computed(() => opened.captures[captureIndex.value] ?? opened.captures[0]);
+/** Where one capture is open, the server has it a second time under index 1. */
+export const captureAt = (index: number): OpenCapture => opened.captures[index] ?? opened.captures[0];
+export const capture = computed(() => captureAt(captureIndex.value));
 export const frame = computed(() => integer("frame") ?? capture.value.default_frame);

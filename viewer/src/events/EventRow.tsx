@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { isSwitchedOff, toggle } from "../core/experiments";
-import { milliseconds } from "../core/format";
+import { counted, milliseconds } from "../core/format";
 import { Icon } from "../widgets/Icon";
 import type { Timings } from "./timings";
 import { runsShaders, type Tree } from "./tree";
@@ -18,6 +18,7 @@ interface Props {
 export function EventRow({ tree, node, isOpen, isSelected, timings, onSelect, onFold }: Props): JSX.Element {
   const [kind, name, isBranch] = [tree.kindOf(node), tree.nameOf(node), tree.isBranch(node)];
   const depth = tree.ancestorsOf(node).length;
+  const draws = tree.drawsUnder(node);
   const span = tree.span(node, runsShaders);
   const isOff = span?.every(isSwitchedOff) ?? false;
   const time = timings?.between(node, tree.endOf(node)) ?? 0;
@@ -40,6 +41,11 @@ export function EventRow({ tree, node, isOpen, isSelected, timings, onSelect, on
       </span>
       <Icon name={kind} />
       <span class="event-name">{kind === "label" || kind === "pass" ? name : name.replace(/^vk(Cmd)?/, "")}</span>
+      {isBranch && !timings && draws > 0 && (
+        <span class="count" title={counted(draws, "draw")}>
+          {draws.toLocaleString("en")}
+        </span>
+      )}
       {span && (
         <button
           class="plain switch"

@@ -28,6 +28,8 @@ export class Tree {
   private readonly events: number[] = [];
   private readonly parents: number[] = [];
   private readonly ends: number[] = [];
+  /** For each node, and for the end: the number of draws before it. */
+  private readonly draws = [0];
 
   /** A render pass becomes a node of its own, unless a label of the same name stands for it. */
   constructor(table: Result<"get_action_table">) {
@@ -68,6 +70,7 @@ export class Tree {
   private add(event: number, sort: number, parent: number): number {
     this.sortOf.push(sort);
     this.parents.push(parent);
+    this.draws.push((this.draws.at(-1) ?? 0) + Number(this.sorts[sort]?.kind === "draw"));
     this.ends.push(this.size + 1);
     return this.events.push(event) - 1;
   }
@@ -81,6 +84,7 @@ export class Tree {
   /** The node after its last descendant. */
   endOf = (node: number): number => this.ends[node] ?? 0;
   isBranch = (node: number): boolean => this.endOf(node) > node + 1;
+  drawsUnder = (node: number): number => (this.draws[this.endOf(node)] ?? 0) - (this.draws[node] ?? 0);
   nameOf = (node: number): string => this.sorts[this.sortOf[node] ?? -1]?.name ?? "";
   kindOf = (node: number): Kind => this.sorts[this.sortOf[node] ?? -1]?.kind ?? "other";
 

@@ -2,13 +2,13 @@ import type { JSX } from "preact";
 import { useKeys, useQuery } from "../core/hooks";
 import type { Result } from "../core/queries";
 import { go } from "../core/route";
-import { capture, captureIndex, frame, session } from "../core/session";
+import { captureAt, captureIndex, frame } from "../core/session";
 import { IconButton, Whole } from "../widgets/controls";
 
 export type FrameEntry = Result<"list_frames">["frames"][number];
 
 export function useFrames(index = captureIndex.value): FrameEntry[] {
-  const options = { capture: index, frame: (session().captures[index] ?? capture.value).default_frame };
+  const options = { capture: index, frame: captureAt(index).default_frame };
   return useQuery("list_frames", {}, options).data?.frames ?? [];
 }
 

@@ -46,7 +46,7 @@ export function MemoryView(): JSX.Element {
                     aside={
                       <>
                         <span class="faint">
-                          {at && `Step ${at.step}, frame ${at.frame}: `}
+                          {at && `After step ${at.step}, in frame ${at.frame}: `}
                           {bytes(used)} used of {bytes(allocated)}
                         </span>
                         <Segments

@@ -4,7 +4,7 @@ import { hierarchy, treemap } from "d3-hierarchy";
 import type { JSX } from "preact";
 import { useContext, useRef, useState } from "preact/hooks";
 import type { MemoryBlock, PlacedResource } from "../../generated/catalogue";
-import { bytes, counted, seriesColour } from "../core/format";
+import { bytes, counted, seriesColour, words } from "../core/format";
 import { FrameContext } from "../core/frame";
 import { useSize } from "../core/hooks";
 import { go } from "../core/route";
@@ -16,7 +16,7 @@ const MAX_TILES = 150;
 const FIRST_BLOCKS = 40;
 
 export const nameOf = (it: { name?: string | null; kind: string; id: number }): string =>
-  it.name ?? `${it.kind} ${it.id}`;
+  it.name ?? `${words(it.kind)} ${it.id}`;
 const sum = (items: { bytes: number }[]): number => items.reduce((total, it) => total + it.bytes, 0);
 const describe = (it: PlacedResource): string =>
   `${nameOf(it)}\n${it.description}\n${bytes(it.bytes)} at offset ${it.offset}${it.used === "never" ? "\nNever used" : ""}`;
@@ -132,16 +132,18 @@ function Block({ block, colours }: { block: MemoryBlock; colours: Map<string, st
         class="block"
         title={`${bytes(block.bytes - block.used_bytes)} free, in ${counted(block.gaps.length, "gap")}`}
       >
-        {seen.map((it) => (
-          <div
-            class={it.used === "never" ? "tile unused" : "tile"}
-            style={{ ...span(it), "--colour": colours.get(it.class) }}
-            title={describe(it)}
-            onClick={() => open(it)}
-          >
-            {it.bytes > block.bytes / 12 && <span>{nameOf(it)}</span>}
-          </div>
-        ))}
+        {seen
+          .toSorted((a, b) => +(b.used === "never") - +(a.used === "never"))
+          .map((it) => (
+            <div
+              class={it.used === "never" ? "tile unused" : "tile"}
+              style={{ ...span(it), "--colour": colours.get(it.class) }}
+              title={describe(it)}
+              onClick={() => open(it)}
+            >
+              {it.bytes > block.bytes / 12 && <span>{nameOf(it)}</span>}
+            </div>
+          ))}
         {block.aliases.map((it) => (
           <div
             class="alias"

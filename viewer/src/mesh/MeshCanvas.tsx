@@ -83,7 +83,7 @@ class Scene {
 
   aim({ positions, towardsEye }: Shape): void {
     const { center, radius } = boundsOf(positions);
-    const distance = (1.05 * radius) / Math.sin((FIELD_OF_VIEW * Math.PI) / 360);
+    const distance = (0.9 * radius) / Math.sin((FIELD_OF_VIEW * Math.PI) / 360);
     this.camera.position
       .set(...towardsEye)
       .setLength(distance)

@@ -103,10 +103,10 @@ function Graph({ passes }: { passes: PassEntry[] }): JSX.Element {
           </span>
         )}
         <div class="pass-name">
-          <b title={pass.name}>{pass.name}</b>
-          <span class="faint">
-            <span class="event-id">{pass.start_event}</span> {facts.filter(Boolean).join(" · ")}
-          </span>
+          <b title={pass.name}>
+            <span class="event-id">{pass.start_event}</span> {pass.name}
+          </b>
+          <span class="faint">{facts.filter(Boolean).join(" · ")}</span>
         </div>
         <div class="pass-resources">
           {chips("Reads", pass.inputs, last)}

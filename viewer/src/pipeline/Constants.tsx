@@ -46,6 +46,9 @@ export function Constants({ event, block, before }: Props): JSX.Element {
   );
 }
 
+const inFours = (items: unknown[]): unknown[] =>
+  Array.from({ length: Math.ceil(items.length / 4) }, (_, row) => items.slice(4 * row, 4 * row + 4));
+
 function Rows(props: { variables: ShaderVariable[]; before?: ShaderVariable[]; depth: number }): JSX.Element {
   return (
     <>
@@ -61,11 +64,17 @@ function Row(props: { variable: ShaderVariable; before?: ShaderVariable; depth: 
   const { name, type, length, members = [] } = variable;
   const value: unknown = variable.value;
   const isTable = Array.isArray(value) && (length != null || Array.isArray(value[0]));
-  const lines: unknown[] = isTable ? value : members.length ? [] : [value];
+  // Zink declares every block as an array of uint, whatever it holds.
+  const isWords = isTable && type.startsWith("uint[");
+  const [asFloats, setAsFloats] = useState(false);
+  const items: unknown[] = isTable ? value : members.length ? [] : [value];
+  const lines = isWords
+    ? inFours(asFloats ? [...new Float32Array(Uint32Array.from(items as number[]).buffer)] : items)
+    : items;
   const canFold = members.length > 0 || lines.length > FEW_ROWS;
   const [isOpen, setIsOpen] = useState(length == null && depth === 0);
   const isChanged = before && JSON.stringify(before.value) !== JSON.stringify(value);
-  const shown = Math.max(members.length, lines.length);
+  const shown = Math.max(members.length, items.length);
   return (
     <>
       <tr>
@@ -77,9 +86,15 @@ function Row(props: { variable: ShaderVariable; before?: ShaderVariable; depth: 
             </button>
           ) : (
             name
+          )}{" "}
+          <span class="faint">{type}</span>
+          {isWords && (isOpen || !canFold) && (
+            <label>
+              <input type="checkbox" checked={asFloats} onChange={() => setAsFloats(!asFloats)} />
+              As floats
+            </label>
           )}
         </th>
-        <td class="faint">{type}</td>
         <td class="mono" title={lines.length <= FEW_ROWS ? valueText(value, exact) : undefined}>
           <div class={isChanged ? "changed numbers" : "numbers"}>
             {(isOpen || !canFold) &&

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import { counted, words } from "../core/format";
+import { words } from "../core/format";
 import { useFrame } from "../core/frame";
 import { useQuery, useWork } from "../core/hooks";
 import { ask } from "../core/queries";
@@ -62,6 +62,7 @@ export function NeedsShaders({ drawsOnly = false }: { drawsOnly?: boolean }): JS
 function Pipeline({ state, before }: { state: State; before: State | undefined }): JSX.Element {
   const { event_id: event, shaders, pipeline_id: pipeline, warnings } = state.pipeline;
   const isDraw = useFrame().tree.kindAt(event) === "draw";
+  const [explains, setExplains] = useState(false);
   const tables = (of: (state: State) => Section[]): JSX.Element[] => {
     const earlier = before && of(before);
     return of(state).map((section, index) => <Compared section={section} before={earlier?.[index]} />);
@@ -87,6 +88,11 @@ function Pipeline({ state, before }: { state: State; before: State | undefined }
         <span class={before && before.pipeline.pipeline_id !== pipeline ? "changed" : undefined}>
           {pipeline ? <ResourceLink id={pipeline} /> : "Shader objects"}
         </span>
+        {isDraw && (
+          <button aria-pressed={explains} onClick={() => setExplains(!explains)}>
+            Why can't I see this draw?
+          </button>
+        )}
         <span class="grows" />
         {before && (
           <span class="faint">
@@ -97,7 +103,7 @@ function Pipeline({ state, before }: { state: State; before: State | undefined }
       </div>
       <div class="scrolls">
         <Notes notes={warnings} />
-        {isDraw && <Visibility key={event} event={event} />}
+        {isDraw && explains && <Visibility event={event} />}
         <div class="columns">
           <div>
             {"vertex" in shaders && (
@@ -166,15 +172,7 @@ function Compared({ section, before }: { section: Section; before: Section | und
 }
 
 function Visibility({ event }: { event: number }): JSX.Element {
-  const [isAsked, setIsAsked] = useState(false);
-  const explained = useQuery("explain_draw", isAsked && { event_id: event });
-  if (!isAsked) {
-    return (
-      <button class="aside-button" onClick={() => setIsAsked(true)}>
-        Why can't I see this draw?
-      </button>
-    );
-  }
+  const explained = useQuery("explain_draw", { event_id: event });
   return (
     <Card title="Visibility">
       <Await pending={explained} doing="Following the draw through the pipeline">
@@ -183,7 +181,7 @@ function Visibility({ event }: { event: number }): JSX.Element {
             <p>
               {summary} {fix} {cover != null && <EventLink event={cover} />}
             </p>
-            <p class="faint">{stages.map((it) => counted(it.count, it.name, it.name)).join(" → ")}</p>
+            <p class="faint">{stages.map((it) => `${words(it.name)}: ${it.count.toLocaleString("en")}`).join(" → ")}</p>
             <Notes notes={notes} />
           </>
         )}

@@ -132,7 +132,7 @@ export function rasterizer({ pipeline }: State): Section[] {
       "Depth clip": it.depth_clip != null && onOff(it.depth_clip),
       "Clip depth": it.depth_negative_one_to_one && "−1 to 1",
       Lines: `${exact(it.line_width)} wide, ${words(it.line_mode).toLowerCase()}${it.line_stipple ? ", stippled" : ""}`,
-      Conservative: it.conservative !== "DISABLED" && words(it.conservative),
+      Conservative: !it.conservative.startsWith("DISABLED") && words(it.conservative.replace("_EXT", "")),
       "Provoking vertex": it.provoking_vertex_last && "Last",
       Samples: `${samples.samples}, mask ${hex(samples.sample_mask)}`,
       "Sample shading": samples.sample_shading && exact(samples.min_sample_shading),

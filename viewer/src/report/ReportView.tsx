@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { Messages } from "../call/CallView";
 import { counted } from "../core/format";
 import { useQuery } from "../core/hooks";
+import { messageOf } from "../core/http";
 import { Await, Notes } from "../widgets/Await";
 import { Card } from "../widgets/Card";
 import { EventLink, ResourceLink } from "../widgets/links";
@@ -33,7 +34,7 @@ export function ReportView(): JSX.Element {
                 ({ severity, title, detail, fix, event_id: event, event_count: count, resource_id: id }) => (
                   <article class="finding">
                     <h3>
-                      <span class={`badge ${severity}`}>{severity}</span> {title}
+                      <span class={`badge ${severity}`}>{severity}</span> {messageOf(title)}
                     </h3>
                     <p>{detail}</p>
                     {fix && <p class="faint">{fix}</p>}

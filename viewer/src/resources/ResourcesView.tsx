@@ -10,7 +10,7 @@ import { Await, Empty } from "../widgets/Await";
 import { Card, Table } from "../widgets/Card";
 import { Choice } from "../widgets/controls";
 import { type Column, Grid } from "../widgets/Grid";
-import { EventLink, Link, ResourceLink } from "../widgets/links";
+import { Link, ResourceLink } from "../widgets/links";
 import { ValueTree } from "../widgets/ValueTree";
 
 interface Row {
@@ -130,7 +130,7 @@ function Details({ id }: { id: number }): JSX.Element {
                     {counted(texture.samples, "sample")}, {bytes(texture.byte_size)}
                   </p>
                 )}
-                {parts.length > 0 && (
+                {parts.some((it) => it.type !== "DEVICE") && (
                   <p class="faint">
                     Made from {parts.map((it, index) => [index > 0 && ", ", <ResourceLink id={it.resource_id} />])}
                   </p>
@@ -169,7 +169,9 @@ function Uses({ id }: { id: number }): JSX.Element {
                 <span class="faint">({count})</span>
               </>
             ) : (
-              <EventLink event={first} />
+              <Link to={{ event: first }} title={tree.pathOf(tree.nodeOf(first))}>
+                {first}
+              </Link>
             ),
             how,
             tree.nameOf(parent),

@@ -41,7 +41,7 @@ const SOURCE = StreamLanguage.define(
     name: "shader",
     keywords: setOf(KEYWORDS.split(" ")),
     atoms: setOf(["true", "false"]),
-    types: ((word: string) => TYPES.test(word)) as never,
+    types: (word: string) => TYPES.test(word),
     hooks: { "#": (stream: { skipToEnd: () => void }) => (stream.skipToEnd(), "meta") },
   }),
 );
@@ -91,6 +91,7 @@ export function Code(props: Props): JSX.Element {
         keymap.of([apply, indentWithTab, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
         EditorState.readOnly.of(!isEditable),
         EditorView.editable.of(!props.onLine),
+        props.onLine ? EditorView.lineWrapping : [],
         EditorView.contentAttributes.of({ "aria-label": "Shader text" }),
         EditorView.updateListener.of((it) => it.docChanged && latest.current.onEdit?.(it.state.doc.toString())),
         EditorView.domEventHandlers({

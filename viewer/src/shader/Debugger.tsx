@@ -1,7 +1,7 @@
 /** Steps forwards and backwards through the values that one invocation computed on the GPU. */
 
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { counted, exact, valueText, words } from "../core/format";
 import { useFrame } from "../core/frame";
 import { useKeys, useWork } from "../core/hooks";
@@ -10,11 +10,12 @@ import { ask, keyOf } from "../core/queries";
 import { go, integer, text } from "../core/route";
 import { usualLook } from "../texture/pictures";
 import { pickedPixel } from "../texture/PixelPanel";
-import { Await, Empty, Notes } from "../widgets/Await";
+import { Await, Empty, Notes, Problem } from "../widgets/Await";
 import { IconButton, Splitter, Whole } from "../widgets/controls";
 import { Grid } from "../widgets/Grid";
 import { Link } from "../widgets/links";
 import { Code } from "./Code";
+import { apply } from "./edits";
 import { Preview } from "./Preview";
 import { linesAt, type Step, stopsOf, type Trace, variablesAt } from "./run";
 
@@ -147,6 +148,7 @@ function Run({ trace }: { trace: Trace }): JSX.Element {
     <div class="panes">
       <div class="pane">
         <Notes notes={[...warnings.filter((it) => typeof it === "string"), ...trace.notes]} />
+        {!file && <Decompile trace={trace} />}
         {file && <Code text={file.text} marks={marks} focus={place.line ?? undefined} onLine={visit} />}
         <div class="pane steps" style={file && { flex: "0 0 132px" }}>
           {steps.length === 0 && <Empty>The shader computed no value.</Empty>}
@@ -194,6 +196,31 @@ function Run({ trace }: { trace: Trace }): JSX.Element {
         </div>
       </aside>
     </div>
+  );
+}
+
+/** A shader without source can be replaced by its own translation, which has lines to step through. */
+function Decompile({ trace: { event_id, stage } }: { trace: Trace }): JSX.Element {
+  const [failure, setFailure] = useState<unknown>(undefined);
+  const replace = async (): Promise<void> => {
+    const shader = await ask("disassemble_shader", { event_id, stage, target: "glsl" });
+    const [error] = await apply(shader, shader.disassembly, false);
+    if (error) throw new Error(`The translation does not compile: ${error.message}`);
+    go({ step: null }, true);
+  };
+  return (
+    <>
+      <div class="toolbar">
+        <span class="faint grows">The shader holds no source, so these are its SPIR-V instructions.</span>
+        <button
+          title="Edits the replay: this event runs the translation instead"
+          onClick={() => void replace().catch(setFailure)}
+        >
+          Step through it as GLSL
+        </button>
+      </div>
+      {failure !== undefined && <Problem error={failure} />}
+    </>
   );
 }
 

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { flipsY, usePicture } from "../texture/pictures";
+import { useFlip, usePicture } from "../texture/pictures";
 import { type Camera, Stage } from "../texture/Stage";
 import { Problem } from "../widgets/Await";
 
@@ -11,6 +11,7 @@ export function Preview(props: {
 }): JSX.Element {
   const camera = useSignal<Camera | null>(null);
   const { data, error, isLoading, retry } = usePicture(props.args);
+  const flipsY = useFlip(data?.resource_id);
   return (
     <Stage
       label={props.title}

@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import { undo } from "../core/experiments";
 import { words } from "../core/format";
 import { useFrame } from "../core/frame";
-import { useQuery, useWork } from "../core/hooks";
+import { useWork } from "../core/hooks";
 import { preference } from "../core/preferences";
 import { ask, type Result } from "../core/queries";
 import { go, text } from "../core/route";
@@ -101,7 +101,7 @@ function Editor({ shader, stages }: { shader: Shader; stages: string[] }): JSX.E
       <div class="toolbar">
         <Segments
           label="Stage"
-          value={shader.stage as string}
+          value={shader.stage}
           options={stages.map((stage) => [stage, words(stage)])}
           onChange={(stage) => go({ stage })}
         />

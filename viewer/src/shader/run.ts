@@ -8,6 +8,9 @@ export type Step = Trace["steps"][number];
 const samePlace = (a: Step | undefined, b: Step | undefined): boolean =>
   a?.line != null && a.line === b?.line && a.file === b.file && a.function === b.function;
 
+/** glslang copies each argument of a call to a variable of this name. */
+const isResult = (step: Step): boolean => step.is_assignment && !!step.variable && step.variable !== "param";
+
 /** The last step of each visit to a line. Without lines, every step is a stop. */
 export function stopsOf(steps: Step[]): number[] {
   const hasLines = steps.some((step) => step.line != null);
@@ -21,7 +24,7 @@ export function variablesAt(steps: Step[], last: number): number[] {
   for (let index = last; index >= 0; index--) {
     const step = steps[index];
     const isHere = step?.function === steps[last]?.function;
-    if (step?.variable && step.is_assignment && isHere && !found.has(step.variable)) found.set(step.variable, index);
+    if (step?.variable && isResult(step) && isHere && !found.has(step.variable)) found.set(step.variable, index);
   }
   return [...found.values()];
 }
@@ -31,9 +34,9 @@ export function linesAt(steps: Step[], last: number, file: Step["file"]): Map<nu
   const lines = new Map<number, Step>();
   for (const step of steps.slice(0, last + 1)) {
     if (step.line == null || step.file !== file) continue;
-    const isResult = step.is_assignment && !!step.variable && step.variable !== "param";
-    if (isResult || !lines.get(step.line)?.is_assignment)
-      lines.set(step.line, isResult ? step : { ...step, is_assignment: false });
+
+    if (isResult(step) || !lines.get(step.line)?.is_assignment)
+      lines.set(step.line, isResult(step) ? step : { ...step, is_assignment: false });
   }
   return lines;
 }

@@ -111,12 +111,17 @@ function Entry({ modification, format }: { modification: Modification; format: s
   const above = tree.parentOf(tree.nodeOf(id));
   const values = (title: string, value: Modification["shader_output"]): JSX.Element | false =>
     !!value &&
-    (value.r != null || value.depth != null) && (
+    (value.r ?? value.depth ?? value.stencil) != null && (
       <div class="history-values">
         <span class="faint">{title}</span>
         {value.r != null && <Channels values={rgba(value)} format={format} text={brief} />}
-        {value.depth != null && <span title="Depth">z {brief(value.depth)}</span>}
-        {value.stencil != null && <span title="Stencil">s {value.stencil}</span>}
+        {(value.depth ?? value.stencil) != null && (
+          <span>
+            {[value.depth != null && `depth ${brief(value.depth)}`, value.stencil != null && `stencil ${value.stencil}`]
+              .filter(Boolean)
+              .join(", ")}
+          </span>
+        )}
       </div>
     );
   return (
@@ -131,16 +136,14 @@ function Entry({ modification, format }: { modification: Modification; format: s
           </Link>
         )}
       </div>
-      <div class="faint">
-        {[
-          above >= 0 && tree.nameOf(above),
-          kind !== "draw" && words(kind),
-          primitive != null && `primitive ${primitive}`,
-        ]
-          .filter(Boolean)
-          .join(" · ")}
-        {!passed && <b> {modification.failure_reasons.map(words).join(", ")}</b>}
+      <div class="faint history-place">
+        {above >= 0 && <span title={tree.pathOf(above)}>{tree.nameOf(above)}</span>}
+        <span>
+          {above >= 0 && (kind !== "draw" || primitive != null) && "· "}
+          {kind !== "draw" ? words(kind) : primitive != null && `primitive ${primitive}`}
+        </span>
       </div>
+      {!passed && <b>{modification.failure_reasons.map(words).join(", ")}</b>}
       {values("Shader", output)}
       {passed && values("After", after)}
     </li>
@@ -172,9 +175,7 @@ function Trace({ pixel }: { pixel: PickedPixel }): JSX.Element {
                     </Link>
                   </div>
                   {value && (
-                    <div class="history-values">
-                      <Channels values={rgba(value)} format={objects.textures.get(image)?.format ?? ""} text={brief} />
-                    </div>
+                    <Channels values={rgba(value)} format={objects.textures.get(image)?.format ?? ""} text={brief} />
                   )}
                 </li>
               );

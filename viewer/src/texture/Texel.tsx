@@ -47,17 +47,19 @@ interface HoverProps {
   hovered: Signal<Point | null>;
   slice: Slice;
   size: readonly number[];
+  /** What stands in its place while the cursor is elsewhere. */
+  hint?: string;
   capture?: number;
   frame?: number;
 }
 
-export function HoveredTexel({ hovered, slice, size, capture, frame }: HoverProps): JSX.Element | null {
+export function HoveredTexel({ hovered, slice, size, hint, capture, frame }: HoverProps): JSX.Element {
   const [width = 0, height = 0] = size;
   const pixel = hovered.value && hovered.value.x < width && hovered.value.y < height && hovered.value;
   const corner = pixel && { x: pixel.x - (pixel.x % TILE), y: pixel.y - (pixel.y % TILE) };
   const region = corner && { ...corner, w: Math.min(TILE, width - corner.x), h: Math.min(TILE, height - corner.y) };
   const tile = fresh(useQuery("read_texture_pixels", region && { ...slice, ...region }, { capture, frame }));
-  if (!pixel || !region) return null;
+  if (!pixel || !region) return <>{hint}</>;
   const values = tile && rowOf(tile.pixels, (pixel.y - region.y) * region.w + pixel.x - region.x);
   return (
     <span class="group mono" role="status" aria-label="Pixel under the cursor">

@@ -7,11 +7,11 @@ import { messageOf } from "../core/http";
 import { preference } from "../core/preferences";
 import { go, integer, text } from "../core/route";
 import { Problem } from "../widgets/Await";
-import { IconButton, Splitter } from "../widgets/controls";
+import { Splitter } from "../widgets/controls";
 import { Link } from "../widgets/links";
 import { Histogram } from "./Histogram";
 import { useOverlay } from "./overlays";
-import { flipsY, Thumbnail, usePicture, usualLook } from "./pictures";
+import { Thumbnail, useFlip, usePicture, usualLook } from "./pictures";
 import { pickedPixel, PixelPanel } from "./PixelPanel";
 import { type Slot, type Slots, useSlots } from "./slots";
 import { type Camera, type Point, Stage } from "./Stage";
@@ -42,9 +42,11 @@ export function TextureView(): JSX.Element {
   const texture = objects.textures.get(image ?? 0);
   const look: Look = looks.value[image ?? 0] ?? usualLook(texture?.format);
   const setLook = (look: Look): void => void (looks.value = { ...looks.value, [image ?? 0]: look });
-  const appearance = { ...look, channels: channels.value, highlight_invalid: text("overlay") === "invalid" };
+  const letters = channels.value === "rgb" ? usualLook(texture?.format).channels : channels.value;
+  const appearance = { ...look, channels: letters, highlight_invalid: text("overlay") === "invalid" };
   const loading = usePicture(slots || found.error ? { ...slice, ...appearance } : null);
   const picture = loading.data;
+  const flipsY = useFlip(picture?.resource_id);
   const isTarget = text("overlay") === "invalid" || slots?.outputs.some((it) => it.image === image);
   const overlay = useOverlay(isTarget ? text("overlay") : undefined, image);
   const legend = overlay.error ? [[null, messageOf(overlay.error)] as const] : fresh(overlay)?.legend;
@@ -71,19 +73,6 @@ export function TextureView(): JSX.Element {
             onPick={pick}
           >
             {loading.error !== undefined && <Problem error={loading.error} retry={loading.retry} />}
-            {picture && (
-              <span class="caption">
-                <Link to={{ view: "resources", object: picture.resource_id }} title="Its uses and how it was made">
-                  {picture.name}
-                </Link>
-                <span class="faint">
-                  {sizeText(picture.size)} {picture.format}
-                </span>
-                {pinned !== undefined && (
-                  <IconButton icon="close" label="Follow the event's output" onClick={() => go({ image: null })} />
-                )}
-              </span>
-            )}
             {legend && (
               <span class="caption legend">
                 {legend.map(([colour, meaning]) => (
@@ -99,9 +88,31 @@ export function TextureView(): JSX.Element {
             <Histogram slice={slice} onRange={(range) => setLook({ ...look, range, auto_range: false })} />
           )}
           <footer class="statusbar">
-            {picture && <HoveredTexel hovered={hovered} slice={slice} size={picture.size} />}
-            <span class="grows" />
-            {!picked && <span class="faint">Click a pixel for its history</span>}
+            {picture && (
+              <span class="group">
+                <Link to={{ view: "resources", object: picture.resource_id }} title="Its uses and how it was made">
+                  {picture.name}
+                </Link>
+                {pinned !== undefined && (
+                  <button
+                    class="chip"
+                    title="It stays as you move among the events"
+                    onClick={() => go({ image: null })}
+                  >
+                    Unpin
+                  </button>
+                )}
+              </span>
+            )}
+            <span class="grows">{picture && `${sizeText(picture.size)} ${picture.format}`}</span>
+            {picture && (
+              <HoveredTexel
+                hovered={hovered}
+                slice={slice}
+                size={picture.size}
+                hint={picked ? "" : "Click a pixel for its history"}
+              />
+            )}
           </footer>
           {slots && <SlotStrip slots={slots} shown={image} />}
         </div>

@@ -6,7 +6,7 @@ import { useKeys } from "../core/hooks";
 import { go, text } from "../core/route";
 import { Choice, IconButton, Segments, Whole } from "../widgets/controls";
 import { OVERLAYS } from "./overlays";
-import { flipsY, type Picture } from "./pictures";
+import { type Picture, useFlip } from "./pictures";
 import type { Slice } from "./Texel";
 
 export interface Look {
@@ -31,6 +31,7 @@ interface Props {
 
 export function Toolbar({ texture, picture, slice, look, onLook }: Props): JSX.Element {
   const overlay = text("overlay");
+  const flipsY = useFlip(picture?.resource_id);
   const solo = (letter: string) => () => (channels.value = channels.value === letter ? "rgb" : letter);
   const nextOverlay = OVERLAYS[(OVERLAYS.findIndex(([name]) => name === overlay) + 1) % OVERLAYS.length]?.[0];
   useKeys({ r: solo("r"), g: solo("g"), b: solo("b"), a: solo("a"), o: () => go({ overlay: nextOverlay }) });

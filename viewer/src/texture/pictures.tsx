@@ -1,6 +1,6 @@
 /** Pictures of images. */
 
-import { signal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { bitmapOf } from "../core/arrays";
@@ -8,16 +8,25 @@ import { useFrame } from "../core/frame";
 import { type Pending, useIsVisible, useQuery, useWork } from "../core/hooks";
 import { messageOf } from "../core/http";
 import { type Arguments, ask, keyOf, type Options, Priority, type Result } from "../core/queries";
+import { channelsOf } from "./Texel";
 
 export type Picture = Result<"get_texture_image"> & { bitmap: ImageBitmap };
 
-/** For programs that draw upside down, as OpenGL's do. */
-export const flipsY = signal(false);
+const flips = { presented: signal(false), others: signal(false) };
 
-/** Depth is stretched over its range, and floats are taken as linear light. */
-export function usualLook(format = ""): { auto_range: boolean; gamma: boolean } {
+/** Whether an image is shown upside down. OpenGL draws so, except to its window, so the two are chosen apart. */
+export function useFlip(image: number | undefined): Signal<boolean> {
+  return useFrame().objects.textures.get(image ?? 0)?.is_swapchain ? flips.presented : flips.others;
+}
+
+/** Depth and integers are stretched over their range, floats are taken as linear light, and one channel is grey. */
+export function usualLook(format = ""): { auto_range: boolean; gamma: boolean; channels: string } {
   const isDepth = /^(X8_)?D\d|^S8/.test(format);
-  return { auto_range: isDepth, gamma: !isDepth && format.includes("FLOAT") };
+  return {
+    auto_range: isDepth || /_[SU]INT/.test(format),
+    gamma: !isDepth && format.includes("FLOAT"),
+    channels: channelsOf(format).length === 1 ? "r" : "rgb",
+  };
 }
 
 export function usePicture(args: Arguments<"get_texture_image"> | null, options: Options = {}): Pending<Picture> {
@@ -31,6 +40,7 @@ export function usePicture(args: Arguments<"get_texture_image"> | null, options:
 export function Thumbnail({ image, event }: { image: number; event: number }): JSX.Element {
   const element = useRef<HTMLSpanElement>(null);
   const look = usualLook(useFrame().objects.textures.get(image)?.format);
+  const flipsY = useFlip(image);
   const args = useIsVisible(element) && { resource_id: image, event_id: event, max_size: 192, ...look };
   const { data, error, isLoading } = useQuery("get_texture_image", args, { priority: Priority.background });
   return (

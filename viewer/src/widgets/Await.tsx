@@ -3,7 +3,7 @@ import type { Pending } from "../core/hooks";
 import { Failure, messageOf } from "../core/http";
 
 export function Problem({ error, retry }: { error: unknown; retry?: () => void }): JSX.Element {
-  const isPassing = error instanceof Failure && error.kind !== "usage" && error.kind !== "unavailable";
+  const isPassing = error instanceof Failure && error.kind !== "usage";
   return (
     <p class="problem" role="status">
       {messageOf(error)} {isPassing && retry && <button onClick={retry}>Try again</button>}

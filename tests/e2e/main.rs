@@ -19,3 +19,4 @@ mod replay;
 mod sessions;
 mod support;
 mod targets;
+mod viewer;

@@ -56,6 +56,21 @@ def are_equal(ours: Path, theirs: Path) -> bool:
     return one.size == other.size and ImageChops.difference(one, other).getbbox() is None
 
 
+def save_with_renderdoc(controller: Any, image: Any, path: Path) -> None:
+    import renderdoc
+
+    texture = next(texture for texture in controller.GetTextures() if texture.resourceId == image)
+    # SaveTexture crashes on lavapipe 22 where it has to convert, so the usual formats are read as they are.
+    if (texture.format.compCount, texture.format.compByteWidth, texture.msSamp) == (4, 1, 1):
+        texels = controller.GetTextureData(image, renderdoc.Subresource())
+        order = "BGRX" if texture.format.BGRAOrder() else "RGBX"
+        Image.frombytes("RGB", (texture.width, texture.height), texels, "raw", order).save(path)
+    else:
+        save = renderdoc.TextureSave()
+        save.resourceId, save.destType, save.mip = image, renderdoc.FileType.PNG, 0
+        controller.SaveTexture(save, str(path))
+
+
 def compare_rdc(vkreel: str, path: Path, folder: Path) -> tuple[bool, str]:
     import renderdoc
 
@@ -68,9 +83,7 @@ def compare_rdc(vkreel: str, path: Path, folder: Path) -> tuple[bool, str]:
         images = [image for image in drawn + shown if image != renderdoc.ResourceId.Null()]
         if images:
             controller.SetFrameEvent(actions[-1].eventId, True)
-            save = renderdoc.TextureSave()
-            save.resourceId, save.destType, save.mip = images[-1], renderdoc.FileType.PNG, 0
-            controller.SaveTexture(save, str(folder / "theirs.png"))
+            save_with_renderdoc(controller, images[-1], folder / "theirs.png")
     listed = json.loads(run_vkreel(vkreel, folder, "inspect", path, "list-events"))["events"]
     ours = {(event["event_id"], event["name"]) for event in listed}
     # RenderDoc shows the parts of these as events of its own making.
@@ -81,7 +94,9 @@ def compare_rdc(vkreel: str, path: Path, folder: Path) -> tuple[bool, str]:
     summary = f"{len(direct) - len(wrong)} of {len(direct)} commands have RenderDoc's ids"
     if not images:
         return not wrong, summary
-    run_vkreel(vkreel, folder, "inspect", path, "save-texture", "--resource-id", int(images[-1]), "--path", folder / "ours.png")
+    run_vkreel(
+        vkreel, folder, "inspect", path, "save-texture", "--resource-id", int(images[-1]), "--path", folder / "ours.png"
+    )
     is_equal = are_equal(folder / "ours.png", folder / "theirs.png")
     return is_equal and not wrong, f"{summary}; the final image {'is equal' if is_equal else 'differs'}"
 

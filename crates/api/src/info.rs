@@ -1,11 +1,13 @@
 //! What a capture holds and where it was made, read from its index alone.
 
+use std::path::Path;
+
 use serde::Serialize;
 use serde_json::Value;
 use vkreel_format::{Attachment, DeviceSummary, FormatError, Host, Reader};
 
-use crate::Result;
 use crate::unfinished::{UnfinishedSubmit, unfinished_submits};
+use crate::{Error, OtherApi, Result};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Info {
@@ -38,6 +40,8 @@ pub struct Info {
     pub has_thumbnail: bool,
     /// For an imported capture, the file that it came from.
     pub origin: Option<Value>,
+    /// For an imported capture that is not of Vulkan.
+    pub other_api: Option<OtherApi>,
     pub tool: String,
     /// Seconds since 1970.
     pub created: u64,
@@ -55,7 +59,7 @@ pub struct HostInfo {
     pub gpu_product_id: Option<u32>,
     pub gpu_driver_version: Option<String>,
     #[serde(rename = "graphics_API")]
-    pub graphics_api: &'static str,
+    pub graphics_api: String,
     #[serde(rename = "graphics_API_version")]
     pub graphics_api_version: Option<String>,
     pub resolution_width: Option<u32>,
@@ -70,6 +74,8 @@ pub fn info(capture: &Reader) -> Result<Info> {
         Ok(capture.attachment(attachment)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
     };
     let origin = text(Attachment::Origin)?.map(|json| serde_json::from_str(&json)).transpose();
+    let other_api = crate::other_api(capture)?;
+    let graphics_api = other_api.as_ref().map_or("Vulkan", |other| &other.api).to_owned();
     Ok(Info {
         format_version: capture.format_version(),
         program: description.program.path.clone(),
@@ -92,6 +98,7 @@ pub fn info(capture: &Reader) -> Result<Info> {
         comments: text(Attachment::Comments)?,
         has_thumbnail: capture.attachment(Attachment::Thumbnail)?.is_some(),
         origin: origin.map_err(|error| FormatError::Damaged(format!("its origin is not JSON: {error}")))?,
+        other_api,
         tool: description.tool.clone(),
         created: description.created,
         file_size: capture.file_size(),
@@ -101,13 +108,23 @@ pub fn info(capture: &Reader) -> Result<Info> {
             gpu_vendor: gpu.map(|gpu| gpu.vendor.clone()),
             gpu_product_id: gpu.map(|gpu| gpu.device_id),
             gpu_driver_version: gpu.map(|gpu| gpu.driver_version.clone()),
-            graphics_api: "Vulkan",
+            graphics_api,
             graphics_api_version: gpu.map(|gpu| gpu.api_version.clone()),
             resolution_width: summary.resolution.map(|[width, _]| width),
             resolution_height: summary.resolution.map(|[_, height]| height),
             color_depth: summary.color_depth,
         },
     })
+}
+
+/// Writes the image file that the capture holds: a JPEG from RenderDoc, and a PNG from vkreel.
+pub fn save_thumbnail(capture: &Reader, path: &Path) -> Result<()> {
+    if path.is_file() && crate::open_to_describe(path).is_ok() {
+        return Err(Error::Usage(format!("the thumbnail would overwrite the capture {}", path.display())));
+    }
+    let file = capture.attachment(Attachment::Thumbnail)?;
+    let file = file.ok_or_else(|| Error::Unavailable("the capture has no thumbnail".to_owned()))?;
+    std::fs::write(path, file).map_err(Error::io(format!("write {}", path.display())))
 }
 
 /// The frame that the capture begins with, even if it does not hold the whole of it.

@@ -29,9 +29,9 @@ pub use calls::{CallLog, CallLogOptions, LoggedCall, LoggedMessage, LoggedRun, L
 pub use check::{CheckReport, check};
 pub use doctor::{Checkup, Finding, GpuReport, HiddenExtension, Verdict, doctor};
 pub use error::{Error, Result};
-pub use info::{HostInfo, Info, info};
+pub use info::{HostInfo, Info, info, save_thumbnail};
 pub use inspection::{Capture, Frame, InspectOptions};
-pub use import::import;
+pub use import::{OtherApi, import, other_api};
 pub use open::{open, open_to_describe, why_not_replayable};
 pub use vkreel_import::{Converted, ImportError, Origin};
 pub use vkreel_analysis::{

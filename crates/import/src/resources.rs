@@ -36,6 +36,7 @@ pub(crate) struct Image {
     pub layers: u32,
     pub samples: u32,
     pub is_linear: bool,
+    pub is_sampled: bool,
     /// The size that the capturing driver required, or 0.
     pub memory_size: u64,
     pub linear_layouts: Vec<(vk::ImageSubresource, vk::SubresourceLayout)>,
@@ -123,6 +124,7 @@ impl Resources {
                     layers: info.array_layers,
                     samples: info.samples.bits().max(1),
                     is_linear: info.tiling == vk::ImageTiling::LINEAR,
+                    is_sampled: info.usage.contains(vk::ImageUsageFlags::SAMPLED),
                     memory_size: facts.requirements.map_or(0, |requirements| requirements.size),
                     linear_layouts: facts.linear_layouts,
                     binding: None,

@@ -1,6 +1,7 @@
 //! Converting RenderDoc's and GFXReconstruct's files, on request or unasked.
 
 mod cache;
+mod other_api;
 
 use std::fs::Permissions;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
@@ -9,6 +10,7 @@ use std::path::Path;
 use vkreel_import::Converted;
 
 pub(crate) use self::cache::open_converted;
+pub use self::other_api::{OtherApi, other_api};
 use crate::{Error, Result};
 
 /// Converts an `.rdc` or a `.gfxr` into a capture at `target`. After an error, whatever was at `target` is untouched.

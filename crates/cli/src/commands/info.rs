@@ -15,6 +15,9 @@ Examples:
 pub struct Args {
     /// The capture
     file: PathBuf,
+    /// Save the thumbnail as it is stored: a JPEG from an .rdc, otherwise a PNG
+    #[arg(long, value_name = "FILE")]
+    thumbnail: Option<PathBuf>,
     /// Print the description as JSON
     #[arg(long)]
     json: bool,
@@ -23,6 +26,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let capture = vkreel_api::open_to_describe(&args.file)?;
     let info = vkreel_api::info(&capture)?;
+    args.thumbnail.iter().try_for_each(|path| vkreel_api::save_thumbnail(&capture, path))?;
     if args.json {
         output::print_json(&info)?;
     } else {
@@ -56,6 +60,7 @@ fn rows(info: &Info) -> Vec<(&'static str, String)> {
         ("Checksums", info.checksums.to_string()),
         ("Keyframes", info.keyframes.len().to_string()),
         ("Ended by", info.ended_by.clone()),
+        ("Thumbnail", if info.has_thumbnail { "yes (--thumbnail saves it)" } else { "" }.to_owned()),
         ("Complete", if info.complete { "yes" } else { "no" }.to_owned()),
         ("File", format!("{}, format {}, from {}", output::bytes(info.file_size), info.format_version, info.tool)),
         ("Host", list(&[machine.hostname.clone(), machine.os_version.clone(), machine.kernel.clone()])),
@@ -71,6 +76,10 @@ fn rows(info: &Info) -> Vec<(&'static str, String)> {
         ("BIOS", list(&[machine.bios_version.clone(), machine.bios_date.clone()])),
         ("Locale", machine.locale.clone().unwrap_or_default()),
     ]);
+    if let Some(other) = &info.other_api {
+        rows.splice(0..0, [("API", other.api.clone()), ("Replay", other.message.clone())]);
+        rows.extend(other.chunk_counts.iter().map(|(name, count)| ("Chunks", format!("{count} {name}"))));
+    }
     rows.extend(info.unfinished_submits.iter().map(|submit| ("Never completed", describe(submit))));
     rows.extend(info.limitations.iter().map(|limitation| ("Not captured", limitation.clone())));
     rows.retain(|(_, value)| !value.trim().is_empty());

@@ -81,8 +81,10 @@ impl Converter {
     /// The chunk that begins the frame, which also lists images that the file does not make.
     pub(super) fn image_layouts(&mut self, payload: &[u8], end: u64) -> Result<()> {
         let values = &mut Values::new(payload, end, &self.objects, &mut self.args);
+        self.start_state.unlisted_images.extend(self.images_with_texels.iter().map(|image| (*image, None)));
         for _ in 0..values.bytes.u32()? {
             let image = values.bytes.u64()?;
+            self.start_state.unlisted_images.remove(&image);
             values.bytes.take(IMAGE_INFO_SIZE)?;
             // Aspects that agree are put together, since a device may be unable to change one alone.
             let mut states = BTreeMap::<_, u32>::new();

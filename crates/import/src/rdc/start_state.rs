@@ -1,5 +1,5 @@
-//! Works out the state of semaphores, events and queries at the start of the frame, which RenderDoc does not store,
-//! from what the frame first does with each.
+//! Works out the state of semaphores, events, queries and some images at the start of the frame, which RenderDoc does
+//! not store, from what the frame first does with each.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -30,6 +30,8 @@ pub(super) struct StartState {
     written_queries: BTreeSet<(u64, u32)>,
     /// The pool, the first query and the count of results that are copied without having been written.
     old_results: BTreeSet<(u64, u32, u32)>,
+    /// RenderDoc lists no layout for an image that the frame destroys. Each has that before its first barrier.
+    pub unlisted_images: BTreeMap<u64, Option<vk::ImageLayout>>,
 }
 
 #[derive(Default)]
@@ -39,7 +41,9 @@ struct Timeline {
     lowest_signal: Option<u64>,
 }
 
-const USES: [Command; 19] = [
+const USES: [Command; 21] = [
+    Command::CmdPipelineBarrier,
+    Command::CmdPipelineBarrier2,
     Command::QueueSubmit,
     Command::QueueSubmit2,
     Command::QueueBindSparse,
@@ -128,6 +132,10 @@ impl StartState {
         );
     }
 
+    fn barrier(&mut self, image: vk::Image, old_layout: vk::ImageLayout) {
+        self.unlisted_images.entry(image.as_raw()).and_modify(|first| _ = first.get_or_insert(old_layout));
+    }
+
     fn use_of(&mut self, call: Call) -> Option<()> {
         fn first<'a, H: Handle<Repr = u64> + 'a>(
             uses: &mut BTreeMap<u64, bool>,
@@ -180,6 +188,12 @@ impl StartState {
             CmdWaitEvents | CmdWaitEvents2(args) => first(&mut self.events, args.list(|args| &args.events).iter(), true),
             CmdBeginQuery | CmdBeginQueryIndexedEXT | CmdWriteTimestamp | CmdWriteTimestamp2(args) =>
                 self.written_queries.insert((args.query_pool.as_raw(), args.query)),
+            CmdPipelineBarrier(args) =>
+                args.list(|args| &args.image_memory_barriers).iter().for_each(|it| self.barrier(it.image, it.old_layout)),
+            CmdPipelineBarrier2(args) => {
+                let barriers = args.get(|args| &args.dependency_info)?.list(|info| &info.image_memory_barriers);
+                barriers.iter().for_each(|it| self.barrier(it.image, it.old_layout));
+            },
             CmdCopyQueryPoolResults(args) => {
                 let (pool, first) = (args.query_pool.as_raw(), args.first_query);
                 let is_old = self.written_queries.range((pool, first)..(pool, first.saturating_add(args.query_count))).next().is_none();
@@ -215,6 +229,14 @@ impl Converter {
         };
         let (device, semaphores, events, fences) =
             (self.device, needed(&state.semaphores), needed(&state.events), needed(&state.fences));
+        for (image, first) in state.unlisted_images {
+            let is_sampled = self.output.resources.images.get(&image).is_some_and(|image| image.is_sampled);
+            let usual = if is_sampled { vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL } else { vk::ImageLayout::GENERAL };
+            self.output.whole_image_state(
+                image,
+                first.filter(|first| *first != vk::ImageLayout::UNDEFINED).unwrap_or(usual),
+            )?;
+        }
         for (pool, count) in state.pools {
             self.output.write_own(Body::QueryState(QueryState { pool, first: 0, count, is_available: false }))?;
         }

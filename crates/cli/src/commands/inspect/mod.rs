@@ -31,6 +31,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     };
     let replay = GpuOptions { gpu: question.gpu, validate: question.validate };
     let capture = Capture::open(&question.file, InspectOptions { worker: Some(own_command()), replay })?;
+    if question.entry.name == "open_capture"
+        && let Some(other) = vkreel_api::other_api(capture.reader())?
+    {
+        output::print_json(&other)?;
+        return Ok(Status::Done);
+    }
     let frame = capture.frame(question.frame).map_err(Error::from)?;
     let answer = frame.call(question.entry.name, question.arguments).map_err(Error::from)?;
     if question.json {

@@ -39,7 +39,9 @@ def read_screenshot(path: Path) -> bytes:
         kind, row = rows[start], bytearray(3) + rows[start + 1 : start + 1 + stride]
         for x in range(3, len(row) if kind else 0):
             left, up = row[x - 3], above[x]
-            row[x] = (row[x] + (paeth(left, up, above[x - 3]) if kind == 4 else (left, up, (left + up) // 2)[kind - 1])) & 255
+            row[x] = (
+                row[x] + (paeth(left, up, above[x - 3]) if kind == 4 else (left, up, (left + up) // 2)[kind - 1])
+            ) & 255
         above = row
         values += row[3:]
     return bytes(values)
@@ -52,11 +54,15 @@ def vkreel(args: argparse.Namespace, *arguments: object) -> dict[str, Any]:
 
 
 def pack(args: argparse.Namespace, capture: Path) -> None:
-    info = vkreel(args, "info", capture)
-    last = info["first_frame"] + info["frames"] - 1
-    trimmed = capture.with_suffix(".trimmed.reel")
-    subprocess.run([args.vkreel, "trim", capture, "--frames", str(last), "-o", trimmed], capture_output=True, check=True)
-    vkreel(args, "replay", capture, "--frames", last, "--screenshots", capture.with_suffix(""))
+    """Keeps the last frame that has a picture."""
+    info, folder = vkreel(args, "info", capture), capture.with_suffix("")
+    vkreel(args, "replay", capture, "--screenshots", folder)
+    pictures = sorted(folder.glob("*.png"))
+    for picture in pictures[:-1]:
+        picture.unlink()
+    last = int(pictures[-1].stem.removeprefix("frame-")) if pictures else info["first_frame"] + info["frames"] - 1
+    command = [args.vkreel, "trim", capture, "--frames", str(last), "-o", capture.with_suffix(".trimmed.reel")]
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
 
 
 def check(args: argparse.Namespace, capture: Path) -> bool:

@@ -15,6 +15,7 @@ round_trips! {
     a_set_holds_dead_descriptors: "dead-descriptors",
     pushed_descriptors_name_a_junk_set: "push-descriptors",
     unused_pipeline_and_descriptor_fields_are_junk: "junk-unused-state",
+    blend_attachments_are_dynamic: "dynamic-blending",
     modules_and_layouts_die_before_their_users: "early-destruction",
     overlapping_buffers_keep_their_overlap: "aliased-buffers",
     a_thread_waits_for_work_that_is_not_submitted: "wait-before-submit",

@@ -95,7 +95,8 @@ impl Patcher {
                 .map(|features| (features.buffer_device_address, &mut features.buffer_device_address_capture_replay));
             let mut addresses = Addresses::Unused;
             if let Some((_, capture_replay)) = in_core.into_iter().chain(alone).find(|(is_on, _)| *is_on != vk::FALSE) {
-                let mut features = vk::PhysicalDeviceFeatures2 { next: (&raw mut offered).cast(), ..Default::default() };
+                let mut features =
+                    vk::PhysicalDeviceFeatures2 { next: (&raw mut offered).cast(), ..Default::default() };
                 instance.call(args::GetPhysicalDeviceFeatures2 { physical_device, features: &raw mut features });
                 *capture_replay = offered.buffer_device_address_capture_replay;
                 addresses = match (*capture_replay != vk::FALSE, is_cpu && can_import) {
@@ -112,7 +113,15 @@ impl Patcher {
             if imports_host_memory {
                 enable_extensions(info, &HOST_IMPORT_EXTENSIONS, arena);
             }
-            Self { instance, physical_device, is_cpu, addresses, imports_host_memory, declares_host_memory: imports_host_memory, descriptor_data }
+            Self {
+                instance,
+                physical_device,
+                is_cpu,
+                addresses,
+                imports_host_memory,
+                declares_host_memory: imports_host_memory,
+                descriptor_data,
+            }
         }
     }
 
@@ -156,14 +165,18 @@ impl Patcher {
             if has_address && self.addresses == Addresses::CaptureReplay {
                 info.flags |= vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY;
                 if let Some(opaque_capture_address) = opaque_address {
-                    chain::remove(&mut info.next, |s_type| s_type == vk::StructureType::BUFFER_OPAQUE_CAPTURE_ADDRESS_CREATE_INFO);
-                    let address = vk::BufferOpaqueCaptureAddressCreateInfo { opaque_capture_address, ..Default::default() };
+                    chain::remove(&mut info.next, |s_type| {
+                        s_type == vk::StructureType::BUFFER_OPAQUE_CAPTURE_ADDRESS_CREATE_INFO
+                    });
+                    let address =
+                        vk::BufferOpaqueCaptureAddressCreateInfo { opaque_capture_address, ..Default::default() };
                     chain::push(&mut info.next, address, arena);
                 }
             }
             let is_external = chain::find::<vk::ExternalMemoryBufferCreateInfo>(info.next).is_some();
             if self.declares_host_memory && info.flags.is_empty() && !is_external {
-                let external = vk::ExternalMemoryBufferCreateInfo { handle_types: HOST_ALLOCATION, ..Default::default() };
+                let external =
+                    vk::ExternalMemoryBufferCreateInfo { handle_types: HOST_ALLOCATION, ..Default::default() };
                 chain::push(&mut info.next, external, arena);
             }
         }
@@ -201,7 +214,8 @@ impl Patcher {
                 && chain::find::<vk::ExternalMemoryImageCreateInfo>(info.next).is_none()
                 && self.supports_image(info, info.usage, true)
             {
-                let external = vk::ExternalMemoryImageCreateInfo { handle_types: HOST_ALLOCATION, ..Default::default() };
+                let external =
+                    vk::ExternalMemoryImageCreateInfo { handle_types: HOST_ALLOCATION, ..Default::default() };
                 chain::push(&mut info.next, external, arena);
             }
         }
@@ -316,7 +330,8 @@ impl Patcher {
             }
             if let Some(opaque_capture_address) = opaque_address {
                 chain::remove(&mut info.next, |s_type| s_type == Type::MEMORY_OPAQUE_CAPTURE_ADDRESS_ALLOCATE_INFO);
-                let address = vk::MemoryOpaqueCaptureAddressAllocateInfo { opaque_capture_address, ..Default::default() };
+                let address =
+                    vk::MemoryOpaqueCaptureAddressAllocateInfo { opaque_capture_address, ..Default::default() };
                 chain::push(&mut info.next, address, arena);
             }
             true
@@ -336,7 +351,10 @@ pub unsafe fn has_device_address(info: &vk::MemoryAllocateInfo) -> bool {
 ///
 /// # Safety
 /// The physical device belongs to the instance of this table.
-pub unsafe fn device_extensions(instance: &Dispatch, physical_device: vk::PhysicalDevice) -> Vec<vk::ExtensionProperties> {
+pub unsafe fn device_extensions(
+    instance: &Dispatch,
+    physical_device: vk::PhysicalDevice,
+) -> Vec<vk::ExtensionProperties> {
     let (mut count, layer_name) = (0, std::ptr::null());
     let mut query = args::EnumerateDeviceExtensionProperties {
         physical_device,
@@ -361,8 +379,9 @@ pub unsafe fn device_extensions(instance: &Dispatch, physical_device: vk::Physic
 /// See the module.
 pub unsafe fn enable_extensions(info: &mut vk::DeviceCreateInfo, names: &[&'static CStr], arena: &Arena) {
     // SAFETY: The info lists this many names.
-    let mut enabled: Vec<*const c_char> =
-        (0..info.enabled_extension_count as usize).map(|index| unsafe { *info.enabled_extension_names.add(index) }).collect();
+    let mut enabled: Vec<*const c_char> = (0..info.enabled_extension_count as usize)
+        .map(|index| unsafe { *info.enabled_extension_names.add(index) })
+        .collect();
     for name in names {
         // SAFETY: Each is NUL-terminated text.
         if !enabled.iter().any(|other| unsafe { CStr::from_ptr(*other) } == *name) {

@@ -91,10 +91,13 @@ impl Device {
             translation.has_coarser_offsets = !is_same && portable::has_coarser_offsets(recorded, &properties.limits);
             let mut handles = Handles::default();
             handles.insert(id, vk::ObjectType::DEVICE, handle.as_raw() as u64, 0);
+            let usable = |entry: EntryPoint| {
+                dispatch.get(entry).filter(|_| translation.lacked_feature(entry.command()).is_none())
+            };
             let mut made = Self {
                 memories: Memories::new(&gpu, recorded, is_same, notes.clone()),
                 queues: Queues::new(&gpu, &dispatch, options.wait_limit)?,
-                functions: EntryPoint::all().map(|entry| dispatch.get(entry)).collect(),
+                functions: EntryPoint::all().map(usable).collect(),
                 gpu,
                 physical,
                 properties,
@@ -127,7 +130,7 @@ impl Device {
     }
 
     fn needed_function(&self, entry: EntryPoint) -> Result<Function> {
-        self.function(entry).ok_or_else(|| portable::missing_command(entry, &self.properties))
+        self.function(entry).ok_or_else(|| self.missing_command(entry))
     }
 
     /// Gives a call to the driver.

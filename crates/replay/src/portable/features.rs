@@ -233,19 +233,26 @@ pub(crate) unsafe fn enable_session_features(
     type Addresses = vk::PhysicalDeviceBufferDeviceAddressFeatures;
     // SAFETY: The info and its chain are in the arena.
     unsafe {
+        let names = Ref::new(&*info).texts(|info| &info.enabled_extension_names);
+        let [has_shader_objects, has_older] =
+            ["VK_EXT_shader_object", "VK_EXT_buffer_device_address"].map(|name| names.contains(&name.into()));
         let mut all = vulkan.instance.get_physical_device_features(physical);
         let in_chain = chain::find_mut::<vk::PhysicalDeviceFeatures2>(info.next).map(|both| &mut both.features);
         let features = in_chain.or_else(|| pointee(info.enabled_features).ok());
+        let own = features.as_deref().copied().unwrap_or_default();
         // Robustness changes what a faulty shader reads, and how fast any runs.
-        all.robust_buffer_access = features.as_ref().map_or(vk::FALSE, |features| features.robust_buffer_access);
+        all.robust_buffer_access = own.robust_buffer_access;
+        if has_shader_objects {
+            // Each of these makes a draw need a command that the program may never have recorded.
+            (all.depth_clamp, all.depth_bounds) = (own.depth_clamp, own.depth_bounds);
+            (all.alpha_to_one, all.logic_op) = (own.alpha_to_one, own.logic_op);
+            (all.geometry_shader, all.tessellation_shader) = (own.geometry_shader, own.tessellation_shader);
+        }
         match features {
             Some(features) => *features = all,
             None => info.enabled_features = arena.value(all),
         }
         let is_core = vk::version_minor(vulkan.instance.get_physical_device_properties(physical).api_version) >= 2;
-        let has_older = Ref::new(&*info)
-            .texts(|info| &info.enabled_extension_names)
-            .contains(&"VK_EXT_buffer_device_address".into());
         let addresses = offered(vulkan, physical, Addresses::info(), arena).cast::<Addresses>();
         if is_core && !has_older && (*addresses).buffer_device_address != vk::FALSE {
             enable::<Addresses>(info, "bufferDeviceAddress", arena);

@@ -1,7 +1,7 @@
 //! Names the limits of this GPU that a capture from another goes past. A driver need not notice, and may then draw
 //! something else.
 
-use vkreel_codec::{Arena, Call};
+use vkreel_codec::{Arena, Call, Cursor};
 use vkreel_format::Recording;
 use vkreel_schema::{Command, args};
 use vkreel_state::{Tracker, id};
@@ -87,7 +87,8 @@ impl Device {
     /// Looks at the commands that could be wrong on this GPU though it takes them.
     pub fn check_commands(&self, recording: &Recording, state: &Tracker) -> Result<()> {
         let translation = &self.translation;
-        if !translation.has_coarser_offsets && !translation.has_replaced.get() {
+        let lacks_multi_draw = self.has_dropped("multiDrawIndirect");
+        if !translation.has_coarser_offsets && !translation.has_replaced.get() && !lacks_multi_draw {
             return Ok(());
         }
         let mut arena = Arena::new();
@@ -100,6 +101,12 @@ impl Device {
                 }
                 CmdCopyBufferToImage | CmdCopyBufferToImage2 | CmdCopyImageToBuffer | CmdCopyImageToBuffer2 => {
                     self.check_depth_copy(item.decode(&arena)?, state);
+                }
+                // The count follows the buffer and the offset.
+                CmdDrawIndirect | CmdDrawIndexedIndirect if lacks_multi_draw => {
+                    if Cursor::new(item.args.get(16..).unwrap_or_default()).u32()? > 1 {
+                        self.notes.limit("The program uses the feature multiDrawIndirect, which this GPU lacks.");
+                    }
                 }
                 _ => continue,
             }

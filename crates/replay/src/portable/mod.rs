@@ -15,7 +15,6 @@ use vulkanalia::vk;
 
 pub(crate) use self::compressed::Compressed;
 pub(crate) use self::features::{enable_session_features, fit_device};
-pub(crate) use self::needs::missing_command;
 pub(crate) use self::translate::Translation;
 pub(crate) use self::walk::visit_structs;
 use crate::handles::elements;

@@ -1,22 +1,44 @@
 //! Names what a capture really uses and this GPU lacks, where a driver would crash or draw something wrong.
 
 use vkreel_codec::Call;
-use vkreel_schema::{EntryPoint, Extension};
+use vkreel_schema::{Command, EntryPoint, Extension};
 use vulkanalia::prelude::v1_0::*;
 
 use super::formats::short_name;
-use super::visit_structs;
+use super::{Translation, visit_structs};
 use crate::device::Device;
 use crate::{ReplayError, Result};
 
-pub(crate) fn missing_command(entry: EntryPoint, gpu: &vk::PhysicalDeviceProperties) -> ReplayError {
-    let is_it = |name: &&str| EntryPoint::from_name(name).is_some_and(|other| other.command() == entry.command());
-    let source = Extension::all().iter().find(|extension| extension.commands.iter().any(is_it));
-    let lacked = source.map_or(entry.name(), |extension| extension.name);
-    ReplayError::Unsupported(format!("{} lacks {lacked}", gpu.device_name))
+impl Translation {
+    /// The feature that a command needs and this GPU lacks. A driver may have the command all the same.
+    pub fn lacked_feature(&self, command: Command) -> Option<&'static str> {
+        use Command::*;
+        let feature = match command {
+            CmdDrawIndirectCount | CmdDrawIndexedIndirectCount => "drawIndirectCount",
+            CmdBeginConditionalRenderingEXT => "conditionalRendering",
+            CmdBeginTransformFeedbackEXT => "transformFeedback",
+            CmdDrawMeshTasksEXT | CmdDrawMeshTasksIndirectEXT | CmdDrawMeshTasksIndirectCountEXT => "meshShader",
+            CmdTraceRaysIndirectKHR => "rayTracingPipelineTraceRaysIndirect",
+            CmdSetLogicOpEXT => "extendedDynamicState2LogicOp",
+            CmdSetPatchControlPointsEXT => "extendedDynamicState2PatchControlPoints",
+            CopyMemoryToImage | CopyImageToImage | TransitionImageLayout => "hostImageCopy",
+            ResetQueryPool => "hostQueryReset",
+            _ => return None,
+        };
+        self.dropped_features.get(feature).copied()
+    }
 }
 
 impl Device {
+    pub fn missing_command(&self, entry: EntryPoint) -> ReplayError {
+        let is_it = |name: &&str| EntryPoint::from_name(name).is_some_and(|other| other.command() == entry.command());
+        let source = Extension::all().iter().find(|extension| extension.commands.iter().any(is_it));
+        match self.translation.lacked_feature(entry.command()) {
+            Some(feature) => self.lacks(format_args!("the feature {feature}")),
+            None => self.lacks(source.map_or(entry.name(), |extension| extension.name)),
+        }
+    }
+
     pub(super) fn has_dropped(&self, feature: &str) -> bool {
         self.translation.dropped_features.contains(feature)
     }

@@ -149,6 +149,29 @@ pub unsafe fn dynamic_discard(args: &Args) -> Result<()> {
     Ok(())
 }
 
+/// Sets all of the blend state with commands, as Zink does, which makes Vulkan ignore the pipeline's own.
+pub unsafe fn dynamic_blending(args: &Args) -> Result<()> {
+    use vk::DynamicState as Dynamic;
+    use vulkanalia::vk::ExtExtendedDynamicState3ExtensionDeviceCommands;
+    let features = vk::PhysicalDeviceExtendedDynamicState3FeaturesEXT::builder()
+        .extended_dynamic_state3_color_blend_enable(true)
+        .extended_dynamic_state3_color_blend_equation(true)
+        .extended_dynamic_state3_color_write_mask(true);
+    let gpu = Gpu::with(Needs::default().extension(vk::EXT_EXTENDED_DYNAMIC_STATE3_EXTENSION).features(features))?;
+    let mut canvas = Canvas::new(&gpu)?;
+    let states = [Dynamic::COLOR_BLEND_ENABLE_EXT, Dynamic::COLOR_BLEND_EQUATION_EXT, Dynamic::COLOR_WRITE_MASK_EXT];
+    canvas.pipeline =
+        gpu.graphics("dynamic blending", &states.into_iter().fold(rectangle_spec(), GraphicsSpec::dynamic))?;
+    args.frames()?.try_for_each(|frame| {
+        canvas.frame(&[Rectangle::moving(frame, GREEN)], |commands| {
+            gpu.cmd_set_color_blend_enable_ext(commands.handle, 0, &[vk::FALSE]);
+            gpu.cmd_set_color_blend_equation_ext(commands.handle, 0, &[vk::ColorBlendEquationEXT::default()]);
+            gpu.cmd_set_color_write_mask_ext(commands.handle, 0, &[vk::ColorComponentFlags::G]);
+            canvas.paint(commands, &[Rectangle::moving(frame, WHITE)]);
+        })
+    })
+}
+
 /// Writes a junk sampler to a binding whose sampler is immutable.
 pub fn immutable_sampler(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;

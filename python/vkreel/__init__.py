@@ -13,6 +13,7 @@ with vkreel.open("game.reel") as capture:
 
 from . import _command, _native
 from ._capture import Capture, open
+from ._comparing import compare_images, diff, flip_errors, reduce
 from ._frame import Draw, Frame
 from ._recording import capture
 from ._values import Png
@@ -51,7 +52,11 @@ __all__ = [
     "UnavailableError",
     "UsageError",
     "capture",
+    "compare_images",
+    "diff",
+    "flip_errors",
     "open",
+    "reduce",
 ]
 __version__ = _native.VERSION
 

@@ -1,7 +1,7 @@
 """The native half of the package, built from `crates/python`. Plain data crosses as JSON text."""
 
 from collections.abc import Callable, Sequence
-from typing import final
+from typing import TypeAlias, final
 
 from ._values import Path
 
@@ -12,6 +12,13 @@ def set_own_command(command: Sequence[str]) -> None: ...
 def convert_picture(source: Path, target: Path) -> None: ...
 def encode_picture(data: bytes, format: str, width: int, height: int) -> bytes: ...
 def result_schema(query: str) -> str: ...
+
+_Picture: TypeAlias = Path | tuple[bytes, int, int, bool]
+
+def compare_pictures(
+    before: _Picture, after: _Picture, tolerance: str, illustrates: bool
+) -> tuple[str, bytes | None]: ...
+def flip_errors(before: _Picture, after: _Picture) -> tuple[bytes, int]: ...
 
 @final
 class Capture:

@@ -4,10 +4,11 @@ use std::ffi::OsString;
 
 use vkreel_analysis::{QueryError, Result};
 use vkreel_format::{FrameRange, Reader};
+use vkreel_state::{Details, Object};
 
 use crate::frame::{Frame, Frames};
 use crate::outputs::{Found, Remote, Search};
-use crate::structure::{Aligned, List};
+use crate::structure::{Aligned, List, Lists};
 use crate::{Change, Diff, Difference, Kind, Place, Progress, Tolerance};
 
 const DEFAULT_LIMIT: usize = 100;
@@ -43,24 +44,30 @@ pub fn diff(before: &Reader, after: &Reader, options: &DiffOptions, progress: &m
     let start_both = |worker| -> Result<_> { Ok([start(worker, 0)?, start(worker, 1)?]) };
     let remotes = options.worker.as_deref().map(start_both).transpose()?;
     let mut search = remotes.map(|remotes| Search::new(remotes, options.tolerance, options.images));
-    let (mut list, mut found) = (List::new(options.limit.unwrap_or(DEFAULT_LIMIT).max(1)), None::<Found>);
+    let list = || List::new(options.limit.unwrap_or(DEFAULT_LIMIT).max(1));
+    let mut lists = Lists { differences: list(), without_effect: list(), idle_constants: Default::default() };
+    let mut found = None::<Found>;
     let (mut memory, mut is_searching, mut has_failed) = ([0; 2], search.is_some(), false);
 
-    while let Some(frames) = next_pair(&mut sides, &mut list, result.frames_compared)? {
+    while let Some(frames) = next_pair(&mut sides, &mut lists.differences, result.frames_compared)? {
         if !progress(&format!("comparing frame {}", frames[0].model.number())) {
             return Err(QueryError::Cancelled);
         }
         let aligned = Aligned::new(frames.each_ref(), result.frames_compared);
-        let causes = aligned.compare(&mut list)?;
+
         if options.alignment && result.frames_compared == 0 {
             let event = |side: usize, step: Option<usize>| step.map(|step| frames[side].action(step).event.id);
             result.alignment = aligned.rows.iter().map(|row| [event(0, row[0]), event(1, row[1])]).collect();
         }
         result.frames_compared += 1;
         memory = [0, 1].map(|side| allocated(&frames[side]).max(memory[side]));
+        let (mut agreed, mut found_here) = (0, None);
         if let Some(search) = search.as_mut().filter(|_| is_searching) {
-            match search.look_in(&aligned, &causes, sides.iter().any(|side| side.left == 0), progress) {
-                Ok(output) => (is_searching, found) = (output.is_none(), output),
+            match search.look_in(&aligned, sides.iter().any(|side| side.left == 0), progress) {
+                Ok(output) => {
+                    agreed = output.as_ref().map_or(usize::MAX, |found| found.order.1);
+                    (is_searching, found_here) = (output.is_none(), output);
+                }
                 Err(QueryError::Cancelled) => return Err(QueryError::Cancelled),
                 Err(error) => {
                     result.limitations.push(format!("Outputs were not compared from here on: {error}"));
@@ -68,7 +75,10 @@ pub fn diff(before: &Reader, after: &Reader, options: &DiffOptions, progress: &m
                 }
             }
         }
-        if list.is_truncated && !is_searching {
+        let has_cause = aligned.compare(&mut lists, agreed)?;
+        found_here.iter_mut().for_each(|found| found.output.inputs_equal &= !has_cause);
+        found = found.or(found_here);
+        if lists.differences.is_truncated && !is_searching {
             break;
         }
     }
@@ -77,10 +87,10 @@ pub fn diff(before: &Reader, after: &Reader, options: &DiffOptions, progress: &m
     for (side, reader) in SIDES.iter().zip(readers) {
         result.limitations.extend(reader.damage().map(|damage| format!("The {side} capture: {damage}")));
     }
-    if let Some(Search { remotes, replays, notes, limitations, .. }) = &mut search {
+    if let Some(Search { remotes, replays, notes, .. }) = &mut search {
         (result.replays, result.gpus) = (*replays, remotes.each_ref().map(|remote| remote.gpu.clone()).into());
         result.notes.append(notes);
-        result.limitations.append(limitations);
+
         for (side, remote) in SIDES.iter().zip(&*remotes) {
             result.limitations.extend(remote.limitations.iter().map(|text| format!("The {side} replay: {text}")));
         }
@@ -89,7 +99,8 @@ pub fn diff(before: &Reader, after: &Reader, options: &DiffOptions, progress: &m
         }
     }
     let (output, first_output) = found.map(|found| ((found.order, found.difference), found.output)).unzip();
-    let (is_truncated, differences) = (list.is_truncated, list.finish(output));
+    let (is_truncated, differences) = (lists.differences.is_truncated, lists.differences.finish(output));
+    result.without_effect = lists.without_effect.finish(None);
     let (identical, first_difference) = (differences.is_empty() && !has_failed, differences.first().cloned());
     let (time, memory) = (times.map(median).into(), memory.into());
     Ok(Diff { identical, first_difference, differences, is_truncated, first_output, time, memory, ..result })
@@ -144,9 +155,8 @@ fn next_pair(sides: &mut [Frames; 2], list: &mut List, number: u64) -> Result<Op
 }
 
 fn allocated(frame: &Frame) -> u64 {
-    let state = frame.model.objects().tracker();
-    let memories = frame.model.objects().living().into_iter().filter(|it| state.is_alive(it.id));
-    memories.filter_map(|object| state.memory(object.id)).fold(0, |sum, memory| sum.saturating_add(memory.size))
+    let size = |object: &Object| if let Details::Memory(memory) = &object.details { memory.size } else { 0 };
+    frame.model.objects().living().into_iter().map(size).fold(0, u64::saturating_add)
 }
 
 /// A capture's first frame has none, as it holds the program's start or lacks a beginning.

@@ -16,6 +16,9 @@ pub struct Diff {
     pub differences: Vec<Difference>,
     /// There are more differences than the limit.
     pub is_truncated: bool,
+    /// Constants that differ where the replays show that no output does, as random ids and uninitialised values do.
+    /// They do not count as differences.
+    pub without_effect: Vec<Difference>,
     pub frames_compared: u64,
     /// The first event after which an image or a buffer differs. Null also if nothing was replayed.
     pub first_output: Option<OutputDifference>,
@@ -24,7 +27,7 @@ pub struct Diff {
     pub alignment: Vec<[Option<u32>; 2]>,
     /// Milliseconds a frame: the median while the program was captured or, for one capture, in the replays.
     pub time: Sides<Option<f64>>,
-    /// The most bytes of device memory that were allocated at the end of a compared frame.
+    /// The most bytes of device memory that existed during one compared frame.
     pub memory: Sides<u64>,
     /// The GPUs that replayed them.
     pub gpus: Sides<Option<String>>,

@@ -6,6 +6,7 @@ mod control;
 mod errors;
 mod inspection;
 mod json;
+mod pictures;
 mod waiting;
 
 use pyo3::prelude::*;
@@ -30,6 +31,8 @@ mod _native {
     use crate::errors::{exception, usage};
     #[pymodule_export]
     use crate::inspection::{CallLog, Capture, Frame};
+    #[pymodule_export]
+    use crate::pictures::{compare_pictures, flip_errors};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

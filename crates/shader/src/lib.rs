@@ -30,7 +30,7 @@ pub use error::ShaderError;
 pub use module::{EntryPoint, Module};
 pub use probe::{Detail, Identity, ImageRead, Instrumented, Invocation, Log, LogBuffer, Selection, Step};
 pub use reflect::{
-    ImageType, PrecisionUse, PushConstants, Reflection, Resource, ResourceKind, SignatureElement,
+    BlockRead, ImageType, PrecisionUse, PushConstants, Reflection, Resource, ResourceKind, SignatureElement,
     SpecializationConstant,
 };
 pub use rewrite::{FragmentCounter, InvalidOutputs, OutputCheck};

@@ -150,6 +150,13 @@ fn print(diff: &Diff, image_folder: Option<&Path>) -> std::io::Result<()> {
         };
         rows.push(["First output".to_owned(), format!("{} in frame {}; {inputs}", output.name, output.before.frame)]);
     }
+    if let Some(first) = diff.without_effect.first() {
+        let count = counted(diff.without_effect.len() as u64, "difference");
+        rows.push([
+            "Without effect".to_owned(),
+            format!("{count} in constants, such as {}; --json lists them", first.field),
+        ]);
+    }
     rows.extend(image_folder.map(|folder| ["Images".to_owned(), folder.display().to_string()]));
     let mut add = |name: &str, before: Option<String>, after: Option<String>| {
         rows.extend(before.zip(after).map(|(before, after)| [name.to_owned(), format!("{before} -> {after}")]));

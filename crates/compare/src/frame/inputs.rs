@@ -9,6 +9,7 @@ use vkreel_schema::format_info;
 use vkreel_state::{DescriptorSet, DescriptorValue, SetBinding};
 use vulkanalia::vk::{self, DescriptorType};
 
+use super::program::{Binding, EVERYTHING};
 use super::{Part, Program, Slice, Span};
 
 /// A way in which inputs reach a step. Both sides of a comparison have the same slots.
@@ -80,7 +81,7 @@ impl Source<'_> {
 impl<'a> At<'a> {
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
         let present = [
-            (Slot::Pushed, !self.program.pushed.is_empty()),
+            (Slot::Pushed, !self.program.pushed.blocks.is_empty()),
             (Slot::Indices, self.indices.is_some()),
             (Slot::Arguments, matches!(self.action.work, Work::Indirect(_))),
             (Slot::Condition, self.state.condition().is_some()),
@@ -91,17 +92,27 @@ impl<'a> At<'a> {
         present.into_iter().filter_map(|(slot, is_there)| is_there.then_some(slot)).chain(bindings).chain(vertices)
     }
 
+    /// How the shaders see a slot, if they declare it.
+    pub fn binding(&self, slot: Slot) -> Option<&Binding> {
+        match slot {
+            Slot::Binding { set, number } => self.program.binding(set, number),
+            Slot::Pushed => Some(&self.program.pushed),
+            _ => None,
+        }
+    }
+
+    /// The bytes of a slot's element that are read.
+    pub fn reads(&self, slot: Slot, element: u32) -> &[Range<u64>] {
+        self.binding(slot).map_or(std::slice::from_ref(&EVERYTHING), |binding| binding.reads(element))
+    }
+
     /// Shows `visit` each element of a slot, in order, with its number.
     pub fn visit(&self, slot: Slot, mut visit: impl FnMut(u32, Source<'a>)) -> Option<()> {
         let bytes =
             |buffer, offset, size| Source::Bytes { span: Span::new(self.objects, buffer, offset, size), view: 0 };
         match slot {
             Slot::Binding { set, number } => self.visit_binding(set, number, visit)?,
-            Slot::Pushed => {
-                let (pushed, size) =
-                    (self.state.push_constants(self.point), self.program.pushed.iter().map(|it| it.size));
-                visit(0, Source::Inline(pushed[..pushed.len().min(size.max()? as usize)].into()));
-            }
+            Slot::Pushed => visit(0, Source::Inline(self.state.push_constants(self.point).into())),
             Slot::Vertices { binding } => visit(0, Source::Bytes { span: self.vertex_span(binding)?.0, view: 0 }),
             Slot::Indices => visit(0, Source::Bytes { span: self.indices?, view: 0 }),
             Slot::Arguments => {
@@ -139,11 +150,11 @@ impl<'a> At<'a> {
             contents.binding(number).skip_while(|(at, _)| (*at as usize) < described.immutable_samplers.len());
         for (element, descriptor) in immutable.chain(written.map(|(at, descriptor)| (at, *descriptor))) {
             let source = match descriptor.value {
-                _ if u64::from(element) >= used.count => break,
+                _ if u64::from(element) >= used.reach.count => break,
                 DescriptorValue::Image { view, sampler, .. } => Source::Image { view, sampler },
                 DescriptorValue::Buffer { buffer, offset, range } => {
                     let offset = offset.saturating_add(offsets.get(element as usize).copied().unwrap_or(0).into());
-                    Source::Bytes { span: Span::new(self.objects, buffer, offset, range.min(used.size)), view: 0 }
+                    Source::Bytes { span: Span::new(self.objects, buffer, offset, range.min(used.reach.size)), view: 0 }
                 }
                 DescriptorValue::TexelView(view) => match self.objects.buffer_view(view) {
                     Some(it) => Source::Bytes { span: Span::new(self.objects, it.buffer, it.offset, it.range), view },
@@ -185,7 +196,7 @@ impl<'a> At<'a> {
     pub fn name_of(&self, slot: Slot, element: u32) -> String {
         match slot {
             Slot::Binding { set, number } => match self.program.binding(set, number) {
-                Some(binding) if binding.count > 1 => format!("{}[{element}]", binding.name),
+                Some(binding) if binding.reach.count > 1 => format!("{}[{element}]", binding.name),
                 binding => binding.map(|it| it.name.clone()).unwrap_or_default(),
             },
             Slot::Pushed => "push_constants".to_owned(),

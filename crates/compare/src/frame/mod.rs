@@ -23,7 +23,7 @@ use xxhash_rust::xxh3::Xxh3;
 pub(crate) use self::inputs::{At, Slot, Source, attribute_size};
 pub(crate) use self::outputs::{Outputs, begun};
 pub(crate) use self::parts::{Part, Slice, Span};
-pub(crate) use self::program::{Program, shader_hash};
+pub(crate) use self::program::{Program, Programs, shader_hash, uses_addresses};
 pub(crate) use self::scanner::Scanner;
 pub(crate) use self::steps::{LEVELS, Step};
 use self::supplied::Effect;
@@ -47,6 +47,7 @@ pub(crate) struct Frame {
     pub steps: Vec<Step>,
     start: Supplied,
     effects: Vec<Effect>,
+    programs: Programs,
 }
 
 impl Frame {
@@ -60,7 +61,11 @@ impl Frame {
     }
 
     pub fn cursor(&self) -> Cursor<'_> {
-        Cursor { frame: self, scanner: Scanner::new(&self.model, self.start.clone()), applied: 0 }
+        Cursor {
+            frame: self,
+            scanner: Scanner::new(&self.model, self.start.clone(), self.programs.clone()),
+            applied: 0,
+        }
     }
 }
 
@@ -86,6 +91,7 @@ impl Cursor<'_> {
 pub(crate) struct Frames {
     walk: FrameWalk,
     supplied: Supplied,
+    programs: Programs,
     first: u64,
     /// Those that have been read and not taken.
     pub ahead: VecDeque<Frame>,
@@ -97,7 +103,14 @@ impl Frames {
     pub fn new(reader: &Reader, range: FrameRange) -> Result<Self> {
         let walk = FrameWalk::new(reader, range.first, range.last)?;
         let left = reader.frames().iter().filter(|frame| range.contains(frame.number)).count();
-        Ok(Self { walk, supplied: Supplied::default(), first: range.first, ahead: VecDeque::new(), left })
+        Ok(Self {
+            walk,
+            supplied: Supplied::default(),
+            programs: Programs::default(),
+            first: range.first,
+            ahead: VecDeque::new(),
+            left,
+        })
     }
 
     /// Reads until `count` frames lie ahead, or all do.
@@ -111,9 +124,16 @@ impl Frames {
             })?;
             let Some(model) = model else { break };
             let (start, is_wanted) = (std::mem::take(&mut self.supplied), model.number() >= self.first);
-            let (steps, effects, end) = steps::find(&model, start.clone(), stored, is_wanted)?;
+            let (steps, effects, end) =
+                steps::find(Scanner::new(&model, start.clone(), self.programs.clone()), stored, is_wanted)?;
             self.supplied = end;
-            self.ahead.extend(is_wanted.then_some(Frame { model, steps, start, effects }));
+            self.ahead.extend(is_wanted.then_some(Frame {
+                model,
+                steps,
+                start,
+                effects,
+                programs: self.programs.clone(),
+            }));
         }
         Ok(())
     }

@@ -1,11 +1,17 @@
 //! The shaders of a draw or a dispatch, with what they read and write.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use rustc_hash::FxHashMap;
+use vkreel_analysis::Result;
 use vkreel_analysis::model::Shader;
-use vkreel_shader::{DataType, ResourceKind};
+use vkreel_shader::{BlockRead, DataType, ResourceKind};
 
 use super::{hash_of, mix};
+
+pub(super) const EVERYTHING: Range<u64> = 0..u64::MAX;
 
 #[derive(Default)]
 pub(crate) struct Program {
@@ -14,9 +20,18 @@ pub(crate) struct Program {
     pub hash: u64,
     /// Those that some stage uses, in order.
     pub bindings: Vec<Binding>,
-    /// Each stage's view of the push constants.
-    pub pushed: Vec<DataType>,
+    /// Without blocks where no stage uses push constants.
+    pub pushed: Binding,
     pub uses_addresses: bool,
+}
+
+#[derive(Default, Hash)]
+pub(crate) struct Reach {
+    /// The most bytes and array elements that are declared.
+    pub size: u64,
+    pub count: u64,
+    /// The bytes that the code reads, sorted and apart: of the elements that it names, and under `None` of any other.
+    reads: BTreeMap<Option<u64>, Vec<Range<u64>>>,
 }
 
 #[derive(Default)]
@@ -26,41 +41,74 @@ pub(crate) struct Binding {
     pub name: String,
     /// One for each variable that is declared with this binding.
     pub blocks: Vec<DataType>,
-    /// The most bytes and array elements that are reached.
-    pub size: u64,
-    pub count: u64,
+    pub reach: Reach,
+    pub reach_hash: u64,
     pub is_written: bool,
 }
+
+/// The programs of a capture by their hashes, as reading their code is slow. Clones share them.
+#[derive(Clone, Default)]
+pub(crate) struct Programs(Arc<Mutex<FxHashMap<u64, Arc<Program>>>>);
 
 pub(crate) fn shader_hash(shader: &Shader) -> u64 {
     hash_of(&(shader.hash, shader.stage, &shader.entry_point, &shader.specialization))
 }
 
+pub(crate) fn uses_addresses(shader: &Shader) -> bool {
+    shader.reflection().is_ok_and(|it| it.capabilities.iter().any(|name| name.starts_with("PhysicalStorageBuffer")))
+}
+
+impl Programs {
+    pub fn get(&self, shaders: Vec<Arc<Shader>>) -> Arc<Program> {
+        let hash = shaders.iter().fold(0, |hash, shader| mix(hash, shader_hash(shader)));
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.entry(hash).or_insert_with(|| Arc::new(Program { hash, ..Program::new(shaders) })).clone()
+    }
+}
+
 impl Program {
-    pub fn new(shaders: Vec<Arc<Shader>>) -> Self {
+    fn new(shaders: Vec<Arc<Shader>>) -> Self {
         let mut program = Self::default();
-        for shader in &shaders {
-            program.hash = mix(program.hash, shader_hash(shader));
-            // Code that cannot be read is still compared, and so is what it draws.
-            let Ok(reflection) = shader.reflection() else { continue };
-            program.uses_addresses |= reflection.capabilities.iter().any(|it| it.starts_with("PhysicalStorageBuffer"));
-            program.pushed.extend(reflection.push_constants.iter().filter(|it| it.is_used).map(|it| it.block.clone()));
-            for resource in reflection.resources.iter().filter(|resource| resource.is_used) {
-                let (set, number) = (resource.set, resource.binding);
-                let index = program.find(set, number).unwrap_or_else(|index| {
-                    let name = resource.name.clone();
-                    program.bindings.insert(index, Binding { set, number, name, ..Binding::default() });
-                    index
-                });
-                let binding = &mut program.bindings[index];
-                let uniform = resource.block.as_ref().filter(|_| resource.kind == ResourceKind::UniformBuffer);
-                binding.size = binding.size.max(uniform.map_or(u64::MAX, |block| block.size));
-                binding.count = binding.count.max(resource.array_size.unwrap_or(u64::MAX));
-                binding.is_written |= resource.is_written;
-                binding.blocks.extend(resource.block.clone());
-            }
-        }
+        // Code that cannot be read is still compared, and so is what it draws.
+        shaders.iter().for_each(|shader| drop(program.add(shader)));
+        program.bindings.iter_mut().chain([&mut program.pushed]).for_each(Binding::finish);
         Self { shaders, ..program }
+    }
+
+    fn add(&mut self, shader: &Shader) -> Result<()> {
+        let reflection = shader.reflection()?;
+        self.uses_addresses |= uses_addresses(shader);
+        self.pushed.blocks.extend(reflection.push_constants.iter().filter(|it| it.is_used).map(|it| it.block.clone()));
+        for resource in reflection.resources.iter().filter(|resource| resource.is_used) {
+            let (set, number) = (resource.set, resource.binding);
+            let index = self.find(set, number).unwrap_or_else(|index| {
+                let name = resource.name.clone();
+                self.bindings.insert(index, Binding { set, number, name, ..Binding::default() });
+                index
+            });
+            let binding = &mut self.bindings[index];
+            let uniform = resource.block.as_ref().filter(|_| resource.kind == ResourceKind::UniformBuffer);
+            binding.reach.size = binding.reach.size.max(uniform.map_or(u64::MAX, |block| block.size));
+            binding.reach.count = binding.reach.count.max(resource.array_size.unwrap_or(u64::MAX));
+            binding.is_written |= resource.is_written;
+            binding.blocks.extend(resource.block.clone());
+            binding
+                .reach
+                .reads
+                .entry(None)
+                .or_default()
+                .extend((resource.block.is_none() && resource.is_read).then_some(EVERYTHING));
+        }
+        let reads = shader.module()?.entry_point(&shader.entry_point, shader.stage)?.block_reads()?;
+        for BlockRead { binding, element, bytes } in reads {
+            let binding = match binding.map(|(set, number)| self.find(set, number)) {
+                Some(Ok(index)) => &mut self.bindings[index],
+                Some(Err(_)) => continue,
+                None => &mut self.pushed,
+            };
+            binding.reach.reads.entry(element).or_default().push(bytes);
+        }
+        Ok(())
     }
 
     fn find(&self, set: u32, number: u32) -> Result<usize, usize> {
@@ -69,5 +117,27 @@ impl Program {
 
     pub fn binding(&self, set: u32, number: u32) -> Option<&Binding> {
         self.find(set, number).ok().map(|index| &self.bindings[index])
+    }
+}
+
+impl Binding {
+    fn finish(&mut self) {
+        let of_any = self.reach.reads.get(&None).cloned().unwrap_or_default();
+        for ranges in self.reach.reads.values_mut() {
+            ranges.extend_from_slice(&of_any);
+            ranges.sort_unstable_by_key(|range| range.start);
+            ranges.dedup_by(|next, kept| {
+                let touches = next.start <= kept.end;
+                kept.end = if touches { kept.end.max(next.end) } else { kept.end };
+                touches
+            });
+        }
+        self.reach_hash = hash_of(&self.reach);
+    }
+
+    /// The bytes of an element that count. Programs leave the others uninitialised.
+    pub fn reads(&self, element: u32) -> &[Range<u64>] {
+        let all = &self.reach.reads;
+        all.get(&Some(element.into())).or_else(|| all.get(&None)).map_or(&[], Vec::as_slice)
     }
 }

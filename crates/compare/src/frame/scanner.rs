@@ -10,7 +10,7 @@ use vkreel_schema::Command;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::inputs::is_dynamic;
-use super::{At, Held, Part, Program, Slice, Slot, Source, Span, Supplied, hash_of, mix, settings};
+use super::{At, Held, Part, Program, Programs, Slice, Slot, Source, Span, Supplied, hash_of, mix, settings};
 
 /// Fewer bytes than this are hashed quicker than they are looked up.
 const SMALL_SPAN: u64 = 512;
@@ -29,7 +29,9 @@ pub(crate) struct Scanner<'a> {
     position: usize,
     /// Changes whenever dynamic state may have.
     dynamic_version: u64,
+    all_programs: Programs,
     no_program: Arc<Program>,
+    /// By pipeline.
     programs: FxHashMap<u64, Arc<Program>>,
     /// By pipeline, with the dynamic version and the hash.
     fixed: FxHashMap<u64, (u64, Arc<FixedState>, u64)>,
@@ -37,7 +39,7 @@ pub(crate) struct Scanner<'a> {
     spans: Timed<Span, u64>,
     index_ranges: Timed<(Span, u32, bool), Option<Range<u64>>>,
     /// By the address of a set's contents, the binding, and how much of it is reached.
-    bindings: Timed<(usize, u32, u64, u64), Hashes>,
+    bindings: Timed<(usize, u32, u64), Hashes>,
 }
 
 fn may_change_fixed_state(command: Command) -> bool {
@@ -49,7 +51,7 @@ fn may_change_fixed_state(command: Command) -> bool {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(model: &'a FrameModel, supplied: Supplied) -> Self {
+    pub fn new(model: &'a FrameModel, supplied: Supplied, all_programs: Programs) -> Self {
         let (no_program, programs, fixed, objects, spans, index_ranges, bindings) = Default::default();
         let (position, dynamic_version) = (0, 0);
         Self {
@@ -57,6 +59,7 @@ impl<'a> Scanner<'a> {
             supplied,
             position,
             dynamic_version,
+            all_programs,
             no_program,
             programs,
             fixed,
@@ -103,7 +106,7 @@ impl<'a> Scanner<'a> {
         if let Some(program) = self.programs.get(&key) {
             return Ok(program.clone());
         }
-        Ok(self.programs.entry(key).or_insert(Arc::new(Program::new(state.shaders()?))).clone())
+        Ok(self.programs.entry(key).or_insert(self.all_programs.get(state.shaders()?)).clone())
     }
 
     fn fixed(&mut self, pipeline: u64, state: &EventState) -> Result<(Arc<FixedState>, u64)> {
@@ -154,23 +157,26 @@ impl<'a> Scanner<'a> {
         }
         let mut all = [0; 2];
         at.visit(slot, |element, source| {
-            let [contents, makers] = self.hash_source(&source);
+            let [contents, makers] = self.hash_source(&source, at.reads(slot, element));
             all = [mix(all[0] ^ u64::from(element), contents), mix(all[1], makers)];
         });
         self.bindings.extend(key.map(|key| (key, (self.supplied.time, all))));
         all
     }
 
-    pub fn hash_source(&mut self, source: &Source) -> Hashes {
-        let (objects, supplied) = (self.model.objects(), &self.supplied);
+    /// Of bytes, only those that are read count.
+    pub fn hash_source(&mut self, source: &Source, reads: &[Range<u64>]) -> Hashes {
+        let objects = self.model.objects();
         let (settings, slices) = match *source {
-            Source::Inline(ref bytes) => return [xxh3_64(bytes), 0],
+            Source::Inline(ref bytes) => {
+                let read =
+                    |it: &Range<u64>| &bytes[bytes.len().min(it.start as usize)..bytes.len().min(it.end as usize)];
+                return [reads.iter().map(read).map(xxh3_64).fold(0, mix), 0];
+            }
             Source::Bytes { span, view } => {
-                let hash = || supplied.hash(objects, span);
-                let is_small = span.size < SMALL_SPAN;
-                let hash =
-                    if is_small { hash() } else { remembered(&mut self.spans, span, supplied, self.model, span, hash) };
-                return [if view == 0 { hash } else { mix(hash, self.hash_object(view)) }, 0];
+                let settings = if view == 0 { 0 } else { self.hash_object(view) };
+                let spans = reads.iter().map(|read| span.narrowed(read.start, read.end - read.start));
+                return [spans.map(|span| self.hash_span(span)).fold(settings, mix), 0];
             }
             Source::Image { view, sampler } => {
                 (mix(self.hash_object(view), self.hash_object(sampler)), Slice::of_view(objects, view))
@@ -184,16 +190,25 @@ impl<'a> Scanner<'a> {
         })
     }
 
+    fn hash_span(&mut self, span: Span) -> u64 {
+        let hash = || self.supplied.hash(self.model.objects(), span);
+        if span.size < SMALL_SPAN {
+            hash()
+        } else {
+            remembered(&mut self.spans, span, &self.supplied, self.model, span, hash)
+        }
+    }
+
     fn hash_object(&mut self, id: u64) -> u64 {
         *self.objects.entry(id).or_insert_with(|| hash_of(&settings::object(self.model.objects(), id)))
     }
 }
 
 /// A key for a binding whose descriptors are the same for every step that has the set bound.
-fn lasting_key(at: &At, set: u32, number: u32) -> Option<(usize, u32, u64, u64)> {
+fn lasting_key(at: &At, set: u32, number: u32) -> Option<(usize, u32, u64)> {
     let contents = at.state.descriptor_set_id(at.point, set).and(at.state.descriptor_set(at.point, set))?;
     let used = contents.described(number).filter(|it| !is_dynamic(it)).and(at.program.binding(set, number))?;
-    Some((std::ptr::from_ref(contents).addr(), number, used.size, used.count))
+    Some((std::ptr::from_ref(contents).addr(), number, used.reach_hash))
 }
 
 /// What `work` makes of a span's bytes, which is worked out again only once they have changed.

@@ -30,11 +30,29 @@ fn without_places(value: &mut Value) {
         Value::Object(members) => {
             let is_offset = |name: &str, value: &Value| OFFSETS.contains(&name) && value.is_number();
             members.retain(|name, value| !PLACES.contains(&name.as_str()) && !is_offset(name, value));
+            without_unused(members);
             members.values_mut().for_each(without_places);
         }
         Value::Array(items) => items.iter_mut().for_each(without_places),
         Value::String(text) if text.starts_with("0x") && text != "0x0" => *text = "an address".to_owned(),
         _ => {}
+    }
+}
+
+/// Drops the members of a clear that its aspect does not use, which programs leave uninitialised.
+fn without_unused(members: &mut Map<String, Value>) {
+    let aspects = members.get("aspectMask").map(Value::to_string).unwrap_or_default();
+    if let Some(clear) = members.get_mut("clearValue") {
+        let used = |aspect: &str, value: &Value| if aspects.contains(aspect) { value.clone() } else { Value::Null };
+        let (depth, stencil) = (&clear["depthStencil"]["depth"], &clear["depthStencil"]["stencil"]);
+        *clear = json!({"color": used("COLOR", &clear["color"]), "depth": used("DEPTH", depth), "stencil": used("STENCIL", stencil)});
+        members.retain(|name, _| name != "colorAttachment" || aspects.contains("COLOR"));
+    }
+    // A colour is a union, which is shown as floats unless it cannot be any.
+    if let Some(words) = members.get("uint32").and_then(Value::as_array).filter(|_| members.contains_key("float32")) {
+        let are_floats =
+            words.iter().filter_map(Value::as_u64).all(|it| it == 0 || f32::from_bits(it as u32).is_normal());
+        members.retain(|name, _| name == if are_floats { "float32" } else { "uint32" });
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use vkreel_analysis::Result;
-use vkreel_analysis::model::{Action, ActionFlag, ActionFlags, EventState, FrameModel, Work};
+use vkreel_analysis::model::{Action, ActionFlag, ActionFlags, EventState, Work};
 use vkreel_codec::Arena;
 use vkreel_format::Record;
 
@@ -50,13 +50,13 @@ struct Finder<'a> {
 
 /// `stored` has the records of contents, each with the number of events before it. Also gives the contents at the end.
 pub(super) fn find(
-    model: &FrameModel,
-    start: Supplied,
+    scanner: Scanner,
     stored: Vec<(u32, Record)>,
     is_wanted: bool,
 ) -> Result<(Vec<Step>, Vec<Effect>, Supplied)> {
+    let model = scanner.model;
     let (steps, effects) = (Vec::with_capacity(model.actions().len()), Vec::new());
-    let (scanner, maker) = (Scanner::new(model, start), Maker { frame: model.number(), step: 0, rank: 0 });
+    let maker = Maker { frame: model.number(), step: 0, rank: 0 };
     let mut finder =
         Finder { scanner, steps, effects, is_wanted, maker, pass: None, stored: Vec::new(), addressed: None };
     let (mut stored, mut labels) = (stored.into_iter().peekable(), vec![0; model.actions().len()]);

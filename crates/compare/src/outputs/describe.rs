@@ -14,8 +14,7 @@ use crate::{Change, Comparison, Difference, Kind, OutputDifference, Place, Toler
 const MAX_INPUTS: usize = 16;
 
 impl Hunt<'_, '_> {
-    /// `has_cause` if the row's steps differ in themselves.
-    pub(super) fn describe(&mut self, row: usize, mismatch: Mismatch, has_cause: bool) -> Result<Found> {
+    pub(super) fn describe(&mut self, row: usize, mismatch: Mismatch) -> Result<Found> {
         let (Mismatch { pair, contents, comparison }, frames) = (mismatch, self.aligned.frames);
         let places = [0, 1].map(|side| {
             let (frame, resource_id) = (frames[side], Some(pair[side].resource()));
@@ -61,7 +60,7 @@ impl Hunt<'_, '_> {
             mip: slice.map(|slice| slice.mip),
             layer: slice.map(|slice| slice.layer),
             byte_offset,
-            inputs_equal: !has_cause && differing_inputs.is_empty(),
+            inputs_equal: differing_inputs.is_empty(),
             differing_inputs,
             comparison,
             images,

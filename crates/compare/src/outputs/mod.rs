@@ -12,8 +12,8 @@ mod worker;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use vkreel_analysis::Result;
 use vkreel_analysis::model::ActionFlag;
+use vkreel_analysis::{QueryError, Result};
 
 pub(crate) use self::remote::Remote;
 use self::remote::Stop;
@@ -30,7 +30,7 @@ pub(crate) struct Search {
     pub remotes: [Remote; 2],
     pub replays: u32,
     pub notes: Vec<String>,
-    pub limitations: Vec<String>,
+
     tolerance: Tolerance,
     wants_images: bool,
     /// What parts held that differed before a step wrote them, as undefined contents do.
@@ -65,48 +65,30 @@ struct Hunt<'a, 'b> {
 
 impl Search {
     pub fn new(remotes: [Remote; 2], tolerance: Tolerance, wants_images: bool) -> Self {
-        let (replays, notes, limitations, inherited, fruitless, has_followed_a_cause) = Default::default();
-        Self {
-            remotes,
-            replays,
-            notes,
-            limitations,
-            tolerance,
-            wants_images,
-            inherited,
-            fruitless,
-            has_followed_a_cause,
-        }
+        let (replays, notes, inherited, fruitless, has_followed_a_cause) = Default::default();
+        Self { remotes, replays, notes, tolerance, wants_images, inherited, fruitless, has_followed_a_cause }
     }
 
-    /// `causes` are the rows whose steps differ in themselves.
-    pub fn look_in(
-        &mut self,
-        aligned: &Aligned,
-        causes: &[usize],
-        is_last: bool,
-        progress: &mut Progress,
-    ) -> Result<Option<Found>> {
+    pub fn look_in(&mut self, aligned: &Aligned, is_last: bool, progress: &mut Progress) -> Result<Option<Found>> {
         let (rows, ends) =
             (Rows::new(aligned, &self.tolerance), aligned.frames.map(|frame| (frame.model.number(), None)));
         let mut hunt = Hunt { search: self, aligned, rows, progress, stands_at: None, has_missed: false };
         let differs_at_end = hunt.mismatch(ends, &hunt.rows.written(0..aligned.rows.len()))?.is_some();
         // A difference may be gone by the frame's end, with the part that held it.
-        let is_first_cause = !causes.is_empty() && !std::mem::replace(&mut hunt.search.has_followed_a_cause, true);
+        let cause = aligned.first_change();
+        let is_first_cause = cause.is_some() && !std::mem::replace(&mut hunt.search.has_followed_a_cause, true);
         if !(differs_at_end || is_first_cause || (is_last && hunt.has_missed)) {
             return Ok(None);
         }
         if hunt.search.fruitless >= MAX_FRUITLESS {
-            let text = format!(
-                "Frames from {} on end with different contents, and no event was found to cause it.",
-                ends[0].0
-            );
-            self.limitations.extend(self.limitations.is_empty().then_some(text));
-            return Ok(None);
+            let frame = ends[0].0;
+            return Err(QueryError::Unavailable(format!(
+                "frame {frame} ends with different contents that no event makes"
+            )));
         }
-        let found = hunt.first_mismatch(causes.first().copied().unwrap_or(0))?;
+        let found = hunt.first_mismatch(cause.unwrap_or(0))?;
         hunt.search.fruitless += u32::from(found.is_none());
-        found.map(|(row, mismatch)| hunt.describe(row, mismatch, causes.binary_search(&row).is_ok())).transpose()
+        found.map(|(row, mismatch)| hunt.describe(row, mismatch)).transpose()
     }
 }
 

@@ -6,7 +6,7 @@ use vkreel_analysis::model::{Action, ActionFlag, Event, FrameModel, Objects, Tar
 use vkreel_schema::Command;
 use vulkanalia::vk::AttachmentLoadOp;
 
-use crate::frame::{Program, begun};
+use crate::frame::{begun, uses_addresses};
 
 /// An action, with the buffers and images that it uses.
 pub(super) struct Work {
@@ -39,7 +39,7 @@ impl<'a> Dependencies<'a> {
         let mut all = Self { objects: model.objects(), work: Vec::new(), arrays: Vec::new() };
         let (mut scanner, mut arrays, mut cleared) =
             (UsageScanner::new(model), FxHashMap::default(), FxHashSet::default());
-        let mut use_addresses = FxHashMap::default();
+
         let is_work = |it: &&Action| {
             it.runs_shaders()
                 || [Clear, Copy, Resolve, BuildAccStruct, PassBoundary].iter().any(|flag| it.flags.has(*flag))
@@ -77,11 +77,9 @@ impl<'a> Dependencies<'a> {
                 _ if usage.reads() => work.reads.extend(ids),
                 _ => {}
             })?;
-            for shader in
-                if action.runs_shaders() { model.with_state(&action.event, |it| it.shaders())?? } else { Vec::new() }
-            {
+            if action.runs_shaders() {
                 work.is_opaque |=
-                    *use_addresses.entry(shader.hash).or_insert_with(|| Program::new(vec![shader]).uses_addresses);
+                    model.with_state(&action.event, |it| it.shaders())??.iter().any(|it| uses_addresses(it));
             }
             all.work.push(work);
         }

@@ -7,7 +7,7 @@ use vkreel_pixels::Texels;
 
 use super::findings::Finding;
 use super::{Row, bytes};
-use crate::frame::{At, Cursor, Held, Part, Slice, Slot, Source, settings};
+use crate::frame::{At, Cursor, Held, Part, Slice, Slot, Source, hash_of, settings};
 use crate::{Kind, Tolerance, compare_pictures};
 
 /// The most elements of one array of descriptors that get a finding.
@@ -33,8 +33,12 @@ impl Pair<'_, '_> {
             match sources {
                 _ if findings.len() >= MAX_ELEMENTS => break,
                 [Some(first), Some(second)] => {
-                    if self.cursors[0].scanner.hash_source(&first) != self.cursors[1].scanner.hash_source(&second) {
-                        findings.extend(self.compare_sources(slot, &name, [&first, &second]));
+                    let sources = [&first, &second];
+                    let hashes = [0, 1].map(|side| {
+                        self.cursors[side].scanner.hash_source(sources[side], self.at[side].reads(slot, element))
+                    });
+                    if hashes[0] != hashes[1] {
+                        findings.extend(self.compare_sources(slot, element, &name, sources));
                     }
                 }
                 sources if matches!(slot, Slot::Binding { .. }) => {
@@ -48,7 +52,7 @@ impl Pair<'_, '_> {
         findings
     }
 
-    fn compare_sources(&self, slot: Slot, name: &str, sources: [&Source; 2]) -> Option<Finding> {
+    fn compare_sources(&self, slot: Slot, element: u32, name: &str, sources: [&Source; 2]) -> Option<Finding> {
         let parts = [0, 1].map(|side| sources[side].parts(self.at[side].objects));
         let resources = parts.each_ref().map(|parts| parts.first().map_or(0, |part| part.resource()));
         let [before, after] = [0, 1].map(|side| self.settings(side, slot, sources[side]));
@@ -59,7 +63,7 @@ impl Pair<'_, '_> {
                     _ => None,
                 })
             }
-            _ => self.compare_bytes(slot, name, sources),
+            _ => self.compare_bytes(slot, element, name, sources),
         });
         finding.map(|finding| finding.about(resources))
     }
@@ -76,26 +80,30 @@ impl Pair<'_, '_> {
         }
     }
 
-    fn compare_bytes(&self, slot: Slot, name: &str, sources: [&Source; 2]) -> Option<Finding> {
-        let mut made = Vec::new();
+    fn compare_bytes(&self, slot: Slot, element: u32, name: &str, sources: [&Source; 2]) -> Option<Finding> {
+        // What either side leaves unread, or has from the GPU, does not count.
+        let mut ignored = Vec::new();
+        for reads in self.at.map(|at| at.reads(slot, element)) {
+            let starts = std::iter::once(0).chain(reads.iter().map(|read| read.end));
+            ignored.extend(
+                starts.zip(reads.iter().map(|read| read.start).chain([u64::MAX])).map(|(start, end)| start..end),
+            );
+        }
         let mut contents = [0, 1].map(|side| match sources[side] {
             Source::Bytes { span, .. } => {
                 let (supplied, objects) = (&self.cursors[side].scanner.supplied, self.at[side].objects);
-                made.extend(supplied.made_in(objects, *span));
+                ignored.extend(supplied.made_in(objects, *span));
                 supplied.read(objects, *span)
             }
             Source::Inline(bytes) => bytes.to_vec(),
             _ => Vec::new(),
         });
-        for (bytes, length) in contents.iter_mut().map(|bytes| (bytes.len(), bytes)).map(|it| (it.1, it.0 as u64)) {
-            made.iter().for_each(|it| bytes[it.start.min(length) as usize..it.end.min(length) as usize].fill(0));
+        for bytes in &mut contents {
+            let length = bytes.len() as u64;
+            ignored.iter().for_each(|it| bytes[it.start.min(length) as usize..it.end.min(length) as usize].fill(0));
         }
         let (contents, [at, other]) = (contents.each_ref().map(Vec::as_slice), self.at);
-        let blocks = self.at.map(|at| match slot {
-            Slot::Binding { set, number } => at.program.binding(set, number).map_or(&[][..], |it| &it.blocks),
-            Slot::Pushed => &at.program.pushed,
-            _ => &[],
-        });
+        let blocks = self.at.map(|at| at.binding(slot).map_or(&[][..], |binding| &binding.blocks));
         let leaves = match (slot, &at.fixed, &other.fixed) {
             // Bytes that are laid out differently cannot be compared, and the shaders or the state tell of it.
             _ if blocks[0] != blocks[1] => return None,
@@ -115,7 +123,8 @@ impl Pair<'_, '_> {
             }
             _ => bytes::numbers(&format!("{name}.words"), contents, 4),
         };
-        Finding::of_leaves(Kind::Data, leaves)
+        let constants = leaves.iter().filter(|_| !blocks[0].is_empty()).map(|(path, _)| hash_of(path)).collect();
+        Some(Finding { constants, ..Finding::of_leaves(Kind::Data, leaves)? })
     }
 
     fn compare_slices(&self, name: &str, slices: [Slice; 2]) -> Option<Finding> {

@@ -16,12 +16,19 @@ pub(super) struct Finding {
     pub summary: String,
     pub resources: [Option<u64>; 2],
     pub patch: Option<String>,
+    /// For members of a block, a hash of each one's name.
+    pub constants: Vec<u64>,
 }
 
 /// A path such as `a.b[2]`, with its value on each side.
 pub(super) type Leaf = (String, [Value; 2]);
 
 impl Finding {
+    pub fn new(kind: Kind, summary: String) -> Self {
+        let (field, values, resources, patch, constants) = Default::default();
+        Self { kind, field, values, summary, resources, patch, constants }
+    }
+
     /// One for all the leaves, under the path that they share.
     pub fn of_leaves(kind: Kind, mut leaves: Vec<Leaf>) -> Option<Self> {
         let has_more = leaves.len() > MAX_VALUES;
@@ -42,7 +49,7 @@ impl Finding {
                 (field, [side(0), side(1)], summary)
             }
         };
-        Some(Self { kind, field, values, summary, resources: [None; 2], patch: None })
+        Some(Self { field, values, ..Self::new(kind, summary) })
     }
 
     pub fn of_values(kind: Kind, path: &str, [before, after]: [&Value; 2]) -> Option<Self> {

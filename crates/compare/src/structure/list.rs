@@ -84,7 +84,7 @@ impl List {
         let shape = frame.steps[step].keys[2];
         let own_shape = if change == Change::Changed { 0 } else { shape };
         let same = hash_of(&(finding.kind, change, &finding.field, &finding.values, own_shape));
-        let alike = hash_of(&(finding.kind, change, &finding.field, shape));
+        let alike = hash_of(&(finding.kind, change, &finding.field, &finding.constants, shape));
         let of_earlier_frame = self.alike.get(&alike).filter(|index| self.entries[**index].first.0 != order.0);
         if let Some(index) = self.same.get(&same).or(of_earlier_frame).copied() {
             let Listed { first, last, difference } = &mut self.entries[index];

@@ -7,9 +7,10 @@ mod findings;
 mod list;
 mod shaders;
 
+use std::cmp::Ordering;
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_analysis::Result;
 use vkreel_analysis::model::ActionFlag;
 
@@ -25,8 +26,17 @@ use crate::{Change, Kind};
 pub(crate) struct Aligned<'a> {
     pub frames: [&'a Frame; 2],
     pub rows: Vec<Row>,
+    /// The rows whose hashes differ.
+    suspects: Vec<usize>,
     /// How many pairs came before.
     pub number: u64,
+}
+
+pub(crate) struct Lists {
+    pub differences: List,
+    pub without_effect: List,
+    /// The names of the constants that have differed without effect.
+    pub idle_constants: FxHashSet<u64>,
 }
 
 /// Findings by a hash of all that they follow from.
@@ -50,40 +60,58 @@ impl<'a> Aligned<'a> {
                 |step: usize| Keys { levels: frame.steps[step].keys, is_anchor: frame.action(step).runs_shaders() };
             (0..frame.steps.len()).map(keys).collect::<Vec<_>>()
         });
-        Self { frames, rows: align([&first, &second]), number }
+        let rows = align([&first, &second]);
+        let is_same = |row: &Row| {
+            let [first, second] = [0, 1].map(|side| row[side].map(|step| &frames[side].steps[step]));
+            first.map(|it| (it.keys[0], it.makers)) == second.map(|it| (it.keys[0], it.makers))
+        };
+        Self { frames, suspects: (0..rows.len()).filter(|index| !is_same(&rows[*index])).collect(), rows, number }
     }
 
-    fn is_plainly_same(&self, row: Row) -> bool {
-        let [first, second] = [0, 1].map(|side| row[side].map(|step| &self.frames[side].steps[step]));
-        first
-            .zip(second)
-            .is_some_and(|(first, second)| (first.keys[0], first.makers) == (second.keys[0], second.makers))
+    /// The first row that differs in more than its data.
+    pub fn first_change(&self) -> Option<usize> {
+        let key = |row: usize, side: usize| self.rows[row][side].map(|step| self.frames[side].steps[step].keys[1]);
+        self.suspects.iter().copied().find(|row| key(*row, 0) != key(*row, 1))
     }
 
-    /// Adds the differences to the list until that is full, and gives the rows that have some.
-    pub fn compare(&self, list: &mut List) -> Result<Vec<usize>> {
-        let suspects: Vec<_> = (0..self.rows.len()).filter(|index| !self.is_plainly_same(self.rows[*index])).collect();
+    /// Adds the differences to the lists until they are full. The outputs are known to agree after the first `agreed`
+    /// rows, so constants that differ there have no effect. Says whether the next row has a difference.
+    pub fn compare(&self, lists: &mut Lists, agreed: usize) -> Result<bool> {
+        let (Lists { differences: list, without_effect, idle_constants }, suspects) = (lists, &self.suspects);
         if suspects.is_empty() {
-            return Ok(suspects);
+            return Ok(false);
         }
         let rows_by_step =
             [0, 1].map(|side| self.rows.iter().filter(|row| row[side].is_some()).copied().collect::<Vec<_>>());
-        let (mut cursors, mut known, mut differing) = (self.frames.map(Frame::cursor), Known::default(), Vec::new());
-        let moves = self.moves(&suspects);
-        for index in suspects {
-            if list.is_truncated {
-                differing.push(index);
+        let (mut cursors, mut known, mut has_cause) = (self.frames.map(Frame::cursor), Known::default(), false);
+        let moves = self.moves(suspects);
+        for index in suspects.iter().copied() {
+            if list.is_truncated && index != agreed {
                 continue;
             }
             let (row, order) = (self.rows[index], (self.number, index));
             let sites = |row: Row| [0, 1].map(|side| row[side].map(|step| (self.frames[side], step)));
             if let [Some(first), Some(second)] = row {
                 let findings = self.compare_steps([first, second], &mut cursors, &rows_by_step, &mut known)?;
-                findings.iter().for_each(|finding| list.add(order, Change::Changed, sites(row), finding));
-                differing.extend(findings.first().map(|_| index));
+                for finding in &findings {
+                    let is_idle = match index.cmp(&agreed) {
+                        _ if finding.constants.is_empty() => false,
+                        Ordering::Less => true,
+                        Ordering::Equal => false,
+                        Ordering::Greater => finding.constants.iter().all(|name| idle_constants.contains(name)),
+                    };
+                    idle_constants.extend(finding.constants.iter().filter(|_| is_idle));
+                    if is_idle { &mut *without_effect } else { &mut *list }.add(
+                        order,
+                        Change::Changed,
+                        sites(row),
+                        finding,
+                    );
+                }
+                has_cause |= index == agreed && !findings.is_empty();
                 continue;
             }
-            differing.push(index);
+            has_cause |= index == agreed;
             let (change, summary, row) = match (moves.get(&index), row) {
                 (Some(other), _) if *other < index => continue,
                 (Some(other), _) => (Change::Moved, "moved", [0, 1].map(|side| row[side].or(self.rows[*other][side]))),
@@ -92,13 +120,10 @@ impl<'a> Aligned<'a> {
             };
             if !sites(row).into_iter().flatten().any(|(frame, step)| frame.action(step).flags.has(ActionFlag::EndPass))
             {
-                let (field, values, resources, patch) = Default::default();
-                let finding =
-                    Finding { kind: Kind::Call, field, values, summary: summary.to_owned(), resources, patch };
-                list.add(order, change, sites(row), &finding);
+                list.add(order, change, sites(row), &Finding::new(Kind::Call, summary.to_owned()));
             }
         }
-        Ok(differing)
+        Ok(has_cause)
     }
 
     /// For each row whose lone step the other side has elsewhere, that other row.

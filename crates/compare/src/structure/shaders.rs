@@ -53,7 +53,7 @@ fn compare_stage(shaders: [&Shader; 2]) -> Option<Finding> {
         |(name, patch)| format!("{field}: lines of its {name} differ (-{} +{})", count(patch, '-'), count(patch, '+')),
     );
     let (values, patch) = (shaders.map(|shader| format!("{:016x}", shader.hash).into()), found.map(|it| it.1));
-    Some(Finding { kind: Kind::Shader, field, values, summary, resources: [None; 2], patch })
+    Some(Finding { field, values, patch, ..Finding::new(Kind::Shader, summary) })
 }
 
 /// A line without the numbers of its temporaries, such as `_123` and `%123`, which one added instruction all changes.

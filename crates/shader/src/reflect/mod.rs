@@ -1,6 +1,7 @@
 //! What a shader takes and gives.
 
 mod precision;
+mod reads;
 mod resources;
 mod signature;
 mod usage;
@@ -10,6 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::precision::PrecisionUse;
+pub use self::reads::BlockRead;
 pub use self::resources::{ImageType, Resource, ResourceKind};
 pub use self::signature::SignatureElement;
 pub(crate) use self::signature::built_in_name;

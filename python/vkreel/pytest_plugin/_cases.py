@@ -1,0 +1,155 @@
+"""Replays one capture, in a process of its own, and checks its pictures and budgets."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from .. import _command
+from .._comparing import compare_images
+from ..errors import Error, ReplayError, UsageError
+from ._settings import Settings, read_settings
+
+_MEGABYTE = 1 << 20
+_SHOWN_FRAMES = 3
+_NAMED_FRAMES = 10
+
+
+@dataclass
+class Outcome:
+    """Plain data, for the process that writes the report and the golden images."""
+
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    figures: dict[str, Any] = field(default_factory=dict)
+    pictures: dict[str, dict[str, bytes]] = field(default_factory=dict)
+    """By file name: the PNGs of some frames that do not match."""
+    updates: dict[str, bytes | None] = field(default_factory=dict)
+    """By path from pytest's root folder: a new golden image, or `None` for one that is no longer drawn."""
+
+
+class CaptureFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        case = CaptureCase.from_parent(self, name="replay")
+        case.add_marker("vkreel")
+        yield case
+
+
+class CaptureCase(pytest.Item):
+    outcome: Outcome
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.path.name
+
+    def runtest(self) -> None:
+        self.outcome = Outcome()
+        try:
+            self._check(read_settings(self.path))
+        except Error as error:
+            self.outcome.problems.append(str(error))
+        self.user_properties.extend(self.outcome.figures.items())
+        if self.outcome.problems:
+            pytest.fail("\n".join(self.outcome.problems + self.outcome.notes), pytrace=False)
+
+    def take_outcome(self) -> dict[str, Any]:
+        outcome, self.outcome = getattr(self, "outcome", Outcome()), Outcome()
+        return asdict(outcome)
+
+    def _replay(self, settings: Settings, **options: object) -> tuple[dict[str, Any], _command.Finished]:
+        flags = _command.flags(settings.frames, gpu=self.config.getoption("vkreel_gpu"), **options)
+        finished = _command.run(["replay", self.path, "--json", *flags], timeout=settings.timeout)
+        report = finished.json(ReplayError)
+        # Status 3 with no limitation to explain it means a damaged file.
+        if finished.errors or (finished.status > 1 and not report["limitations"]):
+            raise finished.error(ReplayError)
+        return report, finished
+
+    def _check(self, settings: Settings) -> None:
+        outcome = self.outcome
+        with tempfile.TemporaryDirectory() as folder:
+            screenshots = folder if settings.images else None
+            report, _ = self._replay(
+                settings, screenshots=screenshots, verify=settings.verify, validate=settings.validate
+            )
+            outcome.figures.update(frames=report["frames"], gpu=report["gpu"])
+            outcome.notes += [f"the replay may differ from the program: {text}" for text in report["limitations"]]
+            if report["checks"]["failed"]:
+                outcome.problems.append(f"checksums that differ from the program's: {report['checks']['failed']}")
+            outcome.problems += [f"validation: {error['message']}" for error in report["validation"]]
+            if settings.images:
+                self._check_pictures(Path(folder), settings)
+        self._check_budgets(settings)
+
+    def _check_pictures(self, folder: Path, settings: Settings) -> None:
+        name = self.path.stem if self.path.suffix.lower() == ".reel" else self.path.name
+        goldens = self.path.parent / (self.config.getoption("vkreel_goldens") or settings.goldens) / name
+        first, last = settings.frames or (0, float("inf"))
+        kept = (path for path in goldens.glob("frame-*.png") if path.stem.removeprefix("frame-").isdecimal())
+        expected = {path.name for path in kept if first <= int(path.stem.removeprefix("frame-")) <= last}
+        names, problems = sorted(expected.union(os.listdir(folder))), []
+        if not names and not settings.verify:
+            raise UsageError("it draws nothing to compare: set 'verify = yes' for its checksums, or 'images = no'")
+        for name in names:
+            golden, drawn = goldens / name, folder / name
+            problem = self._compare(golden, drawn, settings)
+            if problem and self.config.getoption("vkreel_update"):
+                path = os.path.relpath(golden, self.config.rootpath)
+                self.outcome.updates[path] = drawn.read_bytes() if drawn.exists() else None
+            elif problem:
+                problems.append(f"{name}: {problem}")
+        self.outcome.problems += problems[:_NAMED_FRAMES]
+        if len(problems) > _NAMED_FRAMES:
+            self.outcome.problems.append(f"and {len(problems) - _NAMED_FRAMES} more frames")
+
+    def _compare(self, golden: Path, drawn: Path, settings: Settings) -> str | None:
+        """What is wrong with a frame's picture."""
+        is_shown = bool(self.config.getoption("vkreel_report")) and len(self.outcome.pictures) < _SHOWN_FRAMES
+        shown = {}
+        if not golden.exists():
+            problem = f"there is no golden image in {golden.parent}: make one with --vkreel-update"
+        elif not drawn.exists():
+            problem = "the replay has no picture of this frame"
+        else:
+            tolerance = {key: getattr(settings, key) for key in ("channel_tolerance", "pixel_share", "flip")}
+            try:
+                result = compare_images(golden, drawn, **tolerance)
+                if result["is_within_tolerance"]:
+                    return None
+                problem = _describe(result)
+                if is_shown:
+                    shown["Difference"] = bytes(compare_images(golden, drawn, image=True)["difference"])
+            except Error as error:
+                problem = str(error)
+        if is_shown:
+            pair = {"Golden": golden, "Replay": drawn}
+            self.outcome.pictures[drawn.name] = {
+                key: it.read_bytes() for key, it in pair.items() if it.exists()
+            } | shown
+        return problem
+
+    def _check_budgets(self, settings: Settings) -> None:
+        figures = self.outcome.figures
+        if settings.max_seconds is not None or settings.max_memory_mb is not None:
+            # Saving pictures takes time and memory, so this replay saves none.
+            report, finished = self._replay(settings)
+            figures.update(seconds=round(report["seconds"], 4), memory_mb=round(finished.peak_memory / _MEGABYTE, 2))
+        if settings.max_device_memory_mb is not None:
+            memory = _command.run(["memory", self.path, "--json"], timeout=settings.timeout).json(ReplayError)
+            figures["device_memory_mb"] = memory["peak_bytes"] / _MEGABYTE
+        for name in ("seconds", "memory_mb", "device_memory_mb"):
+            budget = getattr(settings, f"max_{name}")
+            if budget is not None and figures[name] > budget:
+                self.outcome.problems.append(f"{name} is {figures[name]:g}, over the budget of {budget:g}")
+
+
+def _describe(result: dict[str, Any]) -> str:
+    flip = "" if result["flip"] is None else f"; FLIP {result['flip']:.5f}"
+    first = " first at ({}, {}),".format(*result["first_pixel"]) if result["first_pixel"] else ""
+    most = max(result["max_difference"]) * 255
+    return f"{result['differing_pixels']} pixels differ ({result['share']:.3%}),{first} by up to {most:.0f}/255{flip}"

@@ -1,0 +1,112 @@
+"""Runs regression suites as a user does, with pytest in a process of its own."""
+
+import contextlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+
+import vkreel
+
+ENVIRONMENT = {"PYTHONPATH": str(Path(vkreel.__file__).parents[1]), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+# execnet's own server for pytest-xdist, on a port that the system picks.
+SOCKET_SERVER = """
+import execnet
+from execnet.script import socketserver
+socketserver.execmodel = execnet.gateway_base.get_execmodel("thread")
+listener = socketserver.bind_and_listen(("127.0.0.1", 0), socketserver.execmodel)
+print(listener.getsockname()[1], flush=True)
+socketserver.startserver(listener)
+"""
+
+
+@pytest.fixture
+def suite(reel):
+    Path("suite").mkdir()
+    Path("suite/vkreel.ini").touch()
+    Path("pytest.ini").touch()
+
+    def add(name, program="planted"):
+        shutil.copy(reel(program), f"suite/{name}.reel")
+
+    return add
+
+
+def run(*options):
+    """Gives each case's failure, or `None` where it passed."""
+    command = [sys.executable, "-m", "pytest", "-p", "vkreel.pytest_plugin", "--junitxml=junit.xml", *options]
+    finished = subprocess.run(command, env=os.environ | ENVIRONMENT, capture_output=True, text=True, timeout=170)
+    assert finished.returncode in (0, 1), finished.stdout + finished.stderr
+    cases = ElementTree.parse("junit.xml").iter("testcase")
+    return {case.get("classname").split(".")[1]: case.findtext("failure") for case in cases}
+
+
+def test_goldens_are_made_on_request_and_a_change_fails_with_its_pictures(suite):
+    suite("same")
+    suite("<b>changed")
+    assert "--vkreel-update" in run()["same"]
+    assert run("--vkreel-update") == {"same": None, "<b>changed": None}
+    assert Image.open("suite/golden/same/frame-000002.png").getpixel((5, 32)) == (0, 255, 0)
+
+    suite("<b>changed", "planted --plant constant --from 2")
+    results = run("--vkreel-report=report.html")
+    assert results["same"] is None
+    assert results["<b>changed"].startswith("frame-000002.png: 1 pixels differ (0.024%), first at (5, 32)")
+    page = Path("report.html").read_text()
+    assert "&lt;b&gt;changed" in page and "<b>" not in page
+    assert re.findall(r'src="(.{22})', page) == ["data:image/png;base64,"] * 3
+
+
+def test_settings_give_tolerances_and_budgets(suite):
+    for name in ("tolerant", "slow", "large", "typo", "hung"):
+        suite(name)
+    run("--vkreel-update", "-k", "tolerant")
+    suite("tolerant", "planted --plant constant")
+    Path("suite/cut.reel").write_bytes(Path("suite/slow.reel").read_bytes()[:-100])
+    settings = """[*]
+        images = No
+        [Tolerant.reel]
+        images = yes
+        pixel-share = 0.1%  # four pixels
+        max_seconds = 170
+        [slow.reel]
+        max_seconds = 0
+        [large.reel]
+        max_memory_mb = 1
+        max_device_memory_mb = 1/1000
+        [typo.reel]
+        flips = 1
+        [hung.reel]
+        timeout = 0
+    """
+    Path("suite/vkreel.ini").write_text("\r\n".join(map(str.strip, settings.splitlines())), encoding="utf-8-sig")
+    results = run()
+    assert results["tolerant"] is None
+    assert "over the budget of 0" in results["slow"] and results["large"].count("over the budget") == 2
+    assert "no setting 'flips'" in results["typo"] and "was stopped" in results["hung"] and results["cut"]
+
+
+def test_two_workers_over_sockets_share_a_suite_and_a_crash_fails_one_case(suite, quirks):
+    for name in "abc":
+        suite(name)
+    suite("crash", "compute")
+    quirks("crash=vkCmdDispatch:1")
+    with contextlib.ExitStack() as servers:
+        workers = []
+        for _ in range(2):
+            command = [sys.executable, "-c", SOCKET_SERVER]
+            server = subprocess.Popen(command, env=os.environ | ENVIRONMENT, stdout=subprocess.PIPE, text=True)
+            servers.enter_context(server)
+            servers.callback(server.kill)
+            workers.append(f"--tx=socket=127.0.0.1:{int(server.stdout.readline())}//chdir={Path.cwd()}")
+        results = run("-p", "xdist.plugin", "--dist=load", *workers, "--vkreel-update", "--vkreel-report=report.html")
+    assert "crashed" in results.pop("crash")
+    assert results == dict.fromkeys("abc")
+    assert len(list(Path("suite/golden").glob("*/*.png"))) == 9
+    assert "1 failed, 3 updated" in Path("report.html").read_text()

@@ -173,6 +173,7 @@ impl<'a, 'recorder, 'run> Step<'a, 'recorder, 'run> {
         }
         if point == BindPoint::Graphics {
             let mut stale = std::mem::take(&mut self.run.overrides.dynamic);
+            let states = pipeline.map_or(dynamic::OF_SHADER_OBJECTS, |pipeline| &pipeline.dynamic_states);
             // Without rasterising, the program need not have set the other states, so they stay as they are.
             for state in states
                 .iter()
@@ -281,6 +282,12 @@ impl Step<'_, '_, '_> {
         unsafe {
             self.out.gpu().cmd_end_query(self.out.handle(), self.instruments().pools.handle(slot.tally), slot.first)
         };
+    }
+
+    /// Records this draw for what its fragment shader logs. It takes a count of samples, since without one lavapipe
+    /// drops all work in a tile that a later opaque draw covers.
+    pub fn run_for_side_effects(&mut self, setup: &Setup) -> Result<()> {
+        self.count_samples(setup).map(drop)
     }
 
     /// Records this draw with another setup, and counts the samples that pass.

@@ -13,11 +13,23 @@ use crate::history::{Name, Requirements, Resource, Shape, flags};
 /// The formats of Vulkan 1.0.
 const CORE_FORMATS: std::ops::RangeInclusive<u32> = 1..=184;
 
+/// Resources are made in order, but VMA's own accesses in between hide that from the processor.
+#[inline(always)]
+fn prefetch(_resource: &Resource) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..size_of::<Resource>()).step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: Every x86-64 processor has the instruction, and it reads nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(_resource).cast::<i8>().wrapping_add(offset)) }
+    }
+}
+
 impl Player<'_> {
     /// With `new_size`, the allocation comes without its buffer or image.
     #[inline]
     pub fn allocate(&mut self, index: u32, new_size: Option<u64>, name: Name) {
         let resource = &self.history.resources[index as usize];
+        self.history.resources.get(index as usize + 4).into_iter().for_each(prefetch);
         let (request, pool) = (&resource.request, self.pool(resource.request.pool));
         let mut info = self.translation.allocation(request, pool.is_some());
         info.pool = pool.unwrap_or(null_mut());
@@ -77,7 +89,7 @@ impl Player<'_> {
         outcome
     }
 
-    #[inline]
+    #[inline(always)]
     fn create(
         &mut self,
         resource: &Resource,

@@ -24,7 +24,7 @@ struct Scope {
 }
 
 impl Scope {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, change: Level) {
         let now = &mut self.now;
         now.blocks += change.blocks;
@@ -57,6 +57,12 @@ struct Details {
 }
 
 impl Details {
+    #[inline(never)]
+    fn add(&mut self, memory_type: u32, change: Level) {
+        self.heaps[self.heap_of_type[memory_type as usize]].add(change);
+        self.types[memory_type as usize].add(change);
+    }
+
     /// How many more unused ranges there are with this allocation than without, while `taken` is without it.
     fn ranges_added_by(&self, memory: u64, offset: u64, end: u64) -> i64 {
         let before = self.taken.range((memory, 0)..(memory, offset)).next_back().map_or(0, |(_, end)| *end);
@@ -89,12 +95,11 @@ impl Ledger {
         Self { step: 0, total: Scope::default(), peak: (0, 0), allocated: allocated.collect(), details, layout: None }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, memory_type: u32, change: Level) {
         self.total.add(change);
         if let Some(details) = &mut self.details {
-            details.heaps[details.heap_of_type[memory_type as usize]].add(change);
-            details.types[memory_type as usize].add(change);
+            details.add(memory_type, change);
         }
     }
 

@@ -102,7 +102,7 @@ async function measureViewer(file) {
     const clicks = await page.evaluate(click, CLICKS);
     await page.keyboard.press("1");
     const idle = () => page.waitForFunction(() => !document.querySelector("[aria-busy=true], .waiting"));
-    await page.waitForSelector(".film img");
+    await page.waitForSelector(".slot img");
     await idle();
     const frames = await page.evaluate(scroll);
 
@@ -132,7 +132,9 @@ try {
   execFileSync(args.vkreel, ["capture", "--frames", "1", "-o", file, "--", args.vkload, ...load], { stdio: "ignore" });
   const ours = await measureViewer(file);
   const peer = args["no-peer"] ? {} : measurePeer(folder, load);
-  console.log(`${`${args.draws} draws`.padEnd(58)}  vkreel  RenderDoc   ratio  target (RenderDoc ${peer.version ?? "not run"})`);
+  console.log(
+    `${`${args.draws} draws`.padEnd(58)}  vkreel  RenderDoc   ratio  target (RenderDoc ${peer.version ?? "not run"})`,
+  );
   show("ms from the command to a usable tree", ours.open, peer.open, "under 2000");
   show("ms from a click to the state, median", quantile(ours.clicks, 0.5), peer.state, "under 100");
   show("ms from a click to the state, slowest", quantile(ours.clicks, 1), undefined, "");

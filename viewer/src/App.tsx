@@ -10,7 +10,7 @@ import { go, text } from "./core/route";
 import { capture, captureIndex, frame, session } from "./core/session";
 import { EventTree } from "./events/EventTree";
 import { Tree } from "./events/tree";
-import { FilmStrip, showsFilm } from "./frames/FilmStrip";
+import { FilmStrip, hasFilm, showsFilm } from "./frames/FilmStrip";
 import { Banners, Header } from "./Header";
 import { MemoryView } from "./memory/MemoryView";
 import { VIEWS } from "./views";
@@ -25,7 +25,7 @@ export function App(): JSX.Element {
   return (
     <>
       <Header />
-      {showsFilm.value && !isRecording && <FilmStrip key={captureIndex.value} />}
+      {showsFilm.value && hasFilm() && <FilmStrip key={captureIndex.value} />}
       <Banners />
       {isRecording ? <MemoryView /> : <Frame key={`${captureIndex.value} ${frame.value}`} />}
     </>
@@ -55,8 +55,9 @@ function Frame(): JSX.Element {
 }
 
 function Views(): JSX.Element {
-  const { tree, event } = useFrame();
-  const current = text("view") ?? (session().captures.length > 1 ? "compare" : "texture");
+  const { tree, objects, event } = useFrame();
+  const current =
+    text("view") ?? (session().captures.length > 1 ? "compare" : objects.textures.size ? "texture" : "pipeline");
   const View = VIEWS.find(([name]) => name === current)?.[1];
   useExperiments();
   useKeys(Object.fromEntries(VIEWS.slice(0, 10).map(([view], index) => [(index + 1) % 10, () => go({ view })])));

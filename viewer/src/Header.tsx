@@ -10,7 +10,7 @@ import { isDark } from "./core/preferences";
 import { alarm, cancelGpuWork, diffLane, gpuLane, modelLane } from "./core/queries";
 import { go } from "./core/route";
 import { capture, captureIndex, session } from "./core/session";
-import { showsFilm } from "./frames/FilmStrip";
+import { hasFilm, showsFilm } from "./frames/FilmStrip";
 import { FramePicker } from "./frames/FramePicker";
 import { Table } from "./widgets/Card";
 import { IconButton, Segments } from "./widgets/controls";
@@ -54,7 +54,7 @@ export function Header(): JSX.Element {
       <FramePicker />
       <span class="faint grows">{about.filter(Boolean).join(" · ")}</span>
       <Progress />
-      {!isRecording && (
+      {hasFilm() && (
         <IconButton
           icon="film"
           label="Film strip"

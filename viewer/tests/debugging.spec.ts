@@ -60,6 +60,11 @@ test("from a draw to a pixel, its history, its shader's run, and an edit", async
   await expect(page.getByText(/^Line 3: .*green/)).toBeVisible();
   await write("color = vec4(0, 1, 0, 1);");
   await expect.poll(() => colourAt(preview, place)).toEqual([0, 255, 0]);
+  // The edit can be debugged in its turn.
+  const editing = page.url();
+  await page.goto(`${editing}&debug=pixel`);
+  await expect(line).toContainText("color = vec4(0, 1, 0, 1);");
+  await page.goBack();
   await page.getByRole("button", { name: "Undo all" }).click();
   await expect.poll(() => colourAt(preview, place)).toEqual(original);
 });

@@ -121,8 +121,12 @@ test("a VMA recording opens at its memory", async ({ page, sandbox, view }) => {
   await expect(page.getByText(/^After step 0, in frame 0/)).toBeVisible();
 });
 
-test("two captures stand side by side", async ({ page, sandbox, view }) => {
-  await view([sandbox.capture(MESHES), sandbox.capture([...MESHES, "--frames", "4"])]);
+test("two captures stand side by side, aligned across an inserted draw", async ({ page, sandbox, view }) => {
+  await view([sandbox.capture(["planted"]), sandbox.capture(["planted", "--plant", "draw"])]);
+  // The second program draws one more dot.
+  await expect(page.getByText("1 pixel differs as shown")).toBeVisible();
+  await expect(page.getByText("The first result that differs")).toBeVisible();
+  await page.getByRole("region", { name: "Differences" }).getByRole("listitem").filter({ hasText: "added" }).click();
+  await page.keyboard.press("ArrowUp");
   await expect(page.getByText("0 pixels differ as shown")).toBeVisible();
-  await expect(page.getByText("No result differs.")).toBeVisible();
 });

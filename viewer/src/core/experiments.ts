@@ -23,18 +23,15 @@ export function undo(ids?: number[]): void {
   change("remove_experiments", { experiment_ids: ids }).catch(tell);
 }
 
-/** The experiment that switches off exactly these events. */
-export function switchOf(first: number, last: number): Experiment | undefined {
-  return experiments.value.find((it) => it.kind === "skip" && it.first_event === first && it.last_event === last);
+/** The experiments that switch off all of these events. */
+export function switchesOver(first: number, last: number): Experiment[] {
+  return experiments.value.filter((it) => it.kind === "skip" && it.first_event <= first && last <= it.last_event);
 }
 
-export function isSwitchedOff(event: number): boolean {
-  return experiments.value.some((it) => it.kind === "skip" && it.first_event <= event && event <= it.last_event);
-}
-
+/** An event that is off with its whole group comes back with that group. */
 export function toggle(first: number, last: number): void {
-  const existing = switchOf(first, last);
-  if (existing) undo([existing.experiment_id]);
+  const existing = switchesOver(first, last);
+  if (existing.length) undo(existing.map((it) => it.experiment_id));
   else change("add_experiment", { kind: "skip", first_event: first, last_event: last }).catch(tell);
 }
 

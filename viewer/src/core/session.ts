@@ -8,7 +8,14 @@ export interface OpenCapture {
   name: string;
   is_vma_recording: boolean;
   default_frame: number;
-  info: { program: string; device: string; title: string | null; damage: string | null; limitations: string[] };
+  info: {
+    frames: number;
+    program: string;
+    device: string;
+    title: string | null;
+    damage: string | null;
+    limitations: string[];
+  };
 }
 
 interface Session {

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import { isSwitchedOff, toggle } from "../core/experiments";
+import { useState } from "preact/hooks";
+import { switchesOver, toggle } from "../core/experiments";
 import { counted, milliseconds } from "../core/format";
 import { Icon } from "../widgets/Icon";
 import type { Timings } from "./timings";
@@ -18,9 +19,10 @@ interface Props {
 export function EventRow({ tree, node, isOpen, isSelected, timings, onSelect, onFold }: Props): JSX.Element {
   const [kind, name, isBranch] = [tree.kindOf(node), tree.nameOf(node), tree.isBranch(node)];
   const depth = tree.ancestorsOf(node).length;
+  const [isHovered, setIsHovered] = useState(false);
   const draws = tree.drawsUnder(node);
   const span = tree.span(node, runsShaders);
-  const isOff = span?.every(isSwitchedOff) ?? false;
+  const isOff = !!span && switchesOver(...span).length > 0;
   const time = timings?.between(node, tree.endOf(node)) ?? 0;
   const share = timings ? time / (isBranch ? timings.between(0, tree.size) : timings.longestAction) : 0;
   const only = (action: () => void) => (event: Event) => (event.stopPropagation(), action());
@@ -34,6 +36,8 @@ export function EventRow({ tree, node, isOpen, isSelected, timings, onSelect, on
       title={name}
       onClick={onSelect}
       onDblClick={onFold}
+      onPointerEnter={() => setIsHovered(true)}
+      onPointerLeave={() => setIsHovered(false)}
     >
       <span class="event-id">{tree.eventOf(node)}</span>
       <span class="twisty" style={{ marginLeft: `${depth * 12}px` }} onClick={isBranch ? only(onFold) : undefined}>
@@ -46,7 +50,7 @@ export function EventRow({ tree, node, isOpen, isSelected, timings, onSelect, on
           {draws.toLocaleString("en")}
         </span>
       )}
-      {span && (
+      {span && (isOff || isHovered) && (
         <button
           class="plain switch"
           tabIndex={-1}

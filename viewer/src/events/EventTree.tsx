@@ -82,7 +82,6 @@ export function EventTree(): JSX.Element {
     const node = rows[index] ?? 0;
     return (
       <EventRow
-        key={node}
         {...{ tree, node, timings }}
         isOpen={isOpen(node)}
         isSelected={node === selected || (index === focus && !isOpen(node) && selected < tree.endOf(node))}

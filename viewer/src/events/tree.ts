@@ -63,7 +63,9 @@ export class Tree {
       const parent = this.parentOf(node);
       if (parent >= 0) this.ends[parent] = Math.max(this.endOf(parent), this.endOf(node));
     }
-    const last = [(kind: Kind) => kind === "draw", isWork, () => true].map((test) => this.before(this.size, test));
+    const last = [(kind: Kind) => kind === "draw", runsShaders, isWork, () => true].map((test) =>
+      this.before(this.size, test),
+    );
     this.defaultEvent = this.eventOf(last.find((node) => node >= 0) ?? 0);
   }
 

@@ -6,11 +6,13 @@ import { messageOf, request } from "../core/http";
 import { preference } from "../core/preferences";
 import { gpuLane } from "../core/queries";
 import { go } from "../core/route";
-import { captureIndex, frame } from "../core/session";
+import { capture, captureIndex, frame } from "../core/session";
 import { type FrameEntry, useFrames } from "./FramePicker";
 import { FrameTimes } from "./FrameTimes";
 
 export const showsFilm = preference("film", true);
+
+export const hasFilm = (): boolean => !capture.value.is_vma_recording && capture.value.info.frames > 1;
 
 const CELL_WIDTH = 88;
 /** The pictures wait this long for the scrolling to end, and for the views to have their turn at the GPU. */

@@ -74,7 +74,17 @@ function Graph({ passes }: { passes: PassEntry[] }): JSX.Element {
             <ResourceLink id={id} to={{ event: at }} />
           </span>
         ))}
-        {ids.length > MAX_CHIPS && <span class="faint">+{ids.length - MAX_CHIPS}</span>}
+        {ids.length > MAX_CHIPS && (
+          <span
+            class="faint"
+            title={sorted
+              .slice(MAX_CHIPS, 100)
+              .map((id) => objects.all.get(id)?.name)
+              .join(", ")}
+          >
+            +{ids.length - MAX_CHIPS}
+          </span>
+        )}
       </div>
     );
   };

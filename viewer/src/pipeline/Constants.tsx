@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { ConstantBuffer, ShaderVariable } from "../../generated/catalogue";
 import { brief, exact, valueText, words } from "../core/format";
-import { useQuery } from "../core/hooks";
+import { fresh, useQuery } from "../core/hooks";
 import type { Result } from "../core/queries";
 import { Await } from "../widgets/Await";
 import { Icon } from "../widgets/Icon";
@@ -25,7 +25,7 @@ export function Constants({ event, block, before }: Props): JSX.Element {
   const values = useQuery("get_cbuffer_contents", isOpen && { ...args, event_id: event }, options);
   const twin = before?.constant_buffers.find((it) => it.stage === stage && it.name === name && it.source === source);
   const compared = !options.usesGpu && isOpen && !!twin && { ...args, slot: twin.index, event_id: before?.event_id };
-  const earlier = useQuery("get_cbuffer_contents", compared, options).data?.variables;
+  const earlier = fresh(useQuery("get_cbuffer_contents", compared, options))?.variables;
   return (
     <div class="constants" role="group" aria-label={name}>
       <button class="value-name" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
@@ -37,7 +37,7 @@ export function Constants({ event, block, before }: Props): JSX.Element {
         <Await pending={values} doing="Reading the buffer">
           {({ variables }) => (
             <table>
-              <Rows variables={variables} before={earlier} depth={0} />
+              <Rows variables={variables} before={values.isLoading ? undefined : earlier} depth={0} />
             </table>
           )}
         </Await>

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { words } from "../core/format";
 import { useFrame } from "../core/frame";
-import { useQuery, useWork } from "../core/hooks";
+import { fresh, useQuery, useWork } from "../core/hooks";
 import { ask } from "../core/queries";
 import { runsShaders } from "../events/tree";
 import { Await, Empty, Notes } from "../widgets/Await";
@@ -33,11 +33,12 @@ export function PipelineView(): JSX.Element {
   const { tree, event } = useFrame();
   const kind = tree.kindAt(event);
   const previous = tree.before(tree.nodeOf(event), (other) => other === kind);
-  const loading = useWork(runsShaders(kind) ? String(event) : null, (signal) =>
-    Promise.all([loadState(event, signal), previous < 0 ? undefined : loadState(tree.eventOf(previous), signal)]),
-  );
+  const loading = useWork(runsShaders(kind) ? String(event) : null, (signal) => loadState(event, signal));
+  // The state shows first, and the marks follow.
+  const earlier = fresh(loading) && previous >= 0 ? tree.eventOf(previous) : null;
+  const before = fresh(useWork(earlier === null ? null : String(earlier), (signal) => loadState(earlier ?? 0, signal)));
   if (!runsShaders(kind)) return <NeedsShaders />;
-  return <Await pending={loading}>{([state, before]) => <Pipeline state={state} before={before} />}</Await>;
+  return <Await pending={loading}>{(state) => <Pipeline state={state} before={before} />}</Await>;
 }
 
 /** Says that a view is about draws and dispatches, and offers the nearest. */

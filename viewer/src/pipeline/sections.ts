@@ -29,6 +29,7 @@ const area = (it: Record<"x" | "y" | "width" | "height", unknown>): string =>
   `${exact(it.width)}×${exact(it.height)} at ${exact(it.x)}, ${exact(it.y)}`;
 const numbered = (name: string, texts: string[]): Record<string, string> =>
   Object.fromEntries(texts.map((text, index) => [texts.length > 1 ? `${name} ${index}` : name, text]));
+const operation = (name: string): string => words(name).replace("Dont", "Don't");
 const hex = (value: number): string => `0x${value.toString(16)}`;
 
 export function vertexInput({ pipeline, inputs }: State): Section[] {
@@ -38,7 +39,7 @@ export function vertexInput({ pipeline, inputs }: State): Section[] {
     const together = attributes.filter((it) => it.vertex_buffer === slot);
     const layout = layoutText(together.map((it) => ({ name: it.name, format: it.format, offset: it.byte_offset })));
     const link = { id: buffer?.resource_id, to: { layout, offset: buffer?.byte_offset, stride: buffer?.byte_stride } };
-    const place = `${buffer?.byte_offset ?? 0} + ${offset}`;
+    const place = `${(buffer?.byte_offset ?? 0) + offset}`;
     return [
       `${location}`,
       name,
@@ -184,8 +185,10 @@ export function output({ pipeline }: State): Section[] {
         role === "Depth" || role === "Stencil" ? role : `${role} ${it.slot}`,
         { id: it.resource_id },
         `${sizeText(it.size)} ${it.format}${it.mip ? `, mip ${it.mip}` : ""}${it.layer ? `, layer ${it.layer}` : ""}`,
-        it.clear_value ? `Clear to ${valueText(it.clear_value)}` : words(it.load_op),
-        words(it.store_op),
+        it.clear_value
+          ? `Clear to ${valueText(it.clear_value, (value) => String(+Number(value).toFixed(3)))}`
+          : operation(it.load_op),
+        operation(it.store_op),
       ]),
   );
   return [

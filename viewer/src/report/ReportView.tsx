@@ -29,7 +29,7 @@ export function ReportView(): JSX.Element {
         <Await pending={report} doing="Examining the frame">
           {({ findings, notes }) => (
             <>
-              {findings.length === 0 && <p>Nothing looks wrong in this frame.</p>}
+              {findings.length === 0 && <p>No check has found anything in this frame.</p>}
               {findings.map(
                 ({ severity, title, detail, fix, event_id: event, event_count: count, resource_id: id }) => (
                   <article class="finding">

@@ -1,8 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useFlip, usePicture } from "../texture/pictures";
+import { PictureProblem, useFlip, usePicture } from "../texture/pictures";
 import { type Camera, Stage } from "../texture/Stage";
-import { Problem } from "../widgets/Await";
 
 export function Preview(props: {
   title: string;
@@ -10,7 +9,8 @@ export function Preview(props: {
   marked?: { x: number; y: number };
 }): JSX.Element {
   const camera = useSignal<Camera | null>(null);
-  const { data, error, isLoading, retry } = usePicture(props.args);
+  const loading = usePicture(props.args);
+  const { data, error, isLoading } = loading;
   const flipsY = useFlip(data?.resource_id);
   return (
     <Stage
@@ -22,7 +22,7 @@ export function Preview(props: {
       isBusy={isLoading}
     >
       <span class="caption">{props.title}</span>
-      {error !== undefined && <Problem error={error} retry={retry} />}
+      {error !== undefined && <PictureProblem pending={loading} isDefault={!props.args?.resource_id} />}
     </Stage>
   );
 }

@@ -6,12 +6,12 @@ import { fresh, useKeys } from "../core/hooks";
 import { messageOf } from "../core/http";
 import { preference } from "../core/preferences";
 import { go, integer, text } from "../core/route";
-import { Problem } from "../widgets/Await";
+
 import { Splitter } from "../widgets/controls";
 import { Link } from "../widgets/links";
 import { Histogram } from "./Histogram";
 import { useOverlay } from "./overlays";
-import { Thumbnail, useFlip, usePicture, usualLook } from "./pictures";
+import { PictureProblem, Thumbnail, useFlip, usePicture, usualLook } from "./pictures";
 import { pickedPixel, PixelPanel } from "./PixelPanel";
 import { type Slot, type Slots, useSlots } from "./slots";
 import { type Camera, type Point, Stage } from "./Stage";
@@ -72,7 +72,7 @@ export function TextureView(): JSX.Element {
             onHover={(pixel) => (hovered.value = pixel)}
             onPick={pick}
           >
-            {loading.error !== undefined && <Problem error={loading.error} retry={loading.retry} />}
+            {loading.error !== undefined && <PictureProblem pending={loading} isDefault={image === undefined} />}
             {legend && (
               <span class="caption legend">
                 {legend.map(([colour, meaning]) => (

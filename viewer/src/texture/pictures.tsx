@@ -6,8 +6,9 @@ import { useRef } from "preact/hooks";
 import { bitmapOf } from "../core/arrays";
 import { useFrame } from "../core/frame";
 import { type Pending, useIsVisible, useQuery, useWork } from "../core/hooks";
-import { messageOf } from "../core/http";
+import { Failure, messageOf } from "../core/http";
 import { type Arguments, ask, keyOf, type Options, Priority, type Result } from "../core/queries";
+import { Empty, Problem } from "../widgets/Await";
 import { channelsOf } from "./Texel";
 
 export type Picture = Result<"get_texture_image"> & { bitmap: ImageBitmap };
@@ -34,6 +35,13 @@ export function usePicture(args: Arguments<"get_texture_image"> | null, options:
     const image = await ask("get_texture_image", args ?? {}, { priority: Priority.picture, ...options }, signal);
     return { ...image, bitmap: await bitmapOf(image.png) };
   });
+}
+
+/** Before anything has been drawn there is no default target, which is no fault. */
+export function PictureProblem({ pending, isDefault }: { pending: Pending<Picture>; isDefault: boolean }): JSX.Element {
+  const { error, retry } = pending;
+  const isBlank = isDefault && error instanceof Failure && error.kind === "usage" && error.message.includes("drawn");
+  return isBlank ? <Empty>Nothing has been drawn yet.</Empty> : <Problem error={error} retry={retry} />;
 }
 
 /** It is fetched once it is on the screen and the GPU has nothing better to do. */

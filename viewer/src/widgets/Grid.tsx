@@ -38,7 +38,6 @@ export function Grid({ label, columns, count, selected, onSelect }: Props): JSX.
   );
   const row = (index: number): JSX.Element => (
     <div
-      key={index}
       role="listitem"
       class={`grid-row ${onSelect ? "clickable" : ""}`}
       aria-current={index === selected}

@@ -46,7 +46,7 @@ export function ValueTree({ value, depth = 0 }: { value: object; depth?: number 
 }
 
 function Entry({ name, value, depth }: { name: string; value: unknown; depth: number }): JSX.Element {
-  const [isOpen, setIsOpen] = useState(depth < 3);
+  const [isOpen, setIsOpen] = useState(depth < 4);
   const { objects } = useFrame();
   const isHandle = (id: unknown): id is number =>
     typeof id === "number" && namesType(name, objects.all.get(id)?.type ?? "none");

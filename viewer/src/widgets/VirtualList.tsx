@@ -33,7 +33,7 @@ export function VirtualList({ count, focus, header, label, role = "list", row }:
     if (nearest !== top)
       list.scrollTop = (Math.abs(nearest - top) > height / 2 ? wanted - height / 2 : nearest) / ratio;
     setScrolled(list.scrollTop);
-  }, [focus, height > 0]);
+  }, [focus, height]);
 
   const top = Math.max(0, Math.min(scrolled, total - height));
   const first = Math.max(0, Math.floor((top * ratio) / ROW_HEIGHT) - SPARE_ROWS);

@@ -83,3 +83,9 @@ fn a_child_is_captured_however_it_is_started() {
         assert_eq!(sandbox.json("info test.reel")["frames"], 3, "{function}");
     }
 }
+
+#[test]
+fn a_long_recording_is_stored_whole_or_not_at_all() {
+    let Some(sandbox) = Sandbox::new().round_trip("abandoned-recording --frames 2") else { return };
+    assert_eq!((sandbox.calls("vkCmdDraw").len(), sandbox.calls("vkCmdFillBuffer").len()), (2000, 0));
+}

@@ -1,5 +1,7 @@
 //! Finds the handles in encoded calls, without decoding them.
 
+use std::sync::LazyLock;
+
 use vkreel_schema::{Command, Level, Member, Shape, Struct, Type};
 use vulkanalia::vk;
 
@@ -53,43 +55,103 @@ pub fn map_call_handles(
 ) -> Result<(), CodecError> {
     let mut changes = Vec::new();
     walk(command, args, &mut |handle, id, place| changes.push((place, map(handle, id))))?;
-    apply(args, &mut changes);
+    // Each change has the address at which a handle lies.
+    let start = args.as_ptr().addr();
+    for (address, id) in changes {
+        args[address - start..][..8].copy_from_slice(&id.to_le_bytes());
+    }
     Ok(())
 }
 
 /// Replaces each handle that is not null in a list of recorded commands, and returns the number of commands.
 pub fn map_list_handles(list: &mut [u8], mut map: impl FnMut(HandleUse, u64) -> u64) -> Result<u32, CodecError> {
-    /// Changes are applied while their bytes are still in the cache.
-    const BATCH: usize = 256;
-    let (mut done, mut count, mut changes) = (0, 0, Vec::with_capacity(2 * BATCH));
+    let (plans, mut done, mut count) = (&**PLANS, 0, 0);
     while done < list.len() {
         let mut commands = CommandList::new(&list[done..]);
-        while changes.len() < BATCH {
-            let Some(item) = commands.next().transpose()? else { break };
-            count += 1;
-            walk(item.entry.command(), item.args, &mut |handle, id, place| changes.push((place, map(handle, id))))?;
+        let Some(item) = commands.next().transpose()? else { break };
+        let (command, size) = (item.entry.command(), item.args.len());
+        (done, count) = (list.len() - commands.rest().len(), count + 1);
+        let args = &mut list[done - size..done];
+        match &plans[command as usize] {
+            Some(steps) => map_by_plan(steps, args, &mut map).ok_or(CodecError::CutShort)?,
+            None => map_call_handles(command, args, &mut map)?,
         }
-        done = list.len() - commands.rest().len();
-        apply(list, &mut changes);
     }
     Ok(count)
 }
 
-/// Each change has the address at which a handle lies in `bytes`.
-fn apply(bytes: &mut [u8], changes: &mut Vec<(usize, u64)>) {
-    let start = bytes.as_ptr().addr();
-    for (address, id) in changes.drain(..) {
-        bytes[address - start..][..8].copy_from_slice(&id.to_le_bytes());
+/// One member, or several plain ones, of a command that has no structs with handles.
+#[derive(Clone, Copy)]
+enum Step {
+    Skip(usize),
+    SkipArray { element_size: usize },
+    Handle(HandleUse),
+    Handles(HandleUse),
+}
+
+/// By command, the steps up to its last handle.
+static PLANS: LazyLock<Vec<Option<Vec<Step>>>> = LazyLock::new(|| Command::all().iter().copied().map(plan).collect());
+
+fn plan(command: Command) -> Option<Vec<Step>> {
+    let mut steps = Vec::new();
+    for member in members_with_handles(command) {
+        let used = |object_type| HandleUse {
+            object_type: vk::ObjectType::from_raw(object_type),
+            role: Role::of(member, false),
+            is_optional: member.has_optional_handles,
+        };
+        let is_plain = member.ty.is_plain() && !member.ty.has_handles();
+        match (member.shape, member.ty, steps.last_mut()) {
+            (Shape::Value, Type::Handle(object_type), _) => steps.push(Step::Handle(used(object_type))),
+            (Shape::Pointer(_), Type::Handle(object_type), _) => steps.push(Step::Handles(used(object_type))),
+            (Shape::Value, ty, Some(Step::Skip(size))) if is_plain => *size += ty.size(),
+            (Shape::Value, ty, _) if is_plain => steps.push(Step::Skip(ty.size())),
+            (Shape::Pointer(_), ty, _) if is_plain => steps.push(Step::SkipArray { element_size: ty.size() }),
+            _ => return None,
+        }
     }
+    Some(steps)
+}
+
+#[inline]
+fn map_by_plan(steps: &[Step], mut args: &mut [u8], map: &mut impl FnMut(HandleUse, u64) -> u64) -> Option<()> {
+    let mut replace = |used, handle: &mut [u8; 8]| {
+        if *handle != [0; 8] {
+            *handle = map(used, u64::from_le_bytes(*handle)).to_le_bytes();
+        }
+    };
+    let take_count = |args: &mut &mut [u8]| {
+        let count = u32::from_le_bytes(*args.split_off_mut(..4)?.first_chunk()?);
+        Some(count.saturating_sub(1) as usize)
+    };
+    for step in steps {
+        match *step {
+            Step::Skip(size) => _ = args.split_off_mut(..size)?,
+            Step::SkipArray { element_size } => {
+                let size = take_count(&mut args)? * element_size;
+                args.split_off_mut(..size)?;
+            }
+            Step::Handle(used) => replace(used, args.split_off_mut(..8)?.first_chunk_mut()?),
+            Step::Handles(used) => {
+                let size = take_count(&mut args)? * 8;
+                args.split_off_mut(..size)?.as_chunks_mut().0.iter_mut().for_each(|handle| replace(used, handle));
+            }
+        }
+    }
+    Some(())
+}
+
+/// What follows the last member that can hold a handle need not be read.
+#[inline]
+fn members_with_handles(command: Command) -> &'static [Member] {
+    let info = command.info();
+    let members = &info.params.members[usize::from(info.level == Level::Recorded)..];
+    &members[..members.iter().rposition(|member| member.ty.has_handles()).map_or(0, |last| last + 1)]
 }
 
 #[inline]
 fn walk(command: Command, args: &[u8], found: &mut impl FnMut(HandleUse, u64, usize)) -> Result<(), CodecError> {
-    let info = command.info();
-    let members = &info.params.members[usize::from(info.level == Level::Recorded)..];
-    // What follows the last member that can hold a handle need not be read.
-    let Some(last) = members.iter().rposition(|member| member.ty.has_handles()) else { return Ok(()) };
-    Walker { found, depth: 0 }.members(&members[..=last], &mut Cursor::new(args), false)
+    Walker { found, depth: 0 }.members(members_with_handles(command), &mut Cursor::new(args), false)
 }
 
 struct Walker<'a, F> {

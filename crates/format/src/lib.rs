@@ -29,7 +29,6 @@ mod writer;
 
 pub use attach::attach;
 pub use block::{Attachment, FORMAT_VERSION, MAGIC, MAX_BLOCK_SIZE};
-pub use vkreel_codec::records::*;
 pub use description::{Description, Host, Program};
 pub use error::FormatError;
 pub use index::{Frame, FrameRange, Keyframe, Position};
@@ -37,6 +36,7 @@ pub use reader::Reader;
 pub use record::{Header, Record};
 pub use records::Records;
 pub use summary::{DeviceSummary, Summary, is_submit};
+pub use vkreel_codec::records::*;
 pub use writer::Writer;
 
 #[cfg(test)]

@@ -5,10 +5,17 @@ use std::io::{self, Write};
 use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
 use std::thread::{self, JoinHandle};
 
+use zstd::bulk::Compressor;
+use zstd::zstd_safe::CParameter;
+
 use crate::block::{self, FILE_HEADER_SIZE, Kind};
 
 /// The fastest level that still codes entropy; above it, time grows faster than files shrink.
 pub(crate) const ZSTD_LEVEL: i32 = 1;
+/// Commands repeat within a short distance. A small table finds that three times as fast, for a sixth more bytes.
+const COMMANDS_LEVEL: i32 = -3;
+const COMMANDS_PARAMETERS: [CParameter; 3] =
+    [CParameter::HashLog(10), CParameter::MinMatch(7), CParameter::WindowLog(17)];
 const MAX_COMPRESSORS: usize = 6;
 
 /// What has reached the file.
@@ -17,9 +24,15 @@ pub(crate) struct Written {
     pub end: u64,
 }
 
+pub(crate) struct Job {
+    pub kind: Kind,
+    pub contents: Vec<u8>,
+    pub is_mostly_commands: bool,
+}
+
 /// Each compressor takes one block at a time, so a caller that outruns them waits and memory stays bounded.
 pub(crate) struct Pipeline {
-    compressors: Vec<SyncSender<(Kind, Vec<u8>)>>,
+    compressors: Vec<SyncSender<Job>>,
     /// Buffers that have been compressed. Using them again spares the page faults of fresh ones.
     spare: Receiver<Vec<u8>>,
     output: JoinHandle<io::Result<Written>>,
@@ -34,7 +47,9 @@ impl Pipeline {
         let (mut compressors, mut results) = (Vec::new(), Vec::new());
         for _ in 0..count {
             let ((send_job, jobs), (send_result, result)) = (sync_channel(0), sync_channel(1));
-            let (compressor, recycle) = (zstd::bulk::Compressor::new(ZSTD_LEVEL)?, recycle.clone());
+            let (mut for_commands, recycle) = (Compressor::new(COMMANDS_LEVEL)?, recycle.clone());
+            COMMANDS_PARAMETERS.into_iter().try_for_each(|parameter| for_commands.set_parameter(parameter))?;
+            let compressor = [Compressor::new(ZSTD_LEVEL)?, for_commands];
             thread::Builder::new()
                 .name("compress".into())
                 .spawn(move || compress(compressor, &jobs, &send_result, &recycle))?;
@@ -50,8 +65,8 @@ impl Pipeline {
     }
 
     /// Returns the block's number, or `None` once writing has failed.
-    pub fn send(&mut self, kind: Kind, contents: Vec<u8>) -> Option<u32> {
-        self.compressors[self.sent as usize % self.compressors.len()].send((kind, contents)).ok()?;
+    pub fn send(&mut self, job: Job) -> Option<u32> {
+        self.compressors[self.sent as usize % self.compressors.len()].send(job).ok()?;
         self.sent += 1;
         (!self.output.is_finished()).then_some(self.sent - 1)
     }
@@ -65,13 +80,14 @@ impl Pipeline {
 type Sealed = io::Result<(Kind, Vec<u8>)>;
 
 fn compress(
-    mut compressor: zstd::bulk::Compressor,
-    jobs: &Receiver<(Kind, Vec<u8>)>,
+    mut compressors: [Compressor; 2],
+    jobs: &Receiver<Job>,
     results: &SyncSender<Sealed>,
     recycle: &Sender<Vec<u8>>,
 ) {
-    for (kind, mut contents) in jobs {
-        if results.send(block::seal(kind, &contents, &mut compressor).map(|sealed| (kind, sealed))).is_err() {
+    for Job { kind, mut contents, is_mostly_commands } in jobs {
+        let compressor = &mut compressors[usize::from(is_mostly_commands)];
+        if results.send(block::seal(kind, &contents, compressor).map(|sealed| (kind, sealed))).is_err() {
             return;
         }
         if kind.has_records() || kind == Kind::SHARED {

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use crate::block::{self, FOOTER_MAGIC, Kind, STATUS_OFFSET, STATUS_WRITE_ERROR};
 use crate::index::Index;
-use crate::pipeline::{Pipeline, ZSTD_LEVEL};
+use crate::pipeline::{Job, Pipeline, ZSTD_LEVEL};
 use crate::{
     Attachment, Body, Description, FORMAT_VERSION, FormatError, Header, MAGIC, MAX_BLOCK_SIZE, Position, Record,
     Summary, record,
@@ -36,6 +36,8 @@ pub struct Writer {
     pipeline: Option<Pipeline>,
     block: Vec<u8>,
     frames_in_block: u32,
+    /// The bytes of command lists in the block.
+    command_bytes: usize,
     is_in_keyframe: bool,
     /// The blocks since the last keyframe that hold a shader or an upload, by the hash of their contents.
     shared: HashMap<u128, u32>,
@@ -53,6 +55,7 @@ impl Writer {
             pipeline: Some(pipeline),
             block: Vec::new(),
             frames_in_block: 0,
+            command_bytes: 0,
             is_in_keyframe: false,
             shared: HashMap::new(),
             index: Index::default(),
@@ -80,6 +83,9 @@ impl Writer {
         if let Some(span) = shared_span(body, self.block.len()) {
             let block = self.shared_block(span.clone())?;
             record::share(&mut self.block, start, body_start, span, block);
+        }
+        if let Body::Recording(recording) = body {
+            self.command_bytes += recording.list.len();
         }
         self.summary.add(body, self.is_in_keyframe);
         self.index.add(header, body, Position { block: OPEN_BLOCK, offset: self.block.len() as u32 });
@@ -115,7 +121,7 @@ impl Writer {
             let contents = std::mem::replace(&mut self.block, spare);
             let block = self.send(if self.is_in_keyframe { Kind::KEYFRAME } else { Kind::RECORDS }, contents)?;
             self.index.place(OPEN_BLOCK, block);
-            self.frames_in_block = 0;
+            (self.frames_in_block, self.command_bytes) = (0, 0);
         }
         Ok(())
     }
@@ -178,7 +184,9 @@ impl Writer {
         if contents.len() > MAX_BLOCK_SIZE {
             return Err(FormatError::TooLarge(contents.len()));
         }
-        self.pipeline.as_mut().and_then(|pipeline| pipeline.send(kind, contents)).ok_or_else(|| {
+        let is_mostly_commands = kind.has_records() && self.command_bytes > contents.len() / 4 * 3;
+        let job = Job { kind, contents, is_mostly_commands };
+        self.pipeline.as_mut().and_then(|pipeline| pipeline.send(job)).ok_or_else(|| {
             let error = self.drain().err().unwrap_or_else(|| io::Error::other("a compressing thread stopped"));
             self.failed(error)
         })

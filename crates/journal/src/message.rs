@@ -20,6 +20,9 @@ pub enum Kind {
     Picture,
     /// The 32-bit index of a [`WantedPiece`](crate::WantedPiece), and then its bytes.
     Contents,
+    /// A command buffer's handle, and the next whole commands of a recording that has not ended. With no commands,
+    /// the recording was given up.
+    Commands,
 }
 
 impl Kind {
@@ -30,12 +33,14 @@ impl Kind {
             Self::Question => 0x200,
             Self::Picture => 0x300,
             Self::Contents => 0x400,
+            Self::Commands => 0x500,
         }
     }
 
     fn from_bits(bits: u16) -> Option<Self> {
-        let kinds = [Self::Record(bits as u8), Self::Intent(bits as u8), Self::Question, Self::Picture, Self::Contents];
-        kinds.into_iter().find(|kind| kind.to_bits() == bits)
+        let records = [Self::Record(bits as u8), Self::Intent(bits as u8)];
+        let mut kinds = records.into_iter().chain([Self::Question, Self::Picture, Self::Contents, Self::Commands]);
+        kinds.find(|kind| kind.to_bits() == bits)
     }
 }
 

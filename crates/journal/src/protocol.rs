@@ -78,22 +78,40 @@ pub enum Question {
     /// Which image does this frame end with, given that nothing is presented?
     DefaultTarget,
     /// What does the user call this allocation?
-    DescribeMemory { device: u64, memory: u64 },
+    DescribeMemory {
+        device: u64,
+        memory: u64,
+    },
     /// The thread that ended the frame before this one waits. `is_still` says that the others are held back too.
-    FrameBegins { frame: u64, is_still: bool },
+    FrameBegins {
+        frame: u64,
+        is_still: bool,
+    },
     /// Follows [`Answer::Later`].
-    WorkBegins { is_still: bool },
+    WorkBegins {
+        is_still: bool,
+    },
     /// Does a keyframe lack this swapchain image, which the program has yet to touch? Any contents need no reply.
-    ImageAcquired { image: u64 },
+    ImageAcquired {
+        image: u64,
+    },
     /// The program begins a capture, in this frame.
-    CaptureBegins { frame: u64, is_still: bool },
+    CaptureBegins {
+        frame: u64,
+        is_still: bool,
+    },
     /// Has the program begun a capture that it has not ended?
     OpenCapture,
-    CaptureEnds { is_kept: bool, is_still: bool },
+    CaptureEnds {
+        is_kept: bool,
+        is_still: bool,
+    },
     /// It is answered once they are.
     AreCapturesWritten,
     /// Follows [`Answer::Settle`].
-    Settled { error: Option<String> },
+    Settled {
+        error: Option<String>,
+    },
     /// Follows [`Answer::ReadContents`].
     ContentsRead,
 }
@@ -104,7 +122,9 @@ pub enum Answer {
     Target(TargetImage),
     Description(String),
     Refused,
-    OpenCapture { first_frame: u64 },
+    OpenCapture {
+        first_frame: u64,
+    },
     /// Go on, and stop again before the frame's first submit or present.
     Later,
     /// Wait for all submitted work.

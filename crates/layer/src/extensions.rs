@@ -26,7 +26,9 @@ impl Hidden {
         let (mut names, mut properties) = (session.settings.hidden_extensions.clone(), Default::default());
         // SAFETY: The physical device is this instance's, and the query writes into a local.
         let has_repeatable_descriptors = unsafe {
-            instance.dispatch.call(args::GetPhysicalDeviceProperties { physical_device, properties: &raw mut properties });
+            instance
+                .dispatch
+                .call(args::GetPhysicalDeviceProperties { physical_device, properties: &raw mut properties });
             // The descriptors of a driver that runs on the CPU differ only in pointers, which a replay translates.
             properties.device_type == vk::PhysicalDeviceType::CPU
                 || DescriptorData::is_offered(&instance.dispatch, physical_device)

@@ -10,6 +10,7 @@ use std::sync::{Arc, LazyLock, RwLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::records::{Body, Recording};
 use vkreel_codec::{Context, Recordable, append_stack};
+use vkreel_journal::Kind;
 use vkreel_schema::{Command, EntryPoint, Returned};
 use vulkanalia::vk::{self, Handle};
 
@@ -20,6 +21,8 @@ use crate::options::validation::{self, Cause};
 use crate::support::{lock, read, write};
 
 const CACHE_BITS: u32 = 14;
+/// A list is sent on and begun again at this size, so that it stays in the core's nearest cache.
+const PART_SIZE: usize = 16 << 10;
 
 /// Finds a command buffer's slot with no lock. An entry may be stale, which its handle shows.
 static CACHE: [AtomicPtr<Slot>; 1 << CACHE_BITS] = [const { AtomicPtr::new(std::ptr::null_mut()) }; _];
@@ -46,6 +49,8 @@ unsafe impl Sync for Slot {}
 pub struct CommandBuffer {
     list: Vec<u8>,
     pub device: Arc<Device>,
+    /// Its handle, if the recorder has the start of this recording.
+    partly_sent: Option<u64>,
     pub effects: Effects,
     is_secondary: bool,
     /// While it is being recorded.
@@ -140,6 +145,8 @@ pub unsafe fn intercept<A: Recordable>(handle: vk::CommandBuffer, entry: EntryPo
         }
         if A::COMMAND == Command::EndCommandBuffer {
             buffer.end(handle);
+        } else if buffer.list.len() >= PART_SIZE {
+            buffer.send_part(handle.as_raw() as u64);
         }
         buffer.device.dispatch.get(entry).map_or_else(failure, |next| args.call(next))
     }
@@ -170,10 +177,18 @@ impl CommandBuffer {
         }
     }
 
+    #[cold]
+    fn send_part(&mut self, handle: u64) {
+        self.device.session.send_bytes(Kind::Commands, &self.device.origin(), &handle.to_le_bytes(), &[&self.list]);
+        self.partly_sent = Some(handle);
+        self.list.clear();
+    }
+
     fn end(&mut self, handle: vk::CommandBuffer) {
         // The recorder counts the commands as it gives them ids.
         let body = Body::Recording(Recording { command_buffer: handle.as_raw() as u64, count: 0, list: &[] });
         self.device.session.send_with_tail(&self.device.origin(), &body, &[&self.list]);
+        self.partly_sent = None;
         self.close();
     }
 
@@ -184,7 +199,10 @@ impl CommandBuffer {
 
     fn close(&mut self) {
         self.list.clear();
-        self.annotated = None;
+        if let Some(handle) = self.partly_sent {
+            self.send_part(handle);
+        }
+        (self.partly_sent, self.annotated) = (None, None);
         if let Some(ticket) = self.ticket.take() {
             let due = lock(&self.device.open_recordings).close(ticket);
             due.into_iter().for_each(|destroy| destroy(&self.device));
@@ -210,6 +228,7 @@ pub fn allocate(device: &Arc<Device>, info: &vk::CommandBufferAllocateInfo, hand
         let buffer = CommandBuffer {
             list: Vec::new(),
             device: device.clone(),
+            partly_sent: None,
             effects: Effects::default(),
             is_secondary,
             ticket: None,

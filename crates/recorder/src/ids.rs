@@ -74,7 +74,16 @@ impl Ids {
 
     /// Returns the number of commands.
     pub fn map_list(&self, device: u64, list: &mut [u8]) -> Result<u32, CodecError> {
-        map_list_handles(list, |used, value| self.input(device, used, value))
+        // A list names few objects, again and again.
+        const CACHE_BITS: u32 = 8;
+        let mut cache = [(0, ObjectType::UNKNOWN, 0); 1 << CACHE_BITS];
+        map_list_handles(list, |used, value| {
+            let cached = &mut cache[(value.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - CACHE_BITS)) as usize];
+            if (cached.0, cached.1) != (value, used.object_type) {
+                *cached = (value, used.object_type, self.id(device, used.object_type, value));
+            }
+            if cached.2 == UNKNOWN_ID && used.is_optional { 0 } else { cached.2 }
+        })
     }
 
     pub fn map_call(&mut self, device: u64, command: Command, args: &mut [u8]) -> Result<(), CodecError> {

@@ -36,6 +36,7 @@ pub struct Report {
 pub struct Launched {
     child: Child,
     target: Target,
+    began: Instant,
     ended: Option<(ExitStatus, Instant)>,
     server: Server,
     /// The program and all that it starts hold the other end.
@@ -60,7 +61,7 @@ impl Launched {
         let name = program.rsplit('/').next().unwrap_or_default();
         let launched = server.targets().launch(name, || command.spawn());
         let (child, target) = launched.map_err(|cause| RecorderError::Start { program, cause })?;
-        Ok(Self { child, target, ended: None, server, lifeline })
+        Ok(Self { child, target, began: Instant::now(), ended: None, server, lifeline })
     }
 
     pub fn pid(&self) -> u32 {
@@ -74,8 +75,11 @@ impl Launched {
 
     /// Serves the program for a moment. Returns whether it and every captured child have ended.
     pub fn poll(&mut self) -> Result<bool, RecorderError> {
-        // While a process is being recorded, its end is what matters and no other is expected.
-        let limit = Duration::from_millis(if self.ended.is_some() { 2 } else { 10 });
+        // Waking costs CPU, and the end of a long run may be noticed a little later.
+        let limit = match self.ended {
+            Some(_) => Duration::from_millis(2),
+            None => (self.began.elapsed() / 100).clamp(Duration::from_millis(5), Duration::from_millis(100)),
+        };
         self.server.accept(limit)?;
         if self.ended.is_none()
             && let Some(status) = self.child.try_wait()?

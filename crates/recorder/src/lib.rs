@@ -13,6 +13,7 @@ mod layer;
 mod modes;
 mod options;
 mod program;
+mod recordings;
 mod server;
 mod session;
 mod targets;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 use vkreel_codec::CodecError;
 use vkreel_control::Target;
-use vkreel_format::{Body, Boundary, FrameEnd, Header, Record, Summary, is_submit};
+use vkreel_format::{Body, Boundary, FrameEnd, Header, Record, Recording, Summary, is_submit};
 use vkreel_journal::{Answer, Kind, Message, Origin, Question, Received, Receiver, TargetImage};
 use vkreel_pixels::{Texels, screenshot_path};
 use vkreel_schema::{Command, Returned, Returns};
@@ -17,6 +17,7 @@ use crate::describe::describe;
 use crate::ending::Process;
 use crate::ids::Ids;
 use crate::modes::{Output, OutputSettings};
+use crate::recordings::OpenRecordings;
 use crate::server::Shared;
 use crate::targets::{Windows, layer_settings};
 use crate::{Mode, Options, RecorderError};
@@ -47,6 +48,7 @@ struct Session<'a> {
     options: &'a Options,
     output: Output,
     ids: Ids,
+    recordings: OpenRecordings,
     windows: Windows,
     /// Kept only if the layer will ask something that it answers.
     tracker: Option<Tracker>,
@@ -90,6 +92,7 @@ fn record_into(
         options,
         output: Output::new(settings, target.clone(), journal.switches())?,
         ids: Ids::default(),
+        recordings: OpenRecordings::default(),
         windows: Windows::new(target.clone()),
         tracker: (options.checksums
             || wants_pictures
@@ -166,7 +169,19 @@ impl Session<'_> {
                 if matches!(body, Body::ApiCall(_)) {
                     self.intents.remove(&header.thread);
                 }
-                self.write(&header, &body)?;
+                match body {
+                    Body::Recording(end) => self.end_recording(&header, end)?,
+                    _ => self.write(&header, &body)?,
+                }
+            }
+            Kind::Commands => {
+                let (handle, list) = message.body.split_first_chunk_mut().ok_or(CodecError::CutShort)?;
+                let device = message.origin.device;
+                let command_buffer = self.ids.id(device, ObjectType::COMMAND_BUFFER, u64::from_le_bytes(*handle));
+                match self.ids.map_list(device, list)? {
+                    0 => drop(self.recordings.take(command_buffer)),
+                    count => self.recordings.add(command_buffer, list, count),
+                }
             }
             Kind::Intent(kind) => {
                 let body = translate(&mut self.ids, message.origin.device, kind, message.body)?;
@@ -191,6 +206,17 @@ impl Session<'_> {
             }
             Kind::Question => {}
         }
+        Ok(())
+    }
+
+    fn end_recording(&mut self, header: &Header, end: Recording) -> Result<(), RecorderError> {
+        let Some(mut parts) = self.recordings.take(end.command_buffer) else {
+            return self.write(header, &Body::Recording(end));
+        };
+        parts.list.extend_from_slice(end.list);
+        let count = parts.count.saturating_add(end.count);
+        self.write(header, &Body::Recording(Recording { count, list: &parts.list, ..end }))?;
+        self.recordings.recycle(parts);
         Ok(())
     }
 

@@ -25,8 +25,11 @@ pub unsafe fn device_addresses(args: &Args) -> Result<()> {
     let (is_exportable, needs) = (args.value("exportable", false)?, Needs::default().device_addresses());
     let gpu = Gpu::with(if is_exportable { needs.extension(vk::KHR_EXTERNAL_MEMORY_FD_EXTENSION) } else { needs })?;
     let (usage, memory) = (BufferUsage::SHADER_DEVICE_ADDRESS, args.value("memory", Memory::Host)?);
-    let input =
-        if is_exportable { exportable(&gpu, 2 * BYTES, memory) } else { gpu.buffer("input", 2 * BYTES, usage, memory) }?;
+    let input = if is_exportable {
+        exportable(&gpu, 2 * BYTES, memory)
+    } else {
+        gpu.buffer("input", 2 * BYTES, usage, memory)
+    }?;
     let output = gpu.buffer("output", BYTES, usage, memory)?;
     let table = gpu.device_buffer("table", usage, &[gpu.address(&input) + BYTES])?;
     let pipeline = gpu.compute("follow pointers", shader!("programs/follow_pointers.comp"), &[])?;

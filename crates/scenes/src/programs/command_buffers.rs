@@ -82,3 +82,23 @@ pub unsafe fn rerecorded_buffer(args: &Args) -> Result<()> {
     }
     Ok(())
 }
+
+/// Each frame gives up a long recording that would wipe the input, dispatches in its place, and then draws a long one.
+pub unsafe fn abandoned_recording(args: &Args) -> Result<()> {
+    const DRAWS: usize = 1000;
+    let gpu = Gpu::new()?;
+    let canvas = Canvas::new(&gpu)?;
+    let transform = Transform::new(&gpu, args)?;
+    let handle = gpu.command_buffer(gpu.pool, vk::CommandBufferLevel::PRIMARY)?;
+    for frame in args.frames()? {
+        gpu.begin_command_buffer(handle, &Default::default())?;
+        (0..DRAWS).for_each(|_| gpu.cmd_fill_buffer(handle, transform.input.handle, 0, BYTES, 0));
+        gpu.reset_command_buffer(handle, Default::default())?;
+        transform.fill(frame)?;
+        gpu.submit_and_wait(&[gpu.record_with(handle, &Default::default(), |commands| transform.record(commands))?])?;
+        transform.check(frame)?;
+        let squares = [Rectangle::moving(frame, GREEN); DRAWS];
+        canvas.frame(&squares[..1], |commands| commands.render(&canvas.pass(), || canvas.draw(commands, &squares)))?;
+    }
+    Ok(())
+}

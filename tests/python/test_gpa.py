@@ -91,3 +91,10 @@ def test_a_range_lists_the_events_of_its_frames(stream):
         stream.get_range(5, 10)
     with pytest.raises(GPA.InvalidRangeException, match=f"0 to {len(player.range_cache) - 1}"):
         player.prepare_for_metrics_collection(0, len(player.range_cache))
+
+
+def test_layers_may_name_frames_that_never_come(program):
+    stream = GPA.capture_stream(program, [("screenshot", ["frame=100"]), "capture"], ["rectangles", "--frames", "62"])
+    player = GPA.Player(stream=stream, pre_layer=["hud-layer", ("screenshot", [("frame", "200")])])
+    player.play_stream_by_range(start=60)
+    assert (stream.range_count, shots()) == (62, [])

@@ -77,6 +77,24 @@ fn a_stored_message_belongs_to_the_event_of_its_command() {
 }
 
 #[test]
+fn quirks_are_those_of_the_captured_device() {
+    const ARM: u32 = 0x13b5;
+    let sandbox = Inspected::of("rectangles").unwrap().sandbox;
+    let vendor = Reader::open(&sandbox.path(REEL)).unwrap().summary().devices[0].vendor_id.to_le_bytes();
+    let records = sandbox.records().into_iter().map(|record| match record.body() {
+        Body::ApiCall(call) if call.command() == vkreel_schema::Command::CreateDevice => {
+            let (mut facts, at) = (call.facts.to_vec(), call.facts.windows(4).position(|it| it == vendor).unwrap());
+            facts[at..at + 4].copy_from_slice(&ARM.to_le_bytes());
+            Record::new(&record.header(), &Body::ApiCall(ApiCall { facts: &facts, ..call }))
+        }
+        _ => record.clone(),
+    });
+    sandbox.save_records("mali.reel", &records.collect::<Vec<_>>());
+    let quirks = |file: &str| sandbox.json(&format!("inspect {file} get-capture-info"))["known_gpu_quirks"].to_string();
+    assert!(quirks("mali.reel").contains("Mali: ") && !quirks("mali.reel").contains("Adreno"));
+}
+
+#[test]
 fn calls_with_wrong_values_give_errors_and_never_a_panic() {
     let queries = ["list_actions", "list_passes", "get_frame_overview", "get_draw_call_state", "analyze_state_changes"];
     let mut seed = 1u64;

@@ -2,6 +2,7 @@
 
 mod contents;
 mod errors;
+mod explain;
 mod extensions;
 mod state;
 

@@ -48,7 +48,7 @@ impl Query for GetBufferData {
         let (objects, event) = (frame.model()?.objects(), frame.event(self.event_id)?);
         let resource_id = objects.find(&self.resource_id, &[vk::ObjectType::BUFFER])?;
         let offset =
-            QueryError::check_index("offset", self.offset, objects.buffer(resource_id).map_or(0, |it| it.size))?;
+            QueryError::check_index("offset", self.offset, objects.buffer(resource_id).map_or(0, |it| it.size.max(1)))?;
         let format = self.format.as_deref().map(parse_format).transpose()?;
         let decoder = format.map(AttributeDecoder::new).transpose()?;
         if self.stride == Some(0) {

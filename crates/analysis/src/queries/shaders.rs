@@ -98,13 +98,17 @@ impl Query for DisassembleShader {
             (Source, [only]) => only.text.clone(),
             (Source, several) => several.iter().map(titled).collect(),
         };
+        // SPIRV-Cross writes no HLSL for these stages.
+        let has_hlsl = BindPoint::of(shader.stage) != BindPoint::RayTracing
+            && !matches!(shader.stage, Stage::TessellationControl | Stage::TessellationEvaluation);
+        let targets = [Some(Spirv), Some(Glsl), has_hlsl.then_some(Hlsl), files.first().map(|_| Source)];
         Ok(Disassembly {
             event_id: state.event.id,
             stage: shader.stage,
             resource_id: shader.id,
             entry_point: shader.entry_point.clone(),
             target,
-            available_targets: [Spirv, Glsl, Hlsl].into_iter().chain(files.first().map(|_| Source)).collect(),
+            available_targets: targets.into_iter().flatten().collect(),
             source_language: module.source_language(),
             source_files: files.into_iter().map(|file| file.name).collect(),
             total_lines: disassembly.lines().count(),

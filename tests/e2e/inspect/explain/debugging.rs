@@ -21,6 +21,11 @@ fn a_fragment_is_followed_line_by_line() {
     assert_eq!([&plain["output_rgba"], &plain["current_pixel_rgba"]].map(bytes), [[102, 51, 0, 255]; 2]);
     assert!(plain["source_files"][0]["text"].as_str().unwrap().contains("float weigh(int index)"));
 
+    let long = debug(62, 20);
+    assert_has(&long, json!({"is_truncated": true, "matches_untouched": true, "output_rgba": {"r": 0.4f32}}));
+    let counted = assigned(&long, "i");
+    assert!((0..100).all(|index| counted[index] == json!([17, index])), "{counted}");
+
     let broken = frame.ask("debug_shader_at_pixel", json!({"x": 20, "y": 60}));
     assert_has(
         &broken["steps"][broken["first_nan"].as_u64().unwrap() as usize],

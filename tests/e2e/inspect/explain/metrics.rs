@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn counters_match_the_geometry_at_each_granularity() {
-    let frame = Inspected::of("stacked-quads --frames 1").unwrap();
+    let frame = Inspected::of("stacked-quads --frames 2").unwrap();
     let measure =
         |granularity| frame.ask("get_metrics", json!({"granularity": granularity, "all_counters": true, "runs": 3}));
     let counted = |metrics: &Value, counter| each(&each(&metrics["entries"], "counters"), counter);

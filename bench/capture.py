@@ -32,7 +32,7 @@ def family(pid: int) -> list[int]:
 def proportional_megabytes(pid: int) -> float:
     """The PSS of a process and its descendants."""
     try:
-        lines = [line for member in family(pid) for line in Path(f"/proc/{member}/smaps_rollup").open()]
+        lines = "".join(Path(f"/proc/{member}/smaps_rollup").read_text() for member in family(pid)).splitlines()
     except OSError:
         return 0
     return sum(int(line.split()[1]) for line in lines if line.startswith("Pss:")) / 1024
@@ -119,7 +119,9 @@ class Bench:
             commands = (self.recorders["vkreel"] + program, self.replayers["vkreel"])
             peaks.append([run(command, watch_memory=True)["peak_mb"] for command in commands])
         for what, short, long in zip(("capture", "replay"), *peaks, strict=True):
-            print(f"calls: peak MB of {what} at ten times the frames: {short:.0f} to {long:.0f} ({long / short - 1:+.1%})")
+            print(
+                f"calls: peak MB of {what} at ten times the frames: {short:.0f} to {long:.0f} ({long / short - 1:+.1%})"
+            )
 
 
 def main() -> None:

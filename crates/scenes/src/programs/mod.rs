@@ -15,6 +15,7 @@ mod debugged;
 mod descriptors;
 mod devices;
 mod draws;
+mod explained;
 mod extensions;
 mod ignored;
 mod inspected;
@@ -22,6 +23,7 @@ mod lifetimes;
 mod load;
 mod mapped;
 mod on_demand;
+mod planted;
 mod processes;
 mod rays;
 mod sharing;
@@ -41,6 +43,7 @@ pub const UNSUPPORTED_STATUS: u8 = 77;
 type Program = unsafe fn(&Args) -> anyhow::Result<()>;
 
 const PROGRAMS: &[(&str, Program)] = &[
+    ("abandoned-recording", command_buffers::abandoned_recording),
     ("aliased-buffers", mapped::aliased_buffers),
     ("carried-signals", synchronization::carried_signals),
     ("change-directory", processes::change_directory),
@@ -57,7 +60,9 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("descriptor-buffer-textures", extensions::descriptor_buffer_textures),
     ("descriptor-overflow", descriptors::descriptor_overflow),
     ("device-addresses", addresses::device_addresses),
+    ("diagnosed-faults", explained::diagnosed_faults),
     ("direct-driver", processes::direct_driver),
+    ("dynamic-blending", ignored::dynamic_blending),
     ("dynamic-discard", ignored::dynamic_discard),
     ("early-destruction", lifetimes::early_destruction),
     ("fence-polls", synchronization::fence_polls),
@@ -88,9 +93,11 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("multisampled-depth", contents::multisampled_depth),
     ("multiview", extensions::multiview),
     ("no-frames", devices::no_frames),
+    ("noise", basics::noise),
     ("overrun", on_demand::overrun),
     ("paced", on_demand::paced),
     ("partial-flush", mapped::partial_flush),
+    ("planted", planted::planted),
     ("polling", synchronization::polling),
     ("push-descriptors", descriptors::push_descriptors),
     ("queries", draws::queries),
@@ -111,6 +118,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("signal-after-frame", carried::signal_after_frame),
     ("sparse-buffer", sparse::sparse_buffer),
     ("sparse-image", sparse::sparse_image),
+    ("stacked-quads", explained::stacked_quads),
     ("start-child", processes::start_child),
     ("stencil-only", contents::stencil_only),
     ("subpasses", draws::subpasses),
@@ -122,6 +130,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("twin-samplers", lifetimes::twin_samplers),
     ("two-devices", devices::two_devices),
     ("unmap-race", mapped::unmap_race),
+    ("vanishing-draws", explained::vanishing_draws),
     ("wait-before-submit", synchronization::wait_before_submit),
 ];
 

@@ -83,13 +83,20 @@ pub fn diff(before: &Reader, after: &Reader, options: &DiffOptions, progress: &m
         }
     }
 
+    if let [Some(first), Some(second)] = readers.map(|reader| reader.summary().devices.first().map(|it| &it.name))
+        && first != second
+        && options.gpus[0] == options.gpus[1]
+    {
+        let advice = "To compare the GPUs, replay one capture on both.";
+        result.notes.push(format!("The captures were made on different GPUs, {first} and {second}. {advice}"));
+    }
     let mut times = [0, 1].map(|side| captured_times(readers[side], ranges[side]));
     for (side, reader) in SIDES.iter().zip(readers) {
         result.limitations.extend(reader.damage().map(|damage| format!("The {side} capture: {damage}")));
     }
     if let Some(Search { remotes, replays, notes, .. }) = &mut search {
         (result.replays, result.gpus) = (*replays, remotes.each_ref().map(|remote| remote.gpu.clone()).into());
-        result.notes.append(notes);
+        if found.is_some() { &mut result.notes } else { &mut result.limitations }.append(notes);
 
         for (side, remote) in SIDES.iter().zip(&*remotes) {
             result.limitations.extend(remote.limitations.iter().map(|text| format!("The {side} replay: {text}")));

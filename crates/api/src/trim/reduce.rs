@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
+use vkreel_analysis::model::Action;
 use vkreel_analysis::values::Real;
 use vkreel_analysis::{GpuAccess, GpuOptions, Inspector};
 use vkreel_compare::Goal;
@@ -25,7 +26,10 @@ pub struct Reduced {
     pub value: Option<[Real; 4]>,
     pub draws: usize,
     pub original_draws: usize,
-    /// The ids that the remaining draws have in the original.
+    /// Ray launches among them.
+    pub dispatches: usize,
+    pub original_dispatches: usize,
+    /// The ids that the remaining draws and dispatches have in the original.
     pub kept_event_ids: Vec<u32>,
     pub replays: u32,
     /// The replays ran out before every draw had been tried.
@@ -55,8 +59,12 @@ pub fn reduce(
     let access = GpuAccess { options: GpuOptions { gpu, ..GpuOptions::default() }, on_activity: Arc::new(|_| {}) };
     let original = Inspector::new(capture.clone(), frame, Some(access.clone()))?;
     let reduction = vkreel_compare::reduce(&original, goal, &mut progress)?;
-    let (frame, original_draws, limitations) =
-        (original.number(), original.model()?.draws().count(), original.replay_limitations());
+    let count = |actions: &[Action]| {
+        [true, false].map(|draws| actions.iter().filter(|it| it.runs_shaders() && it.is_draw() == draws).count())
+    };
+    let ([draws, dispatches], [original_draws, original_dispatches]) =
+        (count(&reduction.kept), count(original.model()?.actions()));
+    let (frame, limitations) = (original.number(), original.replay_limitations());
     drop(original);
 
     let mut writer = Writer::create(&scratch, capture.description())?;
@@ -79,9 +87,11 @@ pub fn reduce(
         event_id,
         resource_id,
         value,
-        draws: reduction.draws.len(),
+        draws,
         original_draws,
-        kept_event_ids: reduction.draws,
+        dispatches,
+        original_dispatches,
+        kept_event_ids: reduction.kept.iter().map(|action| action.event.id).collect(),
         replays: reduction.replays,
         is_cut_short: reduction.is_cut_short,
         file_size: output.metadata().map_or(0, |metadata| metadata.len()),

@@ -145,7 +145,7 @@ fn print(diff: &Diff, image_folder: Option<&Path>) -> std::io::Result<()> {
     if let Some(output) = &diff.first_output {
         let inputs = match output.differing_inputs.join(", ") {
             _ if output.inputs_equal => "its inputs are equal".to_owned(),
-            names if names.is_empty() => "it differs in itself".to_owned(),
+            names if names.is_empty() => "the images and buffers that it uses are equal before it".to_owned(),
             names => format!("these differ before it: {names}"),
         };
         rows.push(["First output".to_owned(), format!("{} in frame {}; {inputs}", output.name, output.before.frame)]);

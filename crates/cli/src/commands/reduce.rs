@@ -76,7 +76,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         output::print_json(&reduced)?;
     } else {
         let (all, size) = (counted(reduced.original_draws as u64, "draw"), output::bytes(reduced.file_size));
-        output::print(format_args!("Wrote {}: {} of {all}, {size}", args.output.display(), reduced.draws))?;
+        let dispatches = match reduced.original_dispatches {
+            0 => String::new(),
+            all => format!(", {} of {all} dispatches", reduced.dispatches),
+        };
+        output::print(format_args!("Wrote {}: {} of {all}{dispatches}, {size}", args.output.display(), reduced.draws))?;
         let event = reduced.event_id;
         output::print(match (pixel, reduced.resource_id.zip(reduced.value)) {
             (Some([x, y]), Some((image, value))) => {

@@ -153,7 +153,7 @@ impl Builder<'_> {
     fn copy(&mut self, from: Span, to: Span) {
         self.transfer.reads.push(Part::Bytes(from));
         self.supply(Part::Bytes(to), Effect::Copy { from, to });
-        if self.supplied.made_in(self.objects, from).iter().any(|made| *made == (0..from.size)) {
+        if self.supplied.made_in(self.objects, from).contains(&(0..from.size)) {
             self.transfer.made.push(Part::Bytes(to));
         }
     }

@@ -29,6 +29,7 @@ const MAX_FRUITLESS: u32 = 16;
 pub(crate) struct Search {
     pub remotes: [Remote; 2],
     pub replays: u32,
+    /// What has been left out.
     pub notes: Vec<String>,
 
     tolerance: Tolerance,
@@ -174,6 +175,10 @@ impl Hunt<'_, '_> {
             if is_present || self.judge(before, pair, true)?.is_none() {
                 return Ok(Some(mismatch));
             }
+            self.search.remotes.iter_mut().for_each(|remote| remote.restarts = true);
+            if self.judge(before, pair, true)?.is_none() {
+                return Ok(Some(mismatch));
+            }
             let inherited = self.read(before, &[pair], true)?.pop().flatten();
             self.search.inherited.extend(inherited.map(|contents| (pair, contents)));
             if let Some(mismatch) = self.judge(after, pair, true)? {
@@ -181,7 +186,8 @@ impl Hunt<'_, '_> {
             }
             let name = self.aligned.frames[0].model.objects().name(pair[0].resource());
             let note = format!(
-                "Part of '{name}' differs that no compared event writes. It may be undefined, and is left out."
+                "Part of '{name}' differs before any compared event changes it. It is undefined or from an earlier frame, and \
+                 is left out."
             );
             self.search.notes.extend((!self.search.notes.contains(&note)).then_some(note));
         }

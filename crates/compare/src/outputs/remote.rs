@@ -29,6 +29,8 @@ pub(crate) struct Remote {
     replies: Receiver<Result<Reply>>,
     path: OsString,
     choice: Option<String>,
+    /// The next request starts the replay anew.
+    pub(super) restarts: bool,
     pub gpu: Option<String>,
     pub limitations: Vec<String>,
     /// Of the frames that it has run to their end.
@@ -50,7 +52,17 @@ impl Remote {
         let (mut input, (sender, replies)) = (BufReader::new(input), mpsc::channel());
         std::thread::spawn(move || while read_reply(&mut input).is_ok_and(|reply| sender.send(reply).is_ok()) {});
         let (gpu, limitations, milliseconds) = Default::default();
-        Ok(Self { process, socket, replies, path: capture.path().into(), choice, gpu, limitations, milliseconds })
+        Ok(Self {
+            process,
+            socket,
+            replies,
+            path: capture.path().into(),
+            choice,
+            restarts: false,
+            gpu,
+            limitations,
+            milliseconds,
+        })
     }
 
     fn receive(
@@ -89,8 +101,16 @@ pub(super) fn read(
 ) -> Result<Vec<Option<[Contents; 2]>>> {
     for (side, remote) in remotes.iter_mut().enumerate() {
         let ((frame, event), parts) = (stops[side], pairs.iter().map(|pair| pair[side]).collect());
-        let request =
-            Request { path: remote.path.clone(), gpu: remote.choice.clone(), frame, event, parts, wants_bytes };
+        let restarts = std::mem::take(&mut remote.restarts);
+        let request = Request {
+            path: remote.path.clone(),
+            gpu: remote.choice.clone(),
+            frame,
+            event,
+            restarts,
+            parts,
+            wants_bytes,
+        };
         // A worker that cannot be written to has ended, which waiting for its reply finds out.
         serde_json::to_string(&request).map(|line| remote.socket.write_all((line + "\n").as_bytes())).ok();
     }

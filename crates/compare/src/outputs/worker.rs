@@ -25,6 +25,8 @@ pub(super) struct Request {
     pub frame: u64,
     /// Without one, the frame is run once to its last event, on the way to later frames.
     pub event: Option<u32>,
+    /// Starts the replay anew. In what a frame makes, memory may still hold what an earlier run of it left.
+    pub restarts: bool,
     pub parts: Vec<Part>,
     pub wants_bytes: bool,
 }
@@ -91,6 +93,9 @@ pub fn serve_worker() -> io::Result<()> {
 impl Replay {
     fn answer(&mut self, request: &Request) -> Result<Reply> {
         let mut reply = Reply::default();
+        if request.restarts {
+            *self = Self::None;
+        }
         let replayer = loop {
             match (&mut *self, request.event) {
                 (Self::Session(session), Some(event)) if session.frame() == request.frame => {

@@ -33,7 +33,7 @@ impl Kept {
         let mut kept = vec![true; model.events().len()];
         work.iter().zip(needed).for_each(|(work, needed)| kept[work.event.position as usize] = *needed);
         // For each open command buffer, the state that is set again before it is used; all, if nothing uses any.
-        let mut replaced: Vec<Option<FxHashSet<(Command, &[u8])>>> = Vec::new();
+        let mut replaced: Vec<Option<FxHashSet<_>>> = Vec::new();
         for (event, kept) in model.events().iter().zip(&mut kept).rev().filter(|(event, _)| event.depth > 0) {
             replaced.resize_with(event.depth.into(), || None);
             let (command, last) = (event.command(), replaced.len() - 1);

@@ -8,7 +8,7 @@ mod probe;
 mod work;
 
 use vkreel_analysis::contents::TexturePart;
-use vkreel_analysis::model::{Event, FrameModel};
+use vkreel_analysis::model::{Action, Event, FrameModel};
 use vkreel_analysis::values::{Real, ResourceRef};
 use vkreel_analysis::{Inspector, QueryError, Result};
 use vkreel_format::{Reader, Record};
@@ -38,8 +38,8 @@ pub struct Reduction {
     pub records: Vec<Record>,
     /// The pixel's image, and its value as a shader reads it.
     pub pixel: Option<(u64, [Real; 4])>,
-    /// The events of the draws that stay, in the original.
-    pub draws: Vec<u32>,
+    /// The draws, dispatches and ray launches that stay.
+    pub kept: Vec<Action>,
     pub replays: u32,
     /// The replays ran out before every draw had been tried.
     pub is_cut_short: bool,
@@ -85,15 +85,17 @@ pub fn reduce(frame: &Inspector, goal: &Goal, progress: &mut dyn FnMut(u32)) -> 
     let is_cut_short = frame.with_session(|session| {
         let mut candidates = trials.prepare(session, element)?;
         candidates.retain(|index| goal.event_id.is_none() || Some(*index) != own_work);
-        trials.remove_draws(session, &candidates, goal.max_replays, progress)
+        let is_cut_short = trials.remove_draws(session, &candidates, goal.max_replays, progress)?;
+        trials.keep_a_draw(session).map(|()| is_cut_short)
     })?;
     let Trials { kept, probes, replays, .. } = trials;
-    let draws = model.draws().filter(|draw| kept.0[draw.event.position as usize]).map(|draw| draw.event.id).collect();
+    let stays = |action: &&Action| action.runs_shaders() && kept.0[action.event.position as usize];
+    let actions = model.actions().iter().filter(stays).cloned().collect();
     let position = kept.0[..=event.position as usize].iter().filter(|kept| **kept).count().saturating_sub(1);
     Ok(Reduction {
         records: kept.records(model, frame.reader())?,
         pixel,
-        draws,
+        kept: actions,
         replays,
         is_cut_short,
         probes,
@@ -149,6 +151,20 @@ impl Trials<'_> {
             self.kept = kept;
         }
         Ok(holds)
+    }
+
+    /// A frame that draws nothing has no default target and no screenshot, so a pixel that only a clear gives keeps the
+    /// last draw to its image, if that leaves it alone.
+    fn keep_a_draw(&mut self, session: &mut Session) -> Result<()> {
+        let draws = self.dependencies.work.iter().enumerate();
+        let mut draws = draws.filter(|(_, work)| work.is_draw && work.writes.contains(&self.probes[0].resource));
+        if !draws.clone().any(|(_, work)| self.kept.0[work.event.position as usize])
+            && let Some((last, _)) = draws.rfind(|(index, _)| self.removed[*index])
+        {
+            self.removed[last] = false;
+            self.holds(session)?;
+        }
+        Ok(())
     }
 
     /// Late draws are tried first, as each may take earlier passes with it. Says whether the replays ran out.

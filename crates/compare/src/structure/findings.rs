@@ -70,6 +70,11 @@ impl Finding {
 }
 
 fn shown(value: &Value) -> String {
+    // Translation layers declare blocks as arrays of integers, whatever they hold.
+    let float = value.as_u64().and_then(|word| u32::try_from(word).ok()).map(f32::from_bits);
+    if let Some(float) = float.filter(|float| (1e-6..1e6).contains(&float.abs())) {
+        return format!("{value} (as a float {float})");
+    }
     let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     text.char_indices().nth(MAX_SHOWN).map_or(text.clone(), |(end, _)| format!("{}...", &text[..end]))
 }

@@ -19,11 +19,10 @@ pub(crate) struct List {
     pub limit: usize,
     pub is_truncated: bool,
     entries: Vec<Listed>,
-    /// By what was found, in the latest frame.
+    /// By what was found.
     same: FxHashMap<u64, usize>,
-    /// By the field and the kind of step, over all frames.
+    /// By the field and the kind of step, for values that change from frame to frame.
     alike: FxHashMap<u64, usize>,
-    frame: u64,
 }
 
 struct Listed {
@@ -78,11 +77,10 @@ impl List {
 
     pub(super) fn add(&mut self, order: Order, change: Change, sites: [Option<Site>; 2], finding: &Finding) {
         let Some(site @ (frame, step)) = sites[0].or(sites[1]) else { return };
-        if std::mem::replace(&mut self.frame, order.0) != order.0 {
-            self.same.clear();
-        }
-        let shape = frame.steps[step].keys[2];
-        let own_shape = if change == Change::Changed { 0 } else { shape };
+
+        let [.., labels, shaders] = frame.steps[step].keys;
+        let shape = (labels, shaders);
+        let own_shape = (change != Change::Changed).then_some(shape);
         let same = hash_of(&(finding.kind, change, &finding.field, &finding.values, own_shape));
         let alike = hash_of(&(finding.kind, change, &finding.field, &finding.constants, shape));
         let of_earlier_frame = self.alike.get(&alike).filter(|index| self.entries[**index].first.0 != order.0);

@@ -12,6 +12,8 @@ use crate::frame::{Program, shader_hash};
 const CONTEXT_LINES: usize = 2;
 const MAX_PATCH_LINES: usize = 200;
 
+type TextOf = fn(Module, &Shader) -> Option<String>;
+
 pub(super) fn compare(programs: [&Program; 2]) -> Vec<Finding> {
     let stages = programs.map(|program| program.shaders.iter().map(|shader| shader.stage).collect::<Vec<_>>());
     if stages[0] != stages[1] {
@@ -40,8 +42,7 @@ fn compare_stage(shaders: [&Shader; 2]) -> Option<Finding> {
         module.entry_point(&it.entry_point, it.stage).ok()?.translate(Language::Glsl).ok()
     };
     let assembly = |module: Module, _: &Shader| Some(module.disassemble());
-    let forms: [(&str, fn(Module, &Shader) -> Option<String>); 3] =
-        [("source", source), ("translation to GLSL", glsl), ("SPIR-V", assembly)];
+    let forms: [(&str, TextOf); 3] = [("source", source), ("translation to GLSL", glsl), ("SPIR-V", assembly)];
     let found = forms.into_iter().find_map(|(name, text_of)| {
         let [before, after] = shaders.map(|shader| text_of(Module::parse(shader.code().ok()?).ok()?, shader));
         let (before, after) = (before?, after?);

@@ -14,6 +14,18 @@ pub struct SourceFile {
     pub text: String,
 }
 
+impl SourceFile {
+    /// SPIR-V 1.0 has no `OpModuleProcessed`, so glslang writes it as comments above the text, whose lines then count
+    /// from a `#line 1`.
+    fn drop_preamble(&mut self) {
+        if let Some((preamble, text)) = self.text.split_once("\n#line 1\n")
+            && preamble.lines().all(|line| line.starts_with("// OpModuleProcessed "))
+        {
+            self.text = text.to_owned();
+        }
+    }
+}
+
 impl Module {
     /// The language that the module says it was compiled from.
     pub fn source_language(&self) -> Option<String> {
@@ -48,6 +60,7 @@ impl Module {
                 _ => {}
             }
         }
+        files.iter_mut().for_each(SourceFile::drop_preamble);
         files
     }
 

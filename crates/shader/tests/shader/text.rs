@@ -35,7 +35,7 @@ fn translated_source_compiles_again_with_the_same_interface() {
 fn source_is_found_in_both_kinds_of_debug_information() {
     let compiled = module(PLAIN);
     assert_eq!(compiled.source_language().as_deref(), Some("GLSL"));
-    assert!(compiled.source_files()[0].text.ends_with(PLAIN.1));
+    assert_eq!(compiled.source_files()[0].text, PLAIN.1);
 
     let assembly = r#"OpCapability Shader
         %debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"

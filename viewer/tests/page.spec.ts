@@ -98,18 +98,27 @@ test("markup in a name stays text", async ({ page, sandbox, view }) => {
   }
 });
 
-test("a crash of the replay is a message, and the page goes on", async ({ page, sandbox, view }) => {
+test("a crash or a hang of the replay is a message, and the page goes on", async ({ page, sandbox, view }) => {
   const server = await view([sandbox.capture(MESHES)]);
-  await settle(page);
-  const children = readdirSync(`/proc/${server.pid}/task`).flatMap((thread) =>
-    readFileSync(`/proc/${server.pid}/task/${thread}/children`, "utf8").split(" ").filter(Boolean),
-  );
-  const worker = children.find((pid) => readFileSync(`/proc/${pid}/cmdline`, "utf8").endsWith("\0worker\0"));
-  process.kill(Number(worker), "SIGKILL");
+  const signalWorker = async (signal: string) => {
+    await settle(page);
+    const children = readdirSync(`/proc/${server.pid}/task`).flatMap((thread) =>
+      readFileSync(`/proc/${server.pid}/task/${thread}/children`, "utf8").split(" ").filter(Boolean),
+    );
+    const worker = children.find((pid) => readFileSync(`/proc/${pid}/cmdline`, "utf8").endsWith("\0worker\0"));
+    process.kill(Number(worker), signal);
+  };
+  await signalWorker("SIGKILL");
   await draws(page).first().click();
   await expect(page.getByRole("alert")).toContainText("The replay crashed");
   await page.getByRole("button", { name: "Try again" }).click();
   await expectColour(page, 10, RED);
+
+  await signalWorker("SIGSTOP");
+  await draws(page).nth(1).click();
+  await page.getByRole("button", { name: "Cancel" }).click({ delay: 500 });
+  await page.getByRole("button", { name: "Try again" }).click();
+  await expectColour(page, 30, GREEN);
 });
 
 test("a VMA recording opens at its memory", async ({ page, sandbox, view }) => {

@@ -3,6 +3,7 @@
 
 mod capture;
 mod churn;
+mod comparing;
 mod damage;
 mod faults;
 mod fixtures;

@@ -50,9 +50,15 @@ middle_frames! {
     a_device_with_only_a_compute_queue_is_saved: "compute-queue" on DISCRETE_GPU,
     an_image_that_another_family_owns_is_saved: "image-on-other-queue" on DISCRETE_GPU,
     non_coherent_memory_is_saved: "compute --memory non-coherent" on DISCRETE_GPU,
-    sparse_buffers_are_bound_again: "sparse-buffer",
     sparse_images_are_bound_again: "sparse-image",
     shader_objects_are_made_again: "shader-objects",
+}
+
+#[test]
+fn memory_that_a_sparse_buffer_gets_back_after_the_keyframe_is_named() {
+    let sandbox = Sandbox::new();
+    let Some(_) = sandbox.capture("--frames 1", "sparse-buffer").unless_unsupported() else { return };
+    sandbox.vkreel("replay test.reel").exits(3).says("whose contents the keyframe lacks");
 }
 
 #[test]

@@ -808,6 +808,8 @@ class Queries:
     ) -> results.Mesh:
         """A draw's mesh, as `get_mesh` gives it, and as an OBJ or glTF file if a path is given.
 
+        Where no vertex buffer holds the positions, they are taken from the vertex shader's output.
+
         Args:
             event_id: A draw.
             vertex_buffer: A buffer to read in place of the first vertex buffer.

@@ -1004,6 +1004,8 @@ class Mesh(TypedDict):
     """Three rows for each triangle, with strips and fans unrolled. Empty for points and lines."""
     positions: NDArray[Any] | None
     """Null if the vertex shader makes them itself."""
+    is_projected: bool
+    """Whether the positions are the vertex shader's output, in normalised device coordinates."""
     normals: NDArray[Any] | None
     uvs: NDArray[Any] | None
     attributes: list[MeshAttribute]

@@ -65,6 +65,16 @@ fn a_mesh_has_the_vertices_that_its_indices_reach() {
 }
 
 #[test]
+fn a_mesh_without_a_vertex_buffer_is_exported_as_projected() {
+    let frame = Inspected::of("rectangles").unwrap();
+    let [red, _] = frame.work();
+    let mesh = frame.ask("export_mesh", json!({"event_id": red, "path": frame.sandbox.path("red.obj")}));
+    assert_has(&mesh, json!({"is_projected": true, "vertex_count": 6, "triangle_count": 2}));
+    // The rectangle spans 8 to 56 and 16 to 48 of 64 pixels.
+    assert!(numbers(&mesh["positions"]).chunks(3).all(|corner| [corner[0].abs(), corner[1].abs()] == [0.75, 0.5]));
+}
+
+#[test]
 fn a_replay_stops_inside_secondaries_and_suspended_passes() {
     for program in ["secondaries", "suspended-rendering", "rerecorded-buffer"] {
         let frame = Inspected::of(program).unwrap();

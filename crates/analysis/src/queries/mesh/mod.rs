@@ -42,6 +42,8 @@ pub struct GetMesh {
 }
 
 /// A draw's mesh, as `get_mesh` gives it, and as an OBJ or glTF file if a path is given.
+///
+/// Where no vertex buffer holds the positions, they are taken from the vertex shader's output.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ExportMesh {
     #[serde(flatten)]
@@ -67,6 +69,8 @@ pub struct Mesh {
     pub triangles: Array,
     /// Null if the vertex shader makes them itself.
     pub positions: Option<Array>,
+    /// Whether the positions are the vertex shader's output, in normalised device coordinates.
+    pub is_projected: bool,
     pub normals: Option<Array>,
     pub uvs: Option<Array>,
     pub attributes: Vec<MeshAttribute>,
@@ -110,9 +114,20 @@ impl Query for ExportMesh {
     type Output = Mesh;
 
     fn run(&self, frame: &Inspector) -> Result<Mesh> {
-        let Some(path) = &self.path else { return self.mesh.run(frame) };
-        let file_type = self.fmt.map_or_else(|| MeshFileType::from_path(path), Ok)?;
-        let (mesh, geometry) = self.mesh.read(frame)?;
+        let file_type = |path| self.fmt.map_or_else(|| MeshFileType::from_path(path), Ok);
+        let file = self.path.as_ref().map(|path| file_type(path).map(|file_type| (path, file_type))).transpose()?;
+        let (mut mesh, mut geometry) = self.mesh.read(frame)?;
+        if mesh.positions.is_none() && mesh.vertex_count > 0 && self.mesh.index_buffer.is_none() {
+            match self.mesh.projected_positions(frame, &mesh) {
+                Ok(positions) => {
+                    mesh.positions = Some(Array::new(&[positions.len(), 3], positions.as_flattened()));
+                    (mesh.is_projected, geometry.positions) = (true, positions);
+                }
+                Err(QueryError::Unavailable(_) | QueryError::Shader(_)) if file.is_none() => {}
+                Err(error) => return Err(error),
+            }
+        }
+        let Some((path, file_type)) = file else { return Ok(mesh) };
         if geometry.positions.is_empty() || geometry.corners.is_empty() {
             let cause = if geometry.corners.is_empty() {
                 "it makes no primitive"
@@ -130,6 +145,19 @@ impl Query for ExportMesh {
 }
 
 impl GetMesh {
+    /// For each of the mesh's rows, what the vertex shader gives, in normalised device coordinates.
+    fn projected_positions(&self, frame: &Inspector, mesh: &Mesh) -> Result<Vec<[f32; 3]>> {
+        let Self { event_id, instance, sub_draw, .. } = *self;
+        let shaded = super::GetPostVsData { event_id, instance, sub_draw, ..Default::default() }.run(frame)?;
+        let (clip, mut positions) = (shaded.positions.numbers(), vec![[f32::NAN; 3]; mesh.vertex_count]);
+        for (row, [x, y, z, w]) in mesh.indices.numbers().into_iter().zip(clip.as_chunks().0) {
+            if let Some(position) = positions.get_mut(row as usize) {
+                *position = [x, y, z].map(|value| (value / w) as f32);
+            }
+        }
+        Ok(positions)
+    }
+
     fn read(&self, frame: &Inspector) -> Result<(Mesh, Geometry)> {
         let model = frame.model()?;
         let has_vertices = |action: &Action| action.is_draw() && !action.flags.has(ActionFlag::MeshDispatch);
@@ -198,6 +226,7 @@ impl GetMesh {
             normals: table(geometry.normals.as_flattened(), 3),
             uvs: table(geometry.uvs.as_flattened(), 2),
             attributes: columns.into_iter().map(Column::into_attribute).collect(),
+            is_projected: false,
             output_path: None,
         };
         Ok((mesh, geometry))

@@ -117,7 +117,8 @@ impl DescriptorData {
         let mut words = vec![0u64; recorded.len() / 8 + 1];
         bytemuck::cast_slice_mut(&mut words)[..recorded.len()].copy_from_slice(recorded);
         let opaque_capture_descriptor_data = arena.slice(&words).as_ptr().cast();
-        let data = vk::OpaqueCaptureDescriptorDataCreateInfoEXT { opaque_capture_descriptor_data, ..Default::default() };
+        let data =
+            vk::OpaqueCaptureDescriptorDataCreateInfoEXT { opaque_capture_descriptor_data, ..Default::default() };
         chain::push(next, data, arena);
     }
 

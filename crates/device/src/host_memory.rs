@@ -43,11 +43,13 @@ impl HostBlock {
     /// A shared block at an address that [`HostBlock::at`] can have in another process.
     pub fn at_repeatable_address(size: u64) -> io::Result<Self> {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        let (span, stride) = (FIXED_RANGE.end - FIXED_RANGE.start, size.saturating_add(FIXED_ALIGNMENT) & !(FIXED_ALIGNMENT - 1));
+        let (span, stride) =
+            (FIXED_RANGE.end - FIXED_RANGE.start, size.saturating_add(FIXED_ALIGNMENT) & !(FIXED_ALIGNMENT - 1));
         // Addresses come round again only after 32 TiB of allocations, when some may still be taken.
         let attempts = (0..1024).map(|_| FIXED_RANGE.start + NEXT.fetch_add(stride, Ordering::Relaxed) % span);
         let mut blocks = attempts.map(|address| Self::map(address, size, SHARED | libc::MAP_FIXED_NOREPLACE));
-        let is_taken = |block: &io::Result<Self>| block.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists);
+        let is_taken =
+            |block: &io::Result<Self>| block.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists);
         blocks.find(|block| !is_taken(block)).unwrap_or_else(|| Err(io::ErrorKind::AlreadyExists.into()))
     }
 
@@ -59,7 +61,8 @@ impl HostBlock {
     fn map(address: u64, size: u64, flags: i32) -> io::Result<Self> {
         let size = (size as usize).checked_next_multiple_of(page_size()).ok_or(io::ErrorKind::OutOfMemory)?;
         // SAFETY: No flag here lets the kernel replace an existing mapping.
-        let start = unsafe { libc::mmap(address as *mut c_void, size, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0) };
+        let start =
+            unsafe { libc::mmap(address as *mut c_void, size, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0) };
         Self::mapped(start, size)
     }
 

@@ -23,6 +23,6 @@ pub use readback::{Picture, Readback, barrier_aspects};
 pub use resources::{HostBuffer, OwnedBuffer, OwnedImage};
 pub use validation::{ValidationError, ValidationLog};
 
+pub mod contents;
 pub mod host_memory;
 pub mod patch;
-pub mod contents;

@@ -76,7 +76,7 @@ impl Device {
             if size > 0 {
                 // SAFETY: The data is decoded, so it lies in an arena and nothing else reads it meanwhile.
                 let data = unsafe { std::slice::from_raw_parts_mut(args.data.cast_mut().cast(), size) };
-                self.memories.pointers.to_real_anywhere(data);
+                self.memories.pointers.make_real_anywhere(data);
             }
         }
     }

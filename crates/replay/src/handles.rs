@@ -167,10 +167,10 @@ pub(crate) unsafe fn pointee<'a, T>(pointer: *const T) -> Result<&'a mut T> {
 /// # Safety
 /// As for [`pointee`], and the array has `count` elements.
 pub(crate) unsafe fn elements<'a, T>(pointer: *const T, count: u32) -> &'a mut [T] {
-    // SAFETY: The caller vouches for it.
     if pointer.is_null() {
         &mut []
     } else {
+        // SAFETY: The caller vouches for it.
         unsafe { std::slice::from_raw_parts_mut(pointer.cast_mut(), count as usize) }
     }
 }

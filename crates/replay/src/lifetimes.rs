@@ -129,12 +129,8 @@ impl Device {
                 self.queues.forget(id);
             }
             ObjectType::FENCE | ObjectType::SEMAPHORE => self.queues.forget(id),
-            ObjectType::SWAPCHAIN_KHR => {
-                // Only the present engine would have kept the program from destroying images that are in use.
-                if self.queues.wait_idle().is_ok() {
-                    self.swapchains.remove(&id);
-                }
-            }
+            // Only the present engine would have kept the program from destroying images that are in use.
+            ObjectType::SWAPCHAIN_KHR if self.queues.wait_idle().is_ok() => _ = self.swapchains.remove(&id),
             ObjectType::COMMAND_BUFFER => _ = self.broken_recordings.remove(&id),
             ObjectType::DESCRIPTOR_POOL => self.descriptors.destroy_spare_pools(&self.gpu, id),
             ObjectType::DESCRIPTOR_UPDATE_TEMPLATE => _ = self.descriptors.bind_points.remove(&id),

@@ -94,7 +94,8 @@ impl Replayer {
         }
         self.state.apply(record)?;
         if self.state.has_bound_unsaved_block() {
-            self.notes.limit("A sparse resource gets back memory whose contents the keyframe lacks, as it was unbound then.");
+            self.notes
+                .limit("A sparse resource gets back memory whose contents the keyframe lacks, as it was unbound then.");
         }
         if self.state.has_copied_restored_query() {
             self.notes

@@ -130,7 +130,9 @@ impl Device {
                     self.check_shader(pointee(decoded.args::<args::CreateShaderModule>().create_info)?)?;
                 }
                 Command::CreateSampler => self.fit_sampler(pointee(decoded.args::<args::CreateSampler>().create_info)?),
-                Command::CreateQueryPool => self.check_queries(pointee(decoded.args::<args::CreateQueryPool>().create_info)?)?,
+                Command::CreateQueryPool => {
+                    self.check_queries(pointee(decoded.args::<args::CreateQueryPool>().create_info)?)?
+                }
                 Command::CreateShadersEXT => {
                     let args = decoded.args::<args::CreateShadersEXT>();
                     for info in elements(args.create_infos, args.create_info_count) {

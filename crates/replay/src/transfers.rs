@@ -122,13 +122,14 @@ impl Device {
     /// A buffer's contents may hold data of the driver's own.
     fn fit_contents<'a>(&mut self, contents: &BufferContents<'a>, state: &Tracker) -> Result<Cow<'a, [u8]>> {
         let (buffer, mut data) = (required(state.buffer(contents.buffer))?, Cow::Borrowed(contents.data));
-        if buffer.usage.contains(vk::BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR) && !self.memories.is_same_gpu {
+        if buffer.usage.contains(vk::BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR) && !self.memories.is_same_gpu
+        {
             return Err(self.lacks("the driver that built the acceleration structures of this keyframe"));
         }
         if !self.memories.pointers.is_empty() {
             // A driver that has such pointers has only memory that the host can reach.
             let place = buffer.binding.map(|bound| (bound.memory, bound.offset.saturating_add(contents.offset)));
-            self.memories.pointers.to_real(place, data.to_mut());
+            self.memories.pointers.make_real(place, data.to_mut());
         }
         Ok(data)
     }

@@ -224,7 +224,10 @@ impl<'a> Transcoder<'a> for Values<'a, '_> {
     fn member(&mut self, owner: &'static Struct, member: &'static Member, selector: i32) -> Result<()> {
         match (member.shape, member.ty) {
             (Shape::Value, Type::Scalar(_)) => self.copy(member.ty.size()),
-            _ if is_left_out(owner, member) => Ok(wire::write_zeroed(self.out, member)),
+            _ if is_left_out(owner, member) => {
+                wire::write_zeroed(self.out, member);
+                Ok(())
+            }
             (_, Type::HostPointer) => match member.name {
                 "pAllocator" => self.is_present().map(drop),
                 "name" => self.string().map(drop),

@@ -115,7 +115,11 @@ impl Device {
             chain::push(&mut info.next, export, &arena);
         }
         if let Some(fd) = self.memories.next_import.take().map(IntoRawFd::into_raw_fd) {
-            chain::push(&mut info.next, vk::ImportMemoryFdInfoKHR { handle_type: SHARED, fd, ..Default::default() }, &arena);
+            chain::push(
+                &mut info.next,
+                vk::ImportMemoryFdInfoKHR { handle_type: SHARED, fd, ..Default::default() },
+                &arena,
+            );
         }
         let is_mapped = allocation.is_host_visible();
         // SAFETY: The chain is in the arena, and the type is coherent if the host uses it.

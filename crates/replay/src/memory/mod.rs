@@ -234,8 +234,7 @@ impl Memories {
     /// Work that follows a stale address can crash the driver, so none is run.
     pub fn check_addresses(&self) -> Result<()> {
         if self.has_other_addresses && self.uses_addresses {
-            let why =
-                "the program uses buffer device addresses, and this driver cannot give the same ones again";
+            let why = "the program uses buffer device addresses, and this driver cannot give the same ones again";
             return Err(ReplayError::Unsupported(why.to_owned()));
         }
         Ok(())

@@ -44,8 +44,8 @@ impl Pointers {
     }
 
     /// `place` is the memory and the offset to which the bytes go, if the host can reach it.
-    pub fn to_real(&mut self, place: Option<(u64, u64)>, bytes: &mut [u8]) {
-        let Some((memory, offset)) = place else { return self.to_real_anywhere(bytes) };
+    pub fn make_real(&mut self, place: Option<(u64, u64)>, bytes: &mut [u8]) {
+        let Some((memory, offset)) = place else { return self.make_real_anywhere(bytes) };
         self.forget(memory, offset..offset.saturating_add(bytes.len() as u64));
         replace(&self.real, offset, bytes, |offset, pointer| {
             self.by_place.insert((memory, offset), pointer);
@@ -53,7 +53,7 @@ impl Pointers {
         });
     }
 
-    pub fn to_real_anywhere(&self, bytes: &mut [u8]) {
+    pub fn make_real_anywhere(&self, bytes: &mut [u8]) {
         replace(&self.real, 0, bytes, |_, _| {});
     }
 
@@ -62,7 +62,8 @@ impl Pointers {
     }
 
     pub(super) fn forget(&mut self, memory: u64, range: Range<u64>) {
-        for ((_, offset), pointer) in self.by_place.extract_if((memory, range.start)..(memory, range.end), |_, _| true) {
+        for ((_, offset), pointer) in self.by_place.extract_if((memory, range.start)..(memory, range.end), |_, _| true)
+        {
             self.by_pointer.remove(&(pointer, memory, offset));
         }
     }
@@ -73,7 +74,8 @@ impl Memories {
     pub fn learn_pointers(&mut self, recorded: &[u8], real: &[u8]) -> Result<bool> {
         let ((recorded, recorded_rest), (real, real_rest)) = (recorded.as_chunks(), real.as_chunks());
         let mut is_explained = recorded_rest == real_rest;
-        for (recorded, real) in recorded.iter().zip(real).map(|(a, b)| (u64::from_le_bytes(*a), u64::from_le_bytes(*b))) {
+        for (recorded, real) in recorded.iter().zip(real).map(|(a, b)| (u64::from_le_bytes(*a), u64::from_le_bytes(*b)))
+        {
             if self.pointers.real.get(&recorded).copied().unwrap_or(recorded) == real {
                 continue;
             }
@@ -120,7 +122,7 @@ impl Memories {
         let end = offset + data.len() as u64;
         let head = self.read_with_pointers(memory, words.start, offset - words.start)?;
         let mut bytes = [&head, data, &self.read_with_pointers(memory, end, words.end - end)?].concat();
-        self.pointers.to_real(Some((memory, words.start)), &mut bytes);
+        self.pointers.make_real(Some((memory, words.start)), &mut bytes);
         // The GPU may be writing the bytes beside these, so they are left alone unless a pointer reaches into them.
         let is_kept = |start: u64, bytes: &[u8]| {
             self.read_as_is(memory, start, bytes.len() as u64).is_ok_and(|present| *present == *bytes)

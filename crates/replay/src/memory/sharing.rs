@@ -16,15 +16,25 @@ pub(crate) const SHARED: vk::ExternalMemoryHandleTypeFlags = vk::ExternalMemoryH
 impl Device {
     /// Both sides of a share must keep their resources at the program's offsets, which only its own GPU allows.
     pub fn shares(&self, handle_types: vk::ExternalMemoryHandleTypeFlags) -> bool {
-        handle_types.contains(SHARED) && self.memories.is_same_gpu && self.function(Command::GetMemoryFdKHR.into()).is_some()
+        handle_types.contains(SHARED)
+            && self.memories.is_same_gpu
+            && self.function(Command::GetMemoryFdKHR.into()).is_some()
     }
 
     fn export(&mut self, memory: u64) -> Result<OwnedFd> {
-        let info = vk::MemoryGetFdInfoKHR { memory: self.memories.home(memory)?.handle, handle_type: SHARED, ..Default::default() };
+        let info = vk::MemoryGetFdInfoKHR {
+            memory: self.memories.home(memory)?.handle,
+            handle_type: SHARED,
+            ..Default::default()
+        };
         let (device, mut descriptor) = (self.gpu.handle(), -1);
         // SAFETY: The memory was made for export, and the descriptor is new.
         unsafe {
-            succeeded(self.call(args::GetMemoryFdKHR { device, get_fd_info: &raw const info, fd: &raw mut descriptor })?)?;
+            succeeded(self.call(args::GetMemoryFdKHR {
+                device,
+                get_fd_info: &raw const info,
+                fd: &raw mut descriptor,
+            })?)?;
             Ok(OwnedFd::from_raw_fd(descriptor))
         }
     }
@@ -42,9 +52,12 @@ impl Replayer {
         }
         let info = call.try_args::<args::AllocateMemory>().and_then(|args| args.get(|args| &args.allocate_info));
         let import = info.and_then(|info| info.find::<vk::ImportMemoryFdInfoKHR>());
-        let Some((info, import)) = info.zip(import.filter(|import| !import.handle_type.is_empty())) else { return Ok(()) };
+        let Some((info, import)) = info.zip(import.filter(|import| !import.handle_type.is_empty())) else {
+            return Ok(());
+        };
         let is_alike = |(_, memory): &&(i32, u64)| {
-            self.state.is_alive(*memory) && self.state.memory(*memory).is_some_and(|one| one.size == info.allocation_size)
+            self.state.is_alive(*memory)
+                && self.state.memory(*memory).is_some_and(|one| one.size == info.allocation_size)
         };
         // The program may have duplicated the descriptor, so its number is only the better clue.
         let source = self.exports.iter().filter(is_alike).max_by_key(|(number, _)| *number == import.fd);

@@ -42,7 +42,7 @@ fn switches(info: &Struct) -> impl Iterator<Item = &'static Member> + use<> {
 unsafe fn feature_structs(info: &vk::DeviceCreateInfo) -> Vec<(&'static Struct, *mut u8)> {
     let core = vk::PhysicalDeviceFeatures::info();
     let mut found =
-        Vec::from_iter((!info.enabled_features.is_null()).then(|| (core, info.enabled_features as *mut u8)));
+        Vec::from_iter((!info.enabled_features.is_null()).then_some((core, info.enabled_features as *mut u8)));
     // SAFETY: The chain is decoded, and each link has the type that it names.
     unsafe {
         for link in chain::links(info.next) {

@@ -171,7 +171,10 @@ impl Session {
             let mut events: Vec<RecordedEvent> = Vec::new();
             let list_of = |buffer| recordings.get(&buffer).map(|recording| recording.commands().rest());
             for buffer in &batch.command_buffers {
-                walk_recording(counter, *buffer, &list_of, &mut |event| Ok::<_, EventError>(events.push(event)))?;
+                walk_recording(counter, *buffer, &list_of, &mut |event| {
+                    events.push(event);
+                    Ok::<_, EventError>(())
+                })?;
             }
             let count = events.partition_point(|event| event.id <= stop);
             let mut buffers = Vec::new();

@@ -178,11 +178,11 @@ impl PassVariants {
         if cut == Cut::default() {
             return Ok(None);
         }
-        if !self.0.contains_key(&(pass, cut)) {
+        if let std::collections::hash_map::Entry::Vacant(place) = self.0.entry((pass, cut)) {
             let described = required(replayer.state.render_pass(pass))?.clone();
             // SAFETY: Only operations, layouts and the resolves of a lone subpass change, which any pass allows.
             let variant = unsafe { replayer.make_variant(pass, |call, _| apply_cut(call, &described, cut))? };
-            self.0.insert((pass, cut), variant);
+            place.insert(variant);
         }
         Ok(self.0.get(&(pass, cut)).map(OwnedObject::handle))
     }

@@ -19,8 +19,8 @@ def test_generated_files_are_current():
 def test_the_native_stub_declares_what_the_module_has():
     stub = (ROOT / "python/vkreel/_native.pyi").read_text()
     public = lambda it: {name for name in dir(it) if not name.startswith("_")}  # noqa: E731
-    assert set(re.findall(r"^(?:def |class |(?=\w+:))(\w+)", stub, re.MULTILINE)) == public(_native)
-    for name, body in re.findall(r"^class (\w+):\n((?: .*\n)+)", stub, re.MULTILINE):
+    assert set(re.findall(r"^(?:def |class |(?=\w+:))([^_\W]\w*)", stub, re.MULTILINE)) == public(_native)
+    for name, body in re.findall(r"^class ([A-Z]\w*):\n((?: .*\n)+)", stub, re.MULTILINE):
         assert set(re.findall(r"def ([a-z]\w*)", body)) == public(getattr(_native, name))
 
 

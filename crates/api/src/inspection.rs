@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde_json::Value;
-use vkreel_analysis::{Answer, Effect, Entry, GpuAccess, GpuOptions, GpuUse, Inspector, Query, QueryError, SharedHistory};
+use vkreel_analysis::{
+    Answer, Effect, Entry, GpuAccess, GpuOptions, GpuUse, Inspector, Query, QueryError, SharedHistory,
+};
 use vkreel_format::Reader;
 
 use crate::worker::{Question, WorkerSlot};

@@ -29,22 +29,22 @@ pub use calls::{CallLog, CallLogOptions, LoggedCall, LoggedMessage, LoggedRun, L
 pub use check::{CheckReport, check};
 pub use doctor::{Checkup, Finding, GpuReport, HiddenExtension, Verdict, doctor};
 pub use error::{Error, Result};
+pub use import::{OtherApi, import, other_api};
 pub use info::{HostInfo, Info, info, save_thumbnail};
 pub use inspection::{Capture, Frame, InspectOptions};
-pub use import::{OtherApi, import, other_api};
 pub use open::{open, open_to_describe, why_not_replayable};
-pub use vkreel_import::{Converted, ImportError, Origin};
+pub use replay::{ReplayOptions, ReplayReport, ValidationSummary, replay};
+pub use thumbnails::{Thumbnails, serve_thumbnails};
+pub use trim::{Reduced, TrimOptions, Trimmed, reduce, trim};
+pub use unfinished::{SubmittedBuffer, UnfinishedSubmit};
+pub use vkreel_analysis::stacks::StackFrame;
 pub use vkreel_analysis::{
     Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuOptions, GpuUse, Inspector, Query, QueryError, catalogue,
     contents, model, queries, reference_page, values,
 };
-pub use replay::{ReplayOptions, ReplayReport, ValidationSummary, replay};
-pub use vkreel_analysis::stacks::StackFrame;
-pub use thumbnails::{Thumbnails, serve_thumbnails};
-pub use trim::{Reduced, TrimOptions, Trimmed, reduce, trim};
 pub use vkreel_compare as compare;
-pub use unfinished::{SubmittedBuffer, UnfinishedSubmit};
-pub use worker::{own_command, serve_worker, set_own_command};
 pub use vkreel_format::{FrameRange, Reader};
-pub use vkreel_replay::GpuChoice;
+pub use vkreel_import::{Converted, ImportError, Origin};
 pub use vkreel_recorder as recorder;
+pub use vkreel_replay::GpuChoice;
+pub use worker::{own_command, serve_worker, set_own_command};

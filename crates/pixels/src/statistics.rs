@@ -39,7 +39,15 @@ pub struct Statistics {
 impl Default for Statistics {
     fn default() -> Self {
         let (min, max) = (f64::NAN, f64::NAN);
-        let channel = ChannelStatistics { min, max, sum: 0.0, finite_count: 0, nan_count: 0, infinite_count: 0, negative_count: 0 };
+        let channel = ChannelStatistics {
+            min,
+            max,
+            sum: 0.0,
+            finite_count: 0,
+            nan_count: 0,
+            infinite_count: 0,
+            negative_count: 0,
+        };
         Self { texel_count: 0, channels: [channel; 4], nan_texels: 0, infinite_texels: 0, negative_texels: 0 }
     }
 }

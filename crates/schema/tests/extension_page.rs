@@ -22,7 +22,9 @@ fn tables() -> String {
         format!("| {} | {} |\n", reason.unwrap_or_default(), listed(extensions.into_iter()))
     };
     let rows: String = hidden.into_iter().map(row).collect();
-    format!("\n## Hidden\n\n| Because | Extensions |\n|---|---|\n{rows}\n## Inspected\n\n{inspected}\n\n## Captured\n\n{captured}\n")
+    format!(
+        "\n## Hidden\n\n| Because | Extensions |\n|---|---|\n{rows}\n## Inspected\n\n{inspected}\n\n## Captured\n\n{captured}\n"
+    )
 }
 
 #[test]

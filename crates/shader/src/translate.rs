@@ -53,7 +53,7 @@ impl EntryPoint<'_> {
         let mut options = Glsl::options();
         options.version = GlslVersion::Glsl460;
         options.vulkan_semantics = true;
-        Ok(self.compiler::<Glsl>(self.module)?.compile(&options)?.to_string())
+        Ok(self.compiler::<Glsl>(&self.module.without_names_of_types())?.compile(&options)?.to_string())
     }
 
     fn to_hlsl(&self, module: &Module) -> Result<String, SpirvCrossError> {
@@ -118,6 +118,20 @@ impl EntryPoint<'_> {
 }
 
 impl Module {
+    /// A copy, only good for writing out, without the names that are types in Vulkan's GLSL alone. SPIRV-Cross leaves
+    /// those as they are.
+    fn without_names_of_types(&self) -> Self {
+        let is_type = |name: &str| {
+            let name = name.strip_prefix(['i', 'u']).unwrap_or(name);
+            let shape = name.strip_prefix("texture").unwrap_or_default();
+            ["sampler", "samplerShadow", "subpassInput", "subpassInputMS"].contains(&name)
+                || ["1D", "2D", "3D", "Cube", "Buffer", "1DArray", "2DArray", "CubeArray", "2DMS"].contains(&shape)
+        };
+        let mut copy = self.clone();
+        copy.instructions.retain(|it| it.op != Op::Name || !is_type(&it.string(1)));
+        copy
+    }
+
     /// A copy, only good for writing out, in which uniform blocks and push constants are storage buffers.
     fn with_raw_uniform_blocks(&self) -> Self {
         const UNIFORM: u32 = StorageClass::Uniform as u32;

@@ -33,7 +33,8 @@ impl Tracker {
     /// The live buffer that holds a device address, and the offset in it.
     pub fn buffer_at(&self, device: u64, address: u64) -> Option<(u64, u64)> {
         let known = &self.descriptor_buffers;
-        let mut near = known.addresses.range((device, address.saturating_sub(known.longest), 0)..=(device, address, !0));
+        let mut near =
+            known.addresses.range((device, address.saturating_sub(known.longest), 0)..=(device, address, !0));
         let found = near.rfind(|((_, start, buffer), size)| address - start < **size && self.is_alive(*buffer));
         found.map(|((_, start, buffer), _)| (*buffer, address - start))
     }
@@ -108,7 +109,10 @@ impl Tracker {
                     let (view, sampler) = (id(image.image_view), id(image.sampler));
                     DescriptorValue::Image { view, sampler, layout: image.image_layout }
                 }
-                Type::UNIFORM_BUFFER | Type::STORAGE_BUFFER | Type::UNIFORM_TEXEL_BUFFER | Type::STORAGE_TEXEL_BUFFER => {
+                Type::UNIFORM_BUFFER
+                | Type::STORAGE_BUFFER
+                | Type::UNIFORM_TEXEL_BUFFER
+                | Type::STORAGE_TEXEL_BUFFER => {
                     let bytes = info.data.uniform_buffer.as_ref().copied().unwrap_or_default();
                     let (buffer, offset) = self.buffer_at(device, bytes.address).unwrap_or_default();
                     DescriptorValue::Buffer { buffer, offset, range: bytes.range }

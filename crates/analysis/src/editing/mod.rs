@@ -39,8 +39,8 @@ pub struct Editor {
     experiments: Vec<Experiment>,
     /// The event after which the session stands, if it got there with the experiments and no other edit.
     position: Option<u32>,
-    /// The whole frame has run under these experiments, so the driver has compiled all that it needs.
-    is_warm: bool,
+    /// The frame has run up to this event under these experiments, so the driver has compiled all that it needs.
+    warm_until: u32,
     /// By device.
     instruments: FxHashMap<u64, Instruments>,
 }
@@ -49,12 +49,12 @@ impl Editor {
     /// Brings the session to just after an event, with the experiments applied.
     pub fn run_to(&mut self, session: &mut Session, model: &FrameModel, event_id: u32) -> Result<()> {
         if self.experiments.is_empty() {
-            return Ok(session.run_to(event_id)?);
-        }
-        if self.position != Some(event_id) {
+            session.run_to(event_id)?;
+        } else if self.position != Some(event_id) {
             self.run(session, model, &Plan::until(event_id), &mut |step| step.keep())?;
             self.position = Some(event_id);
         }
+        self.warm_until = self.warm_until.max(event_id);
         Ok(())
     }
 
@@ -86,17 +86,16 @@ impl Inspector {
 
     /// Replays up to an event, with the experiments alone.
     pub(crate) fn run_to(&self, event: &Event) -> Result<()> {
-        self.with_editor(|editor, session| editor.run_to(session, self.model()?, event.id))
+        self.with_editor(|editor, session| {
+            self.announce(format!("replaying frame {} to event {}", self.number(), event.id), Some(event.id));
+            editor.run_to(session, self.model()?, event.id)
+        })
     }
 
-    /// Runs the whole frame, unless that has been done under the present experiments.
-    pub(crate) fn warm_up(&self) -> Result<()> {
-        let stop = self.model()?.events().last().map_or(0, |last| last.id);
-        if !self.editor()?.is_warm {
-            self.run("replaying the frame", &Plan::until(stop), |step| step.keep())?;
-            self.editor()?.is_warm = true;
-        }
-        Ok(())
+    /// Runs the frame up to an event, unless it has come that far under the present experiments.
+    pub(crate) fn warm_up(&self, event: &Event) -> Result<()> {
+        let is_warm = self.editor()?.warm_until >= event.id;
+        if is_warm { Ok(()) } else { self.run_to(event) }
     }
 
     /// Reads an image as the last run has left it.
@@ -113,7 +112,7 @@ impl Inspector {
     /// Gives back those that were in force.
     pub(crate) fn set_experiments(&self, experiments: Vec<Experiment>) -> Result<Vec<Experiment>> {
         let mut editor = self.editor()?;
-        (editor.position, editor.is_warm) = (None, false);
+        (editor.position, editor.warm_until) = (None, 0);
         Ok(std::mem::replace(&mut editor.experiments, experiments))
     }
 

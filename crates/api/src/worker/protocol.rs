@@ -83,9 +83,7 @@ impl Reply<Answer> {
     pub fn read(input: &mut impl BufRead) -> io::Result<Self> {
         Ok(match read_line::<Reply<Sizes>>(input)? {
             Reply::Activity(activity) => Self::Activity(activity),
-            Reply::Finished { result: Err(error), remarks } => {
-                Self::Finished { result: Err(error), remarks }
-            }
+            Reply::Finished { result: Err(error), remarks } => Self::Finished { result: Err(error), remarks },
             Reply::Finished { result: Ok(sizes), remarks } => {
                 let mut parts = sizes.into_iter().map(|size| read_bytes(input, size));
                 let json =

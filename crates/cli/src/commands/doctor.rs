@@ -60,5 +60,7 @@ fn print(checkup: &Checkup, lists_all: bool) -> io::Result<()> {
 }
 
 fn print_hidden(extensions: &[HiddenExtension]) -> io::Result<()> {
-    extensions.iter().try_for_each(|hidden| output::print(format_args!("    {}: hidden, as {}", hidden.name, hidden.reason)))
+    extensions
+        .iter()
+        .try_for_each(|hidden| output::print(format_args!("    {}: hidden, as {}", hidden.name, hidden.reason)))
 }

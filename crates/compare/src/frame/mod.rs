@@ -123,6 +123,9 @@ impl Frames {
                 }
             })?;
             let Some(model) = model else { break };
+            // What comes before the first event, as a keyframe does, is not gone through again for a second look.
+            let early = stored.drain(..stored.partition_point(|(events_before, _)| *events_before == 0));
+            early.for_each(|(_, record)| self.supplied.apply(&Effect::Stored(record), model.objects()));
             let (start, is_wanted) = (std::mem::take(&mut self.supplied), model.number() >= self.first);
             let (steps, effects, end) =
                 steps::find(Scanner::new(&model, start.clone(), self.programs.clone()), stored, is_wanted)?;

@@ -1,13 +1,13 @@
 //! Decodes the log that an instrumented shader wrote.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::selection::Identity;
 use super::words::take_value;
-use super::writer::{ENTRY_BYTES, ENTRY_COUNTER, ENTRY_WORDS};
+use super::writer::{ENTRY_BYTES, ENTRY_COUNTER, ENTRY_WORDS, HEADER_WORDS};
 use super::{ImageRead, Instrumented, Site};
 use crate::{SignatureElement, Value};
 
@@ -89,28 +89,32 @@ impl Instrumented {
     fn take_record(
         &self,
         words: &mut &[u32],
-        running: &mut HashMap<u32, Invocation>,
+        running: &mut HashMap<u32, (Invocation, BTreeMap<u32, Vec<Step>>)>,
         ended: &mut Vec<Invocation>,
     ) -> Option<()> {
-        let [site_number, number] = *words.first_chunk()?;
+        let [site_number, number, turn] = *words.first_chunk()?;
         let (site, entry_count) = self.sites.get((site_number as usize).checked_sub(1)?)?;
-        let record = &mut &words.split_off(..entry_count * ENTRY_WORDS)?[2..];
+        let record = &mut &words.split_off(..entry_count * ENTRY_WORDS)?[HEADER_WORDS..];
         match site {
-            Site::Start => running.entry(number).or_default().inputs = take_signature(record, &self.inputs)?,
+            Site::Start => running.entry(number).or_default().0.inputs = take_signature(record, &self.inputs)?,
+            Site::Steps(_) if turn == 0 => {}
             Site::Steps(planned) => {
-                for step in planned {
-                    running.entry(number).or_default().steps.push(step.take(record)?);
-                }
+                let steps = planned.iter().map(|step| step.take(record)).collect::<Option<_>>()?;
+                running.entry(number).or_default().1.insert(turn, steps);
             }
-            Site::Read(read) => running.entry(number).or_default().reads.push(read.take(record)?),
+            Site::Read(read) => running.entry(number).or_default().0.reads.push(read.take(record)?),
             Site::End | Site::Discard => {
-                let is_discarded = matches!(site, Site::Discard);
+                let (is_discarded, (begun, turns)) =
+                    (matches!(site, Site::Discard), running.remove(&number).unwrap_or_default());
+                // Steps after a gap would mislead.
+                let unbroken = (1..).zip(turns.keys()).take_while(|(expected, turn)| expected == *turn).count();
                 ended.push(Invocation {
-                    is_truncated: *record.split_off_first()? != 0,
+                    is_truncated: *record.split_off_first()? != 0 || unbroken < turns.len(),
                     identity: Identity::take(record, &self.keys)?,
                     outputs: if is_discarded { Vec::new() } else { take_signature(record, &self.outputs)? },
                     is_discarded,
-                    ..running.remove(&number).unwrap_or_default()
+                    steps: turns.into_values().take(unbroken).flatten().collect(),
+                    ..begun
                 });
             }
         }

@@ -8,6 +8,7 @@
 mod log;
 mod names;
 mod reads;
+mod schedule;
 mod selection;
 mod steps;
 mod words;
@@ -18,17 +19,15 @@ use rspirv::spirv::{Op, StorageClass};
 pub use self::log::{Invocation, Log, Step};
 pub use self::reads::ImageRead;
 use self::reads::PlannedRead;
+use self::schedule::{Place, Schedule};
 use self::selection::Key;
 pub use self::selection::{Identity, Selection};
-use self::steps::{PlannedStep, StepPlanner};
+use self::steps::PlannedStep;
 use self::writer::{ENTRY_BYTES, LogWriter, Priority};
-use crate::module::{Id, Instruction};
+use crate::module::Id;
 use crate::reflect::{Reflector, is_discard};
 use crate::rewrite::Editor;
 use crate::{EntryPoint, ShaderError, SignatureElement, Stage};
-
-/// The most values in one record of steps. Longer blocks are split, to keep the private array small.
-const VALUES_PER_RECORD: usize = 64;
 
 /// A zeroed buffer for the log, at a device address that is a multiple of 16.
 #[derive(Clone, Copy, Debug)]
@@ -98,8 +97,10 @@ impl EntryPoint<'_> {
             Ok::<_, ShaderError>(signature)
         };
         let inputs = if logs_steps { logged(StorageClass::Input)? } else { Vec::new() };
-        let result =
-            Instrumented { words: Vec::new(), inputs, outputs: logged(StorageClass::Output)?, keys, sites: Vec::new() };
+        let schedule = if matches!(detail, Detail::Steps { .. }) { Schedule::of(self) } else { Schedule::default() };
+        let sites =
+            schedule.records.iter().map(|it| (Site::Steps(it.steps.clone()), it.entry_count as usize)).collect();
+        let result = Instrumented { words: Vec::new(), inputs, outputs: logged(StorageClass::Output)?, keys, sites };
         let step_entry_limit = match detail {
             Detail::Outputs => u32::MAX,
             Detail::Steps { byte_limit } | Detail::Reads { byte_limit } => {
@@ -107,12 +108,12 @@ impl EntryPoint<'_> {
             }
         };
         let mut editor = Editor::new(self);
-        let writer = LogWriter::new(&mut editor, buffer, step_entry_limit);
+        let writer = LogWriter::new(&mut editor, buffer, step_entry_limit, schedule.arrays.len());
         let logs_reads = matches!(detail, Detail::Reads { .. });
-        let mut instrumenter = Instrumenter { editor, writer, result, logs_reads };
-        let mut planner = (logs_steps && !logs_reads).then(|| StepPlanner::new(self.module));
+        let mut instrumenter = Instrumenter { editor, writer, schedule: &schedule, result, logs_reads };
+        let mut next_record = 0;
         for function in self.functions() {
-            instrumenter.instrument_function(function, planner.as_mut());
+            instrumenter.instrument_function(function, &mut next_record);
         }
         Ok(instrumenter.finish(logs_steps))
     }
@@ -121,21 +122,23 @@ impl EntryPoint<'_> {
 struct Instrumenter<'a> {
     editor: Editor<'a>,
     writer: LogWriter,
+    /// Its records are the first sites.
+    schedule: &'a Schedule,
     result: Instrumented,
     logs_reads: bool,
 }
 
 impl Instrumenter<'_> {
-    /// Logs the steps of each block in as few records as possible, which keeps the new shader quick to compile.
-    fn instrument_function(&mut self, function: Id, mut planner: Option<&mut StepPlanner<'_>>) {
-        let module = self.editor.module;
-        let mut waiting: Vec<PlannedStep> = Vec::new();
+    fn instrument_function(&mut self, function: Id, next_record: &mut usize) {
+        let (module, schedule) = (self.editor.module, self.schedule);
         for (position, instruction) in module.function_range(function).zip(module.function_body(function)) {
-            let step = planner.as_mut().and_then(|planner| planner.visit(instruction));
-            // Nothing may come before a phi or a parameter.
-            let can_split = step.is_some() && !matches!(instruction.op, Op::Phi | Op::FunctionParameter);
-            if !waiting.is_empty() && (leaves_block(instruction) || (can_split && waiting.len() >= VALUES_PER_RECORD)) {
-                self.emit_steps(std::mem::take(&mut waiting));
+            if let Some(region) = schedule.regions.get(&position) {
+                region.places.iter().for_each(|place| self.writer.emit_flush(&mut self.editor, place, Priority::Step));
+                region.records.iter().for_each(|index| self.emit_blank(*index));
+            }
+            if schedule.records.get(*next_record).is_some_and(|record| record.position == position) {
+                self.emit_steps(*next_record);
+                *next_record += 1;
             }
             if is_discard(instruction) {
                 self.emit_ending(Site::Discard);
@@ -145,10 +148,10 @@ impl Instrumenter<'_> {
             } else if let Some(read) = self.logs_reads.then(|| PlannedRead::of(module, instruction)).flatten() {
                 let mut words = Vec::new();
                 read.logged.iter().for_each(|(value, data_type)| self.editor.emit_words(*value, data_type, &mut words));
-                self.emit_record(Site::Read(read), &words, Priority::Step);
+                let place = self.emit_record(Site::Read(read), &words);
+                self.writer.emit_flush(&mut self.editor, &place, Priority::Step);
             }
             self.editor.insert_before(position);
-            waiting.extend(step);
         }
     }
 
@@ -159,7 +162,9 @@ impl Instrumenter<'_> {
         if logs_steps {
             let mut words = Vec::new();
             emit_signature(&mut self.editor, &self.result.inputs, StorageClass::Input, &mut words);
-            self.emit_record(Site::Start, &words, Priority::Essential);
+            let place = self.emit_record(Site::Start, &words);
+            self.writer.emit_flush(&mut self.editor, &place, Priority::Essential);
+            (0..self.schedule.records.len()).for_each(|index| self.emit_blank(index));
         }
         self.editor.call(self.editor.entry.function, &[]);
         if self.editor.entry.stage != Stage::Geometry {
@@ -170,12 +175,24 @@ impl Instrumenter<'_> {
         Instrumented { words: self.editor.finish(main), ..self.result }
     }
 
-    fn emit_steps(&mut self, steps: Vec<PlannedStep>) {
-        let mut words = Vec::new();
-        for (value, data_type) in steps.iter().flat_map(|step| &step.logged) {
+    fn emit_steps(&mut self, index: usize) {
+        let (record, mut words) = (&self.schedule.records[index], Vec::new());
+        for (value, data_type) in record.steps.iter().flat_map(|step| &step.logged) {
             self.editor.emit_words(*value, data_type, &mut words);
         }
-        self.emit_record(Site::Steps(steps), &words, Priority::Step);
+        let turn = self.writer.emit_next_turn(&mut self.editor);
+        let place = self.writer.emit_record(&mut self.editor, record.place.as_ref(), index as u32 + 1, turn, &words);
+        if record.place.is_none() {
+            self.writer.emit_flush(&mut self.editor, &place, Priority::Step);
+        }
+    }
+
+    /// Marks the place of a record as empty.
+    fn emit_blank(&mut self, index: usize) {
+        if let Some(place) = &self.schedule.records[index].place {
+            let no_turn = self.editor.uint(0);
+            self.writer.emit_record(&mut self.editor, Some(place), index as u32 + 1, no_turn, &[]);
+        }
     }
 
     fn emit_ending(&mut self, site: Site) {
@@ -184,13 +201,18 @@ impl Instrumenter<'_> {
         if matches!(site, Site::End) {
             emit_signature(&mut self.editor, &self.result.outputs, StorageClass::Output, &mut words);
         }
-        self.emit_record(site, &words, Priority::Essential);
+        let place = self.emit_record(site, &words);
+        let waiting =
+            self.schedule.arrays.iter().enumerate().map(|(array, length)| Place { array, entries: 0..*length });
+        waiting.chain([place]).for_each(|place| self.writer.emit_flush(&mut self.editor, &place, Priority::Essential));
     }
 
-    fn emit_record(&mut self, site: Site, words: &[Id], priority: Priority) {
-        let number = self.result.sites.len() as u32 + 1;
-        let entry_count = self.writer.emit_record(&mut self.editor, number, words, priority);
-        self.result.sites.push((site, entry_count));
+    /// Adds a site whose record does not wait.
+    fn emit_record(&mut self, site: Site, words: &[Id]) -> Place {
+        let (number, no_turn) = (self.result.sites.len() as u32 + 1, self.editor.uint(0));
+        let place = self.writer.emit_record(&mut self.editor, None, number, no_turn, words);
+        self.result.sites.push((site, place.entries.len()));
+        place
     }
 }
 
@@ -206,26 +228,6 @@ fn emit_signature(editor: &mut Editor<'_>, signature: &[SignatureElement], class
         let value = editor.emit(Op::Load, type_id, &[pointer]);
         editor.emit_words(value, &element.data_type, words);
     }
-}
-
-/// Whether other code may run, or the invocation end, after this instruction. A merge must stay next to its branch.
-fn leaves_block(instruction: &Instruction) -> bool {
-    use Op::{
-        Branch, BranchConditional, FunctionCall, LoopMerge, Return, ReturnValue, SelectionMerge, Switch, Unreachable,
-    };
-    is_discard(instruction)
-        || matches!(
-            instruction.op,
-            SelectionMerge
-                | LoopMerge
-                | Branch
-                | BranchConditional
-                | Switch
-                | Return
-                | ReturnValue
-                | Unreachable
-                | FunctionCall
-        )
 }
 
 impl Instrumented {

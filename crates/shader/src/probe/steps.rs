@@ -1,9 +1,9 @@
 //! Decides which instructions are steps, and what is known of each before the shader runs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use rspirv::spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op};
+use rspirv::spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op, StorageClass};
 
 use super::log::Step;
 use super::names::{Names, PathPart};
@@ -44,15 +44,21 @@ pub(super) struct StepPlanner<'a> {
     disassembler: Disassembler<'a>,
     type_reader: TypeReader<'a>,
     loggable_types: HashMap<Id, Option<Arc<DataType>>>,
+    /// Steps that only move values about are left out.
+    is_brief: bool,
+    /// The values that are made of constants alone.
+    constants: HashSet<Id>,
     function: String,
     /// The id of the file's name, and the line.
     place: Option<(Id, u32)>,
 }
 
 impl<'a> StepPlanner<'a> {
-    pub fn new(module: &'a Module) -> Self {
+    pub fn new(module: &'a Module, is_brief: bool) -> Self {
         Self {
             module,
+            is_brief,
+            constants: HashSet::new(),
             names: Names::new(module),
             disassembler: Disassembler::new(module),
             type_reader: TypeReader::new(module),
@@ -76,6 +82,10 @@ impl<'a> StepPlanner<'a> {
             Some(pointer) => self.names.path(pointer),
             None => self.names.of(value).map(|name| PathPart::Text(name.to_owned())).into_iter().collect(),
         };
+        let is_temporary = path.first().is_none_or(|it| matches!(it, PathPart::Text(root) if root.starts_with('%')));
+        if self.is_brief && is_temporary && self.only_moves(instruction) {
+            return None;
+        }
         let mut logged = Vec::new();
         for part in &path {
             if let PathPart::Index(index) = *part {
@@ -91,7 +101,6 @@ impl<'a> StepPlanner<'a> {
         }
         let result =
             if instruction.result == 0 { String::new() } else { self.disassembler.id(instruction.result) + " = " };
-        let is_temporary = path.first().is_none_or(|it| matches!(it, PathPart::Text(root) if root.starts_with('%')));
         let template = Step {
             operation: self.module.operation_name(instruction).to_owned(),
             instruction: result + &self.disassembler.operation(instruction),
@@ -104,6 +113,27 @@ impl<'a> StepPlanner<'a> {
             value: None,
         };
         Some(PlannedStep { template, path, logged })
+    }
+
+    /// Whether the instruction repeats what other steps or the code show. Translated shaders consist mostly of these,
+    /// and every logged value slows the driver's compiler.
+    fn only_moves(&mut self, instruction: &Instruction) -> bool {
+        let module = self.module;
+        let is_constant = |id: &Id| self.constants.contains(id) || module.constant(*id).is_some();
+        let is_folded =
+            matches!(instruction.op, Op::Bitcast | Op::IAdd | Op::IMul | Op::BitwiseAnd | Op::ShiftRightLogical);
+        if is_folded && instruction.operands.iter().all(is_constant) {
+            return self.constants.insert(instruction.result);
+        }
+        let is_local = |pointer| {
+            let class = module.definition(module.type_of(pointer)).map(|pointer_type| pointer_type.operand(0));
+            class == Some(StorageClass::Function as u32) || class == Some(StorageClass::Private as u32)
+        };
+        match instruction.op {
+            Op::CompositeConstruct | Op::CompositeExtract | Op::VectorShuffle | Op::CopyObject | Op::Bitcast => true,
+            Op::Load | Op::Store => is_local(instruction.operand(0)),
+            _ => false,
+        }
     }
 
     fn follow_source(&mut self, instruction: &Instruction) {

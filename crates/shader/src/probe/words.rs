@@ -15,6 +15,11 @@ pub(super) fn is_loggable(module: &Module, data_type: &DataType) -> bool {
     word_count(module, data_type, true).is_some_and(|count| (1..=MAX_VALUE_WORDS).contains(&count))
 }
 
+/// Of a type that is loggable.
+pub(super) fn logged_words(module: &Module, data_type: &DataType) -> usize {
+    word_count(module, data_type, true).unwrap_or(0) as usize
+}
+
 fn word_count(module: &Module, data_type: &DataType, is_outermost: bool) -> Option<u64> {
     match &data_type.shape {
         Shape::Numeric(numeric) => {

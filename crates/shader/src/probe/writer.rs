@@ -1,18 +1,21 @@
 //! The code with which a shader appends records to the log.
 //!
 //! The log is a header of four words and then entries of four words. A record is whole entries: the number of its site
-//! in the shader, the number of its invocation, and its values. It is put together in a private array and copied by a
+//! in the shader, the number of its invocation, its turn in that invocation, and its values. It is put together in a private array and copied by a
 //! loop. A store to the buffer for each value would be simpler, but software rasterisers turn every such store into a
 //! loop of its own and then take minutes to compile a real shader.
 
 use rspirv::spirv::{MemoryAccess, Op, StorageClass};
 
 use super::LogBuffer;
+use super::schedule::Place;
 use crate::ScalarKind;
 use crate::module::{Id, Instruction};
 use crate::rewrite::Editor;
 
 pub(super) const ENTRY_WORDS: usize = 4;
+/// The site, the invocation and the turn, which is 0 in the place of a record whose code has not run.
+pub(super) const HEADER_WORDS: usize = 3;
 pub(super) const ENTRY_BYTES: u64 = 16;
 /// The words of the header that count the entries asked for and the invocations that log steps.
 pub(super) const ENTRY_COUNTER: u32 = 0;
@@ -34,17 +37,24 @@ pub(super) struct LogWriter {
     is_selected: Id,
     invocation: Id,
     used_entries: Id,
-    pending: Id,
-    pending_length: u32,
+    /// The private variable that counts the records of steps.
+    turn: Id,
+    /// Those in which records wait, and then the one for a record that is copied at once.
+    arrays: Vec<PendingArray>,
+}
+
+struct PendingArray {
+    variable: Id,
+    length: u32,
     flush: Id,
 }
 
 impl LogWriter {
-    pub fn new(editor: &mut Editor<'_>, buffer: LogBuffer, step_entry_limit: u32) -> Self {
+    pub fn new(editor: &mut Editor<'_>, buffer: LogBuffer, step_entry_limit: u32, waiting_arrays: usize) -> Self {
         let uint_type = editor.uint_type();
         let entry_type = editor.vector_type(ScalarKind::Uint, 32, ENTRY_WORDS as u32);
-        let [is_selected, invocation, used_entries] =
-            [(); 3].map(|()| editor.variable(StorageClass::Private, uint_type));
+        let [is_selected, invocation, used_entries, turn] =
+            [(); 4].map(|()| editor.variable(StorageClass::Private, uint_type));
         let mut writer = Self {
             address: buffer.address,
             block_type: editor.addressed_block(ENTRY_WORDS as u32, entry_type, ENTRY_BYTES as u32),
@@ -53,17 +63,20 @@ impl LogWriter {
             is_selected,
             invocation,
             used_entries,
-            pending: editor.new_id(),
-            pending_length: 1,
-            flush: 0,
+            turn,
+            arrays: Vec::new(),
         };
-        writer.flush = writer.define_flush(editor, buffer.entry_capacity());
+        for _ in 0..=waiting_arrays {
+            let variable = editor.new_id();
+            let flush = writer.define_flush(editor, variable, buffer.entry_capacity());
+            writer.arrays.push(PendingArray { variable, length: 1, flush });
+        }
         writer
     }
 
-    /// Defines `flush(count, limit)`, which appends the pending entries unless the invocation is past that limit.
-    fn define_flush(&self, editor: &mut Editor<'_>, capacity: u32) -> Id {
-        let (function, [count, limit]) = editor.begin_function();
+    /// Defines `flush(first, count, limit)`, which appends pending entries unless the invocation is past that limit.
+    fn define_flush(&self, editor: &mut Editor<'_>, array: Id, capacity: u32) -> Id {
+        let (function, [first, count, limit]) = editor.begin_function();
         let [zero, capacity, ceiling] = [0, capacity, u32::MAX / 2].map(|value| editor.uint(value));
         let used_before = editor.emit_uint(Op::Load, &[self.used_entries]);
         let sum = editor.emit_uint(Op::IAdd, &[used_before, count]);
@@ -81,13 +94,13 @@ impl LogWriter {
             let room = editor.emit_uint(Op::ISub, &[capacity, start]);
             let conditions = [[start, capacity], [count, room]].map(|pair| editor.emit_bool(Op::ULessThanEqual, &pair));
             let fits = editor.emit_bool(Op::LogicalAnd, &conditions);
-            editor.when(fits, |editor| self.emit_copy_loop(editor, log, start, count));
+            editor.when(fits, |editor| self.emit_copy_loop(editor, [array, log], [first, start, count]));
         });
         editor.end_function();
         function
     }
 
-    fn emit_copy_loop(&self, editor: &mut Editor<'_>, log: Id, start: Id, count: Id) {
+    fn emit_copy_loop(&self, editor: &mut Editor<'_>, [array, log]: [Id; 2], [first, start, count]: [Id; 3]) {
         let [before, header, repeat, after, next] = [(); 5].map(|()| editor.new_id());
         let [zero, one, entries] = [0, 1, ENTRY_WORDS as u32].map(|value| editor.uint(value));
         editor.statement(Op::Branch, &[before]);
@@ -95,7 +108,8 @@ impl LogWriter {
         editor.statement(Op::Branch, &[header]);
         editor.label(header);
         let index = editor.emit_uint(Op::Phi, &[zero, before, next, repeat]);
-        let source = editor.access(StorageClass::Private, self.entry_type, self.pending, &[index]);
+        let place = editor.emit_uint(Op::IAdd, &[first, index]);
+        let source = editor.access(StorageClass::Private, self.entry_type, array, &[place]);
         let entry = editor.emit(Op::Load, self.entry_type, &[source]);
         let position = editor.emit_uint(Op::IAdd, &[start, index]);
         let target = editor.access(StorageClass::PhysicalStorageBuffer, self.entry_type, log, &[entries, position]);
@@ -119,6 +133,7 @@ impl LogWriter {
         editor.statement(Op::Store, &[self.is_selected, flag]);
         editor.statement(Op::Store, &[self.invocation, zero]);
         editor.statement(Op::Store, &[self.used_entries, zero]);
+        editor.statement(Op::Store, &[self.turn, zero]);
         if takes_number {
             editor.when(is_selected, |editor| {
                 let log = editor.pointer_to(self.block_type, self.address);
@@ -143,32 +158,54 @@ impl LogWriter {
         editor.statement(Op::Store, &[self.is_selected, zero]);
     }
 
-    /// Emits a record, and gives the number of its entries.
-    pub fn emit_record(&mut self, editor: &mut Editor<'_>, site: u32, values: &[Id], priority: Priority) -> usize {
-        let mut words = vec![editor.uint(site), editor.emit_uint(Op::Load, &[self.invocation])];
+    /// Emits the number of a record of steps, counted from 1.
+    pub fn emit_next_turn(&self, editor: &mut Editor<'_>) -> Id {
+        let operands = [editor.emit_uint(Op::Load, &[self.turn]), editor.uint(1)];
+        let turn = editor.emit_uint(Op::IAdd, &operands);
+        editor.statement(Op::Store, &[self.turn, turn]);
+        turn
+    }
+
+    /// Puts a record in its place, or else in the last array. Gives the entries that it takes.
+    pub fn emit_record(
+        &mut self,
+        editor: &mut Editor<'_>,
+        place: Option<&Place>,
+        site: u32,
+        turn: Id,
+        values: &[Id],
+    ) -> Place {
+        let mut words = vec![editor.uint(site), editor.emit_uint(Op::Load, &[self.invocation]), turn];
         words.extend(values);
         words.resize(words.len().next_multiple_of(ENTRY_WORDS), editor.uint(0));
-        for (index, entry) in (0..).zip(words.chunks_exact(ENTRY_WORDS)) {
+        let (array, first) = place.map_or((self.arrays.len() - 1, 0), |place| (place.array, place.entries.start));
+        for (index, entry) in (first..).zip(words.chunks_exact(ENTRY_WORDS)) {
             let entry = editor.emit(Op::CompositeConstruct, self.entry_type, entry);
             let index = editor.uint(index);
-            let slot = editor.access(StorageClass::Private, self.entry_type, self.pending, &[index]);
+            let slot = editor.access(StorageClass::Private, self.entry_type, self.arrays[array].variable, &[index]);
             editor.statement(Op::Store, &[slot, entry]);
         }
-        let count = words.len() / ENTRY_WORDS;
-        self.pending_length = self.pending_length.max(count as u32);
+        let end = first + (words.len() / ENTRY_WORDS) as u32;
+        self.arrays[array].length = self.arrays[array].length.max(end);
+        Place { array, entries: first..end }
+    }
+
+    /// Copies entries of a private array to the log.
+    pub fn emit_flush(&self, editor: &mut Editor<'_>, Place { array, entries }: &Place, priority: Priority) {
         let limit = match priority {
             Priority::Step => self.step_entry_limit,
             Priority::Essential => u32::MAX,
         };
-        let arguments = [editor.uint(count as u32), editor.uint(limit)];
-        editor.call(self.flush, &arguments);
-        count
+        let arguments = [entries.start, entries.end - entries.start, limit].map(|value| editor.uint(value));
+        editor.call(self.arrays[*array].flush, &arguments);
     }
 
-    /// Declares the private array, now that the longest record is known.
+    /// Declares the private arrays, now that their lengths are known.
     pub fn finish(self, editor: &mut Editor<'_>) {
-        let length = editor.uint(self.pending_length);
-        let array_type = editor.declare(Op::TypeArray, 0, &[self.entry_type, length]);
-        editor.define_variable(self.pending, StorageClass::Private, array_type);
+        for array in self.arrays {
+            let length = editor.uint(array.length);
+            let array_type = editor.declare(Op::TypeArray, 0, &[self.entry_type, length]);
+            editor.define_variable(array.variable, StorageClass::Private, array_type);
+        }
     }
 }

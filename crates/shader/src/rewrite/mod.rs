@@ -3,13 +3,13 @@
 mod editor;
 mod invalid;
 
-use rspirv::spirv::{BuiltIn, ExecutionMode, Op, StorageClass};
+use rspirv::spirv::{self, BuiltIn, ExecutionMode, Op, StorageClass};
 
 pub(crate) use self::editor::Editor;
 pub use self::invalid::{InvalidOutputs, OutputCheck};
-use crate::module::Id;
+use crate::module::{Id, Instruction};
 use crate::reflect::Reflector;
-use crate::{CompileOptions, DataType, EntryPoint, Language, Module, ScalarKind, ShaderError, Shape, Stage, compile};
+use crate::{DataType, EntryPoint, Module, ScalarKind, ShaderError, Shape, Stage};
 
 /// More locations than any device has.
 const MAX_OUTPUT_ARRAY: u64 = 128;
@@ -29,10 +29,29 @@ pub struct FragmentCounter {
 impl Module {
     /// A fragment shader `main` that does nothing: the one to rewrite for a pipeline that has none.
     pub fn empty_fragment_shader() -> Result<Self, ShaderError> {
-        Self::from_words(&compile(
-            "#version 450\nvoid main() {}",
-            &CompileOptions::new(Language::Glsl, Stage::Fragment),
-        )?)
+        // It is assembled here, since starting the compiler takes longer than most queries.
+        let [main, void, signature, label] = [1, 2, 3, 4];
+        let code = [
+            Instruction::statement(Op::Capability, &[spirv::Capability::Shader as u32]),
+            Instruction::statement(
+                Op::MemoryModel,
+                &[spirv::AddressingModel::Logical as u32, spirv::MemoryModel::GLSL450 as u32],
+            ),
+            Instruction::statement(
+                Op::EntryPoint,
+                &[spirv::ExecutionModel::Fragment as u32, main, u32::from_le_bytes(*b"main"), 0],
+            ),
+            Instruction::statement(Op::ExecutionMode, &[main, ExecutionMode::OriginUpperLeft as u32]),
+            Instruction::new(Op::TypeVoid, 0, void, &[]),
+            Instruction::new(Op::TypeFunction, 0, signature, &[void]),
+            Instruction::new(Op::Function, void, main, &[0, signature]),
+            Instruction::new(Op::Label, 0, label, &[]),
+            Instruction::statement(Op::Return, &[]),
+            Instruction::statement(Op::FunctionEnd, &[]),
+        ];
+        let mut words = vec![spirv::MAGIC_NUMBER, 0x1_0000, 0, label + 1, 0];
+        code.iter().for_each(|instruction| instruction.write(&mut words));
+        Self::from_words(&words)
     }
 }
 

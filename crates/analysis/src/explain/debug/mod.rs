@@ -30,7 +30,7 @@ pub struct DebugShaderAtPixel {
     /// A draw. For any other event, it is the last draw before it that wrote the pixel. By default the selected event,
     /// or else the last.
     pub event_id: Option<u32>,
-    /// The image that holds the pixel; by default colour attachment 0.
+    /// The image that holds the pixel; by default colour attachment 0, or the depth of a pass without colour.
     pub resource_id: Option<ResourceRef>,
     /// The fragment's primitive; by default the last fragment that passed, or else the last.
     pub primitive: Option<u32>,
@@ -215,11 +215,10 @@ impl Query for DebugShaderAtPixel {
 
     fn run(&self, frame: &Inspector) -> Result<ShaderTrace> {
         let (model, mut notes) = (frame.model()?, Vec::new());
-        let spot = Spot::new(
-            model,
-            frame.find_slice(self.event_id, self.resource_id.as_ref(), &self.part)?,
-            [self.x, self.y],
-        )?;
+        let subpass = model.subpass_at(frame.event(self.event_id)?).filter(|subpass| subpass.colors.is_empty());
+        let depth = subpass.and_then(|subpass| subpass.depth_or_stencil()).map(|target| target.view_id.into());
+        let slice = frame.find_slice(self.event_id, self.resource_id.as_ref().or(depth.as_ref()), &self.part)?;
+        let spot = Spot::new(model, slice, [self.x, self.y])?;
         let event = spot.slice.event;
         let is_draw = model.action_at(&event).is_some_and(Action::is_draw);
         let mut outcomes = match is_draw {

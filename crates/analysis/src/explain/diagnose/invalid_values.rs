@@ -176,13 +176,15 @@ fn check_outputs(
     let Some((last, ..)) = groups.last() else { return Ok(()) };
     let mut devices = Vec::new();
     let plan = Plan { scratch_bytes: (4 * WORDS * EXAMINED_DRAWS) as u64, ..Plan::until(last.id) };
-    let measured = frame.run("counting invalid outputs", &plan, |step| {
+    let measured = frame.run("counting invalid outputs", &plan.with(Tally::Samples, groups.len()), |step| {
         if let Some((_, subpass, _)) =
             groups.get(devices.len()).filter(|(next, ..)| next.position == step.event.position)
         {
             let address = step.scratch_address()? + (4 * WORDS * devices.len()) as u64;
             devices.push(step.device_id());
-            checking(step, subpass, Some(address), &mut rewrites)?.map(|setup| step.run_as(&setup)).transpose()?;
+            checking(step, subpass, Some(address), &mut rewrites)?
+                .map(|setup| step.run_for_side_effects(&setup))
+                .transpose()?;
         }
         step.keep()
     })?;

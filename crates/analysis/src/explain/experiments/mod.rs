@@ -112,7 +112,7 @@ impl Query for AddExperiment {
         all.push(self.build(frame, id)?);
         let earlier = frame.set_experiments(all)?;
         // One that cannot be replayed would spoil every later query.
-        if let Err(error) = frame.warm_up() {
+        if let Some(Err(error)) = frame.model()?.events().last().map(|last| frame.warm_up(last)) {
             return frame.set_experiments(earlier).and(Err(error));
         }
         Ok(ExperimentList { experiment_id: Some(id), ..ListExperiments {}.run(frame)? })

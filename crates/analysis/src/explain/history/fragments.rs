@@ -108,7 +108,7 @@ pub(super) struct Examination {
 }
 
 impl Examination {
-    pub const MOST_COUNTS: usize = 3;
+    pub const MOST_COUNTS: usize = 4;
 
     /// Changes no attachment.
     pub fn record(step: &mut Step, setup: Setup, spot: &Spot, logger: &mut PixelLogger) -> Result<Self> {
@@ -121,7 +121,7 @@ impl Examination {
         let mut untested = probe.clone().without_tests().without_culling();
         (untested.fixed.multisample.sample_mask, untested.fixed.multisample.alpha_to_coverage) = (u32::MAX, false);
         let (logging, layout) = logger.instrument(step, untested, spot, None, (Detail::Outputs, LOG_BYTES))?;
-        step.run_as(&logging)?;
+        step.run_for_side_effects(&logging)?;
 
         let mut probe = probe.without_needless_shading()?.with_scissor(one_pixel(spot.pixel));
         let fixed = &setup.fixed;
@@ -162,7 +162,10 @@ impl Examination {
             _ if !fixed.scissors.iter().any(|scissor| holds(scissor, spot.pixel)) => {
                 return rejected(Reason::ScissorClipped);
             }
-            [] => return rejected(Reason::DepthClipped),
+            [] if before == after || before.color.is_some_and(|color| color.iter().any(|it| it.is_nan())) => {
+                return rejected(Reason::DepthClipped);
+            }
+            [] => return (vec![Fragment { before, after, ..Fragment::default() }], false),
             _ => {}
         }
         let is_culled = |it: &Invocation| {

@@ -80,7 +80,7 @@ pub(super) fn time(frame: &Inspector, spans: &[Span], runs: Option<u32>) -> Resu
         subpass_of(&pair[0]).is_some() && subpass_of(&pair[0]) == subpass_of(&pair[1]) && !between.iter().any(does_work)
     };
     let shares_start: Vec<_> = [false].into_iter().chain(spans.windows(2).map(follows)).collect();
-    frame.warm_up()?;
+    frame.warm_up(last)?;
     for _ in 0..runs {
         let (mut starts, mut ends) = (Vec::<Slot>::new(), Vec::<Slot>::new());
         let measured =

@@ -187,6 +187,7 @@ fn the_hook_wakes_only_in_matching_programs_and_leaves_no_trace() {
 
     let path = sandbox.vkreel(&format!("trigger {}", wanted.pid())).succeeds().prints("/hooked/game_frame").stdout;
     stop(sandbox);
-    [other, wanted].map(Background::succeeds);
+    other.succeeds();
+    wanted.succeeds();
     sandbox.verify(path.trim());
 }

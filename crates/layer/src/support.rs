@@ -54,7 +54,6 @@ impl<T> Registry<T> {
         write(&self.0).retain(|entry| entry.0 != key);
     }
 
-    #[allow(dead_code)]
     pub fn all(&self) -> Vec<Arc<T>> {
         read(&self.0).iter().map(|entry| entry.1.clone()).collect()
     }

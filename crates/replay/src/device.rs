@@ -48,6 +48,7 @@ pub(crate) struct Device {
     pub transfers: Option<Transfers>,
     pub compressed: portable::Compressed,
     pub is_for_session: bool,
+    pub has_driver_counters: bool,
     pub is_validated: bool,
     pub notes: Notes,
     pub vulkan: Arc<Vulkan>,
@@ -80,6 +81,8 @@ impl Device {
                 portable::enable_session_features(&vulkan, physical, info, arena);
                 translation.stores_everything = true;
             }
+            let has_driver_counters =
+                is_for_session && portable::enable_driver_counters(&vulkan, physical, info, arena);
 
             let device = instance.create_device(physical, info, None)?;
             let (handle, find) = (device.handle(), instance.commands().get_device_proc_addr);
@@ -115,6 +118,7 @@ impl Device {
                 transfers: None,
                 compressed: portable::Compressed::default(),
                 is_for_session,
+                has_driver_counters,
                 is_validated: options.validation.is_some(),
                 notes,
                 vulkan,

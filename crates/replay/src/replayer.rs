@@ -308,6 +308,11 @@ impl Replayer {
         self.device_of(object).map(|device| (&*device.vulkan, device.physical))
     }
 
+    /// Whether edits may use `VK_KHR_performance_query`.
+    pub fn has_driver_counters(&self, object: u64) -> Result<bool> {
+        self.device_of(object).map(|device| device.has_driver_counters)
+    }
+
     /// The first queue, which is the only one with [`Options::single_queue`].
     pub fn queue(&self, object: u64) -> Result<Queue> {
         Ok(self.device_of(object)?.queues.queue(0))

@@ -1,12 +1,16 @@
-//! A GPU that can do less than lavapipe.
+//! A GPU with other extensions, formats and limits than lavapipe.
+
+use std::ffi::c_char;
+use std::ptr::null_mut;
 
 use vulkanalia::vk::{self, Format};
 
-use crate::{Hook, instance_commands, quirks};
+use crate::{Hook, enumerate, instance_commands, quirks};
 
 pub fn hook(name: &str) -> Option<Hook> {
     let (formats, either) = (quirks().few_formats, quirks().few_formats || quirks().tight_limits);
     Some(match name {
+        "vkEnumerateDeviceExtensionProperties" => enumerate_extensions as Hook,
         "vkGetPhysicalDeviceProperties" if either => get_properties as Hook,
         "vkGetPhysicalDeviceProperties2" if either => get_properties2 as Hook,
         "vkGetPhysicalDeviceFeatures2" if formats => get_features2 as Hook,
@@ -14,6 +18,24 @@ pub fn hook(name: &str) -> Option<Hook> {
         "vkGetPhysicalDeviceFormatProperties2" if formats => get_format_properties2 as Hook,
         _ => return None,
     })
+}
+
+unsafe extern "system" fn enumerate_extensions(
+    physical: vk::PhysicalDevice,
+    layer: *const c_char,
+    count: *mut u32,
+    properties: *mut vk::ExtensionProperties,
+) -> vk::Result {
+    let (real, mut real_count) = (instance_commands().enumerate_device_extension_properties, 0);
+    let _ = real(physical, layer, &mut real_count, null_mut());
+    let mut extensions = vec![vk::ExtensionProperties::default(); real_count as usize];
+    let _ = real(physical, layer, &mut real_count, extensions.as_mut_ptr());
+    extensions
+        .retain(|it| !quirks().no_host_import || it.extension_name != vk::EXT_EXTERNAL_MEMORY_HOST_EXTENSION.name);
+    let counters =
+        vk::ExtensionProperties { extension_name: vk::KHR_PERFORMANCE_QUERY_EXTENSION.name, spec_version: 1 };
+    extensions.extend(quirks().driver_counters.then_some(counters));
+    enumerate(&extensions, count, properties, |slot, extension| *slot = extension)
 }
 
 fn is_hidden(format: Format) -> bool {

@@ -8,6 +8,7 @@
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn)]
 
 mod abilities;
+mod counters;
 mod faults;
 mod memory;
 mod queues;
@@ -76,9 +77,12 @@ unsafe fn intercept(name: *const c_char, real: vk::PFN_vkVoidFunction) -> vk::PF
     let hook = match core {
         "vkCreateDevice" => Some(create_device as Hook),
         "vkGetDeviceProcAddr" => Some(get_device_proc_addr as Hook),
-        _ => [queues::hook, memory::hook, abilities::hook, faults::hook].into_iter().find_map(|hook| hook(core)),
+        _ => [queues::hook, memory::hook, abilities::hook, faults::hook, counters::hook]
+            .into_iter()
+            .find_map(|hook| hook(core)),
     };
-    let real = real? as Hook;
+    // The counters' commands are the only ones that lavapipe lacks.
+    let real = real.map(|real| real as Hook).or_else(|| counters::hook(core))?;
     transmute(faults::with_crash(name, hook.unwrap_or(real)))
 }
 
@@ -115,6 +119,14 @@ unsafe extern "system" fn create_device(
 ) -> vk::Result {
     let priority = 1.0;
     let only_queue = vk::DeviceQueueCreateInfo { queue_count: 1, queue_priorities: &priority, ..Default::default() };
-    let info = vk::DeviceCreateInfo { queue_create_info_count: 1, queue_create_infos: &only_queue, ..*info };
+    let mut extensions = array((*info).enabled_extension_names, (*info).enabled_extension_count).to_vec();
+    extensions.retain(|name| CStr::from_ptr(*name) != vk::KHR_PERFORMANCE_QUERY_EXTENSION.name.as_cstr());
+    let info = vk::DeviceCreateInfo {
+        queue_create_info_count: 1,
+        queue_create_infos: &only_queue,
+        enabled_extension_count: extensions.len() as u32,
+        enabled_extension_names: extensions.as_ptr(),
+        ..*info
+    };
     (instance_commands().create_device)(physical, &info, allocator, device)
 }

@@ -2,14 +2,14 @@
 
 use std::alloc::{self, Layout};
 use std::collections::BTreeMap;
-use std::ffi::{c_char, c_void};
+use std::ffi::c_void;
 use std::ptr::{null, null_mut};
 use std::sync::Mutex;
 
 use vk::MemoryPropertyFlags as Property;
 use vulkanalia::vk::{self, Handle};
 
-use crate::{Hook, array, device_commands, enumerate, instance_commands, lock, quirks};
+use crate::{Hook, array, device_commands, instance_commands, lock, quirks};
 
 const COHERENT: Property = Property::HOST_VISIBLE.union(Property::HOST_COHERENT);
 const TYPES: [Property; 5] = [
@@ -27,7 +27,6 @@ const ALIGNMENT: u64 = 2048;
 pub fn hook(name: &str) -> Option<Hook> {
     let (types, requirements) = (quirks().memory_types, quirks().memory_types || quirks().alignment);
     Some(match name {
-        "vkEnumerateDeviceExtensionProperties" if quirks().no_host_import => enumerate_extensions as Hook,
         "vkGetPhysicalDeviceMemoryProperties" if types => get_memory_properties as Hook,
         "vkGetPhysicalDeviceMemoryProperties2" if types => get_memory_properties2 as Hook,
         "vkGetMemoryHostPointerPropertiesEXT" if types => get_host_pointer_properties as Hook,
@@ -45,20 +44,6 @@ pub fn hook(name: &str) -> Option<Hook> {
         "vkGetDeviceImageMemoryRequirements" if requirements => get_device_image_memory_requirements as Hook,
         _ => return None,
     })
-}
-
-unsafe extern "system" fn enumerate_extensions(
-    physical: vk::PhysicalDevice,
-    layer: *const c_char,
-    count: *mut u32,
-    properties: *mut vk::ExtensionProperties,
-) -> vk::Result {
-    let (real, mut real_count) = (instance_commands().enumerate_device_extension_properties, 0);
-    let _ = real(physical, layer, &mut real_count, null_mut());
-    let mut extensions = vec![vk::ExtensionProperties::default(); real_count as usize];
-    let _ = real(physical, layer, &mut real_count, extensions.as_mut_ptr());
-    extensions.retain(|extension| extension.extension_name != vk::EXT_EXTERNAL_MEMORY_HOST_EXTENSION.name);
-    enumerate(&extensions, count, properties, |slot, extension| *slot = extension)
 }
 
 unsafe extern "system" fn get_memory_properties(

@@ -19,6 +19,8 @@ pub struct Quirks {
     pub tight_limits: bool,
     /// `no-host-import`: there is no `VK_EXT_external_memory_host`.
     pub no_host_import: bool,
+    /// `driver-counters`: there is `VK_KHR_performance_query`, with counts of vertices and triangles.
+    pub driver_counters: bool,
     /// `shared-handles`: equal samplers are one object, with one handle value.
     pub shared_handles: bool,
     /// `compile-required`: no compute pipeline can be had without compiling.
@@ -43,6 +45,7 @@ pub fn quirks() -> &'static Quirks {
                 ["few-formats"] => quirks.few_formats = true,
                 ["tight-limits"] => quirks.tight_limits = true,
                 ["no-host-import"] => quirks.no_host_import = true,
+                ["driver-counters"] => quirks.driver_counters = true,
                 ["shared-handles"] => quirks.shared_handles = true,
                 ["compile-required"] => quirks.compile_required = true,
                 ["out-of-date", _] => quirks.out_of_date = Some(count()),

@@ -89,6 +89,7 @@ groups! {
     "Performance": [
         GetMetrics,
         ExportMetrics,
+        ListDriverCounters,
         GetPassTiming,
         AnalyzeOverdraw,
         AnalyzeBandwidth,

@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 mod counters;
+mod driver_counters;
 mod dynamic;
 mod experiments;
 mod instruments;
@@ -22,6 +23,7 @@ use vkreel_pixels::Texels;
 use vkreel_replay::{ReplayError, Session, Subresource};
 
 pub use self::counters::{Counter, Slot, Tally};
+pub use self::driver_counters::DriverCounter;
 pub use self::experiments::{Change, Experiment, Scope};
 use self::instruments::Instruments;
 pub use self::readings::{Reading, TexelPlace};

@@ -82,8 +82,8 @@ pub fn fences(call: &mut Call, device: &Device) {
     let before: Vec<_> = fences.iter().map(point).collect();
     call.pass();
     if call.has_succeeded() {
-        // SAFETY: The fences are live.
         let is_signalled = |fence| {
+            // SAFETY: The fences are live.
             is_for_all || unsafe { poll_and_store(device, args::GetFenceStatus { device: device.handle, fence }) }
         };
         let signalled = fences.iter().zip(before).filter(|(fence, _)| is_signalled(**fence));

@@ -220,6 +220,34 @@ unsafe fn spread_newer_features(
     extensions
 }
 
+/// Switches `VK_KHR_performance_query` on, if the GPU has it and the program does not use it. Says whether it did.
+///
+/// # Safety
+/// `info` has been through [`fit_device`].
+pub(crate) unsafe fn enable_driver_counters(
+    vulkan: &Vulkan,
+    physical: vk::PhysicalDevice,
+    info: &mut vk::DeviceCreateInfo,
+    arena: &Arena,
+) -> bool {
+    type Counters = vk::PhysicalDevicePerformanceQueryFeaturesKHR;
+    const NAME: &std::ffi::CStr = c"VK_KHR_performance_query";
+    // SAFETY: The info and its chain are in the arena.
+    unsafe {
+        let can_count = vk::version_minor(vulkan.instance.get_physical_device_properties(physical).api_version) >= 2
+            && device_extensions(&vulkan.dispatch, physical).iter().any(|it| it.extension_name.as_cstr() == NAME)
+            && (*offered(vulkan, physical, Counters::info(), arena).cast::<Counters>()).performance_counter_query_pools
+                != vk::FALSE
+            && !Ref::new(&*info).texts(|info| &info.enabled_extension_names).contains(&NAME.to_string_lossy());
+        if can_count {
+            enable_extensions(info, &[NAME], arena);
+            enable::<Counters>(info, "performanceCounterQueryPools", arena);
+            enable::<vk::PhysicalDeviceHostQueryResetFeatures>(info, "hostQueryReset", arena);
+        }
+        can_count
+    }
+}
+
 /// Edits need features that the program may not have asked for.
 ///
 /// # Safety

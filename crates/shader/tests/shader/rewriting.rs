@@ -17,6 +17,8 @@ const EVERY_FIELD: Selection = Selection {
     instance_index: Some(5),
     draw_index: Some(6),
     view: Some(1),
+    layer: Some(2),
+    origin_location: Some(20),
     global_id: Some([1, 2, 3]),
 };
 

@@ -47,3 +47,23 @@ fn the_programs_own_queries_do_not_clash_with_ours() {
     let fragments = frame.ask("analyze_overdraw", json!({"after_tests": true}))["total_fragments"].take();
     assert!(fragments != 0 && metrics["entries"][0]["counters"]["samples_passed"] == fragments, "{metrics}");
 }
+
+#[test]
+fn a_drivers_own_counters_are_read_one_pass_at_a_time() {
+    let sandbox = Sandbox::new().quirks("");
+    sandbox.capture("", "stacked-quads --frames 2").succeeds();
+    let measure = format!("inspect {REEL} get-metrics --runs 0 --granularity pass --validate --driver-counters");
+    assert_eq!(sandbox.json(&format!("inspect {REEL} list-driver-counters"))["counters"], json!([]));
+    let refused = sandbox.vkreel(&format!("{measure} Vertices"));
+    assert!(refused.stderr.contains("lacks the counters of VK_KHR_performance_query"), "{refused}");
+
+    let sandbox = sandbox.quirks("driver-counters");
+    let listed = sandbox.json(&format!("inspect {REEL} list-driver-counters"))["counters"].take();
+    assert_eq!(each(&listed, "name"), json!(["Vertices", "Triangles", "Clipped"]));
+    assert_eq!(each(&listed, "is_measurable"), json!([true, true, false]));
+    let counted = each(&sandbox.json(&format!("{measure} Triangles Vertices"))["entries"], "driver_counters");
+    assert_eq!(each(&counted, "Vertices"), json!([42.0, 6.0, 0.0]));
+    assert_eq!(each(&counted, "Triangles"), json!([14.0, 2.0, 0.0]));
+    let refused = sandbox.vkreel(&format!("{measure} Clipped"));
+    assert!(refused.stderr.contains("cannot count it for one command"), "{refused}");
+}

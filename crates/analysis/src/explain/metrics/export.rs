@@ -70,18 +70,18 @@ fn table(metrics: &Metrics) -> std::io::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     let columns = ["event_id", "end_event", "name", "pass_index", "median_ms", "min_ms", "max_ms", "spread_ms"];
     let counters = json!(metrics.entries.first().map(|entry| &entry.counters));
-    writer.write_record(
-        columns.into_iter().chain(counters.as_object().into_iter().flat_map(|it| it.keys().map(String::as_str))),
-    )?;
+    let of_driver = metrics.entries.first().into_iter().flat_map(|entry| entry.driver_counters.keys());
+    let counted = counters.as_object().into_iter().flat_map(|it| it.keys()).chain(of_driver);
+    writer.write_record(columns.into_iter().chain(counted.map(String::as_str)))?;
     for entry in &metrics.entries {
         // A spreadsheet would run a label that starts like a formula.
         let guard = if entry.name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
         let pass = entry.pass_index.map(|index| index.to_string()).unwrap_or_default();
         let place = [entry.event_id.to_string(), entry.end_event.to_string(), format!("{guard}{}", entry.name), pass];
         let times = entry.time_ms.map(|it| [it.median, it.min, it.max, it.spread].map(|time| format!("{time:.6}")));
-        writer.write_record(
-            place.into_iter().chain(times.unwrap_or_default()).chain(entry.counters.values().map(u64::to_string)),
-        )?;
+        let counts =
+            entry.counters.values().map(u64::to_string).chain(entry.driver_counters.values().map(f64::to_string));
+        writer.write_record(place.into_iter().chain(times.unwrap_or_default()).chain(counts))?;
     }
     writer.into_inner().map_err(|error| error.into_error())
 }
@@ -97,7 +97,12 @@ fn trace(model: &FrameModel, metrics: &Metrics) -> Value {
         let pass = group[0].pass_index.filter(|_| metrics.granularity == Granularity::Draw);
         events.extend(pass.map(|index| begin(&model.passes()[index].name, &group[0], json!({"pass_index": index}))));
         for entry in group {
-            let details = json!({"event_id": entry.event_id, "time_ms": entry.time_ms, "counters": entry.counters});
+            let details = json!({
+                "event_id": entry.event_id,
+                "time_ms": entry.time_ms,
+                "counters": entry.counters,
+                "driver_counters": entry.driver_counters,
+            });
             events.extend([begin(&entry.name, entry, details), end(entry)]);
         }
         events.extend(pass.and(group.last()).map(end));

@@ -1,6 +1,7 @@
 //! GPU times and counters.
 
 mod costliest;
+mod driver;
 mod export;
 mod measure;
 
@@ -10,6 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::costliest::*;
+pub use self::driver::*;
 pub use self::export::*;
 pub use self::measure::Timing;
 use self::measure::{Counts, Span, spans_of, time};
@@ -40,9 +42,11 @@ pub struct GetMetrics {
     pub runs: Option<u32>,
     /// What to count; by default nothing.
     pub counters: Option<Vec<Counter>>,
-    /// Count all that can be counted.
+    /// Count all that `counters` can name.
     #[serde(default)]
     pub all_counters: bool,
+    /// Names from `list_driver_counters`. Over several events, amounts are summed and levels are averaged.
+    pub driver_counters: Option<Vec<String>>,
     #[serde(flatten)]
     pub events: EventChoice,
 }
@@ -72,6 +76,7 @@ pub struct MetricsEntry {
     pub time_ms: Option<Timing>,
     #[schemars(with = "BTreeMap<String, u64>")]
     pub counters: BTreeMap<Counter, u64>,
+    pub driver_counters: BTreeMap<String, f64>,
 }
 
 /// What one entry measures.
@@ -126,8 +131,10 @@ impl Query for GetMetrics {
         let counters = if self.all_counters { &Counter::ALL } else { self.counters.as_deref().unwrap_or_default() };
         let actions: Vec<_> = subjects.iter().flat_map(|subject| subject.actions.iter().copied()).collect();
         let mut counts = count(frame, &actions, counters, &mut notes)?.into_iter();
+        let groups: Vec<_> = subjects.iter().map(|subject| &subject.actions[..]).collect();
+        let of_driver = count_with_driver(frame, &groups, self.driver_counters.as_deref().unwrap_or_default())?;
         let (mut entries, mut next_span, mut start_ms) = (Vec::new(), 0, 0.0);
-        for Subject { name, pass_index, actions, spans } in subjects {
+        for (Subject { name, pass_index, actions, spans }, driver_counters) in subjects.into_iter().zip(of_driver) {
             let time_ms = Timing::of(times.runs.iter().map(|run| run[next_span..][..spans.len()].iter().sum()));
             let mut counters = Counts::new();
             counts
@@ -136,7 +143,16 @@ impl Query for GetMetrics {
                 .flatten()
                 .for_each(|(counter, value)| *counters.entry(counter).or_default() += value);
             let (event_id, end_event) = (actions[0].event.id, actions[actions.len() - 1].event.id);
-            entries.push(MetricsEntry { event_id, end_event, name, pass_index, start_ms, time_ms, counters });
+            entries.push(MetricsEntry {
+                event_id,
+                end_event,
+                name,
+                pass_index,
+                start_ms,
+                time_ms,
+                counters,
+                driver_counters,
+            });
             next_span += spans.len();
             start_ms += time_ms.map_or(0.0, |time| time.median);
         }

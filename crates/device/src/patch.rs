@@ -281,6 +281,11 @@ impl Patcher {
         }
     }
 
+    /// Whether device addresses are the host's, so that a replay gives memory that has them imported pages.
+    pub fn addresses_are_host_pointers(&self) -> bool {
+        self.addresses == Addresses::HostPointers
+    }
+
     /// Whether the allocation has to come from a [`HostBlock`] at a repeatable address.
     ///
     /// # Safety

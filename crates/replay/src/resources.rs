@@ -52,7 +52,9 @@ impl Device {
             let info = pointee(decoded.args::<args::CreateBuffer>().create_info)?;
             let external = chain::find::<vk::ExternalMemoryBufferCreateInfo>(info.next).copied();
             chain::remove(&mut info.next, is_for_sharing);
-            if let Some(external) = external.filter(|external| self.shares(external.handle_types)) {
+            let gets_pages = self.patcher.addresses_are_host_pointers()
+                && info.usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS);
+            if let Some(external) = external.filter(|external| self.shares(external.handle_types) && !gets_pages) {
                 let shared = vk::ExternalMemoryBufferCreateInfo { handle_types: SHARED, ..external };
                 chain::push(&mut info.next, shared, decoded.arena);
             }

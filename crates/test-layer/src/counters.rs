@@ -42,9 +42,13 @@ unsafe fn find<T>(mut link: *const c_void, s_type: vk::StructureType) -> Option<
 
 unsafe extern "system" fn get_features(physical: vk::PhysicalDevice, all: *mut vk::PhysicalDeviceFeatures2) {
     (instance_commands().get_physical_device_features2)(physical, all);
+    set_feature((*all).next, vk::TRUE);
+}
+
+pub unsafe fn set_feature(chain: *const c_void, value: vk::Bool32) {
     let s_type = vk::StructureType::PHYSICAL_DEVICE_PERFORMANCE_QUERY_FEATURES_KHR;
-    if let Some(features) = find::<vk::PhysicalDevicePerformanceQueryFeaturesKHR>((*all).next, s_type) {
-        (*features).performance_counter_query_pools = vk::TRUE;
+    if let Some(features) = find::<vk::PhysicalDevicePerformanceQueryFeaturesKHR>(chain, s_type) {
+        (*features).performance_counter_query_pools = value;
     }
 }
 

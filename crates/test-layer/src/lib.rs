@@ -128,5 +128,8 @@ unsafe extern "system" fn create_device(
         enabled_extension_names: extensions.as_ptr(),
         ..*info
     };
-    (instance_commands().create_device)(physical, &info, allocator, device)
+    counters::set_feature(info.next, vk::FALSE);
+    let result = (instance_commands().create_device)(physical, &info, allocator, device);
+    counters::set_feature(info.next, vk::TRUE);
+    result
 }

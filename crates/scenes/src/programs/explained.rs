@@ -63,7 +63,7 @@ pub unsafe fn vanishing_draws(args: &Args) -> Result<()> {
                 (spec.blends[0].src_color_blend_factor, spec.blends[0].dst_color_blend_factor) =
                     (vk::BlendFactor::ZERO, vk::BlendFactor::ONE)
             }
-            "unchanged" => square.color = to_floats(BLACK),
+            "unchanged" => (square.color, spec.blends[0].blend_enable) = (to_floats(BLACK), vk::FALSE),
             _ => {}
         }
         let multisample = vk::PipelineMultisampleStateCreateInfo {

@@ -123,8 +123,9 @@ mod tests {
             void main() { data.values[0] = scenes[2].scale * scenes[0].lights[data.count].x; }";
         let words = compile(source, &CompileOptions::new(Language::Glsl, Stage::Compute)).unwrap();
         let reads = Module::from_words(&words).unwrap().entry_point("main", Stage::Compute).unwrap().block_reads();
-        let reads: Vec<_> =
+        let mut reads: Vec<_> =
             reads.unwrap().into_iter().map(|it| (it.binding.unwrap().1, it.element, it.bytes)).collect();
+        reads.sort_by_key(|read| (read.0, read.1));
         assert_eq!(reads, [(1, Some(0), 32..64), (1, Some(2), 16..20), (2, None, 0..4)]);
     }
 }

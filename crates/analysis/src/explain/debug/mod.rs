@@ -18,7 +18,8 @@ use crate::{GpuUse, Inspector, Query, QueryError, Result};
 
 const DEFAULT_STEPS: usize = 10_000;
 /// Room for some 100,000 steps.
-const STEP_BYTES: u64 = 1 << 20;
+/// Copying this much takes half of the 65,535 turns after which lavapipe ends all of a shader's loops.
+const STEP_BYTES: u64 = 512 << 10;
 
 /// Each value that the fragment shader computes at a pixel, by source line and variable where the module has them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]

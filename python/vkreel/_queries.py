@@ -1268,6 +1268,7 @@ class Queries:
         runs: int | None = None,
         counters: Iterable[Literal['input_vertices', 'input_primitives', 'vertex_invocations', 'geometry_invocations', 'geometry_primitives', 'clipper_invocations', 'clipper_primitives', 'fragment_invocations', 'tessellation_patches', 'tessellation_evaluation_invocations', 'compute_invocations', 'samples_passed']] | None = None,
         all_counters: bool = False,
+        driver_counters: Iterable[str] | None = None,
         event_ids: Iterable[int] | None = None,
         first_event: int | None = None,
         last_event: int | None = None,
@@ -1281,12 +1282,14 @@ class Queries:
             granularity: `draw`, the default, also takes in dispatches, ray launches, clears and copies.
             runs: How often the frame is timed; 5 by default, and 0 for no times.
             counters: What to count; by default nothing.
-            all_counters: Count all that can be counted.
+            all_counters: Count all that `counters` can name.
+            driver_counters: Names from `list_driver_counters`. Over several events, amounts are summed and levels are
+                averaged.
             event_ids: Events. A label stands for all under it, and the beginning of a render pass for the pass.
             first_event: The first of a range of events; by default the frame's first.
             last_event: The last of a range of events, included; by default the frame's last.
         """
-        result: results.Metrics = self._call('get_metrics', {'granularity': granularity, 'runs': runs, 'counters': counters, 'all_counters': all_counters, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event})
+        result: results.Metrics = self._call('get_metrics', {'granularity': granularity, 'runs': runs, 'counters': counters, 'all_counters': all_counters, 'driver_counters': driver_counters, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event})
         return result
 
     def export_metrics(
@@ -1297,6 +1300,7 @@ class Queries:
         runs: int | None = None,
         counters: Iterable[Literal['input_vertices', 'input_primitives', 'vertex_invocations', 'geometry_invocations', 'geometry_primitives', 'clipper_invocations', 'clipper_primitives', 'fragment_invocations', 'tessellation_patches', 'tessellation_evaluation_invocations', 'compute_invocations', 'samples_passed']] | None = None,
         all_counters: bool = False,
+        driver_counters: Iterable[str] | None = None,
         event_ids: Iterable[int] | None = None,
         first_event: int | None = None,
         last_event: int | None = None,
@@ -1311,12 +1315,23 @@ class Queries:
             granularity: `draw`, the default, also takes in dispatches, ray launches, clears and copies.
             runs: How often the frame is timed; 5 by default, and 0 for no times.
             counters: What to count; by default nothing.
-            all_counters: Count all that can be counted.
+            all_counters: Count all that `counters` can name.
+            driver_counters: Names from `list_driver_counters`. Over several events, amounts are summed and levels are
+                averaged.
             event_ids: Events. A label stands for all under it, and the beginning of a render pass for the pass.
             first_event: The first of a range of events; by default the frame's first.
             last_event: The last of a range of events, included; by default the frame's last.
         """
-        result: results.ExportedMetrics = self._call('export_metrics', {'path': path, 'fmt': fmt, 'granularity': granularity, 'runs': runs, 'counters': counters, 'all_counters': all_counters, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event})
+        result: results.ExportedMetrics = self._call('export_metrics', {'path': path, 'fmt': fmt, 'granularity': granularity, 'runs': runs, 'counters': counters, 'all_counters': all_counters, 'driver_counters': driver_counters, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event})
+        return result
+
+    def list_driver_counters(
+        self,
+    ) -> results.DriverCounterList:
+        """Lists the hardware counters that the replaying GPU offers through `VK_KHR_performance_query`, for
+        `get_metrics`.
+        """
+        result: results.DriverCounterList = self._call('list_driver_counters', {})
         return result
 
     def get_pass_timing(

@@ -543,6 +543,21 @@ class DrawnTarget(TypedDict):
     draw_count: int
 
 
+class DriverCounter(TypedDict):
+    name: str
+    category: str
+    description: str
+    unit: str
+    """Such as `generic`, `percentage`, `bytes` or `cycles`."""
+    is_measurable: bool
+    """False if the driver counts it only over whole passes or command buffers, or needs the work run twice."""
+
+
+class DriverCounterList(TypedDict):
+    counters: list[DriverCounter]
+    """Empty if the driver lacks the extension, or keeps it from this user."""
+
+
 class EventDetails(TypedDict):
     event_id: int
     name: str
@@ -1050,6 +1065,7 @@ class MetricsEntry(TypedDict):
     """The sum of the medians before it."""
     time_ms: Timing | None
     counters: dict[str, int]
+    driver_counters: dict[str, float]
 
 
 class MobileRisks(TypedDict):

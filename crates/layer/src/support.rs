@@ -53,4 +53,8 @@ impl<T> Registry<T> {
     pub fn remove(&self, key: Key) {
         write(&self.0).retain(|entry| entry.0 != key);
     }
+
+    pub fn all(&self) -> Vec<Arc<T>> {
+        read(&self.0).iter().map(|entry| entry.1.clone()).collect()
+    }
 }

@@ -61,7 +61,7 @@ fn a_drivers_own_counters_are_read_one_pass_at_a_time() {
     let listed = sandbox.json(&format!("inspect {REEL} list-driver-counters"))["counters"].take();
     assert_eq!(each(&listed, "name"), json!(["Vertices", "Triangles", "Clipped"]));
     assert_eq!(each(&listed, "is_measurable"), json!([true, true, false]));
-    let counted = each(&sandbox.json(&format!("{measure} Triangles Vertices"))["entries"], "driver_counters");
+    let counted = each(&sandbox.json(&format!("{measure} Triangles,Vertices"))["entries"], "driver_counters");
     assert_eq!(each(&counted, "Vertices"), json!([42.0, 6.0, 0.0]));
     assert_eq!(each(&counted, "Triangles"), json!([14.0, 2.0, 0.0]));
     let refused = sandbox.vkreel(&format!("{measure} Clipped"));

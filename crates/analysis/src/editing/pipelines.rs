@@ -177,8 +177,12 @@ impl Builder<'_> {
         let libraries =
             links.iter().map(|link| self.build(replayer, id(*link), depth + 1, made)).collect::<Result<Vec<_>>>()?;
         // SAFETY: The call builds this one pipeline, and gets state and shaders that suit its layout and its pass.
-        let variant =
-            unsafe { replayer.make_variant(pipeline, |call, arena| Ok(self.change(call, &libraries, arena)))? };
+        let variant = unsafe {
+            replayer.make_variant(pipeline, |call, arena| {
+                self.change(call, &libraries, arena);
+                Ok(())
+            })?
+        };
         let handle = variant.handle();
         made.push(variant);
         Ok(handle)

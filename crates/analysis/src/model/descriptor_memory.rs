@@ -16,6 +16,10 @@ use crate::Result;
 const PAGE_SIZE: usize = 1024;
 const PAGE: u64 = PAGE_SIZE as u64;
 
+type Page = Arc<[u8; PAGE_SIZE]>;
+/// A buffer, an offset, a layout and a time.
+type SetKey = (u64, u64, u64, u32);
+
 /// What the host has written to each descriptor buffer.
 #[derive(Clone, Default)]
 pub(super) struct DescriptorMemory(FxHashMap<u64, Written>);
@@ -24,7 +28,7 @@ pub(super) struct DescriptorMemory(FxHashMap<u64, Written>);
 #[derive(Clone, Default)]
 struct Written {
     /// By page: what it held from each time on.
-    pages: BTreeMap<u64, Vec<(u32, Arc<[u8; PAGE_SIZE]>)>>,
+    pages: BTreeMap<u64, Vec<(u32, Page)>>,
     times: Vec<u32>,
     /// A command writes it too, so the host's bytes tell nothing.
     is_copied_to: bool,
@@ -40,8 +44,7 @@ pub(super) struct BufferSet {
 
 #[derive(Default)]
 pub(super) struct Cache {
-    /// By buffer, offset, layout and time.
-    sets: Mutex<FxHashMap<(u64, u64, u64, u32), Arc<BufferSet>>>,
+    sets: Mutex<FxHashMap<SetKey, Arc<BufferSet>>>,
     /// By device.
     sizes: Mutex<FxHashMap<u64, FxHashMap<vk::DescriptorType, usize>>>,
 }

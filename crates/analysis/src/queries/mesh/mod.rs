@@ -316,7 +316,8 @@ fn guess_roles(columns: &mut [Column]) {
     fn is_named(column: &Column, words: &[&str]) -> bool {
         words.iter().any(|word| column.input.name.to_lowercase().contains(word))
     }
-    let rules: [(_, fn(&Column) -> bool); 6] = [
+    type Fits = fn(&Column) -> bool;
+    let rules: [(_, Fits); 6] = [
         (Position, |it| is_named(it, &["pos"])),
         (Normal, |it| is_named(it, &["norm"]) && it.decoder.component_count() >= 3),
         (Uv, |it| is_named(it, &["uv", "tex"]) && !is_named(it, &["vertex"])),

@@ -58,13 +58,13 @@ pub fn parse(arguments: Vec<OsString>) -> Result<Invocation, clap::Error> {
 }
 
 fn value_of(argument: &Argument, given: &ArgMatches) -> Option<Value> {
-    let values = given.get_many::<String>(&argument.name)?.map(|text| argument.kind.parse(text));
+    let mut values = given.get_many::<String>(&argument.name)?.map(|text| argument.kind.parse(text));
     match argument.kind {
         ArgumentKind::List(_) => {
             let items = |value| if let Value::Array(items) = value { items } else { vec![value] };
             Some(values.flat_map(items).collect())
         }
-        _ => values.last(),
+        _ => values.next_back(),
     }
 }
 

@@ -20,7 +20,7 @@ from typing import Any
 Figures = dict[str, float]
 
 FRAME = 2
-PIXELS = 15
+PIXELS = 9
 PEER_STATE_SECONDS = 5
 
 
@@ -116,6 +116,7 @@ def main() -> None:
     parser.add_argument("--vkload", default="vkload")
     parser.add_argument("--renderdoc-python", default="/usr/bin/python3", help="a Python that imports renderdoc")
     parser.add_argument("--draws", type=int, default=20000, help="vkreel alone is also timed on ten times as many")
+    parser.add_argument("--only", choices=["peer", "growth"], help="lavapipe 26 crashes on 200,000 draws")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--ask", help=argparse.SUPPRESS)
     args = parser.parse_args()
@@ -125,15 +126,23 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         load = [args.vkload, "--frames", str(FRAME + 2), "--draws"]
-        paths = [f"{folder}/{draws}.reel" for draws in (args.draws, 10 * args.draws)]
-        for path in paths:
-            capture = [sys.executable, "-m", "vkreel", "capture", "--frames", str(FRAME), "-o", path, "--"]
-            subprocess.run([*capture, *load, Path(path).stem], check=True, capture_output=True)
-        capture = ["renderdoccmd", "capture", "-w", "-c", f"{folder}/peer"]
-        subprocess.run([*capture, *load, str(args.draws), "--rdoc-frame", str(FRAME)], check=True, capture_output=True)
-        runs = [(sys.executable, path) for path in paths] + [(args.renderdoc_python, str(*Path(folder).glob("*.rdc")))]
-        ours, larger, theirs = measure(runs, args.rounds)
-    if ours["draws"] != theirs["draws"]:
+
+        def capture(draws: int) -> tuple[str, str]:
+            path = f"{folder}/{draws}.reel"
+            command = [sys.executable, "-m", "vkreel", "capture", "--frames", str(FRAME), "-o", path, "--"]
+            subprocess.run([*command, *load, str(draws)], check=True, capture_output=True)
+            return sys.executable, path
+
+        runs = {"vkreel": capture(args.draws)}
+        if args.only != "peer":
+            runs["larger"] = capture(10 * args.draws)
+        if args.only != "growth":
+            peer = ["renderdoccmd", "capture", "-w", "-c", f"{folder}/peer"]
+            subprocess.run([*peer, *load, str(args.draws), "--rdoc-frame", str(FRAME)], check=True, capture_output=True)
+            runs["peer"] = args.renderdoc_python, str(*Path(folder).glob("*.rdc"))
+        figures = dict(zip(runs, measure(list(runs.values()), args.rounds), strict=True))
+    ours, larger, theirs = figures["vkreel"], figures.get("larger"), figures.get("peer")
+    if theirs and ours["draws"] != theirs["draws"]:
         sys.exit(f"vkreel lists {ours['draws']} draws, and RenderDoc {theirs['draws']}")
 
     print(f"{'':<50}{'vkreel':>9}{'RenderDoc':>11}{'ratio':>9}{'at most':>9}{'10 x draws':>12}")
@@ -144,8 +153,8 @@ def main() -> None:
         ("first pixel", "the first, which starts vkreel's replay: s", ""),
         ("memory", "peak memory: MB", "0.5"),
     ]:
-        figures = f"{ours[key]:>9.3f}{theirs[key]:>11.3f}{ours[key] / theirs[key]:>9.4f}"
-        print(f"{what:<50}{figures}{target:>9}{larger[key] / ours[key]:>10.1f} x")
+        compared = f"{theirs[key]:>11.3f}{ours[key] / theirs[key]:>9.4f}{target:>9}" if theirs else " " * 29
+        print(f"{what:<50}{ours[key]:>9.3f}{compared}" + (f"{larger[key] / ours[key]:>10.1f} x" if larger else ""))
 
 
 if __name__ == "__main__":

@@ -55,13 +55,6 @@ middle_frames! {
 }
 
 #[test]
-fn memory_that_a_sparse_buffer_gets_back_after_the_keyframe_is_named() {
-    let sandbox = Sandbox::new();
-    let Some(_) = sandbox.capture("--frames 1", "sparse-buffer").unless_unsupported() else { return };
-    sandbox.vkreel("replay test.reel").exits(3).says("whose contents the keyframe lacks");
-}
-
-#[test]
 fn every_colour_sample_is_kept_and_the_check_would_notice_a_lost_one() {
     let sandbox = middle_frame_stands_alone(Sandbox::new(), "growing-samples").unwrap();
     sandbox.vkreel("replay test.reel --screenshots shots").succeeds();

@@ -42,8 +42,8 @@ features! {
 #[test]
 fn a_sparse_block_that_a_keyframe_could_not_save_is_reported() {
     let Some(sandbox) = Sandbox::new().round_trip("sparse-buffer") else { return };
-    sandbox.vkreel("trim test.reel --frames 2-3 -o cut.reel").succeeds();
-    sandbox.vkreel("replay cut.reel").exits(3).says("A sparse resource gets back memory");
+    sandbox.capture("--frames 1", "sparse-buffer").succeeds();
+    sandbox.vkreel("replay test.reel").exits(3).says("whose contents the keyframe lacks");
 }
 
 #[test]

@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use vkreel_schema::{Command, Level, Member, Shape, Struct, Type};
+use vkreel_schema::{Command, EntryPoint, Level, Member, Shape, Struct, Type};
 use vulkanalia::vk;
 
+use crate::list::LONG;
 use crate::wire::MAX_DEPTH;
 use crate::{CodecError, CommandList, Cursor};
 
@@ -65,80 +66,83 @@ pub fn map_call_handles(
 
 /// Replaces each handle that is not null in a list of recorded commands, and returns the number of commands.
 pub fn map_list_handles(list: &mut [u8], mut map: impl FnMut(HandleUse, u64) -> u64) -> Result<u32, CodecError> {
-    let (plans, mut done, mut count) = (&**PLANS, 0, 0);
-    while done < list.len() {
-        let mut commands = CommandList::new(&list[done..]);
-        let Some(item) = commands.next().transpose()? else { break };
-        let (command, size) = (item.entry.command(), item.args.len());
-        (done, count) = (list.len() - commands.rest().len(), count + 1);
-        let args = &mut list[done - size..done];
-        match &plans[command as usize] {
-            Some(steps) => map_by_plan(steps, args, &mut map).ok_or(CodecError::CutShort)?,
-            None => map_call_handles(command, args, &mut map)?,
+    let (plans, mut rest, mut count) = (&**PLANS, list, 0);
+    while !rest.is_empty() {
+        let head = rest.first_chunk().map_or(u32::MAX, |head| u32::from_le_bytes(*head));
+        let (number, length) = (head as u16, (head >> 16) as u16);
+        if let Some(Some(plan)) = plans.get(usize::from(number)).filter(|_| length != LONG) {
+            let item = rest.split_off_mut(..4 + usize::from(length)).ok_or(CodecError::CutShort)?;
+            plan.map(&mut item[4..], &mut map).ok_or(CodecError::CutShort)?;
+        } else {
+            rest = map_first_command(rest, &mut map)?;
         }
+        count += 1;
     }
     Ok(count)
 }
 
-/// One member, or several plain ones, of a command that has no structs with handles.
-#[derive(Clone, Copy)]
-enum Step {
-    Skip(usize),
-    SkipArray { element_size: usize },
-    Handle(HandleUse),
-    Handles(HandleUse),
+/// Returns the commands after it.
+#[inline(never)]
+fn map_first_command<'a>(
+    list: &'a mut [u8],
+    map: &mut dyn FnMut(HandleUse, u64) -> u64,
+) -> Result<&'a mut [u8], CodecError> {
+    let mut commands = CommandList::new(list);
+    let item = commands.next().ok_or(CodecError::CutShort)??;
+    let (command, size, end) = (item.entry.command(), item.args.len(), list.len() - commands.rest().len());
+    let (first, rest) = list.split_at_mut(end);
+    map_call_handles(command, &mut first[end - size..], map).map(|()| rest)
 }
 
-/// By command, the steps up to its last handle.
-static PLANS: LazyLock<Vec<Option<Vec<Step>>>> = LazyLock::new(|| Command::all().iter().copied().map(plan).collect());
+/// Where the handles are, in a command that has them all at fixed offsets.
+#[derive(Default)]
+struct Plan {
+    handles: Vec<(usize, HandleUse)>,
+    /// An array, which comes after the others.
+    array: Option<(usize, HandleUse)>,
+}
 
-fn plan(command: Command) -> Option<Vec<Step>> {
-    let mut steps = Vec::new();
-    for member in members_with_handles(command) {
-        let used = |object_type| HandleUse {
-            object_type: vk::ObjectType::from_raw(object_type),
-            role: Role::of(member, false),
-            is_optional: member.has_optional_handles,
+/// By entry point.
+static PLANS: LazyLock<Vec<Option<Plan>>> = LazyLock::new(|| EntryPoint::all().map(Plan::of).collect());
+
+impl Plan {
+    fn of(entry: EntryPoint) -> Option<Self> {
+        let (mut plan, mut offset) = (Self::default(), 0);
+        for member in members_with_handles(entry.command()) {
+            let used = |object_type| HandleUse {
+                object_type: vk::ObjectType::from_raw(object_type),
+                role: Role::of(member, false),
+                is_optional: member.has_optional_handles,
+            };
+            match (member.shape, member.ty) {
+                _ if plan.array.is_some() => return None,
+                (Shape::Value, Type::Handle(object_type)) => plan.handles.push((offset, used(object_type))),
+                (Shape::Pointer(_), Type::Handle(object_type)) => plan.array = Some((offset, used(object_type))),
+                (Shape::Value, ty) if ty.is_plain() && !ty.has_handles() => {}
+                _ => return None,
+            }
+            offset += member.ty.size();
+        }
+        (entry.command().info().level == Level::Recorded).then_some(plan)
+    }
+
+    #[inline(always)]
+    fn map(&self, args: &mut [u8], map: &mut impl FnMut(HandleUse, u64) -> u64) -> Option<()> {
+        let mut replace = |used, handle: &mut [u8; 8]| {
+            if *handle != [0; 8] {
+                *handle = map(used, u64::from_le_bytes(*handle)).to_le_bytes();
+            }
         };
-        let is_plain = member.ty.is_plain() && !member.ty.has_handles();
-        match (member.shape, member.ty, steps.last_mut()) {
-            (Shape::Value, Type::Handle(object_type), _) => steps.push(Step::Handle(used(object_type))),
-            (Shape::Pointer(_), Type::Handle(object_type), _) => steps.push(Step::Handles(used(object_type))),
-            (Shape::Value, ty, Some(Step::Skip(size))) if is_plain => *size += ty.size(),
-            (Shape::Value, ty, _) if is_plain => steps.push(Step::Skip(ty.size())),
-            (Shape::Pointer(_), ty, _) if is_plain => steps.push(Step::SkipArray { element_size: ty.size() }),
-            _ => return None,
+        for &(offset, used) in &self.handles {
+            replace(used, args.get_mut(offset..)?.first_chunk_mut()?);
         }
+        if let Some((offset, used)) = self.array {
+            let (count, handles) = args.get_mut(offset..)?.split_first_chunk_mut()?;
+            let count = u32::from_le_bytes(*count).saturating_sub(1) as usize;
+            handles.as_chunks_mut().0.get_mut(..count)?.iter_mut().for_each(|handle| replace(used, handle));
+        }
+        Some(())
     }
-    Some(steps)
-}
-
-#[inline]
-fn map_by_plan(steps: &[Step], mut args: &mut [u8], map: &mut impl FnMut(HandleUse, u64) -> u64) -> Option<()> {
-    let mut replace = |used, handle: &mut [u8; 8]| {
-        if *handle != [0; 8] {
-            *handle = map(used, u64::from_le_bytes(*handle)).to_le_bytes();
-        }
-    };
-    let take_count = |args: &mut &mut [u8]| {
-        let count = u32::from_le_bytes(*args.split_off_mut(..4)?.first_chunk()?);
-        Some(count.saturating_sub(1) as usize)
-    };
-    for step in steps {
-        match *step {
-            Step::Skip(size) => _ = args.split_off_mut(..size)?,
-            Step::SkipArray { element_size } => {
-                let size = take_count(&mut args)? * element_size;
-                args.split_off_mut(..size)?;
-            }
-            Step::Handle(used) => replace(used, args.split_off_mut(..8)?.first_chunk_mut()?),
-            Step::Handles(used) => {
-                let size = take_count(&mut args)? * 8;
-                args.split_off_mut(..size)?.as_chunks_mut().0.iter_mut().for_each(|handle| replace(used, handle));
-            }
-        }
-    }
-    Some(())
 }
 
 /// What follows the last member that can hold a handle need not be read.

@@ -9,7 +9,7 @@ const FIRST_ANNOTATION: u16 = 0xff00;
 const STACK: u16 = 0xff00;
 const EVENT_ID: u16 = 0xff01;
 /// In place of an item's 16-bit length, says that a 32-bit one follows.
-const LONG: u16 = u16::MAX;
+pub(crate) const LONG: u16 = u16::MAX;
 
 #[derive(Clone, Copy)]
 pub struct ListItem<'a> {
@@ -160,6 +160,15 @@ pub trait Recordable: Args {
         // SAFETY: The caller vouches for the pointers.
         unsafe { append_by_table(list, entry, std::ptr::from_ref(self).cast(), context) }
     }
+
+    /// As [`Recordable::append_to`], if that takes no call and leaves the list within `limit`. Says whether it did.
+    ///
+    /// # Safety
+    /// As for [`Encoder::call`].
+    #[inline(always)]
+    unsafe fn append_if_small(&self, _list: &mut Vec<u8>, _entry: EntryPoint, _limit: usize) -> bool {
+        false
+    }
 }
 
 #[inline(never)]
@@ -170,10 +179,22 @@ unsafe fn append_by_table(list: &mut Vec<u8>, entry: EntryPoint, args: *const u8
     });
 }
 
-/// Writes flat arguments into room that has been reserved for them.
-struct FlatWriter(*mut u8);
+/// Writes flat arguments into room that has been reserved for them. With `IS_SMALL`, every array [`is_small`].
+struct FlatWriter<const IS_SMALL: bool>(*mut u8);
 
-impl FlatWriter {
+impl<const IS_SMALL: bool> FlatWriter<IS_SMALL> {
+    /// Takes room for an item from the list's spare capacity, which is enough.
+    #[inline(always)]
+    unsafe fn begin(list: &mut Vec<u8>, entry: EntryPoint, size: usize) -> Self {
+        // SAFETY: The caller has checked the capacity, and goes on to write `size` bytes.
+        unsafe {
+            let mut writer = Self(list.as_mut_ptr().add(list.len()));
+            list.set_len(list.len() + 4 + size);
+            writer.value(u32::from(entry.index()) | (size as u32) << 16);
+            writer
+        }
+    }
+
     #[inline(always)]
     unsafe fn value<T>(&mut self, value: T) {
         // SAFETY: The room was sized for this value.
@@ -189,20 +210,31 @@ impl FlatWriter {
         // SAFETY: The room was sized for this array, which is valid for its count.
         unsafe {
             self.value(if start.is_null() { 0 } else { count as u32 + 1 });
-            let start = start.cast::<u8>();
-            // The usual sizes are constants, which spares a call to memcpy.
             match size {
                 0 => {}
-                4 => self.0.copy_from_nonoverlapping(start, 4),
-                8..=16 => {
-                    self.0.copy_from_nonoverlapping(start, 8);
-                    self.0.add(size - 8).copy_from_nonoverlapping(start.add(size - 8), 8);
-                }
-                _ => self.0.copy_from_nonoverlapping(start, size),
+                _ if !IS_SMALL => self.0.copy_from_nonoverlapping(start.cast(), size),
+                1..=8 => self.copy_ends::<4>(start.cast(), size),
+                9..=16 => self.copy_ends::<8>(start.cast(), size),
+                _ => self.copy_ends::<16>(start.cast(), size),
             }
             self.0 = self.0.add(size);
         }
     }
+
+    /// Copies from `PART` to twice as many bytes, in two moves that may overlap.
+    #[inline(always)]
+    unsafe fn copy_ends<const PART: usize>(&self, start: *const u8, size: usize) {
+        // SAFETY: Both sides have `size` bytes, which is at least `PART`.
+        unsafe {
+            self.0.copy_from_nonoverlapping(start, PART);
+            self.0.add(size - PART).copy_from_nonoverlapping(start.add(size - PART), PART);
+        }
+    }
+}
+
+#[inline(always)]
+fn is_small<T>(start: *const T, count: usize) -> bool {
+    matches!(array_size(start, count) - 4, 0 | 4..=32)
 }
 
 #[inline(always)]
@@ -216,6 +248,12 @@ macro_rules! flat {
     };
     (size $start:expr, $count:expr) => {
         array_size($start, $count as usize)
+    };
+    (is_small $value:expr) => {
+        true
+    };
+    (is_small $start:expr, $count:expr) => {
+        is_small($start, $count as usize)
     };
     (write $writer:ident, $value:expr) => {
         $writer.value($value)
@@ -239,11 +277,26 @@ macro_rules! recordable {
                     if size >= LONG.into() || list.capacity() - list.len() < 4 + size {
                         return append_by_table(list, entry, std::ptr::from_ref(&{ *self }).cast(), context);
                     }
-                    let mut writer = FlatWriter(list.as_mut_ptr().add(list.len()));
-                    list.set_len(list.len() + 4 + size);
-                    writer.value(u32::from(entry.index()) | (size as u32) << 16);
+                    #[allow(unused_mut, unused_variables, reason = "some commands have no arguments")]
+                    let mut writer = FlatWriter::<false>::begin(list, entry, size);
                     $(flat!(write writer, self.$param $(, self.$count)?);)*
                 }
+            }
+
+            #[inline(always)]
+            unsafe fn append_if_small(&self, list: &mut Vec<u8>, entry: EntryPoint, limit: usize) -> bool {
+                let size = 0 $(+ flat!(size self.$param $(, self.$count)?))*;
+                let end = list.len() + 4 + size;
+                if !(end <= limit && end <= list.capacity() $(&& flat!(is_small self.$param $(, self.$count)?))*) {
+                    return false;
+                }
+                // SAFETY: As above.
+                unsafe {
+                    #[allow(unused_mut, unused_variables, reason = "some commands have no arguments")]
+                    let mut writer = FlatWriter::<true>::begin(list, entry, size);
+                    $(flat!(write writer, self.$param $(, self.$count)?);)*
+                }
+                true
             }
         }
     };

@@ -32,6 +32,29 @@ fn decoded_pipeline<'a>(bytes: &[u8], arena: &'a Arena) -> Ref<'a, vk::GraphicsP
 }
 
 #[test]
+fn the_short_path_writes_the_same_bytes_or_nothing() {
+    let (entry, values) = (EntryPoint::from(Command::CmdPushConstants), Vec::from_iter(0..40u8));
+    for size in 0..40 {
+        let push = args::CmdPushConstants {
+            command_buffer: vk::CommandBuffer::null(),
+            layout: vk::PipelineLayout::from_raw(5),
+            stage_flags: vk::ShaderStageFlags::VERTEX,
+            offset: 8,
+            size,
+            values: values.as_ptr().cast(),
+        };
+        let (mut by_table, mut short) = (Vec::new(), Vec::with_capacity(100));
+        // SAFETY: The values are longer than any size.
+        unsafe {
+            push.append_to(&mut by_table, entry, &Decoded);
+            assert!(!push.append_if_small(&mut short, entry, by_table.len() - 1));
+            assert_eq!(push.append_if_small(&mut short, entry, 100), matches!(size, 0 | 4..=32));
+        }
+        assert!(short == by_table || short.is_empty(), "{size}");
+    }
+}
+
+#[test]
 fn a_flat_command_has_the_documented_bytes_on_both_paths() {
     let bind = args::CmdBindDescriptorSets {
         command_buffer: vk::CommandBuffer::from_raw(99),

@@ -13,9 +13,9 @@ use crate::block::{self, FILE_HEADER_SIZE, Kind};
 /// The fastest level that still codes entropy; above it, time grows faster than files shrink.
 pub(crate) const ZSTD_LEVEL: i32 = 1;
 /// Commands repeat within a short distance. A small table finds that three times as fast, for a sixth more bytes.
-const COMMANDS_LEVEL: i32 = -3;
+const COMMANDS_LEVEL: i32 = -5;
 const COMMANDS_PARAMETERS: [CParameter; 3] =
-    [CParameter::HashLog(10), CParameter::MinMatch(7), CParameter::WindowLog(17)];
+    [CParameter::HashLog(12), CParameter::MinMatch(7), CParameter::WindowLog(17)];
 const MAX_COMPRESSORS: usize = 6;
 
 /// What has reached the file.

@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_char};
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
-use vkreel_schema::{Command, EntryPoint, Function, Level, Returned, args};
+use vkreel_schema::{Args, Command, EntryPoint, Function, Level, Returned, args};
 use vulkanalia::vk::{self, Handle};
 
 use crate::device::DEVICES;
@@ -23,8 +23,19 @@ macro_rules! entry_point {
     };
     ($recorded:ident $name:ident ($buffer:ident: $buffer_type:ty $(, $param:ident: $type:ty)*) -> $output:ty) => {
         unsafe extern "system" fn $name<const ENTRY: u16>($buffer: $buffer_type $(, $param: $type)*) -> $output {
-            // SAFETY: The program makes valid calls.
-            unsafe { recording::intercept($buffer, entry::<ENTRY>(), args::$name { $buffer $(, $param)* }) }
+            #[inline(never)]
+            unsafe extern "system" fn in_full<const ENTRY: u16>($buffer: $buffer_type $(, $param: $type)*) -> $output {
+                // SAFETY: The program makes valid calls.
+                unsafe { recording::intercept($buffer, entry::<ENTRY>(), args::$name { $buffer $(, $param)* }) }
+            }
+            let args = args::$name { $buffer $(, $param)* };
+            // SAFETY: As above.
+            unsafe {
+                match recording::record_if_small($buffer, entry::<ENTRY>(), args) {
+                    Some(next) => args.call(next),
+                    None => in_full::<ENTRY>($buffer $(, $param)*),
+                }
+            }
         }
     };
 }

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::records::{Body, Recording};
 use vkreel_codec::{Context, Recordable, append_stack};
 use vkreel_journal::Kind;
-use vkreel_schema::{Command, EntryPoint, Returned};
+use vkreel_schema::{Command, EntryPoint, Function, Returned};
 use vulkanalia::vk::{self, Handle};
 
 use crate::device::Device;
@@ -114,7 +114,29 @@ pub unsafe fn effects_of<'a>(handle: vk::CommandBuffer) -> Option<&'a Effects> {
     unsafe { (*slot(handle)?.buffer.get()).as_ref().map(|buffer| &buffer.effects) }
 }
 
-/// Records a command and passes it on. For the hot commands, all that is not needed here folds away.
+/// Records a command if that takes no call, and then gives the driver's function. An entry point that only does this
+/// saves no registers and ends in a jump.
+///
+/// # Safety
+/// As for [`intercept`].
+#[inline(always)]
+pub unsafe fn record_if_small<A: Recordable>(
+    handle: vk::CommandBuffer,
+    entry: EntryPoint,
+    args: A,
+) -> Option<Function> {
+    if const { effects::is_observed(A::COMMAND) || matches!(A::COMMAND, Command::EndCommandBuffer) } {
+        return None;
+    }
+    // SAFETY: The calling thread has the command buffer to itself, and the caller vouches for the arguments.
+    unsafe {
+        let buffer = (*cached_slot(handle)?.buffer.get()).as_mut()?;
+        let next = buffer.device.dispatch.exact(entry)?;
+        args.append_if_small(&mut buffer.list, entry, PART_SIZE).then_some(next)
+    }
+}
+
+/// Records a command and passes it on.
 ///
 /// # Safety
 /// The arguments are valid, and `entry` is a name of their command.

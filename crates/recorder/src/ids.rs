@@ -40,6 +40,15 @@ pub struct Ids {
     /// With the id of the object that takes this one along when it goes, or 0.
     by_id: FxHashMap<u64, (Handle, u64)>,
     children: FxHashMap<u64, FxHashSet<u64>>,
+    /// Commands name few objects, again and again. These are live ones, each in the slot of its value.
+    recent: Vec<Option<(Handle, u64)>>,
+}
+
+const RECENT_COUNT: usize = 1 << 10;
+
+#[inline]
+fn recent_slot(value: u64) -> usize {
+    (value.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - RECENT_COUNT.ilog2())) as usize
 }
 
 /// The type of the object that owns those of a type, where that is not a device.
@@ -73,17 +82,27 @@ impl Ids {
     }
 
     /// Returns the number of commands.
-    pub fn map_list(&self, device: u64, list: &mut [u8]) -> Result<u32, CodecError> {
-        // A list names few objects, again and again.
-        const CACHE_BITS: u32 = 8;
-        let mut cache = [(0, ObjectType::UNKNOWN, 0); 1 << CACHE_BITS];
-        map_list_handles(list, |used, value| {
-            let cached = &mut cache[(value.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - CACHE_BITS)) as usize];
-            if (cached.0, cached.1) != (value, used.object_type) {
-                *cached = (value, used.object_type, self.id(device, used.object_type, value));
+    pub fn map_list(&mut self, device: u64, list: &mut [u8]) -> Result<u32, CodecError> {
+        let mut recent = std::mem::take(&mut self.recent);
+        recent.resize(RECENT_COUNT, None);
+        let slots = &mut recent[..RECENT_COUNT];
+        let count = map_list_handles(list, |used, value| {
+            let (handle, slot) =
+                (Handle { device, object_type: used.object_type, value }, &mut slots[recent_slot(value)]);
+            match *slot {
+                Some((known, id)) if known == handle => id,
+                _ => self.remember(handle, used, slot),
             }
-            if cached.2 == UNKNOWN_ID && used.is_optional { 0 } else { cached.2 }
-        })
+        });
+        self.recent = recent;
+        count
+    }
+
+    #[cold]
+    fn remember(&self, handle: Handle, used: HandleUse, slot: &mut Option<(Handle, u64)>) -> u64 {
+        let id = self.input(handle.device, used, handle.value);
+        *slot = Some((handle, id)).filter(|_| id != 0 && id != UNKNOWN_ID);
+        id
     }
 
     pub fn map_call(&mut self, device: u64, command: Command, args: &mut [u8]) -> Result<(), CodecError> {
@@ -145,6 +164,7 @@ impl Ids {
         let id = twin.or(self.by_handle.get(&handle).copied()).unwrap_or(UNKNOWN_ID);
         self.forget(id);
         if handle.object_type == ObjectType::DEVICE {
+            self.recent.clear();
             self.by_handle.retain(|other, _| other.device != handle.value);
             self.twins.retain(|other, _| other.device != handle.value);
             self.by_id.retain(|_, other| other.0.device != handle.value);
@@ -157,6 +177,7 @@ impl Ids {
         let Some((handle, owner)) = self.by_id.remove(&id) else { return };
         if self.by_handle.get(&handle) == Some(&id) {
             self.by_handle.remove(&handle);
+            self.recent.get_mut(recent_slot(handle.value)).map(Option::take);
         }
         if let Some(siblings) = self.children.get_mut(&owner) {
             siblings.remove(&id);

@@ -34,10 +34,17 @@ macro_rules! for_any_kind {
     };
 }
 
-/// Narrows a call that builds pipelines to the one at `index`. Any other call stays as it is.
+/// Narrows a call that builds pipelines or shader objects to the one at `index`. Any other call stays as it is.
 pub(crate) fn keep_only(call: Call, arena: &vkreel_codec::Arena, index: usize) {
     // SAFETY: The arguments are decoded, and their arrays are replaced by others in the arena.
     unsafe {
+        if call.command() == Command::CreateShadersEXT {
+            let args = &mut *call.as_ptr().cast::<args::CreateShadersEXT>();
+            if let Some(info) = elements(args.create_infos, args.create_info_count).get(index) {
+                (args.create_infos, args.create_info_count) = (arena.value(*info), 1);
+                args.shaders = arena.value(vk::ShaderEXT::null());
+            }
+        }
         for_any_kind!(call, args => {
             if let Some(info) = elements(args.create_infos, args.create_info_count).get(index) {
                 (args.create_infos, args.create_info_count) = (arena.value(*info), 1);
@@ -47,8 +54,11 @@ pub(crate) fn keep_only(call: Call, arena: &vkreel_codec::Arena, index: usize) {
     }
 }
 
-/// The pipeline that a call narrowed by [`keep_only`] has built.
+/// The object that a call narrowed by [`keep_only`] has built.
 pub(crate) fn first_built(call: Call) -> Option<u64> {
+    if let Some(args) = call.try_args::<args::CreateShadersEXT>() {
+        return args.list(|args| &args.shaders).first().map(|shader| shader.as_raw());
+    }
     // SAFETY: The arguments are decoded.
     unsafe { for_any_kind!(call, args => args.pipelines.as_ref().map(|pipeline| pipeline.as_raw())) }
 }

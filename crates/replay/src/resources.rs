@@ -141,6 +141,10 @@ impl Device {
                         if info.code_type != vk::ShaderCodeTypeEXT::SPIRV && !self.memories.is_same_gpu {
                             return Err(self.lacks("the driver that compiled this binary shader"));
                         }
+                        // Linked shaders must be bound together, and an edit replaces one of them.
+                        if self.is_for_session && info.code_type == vk::ShaderCodeTypeEXT::SPIRV {
+                            info.flags -= vk::ShaderCreateFlagsEXT::LINK_STAGE;
+                        }
                     }
                 }
                 Command::CreateGraphicsPipelines

@@ -46,7 +46,8 @@ impl Device {
     ) -> Result<OwnedObject> {
         let (creation, arena, object_type) = (object.creation_call(), Arena::new(), object.object_type);
         let decoded = Decoded::new(creation.entry, creation.args, &arena)?;
-        let is_alone = object_type == vk::ObjectType::PIPELINE || decoded.with_role(Role::Output).count() == 1;
+        let is_alone = matches!(object_type, vk::ObjectType::PIPELINE | vk::ObjectType::SHADER_EXT)
+            || decoded.with_role(Role::Output).count() == 1;
         let destroyer = self.destroyer(object_type).filter(|_| is_alone).ok_or_else(|| {
             ReplayError::Unsupported(format!("vkreel cannot make a variant of what {} made", creation.entry.name()))
         })?;

@@ -15,37 +15,33 @@ use crate::lifetimes::is_immutable;
 pub(crate) struct RunCommands {
     pool: vk::CommandPool,
     buffers: Vec<vk::CommandBuffer>,
-    in_use: usize,
 }
 
 impl RunCommands {
     /// A command buffer that has been begun, and is good until the run is undone.
     pub fn begin(&mut self, gpu: &Gpu, family: u32) -> Result<vk::CommandBuffer> {
-        // SAFETY: The infos are complete, and the buffer has been reset with its pool.
+        // SAFETY: The infos are complete.
         unsafe {
             if self.pool.is_null() {
                 self.pool =
                     gpu.create_command_pool(&vk::CommandPoolCreateInfo::builder().queue_family_index(family), None)?;
             }
-            if self.in_use == self.buffers.len() {
-                let info = vk::CommandBufferAllocateInfo::builder().command_pool(self.pool).command_buffer_count(1);
-                self.buffers.extend(gpu.allocate_command_buffers(&info)?);
-            }
-            let buffer = self.buffers[self.in_use];
-            self.in_use += 1;
+            let info = vk::CommandBufferAllocateInfo::builder().command_pool(self.pool).command_buffer_count(1);
+            let buffer = gpu.allocate_command_buffers(&info)?[0];
+            self.buffers.push(buffer);
             let info = vk::CommandBufferBeginInfo::builder().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
             gpu.begin_command_buffer(buffer, &info)?;
             Ok(buffer)
         }
     }
 
-    /// The device is idle.
-    fn reset(&mut self, gpu: &Gpu) -> Result<()> {
-        if std::mem::take(&mut self.in_use) > 0 {
+    /// The device is idle. The validation layer would take a buffer that is only reset for one that has lost the
+    /// profiling lock.
+    fn reset(&mut self, gpu: &Gpu) {
+        if !self.buffers.is_empty() {
             // SAFETY: No buffer of the pool is pending.
-            unsafe { gpu.reset_command_pool(self.pool, vk::CommandPoolResetFlags::empty())? };
+            unsafe { gpu.free_command_buffers(self.pool, &std::mem::take(&mut self.buffers)) };
         }
-        Ok(())
     }
 
     /// The device is idle.
@@ -59,7 +55,7 @@ impl Device {
     /// Destroys what the run made, and gives events and queries their states at the `start`.
     pub(super) fn undo_run(&mut self, id: u64, start: &Tracker, now: &Tracker) -> Result<()> {
         self.queues.wait_idle()?;
-        self.run_commands.reset(&self.gpu)?;
+        self.run_commands.reset(&self.gpu);
         let made = self.handles.made_since(required(self.run_start)?);
         for object in made {
             // A resource from before the frame cannot be bound again, so the memory that the frame gave it stays.

@@ -49,7 +49,7 @@ pub unsafe fn vanishing_draws(args: &Args) -> Result<()> {
         match label {
             _ if !is_faulty => {}
             "no_vertices" => vertices = 2,
-            "rasterizer_discard" => spec.rasterization.rasterizer_discard_enable = vk::TRUE,
+            "rasterizer_discard" => spec = spec.dynamic(vk::DynamicState::RASTERIZER_DISCARD_ENABLE),
             "off_screen" => square.bounds[0] = 100.0,
             "degenerate" => square.bounds[2] = 0.0,
             "culled" => spec.rasterization.cull_mode = vk::CullModeFlags::FRONT,
@@ -90,6 +90,9 @@ pub unsafe fn vanishing_draws(args: &Args) -> Result<()> {
                     commands.bind(pipeline, &[]);
                     commands.push(pipeline, square);
                     gpu.cmd_set_scissor(commands.handle, 0, &[*area]);
+                    if is_faulty && *label == "rasterizer_discard" {
+                        gpu.cmd_set_rasterizer_discard_enable(commands.handle, true);
+                    }
                     commands.label(label, || commands.draw(*vertices, 1));
                 }
             });

@@ -133,7 +133,7 @@ impl Instrumenter<'_> {
         let (module, schedule) = (self.editor.module, self.schedule);
         for (position, instruction) in module.function_range(function).zip(module.function_body(function)) {
             if let Some(region) = schedule.regions.get(&position) {
-                region.places.iter().for_each(|place| self.writer.emit_flush(&mut self.editor, place, Priority::Step));
+                self.writer.emit_flush(&mut self.editor, region.places.clone(), Priority::Step);
                 region.records.iter().for_each(|index| self.emit_blank(*index));
             }
             if schedule.records.get(*next_record).is_some_and(|record| record.position == position) {
@@ -149,21 +149,21 @@ impl Instrumenter<'_> {
                 let mut words = Vec::new();
                 read.logged.iter().for_each(|(value, data_type)| self.editor.emit_words(*value, data_type, &mut words));
                 let place = self.emit_record(Site::Read(read), &words);
-                self.writer.emit_flush(&mut self.editor, &place, Priority::Step);
+                self.writer.emit_flush(&mut self.editor, vec![place], Priority::Step);
             }
             self.editor.insert_before(position);
         }
     }
 
     fn finish(mut self, logs_steps: bool) -> Instrumented {
-        let (main, []) = self.editor.begin_function();
+        let main = self.editor.begin_function();
         let conditions: Vec<Id> = self.result.keys.iter().flat_map(|key| key.emit_tests(&mut self.editor)).collect();
         self.writer.emit_start(&mut self.editor, &conditions, logs_steps);
         if logs_steps {
             let mut words = Vec::new();
             emit_signature(&mut self.editor, &self.result.inputs, StorageClass::Input, &mut words);
             let place = self.emit_record(Site::Start, &words);
-            self.writer.emit_flush(&mut self.editor, &place, Priority::Essential);
+            self.writer.emit_flush(&mut self.editor, vec![place], Priority::Essential);
             (0..self.schedule.records.len()).for_each(|index| self.emit_blank(index));
         }
         self.editor.call(self.editor.entry.function, &[]);
@@ -183,7 +183,7 @@ impl Instrumenter<'_> {
         let turn = self.writer.emit_next_turn(&mut self.editor);
         let place = self.writer.emit_record(&mut self.editor, record.place.as_ref(), index as u32 + 1, turn, &words);
         if record.place.is_none() {
-            self.writer.emit_flush(&mut self.editor, &place, Priority::Step);
+            self.writer.emit_flush(&mut self.editor, vec![place], Priority::Step);
         }
     }
 
@@ -204,7 +204,7 @@ impl Instrumenter<'_> {
         let place = self.emit_record(site, &words);
         let waiting =
             self.schedule.arrays.iter().enumerate().map(|(array, length)| Place { array, entries: 0..*length });
-        waiting.chain([place]).for_each(|place| self.writer.emit_flush(&mut self.editor, &place, Priority::Essential));
+        self.writer.emit_flush(&mut self.editor, waiting.chain([place]).collect(), Priority::Essential);
     }
 
     /// Adds a site whose record does not wait.

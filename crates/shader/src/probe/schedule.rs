@@ -3,6 +3,7 @@
 //! Each copy is a nest of loops in a software rasteriser, whose compiler takes minutes for a hundred of them. So a
 //! record waits in a place of its own in a private array. Code runs at most once between two starts of the innermost
 //! loop or function around it, so the records of that region are copied at its start, and all of them at the end.
+//! A function that is called from one place belongs to the region of that place.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
@@ -72,11 +73,17 @@ impl Schedule {
             (entry.module, StepPlanner::new(entry.module, is_brief), Self::default());
         // By label: the first place in its block at which code can be added.
         let mut starts = HashMap::new();
+        let mut call_counts = HashMap::<Id, u32>::new();
+        for call in entry.code().filter(|it| it.op == Op::FunctionCall) {
+            *call_counts.entry(call.operand(0)).or_default() += 1;
+        }
+        // A function comes after its only caller.
+        let mut inherited = HashMap::from([(entry.function, 0)]);
         for function in entry.functions() {
             let body = module.function_body(function);
             let (loops, mut waiting, mut block) = (innermost_loops(body), Vec::new(), 0);
             let first_block = body.iter().find(|it| it.op == Op::Label).map_or(0, |label| label.result);
-            let outermost = if function == entry.function { 0 } else { first_block };
+            let outermost = inherited.get(&function).copied().unwrap_or(first_block);
             for (position, instruction) in module.function_range(function).zip(body) {
                 let step = planner.visit(instruction);
                 block = if instruction.op == Op::Label { instruction.result } else { block };
@@ -88,6 +95,9 @@ impl Schedule {
                     let words = steps.iter().flat_map(|step| &step.logged).map(|(_, it)| logged_words(module, it));
                     let entry_count = (HEADER_WORDS + words.sum::<usize>()).div_ceil(ENTRY_WORDS) as u32;
                     let region = loops.get(&block).copied().unwrap_or(outermost);
+                    if instruction.op == Op::FunctionCall && call_counts[&instruction.operand(0)] == 1 {
+                        inherited.insert(instruction.operand(0), region);
+                    }
                     let record = Record { position, steps, entry_count, place: None, region };
                     schedule.records.extend(Some(record).filter(|record| !record.steps.is_empty()));
                 }

@@ -162,7 +162,7 @@ impl EntryPoint<'_> {
     pub fn with_origin(&self, location: u32, has_several_draws: bool) -> Vec<u32> {
         let mut editor = Editor::new(self);
         let (variable, pair_type) = editor.origin_variable(StorageClass::Output, location);
-        let (main, []) = editor.begin_function();
+        let main = editor.begin_function();
         let mut words = Vec::new();
         for built_in in
             [BuiltIn::InstanceIndex, BuiltIn::DrawIndex].into_iter().take(1 + usize::from(has_several_draws))

@@ -1,8 +1,10 @@
 //! The code with which a shader appends records to the log.
 //!
 //! The log is a header of four words and then entries of four words. A record is whole entries: the number of its site
-//! in the shader, the number of its invocation, its turn in that invocation, and its values. It is put together in a private array and copied by a
-//! loop. A store to the buffer for each value would be simpler, but software rasterisers turn every such store into a
+//! in the shader, the number of its invocation, its turn in that invocation, and its values. It is put together in a
+//! private array and copied by a loop.
+//!
+//! A store to the buffer for each value would be simpler, but software rasterisers turn every such store into a
 //! loop of its own and then take minutes to compile a real shader.
 
 use rspirv::spirv::{MemoryAccess, Op, StorageClass};
@@ -41,12 +43,14 @@ pub(super) struct LogWriter {
     turn: Id,
     /// Those in which records wait, and then the one for a record that is copied at once.
     arrays: Vec<PendingArray>,
+    capacity: u32,
+    /// The functions that copy to the log, each with what it copies.
+    flushes: Vec<(Id, Vec<Place>, Priority)>,
 }
 
 struct PendingArray {
     variable: Id,
     length: u32,
-    flush: Id,
 }
 
 impl LogWriter {
@@ -55,7 +59,7 @@ impl LogWriter {
         let entry_type = editor.vector_type(ScalarKind::Uint, 32, ENTRY_WORDS as u32);
         let [is_selected, invocation, used_entries, turn] =
             [(); 4].map(|()| editor.variable(StorageClass::Private, uint_type));
-        let mut writer = Self {
+        Self {
             address: buffer.address,
             block_type: editor.addressed_block(ENTRY_WORDS as u32, entry_type, ENTRY_BYTES as u32),
             entry_type,
@@ -64,20 +68,22 @@ impl LogWriter {
             invocation,
             used_entries,
             turn,
-            arrays: Vec::new(),
-        };
-        for _ in 0..=waiting_arrays {
-            let variable = editor.new_id();
-            let flush = writer.define_flush(editor, variable, buffer.entry_capacity());
-            writer.arrays.push(PendingArray { variable, length: 1, flush });
+            arrays: (0..=waiting_arrays).map(|_| PendingArray { variable: editor.new_id(), length: 1 }).collect(),
+            capacity: buffer.entry_capacity(),
+            flushes: Vec::new(),
         }
-        writer
     }
 
-    /// Defines `flush(first, count, limit)`, which appends pending entries unless the invocation is past that limit.
-    fn define_flush(&self, editor: &mut Editor<'_>, array: Id, capacity: u32) -> Id {
-        let (function, [first, count, limit]) = editor.begin_function();
-        let [zero, capacity, ceiling] = [0, capacity, u32::MAX / 2].map(|value| editor.uint(value));
+    /// Defines a function that appends the entries of some places, unless the invocation is past its limit.
+    fn define_flush(&self, editor: &mut Editor<'_>, (function, places, priority): &(Id, Vec<Place>, Priority)) {
+        editor.begin_function_as(*function);
+        let limit = match priority {
+            Priority::Step => self.step_entry_limit,
+            Priority::Essential => u32::MAX,
+        };
+        let count = places.iter().map(|place| place.entries.len() as u32).sum();
+        let [zero, count, limit, capacity, ceiling] =
+            [0, count, limit, self.capacity, u32::MAX / 2].map(|value| editor.uint(value));
         let used_before = editor.emit_uint(Op::Load, &[self.used_entries]);
         let sum = editor.emit_uint(Op::IAdd, &[used_before, count]);
         let has_room_to_count = editor.emit_bool(Op::ULessThan, &[sum, ceiling]);
@@ -94,13 +100,32 @@ impl LogWriter {
             let room = editor.emit_uint(Op::ISub, &[capacity, start]);
             let conditions = [[start, capacity], [count, room]].map(|pair| editor.emit_bool(Op::ULessThanEqual, &pair));
             let fits = editor.emit_bool(Op::LogicalAnd, &conditions);
-            editor.when(fits, |editor| self.emit_copy_loop(editor, [array, log], [first, start, count]));
+            editor.when(fits, |editor| self.emit_copy_loop(editor, places, log, [start, count]));
         });
         editor.end_function();
-        function
     }
 
-    fn emit_copy_loop(&self, editor: &mut Editor<'_>, [array, log]: [Id; 2], [first, start, count]: [Id; 3]) {
+    /// Emits the entry with this index, counted through all the places.
+    fn emit_entry(&self, editor: &mut Editor<'_>, places: &[Place], index: Id) -> Id {
+        let (mut entry, mut before) = (0, 0);
+        for Place { array, entries } in places {
+            let [zero, skipped, first, length] =
+                [0, before, entries.start, entries.len() as u32].map(|value| editor.uint(value));
+            let offset = editor.emit_uint(Op::ISub, &[index, skipped]);
+            let is_here = editor.emit_bool(Op::ULessThan, &[offset, length]);
+            let offset = editor.emit_uint(Op::Select, &[is_here, offset, zero]);
+            let place = editor.emit_uint(Op::IAdd, &[first, offset]);
+            let source = editor.access(StorageClass::Private, self.entry_type, self.arrays[*array].variable, &[place]);
+            let own = editor.emit(Op::Load, self.entry_type, &[source]);
+            let mask_type = editor.vector_type(ScalarKind::Bool, 32, ENTRY_WORDS as u32);
+            let mask = editor.emit(Op::CompositeConstruct, mask_type, &[is_here; ENTRY_WORDS]);
+            entry = if before == 0 { own } else { editor.emit(Op::Select, self.entry_type, &[mask, own, entry]) };
+            before += entries.len() as u32;
+        }
+        entry
+    }
+
+    fn emit_copy_loop(&self, editor: &mut Editor<'_>, places: &[Place], log: Id, [start, count]: [Id; 2]) {
         let [before, header, repeat, after, next] = [(); 5].map(|()| editor.new_id());
         let [zero, one, entries] = [0, 1, ENTRY_WORDS as u32].map(|value| editor.uint(value));
         editor.statement(Op::Branch, &[before]);
@@ -108,9 +133,7 @@ impl LogWriter {
         editor.statement(Op::Branch, &[header]);
         editor.label(header);
         let index = editor.emit_uint(Op::Phi, &[zero, before, next, repeat]);
-        let place = editor.emit_uint(Op::IAdd, &[first, index]);
-        let source = editor.access(StorageClass::Private, self.entry_type, array, &[place]);
-        let entry = editor.emit(Op::Load, self.entry_type, &[source]);
+        let entry = self.emit_entry(editor, places, index);
         let position = editor.emit_uint(Op::IAdd, &[start, index]);
         let target = editor.access(StorageClass::PhysicalStorageBuffer, self.entry_type, log, &[entries, position]);
         editor.statement(Op::Store, &[target, entry, MemoryAccess::ALIGNED.bits(), ENTRY_BYTES as u32]);
@@ -190,18 +213,18 @@ impl LogWriter {
         Place { array, entries: first..end }
     }
 
-    /// Copies entries of a private array to the log.
-    pub fn emit_flush(&self, editor: &mut Editor<'_>, Place { array, entries }: &Place, priority: Priority) {
-        let limit = match priority {
-            Priority::Step => self.step_entry_limit,
-            Priority::Essential => u32::MAX,
-        };
-        let arguments = [entries.start, entries.end - entries.start, limit].map(|value| editor.uint(value));
-        editor.call(self.arrays[*array].flush, &arguments);
+    /// Copies entries of the private arrays to the log, in one loop.
+    pub fn emit_flush(&mut self, editor: &mut Editor<'_>, places: Vec<Place>, priority: Priority) {
+        if !places.is_empty() {
+            let function = editor.new_id();
+            editor.call(function, &[]);
+            self.flushes.push((function, places, priority));
+        }
     }
 
-    /// Declares the private arrays, now that their lengths are known.
+    /// Defines the functions that copy, and the private arrays, now that their lengths are known.
     pub fn finish(self, editor: &mut Editor<'_>) {
+        self.flushes.iter().for_each(|flush| self.define_flush(editor, flush));
         for array in self.arrays {
             let length = editor.uint(array.length);
             let array_type = editor.declare(Op::TypeArray, 0, &[self.entry_type, length]);

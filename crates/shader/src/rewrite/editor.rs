@@ -255,15 +255,20 @@ impl<'a> Editor<'a> {
         self.label(merge);
     }
 
-    /// Starts a function that takes unsigned integers and returns nothing. Gives its id and its parameters.
-    pub fn begin_function<const COUNT: usize>(&mut self) -> (Id, [Id; COUNT]) {
-        let (void, uint_type) = (self.shared(Op::TypeVoid, 0, &[]), self.uint_type());
-        let function_type = self.shared(Op::TypeFunction, 0, &[&[void][..], &[uint_type; COUNT]].concat());
-        let function = self.emit(Op::Function, void, &[0, function_type]);
-        let parameters = std::array::from_fn(|_| self.emit_uint(Op::FunctionParameter, &[]));
+    /// Starts a function that takes and returns nothing.
+    pub fn begin_function(&mut self) -> Id {
+        let function = self.new_id();
+        self.begin_function_as(function);
+        function
+    }
+
+    /// As [`Editor::begin_function`], for one whose calls have been emitted already.
+    pub fn begin_function_as(&mut self, function: Id) {
+        let void = self.shared(Op::TypeVoid, 0, &[]);
+        let function_type = self.shared(Op::TypeFunction, 0, &[void]);
+        self.push(Instruction::new(Op::Function, void, function, &[0, function_type]));
         let first_block = self.new_id();
         self.label(first_block);
-        (function, parameters)
     }
 
     pub fn end_function(&mut self) {

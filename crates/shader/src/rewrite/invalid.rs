@@ -43,7 +43,7 @@ impl EntryPoint<'_> {
         if address.is_some() {
             editor.add_mode(ExecutionMode::EarlyFragmentTests);
         }
-        let (main, []) = editor.begin_function();
+        let main = editor.begin_function();
         editor.call(self.function, &[]);
         let zero = editor.uint(0);
         let never = editor.emit_bool(Op::INotEqual, &[zero, zero]);

@@ -64,7 +64,7 @@ impl EntryPoint<'_> {
         self.require_fragment_stage()?;
         let outputs = Reflector::new(self).signature(StorageClass::Output)?;
         let mut editor = Editor::new(self);
-        let (main, []) = editor.begin_function();
+        let main = editor.begin_function();
         if keep_coverage {
             editor.call(self.function, &[]);
         }
@@ -94,7 +94,7 @@ impl EntryPoint<'_> {
         }
         let uint_type = editor.uint_type();
         let block_type = editor.addressed_block(0, uint_type, 4);
-        let (main, []) = editor.begin_function();
+        let main = editor.begin_function();
         let [x, y] = editor.load_pixel();
         let [width, height, zero, one] = [counter.width, counter.height, 0, 1].map(|value| editor.uint(value));
         let within = [[x, width], [y, height]].map(|pair| editor.emit_bool(Op::ULessThan, &pair));

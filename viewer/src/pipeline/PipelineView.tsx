@@ -128,6 +128,8 @@ function Pipeline({ state, before }: { state: State; before: State | undefined }
   );
 }
 
+const MAX_PLAIN_ROWS = 24;
+
 function Compared({ section, before }: { section: Section; before: Section | undefined }): JSX.Element | null {
   const { objects } = useFrame();
   if (!section.rows.length) return null;
@@ -152,7 +154,7 @@ function Compared({ section, before }: { section: Section; before: Section | und
       );
     });
   };
-  return (
+  const table = (
     <table class={section.titles ? undefined : "facts"}>
       {section.titles && (
         <thead>
@@ -170,6 +172,8 @@ function Compared({ section, before }: { section: Section; before: Section | und
       </tbody>
     </table>
   );
+  // A large array of descriptors would push the other cards out of sight.
+  return section.rows.length > MAX_PLAIN_ROWS ? <div class="long-table">{table}</div> : table;
 }
 
 function Visibility({ event }: { event: number }): JSX.Element {

@@ -27,7 +27,7 @@ export function numberColumns(
   return Array.from({ length: count }, (_, at) => {
     const title = count > 1 ? `${name}.${"xyzw".charAt(at) || at}` : name;
     const cell = (row: number): string => exact(rowOf(array, rowAt(row))[first + at] ?? "");
-    return { title, width: Math.max(108, Math.min(180, title.length * 7 + 12)), isNumeric: true, cell };
+    return { title, width: Math.max(128, Math.min(180, title.length * 7 + 12)), isNumeric: true, cell };
   });
 }
 

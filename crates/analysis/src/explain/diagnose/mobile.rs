@@ -181,7 +181,7 @@ fn check_event(state: &EventState, findings: &mut Findings) -> Result<()> {
         add_if(
             samplers.map(|it| it.array_size.unwrap_or(1)).fold(0, u64::saturating_add) > 16,
             SAMPLERS,
-            "has more samplers than every GPU allows",
+            "has more samplers than some GPUs allow",
         );
         let textures = used
             .filter(|it| it.image.is_some())

@@ -75,7 +75,7 @@ def ask_vkreel(path: str) -> Answers:
 def their_positions(controller: Any, event: int) -> list[list[float]]:
     import renderdoc as rd
 
-    controller.SetFrameEvent(event, False)
+    controller.SetFrameEvent(event, True)
     mesh = controller.GetPostVSData(0, 0, rd.MeshDataStage.VSOut)
     vertices = controller.GetBufferData(mesh.vertexResourceId, mesh.vertexByteOffset, 0)
     rows = list(range(mesh.numIndices))

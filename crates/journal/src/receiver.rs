@@ -2,7 +2,7 @@
 
 use std::io::{self, IoSlice};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixListener, UnixStream};
 use std::sync::Arc;
@@ -40,6 +40,12 @@ impl Listener {
         let (ring, memory) = Ring::create()?;
         let (ring, buffer, memory) = (Arc::new(ring), Vec::new(), Some(memory));
         Ok(Some(Receiver { ring, memory, socket, pid, read: 0, buffer, is_buffer_spent: false, is_closed: false }))
+    }
+}
+
+impl AsFd for Listener {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
     }
 }
 

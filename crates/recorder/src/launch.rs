@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{FdFlags, fcntl_setfd};
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, PidfdFlags, Signal, kill_process, pidfd_open};
 use vkreel_control::Target;
 use vkreel_control::debugger::DELAY_VARIABLE;
 use vkreel_journal::RECORDER_VARIABLE;
@@ -19,6 +19,7 @@ use crate::{Captured, Layer, Options, RecorderError, Server};
 
 /// How long a launcher's children get to begin to use Vulkan, once the launcher has gone.
 const GRACE: Duration = Duration::from_secs(30);
+const LONGEST_WAIT: Timespec = Timespec { tv_sec: 0, tv_nsec: 250_000_000 };
 const MESA_EGL: &str = "/usr/share/glvnd/egl_vendor.d/50_mesa.json";
 
 /// What came of a run.
@@ -36,7 +37,8 @@ pub struct Report {
 pub struct Launched {
     child: Child,
     target: Target,
-    began: Instant,
+    /// It becomes readable when the program ends. Linux has had these since 5.3.
+    handle: Option<OwnedFd>,
     ended: Option<(ExitStatus, Instant)>,
     server: Server,
     /// The program and all that it starts hold the other end.
@@ -61,7 +63,8 @@ impl Launched {
         let name = program.rsplit('/').next().unwrap_or_default();
         let launched = server.targets().launch(name, || command.spawn());
         let (child, target) = launched.map_err(|cause| RecorderError::Start { program, cause })?;
-        Ok(Self { child, target, began: Instant::now(), ended: None, server, lifeline })
+        let handle = pidfd_open(Pid::from_child(&child), PidfdFlags::empty()).ok();
+        Ok(Self { child, target, handle, ended: None, server, lifeline })
     }
 
     pub fn pid(&self) -> u32 {
@@ -75,10 +78,15 @@ impl Launched {
 
     /// Serves the program for a moment. Returns whether it and every captured child have ended.
     pub fn poll(&mut self) -> Result<bool, RecorderError> {
-        // Waking costs CPU, and the end of a long run may be noticed a little later.
-        let limit = match self.ended {
-            Some(_) => Duration::from_millis(2),
-            None => (self.began.elapsed() / 100).clamp(Duration::from_millis(5), Duration::from_millis(100)),
+        let limit = match self.handle.as_ref().filter(|_| self.ended.is_none()) {
+            Some(handle) => {
+                let mut watched =
+                    [PollFd::new(handle, PollFlags::IN), PollFd::new(self.server.listener(), PollFlags::IN)];
+                // A signal ends the wait too.
+                poll(&mut watched, Some(&LONGEST_WAIT)).ok();
+                Duration::ZERO
+            }
+            None => Duration::from_millis(2),
         };
         self.server.accept(limit)?;
         if self.ended.is_none()

@@ -83,6 +83,10 @@ impl Server {
         &self.name
     }
 
+    pub(crate) fn listener(&self) -> &Listener {
+        &self.listener
+    }
+
     pub(crate) fn targets(&self) -> &Targets {
         &self.targets
     }

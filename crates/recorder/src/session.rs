@@ -23,7 +23,7 @@ use crate::targets::{Windows, layer_settings};
 use crate::{Mode, Options, RecorderError};
 
 /// The layer wakes the recorder only when much is waiting. Otherwise it looks this often.
-const NAP: Duration = Duration::from_millis(20);
+const NAP: Duration = Duration::from_millis(50);
 /// Records reach the file this soon, in case the recorder itself is killed.
 const FLUSH_INTERVAL: Duration = Duration::from_secs(1);
 

@@ -9,14 +9,14 @@ use std::sync::atomic::Ordering;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde_json::{Value, json};
-use vkreel_control::Target;
 use vkreel_control::local::{Envelope, Request, own_users_process, read_line, write_line};
+use vkreel_control::{Target, process};
 use vkreel_format::Attachment;
 
 use super::Targets;
 
 /// How often ended processes are looked for.
-const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 200_000_000 };
+const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 400_000_000 };
 
 pub(super) fn serve(targets: &Arc<Targets>) -> io::Result<()> {
     let (listener, targets) = (UnixListener::bind_addr(&targets.recorder.address()?)?, Arc::downgrade(targets));
@@ -25,6 +25,9 @@ pub(super) fn serve(targets: &Arc<Targets>) -> io::Result<()> {
             let is_called = poll(&mut [PollFd::new(&listener, PollFlags::IN)], Some(&TICK)) == Ok(1);
             let Some(targets) = targets.upgrade() else { return };
             let stream = is_called.then(|| listener.accept().ok()).flatten();
+            if stream.is_none() && targets.processes().running.keys().all(|pid| process::is_running(*pid)) {
+                continue;
+            }
             // A request that gets no thread gets no answer, which its sender reports.
             let converse = move || {
                 stream.map(|(stream, _)| converse(&targets, &stream));

@@ -48,6 +48,7 @@ pub(crate) struct Device {
     pub transfers: Option<Transfers>,
     pub compressed: portable::Compressed,
     pub is_for_session: bool,
+    pub session_features: Option<vk::PhysicalDeviceFeatures>,
     pub has_driver_counters: bool,
     pub is_validated: bool,
     pub notes: Notes,
@@ -77,10 +78,9 @@ impl Device {
             translation.merged_family = portable::fit_queues(info, recorded, &families, is_single, arena, &notes)?;
             let find = |name: &std::ffi::CStr| vulkan.dispatch.get(EntryPoint::from_name(name.to_str().ok()?)?);
             let patcher = Patcher::for_device(find, physical, info, false, arena);
-            if is_for_session {
-                portable::enable_session_features(&vulkan, physical, info, arena);
-                translation.stores_everything = true;
-            }
+            translation.stores_everything = is_for_session;
+            let session_features =
+                is_for_session.then(|| portable::enable_session_features(&vulkan, physical, info, arena));
             let has_driver_counters =
                 is_for_session && portable::enable_driver_counters(&vulkan, physical, info, arena);
 
@@ -118,6 +118,7 @@ impl Device {
                 transfers: None,
                 compressed: portable::Compressed::default(),
                 is_for_session,
+                session_features,
                 has_driver_counters,
                 is_validated: options.validation.is_some(),
                 notes,

@@ -308,6 +308,11 @@ impl Replayer {
         self.device_of(object).map(|device| (&*device.vulkan, device.physical))
     }
 
+    /// The core features that edits may use.
+    pub fn session_features(&self, object: u64) -> Result<vk::PhysicalDeviceFeatures> {
+        required(self.device_of(object)?.session_features)
+    }
+
     /// Whether edits may use `VK_KHR_performance_query`.
     pub fn has_driver_counters(&self, object: u64) -> Result<bool> {
         self.device_of(object).map(|device| device.has_driver_counters)

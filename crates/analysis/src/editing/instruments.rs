@@ -55,7 +55,7 @@ impl Device {
 impl Instruments {
     pub fn new(out: &mut Recorder) -> Result<Self> {
         let (id, gpu) = (out.device_id(), out.gpu().clone());
-        let family = out.replayer().queue(id)?.family;
+        let (family, features) = (out.replayer().queue(id)?.family, out.replayer().session_features(id)?);
         let (vulkan, physical) = out.replayer().physical_device(id)?;
         let (instance, levels) = (&vulkan.instance, [Level::Device, Level::Recorded]);
         // SAFETY: The devices are this instance's.
@@ -64,7 +64,7 @@ impl Instruments {
                 functions: Dispatch::load(&levels, |name| {
                     (instance.commands().get_device_proc_addr)(gpu.handle(), name.as_ptr())
                 }),
-                features: instance.get_physical_device_features(physical),
+                features,
                 properties: instance.get_physical_device_properties(physical),
                 timestamp_bits: instance.get_physical_device_queue_family_properties(physical)[family as usize]
                     .timestamp_valid_bits,

@@ -41,7 +41,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 pub fn serve(files: &[&Path], gpu: Option<String>, serving: &Serving) -> anyhow::Result<Status> {
-    let options = InspectOptions { worker: Some(own_command()), replay: GpuOptions { gpu, ..GpuOptions::default() } };
+    // A software driver takes every core, and the page must stay quick meanwhile.
+    let worker = ["nice".into()].into_iter().chain(own_command()).collect();
+    let options = InspectOptions { worker: Some(worker), replay: GpuOptions { gpu, ..GpuOptions::default() } };
     let mut captures = Vec::new();
     for file in files {
         let capture = Capture::open(file, options.clone())?;

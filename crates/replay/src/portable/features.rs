@@ -248,7 +248,7 @@ pub(crate) unsafe fn enable_driver_counters(
     }
 }
 
-/// Edits need features that the program may not have asked for.
+/// Edits need features that the program may not have asked for. Gives the core features that are then on.
 ///
 /// # Safety
 /// `info` has been through [`fit_device`].
@@ -257,7 +257,7 @@ pub(crate) unsafe fn enable_session_features(
     physical: vk::PhysicalDevice,
     info: &mut vk::DeviceCreateInfo,
     arena: &Arena,
-) {
+) -> vk::PhysicalDeviceFeatures {
     type Addresses = vk::PhysicalDeviceBufferDeviceAddressFeatures;
     // SAFETY: The info and its chain are in the arena.
     unsafe {
@@ -290,5 +290,6 @@ pub(crate) unsafe fn enable_session_features(
         if is_core && (*parameters).shader_draw_parameters != vk::FALSE {
             enable::<Parameters>(info, "shaderDrawParameters", arena);
         }
+        all
     }
 }

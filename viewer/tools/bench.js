@@ -2,18 +2,19 @@
 // Times the viewer in Chromium on one frame of vkload, beside RenderDoc's Python API on the same frame.
 // Run `npm ci` in viewer/ first. VK_DRIVER_FILES picks the driver.
 //
-//   bench/viewer.mjs [--vkreel PATH] [--vkload PATH] [--draws N] [--python PATH] [--no-peer]
+//   viewer/tools/bench.js [--vkreel PATH] [--vkload PATH] [--draws N] [--python PATH] [--no-peer]
+
+/* global console, document, performance, process, requestAnimationFrame, setTimeout */
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
+import { chromium } from "@playwright/test";
 
-const { chromium } = createRequire(new URL("../viewer/", import.meta.url))("@playwright/test");
 const text = (value) => ({ type: "string", default: value });
 const { values: args } = parseArgs({
   options: {
@@ -114,7 +115,13 @@ async function measureViewer(file) {
     }
     const released = performance.now();
     await page.waitForFunction(() => !document.querySelector(".stage[aria-busy=true]"));
-    return { open, clicks, frames, pictures, catchUp: performance.now() - released };
+    const catchUp = performance.now() - released;
+
+    // A folded block asks for no replay.
+    await page.keyboard.press("2");
+    await page.locator(".constants > button", { hasText: "Uniform buffer" }).first().click();
+    await idle();
+    return { open, clicks, frames, pictures, catchUp, calmClicks: await page.evaluate(click, CLICKS) };
   } finally {
     await browser.close();
     server.kill();
@@ -136,8 +143,8 @@ try {
     `${`${args.draws} draws`.padEnd(58)}  vkreel  RenderDoc   ratio  target (RenderDoc ${peer.version ?? "not run"})`,
   );
   show("ms from the command to a usable tree", ours.open, peer.open, "under 2000");
-  show("ms from a click to the state, median", quantile(ours.clicks, 0.5), peer.state, "under 100");
-  show("ms from a click to the state, slowest", quantile(ours.clicks, 1), undefined, "");
+  show("ms from a click to the state, median", quantile(ours.calmClicks, 0.5), peer.state, "under 100");
+  show("the same while a replay runs", quantile(ours.clicks, 0.5), undefined, "under 100");
   show("ms a frame while the tree scrolls, median", quantile(ours.frames, 0.5), undefined, "17");
   show("ms a frame while the tree scrolls, 95th percentile", quantile(ours.frames, 0.95), undefined, "");
   show(`pictures asked for in ${PRESSES} repeats of an arrow key`, ours.pictures, undefined, "");

@@ -44,6 +44,8 @@ pub fn handle_churn(args: &Args) -> Result<()> {
             gpu.discard_buffer(source);
             gpu.discard_buffer(target);
         }
+        gpu.destroy(pool);
+        gpu.destroy(fence);
         Ok(right)
     };
     for _ in args.frames()? {

@@ -61,9 +61,8 @@ fn descriptor_buffers_are_decoded_whole_and_trimmed() {
     }
 }
 
-#[test]
-fn a_ray_launch_shows_its_groups_tables_and_scene() {
-    let Some(frame) = Inspected::of("ray-pipeline") else { return };
+#[track_caller]
+fn assert_ray_tracing_state(frame: &Inspected) {
     let group = |stage| json!({"shaders": [{"stage": stage, "index": 0}]});
     let table = |kind, group: u32, data: &[u32]| json!({"kind": kind, "byte_offset": 256 * group, "record_count": 1, "records": [{"group": group, "data": data}]});
     assert_has(
@@ -74,6 +73,18 @@ fn a_ray_launch_shows_its_groups_tables_and_scene() {
             "tables": [table("ray_generation", 0, &[]), table("miss", 1, &[5]), table("hit", 2, &[1000])],
         }),
     );
+}
+
+#[test]
+fn an_indirect_ray_launch_shows_the_tables_that_its_buffer_gives() {
+    let Some(frame) = Inspected::of("ray-pipeline --indirect true") else { return };
+    assert_ray_tracing_state(&frame);
+}
+
+#[test]
+fn a_ray_launch_shows_its_groups_tables_and_scene() {
+    let Some(frame) = Inspected::of("ray-pipeline") else { return };
+    assert_ray_tracing_state(&frame);
     assert_has(
         &frame.ask("get_shader_bindings", json!({"stage": "ray_generation"}))["read_only_resources"],
         json!([{"type": "acceleration_structure", "bindings": [{"name": "scene"}]}]),

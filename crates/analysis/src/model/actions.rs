@@ -123,10 +123,8 @@ impl Work {
                 Self::Indirect(source(id(it.counter_buffer), it.counter_buffer_offset, 1, 0).into()),
             CmdDispatchIndirect(it) => Self::Indirect(source(id(it.buffer), it.offset, 1, 0).into()),
             CmdTraceRaysIndirectKHR(it) => Self::Indirect(at_address(it.indirect_device_address)?.into()),
-            CmdTraceRaysIndirect2KHR(it) => {
-                let size_offset = std::mem::offset_of!(vk::TraceRaysIndirectCommand2KHR, width) as u64;
-                Self::Indirect(at_address(it.indirect_device_address.checked_add(size_offset)?)?.into())
-            },
+            CmdTraceRaysIndirect2KHR(it) =>
+                Self::Indirect(at_address(it.indirect_device_address.checked_add(super::INDIRECT_TABLES_SIZE)?)?.into()),
             CmdClearColorImage | CmdClearDepthStencilImage (it) => transfer(0, id(it.image)),
             CmdFillBuffer | CmdUpdateBuffer | CmdCopyQueryPoolResults (it) => transfer(0, id(it.dst_buffer)),
             CmdCopyBuffer(it) => copy!(it: src_buffer, dst_buffer),

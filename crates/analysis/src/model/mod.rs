@@ -63,7 +63,7 @@ pub use self::flags::{ActionFlag, ActionFlags};
 pub use self::objects::Objects;
 pub use self::passes::{Pass, PassKind};
 pub use self::pipelines::Pipeline;
-pub use self::rays::{BindingTableKind, GroupHandle, ShaderGroup, TableRegion};
+pub use self::rays::{BindingTableKind, GroupHandle, INDIRECT_TABLES_SIZE, ShaderGroup, TableRegion};
 pub use self::shaders::Shader;
 pub use self::state::{EventState, IndexBuffer, VertexBuffer};
 pub use self::targets::{Subpass, Target};

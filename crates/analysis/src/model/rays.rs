@@ -32,6 +32,9 @@ pub struct TableRegion {
     pub size: u64,
 }
 
+/// The bytes at the start of a `VkTraceRaysIndirectCommand2KHR` that give its tables.
+pub const INDIRECT_TABLES_SIZE: u64 = std::mem::offset_of!(vk::TraceRaysIndirectCommand2KHR, width) as u64;
+
 /// The shaders that one record of a binding table selects.
 pub type ShaderGroup = Vec<Arc<Shader>>;
 
@@ -52,12 +55,33 @@ impl Objects {
     pub fn shader_group(&self, pipeline: u64, handle: &GroupHandle) -> Option<u32> {
         self.group_handles.get(&(pipeline, *handle)).copied()
     }
+
+    /// The tables that are not empty, of those that a `VkTraceRaysIndirectCommand2KHR` gives.
+    pub fn indirect_binding_tables(&self, command: &[u8]) -> Vec<TableRegion> {
+        let word = |index: usize| command.as_chunks().0.get(index).copied().map_or(0, u64::from_le_bytes);
+        let region = |first: usize, stride: usize| vk::StridedDeviceAddressRegionKHR {
+            device_address: word(first),
+            size: word(first + 1),
+            stride: word(stride),
+        };
+        // The ray generation table has one record, and so no stride of its own.
+        self.table_regions([region(0, 1), region(2, 4), region(5, 7), region(8, 10)])
+    }
+
+    fn table_regions(&self, regions: [vk::StridedDeviceAddressRegionKHR; 4]) -> Vec<TableRegion> {
+        use BindingTableKind::{Callable, Hit, Miss, RayGeneration};
+        let tables = [RayGeneration, Miss, Hit, Callable].into_iter().zip(regions).filter_map(|(kind, region)| {
+            let vk::StridedDeviceAddressRegionKHR { device_address, stride, size } = region;
+            let place = self.buffer_place(device_address);
+            (size != 0 && device_address != 0).then_some(TableRegion { kind, place, stride, size })
+        });
+        tables.collect()
+    }
 }
 
 impl FrameModel {
     /// The tables that are not empty. `vkCmdTraceRaysIndirect2KHR` has none among its arguments.
     pub fn binding_tables(&self, event: &Event) -> Result<Vec<TableRegion>> {
-        use BindingTableKind::{Callable, Hit, Miss, RayGeneration};
         let arena = Arena::new();
         let call = self.decode(event, &arena)?;
         let regions = match_call! { call;
@@ -69,11 +93,16 @@ impl FrameModel {
             ],
             _ => [None; 4],
         };
-        let tables = [RayGeneration, Miss, Hit, Callable].into_iter().zip(regions).filter_map(|(kind, region)| {
-            let vk::StridedDeviceAddressRegionKHR { device_address, stride, size } = *region?;
-            let place = self.objects.buffer_place(device_address);
-            (size != 0 && device_address != 0).then_some(TableRegion { kind, place, stride, size })
-        });
-        Ok(tables.collect())
+        Ok(self.objects.table_regions(regions.map(|region| region.map(|it| *it).unwrap_or_default())))
+    }
+
+    /// Where `vkCmdTraceRaysIndirect2KHR` finds its tables.
+    pub fn indirect_tables_place(&self, event: &Event) -> Result<Option<BufferPlace>> {
+        let arena = Arena::new();
+        let call = self.decode(event, &arena)?;
+        Ok(match_call! { call;
+            CmdTraceRaysIndirect2KHR(it) => self.objects.buffer_place(it.indirect_device_address),
+            _ => None,
+        })
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use vkreel_shader::Stage;
 
 use crate::model::{Action, ActionFlag, BindPoint, BindingTableKind, Event, GroupHandle, Pipeline, Shader};
-use crate::model::{StructureBuild, StructureGeometry, StructureInstance, TableRegion};
+use crate::model::{INDIRECT_TABLES_SIZE, StructureBuild, StructureGeometry, StructureInstance, TableRegion};
 use crate::{GpuUse, Inspector, Query, QueryError, Result};
 
 const DEFAULT_LIMIT: u64 = 1024;
@@ -113,9 +113,16 @@ impl Query for GetRayTracingState {
         let groups = groups.map(|(group, shaders)| RayGroup { group, shaders: shaders.iter().map(describe).collect() });
         let mut tables: Vec<_> = model.binding_tables(event)?.iter().map(BindingTable::new).collect();
         let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
-        let reading = tables.iter_mut().try_for_each(|table| table.read(frame, event, &pipeline, limit));
+        let mut read = || {
+            if let Some(place) = model.indirect_tables_place(event)?.filter(|_| limit > 0) {
+                let command = frame.read_buffer(event, place.resource_id, place.byte_offset, INDIRECT_TABLES_SIZE)?;
+                tables.extend(objects.indirect_binding_tables(&command).iter().map(BindingTable::new));
+            }
+            tables.iter_mut().try_for_each(|table| table.read(frame, event, &pipeline, limit))
+        };
+        let reading = read();
         let indirect =
-            tables.is_empty().then(|| "the launch finds its tables in a buffer, which is not read".to_owned());
+            tables.is_empty().then(|| "the launch finds its tables in a buffer, which was not read".to_owned());
         Ok(RayTracingState {
             event_id: event.id,
             pipeline_id: pipeline.id,

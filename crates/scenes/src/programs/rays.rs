@@ -1,6 +1,7 @@
 //! Programs that trace a ray through each pixel of a canvas-sized grid, at one moving square.
 
 use vk::{AccelerationStructureTypeKHR as Level, BuildAccelerationStructureFlagsKHR as BuildFlags};
+use vulkanalia::vk::KhrRayTracingMaintenance1ExtensionDeviceCommands;
 use vulkanalia::vk::{KhrAccelerationStructureExtensionDeviceCommands, KhrRayTracingPipelineExtensionDeviceCommands};
 
 use super::support::*;
@@ -165,11 +166,17 @@ pub unsafe fn ray_query(args: &Args) -> Result<()> {
 
 /// Traces with a ray pipeline, whose miss and hit shaders each read a value from the binding table. The table is in
 /// device memory. A pipeline that is destroyed first uses up group handles, and a compute pipeline stays bound across
-/// the trace.
+/// the trace. With `--indirect true`, the trace finds its size and its tables in a buffer.
 pub unsafe fn ray_pipeline(args: &Args) -> Result<()> {
     const RECORD_VALUES: [u32; 3] = [0, 5, 1000];
     let features = vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::builder().ray_tracing_pipeline(true);
-    let gpu = Gpu::with(needs().extension(vk::KHR_RAY_TRACING_PIPELINE_EXTENSION).features(features))?;
+    let (mut needs, is_indirect) = (needs(), args.value("indirect", false)?);
+    if is_indirect {
+        let features = vk::PhysicalDeviceRayTracingMaintenance1FeaturesKHR::builder();
+        let features = features.ray_tracing_pipeline_trace_rays_indirect2(true);
+        needs = needs.extension(vk::KHR_RAY_TRACING_MAINTENANCE1_EXTENSION).features(features);
+    }
+    let gpu = Gpu::with(needs.extension(vk::KHR_RAY_TRACING_PIPELINE_EXTENSION).features(features))?;
     let shaders = [shader!("programs/grid.rgen"), shader!("programs/grid.rmiss"), shader!("programs/grid.rchit")];
     let stages = shaders.into_iter().map(|shader| gpu.stage(shader)).collect::<Result<Vec<_>>>()?;
     let unused = vk::SHADER_UNUSED_KHR;
@@ -199,12 +206,39 @@ pub unsafe fn ray_pipeline(args: &Args) -> Result<()> {
         stride: ALIGNMENT,
         size: ALIGNMENT,
     });
+    let launch = is_indirect.then(|| indirect_launch(&gpu, [generation, miss, hit])).transpose()?;
     let transform = Transform::new(&gpu, args)?;
     trace_frames(&gpu, args, &pipeline, [RECORD_VALUES[1], RECORD_VALUES[2] + CUSTOM_INDEX], |commands, frame| {
         commands.bind(&transform.pipeline, &[transform.set]);
-        gpu.cmd_trace_rays_khr(commands.handle, &generation, &miss, &hit, &Default::default(), SIDE, SIDE, 1);
+        match launch {
+            Some(address) => gpu.cmd_trace_rays_indirect2_khr(commands.handle, address),
+            None => {
+                gpu.cmd_trace_rays_khr(commands.handle, &generation, &miss, &hit, &Default::default(), SIDE, SIDE, 1)
+            }
+        }
         commands.dispatch([WORDS / 64, 1, 1]);
         transform.fill(frame)
     })?;
     transform.check(args.frames()?.end.saturating_sub(1))
+}
+
+/// The address of a command that traces the whole grid with these tables.
+unsafe fn indirect_launch(gpu: &Gpu, [generation, miss, hit]: [vk::StridedDeviceAddressRegionKHR; 3]) -> Result<u64> {
+    let command = vk::TraceRaysIndirectCommand2KHR {
+        raygen_shader_record_address: generation.device_address,
+        raygen_shader_record_size: generation.size,
+        miss_shader_binding_table_address: miss.device_address,
+        miss_shader_binding_table_size: miss.size,
+        miss_shader_binding_table_stride: miss.stride,
+        hit_shader_binding_table_address: hit.device_address,
+        hit_shader_binding_table_size: hit.size,
+        hit_shader_binding_table_stride: hit.stride,
+        width: SIDE,
+        height: SIDE,
+        depth: 1,
+        ..Default::default()
+    };
+    let size = std::mem::offset_of!(vk::TraceRaysIndirectCommand2KHR, depth) + size_of::<u32>();
+    let bytes = std::slice::from_raw_parts((&raw const command).cast::<u8>(), size);
+    Ok(gpu.address(&gpu.device_buffer("launch", BufferUsage::INDIRECT_BUFFER | ADDRESSED, bytes)?))
 }

@@ -29,7 +29,7 @@ packages_to_run() {
 
 packages_to_test() {
     packages_to_run
-    echo mesa-vulkan-drivers vulkan-validationlayers xvfb libxcb1
+    echo mesa-vulkan-drivers vulkan-validationlayers spirv-tools xvfb libxcb1
     [ -n "${CHROMIUM:-}" ] || echo chromium
     python3 -c 'import ensurepip' 2>/dev/null || echo python3-venv
 }

@@ -90,7 +90,15 @@ def test_a_driver_crash_is_an_exception_and_the_frame_stays_usable(meshes, quirk
     assert meshes.texture()[10, 50].tolist() == BLUE
 
 
-def test_ctrl_c_ends_a_query_that_hangs(meshes):
+@pytest.fixture
+def ctrl_c():
+    """A shell's background jobs ignore SIGINT, and Python then leaves it ignored."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+def test_ctrl_c_ends_a_query_that_hangs(meshes, ctrl_c):
     others = children()
     meshes.texture()
     [worker] = set(children()) - set(others)

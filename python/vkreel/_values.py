@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import functools
+import gc
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -68,11 +69,22 @@ def encode(arguments: object) -> str:
 
 
 def decode(query: str, text: str, blobs: list[bytes]) -> Any:
-    result = json.loads(text)
+    result = _parse(text)
     if not blobs and '"NaN"' not in text and 'Infinity"' not in text:
         return result
     schema = _result_schema(query)
     return _Reviver(schema.get("$defs", {}), blobs).revive(result, [schema])
+
+
+def _parse(text: str) -> Any:
+    """JSON has no cycles, and the collector's passes over a growing result would take half the time of a large one."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return json.loads(text)
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 @functools.cache

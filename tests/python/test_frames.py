@@ -1,6 +1,7 @@
 """The package's own interface."""
 
 import concurrent.futures
+import gc
 import io
 import math
 import os
@@ -109,6 +110,17 @@ def test_ctrl_c_ends_a_query_that_hangs(meshes, ctrl_c):
         meshes.texture()
     assert worker not in children()
     assert meshes.texture()[10, 10].tolist() == RED
+
+
+def test_a_query_leaves_the_collector_as_it_was(meshes):
+    meshes.list_actions()
+    assert gc.isenabled()
+    gc.disable()
+    try:
+        meshes.list_actions()
+        assert not gc.isenabled()
+    finally:
+        gc.enable()
 
 
 def test_threads_take_turns_at_the_replay(meshes):

@@ -23,6 +23,16 @@ pub fn lineage(pid: u32) -> impl Iterator<Item = u32> {
     std::iter::successors(Some(pid), |pid| Some(state(*pid)?.1).filter(|parent| *parent != 0)).take(1000)
 }
 
+/// The process itself and all beneath it, the youngest first.
+pub fn family(pid: u32) -> Vec<u32> {
+    let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+    let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    let mut family: Vec<_> =
+        pids.filter_map(|other| Some((lineage(other).position(|older| older == pid)?, other))).collect();
+    family.sort_unstable();
+    family.into_iter().rev().map(|(_, member)| member).collect()
+}
+
 pub fn executable(pid: u32) -> Option<PathBuf> {
     std::fs::read_link(format!("/proc/{pid}/exe")).ok()
 }

@@ -84,6 +84,15 @@ fn packets_are_shaped_for_an_old_client() {
 }
 
 #[test]
+fn a_family_lists_a_child_before_its_parent() {
+    let mut child = std::process::Command::new("sleep").arg("60").spawn().unwrap();
+    let (ours, childs) = (process::family(std::process::id()), process::family(child.id()));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(ours.contains(&child.id()) && ours.last() == Some(&std::process::id()), "{ours:?}");
+    assert_eq!(childs, [child.id()]);
+}
+
+#[test]
 fn every_message_reaches_the_client() {
     let Fixture { _server: server, target, ident, .. } = Fixture::new();
     assert_eq!((next_listener("", &[ident], 0), next_listener("", &[ident], ident)), (Some(ident), None));

@@ -86,7 +86,9 @@ pub(super) fn resolve(pid: u32) -> Result<RunningTarget> {
         if let Some(status) = family.filter_map(status).max_by_key(rank) {
             return Ok(status.into());
         }
-        if let Some(ident) = port_of_process(pid, &ports()?) {
+        let ports = ports()?;
+        let listening = |pid| Some((pid, port_of_process(pid, &ports)?));
+        if let Some((pid, ident)) = listening(pid).or_else(|| process::family(pid).into_iter().find_map(listening)) {
             return Ok(RunningTarget { pid: Some(pid), name: process::name(pid), ident, ..Default::default() });
         }
         if start.elapsed() > STARTING_TIME {

@@ -14,6 +14,8 @@ use crate::{Status, output};
 
 /// Show where GPU memory goes, and replay allocations through VMA
 #[derive(clap::Args)]
+// After `--allocator`, the file would be taken for another name.
+#[command(override_usage = "vkreel memory <FILE> [OPTIONS]")]
 #[command(after_help = "The exit status is 3 if the file is not complete or a replayed call fails.
 
 Examples:

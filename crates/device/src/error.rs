@@ -17,7 +17,7 @@ pub enum DeviceError {
     NoValidationLayer,
     #[error("the GPU has no memory that is {0:?} for this resource")]
     NoMemoryType(vk::MemoryPropertyFlags),
-    #[error("the GPU did not finish within {} seconds", .0.as_secs())]
+    #[error("the GPU did not finish within {} seconds, which include any time that its driver took to compile shaders", .0.as_secs())]
     Timeout(Duration),
     #[error("{0}")]
     Unsupported(String),

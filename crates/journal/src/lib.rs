@@ -16,7 +16,7 @@ pub use contents::{WantedPart, WantedPiece, WantedTexels};
 pub use message::{Kind, Message, Origin, PictureHeader};
 pub use protocol::{Answer, MappedTracking, Question, RECORDER_VARIABLE, Settings, Switches, TargetImage};
 pub use receiver::{Listener, Received, Receiver, SharedSwitches};
-pub use sender::Sender;
+pub use sender::{NextPlace, Sender};
 
 #[cfg(test)]
 mod tests;

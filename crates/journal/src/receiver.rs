@@ -16,11 +16,15 @@ use rustix::thread::futex;
 
 use crate::message::MAX_MESSAGE_SIZE;
 use crate::protocol::{trusted_peer, write_reply};
-use crate::ring::{CAPACITY, Ring};
+use crate::ring::{CAPACITY, Ring, WAKING_BACKLOG};
 use crate::{Answer, Message, Settings, Switches};
 
 /// The buffer keeps this much of the room that a large message made it take.
 const KEPT_BUFFER_SIZE: usize = 16 << 20;
+/// Waking the recorder costs the program a system call and an interrupt. So after each [`WAKING_BACKLOG`] of bytes, it
+/// takes this many short naps, which only a ring that is half full cuts short.
+const SHORT_NAPS: u32 = 8;
+const SHORT_NAP: Duration = Duration::from_millis(1);
 
 pub struct Listener(UnixListener);
 
@@ -39,7 +43,8 @@ impl Listener {
         let Ok(pid) = trusted_peer(&socket) else { return Ok(None) };
         let (ring, memory) = Ring::create()?;
         let (ring, buffer, memory) = (Arc::new(ring), Vec::new(), Some(memory));
-        Ok(Some(Receiver { ring, memory, socket, pid, read: 0, buffer, is_buffer_spent: false, is_closed: false }))
+        let (read, short_naps, is_buffer_spent, is_closed) = Default::default();
+        Ok(Some(Receiver { ring, memory, socket, pid, read, short_naps, buffer, is_buffer_spent, is_closed }))
     }
 }
 
@@ -72,6 +77,8 @@ pub struct Receiver {
     socket: UnixStream,
     pid: u32,
     read: u64,
+    /// How many are left.
+    short_naps: u32,
     /// The current message or its start. Being a copy, it cannot change while it is checked and used.
     buffer: Vec<u8>,
     is_buffer_spent: bool,
@@ -163,6 +170,9 @@ impl Receiver {
             let (place, length) = self.ring.span(self.read, wanted);
             // SAFETY: The span is inside the ring, and the sender leaves it alone until it has been read.
             self.buffer.extend_from_slice(unsafe { std::slice::from_raw_parts(place, length) });
+            if self.read % WAKING_BACKLOG + length as u64 >= WAKING_BACKLOG {
+                self.short_naps = SHORT_NAPS;
+            }
             self.read += length as u64;
         }
     }
@@ -173,7 +183,10 @@ impl Receiver {
 
     fn sleep(&mut self, limit: Duration) -> io::Result<()> {
         let is_waiting = &self.ring.header().receiver.is_waiting;
-        is_waiting.store(1, SeqCst);
+        let (limit, backlog) =
+            if self.short_naps > 0 { (limit.min(SHORT_NAP), CAPACITY / 2) } else { (limit, WAKING_BACKLOG) };
+        self.short_naps = self.short_naps.saturating_sub(1);
+        is_waiting.store(backlog as u32, SeqCst);
         if self.unread() == 0 && is_readable(&self.socket, limit)? {
             let woken = net::recv(&self.socket, &mut [0u8; 64], RecvFlags::DONTWAIT);
             self.is_closed = matches!(woken, Ok((0, _)) | Err(Errno::CONNRESET));

@@ -12,6 +12,8 @@ use crate::Switches;
 
 /// Holds a few frames of a draw-heavy program. A longer message passes through in pieces.
 pub(crate) const CAPACITY: u64 = 8 << 20;
+/// A recorder that sleeps is woken by this many unread bytes, and otherwise by its timer.
+pub(crate) const WAKING_BACKLOG: u64 = CAPACITY / 8;
 const HEADER_SIZE: usize = 4096;
 const SIZE: usize = HEADER_SIZE + CAPACITY as usize;
 
@@ -20,7 +22,8 @@ const SIZE: usize = HEADER_SIZE + CAPACITY as usize;
 pub(crate) struct Side {
     /// The bytes that this side has written or read since the start.
     pub position: AtomicU64,
-    /// 1 while this side waits for the other. The sender's is a futex.
+    /// 0 unless this side waits for the other. The sender's is then 1, and a futex. The recorder's is the number of
+    /// unread bytes at which it wants to be woken.
     pub is_waiting: AtomicU32,
 }
 

@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixStream};
+use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::{Mutex, PoisonError};
 
@@ -17,18 +18,43 @@ use crate::protocol::{read_reply, trusted_peer};
 use crate::ring::{CAPACITY, Ring};
 use crate::{Answer, Kind, Origin, Question, Settings, Switches};
 
-/// Below this many unread bytes the recorder is left to wake by its timer, which spares the program a system call.
-const WAKING_BACKLOG: u64 = CAPACITY / 8;
 /// How often a sender that waits for room looks whether the recorder has died.
 const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
 
 pub struct Sender {
     ring: Ring,
     socket: UnixStream,
-    /// The position up to which bytes are written. Holding it is what puts all threads' messages in one order.
-    written: Mutex<u64>,
+    /// Holding it is what puts all threads' messages in one order.
+    written: Mutex<Written>,
+    /// The thread that sent both of the last two messages, or 0.
+    sole_thread: AtomicU32,
     /// Held from a question to its answer.
     conversation: Mutex<()>,
+}
+
+#[derive(Default)]
+struct Written {
+    position: u64,
+    last_thread: u32,
+}
+
+/// Where a thread's next message is likely to go. The recorder's core had those cache lines last, and a copy that has
+/// to fetch them costs more than encoding the commands did.
+#[derive(Clone, Copy)]
+pub struct NextPlace(usize);
+
+impl NextPlace {
+    /// Has the processor fetch the line at this offset into the message, while the thread does other work.
+    #[inline(always)]
+    pub fn prefetch(self, offset: usize) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: A prefetch changes no memory and never faults.
+        unsafe {
+            std::arch::asm!("prefetchw [{} + {}]", in(reg) self.0, in(reg) offset, options(nostack, preserves_flags, readonly));
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = (self.0, offset);
+    }
 }
 
 impl Sender {
@@ -37,7 +63,8 @@ impl Sender {
         trusted_peer(&socket)?;
         let ring = Ring::map(receive_descriptor(&socket)?)?;
         let settings = read_reply(&socket)?;
-        Ok((Self { ring, socket, written: Mutex::new(0), conversation: Mutex::new(()) }, settings))
+        let (written, sole_thread, conversation) = Default::default();
+        Ok((Self { ring, socket, written, sole_thread, conversation }, settings))
     }
 
     pub fn switches(&self) -> &Switches {
@@ -50,10 +77,20 @@ impl Sender {
         let fixed = fixed_part(kind, origin, head.len() + tail.iter().map(|part| part.len()).sum::<usize>())?;
         let mut written = self.written.lock().unwrap_or_else(PoisonError::into_inner);
         for part in [&fixed[..], origin.stack, head].iter().chain(tail) {
-            self.write(&mut written, part)?;
+            self.write(&mut written.position, part)?;
         }
-        self.publish(*written, kind == Kind::Question);
+        let is_repeat = std::mem::replace(&mut written.last_thread, origin.thread) == origin.thread;
+        self.sole_thread.store(if is_repeat { origin.thread } else { 0 }, Relaxed);
+        self.publish(written.position, kind == Kind::Question);
         Ok(())
+    }
+
+    /// `None` while other threads send too, from which a prefetch would take the lines away.
+    pub fn next_place(&self, thread: u32) -> Option<NextPlace> {
+        /// Past the message's head, and a line ahead of the commands.
+        const LEAD: u64 = 64;
+        let place = || self.ring.span(self.ring.header().sender.position.load(Relaxed).wrapping_add(LEAD), 0).0;
+        (self.sole_thread.load(Relaxed) == thread).then(|| NextPlace(place().addr()))
     }
 
     pub fn ask(&self, origin: &Origin, question: &Question) -> io::Result<Answer> {
@@ -95,7 +132,9 @@ impl Sender {
     fn publish(&self, written: u64, is_urgent: bool) {
         let header = self.ring.header();
         header.sender.position.store(written, SeqCst);
-        if (is_urgent || self.backlog(written) >= WAKING_BACKLOG) && header.receiver.is_waiting.swap(0, SeqCst) != 0 {
+        let is_waiting = &header.receiver.is_waiting;
+        let is_due = |wanted: u32| wanted != 0 && (is_urgent || self.backlog(written) >= wanted.into());
+        if is_due(is_waiting.load(SeqCst)) && is_waiting.swap(0, SeqCst) != 0 {
             // A full socket already holds wake-ups, and a closed one is noticed when the ring fills.
             net::send(&self.socket, &[0], SendFlags::NOSIGNAL | SendFlags::DONTWAIT).ok();
         }

@@ -47,6 +47,16 @@ fn each_threads_messages_arrive_whole_and_in_order_however_large() {
 }
 
 #[test]
+fn only_a_thread_that_sends_alone_is_told_its_next_place() {
+    let (sender, _receiver) = connect("place");
+    let told_after = |thread| {
+        sender.send(Kind::Commands, &Origin { thread, ..Origin::default() }, b"a", &[]).unwrap();
+        [1, 2].map(|asking| sender.next_place(asking).is_some())
+    };
+    assert_eq!([1, 1, 2, 2].map(told_after), [[false, false], [true, false], [false, false], [false, true]]);
+}
+
+#[test]
 fn a_question_gets_its_answer() {
     let (sender, mut receiver) = connect("question");
     let asking = std::thread::spawn(move || sender.ask(&Origin::default(), &Question::DefaultTarget).unwrap());

@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock, RwLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::records::{Body, Recording};
 use vkreel_codec::{Context, Recordable, append_stack};
-use vkreel_journal::Kind;
+use vkreel_journal::{Kind, NextPlace};
 use vkreel_schema::{Command, EntryPoint, Function, Returned};
 use vulkanalia::vk::{self, Handle};
 
@@ -48,6 +48,8 @@ unsafe impl Sync for Slot {}
 
 pub struct CommandBuffer {
     list: Vec<u8>,
+    /// Where the list will be copied to.
+    next_place: Option<NextPlace>,
     pub device: Arc<Device>,
     /// Its handle, if the recorder has the start of this recording.
     partly_sent: Option<u64>,
@@ -132,6 +134,7 @@ pub unsafe fn record_if_small<A: Recordable>(
     unsafe {
         let buffer = (*cached_slot(handle)?.buffer.get()).as_mut()?;
         let next = buffer.device.dispatch.exact(entry)?;
+        buffer.next_place.inspect(|place| place.prefetch(buffer.list.len()));
         args.append_if_small(&mut buffer.list, entry, PART_SIZE).then_some(next)
     }
 }
@@ -177,6 +180,7 @@ pub unsafe fn intercept<A: Recordable>(handle: vk::CommandBuffer, entry: EntryPo
 impl CommandBuffer {
     fn begin(&mut self, handle: vk::CommandBuffer) {
         self.reset();
+        self.next_place = self.device.session.next_place();
         if self.device.session.settings.validates || stacks::are_on(self.device.session) {
             cache_entry(handle).store(std::ptr::null_mut(), Release);
             self.annotated = Some(0);
@@ -202,7 +206,7 @@ impl CommandBuffer {
     #[cold]
     fn send_part(&mut self, handle: u64) {
         self.device.session.send_bytes(Kind::Commands, &self.device.origin(), &handle.to_le_bytes(), &[&self.list]);
-        self.partly_sent = Some(handle);
+        (self.partly_sent, self.next_place) = (Some(handle), self.device.session.next_place());
         self.list.clear();
     }
 
@@ -249,6 +253,7 @@ pub fn allocate(device: &Arc<Device>, info: &vk::CommandBufferAllocateInfo, hand
         let is_secondary = info.level == vk::CommandBufferLevel::SECONDARY;
         let buffer = CommandBuffer {
             list: Vec::new(),
+            next_place: None,
             device: device.clone(),
             partly_sent: None,
             effects: Effects::default(),

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use rustc_hash::FxHashSet;
 use vkreel_codec::records::{Body, Limitation};
-use vkreel_journal::{Answer, Kind, Origin, Question, Sender, Settings, Switches};
+use vkreel_journal::{Answer, Kind, NextPlace, Origin, Question, Sender, Settings, Switches};
 
 use crate::application::are_hooks_removed;
 use crate::frames::Frames;
@@ -132,6 +132,11 @@ impl Session {
         {
             self.failed(&error);
         }
+    }
+
+    /// That of the calling thread, which has one only once it has sent something.
+    pub fn next_place(&self) -> Option<NextPlace> {
+        Some(THREAD_NUMBER.get()).filter(|thread| *thread != 0).and_then(|thread| self.sender.next_place(thread))
     }
 
     /// `None` if the recorder has gone.

@@ -62,13 +62,21 @@ impl Texels<'_> {
         let scale = (f64::from(longest_side) / f64::from(self.width().max(self.height()))).min(1.0);
         let [width, height] = [self.width(), self.height()].map(|side| ((f64::from(side) * scale) as u32).max(1));
         let stored = self.without_srgb_decoding();
+        let plain = self.layout.colour_bytes();
+        let colour_at = |x: u32, y: u32| match plain {
+            Some(places) => {
+                let start = (y as usize * self.width() as usize + x as usize) * self.layout.size;
+                places.map(|place| self.bytes[start + place])
+            }
+            None => self.screenshot_colour(stored.texel_inside(x, y)),
+        };
         // Four taps a pixel smooth the picture at a cost that does not grow with the image.
         let thumbnail = RgbImage::from_fn(width, height, |x, y| {
             let mut sum = [2u32; 3];
             for (across, down) in [(0.25, 0.25), (0.75, 0.25), (0.25, 0.75), (0.75, 0.75)] {
                 let source_x = (((f64::from(x) + across) / scale) as u32).min(self.width() - 1);
                 let source_y = (((f64::from(y) + down) / scale) as u32).min(self.height() - 1);
-                let colour = self.screenshot_colour(stored.texel_inside(source_x, source_y));
+                let colour = colour_at(source_x, source_y);
                 sum = std::array::from_fn(|channel| sum[channel] + u32::from(colour[channel]));
             }
             Rgb(sum.map(|total| (total / 4) as u8))

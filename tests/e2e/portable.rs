@@ -28,6 +28,11 @@ fn missing_formats_get_substitutes_in_whole_and_trimmed_captures() {
 }
 
 #[test]
+fn testing_against_a_keyframes_depth_in_a_substitute_is_a_limitation() {
+    moved("--frames 2", "multisampled-depth", "few-formats").vkreel("replay test.reel").exits(3).says("test equal");
+}
+
+#[test]
 fn the_demo_moves_to_and_from_a_discrete_gpu_whole_and_trimmed() {
     for options in ["", "--frames 1"] {
         let sandbox = moved(options, "demo --frames 2 --width 96", &format!("{DISCRETE_GPU},few-formats"));

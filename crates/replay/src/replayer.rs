@@ -93,6 +93,13 @@ impl Replayer {
             None => self.follow(record, &body)?,
         }
         self.state.apply(record)?;
+        self.note_keyframe_limits();
+        self.collect_pictures();
+        Ok(())
+    }
+
+    /// Says where work depends on something that the keyframe could not give back exactly.
+    fn note_keyframe_limits(&self) {
         if self.state.has_bound_unsaved_block() {
             self.notes
                 .limit("A sparse resource gets back memory whose contents the keyframe lacks, as it was unbound then.");
@@ -101,8 +108,15 @@ impl Replayer {
             self.notes
                 .limit("The results of queries from before the keyframe are used, and a keyframe cannot hold them.");
         }
-        self.collect_pictures();
-        Ok(())
+        let is_substituted = |image| {
+            let both = self.state.image(image).zip(self.device_of(image).ok());
+            both.is_some_and(|(image, device)| device.translation.formats.contains_key(&image.format))
+        };
+        if self.devices.values().any(|device| device.translation.has_replaced.get())
+            && self.state.loaded_restored_depth().any(is_substituted)
+        {
+            self.notes.limit("A pass loads depth from the keyframe in another format, so it may no longer test equal.");
+        }
     }
 
     fn follow(&mut self, record: &Record, body: &Body) -> Result<()> {

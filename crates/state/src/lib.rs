@@ -24,6 +24,7 @@ mod passes;
 mod queues;
 mod recording;
 mod resources;
+mod restored_depth;
 mod synchronization;
 #[cfg(test)]
 mod tests;

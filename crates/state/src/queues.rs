@@ -185,6 +185,7 @@ impl Tracker {
                 self.transition(*image, range, *layout, family);
             }
             Effect::Draw(surface) => self.last_draw = Some((*surface, queue)),
+            Effect::BeginDepth { image, range, is_loaded } => self.restored_depth.begin(*image, range, *is_loaded),
             Effect::SetEvent { event, is_set } => self.set_event(*event, *is_set),
             Effect::WaitForHost { event } => {
                 if !self.event(*event)?.is_set {

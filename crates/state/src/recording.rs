@@ -77,6 +77,12 @@ pub(crate) enum Effect {
         family: u32,
     },
     Draw(Surface),
+    /// Work begins on the depth of an image, which it loads, or else clears or discards.
+    BeginDepth {
+        image: u64,
+        range: vk::ImageSubresourceRange,
+        is_loaded: bool,
+    },
     SetEvent {
         event: u64,
         is_set: bool,
@@ -177,6 +183,8 @@ impl<'a> Scan<'a> {
             CmdEndRenderPass | CmdEndRenderPass2 (scan, _) => scan.end_pass(),
             CmdBeginRendering(scan, args) => scan.begin_rendering(args.get(|args| &args.rendering_info)?),
             CmdEndRendering | CmdEndRendering2KHR (scan, _) => scan.aim_at(None, 0),
+            CmdClearDepthStencilImage(scan, args) =>
+                args.list(|args| &args.ranges).iter().for_each(|range| scan.discard_depth(args.image, *range)),
             CmdExecuteCommands(scan, args) => scan.execute(&args.list(|args| &args.command_buffers)),
             CmdPipelineBarrier(scan, args) => scan.barriers(&args.list(|args| &args.image_memory_barriers)),
             CmdPipelineBarrier2(scan, args) => scan.dependency(args.get(|args| &args.dependency_info)?),
@@ -248,6 +256,9 @@ impl<'a> Scan<'a> {
             .get(|info| &info.color_attachments)
             .and_then(|color| self.surface(id(color.image_view), color.store_op, Some(id(color.resolve_image_view))));
         self.aim_at(target, info.view_mask);
+        if let Some(depth) = info.get(|info| &info.depth_attachment) {
+            self.attach_depth(id(depth.image_view), depth.load_op);
+        }
     }
 
     fn begin_pass(&mut self, info: Ref<vk::RenderPassBeginInfo>) -> Option<()> {
@@ -255,8 +266,26 @@ impl<'a> Scan<'a> {
             Some(given) => given.list(|given| &given.attachments).iter().copied().map(id).collect(),
             None => self.tracker.framebuffer(id(info.framebuffer))?.attachments.clone(),
         };
-        self.pass = Some((self.tracker.render_pass(id(info.render_pass))?, views, 0));
+        let pass = self.tracker.render_pass(id(info.render_pass))?;
+        for (attachment, view) in pass.attachments.iter().zip(&views) {
+            self.attach_depth(*view, attachment.load_op);
+        }
+        self.pass = Some((pass, views, 0));
         self.enter_subpass(0)
+    }
+
+    fn attach_depth(&mut self, view: u64, load_op: vk::AttachmentLoadOp) {
+        let aspects = vk::ImageAspectFlags::DEPTH | vk::ImageAspectFlags::STENCIL;
+        if let Some(view) = self.tracker.image_view(view).filter(|view| view.range.aspect_mask.intersects(aspects)) {
+            let is_loaded = !matches!(load_op, vk::AttachmentLoadOp::CLEAR | vk::AttachmentLoadOp::DONT_CARE);
+            self.effects.push(Effect::BeginDepth { image: view.image, range: view.range, is_loaded });
+        }
+    }
+
+    fn discard_depth(&mut self, image: vk::Image, range: vk::ImageSubresourceRange) {
+        if range.aspect_mask.contains(vk::ImageAspectFlags::DEPTH) {
+            self.effects.push(Effect::BeginDepth { image: id(image), range, is_loaded: false });
+        }
     }
 
     fn enter_subpass(&mut self, index: usize) -> Option<()> {
@@ -327,6 +356,9 @@ impl<'a> Scan<'a> {
         [old, layout]: [vk::ImageLayout; 2],
         [source, destination]: [u32; 2],
     ) {
+        if old == vk::ImageLayout::UNDEFINED && layout != old {
+            self.discard_depth(image, range);
+        }
         let is_transfer = source != destination && destination < vk::QUEUE_FAMILY_FOREIGN_EXT;
         if layout != vk::ImageLayout::UNDEFINED && (old != layout || source != destination) {
             let family = if is_transfer { destination } else { vk::QUEUE_FAMILY_IGNORED };

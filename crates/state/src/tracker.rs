@@ -14,6 +14,7 @@ use crate::descriptor_buffers::DescriptorBuffers;
 use crate::objects::Objects;
 use crate::queues::Blocked;
 use crate::recording::{Scan, Surface, query_range};
+use crate::restored_depth::RestoredDepth;
 use crate::{Object, QueryStatus, Recorded};
 
 const MAX_LIMITATIONS: usize = 100;
@@ -34,6 +35,7 @@ pub struct Tracker {
     pub(crate) last_draw: Option<(Surface, u64)>,
     pub(crate) has_copied_restored_query: bool,
     pub(crate) has_bound_unsaved_block: bool,
+    pub(crate) restored_depth: RestoredDepth,
     /// The number of the record that ended the keyframe, or 0.
     pub(crate) keyframe_end: u64,
     /// What the recorder could not capture so far, which holds for a keyframe too.
@@ -129,6 +131,9 @@ impl Tracker {
             }
             Body::KeyframeBegin(_) => *self = Self::default(),
             Body::KeyframeEnd(_) => self.keyframe_end = self.record_count,
+            Body::ImageContents(contents) if contents.aspect == vk::ImageAspectFlags::DEPTH => {
+                self.restored_depth.restore(contents.image, contents.mip, contents.layer)
+            }
             Body::ImageState(state) => {
                 self.transition(state.image, &range_of(&state), state.layout, state.queue_family)
             }
@@ -191,6 +196,11 @@ impl Tracker {
     /// Whether work has copied the value of a query from before the keyframe, which a keyframe cannot hold.
     pub fn has_copied_restored_query(&self) -> bool {
         self.has_copied_restored_query
+    }
+
+    /// The images from which a pass has loaded depth that the keyframe gave them.
+    pub fn loaded_restored_depth(&self) -> impl Iterator<Item = u64> {
+        self.restored_depth.loaded.iter().copied()
     }
 
     /// Whether a sparse resource has got back memory that it was without at the keyframe, which holds no contents for it.

@@ -73,7 +73,7 @@ impl Translation {
     ) -> Result<Cow<'a, [u8]>> {
         Ok(match self.formats.get(&format) {
             Some(substitute) if aspect == vk::ImageAspectFlags::DEPTH => {
-                self.notes.adapt("Depth from before the first frame is rounded anew, so it may no longer test equal.");
+                self.notes.adapt("Depth from before the first frame is rounded anew.");
                 convert_depth(bytes, format, *substitute).into()
             }
             Some(_) if aspect == vk::ImageAspectFlags::COLOR => decode_slices(format, size, bytes)?.into(),

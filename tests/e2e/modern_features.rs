@@ -1,5 +1,7 @@
 //! Features of newer engines. Each test skips, with the reason printed, on a driver that lacks its feature.
 
+use vkreel_schema::Command;
+
 use crate::support::*;
 
 /// Asserts that the whole run verifies, and frame 2 alone: cut from it, and taken from the running program.
@@ -34,9 +36,17 @@ features! {
     buffers_in_a_descriptor_buffer: "descriptor-buffer",
     textures_in_a_descriptor_buffer: "descriptor-buffer-textures",
     host_image_copies: "host-image-copy",
+    images_read_by_the_host: "host-image-read",
     sparse_images: "sparse-image",
     memory_shared_by_file_descriptor: "shared-memory",
     semaphores_shared_by_file_descriptor: "shared-semaphore",
+}
+
+#[test]
+fn verify_catches_a_change_in_what_only_the_host_reads() {
+    let Some(sandbox) = Sandbox::new().round_trip("host-image-read") else { return };
+    sandbox.drop_last_command("edited.reel", Command::CmdClearColorImage);
+    sandbox.vkreel("replay edited.reel --verify").exits(1).says("what the host read");
 }
 
 #[test]

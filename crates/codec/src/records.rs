@@ -29,11 +29,32 @@ macro_rules! integer_fields {
 
 integer_fields! {
     u32: u32, u32::from, u32::from;
+    i32: i32, i32::from, i32::from;
     u64: u64, u64::from, u64::from;
     bool: u8, |byte| byte != 0, u8::from;
     Boundary: u8, Boundary::from_byte, |boundary| boundary as u8;
     vk::ImageLayout: i32, vk::ImageLayout::from_raw, vk::ImageLayout::as_raw;
     vk::ImageAspectFlags: u32, vk::ImageAspectFlags::from_bits_truncate, |aspect: vk::ImageAspectFlags| aspect.bits();
+}
+
+macro_rules! struct_fields {
+    ($($name:ident { $($member:ident),* })*) => {$(
+        impl Field<'_> for vk::$name {
+            fn read(bytes: &mut Cursor) -> Result<Self, CodecError> {
+                Ok(Self { $($member: Field::read(bytes)?,)* })
+            }
+
+            fn write(&self, out: &mut Vec<u8>) {
+                $(self.$member.write(out);)*
+            }
+        }
+    )*};
+}
+
+struct_fields! {
+    ImageSubresourceLayers { aspect_mask, mip_level, base_array_layer, layer_count }
+    Offset3D { x, y, z }
+    Extent3D { width, height, depth }
 }
 
 impl Field<'_> for EntryPoint {
@@ -205,6 +226,15 @@ bodies! {
         count: u32,
         is_available: bool,
     }
+    /// The XXH3-64 of a region that the program has just read with `vkCopyImageToMemory`, tightly packed.
+    17 TexelHash {
+        image: u64,
+        layout: vk::ImageLayout,
+        subresource: vk::ImageSubresourceLayers,
+        offset: vk::Offset3D,
+        extent: vk::Extent3D,
+        hash: u64,
+    }
 }
 
 /// What ended a frame.
@@ -229,6 +259,12 @@ impl Boundary {
     pub fn from_byte(byte: u8) -> Self {
         let known = [Self::Trailing, Self::Present, Self::Extension, Self::Label, Self::Submit];
         known.get(usize::from(byte)).copied().unwrap_or(Self::Application)
+    }
+}
+
+impl Body<'_> {
+    pub fn is_checksum(&self) -> bool {
+        matches!(self, Self::ImageHash(_) | Self::MemoryHash(_) | Self::TexelHash(_))
     }
 }
 

@@ -58,7 +58,7 @@ impl Summary {
                 self.describe(call);
             }
             Body::Recording(recording) => self.calls += counted * u64::from(recording.count),
-            Body::ImageHash(_) | Body::MemoryHash(_) => self.checksums += 1,
+            _ if body.is_checksum() => self.checksums += 1,
             Body::Limitation(limitation) => {
                 let text = String::from_utf8_lossy(limitation.text).into_owned();
                 if self.limitations.len() < MAX_LIMITATIONS && !self.limitations.contains(&text) {

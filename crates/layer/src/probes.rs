@@ -1,17 +1,18 @@
-//! Reads the picture that a frame ends with, for checksums, screenshots and thumbnails.
+//! Reads images for checksums, screenshots and thumbnails: a frame's last picture, and what the host copies out.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{MutexGuard, TryLockError};
 use std::time::Duration;
 
-use vkreel_codec::records::{Body, ImageHash, ImageProbe};
-use vkreel_device::{DeviceError, Picture, Readback, Semaphores};
+use vkreel_codec::records::{Body, ImageHash, ImageProbe, TexelHash};
+use vkreel_device::{DeviceError, Picture, Readback, Semaphores, read_on_host};
 use vkreel_journal::{Answer, Kind, PictureHeader, Question};
+use vkreel_schema::{args, format_info};
 use vulkanalia::vk::{self, Handle};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::device::{Device, Queue};
-use crate::support::{lock, read};
+use crate::support::{lock, read, slice};
 
 /// The work before a probe may be a whole frame on a software driver.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -70,6 +71,35 @@ pub fn read_presented(device: &Device, queue: &Queue, images: &[vk::Image], wait
         }
     }
     has_waited
+}
+
+/// Copies each region again, since the program's copy may have gaps or the driver's own layout.
+///
+/// # Safety
+/// The program has just made this copy.
+pub unsafe fn hash_host_read(device: &Device, copy: &vk::CopyImageToMemoryInfo) {
+    let Some(info) = read(&device.objects).images.get(&copy.src_image).copied() else { return };
+    let depth = format_info(info.format).and_then(|format| format.component('D'));
+    // SAFETY: The copy's regions are valid.
+    for region in unsafe { slice(copy.regions, copy.region_count) } {
+        let (mut subresource, offset, extent) = (region.image_subresource, region.image_offset, region.image_extent);
+        subresource.layer_count = subresource.layer_count.min(info.layers.saturating_sub(subresource.base_array_layer));
+        // The fourth byte of a 24-bit depth is undefined.
+        if subresource.aspect_mask == vk::ImageAspectFlags::DEPTH && depth.is_some_and(|depth| depth.bits == 24) {
+            continue;
+        }
+        let (image, layout) = (copy.src_image.as_raw(), copy.src_image_layout);
+        let read = TexelHash { image, layout, subresource, offset, extent, hash: 0 };
+        let Some(size) = info.copy_size(&subresource, extent, [0, 0]) else { continue };
+        let texels = read_on_host(copy.src_image, &read, size, |info| {
+            let args = args::CopyImageToMemory { device: device.handle, copy_image_to_memory_info: info };
+            // SAFETY: The region is the program's, and its memory has room for it.
+            (unsafe { device.dispatch.call(args) } == Some(vk::Result::SUCCESS)).then_some(()).ok_or(())
+        });
+        if let Ok(texels) = texels {
+            device.send(&Body::TexelHash(TexelHash { hash: xxh3_64(&texels), ..read }));
+        }
+    }
 }
 
 fn picture_of(device: &Device, image: vk::Image, mip: u32, layer: u32, layout: vk::ImageLayout) -> Option<Picture> {

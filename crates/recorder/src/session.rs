@@ -302,6 +302,7 @@ fn translate<'a>(ids: &mut Ids, device: u64, kind: u8, bytes: &'a mut [u8]) -> R
         }
         Body::MemoryWrite(write) => map(ObjectType::DEVICE_MEMORY, &mut write.memory),
         Body::MemoryHash(hash) => map(ObjectType::DEVICE_MEMORY, &mut hash.memory),
+        Body::TexelHash(hash) => map(ObjectType::IMAGE, &mut hash.image),
         Body::ImageProbe(probe) => {
             map(ObjectType::QUEUE, &mut probe.queue);
             map(ObjectType::IMAGE, &mut probe.image);

@@ -161,6 +161,11 @@ impl Replayer {
                     || format!("frame {}: {size} bytes at offset {offset} of memory {memory} differ", self.frame);
                 self.checks.get_or_insert_default().count(is_equal, describe);
             }
+            Body::TexelHash(read) if self.checks.is_some() => {
+                let is_equal = xxh3_64(&self.device_of(read.image)?.read_on_host(&read, &self.state)?) == read.hash;
+                let describe = || format!("frame {}: what the host read from image {} differs", self.frame, read.image);
+                self.checks.get_or_insert_default().count(is_equal, describe);
+            }
             _ => {}
         }
         Ok(())

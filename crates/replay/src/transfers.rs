@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 
 use vkreel_device::contents::{ImageInfo, ImagePart, ImageUse, Source, Transfers};
-use vkreel_device::{Queue, barrier_aspects};
-use vkreel_format::{Body, BufferContents, ImageContents};
-use vkreel_schema::format_info;
+use vkreel_device::{Queue, barrier_aspects, read_on_host};
+use vkreel_format::{Body, BufferContents, ImageContents, TexelHash};
+use vkreel_schema::{args, format_info};
 use vkreel_state::{Target, Tracker, range_of};
 use vulkanalia::prelude::v1_0::*;
 
 use crate::device::Device;
-use crate::error::required;
+use crate::error::{required, succeeded};
 use crate::{ImageData, ReplayError, Result};
 
 /// One two-dimensional part of an image.
@@ -61,6 +61,17 @@ impl Device {
         let (described, made) = bound.ok_or_else(|| ReplayError::BadRequest(format!("image {image} has no memory")))?;
         let vkreel_state::Image { image_type, extent, mips, layers, .. } = *described;
         Ok(ImageInfo { handle, image_type, format: made.format, extent, mips, layers, samples: made.samples.bits() })
+    }
+
+    /// Repeats a copy from an image to the host.
+    pub fn read_on_host(&self, region: &TexelHash, state: &Tracker) -> Result<Vec<u8>> {
+        let image = self.image_info(region.image, state)?;
+        let region = TexelHash { layout: self.translation.layout(region.layout), ..*region };
+        read_on_host(image.handle, &region, image.region_size(&region)?, |info| {
+            let args = args::CopyImageToMemory { device: self.gpu.handle(), copy_image_to_memory_info: info };
+            // SAFETY: The image has the region, and its memory has room for it.
+            succeeded(unsafe { self.call(args) }?).map(drop)
+        })
     }
 
     /// The buffer, if it has these bytes.

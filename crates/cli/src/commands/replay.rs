@@ -97,7 +97,7 @@ pub fn tell(capture: &Reader, options: &ReplayOptions, report: &ReplayReport) ->
     let is_whole = Status::after_reading(capture) == Status::Done;
     let has_nothing_to_verify = options.verify && played.checks.passed + played.checks.failed == 0;
     let nothing = || {
-        "there is nothing to verify: the capture was made without --checksums, or these frames neither draw nor write to mapped memory".to_owned()
+        "there is nothing to verify: the capture was made without --checksums, or these frames have no picture, and no result that was final while they lasted".to_owned()
     };
     let error = played.error.clone().or_else(|| has_nothing_to_verify.then(nothing));
     error.iter().for_each(|error| output::note(format_args!("error: {error}")));

@@ -1,5 +1,6 @@
 //! Images, and the parts in which their contents travel.
 
+use vkreel_codec::records::TexelHash;
 use vkreel_schema::{FormatInfo, format_info};
 use vulkanalia::vk;
 
@@ -61,6 +62,25 @@ impl ImageInfo {
         let at_mip = |texels: u32| texels.checked_shr(mip).unwrap_or(0).max(1);
         let vk::Extent3D { width, height, depth } = self.extent;
         vk::Extent3D { width: at_mip(width / across), height: at_mip(height / down), depth: at_mip(depth) }
+    }
+
+    /// The bytes that a tightly packed region takes. It fails for what the image does not have.
+    pub fn region_size(&self, region: &TexelHash) -> Result<u64, DeviceError> {
+        let TexelHash { subresource, offset, extent, .. } = *region;
+        let vk::ImageSubresourceLayers { aspect_mask: aspect, mip_level, base_array_layer, layer_count } = subresource;
+        let (format, whole) = (self.format_info()?, self.mip_extent(aspect, mip_level));
+        let spans = [
+            (i64::from(offset.x), extent.width, whole.width),
+            (i64::from(offset.y), extent.height, whole.height),
+            (i64::from(offset.z), extent.depth, whole.depth),
+            (i64::from(base_array_layer), layer_count, self.layers),
+            (i64::from(mip_level), 1, self.mips),
+        ];
+        let fits = |(start, count, limit)| start >= 0 && count > 0 && start + i64::from(count) <= i64::from(limit);
+        if !(format.aspects().contains(&aspect) && spans.into_iter().all(fits)) {
+            return Err(unsupported(format!("the image does not have {extent:?} at {offset:?} of {subresource:?}")));
+        }
+        Ok(format.copy_size(aspect, extent, layer_count, [0, 0]))
     }
 
     /// The bytes that some depth slices of a part take. It fails for what the image does not have.

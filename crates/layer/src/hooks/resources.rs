@@ -9,6 +9,7 @@ use crate::call::Call;
 use crate::device::Device;
 use crate::mapped::{Resource, Shape};
 use crate::objects::ImageInfo;
+use crate::probes;
 use crate::support::{lock, read, slice, write};
 
 pub fn create_buffer(call: &mut Call, device: &Device) {
@@ -276,4 +277,8 @@ pub fn copy_on_host(call: &mut Call, device: &Device) {
     source.into_iter().chain(target).for_each(|image| device.memory().flush_image(device, image));
     call.pass();
     target.into_iter().for_each(|image| device.memory().written_by_host(device, image));
+    if target.is_none() && call.has_succeeded() && device.session.wants_checksums() {
+        // SAFETY: The call's arguments are valid, and it has just been made.
+        unsafe { probes::hash_host_read(device, &*call.args::<args::CopyImageToMemory>().copy_image_to_memory_info) }
+    }
 }

@@ -166,3 +166,35 @@ pub unsafe fn host_image_copy(args: &Args) -> Result<()> {
     }
     Ok(())
 }
+
+/// Each frame clears an image, and the host copies its last two rows out, with gaps between them.
+pub unsafe fn host_image_read(args: &Args) -> Result<()> {
+    use vulkanalia::vk::ExtHostImageCopyExtensionDeviceCommands;
+    let features = vk::PhysicalDeviceHostImageCopyFeatures::builder().host_image_copy(true);
+    let gpu = Gpu::with(Needs::default().extension(vk::EXT_HOST_IMAGE_COPY_EXTENSION).features(features))?;
+    let usage = ImageUsage::SAMPLED | ImageUsage::TRANSFER_DST | ImageUsage::HOST_TRANSFER;
+    let image = gpu.image("result", ImageSpec::new(CANVAS_FORMAT, [2, 3], usage))?;
+    let transition = vk::HostImageLayoutTransitionInfo::builder().image(image.handle).subresource_range(image.range());
+    gpu.transition_image_layout_ext(&[transition.new_layout(Layout::GENERAL)])?;
+    for frame in args.frames()? {
+        let (color, gap): (Rgba, Rgba) = ([10, frame as u8, 90, 255], [7; 4]);
+        gpu.frame(|commands| {
+            let value = vk::ClearColorValue { float32: to_floats(color) };
+            gpu.cmd_clear_color_image(commands.handle, image.handle, Layout::GENERAL, &value, &[image.range()]);
+            commands.barrier();
+        })?;
+        let mut texels = [gap; 5];
+        let regions = [vk::ImageToMemoryCopy {
+            host_pointer: texels.as_mut_ptr().cast(),
+            memory_row_length: 3,
+            image_subresource: image.mip(0),
+            image_offset: vk::Offset3D { x: 0, y: 1, z: 0 },
+            image_extent: vk::Extent3D { width: 2, height: 2, depth: 1 },
+            ..Default::default()
+        }];
+        let copy = vk::CopyImageToMemoryInfo::builder().src_image(image.handle).src_image_layout(Layout::GENERAL);
+        gpu.copy_image_to_memory_ext(&copy.regions(&regions))?;
+        check_all("texels", &texels, |index| if index == 2 { gap } else { color })?;
+    }
+    Ok(())
+}

@@ -72,6 +72,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("growing-samples", carried::growing_samples),
     ("handle-churn", lifetimes::handle_churn),
     ("host-image-copy", contents::host_image_copy),
+    ("host-image-read", contents::host_image_read),
     ("host-pointer", mapped::host_pointer),
     ("image-on-other-queue", carried::image_on_other_queue),
     ("immutable-sampler", ignored::immutable_sampler),

@@ -47,6 +47,7 @@ impl<'a> Usage<'a> {
             }
             Body::MemoryWrite(write) => self.use_object(write.memory),
             Body::MemoryHash(hash) => self.use_range(hash.memory, hash.offset, hash.size),
+            Body::TexelHash(hash) => self.use_object(hash.image),
             Body::ImageProbe(probe) => self.use_object(probe.image),
             _ => {}
         }

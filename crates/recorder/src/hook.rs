@@ -69,7 +69,7 @@ impl GlobalHook {
         // The loader would offer these to the programs in which the hook sleeps too.
         manifest["layer"].as_object_mut().map(|layer| layer.remove("device_extensions"));
         Detached::run(Job::Hook(installed.recorder.clone()), options)?;
-        Ok(crate::layer::write_once(&self.manifest, manifest.to_string().as_bytes())?)
+        Ok(crate::install::install(&self.manifest, manifest.to_string().as_bytes())?)
     }
 
     /// Says whether there was a hook.

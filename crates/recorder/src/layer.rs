@@ -1,13 +1,13 @@
 //! Puts the layer where the Vulkan loader finds it.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, io};
 
 use serde_json::json;
 
 use crate::RecorderError;
+use crate::install::install;
 
 static LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/layer.so"));
 
@@ -24,8 +24,8 @@ impl Layer {
         let cache = dirs::cache_dir().ok_or_else(|| io::Error::other("set HOME or XDG_CACHE_HOME"))?;
         let layer = Self { folder: cache.join(concat!("vkreel/layer-", env!("VKREEL_LAYER_HASH"))) };
         let manifest = layer.folder.join("vulkan/implicit_layer.d/vkreel.json");
-        write_once(&layer.library(), LIBRARY)
-            .and_then(|()| write_once(&manifest, layer.manifest().to_string().as_bytes()))
+        install(&layer.library(), LIBRARY)
+            .and_then(|()| install(&manifest, layer.manifest().to_string().as_bytes()))
             .map_err(|cause| RecorderError::Unpack { folder: layer.folder.clone(), cause })?;
         Ok(layer)
     }
@@ -33,7 +33,7 @@ impl Layer {
     /// Only the library, for which the caller writes a manifest.
     pub(crate) fn copy_into(folder: &Path) -> io::Result<Self> {
         let layer = Self { folder: folder.to_owned() };
-        write_once(&layer.library(), LIBRARY).map(|()| layer)
+        install(&layer.library(), LIBRARY).map(|()| layer)
     }
 
     pub fn library(&self) -> PathBuf {
@@ -62,16 +62,4 @@ impl Layer {
         let others = others.filter(|others| !others.is_empty()).unwrap_or_else(|| DEFAULT_DATA_FOLDERS.into());
         env::join_paths(std::iter::once(self.folder.clone()).chain(env::split_paths(&others))).map_err(io::Error::other)
     }
-}
-
-/// Another vkreel may be doing the same, so the file appears whole or not at all.
-pub(crate) fn write_once(path: &Path, contents: &[u8]) -> io::Result<()> {
-    if fs::metadata(path).is_ok_and(|file| file.len() == contents.len() as u64) {
-        return Ok(());
-    }
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(contents)?;
-    file.persist(path).map(drop).map_err(|error| error.error)
 }

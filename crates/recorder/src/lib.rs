@@ -8,6 +8,7 @@ mod error;
 mod files;
 mod hook;
 mod ids;
+mod install;
 mod launch;
 mod layer;
 mod modes;

@@ -1,11 +1,26 @@
 //! Builds C structs from bytes, which are not trusted.
+//!
+//! Whatever the bytes were, all of this holds for what is decoded, and unsafe code may rely on it:
+//!
+//! - A pointer is null or leads into the arena, to exactly as many elements as its count says. One with no count
+//!   leads to one element.
+//! - An input pointer is not null if Vulkan reads elements through it. The exceptions are what only a pipeline's
+//!   dynamic state or another object makes required; code that follows those checks for null.
+//! - Text ends with a NUL, in a fixed array too. Required text that was null is empty.
+//! - The count of a fixed array of an input is within its capacity.
+//! - A union holds the member that its selector names, or zeros if the selector names none.
+//! - Each link of a chain is the whole struct that its type names.
+//!
+//! Nothing is known of other values: enums, offsets, indices and ids are whatever the file said. Output pointers may
+//! be null, and so may host data, whose length is the arena's and not Vulkan's.
 
 use std::ptr::NonNull;
 
-use vkreel_schema::{Described, EntryPoint, Level, Member, Shape, Struct, Type};
+use vkreel_schema::{Described, EntryPoint, Length, Level, Member, Scalar, Shape, Struct, Type};
 use vulkanalia::vk;
 
 use crate::arena::stored_count;
+use crate::rules::required;
 use crate::wire::MAX_DEPTH;
 use crate::{Arena, Call, CodecError, Cursor, HandleUse, Ref, Role, lengths};
 
@@ -25,7 +40,10 @@ pub fn decode_call_with<'a>(
 ) -> Result<Call<'a>, CodecError> {
     let info = entry.command().info();
     let first = usize::from(info.level == Level::Recorded);
-    Decoder { arena, on_handle, depth: 0 }.whole(&info.params, bytes, first, false).map(|args| Call::new(entry, args))
+    let args = Decoder { arena, on_handle, depth: 0 }.whole(&info.params, bytes, first, false)?;
+    // SAFETY: These are the command's decoded arguments.
+    unsafe { required::check_params(entry.command(), args.as_ptr())? };
+    Ok(Call::new(entry, args))
 }
 
 /// Decodes one struct from the front of `bytes`.
@@ -77,18 +95,18 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
         if self.depth > MAX_DEPTH {
             return Err(CodecError::TooDeep);
         }
-        let mut has_pointers = false;
+        let mut has_counts = false;
         // SAFETY: `base` is zeroed room for this struct.
         unsafe {
             if let Some(s_type) = info.s_type {
                 base.cast::<i32>().write(s_type);
             }
             for member in &info.members[first..] {
-                has_pointers |= matches!(member.shape, Shape::Pointer(_) | Shape::Pointers(_));
+                has_counts |= member.shape != Shape::Value || member.ty == Type::Text;
                 self.member(info, member, bytes, base, in_output)?;
             }
-            if has_pointers {
-                check_counts(info, base)?;
+            if has_counts {
+                self.check_members(info, &info.members[first..], base, in_output)?;
             }
         }
         self.depth -= 1;
@@ -119,7 +137,14 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
                     let selector = lengths::integer(&info.members[usize::from(selector)], base) as i32;
                     self.union(site, bytes, place, Some(selector))?;
                 }
-                Shape::Pointer(_) => place.cast::<*mut u8>().write(self.array(site, bytes)?),
+                Shape::Pointer(length) => {
+                    let start = self.array(site, bytes)?;
+                    // Other members' counts are read through such pointers.
+                    if length == Length::One {
+                        check_count(member, start, 1)?;
+                    }
+                    place.cast::<*mut u8>().write(start);
+                }
                 Shape::Pointers(_) => {
                     if let Some(count) = bytes.count()? {
                         let pointers = self.arena.zeroed(count, 8).cast::<*mut u8>().as_ptr();
@@ -191,7 +216,12 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
         unsafe {
             match site.ty {
                 Type::Nested(index) if Struct::at(index).is_union => self.union(site, bytes, place, None)?,
-                Type::Nested(index) => self.members(Struct::at(index), bytes, place, 0, in_output)?,
+                Type::Nested(index) => {
+                    self.members(Struct::at(index), bytes, place, 0, in_output)?;
+                    if !in_output {
+                        required::check_struct(index, place)?;
+                    }
+                }
                 Type::Text => {
                     if let Some(length) = bytes.count()? {
                         place.cast::<*const std::ffi::c_char>().write(self.arena.text(bytes.take(length)?));
@@ -201,6 +231,9 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
                     let mut tail = place.cast::<*mut vk::BaseOutStructure>();
                     while let Some((index, body)) = bytes.chained()? {
                         *tail = self.whole(Struct::at(index), body, 2, in_output)?.as_ptr().cast();
+                        if !in_output {
+                            required::check_struct(index, (*tail).cast())?;
+                        }
                         tail = &raw mut (**tail).next;
                     }
                 }
@@ -219,40 +252,110 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
     ) -> Result<(), CodecError> {
         let Type::Nested(index) = site.ty else { return Ok(()) };
         let info = Struct::at(index);
-        let Some(live) = usize::from(bytes.u8()?).checked_sub(1) else { return Ok(()) };
-        let member =
-            info.members.get(live).filter(|member| selector.is_some_and(|value| member.selection.contains(&value)));
+        let selected = info.members.iter().position(|member| selector.is_some_and(|it| member.selection.contains(&it)));
+        if usize::from(bytes.u8()?).checked_sub(1) != selected {
+            return Err(CodecError::WrongSelection(info.name));
+        }
+        let (Some(live), in_output) = (selected, site.role == Role::Output) else { return Ok(()) };
         // SAFETY: The caller gives zeroed room for the union.
         unsafe {
-            self.member(
-                info,
-                member.ok_or(CodecError::WrongSelection(info.name))?,
-                bytes,
-                place,
-                site.role == Role::Output,
-            )
+            self.member(info, &info.members[live], bytes, place, in_output)?;
+            self.check_members(info, &info.members[live..=live], place, in_output)
+        }
+    }
+
+    /// A driver believes the counts and follows required pointers, so each must agree with what was stored.
+    ///
+    /// # Safety
+    /// `base` points to the struct `info`, in which these members are decoded.
+    unsafe fn check_members(
+        &self,
+        info: &Struct,
+        members: &[Member],
+        base: *mut u8,
+        in_output: bool,
+    ) -> Result<(), CodecError> {
+        for member in members {
+            let is_input = !in_output && !member.is_output;
+            // SAFETY: The tables give the member's place and shape, and its pointers are null or lead into the arena.
+            unsafe {
+                let place = base.add(member.offset.into());
+                match member.shape {
+                    Shape::Value if member.ty == Type::Text && !member.is_optional => self.fill_texts(place, 1),
+                    Shape::Array(capacity, _) if member.ty == Type::Scalar(Scalar::Char) => {
+                        place.add(usize::from(capacity) - 1).write(0);
+                    }
+                    Shape::Array(capacity, Some(count)) if is_input => {
+                        let (stored, expected) =
+                            (capacity.into(), lengths::integer(&info.members[usize::from(count)], base) as usize);
+                        if expected > stored {
+                            return Err(CodecError::WrongCount { member: member.name, stored, expected });
+                        }
+                    }
+                    Shape::Pointer(length) | Shape::Pointers(length) => {
+                        let start = place.cast::<*mut u8>().read();
+                        let Some(count) = lengths::count(length, info, base) else { continue };
+                        check_count(member, start, count)?;
+                        if start.is_null() && count > 0 && is_input && !member.is_optional {
+                            return Err(CodecError::Missing(member.name));
+                        }
+                        if member.ty == Type::Text {
+                            self.fill_texts(start, stored_count(start));
+                        }
+                        if let Length::Words(size) = length {
+                            base.add(info.members[usize::from(size)].offset.into()).cast::<usize>().write(4 * count);
+                        }
+                        if member.shape == Shape::Pointers(length) {
+                            check_inner_counts(info, member, base, start.cast())?;
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Drivers tolerate some null names, so programs pass them.
+    ///
+    /// # Safety
+    /// `start` points to this many decoded texts.
+    unsafe fn fill_texts(&self, start: *mut u8, count: usize) {
+        for index in 0..count {
+            // SAFETY: The caller vouches for it.
+            let text = unsafe { &mut *start.cast::<*const std::ffi::c_char>().add(index) };
+            if text.is_null() {
+                *text = self.arena.text(&[]);
+            }
         }
     }
 }
 
-/// A driver believes the count members, so each must agree with the array that was stored.
-unsafe fn check_counts(info: &Struct, base: *const u8) -> Result<(), CodecError> {
-    for member in info.members {
-        let (Shape::Pointer(length) | Shape::Pointers(length)) = member.shape else { continue };
-        // SAFETY: The struct is decoded, so its pointers are null or lead into the arena.
-        unsafe {
-            let check = |start: *const u8, expected: usize| match stored_count(start) {
-                stored if start.is_null() || stored == expected => Ok(()),
-                stored => Err(CodecError::WrongCount { member: member.name, stored, expected }),
-            };
-            let start = base.add(member.offset.into()).cast::<*const u8>().read();
-            if let Some(expected) = lengths::count(length, info, base) {
-                check(start, expected)?;
-            }
-            if member.shape == Shape::Pointers(length) {
-                for index in 0..stored_count(start) {
-                    check(start.cast::<*const u8>().add(index).read(), lengths::inner_count(info, base, index))?;
-                }
+/// # Safety
+/// `start` is null or leads into the arena.
+unsafe fn check_count(member: &Member, start: *const u8, expected: usize) -> Result<(), CodecError> {
+    // SAFETY: The caller vouches for it.
+    match unsafe { stored_count(start) } {
+        stored if start.is_null() || stored == expected => Ok(()),
+        stored => Err(CodecError::WrongCount { member: member.name, stored, expected }),
+    }
+}
+
+/// # Safety
+/// `pointers` is this member of the decoded struct at `base`, and its own count has been checked.
+unsafe fn check_inner_counts(
+    info: &Struct,
+    member: &Member,
+    base: *const u8,
+    pointers: *const *const u8,
+) -> Result<(), CodecError> {
+    // SAFETY: The caller vouches for it.
+    unsafe {
+        for index in 0..stored_count(pointers) {
+            let (start, expected) = (pointers.add(index).read(), lengths::inner_count(info, base, index));
+            check_count(member, start, expected)?;
+            if start.is_null() && expected > 0 {
+                return Err(CodecError::Missing(member.name));
             }
         }
     }

@@ -23,6 +23,7 @@
 mod arena;
 pub mod chain;
 mod decode;
+mod edit;
 mod encode;
 mod facts;
 mod handles;
@@ -36,13 +37,14 @@ mod wire;
 
 pub use arena::Arena;
 pub use decode::{decode_call, decode_call_with, decode_struct};
+pub use edit::{array_mut, target_mut};
 pub use encode::{Context, Decoded, Encoder, Outputs, encode_args, encode_ref, encode_struct};
 pub use facts::{DeviceFacts, Facts};
 pub use handles::{HandleUse, Role, UNKNOWN_ID, map_call_handles, map_list_handles, visit_call_handles};
 pub use list::{CommandList, ListItem, Recordable, append_event_id, append_stack, rename_commands};
 pub use rules::{DescriptorData, SubpassAttachments};
 pub use template::expand_template;
-pub use view::{Call, List, Ref, clear_words};
+pub use view::{Call, List, Pointer, Ref, clear_words};
 pub use wire::{CodecError, Cursor};
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
-use std::ptr::{null, without_provenance};
+use std::ptr::{null, null_mut, without_provenance};
 
 use proptest::prelude::*;
-use vkreel_schema::{Command, EntryPoint, Struct, Type, args};
+use vkreel_schema::{Command, EntryPoint, Shape, Struct, Type, args};
 use vulkanalia::vk::{self, Handle};
 
 use crate::*;
@@ -161,6 +161,63 @@ fn a_count_that_disagrees_with_its_array_is_refused() {
     bytes[8] = 200;
     let error = decode_call(Command::ResetFences.into(), &bytes, &Arena::new()).err();
     assert_eq!(error, Some(CodecError::WrongCount { member: "pFences", stored: 1, expected: 200 }));
+}
+
+#[test]
+fn a_null_pointer_is_refused_where_its_count_has_elements() {
+    let refusal = |command: Command, bytes: Vec<u8>| decode_call(command.into(), &bytes, &Arena::new()).err();
+    let (device, allocator) = (vk::Device::from_raw(1), null());
+    for (fence_count, error) in [(0, None), (3, Some(CodecError::Missing("pFences")))] {
+        let bytes = encode(&args::ResetFences { device, fence_count, fences: null() });
+        assert_eq!(refusal(Command::ResetFences, bytes), error);
+    }
+    let imageless = vk::FramebufferAttachmentsCreateInfo { attachment_image_info_count: 9, ..Default::default() };
+    let create_info = &vk::FramebufferCreateInfo { next: (&raw const imageless).cast(), ..Default::default() };
+    let bytes = encode(&args::CreateFramebuffer { device, create_info, allocator, framebuffer: null_mut() });
+    assert_eq!(refusal(Command::CreateFramebuffer, bytes), Some(CodecError::Missing("pAttachmentImageInfos")));
+
+    let descriptor_type = vk::DescriptorType::STORAGE_BUFFER;
+    let bytes = encode(&args::UpdateDescriptorSets {
+        device,
+        descriptor_write_count: 1,
+        descriptor_writes: &vk::WriteDescriptorSet { descriptor_type, descriptor_count: 2, ..Default::default() },
+        descriptor_copy_count: 0,
+        descriptor_copies: null(),
+    });
+    assert_eq!(refusal(Command::UpdateDescriptorSets, bytes), Some(CodecError::Missing("pBufferInfo")));
+}
+
+#[test]
+fn a_union_holds_one_whole_element_of_the_selected_member() {
+    let start = [0u32, vk::DescriptorType::SAMPLER.as_raw() as u32].map(u32::to_le_bytes).concat();
+    let decode = |union: &[u8]| {
+        let bytes = [&start, union].concat();
+        decode_struct::<vk::DescriptorGetInfoEXT>(&mut Cursor::new(&bytes), &Arena::new()).err()
+    };
+    assert_eq!(decode(&[1, 2, 0, 0, 0, 7, 0, 0, 0, 0, 0, 0, 0]), None);
+    assert_eq!(decode(&[0]), Some(CodecError::WrongSelection("VkDescriptorDataEXT")));
+    assert_eq!(decode(&[1, 0, 0, 0, 0]), Some(CodecError::Missing("pSampler")));
+    assert_eq!(decode(&[1, 1, 0, 0, 0]), Some(CodecError::WrongCount { member: "pSampler", stored: 0, expected: 1 }));
+}
+
+#[test]
+fn a_null_name_is_empty_text() {
+    let (mut bytes, arena) = (Vec::new(), Arena::new());
+    // SAFETY: The label's pointers are null.
+    unsafe { encode_struct(&vk::DebugUtilsLabelEXT::default(), &mut bytes) };
+    let label = decode_struct::<vk::DebugUtilsLabelEXT>(&mut Cursor::new(&bytes), &arena).unwrap();
+    assert_eq!(label.text(|label| &label.label_name).as_deref(), Some(""));
+}
+
+#[test]
+fn selectors_come_before_their_unions() {
+    for info in Struct::all().iter().chain(Command::all().iter().map(|command| &command.info().params)) {
+        for (index, member) in info.members.iter().enumerate() {
+            if let Shape::Selected(selector) = member.shape {
+                assert!(usize::from(selector) < index, "{}", info.name);
+            }
+        }
+    }
 }
 
 #[test]

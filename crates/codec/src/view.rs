@@ -54,8 +54,8 @@ impl<'a> Call<'a> {
         self.try_args().expect("the caller matched on the command")
     }
 
-    /// The struct of arguments, for [`Command::invoke`] or for changing it in place. Whoever changes a pointer in
-    /// it points it into an arena, or reads it through [`Ref`] no more.
+    /// The struct of arguments, for [`Command::invoke`]. Whoever writes through it keeps the rules of
+    /// [`Call::args_mut`].
     #[inline]
     pub fn as_ptr(self) -> *mut u8 {
         self.args.as_ptr()

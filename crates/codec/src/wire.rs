@@ -11,6 +11,8 @@ pub enum CodecError {
     LeftOver(&'static str),
     #[error("{member} has {stored} elements, but its count says {expected}")]
     WrongCount { member: &'static str, stored: usize, expected: usize },
+    #[error("{0} is null, but Vulkan reads it")]
+    Missing(&'static str),
     #[error("{0} does not hold what its selector says")]
     WrongSelection(&'static str),
     #[error("a chain holds a struct of type {0}, which this vkreel does not know")]

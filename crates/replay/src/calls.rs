@@ -9,7 +9,7 @@ use vulkanalia::vk::{self, ObjectType};
 use crate::Result;
 use crate::device::Device;
 use crate::error::required;
-use crate::handles::{Decoded, pointee};
+use crate::handles::Decoded;
 
 /// The replayer emulates these, or has no use for them.
 fn is_emulated(object_type: ObjectType) -> bool {
@@ -185,8 +185,7 @@ impl Device {
 
     /// Names make the validation layer's messages easier to read.
     fn name(&self, decoded: &Decoded) -> Result<()> {
-        // SAFETY: The info is decoded.
-        let info = unsafe { pointee(decoded.args::<args::SetDebugUtilsObjectNameEXT>().name_info)? };
+        let info = *decoded.info(|args: &args::SetDebugUtilsObjectNameEXT| &args.name_info)?;
         let is_real = self.handles.find(info.object_handle, info.object_type).is_some_and(|handle| handle != 0);
         if is_real && info.object_type != vk::ObjectType::DEVICE {
             // A name is no reason to stop.

@@ -1,14 +1,14 @@
 //! Descriptors that the program keeps in memory. The driver gives the same bytes again where it has the feature for
 //! that. Otherwise their pointers are translated, and any other difference ends the replay.
 
-use vkreel_codec::{Arena, Call, Facts};
+use vkreel_codec::{Arena, Call, Facts, array_mut};
 use vkreel_device::Describable;
 use vkreel_schema::{Command, args};
 
 use crate::Result;
 use crate::device::Device;
 use crate::error::required;
-use crate::handles::{Decoded, pointee};
+use crate::handles::Decoded;
 
 impl Device {
     /// # Safety
@@ -25,7 +25,11 @@ impl Device {
     pub fn repeat_descriptors_of(&self, decoded: &Decoded, facts: &Facts) -> Result<()> {
         macro_rules! repeat {
             ($command:ident) => {
-                self.repeat_descriptors(pointee(decoded.args::<args::$command>().create_info)?, facts, decoded.arena)
+                self.repeat_descriptors(
+                    decoded.info_mut(|args: &mut args::$command| &mut args.create_info)?,
+                    facts,
+                    decoded.arena,
+                )
             };
         }
         // SAFETY: The infos are decoded.
@@ -44,13 +48,13 @@ impl Device {
         if !self.memories.is_same_gpu {
             return Err(self.lacks_descriptors());
         }
-        let args = decoded.call.args::<args::GetDescriptorEXT>();
-        let recorded = args.bytes(|args| &args.descriptor).to_vec();
+        let descriptor = || decoded.call.args::<args::GetDescriptorEXT>().bytes(|args| &args.descriptor);
+        let recorded = descriptor().to_vec();
         // The driver reads what lies at a buffer's address.
         self.memories.note_addresses(false, true);
         self.memories.check_addresses()?;
         self.pass_on(decoded)?;
-        let real = args.bytes(|args| &args.descriptor);
+        let real = descriptor();
         let is_repeated = recorded == real || (self.patcher.is_cpu && self.memories.learn_pointers(&recorded, real)?);
         if is_repeated { Ok(()) } else { Err(self.lacks_descriptors()) }
     }
@@ -71,13 +75,11 @@ impl Device {
 
     /// The data of a `vkCmdUpdateBuffer` may hold descriptors.
     pub fn translate_update(&self, call: Call) {
-        if let Some(args) = call.try_args::<args::CmdUpdateBuffer>() {
-            let size = args.bytes(|args| &args.data).len();
-            if size > 0 {
-                // SAFETY: The data is decoded, so it lies in an arena and nothing else reads it meanwhile.
-                let data = unsafe { std::slice::from_raw_parts_mut(args.data.cast_mut().cast(), size) };
-                self.memories.pointers.make_real_anywhere(data);
-            }
+        if call.command() == Command::CmdUpdateBuffer {
+            // SAFETY: The data is decoded as bytes, and nothing else refers to it.
+            let mut start = unsafe { call.args_mut::<args::CmdUpdateBuffer>() }.data.cast::<u8>();
+            // SAFETY: As above.
+            self.memories.pointers.make_real_anywhere(unsafe { array_mut(&mut start) });
         }
     }
 

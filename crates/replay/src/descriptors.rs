@@ -1,7 +1,7 @@
 //! Descriptor pools, and updates through templates, which a capture holds as lists of writes.
 
 use rustc_hash::FxHashMap;
-use vkreel_codec::{Arena, Call};
+use vkreel_codec::{Arena, Call, array_mut};
 use vkreel_device::Gpu;
 use vkreel_schema::{Command, args};
 use vkreel_state::{Tracker, id};
@@ -9,7 +9,7 @@ use vulkanalia::prelude::v1_0::*;
 
 use crate::device::Device;
 use crate::error::required;
-use crate::handles::{Decoded, elements, pointee};
+use crate::handles::Decoded;
 use crate::{ReplayError, Result};
 
 #[derive(Default)]
@@ -48,24 +48,24 @@ impl Descriptors {
 
 impl Device {
     pub fn allocate_sets(&mut self, decoded: &Decoded, state: &Tracker) -> Result<()> {
-        // SAFETY: The info is decoded, and only its pool is changed, for one like it.
-        unsafe {
-            let info = pointee(decoded.args::<args::AllocateDescriptorSets>().allocate_info)?;
-            let pool = id(info.descriptor_pool);
-            let own = (!self.outlives_run(pool)).then(|| self.handles.get(pool)).transpose()?;
-            let last_spare = self.descriptors.spare_pools.get(&pool).and_then(|spares| spares.last().copied());
-            let layouts = elements(info.set_layouts, info.descriptor_set_count).to_vec();
-            self.prepare(decoded)?;
-            let mut has_room = |candidate: &vk::DescriptorPool| {
-                info.descriptor_pool = *candidate;
-                self.invoke(decoded.call).is_ok()
-            };
-            if !own.into_iter().chain(last_spare).any(|candidate| has_room(&candidate)) {
-                info.descriptor_pool = self.make_spare_pool(pool, &layouts, state)?;
-                self.invoke(decoded.call)?;
+        let info = decoded.info(|args: &args::AllocateDescriptorSets| &args.allocate_info)?;
+        let (pool, layouts) = (id(info.descriptor_pool), info.list(|info| &info.set_layouts).to_vec());
+        let own = (!self.outlives_run(pool)).then(|| self.handles.get(pool)).transpose()?;
+        let last_spare = self.descriptors.spare_pools.get(&pool).and_then(|spares| spares.last().copied());
+        self.prepare(decoded)?;
+        // SAFETY: Nothing else refers to the info, and only its pool is changed, for one like it.
+        let allocate_from = |device: &Self, pool| unsafe {
+            decoded.info_mut(|args: &mut args::AllocateDescriptorSets| &mut args.allocate_info)?.descriptor_pool = pool;
+            device.invoke(decoded.call).map(|_| pool)
+        };
+        let taken = match own.into_iter().chain(last_spare).find_map(|pool| allocate_from(self, pool).ok()) {
+            Some(taken) => taken,
+            None => {
+                let spare = self.make_spare_pool(pool, &layouts, state)?;
+                allocate_from(self, spare)?
             }
-            self.adopt(decoded, info.descriptor_pool.as_raw());
-        }
+        };
+        self.adopt(decoded, taken.as_raw());
         Ok(())
     }
 
@@ -78,13 +78,13 @@ impl Device {
     ) -> Result<vk::DescriptorPool> {
         let (creation, arena) = (required(state.object(pool))?.creation_call(), Arena::new());
         let decoded = Decoded::new(creation.entry, creation.args, &arena)?;
-        let args = *required(decoded.call.try_args::<args::CreateDescriptorPool>())?;
+        required(decoded.call.try_args::<args::CreateDescriptorPool>())?;
         let bindings = layouts.iter().filter_map(|layout| state.set_layout(id(*layout)));
         let bindings = bindings.flat_map(|layout| layout.bindings.iter()).filter(|binding| binding.count > 0);
         // SAFETY: The info is decoded, and its sizes are replaced by more in the arena.
         let spare = unsafe {
-            let info = pointee(args.create_info)?;
-            let mut sizes = elements(info.pool_sizes, info.pool_size_count).to_vec();
+            let info = decoded.info_mut(|args: &mut args::CreateDescriptorPool| &mut args.create_info)?;
+            let mut sizes = array_mut(&mut info.pool_sizes).to_vec();
             for binding in bindings {
                 let (type_, descriptor_count) = (binding.descriptor_type, binding.count);
                 let is_variable = binding.flags.contains(vk::DescriptorBindingFlags::VARIABLE_DESCRIPTOR_COUNT);
@@ -97,7 +97,7 @@ impl Device {
             (info.pool_sizes, info.pool_size_count) = (arena.slice(&sizes).as_ptr(), sizes.len() as u32);
             info.max_sets = info.max_sets.max(layouts.len() as u32);
             self.pass_on(&decoded)?;
-            *pointee(args.descriptor_pool)?
+            *required(decoded.call.args::<args::CreateDescriptorPool>().get(|args| &args.descriptor_pool))?
         };
         self.descriptors.spare_pools.entry(pool).or_default().push(spare);
         Ok(spare)
@@ -119,13 +119,11 @@ impl Device {
             // SAFETY: The call is the program's, with this device's handles.
             return unsafe { self.invoke(decoded.call) }.map(drop);
         };
-        let writes = args.template_writes();
+        let into_set =
+            |write: &vk::WriteDescriptorSet| vk::WriteDescriptorSet { dst_set: args.descriptor_set, ..*write };
+        let writes: Vec<_> = args.template_writes().iter().map(into_set).collect();
         // SAFETY: The writes are decoded, and are those that the template stood for.
-        unsafe {
-            let writes = elements(writes.as_ptr(), writes.len() as u32);
-            writes.iter_mut().for_each(|write| write.dst_set = args.descriptor_set);
-            self.gpu.update_descriptor_sets(writes, &[] as &[vk::CopyDescriptorSet]);
-        }
+        unsafe { self.gpu.update_descriptor_sets(&writes, &[] as &[vk::CopyDescriptorSet]) };
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use vulkanalia::prelude::v1_0::*;
 
 use crate::descriptors::Descriptors;
 use crate::error::succeeded;
-use crate::handles::{Decoded, Handles, pointee};
+use crate::handles::{Decoded, Handles};
 use crate::memory::Memories;
 use crate::options::Notes;
 use crate::portable::{self, Translation};
@@ -69,7 +69,7 @@ impl Device {
         let physical = vulkan.choose_gpu(recorded.map(|recorded| &recorded.properties))?;
         // SAFETY: The info is decoded, and is fitted to this physical device before the driver sees it.
         unsafe {
-            let info = pointee(decoded.args::<args::CreateDevice>().create_info)?;
+            let info = decoded.info_mut(|args: &mut args::CreateDevice| &mut args.create_info)?;
             let properties = instance.get_physical_device_properties(physical);
             let memory = instance.get_physical_device_memory_properties(physical);
             let mut translation = portable::fit_device(&vulkan, physical, info, arena, &notes)?;

@@ -1,7 +1,8 @@
 //! From the capture's ids to this driver's handles.
 
+use crate::error::required;
 use rustc_hash::FxHashMap;
-use vkreel_codec::{Arena, Call, HandleUse, Role, UNKNOWN_ID, decode_call_with};
+use vkreel_codec::{Arena, Call, HandleUse, Ref, Role, UNKNOWN_ID, decode_call_with, target_mut};
 use vkreel_schema::{Args, EntryPoint, enum_name};
 use vulkanalia::vk;
 
@@ -151,26 +152,18 @@ impl<'a> Decoded<'a> {
     pub fn args<A: Args>(&self) -> A {
         *self.call.args::<A>()
     }
-}
 
-/// What a pointer of a decoded call leads to, for changing it in place.
-///
-/// # Safety
-/// The pointer is null or leads into an arena that outlives `'a`, and nothing else reads through it meanwhile.
-pub(crate) unsafe fn pointee<'a, T>(pointer: *const T) -> Result<&'a mut T> {
-    // SAFETY: An arena's memory may be changed.
-    crate::error::required(unsafe { pointer.cast_mut().as_mut() })
-}
+    /// The struct that one of the arguments points to, for reading.
+    pub fn info<A: Args, T>(&self, pick: impl FnOnce(&A) -> &*const T) -> Result<Ref<'a, T>> {
+        required(self.call.args::<A>().get(pick))
+    }
 
-/// As [`pointee`], for an array. A null pointer has no elements.
-///
-/// # Safety
-/// As for [`pointee`], and the array has `count` elements.
-pub(crate) unsafe fn elements<'a, T>(pointer: *const T, count: u32) -> &'a mut [T] {
-    if pointer.is_null() {
-        &mut []
-    } else {
+    /// The same, for changing it in place.
+    ///
+    /// # Safety
+    /// As for [`Call::args_mut`].
+    pub unsafe fn info_mut<A: Args + 'a, T>(&self, pick: impl FnOnce(&mut A) -> &mut *const T) -> Result<&'a mut T> {
         // SAFETY: The caller vouches for it.
-        unsafe { std::slice::from_raw_parts_mut(pointer.cast_mut(), count as usize) }
+        required(unsafe { target_mut(pick(self.call.args_mut())) })
     }
 }

@@ -1,13 +1,13 @@
 //! Builds exactly those pipelines that the program got, whatever this driver has in its caches.
 
-use vkreel_codec::{Call, chain};
+use vkreel_codec::{Call, Ref, array_mut, chain};
 use vkreel_schema::{Command, args};
 use vulkanalia::prelude::v1_0::*;
 use vulkanalia::vk::{PipelineCreateFlags as Flags, PipelineCreateFlags2 as Flags2};
 
 use crate::Result;
 use crate::device::Device;
-use crate::handles::{Decoded, elements};
+use crate::handles::Decoded;
 
 /// They let a build fail, or tie it to another of the same call.
 const DROPPED: Flags =
@@ -18,15 +18,15 @@ macro_rules! for_any_kind {
     ($call:expr, $args:ident => $body:expr) => {
         match $call.command() {
             Command::CreateGraphicsPipelines => {
-                let $args = &mut *$call.as_ptr().cast::<args::CreateGraphicsPipelines>();
+                let $args = $call.args_mut::<args::CreateGraphicsPipelines>();
                 $body
             }
             Command::CreateComputePipelines => {
-                let $args = &mut *$call.as_ptr().cast::<args::CreateComputePipelines>();
+                let $args = $call.args_mut::<args::CreateComputePipelines>();
                 $body
             }
             Command::CreateRayTracingPipelinesKHR => {
-                let $args = &mut *$call.as_ptr().cast::<args::CreateRayTracingPipelinesKHR>();
+                let $args = $call.args_mut::<args::CreateRayTracingPipelinesKHR>();
                 $body
             }
             _ => Default::default(),
@@ -39,15 +39,15 @@ pub(crate) fn keep_only(call: Call, arena: &vkreel_codec::Arena, index: usize) {
     // SAFETY: The arguments are decoded, and their arrays are replaced by others in the arena.
     unsafe {
         if call.command() == Command::CreateShadersEXT {
-            let args = &mut *call.as_ptr().cast::<args::CreateShadersEXT>();
-            if let Some(info) = elements(args.create_infos, args.create_info_count).get(index) {
-                (args.create_infos, args.create_info_count) = (arena.value(*info), 1);
+            let args = call.args_mut::<args::CreateShadersEXT>();
+            if let Some(info) = array_mut(&mut args.create_infos).get(index).copied() {
+                (args.create_infos, args.create_info_count) = (arena.value(info), 1);
                 args.shaders = arena.value(vk::ShaderEXT::null());
             }
         }
         for_any_kind!(call, args => {
-            if let Some(info) = elements(args.create_infos, args.create_info_count).get(index) {
-                (args.create_infos, args.create_info_count) = (arena.value(*info), 1);
+            if let Some(info) = array_mut(&mut args.create_infos).get(index).copied() {
+                (args.create_infos, args.create_info_count) = (arena.value(info), 1);
                 args.pipelines = arena.value(vk::Pipeline::null());
             }
         })
@@ -68,7 +68,7 @@ impl Device {
     pub fn prepare_pipelines(&mut self, decoded: &Decoded) -> Result<()> {
         // SAFETY: The infos are decoded, and lose only what is a hint.
         unsafe {
-            for_any_kind!(decoded.call, args => for info in elements(args.create_infos, args.create_info_count) {
+            for_any_kind!(decoded.call, args => for info in array_mut(&mut args.create_infos) {
                 info.flags -= DROPPED;
                 (info.base_pipeline_handle, info.base_pipeline_index) = (vk::Pipeline::null(), -1);
                 if let Some(wide) = chain::find_mut::<vk::PipelineCreateFlags2CreateInfo>(info.next) {
@@ -91,7 +91,7 @@ impl Device {
             let mut outcome = Ok(());
             crate::portable::visit_structs(decoded.call, |module: &mut vk::ShaderModuleCreateInfo| {
                 if outcome.is_ok() {
-                    outcome = self.check_shader(module);
+                    outcome = self.check_shader(Ref::new(module));
                 }
             });
             outcome
@@ -103,7 +103,7 @@ impl Device {
         let call = decoded.call;
         // SAFETY: The arguments are decoded, and each narrowed call is part of the program's.
         unsafe {
-            let ids: Vec<_> = for_any_kind!(call, args => elements(args.pipelines, args.create_info_count).to_vec());
+            let ids: Vec<_> = for_any_kind!(call, args => array_mut(&mut args.pipelines).to_vec());
             self.prepare_creation(decoded)?;
             let size = usize::from(call.command().info().params.size);
             let whole = std::slice::from_raw_parts(call.as_ptr().cast::<std::mem::MaybeUninit<u8>>(), size).to_vec();

@@ -1,6 +1,6 @@
 //! Makes buffers, images, views and whatever else needs its create info changed.
 
-use vkreel_codec::{Facts, chain};
+use vkreel_codec::{Facts, array_mut, chain};
 use vkreel_schema::{Command, args};
 use vkreel_state::id;
 use vulkanalia::prelude::v1_0::*;
@@ -8,7 +8,7 @@ use vulkanalia::vk::StructureType as Type;
 
 use crate::Result;
 use crate::device::Device;
-use crate::handles::{Decoded, elements, pointee};
+use crate::handles::Decoded;
 use crate::memory::SHARED;
 use crate::session::store_attachments;
 
@@ -49,7 +49,7 @@ impl Device {
         self.prepare(decoded)?;
         // SAFETY: The info is decoded, and stays as valid as it was.
         unsafe {
-            let info = pointee(decoded.args::<args::CreateBuffer>().create_info)?;
+            let info = decoded.info_mut(|args: &mut args::CreateBuffer| &mut args.create_info)?;
             let external = chain::find::<vk::ExternalMemoryBufferCreateInfo>(info.next).copied();
             chain::remove(&mut info.next, is_for_sharing);
             let gets_pages = self.patcher.addresses_are_host_pointers()
@@ -79,7 +79,7 @@ impl Device {
     pub fn make_image(&mut self, image: u64, decoded: &Decoded, facts: Facts) -> Result<()> {
         // SAFETY: The info is decoded, and stays as valid as it was.
         unsafe {
-            let info = pointee(decoded.args::<args::CreateImage>().create_info)?;
+            let info = decoded.info_mut(|args: &mut args::CreateImage| &mut args.create_info)?;
             if chain::find::<vk::ImageSwapchainCreateInfoKHR>(info.next).is_some_and(|tie| !tie.swapchain.is_null()) {
                 // It becomes another name for a swapchain's image when it is bound.
                 self.handles.insert(image, vk::ObjectType::IMAGE, 0, 0);
@@ -88,6 +88,7 @@ impl Device {
             self.fit_compressed_image(image, info)?;
             self.translation.note_format(info.format);
             self.prepare(decoded)?;
+            let info = decoded.info_mut(|args: &mut args::CreateImage| &mut args.create_info)?;
             let external = chain::find::<vk::ExternalMemoryImageCreateInfo>(info.next).copied();
             chain::remove(&mut info.next, |s_type| {
                 is_for_sharing(s_type) || s_type == Type::IMAGE_SWAPCHAIN_CREATE_INFO_KHR
@@ -119,25 +120,29 @@ impl Device {
         unsafe {
             match call.command() {
                 Command::CreateImageView => {
-                    let info = pointee(decoded.args::<args::CreateImageView>().create_info)?;
+                    let info = decoded.info_mut(|args: &mut args::CreateImageView| &mut args.create_info)?;
                     self.patcher.image_view(info, image_usage.unwrap_or_default(), arena);
                 }
                 Command::CreateFramebuffer => {
-                    self.patcher.framebuffer(pointee(decoded.args::<args::CreateFramebuffer>().create_info)?, arena);
+                    self.patcher.framebuffer(
+                        decoded.info_mut(|args: &mut args::CreateFramebuffer| &mut args.create_info)?,
+                        arena,
+                    );
                 }
                 Command::CreateRenderPass | Command::CreateRenderPass2 if self.is_for_session => {
                     store_attachments(call)?
                 }
                 Command::CreateShaderModule => {
-                    self.check_shader(pointee(decoded.args::<args::CreateShaderModule>().create_info)?)?;
+                    self.check_shader(decoded.info(|args: &args::CreateShaderModule| &args.create_info)?)?;
                 }
-                Command::CreateSampler => self.fit_sampler(pointee(decoded.args::<args::CreateSampler>().create_info)?),
+                Command::CreateSampler => {
+                    self.fit_sampler(decoded.info_mut(|args: &mut args::CreateSampler| &mut args.create_info)?)
+                }
                 Command::CreateQueryPool => {
-                    self.check_queries(pointee(decoded.args::<args::CreateQueryPool>().create_info)?)?
+                    self.check_queries(&*decoded.info(|args: &args::CreateQueryPool| &args.create_info)?)?
                 }
                 Command::CreateShadersEXT => {
-                    let args = decoded.args::<args::CreateShadersEXT>();
-                    for info in elements(args.create_infos, args.create_info_count) {
+                    for info in array_mut(&mut call.args_mut::<args::CreateShadersEXT>().create_infos) {
                         if info.code_type != vk::ShaderCodeTypeEXT::SPIRV && !self.memories.is_same_gpu {
                             return Err(self.lacks("the driver that compiled this binary shader"));
                         }

@@ -1,6 +1,6 @@
 //! Writes a [`FixedState`] and other shaders into the create info of a pipeline or of a library.
 
-use vkreel_codec::{Arena, chain};
+use vkreel_codec::{Arena, array_mut, chain};
 use vulkanalia::vk;
 
 use crate::model::{Blend, FixedState, Rectangle, StencilFace, Viewport};
@@ -46,13 +46,6 @@ pub(super) fn attachment(blend: &Blend) -> vk::PipelineColorBlendAttachmentState
     }
 }
 
-/// # Safety
-/// `start` is null, or an array of `count` in a decoded call.
-unsafe fn elements<'a, T>(start: *const T, count: u32) -> &'a mut [T] {
-    // SAFETY: The caller vouches for it, and a decoded call may be changed.
-    if start.is_null() { &mut [] } else { unsafe { std::slice::from_raw_parts_mut(start.cast_mut(), count as usize) } }
-}
-
 fn overwrite<T, U>(places: &mut [T], values: &[U], convert: impl Fn(&U) -> T) {
     places.iter_mut().zip(values).for_each(|(place, value)| *place = convert(value));
 }
@@ -62,16 +55,16 @@ fn overwrite<T, U>(places: &mut [T], values: &[U], convert: impl Fn(&U) -> T) {
 /// # Safety
 /// `info` is decoded into `arena`.
 pub(super) unsafe fn write_state(info: &mut vk::GraphicsPipelineCreateInfo, fixed: &FixedState, arena: &Arena) {
-    // SAFETY: Each pointer is null or leads to as many elements as its count says.
+    // SAFETY: Each pointer is null or leads into the arena.
     unsafe {
-        for state in elements(info.input_assembly_state, 1) {
+        for state in array_mut(&mut info.input_assembly_state) {
             (state.topology, state.primitive_restart_enable) = (*fixed.topology, fixed.primitive_restart.into());
         }
-        for state in elements(info.viewport_state, 1) {
-            overwrite(elements(state.viewports, state.viewport_count), &fixed.viewports, viewport);
-            overwrite(elements(state.scissors, state.scissor_count), &fixed.scissors, scissor);
+        for state in array_mut(&mut info.viewport_state) {
+            overwrite(array_mut(&mut state.viewports), &fixed.viewports, viewport);
+            overwrite(array_mut(&mut state.scissors), &fixed.scissors, scissor);
         }
-        for state in elements(info.rasterization_state, 1) {
+        for state in array_mut(&mut info.rasterization_state) {
             let wanted = &fixed.rasterizer;
             (state.polygon_mode, state.cull_mode, state.front_face) =
                 (*wanted.fill_mode, *wanted.cull_mode, front_face(fixed));
@@ -88,7 +81,7 @@ pub(super) unsafe fn write_state(info: &mut vk::GraphicsPipelineCreateInfo, fixe
                 clip.depth_clip_enable = wanted.depth_clip.unwrap_or(!wanted.depth_clamp).into();
             }
         }
-        for state in elements(info.multisample_state, 1) {
+        for state in array_mut(&mut info.multisample_state) {
             let wanted = &fixed.multisample;
             [state.alpha_to_coverage_enable, state.sample_shading_enable] =
                 [wanted.alpha_to_coverage, wanted.sample_shading].map(vk::Bool32::from);
@@ -97,7 +90,7 @@ pub(super) unsafe fn write_state(info: &mut vk::GraphicsPipelineCreateInfo, fixe
                 state.sample_mask = arena.slice(&[wanted.sample_mask, u32::MAX]).as_ptr();
             }
         }
-        for state in elements(info.depth_stencil_state, 1) {
+        for state in array_mut(&mut info.depth_stencil_state) {
             let (depth, stencil) = (&fixed.depth, &fixed.stencil);
             [
                 state.depth_test_enable,
@@ -110,13 +103,13 @@ pub(super) unsafe fn write_state(info: &mut vk::GraphicsPipelineCreateInfo, fixe
             [state.min_depth_bounds, state.max_depth_bounds] = depth.bounds.map(|bound| bound.0 as f32);
             (state.front, state.back) = (stencil_face(&stencil.front), stencil_face(&stencil.back));
         }
-        for state in elements(info.color_blend_state, 1) {
+        for state in array_mut(&mut info.color_blend_state) {
             let wanted = &fixed.color_blend;
             (state.logic_op_enable, state.logic_op) = (wanted.logic_op_enable.into(), *wanted.logic_op);
             state.blend_constants = wanted.blend_factor.map(|factor| factor.0 as f32);
-            overwrite(elements(state.attachments, state.attachment_count), &wanted.blends, attachment);
+            overwrite(array_mut(&mut state.attachments), &wanted.blends, attachment);
             if let Some(writes) = chain::find_mut::<vk::PipelineColorWriteCreateInfoEXT>(state.next) {
-                let enables = elements(writes.color_write_enables, writes.attachment_count);
+                let enables = array_mut(&mut writes.color_write_enables);
                 overwrite(enables, &wanted.blends, |blend| (!blend.writes_disabled).into());
             }
         }
@@ -155,7 +148,7 @@ pub(super) unsafe fn write_stages(info: &mut vk::GraphicsPipelineCreateInfo, sta
     const FRAGMENT: vk::ShaderStageFlags = vk::ShaderStageFlags::FRAGMENT;
     // SAFETY: The stages and the chain are decoded.
     unsafe {
-        let mut all = elements(info.stages, info.stage_count).to_vec();
+        let mut all = array_mut(&mut info.stages).to_vec();
         let has_place = match chain::find::<vk::GraphicsPipelineLibraryCreateInfoEXT>(info.next) {
             Some(library) => library.flags.contains(vk::GraphicsPipelineLibraryFlagsEXT::FRAGMENT_SHADER),
             None => !all.is_empty(),

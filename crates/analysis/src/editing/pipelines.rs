@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use vkreel_codec::{Arena, Call, chain};
+use vkreel_codec::{Arena, Call, array_mut, chain, target_mut};
 use vkreel_device::Gpu;
 use vkreel_replay::{OwnedObject, Replayer};
-use vkreel_schema::args;
+use vkreel_schema::{Command, args};
 use vkreel_state::id;
 use vulkanalia::prelude::v1_0::*;
 
@@ -138,9 +138,10 @@ impl Step<'_, '_, '_> {
         // SAFETY: The call makes one shader object, which only gets other code.
         let object = unsafe {
             self.out.replayer().make_variant(id, |call, arena| {
-                let info = &mut *call.args::<args::CreateShadersEXT>().create_infos.cast_mut();
-                (info.code, info.code_size) = (arena.slice(code).as_ptr().cast(), code.len());
-                info.name = arena.text(shader.entry_point.as_bytes());
+                for info in array_mut(&mut call.args_mut::<args::CreateShadersEXT>().create_infos) {
+                    (info.code, info.code_size) = (arena.slice(code).as_ptr().cast(), code.len());
+                    info.name = arena.text(shader.entry_point.as_bytes());
+                }
                 Ok(())
             })?
         };
@@ -191,10 +192,13 @@ impl Builder<'_> {
     unsafe fn change(&self, call: Call, libraries: &[vk::Pipeline], arena: &Arena) {
         // SAFETY: The call is decoded into the arena, and has one create info.
         unsafe {
-            if let Some(args) = call.try_args::<args::CreateComputePipelines>() {
-                write_stage(&mut (*args.create_infos.cast_mut()).stage, self.stages, arena);
-            } else if let Some(args) = call.try_args::<args::CreateGraphicsPipelines>() {
-                let info = &mut *args.create_infos.cast_mut();
+            if call.command() == Command::CreateComputePipelines {
+                for info in array_mut(&mut call.args_mut::<args::CreateComputePipelines>().create_infos) {
+                    write_stage(&mut info.stage, self.stages, arena);
+                }
+            } else if call.command() == Command::CreateGraphicsPipelines
+                && let Some(info) = target_mut(&mut call.args_mut::<args::CreateGraphicsPipelines>().create_infos)
+            {
                 write_state(info, self.fixed, arena);
                 write_stages(info, self.stages, arena);
                 if let Some(links) = chain::find_mut::<vk::PipelineLibraryCreateInfoKHR>(info.next) {

@@ -8,6 +8,7 @@ macro_rules! ignore {
 }
 
 mod pipeline;
+pub(crate) mod required;
 
 use vkreel_schema::{Command, Described, Struct, args};
 use vulkanalia::vk::{self, Handle};

@@ -17,7 +17,7 @@ use super::{Allocation, Block, Memories, SHARED};
 use crate::Result;
 use crate::device::Device;
 use crate::error::{required, succeeded};
-use crate::handles::{Decoded, pointee};
+use crate::handles::Decoded;
 
 const COHERENT: Flags = Flags::HOST_VISIBLE.union(Flags::HOST_COHERENT);
 /// On another GPU the last buffer of an allocation may need more padding than it had.
@@ -53,11 +53,10 @@ impl Memories {
 
 impl Device {
     pub fn allocate(&mut self, memory: u64, decoded: &Decoded, facts: &Facts) -> Result<()> {
+        let info = decoded.info(|args: &args::AllocateMemory| &args.allocate_info)?;
+        let (is_imported, info) = (info.find::<vk::ImportMemoryHostPointerInfoEXT>().is_some(), info.value());
         // SAFETY: The info is decoded.
-        let (info, has_address, is_imported) = unsafe {
-            let info = pointee(decoded.args::<args::AllocateMemory>().allocate_info)?;
-            (&*info, has_device_address(info), chain::find::<vk::ImportMemoryHostPointerInfoEXT>(info.next).is_some())
-        };
+        let has_address = unsafe { has_device_address(info) };
         let recorded = self.memories.recorded_types.get(info.memory_type_index as usize).copied();
         let flags = recorded.filter(|flags| !is_imported || flags.contains(Flags::HOST_VISIBLE)).unwrap_or(COHERENT);
         let mut allocation = Allocation {

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
-use vkreel_codec::{Arena, Call, ListItem};
+use vkreel_codec::{Arena, Call, ListItem, array_mut, target_mut};
 use vkreel_device::HostBuffer;
 use vkreel_schema::{Command, FormatInfo, args, format_info};
 use vkreel_state::{Tracker, id};
@@ -16,7 +16,6 @@ use super::decompress::{Blocks, plain_substitute};
 use super::formats::short_name;
 use crate::device::Device;
 use crate::error::required;
-use crate::handles::{elements, pointee};
 use crate::{ReplayError, Result};
 
 /// The decoded regions of one copy take no more than this.
@@ -134,7 +133,7 @@ impl Device {
                 let (original, live) = ($original, $live);
                 let Some(&(format, layers)) = images.get(&id(original.dst_image)) else { return Ok(()) };
                 let (mut regions, mut size) = (Vec::new(), 0u64);
-                for region in elements(live.regions, live.region_count) {
+                for region in array_mut(&mut live.regions) {
                     let (subresource, mut extent) = (region.image_subresource, region.image_extent);
                     let layers = subresource.layer_count.min(layers.saturating_sub(subresource.base_array_layer));
                     extent.depth = extent.depth.saturating_mul(layers);
@@ -153,18 +152,23 @@ impl Device {
                 Command::CmdCopyBufferToImage => {
                     upload!(
                         original.args::<args::CmdCopyBufferToImage>(),
-                        &mut *call.as_ptr().cast::<args::CmdCopyBufferToImage>()
+                        call.args_mut::<args::CmdCopyBufferToImage>()
                     );
                 }
                 Command::CmdCopyBufferToImage2 => {
                     let info =
-                        |call: Call| pointee(call.args::<args::CmdCopyBufferToImage2>().copy_buffer_to_image_info);
-                    upload!(info(original)?, info(call)?);
+                        original.args::<args::CmdCopyBufferToImage2>().get(|args| &args.copy_buffer_to_image_info);
+                    let live =
+                        target_mut(&mut call.args_mut::<args::CmdCopyBufferToImage2>().copy_buffer_to_image_info);
+                    upload!(required(info)?, required(live)?);
                 }
                 Command::CmdCopyImageToBuffer => read_back(original.args::<args::CmdCopyImageToBuffer>().src_image)?,
                 Command::CmdCopyImageToBuffer2 => {
                     read_back(
-                        pointee(original.args::<args::CmdCopyImageToBuffer2>().copy_image_to_buffer_info)?.src_image,
+                        required(
+                            original.args::<args::CmdCopyImageToBuffer2>().get(|args| &args.copy_image_to_buffer_info),
+                        )?
+                        .src_image,
                     )?;
                 }
                 Command::CmdCopyImage => {
@@ -172,7 +176,7 @@ impl Device {
                     copy(args.src_image, args.dst_image)?;
                 }
                 Command::CmdCopyImage2 => {
-                    let info = pointee(original.args::<args::CmdCopyImage2>().copy_image_info)?;
+                    let info = required(original.args::<args::CmdCopyImage2>().get(|args| &args.copy_image_info))?;
                     copy(info.src_image, info.dst_image)?;
                 }
                 _ => {

@@ -2,14 +2,13 @@
 
 use std::ffi::c_void;
 
-use vkreel_codec::{Arena, Ref, chain};
+use vkreel_codec::{Arena, Ref, chain, target_mut};
 use vkreel_device::Vulkan;
 use vkreel_device::patch::{device_extensions, enable_extensions};
 use vkreel_schema::{Described, Extension, Member, Scalar, Struct, Type, args};
 use vulkanalia::prelude::v1_0::*;
 
 use super::{Translation, formats};
-use crate::handles::pointee;
 use crate::options::Notes;
 use crate::{ReplayError, Result};
 
@@ -266,7 +265,7 @@ pub(crate) unsafe fn enable_session_features(
             ["VK_EXT_shader_object", "VK_EXT_buffer_device_address"].map(|name| names.contains(&name.into()));
         let mut all = vulkan.instance.get_physical_device_features(physical);
         let in_chain = chain::find_mut::<vk::PhysicalDeviceFeatures2>(info.next).map(|both| &mut both.features);
-        let features = in_chain.or_else(|| pointee(info.enabled_features).ok());
+        let features = in_chain.or_else(|| target_mut(&mut info.enabled_features));
         let own = features.as_deref().copied().unwrap_or_default();
         // Robustness changes what a faulty shader reads, and how fast any runs.
         all.robust_buffer_access = own.robust_buffer_access;

@@ -1,7 +1,7 @@
 //! Names the limits of this GPU that a capture from another goes past. A driver need not notice, and may then draw
 //! something else.
 
-use vkreel_codec::{Arena, Call, Cursor};
+use vkreel_codec::{Arena, Call, Cursor, array_mut};
 use vkreel_format::Recording;
 use vkreel_schema::{Command, args};
 use vkreel_state::{Tracker, id};
@@ -11,7 +11,6 @@ use vulkanalia::vk::DescriptorType;
 use super::formats::short_name;
 use super::visit_structs;
 use crate::device::Device;
-use crate::handles::elements;
 use crate::{ReplayError, Result};
 
 impl Device {
@@ -68,15 +67,14 @@ impl Device {
         let lacks_null = self.has_dropped("nullDescriptor");
         // SAFETY: The writes are decoded, and the arrays that their type does not use are null.
         visit_structs(call, |write: &mut vk::WriteDescriptorSet| unsafe {
-            let count = write.descriptor_count;
-            let buffers = elements(write.buffer_info, count);
+            let buffers = array_mut(&mut write.buffer_info);
             buffers.iter().for_each(|buffer| self.check_offset(write.descriptor_type, buffer.offset));
-            let images =
-                elements(write.image_info, count * u32::from(write.descriptor_type != DescriptorType::SAMPLER));
+            let images = array_mut(&mut write.image_info);
+            let has_views = write.descriptor_type != DescriptorType::SAMPLER;
             if lacks_null
                 && (buffers.iter().any(|buffer| buffer.buffer.is_null())
-                    || images.iter().any(|image| image.image_view.is_null())
-                    || elements(write.texel_buffer_view, count).iter().any(|view| view.is_null()))
+                    || (has_views && images.iter().any(|image| image.image_view.is_null()))
+                    || array_mut(&mut write.texel_buffer_view).iter().any(|view| view.is_null()))
             {
                 self.notes.limit("The program uses the feature nullDescriptor, which this GPU lacks.");
                 write.descriptor_count = 0;

@@ -10,14 +10,13 @@ mod shaders;
 mod translate;
 mod walk;
 
-use vkreel_codec::{Arena, DeviceFacts};
+use vkreel_codec::{Arena, DeviceFacts, array_mut};
 use vulkanalia::vk;
 
 pub(crate) use self::compressed::Compressed;
 pub(crate) use self::features::{enable_driver_counters, enable_session_features, fit_device};
 pub(crate) use self::translate::Translation;
 pub(crate) use self::walk::visit_structs;
-use crate::handles::elements;
 use crate::options::Notes;
 use crate::{ReplayError, Result};
 
@@ -55,7 +54,7 @@ pub(crate) unsafe fn fit_queues(
     notes: &Notes,
 ) -> Result<Option<u32>> {
     // SAFETY: The info is decoded.
-    let wanted = unsafe { elements(info.queue_create_infos, info.queue_create_info_count) };
+    let wanted = unsafe { array_mut(&mut info.queue_create_infos) };
     let is_here = |queues: &vk::DeviceQueueCreateInfo| {
         let family = queues.queue_family_index as usize;
         let both = recorded.and_then(|recorded| recorded.queue_families.get(family)).zip(families.get(family));

@@ -1,10 +1,10 @@
 //! Names what a shader declares and this GPU lacks.
 
+use vkreel_codec::Ref;
 use vulkanalia::vk;
 
 use crate::Result;
 use crate::device::Device;
-use crate::handles::elements;
 
 const HEADER_WORDS: usize = 5;
 const OP_EXTENSION: u32 = 10;
@@ -93,11 +93,8 @@ fn enables(vulkan_extension: &str, spirv_extension: &str) -> bool {
 }
 
 impl Device {
-    /// # Safety
-    /// `info` is decoded.
-    pub unsafe fn check_shader(&mut self, info: &vk::ShaderModuleCreateInfo) -> Result<()> {
-        // SAFETY: The decoder has compared the size with the code.
-        let words = unsafe { elements(info.code, (info.code_size / 4) as u32) };
+    pub fn check_shader(&mut self, info: Ref<vk::ShaderModuleCreateInfo>) -> Result<()> {
+        let words = info.list(|info| &info.code).as_slice();
         let mut rest = words.get(HEADER_WORDS..).unwrap_or_default();
         while let Some(first) = rest.first()
             && let Some(([_, operands @ ..], after)) = rest.split_at_checked((first >> 16) as usize)

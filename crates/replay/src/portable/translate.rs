@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::{Call, chain};
-use vkreel_schema::{Described, EnumInfo, Member, Struct, Type, args};
+use vkreel_schema::{Command, Described, EnumInfo, Member, Struct, Type};
 use vulkanalia::vk;
 
 use super::walk::{elements_of, walk};
@@ -79,10 +79,8 @@ impl Translation {
 
     /// `family` is that of the command buffer, for a recorded command.
     pub fn apply(&self, call: Call, family: Option<u32>) {
-        if self.stores_everything
-            && let Some(args) = call.try_args::<args::CmdBeginRendering>()
-        {
-            store_rendering(args);
+        if self.stores_everything && call.command() == Command::CmdBeginRendering {
+            store_rendering(call);
         }
         let may_replace =
             self.has_replaced.get() || (family.is_none() && call.command().name().starts_with("vkCreate"));

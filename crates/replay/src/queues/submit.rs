@@ -10,7 +10,7 @@ use super::{Action, Need, Work};
 use crate::Result;
 use crate::device::Device;
 use crate::error::required;
-use crate::handles::{Decoded, elements};
+use crate::handles::Decoded;
 
 /// With more work than this held on a queue, the signal that it waits for is taken to be missing from the capture.
 const MAX_HELD: usize = 4096;
@@ -147,10 +147,10 @@ impl Device {
             required(self.handles.entry_mut(place.id))?.handle = home;
         }
         self.prepare(&decoded)?;
-        let (args, queue) = (decoded.args::<args::QueueBindSparse>(), self.queues.queue(real).handle);
+        let (args, queue) = (decoded.call.args::<args::QueueBindSparse>(), self.queues.queue(real).handle);
         // SAFETY: The binds are the program's, and with the device idle they need no semaphores.
         unsafe {
-            let info = *required(elements(args.bind_info, args.bind_info_count).get(batch))?;
+            let info = *required(args.list(|args| &args.bind_info).at(batch))?;
             let next = std::ptr::null();
             let info = vk::BindSparseInfo { next, wait_semaphore_count: 0, signal_semaphore_count: 0, ..info };
             self.gpu.queue_bind_sparse(queue, &[info], vk::Fence::null())?;

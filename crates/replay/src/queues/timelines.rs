@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use vkreel_codec::Ref;
 use vkreel_device::{DeviceError, Gpu, Queue, Readback};
 use vkreel_schema::{Args, Command, Dispatch, Function, args};
 use vulkanalia::prelude::v1_0::*;
 
 use super::Schedule;
 use crate::error::succeeded;
-use crate::handles::elements;
 use crate::pictures::Picture;
 use crate::{ReplayError, Result};
 
@@ -57,13 +57,13 @@ impl Queues {
     }
 
     /// # Safety
-    /// The device was made with `info`.
+    /// The device was made with `info`, which is decoded.
     pub unsafe fn open(&mut self, info: &vk::DeviceCreateInfo) -> Result<()> {
         let mut kind = vk::SemaphoreTypeCreateInfo::builder().semaphore_type(vk::SemaphoreType::TIMELINE);
         let timeline = vk::SemaphoreCreateInfo::builder().push_next(&mut kind);
         // SAFETY: The device has these queues, and timeline semaphores.
         unsafe {
-            for family in elements(info.queue_create_infos, info.queue_create_info_count) {
+            for family in Ref::new(info).list(|info| &info.queue_create_infos).as_slice() {
                 for index in 0..family.queue_count {
                     let family = family.queue_family_index;
                     let queue = Queue { handle: self.gpu.get_device_queue(family, index), family };

@@ -1,13 +1,13 @@
 //! Changes render passes so that a run can stop inside one, or leave one and come back.
 
 use rustc_hash::FxHashMap;
-use vkreel_codec::{Call, Ref, chain};
+use vkreel_codec::{Call, Ref, array_mut, chain, target_mut};
 use vkreel_schema::{Command, args};
 use vkreel_state::{AttachmentUse, RenderPass, Tracker, id};
 use vulkanalia::vk::{self, AttachmentLoadOp as Load, AttachmentStoreOp as Store};
 
 use crate::error::required;
-use crate::handles::{elements, pointee};
+use crate::portable::visit_structs;
 use crate::{OwnedObject, Replayer, Result};
 
 /// An attachment of the open pass.
@@ -87,11 +87,11 @@ pub(super) struct Cut {
 /// Runs `$body` with the create info of either version.
 macro_rules! with_create_info {
     ($call:expr, $info:ident => $body:expr) => {
-        if let Some(args) = $call.try_args::<args::CreateRenderPass>() {
-            let $info = pointee(args.create_info)?;
+        if $call.command() == Command::CreateRenderPass {
+            let $info = required(target_mut(&mut $call.args_mut::<args::CreateRenderPass>().create_info))?;
             $body
         } else {
-            let $info = pointee($call.args::<args::CreateRenderPass2>().create_info)?;
+            let $info = required(target_mut(&mut $call.args_mut::<args::CreateRenderPass2>().create_info))?;
             $body
         }
     };
@@ -107,7 +107,7 @@ fn store(operation: &mut Store) {
 pub(crate) fn store_attachments(call: Call) -> Result<()> {
     // SAFETY: The call is decoded.
     unsafe {
-        with_create_info!(call, info => for attachment in elements(info.attachments, info.attachment_count) {
+        with_create_info!(call, info => for attachment in array_mut(&mut info.attachments) {
             store(&mut attachment.store_op);
             store(&mut attachment.stencil_store_op);
         });
@@ -115,19 +115,17 @@ pub(crate) fn store_attachments(call: Call) -> Result<()> {
     Ok(())
 }
 
-fn each_rendered(args: Ref<args::CmdBeginRendering>, change: impl FnMut(&mut vk::RenderingAttachmentInfo)) {
-    let Some(info) = args.get(|args| &args.rendering_info) else { return };
-    let lists = [
-        (info.color_attachments, info.color_attachment_count),
-        (info.depth_attachment, 1),
-        (info.stencil_attachment, 1),
-    ];
-    // SAFETY: The command is decoded.
-    lists.into_iter().flat_map(|(start, count)| unsafe { elements(start, count) }).for_each(change);
+/// # Safety
+/// The info is decoded.
+unsafe fn each_rendered(info: &mut vk::RenderingInfo, change: impl FnMut(&mut vk::RenderingAttachmentInfo)) {
+    let lists = [&mut info.color_attachments, &mut info.depth_attachment, &mut info.stencil_attachment];
+    // SAFETY: The caller vouches for it.
+    lists.into_iter().flat_map(|list| unsafe { array_mut(list) }).for_each(change);
 }
 
-pub(crate) fn store_rendering(args: Ref<args::CmdBeginRendering>) {
-    each_rendered(args, |attachment| store(&mut attachment.store_op));
+/// `call` begins rendering.
+pub(crate) fn store_rendering(call: Call) {
+    visit_structs(call, |attachment: &mut vk::RenderingAttachmentInfo| store(&mut attachment.store_op));
 }
 
 /// Changes a command that begins a pass or a subpass, so that commands follow it in the same command buffer.
@@ -137,20 +135,22 @@ pub(super) fn fit_begin(call: Call, cut: Cut, variant: Option<vk::RenderPass>) -
     // SAFETY: The command is decoded, and is changed only as its own type.
     unsafe {
         match call.command() {
-            Command::CmdBeginRenderPass => (*call.as_ptr().cast::<args::CmdBeginRenderPass>()).contents = INLINE,
-            Command::CmdNextSubpass => (*call.as_ptr().cast::<args::CmdNextSubpass>()).contents = INLINE,
+            Command::CmdBeginRenderPass => call.args_mut::<args::CmdBeginRenderPass>().contents = INLINE,
+            Command::CmdNextSubpass => call.args_mut::<args::CmdNextSubpass>().contents = INLINE,
             Command::CmdBeginRenderPass2 => {
-                pointee(call.args::<args::CmdBeginRenderPass2>().subpass_begin_info)?.contents = INLINE
+                required(target_mut(&mut call.args_mut::<args::CmdBeginRenderPass2>().subpass_begin_info))?.contents =
+                    INLINE
             }
             Command::CmdNextSubpass2 => {
-                pointee(call.args::<args::CmdNextSubpass2>().subpass_begin_info)?.contents = INLINE
+                required(target_mut(&mut call.args_mut::<args::CmdNextSubpass2>().subpass_begin_info))?.contents =
+                    INLINE
             }
             Command::CmdBeginRendering => {
                 use vk::RenderingFlags as Flags;
-                let args = call.args::<args::CmdBeginRendering>();
-                pointee(args.rendering_info)?.flags -=
+                let info = required(target_mut(&mut call.args_mut::<args::CmdBeginRendering>().rendering_info))?;
+                info.flags -=
                     Flags::CONTENTS_SECONDARY_COMMAND_BUFFERS | Flags::CONTENTS_INLINE_KHR | Flags::SUSPENDING;
-                each_rendered(args, |attachment| {
+                each_rendered(info, |attachment| {
                     if cut.resumes {
                         attachment.load_op = Load::LOAD;
                     }
@@ -161,8 +161,8 @@ pub(super) fn fit_begin(call: Call, cut: Cut, variant: Option<vk::RenderPass>) -
             }
             _ => {}
         }
-        if let Some((info, variant)) = begin_info(call).zip(variant) {
-            pointee(info.value())?.render_pass = variant;
+        if let Some(variant) = variant {
+            visit_structs(call, |info: &mut vk::RenderPassBeginInfo| info.render_pass = variant);
         }
     }
     Ok(())
@@ -197,7 +197,7 @@ fn apply_cut(call: Call, pass: &RenderPass, cut: Cut) -> Result<()> {
     // SAFETY: The call is decoded.
     unsafe {
         with_create_info!(call, info => {
-            for (index, attachment) in elements(info.attachments, info.attachment_count).iter_mut().enumerate() {
+            for (index, attachment) in array_mut(&mut info.attachments).iter_mut().enumerate() {
                 if cut.resumes {
                     attachment.initial_layout = attachment.final_layout;
                 }
@@ -207,13 +207,13 @@ fn apply_cut(call: Call, pass: &RenderPass, cut: Cut) -> Result<()> {
                     attachment.stencil_load_op = attachment.load_op;
                 }
             }
-            for subpass in elements(info.subpasses, info.subpass_count).iter_mut().filter(|_| drops_resolves) {
+            for subpass in array_mut(&mut info.subpasses).iter_mut().filter(|_| drops_resolves) {
                 subpass.resolve_attachments = std::ptr::null();
             }
         });
-        if let Some(args) = call.try_args::<args::CreateRenderPass2>() {
-            let info = pointee(args.create_info)?;
-            for attachment in elements(info.attachments, info.attachment_count).iter().filter(|_| cut.resumes) {
+        if call.command() == Command::CreateRenderPass2 {
+            let info = required(target_mut(&mut call.args_mut::<args::CreateRenderPass2>().create_info))?;
+            for attachment in array_mut(&mut info.attachments).iter().filter(|_| cut.resumes) {
                 if let Some(stencil) = chain::find_mut::<vk::AttachmentDescriptionStencilLayout>(attachment.next) {
                     stencil.stencil_initial_layout = stencil.stencil_final_layout;
                 }

@@ -33,6 +33,7 @@ integer_fields! {
     u64: u64, u64::from, u64::from;
     bool: u8, |byte| byte != 0, u8::from;
     Boundary: u8, Boundary::from_byte, |boundary| boundary as u8;
+    Unverifiable: u8, Unverifiable::from_byte, |cause| cause as u8;
     vk::ImageLayout: i32, vk::ImageLayout::from_raw, vk::ImageLayout::as_raw;
     vk::ImageAspectFlags: u32, vk::ImageAspectFlags::from_bits_truncate, |aspect: vk::ImageAspectFlags| aspect.bits();
 }
@@ -235,6 +236,59 @@ bodies! {
         extent: vk::Extent3D,
         hash: u64,
     }
+    /// Here the recorder waited for all earlier work on the queue, so that the checksums after it are of final values.
+    28 QueueDrained {
+        queue: u64,
+    }
+    /// The XXH3-64 of the 64-bit results, tightly packed, of queries that the program has just read.
+    29 QueryHash {
+        pool: u64,
+        first: u32,
+        count: u32,
+        /// The number of values that one query has.
+        values: u32,
+        hash: u64,
+    }
+    /// Results that the program could read here, and that have no checksum.
+    128 Unchecked {
+        /// An allocation, whose bytes the range counts, or a query pool, whose queries it counts.
+        object: u64,
+        is_query_pool: bool,
+        first: u64,
+        count: u64,
+        cause: Unverifiable,
+    }
+    /// Bytes that the GPU can write, and that the host may have written with the values that they already had.
+    129 UnseenWrite<'a> {
+        memory: u64,
+        /// The host did write to each of these pages, and changed nothing in it.
+        is_sole_write: bool,
+        /// As those of a [`MemoryWrite`].
+        runs: &'a [u8],
+    }
+}
+
+/// Why a replay need not give a result as the program had it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unverifiable {
+    Timestamps = 0,
+    /// Pipeline statistics and performance counters, which depend on the GPU's caches.
+    Statistics = 1,
+    /// Query results that were taken whether or not they were ready.
+    UnawaitedQueries = 2,
+    /// Acceleration structures, their sizes and their scratch memory, and what a tiled image left behind.
+    DriverData = 3,
+    /// Other work could still write there, and could not be waited for.
+    UnfinishedWork = 4,
+}
+
+impl Unverifiable {
+    /// A cause that a later version adds is read as the driver's data.
+    pub fn from_byte(byte: u8) -> Self {
+        let known =
+            [Self::Timestamps, Self::Statistics, Self::UnawaitedQueries, Self::DriverData, Self::UnfinishedWork];
+        known.get(usize::from(byte)).copied().unwrap_or(Self::DriverData)
+    }
 }
 
 /// What ended a frame.
@@ -264,7 +318,7 @@ impl Boundary {
 
 impl Body<'_> {
     pub fn is_checksum(&self) -> bool {
-        matches!(self, Self::ImageHash(_) | Self::MemoryHash(_) | Self::TexelHash(_))
+        matches!(self, Self::ImageHash(_) | Self::MemoryHash(_) | Self::TexelHash(_) | Self::QueryHash(_))
     }
 }
 
@@ -317,5 +371,13 @@ impl<'a> MemoryWrite<'a> {
     pub fn is_consistent(&self) -> bool {
         let (count, size) = self.iter().fold((0, 0), |(count, size), (_, run)| (count + 1, size + run.len()));
         count * 12 == self.runs.len() && size == self.data.len()
+    }
+}
+
+impl<'a> UnseenWrite<'a> {
+    /// Each run's offset and length.
+    pub fn iter(&self) -> impl Iterator<Item = (u64, u64)> + use<'a> {
+        let mut runs = Cursor::new(self.runs);
+        std::iter::from_fn(move || Some((runs.u64().ok()?, runs.u32().ok()?.into())))
     }
 }

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use crate::FormatError;
 
 pub const MAGIC: [u8; 8] = *b"\x89REEL\r\n\x1a";
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 /// The most that a block, and so a record, holds before compression.
 pub const MAX_BLOCK_SIZE: usize = 1 << 30;
 

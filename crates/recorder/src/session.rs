@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 use vkreel_codec::CodecError;
 use vkreel_control::Target;
-use vkreel_format::{Body, Boundary, FrameEnd, Header, Record, Recording, Summary, is_submit};
+use vkreel_format::{Body, Boundary, FrameEnd, Header, Limitation, Record, Recording, Summary, is_submit};
 use vkreel_journal::{Answer, Kind, Message, Origin, Question, Received, Receiver, TargetImage};
 use vkreel_pixels::{Texels, screenshot_path};
 use vkreel_schema::{Command, Returned, Returns};
@@ -233,8 +233,10 @@ impl Session<'_> {
             _ => {}
         }
         self.windows.observe(body);
-        if let Some(tracker) = &mut self.tracker {
-            tracker.apply_body(header, body)?;
+        // The call is kept all the same: it may be the very fault that the user is looking for.
+        if let Some(Err(error)) = self.tracker.as_mut().map(|tracker| tracker.apply_body(header, body)) {
+            let text = format!("the program made a call that is not valid Vulkan: {error}");
+            self.write(&Header::default(), &Body::Limitation(Limitation { text: text.as_bytes() }))?;
         }
         Ok(self.output.write(header, body)?)
     }
@@ -302,6 +304,11 @@ fn translate<'a>(ids: &mut Ids, device: u64, kind: u8, bytes: &'a mut [u8]) -> R
         }
         Body::MemoryWrite(write) => map(ObjectType::DEVICE_MEMORY, &mut write.memory),
         Body::MemoryHash(hash) => map(ObjectType::DEVICE_MEMORY, &mut hash.memory),
+        Body::UnseenWrite(write) => map(ObjectType::DEVICE_MEMORY, &mut write.memory),
+        Body::Unchecked(results) if results.is_query_pool => map(ObjectType::QUERY_POOL, &mut results.object),
+        Body::Unchecked(results) => map(ObjectType::DEVICE_MEMORY, &mut results.object),
+        Body::QueryHash(hash) => map(ObjectType::QUERY_POOL, &mut hash.pool),
+        Body::QueueDrained(drained) => map(ObjectType::QUEUE, &mut drained.queue),
         Body::TexelHash(hash) => map(ObjectType::IMAGE, &mut hash.image),
         Body::ImageProbe(probe) => {
             map(ObjectType::QUEUE, &mut probe.queue);

@@ -30,12 +30,14 @@ mod commands;
 mod enums;
 mod extensions;
 mod formats;
+mod queries;
 mod structs;
 
 pub use commands::{Args, Command, CommandInfo, Dispatch, EntryPoint, Function, Level, Returned, Returns, args};
 pub use enums::{EnumInfo, enum_name};
 pub use extensions::{Extension, hidden_reason, needs_one_of};
 pub use formats::{Component, FormatInfo, Numeric, Plane, format_info};
+pub use queries::values_per_query;
 pub use structs::{Described, Length, Member, Scalar, Shape, Struct, Type};
 
 /// The short names in which the generated tables are written.

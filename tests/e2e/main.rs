@@ -6,6 +6,7 @@ mod churn;
 mod comparing;
 mod damage;
 mod faults;
+mod files;
 mod fixtures;
 mod hazards;
 mod import;

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 use vkreel_codec::CodecError;
+use vkreel_files::WriteError;
 use vkreel_format::FormatError;
 use vkreel_pixels::PixelError;
 use vkreel_shader::ShaderError;
@@ -93,8 +94,15 @@ impl From<FormatError> for QueryError {
     fn from(error: FormatError) -> Self {
         match error {
             FormatError::NoSuchFrame { frame, held } => Self::NoSuchFrame { frame, valid: held },
+            FormatError::Output(error) => error.into(),
             _ => Self::Capture(error.to_string()),
         }
+    }
+}
+
+impl From<WriteError> for QueryError {
+    fn from(error: WriteError) -> Self {
+        if error.is_usage() { Self::Usage(error.to_string()) } else { Self::File(error.to_string()) }
     }
 }
 
@@ -114,7 +122,8 @@ impl From<PixelError> for QueryError {
     fn from(error: PixelError) -> Self {
         let message = error.to_string();
         match error {
-            PixelError::Write { .. } | PixelError::Read { .. } => Self::File(message),
+            PixelError::Write(error) => error.into(),
+            PixelError::Read { .. } => Self::File(message),
             PixelError::PixelOutside { .. }
             | PixelError::RegionOutside { .. }
             | PixelError::UnknownFileType(_)

@@ -57,7 +57,7 @@ impl From<MemoryError> for QueryError {
         let message = error.to_string();
         match error {
             MemoryError::Usage(_) => Self::Usage(message),
-            MemoryError::Write { .. } => Self::File(message),
+            MemoryError::Write(error) => error.into(),
             MemoryError::Device(_) => Self::Replay(message),
             MemoryError::Unsupported(_) => Self::Unavailable(message),
             _ => Self::Capture(message),

@@ -1,5 +1,7 @@
 use std::io;
 
+use vkreel_recorder::RecorderError;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why something could not be done. Each message names its cause in full.
@@ -19,7 +21,9 @@ pub enum Error {
     #[error(transparent)]
     Format(#[from] vkreel_format::FormatError),
     #[error(transparent)]
-    Recorder(#[from] vkreel_recorder::RecorderError),
+    Write(#[from] vkreel_files::WriteError),
+    #[error(transparent)]
+    Recorder(#[from] RecorderError),
     #[error(transparent)]
     Replay(#[from] vkreel_replay::ReplayError),
     #[error(transparent)]
@@ -33,8 +37,12 @@ impl Error {
     }
 
     pub fn is_usage(&self) -> bool {
-        matches!(self, Self::Usage(_) | Self::Recorder(vkreel_recorder::RecorderError::Usage(_)))
-            || matches!(self, Self::Query(error) if error.is_usage())
+        match self {
+            Self::Usage(_) | Self::Recorder(RecorderError::Usage(_)) => true,
+            Self::Write(error) | Self::Recorder(RecorderError::Write(error)) => error.is_usage(),
+            Self::Query(error) => error.is_usage(),
+            _ => false,
+        }
     }
 }
 

@@ -119,12 +119,10 @@ pub fn info(capture: &Reader) -> Result<Info> {
 
 /// Writes the image file that the capture holds: a JPEG from RenderDoc, and a PNG from vkreel.
 pub fn save_thumbnail(capture: &Reader, path: &Path) -> Result<()> {
-    if path.is_file() && crate::open_to_describe(path).is_ok() {
-        return Err(Error::Usage(format!("the thumbnail would overwrite the capture {}", path.display())));
-    }
+    let destination = crate::claim_unless_capture(path, "the thumbnail")?;
     let file = capture.attachment(Attachment::Thumbnail)?;
     let file = file.ok_or_else(|| Error::Unavailable("the capture has no thumbnail".to_owned()))?;
-    std::fs::write(path, file).map_err(Error::io(format!("write {}", path.display())))
+    Ok(destination.write(&file)?)
 }
 
 /// The frame that the capture begins with, even if it does not hold the whole of it.

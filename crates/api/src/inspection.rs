@@ -61,12 +61,12 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Capture {
     /// Also opens a VMA recording, whose frames answer only the memory queries.
     pub fn open(path: &Path, options: InspectOptions) -> crate::Result<Self> {
-        let (reader, history) = crate::memory::open_for_queries(path, crate::open_to_describe)?;
+        let (reader, history) = crate::memory::open_for_queries(path, crate::open::to_describe)?;
         Ok(Self { history, ..Self::new(reader, options) })
     }
 
     pub fn new(reader: Reader, options: InspectOptions) -> Self {
-        let slot = |command| Arc::new(WorkerSlot::new(command, reader.path(), options.replay.clone()));
+        let slot = |command| Arc::new(WorkerSlot::new(command, reader.clone(), options.replay.clone()));
         let history = SharedHistory::default();
         Self { worker: options.worker.clone().map(slot), reader, history, options, frames: Mutex::default() }
     }
@@ -124,8 +124,13 @@ impl Capture {
 
     /// Ends the worker process and forgets the frames that nobody holds. A later query starts again.
     pub fn release(&self) {
+        self.release_until(&mut || false);
+    }
+
+    /// As [`Capture::release`]. While another thread's query has the worker, `is_cancelled` is asked many times a second.
+    pub fn release_until(&self, is_cancelled: &mut dyn FnMut() -> bool) {
         lock(&self.frames).clear();
-        self.worker.iter().for_each(|worker| worker.stop());
+        self.worker.iter().for_each(|worker| worker.stop(is_cancelled));
     }
 }
 
@@ -167,7 +172,7 @@ impl Frame {
         let entry = Entry::named(name)?;
         let Some(worker) = &self.worker else { return entry.run(arguments, &self.inspector) };
         if entry.effect == Effect::ReleasesGpu {
-            worker.stop();
+            worker.stop(is_cancelled);
         }
         if self.starts_here(entry.gpu) {
             match entry.run(arguments.clone(), &self.inspector) {

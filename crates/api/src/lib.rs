@@ -29,10 +29,10 @@ pub use calls::{CallLog, CallLogOptions, LoggedCall, LoggedMessage, LoggedRun, L
 pub use check::{CheckReport, check};
 pub use doctor::{Checkup, Finding, GpuReport, HiddenExtension, Verdict, doctor};
 pub use error::{Error, Result};
-pub use import::{OtherApi, import, other_api};
+pub use import::{OtherApi, import, import_and_open, other_api};
 pub use info::{HostInfo, Info, info, save_thumbnail};
 pub use inspection::{Capture, Frame, InspectOptions};
-pub use open::{open, open_to_describe, why_not_replayable};
+pub use open::{claim_unless_capture, open, open_input, open_to_describe, why_not_replayable};
 pub use replay::{ReplayOptions, ReplayReport, ValidationSummary, replay};
 pub use thumbnails::{Thumbnails, serve_thumbnails};
 pub use trim::{Reduced, TrimOptions, Trimmed, reduce, trim};
@@ -43,6 +43,7 @@ pub use vkreel_analysis::{
     contents, model, queries, reference_page, values,
 };
 pub use vkreel_compare as compare;
+pub use vkreel_files as files;
 pub use vkreel_format::{FrameRange, Reader};
 pub use vkreel_import::{Converted, ImportError, Origin};
 pub use vkreel_recorder as recorder;

@@ -3,24 +3,34 @@
 use std::path::Path;
 
 use vkreel_analysis::{QueryError, SharedHistory, read_history};
-use vkreel_format::Reader;
+use vkreel_files::Input;
+use vkreel_format::{FormatError, Reader};
 pub use vkreel_memory::*;
 
 /// Reads the memory history of a capture or of a VMA recording.
 pub fn open(path: &Path) -> crate::Result<History> {
-    if is_recording(path) { Ok(History::read_recording(path)?) } else { Ok(read_history(&crate::open(path)?)) }
+    read(&crate::open::open_input(path)?)
+}
+
+/// As [`open`], for a file that is open.
+pub fn read(input: &Input) -> crate::Result<History> {
+    if is_recording(input) {
+        return Ok(History::read_recording(input)?);
+    }
+    Ok(read_history(&crate::open::to_replay(input.clone())?))
 }
 
 /// A VMA recording opens as a capture that has frames and no calls.
-pub(crate) fn open_for_queries<E: From<QueryError>>(
+pub(crate) fn open_for_queries<E: From<QueryError> + From<FormatError>>(
     path: &Path,
-    open_capture: impl FnOnce(&Path) -> Result<Reader, E>,
+    open_capture: impl FnOnce(Input) -> Result<Reader, E>,
 ) -> Result<(Reader, SharedHistory), E> {
-    if !is_recording(path) {
-        return Ok((open_capture(path)?, SharedHistory::default()));
+    let input = crate::open::open_input(path)?;
+    if !is_recording(&input) {
+        return Ok((open_capture(input)?, SharedHistory::default()));
     }
-    let history = History::read_recording(path).map_err(QueryError::from)?;
-    let reader = Reader::of_frames(path, history.frames(), history.damage()).map_err(QueryError::from)?;
+    let history = History::read_recording(&input).map_err(QueryError::from)?;
+    let reader = Reader::of_frames(input, history.frames(), history.damage())?;
     Ok((reader, SharedHistory::of_recording(history)))
 }
 

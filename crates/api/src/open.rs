@@ -2,23 +2,46 @@
 
 use std::path::Path;
 
-use vkreel_format::Reader;
+use vkreel_files::{Destination, Input};
+use vkreel_format::{FormatError, Reader};
 use vkreel_import::Origin;
 
 use crate::{Error, Result};
 
 /// Opens a capture, an `.rdc` or a `.gfxr`. One that is cut off opens too: see [`Reader::damage`].
 pub fn open(path: &Path) -> Result<Reader> {
-    let capture = open_to_describe(path)?;
-    why_not_replayable(&capture).map_or(Ok(capture), |cause| Err(Error::Unavailable(cause)))
+    to_replay(open_input(path)?)
 }
 
 /// As [`open`], and also opens a capture of another API than Vulkan, which has a description and no calls.
 pub fn open_to_describe(path: &Path) -> Result<Reader> {
-    if vkreel_import::is_importable(path) {
-        return crate::import::open_converted(path);
+    to_describe(open_input(path)?)
+}
+
+/// Opens a file of any kind.
+pub fn open_input(path: &Path) -> Result<Input, FormatError> {
+    Input::open(path).map_err(|cause| FormatError::Open { path: path.to_owned(), cause })
+}
+
+pub(crate) fn to_replay(input: Input) -> Result<Reader> {
+    let capture = to_describe(input)?;
+    why_not_replayable(&capture).map_or(Ok(capture), |cause| Err(Error::Unavailable(cause)))
+}
+
+pub(crate) fn to_describe(input: Input) -> Result<Reader> {
+    if vkreel_import::is_importable(&input.lasting_path()) {
+        return crate::import::open_converted(input);
     }
-    Ok(Reader::open(path)?)
+    Ok(Reader::new(input)?)
+}
+
+/// Claims the output for something that is not a capture, such as a log. A capture there is taken for a slip.
+pub fn claim_unless_capture(path: &Path, what: &str) -> Result<Destination> {
+    let is_capture = |input: Input| vkreel_import::is_importable(&input.lasting_path()) || Reader::new(input).is_ok();
+    if path.is_file() && Input::open(path).is_ok_and(is_capture) {
+        return Err(Error::Usage(format!("{what} would overwrite the capture {}", path.display())));
+    }
+    Ok(Destination::claim(path)?)
 }
 
 /// For a capture of another API than Vulkan, why it has no frames and how to capture its program instead.

@@ -56,6 +56,7 @@ pub struct ValidationSummary {
 /// Fails only for what is wrong before the first call; the report has any later error. `progress` hears how many
 /// frames have run, and how many will.
 pub fn replay(capture: &Reader, options: &ReplayOptions, progress: impl FnMut(u64, u64)) -> Result<ReplayReport> {
+    options.screenshots.as_deref().map(vkreel_files::check_folder).transpose()?;
     if options.exit_on_crash {
         vkreel_replay::exit_on_crash();
     }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use vkreel_analysis::Blob;
+use vkreel_files::Input;
 use vkreel_format::{FrameRange, Reader};
 use vkreel_replay::{Options, PlayOptions};
 
@@ -49,8 +50,9 @@ impl Thumbnails {
         let (first, last) = (self.capture.frame_index(wanted.first)?, frames[frames.len() - 1].number);
         let keyframe = self.capture.keyframes().iter().rfind(|keyframe| keyframe.frame <= wanted.first);
         let from = keyframe.map_or(0, |it| it.frame).max(frames[first.saturating_sub(LEAD_FRAMES as usize)].number);
+        let input = self.capture.input()?;
         let usable = self.replay.take().filter(|replay| (from..=wanted.first).contains(&replay.next_frame));
-        let mut replay = usable.map_or_else(|| self.start(from), Ok).map_err(Error::io("start a replay"))?;
+        let mut replay = usable.map_or_else(|| self.start(from, input), Ok).map_err(Error::io("start a replay"))?;
         while replay.next_frame <= wanted.last.min(last) && (pictures.is_empty() || start.elapsed() < PATIENCE) {
             let (frame, jpeg) = match replay.next() {
                 Ok(Some((frame, jpeg))) => (frame, Some(jpeg)),
@@ -65,11 +67,12 @@ impl Thumbnails {
         Ok(pictures)
     }
 
-    fn start(&self, first: u64) -> io::Result<Replay> {
+    fn start(&self, first: u64, input: &Input) -> io::Result<Replay> {
+        let handover = input.hand_over()?;
         let (vkreel, (socket, its_end)) = (own_command(), UnixStream::pair()?);
         let mut command = Command::new(&vkreel[0]);
         command.args(&vkreel[1..]).args(["thumbnails", "--first", &first.to_string()]);
-        command.args(self.gpu.iter().map(|gpu| format!("--gpu={gpu}"))).arg("--").arg(self.capture.path());
+        command.args(self.gpu.iter().map(|gpu| format!("--gpu={gpu}"))).arg("--").arg(&handover.path);
         let process = command.stdin(OwnedFd::from(its_end)).stdout(Stdio::null()).process_group(0).spawn()?;
         Ok(Replay { process, socket: BufReader::new(socket), next_frame: first })
     }

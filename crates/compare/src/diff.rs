@@ -101,7 +101,7 @@ pub fn diff(before: &Reader, after: &Reader, options: &DiffOptions, progress: &m
         for (side, remote) in SIDES.iter().zip(&*remotes) {
             result.limitations.extend(remote.limitations.iter().map(|text| format!("The {side} replay: {text}")));
         }
-        if before.path() == after.path() && ranges[0] == ranges[1] {
+        if before.input()?.is_same_file(after.input()?) && ranges[0] == ranges[1] {
             times = remotes.each_ref().map(|remote| remote.milliseconds.clone());
         }
     }

@@ -1,13 +1,13 @@
 //! The client's end of target control. It talks to vkreel's targets and to RenderDoc's.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpStream, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use vkreel_files::Destination;
 
 use crate::packets::{FromClient, FromTarget, VERSION, api_name};
 use crate::wire::{invalid, padding};
@@ -228,20 +228,16 @@ impl Connection {
 
 /// The file gets its name only when it is whole, so a broken copy replaces nothing.
 fn download(mut stream: &TcpStream, size: u64, path: &Path, progress: &mut dyn FnMut(f32)) -> io::Result<()> {
-    let partial = path.with_added_extension("partial");
-    let mut file = File::create(&partial)?;
-    let mut fill = || {
-        let (mut buffer, mut done) = (vec![0; 1 << 20], 0);
-        while done < size {
-            progress(done as f32 / size as f32);
-            let piece = &mut buffer[..(size - done).min(1 << 20) as usize];
-            stream.read_exact(piece)?;
-            file.write_all(piece)?;
-            done += piece.len() as u64;
-        }
-        stream.read_exact(&mut buffer[..padding(size).len()])?;
-        progress(1.0);
-        std::fs::rename(&partial, path)
-    };
-    fill().inspect_err(|_| drop(std::fs::remove_file(&partial)))
+    let mut output = Destination::claim(path).and_then(|destination| destination.begin()).map_err(io::Error::other)?;
+    let (mut buffer, mut done) = (vec![0; 1 << 20], 0);
+    while done < size {
+        progress(done as f32 / size as f32);
+        let piece = &mut buffer[..(size - done).min(1 << 20) as usize];
+        stream.read_exact(piece)?;
+        output.write_all(piece)?;
+        done += piece.len() as u64;
+    }
+    stream.read_exact(&mut buffer[..padding(size).len()])?;
+    progress(1.0);
+    output.commit().map(drop).map_err(io::Error::other)
 }

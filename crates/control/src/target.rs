@@ -1,6 +1,5 @@
 //! What is known about one captured process. Its recorder, its control server and its hot key share it.
 
-use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::os::fd::OwnedFd;
@@ -10,6 +9,7 @@ use std::time::SystemTime;
 
 use rustix::event::{EventfdFlags, eventfd};
 use serde::{Deserialize, Serialize};
+use vkreel_files::{Destination, WriteError};
 
 use crate::packets::{VULKAN, api_name};
 use crate::schedule::{Schedule, Windows};
@@ -18,9 +18,6 @@ use crate::{CaptureOptions, Key, Module, NewCapture};
 type Watcher = Box<dyn Fn(Option<u64>) + Send>;
 type Observer = Box<dyn Fn(&Preferences, &Status) + Send>;
 type Finisher = Box<dyn Fn(&Target, &Path) + Send + Sync>;
-
-/// The paths that have been given out, and to which process. Their files may not exist yet.
-static RESERVED_PATHS: Mutex<BTreeMap<PathBuf, u32>> = Mutex::new(BTreeMap::new());
 
 /// Clones share one state.
 #[derive(Clone)]
@@ -186,18 +183,13 @@ impl Target {
         self.reschedule(|state| state.schedule.take(frame, state.windows.is_active_next()))
     }
 
-    /// A path that no file has, in a folder that exists if it can be made.
-    pub fn capture_path(&self, frame: u64) -> PathBuf {
+    /// Claims a path that no file has, and that no other process is about to write.
+    pub fn claim_capture(&self, frame: u64) -> Result<Destination, WriteError> {
         let template = self.state().preferences.path_template.clone();
-        // Creating the file then gives the error.
-        template.parent().map(std::fs::create_dir_all);
-        let named = |copy: u32| {
+        Destination::claim_new(|copy| {
             let suffix = if copy == 1 { String::new() } else { format!("_{copy}") };
-            PathBuf::from(OsString::from_iter([template.as_os_str(), format!("_frame{frame}{suffix}.reel").as_ref()]))
-        };
-        let (pid, mut reserved) = (self.status().pid, RESERVED_PATHS.lock().unwrap_or_else(PoisonError::into_inner));
-        let is_free = |path: &PathBuf| !path.exists() && *reserved.entry(path.clone()).or_insert(pid) == pid;
-        (1..u32::MAX).map(named).find(is_free).unwrap_or_else(|| named(1))
+            OsString::from_iter([template.as_os_str(), format!("_frame{frame}{suffix}.reel").as_ref()]).into()
+        })
     }
 
     /// Says how far the current capture has come, from 0 to 1.

@@ -37,7 +37,7 @@ impl Fixture {
     }
 
     fn capture(&self, frame: u64, contents: &[u8]) -> PathBuf {
-        let path = self.target.capture_path(frame);
+        let path = self.target.claim_capture(frame).unwrap().name().to_owned();
         std::fs::write(&path, contents).unwrap();
         self.target.finish_capture(&path, frame, b"picture".to_vec());
         path
@@ -122,7 +122,8 @@ fn a_capture_is_announced_copied_and_deleted() {
     fixture.target.set_title(Some("boss".to_owned()));
     let path = fixture.capture(12, &contents);
     assert!(
-        path.ends_with("new/game_frame12.reel") && fixture.target.capture_path(12).ends_with("game_frame12_2.reel")
+        path.ends_with("new/game_frame12.reel")
+            && fixture.target.claim_capture(12).unwrap().name().ends_with("game_frame12_2.reel")
     );
     let mut connection = fixture.connect("me", false);
     let Message::NewCapture(capture) = next(&mut connection) else { panic!() };

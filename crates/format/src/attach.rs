@@ -20,8 +20,9 @@ pub fn attach(path: &Path, attachment: Attachment, contents: &[u8]) -> Result<()
         return Err(FormatError::TooLarge(contents.len()));
     }
     let mut index = Index::decode(&reader.0.index.encode())?;
+    let same_file = reader.input()?.lasting_path();
     let mut replace_index = || {
-        let file = File::options().read(true).write(true).open(path)?;
+        let file = File::options().read(true).write(true).open(&same_file)?;
         let mut start = [0; 8];
         file.read_exact_at(&mut start, reader.file_size() - FOOTER_SIZE)?;
         let start = u64::from_le_bytes(start);

@@ -110,8 +110,33 @@ pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> Result<(),
     })
 }
 
-/// Reads the block at `offset` of a file of `file_size` bytes, and checks it.
-pub(crate) fn read(file: &File, file_size: u64, offset: u64) -> Result<Block, FormatError> {
+/// The header of a block, which holds its checksum, and where it lies.
+#[derive(PartialEq, Eq)]
+pub(crate) struct Fingerprint(u64, [u8; HEADER_SIZE]);
+
+impl Fingerprint {
+    pub fn at(file: &File, offset: u64) -> Option<Self> {
+        let mut header = [0; HEADER_SIZE];
+        read_at(file, &mut header, offset).ok().map(|()| Self(offset, header))
+    }
+
+    pub fn is_in(&self, file: &File) -> bool {
+        Self::at(file, self.0).as_ref() == Some(self)
+    }
+}
+
+/// A block as the file has it.
+pub(crate) struct Stored {
+    kind: Kind,
+    flags: u8,
+    method: u8,
+    size: usize,
+    bytes: Vec<u8>,
+    end: u64,
+}
+
+/// Reads the block at `offset` of a file of `file_size` bytes, and compares it with its checksum.
+pub(crate) fn read_stored(file: &File, file_size: u64, offset: u64) -> Result<Stored, FormatError> {
     let damaged = |cause: &str| FormatError::DamagedBlock { offset, cause: cause.to_owned() };
     if offset >= file_size {
         return Err(FormatError::CutOff(file_size));
@@ -133,6 +158,13 @@ pub(crate) fn read(file: &File, file_size: u64, offset: u64) -> Result<Block, Fo
     if checksum(&header[..12], &stored) != expected {
         return Err(damaged("a block does not match its checksum"));
     }
+    Ok(Stored { kind, flags, method, size, bytes: stored, end })
+}
+
+/// As [`read_stored`], and decompresses it.
+pub(crate) fn read(file: &File, file_size: u64, offset: u64) -> Result<Block, FormatError> {
+    let damaged = |cause: &str| FormatError::DamagedBlock { offset, cause: cause.to_owned() };
+    let Stored { kind, flags, method, size, bytes: stored, end } = read_stored(file, file_size, offset)?;
     let contents = match method {
         _ if !kind.is_known() && flags & MUST_UNDERSTAND == 0 => return Ok(Block { kind, contents: Vec::new(), end }),
         _ if !kind.is_known() => return Err(FormatError::TooNew(format!("a block of type {}", kind.0))),

@@ -13,6 +13,10 @@ pub enum FormatError {
     Read(io::Error),
     #[error("cannot write the capture: {0}")]
     Write(io::Error),
+    #[error(transparent)]
+    Output(#[from] vkreel_files::WriteError),
+    #[error("another program has written into {} since it was opened: open it again", .0.display())]
+    Overwritten(PathBuf),
     #[error("{} is not a vkreel capture", .0.display())]
     NotACapture(PathBuf),
     #[error("the capture has format version {0}, but this vkreel reads versions 1 to {FORMAT_VERSION}")]

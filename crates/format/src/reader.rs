@@ -1,13 +1,13 @@
 //! Opens a capture by its index or, where that is missing, by scanning it.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use vkreel_codec::{Arena, CodecError, Cursor};
+use vkreel_files::Input;
 use vkreel_schema::EntryPoint;
 
-use crate::block::{self, Block, FILE_HEADER_SIZE, FOOTER_MAGIC, FOOTER_SIZE, Kind, STATUS_WRITE_ERROR};
+use crate::block::{self, Block, FILE_HEADER_SIZE, FOOTER_MAGIC, FOOTER_SIZE, Fingerprint, Kind, STATUS_WRITE_ERROR};
 use crate::index::Index;
 use crate::records::BlockRecords;
 use crate::{
@@ -20,8 +20,9 @@ use crate::{
 pub struct Reader(pub(crate) Arc<Contents>);
 
 pub(crate) struct Contents {
-    path: PathBuf,
-    file: File,
+    input: Input,
+    /// Of its description and its last block. They tell when another capture has been copied into the same file.
+    fingerprints: Vec<Fingerprint>,
     size: u64,
     version: u32,
     /// The file's command names, where they are not numbered as this build numbers them.
@@ -35,34 +36,28 @@ pub(crate) struct Contents {
 impl Reader {
     /// Succeeds for a file that is cut off or has lost its index: see [`Reader::damage`].
     pub fn open(path: &Path) -> Result<Self, FormatError> {
-        let opened = File::open(path).and_then(|file| Ok((file.metadata()?, file)));
-        let (metadata, file) = opened.map_err(|cause| FormatError::Open { path: path.to_owned(), cause })?;
+        Self::new(Input::open(path).map_err(|cause| FormatError::Open { path: path.to_owned(), cause })?)
+    }
+
+    pub fn new(input: Input) -> Result<Self, FormatError> {
         let mut header = [0; FILE_HEADER_SIZE as usize];
-        if !metadata.is_file() || block::read_at(&file, &mut header, 0).is_err() || !header.starts_with(&MAGIC) {
-            return Err(FormatError::NotACapture(path.to_owned()));
+        if block::read_at(input.file(), &mut header, 0).is_err() || !header.starts_with(&MAGIC) {
+            return Err(FormatError::NotACapture(input.name().to_owned()));
         }
         let mut fields = Cursor::new(&header[MAGIC.len()..]);
         let (version, status) = (fields.u32()?, fields.u32()?);
         if !(1..=FORMAT_VERSION).contains(&version) {
             return Err(FormatError::Version(version));
         }
-        let mut contents = Contents {
-            path: path.to_owned(),
-            file,
-            size: metadata.len(),
-            version,
-            foreign_names: None,
-            index: Index::default(),
-            description: Description::default(),
-            summary: Summary::default(),
-            damage: None,
-        };
+        let mut contents = Contents { version, ..Contents::empty(input)? };
         contents.read_preamble()?;
         match contents.read_index() {
             Ok(()) => {}
             Err(error @ FormatError::TooNew(_)) => return Err(error),
             Err(_) => contents.recover()?,
         }
+        let blocks = contents.index.blocks.get(1).into_iter().chain(contents.index.blocks.last());
+        contents.fingerprints = blocks.filter_map(|block| Fingerprint::at(contents.input.file(), block.0)).collect();
         match status {
             0 => {}
             STATUS_WRITE_ERROR => {
@@ -76,25 +71,20 @@ impl Reader {
     }
 
     /// Stands for a file of another kind that has frames and no Vulkan calls, such as a VMA recording.
-    pub fn of_frames(path: &Path, frames: &[u64], damage: Option<&str>) -> Result<Self, FormatError> {
-        let file = File::open(path).map_err(|cause| FormatError::Open { path: path.to_owned(), cause })?;
+    pub fn of_frames(input: Input, frames: &[u64], damage: Option<&str>) -> Result<Self, FormatError> {
         let (mut index, boundary) = (Index::default(), crate::Boundary::Application);
         index.frames.extend(frames.iter().map(|&number| Frame { number, boundary, time: 0, end: Position::default() }));
-        Ok(Self(Arc::new(Contents {
-            path: path.to_owned(),
-            size: file.metadata().map_err(FormatError::Read)?.len(),
-            file,
-            version: FORMAT_VERSION,
-            foreign_names: None,
-            index,
-            description: Description::default(),
-            summary: Summary::default(),
-            damage: damage.map(str::to_owned),
-        })))
+        Ok(Self(Arc::new(Contents { index, damage: damage.map(str::to_owned), ..Contents::empty(input)? })))
     }
 
+    /// The path that the user gave, also where this is the conversion of that file. It may lead elsewhere by now.
     pub fn path(&self) -> &Path {
-        &self.0.path
+        self.0.input.name()
+    }
+
+    /// The open file, to hand to another process. It fails if that would find other contents there.
+    pub fn input(&self) -> Result<&Input, FormatError> {
+        self.0.check_fingerprints().map(|()| &self.0.input)
     }
 
     pub fn file_size(&self) -> u64 {
@@ -167,6 +157,12 @@ impl Reader {
         Records::new(self.clone(), start, None, false)
     }
 
+    /// Compares every block with its checksum, which is much quicker than [`Reader::check`].
+    pub fn check_blocks(&self) -> Result<(), FormatError> {
+        let check = |block: &(u64, Kind)| block::read_stored(self.0.input.file(), self.0.size, block.0).map(drop);
+        self.0.index.blocks.iter().try_for_each(check)
+    }
+
     /// Reads every block, decodes every call, and compares the index with them. `progress` hears the bytes read so far.
     pub fn check(&self, mut progress: impl FnMut(u64)) -> Result<(), FormatError> {
         let (mut index, mut arena) = (Index::default(), Arena::new());
@@ -195,8 +191,28 @@ impl Reader {
 }
 
 impl Contents {
+    fn empty(input: Input) -> Result<Self, FormatError> {
+        Ok(Self {
+            size: input.file().metadata().map_err(FormatError::Read)?.len(),
+            input,
+            fingerprints: Vec::new(),
+            version: FORMAT_VERSION,
+            foreign_names: None,
+            index: Index::default(),
+            description: Description::default(),
+            summary: Summary::default(),
+            damage: None,
+        })
+    }
+
+    fn check_fingerprints(&self) -> Result<(), FormatError> {
+        let is_unchanged = self.fingerprints.iter().all(|fingerprint| fingerprint.is_in(self.input.file()));
+        is_unchanged.then_some(()).ok_or_else(|| FormatError::Overwritten(self.input.name().to_owned()))
+    }
+
     fn read_block(&self, offset: u64) -> Result<Block, FormatError> {
-        block::read(&self.file, self.size, offset)
+        let block = block::read(self.input.file(), self.size, offset);
+        self.check_fingerprints().and(block)
     }
 
     /// The contents of the block that `index` lists under `number`.
@@ -228,7 +244,7 @@ impl Contents {
 
     fn read_index(&mut self) -> Result<(), FormatError> {
         let mut footer = [0; FOOTER_SIZE as usize];
-        block::read_at(&self.file, &mut footer, self.size - FOOTER_SIZE)?;
+        block::read_at(self.input.file(), &mut footer, self.size - FOOTER_SIZE)?;
         let block =
             footer.ends_with(&FOOTER_MAGIC).then(|| self.read_block(Cursor::new(&footer).u64()?)).transpose()?;
         let block = block.filter(|block| block.kind == Kind::INDEX && block.end == self.size - FOOTER_SIZE);

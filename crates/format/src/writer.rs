@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
+use vkreel_files::Destination;
 use vkreel_schema::{Command, EntryPoint};
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -46,8 +47,14 @@ pub struct Writer {
 }
 
 impl Writer {
+    /// The capture replaces whatever has this path at once, and grows there.
     pub fn create(path: &Path, description: &Description) -> Result<Self, FormatError> {
-        let mut file = File::create(path).map_err(|cause| FormatError::Open { path: path.to_owned(), cause })?;
+        Self::new(&Destination::unclaimed(path)?.open_now()?, description)
+    }
+
+    /// Writes into an empty file.
+    pub fn new(file: &File, description: &Description) -> Result<Self, FormatError> {
+        let mut file = file.try_clone().map_err(FormatError::Write)?;
         file.write_all(&[&MAGIC[..], &FORMAT_VERSION.to_le_bytes(), &[0; 4]].concat()).map_err(FormatError::Write)?;
         let pipeline = file.try_clone().and_then(Pipeline::start).map_err(FormatError::Write)?;
         let mut writer = Self {

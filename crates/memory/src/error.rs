@@ -11,8 +11,8 @@ pub enum MemoryError {
     Usage(String),
     #[error("cannot read {}: {cause}", path.display())]
     Read { path: PathBuf, cause: io::Error },
-    #[error("cannot write {}: {cause}", path.display())]
-    Write { path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Write(#[from] vkreel_files::WriteError),
     #[error("the file is not a VMA recording: no line says \"Vulkan Memory Allocator,Calls recording\"")]
     NotARecording,
     #[error("line {line}: {cause}")]

@@ -3,11 +3,11 @@
 //! ```no_run
 //! use vkreel_memory::{History, ReplayOptions};
 //!
-//! let history = History::read_recording("game.csv".as_ref())?;
+//! let history = History::read_recording(&vkreel_files::Input::open("game.csv".as_ref())?)?;
 //! println!("{} leaks", history.leaks().len());
 //! let result = history.replay("min-memory:64M".parse()?, &ReplayOptions::default())?;
 //! println!("{} bytes at the peak", result.peak_bytes);
-//! # Ok::<(), vkreel_memory::MemoryError>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod capture;

@@ -28,8 +28,8 @@ pub enum PixelError {
     UnknownFileType(String),
     #[error("unknown channels '{0}': use letters of 'rgba'")]
     UnknownChannels(String),
-    #[error("cannot write {}: {cause}", path.display())]
-    Write { path: PathBuf, cause: std::io::Error },
+    #[error(transparent)]
+    Write(#[from] vkreel_files::WriteError),
     #[error("cannot read the image {}: {cause}", path.display())]
     Read { path: PathBuf, cause: image::ImageError },
     #[error("cannot encode the image: {0}")]

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use image::{DynamicImage, ImageFormat, ImageReader, Rgb, Rgb32FImage, Rgba, Rgba32FImage};
+use vkreel_files::Destination;
 use vulkanalia::vk;
 
 use crate::{DisplayMapping, PixelError, Texels};
@@ -117,8 +118,5 @@ fn texels_of(picture: DynamicImage) -> Result<Texels<'static>, PixelError> {
 
 /// Writes a file, making its folder if needed.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), PixelError> {
-    let folder_made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    folder_made
-        .and_then(|()| std::fs::write(path, bytes))
-        .map_err(|cause| PixelError::Write { path: path.to_owned(), cause })
+    Ok(Destination::claim_with_folder(path)?.write(bytes)?)
 }

@@ -22,7 +22,7 @@ pub fn exception(error: impl Into<Error>) -> PyErr {
         Error::Query(error) => of_query(error),
         Error::Format(error) => of_query(error.into()),
         error if error.is_usage() => usage(error),
-        error @ Error::Io { .. } => class::FileError::new_err(error.to_string()),
+        error @ (Error::Io { .. } | Error::Write(_)) => class::FileError::new_err(error.to_string()),
         error @ (Error::Import { .. } | Error::Recorder(_)) => class::CaptureError::new_err(error.to_string()),
         error @ Error::Replay(_) => class::ReplayError::new_err(error.to_string()),
         error => class::UnavailableError::new_err(error.to_string()),

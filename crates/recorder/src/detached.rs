@@ -86,7 +86,7 @@ pub fn serve_detached() -> Result<Option<Launched>, RecorderError> {
         Job::Hook(name) => {
             rustix::process::setsid().map_err(io::Error::from)?;
             std::env::set_current_dir("/")?;
-            let server = Server::named(name, options).map_err(RecorderError::from);
+            let server = Server::named(name, options);
             answer(server.as_ref().map(|_| (std::process::id(), 0)));
             let mut server = server?;
             while !(server.targets().is_hook_stopped() && server.running().is_empty()) {

@@ -12,6 +12,8 @@ pub enum RecorderError {
     #[error(transparent)]
     Format(#[from] vkreel_format::FormatError),
     #[error(transparent)]
+    Write(#[from] vkreel_files::WriteError),
+    #[error(transparent)]
     Keyframe(#[from] vkreel_state::keyframe::KeyframeError),
     #[error("the program's calls arrived damaged: {0}")]
     Codec(#[from] vkreel_codec::CodecError),

@@ -11,6 +11,7 @@ use vkreel_control::{Hook, InstalledHook};
 use vkreel_journal::RECORDER_VARIABLE;
 
 use crate::detached::{Detached, Job};
+use crate::install::install;
 use crate::{Layer, Options, RecorderError, Server};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -60,8 +61,7 @@ impl GlobalHook {
 
     /// The manifest comes last, so no program finds half a hook.
     fn install(&self, installed: &InstalledHook, options: Options) -> Result<(), RecorderError> {
-        fs::create_dir_all(&self.folder)?;
-        fs::write(self.folder.join(InstalledHook::FILE_NAME), serde_json::to_vec(installed).map_err(io::Error::from)?)?;
+        install(&self.folder.join(InstalledHook::FILE_NAME), &serde_json::to_vec(installed).map_err(io::Error::from)?)?;
         let mut manifest = Layer::copy_into(&self.folder)?.manifest();
         manifest["layer"]["name"] = json!("VK_LAYER_VKREEL_hook");
         // A program that vkreel launches has a copy of its own.
@@ -69,7 +69,7 @@ impl GlobalHook {
         // The loader would offer these to the programs in which the hook sleeps too.
         manifest["layer"].as_object_mut().map(|layer| layer.remove("device_extensions"));
         Detached::run(Job::Hook(installed.recorder.clone()), options)?;
-        Ok(crate::install::install(&self.manifest, manifest.to_string().as_bytes())?)
+        Ok(install(&self.manifest, manifest.to_string().as_bytes())?)
     }
 
     /// Says whether there was a hook.

@@ -13,6 +13,7 @@ use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, PidfdFlags, Signal, kill_process, pidfd_open};
 use vkreel_control::Target;
 use vkreel_control::debugger::DELAY_VARIABLE;
+use vkreel_files::Input;
 use vkreel_journal::RECORDER_VARIABLE;
 
 use crate::{Captured, Layer, Options, RecorderError, Server};
@@ -55,7 +56,9 @@ impl Launched {
         if options.preload {
             preload(&mut command, &layer.library(), options.capture.delay_for_debugger);
         }
+        let inputs = files_named_by(&command);
         let server = Server::new(options)?;
+        drop(inputs);
         command.env("XDG_DATA_DIRS", data_folders).env(RECORDER_VARIABLE, server.name());
         let (lifeline, held) = io::pipe()?;
         pass_on(&mut command, held.into());
@@ -146,6 +149,18 @@ if it opens a driver itself, clears its environment, runs in a sandbox or as ano
 An OpenGL program needs --gl";
 
 const NO_CHILD_CAPTURED: &str = "no Vulkan call was seen in the program itself, and its children were left alone";
+
+/// The program, and those of its arguments that are files. The capture must not replace one.
+fn files_named_by(command: &Command) -> Vec<Input> {
+    let folder = command.get_current_dir().unwrap_or(Path::new(""));
+    let is_path = |word: &&OsStr| Path::new(word).components().count() > 1;
+    let words = Some(command.get_program()).filter(is_path).into_iter().chain(command.get_args());
+    words
+        .map(|word| folder.join(word))
+        .filter(|path| path.is_file())
+        .filter_map(|path| Input::open(&path).ok())
+        .collect()
+}
 
 /// The value that the program would get.
 fn variable(command: &Command, name: &str) -> Option<OsString> {

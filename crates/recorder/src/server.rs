@@ -16,7 +16,7 @@ use vkreel_journal::Listener;
 
 use crate::files::Files;
 use crate::targets::{TargetSettings, Targets, annotate};
-use crate::{Captured, Options, session};
+use crate::{Captured, Options, RecorderError, session};
 
 /// What the sessions' threads see of their server.
 pub(crate) struct Shared {
@@ -45,11 +45,12 @@ pub struct Server {
     targets: Arc<Targets>,
     files: Files,
     sessions: Vec<(u32, JoinHandle<Captured>)>,
+    failures: Vec<String>,
 }
 
 impl Server {
     /// Listens under a name of its own.
-    pub fn new(options: Options) -> io::Result<Self> {
+    pub fn new(options: Options) -> Result<Self, RecorderError> {
         Self::named(Self::fresh_name(), options)
     }
 
@@ -57,10 +58,10 @@ impl Server {
         format!("vkreel-{}-{:016x}", std::process::id(), RandomState::new().hash_one(0))
     }
 
-    pub fn named(name: String, mut options: Options) -> io::Result<Self> {
+    pub fn named(name: String, mut options: Options) -> Result<Self, RecorderError> {
         // A library's caller may change its directory meanwhile.
         options.screenshots = options.screenshots.map(std::path::absolute).transpose()?;
-        let files = Files::new(std::path::absolute(&options.output)?);
+        let files = Files::new(&options)?;
         // With stderr closed there is nobody to tell.
         let warn = Arc::new(|text: String| {
             drop(writeln!(io::stderr(), "vkreel: warning: {}", text.replace(char::is_control, " ")))
@@ -75,7 +76,15 @@ impl Server {
         let targets = Targets::start(Recorder::new(&name), settings)?;
         let shared =
             Arc::new(Shared { options, warn, is_stopping: AtomicBool::new(false), statuses: Mutex::default() });
-        Ok(Self { listener: Listener::bind(&name)?, name, shared, targets, files, sessions: Vec::new() })
+        Ok(Self {
+            listener: Listener::bind(&name)?,
+            name,
+            shared,
+            targets,
+            files,
+            sessions: Vec::new(),
+            failures: Vec::new(),
+        })
     }
 
     /// The value for [`vkreel_journal::RECORDER_VARIABLE`].
@@ -97,7 +106,13 @@ impl Server {
             && let Some(served) = self.targets.admit(journal.pid())
         {
             let (pid, shared, targets) = (journal.pid(), self.shared.clone(), self.targets.clone());
-            let path = self.files.path_for(pid);
+            let destination = match self.files.destination_for(pid) {
+                Ok(destination) => destination,
+                Err(error) => {
+                    self.failures.push(format!("process {pid} is not captured: {error}"));
+                    return Ok(());
+                }
+            };
             let thread = std::thread::Builder::new().name("vkreel-recorder".to_owned());
             let record = move || {
                 let delay = served.target.options().delay_for_debugger;
@@ -106,7 +121,7 @@ impl Server {
                     debugger::wait(pid, delay);
                 }
                 targets.wake(&served.target);
-                annotated(session::record(journal, path, &shared, &served.target), &served.target)
+                annotated(session::record(journal, destination, &shared, &served.target), &served.target)
             };
             self.sessions.push((pid, thread.spawn(record)?));
         }
@@ -132,7 +147,7 @@ impl Server {
     /// Ends every capture, and gives the files their final names. A process that is still running goes on uncaptured.
     pub fn finish(self) -> (Vec<Captured>, Vec<String>) {
         self.shared.is_stopping.store(true, Relaxed);
-        let (mut captures, mut failures) = (Vec::new(), Vec::new());
+        let (mut captures, mut failures) = (Vec::new(), self.failures);
         for (pid, thread) in self.sessions {
             match thread.join() {
                 Ok(captured) => captures.push(captured),
@@ -141,9 +156,8 @@ impl Server {
         }
         self.targets.close();
         let without_file: Vec<_> = captures.extract_if(.., |captured| !captured.has_file).collect();
-        if let Err(error) = self.files.settle(&mut captures) {
-            failures.push(format!("cannot give the captures their names: {error}"));
-        }
+        let settled = self.files.settle(&mut captures);
+        failures.extend(settled.unwrap_or_else(|error| Some(format!("cannot give the captures their names: {error}"))));
         let furthest = without_file.iter().max_by_key(|captured| captured.frames).filter(|_| captures.is_empty());
         failures.extend(furthest.and_then(|captured| captured.absence.clone()));
         captures.extend(without_file);

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 use vkreel_codec::CodecError;
 use vkreel_control::Target;
+use vkreel_files::Destination;
 use vkreel_format::{Body, Boundary, FrameEnd, Header, Limitation, Record, Recording, Summary, is_submit};
 use vkreel_journal::{Answer, Kind, Message, Origin, Question, Received, Receiver, TargetImage};
 use vkreel_pixels::{Texels, screenshot_path};
@@ -63,9 +64,9 @@ struct Session<'a> {
 }
 
 /// Records until the process ends. After a failure the journal is dropped, and the process runs on uncaptured.
-pub(crate) fn record(mut journal: Receiver, path: PathBuf, shared: &Shared, target: &Target) -> Captured {
-    let mut captured = Captured { path, pid: journal.pid(), ..Captured::default() };
-    if let Err(error) = record_into(&mut journal, &mut captured, shared, target) {
+pub(crate) fn record(mut journal: Receiver, destination: Destination, shared: &Shared, target: &Target) -> Captured {
+    let mut captured = Captured { path: destination.name().to_owned(), pid: journal.pid(), ..Captured::default() };
+    if let Err(error) = record_into(&mut journal, destination, &mut captured, shared, target) {
         captured.failures.push(error.to_string());
     }
     captured
@@ -73,6 +74,7 @@ pub(crate) fn record(mut journal: Receiver, path: PathBuf, shared: &Shared, targ
 
 fn record_into(
     journal: &mut Receiver,
+    destination: Destination,
     captured: &mut Captured,
     shared: &Shared,
     target: &Target,
@@ -81,7 +83,7 @@ fn record_into(
     let wants_pictures = options.screenshots.is_some();
     let settings = OutputSettings {
         mode: options.mode,
-        path: captured.path.clone(),
+        destination,
         description: describe(captured.pid),
         checksums: options.checksums,
         pictures: false,

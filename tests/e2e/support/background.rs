@@ -16,6 +16,13 @@ impl Background {
         self.0.id()
     }
 
+    /// Sends a signal to it and its children, as a terminal does, and waits for its end.
+    pub fn end_with(mut self, signal: i32) {
+        // SAFETY: The group holds only the command and its children.
+        unsafe { libc::kill(-(self.0.id() as i32), signal) };
+        eventually("the command's end", || self.0.try_wait().unwrap());
+    }
+
     #[track_caller]
     pub fn succeeds(mut self) {
         assert_eq!(eventually("the command's end", || self.0.try_wait().unwrap()).code(), Some(0));

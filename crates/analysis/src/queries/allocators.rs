@@ -85,7 +85,8 @@ impl Query for ExportAllocations {
     type Output = ExportedAllocations;
 
     fn run(&self, frame: &Inspector) -> Result<ExportedAllocations> {
-        let calls = frame.memory().export(self.output_path.as_ref())?;
+        let destination = vkreel_files::Destination::claim(self.output_path.as_ref())?;
+        let calls = frame.memory().export(&destination)?;
         Ok(ExportedAllocations { output_path: self.output_path.clone(), calls })
     }
 }

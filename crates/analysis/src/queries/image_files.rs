@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_pixels::{Channels, DdsShape, DisplayMapping, FileType, encode_dds, write_file};
+use vkreel_files::Destination;
+use vkreel_pixels::{Channels, DdsShape, DisplayMapping, FileType, encode_dds};
 use vulkanalia::vk;
 
 use super::DrawCallState;
@@ -161,8 +162,9 @@ fn save(
     file_type: FileType,
     appearance: &Appearance,
 ) -> Result<SavedTexture> {
+    let destination = Destination::claim_with_folder(path)?;
     let texels = frame.read_texels(slice)?;
-    texels.save(path, file_type, &appearance.mapping(&texels, "rgba")?)?;
+    destination.write(&texels.encode(file_type, &appearance.mapping(&texels, "rgba")?)?)?;
     saved(frame, slice, file_type, path)
 }
 
@@ -178,6 +180,7 @@ impl Query for SaveTexture {
         if file_type != FileType::Dds || self.part.mip.is_some() || self.part.layer.is_some() {
             return save(frame, &first, &self.path, file_type, &self.appearance);
         }
+        let destination = Destination::claim_with_folder(&self.path)?;
         let (image, mut slices) = (first.image_in(frame.model()?.objects())?, Vec::new());
         for (layer, mip) in (0..image.layers).flat_map(|layer| (0..image.mips).map(move |mip| (layer, mip))) {
             for depth in 0..image.mip_extent(mip).depth {
@@ -186,7 +189,7 @@ impl Query for SaveTexture {
         }
         let is_cube = image.flags.contains(vk::ImageCreateFlags::CUBE_COMPATIBLE) && image.layers % 6 == 0;
         let shape = DdsShape { mip_levels: image.mips, array_layers: image.layers, depth: image.extent.depth, is_cube };
-        write_file(&self.path, &encode_dds(&slices, shape)?)?;
+        destination.write(&encode_dds(&slices, shape)?)?;
         saved(frame, &first, file_type, &self.path)
     }
 }

@@ -45,6 +45,7 @@ struct Asked {
 /// Captures frames of a vkreel or RenderDoc target, each to a file of its own. `on_capture` is told of each as it
 /// comes, with the copy's path if copies are made.
 pub fn trigger(pid: u32, request: &Trigger, on_capture: &mut dyn FnMut(&NewCapture)) -> Result<()> {
+    request.copy_to.as_deref().map(vkreel_files::check_folder).transpose()?;
     let target = match request.host.as_str() {
         "" => resolve(pid)?,
         host => find_on(host, pid)?,

@@ -1,44 +1,51 @@
 //! Keeps converted captures, and forgets those used least recently once they take too much room.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, Permissions};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
+use vkreel_files::{Destination, Input, WriteError};
 use vkreel_format::Reader;
+use vkreel_import::Origin;
 
 use crate::{Error, Result};
 
 const LIMIT_VARIABLE: &str = "VKREEL_IMPORT_CACHE_MB";
 const DEFAULT_LIMIT_MB: u64 = 4096;
-/// A conversion that has written nothing for this long was killed.
-const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 
-/// Opens the conversion of an `.rdc` or a `.gfxr`, which is made if the cache lacks it.
-pub(crate) fn open_converted(source: &Path) -> Result<Reader> {
+/// Opens the conversion of an `.rdc` or a `.gfxr`, which is made if the cache lacks a sound one.
+pub(crate) fn open_converted(source: Input) -> Result<Reader> {
     let limit = limit()?;
     let folder =
         dirs::cache_dir().ok_or_else(|| Error::Unavailable("neither XDG_CACHE_HOME nor HOME is set".to_owned()))?;
     let folder = folder.join("vkreel/imports");
-    let key = key(source).map_err(Error::io(format!("read {}", source.display())))?;
+    let sources = super::with_assets(source);
+    let key = key(&sources).map_err(Error::io(format!("read {}", sources[0].name().display())))?;
     let path = folder.join(format!("{key:016x}.reel"));
-    // Damage that the source did not have is the cached file's own.
-    let is_sound = |capture: &Reader| {
-        capture.damage().is_none() || vkreel_import::Origin::of(capture).is_some_and(|origin| origin.damage.is_some())
-    };
-    if let Some(capture) = Reader::open(&path).ok().filter(is_sound) {
+    let open = |path: &Path| Reader::new(crate::open_input(path)?.converted_from(&sources));
+    if let Some(capture) = open(&path).ok().filter(is_sound) {
         // A cache that cannot be written still serves.
-        File::open(&path).and_then(|file| file.set_modified(SystemTime::now())).ok();
+        capture.input()?.file().set_modified(SystemTime::now()).ok();
         return Ok(capture);
     }
     fs::create_dir_all(&folder)
         .map_err(Error::io(format!("make the cache {} (XDG_CACHE_HOME moves it)", folder.display())))?;
-    super::convert_whole(source, &path, 0o600)?;
-    let capture = Reader::open(&path)?;
+    let output = Destination::unclaimed(&path)?.begin()?;
+    output.file().set_permissions(Permissions::from_mode(0o600)).map_err(WriteError::at(&path))?;
+    super::convert(&sources[0], &output)?;
+    let capture = open(&output.lasting_path())?;
+    output.commit()?;
     evict(&folder, &path, limit).map_err(Error::io(format!("tidy the cache {}", folder.display())))?;
     Ok(capture)
+}
+
+/// Damage that the source did not have is the cached file's own.
+fn is_sound(capture: &Reader) -> bool {
+    Origin::of(capture).is_some_and(|origin| origin.damage.as_deref() == capture.damage())
+        && capture.check_blocks().is_ok()
 }
 
 fn limit() -> Result<u64> {
@@ -52,17 +59,14 @@ fn limit() -> Result<u64> {
 }
 
 /// Changes with the file, with the asset files beside it and with the converter, without reading any of them.
-fn key(source: &Path) -> io::Result<u64> {
-    let identity =
-        |file: Metadata| (file.dev(), file.ino(), file.len(), file.ctime(), file.ctime_nsec(), file.modified().ok());
-    let source = std::path::absolute(source)?;
-    let siblings = source.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
-    let assets =
-        siblings.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|ending| ending == "gfxa"));
-    let mut assets: Vec<_> = assets.filter_map(|path| path.metadata().ok()).map(identity).collect();
-    assets.sort_unstable();
+fn key(sources: &[Input]) -> io::Result<u64> {
     let mut hasher = DefaultHasher::new();
-    (vkreel_import::CONVERTER_VERSION, source.file_name(), identity(source.metadata()?), assets).hash(&mut hasher);
+    vkreel_import::CONVERTER_VERSION.hash(&mut hasher);
+    for source in sources {
+        let file = source.file().metadata()?;
+        let identity = (file.dev(), file.ino(), file.len(), file.ctime(), file.ctime_nsec(), file.modified().ok());
+        (source.name().file_name(), identity).hash(&mut hasher);
+    }
     Ok(hasher.finish())
 }
 
@@ -71,10 +75,8 @@ fn evict(folder: &Path, kept: &Path, limit: u64) -> io::Result<()> {
     let mut files: Vec<(SystemTime, u64, PathBuf)> = Vec::new();
     for path in fs::read_dir(folder)?.flatten().map(|entry| entry.path()) {
         let Ok((used, size)) = path.metadata().and_then(|file| Ok((file.modified()?, file.len()))) else { continue };
-        match path.extension().and_then(|ending| ending.to_str()) {
-            Some("reel") => files.push((used, size, path)),
-            Some("partial") if used.elapsed().is_ok_and(|idle| idle > ABANDONED_AFTER) => drop(fs::remove_file(path)),
-            _ => {}
+        if path.extension().is_some_and(|ending| ending == "reel") {
+            files.push((used, size, path));
         }
     }
     files.sort_unstable();

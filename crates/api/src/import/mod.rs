@@ -3,10 +3,11 @@
 mod cache;
 mod other_api;
 
-use std::fs::Permissions;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::fs;
 use std::path::Path;
 
+use vkreel_files::{Destination, Input, Output};
+use vkreel_format::Reader;
 use vkreel_import::Converted;
 
 pub(crate) use self::cache::open_converted;
@@ -15,26 +16,38 @@ use crate::{Error, Result};
 
 /// Converts an `.rdc` or a `.gfxr` into a capture at `target`. After an error, whatever was at `target` is untouched.
 pub fn import(source: &Path, target: &Path) -> Result<Converted> {
-    if let Ok(existing) = target.metadata() {
-        if source.metadata().is_ok_and(|source| (source.dev(), source.ino()) == (existing.dev(), existing.ino())) {
-            return Err(Error::Usage(format!("{} is the file being converted", target.display())));
-        }
-        if !existing.is_file() {
-            return Err(Error::Usage(format!("{} is not a regular file", target.display())));
-        }
-    }
-    convert_whole(source, target, 0o666)
+    import_and_open(source, target).map(|(converted, _)| converted)
 }
 
-/// Nobody sees a half-written file, even if several processes convert at once.
-fn convert_whole(source: &Path, target: &Path, mode: u32) -> Result<Converted> {
-    let cannot_write = || Error::io(format!("write {}", target.display()));
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let partial =
-        tempfile::Builder::new().suffix(".partial").permissions(Permissions::from_mode(mode)).tempfile_in(folder);
-    let partial = partial.map_err(cannot_write())?;
-    let converted = vkreel_import::convert(source, partial.path())
-        .map_err(|cause| Error::Import { path: source.to_owned(), cause })?;
-    partial.persist(target).map_err(|error| cannot_write()(error.error))?;
-    Ok(converted)
+/// As [`import`], and gives the new capture, even if `target` is a pipe or a device.
+pub fn import_and_open(source: &Path, target: &Path) -> Result<(Converted, Reader)> {
+    let inputs = with_assets(crate::open_input(source)?);
+    let output = Destination::claim(target)?.begin()?;
+    let converted = convert(&inputs[0], &output)?;
+    let capture = Reader::open(&output.lasting_path())?;
+    if converted.origin.damage.is_some() && Reader::open(target).is_ok_and(|old| old.damage().is_none()) {
+        let (damage, target) = (capture.damage().unwrap_or_default(), target.display());
+        return Err(Error::Unavailable(format!("{target} is left as it was, because it is whole and {damage}")));
+    }
+    output.commit()?;
+    Ok((converted, capture))
+}
+
+/// The source, and then the asset files that lie beside it, which a `.gfxr` may refer to.
+fn with_assets(source: Input) -> Vec<Input> {
+    let folder = Path::new(".").join(source.name()).with_file_name("");
+    let siblings = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut assets: Vec<_> = siblings.filter(|path| path.extension().is_some_and(|ending| ending == "gfxa")).collect();
+    assets.sort_unstable();
+    [source].into_iter().chain(assets.iter().filter_map(|path| Input::open(path).ok())).collect()
+}
+
+/// The converter opens the source by its name, as it keeps that name and looks for assets beside it.
+fn convert(source: &Input, output: &Output) -> Result<Converted> {
+    let path = source.name();
+    let converted = vkreel_import::convert(path, &output.lasting_path());
+    if !Input::open(path).is_ok_and(|now| now.is_same_file(source)) {
+        return Err(Error::Unavailable(format!("{} was replaced while it was being converted", path.display())));
+    }
+    converted.map_err(|cause| Error::Import { path: path.to_owned(), cause })
 }

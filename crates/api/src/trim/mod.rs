@@ -6,6 +6,7 @@ mod replayed;
 use std::path::Path;
 
 use serde::Serialize;
+use vkreel_files::{Destination, Output};
 use vkreel_format::{Attachment, Body, FormatError, FrameRange, Position, Reader, Record, Records, Writer};
 use vkreel_replay::GpuChoice;
 use vkreel_schema::{Command, Level};
@@ -44,6 +45,7 @@ pub fn trim(
     options: &TrimOptions,
     progress: impl FnMut(u64),
 ) -> Result<Trimmed> {
+    let destination = Destination::claim_for_edit(output, capture.input()?)?;
     capture.frame_index(frames.first)?;
     let last_end = capture.frames()[capture.frame_index(frames.last)?].end;
     let ((first, start), end) = (last_drainable_place(capture, frames.first)?, end_of_checks(capture, last_end));
@@ -54,11 +56,8 @@ pub fn trim(
     };
     let kept = |records: Records| records.take_while(is_kept).filter(is_needed);
 
-    let folder =
-        std::path::absolute(output).map_err(Error::io(format!("write {}", output.display())))?.with_file_name("");
-    let scratch = tempfile::Builder::new().prefix(".vkreel-").make_in(folder, |path| std::fs::File::create_new(path));
-    let scratch = scratch.map_err(Error::io(format!("write {}", output.display())))?.into_temp_path();
-    let mut writer = Writer::create(&scratch, capture.description())?;
+    let written = destination.begin()?;
+    let mut writer = Writer::new(written.file(), capture.description())?;
     if let Some(start) = start.filter(|_| !begins_with_state(capture, first)) {
         let mut replayed = Replayed::up_to(capture, first, start, options, progress)?;
         let state = replayed.state().clone();
@@ -77,9 +76,14 @@ pub fn trim(
         capture.attachment(attachment)?.map(|contents| writer.attach(attachment, &contents)).transpose()?;
     }
     let (frames, limitations) = (writer.frame_count() as u64, writer.finish("range")?.limitations);
-    scratch.persist(output).map_err(|error| Error::io(format!("write {}", output.display()))(error.error))?;
-    let file_size = output.metadata().map_or(0, |metadata| metadata.len());
+    let file_size = commit(written)?;
     Ok(Trimmed { first_frame: first, frames, file_size, limitations })
+}
+
+/// Gives the file's size.
+fn commit(output: Output) -> Result<u64> {
+    let size = output.file().metadata().map_or(0, |metadata| metadata.len());
+    Ok(output.commit().map(|_| size)?)
 }
 
 /// Whether the capture can be read from this frame on, so that nothing has to be replayed.

@@ -8,6 +8,7 @@ use vkreel_analysis::model::Action;
 use vkreel_analysis::values::Real;
 use vkreel_analysis::{GpuAccess, GpuOptions, Inspector};
 use vkreel_compare::Goal;
+use vkreel_files::Destination;
 use vkreel_format::{Position, Reader, Record, Writer};
 use vkreel_state::keyframe::{Cut, copy_records};
 
@@ -49,10 +50,7 @@ pub fn reduce(
     gpu: Option<String>,
     mut progress: impl FnMut(u32),
 ) -> Result<Reduced> {
-    let unwritable = || Error::io(format!("write {}", output.display()));
-    let folder = std::path::absolute(output).map_err(unwritable())?.with_file_name("");
-    let scratch = tempfile::Builder::new().prefix(".vkreel-").make_in(folder, |path| std::fs::File::create_new(path));
-    let scratch = scratch.map_err(unwritable())?.into_temp_path();
+    let destination = Destination::claim(output)?;
 
     let options =
         TrimOptions { gpu: gpu.as_deref().and_then(|gpu| gpu.parse().ok()).unwrap_or_default(), ..Default::default() };
@@ -67,7 +65,8 @@ pub fn reduce(
     let (frame, limitations) = (original.number(), original.replay_limitations());
     drop(original);
 
-    let mut writer = Writer::create(&scratch, capture.description())?;
+    let written = destination.begin()?;
+    let mut writer = Writer::new(written.file(), capture.description())?;
     let records = || reduction.records.iter().cloned().map(Ok);
     if let Some(start) = start_of(capture, frame)? {
         let mut replayed = Replayed::up_to(capture, frame, start, &options, |_| {})?;
@@ -79,8 +78,8 @@ pub fn reduce(
         copy_records(&mut writer, records())?;
     }
     writer.finish("range")?;
-    let event_id = reduction.verify(Reader::open(&scratch)?, access)?;
-    scratch.persist(output).map_err(|error| unwritable()(error.error))?;
+    let event_id = reduction.verify(Reader::open(&written.lasting_path())?, access)?;
+    let file_size = super::commit(written)?;
     let (resource_id, value) = reduction.pixel.unzip();
     Ok(Reduced {
         frame,
@@ -94,7 +93,7 @@ pub fn reduce(
         kept_event_ids: reduction.kept.iter().map(|action| action.event.id).collect(),
         replays: reduction.replays,
         is_cut_short: reduction.is_cut_short,
-        file_size: output.metadata().map_or(0, |metadata| metadata.len()),
+        file_size,
         limitations,
     })
 }

@@ -1,28 +1,23 @@
 //! The process in which queries use the GPU, so that a driver's crash or hang costs only that process.
 
+mod process;
 mod protocol;
 mod serve;
 
 use std::ffi::OsString;
-use std::io::{self, BufReader};
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, OnceLock, TryLockError};
+use std::sync::mpsc::RecvTimeoutError;
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use vkreel_analysis::{Activity, Answer, GpuOptions, QueryError};
+use vkreel_format::Reader;
 
+use self::process::Worker;
 pub(crate) use self::protocol::Question;
 use self::protocol::{FrameToOpen, Remarks, Reply, Request, write_line};
 pub use self::serve::serve_worker;
 use crate::inspection::lock;
 
-/// The hidden subcommand that calls [`serve_worker`].
-const SUBCOMMAND: &str = "worker";
 const CANCEL_INTERVAL: Duration = Duration::from_millis(10);
 
 static OWN_COMMAND: OnceLock<Vec<OsString>> = OnceLock::new();
@@ -40,9 +35,9 @@ pub fn set_own_command(command: Vec<OsString>) {
 /// A capture's worker, which is started when needed.
 pub(crate) struct WorkerSlot {
     command: Vec<OsString>,
-    capture: PathBuf,
+    capture: Reader,
     options: GpuOptions,
-    worker: Mutex<Option<Worker>>,
+    seat: Mutex<Seat>,
     remarks: Mutex<Remarks>,
     /// What it is doing, while a query has its turn.
     activity: Mutex<Option<String>>,
@@ -51,32 +46,34 @@ pub(crate) struct WorkerSlot {
 /// The sole use of the worker.
 pub(crate) struct Turn<'a> {
     slot: &'a WorkerSlot,
-    worker: MutexGuard<'a, Option<Worker>>,
+    worker: Option<Worker>,
 }
 
-struct Worker {
-    process: Child,
-    socket: UnixStream,
-    replies: Receiver<Reply<Answer>>,
-    /// The serial of the frame that it has open.
-    frame: Option<u64>,
+#[derive(Default)]
+struct Seat {
+    /// The process that this is true of. A fork begins with a copy of its parent's, and must not use that worker.
+    pid: u32,
+    /// A [`Turn`] has the worker.
+    is_taken: bool,
+    worker: Option<Worker>,
 }
 
 impl WorkerSlot {
-    pub fn new(command: Vec<OsString>, capture: &Path, options: GpuOptions) -> Self {
-        let capture = std::path::absolute(capture).unwrap_or_else(|_| capture.to_owned());
+    pub fn new(command: Vec<OsString>, capture: Reader, options: GpuOptions) -> Self {
         Self {
             command,
             capture,
             options,
-            worker: Mutex::default(),
+            seat: Mutex::default(),
             remarks: Mutex::default(),
             activity: Mutex::default(),
         }
     }
 
-    pub fn stop(&self) {
-        *lock(&self.worker) = None;
+    pub fn stop(&self, is_cancelled: &mut dyn FnMut() -> bool) {
+        if let Ok(mut turn) = self.wait_for_turn(is_cancelled) {
+            turn.worker = None;
+        }
     }
 
     pub fn take_validation_errors(&self) -> Vec<String> {
@@ -93,11 +90,15 @@ impl WorkerSlot {
 
     pub fn wait_for_turn(&self, is_cancelled: &mut dyn FnMut() -> bool) -> Result<Turn<'_>, QueryError> {
         while !is_cancelled() {
-            match self.worker.try_lock() {
-                Ok(worker) => return Ok(Turn { slot: self, worker }),
-                Err(TryLockError::Poisoned(poison)) => return Ok(Turn { slot: self, worker: poison.into_inner() }),
-                Err(TryLockError::WouldBlock) => std::thread::sleep(CANCEL_INTERVAL),
+            let (mut seat, pid) = (lock(&self.seat), std::process::id());
+            if seat.pid != pid {
+                *seat = Seat { pid, ..Seat::default() };
             }
+            if !std::mem::replace(&mut seat.is_taken, true) {
+                return Ok(Turn { slot: self, worker: seat.worker.take() });
+            }
+            drop(seat);
+            std::thread::sleep(CANCEL_INTERVAL);
         }
         Err(QueryError::Cancelled)
     }
@@ -113,12 +114,14 @@ impl Turn<'_> {
         is_cancelled: &mut dyn FnMut() -> bool,
     ) -> Result<Answer, QueryError> {
         let slot = self.slot;
+        let input = slot.capture.input()?;
         // The worker goes back into its slot only once it has answered. Any other way out ends it.
-        let mut worker = self.worker.take().map_or_else(|| Worker::start(&slot.command), Ok).map_err(|cause| {
-            QueryError::Replay(format!("cannot start the worker process {:?}: {cause}", slot.command))
-        })?;
+        let mut worker =
+            self.worker.take().map_or_else(|| Worker::start(&slot.command, input), Ok).map_err(|cause| {
+                QueryError::Replay(format!("cannot start the worker process {:?}: {cause}", slot.command))
+            })?;
         let open = (worker.frame.replace(serial) != Some(serial)).then(|| FrameToOpen {
-            path: slot.capture.clone().into(),
+            path: worker.capture.clone(),
             frame,
             options: slot.options.clone(),
             changes: changes(),
@@ -129,12 +132,12 @@ impl Turn<'_> {
             return Err(worker.crash(activity));
         }
         loop {
-            match worker.replies.recv_timeout(CANCEL_INTERVAL) {
+            match worker.receive(CANCEL_INTERVAL) {
                 Ok(Reply::Finished { result, remarks }) => {
                     let mut kept = lock(&slot.remarks);
                     kept.validation_errors.extend(remarks.validation_errors);
                     kept.limitations = remarks.limitations;
-                    *self.worker = Some(worker);
+                    self.worker = Some(worker);
                     return result;
                 }
                 Err(RecvTimeoutError::Disconnected) => return Err(worker.crash(activity)),
@@ -152,34 +155,7 @@ impl Turn<'_> {
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
         *lock(&self.slot.activity) = None;
-    }
-}
-
-impl Worker {
-    fn start(command: &[OsString]) -> io::Result<Self> {
-        let (program, arguments) = command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-        let (socket, its_end) = UnixStream::pair()?;
-        let mut input = BufReader::new(socket.try_clone()?);
-        // Drivers print to stdout, where results go. In a group of its own, the worker does not see Ctrl-C.
-        let mut command = Command::new(program);
-        command.args(arguments).arg(SUBCOMMAND).stdin(OwnedFd::from(its_end)).stdout(io::stderr()).process_group(0);
-        let process = command.spawn()?;
-        let (sender, replies) = mpsc::channel();
-        std::thread::spawn(move || while Reply::read(&mut input).is_ok_and(|reply| sender.send(reply).is_ok()) {});
-        Ok(Self { process, socket, replies, frame: None })
-    }
-
-    fn crash(mut self, activity: Activity) -> QueryError {
-        self.socket.shutdown(std::net::Shutdown::Both).ok();
-        let cause = self.process.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
-        QueryError::Crashed { cause, activity: activity.text, event_id: activity.event_id }
-    }
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        // Both fail only if the process has already been reaped.
-        self.process.kill().ok();
-        self.process.wait().ok();
+        let mut seat = lock(&self.slot.seat);
+        (seat.is_taken, seat.worker) = (false, self.worker.take());
     }
 }

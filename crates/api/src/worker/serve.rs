@@ -52,7 +52,7 @@ fn open_frame(open: FrameToOpen, output: Arc<Mutex<UnixStream>>) -> Result<Inspe
     // If the socket has closed, the reading thread ends the process.
     let on_activity = Arc::new(move |activity| drop(Reply::Activity(activity).write(&mut *lock(&output))));
     let access = GpuAccess { options: open.options, on_activity };
-    let open_capture = |path: &_| Reader::open(path).map_err(QueryError::from);
+    let open_capture = |input| Reader::new(input).map_err(QueryError::from);
     let (reader, history) = crate::memory::open_for_queries(open.path.as_ref(), open_capture)?;
     let frame = Inspector::new(reader, Some(open.frame), Some(access))?.with_history(history);
     for change in open.changes {

@@ -116,10 +116,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let launched = program.command().and_then(|command| Launched::start(command, options));
     let report = supervise::to_the_end(launched.map_err(vkreel_api::Error::from)?)?;
     tell(&report);
-    for captured in &report.captures {
-        let mut files = captured.has_file.then_some(&captured.path).into_iter().chain(&captured.triggered);
-        files.try_for_each(|path| if path.is_file() { log.write(path, None) } else { Ok(()) })?;
-    }
+    let files = report.captures.iter().flat_map(|it| it.has_file.then_some(&it.path).into_iter().chain(&it.triggered));
+    log.write(files.filter(|path| path.is_file()).map(|path| vkreel_api::open(path)), None)?;
     Ok(match code_of(report.status) {
         0 if report.failures.is_empty() => Status::Done,
         0 => Status::Failed,
@@ -145,9 +143,9 @@ pub(super) fn tell(report: &Report) {
         let (frames, calls) = (counted(captured.frames, "frame"), counted(captured.summary.calls, "call"));
         let size = output::bytes(captured.path.metadata().map_or(0, |file| file.len()));
         output::note(format_args!("wrote {}: {frames}, {calls}, {size}", captured.path.display()));
-        for limitation in &captured.summary.limitations {
-            output::warn(format_args!("a replay may differ: {limitation}"));
-        }
+    }
+    for limitation in report.captures.iter().flat_map(|captured| &captured.summary.limitations) {
+        output::warn(format_args!("a replay may differ: {limitation}"));
     }
     for failure in &report.failures {
         output::note(format_args!("error: {failure}"));

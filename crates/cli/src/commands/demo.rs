@@ -43,6 +43,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let vkreel = vkreel_api::own_command();
     let mut scene = Command::new(&vkreel[0]);
     scene.args(&vkreel[1..]).args(["demo", "--draw", "--frames", &args.frames.to_string()]);
+    let folder = args.output.with_extension("frames");
+    vkreel_api::files::check_folder(&folder)?;
     let mut options = Options::new(&args.output).map_err(Error::from)?;
     options.checksums = true;
     output::note(format_args!("capturing {} of the demo scene", counted(args.frames.into(), "frame")));
@@ -53,7 +55,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         return Ok(Status::Failed);
     }
 
-    let (reel, folder) = (vkreel_api::open(&args.output)?, args.output.with_extension("frames"));
+    let reel = vkreel_api::open(&args.output)?;
     let options = ReplayOptions { verify: true, screenshots: Some(folder.clone()), ..ReplayOptions::default() };
     let bar = progress::count("Replaying", args.frames.into());
     let replayed = vkreel_api::replay(&reel, &options, move |done, _| bar.set_position(done))?;

@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressFinish};
 use vkreel_api::compare::{Change, Diff, DiffOptions, Difference, Illustration, Kind, Tolerance};
+use vkreel_api::files::{Destination, check_folder};
 use vkreel_api::{Error, FrameRange};
 
 use crate::Status;
@@ -76,6 +77,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     }
     let before = vkreel_api::open(&args.file)?;
     let after = args.other.as_deref().map_or(Ok(before.clone()), vkreel_api::open)?;
+    args.images.as_deref().map(check_folder).transpose()?;
     let options = DiffOptions {
         frames: [args.frames, args.other_frames.or(args.frames)],
         worker: (!args.no_replay).then(vkreel_api::own_command),
@@ -111,9 +113,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 
 fn save(folder: &Path, images: &Illustration) -> Result<(), Error> {
     let files = [("before.png", &images.before), ("after.png", &images.after), ("difference.png", &images.difference)];
-    let written = std::fs::create_dir_all(folder)
-        .and_then(|()| files.iter().try_for_each(|(name, png)| std::fs::write(folder.join(name), &***png)));
-    written.map_err(Error::io(format!("write the images to {}", folder.display())))
+    Ok(files.iter().try_for_each(|(name, png)| Destination::claim_with_folder(&folder.join(name))?.write(png))?)
 }
 
 fn print(diff: &Diff, image_folder: Option<&Path>) -> std::io::Result<()> {

@@ -1,10 +1,10 @@
 //! The flags for screenshots, the call log and the HUD, which `capture` and `replay` share.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use vkreel_api::control::FrameList;
-use vkreel_api::{CallLogOptions, Error, FrameRange};
+use vkreel_api::files::Destination;
+use vkreel_api::{CallLogOptions, Error, FrameRange, Reader};
 
 #[derive(clap::Args)]
 pub struct Extras {
@@ -20,27 +20,30 @@ pub struct Extras {
 }
 
 /// Does nothing unless a log was asked for.
-pub struct Log(Option<File>);
+pub struct Log(Option<Destination>);
 
 impl Extras {
     /// Comes before the run, so that a wrong path wastes no time.
     pub fn open_log(&self) -> Result<Log, Error> {
-        let Some(path) = &self.log_calls else { return Ok(Log(None)) };
-        if path.is_file() && vkreel_api::open(path).is_ok() {
-            return Err(Error::Usage(format!("the call log would overwrite the capture {}", path.display())));
-        }
-        Ok(Log(Some(File::create(path).map_err(Error::io(format!("create {}", path.display())))?)))
+        let claim = |path| vkreel_api::claim_unless_capture(path, "the call log");
+        Ok(Log(self.log_calls.as_deref().map(claim).transpose()?))
     }
 }
 
 impl Log {
-    pub fn write(&self, capture: &Path, frames: Option<FrameRange>) -> anyhow::Result<()> {
-        let Some(file) = &self.0 else { return Ok(()) };
-        super::calls::write_log(
-            file,
-            &vkreel_api::open(capture)?,
-            CallLogOptions { frames, ..Default::default() },
-            false,
-        )
+    /// With no captures, an earlier log stays.
+    pub fn write(
+        &self,
+        captures: impl IntoIterator<Item = Result<Reader, Error>>,
+        frames: Option<FrameRange>,
+    ) -> anyhow::Result<()> {
+        let Some(destination) = &self.0 else { return Ok(()) };
+        let (mut output, mut has_capture) = (destination.begin()?, false);
+        for capture in captures {
+            super::calls::write_log(&mut output, &capture?, CallLogOptions { frames, ..Default::default() }, false)?;
+            has_capture = true;
+        }
+        has_capture.then(|| output.commit()).transpose()?;
+        Ok(())
     }
 }

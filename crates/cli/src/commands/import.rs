@@ -23,8 +23,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let converted = vkreel_api::import(&args.file, &args.output)?;
-    let (origin, capture) = (&converted.origin, vkreel_api::open_to_describe(&args.output)?);
+    let (converted, capture) = vkreel_api::import_and_open(&args.file, &args.output)?;
+    let origin = &converted.origin;
     if args.json {
         output::print_json(&converted)?;
     } else {

@@ -56,7 +56,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let (log, hud, window) = (extras.open_log()?, extras.hud, args.window || extras.hud);
     let screenshot_frames = extras.screenshot_frames.unwrap_or_default();
     // The log comes first, so that it is there even if the driver crashes.
-    log.write(&args.file, frames)?;
+    log.write([Ok(capture.clone())], frames)?;
     let (repeats, wait_limit) = (args.loops - 1, args.wait_limit.map(Duration::from_secs));
     let options = ReplayOptions {
         frames,

@@ -27,6 +27,7 @@ pub(crate) struct Remote {
     process: Child,
     socket: UnixStream,
     replies: Receiver<Result<Reply>>,
+    /// How the worker opens the capture, which it has inherited.
     path: OsString,
     choice: Option<String>,
     /// The next request starts the replay anew.
@@ -39,30 +40,22 @@ pub(crate) struct Remote {
 
 impl Remote {
     pub fn start(command: &[OsString], capture: &Reader, choice: Option<String>) -> Result<Self> {
+        let file = capture.input()?;
         let start = || {
+            let handover = file.hand_over()?;
             let (program, arguments) = command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
             let (socket, its_end) = UnixStream::pair()?;
             // Drivers print to stdout, where results go. In a group of its own, the worker does not see Ctrl-C.
             let mut command = Command::new(program);
             command.args(arguments).arg(SUBCOMMAND).stdin(OwnedFd::from(its_end)).stdout(io::stderr()).process_group(0);
-            io::Result::Ok((socket.try_clone()?, socket, command.spawn()?))
+            io::Result::Ok((socket.try_clone()?, socket, command.spawn()?, handover.path))
         };
-        let (input, socket, process) = start()
+        let (input, socket, process, path) = start()
             .map_err(|cause| QueryError::Replay(format!("cannot start the worker process {command:?}: {cause}")))?;
         let (mut input, (sender, replies)) = (BufReader::new(input), mpsc::channel());
         std::thread::spawn(move || while read_reply(&mut input).is_ok_and(|reply| sender.send(reply).is_ok()) {});
         let (gpu, limitations, milliseconds) = Default::default();
-        Ok(Self {
-            process,
-            socket,
-            replies,
-            path: capture.path().into(),
-            choice,
-            restarts: false,
-            gpu,
-            limitations,
-            milliseconds,
-        })
+        Ok(Self { process, socket, replies, path, choice, restarts: false, gpu, limitations, milliseconds })
     }
 
     fn receive(

@@ -6,9 +6,7 @@ mod configuration;
 mod fields;
 mod write;
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use vkreel_files::Input;
 
 use self::calls::CallReader;
 use self::configuration::Configuration;
@@ -24,23 +22,21 @@ const HEAD_SIZE: usize = 4096;
 const MAX_FILE_SIZE: u64 = u32::MAX as u64 - 1;
 
 /// Whether a file is meant as a VMA recording: it starts like one, or is called `.csv` and is no capture.
-pub fn is_recording(path: &Path) -> bool {
-    let mut head = Vec::new();
-    path.is_file()
-        && File::open(path).and_then(|file| file.take(HEAD_SIZE as u64).read_to_end(&mut head)).is_ok()
-        && !head.starts_with(&vkreel_format::MAGIC)
-        && (path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
+pub fn is_recording(input: &Input) -> bool {
+    let Ok(head) = input.head(HEAD_SIZE as u64) else { return false };
+    !head.starts_with(&vkreel_format::MAGIC)
+        && (input.name().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
             || lines(&encoding_rs::UTF_8.decode(&head).0).any(|line| separator_of_title(line).is_some()))
 }
 
 impl History {
     /// Reads a VMA recording and estimates its blocks.
-    pub fn read_recording(path: &Path) -> Result<Self> {
-        let unreadable = |cause| MemoryError::Read { path: path.to_owned(), cause };
-        if std::fs::metadata(path).map_err(unreadable)?.len() > MAX_FILE_SIZE {
+    pub fn read_recording(input: &Input) -> Result<Self> {
+        let unreadable = |cause| MemoryError::Read { path: input.name().to_owned(), cause };
+        if input.file().metadata().map_err(unreadable)?.len() > MAX_FILE_SIZE {
             return Err(MemoryError::Unsupported("a recording can be at most 4 GiB".to_owned()));
         }
-        let history = parse(&std::fs::read(path).map_err(unreadable)?)?;
+        let history = parse(&input.read().map_err(unreadable)?)?;
         history.with_estimated_layout()
     }
 }

@@ -1,8 +1,8 @@
 //! Writes a capture's inferred calls as a VMA 1.8 recording.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+
+use vkreel_files::{Destination, WriteError};
 
 use super::configuration::write_preamble;
 use super::fields::SPECIAL_STARTS;
@@ -11,12 +11,14 @@ use crate::{MemoryError, Result};
 
 impl History {
     /// Writes a capture's allocations as a VMA 1.8 recording, and returns the number of calls.
-    pub fn export(&self, path: &Path) -> Result<u64> {
+    pub fn export(&self, destination: &Destination) -> Result<u64> {
         if self.is_recording {
             return Err(MemoryError::Usage("the file is a VMA recording already; export takes a capture".to_owned()));
         }
-        let written = File::create(path).and_then(|file| self.write_calls(&mut BufWriter::new(file)));
-        written.map_err(|cause| MemoryError::Write { path: path.to_owned(), cause })
+        let mut output = destination.begin()?;
+        let calls = self.write_calls(&mut BufWriter::new(&mut output)).map_err(WriteError::at(destination.name()))?;
+        output.commit()?;
+        Ok(calls)
     }
 
     fn write_calls(&self, out: &mut impl Write) -> io::Result<u64> {

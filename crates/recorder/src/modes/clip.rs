@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use tempfile::TempPath;
+use vkreel_files::{Destination, Output};
 use vkreel_format::{Attachment, Body, Boundary, Description, FormatError, Header, Reader, Summary, Writer};
 use vkreel_journal::PictureHeader;
 use vkreel_pixels::Texels;
@@ -16,7 +16,7 @@ const THUMBNAIL_SIDE: u32 = 512;
 
 pub(super) struct Clip {
     pub snapshot: Arc<Snapshot>,
-    scratch: TempPath,
+    scratch: Output,
     /// Until the clip is closed.
     writer: Option<Writer>,
     /// Those that ended at a boundary.
@@ -27,7 +27,7 @@ pub(super) struct Clip {
 
 /// How clips become a capture.
 pub(super) struct Export<'a> {
-    pub path: &'a Path,
+    pub destination: &'a Destination,
     pub description: &'a Description,
     pub has_all_resources: bool,
     pub ended_by: &'a str,
@@ -35,9 +35,8 @@ pub(super) struct Export<'a> {
 
 impl Clip {
     pub fn begin(snapshot: Arc<Snapshot>, folder: &Path) -> Result<Self, FormatError> {
-        let scratch = tempfile::Builder::new().prefix(".vkreel-").tempfile_in(folder);
-        let scratch = scratch.map_err(|cause| FormatError::Open { path: folder.to_owned(), cause })?.into_temp_path();
-        let writer = Some(Writer::create(&scratch, &Description::default())?);
+        let scratch = Output::scratch(folder)?;
+        let writer = Some(Writer::new(scratch.file(), &Description::default())?);
         Ok(Self { snapshot, scratch, writer, frames: 0, has_trailing_frame: false, picture: None })
     }
 
@@ -85,13 +84,16 @@ impl Export<'_> {
         later: &mut [Clip],
         thumbnail: Option<&[u8]>,
     ) -> Result<(u64, Summary), KeyframeError> {
-        let open = |clip: &mut Clip| clip.close().and_then(|()| Reader::open(&clip.scratch));
+        let open = |clip: &mut Clip| clip.close().and_then(|()| Reader::open(&clip.scratch.lasting_path()));
         let readers = std::iter::once(&mut *first).chain(later).map(open).collect::<Result<Vec<_>, _>>()?;
-        let mut writer = Writer::create(self.path, self.description)?;
+        let output = self.destination.begin().map_err(FormatError::from)?;
+        let mut writer = Writer::new(output.file(), self.description)?;
         let Snapshot { state, frame, .. } = &*first.snapshot;
         let cut = Cut { state, frame: *frame, has_all_resources: self.has_all_resources };
         cut.write(&mut writer, &mut &*first.snapshot, || readers.iter().flat_map(Reader::records))?;
         thumbnail.map(|jpeg| writer.attach(Attachment::Thumbnail, jpeg)).transpose()?;
-        Ok((writer.frame_count() as u64, writer.finish(self.ended_by)?))
+        let totals = (writer.frame_count() as u64, writer.finish(self.ended_by)?);
+        output.commit().map_err(FormatError::from)?;
+        Ok(totals)
     }
 }

@@ -32,7 +32,7 @@ impl MainFile {
     pub fn new(settings: &OutputSettings) -> Result<Self, FormatError> {
         Ok(match settings.mode {
             Mode::Whole { keyframe_every } => {
-                let writer = Box::new(Writer::create(&settings.path, &settings.description)?);
+                let writer = Box::new(Writer::new(&settings.destination.open_now()?, &settings.description)?);
                 let keyframe_every = keyframe_every.map(u64::from);
                 Self::Whole { writer, keyframe_every, next_keyframe: keyframe_every }
             }
@@ -105,9 +105,12 @@ impl MainFile {
                 if frame > *first {
                     (settings.warn)(super::moved_message(*first, frame));
                 }
-                *self = Self::Frames { clip: Clip::begin(snapshot, settings.folder())?, last: frame.max(*last) };
+                *self = Self::Frames {
+                    clip: Clip::begin(snapshot, &settings.destination.folder())?,
+                    last: frame.max(*last),
+                };
             }
-            Self::Last(flight) => flight.begin(Clip::begin(snapshot, settings.folder())?, stall)?,
+            Self::Last(flight) => flight.begin(Clip::begin(snapshot, &settings.destination.folder())?, stall)?,
             _ => {}
         }
         Ok(())

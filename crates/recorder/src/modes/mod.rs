@@ -9,12 +9,13 @@ mod stops;
 mod triggered;
 
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 use vkreel_control::Target;
+use vkreel_files::Destination;
 use vkreel_format::{Body, Description, FormatError, FrameRange, Header, Record, Summary};
 use vkreel_journal::{PictureHeader, SharedSwitches};
 use vkreel_state::keyframe::KeyframeError;
@@ -53,19 +54,12 @@ impl Mode {
 pub(crate) struct OutputSettings {
     pub mode: Mode,
     /// Of the file that is written without a trigger.
-    pub path: PathBuf,
+    pub destination: Destination,
     pub description: Description,
     /// Whether these are wanted of every frame.
     pub checksums: bool,
     pub pictures: bool,
     pub warn: Arc<dyn Fn(String) + Send + Sync>,
-}
-
-impl OutputSettings {
-    /// Where scratch files go: the temporary folder may be memory.
-    fn folder(&self) -> &Path {
-        self.path.parent().unwrap_or(Path::new("."))
-    }
 }
 
 /// The files of one process.
@@ -185,9 +179,9 @@ impl Output {
             self.exports.start(triggered, ended_by);
         }
         self.exports.wait();
-        let OutputSettings { path, description, .. } = &*self.settings;
+        let OutputSettings { destination, description, .. } = &*self.settings;
         let has_all_resources = self.target.options().ref_all_resources;
-        let main = self.main.finish(Export { path, description, has_all_resources, ended_by })?;
+        let main = self.main.finish(Export { destination, description, has_all_resources, ended_by })?;
         Ok(Written { main, obstacle: self.obstacle, triggered: self.exports.written, failures: self.exports.failures })
     }
 

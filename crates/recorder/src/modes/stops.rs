@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use vkreel_format::Record;
+use vkreel_format::{FormatError, Record};
 use vkreel_journal::{Answer, Question};
 use vkreel_state::Tracker;
 use vkreel_state::keyframe::KeyframeError;
@@ -127,7 +127,7 @@ impl Output {
             0 => DEFAULT_MEMORY_LIMIT,
             megabytes => u64::from(megabytes) << 20,
         };
-        Snapshot::new(state, frame, limit, self.settings.folder().to_owned())
+        Snapshot::new(state, frame, limit, self.settings.destination.folder())
     }
 
     fn settled(&mut self, error: Option<&str>, state: &Tracker, handle_of: &dyn Fn(u64) -> Option<u64>) -> Answer {
@@ -187,9 +187,13 @@ impl Output {
         let snapshot = Arc::new(snapshot);
         if stop.begins_triggered {
             self.postponed.take().inspect(|first| (self.settings.warn)(moved_message(*first, stop.frame)));
-            let path = self.target.capture_path(stop.frame);
-            match Clip::begin(snapshot.clone(), path.parent().unwrap_or(self.settings.folder())) {
-                Ok(clip) => self.triggered = Some(Triggered { clip, path, is_by_program: stop.is_by_program }),
+            let claimed = self.target.claim_capture(stop.frame).map_err(FormatError::from);
+            match claimed
+                .and_then(|destination| Ok((Clip::begin(snapshot.clone(), &destination.folder())?, destination)))
+            {
+                Ok((clip, destination)) => {
+                    self.triggered = Some(Triggered { clip, destination, is_by_program: stop.is_by_program });
+                }
                 Err(error) => self.exports.fail(error.to_string()),
             }
         }

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use vkreel_control::Target;
+use vkreel_files::Destination;
 
 use super::OutputSettings;
 use super::clip::{Clip, Export};
 
 pub(super) struct Triggered {
     pub clip: Clip,
-    pub path: PathBuf,
+    pub destination: Destination,
     /// The program has begun it, and will end it. Any other ends with its first frame.
     pub is_by_program: bool,
 }
@@ -30,7 +31,7 @@ impl Exports {
         Self { settings, target, running: None, written: Vec::new(), failures: Vec::new() }
     }
 
-    pub fn start(&mut self, Triggered { mut clip, path, .. }: Triggered, ended_by: &str) {
+    pub fn start(&mut self, Triggered { mut clip, destination, .. }: Triggered, ended_by: &str) {
         self.wait();
         if clip.is_empty() {
             return self.target.fail_capture("the program ended before it began another frame".to_owned());
@@ -39,9 +40,13 @@ impl Exports {
         let has_all_resources = target.options().ref_all_resources;
         self.running = Some(std::thread::spawn(move || {
             target.progress(0.5);
-            let export =
-                Export { path: &path, description: &settings.description, has_all_resources, ended_by: &ended_by };
-            let thumbnail = clip.thumbnail();
+            let export = Export {
+                destination: &destination,
+                description: &settings.description,
+                has_all_resources,
+                ended_by: &ended_by,
+            };
+            let (thumbnail, path) = (clip.thumbnail(), destination.name().to_owned());
             match export.write(&mut clip, &mut [], thumbnail.as_deref()) {
                 Ok(_) => target.finish_capture(&path, clip.snapshot.frame, thumbnail.unwrap_or_default()),
                 Err(error) => {

@@ -51,12 +51,13 @@ impl Query for ExportMetrics {
         if file_type == MetricsFileType::Perfetto && self.metrics.runs == Some(0) {
             return Err(QueryError::bad_argument("runs", 0, "a trace needs times"));
         }
+        let destination = vkreel_files::Destination::claim_with_folder(&self.path)?;
         let metrics = self.metrics.run(frame)?;
         let bytes = match file_type {
             MetricsFileType::Csv => table(&metrics).map_err(|error| QueryError::File(error.to_string()))?,
             MetricsFileType::Perfetto => trace(frame.model()?, &metrics).to_string().into_bytes(),
         };
-        vkreel_pixels::write_file(&self.path, &bytes)?;
+        destination.write(&bytes)?;
         Ok(ExportedMetrics {
             output_path: self.path.clone(),
             file_type,

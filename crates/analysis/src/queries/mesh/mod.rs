@@ -7,7 +7,8 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_pixels::{AttributeDecoder, Texel, TexelKind, write_file};
+use vkreel_files::Destination;
+use vkreel_pixels::{AttributeDecoder, Texel, TexelKind};
 use vulkanalia::vk;
 
 use self::files::Geometry;
@@ -115,7 +116,8 @@ impl Query for ExportMesh {
 
     fn run(&self, frame: &Inspector) -> Result<Mesh> {
         let file_type = |path| self.fmt.map_or_else(|| MeshFileType::from_path(path), Ok);
-        let file = self.path.as_ref().map(|path| file_type(path).map(|file_type| (path, file_type))).transpose()?;
+        let claim = |path| Result::<_>::Ok((file_type(path)?, Destination::claim_with_folder(path)?));
+        let file = self.path.as_deref().map(claim).transpose()?;
         let (mut mesh, mut geometry) = self.mesh.read(frame)?;
         if mesh.positions.is_none() && mesh.vertex_count > 0 && self.mesh.index_buffer.is_none() {
             match self.mesh.projected_positions(frame, &mesh) {
@@ -127,7 +129,7 @@ impl Query for ExportMesh {
                 Err(error) => return Err(error),
             }
         }
-        let Some((path, file_type)) = file else { return Ok(mesh) };
+        let Some((file_type, destination)) = file else { return Ok(mesh) };
         if geometry.positions.is_empty() || geometry.corners.is_empty() {
             let cause = if geometry.corners.is_empty() {
                 "it makes no primitive"
@@ -139,8 +141,8 @@ impl Query for ExportMesh {
                 mesh.event_id
             )));
         }
-        write_file(path, &geometry.encode(file_type))?;
-        Ok(Mesh { output_path: Some(path.clone()), ..mesh })
+        destination.write(&geometry.encode(file_type))?;
+        Ok(Mesh { output_path: self.path.clone(), ..mesh })
     }
 }
 

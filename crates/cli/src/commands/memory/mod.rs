@@ -3,11 +3,11 @@ mod report;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use clap::ArgAction;
 use clap::builder::BoolishValueParser;
 use serde::Serialize;
 use vkreel_api::Error;
+use vkreel_api::files::{Destination, check_folder};
 use vkreel_api::memory::{self, Allocator, AllocatorResult, LineRanges, MemoryDifference, MemoryReport, ReplayOptions};
 
 use crate::{Status, output};
@@ -106,16 +106,22 @@ struct Results {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let (allocators, options) = args.replay.map(Replay::plan).transpose()?.unwrap_or_default();
-    let history = memory::open(&args.file)?;
+    let input = vkreel_api::open_input(&args.file)?;
+    let export = args.export.as_deref().map(Destination::claim).transpose().map_err(Error::from)?;
+    let dumped = [&options.dump_after_lines, &options.detailed_dump_after_lines, &options.defragment_after_lines];
+    if dumped.iter().any(|lines| !lines.is_empty()) {
+        check_folder(Path::new("."))?;
+    }
+    let history = memory::read(&input)?;
     let mut report = history.report(args.limit);
     if args.verbosity == 2 {
         report.statistics = history.statistics(true);
     }
     let difference = args.diff.first_chunk().map(|[from, to]| history.difference(*from, *to, args.limit));
     let difference = difference.transpose().map_err(Error::from)?;
-    if let Some(path) = &args.export {
-        let calls = history.export(path).map_err(Error::from)?;
-        output::note(format_args!("wrote {} to {}", output::counted(calls, "call"), path.display()));
+    if let Some(destination) = &export {
+        let calls = history.export(destination).map_err(Error::from)?;
+        output::note(format_args!("wrote {} to {}", output::counted(calls, "call"), destination.name().display()));
     }
     for allocator in &allocators {
         let mut result = history.replay(*allocator, &options).map_err(Error::from)?;
@@ -157,14 +163,13 @@ impl Replay {
 }
 
 /// Moves each dump's text into its file. With several allocators, each name starts with its allocator's.
-fn write_dumps(result: &mut AllocatorResult, has_prefix: bool) -> anyhow::Result<()> {
+fn write_dumps(result: &mut AllocatorResult, has_prefix: bool) -> Result<(), Error> {
     for dump in &mut result.dumps {
         if has_prefix {
             dump.file_name = format!("{}_{}", result.name.replace(':', "-"), dump.file_name);
         }
         let path = Path::new(&dump.file_name);
-        std::fs::write(path, std::mem::take(&mut dump.json))
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        Destination::claim(path)?.write(std::mem::take(&mut dump.json).as_bytes())?;
         output::note(format_args!("wrote {}", path.display()));
     }
     Ok(())

@@ -1,5 +1,7 @@
 //! Captures that begin with a keyframe, taken from a running program or cut from a longer capture.
 
+mod spanning;
+
 use vkreel_format::{Body, Record};
 
 use crate::support::*;

@@ -11,9 +11,7 @@ fn whole_and_in_part(program: &str) -> Option<Sandbox> {
     sandbox.vkreel("trim test.reel --frames 2 -o cut.reel").succeeds();
     sandbox.capture("--frames 2", program).succeeds();
     for file in ["cut.reel", REEL] {
-        // The validation layer does not know that a structure which a keyframe restores has been built.
-        let options = if program.starts_with("ray-") { "" } else { "--validate" };
-        sandbox.vkreel(&format!("replay {file} --verify {options}")).succeeds();
+        sandbox.verify(file);
     }
     Some(sandbox)
 }
@@ -30,6 +28,7 @@ macro_rules! features {
 features! {
     addresses_in_exportable_memory: "device-addresses --exportable true",
     ray_queries: "ray-query",
+    refitted_structures: "ray-query --refit true",
     ray_pipelines: "ray-pipeline",
     mesh_shaders: "mesh-shader",
     shader_objects: "shader-objects",
@@ -47,13 +46,6 @@ fn verify_catches_a_change_in_what_only_the_host_reads() {
     let Some(sandbox) = Sandbox::new().round_trip("host-image-read") else { return };
     sandbox.drop_last_command("edited.reel", Command::CmdClearColorImage);
     sandbox.vkreel("replay edited.reel --verify").exits(1).says("what the host read");
-}
-
-#[test]
-fn a_sparse_block_that_a_keyframe_could_not_save_is_reported() {
-    let Some(sandbox) = Sandbox::new().round_trip("sparse-buffer") else { return };
-    sandbox.capture("--frames 1", "sparse-buffer").succeeds();
-    sandbox.vkreel("replay test.reel").exits(3).says("whose contents the keyframe lacks");
 }
 
 #[test]

@@ -39,8 +39,8 @@ integer_fields! {
 }
 
 macro_rules! struct_fields {
-    ($($name:ident { $($member:ident),* })*) => {$(
-        impl Field<'_> for vk::$name {
+    ($($type:ty { $($member:ident),* })*) => {$(
+        impl Field<'_> for $type {
             fn read(bytes: &mut Cursor) -> Result<Self, CodecError> {
                 Ok(Self { $($member: Field::read(bytes)?,)* })
             }
@@ -53,9 +53,10 @@ macro_rules! struct_fields {
 }
 
 struct_fields! {
-    ImageSubresourceLayers { aspect_mask, mip_level, base_array_layer, layer_count }
-    Offset3D { x, y, z }
-    Extent3D { width, height, depth }
+    vk::ImageSubresourceLayers { aspect_mask, mip_level, base_array_layer, layer_count }
+    vk::Offset3D { x, y, z }
+    vk::Extent3D { width, height, depth }
+    BuiltGeometry { geometry_type, flags, primitives, vertex_format, max_vertex, index_type, has_transform }
 }
 
 impl Field<'_> for EntryPoint {
@@ -220,7 +221,7 @@ bodies! {
         /// `VK_QUEUE_FAMILY_IGNORED` if no family owns them.
         queue_family: u32,
     }
-    /// In a keyframe, queries that have been reset and, if available, written since. Their values are not kept.
+    /// In a keyframe, queries that have been reset and, if available, written since.
     16 QueryState {
         pool: u64,
         first: u32,
@@ -235,6 +236,45 @@ bodies! {
         offset: vk::Offset3D,
         extent: vk::Extent3D,
         hash: u64,
+    }
+    /// In a keyframe and after their states, the results of queries from `first` on.
+    18 QueryValues<'a> {
+        pool: u64,
+        first: u32,
+        /// The 64-bit values of each query, and then its availability. One that is not available has no values.
+        results: &'a [u8],
+    }
+    /// In a keyframe, the command that has set an event. It is executed by itself.
+    19 EventSignal<'a> {
+        event: u64,
+        /// It is `vkCmdSetEvent2`, and not `vkCmdSetEvent`.
+        is_second_version: bool,
+        args: &'a [u8],
+    }
+    /// In a keyframe and before any contents, the shape of an acceleration structure's last build.
+    20 StructureBuild<'a> {
+        structure: u64,
+        /// A `VkAccelerationStructureTypeKHR`.
+        level: i32,
+        flags: u32,
+        /// Each a [`BuiltGeometry`].
+        geometries: &'a [u8],
+    }
+    /// In a keyframe, bytes that a resource has left behind in an allocation.
+    21 MemoryContents<'a> {
+        memory: u64,
+        offset: u64,
+        size: u64,
+        /// Empty if they could not be read.
+        data: &'a [u8],
+    }
+    /// The tightly packed texels of a swapchain's image that has just been acquired, for the keyframes that lack them.
+    22 AcquiredContents<'a> {
+        /// The frame of the first such keyframe. A replay that began before it skips this record.
+        since: u64,
+        image: u64,
+        layer: u32,
+        data: &'a [u8],
     }
     /// Here the recorder waited for all earlier work on the queue, so that the checksums after it are of final values.
     28 QueueDrained {
@@ -288,6 +328,38 @@ impl Unverifiable {
         let known =
             [Self::Timestamps, Self::Statistics, Self::UnawaitedQueries, Self::DriverData, Self::UnfinishedWork];
         known.get(usize::from(byte)).copied().unwrap_or(Self::DriverData)
+    }
+}
+
+/// What an update has to repeat of one geometry of a build, in Vulkan's raw values.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BuiltGeometry {
+    pub geometry_type: i32,
+    pub flags: u32,
+    pub primitives: u32,
+    /// This and the rest are 0 but for triangles.
+    pub vertex_format: i32,
+    pub max_vertex: u32,
+    pub index_type: i32,
+    pub has_transform: bool,
+}
+
+impl BuiltGeometry {
+    pub fn append_to(&self, geometries: &mut Vec<u8>) {
+        self.write(geometries);
+    }
+}
+
+impl StructureBuild<'_> {
+    pub fn geometries(&self) -> Vec<BuiltGeometry> {
+        let mut bytes = Cursor::new(self.geometries);
+        std::iter::from_fn(|| Field::read(&mut bytes).ok()).collect()
+    }
+}
+
+impl EventSignal<'_> {
+    pub fn command(&self) -> Command {
+        if self.is_second_version { Command::CmdSetEvent2 } else { Command::CmdSetEvent }
     }
 }
 

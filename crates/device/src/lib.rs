@@ -30,3 +30,4 @@ pub use validation::{ValidationError, ValidationLog};
 pub mod contents;
 pub mod host_memory;
 pub mod patch;
+pub mod split_barriers;

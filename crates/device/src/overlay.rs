@@ -1,12 +1,14 @@
-//! Puts a black and white picture on the corner of an image that is ready to be presented.
+//! Puts a black and white picture on the corner of an image that is ready to be presented, and takes it off again.
 
+use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use vkreel_schema::{Numeric, format_info};
 use vulkanalia::prelude::v1_0::*;
 use vulkanalia::vk::ImageLayout as Layout;
 
-use crate::{Commands, DeviceError, Gpu, HostBuffer, Queue, Semaphores, full_barrier, transition};
+use crate::{Commands, DeviceError, Gpu, HostBuffer, OwnedBuffer, Queue, Semaphores, full_barrier, transition};
 
 /// With more pictures than this on their way, the next is left out.
 const MAX_IN_FLIGHT: usize = 16;
@@ -14,12 +16,24 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Keeps its command buffers and staging memory between pictures.
 #[derive(Default)]
-pub struct Overlays(Vec<Slot>);
+pub struct Overlays {
+    slots: Vec<Slot>,
+    corners: HashMap<vk::Image, Corner>,
+}
 
 struct Slot {
     family: u32,
     commands: Commands,
-    staging: HostBuffer,
+    staging: Option<HostBuffer>,
+    /// The buffer of a corner, which has to outlive the commands.
+    saved: Option<Arc<OwnedBuffer>>,
+}
+
+/// What an image had where the last picture went.
+struct Corner {
+    saved: Arc<OwnedBuffer>,
+    region: vk::BufferImageCopy,
+    covered_on: Option<Queue>,
 }
 
 fn white(format: vk::Format) -> Option<Vec<u8>> {
@@ -37,7 +51,7 @@ impl Overlays {
     ///
     /// # Safety
     /// No other thread uses the queue. Once the semaphores have signalled, the queue owns the image, which is in the
-    /// layout for presenting and can be copied to.
+    /// layout for presenting and can be copied from and to.
     pub unsafe fn draw(
         &mut self,
         gpu: &Gpu,
@@ -48,50 +62,117 @@ impl Overlays {
         is_lit: &[bool],
     ) -> Result<(), DeviceError> {
         let white = white(format).ok_or_else(|| DeviceError::Unsupported(format!("cannot draw on {format:?}")))?;
-        let Some(slot) = self.idle_slot(gpu, queue.family, (is_lit.len() * white.len()) as u64)? else { return Ok(()) };
-        for (texel, is_lit) in slot.staging.bytes_mut().chunks_exact_mut(white.len()).zip(is_lit) {
+        let size = (is_lit.len() * white.len()) as u64;
+        let Some(slot) = idle_slot(&mut self.slots, gpu, queue.family, MAX_IN_FLIGHT)? else { return Ok(()) };
+        let staging = match slot.staging.take().filter(|staging| staging.size() >= size) {
+            Some(staging) => slot.staging.insert(staging),
+            None => slot.staging.insert(HostBuffer::new(gpu, size.next_power_of_two(), Default::default())?),
+        };
+        for (texel, is_lit) in staging.bytes_mut().chunks_exact_mut(white.len()).zip(is_lit) {
             if *is_lit { texel.copy_from_slice(&white) } else { texel.fill(0) }
         }
+        let saved = match self.corners.remove(&image).filter(|corner| corner.saved.size() >= size) {
+            Some(corner) => corner.saved,
+            None => Arc::new(OwnedBuffer::new(gpu, size.next_power_of_two(), Default::default())?),
+        };
         let (aspect_mask, width, height) = (vk::ImageAspectFlags::COLOR, width as u32, (is_lit.len() / width) as u32);
-        let range = vk::ImageSubresourceRange { aspect_mask, level_count: 1, layer_count: 1, ..Default::default() };
         let region = vk::BufferImageCopy {
             buffer_row_length: width,
             image_subresource: vk::ImageSubresourceLayers { aspect_mask, layer_count: 1, ..Default::default() },
             image_extent: vk::Extent3D { width: width.min(extent.width), height: height.min(extent.height), depth: 1 },
             ..Default::default()
         };
-        let (presented, copied) = (Layout::PRESENT_SRC_KHR, Layout::TRANSFER_DST_OPTIMAL);
-        // SAFETY: The slot is idle, the region lies in the image and the buffer, and the caller vouches for the rest.
+        // SAFETY: The slot is idle, the region lies in the image and the buffers, and the caller vouches for the rest.
         unsafe {
             slot.commands.submit(queue.handle, semaphores, |buffer| {
-                full_barrier(gpu, buffer, &[transition(image, range, presented, copied)]);
-                gpu.cmd_copy_buffer_to_image(buffer, slot.staging.handle(), image, copied, &[region]);
-                full_barrier(gpu, buffer, &[transition(image, range, copied, presented)]);
+                change_layout(gpu, buffer, image, Layout::PRESENT_SRC_KHR, Layout::TRANSFER_SRC_OPTIMAL);
+                gpu.cmd_copy_image_to_buffer(buffer, image, Layout::TRANSFER_SRC_OPTIMAL, saved.handle(), &[region]);
+                paste(gpu, buffer, staging.handle(), image, Layout::TRANSFER_SRC_OPTIMAL, region);
             })?;
         }
+        slot.saved = Some(saved.clone());
+        self.corners.insert(image, Corner { saved, region, covered_on: Some(queue) });
         if semaphores.signal.is_empty() { slot.commands.wait(PATIENCE) } else { Ok(()) }
     }
 
-    fn idle_slot(&mut self, gpu: &Gpu, family: u32, size: u64) -> Result<Option<&mut Slot>, DeviceError> {
-        let is_idle = |slot: &mut Slot| slot.family == family && matches!(slot.commands.is_done(), Ok(true));
-        let staging = || HostBuffer::new(gpu, size.next_power_of_two(), vk::BufferUsageFlags::empty());
-        let slot = match self.0.iter_mut().position(is_idle) {
-            Some(index) => &mut self.0[index],
-            None if self.0.len() == MAX_IN_FLIGHT => return Ok(None),
-            None => self.0.push_mut(Slot { family, commands: Commands::new(gpu, family)?, staging: staging()? }),
-        };
-        if slot.staging.size() < size {
-            slot.staging = staging()?;
-        }
-        Ok(Some(slot))
+    /// The queue that drew on an image, if the picture is still there.
+    pub fn covered_on(&self, image: vk::Image) -> Option<Queue> {
+        self.corners.get(&image)?.covered_on
     }
 
-    /// Waits for the pictures that are on their way, so that their images and semaphores can be destroyed.
-    pub fn finish(&mut self) {
-        for mut slot in self.0.drain(..) {
+    /// Puts back what the picture covers. With no semaphore to signal, this waits until it is there.
+    ///
+    /// # Safety
+    /// No other thread uses the queue that drew. The image is acquired once the semaphores have signalled.
+    pub unsafe fn uncover(&mut self, gpu: &Gpu, image: vk::Image, semaphores: Semaphores) -> Result<(), DeviceError> {
+        let Some(corner) = self.corners.get_mut(&image) else { return Ok(()) };
+        let Some(queue) = corner.covered_on.take() else { return Ok(()) };
+        // Each of these follows a picture, so their number is bounded too.
+        let Some(slot) = idle_slot(&mut self.slots, gpu, queue.family, usize::MAX)? else { return Ok(()) };
+        // SAFETY: The slot is idle, the region is that of the drawing, and the caller vouches for the rest.
+        unsafe {
+            slot.commands.submit(queue.handle, semaphores, |buffer| {
+                paste(gpu, buffer, corner.saved.handle(), image, Layout::PRESENT_SRC_KHR, corner.region);
+            })?;
+        }
+        slot.saved = Some(corner.saved.clone());
+        if semaphores.signal.is_empty() { slot.commands.wait(PATIENCE) } else { Ok(()) }
+    }
+
+    /// Waits for the pictures that are on their way, so that their semaphores and these images can be destroyed.
+    pub fn release(&mut self, images: &[vk::Image]) {
+        for mut slot in self.slots.drain(..) {
             if slot.commands.wait(PATIENCE).is_err() {
                 std::mem::forget(slot);
             }
         }
+        self.corners.retain(|image, _| !images.contains(image));
+    }
+
+    /// Precedes the destruction of the device.
+    pub fn finish(&mut self) {
+        self.release(&[]);
+        self.corners.clear();
+    }
+}
+
+/// `None` if there are `limit` slots and all are busy.
+fn idle_slot<'a>(
+    slots: &'a mut Vec<Slot>,
+    gpu: &Gpu,
+    family: u32,
+    limit: usize,
+) -> Result<Option<&'a mut Slot>, DeviceError> {
+    let is_idle = |slot: &mut Slot| slot.family == family && matches!(slot.commands.is_done(), Ok(true));
+    Ok(match slots.iter_mut().position(is_idle) {
+        Some(index) => slots.get_mut(index),
+        None if slots.len() >= limit => None,
+        None => {
+            Some(slots.push_mut(Slot { family, commands: Commands::new(gpu, family)?, staging: None, saved: None }))
+        }
+    })
+}
+
+unsafe fn change_layout(gpu: &Gpu, commands: vk::CommandBuffer, image: vk::Image, from: Layout, to: Layout) {
+    let aspect_mask = vk::ImageAspectFlags::COLOR;
+    let range = vk::ImageSubresourceRange { aspect_mask, level_count: 1, layer_count: 1, ..Default::default() };
+    // SAFETY: The caller vouches for the image and its layout.
+    unsafe { full_barrier(gpu, commands, &[transition(image, range, from, to)]) }
+}
+
+/// Copies to an image in `layout`, and leaves it ready to be presented.
+unsafe fn paste(
+    gpu: &Gpu,
+    commands: vk::CommandBuffer,
+    source: vk::Buffer,
+    image: vk::Image,
+    layout: Layout,
+    region: vk::BufferImageCopy,
+) {
+    // SAFETY: The caller vouches for the image and the region.
+    unsafe {
+        change_layout(gpu, commands, image, layout, Layout::TRANSFER_DST_OPTIMAL);
+        gpu.cmd_copy_buffer_to_image(commands, source, image, Layout::TRANSFER_DST_OPTIMAL, &[region]);
+        change_layout(gpu, commands, image, Layout::TRANSFER_DST_OPTIMAL, Layout::PRESENT_SRC_KHR);
     }
 }

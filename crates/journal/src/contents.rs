@@ -8,16 +8,46 @@ pub struct WantedPiece {
     /// Names the piece in the reply.
     pub index: u32,
     pub device: u64,
-    /// An allocation, a buffer or an image.
+    /// An allocation, a buffer, an image or a query pool.
     pub handle: u64,
     pub part: WantedPart,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum WantedPart {
-    Memory { offset: u64, size: u64 },
-    Buffer { offset: u64, size: u64 },
+    Memory {
+        offset: u64,
+        size: u64,
+    },
+    /// Bytes of an allocation that the GPU has to copy out.
+    Vacated {
+        offset: u64,
+        size: u64,
+        allocation_size: u64,
+        type_index: u32,
+        handle_types: u32,
+    },
+    Buffer {
+        offset: u64,
+        size: u64,
+    },
     Image(WantedTexels),
+    /// The 64-bit values of each query, and then its availability.
+    Queries {
+        first: u32,
+        count: u32,
+        values_per_query: u32,
+    },
+    /// It has no bytes, but tells how to get at those of other pieces.
+    Handover(OpenHandover),
+}
+
+/// A barrier that has released part of a resource, which is yet to be acquired. Pairs are from and to, or a first one
+/// and a count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum OpenHandover {
+    Buffer { offset: u64, size: u64, families: [u32; 2] },
+    Image { aspects: u32, mips: [u32; 2], layers: [u32; 2], layouts: [i32; 2], families: [u32; 2] },
 }
 
 /// Depth slices of one aspect and sample of a subresource.

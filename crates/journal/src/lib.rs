@@ -12,7 +12,7 @@ mod receiver;
 mod ring;
 mod sender;
 
-pub use contents::{WantedPart, WantedPiece, WantedTexels};
+pub use contents::{OpenHandover, WantedPart, WantedPiece, WantedTexels};
 pub use message::{Kind, Message, Origin, PictureHeader};
 pub use protocol::{Answer, MappedTracking, Question, RECORDER_VARIABLE, Settings, Switches, TargetImage};
 pub use receiver::{Listener, Received, Receiver, SharedSwitches};

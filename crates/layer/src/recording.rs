@@ -10,6 +10,7 @@ use std::sync::{Arc, LazyLock, RwLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::records::{Body, Recording};
 use vkreel_codec::{Context, Recordable, append_stack};
+use vkreel_device::split_barriers;
 use vkreel_journal::{Kind, NextPlace};
 use vkreel_schema::{Command, EntryPoint, Function, Returned};
 use vulkanalia::vk::{self, Handle};
@@ -127,7 +128,11 @@ pub unsafe fn record_if_small<A: Recordable>(
     entry: EntryPoint,
     args: A,
 ) -> Option<Function> {
-    if const { effects::is_observed(A::COMMAND) || matches!(A::COMMAND, Command::EndCommandBuffer) } {
+    if const {
+        effects::is_observed(A::COMMAND)
+            || is_split_barrier(A::COMMAND)
+            || matches!(A::COMMAND, Command::EndCommandBuffer)
+    } {
         return None;
     }
     // SAFETY: The calling thread has the command buffer to itself, and the caller vouches for the arguments.
@@ -173,8 +178,16 @@ pub unsafe fn intercept<A: Recordable>(handle: vk::CommandBuffer, entry: EntryPo
         } else if buffer.list.len() >= PART_SIZE {
             buffer.send_part(handle.as_raw() as u64);
         }
+        if const { is_split_barrier(A::COMMAND) } {
+            buffer.pass_split_barrier(A::COMMAND, std::ptr::from_ref(&args).cast());
+            return A::Output::from_bits(0);
+        }
         buffer.device.dispatch.get(entry).map_or_else(failure, |next| args.call(next))
     }
+}
+
+const fn is_split_barrier(command: Command) -> bool {
+    matches!(command, Command::CmdSetEvent2 | Command::CmdWaitEvents2)
 }
 
 impl CommandBuffer {
@@ -233,6 +246,17 @@ impl CommandBuffer {
             let due = lock(&self.device.open_recordings).close(ticket);
             due.into_iter().for_each(|destroy| destroy(&self.device));
         }
+    }
+
+    unsafe fn pass_split_barrier(&self, command: Command, args: *const u8) {
+        let dispatch = &self.device.dispatch;
+        // SAFETY: The caller passes this command's arguments, and what stands for them is as valid.
+        unsafe {
+            match command {
+                Command::CmdSetEvent2 => split_barriers::set_event(*args.cast(), |set| dispatch.call(set)),
+                _ => split_barriers::wait_for_events(*args.cast(), |wait| dispatch.call(wait), |it| dispatch.call(it)),
+            }
+        };
     }
 
     #[inline(never)]

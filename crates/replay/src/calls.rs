@@ -3,7 +3,7 @@
 use vkreel_codec::Role;
 use vkreel_format::{ApiCall, Record};
 use vkreel_schema::{Command, args};
-use vkreel_state::{Tracker, id};
+use vkreel_state::{Tracker, id, query_range};
 use vulkanalia::vk::{self, ObjectType};
 
 use crate::Result;
@@ -35,7 +35,6 @@ fn has_effect(command: Command) -> bool {
             | TrimCommandPool
             | SetEvent
             | ResetEvent
-            | ResetQueryPool
             | CopyImageToImage
             | CopyMemoryToImage
             | TransitionImageLayout
@@ -77,7 +76,7 @@ impl Device {
     fn act(&mut self, record: &Record, call: &ApiCall, decoded: &Decoded, state: &Tracker) -> Result<()> {
         use Command::*;
         match call.command() {
-            QueueSubmit | QueueSubmit2 => self.submit(decoded.call, state, Self::recorded_buffers),
+            QueueSubmit | QueueSubmit2 => self.submit_recorded(decoded.call, state),
             QueueBindSparse => self.submit_sparse(record, decoded.call, state),
             QueuePresentKHR => self.present(decoded.call.args(), state),
             AcquireNextImageKHR | AcquireNextImage2KHR => self.acquire(call, decoded.call, state),
@@ -94,6 +93,9 @@ impl Device {
             | GetQueryPoolResults
             | GetSemaphoreFdKHR
             | GetFenceFdKHR => self.wait(call, decoded, state),
+            BindImageMemory | BindImageMemory2 if self.is_for_session => {
+                self.bind(decoded.call, state).and_then(|()| self.leave_preinitialized(decoded, state))
+            }
             BindBufferMemory | BindBufferMemory2 | BindImageMemory | BindImageMemory2 => self.bind(decoded.call, state),
             GetImageSubresourceLayout | GetImageSubresourceLayout2 => self.learn_layout(decoded.call, state),
             GetBufferDeviceAddress | GetAccelerationStructureDeviceAddressKHR => self.compare_address(call, decoded),
@@ -104,6 +106,11 @@ impl Device {
             GetDescriptorEXT => self.compare_descriptor(decoded),
             GetDescriptorSetLayoutSizeEXT | GetDescriptorSetLayoutBindingOffsetEXT => self.compare_set_layout(decoded),
             UpdateDescriptorSets | UpdateDescriptorSetWithTemplate => self.update_sets(decoded),
+            ResetQueryPool => {
+                let reset = decoded.args::<args::ResetQueryPool>();
+                self.query_values.forget(id(reset.query_pool), query_range(reset.first_query, reset.query_count));
+                self.pass_on(decoded).map(drop)
+            }
             ResetDescriptorPool => self.reset_descriptor_pool(decoded, state),
             ResetCommandPool | ResetCommandBuffer if self.run_start.is_some() => Ok(()),
             SetDebugUtilsObjectNameEXT if self.is_validated => self.name(decoded),

@@ -19,6 +19,7 @@ use crate::portable::{self, Translation};
 use crate::queues::Queues;
 use crate::rays::BindingTables;
 use crate::resources::MadeImage;
+use crate::restoring::{QueryValues, Substitutes};
 use crate::session::RunCommands;
 use crate::swapchain::Swapchain;
 use crate::{Options, ReplayError, Result};
@@ -40,11 +41,13 @@ pub(crate) struct Device {
     pub swapchains: FxHashMap<u64, Swapchain>,
     /// Why a command buffer could not be recorded. That is an error only once it is executed.
     pub broken_recordings: FxHashMap<u64, String>,
-    /// Destroyed objects that a session may still need to make others again.
+    /// Destroyed objects that may still be needed to make others, or to record commands, again.
     pub lingering: Vec<u64>,
     /// In a frame that a session runs again and again: the `order` of the first object that the run made.
     pub run_start: Option<u64>,
     pub run_commands: RunCommands,
+    pub substitutes: Substitutes,
+    pub query_values: QueryValues,
     pub transfers: Option<Transfers>,
     pub compressed: portable::Compressed,
     pub is_for_session: bool,
@@ -78,7 +81,7 @@ impl Device {
             translation.merged_family = portable::fit_queues(info, recorded, &families, is_single, arena, &notes)?;
             let find = |name: &std::ffi::CStr| vulkan.dispatch.get(EntryPoint::from_name(name.to_str().ok()?)?);
             let patcher = Patcher::for_device(find, physical, info, false, arena);
-            translation.stores_everything = is_for_session;
+            translation.is_for_session = is_for_session;
             let session_features =
                 is_for_session.then(|| portable::enable_session_features(&vulkan, physical, info, arena));
             let has_driver_counters =
@@ -115,6 +118,8 @@ impl Device {
                 lingering: Vec::new(),
                 run_start: None,
                 run_commands: RunCommands::default(),
+                substitutes: Substitutes::default(),
+                query_values: QueryValues::default(),
                 transfers: None,
                 compressed: portable::Compressed::default(),
                 is_for_session,
@@ -175,6 +180,7 @@ impl Drop for Device {
         }
         (self.transfers, self.compressed, self.binding_tables) = Default::default();
         self.run_commands.destroy(&self.gpu);
+        self.substitutes.destroy(&self.gpu);
         for id in self.handles.made_since(1) {
             self.destroy_now(id);
         }

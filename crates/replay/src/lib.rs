@@ -35,6 +35,7 @@ mod rays;
 mod recording;
 mod replayer;
 mod resources;
+mod restoring;
 mod session;
 mod swapchain;
 mod transfers;

@@ -78,7 +78,7 @@ impl Device {
             self.handles.remove(id);
             return;
         };
-        if self.is_for_session && is_immutable(entry.object_type) {
+        if (self.is_for_session || !self.substitutes.saved_pools.is_empty()) && is_immutable(entry.object_type) {
             return self.lingering.push(id);
         }
         // SAFETY: The program freed the object from this pool, which therefore allows it.

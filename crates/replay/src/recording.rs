@@ -1,9 +1,10 @@
 //! Records a capture's commands into command buffers.
 
 use vkreel_codec::{Arena, Call, ListItem, decode_call_with};
+use vkreel_device::split_barriers;
 use vkreel_format::Recording;
 use vkreel_schema::{Command, args};
-use vkreel_state::Tracker;
+use vkreel_state::{Tracker, query_range};
 use vulkanalia::prelude::v1_0::*;
 
 use crate::device::Device;
@@ -74,6 +75,7 @@ impl Device {
     #[inline]
     pub fn record_command(&self, target: &mut Target, item: &ListItem) -> Result<()> {
         if let Some(plan) = &PLANS[usize::from(item.entry.index())]
+            && !matches!(plan.command, Command::CmdResetQueryPool | Command::CmdCopyQueryPoolResults)
             && !self.compressed.concerns(plan.command)
             && !self.binding_tables.are_swapped()
             && (plan.command != Command::CmdUpdateBuffer || self.memories.pointers.is_empty())
@@ -100,12 +102,16 @@ impl Device {
         if is_annotation(command) && self.function(item.entry).is_none() {
             return Ok(());
         }
-        let (mut outcome, mut template) = (Ok(()), 0);
+        let (mut outcome, mut template, mut pool) = (Ok(()), 0, 0);
         let call = decode_call_with(item.entry, item.args, &target.arena, |usage, place| {
             let checked = match usage.object_type {
                 vk::ObjectType::COMMAND_BUFFER => self.check_recording(*place),
                 vk::ObjectType::DESCRIPTOR_UPDATE_TEMPLATE => {
                     template = *place;
+                    Ok(())
+                }
+                vk::ObjectType::QUERY_POOL => {
+                    pool = *place;
                     Ok(())
                 }
                 _ => Ok(()),
@@ -132,6 +138,16 @@ impl Device {
                 match command {
                     Command::CmdPushDescriptorSetWithTemplate | Command::CmdPushDescriptorSetWithTemplate2 => {
                         self.push_with_template(call, template)
+                    }
+                    Command::CmdResetQueryPool => {
+                        let reset = call.args::<args::CmdResetQueryPool>();
+                        self.query_values.forget(pool, query_range(reset.first_query, reset.query_count));
+                        self.invoke(call).map(drop)
+                    }
+                    Command::CmdCopyQueryPoolResults => self.copy_queries(pool, *call.args()),
+                    Command::CmdSetEvent2 => split_barriers::set_event(*call.args(), |set| self.call(set)),
+                    Command::CmdWaitEvents2 => {
+                        split_barriers::wait_for_events(*call.args(), |wait| self.call(wait), |it| self.call(it))
                     }
                     _ => self.record_with_tables(target.handle, &mut target.compute_state, call),
                 }

@@ -19,6 +19,7 @@ use crate::error::required;
 use crate::handles::Decoded;
 use crate::options::Notes;
 use crate::pictures::{Picture, Purpose};
+use crate::restoring::restored_object;
 use crate::{Checks, ImageData, Options, OwnedObject, ReplayError, Result, Subresource};
 
 /// Device extensions that a replay may enable depend on these.
@@ -78,13 +79,7 @@ impl Replayer {
     /// The records start at the beginning of a capture or of a keyframe, and hold no later keyframe.
     pub fn execute(&mut self, record: &Record) -> Result<()> {
         let body = record.body();
-        let restored = match body {
-            Body::BufferContents(contents) => Some(contents.buffer),
-            Body::ImageContents(contents) => Some(contents.image),
-            Body::ImageState(held) => Some(held.image),
-            Body::QueryState(queries) => Some(queries.pool),
-            _ => None,
-        };
+        let restored = restored_object(&body);
         if std::mem::replace(&mut self.has_pending_transfers, restored.is_some()) && restored.is_none() {
             self.devices.values_mut().try_for_each(Device::finish_transfers)?;
         }
@@ -100,13 +95,12 @@ impl Replayer {
 
     /// Says where work depends on something that the keyframe could not give back exactly.
     fn note_keyframe_limits(&self) {
-        if self.state.has_bound_unsaved_block() {
+        if self.state.has_bound_unsaved_bytes() {
             self.notes
-                .limit("A sparse resource gets back memory whose contents the keyframe lacks, as it was unbound then.");
+                .limit("A resource gets memory whose contents the keyframe lacks, as nothing was bound to it then.");
         }
-        if self.state.has_copied_restored_query() {
-            self.notes
-                .limit("The results of queries from before the keyframe are used, and a keyframe cannot hold them.");
+        if self.state.has_copied_unsaved_query() {
+            self.notes.limit("The results of queries from before the keyframe are used, and the keyframe lacks them.");
         }
         let is_substituted = |image| {
             let both = self.state.image(image).zip(self.device_of(image).ok());

@@ -1,17 +1,15 @@
-//! Contents in and out: a keyframe's, and those that a question asks for.
-
-use std::borrow::Cow;
+//! Contents out: what a question or a new keyframe asks for.
 
 use vkreel_device::contents::{ImageInfo, ImagePart, ImageUse, Source, Transfers};
 use vkreel_device::{Queue, barrier_aspects, read_on_host};
-use vkreel_format::{Body, BufferContents, ImageContents, TexelHash};
+use vkreel_format::TexelHash;
 use vkreel_schema::{args, format_info};
-use vkreel_state::{Target, Tracker, range_of};
+use vkreel_state::{Target, Tracker};
 use vulkanalia::prelude::v1_0::*;
 
 use crate::device::Device;
-use crate::error::{required, succeeded};
-use crate::{ImageData, ReplayError, Result};
+use crate::error::succeeded;
+use crate::{ImageData, ReplayError, Replayer, Result};
 
 /// One two-dimensional part of an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,67 +83,7 @@ impl Device {
         Err(ReplayError::BadRequest(format!("buffer {buffer} {problem}")))
     }
 
-    /// Follows one of a keyframe's records of contents and states, which is about `object`.
-    pub fn restore(&mut self, object: u64, body: &Body, state: &Tracker) -> Result<()> {
-        if self.handles.has_failed(object) {
-            return Ok(());
-        }
-        // SAFETY: Each resource is this device's and has memory, and the transfers check what is asked of an image.
-        unsafe {
-            match *body {
-                Body::BufferContents(contents) => {
-                    let buffer = self.buffer_with(object, contents.offset, contents.data.len() as u64, state)?;
-                    let data = self.fit_contents(&contents, state)?;
-                    self.transfers()?.write_buffer(buffer, contents.offset, &data)?;
-                }
-                Body::ImageContents(ImageContents { aspect, mip, layer, sample, first_slice, data, .. }) => {
-                    let (image, described) = (self.image_info(object, state)?, required(state.image(object))?);
-                    let texels = self.translation.texels(described.format, aspect, described.mip_extent(mip), data)?;
-                    // This GPU may give the image more samples than it had, or fewer.
-                    for sample in (sample..image.samples).step_by(described.samples as usize) {
-                        let part = ImagePart { aspect, mip, layer, sample, first_slice };
-                        self.transfers()?.write_image(&image, &part, &texels)?;
-                    }
-                }
-                Body::ImageState(held) => {
-                    let (layout, family) =
-                        (self.translation.layout(held.layout), self.translation.family(held.queue_family));
-                    let image = self.image_info(object, state)?;
-                    self.transfers()?.set_image_state(&image, range_of(&held), layout, family)?;
-                }
-                Body::QueryState(queries) => {
-                    let (pool, described) = (self.handles.get(object)?, required(state.query_pool(object))?);
-                    let count = queries.count.min(described.count.saturating_sub(queries.first));
-                    self.transfers()?.set_queries(
-                        pool,
-                        described.query_type,
-                        queries.first,
-                        count,
-                        queries.is_available,
-                    )?;
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    /// A buffer's contents may hold data of the driver's own.
-    fn fit_contents<'a>(&mut self, contents: &BufferContents<'a>, state: &Tracker) -> Result<Cow<'a, [u8]>> {
-        let (buffer, mut data) = (required(state.buffer(contents.buffer))?, Cow::Borrowed(contents.data));
-        if buffer.usage.contains(vk::BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR) && !self.memories.is_same_gpu
-        {
-            return Err(self.lacks("the driver that built the acceleration structures of this keyframe"));
-        }
-        if !self.memories.pointers.is_empty() {
-            // A driver that has such pointers has only memory that the host can reach.
-            let place = buffer.binding.map(|bound| (bound.memory, bound.offset.saturating_add(contents.offset)));
-            self.memories.pointers.make_real(place, data.to_mut());
-        }
-        Ok(data)
-    }
-
-    fn read_source(&mut self, source: Source) -> Result<Vec<u8>> {
+    pub fn read_source(&mut self, source: Source) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         // SAFETY: The source has been compared with what the tracker knows of it.
         unsafe { self.transfers()?.read(&[source], |_, read| bytes = read.to_vec())? };
@@ -187,5 +125,17 @@ impl Device {
         let vk::Extent3D { width, height, .. } = source.size();
         let bytes = self.read_source(Source::Image { image, part, slices: 1, state: in_use })?;
         Ok(ImageData { format: image.format, aspect, width, height, bytes })
+    }
+}
+
+impl Replayer {
+    /// Bytes of any memory, with or without a resource that is bound to them.
+    pub fn read_vacated(&mut self, memory: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
+        self.with_device(memory, |device, state| device.read_vacated(memory, offset, size, state))
+    }
+
+    /// The 64-bit values of each query as the program would find them, and then its availability.
+    pub fn read_queries(&mut self, pool: u64, queries: std::ops::Range<u32>) -> Result<Vec<u8>> {
+        self.with_device(pool, |device, state| device.read_queries(pool, queries, state))
     }
 }

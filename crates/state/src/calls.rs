@@ -5,8 +5,7 @@ use vkreel_format::{Body, Record};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk;
 
-use crate::recording::query_range;
-use crate::{Binding, QueryStatus, Tracker, id, submitted_batches};
+use crate::{Binding, QueryStatus, Tracker, id, query_range, submitted_batches};
 
 /// Bounds the calls kept with one object, such as the labels that a program begins on a queue and never ends.
 const MAX_NOTES: usize = 1024;
@@ -66,8 +65,8 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, Done) -> Opti
         },
 
         ResetFences(args) => args.list(|args| &args.fences).iter().for_each(|fence| tracker.set_fence(*fence, false)),
-        SetEvent(args) => tracker.set_event(id(args.event), true),
-        ResetEvent(args) => tracker.set_event(id(args.event), false),
+        SetEvent(args) => tracker.set_event(id(args.event), true, None),
+        ResetEvent(args) => tracker.set_event(id(args.event), false, None),
         SignalSemaphore(args) => {
             let info = args.get(|args| &args.signal_info)?;
             tracker.reach(info.semaphore, info.value);
@@ -105,10 +104,13 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, Done) -> Opti
         BindBufferMemory2(args) => for info in args.list(|args| &args.bind_infos).iter() {
             tracker.bind_buffer(info.buffer, info.memory, info.memory_offset);
         },
-        BindImageMemory(args) =>
-            tracker.image_mut(id(args.image))?.bindings = vec![binding(args.memory, args.memory_offset)],
+        BindImageMemory(args) => {
+            tracker.image_mut(id(args.image))?.bindings = vec![binding(args.memory, args.memory_offset)];
+            tracker.take_over(id(args.image));
+        },
         BindImageMemory2(args) => for info in args.list(|args| &args.bind_infos).refs() {
             tracker.bind_image(info);
+            tracker.take_over(id(info.image));
         },
         MapMemory(args) => tracker.map(args.memory, args.offset, args.size),
         MapMemory2(args) => {
@@ -206,6 +208,7 @@ impl Tracker {
         if let Some(memory) = self.memory_mut(id(memory)) {
             memory.touch(offset, size);
         }
+        self.take_over_bytes(id(memory), offset..offset.saturating_add(size));
     }
 
     fn bind_image(&mut self, info: Ref<vk::BindImageMemoryInfo>) {

@@ -9,7 +9,7 @@ use vulkanalia::vk::{self, ObjectType};
 
 use crate::{
     Buffer, BufferView, CommandBuffer, DescriptorSet, Details, Device, Event, Fence, Framebuffer, Image, ImageView,
-    Memory, Object, Pool, QueryPool, Queue, RenderPass, Semaphore, SetLayout, Swapchain, Tracker, id,
+    Memory, Object, Pool, QueryPool, Queue, RenderPass, Semaphore, SetLayout, Structure, Swapchain, Tracker, id,
 };
 
 /// Whether a new object can be made again without this one, so that it need not be kept.
@@ -92,12 +92,7 @@ impl Tracker {
                 self.add_queue(device, made, info.queue_family_index, info.queue_index)?.into()
             }
             Command::AllocateMemory => {
-                let info = info!(AllocateMemory.allocate_info);
-                let (size, type_index) = (info.allocation_size, info.memory_type_index);
-                let memory_type = self.device(device)?.facts.memory.memory_types.get(type_index as usize);
-                let properties = memory_type.map(|memory_type| memory_type.property_flags).unwrap_or_default();
-                let is_used_by_host = info.find::<vk::ImportMemoryHostPointerInfoEXT>().is_some();
-                Memory { size, type_index, properties, mapping: None, is_used_by_host, touched: 0..0 }.into()
+                Memory::new(info!(AllocateMemory.allocate_info), &self.device(device)?.facts).into()
             }
             Command::CreateBuffer => Buffer::new(info!(CreateBuffer), facts.requirements).into(),
             Command::CreateBufferView => {
@@ -145,7 +140,10 @@ impl Tracker {
                 Fence { is_signalled }.into()
             }
             Command::CreateSemaphore => Semaphore::new(info!(CreateSemaphore)).into(),
-            Command::CreateEvent => Event { is_set: false }.into(),
+            Command::CreateEvent => Event::default().into(),
+            Command::CreateAccelerationStructureKHR => {
+                Structure { size: info!(CreateAccelerationStructureKHR).size, build: None }.into()
+            }
             Command::CreateQueryPool => QueryPool::new(&*info!(CreateQueryPool)).into(),
             _ => return None,
         })
@@ -183,6 +181,7 @@ impl Tracker {
         };
         members.into_iter().for_each(|member| self.retire(member));
         self.hold_for_recordings(id);
+        self.vacate(id);
         self.retire(id);
     }
 
@@ -198,6 +197,7 @@ impl Tracker {
         self.reset_command_buffer(id);
         self.blocked.remove(&id);
         self.awaited_events.remove(&id);
+        self.handovers.remove(&id);
         self.objects.kill(id);
     }
 

@@ -8,7 +8,7 @@ use vulkanalia::vk;
 
 use crate::{
     Buffer, BufferView, CommandBuffer, DescriptorSet, Device, Event, Fence, Framebuffer, Image, ImageView, Memory,
-    Pool, QueryPool, Queue, RenderPass, Semaphore, SetLayout, Swapchain, Tracker,
+    Pool, QueryPool, Queue, RenderPass, Semaphore, SetLayout, Structure, Swapchain, Tracker,
 };
 
 /// The id in a handle of a decoded call.
@@ -107,6 +107,7 @@ details! {
     Semaphore(Semaphore) semaphore semaphore_mut;
     Event(Event) event event_mut;
     QueryPool(QueryPool) query_pool query_pool_mut;
+    Structure(Structure) structure structure_mut;
 }
 
 /// The live objects, and the dead ones that they were made from.

@@ -8,8 +8,9 @@ use vkreel_format::{Body, Header, Record, Recording};
 use vkreel_schema::args;
 use vulkanalia::vk;
 
-use crate::recording::{Effect, Scan};
-use crate::{QueryStatus, Recorded, SparseBind, SubresourceState, Tracker, id};
+use crate::recording::Effect;
+use crate::scan::Scan;
+use crate::{HandedPart, QueryStatus, Recorded, Setter, SubresourceState, Tracker, id};
 
 /// With this many batches blocked on a queue, the signal that the first one waits for is taken to have been missed.
 const MAX_BLOCKED_BATCHES: usize = 4096;
@@ -169,7 +170,7 @@ impl Tracker {
         let Some((batch, recordings)) = batches.pop_front() else { return };
         // Work that was submitted later on another queue has run before this, so these layouts are the later ones.
         let effects = recordings.iter().flat_map(|recording| &recording.effects);
-        for effect in effects.filter(|effect| matches!(effect, Effect::Transition { .. })) {
+        for effect in effects.filter(|effect| matches!(effect, Effect::Transition { .. } | Effect::HandOver { .. })) {
             self.apply_effect(queue, effect);
         }
         self.pass_semaphores(&batch);
@@ -183,10 +184,17 @@ impl Tracker {
             Effect::Transition { image, range, layout, family } => {
                 let family = if *family == vk::QUEUE_FAMILY_IGNORED { self.queue(queue)?.family } else { *family };
                 self.transition(*image, range, *layout, family);
+                let part = HandedPart::Image { range: *range, old_layout: *layout, new_layout: *layout };
+                self.close_handovers(*image, &part);
+            }
+            Effect::HandOver { resource, handover } => self.hand_over(*resource, handover, self.queue(queue)?.family),
+            Effect::Build { structure, build } => self.structure_mut(*structure)?.build = build.clone(),
+            Effect::CopyStructure { source, destination } => {
+                self.structure_mut(*destination)?.build = self.structure(*source)?.build.clone();
             }
             Effect::Draw(surface) => self.last_draw = Some((*surface, queue)),
             Effect::BeginDepth { image, range, is_loaded } => self.restored_depth.begin(*image, range, *is_loaded),
-            Effect::SetEvent { event, is_set } => self.set_event(*event, *is_set),
+            Effect::SetEvent { event, setter } => self.set_event(*event, setter.is_some(), setter.clone()),
             Effect::WaitForHost { event } => {
                 if !self.event(*event)?.is_set {
                     self.awaited_events.insert(*event);
@@ -200,15 +208,25 @@ impl Tracker {
             }
             Effect::CopyQueries { pool, queries } => {
                 let pool = self.query_pool(*pool).filter(|pool| pool.query_type != vk::QueryType::TIMESTAMP)?;
-                self.has_copied_restored_query |= pool.has_restored(queries);
+                self.has_copied_unsaved_query |= pool.lacks_values(queries);
             }
         }
         Some(())
     }
 
-    pub(crate) fn set_event(&mut self, id: u64, is_set: bool) {
-        if let Some(event) = self.event_mut(id) {
-            event.is_set = is_set;
+    /// Whether executing a command buffer may copy the value of a query that a keyframe has saved.
+    pub fn copies_saved_queries(&self, command_buffer: u64) -> bool {
+        let mut effects = self.recording(command_buffer).into_iter().flat_map(|recording| &recording.effects);
+        effects.any(|effect| {
+            matches!(effect, Effect::CopyQueries { pool, queries }
+                if self.query_pool(*pool).is_some_and(|pool| pool.saved.among(queries.clone()).next().is_some()))
+        })
+    }
+
+    /// Setting an event that is set has no effect, not even on what a wait for it has to say.
+    pub(crate) fn set_event(&mut self, id: u64, is_set: bool, setter: Option<Arc<Setter>>) {
+        if let Some(event) = self.event_mut(id).filter(|event| event.is_set != is_set) {
+            (event.is_set, event.setter) = (is_set, setter);
         }
         if is_set {
             self.awaited_events.remove(&id);
@@ -228,31 +246,6 @@ impl Tracker {
             image.layouts.set(range, SubresourceState { layout, queue_family });
             image.changed_at = now;
         }
-    }
-
-    pub(crate) fn bind_sparse(&mut self, info: Ref<vk::BindSparseInfo>) {
-        for binds in info.list(|info| &info.buffer_binds).refs() {
-            let bytes = binds.list(|binds| &binds.binds);
-            bytes.iter().for_each(|bind| self.bind_block(id(binds.buffer), SparseBind::Bytes(*bind)));
-        }
-        for binds in info.list(|info| &info.image_opaque_binds).refs() {
-            let bytes = binds.list(|binds| &binds.binds);
-            bytes.iter().for_each(|bind| self.bind_block(id(binds.image), SparseBind::Bytes(*bind)));
-        }
-        for binds in info.list(|info| &info.image_binds).refs() {
-            let texels = binds.list(|binds| &binds.binds);
-            texels.iter().for_each(|bind| self.bind_block(id(binds.image), SparseBind::Texels(*bind)));
-        }
-    }
-
-    fn bind_block(&mut self, resource: u64, bind: SparseBind) {
-        let binds = match self.objects.get_mut(resource).map(|object| &mut object.details) {
-            Some(crate::Details::Buffer(buffer)) => &mut buffer.sparse_binds,
-            Some(crate::Details::Image(image)) => &mut image.sparse_binds,
-            _ => return,
-        };
-        let replaced_at = binds.push(bind, self.record_count);
-        self.has_bound_unsaved_block |= replaced_at.is_some_and(|record| record < self.keyframe_end);
     }
 
     pub(crate) fn acquire(

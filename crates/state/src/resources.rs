@@ -6,7 +6,8 @@ use std::ops::Range;
 use vkreel_codec::{DeviceFacts, Ref};
 use vulkanalia::vk;
 
-use crate::{Layouts, id};
+use crate::ranges::Ranges;
+use crate::{Layouts, SparseBinds, id};
 
 #[derive(Clone, Default)]
 pub struct Device {
@@ -39,9 +40,37 @@ pub struct Memory {
     pub is_used_by_host: bool,
     /// Holds every byte that the host has written or that a buffer has been bound to.
     pub(crate) touched: Range<u64>,
+    /// Only one resource can ever be bound to it.
+    pub(crate) is_dedicated: bool,
+    /// The handles by which it is imported or can be exported, which a buffer in it has to declare.
+    pub handle_types: vk::ExternalMemoryHandleTypeFlags,
+    /// Holds every byte that a resource has left behind for another to take over.
+    pub(crate) vacated: Ranges,
+    /// Those of them that the keyframe lacks.
+    pub(crate) unsaved: Ranges,
 }
 
 impl Memory {
+    pub(crate) fn new(info: Ref<vk::MemoryAllocateInfo>, device: &DeviceFacts) -> Self {
+        let memory_type = device.memory.memory_types.get(info.memory_type_index as usize);
+        let dedicated = info.find::<vk::MemoryDedicatedAllocateInfo>();
+        let pointer = info.find::<vk::ImportMemoryHostPointerInfoEXT>().map(|import| import.handle_type);
+        let descriptor = info.find::<vk::ImportMemoryFdInfoKHR>().map(|import| import.handle_type);
+        let export = info.find::<vk::ExportMemoryAllocateInfo>().map(|export| export.handle_types);
+        Self {
+            size: info.allocation_size,
+            type_index: info.memory_type_index,
+            properties: memory_type.map(|memory_type| memory_type.property_flags).unwrap_or_default(),
+            mapping: None,
+            is_used_by_host: pointer.is_some(),
+            touched: 0..0,
+            is_dedicated: dedicated.is_some_and(|only| id(only.image) != 0 || id(only.buffer) != 0),
+            handle_types: [pointer, descriptor, export].into_iter().flatten().collect(),
+            vacated: Ranges::default(),
+            unsaved: Ranges::default(),
+        }
+    }
+
     pub(crate) fn touch(&mut self, offset: u64, size: u64) {
         let (start, end) = (offset.min(self.size), offset.saturating_add(size).min(self.size));
         let before = if self.touched.is_empty() { start..end } else { self.touched.clone() };
@@ -55,79 +84,6 @@ pub struct Binding {
     pub offset: u64,
     /// The plane of a disjoint image; otherwise empty.
     pub plane: vk::ImageAspectFlags,
-}
-
-/// One bind of a sparse resource. Later ones override earlier ones.
-#[derive(Clone, Copy, Debug)]
-pub enum SparseBind {
-    Bytes(vk::SparseMemoryBind),
-    Texels(vk::SparseImageMemoryBind),
-}
-
-impl SparseBind {
-    /// 0 for a bind that takes memory away.
-    pub fn memory(&self) -> u64 {
-        match self {
-            Self::Bytes(bind) => id(bind.memory),
-            Self::Texels(bind) => id(bind.memory),
-        }
-    }
-
-    /// The memory and the offset in it.
-    fn block(&self) -> (u64, u64) {
-        match self {
-            Self::Bytes(bind) => (id(bind.memory), bind.memory_offset),
-            Self::Texels(bind) => (id(bind.memory), bind.memory_offset),
-        }
-    }
-
-    /// Equal for binds of the same part of a resource.
-    pub(crate) fn place(&self) -> [u64; 9] {
-        match self {
-            Self::Bytes(bind) => [bind.resource_offset, bind.size, bind.flags.bits().into(), 0, 0, 0, 0, 0, 0],
-            Self::Texels(vk::SparseImageMemoryBind { subresource, offset, extent, .. }) => {
-                let [x, y, z] = [offset.x, offset.y, offset.z].map(i32::cast_unsigned);
-                let (aspect, mip, layer) = (subresource.aspect_mask, subresource.mip_level, subresource.array_layer);
-                [aspect.bits(), mip, layer, x, y, z, extent.width, extent.height, extent.depth].map(u64::from)
-            }
-        }
-    }
-}
-
-/// The last bind of each part of a sparse resource.
-#[derive(Clone, Debug, Default)]
-pub struct SparseBinds {
-    by_place: std::collections::BTreeMap<[u64; 9], (u64, SparseBind)>,
-    /// By block of memory, the binds that later ones have replaced, each with the number of the record that did.
-    replaced: std::collections::BTreeMap<(u64, u64), (u64, SparseBind)>,
-    count: u64,
-}
-
-impl SparseBinds {
-    /// If the bind brings back one that was replaced, this gives the number of the record that did that.
-    pub(crate) fn push(&mut self, bind: SparseBind, record: u64) -> Option<u64> {
-        self.count += 1;
-        let earlier = self.replaced.remove(&bind.block()).filter(|(_, earlier)| earlier.place() == bind.place());
-        if let Some((_, replaced)) = self.by_place.insert(bind.place(), (self.count, bind))
-            && replaced.memory() != 0
-            && replaced.block() != bind.block()
-        {
-            self.replaced.insert(replaced.block(), (record, replaced));
-        }
-        earlier.map(|(record, _)| record)
-    }
-
-    /// The memory of these still holds what the resource had in it.
-    pub(crate) fn replaced(&self) -> impl Iterator<Item = SparseBind> {
-        self.replaced.values().map(|(_, bind)| *bind)
-    }
-
-    /// In the order in which they were made.
-    pub fn in_order(&self) -> Vec<SparseBind> {
-        let mut binds: Vec<_> = self.by_place.values().collect();
-        binds.sort_unstable_by_key(|(order, _)| *order);
-        binds.into_iter().map(|(_, bind)| *bind).collect()
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,9 +1,10 @@
-//! Fences, semaphores, events and queries, as they will be once all submitted work has run.
+//! Fences, semaphores and events, as they will be once all submitted work has run.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
+use std::sync::Arc;
 
-use vkreel_codec::Ref;
+use vkreel_codec::{Call, Ref, visit_call_handles};
+use vkreel_format::EventSignal;
+use vkreel_schema::Command;
 use vulkanalia::vk;
 
 #[derive(Clone, Copy, Debug)]
@@ -33,65 +34,40 @@ impl Semaphore {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Event {
     pub is_set: bool,
+    /// The command that set it, unless the host did.
+    pub setter: Option<Arc<Setter>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum QueryStatus {
-    Reset,
-    Available,
-    /// Available since before the keyframe that the capture starts with, which cannot hold its value.
-    Restored,
+/// A `vkCmdSetEvent` or a `vkCmdSetEvent2`, whose stages or barriers a wait for the event has to repeat.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Setter {
+    is_second_version: bool,
+    args: Vec<u8>,
 }
 
-#[derive(Clone, Debug)]
-pub struct QueryPool {
-    pub query_type: vk::QueryType,
-    pub count: u32,
-    /// The end and the status of each run of queries, by its start. A query in no run has never been reset.
-    runs: BTreeMap<u32, (u32, QueryStatus)>,
-}
-
-impl QueryPool {
-    pub(crate) fn new(info: &vk::QueryPoolCreateInfo) -> Self {
-        Self { query_type: info.query_type, count: info.query_count, runs: BTreeMap::new() }
+impl Setter {
+    pub(crate) fn new(call: Call) -> Self {
+        let mut args = Vec::new();
+        call.encode(&mut args);
+        Self { is_second_version: call.command() == Command::CmdSetEvent2, args }
     }
 
-    /// `None` for a query that has never been reset.
-    pub fn status(&self, query: u32) -> Option<QueryStatus> {
-        self.runs.range(..=query).next_back().filter(|(_, (end, _))| query < *end).map(|(_, (_, status))| *status)
+    pub(crate) fn from_record(record: &EventSignal) -> Self {
+        Self { is_second_version: record.is_second_version, args: record.args.to_vec() }
     }
 
-    pub fn runs(&self) -> impl Iterator<Item = (Range<u32>, QueryStatus)> {
-        self.runs.iter().map(|(start, (end, status))| (*start..*end, *status))
+    pub fn to_record(&self, event: u64) -> EventSignal<'_> {
+        EventSignal { event, is_second_version: self.is_second_version, args: &self.args }
     }
 
-    pub(crate) fn has_restored(&self, queries: &Range<u32>) -> bool {
-        let mut overlapping = self.runs.range(..queries.end).rev().take_while(|(_, (end, _))| queries.start < *end);
-        overlapping.any(|(_, (_, status))| *status == QueryStatus::Restored)
-    }
-
-    pub(crate) fn set(&mut self, queries: Range<u32>, status: QueryStatus) {
-        let (mut start, end) = (queries.start, queries.end.min(self.count));
-        if start >= end {
-            return;
-        }
-        self.split_at(start);
-        self.split_at(end);
-        self.runs.extract_if(start..end, |_, _| true).for_each(drop);
-        if let Some((before, _)) = self.runs.range(..start).next_back().filter(|(_, run)| **run == (start, status)) {
-            start = *before;
-        }
-        self.runs.insert(start, (end, status));
-    }
-
-    fn split_at(&mut self, query: u32) {
-        if let Some((_, run)) = self.runs.range_mut(..query).next_back().filter(|(_, run)| query < run.0) {
-            let rest = *run;
-            run.0 = query;
-            self.runs.insert(query, rest);
-        }
+    /// The event, and the resources in its barriers.
+    pub fn objects(&self) -> Vec<u64> {
+        let mut objects = Vec::new();
+        // Whoever executes a damaged command reports it.
+        visit_call_handles(self.to_record(0).command(), &self.args, |_, id| objects.push(id)).ok();
+        objects
     }
 }

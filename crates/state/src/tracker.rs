@@ -13,9 +13,11 @@ use crate::calls::{self, Done};
 use crate::descriptor_buffers::DescriptorBuffers;
 use crate::objects::Objects;
 use crate::queues::Blocked;
-use crate::recording::{Scan, Surface, query_range};
+use crate::recording::Surface;
 use crate::restored_depth::RestoredDepth;
-use crate::{Object, QueryStatus, Recorded};
+use crate::scan::Scan;
+use crate::structures::Build;
+use crate::{Handover, Object, QueryStatus, Recorded, Setter, query_range};
 
 const MAX_LIMITATIONS: usize = 100;
 
@@ -33,9 +35,13 @@ pub struct Tracker {
     pub(crate) awaited_events: FxHashSet<u64>,
     /// With its queue.
     pub(crate) last_draw: Option<(Surface, u64)>,
-    pub(crate) has_copied_restored_query: bool,
-    pub(crate) has_bound_unsaved_block: bool,
+    /// By resource, what has been released and not yet acquired.
+    pub(crate) handovers: BTreeMap<u64, Vec<Handover>>,
+    pub(crate) has_copied_unsaved_query: bool,
+    pub(crate) has_bound_unsaved_bytes: bool,
     pub(crate) restored_depth: RestoredDepth,
+    /// The frame of the keyframe that the records began with.
+    keyframe: Option<u64>,
     /// The number of the record that ended the keyframe, or 0.
     pub(crate) keyframe_end: u64,
     /// What the recorder could not capture so far, which holds for a keyframe too.
@@ -129,7 +135,7 @@ impl Tracker {
                 let is_new = self.limitations.iter().all(|kept| kept.body() != *body);
                 self.limitations.extend((is_new && self.limitations.len() < MAX_LIMITATIONS).then(keep));
             }
-            Body::KeyframeBegin(_) => *self = Self::default(),
+            Body::KeyframeBegin(begin) => *self = Self { keyframe: Some(begin.frame), ..Self::default() },
             Body::KeyframeEnd(_) => self.keyframe_end = self.record_count,
             Body::ImageContents(contents) if contents.aspect == vk::ImageAspectFlags::DEPTH => {
                 self.restored_depth.restore(contents.image, contents.mip, contents.layer)
@@ -143,6 +149,22 @@ impl Tracker {
                     pool.set(query_range(first, count), status);
                 }
             }
+            Body::QueryValues(values) => {
+                if let Some(pool) = self.query_pool_mut(values.pool)
+                    && let Some(values_per_query) = pool.values_per_query
+                {
+                    pool.saved.add(values.first, values_per_query, values.results);
+                }
+            }
+            Body::EventSignal(signal) => {
+                self.set_event(signal.event, true, Some(Arc::new(Setter::from_record(&signal))))
+            }
+            Body::StructureBuild(build) => {
+                if let Some(structure) = self.structure_mut(build.structure) {
+                    structure.build = Some(Arc::new(Build::from_record(&build)));
+                }
+            }
+            Body::MemoryContents(contents) => self.restore_vacated(&contents),
             _ => {}
         }
         Ok(())
@@ -193,9 +215,14 @@ impl Tracker {
         !self.blocked.is_empty() || !self.awaited_events.is_empty()
     }
 
-    /// Whether work has copied the value of a query from before the keyframe, which a keyframe cannot hold.
-    pub fn has_copied_restored_query(&self) -> bool {
-        self.has_copied_restored_query
+    /// The frame of the keyframe that the records began with, if they did.
+    pub fn keyframe(&self) -> Option<u64> {
+        self.keyframe
+    }
+
+    /// Whether work has copied a query from before the keyframe, whose value the keyframe lacks.
+    pub fn has_copied_unsaved_query(&self) -> bool {
+        self.has_copied_unsaved_query
     }
 
     /// The images from which a pass has loaded depth that the keyframe gave them.
@@ -203,9 +230,9 @@ impl Tracker {
         self.restored_depth.loaded.iter().copied()
     }
 
-    /// Whether a sparse resource has got back memory that it was without at the keyframe, which holds no contents for it.
-    pub fn has_bound_unsaved_block(&self) -> bool {
-        self.has_bound_unsaved_block
+    /// Whether a resource has taken over memory whose contents the keyframe lacks.
+    pub fn has_bound_unsaved_bytes(&self) -> bool {
+        self.has_bound_unsaved_bytes
     }
 
     /// Colour attachment 0 of the last draw that had one in this frame, unless it has been destroyed since. It is

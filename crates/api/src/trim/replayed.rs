@@ -76,6 +76,11 @@ impl Contents for Replayed {
             let bytes = match *piece {
                 Piece::Memory { memory, offset, size } => self.0.read_memory(memory, offset, size).map(Some),
                 Piece::Buffer { buffer, offset, size } => self.0.read_buffer(buffer, offset, size).map(Some),
+                Piece::Vacated { memory, offset, size } => match self.0.read_vacated(memory, offset, size) {
+                    Err(error) if !error.is_fatal() => Ok(None),
+                    bytes => bytes.map(Some),
+                },
+                Piece::Queries { pool, first, count, .. } => self.0.read_queries(pool, first..first + count).map(Some),
                 Piece::Image(image) => self.read_image(&image),
             };
             if let Some(bytes) = bytes.map_err(|error| KeyframeError::Contents(error.to_string()))? {

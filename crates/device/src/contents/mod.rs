@@ -5,8 +5,10 @@
 //! were made with the [patches](crate::patch), are as described, and live until [`Transfers::finish`]; no other
 //! thread uses the queues; and no work on another queue uses the resources.
 
+mod handovers;
 mod parts;
 mod queries;
+mod raw_memory;
 mod read;
 mod sample_rig;
 mod samples;
@@ -18,7 +20,10 @@ mod write;
 use std::collections::HashMap;
 use std::time::Duration;
 
+pub use handovers::{Release, ReleasedPart};
 pub use parts::{ImageInfo, ImagePart, ImageUse};
+pub use queries::query_results;
+pub use raw_memory::{MemoryInfo, RawBuffer};
 pub use read::Source;
 pub use snapshot::Snapshot;
 use vulkanalia::prelude::v1_0::*;
@@ -42,8 +47,9 @@ pub struct Transfers {
     steps: Vec<Step>,
     staging: Option<HostBuffer>,
     staged: u64,
-    /// Images that a write has put in the layout [`WRITE`], and whether they have begun to get their states since.
-    written: HashMap<vk::Image, bool>,
+    /// The images, mips and layers that a write has put in the layout [`WRITE`], and whether they have begun to get
+    /// their states since.
+    written: HashMap<(vk::Image, u32, u32), bool>,
     rigs: Vec<sample_rig::SampleRig>,
     multiplies_depth: Option<bool>,
 }
@@ -82,6 +88,10 @@ impl Transfers {
 
     fn family(&self) -> u32 {
         self.queues[0].0.family
+    }
+
+    fn queue_of(&self, family: u32) -> Option<usize> {
+        self.queues.iter().position(|(queue, _)| queue.family == family)
     }
 
     fn step(&mut self, step: impl FnOnce(&Gpu, vk::CommandBuffer) + Send + 'static) {
@@ -128,8 +138,7 @@ impl Transfers {
         (old_layout, old_family): (vk::ImageLayout, u32),
         (new_layout, new_family): (vk::ImageLayout, u32),
     ) -> Result<(), DeviceError> {
-        let index = |family| self.queues.iter().position(|(queue, _)| queue.family == family).unwrap_or(0);
-        let (giver, taker) = (index(old_family), index(new_family));
+        let [giver, taker] = [old_family, new_family].map(|family| self.queue_of(family).unwrap_or(0));
         let mut barrier = transition(image, range, old_layout, new_layout);
         // SAFETY: The caller vouches for the image and its state.
         let step = |barrier| -> Step { Box::new(move |gpu, buffer| unsafe { full_barrier(gpu, buffer, &[barrier]) }) };

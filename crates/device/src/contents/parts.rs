@@ -134,7 +134,7 @@ impl ImagePart {
         vk::ImageSubresourceLayers { aspect_mask, mip_level: self.mip, base_array_layer: self.layer, layer_count: 1 }
     }
 
-    pub(super) fn range(&self, aspect_mask: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
+    pub fn range(&self, aspect_mask: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
         let (base_mip_level, base_array_layer) = (self.mip, self.layer);
         vk::ImageSubresourceRange { aspect_mask, base_mip_level, level_count: 1, base_array_layer, layer_count: 1 }
     }

@@ -1,9 +1,28 @@
-//! The state of queries.
+//! The state and the values of queries.
 
 use vulkanalia::prelude::v1_0::*;
 
 use super::{DeviceError, Transfers};
-use crate::full_barrier;
+use crate::{Gpu, full_barrier, read_queries};
+
+/// As a keyframe holds them: the 64-bit values of each query, and then its availability.
+///
+/// # Safety
+/// As for [`read_queries`].
+pub unsafe fn query_results(
+    gpu: &Gpu,
+    pool: vk::QueryPool,
+    queries: std::ops::Range<u32>,
+    values_per_query: u32,
+) -> Result<Vec<u8>, DeviceError> {
+    // SAFETY: The caller vouches for it.
+    let results = unsafe { read_queries(gpu, pool, queries, values_per_query)? };
+    let with_availability = |values: Option<Vec<u8>>| {
+        let availability = u64::from(values.is_some()).to_le_bytes();
+        values.unwrap_or_else(|| vec![0; values_per_query as usize * size_of::<u64>()]).into_iter().chain(availability)
+    };
+    Ok(results.into_iter().flat_map(with_availability).collect())
+}
 
 impl Transfers {
     /// Resets queries and, if `is_available`, lets them measure nothing, so that a wait for them ends. Queries of

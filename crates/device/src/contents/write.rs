@@ -25,7 +25,7 @@ impl Transfers {
         Ok(())
     }
 
-    /// Writes whole depth slices. The first write discards all that the image held, and leaves it in a layout of
+    /// Writes whole depth slices. The first write discards all that the subresource held, and leaves it in a layout of
     /// vkreel's until [`Transfers::set_image_state`].
     ///
     /// # Safety
@@ -38,9 +38,9 @@ impl Transfers {
         }
         // SAFETY: The caller vouches for the image, the part is inside it, and the bytes have been staged.
         unsafe {
-            if self.written.insert(image.handle, false) != Some(false) {
-                let family = self.family();
-                self.change(image.handle, image.whole()?, (vk::ImageLayout::UNDEFINED, family), (WRITE, family))?;
+            if self.written.insert((image.handle, part.mip, part.layer), false) != Some(false) {
+                let (family, range) = (self.family(), part.range(image.whole()?.aspect_mask));
+                self.change(image.handle, range, (vk::ImageLayout::UNDEFINED, family), (WRITE, family))?;
             }
             if image.samples > 1 {
                 return self.write_sample(image, part, bytes);
@@ -71,10 +71,37 @@ impl Transfers {
         if !has_texels(layout) {
             return Ok(());
         }
-        let was_written = self.written.get_mut(&image.handle).map(|has_state| *has_state = true).is_some();
-        let now = if was_written { WRITE } else { vk::ImageLayout::UNDEFINED };
-        // SAFETY: The caller vouches for the image, and the range is inside it.
-        unsafe { self.change(image.handle, image.for_barrier(range)?, (now, self.family()), (layout, family)) }
+        let range = image.for_barrier(range)?;
+        for base_mip_level in (range.base_mip_level..).take(range.level_count as usize) {
+            let layers = (range.base_array_layer..).take(range.layer_count as usize).map(|layer| {
+                let written = self.written.get_mut(&(image.handle, base_mip_level, layer));
+                (layer, written.map(|has_state| *has_state = true).map_or(vk::ImageLayout::UNDEFINED, |()| WRITE))
+            });
+            for run in layers.collect::<Vec<_>>().chunk_by(|one, next| one.1 == next.1) {
+                let ((base_array_layer, now), layer_count) = (run[0], run.len() as u32);
+                let range = vk::ImageSubresourceRange {
+                    base_mip_level,
+                    level_count: 1,
+                    base_array_layer,
+                    layer_count,
+                    ..range
+                };
+                // SAFETY: The caller vouches for the image, and the range is inside it.
+                unsafe { self.change(image.handle, range, (now, self.family()), (layout, family))? };
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a new image from the preinitialised layout, in which nothing can copy it, to the general one. The host
+    /// finds its bytes in the same places in both.
+    ///
+    /// # Safety
+    /// See the [module](super).
+    pub unsafe fn leave_preinitialized(&mut self, image: &ImageInfo) -> Result<(), DeviceError> {
+        let (family, from, to) = (self.family(), vk::ImageLayout::PREINITIALIZED, vk::ImageLayout::GENERAL);
+        // SAFETY: The caller vouches for the image.
+        unsafe { self.change(image.handle, image.whole()?, (from, family), (to, family)) }
     }
 
     unsafe fn stage_bytes(&mut self, bytes: &[u8], alignment: u64) -> Result<(vk::Buffer, u64), DeviceError> {

@@ -53,19 +53,16 @@ fn create(call: &mut Call, device: &Device) {
 }
 
 pub fn destroy_swapchain(call: &mut Call, device: &Device) {
-    lock(&device.hud).overlays.finish();
     let mut probes = lock(&device.probes);
     let swapchain = write(&device.objects).swapchains.remove(&call.args::<args::DestroySwapchainKHR>().swapchain);
-    let images = swapchain.map(|swapchain| swapchain.images).unwrap_or_default();
+    let mut images = swapchain.map(|swapchain| swapchain.images).unwrap_or_default();
     probes.release(device, &images);
     let mut objects = write(&device.objects);
     // A retired swapchain may have given its handles to a newer one.
-    for image in images {
-        if objects.swapchains.values().all(|other| !other.images.contains(&image)) {
-            objects.images.remove(&image);
-        }
-    }
+    images.retain(|image| objects.swapchains.values().all(|other| !other.images.contains(image)));
+    images.iter().for_each(|image| _ = objects.images.remove(image));
     drop((objects, probes));
+    lock(&device.hud).overlays.release(&images);
     call.pass();
 }
 
@@ -103,7 +100,14 @@ pub fn acquire(call: &mut Call, device: &Device) {
     if matches!(call.result(), vk::Result::SUCCESS | vk::Result::SUBOPTIMAL_KHR) {
         count_acquired(device, swapchain, 1);
         // SAFETY: The driver has written it.
-        keyframes::after_acquire(device, swapchain, unsafe { *index }, semaphore, fence);
+        let index = unsafe { *index } as usize;
+        let image = read(&device.objects).swapchains.get(&swapchain).and_then(|it| it.images.get(index).copied());
+        // A keyframe that another thread is taking may have missed this acquire. Like a submit, this waits for it.
+        let _pass = device.session.gate.enter(Command::QueueSubmit);
+        if let Some(image) = image {
+            hud::uncover(device, image, semaphore, fence);
+            keyframes::after_acquire(device, image, semaphore, fence);
+        }
     }
 }
 

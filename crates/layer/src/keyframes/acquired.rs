@@ -5,28 +5,18 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use vkreel_device::{Commands, DeviceError, Semaphores};
 use vkreel_journal::{Answer, Question};
-use vkreel_schema::Command;
 use vulkanalia::prelude::v1_0::*;
 
 use super::{PATIENCE, contents, working_queues};
 use crate::device::Device;
-use crate::support::{lock, read};
+use crate::support::lock;
 
 /// Follows the storing of an acquire that signals `semaphore`, `fence` or both. The caller holds no lock.
-pub fn after_acquire(
-    device: &Device,
-    swapchain: vk::SwapchainKHR,
-    index: u32,
-    semaphore: vk::Semaphore,
-    fence: vk::Fence,
-) {
-    // A keyframe that another thread is taking may have missed this acquire. Like a submit, this waits for it.
-    let _pass = device.session.gate.enter(Command::QueueSubmit);
+pub fn after_acquire(device: &Device, image: vk::Image, semaphore: vk::Semaphore, fence: vk::Fence) {
     if !device.session.switches().awaits_acquires.load(SeqCst) {
         return;
     }
-    let image = read(&device.objects).swapchains.get(&swapchain).and_then(|it| it.images.get(index as usize).copied());
-    let answer = image.and_then(|image| device.session.ask(&Question::ImageAcquired { image: image.as_raw() }));
+    let answer = device.session.ask(&Question::ImageAcquired { image: image.as_raw() });
     let Some(Answer::ReadContents(pieces)) = answer else { return };
     // Reading would wait behind work that only the program can release.
     if !device.memory().is_waiting_for_host() && wait_for_image(device, semaphore, fence).is_ok() {
@@ -35,7 +25,7 @@ pub fn after_acquire(
 }
 
 /// Leaves both signalled for the program.
-fn wait_for_image(device: &Device, semaphore: vk::Semaphore, fence: vk::Fence) -> Result<(), DeviceError> {
+pub fn wait_for_image(device: &Device, semaphore: vk::Semaphore, fence: vk::Fence) -> Result<(), DeviceError> {
     if !fence.is_null() {
         // SAFETY: The fence is the acquire's, which has not returned to the program.
         let outcome = unsafe { device.gpu.wait_for_fences(&[fence], true, PATIENCE.as_nanos() as u64)? };

@@ -4,8 +4,10 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use vkreel_device::DeviceError;
-use vkreel_device::contents::{ImageInfo, ImagePart, ImageUse, Source, Transfers};
-use vkreel_journal::{Kind, WantedPart, WantedPiece, WantedTexels};
+use vkreel_device::contents::{
+    ImageInfo, ImagePart, ImageUse, MemoryInfo, RawBuffer, Release, ReleasedPart, Source, Transfers, query_results,
+};
+use vkreel_journal::{Kind, OpenHandover, WantedPart, WantedPiece, WantedTexels};
 use vulkanalia::vk::{self, Handle};
 
 use super::working_queues;
@@ -17,7 +19,7 @@ pub fn send(device: &Device, pieces: &[WantedPiece]) {
     let deliver = |index: u32, bytes: &[u8]| {
         device.session.send_bytes(Kind::Contents, &device.origin(), &index.to_le_bytes(), &[bytes]);
     };
-    let mut sources = Vec::new();
+    let (mut sources, mut releases, mut raw_buffers) = (Vec::new(), Vec::new(), Vec::new());
     for piece in pieces.iter().filter(|piece| piece.device == device.scope()) {
         match piece.part {
             WantedPart::Memory { offset, size } => {
@@ -26,22 +28,48 @@ pub fn send(device: &Device, pieces: &[WantedPiece]) {
                     .host_bytes(vk::DeviceMemory::from_raw(piece.handle), offset, size)
                     .inspect(|bytes| deliver(piece.index, bytes));
             }
+            WantedPart::Vacated { offset, size, allocation_size, type_index, handle_types } => {
+                let memory = MemoryInfo {
+                    handle: vk::DeviceMemory::from_raw(piece.handle),
+                    size: allocation_size,
+                    type_index,
+                    handle_types: vk::ExternalMemoryHandleTypeFlags::from_bits_truncate(handle_types),
+                };
+                // SAFETY: The recorder describes a live allocation, and the gate keeps it so.
+                if let Ok(raw) = unsafe { RawBuffer::new(&device.gpu, &device.patcher, &memory, offset..offset + size) }
+                {
+                    sources.push((piece, Source::Buffer { handle: raw.handle(), offset: raw.offset_of(offset), size }));
+                    raw_buffers.push(raw);
+                }
+            }
             WantedPart::Buffer { offset, size } => {
                 sources.push((piece, Source::Buffer { handle: vk::Buffer::from_raw(piece.handle), offset, size }));
             }
             WantedPart::Image(texels) => {
                 sources.extend(image_source(device, piece.handle, texels).map(|source| (piece, source)))
             }
+            WantedPart::Queries { first, count, values_per_query } => {
+                let pool = vk::QueryPool::from_raw(piece.handle);
+                // SAFETY: The recorder describes queries of a live pool, and the gate keeps it so.
+                let results = unsafe { query_results(&device.gpu, pool, first..first + count, values_per_query) };
+                results.iter().for_each(|bytes| deliver(piece.index, bytes));
+            }
+            WantedPart::Handover(handover) => releases.push(release(piece.handle, handover)),
         }
     }
-    if let Err(error) = copy_out(device, &sources, deliver) {
+    if let Err(error) = copy_out(device, &sources, &releases, deliver) {
         writeln!(io::stderr(), "vkreel: cannot read all contents for a keyframe: {error}").ok();
+        if let DeviceError::Timeout(_) = error {
+            // A copy that is still queued uses them.
+            std::mem::forget(raw_buffers);
+        }
     }
 }
 
 fn copy_out(
     device: &Device,
     sources: &[(&WantedPiece, Source)],
+    releases: &[Release],
     deliver: impl Fn(u32, &[u8]),
 ) -> Result<(), DeviceError> {
     let queues = working_queues(device);
@@ -53,18 +81,57 @@ fn copy_out(
         (vkreel_device::Queue { handle: queue.handle, family: queue.family }, *flags)
     };
     let mut transfers = Transfers::new(&device.gpu, &queues.iter().map(lend).collect::<Vec<_>>())?;
+    let mut acquired = Vec::new();
+    // SAFETY: The recorder describes live resources, the gate keeps them so, and the queues are ours and idle.
+    unsafe {
+        let outcome = releases.iter().try_for_each(|release| {
+            transfers.acquire(release).map(|is_acquired| acquired.extend(is_acquired.then_some(release)))
+        });
+        let outcome = outcome.and_then(|()| read_all(&mut transfers, sources, deliver));
+        acquired.into_iter().try_for_each(|release| transfers.release_again(release)).and(outcome)
+    }
+}
+
+/// # Safety
+/// As for [`Transfers::read`].
+unsafe fn read_all(
+    transfers: &mut Transfers,
+    sources: &[(&WantedPiece, Source)],
+    deliver: impl Fn(u32, &[u8]),
+) -> Result<(), DeviceError> {
     // A multisampled image that cannot be read takes no other resource with it.
     let is_plain = |source: &Source| !matches!(source, Source::Image { image, .. } if image.samples > 1);
     let mut outcome = Ok(());
     for run in sources.chunk_by(|one, next| one.0.handle == next.0.handle || (is_plain(&one.1) && is_plain(&next.1))) {
         let plain: Vec<_> = run.iter().map(|(_, source)| *source).collect();
-        // SAFETY: The recorder describes live resources, the gate keeps them so, and the queues are ours and idle.
+        // SAFETY: The caller vouches for it.
         match unsafe { transfers.read(&plain, |index, bytes| deliver(run[index].0.index, bytes)) } {
             Err(error @ DeviceError::Unsupported(_)) => outcome = Err(error),
             other => other?,
         }
     }
     outcome
+}
+
+fn release(handle: u64, handover: OpenHandover) -> Release {
+    match handover {
+        OpenHandover::Buffer { offset, size, families: [source, destination] } => {
+            let part = ReleasedPart::Buffer { handle: vk::Buffer::from_raw(handle), offset, size };
+            Release { part, source, destination }
+        }
+        OpenHandover::Image { aspects, mips, layers, layouts, families: [source, destination] } => {
+            let range = vk::ImageSubresourceRange {
+                aspect_mask: vk::ImageAspectFlags::from_bits_truncate(aspects),
+                base_mip_level: mips[0],
+                level_count: mips[1],
+                base_array_layer: layers[0],
+                layer_count: layers[1],
+            };
+            let [old_layout, new_layout] = layouts.map(vk::ImageLayout::from_raw);
+            let part = ReleasedPart::Image { handle: vk::Image::from_raw(handle), range, old_layout, new_layout };
+            Release { part, source, destination }
+        }
+    }
 }
 
 fn image_source(device: &Device, handle: u64, wanted: WantedTexels) -> Option<Source> {

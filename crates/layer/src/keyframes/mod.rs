@@ -14,7 +14,7 @@ use vkreel_journal::{Answer, Origin, Question};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk;
 
-pub use self::acquired::after_acquire;
+pub use self::acquired::{after_acquire, wait_for_image};
 use crate::device::{DEVICES, Device, Queue};
 use crate::gate::Closed;
 use crate::mapped::Point;

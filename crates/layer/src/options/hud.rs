@@ -1,10 +1,11 @@
-//! Draws the head-up display on images that are about to be presented, after their checksums have been read.
+//! Draws the head-up display on images that are about to be presented, after their checksums have been read. It is
+//! taken off when they are acquired again, as a frame may draw over what an image showed before.
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use vkreel_control::hud::{ENABLED, Hud};
 use vkreel_device::{Overlays, Semaphores};
-use vulkanalia::vk;
+use vulkanalia::vk::{self, Handle};
 
 use crate::device::{Device, Queue};
 use crate::keyframes;
@@ -42,7 +43,8 @@ pub fn draw(
     let panel = display.hud.draw(overlay, session.frames.current(), &state)?;
     for image in images {
         let info = read(&device.objects).images.get(&image).copied();
-        let info = info.filter(|info| info.usage.contains(vk::ImageUsageFlags::TRANSFER_DST))?;
+        let copied = vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
+        let info = info.filter(|info| info.usage.contains(copied))?;
         let target = (image, info.format, info.extent);
         let (queue, semaphores) = (
             vkreel_device::Queue { handle: queue.handle, family: queue.family },
@@ -52,4 +54,22 @@ pub fn draw(
         unsafe { display.overlays.draw(&device.gpu, queue, semaphores, target, panel.width, &panel.is_lit) }.ok()?;
     }
     Some(())
+}
+
+/// Follows an acquire that signals `semaphore`, `fence` or both. The caller holds no lock.
+pub fn uncover(device: &Device, image: vk::Image, semaphore: vk::Semaphore, fence: vk::Fence) -> Option<()> {
+    let queue = lock(&device.hud).overlays.covered_on(image)?;
+    let queue = device.queue(queue.handle)?;
+    // No queue can hold a fence back, so then the work has to be done before the program gets it.
+    let waits = if fence.is_null() { &[semaphore][..] } else { &[] };
+    if !fence.is_null() {
+        if device.memory().is_waiting_for_host() {
+            device.session.limitation("the HUD stayed in a swapchain's image, as submitted work waited for the host");
+            return None;
+        }
+        keyframes::wait_for_image(device, semaphore, fence).ok()?;
+    }
+    let _turn = lock(&queue.turn);
+    // SAFETY: The queue is ours for now, and so is the acquire's semaphore.
+    unsafe { lock(&device.hud).overlays.uncover(&device.gpu, image, Semaphores { wait: waits, signal: waits }) }.ok()
 }

@@ -7,6 +7,7 @@ mod main_file;
 mod snapshot;
 mod stops;
 mod triggered;
+mod wanted;
 
 use std::num::NonZeroU64;
 use std::path::PathBuf;
@@ -164,7 +165,7 @@ impl Output {
 
     /// Takes one piece of the contents that the layer was asked for.
     pub fn contents(&mut self, index: u32, bytes: &[u8]) {
-        let Some(saving) = &mut self.saving else { return self.acquired.keep(index, bytes) };
+        let Some(saving) = &mut self.saving else { return self.keep_acquired(index, bytes) };
         if let Err(error) = saving.snapshot.keep(index, bytes) {
             // The keyframe will name the resource.
             (self.settings.warn)(format!("cannot keep contents for a keyframe: {error}"));
@@ -196,7 +197,7 @@ impl Output {
         let switches = &self.switches.0;
         switches.checksums.store(checksums, SeqCst);
         switches.pictures.store(pictures, SeqCst);
-        switches.awaits_acquires.store(self.open_snapshots().any(|snapshot| snapshot.awaits_acquires()), SeqCst);
+        switches.awaits_acquires.store(self.awaits_acquires(), SeqCst);
         switches
             .is_capturing
             .store(self.triggered.is_some() || self.programs_capture.is_some() || self.main.end().is_some(), SeqCst);

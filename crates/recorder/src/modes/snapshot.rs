@@ -8,9 +8,11 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use vkreel_journal::{WantedPart, WantedPiece, WantedTexels};
+use vkreel_journal::WantedPiece;
 use vkreel_state::Tracker;
-use vkreel_state::keyframe::{Contents, Deliver, KeyframeError, Piece, Selection};
+use vkreel_state::keyframe::{Contents, Deliver, ImagePiece, KeyframeError, Piece, Selection};
+
+use super::wanted::{self, HandleOf, is_shown_by};
 
 /// The bytes that all snapshots together hold in memory.
 static HELD: AtomicU64 = AtomicU64::new(0);
@@ -52,11 +54,12 @@ impl Snapshot {
         Self { state: state.clone(), frame, pieces, memory_limit, folder, spill: None, late }
     }
 
-    /// What the layer has to read. `handle_of` gives the driver's handle for an id.
-    pub fn wanted(&self, handle_of: &dyn Fn(u64) -> Option<u64>) -> Vec<WantedPiece> {
+    /// What the layer has to read.
+    pub fn wanted(&self, handle_of: &HandleOf) -> Vec<WantedPiece> {
         let late = self.late();
         let indices = (0..self.pieces.len()).filter(|index| !late.contains_key(index));
-        indices.filter_map(|index| self.describe(index, handle_of)).collect()
+        let pieces = indices.filter_map(|index| self.describe(index, handle_of));
+        pieces.chain(wanted::handovers(&self.state, handle_of)).collect()
     }
 
     fn late(&self) -> MutexGuard<'_, BTreeMap<usize, Late>> {
@@ -68,9 +71,10 @@ impl Snapshot {
     }
 
     /// What the layer has to read of an image that the program has acquired, the first time that it does.
-    pub fn wanted_of_acquired(&self, image: u64, handle_of: &dyn Fn(u64) -> Option<u64>) -> Vec<WantedPiece> {
+    pub fn wanted_of_acquired(&self, image: u64, handle_of: &HandleOf) -> Vec<WantedPiece> {
         let ask = |(index, late): (&usize, &mut Late)| {
-            let wanted = self.describe(*index, handle_of).filter(|it| it.handle == image && *late == Late::Awaited)?;
+            let is_shown = is_shown_by(&self.state, self.pieces[*index].0.object(), image, handle_of);
+            let wanted = self.describe(*index, handle_of).filter(|_| is_shown && *late == Late::Awaited)?;
             *late = Late::Asked;
             Some(wanted)
         };
@@ -83,30 +87,15 @@ impl Snapshot {
         }
     }
 
-    fn describe(&self, index: usize, handle_of: &dyn Fn(u64) -> Option<u64>) -> Option<WantedPiece> {
-        let piece = &self.pieces[index].0;
-        let part = match *piece {
-            Piece::Memory { offset, size, .. } => WantedPart::Memory { offset, size },
-            Piece::Buffer { offset, size, .. } => WantedPart::Buffer { offset, size },
-            Piece::Image(piece) => {
-                let image = self.state.image(piece.image)?;
-                WantedPart::Image(WantedTexels {
-                    image_type: image.image_type.as_raw(),
-                    mips: image.mips,
-                    aspect: piece.aspect.bits(),
-                    mip: piece.mip,
-                    layer: piece.layer,
-                    sample: piece.sample,
-                    first_slice: piece.first_slice,
-                    slices: piece.slices,
-                    state_aspects: piece.state_aspects.bits(),
-                    layout: piece.state.layout.as_raw(),
-                    queue_family: piece.state.queue_family,
-                })
-            }
-        };
-        let device = handle_of(self.state.object(piece.object())?.device)?;
-        Some(WantedPiece { index: index as u32, device, handle: handle_of(piece.object())?, part })
+    pub fn held_by_windows(&self) -> impl Iterator<Item = ImagePiece> {
+        self.pieces.iter().filter_map(|(piece, _)| match piece {
+            Piece::Image(piece) if piece.is_held_by_window => Some(*piece),
+            _ => None,
+        })
+    }
+
+    fn describe(&self, index: usize, handle_of: &HandleOf) -> Option<WantedPiece> {
+        wanted::describe(&self.state, index as u32, &self.pieces[index].0, handle_of)
     }
 
     pub fn keep(&mut self, index: u32, bytes: &[u8]) -> io::Result<()> {

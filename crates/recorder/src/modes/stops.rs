@@ -58,7 +58,7 @@ impl Output {
                 let begins_triggered = self.settings.mode.takes_triggers();
                 Stop { frame, begins_triggered, is_by_program: true, ..Stop::default() }.ask(self, is_still, state)
             }
-            Question::ImageAcquired { image } => self.image_acquired(image, handle_of),
+            Question::ImageAcquired { image } => self.image_acquired(image, state, handle_of),
             Question::OpenCapture => {
                 self.programs_capture.map_or(Answer::Refused, |first_frame| Answer::OpenCapture { first_frame })
             }
@@ -199,6 +199,9 @@ impl Output {
         }
         if stop.keyframes_main {
             self.obstacle = None;
+            if let Mode::Whole { .. } = self.settings.mode {
+                self.acquired.note_keyframe(&snapshot);
+            }
             self.main.take_keyframe(snapshot, stall, &self.settings)?;
         }
         Ok(())

@@ -29,8 +29,8 @@ pub(crate) struct Translation {
     pub has_coarser_offsets: bool,
     /// Without `VK_KHR_swapchain` there is no layout for presenting.
     pub lacks_present_layout: bool,
-    /// A session wants to see what a pass would discard.
-    pub stores_everything: bool,
+    /// A session wants to see what a pass would discard, and has no images in the preinitialised layout.
+    pub is_for_session: bool,
     pub notes: Notes,
 }
 
@@ -68,8 +68,12 @@ impl Translation {
     }
 
     pub fn layout(&self, layout: vk::ImageLayout) -> vk::ImageLayout {
-        let is_lacking = self.lacks_present_layout && layout == vk::ImageLayout::PRESENT_SRC_KHR;
-        if is_lacking || layout == vk::ImageLayout::SHARED_PRESENT_KHR { vk::ImageLayout::GENERAL } else { layout }
+        match layout {
+            vk::ImageLayout::PRESENT_SRC_KHR if self.lacks_present_layout => vk::ImageLayout::GENERAL,
+            vk::ImageLayout::PREINITIALIZED if self.is_for_session => vk::ImageLayout::GENERAL,
+            vk::ImageLayout::SHARED_PRESENT_KHR => vk::ImageLayout::GENERAL,
+            other => other,
+        }
     }
 
     /// The owner of a resource that this family of the program's owned.
@@ -79,7 +83,7 @@ impl Translation {
 
     /// `family` is that of the command buffer, for a recorded command.
     pub fn apply(&self, call: Call, family: Option<u32>) {
-        if self.stores_everything && call.command() == Command::CmdBeginRendering {
+        if self.is_for_session && call.command() == Command::CmdBeginRendering {
             store_rendering(call);
         }
         let may_replace =
@@ -98,7 +102,13 @@ impl Translation {
                 chain::remove(&mut *next, |s_type| self.drops(s_type));
             }
             if has_values {
-                info.members.iter().for_each(|member| self.replace_values(member, base));
+                // An image cannot start in any other layout than the program's.
+                let is_kept =
+                    |member: &Member| std::ptr::eq(info, vk::ImageCreateInfo::info()) && member.name == "initialLayout";
+                info.members
+                    .iter()
+                    .filter(|member| !is_kept(member))
+                    .for_each(|member| self.replace_values(member, base));
             }
         });
     }

@@ -8,6 +8,7 @@ use vkreel_codec::{Arena, visit_call_handles};
 use vkreel_format::{ApiCall, Body, Record};
 use vkreel_schema::Command;
 use vkreel_state::events::{EventCounter, EventError, is_event, submitted_command_buffers, walk_recording};
+use vkreel_state::keyframe::Selection;
 use vkreel_state::{Recorded, Tracker, is_draw};
 use vulkanalia::vk::ObjectType;
 
@@ -22,12 +23,20 @@ pub(super) struct Outline {
     pub named: BTreeSet<u64>,
     /// As memory, offset and size.
     pub host_writes: BTreeSet<(u64, u64, u64)>,
+    /// In the same way, the bytes that resources have left behind and that the frame binds others to.
+    pub taken_over: Vec<(u64, u64, u64)>,
+    /// The query pools whose results are copied.
+    pub copied_pools: BTreeSet<u64>,
 }
 
 impl Outline {
     /// `state` is that at the frame's start.
     pub fn new(records: &[Record], mut state: Tracker) -> Result<Self> {
         let (mut outline, mut counter) = (Self::default(), EventCounter::default());
+        let binds = records
+            .iter()
+            .filter(|record| matches!(record.body(), Body::ApiCall(call) if places_resource(call.command())));
+        outline.taken_over = Selection::used_by(&state, binds.cloned().map(Ok))?.vacated_bytes();
         for (index, record) in records.iter().enumerate() {
             match record.body() {
                 Body::ApiCall(call) if is_event(call.command()) => {
@@ -73,6 +82,7 @@ impl Outline {
             ObjectType::DESCRIPTOR_SET => _ = self.named.insert(id),
             _ if is_update => {}
             ObjectType::BUFFER | ObjectType::IMAGE => _ = self.named.insert(id),
+            ObjectType::QUERY_POOL if command == Command::CmdCopyQueryPoolResults => _ = self.copied_pools.insert(id),
             ObjectType::IMAGE_VIEW => self.named.extend(image_of(&id)),
             ObjectType::FRAMEBUFFER => {
                 self.named.extend(state.framebuffer(id).iter().flat_map(|one| &one.attachments).filter_map(image_of));
@@ -80,6 +90,12 @@ impl Outline {
             _ => {}
         })?)
     }
+}
+
+fn places_resource(command: Command) -> bool {
+    use Command::*;
+    let binds = matches!(command, BindBufferMemory | BindBufferMemory2 | BindImageMemory | BindImageMemory2);
+    binds || matches!(command, CreateBuffer | CreateImage | QueueBindSparse)
 }
 
 fn changes_from_host(command: Command) -> bool {

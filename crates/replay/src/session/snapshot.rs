@@ -9,6 +9,7 @@ use vulkanalia::vk::{BufferUsageFlags as BufferUsage, ImageUsageFlags as ImageUs
 use super::outline::Outline;
 use crate::device::Device;
 use crate::queues::Schedule;
+use crate::restoring::QueryValues;
 use crate::{Replayer, Result};
 
 /// A buffer with any of these can be written by a command that does not name it.
@@ -30,6 +31,9 @@ struct DeviceStart {
     schedule: Schedule,
     /// As memory, offset and bytes.
     host_bytes: Vec<(u64, u64, Vec<u8>)>,
+    /// In the same way, those that resources have left behind.
+    vacated_bytes: Vec<(u64, u64, Vec<u8>)>,
+    query_values: QueryValues,
     resources: Vec<Snapshot>,
     descriptor_sets: Vec<u64>,
 }
@@ -57,6 +61,10 @@ impl FrameStart {
             let start = self.devices.get(id).unwrap_or(&nothing);
             device.undo_run(*id, &self.state, &replayer.state)?;
             device.queues.schedule = start.schedule.clone();
+            device.query_values = start.query_values.clone();
+            for (memory, offset, bytes) in &start.vacated_bytes {
+                device.write_vacated(*memory, *offset, bytes, &self.state)?;
+            }
             for (memory, offset, bytes) in &start.host_bytes {
                 device.memories.write(*memory, *offset, bytes)?;
             }
@@ -81,6 +89,18 @@ impl DeviceStart {
         {
             self.host_bytes.push((memory, offset, device.memories.read(memory, offset, size)?.into_owned()));
         }
+        let is_its = |object: u64| state.object(object).is_some_and(|object| object.device == id);
+        for &(memory, offset, size) in outline.taken_over.iter().filter(|bytes| is_its(bytes.0)) {
+            match device.read_vacated(memory, offset, size, state) {
+                Ok(bytes) => self.vacated_bytes.push((memory, offset, bytes)),
+                Err(error) if error.is_fatal() => return Err(error),
+                Err(error) => device.notes.limit(format!("Memory {memory} cannot be put back between runs: {error}.")),
+            }
+        }
+        let is_made = |pool: &u64| state.query_pool(*pool).is_some() && device.handles.entry(*pool).is_some();
+        let pools: Vec<_> = outline.copied_pools.iter().copied().filter(is_made).collect();
+        self.query_values = device.save_queries(&pools, state)?;
+        device.query_values = self.query_values.clone();
         let is_here = |object: &&Object| {
             object.device == id && state.is_usable(object.id) && device.handles.entry(object.id).is_some()
         };

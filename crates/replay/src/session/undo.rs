@@ -2,6 +2,8 @@
 
 use vkreel_codec::{Arena, chain};
 use vkreel_device::Gpu;
+use vkreel_format::Body;
+use vkreel_state::keyframe::calls_to_undo_sparse_binds;
 use vkreel_state::{DescriptorValue, Details, QueryStatus, Tracker};
 use vulkanalia::prelude::v1_0::*;
 
@@ -52,10 +54,11 @@ impl RunCommands {
 }
 
 impl Device {
-    /// Destroys what the run made, and gives events and queries their states at the `start`.
+    /// Destroys what the run made, and gives sparse resources, events and queries their states at the `start`.
     pub(super) fn undo_run(&mut self, id: u64, start: &Tracker, now: &Tracker) -> Result<()> {
         self.queues.wait_idle()?;
         self.run_commands.reset(&self.gpu);
+        self.undo_sparse_binds(id, start, now)?;
         let made = self.handles.made_since(required(self.run_start)?);
         for object in made {
             // A resource from before the frame cannot be bound again, so the memory that the frame gave it stays.
@@ -65,11 +68,10 @@ impl Device {
             }
         }
         self.descriptors.roll_back(&self.gpu, false);
-        let mut events = Vec::new();
         for object in start.objects().filter(|object| object.device == id && object.is_alive) {
             match &object.details {
-                Details::Event(event) if now.event(object.id).is_none_or(|now| now.is_set != event.is_set) => {
-                    events.push((self.handles.get(object.id)?, event.is_set));
+                Details::Event(event) if now.event(object.id) != Some(event) => {
+                    self.put_back_event(object.id, event, start)?;
                 }
                 Details::QueryPool(pool) if now.query_pool(object.id).is_none_or(|now| !now.runs().eq(pool.runs())) => {
                     let Ok(handle) = self.handles.get(object.id) else { continue };
@@ -84,27 +86,16 @@ impl Device {
                 _ => {}
             }
         }
-        self.set_events(&events)
+        Ok(())
     }
 
-    /// The host cannot set every event, but a command can.
-    fn set_events(&mut self, events: &[(vk::Event, bool)]) -> Result<()> {
-        if events.is_empty() {
-            return Ok(());
-        }
-        let buffer = self.run_commands.begin(&self.gpu, self.queues.queue(0).family)?;
-        // SAFETY: The buffer is recording, and the events are this device's.
-        unsafe {
-            for (event, is_set) in events {
-                match is_set {
-                    true => self.gpu.cmd_set_event(buffer, *event, vk::PipelineStageFlags::ALL_COMMANDS),
-                    false => self.gpu.cmd_reset_event(buffer, *event, vk::PipelineStageFlags::ALL_COMMANDS),
-                }
+    fn undo_sparse_binds(&mut self, id: u64, start: &Tracker, now: &Tracker) -> Result<()> {
+        for record in calls_to_undo_sparse_binds(id, start, now) {
+            if let Body::ApiCall(call) = record.body() {
+                self.submit_sparse(&record, call.decode(&Arena::new())?, start)?;
             }
-            self.gpu.end_command_buffer(buffer)?;
-            self.queues.run(0, &[], &[buffer])?;
         }
-        self.queues.wait_idle()
+        Ok(())
     }
 
     /// Writes what a descriptor set holds in `state`, but for descriptors of objects that are gone.

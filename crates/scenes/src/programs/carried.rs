@@ -53,15 +53,20 @@ pub fn growing_samples(args: &Args) -> Result<()> {
     Ok(())
 }
 
+pub fn other_compute_queue(gpu: &Gpu) -> Result<Queue> {
+    let is_other = |queue: &&Queue| queue.family != gpu.queue.family && queue.flags.contains(vk::QueueFlags::COMPUTE);
+    Ok(*gpu
+        .queues
+        .iter()
+        .find(is_other)
+        .ok_or_else(|| Unsupported("a second queue family that can compute".to_owned()))?)
+}
+
 /// A queue of another family owns an image. In each frame it reads back the colour that the frame before left in it,
 /// and clears it to the next.
 pub fn image_on_other_queue(args: &Args) -> Result<()> {
     let gpu = Gpu::with(Needs::default().every_queue_family())?;
-    let other = gpu
-        .queues
-        .iter()
-        .find(|queue| queue.family != gpu.queue.family && queue.flags.contains(vk::QueueFlags::COMPUTE));
-    let other = *other.ok_or_else(|| Unsupported("a second queue family that can compute".to_owned()))?;
+    let other = other_compute_queue(&gpu)?;
     let image =
         gpu.image("owned", ImageSpec::new(CANVAS_FORMAT, [8, 8], ImageUsage::TRANSFER_SRC | ImageUsage::TRANSFER_DST))?;
     let readback = gpu.buffer("readback", 8 * 8 * 4, BufferUsage::TRANSFER_DST, Memory::Host)?;

@@ -27,6 +27,7 @@ mod planted;
 mod processes;
 mod rays;
 mod sharing;
+mod spanning;
 mod sparse;
 mod support;
 mod synchronization;
@@ -36,6 +37,7 @@ use std::process::ExitCode;
 
 use crate::kit::Unsupported;
 use support::Args;
+pub use support::hash;
 
 /// The exit status of a program that needs something which the driver lacks.
 pub const UNSUPPORTED_STATUS: u8 = 77;
@@ -64,6 +66,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("direct-driver", processes::direct_driver),
     ("dynamic-blending", ignored::dynamic_blending),
     ("dynamic-discard", ignored::dynamic_discard),
+    ("earlier-queries", spanning::earlier_queries),
     ("early-destruction", lifetimes::early_destruction),
     ("fence-polls", synchronization::fence_polls),
     ("fork-and-draw", processes::fork_and_draw),
@@ -78,6 +81,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("immutable-sampler", ignored::immutable_sampler),
     ("in-application", on_demand::in_application),
     ("indirect-draws", draws::indirect_draws),
+    ("inherited-memory", spanning::inherited_memory),
     ("inline-shaders", ignored::inline_shaders),
     ("inline-uniforms", descriptors::inline_uniforms),
     ("invalid-calls", on_demand::invalid_calls),
@@ -87,6 +91,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("junk-unused-state", ignored::junk_unused_state),
     ("known-allocations", allocations::known_allocations),
     ("labelled-meshes", inspected::labelled_meshes),
+    ("late-acquires", spanning::late_acquires),
     ("late-host-write", mapped::late_host_write),
     ("load", load::load),
     ("mapped-image", mapped::mapped_image),
@@ -100,6 +105,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("partial-flush", mapped::partial_flush),
     ("planted", planted::planted),
     ("polling", synchronization::polling),
+    ("preinitialized-images", spanning::preinitialized_images),
     ("push-descriptors", descriptors::push_descriptors),
     ("queries", draws::queries),
     ("queue-handover", synchronization::queue_handover),
@@ -119,6 +125,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("signal-after-frame", carried::signal_after_frame),
     ("sparse-buffer", sparse::sparse_buffer),
     ("sparse-image", sparse::sparse_image),
+    ("split-barriers", spanning::split_barriers),
     ("stacked-quads", explained::stacked_quads),
     ("start-child", processes::start_child),
     ("stencil-only", contents::stencil_only),

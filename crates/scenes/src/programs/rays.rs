@@ -43,10 +43,11 @@ impl Structure {
         geometry_type: vk::GeometryTypeKHR,
         geometry: vk::AccelerationStructureGeometryDataKHR,
         count: u32,
+        flags: BuildFlags,
     ) -> Result<Self> {
-        let (name, level, flags) = match geometry_type {
-            vk::GeometryTypeKHR::INSTANCES => ("scene", Level::TOP_LEVEL, BuildFlags::ALLOW_UPDATE),
-            _ => ("square", Level::BOTTOM_LEVEL, BuildFlags::ALLOW_COMPACTION),
+        let (name, level) = match geometry_type {
+            vk::GeometryTypeKHR::INSTANCES => ("scene", Level::TOP_LEVEL),
+            _ => ("square", Level::BOTTOM_LEVEL),
         };
         let geometries = [vk::AccelerationStructureGeometryKHR { geometry_type, geometry, ..Default::default() }];
         let mut info = vk::AccelerationStructureBuildGeometryInfoKHR::builder().type_(level).flags(flags).build();
@@ -93,8 +94,9 @@ impl Structure {
     }
 }
 
-/// The address of a unit square that has outlived its vertices and the structure from which it was compacted.
-unsafe fn unit_square(gpu: &Gpu) -> Result<u64> {
+/// A unit square that has outlived the structure from which it was compacted: its address, and a way to refit it.
+/// Unless it `is_refitted`, that does nothing and the square has outlived its vertices too.
+unsafe fn unit_square(gpu: &Gpu, is_refitted: bool) -> Result<(u64, impl Fn() -> Result<()>)> {
     let corners = [0u8, 1, 2, 2, 1, 3].map(|corner| [corner & 1, corner >> 1, 0].map(f32::from));
     let vertices = gpu.device_buffer("square.vertices", BUILD_INPUT, &corners)?;
     let triangles = vk::AccelerationStructureGeometryTrianglesDataKHR::builder()
@@ -104,13 +106,20 @@ unsafe fn unit_square(gpu: &Gpu) -> Result<u64> {
         .max_vertex(5)
         .index_type(vk::IndexType::NONE_KHR);
     let geometry = vk::AccelerationStructureGeometryDataKHR { triangles: triangles.build() };
-    let square = Structure::build(gpu, None, vk::GeometryTypeKHR::TRIANGLES, geometry, 2)?.compact(gpu)?;
-    gpu.discard_buffer(vertices);
+    let mut flags = BuildFlags::ALLOW_COMPACTION;
+    flags.set(BuildFlags::ALLOW_UPDATE, is_refitted);
+    let build = move |earlier| Structure::build(gpu, earlier, vk::GeometryTypeKHR::TRIANGLES, geometry, 2, flags);
+    let square = build(None)?.compact(gpu)?;
+    if !is_refitted {
+        gpu.discard_buffer(vertices);
+    }
     let info = vk::AccelerationStructureDeviceAddressInfoKHR::builder().acceleration_structure(square.handle);
-    Ok(gpu.get_acceleration_structure_device_address_khr(&info))
+    let refit = move || if is_refitted { build(Some(square)).map(drop) } else { Ok(()) };
+    Ok((gpu.get_acceleration_structure_device_address_khr(&info), refit))
 }
 
 /// Each frame moves the square by updating the scene, records `trace`, and expects `[miss, hit]` in the output.
+/// With `--refit true` it first updates the square too.
 unsafe fn trace_frames(
     gpu: &Gpu,
     args: &Args,
@@ -118,7 +127,7 @@ unsafe fn trace_frames(
     expected: [u32; 2],
     trace: impl Fn(Commands<'_>, u32) -> Result<()>,
 ) -> Result<()> {
-    let square = unit_square(gpu)?;
+    let (square, refit) = unit_square(gpu, args.value("refit", false)?)?;
     let (instance, output) =
         (gpu.host_buffer("instance", BUILD_INPUT, &[0u8; 64])?, word_buffer(gpu, "output", Memory::Host)?);
     let set = gpu.allocate_set(pipeline.set_layout, &BINDINGS.map(|kind| (kind, 1)))?;
@@ -131,7 +140,9 @@ unsafe fn trace_frames(
         gpu.write(&instance, 0, &[[width, 0.0, 0.0, left], [0.0, height, 0.0, top], [0.0, 0.0, 1.0, 0.0]])?;
         gpu.write(&instance, 48, &[u64::from(0xff << 24 | CUSTOM_INDEX), square])?;
         let geometry = vk::AccelerationStructureGeometryDataKHR { instances };
-        let built = Structure::build(gpu, scene, vk::GeometryTypeKHR::INSTANCES, geometry, 1)?;
+        refit()?;
+        let built =
+            Structure::build(gpu, scene, vk::GeometryTypeKHR::INSTANCES, geometry, 1, BuildFlags::ALLOW_UPDATE)?;
         if scene.replace(built).is_none() {
             let handles = [built.handle];
             let mut structures =

@@ -14,7 +14,7 @@ unsafe fn bind_and_wait(gpu: &Gpu, info: vk::BindSparseInfoBuilder<'_>) -> Resul
     gpu.wait(fence)
 }
 
-/// Fills each of two blocks of memory once through a sparse buffer. Each frame binds the other one, and reads it.
+/// Fills each of two blocks of memory once through a sparse buffer. Each frame reads one, and then binds the other.
 pub unsafe fn sparse_buffer(args: &Args) -> Result<()> {
     let gpu = sparse_gpu()?;
     let usage = BufferUsage::STORAGE_BUFFER | BufferUsage::TRANSFER_DST;
@@ -37,9 +37,12 @@ pub unsafe fn sparse_buffer(args: &Args) -> Result<()> {
         gpu.discard_buffer(staging);
     }
     let transform = Transform::between(&gpu, sparse, word_buffer(&gpu, "output", Memory::Host)?)?;
+    bind_block(0)?;
     args.frames()?.try_for_each(|frame| {
-        bind_block(frame % 2)?;
-        transform.frame(frame % 2)
+        gpu.run(|commands| transform.record(commands))?;
+        transform.check(frame % 2)?;
+        bind_block((frame + 1) % 2)?;
+        gpu.frame(|_| {})
     })
 }
 

@@ -78,10 +78,10 @@ impl Swapchain<'_> {
         self.gpu.destroy_swapchain_khr(self.handle, None);
     }
 
-    /// Acquires an image, with a new swapchain where the old one is out of date.
-    unsafe fn acquire(&mut self, acquired: vk::Semaphore) -> Result<u32> {
+    /// Acquires an image, with a new swapchain where the old one is out of date. The fence may be null.
+    unsafe fn acquire(&mut self, acquired: vk::Semaphore, fence: vk::Fence) -> Result<u32> {
         loop {
-            match self.gpu.acquire_next_image_khr(self.handle, u64::MAX, acquired, vk::Fence::null()) {
+            match self.gpu.acquire_next_image_khr(self.handle, u64::MAX, acquired, fence) {
                 Err(vk::ErrorCode::OUT_OF_DATE_KHR) => {
                     eprintln!("the swapchain is out of date");
                     self.rebuild()?;
@@ -95,6 +95,7 @@ impl Swapchain<'_> {
 /// Presents a moving red square on a `--surface` that is `x11` or `headless`, with a new swapchain from frame 2 on.
 /// The swapchain's images cannot be read, so it checks the same square on a canvas. See also `--aliased true`.
 /// With `--trail true` an image is cleared only once, and keeps the squares that it has shown.
+/// With `--fence true` an acquire signals a fence too.
 pub unsafe fn swapchain(args: &Args) -> Result<()> {
     let window = if args.text("surface") == Some("headless") { None } else { Some(open_window()?) };
     let platform = if window.is_some() { vk::KHR_XCB_SURFACE_EXTENSION } else { vk::EXT_HEADLESS_SURFACE_EXTENSION };
@@ -113,12 +114,14 @@ pub unsafe fn swapchain(args: &Args) -> Result<()> {
     let canvas = Canvas::new(&gpu)?;
     let pipeline = gpu.graphics("present", &GraphicsSpec { color_formats: vec![FORMAT], ..rectangle_spec() })?;
     let (aliased, acquired) = (args.value("aliased", false)?, gpu.semaphore()?);
+    let fence = args.value("fence", false)?.then(|| gpu.fence()).transpose()?;
     let mut swapchain = Swapchain { gpu: &gpu, surface, aliased, handle: vk::SwapchainKHR::null(), images: Vec::new() };
     for frame in 0..args.value("frames", 6)? {
         if frame == 0 || frame == 2 {
             swapchain.rebuild()?;
         }
-        let (index, square) = (swapchain.acquire(acquired)?, Rectangle::moving(frame, RED));
+        let (index, square) = (swapchain.acquire(acquired, fence.unwrap_or_default())?, Rectangle::moving(frame, RED));
+        fence.map(|fence| gpu.wait(fence)).transpose()?;
         let (image, drawn) = &swapchain.images[index as usize];
         let is_cleared = !args.value("trail", false)? || image.layout.get() == Layout::UNDEFINED;
         let work = gpu.record(|commands| {

@@ -1,8 +1,10 @@
 //! The records that give a keyframe's resources their contents and layouts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use vkreel_format::{Body, BufferContents, ImageContents, ImageState, Limitation, MemoryWrite};
+use vkreel_format::{
+    Body, BufferContents, ImageContents, ImageState, Limitation, MemoryContents, MemoryWrite, QueryValues,
+};
 
 use super::pieces::has_texels;
 use super::{Contents, ImagePiece, Keyframe, KeyframeError, Piece};
@@ -11,16 +13,30 @@ const PAGE_SIZE: usize = 4096;
 
 impl Keyframe<'_> {
     pub(super) fn write_contents(&mut self, contents: &mut dyn Contents) -> Result<(), KeyframeError> {
-        let (pieces, mut missing) = (self.selection.pieces(), BTreeMap::<u64, usize>::new());
-        let is_optional = |piece: &Piece| matches!(piece, Piece::Image(piece) if piece.is_held_by_window);
-        pieces
-            .iter()
-            .filter(|piece| !is_optional(piece))
-            .for_each(|piece| *missing.entry(piece.object()).or_default() += 1);
+        let (pieces, mut missing, mut unsaved) =
+            (self.selection.pieces(), BTreeMap::<u64, usize>::new(), BTreeSet::new());
+        for piece in &pieces {
+            match *piece {
+                // A replay tells of these only once a frame needs them.
+                Piece::Vacated { memory, offset, size } => _ = unsaved.insert((memory, offset, size)),
+                Piece::Queries { .. } | Piece::Image(ImagePiece { is_held_by_window: true, .. }) => {}
+                _ => *missing.entry(piece.object()).or_default() += 1,
+            }
+        }
         contents.read(&pieces, &mut |piece, bytes| {
-            missing.entry(piece.object()).and_modify(|count| *count = count.saturating_sub(1));
+            match *piece {
+                Piece::Vacated { memory, offset, size } => _ = unsaved.remove(&(memory, offset, size)),
+                _ => _ = missing.entry(piece.object()).and_modify(|count| *count = count.saturating_sub(1)),
+            }
             self.write_piece(piece, bytes)
         })?;
+        for object in &self.objects {
+            let lacked = self.state.memory(object.id).into_iter().flat_map(|memory| memory.unsaved.iter());
+            unsaved.extend(lacked.map(|range| (object.id, range.start, range.end - range.start)));
+        }
+        for (memory, offset, size) in unsaved {
+            self.write(Body::MemoryContents(MemoryContents { memory, offset, size, data: &[] }))?;
+        }
         missing.into_iter().filter(|(_, count)| *count > 0).try_for_each(|(id, _)| {
             let text = format!("the contents of resource {id} could not be read for a keyframe");
             self.write(Body::Limitation(Limitation { text: text.as_bytes() }))
@@ -43,6 +59,17 @@ impl Keyframe<'_> {
                     self.write(Body::MemoryWrite(MemoryWrite { memory, runs: &runs, data: &data }))
                 }
             }
+            Piece::Vacated { memory, offset: start, size } => {
+                for part in self.selection.reached_parts(memory, start..start + size) {
+                    let (offset, size) = (part.start, part.end - part.start);
+                    let data = data.get((offset - start) as usize..(part.end - start) as usize).unwrap_or_default();
+                    self.write(Body::MemoryContents(MemoryContents { memory, offset, size, data }))?;
+                }
+                Ok(())
+            }
+            Piece::Queries { pool, first, .. } => {
+                self.write(Body::QueryValues(QueryValues { pool, first, results: data }))
+            }
             Piece::Buffer { buffer, offset, .. } => {
                 self.write(Body::BufferContents(BufferContents { buffer, offset, data }))
             }
@@ -50,6 +77,15 @@ impl Keyframe<'_> {
                 self.write(Body::ImageContents(ImageContents { image, aspect, mip, layer, sample, first_slice, data }))
             }
         }
+    }
+
+    pub(super) fn describe_builds(&mut self) -> Result<(), KeyframeError> {
+        for object in self.objects.clone().into_iter().filter(|object| self.selection.is_filled(object.id)) {
+            if let Some(build) = self.state.structure(object.id).and_then(|structure| structure.build.as_ref()) {
+                self.write(Body::StructureBuild(build.to_record(object.id)))?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn set_image_states(&mut self) -> Result<(), KeyframeError> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use vkreel_codec::{Arena, Call, Role, UNKNOWN_ID, chain, encode_args, map_call_handles};
+use vkreel_codec::{Arena, Call, Role, UNKNOWN_ID, chain, encode_args, map_call_handles, target_mut};
 use vkreel_format::{ApiCall, Body, Header, MemoryWrite, Record};
 use vkreel_schema::{Command, Type, args};
 use vulkanalia::vk::{self, ObjectType};
@@ -225,15 +225,15 @@ fn start_in_state(call: Call, details: &Details) -> Option<()> {
     unsafe {
         match details {
             Details::Fence(fence) => {
-                let info = call.try_args::<args::CreateFence>()?.create_info.cast_mut().as_mut()?;
+                let info = target_mut(&mut call.args_mut::<args::CreateFence>().create_info)?;
                 info.flags.set(vk::FenceCreateFlags::SIGNALED, fence.is_signalled);
             }
             Details::Semaphore(semaphore) if semaphore.is_timeline => {
-                let info = call.try_args::<args::CreateSemaphore>()?.create_info.as_ref()?;
+                let info = target_mut(&mut call.args_mut::<args::CreateSemaphore>().create_info)?;
                 chain::find_mut::<vk::SemaphoreTypeCreateInfo>(info.next)?.initial_value = semaphore.value;
             }
             Details::Event(event) if event.is_set => {
-                let info = call.try_args::<args::CreateEvent>()?.create_info.cast_mut().as_mut()?;
+                let info = target_mut(&mut call.args_mut::<args::CreateEvent>().create_info)?;
                 info.flags.remove(vk::EventCreateFlags::DEVICE_ONLY);
             }
             _ => {}

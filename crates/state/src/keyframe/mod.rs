@@ -8,11 +8,13 @@ mod descriptors;
 mod pieces;
 mod selection;
 mod signals;
+mod sparse;
 mod usage;
 
 pub use cut::{Cut, copy_records};
 pub use pieces::{ImagePiece, Piece};
 pub use selection::Selection;
+pub use sparse::calls_to_undo_sparse_binds;
 use vkreel_codec::{CodecError, encode_args};
 use vkreel_format::{ApiCall, Body, FormatError, Header, KeyframeBegin, KeyframeEnd, Writer};
 use vkreel_schema::Args;
@@ -41,8 +43,7 @@ pub type Deliver<'a> = dyn FnMut(&Piece, &[u8]) -> Result<(), KeyframeError> + '
 
 /// What resources hold in the tracked state: a replay, or what was saved from a running program.
 pub trait Contents {
-    /// Delivers the pieces in order. The keyframe names an object of which a piece is left out, unless that is an image
-    /// that a window holds.
+    /// Delivers the pieces in order. The keyframe tells of those that are left out.
     fn read(&mut self, pieces: &[Piece], deliver: &mut Deliver) -> Result<(), KeyframeError>;
 }
 
@@ -63,9 +64,10 @@ pub fn write_keyframe(
     let dead = keyframe.make_objects()?;
     keyframe.bind_sparse_resources()?;
     keyframe.map_memory()?;
+    keyframe.describe_builds()?;
+    keyframe.set_query_states()?;
     keyframe.write_contents(contents)?;
     keyframe.set_image_states()?;
-    keyframe.set_query_states()?;
     keyframe.write_descriptors()?;
     selection.recordings().into_iter().try_for_each(|recording| keyframe.writer.copy(&recording.record))?;
     keyframe.give_signals()?;
@@ -92,13 +94,13 @@ impl Keyframe<'_> {
         // SAFETY: The caller vouches for the pointers.
         self.write(Body::ApiCall(ApiCall::new(A::COMMAND, &unsafe { encode_args(&args) })))
     }
+}
 
-    /// A queue of the device that has these abilities.
-    fn queue(&self, device: u64, abilities: vk::QueueFlags) -> Option<vk::Queue> {
-        let is_able = |queue: &&u64| self.state.queue(**queue).is_some_and(|queue| queue.flags.contains(abilities));
-        let queues = &self.state.device(device)?.queues;
-        queues.iter().find(is_able).or(queues.first()).copied().map(handle)
-    }
+/// A queue of the device that has these abilities.
+fn queue_of(state: &Tracker, device: u64, abilities: vk::QueueFlags) -> Option<vk::Queue> {
+    let is_able = |queue: &&u64| state.queue(**queue).is_some_and(|queue| queue.flags.contains(abilities));
+    let queues = &state.device(device)?.queues;
+    queues.iter().find(is_able).or(queues.first()).copied().map(handle)
 }
 
 /// The handle that stands for an id in a call.

@@ -7,8 +7,9 @@ use vkreel_schema::format_info;
 use vulkanalia::vk;
 
 use super::Selection;
-use super::selection::{bound_ranges, merge};
-use crate::{Buffer, Details, Image, SparseBind, SubresourceState};
+use crate::ranges::Ranges;
+use crate::vacated::bound_ranges;
+use crate::{Buffer, Details, Image, Memory, QueryPool, QueryStatus, SubresourceState};
 
 /// Only one depth slice of an image can be larger.
 const PIECE_SIZE: u64 = 4 << 20;
@@ -21,12 +22,25 @@ pub enum Piece {
         offset: u64,
         size: u64,
     },
+    /// Bytes of any memory that a resource has left behind, and that only a buffer of vkreel's own can reach.
+    Vacated {
+        memory: u64,
+        offset: u64,
+        size: u64,
+    },
     Buffer {
         buffer: u64,
         offset: u64,
         size: u64,
     },
     Image(ImagePiece),
+    /// The 64-bit values of each query, and then its availability.
+    Queries {
+        pool: u64,
+        first: u32,
+        count: u32,
+        values_per_query: u32,
+    },
 }
 
 /// Packed texels of whole depth slices of one aspect and sample of a subresource.
@@ -48,17 +62,19 @@ pub struct ImagePiece {
 }
 
 impl Piece {
-    /// The allocation, buffer or image that it is a piece of.
+    /// The allocation, buffer, image or query pool that it is a piece of.
     pub fn object(&self) -> u64 {
         match *self {
-            Self::Memory { memory: id, .. } | Self::Buffer { buffer: id, .. } => id,
+            Self::Memory { memory: id, .. } | Self::Vacated { memory: id, .. } => id,
+            Self::Buffer { buffer: id, .. } | Self::Queries { pool: id, .. } => id,
             Self::Image(piece) => piece.image,
         }
     }
 
     pub fn size(&self) -> u64 {
         match *self {
-            Self::Memory { size, .. } | Self::Buffer { size, .. } => size,
+            Self::Memory { size, .. } | Self::Vacated { size, .. } | Self::Buffer { size, .. } => size,
+            Self::Queries { count, values_per_query, .. } => u64::from(count) * (u64::from(values_per_query) + 1) * 8,
             Self::Image(piece) => piece.size,
         }
     }
@@ -75,11 +91,8 @@ impl Selection<'_> {
             let id = object.id;
             match &object.details {
                 _ if !self.is_filled(id) || !self.state.is_usable(id) => {}
-                Details::Memory(memory) if memory.is_used_by_host => {
-                    let gaps = gaps(memory.touched.clone(), covered.get(&id).map_or(&[], Vec::as_slice));
-                    let parts = split(gaps).filter(|(offset, size)| self.reaches(id, *offset..offset + size));
-                    pieces.extend(parts.map(|(offset, size)| Piece::Memory { memory: id, offset, size }));
-                }
+                Details::Memory(memory) => self.add_memory(id, memory, covered.get(&id), &mut pieces),
+                Details::QueryPool(pool) => pieces.extend(query_pieces(id, pool)),
                 Details::Buffer(buffer) => {
                     let parts = split(self.resident_ranges(buffer));
                     buffers.extend(parts.map(|(offset, size)| Piece::Buffer { buffer: id, offset, size }));
@@ -94,29 +107,63 @@ impl Selection<'_> {
         pieces
     }
 
+    /// As allocation, offset and size, the selected bytes that resources have left behind, mapped or not.
+    pub fn vacated_bytes(&self) -> Vec<(u64, u64, u64)> {
+        let (covered, mut bytes) = (self.covered_ranges(), Vec::new());
+        for object in self.in_order().into_iter().filter(|object| object.is_alive) {
+            let vacated = self.state.memory(object.id).into_iter().flat_map(|memory| memory.vacated.iter());
+            let parts = self.uncovered(object.id, vacated, covered.get(&object.id));
+            bytes.extend(parts.into_iter().map(|(offset, size)| (object.id, offset, size)));
+        }
+        bytes
+    }
+
     /// By allocation, the bytes that are stored as a resource's contents or that mean nothing to the host.
-    fn covered_ranges(&self) -> FxHashMap<u64, Vec<Range<u64>>> {
-        let mut covered = FxHashMap::<u64, Vec<_>>::default();
+    fn covered_ranges(&self) -> FxHashMap<u64, Ranges> {
+        let mut covered = FxHashMap::<u64, Ranges>::default();
         for object in self.state.objects().filter(|object| object.is_alive) {
             if self.state.image(object.id).is_none_or(|image| image.tiling != vk::ImageTiling::LINEAR) {
-                bound_ranges(object)
-                    .into_iter()
-                    .for_each(|(memory, range)| covered.entry(memory).or_default().push(range));
+                for (memory, range) in bound_ranges(object) {
+                    covered.entry(memory).or_default().insert(range);
+                }
             }
         }
-        covered.values_mut().for_each(merge);
         covered
     }
 
-    fn resident_ranges(&self, buffer: &Buffer) -> Vec<Range<u64>> {
-        let mut ranges = Vec::from_iter(buffer.binding.map(|_| 0..buffer.size));
-        for bind in buffer.sparse_binds.in_order().into_iter().filter(|bind| self.state.is_alive(bind.memory())) {
-            if let SparseBind::Bytes(bind) = bind {
-                ranges.push(bind.resource_offset..bind.resource_offset.saturating_add(bind.size).min(buffer.size));
-            }
+    /// The offsets and sizes of those pieces of the ranges that are reached, and not covered.
+    fn uncovered(
+        &self,
+        memory: u64,
+        ranges: impl IntoIterator<Item = Range<u64>>,
+        covered: Option<&Ranges>,
+    ) -> Vec<(u64, u64)> {
+        let gaps = ranges.into_iter().flat_map(|range| covered.unwrap_or(&Ranges::default()).outside(range));
+        split(gaps).filter(|(offset, size)| self.reaches(memory, *offset..offset + size)).collect()
+    }
+
+    fn add_memory(&self, id: u64, memory: &Memory, covered: Option<&Ranges>, pieces: &mut Vec<Piece>) {
+        if memory.is_used_by_host {
+            let parts = self.uncovered(id, [memory.touched.clone()], covered).into_iter();
+            pieces.extend(parts.map(|(offset, size)| Piece::Memory { memory: id, offset, size }));
         }
-        merge(&mut ranges);
-        ranges
+        // What the GPU wrote may not have come to the host yet, where the program has no mapping.
+        let mut seen = Ranges::default();
+        let is_hosts_own = memory.handle_types.contains(vk::ExternalMemoryHandleTypeFlags::HOST_ALLOCATION_EXT);
+        let mapping = if is_hosts_own { 0..memory.size } else { memory.mapping.clone().unwrap_or_default() };
+        seen.insert(mapping.start.max(memory.touched.start)..mapping.end.min(memory.touched.end));
+        let unseen = memory.vacated.iter().flat_map(|range| seen.outside(range));
+        let parts = self.uncovered(id, unseen, covered).into_iter();
+        pieces.extend(parts.map(|(offset, size)| Piece::Vacated { memory: id, offset, size }));
+    }
+
+    fn resident_ranges(&self, buffer: &Buffer) -> Vec<Range<u64>> {
+        let mut ranges = Ranges::default();
+        buffer.binding.iter().for_each(|_| ranges.insert(0..buffer.size));
+        for part in buffer.sparse_binds.resident().into_iter().filter(|part| self.state.is_alive(part.memory)) {
+            ranges.insert(part.bytes.start..part.bytes.end.min(buffer.size));
+        }
+        ranges.iter().collect()
     }
 
     fn add_image(&self, id: u64, image: &Image, pieces: &mut Vec<Piece>) {
@@ -163,15 +210,24 @@ pub(super) fn has_texels(layout: vk::ImageLayout) -> bool {
     !matches!(layout, vk::ImageLayout::UNDEFINED | vk::ImageLayout::PREINITIALIZED)
 }
 
-/// The parts of `whole` outside the sorted ranges.
-fn gaps(whole: Range<u64>, covered: &[Range<u64>]) -> Vec<Range<u64>> {
-    let starts = std::iter::once(0).chain(covered.iter().map(|range| range.end));
-    let ends = covered.iter().map(|range| range.start).chain([u64::MAX]);
-    starts.zip(ends).map(|(start, end)| start.max(whole.start)..end.min(whole.end)).collect()
+/// The queries that are available.
+fn query_pieces(id: u64, pool: &QueryPool) -> Vec<Piece> {
+    const QUERIES_PER_PIECE: u32 = 1 << 14;
+    let Some(values_per_query) = pool.values_per_query else { return Vec::new() };
+    let available = pool.runs().filter(|(_, status)| *status != QueryStatus::Reset);
+    let pieces = available.flat_map(|(Range { start, end }, _)| {
+        (start..end).step_by(QUERIES_PER_PIECE as usize).map(move |first| Piece::Queries {
+            pool: id,
+            first,
+            count: QUERIES_PER_PIECE.min(end - first),
+            values_per_query,
+        })
+    });
+    pieces.collect()
 }
 
 /// Offsets and sizes.
-fn split(ranges: Vec<Range<u64>>) -> impl Iterator<Item = (u64, u64)> {
+fn split(ranges: impl IntoIterator<Item = Range<u64>>) -> impl Iterator<Item = (u64, u64)> {
     ranges.into_iter().flat_map(|Range { start, end }| {
         (start..end).step_by(PIECE_SIZE as usize).map(move |offset| (offset, PIECE_SIZE.min(end - offset)))
     })

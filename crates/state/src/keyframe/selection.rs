@@ -9,6 +9,8 @@ use vulkanalia::vk::ObjectType;
 
 use super::usage::Usage;
 use crate::calls::is_call_of;
+use crate::ranges::Ranges;
+use crate::vacated::bound_ranges;
 use crate::{Details, Object, Recorded, SparseBind, Tracker};
 
 /// A part of a tracker's state that stands alone.
@@ -19,8 +21,8 @@ pub struct Selection<'a> {
     filled: FxHashSet<u64>,
     /// The command buffers that get their recordings.
     recorded: FxHashSet<u64>,
-    /// Sorted ranges by allocation, unless every byte may be read.
-    reached: Option<FxHashMap<u64, Vec<Range<u64>>>>,
+    /// By allocation, unless every byte may be read.
+    reached: Option<FxHashMap<u64, Ranges>>,
 }
 
 impl<'a> Selection<'a> {
@@ -86,6 +88,7 @@ impl<'a> Selection<'a> {
                 Details::DescriptorSet(set) => {
                     wanted.extend(set.iter().flat_map(|(.., descriptor)| descriptor.objects()))
                 }
+                Details::Event(event) => wanted.extend(event.setter.iter().flat_map(|setter| setter.objects())),
                 Details::Swapchain(swapchain) => {
                     wanted.extend(swapchain.acquired.iter().filter_map(|index| swapchain.images.get(*index as usize)));
                 }
@@ -99,9 +102,8 @@ impl<'a> Selection<'a> {
     /// writes are stored as changes to those.
     fn reach_bytes(&mut self, ranges: impl IntoIterator<Item = (u64, Range<u64>)>) {
         let filled = self.filled.iter().filter_map(|id| self.state.object(*id)).flat_map(bound_ranges);
-        let mut by_memory = FxHashMap::<u64, Vec<Range<u64>>>::default();
-        filled.chain(ranges).for_each(|(memory, range)| by_memory.entry(memory).or_default().push(range));
-        by_memory.values_mut().for_each(merge);
+        let mut by_memory = FxHashMap::<u64, Ranges>::default();
+        filled.chain(ranges).for_each(|(memory, range)| by_memory.entry(memory).or_default().insert(range));
         self.reached = Some(by_memory);
         let is_alias =
             |object: &&Object| bound_ranges(object).into_iter().any(|(memory, range)| self.reaches(memory, range));
@@ -110,9 +112,15 @@ impl<'a> Selection<'a> {
 
     /// Whether any of these bytes of an allocation may be read.
     pub(super) fn reaches(&self, memory: u64, range: Range<u64>) -> bool {
-        let Some(reached) = &self.reached else { return true };
-        let ranges = reached.get(&memory).map_or(&[][..], Vec::as_slice);
-        ranges.get(ranges.partition_point(|other| other.end <= range.start)).is_some_and(|next| next.start < range.end)
+        self.reached.as_ref().is_none_or(|reached| reached.get(&memory).is_some_and(|ranges| ranges.overlaps(range)))
+    }
+
+    /// Those of these bytes that may be read.
+    pub(super) fn reached_parts(&self, memory: u64, range: Range<u64>) -> Vec<Range<u64>> {
+        match &self.reached {
+            Some(reached) => reached.get(&memory).iter().flat_map(|ranges| ranges.within(range.clone())).collect(),
+            None => vec![range],
+        }
     }
 
     /// Adds these objects, those that are filled, and all that they are made from.
@@ -199,26 +207,4 @@ fn memory_of(object: &Object) -> Vec<u64> {
     };
     let bound = bound_ranges(object).into_iter().map(|(memory, _)| memory);
     bound.chain(sparse.in_order().iter().map(SparseBind::memory)).chain(swapchain).collect()
-}
-
-/// The bytes of each allocation that a resource takes. An image of unknown size takes its first.
-pub(super) fn bound_ranges(object: &Object) -> Vec<(u64, Range<u64>)> {
-    let (bindings, size) = match &object.details {
-        Details::Buffer(buffer) => (buffer.binding.as_slice(), buffer.size),
-        Details::Image(image) => (&image.bindings[..], image.requirements.map_or(1, |needs| needs.size)),
-        _ => return Vec::new(),
-    };
-    bindings.iter().map(|binding| (binding.memory, binding.offset..binding.offset.saturating_add(size))).collect()
-}
-
-/// Sorts ranges, and joins those that touch.
-pub(super) fn merge(ranges: &mut Vec<Range<u64>>) {
-    ranges.sort_unstable_by_key(|range| range.start);
-    ranges.dedup_by(|next, kept| {
-        let touches = next.start <= kept.end;
-        if touches {
-            kept.end = kept.end.max(next.end);
-        }
-        touches
-    });
 }

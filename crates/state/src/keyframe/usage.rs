@@ -48,6 +48,9 @@ impl<'a> Usage<'a> {
             Body::MemoryWrite(write) => self.use_object(write.memory),
             Body::MemoryHash(hash) => self.use_range(hash.memory, hash.offset, hash.size),
             Body::TexelHash(hash) => self.use_object(hash.image),
+            Body::AcquiredContents(contents) => self.use_object(contents.image),
+            Body::QueryHash(hash) => self.use_object(hash.pool),
+            Body::QueueDrained(drained) => self.use_object(drained.queue),
             Body::ImageProbe(probe) => self.use_object(probe.image),
             _ => {}
         }

@@ -1,0 +1,166 @@
+//! Gives objects the contents and the states that a keyframe holds.
+
+mod events;
+mod queries;
+mod structures;
+mod substitutes;
+mod vacated;
+
+use std::borrow::Cow;
+
+use vkreel_codec::Role;
+use vkreel_device::Commands;
+use vkreel_device::contents::{ImageInfo, ImagePart};
+use vkreel_format::{AcquiredContents, Body, BufferContents, ImageContents};
+use vkreel_state::{Tracker, range_of};
+use vulkanalia::vk;
+
+pub(crate) use self::queries::QueryValues;
+pub(crate) use self::substitutes::Substitutes;
+use crate::Result;
+use crate::device::Device;
+use crate::error::required;
+use crate::handles::Decoded;
+
+/// The object that a record restores, if it is one for [`Device::restore`].
+pub(crate) fn restored_object(body: &Body) -> Option<u64> {
+    match body {
+        Body::BufferContents(contents) => Some(contents.buffer),
+        Body::ImageContents(contents) => Some(contents.image),
+        Body::AcquiredContents(contents) => Some(contents.image),
+        Body::MemoryContents(contents) => Some(contents.memory),
+        Body::ImageState(held) => Some(held.image),
+        Body::QueryState(queries) => Some(queries.pool),
+        Body::QueryValues(values) => Some(values.pool),
+        Body::EventSignal(signal) => Some(signal.event),
+        Body::StructureBuild(build) => Some(build.structure),
+        _ => None,
+    }
+}
+
+impl Device {
+    /// Follows one of a keyframe's records of contents and states, which is about `object`.
+    pub fn restore(&mut self, object: u64, body: &Body, state: &Tracker) -> Result<()> {
+        if self.handles.has_failed(object) {
+            return Ok(());
+        }
+        // SAFETY: Each resource is this device's and has memory, and the transfers check what is asked of an image.
+        unsafe {
+            match *body {
+                Body::BufferContents(contents) => {
+                    let buffer = self.buffer_with(object, contents.offset, contents.data.len() as u64, state)?;
+                    let data = self.fit_contents(&contents, state)?;
+                    self.transfers()?.write_buffer(buffer, contents.offset, &data)?;
+                }
+                Body::ImageContents(ImageContents { aspect, mip, layer, sample, first_slice, data, .. }) => {
+                    let (image, described) = (self.image_info(object, state)?, required(state.image(object))?);
+                    let texels = self.translation.texels(described.format, aspect, described.mip_extent(mip), data)?;
+                    // This GPU may give the image more samples than it had, or fewer.
+                    for sample in (sample..image.samples).step_by(described.samples as usize) {
+                        let part = ImagePart { aspect, mip, layer, sample, first_slice };
+                        self.transfers()?.write_image(&image, &part, &texels)?;
+                    }
+                }
+                Body::ImageState(held) => {
+                    let (layout, family) =
+                        (self.translation.layout(held.layout), self.translation.family(held.queue_family));
+                    let image = self.image_info(object, state)?;
+                    self.transfers()?.set_image_state(&image, range_of(&held), layout, family)?;
+                }
+                Body::QueryState(queries) => {
+                    let (pool, described) = (self.handles.get(object)?, required(state.query_pool(object))?);
+                    let count = queries.count.min(described.count.saturating_sub(queries.first));
+                    self.transfers()?.set_queries(
+                        pool,
+                        described.query_type,
+                        queries.first,
+                        count,
+                        queries.is_available,
+                    )?;
+                }
+                Body::QueryValues(_) if self.substitutes.saved_pools.last() != Some(&object) => {
+                    self.substitutes.saved_pools.push(object);
+                }
+                Body::AcquiredContents(contents) => self.restore_acquired(&contents, state)?,
+                Body::MemoryContents(contents) if !contents.data.is_empty() => {
+                    self.write_vacated(object, contents.offset, contents.data, state)?;
+                }
+                Body::EventSignal(signal) => self.signal_event(&signal)?,
+                Body::StructureBuild(build) => self.build_alike(&build, state)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// A buffer's contents may hold data of the driver's own.
+    fn fit_contents<'a>(&mut self, contents: &BufferContents<'a>, state: &Tracker) -> Result<Cow<'a, [u8]>> {
+        let (buffer, mut data) = (required(state.buffer(contents.buffer))?, Cow::Borrowed(contents.data));
+        if buffer.usage.contains(vk::BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR) && !self.memories.is_same_gpu
+        {
+            return Err(self.lacks("the driver that built the acceleration structures of this keyframe"));
+        }
+        if !self.memories.pointers.is_empty() {
+            // A driver that has such pointers has only memory that the host can reach.
+            let place = buffer.binding.map(|bound| (bound.memory, bound.offset.saturating_add(contents.offset)));
+            self.memories.pointers.make_real(place, data.to_mut());
+        }
+        Ok(data)
+    }
+
+    /// A replay that began before the keyframes which lack the image has drawn it itself.
+    fn restore_acquired(&mut self, contents: &AcquiredContents, state: &Tracker) -> Result<()> {
+        let AcquiredContents { since, image, layer, data } = *contents;
+        if state.keyframe().is_none_or(|frame| frame < since) {
+            return Ok(());
+        }
+        let aspect = vk::ImageAspectFlags::COLOR;
+        let (info, part) =
+            (self.image_info(image, state)?, ImagePart { aspect, mip: 0, layer, sample: 0, first_slice: 0 });
+        let in_use = required(self.image_use(image, &part, state))?;
+        let texels = self.translation.texels(required(state.image(image))?.format, aspect, info.extent, data)?;
+        // SAFETY: The image is this device's, the transfers check the part, and the program had it in this layout.
+        unsafe {
+            self.transfers()?.write_image(&info, &part, &texels)?;
+            self.transfers()?.set_image_state(&info, part.range(aspect), in_use.layout, in_use.family)?;
+        }
+        self.finish_transfers()
+    }
+
+    /// A session has to read and put back any image, so its preinitialised ones take the general layout as soon as
+    /// they have memory. `bind` has just given them that, and `state` is that before it.
+    pub fn leave_preinitialized(&mut self, bind: &Decoded, state: &Tracker) -> Result<()> {
+        let mut named: Vec<_> = bind.with_role(Role::Input).map(|place| place.id).collect();
+        named.sort_unstable();
+        for binds in named.chunk_by(PartialEq::eq) {
+            let (Some(image), Some(made)) = (state.image(binds[0]), self.images.get(&binds[0])) else { continue };
+            let planes =
+                if image.flags.contains(vk::ImageCreateFlags::DISJOINT) { image.layouts.aspects().len() } else { 1 };
+            let layout = state.layout(binds[0], vk::ImageAspectFlags::all(), 0, 0);
+            if layout != Some(vk::ImageLayout::PREINITIALIZED) || image.bindings.len() + binds.len() != planes {
+                continue;
+            }
+            let vkreel_state::Image { image_type, extent, mips, layers, samples, .. } = *image;
+            let (handle, format) = (self.handles.get(binds[0])?, made.format);
+            let info = ImageInfo { handle, image_type, format, extent, mips, layers, samples };
+            // SAFETY: The image is this device's, and has just got the last of its memory.
+            unsafe { self.transfers()?.leave_preinitialized(&info)? };
+            self.finish_transfers()?;
+            self.translation.has_replaced.set(true);
+        }
+        Ok(())
+    }
+
+    /// Runs commands of vkreel's own on the first queue, which is the only one, with the device idle before and after.
+    ///
+    /// # Safety
+    /// What `record` records is valid.
+    unsafe fn run_alone(&mut self, record: impl FnOnce(&Self, vk::CommandBuffer) -> Result<()>) -> Result<()> {
+        self.finish_transfers().and(self.queues.wait_idle())?;
+        let (queue, mut recorded) = (self.queues.queue(0), Ok(()));
+        let mut commands = Commands::new(&self.gpu, queue.family)?;
+        // SAFETY: The queue is idle, and the caller vouches for the commands.
+        unsafe { commands.run(queue.handle, self.queues.wait_limit, |buffer| recorded = record(self, buffer))? };
+        recorded
+    }
+}

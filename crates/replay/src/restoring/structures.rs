@@ -1,0 +1,247 @@
+//! Acceleration structures. A keyframe has their bytes, but an update, a copy or a query is valid only after a build
+//! of the right shape. So each is first built like the program's from inactive primitives, and then overwritten.
+
+use vkreel_device::{OwnedBuffer, full_barrier, read_queries};
+use vkreel_format::{BuiltGeometry, StructureBuild};
+use vkreel_schema::{args, format_info};
+use vkreel_state::Tracker;
+use vulkanalia::prelude::v1_0::*;
+use vulkanalia::vk::{
+    AccelerationStructureBuildGeometryInfoKHR as BuildInfo, BufferUsageFlags as Usage,
+    BuildAccelerationStructureFlagsKHR as BuildFlags, GeometryTypeKHR as GeometryType,
+};
+
+use crate::device::Device;
+use crate::error::{required, succeeded};
+use crate::{ReplayError, Result};
+
+/// No driver needs more for scratch memory.
+const ALIGNMENT: u64 = 256;
+const IDENTITY: [f32; 12] = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0];
+/// Beyond this, all vertices lie in one place.
+const MAX_VERTEX_BYTES: u64 = 256 << 20;
+
+/// The addresses of a build's inputs.
+#[derive(Clone, Copy, Default)]
+struct Inputs {
+    identity: u64,
+    /// Indices, and instances of nothing.
+    zeros: u64,
+    /// Vertices and boxes. A primitive whose first coordinate is not a number is inactive.
+    not_numbers: u64,
+}
+
+/// A geometry like the program's, and the most bytes that it reads from an input.
+fn stand_in(built: &BuiltGeometry, inputs: Inputs) -> (vk::AccelerationStructureGeometryKHR, u64) {
+    let at = |device_address| vk::DeviceOrHostAddressConstKHR { device_address };
+    let (geometry_type, primitives) = (GeometryType::from_raw(built.geometry_type), u64::from(built.primitives));
+    let mut geometry = vk::AccelerationStructureGeometryDataKHR::default();
+    let size = match geometry_type {
+        GeometryType::TRIANGLES => {
+            let vertex_format = vk::Format::from_raw(built.vertex_format);
+            let vertex_size = format_info(vertex_format).map_or(0, |format| u64::from(format.block_size));
+            let vertices = (u64::from(built.max_vertex) + 1).max(primitives * 3);
+            let vertex_stride = if vertices * vertex_size > MAX_VERTEX_BYTES { 0 } else { vertex_size };
+            geometry.triangles = vk::AccelerationStructureGeometryTrianglesDataKHR {
+                vertex_format,
+                vertex_data: at(inputs.not_numbers),
+                vertex_stride,
+                max_vertex: built.max_vertex,
+                index_type: vk::IndexType::from_raw(built.index_type),
+                index_data: at(inputs.zeros),
+                transform_data: at(if built.has_transform { inputs.identity } else { 0 }),
+                ..Default::default()
+            };
+            (vertices * vertex_stride).max(primitives * size_of::<[u32; 3]>() as u64)
+        }
+        GeometryType::AABBS => {
+            let (data, stride) = (at(inputs.not_numbers), size_of::<vk::AabbPositionsKHR>() as u64);
+            geometry.aabbs = vk::AccelerationStructureGeometryAabbsDataKHR { data, stride, ..Default::default() };
+            primitives * stride
+        }
+        _ => {
+            let data = at(inputs.zeros);
+            geometry.instances = vk::AccelerationStructureGeometryInstancesDataKHR { data, ..Default::default() };
+            primitives * size_of::<vk::AccelerationStructureInstanceKHR>() as u64
+        }
+    };
+    let flags = vk::GeometryFlagsKHR::from_bits_truncate(built.flags);
+    (vk::AccelerationStructureGeometryKHR { geometry_type, geometry, flags, ..Default::default() }, size)
+}
+
+impl Device {
+    pub(super) fn build_alike(&mut self, build: &StructureBuild, state: &Tracker) -> Result<()> {
+        // The contents that follow are refused on another GPU.
+        if !self.memories.is_same_gpu {
+            return Ok(());
+        }
+        let (handle, room) = (self.handles.get(build.structure)?, required(state.structure(build.structure))?.size);
+        let (mut shapes, flags) = (build.geometries(), BuildFlags::from_bits_truncate(build.flags));
+        if !flags.contains(BuildFlags::ALLOW_UPDATE) {
+            shapes.truncate(1);
+            shapes.iter_mut().for_each(|shape| (shape.primitives, shape.max_vertex) = (0, 0));
+        }
+        let counts: Vec<_> = shapes.iter().map(|shape| shape.primitives).collect();
+        // Only a structure that was compacted with nearly all its primitives inactive is smaller than this.
+        if counts.iter().copied().map(u64::from).sum::<u64>() > room {
+            return Ok(());
+        }
+        let largest = shapes.iter().map(|shape| stand_in(shape, Inputs::default()).1).max().unwrap_or(0);
+        let (_input_buffer, inputs) = self.make_inputs(largest.next_multiple_of(ALIGNMENT) + ALIGNMENT)?;
+        let geometries: Vec<_> = shapes.iter().map(|shape| stand_in(shape, inputs).0).collect();
+        let info = BuildInfo {
+            type_: vk::AccelerationStructureTypeKHR::from_raw(build.level),
+            flags,
+            dst_acceleration_structure: handle,
+            geometry_count: geometries.len() as u32,
+            geometries: geometries.as_ptr(),
+            ..Default::default()
+        };
+        let mut sizes = vk::AccelerationStructureBuildSizesInfoKHR::default();
+        // SAFETY: The build is like one of the program's, its inputs outlive it, and it goes where it has room.
+        unsafe {
+            self.call(args::GetAccelerationStructureBuildSizesKHR {
+                device: self.gpu.handle(),
+                build_type: vk::AccelerationStructureBuildTypeKHR::DEVICE,
+                build_info: &info,
+                max_primitive_counts: counts.as_ptr(),
+                size_info: &mut sizes,
+            })?;
+            match sizes.acceleration_structure_size <= room {
+                true => self.build(info, &counts, &sizes),
+                false if flags.contains(BuildFlags::ALLOW_COMPACTION) => {
+                    self.build_compacted(info, &counts, &sizes, room)
+                }
+                false => Ok(()),
+            }
+        }
+    }
+
+    fn addressed_buffer(&self, size: u64, usage: Usage) -> Result<(OwnedBuffer, u64)> {
+        let buffer = OwnedBuffer::new(&self.gpu, size, usage | Usage::SHADER_DEVICE_ADDRESS)?;
+        let info = &vk::BufferDeviceAddressInfo { buffer: buffer.handle(), ..Default::default() };
+        // SAFETY: The buffer is bound, and was made to have an address.
+        let address = unsafe { self.call(args::GetBufferDeviceAddress { device: self.gpu.handle(), info })? };
+        Ok((buffer, address))
+    }
+
+    /// Inputs of `size` bytes each.
+    fn make_inputs(&mut self, size: u64) -> Result<(OwnedBuffer, Inputs)> {
+        let usage = Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
+        let (buffer, identity) = self.addressed_buffer(ALIGNMENT + 2 * size, usage)?;
+        // SAFETY: The buffer has these bytes.
+        unsafe {
+            self.run_alone(|device, commands| {
+                device.gpu.cmd_update_buffer(
+                    commands,
+                    buffer.handle(),
+                    0,
+                    IDENTITY.map(f32::to_le_bytes).as_flattened(),
+                );
+                device.gpu.cmd_fill_buffer(commands, buffer.handle(), ALIGNMENT, size, 0);
+                device.gpu.cmd_fill_buffer(commands, buffer.handle(), ALIGNMENT + size, size, u32::MAX);
+                Ok(())
+            })?;
+        }
+        Ok((buffer, Inputs { identity, zeros: identity + ALIGNMENT, not_numbers: identity + ALIGNMENT + size }))
+    }
+
+    /// # Safety
+    /// The build is valid with these counts and sizes, once it has scratch memory.
+    unsafe fn build(
+        &mut self,
+        mut info: BuildInfo,
+        counts: &[u32],
+        sizes: &vk::AccelerationStructureBuildSizesInfoKHR,
+    ) -> Result<()> {
+        let (_scratch, address) = self.addressed_buffer(sizes.build_scratch_size + ALIGNMENT, Usage::STORAGE_BUFFER)?;
+        info.scratch_data.device_address = address.next_multiple_of(ALIGNMENT);
+        let range =
+            |&primitive_count| vk::AccelerationStructureBuildRangeInfoKHR { primitive_count, ..Default::default() };
+        let ranges: Vec<_> = counts.iter().map(range).collect();
+        // SAFETY: The caller vouches for it.
+        unsafe {
+            self.run_alone(|device, command_buffer| {
+                let (infos, build_range_infos) = (&raw const info, &ranges.as_ptr());
+                device.call(args::CmdBuildAccelerationStructuresKHR {
+                    command_buffer,
+                    info_count: 1,
+                    infos,
+                    build_range_infos,
+                })
+            })
+        }
+    }
+
+    /// Builds elsewhere, and then compacts into the build's own destination, which has `room` bytes.
+    ///
+    /// # Safety
+    /// As for [`Device::build`], but for the size of the destination. The build allows compaction.
+    unsafe fn build_compacted(
+        &mut self,
+        info: BuildInfo,
+        counts: &[u32],
+        sizes: &vk::AccelerationStructureBuildSizesInfoKHR,
+        room: u64,
+    ) -> Result<()> {
+        let (size, device, allocator) = (sizes.acceleration_structure_size, self.gpu.handle(), std::ptr::null());
+        let (storage, _) = self.addressed_buffer(size, Usage::ACCELERATION_STRUCTURE_STORAGE_KHR)?;
+        let create_info = vk::AccelerationStructureCreateInfoKHR::builder().buffer(storage.handle()).size(size);
+        let (create_info, mut whole) = (&create_info.type_(info.type_).build(), vk::AccelerationStructureKHR::null());
+        // SAFETY: The caller vouches for the build, the copy fits, and the device is idle when the structure goes.
+        unsafe {
+            let acceleration_structure = &raw mut whole;
+            succeeded(self.call(args::CreateAccelerationStructureKHR {
+                device,
+                create_info,
+                allocator,
+                acceleration_structure,
+            })?)?;
+            let built = self.build(BuildInfo { dst_acceleration_structure: whole, ..info }, counts, sizes);
+            let outcome = built.and_then(|()| self.compacted_size(whole)).and_then(|needed| {
+                let copy =
+                    vk::CopyAccelerationStructureInfoKHR::builder().src(whole).dst(info.dst_acceleration_structure);
+                let info = &copy.mode(vk::CopyAccelerationStructureModeKHR::COMPACT).build();
+                self.run_alone(|device, command_buffer| match needed <= room {
+                    true => device.call(args::CmdCopyAccelerationStructureKHR { command_buffer, info }),
+                    false => Ok(()),
+                })
+            });
+            self.call(args::DestroyAccelerationStructureKHR { device, acceleration_structure: whole, allocator })?;
+            outcome
+        }
+    }
+
+    /// # Safety
+    /// The structure has been built so that it can be compacted.
+    unsafe fn compacted_size(&mut self, structure: vk::AccelerationStructureKHR) -> Result<u64> {
+        let query_type = vk::QueryType::ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR;
+        // SAFETY: The caller vouches for the structure, and the device is idle when the pool is read and goes.
+        let results = unsafe {
+            let info = vk::QueryPoolCreateInfo::builder().query_type(query_type).query_count(1);
+            let query_pool = self.gpu.create_query_pool(&info, None)?;
+            let written = self.run_alone(|device, command_buffer| {
+                device.gpu.cmd_reset_query_pool(command_buffer, query_pool, 0, 1);
+                full_barrier(&device.gpu, command_buffer, &[]);
+                device.call(args::CmdWriteAccelerationStructuresPropertiesKHR {
+                    command_buffer,
+                    acceleration_structure_count: 1,
+                    acceleration_structures: &structure,
+                    query_type,
+                    query_pool,
+                    first_query: 0,
+                })
+            });
+            let results = written.and_then(|()| Ok(read_queries(&self.gpu, query_pool, 0..1, 1)?));
+            self.gpu.destroy_query_pool(query_pool, None);
+            results?
+        };
+        let unanswered = || ReplayError::Unsupported("the driver gives no size for a compacted structure".to_owned());
+        results
+            .iter()
+            .flatten()
+            .find_map(|size| size.first_chunk().copied())
+            .map(u64::from_le_bytes)
+            .ok_or_else(unanswered)
+    }
+}

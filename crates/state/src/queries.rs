@@ -1,0 +1,115 @@
+//! Queries, as they will be once all submitted work has run.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use vkreel_schema::values_per_query;
+use vulkanalia::vk;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum QueryStatus {
+    Reset,
+    Available,
+    /// Available since before the keyframe that the capture starts with. No call can give a query a value, so a
+    /// replay has it only among the [`SavedQueries`].
+    Restored,
+}
+
+/// The values of some queries of one pool. A clone is cheap.
+#[derive(Clone, Debug, Default)]
+pub struct SavedQueries(Arc<BTreeMap<u32, Box<[u64]>>>);
+
+impl SavedQueries {
+    /// Takes the queries that are available among 64-bit results, each of which ends with its availability.
+    pub fn add(&mut self, first: u32, values_per_query: u32, results: &[u8]) {
+        let words: Vec<_> = results.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect();
+        for (query, result) in (first..u32::MAX).zip(words.chunks_exact(values_per_query as usize + 1)) {
+            if let Some((1.., values)) = result.split_last() {
+                Arc::make_mut(&mut self.0).insert(query, values.into());
+            }
+        }
+    }
+
+    pub fn get(&self, query: u32) -> Option<&[u64]> {
+        self.0.get(&query).map(|values| &**values)
+    }
+
+    pub fn among(&self, queries: Range<u32>) -> impl Iterator<Item = (u32, &[u64])> {
+        self.0.range(queries).map(|(query, values)| (*query, &**values))
+    }
+
+    pub fn forget(&mut self, queries: Range<u32>) {
+        if self.among(queries.clone()).next().is_some() {
+            Arc::make_mut(&mut self.0).extract_if(queries, |_, _| true).for_each(drop);
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct QueryPool {
+    pub query_type: vk::QueryType,
+    pub count: u32,
+    /// `None` if a result is not a list of integers.
+    pub values_per_query: Option<u32>,
+    /// Of the restored queries, those whose values the keyframe holds.
+    pub saved: SavedQueries,
+    /// The end and the status of each run of queries, by its start. A query in no run has never been reset.
+    runs: BTreeMap<u32, (u32, QueryStatus)>,
+}
+
+pub fn query_range(first: u32, count: u32) -> Range<u32> {
+    first..first.saturating_add(count)
+}
+
+impl QueryPool {
+    pub(crate) fn new(info: &vk::QueryPoolCreateInfo) -> Self {
+        Self {
+            query_type: info.query_type,
+            count: info.query_count,
+            values_per_query: values_per_query(info.query_type, info.pipeline_statistics),
+            saved: SavedQueries::default(),
+            runs: BTreeMap::new(),
+        }
+    }
+
+    /// `None` for a query that has never been reset.
+    pub fn status(&self, query: u32) -> Option<QueryStatus> {
+        self.runs.range(..=query).next_back().filter(|(_, (end, _))| query < *end).map(|(_, (_, status))| *status)
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = (Range<u32>, QueryStatus)> {
+        self.runs.iter().map(|(start, (end, status))| (*start..*end, *status))
+    }
+
+    /// Whether any of these queries is restored without its value.
+    pub(crate) fn lacks_values(&self, queries: &Range<u32>) -> bool {
+        let overlapping = self.runs.range(..queries.end).rev().take_while(|(_, (end, _))| queries.start < *end);
+        let restored = overlapping.filter(|(_, (_, status))| *status == QueryStatus::Restored);
+        let mut parts = restored.map(|(start, (end, _))| queries.start.max(*start)..queries.end.min(*end));
+        parts.any(|part| self.saved.among(part.clone()).count() < part.len())
+    }
+
+    pub(crate) fn set(&mut self, queries: Range<u32>, status: QueryStatus) {
+        let (mut start, end) = (queries.start, queries.end.min(self.count));
+        if start >= end {
+            return;
+        }
+        self.saved.forget(start..end);
+        self.split_at(start);
+        self.split_at(end);
+        self.runs.extract_if(start..end, |_, _| true).for_each(drop);
+        if let Some((before, _)) = self.runs.range(..start).next_back().filter(|(_, run)| **run == (start, status)) {
+            start = *before;
+        }
+        self.runs.insert(start, (end, status));
+    }
+
+    fn split_at(&mut self, query: u32) {
+        if let Some((_, run)) = self.runs.range_mut(..query).next_back().filter(|(_, run)| query < run.0) {
+            let rest = *run;
+            run.0 = query;
+            self.runs.insert(query, rest);
+        }
+    }
+}

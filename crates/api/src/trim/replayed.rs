@@ -70,17 +70,21 @@ impl Replayed {
     }
 }
 
+/// For pieces of which the keyframe notes the lack, and that its frames may never need.
+fn if_readable(bytes: Result<Vec<u8>, ReplayError>) -> Result<Option<Vec<u8>>, ReplayError> {
+    bytes.map(Some).or_else(|error| if error.is_fatal() { Err(error) } else { Ok(None) })
+}
+
 impl Contents for Replayed {
     fn read(&mut self, pieces: &[Piece], deliver: &mut Deliver) -> Result<(), KeyframeError> {
         for piece in pieces {
             let bytes = match *piece {
                 Piece::Memory { memory, offset, size } => self.0.read_memory(memory, offset, size).map(Some),
                 Piece::Buffer { buffer, offset, size } => self.0.read_buffer(buffer, offset, size).map(Some),
-                Piece::Vacated { memory, offset, size } => match self.0.read_vacated(memory, offset, size) {
-                    Err(error) if !error.is_fatal() => Ok(None),
-                    bytes => bytes.map(Some),
-                },
-                Piece::Queries { pool, first, count, .. } => self.0.read_queries(pool, first..first + count).map(Some),
+                Piece::Vacated { memory, offset, size } => if_readable(self.0.read_vacated(memory, offset, size)),
+                Piece::Queries { pool, first, count, .. } => {
+                    if_readable(self.0.read_queries(pool, first..first + count))
+                }
                 Piece::Image(image) => self.read_image(&image),
             };
             if let Some(bytes) = bytes.map_err(|error| KeyframeError::Contents(error.to_string()))? {

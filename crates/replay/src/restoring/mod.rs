@@ -9,18 +9,18 @@ mod vacated;
 use std::borrow::Cow;
 
 use vkreel_codec::Role;
-use vkreel_device::Commands;
 use vkreel_device::contents::{ImageInfo, ImagePart};
+use vkreel_device::{Commands, DeviceError};
 use vkreel_format::{AcquiredContents, Body, BufferContents, ImageContents};
 use vkreel_state::{Tracker, range_of};
 use vulkanalia::vk;
 
 pub(crate) use self::queries::QueryValues;
 pub(crate) use self::substitutes::Substitutes;
-use crate::Result;
 use crate::device::Device;
 use crate::error::required;
 use crate::handles::Decoded;
+use crate::{ReplayError, Result};
 
 /// The object that a record restores, if it is one for [`Device::restore`].
 pub(crate) fn restored_object(body: &Body) -> Option<u64> {
@@ -83,7 +83,12 @@ impl Device {
                 }
                 Body::AcquiredContents(contents) => self.restore_acquired(&contents, state)?,
                 Body::MemoryContents(contents) if !contents.data.is_empty() => {
-                    self.write_vacated(object, contents.offset, contents.data, state)?;
+                    match self.write_vacated(object, contents.offset, contents.data, state) {
+                        Err(ReplayError::Device(error @ DeviceError::Unsupported(_))) => self
+                            .notes
+                            .limit(format!("Memory {object} lacks contents that the keyframe holds: {error}.")),
+                        written => written?,
+                    }
                 }
                 Body::EventSignal(signal) => self.signal_event(&signal)?,
                 Body::StructureBuild(build) => self.build_alike(&build, state)?,

@@ -1,7 +1,8 @@
 //! What a program begins before a keyframe and finishes after it.
 
-use vkreel_format::{Body, MemoryContents, Reader, Record};
+use vkreel_format::{Body, MemoryContents, Reader, Record, is_submit};
 use vkreel_replay::{Options, Session, ValidationLog};
+use vkreel_state::Tracker;
 
 use crate::support::*;
 
@@ -83,6 +84,20 @@ fn an_acquire_follows_the_keyframe_on_this_gpu() {
 }
 
 #[test]
+fn a_handover_is_open_from_its_release_to_its_acquire() {
+    let sandbox = Sandbox::new().quirks(DISCRETE_GPU);
+    sandbox.capture("", "late-acquires --frames 2").succeeds();
+    let (mut state, mut open) = (Tracker::default(), Vec::new());
+    for record in sandbox.records() {
+        state.apply(&record).unwrap();
+        if matches!(record.body(), Body::ApiCall(call) if is_submit(call.command())) {
+            open.push(state.open_handovers().count());
+        }
+    }
+    assert_eq!(open, [2, 0, 2, 0, 2]);
+}
+
+#[test]
 fn queries_keep_their_values_and_a_keyframe_without_them_says_so() {
     let Some(sandbox) = every_run_holds(Sandbox::new(), "earlier-queries") else { return };
     edit_records(&sandbox, |body| Some(body).filter(|body| !matches!(body, Body::QueryValues(_))));
@@ -133,6 +148,9 @@ fn a_keyframe_in_a_whole_run_gets_the_images_that_the_window_held() {
         for file in [REEL, "test.reel --frames 8-13", "cut.reel"] {
             sandbox.verify(file);
         }
+        sandbox.vkreel("trim test.reel --frames 8-13 -o test.reel").succeeds();
+        edit_records(&sandbox, |body| Some(body).filter(|body| !matches!(body, Body::AcquiredContents(_))));
+        sandbox.verify_fails("edited.reel");
     }
 }
 

@@ -47,6 +47,7 @@ impl Structure {
     ) -> Result<Self> {
         let (name, level) = match geometry_type {
             vk::GeometryTypeKHR::INSTANCES => ("scene", Level::TOP_LEVEL),
+            vk::GeometryTypeKHR::AABBS => ("box", Level::BOTTOM_LEVEL),
             _ => ("square", Level::BOTTOM_LEVEL),
         };
         let geometries = [vk::AccelerationStructureGeometryKHR { geometry_type, geometry, ..Default::default() }];
@@ -94,17 +95,34 @@ impl Structure {
     }
 }
 
+fn input<T: bytemuck::Pod>(gpu: &Gpu, data: &[T]) -> Result<vk::DeviceOrHostAddressConstKHR> {
+    Ok(vk::DeviceOrHostAddressConstKHR { device_address: gpu.address(&gpu.device_buffer("", BUILD_INPUT, data)?) })
+}
+
+/// Builds a box that no ray meets, or updates an `earlier` one.
+unsafe fn unit_box(gpu: &Gpu, earlier: Option<Structure>) -> Result<Structure> {
+    let corners = input(gpu, &[[0f32; 3], [1.0; 3]])?;
+    let aabbs = vk::AccelerationStructureGeometryAabbsDataKHR::builder().data(corners).stride(24).build();
+    let geometry = vk::AccelerationStructureGeometryDataKHR { aabbs };
+    Structure::build(gpu, earlier, vk::GeometryTypeKHR::AABBS, geometry, 1, BuildFlags::ALLOW_UPDATE)
+}
+
 /// A unit square that has outlived the structure from which it was compacted: its address, and a way to refit it.
 /// Unless it `is_refitted`, that does nothing and the square has outlived its vertices too.
 unsafe fn unit_square(gpu: &Gpu, is_refitted: bool) -> Result<(u64, impl Fn() -> Result<()>)> {
     let corners = [0u8, 1, 2, 2, 1, 3].map(|corner| [corner & 1, corner >> 1, 0].map(f32::from));
     let vertices = gpu.device_buffer("square.vertices", BUILD_INPUT, &corners)?;
-    let triangles = vk::AccelerationStructureGeometryTrianglesDataKHR::builder()
+    let mut triangles = vk::AccelerationStructureGeometryTrianglesDataKHR::builder()
         .vertex_format(Format::R32G32B32_SFLOAT)
         .vertex_data(vk::DeviceOrHostAddressConstKHR { device_address: gpu.address(&vertices) })
         .vertex_stride(12)
         .max_vertex(5)
         .index_type(vk::IndexType::NONE_KHR);
+    if is_refitted {
+        let identity = [[1f32, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]];
+        triangles = triangles.index_type(vk::IndexType::UINT16).index_data(input(gpu, &[0u16, 1, 2, 3, 4, 5])?);
+        triangles = triangles.transform_data(input(gpu, &identity)?);
+    }
     let geometry = vk::AccelerationStructureGeometryDataKHR { triangles: triangles.build() };
     let mut flags = BuildFlags::ALLOW_COMPACTION;
     flags.set(BuildFlags::ALLOW_UPDATE, is_refitted);
@@ -119,7 +137,7 @@ unsafe fn unit_square(gpu: &Gpu, is_refitted: bool) -> Result<(u64, impl Fn() ->
 }
 
 /// Each frame moves the square by updating the scene, records `trace`, and expects `[miss, hit]` in the output.
-/// With `--refit true` it first updates the square too.
+/// With `--refit true` it first updates the square, which then has indices and a transform, and a box.
 unsafe fn trace_frames(
     gpu: &Gpu,
     args: &Args,
@@ -127,7 +145,8 @@ unsafe fn trace_frames(
     expected: [u32; 2],
     trace: impl Fn(Commands<'_>, u32) -> Result<()>,
 ) -> Result<()> {
-    let (square, refit) = unit_square(gpu, args.value("refit", false)?)?;
+    let is_refitted = args.value("refit", false)?;
+    let ((square, refit), mut unmet) = (unit_square(gpu, is_refitted)?, None);
     let (instance, output) =
         (gpu.host_buffer("instance", BUILD_INPUT, &[0u8; 64])?, word_buffer(gpu, "output", Memory::Host)?);
     let set = gpu.allocate_set(pipeline.set_layout, &BINDINGS.map(|kind| (kind, 1)))?;
@@ -141,6 +160,7 @@ unsafe fn trace_frames(
         gpu.write(&instance, 48, &[u64::from(0xff << 24 | CUSTOM_INDEX), square])?;
         let geometry = vk::AccelerationStructureGeometryDataKHR { instances };
         refit()?;
+        unmet = is_refitted.then(|| unit_box(gpu, unmet)).transpose()?;
         let built =
             Structure::build(gpu, scene, vk::GeometryTypeKHR::INSTANCES, geometry, 1, BuildFlags::ALLOW_UPDATE)?;
         if scene.replace(built).is_none() {

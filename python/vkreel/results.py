@@ -609,6 +609,8 @@ class ExperimentComparison(TypedDict):
     time_after_ms: Timing | None
     time_change_ms: float | None
     """Between the medians. It means little unless it is above their spreads."""
+    notes: list[str]
+    """Why either picture may be wrong."""
     before: bytes | None
     """PNG files."""
     after: bytes | None
@@ -631,6 +633,8 @@ class ExperimentList(TypedDict):
     """The one that was just added."""
     experiments: list[ExperimentEntry]
     """All that are now in force."""
+    notes: list[str]
+    """Why answers under them may be wrong."""
 
 
 class ExportedAllocations(TypedDict):

@@ -1,8 +1,9 @@
 //! What programs do with mapped memory, by each way of tracking it and in each kind of memory.
 
-use vkreel_format::Body;
+use vkreel_format::{Body, Record, is_submit};
 use vkreel_schema::Command;
 
+use crate::inspect::{Inspected, numbers};
 use crate::support::*;
 
 /// Programs that work in any kind of memory.
@@ -10,7 +11,12 @@ const ANY_MEMORY: [&str; 6] =
     ["shared-page", "rewritten-word", "short-mappings", "unmap-race", "late-host-write", "frames-in-flight"];
 
 /// Programs that need coherent memory.
-const COHERENT_MEMORY: [&str; 7] = [
+const COHERENT_MEMORY: [&str; 12] = [
+    "reused-image-memory",
+    "spinning-host",
+    "spinning-host --imported true",
+    "racing-writer",
+    "racing-writer --imported true",
     "partial-flush",
     "mapped-image",
     "host-pointer",
@@ -19,6 +25,13 @@ const COHERENT_MEMORY: [&str; 7] = [
     "load --fault handler-late",
     "load --fault blocked-segv",
 ];
+
+/// Memory of the driver's, and of the program's own.
+const OWNERS: [&str; 2] = ["--memory host", "--imported true"];
+
+/// In place of the test programs' shader that adds to a counter.
+const ADD_300: &str =
+    "#version 450\nlayout(binding = 0) buffer B { uint count; };\nvoid main() { atomicAdd(count, 300); }";
 
 /// The tests that each way of tracking has to pass.
 macro_rules! tracking_tests {
@@ -40,6 +53,28 @@ macro_rules! tracking_tests {
             #[test]
             fn results_that_share_a_page_with_input_are_not_stored() {
                 results_in_a_shared_page_are_not_stored(sandbox());
+            }
+
+            #[test]
+            fn a_counter_in_flight_is_counted_once() {
+                OWNERS.iter().for_each(|owner| counter_is_counted_once(sandbox(), owner));
+            }
+
+            #[test]
+            fn a_result_beside_the_hosts_writes_is_not_stored() {
+                OWNERS.iter().for_each(|owner| result_beside_writes_is_not_stored(sandbox(), owner));
+            }
+
+            #[test]
+            fn an_experiment_says_where_the_host_may_have_reset_its_result() {
+                experiment_is_in_doubt(sandbox());
+            }
+
+            #[test]
+            fn results_where_an_image_was_are_verified() {
+                let Some(sandbox) = sandbox().round_trip("reused-image-memory") else { return };
+                sandbox.drop_last_command("edited.reel", Command::CmdDispatch);
+                sandbox.verify_fails("edited.reel");
             }
 
             #[test]
@@ -74,6 +109,82 @@ fn results_in_a_shared_page_are_not_stored(sandbox: Sandbox) {
     assert!(ends.len() >= 3 && ends[1..].iter().all(|&end| end <= 256), "{ends:?}");
     sandbox.drop_last_command("edited.reel", Command::CmdDispatch);
     sandbox.verify_fails("edited.reel");
+}
+
+/// The runs that are stored after the first submit, and that start among the 256 bytes which the shader can write.
+fn writes_among_results(sandbox: &Sandbox) -> Vec<(u64, Vec<u8>)> {
+    let is_submit = |record: &Record| matches!(record.body(), Body::ApiCall(call) if is_submit(call.command()));
+    let mut runs = Vec::new();
+    for record in sandbox.records().iter().skip_while(|record| !is_submit(record)) {
+        if let Body::MemoryWrite(write) = record.body() {
+            runs.extend(write.iter().filter(|run| run.0 < 256).map(|(offset, bytes)| (offset, bytes.to_vec())));
+        }
+    }
+    runs
+}
+
+fn counter_after_each_dispatch(frame: &Inspected) -> Vec<f64> {
+    let dispatches = frame.ask("search_actions", json!({"flags": ["Dispatch"]}));
+    let count = |event: &Value| {
+        let word = json!({"resource_id": "counter", "event_id": event["event_id"], "length": 4, "format": "R32_UINT"});
+        numbers(&frame.ask("get_buffer_data", word)["values"])[0]
+    };
+    dispatches["matches"].as_array().unwrap().iter().map(count).collect()
+}
+
+fn counter_is_counted_once(sandbox: Sandbox, owner: &str) {
+    let program = format!("counter-in-flight {owner}");
+    let Some(sandbox) = sandbox.round_trip(&program) else { return };
+    assert_eq!(writes_among_results(&sandbox), []);
+    sandbox.drop_last_command("edited.reel", Command::CmdDispatch);
+    sandbox.verify_fails("edited.reel");
+    // With no checksums, the layer waits for nothing that the program does not.
+    let frame = Inspected::within(sandbox, &program).unwrap();
+    assert_eq!(writes_among_results(&frame.sandbox), []);
+    assert_eq!(counter_after_each_dispatch(&frame), [1.0, 2.0, 3.0, 4.0]);
+}
+
+fn result_beside_writes_is_not_stored(sandbox: Sandbox, owner: &str) {
+    let Some(sandbox) = sandbox.round_trip(&format!("result-beside-writes {owner}")) else { return };
+    assert_eq!(writes_among_results(&sandbox), [(3, vec![9])]);
+    sandbox.drop_last_command("edited.reel", Command::CmdDispatch);
+    sandbox.verify_fails("edited.reel");
+}
+
+/// Gives the experiment's notes.
+fn add_300_in_each_dispatch(frame: &Inspected) -> Value {
+    let experiment = json!({"kind": "shader", "event_ids": frame.work::<2>(), "source": ADD_300});
+    frame.ask("add_experiment", experiment)["notes"].take()
+}
+
+fn experiment_is_in_doubt(sandbox: Sandbox) {
+    let frame = Inspected::within(sandbox, "reset-counter").unwrap();
+    let notes = add_300_in_each_dispatch(&frame);
+    let note = notes[0].as_str().unwrap();
+    assert!(note.contains("'counter'") && frame.frame.replay_limitations() == [note], "{notes}");
+    // Where the kernel reports written pages, the reset is the only write that it can have been.
+    let is_reset_seen =
+        frame.sandbox.records().iter().any(|it| matches!(it.body(), Body::UnseenWrite(it) if it.is_sole_write));
+    assert_eq!(note.contains("wrote them again"), is_reset_seen);
+    assert_eq!(counter_after_each_dispatch(&frame), [300.0, if is_reset_seen { 300.0 } else { 600.0 }]);
+    assert_eq!(frame.ask("remove_experiments", json!({}))["notes"], json!([]));
+    assert_eq!(frame.frame.replay_limitations(), [""; 0]);
+}
+
+#[test]
+fn an_experiment_gets_the_whole_word_of_which_the_host_changed_a_byte() {
+    let frame = Inspected::of("reset-counter --step 3").unwrap();
+    add_300_in_each_dispatch(&frame);
+    assert_eq!(counter_after_each_dispatch(&frame), [300.0, 300.0]);
+}
+
+#[test]
+fn an_experiment_that_changes_no_mapped_result_is_in_no_doubt() {
+    let frame = Inspected::of("reset-counter").unwrap();
+    assert_eq!(
+        frame.ask("add_experiment", json!({"kind": "skip", "event_ids": frame.work::<2>()}))["notes"],
+        json!([])
+    );
 }
 
 fn texels_in_a_mapping_are_not_stored(sandbox: Sandbox) {

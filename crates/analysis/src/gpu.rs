@@ -127,6 +127,8 @@ impl Inspector {
     /// Why contents that the replay gives may differ from the program's. None until it has started.
     pub fn replay_limitations(&self) -> Vec<String> {
         let limitations = |gpu: &Gpu| lock(&gpu.session).as_mut().map(|session| session.replayer().limitations());
-        self.gpu.as_ref().and_then(limitations).unwrap_or_default()
+        let mut all = self.gpu.as_ref().and_then(limitations).unwrap_or_default();
+        all.extend(self.experiment_notes().unwrap_or_default());
+        all
     }
 }

@@ -1,8 +1,10 @@
 //! Pages of this process for a driver to import.
 
 use std::ffi::c_void;
+use std::fs::File;
 use std::io;
 use std::ops::Range;
+use std::os::fd::{AsRawFd, FromRawFd, RawFd};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -11,7 +13,6 @@ use vulkanalia::vk;
 /// Addresses that neither the kernel nor an allocator hands out unasked, so that they are free again at replay.
 const FIXED_RANGE: Range<u64> = 0x2000_0000_0000..0x4000_0000_0000;
 const FIXED_ALIGNMENT: u64 = 2 << 20;
-const SHARED: i32 = libc::MAP_SHARED | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
 const PRIVATE: i32 = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
 
 pub fn page_size() -> usize {
@@ -32,49 +33,25 @@ unsafe impl Sync for HostBlock {}
 
 impl HostBlock {
     pub fn private(size: u64) -> io::Result<Self> {
-        Self::map(0, size, PRIVATE)
-    }
-
-    /// A block that can have a [second view](Self::second_view).
-    pub fn shared(size: u64) -> io::Result<Self> {
-        Self::map(0, size, SHARED)
-    }
-
-    /// A shared block at an address that [`HostBlock::at`] can have in another process.
-    pub fn at_repeatable_address(size: u64) -> io::Result<Self> {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        let (span, stride) =
-            (FIXED_RANGE.end - FIXED_RANGE.start, size.saturating_add(FIXED_ALIGNMENT) & !(FIXED_ALIGNMENT - 1));
-        // Addresses come round again only after 32 TiB of allocations, when some may still be taken.
-        let attempts = (0..1024).map(|_| FIXED_RANGE.start + NEXT.fetch_add(stride, Ordering::Relaxed) % span);
-        let mut blocks = attempts.map(|address| Self::map(address, size, SHARED | libc::MAP_FIXED_NOREPLACE));
-        let is_taken =
-            |block: &io::Result<Self>| block.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists);
-        blocks.find(|block| !is_taken(block)).unwrap_or_else(|| Err(io::ErrorKind::AlreadyExists.into()))
+        Self::map(0, size, PRIVATE, -1)
     }
 
     /// A private block at an address that memory had in another process. It fails if that is taken.
     pub fn at(address: u64, size: u64) -> io::Result<Self> {
-        Self::map(address, size, PRIVATE | libc::MAP_FIXED_NOREPLACE)
+        Self::map(address, size, PRIVATE | libc::MAP_FIXED_NOREPLACE, -1)
     }
 
-    fn map(address: u64, size: u64, flags: i32) -> io::Result<Self> {
+    fn map(address: u64, size: u64, flags: i32, file: RawFd) -> io::Result<Self> {
         let size = (size as usize).checked_next_multiple_of(page_size()).ok_or(io::ErrorKind::OutOfMemory)?;
         // SAFETY: No flag here lets the kernel replace an existing mapping.
         let start =
-            unsafe { libc::mmap(address as *mut c_void, size, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0) };
+            unsafe { libc::mmap(address as *mut c_void, size, libc::PROT_READ | libc::PROT_WRITE, flags, file, 0) };
         Self::mapped(start, size)
     }
 
     fn mapped(start: *mut c_void, size: usize) -> io::Result<Self> {
         let start = NonNull::new(start.cast()).filter(|_| start != libc::MAP_FAILED);
         Ok(Self { start: start.ok_or_else(io::Error::last_os_error)?, size })
-    }
-
-    /// The pages of a shared block once more, at another address and with page tables of their own.
-    pub fn second_view(&self) -> io::Result<Self> {
-        // SAFETY: With an old size of zero, the kernel leaves the first mapping as it is.
-        Self::mapped(unsafe { libc::mremap(self.as_ptr().cast(), 0, self.size, libc::MREMAP_MAYMOVE) }, self.size)
     }
 
     pub fn as_ptr(&self) -> *mut u8 {
@@ -99,5 +76,74 @@ impl Drop for HostBlock {
     fn drop(&mut self) {
         // SAFETY: The block owns this mapping.
         unsafe { libc::munmap(self.as_ptr().cast(), self.size) };
+    }
+}
+
+/// A block that can have a second view, parts of which can later be cut loose from it.
+pub struct SharedBlock {
+    pub block: HostBlock,
+    /// The same pages, copied on write. It is never touched, and spares keeping a descriptor for each block.
+    copy_on_write: HostBlock,
+}
+
+impl SharedBlock {
+    pub fn new(size: u64) -> io::Result<Self> {
+        Self::map(size, |file| HostBlock::map(0, size, libc::MAP_SHARED, file))
+    }
+
+    /// One at an address that [`HostBlock::at`] can have in another process.
+    pub fn at_repeatable_address(size: u64) -> io::Result<Self> {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        let (span, stride) =
+            (FIXED_RANGE.end - FIXED_RANGE.start, size.saturating_add(FIXED_ALIGNMENT) & !(FIXED_ALIGNMENT - 1));
+        // Addresses come round again only after 32 TiB of allocations, when some may still be taken.
+        let attempts = (0..1024).map(|_| FIXED_RANGE.start + NEXT.fetch_add(stride, Ordering::Relaxed) % span);
+        let is_taken =
+            |block: &io::Result<_>| block.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists);
+        Self::map(size, |file| {
+            let flags = libc::MAP_SHARED | libc::MAP_FIXED_NOREPLACE;
+            let mut blocks = attempts.map(|address| HostBlock::map(address, size, flags, file));
+            blocks.find(|block| !is_taken(block)).unwrap_or_else(|| Err(io::ErrorKind::AlreadyExists.into()))
+        })
+    }
+
+    fn map(size: u64, map_shared: impl FnOnce(RawFd) -> io::Result<HostBlock>) -> io::Result<Self> {
+        let size = size.checked_next_multiple_of(page_size() as u64).ok_or(io::ErrorKind::OutOfMemory)?;
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: The first call writes into a local, and the second returns a new descriptor or fails.
+        let file = unsafe {
+            // Passing this limit would raise a signal in the program.
+            libc::getrlimit(libc::RLIMIT_FSIZE, &raw mut limit);
+            if size > limit.rlim_cur {
+                return Err(io::ErrorKind::FileTooLarge.into());
+            }
+            let descriptor = libc::memfd_create(c"vkreel".as_ptr(), libc::MFD_CLOEXEC);
+            (descriptor >= 0).then(|| File::from_raw_fd(descriptor)).ok_or_else(io::Error::last_os_error)?
+        };
+        file.set_len(size)?;
+        let copy_on_write = HostBlock::map(0, size, libc::MAP_PRIVATE | libc::MAP_NORESERVE, file.as_raw_fd())?;
+        Ok(Self { block: map_shared(file.as_raw_fd())?, copy_on_write })
+    }
+
+    /// The pages once more, at another address and with page tables of their own.
+    pub fn second_view(&self) -> io::Result<HostBlock> {
+        let (start, size) = (self.block.as_ptr().cast(), self.block.size);
+        // SAFETY: With an old size of zero, the kernel leaves the first mapping as it is.
+        HostBlock::mapped(unsafe { libc::mremap(start, 0, size, libc::MREMAP_MAYMOVE) }, size)
+    }
+
+    /// Makes these pages of a second view a copy of their own. Threads that use them meanwhile notice nothing.
+    ///
+    /// # Safety
+    /// `view` is a second view of this block, and `pages` are whole pages within it.
+    pub unsafe fn cut_loose(&self, view: &HostBlock, pages: Range<usize>) -> io::Result<()> {
+        let flags = libc::MREMAP_MAYMOVE | libc::MREMAP_FIXED | libc::MREMAP_DONTUNMAP;
+        // SAFETY: The new mapping shows the bytes that the old one did, and replaces it in one step.
+        let has_failed = unsafe {
+            let (from, to) = (self.copy_on_write.as_ptr().add(pages.start), view.as_ptr().add(pages.start));
+            libc::mremap(from.cast(), pages.len(), pages.len(), flags, to) == libc::MAP_FAILED
+                || libc::madvise(to.cast(), pages.len(), libc::MADV_POPULATE_WRITE) != 0
+        };
+        if has_failed { Err(io::Error::last_os_error()) } else { Ok(()) }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, c_char};
 
+use vkreel_codec::records::Unverifiable;
 use vkreel_codec::{Arena, Context};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk;
@@ -33,8 +34,12 @@ pub enum Write {
         source: Source,
     },
     Image(vk::Image),
-    /// Bytes of the driver's own, from this address up to at most the end of its buffer.
-    Scratch(u64),
+    /// The size may reach past the end of the buffer that has the address.
+    Address {
+        address: u64,
+        size: u64,
+        source: Source,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,11 +48,18 @@ pub enum Source {
     Whole,
     /// Some bytes may keep their values.
     Partial,
-    Buffer(vk::Buffer),
-    /// Query results, which need not be the same at replay.
-    Queries,
-    /// Data of the driver's own, which need not either.
+    /// A copy from this offset of a buffer.
+    Buffer(vk::Buffer, u64),
+    /// Results that need not be the same at replay.
+    Unrepeatable { cause: Unverifiable, is_whole: bool },
+    /// Data in the driver's own layout.
     Driver,
+}
+
+impl Source {
+    pub fn writes_every_byte(self) -> bool {
+        matches!(self, Self::Whole | Self::Buffer(..) | Self::Unrepeatable { is_whole: true, .. })
+    }
 }
 
 /// # Safety
@@ -98,7 +110,12 @@ macro_rules! rules {
 macro_rules! copy_buffer {
     ($effects:ident, $copy:expr) => {
         for region in slice($copy.regions, $copy.region_count) {
-            $effects.buffer($copy.dst_buffer, region.dst_offset, region.size, Source::Buffer($copy.src_buffer));
+            $effects.buffer(
+                $copy.dst_buffer,
+                region.dst_offset,
+                region.size,
+                Source::Buffer($copy.src_buffer, region.src_offset),
+            );
         }
     };
 }
@@ -141,12 +158,7 @@ rules! {
     CmdUpdateBuffer(args) => effects.buffer(args.dst_buffer, args.dst_offset, args.data_size, Source::Whole),
     CmdWriteBufferMarkerAMD | CmdWriteBufferMarker2AMD(args) =>
         effects.buffer(args.dst_buffer, args.dst_offset, 4, Source::Whole),
-    CmdCopyQueryPoolResults(args) => {
-        // The stride of a single query means nothing. No kind of query has more values than pipeline statistics.
-        const LARGEST_RESULT: u64 = 16 * 8;
-        let size = if args.query_count > 1 { args.stride * u64::from(args.query_count) } else { LARGEST_RESULT };
-        effects.buffer(args.dst_buffer, args.dst_offset, size, Source::Queries);
-    },
+    CmdCopyQueryPoolResults(args) => effects.query_results(device, args),
     CmdBindTransformFeedbackBuffersEXT(args) => {
         let (offsets, sizes) = (slice(args.offsets, args.binding_count), slice(args.sizes, args.binding_count));
         for (index, buffer) in slice(args.buffers, args.binding_count).iter().enumerate() {
@@ -160,15 +172,23 @@ rules! {
         }
     },
 
-    CmdBuildAccelerationStructuresKHR | CmdBuildAccelerationStructuresIndirectKHR(args) => {
-        for info in slice(args.infos, args.info_count) {
-            effects.structure(device, info.dst_acceleration_structure);
-            effects.writes.push(Write::Scratch(info.scratch_data.device_address));
+    CmdBuildAccelerationStructuresKHR(args) => {
+        for (info, ranges) in slice(args.infos, args.info_count).iter().zip(slice(args.build_range_infos, args.info_count)) {
+            let counts: Vec<_> = slice(*ranges, info.geometry_count).iter().map(|range| range.primitive_count).collect();
+            effects.build(device, info, &counts);
+        }
+    },
+    CmdBuildAccelerationStructuresIndirectKHR(args) => {
+        for (info, counts) in slice(args.infos, args.info_count).iter().zip(slice(args.max_primitive_counts, args.info_count)) {
+            effects.build(device, info, slice(*counts, info.geometry_count));
         }
     },
     CmdCopyAccelerationStructureKHR | CmdCopyMemoryToAccelerationStructureKHR(args) =>
         effects.structure(device, (*args.info).dst),
-    CmdCopyAccelerationStructureToMemoryKHR(args) => effects.writes.push(Write::Scratch((*args.info).dst.device_address)),
+    CmdCopyAccelerationStructureToMemoryKHR(args) => {
+        let source = Source::Unrepeatable { cause: Unverifiable::DriverData, is_whole: false };
+        effects.writes.push(Write::Address { address: (*args.info).dst.device_address, size: vk::WHOLE_SIZE, source });
+    },
 
     CmdCopyImage | CmdBlitImage | CmdResolveImage | CmdCopyBufferToImage(args) => effects.image(args.dst_image),
     CmdClearColorImage | CmdClearDepthStencilImage(args) => effects.image(args.image),
@@ -205,6 +225,45 @@ impl Effects {
 
     fn buffer(&mut self, buffer: vk::Buffer, offset: u64, size: u64, source: Source) {
         self.writes.push(Write::Buffer { buffer, offset, size, source });
+    }
+
+    fn query_results(&mut self, device: &Device, copy: &args::CmdCopyQueryPoolResults) {
+        use vk::QueryResultFlags as Flags;
+        let Some(pool) = read(&device.objects).query_pools.get(&copy.query_pool).copied() else { return };
+        let is_whole = copy.flags.contains(Flags::WAIT);
+        let cause = pool.unverifiable.or((!is_whole).then_some(Unverifiable::UnawaitedQueries));
+        let source = cause.map_or(Source::Whole, |cause| Source::Unrepeatable { cause, is_whole });
+        let Some(values) = pool.values else {
+            return self.buffer(copy.dst_buffer, copy.dst_offset, vk::WHOLE_SIZE, Source::Driver);
+        };
+        let values = u64::from(values) + u64::from(copy.flags.contains(Flags::WITH_AVAILABILITY));
+        let (size, count) = (values * if copy.flags.contains(Flags::_64) { 8 } else { 4 }, u64::from(copy.query_count));
+        if copy.stride == size {
+            return self.buffer(copy.dst_buffer, copy.dst_offset, size * count, source);
+        }
+        (0..count).for_each(|index| self.buffer(copy.dst_buffer, copy.dst_offset + index * copy.stride, size, source));
+    }
+
+    /// # Safety
+    /// The info is valid, and there is a count of primitives for each of its geometries.
+    unsafe fn build(&mut self, device: &Device, info: &vk::AccelerationStructureBuildGeometryInfoKHR, counts: &[u32]) {
+        let mut sizes = vk::AccelerationStructureBuildSizesInfoKHR::default();
+        // SAFETY: The caller vouches for the inputs, and the query writes into a local.
+        unsafe {
+            device.dispatch.call(args::GetAccelerationStructureBuildSizesKHR {
+                device: device.handle,
+                build_type: vk::AccelerationStructureBuildTypeKHR::DEVICE,
+                build_info: info,
+                max_primitive_counts: counts.as_ptr(),
+                size_info: &raw mut sizes,
+            })
+        };
+        let is_update = info.mode == vk::BuildAccelerationStructureModeKHR::UPDATE;
+        let size = if is_update { sizes.update_scratch_size } else { sizes.build_scratch_size };
+        // SAFETY: A build on the device has its scratch memory by address.
+        let address = unsafe { info.scratch_data.device_address };
+        self.structure(device, info.dst_acceleration_structure);
+        self.writes.push(Write::Address { address, size, source: Source::Driver });
     }
 
     fn structure(&mut self, device: &Device, structure: vk::AccelerationStructureKHR) {

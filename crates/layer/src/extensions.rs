@@ -1,6 +1,7 @@
 //! Which device extensions the program sees: not those that cannot be captured, and one that the layer provides.
 
 use std::ffi::CStr;
+use std::io::{self, Write};
 
 use vkreel_codec::{Arena, chain};
 use vkreel_device::DescriptorData;
@@ -54,6 +55,21 @@ fn name_of(extension: &vk::ExtensionProperties) -> &CStr {
     extension.extension_name.as_cstr()
 }
 
+/// The loader asks for the extensions itself before it makes a device, and fails the call unseen by any layer if the
+/// program enables another. Only the stack tells its question from the program's.
+fn is_creating_device() -> bool {
+    let mut frames = [std::ptr::null_mut(); 24];
+    // SAFETY: Both calls write into locals, and a symbol's name lives as long as the code that is running in it.
+    unsafe {
+        let count = libc::backtrace(frames.as_mut_ptr(), frames.len() as i32);
+        frames[..count as usize].iter().any(|address| {
+            let mut symbol: libc::Dl_info = std::mem::zeroed();
+            libc::dladdr(*address, &raw mut symbol);
+            !symbol.dli_sname.is_null() && CStr::from_ptr(symbol.dli_sname) == c"vkCreateDevice"
+        })
+    }
+}
+
 pub fn enumerate(call: &mut Call, instance: &Instance) {
     let args: args::EnumerateDeviceExtensionProperties = call.args();
     // SAFETY: The call's arguments are valid, and `properties` has room for the count that came with it.
@@ -62,8 +78,9 @@ pub fn enumerate(call: &mut Call, instance: &Instance) {
             return call.pass();
         }
         let mut offered = device_extensions(&instance.dispatch, args.physical_device);
-        let hidden = Hidden::on(call.session, instance, args.physical_device);
-        offered.retain(|one| name_of(one) != FRAME_BOUNDARY && !hidden.has(&name_of(one).to_string_lossy()));
+        let (hidden, is_for_loader) = (Hidden::on(call.session, instance, args.physical_device), is_creating_device());
+        let is_shown = |name: &CStr| is_for_loader || !hidden.has(&name.to_string_lossy());
+        offered.retain(|one| name_of(one) != FRAME_BOUNDARY && is_shown(name_of(one)));
         let extension_name = vk::ExtensionName::from_cstr(FRAME_BOUNDARY);
         offered.push(vk::ExtensionProperties { extension_name, spec_version: 1 });
         let mut count = offered.len();
@@ -118,9 +135,17 @@ pub unsafe fn patch_device(
     // SAFETY: The caller vouches for the info, whose names are NUL-terminated.
     unsafe {
         let mut names = slice(info.enabled_extension_names, info.enabled_extension_count).to_vec();
-        for name in names.iter().map(|name| CStr::from_ptr(*name).to_string_lossy()) {
-            if let Some(reason) = hidden_reason(&name) {
-                session.limitation(format!("the program enabled {name}, which is not captured: {reason}"));
+        let hidden = Hidden::on(session, instance, physical_device);
+        for name in names.iter().map(|name| CStr::from_ptr(*name).to_string_lossy()).filter(|name| hidden.has(name)) {
+            let is_by_request = needs_one_of(&name, &session.settings.hidden_extensions);
+            let on_this_gpu = (!is_by_request).then(|| "this GPU cannot give its descriptors again".to_owned());
+            match hidden_reason(&name).or(on_this_gpu) {
+                Some(reason) => {
+                    session.limitation(format!("the program enabled {name}, which is not captured: {reason}"))
+                }
+                None => {
+                    _ = writeln!(io::stderr(), "vkreel: the program enabled {name}, though --hide-extension hides it")
+                }
             }
         }
         if !device_extensions(&instance.dispatch, physical_device).iter().any(|one| name_of(one) == FRAME_BOUNDARY) {

@@ -13,7 +13,7 @@ use crate::call::Call;
 use crate::options::validation;
 use crate::session::Session;
 use crate::support::{Key, Registry};
-use crate::{device, extensions};
+use crate::{device, extensions, shader_binary};
 
 pub static INSTANCES: Registry<Instance> = Registry::new();
 
@@ -128,6 +128,7 @@ impl Instance {
             Some(Call::new(entry, args, next, session, 0, session).run(|call| match call.command() {
                 Command::EnumerateDeviceExtensionProperties => extensions::enumerate(call, self),
                 Command::GetPhysicalDeviceFeatures2 => extensions::features(call, self),
+                Command::GetPhysicalDeviceProperties2 => shader_binary::report_uuid(call),
                 Command::CreateDebugUtilsMessengerEXT => validation::create_messenger(call),
                 Command::CreateDebugReportCallbackEXT => validation::create_report_callback(call),
                 Command::DestroyInstance if !self.messenger.is_null() => {

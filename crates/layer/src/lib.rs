@@ -9,6 +9,7 @@
 mod application;
 mod call;
 mod device;
+mod drain;
 mod effects;
 mod entry_points;
 mod extensions;
@@ -23,6 +24,7 @@ mod options;
 mod probes;
 mod recording;
 mod session;
+mod shader_binary;
 mod support;
 mod waking;
 

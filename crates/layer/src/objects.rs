@@ -4,6 +4,7 @@ use std::ffi::c_void;
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::records::Unverifiable;
 use vkreel_codec::{Arena, Context, SubpassAttachments, expand_template};
 use vkreel_schema::format_info;
 use vulkanalia::vk;
@@ -17,6 +18,9 @@ pub struct Objects {
     pub swapchains: FxHashMap<vk::SwapchainKHR, Swapchain>,
     /// The buffer, the offset and the size of each acceleration structure.
     pub structures: FxHashMap<vk::AccelerationStructureKHR, (vk::Buffer, u64, u64)>,
+    pub query_pools: FxHashMap<vk::QueryPool, QueryPool>,
+    /// What the program gets if it asks for each shader object's binary.
+    pub shader_binaries: FxHashMap<vk::ShaderEXT, Vec<u8>>,
     pub render_passes: Immutables<vk::RenderPass, Vec<SubpassAttachments>>,
     pub templates: Immutables<vk::DescriptorUpdateTemplate, Vec<vk::DescriptorUpdateTemplateEntry>>,
 }
@@ -29,6 +33,15 @@ pub struct ImageInfo {
     pub samples: vk::SampleCountFlags,
     /// As the image was really made.
     pub usage: vk::ImageUsageFlags,
+}
+
+#[derive(Clone, Copy)]
+pub struct QueryPool {
+    /// In each query's result.
+    pub values: Option<u32>,
+    pub unverifiable: Option<Unverifiable>,
+    /// The first query and the count of the host's last read, the batches submitted by then, and whether it was final.
+    pub last_read: Option<(u32, u32, u64, bool)>,
 }
 
 pub struct Swapchain {

@@ -1,18 +1,17 @@
 //! Reads images for checksums, screenshots and thumbnails: a frame's last picture, and what the host copies out.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{MutexGuard, TryLockError};
 use std::time::Duration;
 
 use vkreel_codec::records::{Body, ImageHash, ImageProbe, TexelHash};
 use vkreel_device::{DeviceError, Picture, Readback, Semaphores, read_on_host};
 use vkreel_journal::{Answer, Kind, PictureHeader, Question};
-use vkreel_schema::{args, format_info};
+use vkreel_schema::args;
 use vulkanalia::vk::{self, Handle};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::device::{Device, Queue};
-use crate::support::{lock, read, slice};
+use crate::support::{lock, read, slice, try_lock};
 
 /// The work before a probe may be a whole frame on a software driver.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -47,19 +46,11 @@ pub fn read_default_target(device: &Device, held: &Queue) -> Option<()> {
     let Answer::Target(target) = device.session.ask(&Question::DefaultTarget)? else { return None };
     let queue = device.queue(vk::Queue::from_raw(target.queue as usize)).filter(|_| target.device == device.scope())?;
     // Another thread may be waiting on that queue for something that only this one will do.
-    let _turn = if queue.handle == held.handle { None } else { Some(try_turn(&queue)?) };
+    let _turn = if queue.handle == held.handle { None } else { Some(try_lock(&queue.turn)?) };
     let (image, layout) = (vk::Image::from_raw(target.image), vk::ImageLayout::from_raw(target.layout));
     let picture = picture_of(device, image, target.mip, target.layer, layout)?;
     probes.read(device, &queue, picture, &[], true);
     Some(())
-}
-
-fn try_turn(queue: &Queue) -> Option<MutexGuard<'_, ()>> {
-    match queue.turn.try_lock() {
-        Ok(turn) => Some(turn),
-        Err(TryLockError::Poisoned(turn)) => Some(turn.into_inner()),
-        Err(TryLockError::WouldBlock) => None,
-    }
 }
 
 /// Reads the images that are about to be presented. Returns whether that has used up the present's semaphores.
@@ -79,19 +70,14 @@ pub fn read_presented(device: &Device, queue: &Queue, images: &[vk::Image], wait
 /// The program has just made this copy.
 pub unsafe fn hash_host_read(device: &Device, copy: &vk::CopyImageToMemoryInfo) {
     let Some(info) = read(&device.objects).images.get(&copy.src_image).copied() else { return };
-    let depth = format_info(info.format).and_then(|format| format.component('D'));
     // SAFETY: The copy's regions are valid.
     for region in unsafe { slice(copy.regions, copy.region_count) } {
         let (mut subresource, offset, extent) = (region.image_subresource, region.image_offset, region.image_extent);
         subresource.layer_count = subresource.layer_count.min(info.layers.saturating_sub(subresource.base_array_layer));
-        // The fourth byte of a 24-bit depth is undefined.
-        if subresource.aspect_mask == vk::ImageAspectFlags::DEPTH && depth.is_some_and(|depth| depth.bits == 24) {
-            continue;
-        }
         let (image, layout) = (copy.src_image.as_raw(), copy.src_image_layout);
         let read = TexelHash { image, layout, subresource, offset, extent, hash: 0 };
         let Some(size) = info.copy_size(&subresource, extent, [0, 0]) else { continue };
-        let texels = read_on_host(copy.src_image, &read, size, |info| {
+        let texels = read_on_host(copy.src_image, info.format, &read, size, |info| {
             let args = args::CopyImageToMemory { device: device.handle, copy_image_to_memory_info: info };
             // SAFETY: The region is the program's, and its memory has room for it.
             (unsafe { device.dispatch.call(args) } == Some(vk::Result::SUCCESS)).then_some(()).ok_or(())

@@ -26,6 +26,7 @@ static CURRENT: AtomicPtr<Session> = AtomicPtr::new(std::ptr::null_mut());
 
 thread_local! {
     static THREAD_NUMBER: Cell<u32> = const { Cell::new(0) };
+    static IS_OWN_THREAD: Cell<bool> = const { Cell::new(false) };
     static SCRATCH: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
 }
 
@@ -99,9 +100,14 @@ impl Session {
             || self.settings.screenshots.as_ref().is_some_and(|list| list.contains(frame))
     }
 
+    /// What the calling thread sends from now on is vkreel's own, and takes none of the program's thread numbers.
+    pub fn mark_own_thread() {
+        IS_OWN_THREAD.set(true);
+    }
+
     /// The calling thread, now. `device` owns the handles that the message will name.
     pub fn origin(&self, device: u64) -> Origin<'static> {
-        if THREAD_NUMBER.get() == 0 {
+        if THREAD_NUMBER.get() == 0 && !IS_OWN_THREAD.get() {
             THREAD_NUMBER.set(self.thread_count.fetch_add(1, Relaxed) + 1);
         }
         Origin { thread: THREAD_NUMBER.get(), device, time: self.began.elapsed().as_nanos() as u64, stack: &[] }

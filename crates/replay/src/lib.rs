@@ -39,6 +39,7 @@ mod restoring;
 mod session;
 mod swapchain;
 mod transfers;
+mod unchecked;
 mod variants;
 
 pub use checks::Checks;
@@ -48,7 +49,7 @@ pub use options::Options;
 pub use pictures::ImageData;
 pub use playback::{PlayOptions, Report, play};
 pub use replayer::Replayer;
-pub use session::{Attached, Edit, OpenPass, Recorder, Session};
+pub use session::{Attached, Doubt, Edit, OpenPass, Recorder, Session};
 pub use transfers::Subresource;
 pub use variants::OwnedObject;
 pub use vkreel_device::{GpuChoice, ValidationError, ValidationLog};

@@ -6,11 +6,10 @@ use std::sync::Arc;
 use vkreel_codec::{Arena, Call, Cursor, Role};
 use vkreel_device::contents::{ImageInfo, Transfers};
 use vkreel_device::{Gpu, InstanceOptions, Queue, Vulkan};
-use vkreel_format::{ApiCall, Body, ImageProbe, MemoryHash, Record};
+use vkreel_format::{ApiCall, Body, ImageProbe, Record};
 use vkreel_schema::{Command, Level, args};
 use vkreel_state::{Target, Tracker, id};
 use vulkanalia::vk;
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::checks::OpenProbes;
 use crate::crashes;
@@ -149,18 +148,10 @@ impl Replayer {
                 self.request_picture(&Target { image, mip, layer, layout, queue }, Purpose::Checksum { serial })?;
             }
             Body::ImageHash(hashed) => self.add_hash(hashed.serial, hashed.hash),
-            Body::MemoryHash(MemoryHash { memory, offset, size, hash }) if self.checks.is_some() => {
-                let is_equal = xxh3_64(&self.device_of(memory)?.memories.read(memory, offset, size)?) == hash;
-                let describe =
-                    || format!("frame {}: {size} bytes at offset {offset} of memory {memory} differ", self.frame);
-                self.checks.get_or_insert_default().count(is_equal, describe);
+            Body::QueueDrained(drained) => {
+                self.with_device(drained.queue, |device, state| device.drain(drained.queue, state))?
             }
-            Body::TexelHash(read) if self.checks.is_some() => {
-                let is_equal = xxh3_64(&self.device_of(read.image)?.read_on_host(&read, &self.state)?) == read.hash;
-                let describe = || format!("frame {}: what the host read from image {} differs", self.frame, read.image);
-                self.checks.get_or_insert_default().count(is_equal, describe);
-            }
-            _ => {}
+            _ => self.check_host_read(body)?,
         }
         Ok(())
     }

@@ -65,7 +65,7 @@ impl Device {
     pub fn read_on_host(&self, region: &TexelHash, state: &Tracker) -> Result<Vec<u8>> {
         let image = self.image_info(region.image, state)?;
         let region = TexelHash { layout: self.translation.layout(region.layout), ..*region };
-        read_on_host(image.handle, &region, image.region_size(&region)?, |info| {
+        read_on_host(image.handle, image.format, &region, image.region_size(&region)?, |info| {
             let args = args::CopyImageToMemory { device: self.gpu.handle(), copy_image_to_memory_info: info };
             // SAFETY: The image has the region, and its memory has room for it.
             succeeded(unsafe { self.call(args) }?).map(drop)

@@ -14,15 +14,18 @@ use vkreel_api::{Capture, Frame, GpuOptions, InspectOptions, reference_page};
 use crate::support::*;
 
 /// The last frame of a test program. Its replay runs under the validation layer, which must stay silent.
-struct Inspected {
-    sandbox: Sandbox,
-    frame: Arc<Frame>,
+pub struct Inspected {
+    pub sandbox: Sandbox,
+    pub frame: Arc<Frame>,
 }
 
 impl Inspected {
     /// `None` if the driver lacks what the program needs.
-    fn of(program: &str) -> Option<Self> {
-        let sandbox = Sandbox::new();
+    pub fn of(program: &str) -> Option<Self> {
+        Self::within(Sandbox::new(), program)
+    }
+
+    pub fn within(sandbox: Sandbox, program: &str) -> Option<Self> {
         sandbox.capture("", program).unless_unsupported()?;
         let options =
             InspectOptions { worker: Some(vec![VKREEL.into()]), replay: GpuOptions { gpu: None, validate: true } };
@@ -31,7 +34,7 @@ impl Inspected {
     }
 
     #[track_caller]
-    fn ask(&self, query: &str, arguments: Value) -> Value {
+    pub fn ask(&self, query: &str, arguments: Value) -> Value {
         let answer =
             self.frame.call(query, arguments.clone()).unwrap_or_else(|error| panic!("{query} {arguments}: {error}"));
         assert_eq!(self.frame.take_validation_errors(), [""; 0], "{query} {arguments}");
@@ -40,7 +43,7 @@ impl Inspected {
 
     /// The event ids of the draws and dispatches.
     #[track_caller]
-    fn work<const COUNT: usize>(&self) -> [Value; COUNT] {
+    pub fn work<const COUNT: usize>(&self) -> [Value; COUNT] {
         let found = self.ask("search_actions", json!({"flags": ["Drawcall", "Dispatch", "DispatchRay"]}));
         serde_json::from_value::<Vec<_>>(each(&found["matches"], "event_id")).unwrap().try_into().unwrap()
     }
@@ -65,7 +68,7 @@ fn each(list: &Value, key: &str) -> Value {
 }
 
 #[track_caller]
-fn numbers(array: &Value) -> Vec<f64> {
+pub fn numbers(array: &Value) -> Vec<f64> {
     serde_json::from_value::<Array>(array.clone()).unwrap().numbers()
 }
 

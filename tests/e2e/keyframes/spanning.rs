@@ -106,10 +106,8 @@ fn queries_keep_their_values_and_a_keyframe_without_them_says_so() {
 
 #[test]
 fn a_preinitialized_image_keeps_its_texels_and_shows_them_before_its_first_barrier() {
-    // Vulkan lets no preinitialised image into the imported pages that the first way of tracking uses.
-    let shadowed = || Sandbox::new().env("VKREEL_MAPPED", "shadow");
-    every_keyframe_holds(shadowed().quirks(DISCRETE_GPU), "preinitialized-images").unwrap();
-    let sandbox = every_run_holds(shadowed(), "preinitialized-images").unwrap();
+    every_keyframe_holds(Sandbox::new().quirks(DISCRETE_GPU), "preinitialized-images").unwrap();
+    let sandbox = every_run_holds(Sandbox::new(), "preinitialized-images").unwrap();
     let mut session = Session::open(&Reader::open(&sandbox.path(REEL)).unwrap(), 3, Options::default()).unwrap();
     let image = session.state().objects().find(|object| object.name.as_deref() == Some("image 3")).unwrap().id;
     // The first word of the pattern with the seed 3.

@@ -18,9 +18,11 @@ mod step;
 mod texture_sets;
 mod textures;
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use vkreel_pixels::Texels;
-use vkreel_replay::{ReplayError, Session, Subresource};
+use vkreel_replay::{Doubt, ReplayError, Session, Subresource};
 
 pub use self::counters::{Counter, Slot, Tally};
 pub use self::driver_counters::DriverCounter;
@@ -43,6 +45,8 @@ pub struct Editor {
     position: Option<u32>,
     /// The frame has run up to this event under these experiments, so the driver has compiled all that it needs.
     warm_until: u32,
+    /// What the runs with these experiments alone could not know.
+    doubts: BTreeSet<Doubt>,
     /// By device.
     instruments: FxHashMap<u64, Instruments>,
 }
@@ -53,7 +57,8 @@ impl Editor {
         if self.experiments.is_empty() {
             session.run_to(event_id)?;
         } else if self.position != Some(event_id) {
-            self.run(session, model, &Plan::until(event_id), &mut |step| step.keep())?;
+            let measured = self.run(session, model, &Plan::until(event_id), &mut |step| step.keep())?;
+            self.doubts.extend(measured.doubts);
             self.position = Some(event_id);
         }
         self.warm_until = self.warm_until.max(event_id);
@@ -67,7 +72,8 @@ impl Editor {
 
     /// Destroys what belongs to a session that is about to end. The experiments stay.
     pub fn leave_session(&mut self) {
-        *self = Self { experiments: std::mem::take(&mut self.experiments), ..Self::default() };
+        let Self { experiments, doubts, .. } = std::mem::take(self);
+        *self = Self { experiments, doubts, ..Self::default() };
     }
 }
 
@@ -115,7 +121,22 @@ impl Inspector {
     pub(crate) fn set_experiments(&self, experiments: Vec<Experiment>) -> Result<Vec<Experiment>> {
         let mut editor = self.editor()?;
         (editor.position, editor.warm_until) = (None, 0);
+        editor.doubts.clear();
         Ok(std::mem::replace(&mut editor.experiments, experiments))
+    }
+
+    /// Why answers under the experiments in force may be wrong, as sentences.
+    pub(crate) fn experiment_notes(&self) -> Result<Vec<String>> {
+        let doubts = self.editor()?.doubts.clone();
+        let note = |doubt: &Doubt| {
+            let name = self.model()?.objects().name(doubt.buffer.unwrap_or(doubt.memory));
+            let choice = if doubt.is_taken_as_written { "the program wrote them again" } else { "it left them alone" };
+            Ok(format!(
+                "An experiment changes bytes of '{name}' that the program may then have written. A capture cannot show a \
+                 host write of the value that was already there, so this takes it that {choice}."
+            ))
+        };
+        doubts.iter().map(note).collect()
     }
 
     pub(crate) fn is_skipped(&self, event: &Event) -> Result<bool> {
@@ -128,9 +149,11 @@ impl Inspector {
         experiments: Vec<Experiment>,
         act: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
+        let doubts = self.editor()?.doubts.clone();
         let in_force = self.set_experiments(experiments)?;
         let outcome = act();
         let restored = self.set_experiments(in_force);
+        self.editor()?.doubts = doubts;
         outcome.and_then(|outcome| restored.map(|_| outcome))
     }
 

@@ -1,8 +1,10 @@
 //! One edited run of a frame, and what it measured.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use vkreel_device::contents::Source;
-use vkreel_replay::{Edit, Recorder, ReplayError, Session};
+use vkreel_replay::{Doubt, Edit, Recorder, ReplayError, Session};
 use vkreel_state::events::RecordedEvent;
 
 use super::step::Overrides;
@@ -44,6 +46,7 @@ pub struct Measured {
     pub device_name: String,
     /// Why the results may not be those of the untouched frame, as sentences.
     pub notes: Vec<String>,
+    pub(super) doubts: BTreeSet<Doubt>,
 }
 
 #[derive(Default)]
@@ -112,18 +115,22 @@ impl Editor {
         edit: &mut dyn FnMut(&mut Step) -> Result<()>,
     ) -> Result<Measured> {
         self.position = None;
-        let (overrides, notes, devices) = Default::default();
+        let ((overrides, notes, devices), has_experiments) = (Default::default(), !self.experiments.is_empty());
         let run = Run { editor: self, model, plan: *plan, overrides, reading_count: 0, notes, devices, next: 0 };
         let mut adapter = Adapter { run, edit, error: None };
-        let outcome = session.run_edited(plan.stop, &mut adapter);
-        adapter.error.map_or_else(|| Ok(outcome?), Err)?;
+        let outcome = if has_experiments {
+            session.run_experiment(plan.stop, &mut adapter)
+        } else {
+            session.run_edited(plan.stop, &mut adapter).map(|()| BTreeSet::new())
+        };
+        let doubts = adapter.error.map_or_else(|| Ok(outcome?), Err)?;
         let Run { devices, notes, .. } = adapter.run;
         let read = |id: &u64| Ok((*id, self.instruments[id].results(session, *id, plan)?));
         let device_name = devices
             .first()
             .map(|id| self.instruments[id].device.properties.device_name.to_string())
             .unwrap_or_default();
-        Ok(Measured { devices: devices.iter().map(read).collect::<Result<_>>()?, device_name, notes })
+        Ok(Measured { devices: devices.iter().map(read).collect::<Result<_>>()?, device_name, notes, doubts })
     }
 }
 

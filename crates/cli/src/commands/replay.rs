@@ -7,6 +7,8 @@ use super::extras::Extras;
 use crate::output::{self, counted};
 use crate::{Status, progress};
 
+const MAX_UNCHECKED_LINES: usize = 10;
+
 /// Run a capture's calls on a GPU, with no display
 #[derive(clap::Args)]
 #[command(after_help = "The exit status is 1 if a checksum differs or the validation layer finds an error, and 3 if \
@@ -117,6 +119,10 @@ fn summary(options: &ReplayOptions, report: &ReplayReport) -> String {
     let (passed, failed) = (played.checks.passed, played.checks.failed);
     if passed + failed > 0 {
         lines.push(format!("{} passed, {failed} failed", counted(passed, "check")));
+    }
+    lines.extend(played.unchecked.iter().take(MAX_UNCHECKED_LINES).map(|text| format!("Not checked: {text}")));
+    if played.unchecked.len() > MAX_UNCHECKED_LINES {
+        lines.push(format!("Not checked: {} more, which --json lists", played.unchecked.len() - MAX_UNCHECKED_LINES));
     }
     if options.validate {
         lines.push(counted(played.validation_errors, "validation error"));

@@ -22,7 +22,7 @@ use std::time::Duration;
 
 pub use handovers::{Release, ReleasedPart};
 pub use parts::{ImageInfo, ImagePart, ImageUse};
-pub use queries::query_results;
+pub use queries::{available_values, query_results};
 pub use raw_memory::{MemoryInfo, RawBuffer};
 pub use read::Source;
 pub use snapshot::Snapshot;

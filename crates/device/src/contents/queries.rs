@@ -3,25 +3,27 @@
 use vulkanalia::prelude::v1_0::*;
 
 use super::{DeviceError, Transfers};
-use crate::{Gpu, full_barrier, read_queries};
+use crate::{Gpu, full_barrier};
 
-/// As a keyframe holds them: the 64-bit values of each query, and then its availability.
+/// The 64-bit values of each query, and then its availability. It does not wait.
 ///
 /// # Safety
-/// As for [`read_queries`].
+/// The pool is this device's and has these queries, which have been reset and have this many values each.
 pub unsafe fn query_results(
     gpu: &Gpu,
     pool: vk::QueryPool,
     queries: std::ops::Range<u32>,
     values_per_query: u32,
 ) -> Result<Vec<u8>, DeviceError> {
-    // SAFETY: The caller vouches for it.
-    let results = unsafe { read_queries(gpu, pool, queries, values_per_query)? };
-    let with_availability = |values: Option<Vec<u8>>| {
-        let availability = u64::from(values.is_some()).to_le_bytes();
-        values.unwrap_or_else(|| vec![0; values_per_query as usize * size_of::<u64>()]).into_iter().chain(availability)
-    };
-    Ok(results.into_iter().flat_map(with_availability).collect())
+    let stride = (values_per_query as usize + 1) * size_of::<u64>();
+    let mut words = vec![0u64; queries.len() * (values_per_query as usize + 1)];
+    let (results, count) = (bytemuck::cast_slice_mut(&mut words), queries.len() as u32);
+    let flags = vk::QueryResultFlags::_64 | vk::QueryResultFlags::WITH_AVAILABILITY;
+    if count > 0 {
+        // SAFETY: There is room for each query's values and its availability, and the caller vouches for the rest.
+        unsafe { gpu.get_query_pool_results(pool, queries.start, count, results, stride as u64, flags)? };
+    }
+    Ok(results.to_vec())
 }
 
 impl Transfers {
@@ -62,4 +64,10 @@ impl Transfers {
         });
         Ok(())
     }
+}
+
+/// The values of each query among [`query_results`], or `None` for one that is not available.
+pub fn available_values(results: &[u8], values_per_query: u32) -> impl Iterator<Item = Option<&[u8]>> {
+    let results = results.chunks_exact((values_per_query as usize + 1) * size_of::<u64>());
+    results.map(|result| result.split_last_chunk().filter(|(_, available)| **available != [0; 8]).map(|parts| parts.0))
 }

@@ -4,13 +4,14 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use vkreel_codec::{Arena, Facts, chain};
-use vkreel_device::host_memory::HostBlock;
+use vkreel_device::host_memory::{HostBlock, SharedBlock};
 use vkreel_device::patch::{Addresses, has_device_address};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk::{self, Handle, MemoryPropertyFlags as Property};
 
 use crate::call::Call;
 use crate::device::Device;
+use crate::drain::settle_checksums;
 use crate::mapped::Backing;
 use crate::support::slice;
 
@@ -19,6 +20,8 @@ static HAS_EXPORTED: AtomicBool = AtomicBool::new(false);
 /// What an allocation's chain says about who else knows the memory.
 struct Ties {
     host_pointer: Option<*mut u8>,
+    /// The pointer is to another device's memory, for which no pages of ours can stand in.
+    is_foreign: bool,
     is_imported: bool,
     is_exported: bool,
     is_for_one_image: bool,
@@ -36,6 +39,9 @@ impl Ties {
                 host_pointer: pointer
                     .filter(|import| !import.handle_type.is_empty())
                     .map(|import| import.host_pointer.cast()),
+                is_foreign: pointer.is_some_and(|import| {
+                    import.handle_type == vk::ExternalMemoryHandleTypeFlags::HOST_MAPPED_FOREIGN_MEMORY_EXT
+                }),
                 is_imported: descriptor.is_some_and(|import| !import.handle_type.is_empty()),
                 is_exported: export.is_some_and(|export| !export.handle_types.is_empty()),
                 is_for_one_image: dedicated.is_some_and(|dedicated| !dedicated.image.is_null()),
@@ -58,8 +64,8 @@ pub fn allocate(call: &mut Call, device: &Device) {
             has_opaque_address
         };
         call.announce();
-        let block = block_for(device, &info, &ties, properties).filter(|block| {
-            attempt(call, Some(block));
+        let block = block_for(device, &info, &ties, properties).filter(|shared| {
+            attempt(call, Some(&shared.block));
             call.has_succeeded()
         });
         if block.is_none() && attempt(call, None) && call.has_succeeded() {
@@ -68,7 +74,7 @@ pub fn allocate(call: &mut Call, device: &Device) {
             facts.opaque_address = device.dispatch.call(query);
         }
         if device.patcher.needs_repeatable_address(&info) && call.has_succeeded() {
-            let chosen = block.as_ref().map(HostBlock::as_ptr).or(ties.host_pointer);
+            let chosen = block.as_ref().map(|shared| shared.block.as_ptr()).or(ties.host_pointer);
             let start = chosen.or_else(|| driver_address(device, *args.memory, properties));
             facts.host_address = start.map(|start| start as u64);
         }
@@ -108,31 +114,36 @@ unsafe fn block_for(
     info: &vk::MemoryAllocateInfo,
     ties: &Ties,
     properties: Property,
-) -> Option<HostBlock> {
+) -> Option<SharedBlock> {
     let patcher = &device.patcher;
-    if !patcher.imports_host_memory || ties.host_pointer.is_some() || ties.is_imported || ties.is_exported {
+    let can_import = patcher.imports_host_memory || ties.host_pointer.is_some();
+    if !can_import || ties.is_foreign || ties.is_imported || ties.is_exported {
         return None;
     }
     // SAFETY: The caller passes a valid info, and the query writes into a local.
     unsafe {
-        let block = if patcher.needs_repeatable_address(info) {
-            HostBlock::at_repeatable_address(info.allocation_size).ok()?
+        let shared = if patcher.needs_repeatable_address(info) {
+            SharedBlock::at_repeatable_address(info.allocation_size).ok()?
+        } else if ties.host_pointer.is_some() {
+            SharedBlock::new(info.allocation_size).ok()?
         } else {
             let is_gpus_own = !patcher.is_cpu && (properties.contains(Property::DEVICE_LOCAL) || ties.is_for_one_image);
             let has_opaque_address = patcher.addresses == Addresses::CaptureReplay && has_device_address(info);
             let is_suitable = properties.contains(Property::HOST_VISIBLE | Property::HOST_COHERENT)
                 && !is_gpus_own
                 && !has_opaque_address;
-            (is_suitable && device.memory().prefers_two_views).then(|| HostBlock::shared(info.allocation_size))?.ok()?
+            (is_suitable && device.memory().prefers_two_views())
+                .then(|| SharedBlock::new(info.allocation_size))?
+                .ok()?
         };
         let mut allowed = vk::MemoryHostPointerPropertiesEXT::default();
         device.dispatch.call(args::GetMemoryHostPointerPropertiesEXT {
             device: device.handle,
-            handle_type: block.import_info().handle_type,
-            host_pointer: block.as_ptr().cast(),
+            handle_type: shared.block.import_info().handle_type,
+            host_pointer: shared.block.as_ptr().cast(),
             memory_host_pointer_properties: &raw mut allowed,
         })?;
-        (allowed.memory_type_bits >> info.memory_type_index & 1 != 0).then_some(block)
+        (allowed.memory_type_bits >> info.memory_type_index & 1 != 0).then_some(shared)
     }
 }
 
@@ -142,12 +153,12 @@ unsafe fn track(
     info: &vk::MemoryAllocateInfo,
     ties: &Ties,
     properties: Property,
-    block: Option<HostBlock>,
+    block: Option<SharedBlock>,
 ) {
     let size = info.allocation_size;
     let backing = match (block, ties.host_pointer) {
-        (Some(block), _) => Some(Backing::TwoViews(block)),
-        (None, Some(start)) => Some(Backing::Imported(start)),
+        (stand_in, Some(start)) => Some(Backing::Imported { start, stand_in }),
+        (Some(block), None) => Some(Backing::TwoViews(block)),
         (None, None) if !properties.contains(Property::HOST_VISIBLE) => return,
         // SAFETY: The memory is new, and the program does not have it yet.
         (None, None) => unsafe { map_for_shadow(device, memory, size, properties, !ties.is_imported) },
@@ -221,6 +232,8 @@ pub fn map(call: &mut Call, device: &Device) {
     call.answer(if mapped.is_ok() { vk::Result::SUCCESS } else { vk::Result::ERROR_MEMORY_MAP_FAILED });
     call.store();
     tracked.catch_up(device, memory);
+    drop(tracked);
+    settle_checksums(device);
 }
 
 pub fn unmap(call: &mut Call, device: &Device) {

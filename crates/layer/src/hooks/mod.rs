@@ -3,8 +3,10 @@
 mod descriptor_buffers;
 mod memory;
 mod objects;
+mod queries;
 mod rays;
 mod resources;
+mod shaders;
 mod submits;
 mod waits;
 mod windows;
@@ -76,9 +78,16 @@ pub fn on_device(call: &mut Call, device: &Arc<Device>) {
         DestroyDescriptorUpdateTemplate => objects::destroy_template,
         DestroyPipelineLayout => objects::destroy_pipeline_layout,
         UpdateDescriptorSets | UpdateDescriptorSetWithTemplate => objects::update_descriptors,
-        CreateShaderModule | CreateShadersEXT => objects::create_shaders,
-        CreateGraphicsPipelines | CreateComputePipelines => objects::create_shaders,
         DestroyDevice => objects::destroy_device,
+
+        CreateShaderModule | CreateGraphicsPipelines | CreateComputePipelines => shaders::create,
+        CreateShadersEXT => shaders::create_objects,
+        DestroyShaderEXT => shaders::destroy_object,
+        GetShaderBinaryDataEXT => shaders::get_binary,
+
+        CreateQueryPool => queries::create_pool,
+        DestroyQueryPool => queries::destroy_pool,
+        GetQueryPoolResults => queries::get_results,
 
         CreateAccelerationStructureKHR => rays::create_structure,
         DestroyAccelerationStructureKHR => rays::destroy_structure,
@@ -87,7 +96,7 @@ pub fn on_device(call: &mut Call, device: &Arc<Device>) {
         CreateSampler => descriptor_buffers::create_sampler,
         GetDescriptorEXT => descriptor_buffers::get_descriptor,
 
-        QueueSubmit | QueueSubmit2 | QueueBindSparse => submits::submit,
+        QueueSubmit | QueueSubmit2 | QueueBindSparse => return submits::submit(call, device),
         QueueInsertDebugUtilsLabelEXT => submits::insert_label,
         SignalSemaphore | SetEvent => submits::signal,
 
@@ -96,7 +105,8 @@ pub fn on_device(call: &mut Call, device: &Arc<Device>) {
         WaitForFences | GetFenceStatus => waits::fences,
         WaitSemaphores | GetSemaphoreCounterValue => waits::semaphores,
         QueueWaitIdle | DeviceWaitIdle => waits::idle,
-        GetEventStatus | GetQueryPoolResults => waits::poll,
+        GetEventStatus => waits::poll,
+        GetFenceFdKHR | GetSemaphoreFdKHR => waits::export,
 
         CreateSwapchainKHR => windows::create_swapchain,
         DestroySwapchainKHR => windows::destroy_swapchain,

@@ -1,15 +1,14 @@
-//! Objects that the layer keeps notes on: queues, command buffers, render passes, templates and shaders.
+//! Objects that the layer keeps notes on: queues, command buffers, render passes and templates.
 
 use std::sync::Arc;
 
 use vkreel_codec::records::{ApiCall, Body};
-use vkreel_codec::{SubpassAttachments, chain, encode_args};
+use vkreel_codec::{SubpassAttachments, encode_args};
 use vkreel_schema::{Args, Command, args};
 use vulkanalia::vk;
 
 use crate::call::Call;
 use crate::device::Device;
-use crate::mapped::Stores;
 use crate::support::{lock, slice, write};
 use crate::{effects, recording};
 
@@ -64,6 +63,7 @@ pub fn free_command_buffers(call: &mut Call, device: &Device) {
 
 pub fn destroy_device(call: &mut Call, device: &Device) {
     lock(&device.probes).close(device);
+    device.memory().close();
     lock(&device.hud).overlays.finish();
     for pool in recording::pools(device) {
         // SAFETY: The program has leaked these command buffers, and cannot use them again.
@@ -181,68 +181,4 @@ pub fn update_descriptors(call: &mut Call, device: &Device) {
         }
     }
     call.pass();
-}
-
-pub fn create_shaders(call: &mut Call, device: &Device) {
-    note_stores(call, device);
-    call.pass();
-}
-
-pub fn note_stores(call: &Call, device: &Device) {
-    // SAFETY: The call's arguments are valid.
-    let stores = unsafe { shader_code(call) }.into_iter().map(Stores::of).fold(Stores::default(), Stores::or);
-    if stores != Stores::default() {
-        device.memory().add_shader(stores);
-    }
-}
-
-/// The SPIR-V that a call hands to the driver.
-unsafe fn shader_code<'a>(call: &'a Call) -> Vec<&'a [u32]> {
-    // SAFETY: The caller passes a valid call.
-    unsafe {
-        let of_module = |info: &vk::ShaderModuleCreateInfo| slice(info.code, (info.code_size / 4) as u32);
-        let inline = |stage: &vk::PipelineShaderStageCreateInfo| chain::find(stage.next).map(of_module);
-        match call.command() {
-            Command::CreateShaderModule => vec![of_module(&*call.args::<args::CreateShaderModule>().create_info)],
-            Command::CreateShadersEXT => {
-                let args: args::CreateShadersEXT = call.args();
-                let infos = slice(args.create_infos, args.create_info_count);
-                if infos.iter().any(|info| info.code_type != vk::ShaderCodeTypeEXT::SPIRV) {
-                    call.session.limitation(
-                        "the program made shaders from a driver's own binaries, which only that driver can replay",
-                    );
-                }
-                let from_spirv = infos.iter().filter(|info| info.code_type == vk::ShaderCodeTypeEXT::SPIRV);
-                from_spirv.map(|info| slice(info.code.cast(), (info.code_size / 4) as u32)).collect()
-            }
-            Command::CreateComputePipelines => {
-                let args: args::CreateComputePipelines = call.args();
-                slice(args.create_infos, args.create_info_count).iter().filter_map(|info| inline(&info.stage)).collect()
-            }
-            Command::CreateRayTracingPipelinesKHR => {
-                let args: args::CreateRayTracingPipelinesKHR = call.args();
-                let infos = slice(args.create_infos, args.create_info_count).iter();
-                infos.flat_map(|info| slice(info.stages, info.stage_count)).filter_map(inline).collect()
-            }
-            _ => {
-                let args: args::CreateGraphicsPipelines = call.args();
-                let infos = slice(args.create_infos, args.create_info_count).iter().filter(|info| has_stages(info));
-                infos.flat_map(|info| slice(info.stages, info.stage_count)).filter_map(inline).collect()
-            }
-        }
-    }
-}
-
-/// A library of other parts, or a pipeline linked from libraries, may have junk for its stages.
-unsafe fn has_stages(info: &vk::GraphicsPipelineCreateInfo) -> bool {
-    use vk::GraphicsPipelineLibraryFlagsEXT as Parts;
-    // SAFETY: The caller passes a valid info.
-    unsafe {
-        match chain::find::<vk::GraphicsPipelineLibraryCreateInfoEXT>(info.next) {
-            Some(library) => library.flags.intersects(Parts::PRE_RASTERIZATION_SHADERS | Parts::FRAGMENT_SHADER),
-            None => {
-                chain::find::<vk::PipelineLibraryCreateInfoKHR>(info.next).is_none_or(|link| link.library_count == 0)
-            }
-        }
-    }
 }

@@ -5,7 +5,7 @@ use vkreel_schema::args;
 use vulkanalia::vk::{self, Handle};
 
 use super::descriptor_buffers::{descriptor_data, keep_descriptors};
-use super::objects::note_stores;
+use super::shaders::note_stores;
 use crate::call::Call;
 use crate::device::Device;
 use crate::support::write;

@@ -34,9 +34,10 @@ pub fn create_buffer(call: &mut Call, device: &Device) {
                 let query = args::GetBufferOpaqueCaptureAddress { device: device.handle, info: &raw const info };
                 facts.opaque_address = device.dispatch.call(query);
             }
-            device
-                .memory()
-                .create(Resource::Buffer(buffer), Shape { size: info.size, is_opaque: false, is_exposed: false });
+            device.memory().create(
+                Resource::Buffer(buffer),
+                Shape { size: info.size, is_opaque: false, is_exposed: false, is_preinitialized: false },
+            );
         }
     }
     call.store_with(&facts);
@@ -71,7 +72,12 @@ pub fn create_image(call: &mut Call, device: &Device) {
             let size = facts.requirements.map_or(0, |requirements| requirements.size);
             device.memory().create(
                 Resource::Image(image),
-                Shape { size, is_opaque: !is_linear, is_exposed: is_linear && is_written },
+                Shape {
+                    size,
+                    is_opaque: !is_linear,
+                    is_exposed: is_linear && is_written,
+                    is_preinitialized: info.initial_layout == vk::ImageLayout::PREINITIALIZED,
+                },
             );
             let vk::ImageCreateInfo { format, extent, samples, usage, array_layers: layers, .. } = info;
             write(&device.objects).images.insert(image, ImageInfo { format, extent, layers, samples, usage });
@@ -147,12 +153,14 @@ pub fn create_framebuffer(call: &mut Call, device: &Device) {
 
 pub fn destroy(call: &mut Call, device: &Device) {
     match call.command() {
-        Command::DestroyBuffer => device.memory().destroy(Resource::Buffer(call.args::<args::DestroyBuffer>().buffer)),
+        Command::DestroyBuffer => {
+            device.memory().destroy(device, Resource::Buffer(call.args::<args::DestroyBuffer>().buffer))
+        }
         Command::DestroyBufferView => device.memory().destroy_view(call.args::<args::DestroyBufferView>().buffer_view),
         _ => {
             let (image, mut probes) = (call.args::<args::DestroyImage>().image, lock(&device.probes));
             probes.release(device, &[image]);
-            device.memory().destroy(Resource::Image(image));
+            device.memory().destroy(device, Resource::Image(image));
             write(&device.objects).images.remove(&image);
         }
     }

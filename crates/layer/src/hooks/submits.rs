@@ -1,6 +1,7 @@
 //! Calls that set the GPU to work, before which the program's writes to memory are stored.
 
 use std::ffi::c_void;
+use std::sync::Arc;
 
 use vkreel_codec::chain;
 use vkreel_codec::records::Boundary;
@@ -10,7 +11,7 @@ use vulkanalia::vk;
 use crate::call::Call;
 use crate::device::Device;
 use crate::effects::{Effects, is_frame_end};
-use crate::mapped::Batch;
+use crate::mapped::{Batch, refresher};
 use crate::recording::effects_of;
 use crate::support::{lock, slice};
 use crate::{frames, probes};
@@ -22,13 +23,18 @@ struct Submission {
     has_boundary: bool,
 }
 
-pub fn submit(call: &mut Call, device: &Device) {
+pub fn submit(call: &mut Call, device: &Arc<Device>) {
     frames::before_work(device.session);
     // SAFETY: The call's arguments are valid, and the command buffers in them are not being recorded.
     let Submission { queue, batches, fence, has_boundary } = unsafe { submission(call, device) };
     let Some(queue) = device.queue(queue) else { return call.pass() };
     let turn = lock(&queue.turn);
-    device.memory().submit(device, queue.index, &batches, fence);
+    let mut memory = device.memory();
+    memory.submit(device, queue.index, &batches, fence);
+    if memory.needs_refresher(device) {
+        refresher::start(device);
+    }
+    drop(memory);
     call.pass();
 
     let has_label = batches.iter().any(|batch| batch.effects.ends_frame);

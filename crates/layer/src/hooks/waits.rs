@@ -8,6 +8,7 @@ use vulkanalia::vk;
 
 use crate::call::Call;
 use crate::device::Device;
+use crate::drain::{drain, settle_checksums};
 use crate::mapped::Point;
 use crate::support::{lock, slice};
 
@@ -43,6 +44,7 @@ pub fn forget(call: &mut Call, device: &Device) {
 
 fn reach(device: &Device, points: Vec<Point>) {
     device.memory().reach(device, points);
+    settle_checksums(device);
     // The thread that holds the probes may be waiting for the GPU.
     if let Ok(mut probes) = device.probes.try_lock() {
         probes.collect(device);
@@ -136,5 +138,15 @@ pub fn poll(call: &mut Call, device: &Device) {
     call.pass();
     if matches!(call.result(), vk::Result::SUCCESS | vk::Result::EVENT_SET) {
         device.memory().peek(device);
+        settle_checksums(device);
     }
+}
+
+/// The layer will not see a wait on the descriptor, so the results that a shadow hides are shown now.
+pub fn export(call: &mut Call, device: &Device) {
+    let hides_results = device.memory().hides_unfinished(device);
+    if hides_results {
+        drain(device);
+    }
+    call.pass();
 }

@@ -5,13 +5,19 @@
 
 mod addresses;
 mod allocation;
+mod gpu_writes;
 mod guards;
+mod host_writes;
+mod named_writes;
 mod pages;
 mod progress;
 mod ranges;
+pub mod refresher;
 mod residents;
 mod stores;
+mod unrepeatable;
 mod watcher;
+mod write_records;
 
 use std::io;
 
@@ -22,13 +28,13 @@ use self::addresses::AddressBook;
 use self::allocation::{Allocation, Scene, Written};
 pub use self::pages::Backing;
 pub use self::progress::{Point, Progress};
-use self::ranges::Ranges;
 use self::residents::Resident;
 pub use self::residents::Resource;
 pub use self::stores::Stores;
+use self::unrepeatable::Unrepeatable;
 pub use self::watcher::PageWatcher;
 use crate::device::Device;
-use crate::effects::{Effects, Source, Write};
+use crate::effects::{Effects, Write};
 
 /// One element of a submit. Semaphores come with values, which binary ones ignore.
 #[derive(Default)]
@@ -45,12 +51,16 @@ pub struct Shape {
     pub is_opaque: bool,
     /// A linear image that draws or shaders can write.
     pub is_exposed: bool,
+    pub is_preinitialized: bool,
 }
 
 #[derive(Default)]
 pub struct MappedMemory {
-    pub prefers_two_views: bool,
+    prefers_two_views: bool,
     pub progress: Progress,
+    /// A wait of the layer's own has failed, so it tries no other.
+    pub has_stalled: bool,
+    has_refresher: bool,
     allocations: FxHashMap<vk::DeviceMemory, Allocation>,
     /// The allocations that the program can write now, those that unfinished commands write, and those with anything
     /// that shaders can reach.
@@ -62,8 +72,10 @@ pub struct MappedMemory {
     /// Each view's buffer, offset and size.
     views: FxHashMap<vk::BufferView, (vk::Buffer, u64, u64)>,
     addresses: AddressBook,
-    /// The buffers that query results have been copied to, at first or second hand.
-    holding_queries: FxHashSet<vk::Buffer>,
+    /// Of the buffers that are in no host-visible allocation.
+    unrepeatable: FxHashMap<Resource, Unrepeatable>,
+    /// Imports that share host memory.
+    overlapping: Vec<[vk::DeviceMemory; 2]>,
     stores: Stores,
     has_sparse: bool,
 }
@@ -95,8 +107,13 @@ impl MappedMemory {
     ) -> io::Result<()> {
         let allocation = self.allocations.entry(memory).insert_entry(Allocation::new(memory, size, backing)).into_mut();
         // The program needs no mapping to write to memory of its own.
-        if allocation.is_imported() {
+        if let Some(own) = allocation.imported_addresses() {
             allocation.map(device, 0..size)?;
+            let overlaps = |other: &&vk::DeviceMemory| {
+                let addresses = self.allocations.get(other).and_then(Allocation::imported_addresses);
+                addresses.is_some_and(|other| other.start < own.end && own.start < other.end)
+            };
+            self.overlapping.extend(self.mapped.iter().filter(overlaps).map(|other| [*other, memory]));
             self.mapped.insert(memory);
         }
         Ok(())
@@ -105,9 +122,20 @@ impl MappedMemory {
     /// The result holds pages that the driver uses until it has freed the memory.
     pub fn free(&mut self, device: &Device, memory: vk::DeviceMemory) -> Option<impl Sized + use<>> {
         [&mut self.mapped, &mut self.busy, &mut self.exposed].into_iter().for_each(|set| _ = set.remove(&memory));
+        self.overlapping.retain(|pair| !pair.contains(&memory));
         let mut allocation = self.allocations.remove(&memory)?;
         allocation.remove_guards(device);
         Some(allocation)
+    }
+
+    /// Precedes the destruction of the device, after which nothing may touch what the program has leaked.
+    pub fn close(&mut self) {
+        [&mut self.mapped, &mut self.busy, &mut self.exposed].into_iter().for_each(FxHashSet::clear);
+    }
+
+    /// A preinitialized image cannot declare that it may be bound to imported pages, and new memory may be for one.
+    pub fn prefers_two_views(&self) -> bool {
+        self.prefers_two_views && !self.unbound.values().any(|shape| shape.is_preinitialized)
     }
 
     pub fn is_tracked(&self, memory: vk::DeviceMemory) -> bool {
@@ -193,17 +221,14 @@ impl MappedMemory {
         }
     }
 
-    pub fn destroy(&mut self, resource: Resource) {
+    pub fn destroy(&mut self, device: &Device, resource: Resource) {
         self.unbound.remove(&resource);
+        self.unrepeatable.remove(&resource);
         if let Resource::Buffer(buffer) = resource {
-            self.holding_queries.remove(&buffer);
             self.addresses.remove(buffer);
         }
-        if let Some(allocation) = self.homes.remove(&resource).and_then(|memory| self.allocations.get_mut(&memory))
-            && let Some(resident) = allocation.residents.remove(resource).filter(|resident| resident.is_opaque)
-        {
-            allocation.unrepeatable.insert(resident.span);
-        }
+        each!(self, device, self.homes.remove(&resource).iter(), |allocation, scene| allocation
+            .remove_resident(scene, resource));
     }
 
     pub fn create_view(&mut self, view: vk::BufferView, info: &vk::BufferViewCreateInfo) {
@@ -272,8 +297,11 @@ impl MappedMemory {
         let written: Vec<_> = batches.iter().map(|batch| self.resolve(&batch.effects.writes)).collect();
         let mut by_all: FxHashMap<_, Written> = FxHashMap::default();
         for (memory, written) in written.iter().flatten().filter(|(memory, _)| self.mapped.contains(memory)) {
-            by_all.entry(*memory).or_default().shared.extend(written.alone.iter().chain(written.shared.iter()));
+            by_all.entry(*memory).or_default().add(written);
         }
+        self.report_overlapping_imports(device, |memory| {
+            by_all.contains_key(memory) || (has_stores && self.exposed.contains(memory))
+        });
         for memory in &self.mapped {
             each!(self, device, [memory], |allocation, scene| allocation.prepare(
                 scene,
@@ -289,13 +317,15 @@ impl MappedMemory {
             if batch.effects.waits_for_host {
                 self.progress.note_wait_for_event(mark);
             }
-            // Until the program lets such work start, it may still write where the work will.
+            self.follow_unrepeatable(&batch.effects.writes);
             let is_gated = !written.is_empty() && self.progress.is_waiting_for_host();
             for (memory, mut written) in written {
-                if is_gated {
-                    written.shared.add(&std::mem::take(&mut written.alone));
-                }
-                self.allocations.entry(memory).and_modify(|allocation| allocation.add_pending(mark, written));
+                each!(self, device, [&memory], |allocation, scene| allocation.add_pending(
+                    scene,
+                    mark,
+                    std::mem::take(&mut written),
+                    is_gated
+                ));
                 self.busy.insert(memory);
             }
             self.progress.end_batch(mark, &batch.signals);
@@ -303,43 +333,21 @@ impl MappedMemory {
         self.progress.attach_fence(queue, fence);
     }
 
-    /// The bytes of each allocation that these writes reach.
-    fn resolve(&mut self, writes: &[Write]) -> FxHashMap<vk::DeviceMemory, Written> {
-        let mut by_memory: FxHashMap<_, Written> = FxHashMap::default();
-        for write in writes {
-            let (resource, offset, size, source) = match *write {
-                Write::Buffer { buffer, offset, size, source } => (Resource::Buffer(buffer), offset, size, source),
-                Write::Image(image) => (Resource::Image(image), 0, vk::WHOLE_SIZE, Source::Partial),
-                Write::Scratch(address) => {
-                    let Some((buffer, offset)) = self.addresses.find(address) else { continue };
-                    (Resource::Buffer(buffer), offset, vk::WHOLE_SIZE, Source::Driver)
-                }
-            };
-            let holds_queries = source == Source::Queries
-                || matches!(source, Source::Buffer(from) if self.holding_queries.contains(&from));
-            if let (Resource::Buffer(buffer), true) = (resource, holds_queries) {
-                self.holding_queries.insert(buffer);
-            }
-            let Some((memory, allocation)) = self.home(resource) else { continue };
-            let is_opaque = allocation.residents.get(resource).is_some_and(|resident| resident.is_opaque);
-            let Some(span) = allocation.residents.part(resource, offset, size).filter(|_| !is_opaque) else { continue };
-            let (written, is_whole) =
-                (by_memory.entry(memory).or_default(), matches!(source, Source::Whole | Source::Buffer(_)));
-            if holds_queries || source == Source::Driver {
-                allocation.unrepeatable.insert(span.clone());
-            } else if is_whole {
-                allocation.unrepeatable.remove(&span);
-            }
-            if is_whole { &mut written.alone } else { &mut written.shared }.insert(span);
+    /// Each import has a stand-in of its own, in a replay too, so the GPU does not see through one what it wrote
+    /// through another.
+    fn report_overlapping_imports(&self, device: &Device, is_written: impl Fn(&vk::DeviceMemory) -> bool) {
+        if self.overlapping.iter().flatten().any(is_written) {
+            device.session.limitation(
+                "the GPU writes to host memory that the program has imported twice, which is captured as two",
+            );
         }
-        by_memory
     }
 
     /// The driver has written an image on the calling thread.
     pub fn written_by_host(&mut self, device: &Device, image: vk::Image) {
         for (memory, written) in self.resolve(&[Write::Image(image)]) {
             each!(self, device, [&memory], |allocation, scene| allocation
-                .take_in(scene, Written { alone: written.shared.clone(), shared: Ranges::default() }));
+                .take_in(scene, &Written { alone: written.shared.clone(), ..Written::default() }));
         }
     }
 
@@ -356,6 +364,33 @@ impl MappedMemory {
     pub fn peek(&mut self, device: &Device) {
         let exposed = self.exposed.difference(&self.busy).filter(|_| self.progress.are_stores_pending());
         each!(self, device, self.busy.iter().chain(exposed), |allocation, scene| allocation.peek(scene));
+    }
+
+    /// Whether a shadow may hide from the program what unfinished work writes.
+    pub fn hides_unfinished(&mut self, device: &Device) -> bool {
+        let mut hides = false;
+        let written = self.busy.iter().chain(&self.exposed).filter(|memory| self.mapped.contains(memory));
+        each!(self, device, written, |allocation, scene| hides = hides || !allocation.hidden(scene).is_empty());
+        hides
+    }
+
+    /// True once, when the first shadow hides something.
+    pub fn needs_refresher(&mut self, device: &Device) -> bool {
+        let is_needed = !self.has_refresher && self.hides_unfinished(device);
+        self.has_refresher |= is_needed;
+        is_needed
+    }
+
+    pub fn show_unfinished(&mut self, device: &Device) {
+        each!(self, device, &self.mapped, |allocation, scene| allocation.show_unfinished(scene, 0..u64::MAX));
+    }
+
+    pub fn has_unsettled(&self) -> bool {
+        self.mapped.iter().filter_map(|memory| self.allocations.get(memory)).any(Allocation::has_unsettled)
+    }
+
+    pub fn give_up_unsettled(&mut self, device: &Device) {
+        each!(self, device, &self.mapped, |allocation, scene| allocation.give_up_unsettled(scene));
     }
 
     pub fn is_waiting_for_host(&self) -> bool {

@@ -2,32 +2,34 @@
 
 use std::io;
 
-use vkreel_codec::records::{Body, MemoryWrite};
-use vkreel_device::host_memory::{HostBlock, page_size};
+use vkreel_device::host_memory::{HostBlock, SharedBlock, page_size};
+use vkreel_journal::MappedTracking;
 use vkreel_schema::args;
-use vulkanalia::vk::{self, Handle};
+use vulkanalia::vk;
 
 use super::guards::GUARD_SIZE;
-use super::ranges::Span;
+use super::ranges::{Ranges, Span};
+use super::write_records::send_writes;
 use crate::device::Device;
 
-/// A run this long gets a record of its own, so that the file stores an upload once however often it is repeated.
-const LONE_RUN_SIZE: usize = 64 << 10;
-const MAX_RECORD_SIZE: usize = 4 << 20;
+/// Pages get a shadow in pieces of at least this size, and in at most so many, as each is a mapping of the kernel's.
+const MIN_PIECE_SIZE: u64 = 64 << 10;
+const MAX_PIECES: u64 = 128;
 pub const CHUNK_SIZE: u64 = 4096;
 
 /// The memory that the driver uses.
 pub enum Backing {
     /// Our pages, which the driver has imported. The program gets a second view of them.
-    TwoViews(HostBlock),
+    TwoViews(SharedBlock),
     /// The driver's own, which stays mapped. The program gets a shadow.
     Mapped {
         start: *mut u8,
         /// If the memory is not coherent, the unit of flushes.
         atom: Option<u64>,
     },
-    /// The program's own pages, which the driver has imported.
-    Imported(*mut u8),
+    /// The program's own pages, which it told the driver to import. They are the shadow of a stand-in, if the driver
+    /// would take one.
+    Imported { start: *mut u8, stand_in: Option<SharedBlock> },
 }
 
 // SAFETY: The pointers stay valid on any thread until the allocation is freed.
@@ -38,13 +40,16 @@ pub struct Pages {
     size: u64,
     /// What the program reads and writes.
     pub program: *mut u8,
-    /// With the unit of flushes, if `program` is a shadow of this.
-    driver: Option<(*mut u8, Option<u64>)>,
+    driver: *mut u8,
+    /// If the driver's memory is not coherent, the unit of flushes.
+    atom: Option<u64>,
+    /// Where `program` is a shadow of `driver`. Elsewhere the two are the same memory.
+    shadowed: Ranges,
     is_watched: bool,
     /// What a replay holds at this point of the stream. Where pages are watched it is kept, and takes memory, only
     /// for those that the GPU writes too.
     baseline: HostBlock,
-    _view: Option<HostBlock>,
+    view: Option<HostBlock>,
 }
 
 // SAFETY: As for the backing.
@@ -65,26 +70,63 @@ pub fn chunks(span: Span, size: u64) -> impl Iterator<Item = Span> {
 impl Pages {
     pub fn new(device: &Device, memory: vk::DeviceMemory, size: u64, backing: &Backing) -> io::Result<Self> {
         let margin = if device.session.settings.guards_mappings { GUARD_SIZE } else { 0 };
-        let shadow = || HostBlock::private(size + 2 * margin).map(Some);
-        let (view, start, driver) = match *backing {
-            Backing::TwoViews(ref block) if margin > 0 => (shadow()?, block.as_ptr(), Some((block.as_ptr(), None))),
-            Backing::TwoViews(ref block) => (Some(block.second_view()?), block.as_ptr(), None),
-            Backing::Mapped { start, atom } => (shadow()?, start, Some((start, atom))),
-            Backing::Imported(start) => (None, start, None),
+        let is_watched = |view: &HostBlock| {
+            device.session.watcher.as_ref().is_some_and(|watcher| watcher.watch(view, 0..view.size() as u64).is_ok())
         };
-        let watching = device.session.watcher.as_ref().zip(view.as_ref());
-        let is_watched = watching.is_some_and(|(watcher, view)| watcher.watch(view).is_ok());
-        let program = view.as_ref().map_or(start, |view| view.as_ptr().wrapping_add(margin as usize));
-        Ok(Self { memory, size, program, driver, is_watched, baseline: HostBlock::private(size)?, _view: view })
+        let (driver, atom) = match backing {
+            Backing::TwoViews(shared) | Backing::Imported { stand_in: Some(shared), .. } => {
+                (shared.block.as_ptr(), None)
+            }
+            Backing::Mapped { start, atom } => (*start, *atom),
+            Backing::Imported { start, stand_in: None } => (*start, None),
+        };
+        let wants_two_views = margin == 0 && device.session.settings.mapped_tracking == MappedTracking::TwoViews;
+        let second_view = match backing {
+            Backing::TwoViews(shared) if wants_two_views => shared.second_view().ok().filter(is_watched),
+            _ => None,
+        };
+        let (program, is_shadow, is_watched, view) = match (backing, second_view) {
+            (Backing::Imported { start, stand_in }, _) => (*start, stand_in.is_some(), false, None),
+            (_, Some(view)) => (view.as_ptr(), false, true, Some(view)),
+            (_, None) => {
+                let shadow = HostBlock::private(size + 2 * margin)?;
+                (shadow.as_ptr().wrapping_add(margin as usize), true, is_watched(&shadow), Some(shadow))
+            }
+        };
+        let (shadowed, baseline) = ((0..if is_shadow { size } else { 0 }).into(), HostBlock::private(size)?);
+        Ok(Self { memory, size, program, driver, atom, shadowed, is_watched, baseline, view })
     }
 
     pub fn is_watched(&self) -> bool {
         self.is_watched
     }
 
-    /// Whether the program sees the GPU's writes as they happen, so that a change may be either's.
-    pub fn is_shared_with_gpu(&self) -> bool {
-        self.driver.is_none()
+    /// Outside these bytes the program sees the GPU's writes as they happen, so a change may be either's.
+    pub fn shadowed(&self) -> &Ranges {
+        &self.shadowed
+    }
+
+    /// The pieces of the window that would give these bytes a shadow.
+    pub fn to_separate(&self, ranges: &Ranges, window: &Span) -> Ranges {
+        let piece = (self.size / MAX_PIECES).next_power_of_two().max(MIN_PIECE_SIZE);
+        let around = |span: Span| {
+            (span.start / piece * piece).max(window.start)..span.end.next_multiple_of(piece).min(window.end)
+        };
+        let lacking = ranges.within(window.clone()).flat_map(|span| self.shadowed.outside(span));
+        Ranges::from_iter(lacking.map(around)).minus(&self.shadowed)
+    }
+
+    /// Makes the program's view of one such piece a shadow. Which of its pages were written is forgotten.
+    pub fn separate(&mut self, device: &Device, backing: &Backing, piece: Span) -> io::Result<()> {
+        let (Backing::TwoViews(shared), Some(view), Some(watcher)) = (backing, &self.view, &device.session.watcher)
+        else {
+            return Err(io::Error::other("the driver takes no other memory in place of what the program imported"));
+        };
+        let pages = piece.start..piece.end.next_multiple_of(page_size() as u64);
+        // SAFETY: Only a second view has pieces that are not shadowed, and its window is whole pages.
+        unsafe { shared.cut_loose(view, pages.start as usize..pages.end as usize)? };
+        self.shadowed.insert(piece);
+        watcher.watch(view, pages)
     }
 
     /// The whole pages around a span.
@@ -93,13 +135,14 @@ impl Pages {
         (span.start / page * page).min(self.size)..span.end.min(self.size).next_multiple_of(page).min(self.size)
     }
 
-    /// The parts of the window that the program may have written since the last time.
-    pub fn take_written(&self, device: &Device, window: Span) -> Vec<Span> {
-        let Some(watcher) = device.session.watcher.as_ref().filter(|_| self.is_watched) else { return vec![window] };
-        let pages = window.start..window.end.next_multiple_of(page_size() as u64);
-        let mut written = watcher.take_written(self.program, pages).unwrap_or_else(|_| vec![window.clone()]);
-        written.iter_mut().for_each(|span| span.end = span.end.min(window.end));
-        written
+    /// The parts of the window, among the pages around `span`, that the program may have written since the last time.
+    pub fn take_written(&self, device: &Device, span: Span, window: &Span) -> Ranges {
+        let watcher = device.session.watcher.as_ref().filter(|_| self.is_watched);
+        let page = page_size() as u64;
+        let pages = span.start / page * page..span.end.next_multiple_of(page);
+        let written = watcher.and_then(|watcher| watcher.take_written(self.program, pages.clone()).ok());
+        let in_window = |span: Span| span.start.max(window.start)..span.end.min(window.end);
+        written.unwrap_or_else(|| vec![pages]).into_iter().map(in_window).collect()
     }
 
     /// Other threads and the GPU may change these bytes meanwhile. Whatever they write is found again later.
@@ -117,6 +160,14 @@ impl Pages {
 
     pub fn baseline(&self, span: &Span) -> &[u8] {
         self.bytes(self.baseline.as_ptr(), span)
+    }
+
+    pub fn programs(&self, span: &Span) -> &[u8] {
+        self.bytes(self.program, span)
+    }
+
+    pub fn drivers(&self, span: &Span) -> &[u8] {
+        self.bytes(self.driver, span)
     }
 
     pub fn has_changed(&self, span: &Span) -> bool {
@@ -164,75 +215,78 @@ impl Pages {
 
     /// Gives the program's writes to the driver, if it does not have them, and to the capture.
     pub fn publish(&self, device: &Device, runs: &[Run]) {
-        let source = |run: &Run| if run.is_in_baseline { self.baseline.as_ptr() } else { self.program };
-        if let Some((driver, _)) = self.driver {
-            runs.iter().for_each(|run| self.store(driver, run.span.start, self.bytes(source(run), &run.span)));
-            if let Some(ranges) = self.in_atoms(runs.iter().map(|run| run.span.clone())) {
-                let (memory_range_count, memory_ranges) = (ranges.len() as u32, ranges.as_ptr());
-                // SAFETY: The ranges are mapped and aligned.
-                unsafe {
-                    device.dispatch.call(args::FlushMappedMemoryRanges {
-                        device: device.handle,
-                        memory_range_count,
-                        memory_ranges,
-                    })
-                };
-            }
-        }
-        let mut record = Record::default();
+        let bytes = |run: &Run, span: &Span| if run.is_in_baseline { self.baseline(span) } else { self.programs(span) };
         for run in runs {
-            for start in run.span.clone().step_by(MAX_RECORD_SIZE) {
-                let bytes = self.bytes(source(run), &(start..run.span.end.min(start + MAX_RECORD_SIZE as u64)));
-                let is_alone = bytes.len() >= LONE_RUN_SIZE;
-                if is_alone || record.size + bytes.len() > MAX_RECORD_SIZE {
-                    record.send(device, self.memory);
-                }
-                record.push(start, bytes);
-                if is_alone {
-                    record.send(device, self.memory);
-                }
-            }
+            self.shadowed
+                .within(run.span.clone())
+                .for_each(|span| self.store(self.driver, span.start, bytes(run, &span)));
         }
-        record.send(device, self.memory);
+        if let Some(ranges) = self.in_atoms(runs.iter().map(|run| run.span.clone())) {
+            let (device_handle, memory_range_count, memory_ranges) =
+                (device.handle, ranges.len() as u32, ranges.as_ptr());
+            let flush = args::FlushMappedMemoryRanges { device: device_handle, memory_range_count, memory_ranges };
+            // SAFETY: The ranges are mapped and aligned.
+            unsafe { device.dispatch.call(flush) };
+        }
+        send_writes(device, self.memory, runs.iter().map(|run| (run.span.start, bytes(run, &run.span))));
+    }
+
+    /// Lets the layer see what the GPU has written to these spans.
+    pub fn invalidate(&self, device: &Device, spans: impl IntoIterator<Item = Span>) {
+        if let Some(ranges) = self.in_atoms(spans) {
+            let (device_handle, memory_range_count, memory_ranges) =
+                (device.handle, ranges.len() as u32, ranges.as_ptr());
+            let invalidate =
+                args::InvalidateMappedMemoryRanges { device: device_handle, memory_range_count, memory_ranges };
+            // SAFETY: The ranges are mapped and aligned.
+            unsafe { device.dispatch.call(invalidate) };
+        }
     }
 
     /// Takes what the GPU has written into the baseline and, in a shadow, shows it to the program. Unless the span
-    /// `is_gpus_alone`, other bytes of it may be in use by the program's threads, and are not touched.
-    pub fn absorb(&self, device: &Device, span: Span, is_gpus_alone: bool) {
-        let Some((driver, _)) = self.driver else { return self.snapshot(span) };
-        if let Some(ranges) = self.in_atoms([span.clone()]) {
-            let (memory_range_count, memory_ranges) = (ranges.len() as u32, ranges.as_ptr());
-            // SAFETY: The ranges are mapped and aligned.
-            unsafe {
-                device.dispatch.call(args::InvalidateMappedMemoryRanges {
-                    device: device.handle,
-                    memory_range_count,
-                    memory_ranges,
-                })
-            };
-        }
+    /// `is_gpus_alone`, other bytes of it may be in use by the program's threads, and are not touched. For each chunk,
+    /// `changes` gets the words from the first that changed to the last.
+    pub fn absorb(&self, device: &Device, span: Span, is_gpus_alone: bool, changes: &mut Vec<Span>) {
+        self.invalidate(device, [span.clone()]);
         let mut copy = [0; CHUNK_SIZE as usize];
         for chunk in chunks(span, CHUNK_SIZE) {
             let now = &mut copy[..(chunk.end - chunk.start) as usize];
-            read_uncached(now, self.bytes(driver, &chunk));
+            read_uncached(now, self.drivers(&chunk));
             let before = self.baseline(&chunk);
             if now == before {
                 continue;
             }
-            if is_gpus_alone {
+            let differs = |at: &usize| now[*at] != before[*at];
+            let (first, last) = ((0..now.len()).find(differs).unwrap_or(0), (0..now.len()).rfind(differs).unwrap_or(0));
+            let [first, last] = [first, last].map(|at| (chunk.start + at as u64) / 4 * 4);
+            changes.push(first.max(chunk.start)..(last + 4).min(chunk.end));
+            if self.shadowed.overlaps(&chunk) && is_gpus_alone {
                 self.store(self.program, chunk.start, now);
-            } else {
-                for at in (0..now.len()).filter(|at| now[*at] != before[*at]) {
-                    self.store(self.program, chunk.start + at as u64, &now[at..=at]);
-                }
+            } else if self.shadowed.overlaps(&chunk) {
+                self.show_changes(chunk.start, now, before);
             }
             self.store(self.baseline.as_ptr(), chunk.start, now);
         }
     }
 
+    /// Stores into the shadow exactly those bytes that differ.
+    fn show_changes(&self, offset: u64, now: &[u8], before: &[u8]) {
+        const LANE: usize = 16;
+        for (index, (now, before)) in now.chunks(LANE).zip(before.chunks(LANE)).enumerate() {
+            let offset = offset + (index * LANE) as u64;
+            if now == before {
+                continue;
+            }
+            for (at, byte) in now.iter().enumerate().filter(|(at, byte)| **byte != before[*at]) {
+                // SAFETY: The offset is within the allocation, as `before` is.
+                unsafe { self.program.add(offset as usize + at).write_volatile(*byte) };
+            }
+        }
+    }
+
     /// `None` if there is nothing to flush or invalidate.
     fn in_atoms(&self, spans: impl IntoIterator<Item = Span>) -> Option<Vec<vk::MappedMemoryRange>> {
-        let atom = self.driver?.1?;
+        let atom = self.atom?;
         let range = |span: Span| {
             let offset = span.start / atom * atom;
             let size = span.end.next_multiple_of(atom).min(self.size) - offset;
@@ -264,28 +318,4 @@ fn read_uncached(to: &mut [u8], from: &[u8]) {
         }
     }
     to.copy_from_slice(from);
-}
-
-/// The runs of one [`MemoryWrite`].
-#[derive(Default)]
-struct Record<'a> {
-    runs: Vec<u8>,
-    data: Vec<&'a [u8]>,
-    size: usize,
-}
-
-impl<'a> Record<'a> {
-    fn push(&mut self, offset: u64, bytes: &'a [u8]) {
-        self.runs.extend(MemoryWrite::run(offset, bytes.len() as u32));
-        self.data.push(bytes);
-        self.size += bytes.len();
-    }
-
-    fn send(&mut self, device: &Device, memory: vk::DeviceMemory) {
-        let Self { runs, data, .. } = std::mem::take(self);
-        if !data.is_empty() {
-            let body = Body::MemoryWrite(MemoryWrite { memory: memory.as_raw(), runs: &runs, data: &[] });
-            device.session.send_with_tail(&device.origin(), &body, &data);
-        }
-    }
 }

@@ -162,6 +162,15 @@ impl Progress {
         self.queues[mark.queue].finished >= mark.serial
     }
 
+    pub fn is_idle(&self, queue: usize) -> bool {
+        self.queues.get(queue).is_none_or(|progress| progress.finished >= progress.submitted)
+    }
+
+    /// On all queues so far.
+    pub fn batch_count(&self) -> u64 {
+        self.queues.iter().map(|progress| progress.submitted).sum()
+    }
+
     pub fn are_stores_pending(&self) -> bool {
         self.queues.iter().any(|progress| !progress.storing.is_empty())
     }

@@ -59,10 +59,26 @@ impl Ranges {
         Self(self.iter().flat_map(|span| other.outside(span)).collect())
     }
 
+    pub fn common(&self, other: &Self) -> Self {
+        let (few, many) = if self.0.len() <= other.0.len() { (self, other) } else { (other, self) };
+        Self(few.iter().flat_map(|span| many.within(span)).collect())
+    }
+
+    /// From the first byte to the last.
+    pub fn hull(&self) -> Option<Span> {
+        Some(self.0.first()?.start..self.0.last()?.end)
+    }
+
     /// The indices of the spans that share a byte with `span`.
     fn overlapping(&self, span: &Span) -> Range<usize> {
         let first = self.0.partition_point(|other| other.end <= span.start);
         first..if span.is_empty() { first } else { self.0.partition_point(|other| other.start < span.end) }
+    }
+}
+
+impl From<Span> for Ranges {
+    fn from(span: Span) -> Self {
+        Self::from_iter([span])
     }
 }
 
@@ -101,6 +117,7 @@ mod tests {
                 assert!(more.0.is_sorted_by(|left, right| left.end < right.start));
                 assert_eq!(bits(ranges.within(span.clone())), set & mask);
                 assert_eq!(bits(ranges.outside(span.clone())), !set & mask);
+                assert_eq!(bits(ranges.common(&span.clone().into()).iter()), set & mask);
                 assert_eq!(ranges.overlaps(&span), set & mask != 0);
             }
         }

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 
-use vkreel_device::host_memory::HostBlock;
+use vkreel_device::host_memory::{HostBlock, SharedBlock};
 use vkreel_journal::MappedTracking;
 
 use super::ranges::Span;
@@ -67,16 +67,18 @@ impl PageWatcher {
             faults
         };
         let watcher = Self { faults, pagemap: File::open("/proc/self/pagemap").ok()? };
-        watcher.watch(&HostBlock::shared(1).ok()?).ok().map(|()| watcher)
+        let block = SharedBlock::new(1).ok()?.block;
+        watcher.watch(&block, 0..block.size() as u64).ok().map(|()| watcher)
     }
 
-    /// Starts to watch a block, until it is dropped.
-    pub fn watch(&self, block: &HostBlock) -> io::Result<()> {
-        let (start, size) = (block.as_ptr(), block.size() as u64);
+    /// Starts to watch whole pages of a block, until it is dropped.
+    pub fn watch(&self, block: &HostBlock, pages: Span) -> io::Result<()> {
+        assert!(pages.end <= block.size() as u64);
+        let (start, size) = (block.as_ptr().wrapping_add(pages.start as usize), pages.end - pages.start);
         // SAFETY: The range is the block's own, and the protection changes nothing that a reader or a writer sees.
         unsafe {
             // A huge page would make one written byte look like two megabytes.
-            libc::madvise(start.cast(), block.size(), libc::MADV_NOHUGEPAGE);
+            libc::madvise(start.cast(), size as usize, libc::MADV_NOHUGEPAGE);
             ioctl(&self.faults, UFFDIO_REGISTER, &mut [start as u64, size, UFFDIO_REGISTER_MODE_WP, 0])?;
         }
         self.take_written(start, 0..size).map(drop)

@@ -48,6 +48,8 @@ pub struct Report {
     pub frames: u64,
     pub seconds: f64,
     pub checks: Checks,
+    /// With `verify`: the results that the program could read, and that no checksum covers.
+    pub unchecked: Vec<String>,
     pub validation_errors: u64,
     /// The name of the GPU, if the capture got as far as making a device.
     pub gpu: Option<String>,
@@ -92,7 +94,13 @@ pub fn play(capture: &Reader, options: &PlayOptions, mut progress: impl FnMut(u6
         }
     }
     let validation_errors = options.replay.validation.as_ref().map_or(0, |log| log.count());
-    Ok(Report { seconds: start.elapsed().as_secs_f64(), validation_errors, ..player.report })
+    let mut unchecked = player.report.checks.unchecked.sentences();
+    if options.verify && capture.format_version() == 1 {
+        let left_out =
+            "query results, the buffers that they were copied to, and what unfinished work could still write";
+        unchecked.push(format!("{left_out}: a capture of format 1 neither covers nor lists them"));
+    }
+    Ok(Report { seconds: start.elapsed().as_secs_f64(), unchecked, validation_errors, ..player.report })
 }
 
 struct Player<'a> {

@@ -63,14 +63,16 @@ impl Device {
                 self.queues.reach(id(info.semaphore), info.value);
                 self.release(state)
             }
-            Command::QueueWaitIdle => {
-                let queue = id(decoded.args::<args::QueueWaitIdle>().queue);
-                self.force(Some(queue), state)?;
-                self.queues.wait(self.queues.end_of(self.queues.real(state.queue(queue))))
-            }
+            Command::QueueWaitIdle => self.drain(id(decoded.args::<args::QueueWaitIdle>().queue), state),
             Command::DeviceWaitIdle => self.force(None, state).and_then(|()| self.queues.wait_idle()),
             _ => self.queues.wait_idle(),
         }
+    }
+
+    /// Waits for all that the program has submitted to one of its queues.
+    pub fn drain(&mut self, queue: u64, state: &Tracker) -> Result<()> {
+        self.force(Some(queue), state)?;
+        self.queues.wait(self.queues.end_of(self.queues.real(state.queue(queue))))
     }
 
     fn wait_for_fences(&mut self, fences: &[vk::Fence], needs_all: bool, state: &Tracker) -> Result<()> {

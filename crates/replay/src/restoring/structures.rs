@@ -1,7 +1,8 @@
 //! Acceleration structures. A keyframe has their bytes, but an update, a copy or a query is valid only after a build
 //! of the right shape. So each is first built like the program's from inactive primitives, and then overwritten.
 
-use vkreel_device::{OwnedBuffer, full_barrier, read_queries};
+use vkreel_device::contents::{available_values, query_results};
+use vkreel_device::{OwnedBuffer, full_barrier};
 use vkreel_format::{BuiltGeometry, StructureBuild};
 use vkreel_schema::{args, format_info};
 use vkreel_state::Tracker;
@@ -232,13 +233,12 @@ impl Device {
                     first_query: 0,
                 })
             });
-            let results = written.and_then(|()| Ok(read_queries(&self.gpu, query_pool, 0..1, 1)?));
+            let results = written.and_then(|()| Ok(query_results(&self.gpu, query_pool, 0..1, 1)?));
             self.gpu.destroy_query_pool(query_pool, None);
             results?
         };
         let unanswered = || ReplayError::Unsupported("the driver gives no size for a compacted structure".to_owned());
-        results
-            .iter()
+        available_values(&results, 1)
             .flatten()
             .find_map(|size| size.first_chunk().copied())
             .map(u64::from_le_bytes)

@@ -9,8 +9,9 @@ mod recorder;
 mod scopes;
 mod snapshot;
 mod undo;
+mod unseen_writes;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use vkreel_codec::{Arena, Cursor};
 use vkreel_format::{Body, FrameRange, Reader, Record};
@@ -24,6 +25,8 @@ pub(crate) use self::passes::{store_attachments, store_rendering};
 pub use self::recorder::{Edit, Recorder};
 use self::snapshot::FrameStart;
 pub(crate) use self::undo::RunCommands;
+pub use self::unseen_writes::Doubt;
+use self::unseen_writes::{Learner, Originals};
 use crate::playback::read_ahead;
 use crate::queues::Action;
 use crate::{ImageData, Options, ReplayError, Replayer, Result, Subresource};
@@ -41,7 +44,12 @@ pub struct Session {
     position: Option<u32>,
     /// Something has run since the frame's start was last put back.
     has_run: bool,
+    /// Learnt before the first experiment.
+    originals: Option<Originals>,
 }
+
+/// Sees each record of a run, and its index, before it is executed.
+type BeforeRecord<'a> = &'a mut dyn FnMut(usize, &Record, &mut Replayer) -> Result<()>;
 
 struct Unedited;
 
@@ -86,6 +94,7 @@ impl Session {
             outline,
             position: Some(0),
             has_run: false,
+            originals: None,
         })
     }
 
@@ -118,6 +127,33 @@ impl Session {
 
     /// Runs the frame from its start up to and including an event, and waits for the GPU.
     pub fn run_edited(&mut self, event: u32, edit: &mut dyn Edit) -> Result<()> {
+        self.run_from_start(event, edit, &mut |_, _, _| Ok(()))
+    }
+
+    /// As [`Session::run_edited`], for an edit that changes what the frame computes, so that a host write which
+    /// changed nothing in the program's run may now matter.
+    pub fn run_experiment(&mut self, event: u32, edit: &mut dyn Edit) -> Result<BTreeSet<Doubt>> {
+        let (originals, mut doubts) =
+            (self.originals.take().map_or_else(|| self.learn_originals(), Ok)?, BTreeSet::new());
+        let outcome = self
+            .run_from_start(event, edit, &mut |index, _, replayer| originals.put_back(index, replayer, &mut doubts));
+        self.originals = Some(originals);
+        outcome.map(|()| doubts)
+    }
+
+    fn learn_originals(&mut self) -> Result<Originals> {
+        if !Learner::is_needed(&self.records) {
+            return Ok(Originals::default());
+        }
+        self.run_to(0)?;
+        let mut learner = Learner::new(&self.records, &self.replayer)?;
+        self.run_from_start(self.last_event(), &mut Unedited, &mut |index, record, replayer| {
+            learner.learn(index, record, replayer)
+        })?;
+        Ok(learner.originals)
+    }
+
+    fn run_from_start(&mut self, event: u32, edit: &mut dyn Edit, before: BeforeRecord) -> Result<()> {
         if event > self.last_event() {
             let (frame, last) = (self.frame, self.last_event());
             return Err(ReplayError::BadRequest(format!(
@@ -128,16 +164,17 @@ impl Session {
         if std::mem::replace(&mut self.has_run, true) {
             self.start.put_back(&mut self.replayer)?;
         }
-        let outcome = self.run(event, edit);
+        let outcome = self.run(event, edit, before);
         // What an edit made may be dropped as soon as this returns, even after an error.
         let finished = self.replayer.finish_held_work();
         outcome.and(finished)
     }
 
-    fn run(&mut self, event: u32, edit: &mut dyn Edit) -> Result<()> {
+    fn run(&mut self, event: u32, edit: &mut dyn Edit, before: BeforeRecord) -> Result<()> {
         let Some(last) = self.outline.record_of(event) else { return Ok(()) };
         let mut counter = EventCounter::default();
         for index in 0..=last {
+            before(index, &self.records[index], &mut self.replayer)?;
             self.execute(&self.records[index].clone(), &mut counter, event, edit)?;
         }
         // The event may wait for what the host, or another queue, does later.

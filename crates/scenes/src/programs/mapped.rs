@@ -8,7 +8,7 @@ use vulkanalia::vk::ExtExternalMemoryHostExtensionDeviceCommands;
 use super::support::*;
 
 /// A storage buffer of [`WORDS`] words at an offset in an allocation, which is mapped at `base`.
-unsafe fn place(gpu: &Gpu, name: &str, memory: vk::DeviceMemory, base: *mut u8, offset: u64) -> Result<Buffer> {
+pub unsafe fn place(gpu: &Gpu, name: &str, memory: vk::DeviceMemory, base: *mut u8, offset: u64) -> Result<Buffer> {
     let handle = gpu.unbound_buffer(name, BYTES, BufferUsage::STORAGE_BUFFER)?;
     gpu.bind_buffer_memory(handle, memory, offset)?;
     Ok(Buffer { handle, memory, size: BYTES, kind: Memory::Host, mapped: base.wrapping_add(offset as usize) })
@@ -174,13 +174,12 @@ pub unsafe fn aliased_buffers(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// Its input is its own memory, imported by pointer and never mapped.
-pub unsafe fn host_pointer(args: &Args) -> Result<()> {
-    let gpu = Gpu::with(Needs::default().extension(vk::EXT_EXTERNAL_MEMORY_HOST_EXTENSION))?;
+/// A buffer in zeroed memory of the program's own, which is imported by pointer and never given back.
+pub unsafe fn imported_buffer(gpu: &Gpu, size: u64, usage: BufferUsage) -> Result<Buffer> {
     let limits: vk::PhysicalDeviceExternalMemoryHostPropertiesEXT = gpu.properties();
     let handle_type = vk::ExternalMemoryHandleTypeFlags::HOST_ALLOCATION_EXT;
     let mut external = vk::ExternalMemoryBufferCreateInfo::builder().handle_types(handle_type);
-    let info = vk::BufferCreateInfo::builder().size(BYTES).usage(BufferUsage::STORAGE_BUFFER).push_next(&mut external);
+    let info = vk::BufferCreateInfo::builder().size(size).usage(usage).push_next(&mut external);
     let handle = gpu.own(gpu.create_buffer(&info, None)?);
     let requirements = gpu.get_buffer_memory_requirements(handle);
 
@@ -197,12 +196,16 @@ pub unsafe fn host_pointer(args: &Args) -> Result<()> {
         .push_next(&mut import);
     let memory = gpu.own(gpu.allocate_memory(&info, None)?);
     gpu.bind_buffer_memory(handle, memory, 0)?;
+    Ok(Buffer { handle, memory, size, kind: Memory::Host, mapped })
+}
 
-    let input = Buffer { handle, memory, size: BYTES, kind: Memory::Host, mapped };
+/// Its input is its own memory, imported by pointer and never mapped.
+pub unsafe fn host_pointer(args: &Args) -> Result<()> {
+    let gpu = Gpu::with(Needs::default().extension(vk::EXT_EXTERNAL_MEMORY_HOST_EXTENSION))?;
+    let input = imported_buffer(&gpu, BYTES, BufferUsage::STORAGE_BUFFER)?;
     let transform = Transform::between(&gpu, input, word_buffer(&gpu, "output", Memory::Host)?)?;
     args.frames()?.try_for_each(|frame| transform.fill_and_run(frame))?;
     gpu.discard_buffer(input);
-    alloc::dealloc(mapped, block);
     Ok(())
 }
 

@@ -7,6 +7,7 @@
 
 mod addresses;
 mod allocations;
+mod assumptions;
 mod basics;
 mod carried;
 mod command_buffers;
@@ -26,6 +27,7 @@ mod on_demand;
 mod planted;
 mod processes;
 mod rays;
+mod results;
 mod sharing;
 mod spanning;
 mod sparse;
@@ -47,6 +49,7 @@ type Program = unsafe fn(&Args) -> anyhow::Result<()>;
 const PROGRAMS: &[(&str, Program)] = &[
     ("abandoned-recording", command_buffers::abandoned_recording),
     ("aliased-buffers", mapped::aliased_buffers),
+    ("assumed-extension", assumptions::assumed_extension),
     ("carried-signals", synchronization::carried_signals),
     ("change-directory", processes::change_directory),
     ("compile-required", lifetimes::compile_required),
@@ -54,6 +57,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("compute", basics::compute),
     ("compute-queue", devices::compute_queue),
     ("conditional-rendering", extensions::conditional_rendering),
+    ("counter-in-flight", results::counter_in_flight),
     ("dead-descriptors", descriptors::dead_descriptors),
     ("debugged-shaders", debugged::debugged_shaders),
     ("demo", basics::demo),
@@ -110,12 +114,17 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("queries", draws::queries),
     ("queue-handover", synchronization::queue_handover),
     ("queues-out-of-order", synchronization::queues_out_of_order),
+    ("racing-writer", results::racing_writer),
     ("ray-pipeline", rays::ray_pipeline),
     ("ray-query", rays::ray_query),
     ("rectangles", basics::rectangles),
     ("rerecorded-buffer", command_buffers::rerecorded_buffer),
+    ("reset-counter", results::reset_counter),
+    ("result-beside-writes", results::result_beside_writes),
+    ("reused-image-memory", results::reused_image_memory),
     ("rewritten-word", mapped::rewritten_word),
     ("secondaries", command_buffers::secondaries),
+    ("shader-cache", assumptions::shader_cache),
     ("shader-objects", extensions::shader_objects),
     ("shared-memory", sharing::shared_memory),
     ("shared-page", mapped::shared_page),
@@ -125,6 +134,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("signal-after-frame", carried::signal_after_frame),
     ("sparse-buffer", sparse::sparse_buffer),
     ("sparse-image", sparse::sparse_image),
+    ("spinning-host", results::spinning_host),
     ("split-barriers", spanning::split_barriers),
     ("stacked-quads", explained::stacked_quads),
     ("start-child", processes::start_child),
@@ -135,6 +145,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("template-layout", descriptors::template_layout),
     ("template-strides", descriptors::template_strides),
     ("texel-formats", inspected::texel_formats),
+    ("timestamp-among-results", results::timestamp_among_results),
     ("twin-samplers", lifetimes::twin_samplers),
     ("two-devices", devices::two_devices),
     ("unmap-race", mapped::unmap_race),

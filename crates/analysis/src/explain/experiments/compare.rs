@@ -1,5 +1,6 @@
 //! What experiments do to a picture and to the frame's time.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -70,6 +71,8 @@ pub struct ExperimentComparison {
     pub time_after_ms: Option<Timing>,
     /// Between the medians. It means little unless it is above their spreads.
     pub time_change_ms: Option<f64>,
+    /// Why either picture may be wrong.
+    pub notes: Vec<String>,
     /// PNG files.
     pub before: Option<Blob>,
     pub after: Option<Blob>,
@@ -131,8 +134,13 @@ impl ComparedPicture {
         with: Vec<Experiment>,
     ) -> Result<ExperimentComparison> {
         let slice = frame.find_slice(self.event_id, self.resource_id.as_ref(), &self.part)?;
-        let side = |experiments| {
-            frame.with_experiments(experiments, || Ok((frame.read_texels(&slice)?, frame_time(frame, self.runs)?)))
+        let mut notes = BTreeSet::new();
+        let mut side = |experiments| {
+            frame.with_experiments(experiments, || {
+                let texels = frame.read_texels(&slice)?;
+                notes.extend(frame.experiment_notes()?);
+                Ok((texels, frame_time(frame, self.runs)?))
+            })
         };
         let ((before, time_before_ms), (after, time_after_ms)) = (side(without)?, side(with)?);
         let (changes, mapping) = (Changes::between(&before, &after)?, self.appearance.mapping(&before, "rgb")?);
@@ -147,6 +155,7 @@ impl ComparedPicture {
             time_change_ms: time_before_ms.zip(time_after_ms).map(|(before, after)| after.median - before.median),
             time_before_ms,
             time_after_ms,
+            notes: notes.into_iter().collect(),
             before: Some(before.encode(FileType::Png, &mapping)?.into()),
             after: Some(after.encode(FileType::Png, &mapping)?.into()),
             difference: Some(changes.picture(slice.size)?.encode(FileType::Png, &plain)?.into()),

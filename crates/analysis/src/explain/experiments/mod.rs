@@ -87,6 +87,8 @@ pub struct ExperimentList {
     pub experiment_id: Option<u32>,
     /// All that are now in force.
     pub experiments: Vec<ExperimentEntry>,
+    /// Why answers under them may be wrong.
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -146,6 +148,7 @@ impl Query for ListExperiments {
         Ok(ExperimentList {
             experiment_id: None,
             experiments: frame.experiments()?.into_iter().map(describe).collect(),
+            notes: frame.experiment_notes()?,
         })
     }
 }

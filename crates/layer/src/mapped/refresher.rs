@@ -1,0 +1,44 @@
+//! Keeps shadows from stopping a program that spins on mapped memory, and makes no call, until the GPU writes there.
+//! Vulkan does not promise that this works, but drivers let it.
+
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use crate::device::Device;
+use crate::session::Session;
+
+const TICK: Duration = Duration::from_millis(20);
+/// The pause after a refresh is at least this many times as long as it took.
+const REST: u32 = 20;
+
+/// Starts the thread, which ends with the device. The program's signals never go to it.
+pub fn start(device: &Arc<Device>) {
+    let device = Arc::downgrade(device);
+    // SAFETY: The sets are locals, and the calling thread gets its own mask back.
+    unsafe {
+        let [mut all, mut before] = [std::mem::zeroed::<libc::sigset_t>(); 2];
+        libc::sigfillset(&raw mut all);
+        libc::pthread_sigmask(libc::SIG_SETMASK, &raw const all, &raw mut before);
+        std::thread::Builder::new().name("vkreel".to_owned()).spawn(move || refresh_while_quiet(&device)).ok();
+        libc::pthread_sigmask(libc::SIG_SETMASK, &raw const before, std::ptr::null_mut());
+    }
+}
+
+fn refresh_while_quiet(device: &Weak<Device>) {
+    Session::mark_own_thread();
+    let (mut submits, mut pause, mut cost, mut due) = (0, TICK, Duration::ZERO, Instant::now());
+    loop {
+        std::thread::sleep(TICK);
+        let Some(device) = device.upgrade() else { return };
+        let (mut memory, now) = (device.memory(), Instant::now());
+        if std::mem::replace(&mut submits, memory.progress.batch_count()) != submits {
+            pause = TICK;
+            due = now + cost * REST;
+        } else if now >= due {
+            memory.show_unfinished(&device);
+            cost = now.elapsed();
+            pause = pause.max(cost * REST) * 2;
+            due = now + pause;
+        }
+    }
+}

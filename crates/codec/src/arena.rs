@@ -7,7 +7,33 @@ use std::ptr::NonNull;
 /// Holds C structs until it is reset or dropped. Each array in it follows its number of elements, which is what
 /// lets [`Ref`](crate::Ref) follow a pointer without trusting a count.
 #[derive(Default)]
-pub struct Arena(bumpalo::Bump);
+pub struct Arena(Store);
+
+#[cfg(not(feature = "separate-allocations"))]
+type Store = bumpalo::Bump;
+
+/// Each array is an allocation of its own, so that a sanitizer sees a read past its end or after a reset.
+#[cfg(feature = "separate-allocations")]
+#[derive(Default)]
+struct Store(std::cell::RefCell<Vec<Vec<usize>>>);
+
+#[cfg(feature = "separate-allocations")]
+impl Store {
+    fn alloc_layout(&self, layout: Layout) -> NonNull<u8> {
+        let mut words = Vec::<usize>::with_capacity(layout.size() / size_of::<usize>());
+        let start = NonNull::from(words.spare_capacity_mut()).cast();
+        self.0.borrow_mut().push(words);
+        start
+    }
+
+    fn reset(&mut self) {
+        self.0.get_mut().clear();
+    }
+
+    fn allocated_bytes(&self) -> usize {
+        self.0.borrow().iter().map(|words| words.capacity() * size_of::<usize>()).sum()
+    }
+}
 
 impl Arena {
     pub fn new() -> Self {

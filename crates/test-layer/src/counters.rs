@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use vulkanalia::vk::{self, PerformanceCounterScopeKHR as Scope, PerformanceCounterStorageKHR as Storage};
 
-use crate::{Hook, array, device_commands, enumerate, instance_commands, lock, quirks};
+use crate::{Hook, array, device_commands, enumerate, find, instance_commands, lock, quirks};
 
 type Statistic = vk::QueryPipelineStatisticFlags;
 
@@ -28,16 +28,6 @@ pub fn hook(name: &str) -> Option<Hook> {
         "vkGetQueryPoolResults" => get_results as Hook,
         _ => return None,
     })
-}
-
-unsafe fn find<T>(mut link: *const c_void, s_type: vk::StructureType) -> Option<*mut T> {
-    while let Some(base) = link.cast::<vk::BaseInStructure>().as_ref() {
-        if base.s_type == s_type {
-            return Some(link.cast_mut().cast());
-        }
-        link = base.next.cast();
-    }
-    None
 }
 
 unsafe extern "system" fn get_features(physical: vk::PhysicalDevice, all: *mut vk::PhysicalDeviceFeatures2) {

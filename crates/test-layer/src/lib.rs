@@ -8,13 +8,14 @@
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn)]
 
 mod abilities;
+mod addresses;
 mod counters;
 mod faults;
 mod memory;
 mod queues;
 mod quirks;
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, c_char, c_void};
 use std::mem::transmute;
 use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -51,6 +52,17 @@ unsafe fn array<'a, T>(pointer: *const T, count: u32) -> &'a [T] {
     if count == 0 { &[] } else { std::slice::from_raw_parts(pointer, count as usize) }
 }
 
+/// The struct of this type in a chain.
+unsafe fn find<T>(mut link: *const c_void, s_type: vk::StructureType) -> Option<*mut T> {
+    while let Some(base) = link.cast::<vk::BaseInStructure>().as_ref() {
+        if base.s_type == s_type {
+            return Some(link.cast_mut().cast());
+        }
+        link = base.next.cast();
+    }
+    None
+}
+
 /// Answers either half of a call that counts and then fills an array.
 unsafe fn enumerate<T: Copy, Slot>(
     items: &[T],
@@ -77,7 +89,7 @@ unsafe fn intercept(name: *const c_char, real: vk::PFN_vkVoidFunction) -> vk::PF
     let hook = match core {
         "vkCreateDevice" => Some(create_device as Hook),
         "vkGetDeviceProcAddr" => Some(get_device_proc_addr as Hook),
-        _ => [queues::hook, memory::hook, abilities::hook, faults::hook, counters::hook]
+        _ => [queues::hook, memory::hook, abilities::hook, faults::hook, counters::hook, addresses::hook]
             .into_iter()
             .find_map(|hook| hook(core)),
     };
@@ -129,7 +141,9 @@ unsafe extern "system" fn create_device(
         ..*info
     };
     counters::set_feature(info.next, vk::FALSE);
+    let faked: Vec<_> = addresses::features(info.next).map(|feature| (feature, feature.replace(vk::FALSE))).collect();
     let result = (instance_commands().create_device)(physical, &info, allocator, device);
+    faked.into_iter().for_each(|(feature, value)| *feature = value);
     counters::set_feature(info.next, vk::TRUE);
     result
 }

@@ -21,6 +21,8 @@ pub struct Quirks {
     pub no_host_import: bool,
     /// `driver-counters`: there is `VK_KHR_performance_query`, with counts of vertices and triangles.
     pub driver_counters: bool,
+    /// `capture-replay`: there is `bufferDeviceAddressCaptureReplay`, and other addresses differ between processes.
+    pub capture_replay: bool,
     /// `shared-handles`: equal samplers are one object, with one handle value.
     pub shared_handles: bool,
     /// `compile-required`: no compute pipeline can be had without compiling.
@@ -46,6 +48,7 @@ pub fn quirks() -> &'static Quirks {
                 ["tight-limits"] => quirks.tight_limits = true,
                 ["no-host-import"] => quirks.no_host_import = true,
                 ["driver-counters"] => quirks.driver_counters = true,
+                ["capture-replay"] => quirks.capture_replay = true,
                 ["shared-handles"] => quirks.shared_handles = true,
                 ["compile-required"] => quirks.compile_required = true,
                 ["out-of-date", _] => quirks.out_of_date = Some(count()),

@@ -12,6 +12,7 @@ const HOST_ADDRESS: u16 = 3;
 const LINEAR_LAYOUT: u16 = 4;
 const DEVICE: u16 = 5;
 const DESCRIPTOR_DATA: u16 = 6;
+const UNTOLD_ADDRESS: u16 = 7;
 
 /// Stored with the call that makes a device, an allocation, or something that a descriptor can name.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +23,8 @@ pub struct Facts {
     pub opaque_address: Option<u64>,
     /// Where an allocation lay in the process, on a driver whose device addresses are host pointers.
     pub host_address: Option<u64>,
+    /// The program may know this buffer's device address, though no call in the capture returns it.
+    pub has_untold_address: bool,
     /// Of each subresource of a linear image.
     pub linear_layouts: Vec<(vk::ImageSubresource, vk::SubresourceLayout)>,
     pub device: Option<Box<DeviceFacts>>,
@@ -53,6 +56,9 @@ impl Facts {
                 fact(tag, &|out| out.extend_from_slice(&address.to_le_bytes()));
             }
         }
+        if self.has_untold_address {
+            fact(UNTOLD_ADDRESS, &|_| {});
+        }
         for (subresource, layout) in &self.linear_layouts {
             fact(LINEAR_LAYOUT, &|out| {
                 write(subresource, out);
@@ -81,6 +87,7 @@ impl Facts {
                 REQUIREMENTS => facts.requirements = Some(read(fact)?),
                 OPAQUE_ADDRESS => facts.opaque_address = Some(fact.u64()?),
                 HOST_ADDRESS => facts.host_address = Some(fact.u64()?),
+                UNTOLD_ADDRESS => facts.has_untold_address = true,
                 LINEAR_LAYOUT => facts.linear_layouts.push((read(fact)?, read(fact)?)),
                 DESCRIPTOR_DATA => facts.descriptor_data = Some(fact.rest().to_vec()),
                 DEVICE => {

@@ -1,6 +1,7 @@
 //! Makes buffers, images, views and whatever else needs its create info changed.
 
-use vkreel_codec::{Facts, array_mut, chain};
+use vkreel_codec::{Facts, Ref, Role, array_mut, chain};
+use vkreel_device::patch::Addresses;
 use vkreel_schema::{Command, args};
 use vkreel_state::id;
 use vulkanalia::prelude::v1_0::*;
@@ -8,6 +9,7 @@ use vulkanalia::vk::StructureType as Type;
 
 use crate::Result;
 use crate::device::Device;
+use crate::error::required;
 use crate::handles::Decoded;
 use crate::memory::SHARED;
 use crate::session::store_attachments;
@@ -40,6 +42,7 @@ fn is_for_sharing(s_type: Type) -> bool {
             | Type::EXTERNAL_FORMAT_ANDROID
             | Type::IMAGE_DRM_FORMAT_MODIFIER_LIST_CREATE_INFO_EXT
             | Type::IMAGE_DRM_FORMAT_MODIFIER_EXPLICIT_CREATE_INFO_EXT
+            | Type::BUFFER_DEVICE_ADDRESS_CREATE_INFO_EXT
             | Type::BUFFER_OPAQUE_CAPTURE_ADDRESS_CREATE_INFO
     )
 }
@@ -61,15 +64,20 @@ impl Device {
             info.flags -= vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY;
             self.repeat_descriptors(info, facts, decoded.arena);
             let unpatched = *info;
-            let address = facts.opaque_address.filter(|_| self.memories.is_same_gpu);
+            let mut address = facts.opaque_address.filter(|_| self.memories.is_same_gpu);
             self.patcher.buffer(info, address, decoded.arena);
             if address.is_none() {
                 self.invoke(decoded.call)?;
             } else if self.invoke(decoded.call).is_err() {
                 // The address is taken. That shows when the program asks for it.
-                *info = unpatched;
+                (*info, address) = (unpatched, None);
                 self.patcher.buffer(info, None, decoded.arena);
                 self.invoke(decoded.call)?;
+            }
+            if facts.has_untold_address {
+                let buffer = required(decoded.with_role(Role::Output).next())?.id;
+                let is_given = address.is_some() && self.patcher.addresses == Addresses::CaptureReplay;
+                self.memories.expect_address(buffer, is_given || self.patcher.addresses_are_host_pointers());
             }
         }
         self.adopt(decoded, 0);
@@ -145,6 +153,10 @@ impl Device {
                     for info in array_mut(&mut call.args_mut::<args::CreateShadersEXT>().create_infos) {
                         if info.code_type != vk::ShaderCodeTypeEXT::SPIRV && !self.memories.is_same_gpu {
                             return Err(self.lacks("the driver that compiled this binary shader"));
+                        }
+                        if info.code_type == vk::ShaderCodeTypeEXT::SPIRV {
+                            let words = Ref::new(&*info).bytes(|info| &info.code).as_chunks().0;
+                            self.check_spirv(&words.iter().copied().map(u32::from_le_bytes).collect::<Vec<_>>())?;
                         }
                         // Linked shaders must be bound together, and an edit replaces one of them.
                         if self.is_for_session && info.code_type == vk::ShaderCodeTypeEXT::SPIRV {

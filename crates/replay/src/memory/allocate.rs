@@ -63,6 +63,7 @@ impl Device {
             size: info.allocation_size,
             flags,
             has_address,
+            has_recorded_address: false,
             home: None,
             residents: BTreeMap::new(),
             longest: 0,
@@ -76,7 +77,7 @@ impl Device {
         if self.memories.is_same_gpu || pages.is_some() {
             let is_usable = Some(flags) == recorded && (flags.contains(COHERENT) || !allocation.is_host_visible());
             let type_index = Some(info.memory_type_index).filter(|_| self.memories.is_same_gpu && is_usable);
-            allocation.home = Some(Arc::new(self.make_home(&allocation, type_index, info, facts, pages)?));
+            allocation.home = Some(Arc::new(self.make_home(&mut allocation, type_index, info, facts, pages)?));
         }
         self.memories.allocations.insert(memory, allocation);
         self.handles.insert(memory, vk::ObjectType::DEVICE_MEMORY, 0, 0);
@@ -86,7 +87,7 @@ impl Device {
     /// As like the program's allocation as the driver needs it to be to give the same addresses.
     fn make_home(
         &mut self,
-        allocation: &Allocation,
+        allocation: &mut Allocation,
         type_index: Option<u32>,
         recorded: &vk::MemoryAllocateInfo,
         facts: &Facts,
@@ -124,9 +125,11 @@ impl Device {
         // SAFETY: The chain is in the arena, and the type is coherent if the host uses it.
         unsafe {
             let mut plain = info;
-            self.patcher.allocation(&mut info, facts.opaque_address, pages.as_ref(), &arena);
+            let is_repeatable = self.patcher.allocation(&mut info, facts.opaque_address, pages.as_ref(), &arena);
+            allocation.has_recorded_address = pages.is_some() || (is_repeatable && facts.opaque_address.is_some());
             match Block::new(&self.gpu, &info, is_mapped, pages) {
                 Err(error) if facts.opaque_address.is_some() && !error.is_fatal() => {
+                    allocation.has_recorded_address = false;
                     self.patcher.allocation(&mut plain, None, None, &arena);
                     Block::new(&self.gpu, &plain, is_mapped, None)
                 }

@@ -69,6 +69,8 @@ impl Memories {
         let moved = moved.map(|(block, offset)| Moved { block, offset, size: needs.size, spans: Vec::new() });
         let (is_buffer, is_written_by_gpu) = (newcomer.shape == Shape::Buffer, newcomer.is_written_by_gpu);
         let allocation = required(self.allocations.get_mut(&memory))?;
+        self.has_other_addresses |=
+            self.untold_addresses.remove(&newcomer.id) && (moved.is_some() || !allocation.has_recorded_address);
         allocation.has_moved_any |= moved.is_some();
         allocation.longest = allocation.longest.max(end - offset);
         allocation.residents.insert((offset, newcomer.id), Resident { end, is_buffer, is_written_by_gpu, moved });

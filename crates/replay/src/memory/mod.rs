@@ -17,7 +17,7 @@ use std::ops::Range;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::DeviceFacts;
 use vkreel_device::Gpu;
 use vulkanalia::vk;
@@ -43,6 +43,8 @@ pub(crate) struct Memories {
     next_import: Option<OwnedFd>,
     /// A buffer's address differs from the program's.
     has_other_addresses: bool,
+    /// The buffers, not yet bound, whose addresses the capture does not hold, so that they cannot be compared.
+    untold_addresses: FxHashSet<u64>,
     /// Something reads memory through addresses.
     uses_addresses: bool,
     notes: Notes,
@@ -53,6 +55,8 @@ pub(crate) struct Allocation {
     /// As the program knew them.
     flags: vk::MemoryPropertyFlags,
     has_address: bool,
+    /// Its home was made at the address that the capture gives.
+    has_recorded_address: bool,
     /// On another GPU it is made when it is first needed, as images never stay there.
     home: Option<Arc<Block>>,
     /// By offset and id.
@@ -139,6 +143,7 @@ impl Memories {
             pointers: Pointers::default(),
             next_import: None,
             has_other_addresses: false,
+            untold_addresses: FxHashSet::default(),
             uses_addresses: false,
             notes,
         }
@@ -229,6 +234,12 @@ impl Memories {
     pub fn note_addresses(&mut self, are_different: bool, are_used: bool) {
         self.has_other_addresses |= are_different;
         self.uses_addresses |= are_used;
+    }
+
+    /// Takes note of a buffer whose address is the program's only if both it and its memory are made as they were.
+    pub fn expect_address(&mut self, buffer: u64, is_made_alike: bool) {
+        self.untold_addresses.insert(buffer);
+        self.has_other_addresses |= !is_made_alike;
     }
 
     /// Work that follows a stale address can crash the driver, so none is run.

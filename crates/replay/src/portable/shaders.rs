@@ -94,7 +94,10 @@ fn enables(vulkan_extension: &str, spirv_extension: &str) -> bool {
 
 impl Device {
     pub fn check_shader(&mut self, info: Ref<vk::ShaderModuleCreateInfo>) -> Result<()> {
-        let words = info.list(|info| &info.code).as_slice();
+        self.check_spirv(info.list(|info| &info.code).as_slice())
+    }
+
+    pub fn check_spirv(&mut self, words: &[u32]) -> Result<()> {
         let mut rest = words.get(HEADER_WORDS..).unwrap_or_default();
         while let Some(first) = rest.first()
             && let Some(([_, operands @ ..], after)) = rest.split_at_checked((first >> 16) as usize)

@@ -4,11 +4,14 @@
     bench/imports.py frame.rdc run.gfxr       event ids and pictures must be equal
     bench/imports.py --time calls.rdc         opening and listing the actions, conversion included
 
+An .rdc that ends with a present also holds the picture that the program showed, which the replay must give too.
+
 It needs Pillow, RenderDoc's Python module for an .rdc, and gfxrecon-replay and a display for a .gfxr. Both tools
 replay on the driver that the environment names. The exit status is 1 if anything differs.
 """
 
 import argparse
+import io
 import json
 import os
 import statistics
@@ -28,7 +31,11 @@ def run_vkreel(vkreel: str, folder: Path, *arguments: object) -> bytes:
     """The folder is also the cache, so a new one makes vkreel convert again."""
     environment = os.environ | {"XDG_CACHE_HOME": str(folder)}
     command = [vkreel, *map(str, arguments), "--json"]
-    return subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
+    done = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=False)
+    # A replay that has a limitation still gives its report and its pictures.
+    if not (arguments[0] == "replay" and done.stdout and json.loads(done.stdout).get("error") is None):
+        done.check_returncode()
+    return done.stdout
 
 
 @contextmanager
@@ -51,7 +58,12 @@ def walk(actions: Any) -> Iterator[Any]:
         yield from walk(action.children)
 
 
-def are_equal(ours: Path, theirs: Path) -> bool:
+def without_vendor(name: str) -> str:
+    """RenderDoc has renamed chunks when their extensions were promoted."""
+    return name.removesuffix("EXT").removesuffix("KHR")
+
+
+def are_equal(ours: Path, theirs: Path | io.BytesIO) -> bool:
     one, other = (Image.open(path).convert("RGB") for path in (ours, theirs))
     return one.size == other.size and ImageChops.difference(one, other).getbbox() is None
 
@@ -71,13 +83,35 @@ def save_with_renderdoc(controller: Any, image: Any, path: Path) -> None:
         controller.SaveTexture(save, str(path))
 
 
-def compare_rdc(vkreel: str, path: Path, folder: Path) -> tuple[bool, str]:
+def live_picture(path: Path) -> io.BytesIO | None:
+    """The lossless thumbnail, which RenderDoc reads from the program's own swapchain."""
+    import renderdoc
+
+    file = renderdoc.OpenCaptureFile()
+    file.OpenFile(str(path), "", None)
+    section = file.FindSectionByType(renderdoc.SectionType.ExtendedThumbnail)
+    contents = file.GetSectionContents(section) if section >= 0 else b""
+    file.Shutdown()
+    return io.BytesIO(contents[contents.index(b"\x89PNG") :]) if b"\x89PNG" in contents else None
+
+
+def compare_with_program(vkreel: str, path: Path, folder: Path) -> tuple[bool, str]:
+    report = json.loads(run_vkreel(vkreel, folder, "replay", path, "--screenshots", folder / "shots"))
+    limits = "".join(f"; limitation: {text}" for text in report["limitations"])
+    ours, live = max(folder.glob("shots/*.png"), default=None), live_picture(path)
+    if ours is None or live is None or Image.open(ours).size != Image.open(live).size:
+        return not limits, f"the file has no live picture of the replay's size{limits}"
+    is_equal = are_equal(ours, live)
+    return is_equal and not limits, f"the live picture {'is equal' if is_equal else 'differs'}{limits}"
+
+
+def compare_with_renderdoc(vkreel: str, path: Path, folder: Path) -> tuple[bool, str]:
     import renderdoc
 
     with renderdoc_replay(path) as controller:
         actions, chunks = list(walk(controller.GetRootActions())), controller.GetStructuredFile().chunks
         events = [event for action in actions for event in action.events if event.chunkIndex < len(chunks)]
-        theirs = {event.eventId: chunks[event.chunkIndex].name for event in events}
+        theirs = {event.eventId: without_vendor(chunks[event.chunkIndex].name) for event in events}
         shown = [action.copyDestination for action in actions if action.flags & renderdoc.ActionFlags.Present]
         drawn = [action.outputs[0] for action in actions if action.flags & renderdoc.ActionFlags.Drawcall]
         images = [image for image in drawn + shown if image != renderdoc.ResourceId.Null()]
@@ -85,14 +119,14 @@ def compare_rdc(vkreel: str, path: Path, folder: Path) -> tuple[bool, str]:
             controller.SetFrameEvent(actions[-1].eventId, True)
             save_with_renderdoc(controller, images[-1], folder / "theirs.png")
     listed = json.loads(run_vkreel(vkreel, folder, "inspect", path, "list-events"))["events"]
-    ours = {(event["event_id"], event["name"]) for event in listed}
+    ours = {(event["event_id"], without_vendor(event["name"])) for event in listed}
     # RenderDoc shows the parts of these as events of its own making.
     made_up = ("vkCmdIndirectSubCommand", "vkCmdExecuteCommands")
     commands = [event for event in theirs.items() if event[1].startswith("vkCmd") and not event[1].startswith(made_up)]
     direct = [event for event in commands if "Indirect" not in event[1]]
     wrong = [event for event in direct if event not in ours]
     summary = f"{len(direct) - len(wrong)} of {len(direct)} commands have RenderDoc's ids"
-    if not images:
+    if not images or not listed:
         return not wrong, summary
     run_vkreel(
         vkreel, folder, "inspect", path, "save-texture", "--resource-id", int(images[-1]), "--path", folder / "ours.png"
@@ -104,10 +138,10 @@ def compare_rdc(vkreel: str, path: Path, folder: Path) -> tuple[bool, str]:
 def compare_gfxr(vkreel: str, path: Path, folder: Path) -> tuple[bool, str]:
     options = ["--wsi", "xlib", "--screenshot-all", "--screenshot-dir", str(folder)]
     subprocess.run(["gfxrecon-replay", *options, str(path)], stdout=subprocess.DEVNULL, check=True)
-    run_vkreel(vkreel, folder, "replay", path, "--screenshots", folder)
+    report = json.loads(run_vkreel(vkreel, folder, "replay", path, "--screenshots", folder))
     theirs = sorted(folder.glob("*.bmp"), key=lambda picture: int(picture.stem.rpartition("_")[2]))
     equal = sum(map(are_equal, sorted(folder.glob("*.png")), theirs))
-    return 0 < equal == len(theirs), f"{equal} of {len(theirs)} screenshots are equal"
+    return 0 < equal == len(theirs) and not report["limitations"], f"{equal} of {len(theirs)} screenshots are equal"
 
 
 def time_opening(vkreel: str, path: Path, rounds: int) -> None:
@@ -146,8 +180,12 @@ def main() -> int:
             time_opening(args.vkreel, path, args.rounds)
             continue
         with tempfile.TemporaryDirectory() as folder:
-            compare = compare_rdc if path.suffix == ".rdc" else compare_gfxr
-            is_same, summary = compare(args.vkreel, path, Path(folder))
+            comparisons = [compare_with_program, compare_with_renderdoc] if path.suffix == ".rdc" else [compare_gfxr]
+            try:
+                results = [compare(args.vkreel, path, Path(folder)) for compare in comparisons]
+            except subprocess.CalledProcessError as error:
+                results = [(False, f"{' '.join(error.cmd[:2])} exits with {error.returncode}")]
+        is_same, summary = all(result[0] for result in results), "; ".join(result[1] for result in results)
         failures += not is_same
         print(f"{'PASS' if is_same else 'FAIL'} {path.name}: {summary}", flush=True)
     return int(failures > 0)

@@ -20,6 +20,12 @@ fn sandbox() -> Sandbox {
     sandbox.env("XDG_CACHE_HOME", cache)
 }
 
+fn sandbox_with(name: &str) -> Sandbox {
+    let sandbox = sandbox();
+    fs::copy(fixture(name), sandbox.path(name)).unwrap();
+    sandbox
+}
+
 fn files_in(sandbox: &Sandbox, folder: &str) -> Vec<PathBuf> {
     let mut files: Vec<_> = sandbox.path(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     files.sort();
@@ -38,6 +44,46 @@ fn each_file_replays_to_its_tools_picture_on_its_own_gpu_and_on_another() {
             assert!(ours == theirs, "{name} on {quirks:?}");
         }
     }
+}
+
+/// What the buffer `output` holds at the end of the fixture, against what it held in the program.
+fn assert_output_is_the_programs(sandbox: &Sandbox, file: &str, program: &str) {
+    sandbox.capture("", program).succeeds();
+    let output =
+        |file: &str| sandbox.json(&format!("inspect {file} get-buffer-data --resource-id output"))["data"].take();
+    let (ours, live) = (output(file), output(REEL));
+    assert!(!live.is_null() && ours == live, "{file}");
+}
+
+#[test]
+fn an_rdc_gets_its_device_addresses_from_its_own_driver_and_is_refused_by_another() {
+    const FILE: &str = "device-addresses.rdc";
+    let sandbox = sandbox_with(FILE).quirks("capture-replay");
+    sandbox.vkreel(&format!("replay {FILE} --validate")).succeeds();
+    assert_output_is_the_programs(&sandbox, FILE, "device-addresses --frames 2");
+    let sandbox = sandbox.quirks("");
+    for command in ["replay", "inspect"] {
+        let query = if command == "inspect" { "get-buffer-data --resource-id output" } else { "" };
+        sandbox.vkreel(&format!("{command} {FILE} {query}")).exits(3).says("buffer device addresses");
+    }
+}
+
+#[test]
+fn a_gfxr_gets_its_device_addresses_where_they_are_host_pointers_and_is_refused_elsewhere() {
+    const FILE: &str = "device-addresses.gfxr";
+    let sandbox = sandbox_with(FILE).quirks("");
+    sandbox.vkreel(&format!("replay {FILE} --validate")).succeeds();
+    assert_output_is_the_programs(&sandbox, FILE, "device-addresses --frames 1");
+    sandbox.quirks("no-host-import").vkreel(&format!("replay {FILE}")).exits(3).says("buffer device addresses");
+}
+
+#[test]
+fn a_sparse_image_starts_with_its_memory_and_its_texels() {
+    const FILE: &str = "sparse-image.rdc";
+    let Some(sandbox) = sandbox_with(FILE).round_trip("sparse-image") else { return };
+    sandbox.vkreel(&format!("replay {REEL} --screenshots live")).succeeds();
+    sandbox.vkreel(&format!("replay {FILE} --validate --screenshots ours")).succeeds();
+    assert!(sandbox.screenshot("ours", 0) == sandbox.screenshot("live", 2));
 }
 
 #[test]

@@ -38,7 +38,7 @@ impl Output {
         let Subresource { image: id, aspect, mip, layer, sample } = at;
         let (slice_size, slices) = at.slices(image)?;
         let data = data.get(..(slice_size * slices) as usize);
-        let data = data.ok_or_else(|| ImportError::damaged(format!("the contents of image {id} are too short")))?;
+        let data = data.ok_or_else(|| ImportError::unreadable(format!("the contents of image {id} are too short")))?;
         let slices_per_piece = (PIECE_SIZE / slice_size.max(1) as usize).max(1);
         for (index, data) in data.chunks(slices_per_piece * slice_size.max(1) as usize).enumerate() {
             let first_slice = (index * slices_per_piece) as u32;

@@ -16,8 +16,13 @@ pub enum ImportError {
     UnknownFormat,
     #[error("the file is cut off at byte {0}")]
     CutOff(u64),
+    /// Its framing or its compression is broken, which no version of the other tool would write.
     #[error("the file is damaged: {0}")]
     Damaged(String),
+    /// A sound block or chunk does not hold what the reader expects. Neither format describes its contents, so the
+    /// fault may as well be the reader's.
+    #[error("this vkreel cannot read the file: {0}")]
+    Unreadable(String),
     /// The text completes "the file holds ...".
     #[error("the file holds {0}, which this vkreel cannot read")]
     Unsupported(String),
@@ -34,10 +39,24 @@ impl ImportError {
         Self::Damaged(cause.into())
     }
 
+    pub(crate) fn unreadable(cause: impl Into<String>) -> Self {
+        Self::Unreadable(cause.into())
+    }
+
+    /// Why a part of the file has to be left out, unless this is an error that ends the conversion.
+    pub(crate) fn into_gap(self) -> Result<String> {
+        match self {
+            Self::Unsupported(what) => Ok(format!("this vkreel cannot read {what}")),
+            Self::Unreadable(cause) => Ok(format!("this vkreel cannot read it ({cause})")),
+            other => Err(other),
+        }
+    }
+
     /// Says in which call or chunk the fault lies.
     pub(crate) fn within(self, place: impl std::fmt::Display) -> Self {
         match self {
             Self::Damaged(cause) => Self::Damaged(format!("in {place}, {cause}")),
+            Self::Unreadable(cause) => Self::Unreadable(format!("in {place}, {cause}")),
             Self::Unsupported(what) => Self::Unsupported(format!("{what} in {place}")),
             other => other,
         }
@@ -47,6 +66,6 @@ impl ImportError {
 impl From<CodecError> for ImportError {
     #[cold]
     fn from(error: CodecError) -> Self {
-        Self::Damaged(error.to_string())
+        Self::Unreadable(error.to_string())
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use vkreel_codec::{Arena, Call, Facts, ListItem, decode_call};
+use vkreel_codec::{Arena, Facts, ListItem, decode_call};
 use vkreel_format::{ApiCall, Attachment, Body, BufferContents, Description, Header, Limitation, MemoryWrite, Writer};
 use vkreel_schema::EntryPoint;
 
@@ -98,9 +98,8 @@ impl Output {
         written
     }
 
-    /// Appends a recorded command to `list`, and returns it decoded.
     #[inline]
-    pub fn append_command(&mut self, list: &mut Vec<u8>, entry: EntryPoint, args: &[u8]) -> Result<Call<'_>> {
+    pub fn append_command(&mut self, list: &mut Vec<u8>, entry: EntryPoint, args: &[u8]) -> Result<()> {
         self.arena.reset();
         let (decoded, start) = (decode_call(entry, args, &self.arena)?, list.len());
         if entry.command().info().params.members.iter().all(|member| member.ty.is_plain()) {
@@ -108,8 +107,7 @@ impl Output {
         } else {
             decoded.append_to(list);
         }
-        self.budget.hold(list.len() - start)?;
-        Ok(decoded)
+        self.budget.hold(list.len() - start)
     }
 
     pub fn memory_write(&mut self, header: &Header, memory: u64, offset: u64, data: &[u8]) -> Result<()> {

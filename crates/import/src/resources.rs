@@ -1,7 +1,7 @@
 //! The little that a conversion must remember of objects in order to place their contents.
 
 use rustc_hash::FxHashMap;
-use vkreel_codec::{Call, Facts};
+use vkreel_codec::{Call, Facts, Ref};
 use vkreel_schema::{Command, FormatInfo, args, format_info};
 use vulkanalia::vk::{self, Handle};
 
@@ -169,6 +169,14 @@ impl Resources {
         if let Some(image) = self.images.get_mut(&image.as_raw()) {
             image.binding = Some((memory.as_raw(), offset));
         }
+    }
+}
+
+/// Whether the program may ask for the buffer's device address.
+pub(crate) fn has_address(info: Ref<vk::BufferCreateInfo>) -> bool {
+    match info.find::<vk::BufferUsageFlags2CreateInfo>() {
+        Some(wider) => wider.usage.contains(vk::BufferUsageFlags2::SHADER_DEVICE_ADDRESS),
+        None => info.usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS),
     }
 }
 

@@ -96,6 +96,14 @@ impl DescriptorWrite {
     }
 }
 
+/// The memory of one sparse buffer or image.
+pub(crate) struct SparseBinds {
+    pub resource: u64,
+    pub is_image: bool,
+    pub opaque: Vec<vk::SparseMemoryBind>,
+    pub blocks: Vec<vk::SparseImageMemoryBind>,
+}
+
 fn device(id: u64) -> vk::Device {
     vk::Device::from_raw(id as usize)
 }
@@ -232,6 +240,28 @@ impl Output {
                 fences: &vk::Fence::from_raw(fence),
             })
         }
+    }
+
+    pub fn bind_sparse(&mut self, queue: u64, sparse: &SparseBinds) -> Result<()> {
+        let (buffer, image) = (vk::Buffer::from_raw(sparse.resource), vk::Image::from_raw(sparse.resource));
+        let (bind_count, binds) = (sparse.opaque.len() as u32, sparse.opaque.as_ptr());
+        let blocks = &sparse.blocks;
+        let bind_info = &vk::BindSparseInfo {
+            buffer_bind_count: (bind_count > 0 && !sparse.is_image).into(),
+            buffer_binds: &vk::SparseBufferMemoryBindInfo { buffer, bind_count, binds },
+            image_opaque_bind_count: (bind_count > 0 && sparse.is_image).into(),
+            image_opaque_binds: &vk::SparseImageOpaqueMemoryBindInfo { image, bind_count, binds },
+            image_bind_count: (!blocks.is_empty() && sparse.is_image).into(),
+            image_binds: &vk::SparseImageMemoryBindInfo {
+                image,
+                bind_count: blocks.len() as u32,
+                binds: blocks.as_ptr(),
+            },
+            ..Default::default()
+        };
+        let (queue, fence) = (vk::Queue::from_raw(queue as usize), vk::Fence::null());
+        // SAFETY: The pointers lead to the values above, and to the arrays whose counts go with them.
+        unsafe { self.own_call(args::QueueBindSparse { queue, bind_info_count: 1, bind_info, fence }) }
     }
 
     /// A submit that does nothing but signal binary semaphores and a fence, which may be 0.

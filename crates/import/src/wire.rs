@@ -52,7 +52,7 @@ pub(crate) fn write_count(out: &mut Vec<u8>, count: Option<usize>) {
 /// Fills a fixed array up from `count` elements to its capacity.
 pub(crate) fn pad_array(out: &mut Vec<u8>, member: &Member, count: usize, capacity: u16) -> Result<()> {
     let missing = usize::from(capacity).checked_sub(count);
-    let missing = missing.ok_or_else(|| ImportError::damaged(format!("{} has {count} elements", member.name)))?;
+    let missing = missing.ok_or_else(|| ImportError::unreadable(format!("{} has {count} elements", member.name)))?;
     out.resize(out.len() + missing * zeroed_size(member.ty), 0);
     Ok(())
 }

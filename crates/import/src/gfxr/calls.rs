@@ -8,8 +8,9 @@ use vulkanalia::vk::{self, Handle};
 use super::Converter;
 use super::blocks::{Block, VULKAN_FAMILY, entry_point};
 use super::parameters::{Transcoded, transcode};
-use crate::error::{ImportError, Result};
+use crate::error::Result;
 use crate::output::ForeignCall;
+use crate::resources::has_address;
 
 /// A command buffer that has been begun and not ended.
 #[derive(Default)]
@@ -33,10 +34,10 @@ impl Converter {
         let converted = transcode(entry.command(), parameters, &self.templates, &mut args)
             .and_then(|transcoded| self.convert_call(entry, &mut args, transcoded, thread));
         self.args = args;
-        match converted {
-            Err(ImportError::Unsupported(what)) => self.lose_call(entry.name(), &format!("it holds {what}")),
-            other => other.map_err(|error| error.within(entry.name())),
-        }
+        converted.or_else(|error| {
+            let cause = error.into_gap().map_err(|error| error.within(entry.name()))?;
+            self.lose_call(entry.name(), &cause)
+        })
     }
 
     /// A replay can do without a question to the driver.
@@ -119,7 +120,15 @@ impl Converter {
             })
         };
         match entry.command() {
-            Command::CreateBuffer | Command::CreateImage | Command::AllocateMemory => {
+            Command::CreateBuffer => {
+                find_made()?;
+                let (arena, mut facts) = (Arena::new(), self.survey.facts.remove(&made).unwrap_or_default());
+                let info = decode_call(entry, args, &arena)?.args::<args::CreateBuffer>().get(|args| &args.create_info);
+                // The program may have asked before the first frame of a trimmed file.
+                facts.has_untold_address = self.is_in_state && info.is_some_and(has_address);
+                return Ok(facts);
+            }
+            Command::CreateImage | Command::AllocateMemory => {
                 find_made()?;
                 return Ok(self.survey.facts.remove(&made).unwrap_or_default());
             }

@@ -57,13 +57,14 @@ impl MetaKind {
 
 impl Converter {
     pub(super) fn meta_command(&mut self, mut block: Block) -> Result<()> {
-        match MetaKind::of(block.fields.u32()?) {
+        let id = block.fields.u32()?;
+        let converted = match MetaKind::of(id) {
             MetaKind::FillMemory => self.fill_memory(block),
             MetaKind::SwapchainState => self.swapchain_state(block.fields),
             MetaKind::EndUploads => self.write_layouts(),
             MetaKind::BufferContents => self.buffer_contents(block),
             MetaKind::ImageContents => self.image_contents(block),
-            MetaKind::RunAssetBlocks => self.run_asset_blocks(block.fields),
+            MetaKind::RunAssetBlocks => return self.run_asset_blocks(block.fields),
             MetaKind::Unsupported(what) => self.output.limitation(format!("{what} were left out")),
             MetaKind::Unknown(kind) => self.output.limitation(format!("the unknown meta-command {kind} was left out")),
             MetaKind::Experimental(kind) => {
@@ -71,7 +72,10 @@ impl Converter {
                 Ok(())
             }
             _ => Ok(()),
-        }
+        };
+        converted.or_else(|error| {
+            self.output.limitation(format!("the meta-command {} was left out: {}", id & 0xffff, error.into_gap()?))
+        })
     }
 
     fn fill_memory(&mut self, mut block: Block) -> Result<()> {
@@ -186,7 +190,7 @@ impl Converter {
         let is_untouched = matches!(layout, vk::ImageLayout::PREINITIALIZED | vk::ImageLayout::UNDEFINED);
         if is_untouched || image.linear_layouts.is_empty() {
             let (memory, offset) =
-                image.binding.ok_or_else(|| ImportError::damaged("an image with contents has no memory"))?;
+                image.binding.ok_or_else(|| ImportError::unreadable("an image with contents has no memory"))?;
             return self.output.memory_write(&Header::default(), memory, offset, data);
         }
         let mut texels = Vec::new();
@@ -196,7 +200,7 @@ impl Converter {
             let (size, [row_size, rows, _]) =
                 (at.size(image)?, image.packed_shape(at.aspect, at.mip).unwrap_or([1; 3]));
             if size > 2 * data.len() as u64 {
-                return Err(ImportError::damaged(format!("the contents of image {} are too short", first.image)));
+                return Err(ImportError::unreadable(format!("the contents of image {} are too short", first.image)));
             }
             self.output.budget.spend(size)?;
             texels.clear();

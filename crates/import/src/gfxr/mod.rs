@@ -126,7 +126,7 @@ impl Converter {
                 self.is_in_state = false;
                 self.output.write_own(Body::KeyframeEnd(KeyframeEnd {}))
             }
-            _ => Err(ImportError::damaged("a state marker is out of place")),
+            _ => Err(ImportError::unreadable("a state marker is out of place")),
         }
     }
 
@@ -141,7 +141,7 @@ impl Converter {
     fn run_asset_blocks(&mut self, mut fields: Cursor) -> Result<()> {
         let (_thread, count, offset, path) = (fields.u64()?, fields.u32()?, fields.u64()?, text(fields.sized()?));
         if self.is_in_assets {
-            return Err(ImportError::damaged("an asset file refers to another"));
+            return Err(ImportError::Unsupported("an asset file that refers to another".to_owned()));
         }
         let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
         let mut blocks = match self.assets.take() {
@@ -172,6 +172,10 @@ impl Converter {
             Ok(()) => {}
             Err(error @ (ImportError::CutOff(_) | ImportError::Damaged(_))) if self.has_calls && !self.is_in_state => {
                 self.output.origin.damage = Some(error.to_string());
+            }
+            Err(ImportError::Unreadable(cause)) if self.has_calls && !self.is_in_state => {
+                self.output
+                    .limitation(format!("the rest of the file was left out: this vkreel cannot read it ({cause})"))?;
             }
             Err(error) => return Err(error),
         }

@@ -41,7 +41,7 @@ pub(super) fn transcode(
         (Returns::Address | Returns::Number, _) => rest.u64()?,
     };
     if !rest.is_empty() {
-        return Err(ImportError::damaged(format!("{} bytes are left over", rest.rest().len())));
+        return Err(ImportError::unreadable(format!("{} bytes are left over", rest.rest().len())));
     }
     Ok(Transcoded { command_buffer, returned })
 }

@@ -26,6 +26,8 @@ pub(super) struct Survey {
     pub physical_devices: FxHashMap<u64, DeviceFacts>,
     /// Of buffers, images and allocations.
     pub facts: FxHashMap<u64, Facts>,
+    /// The memory of each buffer, and the offset in it.
+    bindings: FxHashMap<u64, (u64, u64)>,
     args: Vec<u8>,
 }
 
@@ -59,9 +61,10 @@ impl Survey {
                 self.has_vulkan_calls |= id >> 16 == VULKAN_FAMILY;
                 let entry = (id >> 16 == VULKAN_FAMILY).then(|| entry_point(id & 0xffff).ok()).flatten();
                 if let Some((entry, learn)) = entry.and_then(|entry| Some((entry, learner(entry.command())?))) {
-                    transcode(entry.command(), block.parameters(budget)?, &Templates::default(), &mut self.args)?;
+                    let (parameters, templates) = (block.parameters(budget)?, Templates::default());
+                    let returned = transcode(entry.command(), parameters, &templates, &mut self.args)?.returned;
                     budget.hold(self.args.len())?;
-                    learn(self, decode_call(entry, &self.args, &Arena::new())?);
+                    learn(self, decode_call(entry, &self.args, &Arena::new())?, returned);
                 }
             }
             _ => {}
@@ -131,12 +134,12 @@ impl Survey {
     }
 }
 
-/// How to learn from a query's answer; `None` for other commands, which then need not be read.
-fn learner(command: Command) -> Option<fn(&mut Survey, Call) -> Option<()>> {
+/// How to learn from a call and what it returned; `None` for other commands, which then need not be read.
+fn learner(command: Command) -> Option<fn(&mut Survey, Call, u64) -> Option<()>> {
     macro_rules! learners {
-        ($survey:ident; $($name:ident($args:ident) => $body:expr,)*) => {
+        ($survey:ident, $returned:ident; $($name:ident($args:ident) => $body:expr,)*) => {
             match command {
-                $(Command::$name => Some(|$survey, call| {
+                $(Command::$name => Some(|$survey, call, $returned| {
                     let $args = call.args::<args::$name>();
                     $body;
                     Some(())
@@ -145,7 +148,11 @@ fn learner(command: Command) -> Option<fn(&mut Survey, Call) -> Option<()>> {
             }
         };
     }
-    learners! { survey;
+    learners! { survey, _returned;
+        BindBufferMemory(args) => survey.bind(args.buffer, args.memory, args.memory_offset),
+        BindBufferMemory2(args) =>
+            args.list(|args| &args.bind_infos).iter().for_each(|it| survey.bind(it.buffer, it.memory, it.memory_offset)),
+        GetBufferDeviceAddress(args) => survey.address(args.get(|args| &args.info)?.buffer, _returned),
         GetPhysicalDeviceProperties(args) =>
             survey.device(args.physical_device).properties = *args.get(|args| &args.properties)?,
         GetPhysicalDeviceProperties2(args) => {
@@ -186,6 +193,17 @@ fn learner(command: Command) -> Option<fn(&mut Survey, Call) -> Option<()>> {
 }
 
 impl Survey {
+    fn bind(&mut self, buffer: vk::Buffer, memory: vk::DeviceMemory, offset: u64) {
+        self.bindings.insert(buffer.as_raw(), (memory.as_raw(), offset));
+    }
+
+    /// A driver whose device addresses are host pointers gives this one again if the allocation lies where it did.
+    fn address(&mut self, buffer: vk::Buffer, address: u64) {
+        if let Some((memory, offset)) = self.bindings.remove(&buffer.as_raw()) {
+            self.facts.entry(memory).or_default().host_address = address.checked_sub(offset);
+        }
+    }
+
     /// Linear images have few subresources, and a program may ask about one in every frame.
     fn linear_layout(&mut self, image: vk::Image, subresource: vk::ImageSubresource, layout: vk::SubresourceLayout) {
         const MAX_SUBRESOURCES: usize = 1024;

@@ -22,8 +22,10 @@ impl Templates {
             wire::write_count(out, None);
             return Ok(());
         }
-        let entries =
-            self.0.get(&template).ok_or_else(|| ImportError::damaged(format!("template {template} was never made")))?;
+        let entries = self
+            .0
+            .get(&template)
+            .ok_or_else(|| ImportError::unreadable(format!("template {template} was never made")))?;
         let mut lists = Lists::read(bytes)?;
         wire::write_count(out, Some(entries.len()));
         for entry in entries {

@@ -64,7 +64,6 @@ static VULKAN_KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
             Kind::Call(vkreel_schema::Command::CreateFence.into())
         }
         "vkGetDescriptorEXT"
-        | "vkCmdBuildAccelerationStructuresIndirectKHR"
         | "vkCmdPushDescriptorSetWithTemplate2"
         | "vkCmdSetCheckpointNV"
         | "vkCopyImageToMemory"
@@ -85,9 +84,10 @@ pub(super) struct Chunk {
 }
 
 impl Chunk {
-    /// Reads a chunk's header, or returns `None` at the end of the section.
+    /// Passes what is left of the last chunk and reads the next one's header. `None` at the end of the section.
     #[inline]
     pub fn read(section: &mut Section) -> Result<Option<Self>> {
+        section.leave_chunk()?;
         let padding = section.position().next_multiple_of(ALIGNMENT) - section.position();
         if section.left() <= padding {
             return Ok(None);
@@ -103,6 +103,7 @@ impl Chunk {
         if word as u16 == 0 || length > section.left() {
             return Err(ImportError::damaged(format!("no chunk starts at byte {} of the frame", section.position())));
         }
+        section.enter_chunk(length);
         Ok(Some(Self { id: word as u16, thread, end: section.position() + length }))
     }
 
@@ -122,7 +123,7 @@ impl Chunk {
     /// Reads what is left of the payload.
     #[inline]
     pub fn payload(&self, section: &mut Section, out: &mut Vec<u8>) -> Result<()> {
-        let size = self.end.saturating_sub(section.position());
+        let size = section.left();
         if size > MAX_CALL_SIZE {
             let limit = MAX_CALL_SIZE >> 20;
             return Err(ImportError::OverLimit(format!("a chunk of {size} bytes is above the limit of {limit} MiB")));

@@ -45,7 +45,7 @@ impl Container {
         }
         let (_width_and_height, thumbnail_size) = (header.u32()?, header.u32()?);
         if thumbnail_size > MAX_THUMBNAIL_SIZE {
-            return Err(ImportError::damaged(format!("its thumbnail is said to have {thumbnail_size} bytes")));
+            return Err(ImportError::OverLimit(format!("its thumbnail is said to have {thumbnail_size} bytes")));
         }
         let thumbnail = input.bytes(40, thumbnail_size.into())?.to_vec();
         let mut fields = input.cursor(40 + u64::from(thumbnail_size), 13)?;

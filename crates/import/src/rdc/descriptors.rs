@@ -159,7 +159,7 @@ impl Converter {
         let slots = (0..count).map(|_| Slot::read(values)).collect::<Result<Vec<_>>>()?;
         let (_count_again, inline_bytes) = (values.bytes.u32()?, values.buffer()?);
         let (mut rest, mut writes) = (&slots[..], Vec::new());
-        let too_few = || ImportError::damaged(format!("descriptor set {set} has fewer descriptors than its layout"));
+        let too_few = || ImportError::unreadable(format!("descriptor set {set} has fewer descriptors than its layout"));
         for binding in bindings.iter() {
             let (count, number) = (binding.count.unwrap_or(variable_count) as usize, binding.number);
             let is_inline = binding.descriptor_type == DescriptorType::INLINE_UNIFORM_BLOCK;

@@ -31,7 +31,7 @@ impl Converter {
         let mut read = |length: u64, texels: &mut Vec<u8>| {
             let offset = (section.position() - start).next_multiple_of(alignment);
             if length == 0 || offset.saturating_add(length) > size {
-                return Err(ImportError::damaged(format!("the contents of image {id} are too short")));
+                return Err(ImportError::unreadable(format!("the contents of image {id} are too short")));
             }
             section.skip_to(start + offset)?;
             section.read(length, texels)

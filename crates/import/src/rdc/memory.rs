@@ -30,17 +30,33 @@ pub(super) struct Bindings {
 struct Bound {
     resource: u64,
     is_image: bool,
+    /// In the memory.
     bytes: Range<u64>,
+    /// Where those begin in the resource.
+    resource_offset: u64,
 }
 
 impl Bindings {
+    /// The last page may reach past the buffer's `size`.
+    pub fn add_sparse(&mut self, buffer: u64, size: u64, bind: &vk::SparseMemoryBind) {
+        let vk::SparseMemoryBind { resource_offset, memory_offset, .. } = *bind;
+        let bytes = memory_offset..memory_offset.saturating_add(bind.size.min(size.saturating_sub(resource_offset)));
+        let bound = Bound { resource: buffer, is_image: false, bytes, resource_offset };
+        self.bound.entry(bind.memory.as_raw()).or_default().push(bound);
+    }
+
     pub fn follow(&mut self, call: Call, resources: &Resources) {
         let mut bind = |resource: u64, is_image: bool, memory: vk::DeviceMemory, offset: u64| {
             let size = match is_image {
                 true => resources.images.get(&resource).filter(|image| image.is_linear).map(|image| image.memory_size),
                 false => resources.buffer_sizes.get(&resource).copied(),
             };
-            let bound = size.map(|size| Bound { resource, is_image, bytes: offset..offset.saturating_add(size) });
+            let bound = size.map(|size| Bound {
+                resource,
+                is_image,
+                bytes: offset..offset.saturating_add(size),
+                resource_offset: 0,
+            });
             self.draw_counts.bind(resource, memory.as_raw(), offset);
             self.bound.entry(memory.as_raw()).or_default().extend(bound);
         };
@@ -74,7 +90,7 @@ impl Converter {
         let (start, mut piece) = (section.position(), Vec::new());
         let mut resources = self.bindings.bound.remove(&memory).unwrap_or_default();
         resources.sort_by_key(|bound| (bound.bytes.start, bound.is_image, u64::MAX - bound.bytes.end));
-        for Bound { resource, is_image, bytes } in resources {
+        for Bound { resource, is_image, bytes, resource_offset } in resources {
             // Bytes that several resources share reach them all through the first.
             let (first, end) = (bytes.start.max(section.position() - start), bytes.end.min(size));
             if first >= end || (is_image && first > bytes.start) {
@@ -89,7 +105,7 @@ impl Converter {
             for offset in (first..end).step_by(PIECE_SIZE) {
                 section.read((end - offset).min(PIECE_SIZE as u64), &mut piece)?;
                 self.bindings.draw_counts.write(memory, offset, &piece);
-                self.output.buffer_contents(resource, offset - bytes.start, &piece)?;
+                self.output.buffer_contents(resource, resource_offset + (offset - bytes.start), &piece)?;
             }
         }
         Ok(())

@@ -28,9 +28,7 @@ pub(super) fn read(mut bytes: Cursor) -> Result<Vec<StoredMessage>> {
     };
     let count = if is_over(&bytes) { Some(0) } else { bytes.u64().ok() };
     let messages = count.and_then(|count| (0..count).map(|_| message(&mut bytes).ok()).collect::<Option<Vec<_>>>());
-    messages
-        .filter(|_| is_over(&bytes))
-        .ok_or_else(|| ImportError::Unsupported("parameters in an unknown layout".to_owned()))
+    messages.filter(|_| is_over(&bytes)).ok_or_else(|| ImportError::unreadable("unknown bytes follow its parameters"))
 }
 
 impl StoredMessage {

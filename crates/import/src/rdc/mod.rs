@@ -10,12 +10,13 @@ mod messages;
 mod objects;
 mod recordings;
 mod section;
+mod sparse;
 mod start_state;
 mod survey;
 mod values;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use vkreel_codec::DeviceFacts;
+use vkreel_codec::{Cursor, DeviceFacts};
 use vkreel_format::{Attachment, Body, Boundary, FrameEnd, Header, KeyframeBegin, KeyframeEnd};
 use vkreel_schema::{Command, EntryPoint, Level};
 use vulkanalia::vk;
@@ -39,6 +40,8 @@ use crate::{Converted, Job};
 
 /// Versions after 0x15 differ only in what follows the values that are read here, and in sparse page tables.
 const VULKAN_VERSIONS: [u64; 6] = [0x15, 0x16, 0x17, 0x18, 0x19, 0x20];
+/// Later versions add RenderDoc's own data to the chunks of new objects.
+const LAST_VERSION_WITHOUT_ADDITIONS: u64 = 0x16;
 const MAX_JSON_SECTION_SIZE: u64 = 16 << 20;
 
 // The kinds of initial contents.
@@ -50,11 +53,13 @@ const ACCELERATION_STRUCTURE: u64 = 30;
 
 struct Converter {
     output: Output,
+    version: u64,
     objects: Objects,
     instance: u64,
     /// RenderDoc captures one device.
     device: u64,
     has_null_descriptors: bool,
+    has_unbound_sparse_buffers: bool,
     physical_devices: FxHashMap<u64, DeviceFacts>,
     swapchain_images: FxHashMap<u64, Vec<u64>>,
     pending: Option<Pending>,
@@ -102,7 +107,7 @@ pub(crate) fn convert(mut input: Input, job: Job) -> Result<Converted> {
 
     output.write_own(Body::KeyframeBegin(KeyframeBegin { frame: survey.frame }))?;
     output.create_instance(&application, instance)?;
-    let mut converter = Converter::new(output, instance, &renames);
+    let mut converter = Converter::new(output, entry.version, instance, &renames);
     converter.bindings.draw_counts.places = survey.count_places;
     let boundary = converter.run(&mut section)?;
     converter.output.write_own(Body::FrameEnd(FrameEnd { frame: survey.frame, boundary }))?;
@@ -118,16 +123,18 @@ fn json_section(container: &Container, input: &Input, kind: u32, budget: &mut Bu
 }
 
 impl Converter {
-    fn new(output: Output, instance: u64, renames: &serde_json::Value) -> Self {
+    fn new(output: Output, version: u64, instance: u64, renames: &serde_json::Value) -> Self {
         let rename = |(id, name): (&String, &serde_json::Value)| {
             Some((id.trim_start_matches("ResourceId::").parse().ok()?, name.as_str()?.to_owned()))
         };
         Self {
             output,
+            version,
             objects: Objects::from_iter([(instance, vk::ObjectType::INSTANCE)]),
             instance,
             device: 0,
             has_null_descriptors: false,
+            has_unbound_sparse_buffers: false,
             physical_devices: FxHashMap::default(),
             swapchain_images: FxHashMap::default(),
             pending: None,
@@ -153,12 +160,9 @@ impl Converter {
             }
             let is_present = chunk.kind() == Kind::Call(Command::QueuePresentKHR.into());
             boundary = if is_present { Boundary::Present } else { Boundary::Application };
-            match self.chunk(chunk, section, &mut payload).and_then(|()| section.skip_to(chunk.end)) {
-                Err(ImportError::Unsupported(what)) => {
-                    self.output.limitation(format!("{} was left out: it holds {what}", name()))?;
-                    section.skip_to(chunk.end)?;
-                }
-                other => other.map_err(|error| error.within(name()))?,
+            if let Err(error) = self.chunk(chunk, section, &mut payload) {
+                let cause = error.into_gap().map_err(|error| error.within(name()))?;
+                self.output.limitation(format!("{} was left out: {cause}", name()))?;
             }
         }
         Err(ImportError::damaged("its frame has no end"))
@@ -188,9 +192,10 @@ impl Converter {
                 Ok(())
             }
             Kind::Unsupported => {
-                self.event_header(chunk.thread);
-                let name = chunks::name("Vulkan", chunk.id);
-                self.output.limitation(format!("{name} was left out: this vkreel cannot read that chunk"))
+                if !section.number(8).is_ok_and(|first| self.recordings.skip_event(first)) {
+                    self.event_header(chunk.thread);
+                }
+                Err(ImportError::Unsupported("that chunk".to_owned()))
             }
             _ => Ok(()),
         }
@@ -198,7 +203,9 @@ impl Converter {
 
     fn call(&mut self, entry: EntryPoint, payload: &[u8], chunk: Chunk) -> Result<()> {
         if entry.command().info().level == Level::Recorded {
-            return self.record(entry, payload, chunk.end, chunk.thread);
+            let command_buffer = Cursor::new(payload).u64()?;
+            let recorded = self.record(entry, payload, chunk.end, chunk.thread);
+            return recorded.inspect_err(|_| _ = self.recordings.skip_event(command_buffer));
         }
         let header = self.event_header(chunk.thread);
         match entry.command() {
@@ -213,12 +220,18 @@ impl Converter {
     }
 
     fn initial_contents(&mut self, chunk: Chunk, section: &mut Section, payload: &mut Vec<u8>) -> Result<()> {
+        if std::mem::take(&mut self.has_unbound_sparse_buffers) {
+            self.bind_sparse_buffers(section.clone())?;
+        }
         match (section.number(4)?, section.number(8)?) {
             (DESCRIPTOR_SET, set) => {
                 chunk.payload(section, payload)?;
                 self.set_contents(set, payload, chunk.end)
             }
-            (kind @ (MEMORY | IMAGE), id) if section.number(1)? == 0 => {
+            (kind @ (MEMORY | IMAGE), id) => {
+                if section.number(1)? != 0 {
+                    self.page_tables(id, section)?;
+                }
                 let (_size_again, size) = (section.number(8)?, section.begin_buffer()?);
                 if kind == MEMORY {
                     self.memory_contents(id, size, section)
@@ -226,15 +239,17 @@ impl Converter {
                     self.image_contents(id, size, section)
                 }
             }
-            (BUFFER | IMAGE, _) => Err(ImportError::Unsupported("the page table of a sparse resource".to_owned())),
-            (ACCELERATION_STRUCTURE, _) => Err(ImportError::Unsupported("an acceleration structure".to_owned())),
+            (BUFFER, _) => Ok(()),
+            (ACCELERATION_STRUCTURE, _) => Err(ImportError::Unsupported("a built acceleration structure".to_owned())),
             (kind, _) => Err(ImportError::Unsupported(format!("a resource of the unknown kind {kind}"))),
         }
     }
 
     fn begin_frame(&mut self, payload: &[u8], end: u64, frame: Section) -> Result<()> {
         self.write_linear_bytes()?;
-        self.image_layouts(payload, end)?;
+        if let Err(error) = self.image_layouts(payload, end) {
+            self.output.limitation(format!("the list of image layouts was left out: {}", error.into_gap()?))?;
+        }
         std::mem::take(&mut self.renames).into_iter().try_for_each(|(id, name)| self.name_object(id, name))?;
         self.write_start_state(frame)?;
         self.is_in_frame = true;

@@ -7,12 +7,12 @@ use vkreel_format::Header;
 use vkreel_schema::{Command, EntryPoint, args};
 use vulkanalia::vk::{self, Handle};
 
-use super::Converter;
 use super::values::Values;
+use super::{Converter, LAST_VERSION_WITHOUT_ADDITIONS};
 use crate::error::{ImportError, Result};
 use crate::input::text;
 use crate::output::ForeignCall;
-use crate::resources::MAX_SWAPCHAIN_IMAGES;
+use crate::resources::{MAX_SWAPCHAIN_IMAGES, has_address};
 use crate::synthetic::{Application, CommandBufferSource};
 
 /// Objects that RenderDoc stores one to a chunk, and that one call of ours returns together.
@@ -71,7 +71,7 @@ impl Converter {
         if let Some(Pending::SwapchainImages { images, .. }) = &mut self.pending {
             *images
                 .get_mut(index)
-                .ok_or_else(|| ImportError::damaged(format!("swapchain {owner} has no image {index}")))? = id;
+                .ok_or_else(|| ImportError::unreadable(format!("swapchain {owner} has no image {index}")))? = id;
         }
         self.add_object(id, vk::ObjectType::IMAGE)
     }
@@ -125,14 +125,16 @@ impl Converter {
             Command::CreateBuffer | Command::CreateImage => facts.requirements = Some(values.plain()?),
             Command::CreateSwapchainKHR => image_count = values.bytes.u32()? as usize,
             Command::QueuePresentKHR => drop(values.bytes.u64()?),
+            // The size of a group's capture-replay handle, and the handles.
+            Command::CreateRayTracingPipelinesKHR => drop((values.bytes.u32()?, values.buffer()?)),
             _ => {}
         }
         let (rest, mut made) = (values.bytes, Vec::new());
         visit_call_handles(command, &args, |handle, id| {
             made.extend((handle.role == Role::Output).then_some((id, handle.object_type)))
         })?;
-        // Newer versions add RenderDoc's own data to the chunks of new objects.
-        let messages = if made.is_empty() { super::messages::read(rest)? } else { Vec::new() };
+        let may_have_additions = !made.is_empty() && self.version > LAST_VERSION_WITHOUT_ADDITIONS;
+        let messages = if may_have_additions { Vec::new() } else { super::messages::read(rest)? };
         for (id, object_type) in made {
             self.add_object(id, object_type)?;
             if object_type == vk::ObjectType::SWAPCHAIN_KHR {
@@ -164,6 +166,8 @@ impl Converter {
             }
             Command::CreateBuffer => {
                 let info = call.args::<args::CreateBuffer>().get(|args| &args.create_info)?;
+                self.has_unbound_sparse_buffers |= info.flags.contains(vk::BufferCreateFlags::SPARSE_BINDING);
+                facts.has_untold_address = has_address(info);
                 facts.opaque_address =
                     Some(info.find::<vk::BufferOpaqueCaptureAddressCreateInfo>()?.opaque_capture_address);
             }

@@ -28,6 +28,8 @@ pub(super) struct Recordings {
     ended: FxHashMap<u64, Rc<Recorded>>,
     /// The command buffers that the converted capture has recorded into.
     used: FxHashSet<u64>,
+    /// A draw whose count is in a buffer has been given its ids.
+    has_counted_draws: bool,
 }
 
 struct Recorded {
@@ -38,11 +40,20 @@ struct Recorded {
     thread: u64,
     list: Vec<u8>,
     count: u32,
+    /// For each command that was left out and still takes an id, the index of the next.
+    gaps: Vec<u32>,
     /// What it executes, in order, as those command buffers were when it was recorded.
     secondaries: Vec<Rc<Recorded>>,
     nesting: u32,
     /// With the index of their command.
     messages: Vec<(u32, StoredMessage)>,
+}
+
+impl Recordings {
+    /// Keeps an id free in a recording. Returns whether this is a command buffer that is being recorded.
+    pub fn skip_event(&mut self, command_buffer: u64) -> bool {
+        self.open.get_mut(&command_buffer).map(|recorded| recorded.gaps.push(recorded.count)).is_some()
+    }
 }
 
 impl Converter {
@@ -54,7 +65,7 @@ impl Converter {
         match command {
             Command::BeginCommandBuffer => {
                 let (baked_id, source) = (values.bytes.u64()?, read_command_buffer_source(&mut values)?);
-                let (list, secondaries, messages) = Default::default();
+                let (list, gaps, secondaries, messages) = Default::default();
                 let recorded = Recorded {
                     command_buffer,
                     baked_id,
@@ -62,6 +73,7 @@ impl Converter {
                     thread,
                     list,
                     count: 0,
+                    gaps,
                     secondaries,
                     nesting: 0,
                     messages,
@@ -73,17 +85,14 @@ impl Converter {
             _ => messages = messages::read(values.bytes)?,
         }
         let Recordings { open, ended, .. } = &mut self.recordings;
-        let recorded =
-            open.get_mut(&command_buffer).ok_or_else(|| ImportError::damaged("its command buffer was never begun"))?;
-        for message in messages {
-            self.output.budget.hold(ITEM_COST as usize + message.text.len())?;
-            recorded.messages.push((recorded.count, message));
-        }
-        let call = self.output.append_command(&mut recorded.list, entry, &self.args)?;
-        recorded.count += 1;
-        if let Some(args) = call.try_args::<args::CmdExecuteCommands>() {
-            for secondary in args.list(|args| &args.command_buffers).iter() {
-                let secondary = find(ended, secondary.as_raw() as u64)?;
+        let recorded = open
+            .get_mut(&command_buffer)
+            .ok_or_else(|| ImportError::unreadable("its command buffer was never begun"))?;
+        if command == Command::CmdExecuteCommands {
+            let arena = Arena::new();
+            let args = decode_call(entry, &self.args, &arena)?.args::<args::CmdExecuteCommands>();
+            let ids = args.list(|args| &args.command_buffers);
+            for secondary in ids.iter().map(|id| find(ended, id.as_raw() as u64)).collect::<Result<Vec<_>>>()? {
                 recorded.nesting = recorded.nesting.max(secondary.nesting + 1);
                 recorded.secondaries.push(secondary);
             }
@@ -91,6 +100,12 @@ impl Converter {
                 return Err(ImportError::OverLimit(format!("command buffers are nested more than {MAX_NESTING} deep")));
             }
         }
+        self.output.append_command(&mut recorded.list, entry, &self.args)?;
+        for message in messages {
+            self.output.budget.hold(ITEM_COST as usize + message.text.len())?;
+            recorded.messages.push((recorded.count, message));
+        }
+        recorded.count += 1;
         if command == Command::EndCommandBuffer {
             ended.extend(open.remove(&command_buffer).map(|recorded| (command_buffer, Rc::new(recorded))));
         }
@@ -112,11 +127,16 @@ impl Converter {
 
     /// Returns the command buffer that holds it.
     fn write_recording(&mut self, recorded: &Recorded) -> Result<u64> {
-        self.output.budget.spend(recorded.list.len() as u64 + u64::from(recorded.count) * 16)?;
+        self.output
+            .budget
+            .spend(recorded.list.len() as u64 + u64::from(recorded.count) * 16 + recorded.gaps.len() as u64)?;
         let mut list = Vec::with_capacity(recorded.list.len() + recorded.count as usize * 8);
-        let mut secondaries = recorded.secondaries.iter();
-        for item in CommandList::new(&recorded.list) {
+        let (mut secondaries, mut gaps) = (recorded.secondaries.iter(), recorded.gaps.iter().peekable());
+        for (item, index) in CommandList::new(&recorded.list).zip(0..) {
             let item = item?;
+            while gaps.next_if_eq(&&index).is_some() {
+                self.last_event = self.last_event.saturating_add(1);
+            }
             let (before, after) = self.extra_events(&item)?;
             self.last_event = self.last_event.saturating_add(1 + before);
             append_event_id(&mut list, self.last_event);
@@ -170,9 +190,12 @@ impl Converter {
             }
             command if has_count_buffer(command) => {
                 let count = self.bindings.draw_counts.get(rest.u64()?, rest.u64()?).min(rest.u32()?);
-                self.output.note(
-                    "event ids are RenderDoc's only while the GPU leaves the counts of indirect draws as they were",
-                );
+                if !std::mem::replace(&mut self.recordings.has_counted_draws, true) {
+                    self.output.note(format!(
+                        "RenderDoc's event ids after {} depend on the counts of indirect draws, and differ from these if the GPU changes a count during the frame",
+                        self.last_event.saturating_add(1)
+                    ));
+                }
                 (0, count.saturating_add(1))
             }
             _ => (0, 0),
@@ -184,7 +207,7 @@ fn find(ended: &FxHashMap<u64, Rc<Recorded>>, command_buffer: u64) -> Result<Rc<
     ended
         .get(&command_buffer)
         .cloned()
-        .ok_or_else(|| ImportError::damaged(format!("command buffer {command_buffer} was never recorded")))
+        .ok_or_else(|| ImportError::unreadable(format!("command buffer {command_buffer} was never recorded")))
 }
 
 /// The command buffers of each batch of a submit.

@@ -1,10 +1,13 @@
 //! Expands a section a block at a time, since one may hold many gigabytes.
 
+use vkreel_codec::CodecError;
+
 use super::container::SectionEntry;
 use crate::error::{ImportError, Result};
 use crate::input::Input;
 use crate::limits::Budget;
 
+const STORED_AS_TEXT: u32 = 1;
 const LZ4: u32 = 2;
 const ZSTD: u32 = 4;
 /// RenderDoc's blocks expand to 64 KiB, 128 KiB or this, and nothing says which.
@@ -27,10 +30,15 @@ pub(super) struct Section {
     used: usize,
     dictionary: Vec<u8>,
     position: u64,
+    /// While a chunk is being read, nothing after it can be.
+    chunk_end: Option<u64>,
 }
 
 impl Section {
     pub fn open(input: Input, entry: SectionEntry, budget: &mut Budget) -> Result<Self> {
+        if entry.flags & !(STORED_AS_TEXT | LZ4 | ZSTD) != 0 {
+            return Err(ImportError::Unsupported(format!("a section with the flags {:#x}", entry.flags)));
+        }
         budget.spend(entry.size)?;
         let block = vec![0; entry.size.min(MAX_BLOCK_SIZE as u64) as usize];
         Ok(Self {
@@ -42,6 +50,7 @@ impl Section {
             used: 0,
             dictionary: Vec::new(),
             position: 0,
+            chunk_end: None,
         })
     }
 
@@ -50,15 +59,31 @@ impl Section {
         self.position
     }
 
+    /// In the chunk or, between chunks, in the section.
+    #[inline]
     pub fn left(&self) -> u64 {
-        self.entry.size - self.position
+        self.chunk_end.unwrap_or(self.entry.size) - self.position
+    }
+
+    /// The section has this many bytes [left](Self::left).
+    #[inline]
+    pub fn enter_chunk(&mut self, length: u64) {
+        self.chunk_end = Some(self.position + length);
+    }
+
+    #[inline]
+    pub fn leave_chunk(&mut self) -> Result<()> {
+        self.chunk_end.take().map_or(Ok(()), |end| self.skip_to(end))
     }
 
     /// Shows `take` the next `length` bytes, in pieces.
     #[inline]
     fn consume(&mut self, mut length: u64, mut take: impl FnMut(&[u8])) -> Result<()> {
         if length > self.left() {
-            return Err(ImportError::damaged("a length reaches past the end of the section"));
+            return Err(match self.chunk_end {
+                Some(_) => CodecError::CutShort.into(),
+                None => ImportError::damaged("a length reaches past the end of the section"),
+            });
         }
         while length > 0 {
             if self.used == self.block_length {
@@ -92,11 +117,7 @@ impl Section {
 
     #[inline]
     pub fn skip_to(&mut self, position: u64) -> Result<()> {
-        self.skip(
-            position
-                .checked_sub(self.position)
-                .ok_or_else(|| ImportError::damaged("it holds more than its length says"))?,
-        )
+        self.skip(position.checked_sub(self.position).ok_or(CodecError::CutShort)?)
     }
 
     /// A little-endian number of `size` bytes.

@@ -17,7 +17,7 @@ use crate::error::Result;
 #[derive(Default)]
 pub(super) struct StartState {
     /// Any queue.
-    queue: u64,
+    pub queue: u64,
     timelines: BTreeMap<u64, Timeline>,
     /// Whether the first use of a binary semaphore, a fence or an event needs it signalled.
     semaphores: BTreeMap<u64, bool>,
@@ -219,7 +219,6 @@ impl Converter {
                     decode_call(entry, &self.args, &Arena::new()).ok().and_then(|call| state.use_of(call));
                 }
             }
-            section.skip_to(chunk.end)?;
         }
         let needed = |uses: &BTreeMap<u64, bool>| -> Vec<u64> {
             uses.iter()
@@ -241,7 +240,7 @@ impl Converter {
             self.output.write_own(Body::QueryState(QueryState { pool, first: 0, count, is_available: false }))?;
         }
         for (pool, first, count) in state.old_results {
-            self.output.note("query results from before the frame are not in the file, and are copied as zeros");
+            self.output.limitation("the frame copies query results from before it, which an .rdc does not hold")?;
             self.output.write_own(Body::QueryState(QueryState { pool, first, count, is_available: true }))?;
         }
         for (semaphore, timeline) in state.timelines {

@@ -27,21 +27,25 @@ impl Survey {
         let mut survey = Self::default();
         while let Some(chunk) = Chunk::read(&mut section)? {
             *survey.counts.entry(chunk.id).or_default() += 1;
-            match chunk.kind() {
-                _ if !is_vulkan => {}
-                Kind::DriverInit => chunk.payload(&mut section, &mut survey.driver_init)?,
-                Kind::CaptureScope => survey.frame = section.number(4)? % NO_FRAME_NUMBER,
-                Kind::Call(entry)
-                    if has_count_buffer(entry.command()) && survey.count_places.len() < MAX_COUNT_PLACES =>
-                {
-                    // The command buffer, and the buffer and offset of the draws.
-                    section.skip(3 * 8)?;
-                    survey.count_places.insert((section.number(8)?, section.number(8)?));
-                }
-                _ => {}
+            // The conversion names a chunk that cannot be read when it gets there.
+            if is_vulkan && let Err(error) = survey.chunk(chunk, &mut section) {
+                error.into_gap()?;
             }
-            section.skip_to(chunk.end)?;
         }
         Ok(survey)
+    }
+
+    fn chunk(&mut self, chunk: Chunk, section: &mut Section) -> Result<()> {
+        match chunk.kind() {
+            Kind::DriverInit => chunk.payload(section, &mut self.driver_init)?,
+            Kind::CaptureScope => self.frame = section.number(4)? % NO_FRAME_NUMBER,
+            Kind::Call(entry) if has_count_buffer(entry.command()) && self.count_places.len() < MAX_COUNT_PLACES => {
+                // The command buffer, and the buffer and offset of the draws.
+                section.skip(3 * 8)?;
+                self.count_places.insert((section.number(8)?, section.number(8)?));
+            }
+            _ => {}
+        }
+        Ok(())
     }
 }

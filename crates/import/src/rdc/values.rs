@@ -30,22 +30,12 @@ pub(super) struct Values<'a, 'b> {
     objects: &'b Objects,
     depth: u32,
     has_missing_object: bool,
-    /// Of each acceleration structure being built.
-    geometry_counts: Vec<usize>,
 }
 
 impl<'a, 'b> Values<'a, 'b> {
     pub fn new(payload: &'a [u8], end: u64, objects: &'b Objects, out: &'b mut Vec<u8>) -> Self {
         out.clear();
-        Self {
-            bytes: Cursor::new(payload),
-            end,
-            out,
-            objects,
-            depth: 0,
-            has_missing_object: false,
-            geometry_counts: Vec::new(),
-        }
+        Self { bytes: Cursor::new(payload), end, out, objects, depth: 0, has_missing_object: false }
     }
 
     /// Writes a call's arguments. For a recorded command, returns its command buffer.
@@ -82,7 +72,7 @@ impl<'a, 'b> Values<'a, 'b> {
     fn is_present(&mut self) -> Result<bool> {
         match self.bytes.u8()? {
             byte @ (0 | 1) => Ok(byte == 1),
-            _ => Err(ImportError::damaged("a pointer is neither null nor present")),
+            _ => Err(ImportError::unreadable("a pointer is neither null nor present")),
         }
     }
 
@@ -138,11 +128,8 @@ impl<'a, 'b> Values<'a, 'b> {
             // Each new object has a chunk to itself.
             (_, Type::Handle(_)) if member.is_output => 1,
             _ if is_parameter && member.name == "pCreateInfos" => 1,
-            (Length::One, _)
-                if is_parameter && !member.is_optional && !matches!(member.name, "pFragmentSize" | "pValue") =>
-            {
-                1
-            }
+            (Length::One, _) if is_parameter && !has_presence_byte(member) => 1,
+            (Length::SampleMask(_), _) if is_parameter => self.count()?,
             (Length::One | Length::SampleMask(_), _) => self.is_present()?.into(),
             _ if owner.name == "VkBufferCreateInfo" && selector != vk::SharingMode::CONCURRENT.as_raw() => {
                 self.is_present()?.into()
@@ -155,16 +142,13 @@ impl<'a, 'b> Values<'a, 'b> {
             }
             _ => self.count()?,
         };
-        self.geometry_counts.extend((member.name == "pGeometries").then_some(count));
         self.array(member, count)
     }
 
-    /// The ranges of all builds are stored as one array.
-    fn build_ranges(&mut self, member: &Member) -> Result<()> {
-        let counts = std::mem::take(&mut self.geometry_counts);
-        self.count()?;
-        wire::write_count(self.out, Some(counts.len()));
-        counts.into_iter().try_for_each(|count| self.array(member, count))
+    fn array_of_arrays(&mut self, member: &Member) -> Result<()> {
+        let count = self.count()?;
+        wire::write_count(self.out, Some(count));
+        (0..count).try_for_each(|_| self.count().and_then(|count| self.array(member, count)))
     }
 
     /// A union is stored as each of its members in turn, but an address only as the device's.
@@ -174,6 +158,15 @@ impl<'a, 'b> Values<'a, 'b> {
         self.members(info, stored)?;
         self.out.truncate(start + usize::from(info.size));
         Ok(())
+    }
+}
+
+/// Whether a parameter that points to one item is stored as a pointer, or else as the item.
+fn has_presence_byte(parameter: &Member) -> bool {
+    match parameter.name {
+        "pColor" => false,
+        "pFragmentSize" | "pValue" => true,
+        _ => parameter.is_optional,
     }
 }
 
@@ -250,8 +243,7 @@ impl<'a> Transcoder<'a> for Values<'a, '_> {
                 None => Err(ImportError::Unsupported(format!("a {} of type {selector}", owner.name))),
             },
             (Shape::Pointer(length), _) => self.pointer(owner, member, length, selector),
-            (Shape::Pointers(_), _) if member.name == "ppBuildRangeInfos" => self.build_ranges(member),
-            (Shape::Pointers(_), _) => Err(ImportError::Unsupported(format!("the struct {}", owner.name))),
+            (Shape::Pointers(_), _) => self.array_of_arrays(member),
         }
     }
 

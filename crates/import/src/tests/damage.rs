@@ -60,13 +60,17 @@ fn a_cut_off_gfxr_keeps_its_whole_frames_and_says_so() {
 #[test]
 fn huge_counts_take_no_memory() {
     let reset = |count: u64| {
-        Gfxr(Vec::new()).with_call(RESET_FENCES, bytes![3u64, u32::MAX, 0x84u32, count, 7u64, 0u32]).file()
+        Gfxr::parse(WHOLE_GFXR).with_call(RESET_FENCES, bytes![3u64, u32::MAX, 0x84u32, count, 7u64, 0u32]).file()
     };
-    assert_refused(&reset(u64::MAX), "in vkResetFences, the data ends early");
-    assert_refused(&reset(1), "pFences has 1 elements, but its count says 4294967295");
+    let assert_left_out = |file: &[u8], cause: &str| {
+        let expected = format!("vkResetFences was left out: this vkreel cannot read it ({cause})");
+        assert_eq!(crate::check(file).unwrap().limitations, [expected]);
+    };
+    assert_left_out(&reset(u64::MAX), "the data ends early");
+    assert_left_out(&reset(1), "pFences has 1 elements, but its count says 4294967295");
     assert_refused(&bytes!["GFXR", 0u32, 0u32, u32::MAX], "cut off");
     let rdc = Rdc::parse(INDIRECT_RDC).with_chunk(6, 1028, bytes![9u64, 1u32, u64::MAX >> 1, 0u64]);
-    assert_refused(&rdc.file(), "in vkResetFences, the data ends early");
+    assert_left_out(&rdc.file(), "the data ends early");
 }
 
 #[test]

@@ -9,6 +9,7 @@ const QUEUE_WAIT_IDLE: u32 = 0x1013;
 const ALLOCATE_MEMORY: u32 = 0x1015;
 const MAP_MEMORY: u32 = 0x1017;
 const CREATE_FENCE: u32 = 0x1023;
+const CREATE_BUFFER: u32 = 0x1032;
 const CREATE_TEMPLATE: u32 = 0x109e;
 const UPDATE_WITH_TEMPLATE: u32 = 0x10a0;
 
@@ -70,6 +71,21 @@ fn an_object_that_a_trimmed_state_makes_twice_gets_two_ids() {
     let fences = Conversion::of(&state.with(2, bytes![2u32, 1u64]).file()).calls("vkCreateFence");
     assert_eq!(fences[0]["pFence"], 50);
     assert_ne!(fences[1]["pFence"], 50);
+}
+
+#[test]
+fn a_program_may_know_the_address_of_a_buffer_in_a_trimmed_state() {
+    let buffer = |id: u64, usage: u32| {
+        bytes![3u64, SINGLE, 12u32, NULL, 0u32, 16u64, usage, 0u32, 0u32, NULL, NULL, SINGLE, id, 0u32]
+    };
+    let state = empty().with(2, bytes![1u32, 1u64]).with_call(CREATE_BUFFER, buffer(50, 0x2_0000));
+    let state = state.with_call(CREATE_BUFFER, buffer(51, 0x20)).with(2, bytes![2u32, 1u64]);
+    let records = Conversion::of(&state.with_call(CREATE_BUFFER, buffer(52, 0x2_0000)).file()).records();
+    let untold = records.iter().filter_map(|record| match record.body() {
+        Body::ApiCall(call) => Some(call.decode_facts().unwrap().has_untold_address),
+        _ => None,
+    });
+    assert_eq!(untold.collect::<Vec<_>>(), [true, false, false]);
 }
 
 #[test]
@@ -151,7 +167,7 @@ fn what_is_unknown_is_named() {
     file.0.extend(Gfxr::parse(&fence_with_chain(1_999_999_000, 1)).0);
     assert_eq!(
         Conversion::of(&file.file()).converted.limitations,
-        ["vkCreateFence was left out: it holds a struct whose sType is 1999999000"]
+        ["vkCreateFence was left out: this vkreel cannot read a struct whose sType is 1999999000"]
     );
     assert_refused(&bytes!["GFXR", 1u32, 2u32, 0u32], "version 1.2");
     assert_refused(&bytes!["GFXR", 0u32, 0u32, 1u32, 1u32, 9u32], "compression method 9");

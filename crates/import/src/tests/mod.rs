@@ -5,6 +5,7 @@ mod damage;
 mod files;
 mod gfxr;
 mod rdc;
+mod rdc_layouts;
 
 use tempfile::TempDir;
 use vkreel_format::{Body, Reader, Record};

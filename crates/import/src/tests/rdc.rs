@@ -6,8 +6,8 @@ use vkreel_format::{Attachment, Body};
 use super::files::{INDIRECT_RDC, LZ4, Rdc, SECONDARIES_RDC, ZSTD};
 use super::{Conversion, assert_refused, bytes};
 
-const CAPTURE_BEGIN: u16 = 4;
-const CAPTURE_END: u16 = 6;
+pub const CAPTURE_BEGIN: u16 = 4;
+pub const CAPTURE_END: u16 = 6;
 const CREATE_SEMAPHORE: u32 = 1025;
 const RESET_FENCES: u32 = 1028;
 const UPDATE_DESCRIPTOR_SETS: u32 = 1036;
@@ -17,13 +17,13 @@ const WAIT_SEMAPHORES: u32 = 1137;
 const QUEUE_ANNOTATION: u32 = 1234;
 
 // Objects of the capture of indirect draws.
-const DEVICE: u64 = 9;
+pub const DEVICE: u64 = 9;
 const QUEUE: u64 = 125;
 const COUNT_BUFFER: u64 = 180;
 
-const NO_MESSAGES: u64 = 0;
+pub const NO_MESSAGES: u64 = 0;
 
-fn events(conversion: &Conversion) -> Vec<(u32, &'static str)> {
+pub fn events(conversion: &Conversion) -> Vec<(u32, &'static str)> {
     let mut events = Vec::new();
     for record in conversion.records() {
         match record.body() {
@@ -101,7 +101,7 @@ fn what_is_unknown_is_named() {
         [
             "chunk 1999 was left out: this vkreel cannot read that chunk",
             "vkGetDescriptorEXT was left out: this vkreel cannot read that chunk",
-            "vkDeviceWaitIdle was left out: it holds parameters in an unknown layout",
+            "vkDeviceWaitIdle was left out: this vkreel cannot read it (unknown bytes follow its parameters)",
         ]
     );
 }

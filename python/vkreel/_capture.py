@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import operator
+import os
 import pathlib
 import warnings
 from collections.abc import Iterable, Iterator
@@ -17,16 +18,24 @@ from .errors import CaptureWarning, FrameError, ReplayError
 
 _CALLS_AT_ONCE = 1000
 
+os.register_at_fork(
+    before=_native.before_fork, after_in_parent=_native.after_fork_in_parent, after_in_child=_native.after_fork_in_child
+)
+
 
 class Capture:
-    """A `.reel`, an `.rdc` or a `.gfxr` that is open for questions. `vkreel.open` and `vkreel.capture` give one."""
+    """A `.reel`, an `.rdc` or a `.gfxr` that is open for questions. `vkreel.open` and `vkreel.capture` give one.
+
+    It stays the file that was opened, whatever is later put at its `path`.
+    """
 
     def __init__(self, path: Path, *, gpu: int | Path | None = None, validate: bool = False) -> None:
         self.path = pathlib.Path(path).absolute()
         self.exit_status: int | None = None
         """The program's status, as a shell gives it, if `vkreel.capture` made this capture."""
         self._gpu = None if gpu is None else str(gpu)
-        self._native = _native.Capture(self.path, self._gpu, validate)
+        same_file = path._to_inherit()[0] if isinstance(path, Capture) else self.path
+        self._native: _native.Capture = _native.Capture(same_file, self._gpu, validate)
         if damage := self._native.damage():
             warnings.warn(f"{self.path}: {damage}", CaptureWarning, stacklevel=3)
 
@@ -88,7 +97,7 @@ class Capture:
         chosen = flags(
             frames, screenshots=screenshots, verify=verify, validate=validate, loop=loop, window=window, gpu=self._gpu
         )
-        finished = _command.run(["replay", self.path, "--json", *chosen, *options], timeout=timeout)
+        finished = _command.run(["replay", self, "--json", *chosen, *options], timeout=timeout)
         report: dict[str, Any] = finished.json(ReplayError)
         if finished.errors:
             raise finished.error(ReplayError)
@@ -96,15 +105,21 @@ class Capture:
             warnings.warn(f"the replay may differ from the program: {limitation}", CaptureWarning, stacklevel=2)
         return report
 
-    def trim(self, frames: Frames, output: Path, *, all_resources: bool = False) -> Capture:
-        """Writes these frames to `output` as a capture that stands alone, and opens it."""
-        options = flags(frames, output=output, all_resources=all_resources, gpu=self._gpu)
-        _command.run(["trim", self.path, "--json", *options]).json(ReplayError)
+    def trim(self, frames: Frames, output: Path, *, all_resources: bool = False, anonymous: bool = False) -> Capture:
+        """Writes these frames to `output` as a capture that stands alone, and opens it.
+
+        With `anonymous`, that has no command line, paths or host name.
+        """
+        options = flags(frames, output=output, all_resources=all_resources, anonymous=anonymous, gpu=self._gpu)
+        _command.run(["trim", self, "--json", *options]).json(ReplayError)
         return Capture(output, gpu=self._gpu)
 
     def close(self) -> None:
         """Ends the replay's process and gives the GPU back. A later query starts it again."""
         self._native.release()
+
+    def _to_inherit(self) -> tuple[str, list[int]]:
+        return self._native.to_inherit()
 
     def __enter__(self) -> Capture:
         return self

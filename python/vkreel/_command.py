@@ -14,7 +14,7 @@ import tempfile
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import IO, Any, TypeAlias
+from typing import IO, Any, Protocol, TypeAlias, runtime_checkable
 
 from ._values import Path
 from .errors import CrashError, Error, TimeLimitError, UsageError
@@ -29,6 +29,12 @@ OWN_COMMAND = [sys.executable, "-I", "-S", "-c", _START, os.path.dirname(os.path
 _USAGE_STATUS = 2
 _POLL_SECONDS = 0.01
 _STOPPING_SECONDS = 5
+
+
+@runtime_checkable
+class _OpenFile(Protocol):
+    def _to_inherit(self) -> tuple[str, list[int]]:
+        """The argument that stands for it, and the descriptors that the command must inherit."""
 
 
 @dataclass(frozen=True)
@@ -90,10 +96,15 @@ def run(
     env: Mapping[str, str] | None = None,
     shows_output: bool = False,
 ) -> Finished:
-    """Files take the output, since a program's children can keep a pipe open long after it has ended."""
+    """Files take the output, since a program's children can keep a pipe open long after it has ended.
+
+    An open capture among the arguments reaches the command as that very file.
+    """
+    passed = [it._to_inherit() if isinstance(it, _OpenFile) else (it, []) for it in arguments]
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         process = subprocess.Popen(
-            [*OWN_COMMAND, *arguments],
+            [*OWN_COMMAND, *(argument for argument, _ in passed)],
+            pass_fds=[descriptor for _, descriptors in passed for descriptor in descriptors],
             stdin=None if shows_output else subprocess.DEVNULL,
             stdout=None if shows_output else stdout,
             stderr=stderr,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import warnings
 from typing import TYPE_CHECKING, Any, cast
 
@@ -47,16 +46,20 @@ class Frame(Queries):
     def __init__(self, capture: Capture, native: _native.Frame) -> None:
         self.capture = capture
         self._native = native
+        self._draws: list[Draw] | None = None
         self._limitations_told: set[str] = set()
 
     @property
     def number(self) -> int:
         return self._native.number()
 
-    @functools.cached_property
+    @property
     def draws(self) -> list[Draw]:
         """The draws, in order."""
-        return [Draw({"outputs": [], "depth_output": None, **draw}) for draw in self.find_draws()["matches"]]
+        # `functools.cached_property` holds a lock before Python 3.12, which a fork could inherit.
+        if self._draws is None:
+            self._draws = [Draw({"outputs": [], "depth_output": None, **it}) for it in self.find_draws()["matches"]]
+        return self._draws
 
     def query(self, name: str, /, **arguments: object) -> Any:
         """Answers the query of this name."""

@@ -71,7 +71,7 @@ def capture(
         callstacks=callstacks,
         working_dir=cwd,
     )
-    arguments = [*chosen, *options, "--", *words]
+    arguments: list[Path] = [*chosen, *options, "--", *(os.fspath(word) for word in words)]
     if output is not None:
         return _record(output, arguments, env, timeout)
     folder = tempfile.mkdtemp(prefix="vkreel-")
@@ -80,8 +80,14 @@ def capture(
     except BaseException:
         shutil.rmtree(folder)
         raise
-    weakref.finalize(made, shutil.rmtree, folder, ignore_errors=True)
+    weakref.finalize(made, _remove, folder, os.getpid())
     return made
+
+
+def _remove(folder: str, owner: int) -> None:
+    """A fork leaves the folder to its parent."""
+    if os.getpid() == owner:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _record(output: Path, arguments: list[Path], env: Mapping[str, str] | None, timeout: float | None) -> Capture:

@@ -31,8 +31,7 @@ class Png(bytes):
         return int.from_bytes(self[16:20], "big"), int.from_bytes(self[20:24], "big")
 
     def save(self, path: Path) -> None:
-        with open(path, "wb") as file:
-            file.write(self)
+        _native.Destination(path).write(self)
 
     def _repr_png_(self) -> bytes:
         return bytes(self)

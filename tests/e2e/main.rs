@@ -19,6 +19,7 @@ mod mutants;
 mod options;
 mod portable;
 mod replay;
+mod secrets;
 mod sessions;
 mod support;
 mod targets;

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
+use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Stdio};
 
 use crate::support::*;
@@ -112,6 +113,39 @@ fn answers_are_those_of_the_command_line() {
             eventually("a thumbnail", || viewer.ask("thumbnails", wanted.clone()).get(frame.to_string()).cloned());
         assert!(jpeg.as_str().unwrap().starts_with("/9j/"), "{jpeg}");
     }
+}
+
+#[test]
+fn the_token_reaches_the_browser_on_no_command_line() {
+    let sandbox = Sandbox::with_capture("labelled-meshes");
+    std::fs::write(sandbox.path("browser"), "#!/bin/sh\necho \"$@\" > started && mv started opened\n").unwrap();
+    Run::of(&mut sandbox.command("install", "browser xdg-open")).succeeds();
+    let folders = format!("{}:{}", sandbox.path("").display(), std::env::var("PATH").unwrap());
+    let sandbox = sandbox.env("PATH", folders).env("WAYLAND_DISPLAY", "none");
+    let mut viewer = Viewer::start(&sandbox, "view test.reel");
+    let argument = eventually("the browser", || std::fs::read_to_string(sandbox.path("opened")).ok());
+    let page = std::path::Path::new(argument.trim());
+    assert!(!argument.contains(&viewer.token), "{argument}");
+    assert_eq!(page.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    let address = format!("url=http://127.0.0.1:{}/{}/", viewer.port, viewer.token);
+    assert!(std::fs::read_to_string(page).unwrap().contains(&address));
+
+    viewer.ask("query/pick_pixel", json!({"x": 0, "y": 0}));
+    // SAFETY: The process is this test's child, and has not been reaped.
+    unsafe { libc::kill(viewer.process.id().cast_signed(), libc::SIGTERM) };
+    assert!(viewer.process.wait().unwrap().success() && !page.exists());
+}
+
+#[test]
+fn a_file_that_is_moved_over_the_open_one_changes_nothing() {
+    let sandbox = Sandbox::with_capture("labelled-meshes");
+    let viewer = Viewer::start(&sandbox, "view test.reel");
+    std::fs::write(sandbox.path("other"), "not a capture").unwrap();
+    std::fs::rename(sandbox.path("other"), sandbox.path(REEL)).unwrap();
+    assert_eq!(viewer.ask("query/pick_pixel", json!({"x": 30, "y": 10}))["rgba"]["g"], 1.0);
+    assert!(viewer.ask("thumbnails", json!({"first": 0, "last": 0}))["0"].is_string());
+    let diff = viewer.ask("diff", json!({"sides": [{"frame": 1}, {"frame": 1}], "outputs": true}));
+    assert_eq!((&diff["identical"], &diff["limitations"]), (&json!(true), &json!([])), "{diff}");
 }
 
 #[test]

@@ -110,3 +110,28 @@ def test_two_workers_over_sockets_share_a_suite_and_a_crash_fails_one_case(suite
     assert results == dict.fromkeys("abc")
     assert len(list(Path("suite/golden").glob("*/*.png"))) == 9
     assert "1 failed, 3 updated" in Path("report.html").read_text()
+
+
+def test_a_cut_off_capture_fails_and_keeps_its_goldens_even_with_a_limitation(suite, program, quirks):
+    quirks("")
+    vkreel.capture([program, "multisampled-depth", "--frames", "42"], "suite/cut.reel", frames=(2, 41))
+    quirks("few-formats")
+    assert run("--vkreel-update") == {"cut": None}
+    goldens = sorted(Path("suite/golden/cut").iterdir())
+    whole = Path("suite/cut.reel").read_bytes()
+    Path("suite/cut.reel").write_bytes(whole[: len(whole) * 3 // 4])
+    with pytest.warns(vkreel.CaptureWarning):
+        report = vkreel.open("suite/cut.reel").replay()
+    assert report["limitations"] and 0 < report["frames"] < len(goldens)
+    for options in ([], ["--vkreel-update"]):
+        assert "cut off" in run(*options)["cut"]
+    assert sorted(Path("suite/golden/cut").iterdir()) == goldens
+
+
+def test_a_section_that_matches_no_capture_is_an_error(suite):
+    suite("forest")
+    suite("desert")
+    Path("suite/vkreel.ini").write_text("[*]\nimages = no\n[desert*]\nverify = yes\n")
+    assert run("suite/forest.reel") == {"forest": None}
+    Path("suite/vkreel.ini").write_text("[*]\nimages = no\n[forrest.reel]\nverify = yes\n")
+    assert "[forrest.reel] matches no capture" in run()["forest"]

@@ -21,7 +21,7 @@ mod structure;
 pub use diff::{DiffOptions, diff};
 pub use outputs::serve_worker;
 pub use pictures::{Comparison, Illustration, Tolerance, compare_pictures, flip_errors, illustrate};
-pub use reduce::{Goal, Reduction, reduce};
+pub use reduce::{Goal, NeededContents, Reduction, reduce};
 pub use report::{Change, Diff, Difference, Kind, OutputDifference, Place, Sides};
 
 /// Hears what is being done, and answers whether to go on.

@@ -1,6 +1,7 @@
 //! Open captures and their frames.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -10,6 +11,7 @@ use serde_json::Value;
 use vkreel_api::{Answer, CallLogOptions, FrameRange, GpuOptions, InspectOptions, own_command};
 
 use crate::errors::exception;
+use crate::forks::{Working, between_forks};
 use crate::json::{from_json, to_json};
 use crate::waiting::{check_signals, on_thread, without_panic};
 
@@ -35,16 +37,27 @@ impl Capture {
     #[new]
     fn open(py: Python<'_>, path: PathBuf, gpu: Option<String>, validate: bool) -> PyResult<Self> {
         let options = InspectOptions { worker: Some(own_command()), replay: GpuOptions { gpu, validate } };
-        on_thread(py, move |_| Ok(Self(Arc::new(vkreel_api::Capture::open(&path, options).map_err(exception)?))))
+        on_thread(py, move |_| {
+            let _working = Working::begin();
+            Ok(Self(Arc::new(vkreel_api::Capture::open(&path, options).map_err(exception)?)))
+        })
+    }
+
+    /// The path by which this very file is opened again, here or in a process that inherits these descriptors.
+    fn to_inherit(&self) -> PyResult<(OsString, Vec<i32>)> {
+        Ok(self.0.reader().input().map_err(exception)?.to_inherit())
     }
 
     fn info(&self, py: Python<'_>) -> PyResult<String> {
-        py.detach(|| to_json(&vkreel_api::info(self.0.reader()).map_err(exception)?))
+        between_forks(py, |_| to_json(&vkreel_api::info(self.0.reader()).map_err(exception)?))
     }
 
     fn check(&self, py: Python<'_>) -> PyResult<String> {
         let capture = self.0.clone();
-        on_thread(py, move |_| to_json(&vkreel_api::check(capture.reader(), |_| ())))
+        on_thread(py, move |_| {
+            let working = Working::begin();
+            to_json(&vkreel_api::check(capture.reader(), |_| working.pause(|| ())))
+        })
     }
 
     fn damage(&self) -> Option<&str> {
@@ -56,7 +69,7 @@ impl Capture {
     }
 
     fn frame(&self, py: Python<'_>, number: Option<u64>) -> PyResult<Frame> {
-        let frame = py.detach(|| self.0.frame(number)).map_err(exception)?;
+        let frame = between_forks(py, |_| self.0.frame(number)).map_err(exception)?;
         Ok(Frame { frame, answered: Mutex::default() })
     }
 
@@ -67,7 +80,7 @@ impl Capture {
     }
 
     fn release(&self, py: Python<'_>) {
-        py.detach(|| self.0.release());
+        between_forks(py, |working| self.0.release_until(&mut || working.pause(|| false)));
     }
 }
 
@@ -82,11 +95,12 @@ impl Frame {
         let arguments = from_json(arguments)?;
         // A query's first run may build a model, which cannot be cancelled. Later ones are spared the cost of a thread.
         let answer = if lock(&self.answered).contains(name) {
-            py.detach(|| without_panic(|| self.call_here(name, arguments)))?
+            between_forks(py, |working| without_panic(|| self.call_here(name, arguments, working)))?
         } else {
             let (frame, query) = (self.frame.clone(), name.to_owned());
             let answer = on_thread(py, move |caller| {
-                frame.call_until(&query, arguments, &mut || caller.has_left()).map_err(exception)
+                let working = Working::begin();
+                frame.call_until(&query, arguments, &mut || working.pause(|| caller.has_left())).map_err(exception)
             })?;
             lock(&self.answered).insert(name.to_owned());
             answer
@@ -104,10 +118,10 @@ impl Frame {
 }
 
 impl Frame {
-    fn call_here(&self, name: &str, arguments: Value) -> PyResult<Answer> {
+    fn call_here(&self, name: &str, arguments: Value, working: &Working) -> PyResult<Answer> {
         let mut raised = Ok(());
         let answer = self.frame.call_until(name, arguments, &mut || {
-            raised = check_signals();
+            raised = working.pause(check_signals);
             raised.is_err()
         });
         raised.and_then(|()| answer.map_err(exception))
@@ -120,7 +134,7 @@ impl CallLog {
     fn read(&self, py: Python<'_>, count: usize) -> PyResult<(Vec<String>, Option<PyErr>)> {
         let log = self.0.clone();
         on_thread(py, move |_| {
-            let mut calls = Vec::new();
+            let (mut calls, _working) = (Vec::new(), Working::begin());
             for call in lock(&log).by_ref().take(count) {
                 match call {
                     Ok(call) => calls.push(to_json(&call)?),

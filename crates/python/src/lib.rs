@@ -4,6 +4,8 @@
 mod connection;
 mod control;
 mod errors;
+mod files;
+mod forks;
 mod inspection;
 mod json;
 mod pictures;
@@ -30,6 +32,11 @@ mod _native {
     };
     use crate::errors::{exception, usage};
     #[pymodule_export]
+    use crate::files::{Destination, check_folder};
+    use crate::forks::between_forks;
+    #[pymodule_export]
+    use crate::forks::{after_fork_in_child, after_fork_in_parent, before_fork};
+    #[pymodule_export]
     use crate::inspection::{CallLog, Capture, Frame};
     #[pymodule_export]
     use crate::pictures::{compare_pictures, flip_errors};
@@ -51,8 +58,8 @@ mod _native {
     /// The target's extension gives its type.
     #[pyfunction]
     fn convert_picture(py: Python<'_>, source: PathBuf, target: PathBuf) -> PyResult<()> {
-        let convert = || load_image(&source)?.save(&target, FileType::from_path(&target)?, &Default::default());
-        py.detach(convert).map_err(|error| exception(QueryError::from(error)))
+        let convert = |_: &_| load_image(&source)?.save(&target, FileType::from_path(&target)?, &Default::default());
+        between_forks(py, convert).map_err(|error| exception(QueryError::from(error)))
     }
 
     /// Tightly packed texels of a colour format, as the bytes of an image file that keeps their values.

@@ -14,6 +14,7 @@ mod guard;
 mod page;
 mod queries;
 mod session;
+mod start_page;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
@@ -27,6 +28,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use vkreel_api::{Capture, Error, QueryError, Result, Thumbnails};
 
 use self::failure::Failure;
+pub use self::start_page::StartPage;
 
 /// Room for a replacement texture in base64.
 const MAX_REQUEST_BYTES: usize = 64 << 20;
@@ -82,6 +84,11 @@ impl Server {
         format!("http://127.0.0.1:{}/{}/", self.port, self.shared.token)
     }
 
+    /// What to give a browser in place of the address. Keep it for as long as the server runs.
+    pub fn start_page(&self) -> io::Result<StartPage> {
+        StartPage::new(&self.address())
+    }
+
     /// Answers until the process is interrupted or told to end.
     pub fn run(self) -> Result<()> {
         // The first model is built while the browser starts. If that fails, the page hears of it when it asks.
@@ -113,12 +120,21 @@ impl Server {
             stream.set_nodelay(true).ok();
         });
         let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        // Under `nohup` the signal stays ignored.
+        let mut hangup = (!ignores_hangup()).then(|| signal(SignalKind::hangup())).transpose()?;
         tokio::select! {
             outcome = axum::serve(listener, routes).into_future() => outcome,
             _ = interrupt.recv() => Ok(()),
             _ = terminate.recv() => Ok(()),
+            Some(()) = async { hangup.as_mut()?.recv().await } => Ok(()),
         }
     }
+}
+
+fn ignores_hangup() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    ignored.is_some_and(|signals| signals >> (SignalKind::hangup().as_raw_value() - 1) & 1 != 0)
 }
 
 /// Runs `work` on a thread of its own, so that a slow answer holds up no other.

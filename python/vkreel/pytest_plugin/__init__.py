@@ -9,9 +9,7 @@ import pytest
 
 from ._cases import CaptureCase, CaptureFile
 from ._results import Results
-from ._settings import find_suite
-
-_SUFFIXES = (".reel", ".rdc", ".gfxr")
+from ._settings import SUFFIXES, find_suite, is_used
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -25,13 +23,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "vkreel: replays a capture")
+    is_used.cache_clear()
     # Only the process that the user started writes files, as workers may be on other machines.
     if not hasattr(config, "workerinput"):
         config.pluginmanager.register(Results(config), "vkreel-results")
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> CaptureFile | None:
-    if file_path.suffix.lower() in _SUFFIXES and (parent.config.getoption("vkreel") or find_suite(file_path)):
+    if file_path.suffix.lower() in SUFFIXES and (parent.config.getoption("vkreel") or find_suite(file_path)):
         return CaptureFile.from_parent(parent, path=file_path)
     return None
 

@@ -13,7 +13,7 @@ import pytest
 
 from .. import _command
 from .._comparing import compare_images
-from ..errors import Error, ReplayError, UsageError
+from ..errors import CaptureError, Error, ReplayError, UsageError
 from ._settings import Settings, read_settings
 
 _MEGABYTE = 1 << 20
@@ -65,9 +65,14 @@ class CaptureCase(pytest.Item):
         flags = _command.flags(settings.frames, gpu=self.config.getoption("vkreel_gpu"), **options)
         finished = _command.run(["replay", self.path, "--json", *flags], timeout=settings.timeout)
         report = finished.json(ReplayError)
-        # Status 3 with no limitation to explain it means a damaged file.
         if finished.errors or (finished.status > 1 and not report["limitations"]):
             raise finished.error(ReplayError)
+        # A limitation or a failed check also explains the status, but the frames that a damaged file lacks must not
+        # pass, nor be taken for frames that are no longer drawn.
+        if finished.status:
+            info = _command.run(["info", self.path, "--json"], timeout=settings.timeout).json(CaptureError)
+            if not info["complete"]:
+                raise CaptureError(info["damage"])
         return report, finished
 
     def _check(self, settings: Settings) -> None:

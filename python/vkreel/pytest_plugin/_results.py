@@ -6,8 +6,15 @@ from pathlib import Path
 
 import pytest
 
+from .. import _native
+from ..errors import Error
 from ._cases import Outcome
 from ._html import Case, page
+
+
+def _claim(path: Path) -> _native.Destination:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return _native.Destination(path)
 
 
 class Results:
@@ -16,6 +23,10 @@ class Results:
         self._may_update = config.getoption("vkreel_update")
         report = config.getoption("vkreel_report")
         self._report: Path | None = report and config.invocation_params.dir / report
+        try:
+            self._destination = self._report and _claim(self._report)
+        except (Error, OSError) as error:
+            raise pytest.UsageError(f"--vkreel-report: {error}") from None
         self._cases: list[Case] = []
         self._updated = 0
 
@@ -29,19 +40,18 @@ class Results:
         for name, png in outcome.updates.items() if self._may_update else ():
             path = self._root / name
             try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.unlink(missing_ok=True) if png is None else path.write_bytes(png)
+                path.unlink(missing_ok=True) if png is None else _claim(path).write(png)
                 self._updated += 1
-            except OSError as error:
-                pytest.exit(f"cannot update {path}: {error.strerror}", pytest.ExitCode.USAGE_ERROR)
+            except (Error, OSError) as error:
+                pytest.exit(f"cannot update a golden image: {error}", pytest.ExitCode.USAGE_ERROR)
         status = "updated" if report.passed and outcome.updates else report.outcome
         outcome.updates = {}
         self._cases.append(Case(report.nodeid.removesuffix("::replay"), status, report.duration, outcome))
 
     def pytest_sessionfinish(self) -> None:
-        if self._report:
-            self._report.parent.mkdir(parents=True, exist_ok=True)
-            self._report.write_text(page(self._cases), encoding="utf-8", errors="replace")
+        if self._destination:
+            self._destination.write(page(self._cases).encode(errors="replace"))
+        self._destination = None
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         for case in self._cases:

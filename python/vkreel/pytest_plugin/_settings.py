@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import configparser
 import fnmatch
+import functools
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,6 +15,7 @@ from typing import Any
 from .._command import frame_range
 from ..errors import UsageError
 
+SUFFIXES = (".reel", ".rdc", ".gfxr")
 _SUITE_FILE = "vkreel.ini"
 
 
@@ -75,10 +78,28 @@ def read_settings(capture: Path) -> Settings:
         raise UsageError(f"cannot read {suite} as UTF-8 text with sections such as [*]: {error}") from None
     path, values = capture.relative_to(suite.parent).as_posix(), {}
     for pattern in parser.sections():
-        if pattern in ("DEFAULT", path) or fnmatch.fnmatchcase(path.lower(), pattern.strip().lower()):
+        if not _matches(pattern, path) and not is_used(suite, pattern):
+            raise UsageError(f"{suite}: the section [{pattern}] matches no capture of this suite")
+        if _matches(pattern, path):
             values.update({key.replace("-", "_"): text for key, text in parser[pattern].items()})
     # An empty value takes back what an earlier section has set.
     return Settings(**{key: _parse(suite, key, text) for key, text in values.items() if text})
+
+
+def _matches(pattern: str, path: str) -> bool:
+    return pattern in ("DEFAULT", path) or fnmatch.fnmatchcase(path.lower(), pattern.strip().lower())
+
+
+@functools.cache
+def is_used(suite: Path, pattern: str) -> bool:
+    """Whether a section applies to any capture, be that chosen for this run or not."""
+    paths = (Path(folder, name) for folder, _, names in os.walk(suite.parent, followlinks=True) for name in names)
+    return any(
+        path.suffix.lower() in SUFFIXES
+        and _matches(pattern, path.relative_to(suite.parent).as_posix())
+        and find_suite(path) == suite
+        for path in paths
+    )
 
 
 def _parse(suite: Path, key: str, text: str) -> Any:

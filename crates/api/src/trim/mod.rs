@@ -1,5 +1,7 @@
 //! Cuts frames out of a capture, as a capture that stands alone.
 
+mod anonymous;
+mod masks;
 mod reduce;
 mod replayed;
 
@@ -23,6 +25,8 @@ use crate::{Error, Result};
 pub struct TrimOptions {
     /// Keeps the resources that the frames do not use, too.
     pub all_resources: bool,
+    /// Leaves out the command line, paths and the host's name.
+    pub anonymous: bool,
     /// Where the frames before the cut are replayed.
     pub gpu: GpuChoice,
 }
@@ -56,7 +60,7 @@ pub fn trim(
     };
     let kept = |records: Records| records.take_while(is_kept).filter(is_needed);
 
-    let written = destination.begin()?;
+    let mut written = destination.begin()?;
     let mut writer = Writer::new(written.file(), capture.description())?;
     if let Some(start) = start.filter(|_| !begins_with_state(capture, first)) {
         let mut replayed = Replayed::up_to(capture, first, start, options, progress)?;
@@ -76,6 +80,11 @@ pub fn trim(
         capture.attachment(attachment)?.map(|contents| writer.attach(attachment, &contents)).transpose()?;
     }
     let (frames, limitations) = (writer.frame_count() as u64, writer.finish("range")?.limitations);
+    if options.anonymous {
+        let cut = Reader::open(&written.lasting_path())?;
+        written = destination.begin()?;
+        anonymous::copy(capture, &cut, &written, |_, record| vec![record])?;
+    }
     let file_size = commit(written)?;
     Ok(Trimmed { first_frame: first, frames, file_size, limitations })
 }

@@ -35,12 +35,15 @@ pub struct Reduced {
     pub replays: u32,
     /// The replays ran out before every draw had been tried.
     pub is_cut_short: bool,
+    /// The work follows device addresses, so every buffer that has one keeps its contents.
+    pub keeps_addressed_buffers: bool,
     pub file_size: u64,
     /// Why a replay of the new capture may differ from the program.
     pub limitations: Vec<String>,
 }
 
 /// The driver is loaded into this process. `output` is written only once a replay of it has given the same values.
+/// It has no command line, paths or host name, and no contents that its work does not read.
 /// `progress` hears the number of each replay.
 pub fn reduce(
     capture: &Reader,
@@ -65,8 +68,8 @@ pub fn reduce(
     let (frame, limitations) = (original.number(), original.replay_limitations());
     drop(original);
 
-    let written = destination.begin()?;
-    let mut writer = Writer::new(written.file(), capture.description())?;
+    let scratch = destination.begin()?;
+    let mut writer = Writer::new(scratch.file(), capture.description())?;
     let records = || reduction.records.iter().cloned().map(Ok);
     if let Some(start) = start_of(capture, frame)? {
         let mut replayed = Replayed::up_to(capture, frame, start, &options, |_| {})?;
@@ -78,6 +81,9 @@ pub fn reduce(
         copy_records(&mut writer, records())?;
     }
     writer.finish("range")?;
+    let (cut, written) = (Reader::open(&scratch.lasting_path())?, destination.begin()?);
+    let contents = reduction.needed_contents(&cut)?;
+    super::anonymous::copy(capture, &cut, &written, |number, record| contents.of(number, record))?;
     let event_id = reduction.verify(Reader::open(&written.lasting_path())?, access)?;
     let file_size = super::commit(written)?;
     let (resource_id, value) = reduction.pixel.unzip();
@@ -93,6 +99,7 @@ pub fn reduce(
         kept_event_ids: reduction.kept.iter().map(|action| action.event.id).collect(),
         replays: reduction.replays,
         is_cut_short: reduction.is_cut_short,
+        keeps_addressed_buffers: contents.follows_addresses,
         file_size,
         limitations,
     })

@@ -1,7 +1,6 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::Arc;
 
 use vkreel_api::recorder::{Launched, Options};
 use vkreel_api::{Error, ReplayOptions};
@@ -68,8 +67,6 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     // A script would wait for the viewer for ever.
     let is_attended = io::stdin().is_terminal() && io::stdout().is_terminal() && std::env::var_os("CI").is_none();
     if args.view || (is_attended && !args.no_view) {
-        // Signals stay caught after a capture, and the viewer must end with its terminal.
-        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGHUP, Arc::new(true.into()))?;
         return view::serve(&[&args.output], None, &args.serving);
     }
     output::print(format_args!("To look inside: vkreel view {}", args.output.display()))?;

@@ -11,6 +11,7 @@ use crate::{Status, progress};
 #[command(group = clap::ArgGroup::new("goal").args(["x", "event_id"]).required(true).multiple(true))]
 #[command(
     after_help = "The new capture stands alone. It is written only if a replay of it gives the exact same values.
+It has no command line, paths or host name, and no contents of the resources that its work does not use.
 
 Examples:
   vkreel reduce game.reel --frame 100 --x 320 --y 200 -o bug.reel
@@ -70,6 +71,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         vkreel_api::reduce(&capture, args.frame, &goal, &args.output, args.gpu, move |at| bar.set_position(at.into()))?;
     if reduced.is_cut_short {
         output::note("not every draw was tried; a higher --max-replays may take more away");
+    }
+    if reduced.keeps_addressed_buffers {
+        output::note("this work follows device addresses, so every buffer that has one keeps its contents");
     }
     reduced.limitations.iter().for_each(output::warn);
     if args.json {

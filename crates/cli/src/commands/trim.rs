@@ -27,6 +27,9 @@ pub struct Args {
     /// Also keep the resources that these frames do not use
     #[arg(long)]
     all_resources: bool,
+    /// Leave out the command line, paths and the host's name
+    #[arg(long)]
+    anonymous: bool,
     /// The GPU to replay on: its number, part of its name, or a driver's manifest
     #[arg(long, value_name = "N|NAME")]
     gpu: Option<GpuChoice>,
@@ -39,6 +42,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let capture = vkreel_api::open(&args.file)?;
     let mut options = TrimOptions::default();
     (options.all_resources, options.gpu) = (args.all_resources, args.gpu.unwrap_or_default());
+    options.anonymous = args.anonymous;
     let bar = progress::count("Replaying", args.frames.first);
     let trimmed =
         vkreel_api::trim(&capture, args.frames, &args.output, &options, move |frame| bar.set_position(frame))?;

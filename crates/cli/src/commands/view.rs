@@ -58,8 +58,10 @@ pub fn serve(files: &[&Path], gpu: Option<String>, serving: &Serving) -> anyhow:
     if !has_display {
         let port = server.port();
         output::note(format_args!("from another machine: ssh -L {port}:127.0.0.1:{port} HOST, then open that address"));
-    } else if let Some(error) = (!serving.no_open).then(|| open::that_detached(server.address())).and_then(Result::err)
-    {
+    }
+    let open_browser = || server.start_page().and_then(|page| open::that_detached(page.path()).map(|()| page));
+    let start_page = (has_display && !serving.no_open).then(open_browser);
+    if let Some(Err(error)) = &start_page {
         output::warn(format_args!("cannot start a browser ({error}); open that address yourself"));
     }
     output::note("the viewer runs until Ctrl-C");

@@ -4,6 +4,8 @@
 //! gives the exact value.
 
 mod commands;
+mod contents;
+mod needs;
 mod probe;
 mod work;
 
@@ -15,8 +17,9 @@ use vkreel_format::{Reader, Record};
 use vkreel_replay::Session;
 
 use self::commands::Kept;
+pub use self::contents::NeededContents;
 use self::probe::Probe;
-use self::work::Dependencies;
+use self::work::{Dependencies, Uses};
 
 /// What a reduced frame is to keep.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +47,7 @@ pub struct Reduction {
     /// The replays ran out before every draw had been tried.
     pub is_cut_short: bool,
     probes: Vec<Probe>,
+    uses: Uses,
     /// Of the goal's event, or of the last before it that stays, in the reduced frame.
     position: usize,
 }
@@ -88,7 +92,8 @@ pub fn reduce(frame: &Inspector, goal: &Goal, progress: &mut dyn FnMut(u32)) -> 
         let is_cut_short = trials.remove_draws(session, &candidates, goal.max_replays, progress)?;
         trials.keep_a_draw(session).map(|()| is_cut_short)
     })?;
-    let Trials { kept, probes, replays, .. } = trials;
+    let Trials { kept, probes, replays, dependencies, .. } = trials;
+    let uses = dependencies.uses(&kept.0, &event);
     let stays = |action: &&Action| action.runs_shaders() && kept.0[action.event.position as usize];
     let actions = model.actions().iter().filter(stays).cloned().collect();
     let position = kept.0[..=event.position as usize].iter().filter(|kept| **kept).count().saturating_sub(1);
@@ -99,6 +104,7 @@ pub fn reduce(frame: &Inspector, goal: &Goal, progress: &mut dyn FnMut(u32)) -> 
         replays,
         is_cut_short,
         probes,
+        uses,
         position,
     })
 }

@@ -23,8 +23,22 @@ pub(super) struct Work {
     is_copy: bool,
     /// It reaches buffers that the calls do not name.
     is_opaque: bool,
+    /// One of its shaders cannot be read, so it may use anything that is bound.
+    is_unreadable: bool,
     /// All its targets have been cleared in this frame, so an earlier frame's picture cannot stand in for its own.
     pub has_fresh_targets: bool,
+}
+
+/// What the work that stays does with resources.
+#[derive(Default)]
+pub(super) struct Uses {
+    /// Those that it reads or draws to.
+    pub resources: FxHashSet<u64>,
+    /// The images that it clears whole before anything else.
+    pub cleared_first: FxHashSet<u64>,
+    pub follows_addresses: bool,
+    /// It may use anything that is bound.
+    pub is_incomplete: bool,
 }
 
 pub(super) struct Dependencies<'a> {
@@ -56,6 +70,7 @@ impl<'a> Dependencies<'a> {
                 is_boundary: flags.has(PassBoundary),
                 is_copy: flags.has(Copy) || flags.has(Resolve),
                 is_opaque: flags.has(Auto) || flags.has(BuildAccStruct),
+                is_unreadable: false,
                 has_fresh_targets: true,
             };
             scanner.scan(&action.event, &mut |usage, _, ids| match usage {
@@ -78,8 +93,9 @@ impl<'a> Dependencies<'a> {
                 _ => {}
             })?;
             if action.runs_shaders() {
-                work.is_opaque |=
-                    model.with_state(&action.event, |it| it.shaders())??.iter().any(|it| uses_addresses(it));
+                let shaders = model.with_state(&action.event, |it| it.shaders())??;
+                work.is_opaque |= shaders.iter().any(|it| uses_addresses(it));
+                work.is_unreadable = shaders.iter().any(|it| it.reflection().is_err());
             }
             all.work.push(work);
         }
@@ -114,6 +130,22 @@ impl<'a> Dependencies<'a> {
             );
         }
         kept
+    }
+
+    /// `kept` says for each event whether it stays. What is cleared after `goal` still shows there.
+    pub fn uses(&self, kept: &[bool], goal: &Event) -> Uses {
+        let (mut uses, mut arrays) = (Uses::default(), FxHashSet::default());
+        for work in self.work.iter().filter(|work| kept[work.event.position as usize]) {
+            uses.is_incomplete |= work.is_unreadable;
+            uses.follows_addresses |= work.is_opaque;
+            uses.resources.extend(&work.reads);
+            if !uses.is_incomplete && work.event.position <= goal.position {
+                uses.cleared_first.extend(work.clears.iter().filter(|id| !uses.resources.contains(id)));
+            }
+            uses.resources.extend(work.writes.iter().filter(|_| !work.is_boundary));
+            uses.resources.extend(work.arrays.iter().filter(|it| arrays.insert(**it)).flat_map(|it| &self.arrays[*it]));
+        }
+        uses
     }
 
     /// The copies that carry these images on, so that a window still shows them.

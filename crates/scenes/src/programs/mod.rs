@@ -28,6 +28,7 @@ mod planted;
 mod processes;
 mod rays;
 mod results;
+mod secrets;
 mod sharing;
 mod spanning;
 mod sparse;
@@ -125,6 +126,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("rewritten-word", mapped::rewritten_word),
     ("secondaries", command_buffers::secondaries),
     ("shader-cache", assumptions::shader_cache),
+    ("secrets", secrets::secrets),
     ("shader-objects", extensions::shader_objects),
     ("shared-memory", sharing::shared_memory),
     ("shared-page", mapped::shared_page),

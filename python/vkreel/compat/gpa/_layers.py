@@ -6,7 +6,6 @@ import contextlib
 import json
 import pathlib
 import re
-import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeAlias
@@ -83,7 +82,8 @@ class Layers(dict[str, dict[str, str]]):
     @contextlib.contextmanager
     def screenshots(self) -> Iterator[tuple[pathlib.Path, list[str]]]:
         """A folder in which screenshots wait for `deliver_screenshots`, and the flags that fill it."""
-        arguments = self.get("screenshot")
+        if (arguments := self.get("screenshot")) is not None:
+            _native.check_folder(arguments.get("path", ""))
         with tempfile.TemporaryDirectory(prefix="vkreel-") as folder:
             frames = arguments and arguments.get("frames", arguments.get("frame"))
             chosen = flags(screenshots=folder, screenshot_frames=_counted_from_zero(frames) if frames else None)
@@ -104,9 +104,12 @@ class Layers(dict[str, dict[str, str]]):
                     waited = 0
         target = pathlib.Path(arguments.get("path", ""))
         target.mkdir(parents=True, exist_ok=True)
-        deliver = shutil.copyfile if self._file_format == "png" else _native.convert_picture
         for picture in pictures.values():
-            deliver(picture, target / f"{picture.stem}.{self._file_format}")
+            path = target / f"{picture.stem}.{self._file_format}"
+            if self._file_format == "png":
+                _native.Destination(path).write(picture.read_bytes())
+            else:
+                _native.convert_picture(picture, path)
 
     def log(self, capture: Capture, frames: Frames | None = None) -> None:
         """Prints the calls. A `log-filter` is a list of parts of names."""

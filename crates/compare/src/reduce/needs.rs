@@ -1,0 +1,184 @@
+//! Which bytes of memory the work of a submit may read.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+use vkreel_codec::{Arena, CodecError, ListItem, visit_call_handles};
+use vkreel_schema::{Command, Member, Scalar, Struct, Type, args, format_info};
+use vkreel_state::{Binding, Details, SparseBinds, Tracker, id};
+use vulkanalia::vk;
+
+use super::work::Uses;
+
+/// Bytes of an allocation, by its id.
+pub(super) type Bytes = (u64, Range<u64>);
+
+/// What some commands name.
+#[derive(Clone, Default)]
+pub(super) struct Needs {
+    /// All of each may be read.
+    pub objects: FxHashSet<u64>,
+    /// Buffers, with the bytes that are copied from them. The rest of a staging buffer was meant for other resources.
+    copied: Vec<(u64, Range<u64>)>,
+    /// Sets and vertex buffers, which may have been bound for work that has gone.
+    bound: FxHashSet<u64>,
+    /// What passes name. They stay even if they are left empty.
+    attached: FxHashSet<u64>,
+    has_shaders: bool,
+    /// It reaches buffers that no command names.
+    pub follows_addresses: bool,
+}
+
+impl Needs {
+    pub fn add_command_buffers(&mut self, state: &Tracker, mut waiting: Vec<u64>) -> Result<(), CodecError> {
+        let mut seen = FxHashSet::default();
+        while let Some(command_buffer) = waiting.pop() {
+            if let Some(recording) = state.recording(command_buffer).filter(|_| seen.insert(command_buffer)) {
+                waiting.extend(&recording.secondaries);
+                recording.commands().try_for_each(|item| self.add_command(state, &item?))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_command(&mut self, state: &Tracker, item: &ListItem) -> Result<(), CodecError> {
+        use Command::*;
+        let command = item.entry.command();
+        self.has_shaders |= matches!(command, CmdBindPipeline | CmdBindShadersEXT);
+        self.follows_addresses |= has_address(command.info().params.members);
+        let named = match command {
+            CmdPipelineBarrier | CmdPipelineBarrier2 | CmdSetEvent2 | CmdWaitEvents | CmdWaitEvents2 => return Ok(()),
+            CmdCopyBuffer | CmdCopyBuffer2 | CmdCopyBufferToImage | CmdCopyBufferToImage2 => {
+                return self.add_copy(state, item);
+            }
+            // What the buffer held before is not read.
+            CmdCopyImageToBuffer
+            | CmdCopyImageToBuffer2
+            | CmdCopyQueryPoolResults
+            | CmdFillBuffer
+            | CmdUpdateBuffer => {
+                let add = |_, id| self.objects.extend(state.image(id).map(|_| id));
+                return visit_call_handles(command, item.args, add);
+            }
+            CmdBindVertexBuffers | CmdBindVertexBuffers2 | CmdBindIndexBuffer | CmdBindIndexBuffer2 => &mut self.bound,
+            CmdBindDescriptorSets | CmdBindDescriptorSets2 | CmdPushDescriptorSet | CmdPushDescriptorSet2 => {
+                &mut self.bound
+            }
+            CmdPushDescriptorSetWithTemplate | CmdPushDescriptorSetWithTemplate2 => &mut self.bound,
+            CmdBeginRenderPass | CmdBeginRenderPass2 | CmdBeginRendering => &mut self.attached,
+            _ => &mut self.objects,
+        };
+        visit_call_handles(command, item.args, |_, id| _ = named.insert(id))
+    }
+
+    fn add_copy(&mut self, state: &Tracker, item: &ListItem) -> Result<(), CodecError> {
+        let arena = Arena::new();
+        let call = item.decode(&arena)?;
+        let mut copy = |buffer, offset: u64, size| self.copied.push((id(buffer), offset..offset.saturating_add(size)));
+        macro_rules! between_buffers {
+            ($arguments:expr) => {
+                if let Some(it) = $arguments {
+                    it.list(|it| &it.regions)
+                        .iter()
+                        .for_each(|region| copy(it.src_buffer, region.src_offset, region.size));
+                }
+            };
+        }
+        macro_rules! to_image {
+            ($arguments:expr) => {
+                if let Some(it) = $arguments {
+                    let image = state.image(id(it.dst_image));
+                    for region in it.list(|it| &it.regions).iter() {
+                        let (at, pitch) =
+                            (region.image_subresource, [region.buffer_row_length, region.buffer_image_height]);
+                        let size = image.and_then(|image| {
+                            let layers = at.layer_count.min(image.layers.saturating_sub(at.base_array_layer));
+                            Some(format_info(image.format)?.copy_size(
+                                at.aspect_mask,
+                                region.image_extent,
+                                layers,
+                                pitch,
+                            ))
+                        });
+                        copy(it.src_buffer, region.buffer_offset, size.unwrap_or(u64::MAX));
+                    }
+                }
+            };
+        }
+        between_buffers!(call.try_args::<args::CmdCopyBuffer>());
+        between_buffers!(call.try_args::<args::CmdCopyBuffer2>().and_then(|it| it.get(|it| &it.copy_buffer_info)));
+        to_image!(call.try_args::<args::CmdCopyBufferToImage>());
+        to_image!(
+            call.try_args::<args::CmdCopyBufferToImage2>().and_then(|it| it.get(|it| &it.copy_buffer_to_image_info))
+        );
+        Ok(())
+    }
+
+    /// Adds the resources that the named objects lead to now. `described` are the objects that descriptors in memory
+    /// may stand for.
+    pub fn complete(&mut self, state: &Tracker, uses: &Uses, described: &FxHashSet<u64>) {
+        use vk::ImageUsageFlags as Usage;
+        let is_used = |id: &u64| uses.is_incomplete || uses.resources.contains(id);
+        let is_structure =
+            |id: &u64| state.object(*id).is_some_and(|it| it.object_type == vk::ObjectType::ACCELERATION_STRUCTURE_KHR);
+        let is_target = |id: &u64| {
+            state
+                .image(*id)
+                .is_some_and(|it| it.usage.intersects(Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT))
+        };
+        self.objects.extend(reached_from(state, &self.bound).into_iter().filter(|id| is_used(id) || is_structure(id)));
+        self.follows_addresses |= (self.has_shaders && uses.follows_addresses) || self.objects.iter().any(is_structure);
+        if self.follows_addresses {
+            let has_address = |id: &u64| is_structure(id) || state.buffer(*id).is_some_and(|it| it.address.is_some());
+            self.objects
+                .extend(state.objects().map(|object| object.id).filter(has_address).chain(described.iter().copied()));
+        }
+        self.objects = reached_from(state, &self.objects);
+        let images = reached_from(state, &self.attached).into_iter().filter(|id| state.image(*id).is_some());
+        self.objects.extend(images.filter(|id| is_used(id) || !is_target(id)));
+    }
+
+    pub fn bytes(&self, state: &Tracker) -> Vec<Bytes> {
+        let whole = self.objects.iter().map(|id| (*id, 0..u64::MAX));
+        whole.chain(self.copied.iter().cloned()).flat_map(|(id, range)| bytes_of(state, id, range)).collect()
+    }
+}
+
+/// These objects, and those that they lead to, such as a view's image and a set's descriptors.
+fn reached_from(state: &Tracker, objects: &FxHashSet<u64>) -> FxHashSet<u64> {
+    let (mut reached, mut waiting) = (objects.clone(), Vec::from_iter(objects.iter().copied()));
+    while let Some(id) = waiting.pop() {
+        let Some(object) = state.object(id) else { continue };
+        let descriptors = state.descriptor_set(id).into_iter().flat_map(|set| set.iter());
+        let next = object.dependencies.iter().copied().chain(descriptors.flat_map(|(.., it)| it.objects()));
+        waiting.extend(next.filter(|id| reached.insert(*id)));
+    }
+    reached
+}
+
+/// Where a part of a buffer lies, or the whole of an image. A sparse resource may be anywhere in its allocations.
+pub(super) fn bytes_of(state: &Tracker, resource: u64, part: Range<u64>) -> Vec<Bytes> {
+    let lay_out = |bindings: &[Binding], sparse: &SparseBinds, Range { start, end }: Range<u64>| {
+        let bound =
+            bindings.iter().map(|it| (it.memory, it.offset.saturating_add(start)..it.offset.saturating_add(end)));
+        bound.chain(sparse.in_order().iter().map(|bind| (bind.memory(), 0..u64::MAX))).collect()
+    };
+    match state.object(resource).map(|object| &object.details) {
+        Some(Details::Buffer(buffer)) => {
+            lay_out(buffer.binding.as_slice(), &buffer.sparse_binds, part.start..part.end.min(buffer.size))
+        }
+        Some(Details::Image(image)) => {
+            // Without its size, only an image that the host can write needs more than a place.
+            let unknown = if image.tiling == vk::ImageTiling::OPTIMAL { 1 } else { u64::MAX };
+            lay_out(&image.bindings, &image.sparse_binds, 0..image.requirements.map_or(unknown, |needs| needs.size))
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn has_address(members: &[Member]) -> bool {
+    members.iter().any(|member| match member.ty {
+        Type::Nested(index) => has_address(Struct::at(index).members),
+        ty => ty == Type::Scalar(Scalar::Address),
+    })
+}

@@ -3,16 +3,19 @@
 //! The records are read forwards, to note what each submit needs and what each write covers. Going backwards over those
 //! notes, a write keeps the bytes that later work needs and that no later write replaces.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::{Arena, CodecError, visit_call_handles};
-use vkreel_format::{ApiCall, Body, BufferContents, FormatError, MemoryWrite, Reader, Record, is_submit};
+use vkreel_format::{
+    AcquiredContents, ApiCall, Body, BufferContents, FormatError, ImageContents, MemoryContents, MemoryWrite, Reader,
+    Record, is_submit,
+};
 use vkreel_schema::Command;
 use vkreel_state::{Tracker, submitted_batches};
 
 use super::Reduction;
+use super::byte_set::ByteSet;
 use super::needs::{Bytes, Needs, bytes_of};
 
 /// What is to stay of the contents in a capture.
@@ -28,8 +31,8 @@ pub struct NeededContents {
 enum Step {
     Work(Vec<Bytes>),
     HostWrite(usize, u64, Vec<Range<u64>>),
-    /// With the offset in the buffer of the first byte.
-    BufferContents(usize, u64, Bytes),
+    /// With the offset of the first byte, as the record counts.
+    Contents(usize, u64, Bytes),
     /// What stays or goes whole, with its resource.
     Whole(usize, u64, Vec<Bytes>),
     /// An earlier frame's picture, which this one clears.
@@ -71,12 +74,12 @@ impl Reduction {
                     }
                     kept.insert(number, parts);
                 }
-                Step::BufferContents(number, offset, bytes) => {
+                Step::Contents(number, offset, bytes) => {
                     let start = bytes.1.start;
-                    let in_buffer = |at: u64| offset.saturating_add(at - start);
+                    let in_record = |at: u64| offset.saturating_add(at - start);
                     kept.insert(
                         number,
-                        wanted_of(bytes).iter().map(|it| in_buffer(it.start)..in_buffer(it.end)).collect(),
+                        wanted_of(bytes).iter().map(|it| in_record(it.start)..in_record(it.end)).collect(),
                     );
                 }
                 Step::Unseen(number) => drop(kept.insert(number, Vec::new())),
@@ -104,14 +107,20 @@ impl Survey {
                 let is_bound = self.state.buffer(buffer).is_some_and(|buffer| buffer.binding.is_some());
                 let mut bytes = bytes_of(&self.state, buffer, span(offset, data));
                 self.steps.push(match bytes.pop_if(|_| is_bound) {
-                    Some(bytes) => Step::BufferContents(number, offset, bytes),
+                    Some(bytes) => Step::Contents(number, offset, bytes),
                     None => Step::Whole(number, buffer, bytes),
                 });
             }
-            Body::ImageContents(contents) if reduction.uses.cleared_first.contains(&contents.image) => {
-                self.steps.push(Step::Unseen(number));
+            Body::MemoryContents(MemoryContents { memory, offset, data, .. }) if !data.is_empty() => {
+                self.steps.push(Step::Contents(number, offset, (memory, span(offset, data))));
             }
-            Body::ImageContents(contents) => self.add_texels(number, contents.image),
+            Body::ImageContents(ImageContents { image, .. })
+            | Body::AcquiredContents(AcquiredContents { image, .. }) => {
+                match reduction.uses.cleared_first.contains(&image) {
+                    true => self.steps.push(Step::Unseen(number)),
+                    false => self.add_texels(number, image),
+                }
+            }
             _ => {}
         }
         self.state.apply(record)?;
@@ -186,37 +195,14 @@ impl NeededContents {
                 };
                 kept.iter().filter_map(piece).map(Body::BufferContents).map(with).collect()
             }
+            Body::MemoryContents(whole) => {
+                let piece = |part: &Range<u64>| {
+                    let data = cut(part, whole.offset, whole.data)?;
+                    Some(MemoryContents { data, offset: part.start, size: data.len() as u64, ..whole })
+                };
+                kept.iter().filter_map(piece).map(Body::MemoryContents).map(with).collect()
+            }
             _ => Vec::new(),
         }
-    }
-}
-
-/// Ranges that do not overlap: the end of each, by its start.
-#[derive(Default)]
-struct ByteSet(BTreeMap<u64, u64>);
-
-impl ByteSet {
-    fn overlapping(&self, range: &Range<u64>) -> Vec<Range<u64>> {
-        let before = self.0.range(..range.end).rev().take_while(|(_, end)| !range.is_empty() && **end > range.start);
-        let mut found: Vec<_> = before.map(|(start, end)| *start..*end).collect();
-        found.reverse();
-        found
-    }
-
-    fn within(&self, range: Range<u64>) -> Vec<Range<u64>> {
-        self.overlapping(&range).iter().map(|it| it.start.max(range.start)..it.end.min(range.end)).collect()
-    }
-
-    fn remove(&mut self, range: Range<u64>) {
-        for found in self.overlapping(&range) {
-            self.0.remove(&found.start);
-            let rest = [found.start..range.start, range.end..found.end];
-            self.0.extend(rest.iter().filter(|it| !it.is_empty()).map(|it| (it.start, it.end)));
-        }
-    }
-
-    fn insert(&mut self, range: Range<u64>) {
-        self.remove(range.clone());
-        self.0.extend((!range.is_empty()).then_some((range.start, range.end)));
     }
 }

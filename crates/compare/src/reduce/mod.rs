@@ -3,6 +3,7 @@
 //! The calls tell which work cannot matter. Of the rest, draws are taken away in halves for as long as a replay still
 //! gives the exact value.
 
+mod byte_set;
 mod commands;
 mod contents;
 mod needs;

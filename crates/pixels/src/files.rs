@@ -117,6 +117,6 @@ fn texels_of(picture: DynamicImage) -> Result<Texels<'static>, PixelError> {
 }
 
 /// Writes a file, making its folder if needed.
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), PixelError> {
+pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<(), PixelError> {
     Ok(Destination::claim_with_folder(path)?.write(bytes)?)
 }

@@ -26,7 +26,7 @@ pub use attribute::AttributeDecoder;
 pub use dds::{DdsShape, encode_dds};
 pub use display::{Channels, DisplayMapping};
 pub use error::PixelError;
-pub use files::{FileType, decode_image, load_image, write_file};
+pub use files::{FileType, decode_image, load_image};
 pub use screenshot::screenshot_path;
 pub use statistics::{ChannelStatistics, Statistics};
 pub use texel::{Texel, TexelKind, linear_to_srgb, srgb_to_linear};

@@ -143,6 +143,7 @@ fn end_of_checks(capture: &Reader, frame_end: Position) -> Position {
     let after = capture.records_from(frame_end).map_while(Result::ok).take_while(is_before_work);
     let is_wanted = |record: &Record| match record.body() {
         Body::ApiCall(call) => matches!(call.command(), Command::SignalSemaphore | Command::SetEvent),
+        Body::Unchecked(_) => true,
         body => body.is_checksum(),
     };
     after.filter(is_wanted).last().map_or(frame_end, |record| record.end())

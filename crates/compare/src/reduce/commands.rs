@@ -72,7 +72,7 @@ impl Kept {
             let record = record?;
             match record.body() {
                 Body::Recording(_) => records.extend(recordings.remove(&record.end()).map(shortened).transpose()?),
-                Body::ImageProbe(_) | Body::Message(_) => {}
+                Body::ImageProbe(_) | Body::Message(_) | Body::Unchecked(_) | Body::UnseenWrite(_) => {}
                 body if body.is_checksum() => {}
                 _ => records.push(record),
             }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_pixels::{DisplayMapping, FileType, Texels, write_file};
+use vkreel_files::{Destination, Input};
+use vkreel_pixels::{DisplayMapping, FileType, Texels};
 use vkreel_shader::Language;
 
 use super::{AddExperiment, ExperimentKind, all_but};
@@ -180,17 +181,21 @@ impl Query for TryExperiment {
     type Output = ExperimentComparison;
 
     fn run(&self, frame: &Inspector) -> Result<ExperimentComparison> {
+        // A pipe is read all the same, and cannot be overwritten.
+        let _input = self.file.as_deref().filter(|path| path.is_file()).map(Input::open);
+        let experiment = self.with_file()?;
+        let names = ["before.png", "after.png", "difference.png"];
+        let paths = self.output.iter().flat_map(|folder| names.map(|name| folder.join(name)));
+        let destinations = paths.map(|path| Destination::claim_with_folder(&path)).collect::<Result<Vec<_>, _>>()?;
         let mut with = frame.experiments()?;
-        for added in [&self.with_file()?].into_iter().chain(self.also.iter().flatten()) {
+        for added in [&experiment].into_iter().chain(self.also.iter().flatten()) {
             with.push(frame.with_experiments(with.clone(), || added.build(frame, 0))?);
         }
         let mut result = self.picture.compare(frame, frame.experiments()?, with)?;
-        if let Some(folder) = &self.output {
-            for (name, png) in
-                [("before", &mut result.before), ("after", &mut result.after), ("difference", &mut result.difference)]
-            {
-                write_file(&folder.join(format!("{name}.png")), &png.take().unwrap_or_default())?;
-            }
+        for (destination, png) in
+            destinations.iter().zip([&mut result.before, &mut result.after, &mut result.difference])
+        {
+            destination.write(&png.take().unwrap_or_default())?;
         }
         Ok(result)
     }

@@ -2,6 +2,7 @@
 //!
 //! What the host could read is worked out here from the calls alone, with no regard for the capture's checksums.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use vkreel_codec::{Arena, decode_call, visit_call_handles};
@@ -14,6 +15,9 @@ use vulkanalia::vk::{self, DeviceV1_0};
 use crate::support::*;
 
 const MUTANT: &str = "mutant.reel";
+
+/// A program that repeats a command thousands of times has this many of them mutated, evenly spaced.
+const MAX_PER_COMMAND: usize = 8;
 
 /// The calls outside command buffers that work or change what work does.
 const MUTATED_CALLS: [Command; 7] = [
@@ -135,48 +139,60 @@ fn edits(entry: EntryPoint, args: &[u8], turn: usize) -> Vec<Option<Vec<u8>>> {
     [None].into_iter().chain((!changes.is_empty()).then(|| Some(changes[turn % changes.len()].clone()))).collect()
 }
 
-/// Each is a description, the index of a record, and what takes its place.
-fn mutants(records: &[Record]) -> Vec<(String, usize, Option<Record>)> {
-    let mut mutants = Vec::new();
+/// A command: the index of its record and, in a recording, its own.
+type Place = (usize, Option<usize>);
+
+fn places(records: &[Record]) -> Vec<Place> {
+    let mut by_command: BTreeMap<&str, Vec<Place>> = BTreeMap::new();
     for (index, record) in records.iter().enumerate() {
-        let describe = |entry: EntryPoint, at: usize, edit: &Option<Vec<u8>>| {
-            format!(
-                "{} ({index}.{at}) {}",
-                entry.name(),
-                edit.as_ref().map_or("dropped".into(), |args| format!("with {args:?}"))
-            )
-        };
         match record.body() {
             Body::ApiCall(call) if MUTATED_CALLS.contains(&call.command()) => {
-                for edit in edits(call.entry, call.args, index) {
-                    let changed = |args| Record::new(&record.header(), &Body::ApiCall(ApiCall { args, ..call }));
-                    mutants.push((describe(call.entry, 0, &edit), index, edit.as_deref().map(changed)));
-                }
+                by_command.entry(call.entry.name()).or_default().push((index, None));
             }
             Body::Recording(recording) => {
-                let items: Vec<_> = recording.commands().map(Result::unwrap).collect();
-                // The beginning and the end do no work.
-                for (at, item) in items.iter().enumerate().take(items.len().saturating_sub(1)).skip(1) {
-                    for edit in edits(item.entry, item.args, index + at) {
-                        let (mut edited, mut list) = (items.clone(), Vec::new());
-                        match &edit {
-                            Some(args) => edited[at].args = args,
-                            None => _ = edited.remove(at),
-                        }
-                        edited.iter().for_each(|item| item.append_to(&mut list));
-                        let body = Body::Recording(Recording { count: edited.len() as u32, list: &list, ..recording });
-                        mutants.push((
-                            describe(item.entry, at, &edit),
-                            index,
-                            Some(Record::new(&record.header(), &body)),
-                        ));
-                    }
+                for (at, item) in recording.commands().map(Result::unwrap).enumerate() {
+                    by_command.entry(item.entry.name()).or_default().push((index, Some(at)));
                 }
             }
             _ => {}
         }
     }
-    mutants
+    by_command.retain(|name, _| name.starts_with("vkCmd") || !name.ends_with("CommandBuffer"));
+    let spaced = |places: Vec<Place>| places.clone().into_iter().rev().step_by(places.len().div_ceil(MAX_PER_COMMAND));
+    by_command.into_values().flat_map(spaced).collect()
+}
+
+/// Each is a description, and what takes the place of the command's record.
+fn mutants(records: &[Record], (index, at): Place) -> Vec<(String, Option<Record>)> {
+    let record = &records[index];
+    let describe = |entry: EntryPoint, edit: &Option<Vec<u8>>| {
+        let edit = edit.as_ref().map_or("dropped".into(), |args| format!("with {args:?}"));
+        format!("{} ({index}, {at:?}) {edit}", entry.name())
+    };
+    match (record.body(), at) {
+        (Body::ApiCall(call), _) => {
+            let mutant = |edit: Option<Vec<u8>>| {
+                let changed = |args| Record::new(&record.header(), &Body::ApiCall(ApiCall { args, ..call }));
+                (describe(call.entry, &edit), edit.as_deref().map(changed))
+            };
+            edits(call.entry, call.args, index).into_iter().map(mutant).collect()
+        }
+        (Body::Recording(recording), Some(at)) => {
+            let items: Vec<_> = recording.commands().map(Result::unwrap).collect();
+            let mutant = |edit: Option<Vec<u8>>| {
+                let (mut edited, mut list) = (items.clone(), Vec::new());
+                match &edit {
+                    Some(args) => edited[at].args = args,
+                    None => _ = edited.remove(at),
+                }
+                edited.iter().for_each(|item| item.append_to(&mut list));
+                let body = Body::Recording(Recording { count: edited.len() as u32, list: &list, ..recording });
+                (describe(items[at].entry, &edit), Some(Record::new(&record.header(), &body)))
+            };
+            edits(items[at].entry, items[at].args, index + at).into_iter().map(mutant).collect()
+        }
+        _ => unreachable!(),
+    }
 }
 
 #[derive(Debug, Default)]
@@ -207,7 +223,10 @@ fn mutate(program: &str) -> Option<Tally> {
             .collect()
     };
     let (records, mut tally) = (sandbox.records(), Tally::default());
-    for (description, index, replacement) in mutants(&records) {
+    let all = places(&records)
+        .into_iter()
+        .flat_map(|place| mutants(&records, place).into_iter().map(move |it| (place.0, it)));
+    for (index, (description, replacement)) in all {
         let mut mutant = records.clone();
         mutant.splice(index..=index, replacement);
         sandbox.save_records(MUTANT, &mutant);

@@ -105,7 +105,7 @@ pub fn on_device(call: &mut Call, device: &Arc<Device>) {
         WaitForFences | GetFenceStatus => waits::fences,
         WaitSemaphores | GetSemaphoreCounterValue => waits::semaphores,
         QueueWaitIdle | DeviceWaitIdle => waits::idle,
-        GetEventStatus => waits::poll,
+        GetEventStatus | WaitForPresentKHR | WaitForPresent2KHR => waits::poll,
         GetFenceFdKHR | GetSemaphoreFdKHR => waits::export,
 
         CreateSwapchainKHR => windows::create_swapchain,

@@ -5,7 +5,7 @@ use vulkanalia::vk::Handle;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::allocation::{Allocation, Scene, Written};
-use super::pages::CHUNK_SIZE;
+use super::pages::{CHUNK_SIZE, Pages};
 use super::ranges::{Ranges, Span};
 
 impl Allocation {
@@ -83,7 +83,7 @@ impl Allocation {
     /// What unfinished work may have written, and the program's shadow does not show.
     pub fn hidden(&mut self, scene: Scene) -> Ranges {
         let unfinished = self.unfinished(scene).all();
-        let shadowed = |pages: &super::pages::Pages| self.in_window(&unfinished).common(pages.shadowed());
+        let shadowed = |pages: &Pages| self.in_window(&unfinished).common(pages.shadowed());
         self.pages.as_ref().map(shadowed).unwrap_or_default().common(&self.guarded)
     }
 

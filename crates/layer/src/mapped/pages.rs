@@ -1,5 +1,6 @@
 //! The bytes of one allocation as the program, the driver and a replay have them, and copying between those.
 
+use std::hint::select_unpredictable;
 use std::io;
 
 use vkreel_device::host_memory::{HostBlock, SharedBlock, page_size};
@@ -256,10 +257,10 @@ impl Pages {
             if now == before {
                 continue;
             }
-            let differs = |at: &usize| now[*at] != before[*at];
-            let (first, last) = ((0..now.len()).find(differs).unwrap_or(0), (0..now.len()).rfind(differs).unwrap_or(0));
-            let [first, last] = [first, last].map(|at| (chunk.start + at as u64) / 4 * 4);
-            changes.push(first.max(chunk.start)..(last + 4).min(chunk.end));
+            let words = || now.chunks(4).zip(before.chunks(4)).map(|(now, before)| now != before);
+            let (first, last) = (words().position(|differs| differs), words().rposition(|differs| differs));
+            let start_of = |word: Option<usize>| chunk.start + 4 * word.unwrap_or(0) as u64;
+            changes.push(start_of(first)..(start_of(last) + 4).min(chunk.end));
             if self.shadowed.overlaps(&chunk) && is_gpus_alone {
                 self.store(self.program, chunk.start, now);
             } else if self.shadowed.overlaps(&chunk) {
@@ -271,15 +272,17 @@ impl Pages {
 
     /// Stores into the shadow exactly those bytes that differ.
     fn show_changes(&self, offset: u64, now: &[u8], before: &[u8]) {
-        const LANE: usize = 16;
-        for (index, (now, before)) in now.chunks(LANE).zip(before.chunks(LANE)).enumerate() {
-            let offset = offset + (index * LANE) as u64;
+        const LANE: usize = 64;
+        let mut elsewhere = 0;
+        for (start, (now, before)) in (offset as usize..).step_by(LANE).zip(now.chunks(LANE).zip(before.chunks(LANE))) {
             if now == before {
                 continue;
             }
-            for (at, byte) in now.iter().enumerate().filter(|(at, byte)| **byte != before[*at]) {
+            for (at, (now, before)) in (start..).zip(now.iter().zip(before)) {
+                // Which bytes differ is as good as random, so a branch would cost ten times as much.
+                let target = select_unpredictable(now != before, self.program.wrapping_add(at), &raw mut elsewhere);
                 // SAFETY: The offset is within the allocation, as `before` is.
-                unsafe { self.program.add(offset as usize + at).write_volatile(*byte) };
+                unsafe { target.write_volatile(*now) };
             }
         }
     }

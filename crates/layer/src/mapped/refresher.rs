@@ -1,6 +1,8 @@
 //! Keeps shadows from stopping a program that spins on mapped memory, and makes no call, until the GPU writes there.
 //! Vulkan does not promise that this works, but drivers let it.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
@@ -11,11 +13,19 @@ const TICK: Duration = Duration::from_millis(20);
 /// The pause after a refresh is at least this many times as long as it took.
 const REST: u32 = 20;
 
+/// A driver may take its mappings away at exit, from a device that the program has not destroyed.
+static IS_EXITING: AtomicBool = AtomicBool::new(false);
+
+extern "C" fn stop() {
+    IS_EXITING.store(true, Relaxed);
+}
+
 /// Starts the thread, which ends with the device. The program's signals never go to it.
 pub fn start(device: &Arc<Device>) {
     let device = Arc::downgrade(device);
-    // SAFETY: The sets are locals, and the calling thread gets its own mask back.
+    // SAFETY: The library is never unloaded, the sets are locals, and the calling thread gets its own mask back.
     unsafe {
+        libc::atexit(stop);
         let [mut all, mut before] = [std::mem::zeroed::<libc::sigset_t>(); 2];
         libc::sigfillset(&raw mut all);
         libc::pthread_sigmask(libc::SIG_SETMASK, &raw const all, &raw mut before);
@@ -29,7 +39,7 @@ fn refresh_while_quiet(device: &Weak<Device>) {
     let (mut submits, mut pause, mut cost, mut due) = (0, TICK, Duration::ZERO, Instant::now());
     loop {
         std::thread::sleep(TICK);
-        let Some(device) = device.upgrade() else { return };
+        let Some(device) = device.upgrade().filter(|_| !IS_EXITING.load(Relaxed)) else { return };
         let (mut memory, now) = (device.memory(), Instant::now());
         if std::mem::replace(&mut submits, memory.progress.batch_count()) != submits {
             pause = TICK;

@@ -116,8 +116,10 @@ impl<'a> Scan<'a> {
                     scan.dependency(dependency);
                 }
             },
-            CmdSetEvent | CmdSetEvent2 (scan, args) =>
-                scan.effects.push(Effect::SetEvent { event: id(args.event), setter: Some(Arc::new(Setter::new(call))) }),
+            CmdSetEvent | CmdSetEvent2 (scan, args) => {
+                let setter = Some(Arc::new(Setter::new(call)));
+                scan.effects.push(Effect::SetEvent { event: id(args.event), setter });
+            },
             CmdResetEvent | CmdResetEvent2 (scan, args) =>
                 scan.effects.push(Effect::SetEvent { event: id(args.event), setter: None }),
             CmdResetQueryPool(scan, args) => {

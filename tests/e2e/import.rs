@@ -96,6 +96,15 @@ fn queries_use_renderdocs_event_ids() {
 }
 
 #[test]
+fn the_first_event_after_which_ids_may_not_be_renderdocs_is_named() {
+    let listed = fs::read_to_string(fixture("indirect-draws.events")).unwrap();
+    let first = listed.lines().find(|line| line.ends_with("IndirectCount")).and_then(|line| line.split(' ').next());
+    let (note, sandbox) = (format!("event ids after {} depend on the counts", first.unwrap()), sandbox());
+    sandbox.vkreel("inspect indirect-draws.rdc list-events").succeeds().says(&note);
+    sandbox.vkreel("info indirect-draws.rdc").succeeds().prints(&note);
+}
+
+#[test]
 fn import_writes_a_capture_that_stands_alone_and_never_loses_a_file() {
     let sandbox = sandbox();
     sandbox.vkreel("import swapchain-trimmed.gfxr -o test.reel").succeeds().prints("2 frames");

@@ -82,6 +82,8 @@ fn rows(info: &Info) -> Vec<(&'static str, String)> {
     }
     rows.extend(info.unfinished_submits.iter().map(|submit| ("Never completed", describe(submit))));
     rows.extend(info.limitations.iter().map(|limitation| ("Not captured", limitation.clone())));
+    let notes = info.origin.iter().filter_map(|origin| origin["notes"].as_array()).flatten();
+    rows.extend(notes.filter_map(|note| Some(("Note", note.as_str()?.to_owned()))));
     rows.retain(|(_, value)| !value.trim().is_empty());
     rows
 }

@@ -65,7 +65,6 @@ static VULKAN_KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
         }
         "vkGetDescriptorEXT"
         | "vkCmdPushDescriptorSetWithTemplate2"
-        | "vkCmdSetCheckpointNV"
         | "vkCopyImageToMemory"
         | "vkCopyMemoryToImage"
         | "vkUnmapMemory2" => Kind::Unsupported,

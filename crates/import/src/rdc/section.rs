@@ -16,6 +16,8 @@ const MAX_BLOCK_SIZE: usize = 1 << 20;
 const DICTIONARY_SIZE: usize = 64 << 10;
 /// Chunks and byte buffers start at multiples of this in the expanded section.
 pub(super) const ALIGNMENT: u64 = 64;
+/// What a clone copies is less than this.
+pub(super) const CLONE_COST: u64 = 4 * MAX_BLOCK_SIZE as u64;
 
 /// A clone reads on from the same place by itself.
 #[derive(Clone)]

@@ -3,7 +3,7 @@
 use vulkanalia::vk::{self, Handle};
 
 use super::chunks::{Chunk, Kind};
-use super::section::Section;
+use super::section::{CLONE_COST, Section};
 use super::{BUFFER, Converter};
 use crate::error::{ImportError, Result};
 use crate::limits::{Budget, ITEM_COST};
@@ -159,6 +159,7 @@ impl Converter {
 
     /// Reads ahead through the initial contents, since a buffer's bytes come with its memory, which may come first.
     pub(super) fn bind_sparse_buffers(&mut self, mut section: Section) -> Result<()> {
+        self.output.budget.spend(CLONE_COST)?;
         loop {
             let converted = section.number(4).and_then(|kind| match kind {
                 BUFFER => self.page_tables(section.number(8)?, &mut section),

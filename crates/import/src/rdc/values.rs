@@ -118,6 +118,7 @@ impl<'a, 'b> Values<'a, 'b> {
         let count = match (length, member.ty) {
             (Length::ByRule, Type::Nested(_)) => self.count()?,
             (Length::ByRule, _) if member.name == "pShaderGroupCaptureReplayHandle" => self.buffer().map(|_| 0)?,
+            (Length::ByRule, _) if member.name == "pCheckpointMarker" => self.bytes.u64().map(|_| 0)?,
             (Length::ByRule, _) => return Err(ImportError::Unsupported(format!("the struct {}", owner.name))),
             (Length::Words(_), ty) | (_, ty @ Type::Scalar(Scalar::Byte)) => {
                 let data = self.buffer()?;

@@ -65,6 +65,11 @@ fn a_dynamic_sample_mask_is_an_array() {
 }
 
 #[test]
+fn a_checkpoint_is_a_number_that_means_nothing_outside_the_program() {
+    assert_eq!(arguments("vkCmdSetCheckpointNV", bytes![0x7f00_1234u64])["pCheckpointMarker"], Value::Null);
+}
+
+#[test]
 fn each_build_has_an_array_of_its_own_for_its_geometries() {
     let boxes = bytes![1_000_150_006u32, NO_CHAIN, 1u32, 1_000_150_003u32, NO_CHAIN, 0x7000u64, 24u64, 0u32];
     let build = |count: u32| {

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
-use vkreel_api::{Capture, Entry, Error, GpuOptions, InspectOptions, catalogue, own_command, reference_page};
+use vkreel_api::{Capture, Entry, Error, GpuOptions, InspectOptions, Origin, catalogue, own_command, reference_page};
 
 use self::arguments::Invocation;
 use crate::{Status, output};
@@ -43,6 +43,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         writeln!(io::stdout(), "{}", answer.into_plain_json()?)?;
     } else {
         tables::print(answer)?;
+    }
+    if matches!(question.entry.name, "open_capture" | "list_events" | "list_actions") {
+        let notes = Origin::of(capture.reader()).map(|origin| origin.notes).unwrap_or_default();
+        notes.iter().for_each(|note| output::note(format_args!("note: {note}")));
     }
     let validation_errors = frame.take_validation_errors();
     validation_errors.iter().for_each(output::note);

@@ -28,13 +28,17 @@ impl Converter {
         };
         let alignment = if format.compressed.is_some() { format.block_size.into() } else { 4 };
         let (start, mut texels) = (section.position(), Vec::new());
+        let mut has_lost_texels = false;
         let mut read = |length: u64, texels: &mut Vec<u8>| {
             let offset = (section.position() - start).next_multiple_of(alignment);
             if length == 0 || offset.saturating_add(length) > size {
                 return Err(ImportError::unreadable(format!("the contents of image {id} are too short")));
             }
             section.skip_to(start + offset)?;
-            section.read(length, texels)
+            // Each sample begins over the last word of the one before, unless that word is full.
+            let kept = if image.samples > 1 { length - length % 4 } else { length };
+            has_lost_texels |= kept < length;
+            section.read(kept, texels).map(|()| texels.resize(length as usize, 0))
         };
         let (aspects, mips) = (format.aspects(), image.mips.max(1));
         for (layer, sample) in (0..image.layers).flat_map(|layer| (0..image.samples).map(move |sample| (layer, sample)))
@@ -56,6 +60,9 @@ impl Converter {
             }
         }
         self.images_with_texels.insert(id);
+        if has_lost_texels {
+            self.output.limitation(format!("RenderDoc has overwritten the last texels of image {id}'s samples"))?;
+        }
         Ok(())
     }
 

@@ -163,6 +163,22 @@ fn a_partly_resident_image_gets_its_blocks_and_its_mip_tail() {
 }
 
 #[test]
+fn samples_that_do_not_fill_their_last_word_overlap() {
+    let info = bytes![14u32, NO_CHAIN, 0u32, 1u32, 9u32, 5u32, 1u32, 1u32, 1u32, 1u32, 2u32, 0u32, 0x10u32, 0u32];
+    let image = bytes![DEVICE, info, 0u32, 0u64, 0u32, NO_ALLOCATOR, 900u64, 64u64, 64u64, 1u32];
+    let contents = with_buffer(bytes![8u32, 900u64, 0u8, 13u64], b"abcdABCDE\0\0\0\0");
+    let rdc = Rdc::parse(INDIRECT_RDC).with_chunk(3, CREATE_IMAGE, image).with_chunk(3, INITIAL_CONTENTS, contents);
+    let conversion = Conversion::of(&rdc.file());
+    let records = conversion.records();
+    let samples = records.iter().filter_map(|record| match record.body() {
+        Body::ImageContents(it) if it.image == 900 => Some(it.data),
+        _ => None,
+    });
+    assert_eq!(samples.collect::<Vec<_>>(), [b"abcd\0", b"ABCD\0"]);
+    assert_eq!(conversion.converted.limitations, ["RenderDoc has overwritten the last texels of image 900's samples"]);
+}
+
+#[test]
 fn a_command_that_is_left_out_keeps_its_event_id() {
     let expected = events(&with_command(chunk_id("vkCmdSetLineWidth"), bytes![0u32, NO_MESSAGES]));
     let expected: Vec<_> = expected.into_iter().filter(|event| event.1 != "vkCmdSetLineWidth").collect();

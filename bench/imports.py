@@ -32,8 +32,8 @@ def run_vkreel(vkreel: str, folder: Path, *arguments: object) -> bytes:
     environment = os.environ | {"XDG_CACHE_HOME": str(folder)}
     command = [vkreel, *map(str, arguments), "--json"]
     done = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=False)
-    # A replay that has a limitation still gives its report and its pictures.
-    if not (arguments[0] == "replay" and done.stdout and json.loads(done.stdout).get("error") is None):
+    # A limitation gives status 3 beside the answer, and the replay's report lists it.
+    if not (done.returncode == 3 and done.stdout and json.loads(done.stdout).get("error") is None):
         done.check_returncode()
     return done.stdout
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use vkreel_schema::EntryPoint;
+use vkreel_schema::{Command, EntryPoint};
 
 use super::section::{ALIGNMENT, Section};
 use crate::error::{ImportError, Result};
@@ -44,8 +44,8 @@ pub(super) enum Kind {
     CaptureBegin,
     CaptureScope,
     CaptureEnd,
-    /// The bytes of a flushed range, or of one that RenderDoc found changed at a submit.
-    MappedWrite,
+    /// The bytes of a range that this call flushed or unmapped. What RenderDoc finds changed at a submit is a flush.
+    MappedWrite(Command),
     Call(EntryPoint),
     /// RenderDoc's own bookkeeping.
     Unneeded,
@@ -57,17 +57,16 @@ pub(super) enum Kind {
 
 static VULKAN_KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
     let kind = |name| match name {
-        "CoherentMapWrite" | "vkFlushMappedMemoryRanges" => Kind::MappedWrite,
+        "CoherentMapWrite" | "vkFlushMappedMemoryRanges" => Kind::MappedWrite(Command::FlushMappedMemoryRanges),
+        "vkUnmapMemory" => Kind::MappedWrite(Command::UnmapMemory),
+        "vkUnmapMemory2" => Kind::MappedWrite(Command::UnmapMemory2),
         "DeviceMemoryRefs" | "ImageRefs" | "SetShaderDebugPath" | "vkCmdIndirectSubCommand" => Kind::Unneeded,
         "SetQueueAnnotation" | "SetCommandAnnotation" => Kind::Annotation,
-        "vkRegisterDeviceEventEXT" | "vkRegisterDisplayEventEXT" => {
-            Kind::Call(vkreel_schema::Command::CreateFence.into())
-        }
+        "vkRegisterDeviceEventEXT" | "vkRegisterDisplayEventEXT" => Kind::Call(Command::CreateFence.into()),
         "vkGetDescriptorEXT"
         | "vkCmdPushDescriptorSetWithTemplate2"
         | "vkCopyImageToMemory"
-        | "vkCopyMemoryToImage"
-        | "vkUnmapMemory2" => Kind::Unsupported,
+        | "vkCopyMemoryToImage" => Kind::Unsupported,
         _ if name.contains("DescriptorBuffer") => Kind::Unsupported,
         _ => EntryPoint::from_name(name).map_or(Kind::Unsupported, Kind::Call),
     };

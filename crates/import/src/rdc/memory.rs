@@ -133,13 +133,16 @@ impl Converter {
     }
 
     /// The chunk of a flush or of an unmap.
-    pub(super) fn mapped_write(&mut self, is_unmap: bool, thread: u64, section: &mut Section) -> Result<()> {
+    pub(super) fn mapped_write(&mut self, command: Command, thread: u64, section: &mut Section) -> Result<()> {
         let _device = section.number(8)?;
-        if !is_unmap {
-            let (_range_count_and_s_type, has_chain) = (section.number(8)?, section.number(1)?);
+        if command != Command::UnmapMemory {
+            // A flush has its count of ranges before the struct, and the struct of an unmap has flags.
+            let (before, after) = if command == Command::UnmapMemory2 { (0, 4) } else { (4, 0) };
+            let (_count, _s_type, has_chain) = (section.number(before)?, section.number(4)?, section.number(1)?);
             if has_chain != 0 {
                 return Err(ImportError::Unsupported("a chained struct".to_owned()));
             }
+            section.skip(after)?;
         }
         let (memory, start, _size) = (section.number(8)?, section.number(8)?, section.number(8)?);
         let (size, header, mut piece) = (section.begin_buffer()?, self.event_header(thread), Vec::new());

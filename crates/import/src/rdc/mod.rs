@@ -174,10 +174,7 @@ impl Converter {
             self.replace_pending(None)?;
         }
         match chunk.kind() {
-            Kind::MappedWrite => self.mapped_write(false, chunk.thread, section),
-            Kind::Call(entry) if entry.command() == Command::UnmapMemory => {
-                self.mapped_write(true, chunk.thread, section)
-            }
+            Kind::MappedWrite(command) => self.mapped_write(command, chunk.thread, section),
             Kind::Call(entry) => {
                 chunk.payload(section, payload)?;
                 self.call(entry, payload, chunk)

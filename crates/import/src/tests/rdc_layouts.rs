@@ -108,6 +108,22 @@ fn with_memory(rdc: Rdc) -> Rdc {
     rdc.with_chunk(3, ALLOCATE_MEMORY, bytes![DEVICE, 5u32, NO_CHAIN, 4 * PAGE, 0u32, NO_ALLOCATOR, 901u64])
 }
 
+#[test]
+fn flushes_and_unmaps_hold_the_bytes_of_their_range() {
+    let starts = [
+        ("vkFlushMappedMemoryRanges", bytes![1u32, 6u32, NO_CHAIN]),
+        ("vkUnmapMemory", Vec::new()),
+        ("vkUnmapMemory2", bytes![1_000_271_001u32, NO_CHAIN, 0u32]),
+    ];
+    for (name, start) in starts {
+        let payload = with_buffer(bytes![DEVICE, start, 901u64, 100u64, 3u64], b"abc");
+        let rdc = with_memory(Rdc::parse(INDIRECT_RDC)).with_chunk(CAPTURE_END, chunk_id(name), payload);
+        let records = Conversion::of(&rdc.file()).records();
+        let Body::MemoryWrite(write) = records[records.len() - 2].body() else { panic!("{name} wrote nothing") };
+        assert_eq!((write.memory, write.iter().collect()), (901, vec![(100, &b"abc"[..])]));
+    }
+}
+
 /// Each is a memory and a page of it. The one mapping for the whole comes first, and is unused.
 fn pages(pages: &[(u64, u64)]) -> Vec<u8> {
     let each: Vec<u8> = pages.iter().flat_map(|(memory, page)| bytes![*memory, page * PAGE]).collect();

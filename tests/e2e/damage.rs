@@ -2,6 +2,10 @@
 
 use std::fs;
 
+use vkreel_codec::{Arena, array_mut, encode_args, target_mut};
+use vkreel_format::{ApiCall, Body, Record};
+use vkreel_schema::{Command, args};
+
 use crate::support::*;
 
 /// The screenshots in a folder, by name, which is then removed.
@@ -72,4 +76,27 @@ fn no_flipped_byte_gives_a_crash_or_a_wrong_picture() {
         };
         assert!(is_honest, "byte {offset}: {run}");
     }
+}
+
+#[test]
+fn a_host_copy_that_would_read_past_its_data_is_refused() {
+    let sandbox = Sandbox::new();
+    let Some(_) = sandbox.capture("", "host-image-copy").unless_unsupported() else { return };
+    let with_longer_rows = |record: Record| {
+        let Body::ApiCall(call) = record.body() else { return record };
+        if call.command() != Command::CopyMemoryToImage {
+            return record;
+        }
+        let arena = Arena::new();
+        // SAFETY: Nothing else has the decoded call, and only a number in it changes.
+        let args = unsafe {
+            let args: &mut args::CopyMemoryToImage = call.decode(&arena).unwrap().args_mut();
+            let info = target_mut(&mut args.copy_memory_to_image_info).unwrap();
+            array_mut(&mut info.regions)[0].memory_row_length = 1 << 20;
+            encode_args(args)
+        };
+        Record::new(&record.header(), &Body::ApiCall(ApiCall { args: &args, ..call }))
+    };
+    sandbox.save_records("edited.reel", &Vec::from_iter(sandbox.records().into_iter().map(with_longer_rows)));
+    sandbox.vkreel("replay edited.reel").exits(3).says("fewer bytes");
 }

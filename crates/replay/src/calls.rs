@@ -1,8 +1,8 @@
 //! Decides what each call on a device or a queue becomes at replay.
 
-use vkreel_codec::Role;
+use vkreel_codec::{Ref, Role};
 use vkreel_format::{ApiCall, Record};
-use vkreel_schema::{Command, args};
+use vkreel_schema::{Command, FormatInfo, args, format_info};
 use vkreel_state::{Tracker, id, query_range};
 use vulkanalia::vk::{self, ObjectType};
 
@@ -36,11 +36,27 @@ fn has_effect(command: Command) -> bool {
             | SetEvent
             | ResetEvent
             | CopyImageToImage
-            | CopyMemoryToImage
             | TransitionImageLayout
             | AcquireProfilingLockKHR
             | ReleaseProfilingLockKHR
     )
+}
+
+/// The decoder cannot tell how much a copy reads, as that follows from the image's format.
+fn check_host_data(decoded: &Decoded, state: &Tracker) -> Result<()> {
+    let copy = decoded.info(|args: &args::CopyMemoryToImage| &args.copy_memory_to_image_info)?;
+    let image = required(state.image(id(copy.dst_image)))?;
+    let is_short = |region: Ref<vk::MemoryToImageCopy>| {
+        let (subresource, pitch) = (region.image_subresource, [region.memory_row_length, region.memory_image_height]);
+        let layers = subresource.layer_count.min(image.layers.saturating_sub(subresource.base_array_layer));
+        let size = |format: &FormatInfo| format.copy_size(subresource.aspect_mask, region.image_extent, layers, pitch);
+        format_info(image.format).is_none_or(|format| size(format) > region.bytes(|it| &it.host_pointer).len() as u64)
+    };
+    // Only the driver knows the size of its own layout.
+    if !copy.flags.contains(vk::HostImageCopyFlags::MEMCPY) && copy.list(|copy| &copy.regions).refs().any(is_short) {
+        return Err(crate::ReplayError::Invalid("a region has fewer bytes than it covers".to_owned()));
+    }
+    Ok(())
 }
 
 impl Device {
@@ -111,6 +127,7 @@ impl Device {
                 self.query_values.forget(id(reset.query_pool), query_range(reset.first_query, reset.query_count));
                 self.pass_on(decoded).map(drop)
             }
+            CopyMemoryToImage => check_host_data(decoded, state).and_then(|()| self.pass_on(decoded).map(drop)),
             ResetDescriptorPool => self.reset_descriptor_pool(decoded, state),
             ResetCommandPool | ResetCommandBuffer if self.run_start.is_some() => Ok(()),
             SetDebugUtilsObjectNameEXT if self.is_validated => self.name(decoded),

@@ -26,9 +26,11 @@ pub fn create_pool(call: &mut Call, device: &Device) {
         | QueryType::TRANSFORM_FEEDBACK_STREAM_EXT
         | QueryType::PRIMITIVES_GENERATED_EXT
         | QueryType::MESH_PRIMITIVES_GENERATED_EXT => None,
-        QueryType::PIPELINE_STATISTICS if device.patcher.is_cpu => None,
-        QueryType::PIPELINE_STATISTICS | QueryType::PERFORMANCE_QUERY_KHR => Some(Unverifiable::Statistics),
         QueryType::TIMESTAMP => Some(Unverifiable::Timestamps),
+        QueryType::PERFORMANCE_QUERY_KHR => Some(Unverifiable::Statistics),
+        // A driver that runs on the CPU counts, and builds structures, alike every time.
+        _ if device.patcher.is_cpu => None,
+        QueryType::PIPELINE_STATISTICS => Some(Unverifiable::Statistics),
         _ => Some(Unverifiable::DriverData),
     };
     let values = values_per_query(info.query_type, info.pipeline_statistics);

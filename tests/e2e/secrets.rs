@@ -49,7 +49,7 @@ fn plant(sandbox: &Sandbox) {
         _ => writer.copy(record).unwrap(),
     };
     records.iter().for_each(&mut write);
-    let origin = json!({"file": "hidden.rdc", "api": "Vulkan", "notes": ["hidden note"]}).to_string();
+    let origin = json!({"file": "hidden.rdc", "api": "Vulkan", "notes": ["left out /hidden/note"]}).to_string();
     let modules = original.attachment(Attachment::Modules).unwrap().unwrap();
     for (attachment, contents) in [
         (Attachment::Modules, &modules[..]),
@@ -69,7 +69,7 @@ fn no_command_line_path_or_host_name_is_kept() {
     plant(&sandbox);
     let stacks = sandbox.records().into_iter().filter_map(|record| record.header().stack.get(..8).map(<[u8]>::to_vec));
     let return_address = stacks.last().unwrap();
-    let planted = ["-host", "-word", "/mesh.obj", "/a.vert", "/limitation", " title", " comment", " note", ".rdc"]
+    let planted = ["-host", "-word", "/mesh.obj", "/a.vert", "/limitation", " title", " comment", "/note", ".rdc"]
         .map(|rest| format!("hidden{rest}"));
     let mut secrets: Vec<&[u8]> = planted.iter().map(String::as_bytes).collect();
     secrets.extend([

@@ -27,8 +27,12 @@ impl Files {
         let is_written = options.mode != Mode::Standby;
         let output = match is_written {
             true => Destination::claim(&path)?,
-            false => check_folder(path.parent().unwrap_or(&path)).and_then(|()| Destination::unclaimed(&path))?,
+            false => Destination::unclaimed(&path)?,
         };
+        // Triggered and numbered captures lie beside the name, even if that is a link.
+        if !output.is_stream() || !is_written {
+            check_folder(path.parent().unwrap_or(&path))?;
+        }
         let has_old_file = is_written && !output.is_stream() && is_worth_keeping(&path);
         Ok(Self { output, is_written, has_old_file, given: Vec::new() })
     }
@@ -73,7 +77,9 @@ impl Files {
                 self.destination_of(&captures[0]).remove()?;
                 captures[0].has_file = false;
             }
-            return Ok(Some(format!("{} is left as it was, because {fault}", self.output.name().display())));
+            let new = captures[0].path.exists().then(|| format!("; the run is in {}", captures[0].path.display()));
+            let (old, new) = (self.output.name().display(), new.unwrap_or_default());
+            return Ok(Some(format!("{old} is left as it was, because {fault}{new}")));
         }
         // A pipe or a device that was given as the output keeps what it got.
         if captures[0].path == self.output.name() || self.output.is_stream() {

@@ -104,6 +104,7 @@ pub(super) fn resolve(pid: u32) -> Result<RunningTarget> {
 
 /// Attaches to a process that is in standby or under the hook, gives it these options, and returns its ident.
 pub fn inject(pid: u32, injection: &Injection) -> Result<u16> {
+    injection.path_template.as_deref().and_then(std::path::Path::parent).map(vkreel_files::check_folder).transpose()?;
     let target = resolve(pid)?;
     let pid = target.pid.unwrap_or(pid);
     let recorder: Recorder = registry::recorder_of(pid)

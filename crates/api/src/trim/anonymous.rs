@@ -33,7 +33,12 @@ pub(super) fn copy(
     }
     cut.attachment(Attachment::Thumbnail)?.map(|picture| writer.attach(Attachment::Thumbnail, &picture)).transpose()?;
     if let Some(mut origin) = Origin::of(cut) {
-        (origin.file, origin.notes, origin.damage) = Default::default();
+        (origin.file, origin.damage) = Default::default();
+        for note in &mut origin.notes {
+            let mut text = std::mem::take(note).into_bytes();
+            masks.cover(&mut text);
+            *note = String::from_utf8_lossy(&text).into_owned();
+        }
         writer.attach(Attachment::Origin, &serde_json::to_vec(&origin).unwrap_or_default())?;
     }
     Ok(writer.finish(&cut.summary().ended_by)?)

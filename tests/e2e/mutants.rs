@@ -206,9 +206,10 @@ struct Tally {
 
 /// `None` if the program has no capture here that verifies.
 fn mutate(program: &str) -> Option<Tally> {
-    let sandbox = Sandbox::new();
+    let sandboxes = [Sandbox::new(), Sandbox::new().quirks("queues")];
+    let sandbox = sandboxes.into_iter().find(|sandbox| sandbox.capture("--checksums", program).status == 0)?;
     let verify = |file: &str| sandbox.vkreel(&format!("replay {file} --verify --wait-limit 2")).status;
-    (sandbox.capture("--checksums", program).status == 0 && verify(REEL) == 0).then_some(())?;
+    (verify(REEL) == 0).then_some(())?;
     let [original, again] = [(); 2].map(|()| readable(&sandbox.path(REEL)));
     // Only timestamps differ between two replays of one file.
     let steady_words = |seen: &[Vec<u8>]| -> Vec<Vec<u8>> {

@@ -1,7 +1,10 @@
 //! Takes a `.reel` through the decoder, the tracker, a keyframe, and the frame model with its queries.
 #![no_main]
 
-use std::sync::LazyLock;
+mod reel_edits;
+
+use std::collections::BTreeSet;
+use std::sync::{LazyLock, Mutex};
 
 use serde_json::json;
 use tempfile::NamedTempFile;
@@ -15,18 +18,6 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 static FILES: LazyLock<[NamedTempFile; 2]> = LazyLock::new(|| [(); 2].map(|()| NamedTempFile::new().unwrap()));
 
-/// Gives each block the right checksum, as a hostile file would have, so that changes reach the parsers.
-fn reseal(file: &mut [u8]) {
-    let mut offset = 16;
-    while let Some(header) = file.get(offset..offset + 20) {
-        let end = offset + 20 + u32::from_le_bytes(header[4..8].try_into().unwrap()) as usize;
-        let Some(stored) = file.get(offset + 20..end) else { return };
-        let checksum = xxh3_64_with_seed(stored, xxh3_64(&header[..12]));
-        file[offset + 12..offset + 20].copy_from_slice(&checksum.to_le_bytes());
-        offset = end;
-    }
-}
-
 /// Answers for arguments that are in an arena.
 struct Decoded;
 
@@ -34,6 +25,11 @@ impl Context for Decoded {}
 
 /// The encoder follows every pointer as far as a driver would, so the sanitizer checks the decoder's guarantees.
 fn read_as_a_driver(entry: EntryPoint, args: &[u8]) {
+    // Most calls of an input are those of the last one.
+    static SEEN: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
+    if !SEEN.lock().unwrap().insert(xxh3_64_with_seed(args, entry.command() as u64)) {
+        return;
+    }
     vkreel_format::json::args(entry.command(), args).ok();
     let arena = Arena::new();
     if let Ok(call) = decode_call(entry, args, &arena) {
@@ -74,13 +70,22 @@ fn ask(frame: &Inspector, choice: u64) {
     entry.run(event.map_or(json!({}), |action| json!({"event_id": action.event.id})), frame).ok();
 }
 
+libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    match seed % 16 != 0 && reel_edits::mutate_records(&mut bytes[..size], seed) {
+        true => size,
+        false => libfuzzer_sys::fuzzer_mutate(bytes, size, max_size),
+    }
+});
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (choice, mut bytes) = (xxh3_64(bytes), bytes.to_vec());
-    reseal(&mut bytes);
+    reel_edits::reseal(&mut bytes);
     std::fs::write(FILES[0].path(), bytes).unwrap();
     std::fs::write(FILES[1].path(), []).unwrap();
     let Ok(capture) = Reader::open(FILES[0].path()) else { return };
-    capture.check(|_| {}).ok();
+    if choice % 8 == 0 {
+        capture.check(|_| {}).ok();
+    }
     capture.attachment(Attachment::Origin).ok();
     let (mut tracker, mut first_end) = (Tracker::default(), None);
     for record in capture.records().map_while(Result::ok) {
@@ -94,6 +99,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     first_end.into_iter().for_each(|(state, start)| cut(&capture, &state, start, choice % 2 == 0));
     if let Ok(frame) = Inspector::new(capture, None, None) {
-        (0..3).for_each(|seed| ask(&frame, xxh3_64_with_seed(&choice.to_le_bytes(), seed)));
+        (0..6).for_each(|seed| ask(&frame, xxh3_64_with_seed(&choice.to_le_bytes(), seed)));
     }
 });

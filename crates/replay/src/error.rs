@@ -2,6 +2,7 @@ use vkreel_codec::CodecError;
 use vkreel_device::DeviceError;
 use vkreel_format::FormatError;
 use vkreel_state::events::EventError;
+use vkreel_state::keyframe::KeyframeError;
 use vulkanalia::vk;
 
 pub type Result<T, E = ReplayError> = std::result::Result<T, E>;
@@ -59,6 +60,12 @@ impl From<CodecError> for ReplayError {
 
 impl From<EventError> for ReplayError {
     fn from(error: EventError) -> Self {
+        Self::Invalid(error.to_string())
+    }
+}
+
+impl From<KeyframeError> for ReplayError {
+    fn from(error: KeyframeError) -> Self {
         Self::Invalid(error.to_string())
     }
 }

@@ -101,9 +101,27 @@ fn changed_bytes_give_errors_and_no_panic() {
             args[place] = value;
             records[index] = Record::new(&Header::default(), &Body::ApiCall(ApiCall { args: &args, ..call }));
             records.iter().for_each(|record| _ = tracker.apply(record));
-            assert!(Selection::everything(&tracker).pieces().is_empty());
+            assert!(Selection::everything(&tracker).pieces().unwrap().is_empty());
         }
     }
+}
+
+#[test]
+fn a_buffer_of_an_impossible_size_is_refused() {
+    let pieces = |size: u64| {
+        let (device, allocator) = (vk::Device::from_raw(DEVICE), null());
+        let (mut buffer, mut memory) = (vk::Buffer::from_raw(5), vk::DeviceMemory::from_raw(6));
+        let create_info = &vk::BufferCreateInfo { size, ..Default::default() };
+        let allocate_info = &vk::MemoryAllocateInfo { allocation_size: size, ..Default::default() };
+        let tracker = track(program().into_iter().chain([
+            record(args::CreateBuffer { device, create_info, allocator, buffer: &mut buffer }),
+            record(args::AllocateMemory { device, allocate_info, allocator, memory: &mut memory }),
+            record(args::BindBufferMemory { device, buffer, memory, memory_offset: 0 }),
+        ]));
+        Selection::everything(&tracker).pieces()
+    };
+    assert_eq!(pieces(1 << 40).unwrap().len(), 1 << 18);
+    assert!(matches!(pieces(1 << 62), Err(KeyframeError::TooLarge)));
 }
 
 #[test]

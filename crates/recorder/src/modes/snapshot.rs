@@ -47,7 +47,8 @@ enum Kept {
 impl Snapshot {
     /// One that still has to be given its contents.
     pub fn new(state: &Tracker, frame: u64, memory_limit: u64, folder: PathBuf) -> Self {
-        let pieces = Selection::everything(state).pieces();
+        // Writing the keyframe reports the error.
+        let pieces = Selection::everything(state).pieces().unwrap_or_default();
         let is_held = |index: &usize| matches!(pieces[*index], Piece::Image(piece) if piece.is_held_by_window);
         let late = Mutex::new((0..pieces.len()).filter(is_held).map(|index| (index, Late::Awaited)).collect());
         let pieces = pieces.into_iter().map(|piece| (piece, Kept::Nothing)).collect();

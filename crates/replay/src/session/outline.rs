@@ -36,7 +36,7 @@ impl Outline {
         let binds = records
             .iter()
             .filter(|record| matches!(record.body(), Body::ApiCall(call) if places_resource(call.command())));
-        outline.taken_over = Selection::used_by(&state, binds.cloned().map(Ok))?.vacated_bytes();
+        outline.taken_over = Selection::used_by(&state, binds.cloned().map(Ok))?.vacated_bytes()?;
         for (index, record) in records.iter().enumerate() {
             match record.body() {
                 Body::ApiCall(call) if is_event(call.command()) => {

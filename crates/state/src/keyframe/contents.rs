@@ -14,7 +14,7 @@ const PAGE_SIZE: usize = 4096;
 impl Keyframe<'_> {
     pub(super) fn write_contents(&mut self, contents: &mut dyn Contents) -> Result<(), KeyframeError> {
         let (pieces, mut missing, mut unsaved) =
-            (self.selection.pieces(), BTreeMap::<u64, usize>::new(), BTreeSet::new());
+            (self.selection.pieces()?, BTreeMap::<u64, usize>::new(), BTreeSet::new());
         for piece in &pieces {
             match *piece {
                 // A replay tells of these only once a frame needs them.

@@ -30,6 +30,8 @@ pub enum KeyframeError {
     Blocked,
     #[error("cannot read the contents of resources: {0}")]
     Contents(String),
+    #[error("the resources are past a keyframe's limit of {} subresources and pieces of 4 MiB", pieces::MAX_PIECES)]
+    TooLarge,
 }
 
 impl From<CodecError> for KeyframeError {

@@ -6,13 +6,18 @@ use rustc_hash::FxHashMap;
 use vkreel_schema::format_info;
 use vulkanalia::vk;
 
-use super::Selection;
+use super::{KeyframeError, Selection};
 use crate::ranges::Ranges;
 use crate::vacated::bound_ranges;
 use crate::{Buffer, Details, Image, Memory, QueryPool, QueryStatus, SubresourceState};
 
 /// Only one depth slice of an image can be larger.
 const PIECE_SIZE: u64 = 4 << 20;
+
+/// 16 TiB of buffers, or as many subresources. Only a file that lies about its sizes has more.
+pub(super) const MAX_PIECES: usize = 1 << 22;
+
+type Result<T> = std::result::Result<T, KeyframeError>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece {
@@ -84,38 +89,38 @@ impl Selection<'_> {
     /// The contents, in the order in which they are restored: where resources share memory, an image wins over a
     /// buffer, and the image whose layout changed last wins over others. The pieces of a smaller selection of the same
     /// state are among those of a larger one, in the same order.
-    pub fn pieces(&self) -> Vec<Piece> {
+    pub fn pieces(&self) -> Result<Vec<Piece>> {
         let (mut pieces, mut buffers, mut images) = (Vec::new(), Vec::new(), Vec::new());
         let covered = self.covered_ranges();
         for object in self.in_order() {
             let id = object.id;
             match &object.details {
                 _ if !self.is_filled(id) || !self.state.is_usable(id) => {}
-                Details::Memory(memory) => self.add_memory(id, memory, covered.get(&id), &mut pieces),
-                Details::QueryPool(pool) => pieces.extend(query_pieces(id, pool)),
+                Details::Memory(memory) => self.add_memory(id, memory, covered.get(&id), &mut pieces)?,
+                Details::QueryPool(pool) => add(&mut pieces, query_pieces(id, pool))?,
                 Details::Buffer(buffer) => {
                     let parts = split(self.resident_ranges(buffer));
-                    buffers.extend(parts.map(|(offset, size)| Piece::Buffer { buffer: id, offset, size }));
+                    add(&mut buffers, parts.map(|(offset, size)| Piece::Buffer { buffer: id, offset, size }))?;
                 }
                 Details::Image(image) => images.push((id, image)),
                 _ => {}
             }
         }
-        pieces.append(&mut buffers);
+        add(&mut pieces, buffers)?;
         images.sort_by_key(|(_, image)| image.changed_at);
-        images.into_iter().for_each(|(id, image)| self.add_image(id, image, &mut pieces));
-        pieces
+        images.into_iter().try_for_each(|(id, image)| self.add_image(id, image, &mut pieces))?;
+        Ok(pieces)
     }
 
     /// As allocation, offset and size, the selected bytes that resources have left behind, mapped or not.
-    pub fn vacated_bytes(&self) -> Vec<(u64, u64, u64)> {
+    pub fn vacated_bytes(&self) -> Result<Vec<(u64, u64, u64)>> {
         let (covered, mut bytes) = (self.covered_ranges(), Vec::new());
         for object in self.in_order().into_iter().filter(|object| object.is_alive) {
             let vacated = self.state.memory(object.id).into_iter().flat_map(|memory| memory.vacated.iter());
-            let parts = self.uncovered(object.id, vacated, covered.get(&object.id));
-            bytes.extend(parts.into_iter().map(|(offset, size)| (object.id, offset, size)));
+            let parts = self.uncovered(object.id, vacated, covered.get(&object.id))?;
+            add(&mut bytes, parts.into_iter().map(|(offset, size)| (object.id, offset, size)))?;
         }
-        bytes
+        Ok(bytes)
     }
 
     /// By allocation, the bytes that are stored as a resource's contents or that mean nothing to the host.
@@ -137,15 +142,18 @@ impl Selection<'_> {
         memory: u64,
         ranges: impl IntoIterator<Item = Range<u64>>,
         covered: Option<&Ranges>,
-    ) -> Vec<(u64, u64)> {
+    ) -> Result<Vec<(u64, u64)>> {
         let gaps = ranges.into_iter().flat_map(|range| covered.unwrap_or(&Ranges::default()).outside(range));
-        split(gaps).filter(|(offset, size)| self.reaches(memory, *offset..offset + size)).collect()
+        let mut parts = Vec::new();
+        add(&mut parts, split(gaps))?;
+        parts.retain(|(offset, size)| self.reaches(memory, *offset..offset + size));
+        Ok(parts)
     }
 
-    fn add_memory(&self, id: u64, memory: &Memory, covered: Option<&Ranges>, pieces: &mut Vec<Piece>) {
+    fn add_memory(&self, id: u64, memory: &Memory, covered: Option<&Ranges>, pieces: &mut Vec<Piece>) -> Result<()> {
         if memory.is_used_by_host {
-            let parts = self.uncovered(id, [memory.touched.clone()], covered).into_iter();
-            pieces.extend(parts.map(|(offset, size)| Piece::Memory { memory: id, offset, size }));
+            let parts = self.uncovered(id, [memory.touched.clone()], covered)?.into_iter();
+            add(pieces, parts.map(|(offset, size)| Piece::Memory { memory: id, offset, size }))?;
         }
         // What the GPU wrote may not have come to the host yet, where the program has no mapping.
         let mut seen = Ranges::default();
@@ -153,8 +161,8 @@ impl Selection<'_> {
         let mapping = if is_hosts_own { 0..memory.size } else { memory.mapping.clone().unwrap_or_default() };
         seen.insert(mapping.start.max(memory.touched.start)..mapping.end.min(memory.touched.end));
         let unseen = memory.vacated.iter().flat_map(|range| seen.outside(range));
-        let parts = self.uncovered(id, unseen, covered).into_iter();
-        pieces.extend(parts.map(|(offset, size)| Piece::Vacated { memory: id, offset, size }));
+        let parts = self.uncovered(id, unseen, covered)?.into_iter();
+        add(pieces, parts.map(|(offset, size)| Piece::Vacated { memory: id, offset, size }))
     }
 
     fn resident_ranges(&self, buffer: &Buffer) -> Vec<Range<u64>> {
@@ -166,8 +174,8 @@ impl Selection<'_> {
         ranges.iter().collect()
     }
 
-    fn add_image(&self, id: u64, image: &Image, pieces: &mut Vec<Piece>) {
-        let Some(format) = format_info(image.format) else { return };
+    fn add_image(&self, id: u64, image: &Image, pieces: &mut Vec<Piece>) -> Result<()> {
+        let Some(format) = format_info(image.format) else { return Ok(()) };
         let window = image.swapchain.and_then(|(swapchain, index)| Some((self.state.swapchain(swapchain)?, index)));
         let is_held_by_window = window.is_some_and(|(swapchain, index)| !swapchain.acquired.contains(&index));
         let aspects = image.layouts.aspects();
@@ -185,7 +193,7 @@ impl Selection<'_> {
             let slice_size = format.copy_size(aspect, vk::Extent3D { depth: 1, ..extent }, 1, [0, 0]).max(1);
             let step = (PIECE_SIZE / slice_size).max(1) as u32;
             for sample in 0..image.samples {
-                pieces.extend((0..extent.depth).step_by(step as usize).map(|first_slice| {
+                let slabs = (0..extent.depth).step_by(step as usize).map(|first_slice| {
                     let slices = step.min(extent.depth - first_slice);
                     Piece::Image(ImagePiece {
                         image: id,
@@ -200,9 +208,11 @@ impl Selection<'_> {
                         state_aspects,
                         is_held_by_window,
                     })
-                }));
+                });
+                add(pieces, slabs)?;
             }
         }
+        Ok(())
     }
 }
 
@@ -224,6 +234,12 @@ fn query_pieces(id: u64, pool: &QueryPool) -> Vec<Piece> {
         })
     });
     pieces.collect()
+}
+
+fn add<T>(pieces: &mut Vec<T>, more: impl IntoIterator<Item = T>) -> Result<()> {
+    let mut more = more.into_iter();
+    pieces.extend(more.by_ref().take(MAX_PIECES - pieces.len()));
+    more.next().map_or(Ok(()), |_| Err(KeyframeError::TooLarge))
 }
 
 /// Offsets and sizes.

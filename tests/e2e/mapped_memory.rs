@@ -26,6 +26,16 @@ const COHERENT_MEMORY: [&str; 12] = [
     "load --fault blocked-segv",
 ];
 
+/// The ways in which buffers come to share bytes with a tiled image.
+const REUSES: [&str; 6] = [
+    "--frames 1",
+    "--frames 1 --filled true",
+    "--frames 1 --late-map true",
+    "--kept true",
+    "--kept true --drawn true",
+    "--kept true --late-map true",
+];
+
 /// Memory of the driver's, and of the program's own.
 const OWNERS: [&str; 2] = ["--memory host", "--imported true"];
 
@@ -72,9 +82,11 @@ macro_rules! tracking_tests {
 
             #[test]
             fn results_where_an_image_was_are_verified() {
-                let Some(sandbox) = sandbox().round_trip("reused-image-memory") else { return };
-                sandbox.drop_last_command("edited.reel", Command::CmdDispatch);
-                sandbox.verify_fails("edited.reel");
+                for options in REUSES {
+                    let Some(sandbox) = sandbox().round_trip(&format!("reused-image-memory {options}")) else { return };
+                    sandbox.drop_last_command("edited.reel", Command::CmdDispatch);
+                    sandbox.verify_fails("edited.reel");
+                }
             }
 
             #[test]

@@ -3,7 +3,7 @@
 //! What the host could read is worked out here from the calls alone, with no regard for the capture's checksums.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use vkreel_codec::{Arena, decode_call, visit_call_handles};
 use vkreel_format::{ApiCall, Body, Reader, Record, Recording};
@@ -15,6 +15,9 @@ use vulkanalia::vk::{self, DeviceV1_0};
 use crate::support::*;
 
 const MUTANT: &str = "mutant.reel";
+
+/// Makes [`in_every_test_program`] the child of [`readable_apart`].
+const FILE_TO_READ: &str = "MUTANT_TO_READ";
 
 /// A program that repeats a command thousands of times has this many of them mutated, evenly spaced.
 const MAX_PER_COMMAND: usize = 8;
@@ -112,6 +115,21 @@ fn readable(path: &Path) -> Vec<Vec<u8>> {
     seen
 }
 
+/// [`readable`] in a process of its own, as a mutant may be invalid Vulkan. `None` if that crashes the driver.
+fn readable_apart(path: &Path) -> Option<Vec<Vec<u8>>> {
+    let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = child.args(["--ignored", "in_every_test_program"]).env(FILE_TO_READ, path).output().unwrap();
+    output.status.code()?;
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    let bytes = std::fs::read(path.with_extension("seen")).unwrap();
+    let mut rest = &bytes[..];
+    let next = || {
+        let length = u64::from_le_bytes(rest.split_off(..8)?.try_into().unwrap());
+        rest.split_off(..length as usize).map(<[u8]>::to_vec)
+    };
+    Some(std::iter::from_fn(next).collect())
+}
+
 /// The arguments with one word changed, in each way that leaves them well formed and naming the same objects.
 fn changed_arguments(entry: EntryPoint, original: &[u8]) -> Vec<Vec<u8>> {
     let handles = |args: &[u8]| {
@@ -201,6 +219,8 @@ struct Tally {
     caught: usize,
     refused: usize,
     harmless: usize,
+    /// It passed once, and crashed the driver the next time.
+    undefined: usize,
     missed: Vec<String>,
 }
 
@@ -232,8 +252,9 @@ fn mutate(program: &str) -> Option<Tally> {
         mutant.splice(index..=index, replacement);
         sandbox.save_records(MUTANT, &mutant);
         match verify(MUTANT) {
-            0 => match readable(&sandbox.path(MUTANT)) {
-                seen if seen == original || steady_words(&seen) == steady_words(&original) => tally.harmless += 1,
+            0 => match readable_apart(&sandbox.path(MUTANT)) {
+                None => tally.undefined += 1,
+                Some(seen) if seen == original || steady_words(&seen) == steady_words(&original) => tally.harmless += 1,
                 _ => tally.missed.push(format!("{program}: {description}")),
             },
             1 => tally.caught += 1,
@@ -255,6 +276,10 @@ fn verify_fails_for_every_mutant_that_the_host_could_notice() {
 #[test]
 #[ignore = "it takes many minutes"]
 fn in_every_test_program() {
+    if let Some(path) = std::env::var_os(FILE_TO_READ).map(PathBuf::from) {
+        let parts = readable(&path).into_iter().map(|bytes| [&(bytes.len() as u64).to_le_bytes(), &bytes[..]].concat());
+        return std::fs::write(path.with_extension("seen"), Vec::from_iter(parts).concat()).unwrap();
+    }
     let listed = Sandbox::new()
         .native("")
         .stderr

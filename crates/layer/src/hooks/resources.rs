@@ -7,7 +7,7 @@ use vulkanalia::vk::{self, Handle, ImageUsageFlags as Usage};
 use super::descriptor_buffers::{descriptor_data, keep_descriptors};
 use crate::call::Call;
 use crate::device::Device;
-use crate::mapped::{Resource, Shape};
+use crate::mapped::{Resource, Shape, Stores};
 use crate::objects::ImageInfo;
 use crate::probes;
 use crate::support::{lock, read, slice, write};
@@ -36,7 +36,7 @@ pub fn create_buffer(call: &mut Call, device: &Device) {
             }
             device.memory().create(
                 Resource::Buffer(buffer),
-                Shape { size: info.size, is_opaque: false, is_exposed: false, is_preinitialized: false },
+                Shape { size: info.size, is_opaque: false, writers: Stores::default(), is_preinitialized: false },
             );
         }
     }
@@ -67,15 +67,19 @@ pub fn create_image(call: &mut Call, device: &Device) {
             if is_linear {
                 facts.linear_layouts = linear_layouts(device, image, &info);
             }
-            let is_written =
-                info.usage.intersects(Usage::STORAGE | Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT);
+            let written = Usage::STORAGE | Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT;
+            let writers = Stores {
+                when_rendering: info.usage.intersects(written),
+                when_dispatching: info.usage.contains(Usage::STORAGE),
+                ..Stores::default()
+            };
             let size = facts.requirements.map_or(0, |requirements| requirements.size);
             device.memory().create(
                 Resource::Image(image),
                 Shape {
                     size,
                     is_opaque: !is_linear,
-                    is_exposed: is_linear && is_written,
+                    writers,
                     is_preinitialized: info.initial_layout == vk::ImageLayout::PREINITIALIZED,
                 },
             );
@@ -193,7 +197,9 @@ pub fn bind(call: &mut Call, device: &Device) {
     };
     call.pass();
     if call.has_succeeded() {
-        bindings.into_iter().for_each(|(resource, memory, offset)| device.memory().bind(resource, memory, offset));
+        bindings
+            .into_iter()
+            .for_each(|(resource, memory, offset)| device.memory().bind(device, resource, memory, offset));
     }
 }
 

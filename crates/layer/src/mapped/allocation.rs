@@ -8,7 +8,7 @@ use super::guards::Guards;
 use super::pages::{Backing, Pages};
 use super::progress::{Mark, Progress};
 use super::ranges::{Ranges, Span};
-use super::residents::{Residents, Resource};
+use super::residents::{Resident, Residents, Resource};
 use super::unrepeatable::Unrepeatable;
 use crate::device::Device;
 
@@ -154,6 +154,16 @@ impl Allocation {
         self.guards.take().into_iter().for_each(|guards| guards.remove(device));
     }
 
+    pub fn add_resident(&mut self, scene: Scene, resource: Resource, resident: Resident) {
+        let is_alias = !resident.is_opaque && self.residents.tiled().overlaps(&resident.span);
+        let taken = is_alias.then(|| self.residents.opaque().within(resident.span.clone()).collect::<Ranges>());
+        self.residents.insert(resource, resident);
+        if let Some(taken) = taken {
+            taken.iter().for_each(|span| self.unrepeatable.add_opaque(span));
+            self.take_in_leftovers(scene, taken);
+        }
+    }
+
     pub fn remove_resident(&mut self, scene: Scene, resource: Resource) {
         let Some(resident) = self.residents.get(resource) else { return };
         let (span, is_opaque) = (resident.span.clone(), resident.is_opaque);
@@ -161,6 +171,9 @@ impl Allocation {
         let needs_baseline = is_opaque && self.pages.as_ref().is_some_and(is_compared);
         let was_opaque = needs_baseline.then(|| self.residents.opaque().within(span.clone()).collect::<Ranges>());
         self.residents.remove(resource);
+        if is_opaque && self.pages.is_none() {
+            self.stale.insert(span.clone());
+        }
         self.unrepeatable.abandon(span, is_opaque);
         if let Some(was_opaque) = was_opaque {
             let freed = was_opaque.minus(self.residents.opaque());
@@ -179,7 +192,17 @@ impl Allocation {
             shared.add(&exposed);
         }
         self.collect(scene, &fresh, &Written::default());
+        self.replace_leftovers(scene, &fresh);
         self.separate(scene, &shared, &Written::default());
+    }
+
+    /// A shadow does not show what a tiled image left in pages that had no baseline, so a write of the value that it
+    /// does show would go unseen. Such bytes are undefined, and get that value now.
+    fn replace_leftovers(&mut self, scene: Scene, fresh: &Ranges) {
+        let Some(pages) = self.pages.as_ref().filter(|_| !fresh.is_empty()) else { return };
+        let hidden = fresh.common(&self.unrepeatable.opaque).common(pages.shadowed());
+        let idle = hidden.minus(&self.unfinished(scene).all());
+        self.store_changes(scene, &idle, &idle, &Written::default());
     }
 
     /// Until the program lets work that `is_gated` start, it may still write where the work will.

@@ -3,9 +3,10 @@
 use vulkanalia::vk;
 
 use super::MappedMemory;
-use super::allocation::Allocation;
+use super::allocation::{Allocation, Scene};
 use super::residents::{Resident, Resource};
 use super::stores::Stores;
+use crate::device::Device;
 use crate::effects::Effects;
 
 #[derive(Clone, Copy)]
@@ -13,8 +14,8 @@ pub struct Shape {
     pub size: u64,
     /// A tiled image.
     pub is_opaque: bool,
-    /// A linear image that draws or shaders can write.
-    pub is_exposed: bool,
+    /// The work that can write an image with no command naming it.
+    pub writers: Stores,
     pub is_preinitialized: bool,
 }
 
@@ -23,18 +24,22 @@ impl MappedMemory {
         self.unbound.insert(resource, shape);
     }
 
-    pub fn bind(&mut self, resource: Resource, memory: vk::DeviceMemory, offset: u64) {
+    pub fn bind(&mut self, device: &Device, resource: Resource, memory: vk::DeviceMemory, offset: u64) {
         let (Some(shape), Some(allocation)) = (self.unbound.remove(&resource), self.allocations.get_mut(&memory))
         else {
             return;
         };
-        let span = offset.min(allocation.size())..offset.saturating_add(shape.size).min(allocation.size());
-        let exposed = if shape.is_exposed { span.clone() } else { 0..0 };
-        allocation
-            .residents
-            .insert(resource, Resident { span, is_opaque: shape.is_opaque, exposed, has_address: false });
+        let Shape { size, is_opaque, writers, .. } = shape;
+        let span = offset.min(allocation.size())..offset.saturating_add(size).min(allocation.size());
+        let is_exposed = !is_opaque && writers.when_rendering;
+        let exposed = if is_exposed { span.clone() } else { 0..0 };
+        let scene = Scene { device, progress: &self.progress, stores_through_addresses: self.stores.through_addresses };
+        allocation.add_resident(scene, resource, Resident { span, is_opaque, exposed, has_address: false, writers });
         self.homes.insert(resource, memory);
-        if shape.is_exposed {
+        if allocation.residents.is_mixed() {
+            self.mixed.insert(memory);
+        }
+        if is_exposed {
             self.exposed.insert(memory);
             self.stores.when_rendering = true;
         }
@@ -46,7 +51,13 @@ impl MappedMemory {
             let span = 0..allocation.size();
             allocation.residents.insert(
                 Resource::Sparse,
-                Resident { exposed: span.clone(), span, is_opaque: false, has_address: false },
+                Resident {
+                    exposed: span.clone(),
+                    span,
+                    is_opaque: false,
+                    has_address: false,
+                    writers: Stores::default(),
+                },
             );
             self.exposed.insert(memory);
             self.has_sparse = true;
@@ -108,8 +119,6 @@ impl MappedMemory {
     }
 
     pub(super) fn has_stores(&self, effects: &Effects) -> bool {
-        let by_shaders =
-            (effects.renders && self.stores.when_rendering) || (effects.dispatches && self.stores.when_dispatching);
-        by_shaders || self.has_sparse
+        self.stores.happen_in(effects) || self.has_sparse
     }
 }

@@ -58,6 +58,8 @@ pub struct MappedMemory {
     mapped: FxHashSet<vk::DeviceMemory>,
     busy: FxHashSet<vk::DeviceMemory>,
     exposed: FxHashSet<vk::DeviceMemory>,
+    /// Those that have held both tiled images and other resources.
+    mixed: FxHashSet<vk::DeviceMemory>,
     unbound: FxHashMap<Resource, Shape>,
     homes: FxHashMap<Resource, vk::DeviceMemory>,
     /// Each view's buffer, offset and size.
@@ -112,7 +114,9 @@ impl MappedMemory {
 
     /// The result holds pages that the driver uses until it has freed the memory.
     pub fn free(&mut self, device: &Device, memory: vk::DeviceMemory) -> Option<impl Sized + use<>> {
-        [&mut self.mapped, &mut self.busy, &mut self.exposed].into_iter().for_each(|set| _ = set.remove(&memory));
+        [&mut self.mapped, &mut self.busy, &mut self.exposed, &mut self.mixed]
+            .into_iter()
+            .for_each(|set| _ = set.remove(&memory));
         self.overlapping.retain(|pair| !pair.contains(&memory));
         let mut allocation = self.allocations.remove(&memory)?;
         allocation.remove_guards(device);
@@ -191,7 +195,8 @@ impl MappedMemory {
     /// Stores the program's writes, and notes what the batches will write. It precedes the driver's call.
     pub fn submit(&mut self, device: &Device, queue: usize, batches: &[Batch], fence: vk::Fence) {
         let has_stores = batches.iter().any(|batch| self.has_stores(&batch.effects));
-        let written: Vec<_> = batches.iter().map(|batch| self.resolve(&batch.effects.writes)).collect();
+        let targets: Vec<_> = batches.iter().map(|batch| self.targets(&batch.effects)).collect();
+        let written: Vec<_> = targets.iter().map(|targets| self.resolve(targets)).collect();
         let mut by_all: FxHashMap<_, Written> = FxHashMap::default();
         for (memory, written) in written.iter().flatten().filter(|(memory, _)| self.mapped.contains(memory)) {
             by_all.entry(*memory).or_default().add(written);
@@ -206,7 +211,7 @@ impl MappedMemory {
                 has_stores
             ));
         }
-        for (batch, written) in batches.iter().zip(written) {
+        for ((batch, targets), written) in batches.iter().zip(targets).zip(written) {
             let mark = self.progress.begin_batch(queue, &batch.waits);
             if self.has_stores(&batch.effects) {
                 self.progress.note_stores(mark);
@@ -214,7 +219,7 @@ impl MappedMemory {
             if batch.effects.waits_for_host {
                 self.progress.note_wait_for_event(mark);
             }
-            self.follow_unrepeatable(&batch.effects.writes);
+            self.follow_unrepeatable(&targets);
             let is_gated = !written.is_empty() && self.progress.is_waiting_for_host();
             for (memory, mut written) in written {
                 each!(self, device, [&memory], |allocation, scene| allocation.add_pending(
@@ -242,9 +247,11 @@ impl MappedMemory {
 
     /// The driver has written an image on the calling thread.
     pub fn written_by_host(&mut self, device: &Device, image: vk::Image) {
-        for (memory, written) in self.resolve(&[Write::Image(image)]) {
-            each!(self, device, [&memory], |allocation, scene| allocation
-                .take_in(scene, &Written { alone: written.shared.clone(), ..Written::default() }));
+        let targets = self.targets(&Effects { writes: vec![Write::Image(image)], ..Effects::default() });
+        self.follow_unrepeatable(&targets);
+        for (memory, Written { shared, opaque, .. }) in self.resolve(&targets) {
+            let written = Written { alone: shared, opaque, ..Written::default() };
+            each!(self, device, [&memory], |allocation, scene| allocation.take_in(scene, &written));
         }
     }
 

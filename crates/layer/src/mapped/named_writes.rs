@@ -7,12 +7,12 @@ use vulkanalia::vk;
 use super::MappedMemory;
 use super::allocation::Written;
 use super::ranges::Span;
-use super::residents::Resource;
-use crate::effects::{Source, Write};
+use super::residents::{Residents, Resource};
+use crate::effects::{Effects, Source, Write};
 
 /// Part of a resource. The size may reach past its end.
 #[derive(Clone, Copy)]
-struct Part {
+pub(super) struct Part {
     resource: Resource,
     offset: u64,
     size: u64,
@@ -24,11 +24,46 @@ impl Part {
     }
 }
 
+/// What a write to a tiled image does to the other resources in its bytes.
+fn aliases(residents: &Residents, image: Resource) -> impl Iterator<Item = (Part, Source)> {
+    let tiled = residents.get(image).filter(|image| image.is_opaque).into_iter();
+    tiled.flat_map(|image| {
+        residents.iter().filter(|(_, other)| !other.is_opaque).filter_map(|(resource, other)| {
+            let (start, end) = (other.span.start.max(image.span.start), other.span.end.min(image.span.end));
+            let part = || Part { resource, offset: start - other.span.start, size: end - start };
+            (start < end).then(|| (part(), Source::Driver))
+        })
+    })
+}
+
 impl MappedMemory {
+    /// What work writes, in order. A write to a tiled image is also one to the resources that share its bytes.
+    pub(super) fn targets(&mut self, effects: &Effects) -> Vec<(Part, Source)> {
+        let has_aliases = |memory: &&vk::DeviceMemory| {
+            self.allocations.get_mut(memory).is_some_and(|allocation| allocation.residents.has_aliases())
+        };
+        let aliased: Vec<_> = self.mixed.iter().filter(has_aliases).copied().collect();
+        let mut targets = Vec::new();
+        for residents in aliased.iter().filter_map(|memory| Some(&self.allocations.get(memory)?.residents)) {
+            let drawn = residents.iter().filter(|(_, resident)| resident.writers.happen_in(effects));
+            targets.extend(drawn.flat_map(|(image, _)| aliases(residents, image)));
+        }
+        for (part, source) in effects.writes.iter().filter_map(|write| self.target(write)) {
+            if !aliased.is_empty()
+                && let Some(memory) = self.homes.get(&part.resource).filter(|memory| aliased.contains(memory))
+                && let Some(allocation) = self.allocations.get(memory)
+            {
+                targets.extend(aliases(&allocation.residents, part.resource));
+            }
+            targets.push((part, source));
+        }
+        targets
+    }
+
     /// The bytes of each allocation that these writes reach.
-    pub(super) fn resolve(&self, writes: &[Write]) -> FxHashMap<vk::DeviceMemory, Written> {
+    pub(super) fn resolve(&self, targets: &[(Part, Source)]) -> FxHashMap<vk::DeviceMemory, Written> {
         let mut by_memory: FxHashMap<_, Written> = FxHashMap::default();
-        for (part, source) in writes.iter().filter_map(|write| self.target(write)) {
+        for &(part, source) in targets {
             let Some((memory, span)) = self.place(part) else { continue };
             let written = by_memory.entry(memory).or_default();
             if source == Source::Driver {
@@ -40,9 +75,8 @@ impl MappedMemory {
     }
 
     /// Notes which bytes are unrepeatable after these writes.
-    pub(super) fn follow_unrepeatable(&mut self, writes: &[Write]) {
-        for write in writes {
-            let Some((part, source)) = self.target(write) else { continue };
+    pub(super) fn follow_unrepeatable(&mut self, targets: &[(Part, Source)]) {
+        for &(part, source) in targets {
             let results = match source {
                 Source::Partial => continue,
                 Source::Whole | Source::Driver => Vec::new(),

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use vulkanalia::vk;
 
 use super::ranges::{Ranges, Span};
+use super::stores::Stores;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Resource {
@@ -20,6 +21,8 @@ pub struct Resident {
     /// The part that shaders can write through descriptors, or draws as an attachment.
     pub exposed: Span,
     pub has_address: bool,
+    /// The work that can write an image with no command naming it.
+    pub writers: Stores,
 }
 
 #[derive(Default)]
@@ -27,6 +30,7 @@ pub struct Residents {
     by_resource: FxHashMap<Resource, Resident>,
     opaque_count: usize,
     /// Each is worked out when it is next needed.
+    tiled: Option<Ranges>,
     opaque: Option<Ranges>,
     exposed: Option<Ranges>,
 }
@@ -35,6 +39,9 @@ impl Residents {
     pub fn insert(&mut self, resource: Resource, resident: Resident) {
         self.opaque_count += usize::from(resident.is_opaque);
         self.outdate(&resident);
+        if let Some(tiled) = self.tiled.as_mut().filter(|_| resident.is_opaque) {
+            tiled.insert(resident.span.clone());
+        }
         self.by_resource.insert(resource, resident);
     }
 
@@ -42,11 +49,12 @@ impl Residents {
         let resident = self.by_resource.remove(&resource)?;
         self.outdate(&resident);
         self.opaque_count -= usize::from(resident.is_opaque);
+        self.tiled.take_if(|_| resident.is_opaque);
         Some(resident)
     }
 
     fn outdate(&mut self, changed: &Resident) {
-        if changed.is_opaque || self.opaque.as_ref().is_some_and(|opaque| opaque.overlaps(&changed.span)) {
+        if changed.is_opaque || self.tiled.as_ref().is_some_and(|tiled| tiled.overlaps(&changed.span)) {
             self.opaque = None;
         }
         if !changed.exposed.is_empty() || changed.has_address {
@@ -84,15 +92,42 @@ impl Residents {
         self.exposed = None;
     }
 
+    fn spans(&self, is_opaque: bool) -> Ranges {
+        let is_wanted = |one: &&Resident| one.is_opaque == is_opaque;
+        match self.opaque_count {
+            0 => Ranges::default(),
+            _ => self.by_resource.values().filter(is_wanted).map(|one| one.span.clone()).collect(),
+        }
+    }
+
+    /// The bytes of tiled images.
+    pub fn tiled(&mut self) -> &Ranges {
+        let tiled = self.tiled.take().unwrap_or_else(|| self.spans(true));
+        self.tiled.insert(tiled)
+    }
+
     /// The bytes that only tiled images use.
     pub fn opaque(&mut self) -> &Ranges {
-        let spans = |is_opaque| {
-            self.by_resource.values().filter(move |one| one.is_opaque == is_opaque).map(|one| one.span.clone())
-        };
-        self.opaque.get_or_insert_with(|| match self.opaque_count {
-            0 => Ranges::default(),
-            _ => Ranges::from_iter(spans(true)).minus(&spans(false).collect()),
-        })
+        let opaque = self.opaque.take().unwrap_or_else(|| {
+            let others = self.spans(false);
+            self.tiled().minus(&others)
+        });
+        self.opaque.insert(opaque)
+    }
+
+    /// It holds tiled images, and something else too.
+    pub fn is_mixed(&self) -> bool {
+        (1..self.by_resource.len()).contains(&self.opaque_count)
+    }
+
+    /// A tiled image shares bytes with a resource that the host can use.
+    pub fn has_aliases(&mut self) -> bool {
+        self.opaque();
+        self.opaque != self.tiled
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Resource, &Resident)> {
+        self.by_resource.iter().map(|(resource, resident)| (*resource, resident))
     }
 
     /// The bytes that shaders and attachments can write with no command naming them.

@@ -3,6 +3,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::effects::Effects;
+
 const HEADER_WORDS: usize = 5;
 const OP_ENTRY_POINT: u32 = 15;
 const OP_TYPE_POINTER: u32 = 32;
@@ -21,6 +23,10 @@ pub struct Stores {
 }
 
 impl Stores {
+    pub fn happen_in(self, effects: &Effects) -> bool {
+        (effects.renders && self.when_rendering) || (effects.dispatches && self.when_dispatching)
+    }
+
     /// It errs towards finding a store.
     pub fn of(code: &[u32]) -> Self {
         // The storage classes of the pointer types and the pointers that can reach a buffer or an image.

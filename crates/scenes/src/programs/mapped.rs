@@ -7,16 +7,18 @@ use vulkanalia::vk::ExtExternalMemoryHostExtensionDeviceCommands;
 
 use super::support::*;
 
+const PLACED_USAGE: BufferUsage = BufferUsage::STORAGE_BUFFER.union(BufferUsage::TRANSFER_DST);
+
 /// A storage buffer of [`WORDS`] words at an offset in an allocation, which is mapped at `base`.
 pub unsafe fn place(gpu: &Gpu, name: &str, memory: vk::DeviceMemory, base: *mut u8, offset: u64) -> Result<Buffer> {
-    let handle = gpu.unbound_buffer(name, BYTES, BufferUsage::STORAGE_BUFFER)?;
+    let handle = gpu.unbound_buffer(name, BYTES, PLACED_USAGE)?;
     gpu.bind_buffer_memory(handle, memory, offset)?;
     Ok(Buffer { handle, memory, size: BYTES, kind: Memory::Host, mapped: base.wrapping_add(offset as usize) })
 }
 
 /// What the buffers of [`place`] need, which is the same for all of them.
 unsafe fn placed_requirements(gpu: &Gpu) -> Result<vk::MemoryRequirements> {
-    let probe = gpu.unbound_buffer("", BYTES, BufferUsage::STORAGE_BUFFER)?;
+    let probe = gpu.unbound_buffer("", BYTES, PLACED_USAGE)?;
     let requirements = gpu.get_buffer_memory_requirements(probe);
     gpu.destroy(probe);
     Ok(vk::MemoryRequirements { size: requirements.size.next_multiple_of(requirements.alignment), ..requirements })

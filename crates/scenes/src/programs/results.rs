@@ -187,20 +187,44 @@ pub unsafe fn timestamp_among_results(args: &Args) -> Result<()> {
 
 /// Puts its input and its output where a tiled image was, in mapped memory. The input is zeros, as that memory was
 /// before the image.
-pub unsafe fn reused_image_memory(_: &Args) -> Result<()> {
-    let gpu = Gpu::new()?;
-    let spec = || ImageSpec::new(Format::R8G8B8A8_UNORM, [128, 128], ImageUsage::TRANSFER_DST | ImageUsage::SAMPLED);
+///
+/// With `--kept true` the image lives on, and each frame clears it first: in a pass, with `--drawn true`. With
+/// `--filled true` a command fills the first word of the input before the host writes it. `--late-map true` maps the
+/// memory only once the image has been written.
+pub unsafe fn reused_image_memory(args: &Args) -> Result<()> {
+    let (gpu, is_kept, is_drawn) = (Gpu::new()?, args.value("kept", false)?, args.value("drawn", false)?);
+    let usage = if is_drawn { ImageUsage::COLOR_ATTACHMENT } else { ImageUsage::TRANSFER_DST };
+    let spec = || ImageSpec::new(Format::R8G8B8A8_UNORM, [128, 128], usage | ImageUsage::SAMPLED);
     let image = gpu.unbound_image("", spec())?;
     let memory = gpu.allocate(gpu.get_image_memory_requirements(image), Memory::Host)?;
-    let base = gpu.map(memory)?;
+    let early = (!args.value("late-map", false)?).then(|| gpu.map(memory)).transpose()?;
     gpu.bind_image_memory(image, memory, 0)?;
     let image = gpu.wrap_image(image, spec())?;
-    gpu.run(|commands| commands.clear_image(&image, [1.0; 4]))?;
-    gpu.destroy(image.view);
-    gpu.destroy(image.handle);
+    let clear = || {
+        image.layout.set(Layout::UNDEFINED);
+        gpu.run(|commands| match is_drawn {
+            true => commands.render(&Pass::default().color(&image, Some([1.0; 4])), || {}),
+            false => commands.clear_image(&image, [1.0; 4]),
+        })
+    };
+    clear()?;
+    if !is_kept {
+        gpu.destroy(image.view);
+        gpu.destroy(image.handle);
+    }
+    let base = early.map_or_else(|| gpu.map(memory), Ok)?;
     let transform =
         Transform::between(&gpu, place(&gpu, "input", memory, base, 0)?, place(&gpu, "output", memory, base, BYTES)?)?;
-    gpu.write(&transform.input, 0, &[0u32; WORDS as usize])?;
-    gpu.frame(|commands| transform.record(commands))?;
-    check_all("output", &gpu.read(&transform.output)?, |_| transformed(0))
+    for frame in args.frames()? {
+        if is_kept && frame > 0 {
+            clear()?;
+        }
+        if args.value("filled", false)? {
+            gpu.run(|commands| gpu.cmd_fill_buffer(commands.handle, transform.input.handle, 0, 4, 7))?;
+        }
+        gpu.write(&transform.input, 0, &[0u32; WORDS as usize])?;
+        gpu.frame(|commands| transform.record(commands))?;
+        check_all("output", &gpu.read(&transform.output)?, |_| transformed(0))?;
+    }
+    Ok(())
 }

@@ -30,6 +30,7 @@ features! {
     ray_queries: "ray-query",
     refitted_structures: "ray-query --refit true",
     ray_pipelines: "ray-pipeline",
+    refitted_structures_in_a_pipeline: "ray-pipeline --refit true",
     mesh_shaders: "mesh-shader",
     shader_objects: "shader-objects",
     buffers_in_a_descriptor_buffer: "descriptor-buffer",

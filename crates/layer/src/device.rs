@@ -154,7 +154,7 @@ impl Device {
             let gpu = Gpu::new(device, facts.memory, move |buffer| {
                 let _ = adopt(handle, buffer.as_raw() as *mut _);
             });
-            patcher.keep_memory_types(&gpu, facts.properties.vendor_id, session.settings.validates);
+            patcher.keep_memory_types(&gpu, facts.properties.vendor_id, instance.is_validated);
             Some(Self {
                 handle,
                 physical_device,

@@ -26,6 +26,8 @@ pub struct Instance {
     pub session: Option<&'static Session>,
     /// The validation layer, if it is next and the loader does not know of it.
     pub inserted: Option<validation::Layer>,
+    /// The validation layer sees the calls that this layer makes.
+    pub is_validated: bool,
     /// Null unless validation messages are stored.
     messenger: vk::DebugUtilsMessengerEXT,
 }
@@ -70,6 +72,7 @@ pub unsafe fn create(args: &args::CreateInstance) -> Option<u64> {
         let session = Session::of_process();
         let validates = session.is_some_and(|session| session.settings.validates);
         let inserted = validation::layer_to_insert(session, link);
+        let is_validated = inserted.is_some() || validation::is_beneath(link);
         let next_lookup = inserted.map_or((*link).next_get_instance_proc_addr, |layer| layer.instance_lookup);
         // The loader leaves this null where the next layer has no such function.
         let next_physical_device_lookup =
@@ -99,8 +102,16 @@ pub unsafe fn create(args: &args::CreateInstance) -> Option<u64> {
             let handle = *args.instance;
             let dispatch = Dispatch::load(&[Level::Instance], |name| next_lookup(handle, name.as_ptr()));
             let messenger = if validates { validation::listen(handle, &dispatch) } else { Default::default() };
-            let instance =
-                Instance { handle, next_lookup, next_physical_device_lookup, dispatch, session, inserted, messenger };
+            let instance = Instance {
+                handle,
+                next_lookup,
+                next_physical_device_lookup,
+                dispatch,
+                session,
+                inserted,
+                is_validated,
+                messenger,
+            };
             INSTANCES.insert(Key::of(handle.as_raw()), Arc::new(instance));
         }
         Some(returned)

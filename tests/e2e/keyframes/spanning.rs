@@ -74,6 +74,7 @@ macro_rules! on_a_discrete_gpu {
 on_a_discrete_gpu! {
     the_main_queue_acquires_after_the_keyframe: "late-acquires",
     another_queue_acquires_after_the_keyframe: "late-acquires --from-main true",
+    a_preinitialized_image_keeps_its_texels_in_other_memory: "preinitialized-images",
     memory_that_cannot_be_mapped_is_inherited: "inherited-memory",
     memory_that_is_no_longer_mapped_is_inherited: "inherited-memory --memory host",
 }
@@ -106,7 +107,6 @@ fn queries_keep_their_values_and_a_keyframe_without_them_says_so() {
 
 #[test]
 fn a_preinitialized_image_keeps_its_texels_and_shows_them_before_its_first_barrier() {
-    every_keyframe_holds(Sandbox::new().quirks(DISCRETE_GPU), "preinitialized-images").unwrap();
     let sandbox = every_run_holds(Sandbox::new(), "preinitialized-images").unwrap();
     let mut session = Session::open(&Reader::open(&sandbox.path(REEL)).unwrap(), 3, Options::default()).unwrap();
     let image = session.state().objects().find(|object| object.name.as_deref() == Some("image 3")).unwrap().id;

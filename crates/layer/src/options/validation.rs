@@ -67,26 +67,35 @@ fn load() -> Option<Layer> {
     }
 }
 
-/// The layer, if it is wanted and is not among those that `link` leads to.
+/// Whether the program or its environment has put the layer beneath this one.
+///
+/// # Safety
+/// `link` is the loader's link for this layer.
+pub unsafe fn is_beneath(link: *const LayerInstanceLink) -> bool {
+    // SAFETY: The links form a list that ends with null, and a loaded library has a name.
+    unsafe {
+        let links = std::iter::successors(link.as_ref(), |link| link.next.as_ref());
+        let mut libraries = links.filter_map(|link| library_of(link.next_get_instance_proc_addr as *const c_void));
+        libraries.any(|library| CStr::from_ptr(library.dli_fname).to_bytes().ends_with(LIBRARY.to_bytes()))
+    }
+}
+
+/// The layer, if it is wanted and is not beneath this one yet.
 ///
 /// # Safety
 /// `link` is the loader's link for this layer.
 pub unsafe fn layer_to_insert(session: Option<&Session>, link: *mut LayerInstanceLink) -> Option<Layer> {
     static LAYER: LazyLock<Option<Layer>> = LazyLock::new(load);
-    session.filter(|session| session.settings.validates)?;
-    let Some(layer) = *LAYER else {
+    // SAFETY: The caller vouches for the link.
+    session.filter(|session| session.settings.validates && !unsafe { is_beneath(link) })?;
+    if LAYER.is_none() {
         report(
             Severity::WARNING,
             "vkreel-no-validation",
             "the Khronos validation layer is not installed, so nothing is validated",
         );
-        return None;
-    };
-    let base =
-        |lookup: vk::PFN_vkGetInstanceProcAddr| library_of(lookup as *const c_void).map(|library| library.dli_fbase);
-    // SAFETY: The links form a list that ends with null.
-    let mut links = unsafe { std::iter::successors(link.as_ref(), |link| link.next.as_ref()) };
-    links.all(|link| base(link.next_get_instance_proc_addr) != base(layer.instance_lookup)).then_some(layer)
+    }
+    *LAYER
 }
 
 fn messenger_info() -> vk::DebugUtilsMessengerCreateInfoEXT {

@@ -17,9 +17,8 @@ pub fn report_uuid(call: &mut Call) {
     let args: args::GetPhysicalDeviceProperties2 = call.args();
     call.forward();
     // SAFETY: The chain is an output of the call.
-    if let Some(properties) =
-        unsafe { chain::find_mut::<vk::PhysicalDeviceShaderObjectPropertiesEXT>((*args.properties).next) }
-    {
+    let found = unsafe { chain::find_mut::<vk::PhysicalDeviceShaderObjectPropertiesEXT>((*args.properties).next) };
+    if let Some(properties) = found {
         (properties.shader_binary_uuid, properties.shader_binary_version) = (UUID.into(), 1);
     }
     call.store();

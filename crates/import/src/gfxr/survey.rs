@@ -134,8 +134,10 @@ impl Survey {
     }
 }
 
+type Learner = fn(&mut Survey, Call, u64) -> Option<()>;
+
 /// How to learn from a call and what it returned; `None` for other commands, which then need not be read.
-fn learner(command: Command) -> Option<fn(&mut Survey, Call, u64) -> Option<()>> {
+fn learner(command: Command) -> Option<Learner> {
     macro_rules! learners {
         ($survey:ident, $returned:ident; $($name:ident($args:ident) => $body:expr,)*) => {
             match command {

@@ -71,7 +71,7 @@ fn ask(frame: &Inspector, choice: u64) {
 }
 
 libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    match seed % 16 != 0 && reel_edits::mutate_records(&mut bytes[..size], seed) {
+    match !seed.is_multiple_of(16) && reel_edits::mutate_records(&mut bytes[..size], seed) {
         true => size,
         false => libfuzzer_sys::fuzzer_mutate(bytes, size, max_size),
     }
@@ -92,7 +92,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         tracker.apply(&record).ok();
         match record.body() {
             Body::ApiCall(call) => read_as_a_driver(call.entry, call.args),
-            Body::Recording(recording) => recording.commands().flatten().for_each(|item| read_as_a_driver(item.entry, item.args)),
+            Body::Recording(recording) => {
+                recording.commands().flatten().for_each(|item| read_as_a_driver(item.entry, item.args))
+            }
             Body::FrameEnd(_) if first_end.is_none() => first_end = Some((tracker.clone(), record.end())),
             _ => {}
         }

@@ -53,15 +53,19 @@ impl Masks {
 
     /// As [`Masks::cover`], in a shader's source. Only what does not make its code is touched.
     pub fn cover_in_source(&mut self, source: &mut [u8]) {
-        for line in source.split_mut(|byte| *byte == b'\n') {
-            let text = line.trim_ascii_start();
-            let is_directive = ["#line", "#include"].iter().any(|word| text.starts_with(word.as_bytes()));
-            let marks: &[&[u8]] = if is_directive { &[b"\"", b"<"] } else { &[b"//", b"/*"] };
-            let start = marks.iter().filter_map(|mark| Some(memmem::find(line, mark)? + mark.len())).min();
-            if let Some(rest) = start.map(|start| &mut line[start..]) {
-                let end = memmem::find(rest, b"*/").unwrap_or(rest.len());
-                self.cover(&mut rest[..end]);
-            }
+        const MARKS: [(&[u8], &[u8]); 4] = [(b"//", b"\n"), (b"/*", b"*/"), (b"#line", b"\n"), (b"#include", b"\n")];
+        let mut at = 0;
+        while at < source.len() {
+            let Some((opening, closing)) = MARKS.iter().find(|(opening, _)| source[at..].starts_with(opening)) else {
+                at += 1;
+                continue;
+            };
+            let rest = &mut source[at + opening.len()..];
+            let end = memmem::find(rest, closing).unwrap_or(rest.len());
+            // A directive's number stays, even if it is an argument too.
+            let start = if opening[0] == b'#' { memchr::memchr2(b'"', b'<', &rest[..end]).unwrap_or(end) } else { 0 };
+            self.cover(&mut rest[start..end]);
+            at += opening.len() + end + closing.len();
         }
     }
 }
@@ -141,5 +145,6 @@ mod tests {
             covered(source, Masks::cover_in_source),
             "#line 1 \"___1\"\nquest = a/b.x; /* ___1 */ c/d.y; // __2\n"
         );
+        assert_eq!(covered("/*\n * ~/c\n */ a/b.x;", Masks::cover_in_source), "/*\n * __1\n */ a/b.x;");
     }
 }

@@ -71,6 +71,11 @@ macro_rules! tracking_tests {
             }
 
             #[test]
+            fn memory_may_be_mapped_while_a_shader_writes_to_it() {
+                assert_eq!(writes_among_results(&sandbox().round_trip("mapped-in-flight").unwrap()), []);
+            }
+
+            #[test]
             fn a_result_beside_the_hosts_writes_is_not_stored() {
                 OWNERS.iter().for_each(|owner| result_beside_writes_is_not_stored(sandbox(), owner));
             }

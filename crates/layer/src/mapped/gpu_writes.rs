@@ -18,7 +18,10 @@ impl Allocation {
         // No baseline from before the work tells what it changed.
         self.gpu_changed.extend(stale.iter().filter(|_| is_new));
         self.absorb(scene, &Written { alone: stale.clone(), opaque: stale.clone(), ..Written::default() });
-        self.separate(scene, &unfinished.shared, &Written::default());
+        // Work may be writing this very moment, and the program cannot be: it has no pointer yet.
+        let gpus_own = Written { alone: unfinished.all(), ..Written::default() };
+        self.separate(scene, &unfinished.shared, &gpus_own);
+        self.gpu_changed.extend(self.in_window(&unfinished.shared).iter().map(|span| whole_chunks(&span)));
         self.gpu_written.add(&stale);
         self.hash(scene, &stale);
     }

@@ -100,6 +100,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("late-host-write", mapped::late_host_write),
     ("load", load::load),
     ("mapped-image", mapped::mapped_image),
+    ("mapped-in-flight", results::mapped_in_flight),
     ("mesh-shader", extensions::mesh_shader),
     ("multisampled-depth", contents::multisampled_depth),
     ("multiview", extensions::multiview),

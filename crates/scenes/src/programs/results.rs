@@ -48,10 +48,14 @@ impl<'a> Page<'a> {
 
     /// Submits the addition, and gives its fence.
     fn add(&self, step: u32) -> Result<vk::Fence> {
+        self.add_in_groups(step, [1, 1, 1])
+    }
+
+    fn add_in_groups(&self, step: u32, groups: [u32; 3]) -> Result<vk::Fence> {
         let work = self.gpu.record(|commands| {
             commands.bind(&self.pipeline, &[self.set]);
             commands.push(&self.pipeline, &step);
-            commands.dispatch([1, 1, 1]);
+            commands.dispatch(groups);
             commands.barrier();
         })?;
         let fence = self.gpu.fence()?;
@@ -82,6 +86,19 @@ pub unsafe fn counter_in_flight(args: &Args) -> Result<()> {
     let words = page.copied()?;
     check("count", words[0], 4)?;
     check("the host's words", &words[HOST_OFFSET / 4..][..4], &[10, 11, 12, 13])
+}
+
+/// Maps the page while a million groups count in it.
+pub unsafe fn mapped_in_flight(args: &Args) -> Result<()> {
+    let gpu = Gpu::new()?;
+    let page = Page::new(&gpu, args)?;
+    gpu.unmap_memory(page.buffer.memory);
+    gpu.wait(page.add(1)?)?;
+    let fence = page.add_in_groups(1, [1000, 1000, 1])?;
+    std::thread::sleep(Duration::from_millis(2));
+    gpu.map(page.buffer.memory)?;
+    gpu.wait(fence)?;
+    check("count", page.copied()?[0], 1_000_001)
 }
 
 /// The shader leaves `0x0707` in a word. The host writes to its page before the wait, and to its top byte after it.

@@ -1,8 +1,9 @@
 //! Puts the layer where the Vulkan loader finds it.
 
 use std::ffi::OsString;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
-use std::{env, io};
+use std::{env, fs, io};
 
 use serde_json::json;
 
@@ -24,7 +25,8 @@ impl Layer {
         let cache = dirs::cache_dir().ok_or_else(|| io::Error::other("set HOME or XDG_CACHE_HOME"))?;
         let layer = Self { folder: cache.join(concat!("vkreel/layer-", env!("VKREEL_LAYER_HASH"))) };
         let manifest = layer.folder.join("vulkan/implicit_layer.d/vkreel.json");
-        install(&layer.library(), LIBRARY)
+        layer
+            .install_library()
             .and_then(|()| install(&manifest, layer.manifest().to_string().as_bytes()))
             .map_err(|cause| RecorderError::Unpack { folder: layer.folder.clone(), cause })?;
         Ok(layer)
@@ -33,7 +35,16 @@ impl Layer {
     /// Only the library, for which the caller writes a manifest.
     pub(crate) fn copy_into(folder: &Path) -> io::Result<Self> {
         let layer = Self { folder: folder.to_owned() };
-        install(&layer.library(), LIBRARY).map(|()| layer)
+        layer.install_library().map(|()| layer)
+    }
+
+    /// A good copy is known by its hash, since comparing would bring ours into memory for the whole run.
+    fn install_library(&self) -> io::Result<()> {
+        let hash = |bytes: Vec<u8>| format!("{:016x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes));
+        match fs::read(self.library()).map(hash) {
+            Ok(found) if found == env!("VKREEL_LAYER_HASH") => Ok(()),
+            _ => install(&self.library(), LIBRARY),
+        }
     }
 
     pub fn library(&self) -> PathBuf {

@@ -5,10 +5,16 @@ use std::path::Path;
 use std::{fs, io};
 
 fn hash_sources(folder: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
-    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    let mut paths = fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
     paths.sort();
     for path in paths {
-        if path.is_dir() { hash_sources(&path, hasher)? } else { fs::read(path)?.hash(hasher) }
+        if path.is_dir() {
+            hash_sources(&path, hasher)?
+        } else {
+            fs::read(path)?.hash(hasher)
+        }
     }
     Ok(())
 }

@@ -16,10 +16,29 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("cargo::rerun-if-changed={}", crates.join(name).display());
     }
     // Cargo holds the lock on its own target folder. This one is shared by builds, checks and lints of a profile.
-    let target_folder = out.ancestors().nth(3).ok_or("OUT_DIR is not inside a target folder")?.join("layer");
-    let (target, profile) = (env::var("TARGET")?, if env::var("PROFILE")? == "release" { "layer" } else { "dev" });
+    let target_folder = out
+        .ancestors()
+        .nth(3)
+        .ok_or("OUT_DIR is not inside a target folder")?
+        .join("layer");
+    let (target, profile) = (
+        env::var("TARGET")?,
+        if env::var("PROFILE")? == "release" {
+            "layer"
+        } else {
+            "dev"
+        },
+    );
     let status = Command::new(env::var("CARGO")?)
-        .args(["build", "--quiet", "--profile", profile, "--target", &target, "--target-dir"])
+        .args([
+            "build",
+            "--quiet",
+            "--profile",
+            profile,
+            "--target",
+            &target,
+            "--target-dir",
+        ])
         .arg(&target_folder)
         .current_dir(crates.join("layer"))
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
@@ -29,7 +48,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     if !status.success() {
         return Err("the layer did not build".into());
     }
-    let folder = target_folder.join(target).join(if profile == "dev" { "debug" } else { profile });
+    let folder = target_folder
+        .join(target)
+        .join(if profile == "dev" { "debug" } else { profile });
     let (library, mut hasher) = (fs::read(folder.join("libvkreel_layer.so"))?, DefaultHasher::new());
     library.hash(&mut hasher);
     fs::write(out.join("layer.so"), library)?;

@@ -16,12 +16,21 @@ fn main() -> Result {
         println!("cargo::rerun-if-changed={}", viewer.join(source).display());
     }
     // Builds, checks and lints of a profile share the packages. Cargo runs one of them at a time.
-    let work = out.ancestors().nth(3).ok_or("OUT_DIR is not inside a target folder")?.join("viewer");
+    let work = out
+        .ancestors()
+        .nth(3)
+        .ok_or("OUT_DIR is not inside a target folder")?
+        .join("viewer");
     install(&viewer, &work)?;
     fs::remove_dir_all(work.join("src")).ok();
     copy_folder(&viewer.join("src"), &work.join("src"))?;
     fs::copy(viewer.join("src/index.html"), out.join("index.html"))?;
-    run(Command::new("npm").args(["run", "--silent", "bundle", "--"]).arg(format!("--outdir={}", out.display())), &work)
+    run(
+        Command::new("npm")
+            .args(["run", "--silent", "bundle", "--"])
+            .arg(format!("--outdir={}", out.display())),
+        &work,
+    )
 }
 
 /// Installs the packages, unless those of this lock file are there already.
@@ -33,7 +42,10 @@ fn install(viewer: &Path, work: &Path) -> Result {
         return Ok(());
     }
     fs::write(work.join(LOCK_FILE), &wanted)?;
-    run(Command::new("npm").args(["ci", "--omit=dev", "--ignore-scripts", "--prefer-offline", "--no-audit"]), work)?;
+    run(
+        Command::new("npm").args(["ci", "--omit=dev", "--ignore-scripts", "--prefer-offline", "--no-audit"]),
+        work,
+    )?;
     Ok(fs::write(installed, wanted)?)
 }
 
@@ -42,7 +54,11 @@ fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
     for entry in fs::read_dir(from)? {
         let entry = entry?;
         let (from, to) = (entry.path(), to.join(entry.file_name()));
-        if from.is_dir() { copy_folder(&from, &to)? } else { fs::write(to, fs::read(from)?)? }
+        if from.is_dir() {
+            copy_folder(&from, &to)?
+        } else {
+            fs::write(to, fs::read(from)?)?
+        }
     }
     Ok(())
 }
@@ -51,5 +67,9 @@ fn run(npm: &mut Command, folder: &Path) -> Result {
     let status = npm.current_dir(folder).stdout(io::stderr()).status().map_err(|error| {
         format!("cannot run npm ({error}): the viewer needs Node.js 18 or later to build (apt install nodejs npm)")
     })?;
-    if status.success() { Ok(()) } else { Err(format!("the viewer did not build: {npm:?} failed").into()) }
+    if status.success() {
+        Ok(())
+    } else {
+        Err(format!("the viewer did not build: {npm:?} failed").into())
+    }
 }

@@ -27,7 +27,11 @@ impl Context for Decoded {}
 fn read_as_a_driver(entry: EntryPoint, args: &[u8]) {
     // Most calls of an input are those of the last one.
     static SEEN: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
-    if !SEEN.lock().unwrap().insert(xxh3_64_with_seed(args, entry.command() as u64)) {
+    if !SEEN
+        .lock()
+        .unwrap()
+        .insert(xxh3_64_with_seed(args, entry.command() as u64))
+    {
         return;
     }
     vkreel_format::json::args(entry.command(), args).ok();
@@ -51,23 +55,43 @@ impl Contents for Zeros {
 /// Writes the capture from a keyframe in this state on, and follows that too.
 fn cut(capture: &Reader, state: &Tracker, start: Position, has_all_resources: bool) {
     let mut writer = Writer::new(&FILES[1].reopen().unwrap(), capture.description()).unwrap();
-    let cut = Cut { state, frame: 1, has_all_resources };
-    if cut.write(&mut writer, &mut Zeros, || capture.records_from(start)).is_ok() && writer.finish("range").is_ok() {
+    let cut = Cut {
+        state,
+        frame: 1,
+        has_all_resources,
+    };
+    if cut
+        .write(&mut writer, &mut Zeros, || capture.records_from(start))
+        .is_ok()
+        && writer.finish("range").is_ok()
+    {
         let mut tracker = Tracker::default();
         let trimmed = Reader::open(FILES[1].path()).unwrap();
-        trimmed.records().map_while(Result::ok).for_each(|record| _ = tracker.apply(&record));
+        trimmed
+            .records()
+            .map_while(Result::ok)
+            .for_each(|record| _ = tracker.apply(&record));
     }
 }
 
 /// Asks one of the questions that need no GPU, about one event.
 fn ask(frame: &Inspector, choice: u64) {
     let Ok(model) = frame.model() else { return };
-    let entries = catalogue().iter().filter(|entry| entry.gpu != GpuUse::Always && entry.effect == Effect::None);
+    let entries = catalogue()
+        .iter()
+        .filter(|entry| entry.gpu != GpuUse::Always && entry.effect == Effect::None);
     let entries: Vec<_> = entries.collect();
     let entry = entries[(choice >> 32) as usize % entries.len()];
-    let action = model.actions().get(choice as u32 as usize % model.actions().len().max(1));
+    let action = model
+        .actions()
+        .get(choice as u32 as usize % model.actions().len().max(1));
     let event = action.filter(|_| entry.arguments().iter().any(|argument| argument.name == "event_id"));
-    entry.run(event.map_or(json!({}), |action| json!({"event_id": action.event.id})), frame).ok();
+    entry
+        .run(
+            event.map_or(json!({}), |action| json!({"event_id": action.event.id})),
+            frame,
+        )
+        .ok();
 }
 
 libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, max_size: usize, seed: u32| {
@@ -82,7 +106,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     reel_edits::reseal(&mut bytes);
     std::fs::write(FILES[0].path(), bytes).unwrap();
     std::fs::write(FILES[1].path(), []).unwrap();
-    let Ok(capture) = Reader::open(FILES[0].path()) else { return };
+    let Ok(capture) = Reader::open(FILES[0].path()) else {
+        return;
+    };
     if choice % 8 == 0 {
         capture.check(|_| {}).ok();
     }
@@ -92,14 +118,17 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         tracker.apply(&record).ok();
         match record.body() {
             Body::ApiCall(call) => read_as_a_driver(call.entry, call.args),
-            Body::Recording(recording) => {
-                recording.commands().flatten().for_each(|item| read_as_a_driver(item.entry, item.args))
-            }
+            Body::Recording(recording) => recording
+                .commands()
+                .flatten()
+                .for_each(|item| read_as_a_driver(item.entry, item.args)),
             Body::FrameEnd(_) if first_end.is_none() => first_end = Some((tracker.clone(), record.end())),
             _ => {}
         }
     }
-    first_end.into_iter().for_each(|(state, start)| cut(&capture, &state, start, choice % 2 == 0));
+    first_end
+        .into_iter()
+        .for_each(|(state, start)| cut(&capture, &state, start, choice % 2 == 0));
     if let Ok(frame) = Inspector::new(capture, None, None) {
         (0..6).for_each(|seed| ask(&frame, xxh3_64_with_seed(&choice.to_le_bytes(), seed)));
     }

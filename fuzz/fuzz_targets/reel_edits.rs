@@ -10,7 +10,18 @@ const BLOCK_HEADER: usize = 20;
 /// Of a record that is neither a call nor a recording, only this much is fields.
 const FIELD_BYTES: usize = 64;
 
-const EDGES: [u32; 10] = [0, 1, 2, 31, 64, 0xffff, 0x7fff_ffff, 0x8000_0000, u32::MAX - 1, u32::MAX];
+const EDGES: [u32; 10] = [
+    0,
+    1,
+    2,
+    31,
+    64,
+    0xffff,
+    0x7fff_ffff,
+    0x8000_0000,
+    u32::MAX - 1,
+    u32::MAX,
+];
 
 fn word(file: &[u8], at: usize) -> Option<u32> {
     file.get(at..)?.first_chunk().copied().map(u32::from_le_bytes)
@@ -45,7 +56,9 @@ pub fn mutate_records(file: &mut [u8], seed: u32) -> bool {
         state = xxh3_64(&state.to_le_bytes());
         state as usize % limit
     };
-    let of_records = blocks(file).into_iter().filter(|block| matches!(file[block.start], 2 | 3));
+    let of_records = blocks(file)
+        .into_iter()
+        .filter(|block| matches!(file[block.start], 2 | 3));
     let records = of_records.map(|block| items(file, block.start + BLOCK_HEADER..block.end, 4, 0));
     let records: Vec<_> = records.filter(|records| !records.is_empty()).collect();
     if records.is_empty() {
@@ -62,9 +75,17 @@ pub fn mutate_records(file: &mut [u8], seed: u32) -> bool {
         1 | 2 => record.start + 4..record.end,
         _ => record.start + 4..record.end.min(record.start + FIELD_BYTES),
     };
-    let fields: Vec<_> = records.iter().flatten().filter(|record| record.len() > 8).map(fields).collect();
+    let fields: Vec<_> = records
+        .iter()
+        .flatten()
+        .filter(|record| record.len() > 8)
+        .map(fields)
+        .collect();
     // Recordings are few and long, so a long record is picked more often.
-    let weighted: Vec<_> = fields.iter().flat_map(|span| vec![span; span.len().div_ceil(128).min(16)]).collect();
+    let weighted: Vec<_> = fields
+        .iter()
+        .flat_map(|span| vec![span; span.len().div_ceil(128).min(16)])
+        .collect();
     for _ in 0..weighted.len().min(1 + below(4)) {
         let span = weighted[below(weighted.len())];
         let at = span.start + below(span.len() - 3);

@@ -26,5 +26,8 @@ fn frames_from_the_midst_of_it_verify() {
 fn standby_changes_nothing() {
     let sandbox = Sandbox::new();
     let native = sandbox.native(CHURN).succeeds();
-    assert_eq!(sandbox.capture("--standby --frame-per-submit", CHURN).succeeds().stdout, native.stdout);
+    assert_eq!(
+        sandbox.capture("--standby --frame-per-submit", CHURN).succeeds().stdout,
+        native.stdout
+    );
 }

@@ -10,8 +10,15 @@ use crate::support::*;
 
 /// The screenshots in a folder, by name, which is then removed.
 fn take_screenshots(sandbox: &Sandbox, folder: &str) -> Vec<(String, Vec<u8>)> {
-    let Ok(entries) = sandbox.path(folder).read_dir() else { return Vec::new() };
-    let read = |entry: fs::DirEntry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap());
+    let Ok(entries) = sandbox.path(folder).read_dir() else {
+        return Vec::new();
+    };
+    let read = |entry: fs::DirEntry| {
+        (
+            entry.file_name().into_string().unwrap(),
+            fs::read(entry.path()).unwrap(),
+        )
+    };
     let mut screenshots: Vec<_> = entries.map(Result::unwrap).map(read).collect();
     screenshots.sort();
     fs::remove_dir_all(sandbox.path(folder)).unwrap();
@@ -26,9 +33,16 @@ fn a_cut_off_file_replays_its_whole_frames_and_gives_3() {
     let mut frames = Vec::new();
     for length in [whole.len() / 2, whole.len() * 4 / 5, whole.len() - 1] {
         fs::write(sandbox.path("cut.reel"), &whole[..length]).unwrap();
-        let report = sandbox.vkreel("replay cut.reel --verify --json").exits(3).says("cut off").json();
+        let report = sandbox
+            .vkreel("replay cut.reel --verify --json")
+            .exits(3)
+            .says("cut off")
+            .json();
         assert_eq!(report["checks"]["failed"], 0);
-        assert!(report["checks"]["passed"].as_u64() >= report["frames"].as_u64(), "{report}");
+        assert!(
+            report["checks"]["passed"].as_u64() >= report["frames"].as_u64(),
+            "{report}"
+        );
         let info = sandbox.vkreel("info cut.reel --json").exits(3).json();
         assert_eq!((&info["complete"], &info["frames"]), (&json!(false), &report["frames"]));
         sandbox.vkreel("check cut.reel").exits(3);
@@ -58,12 +72,19 @@ fn no_flipped_byte_gives_a_crash_or_a_wrong_picture() {
 
     let mut seed = 1u64;
     let mut random = |limit: usize| {
-        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        seed = seed
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         (seed >> 33) as usize % limit
     };
     for round in 0..200 {
         // The header and the index are small, so half of the flips are aimed at the two ends.
-        let offset = [random(whole.len()), random(whole.len()), random(64), whole.len() - 1 - random(256)][round % 4];
+        let offset = [
+            random(whole.len()),
+            random(whole.len()),
+            random(64),
+            whole.len() - 1 - random(256),
+        ][round % 4];
         let mut flipped = whole.clone();
         flipped[offset] ^= 1 + random(255) as u8;
         fs::write(sandbox.path("flipped.reel"), flipped).unwrap();
@@ -81,9 +102,13 @@ fn no_flipped_byte_gives_a_crash_or_a_wrong_picture() {
 #[test]
 fn a_host_copy_that_would_read_past_its_data_is_refused() {
     let sandbox = Sandbox::new();
-    let Some(_) = sandbox.capture("", "host-image-copy").unless_unsupported() else { return };
+    let Some(_) = sandbox.capture("", "host-image-copy").unless_unsupported() else {
+        return;
+    };
     let with_longer_rows = |record: Record| {
-        let Body::ApiCall(call) = record.body() else { return record };
+        let Body::ApiCall(call) = record.body() else {
+            return record;
+        };
         if call.command() != Command::CopyMemoryToImage {
             return record;
         }
@@ -97,6 +122,9 @@ fn a_host_copy_that_would_read_past_its_data_is_refused() {
         };
         Record::new(&record.header(), &Body::ApiCall(ApiCall { args: &args, ..call }))
     };
-    sandbox.save_records("edited.reel", &Vec::from_iter(sandbox.records().into_iter().map(with_longer_rows)));
+    sandbox.save_records(
+        "edited.reel",
+        &Vec::from_iter(sandbox.records().into_iter().map(with_longer_rows)),
+    );
     sandbox.vkreel("replay edited.reel").exits(3).says("fewer bytes");
 }

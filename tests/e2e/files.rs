@@ -26,7 +26,9 @@ fn with_writers() -> (Sandbox, Vec<String>) {
 
 fn names(sandbox: &Sandbox) -> Vec<String> {
     let entries = sandbox.path(".").read_dir().unwrap();
-    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<_> = entries
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
     names.sort();
     names
 }
@@ -55,7 +57,12 @@ fn has_frames(sandbox: &Sandbox, name: &str) -> bool {
 
 fn holds_nameless_file(pid: u32) -> bool {
     let mut open = fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten();
-    open.any(|entry| entry.path().read_link().is_ok_and(|path| path.to_string_lossy().ends_with("(deleted)")))
+    open.any(|entry| {
+        entry
+            .path()
+            .read_link()
+            .is_ok_and(|path| path.to_string_lossy().ends_with("(deleted)"))
+    })
 }
 
 #[test]
@@ -69,25 +76,49 @@ fn no_command_overwrites_its_input_under_any_name() {
         // Under its own name, a trim replaces its input on purpose.
         let own_name = Some(REEL).filter(|_| !writer.starts_with("trim"));
         for name in ["soft", "hard", "here/test.reel"].into_iter().chain(own_name) {
-            sandbox.vkreel(&format!("{writer} {name}")).exits(2).says("would overwrite");
+            sandbox
+                .vkreel(&format!("{writer} {name}"))
+                .exits(2)
+                .says("would overwrite");
         }
     }
     assert!(read(&sandbox, REEL) == original);
 
     fs::copy(TEST_PROGRAM, sandbox.path("game")).unwrap();
-    sandbox.vkreel("capture -o game -- ./game compute").exits(2).says("would overwrite");
-    sandbox.vkreel("capture -o soft -- ./game compute --out test.reel").exits(2).says("would overwrite");
+    sandbox
+        .vkreel("capture -o game -- ./game compute")
+        .exits(2)
+        .says("would overwrite");
+    sandbox
+        .vkreel("capture -o soft -- ./game compute --out test.reel")
+        .exits(2)
+        .says("would overwrite");
 }
 
 #[test]
 fn an_unwritable_output_is_told_before_the_work() {
     let (sandbox, writers) = with_writers();
     fs::create_dir(sandbox.path("folder")).unwrap();
-    for options in ["-o missing/a.reel", "-o folder", "--frames 1 -o test.reel/a", "--standby -o test.reel/a"] {
-        sandbox.vkreel(&format!("capture {options} -- touch started")).exits(3).says("cannot write");
+    for options in [
+        "-o missing/a.reel",
+        "-o folder",
+        "--frames 1 -o test.reel/a",
+        "--standby -o test.reel/a",
+    ] {
+        sandbox
+            .vkreel(&format!("capture {options} -- touch started"))
+            .exits(3)
+            .says("cannot write");
     }
-    for options in ["--screenshots test.reel/a", "--log-calls missing/a", "--no-wait -o missing/a"] {
-        sandbox.vkreel(&format!("capture {options} -- touch started")).exits(3).says("cannot write");
+    for options in [
+        "--screenshots test.reel/a",
+        "--log-calls missing/a",
+        "--no-wait -o missing/a",
+    ] {
+        sandbox
+            .vkreel(&format!("capture {options} -- touch started"))
+            .exits(3)
+            .says("cannot write");
     }
     assert_eq!(names(&sandbox), ["folder", REEL]);
 
@@ -95,7 +126,10 @@ fn an_unwritable_output_is_told_before_the_work() {
     let sandbox = sandbox.quirks("crash=vkQueueSubmit:1");
     let others = ["replay test.reel --screenshots", "diff test.reel test.reel --images"].map(str::to_owned);
     for writer in writers.iter().chain(&others) {
-        sandbox.vkreel(&format!("{writer} test.reel/a")).exits(3).says("cannot write test.reel/a");
+        sandbox
+            .vkreel(&format!("{writer} test.reel/a"))
+            .exits(3)
+            .says("cannot write test.reel/a");
     }
 }
 
@@ -110,10 +144,15 @@ fn outputs_go_through_links_and_keep_their_mode() {
         fs::write(sandbox.path("private"), "old").unwrap();
         make_private(&sandbox, "private");
         let run = write().succeeds();
-        assert!(sandbox.path("link").is_symlink() && read(&sandbox, "private").len() > 3, "{run}");
+        assert!(
+            sandbox.path("link").is_symlink() && read(&sandbox, "private").len() > 3,
+            "{run}"
+        );
         assert_eq!(mode(&sandbox, "private"), 0o600, "{run}");
     };
-    writers.iter().for_each(|writer| check(&|| sandbox.vkreel(&format!("{writer} link"))));
+    writers
+        .iter()
+        .for_each(|writer| check(&|| sandbox.vkreel(&format!("{writer} link"))));
     for options in ["", "--frames 1", "--last 1"] {
         check(&|| sandbox.vkreel(&format!("capture -o link {options} -- {TEST_PROGRAM} rectangles")));
     }
@@ -126,7 +165,11 @@ fn pipes_and_devices_are_written_to_and_stay() {
     Run::of(&mut sandbox.command("mkfifo", "pipe")).succeeds();
     symlink("/dev/null", sandbox.path("null")).unwrap();
     let capture = |options| format!("capture {options} -o OUT -- {TEST_PROGRAM} rectangles");
-    let others = ["trim test.reel --frames 1 -o OUT", "reduce test.reel --x 30 --y 10 -o OUT"].map(str::to_owned);
+    let others = [
+        "trim test.reel --frames 1 -o OUT",
+        "reduce test.reel --x 30 --y 10 -o OUT",
+    ]
+    .map(str::to_owned);
     for writer in [capture(""), capture("--frames 1")].iter().chain(&others) {
         let pipe = sandbox.path("pipe");
         let reader = std::thread::spawn(move || fs::read(pipe).unwrap());
@@ -137,7 +180,10 @@ fn pipes_and_devices_are_written_to_and_stay() {
         sandbox.vkreel(&writer.replace("OUT", "null")).succeeds();
     }
     assert_eq!(names(&sandbox), ["copy.reel", "null", "pipe", REEL]);
-    let printed = sandbox.vkreel("memory test.reel --export /dev/stdout").succeeds().stdout;
+    let printed = sandbox
+        .vkreel("memory test.reel --export /dev/stdout")
+        .succeeds()
+        .stdout;
     assert!(printed.starts_with("Vulkan Memory Allocator,"), "{printed}");
 }
 
@@ -146,10 +192,14 @@ fn a_second_writer_of_one_name_is_refused_before_it_starts() {
     let sandbox = Sandbox::with_capture("rectangles");
     symlink("out.reel", sandbox.path("link")).unwrap();
     let first = endless_capture(&sandbox, "-o out.reel");
-    eventually("the first capture's frames", || has_frames(&sandbox, "out.reel").then_some(()));
-    for second in
-        ["capture -o out.reel -- touch started", "capture -o link -- true", "trim test.reel --frames 1 -o link"]
-    {
+    eventually("the first capture's frames", || {
+        has_frames(&sandbox, "out.reel").then_some(())
+    });
+    for second in [
+        "capture -o out.reel -- touch started",
+        "capture -o link -- true",
+        "trim test.reel --frames 1 -o link",
+    ] {
         sandbox.vkreel(second).exits(3).says("already writing");
     }
     first.end_with(libc::SIGINT);
@@ -163,7 +213,13 @@ fn a_triggered_capture_leaves_the_names_alone_that_another_is_about_to_write() {
     let sandbox = Sandbox::new();
     let captures = || {
         sandbox.capture("--standby", "in-application").succeeds();
-        Vec::from_iter(sandbox.path("own").read_dir().unwrap().map(|entry| entry.unwrap().path()))
+        Vec::from_iter(
+            sandbox
+                .path("own")
+                .read_dir()
+                .unwrap()
+                .map(|entry| entry.unwrap().path()),
+        )
     };
     let usual = captures();
     let claim = |path: &std::path::PathBuf| {
@@ -185,11 +241,16 @@ fn a_failed_or_empty_run_leaves_a_good_capture_alone() {
     // Under this limit, the new file cannot be finished.
     let program = format!("'{TEST_PROGRAM}' compute --frames 10000");
     let limited = format!("ulimit -f 10000; exec '{VKREEL}' capture -o test.reel -- {program}");
-    Run::of(sandbox.command("bash", "-c").arg(limited)).exits(3).says("left as it was");
+    Run::of(sandbox.command("bash", "-c").arg(limited))
+        .exits(3)
+        .says("left as it was");
     let sandbox = sandbox.quirks("crash=vkCreateDevice:1");
     let before = names(&sandbox);
     for options in ["", "--last 2"] {
-        sandbox.capture(options, "rectangles").exits(128 + libc::SIGABRT).says("test.reel is left as it was");
+        sandbox
+            .capture(options, "rectangles")
+            .exits(128 + libc::SIGABRT)
+            .says("test.reel is left as it was");
     }
     assert!(read(&sandbox, REEL) == good);
     assert_eq!(names(&sandbox), before);
@@ -201,12 +262,22 @@ fn a_killed_recorder_leaves_its_frames_and_the_old_capture() {
     let capture = endless_capture(&sandbox, "-o test.reel");
     eventually("frames in the file", || has_frames(&sandbox, REEL).then_some(()));
     capture.end_with(libc::SIGKILL);
-    assert!(sandbox.vkreel("replay test.reel --frames 0 --json").exits(3).says("cut off").json()["frames"] == 1);
+    assert!(
+        sandbox
+            .vkreel("replay test.reel --frames 0 --json")
+            .exits(3)
+            .says("cut off")
+            .json()["frames"]
+            == 1
+    );
 
     make_private(&sandbox, REEL);
     let (old, capture) = (read(&sandbox, REEL), endless_capture(&sandbox, "-o test.reel"));
-    let new =
-        eventually("a second file", || names(&sandbox).into_iter().find(|it| it != REEL && has_frames(&sandbox, it)));
+    let new = eventually("a second file", || {
+        names(&sandbox)
+            .into_iter()
+            .find(|it| it != REEL && has_frames(&sandbox, it))
+    });
     capture.end_with(libc::SIGKILL);
     assert!(read(&sandbox, REEL) == old && has_frames(&sandbox, &new) && new.starts_with("test."));
     assert_eq!((mode(&sandbox, &new), names(&sandbox).len()), (0o600, 2));
@@ -224,7 +295,9 @@ fn an_interrupted_writer_leaves_nothing_behind() {
     let flight = endless_capture(&sandbox, "--last 2 -o out.reel");
     eventually("the program's recorder", || {
         let threads = fs::read_dir(format!("/proc/{}/task", flight.pid())).unwrap().flatten();
-        threads.filter_map(|it| fs::read(it.path().join("comm")).ok()).find(|name| name == b"compress\n")
+        threads
+            .filter_map(|it| fs::read(it.path().join("comm")).ok())
+            .find(|name| name == b"compress\n")
     });
     flight.end_with(libc::SIGKILL);
     // The sandbox is also where targets are listed, and looking at that list tidies it.
@@ -237,7 +310,11 @@ fn an_interrupted_writer_leaves_nothing_behind() {
 #[test]
 fn capturing_again_leaves_an_open_file_as_it_was() {
     let sandbox = Sandbox::with_capture("rectangles");
-    let (old, mut open, mut now) = (read(&sandbox, REEL), fs::File::open(sandbox.path(REEL)).unwrap(), Vec::new());
+    let (old, mut open, mut now) = (
+        read(&sandbox, REEL),
+        fs::File::open(sandbox.path(REEL)).unwrap(),
+        Vec::new(),
+    );
     sandbox.capture("--checksums", "rectangles --frames 5").succeeds();
     open.read_to_end(&mut now).unwrap();
     assert!(now == old && sandbox.verify(REEL)["frames"] == 5);
@@ -258,12 +335,20 @@ fn an_import_goes_by_its_sources_name_and_guards_it() {
     let sandbox = with_import();
     let original = read(&sandbox, "frame.rdc");
     for query in ["open-capture", "get-capture-info", "close-capture"] {
-        assert_eq!(sandbox.json(&format!("inspect frame.rdc {query}"))["filepath"], "frame.rdc");
+        assert_eq!(
+            sandbox.json(&format!("inspect frame.rdc {query}"))["filepath"],
+            "frame.rdc"
+        );
     }
-    for writer in
-        ["trim frame.rdc --frames 0 -o", "memory frame.rdc --export", "inspect frame.rdc export-metrics --path"]
-    {
-        sandbox.vkreel(&format!("{writer} frame.rdc")).exits(2).says("would overwrite");
+    for writer in [
+        "trim frame.rdc --frames 0 -o",
+        "memory frame.rdc --export",
+        "inspect frame.rdc export-metrics --path",
+    ] {
+        sandbox
+            .vkreel(&format!("{writer} frame.rdc"))
+            .exits(2)
+            .says("would overwrite");
     }
     assert!(read(&sandbox, "frame.rdc") == original);
 }
@@ -272,17 +357,31 @@ fn an_import_goes_by_its_sources_name_and_guards_it() {
 fn a_damaged_cache_entry_or_layer_is_made_again() {
     let sandbox = with_import();
     let calls = sandbox.vkreel("calls frame.rdc").succeeds().stdout;
-    let entry = sandbox.path("cache/vkreel/imports").read_dir().unwrap().next().unwrap().unwrap().path();
+    let entry = sandbox
+        .path("cache/vkreel/imports")
+        .read_dir()
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
     let whole = fs::read(&entry).unwrap();
     for offset in (0..whole.len()).step_by(whole.len() / 16).chain([12, whole.len() - 1]) {
         let mut damaged = whole.clone();
         damaged[offset] ^= 0xff;
         fs::write(&entry, damaged).unwrap();
-        assert!(sandbox.vkreel("calls frame.rdc").succeeds().stdout == calls, "byte {offset}");
+        assert!(
+            sandbox.vkreel("calls frame.rdc").succeeds().stdout == calls,
+            "byte {offset}"
+        );
     }
 
     sandbox.capture("", "rectangles").succeeds();
-    let mut folders = sandbox.path("cache/vkreel").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let mut folders = sandbox
+        .path("cache/vkreel")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let layer = folders.find(|folder| !folder.ends_with("imports")).unwrap();
     for file in ["libvkreel_layer.so", "vulkan/implicit_layer.d/vkreel.json"].map(|name| layer.join(name)) {
         fs::write(&file, vec![0; file.metadata().unwrap().len() as usize]).unwrap();

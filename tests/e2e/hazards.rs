@@ -33,26 +33,46 @@ round_trips! {
 
 /// The `pCreateInfo` of each call of that name.
 fn create_infos(sandbox: &Sandbox, name: &str) -> Vec<Value> {
-    sandbox.calls(name).into_iter().map(|mut call| call["pCreateInfo"].take()).collect()
+    sandbox
+        .calls(name)
+        .into_iter()
+        .map(|mut call| call["pCreateInfo"].take())
+        .collect()
 }
 
 fn pipeline_infos(sandbox: &Sandbox) -> Vec<Value> {
-    sandbox.calls("vkCreateGraphicsPipelines").into_iter().map(|mut call| call["pCreateInfos"][0].take()).collect()
+    sandbox
+        .calls("vkCreateGraphicsPipelines")
+        .into_iter()
+        .map(|mut call| call["pCreateInfos"][0].take())
+        .collect()
 }
 
 #[test]
 fn junk_inheritance_info_is_stored_as_null() {
-    let Some(sandbox) = Sandbox::new().round_trip("junk-inheritance") else { return };
+    let Some(sandbox) = Sandbox::new().round_trip("junk-inheritance") else {
+        return;
+    };
     let begins = sandbox.calls("vkBeginCommandBuffer");
     assert_eq!(begins.len(), 3);
-    assert!(begins.iter().all(|call| call["pBeginInfo"].get("pInheritanceInfo") == Some(&Value::Null)), "{begins:?}");
+    assert!(
+        begins
+            .iter()
+            .all(|call| call["pBeginInfo"].get("pInheritanceInfo") == Some(&Value::Null)),
+        "{begins:?}"
+    );
 }
 
 #[test]
 fn queue_families_of_exclusive_resources_are_not_read() {
-    let Some(sandbox) = Sandbox::new().round_trip("junk-queue-families") else { return };
+    let Some(sandbox) = Sandbox::new().round_trip("junk-queue-families") else {
+        return;
+    };
     for name in ["vkCreateImage", "vkCreateBuffer"] {
-        assert_eq!(create_infos(&sandbox, name)[0].get("pQueueFamilyIndices"), Some(&Value::Null));
+        assert_eq!(
+            create_infos(&sandbox, name)[0].get("pQueueFamilyIndices"),
+            Some(&Value::Null)
+        );
     }
 }
 
@@ -60,14 +80,21 @@ fn queue_families_of_exclusive_resources_are_not_read() {
 fn formats_of_a_library_without_fragment_output_are_not_read() {
     // Older validation layers follow the junk pointer themselves, so the reference runs without one.
     let sandbox = Sandbox::new();
-    let Some(reference) = sandbox.native("junk-library-formats").unless_unsupported() else { return };
-    assert_eq!(sandbox.capture("--checksums", "junk-library-formats").succeeds().stdout, reference.stdout);
+    let Some(reference) = sandbox.native("junk-library-formats").unless_unsupported() else {
+        return;
+    };
+    assert_eq!(
+        sandbox.capture("--checksums", "junk-library-formats").succeeds().stdout,
+        reference.stdout
+    );
     sandbox.verify(REEL);
 }
 
 #[test]
 fn state_is_kept_where_discard_is_dynamic() {
-    let Some(sandbox) = Sandbox::new().round_trip("dynamic-discard") else { return };
+    let Some(sandbox) = Sandbox::new().round_trip("dynamic-discard") else {
+        return;
+    };
     let pipeline = pipeline_infos(&sandbox).pop().unwrap();
     assert_eq!(pipeline["pColorBlendState"]["attachmentCount"], 1);
     assert_eq!(pipeline["pViewportState"]["viewportCount"], 1);
@@ -75,32 +102,50 @@ fn state_is_kept_where_discard_is_dynamic() {
 
 #[test]
 fn inline_shader_code_and_null_set_layouts_are_stored() {
-    let Some(sandbox) = Sandbox::new().round_trip("inline-shaders") else { return };
+    let Some(sandbox) = Sandbox::new().round_trip("inline-shaders") else {
+        return;
+    };
     let is_inline = |info: &&Value| info["pStages"][0]["pNext"][0]["codeSize"].as_u64() > Some(0);
     assert_eq!(pipeline_infos(&sandbox).iter().filter(is_inline).count(), 2);
     let layout = &create_infos(&sandbox, "vkCreatePipelineLayout")[0];
-    assert!(layout["pSetLayouts"][0].is_null() && layout["pSetLayouts"][1].is_u64(), "{layout}");
+    assert!(
+        layout["pSetLayouts"][0].is_null() && layout["pSetLayouts"][1].is_u64(),
+        "{layout}"
+    );
 }
 
 #[test]
 fn a_sampler_for_an_immutable_binding_is_not_looked_up() {
-    let Some(sandbox) = Sandbox::new().round_trip("immutable-sampler") else { return };
+    let Some(sandbox) = Sandbox::new().round_trip("immutable-sampler") else {
+        return;
+    };
     let image = &sandbox.calls("vkUpdateDescriptorSets")[0]["pDescriptorWrites"][0]["pImageInfo"][0];
     assert!(image["imageView"].is_u64() && !image["sampler"].is_u64(), "{image}");
 }
 
 #[test]
 fn a_depth_attachment_needs_no_stencil_attachment() {
-    let Some(sandbox) = Sandbox::new().round_trip("depth-without-stencil") else { return };
+    let Some(sandbox) = Sandbox::new().round_trip("depth-without-stencil") else {
+        return;
+    };
     let rendering = &sandbox.calls("vkCmdBeginRendering")[0]["pRenderingInfo"];
-    assert!(rendering["pDepthAttachment"].is_object() && rendering["pStencilAttachment"].is_null(), "{rendering}");
+    assert!(
+        rendering["pDepthAttachment"].is_object() && rendering["pStencilAttachment"].is_null(),
+        "{rendering}"
+    );
 }
 
 #[test]
 fn handle_values_that_pass_between_threads_get_new_ids() {
-    let Some(sandbox) = Sandbox::new().round_trip("handle-churn --frames 1") else { return };
+    let Some(sandbox) = Sandbox::new().round_trip("handle-churn --frames 1") else {
+        return;
+    };
     let ids = |name, key: &str| {
-        let mut ids: Vec<_> = sandbox.calls(name).iter().map(|call| call[key].as_u64().unwrap()).collect();
+        let mut ids: Vec<_> = sandbox
+            .calls(name)
+            .iter()
+            .map(|call| call[key].as_u64().unwrap())
+            .collect();
         ids.sort_unstable();
         ids
     };
@@ -113,23 +158,33 @@ fn handle_values_that_pass_between_threads_get_new_ids() {
 #[test]
 fn two_live_objects_may_share_a_handle_value() {
     let sandbox = Sandbox::new().quirks("shared-handles");
-    sandbox.capture("--checksums", "twin-samplers").succeeds().says("share a handle: true");
+    sandbox
+        .capture("--checksums", "twin-samplers")
+        .succeeds()
+        .says("share a handle: true");
     sandbox.quirks("").verify(REEL);
 }
 
 #[test]
 fn pipelines_that_were_refused_are_not_built_and_others_always_are() {
     let refusing = Sandbox::new().quirks("compile-required");
-    refusing.capture("--checksums", "compile-required").succeeds().says("PIPELINE_COMPILE_REQUIRED");
+    refusing
+        .capture("--checksums", "compile-required")
+        .succeeds()
+        .says("PIPELINE_COMPILE_REQUIRED");
     let pipelines = &refusing.calls("vkCreateComputePipelines")[1]["pPipelines"];
     assert_eq!([0, 1, 2].map(|index| pipelines[index].is_u64()), [true, false, true]);
     refusing.verify(REEL);
 
     // As though the program had allowed every build to be refused, and had still got the same pipelines.
     let allow_refusal = |record: Record| {
-        let (Body::ApiCall(call), arena) = (record.body(), Arena::new()) else { return record };
+        let (Body::ApiCall(call), arena) = (record.body(), Arena::new()) else {
+            return record;
+        };
         let decoded = call.decode(&arena).unwrap();
-        let Some(builds) = decoded.try_args::<args::CreateComputePipelines>() else { return record };
+        let Some(builds) = decoded.try_args::<args::CreateComputePipelines>() else {
+            return record;
+        };
         for index in 0..builds.create_info_count as usize {
             // SAFETY: The infos are in the arena.
             let info = unsafe { &mut *builds.create_infos.cast_mut().add(index) };
@@ -139,20 +194,27 @@ fn pipelines_that_were_refused_are_not_built_and_others_always_are() {
         decoded.encode(&mut args);
         Record::new(&record.header(), &Body::ApiCall(ApiCall { args: &args, ..call }))
     };
-    refusing.save_records("refusable.reel", &refusing.records().into_iter().map(allow_refusal).collect::<Vec<_>>());
+    refusing.save_records(
+        "refusable.reel",
+        &refusing.records().into_iter().map(allow_refusal).collect::<Vec<_>>(),
+    );
     refusing.verify("refusable.reel");
 }
 
 #[test]
 fn three_hundred_thousand_polls_leave_a_small_file() {
-    let Some(sandbox) = Sandbox::new().round_trip("fence-polls") else { return };
+    let Some(sandbox) = Sandbox::new().round_trip("fence-polls") else {
+        return;
+    };
     assert!(sandbox.calls("vkGetFenceStatus").len() < 100);
     assert!(sandbox.path(REEL).metadata().unwrap().len() < 100_000);
 }
 
 #[test]
 fn both_of_two_live_devices_are_captured() {
-    let Some(sandbox) = Sandbox::new().round_trip("two-devices") else { return };
+    let Some(sandbox) = Sandbox::new().round_trip("two-devices") else {
+        return;
+    };
     assert_eq!(sandbox.calls("vkCreateDevice").len(), 2);
     sandbox.drop_last_mapped_write("edited.reel");
     sandbox.verify_fails("edited.reel");
@@ -161,7 +223,12 @@ fn both_of_two_live_devices_are_captured() {
 /// Asserts that a capture from a discrete GPU replays there and on a driver with one queue and one memory type.
 #[track_caller]
 fn moves_to_a_plain_driver(program: &str) {
-    Sandbox::new().quirks(DISCRETE_GPU).round_trip(program).unwrap().quirks("").verify(REEL);
+    Sandbox::new()
+        .quirks(DISCRETE_GPU)
+        .round_trip(program)
+        .unwrap()
+        .quirks("")
+        .verify(REEL);
 }
 
 #[test]

@@ -6,16 +6,25 @@ use std::path::{Path, PathBuf};
 
 use crate::support::*;
 
-const FILES: [&str; 4] = ["indirect-draws.rdc", "secondaries.rdc", "swapchain.gfxr", "swapchain-trimmed.gfxr"];
+const FILES: [&str; 4] = [
+    "indirect-draws.rdc",
+    "secondaries.rdc",
+    "swapchain.gfxr",
+    "swapchain-trimmed.gfxr",
+];
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/import/fixtures").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("crates/import/fixtures")
+        .join(name)
 }
 
 /// It holds the fixtures, and has a cache of its own.
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
-    FILES.iter().for_each(|name| _ = fs::copy(fixture(name), sandbox.path(name)).unwrap());
+    FILES
+        .iter()
+        .for_each(|name| _ = fs::copy(fixture(name), sandbox.path(name)).unwrap());
     let cache = sandbox.path("cache");
     sandbox.env("XDG_CACHE_HOME", cache)
 }
@@ -27,7 +36,12 @@ fn sandbox_with(name: &str) -> Sandbox {
 }
 
 fn files_in(sandbox: &Sandbox, folder: &str) -> Vec<PathBuf> {
-    let mut files: Vec<_> = sandbox.path(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut files: Vec<_> = sandbox
+        .path(folder)
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     files.sort();
     files
 }
@@ -37,9 +51,13 @@ fn each_file_replays_to_its_tools_picture_on_its_own_gpu_and_on_another() {
     for quirks in ["", DISCRETE_GPU] {
         let sandbox = sandbox().quirks(quirks);
         for name in FILES {
-            sandbox.vkreel(&format!("replay {name} --validate --screenshots {name}.out")).succeeds();
-            let pictures =
-                [files_in(&sandbox, &format!("{name}.out")).pop().unwrap(), fixture(name).with_extension("png")];
+            sandbox
+                .vkreel(&format!("replay {name} --validate --screenshots {name}.out"))
+                .succeeds();
+            let pictures = [
+                files_in(&sandbox, &format!("{name}.out")).pop().unwrap(),
+                fixture(name).with_extension("png"),
+            ];
             let [ours, theirs] = pictures.map(|path| image::open(path).unwrap().into_rgb8());
             assert!(ours == theirs, "{name} on {quirks:?}");
         }
@@ -63,8 +81,15 @@ fn an_rdc_gets_its_device_addresses_from_its_own_driver_and_is_refused_by_anothe
     assert_output_is_the_programs(&sandbox, FILE, "device-addresses --frames 2");
     let sandbox = sandbox.quirks("");
     for command in ["replay", "inspect"] {
-        let query = if command == "inspect" { "get-buffer-data --resource-id output" } else { "" };
-        sandbox.vkreel(&format!("{command} {FILE} {query}")).exits(3).says("buffer device addresses");
+        let query = if command == "inspect" {
+            "get-buffer-data --resource-id output"
+        } else {
+            ""
+        };
+        sandbox
+            .vkreel(&format!("{command} {FILE} {query}"))
+            .exits(3)
+            .says("buffer device addresses");
     }
 }
 
@@ -74,40 +99,68 @@ fn a_gfxr_gets_its_device_addresses_where_they_are_host_pointers_and_is_refused_
     let sandbox = sandbox_with(FILE).quirks("");
     sandbox.vkreel(&format!("replay {FILE} --validate")).succeeds();
     assert_output_is_the_programs(&sandbox, FILE, "device-addresses --frames 1");
-    sandbox.quirks("no-host-import").vkreel(&format!("replay {FILE}")).exits(3).says("buffer device addresses");
+    sandbox
+        .quirks("no-host-import")
+        .vkreel(&format!("replay {FILE}"))
+        .exits(3)
+        .says("buffer device addresses");
 }
 
 #[test]
 fn a_sparse_image_starts_with_its_memory_and_its_texels() {
     const FILE: &str = "sparse-image.rdc";
-    let Some(sandbox) = sandbox_with(FILE).round_trip("sparse-image") else { return };
+    let Some(sandbox) = sandbox_with(FILE).round_trip("sparse-image") else {
+        return;
+    };
     sandbox.vkreel(&format!("replay {REEL} --screenshots live")).succeeds();
-    sandbox.vkreel(&format!("replay {FILE} --validate --screenshots ours")).succeeds();
+    sandbox
+        .vkreel(&format!("replay {FILE} --validate --screenshots ours"))
+        .succeeds();
     assert!(sandbox.screenshot("ours", 0) == sandbox.screenshot("live", 2));
 }
 
 #[test]
 fn queries_use_renderdocs_event_ids() {
     let listed = fs::read_to_string(fixture("secondaries.events")).unwrap();
-    let theirs: Vec<u64> = listed.lines().filter_map(|line| line.strip_suffix(" vkCmdDraw")?.parse().ok()).collect();
+    let theirs: Vec<u64> = listed
+        .lines()
+        .filter_map(|line| line.strip_suffix(" vkCmdDraw")?.parse().ok())
+        .collect();
     let events = sandbox().json("inspect secondaries.rdc list-events --filter vkCmdDraw")["events"].take();
-    let ours: Vec<u64> = events.as_array().unwrap().iter().map(|event| event["event_id"].as_u64().unwrap()).collect();
+    let ours: Vec<u64> = events
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|event| event["event_id"].as_u64().unwrap())
+        .collect();
     assert!(!ours.is_empty() && ours == theirs, "{ours:?} {theirs:?}");
 }
 
 #[test]
 fn the_first_event_after_which_ids_may_not_be_renderdocs_is_named() {
     let listed = fs::read_to_string(fixture("indirect-draws.events")).unwrap();
-    let first = listed.lines().find(|line| line.ends_with("IndirectCount")).and_then(|line| line.split(' ').next());
-    let (note, sandbox) = (format!("event ids after {} depend on the counts", first.unwrap()), sandbox());
-    sandbox.vkreel("inspect indirect-draws.rdc list-events").succeeds().says(&note);
+    let first = listed
+        .lines()
+        .find(|line| line.ends_with("IndirectCount"))
+        .and_then(|line| line.split(' ').next());
+    let (note, sandbox) = (
+        format!("event ids after {} depend on the counts", first.unwrap()),
+        sandbox(),
+    );
+    sandbox
+        .vkreel("inspect indirect-draws.rdc list-events")
+        .succeeds()
+        .says(&note);
     sandbox.vkreel("info indirect-draws.rdc").succeeds().prints(&note);
 }
 
 #[test]
 fn import_writes_a_capture_that_stands_alone_and_never_loses_a_file() {
     let sandbox = sandbox();
-    sandbox.vkreel("import swapchain-trimmed.gfxr -o test.reel").succeeds().prints("2 frames");
+    sandbox
+        .vkreel("import swapchain-trimmed.gfxr -o test.reel")
+        .succeeds()
+        .prints("2 frames");
     fs::remove_file(sandbox.path("swapchain-trimmed.gfxr")).unwrap();
     fs::write(sandbox.path("cut.rdc"), &fs::read(fixture(FILES[0])).unwrap()[..999]).unwrap();
     sandbox.vkreel("import cut.rdc -o test.reel").exits(3).says("cut off");
@@ -119,7 +172,10 @@ fn import_writes_a_capture_that_stands_alone_and_never_loses_a_file() {
 #[test]
 fn the_cache_follows_a_changed_file_and_keeps_to_its_limit() {
     let sandbox = sandbox();
-    assert_eq!([(); 2].map(|()| sandbox.json("info swapchain.gfxr")["frames"].take()), [3, 3]);
+    assert_eq!(
+        [(); 2].map(|()| sandbox.json("info swapchain.gfxr")["frames"].take()),
+        [3, 3]
+    );
     assert_eq!(files_in(&sandbox, "cache/vkreel/imports").len(), 1);
     fs::copy(fixture("swapchain-trimmed.gfxr"), sandbox.path("swapchain.gfxr")).unwrap();
     assert_eq!(sandbox.json("info swapchain.gfxr")["frames"], 2);
@@ -137,13 +193,21 @@ fn a_capture_of_another_api_is_described_and_says_how_to_capture_its_program() {
     file.splice(36..40, *b"\x03\0\0\0JPG");
     fs::write(sandbox.path("d3d.rdc"), file).unwrap();
 
-    sandbox.vkreel("info d3d.rdc --thumbnail small.jpg").succeeds().prints("D3D12").prints("1 CaptureEnd");
+    sandbox
+        .vkreel("info d3d.rdc --thumbnail small.jpg")
+        .succeeds()
+        .prints("D3D12")
+        .prints("1 CaptureEnd");
     assert_eq!(fs::read(sandbox.path("small.jpg")).unwrap(), b"JPG");
     let opened = sandbox.json("inspect d3d.rdc open-capture");
     assert_eq!([&opened["api"], &opened["thumbnail"]], ["D3D12", "SlBH"]);
     assert!(opened["tool_version"].as_str().unwrap().starts_with("1.24") && opened["chunk_counts"]["DriverInit"] == 1);
     for command in ["replay d3d.rdc", "inspect d3d.rdc list-actions"] {
-        sandbox.vkreel(command).exits(3).says("cannot be replayed").says("vkreel capture -- wine");
+        sandbox
+            .vkreel(command)
+            .exits(3)
+            .says("cannot be replayed")
+            .says("vkreel capture -- wine");
     }
 }
 
@@ -152,16 +216,28 @@ fn no_huge_count_in_a_header_crashes_within_two_gigabytes() {
     let sandbox = Sandbox::with_capture("compute");
     for source in [fixture(FILES[0]), fixture(FILES[3]), sandbox.path(REEL)] {
         let whole = fs::read(&source).unwrap();
-        let command = if source.ends_with(REEL) { "check huge" } else { "import huge -o out.reel" };
+        let command = if source.ends_with(REEL) {
+            "check huge"
+        } else {
+            "import huge -o out.reel"
+        };
         for offset in (4..124).step_by(6) {
             let mut file = whole.clone();
             file[offset..offset + 8].copy_from_slice(&(u64::MAX >> 1).to_le_bytes());
             fs::write(sandbox.path("huge"), file).unwrap();
-            let (mut command, cap) =
-                (sandbox.command(VKREEL, command), libc::rlimit { rlim_cur: 2 << 30, rlim_max: 2 << 30 });
+            let (mut command, cap) = (
+                sandbox.command(VKREEL, command),
+                libc::rlimit {
+                    rlim_cur: 2 << 30,
+                    rlim_max: 2 << 30,
+                },
+            );
             // SAFETY: The call is allowed between a fork and an exec.
             let run = Run::of(unsafe { command.pre_exec(move || Ok(_ = libc::setrlimit(libc::RLIMIT_AS, &cap))) });
-            assert!(run.status == 0 || (run.status == 3 && run.stderr.starts_with("vkreel: ")), "byte {offset}: {run}");
+            assert!(
+                run.status == 0 || (run.status == 3 && run.stderr.starts_with("vkreel: ")),
+                "byte {offset}: {run}"
+            );
         }
     }
 }

@@ -63,7 +63,11 @@ fn every_colour_sample_is_kept_and_the_check_would_notice_a_lost_one() {
     assert_eq!(sandbox.screenshot("shots", 1).get_pixel(5, 5).0, [120, 0, 0]);
 
     let is_first_sample = |record: &Record| matches!(record.body(), Body::ImageContents(part) if part.sample == 0);
-    let records: Vec<_> = sandbox.records().into_iter().filter(|record| !is_first_sample(record)).collect();
+    let records: Vec<_> = sandbox
+        .records()
+        .into_iter()
+        .filter(|record| !is_first_sample(record))
+        .collect();
     sandbox.save_records("edited.reel", &records);
     sandbox.verify_fails("edited.reel");
 }
@@ -74,7 +78,9 @@ fn only_the_resources_that_the_frames_use_are_kept_unless_all_are_asked_for() {
     let sandbox = Sandbox::with_capture("growing-samples");
     let size = |file: &str| sandbox.path(file).metadata().unwrap().len();
     sandbox.vkreel("trim test.reel --frames 1 -o used.reel").succeeds();
-    sandbox.vkreel("trim test.reel --frames 1 -o all.reel --all-resources").succeeds();
+    sandbox
+        .vkreel("trim test.reel --frames 1 -o all.reel --all-resources")
+        .succeeds();
     assert!(size("used.reel") < NOISE_SIZE / 10 && size("all.reel") > NOISE_SIZE);
 
     sandbox.capture("--frames 1", "growing-samples").succeeds();
@@ -100,11 +106,16 @@ fn a_trimmed_file_can_be_trimmed_again_and_in_place() {
     let sandbox = Sandbox::with_capture("growing-samples --frames 5");
     sandbox.vkreel("trim test.reel --frames 1-3 -o cut.reel").succeeds();
     for (frames, expected) in [("1-2", (1, 2)), ("2", (2, 1))] {
-        sandbox.vkreel(&format!("trim cut.reel --frames {frames} -o cut.reel")).succeeds();
+        sandbox
+            .vkreel(&format!("trim cut.reel --frames {frames} -o cut.reel"))
+            .succeeds();
         assert_eq!(frames_of(&sandbox, "cut.reel"), expected);
         sandbox.verify("cut.reel");
     }
-    sandbox.vkreel("trim cut.reel --frames 1 -o never.reel").exits(3).says("frames 2 to 2");
+    sandbox
+        .vkreel("trim cut.reel --frames 1 -o never.reel")
+        .exits(3)
+        .says("frames 2 to 2");
     assert!(!sandbox.path("never.reel").exists());
 }
 
@@ -112,11 +123,17 @@ fn a_trimmed_file_can_be_trimmed_again_and_in_place() {
 fn a_keyframe_moves_away_from_work_that_waits_for_a_signal() {
     let program = "signal-after-frame --frames 5 --submit-first true";
     let sandbox = Sandbox::with_capture(program);
-    sandbox.vkreel("trim test.reel --frames 3 -o cut.reel").succeeds().says("begins at frame 2");
+    sandbox
+        .vkreel("trim test.reel --frames 3 -o cut.reel")
+        .succeeds()
+        .says("begins at frame 2");
     assert_eq!(frames_of(&sandbox, "cut.reel"), (2, 2));
     sandbox.verify("cut.reel");
 
-    sandbox.capture("--frames 1-3", program).succeeds().says("begins at frame 2");
+    sandbox
+        .capture("--frames 1-3", program)
+        .succeeds()
+        .says("begins at frame 2");
     assert_eq!(frames_of(&sandbox, REEL), (2, 2));
     sandbox.verify(REEL);
 }
@@ -124,9 +141,14 @@ fn a_keyframe_moves_away_from_work_that_waits_for_a_signal() {
 #[test]
 fn a_range_ends_the_program_if_asked_and_must_be_reached() {
     let sandbox = Sandbox::new();
-    let run = sandbox.capture("--frames 0-1 --exit-after", "rectangles --frames 50").succeeds();
+    let run = sandbox
+        .capture("--frames 0-1 --exit-after", "rectangles --frames 50")
+        .succeeds();
     assert!(run.stdout.lines().count() <= 2, "{run}");
-    assert_eq!((frames_of(&sandbox, REEL), &sandbox.json("info test.reel")["ended_by"]), ((0, 2), &json!("range")));
+    assert_eq!(
+        (frames_of(&sandbox, REEL), &sandbox.json("info test.reel")["ended_by"]),
+        ((0, 2), &json!("range"))
+    );
     sandbox.verify(REEL);
 
     let sandbox = Sandbox::new();
@@ -137,7 +159,9 @@ fn a_range_ends_the_program_if_asked_and_must_be_reached() {
 #[test]
 fn a_replay_starts_from_the_nearest_keyframe() {
     let sandbox = Sandbox::new();
-    sandbox.capture("--checksums --keyframe-every 2", "growing-samples --frames 5").succeeds();
+    sandbox
+        .capture("--checksums --keyframe-every 2", "growing-samples --frames 5")
+        .succeeds();
     assert_eq!(sandbox.json("info test.reel")["keyframes"], json!([2, 4]));
     assert_eq!(sandbox.verify(REEL)["frames"], 5);
     sandbox.verify("test.reel --frames 3");
@@ -148,9 +172,17 @@ fn a_replay_starts_from_the_nearest_keyframe() {
 #[test]
 fn the_flight_recorder_keeps_the_frames_before_a_kill() {
     let sandbox = Sandbox::new();
-    sandbox.capture("--checksums --last 5", "load --frames 400 --fault kill --fault-frame 300").exits(128 + 9);
+    sandbox
+        .capture(
+            "--checksums --last 5",
+            "load --frames 400 --fault kill --fault-frame 300",
+        )
+        .exits(128 + 9);
     let (first, count) = frames_of(&sandbox, REEL);
-    assert!(first > 0 && first <= 295 && first + count >= 300, "{count} frames from {first}");
+    assert!(
+        first > 0 && first <= 295 && first + count >= 300,
+        "{count} frames from {first}"
+    );
     sandbox.verify(REEL);
     assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 1);
 }

@@ -7,8 +7,14 @@ use crate::inspect::{Inspected, numbers};
 use crate::support::*;
 
 /// Programs that work in any kind of memory.
-const ANY_MEMORY: [&str; 6] =
-    ["shared-page", "rewritten-word", "short-mappings", "unmap-race", "late-host-write", "frames-in-flight"];
+const ANY_MEMORY: [&str; 6] = [
+    "shared-page",
+    "rewritten-word",
+    "short-mappings",
+    "unmap-race",
+    "late-host-write",
+    "frames-in-flight",
+];
 
 /// Programs that need coherent memory.
 const COHERENT_MEMORY: [&str; 12] = [
@@ -134,7 +140,12 @@ fn writes_among_results(sandbox: &Sandbox) -> Vec<(u64, Vec<u8>)> {
     let mut runs = Vec::new();
     for record in sandbox.records().iter().skip_while(|record| !is_submit(record)) {
         if let Body::MemoryWrite(write) = record.body() {
-            runs.extend(write.iter().filter(|run| run.0 < 256).map(|(offset, bytes)| (offset, bytes.to_vec())));
+            runs.extend(
+                write
+                    .iter()
+                    .filter(|run| run.0 < 256)
+                    .map(|(offset, bytes)| (offset, bytes.to_vec())),
+            );
         }
     }
     runs
@@ -151,7 +162,9 @@ fn counter_after_each_dispatch(frame: &Inspected) -> Vec<f64> {
 
 fn counter_is_counted_once(sandbox: Sandbox, owner: &str) {
     let program = format!("counter-in-flight {owner}");
-    let Some(sandbox) = sandbox.round_trip(&program) else { return };
+    let Some(sandbox) = sandbox.round_trip(&program) else {
+        return;
+    };
     assert_eq!(writes_among_results(&sandbox), []);
     sandbox.drop_last_command("edited.reel", Command::CmdDispatch);
     sandbox.verify_fails("edited.reel");
@@ -162,7 +175,9 @@ fn counter_is_counted_once(sandbox: Sandbox, owner: &str) {
 }
 
 fn result_beside_writes_is_not_stored(sandbox: Sandbox, owner: &str) {
-    let Some(sandbox) = sandbox.round_trip(&format!("result-beside-writes {owner}")) else { return };
+    let Some(sandbox) = sandbox.round_trip(&format!("result-beside-writes {owner}")) else {
+        return;
+    };
     assert_eq!(writes_among_results(&sandbox), [(3, vec![9])]);
     sandbox.drop_last_command("edited.reel", Command::CmdDispatch);
     sandbox.verify_fails("edited.reel");
@@ -178,12 +193,21 @@ fn experiment_is_in_doubt(sandbox: Sandbox) {
     let frame = Inspected::within(sandbox, "reset-counter").unwrap();
     let notes = add_300_in_each_dispatch(&frame);
     let note = notes[0].as_str().unwrap();
-    assert!(note.contains("'counter'") && frame.frame.replay_limitations() == [note], "{notes}");
+    assert!(
+        note.contains("'counter'") && frame.frame.replay_limitations() == [note],
+        "{notes}"
+    );
     // Where the kernel reports written pages, the reset is the only write that it can have been.
-    let is_reset_seen =
-        frame.sandbox.records().iter().any(|it| matches!(it.body(), Body::UnseenWrite(it) if it.is_sole_write));
+    let is_reset_seen = frame
+        .sandbox
+        .records()
+        .iter()
+        .any(|it| matches!(it.body(), Body::UnseenWrite(it) if it.is_sole_write));
     assert_eq!(note.contains("wrote them again"), is_reset_seen);
-    assert_eq!(counter_after_each_dispatch(&frame), [300.0, if is_reset_seen { 300.0 } else { 600.0 }]);
+    assert_eq!(
+        counter_after_each_dispatch(&frame),
+        [300.0, if is_reset_seen { 300.0 } else { 600.0 }]
+    );
     assert_eq!(frame.ask("remove_experiments", json!({}))["notes"], json!([]));
     assert_eq!(frame.frame.replay_limitations(), [""; 0]);
 }
@@ -199,13 +223,18 @@ fn an_experiment_gets_the_whole_word_of_which_the_host_changed_a_byte() {
 fn an_experiment_that_changes_no_mapped_result_is_in_no_doubt() {
     let frame = Inspected::of("reset-counter").unwrap();
     assert_eq!(
-        frame.ask("add_experiment", json!({"kind": "skip", "event_ids": frame.work::<2>()}))["notes"],
+        frame.ask(
+            "add_experiment",
+            json!({"kind": "skip", "event_ids": frame.work::<2>()})
+        )["notes"],
         json!([])
     );
 }
 
 fn texels_in_a_mapping_are_not_stored(sandbox: Sandbox) {
-    let Some(_) = sandbox.capture("--checksums", "mapped-image").unless_unsupported() else { return };
+    let Some(_) = sandbox.capture("--checksums", "mapped-image").unless_unsupported() else {
+        return;
+    };
     let ends = ends_of_writes(&sandbox);
     assert!(ends.len() >= 3 && ends[1..].iter().all(|&end| end <= 256), "{ends:?}");
 }
@@ -213,7 +242,10 @@ fn texels_in_a_mapping_are_not_stored(sandbox: Sandbox) {
 #[track_caller]
 fn round_trip_in(memory: &str, quirks: &str) {
     for program in ANY_MEMORY {
-        Sandbox::new().quirks(quirks).round_trip(&format!("{program} --memory {memory}")).unwrap();
+        Sandbox::new()
+            .quirks(quirks)
+            .round_trip(&format!("{program} --memory {memory}"))
+            .unwrap();
     }
 }
 

@@ -10,22 +10,41 @@ const EVERY_FUNCTION: &str = include_str!("../../crates/memory/tests/every_funct
 /// On plain lavapipe, which pads none of the program's resources.
 fn with_known_allocations(options: &str) -> Sandbox {
     let sandbox = Sandbox::new().quirks("");
-    sandbox.capture(options, "known-allocations --frames 4 --leak true").succeeds();
+    sandbox
+        .capture(options, "known-allocations --frames 4 --leak true")
+        .succeeds();
     sandbox
 }
 
 /// For each row of a list, the values at these JSON pointers.
 fn columns(list: &Value, pointers: &[&str]) -> Value {
-    let row = |row: &Value| pointers.iter().map(|it| row.pointer(it).cloned().unwrap_or_default()).collect::<Value>();
+    let row = |row: &Value| {
+        pointers
+            .iter()
+            .map(|it| row.pointer(it).cloned().unwrap_or_default())
+            .collect::<Value>()
+    };
     list.as_array().unwrap().iter().map(row).collect()
 }
 
 #[test]
 fn a_known_pattern_gets_its_figures_with_no_gpu() {
-    let sandbox = with_known_allocations("").env("VK_ICD_FILENAMES", "none").env("VK_DRIVER_FILES", "none");
+    let sandbox = with_known_allocations("")
+        .env("VK_ICD_FILENAMES", "none")
+        .env("VK_DRIVER_FILES", "none");
     let report = sandbox.json(&format!("memory {REEL} --diff 0 2"));
-    let totals = ["/allocations", "/peak_bytes", "/peak_used_bytes", "/waste_bytes", "/peak_at/frame", "/peak_blocks"];
-    assert_eq!(columns(&json!([report]), &totals), json!([[6, 1216 * KIB, 896 * KIB, 320 * KIB, 1, 3]]));
+    let totals = [
+        "/allocations",
+        "/peak_bytes",
+        "/peak_used_bytes",
+        "/waste_bytes",
+        "/peak_at/frame",
+        "/peak_blocks",
+    ];
+    assert_eq!(
+        columns(&json!([report]), &totals),
+        json!([[6, 1216 * KIB, 896 * KIB, 320 * KIB, 1, 3]])
+    );
     assert_eq!(
         columns(&report["leaks"], &["/kind", "/name", "/bytes", "/created/frame"]),
         json!([["memory", null, 128 * KIB, 1], ["buffer", "cache", 128 * KIB, 1]])
@@ -36,7 +55,11 @@ fn a_known_pattern_gets_its_figures_with_no_gpu() {
     );
     assert_eq!(
         columns(&report["unused"]["objects"], &["/name", "/used"]),
-        json!([["forgotten texture", "only_written"], ["cache", "never"], ["spare", "never"]])
+        json!([
+            ["forgotten texture", "only_written"],
+            ["cache", "never"],
+            ["spare", "never"]
+        ])
     );
     assert_eq!(
         columns(&report["churn"], &["/kind", "/names", "/count", "/max_bytes"]),
@@ -50,7 +73,10 @@ fn a_known_pattern_gets_its_figures_with_no_gpu() {
     );
 
     let map = sandbox.json(&format!("inspect {REEL} get-memory-map --frame 0"));
-    assert_eq!((&map["count"], &map["blocks"][0]["used_bytes"]), (&json!(2), &json!(704 * KIB)));
+    assert_eq!(
+        (&map["count"], &map["blocks"][0]["used_bytes"]),
+        (&json!(2), &json!(704 * KIB))
+    );
     assert_eq!(
         columns(&map["blocks"][0]["gaps"], &["/offset", "/bytes"]),
         json!([[384 * KIB, 128 * KIB], [832 * KIB, 192 * KIB]])
@@ -62,7 +88,13 @@ fn a_known_pattern_gets_its_figures_with_no_gpu() {
         columns(&what_if["allocators"], &["/name", "/peak_used_bytes"]),
         json!([["dedicated", 1024 * KIB], ["vma", 1024 * KIB]])
     );
-    assert_eq!((&what_if["allocators"][0]["blocks"], &what_if["allocators"][0]["waste_bytes"]), (&json!(9), &json!(0)));
+    assert_eq!(
+        (
+            &what_if["allocators"][0]["blocks"],
+            &what_if["allocators"][0]["waste_bytes"]
+        ),
+        (&json!(9), &json!(0))
+    );
 }
 
 #[test]
@@ -71,10 +103,20 @@ fn an_export_reads_back_with_the_same_resources_and_lifetimes() {
     sandbox.vkreel(&format!("memory {REEL} --export run.csv")).succeeds();
     let resources = |file: &str| {
         let list = sandbox.json(&format!("inspect {file} list-memory-resources --whole-run"));
-        let lifetime = ["/created/frame", "/created/line", "/destroyed/frame", "/destroyed/line", "/is_leak"];
+        let lifetime = [
+            "/created/frame",
+            "/created/line",
+            "/destroyed/frame",
+            "/destroyed/line",
+            "/is_leak",
+        ];
         columns(
             &list["objects"],
-            &[&["/kind", "/name", "/description", "/bytes", "/memory_type"][..], &lifetime].concat(),
+            &[
+                &["/kind", "/name", "/description", "/bytes", "/memory_type"][..],
+                &lifetime,
+            ]
+            .concat(),
         )
     };
     assert_eq!(resources(REEL).as_array().unwrap().len(), 9);
@@ -86,7 +128,10 @@ fn an_export_reads_back_with_the_same_resources_and_lifetimes() {
         )
     };
     assert_eq!(replayed("run.csv"), replayed(REEL));
-    sandbox.vkreel("inspect run.csv list-actions").exits(3).says("VMA recording");
+    sandbox
+        .vkreel("inspect run.csv list-actions")
+        .exits(3)
+        .says("VMA recording");
 }
 
 #[test]
@@ -101,16 +146,28 @@ fn every_function_replays_validly_under_the_options_of_vma_replay() {
         );
         let result = &report["allocators"][0];
         assert_eq!(
-            columns(&report["allocators"], &["/calls", "/failed_calls", "/validation_errors"]),
+            columns(
+                &report["allocators"],
+                &["/calls", "/failed_calls", "/validation_errors"]
+            ),
             json!([[34, 0, 0]])
         );
-        assert!(result["defragmentations"][0]["allocations_moved"].as_u64() > Some(0), "{result}");
+        assert!(
+            result["defragmentations"][0]["allocations_moved"].as_u64() > Some(0),
+            "{result}"
+        );
         assert!(result["warnings"].to_string().contains("was Example GPU when recorded"));
         let dump = |name: &str| std::fs::read_to_string(sandbox.path(&format!("VmaReplay_Line{name}.json"))).unwrap();
-        assert_eq!(serde_json::from_str::<Value>(&dump("0026")).unwrap()["Total"]["AllocationCount"], 1);
+        assert_eq!(
+            serde_json::from_str::<Value>(&dump("0026")).unwrap()["Total"]["AllocationCount"],
+            1
+        );
         assert!(dump("0030").contains("rock, wet") && dump("0041_Defragment_2After").contains("small things"));
 
         let in_worker = sandbox.json("inspect all.csv replay-allocations --allocators dedicated");
-        assert_eq!(columns(&in_worker["allocators"], &["/waste_bytes", "/is_simulated"]), json!([[0, false]]));
+        assert_eq!(
+            columns(&in_worker["allocators"], &["/waste_bytes", "/is_simulated"]),
+            json!([[0, false]])
+        );
     }
 }

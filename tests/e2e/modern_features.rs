@@ -44,9 +44,14 @@ features! {
 
 #[test]
 fn verify_catches_a_change_in_what_only_the_host_reads() {
-    let Some(sandbox) = Sandbox::new().round_trip("host-image-read") else { return };
+    let Some(sandbox) = Sandbox::new().round_trip("host-image-read") else {
+        return;
+    };
     sandbox.drop_last_command("edited.reel", Command::CmdClearColorImage);
-    sandbox.vkreel("replay edited.reel --verify").exits(1).says("what the host read");
+    sandbox
+        .vkreel("replay edited.reel --verify")
+        .exits(1)
+        .says("what the host read");
 }
 
 #[test]
@@ -55,6 +60,8 @@ fn a_hidden_extension_is_not_offered() {
         let hiding = |name| Sandbox::new().capture(&format!("--hide-extension {name}"), "push-descriptors");
         hiding("vk_khr_push_descriptor").exits(77);
         hiding("VK_KHR_ray_query").succeeds();
-        hiding("VK_KHR_push_descriptors").exits(2).says("no device extension of this name");
+        hiding("VK_KHR_push_descriptors")
+            .exits(2)
+            .says("no device extension of this name");
     }
 }

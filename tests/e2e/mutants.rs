@@ -37,8 +37,12 @@ const MUTATED_CALLS: [Command; 7] = [
 fn mapped_bytes(replayer: &mut Replayer) -> Vec<Vec<u8>> {
     let state = replayer.state();
     let placed = state.objects().filter_map(|object| {
-        let buffer = state.buffer(object.id).and_then(|buffer| Some((buffer.binding?, buffer.size)));
-        let image = state.image(object.id).filter(|image| image.tiling == vk::ImageTiling::LINEAR);
+        let buffer = state
+            .buffer(object.id)
+            .and_then(|buffer| Some((buffer.binding?, buffer.size)));
+        let image = state
+            .image(object.id)
+            .filter(|image| image.tiling == vk::ImageTiling::LINEAR);
         let (binding, size) = buffer.or_else(|| Some((*image?.bindings.first()?, image?.requirements?.size)))?;
         let memory = state.memory(binding.memory).filter(|memory| memory.is_used_by_host)?;
         let mapping = memory.mapping.clone().unwrap_or_default();
@@ -47,7 +51,10 @@ fn mapped_bytes(replayer: &mut Replayer) -> Vec<Vec<u8>> {
     });
     let mut placed: Vec<_> = placed.collect();
     placed.sort();
-    placed.into_iter().map(|(_, memory, offset, size)| replayer.read_memory(memory, offset, size).unwrap()).collect()
+    placed
+        .into_iter()
+        .map(|(_, memory, offset, size)| replayer.read_memory(memory, offset, size).unwrap())
+        .collect()
 }
 
 fn query_results(replayer: &mut Replayer, read: &args::GetQueryPoolResults) -> Vec<u8> {
@@ -69,7 +76,9 @@ fn readable(path: &Path) -> Vec<Vec<u8>> {
     let (mut replayer, mut seen) = (Replayer::new(Options::default()), Vec::new());
     for record in Reader::open(path).unwrap().records().map(Result::unwrap) {
         replayer.execute(&record).unwrap();
-        let (Body::ApiCall(call), arena) = (record.body(), Arena::new()) else { continue };
+        let (Body::ApiCall(call), arena) = (record.body(), Arena::new()) else {
+            continue;
+        };
         if !matches!(call.result(), vk::Result::SUCCESS | vk::Result::EVENT_SET) {
             continue;
         }
@@ -90,7 +99,11 @@ fn readable(path: &Path) -> Vec<Vec<u8>> {
             CopyImageToMemory => {
                 let args = call.decode(&arena).unwrap().args::<args::CopyImageToMemory>();
                 let copy = args.get(|args| &args.copy_image_to_memory_info).unwrap();
-                for layers in copy.list(|copy| &copy.regions).iter().map(|region| region.image_subresource) {
+                for layers in copy
+                    .list(|copy| &copy.regions)
+                    .iter()
+                    .map(|region| region.image_subresource)
+                {
                     let part = Subresource {
                         aspect: layers.aspect_mask,
                         mip: layers.mip_level,
@@ -118,7 +131,11 @@ fn readable(path: &Path) -> Vec<Vec<u8>> {
 /// [`readable`] in a process of its own, as a mutant may be invalid Vulkan. `None` if that crashes the driver.
 fn readable_apart(path: &Path) -> Option<Vec<Vec<u8>>> {
     let mut child = std::process::Command::new(std::env::current_exe().unwrap());
-    let output = child.args(["--ignored", "in_every_test_program"]).env(FILE_TO_READ, path).output().unwrap();
+    let output = child
+        .args(["--ignored", "in_every_test_program"])
+        .env(FILE_TO_READ, path)
+        .output()
+        .unwrap();
     output.status.code()?;
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
     let bytes = std::fs::read(path.with_extension("seen")).unwrap();
@@ -135,7 +152,9 @@ fn changed_arguments(entry: EntryPoint, original: &[u8]) -> Vec<Vec<u8>> {
     let handles = |args: &[u8]| {
         let mut handles = Vec::new();
         decode_call(entry, args, &Arena::new()).ok()?;
-        visit_call_handles(entry.command(), args, |_, id| handles.push(id)).ok().map(|()| handles)
+        visit_call_handles(entry.command(), args, |_, id| handles.push(id))
+            .ok()
+            .map(|()| handles)
     };
     let changed = (0..original.len() / 4).map(|index| {
         let mut args = original.to_vec();
@@ -154,7 +173,10 @@ fn changed_arguments(entry: EntryPoint, original: &[u8]) -> Vec<Vec<u8>> {
 /// What is done to one command: `None` drops it. `turn` takes the commands of a capture through their words.
 fn edits(entry: EntryPoint, args: &[u8], turn: usize) -> Vec<Option<Vec<u8>>> {
     let changes = changed_arguments(entry, args);
-    [None].into_iter().chain((!changes.is_empty()).then(|| Some(changes[turn % changes.len()].clone()))).collect()
+    [None]
+        .into_iter()
+        .chain((!changes.is_empty()).then(|| Some(changes[turn % changes.len()].clone())))
+        .collect()
 }
 
 /// A command: the index of its record and, in a recording, its own.
@@ -176,7 +198,13 @@ fn places(records: &[Record]) -> Vec<Place> {
         }
     }
     by_command.retain(|name, _| name.starts_with("vkCmd") || !name.ends_with("CommandBuffer"));
-    let spaced = |places: Vec<Place>| places.clone().into_iter().rev().step_by(places.len().div_ceil(MAX_PER_COMMAND));
+    let spaced = |places: Vec<Place>| {
+        places
+            .clone()
+            .into_iter()
+            .rev()
+            .step_by(places.len().div_ceil(MAX_PER_COMMAND))
+    };
     by_command.into_values().flat_map(spaced).collect()
 }
 
@@ -204,10 +232,20 @@ fn mutants(records: &[Record], (index, at): Place) -> Vec<(String, Option<Record
                     None => _ = edited.remove(at),
                 }
                 edited.iter().for_each(|item| item.append_to(&mut list));
-                let body = Body::Recording(Recording { count: edited.len() as u32, list: &list, ..recording });
-                (describe(items[at].entry, &edit), Some(Record::new(&record.header(), &body)))
+                let body = Body::Recording(Recording {
+                    count: edited.len() as u32,
+                    list: &list,
+                    ..recording
+                });
+                (
+                    describe(items[at].entry, &edit),
+                    Some(Record::new(&record.header(), &body)),
+                )
             };
-            edits(items[at].entry, items[at].args, index + at).into_iter().map(mutant).collect()
+            edits(items[at].entry, items[at].args, index + at)
+                .into_iter()
+                .map(mutant)
+                .collect()
         }
         _ => unreachable!(),
     }
@@ -227,7 +265,9 @@ struct Tally {
 /// `None` if the program has no capture here that verifies.
 fn mutate(program: &str) -> Option<Tally> {
     let sandboxes = [Sandbox::new(), Sandbox::new().quirks("queues")];
-    let sandbox = sandboxes.into_iter().find(|sandbox| sandbox.capture("--checksums", program).status == 0)?;
+    let sandbox = sandboxes
+        .into_iter()
+        .find(|sandbox| sandbox.capture("--checksums", program).status == 0)?;
     let verify = |file: &str| sandbox.vkreel(&format!("replay {file} --verify --wait-limit 2")).status;
     (verify(REEL) == 0).then_some(())?;
     let [original, again] = [(); 2].map(|()| readable(&sandbox.path(REEL)));
@@ -235,7 +275,10 @@ fn mutate(program: &str) -> Option<Tally> {
     let steady_words = |seen: &[Vec<u8>]| -> Vec<Vec<u8>> {
         let words =
             |seen: &'_ [Vec<u8>]| Vec::from_iter(seen.iter().flat_map(|bytes| bytes.chunks(8).map(<[u8]>::to_vec)));
-        let is_steady = words(&original).into_iter().zip(words(&again)).map(|(one, other)| one == other);
+        let is_steady = words(&original)
+            .into_iter()
+            .zip(words(&again))
+            .map(|(one, other)| one == other);
         words(seen)
             .into_iter()
             .zip(is_steady.chain(std::iter::repeat(true)))
@@ -266,9 +309,16 @@ fn mutate(program: &str) -> Option<Tally> {
 
 #[test]
 fn verify_fails_for_every_mutant_that_the_host_could_notice() {
-    for program in ["queries --frames 1", "timestamp-among-results --frames 1", "counter-in-flight"] {
+    for program in [
+        "queries --frames 1",
+        "timestamp-among-results --frames 1",
+        "counter-in-flight",
+    ] {
         let tally = mutate(program).unwrap();
-        assert!(tally.caught > 0 && tally.harmless > 0 && tally.missed.is_empty(), "{program}: {tally:#?}");
+        assert!(
+            tally.caught > 0 && tally.harmless > 0 && tally.missed.is_empty(),
+            "{program}: {tally:#?}"
+        );
     }
 }
 
@@ -277,7 +327,9 @@ fn verify_fails_for_every_mutant_that_the_host_could_notice() {
 #[ignore = "it takes many minutes"]
 fn in_every_test_program() {
     if let Some(path) = std::env::var_os(FILE_TO_READ).map(PathBuf::from) {
-        let parts = readable(&path).into_iter().map(|bytes| [&(bytes.len() as u64).to_le_bytes(), &bytes[..]].concat());
+        let parts = readable(&path)
+            .into_iter()
+            .map(|bytes| [&(bytes.len() as u64).to_le_bytes(), &bytes[..]].concat());
         return std::fs::write(path.with_extension("seen"), Vec::from_iter(parts).concat()).unwrap();
     }
     let listed = Sandbox::new()

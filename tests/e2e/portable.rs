@@ -12,7 +12,10 @@ fn moved(options: &str, program: &str, quirks: &str) -> Sandbox {
 
 #[test]
 fn missing_formats_get_substitutes_in_whole_and_trimmed_captures() {
-    let (decoded, widened) = ("BC7_UNORM_BLOCK are R8G8B8A8_UNORM", "D24_UNORM_S8_UINT are D32_SFLOAT_S8_UINT");
+    let (decoded, widened) = (
+        "BC7_UNORM_BLOCK are R8G8B8A8_UNORM",
+        "D24_UNORM_S8_UINT are D32_SFLOAT_S8_UINT",
+    );
     let cases = [
         ("compressed-mips", "", decoded),
         ("compressed-mips", "--frames 2", decoded),
@@ -21,7 +24,10 @@ fn missing_formats_get_substitutes_in_whole_and_trimmed_captures() {
     for (program, options, formats) in cases {
         let report = moved(options, program, "few-formats").verify(REEL);
         assert!(
-            report["adaptations"].as_array().unwrap().contains(&json!(format!("Images of {formats} here."))),
+            report["adaptations"]
+                .as_array()
+                .unwrap()
+                .contains(&json!(format!("Images of {formats} here."))),
             "{report}"
         );
     }
@@ -29,15 +35,24 @@ fn missing_formats_get_substitutes_in_whole_and_trimmed_captures() {
 
 #[test]
 fn testing_against_a_keyframes_depth_in_a_substitute_is_a_limitation() {
-    moved("--frames 2", "multisampled-depth", "few-formats").vkreel("replay test.reel").exits(3).says("test equal");
+    moved("--frames 2", "multisampled-depth", "few-formats")
+        .vkreel("replay test.reel")
+        .exits(3)
+        .says("test equal");
 }
 
 #[test]
 fn the_demo_moves_to_and_from_a_discrete_gpu_whole_and_trimmed() {
     for options in ["", "--frames 1"] {
-        let sandbox = moved(options, "demo --frames 2 --width 96", &format!("{DISCRETE_GPU},few-formats"));
+        let sandbox = moved(
+            options,
+            "demo --frames 2 --width 96",
+            &format!("{DISCRETE_GPU},few-formats"),
+        );
         sandbox.verify(REEL);
-        sandbox.capture(&format!("--checksums {options}"), "demo --frames 2 --width 96").succeeds();
+        sandbox
+            .capture(&format!("--checksums {options}"), "demo --frames 2 --width 96")
+            .succeeds();
         sandbox.quirks("").verify(REEL);
     }
 }
@@ -45,11 +60,18 @@ fn the_demo_moves_to_and_from_a_discrete_gpu_whole_and_trimmed() {
 #[test]
 fn a_limit_is_named_where_the_frame_needs_more() {
     let sandbox = moved("", "rectangles", "tight-limits");
-    let run = sandbox.vkreel("replay test.reel").exits(3).says("vkCmdBindPipeline").says("maxPushConstantsSize of 128");
+    let run = sandbox
+        .vkreel("replay test.reel")
+        .exits(3)
+        .says("vkCmdBindPipeline")
+        .says("maxPushConstantsSize of 128");
     assert!(!run.stderr.contains("multiples"), "{run}");
 }
 
 #[test]
 fn dynamic_offsets_that_are_too_fine_are_named() {
-    moved("", "labelled-meshes", "tight-limits").vkreel("replay test.reel").exits(3).says("not multiples of 1024");
+    moved("", "labelled-meshes", "tight-limits")
+        .vkreel("replay test.reel")
+        .exits(3)
+        .says("not multiples of 1024");
 }

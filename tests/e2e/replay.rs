@@ -64,7 +64,9 @@ fn a_capture_without_checksums_has_nothing_to_verify() {
 #[test]
 fn only_the_chosen_frames_are_saved() {
     let sandbox = Sandbox::with_capture("rectangles --frames 4");
-    sandbox.vkreel("replay test.reel --frames 1-2 --screenshots out").succeeds();
+    sandbox
+        .vkreel("replay test.reel --frames 1-2 --screenshots out")
+        .succeeds();
     let saved = [0, 1, 2, 3].map(|frame| sandbox.path(&format!("out/frame-{frame:06}.png")).exists());
     assert_eq!(saved, [false, true, true, false]);
     sandbox.vkreel("replay test.reel --frames 9").exits(3).says("frame 9");
@@ -107,14 +109,23 @@ fn a_window_shows_a_replay_whatever_the_driver_says_of_swapchains() {
     let sandbox = capture_window(Sandbox::new().quirks(""), &display, "swapchain").unwrap();
     let sandbox = sandbox.quirks("out-of-date=2");
     sandbox.verify("test.reel --window");
-    sandbox.env("DISPLAY", "").vkreel("replay test.reel --window").exits(3).says("window");
+    sandbox
+        .env("DISPLAY", "")
+        .vkreel("replay test.reel --window")
+        .exits(3)
+        .says("window");
 }
 
 #[test]
 fn a_driver_that_crashes_is_reported_with_its_frame() {
     let sandbox = Sandbox::new().quirks("");
     sandbox.capture("", "rectangles").succeeds();
-    sandbox.quirks("crash=vkQueueSubmit:2").vkreel("replay test.reel").exits(3).says("frame 1").says("vkQueueSubmit");
+    sandbox
+        .quirks("crash=vkQueueSubmit:2")
+        .vkreel("replay test.reel")
+        .exits(3)
+        .says("frame 1")
+        .says("vkQueueSubmit");
 }
 
 #[test]

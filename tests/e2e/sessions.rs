@@ -19,7 +19,11 @@ struct AtDraws<F>(F);
 
 impl<F: FnMut(&RecordedEvent, &mut Recorder) -> Result<()>> Edit for AtDraws<F> {
     fn command(&mut self, event: &RecordedEvent, out: &mut Recorder) -> Result<()> {
-        if is_draw(event.item.entry.command()) { self.0(event, out) } else { out.keep(event) }
+        if is_draw(event.item.entry.command()) {
+            self.0(event, out)
+        } else {
+            out.keep(event)
+        }
     }
 }
 
@@ -30,8 +34,14 @@ fn at_draws(edit: impl FnMut(&RecordedEvent, &mut Recorder) -> Result<()>) -> im
 /// The session, and the log of its validation errors.
 fn open(file: &Path, frame: u64) -> (Session, ValidationLog) {
     let log = ValidationLog::default();
-    let options = Options { validation: Some(log.clone()), ..Options::default() };
-    (Session::open(&Reader::open(file).unwrap(), frame, options).unwrap(), log)
+    let options = Options {
+        validation: Some(log.clone()),
+        ..Options::default()
+    };
+    (
+        Session::open(&Reader::open(file).unwrap(), frame, options).unwrap(),
+        log,
+    )
 }
 
 fn draws(session: &mut Session) -> Vec<u32> {
@@ -49,13 +59,22 @@ fn draws(session: &mut Session) -> Vec<u32> {
 fn results(replayer: &mut Replayer) -> Vec<(u64, Vec<u8>)> {
     let state = replayer.state().clone();
     let picture = state.default_target().map(|target| {
-        let wanted = Subresource { mip: target.mip, layer: target.layer, ..Subresource::default() };
+        let wanted = Subresource {
+            mip: target.mip,
+            layer: target.layer,
+            ..Subresource::default()
+        };
         (target.image, replayer.read_image(target.image, wanted).unwrap().bytes)
     });
     let mut results = Vec::from_iter(picture);
     for object in state.objects().filter(|object| state.is_usable(object.id)) {
-        let Some(buffer) = state.buffer(object.id) else { continue };
-        if buffer.binding.is_some_and(|binding| state.memory(binding.memory).unwrap().is_used_by_host) {
+        let Some(buffer) = state.buffer(object.id) else {
+            continue;
+        };
+        if buffer
+            .binding
+            .is_some_and(|binding| state.memory(binding.memory).unwrap().is_used_by_host)
+        {
             results.push((object.id, replayer.read_buffer(object.id, 0, buffer.size).unwrap()));
         }
     }
@@ -69,8 +88,14 @@ fn plain_results(file: &Path, frame: u64) -> Vec<(u64, Vec<u8>)> {
     let end = capture.frames()[capture.frame_index(frame).unwrap()].end;
     let records: Vec<_> = capture.records().map(|record| record.unwrap()).collect();
     let is_work = |body| matches!(body, Body::ApiCall(call) if is_submit(call.command()));
-    let last = records.iter().rposition(|record| record.end() <= end && is_work(record.body())).unwrap();
-    let mut replayer = Replayer::new(Options { single_queue: true, ..Options::default() });
+    let last = records
+        .iter()
+        .rposition(|record| record.end() <= end && is_work(record.body()))
+        .unwrap();
+    let mut replayer = Replayer::new(Options {
+        single_queue: true,
+        ..Options::default()
+    });
     for (index, record) in records.iter().enumerate() {
         if index > last && !replayer.holds_work() {
             break;
@@ -91,14 +116,24 @@ fn runs_leave_no_trace(file: &Path, frame: u64, stops: u32) -> Vec<String> {
         session.run_to(event).unwrap();
         results(session.replayer());
     }
-    assert!(results(session.replayer()) == expected, "{} frame {frame}, after stops", file.display());
+    assert!(
+        results(session.replayer()) == expected,
+        "{} frame {frame}, after stops",
+        file.display()
+    );
     session.run_edited(last, &mut at_draws(|_, _| Ok(()))).unwrap();
-    let mut leave = at_draws(|event, out| match out.keep(event).and_then(|()| out.outside_pass(|_| Ok(()))) {
-        Err(error) if error.to_string().contains("transform feedback") => Ok(()),
-        outcome => outcome,
-    });
+    let mut leave = at_draws(
+        |event, out| match out.keep(event).and_then(|()| out.outside_pass(|_| Ok(()))) {
+            Err(error) if error.to_string().contains("transform feedback") => Ok(()),
+            outcome => outcome,
+        },
+    );
     session.run_edited(last, &mut leave).unwrap();
-    assert!(results(session.replayer()) == expected, "{} frame {frame}, with passes left", file.display());
+    assert!(
+        results(session.replayer()) == expected,
+        "{} frame {frame}, with passes left",
+        file.display()
+    );
     drop(session);
     log.errors().into_iter().map(|error| error.message).collect()
 }
@@ -160,11 +195,19 @@ fn a_run_stops_inside_secondaries_and_suspended_passes_and_can_skip_a_draw() {
             session.run_to(event).unwrap();
             corners(&mut session, image)
         });
-        assert_eq!(stops, [[RED, GREEN, BLUE], [BLACK; 3], [RED, GREEN, GREEN], [RED; 3]], "{program}");
+        assert_eq!(
+            stops,
+            [[RED, GREEN, BLUE], [BLACK; 3], [RED, GREEN, GREEN], [RED; 3]],
+            "{program}"
+        );
 
         let mut skip_green = at_draws(|event, out| if event.id == draws[1] { Ok(()) } else { out.keep(event) });
         session.run_edited(session.last_event(), &mut skip_green).unwrap();
-        assert_eq!((corners(&mut session, image), log.count()), ([RED, RED, BLUE], 0), "{program}");
+        assert_eq!(
+            (corners(&mut session, image), log.count()),
+            ([RED, RED, BLUE], 0),
+            "{program}"
+        );
         let error = session.run_to(session.last_event() + 1).unwrap_err().to_string();
         assert!(error.contains(&format!("1 to {}", session.last_event())), "{error}");
     }
@@ -177,6 +220,9 @@ fn a_stop_in_the_first_subpass_keeps_what_the_pass_would_discard() {
     let first = draws(&mut session)[0];
     session.run_to(first).unwrap();
     let transient = session.state().default_target().unwrap().image;
-    assert_eq!(session.state().object(transient).unwrap().name.as_deref(), Some("transient"));
+    assert_eq!(
+        session.state().object(transient).unwrap().name.as_deref(),
+        Some("transient")
+    );
     assert_eq!(corners(&mut session, transient), [BLACK, RED, RED]);
 }

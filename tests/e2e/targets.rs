@@ -24,7 +24,15 @@ fn start(sandbox: &Sandbox, options: &str, program: &str) -> Background {
 /// The only target that draws.
 fn drawing_target(sandbox: &Sandbox) -> Value {
     let is_drawing = |target: &&Value| target["frame"].as_u64() > Some(0);
-    eventually("a target", || sandbox.json("targets").as_array().unwrap().iter().find(is_drawing).cloned())
+    eventually("a target", || {
+        sandbox
+            .json("targets")
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(is_drawing)
+            .cloned()
+    })
 }
 
 fn ident(target: &Value) -> u16 {
@@ -37,7 +45,9 @@ fn stop(sandbox: &Sandbox) {
 
 fn names(sandbox: &Sandbox, folder: &str) -> Vec<String> {
     let entries = sandbox.path(folder).read_dir().unwrap();
-    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<_> = entries
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
     names.sort();
     names
 }
@@ -48,17 +58,27 @@ fn trigger_prints_a_file_for_each_frame() {
     let recorder = start(&sandbox, "--standby", "paced");
     let target = drawing_target(&sandbox);
     assert_eq!(target["name"], "vkreel-test-program");
-    let paths = sandbox.vkreel(&format!("trigger {} --count 2", target["pid"])).succeeds().stdout;
-    let frames: Vec<_> =
-        paths.lines().map(|path| sandbox.json(&format!("info {path}"))["first_frame"].as_u64().unwrap()).collect();
+    let paths = sandbox
+        .vkreel(&format!("trigger {} --count 2", target["pid"]))
+        .succeeds()
+        .stdout;
+    let frames: Vec<_> = paths
+        .lines()
+        .map(|path| sandbox.json(&format!("info {path}"))["first_frame"].as_u64().unwrap())
+        .collect();
     assert_eq!(frames, [frames[0], frames[0] + 1]);
     assert!(paths.ends_with(&format!("/game_frame{}.reel\n", frames[1])), "{paths}");
 
     let later = drawing_target(&sandbox)["frame"].as_u64().unwrap() + 150;
-    let copies = sandbox.vkreel(&format!("trigger {} --frame {later} --copy-to copies", recorder.pid())).succeeds();
+    let copies = sandbox
+        .vkreel(&format!("trigger {} --frame {later} --copy-to copies", recorder.pid()))
+        .succeeds();
     assert_eq!(copies.stdout, format!("copies/game_frame{later}.reel\n"));
     sandbox.verify(copies.stdout.trim());
-    sandbox.vkreel(&format!("trigger {} --frame 1", recorder.pid())).exits(3).says("too late");
+    sandbox
+        .vkreel(&format!("trigger {} --frame 1", recorder.pid()))
+        .exits(3)
+        .says("too late");
     stop(&sandbox);
     recorder.succeeds();
     assert_eq!(sandbox.json("targets"), json!([]));
@@ -68,7 +88,10 @@ fn trigger_prints_a_file_for_each_frame() {
 fn a_process_that_is_no_target_is_explained() {
     let sandbox = Sandbox::new();
     let process = Background::start(&mut sandbox.command("sleep", "60"));
-    sandbox.vkreel(&format!("inject {}", process.pid())).exits(3).says("Vulkan fixes a program's layers");
+    sandbox
+        .vkreel(&format!("inject {}", process.pid()))
+        .exits(3)
+        .says("Vulkan fixes a program's layers");
 }
 
 #[test]
@@ -83,8 +106,17 @@ fn junk_and_a_stalled_client_do_not_stop_the_program() {
     };
     let _half_packet = send(&[2, 0, 0, 0, 0, 0, 0, 0, 9, 0]);
     assert_eq!(send(&[0xee; 64]).read(&mut [0]).unwrap(), 0);
-    sandbox.vkreel(&format!("trigger {}", stalled.pid())).exits(3).says("busy with stalled");
-    sandbox.verify(sandbox.vkreel(&format!("trigger {} --force", stalled.pid())).succeeds().stdout.trim());
+    sandbox
+        .vkreel(&format!("trigger {}", stalled.pid()))
+        .exits(3)
+        .says("busy with stalled");
+    sandbox.verify(
+        sandbox
+            .vkreel(&format!("trigger {} --force", stalled.pid()))
+            .succeeds()
+            .stdout
+            .trim(),
+    );
     stop(&sandbox);
     recorder.succeeds();
 }
@@ -93,7 +125,9 @@ fn junk_and_a_stalled_client_do_not_stop_the_program() {
 fn a_launch_that_does_not_wait_leaves_a_target_whose_children_are_announced() {
     let sandbox = Sandbox::new();
     let mut launch = sandbox.command(VKREEL, "capture --standby --no-wait --json -o game.reel -- sh -c");
-    let launched = Run::of(launch.arg(format!("'{TEST_PROGRAM}' paced >/dev/null; true"))).succeeds().json();
+    let launched = Run::of(launch.arg(format!("'{TEST_PROGRAM}' paced >/dev/null; true")))
+        .succeeds()
+        .json();
     let mut parent = Connection::open("", ident(&launched), "test", false).unwrap();
     assert_eq!(launched["pid"], parent.pid());
     let child = eventually("the child", || match parent.receive(&mut |_| ()) {
@@ -101,8 +135,14 @@ fn a_launch_that_does_not_wait_leaves_a_target_whose_children_are_announced() {
         _ => None,
     });
     let pid = drawing_target(&sandbox)["pid"].clone();
-    assert_eq!(sandbox.json(&format!("inject {pid} -o moved/scene --callstacks"))["ident"], child);
-    sandbox.vkreel(&format!("inject {pid} --validate")).exits(3).says("too late");
+    assert_eq!(
+        sandbox.json(&format!("inject {pid} -o moved/scene --callstacks"))["ident"],
+        child
+    );
+    sandbox
+        .vkreel(&format!("inject {pid} --validate"))
+        .exits(3)
+        .says("too late");
 
     let mut child = Connection::open("", child, "test", false).unwrap();
     child.trigger(1);
@@ -112,10 +152,18 @@ fn a_launch_that_does_not_wait_leaves_a_target_whose_children_are_announced() {
     });
     stop(&sandbox);
     assert_eq!(names(&sandbox, "moved"), [format!("scene_frame{}.reel", capture.frame)]);
-    assert_eq!((child.api(), capture.size), ("Vulkan", capture.path.metadata().unwrap().len()));
+    assert_eq!(
+        (child.api(), capture.size),
+        ("Vulkan", capture.path.metadata().unwrap().len())
+    );
     assert!(matches!(thumbnail_rgb(&capture.thumbnail), Some((64, 64, _))));
-    sandbox.vkreel(&format!("calls {} --name Draw", capture.path.display())).succeeds().prints("on_demand::paced");
-    eventually("the end", || (parent.receive(&mut |_| ()) == Message::Disconnected).then_some(()));
+    sandbox
+        .vkreel(&format!("calls {} --name Draw", capture.path.display()))
+        .succeeds()
+        .prints("on_demand::paced");
+    eventually("the end", || {
+        (parent.receive(&mut |_| ()) == Message::Disconnected).then_some(())
+    });
 }
 
 #[test]
@@ -126,30 +174,56 @@ fn the_hot_key_captures_a_frame() {
     let recorder = start(&sandbox, "--standby", "paced");
     assert_eq!(drawing_target(&sandbox)["captures"], 0);
     let (connection, _) = x11rb::connect(Some(&display.name)).unwrap();
-    let has_f12 = |code: &u8| connection.get_keyboard_mapping(*code, 1).unwrap().reply().unwrap().keysyms[0] == F12;
+    let has_f12 = |code: &u8| {
+        connection
+            .get_keyboard_mapping(*code, 1)
+            .unwrap()
+            .reply()
+            .unwrap()
+            .keysyms[0]
+            == F12
+    };
     let code = (connection.setup().min_keycode..=u8::MAX).find(has_f12).unwrap();
     eventually("a capture", || {
         for event in [KEY_PRESS_EVENT, KEY_RELEASE_EVENT] {
-            connection.xtest_fake_input(event, code, 0, 0, 0, 0, 0).unwrap().check().unwrap();
+            connection
+                .xtest_fake_input(event, code, 0, 0, 0, 0, 0)
+                .unwrap()
+                .check()
+                .unwrap();
             std::thread::sleep(std::time::Duration::from_millis(100));
         }
         (drawing_target(&sandbox)["captures"] != 0).then_some(())
     });
     stop(&sandbox);
     recorder.succeeds();
-    sandbox.verify(names(&sandbox, ".").iter().find(|name| name.starts_with("game_frame")).unwrap());
+    sandbox.verify(
+        names(&sandbox, ".")
+            .iter()
+            .find(|name| name.starts_with("game_frame"))
+            .unwrap(),
+    );
 }
 
 #[test]
 fn an_engine_finds_renderdocs_api_and_captures_through_it() {
     let sandbox = Sandbox::new();
     sandbox.capture("--standby", "in-application").succeeds();
-    let files = names(&sandbox, "own").into_iter().map(|name| format!("own/{name}")).collect::<Vec<_>>();
+    let files = names(&sandbox, "own")
+        .into_iter()
+        .map(|name| format!("own/{name}"))
+        .collect::<Vec<_>>();
     assert_eq!((files.len(), &*files[0]), (3, "own/scene_frame1.reel"), "{files:?}");
     let info = sandbox.json(&format!("info {}", files[0]));
-    assert_eq!((&info["title"], &info["comments"]), (&json!("the title"), &json!("the comments")));
+    assert_eq!(
+        (&info["title"], &info["comments"]),
+        (&json!("the title"), &json!("the comments"))
+    );
     sandbox.vkreel(&format!("check {}", files[0])).succeeds();
-    sandbox.vkreel(&format!("calls {}", files[0])).succeeds().prints("on_demand::in_application");
+    sandbox
+        .vkreel(&format!("calls {}", files[0]))
+        .succeeds()
+        .prints("on_demand::in_application");
     files.iter().for_each(|file| drop(sandbox.verify(file)));
     sandbox.capture("--standby --no-preload", "in-application").exits(77);
 }
@@ -183,9 +257,16 @@ fn the_hook_wakes_only_in_matching_programs_and_leaves_no_trace() {
     assert_eq!(drawing_target(sandbox)["pid"], wanted.pid());
     assert_eq!(sandbox.json("targets").as_array().unwrap().len(), 1);
     sandbox.vkreel("hook stop").succeeds();
-    assert_eq!((names(sandbox, "home").len(), &sandbox.json("hook status")["active"]), (0, &json!(false)));
+    assert_eq!(
+        (names(sandbox, "home").len(), &sandbox.json("hook status")["active"]),
+        (0, &json!(false))
+    );
 
-    let path = sandbox.vkreel(&format!("trigger {}", wanted.pid())).succeeds().prints("/hooked/game_frame").stdout;
+    let path = sandbox
+        .vkreel(&format!("trigger {}", wanted.pid()))
+        .succeeds()
+        .prints("/hooked/game_frame")
+        .stdout;
     stop(sandbox);
     other.succeeds();
     wanted.succeeds();

@@ -11,13 +11,18 @@ fn a_copied_timestamp_hides_only_its_own_bytes() {
     for sandbox in [Sandbox::new(), Sandbox::new().quirks(DISCRETE_GPU)] {
         let sandbox = sandbox.round_trip("timestamp-among-results").unwrap();
         let unchecked = sandbox.verify(REEL)["unchecked"].take();
-        let [sentence] = unchecked.as_array().unwrap().as_slice() else { panic!("{unchecked}") };
+        let [sentence] = unchecked.as_array().unwrap().as_slice() else {
+            panic!("{unchecked}")
+        };
         let sentence = sentence.as_str().unwrap();
         assert!(
             sentence.starts_with("timestamps, within bytes 192 to 199 of") && sentence.contains("results"),
             "{sentence}"
         );
-        sandbox.vkreel(&format!("replay {REEL} --verify")).succeeds().prints(sentence);
+        sandbox
+            .vkreel(&format!("replay {REEL} --verify"))
+            .succeeds()
+            .prints(sentence);
         sandbox.drop_last_command("edited.reel", Command::CmdDispatch);
         sandbox.verify_fails("edited.reel");
     }
@@ -39,12 +44,18 @@ fn counted_samples_are_verified_whether_they_are_copied_or_read() {
 fn results_are_verified_while_other_work_is_always_in_flight() {
     let sandbox = Sandbox::with_capture("frames-in-flight");
     let records = sandbox.records();
-    let first_wait =
-        records.iter().position(|it| matches!(it.body(), Body::ApiCall(it) if it.command() == Command::WaitForFences));
-    let until_next_call =
-        records[first_wait.unwrap() + 1..].iter().take_while(|it| !matches!(it.body(), Body::ApiCall(_)));
+    let first_wait = records
+        .iter()
+        .position(|it| matches!(it.body(), Body::ApiCall(it) if it.command() == Command::WaitForFences));
+    let until_next_call = records[first_wait.unwrap() + 1..]
+        .iter()
+        .take_while(|it| !matches!(it.body(), Body::ApiCall(_)));
     // The program reads its first output there.
-    assert!(until_next_call.map(|it| it.body()).any(|it| matches!(it, Body::MemoryHash(it) if it.size == 16384)));
+    assert!(
+        until_next_call
+            .map(|it| it.body())
+            .any(|it| matches!(it, Body::MemoryHash(it) if it.size == 16384))
+    );
     assert_eq!(sandbox.verify(REEL)["unchecked"], json!([]));
 }
 
@@ -52,14 +63,22 @@ fn results_are_verified_while_other_work_is_always_in_flight() {
 fn a_drivers_shader_binary_is_refused_and_the_layers_keeps_its_spirv() {
     const PROGRAM: &str = "shader-cache --cache shaders.bin";
     let sandbox = Sandbox::new();
-    let Some(_) = sandbox.native(PROGRAM).unless_unsupported() else { return };
+    let Some(_) = sandbox.native(PROGRAM).unless_unsupported() else {
+        return;
+    };
     let drivers = std::fs::read(sandbox.path("shaders.bin")).unwrap();
     for options in ["", "--trusting true"] {
         std::fs::write(sandbox.path("shaders.bin"), &drivers).unwrap();
-        sandbox.capture("--checksums", &format!("{PROGRAM} {options}")).succeeds().prints("compiled");
+        sandbox
+            .capture("--checksums", &format!("{PROGRAM} {options}"))
+            .succeeds()
+            .prints("compiled");
         sandbox.verify(REEL);
     }
-    sandbox.capture("--checksums", PROGRAM).succeeds().prints("from the cache");
+    sandbox
+        .capture("--checksums", PROGRAM)
+        .succeeds()
+        .prints("from the cache");
     sandbox.verify(REEL);
 
     let mut damaged = std::fs::read(sandbox.path("shaders.bin")).unwrap();
@@ -76,7 +95,9 @@ fn a_drivers_shader_binary_is_refused_and_the_layers_keeps_its_spirv() {
 fn a_hidden_extension_that_is_enabled_anyway_is_named() {
     const EXTENSION: &str = "VK_EXT_device_generated_commands";
     let (sandbox, program) = (Sandbox::new(), format!("assumed-extension --extension {EXTENSION}"));
-    let Some(native) = sandbox.native(&program).unless_unsupported() else { return };
+    let Some(native) = sandbox.native(&program).unless_unsupported() else {
+        return;
+    };
     assert_eq!(sandbox.capture("", &program).says(EXTENSION).stdout, native.stdout);
     sandbox.vkreel(&format!("replay {REEL}")).exits(3).says(EXTENSION);
 }
@@ -84,7 +105,10 @@ fn a_hidden_extension_that_is_enabled_anyway_is_named() {
 #[test]
 fn an_extension_that_the_user_hid_is_named_and_captured() {
     let sandbox = Sandbox::new();
-    let run = sandbox.capture("--checksums --hide-extension VK_KHR_push_descriptor", "assumed-extension");
+    let run = sandbox.capture(
+        "--checksums --hide-extension VK_KHR_push_descriptor",
+        "assumed-extension",
+    );
     run.succeeds().says("enabled VK_KHR_push_descriptor");
     sandbox.verify(REEL);
 }

@@ -29,7 +29,11 @@ fn compile(folder: &str, target: &str) -> Result<()> {
                 .args([scratch.path().as_os_str(), &source])
                 .output()
                 .context("cannot run glslangValidator, which is in the package glslang-tools")?;
-            ensure!(compiler.status.success(), "{}", String::from_utf8_lossy(&compiler.stdout));
+            ensure!(
+                compiler.status.success(),
+                "{}",
+                String::from_utf8_lossy(&compiler.stdout)
+            );
             let spirv = fs::read(scratch.path())?;
             let output = outputs.join(&source).with_added_extension("spv");
             if fs::read(&output).ok().as_ref() != Some(&spirv) {

@@ -24,11 +24,25 @@ pub enum Aspect {
 }
 
 impl Aspect {
-    const ALL: [Self; 6] = [Self::Color, Self::Depth, Self::Stencil, Self::Plane0, Self::Plane1, Self::Plane2];
+    const ALL: [Self; 6] = [
+        Self::Color,
+        Self::Depth,
+        Self::Stencil,
+        Self::Plane0,
+        Self::Plane1,
+        Self::Plane2,
+    ];
 
     pub fn flags(self) -> vk::ImageAspectFlags {
         use vk::ImageAspectFlags as Flags;
-        [Flags::COLOR, Flags::DEPTH, Flags::STENCIL, Flags::PLANE_0, Flags::PLANE_1, Flags::PLANE_2][self as usize]
+        [
+            Flags::COLOR,
+            Flags::DEPTH,
+            Flags::STENCIL,
+            Flags::PLANE_0,
+            Flags::PLANE_1,
+            Flags::PLANE_2,
+        ][self as usize]
     }
 
     fn name(self) -> String {
@@ -86,32 +100,46 @@ impl Slice {
                 }
             }
         };
-        let ((x, width), (y, height)) =
-            (span(["x", "w"], x, width, self.size[0])?, span(["y", "h"], y, height, self.size[1])?);
+        let ((x, width), (y, height)) = (
+            span(["x", "w"], x, width, self.size[0])?,
+            span(["y", "h"], y, height, self.size[1])?,
+        );
         Ok(Region { x, y, width, height })
     }
 }
 
 fn described_image(objects: &Objects, id: u64) -> Result<&Image> {
-    objects.image(id).ok_or_else(|| QueryError::Capture(format!("the capture does not describe image {id}")))
+    objects
+        .image(id)
+        .ok_or_else(|| QueryError::Capture(format!("the capture does not describe image {id}")))
 }
 
 /// The view of the default target or, in a frame that draws nothing, the last image that was written or presented.
 fn default_picture(model: &FrameModel, event: &Event) -> Result<u64> {
-    let transferred = model.actions_until(event).iter().rev().filter_map(|action| match action.work {
-        Work::Transfer { source, .. } if action.flags.has(ActionFlag::Present) => Some(source),
-        Work::Transfer { destination, .. } => Some(destination),
-        _ => None,
-    });
+    let transferred = model
+        .actions_until(event)
+        .iter()
+        .rev()
+        .filter_map(|action| match action.work {
+            Work::Transfer { source, .. } if action.flags.has(ActionFlag::Present) => Some(source),
+            Work::Transfer { destination, .. } => Some(destination),
+            _ => None,
+        });
     let mut images = transferred.filter(|id| model.objects().image(*id).is_some());
-    model.default_target(event).map(|target| target.view_id).or_else(|| images.next()).ok_or_else(|| {
-        let first = model.draws().find(|draw| model.default_target(&draw.event).is_some());
-        let first = first.map(|draw| format!(", or an event from {} on", draw.event.id)).unwrap_or_default();
-        QueryError::Usage(format!(
-            "nothing has been drawn by event {}, so it has no target: give a resource_id{first}",
-            event.id
-        ))
-    })
+    model
+        .default_target(event)
+        .map(|target| target.view_id)
+        .or_else(|| images.next())
+        .ok_or_else(|| {
+            let first = model.draws().find(|draw| model.default_target(&draw.event).is_some());
+            let first = first
+                .map(|draw| format!(", or an event from {} on", draw.event.id))
+                .unwrap_or_default();
+            QueryError::Usage(format!(
+                "nothing has been drawn by event {}, so it has no target: give a resource_id{first}",
+                event.id
+            ))
+        })
 }
 
 impl Inspector {
@@ -128,21 +156,30 @@ impl Inspector {
             Some(given) => {
                 let image = objects.find(given, &[vk::ObjectType::IMAGE])?;
                 let given_view = given.id().filter(|id| objects.image_view(*id).is_some());
-                let drawn_to =
-                    model.subpass_at(&event).and_then(|it| it.targets().find(|target| target.resource_id == image));
+                let drawn_to = model
+                    .subpass_at(&event)
+                    .and_then(|it| it.targets().find(|target| target.resource_id == image));
                 given_view.or(drawn_to.map(|target| target.view_id)).unwrap_or(image)
             }
             None => {
                 // Depth and stencil are those of the pass, not of its colour target.
                 let wants_depth = matches!(part.aspect, Some(Aspect::Depth | Aspect::Stencil));
-                let depth = model.recent_subpasses(&event).filter(|_| wants_depth).find_map(|it| it.depth_or_stencil());
+                let depth = model
+                    .recent_subpasses(&event)
+                    .filter(|_| wants_depth)
+                    .find_map(|it| it.depth_or_stencil());
                 depth.map_or_else(|| default_picture(model, &event), |target| Ok(target.view_id))?
             }
         };
-        let (id, range) = (objects.viewed(named), objects.image_view(named).map(|view| view.range).unwrap_or_default());
+        let (id, range) = (
+            objects.viewed(named),
+            objects.image_view(named).map(|view| view.range).unwrap_or_default(),
+        );
         let image = described_image(objects, id)?;
-        let aspects: Vec<_> =
-            Aspect::ALL.into_iter().filter(|it| image.layouts.aspects().contains(&it.flags())).collect();
+        let aspects: Vec<_> = Aspect::ALL
+            .into_iter()
+            .filter(|it| image.layouts.aspects().contains(&it.flags()))
+            .collect();
         let aspect = part.aspect.or(aspects.first().copied()).unwrap_or(Aspect::Color);
         if !aspects.contains(&aspect) {
             let names: Vec<_> = aspects.into_iter().map(Aspect::name).collect();
@@ -155,19 +192,45 @@ impl Inspector {
         let mip = QueryError::check_index("mip", part.mip.unwrap_or(range.base_mip_level), image.mips.into())?;
         let layer = part.layer.unwrap_or(range.base_array_layer);
         let layer = QueryError::check_index("layer", layer, Slice::layer_count(image, mip).into())?;
-        let sample =
-            part.sample.map(|sample| QueryError::check_index("sample", sample, image.samples.into())).transpose()?;
-        let (extent, plane) =
-            (image.mip_extent(mip), format_info(image.format).and_then(|it| it.plane(aspect.flags())));
+        let sample = part
+            .sample
+            .map(|sample| QueryError::check_index("sample", sample, image.samples.into()))
+            .transpose()?;
+        let (extent, plane) = (
+            image.mip_extent(mip),
+            format_info(image.format).and_then(|it| it.plane(aspect.flags())),
+        );
         let [across, down] = plane.map_or([1, 1], |plane| [plane.width_divisor, plane.height_divisor]);
         let size = [extent.width.div_ceil(across), extent.height.div_ceil(down)];
-        Ok(Slice { event, image: id, format: image.format, aspect, mip, layer, sample, size })
+        Ok(Slice {
+            event,
+            image: id,
+            format: image.format,
+            aspect,
+            mip,
+            layer,
+            sample,
+            size,
+        })
     }
 
     pub fn read_texels(&self, slice: &Slice) -> Result<Texels<'static>> {
-        let Slice { image, mip, layer, sample, .. } = *slice;
-        let subresource = Subresource { aspect: slice.aspect.flags(), mip, layer, sample };
-        let data = self.read_after(&slice.event, image, |session| Ok(session.read_image(image, subresource)?))?;
+        let Slice {
+            image,
+            mip,
+            layer,
+            sample,
+            ..
+        } = *slice;
+        let subresource = Subresource {
+            aspect: slice.aspect.flags(),
+            mip,
+            layer,
+            sample,
+        };
+        let data = self.read_after(&slice.event, image, |session| {
+            Ok(session.read_image(image, subresource)?)
+        })?;
         Ok(data.texels()?.into_owned())
     }
 
@@ -185,7 +248,11 @@ impl Inspector {
 
     /// As [`Inspector::read_buffer`], with fewer bytes where the buffer ends first.
     pub fn read_buffer_as_far_as_it_goes(&self, event: &Event, buffer: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
-        let room = self.model()?.objects().buffer(buffer).map_or(0, |buffer| buffer.size.saturating_sub(offset));
+        let room = self
+            .model()?
+            .objects()
+            .buffer(buffer)
+            .map_or(0, |buffer| buffer.size.saturating_sub(offset));
         match size.min(room) {
             0 => Ok(Vec::new()),
             size => self.read_after(event, buffer, |session| Ok(session.read_buffer(buffer, offset, size)?)),

@@ -20,11 +20,23 @@ pub enum QueryError {
     #[error("the capture has no frame {frame}: {valid}")]
     NoSuchFrame { frame: u64, valid: String },
     #[error("frame {frame} has no event {event_id}: {valid}")]
-    NoSuchEvent { event_id: String, frame: u64, valid: String },
+    NoSuchEvent {
+        event_id: String,
+        frame: u64,
+        valid: String,
+    },
     #[error("event {event_id} is {name}, not {expected}")]
-    WrongEvent { event_id: u32, name: String, expected: String },
+    WrongEvent {
+        event_id: u32,
+        name: String,
+        expected: String,
+    },
     #[error("'{given}' does not name {expected}: {valid}")]
-    NoSuchResource { given: String, expected: String, valid: String },
+    NoSuchResource {
+        given: String,
+        expected: String,
+        valid: String,
+    },
     #[error("{name} cannot be {value}: {valid}")]
     BadArgument { name: String, value: String, valid: String },
     /// An argument is missing, unknown or at odds with another.
@@ -44,7 +56,11 @@ pub enum QueryError {
     #[error("{0}")]
     Replay(String),
     #[error("the replay crashed ({cause}) while {activity}")]
-    Crashed { cause: String, activity: String, event_id: Option<u32> },
+    Crashed {
+        cause: String,
+        activity: String,
+        event_id: Option<u32>,
+    },
     #[error("the query was cancelled")]
     Cancelled,
     /// This process may not load a driver. Whoever sees this passes the query on to one that may.
@@ -54,7 +70,11 @@ pub enum QueryError {
 
 impl QueryError {
     pub fn bad_argument(name: &str, value: impl Display, valid: impl Display) -> Self {
-        Self::BadArgument { name: name.to_owned(), value: value.to_string(), valid: valid.to_string() }
+        Self::BadArgument {
+            name: name.to_owned(),
+            value: value.to_string(),
+            valid: valid.to_string(),
+        }
     }
 
     /// Passes `value` if it is below `count`.
@@ -62,7 +82,11 @@ impl QueryError {
         match count {
             _ if value.into() < count => Ok(value),
             0 => Err(Self::bad_argument(name, value.into(), "there is none")),
-            _ => Err(Self::bad_argument(name, value.into(), format!("the valid range is 0 to {}", count - 1))),
+            _ => Err(Self::bad_argument(
+                name,
+                value.into(),
+                format!("the valid range is 0 to {}", count - 1),
+            )),
         }
     }
 
@@ -102,7 +126,11 @@ impl From<FormatError> for QueryError {
 
 impl From<WriteError> for QueryError {
     fn from(error: WriteError) -> Self {
-        if error.is_usage() { Self::Usage(error.to_string()) } else { Self::File(error.to_string()) }
+        if error.is_usage() {
+            Self::Usage(error.to_string())
+        } else {
+            Self::File(error.to_string())
+        }
     }
 }
 

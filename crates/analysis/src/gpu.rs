@@ -22,7 +22,13 @@ pub(crate) struct Gpu {
 impl Gpu {
     pub fn new(access: GpuAccess) -> Self {
         let (editor, session, validation, reported) = Default::default();
-        Self { access, editor, session, validation, reported }
+        Self {
+            access,
+            editor,
+            session,
+            validation,
+            reported,
+        }
     }
 }
 
@@ -84,7 +90,9 @@ impl Inspector {
             editor.run_to(session, self.model()?, id)?;
             if !session.state().is_usable(resource) {
                 let cause = "it is made later, has been destroyed, or has no memory";
-                return Err(QueryError::Unavailable(format!("'{name}' has no contents at event {id}: {cause}")));
+                return Err(QueryError::Unavailable(format!(
+                    "'{name}' has no contents at event {id}: {cause}"
+                )));
             }
             self.announce(format!("reading '{name}' at event {id}"), Some(id));
             read(session)
@@ -94,7 +102,11 @@ impl Inspector {
     fn open_session(&self, gpu: &Gpu) -> Result<Session> {
         let (given, frame) = (&gpu.access.options, self.number());
         let options = Options {
-            gpu: given.gpu.as_deref().and_then(|choice| choice.parse().ok()).unwrap_or_default(),
+            gpu: given
+                .gpu
+                .as_deref()
+                .and_then(|choice| choice.parse().ok())
+                .unwrap_or_default(),
             validation: given.validate.then(|| gpu.validation.clone()),
             ..Options::default()
         };
@@ -126,7 +138,11 @@ impl Inspector {
 
     /// Why contents that the replay gives may differ from the program's. None until it has started.
     pub fn replay_limitations(&self) -> Vec<String> {
-        let limitations = |gpu: &Gpu| lock(&gpu.session).as_mut().map(|session| session.replayer().limitations());
+        let limitations = |gpu: &Gpu| {
+            lock(&gpu.session)
+                .as_mut()
+                .map(|session| session.replayer().limitations())
+        };
         let mut all = self.gpu.as_ref().and_then(limitations).unwrap_or_default();
         all.extend(self.experiment_notes().unwrap_or_default());
         all

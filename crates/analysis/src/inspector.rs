@@ -50,7 +50,10 @@ impl Inspector {
     /// The default frame is the last that ends at a boundary, else the only one.
     pub fn new(reader: Reader, frame: Option<u64>, access: Option<GpuAccess>) -> Result<Self> {
         let frames = reader.frames();
-        let default = frames.iter().rfind(|frame| frame.boundary != Boundary::Trailing).or(frames.last());
+        let default = frames
+            .iter()
+            .rfind(|frame| frame.boundary != Boundary::Trailing)
+            .or(frames.last());
         let number = frame.or(default.map(|frame| frame.number)).ok_or_else(|| {
             let cause = reader.damage().unwrap_or("the program submitted no work");
             QueryError::Capture(format!("the capture holds no whole frame: {cause}"))
@@ -75,7 +78,10 @@ impl Inspector {
     }
 
     pub fn model(&self) -> Result<&FrameModel> {
-        self.model.get_or_init(|| FrameModel::build(&self.reader, self.number)).as_ref().map_err(Clone::clone)
+        self.model
+            .get_or_init(|| FrameModel::build(&self.reader, self.number))
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     /// The event that an argument gives, or else the selected one, or else the frame's last.
@@ -91,7 +97,13 @@ impl Inspector {
     /// shaders: nothing is bound at the frame's very end.
     pub fn state(&self, event_id: Option<u32>) -> Result<EventState<'_>> {
         let model = self.model()?;
-        let last = || model.actions().iter().rfind(|action| action.runs_shaders()).map(|action| action.event.id);
+        let last = || {
+            model
+                .actions()
+                .iter()
+                .rfind(|action| action.runs_shaders())
+                .map(|action| action.event.id)
+        };
         model.state(self.event(event_id.or(self.selected_event()).or_else(last))?)
     }
 

@@ -40,7 +40,9 @@ impl Inspector {
 pub fn read_history(reader: &Reader) -> History {
     // Without its list of modules, a capture still has all its figures.
     let mut symbols = Symbols::of(reader).ok();
-    History::of_capture(reader, &mut |stack| symbols.iter_mut().flat_map(|it| it.resolve(stack)).map(line).collect())
+    History::of_capture(reader, &mut |stack| {
+        symbols.iter_mut().flat_map(|it| it.resolve(stack)).map(line).collect()
+    })
 }
 
 fn line(frame: StackFrame) -> String {
@@ -49,7 +51,9 @@ fn line(frame: StackFrame) -> String {
         (None, Some((module, offset))) => format!("{}+{offset}", module.display()),
         (None, None) => frame.address,
     };
-    frame.function.map_or(place.clone(), |function| format!("{function} at {place}"))
+    frame
+        .function
+        .map_or(place.clone(), |function| format!("{function} at {place}"))
 }
 
 impl From<MemoryError> for QueryError {

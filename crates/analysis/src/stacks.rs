@@ -37,29 +37,44 @@ thread_local! {
 
 impl Symbols {
     pub fn of(capture: &Reader) -> Result<Self, FormatError> {
-        let modules = capture.attachment(Attachment::Modules)?.map(|json| serde_json::from_slice(&json)).transpose();
+        let modules = capture
+            .attachment(Attachment::Modules)?
+            .map(|json| serde_json::from_slice(&json))
+            .transpose();
         let modules =
             modules.map_err(|error| FormatError::Damaged(format!("its list of modules is wrong: {error}")))?;
-        Ok(Self { modules: modules.unwrap_or_default(), known: HashMap::new() })
+        Ok(Self {
+            modules: modules.unwrap_or_default(),
+            known: HashMap::new(),
+        })
     }
 
     /// `stack` is little-endian addresses, innermost first.
     pub fn resolve(&mut self, stack: &[u8]) -> Vec<StackFrame> {
         let addresses = stack.as_chunks().0.iter().map(|bytes| u64::from_le_bytes(*bytes));
-        let frames = |address| self.known.entry(address).or_insert_with(|| frames_at(&self.modules, address)).clone();
+        let frames = |address| {
+            self.known
+                .entry(address)
+                .or_insert_with(|| frames_at(&self.modules, address))
+                .clone()
+        };
         addresses.flat_map(frames).collect()
     }
 }
 
 fn frames_at(modules: &[Module], address: u64) -> Vec<StackFrame> {
-    let module = modules.iter().rfind(|module| (module.start..module.end).contains(&address));
+    let module = modules
+        .iter()
+        .rfind(|module| (module.start..module.end).contains(&address));
     let bare = StackFrame {
         address: format!("{address:#x}"),
         module: module.map(|module| module.path.clone()),
         offset: module.map(|module| format!("{:#x}", address.wrapping_sub(module.bias))),
         ..Default::default()
     };
-    module.and_then(|module| symbolise(module, address, &bare)).unwrap_or_else(|| vec![bare])
+    module
+        .and_then(|module| symbolise(module, address, &bare))
+        .unwrap_or_else(|| vec![bare])
 }
 
 fn symbolise(module: &Module, address: u64, bare: &StackFrame) -> Option<Vec<StackFrame>> {
@@ -77,8 +92,19 @@ fn symbolise(module: &Module, address: u64, bare: &StackFrame) -> Option<Vec<Sta
     SYMBOLIZER.with(|symbolizer| {
         // The call is the instruction before its return address.
         let call = Input::VirtOffset(address.wrapping_sub(module.bias).wrapping_sub(1));
-        let symbol = symbolizer.symbolize_single(&Source::Elf(Elf::new(&module.path)), call).ok()?.into_sym()?;
-        let inlined = symbol.inlined.iter().rev().map(|inlined| frame(&inlined.name, inlined.code_info.as_ref()));
-        Some(inlined.chain([frame(&symbol.name, symbol.code_info.as_deref())]).collect())
+        let symbol = symbolizer
+            .symbolize_single(&Source::Elf(Elf::new(&module.path)), call)
+            .ok()?
+            .into_sym()?;
+        let inlined = symbol
+            .inlined
+            .iter()
+            .rev()
+            .map(|inlined| frame(&inlined.name, inlined.code_info.as_ref()));
+        Some(
+            inlined
+                .chain([frame(&symbol.name, symbol.code_info.as_deref())])
+                .collect(),
+        )
     })
 }

@@ -162,7 +162,8 @@ impl CallLog {
         let thread = record.header().thread;
         match record.body() {
             Body::ApiCall(_) => {
-                self.last_call_of_thread.insert(thread, self.released + self.pending.len());
+                self.last_call_of_thread
+                    .insert(thread, self.released + self.pending.len());
                 self.hold(record, 0);
             }
             Body::Recording(recording) => self.hold(record.clone(), recording.command_buffer),
@@ -187,14 +188,18 @@ impl CallLog {
                     Some(call) => &mut call.messages,
                     None => self.messages.entry(message.command_buffer).or_default(),
                 };
-                messages.entry(if is_recorded { message.command_index } else { 0 }).or_default().push(message.into());
+                messages
+                    .entry(if is_recorded { message.command_index } else { 0 })
+                    .or_default()
+                    .push(message.into());
             }
             _ => {}
         }
     }
 
     fn last_call(&mut self, thread: u32) -> Option<&mut Pending> {
-        self.pending.get_mut(self.last_call_of_thread.get(&thread)?.checked_sub(self.released)?)
+        self.pending
+            .get_mut(self.last_call_of_thread.get(&thread)?.checked_sub(self.released)?)
     }
 
     fn hold(&mut self, record: Record, command_buffer: u64) {
@@ -215,7 +220,9 @@ impl CallLog {
     fn read(&mut self) -> Result<Option<LoggedCall>> {
         loop {
             self.read_ahead();
-            let Some(front) = self.pending.front_mut() else { return self.error.take().map_or(Ok(None), Err) };
+            let Some(front) = self.pending.front_mut() else {
+                return self.error.take().map_or(Ok(None), Err);
+            };
             if let Some(call) = front.next_call(&self.is_wanted, &mut self.symbols)? {
                 return Ok(Some(call));
             }
@@ -247,12 +254,16 @@ impl Pending {
             self.next_command += 1;
             let (mut args, mut stack, mut event_id) = (Map::new(), header.stack, header.event_id);
             let (entry, encoded, returned) = match body {
-                Body::ApiCall(call) if index == 0 => {
-                    (call.entry, call.args, (!call.is_unfinished).then(|| self.outcome.unwrap_or(call.returned)))
-                }
+                Body::ApiCall(call) if index == 0 => (
+                    call.entry,
+                    call.args,
+                    (!call.is_unfinished).then(|| self.outcome.unwrap_or(call.returned)),
+                ),
                 Body::Recording(recording) => {
                     let mut commands = CommandList::new(&recording.list[self.list_offset..]);
-                    let Some(command) = commands.next().transpose()? else { return Ok(None) };
+                    let Some(command) = commands.next().transpose()? else {
+                        return Ok(None);
+                    };
                     self.list_offset = recording.list.len() - commands.rest().len();
                     args.insert("commandBuffer".to_owned(), recording.command_buffer.into());
                     (stack, event_id) = (command.stack, command.event_id);
@@ -287,7 +298,11 @@ fn logged_write(write: MemoryWrite, with_data: bool) -> LoggedWrite {
         size: bytes.len() as u64,
         data: with_data.then(|| BASE64_STANDARD.encode(bytes)),
     };
-    LoggedWrite { memory: write.memory, size: write.data.len() as u64, runs: write.iter().map(run).collect() }
+    LoggedWrite {
+        memory: write.memory,
+        size: write.data.len() as u64,
+        runs: write.iter().map(run).collect(),
+    }
 }
 
 impl From<Message<'_>> for LoggedMessage {

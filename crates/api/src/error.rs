@@ -17,7 +17,10 @@ pub enum Error {
     #[error("cannot {action}: {cause}")]
     Io { action: String, cause: io::Error },
     #[error("cannot import {}: {cause}", path.display())]
-    Import { path: std::path::PathBuf, cause: vkreel_import::ImportError },
+    Import {
+        path: std::path::PathBuf,
+        cause: vkreel_import::ImportError,
+    },
     #[error(transparent)]
     Format(#[from] vkreel_format::FormatError),
     #[error(transparent)]
@@ -33,7 +36,10 @@ pub enum Error {
 impl Error {
     /// For `map_err`. The action completes "cannot ...".
     pub fn io(action: impl Into<String>) -> impl FnOnce(io::Error) -> Self {
-        |cause| Self::Io { action: action.into(), cause }
+        |cause| Self::Io {
+            action: action.into(),
+            cause,
+        }
     }
 
     pub fn is_usage(&self) -> bool {

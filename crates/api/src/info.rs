@@ -71,9 +71,13 @@ pub fn info(capture: &Reader) -> Result<Info> {
     let (description, summary) = (capture.description(), capture.summary());
     let gpu = summary.devices.first();
     let text = |attachment| -> Result<_> {
-        Ok(capture.attachment(attachment)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+        Ok(capture
+            .attachment(attachment)?
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
     };
-    let origin = text(Attachment::Origin)?.map(|json| serde_json::from_str(&json)).transpose();
+    let origin = text(Attachment::Origin)?
+        .map(|json| serde_json::from_str(&json))
+        .transpose();
     let other_api = crate::other_api(capture)?;
     let graphics_api = other_api.as_ref().map_or("Vulkan", |other| &other.api).to_owned();
     Ok(Info {
@@ -128,5 +132,7 @@ pub fn save_thumbnail(capture: &Reader, path: &Path) -> Result<()> {
 /// The frame that the capture begins with, even if it does not hold the whole of it.
 pub(crate) fn first_frame(capture: &Reader) -> u64 {
     let whole = capture.frames().first().map(|frame| frame.number);
-    whole.or(capture.keyframes().first().map(|keyframe| keyframe.frame)).unwrap_or(0)
+    whole
+        .or(capture.keyframes().first().map(|keyframe| keyframe.frame))
+        .unwrap_or(0)
 }

@@ -62,13 +62,22 @@ impl Capture {
     /// Also opens a VMA recording, whose frames answer only the memory queries.
     pub fn open(path: &Path, options: InspectOptions) -> crate::Result<Self> {
         let (reader, history) = crate::memory::open_for_queries(path, crate::open::to_describe)?;
-        Ok(Self { history, ..Self::new(reader, options) })
+        Ok(Self {
+            history,
+            ..Self::new(reader, options)
+        })
     }
 
     pub fn new(reader: Reader, options: InspectOptions) -> Self {
         let slot = |command| Arc::new(WorkerSlot::new(command, reader.clone(), options.replay.clone()));
         let history = SharedHistory::default();
-        Self { worker: options.worker.clone().map(slot), reader, history, options, frames: Mutex::default() }
+        Self {
+            worker: options.worker.clone().map(slot),
+            reader,
+            history,
+            options,
+            frames: Mutex::default(),
+        }
     }
 
     pub fn reader(&self) -> &Reader {
@@ -89,7 +98,10 @@ impl Capture {
         if let Some(cause) = crate::why_not_replayable(&self.reader) {
             return Err(QueryError::Unavailable(cause));
         }
-        let in_process = || GpuAccess { options: self.options.replay.clone(), on_activity: Arc::new(|_| {}) };
+        let in_process = || GpuAccess {
+            options: self.options.replay.clone(),
+            on_activity: Arc::new(|_| {}),
+        };
         let inspector = Inspector::new(self.reader.clone(), number, self.worker.is_none().then(in_process))?;
         let inspector = inspector.with_history(self.history.clone());
         let mut frames = lock(&self.frames);
@@ -97,12 +109,24 @@ impl Capture {
             Some(index) => frames.remove(index),
             None => {
                 let serial = SERIALS.fetch_add(1, Ordering::Relaxed);
-                Arc::new(Frame { inspector, worker: self.worker.clone(), serial, changes: Mutex::default() })
+                Arc::new(Frame {
+                    inspector,
+                    worker: self.worker.clone(),
+                    serial,
+                    changes: Mutex::default(),
+                })
             }
         };
         let is_idle = |frame: &Arc<Frame>| Arc::strong_count(frame) == 1 && lock(&frame.changes).is_empty();
-        let surplus = frames.iter().filter(|frame| is_idle(frame)).count().saturating_sub(KEPT_FRAMES);
-        frames.extract_if(.., |frame| is_idle(frame)).take(surplus).for_each(drop);
+        let surplus = frames
+            .iter()
+            .filter(|frame| is_idle(frame))
+            .count()
+            .saturating_sub(KEPT_FRAMES);
+        frames
+            .extract_if(.., |frame| is_idle(frame))
+            .take(surplus)
+            .for_each(drop);
         frames.push(frame.clone());
         Ok(frame)
     }
@@ -114,7 +138,10 @@ impl Capture {
 
     /// As [`Frame::replay_limitations`], for the frame that the worker process last answered for.
     pub fn replay_limitations(&self) -> Vec<String> {
-        self.worker.as_ref().map(|worker| worker.limitations()).unwrap_or_default()
+        self.worker
+            .as_ref()
+            .map(|worker| worker.limitations())
+            .unwrap_or_default()
     }
 
     /// A source of small pictures of the frames, which replays on the GPU that the queries use.
@@ -170,7 +197,9 @@ impl Frame {
         is_cancelled: &mut dyn FnMut() -> bool,
     ) -> Result<Answer, QueryError> {
         let entry = Entry::named(name)?;
-        let Some(worker) = &self.worker else { return entry.run(arguments, &self.inspector) };
+        let Some(worker) = &self.worker else {
+            return entry.run(arguments, &self.inspector);
+        };
         if entry.effect == Effect::ReleasesGpu {
             worker.stop(is_cancelled);
         }
@@ -181,7 +210,11 @@ impl Frame {
             }
         }
         let arguments = entry.check_arguments_for(arguments, &self.inspector)?;
-        let question = Question { query: entry.name.to_owned(), arguments, event_id: self.inspector.selected_event() };
+        let question = Question {
+            query: entry.name.to_owned(),
+            arguments,
+            event_id: self.inspector.selected_event(),
+        };
         let mut turn = worker.wait_for_turn(is_cancelled)?;
         let changes = || lock(&self.changes).clone();
         let answer = turn.ask(self.serial, self.number(), changes, &question, is_cancelled)?;
@@ -193,12 +226,17 @@ impl Frame {
 
     /// The errors that the validation layer has found since the last call, if [`GpuOptions::validate`] is set.
     pub fn take_validation_errors(&self) -> Vec<String> {
-        self.worker.as_ref().map_or_else(|| self.inspector.take_validation_errors(), |it| it.take_validation_errors())
+        self.worker.as_ref().map_or_else(
+            || self.inspector.take_validation_errors(),
+            |it| it.take_validation_errors(),
+        )
     }
 
     /// Why the contents that the replay has given may differ from the program's. None until a query has used the GPU.
     pub fn replay_limitations(&self) -> Vec<String> {
-        self.worker.as_ref().map_or_else(|| self.inspector.replay_limitations(), |worker| worker.limitations())
+        self.worker
+            .as_ref()
+            .map_or_else(|| self.inspector.replay_limitations(), |worker| worker.limitations())
     }
 
     fn starts_here(&self, gpu: GpuUse) -> bool {

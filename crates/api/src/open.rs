@@ -20,7 +20,10 @@ pub fn open_to_describe(path: &Path) -> Result<Reader> {
 
 /// Opens a file of any kind.
 pub fn open_input(path: &Path) -> Result<Input, FormatError> {
-    Input::open(path).map_err(|cause| FormatError::Open { path: path.to_owned(), cause })
+    Input::open(path).map_err(|cause| FormatError::Open {
+        path: path.to_owned(),
+        cause,
+    })
 }
 
 pub(crate) fn to_replay(input: Input) -> Result<Reader> {
@@ -39,7 +42,10 @@ pub(crate) fn to_describe(input: Input) -> Result<Reader> {
 pub fn claim_unless_capture(path: &Path, what: &str) -> Result<Destination> {
     let is_capture = |input: Input| vkreel_import::is_importable(&input.lasting_path()) || Reader::new(input).is_ok();
     if path.is_file() && Input::open(path).is_ok_and(is_capture) {
-        return Err(Error::Usage(format!("{what} would overwrite the capture {}", path.display())));
+        return Err(Error::Usage(format!(
+            "{what} would overwrite the capture {}",
+            path.display()
+        )));
     }
     Ok(Destination::claim(path)?)
 }

@@ -56,22 +56,55 @@ pub struct ValidationSummary {
 /// Fails only for what is wrong before the first call; the report has any later error. `progress` hears how many
 /// frames have run, and how many will.
 pub fn replay(capture: &Reader, options: &ReplayOptions, progress: impl FnMut(u64, u64)) -> Result<ReplayReport> {
-    options.screenshots.as_deref().map(vkreel_files::check_folder).transpose()?;
+    options
+        .screenshots
+        .as_deref()
+        .map(vkreel_files::check_folder)
+        .transpose()?;
     if options.exit_on_crash {
         vkreel_replay::exit_on_crash();
     }
     let (validation, usual) = (options.validate.then(ValidationLog::default), Options::default());
     let replay = Options {
-        gpu: options.gpu.as_deref().and_then(|gpu| gpu.parse().ok()).unwrap_or_default(),
+        gpu: options
+            .gpu
+            .as_deref()
+            .and_then(|gpu| gpu.parse().ok())
+            .unwrap_or_default(),
         validation: validation.clone(),
         wait_limit: options.wait_limit.unwrap_or(usual.wait_limit),
         ..usual
     };
-    let ReplayOptions { frames, screenshots, screenshot_frames, verify, repeats, window, hud, .. } = options.clone();
-    let options =
-        PlayOptions { replay, frames, screenshots, screenshot_frames, verify, window, hud, repeats, on_picture: None };
+    let ReplayOptions {
+        frames,
+        screenshots,
+        screenshot_frames,
+        verify,
+        repeats,
+        window,
+        hud,
+        ..
+    } = options.clone();
+    let options = PlayOptions {
+        replay,
+        frames,
+        screenshots,
+        screenshot_frames,
+        verify,
+        window,
+        hud,
+        repeats,
+        on_picture: None,
+    };
     let played = vkreel_replay::play(capture, &options, progress)?;
     let errors = validation.iter().flat_map(ValidationLog::errors);
-    let validation = errors.map(|error| ValidationSummary { id: error.id, count: error.count, message: error.message });
-    Ok(ReplayReport { played, validation: validation.collect() })
+    let validation = errors.map(|error| ValidationSummary {
+        id: error.id,
+        count: error.count,
+        message: error.message,
+    });
+    Ok(ReplayReport {
+        played,
+        validation: validation.collect(),
+    })
 }

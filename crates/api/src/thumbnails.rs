@@ -39,7 +39,11 @@ struct Replay {
 
 impl Thumbnails {
     pub fn new(capture: Reader, gpu: Option<String>) -> Self {
-        Self { capture, gpu, replay: None }
+        Self {
+            capture,
+            gpu,
+            replay: None,
+        }
     }
 
     /// Works towards the `wanted` frames for about a second, and gives every frame that it passed: a JPEG, or `None`
@@ -48,11 +52,22 @@ impl Thumbnails {
         let (start, mut pictures) = (Instant::now(), BTreeMap::new());
         let frames = self.capture.frames();
         let (first, last) = (self.capture.frame_index(wanted.first)?, frames[frames.len() - 1].number);
-        let keyframe = self.capture.keyframes().iter().rfind(|keyframe| keyframe.frame <= wanted.first);
-        let from = keyframe.map_or(0, |it| it.frame).max(frames[first.saturating_sub(LEAD_FRAMES as usize)].number);
+        let keyframe = self
+            .capture
+            .keyframes()
+            .iter()
+            .rfind(|keyframe| keyframe.frame <= wanted.first);
+        let from = keyframe
+            .map_or(0, |it| it.frame)
+            .max(frames[first.saturating_sub(LEAD_FRAMES as usize)].number);
         let input = self.capture.input()?;
-        let usable = self.replay.take().filter(|replay| (from..=wanted.first).contains(&replay.next_frame));
-        let mut replay = usable.map_or_else(|| self.start(from, input), Ok).map_err(Error::io("start a replay"))?;
+        let usable = self
+            .replay
+            .take()
+            .filter(|replay| (from..=wanted.first).contains(&replay.next_frame));
+        let mut replay = usable
+            .map_or_else(|| self.start(from, input), Ok)
+            .map_err(Error::io("start a replay"))?;
         while replay.next_frame <= wanted.last.min(last) && (pictures.is_empty() || start.elapsed() < PATIENCE) {
             let (frame, jpeg) = match replay.next() {
                 Ok(Some((frame, jpeg))) => (frame, Some(jpeg)),
@@ -60,7 +75,11 @@ impl Thumbnails {
                 Err(error) if pictures.is_empty() => return Err(error),
                 Err(_) => return Ok(pictures),
             };
-            pictures.extend((replay.next_frame..frame).map(|passed| (passed, None)).chain([(frame, jpeg)]));
+            pictures.extend(
+                (replay.next_frame..frame)
+                    .map(|passed| (passed, None))
+                    .chain([(frame, jpeg)]),
+            );
             replay.next_frame = frame + 1;
         }
         self.replay = Some(replay).filter(|replay| replay.next_frame <= last);
@@ -71,10 +90,23 @@ impl Thumbnails {
         let handover = input.hand_over()?;
         let (vkreel, (socket, its_end)) = (own_command(), UnixStream::pair()?);
         let mut command = Command::new(&vkreel[0]);
-        command.args(&vkreel[1..]).args(["thumbnails", "--first", &first.to_string()]);
-        command.args(self.gpu.iter().map(|gpu| format!("--gpu={gpu}"))).arg("--").arg(&handover.path);
-        let process = command.stdin(OwnedFd::from(its_end)).stdout(Stdio::null()).process_group(0).spawn()?;
-        Ok(Replay { process, socket: BufReader::new(socket), next_frame: first })
+        command
+            .args(&vkreel[1..])
+            .args(["thumbnails", "--first", &first.to_string()]);
+        command
+            .args(self.gpu.iter().map(|gpu| format!("--gpu={gpu}")))
+            .arg("--")
+            .arg(&handover.path);
+        let process = command
+            .stdin(OwnedFd::from(its_end))
+            .stdout(Stdio::null())
+            .process_group(0)
+            .spawn()?;
+        Ok(Replay {
+            process,
+            socket: BufReader::new(socket),
+            next_frame: first,
+        })
     }
 }
 
@@ -89,7 +121,9 @@ impl Replay {
             Ok(message) => message.map(Some).map_err(Error::Unavailable),
             Err(_) => match self.process.wait().map_err(Error::io("wait for a replay"))? {
                 status if status.success() => Ok(None),
-                status => Err(Error::Unavailable(format!("the replay for the thumbnails failed ({status})"))),
+                status => Err(Error::Unavailable(format!(
+                    "the replay for the thumbnails failed ({status})"
+                ))),
             },
         }
     }
@@ -105,20 +139,37 @@ impl Drop for Replay {
 
 /// The other side of [`Thumbnails`]: sends a picture for each byte that arrives on stdin, which is a socket.
 pub fn serve_thumbnails(capture: &Reader, first: u64, gpu: Option<&str>) -> Result<()> {
-    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned().map_err(Error::io("read stdin"))?);
+    let socket = UnixStream::from(
+        io::stdin()
+            .as_fd()
+            .try_clone_to_owned()
+            .map_err(Error::io("read stdin"))?,
+    );
     let send = Arc::new(move |message: Message| {
         let line = serde_json::to_string(&message).unwrap_or_default() + "\n";
-        if (&socket).read_exact(&mut [0]).and_then(|()| (&socket).write_all(line.as_bytes())).is_err() {
+        if (&socket)
+            .read_exact(&mut [0])
+            .and_then(|()| (&socket).write_all(line.as_bytes()))
+            .is_err()
+        {
             // Nobody is left to hear of it.
             std::process::exit(0);
         }
     });
     let send_picture = send.clone();
     let options = PlayOptions {
-        replay: Options { gpu: gpu.and_then(|gpu| gpu.parse().ok()).unwrap_or_default(), ..Options::default() },
-        frames: capture.frames().last().map(|last| FrameRange { first, last: last.number }),
+        replay: Options {
+            gpu: gpu.and_then(|gpu| gpu.parse().ok()).unwrap_or_default(),
+            ..Options::default()
+        },
+        frames: capture.frames().last().map(|last| FrameRange {
+            first,
+            last: last.number,
+        }),
         on_picture: Some(Arc::new(move |frame, texels| {
-            texels.thumbnail_jpeg(LONGEST_SIDE).map(|jpeg| send_picture(Ok((frame, jpeg.into()))))
+            texels
+                .thumbnail_jpeg(LONGEST_SIDE)
+                .map(|jpeg| send_picture(Ok((frame, jpeg.into()))))
         })),
         ..PlayOptions::default()
     };

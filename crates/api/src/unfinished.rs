@@ -37,7 +37,11 @@ pub(crate) fn unfinished_submits(capture: &Reader) -> Result<Vec<UnfinishedSubmi
         frame: submit.frame,
         submit: submit.index,
         queue: submit.queue,
-        command_buffers: submit.command_buffers.into_iter().map(|(id, name)| SubmittedBuffer { id, name }).collect(),
+        command_buffers: submit
+            .command_buffers
+            .into_iter()
+            .map(|(id, name)| SubmittedBuffer { id, name })
+            .collect(),
     });
     Ok(submits.collect())
 }

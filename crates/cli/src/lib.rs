@@ -40,7 +40,11 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Err(help_or_error) => {
             // A closed pipe leaves nobody to tell.
             help_or_error.print().ok();
-            if help_or_error.use_stderr() { Status::Usage } else { Status::Done }
+            if help_or_error.use_stderr() {
+                Status::Usage
+            } else {
+                Status::Done
+            }
         }
     };
     status.code()

@@ -76,7 +76,11 @@ pub fn bytes(count: u64) -> String {
 
 /// Such as `1 frame` and `1,200 frames`.
 pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        indicatif::HumanCount(count),
+        if count == 1 { "" } else { "s" }
+    )
 }
 
 #[cfg(test)]

@@ -13,5 +13,8 @@ pub fn bytes(action: &'static str, total: u64) -> ProgressBar {
 
 fn bar(action: &'static str, total: u64, template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).expect("the templates above are valid");
-    ProgressBar::new(total).with_style(style).with_message(action).with_finish(ProgressFinish::AndClear)
+    ProgressBar::new(total)
+        .with_style(style)
+        .with_message(action)
+        .with_finish(ProgressFinish::AndClear)
 }

@@ -41,9 +41,16 @@ impl Status {
 /// Tells the user of an error that ends the command.
 pub(crate) fn report(error: &anyhow::Error) -> Status {
     // A reader such as `head` has seen enough, which is no failure.
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
         return Status::Done;
     }
     output::note(format_args!("error: {error:#}"));
-    if error.downcast_ref::<Error>().is_some_and(Error::is_usage) { Status::Usage } else { Status::Failed }
+    if error.downcast_ref::<Error>().is_some_and(Error::is_usage) {
+        Status::Usage
+    } else {
+        Status::Failed
+    }
 }

@@ -31,7 +31,11 @@ impl Store {
     }
 
     fn allocated_bytes(&self) -> usize {
-        self.0.borrow().iter().map(|words| words.capacity() * size_of::<usize>()).sum()
+        self.0
+            .borrow()
+            .iter()
+            .map(|words| words.capacity() * size_of::<usize>())
+            .sum()
     }
 }
 
@@ -105,5 +109,9 @@ impl Arena {
 #[inline]
 pub(crate) unsafe fn stored_count<T>(start: *const T) -> usize {
     // SAFETY: An arena writes the count just before what it returns.
-    if start.is_null() { 0 } else { unsafe { start.cast::<usize>().sub(1).read() } }
+    if start.is_null() {
+        0
+    } else {
+        unsafe { start.cast::<usize>().sub(1).read() }
+    }
 }

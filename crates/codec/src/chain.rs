@@ -14,7 +14,9 @@ use crate::Arena;
 pub unsafe fn links(next: *const c_void) -> impl Iterator<Item = *mut vk::BaseOutStructure> {
     let non_null = |link: *mut vk::BaseOutStructure| (!link.is_null()).then_some(link);
     // SAFETY: Every link starts with a type and a pointer to the next.
-    std::iter::successors(non_null(next.cast_mut().cast()), move |link| non_null(unsafe { (**link).next }))
+    std::iter::successors(non_null(next.cast_mut().cast()), move |link| {
+        non_null(unsafe { (**link).next })
+    })
 }
 
 /// # Safety
@@ -34,7 +36,11 @@ pub unsafe fn find_mut<'a, T: Described>(next: *const c_void) -> Option<&'a mut 
 unsafe fn find_link<T: Described>(next: *const c_void) -> Option<*mut T> {
     let s_type = T::info().s_type?;
     // SAFETY: The caller vouches for the chain.
-    unsafe { links(next).find(|link| (**link).s_type.as_raw() == s_type).map(|link| link.cast()) }
+    unsafe {
+        links(next)
+            .find(|link| (**link).s_type.as_raw() == s_type)
+            .map(|link| link.cast())
+    }
 }
 
 /// Copies the links, but not what they point to, so that they can be changed. The size of an unknown struct is
@@ -71,7 +77,10 @@ pub unsafe fn remove(next: &mut *const c_void, mut is_unwanted: impl FnMut(vk::S
     let mut place = std::ptr::from_mut(next).cast::<*mut vk::BaseOutStructure>();
     // SAFETY: `place` is `next` or the pointer inside a link that may be changed.
     unsafe {
-        while let Some(link) = (*place).as_mut().filter(|link| Struct::index_of_s_type(link.s_type).is_some()) {
+        while let Some(link) = (*place)
+            .as_mut()
+            .filter(|link| Struct::index_of_s_type(link.s_type).is_some())
+        {
             if is_unwanted(link.s_type) {
                 *place = link.next;
             } else {

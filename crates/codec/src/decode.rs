@@ -40,7 +40,12 @@ pub fn decode_call_with<'a>(
 ) -> Result<Call<'a>, CodecError> {
     let info = entry.command().info();
     let first = usize::from(info.level == Level::Recorded);
-    let args = Decoder { arena, on_handle, depth: 0 }.whole(&info.params, bytes, first, false)?;
+    let args = Decoder {
+        arena,
+        on_handle,
+        depth: 0,
+    }
+    .whole(&info.params, bytes, first, false)?;
     // SAFETY: These are the command's decoded arguments.
     unsafe { required::check_params(entry.command(), args.as_ptr())? };
     Ok(Call::new(entry, args))
@@ -49,8 +54,16 @@ pub fn decode_call_with<'a>(
 /// Decodes one struct from the front of `bytes`.
 pub fn decode_struct<'a, T: Described>(bytes: &mut Cursor, arena: &'a Arena) -> Result<Ref<'a, T>, CodecError> {
     let base = arena.zeroed(1, size_of::<T>());
-    let mut decoder = Decoder { arena, on_handle: |_, _: &mut u64| {}, depth: 0 };
-    let site = Site { ty: Type::Nested(T::INDEX), role: Role::Input, is_optional: false };
+    let mut decoder = Decoder {
+        arena,
+        on_handle: |_, _: &mut u64| {},
+        depth: 0,
+    };
+    let site = Site {
+        ty: Type::Nested(T::INDEX),
+        role: Role::Input,
+        is_optional: false,
+    };
     // SAFETY: The room is zeroed and has the size of the struct, which the decoder then fills.
     unsafe {
         decoder.elements(site, bytes, base.as_ptr(), 1)?;
@@ -80,7 +93,11 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
         let mut bytes = Cursor::new(bytes);
         // SAFETY: The room is zeroed and has the size of the struct.
         unsafe { self.members(info, &mut bytes, base.as_ptr(), first, in_output)? };
-        if bytes.is_empty() { Ok(base) } else { Err(CodecError::LeftOver(info.name)) }
+        if bytes.is_empty() {
+            Ok(base)
+        } else {
+            Err(CodecError::LeftOver(info.name))
+        }
     }
 
     unsafe fn members(
@@ -122,8 +139,11 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
         base: *mut u8,
         in_output: bool,
     ) -> Result<(), CodecError> {
-        let mut site =
-            Site { ty: member.ty, role: Role::of(member, in_output), is_optional: member.has_optional_handles };
+        let mut site = Site {
+            ty: member.ty,
+            role: Role::of(member, in_output),
+            is_optional: member.has_optional_handles,
+        };
         // SAFETY: The tables give the member's place in the zeroed struct, and its shape.
         unsafe {
             if let Type::AnyHandle(type_member) = member.ty {
@@ -160,14 +180,19 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
     }
 
     fn array(&mut self, site: Site, bytes: &mut Cursor) -> Result<*mut u8, CodecError> {
-        let Some(count) = bytes.count()? else { return Ok(std::ptr::null_mut()) };
+        let Some(count) = bytes.count()? else {
+            return Ok(std::ptr::null_mut());
+        };
         let size = site.ty.size();
         // No array element is more than 32 times as large in memory as in a file, so a huge count takes no memory.
         if count * size / 32 > bytes.rest().len() {
             return Err(CodecError::CutShort);
         }
-        let start =
-            if site.ty.is_plain() { self.arena.reserve(count, count * size) } else { self.arena.zeroed(count, size) };
+        let start = if site.ty.is_plain() {
+            self.arena.reserve(count, count * size)
+        } else {
+            self.arena.zeroed(count, size)
+        };
         // SAFETY: The room holds these elements, and is zeroed unless they are copied whole.
         unsafe { self.elements(site, bytes, start.as_ptr(), count)? };
         Ok(start.as_ptr())
@@ -199,7 +224,11 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
                     place.cast::<u64>().write(id);
                     if id != 0 {
                         let object_type = vk::ObjectType::from_raw(object_type);
-                        let handle = HandleUse { object_type, role: site.role, is_optional: site.is_optional };
+                        let handle = HandleUse {
+                            object_type,
+                            role: site.role,
+                            is_optional: site.is_optional,
+                        };
                         (self.on_handle)(handle, &mut *place.cast());
                     }
                 } else {
@@ -224,7 +253,9 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
                 }
                 Type::Text => {
                     if let Some(length) = bytes.count()? {
-                        place.cast::<*const std::ffi::c_char>().write(self.arena.text(bytes.take(length)?));
+                        place
+                            .cast::<*const std::ffi::c_char>()
+                            .write(self.arena.text(bytes.take(length)?));
                     }
                 }
                 Type::Next => {
@@ -252,11 +283,16 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
     ) -> Result<(), CodecError> {
         let Type::Nested(index) = site.ty else { return Ok(()) };
         let info = Struct::at(index);
-        let selected = info.members.iter().position(|member| selector.is_some_and(|it| member.selection.contains(&it)));
+        let selected = info
+            .members
+            .iter()
+            .position(|member| selector.is_some_and(|it| member.selection.contains(&it)));
         if usize::from(bytes.u8()?).checked_sub(1) != selected {
             return Err(CodecError::WrongSelection(info.name));
         }
-        let (Some(live), in_output) = (selected, site.role == Role::Output) else { return Ok(()) };
+        let (Some(live), in_output) = (selected, site.role == Role::Output) else {
+            return Ok(());
+        };
         // SAFETY: The caller gives zeroed room for the union.
         unsafe {
             self.member(info, &info.members[live], bytes, place, in_output)?;
@@ -286,15 +322,23 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
                         place.add(usize::from(capacity) - 1).write(0);
                     }
                     Shape::Array(capacity, Some(count)) if is_input => {
-                        let (stored, expected) =
-                            (capacity.into(), lengths::integer(&info.members[usize::from(count)], base) as usize);
+                        let (stored, expected) = (
+                            capacity.into(),
+                            lengths::integer(&info.members[usize::from(count)], base) as usize,
+                        );
                         if expected > stored {
-                            return Err(CodecError::WrongCount { member: member.name, stored, expected });
+                            return Err(CodecError::WrongCount {
+                                member: member.name,
+                                stored,
+                                expected,
+                            });
                         }
                     }
                     Shape::Pointer(length) | Shape::Pointers(length) => {
                         let start = place.cast::<*mut u8>().read();
-                        let Some(count) = lengths::count(length, info, base) else { continue };
+                        let Some(count) = lengths::count(length, info, base) else {
+                            continue;
+                        };
                         check_count(member, start, count)?;
                         if start.is_null() && count > 0 && is_input && !member.is_optional {
                             return Err(CodecError::Missing(member.name));
@@ -303,7 +347,9 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
                             self.fill_texts(start, stored_count(start));
                         }
                         if let Length::Words(size) = length {
-                            base.add(info.members[usize::from(size)].offset.into()).cast::<usize>().write(4 * count);
+                            base.add(info.members[usize::from(size)].offset.into())
+                                .cast::<usize>()
+                                .write(4 * count);
                         }
                         if member.shape == Shape::Pointers(length) {
                             check_inner_counts(info, member, base, start.cast())?;
@@ -337,7 +383,11 @@ unsafe fn check_count(member: &Member, start: *const u8, expected: usize) -> Res
     // SAFETY: The caller vouches for it.
     match unsafe { stored_count(start) } {
         stored if start.is_null() || stored == expected => Ok(()),
-        stored => Err(CodecError::WrongCount { member: member.name, stored, expected }),
+        stored => Err(CodecError::WrongCount {
+            member: member.name,
+            stored,
+            expected,
+        }),
     }
 }
 

@@ -31,7 +31,11 @@ impl<'a> Call<'a> {
 pub unsafe fn array_mut<P: Pointer>(pointer: &mut P) -> &mut [P::Target] {
     let start = pointer.get().cast_mut();
     // SAFETY: An arena's memory may be changed, and it has counted the elements.
-    if start.is_null() { &mut [] } else { unsafe { std::slice::from_raw_parts_mut(start, stored_count(start)) } }
+    if start.is_null() {
+        &mut []
+    } else {
+        unsafe { std::slice::from_raw_parts_mut(start, stored_count(start)) }
+    }
 }
 
 /// The one element behind a pointer of a decoded struct.

@@ -18,7 +18,10 @@ pub trait Context {
     }
 
     fn subpass_attachments(&self, _render_pass: vk::RenderPass, _subpass: u32) -> SubpassAttachments {
-        SubpassAttachments { color: true, depth_stencil: true }
+        SubpassAttachments {
+            color: true,
+            depth_stencil: true,
+        }
     }
 
     /// # Safety
@@ -104,7 +107,13 @@ pub struct Encoder<'a> {
 impl<'a> Encoder<'a> {
     #[inline]
     pub fn new(out: &'a mut Vec<u8>, context: &'a dyn Context, outputs: Outputs) -> Self {
-        Self { out, context, outputs, in_output: false, scope: Scope::default() }
+        Self {
+            out,
+            context,
+            outputs,
+            in_output: false,
+            scope: Scope::default(),
+        }
     }
 
     /// Appends a call's arguments. Those of a recorded command leave out the command buffer.
@@ -134,13 +143,15 @@ impl<'a> Encoder<'a> {
 
     #[inline]
     fn count(&mut self, count: Option<usize>) {
-        self.out.extend_from_slice(&count.map_or(0, |count| count as u32 + 1).to_le_bytes());
+        self.out
+            .extend_from_slice(&count.map_or(0, |count| count as u32 + 1).to_le_bytes());
     }
 
     #[inline]
     unsafe fn bytes(&mut self, start: *const u8, length: usize) {
         // SAFETY: The caller names memory that is valid for this length.
-        self.out.extend_from_slice(unsafe { std::slice::from_raw_parts(start, length) });
+        self.out
+            .extend_from_slice(unsafe { std::slice::from_raw_parts(start, length) });
     }
 
     unsafe fn nested(&mut self, index: u16, base: *const u8, first: usize) {
@@ -155,7 +166,8 @@ impl<'a> Encoder<'a> {
         for member in &info.members[first..] {
             if ignored.contains(member.offset) {
                 let is_pointer = matches!(member.shape, Shape::Pointer(_)) || member.ty == Type::Text;
-                self.out.resize(self.out.len() + if is_pointer { 4 } else { member.ty.size() }, 0);
+                self.out
+                    .resize(self.out.len() + if is_pointer { 4 } else { member.ty.size() }, 0);
             } else {
                 // SAFETY: `base` points to the struct that has this member.
                 unsafe { self.member(info, base, member) };
@@ -171,15 +183,19 @@ impl<'a> Encoder<'a> {
             match member.shape {
                 Shape::Value => self.elements(member.ty, place, 1),
                 Shape::Selected(selector) => {
-                    self.union(member.ty, place, lengths::integer(&info.members[usize::from(selector)], base) as i32);
+                    self.union(
+                        member.ty,
+                        place,
+                        lengths::integer(&info.members[usize::from(selector)], base) as i32,
+                    );
                 }
                 Shape::Array(capacity, used) => {
                     let capacity = usize::from(capacity);
                     let used = match used {
                         Some(count) => lengths::integer(&info.members[usize::from(count)], base) as usize,
-                        None if member.ty == Type::Scalar(Scalar::Char) => {
-                            (0..capacity).position(|index| *place.add(index) == 0).unwrap_or(capacity)
-                        }
+                        None if member.ty == Type::Scalar(Scalar::Char) => (0..capacity)
+                            .position(|index| *place.add(index) == 0)
+                            .unwrap_or(capacity),
                         None => capacity,
                     };
                     self.elements(member.ty, place, used.min(capacity));
@@ -240,7 +256,11 @@ impl<'a> Encoder<'a> {
                     Type::Next => self.chain(place.cast::<*const c_void>().read()),
                     Type::Text => {
                         let text = place.cast::<*const u8>().read();
-                        let length = if text.is_null() { 0 } else { CStr::from_ptr(text.cast()).count_bytes() };
+                        let length = if text.is_null() {
+                            0
+                        } else {
+                            CStr::from_ptr(text.cast()).count_bytes()
+                        };
                         self.array(Type::Scalar(Scalar::Char), text, length);
                     }
                     _ => {}
@@ -252,7 +272,10 @@ impl<'a> Encoder<'a> {
     unsafe fn union(&mut self, ty: Type, place: *const u8, selector: i32) {
         let Type::Nested(index) = ty else { return };
         let info = Struct::at(index);
-        let live = info.members.iter().position(|member| member.selection.contains(&selector));
+        let live = info
+            .members
+            .iter()
+            .position(|member| member.selection.contains(&selector));
         self.out.push(live.map_or(0, |index| index as u8 + 1));
         if let Some(index) = live {
             // SAFETY: The selector says that this member is the live one.
@@ -285,8 +308,9 @@ impl<'a> Encoder<'a> {
 unsafe fn pack<T>(start: &mut *const T, count: u32, stride: &mut u32) -> Vec<T> {
     let count = if start.is_null() { 0 } else { count as usize };
     // SAFETY: A valid call has an element at each stride.
-    let packed: Vec<T> =
-        (0..count).map(|index| unsafe { start.byte_add(index * *stride as usize).read_unaligned() }).collect();
+    let packed: Vec<T> = (0..count)
+        .map(|index| unsafe { start.byte_add(index * *stride as usize).read_unaligned() })
+        .collect();
     *start = if count == 0 { std::ptr::null() } else { packed.as_ptr() };
     *stride = size_of::<T>() as u32;
     packed

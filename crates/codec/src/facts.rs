@@ -72,7 +72,9 @@ impl Facts {
             fact(DEVICE, &|out| {
                 write(&device.properties, out);
                 write(&device.memory, out);
-                write_sized(out, |out| device.queue_families.iter().for_each(|family| write(family, out)));
+                write_sized(out, |out| {
+                    device.queue_families.iter().for_each(|family| write(family, out))
+                });
                 write_sized(out, |out| out.extend_from_slice(device.driver.as_bytes()));
             });
         }
@@ -91,7 +93,11 @@ impl Facts {
                 LINEAR_LAYOUT => facts.linear_layouts.push((read(fact)?, read(fact)?)),
                 DESCRIPTOR_DATA => facts.descriptor_data = Some(fact.rest().to_vec()),
                 DEVICE => {
-                    let mut device = DeviceFacts { properties: read(fact)?, memory: read(fact)?, ..Default::default() };
+                    let mut device = DeviceFacts {
+                        properties: read(fact)?,
+                        memory: read(fact)?,
+                        ..Default::default()
+                    };
                     let families = &mut Cursor::new(fact.sized()?);
                     while !families.is_empty() {
                         device.queue_families.push(read(families)?);

@@ -55,7 +55,9 @@ pub fn map_call_handles(
     mut map: impl FnMut(HandleUse, u64) -> u64,
 ) -> Result<(), CodecError> {
     let mut changes = Vec::new();
-    walk(command, args, &mut |handle, id, place| changes.push((place, map(handle, id))))?;
+    walk(command, args, &mut |handle, id, place| {
+        changes.push((place, map(handle, id)))
+    })?;
     // Each change has the address at which a handle lies.
     let start = args.as_ptr().addr();
     for (address, id) in changes {
@@ -71,7 +73,9 @@ pub fn map_list_handles(list: &mut [u8], mut map: impl FnMut(HandleUse, u64) -> 
         let head = rest.first_chunk().map_or(u32::MAX, |head| u32::from_le_bytes(*head));
         let (number, length) = (head as u16, (head >> 16) as u16);
         if let Some(Some(plan)) = plans.get(usize::from(number)).filter(|_| length != LONG) {
-            let item = rest.split_off_mut(..4 + usize::from(length)).ok_or(CodecError::CutShort)?;
+            let item = rest
+                .split_off_mut(..4 + usize::from(length))
+                .ok_or(CodecError::CutShort)?;
             plan.map(&mut item[4..], &mut map).ok_or(CodecError::CutShort)?;
         } else {
             rest = map_first_command(rest, &mut map)?;
@@ -89,7 +93,11 @@ fn map_first_command<'a>(
 ) -> Result<&'a mut [u8], CodecError> {
     let mut commands = CommandList::new(list);
     let item = commands.next().ok_or(CodecError::CutShort)??;
-    let (command, size, end) = (item.entry.command(), item.args.len(), list.len() - commands.rest().len());
+    let (command, size, end) = (
+        item.entry.command(),
+        item.args.len(),
+        list.len() - commands.rest().len(),
+    );
     let (first, rest) = list.split_at_mut(end);
     map_call_handles(command, &mut first[end - size..], map).map(|()| rest)
 }
@@ -139,7 +147,12 @@ impl Plan {
         if let Some((offset, used)) = self.array {
             let (count, handles) = args.get_mut(offset..)?.split_first_chunk_mut()?;
             let count = u32::from_le_bytes(*count).saturating_sub(1) as usize;
-            handles.as_chunks_mut().0.get_mut(..count)?.iter_mut().for_each(|handle| replace(used, handle));
+            handles
+                .as_chunks_mut()
+                .0
+                .get_mut(..count)?
+                .iter_mut()
+                .for_each(|handle| replace(used, handle));
         }
         Some(())
     }
@@ -150,7 +163,10 @@ impl Plan {
 fn members_with_handles(command: Command) -> &'static [Member] {
     let info = command.info();
     let members = &info.params.members[usize::from(info.level == Level::Recorded)..];
-    &members[..members.iter().rposition(|member| member.ty.has_handles()).map_or(0, |last| last + 1)]
+    &members[..members
+        .iter()
+        .rposition(|member| member.ty.has_handles())
+        .map_or(0, |last| last + 1)]
 }
 
 #[inline]
@@ -172,7 +188,11 @@ impl<F: FnMut(HandleUse, u64, usize)> Walker<'_, F> {
         let mut previous = *bytes;
         for member in members {
             // The type of a handle of any type is in the member just before it.
-            let ty = if let Type::AnyHandle(_) = member.ty { Type::Handle(previous.i32()?) } else { member.ty };
+            let ty = if let Type::AnyHandle(_) = member.ty {
+                Type::Handle(previous.i32()?)
+            } else {
+                member.ty
+            };
             previous = *bytes;
             let (pointers, fixed) = match member.shape {
                 Shape::Value | Shape::Selected(_) => (1, Some(1)),
@@ -181,7 +201,11 @@ impl<F: FnMut(HandleUse, u64, usize)> Walker<'_, F> {
                 Shape::Pointers(_) => (bytes.count()?.unwrap_or(0), None),
             };
             for _ in 0..pointers {
-                let count = if let Some(count) = fixed { count } else { bytes.count()?.unwrap_or(0) };
+                let count = if let Some(count) = fixed {
+                    count
+                } else {
+                    bytes.count()?.unwrap_or(0)
+                };
                 self.elements(member, ty, count, bytes, in_output)?;
             }
         }
@@ -209,7 +233,11 @@ impl<F: FnMut(HandleUse, u64, usize)> Walker<'_, F> {
                     if id != 0 {
                         let object_type = vk::ObjectType::from_raw(object_type);
                         (self.found)(
-                            HandleUse { object_type, role, is_optional: member.has_optional_handles },
+                            HandleUse {
+                                object_type,
+                                role,
+                                is_optional: member.has_optional_handles,
+                            },
                             id,
                             address,
                         );
@@ -220,7 +248,10 @@ impl<F: FnMut(HandleUse, u64, usize)> Walker<'_, F> {
                     let members = match info.is_union.then(|| bytes.u8()).transpose()?.map(usize::from) {
                         None => info.members,
                         Some(0) => &[],
-                        Some(live) => info.members.get(live - 1..live).ok_or(CodecError::WrongSelection(info.name))?,
+                        Some(live) => info
+                            .members
+                            .get(live - 1..live)
+                            .ok_or(CodecError::WrongSelection(info.name))?,
                     };
                     self.members(members, bytes, role == Role::Output)?;
                 }
@@ -230,7 +261,11 @@ impl<F: FnMut(HandleUse, u64, usize)> Walker<'_, F> {
                 }
                 Type::Next => {
                     while let Some((index, body)) = bytes.chained()? {
-                        self.members(&Struct::at(index).members[2..], &mut Cursor::new(body), role == Role::Output)?;
+                        self.members(
+                            &Struct::at(index).members[2..],
+                            &mut Cursor::new(body),
+                            role == Role::Output,
+                        )?;
                     }
                 }
                 _ => {}

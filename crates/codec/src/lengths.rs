@@ -69,6 +69,10 @@ pub(crate) unsafe fn inner_count(info: &Struct, base: *const u8, index: usize) -
         } else {
             return 1;
         };
-        if builds.is_null() { 0 } else { (*builds.add(index)).geometry_count as usize }
+        if builds.is_null() {
+            0
+        } else {
+            (*builds.add(index)).geometry_count as usize
+        }
     }
 }

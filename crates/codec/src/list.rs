@@ -66,7 +66,12 @@ impl<'a> CommandList<'a> {
                     if entry.command().info().level != Level::Recorded {
                         return Err(CodecError::NotRecordable(entry.name()));
                     }
-                    return Ok(ListItem { entry, args, stack, event_id });
+                    return Ok(ListItem {
+                        entry,
+                        args,
+                        stack,
+                        event_id,
+                    });
                 }
                 (STACK, addresses) => stack = addresses,
                 (EVENT_ID, id) => event_id = Some(Cursor::new(id).u32()?),
@@ -88,7 +93,14 @@ impl<'a> Iterator for CommandList<'a> {
 #[inline]
 fn read_item<'a>(bytes: &mut Cursor<'a>) -> Result<(u16, &'a [u8]), CodecError> {
     let (number, length) = (bytes.u16()?, bytes.u16()?);
-    Ok((number, if length == LONG { bytes.sized()? } else { bytes.take(length.into())? }))
+    Ok((
+        number,
+        if length == LONG {
+            bytes.sized()?
+        } else {
+            bytes.take(length.into())?
+        },
+    ))
 }
 
 fn append_item(list: &mut Vec<u8>, number: u16, bytes: &[u8]) {
@@ -110,7 +122,9 @@ fn append_with(list: &mut Vec<u8>, number: u16, write: impl FnOnce(&mut Vec<u8>)
 
 /// Gives the next command a call stack.
 pub fn append_stack(list: &mut Vec<u8>, addresses: &[u64]) {
-    append_with(list, STACK, |list| list.extend(addresses.iter().flat_map(|address| address.to_le_bytes())));
+    append_with(list, STACK, |list| {
+        list.extend(addresses.iter().flat_map(|address| address.to_le_bytes()))
+    });
 }
 
 /// Gives the next command the event id that another tool gave it.
@@ -227,7 +241,9 @@ impl<const IS_SMALL: bool> FlatWriter<IS_SMALL> {
         // SAFETY: Both sides have `size` bytes, which is at least `PART`.
         unsafe {
             self.0.copy_from_nonoverlapping(start, PART);
-            self.0.add(size - PART).copy_from_nonoverlapping(start.add(size - PART), PART);
+            self.0
+                .add(size - PART)
+                .copy_from_nonoverlapping(start.add(size - PART), PART);
         }
     }
 }

@@ -251,8 +251,13 @@ pub enum Unverifiable {
 impl Unverifiable {
     /// A cause that a later version adds is read as the driver's data.
     pub fn from_byte(byte: u8) -> Self {
-        let known =
-            [Self::Timestamps, Self::Statistics, Self::UnawaitedQueries, Self::DriverData, Self::UnfinishedWork];
+        let known = [
+            Self::Timestamps,
+            Self::Statistics,
+            Self::UnawaitedQueries,
+            Self::DriverData,
+            Self::UnfinishedWork,
+        ];
         known.get(usize::from(byte)).copied().unwrap_or(Self::DriverData)
     }
 }
@@ -285,7 +290,11 @@ impl StructureBuild<'_> {
 
 impl EventSignal<'_> {
     pub fn command(&self) -> Command {
-        if self.is_second_version { Command::CmdSetEvent2 } else { Command::CmdSetEvent }
+        if self.is_second_version {
+            Command::CmdSetEvent2
+        } else {
+            Command::CmdSetEvent
+        }
     }
 }
 
@@ -309,21 +318,36 @@ pub enum Boundary {
 impl Boundary {
     /// A reason that a later version adds is read as the program's own doing.
     pub fn from_byte(byte: u8) -> Self {
-        let known = [Self::Trailing, Self::Present, Self::Extension, Self::Label, Self::Submit];
+        let known = [
+            Self::Trailing,
+            Self::Present,
+            Self::Extension,
+            Self::Label,
+            Self::Submit,
+        ];
         known.get(usize::from(byte)).copied().unwrap_or(Self::Application)
     }
 }
 
 impl Body<'_> {
     pub fn is_checksum(&self) -> bool {
-        matches!(self, Self::ImageHash(_) | Self::MemoryHash(_) | Self::TexelHash(_) | Self::QueryHash(_))
+        matches!(
+            self,
+            Self::ImageHash(_) | Self::MemoryHash(_) | Self::TexelHash(_) | Self::QueryHash(_)
+        )
     }
 }
 
 impl<'a> ApiCall<'a> {
     /// A call that succeeded.
     pub fn new(entry: impl Into<EntryPoint>, args: &'a [u8]) -> Self {
-        Self { entry: entry.into(), returned: 0, is_unfinished: false, facts: &[], args }
+        Self {
+            entry: entry.into(),
+            returned: 0,
+            is_unfinished: false,
+            facts: &[],
+            args,
+        }
     }
 
     #[inline]
@@ -333,7 +357,11 @@ impl<'a> ApiCall<'a> {
 
     /// Success for a command that returns no `VkResult`.
     pub fn result(&self) -> vk::Result {
-        vk::Result::from_bits(if self.command().info().returns == Returns::Result { self.returned } else { 0 })
+        vk::Result::from_bits(if self.command().info().returns == Returns::Result {
+            self.returned
+        } else {
+            0
+        })
     }
 
     pub fn decode<'arena>(&self, arena: &'arena Arena) -> Result<Call<'arena>, CodecError> {
@@ -367,7 +395,9 @@ impl<'a> MemoryWrite<'a> {
     }
 
     pub fn is_consistent(&self) -> bool {
-        let (count, size) = self.iter().fold((0, 0), |(count, size), (_, run)| (count + 1, size + run.len()));
+        let (count, size) = self
+            .iter()
+            .fold((0, 0), |(count, size), (_, run)| (count + 1, size + run.len()));
         count * 12 == self.runs.len() && size == self.data.len()
     }
 }

@@ -17,7 +17,9 @@ pub unsafe fn expand_template<'a>(
 ) -> &'a [vk::WriteDescriptorSet] {
     let entries = entries.iter().filter(|entry| entry.descriptor_count > 0);
     // SAFETY: The caller vouches for the data of each entry.
-    let writes: Vec<_> = entries.map(|entry| unsafe { write_for(entry, data.cast(), arena) }).collect();
+    let writes: Vec<_> = entries
+        .map(|entry| unsafe { write_for(entry, data.cast(), arena) })
+        .collect();
     arena.slice(&writes)
 }
 
@@ -42,7 +44,11 @@ unsafe fn write_for(
             DescriptorData::TexelViews => write.texel_buffer_view = gather(entry, data, entry.stride, arena),
             DescriptorData::InlineBytes => {
                 let data = gather::<u8>(entry, data, 1, arena).cast();
-                let block = vk::WriteDescriptorSetInlineUniformBlock { data_size: count, data, ..Default::default() };
+                let block = vk::WriteDescriptorSetInlineUniformBlock {
+                    data_size: count,
+                    data,
+                    ..Default::default()
+                };
                 chain::push(&mut write.next, block, arena);
             }
             DescriptorData::AccelerationStructures => {
@@ -69,7 +75,11 @@ unsafe fn gather<T>(
     let packed = arena.reserve(count, count * size).as_ptr();
     for index in 0..count {
         // SAFETY: The source holds an element here, perhaps unaligned, and the arena has room for it.
-        unsafe { packed.add(index * size).copy_from_nonoverlapping(data.add(entry.offset + index * stride), size) };
+        unsafe {
+            packed
+                .add(index * size)
+                .copy_from_nonoverlapping(data.add(entry.offset + index * stride), size)
+        };
     }
     packed.cast()
 }

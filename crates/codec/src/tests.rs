@@ -28,7 +28,9 @@ fn create_pipeline(info: &vk::GraphicsPipelineCreateInfo) -> Vec<u8> {
 
 fn decoded_pipeline<'a>(bytes: &[u8], arena: &'a Arena) -> Ref<'a, vk::GraphicsPipelineCreateInfo> {
     let call = decode_call(Command::CreateGraphicsPipelines.into(), bytes, arena).unwrap();
-    call.args::<args::CreateGraphicsPipelines>().get(|args| &args.create_infos).unwrap()
+    call.args::<args::CreateGraphicsPipelines>()
+        .get(|args| &args.create_infos)
+        .unwrap()
 }
 
 #[test]
@@ -76,7 +78,13 @@ fn a_flat_command_has_the_documented_bytes_on_both_paths() {
         let arena = Arena::new();
         let call = CommandList::new(&list).next().unwrap().unwrap().decode(&arena).unwrap();
         let bind = call.args::<args::CmdBindDescriptorSets>();
-        assert_eq!((bind.layout.as_raw(), bind.list(|bind| &bind.descriptor_sets)[0].as_raw()), (50, 60));
+        assert_eq!(
+            (
+                bind.layout.as_raw(),
+                bind.list(|bind| &bind.descriptor_sets)[0].as_raw()
+            ),
+            (50, 60)
+        );
     }
 }
 
@@ -105,14 +113,20 @@ fn a_library_without_the_output_part_may_have_junk_formats_and_state() {
     let arena = Arena::new();
     let info = decoded_pipeline(&bytes, &arena);
     let formats = info.find::<vk::PipelineRenderingCreateInfo>().unwrap();
-    assert_eq!((formats.view_mask, formats.color_attachment_count, info.stage_count), (3, 0, 0));
+    assert_eq!(
+        (formats.view_mask, formats.color_attachment_count, info.stage_count),
+        (3, 0, 0)
+    );
     assert!(info.get(|info| &info.input_assembly_state).is_some());
 }
 
 #[test]
 fn only_static_discard_drops_the_viewport_state() {
     for (dynamic_state_count, is_kept) in [(0, false), (1, true)] {
-        let raster = vk::PipelineRasterizationStateCreateInfo { rasterizer_discard_enable: 1, ..Default::default() };
+        let raster = vk::PipelineRasterizationStateCreateInfo {
+            rasterizer_discard_enable: 1,
+            ..Default::default()
+        };
         let dynamic_states = &vk::DynamicState::RASTERIZER_DISCARD_ENABLE;
         let bytes = create_pipeline(&vk::GraphicsPipelineCreateInfo {
             rasterization_state: &raster,
@@ -124,7 +138,12 @@ fn only_static_discard_drops_the_viewport_state() {
             },
             ..Default::default()
         });
-        assert_eq!(decoded_pipeline(&bytes, &Arena::new()).get(|info| &info.viewport_state).is_some(), is_kept);
+        assert_eq!(
+            decoded_pipeline(&bytes, &Arena::new())
+                .get(|info| &info.viewport_state)
+                .is_some(),
+            is_kept
+        );
     }
 }
 
@@ -156,11 +175,21 @@ fn a_template_with_odd_and_zero_strides_becomes_writes() {
 
 #[test]
 fn a_count_that_disagrees_with_its_array_is_refused() {
-    let mut bytes =
-        encode(&args::ResetFences { device: vk::Device::from_raw(1), fence_count: 1, fences: &vk::Fence::from_raw(2) });
+    let mut bytes = encode(&args::ResetFences {
+        device: vk::Device::from_raw(1),
+        fence_count: 1,
+        fences: &vk::Fence::from_raw(2),
+    });
     bytes[8] = 200;
     let error = decode_call(Command::ResetFences.into(), &bytes, &Arena::new()).err();
-    assert_eq!(error, Some(CodecError::WrongCount { member: "pFences", stored: 1, expected: 200 }));
+    assert_eq!(
+        error,
+        Some(CodecError::WrongCount {
+            member: "pFences",
+            stored: 1,
+            expected: 200
+        })
+    );
 }
 
 #[test]
@@ -168,28 +197,55 @@ fn a_null_pointer_is_refused_where_its_count_has_elements() {
     let refusal = |command: Command, bytes: Vec<u8>| decode_call(command.into(), &bytes, &Arena::new()).err();
     let (device, allocator) = (vk::Device::from_raw(1), null());
     for (fence_count, error) in [(0, None), (3, Some(CodecError::Missing("pFences")))] {
-        let bytes = encode(&args::ResetFences { device, fence_count, fences: null() });
+        let bytes = encode(&args::ResetFences {
+            device,
+            fence_count,
+            fences: null(),
+        });
         assert_eq!(refusal(Command::ResetFences, bytes), error);
     }
-    let imageless = vk::FramebufferAttachmentsCreateInfo { attachment_image_info_count: 9, ..Default::default() };
-    let create_info = &vk::FramebufferCreateInfo { next: (&raw const imageless).cast(), ..Default::default() };
-    let bytes = encode(&args::CreateFramebuffer { device, create_info, allocator, framebuffer: null_mut() });
-    assert_eq!(refusal(Command::CreateFramebuffer, bytes), Some(CodecError::Missing("pAttachmentImageInfos")));
+    let imageless = vk::FramebufferAttachmentsCreateInfo {
+        attachment_image_info_count: 9,
+        ..Default::default()
+    };
+    let create_info = &vk::FramebufferCreateInfo {
+        next: (&raw const imageless).cast(),
+        ..Default::default()
+    };
+    let bytes = encode(&args::CreateFramebuffer {
+        device,
+        create_info,
+        allocator,
+        framebuffer: null_mut(),
+    });
+    assert_eq!(
+        refusal(Command::CreateFramebuffer, bytes),
+        Some(CodecError::Missing("pAttachmentImageInfos"))
+    );
 
     let descriptor_type = vk::DescriptorType::STORAGE_BUFFER;
     let bytes = encode(&args::UpdateDescriptorSets {
         device,
         descriptor_write_count: 1,
-        descriptor_writes: &vk::WriteDescriptorSet { descriptor_type, descriptor_count: 2, ..Default::default() },
+        descriptor_writes: &vk::WriteDescriptorSet {
+            descriptor_type,
+            descriptor_count: 2,
+            ..Default::default()
+        },
         descriptor_copy_count: 0,
         descriptor_copies: null(),
     });
-    assert_eq!(refusal(Command::UpdateDescriptorSets, bytes), Some(CodecError::Missing("pBufferInfo")));
+    assert_eq!(
+        refusal(Command::UpdateDescriptorSets, bytes),
+        Some(CodecError::Missing("pBufferInfo"))
+    );
 }
 
 #[test]
 fn a_union_holds_one_whole_element_of_the_selected_member() {
-    let start = [0u32, vk::DescriptorType::SAMPLER.as_raw() as u32].map(u32::to_le_bytes).concat();
+    let start = [0u32, vk::DescriptorType::SAMPLER.as_raw() as u32]
+        .map(u32::to_le_bytes)
+        .concat();
     let decode = |union: &[u8]| {
         let bytes = [&start, union].concat();
         decode_struct::<vk::DescriptorGetInfoEXT>(&mut Cursor::new(&bytes), &Arena::new()).err()
@@ -197,7 +253,14 @@ fn a_union_holds_one_whole_element_of_the_selected_member() {
     assert_eq!(decode(&[1, 2, 0, 0, 0, 7, 0, 0, 0, 0, 0, 0, 0]), None);
     assert_eq!(decode(&[0]), Some(CodecError::WrongSelection("VkDescriptorDataEXT")));
     assert_eq!(decode(&[1, 0, 0, 0, 0]), Some(CodecError::Missing("pSampler")));
-    assert_eq!(decode(&[1, 1, 0, 0, 0]), Some(CodecError::WrongCount { member: "pSampler", stored: 0, expected: 1 }));
+    assert_eq!(
+        decode(&[1, 1, 0, 0, 0]),
+        Some(CodecError::WrongCount {
+            member: "pSampler",
+            stored: 0,
+            expected: 1
+        })
+    );
 }
 
 #[test]
@@ -211,7 +274,10 @@ fn a_null_name_is_empty_text() {
 
 #[test]
 fn selectors_come_before_their_unions() {
-    for info in Struct::all().iter().chain(Command::all().iter().map(|command| &command.info().params)) {
+    for info in Struct::all()
+        .iter()
+        .chain(Command::all().iter().map(|command| &command.info().params))
+    {
         for (index, member) in info.members.iter().enumerate() {
             if let Shape::Selected(selector) = member.shape {
                 assert!(usize::from(selector) < index, "{}", info.name);
@@ -222,7 +288,10 @@ fn selectors_come_before_their_unions() {
 
 #[test]
 fn the_type_of_any_handle_comes_just_before_it() {
-    for info in Struct::all().iter().chain(Command::all().iter().map(|command| &command.info().params)) {
+    for info in Struct::all()
+        .iter()
+        .chain(Command::all().iter().map(|command| &command.info().params))
+    {
         for (index, member) in info.members.iter().enumerate() {
             if let Type::AnyHandle(type_member) = member.ty {
                 assert_eq!(usize::from(type_member) + 1, index, "{}", info.name);

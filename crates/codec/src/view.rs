@@ -26,7 +26,11 @@ unsafe impl Sync for Call<'_> {}
 
 impl<'a> Call<'a> {
     pub(crate) fn new(entry: EntryPoint, args: NonNull<u8>) -> Self {
-        Self { entry, args, arena: PhantomData }
+        Self {
+            entry,
+            args,
+            arena: PhantomData,
+        }
     }
 
     /// The name that the program called.
@@ -123,7 +127,9 @@ impl<'a, T> Ref<'a, T> {
     #[track_caller]
     pub fn field<U>(self, pick: impl FnOnce(&T) -> &U) -> Ref<'a, U> {
         let member = pick(self.0);
-        let offset = std::ptr::from_ref(member).addr().wrapping_sub(std::ptr::from_ref(self.0).addr());
+        let offset = std::ptr::from_ref(member)
+            .addr()
+            .wrapping_sub(std::ptr::from_ref(self.0).addr());
         assert!(offset < size_of::<T>(), "the closure must pick a member");
         Ref(member)
     }
@@ -161,7 +167,10 @@ impl<'a, T> Ref<'a, T> {
     /// An array of names, such as the enabled extensions.
     #[track_caller]
     pub fn texts(self, pick: impl FnOnce(&T) -> &*const *const c_char) -> Vec<Cow<'a, str>> {
-        self.list(pick).refs().filter_map(|text| text.text(|text| text)).collect()
+        self.list(pick)
+            .refs()
+            .filter_map(|text| text.text(|text| text))
+            .collect()
     }
 }
 
@@ -218,7 +227,11 @@ impl<'a, T> List<'a, T> {
     #[inline]
     pub(crate) unsafe fn new(start: *const T) -> Self {
         // SAFETY: The arena counted the elements.
-        Self(if start.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(start, stored_count(start)) } })
+        Self(if start.is_null() {
+            &[]
+        } else {
+            unsafe { std::slice::from_raw_parts(start, stored_count(start)) }
+        })
     }
 
     #[inline]

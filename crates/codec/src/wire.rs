@@ -10,7 +10,11 @@ pub enum CodecError {
     #[error("{0} has bytes left over")]
     LeftOver(&'static str),
     #[error("{member} has {stored} elements, but its count says {expected}")]
-    WrongCount { member: &'static str, stored: usize, expected: usize },
+    WrongCount {
+        member: &'static str,
+        stored: usize,
+        expected: usize,
+    },
     #[error("{0} is null, but Vulkan reads it")]
     Missing(&'static str),
     #[error("{0} does not hold what its selector says")]

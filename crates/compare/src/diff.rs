@@ -45,7 +45,11 @@ pub fn diff(before: &Reader, after: &Reader, options: &DiffOptions, progress: &m
     let remotes = options.worker.as_deref().map(start_both).transpose()?;
     let mut search = remotes.map(|remotes| Search::new(remotes, options.tolerance, options.images));
     let list = || List::new(options.limit.unwrap_or(DEFAULT_LIMIT).max(1));
-    let mut lists = Lists { differences: list(), without_effect: list(), idle_constants: Default::default() };
+    let mut lists = Lists {
+        differences: list(),
+        without_effect: list(),
+        idle_constants: Default::default(),
+    };
     let mut found = None::<Found>;
     let (mut memory, mut is_searching, mut has_failed) = ([0; 2], search.is_some(), false);
 
@@ -57,7 +61,11 @@ pub fn diff(before: &Reader, after: &Reader, options: &DiffOptions, progress: &m
 
         if options.alignment && result.frames_compared == 0 {
             let event = |side: usize, step: Option<usize>| step.map(|step| frames[side].action(step).event.id);
-            result.alignment = aligned.rows.iter().map(|row| [event(0, row[0]), event(1, row[1])]).collect();
+            result.alignment = aligned
+                .rows
+                .iter()
+                .map(|row| [event(0, row[0]), event(1, row[1])])
+                .collect();
         }
         result.frames_compared += 1;
         memory = [0, 1].map(|side| allocated(&frames[side]).max(memory[side]));
@@ -70,13 +78,17 @@ pub fn diff(before: &Reader, after: &Reader, options: &DiffOptions, progress: &m
                 }
                 Err(QueryError::Cancelled) => return Err(QueryError::Cancelled),
                 Err(error) => {
-                    result.limitations.push(format!("Outputs were not compared from here on: {error}"));
+                    result
+                        .limitations
+                        .push(format!("Outputs were not compared from here on: {error}"));
                     (is_searching, has_failed) = (false, true);
                 }
             }
         }
         let has_cause = aligned.compare(&mut lists, agreed)?;
-        found_here.iter_mut().for_each(|found| found.output.inputs_equal &= !has_cause);
+        found_here
+            .iter_mut()
+            .for_each(|found| found.output.inputs_equal &= !has_cause);
         found = found.or(found_here);
         if lists.differences.is_truncated && !is_searching {
             break;
@@ -88,43 +100,86 @@ pub fn diff(before: &Reader, after: &Reader, options: &DiffOptions, progress: &m
         && options.gpus[0] == options.gpus[1]
     {
         let advice = "To compare the GPUs, replay one capture on both.";
-        result.notes.push(format!("The captures were made on different GPUs, {first} and {second}. {advice}"));
+        result.notes.push(format!(
+            "The captures were made on different GPUs, {first} and {second}. {advice}"
+        ));
     }
     let mut times = [0, 1].map(|side| captured_times(readers[side], ranges[side]));
     for (side, reader) in SIDES.iter().zip(readers) {
-        result.limitations.extend(reader.damage().map(|damage| format!("The {side} capture: {damage}")));
+        result
+            .limitations
+            .extend(reader.damage().map(|damage| format!("The {side} capture: {damage}")));
     }
-    if let Some(Search { remotes, replays, notes, .. }) = &mut search {
+    if let Some(Search {
+        remotes,
+        replays,
+        notes,
+        ..
+    }) = &mut search
+    {
         (result.replays, result.gpus) = (*replays, remotes.each_ref().map(|remote| remote.gpu.clone()).into());
-        if found.is_some() { &mut result.notes } else { &mut result.limitations }.append(notes);
+        if found.is_some() {
+            &mut result.notes
+        } else {
+            &mut result.limitations
+        }
+        .append(notes);
 
         for (side, remote) in SIDES.iter().zip(&*remotes) {
-            result.limitations.extend(remote.limitations.iter().map(|text| format!("The {side} replay: {text}")));
+            result.limitations.extend(
+                remote
+                    .limitations
+                    .iter()
+                    .map(|text| format!("The {side} replay: {text}")),
+            );
         }
         if before.input()?.is_same_file(after.input()?) && ranges[0] == ranges[1] {
             times = remotes.each_ref().map(|remote| remote.milliseconds.clone());
         }
     }
-    let (output, first_output) = found.map(|found| ((found.order, found.difference), found.output)).unzip();
+    let (output, first_output) = found
+        .map(|found| ((found.order, found.difference), found.output))
+        .unzip();
     let (is_truncated, differences) = (lists.differences.is_truncated, lists.differences.finish(output));
     result.without_effect = lists.without_effect.finish(None);
     let (identical, first_difference) = (differences.is_empty() && !has_failed, differences.first().cloned());
     let (time, memory) = (times.map(median).into(), memory.into());
-    Ok(Diff { identical, first_difference, differences, is_truncated, first_output, time, memory, ..result })
+    Ok(Diff {
+        identical,
+        first_difference,
+        differences,
+        is_truncated,
+        first_output,
+        time,
+        memory,
+        ..result
+    })
 }
 
 fn ranges(readers: [&Reader; 2], given: [Option<FrameRange>; 2], notes: &mut Vec<String>) -> Result<[FrameRange; 2]> {
     let held = |side: usize| match (readers[side].frames().first(), readers[side].frames().last()) {
-        (Some(first), Some(last)) => Ok(FrameRange { first: first.number, last: last.number }),
+        (Some(first), Some(last)) => Ok(FrameRange {
+            first: first.number,
+            last: last.number,
+        }),
         _ => {
             let cause = readers[side].damage().unwrap_or("the program submitted no work");
-            Err(QueryError::Capture(format!("the {} capture holds no whole frame: {cause}", SIDES[side])))
+            Err(QueryError::Capture(format!(
+                "the {} capture holds no whole frame: {cause}",
+                SIDES[side]
+            )))
         }
     };
     let held = [held(0)?, held(1)?];
-    let shared = FrameRange { first: held[0].first.max(held[1].first), last: held[0].last.min(held[1].last) };
+    let shared = FrameRange {
+        first: held[0].first.max(held[1].first),
+        last: held[0].last.min(held[1].last),
+    };
     if given == [None; 2] && held[0].first != held[1].first && shared.first <= shared.last {
-        notes.push(format!("Only frames {} to {} are compared, which both captures hold.", shared.first, shared.last));
+        notes.push(format!(
+            "Only frames {} to {} are compared, which both captures hold.",
+            shared.first, shared.last
+        ));
         return Ok([shared; 2]);
     }
     Ok([0, 1].map(|side| given[side].unwrap_or(held[side])))
@@ -137,14 +192,25 @@ fn next_pair(sides: &mut [Frames; 2], list: &mut List, number: u64) -> Result<Op
     let [first, second] = sides;
     std::thread::scope(|scope| {
         let reading = scope.spawn(|| first.read_ahead(1));
-        second.read_ahead(1).and(reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        second
+            .read_ahead(1)
+            .and(reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })?;
-    let skipped = match sides[1 - longer].ahead.front().map(|frame| [frame.key(0), frame.key(2)]) {
+    let skipped = match sides[1 - longer]
+        .ahead
+        .front()
+        .map(|frame| [frame.key(0), frame.key(2)])
+    {
         None => surplus,
         Some(keys) if surplus > 0 && sides[longer].ahead.front().is_some_and(|frame| frame.key(0) != keys[0]) => {
             sides[longer].read_ahead(1 + surplus.min(LOOK_AHEAD))?;
-            let find =
-                |level, key| sides[longer].ahead.iter().take(1 + surplus).position(|frame| frame.key(level) == key);
+            let find = |level, key| {
+                sides[longer]
+                    .ahead
+                    .iter()
+                    .take(1 + surplus)
+                    .position(|frame| frame.key(level) == key)
+            };
             find(0, keys[0]).or_else(|| find(2, keys[1])).unwrap_or(0)
         }
         Some(_) => 0,
@@ -152,24 +218,52 @@ fn next_pair(sides: &mut [Frames; 2], list: &mut List, number: u64) -> Result<Op
     if let Some(frame) = sides[longer].ahead.front().filter(|_| skipped > 0) {
         let (change, verb) = [(Change::Removed, "removed"), (Change::Added, "added")][longer];
         let mut places = [None; 2];
-        places[longer] = Some(Place { frame: frame.model.number(), event_id: 1, resource_id: None });
+        places[longer] = Some(Place {
+            frame: frame.model.number(),
+            event_id: 1,
+            resource_id: None,
+        });
         let summary = format!("{skipped} frame{} {verb}", if skipped == 1 { " is" } else { "s are" });
         let difference = Difference::new(Kind::Call, change, places, None, summary);
-        list.push((number, 0), Difference { name: "frame".to_owned(), frame_count: skipped as u32, ..difference });
+        list.push(
+            (number, 0),
+            Difference {
+                name: "frame".to_owned(),
+                frame_count: skipped as u32,
+                ..difference
+            },
+        );
         (0..skipped).for_each(|_| drop(sides[longer].take()));
     }
     Ok(sides[0].take().zip(sides[1].take()).map(Into::into))
 }
 
 fn allocated(frame: &Frame) -> u64 {
-    let size = |object: &Object| if let Details::Memory(memory) = &object.details { memory.size } else { 0 };
-    frame.model.objects().living().into_iter().map(size).fold(0, u64::saturating_add)
+    let size = |object: &Object| {
+        if let Details::Memory(memory) = &object.details {
+            memory.size
+        } else {
+            0
+        }
+    };
+    frame
+        .model
+        .objects()
+        .living()
+        .into_iter()
+        .map(size)
+        .fold(0, u64::saturating_add)
 }
 
 /// A capture's first frame has none, as it holds the program's start or lacks a beginning.
 fn captured_times(reader: &Reader, range: FrameRange) -> Vec<f64> {
-    let timed = reader.frames().windows(2).filter(|pair| range.contains(pair[1].number) && pair[0].time > 0);
-    timed.map(|pair| pair[1].time.saturating_sub(pair[0].time) as f64 / 1e6).collect()
+    let timed = reader
+        .frames()
+        .windows(2)
+        .filter(|pair| range.contains(pair[1].number) && pair[0].time > 0);
+    timed
+        .map(|pair| pair[1].time.saturating_sub(pair[0].time) as f64 / 1e6)
+        .collect()
 }
 
 fn median(mut values: Vec<f64>) -> Option<f64> {

@@ -16,7 +16,10 @@ use crate::{ControlError, NewCapture};
 const CONNECT_LIMIT: Duration = Duration::from_millis(750);
 /// A target that stops this long in the middle of a packet has gone.
 const SILENCE_LIMIT: Duration = Duration::from_secs(10);
-const IDLE_WAIT: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+const IDLE_WAIT: Timespec = Timespec {
+    tv_sec: 0,
+    tv_nsec: 20_000_000,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -67,17 +70,23 @@ pub struct Connection {
 fn connect(host: &str, port: u16) -> io::Result<TcpStream> {
     let addresses: Vec<SocketAddr> = match host {
         "" => vec![(Ipv4Addr::LOCALHOST, port).into()],
-        _ => host.to_socket_addrs().or_else(|_| (host, port).to_socket_addrs())?.collect(),
+        _ => host
+            .to_socket_addrs()
+            .or_else(|_| (host, port).to_socket_addrs())?
+            .collect(),
     };
     let unknown = Err(ErrorKind::AddrNotAvailable.into());
-    addresses
-        .iter()
-        .fold(unknown, |stream, address| stream.or_else(|_| TcpStream::connect_timeout(address, CONNECT_LIMIT)))
+    addresses.iter().fold(unknown, |stream, address| {
+        stream.or_else(|_| TcpStream::connect_timeout(address, CONNECT_LIMIT))
+    })
 }
 
 /// The first of `ports` above `after` on which something listens. An empty host is this machine.
 pub fn next_listener(host: &str, ports: &[u16], after: u16) -> Option<u16> {
-    ports.iter().copied().find(|port| *port > after && connect(host, *port).is_ok())
+    ports
+        .iter()
+        .copied()
+        .find(|port| *port > after && connect(host, *port).is_ok())
 }
 
 impl Connection {
@@ -95,14 +104,28 @@ impl Connection {
         stream.set_write_timeout(Some(SILENCE_LIMIT))?;
         // Targets hang up on a client with no name.
         let name = if name.is_empty() { "vkreel" } else { name }.to_owned();
-        stream.write_all(&FromClient::Handshake { version: VERSION, name, force }.encode())?;
+        stream.write_all(
+            &FromClient::Handshake {
+                version: VERSION,
+                name,
+                force,
+            }
+            .encode(),
+        )?;
         match FromTarget::read(&stream, VERSION) {
-            Ok(FromTarget::Handshake { version, name, pid }) => {
-                Ok(Self { stream: Some(stream), version, target: name, pid, ..Self::default() })
-            }
-            Ok(FromTarget::Busy { name, client, .. }) => {
-                Ok(Self { target: name, busy_client: Some(client), is_busy_unreported: true, ..Self::default() })
-            }
+            Ok(FromTarget::Handshake { version, name, pid }) => Ok(Self {
+                stream: Some(stream),
+                version,
+                target: name,
+                pid,
+                ..Self::default()
+            }),
+            Ok(FromTarget::Busy { name, client, .. }) => Ok(Self {
+                target: name,
+                busy_client: Some(client),
+                is_busy_unreported: true,
+                ..Self::default()
+            }),
             Ok(_) => Err(invalid("it did not answer with a handshake")),
             Err(error) => Err(match error.kind() {
                 ErrorKind::UnexpectedEof => invalid("it hung up; it may belong to another user"),
@@ -179,9 +202,13 @@ impl Connection {
     /// The next message, or [`Message::Noop`] after 20 ms without one. A copy reports its progress, from 0 to 1.
     pub fn receive(&mut self, progress: &mut dyn FnMut(f32)) -> Message {
         if std::mem::take(&mut self.is_busy_unreported) {
-            return Message::Busy { client: self.busy_client.clone().unwrap_or_default() };
+            return Message::Busy {
+                client: self.busy_client.clone().unwrap_or_default(),
+            };
         }
-        let Some(stream) = self.stream.take() else { return Message::Disconnected };
+        let Some(stream) = self.stream.take() else {
+            return Message::Disconnected;
+        };
         match self.read(&stream, progress) {
             Ok(message) => {
                 self.stream = Some(stream);
@@ -202,23 +229,41 @@ impl Connection {
         Ok(match FromTarget::read(stream, self.version)? {
             FromTarget::Noop => Message::Noop,
             FromTarget::Handshake { .. } | FromTarget::Busy { .. } => return Err(invalid("a second handshake")),
-            FromTarget::NewCapture(capture) => {
-                Message::NewCapture(NewCapture { is_local: capture.path.exists(), ..capture })
-            }
-            FromTarget::ApiUse { driver, presenting, supported, reason } => {
+            FromTarget::NewCapture(capture) => Message::NewCapture(NewCapture {
+                is_local: capture.path.exists(),
+                ..capture
+            }),
+            FromTarget::ApiUse {
+                driver,
+                presenting,
+                supported,
+                reason,
+            } => {
                 let name = api_name(driver).to_owned();
                 if presenting || self.api.is_empty() {
                     self.api.clone_from(&name);
                 }
-                Message::RegisterApi { name, presenting, supported, support_message: reason }
+                Message::RegisterApi {
+                    name,
+                    presenting,
+                    supported,
+                    support_message: reason,
+                }
             }
             FromTarget::Copy { id, size } => {
-                let path = self.copies.get(&id).ok_or_else(|| invalid("a file that was not asked for"))?.clone();
+                let path = self
+                    .copies
+                    .get(&id)
+                    .ok_or_else(|| invalid("a file that was not asked for"))?
+                    .clone();
                 let unwritten = |error| invalid(format!("the copy to {} failed: {error}", path.display()));
                 download(stream, size, &path, progress).map_err(unwritten)?;
                 Message::CaptureCopied { id, path }
             }
-            FromTarget::NewChild { pid, ident } => Message::NewChild { pid, ident: ident as u16 },
+            FromTarget::NewChild { pid, ident } => Message::NewChild {
+                pid,
+                ident: ident as u16,
+            },
             FromTarget::Progress(fraction) => Message::CaptureProgress(fraction),
             FromTarget::WindowCount(count) => Message::CapturableWindowCount(count),
             FromTarget::RequestShow => Message::RequestShow,
@@ -228,7 +273,9 @@ impl Connection {
 
 /// The file gets its name only when it is whole, so a broken copy replaces nothing.
 fn download(mut stream: &TcpStream, size: u64, path: &Path, progress: &mut dyn FnMut(f32)) -> io::Result<()> {
-    let mut output = Destination::claim(path).and_then(|destination| destination.begin()).map_err(io::Error::other)?;
+    let mut output = Destination::claim(path)
+        .and_then(|destination| destination.begin())
+        .map_err(io::Error::other)?;
     let (mut buffer, mut done) = (vec![0; 1 << 20], 0);
     while done < size {
         progress(done as f32 / size as f32);

@@ -7,7 +7,9 @@ pub fn split_command_line(line: &str) -> Result<Vec<String>, ControlError> {
     while let Some(character) = characters.next() {
         let is_escapable = |next: &char| quote.is_none() || (quote == Some('"') && matches!(next, '"' | '\\'));
         match character {
-            '\\' => current.get_or_insert_default().push(characters.next_if(is_escapable).unwrap_or('\\')),
+            '\\' => current
+                .get_or_insert_default()
+                .push(characters.next_if(is_escapable).unwrap_or('\\')),
             '"' | '\'' if quote.is_none() => (quote, current) = (Some(character), current.or(Some(String::new()))),
             _ if quote == Some(character) => quote = None,
             _ if quote.is_none() && character.is_ascii_whitespace() => arguments.extend(current.take()),
@@ -16,7 +18,9 @@ pub fn split_command_line(line: &str) -> Result<Vec<String>, ControlError> {
     }
     arguments.extend(current);
     quote.map_or(Ok(arguments), |quote| {
-        Err(ControlError::Invalid(format!("the command line has a {quote} that is not closed")))
+        Err(ControlError::Invalid(format!(
+            "the command line has a {quote} that is not closed"
+        )))
     })
 }
 

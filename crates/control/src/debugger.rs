@@ -11,7 +11,11 @@ pub const DELAY_VARIABLE: &str = "VKREEL_DEBUGGER_DELAY";
 /// Returns as soon as a debugger has attached to the process.
 pub fn wait(pid: u32, seconds: u32) {
     let start = Instant::now();
-    writeln!(std::io::stderr(), "vkreel: process {pid} waits up to {seconds} s for a debugger").ok();
+    writeln!(
+        std::io::stderr(),
+        "vkreel: process {pid} waits up to {seconds} s for a debugger"
+    )
+    .ok();
     while start.elapsed().as_secs() < seconds.into() && process::is_running(pid) && !process::is_traced(pid) {
         std::thread::sleep(Duration::from_millis(20));
     }

@@ -38,7 +38,11 @@ pub enum Separator {
 
 impl EnvironmentChange {
     pub fn set(name: impl Into<String>, value: impl Into<String>) -> Self {
-        Self { name: name.into(), value: value.into(), ..Self::default() }
+        Self {
+            name: name.into(),
+            value: value.into(),
+            ..Self::default()
+        }
     }
 
     /// Reads `NAME=VALUE`, `NAME+=VALUE` (append) or `NAME^=VALUE` (prepend). The last two join with a colon, or with
@@ -47,18 +51,32 @@ impl EnvironmentChange {
         let invalid = || ControlError::Invalid("expected NAME=VALUE, NAME+=VALUE or NAME^=VALUE".to_owned());
         let (name, value) = text.split_once('=').ok_or_else(invalid)?;
         let (name, operation) = without_ending(name, [("+", Operation::Append), ("^", Operation::Prepend)]);
-        let separators = [("[;]", Separator::Semicolon), ("[:]", Separator::Colon), ("[]", Separator::None)];
+        let separators = [
+            ("[;]", Separator::Semicolon),
+            ("[:]", Separator::Colon),
+            ("[]", Separator::None),
+        ];
         let (name, separator) = without_ending(name, separators);
         if name.ends_with(']') {
-            return Err(ControlError::Invalid("the separator is one of [:], [;] and []".to_owned()));
+            return Err(ControlError::Invalid(
+                "the separator is one of [:], [;] and []".to_owned(),
+            ));
         }
-        let change = Self { name: name.to_owned(), value: value.to_owned(), operation, separator };
+        let change = Self {
+            name: name.to_owned(),
+            value: value.to_owned(),
+            operation,
+            separator,
+        };
         change.check().map(|()| change)
     }
 
     fn check(&self) -> Result<(), ControlError> {
         if self.name.is_empty() || self.name.contains(['=', '\0']) || self.value.contains('\0') {
-            return Err(ControlError::Invalid(format!("{:?}={:?} cannot be in an environment", self.name, self.value)));
+            return Err(ControlError::Invalid(format!(
+                "{:?}={:?} cannot be in an environment",
+                self.name, self.value
+            )));
         }
         Ok(())
     }
@@ -83,7 +101,9 @@ impl EnvironmentChange {
 }
 
 fn without_ending<'a, T: Default, const N: usize>(text: &'a str, endings: [(&str, T); N]) -> (&'a str, T) {
-    let found = endings.into_iter().find_map(|(ending, meaning)| Some((text.strip_suffix(ending)?, meaning)));
+    let found = endings
+        .into_iter()
+        .find_map(|(ending, meaning)| Some((text.strip_suffix(ending)?, meaning)));
     found.unwrap_or((text, T::default()))
 }
 
@@ -93,13 +113,21 @@ mod tests {
 
     fn after(changes: &[&str]) -> OsString {
         let mut environment = BTreeMap::new();
-        changes.iter().for_each(|change| EnvironmentChange::parse(change).unwrap().apply(&mut environment).unwrap());
+        changes.iter().for_each(|change| {
+            EnvironmentChange::parse(change)
+                .unwrap()
+                .apply(&mut environment)
+                .unwrap()
+        });
         environment.into_values().next().unwrap()
     }
 
     #[test]
     fn changes_apply_in_order_with_their_separators() {
-        assert_eq!(after(&["A=x", "A=m=n", "A+=b", "A^=c", "A[;]+=d", "A[]^=e", "A[:]+=f"]), "ec:m=n:b;d:f");
+        assert_eq!(
+            after(&["A=x", "A=m=n", "A+=b", "A^=c", "A[;]+=d", "A[]^=e", "A[:]+=f"]),
+            "ec:m=n:b;d:f"
+        );
     }
 
     #[test]
@@ -109,6 +137,10 @@ mod tests {
 
     #[test]
     fn a_change_needs_a_name_and_a_known_separator() {
-        assert!(["A", "=b", "+=b", "A[,]+=b", "A=\0"].iter().all(|text| EnvironmentChange::parse(text).is_err()));
+        assert!(
+            ["A", "=b", "+=b", "A[,]+=b", "A=\0"]
+                .iter()
+                .all(|text| EnvironmentChange::parse(text).is_err())
+        );
     }
 }

@@ -27,11 +27,23 @@ impl FrameList {
 
 impl Steps {
     fn parse(text: &str) -> Option<Self> {
-        let number = |text: &str, open: u64| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
+        let number = |text: &str, open: u64| {
+            if text.trim().is_empty() {
+                Some(open)
+            } else {
+                text.trim().parse().ok()
+            }
+        };
         let (range, step) = text.split_once(':').unwrap_or((text, "1"));
         // A step after a single number goes on from there.
-        let (first, last) = range.split_once('-').unwrap_or((range, if text.contains(':') { "" } else { range }));
-        let steps = Self { first: number(first, 0)?, last: number(last, u64::MAX)?, step: step.trim().parse().ok()? };
+        let (first, last) = range
+            .split_once('-')
+            .unwrap_or((range, if text.contains(':') { "" } else { range }));
+        let steps = Self {
+            first: number(first, 0)?,
+            last: number(last, u64::MAX)?,
+            step: step.trim().parse().ok()?,
+        };
         (steps.first <= steps.last).then_some(steps)
     }
 }
@@ -41,7 +53,10 @@ impl FromStr for FrameList {
 
     fn from_str(text: &str) -> Result<Self, ControlError> {
         let items = text.split([',', ';']).filter(|item| !item.trim().is_empty());
-        let list = items.map(Steps::parse).collect::<Option<Vec<_>>>().filter(|list| !list.is_empty());
+        let list = items
+            .map(Steps::parse)
+            .collect::<Option<Vec<_>>>()
+            .filter(|list| !list.is_empty());
         let invalid = || ControlError::Invalid("expected frames such as 0,5-9,100-:10 (N, A-B, A-, -B, :STEP)".into());
         list.map(Self).ok_or_else(invalid)
     }
@@ -49,8 +64,19 @@ impl FromStr for FrameList {
 
 impl fmt::Display for FrameList {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let items: Vec<_> = self.0.iter().map(|Steps { first, last, step }| format!("{first}-{last}:{step}")).collect();
-        formatter.write_str(if items.is_empty() { "0-".to_owned() } else { items.join(",") }.as_str())
+        let items: Vec<_> = self
+            .0
+            .iter()
+            .map(|Steps { first, last, step }| format!("{first}-{last}:{step}"))
+            .collect();
+        formatter.write_str(
+            if items.is_empty() {
+                "0-".to_owned()
+            } else {
+                items.join(",")
+            }
+            .as_str(),
+        )
     }
 }
 
@@ -74,6 +100,10 @@ mod tests {
 
     #[test]
     fn other_text_is_refused() {
-        assert!(["", ",", "x", "5-2", "1-9:0", "1-2-3", "1:"].iter().all(|text| text.parse::<FrameList>().is_err()));
+        assert!(
+            ["", ",", "x", "5-2", "1-9:0", "1-2-3", "1:"]
+                .iter()
+                .all(|text| text.parse::<FrameList>().is_err())
+        );
     }
 }

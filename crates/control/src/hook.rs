@@ -28,7 +28,9 @@ impl Hook {
     pub fn wants(&self, pid: u32) -> bool {
         let matches =
             |pid| process::executable(pid).is_some_and(|path| path.to_string_lossy().contains(&self.path_match));
-        process::lineage(pid).take(if self.options.hook_into_children { usize::MAX } else { 1 }).any(matches)
+        process::lineage(pid)
+            .take(if self.options.hook_into_children { usize::MAX } else { 1 })
+            .any(matches)
     }
 }
 

@@ -52,12 +52,24 @@ impl Hud {
         while self.presents.get(1).is_some_and(|present| now - *present > WINDOW) {
             self.presents.pop_front();
         }
-        let seconds = self.presents.front().map(|first| (now - *first).as_secs_f64() / self.presents.len() as f64);
+        let seconds = self
+            .presents
+            .front()
+            .map(|first| (now - *first).as_secs_f64() / self.presents.len() as f64);
         self.presents.push_back(now);
-        let time =
-            seconds.map_or("- ms".to_owned(), |seconds| format!("{:.2} ms, {:.0} fps", seconds * 1e3, 1.0 / seconds));
-        let lines = [(FRAME_NUMBER, format!("frame {frame}")), (FRAME_TIME, time), (CAPTURE_STATE, state.to_owned())];
-        let shown: Vec<_> = lines.into_iter().filter(|(bit, _)| overlay & bit != 0).map(|(_, line)| line).collect();
+        let time = seconds.map_or("- ms".to_owned(), |seconds| {
+            format!("{:.2} ms, {:.0} fps", seconds * 1e3, 1.0 / seconds)
+        });
+        let lines = [
+            (FRAME_NUMBER, format!("frame {frame}")),
+            (FRAME_TIME, time),
+            (CAPTURE_STATE, state.to_owned()),
+        ];
+        let shown: Vec<_> = lines
+            .into_iter()
+            .filter(|(bit, _)| overlay & bit != 0)
+            .map(|(_, line)| line)
+            .collect();
         (overlay & ENABLED != 0 && !shown.is_empty()).then(|| Panel::of(&shown))
     }
 }
@@ -65,8 +77,15 @@ impl Hud {
 impl Panel {
     /// Covers the top left corner of a picture that has rows of `width` RGB pixels.
     pub fn paint(&self, rgb: &mut [u8], width: usize) {
-        for (row, lit) in rgb.as_chunks_mut::<3>().0.chunks_mut(width.max(1)).zip(self.is_lit.chunks(self.width)) {
-            row.iter_mut().zip(lit).for_each(|(pixel, is_lit)| pixel.fill(if *is_lit { 255 } else { 0 }));
+        for (row, lit) in rgb
+            .as_chunks_mut::<3>()
+            .0
+            .chunks_mut(width.max(1))
+            .zip(self.is_lit.chunks(self.width))
+        {
+            row.iter_mut()
+                .zip(lit)
+                .for_each(|(pixel, is_lit)| pixel.fill(if *is_lit { 255 } else { 0 }));
         }
     }
 
@@ -76,10 +95,15 @@ impl Panel {
         let mut is_lit = vec![false; width * height];
         for (row, line) in lines.iter().enumerate() {
             for (column, letter) in line.bytes().take(columns).enumerate() {
-                let glyph =
-                    GLYPHS.iter().find(|glyph| glyph.0 == letter.to_ascii_uppercase()).map_or(0, |glyph| glyph.1);
+                let glyph = GLYPHS
+                    .iter()
+                    .find(|glyph| glyph.0 == letter.to_ascii_uppercase())
+                    .map_or(0, |glyph| glyph.1);
                 for dot in (0..15).filter(|dot| glyph >> (14 - dot) & 1 != 0) {
-                    let (x, y) = ((column * CELL[0] + 1 + dot % 3) * SCALE, (row * CELL[1] + 2 + dot / 3) * SCALE);
+                    let (x, y) = (
+                        (column * CELL[0] + 1 + dot % 3) * SCALE,
+                        (row * CELL[1] + 2 + dot / 3) * SCALE,
+                    );
                     (y..y + SCALE).for_each(|y| is_lit[y * width + x..][..SCALE].fill(true));
                 }
             }
@@ -96,9 +120,24 @@ mod tests {
     fn the_overlay_bits_choose_the_lines() {
         assert!(Hud::default().draw(EVERYTHING - ENABLED, 0, "").is_none());
         let panel = Hud::default().draw(ENABLED | CAPTURE_STATE, 0, "f1").unwrap();
-        let row = |row: &[bool]| row.iter().step_by(SCALE).map(|is_lit| if *is_lit { '#' } else { ' ' }).collect();
+        let row = |row: &[bool]| {
+            row.iter()
+                .step_by(SCALE)
+                .map(|is_lit| if *is_lit { '#' } else { ' ' })
+                .collect()
+        };
         let rows: Vec<String> = panel.is_lit.chunks(panel.width).step_by(SCALE).map(row).collect();
-        assert_eq!(rows[2..7], [" ###  #  ", " #   ##  ", " ##   #  ", " #    #  ", " #   ### "]);
-        assert_eq!(Hud::default().draw(EVERYTHING, u64::MAX, &"x".repeat(99)).unwrap().is_lit.len(), MAX_PIXELS);
+        assert_eq!(
+            rows[2..7],
+            [" ###  #  ", " #   ##  ", " ##   #  ", " #    #  ", " #   ### "]
+        );
+        assert_eq!(
+            Hud::default()
+                .draw(EVERYTHING, u64::MAX, &"x".repeat(99))
+                .unwrap()
+                .is_lit
+                .len(),
+            MAX_PIXELS
+        );
     }
 }

@@ -24,7 +24,9 @@ impl Key {
 
     pub fn keysym(self) -> Option<u32> {
         match u8::try_from(self.0) {
-            Ok(character) => character.is_ascii_alphanumeric().then(|| character.to_ascii_lowercase().into()),
+            Ok(character) => character
+                .is_ascii_alphanumeric()
+                .then(|| character.to_ascii_lowercase().into()),
             Err(_) => NAMED.get(self.0.checked_sub(FIRST_NAMED)? as usize).map(|key| key.1),
         }
     }
@@ -39,7 +41,9 @@ impl FromStr for Key {
         {
             return Ok(Self(character.to_ascii_uppercase().into()));
         }
-        let key = (FIRST_NAMED..).zip(NAMED).find(|(_, key)| key.0.eq_ignore_ascii_case(name));
+        let key = (FIRST_NAMED..)
+            .zip(NAMED)
+            .find(|(_, key)| key.0.eq_ignore_ascii_case(name));
         let names = || NAMED.map(|key| key.0).join(", ");
         key.map(|key| Self(key.0))
             .ok_or_else(|| ControlError::Invalid(format!("expected a letter, a digit, {}", names())))

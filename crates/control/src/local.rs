@@ -95,7 +95,9 @@ impl Recorder {
 pub fn own_users_process(stream: &UnixStream) -> io::Result<u32> {
     let peer = rustix::net::sockopt::socket_peercred(stream)?;
     let is_own = peer.uid == rustix::process::geteuid();
-    is_own.then_some(peer.pid.as_raw_nonzero().get() as u32).ok_or(io::ErrorKind::PermissionDenied.into())
+    is_own
+        .then_some(peer.pid.as_raw_nonzero().get() as u32)
+        .ok_or(io::ErrorKind::PermissionDenied.into())
 }
 
 pub fn write_line(stream: &UnixStream, value: &impl Serialize) -> io::Result<()> {

@@ -104,7 +104,11 @@ impl CaptureOptions {
         for (_, offset, field) in { *self }.fields() {
             bytes[offset..][..field.size()].copy_from_slice(&field.get().to_le_bytes()[..field.size()]);
         }
-        bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]).map(|nibble| char::from(b'a' + nibble)).collect()
+        bytes
+            .iter()
+            .flat_map(|byte| [byte >> 4, byte & 15])
+            .map(|nibble| char::from(b'a' + nibble))
+            .collect()
     }
 
     /// Reads the string of any RenderDoc from 1.24 on. Padding, and fields that later versions add, are ignored.
@@ -112,13 +116,20 @@ impl CaptureOptions {
         let letters = text.trim().to_ascii_lowercase().into_bytes();
         let is_whole = letters.len() >= 2 * OLD_SIZE && letters.len().is_multiple_of(8);
         if !is_whole || !letters.iter().all(|letter| (b'a'..=b'p').contains(letter)) {
-            return Err(ControlError::Invalid("an options string is 40 or 48 letters from a to p".to_owned()));
+            return Err(ControlError::Invalid(
+                "an options string is 40 or 48 letters from a to p".to_owned(),
+            ));
         }
-        let mut bytes: Vec<u8> = letters.chunks(2).map(|pair| (pair[0] - b'a') << 4 | (pair[1] - b'a')).collect();
+        let mut bytes: Vec<u8> = letters
+            .chunks(2)
+            .map(|pair| (pair[0] - b'a') << 4 | (pair[1] - b'a'))
+            .collect();
         bytes.resize(SIZE, 0);
         let mut options = Self::default();
         for (_, offset, field) in options.fields() {
-            let value = bytes[offset..][..field.size()].iter().rfold(0, |value, byte| value << 8 | u32::from(*byte));
+            let value = bytes[offset..][..field.size()]
+                .iter()
+                .rfold(0, |value, byte| value << 8 | u32::from(*byte));
             field.set(value);
         }
         Ok(options)
@@ -129,7 +140,11 @@ impl CaptureOptions {
         match number {
             SAVE_ALL_INITIALS => Some(1),
             VENDOR_EXTENSIONS => Some(0),
-            _ => { *self }.fields().iter().find(|field| field.0 == number).map(|field| field.2.get()),
+            _ => { *self }
+                .fields()
+                .iter()
+                .find(|field| field.0 == number)
+                .map(|field| field.2.get()),
         }
     }
 
@@ -150,8 +165,14 @@ mod tests {
 
     #[test]
     fn the_defaults_are_renderdocs_whatever_the_padding_holds() {
-        assert_eq!(CaptureOptions::default().encode(), "ababaaaaaaaaaaaaaaaaaaaaaaaaaaaaabaaaaaaaaaaaaaa");
-        for text in ["ababaaaaaaaaaaaaaaaaaaaaaaaaaaaaabaaaaaa", "ABABAAAAAAPPPPPPAAAAAAAAAAAAAAAAABAAHCIP\r\n"] {
+        assert_eq!(
+            CaptureOptions::default().encode(),
+            "ababaaaaaaaaaaaaaaaaaaaaaaaaaaaaabaaaaaaaaaaaaaa"
+        );
+        for text in [
+            "ababaaaaaaaaaaaaaaaaaaaaaaaaaaaaabaaaaaa",
+            "ABABAAAAAAPPPPPPAAAAAAAAAAAAAAAAABAAHCIP\r\n",
+        ] {
             assert_eq!(CaptureOptions::decode(text).unwrap(), CaptureOptions::default());
         }
     }
@@ -170,7 +191,10 @@ mod tests {
             ..Default::default()
         };
         let text = ["aaababaaabaaaaaa", "acabaaaa", "aaabaaabaaaaaaaa", "peabaaaa"].concat();
-        assert_eq!((options.encode(), CaptureOptions::decode(&text).unwrap()), (text, options));
+        assert_eq!(
+            (options.encode(), CaptureOptions::decode(&text).unwrap()),
+            (text, options)
+        );
         let numbered: Vec<_> = (0..15).map_while(|number| options.get(number)).collect();
         assert_eq!(numbered, [0, 1, 1, 0, 1, 0x0102, 0, 1, 0, 1, 1, 0, 0, 500]);
     }

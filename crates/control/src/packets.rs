@@ -50,8 +50,9 @@ pub struct NewCapture {
 
 /// The name of one of RenderDoc's driver numbers.
 pub(crate) fn api_name(driver: u32) -> &'static str {
-    let names =
-        ["Unknown", "D3D11", "OpenGL", "Mantle", "D3D12", "D3D10", "D3D9", "Image", "Vulkan", "OpenGLES", "D3D8"];
+    let names = [
+        "Unknown", "D3D11", "OpenGL", "Mantle", "D3D12", "D3D10", "D3D9", "Image", "Vulkan", "OpenGLES", "D3D8",
+    ];
     names.get(driver as usize).unwrap_or(&names[0])
 }
 
@@ -85,11 +86,18 @@ impl FromClient {
         let (mut packet, kind) = PacketReader::start(input)?;
         let read = match kind {
             NOOP => Self::Noop,
-            HANDSHAKE => Self::Handshake { version: packet.u32()?, name: packet.text()?, force: packet.bool()? },
+            HANDSHAKE => Self::Handshake {
+                version: packet.u32()?,
+                name: packet.text()?,
+                force: packet.bool()?,
+            },
             TRIGGER => Self::Trigger { count: packet.u32()? },
             COPY => Self::Copy { id: packet.u32()? },
             DELETE => Self::Delete { id: packet.u32()? },
-            QUEUE => Self::Queue { first: packet.u32()?, count: packet.u32()? },
+            QUEUE => Self::Queue {
+                first: packet.u32()?,
+                count: packet.u32()?,
+            },
             CYCLE_WINDOW => Self::CycleWindow,
             _ => return Err(invalid(format!("a packet of type {kind}"))),
         };
@@ -148,7 +156,12 @@ impl FromTarget {
                 .when(version >= 5, |packet| packet.u32(capture.frame as u32))
                 .when(version >= 6, |packet| packet.u64(capture.size))
                 .when(version >= 9, |packet| packet.text(&capture.title)),
-            Self::ApiUse { driver, presenting, supported, reason } => {
+            Self::ApiUse {
+                driver,
+                presenting,
+                supported,
+                reason,
+            } => {
                 let packet = packet(API_USE).u32(*driver).bool(*presenting).bool(*supported);
                 packet.when(version >= 8, |packet| packet.text(reason))
             }
@@ -166,14 +179,26 @@ impl FromTarget {
         let (mut packet, kind) = PacketReader::start(input)?;
         let read = match kind {
             NOOP => Self::Noop,
-            HANDSHAKE => Self::Handshake { version: packet.u32()?, name: packet.text()?, pid: packet.u32()? },
-            BUSY => Self::Busy { version: packet.u32()?, name: packet.text()?, client: packet.text()? },
+            HANDSHAKE => Self::Handshake {
+                version: packet.u32()?,
+                name: packet.text()?,
+                pid: packet.u32()?,
+            },
+            BUSY => Self::Busy {
+                version: packet.u32()?,
+                name: packet.text()?,
+                client: packet.text()?,
+            },
             NEW_CAPTURE => Self::NewCapture(NewCapture {
                 id: packet.u32()?,
                 timestamp: packet.u64()?,
                 path: packet.text()?.into(),
                 thumbnail: packet.blob(MAX_THUMBNAIL)?,
-                api: if version >= 3 { api_name(packet.u32()?).to_owned() } else { String::new() },
+                api: if version >= 3 {
+                    api_name(packet.u32()?).to_owned()
+                } else {
+                    String::new()
+                },
                 frame: if version >= 5 { packet.u32()?.into() } else { 0 },
                 size: if version >= 6 { packet.u64()? } else { 0 },
                 title: if version >= 9 { packet.text()? } else { String::new() },
@@ -185,8 +210,14 @@ impl FromTarget {
                 supported: packet.bool()?,
                 reason: if version >= 8 { packet.text()? } else { String::new() },
             },
-            COPY => Self::Copy { id: packet.u32()?, size: packet.u64()? },
-            NEW_CHILD => Self::NewChild { pid: packet.u32()?, ident: packet.u32()? },
+            COPY => Self::Copy {
+                id: packet.u32()?,
+                size: packet.u64()?,
+            },
+            NEW_CHILD => Self::NewChild {
+                pid: packet.u32()?,
+                ident: packet.u32()?,
+            },
             PROGRESS => Self::Progress(f32::from_bits(packet.u32()?)),
             WINDOW_COUNT => Self::WindowCount(packet.u32()?),
             REQUEST_SHOW => Self::RequestShow,

@@ -12,11 +12,15 @@ const LISTENING: &str = "0A";
 
 /// The ports that targets try first and that clients search.
 pub fn ports() -> Result<Vec<u16>, ControlError> {
-    let Ok(text) = std::env::var(PORTS_VARIABLE) else { return Ok(RENDERDOC_PORTS.collect()) };
+    let Ok(text) = std::env::var(PORTS_VARIABLE) else {
+        return Ok(RENDERDOC_PORTS.collect());
+    };
     let (first, last) = text.split_once('-').unwrap_or((&text, &text));
     match (first.trim().parse::<u16>(), last.trim().parse()) {
         (Ok(first), Ok(last)) if first <= last => Ok((first.max(1)..=last).collect()),
-        _ => Err(ControlError::Invalid(format!("{PORTS_VARIABLE} must be a range of ports, such as 38920-38927"))),
+        _ => Err(ControlError::Invalid(format!(
+            "{PORTS_VARIABLE} must be a range of ports, such as 38920-38927"
+        ))),
     }
 }
 
@@ -37,7 +41,10 @@ fn address(text: &str) -> Option<SocketAddr> {
         Ok(bytes) => IpAddr::from(bytes),
         Err(bytes) => IpAddr::from(<[u8; 16]>::try_from(bytes).ok()?),
     };
-    Some(SocketAddr::new(host.to_canonical(), u16::from_str_radix(port, 16).ok()?))
+    Some(SocketAddr::new(
+        host.to_canonical(),
+        u16::from_str_radix(port, 16).ok()?,
+    ))
 }
 
 fn parse(table: &str) -> impl Iterator<Item = Socket> {
@@ -47,19 +54,34 @@ fn parse(table: &str) -> impl Iterator<Item = Socket> {
             return None;
         };
         let (local, remote, is_listening) = (address(local)?, address(remote)?, state == LISTENING);
-        Some(Socket { local, remote, is_listening, user: user.parse().ok()?, inode: inode.parse().ok()? })
+        Some(Socket {
+            local,
+            remote,
+            is_listening,
+            user: user.parse().ok()?,
+            inode: inode.parse().ok()?,
+        })
     })
 }
 
 fn table() -> String {
-    ["/proc/net/tcp", "/proc/net/tcp6"].map(|path| std::fs::read_to_string(path).unwrap_or_default()).concat()
+    ["/proc/net/tcp", "/proc/net/tcp6"]
+        .map(|path| std::fs::read_to_string(path).unwrap_or_default())
+        .concat()
 }
 
 /// A peer on this machine must be this user. Any other has come through an address that the user opened.
 pub(crate) fn is_allowed(stream: &TcpStream) -> bool {
     let canonical = |address: SocketAddr| SocketAddr::new(address.ip().to_canonical(), address.port());
-    let (Ok(own), Ok(peer)) = (stream.local_addr(), stream.peer_addr()) else { return false };
-    allows(&table(), canonical(own), canonical(peer), rustix::process::geteuid().as_raw())
+    let (Ok(own), Ok(peer)) = (stream.local_addr(), stream.peer_addr()) else {
+        return false;
+    };
+    allows(
+        &table(),
+        canonical(own),
+        canonical(peer),
+        rustix::process::geteuid().as_raw(),
+    )
 }
 
 fn allows(table: &str, own: SocketAddr, peer: SocketAddr, user: u32) -> bool {
@@ -77,7 +99,10 @@ pub fn port_of_process(pid: u32, ports: &[u16]) -> Option<u16> {
     let is_held = |inode: u64| links.contains(&format!("socket:[{inode}]").into());
     let is_wanted =
         |socket: &Socket| socket.is_listening && ports.contains(&socket.local.port()) && is_held(socket.inode);
-    parse(&table()).filter(is_wanted).map(|socket| socket.local.port()).min()
+    parse(&table())
+        .filter(is_wanted)
+        .map(|socket| socket.local.port())
+        .min()
 }
 
 #[cfg(all(test, target_endian = "little"))]
@@ -96,6 +121,11 @@ mod tests {
         let allowed = |user| (0x1001..=0x1005).filter(move |port| allows(TABLE, local(38920), local(*port), user));
         assert_eq!(allowed(1000).collect::<Vec<_>>(), [0x1001, 0x1004]);
         assert_eq!(allowed(0).count(), 0);
-        assert!(allows(TABLE, ([192, 0, 2, 1], 38920).into(), ([192, 0, 2, 2], 5).into(), 1000));
+        assert!(allows(
+            TABLE,
+            ([192, 0, 2, 1], 38920).into(),
+            ([192, 0, 2, 2], 5).into(),
+            1000
+        ));
     }
 }

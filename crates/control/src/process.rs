@@ -27,8 +27,9 @@ pub fn lineage(pid: u32) -> impl Iterator<Item = u32> {
 pub fn family(pid: u32) -> Vec<u32> {
     let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
     let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    let mut family: Vec<_> =
-        pids.filter_map(|other| Some((lineage(other).position(|older| older == pid)?, other))).collect();
+    let mut family: Vec<_> = pids
+        .filter_map(|other| Some((lineage(other).position(|older| older == pid)?, other)))
+        .collect();
     family.sort_unstable();
     family.into_iter().rev().map(|(_, member)| member).collect()
 }
@@ -39,7 +40,9 @@ pub fn executable(pid: u32) -> Option<PathBuf> {
 
 /// The file name of the executable.
 pub fn name(pid: u32) -> String {
-    executable(pid).and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned())).unwrap_or_default()
+    executable(pid)
+        .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()))
+        .unwrap_or_default()
 }
 
 /// As it was when the process started.
@@ -52,5 +55,8 @@ pub fn variable(pid: u32, name: &str) -> Option<OsString> {
 
 pub fn is_traced(pid: u32) -> bool {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
-    status.lines().filter_map(|line| line.strip_prefix("TracerPid:")).any(|tracer| tracer.trim() != "0")
+    status
+        .lines()
+        .filter_map(|line| line.strip_prefix("TracerPid:"))
+        .any(|tracer| tracer.trim() != "0")
 }

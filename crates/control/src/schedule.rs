@@ -28,7 +28,11 @@ impl Schedule {
 
     /// The earliest frame that is wanted, or 0 for whichever is next.
     pub fn next(&self) -> Option<u64> {
-        if self.triggered > 0 { Some(0) } else { self.queued.iter().map(|range| range.start).min() }
+        if self.triggered > 0 {
+            Some(0)
+        } else {
+            self.queued.iter().map(|range| range.start).min()
+        }
     }
 
     /// Whether the frame that is about to begin is wanted. It and all before it are then forgotten.
@@ -40,7 +44,11 @@ impl Schedule {
         });
         let is_triggered = self.triggered > 0 && (is_active_windows_turn || self.waited >= MAX_WINDOW_WAIT);
         self.triggered -= u32::from(is_triggered);
-        self.waited = if self.triggered > 0 { self.waited + u32::from(!is_active_windows_turn) } else { 0 };
+        self.waited = if self.triggered > 0 {
+            self.waited + u32::from(!is_active_windows_turn)
+        } else {
+            0
+        };
         is_queued || is_triggered
     }
 }
@@ -66,7 +74,12 @@ pub(crate) struct Window {
 
 impl Windows {
     pub fn add(&mut self, surface: u64, handle: u64, is_x11: bool) {
-        self.all.push(Window { surface, handle, is_x11, successor: None });
+        self.all.push(Window {
+            surface,
+            handle,
+            is_x11,
+            successor: None,
+        });
     }
 
     pub fn remove(&mut self, surface: u64) {
@@ -83,21 +96,38 @@ impl Windows {
 
     /// The place of the active window among all.
     pub fn active(&self) -> usize {
-        self.all.iter().position(|window| Some(window.surface) == self.chosen).unwrap_or(0)
+        self.all
+            .iter()
+            .position(|window| Some(window.surface) == self.chosen)
+            .unwrap_or(0)
     }
 
     pub fn cycle(&mut self) {
-        self.chosen = self.all.iter().cycle().nth(self.active() + 1).map(|window| window.surface);
+        self.chosen = self
+            .all
+            .iter()
+            .cycle()
+            .nth(self.active() + 1)
+            .map(|window| window.surface);
     }
 
     pub fn choose(&mut self, handle: u64) {
-        self.chosen =
-            self.all.iter().find(|window| window.handle == handle).map(|window| window.surface).or(self.chosen);
+        self.chosen = self
+            .all
+            .iter()
+            .find(|window| window.handle == handle)
+            .map(|window| window.surface)
+            .or(self.chosen);
     }
 
     /// Whether the next frame is likely to end on the active window.
     pub fn is_active_next(&self) -> bool {
-        let last = self.all.iter().find(|window| Some(window.surface) == self.last_presented);
-        self.chosen.zip(last.and_then(|window| window.successor)).is_none_or(|(chosen, next)| chosen == next)
+        let last = self
+            .all
+            .iter()
+            .find(|window| Some(window.surface) == self.last_presented);
+        self.chosen
+            .zip(last.and_then(|window| window.successor))
+            .is_none_or(|(chosen, next)| chosen == next)
     }
 }

@@ -78,14 +78,24 @@ pub(crate) struct State {
 
 impl Preferences {
     pub fn new(options: CaptureOptions, path_template: PathBuf) -> Self {
-        Self { options, path_template, capture_keys: vec![Key::F12], window_keys: Vec::new(), overlay: 0 }
+        Self {
+            options,
+            path_template,
+            capture_keys: vec![Key::F12],
+            window_keys: Vec::new(),
+            overlay: 0,
+        }
     }
 }
 
 impl Target {
     pub fn new(pid: u32, name: &str, preferences: Preferences) -> io::Result<Self> {
         let state = State {
-            status: Status { pid, name: name.to_owned(), ..Status::default() },
+            status: Status {
+                pid,
+                name: name.to_owned(),
+                ..Status::default()
+            },
             preferences,
             schedule: Schedule::default(),
             windows: Windows::default(),
@@ -101,7 +111,11 @@ impl Target {
             observer: None,
         };
         let news = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?;
-        Ok(Self(Arc::new(Shared { state: Mutex::new(state), news, finisher: OnceLock::new() })))
+        Ok(Self(Arc::new(Shared {
+            state: Mutex::new(state),
+            news,
+            finisher: OnceLock::new(),
+        })))
     }
 
     pub(crate) fn state(&self) -> MutexGuard<'_, State> {
@@ -116,7 +130,10 @@ impl Target {
     pub(crate) fn publish<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
         let mut state = self.state();
         let result = change(&mut state);
-        state.observer.iter().for_each(|observer| observer(&state.preferences, &state.status));
+        state
+            .observer
+            .iter()
+            .for_each(|observer| observer(&state.preferences, &state.status));
         // The write fails only if the counter is full, and then it is readable already.
         rustix::io::write(self.news(), &1u64.to_ne_bytes()).ok();
         result
@@ -214,7 +231,17 @@ impl Target {
         let (path, api) = (path.to_owned(), api_name(VULKAN).to_owned());
         self.publish(|state| {
             let (id, title) = (state.status.captures, state.title.take().unwrap_or_default());
-            state.captures.push(NewCapture { id, timestamp, path, thumbnail, api, frame, size, title, is_local: true });
+            state.captures.push(NewCapture {
+                id,
+                timestamp,
+                path,
+                thumbnail,
+                api,
+                frame,
+                size,
+                title,
+                is_local: true,
+            });
             state.status.captures += 1;
             state.progress = -1.0;
         });
@@ -255,7 +282,13 @@ impl Target {
     }
 
     pub fn x11_windows(&self) -> Vec<u32> {
-        self.state().windows.all.iter().filter(|window| window.is_x11).map(|window| window.handle as u32).collect()
+        self.state()
+            .windows
+            .all
+            .iter()
+            .filter(|window| window.is_x11)
+            .map(|window| window.handle as u32)
+            .collect()
     }
 
     pub fn present(&self, surface: u64) {
@@ -294,7 +327,11 @@ impl Target {
 
 /// The template for captures that are to be named after `path`: absolute, and without a capture's extension.
 pub fn path_template(path: &Path) -> io::Result<PathBuf> {
-    let is_capture = |extension: &OsStr| ["reel", "rdc"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+    let is_capture = |extension: &OsStr| {
+        ["reel", "rdc"]
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known))
+    };
     std::path::absolute(if path.extension().is_some_and(is_capture) {
         path.with_extension("")
     } else {

@@ -23,7 +23,12 @@ impl Fixture {
         let preferences = Preferences::new(CaptureOptions::default(), folder.path().join("new/game"));
         let target = Target::new(77, "game", preferences).unwrap();
         let _server = Server::start(target.clone(), Ipv4Addr::LOCALHOST.into(), &[]).unwrap();
-        Self { _server, ident: target.status().ident, target, folder }
+        Self {
+            _server,
+            ident: target.status().ident,
+            target,
+            folder,
+        }
     }
 
     fn connect(&self, name: &str, force: bool) -> Connection {
@@ -46,14 +51,19 @@ impl Fixture {
     /// Returns once the target has obeyed all that was sent before.
     fn settle(&self, connection: &mut Connection) {
         self.capture(0, b"");
-        let Message::NewCapture(capture) = next(connection) else { panic!() };
+        let Message::NewCapture(capture) = next(connection) else {
+            panic!()
+        };
         connection.copy(capture.id, self.folder.path().join("copy"));
         assert!(matches!(next(connection), Message::CaptureCopied { .. }));
     }
 }
 
 fn next(connection: &mut Connection) -> Message {
-    (0..1000).map(|_| connection.receive(&mut |_| ())).find(|message| *message != Message::Noop).unwrap()
+    (0..1000)
+        .map(|_| connection.receive(&mut |_| ()))
+        .find(|message| *message != Message::Noop)
+        .unwrap()
 }
 
 fn padded(fields: &[&[u8]]) -> Vec<u8> {
@@ -88,23 +98,47 @@ fn a_family_lists_a_child_before_its_parent() {
     let mut child = std::process::Command::new("sleep").arg("60").spawn().unwrap();
     let (ours, childs) = (process::family(std::process::id()), process::family(child.id()));
     child.kill().and_then(|()| child.wait()).unwrap();
-    assert!(ours.contains(&child.id()) && ours.last() == Some(&std::process::id()), "{ours:?}");
+    assert!(
+        ours.contains(&child.id()) && ours.last() == Some(&std::process::id()),
+        "{ours:?}"
+    );
     assert_eq!(childs, [child.id()]);
 }
 
 #[test]
 fn every_message_reaches_the_client() {
-    let Fixture { _server: server, target, ident, .. } = Fixture::new();
-    assert_eq!((next_listener("", &[ident], 0), next_listener("", &[ident], ident)), (Some(ident), None));
+    let Fixture {
+        _server: server,
+        target,
+        ident,
+        ..
+    } = Fixture::new();
+    assert_eq!(
+        (next_listener("", &[ident], 0), next_listener("", &[ident], ident)),
+        (Some(ident), None)
+    );
     assert_eq!(port_of_process(std::process::id(), &[ident]), Some(ident));
     let mut connection = Connection::open(&format!("127.0.0.1:{ident}"), 0, "me", false).unwrap();
-    assert_eq!((connection.target(), connection.pid(), connection.api()), ("game", 77, ""));
+    assert_eq!(
+        (connection.target(), connection.pid(), connection.api()),
+        ("game", 77, "")
+    );
     target.start("game");
-    assert!(matches!(next(&mut connection), Message::RegisterApi { presenting: false, supported: true, .. }));
+    assert!(matches!(
+        next(&mut connection),
+        Message::RegisterApi {
+            presenting: false,
+            supported: true,
+            ..
+        }
+    ));
     target.add_window(1, 1, false);
     assert_eq!(next(&mut connection), Message::CapturableWindowCount(1));
     target.present(1);
-    assert!(matches!(next(&mut connection), Message::RegisterApi { presenting: true, .. }));
+    assert!(matches!(
+        next(&mut connection),
+        Message::RegisterApi { presenting: true, .. }
+    ));
     target.progress(0.5);
     assert_eq!(next(&mut connection), Message::CaptureProgress(0.5));
     assert!(target.show_client());
@@ -112,7 +146,10 @@ fn every_message_reaches_the_client() {
     target.add_child(5, 6);
     drop(server);
     assert_eq!(next(&mut connection), Message::NewChild { pid: 5, ident: 6 });
-    assert_eq!((next(&mut connection), connection.api()), (Message::Disconnected, "Vulkan"));
+    assert_eq!(
+        (next(&mut connection), connection.api()),
+        (Message::Disconnected, "Vulkan")
+    );
 }
 
 #[test]
@@ -123,11 +160,21 @@ fn a_capture_is_announced_copied_and_deleted() {
     let path = fixture.capture(12, &contents);
     assert!(
         path.ends_with("new/game_frame12.reel")
-            && fixture.target.claim_capture(12).unwrap().name().ends_with("game_frame12_2.reel")
+            && fixture
+                .target
+                .claim_capture(12)
+                .unwrap()
+                .name()
+                .ends_with("game_frame12_2.reel")
     );
     let mut connection = fixture.connect("me", false);
-    let Message::NewCapture(capture) = next(&mut connection) else { panic!() };
-    assert_eq!((capture.frame, capture.size, &*capture.title, capture.is_local), (12, 3_000_001, "boss", true));
+    let Message::NewCapture(capture) = next(&mut connection) else {
+        panic!()
+    };
+    assert_eq!(
+        (capture.frame, capture.size, &*capture.title, capture.is_local),
+        (12, 3_000_001, "boss", true)
+    );
     assert_eq!((&capture.path, &capture.thumbnail[..]), (&path, &b"picture"[..]));
 
     let (copy, mut steps) = (fixture.folder.path().join("copy.reel"), Vec::new());
@@ -165,7 +212,12 @@ fn triggers_take_the_next_frames_and_queues_their_own() {
     connection.queue(7, 2);
     connection.queue(u32::MAX, u32::MAX);
     fixture.settle(&mut connection);
-    assert_eq!((3..12).filter(|frame| fixture.target.take_frame(*frame)).collect::<Vec<_>>(), [3, 4, 7, 8]);
+    assert_eq!(
+        (3..12)
+            .filter(|frame| fixture.target.take_frame(*frame))
+            .collect::<Vec<_>>(),
+        [3, 4, 7, 8]
+    );
     fixture.target.watch(|next| assert_eq!(next, Some(u32::MAX.into())));
 }
 
@@ -175,12 +227,21 @@ fn a_trigger_takes_a_frame_of_the_active_window() {
     let (target, mut connection) = (&fixture.target, fixture.connect("me", false));
     for surface in 0..3 {
         target.add_window(surface, 0, false);
-        assert_eq!(next(&mut connection), Message::CapturableWindowCount(surface as u32 + 1));
+        assert_eq!(
+            next(&mut connection),
+            Message::CapturableWindowCount(surface as u32 + 1)
+        );
     }
     target.start("game");
-    assert!(matches!(next(&mut connection), Message::RegisterApi { presenting: false, .. }));
+    assert!(matches!(
+        next(&mut connection),
+        Message::RegisterApi { presenting: false, .. }
+    ));
     (0..6).for_each(|frame| target.present(frame % 3));
-    assert!(matches!(next(&mut connection), Message::RegisterApi { presenting: true, .. }));
+    assert!(matches!(
+        next(&mut connection),
+        Message::RegisterApi { presenting: true, .. }
+    ));
     connection.cycle_window();
     connection.trigger(2);
     fixture.settle(&mut connection);
@@ -195,31 +256,57 @@ fn junk_half_packets_and_a_stalled_client_leave_the_target_serving() {
     let copy = FromClient::Copy { id: 0 }.encode();
     let huge_name = padded(&[&[2, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 255, 255, 255, 255]]);
     let unannounced = FromClient::Trigger { count: 1 }.encode();
-    let junk = [&b"GET / HTTP/1.1\r\n\r\n"[..], &huge_name, &unannounced, &handshake(9)[..30], &[]];
+    let junk = [
+        &b"GET / HTTP/1.1\r\n\r\n"[..],
+        &huge_name,
+        &unannounced,
+        &handshake(9)[..30],
+        &[],
+    ];
     let _held: Vec<_> = junk.iter().cycle().take(100).map(|bytes| fixture.raw(bytes)).collect();
     let mut stalled = fixture.raw(&[handshake(9), copy.repeat(100)].concat());
     stalled.read_exact(&mut [0; 64]).unwrap();
     assert!(!fixture.target.take_frame(0));
     assert_eq!(fixture.connect("next", false).busy_client(), Some("me"));
-    assert!(matches!(next(&mut fixture.connect("next", true)), Message::NewCapture(_)));
+    assert!(matches!(
+        next(&mut fixture.connect("next", true)),
+        Message::NewCapture(_)
+    ));
 }
 
 #[test]
 fn a_copy_that_breaks_off_keeps_the_old_file() {
-    let (listener, folder) = (TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap(), tempfile::tempdir().unwrap());
+    let (listener, folder) = (
+        TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap(),
+        tempfile::tempdir().unwrap(),
+    );
     let (port, path) = (listener.local_addr().unwrap().port(), folder.path().join("old"));
     std::fs::write(&path, "old").unwrap();
     std::thread::spawn(move || {
         let mut stream = listener.accept().unwrap().0;
-        stream.write_all(&FromTarget::Handshake { version: 9, name: "mock".into(), pid: 1 }.encode(9)).unwrap();
+        stream
+            .write_all(
+                &FromTarget::Handshake {
+                    version: 9,
+                    name: "mock".into(),
+                    pid: 1,
+                }
+                .encode(9),
+            )
+            .unwrap();
         stream.read_exact(&mut [0; 128]).unwrap();
-        stream.write_all(&FromTarget::Copy { id: 0, size: u64::MAX }.encode(9)).unwrap();
+        stream
+            .write_all(&FromTarget::Copy { id: 0, size: u64::MAX }.encode(9))
+            .unwrap();
     });
     let mut connection = Connection::open("", port, "me", false).unwrap();
     connection.copy(0, &path);
     assert_eq!(next(&mut connection), Message::Disconnected);
     assert!(connection.failure().unwrap().to_string().contains("the copy to"));
-    assert_eq!((std::fs::read(path).unwrap(), folder.path().read_dir().unwrap().count()), (b"old".to_vec(), 1));
+    assert_eq!(
+        (std::fs::read(path).unwrap(), folder.path().read_dir().unwrap().count()),
+        (b"old".to_vec(), 1)
+    );
 }
 
 proptest! {

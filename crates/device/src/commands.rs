@@ -29,8 +29,16 @@ impl Commands {
             let info = vk::CommandPoolCreateInfo::builder().queue_family_index(queue_family);
             let pool = gpu.create_command_pool(&info, None)?;
             let (buffer, fence) = Default::default();
-            let mut commands = Self { gpu: gpu.clone(), pool, buffer, fence, is_pending: false };
-            let info = vk::CommandBufferAllocateInfo::builder().command_pool(pool).command_buffer_count(1);
+            let mut commands = Self {
+                gpu: gpu.clone(),
+                pool,
+                buffer,
+                fence,
+                is_pending: false,
+            };
+            let info = vk::CommandBufferAllocateInfo::builder()
+                .command_pool(pool)
+                .command_buffer_count(1);
             commands.buffer = gpu.allocate_command_buffers(&info)?[0];
             gpu.adopt(commands.buffer);
             commands.fence = gpu.create_fence(&vk::FenceCreateInfo::default(), None)?;
@@ -51,7 +59,10 @@ impl Commands {
         record: impl FnOnce(vk::CommandBuffer),
     ) -> Result<(), DeviceError> {
         let begin = vk::CommandBufferBeginInfo::builder().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        let (buffers, stages) = ([self.buffer], vec![vk::PipelineStageFlags::ALL_COMMANDS; semaphores.wait.len()]);
+        let (buffers, stages) = (
+            [self.buffer],
+            vec![vk::PipelineStageFlags::ALL_COMMANDS; semaphores.wait.len()],
+        );
         let submit = vk::SubmitInfo::builder()
             .wait_semaphores(semaphores.wait)
             .wait_dst_stage_mask(&stages)
@@ -59,7 +70,8 @@ impl Commands {
             .signal_semaphores(semaphores.signal);
         // SAFETY: The buffer and the fence are idle, and the caller vouches for the rest.
         unsafe {
-            self.gpu.reset_command_pool(self.pool, vk::CommandPoolResetFlags::empty())?;
+            self.gpu
+                .reset_command_pool(self.pool, vk::CommandPoolResetFlags::empty())?;
             self.gpu.reset_fences(&[self.fence])?;
             self.gpu.begin_command_buffer(self.buffer, &begin)?;
             full_barrier(&self.gpu, self.buffer, &[]);
@@ -153,5 +165,15 @@ pub unsafe fn full_barrier(device: &Device, buffer: vk::CommandBuffer, transitio
     let (before, after) = (Stage::ALL_COMMANDS, Stage::ALL_COMMANDS | Stage::HOST);
     let buffers: &[vk::BufferMemoryBarrier] = &[];
     // SAFETY: The caller vouches for it.
-    unsafe { device.cmd_pipeline_barrier(buffer, before, after, Default::default(), &[memory], buffers, transitions) }
+    unsafe {
+        device.cmd_pipeline_barrier(
+            buffer,
+            before,
+            after,
+            Default::default(),
+            &[memory],
+            buffers,
+            transitions,
+        )
+    }
 }

@@ -67,9 +67,17 @@ impl DescriptorData {
     /// The physical device belongs to the instance of this table.
     pub unsafe fn is_offered(instance: &Dispatch, physical_device: vk::PhysicalDevice) -> bool {
         let mut offered = vk::PhysicalDeviceDescriptorBufferFeaturesEXT::default();
-        let mut features = vk::PhysicalDeviceFeatures2 { next: (&raw mut offered).cast(), ..Default::default() };
+        let mut features = vk::PhysicalDeviceFeatures2 {
+            next: (&raw mut offered).cast(),
+            ..Default::default()
+        };
         // SAFETY: The query writes into locals.
-        unsafe { instance.call(args::GetPhysicalDeviceFeatures2 { physical_device, features: &raw mut features }) };
+        unsafe {
+            instance.call(args::GetPhysicalDeviceFeatures2 {
+                physical_device,
+                features: &raw mut features,
+            })
+        };
         offered.descriptor_buffer_capture_replay != vk::FALSE
     }
 
@@ -83,7 +91,10 @@ impl DescriptorData {
         info: &mut vk::DeviceCreateInfo,
     ) -> Option<Self> {
         let mut sizes = vk::PhysicalDeviceDescriptorBufferPropertiesEXT::default();
-        let properties = &mut vk::PhysicalDeviceProperties2 { next: (&raw mut sizes).cast(), ..Default::default() };
+        let properties = &mut vk::PhysicalDeviceProperties2 {
+            next: (&raw mut sizes).cast(),
+            ..Default::default()
+        };
         // SAFETY: The caller vouches for the chain, and the query writes into locals.
         unsafe {
             let wanted = chain::find_mut::<vk::PhysicalDeviceDescriptorBufferFeaturesEXT>(info.next)?;
@@ -91,7 +102,10 @@ impl DescriptorData {
                 return None;
             }
             wanted.descriptor_buffer_capture_replay = vk::TRUE;
-            instance.call(args::GetPhysicalDeviceProperties2 { physical_device, properties });
+            instance.call(args::GetPhysicalDeviceProperties2 {
+                physical_device,
+                properties,
+            });
         }
         Some(Self {
             buffer: sizes.buffer_capture_replay_descriptor_data_size,
@@ -108,17 +122,23 @@ impl DescriptorData {
     /// The info's chain is valid.
     pub unsafe fn patch<I: Describable>(&self, info: &mut I, recorded: Option<&[u8]>, arena: &Arena) {
         let next = info.flag();
-        let Some(recorded) = recorded.filter(|recorded| recorded.len() == I::data_size(self)) else { return };
+        let Some(recorded) = recorded.filter(|recorded| recorded.len() == I::data_size(self)) else {
+            return;
+        };
         // SAFETY: Only a copy of the chain is changed.
         unsafe {
             *next = chain::copy(*next, arena);
-            chain::remove(next, |s_type| s_type == vk::StructureType::OPAQUE_CAPTURE_DESCRIPTOR_DATA_CREATE_INFO_EXT);
+            chain::remove(next, |s_type| {
+                s_type == vk::StructureType::OPAQUE_CAPTURE_DESCRIPTOR_DATA_CREATE_INFO_EXT
+            });
         }
         let mut words = vec![0u64; recorded.len() / 8 + 1];
         bytemuck::cast_slice_mut(&mut words)[..recorded.len()].copy_from_slice(recorded);
         let opaque_capture_descriptor_data = arena.slice(&words).as_ptr().cast();
-        let data =
-            vk::OpaqueCaptureDescriptorDataCreateInfoEXT { opaque_capture_descriptor_data, ..Default::default() };
+        let data = vk::OpaqueCaptureDescriptorDataCreateInfoEXT {
+            opaque_capture_descriptor_data,
+            ..Default::default()
+        };
         chain::push(next, data, arena);
     }
 

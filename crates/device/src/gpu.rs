@@ -35,7 +35,11 @@ impl Gpu {
         memory: vk::PhysicalDeviceMemoryProperties,
         on_command_buffer: impl Fn(vk::CommandBuffer) + Send + Sync + 'static,
     ) -> Self {
-        Self(Arc::new(Shared { device, memory, on_command_buffer: Box::new(on_command_buffer) }))
+        Self(Arc::new(Shared {
+            device,
+            memory,
+            on_command_buffer: Box::new(on_command_buffer),
+        }))
     }
 
     pub fn memory_types(&self) -> &[vk::MemoryType] {

@@ -43,18 +43,36 @@ impl HandleSwap {
         let size = (COUNT_SIZE + MAX_PAIRS * PAIR_SIZE) as u64;
         let pairs = HostBuffer::new(gpu, size, vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS)?;
         let (layout, pipeline, address) = (Handle::null(), Handle::null(), address_of(pairs.handle()));
-        let mut swap = Self { gpu: gpu.clone(), layout, pipeline, pairs, address, count: 0 };
+        let mut swap = Self {
+            gpu: gpu.clone(),
+            layout,
+            pipeline,
+            pairs,
+            address,
+            count: 0,
+        };
         let stage = vk::ShaderStageFlags::COMPUTE;
-        let ranges = [vk::PushConstantRange { stage_flags: stage, offset: 0, size: size_of::<Constants>() as u32 }];
+        let ranges = [vk::PushConstantRange {
+            stage_flags: stage,
+            offset: 0,
+            size: size_of::<Constants>() as u32,
+        }];
         let code = Bytecode::new(SHADER).map_err(|_| vk::ErrorCode::OUT_OF_HOST_MEMORY)?;
         // SAFETY: The infos are complete, and dropping the swap destroys whatever has been made so far.
         unsafe {
             let info = vk::PipelineLayoutCreateInfo::builder().push_constant_ranges(&ranges);
             swap.layout = gpu.create_pipeline_layout(&info, None)?;
-            let info = vk::ShaderModuleCreateInfo::builder().code(code.code()).code_size(code.code_size());
+            let info = vk::ShaderModuleCreateInfo::builder()
+                .code(code.code())
+                .code_size(code.code_size());
             let module = gpu.create_shader_module(&info, None)?;
-            let stage = vk::PipelineShaderStageCreateInfo::builder().stage(stage).module(module).name(b"main\0");
-            let info = vk::ComputePipelineCreateInfo::builder().stage(stage).layout(swap.layout);
+            let stage = vk::PipelineShaderStageCreateInfo::builder()
+                .stage(stage)
+                .module(module)
+                .name(b"main\0");
+            let info = vk::ComputePipelineCreateInfo::builder()
+                .stage(stage)
+                .layout(swap.layout);
             let built = gpu.create_compute_pipelines(Handle::null(), &[info], None);
             gpu.destroy_shader_module(module, None);
             swap.pipeline = built?.0[0];
@@ -65,8 +83,11 @@ impl HandleSwap {
     /// Adds a pair, for work that is recorded already too.
     pub fn add(&mut self, pair: [GroupHandle; 2]) -> Result<(), DeviceError> {
         let bytes = self.pairs.bytes_mut();
-        let room = bytes.get_mut(COUNT_SIZE + self.count * PAIR_SIZE..).and_then(|rest| rest.get_mut(..PAIR_SIZE));
-        room.ok_or(vk::ErrorCode::TOO_MANY_OBJECTS)?.copy_from_slice(pair.as_flattened());
+        let room = bytes
+            .get_mut(COUNT_SIZE + self.count * PAIR_SIZE..)
+            .and_then(|rest| rest.get_mut(..PAIR_SIZE));
+        room.ok_or(vk::ErrorCode::TOO_MANY_OBJECTS)?
+            .copy_from_slice(pair.as_flattened());
         self.count += 1;
         bytes[..COUNT_SIZE].copy_from_slice(&(self.count as u32).to_le_bytes());
         Ok(())
@@ -80,12 +101,21 @@ impl HandleSwap {
     pub unsafe fn record(&self, commands: vk::CommandBuffer, regions: &[vk::StridedDeviceAddressRegionKHR], side: u32) {
         // SAFETY: The caller vouches for both.
         unsafe {
-            self.gpu.cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, self.pipeline);
+            self.gpu
+                .cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, self.pipeline);
             for (records, stride, count) in disjoint_records(regions) {
                 let stride_in_words = (stride / 4) as u32;
-                let constants = Constants { records, pairs: self.address, stride_in_words, count, side, padding: 0 };
+                let constants = Constants {
+                    records,
+                    pairs: self.address,
+                    stride_in_words,
+                    count,
+                    side,
+                    padding: 0,
+                };
                 let stage = vk::ShaderStageFlags::COMPUTE;
-                self.gpu.cmd_push_constants(commands, self.layout, stage, 0, bytemuck::bytes_of(&constants));
+                self.gpu
+                    .cmd_push_constants(commands, self.layout, stage, 0, bytemuck::bytes_of(&constants));
                 self.gpu.cmd_dispatch(commands, count.div_ceil(GROUP_SIZE), 1, 1);
             }
         }
@@ -118,7 +148,16 @@ impl Drop for HandleSwap {
 
 #[test]
 fn regions_that_overlap_give_each_record_once() {
-    let region = |device_address, stride, size| vk::StridedDeviceAddressRegionKHR { device_address, stride, size };
-    let regions = [region(1024, 64, 64), region(1088, 32, 4096), region(1152, 0, 32), region(0, 0, 0)];
+    let region = |device_address, stride, size| vk::StridedDeviceAddressRegionKHR {
+        device_address,
+        stride,
+        size,
+    };
+    let regions = [
+        region(1024, 64, 64),
+        region(1088, 32, 4096),
+        region(1152, 0, 32),
+        region(0, 0, 0),
+    ];
     assert_eq!(disjoint_records(&regions), [(1024, 64, 1), (1088, 32, 2), (1152, 0, 1)]);
 }

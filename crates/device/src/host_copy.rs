@@ -20,7 +20,12 @@ pub fn read_on_host<E>(
         image_extent: read.extent,
         ..Default::default()
     }];
-    copy(&vk::CopyImageToMemoryInfo::builder().src_image(image).src_image_layout(read.layout).regions(&regions))?;
+    copy(
+        &vk::CopyImageToMemoryInfo::builder()
+            .src_image(image)
+            .src_image_layout(read.layout)
+            .regions(&regions),
+    )?;
     let depth = format_info(format).and_then(|format| format.component('D'));
     // The fourth byte of a 24-bit depth is undefined.
     if read.subresource.aspect_mask == vk::ImageAspectFlags::DEPTH && depth.is_some_and(|depth| depth.bits == 24) {

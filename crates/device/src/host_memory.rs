@@ -42,16 +42,29 @@ impl HostBlock {
     }
 
     fn map(address: u64, size: u64, flags: i32, file: RawFd) -> io::Result<Self> {
-        let size = (size as usize).checked_next_multiple_of(page_size()).ok_or(io::ErrorKind::OutOfMemory)?;
+        let size = (size as usize)
+            .checked_next_multiple_of(page_size())
+            .ok_or(io::ErrorKind::OutOfMemory)?;
         // SAFETY: No flag here lets the kernel replace an existing mapping.
-        let start =
-            unsafe { libc::mmap(address as *mut c_void, size, libc::PROT_READ | libc::PROT_WRITE, flags, file, 0) };
+        let start = unsafe {
+            libc::mmap(
+                address as *mut c_void,
+                size,
+                libc::PROT_READ | libc::PROT_WRITE,
+                flags,
+                file,
+                0,
+            )
+        };
         Self::mapped(start, size)
     }
 
     fn mapped(start: *mut c_void, size: usize) -> io::Result<Self> {
         let start = NonNull::new(start.cast()).filter(|_| start != libc::MAP_FAILED);
-        Ok(Self { start: start.ok_or_else(io::Error::last_os_error)?, size })
+        Ok(Self {
+            start: start.ok_or_else(io::Error::last_os_error)?,
+            size,
+        })
     }
 
     pub fn as_ptr(&self) -> *mut u8 {
@@ -94,22 +107,34 @@ impl SharedBlock {
     /// One at an address that [`HostBlock::at`] can have in another process.
     pub fn at_repeatable_address(size: u64) -> io::Result<Self> {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        let (span, stride) =
-            (FIXED_RANGE.end - FIXED_RANGE.start, size.saturating_add(FIXED_ALIGNMENT) & !(FIXED_ALIGNMENT - 1));
+        let (span, stride) = (
+            FIXED_RANGE.end - FIXED_RANGE.start,
+            size.saturating_add(FIXED_ALIGNMENT) & !(FIXED_ALIGNMENT - 1),
+        );
         // Addresses come round again only after 32 TiB of allocations, when some may still be taken.
         let attempts = (0..1024).map(|_| FIXED_RANGE.start + NEXT.fetch_add(stride, Ordering::Relaxed) % span);
-        let is_taken =
-            |block: &io::Result<_>| block.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists);
+        let is_taken = |block: &io::Result<_>| {
+            block
+                .as_ref()
+                .is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists)
+        };
         Self::map(size, |file| {
             let flags = libc::MAP_SHARED | libc::MAP_FIXED_NOREPLACE;
             let mut blocks = attempts.map(|address| HostBlock::map(address, size, flags, file));
-            blocks.find(|block| !is_taken(block)).unwrap_or_else(|| Err(io::ErrorKind::AlreadyExists.into()))
+            blocks
+                .find(|block| !is_taken(block))
+                .unwrap_or_else(|| Err(io::ErrorKind::AlreadyExists.into()))
         })
     }
 
     fn map(size: u64, map_shared: impl FnOnce(RawFd) -> io::Result<HostBlock>) -> io::Result<Self> {
-        let size = size.checked_next_multiple_of(page_size() as u64).ok_or(io::ErrorKind::OutOfMemory)?;
-        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        let size = size
+            .checked_next_multiple_of(page_size() as u64)
+            .ok_or(io::ErrorKind::OutOfMemory)?;
+        let mut limit = libc::rlimit {
+            rlim_cur: 0,
+            rlim_max: 0,
+        };
         // SAFETY: The first call writes into a local, and the second returns a new descriptor or fails.
         let file = unsafe {
             // Passing this limit would raise a signal in the program.
@@ -118,11 +143,16 @@ impl SharedBlock {
                 return Err(io::ErrorKind::FileTooLarge.into());
             }
             let descriptor = libc::memfd_create(c"vkreel".as_ptr(), libc::MFD_CLOEXEC);
-            (descriptor >= 0).then(|| File::from_raw_fd(descriptor)).ok_or_else(io::Error::last_os_error)?
+            (descriptor >= 0)
+                .then(|| File::from_raw_fd(descriptor))
+                .ok_or_else(io::Error::last_os_error)?
         };
         file.set_len(size)?;
         let copy_on_write = HostBlock::map(0, size, libc::MAP_PRIVATE | libc::MAP_NORESERVE, file.as_raw_fd())?;
-        Ok(Self { block: map_shared(file.as_raw_fd())?, copy_on_write })
+        Ok(Self {
+            block: map_shared(file.as_raw_fd())?,
+            copy_on_write,
+        })
     }
 
     /// The pages once more, at another address and with page tables of their own.
@@ -140,10 +170,17 @@ impl SharedBlock {
         let flags = libc::MREMAP_MAYMOVE | libc::MREMAP_FIXED | libc::MREMAP_DONTUNMAP;
         // SAFETY: The new mapping shows the bytes that the old one did, and replaces it in one step.
         let has_failed = unsafe {
-            let (from, to) = (self.copy_on_write.as_ptr().add(pages.start), view.as_ptr().add(pages.start));
+            let (from, to) = (
+                self.copy_on_write.as_ptr().add(pages.start),
+                view.as_ptr().add(pages.start),
+            );
             libc::mremap(from.cast(), pages.len(), pages.len(), flags, to) == libc::MAP_FAILED
                 || libc::madvise(to.cast(), pages.len(), libc::MADV_POPULATE_WRITE) != 0
         };
-        if has_failed { Err(io::Error::last_os_error()) } else { Ok(()) }
+        if has_failed {
+            Err(io::Error::last_os_error())
+        } else {
+            Ok(())
+        }
     }
 }

@@ -69,7 +69,9 @@ fn entry() -> Result<&'static Loaded, DeviceError> {
     // SAFETY: The library is the system's Vulkan loader.
     let entry = ENTRY.get_or_init(|| unsafe {
         let loader = LibloadingLoader::new(LIBRARY).map_err(|error| error.to_string())?;
-        let find = loader.load(b"vkGetInstanceProcAddr").map_err(|error| error.to_string())?;
+        let find = loader
+            .load(b"vkGetInstanceProcAddr")
+            .map_err(|error| error.to_string())?;
         let find = std::mem::transmute::<extern "system" fn(), vk::PFN_vkGetInstanceProcAddr>(find);
         Ok((Entry::new(loader).map_err(|error| error.to_string())?, find))
     });
@@ -78,7 +80,11 @@ fn entry() -> Result<&'static Loaded, DeviceError> {
 
 impl Vulkan {
     pub fn open(options: &InstanceOptions) -> Result<Self, DeviceError> {
-        let manifest = if let GpuChoice::Manifest(path) = &options.gpu { Some(path.as_path()) } else { None };
+        let manifest = if let GpuChoice::Manifest(path) = &options.gpu {
+            Some(path.as_path())
+        } else {
+            None
+        };
         with_driver(manifest, || Self::create(entry()?, options)).map_err(|error| match error {
             DeviceError::Vulkan(vk::ErrorCode::INCOMPATIBLE_DRIVER | vk::ErrorCode::INITIALIZATION_FAILED) => {
                 manifest.map_or(DeviceError::NoDriver, |path| DeviceError::BadManifest(path.to_owned()))
@@ -90,26 +96,46 @@ impl Vulkan {
     fn create((entry, find): &Loaded, options: &InstanceOptions) -> Result<Self, DeviceError> {
         // SAFETY: These calls take no handles.
         let (offered, layers) = unsafe {
-            (entry.enumerate_instance_extension_properties(None)?, entry.enumerate_instance_layer_properties()?)
+            (
+                entry.enumerate_instance_extension_properties(None)?,
+                entry.enumerate_instance_layer_properties()?,
+            )
         };
         if options.validation.is_some() && !layers.iter().any(|layer| layer.layer_name == VALIDATION_LAYER) {
             return Err(DeviceError::NoValidationLayer);
         }
-        let always = [vk::EXT_DEBUG_UTILS_EXTENSION.name, vk::KHR_GET_PHYSICAL_DEVICE_PROPERTIES2_EXTENSION.name];
+        let always = [
+            vk::EXT_DEBUG_UTILS_EXTENSION.name,
+            vk::KHR_GET_PHYSICAL_DEVICE_PROPERTIES2_EXTENSION.name,
+        ];
         let is_wanted = |name: &&vk::ExtensionName| {
-            always.contains(name) || options.extensions.iter().any(|wanted| *wanted == name.to_string_lossy())
+            always.contains(name)
+                || options
+                    .extensions
+                    .iter()
+                    .any(|wanted| *wanted == name.to_string_lossy())
         };
         let names = offered.iter().map(|extension| &extension.extension_name);
         let extensions: Vec<_> = names.filter(is_wanted).map(|name| name.as_ptr()).collect();
         let layer = VALIDATION_LAYER;
         let layers: Vec<_> = options.validation.iter().map(|_| layer.as_ptr()).collect();
-        let [application, engine] = options.identity.clone().map(|(name, _)| CString::new(name).unwrap_or_default());
+        let [application, engine] = options
+            .identity
+            .clone()
+            .map(|(name, _)| CString::new(name).unwrap_or_default());
         let application = vk::ApplicationInfo::builder()
             .application_name(application.as_bytes_with_nul())
             .application_version(options.identity[0].1)
             .engine_name(engine.as_bytes_with_nul())
             .engine_version(options.identity[1].1)
-            .api_version(if entry.version()? < Version::V1_1_0 { Version::V1_0_0 } else { Version::V1_4_0 }.into());
+            .api_version(
+                if entry.version()? < Version::V1_1_0 {
+                    Version::V1_0_0
+                } else {
+                    Version::V1_4_0
+                }
+                .into(),
+            );
         let info = vk::InstanceCreateInfo::builder()
             .application_info(&application)
             .enabled_extension_names(&extensions)
@@ -118,9 +144,16 @@ impl Vulkan {
         unsafe {
             let instance = entry.create_instance(&info, None)?;
             let dispatch = Dispatch::load(&[Level::Instance], |name| find(instance.handle(), name.as_ptr()));
-            let mut vulkan = Self { instance, dispatch, choice: options.gpu.clone(), messenger: None };
+            let mut vulkan = Self {
+                instance,
+                dispatch,
+                choice: options.gpu.clone(),
+                messenger: None,
+            };
             if let Some(log) = &options.validation {
-                let messenger = vulkan.instance.create_debug_utils_messenger_ext(&log.messenger_info(), None)?;
+                let messenger = vulkan
+                    .instance
+                    .create_debug_utils_messenger_ext(&log.messenger_info(), None)?;
                 vulkan.messenger = Some((messenger, log.clone()));
             }
             vulkan.gpus()?;
@@ -133,7 +166,9 @@ impl Vulkan {
         // SAFETY: The instance is alive, and the physical devices are its own.
         unsafe {
             let gpus = self.instance.enumerate_physical_devices()?.into_iter();
-            Ok(gpus.map(|gpu| (gpu, self.instance.get_physical_device_properties(gpu))).collect())
+            Ok(gpus
+                .map(|gpu| (gpu, self.instance.get_physical_device_properties(gpu)))
+                .collect())
         }
     }
 
@@ -143,18 +178,26 @@ impl Vulkan {
         let name = |gpu: &vk::PhysicalDeviceProperties| gpu.device_name.to_string_lossy().into_owned();
         let (chosen, wanted) = match &self.choice {
             GpuChoice::Index(index) => (gpus.get(*index), index.to_string()),
-            GpuChoice::Name(part) => {
-                (gpus.iter().find(|(_, gpu)| name(gpu).to_lowercase().contains(&part.to_lowercase())), part.clone())
-            }
+            GpuChoice::Name(part) => (
+                gpus.iter()
+                    .find(|(_, gpu)| name(gpu).to_lowercase().contains(&part.to_lowercase())),
+                part.clone(),
+            ),
             GpuChoice::Best | GpuChoice::Manifest(_) => {
                 let best = gpus.iter().rev().max_by_key(|(_, gpu)| preference(gpu, like));
                 return best.map(|gpu| gpu.0).ok_or(DeviceError::NoDriver);
             }
         };
         chosen.map(|gpu| gpu.0).ok_or_else(|| {
-            let found: Vec<_> =
-                gpus.iter().enumerate().map(|(index, gpu)| format!("{index}: {}", name(&gpu.1))).collect();
-            DeviceError::NoSuchGpu { wanted, found: found.join(", ") }
+            let found: Vec<_> = gpus
+                .iter()
+                .enumerate()
+                .map(|(index, gpu)| format!("{index}: {}", name(&gpu.1)))
+                .collect();
+            DeviceError::NoSuchGpu {
+                wanted,
+                found: found.join(", "),
+            }
         })
     }
 }
@@ -165,7 +208,12 @@ fn preference(gpu: &vk::PhysicalDeviceProperties, like: Option<&vk::PhysicalDevi
     let same_model = same_vendor && like.is_some_and(|like| like.device_id == gpu.device_id);
     let same_driver = same_model && like.is_some_and(|like| like.driver_version == gpu.driver_version);
     let speed = [Kind::CPU, Kind::VIRTUAL_GPU, Kind::INTEGRATED_GPU, Kind::DISCRETE_GPU];
-    (same_driver, same_model, same_vendor, speed.iter().position(|kind| *kind == gpu.device_type))
+    (
+        same_driver,
+        same_model,
+        same_vendor,
+        speed.iter().position(|kind| *kind == gpu.device_type),
+    )
 }
 
 /// Runs `create` while the loader sees only this manifest, which it can be told in no other way than by variables.
@@ -178,7 +226,9 @@ fn with_driver<T>(manifest: Option<&Path>, create: impl FnOnce() -> T) -> T {
         unsafe { value.map_or_else(|| std::env::remove_var(name), |value| std::env::set_var(name, value)) }
     };
     let before = DRIVER_VARIABLES.map(|name| (name, std::env::var_os(name)));
-    DRIVER_VARIABLES.iter().for_each(|name| set(name, Some(manifest.into())));
+    DRIVER_VARIABLES
+        .iter()
+        .for_each(|name| set(name, Some(manifest.into())));
     let created = create();
     before.into_iter().for_each(|(name, value)| set(name, value));
     created

@@ -38,7 +38,11 @@ struct Corner {
 
 fn white(format: vk::Format) -> Option<Vec<u8>> {
     let info = format_info(format).filter(|info| info.block_extent == [1; 3] && info.planes.is_empty())?;
-    match info.components.first().map(|component| (component.numeric, component.bits))? {
+    match info
+        .components
+        .first()
+        .map(|component| (component.numeric, component.bits))?
+    {
         (Numeric::Unorm | Numeric::Srgb, _) => Some(vec![0xff; info.block_size as usize]),
         (Numeric::Sfloat, 16) => Some(0x3c00u16.to_ne_bytes().repeat(info.components.len())),
         (Numeric::Sfloat, 32) => Some(1f32.to_ne_bytes().repeat(info.components.len())),
@@ -63,13 +67,21 @@ impl Overlays {
     ) -> Result<(), DeviceError> {
         let white = white(format).ok_or_else(|| DeviceError::Unsupported(format!("cannot draw on {format:?}")))?;
         let size = (is_lit.len() * white.len()) as u64;
-        let Some(slot) = idle_slot(&mut self.slots, gpu, queue.family, MAX_IN_FLIGHT)? else { return Ok(()) };
+        let Some(slot) = idle_slot(&mut self.slots, gpu, queue.family, MAX_IN_FLIGHT)? else {
+            return Ok(());
+        };
         let staging = match slot.staging.take().filter(|staging| staging.size() >= size) {
             Some(staging) => slot.staging.insert(staging),
-            None => slot.staging.insert(HostBuffer::new(gpu, size.next_power_of_two(), Default::default())?),
+            None => slot
+                .staging
+                .insert(HostBuffer::new(gpu, size.next_power_of_two(), Default::default())?),
         };
         for (texel, is_lit) in staging.bytes_mut().chunks_exact_mut(white.len()).zip(is_lit) {
-            if *is_lit { texel.copy_from_slice(&white) } else { texel.fill(0) }
+            if *is_lit {
+                texel.copy_from_slice(&white)
+            } else {
+                texel.fill(0)
+            }
         }
         let saved = match self.corners.remove(&image).filter(|corner| corner.saved.size() >= size) {
             Some(corner) => corner.saved,
@@ -78,21 +90,53 @@ impl Overlays {
         let (aspect_mask, width, height) = (vk::ImageAspectFlags::COLOR, width as u32, (is_lit.len() / width) as u32);
         let region = vk::BufferImageCopy {
             buffer_row_length: width,
-            image_subresource: vk::ImageSubresourceLayers { aspect_mask, layer_count: 1, ..Default::default() },
-            image_extent: vk::Extent3D { width: width.min(extent.width), height: height.min(extent.height), depth: 1 },
+            image_subresource: vk::ImageSubresourceLayers {
+                aspect_mask,
+                layer_count: 1,
+                ..Default::default()
+            },
+            image_extent: vk::Extent3D {
+                width: width.min(extent.width),
+                height: height.min(extent.height),
+                depth: 1,
+            },
             ..Default::default()
         };
         // SAFETY: The slot is idle, the region lies in the image and the buffers, and the caller vouches for the rest.
         unsafe {
             slot.commands.submit(queue.handle, semaphores, |buffer| {
-                change_layout(gpu, buffer, image, Layout::PRESENT_SRC_KHR, Layout::TRANSFER_SRC_OPTIMAL);
+                change_layout(
+                    gpu,
+                    buffer,
+                    image,
+                    Layout::PRESENT_SRC_KHR,
+                    Layout::TRANSFER_SRC_OPTIMAL,
+                );
                 gpu.cmd_copy_image_to_buffer(buffer, image, Layout::TRANSFER_SRC_OPTIMAL, saved.handle(), &[region]);
-                paste(gpu, buffer, staging.handle(), image, Layout::TRANSFER_SRC_OPTIMAL, region);
+                paste(
+                    gpu,
+                    buffer,
+                    staging.handle(),
+                    image,
+                    Layout::TRANSFER_SRC_OPTIMAL,
+                    region,
+                );
             })?;
         }
         slot.saved = Some(saved.clone());
-        self.corners.insert(image, Corner { saved, region, covered_on: Some(queue) });
-        if semaphores.signal.is_empty() { slot.commands.wait(PATIENCE) } else { Ok(()) }
+        self.corners.insert(
+            image,
+            Corner {
+                saved,
+                region,
+                covered_on: Some(queue),
+            },
+        );
+        if semaphores.signal.is_empty() {
+            slot.commands.wait(PATIENCE)
+        } else {
+            Ok(())
+        }
     }
 
     /// The queue that drew on an image, if the picture is still there.
@@ -105,18 +149,35 @@ impl Overlays {
     /// # Safety
     /// No other thread uses the queue that drew. The image is acquired once the semaphores have signalled.
     pub unsafe fn uncover(&mut self, gpu: &Gpu, image: vk::Image, semaphores: Semaphores) -> Result<(), DeviceError> {
-        let Some(corner) = self.corners.get_mut(&image) else { return Ok(()) };
-        let Some(queue) = corner.covered_on.take() else { return Ok(()) };
+        let Some(corner) = self.corners.get_mut(&image) else {
+            return Ok(());
+        };
+        let Some(queue) = corner.covered_on.take() else {
+            return Ok(());
+        };
         // Each of these follows a picture, so their number is bounded too.
-        let Some(slot) = idle_slot(&mut self.slots, gpu, queue.family, usize::MAX)? else { return Ok(()) };
+        let Some(slot) = idle_slot(&mut self.slots, gpu, queue.family, usize::MAX)? else {
+            return Ok(());
+        };
         // SAFETY: The slot is idle, the region is that of the drawing, and the caller vouches for the rest.
         unsafe {
             slot.commands.submit(queue.handle, semaphores, |buffer| {
-                paste(gpu, buffer, corner.saved.handle(), image, Layout::PRESENT_SRC_KHR, corner.region);
+                paste(
+                    gpu,
+                    buffer,
+                    corner.saved.handle(),
+                    image,
+                    Layout::PRESENT_SRC_KHR,
+                    corner.region,
+                );
             })?;
         }
         slot.saved = Some(corner.saved.clone());
-        if semaphores.signal.is_empty() { slot.commands.wait(PATIENCE) } else { Ok(()) }
+        if semaphores.signal.is_empty() {
+            slot.commands.wait(PATIENCE)
+        } else {
+            Ok(())
+        }
     }
 
     /// Waits for the pictures that are on their way, so that their semaphores and these images can be destroyed.
@@ -147,15 +208,23 @@ fn idle_slot<'a>(
     Ok(match slots.iter_mut().position(is_idle) {
         Some(index) => slots.get_mut(index),
         None if slots.len() >= limit => None,
-        None => {
-            Some(slots.push_mut(Slot { family, commands: Commands::new(gpu, family)?, staging: None, saved: None }))
-        }
+        None => Some(slots.push_mut(Slot {
+            family,
+            commands: Commands::new(gpu, family)?,
+            staging: None,
+            saved: None,
+        })),
     })
 }
 
 unsafe fn change_layout(gpu: &Gpu, commands: vk::CommandBuffer, image: vk::Image, from: Layout, to: Layout) {
     let aspect_mask = vk::ImageAspectFlags::COLOR;
-    let range = vk::ImageSubresourceRange { aspect_mask, level_count: 1, layer_count: 1, ..Default::default() };
+    let range = vk::ImageSubresourceRange {
+        aspect_mask,
+        level_count: 1,
+        layer_count: 1,
+        ..Default::default()
+    };
     // SAFETY: The caller vouches for the image and its layout.
     unsafe { full_barrier(gpu, commands, &[transition(image, range, from, to)]) }
 }
@@ -173,6 +242,12 @@ unsafe fn paste(
     unsafe {
         change_layout(gpu, commands, image, layout, Layout::TRANSFER_DST_OPTIMAL);
         gpu.cmd_copy_buffer_to_image(commands, source, image, Layout::TRANSFER_DST_OPTIMAL, &[region]);
-        change_layout(gpu, commands, image, Layout::TRANSFER_DST_OPTIMAL, Layout::PRESENT_SRC_KHR);
+        change_layout(
+            gpu,
+            commands,
+            image,
+            Layout::TRANSFER_DST_OPTIMAL,
+            Layout::PRESENT_SRC_KHR,
+        );
     }
 }

@@ -16,8 +16,9 @@ use crate::{DescriptorData, Gpu};
 const HOST_ALLOCATION: vk::ExternalMemoryHandleTypeFlags = vk::ExternalMemoryHandleTypeFlags::HOST_ALLOCATION_EXT;
 const HOST_IMPORT_EXTENSIONS: [&CStr; 2] = [c"VK_KHR_external_memory", c"VK_EXT_external_memory_host"];
 const COPY: ImageUsage = ImageUsage::TRANSFER_SRC.union(ImageUsage::TRANSFER_DST);
-const ATTACHMENT: ImageUsage =
-    ImageUsage::COLOR_ATTACHMENT.union(ImageUsage::DEPTH_STENCIL_ATTACHMENT).union(ImageUsage::INPUT_ATTACHMENT);
+const ATTACHMENT: ImageUsage = ImageUsage::COLOR_ATTACHMENT
+    .union(ImageUsage::DEPTH_STENCIL_ATTACHMENT)
+    .union(ImageUsage::INPUT_ATTACHMENT);
 
 /// How a device's buffer addresses can be had again in another process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +47,11 @@ pub unsafe fn patch_instance(info: &mut vk::InstanceCreateInfo, arena: &Arena) {
 /// The usage of an image, a view or an imageless framebuffer's attachment. It depends on nothing else, so that they
 /// still match each other.
 pub fn patched_usage(usage: ImageUsage) -> ImageUsage {
-    let readable = if usage.intersects(ATTACHMENT) { ImageUsage::SAMPLED } else { ImageUsage::empty() };
+    let readable = if usage.intersects(ATTACHMENT) {
+        ImageUsage::SAMPLED
+    } else {
+        ImageUsage::empty()
+    };
     (usage | COPY | readable) - ImageUsage::TRANSIENT_ATTACHMENT
 }
 
@@ -82,22 +87,42 @@ impl Patcher {
         let mut offered = vk::PhysicalDeviceBufferDeviceAddressFeatures::default();
         // SAFETY: The queries write into locals, and only the copy of the chain is changed.
         unsafe {
-            instance.call(args::GetPhysicalDeviceProperties { physical_device, properties: &raw mut properties });
+            instance.call(args::GetPhysicalDeviceProperties {
+                physical_device,
+                properties: &raw mut properties,
+            });
             let is_cpu = properties.device_type == vk::PhysicalDeviceType::CPU;
             let extensions = device_extensions(&instance, physical_device);
-            let offers = |name: &CStr| extensions.iter().any(|extension| extension.extension_name.as_cstr() == name);
+            let offers = |name: &CStr| {
+                extensions
+                    .iter()
+                    .any(|extension| extension.extension_name.as_cstr() == name)
+            };
             let can_import = HOST_IMPORT_EXTENSIONS.into_iter().all(offers);
 
             info.next = chain::copy(info.next, arena);
-            let in_core = chain::find_mut::<vk::PhysicalDeviceVulkan12Features>(info.next)
-                .map(|features| (features.buffer_device_address, &mut features.buffer_device_address_capture_replay));
-            let alone = chain::find_mut::<vk::PhysicalDeviceBufferDeviceAddressFeatures>(info.next)
-                .map(|features| (features.buffer_device_address, &mut features.buffer_device_address_capture_replay));
+            let in_core = chain::find_mut::<vk::PhysicalDeviceVulkan12Features>(info.next).map(|features| {
+                (
+                    features.buffer_device_address,
+                    &mut features.buffer_device_address_capture_replay,
+                )
+            });
+            let alone = chain::find_mut::<vk::PhysicalDeviceBufferDeviceAddressFeatures>(info.next).map(|features| {
+                (
+                    features.buffer_device_address,
+                    &mut features.buffer_device_address_capture_replay,
+                )
+            });
             let mut addresses = Addresses::Unused;
             if let Some((_, capture_replay)) = in_core.into_iter().chain(alone).find(|(is_on, _)| *is_on != vk::FALSE) {
-                let mut features =
-                    vk::PhysicalDeviceFeatures2 { next: (&raw mut offered).cast(), ..Default::default() };
-                instance.call(args::GetPhysicalDeviceFeatures2 { physical_device, features: &raw mut features });
+                let mut features = vk::PhysicalDeviceFeatures2 {
+                    next: (&raw mut offered).cast(),
+                    ..Default::default()
+                };
+                instance.call(args::GetPhysicalDeviceFeatures2 {
+                    physical_device,
+                    features: &raw mut features,
+                });
                 *capture_replay = offered.buffer_device_address_capture_replay;
                 addresses = match (*capture_replay != vk::FALSE, is_cpu && can_import) {
                     (true, _) => Addresses::CaptureReplay,
@@ -130,7 +155,12 @@ impl Patcher {
     pub fn keep_memory_types(&mut self, gpu: &Gpu, vendor: u32, is_strict: bool) {
         const NVIDIA: u32 = 0x10de;
         let memory_types = |next| {
-            let info = vk::BufferCreateInfo { next, size: 1, usage: BufferUsage::UNIFORM_BUFFER, ..Default::default() };
+            let info = vk::BufferCreateInfo {
+                next,
+                size: 1,
+                usage: BufferUsage::UNIFORM_BUFFER,
+                ..Default::default()
+            };
             // SAFETY: The info is complete, and nothing uses the buffer.
             unsafe {
                 let buffer = gpu.create_buffer(&info, None).ok()?;
@@ -139,7 +169,10 @@ impl Patcher {
                 Some(types)
             }
         };
-        let external = vk::ExternalMemoryBufferCreateInfo { handle_types: HOST_ALLOCATION, ..Default::default() };
+        let external = vk::ExternalMemoryBufferCreateInfo {
+            handle_types: HOST_ALLOCATION,
+            ..Default::default()
+        };
         if self.declares_host_memory
             && self.addresses != Addresses::HostPointers
             && memory_types((&raw const external).cast()) != memory_types(std::ptr::null())
@@ -168,15 +201,19 @@ impl Patcher {
                     chain::remove(&mut info.next, |s_type| {
                         s_type == vk::StructureType::BUFFER_OPAQUE_CAPTURE_ADDRESS_CREATE_INFO
                     });
-                    let address =
-                        vk::BufferOpaqueCaptureAddressCreateInfo { opaque_capture_address, ..Default::default() };
+                    let address = vk::BufferOpaqueCaptureAddressCreateInfo {
+                        opaque_capture_address,
+                        ..Default::default()
+                    };
                     chain::push(&mut info.next, address, arena);
                 }
             }
             let is_external = chain::find::<vk::ExternalMemoryBufferCreateInfo>(info.next).is_some();
             if self.declares_host_memory && info.flags.is_empty() && !is_external {
-                let external =
-                    vk::ExternalMemoryBufferCreateInfo { handle_types: HOST_ALLOCATION, ..Default::default() };
+                let external = vk::ExternalMemoryBufferCreateInfo {
+                    handle_types: HOST_ALLOCATION,
+                    ..Default::default()
+                };
                 chain::push(&mut info.next, external, arena);
             }
         }
@@ -197,7 +234,10 @@ impl Patcher {
             }
             let wanted = patched_usage(info.usage);
             let choices = [wanted, wanted - (ImageUsage::SAMPLED - info.usage)];
-            if let Some(usage) = choices.into_iter().find(|usage| self.supports_image(info, *usage, false)) {
+            if let Some(usage) = choices
+                .into_iter()
+                .find(|usage| self.supports_image(info, *usage, false))
+            {
                 info.usage = usage;
                 if let Some(stencil) = chain::find_mut::<vk::ImageStencilUsageCreateInfo>(info.next) {
                     stencil.stencil_usage = patched_usage(stencil.stencil_usage) & (usage | stencil.stencil_usage);
@@ -214,17 +254,26 @@ impl Patcher {
                 && chain::find::<vk::ExternalMemoryImageCreateInfo>(info.next).is_none()
                 && self.supports_image(info, info.usage, true)
             {
-                let external =
-                    vk::ExternalMemoryImageCreateInfo { handle_types: HOST_ALLOCATION, ..Default::default() };
+                let external = vk::ExternalMemoryImageCreateInfo {
+                    handle_types: HOST_ALLOCATION,
+                    ..Default::default()
+                };
                 chain::push(&mut info.next, external, arena);
             }
         }
     }
 
     fn supports_image(&self, info: &vk::ImageCreateInfo, usage: ImageUsage, in_host_memory: bool) -> bool {
-        let external = vk::PhysicalDeviceExternalImageFormatInfo { handle_type: HOST_ALLOCATION, ..Default::default() };
+        let external = vk::PhysicalDeviceExternalImageFormatInfo {
+            handle_type: HOST_ALLOCATION,
+            ..Default::default()
+        };
         let question = vk::PhysicalDeviceImageFormatInfo2 {
-            next: if in_host_memory { (&raw const external).cast() } else { std::ptr::null() },
+            next: if in_host_memory {
+                (&raw const external).cast()
+            } else {
+                std::ptr::null()
+            },
             format: info.format,
             type_: info.image_type,
             tiling: info.tiling,
@@ -234,8 +283,15 @@ impl Patcher {
         };
         // Drivers crash on this answer without its question, and on the question without room for the answer.
         let mut sharing = vk::ExternalImageFormatProperties::default();
-        let next = if in_host_memory { (&raw mut sharing).cast() } else { std::ptr::null_mut() };
-        let mut answer = vk::ImageFormatProperties2 { next, ..Default::default() };
+        let next = if in_host_memory {
+            (&raw mut sharing).cast()
+        } else {
+            std::ptr::null_mut()
+        };
+        let mut answer = vk::ImageFormatProperties2 {
+            next,
+            ..Default::default()
+        };
         // SAFETY: The query reads and writes locals.
         let result = unsafe {
             self.instance.call(args::GetPhysicalDeviceImageFormatProperties2 {
@@ -275,7 +331,9 @@ impl Patcher {
             if let Some(imageless) = imageless.filter(|imageless| imageless.attachment_image_info_count > 0) {
                 let count = imageless.attachment_image_info_count as usize;
                 let attachments = arena.slice(std::slice::from_raw_parts(imageless.attachment_image_infos, count));
-                attachments.iter_mut().for_each(|attachment| attachment.usage = patched_usage(attachment.usage));
+                attachments
+                    .iter_mut()
+                    .for_each(|attachment| attachment.usage = patched_usage(attachment.usage));
                 imageless.attachment_image_infos = attachments.as_ptr();
             }
         }
@@ -313,7 +371,10 @@ impl Patcher {
             info.next = chain::copy(info.next, arena);
             if let Some(block) = block {
                 chain::remove(&mut info.next, |s_type| {
-                    matches!(s_type, Type::MEMORY_DEDICATED_ALLOCATE_INFO | Type::IMPORT_MEMORY_HOST_POINTER_INFO_EXT)
+                    matches!(
+                        s_type,
+                        Type::MEMORY_DEDICATED_ALLOCATE_INFO | Type::IMPORT_MEMORY_HOST_POINTER_INFO_EXT
+                    )
                 });
                 chain::push(&mut info.next, block.import_info(), arena);
                 info.allocation_size = block.size() as u64;
@@ -334,9 +395,13 @@ impl Patcher {
                 flags.flags |= vk::MemoryAllocateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY;
             }
             if let Some(opaque_capture_address) = opaque_address {
-                chain::remove(&mut info.next, |s_type| s_type == Type::MEMORY_OPAQUE_CAPTURE_ADDRESS_ALLOCATE_INFO);
-                let address =
-                    vk::MemoryOpaqueCaptureAddressAllocateInfo { opaque_capture_address, ..Default::default() };
+                chain::remove(&mut info.next, |s_type| {
+                    s_type == Type::MEMORY_OPAQUE_CAPTURE_ADDRESS_ALLOCATE_INFO
+                });
+                let address = vk::MemoryOpaqueCaptureAddressAllocateInfo {
+                    opaque_capture_address,
+                    ..Default::default()
+                };
                 chain::push(&mut info.next, address, arena);
             }
             true

@@ -31,13 +31,26 @@ impl Picture {
         let plane = format_info(self.format).and_then(|format| format.plane(self.aspect));
         let (across, down) = plane.map_or((1, 1), |plane| (plane.width_divisor, plane.height_divisor));
         let at_mip = |texels: u32| texels.checked_shr(self.mip).unwrap_or(0).max(1);
-        vk::Extent3D { width: at_mip(self.extent.width / across), height: at_mip(self.extent.height / down), depth: 1 }
+        vk::Extent3D {
+            width: at_mip(self.extent.width / across),
+            height: at_mip(self.extent.height / down),
+            depth: 1,
+        }
     }
 
     fn place(&self) -> (vk::ImageSubresourceLayers, vk::Offset3D) {
-        let (base_array_layer, z) = if self.extent.depth > 1 { (0, self.layer as i32) } else { (self.layer, 0) };
+        let (base_array_layer, z) = if self.extent.depth > 1 {
+            (0, self.layer as i32)
+        } else {
+            (self.layer, 0)
+        };
         let (aspect_mask, mip_level) = (self.aspect, self.mip);
-        let layers = vk::ImageSubresourceLayers { aspect_mask, mip_level, base_array_layer, layer_count: 1 };
+        let layers = vk::ImageSubresourceLayers {
+            aspect_mask,
+            mip_level,
+            base_array_layer,
+            layer_count: 1,
+        };
         (layers, vk::Offset3D { x: 0, y: 0, z })
     }
 
@@ -54,7 +67,11 @@ impl Picture {
 
 /// The aspects by which a barrier names all of a subresource.
 pub fn barrier_aspects(format: &FormatInfo) -> Aspect {
-    if format.planes.is_empty() { format.aspects().into_iter().collect() } else { Aspect::COLOR }
+    if format.planes.is_empty() {
+        format.aspects().into_iter().collect()
+    } else {
+        Aspect::COLOR
+    }
 }
 
 /// Copies pictures to the host, one at a time, and keeps its staging memory between them.
@@ -69,7 +86,13 @@ pub struct Readback {
 impl Readback {
     pub fn new(gpu: &Gpu, queue_family: u32) -> Result<Self, DeviceError> {
         let commands = Commands::new(gpu, queue_family)?;
-        Ok(Self { gpu: gpu.clone(), commands, staging: None, resolved: None, size: 0 })
+        Ok(Self {
+            gpu: gpu.clone(),
+            commands,
+            staging: None,
+            resolved: None,
+            size: 0,
+        })
     }
 
     /// Submits the copy, to run after all earlier work on the queue.
@@ -86,11 +109,14 @@ impl Readback {
         let unknown = || DeviceError::Unsupported(format!("vkreel does not know the format {:?}", picture.format));
         let format = format_info(picture.format).ok_or_else(unknown)?;
         let size = format.copy_size(picture.aspect, picture.size(), 1, [0, 0]);
-        let resolved =
-            (picture.samples != vk::SampleCountFlags::_1).then(|| self.resolve_target(picture)).transpose()?;
+        let resolved = (picture.samples != vk::SampleCountFlags::_1)
+            .then(|| self.resolve_target(picture))
+            .transpose()?;
         let staging = match self.staging.take().filter(|staging| staging.size() >= size) {
             Some(staging) => self.staging.insert(staging),
-            None => self.staging.insert(HostBuffer::new(&self.gpu, size, vk::BufferUsageFlags::empty())?),
+            None => self
+                .staging
+                .insert(HostBuffer::new(&self.gpu, size, vk::BufferUsageFlags::empty())?),
         };
         self.size = size as usize;
         let has_contents = !matches!(picture.layout, Layout::UNDEFINED | Layout::PREINITIALIZED);
@@ -114,7 +140,10 @@ impl Readback {
     /// The tightly packed texels of the last copy.
     pub fn wait(&mut self, limit: Duration) -> Result<&[u8], DeviceError> {
         self.commands.wait(limit)?;
-        Ok(self.staging.as_ref().map_or(&[], |staging| &staging.bytes()[..self.size]))
+        Ok(self
+            .staging
+            .as_ref()
+            .map_or(&[], |staging| &staging.bytes()[..self.size]))
     }
 
     fn resolve_target(&mut self, picture: &Picture) -> Result<vk::Image, DeviceError> {
@@ -160,7 +189,12 @@ unsafe fn record_copy(
     const READ: Layout = Layout::TRANSFER_SRC_OPTIMAL;
     const WRITE: Layout = Layout::TRANSFER_DST_OPTIMAL;
     let (range, extent) = (picture.range(format), picture.size());
-    let source = resolved.map_or(*picture, |image| Picture { image, mip: 0, layer: 0, ..*picture });
+    let source = resolved.map_or(*picture, |image| Picture {
+        image,
+        mip: 0,
+        layer: 0,
+        ..*picture
+    });
     let (subresource, offset) = source.place();
     // SAFETY: The caller vouches for the picture, and each image is put in the layout that its command names.
     unsafe {
@@ -170,12 +204,18 @@ unsafe fn record_copy(
                 .src_subresource(picture.place().0)
                 .dst_subresource(subresource)
                 .extent(extent);
-            full_barrier(gpu, buffer, &[transition(target, source.range(format), Layout::UNDEFINED, WRITE)]);
+            full_barrier(
+                gpu,
+                buffer,
+                &[transition(target, source.range(format), Layout::UNDEFINED, WRITE)],
+            );
             gpu.cmd_resolve_image(buffer, picture.image, READ, target, WRITE, &[region]);
             full_barrier(gpu, buffer, &[transition(target, source.range(format), WRITE, READ)]);
         }
-        let region =
-            vk::BufferImageCopy::builder().image_subresource(subresource).image_offset(offset).image_extent(extent);
+        let region = vk::BufferImageCopy::builder()
+            .image_subresource(subresource)
+            .image_offset(offset)
+            .image_extent(extent);
         gpu.cmd_copy_image_to_buffer(buffer, source.image, READ, staging, &[region]);
         full_barrier(gpu, buffer, &[transition(picture.image, range, READ, picture.layout)]);
     }

@@ -29,12 +29,19 @@ impl OwnedBuffer {
         preferred: Memory,
     ) -> Result<Self, DeviceError> {
         let transfer = vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
-        let info = vk::BufferCreateInfo::builder().size(size.max(4)).usage(usage | transfer);
+        let info = vk::BufferCreateInfo::builder()
+            .size(size.max(4))
+            .usage(usage | transfer);
         let mut with_address = vk::MemoryAllocateFlagsInfo::builder().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
         // SAFETY: The infos are complete, and dropping the buffer frees whatever has been made so far.
         unsafe {
             let handle = gpu.create_buffer(&info, None)?;
-            let mut buffer = Self { gpu: gpu.clone(), handle, memory: vk::DeviceMemory::null(), size };
+            let mut buffer = Self {
+                gpu: gpu.clone(),
+                handle,
+                memory: vk::DeviceMemory::null(),
+                size,
+            };
             let mut allocation = allocation(gpu, gpu.get_buffer_memory_requirements(handle), required, preferred)?;
             if usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS) {
                 allocation = allocation.push_next(&mut with_address);
@@ -71,7 +78,9 @@ fn allocation<'a>(
     preferred: Memory,
 ) -> Result<vk::MemoryAllocateInfoBuilder<'a>, DeviceError> {
     let memory_type = gpu.memory_type(requirements.memory_type_bits, required, preferred)?;
-    Ok(vk::MemoryAllocateInfo::builder().allocation_size(requirements.size).memory_type_index(memory_type))
+    Ok(vk::MemoryAllocateInfo::builder()
+        .allocation_size(requirements.size)
+        .memory_type_index(memory_type))
 }
 
 /// A mapped buffer in coherent memory, cached where the GPU has such. It can be copied from and to.
@@ -89,7 +98,10 @@ impl HostBuffer {
         let buffer = OwnedBuffer::in_memory(gpu, size, usage, coherent, Memory::HOST_CACHED)?;
         // SAFETY: The memory is host-visible and not yet mapped.
         let start = unsafe { gpu.map_memory(buffer.memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty())? };
-        Ok(Self { buffer, start: NonNull::new(start.cast()).ok_or(vk::ErrorCode::MEMORY_MAP_FAILED)? })
+        Ok(Self {
+            buffer,
+            start: NonNull::new(start.cast()).ok_or(vk::ErrorCode::MEMORY_MAP_FAILED)?,
+        })
     }
 
     pub fn handle(&self) -> vk::Buffer {
@@ -125,7 +137,11 @@ impl OwnedImage {
         // SAFETY: The caller vouches for the info, and dropping the image frees whatever has been made so far.
         unsafe {
             let handle = gpu.create_image(info, None)?;
-            let mut image = Self { gpu: gpu.clone(), handle, memory: vk::DeviceMemory::null() };
+            let mut image = Self {
+                gpu: gpu.clone(),
+                handle,
+                memory: vk::DeviceMemory::null(),
+            };
             let requirements = gpu.get_image_memory_requirements(handle);
             let allocation = allocation(gpu, requirements, Memory::empty(), Memory::DEVICE_LOCAL)?;
             image.memory = gpu.allocate_memory(&allocation, None)?;

@@ -27,7 +27,10 @@ impl Unchanging {
             let mut barriers = unsafe { copy(info.image_memory_barriers, info.image_memory_barrier_count) };
             let stays_in_family =
                 |one: &vk::ImageMemoryBarrier2| one.src_queue_family_index == one.dst_queue_family_index;
-            for barrier in barriers.iter_mut().filter(|one| one.old_layout != one.new_layout && stays_in_family(one)) {
+            for barrier in barriers
+                .iter_mut()
+                .filter(|one| one.old_layout != one.new_layout && stays_in_family(one))
+            {
                 changes.push(vk::ImageMemoryBarrier2 {
                     src_stage_mask: vk::PipelineStageFlags2::ALL_COMMANDS,
                     src_access_mask: vk::AccessFlags2::MEMORY_WRITE,
@@ -38,13 +41,21 @@ impl Unchanging {
             (info.image_memory_barriers, info.image_memory_barrier_count) = (barriers.as_ptr(), barriers.len() as u32);
             kept.push(barriers);
         }
-        Self { infos, _barriers: kept, changes }
+        Self {
+            infos,
+            _barriers: kept,
+            changes,
+        }
     }
 }
 
 unsafe fn copy<T: Copy>(start: *const T, count: u32) -> Vec<T> {
     // SAFETY: The caller passes a pointer that is null or valid for its count.
-    if start.is_null() { Vec::new() } else { unsafe { std::slice::from_raw_parts(start, count as usize) }.to_vec() }
+    if start.is_null() {
+        Vec::new()
+    } else {
+        unsafe { std::slice::from_raw_parts(start, count as usize) }.to_vec()
+    }
 }
 
 /// Has `set` record the command that stands for the program's.
@@ -54,7 +65,13 @@ unsafe fn copy<T: Copy>(start: *const T, count: u32) -> Vec<T> {
 pub unsafe fn set_event<T>(args: args::CmdSetEvent2, set: impl FnOnce(args::CmdSetEvent2) -> T) -> T {
     // SAFETY: The caller vouches for it.
     let unchanging = unsafe { Unchanging::new(args.dependency_info, 1) };
-    set(unchanging.infos.first().map_or(args, |dependency_info| args::CmdSetEvent2 { dependency_info, ..args }))
+    set(unchanging
+        .infos
+        .first()
+        .map_or(args, |dependency_info| args::CmdSetEvent2 {
+            dependency_info,
+            ..args
+        }))
 }
 
 /// Has `wait`, and then `barrier` if a layout changes, record the commands that stand for the program's.
@@ -71,11 +88,17 @@ pub unsafe fn wait_for_events<T>(
     if unchanging.changes.is_empty() {
         return wait(args);
     }
-    wait(args::CmdWaitEvents2 { dependency_infos: unchanging.infos.as_ptr(), ..args });
+    wait(args::CmdWaitEvents2 {
+        dependency_infos: unchanging.infos.as_ptr(),
+        ..args
+    });
     let dependency_info = &vk::DependencyInfo {
         image_memory_barrier_count: unchanging.changes.len() as u32,
         image_memory_barriers: unchanging.changes.as_ptr(),
         ..Default::default()
     };
-    barrier(args::CmdPipelineBarrier2 { command_buffer: args.command_buffer, dependency_info })
+    barrier(args::CmdPipelineBarrier2 {
+        command_buffer: args.command_buffer,
+        dependency_info,
+    })
 }

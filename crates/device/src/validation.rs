@@ -61,7 +61,11 @@ unsafe extern "system" fn on_message(
 ) -> vk::Bool32 {
     // SAFETY: The layer passes null or text that ends with a NUL.
     let text = |start: *const c_char| unsafe {
-        if start.is_null() { String::new() } else { CStr::from_ptr(start).to_string_lossy().into_owned() }
+        if start.is_null() {
+            String::new()
+        } else {
+            CStr::from_ptr(start).to_string_lossy().into_owned()
+        }
     };
     // SAFETY: The user data is the log that the messenger was made from, and the layer passes valid data.
     let (mut errors, data) = unsafe { (lock(&*errors.cast()), &*data) };
@@ -70,7 +74,11 @@ unsafe extern "system" fn on_message(
     match errors.kinds.iter().position(|kind| kind.id == id) {
         Some(index) => errors.kinds[index].count += 1,
         None if errors.kinds.len() < MAX_KINDS => {
-            errors.kinds.push(ValidationError { id, message: text(data.message), count: 1 });
+            errors.kinds.push(ValidationError {
+                id,
+                message: text(data.message),
+                count: 1,
+            });
         }
         None => {}
     }

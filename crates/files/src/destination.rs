@@ -40,7 +40,9 @@ impl Destination {
 
     /// As [`Destination::claim`], and makes the folder if need be.
     pub fn claim_with_folder(path: &Path) -> Result<Self, WriteError> {
-        path.parent().map_or(Ok(()), fs::create_dir_all).map_err(WriteError::at(path))?;
+        path.parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .map_err(WriteError::at(path))?;
         Self::claim(path)
     }
 
@@ -48,7 +50,9 @@ impl Destination {
     /// to it is still refused.
     pub fn claim_for_edit(path: &Path, input: &Input) -> Result<Self, WriteError> {
         let is_own_path = std::path::absolute(path).ok() == std::path::absolute(input.name()).ok();
-        Self::claim_unless(path, |file| input::is_open(file) && !(is_own_path && file == input.identity()))
+        Self::claim_unless(path, |file| {
+            input::is_open(file) && !(is_own_path && file == input.identity())
+        })
     }
 
     /// Claims the first of some paths, which count from 1, that no file has and nobody has claimed.
@@ -77,7 +81,13 @@ impl Destination {
             let (place, is_descriptor) = follow_links(std::path::absolute(path)?);
             let is_stream = is_descriptor || existing.as_ref().is_some_and(|file| !file.is_file());
             let model = existing.filter(Metadata::is_file);
-            Ok(Self { name: path.to_owned(), place, is_stream, model, _lock: None })
+            Ok(Self {
+                name: path.to_owned(),
+                place,
+                is_stream,
+                model,
+                _lock: None,
+            })
         };
         find().map_err(WriteError::at(path))
     }
@@ -91,11 +101,19 @@ impl Destination {
         // A device, such as /dev/null, has room for any number of writers.
         let is_exclusive =
             !found.is_stream || fs::symlink_metadata(&found.place).is_ok_and(|it| it.file_type().is_fifo());
-        let Some((folder, name)) = found.place.parent().zip(found.place.file_name()).filter(|_| is_exclusive) else {
+        let Some((folder, name)) = found
+            .place
+            .parent()
+            .zip(found.place.file_name())
+            .filter(|_| is_exclusive)
+        else {
             return Ok(found);
         };
         let lock = NameLock::take(folder, name).map_err(|_| WriteError::Busy(path.to_owned()))?;
-        Ok(Self { _lock: lock.map(Arc::new), ..found })
+        Ok(Self {
+            _lock: lock.map(Arc::new),
+            ..found
+        })
     }
 
     fn check(&self) -> io::Result<()> {
@@ -105,12 +123,19 @@ impl Destination {
         if self.is_stream || self.model.is_some() {
             accessat(CWD, &self.place, Access::WRITE_OK, AtFlags::EACCESS)?;
         }
-        if self.is_stream { Ok(()) } else { nameless_file(&self.folder()).map(drop) }
+        if self.is_stream {
+            Ok(())
+        } else {
+            nameless_file(&self.folder()).map(drop)
+        }
     }
 
     /// Has the output get the mode and the owner that one at `other` would.
     pub fn modelled_on(self, other: &Self) -> Self {
-        Self { model: other.model.clone(), ..self }
+        Self {
+            model: other.model.clone(),
+            ..self
+        }
     }
 
     /// The path that was given.
@@ -125,7 +150,10 @@ impl Destination {
 
     /// Where scratch files go. It is on the output's own disk, as the temporary folder may be memory.
     pub fn folder(&self) -> PathBuf {
-        self.place.parent().filter(|_| !self.is_stream).map_or_else(std::env::temp_dir, Path::to_owned)
+        self.place
+            .parent()
+            .filter(|_| !self.is_stream)
+            .map_or_else(std::env::temp_dir, Path::to_owned)
     }
 
     pub fn begin(&self) -> Result<Output, WriteError> {
@@ -160,7 +188,11 @@ impl Destination {
 
     /// Removes the file that was written here. A stream keeps what it got.
     pub fn remove(&self) -> Result<(), WriteError> {
-        if self.is_stream { Ok(()) } else { fs::remove_file(&self.place).map_err(WriteError::at(&self.name)) }
+        if self.is_stream {
+            Ok(())
+        } else {
+            fs::remove_file(&self.place).map_err(WriteError::at(&self.name))
+        }
     }
 }
 
@@ -177,7 +209,9 @@ pub fn check_folder(folder: &Path) -> Result<(), WriteError> {
 /// Also says whether it ends at the link of an open descriptor, as `/dev/stdout` does. The last need not exist.
 fn follow_links(mut path: PathBuf) -> (PathBuf, bool) {
     for _ in 0..MAX_LINKS {
-        let Some((folder, target)) = path.parent().zip(path.read_link().ok()) else { break };
+        let Some((folder, target)) = path.parent().zip(path.read_link().ok()) else {
+            break;
+        };
         if folder.canonicalize().is_ok_and(|folder| folder.starts_with("/proc")) {
             return (path, true);
         }

@@ -14,7 +14,10 @@ pub enum WriteError {
 impl WriteError {
     /// For `map_err`.
     pub fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Io { path: path.to_owned(), cause }
+        move |cause| Self::Io {
+            path: path.to_owned(),
+            cause,
+        }
     }
 
     /// Whether the request itself is wrong.

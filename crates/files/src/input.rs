@@ -46,14 +46,21 @@ pub struct Handover {
 impl Input {
     pub fn open(path: &Path) -> io::Result<Self> {
         let (paths, name) = split_inherited(path).unwrap_or_else(|| (vec![path.to_owned()], path));
-        let files = paths.iter().map(|path| Opened::at(path).map(Arc::new)).collect::<io::Result<_>>()?;
-        Ok(Self { name: name.to_owned(), files })
+        let files = paths
+            .iter()
+            .map(|path| Opened::at(path).map(Arc::new))
+            .collect::<io::Result<_>>()?;
+        Ok(Self {
+            name: name.to_owned(),
+            files,
+        })
     }
 
     /// Has a conversion go by the name of the first of its sources, and keeps those from being overwritten.
     pub fn converted_from(mut self, sources: &[Self]) -> Self {
         self.name = sources.first().map_or(self.name, |source| source.name.clone());
-        self.files.extend(sources.iter().flat_map(|source| source.files.clone()));
+        self.files
+            .extend(sources.iter().flat_map(|source| source.files.clone()));
         self
     }
 
@@ -79,7 +86,10 @@ impl Input {
     /// Up to so many of its first bytes.
     pub fn head(&self, limit: u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        File::open(self.lasting_path())?.take(limit).read_to_end(&mut bytes).map(|_| bytes)
+        File::open(self.lasting_path())?
+            .take(limit)
+            .read_to_end(&mut bytes)
+            .map(|_| bytes)
     }
 
     pub fn is_same_file(&self, other: &Self) -> bool {
@@ -92,9 +102,16 @@ impl Input {
 
     pub fn hand_over(&self) -> io::Result<Handover> {
         // Unlike the originals, these copies stay open across `exec`.
-        let copies = self.files.iter().map(|opened| rustix::io::dup(&opened.file)).collect::<Result<Vec<_>, _>>()?;
+        let copies = self
+            .files
+            .iter()
+            .map(|opened| rustix::io::dup(&opened.file))
+            .collect::<Result<Vec<_>, _>>()?;
         let numbers: Vec<_> = copies.iter().map(AsRawFd::as_raw_fd).collect();
-        Ok(Handover { path: inherited_path(&numbers, &self.name), _descriptors: copies })
+        Ok(Handover {
+            path: inherited_path(&numbers, &self.name),
+            _descriptors: copies,
+        })
     }
 
     /// As [`Input::hand_over`], for a caller that has its own way to let a process inherit these descriptors.
@@ -107,7 +124,10 @@ impl Input {
 impl Opened {
     fn at(path: &Path) -> io::Result<Self> {
         // Otherwise opening a pipe would wait for its writer.
-        let file = File::options().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY).open(path)?;
+        let file = File::options()
+            .read(true)
+            .custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY)
+            .open(path)?;
         let metadata = file.metadata()?;
         if !metadata.is_file() {
             return Err(io::Error::other("it is not a regular file"));
@@ -121,19 +141,31 @@ impl Opened {
 impl Drop for Opened {
     fn drop(&mut self) {
         let mut open = open_files();
-        open.iter().position(|other| *other == self.identity).map(|index| open.swap_remove(index));
+        open.iter()
+            .position(|other| *other == self.identity)
+            .map(|index| open.swap_remove(index));
     }
 }
 
 /// Such as `/proc/self/fd/7,8:game.rdc`, which is the path of no file.
 fn inherited_path(descriptors: &[RawFd], name: &Path) -> OsString {
     let numbers: Vec<_> = descriptors.iter().map(RawFd::to_string).collect();
-    OsString::from_iter([format!("{DESCRIPTORS}{}:", numbers.join(",")).as_ref(), name.as_os_str()])
+    OsString::from_iter([
+        format!("{DESCRIPTORS}{}:", numbers.join(",")).as_ref(),
+        name.as_os_str(),
+    ])
 }
 
 fn split_inherited(path: &Path) -> Option<(Vec<PathBuf>, &Path)> {
-    let mut parts = path.as_os_str().as_bytes().strip_prefix(DESCRIPTORS.as_bytes())?.splitn(2, |byte| *byte == b':');
+    let mut parts = path
+        .as_os_str()
+        .as_bytes()
+        .strip_prefix(DESCRIPTORS.as_bytes())?
+        .splitn(2, |byte| *byte == b':');
     let (numbers, name) = (str::from_utf8(parts.next()?).ok()?, parts.next()?);
     let path_of = |number: &str| Some(format!("{DESCRIPTORS}{}", number.parse::<RawFd>().ok()?).into());
-    Some((numbers.split(',').map(path_of).collect::<Option<_>>()?, Path::new(OsStr::from_bytes(name))))
+    Some((
+        numbers.split(',').map(path_of).collect::<Option<_>>()?,
+        Path::new(OsStr::from_bytes(name)),
+    ))
 }

@@ -25,12 +25,20 @@ pub(crate) struct Taken;
 impl NameLock {
     /// Gives no lock where the folder cannot be read, or its file system has no locks.
     pub fn take(folder: &Path, name: &OsStr) -> Result<Option<Self>, Taken> {
-        let Ok(folder) = File::open(folder) else { return Ok(None) };
+        let Ok(folder) = File::open(folder) else {
+            return Ok(None);
+        };
         let mut hasher = DefaultHasher::new();
         name.hash(&mut hasher);
-        let lock = Self { folder, byte: (hasher.finish() >> 2).cast_signed() };
+        let lock = Self {
+            folder,
+            byte: (hasher.finish() >> 2).cast_signed(),
+        };
         for attempt in 0..ATTEMPTS {
-            match lock.ask(libc::F_OFD_SETLK, libc::F_RDLCK).and_then(|_| lock.ask(libc::F_OFD_GETLK, libc::F_WRLCK)) {
+            match lock
+                .ask(libc::F_OFD_SETLK, libc::F_RDLCK)
+                .and_then(|_| lock.ask(libc::F_OFD_GETLK, libc::F_WRLCK))
+            {
                 None => return Ok(None),
                 Some(libc::F_UNLCK) => return Ok(Some(lock)),
                 Some(_) => lock.release(),

@@ -25,7 +25,8 @@ impl Output {
             fchown(&file, Some(model.uid()), Some(model.gid()))
                 .or_else(|_| fchown(&file, None, Some(model.gid())))
                 .ok();
-            file.set_permissions(fs::Permissions::from_mode(model.mode() & 0o777)).ok();
+            file.set_permissions(fs::Permissions::from_mode(model.mode() & 0o777))
+                .ok();
         }
         Ok(Self { file, destination })
     }
@@ -61,7 +62,10 @@ impl Output {
         }
         // A link cannot replace a file, so for a moment it needs another name.
         let hidden = hidden_name(&self.destination.folder());
-        let named = self.link(&hidden).and_then(|()| self.file.try_clone()).or_else(|_| self.copy_to_new(&hidden));
+        let named = self
+            .link(&hidden)
+            .and_then(|()| self.file.try_clone())
+            .or_else(|_| self.copy_to_new(&hidden));
         let renamed = named.and_then(|file| fs::rename(&hidden, place).map(|()| file));
         match renamed.inspect_err(|_| drop(fs::remove_file(&hidden))) {
             // It is mounted there, or is another user's in a sticky folder.
@@ -79,7 +83,11 @@ impl Output {
     /// For a file system on which a file cannot be given its first name later.
     fn copy_to_new(&self, path: &Path) -> io::Result<File> {
         let permissions = self.file.metadata()?.permissions();
-        let copy = File::options().write(true).create_new(true).mode(permissions.mode()).open(path)?;
+        let copy = File::options()
+            .write(true)
+            .create_new(true)
+            .mode(permissions.mode())
+            .open(path)?;
         copy.set_permissions(permissions).ok();
         self.copy_into(copy)
     }
@@ -112,13 +120,24 @@ pub(crate) fn nameless_file(folder: &Path) -> io::Result<File> {
 }
 
 fn hidden_name(folder: &Path) -> PathBuf {
-    folder.join(format!(".vkreel-{:016x}", RandomState::new().hash_one(std::process::id())))
+    folder.join(format!(
+        ".vkreel-{:016x}",
+        RandomState::new().hash_one(std::process::id())
+    ))
 }
 
 /// Standard output is written through its own descriptor, so that `>>` appends and what is printed later follows.
 pub(crate) fn open_stream(path: &Path) -> io::Result<File> {
     let wanted = identity(&fs::metadata(path)?);
-    let standard = [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
+    let standard = [
+        io::stdout().as_fd().try_clone_to_owned(),
+        io::stderr().as_fd().try_clone_to_owned(),
+    ];
     let is_wanted = |file: &File| file.metadata().is_ok_and(|file| identity(&file) == wanted);
-    standard.into_iter().flatten().map(File::from).find(is_wanted).map_or_else(|| File::create(path), Ok)
+    standard
+        .into_iter()
+        .flatten()
+        .map(File::from)
+        .find(is_wanted)
+        .map_or_else(|| File::create(path), Ok)
 }

@@ -33,8 +33,17 @@ pub fn attach(path: &Path, attachment: Attachment, contents: &[u8]) -> Result<()
         index.blocks.push((start, attachment.into()));
         let added = block::seal(attachment.into(), contents, compressor)?;
         let index = block::seal(Kind::INDEX, &index.encode(), compressor)?;
-        let new_end = [&added[..], &index, &(start + added.len() as u64).to_le_bytes(), &FOOTER_MAGIC].concat();
-        let end_with = |end: &[u8]| file.write_all_at(end, start).and_then(|()| file.set_len(start + end.len() as u64));
+        let new_end = [
+            &added[..],
+            &index,
+            &(start + added.len() as u64).to_le_bytes(),
+            &FOOTER_MAGIC,
+        ]
+        .concat();
+        let end_with = |end: &[u8]| {
+            file.write_all_at(end, start)
+                .and_then(|()| file.set_len(start + end.len() as u64))
+        };
         end_with(&new_end).inspect_err(|_| drop(end_with(&old_end)))
     };
     replace_index().map_err(FormatError::Write)

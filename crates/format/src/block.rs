@@ -68,7 +68,13 @@ pub enum Attachment {
 }
 
 impl Attachment {
-    pub const ALL: [Self; 5] = [Self::Modules, Self::Thumbnail, Self::Title, Self::Comments, Self::Origin];
+    pub const ALL: [Self; 5] = [
+        Self::Modules,
+        Self::Thumbnail,
+        Self::Title,
+        Self::Comments,
+        Self::Origin,
+    ];
 }
 
 impl From<Attachment> for Kind {
@@ -84,7 +90,11 @@ fn checksum(fields: &[u8], stored: &[u8]) -> u64 {
 /// The block's bytes in the file.
 pub(crate) fn seal(kind: Kind, contents: &[u8], compressor: &mut zstd::bulk::Compressor) -> std::io::Result<Vec<u8>> {
     let compressed = compressor.compress(contents)?;
-    let (method, stored) = if compressed.len() < contents.len() { (ZSTD, &compressed[..]) } else { (STORED, contents) };
+    let (method, stored) = if compressed.len() < contents.len() {
+        (ZSTD, &compressed[..])
+    } else {
+        (STORED, contents)
+    };
     let mut block = Vec::with_capacity(HEADER_SIZE + stored.len());
     block.extend_from_slice(&kind.0.to_le_bytes());
     block.extend_from_slice(&[if kind.is_essential() { MUST_UNDERSTAND } else { 0 }, method]);
@@ -137,7 +147,10 @@ pub(crate) struct Stored {
 
 /// Reads the block at `offset` of a file of `file_size` bytes, and compares it with its checksum.
 pub(crate) fn read_stored(file: &File, file_size: u64, offset: u64) -> Result<Stored, FormatError> {
-    let damaged = |cause: &str| FormatError::DamagedBlock { offset, cause: cause.to_owned() };
+    let damaged = |cause: &str| FormatError::DamagedBlock {
+        offset,
+        cause: cause.to_owned(),
+    };
     if offset >= file_size {
         return Err(FormatError::CutOff(file_size));
     }
@@ -158,20 +171,45 @@ pub(crate) fn read_stored(file: &File, file_size: u64, offset: u64) -> Result<St
     if checksum(&header[..12], &stored) != expected {
         return Err(damaged("a block does not match its checksum"));
     }
-    Ok(Stored { kind, flags, method, size, bytes: stored, end })
+    Ok(Stored {
+        kind,
+        flags,
+        method,
+        size,
+        bytes: stored,
+        end,
+    })
 }
 
 /// As [`read_stored`], and decompresses it.
 pub(crate) fn read(file: &File, file_size: u64, offset: u64) -> Result<Block, FormatError> {
-    let damaged = |cause: &str| FormatError::DamagedBlock { offset, cause: cause.to_owned() };
-    let Stored { kind, flags, method, size, bytes: stored, end } = read_stored(file, file_size, offset)?;
+    let damaged = |cause: &str| FormatError::DamagedBlock {
+        offset,
+        cause: cause.to_owned(),
+    };
+    let Stored {
+        kind,
+        flags,
+        method,
+        size,
+        bytes: stored,
+        end,
+    } = read_stored(file, file_size, offset)?;
     let contents = match method {
-        _ if !kind.is_known() && flags & MUST_UNDERSTAND == 0 => return Ok(Block { kind, contents: Vec::new(), end }),
+        _ if !kind.is_known() && flags & MUST_UNDERSTAND == 0 => {
+            return Ok(Block {
+                kind,
+                contents: Vec::new(),
+                end,
+            });
+        }
         _ if !kind.is_known() => return Err(FormatError::TooNew(format!("a block of type {}", kind.0))),
         STORED => stored,
         ZSTD => {
             let mut contents = Vec::new();
-            contents.try_reserve_exact(size).map_err(|_| damaged("a block does not fit in memory"))?;
+            contents
+                .try_reserve_exact(size)
+                .map_err(|_| damaged("a block does not fit in memory"))?;
             zstd::zstd_safe::decompress(&mut contents, &stored).map_err(|_| damaged("a block does not decompress"))?;
             contents
         }

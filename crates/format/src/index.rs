@@ -44,7 +44,10 @@ pub struct FrameRange {
 
 impl FrameRange {
     pub fn single(frame: u64) -> Self {
-        Self { first: frame, last: frame }
+        Self {
+            first: frame,
+            last: frame,
+        }
     }
 
     pub fn contains(self, frame: u64) -> bool {
@@ -68,7 +71,11 @@ impl FromStr for FrameRange {
 impl fmt::Display for FrameRange {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let Self { first, last } = self;
-        if first == last { write!(formatter, "{first}") } else { write!(formatter, "{first}-{last}") }
+        if first == last {
+            write!(formatter, "{first}")
+        } else {
+            write!(formatter, "{first}-{last}")
+        }
     }
 }
 
@@ -94,7 +101,12 @@ impl Index {
                     end,
                 });
             }
-            Body::KeyframeBegin(begin) => self.open_keyframe = Some(Keyframe { frame: begin.frame, block: end.block }),
+            Body::KeyframeBegin(begin) => {
+                self.open_keyframe = Some(Keyframe {
+                    frame: begin.frame,
+                    block: end.block,
+                })
+            }
             Body::KeyframeEnd(_) => self.keyframes.extend(self.open_keyframe.take()),
             _ => {}
         }
@@ -103,7 +115,9 @@ impl Index {
     /// Gives the entries that were noted with the block number `placeholder` their real one.
     pub fn place(&mut self, placeholder: u32, block: u32) {
         let frames = self.frames.iter_mut().rev().map(|frame| &mut frame.end.block);
-        frames.take_while(|number| **number == placeholder).for_each(|number| *number = block);
+        frames
+            .take_while(|number| **number == placeholder)
+            .for_each(|number| *number = block);
         for keyframe in self.keyframes.last_mut().into_iter().chain(&mut self.open_keyframe) {
             if keyframe.block == placeholder {
                 keyframe.block = block;
@@ -142,11 +156,22 @@ impl Index {
         }
         for _ in 0..frames {
             let (number, boundary, time) = (bytes.u64()?, Boundary::from_byte(bytes.u8()?), bytes.u64()?);
-            let end = Position { block: bytes.u32()?, offset: bytes.u32()? };
-            index.frames.push(Frame { number, boundary, time, end });
+            let end = Position {
+                block: bytes.u32()?,
+                offset: bytes.u32()?,
+            };
+            index.frames.push(Frame {
+                number,
+                boundary,
+                time,
+                end,
+            });
         }
         for _ in 0..keyframes {
-            index.keyframes.push(Keyframe { frame: bytes.u64()?, block: bytes.u32()? });
+            index.keyframes.push(Keyframe {
+                frame: bytes.u64()?,
+                block: bytes.u32()?,
+            });
         }
         Ok(index)
     }

@@ -13,7 +13,10 @@ pub fn args(command: Command, bytes: &[u8]) -> Result<Map<String, Value>, CodecE
     // Decoding bounds the depth and the counts.
     decode_call(command.into(), bytes, &Arena::new())?;
     let info = command.info();
-    members(&info.params.members[usize::from(info.level == Level::Recorded)..], &mut Cursor::new(bytes))
+    members(
+        &info.params.members[usize::from(info.level == Level::Recorded)..],
+        &mut Cursor::new(bytes),
+    )
 }
 
 /// One decoded struct.
@@ -90,7 +93,10 @@ fn text(bytes: &[u8]) -> Value {
 }
 
 fn flags(index: u16, bits: u64) -> Value {
-    EnumInfo::at(index).bit_names(bits).map(|name| name.map_or_else(Value::from, Value::from)).collect()
+    EnumInfo::at(index)
+        .bit_names(bits)
+        .map(|name| name.map_or_else(Value::from, Value::from))
+        .collect()
 }
 
 fn element(ty: Type, bytes: &mut Cursor) -> Result<Value, CodecError> {
@@ -109,7 +115,9 @@ fn element(ty: Type, bytes: &mut Cursor) -> Result<Value, CodecError> {
         },
         Type::Enum(index) => {
             let value = bytes.i32()?;
-            EnumInfo::at(index).name_of(value.into()).map_or(value.into(), Value::from)
+            EnumInfo::at(index)
+                .name_of(value.into())
+                .map_or(value.into(), Value::from)
         }
         Type::Flags(index) => flags(index, bytes.u32()?.into()),
         Type::Flags64(index) => flags(index, bytes.u64()?),
@@ -119,7 +127,11 @@ fn element(ty: Type, bytes: &mut Cursor) -> Result<Value, CodecError> {
             id => id.into(),
         },
         Type::Nested(index) => nested(Struct::at(index), bytes)?.into(),
-        Type::Text => bytes.count()?.map(|length| bytes.take(length)).transpose()?.map_or(Value::Null, text),
+        Type::Text => bytes
+            .count()?
+            .map(|length| bytes.take(length))
+            .transpose()?
+            .map_or(Value::Null, text),
         Type::Next => {
             let mut links = Vec::new();
             while let Some((index, body)) = bytes.chained()? {
@@ -143,12 +155,19 @@ fn nested(info: &Struct, bytes: &mut Cursor) -> Result<Map<String, Value>, Codec
     }
     if !info.is_plain {
         let live = usize::from(bytes.u8()?);
-        return members(info.members.get(live.saturating_sub(1)..live).unwrap_or_default(), bytes);
+        return members(
+            info.members.get(live.saturating_sub(1)..live).unwrap_or_default(),
+            bytes,
+        );
     }
     // Nothing says which member is meant, so each reads the same bytes.
     let shared = bytes.take(info.size.into())?;
     let mut object = Map::new();
-    for member in info.members.iter().filter(|member| !matches!(member.shape, Shape::Pointer(_))) {
+    for member in info
+        .members
+        .iter()
+        .filter(|member| !matches!(member.shape, Shape::Pointer(_)))
+    {
         object.extend(members(std::slice::from_ref(member), &mut Cursor::new(shared))?);
     }
     Ok(object)

@@ -14,8 +14,11 @@ use crate::block::{self, FILE_HEADER_SIZE, Kind};
 pub(crate) const ZSTD_LEVEL: i32 = 1;
 /// Commands repeat within a short distance. A small table finds that three times as fast, for a sixth more bytes.
 const COMMANDS_LEVEL: i32 = -5;
-const COMMANDS_PARAMETERS: [CParameter; 3] =
-    [CParameter::HashLog(12), CParameter::MinMatch(7), CParameter::WindowLog(17)];
+const COMMANDS_PARAMETERS: [CParameter; 3] = [
+    CParameter::HashLog(12),
+    CParameter::MinMatch(7),
+    CParameter::WindowLog(17),
+];
 const MAX_COMPRESSORS: usize = 6;
 
 /// What has reached the file.
@@ -48,7 +51,9 @@ impl Pipeline {
         for _ in 0..count {
             let ((send_job, jobs), (send_result, result)) = (sync_channel(0), sync_channel(1));
             let (mut for_commands, recycle) = (Compressor::new(COMMANDS_LEVEL)?, recycle.clone());
-            COMMANDS_PARAMETERS.into_iter().try_for_each(|parameter| for_commands.set_parameter(parameter))?;
+            COMMANDS_PARAMETERS
+                .into_iter()
+                .try_for_each(|parameter| for_commands.set_parameter(parameter))?;
             let compressor = [Compressor::new(ZSTD_LEVEL)?, for_commands];
             thread::Builder::new()
                 .name("compress".into())
@@ -56,8 +61,15 @@ impl Pipeline {
             compressors.push(send_job);
             results.push(result);
         }
-        let output = thread::Builder::new().name("write".into()).spawn(move || write_in_order(file, &results))?;
-        Ok(Self { compressors, spare, output, sent: 0 })
+        let output = thread::Builder::new()
+            .name("write".into())
+            .spawn(move || write_in_order(file, &results))?;
+        Ok(Self {
+            compressors,
+            spare,
+            output,
+            sent: 0,
+        })
     }
 
     pub fn empty_buffer(&self) -> Vec<u8> {
@@ -66,14 +78,18 @@ impl Pipeline {
 
     /// Returns the block's number, or `None` once writing has failed.
     pub fn send(&mut self, job: Job) -> Option<u32> {
-        self.compressors[self.sent as usize % self.compressors.len()].send(job).ok()?;
+        self.compressors[self.sent as usize % self.compressors.len()]
+            .send(job)
+            .ok()?;
         self.sent += 1;
         (!self.output.is_finished()).then_some(self.sent - 1)
     }
 
     pub fn finish(self) -> io::Result<Written> {
         drop(self.compressors);
-        self.output.join().unwrap_or_else(|_| Err(io::Error::other("the writing thread panicked")))
+        self.output
+            .join()
+            .unwrap_or_else(|_| Err(io::Error::other("the writing thread panicked")))
     }
 }
 
@@ -85,9 +101,17 @@ fn compress(
     results: &SyncSender<Sealed>,
     recycle: &Sender<Vec<u8>>,
 ) {
-    for Job { kind, mut contents, is_mostly_commands } in jobs {
+    for Job {
+        kind,
+        mut contents,
+        is_mostly_commands,
+    } in jobs
+    {
         let compressor = &mut compressors[usize::from(is_mostly_commands)];
-        if results.send(block::seal(kind, &contents, compressor).map(|sealed| (kind, sealed))).is_err() {
+        if results
+            .send(block::seal(kind, &contents, compressor).map(|sealed| (kind, sealed)))
+            .is_err()
+        {
             return;
         }
         if kind.has_records() || kind == Kind::SHARED {
@@ -99,7 +123,10 @@ fn compress(
 }
 
 fn write_in_order(mut file: File, results: &[Receiver<Sealed>]) -> io::Result<Written> {
-    let mut written = Written { blocks: Vec::new(), end: FILE_HEADER_SIZE };
+    let mut written = Written {
+        blocks: Vec::new(),
+        end: FILE_HEADER_SIZE,
+    };
     for sealed in results.iter().cycle().map_while(|results| results.recv().ok()) {
         let (kind, bytes) = sealed?;
         file.write_all(&bytes)?;

@@ -36,7 +36,10 @@ pub(crate) struct Contents {
 impl Reader {
     /// Succeeds for a file that is cut off or has lost its index: see [`Reader::damage`].
     pub fn open(path: &Path) -> Result<Self, FormatError> {
-        Self::new(Input::open(path).map_err(|cause| FormatError::Open { path: path.to_owned(), cause })?)
+        Self::new(Input::open(path).map_err(|cause| FormatError::Open {
+            path: path.to_owned(),
+            cause,
+        })?)
     }
 
     pub fn new(input: Input) -> Result<Self, FormatError> {
@@ -49,15 +52,25 @@ impl Reader {
         if !(1..=FORMAT_VERSION).contains(&version) {
             return Err(FormatError::Version(version));
         }
-        let mut contents = Contents { version, ..Contents::empty(input)? };
+        let mut contents = Contents {
+            version,
+            ..Contents::empty(input)?
+        };
         contents.read_preamble()?;
         match contents.read_index() {
             Ok(()) => {}
             Err(error @ FormatError::TooNew(_)) => return Err(error),
             Err(_) => contents.recover()?,
         }
-        let blocks = contents.index.blocks.get(1).into_iter().chain(contents.index.blocks.last());
-        contents.fingerprints = blocks.filter_map(|block| Fingerprint::at(contents.input.file(), block.0)).collect();
+        let blocks = contents
+            .index
+            .blocks
+            .get(1)
+            .into_iter()
+            .chain(contents.index.blocks.last());
+        contents.fingerprints = blocks
+            .filter_map(|block| Fingerprint::at(contents.input.file(), block.0))
+            .collect();
         match status {
             0 => {}
             STATUS_WRITE_ERROR => {
@@ -73,8 +86,17 @@ impl Reader {
     /// Stands for a file of another kind that has frames and no Vulkan calls, such as a VMA recording.
     pub fn of_frames(input: Input, frames: &[u64], damage: Option<&str>) -> Result<Self, FormatError> {
         let (mut index, boundary) = (Index::default(), crate::Boundary::Application);
-        index.frames.extend(frames.iter().map(|&number| Frame { number, boundary, time: 0, end: Position::default() }));
-        Ok(Self(Arc::new(Contents { index, damage: damage.map(str::to_owned), ..Contents::empty(input)? })))
+        index.frames.extend(frames.iter().map(|&number| Frame {
+            number,
+            boundary,
+            time: 0,
+            end: Position::default(),
+        }));
+        Ok(Self(Arc::new(Contents {
+            index,
+            damage: damage.map(str::to_owned),
+            ..Contents::empty(input)?
+        })))
     }
 
     /// The path that the user gave, also where this is the conversion of that file. It may lead elsewhere by now.
@@ -123,13 +145,15 @@ impl Reader {
 
     /// The index in [`Reader::frames`] of a frame, or an error that names the frames that there are.
     pub fn frame_index(&self, frame: u64) -> Result<usize, FormatError> {
-        self.frames().binary_search_by_key(&frame, |frame| frame.number).map_err(|_| {
-            let held = match (self.frames().first(), self.frames().last()) {
-                (Some(first), Some(last)) => format!("it holds frames {} to {}", first.number, last.number),
-                _ => "it holds no whole frame".to_owned(),
-            };
-            FormatError::NoSuchFrame { frame, held }
-        })
+        self.frames()
+            .binary_search_by_key(&frame, |frame| frame.number)
+            .map_err(|_| {
+                let held = match (self.frames().first(), self.frames().last()) {
+                    (Some(first), Some(last)) => format!("it holds frames {} to {}", first.number, last.number),
+                    _ => "it holds no whole frame".to_owned(),
+                };
+                FormatError::NoSuchFrame { frame, held }
+            })
     }
 
     /// Everything that a replay from the beginning executes: the keyframe that the file starts with, if it does,
@@ -140,15 +164,20 @@ impl Reader {
 
     /// As [`Reader::records`], but from the last keyframe at or before `frame`, if there is one.
     pub fn records_to_reach(&self, frame: u64) -> Records {
-        let block =
-            self.keyframes().iter().rfind(|keyframe| keyframe.frame <= frame).map_or(0, |keyframe| keyframe.block);
+        let block = self
+            .keyframes()
+            .iter()
+            .rfind(|keyframe| keyframe.frame <= frame)
+            .map_or(0, |keyframe| keyframe.block);
         Records::new(self.clone(), Position { block, offset: 0 }, None, true)
     }
 
     /// The records of these frames alone, with no keyframe.
     pub fn records_of(&self, frames: FrameRange) -> Result<Records, FormatError> {
         let (first, last) = (self.frame_index(frames.first)?, self.frame_index(frames.last)?);
-        let start = first.checked_sub(1).map_or_else(Position::default, |previous| self.frames()[previous].end);
+        let start = first
+            .checked_sub(1)
+            .map_or_else(Position::default, |previous| self.frames()[previous].end);
         Ok(Records::new(self.clone(), start, Some(self.frames()[last].end), false))
     }
 
@@ -181,7 +210,9 @@ impl Reader {
             Ok(())
         })?;
         match self.damage() {
-            Some(damage) => Err(FormatError::Damaged(damage.trim_start_matches("the capture is damaged: ").to_owned())),
+            Some(damage) => Err(FormatError::Damaged(
+                damage.trim_start_matches("the capture is damaged: ").to_owned(),
+            )),
             None if index != self.0.index => {
                 Err(FormatError::Damaged("its index does not match its blocks".to_owned()))
             }
@@ -206,8 +237,13 @@ impl Contents {
     }
 
     fn check_fingerprints(&self) -> Result<(), FormatError> {
-        let is_unchanged = self.fingerprints.iter().all(|fingerprint| fingerprint.is_in(self.input.file()));
-        is_unchanged.then_some(()).ok_or_else(|| FormatError::Overwritten(self.input.name().to_owned()))
+        let is_unchanged = self
+            .fingerprints
+            .iter()
+            .all(|fingerprint| fingerprint.is_in(self.input.file()));
+        is_unchanged
+            .then_some(())
+            .ok_or_else(|| FormatError::Overwritten(self.input.name().to_owned()))
     }
 
     fn read_block(&self, offset: u64) -> Result<Block, FormatError> {
@@ -217,21 +253,31 @@ impl Contents {
 
     /// The contents of the block that `index` lists under `number`.
     pub fn listed_block(&self, index: &Index, number: u32, expected: Kind) -> Result<Vec<u8>, FormatError> {
-        let listed = index.blocks.get(number as usize).map(|(offset, _)| self.read_block(*offset)).transpose()?;
+        let listed = index
+            .blocks
+            .get(number as usize)
+            .map(|(offset, _)| self.read_block(*offset))
+            .transpose()?;
         let block = listed.filter(|block| block.kind == expected);
-        Ok(block.ok_or_else(|| FormatError::Damaged(format!("block {number} is not what its user says")))?.contents)
+        Ok(block
+            .ok_or_else(|| FormatError::Damaged(format!("block {number} is not what its user says")))?
+            .contents)
     }
 
     fn last_block(&self, kind: Kind) -> Result<Option<Vec<u8>>, FormatError> {
         let number = self.index.blocks.iter().rposition(|block| block.1 == kind);
-        number.map(|number| self.listed_block(&self.index, number as u32, kind)).transpose()
+        number
+            .map(|number| self.listed_block(&self.index, number as u32, kind))
+            .transpose()
     }
 
     fn read_preamble(&mut self) -> Result<(), FormatError> {
         let names = self.read_block(FILE_HEADER_SIZE)?;
         let description = self.read_block(names.end)?;
         if (names.kind, description.kind) != (Kind::NAMES, Kind::DESCRIPTION) {
-            return Err(FormatError::Damaged("it does not start with its names and description".to_owned()));
+            return Err(FormatError::Damaged(
+                "it does not start with its names and description".to_owned(),
+            ));
         }
         self.description = from_json(&description.contents)?;
         let names = String::from_utf8_lossy(&names.contents);
@@ -245,8 +291,10 @@ impl Contents {
     fn read_index(&mut self) -> Result<(), FormatError> {
         let mut footer = [0; FOOTER_SIZE as usize];
         block::read_at(self.input.file(), &mut footer, self.size - FOOTER_SIZE)?;
-        let block =
-            footer.ends_with(&FOOTER_MAGIC).then(|| self.read_block(Cursor::new(&footer).u64()?)).transpose()?;
+        let block = footer
+            .ends_with(&FOOTER_MAGIC)
+            .then(|| self.read_block(Cursor::new(&footer).u64()?))
+            .transpose()?;
         let block = block.filter(|block| block.kind == Kind::INDEX && block.end == self.size - FOOTER_SIZE);
         self.index = Index::decode(&block.ok_or(FormatError::CutOff(self.size))?.contents)?;
         // Reading a block of an unknown kind refuses it if it must be understood.
@@ -291,7 +339,10 @@ impl Contents {
             if block.kind == Kind::INDEX {
                 return Ok(());
             }
-            let start = Position { block: index.blocks.len() as u32, offset: 0 };
+            let start = Position {
+                block: index.blocks.len() as u32,
+                offset: 0,
+            };
             index.blocks.push((offset, block.kind));
             if block.kind.has_records() {
                 let mut records = BlockRecords::new(block.contents, block.kind, start);

@@ -89,9 +89,25 @@ pub(crate) fn split(record: &[u8]) -> Result<Parts<'_>, FormatError> {
     let time = has(HAS_TIME).then(|| bytes.u64()).transpose()?;
     let stack = if has(HAS_STACK) { bytes.sized()? } else { &[] };
     let event_id = has(HAS_EVENT_ID).then(|| bytes.u32()).transpose()?;
-    let shared =
-        has(HAS_SHARED).then(|| Ok::<_, CodecError>(Shared { block: bytes.u32()?, at: bytes.u32()? })).transpose()?;
-    Ok(Parts { kind, header: Header { thread, time, stack, event_id }, shared, body: bytes.rest() })
+    let shared = has(HAS_SHARED)
+        .then(|| {
+            Ok::<_, CodecError>(Shared {
+                block: bytes.u32()?,
+                at: bytes.u32()?,
+            })
+        })
+        .transpose()?;
+    Ok(Parts {
+        kind,
+        header: Header {
+            thread,
+            time,
+            stack,
+            event_id,
+        },
+        shared,
+        body: bytes.rest(),
+    })
 }
 
 /// A record that has been read and checked. A clone shares its bytes, and keeps the whole block alive: see
@@ -110,7 +126,12 @@ impl Record {
     pub fn new(header: &Header, body: &Body) -> Self {
         let mut bytes = Vec::new();
         write(&mut bytes, header, body);
-        Self { range: 4..bytes.len(), bytes: Arc::new(bytes), end: Position::default(), is_in_keyframe: false }
+        Self {
+            range: 4..bytes.len(),
+            bytes: Arc::new(bytes),
+            end: Position::default(),
+            is_in_keyframe: false,
+        }
     }
 
     fn parts(&self) -> Parts<'_> {
@@ -123,7 +144,10 @@ impl Record {
 
     pub fn body(&self) -> Body<'_> {
         let parts = self.parts();
-        Body::read(parts.kind, parts.body).ok().flatten().expect("a record is checked when it is read")
+        Body::read(parts.kind, parts.body)
+            .ok()
+            .flatten()
+            .expect("a record is checked when it is read")
     }
 
     /// Where the record after this one is looked for.
@@ -144,6 +168,10 @@ impl Record {
         if self.size() >= self.bytes.len() / 2 {
             return self.clone();
         }
-        Self { bytes: Arc::new(self.bytes[self.range.clone()].to_vec()), range: 0..self.size(), ..*self }
+        Self {
+            bytes: Arc::new(self.bytes[self.range.clone()].to_vec()),
+            range: 0..self.size(),
+            ..*self
+        }
     }
 }

@@ -23,7 +23,13 @@ pub struct Records {
 
 impl Records {
     pub(crate) fn new(reader: Reader, start: Position, end: Option<Position>, takes_keyframe: bool) -> Self {
-        Self { reader, block: None, next_block: start, end, takes_keyframe }
+        Self {
+            reader,
+            block: None,
+            next_block: start,
+            end,
+            takes_keyframe,
+        }
     }
 
     fn read(&mut self) -> Result<Option<Record>, FormatError> {
@@ -39,12 +45,20 @@ impl Records {
                 }
             }
             let start = self.next_block;
-            let Some(&(_, kind)) = contents.index.blocks.get(start.block as usize) else { return Ok(None) };
-            self.next_block = Position { block: start.block + 1, offset: 0 };
+            let Some(&(_, kind)) = contents.index.blocks.get(start.block as usize) else {
+                return Ok(None);
+            };
+            self.next_block = Position {
+                block: start.block + 1,
+                offset: 0,
+            };
             self.block = None;
             if kind == Kind::RECORDS || (kind == Kind::KEYFRAME && self.takes_keyframe) {
-                self.block =
-                    Some(BlockRecords::new(contents.listed_block(&contents.index, start.block, kind)?, kind, start));
+                self.block = Some(BlockRecords::new(
+                    contents.listed_block(&contents.index, start.block, kind)?,
+                    kind,
+                    start,
+                ));
             }
         }
     }
@@ -68,24 +82,41 @@ pub(crate) struct BlockRecords {
 
 impl BlockRecords {
     pub fn new(bytes: Vec<u8>, kind: Kind, start: Position) -> Self {
-        Self { bytes: Arc::new(bytes), position: start, is_in_keyframe: kind == Kind::KEYFRAME }
+        Self {
+            bytes: Arc::new(bytes),
+            position: start,
+            is_in_keyframe: kind == Kind::KEYFRAME,
+        }
     }
 
     pub fn next(&mut self, contents: &Contents, index: &Index) -> Result<Option<Record>, FormatError> {
-        while let Some(rest) = self.bytes.get(self.position.offset as usize..).filter(|rest| !rest.is_empty()) {
+        while let Some(rest) = self
+            .bytes
+            .get(self.position.offset as usize..)
+            .filter(|rest| !rest.is_empty())
+        {
             let start = self.position.offset as usize + 4;
             let range = start..start + Cursor::new(rest).sized()?.len();
             self.position.offset = range.end as u32;
-            let mut record =
-                Record { bytes: self.bytes.clone(), range, end: self.position, is_in_keyframe: self.is_in_keyframe };
+            let mut record = Record {
+                bytes: self.bytes.clone(),
+                range,
+                end: self.position,
+                is_in_keyframe: self.is_in_keyframe,
+            };
             complete(&mut record, contents, index)?;
             let parts = record::split(&record.bytes[record.range.clone()])?;
             match Body::read(parts.kind, parts.body)? {
                 Some(Body::MemoryWrite(write)) if !write.is_consistent() => {
-                    return Err(FormatError::Damaged("a write to memory does not match its runs".to_owned()));
+                    return Err(FormatError::Damaged(
+                        "a write to memory does not match its runs".to_owned(),
+                    ));
                 }
                 Some(Body::ApiCall(call)) if call.command().info().level == Level::Recorded => {
-                    return Err(FormatError::Damaged(format!("{} is outside any recording", call.entry.name())));
+                    return Err(FormatError::Damaged(format!(
+                        "{} is outside any recording",
+                        call.entry.name()
+                    )));
                 }
                 Some(_) => return Ok(Some(record)),
                 None if parts.kind >= FIRST_OPTIONAL_KIND => {}
@@ -106,9 +137,15 @@ fn complete(record: &mut Record, contents: &Contents, index: &Index) -> Result<(
     let body_start = stored.len() - parts.body.len();
     let mut bytes = match parts.shared {
         Some(shared) => {
-            let (before, after) =
-                stored.split_at_checked(body_start + shared.at as usize).ok_or(CodecError::CutShort)?;
-            [before, &contents.listed_block(index, shared.block, Kind::SHARED)?, after].concat()
+            let (before, after) = stored
+                .split_at_checked(body_start + shared.at as usize)
+                .ok_or(CodecError::CutShort)?;
+            [
+                before,
+                &contents.listed_block(index, shared.block, Kind::SHARED)?,
+                after,
+            ]
+            .concat()
         }
         None => stored.to_vec(),
     };

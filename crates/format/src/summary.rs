@@ -78,13 +78,20 @@ impl Summary {
                 return (!self.devices.contains(&device)).then(|| self.devices.push(device));
             }
             Command::CreateSwapchainKHR => {
-                let info =
-                    call.decode(&arena).ok()?.args::<args::CreateSwapchainKHR>().get(|args| &args.create_info)?;
+                let info = call
+                    .decode(&arena)
+                    .ok()?
+                    .args::<args::CreateSwapchainKHR>()
+                    .get(|args| &args.create_info)?;
                 self.has_swapchain = true;
                 ([info.image_extent.width, info.image_extent.height], info.image_format)
             }
             Command::CreateImage if !self.has_swapchain => {
-                let info = call.decode(&arena).ok()?.args::<args::CreateImage>().get(|args| &args.create_info)?;
+                let info = call
+                    .decode(&arena)
+                    .ok()?
+                    .args::<args::CreateImage>()
+                    .get(|args| &args.create_info)?;
                 let area = |[width, height]: [u32; 2]| u64::from(width) * u64::from(height);
                 let size = [info.extent.width, info.extent.height];
                 let is_target = info.usage.contains(vulkanalia::vk::ImageUsageFlags::COLOR_ATTACHMENT);
@@ -117,8 +124,13 @@ impl From<&DeviceFacts> for DeviceSummary {
             0x10005 => "Mesa",
             _ => "unknown",
         };
-        let name: Vec<u8> =
-            properties.device_name.as_array().iter().map(|byte| *byte as u8).take_while(|byte| *byte != 0).collect();
+        let name: Vec<u8> = properties
+            .device_name
+            .as_array()
+            .iter()
+            .map(|byte| *byte as u8)
+            .take_while(|byte| *byte != 0)
+            .collect();
         Self {
             name: String::from_utf8_lossy(&name).into_owned(),
             device_type: enum_name("VkPhysicalDeviceType", properties.device_type.as_raw()),

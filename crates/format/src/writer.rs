@@ -55,7 +55,8 @@ impl Writer {
     /// Writes into an empty file.
     pub fn new(file: &File, description: &Description) -> Result<Self, FormatError> {
         let mut file = file.try_clone().map_err(FormatError::Write)?;
-        file.write_all(&[&MAGIC[..], &FORMAT_VERSION.to_le_bytes(), &[0; 4]].concat()).map_err(FormatError::Write)?;
+        file.write_all(&[&MAGIC[..], &FORMAT_VERSION.to_le_bytes(), &[0; 4]].concat())
+            .map_err(FormatError::Write)?;
         let pipeline = file.try_clone().and_then(Pipeline::start).map_err(FormatError::Write)?;
         let mut writer = Self {
             file,
@@ -68,8 +69,14 @@ impl Writer {
             index: Index::default(),
             summary: Summary::default(),
         };
-        writer
-            .send(Kind::NAMES, EntryPoint::all().map(EntryPoint::name).collect::<Vec<_>>().join("\n").into_bytes())?;
+        writer.send(
+            Kind::NAMES,
+            EntryPoint::all()
+                .map(EntryPoint::name)
+                .collect::<Vec<_>>()
+                .join("\n")
+                .into_bytes(),
+        )?;
         writer.send(Kind::DESCRIPTION, to_json(description)?)?;
         Ok(writer)
     }
@@ -95,7 +102,14 @@ impl Writer {
             self.command_bytes += recording.list.len();
         }
         self.summary.add(body, self.is_in_keyframe);
-        self.index.add(header, body, Position { block: OPEN_BLOCK, offset: self.block.len() as u32 });
+        self.index.add(
+            header,
+            body,
+            Position {
+                block: OPEN_BLOCK,
+                offset: self.block.len() as u32,
+            },
+        );
 
         let is_full = match body {
             Body::FrameEnd(_) => {
@@ -126,7 +140,14 @@ impl Writer {
         if !self.block.is_empty() {
             let spare = self.empty_buffer();
             let contents = std::mem::replace(&mut self.block, spare);
-            let block = self.send(if self.is_in_keyframe { Kind::KEYFRAME } else { Kind::RECORDS }, contents)?;
+            let block = self.send(
+                if self.is_in_keyframe {
+                    Kind::KEYFRAME
+                } else {
+                    Kind::RECORDS
+                },
+                contents,
+            )?;
             self.index.place(OPEN_BLOCK, block);
             (self.frames_in_block, self.command_bytes) = (0, 0);
         }
@@ -160,12 +181,20 @@ impl Writer {
     fn write_index(&mut self) -> io::Result<()> {
         let written = self.drain()?;
         self.index.blocks = written.blocks;
-        let index = block::seal(Kind::INDEX, &self.index.encode(), &mut zstd::bulk::Compressor::new(ZSTD_LEVEL)?)?;
-        self.file.write_all(&[&index[..], &written.end.to_le_bytes(), &FOOTER_MAGIC].concat())
+        let index = block::seal(
+            Kind::INDEX,
+            &self.index.encode(),
+            &mut zstd::bulk::Compressor::new(ZSTD_LEVEL)?,
+        )?;
+        self.file
+            .write_all(&[&index[..], &written.end.to_le_bytes(), &FOOTER_MAGIC].concat())
     }
 
     fn drain(&mut self) -> io::Result<crate::pipeline::Written> {
-        self.pipeline.take().ok_or_else(|| io::Error::other("an earlier write failed"))?.finish()
+        self.pipeline
+            .take()
+            .ok_or_else(|| io::Error::other("an earlier write failed"))?
+            .finish()
     }
 
     fn empty_buffer(&self) -> Vec<u8> {
@@ -192,16 +221,28 @@ impl Writer {
             return Err(FormatError::TooLarge(contents.len()));
         }
         let is_mostly_commands = kind.has_records() && self.command_bytes > contents.len() / 4 * 3;
-        let job = Job { kind, contents, is_mostly_commands };
-        self.pipeline.as_mut().and_then(|pipeline| pipeline.send(job)).ok_or_else(|| {
-            let error = self.drain().err().unwrap_or_else(|| io::Error::other("a compressing thread stopped"));
-            self.failed(error)
-        })
+        let job = Job {
+            kind,
+            contents,
+            is_mostly_commands,
+        };
+        self.pipeline
+            .as_mut()
+            .and_then(|pipeline| pipeline.send(job))
+            .ok_or_else(|| {
+                let error = self
+                    .drain()
+                    .err()
+                    .unwrap_or_else(|| io::Error::other("a compressing thread stopped"));
+                self.failed(error)
+            })
     }
 
     fn failed(&self, error: io::Error) -> FormatError {
         // Without the mark, the file still reads as one that was cut off.
-        self.file.write_all_at(&STATUS_WRITE_ERROR.to_le_bytes(), STATUS_OFFSET).ok();
+        self.file
+            .write_all_at(&STATUS_WRITE_ERROR.to_le_bytes(), STATUS_OFFSET)
+            .ok();
         FormatError::Write(error)
     }
 }

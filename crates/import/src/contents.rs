@@ -35,7 +35,13 @@ impl Subresource {
 impl Output {
     /// `data` starts with tightly packed texels.
     pub fn image_contents(&mut self, at: Subresource, image: &Image, data: &[u8]) -> Result<()> {
-        let Subresource { image: id, aspect, mip, layer, sample } = at;
+        let Subresource {
+            image: id,
+            aspect,
+            mip,
+            layer,
+            sample,
+        } = at;
         let (slice_size, slices) = at.slices(image)?;
         let data = data.get(..(slice_size * slices) as usize);
         let data = data.ok_or_else(|| ImportError::unreadable(format!("the contents of image {id} are too short")))?;
@@ -57,7 +63,12 @@ impl Output {
 
     /// Gives all of an image one layout, and no owner.
     pub fn whole_image_state(&mut self, id: u64, layout: vk::ImageLayout) -> Result<()> {
-        let Some(image) = self.resources.images.get(&id).filter(|_| layout != vk::ImageLayout::UNDEFINED) else {
+        let Some(image) = self
+            .resources
+            .images
+            .get(&id)
+            .filter(|_| layout != vk::ImageLayout::UNDEFINED)
+        else {
             return Ok(());
         };
         self.write_own(Body::ImageState(ImageState {

@@ -30,11 +30,21 @@ impl Input {
         }
         let file = File::open(path)?;
         let size = file.metadata()?.len();
-        Ok(Self { file: Some(Rc::new((file, path.to_owned()))), size, window: Vec::new(), window_start: 0 })
+        Ok(Self {
+            file: Some(Rc::new((file, path.to_owned()))),
+            size,
+            window: Vec::new(),
+            window_start: 0,
+        })
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Self {
-        Self { file: None, size: bytes.len() as u64, window: bytes.to_vec(), window_start: 0 }
+        Self {
+            file: None,
+            size: bytes.len() as u64,
+            window: bytes.to_vec(),
+            window_start: 0,
+        }
     }
 
     pub fn size(&self) -> u64 {
@@ -47,7 +57,10 @@ impl Input {
 
     #[inline]
     pub fn bytes(&mut self, offset: u64, length: u64) -> Result<&[u8]> {
-        let end = offset.checked_add(length).filter(|end| *end <= self.size).ok_or(ImportError::CutOff(self.size))?;
+        let end = offset
+            .checked_add(length)
+            .filter(|end| *end <= self.size)
+            .ok_or(ImportError::CutOff(self.size))?;
         if offset < self.window_start || end > self.window_start + self.window.len() as u64 {
             self.move_window(offset, length.max(WINDOW_SIZE).min(self.size - offset))?;
         }
@@ -65,7 +78,10 @@ impl Input {
         self.window_start = offset;
         opened.0.read_exact_at(&mut self.window, offset).map_err(|cause| {
             self.window.clear();
-            ImportError::Read { path: opened.1.clone(), cause }
+            ImportError::Read {
+                path: opened.1.clone(),
+                cause,
+            }
         })
     }
 }

@@ -63,14 +63,29 @@ pub fn is_importable(path: &Path) -> bool {
 ///
 /// A `.gfxr` that is damaged after its first call, and outside a trimmed state, is converted up to there: see [`Origin::damage`].
 pub fn convert(source: &Path, target: &Path) -> Result<Converted, ImportError> {
-    let mut input = Input::open(source).map_err(|cause| ImportError::Read { path: source.to_owned(), cause })?;
-    reader_for(&mut input).ok_or(ImportError::UnknownFormat)?(input, Job { source, target: Some(target) })
+    let mut input = Input::open(source).map_err(|cause| ImportError::Read {
+        path: source.to_owned(),
+        cause,
+    })?;
+    reader_for(&mut input).ok_or(ImportError::UnknownFormat)?(
+        input,
+        Job {
+            source,
+            target: Some(target),
+        },
+    )
 }
 
 /// Does all that [`convert`] does with a file's bytes, and writes nothing.
 pub fn check(bytes: &[u8]) -> Result<Converted, ImportError> {
     let mut input = Input::from_bytes(bytes);
-    reader_for(&mut input).ok_or(ImportError::UnknownFormat)?(input, Job { source: Path::new(""), target: None })
+    reader_for(&mut input).ok_or(ImportError::UnknownFormat)?(
+        input,
+        Job {
+            source: Path::new(""),
+            target: None,
+        },
+    )
 }
 
 #[derive(Clone, Copy)]
@@ -83,7 +98,12 @@ impl Job<'_> {
     fn origin(self, format: &str, tool: &str, tool_version: &str) -> Origin {
         Origin {
             format: format.to_owned(),
-            file: self.source.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            file: self
+                .source
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
             tool: tool.to_owned(),
             tool_version: tool_version.to_owned(),
             api: "Vulkan".to_owned(),
@@ -99,7 +119,10 @@ impl Job<'_> {
                 .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok())
                 .unwrap_or_default()
                 .as_secs(),
-            program: Program { path: program.to_owned(), ..Default::default() },
+            program: Program {
+                path: program.to_owned(),
+                ..Default::default()
+            },
             host: host.unwrap_or_default(),
         };
         Output::create(self.target, &description, origin, budget)

@@ -28,13 +28,18 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub fn new(file_size: u64) -> Self {
-        let mut budget = Self { expansion_left: FREE_EXPANSION, held: 0 };
+        let mut budget = Self {
+            expansion_left: FREE_EXPANSION,
+            held: 0,
+        };
         budget.add_file(file_size);
         budget
     }
 
     pub fn add_file(&mut self, size: u64) {
-        self.expansion_left = self.expansion_left.saturating_add(size.saturating_mul(MAX_EXPANSION_RATIO));
+        self.expansion_left = self
+            .expansion_left
+            .saturating_add(size.saturating_mul(MAX_EXPANSION_RATIO));
     }
 
     /// Counts bytes that are about to be expanded or written.
@@ -55,7 +60,9 @@ impl Budget {
         self.held += bytes as u64;
         if self.held > MAX_HELD {
             let limit = MAX_HELD >> 20;
-            return Err(ImportError::OverLimit(format!("its command buffers and objects take more than {limit} MiB")));
+            return Err(ImportError::OverLimit(format!(
+                "its command buffers and objects take more than {limit} MiB"
+            )));
         }
         Ok(())
     }

@@ -41,7 +41,12 @@ pub(crate) struct ForeignCall<'a> {
 
 impl<'a> ForeignCall<'a> {
     pub fn new(entry: impl Into<EntryPoint>, args: &'a [u8]) -> Self {
-        Self { entry: entry.into(), args, returned: 0, facts: Facts::default() }
+        Self {
+            entry: entry.into(),
+            args,
+            returned: 0,
+            facts: Facts::default(),
+        }
     }
 }
 
@@ -68,12 +73,19 @@ impl Output {
     /// Our number for one of the other tool's threads.
     pub fn thread(&mut self, foreign: u64) -> u32 {
         let next = self.threads.len() as u32 + 1;
-        if next > u16::MAX.into() { next } else { *self.threads.entry(foreign).or_insert(next) }
+        if next > u16::MAX.into() {
+            next
+        } else {
+            *self.threads.entry(foreign).or_insert(next)
+        }
     }
 
     pub fn write(&mut self, header: &Header, body: &Body) -> Result<()> {
         self.budget.spend(ITEM_COST)?;
-        Ok(self.writer.as_mut().map_or(Ok(()), |writer| writer.write(header, body))?)
+        Ok(self
+            .writer
+            .as_mut()
+            .map_or(Ok(()), |writer| writer.write(header, body))?)
     }
 
     /// Writes a record that stands for no call of the program.
@@ -92,7 +104,11 @@ impl Output {
         if call.returned as i32 >= 0 {
             self.resources.follow(decoded, call.facts, &mut self.budget)?;
         }
-        let body = ApiCall { returned: call.returned, facts: &facts, ..ApiCall::new(call.entry, &args) };
+        let body = ApiCall {
+            returned: call.returned,
+            facts: &facts,
+            ..ApiCall::new(call.entry, &args)
+        };
         let written = self.write(header, &Body::ApiCall(body));
         self.args = args;
         written
@@ -102,8 +118,21 @@ impl Output {
     pub fn append_command(&mut self, list: &mut Vec<u8>, entry: EntryPoint, args: &[u8]) -> Result<()> {
         self.arena.reset();
         let (decoded, start) = (decode_call(entry, args, &self.arena)?, list.len());
-        if entry.command().info().params.members.iter().all(|member| member.ty.is_plain()) {
-            ListItem { entry, args, stack: &[], event_id: None }.append_to(list);
+        if entry
+            .command()
+            .info()
+            .params
+            .members
+            .iter()
+            .all(|member| member.ty.is_plain())
+        {
+            ListItem {
+                entry,
+                args,
+                stack: &[],
+                event_id: None,
+            }
+            .append_to(list);
         } else {
             decoded.append_to(list);
         }
@@ -143,17 +172,26 @@ impl Output {
     }
 
     pub fn attach(&mut self, attachment: Attachment, contents: &[u8]) -> Result<()> {
-        Ok(self.writer.as_mut().map_or(Ok(()), |writer| writer.attach(attachment, contents))?)
+        Ok(self
+            .writer
+            .as_mut()
+            .map_or(Ok(()), |writer| writer.attach(attachment, contents))?)
     }
 
     /// The capture of a damaged file gets no index, so that every command reports it as incomplete.
     pub fn finish(mut self, ended_by: &str) -> Result<Converted> {
-        self.attach(Attachment::Origin, &serde_json::to_vec(&self.origin).unwrap_or_default())?;
+        self.attach(
+            Attachment::Origin,
+            &serde_json::to_vec(&self.origin).unwrap_or_default(),
+        )?;
         match self.writer {
             Some(writer) if self.origin.damage.is_some() => writer.abandon()?,
             Some(writer) => drop(writer.finish(ended_by)?),
             None => {}
         }
-        Ok(Converted { origin: self.origin, limitations: self.limitations.into_iter().collect() })
+        Ok(Converted {
+            origin: self.origin,
+            limitations: self.limitations.into_iter().collect(),
+        })
     }
 }

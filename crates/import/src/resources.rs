@@ -50,16 +50,23 @@ impl Image {
     }
 
     pub fn all_aspects(&self) -> vk::ImageAspectFlags {
-        self.format_info().map_or(vk::ImageAspectFlags::COLOR, |info| info.aspects().into_iter().collect())
+        self.format_info()
+            .map_or(vk::ImageAspectFlags::COLOR, |info| info.aspects().into_iter().collect())
     }
 
     /// The bytes of a row of blocks, the rows of a slice and the slices of one aspect of a mip, tightly packed.
     pub fn packed_shape(&self, aspect: vk::ImageAspectFlags, mip: u32) -> Option<[u64; 3]> {
         let info = self.format_info()?;
-        let divisors = info.plane(aspect).map_or([1; 3], |plane| [plane.width_divisor, plane.height_divisor, 1]);
+        let divisors = info
+            .plane(aspect)
+            .map_or([1; 3], |plane| [plane.width_divisor, plane.height_divisor, 1]);
         let sizes = [self.extent.width, self.extent.height, self.extent.depth];
         let [columns, rows, slices] = [0, 1, 2].map(|axis| {
-            let texels = sizes[axis].checked_shr(mip).unwrap_or(0).max(1).div_ceil(divisors[axis]);
+            let texels = sizes[axis]
+                .checked_shr(mip)
+                .unwrap_or(0)
+                .max(1)
+                .div_ceil(divisors[axis]);
             u64::from(texels.div_ceil(info.block_extent[axis]))
         });
         let row = columns * u64::from(info.aspect_block_size(aspect));
@@ -89,7 +96,13 @@ impl Resources {
         match call.command() {
             Command::CreateDevice => {
                 let device = call.args::<args::CreateDevice>().get(|args| &args.device)?.as_raw() as u64;
-                let types = facts.device?.memory.memory_types.iter().map(|kind| kind.property_flags).collect();
+                let types = facts
+                    .device?
+                    .memory
+                    .memory_types
+                    .iter()
+                    .map(|kind| kind.property_flags)
+                    .collect();
                 self.memory_types.insert(device, types);
             }
             Command::AllocateMemory => {
@@ -97,8 +110,11 @@ impl Resources {
                 let info = args.get(|args| &args.allocate_info)?;
                 let types = self.memory_types.get(&(args.device.as_raw() as u64));
                 let properties = types.and_then(|types| types.get(info.memory_type_index as usize).copied());
-                let memory =
-                    Memory { size: info.allocation_size, properties: properties.unwrap_or_default(), mapped_offset: 0 };
+                let memory = Memory {
+                    size: info.allocation_size,
+                    properties: properties.unwrap_or_default(),
+                    mapped_offset: 0,
+                };
                 self.memories.insert(args.get(|args| &args.memory)?.as_raw(), memory);
             }
             Command::MapMemory => {
@@ -111,8 +127,10 @@ impl Resources {
             }
             Command::CreateBuffer => {
                 let args = call.args::<args::CreateBuffer>();
-                self.buffer_sizes
-                    .insert(args.get(|args| &args.buffer)?.as_raw(), args.get(|args| &args.create_info)?.size);
+                self.buffer_sizes.insert(
+                    args.get(|args| &args.buffer)?.as_raw(),
+                    args.get(|args| &args.create_info)?.size,
+                );
             }
             Command::CreateImage => {
                 let args = call.args::<args::CreateImage>();
@@ -136,27 +154,47 @@ impl Resources {
                 self.bind_image(args.image, args.memory, args.memory_offset);
             }
             Command::BindImageMemory2 => {
-                for info in call.args::<args::BindImageMemory2>().list(|args| &args.bind_infos).iter() {
+                for info in call
+                    .args::<args::BindImageMemory2>()
+                    .list(|args| &args.bind_infos)
+                    .iter()
+                {
                     self.bind_image(info.image, info.memory, info.memory_offset);
                 }
             }
             Command::CreateSwapchainKHR => {
                 let args = call.args::<args::CreateSwapchainKHR>();
                 let info = args.get(|args| &args.create_info)?;
-                let extent =
-                    vk::Extent3D { width: info.image_extent.width, height: info.image_extent.height, depth: 1 };
+                let extent = vk::Extent3D {
+                    width: info.image_extent.width,
+                    height: info.image_extent.height,
+                    depth: 1,
+                };
                 let (format, layers) = (info.image_format, info.image_array_layers);
-                let image = Image { format, extent, mips: 1, layers, samples: 1, ..Default::default() };
-                self.swapchains.insert(args.get(|args| &args.swapchain)?.as_raw(), image);
+                let image = Image {
+                    format,
+                    extent,
+                    mips: 1,
+                    layers,
+                    samples: 1,
+                    ..Default::default()
+                };
+                self.swapchains
+                    .insert(args.get(|args| &args.swapchain)?.as_raw(), image);
             }
             Command::GetSwapchainImagesKHR => {
                 let args = call.args::<args::GetSwapchainImagesKHR>();
                 let image = self.swapchains.get(&args.swapchain.as_raw())?;
-                let ids = args.list(|args| &args.swapchain_images).as_slice().iter().take(MAX_SWAPCHAIN_IMAGES);
+                let ids = args
+                    .list(|args| &args.swapchain_images)
+                    .as_slice()
+                    .iter()
+                    .take(MAX_SWAPCHAIN_IMAGES);
                 self.images.extend(ids.map(|id| (id.as_raw(), image.clone())));
             }
             Command::DestroyBuffer => {
-                self.buffer_sizes.remove(&call.args::<args::DestroyBuffer>().buffer.as_raw());
+                self.buffer_sizes
+                    .remove(&call.args::<args::DestroyBuffer>().buffer.as_raw());
             }
             Command::DestroyImage => drop(self.images.remove(&call.args::<args::DestroyImage>().image.as_raw())),
             Command::FreeMemory => drop(self.memories.remove(&call.args::<args::FreeMemory>().memory.as_raw())),

@@ -63,7 +63,11 @@ impl DescriptorWrite {
             Descriptors::TexelViews(views) => write.texel_buffer_view = views.as_ptr(),
             Descriptors::InlineBytes(bytes) => {
                 let (data_size, data) = (self.count(), bytes.as_ptr().cast());
-                let block = vk::WriteDescriptorSetInlineUniformBlock { data_size, data, ..Default::default() };
+                let block = vk::WriteDescriptorSetInlineUniformBlock {
+                    data_size,
+                    data,
+                    ..Default::default()
+                };
                 chain::push(&mut write.next, block, arena);
             }
             Descriptors::AccelerationStructures(structures) => {
@@ -113,7 +117,10 @@ impl Output {
     /// Each pointer in `args` is null or valid for its count.
     unsafe fn own_call<A: Args>(&mut self, args: A) -> Result<()> {
         // SAFETY: The caller vouches for the pointers.
-        self.call(&Header::default(), ForeignCall::new(A::COMMAND, &unsafe { encode_args(&args) }))
+        self.call(
+            &Header::default(),
+            ForeignCall::new(A::COMMAND, &unsafe { encode_args(&args) }),
+        )
     }
 
     pub fn create_instance(&mut self, application: &Application, id: u64) -> Result<()> {
@@ -134,11 +141,20 @@ impl Output {
         };
         let instance = &mut vk::Instance::from_raw(id as usize);
         // SAFETY: The pointers lead to the values above.
-        unsafe { self.own_call(args::CreateInstance { create_info, allocator: null(), instance }) }
+        unsafe {
+            self.own_call(args::CreateInstance {
+                create_info,
+                allocator: null(),
+                instance,
+            })
+        }
     }
 
     pub fn enumerate_physical_devices(&mut self, instance: u64, ids: &[u64]) -> Result<()> {
-        let mut devices: Vec<_> = ids.iter().map(|id| vk::PhysicalDevice::from_raw(*id as usize)).collect();
+        let mut devices: Vec<_> = ids
+            .iter()
+            .map(|id| vk::PhysicalDevice::from_raw(*id as usize))
+            .collect();
         // SAFETY: The count is that of the array.
         unsafe {
             self.own_call(args::EnumeratePhysicalDevices {
@@ -178,12 +194,26 @@ impl Output {
     }
 
     pub fn allocate_command_buffer(&mut self, source: CommandBufferSource, id: u64) -> Result<()> {
-        let CommandBufferSource { device: owner, pool: command_pool, level } = source;
-        let allocate_info =
-            &vk::CommandBufferAllocateInfo { command_pool, level, command_buffer_count: 1, ..Default::default() };
+        let CommandBufferSource {
+            device: owner,
+            pool: command_pool,
+            level,
+        } = source;
+        let allocate_info = &vk::CommandBufferAllocateInfo {
+            command_pool,
+            level,
+            command_buffer_count: 1,
+            ..Default::default()
+        };
         let command_buffers = &mut vk::CommandBuffer::from_raw(id as usize);
         // SAFETY: Each pointer leads to one value.
-        unsafe { self.own_call(args::AllocateCommandBuffers { device: device(owner), allocate_info, command_buffers }) }
+        unsafe {
+            self.own_call(args::AllocateCommandBuffers {
+                device: device(owner),
+                allocate_info,
+                command_buffers,
+            })
+        }
     }
 
     pub fn name_object(
@@ -201,7 +231,12 @@ impl Output {
             ..Default::default()
         };
         // SAFETY: The pointers lead to the values above.
-        unsafe { self.own_call(args::SetDebugUtilsObjectNameEXT { device: device(owner), name_info }) }
+        unsafe {
+            self.own_call(args::SetDebugUtilsObjectNameEXT {
+                device: device(owner),
+                name_info,
+            })
+        }
     }
 
     pub fn update_descriptor_set(&mut self, owner: u64, set: u64, writes: &[DescriptorWrite]) -> Result<()> {
@@ -220,15 +255,28 @@ impl Output {
     }
 
     pub fn signal_timeline(&mut self, owner: u64, semaphore: u64, value: u64) -> Result<()> {
-        let signal_info =
-            &vk::SemaphoreSignalInfo { semaphore: vk::Semaphore::from_raw(semaphore), value, ..Default::default() };
+        let signal_info = &vk::SemaphoreSignalInfo {
+            semaphore: vk::Semaphore::from_raw(semaphore),
+            value,
+            ..Default::default()
+        };
         // SAFETY: The one pointer leads to the value above.
-        unsafe { self.own_call(args::SignalSemaphore { device: device(owner), signal_info }) }
+        unsafe {
+            self.own_call(args::SignalSemaphore {
+                device: device(owner),
+                signal_info,
+            })
+        }
     }
 
     pub fn set_event(&mut self, owner: u64, event: u64) -> Result<()> {
         // SAFETY: There is no pointer.
-        unsafe { self.own_call(args::SetEvent { device: device(owner), event: vk::Event::from_raw(event) }) }
+        unsafe {
+            self.own_call(args::SetEvent {
+                device: device(owner),
+                event: vk::Event::from_raw(event),
+            })
+        }
     }
 
     pub fn reset_fence(&mut self, owner: u64, fence: u64) -> Result<()> {
@@ -243,14 +291,25 @@ impl Output {
     }
 
     pub fn bind_sparse(&mut self, queue: u64, sparse: &SparseBinds) -> Result<()> {
-        let (buffer, image) = (vk::Buffer::from_raw(sparse.resource), vk::Image::from_raw(sparse.resource));
+        let (buffer, image) = (
+            vk::Buffer::from_raw(sparse.resource),
+            vk::Image::from_raw(sparse.resource),
+        );
         let (bind_count, binds) = (sparse.opaque.len() as u32, sparse.opaque.as_ptr());
         let blocks = &sparse.blocks;
         let bind_info = &vk::BindSparseInfo {
             buffer_bind_count: (bind_count > 0 && !sparse.is_image).into(),
-            buffer_binds: &vk::SparseBufferMemoryBindInfo { buffer, bind_count, binds },
+            buffer_binds: &vk::SparseBufferMemoryBindInfo {
+                buffer,
+                bind_count,
+                binds,
+            },
             image_opaque_bind_count: (bind_count > 0 && sparse.is_image).into(),
-            image_opaque_binds: &vk::SparseImageOpaqueMemoryBindInfo { image, bind_count, binds },
+            image_opaque_binds: &vk::SparseImageOpaqueMemoryBindInfo {
+                image,
+                bind_count,
+                binds,
+            },
             image_bind_count: (!blocks.is_empty() && sparse.is_image).into(),
             image_binds: &vk::SparseImageMemoryBindInfo {
                 image,
@@ -261,7 +320,14 @@ impl Output {
         };
         let (queue, fence) = (vk::Queue::from_raw(queue as usize), vk::Fence::null());
         // SAFETY: The pointers lead to the values above, and to the arrays whose counts go with them.
-        unsafe { self.own_call(args::QueueBindSparse { queue, bind_info_count: 1, bind_info, fence }) }
+        unsafe {
+            self.own_call(args::QueueBindSparse {
+                queue,
+                bind_info_count: 1,
+                bind_info,
+                fence,
+            })
+        }
     }
 
     /// A submit that does nothing but signal binary semaphores and a fence, which may be 0.
@@ -274,6 +340,13 @@ impl Output {
         };
         let (queue, fence) = (vk::Queue::from_raw(queue as usize), vk::Fence::from_raw(fence));
         // SAFETY: The count is that of the array.
-        unsafe { self.own_call(args::QueueSubmit { queue, submit_count: 1, submits, fence }) }
+        unsafe {
+            self.own_call(args::QueueSubmit {
+                queue,
+                submit_count: 1,
+                submits,
+                fence,
+            })
+        }
     }
 }

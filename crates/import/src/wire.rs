@@ -40,7 +40,11 @@ pub(crate) fn is_flat(ty: Type) -> bool {
 /// A count that the bytes which are left could hold.
 #[inline]
 pub(crate) fn bounded(count: u64, bytes: &Cursor) -> Result<usize> {
-    if count > bytes.rest().len() as u64 { Err(CodecError::CutShort.into()) } else { Ok(count as usize) }
+    if count > bytes.rest().len() as u64 {
+        Err(CodecError::CutShort.into())
+    } else {
+        Ok(count as usize)
+    }
 }
 
 /// Writes the number of elements behind a pointer, or that it is null.
@@ -84,7 +88,10 @@ fn zeroed_size(ty: Type) -> usize {
 pub(crate) fn select(out: &mut Vec<u8>, ty: Type, selector: i32) -> Option<(&'static Struct, &'static Member)> {
     let Type::Nested(index) = ty else { return None };
     let union = Struct::at(index);
-    let live = union.members.iter().position(|member| member.selection.contains(&selector));
+    let live = union
+        .members
+        .iter()
+        .position(|member| member.selection.contains(&selector));
     out.push(live.map_or(0, |index| index as u8 + 1));
     Some((union, &union.members[live?]))
 }
@@ -113,13 +120,19 @@ pub(crate) trait Transcoder<'a> {
 
     #[inline]
     fn elements(&mut self, ty: Type, count: usize) -> Result<()> {
-        if is_flat(ty) { self.copy(count * ty.size()) } else { (0..count).try_for_each(|_| self.compound(ty)) }
+        if is_flat(ty) {
+            self.copy(count * ty.size())
+        } else {
+            (0..count).try_for_each(|_| self.compound(ty))
+        }
     }
 
     fn members(&mut self, owner: &'static Struct, members: &'static [Member]) -> Result<()> {
         *self.depth() += 1;
         if *self.depth() > MAX_DEPTH {
-            return Err(ImportError::OverLimit(format!("its structs are nested more than {MAX_DEPTH} deep")));
+            return Err(ImportError::OverLimit(format!(
+                "its structs are nested more than {MAX_DEPTH} deep"
+            )));
         }
         let mut selector = 0;
         for member in members {
@@ -143,7 +156,9 @@ pub(crate) trait Transcoder<'a> {
         let mut s_types = Vec::new();
         while let Some(s_type) = self.link()? {
             if s_types.len() == MAX_CHAIN_LINKS {
-                return Err(ImportError::OverLimit(format!("a chain has more than {MAX_CHAIN_LINKS} structs")));
+                return Err(ImportError::OverLimit(format!(
+                    "a chain has more than {MAX_CHAIN_LINKS} structs"
+                )));
             }
             s_types.push(s_type);
         }
@@ -160,7 +175,8 @@ pub(crate) trait Transcoder<'a> {
             }
         }
         for (s_type, body) in links.into_iter().rev() {
-            self.out().extend([s_type.to_le_bytes(), (body.len() as u32).to_le_bytes()].as_flattened());
+            self.out()
+                .extend([s_type.to_le_bytes(), (body.len() as u32).to_le_bytes()].as_flattened());
             self.out().extend(body);
         }
         self.out().extend_from_slice(&[0; 4]);

@@ -46,8 +46,18 @@ pub enum WantedPart {
 /// and a count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum OpenHandover {
-    Buffer { offset: u64, size: u64, families: [u32; 2] },
-    Image { aspects: u32, mips: [u32; 2], layers: [u32; 2], layouts: [i32; 2], families: [u32; 2] },
+    Buffer {
+        offset: u64,
+        size: u64,
+        families: [u32; 2],
+    },
+    Image {
+        aspects: u32,
+        mips: [u32; 2],
+        layers: [u32; 2],
+        layouts: [i32; 2],
+        families: [u32; 2],
+    },
 }
 
 /// Depth slices of one aspect and sample of a subresource.

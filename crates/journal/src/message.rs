@@ -39,7 +39,9 @@ impl Kind {
 
     fn from_bits(bits: u16) -> Option<Self> {
         let records = [Self::Record(bits as u8), Self::Intent(bits as u8)];
-        let mut kinds = records.into_iter().chain([Self::Question, Self::Picture, Self::Contents, Self::Commands]);
+        let mut kinds = records
+            .into_iter()
+            .chain([Self::Question, Self::Picture, Self::Contents, Self::Commands]);
         kinds.find(|kind| kind.to_bits() == bits)
     }
 }
@@ -87,7 +89,9 @@ pub(crate) const FIXED_SIZE: usize = 30;
 pub(crate) fn fixed_part(kind: Kind, origin: &Origin, body_size: usize) -> io::Result<[u8; FIXED_SIZE]> {
     let size = FIXED_SIZE - 4 + origin.stack.len() + body_size;
     if size > MAX_MESSAGE_SIZE {
-        return Err(io::Error::other(format!("a call of {size} bytes is too large to capture")));
+        return Err(io::Error::other(format!(
+            "a call of {size} bytes is too large to capture"
+        )));
     }
     let mut bytes = [0; FIXED_SIZE];
     bytes[..4].copy_from_slice(&(size as u32).to_le_bytes());
@@ -107,7 +111,16 @@ impl<'a> Message<'a> {
         let (thread, device, time) = (cursor.u32()?, cursor.u64()?, cursor.u64()?);
         let stack_size = cursor.sized()?.len();
         let (stack, body) = bytes[FIXED_SIZE - 4..].split_at_mut(stack_size);
-        Ok(Self { kind, origin: Origin { thread, device, time, stack }, body })
+        Ok(Self {
+            kind,
+            origin: Origin {
+                thread,
+                device,
+                time,
+                stack,
+            },
+            body,
+        })
     }
 
     /// The parts of a [`Kind::Picture`].

@@ -160,7 +160,9 @@ pub(crate) fn write_reply(socket: &UnixStream, value: &impl Serialize) -> io::Re
 pub(crate) fn read_reply<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<T> {
     let (mut length, mut json) = ([0; 4], Vec::new());
     socket.read_exact(&mut length)?;
-    socket.take(u64::from(u32::from_le_bytes(length)).min(MAX_REPLY_SIZE)).read_to_end(&mut json)?;
+    socket
+        .take(u64::from(u32::from_le_bytes(length)).min(MAX_REPLY_SIZE))
+        .read_to_end(&mut json)?;
     Ok(serde_json::from_slice(&json)?)
 }
 
@@ -168,7 +170,10 @@ pub(crate) fn read_reply<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Re
 pub(crate) fn trusted_peer(socket: &UnixStream) -> io::Result<u32> {
     let peer = net::sockopt::socket_peercred(socket)?;
     if peer.uid != rustix::process::geteuid() {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the other end belongs to another user"));
+        return Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "the other end belongs to another user",
+        ));
     }
     Ok(peer.pid.as_raw_nonzero().get() as u32)
 }

@@ -40,11 +40,23 @@ impl Listener {
             return Ok(None);
         }
         let (socket, _) = self.0.accept()?;
-        let Ok(pid) = trusted_peer(&socket) else { return Ok(None) };
+        let Ok(pid) = trusted_peer(&socket) else {
+            return Ok(None);
+        };
         let (ring, memory) = Ring::create()?;
         let (ring, buffer, memory) = (Arc::new(ring), Vec::new(), Some(memory));
         let (read, short_naps, is_buffer_spent, is_closed) = Default::default();
-        Ok(Some(Receiver { ring, memory, socket, pid, read, short_naps, buffer, is_buffer_spent, is_closed }))
+        Ok(Some(Receiver {
+            ring,
+            memory,
+            socket,
+            pid,
+            read,
+            short_naps,
+            buffer,
+            is_buffer_spent,
+            is_closed,
+        }))
     }
 }
 
@@ -55,7 +67,10 @@ impl AsFd for Listener {
 }
 
 fn is_readable(socket: &impl AsFd, limit: Duration) -> io::Result<bool> {
-    match poll(&mut [PollFd::new(socket, PollFlags::IN)], limit.try_into().ok().as_ref()) {
+    match poll(
+        &mut [PollFd::new(socket, PollFlags::IN)],
+        limit.try_into().ok().as_ref(),
+    ) {
         Err(Errno::INTR) => Ok(false),
         ready => Ok(ready? > 0),
     }
@@ -111,7 +126,10 @@ impl Receiver {
     }
 
     pub fn start(&mut self, settings: &Settings) -> io::Result<()> {
-        let memory = self.memory.take().ok_or_else(|| io::Error::other("the journal has been started before"))?;
+        let memory = self
+            .memory
+            .take()
+            .ok_or_else(|| io::Error::other("the journal has been started before"))?;
         let descriptors = [memory.as_fd()];
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
         let mut ancillary = SendAncillaryBuffer::new(&mut space);
@@ -141,13 +159,19 @@ impl Receiver {
             }
         }
         self.is_buffer_spent = true;
-        Message::parse(&mut self.buffer[4..]).map(Received::Message).map_err(io::Error::other)
+        Message::parse(&mut self.buffer[4..])
+            .map(Received::Message)
+            .map_err(io::Error::other)
     }
 
     /// Returns whether the buffer holds a whole message.
     fn fill(&mut self) -> io::Result<bool> {
         self.fill_to(4);
-        let Some(length) = self.buffer.first_chunk().map(|length| u32::from_le_bytes(*length) as usize) else {
+        let Some(length) = self
+            .buffer
+            .first_chunk()
+            .map(|length| u32::from_le_bytes(*length) as usize)
+        else {
             return Ok(false);
         };
         if length > MAX_MESSAGE_SIZE {
@@ -169,7 +193,8 @@ impl Receiver {
         while let wanted @ 1.. = self.unread().min(size.saturating_sub(self.buffer.len()) as u64) {
             let (place, length) = self.ring.span(self.read, wanted);
             // SAFETY: The span is inside the ring, and the sender leaves it alone until it has been read.
-            self.buffer.extend_from_slice(unsafe { std::slice::from_raw_parts(place, length) });
+            self.buffer
+                .extend_from_slice(unsafe { std::slice::from_raw_parts(place, length) });
             if self.read % WAKING_BACKLOG + length as u64 >= WAKING_BACKLOG {
                 self.short_naps = SHORT_NAPS;
             }
@@ -178,13 +203,22 @@ impl Receiver {
     }
 
     fn unread(&self) -> u64 {
-        self.ring.header().sender.position.load(SeqCst).wrapping_sub(self.read).min(CAPACITY)
+        self.ring
+            .header()
+            .sender
+            .position
+            .load(SeqCst)
+            .wrapping_sub(self.read)
+            .min(CAPACITY)
     }
 
     fn sleep(&mut self, limit: Duration) -> io::Result<()> {
         let is_waiting = &self.ring.header().receiver.is_waiting;
-        let (limit, backlog) =
-            if self.short_naps > 0 { (limit.min(SHORT_NAP), CAPACITY / 2) } else { (limit, WAKING_BACKLOG) };
+        let (limit, backlog) = if self.short_naps > 0 {
+            (limit.min(SHORT_NAP), CAPACITY / 2)
+        } else {
+            (limit, WAKING_BACKLOG)
+        };
         self.short_naps = self.short_naps.saturating_sub(1);
         is_waiting.store(backlog as u32, SeqCst);
         if self.unread() == 0 && is_readable(&self.socket, limit)? {

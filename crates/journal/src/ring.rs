@@ -60,7 +60,9 @@ impl Ring {
         let access = ProtFlags::READ | ProtFlags::WRITE;
         // SAFETY: The kernel picks a free address.
         let start = unsafe { mm::mmap(std::ptr::null_mut(), SIZE, access, MapFlags::SHARED, memory, 0)? };
-        NonNull::new(start.cast()).map(Self).ok_or_else(|| io::ErrorKind::OutOfMemory.into())
+        NonNull::new(start.cast())
+            .map(Self)
+            .ok_or_else(|| io::ErrorKind::OutOfMemory.into())
     }
 
     pub fn header(&self) -> &Header {
@@ -71,7 +73,10 @@ impl Ring {
     /// Where the byte at `position` lies, and how many of the `wanted` ones follow it before the ring wraps.
     pub fn span(&self, position: u64, wanted: u64) -> (*mut u8, usize) {
         let offset = position % CAPACITY;
-        (self.0.as_ptr().wrapping_add(HEADER_SIZE + offset as usize), wanted.min(CAPACITY - offset) as usize)
+        (
+            self.0.as_ptr().wrapping_add(HEADER_SIZE + offset as usize),
+            wanted.min(CAPACITY - offset) as usize,
+        )
     }
 }
 

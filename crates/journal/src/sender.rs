@@ -19,7 +19,10 @@ use crate::ring::{CAPACITY, Ring};
 use crate::{Answer, Kind, Origin, Question, Settings, Switches};
 
 /// How often a sender that waits for room looks whether the recorder has died.
-const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
+const PATIENCE: Timespec = Timespec {
+    tv_sec: 0,
+    tv_nsec: 100_000_000,
+};
 
 pub struct Sender {
     ring: Ring,
@@ -64,7 +67,16 @@ impl Sender {
         let ring = Ring::map(receive_descriptor(&socket)?)?;
         let settings = read_reply(&socket)?;
         let (written, sole_thread, conversation) = Default::default();
-        Ok((Self { ring, socket, written, sole_thread, conversation }, settings))
+        Ok((
+            Self {
+                ring,
+                socket,
+                written,
+                sole_thread,
+                conversation,
+            },
+            settings,
+        ))
     }
 
     pub fn switches(&self) -> &Switches {
@@ -74,13 +86,18 @@ impl Sender {
     /// Sends a message whose body is `head` and then each of `tail`. It waits while the ring is full, and fails
     /// only if the recorder has gone or the message is too large.
     pub fn send(&self, kind: Kind, origin: &Origin, head: &[u8], tail: &[&[u8]]) -> io::Result<()> {
-        let fixed = fixed_part(kind, origin, head.len() + tail.iter().map(|part| part.len()).sum::<usize>())?;
+        let fixed = fixed_part(
+            kind,
+            origin,
+            head.len() + tail.iter().map(|part| part.len()).sum::<usize>(),
+        )?;
         let mut written = self.written.lock().unwrap_or_else(PoisonError::into_inner);
         for part in [&fixed[..], origin.stack, head].iter().chain(tail) {
             self.write(&mut written.position, part)?;
         }
         let is_repeat = std::mem::replace(&mut written.last_thread, origin.thread) == origin.thread;
-        self.sole_thread.store(if is_repeat { origin.thread } else { 0 }, Relaxed);
+        self.sole_thread
+            .store(if is_repeat { origin.thread } else { 0 }, Relaxed);
         self.publish(written.position, kind == Kind::Question);
         Ok(())
     }
@@ -89,7 +106,11 @@ impl Sender {
     pub fn next_place(&self, thread: u32) -> Option<NextPlace> {
         /// Past the message's head, and a line ahead of the commands.
         const LEAD: u64 = 64;
-        let place = || self.ring.span(self.ring.header().sender.position.load(Relaxed).wrapping_add(LEAD), 0).0;
+        let place = || {
+            self.ring
+                .span(self.ring.header().sender.position.load(Relaxed).wrapping_add(LEAD), 0)
+                .0
+        };
         (self.sole_thread.load(Relaxed) == thread).then(|| NextPlace(place().addr()))
     }
 
@@ -126,7 +147,9 @@ impl Sender {
     }
 
     fn backlog(&self, written: u64) -> u64 {
-        written.wrapping_sub(self.ring.header().receiver.position.load(SeqCst)).min(CAPACITY)
+        written
+            .wrapping_sub(self.ring.header().receiver.position.load(SeqCst))
+            .min(CAPACITY)
     }
 
     fn publish(&self, written: u64, is_urgent: bool) {
@@ -160,12 +183,21 @@ fn receive_descriptor(socket: &UnixStream) -> io::Result<OwnedFd> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
     let mut ancillary = RecvAncillaryBuffer::new(&mut space);
     rustix::io::retry_on_intr(|| {
-        net::recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut ancillary, RecvFlags::CMSG_CLOEXEC)
+        net::recvmsg(
+            socket,
+            &mut [IoSliceMut::new(&mut [0])],
+            &mut ancillary,
+            RecvFlags::CMSG_CLOEXEC,
+        )
     })?;
     let descriptor = ancillary.drain().find_map(|message| match message {
         RecvAncillaryMessage::ScmRights(mut descriptors) => descriptors.next(),
         _ => None,
     });
-    descriptor
-        .ok_or_else(|| io::Error::new(io::ErrorKind::ConnectionAborted, "the recorder does not want this process"))
+    descriptor.ok_or_else(|| {
+        io::Error::new(
+            io::ErrorKind::ConnectionAborted,
+            "the recorder does not want this process",
+        )
+    })
 }

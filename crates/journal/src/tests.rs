@@ -10,7 +10,10 @@ fn connect(test: &str) -> (Sender, Receiver) {
     let listener = Listener::bind(&name).unwrap();
     let sender = std::thread::spawn(move || Sender::connect(&name).unwrap());
     let mut receiver = listener.accept(Duration::from_secs(60)).unwrap().unwrap();
-    let settings = Settings { frame_per_submit: true, ..Settings::default() };
+    let settings = Settings {
+        frame_per_submit: true,
+        ..Settings::default()
+    };
     receiver.start(&settings).unwrap();
     let (sender, received) = sender.join().unwrap();
     assert_eq!(received, settings);
@@ -24,7 +27,14 @@ fn each_threads_messages_arrive_whole_and_in_order_however_large() {
     let senders = std::thread::spawn(move || {
         std::thread::scope(|scope| {
             for thread in 0..2 {
-                let (sender, origin) = (&sender, Origin { thread, stack: b"12345678", ..Origin::default() });
+                let (sender, origin) = (
+                    &sender,
+                    Origin {
+                        thread,
+                        stack: b"12345678",
+                        ..Origin::default()
+                    },
+                );
                 let send = move |size| sender.send(Kind::Record(3), &origin, b"a", &[&vec![thread as u8; size]]);
                 scope.spawn(move || sizes.into_iter().try_for_each(send).unwrap());
             }
@@ -50,17 +60,36 @@ fn each_threads_messages_arrive_whole_and_in_order_however_large() {
 fn only_a_thread_that_sends_alone_is_told_its_next_place() {
     let (sender, _receiver) = connect("place");
     let told_after = |thread| {
-        sender.send(Kind::Commands, &Origin { thread, ..Origin::default() }, b"a", &[]).unwrap();
+        sender
+            .send(
+                Kind::Commands,
+                &Origin {
+                    thread,
+                    ..Origin::default()
+                },
+                b"a",
+                &[],
+            )
+            .unwrap();
         [1, 2].map(|asking| sender.next_place(asking).is_some())
     };
-    assert_eq!([1, 1, 2, 2].map(told_after), [[false, false], [true, false], [false, false], [false, true]]);
+    assert_eq!(
+        [1, 1, 2, 2].map(told_after),
+        [[false, false], [true, false], [false, false], [false, true]]
+    );
 }
 
 #[test]
 fn a_question_gets_its_answer() {
     let (sender, mut receiver) = connect("question");
     let asking = std::thread::spawn(move || sender.ask(&Origin::default(), &Question::DefaultTarget).unwrap());
-    while !matches!(receiver.receive(LIMIT).unwrap(), Received::Message(Message { kind: Kind::Question, .. })) {}
+    while !matches!(
+        receiver.receive(LIMIT).unwrap(),
+        Received::Message(Message {
+            kind: Kind::Question,
+            ..
+        })
+    ) {}
     receiver.answer(&Answer::Continue);
     assert_eq!(asking.join().unwrap(), Answer::Continue);
 }
@@ -69,6 +98,8 @@ fn a_question_gets_its_answer() {
 fn a_sender_whose_recorder_has_gone_does_not_wait_for_room() {
     let (sender, receiver) = connect("gone");
     drop(receiver);
-    let error = sender.send(Kind::Intent(1), &Origin::default(), &vec![0; CAPACITY as usize], &[]).unwrap_err();
+    let error = sender
+        .send(Kind::Intent(1), &Origin::default(), &vec![0; CAPACITY as usize], &[])
+        .unwrap_err();
     assert_eq!(error.kind(), std::io::ErrorKind::BrokenPipe);
 }

@@ -17,8 +17,9 @@ use crate::keyframes;
 use crate::support::{lock, slice};
 use crate::waking::recorder_name;
 
-const VERSIONS: [c_int; 13] =
-    [10000, 10001, 10002, 10100, 10101, 10102, 10200, 10300, 10400, 10401, 10402, 10500, 10600];
+const VERSIONS: [c_int; 13] = [
+    10000, 10001, 10002, 10100, 10101, 10102, 10200, 10300, 10400, 10401, 10402, 10500, 10600,
+];
 
 static ARE_HOOKS_REMOVED: AtomicBool = AtomicBool::new(false);
 /// Of the capture that the program has begun.
@@ -49,10 +50,22 @@ static TABLE: Table = table! {
 pub unsafe extern "C" fn get_api(version: c_int, table: *mut *const c_void) -> c_int {
     static IS_CAPTURED: AtomicBool = AtomicBool::new(false);
     // Some programs look the table up at every use.
-    IS_CAPTURED.store(IS_CAPTURED.load(Relaxed) || ask::<Status>(Request::Status).is_some(), Relaxed);
+    IS_CAPTURED.store(
+        IS_CAPTURED.load(Relaxed) || ask::<Status>(Request::Status).is_some(),
+        Relaxed,
+    );
     let is_offered = VERSIONS.contains(&version) && IS_CAPTURED.load(Relaxed) && !table.is_null();
     // SAFETY: The caller vouches for it.
-    unsafe { put(table, if is_offered { TABLE.0.as_ptr().cast() } else { std::ptr::null() }) };
+    unsafe {
+        put(
+            table,
+            if is_offered {
+                TABLE.0.as_ptr().cast()
+            } else {
+                std::ptr::null()
+            },
+        )
+    };
     is_offered.into()
 }
 
@@ -98,7 +111,11 @@ unsafe fn text<'a>(text: *const c_char) -> Option<&'a OsStr> {
 /// `keys` is null or valid for `count` elements.
 unsafe fn keys(keys: *const u32, count: c_int) -> Vec<Key> {
     // SAFETY: The caller vouches for it.
-    unsafe { slice(keys, count.max(0) as u32) }.iter().copied().map(Key).collect()
+    unsafe { slice(keys, count.max(0) as u32) }
+        .iter()
+        .copied()
+        .map(Key)
+        .collect()
 }
 
 fn absolute(path: &OsStr) -> Option<PathBuf> {
@@ -107,7 +124,9 @@ fn absolute(path: &OsStr) -> Option<PathBuf> {
 
 unsafe extern "C" fn get_api_version(major: *mut c_int, minor: *mut c_int, patch: *mut c_int) {
     // SAFETY: The API lets each be null.
-    [(major, 1), (minor, 6), (patch, 0)].into_iter().for_each(|(place, number)| unsafe { put(place, number) });
+    [(major, 1), (minor, 6), (patch, 0)]
+        .into_iter()
+        .for_each(|(place, number)| unsafe { put(place, number) });
 }
 
 extern "C" fn set_option(number: u32, value: u32) -> c_int {
@@ -181,7 +200,9 @@ extern "C" fn get_capture_count() -> u32 {
 
 unsafe extern "C" fn get_capture(index: u32, path: *mut c_char, length: *mut u32, timestamp: *mut u64) -> u32 {
     guarded(keyframes::wait_for_captures);
-    let Some(capture) = ask::<Option<NewCapture>>(Request::Capture(index)).flatten() else { return 0 };
+    let Some(capture) = ask::<Option<NewCapture>>(Request::Capture(index)).flatten() else {
+        return 0;
+    };
     let bytes = [capture.path.as_os_str().as_bytes(), &[0]].concat();
     // SAFETY: The API lets each be null, and has the program learn the path's length before it asks for the path.
     unsafe {
@@ -203,7 +224,9 @@ extern "C" fn trigger_captures(count: u32) {
 }
 
 extern "C" fn is_client_connected() -> u32 {
-    ask::<Status>(Request::Status).is_some_and(|status| status.client.is_some()).into()
+    ask::<Status>(Request::Status)
+        .is_some_and(|status| status.client.is_some())
+        .into()
 }
 
 unsafe extern "C" fn launch_viewer(_connect: u32, command_line: *const c_char) -> u32 {
@@ -256,5 +279,8 @@ unsafe extern "C" fn set_comments(path: *const c_char, comments: *const c_char) 
     // SAFETY: The API asks for such texts.
     let (path, comments) = unsafe { (text(path).and_then(absolute), text(comments).unwrap_or_default()) };
     guarded(keyframes::wait_for_captures);
-    tell(Request::SetComments { path, comments: comments.to_string_lossy().into_owned() });
+    tell(Request::SetComments {
+        path,
+        comments: comments.to_string_lossy().into_owned(),
+    });
 }

@@ -45,14 +45,23 @@ impl<'a> Call<'a> {
         device: u64,
         context: &'a dyn Context,
     ) -> Self {
-        Self { entry, args, next, session, device, context, returned: None }
+        Self {
+            entry,
+            args,
+            next,
+            session,
+            device,
+            context,
+            returned: None,
+        }
     }
 
     /// Lets `hook` handle the call, and gives the bits to return. The driver is called even if the hook panics.
     pub fn run(mut self, hook: impl FnOnce(&mut Self)) -> u64 {
         validation::set_cause(self.session, Cause::Layer);
         if catch_unwind(AssertUnwindSafe(|| hook(&mut self))).is_err() {
-            self.session.limitation(format!("vkreel failed while it captured {}", self.entry.name()));
+            self.session
+                .limitation(format!("vkreel failed while it captured {}", self.entry.name()));
         }
         if self.returned.is_none() {
             self.forward();
@@ -68,7 +77,13 @@ impl<'a> Call<'a> {
     /// They are valid too.
     pub unsafe fn with_args<A: Args>(&mut self, args: A, hook: impl FnOnce(&mut Self)) {
         assert_eq!(A::COMMAND, self.command());
-        self.returned = Some(Self { args: (&raw const args).cast(), ..*self }.run(hook));
+        self.returned = Some(
+            Self {
+                args: (&raw const args).cast(),
+                ..*self
+            }
+            .run(hook),
+        );
     }
 
     pub fn command(&self) -> Command {
@@ -103,8 +118,9 @@ impl<'a> Call<'a> {
     /// Calls the driver with the program's own arguments.
     pub fn forward(&mut self) {
         // SAFETY: See `new`.
-        self.returned =
-            Some(validation::of_call(self.session, || unsafe { self.command().invoke(self.args, self.next) }));
+        self.returned = Some(validation::of_call(self.session, || unsafe {
+            self.command().invoke(self.args, self.next)
+        }));
     }
 
     /// Calls the driver with other arguments. The program's own are what is stored.
@@ -114,7 +130,9 @@ impl<'a> Call<'a> {
     pub unsafe fn forward_with<A: Args>(&mut self, args: A) {
         assert_eq!(A::COMMAND, self.command());
         // SAFETY: `next` implements this command.
-        self.returned = Some(validation::of_call(self.session, || unsafe { args.call(self.next) }.to_bits()));
+        self.returned = Some(validation::of_call(self.session, || {
+            unsafe { args.call(self.next) }.to_bits()
+        }));
     }
 
     /// Returns this to the program, whether or not the driver has been called.
@@ -125,7 +143,13 @@ impl<'a> Call<'a> {
     /// Calls the driver and stores the call: first if it signals, submits or destroys, and afterwards if it observes
     /// or creates. That keeps the order between threads true.
     pub fn pass(&mut self) {
-        let has_outputs = self.command().info().params.members.iter().any(|member| member.is_output);
+        let has_outputs = self
+            .command()
+            .info()
+            .params
+            .members
+            .iter()
+            .any(|member| member.is_output);
         if has_outputs || observes(self.command()) {
             if self.command().name().starts_with("vkCreate") {
                 self.announce();
@@ -152,7 +176,8 @@ impl<'a> Call<'a> {
 
     pub fn store_outcome(&self) {
         if let Some(returned @ 1..) = self.returned {
-            self.session.send(&self.session.origin(self.device), &Body::Outcome(Outcome { returned }));
+            self.session
+                .send(&self.session.origin(self.device), &Body::Outcome(Outcome { returned }));
         }
         validation::send_held(self.session);
     }
@@ -183,7 +208,10 @@ impl<'a> Call<'a> {
     }
 
     fn was_not_ready(&self) -> bool {
-        matches!(self.result(), vk::Result::NOT_READY | vk::Result::TIMEOUT | vk::Result::EVENT_RESET)
+        matches!(
+            self.result(),
+            vk::Result::NOT_READY | vk::Result::TIMEOUT | vk::Result::EVENT_RESET
+        )
     }
 
     fn repeats_a_fruitless_poll(&self, args: &[u8]) -> bool {
@@ -220,11 +248,29 @@ impl<'a> Call<'a> {
 
     fn send(&self, is_unfinished: bool, facts: &[u8], args: &[u8]) {
         let returned = self.returned.unwrap_or(0);
-        let body = Body::ApiCall(ApiCall { entry: self.entry, returned, is_unfinished, facts, args: &[] });
-        let kind = if is_unfinished { Kind::Intent(body.kind()) } else { Kind::Record(body.kind()) };
+        let body = Body::ApiCall(ApiCall {
+            entry: self.entry,
+            returned,
+            is_unfinished,
+            facts,
+            args: &[],
+        });
+        let kind = if is_unfinished {
+            Kind::Intent(body.kind())
+        } else {
+            Kind::Record(body.kind())
+        };
         let stack = stacks::of_call(self.session, self.command());
         let stack: Vec<u8> = stack.into_iter().flat_map(u64::to_le_bytes).collect();
-        self.session.send_body(kind, &Origin { stack: &stack, ..self.session.origin(self.device) }, &body, &[args]);
+        self.session.send_body(
+            kind,
+            &Origin {
+                stack: &stack,
+                ..self.session.origin(self.device)
+            },
+            &body,
+            &[args],
+        );
     }
 }
 

@@ -83,15 +83,27 @@ pub unsafe fn create(instance: &Arc<Instance>, args: &args::CreateDevice) -> Opt
         let returned = match instance.session {
             None => args.call(next).to_bits(),
             Some(session) => {
-                let call =
-                    Call::new(Command::CreateDevice.into(), std::ptr::from_ref(args).cast(), next, session, 0, session);
+                let call = Call::new(
+                    Command::CreateDevice.into(),
+                    std::ptr::from_ref(args).cast(),
+                    next,
+                    session,
+                    0,
+                    session,
+                );
                 call.run(|call| captured = Device::create(call, instance, next_lookup, adopt).map(Arc::new))
             }
         };
         if vk::Result::from_bits(returned) == vk::Result::SUCCESS {
             let next_destroy = next_lookup(*args.device, c"vkDestroyDevice".as_ptr());
-            DEVICES
-                .insert(Key::of((*args.device).as_raw()), Arc::new(Registered { next_lookup, next_destroy, captured }));
+            DEVICES.insert(
+                Key::of((*args.device).as_raw()),
+                Arc::new(Registered {
+                    next_lookup,
+                    next_destroy,
+                    captured,
+                }),
+            );
         }
         Some(returned)
     }
@@ -102,7 +114,11 @@ impl Registered {
     /// `args` points to valid arguments for `entry`, on this device.
     pub unsafe fn intercept(&self, key: Key, entry: EntryPoint, args: *const u8) -> Option<u64> {
         // A forked child may have inherited a closed gate.
-        let session = self.captured.as_ref().map(|device| device.session).filter(|session| session.is_connected());
+        let session = self
+            .captured
+            .as_ref()
+            .map(|device| device.session)
+            .filter(|session| session.is_connected());
         let _pass = session.and_then(|session| session.gate.enter(entry.command()));
         let is_destroyed = entry.command() == Command::DestroyDevice;
         if is_destroyed {
@@ -113,9 +129,20 @@ impl Registered {
             let Some(device) = &self.captured else {
                 let name = std::ffi::CString::new(entry.name()).ok()?;
                 let lookup = || (self.next_lookup)(*args.cast::<vk::Device>(), name.as_ptr());
-                return Some(entry.command().invoke(args, if is_destroyed { self.next_destroy? } else { lookup()? }));
+                return Some(
+                    entry
+                        .command()
+                        .invoke(args, if is_destroyed { self.next_destroy? } else { lookup()? }),
+                );
             };
-            let call = Call::new(entry, args, device.dispatch.get(entry)?, device.session, device.scope(), &**device);
+            let call = Call::new(
+                entry,
+                args,
+                device.dispatch.get(entry)?,
+                device.session,
+                device.scope(),
+                &**device,
+            );
             Some(call.run(|call| hooks::on_device(call, device)))
         }
     }
@@ -138,12 +165,23 @@ impl Device {
             let wants_two_views = session.settings.mapped_tracking == MappedTracking::TwoViews
                 && session.watcher.is_some()
                 && !is_sparse_on_cpu;
-            let mut patcher =
-                Patcher::for_device(|name| instance.find(name), physical_device, &mut info, wants_two_views, &arena);
+            let mut patcher = Patcher::for_device(
+                |name| instance.find(name),
+                physical_device,
+                &mut info,
+                wants_two_views,
+                &arena,
+            );
             extensions::patch_device(session, instance, physical_device, &mut info, &arena);
             call.announce();
-            call.forward_with(args::CreateDevice { create_info: &raw const info, ..args });
-            call.store_with(&Facts { device: Some(Box::new(facts.clone())), ..Facts::default() });
+            call.forward_with(args::CreateDevice {
+                create_info: &raw const info,
+                ..args
+            });
+            call.store_with(&Facts {
+                device: Some(Box::new(facts.clone())),
+                ..Facts::default()
+            });
             if !call.has_succeeded() {
                 return None;
             }
@@ -203,34 +241,54 @@ impl Device {
         let mut queues = write(&self.queues);
         if !handle.is_null() && queues.iter().all(|queue| queue.handle != handle) {
             let index = queues.len();
-            queues.push(Arc::new(Queue { handle, family, index, turn: Mutex::new(()) }));
+            queues.push(Arc::new(Queue {
+                handle,
+                family,
+                index,
+                turn: Mutex::new(()),
+            }));
         }
     }
 
     /// Says so if the program uses a device address that a replay cannot have again.
     pub fn check_addresses(&self) {
         if self.patcher.addresses == Addresses::Unrepeatable {
-            self.session.limitation("the program uses device addresses, which this driver cannot give again at replay");
+            self.session
+                .limitation("the program uses device addresses, which this driver cannot give again at replay");
         }
     }
 }
 
 unsafe fn is_sparse(info: &vk::DeviceCreateInfo) -> bool {
     // SAFETY: The caller passes a valid info.
-    let (plain, chained) =
-        unsafe { (info.enabled_features.as_ref(), chain::find::<vk::PhysicalDeviceFeatures2>(info.next)) };
-    plain.or(chained.map(|chained| &chained.features)).is_some_and(|features| features.sparse_binding != vk::FALSE)
+    let (plain, chained) = unsafe {
+        (
+            info.enabled_features.as_ref(),
+            chain::find::<vk::PhysicalDeviceFeatures2>(info.next),
+        )
+    };
+    plain
+        .or(chained.map(|chained| &chained.features))
+        .is_some_and(|features| features.sparse_binding != vk::FALSE)
 }
 
 unsafe fn describe(instance: &Dispatch, physical_device: vk::PhysicalDevice) -> DeviceFacts {
     const MAX_FAMILIES: u32 = 64;
     let (mut facts, mut count) = (DeviceFacts::default(), MAX_FAMILIES);
-    facts.queue_families.resize(count as usize, vk::QueueFamilyProperties::default());
+    facts
+        .queue_families
+        .resize(count as usize, vk::QueueFamilyProperties::default());
     // SAFETY: The queries write into locals that have room.
     unsafe {
-        instance.call(args::GetPhysicalDeviceProperties { physical_device, properties: &raw mut facts.properties });
+        instance.call(args::GetPhysicalDeviceProperties {
+            physical_device,
+            properties: &raw mut facts.properties,
+        });
         let memory_properties = &raw mut facts.memory;
-        instance.call(args::GetPhysicalDeviceMemoryProperties { physical_device, memory_properties });
+        instance.call(args::GetPhysicalDeviceMemoryProperties {
+            physical_device,
+            memory_properties,
+        });
         instance.call(args::GetPhysicalDeviceQueueFamilyProperties {
             physical_device,
             queue_family_property_count: &raw mut count,
@@ -238,9 +296,17 @@ unsafe fn describe(instance: &Dispatch, physical_device: vk::PhysicalDevice) -> 
         });
         if facts.properties.api_version >= vk::make_version(1, 2, 0) {
             let mut driver = vk::PhysicalDeviceDriverProperties::default();
-            let mut properties = vk::PhysicalDeviceProperties2 { next: (&raw mut driver).cast(), ..Default::default() };
-            instance.call(args::GetPhysicalDeviceProperties2 { physical_device, properties: &raw mut properties });
-            facts.driver = format!("{} {}", driver.driver_name, driver.driver_info).trim().to_owned();
+            let mut properties = vk::PhysicalDeviceProperties2 {
+                next: (&raw mut driver).cast(),
+                ..Default::default()
+            };
+            instance.call(args::GetPhysicalDeviceProperties2 {
+                physical_device,
+                properties: &raw mut properties,
+            });
+            facts.driver = format!("{} {}", driver.driver_name, driver.driver_info)
+                .trim()
+                .to_owned();
         }
     }
     facts.queue_families.truncate(count as usize);

@@ -49,7 +49,9 @@ pub fn drain(device: &Device) -> bool {
             device.memory().has_stalled = true;
             return false;
         }
-        device.send(&Body::QueueDrained(QueueDrained { queue: queue.handle.as_raw() as u64 }));
+        device.send(&Body::QueueDrained(QueueDrained {
+            queue: queue.handle.as_raw() as u64,
+        }));
         points.push(Point::Batch(device.memory().progress.last_mark(queue.index)));
     }
     device.memory().reach(device, points);

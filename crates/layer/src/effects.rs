@@ -58,7 +58,10 @@ pub enum Source {
 
 impl Source {
     pub fn writes_every_byte(self) -> bool {
-        matches!(self, Self::Whole | Self::Buffer(..) | Self::Unrepeatable { is_whole: true, .. })
+        matches!(
+            self,
+            Self::Whole | Self::Buffer(..) | Self::Unrepeatable { is_whole: true, .. }
+        )
     }
 }
 
@@ -72,10 +75,14 @@ pub unsafe fn is_frame_end(text: *const c_char) -> bool {
 unsafe fn follows_host(info: &vk::DependencyInfo) -> bool {
     // SAFETY: The caller passes a valid info.
     let mut stages = unsafe {
-        let memory = slice(info.memory_barriers, info.memory_barrier_count).iter().map(|one| one.src_stage_mask);
+        let memory = slice(info.memory_barriers, info.memory_barrier_count)
+            .iter()
+            .map(|one| one.src_stage_mask);
         let buffers = slice(info.buffer_memory_barriers, info.buffer_memory_barrier_count).iter();
         let images = slice(info.image_memory_barriers, info.image_memory_barrier_count).iter();
-        memory.chain(buffers.map(|one| one.src_stage_mask)).chain(images.map(|one| one.src_stage_mask))
+        memory
+            .chain(buffers.map(|one| one.src_stage_mask))
+            .chain(images.map(|one| one.src_stage_mask))
     };
     stages.any(|stages| stages.contains(vk::PipelineStageFlags2::HOST))
 }
@@ -127,8 +134,17 @@ macro_rules! copy_image_to_buffer {
             let size =
                 |pitch| image.and_then(|image| image.copy_size(&region.image_subresource, region.image_extent, pitch));
             let spanned = size([region.buffer_row_length, region.buffer_image_height]);
-            let source = if spanned.is_some() && spanned == size([0, 0]) { Source::Whole } else { Source::Partial };
-            $effects.buffer($copy.dst_buffer, region.buffer_offset, spanned.unwrap_or(vk::WHOLE_SIZE), source);
+            let source = if spanned.is_some() && spanned == size([0, 0]) {
+                Source::Whole
+            } else {
+                Source::Partial
+            };
+            $effects.buffer(
+                $copy.dst_buffer,
+                region.buffer_offset,
+                spanned.unwrap_or(vk::WHOLE_SIZE),
+                source,
+            );
         }
     }};
 }
@@ -212,7 +228,10 @@ rules! {
 impl Effects {
     pub fn clear(&mut self) {
         self.writes.clear();
-        *self = Self { writes: std::mem::take(&mut self.writes), ..Self::default() };
+        *self = Self {
+            writes: std::mem::take(&mut self.writes),
+            ..Self::default()
+        };
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -224,20 +243,32 @@ impl Effects {
     }
 
     fn buffer(&mut self, buffer: vk::Buffer, offset: u64, size: u64, source: Source) {
-        self.writes.push(Write::Buffer { buffer, offset, size, source });
+        self.writes.push(Write::Buffer {
+            buffer,
+            offset,
+            size,
+            source,
+        });
     }
 
     fn query_results(&mut self, device: &Device, copy: &args::CmdCopyQueryPoolResults) {
         use vk::QueryResultFlags as Flags;
-        let Some(pool) = read(&device.objects).query_pools.get(&copy.query_pool).copied() else { return };
+        let Some(pool) = read(&device.objects).query_pools.get(&copy.query_pool).copied() else {
+            return;
+        };
         let is_whole = copy.flags.contains(Flags::WAIT);
-        let cause = pool.unverifiable.or((!is_whole).then_some(Unverifiable::UnawaitedQueries));
+        let cause = pool
+            .unverifiable
+            .or((!is_whole).then_some(Unverifiable::UnawaitedQueries));
         let source = cause.map_or(Source::Whole, |cause| Source::Unrepeatable { cause, is_whole });
         let Some(values) = pool.values else {
             return self.buffer(copy.dst_buffer, copy.dst_offset, vk::WHOLE_SIZE, Source::Driver);
         };
         let values = u64::from(values) + u64::from(copy.flags.contains(Flags::WITH_AVAILABILITY));
-        let (size, count) = (values * if copy.flags.contains(Flags::_64) { 8 } else { 4 }, u64::from(copy.query_count));
+        let (size, count) = (
+            values * if copy.flags.contains(Flags::_64) { 8 } else { 4 },
+            u64::from(copy.query_count),
+        );
         if copy.stride == size {
             return self.buffer(copy.dst_buffer, copy.dst_offset, size * count, source);
         }
@@ -259,11 +290,19 @@ impl Effects {
             })
         };
         let is_update = info.mode == vk::BuildAccelerationStructureModeKHR::UPDATE;
-        let size = if is_update { sizes.update_scratch_size } else { sizes.build_scratch_size };
+        let size = if is_update {
+            sizes.update_scratch_size
+        } else {
+            sizes.build_scratch_size
+        };
         // SAFETY: A build on the device has its scratch memory by address.
         let address = unsafe { info.scratch_data.device_address };
         self.structure(device, info.dst_acceleration_structure);
-        self.writes.push(Write::Address { address, size, source: Source::Driver });
+        self.writes.push(Write::Address {
+            address,
+            size,
+            source: Source::Driver,
+        });
     }
 
     fn structure(&mut self, device: &Device, structure: vk::AccelerationStructureKHR) {
@@ -279,7 +318,10 @@ impl Effects {
 
 fn is_storage(descriptor_type: vk::DescriptorType) -> bool {
     use vk::DescriptorType as Type;
-    matches!(descriptor_type, Type::STORAGE_BUFFER | Type::STORAGE_BUFFER_DYNAMIC | Type::STORAGE_TEXEL_BUFFER)
+    matches!(
+        descriptor_type,
+        Type::STORAGE_BUFFER | Type::STORAGE_BUFFER_DYNAMIC | Type::STORAGE_TEXEL_BUFFER
+    )
 }
 
 /// Notes the buffers that these descriptors let shaders write.
@@ -299,7 +341,11 @@ pub unsafe fn expose(device: &Device, writes: &[vk::WriteDescriptorSet]) {
         let is_dynamic = write.descriptor_type == vk::DescriptorType::STORAGE_BUFFER_DYNAMIC;
         // SAFETY: As above.
         for info in unsafe { slice(write.buffer_info, write.descriptor_count) } {
-            memory.expose(info.buffer, info.offset, if is_dynamic { vk::WHOLE_SIZE } else { info.range });
+            memory.expose(
+                info.buffer,
+                info.offset,
+                if is_dynamic { vk::WHOLE_SIZE } else { info.range },
+            );
         }
     }
 }

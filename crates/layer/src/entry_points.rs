@@ -68,8 +68,11 @@ fn erase(address: *const ()) -> vk::PFN_vkVoidFunction {
 }
 
 unsafe fn named(name: *const c_char) -> Option<EntryPoint> {
-    static BY_NAME: LazyLock<FxHashMap<&[u8], EntryPoint>> =
-        LazyLock::new(|| EntryPoint::all().map(|entry| (entry.name().as_bytes(), entry)).collect());
+    static BY_NAME: LazyLock<FxHashMap<&[u8], EntryPoint>> = LazyLock::new(|| {
+        EntryPoint::all()
+            .map(|entry| (entry.name().as_bytes(), entry))
+            .collect()
+    });
     // SAFETY: The loader passes NUL-terminated names.
     BY_NAME.get(unsafe { CStr::from_ptr(name) }.to_bytes()).copied()
 }
@@ -98,7 +101,11 @@ pub unsafe extern "system" fn get_instance_proc_addr(
             b"vkCreateDevice" => erase(address(Command::CreateDevice.into())),
             _ => {
                 let found = INSTANCES.find(Key::of(instance.as_raw()))?;
-                choose(named(name), (found.next_lookup)(instance, name), found.session.is_some())
+                choose(
+                    named(name),
+                    (found.next_lookup)(instance, name),
+                    found.session.is_some(),
+                )
             }
         }
     }
@@ -113,7 +120,11 @@ pub unsafe extern "system" fn get_physical_device_proc_addr(
     unsafe {
         let found = INSTANCES.find(Key::of(instance.as_raw()))?;
         let entry = named(name).filter(|entry| entry.command().info().level == Level::Instance);
-        choose(entry, (found.next_physical_device_lookup?)(instance, name), found.session.is_some())
+        choose(
+            entry,
+            (found.next_physical_device_lookup?)(instance, name),
+            found.session.is_some(),
+        )
     }
 }
 

@@ -27,9 +27,10 @@ impl Hidden {
         let (mut names, mut properties) = (session.settings.hidden_extensions.clone(), Default::default());
         // SAFETY: The physical device is this instance's, and the query writes into a local.
         let has_repeatable_descriptors = unsafe {
-            instance
-                .dispatch
-                .call(args::GetPhysicalDeviceProperties { physical_device, properties: &raw mut properties });
+            instance.dispatch.call(args::GetPhysicalDeviceProperties {
+                physical_device,
+                properties: &raw mut properties,
+            });
             // The descriptors of a driver that runs on the CPU differ only in pointers, which a replay translates.
             properties.device_type == vk::PhysicalDeviceType::CPU
                 || DescriptorData::is_offered(&instance.dispatch, physical_device)
@@ -46,7 +47,10 @@ impl Hidden {
 
     /// Whether only hidden extensions have this struct.
     fn has_struct(&self, index: u16) -> bool {
-        let mut owners = Extension::all().iter().filter(|extension| extension.structs.contains(&index)).peekable();
+        let mut owners = Extension::all()
+            .iter()
+            .filter(|extension| extension.structs.contains(&index))
+            .peekable();
         owners.peek().is_some() && owners.all(|extension| !extension.is_in_core() && self.has(extension.name))
     }
 }
@@ -78,18 +82,28 @@ pub fn enumerate(call: &mut Call, instance: &Instance) {
             return call.pass();
         }
         let mut offered = device_extensions(&instance.dispatch, args.physical_device);
-        let (hidden, is_for_loader) = (Hidden::on(call.session, instance, args.physical_device), is_creating_device());
+        let (hidden, is_for_loader) = (
+            Hidden::on(call.session, instance, args.physical_device),
+            is_creating_device(),
+        );
         let is_shown = |name: &CStr| is_for_loader || !hidden.has(&name.to_string_lossy());
         offered.retain(|one| name_of(one) != FRAME_BOUNDARY && is_shown(name_of(one)));
         let extension_name = vk::ExtensionName::from_cstr(FRAME_BOUNDARY);
-        offered.push(vk::ExtensionProperties { extension_name, spec_version: 1 });
+        offered.push(vk::ExtensionProperties {
+            extension_name,
+            spec_version: 1,
+        });
         let mut count = offered.len();
         if !args.properties.is_null() {
             count = count.min(*args.property_count as usize);
             args.properties.copy_from_nonoverlapping(offered.as_ptr(), count);
         }
         *args.property_count = count as u32;
-        call.answer(if count < offered.len() { vk::Result::INCOMPLETE } else { vk::Result::SUCCESS });
+        call.answer(if count < offered.len() {
+            vk::Result::INCOMPLETE
+        } else {
+            vk::Result::SUCCESS
+        });
     }
     call.store();
 }
@@ -104,9 +118,17 @@ pub fn features(call: &mut Call, instance: &Instance) {
         let next = (*args.features).next;
         for link in chain::links(next) {
             let index = Struct::index_of_s_type((*link).s_type);
-            let Some(index) = index.filter(|index| hidden.has_struct(*index)) else { continue };
-            for member in Struct::at(index).members.iter().filter(|member| member.ty == Type::Scalar(Scalar::Bool)) {
-                link.byte_add(member.offset.into()).cast::<vk::Bool32>().write(vk::FALSE);
+            let Some(index) = index.filter(|index| hidden.has_struct(*index)) else {
+                continue;
+            };
+            for member in Struct::at(index)
+                .members
+                .iter()
+                .filter(|member| member.ty == Type::Scalar(Scalar::Bool))
+            {
+                link.byte_add(member.offset.into())
+                    .cast::<vk::Bool32>()
+                    .write(vk::FALSE);
             }
         }
         if let Some(features) = chain::find_mut::<vk::PhysicalDeviceFrameBoundaryFeaturesEXT>(next) {
@@ -136,7 +158,11 @@ pub unsafe fn patch_device(
     unsafe {
         let mut names = slice(info.enabled_extension_names, info.enabled_extension_count).to_vec();
         let hidden = Hidden::on(session, instance, physical_device);
-        for name in names.iter().map(|name| CStr::from_ptr(*name).to_string_lossy()).filter(|name| hidden.has(name)) {
+        for name in names
+            .iter()
+            .map(|name| CStr::from_ptr(*name).to_string_lossy())
+            .filter(|name| hidden.has(name))
+        {
             let is_by_request = needs_one_of(&name, &session.settings.hidden_extensions);
             let on_this_gpu = (!is_by_request).then(|| "this GPU cannot give its descriptors again".to_owned());
             match hidden_reason(&name).or(on_this_gpu) {
@@ -144,11 +170,17 @@ pub unsafe fn patch_device(
                     session.limitation(format!("the program enabled {name}, which is not captured: {reason}"))
                 }
                 None => {
-                    _ = writeln!(io::stderr(), "vkreel: the program enabled {name}, though --hide-extension hides it")
+                    _ = writeln!(
+                        io::stderr(),
+                        "vkreel: the program enabled {name}, though --hide-extension hides it"
+                    )
                 }
             }
         }
-        if !device_extensions(&instance.dispatch, physical_device).iter().any(|one| name_of(one) == FRAME_BOUNDARY) {
+        if !device_extensions(&instance.dispatch, physical_device)
+            .iter()
+            .any(|one| name_of(one) == FRAME_BOUNDARY)
+        {
             names.retain(|name| CStr::from_ptr(*name) != FRAME_BOUNDARY);
             info.enabled_extension_count = names.len() as u32;
             info.enabled_extension_names = arena.slice(&names).as_ptr();

@@ -50,14 +50,23 @@ pub fn end_frame(session: &'static Session, boundary: Boundary) {
     let stopped = (is_stop && session.is_connected()).then(|| Stopped::new(session));
     let frame = {
         let mut state = lock(&session.frames.0);
-        session.send(&session.origin(0), &Body::FrameEnd(FrameEnd { frame: state.current, boundary }));
+        session.send(
+            &session.origin(0),
+            &Body::FrameEnd(FrameEnd {
+                frame: state.current,
+                boundary,
+            }),
+        );
         state.current += 1;
         state.has_submit = false;
         state.is_presenting |= boundary == Boundary::Present;
         state.current
     };
     if let Some(stopped) = stopped {
-        session.frames.1.store(stopped.begin_frame(frame) == Some(Answer::Later), Relaxed);
+        session
+            .frames
+            .1
+            .store(stopped.begin_frame(frame) == Some(Answer::Later), Relaxed);
     }
 }
 
@@ -91,7 +100,10 @@ pub fn after_submit(device: &Device, queue: &Queue, mark: Option<Boundary>, rend
 /// Whether the program's mark ends the frame. In a program that also presents, the present does, so that it ends once.
 pub fn after_mark(device: &Device, mark: Option<Boundary>) -> Option<Boundary> {
     let mark = mark?;
-    let has_acquired = read(&device.objects).swapchains.values().any(|swapchain| swapchain.acquired > 0);
+    let has_acquired = read(&device.objects)
+        .swapchains
+        .values()
+        .any(|swapchain| swapchain.acquired > 0);
     let mut state = lock(&device.session.frames.0);
     let was_presenting = std::mem::take(&mut state.is_presenting);
     (state.has_submit && !was_presenting && !has_acquired).then_some(mark)

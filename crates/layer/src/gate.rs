@@ -39,7 +39,10 @@ pub struct Closed<'a> {
 fn is_held_back(command: Command) -> bool {
     use Command::*;
     let waits = matches!(command, QueueWaitIdle | DeviceWaitIdle | DeferredOperationJoinKHR);
-    !waits && !["vkGet", "vkWait", "vkAcquire", "vkCreate"].iter().any(|verb| command.name().starts_with(verb))
+    !waits
+        && !["vkGet", "vkWait", "vkAcquire", "vkCreate"]
+            .iter()
+            .any(|verb| command.name().starts_with(verb))
 }
 
 impl Gate {
@@ -74,7 +77,11 @@ impl Gate {
             }
             std::thread::sleep(Duration::from_micros(100));
         };
-        Closed { gate: self, is_still, _turn: turn }
+        Closed {
+            gate: self,
+            is_still,
+            _turn: turn,
+        }
     }
 }
 

@@ -36,7 +36,9 @@ pub struct Instance {
 impl Context for Session {
     fn unknown_struct(&self, s_type: vk::StructureType) {
         let number = s_type.as_raw();
-        self.limitation(format!("the program passed a struct of type {number}, which this vkreel does not know"));
+        self.limitation(format!(
+            "the program passed a struct of type {number}, which this vkreel does not know"
+        ));
     }
 }
 
@@ -65,8 +67,10 @@ pub unsafe fn loader_info<'a, T>(
 pub unsafe fn create(args: &args::CreateInstance) -> Option<u64> {
     // SAFETY: The loader's chain names the next layer, and each layer takes its own link off it.
     unsafe {
-        let (s_type, function) =
-            (vk::StructureType::LOADER_INSTANCE_CREATE_INFO, loader::LayerFunction::LAYER_LINK_INFO);
+        let (s_type, function) = (
+            vk::StructureType::LOADER_INSTANCE_CREATE_INFO,
+            loader::LayerFunction::LAYER_LINK_INFO,
+        );
         let links = loader_info::<loader::LayerInstanceCreateInfo>((*args.create_info).next, s_type, function)?;
         let link = links.payload.layer_info;
         let session = Session::of_process();
@@ -75,8 +79,9 @@ pub unsafe fn create(args: &args::CreateInstance) -> Option<u64> {
         let is_validated = inserted.is_some() || validation::is_beneath(link);
         let next_lookup = inserted.map_or((*link).next_get_instance_proc_addr, |layer| layer.instance_lookup);
         // The loader leaves this null where the next layer has no such function.
-        let next_physical_device_lookup =
-            (&raw const (*link).next_get_physical_device_proc_addr).cast::<Option<_>>().read();
+        let next_physical_device_lookup = (&raw const (*link).next_get_physical_device_proc_addr)
+            .cast::<Option<_>>()
+            .read();
         if inserted.is_none() {
             links.payload.layer_info = (*link).next;
         }
@@ -93,7 +98,10 @@ pub unsafe fn create(args: &args::CreateInstance) -> Option<u64> {
                         validation::patch_instance(&mut info, &arena);
                     }
                     call.announce();
-                    call.forward_with(args::CreateInstance { create_info: &raw const info, ..*args });
+                    call.forward_with(args::CreateInstance {
+                        create_info: &raw const info,
+                        ..*args
+                    });
                     call.store();
                 })
             }
@@ -101,7 +109,11 @@ pub unsafe fn create(args: &args::CreateInstance) -> Option<u64> {
         if vk::Result::from_bits(returned) == vk::Result::SUCCESS {
             let handle = *args.instance;
             let dispatch = Dispatch::load(&[Level::Instance], |name| next_lookup(handle, name.as_ptr()));
-            let messenger = if validates { validation::listen(handle, &dispatch) } else { Default::default() };
+            let messenger = if validates {
+                validation::listen(handle, &dispatch)
+            } else {
+                Default::default()
+            };
             let instance = Instance {
                 handle,
                 next_lookup,
@@ -135,20 +147,28 @@ impl Instance {
                 _ => {}
             }
             let next = self.dispatch.get(entry)?;
-            let Some(session) = self.session else { return Some(entry.command().invoke(args, next)) };
-            Some(Call::new(entry, args, next, session, 0, session).run(|call| match call.command() {
-                Command::EnumerateDeviceExtensionProperties => extensions::enumerate(call, self),
-                Command::GetPhysicalDeviceFeatures2 => extensions::features(call, self),
-                Command::GetPhysicalDeviceProperties2 => shader_binary::report_uuid(call),
-                Command::CreateDebugUtilsMessengerEXT => validation::create_messenger(call),
-                Command::CreateDebugReportCallbackEXT => validation::create_report_callback(call),
-                Command::DestroyInstance if !self.messenger.is_null() => {
-                    let (instance, messenger, allocator) = (self.handle, self.messenger, std::ptr::null());
-                    self.dispatch.call(args::DestroyDebugUtilsMessengerEXT { instance, messenger, allocator });
-                    call.pass();
-                }
-                _ => call.pass(),
-            }))
+            let Some(session) = self.session else {
+                return Some(entry.command().invoke(args, next));
+            };
+            Some(
+                Call::new(entry, args, next, session, 0, session).run(|call| match call.command() {
+                    Command::EnumerateDeviceExtensionProperties => extensions::enumerate(call, self),
+                    Command::GetPhysicalDeviceFeatures2 => extensions::features(call, self),
+                    Command::GetPhysicalDeviceProperties2 => shader_binary::report_uuid(call),
+                    Command::CreateDebugUtilsMessengerEXT => validation::create_messenger(call),
+                    Command::CreateDebugReportCallbackEXT => validation::create_report_callback(call),
+                    Command::DestroyInstance if !self.messenger.is_null() => {
+                        let (instance, messenger, allocator) = (self.handle, self.messenger, std::ptr::null());
+                        self.dispatch.call(args::DestroyDebugUtilsMessengerEXT {
+                            instance,
+                            messenger,
+                            allocator,
+                        });
+                        call.pass();
+                    }
+                    _ => call.pass(),
+                }),
+            )
         }
     }
 }

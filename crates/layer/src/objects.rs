@@ -84,7 +84,9 @@ impl ImageInfo {
         extent: vk::Extent3D,
         pitch: [u32; 2],
     ) -> Option<u64> {
-        let layers = subresource.layer_count.min(self.layers.saturating_sub(subresource.base_array_layer));
+        let layers = subresource
+            .layer_count
+            .min(self.layers.saturating_sub(subresource.base_array_layer));
         Some(format_info(self.format)?.copy_size(subresource.aspect_mask, extent, layers, pitch))
     }
 }
@@ -131,9 +133,15 @@ impl Context for Device {
             mip_level: layers.mip_level,
             array_layer: layers.base_array_layer,
         };
-        let subresource = vk::ImageSubresource2 { image_subresource, ..Default::default() };
+        let subresource = vk::ImageSubresource2 {
+            image_subresource,
+            ..Default::default()
+        };
         let mut size = vk::SubresourceHostMemcpySize::default();
-        let mut layout = vk::SubresourceLayout2 { next: (&raw mut size).cast(), ..Default::default() };
+        let mut layout = vk::SubresourceLayout2 {
+            next: (&raw mut size).cast(),
+            ..Default::default()
+        };
         // SAFETY: The image is live, and the query writes into locals.
         unsafe {
             self.dispatch.call(vkreel_schema::args::GetImageSubresourceLayout2 {
@@ -143,8 +151,14 @@ impl Context for Device {
                 layout: &raw mut layout,
             })
         };
-        let all_layers = read(&self.objects).images.get(&info.dst_image).map_or(1, |image| image.layers);
-        size.size as usize * layers.layer_count.min(all_layers.saturating_sub(layers.base_array_layer)) as usize
+        let all_layers = read(&self.objects)
+            .images
+            .get(&info.dst_image)
+            .map_or(1, |image| image.layers);
+        size.size as usize
+            * layers
+                .layer_count
+                .min(all_layers.saturating_sub(layers.base_array_layer)) as usize
     }
 
     fn unknown_struct(&self, s_type: vk::StructureType) {

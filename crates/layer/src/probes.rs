@@ -43,11 +43,22 @@ pub fn are_wanted(device: &Device) -> bool {
 /// The caller holds the turn of `held`.
 pub fn read_default_target(device: &Device, held: &Queue) -> Option<()> {
     let mut probes = are_wanted(device).then(|| lock(&device.probes))?;
-    let Answer::Target(target) = device.session.ask(&Question::DefaultTarget)? else { return None };
-    let queue = device.queue(vk::Queue::from_raw(target.queue as usize)).filter(|_| target.device == device.scope())?;
+    let Answer::Target(target) = device.session.ask(&Question::DefaultTarget)? else {
+        return None;
+    };
+    let queue = device
+        .queue(vk::Queue::from_raw(target.queue as usize))
+        .filter(|_| target.device == device.scope())?;
     // Another thread may be waiting on that queue for something that only this one will do.
-    let _turn = if queue.handle == held.handle { None } else { Some(try_lock(&queue.turn)?) };
-    let (image, layout) = (vk::Image::from_raw(target.image), vk::ImageLayout::from_raw(target.layout));
+    let _turn = if queue.handle == held.handle {
+        None
+    } else {
+        Some(try_lock(&queue.turn)?)
+    };
+    let (image, layout) = (
+        vk::Image::from_raw(target.image),
+        vk::ImageLayout::from_raw(target.layout),
+    );
     let picture = picture_of(device, image, target.mip, target.layer, layout)?;
     probes.read(device, &queue, picture, &[], true);
     Some(())
@@ -69,21 +80,42 @@ pub fn read_presented(device: &Device, queue: &Queue, images: &[vk::Image], wait
 /// # Safety
 /// The program has just made this copy.
 pub unsafe fn hash_host_read(device: &Device, copy: &vk::CopyImageToMemoryInfo) {
-    let Some(info) = read(&device.objects).images.get(&copy.src_image).copied() else { return };
+    let Some(info) = read(&device.objects).images.get(&copy.src_image).copied() else {
+        return;
+    };
     // SAFETY: The copy's regions are valid.
     for region in unsafe { slice(copy.regions, copy.region_count) } {
         let (mut subresource, offset, extent) = (region.image_subresource, region.image_offset, region.image_extent);
-        subresource.layer_count = subresource.layer_count.min(info.layers.saturating_sub(subresource.base_array_layer));
+        subresource.layer_count = subresource
+            .layer_count
+            .min(info.layers.saturating_sub(subresource.base_array_layer));
         let (image, layout) = (copy.src_image.as_raw(), copy.src_image_layout);
-        let read = TexelHash { image, layout, subresource, offset, extent, hash: 0 };
-        let Some(size) = info.copy_size(&subresource, extent, [0, 0]) else { continue };
+        let read = TexelHash {
+            image,
+            layout,
+            subresource,
+            offset,
+            extent,
+            hash: 0,
+        };
+        let Some(size) = info.copy_size(&subresource, extent, [0, 0]) else {
+            continue;
+        };
         let texels = read_on_host(copy.src_image, info.format, &read, size, |info| {
-            let args = args::CopyImageToMemory { device: device.handle, copy_image_to_memory_info: info };
+            let args = args::CopyImageToMemory {
+                device: device.handle,
+                copy_image_to_memory_info: info,
+            };
             // SAFETY: The region is the program's, and its memory has room for it.
-            (unsafe { device.dispatch.call(args) } == Some(vk::Result::SUCCESS)).then_some(()).ok_or(())
+            (unsafe { device.dispatch.call(args) } == Some(vk::Result::SUCCESS))
+                .then_some(())
+                .ok_or(())
         });
         if let Ok(texels) = texels {
-            device.send(&Body::TexelHash(TexelHash { hash: xxh3_64(&texels), ..read }));
+            device.send(&Body::TexelHash(TexelHash {
+                hash: xxh3_64(&texels),
+                ..read
+            }));
         }
     }
 }
@@ -92,7 +124,16 @@ fn picture_of(device: &Device, image: vk::Image, mip: u32, layer: u32, layout: v
     let info = read(&device.objects).images.get(&image).copied()?;
     let (format, extent, samples, aspect) = (info.format, info.extent, info.samples, vk::ImageAspectFlags::COLOR);
     let is_readable = info.usage.contains(vk::ImageUsageFlags::TRANSFER_SRC);
-    is_readable.then_some(Picture { image, format, extent, samples, aspect, mip, layer, layout })
+    is_readable.then_some(Picture {
+        image,
+        format,
+        extent,
+        samples,
+        aspect,
+        mip,
+        layer,
+        layout,
+    })
 }
 
 impl Probes {
@@ -106,21 +147,52 @@ impl Probes {
         is_screenshot: bool,
     ) -> bool {
         let is_gated = device.memory().is_waiting_for_host();
-        let semaphores = Semaphores { wait: waits, signal: if is_gated { waits } else { &[] } };
-        let spare =
-            self.spare.iter().position(|spare| spare.0 == queue.family).map(|index| self.spare.swap_remove(index).1);
-        let readback = spare.map_or_else(|| Readback::new(&device.gpu, queue.family), Ok).and_then(|mut readback| {
-            // SAFETY: A spare readback is idle, the queue is ours for now, and the image lives until it has been read.
-            unsafe { readback.start(queue.handle, &picture, semaphores).map(|()| readback) }
-        });
-        let Ok(readback) = readback.inspect_err(|error| report(device, error)) else { return false };
+        let semaphores = Semaphores {
+            wait: waits,
+            signal: if is_gated { waits } else { &[] },
+        };
+        let spare = self
+            .spare
+            .iter()
+            .position(|spare| spare.0 == queue.family)
+            .map(|index| self.spare.swap_remove(index).1);
+        let readback = spare
+            .map_or_else(|| Readback::new(&device.gpu, queue.family), Ok)
+            .and_then(|mut readback| {
+                // SAFETY: A spare readback is idle, the queue is ours for now, and the image lives until it has been read.
+                unsafe { readback.start(queue.handle, &picture, semaphores).map(|()| readback) }
+            });
+        let Ok(readback) = readback.inspect_err(|error| report(device, error)) else {
+            return false;
+        };
 
         static NEXT_SERIAL: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
         let (serial, frame) = (NEXT_SERIAL.fetch_add(1, Relaxed), device.session.frames.current());
-        let Picture { image, mip, layer, layout, .. } = picture;
+        let Picture {
+            image,
+            mip,
+            layer,
+            layout,
+            ..
+        } = picture;
         let (queue_handle, image) = (queue.handle.as_raw() as u64, image.as_raw());
-        device.send(&Body::ImageProbe(ImageProbe { serial, frame, queue: queue_handle, image, mip, layer, layout }));
-        self.running.push(Running { serial, family: queue.family, readback, picture, frame, is_screenshot });
+        device.send(&Body::ImageProbe(ImageProbe {
+            serial,
+            frame,
+            queue: queue_handle,
+            image,
+            mip,
+            layer,
+            layout,
+        }));
+        self.running.push(Running {
+            serial,
+            family: queue.family,
+            readback,
+            picture,
+            frame,
+            is_screenshot,
+        });
         self.finish(device, |running| !is_gated && running.serial == serial);
         !is_gated
     }
@@ -158,10 +230,18 @@ impl Probes {
 impl Running {
     fn send(&mut self, device: &Device) -> Result<(), DeviceError> {
         let (texels, session) = (self.readback.wait(PATIENCE)?, device.session);
-        device.send(&Body::ImageHash(ImageHash { serial: self.serial, hash: xxh3_64(texels) }));
+        device.send(&Body::ImageHash(ImageHash {
+            serial: self.serial,
+            hash: xxh3_64(texels),
+        }));
         if self.is_screenshot && session.wants_picture(self.frame) {
             let vk::Extent3D { width, height, .. } = self.picture.size();
-            let header = PictureHeader { frame: self.frame, format: self.picture.format.as_raw(), width, height };
+            let header = PictureHeader {
+                frame: self.frame,
+                format: self.picture.format.as_raw(),
+                width,
+                height,
+            };
             session.send_bytes(Kind::Picture, &device.origin(), &header.to_bytes(), &[texels]);
         }
         Ok(())
@@ -171,6 +251,8 @@ impl Running {
 fn report(device: &Device, error: &DeviceError) {
     // The program hears of a lost device by itself.
     if !matches!(error, DeviceError::Vulkan(vk::ErrorCode::DEVICE_LOST)) {
-        device.session.limitation(format!("a frame's image could not be read: {error}"));
+        device
+            .session
+            .limitation(format!("a frame's image could not be read: {error}"));
     }
 }

@@ -154,7 +154,9 @@ pub unsafe fn intercept<A: Recordable>(handle: vk::CommandBuffer, entry: EntryPo
     // SAFETY: The calling thread has the command buffer to itself, and the caller vouches for the arguments.
     unsafe {
         let slot = cached_slot(handle).or_else(|| uncached_slot(handle, entry));
-        let Some(buffer) = slot.and_then(|slot| (*slot.buffer.get()).as_mut()) else { return failure() };
+        let Some(buffer) = slot.and_then(|slot| (*slot.buffer.get()).as_mut()) else {
+            return failure();
+        };
         if A::COMMAND == Command::BeginCommandBuffer {
             buffer.begin(handle);
         }
@@ -168,7 +170,11 @@ pub unsafe fn intercept<A: Recordable>(handle: vk::CommandBuffer, entry: EntryPo
         }
         if A::COMMAND == Command::EndCommandBuffer && buffer.device.session.settings.validates {
             // The messages of this call belong in the recording too.
-            let output = buffer.device.dispatch.get(entry).map_or_else(failure, |next| args.call(next));
+            let output = buffer
+                .device
+                .dispatch
+                .get(entry)
+                .map_or_else(failure, |next| args.call(next));
             validation::set_cause(buffer.device.session, Cause::Unknown);
             buffer.end(handle);
             return output;
@@ -182,7 +188,11 @@ pub unsafe fn intercept<A: Recordable>(handle: vk::CommandBuffer, entry: EntryPo
             buffer.pass_split_barrier(A::COMMAND, std::ptr::from_ref(&args).cast());
             return A::Output::from_bits(0);
         }
-        buffer.device.dispatch.get(entry).map_or_else(failure, |next| args.call(next))
+        buffer
+            .device
+            .dispatch
+            .get(entry)
+            .map_or_else(failure, |next| args.call(next))
     }
 }
 
@@ -208,7 +218,11 @@ impl CommandBuffer {
         self.annotated = Some(index.wrapping_add(1));
         validation::set_cause(
             session,
-            Cause::Command { device: self.device.scope(), command_buffer: handle.as_raw() as u64, index },
+            Cause::Command {
+                device: self.device.scope(),
+                command_buffer: handle.as_raw() as u64,
+                index,
+            },
         );
         let stack = catch_unwind(AssertUnwindSafe(|| stacks::of_call(session, command))).unwrap_or_default();
         if !stack.is_empty() {
@@ -218,15 +232,26 @@ impl CommandBuffer {
 
     #[cold]
     fn send_part(&mut self, handle: u64) {
-        self.device.session.send_bytes(Kind::Commands, &self.device.origin(), &handle.to_le_bytes(), &[&self.list]);
+        self.device.session.send_bytes(
+            Kind::Commands,
+            &self.device.origin(),
+            &handle.to_le_bytes(),
+            &[&self.list],
+        );
         (self.partly_sent, self.next_place) = (Some(handle), self.device.session.next_place());
         self.list.clear();
     }
 
     fn end(&mut self, handle: vk::CommandBuffer) {
         // The recorder counts the commands as it gives them ids.
-        let body = Body::Recording(Recording { command_buffer: handle.as_raw() as u64, count: 0, list: &[] });
-        self.device.session.send_with_tail(&self.device.origin(), &body, &[&self.list]);
+        let body = Body::Recording(Recording {
+            command_buffer: handle.as_raw() as u64,
+            count: 0,
+            list: &[],
+        });
+        self.device
+            .session
+            .send_with_tail(&self.device.origin(), &body, &[&self.list]);
         self.partly_sent = None;
         self.close();
     }
@@ -264,7 +289,9 @@ impl CommandBuffer {
         // SAFETY: The caller passes this command's arguments.
         let observe = || unsafe { self.effects.observe(&self.device, command, args) };
         if catch_unwind(AssertUnwindSafe(observe)).is_err() {
-            self.device.session.limitation(format!("vkreel failed while it captured {}", command.name()));
+            self.device
+                .session
+                .limitation(format!("vkreel failed while it captured {}", command.name()));
         }
     }
 }
@@ -272,7 +299,12 @@ impl CommandBuffer {
 pub fn allocate(device: &Arc<Device>, info: &vk::CommandBufferAllocateInfo, handles: &[vk::CommandBuffer]) {
     let mut slots = write(&SLOTS);
     for handle in handles {
-        let fresh = || &*Box::leak(Box::new(Slot { handle: AtomicUsize::new(0), buffer: UnsafeCell::new(None) }));
+        let fresh = || {
+            &*Box::leak(Box::new(Slot {
+                handle: AtomicUsize::new(0),
+                buffer: UnsafeCell::new(None),
+            }))
+        };
         let slot = slots.spare.pop().unwrap_or_else(fresh);
         let is_secondary = info.level == vk::CommandBufferLevel::SECONDARY;
         let buffer = CommandBuffer {
@@ -290,16 +322,31 @@ pub fn allocate(device: &Arc<Device>, info: &vk::CommandBufferAllocateInfo, hand
         slot.handle.store(handle.as_raw(), Release);
         slots.by_handle.insert(*handle, slot);
     }
-    slots.by_pool.entry((device.handle, info.command_pool)).or_default().extend(handles);
+    slots
+        .by_pool
+        .entry((device.handle, info.command_pool))
+        .or_default()
+        .extend(handles);
 }
 
 /// The pools that have had command buffers.
 pub fn pools(device: &Device) -> Vec<vk::CommandPool> {
-    read(&SLOTS).by_pool.keys().filter(|key| key.0 == device.handle).map(|key| key.1).collect()
+    read(&SLOTS)
+        .by_pool
+        .keys()
+        .filter(|key| key.0 == device.handle)
+        .map(|key| key.1)
+        .collect()
 }
 
 pub fn in_pool(device: &Device, pool: vk::CommandPool) -> Vec<vk::CommandBuffer> {
-    read(&SLOTS).by_pool.get(&(device.handle, pool)).into_iter().flatten().copied().collect()
+    read(&SLOTS)
+        .by_pool
+        .get(&(device.handle, pool))
+        .into_iter()
+        .flatten()
+        .copied()
+        .collect()
 }
 
 /// # Safety
@@ -319,7 +366,9 @@ pub unsafe fn free(device: &Device, pool: vk::CommandPool, handles: &[vk::Comman
     unsafe { reset(&handles) };
     let (mut slots, key) = (write(&SLOTS), (device.handle, pool));
     for handle in &handles {
-        let Some(slot) = slots.by_handle.remove(handle) else { continue };
+        let Some(slot) = slots.by_handle.remove(handle) else {
+            continue;
+        };
         slot.handle.store(0, Release);
         // SAFETY: As above.
         unsafe { *slot.buffer.get() = None };

@@ -97,7 +97,11 @@ impl Session {
 
     pub fn wants_picture(&self, frame: u64) -> bool {
         self.switches().pictures.load(Relaxed)
-            || self.settings.screenshots.as_ref().is_some_and(|list| list.contains(frame))
+            || self
+                .settings
+                .screenshots
+                .as_ref()
+                .is_some_and(|list| list.contains(frame))
     }
 
     /// What the calling thread sends from now on is vkreel's own, and takes none of the program's thread numbers.
@@ -110,7 +114,12 @@ impl Session {
         if THREAD_NUMBER.get() == 0 && !IS_OWN_THREAD.get() {
             THREAD_NUMBER.set(self.thread_count.fetch_add(1, Relaxed) + 1);
         }
-        Origin { thread: THREAD_NUMBER.get(), device, time: self.began.elapsed().as_nanos() as u64, stack: &[] }
+        Origin {
+            thread: THREAD_NUMBER.get(),
+            device,
+            time: self.began.elapsed().as_nanos() as u64,
+            stack: &[],
+        }
     }
 
     pub fn send(&self, origin: &Origin, body: &Body) {
@@ -142,12 +151,19 @@ impl Session {
 
     /// That of the calling thread, which has one only once it has sent something.
     pub fn next_place(&self) -> Option<NextPlace> {
-        Some(THREAD_NUMBER.get()).filter(|thread| *thread != 0).and_then(|thread| self.sender.next_place(thread))
+        Some(THREAD_NUMBER.get())
+            .filter(|thread| *thread != 0)
+            .and_then(|thread| self.sender.next_place(thread))
     }
 
     /// `None` if the recorder has gone.
     pub fn ask(&self, question: &Question) -> Option<Answer> {
-        let ask = || self.sender.ask(&self.origin(0), question).inspect_err(|error| self.disconnect(error)).ok();
+        let ask = || {
+            self.sender
+                .ask(&self.origin(0), question)
+                .inspect_err(|error| self.disconnect(error))
+                .ok()
+        };
         self.is_connected().then(ask)?
     }
 
@@ -170,7 +186,11 @@ impl Session {
 
     fn disconnect(&self, error: &io::Error) {
         if self.is_connected.swap(false, Relaxed) {
-            writeln!(io::stderr(), "vkreel: the capture has stopped, and the program runs on: {error}").ok();
+            writeln!(
+                io::stderr(),
+                "vkreel: the capture has stopped, and the program runs on: {error}"
+            )
+            .ok();
         }
     }
 }

@@ -58,7 +58,20 @@ pub unsafe fn as_spirv(info: &vk::ShaderCreateInfoEXT, arena: &Arena) -> Option<
 }
 
 fn with_code_of(source: &vk::ShaderCreateInfoEXT, rest: &vk::ShaderCreateInfoEXT) -> vk::ShaderCreateInfoEXT {
-    let vk::ShaderCreateInfoEXT { code_size, code, name, specialization_info, .. } = *source;
+    let vk::ShaderCreateInfoEXT {
+        code_size,
+        code,
+        name,
+        specialization_info,
+        ..
+    } = *source;
     let code_type = vk::ShaderCodeTypeEXT::SPIRV;
-    vk::ShaderCreateInfoEXT { code_type, code_size, code, name, specialization_info, ..*rest }
+    vk::ShaderCreateInfoEXT {
+        code_type,
+        code_size,
+        code,
+        name,
+        specialization_info,
+        ..*rest
+    }
 }

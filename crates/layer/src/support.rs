@@ -26,7 +26,11 @@ pub fn write<T>(lock: &RwLock<T>) -> RwLockWriteGuard<'_, T> {
 /// `start` is null or valid for `count` elements during `'a`.
 pub unsafe fn slice<'a, T>(start: *const T, count: u32) -> &'a [T] {
     // SAFETY: The caller vouches for it.
-    if count == 0 || start.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(start, count as usize) } }
+    if count == 0 || start.is_null() {
+        &[]
+    } else {
+        unsafe { std::slice::from_raw_parts(start, count as usize) }
+    }
 }
 
 /// The loader's table pointer, which a dispatchable handle shares with its instance or device.
@@ -38,7 +42,11 @@ impl Key {
     /// `handle` is null or a live dispatchable handle.
     pub unsafe fn of(handle: usize) -> Self {
         // SAFETY: Such a handle points to an object that starts with the table pointer.
-        Self(if handle == 0 { 0 } else { unsafe { *(handle as *const usize) } })
+        Self(if handle == 0 {
+            0
+        } else {
+            unsafe { *(handle as *const usize) }
+        })
     }
 }
 
@@ -55,7 +63,10 @@ impl<T> Registry<T> {
     }
 
     pub fn find(&self, key: Key) -> Option<Arc<T>> {
-        read(&self.0).iter().rfind(|entry| entry.0 == key).map(|entry| entry.1.clone())
+        read(&self.0)
+            .iter()
+            .rfind(|entry| entry.0 == key)
+            .map(|entry| entry.1.clone())
     }
 
     pub fn remove(&self, key: Key) {

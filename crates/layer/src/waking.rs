@@ -35,7 +35,10 @@ pub fn library_of(address: *const c_void) -> Option<libc::Dl_info> {
 static ON_LOAD: extern "C" fn() = wait_for_debugger;
 
 extern "C" fn wait_for_debugger() {
-    if let Some(seconds) = std::env::var(DELAY_VARIABLE).ok().and_then(|seconds| seconds.parse().ok()) {
+    if let Some(seconds) = std::env::var(DELAY_VARIABLE)
+        .ok()
+        .and_then(|seconds| seconds.parse().ok())
+    {
         // SAFETY: The variable is only set where the library is preloaded, so the process has one thread.
         unsafe { std::env::remove_var(DELAY_VARIABLE) };
         debugger::wait(std::process::id(), seconds);

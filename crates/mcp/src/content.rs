@@ -20,10 +20,21 @@ pub fn split(answer: Answer) -> Result<(Value, Vec<ContentBlock>), QueryError> {
 
 fn replace_blobs(value: &mut Value, blobs: &[Blob], images: &mut Vec<ContentBlock>) {
     let blob_in = |value: &Value| blobs.get(value.get("$blob")?.as_u64()? as usize);
-    let element_type = value.get("dtype").and_then(|dtype| serde_json::from_value::<ElementType>(dtype.clone()).ok());
+    let element_type = value
+        .get("dtype")
+        .and_then(|dtype| serde_json::from_value::<ElementType>(dtype.clone()).ok());
     if let Some((dtype, data)) = element_type.zip(value.get("data").and_then(blob_in)) {
-        let numbers =
-            || Array { dtype, shape: Vec::new(), data: data.clone() }.numbers().into_iter().map(number).collect();
+        let numbers = || {
+            Array {
+                dtype,
+                shape: Vec::new(),
+                data: data.clone(),
+            }
+            .numbers()
+            .into_iter()
+            .map(number)
+            .collect()
+        };
         value["data"] = too_large(data).unwrap_or_else(numbers);
     } else if let Some(blob) = blob_in(value) {
         *value = match PICTURES.iter().find(|(magic, _)| blob.starts_with(magic)) {
@@ -36,7 +47,9 @@ fn replace_blobs(value: &mut Value, blobs: &[Blob], images: &mut Vec<ContentBloc
     } else if let Value::Array(items) = value {
         items.iter_mut().for_each(|item| replace_blobs(item, blobs, images));
     } else if let Value::Object(members) = value {
-        members.values_mut().for_each(|member| replace_blobs(member, blobs, images));
+        members
+            .values_mut()
+            .for_each(|member| replace_blobs(member, blobs, images));
     }
 }
 
@@ -45,5 +58,9 @@ fn too_large(blob: &Blob) -> Option<Value> {
 }
 
 fn number(value: f64) -> Value {
-    if value.fract() == 0.0 && value.abs() < 1e15 { json!(value as i64) } else { json!(Real(value)) }
+    if value.fract() == 0.0 && value.abs() < 1e15 {
+        json!(value as i64)
+    } else {
+        json!(Real(value))
+    }
 }

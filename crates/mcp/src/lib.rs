@@ -25,10 +25,15 @@ struct Server(Arc<Tools>);
 
 /// Serves one client on stdin and stdout, until it leaves. Drivers are loaded in other processes.
 pub fn serve() -> io::Result<()> {
-    let (runtime, tools) =
-        (tokio::runtime::Builder::new_current_thread().enable_all().build()?, Arc::<Tools>::default());
+    let (runtime, tools) = (
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?,
+        Arc::<Tools>::default(),
+    );
     let served = runtime.block_on(async {
-        let service = Server(tools).serve(rmcp::transport::stdio()).await.map_err(io::Error::other)?;
+        let service = Server(tools)
+            .serve(rmcp::transport::stdio())
+            .await
+            .map_err(io::Error::other)?;
         service.waiting().await.map(drop).map_err(io::Error::other)
     });
     // A query that still runs has nobody to answer.
@@ -57,11 +62,16 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let (tools, cancellation) = (self.0.clone(), context.ct);
-        let call =
-            move || tools.call(&request.name, request.arguments.unwrap_or_default(), &|| cancellation.is_cancelled());
+        let call = move || {
+            tools.call(&request.name, request.arguments.unwrap_or_default(), &|| {
+                cancellation.is_cancelled()
+            })
+        };
         let result = tokio::task::spawn_blocking(call)
             .await
             .map_err(|panic| ErrorData::internal_error(panic.to_string(), None))?;
-        Ok(result.unwrap_or_else(|error| CallToolResult::error(vec![ContentBlock::text(error.to_string())])).into())
+        Ok(result
+            .unwrap_or_else(|error| CallToolResult::error(vec![ContentBlock::text(error.to_string())]))
+            .into())
     }
 }

@@ -26,7 +26,8 @@ impl Pages {
             for (index, page) in std::iter::once(&mut result).chain(&mut rest).take(count).enumerate() {
                 (page["next_cursor"], page["pages_left"]) = (json!(format!("{number}.{index}")), json!(count - index));
             }
-            self.results.drain(..self.results.len().saturating_sub(KEPT_RESULTS - 1));
+            self.results
+                .drain(..self.results.len().saturating_sub(KEPT_RESULTS - 1));
             self.results.push_back((number, rest));
         }
         result
@@ -53,7 +54,12 @@ fn shorten(value: &mut Value, path: String, room: usize, later: &mut Vec<Value>)
             let sizes: Vec<_> = members.values().map(size).collect();
             let long = sizes.iter().filter(|size| **size > room / sizes.len()).count().max(1);
             for (name, member) in members {
-                shorten(member, format!("{path}/{}", name.replace('~', "~0").replace('/', "~1")), room / long, later);
+                shorten(
+                    member,
+                    format!("{path}/{}", name.replace('~', "~0").replace('/', "~1")),
+                    room / long,
+                    later,
+                );
             }
         }
         Value::String(text) => {
@@ -108,7 +114,10 @@ mod tests {
             assert!(page.to_string().len() < PAGE_SIZE + 200);
             match joined.pointer_mut(page["path"].as_str().unwrap()).unwrap() {
                 Value::String(text) => *text += page["text"].as_str().unwrap(),
-                list => list.as_array_mut().unwrap().extend_from_slice(page["items"].as_array().unwrap()),
+                list => list
+                    .as_array_mut()
+                    .unwrap()
+                    .extend_from_slice(page["items"].as_array().unwrap()),
             }
             cursor = page["next_cursor"].clone();
         }

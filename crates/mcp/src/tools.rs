@@ -73,7 +73,9 @@ fn takes_a_frame(entry: &Entry) -> bool {
 pub fn list() -> Vec<Tool> {
     let tool = |name: &'static str, schema: Schema| {
         let mut schema = schema.as_object().cloned().unwrap_or_default();
-        let description = schema.shift_remove("description").and_then(|it| it.as_str().map(str::to_owned));
+        let description = schema
+            .shift_remove("description")
+            .and_then(|it| it.as_str().map(str::to_owned));
         schema.retain(|key, _| key != "title" && key != "$schema");
         schema.entry("properties").or_insert(json!({}));
         let annotations = ToolAnnotations::new().read_only(true).open_world(false);
@@ -93,9 +95,13 @@ pub fn list() -> Vec<Tool> {
         ("diff_captures", schema_for!(DiffCaptures)),
         ("next_page", schema_for!(NextPage)),
     ];
-    let queries =
-        vkreel_api::catalogue().iter().filter(|it| it.effect != Effect::UsesFiles && it.name != "open_capture");
-    own.into_iter().map(|(name, schema)| tool(name, schema)).chain(queries.map(of_entry)).collect()
+    let queries = vkreel_api::catalogue()
+        .iter()
+        .filter(|it| it.effect != Effect::UsesFiles && it.name != "open_capture");
+    own.into_iter()
+        .map(|(name, schema)| tool(name, schema))
+        .chain(queries.map(of_entry))
+        .collect()
 }
 
 fn parse<T: DeserializeOwned>(arguments: impl Into<Value>) -> Result<T> {
@@ -115,16 +121,35 @@ impl Tools {
             _ => self.ask(Entry::named(name)?, arguments, is_cancelled)?,
         };
         let (value, mut blocks) = content::split(answer)?;
-        blocks.extend(warnings.into_iter().map(|warning| ContentBlock::text(format!("Warning: {warning}"))));
+        blocks.extend(
+            warnings
+                .into_iter()
+                .map(|warning| ContentBlock::text(format!("Warning: {warning}"))),
+        );
         Ok(result(lock(&self.pages).first(value), blocks))
     }
 
     fn open(&self, OpenCapture { filepath, frame, gpu }: OpenCapture) -> Result<(Answer, Vec<String>)> {
-        let replay = GpuOptions { gpu, ..GpuOptions::default() };
-        let capture = Capture::open(&filepath, InspectOptions { worker: Some(vkreel_api::own_command()), replay })?;
+        let replay = GpuOptions {
+            gpu,
+            ..GpuOptions::default()
+        };
+        let capture = Capture::open(
+            &filepath,
+            InspectOptions {
+                worker: Some(vkreel_api::own_command()),
+                replay,
+            },
+        )?;
         let frame = capture.frame(frame)?;
-        let answer =
-            frame.call(if capture.is_vma_recording() { "list_frames" } else { "open_capture" }, Value::Null)?;
+        let answer = frame.call(
+            if capture.is_vma_recording() {
+                "list_frames"
+            } else {
+                "open_capture"
+            },
+            Value::Null,
+        )?;
         let damage = capture.reader().damage().map(str::to_owned);
         *lock(&self.open) = Some((capture.into(), frame));
         Ok((answer, Vec::from_iter(damage)))
@@ -142,17 +167,27 @@ impl Tools {
                 entry.name
             )));
         }
-        let number = if takes_a_frame(entry) { None } else { parse(arguments.remove("frame"))? };
+        let number = if takes_a_frame(entry) {
+            None
+        } else {
+            parse(arguments.remove("frame"))?
+        };
         let frame = {
             let mut open = lock(&self.open);
-            let (capture, frame) =
-                open.as_mut().ok_or_else(|| Error::Usage("no capture is open: call open_capture".to_owned()))?;
+            let (capture, frame) = open
+                .as_mut()
+                .ok_or_else(|| Error::Usage("no capture is open: call open_capture".to_owned()))?;
             *frame = capture.frame(number.or(Some(frame.number())))?;
             frame.clone()
         };
         let answer = frame.call_until(entry.name, arguments.into(), &mut || is_cancelled())?;
         let limitations = frame.replay_limitations().into_iter();
-        Ok((answer, limitations.map(|text| format!("the replay may differ from the program: {text}")).collect()))
+        Ok((
+            answer,
+            limitations
+                .map(|text| format!("the replay may differ from the program: {text}"))
+                .collect(),
+        ))
     }
 }
 
@@ -161,7 +196,10 @@ fn diff(given: DiffCaptures, is_cancelled: &dyn Fn() -> bool) -> Result<Answer> 
         return Err(Error::Usage("give other_filepath, other_frame or other_gpu".to_owned()));
     }
     let before = vkreel_api::open(&given.filepath)?;
-    let after = given.other_filepath.as_deref().map_or(Ok(before.clone()), vkreel_api::open)?;
+    let after = given
+        .other_filepath
+        .as_deref()
+        .map_or(Ok(before.clone()), vkreel_api::open)?;
     let options = DiffOptions {
         frames: [given.frame, given.other_frame.or(given.frame)].map(|frame| frame.map(FrameRange::single)),
         worker: Some(vkreel_api::own_command()),
@@ -171,7 +209,12 @@ fn diff(given: DiffCaptures, is_cancelled: &dyn Fn() -> bool) -> Result<Answer> 
         images: true,
         alignment: false,
     };
-    Ok(Answer::of(&vkreel_api::compare::diff(&before, &after, &options, &mut |_| !is_cancelled())?)?)
+    Ok(Answer::of(&vkreel_api::compare::diff(
+        &before,
+        &after,
+        &options,
+        &mut |_| !is_cancelled(),
+    )?)?)
 }
 
 fn result(value: Value, mut blocks: Vec<ContentBlock>) -> CallToolResult {

@@ -24,9 +24,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     // SAFETY: The infos are complete, and each buffer is destroyed once, before its allocator and its device.
     unsafe {
         let device =
-            vulkan.instance.create_device(gpu, &vk::DeviceCreateInfo::builder().queue_create_infos(&queues), None)?;
-        let options =
-            AllocatorOptions { version: Version::V1_1_0, ..AllocatorOptions::new(&vulkan.instance, &device, gpu) };
+            vulkan
+                .instance
+                .create_device(gpu, &vk::DeviceCreateInfo::builder().queue_create_infos(&queues), None)?;
+        let options = AllocatorOptions {
+            version: Version::V1_1_0,
+            ..AllocatorOptions::new(&vulkan.instance, &device, gpu)
+        };
         let allocator = Allocator::new(&options)?;
         let request = AllocationOptions {
             usage: MemoryUsage::Unknown,

@@ -17,7 +17,12 @@ pub struct DdsShape {
 
 impl Default for DdsShape {
     fn default() -> Self {
-        Self { mip_levels: 1, array_layers: 1, depth: 1, is_cube: false }
+        Self {
+            mip_levels: 1,
+            array_layers: 1,
+            depth: 1,
+            is_cube: false,
+        }
     }
 }
 
@@ -54,7 +59,12 @@ pub fn encode_dds(slices: &[Texels<'_>], shape: DdsShape) -> Result<Vec<u8>, Pix
     for slice in slices {
         match own_format {
             Some(_) => dds.data.extend_from_slice(slice.stored_bytes()),
-            None => dds.data.extend(slice.iter().flat_map(|texel| texel.to_bits()).flat_map(u32::to_le_bytes)),
+            None => dds.data.extend(
+                slice
+                    .iter()
+                    .flat_map(|texel| texel.to_bits())
+                    .flat_map(u32::to_le_bytes),
+            ),
         }
     }
     let mut file = Vec::new();

@@ -50,7 +50,11 @@ impl Texels<'_> {
         let full_range = [0.0, if self.kind() == TexelKind::Float { 1.0 } else { 255.0 }];
         let [black, white] = mapping.range.unwrap_or(full_range);
         let apply_gamma = mapping.gamma && !self.layout.is_srgb();
-        let shown = if self.is_depth_or_stencil() { [true, false, false, false] } else { mapping.channels.0 };
+        let shown = if self.is_depth_or_stencil() {
+            [true, false, false, false]
+        } else {
+            mapping.channels.0
+        };
         let only_channel = match shown.iter().filter(|&&shown| shown).count() {
             1 => shown.iter().position(|&shown| shown),
             _ => None,

@@ -10,9 +10,18 @@ pub enum PixelError {
     #[error("texels of format {0:?} cannot be decoded")]
     UnsupportedFormat(vk::Format),
     #[error("format {format:?} has no aspect {aspect:?}")]
-    MissingAspect { format: vk::Format, aspect: vk::ImageAspectFlags },
+    MissingAspect {
+        format: vk::Format,
+        aspect: vk::ImageAspectFlags,
+    },
     #[error("{width}x{height} texels of format {format:?} take {expected} bytes, but there are {actual}")]
-    TooFewBytes { format: vk::Format, width: u32, height: u32, expected: u64, actual: usize },
+    TooFewBytes {
+        format: vk::Format,
+        width: u32,
+        height: u32,
+        expected: u64,
+        actual: usize,
+    },
     #[error("an image of {width}x{height} texels is empty")]
     Empty { width: u32, height: u32 },
     #[error("pixel ({x}, {y}) is outside the image: x is 0 to {}, y is 0 to {}", width - 1, height - 1)]
@@ -21,7 +30,11 @@ pub enum PixelError {
         "the region of {}x{} at ({}, {}) is empty or reaches outside the image of {width}x{height}",
         region.width, region.height, region.x, region.y
     )]
-    RegionOutside { region: crate::Region, width: u32, height: u32 },
+    RegionOutside {
+        region: crate::Region,
+        width: u32,
+        height: u32,
+    },
     #[error("the samples to resolve are missing or differ in size")]
     UnequalSamples,
     #[error("unknown image file type '{0}': use png, jpg, bmp, tga, hdr, exr or dds")]

@@ -42,7 +42,8 @@ impl FromStr for FileType {
 impl FileType {
     /// The type that a path's extension names; PNG if it has none.
     pub fn from_path(path: &Path) -> Result<Self, PixelError> {
-        path.extension().map_or(Ok(Self::Png), |extension| extension.to_string_lossy().parse())
+        path.extension()
+            .map_or(Ok(Self::Png), |extension| extension.to_string_lossy().parse())
     }
 
     pub fn extension(self) -> &'static str {
@@ -70,12 +71,17 @@ impl Texels<'_> {
             FileType::Hdr => (self.to_radiance().into(), ImageFormat::Hdr),
             FileType::Exr => {
                 let colour_at = |x, y| Rgba(self.texel_inside(x, y).to_f32());
-                (Rgba32FImage::from_fn(self.width(), self.height(), colour_at).into(), ImageFormat::OpenExr)
+                (
+                    Rgba32FImage::from_fn(self.width(), self.height(), colour_at).into(),
+                    ImageFormat::OpenExr,
+                )
             }
             FileType::Dds => return crate::encode_dds(std::slice::from_ref(self), crate::DdsShape::default()),
         };
         let mut file = Cursor::new(Vec::new());
-        picture.write_to(&mut file, format).map_err(|error| PixelError::Encode(error.to_string()))?;
+        picture
+            .write_to(&mut file, format)
+            .map_err(|error| PixelError::Encode(error.to_string()))?;
         Ok(file.into_inner())
     }
 
@@ -97,14 +103,24 @@ impl Texels<'_> {
 /// Reads a png, jpg, bmp, tga, hdr or exr file. The last two give `R32G32B32A32_SFLOAT`, the others `R8G8B8A8_UNORM`.
 pub fn load_image(path: &Path) -> Result<Texels<'static>, PixelError> {
     let read = || ImageReader::open(path)?.with_guessed_format()?.decode();
-    texels_of(read().map_err(|cause| PixelError::Read { path: path.to_owned(), cause })?)
+    texels_of(read().map_err(|cause| PixelError::Read {
+        path: path.to_owned(),
+        cause,
+    })?)
 }
 
 /// As [`load_image`], from the bytes of a file.
 pub fn decode_image(bytes: &[u8]) -> Result<Texels<'static>, PixelError> {
     // A tga file has no mark by which to know it.
-    let read = || ImageReader::with_format(Cursor::new(bytes), ImageFormat::Tga).with_guessed_format()?.decode();
-    texels_of(read().map_err(|cause| PixelError::Read { path: "that was given".into(), cause })?)
+    let read = || {
+        ImageReader::with_format(Cursor::new(bytes), ImageFormat::Tga)
+            .with_guessed_format()?
+            .decode()
+    };
+    texels_of(read().map_err(|cause| PixelError::Read {
+        path: "that was given".into(),
+        cause,
+    })?)
 }
 
 fn texels_of(picture: DynamicImage) -> Result<Texels<'static>, PixelError> {
@@ -113,7 +129,14 @@ fn texels_of(picture: DynamicImage) -> Result<Texels<'static>, PixelError> {
         return Texels::from_colours(bytemuck::cast_slice(picture.into_rgba32f().as_raw()), width, height);
     }
     let bytes = picture.into_rgba8().into_raw();
-    Ok(Texels::new(&bytes, vk::Format::R8G8B8A8_UNORM, vk::ImageAspectFlags::COLOR, width, height)?.into_owned())
+    Ok(Texels::new(
+        &bytes,
+        vk::Format::R8G8B8A8_UNORM,
+        vk::ImageAspectFlags::COLOR,
+        width,
+        height,
+    )?
+    .into_owned())
 }
 
 /// Writes a file, making its folder if needed.

@@ -47,9 +47,16 @@ impl Layout {
             channel,
             bit_offset: channel as u32 * bits,
             bits,
-            encoding: if encoding == Encoding::Srgb && channel == 3 { Encoding::Unorm } else { encoding },
+            encoding: if encoding == Encoding::Srgb && channel == 3 {
+                Encoding::Unorm
+            } else {
+                encoding
+            },
         };
-        Self { size: channel_count * bits as usize / 8, fields: (0..channel_count).map(field).collect() }
+        Self {
+            size: channel_count * bits as usize / 8,
+            fields: (0..channel_count).map(field).collect(),
+        }
     }
 
     pub fn kind(&self) -> TexelKind {
@@ -67,7 +74,11 @@ impl Layout {
     /// The same bits, read without undoing the sRGB curve.
     pub fn without_srgb(&self) -> Self {
         let mut layout = self.clone();
-        for field in layout.fields.iter_mut().filter(|field| field.encoding == Encoding::Srgb) {
+        for field in layout
+            .fields
+            .iter_mut()
+            .filter(|field| field.encoding == Encoding::Srgb)
+        {
             field.encoding = Encoding::Unorm;
         }
         layout

@@ -46,14 +46,20 @@ impl Texels<'_> {
             Texel::Float(channels) => channels.map(unit_to_byte),
             integers => integers.to_f64().map(|channel| channel as u8),
         };
-        if self.is_depth_or_stencil() { [red; 3] } else { [red, green, blue] }
+        if self.is_depth_or_stencil() {
+            [red; 3]
+        } else {
+            [red, green, blue]
+        }
     }
 
     /// Writes [`Self::to_screenshot`] as a PNG, making its folder if needed.
     pub fn save_screenshot(&self, path: &Path) -> Result<(), PixelError> {
         let mut png = Vec::new();
         let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Up);
-        self.to_screenshot().write_with_encoder(encoder).map_err(|error| PixelError::Encode(error.to_string()))?;
+        self.to_screenshot()
+            .write_with_encoder(encoder)
+            .map_err(|error| PixelError::Encode(error.to_string()))?;
         write_file(path, &png)
     }
 
@@ -83,7 +89,9 @@ impl Texels<'_> {
         });
         let mut jpeg = Vec::new();
         let encoder = JpegEncoder::new_with_quality(&mut jpeg, THUMBNAIL_QUALITY);
-        thumbnail.write_with_encoder(encoder).map_err(|error| PixelError::Encode(error.to_string()))?;
+        thumbnail
+            .write_with_encoder(encoder)
+            .map_err(|error| PixelError::Encode(error.to_string()))?;
         Ok(jpeg)
     }
 }

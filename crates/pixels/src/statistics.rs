@@ -48,7 +48,13 @@ impl Default for Statistics {
             infinite_count: 0,
             negative_count: 0,
         };
-        Self { texel_count: 0, channels: [channel; 4], nan_texels: 0, infinite_texels: 0, negative_texels: 0 }
+        Self {
+            texel_count: 0,
+            channels: [channel; 4],
+            nan_texels: 0,
+            infinite_texels: 0,
+            negative_texels: 0,
+        }
     }
 }
 
@@ -89,7 +95,12 @@ impl Statistics {
 
     /// The least and greatest finite value of the chosen channels: the range that shows them all.
     pub fn range(&self, channels: [bool; 4]) -> Option<[f64; 2]> {
-        let chosen = || self.channels.iter().zip(channels).filter_map(|(channel, chosen)| chosen.then_some(channel));
+        let chosen = || {
+            self.channels
+                .iter()
+                .zip(channels)
+                .filter_map(|(channel, chosen)| chosen.then_some(channel))
+        };
         let min = chosen().map(|channel| channel.min).fold(f64::NAN, f64::min);
         let max = chosen().map(|channel| channel.max).fold(f64::NAN, f64::max);
         (min <= max).then_some([min, max])
@@ -112,7 +123,9 @@ impl Texels<'_> {
     /// Counts each channel's values in equal buckets over a range, both ends included. Other values are left out.
     pub fn histogram(&self, [low, high]: [f64; 2], bucket_count: usize) -> [Vec<u64>; 4] {
         let mut counts: [Vec<u64>; 4] = std::array::from_fn(|_| vec![0; bucket_count]);
-        let Some(last_bucket) = bucket_count.checked_sub(1) else { return counts };
+        let Some(last_bucket) = bucket_count.checked_sub(1) else {
+            return counts;
+        };
         for texel in self.iter() {
             for (buckets, value) in counts.iter_mut().zip(texel.to_f64()) {
                 if (low..=high).contains(&value) {

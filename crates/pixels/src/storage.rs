@@ -17,7 +17,9 @@ impl Storage {
         let unsupported = PixelError::UnsupportedFormat(format);
         // Three-dimensional blocks and the floats of tensors have no decoder.
         let is_decodable = |info: &&FormatInfo| info.block_extent[2] == 1 && !info.name.contains("FPENCODING");
-        let Some(info) = format_info(format).filter(is_decodable) else { return Err(unsupported) };
+        let Some(info) = format_info(format).filter(is_decodable) else {
+            return Err(unsupported);
+        };
         if !info.aspects().contains(&aspect) {
             return Err(PixelError::MissingAspect { format, aspect });
         }
@@ -26,8 +28,15 @@ impl Storage {
         }
         let size = info.aspect_block_size(aspect) as usize;
         if aspect != vk::ImageAspectFlags::COLOR {
-            let component = info.component(if aspect == vk::ImageAspectFlags::DEPTH { 'D' } else { 'S' });
-            return Ok(Self::Plain(Layout { size, fields: vec![field(info, component.ok_or(unsupported)?, 0)] }));
+            let component = info.component(if aspect == vk::ImageAspectFlags::DEPTH {
+                'D'
+            } else {
+                'S'
+            });
+            return Ok(Self::Plain(Layout {
+                size,
+                fields: vec![field(info, component.ok_or(unsupported)?, 0)],
+            }));
         }
         let [block_width, block_height, _] = info.block_extent;
         if info.compressed.is_some() {
@@ -35,8 +44,15 @@ impl Storage {
             let codec = BlockCodec::compressed(name, size, [block_width, block_height], info.components.len());
             return codec.map(Self::Blocks).ok_or(unsupported);
         }
-        let layout = Layout { size, fields: colour_fields(info) };
-        Ok(if block_width == 2 { Self::Blocks(BlockCodec::subsampled(&layout)) } else { Self::Plain(layout) })
+        let layout = Layout {
+            size,
+            fields: colour_fields(info),
+        };
+        Ok(if block_width == 2 {
+            Self::Blocks(BlockCodec::subsampled(&layout))
+        } else {
+            Self::Plain(layout)
+        })
     }
 
     pub fn slice_size(&self, width: u32, height: u32) -> u64 {
@@ -79,5 +95,10 @@ fn field(info: &FormatInfo, component: &Component, bit_offset: u32) -> Field {
         Numeric::Srgb => Encoding::Srgb,
         Numeric::Sfixed5 => Encoding::Fixed5,
     };
-    Field { channel: "RGBA".find(component.name).unwrap_or(0), bit_offset, bits: component.bits.into(), encoding }
+    Field {
+        channel: "RGBA".find(component.name).unwrap_or(0),
+        bit_offset,
+        bits: component.bits.into(),
+        encoding,
+    }
 }

@@ -46,15 +46,34 @@ impl<'a> Texels<'a> {
         }
         let storage = Storage::of(format, aspect)?;
         let expected = storage.slice_size(width, height);
-        let too_few = || PixelError::TooFewBytes { format, width, height, expected, actual: bytes.len() };
-        let given = usize::try_from(expected).ok().and_then(|size| bytes.get(..size)).ok_or_else(too_few)?;
+        let too_few = || PixelError::TooFewBytes {
+            format,
+            width,
+            height,
+            expected,
+            actual: bytes.len(),
+        };
+        let given = usize::try_from(expected)
+            .ok()
+            .and_then(|size| bytes.get(..size))
+            .ok_or_else(too_few)?;
         let (blocks, bytes, layout) = match storage {
             Storage::Plain(layout) => (None, Cow::Borrowed(given), layout),
-            Storage::Blocks(codec) => {
-                (Some(Cow::Borrowed(given)), Cow::Owned(codec.decompress(given, width, height)), codec.layout)
-            }
+            Storage::Blocks(codec) => (
+                Some(Cow::Borrowed(given)),
+                Cow::Owned(codec.decompress(given, width, height)),
+                codec.layout,
+            ),
         };
-        Ok(Self { format, aspect, blocks, bytes, layout, width, height })
+        Ok(Self {
+            format,
+            aspect,
+            blocks,
+            bytes,
+            layout,
+            width,
+            height,
+        })
     }
 
     /// As [`Texels::new`], for the colour aspect.
@@ -104,7 +123,14 @@ impl<'a> Texels<'a> {
             [red, green, blue, alpha].map(crate::texel::unit_to_byte)
         };
         let bytes: Vec<u8> = means.iter().flat_map(encode).collect();
-        Ok(Texels::new(&bytes, vk::Format::R8G8B8A8_SRGB, first.aspect, first.width, first.height)?.into_owned())
+        Ok(Texels::new(
+            &bytes,
+            vk::Format::R8G8B8A8_SRGB,
+            first.aspect,
+            first.width,
+            first.height,
+        )?
+        .into_owned())
     }
 
     pub fn width(&self) -> u32 {
@@ -136,11 +162,15 @@ impl<'a> Texels<'a> {
     /// Whether every value is between 0 and 1 with at most eight bits, so that a PNG loses nothing.
     pub fn fits_in_bytes(&self) -> bool {
         let fits = |encoding| matches!(encoding, Encoding::Unorm | Encoding::Srgb);
-        self.layout.fields.iter().all(|field| field.bits <= 8 && fits(field.encoding))
+        self.layout
+            .fields
+            .iter()
+            .all(|field| field.bits <= 8 && fits(field.encoding))
     }
 
     pub(crate) fn is_depth_or_stencil(&self) -> bool {
-        self.aspect.intersects(vk::ImageAspectFlags::DEPTH | vk::ImageAspectFlags::STENCIL)
+        self.aspect
+            .intersects(vk::ImageAspectFlags::DEPTH | vk::ImageAspectFlags::STENCIL)
     }
 
     /// A view in which sRGB values are read as stored instead of being made linear.
@@ -160,19 +190,42 @@ impl<'a> Texels<'a> {
             return self;
         }
         let (width, height, size) = (self.width.div_ceil(step), self.height.div_ceil(step), self.layout.size);
-        let rows = self.bytes.chunks_exact(self.width as usize * size).step_by(step as usize);
-        let bytes = rows.flat_map(|row| row.chunks_exact(size).step_by(step as usize)).flatten().copied().collect();
-        Self { blocks: None, bytes: Cow::Owned(bytes), width, height, ..self }
+        let rows = self
+            .bytes
+            .chunks_exact(self.width as usize * size)
+            .step_by(step as usize);
+        let bytes = rows
+            .flat_map(|row| row.chunks_exact(size).step_by(step as usize))
+            .flatten()
+            .copied()
+            .collect();
+        Self {
+            blocks: None,
+            bytes: Cow::Owned(bytes),
+            width,
+            height,
+            ..self
+        }
     }
 
     /// The region that covers every texel.
     pub fn whole(&self) -> Region {
-        Region { x: 0, y: 0, width: self.width, height: self.height }
+        Region {
+            x: 0,
+            y: 0,
+            width: self.width,
+            height: self.height,
+        }
     }
 
     pub fn texel(&self, x: u32, y: u32) -> Result<Texel, PixelError> {
         if x >= self.width || y >= self.height {
-            return Err(PixelError::PixelOutside { x, y, width: self.width, height: self.height });
+            return Err(PixelError::PixelOutside {
+                x,
+                y,
+                width: self.width,
+                height: self.height,
+            });
         }
         Ok(self.texel_inside(x, y))
     }
@@ -184,7 +237,9 @@ impl<'a> Texels<'a> {
 
     /// Every texel, row by row.
     pub fn iter(&self) -> impl Iterator<Item = Texel> {
-        self.bytes.chunks_exact(self.layout.size).map(|bytes| self.layout.decode(bytes))
+        self.bytes
+            .chunks_exact(self.layout.size)
+            .map(|bytes| self.layout.decode(bytes))
     }
 
     /// The texels of a region, row by row, each with its x and y.
@@ -192,7 +247,11 @@ impl<'a> Texels<'a> {
         let end = |start: u32, length: u32, limit| start.checked_add(length).filter(|&end| length > 0 && end <= limit);
         let (right, bottom) = end(region.x, region.width, self.width)
             .zip(end(region.y, region.height, self.height))
-            .ok_or(PixelError::RegionOutside { region, width: self.width, height: self.height })?;
+            .ok_or(PixelError::RegionOutside {
+                region,
+                width: self.width,
+                height: self.height,
+            })?;
         Ok((region.y..bottom).flat_map(move |y| (region.x..right).map(move |x| (x, y, self.texel_inside(x, y)))))
     }
 }

@@ -98,7 +98,12 @@ impl Connection {
             Message::CaptureCopied { id, path } => {
                 json!({"type": "CaptureCopied", "id": id, "path": path.to_string_lossy()})
             }
-            Message::RegisterApi { name, presenting, supported, support_message } => json!({
+            Message::RegisterApi {
+                name,
+                presenting,
+                supported,
+                support_message,
+            } => json!({
                 "type": "RegisterAPI",
                 "name": name,
                 "presenting": presenting,

@@ -32,8 +32,15 @@ pub fn execute_and_inject(
     wait_for_exit: bool,
 ) -> PyResult<u16> {
     let (environment, options) = (from_json(environment)?, from_json(options)?);
-    let execution =
-        Execution { program, working_folder, command_line, environment, path_template, options, wait_for_exit };
+    let execution = Execution {
+        program,
+        working_folder,
+        command_line,
+        environment,
+        path_template,
+        options,
+        wait_for_exit,
+    };
     on_thread(py, move |_| control::execute_and_inject(&execution).map_err(exception))
 }
 
@@ -47,13 +54,22 @@ pub fn inject(
     wait_for_exit: bool,
 ) -> PyResult<u16> {
     let (environment, options) = (from_json(environment)?, from_json(options)?);
-    let injection = Injection { environment, path_template, options, wait_for_exit };
+    let injection = Injection {
+        environment,
+        path_template,
+        options,
+        wait_for_exit,
+    };
     on_thread(py, move |_| control::inject(pid, &injection).map_err(exception))
 }
 
 #[pyfunction]
 pub fn start_hook(py: Python<'_>, path_match: String, path_template: Option<PathBuf>, options: &str) -> PyResult<()> {
-    let hook = Hook { path_match, path_template, options: from_json(options)? };
+    let hook = Hook {
+        path_match,
+        path_template,
+        options: from_json(options)?,
+    };
     py.detach(|| control::start_hook(&hook)).map_err(exception)
 }
 

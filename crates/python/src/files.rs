@@ -16,7 +16,9 @@ pub struct Destination(files::Destination);
 impl Destination {
     #[new]
     fn claim(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        between_forks(py, |_| vkreel_api::claim_unless_capture(&path, "the output")).map(Self).map_err(exception)
+        between_forks(py, |_| vkreel_api::claim_unless_capture(&path, "the output"))
+            .map(Self)
+            .map_err(exception)
     }
 
     fn write(&self, py: Python<'_>, contents: &[u8]) -> PyResult<()> {

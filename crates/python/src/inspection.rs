@@ -36,10 +36,15 @@ pub struct CallLog(Arc<Mutex<vkreel_api::CallLog>>);
 impl Capture {
     #[new]
     fn open(py: Python<'_>, path: PathBuf, gpu: Option<String>, validate: bool) -> PyResult<Self> {
-        let options = InspectOptions { worker: Some(own_command()), replay: GpuOptions { gpu, validate } };
+        let options = InspectOptions {
+            worker: Some(own_command()),
+            replay: GpuOptions { gpu, validate },
+        };
         on_thread(py, move |_| {
             let _working = Working::begin();
-            Ok(Self(Arc::new(vkreel_api::Capture::open(&path, options).map_err(exception)?)))
+            Ok(Self(Arc::new(
+                vkreel_api::Capture::open(&path, options).map_err(exception)?,
+            )))
         })
     }
 
@@ -70,12 +75,22 @@ impl Capture {
 
     fn frame(&self, py: Python<'_>, number: Option<u64>) -> PyResult<Frame> {
         let frame = between_forks(py, |_| self.0.frame(number)).map_err(exception)?;
-        Ok(Frame { frame, answered: Mutex::default() })
+        Ok(Frame {
+            frame,
+            answered: Mutex::default(),
+        })
     }
 
     fn calls(&self, frames: Option<(u64, u64)>, names: Vec<String>) -> PyResult<CallLog> {
         let frames = frames.map(|(first, last)| FrameRange { first, last });
-        let log = vkreel_api::calls(self.0.reader(), CallLogOptions { frames, names, ..Default::default() });
+        let log = vkreel_api::calls(
+            self.0.reader(),
+            CallLogOptions {
+                frames,
+                names,
+                ..Default::default()
+            },
+        );
         Ok(CallLog(Arc::new(Mutex::new(log.map_err(exception)?))))
     }
 
@@ -100,12 +115,17 @@ impl Frame {
             let (frame, query) = (self.frame.clone(), name.to_owned());
             let answer = on_thread(py, move |caller| {
                 let working = Working::begin();
-                frame.call_until(&query, arguments, &mut || working.pause(|| caller.has_left())).map_err(exception)
+                frame
+                    .call_until(&query, arguments, &mut || working.pause(|| caller.has_left()))
+                    .map_err(exception)
             })?;
             lock(&self.answered).insert(name.to_owned());
             answer
         };
-        Ok((answer.json, answer.blobs.into_iter().map(|blob| PyBytes::new(py, &blob)).collect()))
+        Ok((
+            answer.json,
+            answer.blobs.into_iter().map(|blob| PyBytes::new(py, &blob)).collect(),
+        ))
     }
 
     fn replay_limitations(&self) -> Vec<String> {

@@ -67,7 +67,11 @@ mod _native {
     fn encode_picture(data: &[u8], format: &str, width: u32, height: u32) -> PyResult<Vec<u8>> {
         let format = parse_format(format).map_err(exception)?;
         let texels = Texels::of_colour(data, format, width, height).map_err(usage)?;
-        let file_type = if texels.fits_in_bytes() { FileType::Png } else { FileType::Exr };
+        let file_type = if texels.fits_in_bytes() {
+            FileType::Png
+        } else {
+            FileType::Exr
+        };
         texels.encode(file_type, &Default::default()).map_err(usage)
     }
 

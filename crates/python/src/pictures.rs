@@ -25,7 +25,11 @@ impl Picture {
         match self {
             Self::File(path) => load_image(path).map_err(|error| exception(QueryError::from(error))),
             Self::Pixels(bytes, width, height, has_floats) => {
-                let format = if *has_floats { Format::R32G32B32A32_SFLOAT } else { Format::R8G8B8A8_UNORM };
+                let format = if *has_floats {
+                    Format::R32G32B32A32_SFLOAT
+                } else {
+                    Format::R8G8B8A8_UNORM
+                };
                 Texels::new(bytes, format, ImageAspectFlags::COLOR, *width, *height).map_err(usage)
             }
         }
@@ -45,7 +49,9 @@ pub fn compare_pictures<'py>(
     let (json, images) = py.detach(|| {
         let (before, after) = (before.texels()?, after.texels()?);
         let comparison = compare::compare_pictures(&before, &after, &tolerance).map_err(exception)?;
-        let images = illustrates.then(|| compare::illustrate(&before, &after, &comparison)).transpose();
+        let images = illustrates
+            .then(|| compare::illustrate(&before, &after, &comparison))
+            .transpose();
         PyResult::Ok((to_json(&comparison)?, images.map_err(exception)?))
     })?;
     Ok((json, images.map(|images| PyBytes::new(py, &images.difference))))
@@ -57,7 +63,10 @@ pub fn flip_errors(py: Python<'_>, before: Picture, after: Picture) -> PyResult<
     let (bytes, width) = py.detach(|| {
         let (before, after) = (before.texels()?, after.texels()?);
         let errors = compare::flip_errors(&before, &after).map_err(exception)?;
-        PyResult::Ok((errors.into_iter().flat_map(f32::to_ne_bytes).collect::<Vec<_>>(), before.width()))
+        PyResult::Ok((
+            errors.into_iter().flat_map(f32::to_ne_bytes).collect::<Vec<_>>(),
+            before.width(),
+        ))
     })?;
     Ok((PyBytes::new(py, &bytes), width))
 }

@@ -32,7 +32,9 @@ pub fn on_thread<T: Send + 'static>(
 ) -> PyResult<T> {
     let (waiting, (sender, results)) = (Arc::new(()), mpsc::channel());
     let caller = Caller(Arc::downgrade(&waiting));
-    let thread = std::thread::Builder::new().name("vkreel".to_owned()).stack_size(8 << 20);
+    let thread = std::thread::Builder::new()
+        .name("vkreel".to_owned())
+        .stack_size(8 << 20);
     thread.spawn(move || sender.send(without_panic(|| work(caller))).ok())?;
     py.detach(move || {
         loop {
@@ -48,7 +50,10 @@ pub fn on_thread<T: Send + 'static>(
 /// PyO3's own exception for a panic is not an `Exception`, so it would end a script that catches `vkreel.Error`.
 pub fn without_panic<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        let text = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
         Err(errors::internal(text.unwrap_or("a panic")))
     })
 }

@@ -41,7 +41,10 @@ impl Detached {
 
     pub(crate) fn run(job: Job, options: Options) -> Result<Self, RecorderError> {
         let (ours, theirs) = UnixStream::pair()?;
-        let (own, arguments) = options.own_command.split_first().ok_or(io::Error::from(io::ErrorKind::NotFound))?;
+        let (own, arguments) = options
+            .own_command
+            .split_first()
+            .ok_or(io::Error::from(io::ErrorKind::NotFound))?;
         let mut command = Command::new(own);
         command.args(arguments).arg(SUBCOMMAND).stdin(OwnedFd::from(theirs));
         match job {
@@ -50,13 +53,18 @@ impl Detached {
             Job::Launch(_) => command.process_group(0),
         };
         let program = own.to_string_lossy().into_owned();
-        let mut recorder = command.spawn().map_err(|cause| RecorderError::Start { program, cause })?;
+        let mut recorder = command
+            .spawn()
+            .map_err(|cause| RecorderError::Start { program, cause })?;
         drop(command);
         let reaper = Some(std::thread::spawn(move || drop(recorder.wait())));
         let answer = write_line(&ours, &(job, options)).and_then(|()| read_line::<Result<Self, String>>(&ours));
         let answer =
             answer.map_err(|error| io::Error::other(format!("the recorder's process did not start: {error}")))?;
-        Ok(Self { reaper, ..answer.map_err(io::Error::other)? })
+        Ok(Self {
+            reaper,
+            ..answer.map_err(io::Error::other)?
+        })
     }
 
     /// Returns once the program has ended and its files are written.
@@ -70,7 +78,11 @@ pub fn serve_detached() -> Result<Option<Launched>, RecorderError> {
     let parent = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (job, options): (Job, Options) = read_line(&parent)?;
     let answer = |outcome: Result<(u32, u16), &RecorderError>| {
-        let outcome = outcome.map(|(pid, ident)| Detached { pid, ident, reaper: None });
+        let outcome = outcome.map(|(pid, ident)| Detached {
+            pid,
+            ident,
+            reaper: None,
+        });
         // The job goes on even if whoever asked for it has gone.
         write_line(&parent, &outcome.map_err(ToString::to_string)).ok();
     };

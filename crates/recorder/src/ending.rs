@@ -42,7 +42,11 @@ impl Process {
         }
         const PIDFD_GET_INFO: libc::Ioctl = libc::_IOWR::<Info>(0xff, 11);
         const PIDFD_INFO_EXIT: u64 = 1 << 3;
-        let mut info = Info { mask: PIDFD_INFO_EXIT, others: [0; 13], exit_code: 0 };
+        let mut info = Info {
+            mask: PIDFD_INFO_EXIT,
+            others: [0; 13],
+            exit_code: 0,
+        };
         // SAFETY: The request's number holds the size of the struct, and the kernel writes no more.
         let result = unsafe { libc::ioctl(self.0.as_ref()?.as_raw_fd(), PIDFD_GET_INFO, &raw mut info) };
         (result == 0 && info.mask & PIDFD_INFO_EXIT != 0).then(|| ExitStatus::from_raw(info.exit_code))

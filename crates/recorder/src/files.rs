@@ -34,7 +34,12 @@ impl Files {
             check_folder(path.parent().unwrap_or(&path))?;
         }
         let has_old_file = is_written && !output.is_stream() && is_worth_keeping(&path);
-        Ok(Self { output, is_written, has_old_file, given: Vec::new() })
+        Ok(Self {
+            output,
+            is_written,
+            has_old_file,
+            given: Vec::new(),
+        })
     }
 
     /// The first process writes straight to the output if that is free, as it is usually the only one.
@@ -43,7 +48,11 @@ impl Files {
             return Ok(self.output.clone());
         }
         let is_free = self.given.is_empty() && !self.has_old_file;
-        let destination = if is_free { self.output.clone() } else { self.numbered(pid)? };
+        let destination = if is_free {
+            self.output.clone()
+        } else {
+            self.numbered(pid)?
+        };
         self.given.push(destination.clone());
         Ok(destination)
     }
@@ -51,22 +60,36 @@ impl Files {
     /// `STEM.PID.reel`, or `STEM.PID-2.reel` if that is taken, as when a process has become another program.
     fn numbered(&self, pid: u32) -> Result<Destination, WriteError> {
         let path_of = |copy| -> PathBuf {
-            let suffix = if copy == 1 { format!("{pid}.reel") } else { format!("{pid}-{copy}.reel") };
+            let suffix = if copy == 1 {
+                format!("{pid}.reel")
+            } else {
+                format!("{pid}-{copy}.reel")
+            };
             self.output.name().with_extension(suffix)
         };
         Ok(Destination::claim_new(path_of)?.modelled_on(&self.output))
     }
 
     fn destination_of(&self, captured: &Captured) -> &Destination {
-        self.given.iter().find(|given| given.name() == captured.path).unwrap_or(&self.output)
+        self.given
+            .iter()
+            .find(|given| given.name() == captured.path)
+            .unwrap_or(&self.output)
     }
 
     /// Gives the output's name to the process that submitted most, which becomes the first of `captures`, and deletes
     /// the files of others that made no device. If the old file has stayed instead, this says why.
     pub fn settle(self, captures: &mut Vec<Captured>) -> Result<Option<String>, WriteError> {
-        let rank =
-            |captured: &Captured| (captured.summary.submits, captured.summary.devices.len(), captured.summary.calls);
-        let Some(best) = (0..captures.len()).rev().max_by_key(|index| rank(&captures[*index])) else { return Ok(None) };
+        let rank = |captured: &Captured| {
+            (
+                captured.summary.submits,
+                captured.summary.devices.len(),
+                captured.summary.calls,
+            )
+        };
+        let Some(best) = (0..captures.len()).rev().max_by_key(|index| rank(&captures[*index])) else {
+            return Ok(None);
+        };
         captures[..=best].rotate_right(1);
         let is_empty = |captured: &mut Captured| captured.summary.devices.is_empty() && captured.failures.is_empty();
         for captured in captures.extract_if(1.., is_empty) {
@@ -77,7 +100,10 @@ impl Files {
                 self.destination_of(&captures[0]).remove()?;
                 captures[0].has_file = false;
             }
-            let new = captures[0].path.exists().then(|| format!("; the run is in {}", captures[0].path.display()));
+            let new = captures[0]
+                .path
+                .exists()
+                .then(|| format!("; the run is in {}", captures[0].path.display()));
             let (old, new) = (self.output.name().display(), new.unwrap_or_default());
             return Ok(Some(format!("{old} is left as it was, because {fault}{new}")));
         }

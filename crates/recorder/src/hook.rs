@@ -32,42 +32,58 @@ pub struct GlobalHook {
 impl GlobalHook {
     pub fn of_user() -> Result<Self, RecorderError> {
         let data = dirs::data_dir().ok_or_else(|| io::Error::other("the hook needs HOME or XDG_DATA_HOME"))?;
-        Ok(Self { folder: data.join("vkreel-hook"), manifest: data.join("vulkan/implicit_layer.d/vkreel-hook.json") })
+        Ok(Self {
+            folder: data.join("vkreel-hook"),
+            manifest: data.join("vulkan/implicit_layer.d/vkreel-hook.json"),
+        })
     }
 
     pub fn status(&self) -> Option<HookStatus> {
         let InstalledHook { hook, recorder, .. } = InstalledHook::read(&self.folder)?;
-        Some(HookStatus { is_active: Recorder::new(recorder).ask::<u32>(None, Request::Ping).is_ok(), hook })
+        Some(HookStatus {
+            is_active: Recorder::new(recorder).ask::<u32>(None, Request::Ping).is_ok(),
+            hook,
+        })
     }
 
     /// `options` are those of the hooked programs' recorder.
     pub fn start(&self, hook: Hook, options: Options) -> Result<(), RecorderError> {
         if hook.path_match.is_empty() {
-            return Err(RecorderError::Usage("the hook needs some text to look for in programs' paths".to_owned()));
+            return Err(RecorderError::Usage(
+                "the hook needs some text to look for in programs' paths".to_owned(),
+            ));
         }
         if let Some(status) = self.status().filter(|status| status.is_active) {
             let text = status.hook.path_match;
             return Err(
-                io::Error::other(format!("a hook is active for {text:?}; `vkreel hook stop` removes it")).into()
+                io::Error::other(format!("a hook is active for {text:?}; `vkreel hook stop` removes it")).into(),
             );
         }
         self.stop()?;
         let folders = self.manifest.ancestors().skip(1).take_while(|folder| !folder.exists());
-        let installed =
-            InstalledHook { hook, recorder: Server::fresh_name(), new_folders: folders.map(Path::to_owned).collect() };
+        let installed = InstalledHook {
+            hook,
+            recorder: Server::fresh_name(),
+            new_folders: folders.map(Path::to_owned).collect(),
+        };
         let started = self.install(&installed, options);
         started.inspect_err(|_| drop(self.stop()))
     }
 
     /// The manifest comes last, so no program finds half a hook.
     fn install(&self, installed: &InstalledHook, options: Options) -> Result<(), RecorderError> {
-        install(&self.folder.join(InstalledHook::FILE_NAME), &serde_json::to_vec(installed).map_err(io::Error::from)?)?;
+        install(
+            &self.folder.join(InstalledHook::FILE_NAME),
+            &serde_json::to_vec(installed).map_err(io::Error::from)?,
+        )?;
         let mut manifest = Layer::copy_into(&self.folder)?.manifest();
         manifest["layer"]["name"] = json!("VK_LAYER_VKREEL_hook");
         // A program that vkreel launches has a copy of its own.
         manifest["layer"]["disable_environment"] = json!({ RECORDER_VARIABLE: "1" });
         // The loader would offer these to the programs in which the hook sleeps too.
-        manifest["layer"].as_object_mut().map(|layer| layer.remove("device_extensions"));
+        manifest["layer"]
+            .as_object_mut()
+            .map(|layer| layer.remove("device_extensions"));
         Detached::run(Job::Hook(installed.recorder.clone()), options)?;
         Ok(install(&self.manifest, manifest.to_string().as_bytes())?)
     }
@@ -80,7 +96,10 @@ impl GlobalHook {
             removal => removal.map(|()| true),
         };
         let was_there = was_there(fs::remove_file(&self.manifest))? | was_there(fs::remove_dir_all(&self.folder))?;
-        if let Some(InstalledHook { recorder, new_folders, .. }) = installed {
+        if let Some(InstalledHook {
+            recorder, new_folders, ..
+        }) = installed
+        {
             // The recorder may have ended, and a folder may have gained other files.
             Recorder::new(recorder).ask::<()>(None, Request::StopHook).ok();
             new_folders.iter().for_each(|folder| drop(fs::remove_dir(folder)));

@@ -26,7 +26,11 @@ impl Handle {
                 | ObjectType::DEBUG_REPORT_CALLBACK_EXT
                 | ObjectType::DEBUG_UTILS_MESSENGER_EXT
         );
-        Self { device: if is_above_devices { 0 } else { device }, object_type, value }
+        Self {
+            device: if is_above_devices { 0 } else { device },
+            object_type,
+            value,
+        }
     }
 }
 
@@ -69,7 +73,10 @@ impl Ids {
     }
 
     pub fn id(&self, device: u64, object_type: ObjectType, value: u64) -> u64 {
-        self.by_handle.get(&Handle::new(device, object_type, value)).copied().unwrap_or(UNKNOWN_ID)
+        self.by_handle
+            .get(&Handle::new(device, object_type, value))
+            .copied()
+            .unwrap_or(UNKNOWN_ID)
     }
 
     /// A handle that Vulkan may ignore can be junk.
@@ -87,8 +94,14 @@ impl Ids {
         recent.resize(RECENT_COUNT, None);
         let slots = &mut recent[..RECENT_COUNT];
         let count = map_list_handles(list, |used, value| {
-            let (handle, slot) =
-                (Handle { device, object_type: used.object_type, value }, &mut slots[recent_slot(value)]);
+            let (handle, slot) = (
+                Handle {
+                    device,
+                    object_type: used.object_type,
+                    value,
+                },
+                &mut slots[recent_slot(value)],
+            );
             match *slot {
                 Some((known, id)) if known == handle => id,
                 _ => self.remember(handle, used, slot),
@@ -135,7 +148,9 @@ impl Ids {
     }
 
     fn output(&mut self, command: Command, handle: Handle, owner: u64) -> u64 {
-        let is_made = ["vkCreate", "vkAllocate", "vkRegister"].iter().any(|verb| command.name().starts_with(verb));
+        let is_made = ["vkCreate", "vkAllocate", "vkRegister"]
+            .iter()
+            .any(|verb| command.name().starts_with(verb));
         let known = self.by_handle.get(&handle).copied();
         if let Some(id) = known.filter(|id| !is_made && self.by_id.get(id).is_some_and(|entry| entry.1 == owner)) {
             return id;
@@ -174,7 +189,9 @@ impl Ids {
     }
 
     fn forget(&mut self, id: u64) {
-        let Some((handle, owner)) = self.by_id.remove(&id) else { return };
+        let Some((handle, owner)) = self.by_id.remove(&id) else {
+            return;
+        };
         if self.by_handle.get(&handle) == Some(&id) {
             self.by_handle.remove(&handle);
             self.recent.get_mut(recent_slot(handle.value)).map(Option::take);
@@ -186,6 +203,10 @@ impl Ids {
     }
 
     fn forget_children(&mut self, owner: u64) {
-        self.children.remove(&owner).into_iter().flatten().for_each(|child| self.forget(child));
+        self.children
+            .remove(&owner)
+            .into_iter()
+            .flatten()
+            .for_each(|child| self.forget(child));
     }
 }

@@ -12,5 +12,7 @@ pub(crate) fn install(path: &Path, contents: &[u8]) -> io::Result<()> {
         return Ok(());
     }
     fs::create_dir_all(path.parent().unwrap_or(path))?;
-    Destination::unclaimed(path).and_then(|destination| destination.write(contents)).map_err(io::Error::other)
+    Destination::unclaimed(path)
+        .and_then(|destination| destination.write(contents))
+        .map_err(io::Error::other)
 }

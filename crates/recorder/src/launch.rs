@@ -20,7 +20,10 @@ use crate::{Captured, Layer, Options, RecorderError, Server};
 
 /// How long a launcher's children get to begin to use Vulkan, once the launcher has gone.
 const GRACE: Duration = Duration::from_secs(30);
-const LONGEST_WAIT: Timespec = Timespec { tv_sec: 0, tv_nsec: 250_000_000 };
+const LONGEST_WAIT: Timespec = Timespec {
+    tv_sec: 0,
+    tv_nsec: 250_000_000,
+};
 const MESA_EGL: &str = "/usr/share/glvnd/egl_vendor.d/50_mesa.json";
 
 /// What came of a run.
@@ -59,7 +62,9 @@ impl Launched {
         let inputs = files_named_by(&command);
         let server = Server::new(options)?;
         drop(inputs);
-        command.env("XDG_DATA_DIRS", data_folders).env(RECORDER_VARIABLE, server.name());
+        command
+            .env("XDG_DATA_DIRS", data_folders)
+            .env(RECORDER_VARIABLE, server.name());
         let (lifeline, held) = io::pipe()?;
         pass_on(&mut command, held.into());
         let program = command.get_program().to_string_lossy().into_owned();
@@ -67,7 +72,14 @@ impl Launched {
         let launched = server.targets().launch(name, || command.spawn());
         let (child, target) = launched.map_err(|cause| RecorderError::Start { program, cause })?;
         let handle = pidfd_open(Pid::from_child(&child), PidfdFlags::empty()).ok();
-        Ok(Self { child, target, handle, ended: None, server, lifeline })
+        Ok(Self {
+            child,
+            target,
+            handle,
+            ended: None,
+            server,
+            lifeline,
+        })
     }
 
     pub fn pid(&self) -> u32 {
@@ -83,8 +95,10 @@ impl Launched {
     pub fn poll(&mut self) -> Result<bool, RecorderError> {
         let limit = match self.handle.as_ref().filter(|_| self.ended.is_none()) {
             Some(handle) => {
-                let mut watched =
-                    [PollFd::new(handle, PollFlags::IN), PollFd::new(self.server.listener(), PollFlags::IN)];
+                let mut watched = [
+                    PollFd::new(handle, PollFlags::IN),
+                    PollFd::new(self.server.listener(), PollFlags::IN),
+                ];
                 // A signal ends the wait too.
                 poll(&mut watched, Some(&LONGEST_WAIT)).ok();
                 Duration::ZERO
@@ -111,7 +125,10 @@ impl Launched {
 
     /// Whether a capture is still being written although its process has ended.
     pub fn is_writing(&self) -> bool {
-        self.server.running().into_iter().any(|pid| !vkreel_control::process::is_running(pid))
+        self.server
+            .running()
+            .into_iter()
+            .any(|pid| !vkreel_control::process::is_running(pid))
     }
 
     /// Sends a signal to the program, unless it has ended.
@@ -123,7 +140,10 @@ impl Launched {
     }
 
     fn has_descendants(&self) -> bool {
-        poll(&mut [PollFd::new(&self.lifeline, PollFlags::IN)], Some(&Timespec::default())) == Ok(0)
+        poll(
+            &mut [PollFd::new(&self.lifeline, PollFlags::IN)],
+            Some(&Timespec::default()),
+        ) == Ok(0)
     }
 
     /// Waits for the program and its captured children.
@@ -138,9 +158,20 @@ impl Launched {
         failures.extend(captures.iter().flat_map(|captured| captured.failures.iter().cloned()));
         if captures.is_empty() && failures.is_empty() {
             let has_children = self.target.options().hook_into_children;
-            failures.push(if has_children { NOTHING_CAPTURED } else { NO_CHILD_CAPTURED }.to_owned());
+            failures.push(
+                if has_children {
+                    NOTHING_CAPTURED
+                } else {
+                    NO_CHILD_CAPTURED
+                }
+                .to_owned(),
+            );
         }
-        Ok(Report { status: self.child.wait()?, captures, failures })
+        Ok(Report {
+            status: self.child.wait()?,
+            captures,
+            failures,
+        })
     }
 }
 
@@ -154,7 +185,10 @@ const NO_CHILD_CAPTURED: &str = "no Vulkan call was seen in the program itself, 
 fn files_named_by(command: &Command) -> Vec<Input> {
     let folder = command.get_current_dir().unwrap_or(Path::new(""));
     let is_path = |word: &&OsStr| Path::new(word).components().count() > 1;
-    let words = Some(command.get_program()).filter(is_path).into_iter().chain(command.get_args());
+    let words = Some(command.get_program())
+        .filter(is_path)
+        .into_iter()
+        .chain(command.get_args());
     words
         .map(|word| folder.join(word))
         .filter(|path| path.is_file())
@@ -169,13 +203,23 @@ fn variable(command: &Command, name: &str) -> Option<OsString> {
 }
 
 fn prepend(command: &mut Command, name: &str, value: &OsStr) {
-    let values = [Some(value.to_owned()), variable(command, name).filter(|old| !old.is_empty())];
-    command.env(name, values.into_iter().flatten().collect::<Vec<_>>().join(":".as_ref()));
+    let values = [
+        Some(value.to_owned()),
+        variable(command, name).filter(|old| !old.is_empty()),
+    ];
+    command.env(
+        name,
+        values.into_iter().flatten().collect::<Vec<_>>().join(":".as_ref()),
+    );
 }
 
 fn preload(command: &mut Command, library: &Path, debugger_delay: u32) {
     // A space would split the path in LD_PRELOAD, though not in LD_LIBRARY_PATH.
-    match library.parent().zip(library.file_name()).filter(|_| library.to_string_lossy().contains(' ')) {
+    match library
+        .parent()
+        .zip(library.file_name())
+        .filter(|_| library.to_string_lossy().contains(' '))
+    {
         Some((folder, name)) => {
             prepend(command, "LD_LIBRARY_PATH", folder.as_os_str());
             prepend(command, "LD_PRELOAD", name);
@@ -205,7 +249,10 @@ fn use_zink(command: &mut Command) {
         command.env("__EGL_VENDOR_LIBRARY_FILENAMES", MESA_EGL);
     }
     // Zink takes a software driver only when it is told to.
-    if !["/dev/dri/renderD128", "/dev/nvidiactl", "/dev/dxg"].iter().any(|device| Path::new(device).exists()) {
+    if !["/dev/dri/renderD128", "/dev/nvidiactl", "/dev/dxg"]
+        .iter()
+        .any(|device| Path::new(device).exists())
+    {
         command.env("LIBGL_ALWAYS_SOFTWARE", "1");
     }
 }

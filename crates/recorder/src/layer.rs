@@ -23,18 +23,25 @@ pub struct Layer {
 impl Layer {
     pub fn unpack() -> Result<Self, RecorderError> {
         let cache = dirs::cache_dir().ok_or_else(|| io::Error::other("set HOME or XDG_CACHE_HOME"))?;
-        let layer = Self { folder: cache.join(concat!("vkreel/layer-", env!("VKREEL_LAYER_HASH"))) };
+        let layer = Self {
+            folder: cache.join(concat!("vkreel/layer-", env!("VKREEL_LAYER_HASH"))),
+        };
         let manifest = layer.folder.join("vulkan/implicit_layer.d/vkreel.json");
         layer
             .install_library()
             .and_then(|()| install(&manifest, layer.manifest().to_string().as_bytes()))
-            .map_err(|cause| RecorderError::Unpack { folder: layer.folder.clone(), cause })?;
+            .map_err(|cause| RecorderError::Unpack {
+                folder: layer.folder.clone(),
+                cause,
+            })?;
         Ok(layer)
     }
 
     /// Only the library, for which the caller writes a manifest.
     pub(crate) fn copy_into(folder: &Path) -> io::Result<Self> {
-        let layer = Self { folder: folder.to_owned() };
+        let layer = Self {
+            folder: folder.to_owned(),
+        };
         layer.install_library().map(|()| layer)
     }
 
@@ -70,7 +77,9 @@ impl Layer {
 
     /// The value of `XDG_DATA_DIRS` under which a program gets the layer, given the value that it would have had.
     pub fn data_folders(&self, others: Option<OsString>) -> io::Result<OsString> {
-        let others = others.filter(|others| !others.is_empty()).unwrap_or_else(|| DEFAULT_DATA_FOLDERS.into());
+        let others = others
+            .filter(|others| !others.is_empty())
+            .unwrap_or_else(|| DEFAULT_DATA_FOLDERS.into());
         env::join_paths(std::iter::once(self.folder.clone()).chain(env::split_paths(&others))).map_err(io::Error::other)
     }
 }

@@ -54,7 +54,11 @@ impl Options {
             let parsed: Result<_, serde::de::value::Error> = MappedTracking::deserialize(name.into_deserializer());
             parsed.map_err(|error| RecorderError::Usage(format!("{MAPPED_VARIABLE}: {error}")))
         };
-        let mapped_tracking = std::env::var(MAPPED_VARIABLE).ok().map(named).transpose()?.unwrap_or_default();
+        let mapped_tracking = std::env::var(MAPPED_VARIABLE)
+            .ok()
+            .map(named)
+            .transpose()?
+            .unwrap_or_default();
         Ok(Self {
             output: output.into(),
             mode: Mode::default(),
@@ -64,7 +68,10 @@ impl Options {
             gl: false,
             hidden_extensions: Vec::new(),
             screenshot_frames: FrameList::default(),
-            capture: CaptureOptions { hook_into_children: true, ..CaptureOptions::default() },
+            capture: CaptureOptions {
+                hook_into_children: true,
+                ..CaptureOptions::default()
+            },
             hud: false,
             capture_keys: vec![Key::F12],
             listen: Ipv4Addr::LOCALHOST.into(),
@@ -85,7 +92,11 @@ impl Options {
             let explain = |error| io::Error::other(format!("cannot create {}: {error}", folder.display()));
             fs::create_dir_all(folder).map_err(explain)?;
         }
-        Ok(Self { mode: Mode::Standby, is_named_after_program, ..Self::new(template.with_added_extension("reel"))? })
+        Ok(Self {
+            mode: Mode::Standby,
+            is_named_after_program,
+            ..Self::new(template.with_added_extension("reel"))?
+        })
     }
 
     /// Whether the program is listed as a target, with a control port and a hot key.
@@ -96,7 +107,11 @@ impl Options {
     pub(crate) fn preferences(&self) -> io::Result<Preferences> {
         Ok(Preferences {
             capture_keys: self.capture_keys.clone(),
-            overlay: if self.hud { hud::EVERYTHING } else { hud::EVERYTHING - hud::ENABLED },
+            overlay: if self.hud {
+                hud::EVERYTHING
+            } else {
+                hud::EVERYTHING - hud::ENABLED
+            },
             ..Preferences::new(self.capture, path_template(&self.output)?)
         })
     }

@@ -23,8 +23,10 @@ pub struct Program {
 
 impl Program {
     pub fn command(&self) -> Result<Command, RecorderError> {
-        let cannot_start =
-            |cause| RecorderError::Start { program: self.executable.to_string_lossy().into_owned(), cause };
+        let cannot_start = |cause| RecorderError::Start {
+            program: self.executable.to_string_lossy().into_owned(),
+            cause,
+        };
         let is_path = Path::new(&self.executable).components().count() > 1;
         let mut command = match self.working_folder {
             Some(_) if is_path => Command::new(std::path::absolute(&self.executable)?),
@@ -37,7 +39,9 @@ impl Program {
         }
         let mut environment: BTreeMap<_, _> = std::env::vars_os().collect();
         for change in &self.environment {
-            change.apply(&mut environment).map_err(|error| RecorderError::Usage(error.to_string()))?;
+            change
+                .apply(&mut environment)
+                .map_err(|error| RecorderError::Usage(error.to_string()))?;
             command.env(&change.name, &environment[&OsString::from(&change.name)]);
         }
         command.args(&self.arguments);

@@ -19,7 +19,10 @@ pub struct Parts {
 
 impl OpenRecordings {
     pub fn add(&mut self, command_buffer: u64, list: &[u8], count: u32) {
-        let fresh = || Parts { list: self.spare.pop().unwrap_or_default(), count: 0 };
+        let fresh = || Parts {
+            list: self.spare.pop().unwrap_or_default(),
+            count: 0,
+        };
         let parts = self.open.entry(command_buffer).or_insert_with(fresh);
         parts.list.extend_from_slice(list);
         parts.count = parts.count.saturating_add(count);

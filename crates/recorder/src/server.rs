@@ -64,7 +64,11 @@ impl Server {
         let files = Files::new(&options)?;
         // With stderr closed there is nobody to tell.
         let warn = Arc::new(|text: String| {
-            drop(writeln!(io::stderr(), "vkreel: warning: {}", text.replace(char::is_control, " ")))
+            drop(writeln!(
+                io::stderr(),
+                "vkreel: warning: {}",
+                text.replace(char::is_control, " ")
+            ))
         });
         let settings = TargetSettings {
             preferences: options.preferences()?,
@@ -74,8 +78,12 @@ impl Server {
             warn: warn.clone(),
         };
         let targets = Targets::start(Recorder::new(&name), settings)?;
-        let shared =
-            Arc::new(Shared { options, warn, is_stopping: AtomicBool::new(false), statuses: Mutex::default() });
+        let shared = Arc::new(Shared {
+            options,
+            warn,
+            is_stopping: AtomicBool::new(false),
+            statuses: Mutex::default(),
+        });
         Ok(Self {
             listener: Listener::bind(&name)?,
             name,
@@ -121,7 +129,10 @@ impl Server {
                     debugger::wait(pid, delay);
                 }
                 targets.wake(&served.target);
-                annotated(session::record(journal, destination, &shared, &served.target), &served.target)
+                annotated(
+                    session::record(journal, destination, &shared, &served.target),
+                    &served.target,
+                )
             };
             self.sessions.push((pid, thread.spawn(record)?));
         }
@@ -141,7 +152,11 @@ impl Server {
 
     /// The processes that are still being recorded.
     pub fn running(&self) -> Vec<u32> {
-        self.sessions.iter().filter(|session| !session.1.is_finished()).map(|session| session.0).collect()
+        self.sessions
+            .iter()
+            .filter(|session| !session.1.is_finished())
+            .map(|session| session.0)
+            .collect()
     }
 
     /// Ends every capture, and gives the files their final names. A process that is still running goes on uncaptured.
@@ -158,7 +173,10 @@ impl Server {
         let without_file: Vec<_> = captures.extract_if(.., |captured| !captured.has_file).collect();
         let settled = self.files.settle(&mut captures);
         failures.extend(settled.unwrap_or_else(|error| Some(format!("cannot give the captures their names: {error}"))));
-        let furthest = without_file.iter().max_by_key(|captured| captured.frames).filter(|_| captures.is_empty());
+        let furthest = without_file
+            .iter()
+            .max_by_key(|captured| captured.frames)
+            .filter(|_| captures.is_empty());
         failures.extend(furthest.and_then(|captured| captured.absence.clone()));
         captures.extend(without_file);
         (captures, failures)
@@ -167,7 +185,9 @@ impl Server {
 
 fn annotated(mut captured: Captured, target: &Target) -> Captured {
     if captured.has_file && captured.failures.is_empty() && captured.summary.calls > 0 && captured.path.is_file() {
-        captured.failures.extend(annotate(target, &captured.path).err().map(|error| error.to_string()));
+        captured
+            .failures
+            .extend(annotate(target, &captured.path).err().map(|error| error.to_string()));
     }
     captured
 }

@@ -65,7 +65,11 @@ struct Session<'a> {
 
 /// Records until the process ends. After a failure the journal is dropped, and the process runs on uncaptured.
 pub(crate) fn record(mut journal: Receiver, destination: Destination, shared: &Shared, target: &Target) -> Captured {
-    let mut captured = Captured { path: destination.name().to_owned(), pid: journal.pid(), ..Captured::default() };
+    let mut captured = Captured {
+        path: destination.name().to_owned(),
+        pid: journal.pid(),
+        ..Captured::default()
+    };
     if let Err(error) = record_into(&mut journal, destination, &mut captured, shared, target) {
         captured.failures.push(error.to_string());
     }
@@ -130,14 +134,21 @@ fn record_into(
     if let Some(main) = written.main {
         (captured.frames, captured.summary) = main;
     } else if let Mode::Frames { frames, .. } = options.mode {
-        let cause = written.obstacle.unwrap_or_else(|| format!("the program ended in frame {}", session.frame));
+        let cause = written
+            .obstacle
+            .unwrap_or_else(|| format!("the program ended in frame {}", session.frame));
         captured.absence = Some(format!("frame {} was not captured: {cause}", frames.first));
     }
     Ok(())
 }
 
 fn header_of<'a>(origin: &Origin<'a>) -> Header<'a> {
-    Header { thread: origin.thread, time: Some(origin.time), stack: origin.stack, event_id: None }
+    Header {
+        thread: origin.thread,
+        time: Some(origin.time),
+        stack: origin.stack,
+        event_id: None,
+    }
 }
 
 impl Session<'_> {
@@ -179,7 +190,9 @@ impl Session<'_> {
             Kind::Commands => {
                 let (handle, list) = message.body.split_first_chunk_mut().ok_or(CodecError::CutShort)?;
                 let device = message.origin.device;
-                let command_buffer = self.ids.id(device, ObjectType::COMMAND_BUFFER, u64::from_le_bytes(*handle));
+                let command_buffer = self
+                    .ids
+                    .id(device, ObjectType::COMMAND_BUFFER, u64::from_le_bytes(*handle));
                 match self.ids.map_list(device, list)? {
                     0 => drop(self.recordings.take(command_buffer)),
                     count => self.recordings.add(command_buffer, list, count),
@@ -195,11 +208,17 @@ impl Session<'_> {
                 let format = vk::Format::from_raw(picture.format);
                 if let Some(folder) = &self.options.screenshots
                     && self.options.screenshot_frames.contains(picture.frame)
-                    && let Err(error) =
-                        Texels::new(texels, format, vk::ImageAspectFlags::COLOR, picture.width, picture.height)
-                            .and_then(|texels| texels.save_screenshot(&screenshot_path(folder, picture.frame)))
+                    && let Err(error) = Texels::new(
+                        texels,
+                        format,
+                        vk::ImageAspectFlags::COLOR,
+                        picture.width,
+                        picture.height,
+                    )
+                    .and_then(|texels| texels.save_screenshot(&screenshot_path(folder, picture.frame)))
                 {
-                    self.screenshot_failure.get_or_insert(format!("a screenshot was not saved: {error}"));
+                    self.screenshot_failure
+                        .get_or_insert(format!("a screenshot was not saved: {error}"));
                 }
             }
             Kind::Contents => {
@@ -217,7 +236,14 @@ impl Session<'_> {
         };
         parts.list.extend_from_slice(end.list);
         let count = parts.count.saturating_add(end.count);
-        self.write(header, &Body::Recording(Recording { count, list: &parts.list, ..end }))?;
+        self.write(
+            header,
+            &Body::Recording(Recording {
+                count,
+                list: &parts.list,
+                ..end
+            }),
+        )?;
         self.recordings.recycle(parts);
         Ok(())
     }
@@ -238,19 +264,38 @@ impl Session<'_> {
         // The call is kept all the same: it may be the very fault that the user is looking for.
         if let Some(Err(error)) = self.tracker.as_mut().map(|tracker| tracker.apply_body(header, body)) {
             let text = format!("the program made a call that is not valid Vulkan: {error}");
-            self.write(&Header::default(), &Body::Limitation(Limitation { text: text.as_bytes() }))?;
+            self.write(
+                &Header::default(),
+                &Body::Limitation(Limitation { text: text.as_bytes() }),
+            )?;
         }
         Ok(self.output.write(header, body)?)
     }
 
     /// The calls that never returned, and the end of the frame that the last submits make.
     fn write_remainder(&mut self, has_ended: bool) -> Result<(), RecorderError> {
-        let mut unfinished: Vec<_> = self.intents.drain().map(|(_, record)| record).filter(|_| has_ended).collect();
+        let mut unfinished: Vec<_> = self
+            .intents
+            .drain()
+            .map(|(_, record)| record)
+            .filter(|_| has_ended)
+            .collect();
         unfinished.sort_by_key(|record| record.header().time);
-        unfinished.iter().try_for_each(|record| self.write(&record.header(), &record.body()))?;
+        unfinished
+            .iter()
+            .try_for_each(|record| self.write(&record.header(), &record.body()))?;
         if self.has_submit_in_frame {
-            let header = Header { time: Some(self.last_time), ..Header::default() };
-            self.write(&header, &Body::FrameEnd(FrameEnd { frame: self.frame, boundary: Boundary::Trailing }))?;
+            let header = Header {
+                time: Some(self.last_time),
+                ..Header::default()
+            };
+            self.write(
+                &header,
+                &Body::FrameEnd(FrameEnd {
+                    frame: self.frame,
+                    boundary: Boundary::Trailing,
+                }),
+            )?;
         }
         Ok(())
     }
@@ -261,21 +306,35 @@ impl Session<'_> {
         }
         if let Question::DescribeMemory { device, memory } = question {
             let id = self.ids.id(device, ObjectType::DEVICE_MEMORY, memory);
-            let name = self.tracker.as_ref().and_then(|tracker| tracker.object(id)?.name.as_ref());
+            let name = self
+                .tracker
+                .as_ref()
+                .and_then(|tracker| tracker.object(id)?.name.as_ref());
             return Ok(Answer::Description(format!(
                 "memory {id}{}",
                 name.map_or(String::new(), |name| format!(" ({name:?})"))
             )));
         }
         let handle_of = |id| self.ids.handle(id).map(|handle| handle.value);
-        Ok(self.output.answer(&question, self.tracker.as_ref().unwrap_or(&Tracker::default()), &handle_of)?)
+        Ok(self.output.answer(
+            &question,
+            self.tracker.as_ref().unwrap_or(&Tracker::default()),
+            &handle_of,
+        )?)
     }
 
     fn default_target(&self) -> Option<TargetImage> {
         let target = self.tracker.as_ref()?.default_target()?;
         let (image, queue) = (self.ids.handle(target.image)?, self.ids.handle(target.queue)?.value);
         let (mip, layer, layout) = (target.mip, target.layer, target.layout.as_raw());
-        Some(TargetImage { device: image.device, queue, image: image.value, mip, layer, layout })
+        Some(TargetImage {
+            device: image.device,
+            queue,
+            image: image.value,
+            mip,
+            layer,
+            layout,
+        })
     }
 }
 
@@ -298,7 +357,13 @@ fn translate<'a>(ids: &mut Ids, device: u64, kind: u8, bytes: &'a mut [u8]) -> R
         _ => {}
     }
     let mut body = read(kind, bytes)?;
-    let map = |object_type, value: &mut u64| *value = if *value == 0 { 0 } else { ids.id(device, object_type, *value) };
+    let map = |object_type, value: &mut u64| {
+        *value = if *value == 0 {
+            0
+        } else {
+            ids.id(device, object_type, *value)
+        }
+    };
     match &mut body {
         Body::Recording(recording) => {
             map(ObjectType::COMMAND_BUFFER, &mut recording.command_buffer);

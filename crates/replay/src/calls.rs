@@ -47,14 +47,21 @@ fn check_host_data(decoded: &Decoded, state: &Tracker) -> Result<()> {
     let copy = decoded.info(|args: &args::CopyMemoryToImage| &args.copy_memory_to_image_info)?;
     let image = required(state.image(id(copy.dst_image)))?;
     let is_short = |region: Ref<vk::MemoryToImageCopy>| {
-        let (subresource, pitch) = (region.image_subresource, [region.memory_row_length, region.memory_image_height]);
-        let layers = subresource.layer_count.min(image.layers.saturating_sub(subresource.base_array_layer));
+        let (subresource, pitch) = (
+            region.image_subresource,
+            [region.memory_row_length, region.memory_image_height],
+        );
+        let layers = subresource
+            .layer_count
+            .min(image.layers.saturating_sub(subresource.base_array_layer));
         let size = |format: &FormatInfo| format.copy_size(subresource.aspect_mask, region.image_extent, layers, pitch);
         format_info(image.format).is_none_or(|format| size(format) > region.bytes(|it| &it.host_pointer).len() as u64)
     };
     // Only the driver knows the size of its own layout.
     if !copy.flags.contains(vk::HostImageCopyFlags::MEMCPY) && copy.list(|copy| &copy.regions).refs().any(is_short) {
-        return Err(crate::ReplayError::Invalid("a region has fewer bytes than it covers".to_owned()));
+        return Err(crate::ReplayError::Invalid(
+            "a region has fewer bytes than it covers".to_owned(),
+        ));
     }
     Ok(())
 }
@@ -70,7 +77,11 @@ impl Device {
             return match self.make(call, decoded, first.usage.object_type, state) {
                 Err(error) if !error.is_fatal() => {
                     let failed: Vec<_> = decoded.with_role(Role::Output).map(|place| place.id).collect();
-                    for id in failed.into_iter().filter(|id| self.handles.entry(*id).is_none()).collect::<Vec<_>>() {
+                    for id in failed
+                        .into_iter()
+                        .filter(|id| self.handles.entry(*id).is_none())
+                        .collect::<Vec<_>>()
+                    {
                         self.handles.fail(id, error.to_string());
                     }
                     Ok(())
@@ -79,7 +90,9 @@ impl Device {
             };
         }
         if decoded.with_role(Role::Destroyed).next().is_some() {
-            decoded.with_role(Role::Destroyed).for_each(|place| self.destroy(place.id, state));
+            decoded
+                .with_role(Role::Destroyed)
+                .for_each(|place| self.destroy(place.id, state));
             return Ok(());
         }
         // A present that finds its window out of date still waits for its semaphores.
@@ -109,22 +122,25 @@ impl Device {
             | GetQueryPoolResults
             | GetSemaphoreFdKHR
             | GetFenceFdKHR => self.wait(call, decoded, state),
-            BindImageMemory | BindImageMemory2 if self.is_for_session => {
-                self.bind(decoded.call, state).and_then(|()| self.leave_preinitialized(decoded, state))
-            }
+            BindImageMemory | BindImageMemory2 if self.is_for_session => self
+                .bind(decoded.call, state)
+                .and_then(|()| self.leave_preinitialized(decoded, state)),
             BindBufferMemory | BindBufferMemory2 | BindImageMemory | BindImageMemory2 => self.bind(decoded.call, state),
             GetImageSubresourceLayout | GetImageSubresourceLayout2 => self.learn_layout(decoded.call, state),
             GetBufferDeviceAddress | GetAccelerationStructureDeviceAddressKHR => self.compare_address(call, decoded),
             GetRayTracingShaderGroupHandlesKHR => self.learn_group_handles(decoded),
             BuildAccelerationStructuresKHR | CopyAccelerationStructureKHR | CopyMemoryToAccelerationStructureKHR => {
-                Err(crate::ReplayError::Unsupported("acceleration structures are not built on the host".to_owned()))
+                Err(crate::ReplayError::Unsupported(
+                    "acceleration structures are not built on the host".to_owned(),
+                ))
             }
             GetDescriptorEXT => self.compare_descriptor(decoded),
             GetDescriptorSetLayoutSizeEXT | GetDescriptorSetLayoutBindingOffsetEXT => self.compare_set_layout(decoded),
             UpdateDescriptorSets | UpdateDescriptorSetWithTemplate => self.update_sets(decoded),
             ResetQueryPool => {
                 let reset = decoded.args::<args::ResetQueryPool>();
-                self.query_values.forget(id(reset.query_pool), query_range(reset.first_query, reset.query_count));
+                self.query_values
+                    .forget(id(reset.query_pool), query_range(reset.first_query, reset.query_count));
                 self.pass_on(decoded).map(drop)
             }
             CopyMemoryToImage => check_host_data(decoded, state).and_then(|()| self.pass_on(decoded).map(drop)),
@@ -152,7 +168,8 @@ impl Device {
     /// Takes the handles that the driver has written into the call.
     pub fn adopt(&mut self, decoded: &Decoded, owner: u64) {
         for place in decoded.with_role(Role::Output) {
-            self.handles.insert(place.id, place.usage.object_type, place.value(), owner);
+            self.handles
+                .insert(place.id, place.usage.object_type, place.value(), owner);
         }
     }
 
@@ -182,21 +199,31 @@ impl Device {
             AllocateCommandBuffers if self.run_start.is_some() => {}
             AllocateCommandBuffers => {
                 self.pass_on(decoded)?;
-                let info =
-                    required(decoded.call.args::<args::AllocateCommandBuffers>().get(|args| &args.allocate_info))?;
+                let info = required(
+                    decoded
+                        .call
+                        .args::<args::AllocateCommandBuffers>()
+                        .get(|args| &args.allocate_info),
+                )?;
                 self.adopt(decoded, id(info.command_pool));
                 return Ok(());
             }
             CreateSemaphore => self.queues.add_semaphore(first, decoded.call.args()),
             CreateDescriptorUpdateTemplate => {
-                let info = decoded.call.args::<args::CreateDescriptorUpdateTemplate>().get(|args| &args.create_info);
-                self.descriptors.bind_points.insert(first, required(info)?.pipeline_bind_point);
+                let info = decoded
+                    .call
+                    .args::<args::CreateDescriptorUpdateTemplate>()
+                    .get(|args| &args.create_info);
+                self.descriptors
+                    .bind_points
+                    .insert(first, required(info)?.pipeline_bind_point);
             }
             _ if is_emulated(made) => {}
             _ => {
                 self.prepare_creation(decoded)?;
                 self.repeat_descriptors_of(decoded, &call.decode_facts()?)?;
-                self.memories.note_addresses(false, made == ObjectType::ACCELERATION_STRUCTURE_KHR);
+                self.memories
+                    .note_addresses(false, made == ObjectType::ACCELERATION_STRUCTURE_KHR);
                 // SAFETY: The call is the program's, with this device's handles.
                 unsafe { self.invoke(decoded.call)? };
                 self.adopt(decoded, 0);
@@ -210,7 +237,10 @@ impl Device {
     /// Names make the validation layer's messages easier to read.
     fn name(&self, decoded: &Decoded) -> Result<()> {
         let info = *decoded.info(|args: &args::SetDebugUtilsObjectNameEXT| &args.name_info)?;
-        let is_real = self.handles.find(info.object_handle, info.object_type).is_some_and(|handle| handle != 0);
+        let is_real = self
+            .handles
+            .find(info.object_handle, info.object_type)
+            .is_some_and(|handle| handle != 0);
         if is_real && info.object_type != vk::ObjectType::DEVICE {
             // A name is no reason to stop.
             self.pass_on(decoded).ok();

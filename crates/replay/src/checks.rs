@@ -36,7 +36,9 @@ impl Checks {
 impl Replayer {
     /// Compares the checksum of something that the host could read, if the record is one.
     pub(crate) fn check_host_read(&mut self, body: &Body) -> Result<()> {
-        let Some(mut checks) = self.checks.take() else { return Ok(()) };
+        let Some(mut checks) = self.checks.take() else {
+            return Ok(());
+        };
         let outcome = self.count_host_read(body, &mut checks);
         self.checks = Some(checks);
         outcome
@@ -45,7 +47,12 @@ impl Replayer {
     fn count_host_read(&mut self, body: &Body, checks: &mut Checks) -> Result<()> {
         let frame = self.frame;
         match *body {
-            Body::MemoryHash(MemoryHash { memory, offset, size, hash }) => {
+            Body::MemoryHash(MemoryHash {
+                memory,
+                offset,
+                size,
+                hash,
+            }) => {
                 let is_equal = xxh3_64(&self.device_of(memory)?.memories.read(memory, offset, size)?) == hash;
                 checks.count(is_equal, || {
                     format!("frame {frame}: {size} bytes at offset {offset} of memory {memory} differ")
@@ -53,10 +60,19 @@ impl Replayer {
             }
             Body::TexelHash(read) => {
                 let is_equal = xxh3_64(&self.device_of(read.image)?.read_on_host(&read, &self.state)?) == read.hash;
-                checks
-                    .count(is_equal, || format!("frame {frame}: what the host read from image {} differs", read.image));
+                checks.count(is_equal, || {
+                    format!("frame {frame}: what the host read from image {} differs", read.image)
+                });
             }
-            Body::QueryHash(read @ QueryHash { pool, first, count, hash, .. }) => {
+            Body::QueryHash(
+                read @ QueryHash {
+                    pool,
+                    first,
+                    count,
+                    hash,
+                    ..
+                },
+            ) => {
                 let is_equal = self.query_hash(&read)? == Some(hash);
                 checks.count(is_equal, || {
                     format!("frame {frame}: {count} results from query {first} of pool {pool} differ")
@@ -75,7 +91,9 @@ impl Replayer {
         if !pool.is_some_and(|pool| pool.values_per_query == Some(read.values) && queries.end <= pool.count) {
             return Err(ReplayError::Invalid(format!("pool {} has no such queries", read.pool)));
         }
-        let results = self.with_device(read.pool, |device, state| device.read_queries(read.pool, queries, state))?;
+        let results = self.with_device(read.pool, |device, state| {
+            device.read_queries(read.pool, queries, state)
+        })?;
         let values: Option<Vec<_>> = available_values(&results, read.values).collect();
         Ok(values.map(|values| xxh3_64(&values.concat())))
     }
@@ -93,14 +111,23 @@ struct OpenProbe {
 
 impl OpenProbes {
     pub fn open(&mut self, serial: u64, frame: u64, image: u64) {
-        self.0.insert(serial, OpenProbe { frame, image, first_hash: None });
+        self.0.insert(
+            serial,
+            OpenProbe {
+                frame,
+                image,
+                first_hash: None,
+            },
+        );
     }
 
     /// Takes the capture's hash or the replay's.
     pub fn add_hash(&mut self, serial: u64, hash: u64, checks: &mut Checks) {
         let Some(probe) = self.0.get_mut(&serial) else { return };
         if let Some(other) = probe.first_hash.replace(hash) {
-            checks.count(other == hash, || format!("frame {}: image {} differs", probe.frame, probe.image));
+            checks.count(other == hash, || {
+                format!("frame {}: image {} differs", probe.frame, probe.image)
+            });
             self.0.remove(&serial);
         }
     }

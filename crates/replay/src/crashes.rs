@@ -31,16 +31,29 @@ pub fn exit_on_crash() {
 }
 
 extern "C" fn on_crash(signal: i32) {
-    let name = SIGNALS.iter().find(|known| known.0 == signal).map_or("a signal", |known| known.1);
-    let call = u16::try_from(LAST_CALL.load(Relaxed)).ok().and_then(EntryPoint::from_index);
+    let name = SIGNALS
+        .iter()
+        .find(|known| known.0 == signal)
+        .map_or("a signal", |known| known.1);
+    let call = u16::try_from(LAST_CALL.load(Relaxed))
+        .ok()
+        .and_then(EntryPoint::from_index);
     let (frame, call) = (FRAME.load(Relaxed), call.map_or("the first call", EntryPoint::name));
     let mut message = std::io::Cursor::new([0; 256]);
     let hint = "--validate may show why";
     // A message that is cut short is better than none.
-    writeln!(message, "vkreel: error: frame {frame}: the driver crashed with {name} at or after {call}; {hint}").ok();
+    writeln!(
+        message,
+        "vkreel: error: frame {frame}: the driver crashed with {name} at or after {call}; {hint}"
+    )
+    .ok();
     // SAFETY: Both calls are allowed in a signal handler.
     unsafe {
-        libc::write(libc::STDERR_FILENO, message.get_ref().as_ptr().cast(), message.position() as usize);
+        libc::write(
+            libc::STDERR_FILENO,
+            message.get_ref().as_ptr().cast(),
+            message.position() as usize,
+        );
         libc::_exit(3);
     }
 }

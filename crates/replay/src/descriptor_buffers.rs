@@ -48,7 +48,12 @@ impl Device {
         if !self.memories.is_same_gpu {
             return Err(self.lacks_descriptors());
         }
-        let descriptor = || decoded.call.args::<args::GetDescriptorEXT>().bytes(|args| &args.descriptor);
+        let descriptor = || {
+            decoded
+                .call
+                .args::<args::GetDescriptorEXT>()
+                .bytes(|args| &args.descriptor)
+        };
         let recorded = descriptor().to_vec();
         // The driver reads what lies at a buffer's address.
         self.memories.note_addresses(false, true);
@@ -56,7 +61,11 @@ impl Device {
         self.pass_on(decoded)?;
         let real = descriptor();
         let is_repeated = recorded == real || (self.patcher.is_cpu && self.memories.learn_pointers(&recorded, real)?);
-        if is_repeated { Ok(()) } else { Err(self.lacks_descriptors()) }
+        if is_repeated {
+            Ok(())
+        } else {
+            Err(self.lacks_descriptors())
+        }
     }
 
     /// `decoded` asks for the size of a set, or for the offset of a binding in one.
@@ -70,7 +79,11 @@ impl Device {
         };
         let recorded = answer(decoded.call)?;
         self.pass_on(decoded)?;
-        if answer(decoded.call)? == recorded { Ok(()) } else { Err(self.lacks_descriptors()) }
+        if answer(decoded.call)? == recorded {
+            Ok(())
+        } else {
+            Err(self.lacks_descriptors())
+        }
     }
 
     /// The data of a `vkCmdUpdateBuffer` may hold descriptors.
@@ -79,7 +92,9 @@ impl Device {
             // SAFETY: The data is decoded as bytes, and nothing else refers to it.
             let mut start = unsafe { call.args_mut::<args::CmdUpdateBuffer>() }.data.cast::<u8>();
             // SAFETY: As above.
-            self.memories.pointers.make_real_anywhere(unsafe { array_mut(&mut start) });
+            self.memories
+                .pointers
+                .make_real_anywhere(unsafe { array_mut(&mut start) });
         }
     }
 

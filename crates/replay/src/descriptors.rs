@@ -38,7 +38,11 @@ impl Descriptors {
 
     /// Destroys the spare pools since [`Descriptors::freeze`], or with `all` every one.
     pub fn roll_back(&mut self, gpu: &Gpu, all: bool) {
-        let frozen = if all { std::mem::take(&mut self.frozen_pools) } else { Vec::new() };
+        let frozen = if all {
+            std::mem::take(&mut self.frozen_pools)
+        } else {
+            Vec::new()
+        };
         for spare in self.spare_pools.drain().chain(frozen).flat_map(|(_, spares)| spares) {
             // SAFETY: The device is idle, and the sets in it are forgotten.
             unsafe { gpu.destroy_descriptor_pool(spare, None) };
@@ -51,14 +55,24 @@ impl Device {
         let info = decoded.info(|args: &args::AllocateDescriptorSets| &args.allocate_info)?;
         let (pool, layouts) = (id(info.descriptor_pool), info.list(|info| &info.set_layouts).to_vec());
         let own = (!self.outlives_run(pool)).then(|| self.handles.get(pool)).transpose()?;
-        let last_spare = self.descriptors.spare_pools.get(&pool).and_then(|spares| spares.last().copied());
+        let last_spare = self
+            .descriptors
+            .spare_pools
+            .get(&pool)
+            .and_then(|spares| spares.last().copied());
         self.prepare(decoded)?;
         // SAFETY: Nothing else refers to the info, and only its pool is changed, for one like it.
         let allocate_from = |device: &Self, pool| unsafe {
-            decoded.info_mut(|args: &mut args::AllocateDescriptorSets| &mut args.allocate_info)?.descriptor_pool = pool;
+            decoded
+                .info_mut(|args: &mut args::AllocateDescriptorSets| &mut args.allocate_info)?
+                .descriptor_pool = pool;
             device.invoke(decoded.call).map(|_| pool)
         };
-        let taken = match own.into_iter().chain(last_spare).find_map(|pool| allocate_from(self, pool).ok()) {
+        let taken = match own
+            .into_iter()
+            .chain(last_spare)
+            .find_map(|pool| allocate_from(self, pool).ok())
+        {
             Some(taken) => taken,
             None => {
                 let spare = self.make_spare_pool(pool, &layouts, state)?;
@@ -80,24 +94,36 @@ impl Device {
         let decoded = Decoded::new(creation.entry, creation.args, &arena)?;
         required(decoded.call.try_args::<args::CreateDescriptorPool>())?;
         let bindings = layouts.iter().filter_map(|layout| state.set_layout(id(*layout)));
-        let bindings = bindings.flat_map(|layout| layout.bindings.iter()).filter(|binding| binding.count > 0);
+        let bindings = bindings
+            .flat_map(|layout| layout.bindings.iter())
+            .filter(|binding| binding.count > 0);
         // SAFETY: The info is decoded, and its sizes are replaced by more in the arena.
         let spare = unsafe {
             let info = decoded.info_mut(|args: &mut args::CreateDescriptorPool| &mut args.create_info)?;
             let mut sizes = array_mut(&mut info.pool_sizes).to_vec();
             for binding in bindings {
                 let (type_, descriptor_count) = (binding.descriptor_type, binding.count);
-                let is_variable = binding.flags.contains(vk::DescriptorBindingFlags::VARIABLE_DESCRIPTOR_COUNT);
+                let is_variable = binding
+                    .flags
+                    .contains(vk::DescriptorBindingFlags::VARIABLE_DESCRIPTOR_COUNT);
                 match sizes.iter_mut().find(|size| size.type_ == type_) {
                     Some(_) if is_variable => {}
                     Some(size) => size.descriptor_count = size.descriptor_count.saturating_add(descriptor_count),
-                    None => sizes.push(vk::DescriptorPoolSize { type_, descriptor_count }),
+                    None => sizes.push(vk::DescriptorPoolSize {
+                        type_,
+                        descriptor_count,
+                    }),
                 }
             }
             (info.pool_sizes, info.pool_size_count) = (arena.slice(&sizes).as_ptr(), sizes.len() as u32);
             info.max_sets = info.max_sets.max(layouts.len() as u32);
             self.pass_on(&decoded)?;
-            *required(decoded.call.args::<args::CreateDescriptorPool>().get(|args| &args.descriptor_pool))?
+            *required(
+                decoded
+                    .call
+                    .args::<args::CreateDescriptorPool>()
+                    .get(|args| &args.descriptor_pool),
+            )?
         };
         self.descriptors.spare_pools.entry(pool).or_default().push(spare);
         Ok(spare)
@@ -119,11 +145,16 @@ impl Device {
             // SAFETY: The call is the program's, with this device's handles.
             return unsafe { self.invoke(decoded.call) }.map(drop);
         };
-        let into_set =
-            |write: &vk::WriteDescriptorSet| vk::WriteDescriptorSet { dst_set: args.descriptor_set, ..*write };
+        let into_set = |write: &vk::WriteDescriptorSet| vk::WriteDescriptorSet {
+            dst_set: args.descriptor_set,
+            ..*write
+        };
         let writes: Vec<_> = args.template_writes().iter().map(into_set).collect();
         // SAFETY: The writes are decoded, and are those that the template stood for.
-        unsafe { self.gpu.update_descriptor_sets(&writes, &[] as &[vk::CopyDescriptorSet]) };
+        unsafe {
+            self.gpu
+                .update_descriptor_sets(&writes, &[] as &[vk::CopyDescriptorSet])
+        };
         Ok(())
     }
 
@@ -141,7 +172,9 @@ impl Device {
             (args.command_buffer, info.layout, info.set, info.template_writes())
         };
         if layout.is_null() {
-            return Err(ReplayError::Unsupported("vkreel cannot push descriptors without a layout object".to_owned()));
+            return Err(ReplayError::Unsupported(
+                "vkreel cannot push descriptors without a layout object".to_owned(),
+            ));
         }
         // SAFETY: The writes are those that the template stood for.
         unsafe {

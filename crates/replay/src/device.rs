@@ -89,8 +89,9 @@ impl Device {
 
             let device = instance.create_device(physical, info, None)?;
             let (handle, find) = (device.handle(), instance.commands().get_device_proc_addr);
-            let dispatch =
-                Dispatch::load(&[Level::Device, Level::Queue, Level::Recorded], |name| find(handle, name.as_ptr()));
+            let dispatch = Dispatch::load(&[Level::Device, Level::Queue, Level::Recorded], |name| {
+                find(handle, name.as_ptr())
+            });
             let gpu = Gpu::new(device, memory, |_| {});
             let is_same = recorded.is_some_and(|recorded| portable::is_same_gpu(recorded, &properties, &memory));
             translation.sample_counts = (!is_same).then_some(properties.limits.framebuffer_color_sample_counts);
@@ -98,7 +99,9 @@ impl Device {
             let mut handles = Handles::default();
             handles.insert(id, vk::ObjectType::DEVICE, handle.as_raw() as u64, 0);
             let usable = |entry: EntryPoint| {
-                dispatch.get(entry).filter(|_| translation.lacked_feature(entry.command()).is_none())
+                dispatch
+                    .get(entry)
+                    .filter(|_| translation.lacked_feature(entry.command()).is_none())
             };
             let mut made = Self {
                 memories: Memories::new(&gpu, recorded, is_same, notes.clone()),
@@ -149,7 +152,10 @@ impl Device {
     /// The call's handles are this device's, and it is as valid as it was for the program.
     pub unsafe fn invoke(&self, call: Call) -> Result<u64> {
         // SAFETY: The function is this command's.
-        let returned = unsafe { call.command().invoke(call.as_ptr(), self.needed_function(call.entry())?) };
+        let returned = unsafe {
+            call.command()
+                .invoke(call.as_ptr(), self.needed_function(call.entry())?)
+        };
         if call.command().info().returns == Returns::Result {
             succeeded(vk::Result::from_bits(returned))?;
         }
@@ -172,7 +178,11 @@ impl Drop for Device {
     fn drop(&mut self) {
         if self.queues.wait_idle().is_err() {
             // Destroying objects under work that never ends could crash or hang the driver.
-            std::mem::forget((self.vulkan.clone(), std::mem::take(&mut self.swapchains), self.memories.take_all()));
+            std::mem::forget((
+                self.vulkan.clone(),
+                std::mem::take(&mut self.swapchains),
+                self.memories.take_all(),
+            ));
             std::mem::forget((self.transfers.take(), std::mem::take(&mut self.compressed)));
             std::mem::forget(std::mem::take(&mut self.binding_tables));
             self.queues.abandon();

@@ -27,7 +27,10 @@ pub enum ReplayError {
     #[error("{0}")]
     BadRequest(String),
     #[error("{name}: {cause}")]
-    Call { name: &'static str, cause: Box<ReplayError> },
+    Call {
+        name: &'static str,
+        cause: Box<ReplayError>,
+    },
     #[error("cannot show the window: {0}")]
     Window(String),
 }
@@ -36,7 +39,10 @@ impl ReplayError {
     pub(crate) fn in_call(self, name: &'static str) -> Self {
         match self {
             Self::Call { .. } | Self::Format(_) => self,
-            cause => Self::Call { name, cause: Box::new(cause) },
+            cause => Self::Call {
+                name,
+                cause: Box::new(cause),
+            },
         }
     }
 
@@ -45,7 +51,10 @@ impl ReplayError {
         match self {
             Self::Call { cause, .. } => cause.is_fatal(),
             Self::Device(error) => {
-                matches!(error, DeviceError::Timeout(_) | DeviceError::Vulkan(vk::ErrorCode::DEVICE_LOST))
+                matches!(
+                    error,
+                    DeviceError::Timeout(_) | DeviceError::Vulkan(vk::ErrorCode::DEVICE_LOST)
+                )
             }
             _ => false,
         }
@@ -78,7 +87,11 @@ impl From<vk::ErrorCode> for ReplayError {
 
 /// Turns what a driver returned into an error where it is one.
 pub(crate) fn succeeded(result: vk::Result) -> Result<vk::Result> {
-    if result.as_raw() < 0 { Err(vk::ErrorCode::from(result).into()) } else { Ok(result) }
+    if result.as_raw() < 0 {
+        Err(vk::ErrorCode::from(result).into())
+    } else {
+        Ok(result)
+    }
 }
 
 /// For a pointer that every valid call has.

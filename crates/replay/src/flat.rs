@@ -58,7 +58,10 @@ impl Plan {
             && usize::from(info.params.size) <= MAX_WORDS * 8
             && command != Command::CmdExecuteCommands;
         let members = is_fit.then_some(info.params.members)?;
-        let steps = members[1..].iter().map(|member| Self::step(member, members)).collect::<Option<_>>()?;
+        let steps = members[1..]
+            .iter()
+            .map(|member| Self::step(member, members))
+            .collect::<Option<_>>()?;
         Some(Self { command, steps })
     }
 
@@ -74,8 +77,16 @@ impl Plan {
             (Shape::Value, None, 4) => Step::Word { at },
             (Shape::Value, None, 8) => Step::Long { at },
             (Shape::Pointer(Length::Count(index)), ..) => {
-                let count = members.get(usize::from(index)).filter(|count| count.offset < member.offset)?;
-                Step::Array { at, count: count.offset as u8, is_count_long: count.ty.size() == 8, size, handles }
+                let count = members
+                    .get(usize::from(index))
+                    .filter(|count| count.offset < member.offset)?;
+                Step::Array {
+                    at,
+                    count: count.offset as u8,
+                    is_count_long: count.ty.size() == 8,
+                    size,
+                    handles,
+                }
             }
             _ => return None,
         })
@@ -91,7 +102,13 @@ impl Plan {
         room.args[0] = command_buffer;
         let (args, mut free) = (room.args.as_mut_ptr().cast::<u8>(), room.arrays.as_mut_ptr());
         let mut bytes = Cursor::new(bytes);
-        let find = |id, object_type| if id == 0 { Some(0) } else { handles.find(id, object_type) };
+        let find = |id, object_type| {
+            if id == 0 {
+                Some(0)
+            } else {
+                handles.find(id, object_type)
+            }
+        };
         for step in &self.steps {
             // SAFETY: Each place is a member's, in a struct that fits the room. The arrays take no more words than
             // their bytes in the file, and one each for rounding up.
@@ -100,18 +117,32 @@ impl Plan {
                     Step::Word { at } => args.add(at.into()).cast::<u32>().write(bytes.u32().ok()?),
                     Step::Long { at } => args.add(at.into()).cast::<u64>().write_unaligned(bytes.u64().ok()?),
                     Step::Handle { at, object_type } => {
-                        args.add(at.into()).cast::<u64>().write(find(bytes.u64().ok()?, object_type)?);
+                        args.add(at.into())
+                            .cast::<u64>()
+                            .write(find(bytes.u64().ok()?, object_type)?);
                     }
-                    Step::Array { at, count, is_count_long, size, handles } => {
+                    Step::Array {
+                        at,
+                        count,
+                        is_count_long,
+                        size,
+                        handles,
+                    } => {
                         let place = args.add(at.into()).cast::<*const u64>();
                         let Some(stored) = (bytes.u32().ok()? as usize).checked_sub(1) else {
                             place.write(std::ptr::null());
                             continue;
                         };
                         let count = args.add(count.into());
-                        let expected =
-                            if is_count_long { *count.cast::<usize>() } else { *count.cast::<u32>() as usize };
-                        let data = bytes.take(stored * usize::from(size)).ok().filter(|_| stored == expected)?;
+                        let expected = if is_count_long {
+                            *count.cast::<usize>()
+                        } else {
+                            *count.cast::<u32>() as usize
+                        };
+                        let data = bytes
+                            .take(stored * usize::from(size))
+                            .ok()
+                            .filter(|_| stored == expected)?;
                         place.write(free);
                         if let Some(object_type) = handles {
                             for (index, id) in data.as_chunks().0.iter().enumerate() {

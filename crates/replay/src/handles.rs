@@ -30,7 +30,15 @@ pub(crate) struct Handles {
 
 impl Handles {
     pub fn insert(&mut self, id: u64, object_type: vk::ObjectType, handle: u64, owner: u64) {
-        self.entries.insert(id, Entry { handle, object_type, order: self.made, owner });
+        self.entries.insert(
+            id,
+            Entry {
+                handle,
+                object_type,
+                order: self.made,
+                owner,
+            },
+        );
         self.made += 1;
     }
 
@@ -71,11 +79,16 @@ impl Handles {
 
     #[inline]
     pub fn find(&self, id: u64, object_type: vk::ObjectType) -> Option<u64> {
-        self.entries.get(&id).filter(|entry| entry.object_type == object_type).map(|entry| entry.handle)
+        self.entries
+            .get(&id)
+            .filter(|entry| entry.object_type == object_type)
+            .map(|entry| entry.handle)
     }
 
     pub fn get<H: vk::Handle<Repr: TryFrom<u64>>>(&self, id: u64) -> Result<H> {
-        self.find(id, H::TYPE).map(from_bits).ok_or_else(|| self.missing(id, H::TYPE))
+        self.find(id, H::TYPE)
+            .map(from_bits)
+            .ok_or_else(|| self.missing(id, H::TYPE))
     }
 
     /// A handle that Vulkan may ignore can be junk, and becomes null.
@@ -91,7 +104,10 @@ impl Handles {
     #[cold]
     fn missing(&self, id: u64, object_type: vk::ObjectType) -> ReplayError {
         let kind = enum_name("VkObjectType", object_type.as_raw());
-        let kind = kind.trim_start_matches("VK_OBJECT_TYPE_").replace('_', " ").to_lowercase();
+        let kind = kind
+            .trim_start_matches("VK_OBJECT_TYPE_")
+            .replace('_', " ")
+            .to_lowercase();
         match self.failures.get(&id) {
             Some(why) => ReplayError::Unsupported(format!("{kind} {id} could not be made: {why}")),
             None if id == UNKNOWN_ID => ReplayError::Invalid(format!("the program passed a {kind} that did not exist")),
@@ -130,7 +146,9 @@ pub(crate) struct Decoded<'a> {
 impl<'a> Decoded<'a> {
     pub fn new(entry: EntryPoint, bytes: &[u8], arena: &'a Arena) -> Result<Self> {
         let mut places = Vec::new();
-        let call = decode_call_with(entry, bytes, arena, |usage, at| places.push(Place { usage, id: *at, at }))?;
+        let call = decode_call_with(entry, bytes, arena, |usage, at| {
+            places.push(Place { usage, id: *at, at })
+        })?;
         Ok(Self { call, arena, places })
     }
 
@@ -141,7 +159,11 @@ impl<'a> Decoded<'a> {
     /// Puts this driver's handles in place of the ids, and null where the call returns a handle.
     pub fn resolve(&self, handles: &Handles) -> Result<()> {
         for place in &self.places {
-            let handle = if place.usage.role == Role::Output { 0 } else { handles.resolve(place.usage, place.id)? };
+            let handle = if place.usage.role == Role::Output {
+                0
+            } else {
+                handles.resolve(place.usage, place.id)?
+            };
             // SAFETY: The place is in the arena.
             unsafe { *place.at = handle };
         }

@@ -15,7 +15,9 @@ use crate::handles::from_bits;
 static DESTROYERS: LazyLock<FxHashMap<ObjectType, Command>> = LazyLock::new(|| {
     let destroyer = |command: &Command| match command.info().params.members {
         [_, object, allocator] if object.is_destroyed && allocator.ty == Type::HostPointer => {
-            let Type::Handle(object_type) = object.ty else { return None };
+            let Type::Handle(object_type) = object.ty else {
+                return None;
+            };
             (command.info().level == Level::Device).then_some((ObjectType::from_raw(object_type), *command))
         }
         _ => None,
@@ -60,7 +62,9 @@ impl Device {
     /// Whether a session's next run needs the object as it was before this one.
     pub fn outlives_run(&self, id: u64) -> bool {
         let entry = self.handles.entry(id);
-        self.run_start.zip(entry).is_some_and(|(start, entry)| entry.order < start || is_immutable(entry.object_type))
+        self.run_start
+            .zip(entry)
+            .is_some_and(|(start, entry)| entry.order < start || is_immutable(entry.object_type))
     }
 
     /// Does what the program's call to destroy or free the object stands for.
@@ -86,11 +90,14 @@ impl Device {
             match entry.object_type {
                 _ if entry.handle == 0 => {}
                 ObjectType::COMMAND_BUFFER => {
-                    self.gpu.free_command_buffers(from_bits(entry.owner), &[from_bits(entry.handle)]);
+                    self.gpu
+                        .free_command_buffers(from_bits(entry.owner), &[from_bits(entry.handle)]);
                 }
                 ObjectType::DESCRIPTOR_SET => {
                     // Vulkan lets this call return nothing but success.
-                    self.gpu.free_descriptor_sets(from_bits(entry.owner), &[from_bits(entry.handle)]).ok();
+                    self.gpu
+                        .free_descriptor_sets(from_bits(entry.owner), &[from_bits(entry.handle)])
+                        .ok();
                 }
                 _ => {}
             }
@@ -110,7 +117,10 @@ impl Device {
 
     /// Destroys the kept objects that nothing was made from any more.
     pub fn sweep(&mut self, state: &Tracker) {
-        let unneeded: Vec<_> = self.lingering.extract_if(.., |id| state.object(*id).is_none()).collect();
+        let unneeded: Vec<_> = self
+            .lingering
+            .extract_if(.., |id| state.object(*id).is_none())
+            .collect();
         unneeded.into_iter().for_each(|id| self.destroy_now(id));
     }
 

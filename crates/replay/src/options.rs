@@ -21,7 +21,12 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { gpu: GpuChoice::Best, validation: None, single_queue: false, wait_limit: Duration::from_secs(120) }
+        Self {
+            gpu: GpuChoice::Best,
+            validation: None,
+            single_queue: false,
+            wait_limit: Duration::from_secs(120),
+        }
     }
 }
 

@@ -23,7 +23,13 @@ pub struct ImageData {
 
 impl ImageData {
     pub fn texels(&self) -> Result<Texels<'_>> {
-        Ok(Texels::new(&self.bytes, self.format, self.aspect, self.width, self.height)?)
+        Ok(Texels::new(
+            &self.bytes,
+            self.format,
+            self.aspect,
+            self.width,
+            self.height,
+        )?)
     }
 }
 
@@ -63,15 +69,32 @@ impl Device {
 
     /// The picture comes to [`Queues::pictures`](crate::queues::Queues::pictures) once the target's queue gets to it.
     pub fn request_picture(&mut self, target: &Target, purpose: Purpose, state: &Tracker) -> Result<()> {
-        let action = Action::Read(Request { source: self.colour_source(target)?, purpose });
-        self.enqueue(target.queue, Work { waits: Vec::new(), action, signals: Vec::new() }, state)
+        let action = Action::Read(Request {
+            source: self.colour_source(target)?,
+            purpose,
+        });
+        self.enqueue(
+            target.queue,
+            Work {
+                waits: Vec::new(),
+                action,
+                signals: Vec::new(),
+            },
+            state,
+        )
     }
 
     pub fn read_picture(&mut self, real: usize, request: Request) -> Result<()> {
         let source = &request.source;
         let picture = match request.purpose {
-            Purpose::Checksum { serial } => Picture::Hashed { serial, hash: xxh3_64(self.read_now(real, source)?) },
-            Purpose::Show { frame } => Picture::Shown { frame, image: self.read_colour(real, source)? },
+            Purpose::Checksum { serial } => Picture::Hashed {
+                serial,
+                hash: xxh3_64(self.read_now(real, source)?),
+            },
+            Purpose::Show { frame } => Picture::Shown {
+                frame,
+                image: self.read_colour(real, source)?,
+            },
         };
         self.queues.pictures.push(picture);
         Ok(())
@@ -79,7 +102,13 @@ impl Device {
 
     pub fn read_colour(&mut self, real: usize, source: &vkreel_device::Picture) -> Result<ImageData> {
         let (vk::Extent3D { width, height, .. }, bytes) = (source.size(), self.read_now(real, source)?.to_vec());
-        Ok(ImageData { format: source.format, aspect: source.aspect, width, height, bytes })
+        Ok(ImageData {
+            format: source.format,
+            aspect: source.aspect,
+            width,
+            height,
+            bytes,
+        })
     }
 
     fn read_now(&mut self, real: usize, source: &vkreel_device::Picture) -> Result<&[u8]> {

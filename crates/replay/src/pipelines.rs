@@ -10,8 +10,9 @@ use crate::device::Device;
 use crate::handles::Decoded;
 
 /// They let a build fail, or tie it to another of the same call.
-const DROPPED: Flags =
-    Flags::FAIL_ON_PIPELINE_COMPILE_REQUIRED.union(Flags::EARLY_RETURN_ON_FAILURE).union(Flags::DERIVATIVE);
+const DROPPED: Flags = Flags::FAIL_ON_PIPELINE_COMPILE_REQUIRED
+    .union(Flags::EARLY_RETURN_ON_FAILURE)
+    .union(Flags::DERIVATIVE);
 
 /// Runs `$body` with `$args` pointing to the arguments of any of the commands that build pipelines.
 macro_rules! for_any_kind {

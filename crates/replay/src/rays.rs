@@ -57,7 +57,9 @@ impl Setting {
                 Some(Self::Constants(args.stage_flags, args.offset, args.size))
             }
             Command::CmdPushConstants2 => {
-                let info = call.args::<args::CmdPushConstants2>().get(|args| &args.push_constants_info)?;
+                let info = call
+                    .args::<args::CmdPushConstants2>()
+                    .get(|args| &args.push_constants_info)?;
                 Some(Self::Constants(info.stage_flags, info.offset, info.size))
             }
             _ => None,
@@ -86,19 +88,30 @@ impl Device {
     /// `decoded` asks for a pipeline's group handles.
     pub fn learn_group_handles(&mut self, decoded: &Decoded) -> Result<()> {
         let args = decoded.call.args::<args::GetRayTracingShaderGroupHandlesKHR>();
-        let order = self.handles.entry(args.pipeline.as_raw()).map_or(0, |entry| entry.order);
+        let order = self
+            .handles
+            .entry(args.pipeline.as_raw())
+            .map_or(0, |entry| entry.order);
         let recorded = args.bytes(|args| &args.data).to_vec();
         if recorded.len() / size_of::<GroupHandle>() < args.group_count as usize {
-            return Err(ReplayError::Invalid("the shader group handles are cut short".to_owned()));
+            return Err(ReplayError::Invalid(
+                "the shader group handles are cut short".to_owned(),
+            ));
         }
         self.pass_on(decoded)?;
-        let pairs = recorded.as_chunks().0.iter().zip(args.bytes(|args| &args.data).as_chunks().0);
+        let pairs = recorded
+            .as_chunks()
+            .0
+            .iter()
+            .zip(args.bytes(|args| &args.data).as_chunks().0);
         for (recorded, real) in pairs.take(args.group_count as usize) {
             if recorded != real && order < self.binding_tables.traced_before.get() {
-                self.notes.limit("The program asked for shader group handles after it had recorded a trace with them.");
+                self.notes
+                    .limit("The program asked for shader group handles after it had recorded a trace with them.");
             }
             if recorded != real && !self.binding_tables.are_swapped() {
-                self.notes.adapt("Shader group handles are translated, around each trace.");
+                self.notes
+                    .adapt("Shader group handles are translated, around each trace.");
                 self.binding_tables.swap = Some(self.make_swap()?);
             }
             let tables = &mut self.binding_tables;
@@ -111,11 +124,23 @@ impl Device {
 
     fn make_swap(&self) -> Result<HandleSwap> {
         let mut swap = HandleSwap::new(&self.gpu, |buffer| {
-            let info = &vk::BufferDeviceAddressInfo { buffer, ..Default::default() };
+            let info = &vk::BufferDeviceAddressInfo {
+                buffer,
+                ..Default::default()
+            };
             // SAFETY: The buffer is bound, and was made to have an address.
-            unsafe { self.call(args::GetBufferDeviceAddress { device: self.gpu.handle(), info }) }.unwrap_or(0)
+            unsafe {
+                self.call(args::GetBufferDeviceAddress {
+                    device: self.gpu.handle(),
+                    info,
+                })
+            }
+            .unwrap_or(0)
         })?;
-        self.binding_tables.handles.iter().try_for_each(|(recorded, real)| swap.add([*recorded, *real]))?;
+        self.binding_tables
+            .handles
+            .iter()
+            .try_for_each(|(recorded, real)| swap.add([*recorded, *real]))?;
         Ok(swap)
     }
 

@@ -24,7 +24,13 @@ pub(crate) struct Target {
 
 impl Target {
     pub fn new(handle: vk::CommandBuffer, family: u32) -> Self {
-        Self { handle, family, arena: Arena::new(), room: Room::default(), compute_state: ComputeState::default() }
+        Self {
+            handle,
+            family,
+            arena: Arena::new(),
+            room: Room::default(),
+            compute_state: ComputeState::default(),
+        }
     }
 }
 
@@ -51,7 +57,11 @@ impl Device {
             return Ok(());
         }
         let buffer = recording.command_buffer;
-        let family = if self.translation.merged_family.is_some() { pool_family(buffer, state) } else { None };
+        let family = if self.translation.merged_family.is_some() {
+            pool_family(buffer, state)
+        } else {
+            None
+        };
         let mut target = Target::new(self.handles.get(buffer)?, family.unwrap_or(0));
         self.broken_recordings.remove(&buffer);
         self.compressed.begin(target.handle, buffer);
@@ -69,18 +79,28 @@ impl Device {
     }
 
     pub fn check_recording(&self, buffer: u64) -> Result<()> {
-        self.broken_recordings.get(&buffer).map_or(Ok(()), |why| Err(ReplayError::Unsupported(why.clone())))
+        self.broken_recordings
+            .get(&buffer)
+            .map_or(Ok(()), |why| Err(ReplayError::Unsupported(why.clone())))
     }
 
     #[inline]
     pub fn record_command(&self, target: &mut Target, item: &ListItem) -> Result<()> {
         if let Some(plan) = &PLANS[usize::from(item.entry.index())]
-            && !matches!(plan.command, Command::CmdResetQueryPool | Command::CmdCopyQueryPoolResults)
+            && !matches!(
+                plan.command,
+                Command::CmdResetQueryPool | Command::CmdCopyQueryPoolResults
+            )
             && !self.compressed.concerns(plan.command)
             && !self.binding_tables.are_swapped()
             && (plan.command != Command::CmdUpdateBuffer || self.memories.pointers.is_empty())
             && let Some(function) = self.function(item.entry)
-            && let Some(args) = plan.decode(item.args, target.handle.as_raw() as u64, &self.handles, &mut target.room)
+            && let Some(args) = plan.decode(
+                item.args,
+                target.handle.as_raw() as u64,
+                &self.handles,
+                &mut target.room,
+            )
         {
             // SAFETY: The arguments are the program's, with this device's handles.
             unsafe { plan.command.invoke(args, function) };
@@ -141,7 +161,8 @@ impl Device {
                     }
                     Command::CmdResetQueryPool => {
                         let reset = call.args::<args::CmdResetQueryPool>();
-                        self.query_values.forget(pool, query_range(reset.first_query, reset.query_count));
+                        self.query_values
+                            .forget(pool, query_range(reset.first_query, reset.query_count));
                         self.invoke(call).map(drop)
                     }
                     Command::CmdCopyQueryPoolResults => self.copy_queries(pool, *call.args()),
@@ -160,5 +181,9 @@ impl Device {
 pub(crate) fn pool_family(command_buffer: u64, state: &Tracker) -> Option<u32> {
     let (pool, arena) = (state.object(state.command_buffer(command_buffer)?.pool)?, Arena::new());
     let call = pool.creation_call().decode(&arena).ok()?;
-    Some(call.try_args::<args::CreateCommandPool>()?.get(|args| &args.create_info)?.queue_family_index)
+    Some(
+        call.try_args::<args::CreateCommandPool>()?
+            .get(|args| &args.create_info)?
+            .queue_family_index,
+    )
 }

@@ -99,16 +99,21 @@ impl Replayer {
                 .limit("A resource gets memory whose contents the keyframe lacks, as nothing was bound to it then.");
         }
         if self.state.has_copied_unsaved_query() {
-            self.notes.limit("The results of queries from before the keyframe are used, and the keyframe lacks them.");
+            self.notes
+                .limit("The results of queries from before the keyframe are used, and the keyframe lacks them.");
         }
         let is_substituted = |image| {
             let both = self.state.image(image).zip(self.device_of(image).ok());
             both.is_some_and(|(image, device)| device.translation.formats.contains_key(&image.format))
         };
-        if self.devices.values().any(|device| device.translation.has_replaced.get())
+        if self
+            .devices
+            .values()
+            .any(|device| device.translation.has_replaced.get())
             && self.state.loaded_restored_depth().any(is_substituted)
         {
-            self.notes.limit("A pass loads depth from the keyframe in another format, so it may no longer test equal.");
+            self.notes
+                .limit("A pass loads depth from the keyframe in another format, so it may no longer test equal.");
         }
     }
 
@@ -125,15 +130,22 @@ impl Replayer {
                 outcome.map_err(|error| error.in_call(call.entry.name()))?;
             }
             Body::Recording(recording) => {
-                self.with_device(recording.command_buffer, |device, state| device.record(&recording, state))?;
+                self.with_device(recording.command_buffer, |device, state| {
+                    device.record(&recording, state)
+                })?;
             }
             Body::MemoryWrite(write) => self.with_device(write.memory, |device, _| {
                 device.handles.get::<vk::DeviceMemory>(write.memory)?;
-                write.iter().try_for_each(|(offset, data)| device.memories.write(write.memory, offset, data))
+                write
+                    .iter()
+                    .try_for_each(|(offset, data)| device.memories.write(write.memory, offset, data))
             })?,
             Body::FrameEnd(end) => {
                 self.frame = end.frame.saturating_add(1);
-                self.devices.values_mut().filter(|_| !self.is_in_run).for_each(|device| device.sweep(&self.state));
+                self.devices
+                    .values_mut()
+                    .filter(|_| !self.is_in_run)
+                    .for_each(|device| device.sweep(&self.state));
             }
             Body::KeyframeBegin(begin) => {
                 // No queue family then has to be given what it owned.
@@ -141,11 +153,26 @@ impl Replayer {
                 self.frame = begin.frame;
             }
             Body::Limitation(limitation) => self.notes.limit(String::from_utf8_lossy(limitation.text)),
-            Body::ImageProbe(ImageProbe { serial, frame, queue, image, mip, layer, layout })
-                if self.checks.is_some() =>
-            {
+            Body::ImageProbe(ImageProbe {
+                serial,
+                frame,
+                queue,
+                image,
+                mip,
+                layer,
+                layout,
+            }) if self.checks.is_some() => {
                 self.probes.open(serial, frame, image);
-                self.request_picture(&Target { image, mip, layer, layout, queue }, Purpose::Checksum { serial })?;
+                self.request_picture(
+                    &Target {
+                        image,
+                        mip,
+                        layer,
+                        layout,
+                        queue,
+                    },
+                    Purpose::Checksum { serial },
+                )?;
             }
             Body::ImageHash(hashed) => self.add_hash(hashed.serial, hashed.hash),
             Body::QueueDrained(drained) => {
@@ -176,10 +203,17 @@ impl Replayer {
                 }
                 self.with_device(parent, |device, state| device.execute(record, call, &decoded, state))?;
                 if let Some(args) = decoded.call.try_args::<args::QueuePresentKHR>() {
-                    let images =
-                        self.device_of(parent)?.presented_images(required(args.get(|args| &args.present_info))?);
+                    let images = self
+                        .device_of(parent)?
+                        .presented_images(required(args.get(|args| &args.present_info))?);
                     let (layout, queue) = (vk::ImageLayout::PRESENT_SRC_KHR, id(args.queue));
-                    self.presented = images.first().map(|&image| Target { image, mip: 0, layer: 0, layout, queue });
+                    self.presented = images.first().map(|&image| Target {
+                        image,
+                        mip: 0,
+                        layer: 0,
+                        layout,
+                        queue,
+                    });
                 }
             }
         }
@@ -189,7 +223,10 @@ impl Replayer {
     fn note_identity(&mut self, call: Call) {
         let info = call.args::<args::CreateInstance>().get(|args| &args.create_info);
         if let Some(info) = info.and_then(|info| info.get(|info| &info.application_info)) {
-            let (application, engine) = (info.text(|info| &info.application_name), info.text(|info| &info.engine_name));
+            let (application, engine) = (
+                info.text(|info| &info.application_name),
+                info.text(|info| &info.engine_name),
+            );
             let names = [(application, info.application_version), (engine, info.engine_version)];
             self.identity = names.map(|(name, version)| (name.unwrap_or_default().into_owned(), version));
         }
@@ -219,10 +256,17 @@ impl Replayer {
 
     fn device_id(&self, object: u64) -> Result<u64> {
         // An object that a session keeps for its edits may be unknown to the state at this moment.
-        let kept = || self.devices.iter().find(|(_, device)| device.handles.entry(object).is_some()).map(|(id, _)| *id);
+        let kept = || {
+            self.devices
+                .iter()
+                .find(|(_, device)| device.handles.entry(object).is_some())
+                .map(|(id, _)| *id)
+        };
         let device = self.state.object(object).map(|object| object.device).or_else(kept);
         let missing = || ReplayError::Invalid(format!("object {object} does not exist"));
-        device.filter(|device| self.devices.contains_key(device)).ok_or_else(missing)
+        device
+            .filter(|device| self.devices.contains_key(device))
+            .ok_or_else(missing)
     }
 
     pub(crate) fn device_of(&self, object: u64) -> Result<&Device> {
@@ -239,13 +283,19 @@ impl Replayer {
     }
 
     pub(crate) fn request_picture(&mut self, target: &Target, purpose: Purpose) -> Result<()> {
-        self.with_device(target.queue, |device, state| device.request_picture(target, purpose, state))?;
+        self.with_device(target.queue, |device, state| {
+            device.request_picture(target, purpose, state)
+        })?;
         self.collect_pictures();
         Ok(())
     }
 
     fn collect_pictures(&mut self) {
-        while let Some(device) = self.devices.values_mut().find(|device| !device.queues.pictures.is_empty()) {
+        while let Some(device) = self
+            .devices
+            .values_mut()
+            .find(|device| !device.queues.pictures.is_empty())
+        {
             for picture in std::mem::take(&mut device.queues.pictures) {
                 match picture {
                     Picture::Hashed { serial, hash } => self.add_hash(serial, hash),
@@ -268,7 +318,9 @@ impl Replayer {
 
     /// Waits for all work but what is [held](Self::holds_work).
     pub fn wait_idle(&mut self) -> Result<()> {
-        self.devices.values_mut().try_for_each(|device| device.finish_transfers().and(device.queues.wait_idle()))
+        self.devices
+            .values_mut()
+            .try_for_each(|device| device.finish_transfers().and(device.queues.wait_idle()))
     }
 
     /// The program's objects after the records so far.

@@ -27,8 +27,20 @@ pub(crate) struct MadeImage {
 
 impl MadeImage {
     pub fn new(info: &vk::ImageCreateInfo) -> Self {
-        let vk::ImageCreateInfo { format, extent, samples, usage, .. } = *info;
-        Self { format, extent, samples, usage, linear_layouts: Vec::new() }
+        let vk::ImageCreateInfo {
+            format,
+            extent,
+            samples,
+            usage,
+            ..
+        } = *info;
+        Self {
+            format,
+            extent,
+            samples,
+            usage,
+            linear_layouts: Vec::new(),
+        }
     }
 }
 
@@ -58,7 +70,10 @@ impl Device {
             let gets_pages = self.patcher.addresses_are_host_pointers()
                 && info.usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS);
             if let Some(external) = external.filter(|external| self.shares(external.handle_types) && !gets_pages) {
-                let shared = vk::ExternalMemoryBufferCreateInfo { handle_types: SHARED, ..external };
+                let shared = vk::ExternalMemoryBufferCreateInfo {
+                    handle_types: SHARED,
+                    ..external
+                };
                 chain::push(&mut info.next, shared, decoded.arena);
             }
             info.flags -= vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY;
@@ -77,7 +92,8 @@ impl Device {
             if facts.has_untold_address {
                 let buffer = required(decoded.with_role(Role::Output).next())?.id;
                 let is_given = address.is_some() && self.patcher.addresses == Addresses::CaptureReplay;
-                self.memories.expect_address(buffer, is_given || self.patcher.addresses_are_host_pointers());
+                self.memories
+                    .expect_address(buffer, is_given || self.patcher.addresses_are_host_pointers());
             }
         }
         self.adopt(decoded, 0);
@@ -104,14 +120,23 @@ impl Device {
             if info.tiling == vk::ImageTiling::DRM_FORMAT_MODIFIER_EXT {
                 info.tiling = vk::ImageTiling::OPTIMAL;
             } else if let Some(external) = external.filter(|external| self.shares(external.handle_types)) {
-                let shared = vk::ExternalMemoryImageCreateInfo { handle_types: SHARED, ..external };
+                let shared = vk::ExternalMemoryImageCreateInfo {
+                    handle_types: SHARED,
+                    ..external
+                };
                 chain::push(&mut info.next, shared, decoded.arena);
             }
             self.check_image(info)?;
             self.patcher.image(info, decoded.arena);
             self.repeat_descriptors(info, &facts, decoded.arena);
             self.invoke(decoded.call)?;
-            self.images.insert(image, MadeImage { linear_layouts: facts.linear_layouts, ..MadeImage::new(info) });
+            self.images.insert(
+                image,
+                MadeImage {
+                    linear_layouts: facts.linear_layouts,
+                    ..MadeImage::new(info)
+                },
+            );
         }
         self.adopt(decoded, 0);
         Ok(())
@@ -120,8 +145,12 @@ impl Device {
     /// Makes the decoded call that creates an object one that this device can take.
     pub fn prepare_creation(&mut self, decoded: &Decoded) -> Result<()> {
         let (call, arena) = (decoded.call, decoded.arena);
-        let view = call.try_args::<args::CreateImageView>().and_then(|args| args.get(|args| &args.create_info));
-        let image_usage = view.and_then(|view| self.images.get(&id(view.image))).map(|image| image.usage);
+        let view = call
+            .try_args::<args::CreateImageView>()
+            .and_then(|args| args.get(|args| &args.create_info));
+        let image_usage = view
+            .and_then(|view| self.images.get(&id(view.image)))
+            .map(|image| image.usage);
         self.prepare(decoded)?;
         self.check_limits(call)?;
         // SAFETY: Each info is decoded, and stays as valid as it was.

@@ -40,9 +40,19 @@ impl Swapchain {
             extent: info.image_extent,
             layers: info.image_array_layers,
             usage: info.image_usage,
-            flags: if is_mutable { mutable } else { vk::ImageCreateFlags::empty() },
-            view_formats: formats.map(|formats| formats.list(|list| &list.view_formats).to_vec()).unwrap_or_default(),
-            families: if has_one_family { Vec::new() } else { info.list(|info| &info.queue_family_indices).to_vec() },
+            flags: if is_mutable {
+                mutable
+            } else {
+                vk::ImageCreateFlags::empty()
+            },
+            view_formats: formats
+                .map(|formats| formats.list(|list| &list.view_formats).to_vec())
+                .unwrap_or_default(),
+            families: if has_one_family {
+                Vec::new()
+            } else {
+                info.list(|info| &info.queue_family_indices).to_vec()
+            },
             images: Vec::new(),
         }
     }
@@ -52,10 +62,14 @@ impl Device {
     pub fn make_swapchains(&mut self, decoded: &Decoded) -> Result<()> {
         let infos = match decoded.call.try_args::<args::CreateSwapchainKHR>() {
             Some(args) => args.list(|args| &args.create_info),
-            None => decoded.call.args::<args::CreateSharedSwapchainsKHR>().list(|args| &args.create_infos),
+            None => decoded
+                .call
+                .args::<args::CreateSharedSwapchainsKHR>()
+                .list(|args| &args.create_infos),
         };
         for (info, made) in infos.refs().zip(decoded.with_role(Role::Output)) {
-            self.swapchains.insert(made.id, Swapchain::new(info, self.translation.merged_family.is_some()));
+            self.swapchains
+                .insert(made.id, Swapchain::new(info, self.translation.merged_family.is_some()));
         }
         Ok(())
     }
@@ -73,12 +87,16 @@ impl Device {
     /// Makes `image` stand for one of a swapchain's images.
     pub fn name_swapchain_image(&mut self, swapchain: u64, index: usize, image: u64) -> Result<()> {
         if index >= MAX_IMAGES {
-            return Err(ReplayError::Invalid(format!("swapchain {swapchain} has more than {MAX_IMAGES} images")));
+            return Err(ReplayError::Invalid(format!(
+                "swapchain {swapchain} has more than {MAX_IMAGES} images"
+            )));
         }
         self.handles.get::<vk::SwapchainKHR>(swapchain)?;
         while required(self.swapchains.get(&swapchain))?.images.len() <= index {
             let (owned, made) = self.make_swapchain_image(required(self.swapchains.get(&swapchain))?)?;
-            required(self.swapchains.get_mut(&swapchain))?.images.push((0, owned, made));
+            required(self.swapchains.get_mut(&swapchain))?
+                .images
+                .push((0, owned, made));
         }
         let (_, owned, made) = &required(self.swapchains.get(&swapchain))?.images[index];
         let handle = owned.handle().as_raw();
@@ -95,12 +113,20 @@ impl Device {
             .flags(swapchain.flags)
             .image_type(vk::ImageType::_2D)
             .format(swapchain.format)
-            .extent(vk::Extent3D { width: swapchain.extent.width, height: swapchain.extent.height, depth: 1 })
+            .extent(vk::Extent3D {
+                width: swapchain.extent.width,
+                height: swapchain.extent.height,
+                depth: 1,
+            })
             .mip_levels(1)
             .array_layers(swapchain.layers)
             .samples(vk::SampleCountFlags::_1)
             .usage(swapchain.usage)
-            .sharing_mode(if is_shared { vk::SharingMode::CONCURRENT } else { vk::SharingMode::EXCLUSIVE })
+            .sharing_mode(if is_shared {
+                vk::SharingMode::CONCURRENT
+            } else {
+                vk::SharingMode::EXCLUSIVE
+            })
             .queue_family_indices(&swapchain.families)
             .build();
         let arena = vkreel_codec::Arena::new();
@@ -112,7 +138,9 @@ impl Device {
         // SAFETY: The device supports the image, and its chain is in the arena.
         unsafe {
             self.patcher.image(&mut info, &arena);
-            chain::remove(&mut info.next, |s_type| s_type == vk::StructureType::EXTERNAL_MEMORY_IMAGE_CREATE_INFO);
+            chain::remove(&mut info.next, |s_type| {
+                s_type == vk::StructureType::EXTERNAL_MEMORY_IMAGE_CREATE_INFO
+            });
             Ok((OwnedImage::new(&self.gpu, &info)?, MadeImage::new(&info)))
         }
     }
@@ -127,17 +155,30 @@ impl Device {
             return Ok(());
         }
         let (swapchain, semaphore, fence, index) = match decoded.try_args::<args::AcquireNextImageKHR>() {
-            Some(args) => (args.swapchain, args.semaphore, args.fence, args.get(|args| &args.image_index)),
+            Some(args) => (
+                args.swapchain,
+                args.semaphore,
+                args.fence,
+                args.get(|args| &args.image_index),
+            ),
             None => {
                 let args = decoded.args::<args::AcquireNextImage2KHR>();
                 let info = required(args.get(|args| &args.acquire_info))?;
-                (info.swapchain, info.semaphore, info.fence, args.get(|args| &args.image_index))
+                (
+                    info.swapchain,
+                    info.semaphore,
+                    info.fence,
+                    args.get(|args| &args.image_index),
+                )
             }
         };
         if let Some(image) = self.swapchain_image(swapchain, *required(index)?) {
             self.wait_for(image, self.queues.latest(image), state)?;
         }
-        for signalled in [id(semaphore), id(fence)].into_iter().filter(|signalled| *signalled != 0) {
+        for signalled in [id(semaphore), id(fence)]
+            .into_iter()
+            .filter(|signalled| *signalled != 0)
+        {
             let value = self.queues.promise(signalled);
             self.queues.reach(signalled, value);
         }
@@ -147,18 +188,45 @@ impl Device {
     pub fn present(&mut self, args: Ref<args::QueuePresentKHR>, state: &Tracker) -> Result<()> {
         let info = required(args.get(|args| &args.present_info))?;
         let waits = info.list(|info| &info.wait_semaphores);
-        let waits = waits.iter().map(|semaphore| (id(*semaphore), self.queues.latest(id(*semaphore)))).collect();
+        let waits = waits
+            .iter()
+            .map(|semaphore| (id(*semaphore), self.queues.latest(id(*semaphore))))
+            .collect();
         let mut signalled = self.presented_images(info);
         if let Some(fences) = info.find::<vk::SwapchainPresentFenceInfoKHR>() {
-            signalled.extend(fences.list(|fences| &fences.fences).iter().copied().map(id).filter(|fence| *fence != 0));
+            signalled.extend(
+                fences
+                    .list(|fences| &fences.fences)
+                    .iter()
+                    .copied()
+                    .map(id)
+                    .filter(|fence| *fence != 0),
+            );
         }
-        let signals = signalled.into_iter().map(|signalled| (signalled, self.queues.promise(signalled))).collect();
-        self.enqueue(id(args.queue), Work { waits, action: Action::Run(Vec::new()), signals }, state)
+        let signals = signalled
+            .into_iter()
+            .map(|signalled| (signalled, self.queues.promise(signalled)))
+            .collect();
+        self.enqueue(
+            id(args.queue),
+            Work {
+                waits,
+                action: Action::Run(Vec::new()),
+                signals,
+            },
+            state,
+        )
     }
 
     pub fn presented_images(&self, info: Ref<vk::PresentInfoKHR>) -> Vec<u64> {
-        let (swapchains, indices) = (info.list(|info| &info.swapchains), info.list(|info| &info.image_indices));
+        let (swapchains, indices) = (
+            info.list(|info| &info.swapchains),
+            info.list(|info| &info.image_indices),
+        );
         let images = swapchains.iter().zip(indices.iter());
-        images.filter_map(|(swapchain, index)| self.swapchain_image(*swapchain, *index)).filter(|id| *id != 0).collect()
+        images
+            .filter_map(|(swapchain, index)| self.swapchain_image(*swapchain, *index))
+            .filter(|id| *id != 0)
+            .collect()
     }
 }

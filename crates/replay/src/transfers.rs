@@ -25,7 +25,12 @@ pub struct Subresource {
 
 impl Default for Subresource {
     fn default() -> Self {
-        Self { aspect: vk::ImageAspectFlags::COLOR, mip: 0, layer: 0, sample: None }
+        Self {
+            aspect: vk::ImageAspectFlags::COLOR,
+            mip: 0,
+            layer: 0,
+            sample: None,
+        }
     }
 }
 
@@ -37,8 +42,11 @@ impl Device {
             Some(transfers) => transfers,
             None => {
                 // SAFETY: The physical device is this instance's.
-                let families =
-                    unsafe { self.vulkan.instance.get_physical_device_queue_family_properties(self.physical) };
+                let families = unsafe {
+                    self.vulkan
+                        .instance
+                        .get_physical_device_queue_family_properties(self.physical)
+                };
                 let with_flags = |queue: Queue| (queue, families[queue.family as usize].queue_flags);
                 let mut queues: Vec<_> = self.queues.all().map(with_flags).collect();
                 queues.dedup_by_key(|(queue, _)| queue.family);
@@ -50,26 +58,57 @@ impl Device {
 
     pub fn finish_transfers(&mut self) -> Result<()> {
         // SAFETY: Nothing has been destroyed since the transfers were asked for.
-        self.transfers.as_mut().map_or(Ok(()), |transfers| Ok(unsafe { transfers.finish() }?))
+        self.transfers
+            .as_mut()
+            .map_or(Ok(()), |transfers| Ok(unsafe { transfers.finish() }?))
     }
 
     pub fn image_info(&self, image: u64, state: &Tracker) -> Result<ImageInfo> {
         let handle = self.handles.get(image)?;
-        let bound = state.image(image).filter(|_| state.is_usable(image)).zip(self.images.get(&image));
+        let bound = state
+            .image(image)
+            .filter(|_| state.is_usable(image))
+            .zip(self.images.get(&image));
         let (described, made) = bound.ok_or_else(|| ReplayError::BadRequest(format!("image {image} has no memory")))?;
-        let vkreel_state::Image { image_type, extent, mips, layers, .. } = *described;
-        Ok(ImageInfo { handle, image_type, format: made.format, extent, mips, layers, samples: made.samples.bits() })
+        let vkreel_state::Image {
+            image_type,
+            extent,
+            mips,
+            layers,
+            ..
+        } = *described;
+        Ok(ImageInfo {
+            handle,
+            image_type,
+            format: made.format,
+            extent,
+            mips,
+            layers,
+            samples: made.samples.bits(),
+        })
     }
 
     /// Repeats a copy from an image to the host.
     pub fn read_on_host(&self, region: &TexelHash, state: &Tracker) -> Result<Vec<u8>> {
         let image = self.image_info(region.image, state)?;
-        let region = TexelHash { layout: self.translation.layout(region.layout), ..*region };
-        read_on_host(image.handle, image.format, &region, image.region_size(&region)?, |info| {
-            let args = args::CopyImageToMemory { device: self.gpu.handle(), copy_image_to_memory_info: info };
-            // SAFETY: The image has the region, and its memory has room for it.
-            succeeded(unsafe { self.call(args) }?).map(drop)
-        })
+        let region = TexelHash {
+            layout: self.translation.layout(region.layout),
+            ..*region
+        };
+        read_on_host(
+            image.handle,
+            image.format,
+            &region,
+            image.region_size(&region)?,
+            |info| {
+                let args = args::CopyImageToMemory {
+                    device: self.gpu.handle(),
+                    copy_image_to_memory_info: info,
+                };
+                // SAFETY: The image has the region, and its memory has room for it.
+                succeeded(unsafe { self.call(args) }?).map(drop)
+            },
+        )
     }
 
     /// The buffer, if it has these bytes.
@@ -102,9 +141,16 @@ impl Device {
         let described = state.image(image)?;
         let (layouts, all) = (&described.layouts, barrier_aspects(format_info(described.format)?));
         let own = layouts.get(part.aspect, part.mip, part.layer)?;
-        let is_shared = layouts.aspects().iter().all(|aspect| layouts.get(*aspect, part.mip, part.layer) == Some(own));
+        let is_shared = layouts
+            .aspects()
+            .iter()
+            .all(|aspect| layouts.get(*aspect, part.mip, part.layer) == Some(own));
         Some(ImageUse {
-            aspects: if is_shared || all == vk::ImageAspectFlags::COLOR { all } else { part.aspect },
+            aspects: if is_shared || all == vk::ImageAspectFlags::COLOR {
+                all
+            } else {
+                part.aspect
+            },
             layout: self.translation.layout(own.layout),
             family: self.translation.family(own.queue_family),
         })
@@ -112,19 +158,50 @@ impl Device {
 
     pub fn read_image(&mut self, id: u64, wanted: Subresource, state: &Tracker) -> Result<ImageData> {
         let (image, Subresource { aspect, mip, .. }) = (self.image_info(id, state)?, wanted);
-        let (layer, first_slice) =
-            if image.image_type == vk::ImageType::_3D { (0, wanted.layer) } else { (wanted.layer, 0) };
-        let part = ImagePart { aspect, mip, layer, sample: wanted.sample.unwrap_or(0), first_slice };
-        let in_use = self.image_use(id, &part, state).filter(|_| image.part_size(&part, 1).is_ok());
+        let (layer, first_slice) = if image.image_type == vk::ImageType::_3D {
+            (0, wanted.layer)
+        } else {
+            (wanted.layer, 0)
+        };
+        let part = ImagePart {
+            aspect,
+            mip,
+            layer,
+            sample: wanted.sample.unwrap_or(0),
+            first_slice,
+        };
+        let in_use = self
+            .image_use(id, &part, state)
+            .filter(|_| image.part_size(&part, 1).is_ok());
         let in_use = in_use.ok_or_else(|| ReplayError::BadRequest(format!("image {id} has no {wanted:?}")))?;
-        let target = Target { image: id, mip, layer: wanted.layer, layout: in_use.layout, queue: 0 };
-        let source = vkreel_device::Picture { aspect, ..self.colour_source(&target)? };
+        let target = Target {
+            image: id,
+            mip,
+            layer: wanted.layer,
+            layout: in_use.layout,
+            queue: 0,
+        };
+        let source = vkreel_device::Picture {
+            aspect,
+            ..self.colour_source(&target)?
+        };
         if image.samples > 1 && wanted.sample.is_none() && aspect == vk::ImageAspectFlags::COLOR {
             return self.read_colour(0, &source);
         }
         let vk::Extent3D { width, height, .. } = source.size();
-        let bytes = self.read_source(Source::Image { image, part, slices: 1, state: in_use })?;
-        Ok(ImageData { format: image.format, aspect, width, height, bytes })
+        let bytes = self.read_source(Source::Image {
+            image,
+            part,
+            slices: 1,
+            state: in_use,
+        })?;
+        Ok(ImageData {
+            format: image.format,
+            aspect,
+            width,
+            height,
+            bytes,
+        })
     }
 }
 

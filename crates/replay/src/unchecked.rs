@@ -25,11 +25,23 @@ impl UncheckedResults {
         let span = results.first..results.first.saturating_add(results.count);
         let new = || {
             let name = |id| replayer.state.object(id)?.name.clone();
-            let (kind, unit) = if results.is_query_pool { ("query pool", "queries") } else { ("memory", "bytes") };
+            let (kind, unit) = if results.is_query_pool {
+                ("query pool", "queries")
+            } else {
+                ("memory", "bytes")
+            };
             let name = name(results.object).or_else(|| name(replayer.first_buffer_in(results.object, &span)?));
-            let object =
-                format!("{kind} {}{}", results.object, name.map_or(String::new(), |name| format!(" ({name:?})")));
-            Entry { first_frame: replayer.frame, unit, hull: span.clone(), object }
+            let object = format!(
+                "{kind} {}{}",
+                results.object,
+                name.map_or(String::new(), |name| format!(" ({name:?})"))
+            );
+            Entry {
+                first_frame: replayer.frame,
+                unit,
+                hull: span.clone(),
+                object,
+            }
         };
         let hull = &mut self.0.entry((results.cause, results.object)).or_insert_with(new).hull;
         *hull = hull.start.min(span.start)..hull.end.max(span.end);
@@ -44,7 +56,12 @@ impl UncheckedResults {
                 Unverifiable::DriverData => "the driver's own data (of acceleration structures, or left by a resource)",
                 Unverifiable::UnfinishedWork => "results that work which could not be waited for may have overwritten",
             };
-            let Entry { first_frame, unit, hull, object } = entry;
+            let Entry {
+                first_frame,
+                unit,
+                hull,
+                object,
+            } = entry;
             let (first, last) = (hull.start, hull.end.saturating_sub(1));
             format!("{what}, within {unit} {first} to {last} of {object}, from frame {first_frame}")
         };

@@ -49,16 +49,27 @@ impl Device {
         let is_alone = matches!(object_type, vk::ObjectType::PIPELINE | vk::ObjectType::SHADER_EXT)
             || decoded.with_role(Role::Output).count() == 1;
         let destroyer = self.destroyer(object_type).filter(|_| is_alone).ok_or_else(|| {
-            ReplayError::Unsupported(format!("vkreel cannot make a variant of what {} made", creation.entry.name()))
+            ReplayError::Unsupported(format!(
+                "vkreel cannot make a variant of what {} made",
+                creation.entry.name()
+            ))
         })?;
         self.prepare_creation(&decoded)?;
         keep_only(decoded.call, &arena, object.index);
         change(decoded.call, &arena)?;
         // SAFETY: The call was the program's, and the caller vouches for the change.
-        unsafe { self.invoke(decoded.call).map_err(|error| error.in_call(creation.entry.name()))? };
+        unsafe {
+            self.invoke(decoded.call)
+                .map_err(|error| error.in_call(creation.entry.name()))?
+        };
         let made = first_built(decoded.call).or_else(|| Some(decoded.with_role(Role::Output).next()?.value()));
         let refused = || ReplayError::Unsupported(format!("the driver refused a variant of object {}", object.id));
         let handle = made.filter(|handle| *handle != 0).ok_or_else(refused)?;
-        Ok(OwnedObject { gpu: self.gpu.clone(), destroyer, object_type, handle })
+        Ok(OwnedObject {
+            gpu: self.gpu.clone(),
+            destroyer,
+            object_type,
+            handle,
+        })
     }
 }

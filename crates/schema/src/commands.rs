@@ -39,7 +39,12 @@ pub enum Returns {
 }
 
 pub(crate) const fn command(level: Level, returns: Returns, is_action: bool, params: Struct) -> CommandInfo {
-    CommandInfo { level, returns, is_action, params }
+    CommandInfo {
+        level,
+        returns,
+        is_action,
+        params,
+    }
 }
 
 /// A Vulkan function of any signature.
@@ -171,12 +176,19 @@ impl EntryPoint {
 
     #[inline]
     pub const fn from_index(index: u16) -> Option<Self> {
-        if (index as usize) < Self::COUNT { Some(Self(index)) } else { None }
+        if (index as usize) < Self::COUNT {
+            Some(Self(index))
+        } else {
+            None
+        }
     }
 
     pub fn from_name(name: &str) -> Option<Self> {
         let alias = || Some(COMMAND_COUNT + ALIASES.iter().position(|alias| alias.0 == name)?);
-        let index = COMMANDS.binary_search_by_key(&name, |info| info.params.name).ok().or_else(alias)?;
+        let index = COMMANDS
+            .binary_search_by_key(&name, |info| info.params.name)
+            .ok()
+            .or_else(alias)?;
         Some(Self(index as u16))
     }
 
@@ -188,11 +200,15 @@ impl EntryPoint {
     #[inline]
     pub fn command(self) -> Command {
         let index = usize::from(self.0);
-        ALL.get(index).copied().unwrap_or_else(|| ALIASES[index - COMMAND_COUNT].1)
+        ALL.get(index)
+            .copied()
+            .unwrap_or_else(|| ALIASES[index - COMMAND_COUNT].1)
     }
 
     pub fn name(self) -> &'static str {
-        usize::from(self.0).checked_sub(COMMAND_COUNT).map_or_else(|| self.command().name(), |alias| ALIASES[alias].0)
+        usize::from(self.0)
+            .checked_sub(COMMAND_COUNT)
+            .map_or_else(|| self.command().name(), |alias| ALIASES[alias].0)
     }
 }
 
@@ -237,8 +253,12 @@ impl Dispatch {
 
     #[cold]
     fn by_any_name(&self, command: Command) -> Option<Function> {
-        let aliases = ALIASES.iter().zip(&self.0[COMMAND_COUNT..]).filter(|(alias, _)| alias.1 == command);
-        self.exact(command.into()).or_else(|| aliases.filter_map(|(_, function)| *function).next())
+        let aliases = ALIASES
+            .iter()
+            .zip(&self.0[COMMAND_COUNT..])
+            .filter(|(alias, _)| alias.1 == command);
+        self.exact(command.into())
+            .or_else(|| aliases.filter_map(|(_, function)| *function).next())
     }
 
     /// Calls the command, or returns `None` if the driver lacks it.

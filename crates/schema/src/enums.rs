@@ -16,11 +16,17 @@ impl EnumInfo {
 
     /// Finds an enum by its C name, such as `VkImageLayout` or `VkImageUsageFlagBits`.
     pub fn named(name: &str) -> Option<&'static Self> {
-        ENUMS.binary_search_by_key(&name, |info| info.name).ok().map(|index| &ENUMS[index])
+        ENUMS
+            .binary_search_by_key(&name, |info| info.name)
+            .ok()
+            .map(|index| &ENUMS[index])
     }
 
     pub fn name_of(&self, value: i64) -> Option<&'static str> {
-        self.values.binary_search_by_key(&value, |row| row.0).ok().map(|index| self.values[index].1)
+        self.values
+            .binary_search_by_key(&value, |row| row.0)
+            .ok()
+            .map(|index| self.values[index].1)
     }
 
     pub fn value_of(&self, name: &str) -> Option<i64> {
@@ -29,7 +35,10 @@ impl EnumInfo {
 
     /// The name of each bit that is set, or the bit's value where it has none.
     pub fn bit_names(&self, bits: u64) -> impl Iterator<Item = Result<&'static str, u64>> {
-        (0..64).map(|bit| 1 << bit).filter(move |bit| bits & bit != 0).map(|bit| self.name_of(bit as i64).ok_or(bit))
+        (0..64)
+            .map(|bit| 1 << bit)
+            .filter(move |bit| bits & bit != 0)
+            .map(|bit| self.name_of(bit as i64).ok_or(bit))
     }
 }
 

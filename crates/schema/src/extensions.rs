@@ -35,7 +35,11 @@ const HIDDEN: &[(&str, &[&str])] = &[
     ),
     (
         "it builds pipelines from a driver's own data, which leaves no shader to replay",
-        &["VK_EXT_shader_module_identifier", "VK_KHR_pipeline_binary", "VK_NV_glsl_shader"],
+        &[
+            "VK_EXT_shader_module_identifier",
+            "VK_KHR_pipeline_binary",
+            "VK_NV_glsl_shader",
+        ],
     ),
     (
         "it passes host data whose size Vulkan does not state",
@@ -62,10 +66,22 @@ const HIDDEN: &[(&str, &[&str])] = &[
             "VK_QCOM_tile_memory_heap",
         ],
     ),
-    ("vkreel must choose the address of a mapping to see writes to it", &["VK_EXT_map_memory_placed"]),
-    ("its successor in Vulkan 1.2 is captured", &["VK_EXT_buffer_device_address"]),
-    ("it shows images without presenting them, so frames have no end", &["VK_KHR_shared_presentable_image"]),
-    ("it measures one driver's own counters", &["VK_INTEL_performance_query", "VK_ARM_performance_counters_by_region"]),
+    (
+        "vkreel must choose the address of a mapping to see writes to it",
+        &["VK_EXT_map_memory_placed"],
+    ),
+    (
+        "its successor in Vulkan 1.2 is captured",
+        &["VK_EXT_buffer_device_address"],
+    ),
+    (
+        "it shows images without presenting them, so frames have no end",
+        &["VK_KHR_shared_presentable_image"],
+    ),
+    (
+        "it measures one driver's own counters",
+        &["VK_INTEL_performance_query", "VK_ARM_performance_counters_by_region"],
+    ),
 ];
 
 /// Besides those in a core version, the extensions whose commands and state are part of the answers about a frame.
@@ -116,7 +132,10 @@ impl Extension {
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {
-        EXTENSIONS.binary_search_by_key(&name, |extension| extension.name).ok().map(|index| &EXTENSIONS[index])
+        EXTENSIONS
+            .binary_search_by_key(&name, |extension| extension.name)
+            .ok()
+            .map(|index| &EXTENSIONS[index])
     }
 }
 
@@ -129,10 +148,17 @@ pub fn hidden_reason(name: &str) -> Option<String> {
         return Some((*reason).to_owned());
     }
     if !extension.in_tables {
-        let kind = if name.contains("_video_") { "video coding is" } else { "provisional extensions are" };
+        let kind = if name.contains("_video_") {
+            "video coding is"
+        } else {
+            "provisional extensions are"
+        };
         return Some(format!("{kind} not captured"));
     }
-    if let Some(platform) = extension.platform.filter(|platform| !LINUX_PLATFORMS.contains(platform)) {
+    if let Some(platform) = extension
+        .platform
+        .filter(|platform| !LINUX_PLATFORMS.contains(platform))
+    {
         return Some(format!("it is for the {platform} platform"));
     }
     let needed = missing_dependency(extension.depends, &|name| hidden_reason(name).is_some());
@@ -160,7 +186,9 @@ fn missing_dependency(expression: &'static str, is_missing: &dyn Fn(&str) -> boo
         Some((at, _)) => missing(&expression[at + 1..]).and(missing(&expression[..at])),
         None => match expression.strip_prefix('(') {
             Some(inner) => missing(inner.strip_suffix(')')?),
-            None => Extension::named(expression).map(|_| expression).filter(|name| is_missing(name)),
+            None => Extension::named(expression)
+                .map(|_| expression)
+                .filter(|name| is_missing(name)),
         },
     }
 }
@@ -180,8 +208,15 @@ mod tests {
     fn an_extension_is_hidden_with_what_it_needs() {
         assert_eq!(hidden_reason("VK_KHR_swapchain"), None);
         assert_eq!(hidden_reason("VK_EXT_graphics_pipeline_library"), None);
-        assert!(hidden_reason("VK_NV_device_generated_commands_compute").unwrap().contains("which is hidden"));
-        assert!(needs_one_of("VK_KHR_ray_query", &["vk_khr_deferred_host_operations".to_owned()]));
+        assert!(
+            hidden_reason("VK_NV_device_generated_commands_compute")
+                .unwrap()
+                .contains("which is hidden")
+        );
+        assert!(needs_one_of(
+            "VK_KHR_ray_query",
+            &["vk_khr_deferred_host_operations".to_owned()]
+        ));
         assert!(!needs_one_of("VK_KHR_swapchain", &["VK_KHR_ray_query".to_owned()]));
         assert!(hidden_reason("VK_KHR_win32_surface").unwrap().contains("win32"));
         assert!(hidden_reason("VK_XYZ_unheard_of").unwrap().contains("newer"));

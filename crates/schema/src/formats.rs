@@ -52,11 +52,17 @@ pub struct Plane {
     pub compatible: vk::Format,
 }
 
-const PLANE_ASPECTS: [vk::ImageAspectFlags; 3] =
-    [vk::ImageAspectFlags::PLANE_0, vk::ImageAspectFlags::PLANE_1, vk::ImageAspectFlags::PLANE_2];
+const PLANE_ASPECTS: [vk::ImageAspectFlags; 3] = [
+    vk::ImageAspectFlags::PLANE_0,
+    vk::ImageAspectFlags::PLANE_1,
+    vk::ImageAspectFlags::PLANE_2,
+];
 
 pub fn format_info(format: vk::Format) -> Option<&'static FormatInfo> {
-    FORMATS.binary_search_by_key(&format, |info| info.format).ok().map(|index| &FORMATS[index])
+    FORMATS
+        .binary_search_by_key(&format, |info| info.format)
+        .ok()
+        .map(|index| &FORMATS[index])
 }
 
 impl FormatInfo {
@@ -73,11 +79,16 @@ impl FormatInfo {
         let mut aspects = PLANE_ASPECTS[..self.planes.len()].to_vec();
         aspects.extend(self.component('D').map(|_| vk::ImageAspectFlags::DEPTH));
         aspects.extend(self.component('S').map(|_| vk::ImageAspectFlags::STENCIL));
-        if aspects.is_empty() { vec![vk::ImageAspectFlags::COLOR] } else { aspects }
+        if aspects.is_empty() {
+            vec![vk::ImageAspectFlags::COLOR]
+        } else {
+            aspects
+        }
     }
 
     pub fn plane(&self, aspect: vk::ImageAspectFlags) -> Option<&'static Plane> {
-        self.planes.get(PLANE_ASPECTS.iter().position(|plane| *plane == aspect)?)
+        self.planes
+            .get(PLANE_ASPECTS.iter().position(|plane| *plane == aspect)?)
     }
 
     /// The bytes that a block of one aspect takes in a buffer.
@@ -85,7 +96,12 @@ impl FormatInfo {
         match (aspect, self.component('D')) {
             (vk::ImageAspectFlags::STENCIL, _) => 1,
             (vk::ImageAspectFlags::DEPTH, Some(depth)) => u32::from(depth.bits).next_power_of_two() / 8,
-            _ => self.plane(aspect).and_then(|plane| format_info(plane.compatible)).unwrap_or(self).block_size,
+            _ => {
+                self.plane(aspect)
+                    .and_then(|plane| format_info(plane.compatible))
+                    .unwrap_or(self)
+                    .block_size
+            }
         }
     }
 
@@ -99,17 +115,28 @@ impl FormatInfo {
             return 0;
         }
         let (row_pitch, image_rows) = (blocks(pitch[0], 0).max(columns), blocks(pitch[1], 1).max(rows));
-        let count = ((slices - 1) * image_rows + rows - 1).saturating_mul(row_pitch).saturating_add(columns);
+        let count = ((slices - 1) * image_rows + rows - 1)
+            .saturating_mul(row_pitch)
+            .saturating_add(columns);
         u64::try_from(count.saturating_mul(self.aspect_block_size(aspect).into())).unwrap_or(u64::MAX)
     }
 }
 
 pub(crate) const fn component(name: char, bits: u8, numeric: Numeric, plane: u8) -> Component {
-    Component { name, bits, numeric, plane }
+    Component {
+        name,
+        bits,
+        numeric,
+        plane,
+    }
 }
 
 pub(crate) const fn plane(width_divisor: u32, height_divisor: u32, compatible: i32) -> Plane {
-    Plane { width_divisor, height_divisor, compatible: vk::Format::from_raw(compatible) }
+    Plane {
+        width_divisor,
+        height_divisor,
+        compatible: vk::Format::from_raw(compatible),
+    }
 }
 
 #[cfg(test)]
@@ -119,7 +146,16 @@ mod tests {
     use super::format_info;
 
     fn size(format: Format, aspect: Aspect, [width, height]: [u32; 2], layers: u32, pitch: [u32; 2]) -> u64 {
-        format_info(format).unwrap().copy_size(aspect, Extent3D { width, height, depth: 1 }, layers, pitch)
+        format_info(format).unwrap().copy_size(
+            aspect,
+            Extent3D {
+                width,
+                height,
+                depth: 1,
+            },
+            layers,
+            pitch,
+        )
     }
 
     #[test]
@@ -127,6 +163,9 @@ mod tests {
         assert_eq!(size(Format::BC7_UNORM_BLOCK, Aspect::COLOR, [5, 2], 1, [0, 0]), 32);
         assert_eq!(size(Format::D24_UNORM_S8_UINT, Aspect::DEPTH, [3, 3], 1, [0, 0]), 36);
         assert_eq!(size(Format::D24_UNORM_S8_UINT, Aspect::STENCIL, [3, 3], 2, [0, 0]), 18);
-        assert_eq!(size(Format::R8G8B8A8_UNORM, Aspect::COLOR, [2, 2], 2, [10, 4]), (5 * 10 + 2) * 4);
+        assert_eq!(
+            size(Format::R8G8B8A8_UNORM, Aspect::COLOR, [2, 2], 2, [10, 4]),
+            (5 * 10 + 2) * 4
+        );
     }
 }

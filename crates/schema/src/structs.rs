@@ -121,7 +121,10 @@ impl Struct {
     }
 
     pub fn index_of_name(name: &str) -> Option<u16> {
-        STRUCTS.binary_search_by_key(&name, |info| info.name).ok().map(|index| index as u16)
+        STRUCTS
+            .binary_search_by_key(&name, |info| info.name)
+            .ok()
+            .map(|index| index as u16)
     }
 }
 
@@ -192,7 +195,15 @@ pub(crate) const fn structure(
     members: &'static [Member],
 ) -> Struct {
     let (is_plain, has_handles, is_union) = (flags & 1 != 0, flags & 2 != 0, flags & 4 != 0);
-    Struct { name, size, s_type, is_plain, has_handles, is_union, members }
+    Struct {
+        name,
+        size,
+        s_type,
+        is_plain,
+        has_handles,
+        is_union,
+        members,
+    }
 }
 
 pub(crate) const fn member(name: &'static str, offset: u16, ty: Type, shape: Shape, flags: u8) -> Member {

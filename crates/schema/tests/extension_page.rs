@@ -7,7 +7,10 @@ use vkreel_schema::{Extension, hidden_reason};
 const MARK: &str = "<!-- The rest is written by `UPDATE_DOCS=1 cargo test -p vkreel-schema`. -->\n";
 
 fn listed<'a>(extensions: impl Iterator<Item = &'a Extension>) -> String {
-    extensions.map(|extension| format!("`{}`", extension.name)).collect::<Vec<_>>().join(", ")
+    extensions
+        .map(|extension| format!("`{}`", extension.name))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn tables() -> String {
@@ -19,7 +22,11 @@ fn tables() -> String {
     let [inspected, captured] =
         [true, false].map(|wanted| listed(shown.iter().copied().filter(|one| one.is_inspected() == wanted)));
     let row = |(reason, extensions): (Option<String>, Vec<_>)| {
-        format!("| {} | {} |\n", reason.unwrap_or_default(), listed(extensions.into_iter()))
+        format!(
+            "| {} | {} |\n",
+            reason.unwrap_or_default(),
+            listed(extensions.into_iter())
+        )
     };
     let rows: String = hidden.into_iter().map(row).collect();
     format!(

@@ -36,7 +36,9 @@ pub(crate) async fn answer(
         };
         let cancellations = || shared.cancellations.load(Ordering::Relaxed);
         let before = cancellations();
-        Ok(diff(captures[0].reader(), captures[1].reader(), &options, &mut |_| cancellations() == before)?)
+        Ok(diff(captures[0].reader(), captures[1].reader(), &options, &mut |_| {
+            cancellations() == before
+        })?)
     };
     Ok(Json(off_thread(compare).await?))
 }

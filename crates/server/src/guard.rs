@@ -40,13 +40,20 @@ pub(crate) async fn admit(State(shared): State<Arc<Shared>>, request: Request, n
 fn refusal(headers: &HeaderMap, path: &str, token: &str) -> Option<&'static str> {
     // Any port will do, since a tunnel's near end may have another.
     let is_loopback = |host: &Authority| {
-        ["127.0.0.1", "localhost", "[::1]"].iter().any(|name| host.host().eq_ignore_ascii_case(name))
+        ["127.0.0.1", "localhost", "[::1]"]
+            .iter()
+            .any(|name| host.host().eq_ignore_ascii_case(name))
     };
-    let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    let host = headers
+        .get(header::HOST)
+        .and_then(|host| Authority::try_from(host.as_bytes()).ok());
     let Some(host) = host.filter(is_loopback) else {
         return Some("The viewer answers only at 127.0.0.1 or localhost. From another machine, use an SSH tunnel.\n");
     };
-    if headers.get(header::ORIGIN).is_some_and(|origin| *origin != format!("http://{host}")) {
+    if headers
+        .get(header::ORIGIN)
+        .is_some_and(|origin| *origin != format!("http://{host}"))
+    {
         return Some("The viewer answers only its own page.\n");
     }
     let given = path.split('/').nth(1).unwrap_or_default();

@@ -71,7 +71,13 @@ impl Server {
             captures.push(Capture::new(only.reader().clone(), only.options().clone()));
         }
         let thumbnails = captures.iter().map(|capture| capture.thumbnails().into()).collect();
-        let shared = Arc::new(Shared { token, captures, opened, thumbnails, cancellations: AtomicU64::new(0) });
+        let shared = Arc::new(Shared {
+            token,
+            captures,
+            opened,
+            thumbnails,
+            cancellations: AtomicU64::new(0),
+        });
         Ok(Self { listener, port, shared })
     }
 
@@ -133,7 +139,9 @@ impl Server {
 
 fn ignores_hangup() -> bool {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let ignored = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    let ignored = status
+        .lines()
+        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
     ignored.is_some_and(|signals| signals >> (SignalKind::hangup().as_raw_value() - 1) & 1 != 0)
 }
 

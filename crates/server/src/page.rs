@@ -20,7 +20,10 @@ macro_rules! file {
 
 pub(crate) fn routes() -> Router<Arc<Shared>> {
     Router::new()
-        .route("/{token}", get(async |uri: axum::http::Uri| Redirect::temporary(&format!("{}/", uri.path()))))
+        .route(
+            "/{token}",
+            get(async |uri: axum::http::Uri| Redirect::temporary(&format!("{}/", uri.path()))),
+        )
         .route("/{token}/", file!("index.html", "text/html"))
         .route("/{token}/main.js", file!("main.js", "text/javascript"))
         .route("/{token}/main.css", file!("main.css", "text/css"))

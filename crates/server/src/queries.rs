@@ -45,7 +45,9 @@ pub(crate) async fn answer(
         let frame = shared.capture(subject.capture)?.frame(subject.frame)?;
         let cancellations = || shared.cancellations.load(Ordering::Relaxed);
         let before = cancellations();
-        Ok(frame.call_until(entry.name, arguments, &mut || cancellations() != before)?.into_plain_json()?)
+        Ok(frame
+            .call_until(entry.name, arguments, &mut || cancellations() != before)?
+            .into_plain_json()?)
     });
     Ok(([(CONTENT_TYPE, "application/json")], json.await?).into_response())
 }
@@ -57,7 +59,12 @@ mod tests {
         for entry in vkreel_api::catalogue().iter().filter(|entry| super::is_offered(entry)) {
             for argument in entry.arguments() {
                 let is_path = |word| ["path", "file", "output", "folder", "directory", "gpu"].contains(&word);
-                assert!(!argument.name.split('_').any(is_path), "{} takes {}", entry.name, argument.name);
+                assert!(
+                    !argument.name.split('_').any(is_path),
+                    "{} takes {}",
+                    entry.name,
+                    argument.name
+                );
             }
         }
     }

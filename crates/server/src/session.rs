@@ -14,8 +14,12 @@ use crate::{Failure, Shared, off_thread};
 pub(crate) async fn describe(State(shared): State<Arc<Shared>>) -> Result<Json<Value>, Failure> {
     let offered = catalogue().iter().filter(|entry| is_offered(entry));
     let queries: Map<_, _> = offered.map(|entry| (entry.name.to_owned(), json!(entry.gpu))).collect();
-    let captures =
-        off_thread(move || shared.captures[..shared.opened].iter().map(describe_capture).collect::<Result<Vec<_>>>());
+    let captures = off_thread(move || {
+        shared.captures[..shared.opened]
+            .iter()
+            .map(describe_capture)
+            .collect::<Result<Vec<_>>>()
+    });
     Ok(Json(json!({"captures": captures.await?, "queries": queries})))
 }
 
@@ -39,8 +43,12 @@ pub(crate) async fn thumbnails(
     Json(wanted): Json<FrameRange>,
 ) -> Result<Json<Value>, Failure> {
     shared.capture(subject.capture)?;
-    let advance =
-        move || shared.thumbnails[subject.capture].lock().unwrap_or_else(PoisonError::into_inner).advance(wanted);
+    let advance = move || {
+        shared.thumbnails[subject.capture]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .advance(wanted)
+    };
     Ok(Json(json!(off_thread(advance).await?)))
 }
 

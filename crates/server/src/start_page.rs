@@ -12,15 +12,24 @@ pub struct StartPage(NamedTempFile);
 
 impl StartPage {
     pub(crate) fn new(address: &str) -> io::Result<Self> {
-        let own = std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from).filter(|folder| folder.is_absolute());
+        let own = std::env::var_os("XDG_RUNTIME_DIR")
+            .map(PathBuf::from)
+            .filter(|folder| folder.is_absolute());
         let make = |folder: PathBuf| {
             let mut builder = Builder::new();
-            builder.prefix("vkreel-viewer-").suffix(".html").permissions(Permissions::from_mode(0o600));
+            builder
+                .prefix("vkreel-viewer-")
+                .suffix(".html")
+                .permissions(Permissions::from_mode(0o600));
             builder.tempfile_in(folder)
         };
-        let file = own.and_then(|folder| make(folder).ok()).map_or_else(|| make(std::env::temp_dir()), Ok)?;
+        let file = own
+            .and_then(|folder| make(folder).ok())
+            .map_or_else(|| make(std::env::temp_dir()), Ok)?;
         if file.as_file().metadata()?.permissions().mode() & 0o077 != 0 {
-            return Err(io::Error::other("the temporary folder cannot keep a file from other users"));
+            return Err(io::Error::other(
+                "the temporary folder cannot keep a file from other users",
+            ));
         }
         let page = format!(
             "<!doctype html><title>vkreel</title><meta http-equiv=\"refresh\" content=\"0;url={address}\">\

@@ -46,7 +46,13 @@ pub struct CompileOptions<'a> {
 impl CompileOptions<'_> {
     /// An entry point `main`, in SPIR-V 1.0.
     pub fn new(language: Language, stage: Stage) -> Self {
-        Self { language, stage, entry_point: "main", source_function: "main", spirv_version: [1, 0] }
+        Self {
+            language,
+            stage,
+            entry_point: "main",
+            source_function: "main",
+            spirv_version: [1, 0],
+        }
     }
 }
 
@@ -59,11 +65,20 @@ pub fn compile(source: &str, options: &CompileOptions<'_>) -> Result<Vec<u32>, S
     let limits = glslang::limits::DEFAULT_LIMITS;
     let input = describe_input(&source, &limits, options);
     // SAFETY: glslang is initialised, and `input` and all that it points to outlive the job.
-    let job = unsafe { Job { shader: sys::glslang_shader_create(&input), program: sys::glslang_program_create() } };
+    let job = unsafe {
+        Job {
+            shader: sys::glslang_shader_create(&input),
+            program: sys::glslang_program_create(),
+        }
+    };
     if job.shader.is_null() {
         return Err(failure("the compiler refused the source"));
     }
-    let file_name = if options.language == Language::Glsl { c"shader.glsl" } else { c"shader.hlsl" };
+    let file_name = if options.language == Language::Glsl {
+        c"shader.glsl"
+    } else {
+        c"shader.hlsl"
+    };
     // SAFETY: the job's handles are live, the strings end in zero and outlive it, and the calls come in the order that
     // glslang requires. The logs and the words are copied before the job frees them.
     unsafe {
@@ -83,7 +98,10 @@ pub fn compile(source: &str, options: &CompileOptions<'_>) -> Result<Vec<u32>, S
         }
         sys::glslang_program_set_source_file(job.program, input.stage, file_name.as_ptr());
         sys::glslang_program_add_source_text(job.program, input.stage, source.as_ptr(), source.count_bytes());
-        let mut generation = sys::glslang_spv_options_t { generate_debug_info: true, ..std::mem::zeroed() };
+        let mut generation = sys::glslang_spv_options_t {
+            generate_debug_info: true,
+            ..std::mem::zeroed()
+        };
         sys::glslang_program_SPIRV_generate_with_options(job.program, input.stage, &mut generation);
         let mut words = vec![0; sys::glslang_program_SPIRV_get_size(job.program)];
         sys::glslang_program_SPIRV_get(job.program, words.as_mut_ptr());
@@ -127,7 +145,10 @@ fn describe_input(
     let rules = Messages::SPV_RULES | Messages::VULKAN_RULES | Messages::CASCADING_ERRORS;
     let (language, messages) = match options.language {
         Language::Glsl => (sys::glslang_source_t::GLSL, rules),
-        Language::Hlsl => (sys::glslang_source_t::HLSL, rules | Messages::READ_HLSL | Messages::HLSL_OFFSETS),
+        Language::Hlsl => (
+            sys::glslang_source_t::HLSL,
+            rules | Messages::READ_HLSL | Messages::HLSL_OFFSETS,
+        ),
     };
     sys::glslang_input_t {
         language,
@@ -174,7 +195,10 @@ fn glslang_stage(stage: Stage) -> sys::glslang_stage_t {
 }
 
 fn failure(message: &str) -> ShaderError {
-    ShaderError::Compile(vec![Diagnostic { line: None, message: message.to_owned() }])
+    ShaderError::Compile(vec![Diagnostic {
+        line: None,
+        message: message.to_owned(),
+    }])
 }
 
 /// Picks the errors out of a log, whose lines look like `ERROR: 0:12: 'x' : undeclared identifier`.
@@ -185,13 +209,27 @@ unsafe fn errors_in(log: *const c_char) -> ShaderError {
     // SAFETY: the caller promises it.
     let log = unsafe { CStr::from_ptr(log) }.to_string_lossy();
     let errors = log.lines().filter_map(|line| line.strip_prefix("ERROR: "));
-    let diagnostics: Vec<_> = errors.filter(|it| !it.ends_with("No code generated.")).map(parse_error).collect();
-    if diagnostics.is_empty() { failure(log.trim()) } else { ShaderError::Compile(diagnostics) }
+    let diagnostics: Vec<_> = errors
+        .filter(|it| !it.ends_with("No code generated."))
+        .map(parse_error)
+        .collect();
+    if diagnostics.is_empty() {
+        failure(log.trim())
+    } else {
+        ShaderError::Compile(diagnostics)
+    }
 }
 
 fn parse_error(error: &str) -> Diagnostic {
-    let located =
-        error.split_once(": ").and_then(|(place, message)| Some((place.rsplit_once(':')?.1.parse().ok()?, message)));
-    let message = located.map_or(error, |(_, message)| message).trim_start_matches("'' :").trim();
-    Diagnostic { line: located.map(|(line, _)| line), message: message.to_owned() }
+    let located = error
+        .split_once(": ")
+        .and_then(|(place, message)| Some((place.rsplit_once(':')?.1.parse().ok()?, message)));
+    let message = located
+        .map_or(error, |(_, message)| message)
+        .trim_start_matches("'' :")
+        .trim();
+    Diagnostic {
+        line: located.map(|(line, _)| line),
+        message: message.to_owned(),
+    }
 }

@@ -85,12 +85,23 @@ impl DataType {
 
 impl Numeric {
     pub(crate) fn scalar(scalar: ScalarKind, bits: u32) -> Self {
-        Self { scalar, bits, rows: 1, columns: 1, matrix_stride: 0, row_major: false }
+        Self {
+            scalar,
+            bits,
+            rows: 1,
+            columns: 1,
+            matrix_stride: 0,
+            row_major: false,
+        }
     }
 
     /// Where a component lies, in bytes.
     pub fn offset_of(&self, row: u32, column: u32) -> u64 {
-        let (strided, packed) = if self.rows == 1 || self.row_major { (row, column) } else { (column, row) };
+        let (strided, packed) = if self.rows == 1 || self.row_major {
+            (row, column)
+        } else {
+            (column, row)
+        };
         u64::from(strided) * u64::from(self.matrix_stride) + u64::from(packed) * u64::from(self.bits / 8)
     }
 
@@ -118,7 +129,11 @@ impl Numeric {
 impl From<Numeric> for DataType {
     fn from(numeric: Numeric) -> Self {
         let last_offset = numeric.offset_of(numeric.rows.saturating_sub(1), numeric.columns.saturating_sub(1));
-        Self { name: numeric.name(), size: last_offset + u64::from(numeric.bits / 8), shape: Shape::Numeric(numeric) }
+        Self {
+            name: numeric.name(),
+            size: last_offset + u64::from(numeric.bits / 8),
+            shape: Shape::Numeric(numeric),
+        }
     }
 }
 
@@ -142,14 +157,18 @@ impl DataType {
     pub fn location_count(&self) -> u64 {
         match &self.shape {
             Shape::Numeric(numeric) => {
-                let (vectors, length) =
-                    if numeric.rows == 1 { (1, numeric.columns) } else { (numeric.columns, numeric.rows) };
+                let (vectors, length) = if numeric.rows == 1 {
+                    (1, numeric.columns)
+                } else {
+                    (numeric.columns, numeric.rows)
+                };
                 u64::from(vectors) * if numeric.bits == 64 && length > 2 { 2 } else { 1 }
             }
             Shape::Array { element, length, .. } => element.location_count().saturating_mul(length.unwrap_or(1)),
-            Shape::Struct { members } => {
-                members.iter().map(|member| member.data_type.location_count()).fold(0, u64::saturating_add)
-            }
+            Shape::Struct { members } => members
+                .iter()
+                .map(|member| member.data_type.location_count())
+                .fold(0, u64::saturating_add),
             Shape::Opaque => 0,
         }
     }
@@ -163,7 +182,10 @@ pub(crate) struct TypeReader<'a> {
 
 impl<'a> TypeReader<'a> {
     pub fn new(module: &'a Module) -> Self {
-        Self { module, node_count: Cell::new(0) }
+        Self {
+            module,
+            node_count: Cell::new(0),
+        }
     }
 
     pub fn read(&self, type_id: Id) -> Result<DataType, ShaderError> {
@@ -187,8 +209,14 @@ impl<'a> TypeReader<'a> {
             }
             Some(structure) if structure.op == Op::TypeStruct => self.read_struct(type_id, &structure.operands, depth),
             other => {
-                let name = other.map_or("unknown", |it| it.name().trim_start_matches("Type")).to_owned();
-                Ok(DataType { name, size: 0, shape: Shape::Opaque })
+                let name = other
+                    .map_or("unknown", |it| it.name().trim_start_matches("Type"))
+                    .to_owned();
+                Ok(DataType {
+                    name,
+                    size: 0,
+                    shape: Shape::Opaque,
+                })
             }
         }
     }
@@ -199,12 +227,23 @@ impl<'a> TypeReader<'a> {
         for (index, &member_type) in (0..).zip(member_types) {
             let target = (type_id, Some(index));
             let data_type = self.read_within(member_type, target, depth + 1)?;
-            let offset = self.module.decoration(target, Decoration::Offset).map_or(size, u64::from);
+            let offset = self
+                .module
+                .decoration(target, Decoration::Offset)
+                .map_or(size, u64::from);
             size = size.max(offset.saturating_add(data_type.size));
-            members.push(Member { name: self.module.member_name(type_id, index), offset, data_type });
+            members.push(Member {
+                name: self.module.member_name(type_id, index),
+                offset,
+                data_type,
+            });
         }
         let name = self.module.name((type_id, None)).unwrap_or("struct").to_owned();
-        Ok(DataType { name, size, shape: Shape::Struct { members } })
+        Ok(DataType {
+            name,
+            size,
+            shape: Shape::Struct { members },
+        })
     }
 }
 
@@ -212,31 +251,56 @@ fn array_of(element: DataType, length: Option<u64>, stride: Option<u32>) -> Data
     let stride = stride.map_or(element.size, u64::from);
     let last = length.and_then(|length| length.checked_sub(1));
     let size = last.map_or(0, |last| last.saturating_mul(stride).saturating_add(element.size));
-    let (base, inner_lengths) = element.name.split_at(element.name.find('[').unwrap_or(element.name.len()));
-    let name = format!("{base}[{}]{inner_lengths}", length.map(|length| length.to_string()).unwrap_or_default());
-    DataType { name, size, shape: Shape::Array { element: Box::new(element), length, stride } }
+    let (base, inner_lengths) = element
+        .name
+        .split_at(element.name.find('[').unwrap_or(element.name.len()));
+    let name = format!(
+        "{base}[{}]{inner_lengths}",
+        length.map(|length| length.to_string()).unwrap_or_default()
+    );
+    DataType {
+        name,
+        size,
+        shape: Shape::Array {
+            element: Box::new(element),
+            length,
+            stride,
+        },
+    }
 }
 
 impl Module {
     pub(crate) fn member_name(&self, struct_type: Id, index: u32) -> String {
-        self.name((struct_type, Some(index))).map_or_else(|| format!("_child{index}"), str::to_owned)
+        self.name((struct_type, Some(index)))
+            .map_or_else(|| format!("_child{index}"), str::to_owned)
     }
 
     pub(crate) fn numeric_type(&self, type_id: Id, owner: Target) -> Option<Numeric> {
-        let Some(matrix) = self.defined_as(type_id, Op::TypeMatrix) else { return self.vector_type(type_id) };
-        let column = self.vector_type(matrix.operand(0)).filter(|column| column.columns > 1)?;
+        let Some(matrix) = self.defined_as(type_id, Op::TypeMatrix) else {
+            return self.vector_type(type_id);
+        };
+        let column = self
+            .vector_type(matrix.operand(0))
+            .filter(|column| column.columns > 1)?;
         Some(Numeric {
             rows: column.columns,
             columns: component_count(matrix.operand(1))?,
-            matrix_stride: self.decoration(owner, Decoration::MatrixStride).unwrap_or(column.columns * column.bits / 8),
+            matrix_stride: self
+                .decoration(owner, Decoration::MatrixStride)
+                .unwrap_or(column.columns * column.bits / 8),
             row_major: self.has_decoration(owner, Decoration::RowMajor),
             ..column
         })
     }
 
     fn vector_type(&self, type_id: Id) -> Option<Numeric> {
-        let Some(vector) = self.defined_as(type_id, Op::TypeVector) else { return self.scalar_type(type_id) };
-        Some(Numeric { columns: component_count(vector.operand(1))?, ..self.scalar_type(vector.operand(0))? })
+        let Some(vector) = self.defined_as(type_id, Op::TypeVector) else {
+            return self.scalar_type(type_id);
+        };
+        Some(Numeric {
+            columns: component_count(vector.operand(1))?,
+            ..self.scalar_type(vector.operand(0))?
+        })
     }
 
     fn scalar_type(&self, type_id: Id) -> Option<Numeric> {

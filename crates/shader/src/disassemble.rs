@@ -19,8 +19,11 @@ impl Module {
         let disassembler = Disassembler::new(self);
         let mut text = format!("; SPIR-V\n; Version: {major}.{minor}\n; Bound: {}\n", self.id_bound());
         for instruction in &self.instructions {
-            let result =
-                if instruction.result == 0 { String::new() } else { disassembler.id(instruction.result) + " =" };
+            let result = if instruction.result == 0 {
+                String::new()
+            } else {
+                disassembler.id(instruction.result) + " ="
+            };
             // Writing to a string cannot fail.
             let _ = writeln!(text, "{result:>20} {}", disassembler.operation(instruction));
         }
@@ -50,11 +53,18 @@ pub(crate) struct Disassembler<'a> {
 
 impl<'a> Disassembler<'a> {
     pub fn new(module: &'a Module) -> Self {
-        let mut disassembler = Self { module, names: HashMap::new() };
+        let mut disassembler = Self {
+            module,
+            names: HashMap::new(),
+        };
         let mut taken = HashSet::new();
         for instruction in module.instructions.iter().filter(|instruction| instruction.result != 0) {
-            let Some(wanted) = disassembler.suggest_name(instruction) else { continue };
-            let plain = wanted.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' });
+            let Some(wanted) = disassembler.suggest_name(instruction) else {
+                continue;
+            };
+            let plain = wanted
+                .chars()
+                .map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' });
             let mut name: String = plain.take(MAX_NAME_LENGTH).collect();
             if name.starts_with(|letter: char| letter.is_ascii_digit()) {
                 name.insert(0, '_');
@@ -70,7 +80,13 @@ impl<'a> Disassembler<'a> {
     fn suggest_name(&self, instruction: &Instruction) -> Option<String> {
         let name_of = |id| self.id(id).split_off(1);
         if let Some(name) = self.module.name((instruction.result, None)) {
-            return Some(name.split('(').next().filter(|stem| !stem.is_empty()).unwrap_or(name).to_owned());
+            return Some(
+                name.split('(')
+                    .next()
+                    .filter(|stem| !stem.is_empty())
+                    .unwrap_or(name)
+                    .to_owned(),
+            );
         }
         match instruction.op {
             Op::TypeVoid => Some("void".to_owned()),
@@ -81,31 +97,43 @@ impl<'a> Disassembler<'a> {
             )),
             Op::Constant => {
                 let value = self.constant(instruction)?.to_string();
-                Some(format!("{}_{}", name_of(instruction.result_type), value.trim_end_matches(".0").replace('-', "n")))
+                Some(format!(
+                    "{}_{}",
+                    name_of(instruction.result_type),
+                    value.trim_end_matches(".0").replace('-', "n")
+                ))
             }
             Op::ConstantTrue => Some("true".to_owned()),
             Op::ConstantFalse => Some("false".to_owned()),
-            _ => self.module.numeric_type(instruction.result, (0, None)).map(|numeric| DataType::from(numeric).name),
+            _ => self
+                .module
+                .numeric_type(instruction.result, (0, None))
+                .map(|numeric| DataType::from(numeric).name),
         }
     }
 
     pub fn id(&self, id: Id) -> String {
-        self.names.get(&id).map_or_else(|| format!("%{id}"), |name| format!("%{name}"))
+        self.names
+            .get(&id)
+            .map_or_else(|| format!("%{id}"), |name| format!("%{name}"))
     }
 
     /// The instruction without its result id.
     pub fn operation(&self, instruction: &Instruction) -> String {
         let mut parts = vec![match instruction.grammar() {
             Some(grammar) => format!("Op{}", grammar.opname),
-            None => format!("!{:#010x}", (instruction.operands.len() as u32 + 1) << 16 | instruction.opcode),
+            None => format!(
+                "!{:#010x}",
+                (instruction.operands.len() as u32 + 1) << 16 | instruction.opcode
+            ),
         }];
         parts.extend((instruction.result_type != 0).then(|| self.id(instruction.result_type)));
         for (index, operand) in self.module.operands(instruction).into_iter().enumerate() {
             parts.push(match operand {
                 Operand::Id(id) => self.id(id),
-                Operand::Literal(number) => {
-                    self.literal(instruction, index, number).unwrap_or_else(|| number.to_string())
-                }
+                Operand::Literal(number) => self
+                    .literal(instruction, index, number)
+                    .unwrap_or_else(|| number.to_string()),
                 Operand::Text(text) => format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
                 Operand::Named(named) => spelling(&named),
                 Operand::Unknown(word) => format!("!{word:#x}"),
@@ -118,14 +146,19 @@ impl<'a> Disassembler<'a> {
     fn literal(&self, instruction: &Instruction, index: usize, number: u64) -> Option<String> {
         match instruction.op {
             Op::Constant | Op::SpecConstant => Some(match self.constant(instruction)? {
-                value if value.any_float(|float| !float.is_finite()) => {
-                    instruction.operands.iter().map(|word| format!("!{word:#x}")).collect::<Vec<_>>().join(" ")
-                }
+                value if value.any_float(|float| !float.is_finite()) => instruction
+                    .operands
+                    .iter()
+                    .map(|word| format!("!{word:#x}"))
+                    .collect::<Vec<_>>()
+                    .join(" "),
                 Value::Float(float) if instruction.operands.len() > 1 => format!("{float:?}"),
                 value => value.to_string(),
             }),
             Op::Switch => {
-                let selector = self.module.numeric_type(self.module.type_of(instruction.operand(0)), (0, None))?;
+                let selector = self
+                    .module
+                    .numeric_type(self.module.type_of(instruction.operand(0)), (0, None))?;
                 Some(Value::from_bits(selector.scalar, selector.bits, number).to_string())
             }
             Op::SpecConstantOp if index == 0 => Op::from_u32(number as u32).map(|op| format!("{op:?}")),
@@ -135,6 +168,10 @@ impl<'a> Disassembler<'a> {
 
     fn constant(&self, instruction: &Instruction) -> Option<Value> {
         let numeric = self.module.numeric_type(instruction.result_type, (0, None))?;
-        Some(Value::from_bits(numeric.scalar, numeric.bits, self.module.constant(instruction.result)?))
+        Some(Value::from_bits(
+            numeric.scalar,
+            numeric.bits,
+            self.module.constant(instruction.result)?,
+        ))
     }
 }

@@ -8,7 +8,11 @@ pub enum ShaderError {
     #[error("this is not a valid SPIR-V module: {0}")]
     Malformed(String),
     #[error("the module has no {stage} entry point '{name}'; it has: {available}")]
-    NoEntryPoint { name: String, stage: Stage, available: String },
+    NoEntryPoint {
+        name: String,
+        stage: Stage,
+        available: String,
+    },
     #[error("unknown shader stage '{0}': use one of {names}", names = Stage::names())]
     UnknownStage(String),
     #[error("the module's types nest more than {0} deep or have more than {1} members in all")]

@@ -30,10 +30,15 @@ impl Module {
     /// The language that the module says it was compiled from.
     pub fn source_language(&self) -> Option<String> {
         let declared = self.all(Op::Source).map(|source| u64::from(source.operand(0)));
-        let units = self.instructions.iter().filter(|it| self.debug_op(it) == Some(DebugOp::DebugCompilationUnit));
+        let units = self
+            .instructions
+            .iter()
+            .filter(|it| self.debug_op(it) == Some(DebugOp::DebugCompilationUnit));
         let codes = declared.chain(units.filter_map(|unit| self.constant(unit.operand(5))));
         let mut languages = codes.filter_map(|code| SourceLanguage::from_u32(code as u32));
-        languages.find(|&language| language != SourceLanguage::Unknown).map(|language| format!("{language:?}"))
+        languages
+            .find(|&language| language != SourceLanguage::Unknown)
+            .map(|language| format!("{language:?}"))
     }
 
     /// The files whose text is embedded, in the module's order.
@@ -54,7 +59,10 @@ impl Module {
             };
             match (name, files.last_mut()) {
                 (Some(name), _) if !text.is_empty() => {
-                    files.push(SourceFile { name: self.string(name).unwrap_or_default(), text });
+                    files.push(SourceFile {
+                        name: self.string(name).unwrap_or_default(),
+                        text,
+                    });
                 }
                 (None, Some(file)) => file.text += &text,
                 _ => {}
@@ -66,7 +74,8 @@ impl Module {
 
     /// The kind of a debug information instruction. Its own operands start at index 2.
     pub(crate) fn debug_op(&self, instruction: &Instruction) -> Option<DebugOp> {
-        self.extended_set(instruction).filter(|set| set.starts_with("NonSemantic.Shader.DebugInfo."))?;
+        self.extended_set(instruction)
+            .filter(|set| set.starts_with("NonSemantic.Shader.DebugInfo."))?;
         DebugOp::from_u32(instruction.operand(1))
     }
 }

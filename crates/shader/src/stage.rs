@@ -32,8 +32,14 @@ pub enum Stage {
 /// Each stage with its name and then the other names that it goes by.
 const NAMES: [(Stage, &[&str]); 14] = [
     (Stage::Vertex, &["vertex", "vert", "vs"]),
-    (Stage::TessellationControl, &["tessellation_control", "tess_control", "tesc", "hull", "hs"]),
-    (Stage::TessellationEvaluation, &["tessellation_evaluation", "tess_eval", "tese", "domain", "ds"]),
+    (
+        Stage::TessellationControl,
+        &["tessellation_control", "tess_control", "tesc", "hull", "hs"],
+    ),
+    (
+        Stage::TessellationEvaluation,
+        &["tessellation_evaluation", "tess_eval", "tese", "domain", "ds"],
+    ),
     (Stage::Geometry, &["geometry", "geom", "gs"]),
     (Stage::Fragment, &["fragment", "frag", "pixel", "fs", "ps"]),
     (Stage::Compute, &["compute", "comp", "cs"]),
@@ -50,7 +56,10 @@ const NAMES: [(Stage, &[&str]); 14] = [
 impl Stage {
     /// The stage of one bit of `VkShaderStageFlags`.
     pub fn from_vulkan_bit(bit: u32) -> Option<Self> {
-        NAMES.iter().map(|(stage, _)| *stage).find(|stage| stage.vulkan_bit() == bit)
+        NAMES
+            .iter()
+            .map(|(stage, _)| *stage)
+            .find(|stage| stage.vulkan_bit() == bit)
     }
 
     pub fn vulkan_bit(self) -> u32 {
@@ -99,6 +108,8 @@ impl FromStr for Stage {
     fn from_str(text: &str) -> Result<Self, ShaderError> {
         let name = text.to_ascii_lowercase().replace('-', "_");
         let found = NAMES.iter().find(|(_, names)| names.contains(&name.as_str()));
-        found.map(|(stage, _)| *stage).ok_or_else(|| ShaderError::UnknownStage(text.to_owned()))
+        found
+            .map(|(stage, _)| *stage)
+            .ok_or_else(|| ShaderError::UnknownStage(text.to_owned()))
     }
 }

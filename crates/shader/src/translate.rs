@@ -43,7 +43,10 @@ impl EntryPoint<'_> {
         let source = match language {
             Language::Glsl => self.to_glsl(),
             Language::Hlsl => self.to_hlsl(self.module).or_else(|_| {
-                Ok(format!("{RAW_BUFFERS_NOTE}{}", self.to_hlsl(&self.module.with_raw_uniform_blocks())?))
+                Ok(format!(
+                    "{RAW_BUFFERS_NOTE}{}",
+                    self.to_hlsl(&self.module.with_raw_uniform_blocks())?
+                ))
             }),
         };
         source.map_err(|error| failed(error.to_string()))
@@ -53,7 +56,10 @@ impl EntryPoint<'_> {
         let mut options = Glsl::options();
         options.version = GlslVersion::Glsl460;
         options.vulkan_semantics = true;
-        Ok(self.compiler::<Glsl>(&self.module.without_names_of_types())?.compile(&options)?.to_string())
+        Ok(self
+            .compiler::<Glsl>(&self.module.without_names_of_types())?
+            .compile(&options)?
+            .to_string())
     }
 
     fn to_hlsl(&self, module: &Module) -> Result<String, SpirvCrossError> {
@@ -78,34 +84,69 @@ impl EntryPoint<'_> {
         let module = self.module;
         let mut declared = HashSet::new();
         for instruction in &module.instructions {
-            let grammar = instruction.grammar().ok_or_else(|| format!("opcode {} is too new", instruction.opcode))?;
-            let required = grammar.operands.iter().filter(|it| it.quantifier == OperandQuantifier::One);
-            let results = [instruction.result_type, instruction.result].iter().filter(|&&id| id != 0).count();
+            let grammar = instruction
+                .grammar()
+                .ok_or_else(|| format!("opcode {} is too new", instruction.opcode))?;
+            let required = grammar
+                .operands
+                .iter()
+                .filter(|it| it.quantifier == OperandQuantifier::One);
+            let results = [instruction.result_type, instruction.result]
+                .iter()
+                .filter(|&&id| id != 0)
+                .count();
             let operands = module.operands(instruction);
             let is_type = grammar.opname.starts_with("Type") && instruction.op != Op::TypeForwardPointer;
-            let is_defined = |id| if is_type { declared.contains(&id) } else { module.definition(id).is_some() };
+            let is_defined = |id| {
+                if is_type {
+                    declared.contains(&id)
+                } else {
+                    module.definition(id).is_some()
+                }
+            };
             let is_sound = operands.len() + results >= required.count()
                 && (instruction.result_type == 0 || declared.contains(&instruction.result_type))
-                && operands.iter().all(|operand| !matches!(operand, Operand::Id(id) if !is_defined(*id)));
+                && operands
+                    .iter()
+                    .all(|operand| !matches!(operand, Operand::Id(id) if !is_defined(*id)));
             if !is_sound {
-                return Err(format!("an Op{} lacks an operand or uses an undefined id", grammar.opname));
+                return Err(format!(
+                    "an Op{} lacks an operand or uses an undefined id",
+                    grammar.opname
+                ));
             }
             let is_forward = instruction.op == Op::TypeForwardPointer;
-            declared.insert(if is_forward { instruction.operand(0) } else { instruction.result });
+            declared.insert(if is_forward {
+                instruction.operand(0)
+            } else {
+                instruction.result
+            });
         }
-        if self.is_recursive() { Err("a function calls itself".to_owned()) } else { Ok(()) }
+        if self.is_recursive() {
+            Err("a function calls itself".to_owned())
+        } else {
+            Ok(())
+        }
     }
 
     /// Takes away functions that nothing left calls; only cycles remain.
     fn is_recursive(&self) -> bool {
         let callees = |function| {
-            self.module.function_body(function).iter().filter(|it| it.op == Op::FunctionCall).map(|it| it.operand(0))
+            self.module
+                .function_body(function)
+                .iter()
+                .filter(|it| it.op == Op::FunctionCall)
+                .map(|it| it.operand(0))
         };
         let mut callers = HashMap::new();
         for callee in self.functions().into_iter().flat_map(callees) {
             *callers.entry(callee).or_insert(0usize) += 1;
         }
-        let mut free = if callers.contains_key(&self.function) { Vec::new() } else { vec![self.function] };
+        let mut free = if callers.contains_key(&self.function) {
+            Vec::new()
+        } else {
+            vec![self.function]
+        };
         while let Some(function) = free.pop() {
             for callee in callees(function) {
                 let count = callers.entry(callee).or_insert(1);
@@ -125,10 +166,22 @@ impl Module {
             let name = name.strip_prefix(['i', 'u']).unwrap_or(name);
             let shape = name.strip_prefix("texture").unwrap_or_default();
             ["sampler", "samplerShadow", "subpassInput", "subpassInputMS"].contains(&name)
-                || ["1D", "2D", "3D", "Cube", "Buffer", "1DArray", "2DArray", "CubeArray", "2DMS"].contains(&shape)
+                || [
+                    "1D",
+                    "2D",
+                    "3D",
+                    "Cube",
+                    "Buffer",
+                    "1DArray",
+                    "2DArray",
+                    "CubeArray",
+                    "2DMS",
+                ]
+                .contains(&shape)
         };
         let mut copy = self.clone();
-        copy.instructions.retain(|it| it.op != Op::Name || !is_type(&it.string(1)));
+        copy.instructions
+            .retain(|it| it.op != Op::Name || !is_type(&it.string(1)));
         copy
     }
 
@@ -137,9 +190,13 @@ impl Module {
         const UNIFORM: u32 = StorageClass::Uniform as u32;
         const PUSH_CONSTANT: u32 = StorageClass::PushConstant as u32;
         const BLOCK: u32 = Decoration::Block as u32;
-        let uniforms = self.all(Op::Variable).filter(|it| matches!(it.operand(0), UNIFORM | PUSH_CONSTANT));
+        let uniforms = self
+            .all(Op::Variable)
+            .filter(|it| matches!(it.operand(0), UNIFORM | PUSH_CONSTANT));
         let types = uniforms.map(|variable| self.pointee_of(variable.result));
-        let blocks: HashSet<_> = types.map(|type_id| self.array_element(type_id).unwrap_or(type_id)).collect();
+        let blocks: HashSet<_> = types
+            .map(|type_id| self.array_element(type_id).unwrap_or(type_id))
+            .collect();
         let mut copy = self.clone();
         for instruction in &mut copy.instructions {
             match (instruction.op, &mut instruction.operands[..]) {

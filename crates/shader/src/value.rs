@@ -36,8 +36,12 @@ impl Value {
 
     /// Builds a scalar, vector or matrix from its components, given by row and column.
     pub(crate) fn from_components(numeric: &Numeric, component: impl Fn(u32, u32) -> Option<Self>) -> Option<Self> {
-        let row =
-            |row| (0..numeric.columns).map(|column| component(row, column)).collect::<Option<_>>().map(Self::List);
+        let row = |row| {
+            (0..numeric.columns)
+                .map(|column| component(row, column))
+                .collect::<Option<_>>()
+                .map(Self::List)
+        };
         match (numeric.rows, numeric.columns) {
             (1, 1) => component(0, 0),
             (1, _) => row(0),
@@ -68,16 +72,20 @@ impl Value {
     fn from_json(json: serde_json::Value) -> Option<Self> {
         match json {
             serde_json::Value::Bool(value) => Some(Self::Bool(value)),
-            serde_json::Value::Number(number) => {
-                number.as_u64().map(Self::Uint).or(number.as_i64().map(Self::Int)).or(number.as_f64().map(Self::Float))
-            }
+            serde_json::Value::Number(number) => number
+                .as_u64()
+                .map(Self::Uint)
+                .or(number.as_i64().map(Self::Int))
+                .or(number.as_f64().map(Self::Float)),
             serde_json::Value::String(text) => match text.strip_prefix("0x") {
                 Some(digits) => u64::from_str_radix(digits, 16).ok().map(Self::Address),
                 None => text.parse().ok().map(Self::Float),
             },
-            serde_json::Value::Array(values) => {
-                values.into_iter().map(Self::from_json).collect::<Option<_>>().map(Self::List)
-            }
+            serde_json::Value::Array(values) => values
+                .into_iter()
+                .map(Self::from_json)
+                .collect::<Option<_>>()
+                .map(Self::List),
             _ => None,
         }
     }
@@ -96,7 +104,11 @@ impl fmt::Display for Value {
             Self::Float(value) if f64::from(*value as f32) == *value => write!(formatter, "{:?}", *value as f32),
             Self::Float(value) => write!(formatter, "{value:?}"),
             Self::List(values) => {
-                write!(formatter, "({})", values.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
+                write!(
+                    formatter,
+                    "({})",
+                    values.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")
+                )
             }
         }
     }

@@ -33,8 +33,17 @@ pub struct Variable {
 impl DataType {
     /// Decodes the members of a block, with at most `element_limit` elements of each array.
     pub fn decode_members(&self, bytes: &[u8], element_limit: u64) -> Vec<Variable> {
-        let whole = Decoder { bytes, element_limit, values_left: MAX_VALUES }.variable(String::new(), self, 0);
-        if matches!(self.shape, Shape::Struct { .. }) { whole.members } else { vec![whole] }
+        let whole = Decoder {
+            bytes,
+            element_limit,
+            values_left: MAX_VALUES,
+        }
+        .variable(String::new(), self, 0);
+        if matches!(self.shape, Shape::Struct { .. }) {
+            whole.members
+        } else {
+            vec![whole]
+        }
     }
 }
 
@@ -48,8 +57,16 @@ impl Decoder<'_> {
     fn variable(&mut self, name: String, data_type: &DataType, offset: u64) -> Variable {
         self.values_left = self.values_left.saturating_sub(1);
         let type_name = data_type.name.clone();
-        let mut variable =
-            Variable { name, type_name, offset, rows: 0, columns: 0, value: None, members: Vec::new(), length: None };
+        let mut variable = Variable {
+            name,
+            type_name,
+            offset,
+            rows: 0,
+            columns: 0,
+            value: None,
+            members: Vec::new(),
+            length: None,
+        };
         match &data_type.shape {
             Shape::Numeric(numeric) => {
                 (variable.rows, variable.columns) = (numeric.rows, numeric.columns);
@@ -60,11 +77,17 @@ impl Decoder<'_> {
                     Some(Value::from_bits(numeric.scalar, numeric.bits, bits))
                 });
             }
-            Shape::Array { element, length, stride } => self.fill_array(&mut variable, element, *length, *stride),
+            Shape::Array {
+                element,
+                length,
+                stride,
+            } => self.fill_array(&mut variable, element, *length, *stride),
             Shape::Struct { members } => {
                 for member in members {
                     let offset = offset.saturating_add(member.offset);
-                    variable.members.push(self.variable(member.name.clone(), &member.data_type, offset));
+                    variable
+                        .members
+                        .push(self.variable(member.name.clone(), &member.data_type, offset));
                 }
             }
             Shape::Opaque => {}
@@ -74,7 +97,9 @@ impl Decoder<'_> {
 
     fn fill_array(&mut self, array: &mut Variable, element: &DataType, length: Option<u64>, stride: u64) {
         let room = (self.bytes.len() as u64).saturating_sub(array.offset);
-        let fitting = room.checked_sub(element.size).map_or(0, |rest| rest / stride.max(1) + 1);
+        let fitting = room
+            .checked_sub(element.size)
+            .map_or(0, |rest| rest / stride.max(1) + 1);
         let length = length.unwrap_or(fitting);
         array.length = Some(length);
         let mut elements = Vec::new();
@@ -88,7 +113,9 @@ impl Decoder<'_> {
         match element.numeric() {
             Some(numeric) => {
                 (array.rows, array.columns) = (numeric.rows, numeric.columns);
-                array.value = Some(Value::List(elements.into_iter().filter_map(|element| element.value).collect()));
+                array.value = Some(Value::List(
+                    elements.into_iter().filter_map(|element| element.value).collect(),
+                ));
             }
             None => array.members = elements,
         }

@@ -184,7 +184,9 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, Done) -> Opti
 
 fn acquired_index(done: Done, index: Option<Ref<u32>>) -> Option<u32> {
     let is_suboptimal = done.returned as i32 == vk::Result::SUBOPTIMAL_KHR.as_raw();
-    index.filter(|_| done.is_complete() || is_suboptimal).map(|index| *index)
+    index
+        .filter(|_| done.is_complete() || is_suboptimal)
+        .map(|index| *index)
 }
 
 pub(crate) fn is_call_of(record: &Record, command: Command) -> bool {
@@ -192,7 +194,11 @@ pub(crate) fn is_call_of(record: &Record, command: Command) -> bool {
 }
 
 fn binding(memory: vk::DeviceMemory, offset: u64) -> Binding {
-    Binding { memory: id(memory), offset, plane: vk::ImageAspectFlags::empty() }
+    Binding {
+        memory: id(memory),
+        offset,
+        plane: vk::ImageAspectFlags::empty(),
+    }
 }
 
 impl Tracker {
@@ -202,7 +208,9 @@ impl Tracker {
     }
 
     fn bind_buffer(&mut self, buffer: vk::Buffer, memory: vk::DeviceMemory, offset: u64) {
-        let Some(buffer) = self.buffer_mut(id(buffer)) else { return };
+        let Some(buffer) = self.buffer_mut(id(buffer)) else {
+            return;
+        };
         buffer.binding = Some(binding(memory, offset));
         let size = buffer.size;
         if let Some(memory) = self.memory_mut(id(memory)) {
@@ -212,13 +220,24 @@ impl Tracker {
     }
 
     fn bind_image(&mut self, info: Ref<vk::BindImageMemoryInfo>) {
-        let Some(image) = self.image_mut(id(info.image)) else { return };
-        if let Some(bind) = info.find::<vk::BindImageMemorySwapchainInfoKHR>().filter(|bind| id(bind.swapchain) != 0) {
+        let Some(image) = self.image_mut(id(info.image)) else {
+            return;
+        };
+        if let Some(bind) = info
+            .find::<vk::BindImageMemorySwapchainInfoKHR>()
+            .filter(|bind| id(bind.swapchain) != 0)
+        {
             image.swapchain = Some((id(bind.swapchain), bind.image_index));
         } else {
-            let plane = info.find::<vk::BindImagePlaneMemoryInfo>().map(|plane| plane.plane_aspect).unwrap_or_default();
+            let plane = info
+                .find::<vk::BindImagePlaneMemoryInfo>()
+                .map(|plane| plane.plane_aspect)
+                .unwrap_or_default();
             image.bindings.retain(|binding| binding.plane != plane);
-            image.bindings.push(Binding { plane, ..binding(info.memory, info.memory_offset) });
+            image.bindings.push(Binding {
+                plane,
+                ..binding(info.memory, info.memory_offset)
+            });
         }
     }
 
@@ -231,7 +250,8 @@ impl Tracker {
 
     fn copy_descriptors(&mut self, copy: &vk::CopyDescriptorSet) -> Option<()> {
         let descriptors = self.descriptor_set(id(copy.src_set))?.read_for_copy(copy);
-        self.descriptor_set_mut(id(copy.dst_set))?.write_for_copy(copy, descriptors);
+        self.descriptor_set_mut(id(copy.dst_set))?
+            .write_for_copy(copy, descriptors);
         Some(())
     }
 
@@ -244,7 +264,11 @@ impl Tracker {
 
     /// Keeps the call for keyframes, unless it has been made before.
     fn add_note(&mut self, object: u64, done: Done) {
-        if let Some(object) = self.objects.get_mut(object).filter(|object| object.notes.len() < MAX_NOTES) {
+        if let Some(object) = self
+            .objects
+            .get_mut(object)
+            .filter(|object| object.notes.len() < MAX_NOTES)
+        {
             let record = (done.keep)();
             if object.notes.iter().all(|note| note.body() != record.body()) {
                 object.notes.push(record);

@@ -33,17 +33,29 @@ impl SetLayout {
     pub(crate) fn new(info: Ref<vk::DescriptorSetLayoutCreateInfo>) -> Self {
         let flags = info.find::<vk::DescriptorSetLayoutBindingFlagsCreateInfo>();
         let flags = flags.map_or(&[][..], |flags| flags.list(|flags| &flags.binding_flags).as_slice());
-        let bindings = info.list(|info| &info.bindings).refs().enumerate().map(|(index, binding)| SetBinding {
-            number: binding.binding,
-            descriptor_type: binding.descriptor_type,
-            count: binding.descriptor_count,
-            stages: binding.stage_flags,
-            flags: flags.get(index).copied().unwrap_or_default(),
-            immutable_samplers: binding.list(|binding| &binding.immutable_samplers).iter().copied().map(id).collect(),
-        });
+        let bindings = info
+            .list(|info| &info.bindings)
+            .refs()
+            .enumerate()
+            .map(|(index, binding)| SetBinding {
+                number: binding.binding,
+                descriptor_type: binding.descriptor_type,
+                count: binding.descriptor_count,
+                stages: binding.stage_flags,
+                flags: flags.get(index).copied().unwrap_or_default(),
+                immutable_samplers: binding
+                    .list(|binding| &binding.immutable_samplers)
+                    .iter()
+                    .copied()
+                    .map(id)
+                    .collect(),
+            });
         let mut bindings: Vec<_> = bindings.collect();
         bindings.sort_by_key(|binding| binding.number);
-        Self { flags: info.flags, bindings: bindings.into() }
+        Self {
+            flags: info.flags,
+            bindings: bindings.into(),
+        }
     }
 }
 
@@ -114,11 +126,20 @@ struct Span {
 impl DescriptorSet {
     /// An empty set. A caller that follows pushed descriptors can keep them in one, with a `pool` of 0.
     pub fn new(pool: u64, layout: u64, described: &SetLayout, variable_count: Option<u32>) -> Self {
-        Self { pool, layout, bindings: described.bindings.clone(), variable_count, slots: BTreeMap::new() }
+        Self {
+            pool,
+            layout,
+            bindings: described.bindings.clone(),
+            variable_count,
+            slots: BTreeMap::new(),
+        }
     }
 
     pub fn described(&self, binding: u32) -> Option<&SetBinding> {
-        self.bindings.binary_search_by_key(&binding, |binding| binding.number).ok().map(|index| &self.bindings[index])
+        self.bindings
+            .binary_search_by_key(&binding, |binding| binding.number)
+            .ok()
+            .map(|index| &self.bindings[index])
     }
 
     /// The number of elements that a binding has in this set.
@@ -127,8 +148,14 @@ impl DescriptorSet {
     }
 
     fn count_of(&self, binding: &SetBinding) -> u32 {
-        let is_variable = binding.flags.contains(vk::DescriptorBindingFlags::VARIABLE_DESCRIPTOR_COUNT);
-        if is_variable { self.variable_count.unwrap_or(0).min(binding.count) } else { binding.count }
+        let is_variable = binding
+            .flags
+            .contains(vk::DescriptorBindingFlags::VARIABLE_DESCRIPTOR_COUNT);
+        if is_variable {
+            self.variable_count.unwrap_or(0).min(binding.count)
+        } else {
+            binding.count
+        }
     }
 
     /// What was written to a slot or, failing that, its immutable sampler.
@@ -136,19 +163,30 @@ impl DescriptorSet {
         self.slots.get(&(binding, element)).copied().or_else(|| {
             let described = self.described(binding)?;
             let sampler = *described.immutable_samplers.get(element as usize)?;
-            let value = DescriptorValue::Image { view: 0, sampler, layout: vk::ImageLayout::UNDEFINED };
-            Some(Descriptor { descriptor_type: described.descriptor_type, value })
+            let value = DescriptorValue::Image {
+                view: 0,
+                sampler,
+                layout: vk::ImageLayout::UNDEFINED,
+            };
+            Some(Descriptor {
+                descriptor_type: described.descriptor_type,
+                value,
+            })
         })
     }
 
     /// The elements of a binding that have been written, in order.
     pub fn binding(&self, binding: u32) -> impl Iterator<Item = (u32, &Descriptor)> {
-        self.slots.range((binding, 0)..=(binding, u32::MAX)).map(|((_, element), descriptor)| (*element, descriptor))
+        self.slots
+            .range((binding, 0)..=(binding, u32::MAX))
+            .map(|((_, element), descriptor)| (*element, descriptor))
     }
 
     /// Everything that has been written, as binding, element and descriptor, in order.
     pub fn iter(&self) -> impl Iterator<Item = (u32, u32, &Descriptor)> {
-        self.slots.iter().map(|((binding, element), descriptor)| (*binding, *element, descriptor))
+        self.slots
+            .iter()
+            .map(|((binding, element), descriptor)| (*binding, *element, descriptor))
     }
 
     /// The bytes of an inline uniform block, with zeros where nothing was written.
@@ -169,14 +207,24 @@ impl DescriptorSet {
         loop {
             let size = self.count_of(self.bindings.get(binding)?);
             if first < size {
-                return Some(Span { binding, first, count: (size - first).min(total - skipped), skipped });
+                return Some(Span {
+                    binding,
+                    first,
+                    count: (size - first).min(total - skipped),
+                    skipped,
+                });
             }
             (binding, first) = (binding + 1, first - size);
         }
     }
 
     fn first_span(&self, binding: u32, element: u32, total: u32) -> Option<Span> {
-        self.span_at(self.bindings.partition_point(|described| described.number < binding), element, 0, total)
+        self.span_at(
+            self.bindings.partition_point(|described| described.number < binding),
+            element,
+            0,
+            total,
+        )
     }
 
     fn next_span(&self, span: Span, total: u32) -> Option<Span> {
@@ -196,7 +244,16 @@ impl DescriptorSet {
     /// Fills one slot of a binding that the layout has.
     pub fn put(&mut self, binding: u32, element: u32, descriptor: Descriptor) {
         if let Ok(binding) = self.bindings.binary_search_by_key(&binding, |binding| binding.number) {
-            self.store(Span { binding, first: element, count: 1, skipped: 0 }, 0, descriptor);
+            self.store(
+                Span {
+                    binding,
+                    first: element,
+                    count: 1,
+                    skipped: 0,
+                },
+                0,
+                descriptor,
+            );
         }
     }
 
@@ -208,7 +265,9 @@ impl DescriptorSet {
         let mut next = self.first_span(write.dst_binding, write.dst_array_element, total);
         while let Some(span) = next {
             for index in (span.skipped..span.skipped + span.count).step_by(step) {
-                let Some(value) = written_value(write, data, index as usize) else { return };
+                let Some(value) = written_value(write, data, index as usize) else {
+                    return;
+                };
                 self.store(span, index, Descriptor { descriptor_type, value });
             }
             next = self.next_span(span, total);
@@ -221,10 +280,14 @@ impl DescriptorSet {
         let first = self.first_span(copy.src_binding, copy.src_array_element, total);
         let read = |span: Span| {
             let number = self.bindings[span.binding].number;
-            let slots = self.slots.range((number, span.first)..(number, span.first + span.count));
+            let slots = self
+                .slots
+                .range((number, span.first)..(number, span.first + span.count));
             slots.map(move |((_, element), descriptor)| (span.skipped + (element - span.first), *descriptor))
         };
-        std::iter::successors(first, |span| self.next_span(*span, total)).flat_map(read).collect()
+        std::iter::successors(first, |span| self.next_span(*span, total))
+            .flat_map(read)
+            .collect()
     }
 
     pub(crate) fn write_for_copy(&mut self, copy: &vk::CopyDescriptorSet, descriptors: Vec<(u32, Descriptor)>) {
@@ -232,7 +295,9 @@ impl DescriptorSet {
         let mut next = self.first_span(copy.dst_binding, copy.dst_array_element, copy.descriptor_count);
         while let Some(span) = next {
             let number = self.bindings[span.binding].number;
-            self.slots.extract_if((number, span.first)..(number, span.first + span.count), |_, _| true).for_each(drop);
+            self.slots
+                .extract_if((number, span.first)..(number, span.first + span.count), |_, _| true)
+                .for_each(drop);
             while let Some((index, descriptor)) = descriptors.next_if(|(index, _)| *index < span.skipped + span.count) {
                 self.store(span, index, descriptor);
             }
@@ -245,11 +310,19 @@ fn written_value(write: Ref<vk::WriteDescriptorSet>, data: DescriptorData, index
     Some(match data {
         DescriptorData::Images => {
             let info = write.list(|write| &write.image_info).at(index)?;
-            DescriptorValue::Image { view: id(info.image_view), sampler: id(info.sampler), layout: info.image_layout }
+            DescriptorValue::Image {
+                view: id(info.image_view),
+                sampler: id(info.sampler),
+                layout: info.image_layout,
+            }
         }
         DescriptorData::Buffers => {
             let info = write.list(|write| &write.buffer_info).at(index)?;
-            DescriptorValue::Buffer { buffer: id(info.buffer), offset: info.offset, range: info.range }
+            DescriptorValue::Buffer {
+                buffer: id(info.buffer),
+                offset: info.offset,
+                range: info.range,
+            }
         }
         DescriptorData::TexelViews => {
             DescriptorValue::TexelView(id(*write.list(|write| &write.texel_buffer_view).get(index)?))
@@ -259,7 +332,9 @@ fn written_value(write: Ref<vk::WriteDescriptorSet>, data: DescriptorData, index
             DescriptorValue::AccelerationStructure(id(*chained.list(|all| &all.acceleration_structures).get(index)?))
         }
         DescriptorData::InlineBytes => {
-            let bytes = write.find::<vk::WriteDescriptorSetInlineUniformBlock>()?.bytes(|block| &block.data);
+            let bytes = write
+                .find::<vk::WriteDescriptorSetInlineUniformBlock>()?
+                .bytes(|block| &block.data);
             DescriptorValue::InlineWord(*bytes.get(index..)?.first_chunk()?)
         }
         DescriptorData::Unknown => return None,

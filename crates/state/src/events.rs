@@ -37,7 +37,10 @@ impl EventCounter {
     pub fn next(&mut self, given: Option<u32>) -> u32 {
         self.count = self.count.saturating_add(1);
         self.has_given_ids |= given.is_some();
-        self.last = self.last.saturating_add(u32::from(!self.has_given_ids)).max(given.unwrap_or(0));
+        self.last = self
+            .last
+            .saturating_add(u32::from(!self.has_given_ids))
+            .max(given.unwrap_or(0));
         self.last
     }
 
@@ -58,16 +61,22 @@ pub fn submitted_command_buffers(call: Call<'_>) -> Vec<u64> {
     match call.command() {
         Command::QueueSubmit => {
             let submits = call.args::<args::QueueSubmit>().list(|args| &args.submits).refs();
-            submits.flat_map(|submit| submit.list(|submit| &submit.command_buffers).as_slice()).map(id).collect()
+            submits
+                .flat_map(|submit| submit.list(|submit| &submit.command_buffers).as_slice())
+                .map(id)
+                .collect()
         }
         Command::QueueSubmit2 => {
             let submits = call.args::<args::QueueSubmit2>().list(|args| &args.submits).refs();
             let infos = submits.flat_map(|submit| submit.list(|submit| &submit.command_buffer_infos).as_slice());
             infos.map(|info| id(&info.command_buffer)).collect()
         }
-        Command::CmdExecuteCommands => {
-            call.args::<args::CmdExecuteCommands>().list(|args| &args.command_buffers).iter().map(id).collect()
-        }
+        Command::CmdExecuteCommands => call
+            .args::<args::CmdExecuteCommands>()
+            .list(|args| &args.command_buffers)
+            .iter()
+            .map(id)
+            .collect(),
         _ => Vec::new(),
     }
 }
@@ -110,7 +119,13 @@ fn walk<'a, E: From<EventError>>(
         if counter.count >= MAX_EVENTS {
             return Err(EventError::TooMany.into());
         }
-        visit(RecordedEvent { id: counter.next(item.event_id), command_buffer, index, depth, item })?;
+        visit(RecordedEvent {
+            id: counter.next(item.event_id),
+            command_buffer,
+            index,
+            depth,
+            item,
+        })?;
         if item.entry.command() == Command::CmdExecuteCommands {
             for secondary in submitted_command_buffers(item.decode(&Arena::new()).map_err(EventError::from)?) {
                 walk(counter, secondary, depth + 1, list_of, visit)?;

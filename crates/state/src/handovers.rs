@@ -17,15 +17,26 @@ pub struct Handover {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HandedPart {
-    Buffer { offset: u64, size: u64 },
-    Image { range: vk::ImageSubresourceRange, old_layout: vk::ImageLayout, new_layout: vk::ImageLayout },
+    Buffer {
+        offset: u64,
+        size: u64,
+    },
+    Image {
+        range: vk::ImageSubresourceRange,
+        old_layout: vk::ImageLayout,
+        new_layout: vk::ImageLayout,
+    },
 }
 
 impl Handover {
     /// `None` unless these are two families of the device.
     pub(crate) fn new(part: HandedPart, [source, destination]: [u32; 2]) -> Option<Self> {
         let is_transfer = source != destination && source.max(destination) < vk::QUEUE_FAMILY_FOREIGN_EXT;
-        is_transfer.then_some(Self { part, source, destination })
+        is_transfer.then_some(Self {
+            part,
+            source,
+            destination,
+        })
     }
 }
 
@@ -35,12 +46,26 @@ impl HandedPart {
             start < other_start.saturating_add(other_size) && other_start < start.saturating_add(size)
         };
         match (*self, *other) {
-            (Self::Buffer { offset, size }, Self::Buffer { offset: other, size: other_size }) => {
-                meet(offset, size, other, other_size)
-            }
+            (
+                Self::Buffer { offset, size },
+                Self::Buffer {
+                    offset: other,
+                    size: other_size,
+                },
+            ) => meet(offset, size, other, other_size),
             (Self::Image { range, .. }, Self::Image { range: other, .. }) => {
-                let mips = [range.base_mip_level, range.level_count, other.base_mip_level, other.level_count];
-                let layers = [range.base_array_layer, range.layer_count, other.base_array_layer, other.layer_count];
+                let mips = [
+                    range.base_mip_level,
+                    range.level_count,
+                    other.base_mip_level,
+                    other.level_count,
+                ];
+                let layers = [
+                    range.base_array_layer,
+                    range.layer_count,
+                    other.base_array_layer,
+                    other.layer_count,
+                ];
                 let mut axes = [mips, layers].into_iter().map(|axis| axis.map(u64::from));
                 range.aspect_mask.intersects(other.aspect_mask) && axes.all(|[a, b, c, d]| meet(a, b, c, d))
             }

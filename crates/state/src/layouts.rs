@@ -31,7 +31,10 @@ impl Layouts {
             aspects: format_info(info.format).map_or_else(|| vec![vk::ImageAspectFlags::COLOR], |info| info.aspects()),
             mips: info.mip_levels.clamp(1, MAX_MIPS),
             layers: info.array_layers.clamp(1, MAX_LAYERS),
-            states: vec![SubresourceState { layout: info.initial_layout, queue_family: vk::QUEUE_FAMILY_IGNORED }],
+            states: vec![SubresourceState {
+                layout: info.initial_layout,
+                queue_family: vk::QUEUE_FAMILY_IGNORED,
+            }],
         }
     }
 
@@ -51,7 +54,11 @@ impl Layouts {
     }
 
     fn at(&self, aspect: usize, mip: u32, layer: u32) -> SubresourceState {
-        self.states[if self.states.len() == 1 { 0 } else { self.index(aspect, mip, layer) }]
+        self.states[if self.states.len() == 1 {
+            0
+        } else {
+            self.index(aspect, mip, layer)
+        }]
     }
 
     pub(crate) fn set(&mut self, range: &vk::ImageSubresourceRange, state: SubresourceState) {
@@ -75,7 +82,10 @@ impl Layouts {
     /// Ranges that cover the image, each in one state. Aspects that agree everywhere share their ranges, as a
     /// barrier may demand.
     pub fn ranges(&self) -> Vec<(vk::ImageSubresourceRange, SubresourceState)> {
-        let all_aspects = self.aspects.iter().fold(vk::ImageAspectFlags::empty(), |all, aspect| all | *aspect);
+        let all_aspects = self
+            .aspects
+            .iter()
+            .fold(vk::ImageAspectFlags::empty(), |all, aspect| all | *aspect);
         let range = |aspect_mask, mips: Range<u32>, layers: Range<u32>| vk::ImageSubresourceRange {
             aspect_mask,
             base_mip_level: mips.start,
@@ -88,7 +98,11 @@ impl Layouts {
         }
         let by_aspect: Vec<_> = self.states.chunks(self.index(1, 0, 0)).collect();
         let aspects_agree = by_aspect.iter().all(|states| *states == by_aspect[0]);
-        let masks = if aspects_agree { &[all_aspects][..] } else { &self.aspects };
+        let masks = if aspects_agree {
+            &[all_aspects][..]
+        } else {
+            &self.aspects
+        };
         let mut ranges = Vec::new();
         for (mask, states) in masks.iter().zip(by_aspect) {
             for (mip, states) in (0..).zip(states.chunks(self.layers as usize)) {

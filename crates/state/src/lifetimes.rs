@@ -14,8 +14,10 @@ use crate::{
 
 /// Whether a new object can be made again without this one, so that it need not be kept.
 pub(crate) fn is_only_a_hint(made: ObjectType, named: ObjectType) -> bool {
-    matches!(named, ObjectType::PIPELINE_CACHE | ObjectType::DEFERRED_OPERATION_KHR | ObjectType::VALIDATION_CACHE_EXT)
-        || (made, named) == (ObjectType::SWAPCHAIN_KHR, ObjectType::SWAPCHAIN_KHR)
+    matches!(
+        named,
+        ObjectType::PIPELINE_CACHE | ObjectType::DEFERRED_OPERATION_KHR | ObjectType::VALIDATION_CACHE_EXT
+    ) || (made, named) == (ObjectType::SWAPCHAIN_KHR, ObjectType::SWAPCHAIN_KHR)
 }
 
 impl Tracker {
@@ -31,8 +33,13 @@ impl Tracker {
             _ => named.push((handle.object_type, *id)),
         })?;
         let is_new = |tracker: &Self, id: u64| id != UNKNOWN_ID && tracker.object(id).is_none();
-        let Some(&(made_type, ..)) = made.iter().find(|(_, id, _)| is_new(self, *id)) else { return Ok(()) };
-        let device = named.first().and_then(|(_, parent)| self.object(*parent)).map_or(0, |parent| parent.device);
+        let Some(&(made_type, ..)) = made.iter().find(|(_, id, _)| is_new(self, *id)) else {
+            return Ok(());
+        };
+        let device = named
+            .first()
+            .and_then(|(_, parent)| self.object(*parent))
+            .map_or(0, |parent| parent.device);
         named.retain(|(object_type, id)| !is_only_a_hint(made_type, *object_type) && self.object(*id).is_some());
         let mut dependencies: Vec<_> = named.into_iter().map(|(_, id)| id).collect();
         dependencies.sort_unstable();
@@ -80,25 +87,41 @@ impl Tracker {
             };
         }
         Some(match call.command() {
-            Command::CreateDevice => {
-                Device { facts: facts.device.as_deref().cloned().unwrap_or_default(), queues: Vec::new() }.into()
+            Command::CreateDevice => Device {
+                facts: facts.device.as_deref().cloned().unwrap_or_default(),
+                queues: Vec::new(),
             }
+            .into(),
             Command::GetDeviceQueue => {
                 let args = call.args::<args::GetDeviceQueue>();
-                self.add_queue(device, made, args.queue_family_index, args.queue_index)?.into()
+                self.add_queue(device, made, args.queue_family_index, args.queue_index)?
+                    .into()
             }
             Command::GetDeviceQueue2 => {
                 let info = info!(GetDeviceQueue2.queue_info);
-                self.add_queue(device, made, info.queue_family_index, info.queue_index)?.into()
+                self.add_queue(device, made, info.queue_family_index, info.queue_index)?
+                    .into()
             }
             Command::AllocateMemory => {
                 Memory::new(info!(AllocateMemory.allocate_info), &self.device(device)?.facts).into()
             }
             Command::CreateBuffer => Buffer::new(info!(CreateBuffer), facts.requirements).into(),
             Command::CreateBufferView => {
-                let vk::BufferViewCreateInfo { buffer, format, offset, range, .. } = *info!(CreateBufferView);
+                let vk::BufferViewCreateInfo {
+                    buffer,
+                    format,
+                    offset,
+                    range,
+                    ..
+                } = *info!(CreateBufferView);
                 let range = range.min(self.buffer(id(buffer))?.size.saturating_sub(offset));
-                BufferView { buffer: id(buffer), format, offset, range }.into()
+                BufferView {
+                    buffer: id(buffer),
+                    format,
+                    offset,
+                    range,
+                }
+                .into()
             }
             Command::CreateImage => Image::new(&*info!(CreateImage), facts.requirements).into(),
             Command::CreateImageView => {
@@ -107,14 +130,20 @@ impl Tracker {
             }
             Command::CreateSwapchainKHR => Swapchain::new(&*info!(CreateSwapchainKHR)).into(),
             Command::CreateSharedSwapchainsKHR => {
-                let infos = call.args::<args::CreateSharedSwapchainsKHR>().list(|args| &args.create_infos);
+                let infos = call
+                    .args::<args::CreateSharedSwapchainsKHR>()
+                    .list(|args| &args.create_infos);
                 Swapchain::new(infos.get(index)?).into()
             }
             Command::GetSwapchainImagesKHR => {
                 let owner = id(call.args::<args::GetSwapchainImagesKHR>().swapchain);
                 let swapchain = self.swapchain_mut(owner)?;
                 swapchain.images.push(made);
-                Image { swapchain: Some((owner, index as u32)), ..swapchain.image.clone() }.into()
+                Image {
+                    swapchain: Some((owner, index as u32)),
+                    ..swapchain.image.clone()
+                }
+                .into()
             }
             Command::CreateRenderPass => RenderPass::from_first_version(info!(CreateRenderPass)).into(),
             Command::CreateRenderPass2 => RenderPass::from_second_version(info!(CreateRenderPass2)).into(),
@@ -123,7 +152,10 @@ impl Tracker {
             Command::CreateDescriptorPool | Command::CreateCommandPool => Pool::default().into(),
             Command::AllocateDescriptorSets => {
                 let info = info!(AllocateDescriptorSets.allocate_info);
-                let (pool, layout) = (id(info.descriptor_pool), id(*info.list(|info| &info.set_layouts).get(index)?));
+                let (pool, layout) = (
+                    id(info.descriptor_pool),
+                    id(*info.list(|info| &info.set_layouts).get(index)?),
+                );
                 let counts = info.find::<vk::DescriptorSetVariableDescriptorCountAllocateInfo>();
                 let count = counts.and_then(|counts| counts.list(|all| &all.descriptor_counts).get(index).copied());
                 self.pool_mut(pool)?.members.insert(made);
@@ -133,7 +165,14 @@ impl Tracker {
                 let info = info!(AllocateCommandBuffers.allocate_info);
                 let (pool, is_secondary) = (id(info.command_pool), info.level == vk::CommandBufferLevel::SECONDARY);
                 self.pool_mut(pool)?.members.insert(made);
-                CommandBuffer { pool, is_secondary, recording: None, is_spent: false, held: Vec::new() }.into()
+                CommandBuffer {
+                    pool,
+                    is_secondary,
+                    recording: None,
+                    is_spent: false,
+                    held: Vec::new(),
+                }
+                .into()
             }
             Command::CreateFence => {
                 let is_signalled = info!(CreateFence).flags.contains(vk::FenceCreateFlags::SIGNALED);
@@ -141,9 +180,11 @@ impl Tracker {
             }
             Command::CreateSemaphore => Semaphore::new(info!(CreateSemaphore)).into(),
             Command::CreateEvent => Event::default().into(),
-            Command::CreateAccelerationStructureKHR => {
-                Structure { size: info!(CreateAccelerationStructureKHR).size, build: None }.into()
+            Command::CreateAccelerationStructureKHR => Structure {
+                size: info!(CreateAccelerationStructureKHR).size,
+                build: None,
             }
+            .into(),
             Command::CreateQueryPool => QueryPool::new(&*info!(CreateQueryPool)).into(),
             _ => return None,
         })
@@ -152,8 +193,16 @@ impl Tracker {
     fn add_queue(&mut self, device: u64, queue: u64, family: u32, index: u32) -> Option<Queue> {
         let device = self.device_mut(device)?;
         device.queues.push(queue);
-        let flags = device.facts.queue_families.get(family as usize).map(|family| family.queue_flags);
-        Some(Queue { family, index, flags: flags.unwrap_or_default() })
+        let flags = device
+            .facts
+            .queue_families
+            .get(family as usize)
+            .map(|family| family.queue_flags);
+        Some(Queue {
+            family,
+            index,
+            flags: flags.unwrap_or_default(),
+        })
     }
 
     pub(crate) fn destroy_named(&mut self, call: &ApiCall) -> Result<(), CodecError> {
@@ -165,7 +214,9 @@ impl Tracker {
     }
 
     pub(crate) fn destroy(&mut self, id: u64) {
-        let Some(object) = self.object(id).filter(|object| object.is_alive) else { return };
+        let Some(object) = self.object(id).filter(|object| object.is_alive) else {
+            return;
+        };
         let living = |belongs: &dyn Fn(&Object) -> bool| -> Vec<u64> {
             self.objects()
                 .filter(|other| other.is_alive && other.id != id && belongs(other))
@@ -204,12 +255,19 @@ impl Tracker {
     /// A recording outlives the layouts and templates that it names, and a keyframe needs them to record it again.
     fn hold_for_recordings(&mut self, id: u64) {
         let is_outlived = |object: &&Object| {
-            matches!(object.object_type, ObjectType::PIPELINE_LAYOUT | ObjectType::DESCRIPTOR_UPDATE_TEMPLATE)
+            matches!(
+                object.object_type,
+                ObjectType::PIPELINE_LAYOUT | ObjectType::DESCRIPTOR_UPDATE_TEMPLATE
+            )
         };
-        let Some(made_at) = self.object(id).filter(is_outlived).map(|object| object.order) else { return };
+        let Some(made_at) = self.object(id).filter(is_outlived).map(|object| object.order) else {
+            return;
+        };
         let names_it = |user: &u64| {
-            let recording =
-                self.command_buffer(*user).filter(|user| !user.is_spent).and_then(|user| user.recording.as_ref());
+            let recording = self
+                .command_buffer(*user)
+                .filter(|user| !user.is_spent)
+                .and_then(|user| user.recording.as_ref());
             recording.is_some_and(|recording| recording.order > made_at && recording.objects().contains(&id))
         };
         for user in self.recorded.iter().copied().filter(names_it).collect::<Vec<_>>() {
@@ -221,9 +279,13 @@ impl Tracker {
     }
 
     pub(crate) fn reset_command_buffer(&mut self, id: u64) {
-        let Some(command_buffer) = self.command_buffer_mut(id) else { return };
+        let Some(command_buffer) = self.command_buffer_mut(id) else {
+            return;
+        };
         (command_buffer.recording, command_buffer.is_spent) = (None, false);
-        std::mem::take(&mut command_buffer.held).into_iter().for_each(|held| self.objects.release(held));
+        std::mem::take(&mut command_buffer.held)
+            .into_iter()
+            .for_each(|held| self.objects.release(held));
         self.recorded.remove(&id);
     }
 }

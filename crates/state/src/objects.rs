@@ -168,7 +168,12 @@ impl Objects {
         let (mut next, mut unneeded) = (Some(id), Vec::new());
         while let Some(id) = next {
             if let Some(object) = self.0.remove(&id) {
-                unneeded.extend(object.dependencies.iter().filter(|dependency| self.count_down(**dependency)));
+                unneeded.extend(
+                    object
+                        .dependencies
+                        .iter()
+                        .filter(|dependency| self.count_down(**dependency)),
+                );
             }
             next = unneeded.pop();
         }

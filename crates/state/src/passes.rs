@@ -56,46 +56,68 @@ pub struct Framebuffer {
 impl Framebuffer {
     pub(crate) fn new(info: Ref<vk::FramebufferCreateInfo>) -> Self {
         let attachments = info.list(|info| &info.attachments).iter().copied().map(id).collect();
-        let vk::FramebufferCreateInfo { width, height, layers, .. } = *info;
-        Self { render_pass: id(info.render_pass), attachments, width, height, layers }
+        let vk::FramebufferCreateInfo {
+            width, height, layers, ..
+        } = *info;
+        Self {
+            render_pass: id(info.render_pass),
+            attachments,
+            width,
+            height,
+            layers,
+        }
     }
 }
 
 fn attachment_use(attachment: u32, layout: vk::ImageLayout) -> Option<AttachmentUse> {
-    (attachment != vk::ATTACHMENT_UNUSED).then_some(AttachmentUse { attachment: attachment as usize, layout })
+    (attachment != vk::ATTACHMENT_UNUSED).then_some(AttachmentUse {
+        attachment: attachment as usize,
+        layout,
+    })
 }
 
 /// The members that both versions of the create info spell alike.
 macro_rules! common_parts {
     ($info:ident, $reference:ty) => {{
         let uses = |references: List<$reference>| -> Vec<_> {
-            references.iter().map(|reference| attachment_use(reference.attachment, reference.layout)).collect()
+            references
+                .iter()
+                .map(|reference| attachment_use(reference.attachment, reference.layout))
+                .collect()
         };
-        let attachments = $info.list(|info| &info.attachments).refs().map(|attachment| Attachment {
-            format: attachment.format,
-            samples: attachment.samples,
-            load_op: attachment.load_op,
-            store_op: attachment.store_op,
-            stencil_load_op: attachment.stencil_load_op,
-            stencil_store_op: attachment.stencil_store_op,
-            initial_layout: attachment.initial_layout,
-            final_layout: attachment.final_layout,
-            stencil_final_layout: attachment
-                .find::<vk::AttachmentDescriptionStencilLayout>()
-                .map_or(attachment.final_layout, |stencil| stencil.stencil_final_layout),
-        });
+        let attachments = $info
+            .list(|info| &info.attachments)
+            .refs()
+            .map(|attachment| Attachment {
+                format: attachment.format,
+                samples: attachment.samples,
+                load_op: attachment.load_op,
+                store_op: attachment.store_op,
+                stencil_load_op: attachment.stencil_load_op,
+                stencil_store_op: attachment.stencil_store_op,
+                initial_layout: attachment.initial_layout,
+                final_layout: attachment.final_layout,
+                stencil_final_layout: attachment
+                    .find::<vk::AttachmentDescriptionStencilLayout>()
+                    .map_or(attachment.final_layout, |stencil| stencil.stencil_final_layout),
+            });
         let subpasses = $info.list(|info| &info.subpasses).refs().map(|subpass| Subpass {
             colors: uses(subpass.list(|subpass| &subpass.color_attachments)),
             resolves: uses(subpass.list(|subpass| &subpass.resolve_attachments)),
             inputs: uses(subpass.list(|subpass| &subpass.input_attachments)),
-            depth_stencil: uses(subpass.list(|subpass| &subpass.depth_stencil_attachment)).pop().flatten(),
+            depth_stencil: uses(subpass.list(|subpass| &subpass.depth_stencil_attachment))
+                .pop()
+                .flatten(),
             depth_stencil_resolve: subpass
                 .find::<vk::SubpassDescriptionDepthStencilResolve>()
                 .and_then(|resolve| resolve.get(|resolve| &resolve.depth_stencil_resolve_attachment))
                 .and_then(|reference| attachment_use(reference.attachment, reference.layout)),
             view_mask: 0,
         });
-        RenderPass { attachments: attachments.collect(), subpasses: subpasses.collect() }
+        RenderPass {
+            attachments: attachments.collect(),
+            subpasses: subpasses.collect(),
+        }
     }};
 }
 
@@ -103,7 +125,11 @@ impl RenderPass {
     pub(crate) fn from_first_version(info: Ref<vk::RenderPassCreateInfo>) -> Self {
         let mut pass = common_parts!(info, vk::AttachmentReference);
         if let Some(multiview) = info.find::<vk::RenderPassMultiviewCreateInfo>() {
-            for (subpass, mask) in pass.subpasses.iter_mut().zip(multiview.list(|info| &info.view_masks).iter()) {
+            for (subpass, mask) in pass
+                .subpasses
+                .iter_mut()
+                .zip(multiview.list(|info| &info.view_masks).iter())
+            {
                 subpass.view_mask = *mask;
             }
         }

@@ -41,7 +41,9 @@ impl SavedQueries {
 
     pub fn forget(&mut self, queries: Range<u32>) {
         if self.among(queries.clone()).next().is_some() {
-            Arc::make_mut(&mut self.0).extract_if(queries, |_, _| true).for_each(drop);
+            Arc::make_mut(&mut self.0)
+                .extract_if(queries, |_, _| true)
+                .for_each(drop);
         }
     }
 }
@@ -75,7 +77,11 @@ impl QueryPool {
 
     /// `None` for a query that has never been reset.
     pub fn status(&self, query: u32) -> Option<QueryStatus> {
-        self.runs.range(..=query).next_back().filter(|(_, (end, _))| query < *end).map(|(_, (_, status))| *status)
+        self.runs
+            .range(..=query)
+            .next_back()
+            .filter(|(_, (end, _))| query < *end)
+            .map(|(_, (_, status))| *status)
     }
 
     pub fn runs(&self) -> impl Iterator<Item = (Range<u32>, QueryStatus)> {
@@ -84,7 +90,11 @@ impl QueryPool {
 
     /// Whether any of these queries is restored without its value.
     pub(crate) fn lacks_values(&self, queries: &Range<u32>) -> bool {
-        let overlapping = self.runs.range(..queries.end).rev().take_while(|(_, (end, _))| queries.start < *end);
+        let overlapping = self
+            .runs
+            .range(..queries.end)
+            .rev()
+            .take_while(|(_, (end, _))| queries.start < *end);
         let restored = overlapping.filter(|(_, (_, status))| *status == QueryStatus::Restored);
         let mut parts = restored.map(|(start, (end, _))| queries.start.max(*start)..queries.end.min(*end));
         parts.any(|part| self.saved.among(part.clone()).count() < part.len())
@@ -99,14 +109,24 @@ impl QueryPool {
         self.split_at(start);
         self.split_at(end);
         self.runs.extract_if(start..end, |_, _| true).for_each(drop);
-        if let Some((before, _)) = self.runs.range(..start).next_back().filter(|(_, run)| **run == (start, status)) {
+        if let Some((before, _)) = self
+            .runs
+            .range(..start)
+            .next_back()
+            .filter(|(_, run)| **run == (start, status))
+        {
             start = *before;
         }
         self.runs.insert(start, (end, status));
     }
 
     fn split_at(&mut self, query: u32) {
-        if let Some((_, run)) = self.runs.range_mut(..query).next_back().filter(|(_, run)| query < run.0) {
+        if let Some((_, run)) = self
+            .runs
+            .range_mut(..query)
+            .next_back()
+            .filter(|(_, run)| query < run.0)
+        {
             let rest = *run;
             run.0 = query;
             self.runs.insert(query, rest);

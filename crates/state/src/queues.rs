@@ -45,14 +45,24 @@ fn timeline_values(info: Option<Ref<'_, vk::TimelineSemaphoreSubmitInfo>>) -> (&
 }
 
 fn with_values(semaphores: &[vk::Semaphore], values: &[u64]) -> Vec<(u64, u64)> {
-    semaphores.iter().copied().map(id).zip(values.iter().copied().chain(std::iter::repeat(0))).collect()
+    semaphores
+        .iter()
+        .copied()
+        .map(id)
+        .zip(values.iter().copied().chain(std::iter::repeat(0)))
+        .collect()
 }
 
 /// The batches of a call of `vkQueueSubmit`, `vkQueueSubmit2` or `vkQueueBindSparse`; none for any other call.
 pub fn submitted_batches(call: Call) -> Vec<Batch> {
     if let Some(args) = call.try_args::<args::QueueSubmit>() {
         let batch = |info: Ref<vk::SubmitInfo>| Batch {
-            command_buffers: info.list(|info| &info.command_buffers).iter().copied().map(id).collect(),
+            command_buffers: info
+                .list(|info| &info.command_buffers)
+                .iter()
+                .copied()
+                .map(id)
+                .collect(),
             ..batch_of_semaphores!(info)
         };
         args.list(|args| &args.submits).refs().map(batch).collect()
@@ -70,7 +80,10 @@ pub fn submitted_batches(call: Call) -> Vec<Batch> {
         };
         args.list(|args| &args.submits).refs().map(batch).collect()
     } else if let Some(args) = call.try_args::<args::QueueBindSparse>() {
-        args.list(|args| &args.bind_info).refs().map(|info| batch_of_semaphores!(info)).collect()
+        args.list(|args| &args.bind_info)
+            .refs()
+            .map(|info| batch_of_semaphores!(info))
+            .collect()
     } else {
         Vec::new()
     }
@@ -82,7 +95,11 @@ pub(crate) type Blocked = VecDeque<(Batch, Vec<Arc<Recorded>>)>;
 impl Tracker {
     pub(crate) fn submit(&mut self, queue: u64, batches: Vec<Batch>, fence: vk::Fence) {
         for batch in batches {
-            let recordings: Vec<_> = batch.command_buffers.iter().filter_map(|buffer| self.spend(*buffer)).collect();
+            let recordings: Vec<_> = batch
+                .command_buffers
+                .iter()
+                .filter_map(|buffer| self.spend(*buffer))
+                .collect();
             for effect in recordings.iter().flat_map(|recording| &recording.effects) {
                 self.apply_effect(queue, effect);
             }
@@ -98,7 +115,14 @@ impl Tracker {
 
     /// Follows a list of commands as though `queue` had run it, for whoever executes only part of a submit.
     pub fn apply_commands(&mut self, queue: u64, list: &[u8]) -> Result<(), CodecError> {
-        let record = Record::new(&Header::default(), &Body::Recording(Recording { command_buffer: 0, count: 0, list }));
+        let record = Record::new(
+            &Header::default(),
+            &Body::Recording(Recording {
+                command_buffer: 0,
+                count: 0,
+                list,
+            }),
+        );
         for effect in Scan::run(self, record, &mut Arena::new())?.effects {
             self.apply_effect(queue, &effect);
         }
@@ -126,7 +150,10 @@ impl Tracker {
 
     fn pass_semaphores(&mut self, batch: &Batch) {
         for (semaphore, _) in &batch.waits {
-            if let Some(semaphore) = self.semaphore_mut(*semaphore).filter(|semaphore| !semaphore.is_timeline) {
+            if let Some(semaphore) = self
+                .semaphore_mut(*semaphore)
+                .filter(|semaphore| !semaphore.is_timeline)
+            {
                 semaphore.value = 0;
             }
         }
@@ -166,8 +193,12 @@ impl Tracker {
     }
 
     fn run_first_blocked(&mut self, queue: u64) {
-        let Some(mut batches) = self.blocked.remove(&queue) else { return };
-        let Some((batch, recordings)) = batches.pop_front() else { return };
+        let Some(mut batches) = self.blocked.remove(&queue) else {
+            return;
+        };
+        let Some((batch, recordings)) = batches.pop_front() else {
+            return;
+        };
         // Work that was submitted later on another queue has run before this, so these layouts are the later ones.
         let effects = recordings.iter().flat_map(|recording| &recording.effects);
         for effect in effects.filter(|effect| matches!(effect, Effect::Transition { .. } | Effect::HandOver { .. })) {
@@ -181,10 +212,23 @@ impl Tracker {
 
     fn apply_effect(&mut self, queue: u64, effect: &Effect) -> Option<()> {
         match effect {
-            Effect::Transition { image, range, layout, family } => {
-                let family = if *family == vk::QUEUE_FAMILY_IGNORED { self.queue(queue)?.family } else { *family };
+            Effect::Transition {
+                image,
+                range,
+                layout,
+                family,
+            } => {
+                let family = if *family == vk::QUEUE_FAMILY_IGNORED {
+                    self.queue(queue)?.family
+                } else {
+                    *family
+                };
                 self.transition(*image, range, *layout, family);
-                let part = HandedPart::Image { range: *range, old_layout: *layout, new_layout: *layout };
+                let part = HandedPart::Image {
+                    range: *range,
+                    old_layout: *layout,
+                    new_layout: *layout,
+                };
                 self.close_handovers(*image, &part);
             }
             Effect::HandOver { resource, handover } => self.hand_over(*resource, handover, self.queue(queue)?.family),
@@ -193,7 +237,11 @@ impl Tracker {
                 self.structure_mut(*destination)?.build = self.structure(*source)?.build.clone();
             }
             Effect::Draw(surface) => self.last_draw = Some((*surface, queue)),
-            Effect::BeginDepth { image, range, is_loaded } => self.restored_depth.begin(*image, range, *is_loaded),
+            Effect::BeginDepth {
+                image,
+                range,
+                is_loaded,
+            } => self.restored_depth.begin(*image, range, *is_loaded),
             Effect::SetEvent { event, setter } => self.set_event(*event, setter.is_some(), setter.clone()),
             Effect::WaitForHost { event } => {
                 if !self.event(*event)?.is_set {
@@ -207,7 +255,9 @@ impl Tracker {
                 self.query_pool_mut(*pool)?.set(queries.clone(), QueryStatus::Available);
             }
             Effect::CopyQueries { pool, queries } => {
-                let pool = self.query_pool(*pool).filter(|pool| pool.query_type != vk::QueryType::TIMESTAMP)?;
+                let pool = self
+                    .query_pool(*pool)
+                    .filter(|pool| pool.query_type != vk::QueryType::TIMESTAMP)?;
                 self.has_copied_unsaved_query |= pool.lacks_values(queries);
             }
         }
@@ -216,7 +266,10 @@ impl Tracker {
 
     /// Whether executing a command buffer may copy the value of a query that a keyframe has saved.
     pub fn copies_saved_queries(&self, command_buffer: u64) -> bool {
-        let mut effects = self.recording(command_buffer).into_iter().flat_map(|recording| &recording.effects);
+        let mut effects = self
+            .recording(command_buffer)
+            .into_iter()
+            .flat_map(|recording| &recording.effects);
         effects.any(|effect| {
             matches!(effect, Effect::CopyQueries { pool, queries }
                 if self.query_pool(*pool).is_some_and(|pool| pool.saved.among(queries.clone()).next().is_some()))
@@ -242,7 +295,11 @@ impl Tracker {
     ) {
         let now = self.record_count;
         if let Some(image) = self.image_mut(id) {
-            let queue_family = if image.is_concurrent { vk::QUEUE_FAMILY_IGNORED } else { family };
+            let queue_family = if image.is_concurrent {
+                vk::QUEUE_FAMILY_IGNORED
+            } else {
+                family
+            };
             image.layouts.set(range, SubresourceState { layout, queue_family });
             image.changed_at = now;
         }
@@ -271,13 +328,23 @@ impl Tracker {
 
     pub(crate) fn present(&mut self, queue: u64, info: Ref<vk::PresentInfoKHR>) {
         let waits = with_values(&info.list(|info| &info.wait_semaphores), &[]);
-        self.submit(queue, vec![Batch { waits, ..Batch::default() }], vk::Fence::default());
+        self.submit(
+            queue,
+            vec![Batch {
+                waits,
+                ..Batch::default()
+            }],
+            vk::Fence::default(),
+        );
         let indices = info.list(|info| &info.image_indices);
         for (swapchain, index) in info.list(|info| &info.swapchains).iter().zip(indices.iter()) {
             self.give_back(*swapchain, *index);
         }
         if let Some(fences) = info.find::<vk::SwapchainPresentFenceInfoKHR>() {
-            fences.list(|fences| &fences.fences).iter().for_each(|fence| self.set_fence(*fence, true));
+            fences
+                .list(|fences| &fences.fences)
+                .iter()
+                .for_each(|fence| self.set_fence(*fence, true));
         }
     }
 }

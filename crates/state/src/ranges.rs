@@ -25,9 +25,14 @@ impl Ranges {
 
     /// The parts of `whole` that are in the set, in order.
     pub fn within(&self, whole: Range<u64>) -> impl Iterator<Item = Range<u64>> {
-        let first = self.0.range(..=whole.start).next_back().map_or(whole.start, |(start, _)| *start);
+        let first = self
+            .0
+            .range(..=whole.start)
+            .next_back()
+            .map_or(whole.start, |(start, _)| *start);
         let near = self.0.range(first..whole.end.max(first));
-        near.map(move |(start, end)| whole.start.max(*start)..whole.end.min(*end)).filter(|part| !part.is_empty())
+        near.map(move |(start, end)| whole.start.max(*start)..whole.end.min(*end))
+            .filter(|part| !part.is_empty())
     }
 
     pub fn overlaps(&self, range: Range<u64>) -> bool {
@@ -52,7 +57,9 @@ mod tests {
     #[test]
     fn ranges_that_touch_are_joined() {
         let mut ranges = Ranges::default();
-        [10..20, 40..50, 20..25, 60..70, 45..65, 5..5].into_iter().for_each(|range| ranges.insert(range));
+        [10..20, 40..50, 20..25, 60..70, 45..65, 5..5]
+            .into_iter()
+            .for_each(|range| ranges.insert(range));
         assert_eq!(Vec::from_iter(ranges.iter()), [10..25, 40..70]);
         assert_eq!(Vec::from_iter(ranges.within(20..41)), [20..25, 40..41]);
         assert_eq!(ranges.outside(0..45), [0..10, 25..40]);

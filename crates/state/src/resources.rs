@@ -54,13 +54,21 @@ impl Memory {
     pub(crate) fn new(info: Ref<vk::MemoryAllocateInfo>, device: &DeviceFacts) -> Self {
         let memory_type = device.memory.memory_types.get(info.memory_type_index as usize);
         let dedicated = info.find::<vk::MemoryDedicatedAllocateInfo>();
-        let pointer = info.find::<vk::ImportMemoryHostPointerInfoEXT>().map(|import| import.handle_type);
-        let descriptor = info.find::<vk::ImportMemoryFdInfoKHR>().map(|import| import.handle_type);
-        let export = info.find::<vk::ExportMemoryAllocateInfo>().map(|export| export.handle_types);
+        let pointer = info
+            .find::<vk::ImportMemoryHostPointerInfoEXT>()
+            .map(|import| import.handle_type);
+        let descriptor = info
+            .find::<vk::ImportMemoryFdInfoKHR>()
+            .map(|import| import.handle_type);
+        let export = info
+            .find::<vk::ExportMemoryAllocateInfo>()
+            .map(|export| export.handle_types);
         Self {
             size: info.allocation_size,
             type_index: info.memory_type_index,
-            properties: memory_type.map(|memory_type| memory_type.property_flags).unwrap_or_default(),
+            properties: memory_type
+                .map(|memory_type| memory_type.property_flags)
+                .unwrap_or_default(),
             mapping: None,
             is_used_by_host: pointer.is_some(),
             touched: 0..0,
@@ -73,7 +81,11 @@ impl Memory {
 
     pub(crate) fn touch(&mut self, offset: u64, size: u64) {
         let (start, end) = (offset.min(self.size), offset.saturating_add(size).min(self.size));
-        let before = if self.touched.is_empty() { start..end } else { self.touched.clone() };
+        let before = if self.touched.is_empty() {
+            start..end
+        } else {
+            self.touched.clone()
+        };
         self.touched = before.start.min(start)..before.end.max(end);
     }
 }
@@ -100,7 +112,9 @@ pub struct Buffer {
 
 impl Buffer {
     pub(crate) fn new(info: Ref<vk::BufferCreateInfo>, requirements: Option<vk::MemoryRequirements>) -> Self {
-        let wide_usage = info.find::<vk::BufferUsageFlags2CreateInfo>().map(|wide| wide.usage.bits() as u32);
+        let wide_usage = info
+            .find::<vk::BufferUsageFlags2CreateInfo>()
+            .map(|wide| wide.usage.bits() as u32);
         Self {
             size: info.size,
             flags: info.flags,
@@ -172,7 +186,11 @@ impl Image {
     pub fn mip_extent(&self, mip: u32) -> vk::Extent3D {
         let shrink = |size: u32| size.checked_shr(mip).unwrap_or(0).max(1);
         let vk::Extent3D { width, height, depth } = self.extent;
-        vk::Extent3D { width: shrink(width), height: shrink(height), depth: shrink(depth) }
+        vk::Extent3D {
+            width: shrink(width),
+            height: shrink(height),
+            depth: shrink(depth),
+        }
     }
 }
 
@@ -190,11 +208,26 @@ impl ImageView {
     pub(crate) fn new(info: &vk::ImageViewCreateInfo, image: &Image) -> Self {
         let mut range = info.subresource_range;
         let is_sliced = image.image_type == vk::ImageType::_3D && info.view_type != vk::ImageViewType::_3D;
-        let layers = if is_sliced { image.mip_extent(range.base_mip_level).depth } else { image.layers };
+        let layers = if is_sliced {
+            image.mip_extent(range.base_mip_level).depth
+        } else {
+            image.layers
+        };
         range.level_count = range.level_count.min(image.mips.saturating_sub(range.base_mip_level));
         range.layer_count = range.layer_count.min(layers.saturating_sub(range.base_array_layer));
-        let vk::ImageViewCreateInfo { view_type, format, components, .. } = *info;
-        Self { image: id(info.image), view_type, format, components, range }
+        let vk::ImageViewCreateInfo {
+            view_type,
+            format,
+            components,
+            ..
+        } = *info;
+        Self {
+            image: id(info.image),
+            view_type,
+            format,
+            components,
+            range,
+        }
     }
 }
 
@@ -218,13 +251,21 @@ impl Swapchain {
             flags,
             image_type: vk::ImageType::_2D,
             format: info.image_format,
-            extent: vk::Extent3D { width: info.image_extent.width, height: info.image_extent.height, depth: 1 },
+            extent: vk::Extent3D {
+                width: info.image_extent.width,
+                height: info.image_extent.height,
+                depth: 1,
+            },
             mip_levels: 1,
             array_layers: info.image_array_layers,
             usage: info.image_usage,
             sharing_mode: info.image_sharing_mode,
             ..Default::default()
         };
-        Self { images: Vec::new(), acquired: Vec::new(), image: Image::new(&image, None) }
+        Self {
+            images: Vec::new(),
+            acquired: Vec::new(),
+            image: Image::new(&image, None),
+        }
     }
 }

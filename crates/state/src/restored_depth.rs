@@ -22,10 +22,16 @@ impl RestoredDepth {
         if self.held.is_empty() {
             return;
         }
-        let (first, end) = (range.base_array_layer, range.base_array_layer.saturating_add(range.layer_count));
+        let (first, end) = (
+            range.base_array_layer,
+            range.base_array_layer.saturating_add(range.layer_count),
+        );
         // Sizes have 32 bits, so no image has more mips.
         for mip in range.base_mip_level..range.base_mip_level.saturating_add(range.level_count).min(u32::BITS) {
-            let reached = self.held.extract_if((image, mip, first)..(image, mip, end), |_| true).count();
+            let reached = self
+                .held
+                .extract_if((image, mip, first)..(image, mip, end), |_| true)
+                .count();
             self.loaded.extend((is_loaded && reached > 0).then_some(image));
         }
     }

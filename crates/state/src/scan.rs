@@ -18,8 +18,15 @@ const MAX_EFFECTS: usize = 1 << 22;
 macro_rules! buffer_barriers {
     ($scan:ident, $barriers:expr) => {
         for barrier in $barriers.iter() {
-            let part = HandedPart::Buffer { offset: barrier.offset, size: barrier.size };
-            $scan.hand_over(id(barrier.buffer), part, [barrier.src_queue_family_index, barrier.dst_queue_family_index]);
+            let part = HandedPart::Buffer {
+                offset: barrier.offset,
+                size: barrier.size,
+            };
+            $scan.hand_over(
+                id(barrier.buffer),
+                part,
+                [barrier.src_queue_family_index, barrier.dst_queue_family_index],
+            );
         }
     };
 }
@@ -66,9 +73,23 @@ impl<'a> Scan<'a> {
             }
         }
         scan.aim_at(None, 0);
-        let Self { usage, effects, secondaries, draws_in_inherited_pass, .. } = scan;
+        let Self {
+            usage,
+            effects,
+            secondaries,
+            draws_in_inherited_pass,
+            ..
+        } = scan;
         let (order, objects) = (tracker.record_count, OnceLock::new());
-        Ok(Recorded { record, usage, secondaries, order, effects, draws_in_inherited_pass, objects })
+        Ok(Recorded {
+            record,
+            usage,
+            secondaries,
+            order,
+            effects,
+            draws_in_inherited_pass,
+            objects,
+        })
     }
 
     #[inline]
@@ -181,7 +202,11 @@ impl<'a> Scan<'a> {
     fn surface(&self, color: u64, store_op: vk::AttachmentStoreOp, resolve: Option<u64>) -> Option<Surface> {
         let resolve = resolve.filter(|view| *view != 0 && store_op == vk::AttachmentStoreOp::DONT_CARE);
         let view = self.tracker.image_view(resolve.unwrap_or(color))?;
-        Some(Surface { image: view.image, mip: view.range.base_mip_level, layer: view.range.base_array_layer })
+        Some(Surface {
+            image: view.image,
+            mip: view.range.base_mip_level,
+            layer: view.range.base_array_layer,
+        })
     }
 
     fn begin_rendering(&mut self, info: Ref<vk::RenderingInfo>) {
@@ -195,7 +220,10 @@ impl<'a> Scan<'a> {
     }
 
     fn begin_pass(&mut self, info: Ref<vk::RenderPassBeginInfo>) -> Option<()> {
-        let views = match info.find::<vk::RenderPassAttachmentBeginInfo>().filter(|given| given.attachment_count > 0) {
+        let views = match info
+            .find::<vk::RenderPassAttachmentBeginInfo>()
+            .filter(|given| given.attachment_count > 0)
+        {
             Some(given) => given.list(|given| &given.attachments).iter().copied().map(id).collect(),
             None => self.tracker.framebuffer(id(info.framebuffer))?.attachments.clone(),
         };
@@ -209,15 +237,27 @@ impl<'a> Scan<'a> {
 
     fn attach_depth(&mut self, view: u64, load_op: vk::AttachmentLoadOp) {
         let aspects = vk::ImageAspectFlags::DEPTH | vk::ImageAspectFlags::STENCIL;
-        if let Some(view) = self.tracker.image_view(view).filter(|view| view.range.aspect_mask.intersects(aspects)) {
+        if let Some(view) = self
+            .tracker
+            .image_view(view)
+            .filter(|view| view.range.aspect_mask.intersects(aspects))
+        {
             let is_loaded = !matches!(load_op, vk::AttachmentLoadOp::CLEAR | vk::AttachmentLoadOp::DONT_CARE);
-            self.effects.push(Effect::BeginDepth { image: view.image, range: view.range, is_loaded });
+            self.effects.push(Effect::BeginDepth {
+                image: view.image,
+                range: view.range,
+                is_loaded,
+            });
         }
     }
 
     fn discard_depth(&mut self, image: vk::Image, range: vk::ImageSubresourceRange) {
         if range.aspect_mask.contains(vk::ImageAspectFlags::DEPTH) {
-            self.effects.push(Effect::BeginDepth { image: id(image), range, is_loaded: false });
+            self.effects.push(Effect::BeginDepth {
+                image: id(image),
+                range,
+                is_loaded: false,
+            });
         }
     }
 
@@ -236,22 +276,43 @@ impl<'a> Scan<'a> {
 
     fn end_pass(&mut self) {
         self.aim_at(None, 0);
-        let Some((pass, views, _)) = self.pass.take() else { return };
+        let Some((pass, views, _)) = self.pass.take() else {
+            return;
+        };
         for (attachment, view) in pass.attachments.iter().zip(views) {
-            let Some(view) = self.tracker.image_view(view) else { continue };
+            let Some(view) = self.tracker.image_view(view) else {
+                continue;
+            };
             let mut range = view.range;
-            if self.tracker.image(view.image).is_some_and(|image| image.image_type == vk::ImageType::_3D) {
+            if self
+                .tracker
+                .image(view.image)
+                .is_some_and(|image| image.image_type == vk::ImageType::_3D)
+            {
                 (range.base_array_layer, range.layer_count) = (0, 1);
             }
             // A pass changes depth and stencil, whichever of them the view names.
-            if range.aspect_mask.intersects(vk::ImageAspectFlags::DEPTH | vk::ImageAspectFlags::STENCIL) {
+            if range
+                .aspect_mask
+                .intersects(vk::ImageAspectFlags::DEPTH | vk::ImageAspectFlags::STENCIL)
+            {
                 range.aspect_mask = vk::ImageAspectFlags::DEPTH | vk::ImageAspectFlags::STENCIL;
             }
             let (image, family) = (view.image, vk::QUEUE_FAMILY_IGNORED);
-            self.effects.push(Effect::Transition { image, range, layout: attachment.final_layout, family });
+            self.effects.push(Effect::Transition {
+                image,
+                range,
+                layout: attachment.final_layout,
+                family,
+            });
             if attachment.stencil_final_layout != attachment.final_layout {
                 range.aspect_mask &= vk::ImageAspectFlags::STENCIL;
-                self.effects.push(Effect::Transition { image, range, layout: attachment.stencil_final_layout, family });
+                self.effects.push(Effect::Transition {
+                    image,
+                    range,
+                    layout: attachment.stencil_final_layout,
+                    family,
+                });
             }
         }
     }
@@ -259,7 +320,9 @@ impl<'a> Scan<'a> {
     fn execute(&mut self, command_buffers: &[vk::CommandBuffer]) {
         for command_buffer in command_buffers.iter().copied().map(id) {
             self.secondaries.push(command_buffer);
-            let Some(secondary) = self.tracker.recording(command_buffer) else { continue };
+            let Some(secondary) = self.tracker.recording(command_buffer) else {
+                continue;
+            };
             self.has_drawn |= secondary.draws_in_inherited_pass;
             if self.effects.len() + secondary.effects.len() <= MAX_EFFECTS {
                 self.effects.extend_from_slice(&secondary.effects);
@@ -270,7 +333,12 @@ impl<'a> Scan<'a> {
     fn barriers(&mut self, barriers: &[vk::ImageMemoryBarrier]) {
         for barrier in barriers {
             let families = [barrier.src_queue_family_index, barrier.dst_queue_family_index];
-            self.barrier(barrier.image, barrier.subresource_range, [barrier.old_layout, barrier.new_layout], families);
+            self.barrier(
+                barrier.image,
+                barrier.subresource_range,
+                [barrier.old_layout, barrier.new_layout],
+                families,
+            );
         }
     }
 
@@ -278,7 +346,12 @@ impl<'a> Scan<'a> {
         buffer_barriers!(self, info.list(|info| &info.buffer_memory_barriers));
         for barrier in info.list(|info| &info.image_memory_barriers).iter() {
             let families = [barrier.src_queue_family_index, barrier.dst_queue_family_index];
-            self.barrier(barrier.image, barrier.subresource_range, [barrier.old_layout, barrier.new_layout], families);
+            self.barrier(
+                barrier.image,
+                barrier.subresource_range,
+                [barrier.old_layout, barrier.new_layout],
+                families,
+            );
         }
     }
 
@@ -295,20 +368,37 @@ impl<'a> Scan<'a> {
         }
         let is_transfer = source != destination && destination < vk::QUEUE_FAMILY_FOREIGN_EXT;
         if layout != vk::ImageLayout::UNDEFINED && (old != layout || source != destination) {
-            let family = if is_transfer { destination } else { vk::QUEUE_FAMILY_IGNORED };
-            self.effects.push(Effect::Transition { image: id(image), range, layout, family });
+            let family = if is_transfer {
+                destination
+            } else {
+                vk::QUEUE_FAMILY_IGNORED
+            };
+            self.effects.push(Effect::Transition {
+                image: id(image),
+                range,
+                layout,
+                family,
+            });
         }
-        let part = HandedPart::Image { range, old_layout: old, new_layout: layout };
+        let part = HandedPart::Image {
+            range,
+            old_layout: old,
+            new_layout: layout,
+        };
         self.hand_over(id(image), part, [source, destination]);
     }
 
     fn hand_over(&mut self, resource: u64, part: HandedPart, families: [u32; 2]) {
-        self.effects.extend(Handover::new(part, families).map(|handover| Effect::HandOver { resource, handover }));
+        self.effects
+            .extend(Handover::new(part, families).map(|handover| Effect::HandOver { resource, handover }));
     }
 
     fn build(&mut self, info: Ref<vk::AccelerationStructureBuildGeometryInfoKHR>, counts: impl Iterator<Item = u32>) {
         let build = Some(Arc::new(Build::new(info, counts)));
-        self.effects.push(Effect::Build { structure: id(info.dst_acceleration_structure), build });
+        self.effects.push(Effect::Build {
+            structure: id(info.dst_acceleration_structure),
+            build,
+        });
     }
 
     fn wait_for_host(&mut self, event: vk::Event) {
@@ -316,13 +406,28 @@ impl<'a> Scan<'a> {
     }
 
     fn write_queries(&mut self, pool: vk::QueryPool, first: u32, count: u32) {
-        self.effects.push(Effect::WriteQueries { pool: id(pool), queries: query_range(first, count) });
+        self.effects.push(Effect::WriteQueries {
+            pool: id(pool),
+            queries: query_range(first, count),
+        });
     }
 }
 
 fn starts_on_host(info: Ref<vk::DependencyInfo>) -> bool {
-    let memory = info.list(|info| &info.memory_barriers).refs().map(|barrier| barrier.src_stage_mask);
-    let buffers = info.list(|info| &info.buffer_memory_barriers).refs().map(|barrier| barrier.src_stage_mask);
-    let images = info.list(|info| &info.image_memory_barriers).refs().map(|barrier| barrier.src_stage_mask);
-    memory.chain(buffers).chain(images).any(|stages| stages.contains(vk::PipelineStageFlags2::HOST))
+    let memory = info
+        .list(|info| &info.memory_barriers)
+        .refs()
+        .map(|barrier| barrier.src_stage_mask);
+    let buffers = info
+        .list(|info| &info.buffer_memory_barriers)
+        .refs()
+        .map(|barrier| barrier.src_stage_mask);
+    let images = info
+        .list(|info| &info.image_memory_barriers)
+        .refs()
+        .map(|barrier| barrier.src_stage_mask);
+    memory
+        .chain(buffers)
+        .chain(images)
+        .any(|stages| stages.contains(vk::PipelineStageFlags2::HOST))
 }

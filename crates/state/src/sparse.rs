@@ -36,11 +36,37 @@ impl SparseBind {
     /// Equal for binds of the same part of a resource.
     pub(crate) fn place(&self) -> [u64; 9] {
         match self {
-            Self::Bytes(bind) => [bind.resource_offset, bind.size, bind.flags.bits().into(), 0, 0, 0, 0, 0, 0],
-            Self::Texels(vk::SparseImageMemoryBind { subresource, offset, extent, .. }) => {
+            Self::Bytes(bind) => [
+                bind.resource_offset,
+                bind.size,
+                bind.flags.bits().into(),
+                0,
+                0,
+                0,
+                0,
+                0,
+                0,
+            ],
+            Self::Texels(vk::SparseImageMemoryBind {
+                subresource,
+                offset,
+                extent,
+                ..
+            }) => {
                 let [x, y, z] = [offset.x, offset.y, offset.z].map(i32::cast_unsigned);
                 let (aspect, mip, layer) = (subresource.aspect_mask, subresource.mip_level, subresource.array_layer);
-                [aspect.bits(), mip, layer, x, y, z, extent.width, extent.height, extent.depth].map(u64::from)
+                [
+                    aspect.bits(),
+                    mip,
+                    layer,
+                    x,
+                    y,
+                    z,
+                    extent.width,
+                    extent.height,
+                    extent.depth,
+                ]
+                .map(u64::from)
             }
         }
     }
@@ -73,7 +99,10 @@ impl SparseBinds {
     /// If the bind brings back one that was replaced, this gives the number of the record that did that.
     pub(crate) fn push(&mut self, bind: SparseBind, record: u64) -> Option<u64> {
         self.count += 1;
-        let earlier = self.replaced.remove(&bind.block()).filter(|(_, earlier)| earlier.place() == bind.place());
+        let earlier = self
+            .replaced
+            .remove(&bind.block())
+            .filter(|(_, earlier)| earlier.place() == bind.place());
         if let Some((_, replaced)) = self.by_place.insert(bind.place(), (self.count, bind))
             && replaced.memory() != 0
             && replaced.block() != bind.block()
@@ -94,9 +123,17 @@ impl SparseBinds {
         for bind in self.in_order().into_iter().rev() {
             let SparseBind::Bytes(bind) = bind else { continue };
             let whole = bind.resource_offset..bind.resource_offset.saturating_add(bind.size);
-            for bytes in overridden.outside(whole.clone()).into_iter().filter(|_| id(bind.memory) != 0) {
+            for bytes in overridden
+                .outside(whole.clone())
+                .into_iter()
+                .filter(|_| id(bind.memory) != 0)
+            {
                 let memory_offset = bind.memory_offset.saturating_add(bytes.start - whole.start);
-                parts.push(ResidentPart { bytes, memory: id(bind.memory), memory_offset });
+                parts.push(ResidentPart {
+                    bytes,
+                    memory: id(bind.memory),
+                    memory_offset,
+                });
             }
             overridden.insert(whole);
         }
@@ -115,15 +152,21 @@ impl Tracker {
     pub(crate) fn bind_sparse(&mut self, info: Ref<vk::BindSparseInfo>) {
         for binds in info.list(|info| &info.buffer_binds).refs() {
             let bytes = binds.list(|binds| &binds.binds);
-            bytes.iter().for_each(|bind| self.bind_block(id(binds.buffer), SparseBind::Bytes(*bind)));
+            bytes
+                .iter()
+                .for_each(|bind| self.bind_block(id(binds.buffer), SparseBind::Bytes(*bind)));
         }
         for binds in info.list(|info| &info.image_opaque_binds).refs() {
             let bytes = binds.list(|binds| &binds.binds);
-            bytes.iter().for_each(|bind| self.bind_block(id(binds.image), SparseBind::Bytes(*bind)));
+            bytes
+                .iter()
+                .for_each(|bind| self.bind_block(id(binds.image), SparseBind::Bytes(*bind)));
         }
         for binds in info.list(|info| &info.image_binds).refs() {
             let texels = binds.list(|binds| &binds.binds);
-            texels.iter().for_each(|bind| self.bind_block(id(binds.image), SparseBind::Texels(*bind)));
+            texels
+                .iter()
+                .for_each(|bind| self.bind_block(id(binds.image), SparseBind::Texels(*bind)));
         }
     }
 

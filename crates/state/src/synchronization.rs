@@ -26,7 +26,11 @@ impl Semaphore {
         let typed = info.find::<vk::SemaphoreTypeCreateInfo>();
         let timeline = typed.filter(|typed| typed.semaphore_type == vk::SemaphoreType::TIMELINE);
         let value = timeline.map_or(0, |timeline| timeline.initial_value);
-        Self { is_timeline: timeline.is_some(), value, is_external: false }
+        Self {
+            is_timeline: timeline.is_some(),
+            value,
+            is_external: false,
+        }
     }
 
     pub(crate) fn signal(&mut self, value: u64) {
@@ -52,15 +56,25 @@ impl Setter {
     pub(crate) fn new(call: Call) -> Self {
         let mut args = Vec::new();
         call.encode(&mut args);
-        Self { is_second_version: call.command() == Command::CmdSetEvent2, args }
+        Self {
+            is_second_version: call.command() == Command::CmdSetEvent2,
+            args,
+        }
     }
 
     pub(crate) fn from_record(record: &EventSignal) -> Self {
-        Self { is_second_version: record.is_second_version, args: record.args.to_vec() }
+        Self {
+            is_second_version: record.is_second_version,
+            args: record.args.to_vec(),
+        }
     }
 
     pub fn to_record(&self, event: u64) -> EventSignal<'_> {
-        EventSignal { event, is_second_version: self.is_second_version, args: &self.args }
+        EventSignal {
+            event,
+            is_second_version: self.is_second_version,
+            args: &self.args,
+        }
     }
 
     /// The event, and the resources in its barriers.

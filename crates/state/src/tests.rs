@@ -13,7 +13,10 @@ use crate::{QueryPool, QueryStatus, Tracker};
 const DEVICE: usize = 1;
 
 fn record<A: Args>(args: A) -> Record {
-    Record::new(&Header::default(), &Body::ApiCall(ApiCall::new(A::COMMAND, &unsafe { encode_args(&args) })))
+    Record::new(
+        &Header::default(),
+        &Body::ApiCall(ApiCall::new(A::COMMAND, &unsafe { encode_args(&args) })),
+    )
 }
 
 /// A device, a sampler 2 that is destroyed, a set layout 3 that has it as immutable, and an unsignalled fence 4 that
@@ -34,11 +37,34 @@ fn program() -> Vec<Record> {
             allocator,
             device: &mut device,
         }),
-        record(args::CreateSampler { device, create_info: &Default::default(), allocator, sampler: &mut sampler }),
-        record(args::CreateDescriptorSetLayout { device, create_info: &*layout, allocator, set_layout }),
-        record(args::DestroySampler { device, sampler, allocator }),
-        record(args::CreateFence { device, create_info: &*signalled, allocator, fence: &mut fence }),
-        record(args::ResetFences { device, fence_count: 1, fences: &fence }),
+        record(args::CreateSampler {
+            device,
+            create_info: &Default::default(),
+            allocator,
+            sampler: &mut sampler,
+        }),
+        record(args::CreateDescriptorSetLayout {
+            device,
+            create_info: &*layout,
+            allocator,
+            set_layout,
+        }),
+        record(args::DestroySampler {
+            device,
+            sampler,
+            allocator,
+        }),
+        record(args::CreateFence {
+            device,
+            create_info: &*signalled,
+            allocator,
+            fence: &mut fence,
+        }),
+        record(args::ResetFences {
+            device,
+            fence_count: 1,
+            fences: &fence,
+        }),
     ]
 }
 
@@ -76,7 +102,11 @@ fn a_dead_object_is_kept_only_while_one_that_was_made_from_it_lives() {
     assert_eq!(lives(&tracker), [(1, true), (2, false), (3, true), (4, true)]);
     let (device, descriptor_set_layout) = (vk::Device::from_raw(DEVICE), vk::DescriptorSetLayout::from_raw(3));
     tracker
-        .apply(&record(args::DestroyDescriptorSetLayout { device, descriptor_set_layout, allocator: null() }))
+        .apply(&record(args::DestroyDescriptorSetLayout {
+            device,
+            descriptor_set_layout,
+            allocator: null(),
+        }))
         .unwrap();
     assert_eq!(lives(&tracker), [(1, true), (4, true)]);
 }
@@ -89,13 +119,18 @@ fn a_keyframe_builds_the_selected_state_again() {
     assert!(!again.fence(4).unwrap().is_signalled);
 
     let reset = program().pop().map(Ok);
-    assert_eq!(lives(&through_keyframe(&Selection::used_by(&tracker, reset).unwrap())), [(1, true), (4, true)]);
+    assert_eq!(
+        lives(&through_keyframe(&Selection::used_by(&tracker, reset).unwrap())),
+        [(1, true), (4, true)]
+    );
 }
 
 #[test]
 fn changed_bytes_give_errors_and_no_panic() {
     for (index, original) in program().into_iter().enumerate() {
-        let Body::ApiCall(call) = original.body() else { unreachable!() };
+        let Body::ApiCall(call) = original.body() else {
+            unreachable!()
+        };
         for (place, value) in (0..call.args.len()).flat_map(|place| [1, 3, 0xff].map(|value| (place, value))) {
             let (mut records, mut args, mut tracker) = (program(), call.args.to_vec(), Tracker::default());
             args[place] = value;
@@ -111,12 +146,33 @@ fn a_buffer_of_an_impossible_size_is_refused() {
     let pieces = |size: u64| {
         let (device, allocator) = (vk::Device::from_raw(DEVICE), null());
         let (mut buffer, mut memory) = (vk::Buffer::from_raw(5), vk::DeviceMemory::from_raw(6));
-        let create_info = &vk::BufferCreateInfo { size, ..Default::default() };
-        let allocate_info = &vk::MemoryAllocateInfo { allocation_size: size, ..Default::default() };
+        let create_info = &vk::BufferCreateInfo {
+            size,
+            ..Default::default()
+        };
+        let allocate_info = &vk::MemoryAllocateInfo {
+            allocation_size: size,
+            ..Default::default()
+        };
         let tracker = track(program().into_iter().chain([
-            record(args::CreateBuffer { device, create_info, allocator, buffer: &mut buffer }),
-            record(args::AllocateMemory { device, allocate_info, allocator, memory: &mut memory }),
-            record(args::BindBufferMemory { device, buffer, memory, memory_offset: 0 }),
+            record(args::CreateBuffer {
+                device,
+                create_info,
+                allocator,
+                buffer: &mut buffer,
+            }),
+            record(args::AllocateMemory {
+                device,
+                allocate_info,
+                allocator,
+                memory: &mut memory,
+            }),
+            record(args::BindBufferMemory {
+                device,
+                buffer,
+                memory,
+                memory_offset: 0,
+            }),
         ]));
         Selection::everything(&tracker).pieces()
     };
@@ -126,10 +182,17 @@ fn a_buffer_of_an_impossible_size_is_refused() {
 
 #[test]
 fn runs_of_queries_split_and_join() {
-    let mut pool = QueryPool::new(&vk::QueryPoolCreateInfo { query_count: 10, ..Default::default() });
+    let mut pool = QueryPool::new(&vk::QueryPoolCreateInfo {
+        query_count: 10,
+        ..Default::default()
+    });
     pool.set(0..99, QueryStatus::Reset);
     pool.set(2..3, QueryStatus::Available);
     pool.set(3..5, QueryStatus::Available);
-    let expected = [(0..2, QueryStatus::Reset), (2..5, QueryStatus::Available), (5..10, QueryStatus::Reset)];
+    let expected = [
+        (0..2, QueryStatus::Reset),
+        (2..5, QueryStatus::Available),
+        (5..10, QueryStatus::Reset),
+    ];
     assert_eq!(pool.runs().collect::<Vec<_>>(), expected);
 }

@@ -128,24 +128,41 @@ impl Tracker {
             Body::MemoryWrite(write) => {
                 if let Some(memory) = self.memory_mut(write.memory) {
                     memory.is_used_by_host = true;
-                    write.iter().for_each(|(offset, bytes)| memory.touch(offset, bytes.len() as u64));
+                    write
+                        .iter()
+                        .for_each(|(offset, bytes)| memory.touch(offset, bytes.len() as u64));
                 }
             }
             Body::Limitation(_) => {
                 let is_new = self.limitations.iter().all(|kept| kept.body() != *body);
-                self.limitations.extend((is_new && self.limitations.len() < MAX_LIMITATIONS).then(keep));
+                self.limitations
+                    .extend((is_new && self.limitations.len() < MAX_LIMITATIONS).then(keep));
             }
-            Body::KeyframeBegin(begin) => *self = Self { keyframe: Some(begin.frame), ..Self::default() },
+            Body::KeyframeBegin(begin) => {
+                *self = Self {
+                    keyframe: Some(begin.frame),
+                    ..Self::default()
+                }
+            }
             Body::KeyframeEnd(_) => self.keyframe_end = self.record_count,
-            Body::ImageContents(contents) if contents.aspect == vk::ImageAspectFlags::DEPTH => {
-                self.restored_depth.restore(contents.image, contents.mip, contents.layer)
-            }
+            Body::ImageContents(contents) if contents.aspect == vk::ImageAspectFlags::DEPTH => self
+                .restored_depth
+                .restore(contents.image, contents.mip, contents.layer),
             Body::ImageState(state) => {
                 self.transition(state.image, &range_of(&state), state.layout, state.queue_family)
             }
-            Body::QueryState(QueryState { pool, first, count, is_available }) => {
+            Body::QueryState(QueryState {
+                pool,
+                first,
+                count,
+                is_available,
+            }) => {
                 if let Some(pool) = self.query_pool_mut(pool) {
-                    let status = if is_available { QueryStatus::Restored } else { QueryStatus::Reset };
+                    let status = if is_available {
+                        QueryStatus::Restored
+                    } else {
+                        QueryStatus::Reset
+                    };
                     pool.set(query_range(first, count), status);
                 }
             }
@@ -179,7 +196,14 @@ impl Tracker {
                 // A present that finds its window out of date still gives the image back.
                 let has_happened = call.result().as_raw() >= 0 || call.command() == Command::QueuePresentKHR;
                 if let Some(handle) = calls::handler(call.command()).filter(|_| has_happened) {
-                    handle(self, Done { call: call.decode(arena)?, returned: call.returned, keep });
+                    handle(
+                        self,
+                        Done {
+                            call: call.decode(arena)?,
+                            returned: call.returned,
+                            keep,
+                        },
+                    );
                 }
                 Ok(())
             }
@@ -207,7 +231,10 @@ impl Tracker {
     }
 
     pub fn layout(&self, image: u64, aspect: vk::ImageAspectFlags, mip: u32, layer: u32) -> Option<vk::ImageLayout> {
-        self.image(image)?.layouts.get(aspect, mip, layer).map(|state| state.layout)
+        self.image(image)?
+            .layouts
+            .get(aspect, mip, layer)
+            .map(|state| state.layout)
     }
 
     /// Whether submitted work waits for a signal that has not been given, so that waiting for it would hang.
@@ -241,14 +268,27 @@ impl Tracker {
         let (Surface { image, mip, layer }, queue) =
             self.last_draw.filter(|(surface, _)| self.is_usable(surface.image))?;
         let is_volume = self.image(image)?.image_type == vk::ImageType::_3D;
-        let layout = self.layout(image, vk::ImageAspectFlags::COLOR, mip, if is_volume { 0 } else { layer })?;
-        (layout != vk::ImageLayout::UNDEFINED).then_some(Target { image, mip, layer, layout, queue })
+        let layout = self.layout(
+            image,
+            vk::ImageAspectFlags::COLOR,
+            mip,
+            if is_volume { 0 } else { layer },
+        )?;
+        (layout != vk::ImageLayout::UNDEFINED).then_some(Target {
+            image,
+            mip,
+            layer,
+            layout,
+            queue,
+        })
     }
 
     /// Whether an object is alive, and so is the memory or the resource that using it would reach.
     pub fn is_usable(&self, id: u64) -> bool {
         use crate::Details;
-        let Some(object) = self.object(id).filter(|object| object.is_alive) else { return false };
+        let Some(object) = self.object(id).filter(|object| object.is_alive) else {
+            return false;
+        };
         match &object.details {
             Details::Buffer(buffer) => {
                 buffer.flags.contains(vk::BufferCreateFlags::SPARSE_BINDING)
@@ -261,9 +301,10 @@ impl Tracker {
             },
             Details::BufferView(view) => self.is_usable(view.buffer),
             Details::ImageView(view) => self.is_usable(view.image),
-            Details::Framebuffer(framebuffer) => {
-                framebuffer.attachments.iter().all(|view| self.image_view(*view).is_some() && self.is_usable(*view))
-            }
+            Details::Framebuffer(framebuffer) => framebuffer
+                .attachments
+                .iter()
+                .all(|view| self.image_view(*view).is_some() && self.is_usable(*view)),
             _ => true,
         }
     }

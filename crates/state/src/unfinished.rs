@@ -61,18 +61,31 @@ impl UnfinishedSubmits {
     }
 
     fn submit(&mut self, state: &Tracker, call: Call) {
-        let first_version = call.try_args::<args::QueueSubmit>().map(|args| (args.queue, args.fence));
-        let second_version = call.try_args::<args::QueueSubmit2>().map(|args| (args.queue, args.fence));
-        let Some((queue, fence)) = first_version.or(second_version) else { return };
+        let first_version = call
+            .try_args::<args::QueueSubmit>()
+            .map(|args| (args.queue, args.fence));
+        let second_version = call
+            .try_args::<args::QueueSubmit2>()
+            .map(|args| (args.queue, args.fence));
+        let Some((queue, fence)) = first_version.or(second_version) else {
+            return;
+        };
         let (batches, submits) = (submitted_batches(call), self.by_queue.entry(id(queue)).or_default());
         // Seeing a fence tells nothing of a submit that used it before its reset.
-        submits.iter_mut().filter(|earlier| earlier.fence == id(fence)).for_each(|earlier| earlier.fence = 0);
+        submits
+            .iter_mut()
+            .filter(|earlier| earlier.fence == id(fence))
+            .for_each(|earlier| earlier.fence = 0);
         let named = |buffer: &u64| (*buffer, state.object(*buffer).and_then(|object| object.name.clone()));
         submits.push_back(UnfinishedSubmit {
             frame: self.frame,
             index: self.submits_in_frame,
             queue: id(queue),
-            command_buffers: batches.iter().flat_map(|batch| &batch.command_buffers).map(named).collect(),
+            command_buffers: batches
+                .iter()
+                .flat_map(|batch| &batch.command_buffers)
+                .map(named)
+                .collect(),
             fence: id(fence),
             signals: batches.last().map(|batch| batch.signals.clone()).unwrap_or_default(),
         });
@@ -92,7 +105,9 @@ impl UnfinishedSubmits {
                 let args = call
                     .try_args::<args::WaitForFences>()
                     .filter(|args| args.wait_all != 0 || args.fence_count == 1)?;
-                args.list(|args| &args.fences).iter().for_each(|fence| self.see_fence(*fence));
+                args.list(|args| &args.fences)
+                    .iter()
+                    .for_each(|fence| self.see_fence(*fence));
             }
             Command::GetSemaphoreCounterValue => {
                 let args = call.args::<args::GetSemaphoreCounterValue>();
@@ -101,7 +116,10 @@ impl UnfinishedSubmits {
             _ => {
                 let info = call.try_args::<args::WaitSemaphores>()?.get(|args| &args.wait_info)?;
                 if info.semaphore_count == 1 || !info.flags.contains(vk::SemaphoreWaitFlags::ANY) {
-                    let waits = info.list(|info| &info.semaphores).refs().zip(info.list(|info| &info.values).refs());
+                    let waits = info
+                        .list(|info| &info.semaphores)
+                        .refs()
+                        .zip(info.list(|info| &info.values).refs());
                     waits.for_each(|(semaphore, value)| self.see_value(*semaphore, *value));
                 }
             }
@@ -114,7 +132,12 @@ impl UnfinishedSubmits {
     }
 
     fn see_value(&mut self, semaphore: vk::Semaphore, value: u64) {
-        self.finish(|submit| submit.signals.iter().any(|signal| signal.0 == id(semaphore) && signal.1 <= value));
+        self.finish(|submit| {
+            submit
+                .signals
+                .iter()
+                .any(|signal| signal.0 == id(semaphore) && signal.1 <= value)
+        });
     }
 
     /// A signal also tells that all earlier work on its queue has ended.

@@ -11,13 +11,24 @@ use crate::{Details, Object, Tracker};
 pub(crate) fn bound_ranges(object: &Object) -> Vec<(u64, Range<u64>)> {
     let (bindings, size, sparse) = match &object.details {
         Details::Buffer(buffer) => (buffer.binding.as_slice(), buffer.size, &buffer.sparse_binds),
-        Details::Image(image) => {
-            (&image.bindings[..], image.requirements.map_or(1, |needs| needs.size), &image.sparse_binds)
-        }
+        Details::Image(image) => (
+            &image.bindings[..],
+            image.requirements.map_or(1, |needs| needs.size),
+            &image.sparse_binds,
+        ),
         _ => return Vec::new(),
     };
-    let whole = bindings.iter().map(|binding| (binding.memory, binding.offset..binding.offset.saturating_add(size)));
-    whole.chain(sparse.resident().into_iter().map(|part| (part.memory, part.memory_bytes()))).collect()
+    let whole = bindings
+        .iter()
+        .map(|binding| (binding.memory, binding.offset..binding.offset.saturating_add(size)));
+    whole
+        .chain(
+            sparse
+                .resident()
+                .into_iter()
+                .map(|part| (part.memory, part.memory_bytes())),
+        )
+        .collect()
 }
 
 /// Vulkan gives the bytes of a tiled image a meaning in no other resource, but for a twin that is made to alias it.
@@ -32,12 +43,17 @@ fn shares_contents(object: &Object) -> bool {
 
 impl Tracker {
     fn shared_ranges(&self, resource: u64) -> Vec<(u64, Range<u64>)> {
-        self.object(resource).filter(|object| shares_contents(object)).map(bound_ranges).unwrap_or_default()
+        self.object(resource)
+            .filter(|object| shares_contents(object))
+            .map(bound_ranges)
+            .unwrap_or_default()
     }
 
     /// Precedes the destruction of any object.
     pub(crate) fn vacate(&mut self, resource: u64) {
-        self.shared_ranges(resource).into_iter().for_each(|(memory, range)| self.vacate_bytes(memory, range));
+        self.shared_ranges(resource)
+            .into_iter()
+            .for_each(|(memory, range)| self.vacate_bytes(memory, range));
     }
 
     pub(crate) fn vacate_bytes(&mut self, memory: u64, range: Range<u64>) {
@@ -48,7 +64,9 @@ impl Tracker {
 
     /// Follows the binding of a buffer or an image.
     pub(crate) fn take_over(&mut self, resource: u64) {
-        self.shared_ranges(resource).into_iter().for_each(|(memory, range)| self.take_over_bytes(memory, range));
+        self.shared_ranges(resource)
+            .into_iter()
+            .for_each(|(memory, range)| self.take_over_bytes(memory, range));
     }
 
     pub(crate) fn take_over_bytes(&mut self, memory: u64, range: Range<u64>) {

@@ -32,8 +32,10 @@ unsafe extern "system" fn enumerate_extensions(
     let _ = real(physical, layer, &mut real_count, extensions.as_mut_ptr());
     extensions
         .retain(|it| !quirks().no_host_import || it.extension_name != vk::EXT_EXTERNAL_MEMORY_HOST_EXTENSION.name);
-    let counters =
-        vk::ExtensionProperties { extension_name: vk::KHR_PERFORMANCE_QUERY_EXTENSION.name, spec_version: 1 };
+    let counters = vk::ExtensionProperties {
+        extension_name: vk::KHR_PERFORMANCE_QUERY_EXTENSION.name,
+        spec_version: 1,
+    };
     extensions.extend(quirks().driver_counters.then_some(counters));
     enumerate(&extensions, count, properties, |slot, extension| *slot = extension)
 }

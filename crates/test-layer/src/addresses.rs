@@ -62,7 +62,11 @@ unsafe extern "system" fn allocate(
     memory: *mut vk::DeviceMemory,
 ) -> vk::Result {
     let flags = find::<vk::MemoryAllocateFlagsInfo>((*info).next, Type::MEMORY_ALLOCATE_FLAGS_INFO);
-    if !flags.is_some_and(|flags| (*flags).flags.contains(vk::MemoryAllocateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY)) {
+    if !flags.is_some_and(|flags| {
+        (*flags)
+            .flags
+            .contains(vk::MemoryAllocateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY)
+    }) {
         return (device_commands().allocate_memory)(device, info, allocator, memory);
     }
     let (mut allocations, size) = (lock(&ALLOCATIONS), (*info).allocation_size.next_multiple_of(PAGE));
@@ -71,16 +75,36 @@ unsafe extern "system" fn allocate(
         (*info).next,
         Type::MEMORY_OPAQUE_CAPTURE_ADDRESS_ALLOCATE_INFO,
     );
-    let address = asked.map(|asked| (*asked).opaque_capture_address).filter(|address| *address != 0);
+    let address = asked
+        .map(|asked| (*asked).opaque_capture_address)
+        .filter(|address| *address != 0);
     let address = address.unwrap_or(own + allocations.iter().map(|allocation| allocation.2).sum::<u64>());
-    let (access, kind) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
-    let host_pointer = libc::mmap(address as _, size as usize, access, kind | libc::MAP_FIXED_NOREPLACE, -1, 0);
+    let (access, kind) = (
+        libc::PROT_READ | libc::PROT_WRITE,
+        libc::MAP_PRIVATE | libc::MAP_ANONYMOUS,
+    );
+    let host_pointer = libc::mmap(
+        address as _,
+        size as usize,
+        access,
+        kind | libc::MAP_FIXED_NOREPLACE,
+        -1,
+        0,
+    );
     if host_pointer == libc::MAP_FAILED {
         return vk::Result::ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS;
     }
     let handle_type = vk::ExternalMemoryHandleTypeFlags::HOST_ALLOCATION_EXT;
-    let import = vk::ImportMemoryHostPointerInfoEXT { handle_type, host_pointer, ..Default::default() };
-    let info = vk::MemoryAllocateInfo { next: (&raw const import).cast(), allocation_size: size, ..*info };
+    let import = vk::ImportMemoryHostPointerInfoEXT {
+        handle_type,
+        host_pointer,
+        ..Default::default()
+    };
+    let info = vk::MemoryAllocateInfo {
+        next: (&raw const import).cast(),
+        allocation_size: size,
+        ..*info
+    };
     let result = (device_commands().allocate_memory)(device, &info, allocator, memory);
     allocations.push((*memory, address, size));
     result
@@ -90,5 +114,8 @@ unsafe extern "system" fn get_opaque_address(
     _: vk::Device,
     info: *const vk::DeviceMemoryOpaqueCaptureAddressInfo,
 ) -> u64 {
-    lock(&ALLOCATIONS).iter().rfind(|allocation| allocation.0 == (*info).memory).map_or(0, |allocation| allocation.1)
+    lock(&ALLOCATIONS)
+        .iter()
+        .rfind(|allocation| allocation.0 == (*info).memory)
+        .map_or(0, |allocation| allocation.1)
 }

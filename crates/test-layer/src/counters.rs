@@ -10,9 +10,24 @@ use crate::{Hook, array, device_commands, enumerate, find, instance_commands, lo
 type Statistic = vk::QueryPipelineStatisticFlags;
 
 const COUNTERS: [(&str, Statistic, Storage, Scope); 3] = [
-    ("Vertices", Statistic::INPUT_ASSEMBLY_VERTICES, Storage::UINT32, Scope::COMMAND),
-    ("Triangles", Statistic::INPUT_ASSEMBLY_PRIMITIVES, Storage::FLOAT32, Scope::COMMAND),
-    ("Clipped", Statistic::CLIPPING_PRIMITIVES, Storage::UINT64, Scope::COMMAND_BUFFER),
+    (
+        "Vertices",
+        Statistic::INPUT_ASSEMBLY_VERTICES,
+        Storage::UINT32,
+        Scope::COMMAND,
+    ),
+    (
+        "Triangles",
+        Statistic::INPUT_ASSEMBLY_PRIMITIVES,
+        Storage::FLOAT32,
+        Scope::COMMAND,
+    ),
+    (
+        "Clipped",
+        Statistic::CLIPPING_PRIMITIVES,
+        Storage::UINT64,
+        Scope::COMMAND_BUFFER,
+    ),
 ];
 
 static POOLS: Mutex<Vec<(vk::QueryPool, Storage)>> = Mutex::new(Vec::new());
@@ -49,8 +64,12 @@ unsafe extern "system" fn enumerate_counters(
     counters: *mut vk::PerformanceCounterKHR,
     texts: *mut vk::PerformanceCounterDescriptionKHR,
 ) -> vk::Result {
-    let _ = enumerate(&COUNTERS, count, texts, |text, it| text.name = vk::StringArray::from_bytes(it.0.as_bytes()));
-    enumerate(&COUNTERS, count, counters, |counter, it| (counter.storage, counter.scope) = (it.2, it.3))
+    let _ = enumerate(&COUNTERS, count, texts, |text, it| {
+        text.name = vk::StringArray::from_bytes(it.0.as_bytes())
+    });
+    enumerate(&COUNTERS, count, counters, |counter, it| {
+        (counter.storage, counter.scope) = (it.2, it.3)
+    })
 }
 
 unsafe extern "system" fn get_passes(
@@ -80,7 +99,10 @@ unsafe extern "system" fn create_pool(
         pipeline_statistics,
         ..Default::default()
     });
-    let (result, mut pools) = ((device_commands().create_query_pool)(device, &info, allocator, pool), lock(&POOLS));
+    let (result, mut pools) = (
+        (device_commands().create_query_pool)(device, &info, allocator, pool),
+        lock(&POOLS),
+    );
     pools.retain(|known| known.0 != *pool);
     pools.extend(counter.map(|counter| (*pool, counter.2)));
     result

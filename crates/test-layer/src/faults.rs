@@ -68,7 +68,11 @@ unsafe extern "system" fn wait_for_fences(
 ) -> vk::Result {
     static CALLS: AtomicU32 = AtomicU32::new(0);
     let result = (device_commands().wait_for_fences)(device, fence_count, fences, all, timeout);
-    if count(&CALLS) >= quirks().device_lost { vk::Result::ERROR_DEVICE_LOST } else { result }
+    if count(&CALLS) >= quirks().device_lost {
+        vk::Result::ERROR_DEVICE_LOST
+    } else {
+        result
+    }
 }
 
 unsafe extern "system" fn create_compute_pipelines(
@@ -81,7 +85,10 @@ unsafe extern "system" fn create_compute_pipelines(
 ) -> vk::Result {
     let mut outcome = vk::Result::SUCCESS;
     for (index, info) in array(infos, count).iter().enumerate() {
-        let result = if info.flags.contains(vk::PipelineCreateFlags::FAIL_ON_PIPELINE_COMPILE_REQUIRED) {
+        let result = if info
+            .flags
+            .contains(vk::PipelineCreateFlags::FAIL_ON_PIPELINE_COMPILE_REQUIRED)
+        {
             *pipelines.add(index) = vk::Pipeline::null();
             vk::Result::PIPELINE_COMPILE_REQUIRED
         } else {
@@ -104,7 +111,10 @@ unsafe extern "system" fn create_sampler(
     sampler: *mut vk::Sampler,
 ) -> vk::Result {
     let (mut samplers, description) = (lock(&SAMPLERS), format!("{:?}", *info));
-    match samplers.iter().find(|(owner, equal, _)| *owner == device && *equal == description) {
+    match samplers
+        .iter()
+        .find(|(owner, equal, _)| *owner == device && *equal == description)
+    {
         Some((_, _, existing)) => *sampler = *existing,
         None => match (device_commands().create_sampler)(device, info, allocator, sampler) {
             vk::Result::SUCCESS => {}

@@ -49,7 +49,11 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// A Vulkan array, whose pointer may be null where it is empty.
 unsafe fn array<'a, T>(pointer: *const T, count: u32) -> &'a [T] {
-    if count == 0 { &[] } else { std::slice::from_raw_parts(pointer, count as usize) }
+    if count == 0 {
+        &[]
+    } else {
+        std::slice::from_raw_parts(pointer, count as usize)
+    }
 }
 
 /// The struct of this type in a chain.
@@ -70,15 +74,25 @@ unsafe fn enumerate<T: Copy, Slot>(
     slots: *mut Slot,
     fill: fn(&mut Slot, T),
 ) -> vk::Result {
-    *count = if slots.is_null() { items.len() as u32 } else { (*count).min(items.len() as u32) };
+    *count = if slots.is_null() {
+        items.len() as u32
+    } else {
+        (*count).min(items.len() as u32)
+    };
     if !slots.is_null() {
         (0..*count as usize).for_each(|index| fill(&mut *slots.add(index), items[index]));
     }
-    if (*count as usize) < items.len() { vk::Result::INCOMPLETE } else { vk::Result::SUCCESS }
+    if (*count as usize) < items.len() {
+        vk::Result::INCOMPLETE
+    } else {
+        vk::Result::SUCCESS
+    }
 }
 
 unsafe fn export<T>(name: &str) -> Option<T> {
-    Some(std::mem::transmute_copy(&LAVAPIPE.as_ref()?.load(name.as_bytes()).ok()?))
+    Some(std::mem::transmute_copy(
+        &LAVAPIPE.as_ref()?.load(name.as_bytes()).ok()?,
+    ))
 }
 
 /// What the loader gets for a command, given lavapipe's own entry point for it.
@@ -89,9 +103,16 @@ unsafe fn intercept(name: *const c_char, real: vk::PFN_vkVoidFunction) -> vk::PF
     let hook = match core {
         "vkCreateDevice" => Some(create_device as Hook),
         "vkGetDeviceProcAddr" => Some(get_device_proc_addr as Hook),
-        _ => [queues::hook, memory::hook, abilities::hook, faults::hook, counters::hook, addresses::hook]
-            .into_iter()
-            .find_map(|hook| hook(core)),
+        _ => [
+            queues::hook,
+            memory::hook,
+            abilities::hook,
+            faults::hook,
+            counters::hook,
+            addresses::hook,
+        ]
+        .into_iter()
+        .find_map(|hook| hook(core)),
     };
     // The counters' commands are the only ones that lavapipe lacks.
     let real = real.map(|real| real as Hook).or_else(|| counters::hook(core))?;
@@ -130,7 +151,11 @@ unsafe extern "system" fn create_device(
     device: *mut vk::Device,
 ) -> vk::Result {
     let priority = 1.0;
-    let only_queue = vk::DeviceQueueCreateInfo { queue_count: 1, queue_priorities: &priority, ..Default::default() };
+    let only_queue = vk::DeviceQueueCreateInfo {
+        queue_count: 1,
+        queue_priorities: &priority,
+        ..Default::default()
+    };
     let mut extensions = array((*info).enabled_extension_names, (*info).enabled_extension_count).to_vec();
     extensions.retain(|name| CStr::from_ptr(*name) != vk::KHR_PERFORMANCE_QUERY_EXTENSION.name.as_cstr());
     let info = vk::DeviceCreateInfo {
@@ -141,7 +166,9 @@ unsafe extern "system" fn create_device(
         ..*info
     };
     counters::set_feature(info.next, vk::FALSE);
-    let faked: Vec<_> = addresses::features(info.next).map(|feature| (feature, feature.replace(vk::FALSE))).collect();
+    let faked: Vec<_> = addresses::features(info.next)
+        .map(|feature| (feature, feature.replace(vk::FALSE)))
+        .collect();
     let result = (instance_commands().create_device)(physical, &info, allocator, device);
     faked.into_iter().for_each(|(feature, value)| *feature = value);
     counters::set_feature(info.next, vk::TRUE);

@@ -53,10 +53,15 @@ unsafe extern "system" fn get_memory_properties(
     (instance_commands().get_physical_device_memory_properties)(physical, memory);
     let memory = &mut *memory;
     (memory.memory_type_count, memory.memory_heap_count) = (TYPES.len() as u32, 2);
-    memory.memory_heaps[1] = vk::MemoryHeap { flags: vk::MemoryHeapFlags::empty(), ..memory.memory_heaps[0] };
+    memory.memory_heaps[1] = vk::MemoryHeap {
+        flags: vk::MemoryHeapFlags::empty(),
+        ..memory.memory_heaps[0]
+    };
     for (slot, property_flags) in memory.memory_types.iter_mut().zip(TYPES) {
-        *slot =
-            vk::MemoryType { property_flags, heap_index: u32::from(!property_flags.contains(Property::DEVICE_LOCAL)) };
+        *slot = vk::MemoryType {
+            property_flags,
+            heap_index: u32::from(!property_flags.contains(Property::DEVICE_LOCAL)),
+        };
     }
 }
 
@@ -121,7 +126,10 @@ unsafe extern "system" fn allocate(
     allocator: *const vk::AllocationCallbacks,
     memory: *mut vk::DeviceMemory,
 ) -> vk::Result {
-    let real_info = vk::MemoryAllocateInfo { memory_type_index: 0, ..*info };
+    let real_info = vk::MemoryAllocateInfo {
+        memory_type_index: 0,
+        ..*info
+    };
     let result = (device_commands().allocate_memory)(device, &real_info, allocator, memory);
     if result == vk::Result::SUCCESS {
         let flags = TYPES[(*info).memory_type_index as usize];
@@ -133,7 +141,12 @@ unsafe extern "system" fn allocate(
 }
 
 unsafe extern "system" fn free(device: vk::Device, memory: vk::DeviceMemory, _: *const vk::AllocationCallbacks) {
-    if let Some(Allocation { layout, cache: Some(cache), .. }) = lock(&ALLOCATIONS).remove(&memory.as_raw()) {
+    if let Some(Allocation {
+        layout,
+        cache: Some(cache),
+        ..
+    }) = lock(&ALLOCATIONS).remove(&memory.as_raw())
+    {
         alloc::dealloc(cache as *mut u8, layout);
     }
     (device_commands().free_memory)(device, memory, null());
@@ -142,8 +155,14 @@ unsafe extern "system" fn free(device: vk::Device, memory: vk::DeviceMemory, _: 
 /// Lavapipe's memory is always mapped, so asking again costs nothing and needs no unmap.
 unsafe fn real_address(device: vk::Device, memory: vk::DeviceMemory) -> *mut u8 {
     let mut address = null_mut();
-    let _ =
-        (device_commands().map_memory)(device, memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty(), &mut address);
+    let _ = (device_commands().map_memory)(
+        device,
+        memory,
+        0,
+        vk::WHOLE_SIZE,
+        vk::MemoryMapFlags::empty(),
+        &mut address,
+    );
     address.cast()
 }
 
@@ -159,8 +178,10 @@ unsafe extern "system" fn map(
     if !allocation.flags.contains(Property::HOST_VISIBLE) {
         return vk::Result::ERROR_MEMORY_MAP_FAILED;
     }
-    *address =
-        allocation.cache.map_or_else(|| real_address(device, memory), |cache| cache as *mut u8).add(offset as usize);
+    *address = allocation
+        .cache
+        .map_or_else(|| real_address(device, memory), |cache| cache as *mut u8)
+        .add(offset as usize);
     vk::Result::SUCCESS
 }
 
@@ -169,7 +190,14 @@ unsafe extern "system" fn map2(
     info: *const vk::MemoryMapInfo,
     address: *mut *mut u8,
 ) -> vk::Result {
-    map(device, (*info).memory, (*info).offset, (*info).size, (*info).flags, address)
+    map(
+        device,
+        (*info).memory,
+        (*info).offset,
+        (*info).size,
+        (*info).flags,
+        address,
+    )
 }
 
 unsafe extern "system" fn synchronize<const FLUSH: bool>(
@@ -178,9 +206,17 @@ unsafe extern "system" fn synchronize<const FLUSH: bool>(
     ranges: *const vk::MappedMemoryRange,
 ) -> vk::Result {
     for range in array(ranges, count) {
-        if let Allocation { layout, cache: Some(cache), .. } = lock(&ALLOCATIONS)[&range.memory.as_raw()] {
+        if let Allocation {
+            layout,
+            cache: Some(cache),
+            ..
+        } = lock(&ALLOCATIONS)[&range.memory.as_raw()]
+        {
             let offset = range.offset as usize;
-            let (host, gpu) = ((cache as *mut u8).add(offset), real_address(device, range.memory).add(offset));
+            let (host, gpu) = (
+                (cache as *mut u8).add(offset),
+                real_address(device, range.memory).add(offset),
+            );
             let (from, to) = if FLUSH { (host, gpu) } else { (gpu, host) };
             to.copy_from_nonoverlapping(from, (range.size as usize).min(layout.size() - offset));
         }

@@ -71,7 +71,10 @@ struct State {
     promised: BTreeMap<u64, u64>,
 }
 
-static STATE: Mutex<State> = Mutex::new(State { queues: BTreeMap::new(), promised: BTreeMap::new() });
+static STATE: Mutex<State> = Mutex::new(State {
+    queues: BTreeMap::new(),
+    promised: BTreeMap::new(),
+});
 static RELEASED: Condvar = Condvar::new();
 
 impl State {
@@ -80,7 +83,12 @@ impl State {
         let Self { queues, promised } = self;
         while let Some(queue) = queues.values_mut().find(|queue| queue.can_release(promised)) {
             let batch = queue.held.pop_front().unwrap_or_default();
-            promised.extend(batch.signals.iter().map(|(semaphore, value)| (semaphore.as_raw(), *value)));
+            promised.extend(
+                batch
+                    .signals
+                    .iter()
+                    .map(|(semaphore, value)| (semaphore.as_raw(), *value)),
+            );
             queue.pass_on(&batch);
         }
         RELEASED.notify_all();
@@ -118,7 +126,11 @@ impl Queue {
 unsafe fn families(physical: vk::PhysicalDevice) -> [vk::QueueFamilyProperties; 3] {
     let mut real = vk::QueueFamilyProperties::default();
     (instance_commands().get_physical_device_queue_family_properties)(physical, &mut 1, &mut real);
-    FAMILIES.map(|(queue_flags, queue_count)| vk::QueueFamilyProperties { queue_flags, queue_count, ..real })
+    FAMILIES.map(|(queue_flags, queue_count)| vk::QueueFamilyProperties {
+        queue_flags,
+        queue_count,
+        ..real
+    })
 }
 
 unsafe extern "system" fn get_families(
@@ -134,16 +146,29 @@ unsafe extern "system" fn get_families2(
     count: *mut u32,
     slots: *mut vk::QueueFamilyProperties2,
 ) {
-    let _ = enumerate(&families(physical), count, slots, |slot, family| slot.queue_family_properties = family);
+    let _ = enumerate(&families(physical), count, slots, |slot, family| {
+        slot.queue_family_properties = family
+    });
 }
 
 unsafe extern "system" fn get_queue(device: vk::Device, family: u32, index: u32, handle: *mut vk::Queue) {
     let (queues, place) = (&mut lock(&STATE).queues, (family, index));
-    let existing = queues.iter().find(|(_, queue)| (queue.device, queue.place) == (device, place)).map(|(raw, _)| *raw);
+    let existing = queues
+        .iter()
+        .find(|(_, queue)| (queue.device, queue.place) == (device, place))
+        .map(|(raw, _)| *raw);
     *handle = vk::Queue::from_raw(existing.unwrap_or_else(|| {
         let (raw, mut real) = (Box::into_raw(Box::new(LOADER_MAGIC)) as usize, vk::Queue::null());
         (device_commands().get_device_queue)(device, 0, 0, &mut real);
-        queues.insert(raw, Queue { device, place, real, held: VecDeque::new() });
+        queues.insert(
+            raw,
+            Queue {
+                device,
+                place,
+                real,
+                held: VecDeque::new(),
+            },
+        );
         raw
     }));
 }
@@ -158,7 +183,10 @@ unsafe extern "system" fn create_command_pool(
     allocator: *const vk::AllocationCallbacks,
     pool: *mut vk::CommandPool,
 ) -> vk::Result {
-    let info = vk::CommandPoolCreateInfo { queue_family_index: 0, ..*info };
+    let info = vk::CommandPoolCreateInfo {
+        queue_family_index: 0,
+        ..*info
+    };
     (device_commands().create_command_pool)(device, &info, allocator, pool)
 }
 
@@ -184,8 +212,13 @@ unsafe extern "system" fn signal_semaphore(device: vk::Device, info: *const vk::
 
 unsafe fn hold(queue: vk::Queue, batches: impl Iterator<Item = Batch>, fence: vk::Fence) -> vk::Result {
     let mut state = lock(&STATE);
-    let Some(queue) = state.queues.get_mut(&queue.as_raw()) else { return vk::Result::ERROR_DEVICE_LOST };
-    queue.held.extend(batches.chain((!fence.is_null()).then(|| Batch { fence, ..Batch::default() })));
+    let Some(queue) = state.queues.get_mut(&queue.as_raw()) else {
+        return vk::Result::ERROR_DEVICE_LOST;
+    };
+    queue.held.extend(batches.chain((!fence.is_null()).then(|| Batch {
+        fence,
+        ..Batch::default()
+    })));
     state.release();
     vk::Result::SUCCESS
 }
@@ -201,14 +234,21 @@ unsafe extern "system" fn submit(
         let values = input_chain(info.next).find(|link| link.as_base_ref().s_type == timeline);
         let values: vk::TimelineSemaphoreSubmitInfo = values.map(|link| *link.as_ref()).unwrap_or_default();
         let pair = |semaphores: &[vk::Semaphore], values: &[u64]| {
-            semaphores.iter().copied().zip(values.iter().copied().chain(std::iter::repeat(0))).collect()
+            semaphores
+                .iter()
+                .copied()
+                .zip(values.iter().copied().chain(std::iter::repeat(0)))
+                .collect()
         };
         let wait_values = array(values.wait_semaphore_values, values.wait_semaphore_value_count);
         let signal_values = array(values.signal_semaphore_values, values.signal_semaphore_value_count);
         Batch {
             waits: pair(array(info.wait_semaphores, info.wait_semaphore_count), wait_values),
             buffers: array(info.command_buffers, info.command_buffer_count).to_vec(),
-            signals: pair(array(info.signal_semaphores, info.signal_semaphore_count), signal_values),
+            signals: pair(
+                array(info.signal_semaphores, info.signal_semaphore_count),
+                signal_values,
+            ),
             ..Batch::default()
         }
     });

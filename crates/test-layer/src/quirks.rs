@@ -39,7 +39,13 @@ pub fn quirks() -> &'static Quirks {
     static QUIRKS: LazyLock<Quirks> = LazyLock::new(|| {
         let mut quirks = Quirks::default();
         for quirk in std::env::var(QUIRKS_VARIABLE).unwrap_or_default().split_terminator(',') {
-            let count = || quirk.rsplit(['=', ':']).next().and_then(|count| count.parse().ok()).expect("a count");
+            let count = || {
+                quirk
+                    .rsplit(['=', ':'])
+                    .next()
+                    .and_then(|count| count.parse().ok())
+                    .expect("a count")
+            };
             match quirk.split(['=', ':']).collect::<Vec<_>>()[..] {
                 ["queues"] => quirks.queues = true,
                 ["memory-types"] => quirks.memory_types = true,

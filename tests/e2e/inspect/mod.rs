@@ -27,16 +27,26 @@ impl Inspected {
 
     pub fn within(sandbox: Sandbox, program: &str) -> Option<Self> {
         sandbox.capture("", program).unless_unsupported()?;
-        let options =
-            InspectOptions { worker: Some(vec![VKREEL.into()]), replay: GpuOptions { gpu: None, validate: true } };
-        let frame = Capture::open(&sandbox.path(REEL), options).unwrap().frame(None).unwrap();
+        let options = InspectOptions {
+            worker: Some(vec![VKREEL.into()]),
+            replay: GpuOptions {
+                gpu: None,
+                validate: true,
+            },
+        };
+        let frame = Capture::open(&sandbox.path(REEL), options)
+            .unwrap()
+            .frame(None)
+            .unwrap();
         Some(Self { sandbox, frame })
     }
 
     #[track_caller]
     pub fn ask(&self, query: &str, arguments: Value) -> Value {
-        let answer =
-            self.frame.call(query, arguments.clone()).unwrap_or_else(|error| panic!("{query} {arguments}: {error}"));
+        let answer = self
+            .frame
+            .call(query, arguments.clone())
+            .unwrap_or_else(|error| panic!("{query} {arguments}: {error}"));
         assert_eq!(self.frame.take_validation_errors(), [""; 0], "{query} {arguments}");
         serde_json::from_str(&answer.into_plain_json().unwrap()).unwrap()
     }
@@ -44,16 +54,25 @@ impl Inspected {
     /// The event ids of the draws and dispatches.
     #[track_caller]
     pub fn work<const COUNT: usize>(&self) -> [Value; COUNT] {
-        let found = self.ask("search_actions", json!({"flags": ["Drawcall", "Dispatch", "DispatchRay"]}));
-        serde_json::from_value::<Vec<_>>(each(&found["matches"], "event_id")).unwrap().try_into().unwrap()
+        let found = self.ask(
+            "search_actions",
+            json!({"flags": ["Drawcall", "Dispatch", "DispatchRay"]}),
+        );
+        serde_json::from_value::<Vec<_>>(each(&found["matches"], "event_id"))
+            .unwrap()
+            .try_into()
+            .unwrap()
     }
 
     /// Red, green, blue and alpha.
     #[track_caller]
     fn pixel(&self, arguments: Value) -> [f64; 4] {
         let rgba = &self.ask("pick_pixel", arguments)["rgba"];
-        ["r", "g", "b", "a"]
-            .map(|key| rgba[key].as_f64().unwrap_or_else(|| rgba[key].as_str().unwrap().parse().unwrap()))
+        ["r", "g", "b", "a"].map(|key| {
+            rgba[key]
+                .as_f64()
+                .unwrap_or_else(|| rgba[key].as_str().unwrap().parse().unwrap())
+        })
     }
 
     fn id_of(&self, name: &str) -> Value {
@@ -80,7 +99,10 @@ fn assert_has(actual: &Value, expected: Value) {
             (Value::Object(_), Value::Object(fields)) => fields.iter().all(|(key, value)| has(&actual[key], value)),
             (Value::Array(actual), Value::Array(expected)) => {
                 actual.len() == expected.len()
-                    && actual.iter().zip(expected).all(|(actual, expected)| has(actual, expected))
+                    && actual
+                        .iter()
+                        .zip(expected)
+                        .all(|(actual, expected)| has(actual, expected))
             }
             _ => actual == expected || (actual.is_number() && actual.as_f64() == expected.as_f64()),
         }
@@ -91,5 +113,8 @@ fn assert_has(actual: &Value, expected: Value) {
 #[test]
 fn the_reference_page_is_current() {
     let page = include_str!("../../../docs/queries.md");
-    assert!(page == reference_page(), "run `vkreel inspect --reference > docs/queries.md`");
+    assert!(
+        page == reference_page(),
+        "run `vkreel inspect --reference > docs/queries.md`"
+    );
 }

@@ -8,17 +8,29 @@ fn actions_lie_under_their_labels_and_passes_take_their_names() {
     let draw =
         json!({"name": "vkCmdDrawIndexed(4, 1)", "flags": ["Drawcall", "Indexed"], "outputs": [frame.id_of("canvas")]});
     let scene = json!({"name": "Scene", "children": [{"name": "Left", "children": [draw]}, draw]});
-    assert_has(&frame.ask("list_actions", json!({"event_type": "draw"}))["actions"], json!([scene, draw]));
+    assert_has(
+        &frame.ask("list_actions", json!({"event_type": "draw"}))["actions"],
+        json!([scene, draw]),
+    );
     let shallow = frame.ask("list_actions", json!({"max_depth": 0, "start": 1, "limit": 1}));
-    assert_has(&shallow["actions"], json!([{"name": "Scene", "children_count": 5, "children": null}]));
+    assert_has(
+        &shallow["actions"],
+        json!([{"name": "Scene", "children_count": 5, "children": null}]),
+    );
 
     let [left, middle, right] = frame.work();
     assert_eq!(
-        each(&frame.ask("find_draws", json!({"filter": "scene"}))["matches"], "event_id"),
+        each(
+            &frame.ask("find_draws", json!({"filter": "scene"}))["matches"],
+            "event_id"
+        ),
         json!([left, middle])
     );
     assert_eq!(
-        each(&frame.ask("find_draws", json!({"resource_id": "passing"}))["matches"], "event_id"),
+        each(
+            &frame.ask("find_draws", json!({"resource_id": "passing"}))["matches"],
+            "event_id"
+        ),
         json!([right])
     );
     assert_has(
@@ -63,7 +75,11 @@ fn dynamic_state_wins_and_descriptors_are_those_of_the_submit() {
         attributes,
         json!([{"name": "texcoord", "byte_offset": 16}, {"name": "position"}, {"format": "R8G8B8A8_SNORM"}]),
     );
-    for (draw, buffer, offset) in [(&right, "passing", 0), (&left, "placements", 0), (&middle, "placements", 256)] {
+    for (draw, buffer, offset) in [
+        (&right, "passing", 0),
+        (&left, "placements", 0),
+        (&middle, "placements", 256),
+    ] {
         assert_has(
             &frame.ask("get_shader_bindings", json!({"event_id": draw, "stage": "vertex"}))["constant_buffers"],
             json!([{"name": "placement", "resource_id": frame.id_of(buffer), "byte_offset": offset}, {"source": "specialization"}]),
@@ -78,10 +94,22 @@ fn dynamic_state_wins_and_descriptors_are_those_of_the_submit() {
         &frame.ask("analyze_state_changes", json!({}))["change_counts"],
         json!({"rasterizer": 2, "shader": 0, "vertex": 0}),
     );
-    let usages = each(&frame.ask("get_resource_usage", json!({"resource_id": "canvas"}))["usages"], "usage");
+    let usages = each(
+        &frame.ask("get_resource_usage", json!({"resource_id": "canvas"}))["usages"],
+        "usage",
+    );
     assert_eq!(
         usages,
-        json!(["Barrier", "Clear", "ColorTarget", "ColorTarget", "Barrier", "ColorTarget", "Barrier", "CopySrc"])
+        json!([
+            "Barrier",
+            "Clear",
+            "ColorTarget",
+            "ColorTarget",
+            "Barrier",
+            "ColorTarget",
+            "Barrier",
+            "CopySrc"
+        ])
     );
 }
 
@@ -109,19 +137,37 @@ fn a_shader_shows_as_assembly_as_glsl_and_as_its_own_source() {
 #[test]
 fn secondaries_have_their_own_state_and_their_primarys_targets() {
     let frame = Inspected::of("secondaries").unwrap();
-    let expected = [("primary only", [1, 0, 0, 1]), ("rectangle", [0, 1, 0, 1]), ("rectangle", [0, 0, 1, 1])];
+    let expected = [
+        ("primary only", [1, 0, 0, 1]),
+        ("rectangle", [0, 1, 0, 1]),
+        ("rectangle", [0, 0, 1, 1]),
+    ];
     for (draw, (pipeline, color)) in frame.work::<3>().into_iter().zip(expected).rev() {
         let state = frame.ask("get_pipeline_state", json!({"event_id": draw}));
-        assert_has(&state, json!({"pipeline_name": pipeline, "output_targets": [{"name": "canvas"}]}));
-        let pushed = frame.ask("get_cbuffer_contents", json!({"event_id": draw, "stage": "vertex", "filter": "color"}));
-        assert_has(&pushed, json!({"source": "push_constants", "variables": [{"value": color}]}));
+        assert_has(
+            &state,
+            json!({"pipeline_name": pipeline, "output_targets": [{"name": "canvas"}]}),
+        );
+        let pushed = frame.ask(
+            "get_cbuffer_contents",
+            json!({"event_id": draw, "stage": "vertex", "filter": "color"}),
+        );
+        assert_has(
+            &pushed,
+            json!({"source": "push_constants", "variables": [{"value": color}]}),
+        );
     }
 }
 
 #[test]
 fn suspended_rendering_is_one_pass() {
-    let passes = Inspected::of("suspended-rendering").unwrap().ask("analyze_render_passes", json!({}));
-    assert_has(&passes["passes"], json!([{"draw_count": 3, "clear_count": 1, "subpass_count": 1}]));
+    let passes = Inspected::of("suspended-rendering")
+        .unwrap()
+        .ask("analyze_render_passes", json!({}));
+    assert_has(
+        &passes["passes"],
+        json!([{"draw_count": 3, "clear_count": 1, "subpass_count": 1}]),
+    );
 }
 
 #[test]
@@ -140,7 +186,9 @@ fn descriptors_are_followed_through_arrays_templates_pushes_and_inline_blocks() 
         let usages = &frame.ask("get_resource_usage", json!({"resource_id": "output"}))["usages"];
         assert_has(usages, json!([{"usage": "ShaderWrite", "stage": "compute"}]));
     }
-    let block = Inspected::of("inline-uniforms").unwrap().ask("get_cbuffer_contents", json!({}));
+    let block = Inspected::of("inline-uniforms")
+        .unwrap()
+        .ask("get_cbuffer_contents", json!({}));
     assert_has(
         &block,
         json!({"source": "inline_block", "variables": [{"value": [1, 2, 3, 102]}, {"value": [202, 6, 7, 8]}]}),
@@ -156,7 +204,9 @@ fn shaders_are_found_in_libraries_objects_and_every_kind_of_pipeline() {
         ("mesh-shader", &["fragment", "task", "mesh"]),
         ("ray-pipeline", &["ray_generation", "closest_hit", "miss"]),
     ];
-    for (frame, stages) in programs.into_iter().filter_map(|(program, stages)| Some((Inspected::of(program)?, stages)))
+    for (frame, stages) in programs
+        .into_iter()
+        .filter_map(|(program, stages)| Some((Inspected::of(program)?, stages)))
     {
         let first = frame.ask("search_actions", json!({"flags": ["Drawcall", "DispatchRay"]}))["matches"][0].take();
         frame.ask("set_event", json!({"event_id": first["event_id"]}));
@@ -164,7 +214,10 @@ fn shaders_are_found_in_libraries_objects_and_every_kind_of_pipeline() {
         assert_eq!(state["shaders"].as_object().unwrap().keys().collect::<Vec<_>>(), stages);
         assert_has(&state, json!({"warnings": []}));
         for stage in stages {
-            assert_eq!(frame.ask("get_shader_reflection", json!({"stage": stage}))["stage"], *stage);
+            assert_eq!(
+                frame.ask("get_shader_reflection", json!({"stage": stage}))["stage"],
+                *stage
+            );
         }
     }
 }

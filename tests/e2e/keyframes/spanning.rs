@@ -40,15 +40,27 @@ fn every_run_holds(sandbox: Sandbox, program: &str) -> Option<Sandbox> {
     let printed = sandbox.native(&format!("{program} --frames 5")).stdout;
     for file in [REEL, "whole.reel"] {
         let log = ValidationLog::default();
-        let options = Options { validation: Some(log.clone()), ..Options::default() };
+        let options = Options {
+            validation: Some(log.clone()),
+            ..Options::default()
+        };
         let mut session = Session::open(&Reader::open(&sandbox.path(file)).unwrap(), 3, options).unwrap();
-        let output = session.state().objects().find(|object| object.name.as_deref() == Some("output")).unwrap().id;
+        let output = session
+            .state()
+            .objects()
+            .find(|object| object.name.as_deref() == Some("output"))
+            .unwrap()
+            .id;
         let size = session.state().buffer(output).unwrap().size;
         for stop in (1..session.last_event()).step_by(3) {
             session.run_to(stop).unwrap();
             session.run_to(session.last_event()).unwrap();
             let hash = vkreel_scenes::programs::hash(&session.read_buffer(output, 0, size).unwrap());
-            assert_eq!(printed.lines().nth(3), Some(&*format!("output: {hash}")), "{file}, after event {stop}");
+            assert_eq!(
+                printed.lines().nth(3),
+                Some(&*format!("output: {hash}")),
+                "{file}, after event {stop}"
+            );
         }
         drop(session);
         assert_eq!(log.count(), 0, "{file}");
@@ -59,7 +71,10 @@ fn every_run_holds(sandbox: Sandbox, program: &str) -> Option<Sandbox> {
 /// Writes `edited.reel`: [`REEL`] with each record as `edit` leaves it.
 fn edit_records(sandbox: &Sandbox, edit: impl Fn(Body) -> Option<Body>) {
     let edited = |record: &Record| Some(Record::new(&record.header(), &edit(record.body())?));
-    sandbox.save_records("edited.reel", &sandbox.records().iter().filter_map(edited).collect::<Vec<_>>());
+    sandbox.save_records(
+        "edited.reel",
+        &sandbox.records().iter().filter_map(edited).collect::<Vec<_>>(),
+    );
 }
 
 macro_rules! on_a_discrete_gpu {
@@ -100,8 +115,12 @@ fn a_handover_is_open_from_its_release_to_its_acquire() {
 
 #[test]
 fn queries_keep_their_values_and_a_keyframe_without_them_says_so() {
-    let Some(sandbox) = every_run_holds(Sandbox::new(), "earlier-queries") else { return };
-    edit_records(&sandbox, |body| Some(body).filter(|body| !matches!(body, Body::QueryValues(_))));
+    let Some(sandbox) = every_run_holds(Sandbox::new(), "earlier-queries") else {
+        return;
+    };
+    edit_records(&sandbox, |body| {
+        Some(body).filter(|body| !matches!(body, Body::QueryValues(_)))
+    });
     sandbox.vkreel("replay edited.reel").exits(3).says("results of queries");
 }
 
@@ -109,7 +128,12 @@ fn queries_keep_their_values_and_a_keyframe_without_them_says_so() {
 fn a_preinitialized_image_keeps_its_texels_and_shows_them_before_its_first_barrier() {
     let sandbox = every_run_holds(Sandbox::new(), "preinitialized-images").unwrap();
     let mut session = Session::open(&Reader::open(&sandbox.path(REEL)).unwrap(), 3, Options::default()).unwrap();
-    let image = session.state().objects().find(|object| object.name.as_deref() == Some("image 3")).unwrap().id;
+    let image = session
+        .state()
+        .objects()
+        .find(|object| object.name.as_deref() == Some("image 3"))
+        .unwrap()
+        .id;
     // The first word of the pattern with the seed 3.
     let texels = session.read_image(image, Default::default()).unwrap().bytes;
     assert_eq!(texels[..4], 0x9e37_79b9u32.wrapping_mul(4).to_le_bytes());
@@ -127,7 +151,10 @@ fn a_new_buffer_inherits_memory_and_a_keyframe_without_it_says_so() {
         Body::MemoryContents(contents) => Some(Body::MemoryContents(MemoryContents { data: &[], ..contents })),
         other => Some(other),
     });
-    sandbox.vkreel("replay edited.reel").exits(3).says("whose contents the keyframe lacks");
+    sandbox
+        .vkreel("replay edited.reel")
+        .exits(3)
+        .says("whose contents the keyframe lacks");
 }
 
 #[test]
@@ -141,13 +168,20 @@ fn a_keyframe_in_a_whole_run_gets_the_images_that_the_window_held() {
     let sandbox = Sandbox::new().env("DISPLAY", &display.name);
     for options in ["", "--aliased true"] {
         let program = format!("swapchain --trail true --frames 14 {options}");
-        let Some(_) = sandbox.capture("--checksums --keyframe-every 4", &program).unless_unsupported() else { return };
+        let Some(_) = sandbox
+            .capture("--checksums --keyframe-every 4", &program)
+            .unless_unsupported()
+        else {
+            return;
+        };
         sandbox.vkreel("trim test.reel --frames 9-13 -o cut.reel").succeeds();
         for file in [REEL, "test.reel --frames 8-13", "cut.reel"] {
             sandbox.verify(file);
         }
         sandbox.vkreel("trim test.reel --frames 8-13 -o test.reel").succeeds();
-        edit_records(&sandbox, |body| Some(body).filter(|body| !matches!(body, Body::AcquiredContents(_))));
+        edit_records(&sandbox, |body| {
+            Some(body).filter(|body| !matches!(body, Body::AcquiredContents(_)))
+        });
         sandbox.verify_fails("edited.reel");
     }
 }
@@ -156,9 +190,16 @@ fn a_keyframe_in_a_whole_run_gets_the_images_that_the_window_held() {
 fn the_hud_is_not_in_an_image_that_a_frame_draws_over() {
     let display = Display::start();
     let sandbox = Sandbox::new().env("DISPLAY", &display.name);
-    for (mode, options) in [("--checksums", ""), ("--checksums", "--fence true"), ("--frames 8-11", "")] {
+    for (mode, options) in [
+        ("--checksums", ""),
+        ("--checksums", "--fence true"),
+        ("--frames 8-11", ""),
+    ] {
         let program = format!("swapchain --trail true --frames 12 {options}");
-        let Some(run) = sandbox.capture(&format!("--hud {mode} {VALIDATED}"), &program).unless_unsupported() else {
+        let Some(run) = sandbox
+            .capture(&format!("--hud {mode} {VALIDATED}"), &program)
+            .unless_unsupported()
+        else {
             return;
         };
         assert!(!run.stdout.contains("Validation Error"), "{run}");

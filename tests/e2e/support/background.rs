@@ -9,7 +9,14 @@ pub struct Background(Child);
 
 impl Background {
     pub fn start(command: &mut Command) -> Self {
-        Self(command.stdin(Stdio::null()).stdout(Stdio::null()).process_group(0).spawn().unwrap())
+        Self(
+            command
+                .stdin(Stdio::null())
+                .stdout(Stdio::null())
+                .process_group(0)
+                .spawn()
+                .unwrap(),
+        )
     }
 
     pub fn pid(&self) -> u32 {
@@ -25,7 +32,10 @@ impl Background {
 
     #[track_caller]
     pub fn succeeds(mut self) {
-        assert_eq!(eventually("the command's end", || self.0.try_wait().unwrap()).code(), Some(0));
+        assert_eq!(
+            eventually("the command's end", || self.0.try_wait().unwrap()).code(),
+            Some(0)
+        );
     }
 }
 

@@ -8,7 +8,11 @@ use super::{REEL, Sandbox};
 impl Sandbox {
     /// Every record of [`REEL`].
     pub fn records(&self) -> Vec<Record> {
-        Reader::open(&self.path(REEL)).unwrap().records().map(Result::unwrap).collect()
+        Reader::open(&self.path(REEL))
+            .unwrap()
+            .records()
+            .map(Result::unwrap)
+            .collect()
     }
 
     /// Writes a capture like [`REEL`] that holds these records. It is a sound file, whatever they say.
@@ -22,7 +26,12 @@ impl Sandbox {
     /// Copies [`REEL`] without its last write to mapped memory.
     pub fn drop_last_mapped_write(&self, file: &str) {
         let mut records = self.records();
-        records.remove(records.iter().rposition(|record| matches!(record.body(), Body::MemoryWrite(_))).unwrap());
+        records.remove(
+            records
+                .iter()
+                .rposition(|record| matches!(record.body(), Body::MemoryWrite(_)))
+                .unwrap(),
+        );
         self.save_records(file, &records);
     }
 
@@ -30,16 +39,24 @@ impl Sandbox {
     pub fn drop_last_command(&self, file: &str, command: Command) {
         let mut records = self.records();
         let without_command = |record: &Record| {
-            let Body::Recording(recording) = record.body() else { return None };
+            let Body::Recording(recording) = record.body() else {
+                return None;
+            };
             let mut items: Vec<_> = recording.commands().map(Result::unwrap).collect();
             items.remove(items.iter().rposition(|item| item.entry.command() == command)?);
             let mut list = Vec::new();
             items.iter().for_each(|item| item.append_to(&mut list));
-            let shorter = Recording { count: recording.count - 1, list: &list, ..recording };
+            let shorter = Recording {
+                count: recording.count - 1,
+                list: &list,
+                ..recording
+            };
             Some(Record::new(&record.header(), &Body::Recording(shorter)))
         };
         let mut from_last = records.iter().enumerate().rev();
-        let (index, edited) = from_last.find_map(|(index, record)| Some((index, without_command(record)?))).unwrap();
+        let (index, edited) = from_last
+            .find_map(|(index, record)| Some((index, without_command(record)?)))
+            .unwrap();
         records[index] = edited;
         self.save_records(file, &records);
     }

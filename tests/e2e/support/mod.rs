@@ -46,7 +46,10 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), environment: Vec::new() }
+        Self {
+            folder: TempDir::new().unwrap(),
+            environment: Vec::new(),
+        }
     }
 
     /// A sandbox in which [`REEL`] is a capture of the program, with checksums.
@@ -66,11 +69,15 @@ impl Sandbox {
     /// Runs every later command on lavapipe with these quirks of the test layer, such as `"queues,memory-types"`.
     /// With none, it is plain lavapipe.
     pub fn quirks(self, quirks: &str) -> Self {
-        let library = std::env::current_exe().unwrap().with_file_name("libvkreel_test_layer.so");
+        let library = std::env::current_exe()
+            .unwrap()
+            .with_file_name("libvkreel_test_layer.so");
         let driver = json!({"file_format_version": "1.0.0", "ICD": {"library_path": library, "api_version": "1.3.0"}});
         let manifest = self.path("test-layer.json");
         std::fs::write(&manifest, driver.to_string()).unwrap();
-        self.env("VK_ICD_FILENAMES", &manifest).env("VK_DRIVER_FILES", &manifest).env(QUIRKS_VARIABLE, quirks)
+        self.env("VK_ICD_FILENAMES", &manifest)
+            .env("VK_DRIVER_FILES", &manifest)
+            .env(QUIRKS_VARIABLE, quirks)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -79,10 +86,17 @@ impl Sandbox {
 
     pub fn command(&self, executable: &str, arguments: &str) -> Command {
         let mut command = Command::new(executable);
-        command.args(arguments.split_whitespace()).current_dir(self.folder.path());
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.folder.path());
         // Targets are neither listed nor found outside the sandbox.
-        command.env("XDG_RUNTIME_DIR", self.folder.path()).env("VKREEL_CONTROL_PORTS", "0");
-        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").envs(self.environment.iter().cloned());
+        command
+            .env("XDG_RUNTIME_DIR", self.folder.path())
+            .env("VKREEL_CONTROL_PORTS", "0");
+        command
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .envs(self.environment.iter().cloned());
         command
     }
 
@@ -114,8 +128,15 @@ impl Sandbox {
     #[track_caller]
     pub fn verify(&self, file: &str) -> Value {
         let report = self.json(&format!("replay {file} --verify --validate"));
-        assert!(report["checks"]["passed"].as_u64() > Some(0), "nothing was verified: {report}");
-        assert_eq!((&report["checks"]["failed"], &report["validation_errors"]), (&json!(0), &json!(0)), "{report}");
+        assert!(
+            report["checks"]["passed"].as_u64() > Some(0),
+            "nothing was verified: {report}"
+        );
+        assert_eq!(
+            (&report["checks"]["failed"], &report["validation_errors"]),
+            (&json!(0), &json!(0)),
+            "{report}"
+        );
         report
     }
 
@@ -123,11 +144,18 @@ impl Sandbox {
     /// nothing, with the reason printed, where the driver lacks what the program needs.
     #[track_caller]
     pub fn reference(&self, program: &str) -> Option<String> {
-        let run = Run::of(self.command(TEST_PROGRAM, program).env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"));
+        let run = Run::of(
+            self.command(TEST_PROGRAM, program)
+                .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"),
+        );
         let run = run.unless_unsupported()?;
         assert!(!run.stdout.contains("Validation Error"), "{run}");
         // The layer's warnings are not the program's output.
-        Some(if run.stdout.contains("Validation ") { self.native(program).succeeds().stdout } else { run.stdout })
+        Some(if run.stdout.contains("Validation ") {
+            self.native(program).succeeds().stdout
+        } else {
+            run.stdout
+        })
     }
 
     /// Asserts that a program prints under capture what it prints natively, and that [`REEL`] then verifies.
@@ -145,12 +173,17 @@ impl Sandbox {
     pub fn calls(&self, name: &str) -> Vec<Value> {
         let log = self.vkreel(&format!("calls {REEL} --json")).succeeds().stdout;
         let calls = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-        calls.filter(|call| call["name"] == name).map(|mut call| call["args"].take()).collect()
+        calls
+            .filter(|call| call["name"] == name)
+            .map(|mut call| call["args"].take())
+            .collect()
     }
 
     /// The screenshot of a frame, from a folder that `--screenshots` filled.
     #[track_caller]
     pub fn screenshot(&self, folder: &str, frame: u32) -> image::RgbImage {
-        image::open(self.path(&format!("{folder}/frame-{frame:06}.png"))).unwrap().into_rgb8()
+        image::open(self.path(&format!("{folder}/frame-{frame:06}.png")))
+            .unwrap()
+            .into_rgb8()
     }
 }

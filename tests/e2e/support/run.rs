@@ -27,8 +27,14 @@ impl Run {
     #[track_caller]
     pub fn of(command: &mut Command) -> Self {
         let [stdout, stderr] = [(); 2].map(|()| tempfile::tempfile().unwrap());
-        command.stdin(Stdio::null()).stdout(stdout.try_clone().unwrap()).stderr(stderr.try_clone().unwrap());
-        let mut child = command.process_group(0).spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        command
+            .stdin(Stdio::null())
+            .stdout(stdout.try_clone().unwrap())
+            .stderr(stderr.try_clone().unwrap());
+        let mut child = command
+            .process_group(0)
+            .spawn()
+            .unwrap_or_else(|error| panic!("{command:?}: {error}"));
         let group = child.id() as i32;
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || sender.send(child.wait().unwrap()));
@@ -69,7 +75,10 @@ impl Run {
     /// Asserts that the messages hold this text, in any letter case.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.stderr.to_lowercase().contains(&text.to_lowercase()), "no {text:?} from {self}");
+        assert!(
+            self.stderr.to_lowercase().contains(&text.to_lowercase()),
+            "no {text:?} from {self}"
+        );
         self
     }
 
@@ -88,8 +97,16 @@ impl Run {
 
 impl std::fmt::Display for Run {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { command, status, stdout, stderr } = self;
-        write!(formatter, "{command}\nstatus: {status}\nstdout:\n{stdout}\nstderr:\n{stderr}")
+        let Self {
+            command,
+            status,
+            stdout,
+            stderr,
+        } = self;
+        write!(
+            formatter,
+            "{command}\nstatus: {status}\nstdout:\n{stdout}\nstderr:\n{stderr}"
+        )
     }
 }
 

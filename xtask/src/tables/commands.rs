@@ -9,7 +9,10 @@ use super::registry::{Element, Field, Registry, child_text, children, name_of};
 use super::structs::{describe, item_of, length_text, position};
 
 fn return_type(command: Element<'_>) -> &str {
-    children(command, "proto").next().and_then(|proto| child_text(proto, "type")).unwrap_or("void")
+    children(command, "proto")
+        .next()
+        .and_then(|proto| child_text(proto, "type"))
+        .unwrap_or("void")
 }
 
 fn level(name: &str, first: &Field) -> &'static str {
@@ -35,7 +38,9 @@ pub fn emit_table(registry: &Registry) -> Result<String> {
             _ => "Number",
         };
         let is_action = command.attribute("tasks").is_some_and(|tasks| tasks.contains("action"));
-        let params = describe(registry, *command).with_context(|| format!("in {name}"))?.expression;
+        let params = describe(registry, *command)
+            .with_context(|| format!("in {name}"))?
+            .expression;
         writeln!(out, "    c(Level::{level}, Returns::{returns}, {is_action}, {params}),")?;
     }
     writeln!(out, "];\n\npub(crate) const ALIASES: &[(&str, Command)] = &[")?;
@@ -48,7 +53,12 @@ pub fn emit_table(registry: &Registry) -> Result<String> {
 /// The name that vulkanalia gives to a member: `pCreateInfo` is `create_info`.
 fn rust_name(name: &str) -> String {
     let bare = name.trim_start_matches('p');
-    let name = if bare.starts_with(char::is_uppercase) { bare } else { name }.to_snake_case();
+    let name = if bare.starts_with(char::is_uppercase) {
+        bare
+    } else {
+        name
+    }
+    .to_snake_case();
     if name == "type" { "type_".to_owned() } else { name }
 }
 
@@ -98,23 +108,39 @@ pub fn emit_signatures(registry: &Registry) -> Result<String> {
         let name = name_of(*command);
         let fields = registry.fields(*command)?;
         let is_recorded = level(name, &fields[0]) == "Recorded";
-        let counts =
-            if is_recorded && return_type(*command) == "void" { flat_counts(registry, &fields)? } else { None };
+        let counts = if is_recorded && return_type(*command) == "void" {
+            flat_counts(registry, &fields)?
+        } else {
+            None
+        };
         let class = match (&counts, is_recorded) {
             (Some(_), _) => "flat",
             (None, true) => "recorded",
             (None, false) => "call",
         };
-        let aliases = registry.command_aliases.iter().enumerate().filter(|(_, alias)| alias.1 == name);
-        let aliases: Vec<_> = aliases.map(|(index, _)| (registry.commands.len() + index).to_string()).collect();
+        let aliases = registry
+            .command_aliases
+            .iter()
+            .enumerate()
+            .filter(|(_, alias)| alias.1 == name);
+        let aliases: Vec<_> = aliases
+            .map(|(index, _)| (registry.commands.len() + index).to_string())
+            .collect();
         let parameters = fields.iter().enumerate().map(|(index, field)| {
             let count = counts.as_ref().and_then(|counts| counts[index].as_ref());
             let count = count.map(|count| format!(" [{count}]")).unwrap_or_default();
             format!("{}: {}{count}", rust_name(field.name), parameter_type(field))
         });
         let parameters = parameters.collect::<Vec<_>>().join(", ");
-        let returns = Some(return_type(*command)).filter(|name| *name != "void").map_or("()".to_owned(), rust_type);
-        writeln!(out, "    {class} {} [{}] ({parameters}) -> {returns};", &name[2..], aliases.join(" "))?;
+        let returns = Some(return_type(*command))
+            .filter(|name| *name != "void")
+            .map_or("()".to_owned(), rust_type);
+        writeln!(
+            out,
+            "    {class} {} [{}] ({parameters}) -> {returns};",
+            &name[2..],
+            aliases.join(" ")
+        )?;
     }
     Ok(out + "} } }\n")
 }

@@ -18,12 +18,18 @@ pub fn emit_enums(registry: &Registry) -> Result<String> {
 }
 
 pub fn emit_extensions(registry: &Registry) -> Result<String> {
-    let mut extensions: Vec<_> = registry.features.iter().filter(|node| node.has_tag_name("extension")).collect();
+    let mut extensions: Vec<_> = registry
+        .features
+        .iter()
+        .filter(|node| node.has_tag_name("extension"))
+        .collect();
     extensions.sort_by_key(|node| name_of(**node));
     let mut out = String::from("use crate::Extension;\n\npub(crate) static EXTENSIONS: &[Extension] = &[\n");
     for node in extensions {
         let types = required_items(*node, "type").map(|item| registry.resolve(name_of(item)));
-        let structs: Vec<_> = types.filter_map(|name| registry.structs.binary_search(&name).ok()).collect();
+        let structs: Vec<_> = types
+            .filter_map(|name| registry.structs.binary_search(&name).ok())
+            .collect();
         let commands: Vec<_> = required_items(*node, "command").map(name_of).collect();
         writeln!(
             out,
@@ -41,19 +47,25 @@ pub fn emit_extensions(registry: &Registry) -> Result<String> {
 }
 
 fn attribute<'a>(node: Element<'a>, name: &str) -> Result<&'a str> {
-    node.attribute(name).with_context(|| format!("{} has no {name}", name_of(node)))
+    node.attribute(name)
+        .with_context(|| format!("{} has no {name}", name_of(node)))
 }
 
 pub fn emit_formats(registry: &Registry) -> Result<String> {
     let mut rows = Vec::new();
     for node in children(registry.root, "formats").flat_map(|formats| children(formats, "format")) {
-        let Ok(value) = registry.value("VkFormat", name_of(node)) else { continue };
+        let Ok(value) = registry.value("VkFormat", name_of(node)) else {
+            continue;
+        };
         let mut components = Vec::new();
         for component in children(node, "component") {
             let bits = attribute(component, "bits")?.parse().unwrap_or(0);
             let numeric = attribute(component, "numericFormat")?.to_upper_camel_case();
             let plane = component.attribute("planeIndex").unwrap_or("0");
-            components.push(format!("component('{}', {bits}, Numeric::{numeric}, {plane})", name_of(component)));
+            components.push(format!(
+                "component('{}', {bits}, Numeric::{numeric}, {plane})",
+                name_of(component)
+            ));
         }
         let mut planes = Vec::new();
         for plane in children(node, "plane") {

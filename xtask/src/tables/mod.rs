@@ -53,7 +53,9 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 fn download_registry() -> Result<PathBuf> {
-    let folder = workspace_root().join("target").join(format!("vulkan-object-{VULKAN_VERSION}"));
+    let folder = workspace_root()
+        .join("target")
+        .join(format!("vulkan-object-{VULKAN_VERSION}"));
     let path = folder.join("vulkan_object/vk.xml");
     if !path.exists() {
         let status = Command::new("python3")
@@ -62,7 +64,10 @@ fn download_registry() -> Result<PathBuf> {
             .arg(format!("vulkan-object=={VULKAN_VERSION}"))
             .status()
             .context("cannot run python3")?;
-        ensure!(status.success(), "pip could not download vulkan-object; name a vk.xml with --registry");
+        ensure!(
+            status.success(),
+            "pip could not download vulkan-object; name a vk.xml with --registry"
+        );
     }
     Ok(path)
 }

@@ -9,7 +9,9 @@ pub type Element<'a> = Node<'a, 'a>;
 
 /// The children of `parent` called `tag`, without those that only Vulkan SC has.
 pub fn children<'a>(parent: Element<'a>, tag: &'a str) -> impl Iterator<Item = Element<'a>> {
-    parent.children().filter(move |node| node.has_tag_name(tag) && lists_vulkan(node.attribute("api")))
+    parent
+        .children()
+        .filter(move |node| node.has_tag_name(tag) && lists_vulkan(node.attribute("api")))
 }
 
 fn lists_vulkan(apis: Option<&str>) -> bool {
@@ -23,7 +25,9 @@ pub fn child_text<'a>(parent: Element<'a>, tag: &'a str) -> Option<&'a str> {
 /// An element's name, wherever its kind keeps it.
 pub fn name_of(node: Element<'_>) -> &str {
     let holder = children(node, "proto").next().unwrap_or(node);
-    node.attribute("name").or_else(|| child_text(holder, "name")).unwrap_or_default()
+    node.attribute("name")
+        .or_else(|| child_text(holder, "name"))
+        .unwrap_or_default()
 }
 
 /// A struct member or a command parameter.
@@ -69,7 +73,11 @@ impl<'a> Registry<'a> {
             let is_wanted = |node: &Element| {
                 !node.has_attribute("alias") && categories.contains(&node.attribute("category").unwrap_or_default())
             };
-            types.iter().filter(|(_, node)| is_wanted(node)).map(|(name, _)| *name).collect::<Vec<_>>()
+            types
+                .iter()
+                .filter(|(_, node)| is_wanted(node))
+                .map(|(name, _)| *name)
+                .collect::<Vec<_>>()
         };
         let mut structs = named(&["struct", "union"]);
         structs.retain(|name| required.contains(name) && !has_bit_fields(&types, name));
@@ -79,36 +87,65 @@ impl<'a> Registry<'a> {
             .filter(|node| required.contains(name_of(*node)) && !name_of(*node).ends_with("ProcAddr"))
             .partition(|node| node.has_attribute("alias"));
         commands.sort_by_key(|node| name_of(*node));
-        let command_aliases = aliases.iter().filter_map(|node| Some((name_of(*node), node.attribute("alias")?)));
+        let command_aliases = aliases
+            .iter()
+            .filter_map(|node| Some((name_of(*node), node.attribute("alias")?)));
 
         let values = read_values(root, &features)?;
-        Ok(Self { root, types, features, structs, enums, commands, command_aliases: command_aliases.collect(), values })
+        Ok(Self {
+            root,
+            types,
+            features,
+            structs,
+            enums,
+            commands,
+            command_aliases: command_aliases.collect(),
+            values,
+        })
     }
 
     pub fn resolve(&self, name: &'a str) -> &'a str {
-        self.types.get(name).and_then(|node| node.attribute("alias")).map_or(name, |alias| self.resolve(alias))
+        self.types
+            .get(name)
+            .and_then(|node| node.attribute("alias"))
+            .map_or(name, |alias| self.resolve(alias))
     }
 
     pub fn category(&self, name: &str) -> &'a str {
-        self.types.get(name).and_then(|node| node.attribute("category")).unwrap_or_default()
+        self.types
+            .get(name)
+            .and_then(|node| node.attribute("category"))
+            .unwrap_or_default()
     }
 
     pub fn value(&self, group: &str, name: &str) -> Result<i64> {
-        let found = self.values.get(group).and_then(|values| values.iter().find(|value| value.1 == name));
+        let found = self
+            .values
+            .get(group)
+            .and_then(|values| values.iter().find(|value| value.1 == name));
         Ok(found.with_context(|| format!("{group} has no {name}"))?.0)
     }
 
     /// The members of a struct or the parameters of a command.
     pub fn fields(&self, parent: Element<'a>) -> Result<Vec<Field<'a>>> {
-        children(parent, "member").chain(children(parent, "param")).map(|node| self.field(node)).collect()
+        children(parent, "member")
+            .chain(children(parent, "param"))
+            .map(|node| self.field(node))
+            .collect()
     }
 
     fn field(&self, node: Element<'a>) -> Result<Field<'a>> {
         let parts = node.children().filter(|child| !child.has_tag_name("comment"));
         let declaration: String = parts.filter_map(|child| child.text()).collect();
         let mut capacity = None;
-        for dimension in declaration.split('[').skip(1).map(|part| part.trim_end().trim_end_matches(']')) {
-            let length = dimension.parse().or_else(|_| self.value("API Constants", dimension).map(|n| n as usize))?;
+        for dimension in declaration
+            .split('[')
+            .skip(1)
+            .map(|part| part.trim_end().trim_end_matches(']'))
+        {
+            let length = dimension
+                .parse()
+                .or_else(|_| self.value("API Constants", dimension).map(|n| n as usize))?;
             capacity = Some(capacity.unwrap_or(1) * length);
         }
         Ok(Field {
@@ -125,11 +162,17 @@ impl<'a> Registry<'a> {
 /// Structs with bit fields only ever lie in device memory, so no call passes them.
 fn has_bit_fields(types: &BTreeMap<&str, Element>, name: &str) -> bool {
     let is_bit_field = |member: Element| {
-        let punctuation: String = member.children().filter(Node::is_text).filter_map(|part| part.text()).collect();
+        let punctuation: String = member
+            .children()
+            .filter(Node::is_text)
+            .filter_map(|part| part.text())
+            .collect();
         let holds_one = || child_text(member, "type").is_some_and(|inner| has_bit_fields(types, inner));
         punctuation.contains(':') || (!punctuation.contains('*') && holds_one())
     };
-    types.get(name).is_some_and(|node| children(*node, "member").any(is_bit_field))
+    types
+        .get(name)
+        .is_some_and(|node| children(*node, "member").any(is_bit_field))
 }
 
 /// Video is described by a second registry, and provisional extensions may still change their layouts.
@@ -167,7 +210,11 @@ fn enum_value(item: Element, extension: Option<&str>) -> Result<Option<i64>> {
         return Ok(Some(1 << bit.parse::<u32>()?));
     }
     if let Some(offset) = item.attribute("offset") {
-        let extension: i64 = item.attribute("extnumber").or(extension).context("no extension number")?.parse()?;
+        let extension: i64 = item
+            .attribute("extnumber")
+            .or(extension)
+            .context("no extension number")?
+            .parse()?;
         let value = 1_000_000_000 + (extension - 1) * 1000 + offset.parse::<i64>()?;
         return Ok(Some(if item.has_attribute("dir") { -value } else { value }));
     }

@@ -34,15 +34,27 @@ pub struct Item {
 
 impl Item {
     fn plain(expression: impl Into<String>, size: usize) -> Self {
-        Self { expression: expression.into(), size, align: size, is_plain: true, has_handles: false }
+        Self {
+            expression: expression.into(),
+            size,
+            align: size,
+            is_plain: true,
+            has_handles: false,
+        }
     }
 
     fn special(expression: &str, size: usize) -> Self {
-        Self { is_plain: false, ..Self::plain(expression, size) }
+        Self {
+            is_plain: false,
+            ..Self::plain(expression, size)
+        }
     }
 
     fn handle(expression: String) -> Self {
-        Self { has_handles: true, ..Self::plain(expression, 8) }
+        Self {
+            has_handles: true,
+            ..Self::plain(expression, 8)
+        }
     }
 }
 
@@ -52,7 +64,15 @@ pub fn item_of(registry: &Registry, field: &Field, siblings: &[Field]) -> Result
     let host_pointer = Ok((Item::special("HostPointer", POINTER_SIZE), 0));
     let item = match (registry.category(name), name) {
         _ if field.name == "sType" => Item::special("SType", 4),
-        _ if field.name == "pNext" => return Ok((Item { has_handles: true, ..Item::special("Next", 8) }, 0)),
+        _ if field.name == "pNext" => {
+            return Ok((
+                Item {
+                    has_handles: true,
+                    ..Item::special("Next", 8)
+                },
+                0,
+            ));
+        }
         _ if field.name == "pData" && siblings.iter().any(|other| other.name == "descriptorUpdateTemplate") => {
             struct_item(registry, "VkWriteDescriptorSet")?
         }
@@ -63,7 +83,9 @@ pub fn item_of(registry: &Registry, field: &Field, siblings: &[Field]) -> Result
         (_, "void") if field.pointers > 1 || field.name == "pUserData" => return host_pointer,
         (_, "VkAllocationCallbacks" | "VkBaseOutStructure") | ("funcpointer", _) => return host_pointer,
         ("handle", _) => {
-            let object_type = registry.types[name].attribute("objtypeenum").context("a handle has no object type")?;
+            let object_type = registry.types[name]
+                .attribute("objtypeenum")
+                .context("a handle has no object type")?;
             Item::handle(format!("Handle({})", registry.value("VkObjectType", object_type)?))
         }
         ("enum", _) if name.contains("FlagBits") => flags_item(registry, Some(name), name.contains("FlagBits2")),
@@ -102,7 +124,12 @@ fn scalar(name: &str) -> Option<(&'static str, usize)> {
 }
 
 fn flags_item(registry: &Registry, bits: Option<&str>, is_wide: bool) -> Item {
-    let declared_wide = |bits| registry.root.children().any(|n| name_of(n) == bits && n.has_attribute("bitwidth"));
+    let declared_wide = |bits| {
+        registry
+            .root
+            .children()
+            .any(|n| name_of(n) == bits && n.has_attribute("bitwidth"))
+    };
     let is_wide = is_wide || bits.is_some_and(declared_wide);
     let expression = match (bits.and_then(|bits| index(&registry.enums, bits).ok()), is_wide) {
         (Some(index), false) => format!("Flags({index})"),
@@ -115,15 +142,24 @@ fn flags_item(registry: &Registry, bits: Option<&str>, is_wide: bool) -> Item {
 
 fn struct_item(registry: &Registry, name: &str) -> Result<Item> {
     let layout = describe(registry, registry.types[name])?;
-    Ok(Item { expression: format!("Nested({})", index(&registry.structs, name)?), ..layout })
+    Ok(Item {
+        expression: format!("Nested({})", index(&registry.structs, name)?),
+        ..layout
+    })
 }
 
 fn index(names: &[&str], name: &str) -> Result<usize> {
-    names.binary_search(&name).ok().with_context(|| format!("{name} is used but not in the tables"))
+    names
+        .binary_search(&name)
+        .ok()
+        .with_context(|| format!("{name} is used but not in the tables"))
 }
 
 pub fn position(fields: &[Field], name: &str) -> Result<usize> {
-    fields.iter().position(|field| field.name == name).with_context(|| format!("no field is called {name}"))
+    fields
+        .iter()
+        .position(|field| field.name == name)
+        .with_context(|| format!("no field is called {name}"))
 }
 
 /// The first dimension of a field's `len`.
@@ -172,7 +208,9 @@ fn shape(registry: &Registry, field: &Field, siblings: &[Field], pointers: usize
 
 /// The one parameter of a destroy or free command that names what it ends.
 fn is_destroyed(registry: &Registry, owner: &str, field: &Field, siblings: &[Field]) -> bool {
-    let last_handle = siblings.iter().rfind(|other| registry.category(other.type_name) == "handle");
+    let last_handle = siblings
+        .iter()
+        .rfind(|other| registry.category(other.type_name) == "handle");
     (owner.starts_with("vkDestroy") || owner.starts_with("vkFree"))
         && last_handle.is_some_and(|last| last.name == field.name)
 }
@@ -186,14 +224,22 @@ fn member_flags(registry: &Registry, owner: &str, field: &Field, siblings: &[Fie
         unchecked || optional.get(usize::from(is_pointer)) == Some(&"true"),
         is_destroyed(registry, owner, field, siblings),
     ];
-    flags.iter().enumerate().map(|(bit, is_set)| u8::from(*is_set) << bit).sum()
+    flags
+        .iter()
+        .enumerate()
+        .map(|(bit, is_set)| u8::from(*is_set) << bit)
+        .sum()
 }
 
 /// The values of the selector for which a union holds `field`.
 fn selection(registry: &Registry, field: &Field) -> Option<Vec<i64>> {
     let all_values = || registry.values.values().flatten();
     let names = field.node.attribute("selection")?.split(',');
-    Some(names.filter_map(|name| Some(all_values().find(|value| value.1 == name)?.0)).collect())
+    Some(
+        names
+            .filter_map(|name| Some(all_values().find(|value| value.1 == name)?.0))
+            .collect(),
+    )
 }
 
 /// Describes a struct, a union or a command's parameters; the expression builds the schema's `Struct`.
@@ -211,7 +257,11 @@ pub fn describe(registry: &Registry, node: Element) -> Result<Item> {
             true => (POINTER_SIZE, POINTER_SIZE),
             false => (item.size * field.capacity.unwrap_or(1), item.align),
         };
-        let offset = if is_union { 0 } else { whole.size.next_multiple_of(align) };
+        let offset = if is_union {
+            0
+        } else {
+            whole.size.next_multiple_of(align)
+        };
         let is_partly_used = field.capacity.is_some() && field.node.has_attribute("len");
         whole.is_plain &= item.is_plain && !is_pointer && !is_partly_used && (is_union || offset == whole.size);
         whole.has_handles |= item.has_handles;
@@ -221,7 +271,11 @@ pub fn describe(registry: &Registry, node: Element) -> Result<Item> {
             s_type = Some(registry.value("VkStructureType", value)?);
         }
         let flags = member_flags(registry, name, field, &fields, is_pointer);
-        write!(members, "m({:?}, {offset}, {}, {shape}, {flags})", field.name, item.expression)?;
+        write!(
+            members,
+            "m({:?}, {offset}, {}, {shape}, {flags})",
+            field.name, item.expression
+        )?;
         if let Some(values) = selection(registry, field) {
             is_selected = true;
             write!(members, ".when(&{values:?})")?;
@@ -229,7 +283,11 @@ pub fn describe(registry: &Registry, node: Element) -> Result<Item> {
         members.push_str(", ");
     }
     // A union without a selector is kept as its bytes; those that hold a host address are never followed.
-    whole.is_plain = if is_union { !is_selected } else { whole.is_plain && whole.size.is_multiple_of(whole.align) };
+    whole.is_plain = if is_union {
+        !is_selected
+    } else {
+        whole.is_plain && whole.size.is_multiple_of(whole.align)
+    };
     whole.size = whole.size.next_multiple_of(whole.align);
     let flags = u8::from(whole.is_plain) | u8::from(whole.has_handles) << 1 | u8::from(is_union) << 2;
     let members = members.trim_end_matches(", ");
@@ -246,7 +304,10 @@ pub fn emit(registry: &Registry) -> Result<String> {
         let layout = describe(registry, node).with_context(|| format!("in {name}"))?;
         writeln!(table, "    {},", layout.expression)?;
         let fields = registry.fields(node)?;
-        if !fields.iter().any(|field| TOO_NARROW_IN_BINDINGS.contains(&field.type_name)) {
+        if !fields
+            .iter()
+            .any(|field| TOO_NARROW_IN_BINDINGS.contains(&field.type_name))
+        {
             writeln!(bindings, "    {} {index} {}", &name[2..], layout.size)?;
         }
         if let Some(value) = fields[0].node.attribute("values") {

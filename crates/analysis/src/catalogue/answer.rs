@@ -44,7 +44,10 @@ fn with_blobs_beside<T>(blobs: Vec<Blob>, work: impl FnOnce() -> serde_json::Res
     let outer = BESIDE.replace(Some(blobs));
     let result = work();
     let blobs = BESIDE.replace(outer).unwrap_or_default();
-    Ok((result.map_err(|error| QueryError::Unavailable(format!("the result cannot pass as JSON: {error}")))?, blobs))
+    Ok((
+        result.map_err(|error| QueryError::Unavailable(format!("the result cannot pass as JSON: {error}")))?,
+        blobs,
+    ))
 }
 
 impl Answer {
@@ -63,13 +66,18 @@ impl Answer {
         if self.blobs.is_empty() {
             return Ok(self.json);
         }
-        Ok(self.into_value(|blob| BASE64_STANDARD.encode(&**blob).into())?.to_string())
+        Ok(self
+            .into_value(|blob| BASE64_STANDARD.encode(&**blob).into())?
+            .to_string())
     }
 
     /// The JSON, with what `show` makes of each blob in its place.
     pub fn into_value(self, show: impl Fn(&Blob) -> Value) -> Result<Value> {
         fn replace(value: &mut Value, blobs: &[Blob], show: &impl Fn(&Blob) -> Value) {
-            let blob = value.get("$blob").and_then(Value::as_u64).and_then(|index| blobs.get(index as usize));
+            let blob = value
+                .get("$blob")
+                .and_then(Value::as_u64)
+                .and_then(|index| blobs.get(index as usize));
             match (blob, value) {
                 (Some(blob), value) => *value = show(blob),
                 (_, Value::Array(items)) => items.iter_mut().for_each(|item| replace(item, blobs, show)),
@@ -144,7 +152,10 @@ mod tests {
 
     #[test]
     fn bytes_travel_beside_the_json_and_are_base64_only_on_request() {
-        let result = ("text".to_owned(), vec![Blob::from(vec![1, 2, 3]), Blob::from(vec![255])]);
+        let result = (
+            "text".to_owned(),
+            vec![Blob::from(vec![1, 2, 3]), Blob::from(vec![255])],
+        );
         let answer = Answer::of(&result).unwrap();
         assert_eq!(answer.json, r#"["text",[{"$blob":0},{"$blob":1}]]"#);
         assert_eq!(answer.clone().decode::<(String, Vec<Blob>)>().unwrap(), result);

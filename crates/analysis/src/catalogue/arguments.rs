@@ -37,11 +37,18 @@ pub enum ArgumentKind {
 /// A schema's description, with each paragraph on one line.
 pub(super) fn description(schema: &Value) -> String {
     let paragraphs = schema["description"].as_str().unwrap_or_default().split("\n\n");
-    paragraphs.map(|paragraph| paragraph.replace('\n', " ")).collect::<Vec<_>>().join("\n\n")
+    paragraphs
+        .map(|paragraph| paragraph.replace('\n', " "))
+        .collect::<Vec<_>>()
+        .join("\n\n")
 }
 
 pub(super) fn of_schema(root: &Value) -> Vec<Argument> {
-    let is_required = |name: &str| root["required"].as_array().is_some_and(|names| names.iter().any(|it| it == name));
+    let is_required = |name: &str| {
+        root["required"]
+            .as_array()
+            .is_some_and(|names| names.iter().any(|it| it == name))
+    };
     let properties = root["properties"].as_object().into_iter().flatten();
     properties
         .map(|(name, schema)| Argument {
@@ -71,8 +78,15 @@ fn choices(schema: &Value) -> Option<Vec<String>> {
     if let Some(variants) = schema["oneOf"].as_array() {
         return Some(variants.iter().map(choices).collect::<Option<Vec<_>>>()?.concat());
     }
-    let words = schema.get("const").map(std::slice::from_ref).or(schema["enum"].as_array().map(Vec::as_slice))?;
-    words.iter().filter(|word| !word.is_null()).map(|word| word.as_str().map(str::to_owned)).collect()
+    let words = schema
+        .get("const")
+        .map(std::slice::from_ref)
+        .or(schema["enum"].as_array().map(Vec::as_slice))?;
+    words
+        .iter()
+        .filter(|word| !word.is_null())
+        .map(|word| word.as_str().map(str::to_owned))
+        .collect()
 }
 
 impl ArgumentKind {
@@ -86,9 +100,16 @@ impl ArgumentKind {
         }
         match schema["type"].as_str().or(schema["type"][0].as_str()) {
             Some("integer") => {
-                let widest = if schema["format"] == "uint32" { u32::MAX.into() } else { u64::MAX };
+                let widest = if schema["format"] == "uint32" {
+                    u32::MAX.into()
+                } else {
+                    u64::MAX
+                };
                 let max = schema["maximum"].as_u64().unwrap_or(widest);
-                Self::Integer { min: schema["minimum"].as_i64().unwrap_or(i64::MIN), max }
+                Self::Integer {
+                    min: schema["minimum"].as_i64().unwrap_or(i64::MIN),
+                    max,
+                }
             }
             Some("number") => Self::Number,
             Some("boolean") => Self::Boolean,
@@ -121,7 +142,9 @@ impl ArgumentKind {
             Self::Text => value.is_string(),
             Self::Choice(words) => {
                 let given = value.as_str().unwrap_or_default().replace('-', "_");
-                let word = words.iter().find(|word| word.replace('-', "_").eq_ignore_ascii_case(&given));
+                let word = words
+                    .iter()
+                    .find(|word| word.replace('-', "_").eq_ignore_ascii_case(&given));
                 word.map(|word| *value = word.as_str().into()).is_some()
             }
             Self::Resource => value.is_string() || value.is_number(),
@@ -129,7 +152,11 @@ impl ArgumentKind {
                 if !value.is_array() {
                     *value = Value::Array(vec![value.take()]);
                 }
-                value.as_array_mut().into_iter().flatten().all(|value| item.accept(value))
+                value
+                    .as_array_mut()
+                    .into_iter()
+                    .flatten()
+                    .all(|value| item.accept(value))
             }
             Self::Json => true,
         }
@@ -158,6 +185,10 @@ impl Argument {
         if self.kind.accept(value) {
             return Ok(());
         }
-        Err(QueryError::bad_argument(&self.name, value, format!("it must be {}", self.kind)))
+        Err(QueryError::bad_argument(
+            &self.name,
+            value,
+            format!("it must be {}", self.kind),
+        ))
     }
 }

@@ -93,10 +93,17 @@ impl Entry {
     /// Finds a query by its name, written with underscores or dashes.
     pub fn named(name: &str) -> Result<&'static Self> {
         let wanted = name.replace('-', "_");
-        catalogue().iter().find(|entry| entry.name == wanted).ok_or_else(|| QueryError::NoSuchQuery {
-            name: name.to_owned(),
-            valid: catalogue().iter().map(|entry| entry.name).collect::<Vec<_>>().join(", "),
-        })
+        catalogue()
+            .iter()
+            .find(|entry| entry.name == wanted)
+            .ok_or_else(|| QueryError::NoSuchQuery {
+                name: name.to_owned(),
+                valid: catalogue()
+                    .iter()
+                    .map(|entry| entry.name)
+                    .collect::<Vec<_>>()
+                    .join(", "),
+            })
     }
 
     pub fn argument_schema(&self) -> Schema {
@@ -139,20 +146,36 @@ impl Entry {
         for (name, value) in &mut given {
             let Some(argument) = self.arguments().iter().find(|argument| argument.name == *name) else {
                 let names: Vec<_> = self.arguments().iter().map(|argument| argument.name.as_str()).collect();
-                let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
-                return Err(QueryError::Usage(format!("{} has no argument '{name}': it takes {names}", self.name)));
+                let names = if names.is_empty() {
+                    "none".to_owned()
+                } else {
+                    names.join(", ")
+                };
+                return Err(QueryError::Usage(format!(
+                    "{} has no argument '{name}': it takes {names}",
+                    self.name
+                )));
             };
             argument.check(value)?;
         }
-        match self.arguments().iter().find(|argument| argument.is_required && !given.contains_key(&argument.name)) {
-            Some(missing) => Err(QueryError::Usage(format!("{} needs the argument '{}'", self.name, missing.name))),
+        match self
+            .arguments()
+            .iter()
+            .find(|argument| argument.is_required && !given.contains_key(&argument.name))
+        {
+            Some(missing) => Err(QueryError::Usage(format!(
+                "{} needs the argument '{}'",
+                self.name, missing.name
+            ))),
             None => Ok(given.into()),
         }
     }
 
     /// As [`Entry::check_arguments`], with the frame's own range in the error for a negative event or coordinate.
     pub fn check_arguments_for(&self, arguments: Value, frame: &Inspector) -> Result<Value> {
-        self.arguments().iter().try_for_each(|argument| negatives::refuse(&argument.name, &arguments, frame))?;
+        self.arguments()
+            .iter()
+            .try_for_each(|argument| negatives::refuse(&argument.name, &arguments, frame))?;
         self.check_arguments(arguments)
     }
 
@@ -162,7 +185,9 @@ impl Entry {
             && self.group != "Memory"
             && !["list_frames", "close_capture"].contains(&self.name)
         {
-            return Err(QueryError::Unavailable("a VMA recording can answer only the memory queries".to_owned()));
+            return Err(QueryError::Unavailable(
+                "a VMA recording can answer only the memory queries".to_owned(),
+            ));
         }
         (self.run)(self.check_arguments_for(arguments, frame)?, frame)
     }

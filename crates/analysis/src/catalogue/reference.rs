@@ -38,7 +38,11 @@ fn section(entry: &Entry) -> String {
     if let Some(keys) = root["properties"].as_object() {
         section += "\n| Result | Type | Meaning |\n|---|---|---|\n";
         for (key, schema) in keys {
-            section += &format!("| `{key}` | {} | {} |\n", result_type(schema, &root), cell(&description(schema)));
+            section += &format!(
+                "| `{key}` | {} | {} |\n",
+                result_type(schema, &root),
+                cell(&description(schema))
+            );
         }
     }
     section
@@ -50,7 +54,12 @@ fn argument_row(argument: &Argument) -> String {
         None if argument.is_required => "required".to_owned(),
         None => String::new(),
     };
-    format!("| `{}` | {} | {default} | {} |\n", argument.name, kind_name(&argument.kind), cell(&argument.help))
+    format!(
+        "| `{}` | {} | {default} | {} |\n",
+        argument.name,
+        kind_name(&argument.kind),
+        cell(&argument.help)
+    )
 }
 
 fn cell(text: &str) -> String {
@@ -63,7 +72,11 @@ fn kind_name(kind: &ArgumentKind) -> String {
         ArgumentKind::Number => "number".to_owned(),
         ArgumentKind::Boolean => "boolean".to_owned(),
         ArgumentKind::Text => "text".to_owned(),
-        ArgumentKind::Choice(words) => words.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", "),
+        ArgumentKind::Choice(words) => words
+            .iter()
+            .map(|word| format!("`{word}`"))
+            .collect::<Vec<_>>()
+            .join(", "),
         ArgumentKind::Resource => "resource".to_owned(),
         ArgumentKind::List(item) => format!("list of {}", kind_name(item)),
         ArgumentKind::Json => "object".to_owned(),

@@ -56,12 +56,20 @@ impl Tally {
     pub(super) const ALL: [Self; 3] = [Self::Time, Self::Samples, Self::Statistics];
 
     pub(super) fn query_type(self) -> vk::QueryType {
-        [vk::QueryType::TIMESTAMP, vk::QueryType::OCCLUSION, vk::QueryType::PIPELINE_STATISTICS][self as usize]
+        [
+            vk::QueryType::TIMESTAMP,
+            vk::QueryType::OCCLUSION,
+            vk::QueryType::PIPELINE_STATISTICS,
+        ][self as usize]
     }
 
     /// The numbers in one result.
     pub(super) fn width(self) -> usize {
-        if self == Self::Statistics { Counter::ComputeInvocations as usize } else { 1 }
+        if self == Self::Statistics {
+            Counter::ComputeInvocations as usize
+        } else {
+            1
+        }
     }
 }
 
@@ -91,7 +99,10 @@ pub(super) struct Pools {
 
 impl Pools {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), pools: Default::default() }
+        Self {
+            gpu: gpu.clone(),
+            pools: Default::default(),
+        }
     }
 
     pub fn prepare(&mut self, device: &Device, plan: &Plan, max_views: u32, commands: vk::CommandBuffer) -> Result<()> {
@@ -107,7 +118,11 @@ impl Pools {
                     device.require(device.features.pipeline_statistics_query, "pipeline statistics")?
                 }
             }
-            let statistics = if tally == Tally::Statistics { (1 << tally.width()) - 1 } else { 0 };
+            let statistics = if tally == Tally::Statistics {
+                (1 << tally.width()) - 1
+            } else {
+                0
+            };
             let info = vk::QueryPoolCreateInfo::builder()
                 .query_type(tally.query_type())
                 .query_count(pool.ready)
@@ -116,7 +131,8 @@ impl Pools {
             unsafe {
                 if pool.ready > pool.capacity {
                     let larger = self.gpu.create_query_pool(&info, None).map_err(driver_error)?;
-                    self.gpu.destroy_query_pool(std::mem::replace(&mut pool.handle, larger), None);
+                    self.gpu
+                        .destroy_query_pool(std::mem::replace(&mut pool.handle, larger), None);
                     pool.capacity = pool.ready;
                 }
                 self.gpu.cmd_reset_query_pool(commands, pool.handle, 0, pool.ready);
@@ -133,7 +149,9 @@ impl Pools {
     pub fn take(&mut self, tally: Tally, count: u32) -> Result<u32> {
         let pool = &mut self.pools[tally as usize];
         if pool.used + count > pool.ready {
-            return Err(QueryError::Replay(format!("a run needs more queries of the kind {tally:?} than it planned")));
+            return Err(QueryError::Replay(format!(
+                "a run needs more queries of the kind {tally:?} than it planned"
+            )));
         }
         pool.used += count;
         Ok(pool.used - count)
@@ -147,8 +165,11 @@ impl Pools {
             let (bytes, stride) = (bytemuck::cast_slice_mut(&mut results), 8 * tally.width() as u64);
             let flags = vk::QueryResultFlags::_64;
             // SAFETY: The pool has these queries, and the results fit.
-            unsafe { self.gpu.get_query_pool_results(pool.handle, 0, pool.used, bytes, stride, flags) }
-                .map_err(driver_error)?;
+            unsafe {
+                self.gpu
+                    .get_query_pool_results(pool.handle, 0, pool.used, bytes, stride, flags)
+            }
+            .map_err(driver_error)?;
         }
         Ok(results)
     }
@@ -157,6 +178,8 @@ impl Pools {
 impl Drop for Pools {
     fn drop(&mut self) {
         // SAFETY: The pools are ours, and every run has finished.
-        self.pools.iter().for_each(|pool| unsafe { self.gpu.destroy_query_pool(pool.handle, None) });
+        self.pools
+            .iter()
+            .for_each(|pool| unsafe { self.gpu.destroy_query_pool(pool.handle, None) });
     }
 }

@@ -48,7 +48,11 @@ impl Offer {
     fn of(session: &mut Session, id: u64) -> Result<Self> {
         let replayer = session.replayer();
         let (family, physical_device) = (replayer.queue(id)?.family, replayer.physical_device(id)?.1);
-        let mut offer = Self { physical_device, family, counters: Vec::new() };
+        let mut offer = Self {
+            physical_device,
+            family,
+            counters: Vec::new(),
+        };
         if !replayer.has_driver_counters(id)? {
             return Ok(offer);
         }
@@ -56,13 +60,15 @@ impl Offer {
         let enumerate = |counter_count: *mut u32, counters, counter_descriptions| {
             // SAFETY: The arrays are null, or hold as many elements as the count says.
             let result = unsafe {
-                vulkan.dispatch.call(args::EnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR {
-                    physical_device,
-                    queue_family_index: family,
-                    counter_count,
-                    counters,
-                    counter_descriptions,
-                })
+                vulkan
+                    .dispatch
+                    .call(args::EnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR {
+                        physical_device,
+                        queue_family_index: family,
+                        counter_count,
+                        counters,
+                        counter_descriptions,
+                    })
             };
             result.map_or(Ok(()), succeeded)
         };
@@ -127,7 +133,11 @@ impl Offer {
 }
 
 fn succeeded(result: vk::Result) -> Result<()> {
-    if result.as_raw() < 0 { Err(driver_error(result.into())) } else { Ok(()) }
+    if result.as_raw() < 0 {
+        Err(driver_error(result.into()))
+    } else {
+        Ok(())
+    }
 }
 
 impl Device {
@@ -135,15 +145,29 @@ impl Device {
     fn begin_profiling(&self, selection: &vk::QueryPoolPerformanceCreateInfoKHR, count: u32) -> Result<vk::QueryPool> {
         let (device, mut selection) = (self.gpu.handle(), *selection);
         let info = vk::QueryPoolCreateInfo::builder().query_type(vk::QueryType::PERFORMANCE_QUERY_KHR);
-        let lock = vk::AcquireProfilingLockInfoKHR { timeout: LOCK_WAIT_NANOSECONDS, ..Default::default() };
+        let lock = vk::AcquireProfilingLockInfoKHR {
+            timeout: LOCK_WAIT_NANOSECONDS,
+            ..Default::default()
+        };
         // SAFETY: The device has performance queries and host resets, and is idle.
         unsafe {
             if self.call(args::AcquireProfilingLockKHR { device, info: &lock })? != vk::Result::SUCCESS {
-                return Err(QueryError::Unavailable("another program is reading the GPU's counters".to_owned()));
+                return Err(QueryError::Unavailable(
+                    "another program is reading the GPU's counters".to_owned(),
+                ));
             }
-            let made = self.gpu.create_query_pool(&info.query_count(count).push_next(&mut selection), None);
-            let query_pool = made.map_err(driver_error).inspect_err(|_| self.end_profiling(vk::QueryPool::null()))?;
-            self.call(args::ResetQueryPool { device, query_pool, first_query: 0, query_count: count })?;
+            let made = self
+                .gpu
+                .create_query_pool(&info.query_count(count).push_next(&mut selection), None);
+            let query_pool = made
+                .map_err(driver_error)
+                .inspect_err(|_| self.end_profiling(vk::QueryPool::null()))?;
+            self.call(args::ResetQueryPool {
+                device,
+                query_pool,
+                first_query: 0,
+                query_count: count,
+            })?;
             Ok(query_pool)
         }
     }
@@ -152,7 +176,9 @@ impl Device {
         // SAFETY: The lock is held, and the run has finished.
         unsafe {
             self.gpu.destroy_query_pool(pool, None);
-            let _ = self.call(args::ReleaseProfilingLockKHR { device: self.gpu.handle() });
+            let _ = self.call(args::ReleaseProfilingLockKHR {
+                device: self.gpu.handle(),
+            });
         }
     }
 }
@@ -165,11 +191,20 @@ impl Editor {
         (id, offer, group): (u64, &Offer, &[u32]),
         actions: &[&Action],
     ) -> Result<Vec<Vec<f64>>> {
-        let Some(last) = actions.last() else { return Ok(Vec::new()) };
+        let Some(last) = actions.last() else {
+            return Ok(Vec::new());
+        };
         // In a multiview pass a query takes a slot for each view.
-        let views = |action: &&Action| model.subpass_at(&action.event).map_or(1, |it| it.view_mask.count_ones().max(1));
+        let views = |action: &&Action| {
+            model
+                .subpass_at(&action.event)
+                .map_or(1, |it| it.view_mask.count_ones().max(1))
+        };
         let count = actions.iter().map(views).sum();
-        let pool = self.instruments_of(id)?.device.begin_profiling(&offer.selection(group), count)?;
+        let pool = self
+            .instruments_of(id)?
+            .device
+            .begin_profiling(&offer.selection(group), count)?;
         let (mut waiting, mut query) = (actions.iter().peekable(), 0);
         let ran = self.run(session, model, &Plan::until(last.event.id), &mut |step| {
             let Some(action) = waiting.next_if(|next| next.event.position == step.event.position) else {
@@ -185,16 +220,25 @@ impl Editor {
             query += views(action);
             Ok(())
         });
-        let (device, mut results) = (&self.instruments_of(id)?.device, vec![0u64; count as usize * group.len()]);
+        let (device, mut results) = (
+            &self.instruments_of(id)?.device,
+            vec![0u64; count as usize * group.len()],
+        );
         let read = ran.and_then(|_| {
             let (bytes, stride) = (bytemuck::cast_slice_mut(&mut results), 8 * group.len() as u64);
             // SAFETY: Each result is a union of eight bytes.
-            unsafe { device.gpu.get_query_pool_results(pool, 0, count, bytes, stride, vk::QueryResultFlags::empty()) }
-                .map_err(driver_error)
+            unsafe {
+                device
+                    .gpu
+                    .get_query_pool_results(pool, 0, count, bytes, stride, vk::QueryResultFlags::empty())
+            }
+            .map_err(driver_error)
         });
         device.end_profiling(pool);
         if read? != vk::SuccessCode::SUCCESS {
-            return Err(QueryError::Replay("the driver gave no values for its counters".to_owned()));
+            return Err(QueryError::Replay(
+                "the driver gave no values for its counters".to_owned(),
+            ));
         }
         let mut rows = results.chunks(group.len());
         let values = |action| {
@@ -210,18 +254,27 @@ impl Inspector {
     /// The device of each action, and so the devices that the editor then has instruments for.
     fn devices_of(&self, actions: &[&Action]) -> Result<Vec<u64>> {
         let mut devices = Vec::new();
-        self.run("replaying the frame", &Plan::until(actions.last().map_or(0, |last| last.event.id)), |step| {
-            if actions.get(devices.len()).is_some_and(|next| next.event.position == step.event.position) {
-                devices.push(step.device_id());
-            }
-            step.keep()
-        })?;
+        self.run(
+            "replaying the frame",
+            &Plan::until(actions.last().map_or(0, |last| last.event.id)),
+            |step| {
+                if actions
+                    .get(devices.len())
+                    .is_some_and(|next| next.event.position == step.event.position)
+                {
+                    devices.push(step.device_id());
+                }
+                step.keep()
+            },
+        )?;
         Ok(devices)
     }
 
     /// The counters of the GPU that runs an action.
     pub(crate) fn driver_counters(&self, action: &Action) -> Result<Vec<DriverCounter>> {
-        let Some(&id) = self.devices_of(&[action])?.first() else { return Ok(Vec::new()) };
+        let Some(&id) = self.devices_of(&[action])?.first() else {
+            return Ok(Vec::new());
+        };
         let offer = self.with_session(|session| Offer::of(session, id))?;
         Ok(offer.counters.into_iter().map(|(counter, _)| counter).collect())
     }
@@ -237,7 +290,10 @@ impl Inspector {
         self.with_editor(|editor, session| {
             for (id, numbers) in by_device {
                 let (offer, device) = (Offer::of(session, id)?, &editor.instruments_of(id)?.device);
-                let wanted = names.iter().map(|name| offer.index_of(name, device)).collect::<Result<Vec<_>>>()?;
+                let wanted = names
+                    .iter()
+                    .map(|name| offer.index_of(name, device))
+                    .collect::<Result<Vec<_>>>()?;
                 let mut groups: Vec<Vec<u32>> = Vec::new();
                 for index in std::collections::BTreeSet::from_iter(wanted.iter().copied()) {
                     match groups.last_mut() {

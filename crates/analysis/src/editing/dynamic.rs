@@ -69,7 +69,11 @@ fn faces(fixed: &FixedState, set: impl Fn(vk::StencilFaceFlags, vk::StencilOpSta
 
 /// Sets a state that has a value for each colour attachment, if there is any.
 fn each_blend<T>(values: Vec<T>, set: impl Fn(u32, *const T) -> Result<()>) -> Result<()> {
-    if values.is_empty() { Ok(()) } else { set(values.len() as u32, values.as_ptr()) }
+    if values.is_empty() {
+        Ok(())
+    } else {
+        set(values.len() as u32, values.as_ptr())
+    }
 }
 
 fn equation(blend: &Blend) -> vk::ColorBlendEquationEXT {

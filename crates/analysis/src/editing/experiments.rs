@@ -62,7 +62,13 @@ impl Scope {
 
 impl Experiment {
     pub fn new(id: u32, description: String, scope: Scope, change: Change) -> Self {
-        Self { id, description, scope, change: Arc::new(change), rewrites: Arc::default() }
+        Self {
+            id,
+            description,
+            scope,
+            change: Arc::new(change),
+            rewrites: Arc::default(),
+        }
     }
 
     pub fn skipping(event: &Event) -> Self {
@@ -95,7 +101,9 @@ impl Experiment {
 
 pub(super) fn at<'a>(experiments: &'a [Experiment], event: &Event) -> impl Iterator<Item = &'a Experiment> + use<'a> {
     let event = *event;
-    experiments.iter().filter(move |experiment| experiment.scope.contains(&event))
+    experiments
+        .iter()
+        .filter(move |experiment| experiment.scope.contains(&event))
 }
 
 /// `None` if no experiment applies to the event.

@@ -39,7 +39,11 @@ impl Device {
     }
 
     pub fn require(&self, feature: vk::Bool32, what: &str) -> Result<()> {
-        if feature == vk::FALSE { Err(self.lacks(what)) } else { Ok(()) }
+        if feature == vk::FALSE {
+            Err(self.lacks(what))
+        } else {
+            Ok(())
+        }
     }
 
     /// Calls a command by whichever of its names the device has.
@@ -98,14 +102,23 @@ impl Instruments {
         }
         if plan.scratch_bytes > self.scratch.as_ref().map_or(0, |(buffer, _)| buffer.size()) {
             if vk::version_minor(self.device.properties.api_version) < 2 {
-                return Err(self.device.lacks("Vulkan 1.2, whose device addresses let a shader log its values"));
+                return Err(self
+                    .device
+                    .lacks("Vulkan 1.2, whose device addresses let a shader log its values"));
             }
             let usage = vk::BufferUsageFlags::STORAGE_BUFFER | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS;
             let buffer = OwnedBuffer::new(gpu, plan.scratch_bytes, usage).map_err(device_error)?;
-            let info = vk::BufferDeviceAddressInfo { buffer: buffer.handle(), ..Default::default() };
+            let info = vk::BufferDeviceAddressInfo {
+                buffer: buffer.handle(),
+                ..Default::default()
+            };
             // SAFETY: The buffer has memory, and was made to have an address.
-            let address =
-                unsafe { self.device.call(args::GetBufferDeviceAddress { device: gpu.handle(), info: &info })? };
+            let address = unsafe {
+                self.device.call(args::GetBufferDeviceAddress {
+                    device: gpu.handle(),
+                    info: &info,
+                })?
+            };
             self.scratch = Some((buffer, address));
         }
         if let Some((buffer, _)) = self.scratch.as_ref().filter(|_| plan.scratch_bytes > 0) {

@@ -72,8 +72,14 @@ impl Editor {
 
     /// Destroys what belongs to a session that is about to end. The experiments stay.
     pub fn leave_session(&mut self) {
-        let Self { experiments, doubts, .. } = std::mem::take(self);
-        *self = Self { experiments, doubts, ..Self::default() };
+        let Self {
+            experiments, doubts, ..
+        } = std::mem::take(self);
+        *self = Self {
+            experiments,
+            doubts,
+            ..Self::default()
+        };
     }
 }
 
@@ -95,7 +101,10 @@ impl Inspector {
     /// Replays up to an event, with the experiments alone.
     pub(crate) fn run_to(&self, event: &Event) -> Result<()> {
         self.with_editor(|editor, session| {
-            self.announce(format!("replaying frame {} to event {}", self.number(), event.id), Some(event.id));
+            self.announce(
+                format!("replaying frame {} to event {}", self.number(), event.id),
+                Some(event.id),
+            );
             editor.run_to(session, self.model()?, event.id)
         })
     }
@@ -108,8 +117,12 @@ impl Inspector {
 
     /// Reads an image as the last run has left it.
     pub(crate) fn texels_as_left(&self, slice: &Slice) -> Result<Texels<'static>> {
-        let part =
-            Subresource { aspect: slice.aspect.flags(), mip: slice.mip, layer: slice.layer, sample: slice.sample };
+        let part = Subresource {
+            aspect: slice.aspect.flags(),
+            mip: slice.mip,
+            layer: slice.layer,
+            sample: slice.sample,
+        };
         self.with_session(|session| Ok(session.read_image(slice.image, part)?.texels()?.into_owned()))
     }
 
@@ -130,7 +143,11 @@ impl Inspector {
         let doubts = self.editor()?.doubts.clone();
         let note = |doubt: &Doubt| {
             let name = self.model()?.objects().name(doubt.buffer.unwrap_or(doubt.memory));
-            let choice = if doubt.is_taken_as_written { "the program wrote them again" } else { "it left them alone" };
+            let choice = if doubt.is_taken_as_written {
+                "the program wrote them again"
+            } else {
+                "it left them alone"
+            };
             Ok(format!(
                 "An experiment changes bytes of '{name}' that the program may then have written. A capture cannot show a \
                  host write of the value that was already there, so this takes it that {choice}."

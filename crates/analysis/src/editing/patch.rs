@@ -8,19 +8,38 @@ use crate::model::{Blend, FixedState, Rectangle, StencilFace, Viewport};
 pub(super) fn viewport(it: &Viewport) -> vk::Viewport {
     let [x, y, width, height, min_depth, max_depth] =
         [it.x, it.y, it.width, it.height, it.min_depth, it.max_depth].map(|it| it.0 as f32);
-    vk::Viewport { x, y, width, height, min_depth, max_depth }
+    vk::Viewport {
+        x,
+        y,
+        width,
+        height,
+        min_depth,
+        max_depth,
+    }
 }
 
 pub(super) fn scissor(&Rectangle { x, y, width, height }: &Rectangle) -> vk::Rect2D {
-    vk::Rect2D { offset: vk::Offset2D { x, y }, extent: vk::Extent2D { width, height } }
+    vk::Rect2D {
+        offset: vk::Offset2D { x, y },
+        extent: vk::Extent2D { width, height },
+    }
 }
 
 pub(super) fn front_face(fixed: &FixedState) -> vk::FrontFace {
-    if fixed.rasterizer.front_ccw { vk::FrontFace::COUNTER_CLOCKWISE } else { vk::FrontFace::CLOCKWISE }
+    if fixed.rasterizer.front_ccw {
+        vk::FrontFace::COUNTER_CLOCKWISE
+    } else {
+        vk::FrontFace::CLOCKWISE
+    }
 }
 
 pub(super) fn stencil_face(face: &StencilFace) -> vk::StencilOpState {
-    let StencilFace { compare_mask, write_mask, reference, .. } = *face;
+    let StencilFace {
+        compare_mask,
+        write_mask,
+        reference,
+        ..
+    } = *face;
     let [fail_op, pass_op, depth_fail_op] = [*face.fail_op, *face.pass_op, *face.depth_fail_op];
     vk::StencilOpState {
         fail_op,
@@ -47,7 +66,10 @@ pub(super) fn attachment(blend: &Blend) -> vk::PipelineColorBlendAttachmentState
 }
 
 fn overwrite<T, U>(places: &mut [T], values: &[U], convert: impl Fn(&U) -> T) {
-    places.iter_mut().zip(values).for_each(|(place, value)| *place = convert(value));
+    places
+        .iter_mut()
+        .zip(values)
+        .for_each(|(place, value)| *place = convert(value));
 }
 
 /// Changes the state structs that the info has. A capture holds only those that Vulkan reads.
@@ -68,15 +90,23 @@ pub(super) unsafe fn write_state(info: &mut vk::GraphicsPipelineCreateInfo, fixe
             let wanted = &fixed.rasterizer;
             (state.polygon_mode, state.cull_mode, state.front_face) =
                 (*wanted.fill_mode, *wanted.cull_mode, front_face(fixed));
-            [state.rasterizer_discard_enable, state.depth_clamp_enable, state.depth_bias_enable] =
-                [wanted.discard, wanted.depth_clamp, wanted.depth_bias_enable].map(vk::Bool32::from);
+            [
+                state.rasterizer_discard_enable,
+                state.depth_clamp_enable,
+                state.depth_bias_enable,
+            ] = [wanted.discard, wanted.depth_clamp, wanted.depth_bias_enable].map(vk::Bool32::from);
             [
                 state.depth_bias_constant_factor,
                 state.depth_bias_clamp,
                 state.depth_bias_slope_factor,
                 state.line_width,
-            ] = [wanted.depth_bias, wanted.depth_bias_clamp, wanted.depth_bias_slope, wanted.line_width]
-                .map(|it| it.0 as f32);
+            ] = [
+                wanted.depth_bias,
+                wanted.depth_bias_clamp,
+                wanted.depth_bias_slope,
+                wanted.line_width,
+            ]
+            .map(|it| it.0 as f32);
             if let Some(clip) = chain::find_mut::<vk::PipelineRasterizationDepthClipStateCreateInfoEXT>(state.next) {
                 clip.depth_clip_enable = wanted.depth_clip.unwrap_or(!wanted.depth_clamp).into();
             }
@@ -97,8 +127,13 @@ pub(super) unsafe fn write_state(info: &mut vk::GraphicsPipelineCreateInfo, fixe
                 state.depth_write_enable,
                 state.depth_bounds_test_enable,
                 state.stencil_test_enable,
-            ] = [depth.depth_enable, depth.depth_write_mask, depth.bounds_enable, stencil.stencil_enable]
-                .map(vk::Bool32::from);
+            ] = [
+                depth.depth_enable,
+                depth.depth_write_mask,
+                depth.bounds_enable,
+                stencil.stencil_enable,
+            ]
+            .map(vk::Bool32::from);
             state.depth_compare_op = *depth.depth_function;
             [state.min_depth_bounds, state.max_depth_bounds] = depth.bounds.map(|bound| bound.0 as f32);
             (state.front, state.back) = (stencil_face(&stencil.front), stencil_face(&stencil.back));
@@ -150,11 +185,16 @@ pub(super) unsafe fn write_stages(info: &mut vk::GraphicsPipelineCreateInfo, sta
     unsafe {
         let mut all = array_mut(&mut info.stages).to_vec();
         let has_place = match chain::find::<vk::GraphicsPipelineLibraryCreateInfoEXT>(info.next) {
-            Some(library) => library.flags.contains(vk::GraphicsPipelineLibraryFlagsEXT::FRAGMENT_SHADER),
+            Some(library) => library
+                .flags
+                .contains(vk::GraphicsPipelineLibraryFlagsEXT::FRAGMENT_SHADER),
             None => !all.is_empty(),
         };
         if has_place && stages.iter().any(|new| new.stage == FRAGMENT) && all.iter().all(|own| own.stage != FRAGMENT) {
-            all.push(vk::PipelineShaderStageCreateInfo { stage: FRAGMENT, ..Default::default() });
+            all.push(vk::PipelineShaderStageCreateInfo {
+                stage: FRAGMENT,
+                ..Default::default()
+            });
         }
         all.iter_mut().for_each(|stage| write_stage(stage, stages, arena));
         if !all.is_empty() {

@@ -56,13 +56,23 @@ impl Variants {
 }
 
 fn new_shaders<'a>(original: &'a Setup, wanted: &'a Setup) -> impl Iterator<Item = &'a Arc<Shader>> {
-    wanted.shaders.iter().filter(|new| original.shader(new.stage).is_none_or(|old| old.hash != new.hash))
+    wanted
+        .shaders
+        .iter()
+        .filter(|new| original.shader(new.stage).is_none_or(|old| old.hash != new.hash))
 }
 
 /// The part of a draw's state that its pipeline holds.
 fn baked(pipeline: &Pipeline, fixed: &FixedState) -> FixedState {
-    let mut baked = FixedState { vertex_bindings: Vec::new(), vertex_attributes: Vec::new(), ..fixed.clone() };
-    pipeline.dynamic_states.iter().for_each(|state| baked.take_dynamic(*state, &pipeline.fixed));
+    let mut baked = FixedState {
+        vertex_bindings: Vec::new(),
+        vertex_attributes: Vec::new(),
+        ..fixed.clone()
+    };
+    pipeline
+        .dynamic_states
+        .iter()
+        .for_each(|state| baked.take_dynamic(*state, &pipeline.fixed));
     baked
 }
 
@@ -82,26 +92,51 @@ impl Step<'_, '_, '_> {
         if hashes.is_empty() && fixed == baked(pipeline, &original.fixed) {
             return Ok(None);
         }
-        let mut known = self.instruments().variants.pipelines.get(&pipeline.id).into_iter().flatten();
+        let mut known = self
+            .instruments()
+            .variants
+            .pipelines
+            .get(&pipeline.id)
+            .into_iter()
+            .flatten();
         if let Some(known) = known.find(|known| known.new_shaders == hashes && known.fixed == fixed) {
             return Ok(Some(known.handle));
         }
         let device = &self.instruments().device;
         if *fixed.rasterizer.fill_mode != vk::PolygonMode::FILL {
-            device.require(device.features.fill_mode_non_solid, "fillModeNonSolid, which wireframes need")?;
+            device.require(
+                device.features.fill_mode_non_solid,
+                "fillModeNonSolid, which wireframes need",
+            )?;
         }
         let (mut modules, mut stages, mut objects) = (Vec::new(), Vec::new(), Vec::new());
         for shader in new_shaders(original, wanted) {
             let words: Vec<u32> = bytemuck::pod_collect_to_vec(shader.code()?);
-            let info = vk::ShaderModuleCreateInfo::builder().code(&words).code_size(4 * words.len());
+            let info = vk::ShaderModuleCreateInfo::builder()
+                .code(&words)
+                .code_size(4 * words.len());
             // SAFETY: The code has been parsed, and outlives the call.
             let module = unsafe { device.gpu.create_shader_module(&info, None) }.map_err(driver_error)?;
             modules.push(OwnedModule(device.gpu.clone(), module));
-            stages.push(NewStage { stage: stage_flags(shader), module, entry_point: &shader.entry_point });
+            stages.push(NewStage {
+                stage: stage_flags(shader),
+                module,
+                entry_point: &shader.entry_point,
+            });
         }
-        let builder = Builder { model: self.model(), fixed: &fixed, stages: &stages };
+        let builder = Builder {
+            model: self.model(),
+            fixed: &fixed,
+            stages: &stages,
+        };
         let handle = builder.build(self.out.replayer(), pipeline.id, 0, &mut objects)?;
-        let variant = Variant { fixed, new_shaders: hashes, handle, _objects: objects, _modules: modules };
+        let variant = Variant {
+            fixed,
+            new_shaders: hashes,
+            handle,
+            _objects: objects,
+            _modules: modules,
+        };
         let variants = &mut self.run.editor.instruments_of(self.out.device_id())?.variants;
         variants.pipelines.entry(pipeline.id).or_default().push(variant);
         Ok(Some(handle))
@@ -122,7 +157,12 @@ impl Step<'_, '_, '_> {
                 false => self.shader_object(own.id, shader)?,
             };
             let (command_buffer, stage) = (self.out.handle(), stage_flags(shader));
-            let bind = args::CmdBindShadersEXT { command_buffer, stage_count: 1, stages: &stage, shaders: &handle };
+            let bind = args::CmdBindShadersEXT {
+                command_buffer,
+                stage_count: 1,
+                stages: &stage,
+                shaders: &handle,
+            };
             // SAFETY: The object has the stage and the layout of the program's.
             unsafe { self.instruments().device.call(bind)? };
         }
@@ -130,7 +170,12 @@ impl Step<'_, '_, '_> {
     }
 
     fn shader_object(&mut self, id: u64, shader: &Shader) -> Result<vk::ShaderEXT> {
-        let known = &mut self.run.editor.instruments_of(self.out.device_id())?.variants.shader_objects;
+        let known = &mut self
+            .run
+            .editor
+            .instruments_of(self.out.device_id())?
+            .variants
+            .shader_objects;
         if let Some(object) = known.get(&(id, shader.hash)) {
             return Ok(object.handle());
         }
@@ -169,14 +214,27 @@ impl Builder<'_> {
         made: &mut Vec<OwnedObject>,
     ) -> Result<vk::Pipeline> {
         let missing = || QueryError::Capture(format!("the capture does not hold pipeline {pipeline}"));
-        let object = self.model.objects().get(pipeline).filter(|_| depth < MAX_LIBRARY_DEPTH).ok_or_else(missing)?;
+        let object = self
+            .model
+            .objects()
+            .get(pipeline)
+            .filter(|_| depth < MAX_LIBRARY_DEPTH)
+            .ok_or_else(missing)?;
         let arena = Arena::new();
-        let graphics = object.creation_call().decode(&arena)?.try_args::<args::CreateGraphicsPipelines>();
-        let links = graphics
-            .and_then(|it| it.list(|it| &it.create_infos).at(object.index)?.find::<vk::PipelineLibraryCreateInfoKHR>());
+        let graphics = object
+            .creation_call()
+            .decode(&arena)?
+            .try_args::<args::CreateGraphicsPipelines>();
+        let links = graphics.and_then(|it| {
+            it.list(|it| &it.create_infos)
+                .at(object.index)?
+                .find::<vk::PipelineLibraryCreateInfoKHR>()
+        });
         let links = links.map_or(&[][..], |links| links.list(|links| &links.libraries).as_slice());
-        let libraries =
-            links.iter().map(|link| self.build(replayer, id(*link), depth + 1, made)).collect::<Result<Vec<_>>>()?;
+        let libraries = links
+            .iter()
+            .map(|link| self.build(replayer, id(*link), depth + 1, made))
+            .collect::<Result<Vec<_>>>()?;
         // SAFETY: The call builds this one pipeline, and gets state and shaders that suit its layout and its pass.
         let variant = unsafe {
             replayer.make_variant(pipeline, |call, arena| {

@@ -53,12 +53,25 @@ impl Measured {
 
 impl Step<'_, '_, '_> {
     fn next_reading(&mut self, format: vk::Format, aspect: vk::ImageAspectFlags) -> Result<(vk::Buffer, Reading)> {
-        let buffer = self.instruments().readings.as_ref().filter(|_| self.run.reading_count < self.run.plan.readings);
-        let buffer =
-            buffer.ok_or_else(|| QueryError::Replay("a run reads more values than it planned".to_owned()))?.handle();
+        let buffer = self
+            .instruments()
+            .readings
+            .as_ref()
+            .filter(|_| self.run.reading_count < self.run.plan.readings);
+        let buffer = buffer
+            .ok_or_else(|| QueryError::Replay("a run reads more values than it planned".to_owned()))?
+            .handle();
         let offset = self.run.reading_count as u64 * READING_BYTES;
         self.run.reading_count += 1;
-        Ok((buffer, Reading { device: self.device_id(), offset, format, aspect }))
+        Ok((
+            buffer,
+            Reading {
+                device: self.device_id(),
+                offset,
+                format,
+                aspect,
+            },
+        ))
     }
 
     /// Reads texels of the open pass's attachments, and the first word of the scratch memory. A texel that cannot be
@@ -76,7 +89,13 @@ impl Step<'_, '_, '_> {
             let image = self.out.replayer().image_info(place.image)?;
             if image.samples == 1 {
                 let (buffer, own) = self.next_reading(image.format, place.aspect)?;
-                copies.push(TexelCopy { image, place, layout, buffer, offset: own.offset });
+                copies.push(TexelCopy {
+                    image,
+                    place,
+                    layout,
+                    buffer,
+                    offset: own.offset,
+                });
                 *reading = Some(own);
             }
         }
@@ -90,7 +109,11 @@ impl Step<'_, '_, '_> {
         self.out.outside_pass(|out| {
             copies.iter().for_each(|copy| copy.record(out));
             if let Some(scratch) = scratch {
-                let region = vk::BufferCopy { src_offset: 0, dst_offset: word.offset, size: 4 };
+                let region = vk::BufferCopy {
+                    src_offset: 0,
+                    dst_offset: word.offset,
+                    size: 4,
+                };
                 // SAFETY: No pass is open, and both buffers have these bytes.
                 unsafe { out.gpu().cmd_copy_buffer(out.handle(), scratch, buffer, &[region]) };
             }
@@ -102,11 +125,16 @@ impl Step<'_, '_, '_> {
     /// `None` unless it is attached, with one layout for all its aspects.
     fn layout_between_passes(&self, place: &TexelPlace) -> Option<vk::ImageLayout> {
         let (pass, objects) = (self.out.open_pass()?, self.model().objects());
-        let attached = pass.colors.iter().chain([&pass.depth, &pass.stencil]).flatten().filter(|attached| {
-            objects
-                .image_view(attached.view)
-                .is_some_and(|view| view.image == place.image && view.range.base_mip_level == place.mip)
-        });
+        let attached = pass
+            .colors
+            .iter()
+            .chain([&pass.depth, &pass.stencil])
+            .flatten()
+            .filter(|attached| {
+                objects
+                    .image_view(attached.view)
+                    .is_some_and(|view| view.image == place.image && view.range.base_mip_level == place.mip)
+            });
         let mut layouts = attached.map(|attached| attached.layout);
         let layout = layouts.next()?;
         let has_both_aspects = objects.image(place.image)?.layouts.aspects().len() > 1;
@@ -138,8 +166,25 @@ struct TexelCopy {
 impl TexelCopy {
     fn record(&self, out: &Recorder) {
         const READ: vk::ImageLayout = vk::ImageLayout::TRANSFER_SRC_OPTIMAL;
-        let Self { image, place: TexelPlace { aspect, mip, layer, pixel: [x, y], .. }, layout, buffer, offset } = *self;
-        let (base_array_layer, z) = if image.image_type == vk::ImageType::_3D { (0, layer) } else { (layer, 0) };
+        let Self {
+            image,
+            place:
+                TexelPlace {
+                    aspect,
+                    mip,
+                    layer,
+                    pixel: [x, y],
+                    ..
+                },
+            layout,
+            buffer,
+            offset,
+        } = *self;
+        let (base_array_layer, z) = if image.image_type == vk::ImageType::_3D {
+            (0, layer)
+        } else {
+            (layer, 0)
+        };
         let aspect_mask = format_info(image.format).map_or(aspect, barrier_aspects);
         let range = vk::ImageSubresourceRange {
             aspect_mask,
@@ -156,13 +201,30 @@ impl TexelCopy {
                 base_array_layer,
                 layer_count: 1,
             })
-            .image_offset(vk::Offset3D { x: x as i32, y: y as i32, z: z as i32 })
-            .image_extent(vk::Extent3D { width: 1, height: 1, depth: 1 });
+            .image_offset(vk::Offset3D {
+                x: x as i32,
+                y: y as i32,
+                z: z as i32,
+            })
+            .image_extent(vk::Extent3D {
+                width: 1,
+                height: 1,
+                depth: 1,
+            });
         // SAFETY: No pass is open, the texel lies in the image, and the image gets its layout back.
         unsafe {
-            full_barrier(out.gpu(), out.handle(), &[transition(image.handle, range, layout, READ)]);
-            out.gpu().cmd_copy_image_to_buffer(out.handle(), image.handle, READ, buffer, &[region]);
-            full_barrier(out.gpu(), out.handle(), &[transition(image.handle, range, READ, layout)]);
+            full_barrier(
+                out.gpu(),
+                out.handle(),
+                &[transition(image.handle, range, layout, READ)],
+            );
+            out.gpu()
+                .cmd_copy_image_to_buffer(out.handle(), image.handle, READ, buffer, &[region]);
+            full_barrier(
+                out.gpu(),
+                out.handle(),
+                &[transition(image.handle, range, READ, layout)],
+            );
         }
     }
 }

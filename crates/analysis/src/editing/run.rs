@@ -29,7 +29,10 @@ pub struct Plan {
 
 impl Plan {
     pub fn until(stop: u32) -> Self {
-        Self { stop, ..Self::default() }
+        Self {
+            stop,
+            ..Self::default()
+        }
     }
 
     pub fn with(mut self, tally: Tally, count: usize) -> Self {
@@ -60,8 +63,16 @@ pub(super) struct Results {
 
 impl Measured {
     fn values(&self, slot: Slot, column: usize) -> impl Iterator<Item = u64> {
-        let (all, width) = (&self.devices[&slot.device].queries[slot.tally as usize], slot.tally.width());
-        all[slot.first as usize * width..].iter().skip(column).step_by(width).take(slot.count as usize).copied()
+        let (all, width) = (
+            &self.devices[&slot.device].queries[slot.tally as usize],
+            slot.tally.width(),
+        );
+        all[slot.first as usize * width..]
+            .iter()
+            .skip(column)
+            .step_by(width)
+            .take(slot.count as usize)
+            .copied()
     }
 
     pub fn samples(&self, slot: Slot) -> u64 {
@@ -73,8 +84,10 @@ impl Measured {
     }
 
     pub fn milliseconds(&self, start: Slot, end: Slot) -> f64 {
-        let ([start, stop], device) =
-            ([start, end].map(|slot| self.values(slot, 0).next().unwrap_or(0)), &self.devices[&end.device]);
+        let ([start, stop], device) = (
+            [start, end].map(|slot| self.values(slot, 0).next().unwrap_or(0)),
+            &self.devices[&end.device],
+        );
         // Timestamps wrap, and a GPU may write two that have nothing between them out of order.
         let ticks = Some(stop.wrapping_sub(start) & device.tick_mask).filter(|ticks| *ticks <= device.tick_mask / 2);
         ticks.unwrap_or(0) as f64 * device.tick_milliseconds
@@ -116,7 +129,16 @@ impl Editor {
     ) -> Result<Measured> {
         self.position = None;
         let ((overrides, notes, devices), has_experiments) = (Default::default(), !self.experiments.is_empty());
-        let run = Run { editor: self, model, plan: *plan, overrides, reading_count: 0, notes, devices, next: 0 };
+        let run = Run {
+            editor: self,
+            model,
+            plan: *plan,
+            overrides,
+            reading_count: 0,
+            notes,
+            devices,
+            next: 0,
+        };
         let mut adapter = Adapter { run, edit, error: None };
         let outcome = if has_experiments {
             session.run_experiment(plan.stop, &mut adapter)
@@ -130,7 +152,12 @@ impl Editor {
             .first()
             .map(|id| self.instruments[id].device.properties.device_name.to_string())
             .unwrap_or_default();
-        Ok(Measured { devices: devices.iter().map(read).collect::<Result<_>>()?, device_name, notes, doubts })
+        Ok(Measured {
+            devices: devices.iter().map(read).collect::<Result<_>>()?,
+            device_name,
+            notes,
+            doubts,
+        })
     }
 }
 
@@ -150,7 +177,11 @@ impl Instruments {
             results.queries[tally as usize] = self.pools.read(tally)?;
         }
         if let Some((buffer, _)) = self.scratch.as_ref().filter(|_| plan.scratch_bytes > 0) {
-            let source = Source::Buffer { handle: buffer.handle(), offset: 0, size: plan.scratch_bytes };
+            let source = Source::Buffer {
+                handle: buffer.handle(),
+                offset: 0,
+                size: plan.scratch_bytes,
+            };
             let transfers = session.replayer().transfers(id)?;
             // SAFETY: The buffer is this device's and has these bytes, and the device is idle.
             unsafe { transfers.read(&[source], |_, bytes| results.scratch = bytes.to_vec()) }.map_err(device_error)?;
@@ -181,7 +212,12 @@ impl Run<'_> {
             std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
             std::collections::hash_map::Entry::Vacant(place) => place.insert(Instruments::new(out)?),
         };
-        let max_views = self.model.subpasses().iter().map(|subpass| subpass.view_mask.count_ones()).fold(1, u32::max);
+        let max_views = self
+            .model
+            .subpasses()
+            .iter()
+            .map(|subpass| subpass.view_mask.count_ones())
+            .fold(1, u32::max);
         out.outside_pass(|out| Ok(instruments.prepare(&self.plan, max_views, out.handle())))??;
         self.devices.push(id);
         Ok(())
@@ -198,7 +234,8 @@ impl Adapter<'_> {
 
 impl Edit for Adapter<'_> {
     fn command(&mut self, recorded: &RecordedEvent, out: &mut Recorder) -> vkreel_replay::Result<()> {
-        self.step(recorded, out).map_err(|error| ReplayError::BadRequest(self.error.insert(error).to_string()))
+        self.step(recorded, out)
+            .map_err(|error| ReplayError::BadRequest(self.error.insert(error).to_string()))
     }
 
     fn end_of_batch(&mut self, _: &mut Recorder) -> vkreel_replay::Result<()> {

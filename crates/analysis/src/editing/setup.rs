@@ -20,7 +20,10 @@ pub struct Setup {
 impl Setup {
     pub fn at(state: &EventState) -> Result<Self> {
         let is_draw = state.bind_point() == Some(BindPoint::Graphics);
-        Ok(Self { fixed: if is_draw { state.fixed()? } else { FixedState::default() }, shaders: state.shaders()? })
+        Ok(Self {
+            fixed: if is_draw { state.fixed()? } else { FixedState::default() },
+            shaders: state.shaders()?,
+        })
     }
 
     pub fn shader(&self, stage: Stage) -> Option<&Arc<Shader>> {
@@ -28,12 +31,15 @@ impl Setup {
     }
 
     pub fn needed_shader(&self, stage: Stage) -> Result<&Arc<Shader>> {
-        self.shader(stage).ok_or_else(|| QueryError::Unavailable(format!("the event runs no {stage} shader")))
+        self.shader(stage)
+            .ok_or_else(|| QueryError::Unavailable(format!("the event runs no {stage} shader")))
     }
 
     /// The fragment shader or, without one, one that does nothing.
     pub fn fragment_shader(&self) -> Result<Arc<Shader>> {
-        self.shader(Stage::Fragment).cloned().map_or_else(empty_fragment_shader, Ok)
+        self.shader(Stage::Fragment)
+            .cloned()
+            .map_or_else(empty_fragment_shader, Ok)
     }
 
     pub fn with_shader(mut self, shader: Arc<Shader>) -> Self {
@@ -44,27 +50,44 @@ impl Setup {
 
     /// Every fragment survives the shader. The caller also switches the writes off.
     pub fn without_shading(mut self) -> Result<Self> {
-        (self.fixed.multisample.alpha_to_coverage, self.fixed.multisample.sample_shading) = (false, false);
-        Ok(if self.shader(Stage::Fragment).is_some() { self.with_shader(empty_fragment_shader()?) } else { self })
+        (
+            self.fixed.multisample.alpha_to_coverage,
+            self.fixed.multisample.sample_shading,
+        ) = (false, false);
+        Ok(if self.shader(Stage::Fragment).is_some() {
+            self.with_shader(empty_fragment_shader()?)
+        } else {
+            self
+        })
     }
 
     /// Leaves the fragment shader out unless it decides which samples pass. The caller also switches the writes off.
     pub fn without_needless_shading(self) -> Result<Self> {
-        if self.shading_decides_coverage()? { Ok(self) } else { self.without_shading() }
+        if self.shading_decides_coverage()? {
+            Ok(self)
+        } else {
+            self.without_shading()
+        }
     }
 
     pub fn shading_decides_coverage(&self) -> Result<bool> {
-        let Some(shader) = self.shader(Stage::Fragment) else { return Ok(false) };
+        let Some(shader) = self.shader(Stage::Fragment) else {
+            return Ok(false);
+        };
         let reflection = shader.reflection()?;
-        let sets_built_in = reflection.outputs.iter().any(|output| output.is_used && output.built_in.is_some());
+        let sets_built_in = reflection
+            .outputs
+            .iter()
+            .any(|output| output.is_used && output.built_in.is_some());
         Ok(reflection.can_discard || sets_built_in || self.fixed.multisample.alpha_to_coverage)
     }
 
     /// Only polygons have faces to cull.
     pub fn draws_polygons(&self) -> bool {
         use vk::PrimitiveTopology as Topology;
-        let last =
-            [Stage::Mesh, Stage::Geometry, Stage::TessellationEvaluation].iter().find_map(|stage| self.shader(*stage));
+        let last = [Stage::Mesh, Stage::Geometry, Stage::TessellationEvaluation]
+            .iter()
+            .find_map(|stage| self.shader(*stage));
         let is_flat = |mode: &String| {
             mode.starts_with("OutputLine") || ["OutputPoints", "PointMode", "Isolines"].contains(&mode.as_str())
         };
@@ -90,7 +113,11 @@ impl Setup {
     /// The draw changes no attachment.
     pub fn without_writes(mut self) -> Self {
         let fixed = &mut self.fixed;
-        fixed.color_blend.blends.iter_mut().for_each(|blend| blend.write_mask = Flags::default());
+        fixed
+            .color_blend
+            .blends
+            .iter_mut()
+            .for_each(|blend| blend.write_mask = Flags::default());
         fixed.depth.depth_write_mask = false;
         (fixed.stencil.front.write_mask, fixed.stencil.back.write_mask) = (0, 0);
         self
@@ -98,7 +125,11 @@ impl Setup {
 
     pub fn without_tests(mut self) -> Self {
         let fixed = &mut self.fixed;
-        (fixed.depth.depth_enable, fixed.depth.bounds_enable, fixed.stencil.stencil_enable) = (false, false, false);
+        (
+            fixed.depth.depth_enable,
+            fixed.depth.bounds_enable,
+            fixed.stencil.stencil_enable,
+        ) = (false, false, false);
         self
     }
 
@@ -121,13 +152,18 @@ impl Setup {
     /// Whether a shader writes a buffer or an image through a descriptor, which running it again would repeat.
     pub fn has_side_effects(&self) -> bool {
         let reflections = self.shaders.iter().filter_map(|shader| shader.reflection().ok());
-        reflections.flat_map(|reflection| &reflection.resources).any(|resource| resource.is_written)
+        reflections
+            .flat_map(|reflection| &reflection.resources)
+            .any(|resource| resource.is_written)
     }
 }
 
 fn empty_fragment_shader() -> Result<Arc<Shader>> {
     static EMPTY: std::sync::LazyLock<Result<Arc<Shader>>> = std::sync::LazyLock::new(|| {
-        Ok(Arc::new(Shader::from_words(Stage::Fragment, &Module::empty_fragment_shader()?.to_words())))
+        Ok(Arc::new(Shader::from_words(
+            Stage::Fragment,
+            &Module::empty_fragment_shader()?.to_words(),
+        )))
     });
     EMPTY.clone()
 }
@@ -161,7 +197,10 @@ impl<Key: Eq + Hash, Extra> Rewrites<Key, Extra> {
             Entry::Vacant(place) => {
                 let (words, extra) = rewrite(&shader.module()?.entry_point(&shader.entry_point, shader.stage)?)?;
                 let result = (Arc::new(shader.with_words(&words)), Arc::new(extra));
-                place.insert(Rewritten { _original: shader.clone(), result })
+                place.insert(Rewritten {
+                    _original: shader.clone(),
+                    result,
+                })
             }
         };
         Ok(rewritten.result.clone())

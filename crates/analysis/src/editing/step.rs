@@ -40,7 +40,13 @@ impl<'a, 'recorder, 'run> Step<'a, 'recorder, 'run> {
         out: &'a mut Recorder<'recorder>,
         run: &'a mut Run<'run>,
     ) -> Self {
-        Self { event, recorded, out, run, state: None }
+        Self {
+            event,
+            recorded,
+            out,
+            run,
+            state: None,
+        }
     }
 
     pub fn model(&self) -> &'run FrameModel {
@@ -74,7 +80,10 @@ impl<'a, 'recorder, 'run> Step<'a, 'recorder, 'run> {
     /// The state and the shaders of this draw or dispatch, under the experiments.
     pub fn setup(&mut self) -> Result<Setup> {
         let original = &self.original()?.1;
-        Ok(experiments::apply(&self.run.editor.experiments, &self.event, original)?.unwrap_or_else(|| original.clone()))
+        Ok(
+            experiments::apply(&self.run.editor.experiments, &self.event, original)?
+                .unwrap_or_else(|| original.clone()),
+        )
     }
 
     /// The setup of a draw that can be drawn again to measure its fragments.
@@ -110,13 +119,19 @@ impl<'a, 'recorder, 'run> Step<'a, 'recorder, 'run> {
     /// Records the command as the program and the experiments have it.
     pub fn keep(&mut self) -> Result<()> {
         let command = self.event.command();
-        let is_changed = experiments::at(&self.run.editor.experiments, &self.event).next().is_some();
+        let is_changed = experiments::at(&self.run.editor.experiments, &self.event)
+            .next()
+            .is_some();
         let overrides = &mut self.run.overrides;
         let has_overrides = !overrides.dynamic.is_empty() || overrides.pipelines.iter().any(Option::is_some);
         match command {
             Command::CmdBindPipeline if has_overrides => {
-                let point =
-                    self.recorded.item.decode(&Arena::new())?.args::<args::CmdBindPipeline>().pipeline_bind_point;
+                let point = self
+                    .recorded
+                    .item
+                    .decode(&Arena::new())?
+                    .args::<args::CmdBindPipeline>()
+                    .pipeline_bind_point;
                 overrides.pipelines.get_mut(point.as_raw() as usize).map(Option::take);
             }
             Command::CmdBeginTransformFeedbackEXT => return self.begin_feedback(),
@@ -194,16 +209,27 @@ impl<'a, 'recorder, 'run> Step<'a, 'recorder, 'run> {
     /// No pipeline can be bound once transform feedback has begun.
     fn begin_feedback(&mut self) -> Result<()> {
         let model = self.model();
-        let later =
-            model.events()[self.event.position as usize..].iter().take_while(|event| event.id <= self.run.plan.stop);
+        let later = model.events()[self.event.position as usize..]
+            .iter()
+            .take_while(|event| event.id <= self.run.plan.stop);
         if self.run.plan.changes_last_event
-            && later.into_iter().all(|it| it.command() != Command::CmdEndTransformFeedbackEXT)
+            && later
+                .into_iter()
+                .all(|it| it.command() != Command::CmdEndTransformFeedbackEXT)
         {
             return Ok(());
         }
         let state = model.state(&self.event)?;
-        let own = Setup { fixed: state.fixed()?, shaders: state.shaders_at(BindPoint::Graphics)? };
-        self.bind(BindPoint::Graphics, state.pipeline(BindPoint::Graphics)?.as_deref(), &own, &own)?;
+        let own = Setup {
+            fixed: state.fixed()?,
+            shaders: state.shaders_at(BindPoint::Graphics)?,
+        };
+        self.bind(
+            BindPoint::Graphics,
+            state.pipeline(BindPoint::Graphics)?.as_deref(),
+            &own,
+            &own,
+        )?;
         self.run.overrides.is_feedback_active = true;
         Ok(self.out.keep(self.recorded)?)
     }
@@ -225,7 +251,12 @@ impl<'a, 'recorder, 'run> Step<'a, 'recorder, 'run> {
         {
             return Ok(false);
         }
-        if self.model().events().iter().any(|event| event.command() == Command::CmdCopyQueryPoolResults) {
+        if self
+            .model()
+            .events()
+            .iter()
+            .any(|event| event.command() == Command::CmdCopyQueryPoolResults)
+        {
             self.note(
                 "The program's own queries counted nothing while vkreel measured, and the frame copies query results.",
             );
@@ -233,7 +264,9 @@ impl<'a, 'recorder, 'run> Step<'a, 'recorder, 'run> {
         let (pool, commands) = (self.out.replayer().handle(pool)?, self.out.handle());
         // SAFETY: The program began this query here.
         unsafe {
-            self.out.gpu().cmd_begin_query(commands, pool, query, vk::QueryControlFlags::empty());
+            self.out
+                .gpu()
+                .cmd_begin_query(commands, pool, query, vk::QueryControlFlags::empty());
             self.out.gpu().cmd_end_query(commands, pool, query);
         }
         Ok(true)
@@ -244,9 +277,20 @@ impl<'a, 'recorder, 'run> Step<'a, 'recorder, 'run> {
 impl Step<'_, '_, '_> {
     fn slot(&mut self, tally: Tally, is_in_pass: bool) -> Result<(vk::QueryPool, Slot)> {
         let subpass = self.model().subpass_at(&self.event).filter(|_| is_in_pass);
-        let (device, count) = (self.device_id(), subpass.map_or(1, |subpass| subpass.view_mask.count_ones().max(1)));
+        let (device, count) = (
+            self.device_id(),
+            subpass.map_or(1, |subpass| subpass.view_mask.count_ones().max(1)),
+        );
         let pools = &mut self.run.editor.instruments_of(device)?.pools;
-        Ok((pools.handle(tally), Slot { device, tally, first: pools.take(tally, count)?, count }))
+        Ok((
+            pools.handle(tally),
+            Slot {
+                device,
+                tally,
+                first: pools.take(tally, count)?,
+                count,
+            },
+        ))
     }
 
     /// The time at which all the work so far has finished.
@@ -271,16 +315,28 @@ impl Step<'_, '_, '_> {
         if tally == Tally::Samples && !is_precise {
             self.note("This GPU does not count samples precisely: only whether a count is 0 can be trusted.");
         }
-        let flags = if is_precise { vk::QueryControlFlags::PRECISE } else { vk::QueryControlFlags::empty() };
+        let flags = if is_precise {
+            vk::QueryControlFlags::PRECISE
+        } else {
+            vk::QueryControlFlags::empty()
+        };
         // SAFETY: The query has been reset and is used once, and no other of its type is active.
-        unsafe { self.out.gpu().cmd_begin_query(self.out.handle(), pool, slot.first, flags) };
+        unsafe {
+            self.out
+                .gpu()
+                .cmd_begin_query(self.out.handle(), pool, slot.first, flags)
+        };
         Ok(slot)
     }
 
     pub fn end_count(&mut self, slot: Slot) {
         // SAFETY: The query is active.
         unsafe {
-            self.out.gpu().cmd_end_query(self.out.handle(), self.instruments().pools.handle(slot.tally), slot.first)
+            self.out.gpu().cmd_end_query(
+                self.out.handle(),
+                self.instruments().pools.handle(slot.tally),
+                slot.first,
+            )
         };
     }
 

@@ -33,14 +33,20 @@ pub(super) struct TextureSets {
 
 impl TextureSets {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), pools: Vec::new(), copies: FxHashMap::default() }
+        Self {
+            gpu: gpu.clone(),
+            pools: Vec::new(),
+            copies: FxHashMap::default(),
+        }
     }
 
     /// No run is on the GPU.
     pub fn clear(&mut self) {
         self.copies.clear();
         // SAFETY: The pools are ours, and no work uses their sets.
-        self.pools.drain(..).for_each(|pool| unsafe { self.gpu.destroy_descriptor_pool(pool, None) });
+        self.pools
+            .drain(..)
+            .for_each(|pool| unsafe { self.gpu.destroy_descriptor_pool(pool, None) });
     }
 
     fn allocate(
@@ -53,8 +59,16 @@ impl TextureSets {
             type_: it.descriptor_type,
             descriptor_count: it.count,
         };
-        let sizes: Vec<_> = like.bindings.iter().filter(|binding| binding.count > 0).map(size).collect();
-        let blocks = sizes.iter().filter(|size| size.type_ == Type::INLINE_UNIFORM_BLOCK).count() as u32;
+        let sizes: Vec<_> = like
+            .bindings
+            .iter()
+            .filter(|binding| binding.count > 0)
+            .map(size)
+            .collect();
+        let blocks = sizes
+            .iter()
+            .filter(|size| size.type_ == Type::INLINE_UNIFORM_BLOCK)
+            .count() as u32;
         let mut inline =
             vk::DescriptorPoolInlineUniformBlockCreateInfo::builder().max_inline_uniform_block_bindings(blocks);
         let flags = if is_late {
@@ -62,7 +76,10 @@ impl TextureSets {
         } else {
             vk::DescriptorPoolCreateFlags::empty()
         };
-        let info = vk::DescriptorPoolCreateInfo::builder().flags(flags).max_sets(1).pool_sizes(&sizes);
+        let info = vk::DescriptorPoolCreateInfo::builder()
+            .flags(flags)
+            .max_sets(1)
+            .pool_sizes(&sizes);
         let (layouts, counts) = ([layout], [like.variable_count.unwrap_or(0)]);
         let mut variable = vk::DescriptorSetVariableDescriptorCountAllocateInfo::builder().descriptor_counts(&counts);
         // SAFETY: The pool has room for all of the layout's descriptors.
@@ -70,8 +87,14 @@ impl TextureSets {
             let info = if blocks > 0 { info.push_next(&mut inline) } else { info };
             let pool = self.gpu.create_descriptor_pool(&info, None).map_err(driver_error)?;
             self.pools.push(pool);
-            let info = vk::DescriptorSetAllocateInfo::builder().descriptor_pool(pool).set_layouts(&layouts);
-            let info = if like.variable_count.is_some() { info.push_next(&mut variable) } else { info };
+            let info = vk::DescriptorSetAllocateInfo::builder()
+                .descriptor_pool(pool)
+                .set_layouts(&layouts);
+            let info = if like.variable_count.is_some() {
+                info.push_next(&mut variable)
+            } else {
+                info
+            };
             Ok(self.gpu.allocate_descriptor_sets(&info).map_err(driver_error)?[0])
         }
     }
@@ -92,7 +115,9 @@ impl Step<'_, '_, '_> {
     ) -> Result<Vec<SwappedSet>> {
         let changes =
             experiments::at(&self.run.editor.experiments, &self.event).map(|experiment| experiment.change.clone());
-        let changes: Vec<_> = changes.filter(|change| matches!(**change, Change::Texture(..))).collect();
+        let changes: Vec<_> = changes
+            .filter(|change| matches!(**change, Change::Texture(..)))
+            .collect();
         if changes.is_empty() {
             return Ok(Vec::new());
         }
@@ -116,22 +141,35 @@ impl Step<'_, '_, '_> {
                     state.event.id
                 ))
             };
-            for (element, descriptor) in state.descriptor_set(point, set).ok_or_else(unreachable)?.binding(binding) {
-                let DescriptorValue::Image { view, .. } = descriptor.value else { continue };
+            for (element, descriptor) in state
+                .descriptor_set(point, set)
+                .ok_or_else(unreachable)?
+                .binding(binding)
+            {
+                let DescriptorValue::Image { view, .. } = descriptor.value else {
+                    continue;
+                };
                 let texture = changes.iter().rev().find_map(|change| match &**change {
                     Change::Texture(place, texture) if place.is_none_or(|place| place == [set, binding, element]) => {
                         Some(texture)
                     }
                     _ => None,
                 });
-                let is_sampled =
-                    matches!(descriptor.descriptor_type, Type::COMBINED_IMAGE_SAMPLER | Type::SAMPLED_IMAGE);
+                let is_sampled = matches!(
+                    descriptor.descriptor_type,
+                    Type::COMBINED_IMAGE_SAMPLER | Type::SAMPLED_IMAGE
+                );
                 let replaced = objects
                     .image_view(view)
                     .filter(|view| is_sampled && objects.image(view.image).is_some_and(|it| it.samples == 1));
-                let Some((texture, replaced)) = texture.zip(replaced) else { continue };
+                let Some((texture, replaced)) = texture.zip(replaced) else {
+                    continue;
+                };
                 let instruments = self.run.editor.instruments_of(device_id)?;
-                let Some(view) = instruments.uploads.view(&instruments.device, queue, texture, replaced)? else {
+                let Some(view) = instruments
+                    .uploads
+                    .view(&instruments.device, queue, texture, replaced)?
+                else {
                     continue;
                 };
                 match swapped.last_mut().filter(|last| last.0 == set) {
@@ -140,7 +178,9 @@ impl Step<'_, '_, '_> {
                 }
             }
         }
-        swapped.iter().try_for_each(|set| self.give_set(state, point, set, true))?;
+        swapped
+            .iter()
+            .try_for_each(|set| self.give_set(state, point, set, true))?;
         Ok(swapped)
     }
 
@@ -150,7 +190,9 @@ impl Step<'_, '_, '_> {
         point: BindPoint,
         swapped: &[SwappedSet],
     ) -> Result<()> {
-        swapped.iter().try_for_each(|set| self.give_set(state, point, set, false))
+        swapped
+            .iter()
+            .try_for_each(|set| self.give_set(state, point, set, false))
     }
 
     /// Binds or pushes a set, with its swaps or as the program had it.
@@ -163,17 +205,25 @@ impl Step<'_, '_, '_> {
     ) -> Result<()> {
         let no_layout =
             || QueryError::Unavailable("vkreel cannot change the textures of a draw with shader objects".to_owned());
-        let (pipeline, contents) =
-            state.pipeline(point)?.zip(state.descriptor_set(point, *set)).ok_or_else(no_layout)?;
+        let (pipeline, contents) = state
+            .pipeline(point)?
+            .zip(state.descriptor_set(point, *set))
+            .ok_or_else(no_layout)?;
         let (layout, commands) = (self.out.replayer().handle(pipeline.layout)?, self.out.handle());
-        let infos = swaps.iter().map(|swap| self.image_info(contents, swap, is_swapped)).collect::<Result<Vec<_>>>()?;
+        let infos = swaps
+            .iter()
+            .map(|swap| self.image_info(contents, swap, is_swapped))
+            .collect::<Result<Vec<_>>>()?;
         let writes = |dst_set| {
             let write = |(swap, image_info): (&Swap, _)| vk::WriteDescriptorSet {
                 dst_set,
                 dst_binding: swap.binding,
                 dst_array_element: swap.element,
                 descriptor_count: 1,
-                descriptor_type: contents.described(swap.binding).map(|it| it.descriptor_type).unwrap_or_default(),
+                descriptor_type: contents
+                    .described(swap.binding)
+                    .map(|it| it.descriptor_type)
+                    .unwrap_or_default(),
                 image_info,
                 ..Default::default()
             };
@@ -200,14 +250,19 @@ impl Step<'_, '_, '_> {
             Some(copy) => *copy,
             None => {
                 let late = vk::DescriptorSetLayoutCreateFlags::UPDATE_AFTER_BIND_POOL;
-                let is_late =
-                    self.model().objects().set_layout(contents.layout).is_some_and(|it| it.flags.contains(late));
+                let is_late = self
+                    .model()
+                    .objects()
+                    .set_layout(contents.layout)
+                    .is_some_and(|it| it.flags.contains(late));
                 let sets = &mut self.run.editor.instruments_of(self.out.device_id())?.sets;
                 let copy = sets.allocate(contents, self.out.replayer().handle(contents.layout)?, is_late)?;
                 // SAFETY: The copy has the set's layout, and nothing uses it yet.
                 unsafe {
                     self.out.replayer().write_set_into(id, copy)?;
-                    self.out.gpu().update_descriptor_sets(&writes(copy), &[] as &[vk::CopyDescriptorSet]);
+                    self.out
+                        .gpu()
+                        .update_descriptor_sets(&writes(copy), &[] as &[vk::CopyDescriptorSet]);
                 }
                 *sets.copies.entry(key).or_insert(copy)
             }
@@ -215,7 +270,9 @@ impl Step<'_, '_, '_> {
         let offsets = state.dynamic_offsets(point, *set);
         // SAFETY: The set suits the pipeline's layout, as the program's did with these offsets.
         unsafe {
-            self.out.gpu().cmd_bind_descriptor_sets(commands, pipeline_bind_point, layout, *set, &[handle], offsets)
+            self.out
+                .gpu()
+                .cmd_bind_descriptor_sets(commands, pipeline_bind_point, layout, *set, &[handle], offsets)
         };
         Ok(())
     }
@@ -226,14 +283,23 @@ impl Step<'_, '_, '_> {
         swap: &Swap,
         is_swapped: bool,
     ) -> Result<vk::DescriptorImageInfo> {
-        let Some(Descriptor { value: DescriptorValue::Image { view, sampler, layout }, .. }) =
-            contents.get(swap.binding, swap.element)
+        let Some(Descriptor {
+            value: DescriptorValue::Image { view, sampler, layout },
+            ..
+        }) = contents.get(swap.binding, swap.element)
         else {
             return Ok(vk::DescriptorImageInfo::default());
         };
         let replayer = self.out.replayer();
-        let (image_view, image_layout) =
-            if is_swapped { (swap.view, Uploads::LAYOUT) } else { (replayer.handle(view)?, layout) };
-        Ok(vk::DescriptorImageInfo { sampler: replayer.handle(sampler).unwrap_or_default(), image_view, image_layout })
+        let (image_view, image_layout) = if is_swapped {
+            (swap.view, Uploads::LAYOUT)
+        } else {
+            (replayer.handle(view)?, layout)
+        };
+        Ok(vk::DescriptorImageInfo {
+            sampler: replayer.handle(sampler).unwrap_or_default(),
+            image_view,
+            image_layout,
+        })
     }
 }

@@ -24,7 +24,14 @@ impl Texture {
     pub fn two_by_two() -> Result<Self> {
         let texels = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255; 4]];
         Ok(Self(
-            Texels::new(texels.as_flattened(), Format::R8G8B8A8_UNORM, vk::ImageAspectFlags::COLOR, 2, 2)?.into_owned(),
+            Texels::new(
+                texels.as_flattened(),
+                Format::R8G8B8A8_UNORM,
+                vk::ImageAspectFlags::COLOR,
+                2,
+                2,
+            )?
+            .into_owned(),
         ))
     }
 
@@ -67,9 +74,18 @@ impl Uploads {
 
     /// Destroys those that no experiment has any more. No run is on the GPU.
     pub fn sweep(&mut self) {
-        let copies = |texture| self.0.iter().filter(|other| Arc::ptr_eq(&other.texture, texture)).count();
-        let mut is_used =
-            Vec::from_iter(self.0.iter().map(|it| Arc::strong_count(&it.texture) > copies(&it.texture))).into_iter();
+        let copies = |texture| {
+            self.0
+                .iter()
+                .filter(|other| Arc::ptr_eq(&other.texture, texture))
+                .count()
+        };
+        let mut is_used = Vec::from_iter(
+            self.0
+                .iter()
+                .map(|it| Arc::strong_count(&it.texture) > copies(&it.texture)),
+        )
+        .into_iter();
         self.0.retain(|_| is_used.next().unwrap_or(true));
     }
 
@@ -81,9 +97,15 @@ impl Uploads {
         texture: &Arc<Texture>,
         replaced: &ImageView,
     ) -> Result<Option<vk::ImageView>> {
-        let Some(format) = texture.format_like(replaced.format) else { return Ok(None) };
+        let Some(format) = texture.format_like(replaced.format) else {
+            return Ok(None);
+        };
         let kind = (replaced.view_type, format);
-        if let Some(known) = self.0.iter().find(|known| Arc::ptr_eq(&known.texture, texture) && known.kind == kind) {
+        if let Some(known) = self
+            .0
+            .iter()
+            .find(|known| Arc::ptr_eq(&known.texture, texture) && known.kind == kind)
+        {
             return Ok(Some(known.view));
         }
         let (gpu, texels, limits) = (&device.gpu, &texture.0, &device.properties.limits);
@@ -95,13 +117,25 @@ impl Uploads {
             }
             _ => (vk::ImageType::_2D, texels.height(), 1, limits.max_image_dimension_2d),
         };
-        let extent = vk::Extent3D { width: texels.width(), height, depth: 1 };
+        let extent = vk::Extent3D {
+            width: texels.width(),
+            height,
+            depth: 1,
+        };
         if extent.width.max(height) > limit || (layers == 6 && extent.width != height) {
             let valid = format!("a side may have {limit} texels, and the face of a cube must be square");
-            return Err(QueryError::bad_argument("image", format!("{}x{height}", extent.width), valid));
+            return Err(QueryError::bad_argument(
+                "image",
+                format!("{}x{height}", extent.width),
+                valid,
+            ));
         }
         let info = vk::ImageCreateInfo::builder()
-            .flags(if layers == 6 { vk::ImageCreateFlags::CUBE_COMPATIBLE } else { vk::ImageCreateFlags::empty() })
+            .flags(if layers == 6 {
+                vk::ImageCreateFlags::CUBE_COMPATIBLE
+            } else {
+                vk::ImageCreateFlags::empty()
+            })
             .image_type(image_type)
             .format(format)
             .extent(extent)
@@ -110,14 +144,25 @@ impl Uploads {
             .samples(vk::SampleCountFlags::_1)
             .usage(vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST);
         let aspect_mask = vk::ImageAspectFlags::COLOR;
-        let range =
-            vk::ImageSubresourceRange { aspect_mask, level_count: 1, layer_count: layers, ..Default::default() };
+        let range = vk::ImageSubresourceRange {
+            aspect_mask,
+            level_count: 1,
+            layer_count: layers,
+            ..Default::default()
+        };
         let mut staging = HostBuffer::new(gpu, texels.stored_bytes().len() as u64, vk::BufferUsageFlags::empty())
             .map_err(device_error)?;
         staging.bytes_mut().copy_from_slice(texels.stored_bytes());
         let copy = |base_array_layer| {
-            let layer = vk::ImageSubresourceLayers { aspect_mask, mip_level: 0, base_array_layer, layer_count: 1 };
-            vk::BufferImageCopy::builder().image_subresource(layer).image_extent(extent)
+            let layer = vk::ImageSubresourceLayers {
+                aspect_mask,
+                mip_level: 0,
+                base_array_layer,
+                layer_count: 1,
+            };
+            vk::BufferImageCopy::builder()
+                .image_subresource(layer)
+                .image_extent(extent)
         };
         // SAFETY: Every device can sample these formats, the sizes are within its limits, and the copy is waited for.
         let (image, view) = unsafe {
@@ -144,7 +189,13 @@ impl Uploads {
                 .subresource_range(range);
             (image, gpu.create_image_view(&info, None).map_err(driver_error)?)
         };
-        self.0.push(Upload { texture: texture.clone(), kind, gpu: gpu.clone(), view, _image: image });
+        self.0.push(Upload {
+            texture: texture.clone(),
+            kind,
+            gpu: gpu.clone(),
+            view,
+            _image: image,
+        });
         Ok(Some(view))
     }
 }

@@ -87,17 +87,27 @@ impl Traffic {
 }
 
 pub(super) fn texel_bytes(format: vk::Format) -> f64 {
-    format_info(format)
-        .map_or(4.0, |info| f64::from(info.block_size) / f64::from(info.block_extent.iter().product::<u32>()))
+    format_info(format).map_or(4.0, |info| {
+        f64::from(info.block_size) / f64::from(info.block_extent.iter().product::<u32>())
+    })
 }
 
 /// Of a buffer, or of an image's first mip level.
 fn resource_bytes(objects: &Objects, id: u64) -> Option<f64> {
     let of_image = |image: &vkreel_state::Image| {
-        let counts = [image.extent.width, image.extent.height, image.extent.depth, image.layers, image.samples];
+        let counts = [
+            image.extent.width,
+            image.extent.height,
+            image.extent.depth,
+            image.layers,
+            image.samples,
+        ];
         counts.map(f64::from).iter().product::<f64>() * texel_bytes(image.format)
     };
-    objects.image(id).map(of_image).or(objects.buffer(id).map(|buffer| buffer.size as f64))
+    objects
+        .image(id)
+        .map(of_image)
+        .or(objects.buffer(id).map(|buffer| buffer.size as f64))
 }
 
 #[derive(Default)]
@@ -109,16 +119,23 @@ struct Ledger<'a> {
 
 impl<'a> Ledger<'a> {
     fn total(&self) -> f64 {
-        [self.kinds.render_targets, self.kinds.textures, self.kinds.buffers, self.kinds.transfers]
-            .iter()
-            .map(Traffic::total)
-            .sum()
+        [
+            self.kinds.render_targets,
+            self.kinds.textures,
+            self.kinds.buffers,
+            self.kinds.transfers,
+        ]
+        .iter()
+        .map(Traffic::total)
+        .sum()
     }
 
     fn add_samples(&mut self, target: &'a Target, samples: f64, [reads, writes]: [bool; 2], draws: usize) {
         let (bytes, own) = (
             samples * texel_bytes(*target.format),
-            self.targets.entry(target.resource_id).or_insert((target, 0, Traffic::default())),
+            self.targets
+                .entry(target.resource_id)
+                .or_insert((target, 0, Traffic::default())),
         );
         own.1 += draws;
         own.2.add(bytes, reads, writes);
@@ -126,7 +143,9 @@ impl<'a> Ledger<'a> {
     }
 
     fn add_action(&mut self, frame: &'a Inspector, action: &Action, counts: &BTreeMap<Counter, u64>) -> Result<()> {
-        let (model, count) = (frame.model()?, |counter| counts.get(&counter).copied().unwrap_or(0) as f64);
+        let (model, count) = (frame.model()?, |counter| {
+            counts.get(&counter).copied().unwrap_or(0) as f64
+        });
         if let Work::Transfer { source, destination } = action.work {
             let [from, to] = [source, destination].map(|id| resource_bytes(model.objects(), id));
             let bytes = from.into_iter().chain(to).reduce(f64::min).unwrap_or(0.0);
@@ -138,8 +157,10 @@ impl<'a> Ledger<'a> {
         let (state, setup) = (model.state(&action.event)?, frame.setup(&action.event)?);
         if let Some(subpass) = state.subpass() {
             let (fixed, samples) = (&setup.fixed, count(Counter::SamplesPassed));
-            for (target, blend) in
-                subpass.colors.iter().filter_map(|it| Some((it, fixed.color_blend.blends.get(it.slot as usize)?)))
+            for (target, blend) in subpass
+                .colors
+                .iter()
+                .filter_map(|it| Some((it, fixed.color_blend.blends.get(it.slot as usize)?)))
             {
                 self.add_samples(target, samples, [blend.writes() && blend.enabled, blend.writes()], 1);
             }
@@ -152,9 +173,16 @@ impl<'a> Ledger<'a> {
                     1,
                 );
             }
-            let stride: u32 = fixed.vertex_bindings.iter().filter(|it| !it.per_instance).map(|it| it.stride).sum();
-            let index =
-                state.index_buffer().filter(|_| action.flags.has(ActionFlag::Indexed)).map_or(0, |it| it.byte_stride);
+            let stride: u32 = fixed
+                .vertex_bindings
+                .iter()
+                .filter(|it| !it.per_instance)
+                .map(|it| it.stride)
+                .sum();
+            let index = state
+                .index_buffer()
+                .filter(|_| action.flags.has(ActionFlag::Indexed))
+                .map_or(0, |it| it.byte_stride);
             self.kinds.buffers.add(
                 count(Counter::VertexInvocations) * f64::from(stride)
                     + count(Counter::InputVertices) * f64::from(index),
@@ -170,8 +198,13 @@ impl<'a> Ledger<'a> {
             });
             let mut seen = BTreeSet::new();
             let resources = shader.reflection().map_or(&[][..], |it| &it.resources);
-            for resource in resources.iter().filter(|it| it.is_used && seen.insert((it.set, it.binding))) {
-                let Some(bound) = state.descriptors(BindPoint::of(shader.stage), resource.set, resource.binding).next()
+            for resource in resources
+                .iter()
+                .filter(|it| it.is_used && seen.insert((it.set, it.binding)))
+            {
+                let Some(bound) = state
+                    .descriptors(BindPoint::of(shader.stage), resource.set, resource.binding)
+                    .next()
                 else {
                     continue;
                 };
@@ -183,8 +216,12 @@ impl<'a> Ledger<'a> {
                 // An invocation is taken to touch one vector of a buffer.
                 let bytes =
                     (invocations * bound.format.map_or(16.0, |format| texel_bytes(*format))).min(room.unwrap_or(0.0));
-                if bound.byte_size.is_some() { &mut self.kinds.buffers } else { &mut self.kinds.textures }
-                    .add(bytes, reads, writes);
+                if bound.byte_size.is_some() {
+                    &mut self.kinds.buffers
+                } else {
+                    &mut self.kinds.textures
+                }
+                .add(bytes, reads, writes);
             }
         }
         Ok(())
@@ -195,11 +232,17 @@ impl<'a> Ledger<'a> {
             let samples = |target: &Target| {
                 f64::from(subpass.render_area.width) * f64::from(subpass.render_area.height) * f64::from(target.samples)
             };
-            for target in subpass.targets().filter(|target| target.clear_value.is_some()).chain(&subpass.resolves) {
+            for target in subpass
+                .targets()
+                .filter(|target| target.clear_value.is_some())
+                .chain(&subpass.resolves)
+            {
                 self.add_samples(target, samples(target), [false, true], 0);
             }
-            for target in
-                subpass.colors.iter().filter(|color| subpass.resolves.iter().any(|resolve| resolve.slot == color.slot))
+            for target in subpass
+                .colors
+                .iter()
+                .filter(|color| subpass.resolves.iter().any(|resolve| resolve.slot == color.slot))
             {
                 self.add_samples(target, samples(target), [true, false], 0);
             }
@@ -215,9 +258,13 @@ impl Query for AnalyzeBandwidth {
     fn run(&self, frame: &Inspector) -> Result<Bandwidth> {
         let (model, mut notes, mut ledger, mut passes) = (frame.model()?, Vec::new(), Ledger::default(), Vec::new());
         let work_of = |pass| model.actions_of(pass).iter().filter(|action| does_work(action));
-        let mut counts =
-            count(frame, &Vec::from_iter(model.passes().iter().flat_map(work_of)), &Counter::ALL, &mut notes)?
-                .into_iter();
+        let mut counts = count(
+            frame,
+            &Vec::from_iter(model.passes().iter().flat_map(work_of)),
+            &Counter::ALL,
+            &mut notes,
+        )?
+        .into_iter();
         for (pass_index, pass) in model.passes().iter().enumerate() {
             let before = ledger.total();
             ledger.add_clears_and_resolves(model, pass.subpasses.clone());
@@ -248,9 +295,15 @@ impl Query for AnalyzeBandwidth {
         top_render_targets.truncate(LISTED_TARGETS);
         Ok(Bandwidth {
             estimated_total_bandwidth_mb: ledger.total(),
-            breakdown: BandwidthBreakdown { top_render_targets, ..ledger.kinds },
+            breakdown: BandwidthBreakdown {
+                top_render_targets,
+                ..ledger.kinds
+            },
             passes,
-            tile_bandwidth_warnings: attachment_risks(model)?.into_iter().map(|finding| finding.detail).collect(),
+            tile_bandwidth_warnings: attachment_risks(model)?
+                .into_iter()
+                .map(|finding| finding.detail)
+                .collect(),
             note: NOTE.to_owned(),
             notes,
         })

@@ -19,20 +19,33 @@ pub(super) struct Mismatch {
 }
 
 fn invalid(code: &'static str, detail: String, fix: &'static str) -> Mismatch {
-    Mismatch { code, detail, fix, is_invalid: true }
+    Mismatch {
+        code,
+        detail,
+        fix,
+        is_invalid: true,
+    }
 }
 
 pub(super) fn mismatches(state: &EventState, setup: &Setup) -> Result<Vec<Mismatch>> {
     let mut found = Vec::new();
     for shader in &setup.shaders {
-        for resource in shader.reflection()?.resources.iter().filter(|resource| resource.is_used) {
+        for resource in shader
+            .reflection()?
+            .resources
+            .iter()
+            .filter(|resource| resource.is_used)
+        {
             found.extend(check_resource(state, shader.stage, resource));
         }
     }
     if let Some(shader) = setup.shader(Stage::Vertex) {
         check_attributes(setup, shader, &mut found)?;
     }
-    if let Some(shader) = setup.shader(Stage::Fragment).filter(|_| !setup.fixed.rasterizer.discard) {
+    if let Some(shader) = setup
+        .shader(Stage::Fragment)
+        .filter(|_| !setup.fixed.rasterizer.discard)
+    {
         check_varyings(setup, shader, &mut found)?;
         check_outputs(state, setup, shader, &mut found)?;
     }
@@ -41,7 +54,10 @@ pub(super) fn mismatches(state: &EventState, setup: &Setup) -> Result<Vec<Mismat
 
 /// The type of the values that a shader reads from a format, or writes to it.
 pub(super) fn scalar_of(format: vk::Format) -> ScalarKind {
-    match format_info(format).and_then(|info| info.components.first()).map(|component| component.numeric) {
+    match format_info(format)
+        .and_then(|info| info.components.first())
+        .map(|component| component.numeric)
+    {
         Some(Numeric::Uint) => ScalarKind::Uint,
         Some(Numeric::Sint) => ScalarKind::Int,
         _ => ScalarKind::Float,
@@ -79,15 +95,33 @@ fn view_type(image: &ImageType) -> Option<View> {
 
 fn check_resource(state: &EventState, stage: Stage, resource: &Resource) -> Option<Mismatch> {
     const LAYOUT_FIX: &str = "Make the descriptor set layout and the shader agree.";
-    let (point, Resource { name, set, binding, kind, .. }) = (BindPoint::of(stage), resource);
+    let (
+        point,
+        Resource {
+            name,
+            set,
+            binding,
+            kind,
+            ..
+        },
+    ) = (BindPoint::of(stage), resource);
     let subject = format!("The {stage} shader's '{name}' (set {set}, binding {binding})");
     let Some(contents) = state.descriptor_set(point, *set) else {
-        let missing =
-            || invalid("set_not_bound", format!("{subject} has no set bound."), "Bind the set before the event.");
+        let missing = || {
+            invalid(
+                "set_not_bound",
+                format!("{subject} has no set bound."),
+                "Bind the set before the event.",
+            )
+        };
         return state.descriptor_buffer(point, *set).is_none().then(missing);
     };
     let Some(described) = contents.described(*binding) else {
-        return Some(invalid("binding_missing", format!("{subject} is not in the bound set's layout."), LAYOUT_FIX));
+        return Some(invalid(
+            "binding_missing",
+            format!("{subject} is not in the bound set's layout."),
+            LAYOUT_FIX,
+        ));
     };
     let given = Named(described.descriptor_type);
     if *kind != ResourceKind::Unknown && !suits(*kind, *given) {
@@ -98,10 +132,19 @@ fn check_resource(state: &EventState, stage: Stage, resource: &Resource) -> Opti
         ));
     }
     if described.stages.bits() & stage.vulkan_bit() == 0 {
-        return Some(invalid("stage_flags", format!("{subject} is not visible to this stage."), LAYOUT_FIX));
+        return Some(invalid(
+            "stage_flags",
+            format!("{subject} is not visible to this stage."),
+            LAYOUT_FIX,
+        ));
     }
-    let is_variable = described.flags.contains(vk::DescriptorBindingFlags::VARIABLE_DESCRIPTOR_COUNT);
-    if let Some(size) = resource.array_size.filter(|size| !is_variable && *size > described.count.into()) {
+    let is_variable = described
+        .flags
+        .contains(vk::DescriptorBindingFlags::VARIABLE_DESCRIPTOR_COUNT);
+    if let Some(size) = resource
+        .array_size
+        .filter(|size| !is_variable && *size > described.count.into())
+    {
         let detail = format!("{subject} has {size} elements, but the set has {}.", described.count);
         return Some(invalid("descriptor_count", detail, LAYOUT_FIX));
     }
@@ -110,8 +153,13 @@ fn check_resource(state: &EventState, stage: Stage, resource: &Resource) -> Opti
         return None;
     }
     let Some(bound) = state.descriptors(point, *set, *binding).next() else {
-        let unwritten =
-            || invalid("descriptor_unwritten", format!("{subject} was never written."), "Write the descriptor.");
+        let unwritten = || {
+            invalid(
+                "descriptor_unwritten",
+                format!("{subject} was never written."),
+                "Write the descriptor.",
+            )
+        };
         return (!described.flags.contains(vk::DescriptorBindingFlags::PARTIALLY_BOUND)).then(unwritten);
     };
     if let (Some(block), Some(size), Some(_)) = (&resource.block, bound.byte_size, bound.resource_id) {
@@ -130,7 +178,11 @@ fn check_resource(state: &EventState, stage: Stage, resource: &Resource) -> Opti
     let is_colour = view.range.aspect_mask == vk::ImageAspectFlags::COLOR;
     let problem = match view_type(image) {
         Some(wanted) if wanted != view.view_type => {
-            format!("needs a {} view, but has a {} one", Named(wanted), Named(view.view_type))
+            format!(
+                "needs a {} view, but has a {} one",
+                Named(wanted),
+                Named(view.view_type)
+            )
         }
         _ if image.is_multisampled != (objects.image(view.image)?.samples > 1) => {
             "differs from its image in being multisampled".to_owned()
@@ -140,12 +192,22 @@ fn check_resource(state: &EventState, stage: Stage, resource: &Resource) -> Opti
         }
         _ => return None,
     };
-    Some(invalid("image_type", format!("{subject} {problem}."), "Bind a view of the type that the shader declares."))
+    Some(invalid(
+        "image_type",
+        format!("{subject} {problem}."),
+        "Bind a view of the type that the shader declares.",
+    ))
 }
 
 fn located(elements: &[SignatureElement]) -> impl Iterator<Item = (u32, ScalarKind, &SignatureElement)> {
     let used = elements.iter().filter(|element| element.is_used);
-    used.filter_map(|element| Some((element.location?, element.data_type.innermost_numeric()?.scalar, element)))
+    used.filter_map(|element| {
+        Some((
+            element.location?,
+            element.data_type.innermost_numeric()?.scalar,
+            element,
+        ))
+    })
 }
 
 pub(super) fn takes(element: &SignatureElement, location: u32) -> bool {
@@ -158,11 +220,23 @@ fn check_attributes(setup: &Setup, shader: &Shader, found: &mut Vec<Mismatch>) -
     const FIX: &str = "Make the vertex input state and the shader agree.";
     for (location, scalar, input) in located(&shader.reflection()?.inputs) {
         let subject = format!("The vertex input '{}' (location {location})", input.name);
-        match setup.fixed.vertex_attributes.iter().find(|attribute| attribute.location == location) {
-            None => found.push(invalid("attribute_missing", format!("{subject} has no attribute."), FIX)),
+        match setup
+            .fixed
+            .vertex_attributes
+            .iter()
+            .find(|attribute| attribute.location == location)
+        {
+            None => found.push(invalid(
+                "attribute_missing",
+                format!("{subject} has no attribute."),
+                FIX,
+            )),
             Some(attribute) if scalar_of(attribute.format) != scalar => {
-                let detail =
-                    format!("{subject} is a {}, but its format is {}.", input.data_type.name, Named(attribute.format));
+                let detail = format!(
+                    "{subject} is a {}, but its format is {}.",
+                    input.data_type.name,
+                    Named(attribute.format)
+                );
                 found.push(invalid("attribute_type", detail, FIX));
             }
             Some(_) => {}
@@ -173,10 +247,22 @@ fn check_attributes(setup: &Setup, shader: &Shader, found: &mut Vec<Mismatch>) -
 
 fn check_varyings(setup: &Setup, shader: &Shader, found: &mut Vec<Mismatch>) -> Result<()> {
     const FIX: &str = "Give the two stages the same locations and types.";
-    let stages = [Stage::Mesh, Stage::Geometry, Stage::TessellationEvaluation, Stage::Vertex];
-    let Some(earlier) = stages.iter().find_map(|stage| setup.shader(*stage)) else { return Ok(()) };
+    let stages = [
+        Stage::Mesh,
+        Stage::Geometry,
+        Stage::TessellationEvaluation,
+        Stage::Vertex,
+    ];
+    let Some(earlier) = stages.iter().find_map(|stage| setup.shader(*stage)) else {
+        return Ok(());
+    };
     for (location, _, input) in located(&shader.reflection()?.inputs) {
-        if !earlier.reflection()?.outputs.iter().any(|output| takes(output, location)) {
+        if !earlier
+            .reflection()?
+            .outputs
+            .iter()
+            .any(|output| takes(output, location))
+        {
             let detail = format!(
                 "The fragment input '{}' (location {location}) is no output of the {} shader.",
                 input.name, earlier.stage
@@ -188,8 +274,20 @@ fn check_varyings(setup: &Setup, shader: &Shader, found: &mut Vec<Mismatch>) -> 
 }
 
 fn check_outputs(state: &EventState, setup: &Setup, shader: &Shader, found: &mut Vec<Mismatch>) -> Result<()> {
-    let is_written = |slot: u32| setup.fixed.color_blend.blends.get(slot as usize).is_some_and(|blend| blend.writes());
-    for target in state.subpass().iter().flat_map(|subpass| &subpass.colors).filter(|target| is_written(target.slot)) {
+    let is_written = |slot: u32| {
+        setup
+            .fixed
+            .color_blend
+            .blends
+            .get(slot as usize)
+            .is_some_and(|blend| blend.writes())
+    };
+    for target in state
+        .subpass()
+        .iter()
+        .flat_map(|subpass| &subpass.colors)
+        .filter(|target| is_written(target.slot))
+    {
         let output = located(&shader.reflection()?.outputs).find(|(.., output)| takes(output, target.slot));
         let subject = format!("Colour attachment {}, '{}',", target.slot, target.name);
         let (code, detail, fix) = match output {
@@ -207,7 +305,12 @@ fn check_outputs(state: &EventState, setup: &Setup, shader: &Shader, found: &mut
             ),
             Some(_) => continue,
         };
-        found.push(Mismatch { code, detail, fix, is_invalid: false });
+        found.push(Mismatch {
+            code,
+            detail,
+            fix,
+            is_invalid: false,
+        });
     }
     Ok(())
 }

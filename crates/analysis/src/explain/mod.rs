@@ -43,7 +43,11 @@ impl EventChoice {
     fn actions<'a>(&self, model: &'a FrameModel) -> Result<Vec<&'a Action>> {
         let (first, last) = (self.first_event.unwrap_or(0), self.last_event.unwrap_or(u32::MAX));
         if first > last {
-            return Err(QueryError::bad_argument("first_event", first, format!("it lies after last_event, {last}")));
+            return Err(QueryError::bad_argument(
+                "first_event",
+                first,
+                format!("it lies after last_event, {last}"),
+            ));
         }
         self.first_event.map(|id| model.event(id)).transpose()?;
         let is_ranged = self.event_ids.is_none() || self.first_event.or(self.last_event).is_some();
@@ -84,7 +88,12 @@ fn counted(count: impl Into<u64>, noun: &str) -> String {
 }
 
 fn one_pixel([x, y]: [u32; 2]) -> Rectangle {
-    Rectangle { x: x as i32, y: y as i32, width: 1, height: 1 }
+    Rectangle {
+        x: x as i32,
+        y: y as i32,
+        width: 1,
+        height: 1,
+    }
 }
 
 fn holds(area: &Rectangle, [x, y]: [u32; 2]) -> bool {
@@ -99,7 +108,9 @@ fn previous<'a>(model: &'a FrameModel, event: &Event) -> &'a Event {
 
 /// The condition under which an event does not run.
 fn failed_condition(frame: &Inspector, event: &Event) -> Result<Option<Condition>> {
-    let Some(condition) = frame.model()?.state(event)?.condition() else { return Ok(None) };
+    let Some(condition) = frame.model()?.state(event)?.condition() else {
+        return Ok(None);
+    };
     let is_zero = frame.read_buffer(event, condition.resource_id, condition.byte_offset, 4)? == [0; 4];
     Ok((is_zero != condition.inverted).then_some(condition))
 }

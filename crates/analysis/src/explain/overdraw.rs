@@ -100,19 +100,32 @@ pub struct TargetOverdraw {
 
 impl AnalyzeOverdraw {
     fn target<'a>(&self, model: &FrameModel, draws: &[(&Action, &'a Subpass)]) -> Result<&'a Target> {
-        let wanted =
-            self.resource_id.as_ref().map(|given| model.objects().find(given, &[vk::ObjectType::IMAGE])).transpose()?;
+        let wanted = self
+            .resource_id
+            .as_ref()
+            .map(|given| model.objects().find(given, &[vk::ObjectType::IMAGE]))
+            .transpose()?;
         let mut uses = BTreeMap::new();
         for (_, subpass) in draws {
-            for target in subpass.targets().filter(|target| wanted.is_none_or(|id| id == target.resource_id)) {
-                let is_first_colour = subpass.colors.first().is_some_and(|first| first.view_id == target.view_id);
-                uses.entry((target.resource_id, target.mip, target.layer)).or_insert((is_first_colour, 0, target)).1 +=
-                    1;
+            for target in subpass
+                .targets()
+                .filter(|target| wanted.is_none_or(|id| id == target.resource_id))
+            {
+                let is_first_colour = subpass
+                    .colors
+                    .first()
+                    .is_some_and(|first| first.view_id == target.view_id);
+                uses.entry((target.resource_id, target.mip, target.layer))
+                    .or_insert((is_first_colour, 0, target))
+                    .1 += 1;
             }
         }
-        let most =
-            uses.into_values().max_by_key(|(is_first_colour, count, target)| (*is_first_colour, *count, target.size));
-        let subject = wanted.map_or("any attachment".to_owned(), |id| format!("'{}'", model.objects().name(id)));
+        let most = uses
+            .into_values()
+            .max_by_key(|(is_first_colour, count, target)| (*is_first_colour, *count, target.size));
+        let subject = wanted.map_or("any attachment".to_owned(), |id| {
+            format!("'{}'", model.objects().name(id))
+        });
         most.map(|(.., target)| target)
             .ok_or_else(|| QueryError::Unavailable(format!("none of the chosen events draws to {subject}")))
     }
@@ -126,11 +139,15 @@ impl AnalyzeOverdraw {
     ) -> Result<(Vec<u32>, Vec<u64>, Vec<String>)> {
         let ([width, height], stop) = (target.size, draws.last().map_or(0, |(last, _)| last.event.id));
         let pixel_count = width as usize * height as usize;
-        let plan = Plan { scratch_bytes: (4 * pixel_count as u64).next_multiple_of(16), ..Plan::until(stop) };
+        let plan = Plan {
+            scratch_bytes: (4 * pixel_count as u64).next_multiple_of(16),
+            ..Plan::until(stop)
+        };
         let (mut slots, mut device, mut rewrites) = (Vec::new(), 0, Rewrites::<bool>::default());
         let measured = frame.run("counting fragments", &plan.with(Tally::Samples, draws.len()), |step| {
-            let Some((_, subpass)) =
-                draws.get(slots.len()).filter(|(next, _)| next.event.position == step.event.position)
+            let Some((_, subpass)) = draws
+                .get(slots.len())
+                .filter(|(next, _)| next.event.position == step.event.position)
             else {
                 return step.keep();
             };
@@ -150,8 +167,12 @@ impl AnalyzeOverdraw {
                 setup = if self.wireframe { setup.in_wireframe() } else { setup };
             }
             if subpass.targets().any(|it| is_same(it, target)) {
-                let counter =
-                    FragmentCounter { address: step.scratch_address()?, width, height, after_tests: self.after_tests };
+                let counter = FragmentCounter {
+                    address: step.scratch_address()?,
+                    width,
+                    height,
+                    after_tests: self.after_tests,
+                };
                 let count = |entry: &EntryPoint| Ok((entry.with_fragment_counter(&counter)?, ()));
                 let (shader, _) = rewrites.get(&setup.fragment_shader()?, self.after_tests, count)?;
                 (setup, device) = (setup.with_shader(shader), step.device_id());
@@ -161,7 +182,10 @@ impl AnalyzeOverdraw {
         })?;
         let mut counts: Vec<u32> = bytemuck::pod_collect_to_vec(measured.scratch(device));
         counts.resize(pixel_count, 0);
-        let samples = slots.into_iter().map(|slot| slot.map_or(0, |slot| measured.samples(slot))).collect();
+        let samples = slots
+            .into_iter()
+            .map(|slot| slot.map_or(0, |slot| measured.samples(slot)))
+            .collect();
         Ok((counts, samples, measured.notes))
     }
 }
@@ -176,15 +200,20 @@ fn breakdown(draws: &[(&Action, &Subpass)], samples: &[u64]) -> Vec<TargetOverdr
         let render_targets: Vec<_> = subpass.targets().map(|target| target.resource_id).collect();
         let set = sets.entry(render_targets.clone()).or_insert_with(|| {
             let rt_summary = Vec::from_iter(
-                subpass.targets().map(|it| format!("{} {}x{} {}", it.name, it.size[0], it.size[1], it.format)),
+                subpass
+                    .targets()
+                    .map(|it| format!("{} {}x{} {}", it.name, it.size[0], it.size[1], it.format)),
             )
             .join(", ");
-            TargetOverdraw { render_targets, rt_summary, ..TargetOverdraw::default() }
+            TargetOverdraw {
+                render_targets,
+                rt_summary,
+                ..TargetOverdraw::default()
+            }
         });
-        let room = subpass
-            .targets()
-            .next()
-            .map_or(1.0, |it| f64::from(it.size[0]) * f64::from(it.size[1]) * f64::from(it.samples));
+        let room = subpass.targets().next().map_or(1.0, |it| {
+            f64::from(it.size[0]) * f64::from(it.size[1]) * f64::from(it.samples)
+        });
         set.draw_count += 1;
         set.samples += samples;
         set.samples_per_pixel += *samples as f64 / room;
@@ -195,8 +224,11 @@ fn breakdown(draws: &[(&Action, &Subpass)], samples: &[u64]) -> Vec<TargetOverdr
 }
 
 fn hotspots(counts: &[u32], width: u32, limit: usize) -> Vec<OverdrawnPixel> {
-    let mut worst: Vec<_> =
-        (0u32..).zip(counts).filter(|(_, count)| **count > 0).map(|(index, count)| (!*count, index)).collect();
+    let mut worst: Vec<_> = (0u32..)
+        .zip(counts)
+        .filter(|(_, count)| **count > 0)
+        .map(|(index, count)| (!*count, index))
+        .collect();
     if limit < worst.len() {
         worst.select_nth_unstable(limit);
         worst.truncate(limit);
@@ -204,15 +236,28 @@ fn hotspots(counts: &[u32], width: u32, limit: usize) -> Vec<OverdrawnPixel> {
     worst.sort_unstable();
     worst
         .into_iter()
-        .map(|(inverse, index)| OverdrawnPixel { pixel: [index % width, index / width], count: !inverse })
+        .map(|(inverse, index)| OverdrawnPixel {
+            pixel: [index % width, index / width],
+            count: !inverse,
+        })
         .collect()
 }
 
 fn heat_map(counts: &[u32], [width, height]: [u32; 2]) -> Result<Blob> {
-    let colours: Vec<_> = counts.iter().map(|count| HEAT[(*count as usize).min(HEAT.len() - 1)]).collect();
-    let texels =
-        Texels::new(colours.as_flattened(), vk::Format::R8G8B8_UNORM, vk::ImageAspectFlags::COLOR, width, height)?;
-    Ok(texels.encode(FileType::Png, &Appearance::default().mapping(&texels, "rgb")?)?.into())
+    let colours: Vec<_> = counts
+        .iter()
+        .map(|count| HEAT[(*count as usize).min(HEAT.len() - 1)])
+        .collect();
+    let texels = Texels::new(
+        colours.as_flattened(),
+        vk::Format::R8G8B8_UNORM,
+        vk::ImageAspectFlags::COLOR,
+        width,
+        height,
+    )?;
+    Ok(texels
+        .encode(FileType::Png, &Appearance::default().mapping(&texels, "rgb")?)?
+        .into())
 }
 
 impl Query for AnalyzeOverdraw {
@@ -222,15 +267,25 @@ impl Query for AnalyzeOverdraw {
 
     fn run(&self, frame: &Inspector) -> Result<Overdraw> {
         let model = frame.model()?;
-        let draws = self.events.actions(model)?.into_iter().filter(|action| action.is_draw());
-        let draws: Vec<_> = draws.filter_map(|draw| Some((draw, model.subpass_at(&draw.event)?))).collect();
+        let draws = self
+            .events
+            .actions(model)?
+            .into_iter()
+            .filter(|action| action.is_draw());
+        let draws: Vec<_> = draws
+            .filter_map(|draw| Some((draw, model.subpass_at(&draw.event)?)))
+            .collect();
         let target = self.target(model, &draws)?;
         let (counts, samples, notes) = self.measure(frame, &draws, target)?;
         let max_overdraw = counts.iter().copied().max().unwrap_or(0);
         let mut histogram = vec![0u64; (max_overdraw as usize + 1).min(HISTOGRAM_LENGTH)];
-        counts.iter().for_each(|count| histogram[(*count as usize).min(HISTOGRAM_LENGTH - 1)] += 1);
-        let (total_fragments, covered_pixels) =
-            (counts.iter().copied().map(u64::from).sum::<u64>(), counts.len() as u64 - histogram[0]);
+        counts
+            .iter()
+            .for_each(|count| histogram[(*count as usize).min(HISTOGRAM_LENGTH - 1)] += 1);
+        let (total_fragments, covered_pixels) = (
+            counts.iter().copied().map(u64::from).sum::<u64>(),
+            counts.len() as u64 - histogram[0],
+        );
         let average_overdraw = total_fragments as f64 / covered_pixels.max(1) as f64;
         let severity = if average_overdraw > 5.0 {
             Severity::High
@@ -257,7 +312,10 @@ impl Query for AnalyzeOverdraw {
             severity,
             histogram,
             hotspots: hotspots(&counts, target.size[0], self.sample_count.unwrap_or(64)),
-            heaviest_event: on_target.rev().max_by_key(|(_, samples)| **samples).map(|((draw, _), _)| draw.event.id),
+            heaviest_event: on_target
+                .rev()
+                .max_by_key(|(_, samples)| **samples)
+                .map(|((draw, _), _)| draw.event.id),
             per_rt_breakdown: breakdown(&draws, &samples),
             hint: match severity {
                 Severity::Low => "Overdraw is low.",

@@ -84,9 +84,18 @@ pub(super) fn drawn_vertices(
     instance: u32,
     sub_draw: u32,
 ) -> Result<(Mesh, Vec<Option<u32>>)> {
-    let mesh = GetMesh { event_id, instance, sub_draw, ..GetMesh::default() }.run(frame)?;
+    let mesh = GetMesh {
+        event_id,
+        instance,
+        sub_draw,
+        ..GetMesh::default()
+    }
+    .run(frame)?;
     let ids = words(&mesh.vertex_ids);
-    let drawn = words(&mesh.indices).into_iter().map(|row| ids.get(row as usize).copied()).collect();
+    let drawn = words(&mesh.indices)
+        .into_iter()
+        .map(|row| ids.get(row as usize).copied())
+        .collect();
     Ok((mesh, drawn))
 }
 
@@ -98,9 +107,13 @@ fn words(array: &Array) -> Vec<u32> {
 pub(super) fn vertex_selection(frame: &Inspector, action: &Action, instance: u32, sub_draw: u32) -> Result<Selection> {
     let (draws, subpass) = (frame.draw_arguments(action)?, frame.model()?.subpass_at(&action.event));
     Ok(Selection {
-        instance_index: draws.get(sub_draw as usize).map(|draw| draw.instance_offset.wrapping_add(instance)),
+        instance_index: draws
+            .get(sub_draw as usize)
+            .map(|draw| draw.instance_offset.wrapping_add(instance)),
         draw_index: (draws.len() > 1).then_some(sub_draw),
-        view: subpass.filter(|subpass| subpass.view_mask != 0).map(|subpass| subpass.view_mask.trailing_zeros()),
+        view: subpass
+            .filter(|subpass| subpass.view_mask != 0)
+            .map(|subpass| subpass.view_mask.trailing_zeros()),
         ..Selection::default()
     })
 }
@@ -127,10 +140,18 @@ impl Query for GetPostVsData {
         let total_vertices = rows.len();
         rows.truncate(self.limit.unwrap_or(usize::MAX));
         let cell = |row: &Option<Vec<f64>>, column: usize| {
-            row.as_ref().and_then(|row| row.get(column)).copied().unwrap_or(f64::NAN)
+            row.as_ref()
+                .and_then(|row| row.get(column))
+                .copied()
+                .unwrap_or(f64::NAN)
         };
-        let vertices: Vec<_> = rows.iter().flat_map(|row| (0..width).map(move |column| cell(row, column))).collect();
-        let has_position = attributes.first().is_some_and(|first| first.system_value.as_deref() == Some("Position"));
+        let vertices: Vec<_> = rows
+            .iter()
+            .flat_map(|row| (0..width).map(move |column| cell(row, column)))
+            .collect();
+        let has_position = attributes
+            .first()
+            .is_some_and(|first| first.system_value.as_deref() == Some("Position"));
         let positions: Vec<_> = rows
             .iter()
             .filter(|_| has_position)
@@ -140,7 +161,10 @@ impl Query for GetPostVsData {
         // The mesh's triangles name distinct vertices, each of which is here at its first place in the draw.
         let mut places = vec![u32::MAX; mesh.vertex_count];
         for (place, row) in words(&mesh.indices).into_iter().enumerate().rev() {
-            places.get_mut(row as usize).into_iter().for_each(|first| *first = place as u32);
+            places
+                .get_mut(row as usize)
+                .into_iter()
+                .for_each(|first| *first = place as u32);
         }
         let mut triangles: Vec<_> = words(&mesh.triangles)
             .as_chunks::<3>()
@@ -167,22 +191,34 @@ impl Query for GetPostVsData {
 }
 
 fn inputs(mesh: &Mesh) -> Table {
-    let columns: Vec<_> =
-        mesh.attributes.iter().map(|it| (it.values.numbers(), it.values.shape.get(1).copied().unwrap_or(1))).collect();
-    let attributes = mesh.attributes.iter().zip(&columns).map(|(it, (_, comp_count))| PostAttribute {
-        name: it.name.clone(),
-        var_type: scalar_of(*it.format),
-        comp_count: *comp_count,
-        offset: 0,
-        location: Some(it.location),
-        system_value: None,
-        format: Some(it.format),
-    });
+    let columns: Vec<_> = mesh
+        .attributes
+        .iter()
+        .map(|it| (it.values.numbers(), it.values.shape.get(1).copied().unwrap_or(1)))
+        .collect();
+    let attributes = mesh
+        .attributes
+        .iter()
+        .zip(&columns)
+        .map(|(it, (_, comp_count))| PostAttribute {
+            name: it.name.clone(),
+            var_type: scalar_of(*it.format),
+            comp_count: *comp_count,
+            offset: 0,
+            location: Some(it.location),
+            system_value: None,
+            format: Some(it.format),
+        });
     let row = |row: u32| {
-        let parts = columns.iter().map(|(numbers, width)| numbers.chunks((*width).max(1)).nth(row as usize));
+        let parts = columns
+            .iter()
+            .map(|(numbers, width)| numbers.chunks((*width).max(1)).nth(row as usize));
         parts.collect::<Option<Vec<_>>>().map(|parts| parts.concat())
     };
-    (attributes.collect(), words(&mesh.indices).into_iter().map(row).collect())
+    (
+        attributes.collect(),
+        words(&mesh.indices).into_iter().map(row).collect(),
+    )
 }
 
 impl GetPostVsData {
@@ -194,23 +230,29 @@ impl GetPostVsData {
         notes: &mut Vec<String>,
     ) -> Result<Table> {
         let action = frame.model()?.draw(self.event_id)?;
-        let (setup, selection) =
-            (frame.setup(&action.event)?, vertex_selection(frame, action, self.instance, self.sub_draw)?);
-        let stages: &[_] =
-            if is_last_stage { &[Stage::Geometry, Stage::TessellationEvaluation] } else { &[Stage::Vertex] };
+        let (setup, selection) = (
+            frame.setup(&action.event)?,
+            vertex_selection(frame, action, self.instance, self.sub_draw)?,
+        );
+        let stages: &[_] = if is_last_stage {
+            &[Stage::Geometry, Stage::TessellationEvaluation]
+        } else {
+            &[Stage::Vertex]
+        };
         let shader = stages.iter().find_map(|stage| setup.shader(*stage));
         let shader = shader.ok_or_else(|| {
             QueryError::bad_argument("stage", "gsout", "the draw has no geometry or tessellation shader")
         })?;
         let unplaced = LogBuffer { address: 0, size: 0 };
-        let layout = shader.module()?.entry_point(&shader.entry_point, shader.stage)?.instrument(
-            &selection,
-            Detail::Outputs,
-            unplaced,
-        )?;
+        let layout = shader
+            .module()?
+            .entry_point(&shader.entry_point, shader.stage)?
+            .instrument(&selection, Detail::Outputs, unplaced)?;
         // Sizes come in steps, since each size is another shader to compile.
-        let (subject, mut needed) =
-            (Subject::Other(shader.stage, selection), layout.bytes_for_outputs(ids.len() as u64));
+        let (subject, mut needed) = (
+            Subject::Other(shader.stage, selection),
+            layout.bytes_for_outputs(ids.len() as u64),
+        );
         let mut invocations = loop {
             if needed > MAX_LOG_BYTES {
                 return Err(QueryError::Unavailable(format!(
@@ -229,7 +271,13 @@ impl GetPostVsData {
             Vec::from_iter(order.iter().flat_map(|index| invocation.outputs[*index].numbers()))
         };
         if is_last_stage {
-            if frame.draw_arguments(action)?.iter().map(|draw| u64::from(draw.num_instances)).sum::<u64>() > 1 {
+            if frame
+                .draw_arguments(action)?
+                .iter()
+                .map(|draw| u64::from(draw.num_instances))
+                .sum::<u64>()
+                > 1
+            {
                 notes.push("After the vertex shader instances cannot be told apart, so all are given.".to_owned());
             }
             invocations.sort_by_key(|it| {
@@ -239,11 +287,21 @@ impl GetPostVsData {
                     it.identity.tess_coord.map(|at| at.map(f32::to_bits)),
                 )
             });
-            return Ok((attributes, invocations.iter().map(|invocation| Some(row(invocation))).collect()));
+            return Ok((
+                attributes,
+                invocations.iter().map(|invocation| Some(row(invocation))).collect(),
+            ));
         }
-        let by_id: FxHashMap<_, _> =
-            invocations.iter().map(|invocation| (invocation.identity.vertex_index, invocation)).collect();
-        Ok((attributes, ids.iter().map(|id| by_id.get(id).map(|invocation| row(invocation))).collect()))
+        let by_id: FxHashMap<_, _> = invocations
+            .iter()
+            .map(|invocation| (invocation.identity.vertex_index, invocation))
+            .collect();
+        Ok((
+            attributes,
+            ids.iter()
+                .map(|id| by_id.get(id).map(|invocation| row(invocation)))
+                .collect(),
+        ))
     }
 }
 
@@ -254,7 +312,10 @@ fn attributes(layout: &Instrumented) -> (Vec<PostAttribute>, Vec<usize>) {
     let describe = |(index, output): (usize, &vkreel_shader::SignatureElement)| {
         let attribute = PostAttribute {
             name: output.name.clone(),
-            var_type: output.data_type.innermost_numeric().map_or(ScalarKind::Float, |numeric| numeric.scalar),
+            var_type: output
+                .data_type
+                .innermost_numeric()
+                .map_or(ScalarKind::Float, |numeric| numeric.scalar),
             comp_count: component_count(&output.data_type),
             offset: 0,
             location: output.location,

@@ -70,13 +70,26 @@ pub struct IndirectSource {
 impl DrawArguments {
     /// From the members of a `VkDrawIndirectCommand`.
     pub fn plain([num_indices, num_instances, vertex_offset, instance_offset]: [u32; 4]) -> Self {
-        Self { num_indices, num_instances, vertex_offset, instance_offset, ..Self::default() }
+        Self {
+            num_indices,
+            num_instances,
+            vertex_offset,
+            instance_offset,
+            ..Self::default()
+        }
     }
 
     /// From the members of a `VkDrawIndexedIndirectCommand`.
     pub fn indexed([num_indices, num_instances, index_offset, base_vertex, instance_offset]: [u32; 5]) -> Self {
         let base_vertex = base_vertex.cast_signed();
-        Self { num_indices, num_instances, index_offset, base_vertex, vertex_offset: 0, instance_offset }
+        Self {
+            num_indices,
+            num_instances,
+            index_offset,
+            base_vertex,
+            vertex_offset: 0,
+            instance_offset,
+        }
     }
 }
 
@@ -91,7 +104,11 @@ impl Work {
             max_count,
             ..IndirectSource::default()
         };
-        let at_address = |address| objects.buffer_place(address).map(|it| source(it.resource_id, it.byte_offset, 1, 0));
+        let at_address = |address| {
+            objects
+                .buffer_place(address)
+                .map(|it| source(it.resource_id, it.byte_offset, 1, 0))
+        };
         macro_rules! copy {
             ($args:ident $(. $info:ident)?: $source:ident, $destination:ident) => {{
                 $(let $args = $args.get(|args| &args.$info)?;)?
@@ -192,12 +209,16 @@ impl FrameModel {
 
     /// The actions up to and including an event.
     pub fn actions_until(&self, event: &Event) -> &[Action] {
-        &self.actions[..self.actions.partition_point(|action| action.event.position <= event.position)]
+        &self.actions[..self
+            .actions
+            .partition_point(|action| action.event.position <= event.position)]
     }
 
     /// The action that an event is, if it is one.
     pub fn action_at(&self, event: &Event) -> Option<&Action> {
-        self.actions_until(event).last().filter(|action| action.event.position == event.position)
+        self.actions_until(event)
+            .last()
+            .filter(|action| action.event.position == event.position)
     }
 
     /// An action by its event's id, or an error that names the nearest ones.
@@ -214,13 +235,24 @@ impl FrameModel {
         let event = self.event(event_id)?;
         self.action_at(event).filter(|action| test(action)).ok_or_else(|| {
             let (before, after) = self.actions.split_at(self.actions_until(event).len());
-            let nearest = [before.iter().rfind(|action| test(action)), after.iter().find(|action| test(action))];
-            let nearest: Vec<_> = nearest.into_iter().flatten().map(|action| action.event.id.to_string()).collect();
+            let nearest = [
+                before.iter().rfind(|action| test(action)),
+                after.iter().find(|action| test(action)),
+            ];
+            let nearest: Vec<_> = nearest
+                .into_iter()
+                .flatten()
+                .map(|action| action.event.id.to_string())
+                .collect();
             let expected = match nearest.len() {
                 0 => format!("{expected}, and the frame has none"),
                 _ => format!("{expected}: the nearest is event {}", nearest.join(" or ")),
             };
-            QueryError::WrongEvent { event_id, name: event.entry.name().to_owned(), expected }
+            QueryError::WrongEvent {
+                event_id,
+                name: event.entry.name().to_owned(),
+                expected,
+            }
         })
     }
 

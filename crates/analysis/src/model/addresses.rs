@@ -25,9 +25,16 @@ pub(super) struct Addresses(Vec<Span>);
 impl Addresses {
     pub fn of<'a>(objects: impl Iterator<Item = &'a Object>) -> Self {
         let span = |object: &Object| {
-            let Details::Buffer(buffer) = &object.details else { return None };
+            let Details::Buffer(buffer) = &object.details else {
+                return None;
+            };
             let start = buffer.address?;
-            Some(Span { start, end: start.saturating_add(buffer.size), buffer: object.id, reach: 0 })
+            Some(Span {
+                start,
+                end: start.saturating_add(buffer.size),
+                buffer: object.id,
+                reach: 0,
+            })
         };
         let (mut spans, mut reach) = (Vec::from_iter(objects.filter_map(span)), 0);
         spans.sort_unstable_by_key(|span| span.start);
@@ -40,9 +47,16 @@ impl Addresses {
 
     /// Of several buffers that hold the address, the one that was made last.
     pub fn find(&self, address: u64) -> Option<BufferPlace> {
-        let before = self.0[..self.0.partition_point(|span| span.start <= address)].iter().rev();
-        let holding = before.take_while(|span| span.reach > address).filter(|span| span.end > address);
+        let before = self.0[..self.0.partition_point(|span| span.start <= address)]
+            .iter()
+            .rev();
+        let holding = before
+            .take_while(|span| span.reach > address)
+            .filter(|span| span.end > address);
         let span = holding.max_by_key(|span| span.buffer)?;
-        Some(BufferPlace { resource_id: span.buffer, byte_offset: address - span.start })
+        Some(BufferPlace {
+            resource_id: span.buffer,
+            byte_offset: address - span.start,
+        })
     }
 }

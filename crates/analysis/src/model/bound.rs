@@ -112,21 +112,34 @@ pub(super) struct Bound {
 /// Whether [`Bound::follow`] may care about a command, which otherwise need not be decoded.
 pub(super) fn changes_state(command: Command) -> bool {
     static CHANGES: LazyLock<Vec<bool>> = LazyLock::new(|| {
-        let words = ["vkCmdBind", "vkCmdSet", "vkCmdPush", "TransformFeedback", "ConditionalRendering"];
-        Command::all().iter().map(|command| words.iter().any(|word| command.name().contains(word))).collect()
+        let words = [
+            "vkCmdBind",
+            "vkCmdSet",
+            "vkCmdPush",
+            "TransformFeedback",
+            "ConditionalRendering",
+        ];
+        Command::all()
+            .iter()
+            .map(|command| words.iter().any(|word| command.name().contains(word)))
+            .collect()
     });
     CHANGES[command as usize]
 }
 
 pub(super) fn is_dynamic(binding: &SetBinding) -> bool {
     use vk::DescriptorType as Type;
-    matches!(binding.descriptor_type, Type::UNIFORM_BUFFER_DYNAMIC | Type::STORAGE_BUFFER_DYNAMIC)
+    matches!(
+        binding.descriptor_type,
+        Type::UNIFORM_BUFFER_DYNAMIC | Type::STORAGE_BUFFER_DYNAMIC
+    )
 }
 
 impl Bound {
     fn programs_of(&mut self, stages: vk::ShaderStageFlags) -> impl Iterator<Item = &mut Programs> {
         let all = BindPoint::ALL.into_iter().zip(&mut self.programs);
-        all.filter(move |(point, _)| stages.intersects(point.stage_flags())).map(|(_, programs)| programs)
+        all.filter(move |(point, _)| stages.intersects(point.stage_flags()))
+            .map(|(_, programs)| programs)
     }
 
     /// Follows the command of the event at `position`.
@@ -134,7 +147,10 @@ impl Bound {
         // The newer commands take in a struct, with stages, what the older ones take as arguments, with a bind point.
         macro_rules! bind_sets {
             ($it:ident, $stages:expr) => {{
-                let (sets, offsets) = ($it.list(|it| &it.descriptor_sets), $it.list(|it| &it.dynamic_offsets));
+                let (sets, offsets) = (
+                    $it.list(|it| &it.descriptor_sets),
+                    $it.list(|it| &it.dynamic_offsets),
+                );
                 for programs in self.programs_of($stages) {
                     programs.bind_sets($it.first_set, &sets, &offsets, objects, position);
                 }
@@ -156,12 +172,22 @@ impl Bound {
         }
         macro_rules! set_buffer_offsets {
             ($it:ident, $stages:expr) => {{
-                let places = $it.list(|it| &it.buffer_indices).refs().zip($it.list(|it| &it.offsets).refs());
-                let sets = places.zip($it.first_set..=u32::MAX).map(|((index, offset), set)| {
-                    let address = self.descriptor_buffer_addresses.get(*index as usize)?.checked_add(*offset)?;
-                    objects.buffer_set(address, set_layout_of(id($it.layout), set, objects)?, position)
-                });
-                let sets: Vec<_> = sets.map(|set| set.map_or(BoundSet::None, BoundSet::InBuffer)).collect();
+                let places = $it
+                    .list(|it| &it.buffer_indices)
+                    .refs()
+                    .zip($it.list(|it| &it.offsets).refs());
+                let sets = places
+                    .zip($it.first_set..=u32::MAX)
+                    .map(|((index, offset), set)| {
+                        let address = self
+                            .descriptor_buffer_addresses
+                            .get(*index as usize)?
+                            .checked_add(*offset)?;
+                        objects.buffer_set(address, set_layout_of(id($it.layout), set, objects)?, position)
+                    });
+                let sets: Vec<_> = sets
+                    .map(|set| set.map_or(BoundSet::None, BoundSet::InBuffer))
+                    .collect();
                 for programs in self.programs_of($stages) {
                     set_slots(&mut programs.sets, $it.first_set, &sets, BoundSet::clone_from);
                 }
@@ -234,12 +260,22 @@ impl Bound {
                 let (buffers, offsets) = ($it.list(|it| &it.buffers), $it.list(|it| &it.offsets));
                 let sizes = $sizes.iter().copied().chain(std::iter::repeat(vk::WHOLE_SIZE));
                 let bindings = buffers.iter().zip(offsets.iter()).zip(sizes);
-                set_slots($slots, $it.first_binding, bindings, |bound, ((buffer, offset), size)| {
-                    (bound.buffer, bound.offset, bound.size) = (id(*buffer), *offset, size);
-                });
+                set_slots(
+                    $slots,
+                    $it.first_binding,
+                    bindings,
+                    |bound, ((buffer, offset), size)| {
+                        (bound.buffer, bound.offset, bound.size) = (id(*buffer), *offset, size);
+                    },
+                );
             }};
         }
-        let indices = |buffer, offset, size| BoundBuffer { buffer: id::<vk::Buffer>(buffer), offset, size, stride: 0 };
+        let indices = |buffer, offset, size| BoundBuffer {
+            buffer: id::<vk::Buffer>(buffer),
+            offset,
+            size,
+            stride: 0,
+        };
         match_call! { call;
             CmdBindVertexBuffers(it) => bind_buffers!(&mut self.vertex_buffers, it, [vk::WHOLE_SIZE]),
             CmdBindVertexBuffers2(it) => {
@@ -293,7 +329,10 @@ impl Programs {
                 }),
             };
             let own = offsets.split_off(..count.min(offsets.len())).unwrap_or_default();
-            *bound = BoundSet::Allocated { id, dynamic_offsets: own.into() };
+            *bound = BoundSet::Allocated {
+                id,
+                dynamic_offsets: own.into(),
+            };
         });
     }
 
@@ -330,13 +369,17 @@ impl Programs {
 fn set_layout_of(layout: u64, set: u32, objects: &Objects) -> Option<u64> {
     let arena = Arena::new();
     let creation = objects.get(layout)?.creation_call().decode(&arena).ok()?;
-    let info = creation.try_args::<args::CreatePipelineLayout>()?.get(|args| &args.create_info)?;
+    let info = creation
+        .try_args::<args::CreatePipelineLayout>()?
+        .get(|args| &args.create_info)?;
     info.list(|info| &info.set_layouts).get(set as usize).copied().map(id)
 }
 
 fn template_stages(template: vk::DescriptorUpdateTemplate, objects: &Objects) -> Option<vk::ShaderStageFlags> {
     let arena = Arena::new();
     let creation = objects.get(id(template))?.creation_call().decode(&arena).ok()?;
-    let info = creation.try_args::<args::CreateDescriptorUpdateTemplate>()?.get(|args| &args.create_info)?;
+    let info = creation
+        .try_args::<args::CreateDescriptorUpdateTemplate>()?
+        .get(|args| &args.create_info)?;
     Some(BindPoint::stages(info.pipeline_bind_point))
 }

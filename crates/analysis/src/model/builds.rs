@@ -62,7 +62,9 @@ impl StructureInstance {
 
     pub fn decode(bytes: &[u8; Self::SIZE], device: u64, objects: &Objects) -> Self {
         let word = |index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]);
-        let resource_id = objects.tracker().structure_at(device, u64::from_le_bytes(bytes.as_chunks().0[7]));
+        let resource_id = objects
+            .tracker()
+            .structure_at(device, u64::from_le_bytes(bytes.as_chunks().0[7]));
         Self {
             resource_id,
             name: resource_id.map(|id| objects.name(id)),
@@ -76,7 +78,12 @@ impl StructureInstance {
 }
 
 fn short_name(name: &Value, prefix: &str) -> Option<String> {
-    Some(name.as_str()?.trim_start_matches(prefix).trim_end_matches("_KHR").replace("_BIT", ""))
+    Some(
+        name.as_str()?
+            .trim_start_matches(prefix)
+            .trim_end_matches("_KHR")
+            .replace("_BIT", ""),
+    )
 }
 
 fn items(list: &Value) -> &[Value] {
@@ -84,7 +91,10 @@ fn items(list: &Value) -> &[Value] {
 }
 
 fn short_names(flags: &Value, prefix: &str) -> Vec<String> {
-    items(flags).iter().filter_map(|flag| short_name(flag, prefix)).collect()
+    items(flags)
+        .iter()
+        .filter_map(|flag| short_name(flag, prefix))
+        .collect()
 }
 
 impl StructureGeometry {
@@ -94,11 +104,21 @@ impl StructureGeometry {
             let address = u64::from_str_radix(data["deviceAddress"].as_str()?.trim_start_matches("0x"), 16).ok()?;
             objects.buffer_place(Some(address).filter(|address| *address != 0)?.checked_add(offset)?)
         };
-        let union = described["geometry"].as_object().and_then(|union| union.values().next()).unwrap_or(&Value::Null);
+        let union = described["geometry"]
+            .as_object()
+            .and_then(|union| union.values().next())
+            .unwrap_or(&Value::Null);
         let index_type = short_name(&union["indexType"], "VK_INDEX_TYPE_").filter(|name| name != "NONE");
         let (offset, is_array_of_pointers) = (number(&range["primitiveOffset"]), union["arrayOfPointers"] == true);
-        let instance_stride = if is_array_of_pointers { 8 } else { StructureInstance::SIZE as u64 };
-        let byte_stride = union["vertexStride"].as_u64().or(union["stride"].as_u64()).unwrap_or(instance_stride);
+        let instance_stride = if is_array_of_pointers {
+            8
+        } else {
+            StructureInstance::SIZE as u64
+        };
+        let byte_stride = union["vertexStride"]
+            .as_u64()
+            .or(union["stride"].as_u64())
+            .unwrap_or(instance_stride);
         // The offset of indexed triangles is that of their indices.
         let vertex_offset = number(&range["firstVertex"]).saturating_mul(byte_stride);
         let vertex_offset = vertex_offset.saturating_add(if index_type.is_some() { 0 } else { offset });
@@ -134,9 +154,15 @@ impl FrameModel {
                 level: short_name(&info["type"], "VK_ACCELERATION_STRUCTURE_TYPE_").unwrap_or_default(),
                 updates: info["srcAccelerationStructure"].as_u64().filter(|_| is_update),
                 flags: short_names(&info["flags"], "VK_BUILD_ACCELERATION_STRUCTURE_"),
-                geometries: geometries.map(|(at, it)| StructureGeometry::new(it, &ranges[at], &self.objects)).collect(),
+                geometries: geometries
+                    .map(|(at, it)| StructureGeometry::new(it, &ranges[at], &self.objects))
+                    .collect(),
             })
         };
-        Ok(items(&arguments["pInfos"]).iter().enumerate().filter_map(build).collect())
+        Ok(items(&arguments["pInfos"])
+            .iter()
+            .enumerate()
+            .filter_map(build)
+            .collect())
     }
 }

@@ -56,7 +56,9 @@ impl Written {
             && !part.is_empty()
         {
             let versions = self.pages.entry(offset / PAGE).or_default();
-            let mut page = versions.last().map_or_else(|| Arc::new([0; PAGE_SIZE]), |(_, page)| page.clone());
+            let mut page = versions
+                .last()
+                .map_or_else(|| Arc::new([0; PAGE_SIZE]), |(_, page)| page.clone());
             versions.pop_if(|(since, _)| *since == time);
             Arc::make_mut(&mut page)[(offset % PAGE) as usize..][..part.len()].copy_from_slice(part);
             versions.push((time, page));
@@ -68,7 +70,10 @@ impl Written {
         while let Some(part) = bytes.split_off_mut(..bytes.len().min((PAGE - offset % PAGE) as usize))
             && !part.is_empty()
         {
-            let version = self.pages.get(&(offset / PAGE)).and_then(|it| it.iter().rfind(|(since, _)| *since <= time));
+            let version = self
+                .pages
+                .get(&(offset / PAGE))
+                .and_then(|it| it.iter().rfind(|(since, _)| *since <= time));
             let page = version.map_or(&[0; PAGE_SIZE], |(_, page)| &**page);
             part.copy_from_slice(&page[(offset % PAGE) as usize..][..part.len()]);
             offset = offset.saturating_add(part.len() as u64);
@@ -78,7 +83,9 @@ impl Written {
     /// Of `count` elements of `size` bytes from `start` on, those that begin in a page that has been written.
     fn elements(&self, start: u64, size: u64, count: u64) -> impl Iterator<Item = u64> {
         let first_from = move |offset: u64| offset.saturating_sub(start).div_ceil(size).min(count);
-        let pages = self.pages.range(start / PAGE..=start.saturating_add(size * count) / PAGE);
+        let pages = self
+            .pages
+            .range(start / PAGE..=start.saturating_add(size * count) / PAGE);
         pages.flat_map(move |(page, _)| first_from(page * PAGE)..first_from((page * PAGE).saturating_add(PAGE)))
     }
 }
@@ -97,10 +104,16 @@ impl DescriptorMemory {
         match record.body() {
             Body::ApiCall(call) if call.command() == Command::CreateBuffer => {
                 arena.reset();
-                let made =
-                    call.decode(arena)?.args::<args::CreateBuffer>().get(|it| &it.buffer).map_or(0, |it| id(*it));
+                let made = call
+                    .decode(arena)?
+                    .args::<args::CreateBuffer>()
+                    .get(|it| &it.buffer)
+                    .map_or(0, |it| id(*it));
                 let usage = BufferUsage::RESOURCE_DESCRIPTOR_BUFFER_EXT | BufferUsage::SAMPLER_DESCRIPTOR_BUFFER_EXT;
-                if tracker.buffer(made).is_some_and(|buffer| buffer.usage.intersects(usage)) {
+                if tracker
+                    .buffer(made)
+                    .is_some_and(|buffer| buffer.usage.intersects(usage))
+                {
                     self.0.retain(|buffer, _| time > 0 || tracker.is_alive(*buffer));
                     self.0.insert(made, Written::default());
                 }
@@ -113,7 +126,9 @@ impl DescriptorMemory {
             }
             Body::MemoryWrite(write) => {
                 for (buffer, written) in &mut self.0 {
-                    let bound = tracker.buffer(*buffer).and_then(|buffer| Some((buffer.binding?, buffer.size)));
+                    let bound = tracker
+                        .buffer(*buffer)
+                        .and_then(|buffer| Some((buffer.binding?, buffer.size)));
                     let Some((binding, size)) = bound.filter(|(binding, _)| binding.memory == write.memory) else {
                         continue;
                     };
@@ -145,7 +160,10 @@ impl DescriptorMemory {
         let mut next = self.clone();
         for written in next.0.values_mut() {
             written.times = vec![0];
-            written.pages.values_mut().for_each(|it| *it = Vec::from_iter(it.pop().map(|(_, page)| (0, page))));
+            written
+                .pages
+                .values_mut()
+                .for_each(|it| *it = Vec::from_iter(it.pop().map(|(_, page)| (0, page))));
         }
         next
     }
@@ -154,16 +172,39 @@ impl DescriptorMemory {
 impl Objects {
     /// The set at a device address, as the event at `position` finds it.
     pub(super) fn buffer_set(&self, address: u64, layout: u64, position: u32) -> Option<Arc<BufferSet>> {
-        let place @ BufferPlace { resource_id, byte_offset } = self.buffer_place(address)?;
-        let times = self.descriptor_memory.0.get(&resource_id).map_or(&[][..], |written| &written.times);
+        let place @ BufferPlace {
+            resource_id,
+            byte_offset,
+        } = self.buffer_place(address)?;
+        let times = self
+            .descriptor_memory
+            .0
+            .get(&resource_id)
+            .map_or(&[][..], |written| &written.times);
         let time = times.iter().rfind(|time| **time <= position).copied().unwrap_or(0);
-        let new = || Arc::new(BufferSet { place, layout, time, contents: OnceLock::new() });
-        Some(lock(&self.buffer_sets.sets).entry((resource_id, byte_offset, layout, time)).or_insert_with(new).clone())
+        let new = || {
+            Arc::new(BufferSet {
+                place,
+                layout,
+                time,
+                contents: OnceLock::new(),
+            })
+        };
+        Some(
+            lock(&self.buffer_sets.sets)
+                .entry((resource_id, byte_offset, layout, time))
+                .or_insert_with(new)
+                .clone(),
+        )
     }
 
     fn descriptor_size(&self, device: u64, descriptor_type: vk::DescriptorType) -> Option<usize> {
         let mut sizes = lock(&self.buffer_sets.sizes);
-        sizes.entry(device).or_insert_with(|| self.tracker.descriptor_sizes(device)).get(&descriptor_type).copied()
+        sizes
+            .entry(device)
+            .or_insert_with(|| self.tracker.descriptor_sizes(device))
+            .get(&descriptor_type)
+            .copied()
     }
 }
 
@@ -182,24 +223,42 @@ impl BufferSet {
     }
 
     fn decode_binding(&self, binding: &SetBinding, objects: &Objects, set: &mut DescriptorSet) -> Option<()> {
-        let written = objects.descriptor_memory.0.get(&self.place.resource_id).filter(|it| !it.is_copied_to)?;
+        let written = objects
+            .descriptor_memory
+            .0
+            .get(&self.place.resource_id)
+            .filter(|it| !it.is_copied_to)?;
         let (device, descriptor_type) = (objects.get(self.layout)?.device, binding.descriptor_type);
-        let start = self.place.byte_offset.checked_add(objects.tracker.binding_offset(self.layout, binding.number)?)?;
+        let start = self
+            .place
+            .byte_offset
+            .checked_add(objects.tracker.binding_offset(self.layout, binding.number)?)?;
         let is_inline = descriptor_type == vk::DescriptorType::INLINE_UNIFORM_BLOCK;
-        let (size, step) =
-            if is_inline { (4, 4) } else { (objects.descriptor_size(device, descriptor_type)?.max(1), 1) };
+        let (size, step) = if is_inline {
+            (4, 4)
+        } else {
+            (objects.descriptor_size(device, descriptor_type)?.max(1), 1)
+        };
         let mut bytes = vec![0; size];
         for index in written.elements(start, size as u64, (binding.count / step).into()) {
             written.read(start.saturating_add(index * size as u64), &mut bytes, self.time);
             let descriptor = match bytes.first_chunk() {
-                Some(word) if is_inline => {
-                    Some(Descriptor { descriptor_type, value: DescriptorValue::InlineWord(*word) })
-                }
+                Some(word) if is_inline => Some(Descriptor {
+                    descriptor_type,
+                    value: DescriptorValue::InlineWord(*word),
+                }),
                 _ => objects.tracker.descriptor_of(device, &bytes),
             };
             // A driver may give one set of bytes for two types, and the layout says which is meant.
             if let Some(descriptor) = descriptor {
-                set.put(binding.number, index as u32 * step, Descriptor { descriptor_type, ..descriptor });
+                set.put(
+                    binding.number,
+                    index as u32 * step,
+                    Descriptor {
+                        descriptor_type,
+                        ..descriptor
+                    },
+                );
             }
         }
         Some(())

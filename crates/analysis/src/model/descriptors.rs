@@ -74,7 +74,9 @@ impl EventState<'_> {
 
     /// Where a set lies, if it is in a descriptor buffer.
     pub fn descriptor_buffer(&self, point: BindPoint, set: u32) -> Option<BufferPlace> {
-        let BoundSet::InBuffer(set) = self.bound_set(point, set)? else { return None };
+        let BoundSet::InBuffer(set) = self.bound_set(point, set)? else {
+            return None;
+        };
         Some(set.place)
     }
 
@@ -88,20 +90,26 @@ impl EventState<'_> {
 
     /// The elements of a binding that hold something, in order. An inline uniform block has none.
     pub fn descriptors(&self, point: BindPoint, set: u32, binding: u32) -> impl Iterator<Item = BoundDescriptor> {
-        let contents =
-            self.set_contents(point, set).and_then(|contents| Some((contents, contents.described(binding)?)));
+        let contents = self
+            .set_contents(point, set)
+            .and_then(|contents| Some((contents, contents.described(binding)?)));
         contents.into_iter().flat_map(move |(contents, described)| {
-            let earlier = contents.bindings.iter().filter(|other| other.number < binding && is_dynamic(other));
+            let earlier = contents
+                .bindings
+                .iter()
+                .filter(|other| other.number < binding && is_dynamic(other));
             let dynamic_offsets = match self.bound_set(point, set) {
-                Some(BoundSet::Allocated { dynamic_offsets, .. }) if is_dynamic(described) => {
-                    dynamic_offsets.get(earlier.map(|other| other.count as usize).sum()..).unwrap_or_default()
-                }
+                Some(BoundSet::Allocated { dynamic_offsets, .. }) if is_dynamic(described) => dynamic_offsets
+                    .get(earlier.map(|other| other.count as usize).sum()..)
+                    .unwrap_or_default(),
                 _ => &[],
             };
             // An immutable sampler is there without a write.
             let immutable = described.immutable_samplers.len() as u32;
-            let written =
-                contents.binding(binding).map(|(element, _)| element).filter(move |element| *element >= immutable);
+            let written = contents
+                .binding(binding)
+                .map(|(element, _)| element)
+                .filter(move |element| *element >= immutable);
             (0..immutable).chain(written).filter_map(move |element| {
                 let dynamic_offset = dynamic_offsets.get(element as usize).copied().unwrap_or(0);
                 self.describe(element, contents.get(binding, element)?, dynamic_offset)
@@ -112,12 +120,17 @@ impl EventState<'_> {
     fn describe(&self, element: u32, descriptor: Descriptor, dynamic_offset: u32) -> Option<BoundDescriptor> {
         let objects = &self.model.objects;
         let present = |id: u64| (id != 0).then_some(id);
-        let mut bound = BoundDescriptor { element, ..BoundDescriptor::default() };
+        let mut bound = BoundDescriptor {
+            element,
+            ..BoundDescriptor::default()
+        };
         match descriptor.value {
             DescriptorValue::Image { view, sampler, layout } => {
                 (bound.view_id, bound.sampler_id) = (present(view), present(sampler));
                 if let Some(view) = objects.image_view(view) {
-                    let extent = objects.image(view.image).map(|image| image.mip_extent(view.range.base_mip_level));
+                    let extent = objects
+                        .image(view.image)
+                        .map(|image| image.mip_extent(view.range.base_mip_level));
                     bound.resource_id = Some(view.image);
                     (bound.format, bound.layout) = (Some(Named(view.format)), Some(Named(layout)));
                     bound.size = extent.map(|extent| [extent.width, extent.height]);
@@ -126,7 +139,9 @@ impl EventState<'_> {
                 }
             }
             DescriptorValue::Buffer { buffer, offset, range } => {
-                let room = objects.buffer(buffer).map_or(0, |buffer| buffer.size.saturating_sub(offset));
+                let room = objects
+                    .buffer(buffer)
+                    .map_or(0, |buffer| buffer.size.saturating_sub(offset));
                 bound.resource_id = present(buffer);
                 bound.byte_offset = Some(offset.saturating_add(dynamic_offset.into()));
                 bound.byte_size = Some(range.min(room));

@@ -95,8 +95,16 @@ impl FixedState {
             Dynamic::COLOR_BLEND_EQUATION_EXT => blends(|own, set| (own.color, own.alpha) = (set.color, set.alpha)),
             Dynamic::COLOR_WRITE_MASK_EXT => blends(|own, set| own.write_mask = set.write_mask),
             Dynamic::COLOR_WRITE_ENABLE_EXT => blends(|own, set| own.writes_disabled = set.writes_disabled),
-            Dynamic::VIEWPORT => self.viewports.iter_mut().zip(&set.viewports).for_each(|(own, set)| *own = *set),
-            Dynamic::SCISSOR => self.scissors.iter_mut().zip(&set.scissors).for_each(|(own, set)| *own = *set),
+            Dynamic::VIEWPORT => self
+                .viewports
+                .iter_mut()
+                .zip(&set.viewports)
+                .for_each(|(own, set)| *own = *set),
+            Dynamic::SCISSOR => self
+                .scissors
+                .iter_mut()
+                .zip(&set.scissors)
+                .for_each(|(own, set)| *own = *set),
             _ => copy_fields(state, set, self),
         }
     }
@@ -106,12 +114,18 @@ impl FixedState {
             (vk::StencilFaceFlags::FRONT, &mut self.stencil.front),
             (vk::StencilFaceFlags::BACK, &mut self.stencil.back),
         ];
-        faces.into_iter().filter(move |(face, _)| mask.contains(*face)).map(|(_, state)| state)
+        faces
+            .into_iter()
+            .filter(move |(face, _)| mask.contains(*face))
+            .map(|(_, state)| state)
     }
 
     fn set_depth_bias(&mut self, values: [f32; 3]) {
-        [self.rasterizer.depth_bias, self.rasterizer.depth_bias_clamp, self.rasterizer.depth_bias_slope] =
-            values.map(Real::from);
+        [
+            self.rasterizer.depth_bias,
+            self.rasterizer.depth_bias_clamp,
+            self.rasterizer.depth_bias_slope,
+        ] = values.map(Real::from);
     }
 
     /// Follows a `vkCmdSet*` command.

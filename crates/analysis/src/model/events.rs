@@ -53,14 +53,31 @@ pub struct StoredMessage {
 
 impl StoredMessage {
     fn new(message: &Message) -> Self {
-        let names = [(Severity::ERROR, "error"), (Severity::WARNING, "warning"), (Severity::INFO, "info")];
-        let severity = names.iter().find(|(bit, _)| message.severity & bit.bits() != 0).map_or("verbose", |it| it.1);
+        let names = [
+            (Severity::ERROR, "error"),
+            (Severity::WARNING, "warning"),
+            (Severity::INFO, "info"),
+        ];
+        let severity = names
+            .iter()
+            .find(|(bit, _)| message.severity & bit.bits() != 0)
+            .map_or("verbose", |it| it.1);
         let [id, text] = [message.id, message.text].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-        Self { event_id: None, call: String::new(), severity: severity.to_owned(), id, text }
+        Self {
+            event_id: None,
+            call: String::new(),
+            severity: severity.to_owned(),
+            id,
+            text,
+        }
     }
 
     fn at(&self, event_id: Option<u32>, call: EntryPoint) -> Self {
-        Self { event_id, call: call.name().to_owned(), ..self.clone() }
+        Self {
+            event_id,
+            call: call.name().to_owned(),
+            ..self.clone()
+        }
     }
 }
 
@@ -89,18 +106,31 @@ impl FrameModel {
     pub fn event(&self, id: u32) -> Result<&Event> {
         let first = self.events.partition_point(|event| event.id < id);
         let mut sharing = self.events[first..].iter().take_while(|event| event.id == id);
-        sharing.clone().find(|event| event.has_given_id).or(sharing.next()).ok_or_else(|| self.no_such_event(id.into()))
+        sharing
+            .clone()
+            .find(|event| event.has_given_id)
+            .or(sharing.next())
+            .ok_or_else(|| self.no_such_event(id.into()))
     }
 
     pub(crate) fn no_such_event(&self, id: i64) -> QueryError {
-        let valid = match self.events.first().zip(self.events.last()).map(|(first, last)| (first.id, last.id)) {
+        let valid = match self
+            .events
+            .first()
+            .zip(self.events.last())
+            .map(|(first, last)| (first.id, last.id))
+        {
             Some((first, last)) if (first.into()..last.into()).contains(&id) => {
                 format!("its events are {first} to {last}, but the imported capture skips that id")
             }
             Some((first, last)) => format!("its events are {first} to {last}"),
             None => "it has no events".to_owned(),
         };
-        QueryError::NoSuchEvent { event_id: id.to_string(), frame: self.number, valid }
+        QueryError::NoSuchEvent {
+            event_id: id.to_string(),
+            frame: self.number,
+            valid,
+        }
     }
 
     /// The record of a queue call, or the recording that holds a command.
@@ -133,9 +163,10 @@ impl FrameModel {
     pub fn stack(&self, event: &Event) -> &[u8] {
         let record = self.record(event);
         match record.body() {
-            Body::Recording(recording) => {
-                CommandList::new(recording.list).flatten().nth(event.index as usize).map_or(&[][..], |item| item.stack)
-            }
+            Body::Recording(recording) => CommandList::new(recording.list)
+                .flatten()
+                .nth(event.index as usize)
+                .map_or(&[][..], |item| item.stack),
             _ => record.header().stack,
         }
     }
@@ -170,7 +201,9 @@ pub(super) struct Collector {
 
 pub(super) fn collect(reader: &Reader, number: u64) -> Result<Collected> {
     let index = reader.frame_index(number)?;
-    let start = index.checked_sub(1).map_or_else(Position::default, |previous| reader.frames()[previous].end);
+    let start = index
+        .checked_sub(1)
+        .map_or_else(Position::default, |previous| reader.frames()[previous].end);
     let mut collector = Collector::default();
     for record in reader.records_to_reach(number) {
         let record = record?;
@@ -187,23 +220,36 @@ impl Collector {
         match record.body() {
             Body::ApiCall(call) if is_in_frame => {
                 self.arena.reset();
-                let event_id = is_event(call.command()).then(|| self.add_queue_call(record, &call)).transpose()?;
+                let event_id = is_event(call.command())
+                    .then(|| self.add_queue_call(record, &call))
+                    .transpose()?;
                 self.last_calls.insert(record.header().thread, (event_id, call.entry));
-                self.all.objects.keep_what_changes(&call, self.all.events.len() as u32, &self.arena)?;
+                self.all
+                    .objects
+                    .keep_what_changes(&call, self.all.events.len() as u32, &self.arena)?;
             }
             Body::Recording(recording) => {
                 self.messages_of_recording.remove(&recording.command_buffer);
                 let messages = self.messages_of_next_recording.remove_entry(&recording.command_buffer);
-                self.messages_of_recording.extend(messages.map(|(buffer, messages)| (buffer, Arc::new(messages))));
+                self.messages_of_recording
+                    .extend(messages.map(|(buffer, messages)| (buffer, Arc::new(messages))));
             }
             Body::Message(message) if message.command_buffer != 0 => {
-                let messages = self.messages_of_next_recording.entry(message.command_buffer).or_default();
-                messages.entry(message.command_index).or_default().push(StoredMessage::new(&message));
+                let messages = self
+                    .messages_of_next_recording
+                    .entry(message.command_buffer)
+                    .or_default();
+                messages
+                    .entry(message.command_index)
+                    .or_default()
+                    .push(StoredMessage::new(&message));
             }
             Body::Message(message) if is_in_frame => {
                 let stored = StoredMessage::new(&message);
                 let last_call = self.last_calls.get(&record.header().thread);
-                self.all.messages.push(last_call.map(|(id, call)| stored.at(*id, *call)).unwrap_or(stored));
+                self.all
+                    .messages
+                    .push(last_call.map(|(id, call)| stored.at(*id, *call)).unwrap_or(stored));
             }
             _ => {}
         }
@@ -214,11 +260,18 @@ impl Collector {
             objects.keep_group_handles(call.decode(&self.arena)?);
         }
         objects.tracker.apply(record)?;
-        objects.descriptor_memory.follow(record, &objects.tracker, time, &mut self.arena)
+        objects
+            .descriptor_memory
+            .follow(record, &objects.tracker, time, &mut self.arena)
     }
 
     fn add_queue_call(&mut self, record: &Record, call: &ApiCall) -> Result<u32> {
-        let Collected { events, executions, messages, objects } = &mut self.all;
+        let Collected {
+            events,
+            executions,
+            messages,
+            objects,
+        } = &mut self.all;
         let (given_id, queue) = (record.header().event_id, vkreel_codec::Cursor::new(call.args).u64()?);
         let id = self.counter.next(given_id);
         events.push(Event {
@@ -232,17 +285,33 @@ impl Collector {
             args_offset: 0,
             args_length: call.args.len() as u32,
         });
-        executions.push(Execution { record: record.detach(), queue });
+        executions.push(Execution {
+            record: record.detach(),
+            queue,
+        });
 
         let recording_of = |command_buffer| objects.tracker.recording(command_buffer).map(|it| &it.record);
         // For each depth: the execution, where its list lies in memory, and its messages.
         let mut running = Vec::new();
-        let mut add_command = |RecordedEvent { id, command_buffer, index, depth, item }: RecordedEvent| {
+        let mut add_command = |RecordedEvent {
+                                   id,
+                                   command_buffer,
+                                   index,
+                                   depth,
+                                   item,
+                               }: RecordedEvent| {
             if let Some(record) = (index == 0).then(|| recording_of(command_buffer)).flatten() {
                 running.truncate(depth as usize);
                 let messages = self.messages_of_recording.get(&command_buffer);
-                running.push((executions.len() as u32, argument_bytes(record).as_ptr().addr(), messages));
-                executions.push(Execution { record: record.clone(), queue });
+                running.push((
+                    executions.len() as u32,
+                    argument_bytes(record).as_ptr().addr(),
+                    messages,
+                ));
+                executions.push(Execution {
+                    record: record.clone(),
+                    queue,
+                });
             }
             let (execution, list_address, stored) = running[depth as usize];
             if let Some(stored) = stored.and_then(|stored| stored.get(&index)) {

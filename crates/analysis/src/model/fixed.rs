@@ -160,29 +160,65 @@ impl Default for Multisample {
 
 impl From<vk::Viewport> for Viewport {
     fn from(viewport: vk::Viewport) -> Self {
-        let vk::Viewport { x, y, width, height, min_depth, max_depth } = viewport;
+        let vk::Viewport {
+            x,
+            y,
+            width,
+            height,
+            min_depth,
+            max_depth,
+        } = viewport;
         let [x, y, width, height, min_depth, max_depth] = [x, y, width, height, min_depth, max_depth].map(Real::from);
-        Self { x, y, width, height, min_depth, max_depth }
+        Self {
+            x,
+            y,
+            width,
+            height,
+            min_depth,
+            max_depth,
+        }
     }
 }
 
 impl From<vk::Rect2D> for Rectangle {
     fn from(vk::Rect2D { offset, extent }: vk::Rect2D) -> Self {
-        Self { x: offset.x, y: offset.y, width: extent.width, height: extent.height }
+        Self {
+            x: offset.x,
+            y: offset.y,
+            width: extent.width,
+            height: extent.height,
+        }
     }
 }
 
 impl From<vk::StencilOpState> for StencilFace {
     fn from(face: vk::StencilOpState) -> Self {
-        let vk::StencilOpState { compare_mask, write_mask, reference, .. } = face;
+        let vk::StencilOpState {
+            compare_mask,
+            write_mask,
+            reference,
+            ..
+        } = face;
         let [fail_op, pass_op, depth_fail_op] = [face.fail_op, face.pass_op, face.depth_fail_op].map(Named);
-        Self { function: Named(face.compare_op), fail_op, pass_op, depth_fail_op, compare_mask, write_mask, reference }
+        Self {
+            function: Named(face.compare_op),
+            fail_op,
+            pass_op,
+            depth_fail_op,
+            compare_mask,
+            write_mask,
+            reference,
+        }
     }
 }
 
 impl BlendEquation {
     pub(super) fn new(source: vk::BlendFactor, destination: vk::BlendFactor, operation: vk::BlendOp) -> Self {
-        Self { source: Named(source), destination: Named(destination), operation: Named(operation) }
+        Self {
+            source: Named(source),
+            destination: Named(destination),
+            operation: Named(operation),
+        }
     }
 
     /// Such as `src * SRC_ALPHA + dst * ONE_MINUS_SRC_ALPHA`.

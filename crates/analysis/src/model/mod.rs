@@ -95,7 +95,12 @@ impl FrameModel {
     }
 
     fn of(collected: events::Collected, number: u64) -> Result<Self> {
-        let events::Collected { events, executions, messages, objects } = collected;
+        let events::Collected {
+            events,
+            executions,
+            messages,
+            objects,
+        } = collected;
         let mut model = Self {
             number,
             events,
@@ -108,8 +113,12 @@ impl FrameModel {
             pipelines: Mutex::default(),
             states: Mutex::default(),
         };
-        outline::Outline { actions: model.actions, passes: model.passes, subpasses: model.subpasses, .. } =
-            outline::Outline::of(&model)?;
+        outline::Outline {
+            actions: model.actions,
+            passes: model.passes,
+            subpasses: model.subpasses,
+            ..
+        } = outline::Outline::of(&model)?;
         model.name_passes();
         Ok(model)
     }

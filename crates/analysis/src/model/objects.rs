@@ -68,8 +68,14 @@ impl Objects {
 
     /// The objects that were alive at some time in the frame, by id.
     pub fn living(&self) -> Vec<&Object> {
-        let survivors = self.tracker.objects().filter(|object| !self.destroyed.contains_key(&object.id));
-        let mut objects: Vec<_> = survivors.chain(self.destroyed.values()).filter(|object| object.is_alive).collect();
+        let survivors = self
+            .tracker
+            .objects()
+            .filter(|object| !self.destroyed.contains_key(&object.id));
+        let mut objects: Vec<_> = survivors
+            .chain(self.destroyed.values())
+            .filter(|object| object.is_alive)
+            .collect();
         objects.sort_unstable_by_key(|object| object.id);
         objects
     }
@@ -90,7 +96,9 @@ impl Objects {
 
     /// The debug name, or else the type and the id, as in `Image 12`.
     pub fn name(&self, id: u64) -> String {
-        let Some(object) = self.get(id) else { return format!("Object {id}") };
+        let Some(object) = self.get(id) else {
+            return format!("Object {id}");
+        };
         object.name.clone().unwrap_or_else(|| match &object.details {
             Details::Image(image) if image.swapchain.is_some() => format!("Swapchain image {id}"),
             Details::Image(_) => format!("Image {id}"),
@@ -122,14 +130,18 @@ impl Objects {
     /// for its image or buffer. Where objects share a name, an image or a buffer wins.
     pub fn find(&self, given: &ResourceRef, types: &[ObjectType]) -> Result<u64> {
         let has_type = |id: &u64, types: &[ObjectType]| {
-            self.get(*id).is_some_and(|object| types.is_empty() || types.contains(&object.object_type))
+            self.get(*id)
+                .is_some_and(|object| types.is_empty() || types.contains(&object.object_type))
         };
         let meant = |id| if has_type(&id, types) { id } else { self.viewed(id) };
         if let Some(id) = given.id().map(meant).filter(|id| has_type(id, types)) {
             return Ok(id);
         }
         let living = self.living();
-        let named = living.iter().filter(|object| self.name(object.id) == given.0).map(|object| meant(object.id));
+        let named = living
+            .iter()
+            .filter(|object| self.name(object.id) == given.0)
+            .map(|object| meant(object.id));
         let mut named: Vec<_> = named.filter(|id| has_type(id, types)).collect();
         let is_resource = |id: &u64| has_type(id, &[ObjectType::IMAGE, ObjectType::BUFFER]);
         if named.iter().any(is_resource) {
@@ -141,11 +153,20 @@ impl Objects {
             [id] => return Ok(id),
             [] => {
                 let candidates = living.iter().map(|object| object.id);
-                let candidates =
-                    candidates.filter(|id| if types.is_empty() { is_resource(id) } else { has_type(id, types) });
+                let candidates = candidates.filter(|id| {
+                    if types.is_empty() {
+                        is_resource(id)
+                    } else {
+                        has_type(id, types)
+                    }
+                });
                 let other = given.id().and_then(|id| self.get(id));
                 let other = other.map(|object| format!("its type is {}, and ", type_words(object.object_type)));
-                format!("{}the frame has {}", other.unwrap_or_default(), self.listed(&candidates.collect::<Vec<_>>()))
+                format!(
+                    "{}the frame has {}",
+                    other.unwrap_or_default(),
+                    self.listed(&candidates.collect::<Vec<_>>())
+                )
             }
             _ => format!("several have that name, so give one of the ids {}", self.listed(&named)),
         };
@@ -154,18 +175,31 @@ impl Objects {
             [ObjectType::BUFFER] => "a buffer",
             _ => "a resource",
         };
-        Err(QueryError::NoSuchResource { given: given.to_string(), expected: expected.to_owned(), valid })
+        Err(QueryError::NoSuchResource {
+            given: given.to_string(),
+            expected: expected.to_owned(),
+            valid,
+        })
     }
 
     /// As [`Objects::find`], for the object itself.
     pub fn find_object(&self, given: &ResourceRef, types: &[ObjectType]) -> Result<&Object> {
         let id = self.find(given, types)?;
-        self.get(id).ok_or_else(|| QueryError::Capture(format!("the capture does not describe object {id}")))
+        self.get(id)
+            .ok_or_else(|| QueryError::Capture(format!("the capture does not describe object {id}")))
     }
 
     fn listed(&self, ids: &[u64]) -> String {
-        let describe = |id: &u64| self.debug_name(*id).map_or(id.to_string(), |name| format!("{id} ({name})"));
-        let shown = ids.iter().take(LISTED_RESOURCES).map(describe).collect::<Vec<_>>().join(", ");
+        let describe = |id: &u64| {
+            self.debug_name(*id)
+                .map_or(id.to_string(), |name| format!("{id} ({name})"))
+        };
+        let shown = ids
+            .iter()
+            .take(LISTED_RESOURCES)
+            .map(describe)
+            .collect::<Vec<_>>()
+            .join(", ");
         match ids {
             [] => "none".to_owned(),
             [.., last] if ids.len() > LISTED_RESOURCES => {
@@ -178,7 +212,14 @@ impl Objects {
     /// Keeps what the tracker would lose by following this call, which comes after `events_before` events.
     pub(super) fn keep_what_changes(&mut self, call: &ApiCall, events_before: u32, arena: &Arena) -> Result<()> {
         let mut destroyed = Vec::new();
-        if call.command().info().params.members.iter().any(|member| member.is_destroyed) {
+        if call
+            .command()
+            .info()
+            .params
+            .members
+            .iter()
+            .any(|member| member.is_destroyed)
+        {
             visit_call_handles(call.command(), call.args, |handle, id| {
                 destroyed.extend((handle.role == Role::Destroyed).then_some(id));
             })?;
@@ -201,7 +242,9 @@ impl Objects {
     }
 
     fn keep_contents(&mut self, id: u64, events_before: u32) {
-        let Some(set) = self.tracker.descriptor_set(id) else { return };
+        let Some(set) = self.tracker.descriptor_set(id) else {
+            return;
+        };
         let earlier = self.earlier_sets.entry(id).or_default();
         if earlier.last().is_none_or(|(kept_after, _)| *kept_after < events_before) {
             earlier.push((events_before, set.clone()));
@@ -215,16 +258,27 @@ impl Objects {
                 Details::Pool(pool) => wanted.extend(&pool.members),
                 Details::Swapchain(swapchain) => wanted.extend(&swapchain.images),
                 Details::Device(_) => {
-                    wanted
-                        .extend(self.tracker.objects().filter(|other| other.device == object.id).map(|other| other.id));
+                    wanted.extend(
+                        self.tracker
+                            .objects()
+                            .filter(|other| other.device == object.id)
+                            .map(|other| other.id),
+                    );
                 }
                 _ => {}
             }
         }
         while let Some(id) = wanted.pop() {
-            let Some(object) = self.tracker.object(id).filter(|_| !self.destroyed.contains_key(&id)) else { continue };
+            let Some(object) = self.tracker.object(id).filter(|_| !self.destroyed.contains_key(&id)) else {
+                continue;
+            };
             // A living dependency is kept when its own time comes.
-            wanted.extend(object.dependencies.iter().filter(|dependency| !self.tracker.is_alive(**dependency)));
+            wanted.extend(
+                object
+                    .dependencies
+                    .iter()
+                    .filter(|dependency| !self.tracker.is_alive(**dependency)),
+            );
             self.destroyed.insert(id, object.clone());
         }
     }
@@ -232,10 +286,16 @@ impl Objects {
 
 fn changes_descriptor_sets(command: Command) -> bool {
     use Command::{ResetDescriptorPool, UpdateDescriptorSetWithTemplate, UpdateDescriptorSets};
-    matches!(command, UpdateDescriptorSets | UpdateDescriptorSetWithTemplate | ResetDescriptorPool)
+    matches!(
+        command,
+        UpdateDescriptorSets | UpdateDescriptorSetWithTemplate | ResetDescriptorPool
+    )
 }
 
 fn type_words(object_type: ObjectType) -> String {
     let name = Named(object_type).to_string();
-    name.trim_end_matches("_KHR").trim_end_matches("_EXT").replace('_', " ").to_lowercase()
+    name.trim_end_matches("_KHR")
+        .trim_end_matches("_EXT")
+        .replace('_', " ")
+        .to_lowercase()
 }

@@ -52,12 +52,25 @@ impl Outline {
         if let Some(clear) = call.try_args::<vkreel_schema::args::CmdClearAttachments>() {
             for attachment in clear.list(|clear| &clear.attachments).iter() {
                 let is_color = attachment.aspect_mask.contains(vk::ImageAspectFlags::COLOR);
-                flags.add_if(if is_color { ActionFlag::ClearColor } else { ActionFlag::ClearDepthStencil }, true);
+                flags.add_if(
+                    if is_color {
+                        ActionFlag::ClearColor
+                    } else {
+                        ActionFlag::ClearDepthStencil
+                    },
+                    true,
+                );
             }
         }
         let index = self.actions.len() as u32;
         let parent = self.labels.last().copied();
-        self.actions.push(Action { event: *event, flags, work, parent, descendants: index + 1..index + 1 });
+        self.actions.push(Action {
+            event: *event,
+            flags,
+            work,
+            parent,
+            descendants: index + 1..index + 1,
+        });
         if flags.has(ActionFlag::PushMarker) {
             match self.labels.len() {
                 MAX_LABEL_DEPTH => self.labels_too_deep += 1,
@@ -69,7 +82,10 @@ impl Outline {
         } else if !self.is_in_render_pass {
             self.add_to_other_pass(index);
         }
-        if let Some(pass) = self.passes.last_mut().filter(|_| self.is_in_render_pass || flags.has(ActionFlag::EndPass))
+        if let Some(pass) = self
+            .passes
+            .last_mut()
+            .filter(|_| self.is_in_render_pass || flags.has(ActionFlag::EndPass))
         {
             pass.actions.end = index as usize + 1;
         }
@@ -100,7 +116,10 @@ impl Outline {
         let objects = &model.objects;
         let was_in_render_pass = std::mem::take(&mut self.is_in_render_pass);
         if was_in_render_pass {
-            let is_end = self.actions.last().is_some_and(|action| action.flags.has(ActionFlag::EndPass));
+            let is_end = self
+                .actions
+                .last()
+                .is_some_and(|action| action.flags.has(ActionFlag::EndPass));
             self.end_subpass(event.position + u32::from(is_end));
         }
         let (subpass, continues) = match_call! { call;
@@ -120,12 +139,20 @@ impl Outline {
             _ => return,
         };
         let (action, next) = (self.actions.len() - 1, self.subpasses.len());
-        match self.passes.last_mut().filter(|pass| continues && pass.kind == PassKind::Render) {
+        match self
+            .passes
+            .last_mut()
+            .filter(|pass| continues && pass.kind == PassKind::Render)
+        {
             Some(pass) => pass.subpasses.end = next + 1,
             None => self.passes.push(Pass::new(PassKind::Render, action, next..next + 1)),
         }
         let (pass, events) = (self.passes.len() - 1, event.position..event.position + 1);
-        self.subpasses.push(Subpass { pass, events, ..subpass.unwrap_or_default() });
+        self.subpasses.push(Subpass {
+            pass,
+            events,
+            ..subpass.unwrap_or_default()
+        });
         self.is_in_render_pass = true;
     }
 

@@ -32,7 +32,12 @@ pub struct Pass {
 
 impl Pass {
     pub(super) fn new(kind: PassKind, first_action: usize, subpasses: Range<usize>) -> Self {
-        Self { kind, name: String::new(), actions: first_action..first_action + 1, subpasses }
+        Self {
+            kind,
+            name: String::new(),
+            actions: first_action..first_action + 1,
+            subpasses,
+        }
     }
 }
 
@@ -52,15 +57,21 @@ impl FrameModel {
     /// The index of the pass that an event lies in.
     pub fn pass_at(&self, event: &Event) -> Option<usize> {
         let position = |action: usize| self.actions[action].event.position;
-        let index =
-            self.passes.partition_point(|pass| position(pass.actions.start) <= event.position).checked_sub(1)?;
+        let index = self
+            .passes
+            .partition_point(|pass| position(pass.actions.start) <= event.position)
+            .checked_sub(1)?;
         (event.position <= position(self.passes[index].actions.end - 1)).then_some(index)
     }
 
     /// The command that ends a pass still lies in its last subpass.
     pub fn subpass_at(&self, event: &Event) -> Option<&Subpass> {
-        let index = self.subpasses.partition_point(|subpass| subpass.events.end <= event.position);
-        self.subpasses.get(index).filter(|subpass| subpass.events.contains(&event.position))
+        let index = self
+            .subpasses
+            .partition_point(|subpass| subpass.events.end <= event.position);
+        self.subpasses
+            .get(index)
+            .filter(|subpass| subpass.events.contains(&event.position))
     }
 
     /// What a pass draws to, each image once.
@@ -77,7 +88,9 @@ impl FrameModel {
     /// The event's own subpass, and then that of each draw before it, latest first.
     pub fn recent_subpasses(&self, event: &Event) -> impl Iterator<Item = &Subpass> + Clone + use<'_> {
         let draws = self.actions_until(event).iter().rev().filter(|action| action.is_draw());
-        self.subpass_at(event).into_iter().chain(draws.filter_map(|draw| self.subpass_at(&draw.event)))
+        self.subpass_at(event)
+            .into_iter()
+            .chain(draws.filter_map(|draw| self.subpass_at(&draw.event)))
     }
 
     /// Colour attachment 0 of the event, or of the last draw before it that has one. Once a pass has resolved that
@@ -88,7 +101,13 @@ impl FrameModel {
             let color = subpass.colors.first()?;
             let is_gone =
                 *color.store_op == vk::AttachmentStoreOp::DONT_CARE && event.position + 1 >= subpass.events.end;
-            Some(subpass.resolves.iter().find(|resolve| is_gone && resolve.slot == color.slot).unwrap_or(color))
+            Some(
+                subpass
+                    .resolves
+                    .iter()
+                    .find(|resolve| is_gone && resolve.slot == color.slot)
+                    .unwrap_or(color),
+            )
         });
         color.or_else(|| subpasses.find_map(Subpass::depth_or_stencil))
     }
@@ -97,7 +116,9 @@ impl FrameModel {
         let labels: Vec<_> = self.passes.iter().map(|pass| self.label_around(pass)).collect();
         let mut passes_under: FxHashMap<_, u32> = FxHashMap::default();
         for (pass, label) in self.passes.iter().zip(&labels) {
-            *passes_under.entry((pass.kind as u8, label.map(|label| label.event.position))).or_default() += 1;
+            *passes_under
+                .entry((pass.kind as u8, label.map(|label| label.event.position)))
+                .or_default() += 1;
         }
         let name = |(pass, label): (&Pass, Option<&Action>)| match label {
             Some(label) if passes_under[&(pass.kind as u8, Some(label.event.position))] == 1 => label.name(),
@@ -105,22 +126,33 @@ impl FrameModel {
             None => self.describe_pass(pass),
         };
         let names: Vec<_> = self.passes.iter().zip(labels).map(name).collect();
-        self.passes.iter_mut().zip(names).for_each(|(pass, name)| pass.name = name);
+        self.passes
+            .iter_mut()
+            .zip(names)
+            .for_each(|(pass, name)| pass.name = name);
     }
 
     /// The innermost label around the pass or, without one, the outermost inside it that holds all its draws.
     fn label_around(&self, pass: &Pass) -> Option<&Action> {
         let actions = self.actions_of(pass);
-        let around = self.ancestors(&actions[0]).find(|label| label.descendants.end as usize >= pass.actions.end);
+        let around = self
+            .ancestors(&actions[0])
+            .find(|label| label.descendants.end as usize >= pass.actions.end);
         around.or_else(|| {
             let last_draw = (pass.actions.start + actions.iter().rposition(Action::is_draw)?) as u32;
             let first_draw = actions.iter().find(|action| action.is_draw())?;
-            self.ancestors(first_draw).filter(|label| label.descendants.contains(&last_draw)).last()
+            self.ancestors(first_draw)
+                .filter(|label| label.descendants.contains(&last_draw))
+                .last()
         })
     }
 
     fn describe_pass(&self, pass: &Pass) -> String {
-        let names: Vec<_> = self.targets_of(pass).iter().map(|target| target.name.as_str()).collect();
+        let names: Vec<_> = self
+            .targets_of(pass)
+            .iter()
+            .map(|target| target.name.as_str())
+            .collect();
         match pass.kind {
             PassKind::Render if names.is_empty() => "Render pass without targets".to_owned(),
             PassKind::Render => names.join(" + "),

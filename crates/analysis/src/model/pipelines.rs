@@ -43,7 +43,10 @@ impl FrameModel {
         if let Some(pipeline) = lock(&self.pipelines).pipelines.get(&id) {
             return Ok(pipeline.clone());
         }
-        let mut pipeline = Pipeline { id, ..Pipeline::default() };
+        let mut pipeline = Pipeline {
+            id,
+            ..Pipeline::default()
+        };
         let mut next = Some(id);
         for linked in 0..MAX_LIBRARIES {
             let Some(part) = next else { break };
@@ -51,7 +54,11 @@ impl FrameModel {
             next = pipeline.libraries.get(linked).copied();
         }
         pipeline.shaders.sort_by_key(|shader| shader.stage);
-        Ok(lock(&self.pipelines).pipelines.entry(id).or_insert(Arc::new(pipeline)).clone())
+        Ok(lock(&self.pipelines)
+            .pipelines
+            .entry(id)
+            .or_insert(Arc::new(pipeline))
+            .clone())
     }
 
     /// Adds what the create info of the pipeline or library `part` says.
@@ -81,11 +88,23 @@ impl FrameModel {
             },
             _ => return Err(missing()),
         };
-        let shaders =
-            Vec::from_iter(stages.into_iter().enumerate().map(|(index, it)| self.stage_shader(part, index, it)));
+        let shaders = Vec::from_iter(
+            stages
+                .into_iter()
+                .enumerate()
+                .map(|(index, it)| self.stage_shader(part, index, it)),
+        );
         pipeline.groups.extend(groups.iter().map(|it| {
-            let members = [it.general_shader, it.closest_hit_shader, it.any_hit_shader, it.intersection_shader];
-            members.into_iter().filter_map(|index| shaders.get(index as usize)?.clone()).collect()
+            let members = [
+                it.general_shader,
+                it.closest_hit_shader,
+                it.any_hit_shader,
+                it.intersection_shader,
+            ];
+            members
+                .into_iter()
+                .filter_map(|index| shaders.get(index as usize)?.clone())
+                .collect()
         }));
         pipeline.shaders.extend(shaders.into_iter().flatten());
         Ok(())
@@ -98,19 +117,28 @@ impl Pipeline {
             self.layout = id(layout);
         }
         let libraries = libraries.map_or(&[][..], |info| info.list(|info| &info.libraries).as_slice());
-        self.libraries
-            .extend(libraries.iter().copied().map(id).take(MAX_LIBRARIES.saturating_sub(self.libraries.len())));
+        self.libraries.extend(
+            libraries
+                .iter()
+                .copied()
+                .map(id)
+                .take(MAX_LIBRARIES.saturating_sub(self.libraries.len())),
+        );
     }
 
     /// A capture holds only the state structs that Vulkan reads, so each that is there belongs to this part.
     fn add_graphics_state(&mut self, info: Ref<vk::GraphicsPipelineCreateInfo>) {
-        let links = info.find::<vk::PipelineLibraryCreateInfoKHR>().is_some_and(|list| list.library_count > 0);
+        let links = info
+            .find::<vk::PipelineLibraryCreateInfoKHR>()
+            .is_some_and(|list| list.library_count > 0);
         let parts = match info.find::<vk::GraphicsPipelineLibraryCreateInfoEXT>() {
             Some(library) => library.flags,
             None if links => Part::empty(),
             None => Part::all(),
         };
-        let dynamic = info.get(|info| &info.dynamic_state).map(|state| state.list(|state| &state.dynamic_states));
+        let dynamic = info
+            .get(|info| &info.dynamic_state)
+            .map(|state| state.list(|state| &state.dynamic_states));
         for state in dynamic.map_or(&[][..], List::as_slice).iter().take(MAX_SLOTS) {
             if parts.intersects(part_of(*state)) && !self.dynamic_states.contains(state) {
                 self.dynamic_states.push(*state);
@@ -152,7 +180,11 @@ impl Pipeline {
                 bounds: [state.min_depth_bounds.into(), state.max_depth_bounds.into()],
             };
             let (front, back) = (state.front.into(), state.back.into());
-            fixed.stencil = StencilState { stencil_enable: is_on(state.stencil_test_enable), front, back };
+            fixed.stencil = StencilState {
+                stencil_enable: is_on(state.stencil_test_enable),
+                front,
+                back,
+            };
         }
         if let Some(state) = info.get(|info| &info.color_blend_state) {
             fixed.set_color_blend(state);
@@ -168,7 +200,10 @@ impl FixedState {
             binding: it.binding,
             stride: it.stride,
             per_instance: it.input_rate == vk::VertexInputRate::INSTANCE,
-            divisor: divisors.iter().find(|divisor| divisor.binding == it.binding).map_or(1, |it| it.divisor),
+            divisor: divisors
+                .iter()
+                .find(|divisor| divisor.binding == it.binding)
+                .map_or(1, |it| it.divisor),
         };
         let attribute = |it: &vk::VertexInputAttributeDescription| VertexAttribute {
             location: it.location,
@@ -176,16 +211,34 @@ impl FixedState {
             format: it.format,
             offset: it.offset,
         };
-        self.vertex_bindings =
-            state.list(|it| &it.vertex_binding_descriptions).iter().take(MAX_SLOTS).map(binding).collect();
-        self.vertex_attributes = state.list(|it| &it.vertex_attribute_descriptions).iter().map(attribute).collect();
+        self.vertex_bindings = state
+            .list(|it| &it.vertex_binding_descriptions)
+            .iter()
+            .take(MAX_SLOTS)
+            .map(binding)
+            .collect();
+        self.vertex_attributes = state
+            .list(|it| &it.vertex_attribute_descriptions)
+            .iter()
+            .map(attribute)
+            .collect();
     }
 
     fn set_viewports(&mut self, state: Ref<vk::PipelineViewportStateCreateInfo>) {
-        self.viewports = state.list(|state| &state.viewports).iter().map(|it| (*it).into()).collect();
-        self.scissors = state.list(|state| &state.scissors).iter().map(|it| (*it).into()).collect();
-        self.viewports.resize_with(MAX_SLOTS.min(state.viewport_count as usize), Default::default);
-        self.scissors.resize_with(MAX_SLOTS.min(state.scissor_count as usize), Default::default);
+        self.viewports = state
+            .list(|state| &state.viewports)
+            .iter()
+            .map(|it| (*it).into())
+            .collect();
+        self.scissors = state
+            .list(|state| &state.scissors)
+            .iter()
+            .map(|it| (*it).into())
+            .collect();
+        self.viewports
+            .resize_with(MAX_SLOTS.min(state.viewport_count as usize), Default::default);
+        self.scissors
+            .resize_with(MAX_SLOTS.min(state.scissor_count as usize), Default::default);
         let control = state.find::<vk::PipelineViewportDepthClipControlCreateInfoEXT>();
         self.rasterizer.depth_negative_one_to_one = control.is_some_and(|control| is_on(control.negative_one_to_one));
     }
@@ -194,18 +247,25 @@ impl FixedState {
         let all = &mut self.color_blend;
         all.blend_factor = state.blend_constants.map(Real::from);
         (all.logic_op_enable, all.logic_op) = (is_on(state.logic_op_enable), Named(state.logic_op));
-        set_slots(&mut all.blends, 0, state.list(|state| &state.attachments).iter(), |blend, it| {
-            *blend = Blend {
-                enabled: is_on(it.blend_enable),
-                write_mask: Flags(it.color_write_mask),
-                writes_disabled: false,
-                color: BlendEquation::new(it.src_color_blend_factor, it.dst_color_blend_factor, it.color_blend_op),
-                alpha: BlendEquation::new(it.src_alpha_blend_factor, it.dst_alpha_blend_factor, it.alpha_blend_op),
-            };
-        });
+        set_slots(
+            &mut all.blends,
+            0,
+            state.list(|state| &state.attachments).iter(),
+            |blend, it| {
+                *blend = Blend {
+                    enabled: is_on(it.blend_enable),
+                    write_mask: Flags(it.color_write_mask),
+                    writes_disabled: false,
+                    color: BlendEquation::new(it.src_color_blend_factor, it.dst_color_blend_factor, it.color_blend_op),
+                    alpha: BlendEquation::new(it.src_alpha_blend_factor, it.dst_alpha_blend_factor, it.alpha_blend_op),
+                };
+            },
+        );
         if let Some(writes) = state.find::<vk::PipelineColorWriteCreateInfoEXT>() {
             let enables = writes.list(|writes| &writes.color_write_enables);
-            set_slots(&mut all.blends, 0, enables.iter(), |blend, enable| blend.writes_disabled = !is_on(*enable));
+            set_slots(&mut all.blends, 0, enables.iter(), |blend, enable| {
+                blend.writes_disabled = !is_on(*enable)
+            });
         }
     }
 }
@@ -231,7 +291,11 @@ fn rasterizer(state: Ref<vk::PipelineRasterizationStateCreateInfo>) -> Rasterize
         line_width: state.line_width.into(),
         line_mode: Named(lines.map(|lines| lines.line_rasterization_mode).unwrap_or_default()),
         line_stipple: lines.is_some_and(|lines| is_on(lines.stippled_line_enable)),
-        conservative: Named(conservative.map(|it| it.conservative_rasterization_mode).unwrap_or_default()),
+        conservative: Named(
+            conservative
+                .map(|it| it.conservative_rasterization_mode)
+                .unwrap_or_default(),
+        ),
         provoking_vertex_last: provoking
             .is_some_and(|it| it.provoking_vertex_mode == vk::ProvokingVertexModeEXT::LAST_VERTEX),
     }

@@ -70,11 +70,23 @@ impl Objects {
 
     fn table_regions(&self, regions: [vk::StridedDeviceAddressRegionKHR; 4]) -> Vec<TableRegion> {
         use BindingTableKind::{Callable, Hit, Miss, RayGeneration};
-        let tables = [RayGeneration, Miss, Hit, Callable].into_iter().zip(regions).filter_map(|(kind, region)| {
-            let vk::StridedDeviceAddressRegionKHR { device_address, stride, size } = region;
-            let place = self.buffer_place(device_address);
-            (size != 0 && device_address != 0).then_some(TableRegion { kind, place, stride, size })
-        });
+        let tables = [RayGeneration, Miss, Hit, Callable]
+            .into_iter()
+            .zip(regions)
+            .filter_map(|(kind, region)| {
+                let vk::StridedDeviceAddressRegionKHR {
+                    device_address,
+                    stride,
+                    size,
+                } = region;
+                let place = self.buffer_place(device_address);
+                (size != 0 && device_address != 0).then_some(TableRegion {
+                    kind,
+                    place,
+                    stride,
+                    size,
+                })
+            });
         tables.collect()
     }
 }
@@ -93,7 +105,9 @@ impl FrameModel {
             ],
             _ => [None; 4],
         };
-        Ok(self.objects.table_regions(regions.map(|region| region.map(|it| *it).unwrap_or_default())))
+        Ok(self
+            .objects
+            .table_regions(regions.map(|region| region.map(|it| *it).unwrap_or_default())))
     }
 
     /// Where `vkCmdTraceRaysIndirect2KHR` finds its tables.

@@ -45,26 +45,46 @@ impl Shader {
     pub(crate) fn from_words(stage: Stage, words: &[u32]) -> Self {
         let code: Arc<[u8]> = bytemuck::cast_slice(words).into();
         let (entry_point, hash) = ("main".to_owned(), xxhash_rust::xxh3::xxh3_64(&code));
-        Self { stage, id: 0, entry_point, specialization: Vec::new(), hash, code, reflection: OnceLock::new() }
+        Self {
+            stage,
+            id: 0,
+            entry_point,
+            specialization: Vec::new(),
+            hash,
+            code,
+            reflection: OnceLock::new(),
+        }
     }
 
     /// Other code in this one's place.
     pub(crate) fn with_words(&self, words: &[u32]) -> Self {
         let (entry_point, specialization) = (self.entry_point.clone(), self.specialization.clone());
-        Self { id: self.id, entry_point, specialization, ..Self::from_words(self.stage, words) }
+        Self {
+            id: self.id,
+            entry_point,
+            specialization,
+            ..Self::from_words(self.stage, words)
+        }
     }
 
     /// The SPIR-V as the program gave it.
     pub fn code(&self) -> Result<&[u8]> {
         Some(&*self.code).filter(|code| !code.is_empty()).ok_or_else(|| {
-            QueryError::Unavailable(format!("the capture holds no SPIR-V for the {} shader {}", self.stage, self.id))
+            QueryError::Unavailable(format!(
+                "the capture holds no SPIR-V for the {} shader {}",
+                self.stage, self.id
+            ))
         })
     }
 
     /// The parsed code, with the specialisation applied.
     pub fn module(&self) -> Result<Module> {
         let mut module = Module::parse(self.code()?)?;
-        module.specialize(self.specialization.iter().map(|(constant, bytes)| (*constant, bytes.as_slice())));
+        module.specialize(
+            self.specialization
+                .iter()
+                .map(|(constant, bytes)| (*constant, bytes.as_slice())),
+        );
         Ok(module)
     }
 
@@ -78,7 +98,10 @@ fn specialization(info: Option<Ref<vk::SpecializationInfo>>) -> Vec<(u32, Vec<u8
     let Some(info) = info else { return Vec::new() };
     let data = info.bytes(|info| &info.data);
     let value = |entry: &vk::SpecializationMapEntry| {
-        Some((entry.constant_id, data.get(entry.offset as usize..)?.get(..entry.size.min(8))?.to_vec()))
+        Some((
+            entry.constant_id,
+            data.get(entry.offset as usize..)?.get(..entry.size.min(8))?.to_vec(),
+        ))
     };
     info.list(|info| &info.map_entries).iter().filter_map(value).collect()
 }
@@ -94,11 +117,20 @@ impl FrameModel {
             return Some(shader.clone());
         }
         let (object, arena) = (self.objects.get(id)?, Arena::new());
-        let args = object.creation_call().decode(&arena).ok()?.try_args::<args::CreateShadersEXT>()?;
+        let args = object
+            .creation_call()
+            .decode(&arena)
+            .ok()?
+            .try_args::<args::CreateShadersEXT>()?;
         let info = args.list(|args| &args.create_infos).at(object.index)?;
         let stage = Stage::from_vulkan_bit(info.stage.bits())?;
         let constants = specialization(info.get(|info| &info.specialization_info));
-        let key = ((id, 0), stage, info.text(|info| &info.name).unwrap_or_default().into_owned(), constants);
+        let key = (
+            (id, 0),
+            stage,
+            info.text(|info| &info.name).unwrap_or_default().into_owned(),
+            constants,
+        );
         let is_spirv = info.code_type == vk::ShaderCodeTypeEXT::SPIRV;
         let shader = self.shared_shader(key, || is_spirv.then(|| info.bytes(|info| &info.code).into()));
         lock(&self.pipelines).shaders.objects.insert(id, shader.clone());
@@ -114,34 +146,43 @@ impl FrameModel {
         let (module, stage) = (id(info.module), Stage::from_vulkan_bit(info.stage.bits())?);
         let code_key = if module == 0 { (pipeline, index) } else { (module, 0) };
         let constants = specialization(info.get(|info| &info.specialization_info));
-        let key = (code_key, stage, info.text(|info| &info.name).unwrap_or_default().into_owned(), constants);
+        let key = (
+            code_key,
+            stage,
+            info.text(|info| &info.name).unwrap_or_default().into_owned(),
+            constants,
+        );
         Some(self.shared_shader(key, || {
             if module == 0 {
                 return info.find().map(module_code);
             }
             let arena = Arena::new();
             let call = self.objects.get(module)?.creation_call().decode(&arena).ok()?;
-            call.try_args::<args::CreateShaderModule>()?.get(|args| &args.create_info).map(module_code)
+            call.try_args::<args::CreateShaderModule>()?
+                .get(|args| &args.create_info)
+                .map(module_code)
         }))
     }
 
     fn shared_shader(&self, key: ShaderKey, read_code: impl FnOnce() -> Option<Arc<[u8]>>) -> Arc<Shader> {
         let Cache { code, shaders, .. } = &mut lock(&self.pipelines).shaders;
-        let shader = shaders.entry(key).or_insert_with_key(|(code_key, stage, entry_point, specialization)| {
-            let (code, hash) = code.entry(*code_key).or_insert_with(|| {
-                let code = read_code().unwrap_or_default();
-                (code.clone(), xxhash_rust::xxh3::xxh3_64(&code))
+        let shader = shaders
+            .entry(key)
+            .or_insert_with_key(|(code_key, stage, entry_point, specialization)| {
+                let (code, hash) = code.entry(*code_key).or_insert_with(|| {
+                    let code = read_code().unwrap_or_default();
+                    (code.clone(), xxhash_rust::xxh3::xxh3_64(&code))
+                });
+                Arc::new(Shader {
+                    stage: *stage,
+                    id: code_key.0,
+                    entry_point: entry_point.clone(),
+                    specialization: specialization.clone(),
+                    hash: *hash,
+                    code: code.clone(),
+                    reflection: OnceLock::new(),
+                })
             });
-            Arc::new(Shader {
-                stage: *stage,
-                id: code_key.0,
-                entry_point: entry_point.clone(),
-                specialization: specialization.clone(),
-                hash: *hash,
-                code: code.clone(),
-                reflection: OnceLock::new(),
-            })
-        });
         shader.clone()
     }
 }

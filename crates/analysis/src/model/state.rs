@@ -63,7 +63,11 @@ impl FrameModel {
 
     /// As [`FrameModel::state`], without a copy. `look` must not ask this model for another state.
     pub fn with_state<'a, T>(&'a self, event: &Event, look: impl FnOnce(&EventState<'a>) -> T) -> Result<T> {
-        let Cache { cursor, checkpoints, arena } = &mut *lock(&self.states);
+        let Cache {
+            cursor,
+            checkpoints,
+            arena,
+        } = &mut *lock(&self.states);
         let end = event.position as usize + 1;
         let nearest = checkpoints.get(end / CHECKPOINT_SPACING).or(checkpoints.last());
         if let Some(nearest) = nearest.filter(|nearest| !(nearest.next..=end).contains(&cursor.next)) {
@@ -80,7 +84,10 @@ impl FrameModel {
             }
             // A secondary runs under the condition of the command buffer that executes it.
             let condition = cursor.stack.last().and_then(|outer| outer.condition);
-            cursor.stack.resize_with(depth, || Bound { condition, ..Bound::default() });
+            cursor.stack.resize_with(depth, || Bound {
+                condition,
+                ..Bound::default()
+            });
             if let Some(bound) = cursor.stack.last_mut().filter(|_| changes_state(next.command())) {
                 arena.reset();
                 bound.follow(self.decode(next, arena)?, &self.objects, next.position);
@@ -90,7 +97,11 @@ impl FrameModel {
         // The cursor is taken, so that a panic in `look` leaves none that lacks its state.
         let mut taken = std::mem::take(cursor);
         let depth = taken.stack.len();
-        let state = EventState { model: self, event: *event, bound: taken.stack.pop().unwrap_or_default() };
+        let state = EventState {
+            model: self,
+            event: *event,
+            bound: taken.stack.pop().unwrap_or_default(),
+        };
         let seen = look(&state);
         taken.stack.extend((depth > 0).then_some(state.bound));
         *cursor = taken;
@@ -107,7 +118,11 @@ impl<'a> EventState<'a> {
     pub fn bind_point(&self) -> Option<BindPoint> {
         let flags = flags::of_command(self.event.command());
         let kinds = [ActionFlag::Drawcall, ActionFlag::Dispatch, ActionFlag::DispatchRay];
-        kinds.into_iter().zip(BindPoint::ALL).find(|(kind, _)| flags.has(*kind)).map(|(_, point)| point)
+        kinds
+            .into_iter()
+            .zip(BindPoint::ALL)
+            .find(|(kind, _)| flags.has(*kind))
+            .map(|(_, point)| point)
     }
 
     /// `None` also where shader objects are bound.
@@ -118,7 +133,10 @@ impl<'a> EventState<'a> {
 
     /// In the order of the stages.
     pub fn shaders_at(&self, point: BindPoint) -> Result<Vec<Arc<Shader>>> {
-        let objects = self.bound.programs[point as usize].shader_objects.iter().filter(|id| **id != 0);
+        let objects = self.bound.programs[point as usize]
+            .shader_objects
+            .iter()
+            .filter(|id| **id != 0);
         Ok(match self.pipeline(point)? {
             Some(pipeline) => pipeline.shaders.clone(),
             None => objects.filter_map(|id| self.model.shader_object(*id)).collect(),
@@ -129,15 +147,20 @@ impl<'a> EventState<'a> {
     pub fn shaders(&self) -> Result<Vec<Arc<Shader>>> {
         match self.bind_point() {
             Some(point) => self.shaders_at(point),
-            None => {
-                Ok(BindPoint::ALL.map(|point| self.shaders_at(point)).into_iter().collect::<Result<Vec<_>>>()?.concat())
-            }
+            None => Ok(BindPoint::ALL
+                .map(|point| self.shaders_at(point))
+                .into_iter()
+                .collect::<Result<Vec<_>>>()?
+                .concat()),
         }
     }
 
     /// The shader of a stage, or an error that names the stages that have one.
     pub fn shader(&self, stage: Stage) -> Result<Arc<Shader>> {
-        let found = self.shaders_at(BindPoint::of(stage))?.into_iter().find(|shader| shader.stage == stage);
+        let found = self
+            .shaders_at(BindPoint::of(stage))?
+            .into_iter()
+            .find(|shader| shader.stage == stage);
         if let Some(shader) = found {
             return Ok(shader);
         }
@@ -164,7 +187,9 @@ impl<'a> EventState<'a> {
         let (mut fixed, has_dynamic_strides) = match self.pipeline(BindPoint::Graphics)? {
             Some(pipeline) => {
                 let (mut fixed, dynamic) = (pipeline.fixed.clone(), &pipeline.dynamic_states);
-                dynamic.iter().for_each(|state| fixed.take_dynamic(*state, &self.bound.dynamic));
+                dynamic
+                    .iter()
+                    .for_each(|state| fixed.take_dynamic(*state, &self.bound.dynamic));
                 let sets_strides = |state: &Dynamic| {
                     matches!(*state, Dynamic::VERTEX_INPUT_BINDING_STRIDE | Dynamic::VERTEX_INPUT_EXT)
                 };
@@ -173,10 +198,17 @@ impl<'a> EventState<'a> {
             None => (self.bound.dynamic.clone(), true),
         };
         for binding in fixed.vertex_bindings.iter_mut().filter(|_| has_dynamic_strides) {
-            binding.stride = self.bound.vertex_buffers.get(binding.binding as usize).map_or(0, |bound| bound.stride);
+            binding.stride = self
+                .bound
+                .vertex_buffers
+                .get(binding.binding as usize)
+                .map_or(0, |bound| bound.stride);
         }
         if let Some(subpass) = self.subpass() {
-            fixed.color_blend.blends.resize_with(subpass.color_slots as usize, Default::default);
+            fixed
+                .color_blend
+                .blends
+                .resize_with(subpass.color_slots as usize, Default::default);
         }
         Ok(fixed)
     }
@@ -184,21 +216,42 @@ impl<'a> EventState<'a> {
     /// One for each binding of the vertex input in `fixed`.
     pub fn vertex_buffers(&self, fixed: &FixedState) -> Vec<VertexBuffer> {
         let describe = |binding: &super::VertexBinding| {
-            let bound = self.bound.vertex_buffers.get(binding.binding as usize).copied().unwrap_or_default();
-            self.describe_buffer(binding.binding, BoundBuffer { stride: binding.stride, ..bound })
+            let bound = self
+                .bound
+                .vertex_buffers
+                .get(binding.binding as usize)
+                .copied()
+                .unwrap_or_default();
+            self.describe_buffer(
+                binding.binding,
+                BoundBuffer {
+                    stride: binding.stride,
+                    ..bound
+                },
+            )
         };
         fixed.vertex_bindings.iter().map(describe).collect()
     }
 
     pub fn index_buffer(&self) -> Option<IndexBuffer> {
         let (bound, index_type) = self.bound.index_buffer?;
-        let VertexBuffer { resource_id, byte_offset, byte_size, .. } = self.describe_buffer(0, bound);
+        let VertexBuffer {
+            resource_id,
+            byte_offset,
+            byte_size,
+            ..
+        } = self.describe_buffer(0, bound);
         let byte_stride = match index_type {
             vk::IndexType::UINT8 => 1,
             vk::IndexType::UINT16 => 2,
             _ => 4,
         };
-        Some(IndexBuffer { resource_id: resource_id?, byte_offset, byte_stride, byte_size })
+        Some(IndexBuffer {
+            resource_id: resource_id?,
+            byte_offset,
+            byte_stride,
+            byte_size,
+        })
     }
 
     /// None unless transform feedback is active.
@@ -219,7 +272,11 @@ impl<'a> EventState<'a> {
     }
 
     fn describe_buffer(&self, slot: u32, bound: BoundBuffer) -> VertexBuffer {
-        let room = self.model.objects.buffer(bound.buffer).map_or(0, |buffer| buffer.size.saturating_sub(bound.offset));
+        let room = self
+            .model
+            .objects
+            .buffer(bound.buffer)
+            .map_or(0, |buffer| buffer.size.saturating_sub(bound.offset));
         VertexBuffer {
             slot,
             resource_id: (bound.buffer != 0).then_some(bound.buffer),

@@ -86,11 +86,13 @@ impl Target {
         let clear_value = match operations.aspect {
             vk::ImageAspectFlags::DEPTH => format?.component('D').map(|_| vec![f32::from_bits(words[0]).into()])?,
             vk::ImageAspectFlags::STENCIL => format?.component('S').map(|_| vec![Real(words[1].into())])?,
-            _ => Vec::from(words.map(|word| match format.and_then(|format| format.components.first()) {
-                Some(component) if component.numeric == Numeric::Uint => Real(word.into()),
-                Some(component) if component.numeric == Numeric::Sint => Real(word.cast_signed().into()),
-                _ => f32::from_bits(word).into(),
-            })),
+            _ => Vec::from(
+                words.map(|word| match format.and_then(|format| format.components.first()) {
+                    Some(component) if component.numeric == Numeric::Uint => Real(word.into()),
+                    Some(component) if component.numeric == Numeric::Sint => Real(word.cast_signed().into()),
+                    _ => f32::from_bits(word).into(),
+                }),
+            ),
         };
         Some(Self {
             slot: slot as u32,
@@ -126,28 +128,60 @@ impl Subpass {
         let [is_resuming, is_suspending] =
             [vk::RenderingFlags::RESUMING, vk::RenderingFlags::SUSPENDING].map(|flag| info.flags.contains(flag));
         let target = |slot, attachment: Ref<vk::RenderingAttachmentInfo>, aspect| {
-            let load = if is_resuming { vk::AttachmentLoadOp::LOAD } else { attachment.load_op };
-            let store = if is_suspending { vk::AttachmentStoreOp::STORE } else { attachment.store_op };
+            let load = if is_resuming {
+                vk::AttachmentLoadOp::LOAD
+            } else {
+                attachment.load_op
+            };
+            let store = if is_suspending {
+                vk::AttachmentStoreOp::STORE
+            } else {
+                attachment.store_op
+            };
             let clear = clear_words(attachment.field(|attachment| &attachment.clear_value));
-            Target::new(objects, slot, id(attachment.image_view), Operations { aspect, load, store, clear })
+            Target::new(
+                objects,
+                slot,
+                id(attachment.image_view),
+                Operations {
+                    aspect,
+                    load,
+                    store,
+                    clear,
+                },
+            )
         };
         let resolve = |slot, attachment: Ref<vk::RenderingAttachmentInfo>| {
             let (load, store) = (vk::AttachmentLoadOp::DONT_CARE, vk::AttachmentStoreOp::STORE);
-            let operations = Operations { aspect: Aspect::COLOR, load, store, clear: [0; 4] };
+            let operations = Operations {
+                aspect: Aspect::COLOR,
+                load,
+                store,
+                clear: [0; 4],
+            };
             Target::new(objects, slot, id(attachment.resolve_image_view), operations)
                 .filter(|_| !attachment.resolve_mode.is_empty() && !is_suspending)
         };
         let colors = info.list(|info| &info.color_attachments).refs().enumerate();
-        let (depth, stencil) = (info.get(|info| &info.depth_attachment), info.get(|info| &info.stencil_attachment));
+        let (depth, stencil) = (
+            info.get(|info| &info.depth_attachment),
+            info.get(|info| &info.stencil_attachment),
+        );
         Self {
             render_area: info.render_area.into(),
             view_mask: info.view_mask,
             color_slots: colors.len() as u32,
-            colors: colors.clone().filter_map(|(slot, color)| target(slot, color, Aspect::COLOR)).collect(),
+            colors: colors
+                .clone()
+                .filter_map(|(slot, color)| target(slot, color, Aspect::COLOR))
+                .collect(),
             depth: depth.and_then(|depth| target(0, depth, Aspect::DEPTH)),
             stencil: stencil.and_then(|stencil| target(0, stencil, Aspect::STENCIL)),
             resolves: colors.filter_map(|(slot, color)| resolve(slot, color)).collect(),
-            depth_stencil_resolve: depth.into_iter().chain(stencil).find_map(|attachment| resolve(0, attachment)),
+            depth_stencil_resolve: depth
+                .into_iter()
+                .chain(stencil)
+                .find_map(|attachment| resolve(0, attachment)),
             ..Self::default()
         }
     }
@@ -156,9 +190,15 @@ impl Subpass {
 impl BegunRenderPass {
     pub fn new(info: Ref<vk::RenderPassBeginInfo>, objects: &Objects) -> Self {
         let framebuffer = id(info.framebuffer);
-        let views = match info.find::<vk::RenderPassAttachmentBeginInfo>().filter(|given| given.attachment_count > 0) {
+        let views = match info
+            .find::<vk::RenderPassAttachmentBeginInfo>()
+            .filter(|given| given.attachment_count > 0)
+        {
             Some(given) => given.list(|given| &given.attachments).iter().copied().map(id).collect(),
-            None => objects.framebuffer(framebuffer).map(|it| it.attachments.clone()).unwrap_or_default(),
+            None => objects
+                .framebuffer(framebuffer)
+                .map(|it| it.attachments.clone())
+                .unwrap_or_default(),
         };
         let clear_values = info.list(|info| &info.clear_values).refs().map(clear_words).collect();
         Self {
@@ -173,26 +213,51 @@ impl BegunRenderPass {
     pub fn subpass(&self, index: u32, objects: &Objects) -> Option<Subpass> {
         use vk::ImageAspectFlags as Aspect;
         let pass = objects.render_pass(self.render_pass)?;
-        let (earlier, [described, later @ ..]) = pass.subpasses.split_at_checked(index as usize)? else { return None };
+        let (earlier, [described, later @ ..]) = pass.subpasses.split_at_checked(index as usize)? else {
+            return None;
+        };
         let target = |slot, used: &Option<AttachmentUse>, aspect| {
             let number = used.as_ref()?.attachment;
             let attachment = pass.attachments.get(number)?;
             let uses_it = |other: &vkreel_state::Subpass| {
                 let lists = other.colors.iter().chain(&other.resolves).chain(&other.inputs);
-                let mut all = lists.chain([&other.depth_stencil, &other.depth_stencil_resolve]).flatten();
+                let mut all = lists
+                    .chain([&other.depth_stencil, &other.depth_stencil_resolve])
+                    .flatten();
                 all.any(|used| used.attachment == number)
             };
             let (load, store) = match aspect {
                 Aspect::STENCIL => (attachment.stencil_load_op, attachment.stencil_store_op),
                 _ => (attachment.load_op, attachment.store_op),
             };
-            let load = if earlier.iter().any(uses_it) { vk::AttachmentLoadOp::LOAD } else { load };
-            let store = if later.iter().any(uses_it) { vk::AttachmentStoreOp::STORE } else { store };
+            let load = if earlier.iter().any(uses_it) {
+                vk::AttachmentLoadOp::LOAD
+            } else {
+                load
+            };
+            let store = if later.iter().any(uses_it) {
+                vk::AttachmentStoreOp::STORE
+            } else {
+                store
+            };
             let clear = self.clear_values.get(number).copied().unwrap_or_default();
-            Target::new(objects, slot, *self.views.get(number)?, Operations { aspect, load, store, clear })
+            Target::new(
+                objects,
+                slot,
+                *self.views.get(number)?,
+                Operations {
+                    aspect,
+                    load,
+                    store,
+                    clear,
+                },
+            )
         };
         let targets = |uses: &[Option<AttachmentUse>]| {
-            uses.iter().enumerate().filter_map(|(slot, used)| target(slot, used, Aspect::COLOR)).collect()
+            uses.iter()
+                .enumerate()
+                .filter_map(|(slot, used)| target(slot, used, Aspect::COLOR))
+                .collect()
         };
         Some(Subpass {
             index,

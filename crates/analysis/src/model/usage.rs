@@ -86,13 +86,19 @@ impl<'a> UsageScanner<'a> {
     pub const LARGE_ARRAY: usize = 256;
 
     pub fn new(model: &'a FrameModel) -> Self {
-        Self { model, arrays: FxHashMap::default() }
+        Self {
+            model,
+            arrays: FxHashMap::default(),
+        }
     }
 
     /// Shows `visit` each use: how, by which stage, and the ids of what is so used, which are sorted.
     pub fn scan(&mut self, event: &Event, visit: &mut Visit) -> Result<()> {
         use Command::{CmdPipelineBarrier, CmdPipelineBarrier2, CmdWaitEvents, CmdWaitEvents2};
-        if matches!(event.command(), CmdPipelineBarrier | CmdPipelineBarrier2 | CmdWaitEvents | CmdWaitEvents2) {
+        if matches!(
+            event.command(),
+            CmdPipelineBarrier | CmdPipelineBarrier2 | CmdWaitEvents | CmdWaitEvents2
+        ) {
             let arguments = self.model.arguments(event);
             visit_call_handles(event.command(), arguments, |_, id| visit(Usage::Barrier, None, &[id]))?;
         } else if !super::flags::of_command(event.command()).is_empty()
@@ -115,11 +121,21 @@ impl<'a> UsageScanner<'a> {
         match &action.work {
             Work::Indirect(source) => {
                 visit(Usage::Indirect, source.resource_id);
-                visit(Usage::Indirect, source.count_resource_id.filter(|id| *id != source.resource_id).unwrap_or(0));
+                visit(
+                    Usage::Indirect,
+                    source
+                        .count_resource_id
+                        .filter(|id| *id != source.resource_id)
+                        .unwrap_or(0),
+                );
             }
             _ if flags.has(ActionFlag::BuildAccStruct) => {
                 for build in model.structure_builds(&action.event)? {
-                    let places = build.geometries.iter().flat_map(|it| [it.data, it.indices, it.transform]).flatten();
+                    let places = build
+                        .geometries
+                        .iter()
+                        .flat_map(|it| [it.data, it.indices, it.transform])
+                        .flatten();
                     places
                         .map(|place| place.resource_id)
                         .chain(build.updates)
@@ -140,14 +156,25 @@ impl<'a> UsageScanner<'a> {
         }
         let subpass = model.subpass_at(&action.event);
         if flags.has(ActionFlag::PassBoundary) {
-            let before = action.event.position.checked_sub(1).map(|position| &model.events[position as usize]);
-            let ended = before.filter(|_| !flags.has(ActionFlag::BeginPass)).and_then(|event| model.subpass_at(event));
+            let before = action
+                .event
+                .position
+                .checked_sub(1)
+                .map(|position| &model.events[position as usize]);
+            let ended = before
+                .filter(|_| !flags.has(ActionFlag::BeginPass))
+                .and_then(|event| model.subpass_at(event));
             for ended in ended.into_iter() {
-                let colors =
-                    ended.resolves.iter().map(|to| (ended.colors.iter().find(|from| from.slot == to.slot), to));
-                for (from, to) in
-                    colors.chain(ended.depth_stencil_resolve.iter().map(|to| (ended.depth_or_stencil(), to)))
-                {
+                let colors = ended
+                    .resolves
+                    .iter()
+                    .map(|to| (ended.colors.iter().find(|from| from.slot == to.slot), to));
+                for (from, to) in colors.chain(
+                    ended
+                        .depth_stencil_resolve
+                        .iter()
+                        .map(|to| (ended.depth_or_stencil(), to)),
+                ) {
                     visit(Usage::ResolveSrc, from.map_or(0, |from| from.resource_id));
                     visit(Usage::ResolveDst, to.resource_id);
                 }
@@ -188,7 +215,10 @@ impl<'a> UsageScanner<'a> {
         let mut visit_one = |usage, id: Option<u64>| id.into_iter().for_each(|id| visit(usage, None, &[id]));
         let point = state.bind_point().unwrap_or(BindPoint::Graphics);
         visit_one(Usage::Pipeline, state.pipeline(point)?.map(|pipeline| pipeline.id));
-        visit_one(Usage::Condition, state.condition().map(|condition| condition.resource_id));
+        visit_one(
+            Usage::Condition,
+            state.condition().map(|condition| condition.resource_id),
+        );
         if point == BindPoint::RayTracing {
             for table in self.model.binding_tables(&action.event)? {
                 visit_one(Usage::BindingTable, table.place.map(|place| place.resource_id));
@@ -203,10 +233,19 @@ impl<'a> UsageScanner<'a> {
             }
             let indices = state.index_buffer().filter(|_| action.flags.has(ActionFlag::Indexed));
             visit_one(Usage::IndexBuffer, indices.map(|indices| indices.resource_id));
-            state.feedback_buffers().iter().for_each(|buffer| visit_one(Usage::StreamOut, buffer.resource_id));
+            state
+                .feedback_buffers()
+                .iter()
+                .for_each(|buffer| visit_one(Usage::StreamOut, buffer.resource_id));
             for subpass in state.subpass().into_iter() {
-                subpass.colors.iter().for_each(|color| visit_one(Usage::ColorTarget, Some(color.resource_id)));
-                visit_one(Usage::DepthStencilTarget, subpass.depth_or_stencil().map(|target| target.resource_id));
+                subpass
+                    .colors
+                    .iter()
+                    .for_each(|color| visit_one(Usage::ColorTarget, Some(color.resource_id)));
+                visit_one(
+                    Usage::DepthStencilTarget,
+                    subpass.depth_or_stencil().map(|target| target.resource_id),
+                );
             }
         }
         for shader in state.shaders()? {
@@ -214,14 +253,19 @@ impl<'a> UsageScanner<'a> {
             // A shader that cannot be read does not hide the frame's other uses; its own queries report it.
             let resources = shader.reflection().map_or(&[][..], |reflection| &reflection.resources);
             for resource in resources.iter().filter(|resource| resource.is_used) {
-                let Some(set) = state.set_contents(point, resource.set) else { continue };
-                let buffer = state.descriptor_buffer(point, resource.set).map(|place| place.resource_id);
+                let Some(set) = state.set_contents(point, resource.set) else {
+                    continue;
+                };
+                let buffer = state
+                    .descriptor_buffer(point, resource.set)
+                    .map(|place| place.resource_id);
                 visit(Usage::DescriptorBuffer, None, buffer.as_slice());
                 let contents = || contents(&self.model.objects, set, resource.binding);
                 let [resources, samplers] = match state.descriptor_set_id(point, resource.set).or(buffer) {
-                    Some(_) => {
-                        &*self.arrays.entry((std::ptr::from_ref(set).addr(), resource.binding)).or_insert_with(contents)
-                    }
+                    Some(_) => &*self
+                        .arrays
+                        .entry((std::ptr::from_ref(set).addr(), resource.binding))
+                        .or_insert_with(contents),
                     None => &contents(),
                 };
                 visit(usage_of(resource), Some(shader.stage), resources);
@@ -245,7 +289,10 @@ fn usage_of(resource: &Resource) -> Usage {
 /// The resources and the samplers in a binding.
 fn contents(objects: &Objects, set: &DescriptorSet, binding: u32) -> [Vec<u64>; 2] {
     let mut resources = Vec::new();
-    let mut samplers = set.described(binding).map(|binding| binding.immutable_samplers.clone()).unwrap_or_default();
+    let mut samplers = set
+        .described(binding)
+        .map(|binding| binding.immutable_samplers.clone())
+        .unwrap_or_default();
     for (_, descriptor) in set.binding(binding) {
         match descriptor.value {
             DescriptorValue::Image { view, sampler, .. } => {

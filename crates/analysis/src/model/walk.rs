@@ -28,12 +28,20 @@ impl FrameWalk {
             all.split_at(all.partition_point(|it| keyframe.is_some_and(|key| it.number < key.frame)));
         let start = before.last().map_or_else(Position::default, |previous| previous.end);
         let (records, frames) = (reader.records_to_reach(first), Vec::from(frames).into_iter());
-        Ok(Self { records, frames, start, tracker: Tracker::default(), descriptor_memory: DescriptorMemory::default() })
+        Ok(Self {
+            records,
+            frames,
+            start,
+            tracker: Tracker::default(),
+            descriptor_memory: DescriptorMemory::default(),
+        })
     }
 
     /// The next frame's model. `visit` sees each record up to its end, with the number of its events before that one.
     pub fn next_frame(&mut self, mut visit: impl FnMut(&Record, u32)) -> Result<Option<FrameModel>> {
-        let Some(frame) = self.frames.next() else { return Ok(None) };
+        let Some(frame) = self.frames.next() else {
+            return Ok(None);
+        };
         let mut collector = Collector::default();
         collector.all.objects.tracker = std::mem::take(&mut self.tracker);
         collector.all.objects.descriptor_memory = std::mem::take(&mut self.descriptor_memory);

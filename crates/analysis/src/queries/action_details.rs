@@ -61,19 +61,34 @@ impl Query for GetAction {
         let model = frame.model()?;
         let last = model.actions().last().map(|action| action.event.id);
         let action = model.action(self.event_id.or(frame.selected_event()).or(last).unwrap_or(1))?;
-        let indirect = if let Work::Indirect(source) = &action.work { Some(**source) } else { None };
+        let indirect = if let Work::Indirect(source) = &action.work {
+            Some(**source)
+        } else {
+            None
+        };
         let read = || Ok((frame.draw_arguments(action)?, frame.group_counts(action)?));
         let ((draws, group_counts), note) = match (indirect, self.read_indirect) {
-            (Some(_), Some(false)) => (Default::default(), Some("the arguments were not read from the GPU".to_owned())),
+            (Some(_), Some(false)) => (
+                Default::default(),
+                Some("the arguments were not read from the GPU".to_owned()),
+            ),
             (Some(_), None) => match read() {
-                Err(QueryError::Replay(cause)) => {
-                    (Default::default(), Some(format!("the arguments cannot be read: {cause}")))
-                }
+                Err(QueryError::Replay(cause)) => (
+                    Default::default(),
+                    Some(format!("the arguments cannot be read: {cause}")),
+                ),
                 result => (result?, None),
             },
             _ => (read()?, None),
         };
-        let ActionNode { event_id, name, flags, outputs, depth_output, .. } = ActionNode::new(model, action);
+        let ActionNode {
+            event_id,
+            name,
+            flags,
+            outputs,
+            depth_output,
+            ..
+        } = ActionNode::new(model, action);
         let (first, index) = (draws.first().copied(), model.actions_until(&action.event).len() - 1);
         let neighbour = |index: Option<usize>| model.actions().get(index?).map(|action| action.event.id);
         let mut labels: Vec<_> = model.ancestors(action).map(Action::name).collect();
@@ -88,18 +103,27 @@ impl Query for GetAction {
             base_vertex: first.map(|draw| draw.base_vertex),
             vertex_offset: first.map(|draw| draw.vertex_offset),
             instance_offset: first.map(|draw| draw.instance_offset),
-            sub_draws: if matches!(action.work, Work::Draw(_)) { Vec::new() } else { draws },
+            sub_draws: if matches!(action.work, Work::Draw(_)) {
+                Vec::new()
+            } else {
+                draws
+            },
             group_counts,
             indirect,
             outputs,
             depth_output,
-            copy_source: if let Work::Transfer { source: source @ 1.., .. } = action.work {
+            copy_source: if let Work::Transfer {
+                source: source @ 1.., ..
+            } = action.work
+            {
                 Some(source)
             } else {
                 None
             },
             labels,
-            pass: model.pass_at(&action.event).map(|pass| model.passes()[pass].name.clone()),
+            pass: model
+                .pass_at(&action.event)
+                .map(|pass| model.passes()[pass].name.clone()),
             parent_event_id: neighbour(action.parent.map(|parent| parent as usize)),
             previous_event_id: neighbour(index.checked_sub(1)),
             next_event_id: neighbour(Some(index + 1)),
@@ -113,17 +137,30 @@ impl Inspector {
     /// The arguments of each draw that an action makes, which for an indirect one are read from the GPU.
     pub fn draw_arguments(&self, action: &Action) -> Result<Vec<DrawArguments>> {
         let (model, flags) = (self.model()?, action.flags);
-        let Work::Indirect(source) = &action.work else { return model.recorded_draws(action) };
+        let Work::Indirect(source) = &action.work else {
+            return model.recorded_draws(action);
+        };
         let arena = Arena::new();
-        if let Some(call) = model.decode(&action.event, &arena)?.try_args::<args::CmdDrawIndirectByteCountEXT>() {
+        if let Some(call) = model
+            .decode(&action.event, &arena)?
+            .try_args::<args::CmdDrawIndirectByteCountEXT>()
+        {
             let vertices = |[bytes]: [u32; 1]| bytes.saturating_sub(call.counter_offset) / call.vertex_stride.max(1);
             let draw = |bytes| DrawArguments::plain([vertices(bytes), call.instance_count, 0, call.first_instance]);
             return Ok(self.indirect_commands(action, source)?.into_iter().map(draw).collect());
         }
         Ok(match flags.has(ActionFlag::Indexed) {
             _ if counts_groups(action) => Vec::new(),
-            true => self.indirect_commands(action, source)?.into_iter().map(DrawArguments::indexed).collect(),
-            false => self.indirect_commands(action, source)?.into_iter().map(DrawArguments::plain).collect(),
+            true => self
+                .indirect_commands(action, source)?
+                .into_iter()
+                .map(DrawArguments::indexed)
+                .collect(),
+            false => self
+                .indirect_commands(action, source)?
+                .into_iter()
+                .map(DrawArguments::plain)
+                .collect(),
         })
     }
 
@@ -149,12 +186,20 @@ impl Inspector {
             Some(buffer) => word(&self.read_buffer(event, buffer, source.count_byte_offset, 4)?).min(source.max_count),
             None => source.max_count,
         };
-        let Some(last) = count.checked_sub(1) else { return Ok(Vec::new()) };
-        let stride = if count == 1 { 4 * WORDS } else { (source.byte_stride as usize).max(4) };
+        let Some(last) = count.checked_sub(1) else {
+            return Ok(Vec::new());
+        };
+        let stride = if count == 1 {
+            4 * WORDS
+        } else {
+            (source.byte_stride as usize).max(4)
+        };
         let size = u64::from(last) * stride as u64 + 4 * WORDS as u64;
         let bytes = self.read_buffer(event, source.resource_id, source.byte_offset, size)?;
         let commands = bytes.windows(4 * WORDS).step_by(stride);
-        Ok(commands.map(|command| std::array::from_fn(|index| word(&command[4 * index..]))).collect())
+        Ok(commands
+            .map(|command| std::array::from_fn(|index| word(&command[4 * index..])))
+            .collect())
     }
 }
 

@@ -47,14 +47,22 @@ impl Query for GetActionTable {
         let model = frame.model()?;
         let (actions, mut kinds, mut known) = (model.actions(), Vec::new(), FxHashMap::default());
         let kind_indices = actions.iter().map(|action| {
-            *known.entry((action.name(), action.flags)).or_insert_with_key(|(name, flags)| {
-                kinds.push(ActionKind { name: name.clone(), flags: flags.to_vec() });
-                kinds.len() as u32 - 1
-            })
+            *known
+                .entry((action.name(), action.flags))
+                .or_insert_with_key(|(name, flags)| {
+                    kinds.push(ActionKind {
+                        name: name.clone(),
+                        flags: flags.to_vec(),
+                    });
+                    kinds.len() as u32 - 1
+                })
         });
         let (shape, kind_indices) = ([actions.len()], kind_indices.collect::<Vec<_>>());
         let event_ids: Vec<_> = actions.iter().map(|action| action.event.id).collect();
-        let parents: Vec<_> = actions.iter().map(|action| action.parent.map_or(-1, u32::cast_signed)).collect();
+        let parents: Vec<_> = actions
+            .iter()
+            .map(|action| action.parent.map_or(-1, u32::cast_signed))
+            .collect();
         let passes = model.passes().iter().map(|pass| PassRows {
             name: pass.name.clone(),
             kind: pass.kind,

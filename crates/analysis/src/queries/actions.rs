@@ -43,7 +43,11 @@ pub struct ActionNode {
 impl ActionNode {
     /// The action without its children.
     pub fn new(model: &FrameModel, action: &Action) -> Self {
-        let draw = if let Work::Draw(draw) = action.work { Some(draw) } else { None };
+        let draw = if let Work::Draw(draw) = action.work {
+            Some(draw)
+        } else {
+            None
+        };
         let subpass = (action.is_draw() || action.flags.has(ActionFlag::Clear))
             .then(|| model.subpass_at(&action.event))
             .flatten();
@@ -55,9 +59,15 @@ impl ActionNode {
             num_instances: draw.map(|draw| draw.num_instances),
             outputs: match action.work {
                 Work::Transfer { destination, .. } if destination != 0 => vec![destination],
-                _ => subpass.iter().flat_map(|subpass| &subpass.colors).map(|color| color.resource_id).collect(),
+                _ => subpass
+                    .iter()
+                    .flat_map(|subpass| &subpass.colors)
+                    .map(|color| color.resource_id)
+                    .collect(),
             },
-            depth_output: subpass.and_then(|subpass| subpass.depth_or_stencil()).map(|target| target.resource_id),
+            depth_output: subpass
+                .and_then(|subpass| subpass.depth_or_stencil())
+                .map(|target| target.resource_id),
             children_count: None,
             children: Vec::new(),
         }
@@ -73,7 +83,9 @@ impl Pattern {
     }
 
     fn matches(&self, action: &Action) -> bool {
-        self.0.as_ref().is_none_or(|text| action.name().to_lowercase().contains(text))
+        self.0
+            .as_ref()
+            .is_none_or(|text| action.name().to_lowercase().contains(text))
     }
 }
 
@@ -126,8 +138,10 @@ impl Query for ListActions {
             Some(EventType::Resolve) => &[ActionFlag::Resolve],
             Some(EventType::All) | None => &[],
         });
-        let (pattern, flags) =
-            (Pattern::new(&self.filter), ActionFlags::of(self.filter_flags.as_deref().unwrap_or_default()));
+        let (pattern, flags) = (
+            Pattern::new(&self.filter),
+            ActionFlags::of(self.filter_flags.as_deref().unwrap_or_default()),
+        );
         let matches = |action: &Action| has_flags(action, kind) && has_flags(action, flags) && pattern.matches(action);
         let is_kept = |action: &Action| {
             let below = &model.actions()[action.descendants.start as usize..action.descendants.end as usize];
@@ -136,20 +150,31 @@ impl Query for ListActions {
         let parent = self.parent_event_id.map(|id| model.action(id)).transpose()?;
         let top: Vec<_> = model.children(parent).filter(|action| is_kept(action)).collect();
         let actions = page(top.iter(), self.start, self.limit);
-        let actions =
-            actions.map(|action| subtree(model, action, self.max_depth.unwrap_or(u32::MAX), &is_kept)).collect();
-        Ok(ActionTree { total: model.actions().len(), count: top.len(), actions })
+        let actions = actions
+            .map(|action| subtree(model, action, self.max_depth.unwrap_or(u32::MAX), &is_kept))
+            .collect();
+        Ok(ActionTree {
+            total: model.actions().len(),
+            count: top.len(),
+            actions,
+        })
     }
 }
 
 fn subtree(model: &FrameModel, action: &Action, depth: u32, is_kept: &impl Fn(&Action) -> bool) -> ActionNode {
-    let (node, children) =
-        (ActionNode::new(model, action), model.children(Some(action)).filter(|child| is_kept(child)));
+    let (node, children) = (
+        ActionNode::new(model, action),
+        model.children(Some(action)).filter(|child| is_kept(child)),
+    );
     match depth.checked_sub(1) {
-        Some(depth) => {
-            ActionNode { children: children.map(|child| subtree(model, child, depth, is_kept)).collect(), ..node }
-        }
-        None => ActionNode { children_count: Some(children.count()).filter(|count| *count > 0), ..node },
+        Some(depth) => ActionNode {
+            children: children.map(|child| subtree(model, child, depth, is_kept)).collect(),
+            ..node
+        },
+        None => ActionNode {
+            children_count: Some(children.count()).filter(|count| *count > 0),
+            ..node
+        },
     }
 }
 
@@ -164,7 +189,9 @@ impl ActionMatches {
     fn new(model: &FrameModel, found: &[&Action], limit: Option<usize>) -> Self {
         Self {
             count: found.len(),
-            matches: page(found.iter(), None, limit).map(|it| ActionNode::new(model, it)).collect(),
+            matches: page(found.iter(), None, limit)
+                .map(|it| ActionNode::new(model, it))
+                .collect(),
         }
     }
 }
@@ -187,9 +214,15 @@ impl Query for SearchActions {
 
     fn run(&self, frame: &Inspector) -> Result<ActionMatches> {
         let model = frame.model()?;
-        let (pattern, flags) =
-            (Pattern::new(&self.name_pattern), ActionFlags::of(self.flags.as_deref().unwrap_or_default()));
-        let found: Vec<_> = model.actions().iter().filter(|it| has_flags(it, flags) && pattern.matches(it)).collect();
+        let (pattern, flags) = (
+            Pattern::new(&self.name_pattern),
+            ActionFlags::of(self.flags.as_deref().unwrap_or_default()),
+        );
+        let found: Vec<_> = model
+            .actions()
+            .iter()
+            .filter(|it| has_flags(it, flags) && pattern.matches(it))
+            .collect();
         Ok(ActionMatches::new(model, &found, self.limit))
     }
 }
@@ -216,7 +249,11 @@ impl Query for FindDraws {
 
     fn run(&self, frame: &Inspector) -> Result<ActionMatches> {
         let (model, pattern) = (frame.model()?, Pattern::new(&self.filter));
-        let resource = self.resource_id.as_ref().map(|given| model.objects().find(given, &[])).transpose()?;
+        let resource = self
+            .resource_id
+            .as_ref()
+            .map(|given| model.objects().find(given, &[]))
+            .transpose()?;
         let resource = resource.map(|id| model.objects().viewed(id));
         let (mut found, mut scanner) = (Vec::new(), UsageScanner::new(model));
         for draw in model.draws() {
@@ -224,11 +261,20 @@ impl Query for FindDraws {
             let is_large = |least| matches!(draw.work, Work::Draw(arguments) if arguments.num_indices >= least);
             let mut is_wanted = is_named && self.min_vertices.is_none_or(is_large);
             if let Some(blend) = self.blend.filter(|_| is_wanted) {
-                is_wanted = model.state(&draw.event)?.fixed()?.color_blend.blends.iter().any(|it| it.enabled) == blend;
+                is_wanted = model
+                    .state(&draw.event)?
+                    .fixed()?
+                    .color_blend
+                    .blends
+                    .iter()
+                    .any(|it| it.enabled)
+                    == blend;
             }
             if let Some(resource) = resource.filter(|_| is_wanted) {
                 is_wanted = false;
-                scanner.scan(&draw.event, &mut |_, _, ids| is_wanted |= ids.binary_search(&resource).is_ok())?;
+                scanner.scan(&draw.event, &mut |_, _, ids| {
+                    is_wanted |= ids.binary_search(&resource).is_ok()
+                })?;
             }
             found.extend(is_wanted.then_some(draw));
         }

@@ -60,8 +60,12 @@ impl Query for ReplayAllocations {
             frame.announce("replaying allocations".to_owned(), None);
             (options.gpu, options.validate) = (access.options.gpu.clone(), access.options.validate);
         }
-        let results = allocators.into_iter().map(|allocator| frame.memory().replay(allocator, &options));
-        Ok(AllocatorResults { allocators: results.collect::<Result<_, _>>()? })
+        let results = allocators
+            .into_iter()
+            .map(|allocator| frame.memory().replay(allocator, &options));
+        Ok(AllocatorResults {
+            allocators: results.collect::<Result<_, _>>()?,
+        })
     }
 }
 
@@ -87,6 +91,9 @@ impl Query for ExportAllocations {
     fn run(&self, frame: &Inspector) -> Result<ExportedAllocations> {
         let destination = vkreel_files::Destination::claim(self.output_path.as_ref())?;
         let calls = frame.memory().export(&destination)?;
-        Ok(ExportedAllocations { output_path: self.output_path.clone(), calls })
+        Ok(ExportedAllocations {
+            output_path: self.output_path.clone(),
+            calls,
+        })
     }
 }

@@ -91,7 +91,10 @@ impl Query for GetShaderBindings {
     type Output = ShaderBindings;
 
     fn run(&self, frame: &Inspector) -> Result<ShaderBindings> {
-        let (state, stage) = (frame.state(self.event_id)?, self.stage.as_deref().map(str::parse).transpose()?);
+        let (state, stage) = (
+            frame.state(self.event_id)?,
+            self.stage.as_deref().map(str::parse).transpose()?,
+        );
         let shaders = match stage {
             Some(stage) => vec![state.shader(stage)?],
             None => state.shaders()?,
@@ -105,7 +108,10 @@ impl Query for GetShaderBindings {
 
 impl ShaderBindings {
     pub fn of(state: &EventState, shaders: &[Arc<Shader>], limit: usize) -> Result<Self> {
-        let mut all = Self { event_id: state.event.id, ..Self::default() };
+        let mut all = Self {
+            event_id: state.event.id,
+            ..Self::default()
+        };
         for shader in shaders {
             all.constant_buffers.extend(constant_buffers(state, shader)?);
             let (stage, point) = (shader.stage, BindPoint::of(shader.stage));
@@ -119,7 +125,10 @@ impl ShaderBindings {
                 let mut elements = declared_elements(state, point, resource);
                 list.push(ResourceBinding {
                     stage,
-                    index: list.last().filter(|last| last.stage == stage).map_or(0, |last| last.index + 1),
+                    index: list
+                        .last()
+                        .filter(|last| last.stage == stage)
+                        .map_or(0, |last| last.index + 1),
                     name: resource.name.clone(),
                     kind: resource.kind,
                     set: resource.set,
@@ -149,7 +158,11 @@ pub(super) fn declared_elements(
 
 /// The uniform blocks among a shader's resources.
 pub(super) fn uniform_blocks(shader: &Shader) -> Result<impl Iterator<Item = &Resource>> {
-    Ok(shader.reflection()?.resources.iter().filter(|resource| resource.kind == ResourceKind::UniformBuffer))
+    Ok(shader
+        .reflection()?
+        .resources
+        .iter()
+        .filter(|resource| resource.kind == ResourceKind::UniformBuffer))
 }
 
 pub(super) fn constant_buffers(state: &EventState, shader: &Shader) -> Result<Vec<ConstantBuffer>> {
@@ -167,17 +180,28 @@ pub(super) fn constant_buffers(state: &EventState, shader: &Shader) -> Result<Ve
         is_used,
     };
     let blocks = uniform_blocks(shader)?.map(|resource| {
-        let described = state.set_contents(point, resource.set).and_then(|set| set.described(resource.binding));
+        let described = state
+            .set_contents(point, resource.set)
+            .and_then(|set| set.described(resource.binding));
         let is_inline =
             described.is_some_and(|it| it.descriptor_type == vulkanalia::vk::DescriptorType::INLINE_UNIFORM_BLOCK);
-        let source = if is_inline { ConstantSource::InlineBlock } else { ConstantSource::Buffer };
+        let source = if is_inline {
+            ConstantSource::InlineBlock
+        } else {
+            ConstantSource::Buffer
+        };
         let first = declared_elements(state, point, resource).next().unwrap_or_default();
         ConstantBuffer {
             set: Some(resource.set),
             binding: Some(resource.binding),
             resource_id: first.resource_id,
             byte_offset: first.byte_offset,
-            ..unbound(&resource.name, source, resource.block.as_ref().map_or(0, |block| block.size), resource.is_used)
+            ..unbound(
+                &resource.name,
+                source,
+                resource.block.as_ref().map_or(0, |block| block.size),
+                resource.is_used,
+            )
         }
     });
     let pushed = reflection

@@ -47,8 +47,11 @@ impl Query for GetBufferData {
     fn run(&self, frame: &Inspector) -> Result<BufferData> {
         let (objects, event) = (frame.model()?.objects(), frame.event(self.event_id)?);
         let resource_id = objects.find(&self.resource_id, &[vk::ObjectType::BUFFER])?;
-        let offset =
-            QueryError::check_index("offset", self.offset, objects.buffer(resource_id).map_or(0, |it| it.size.max(1)))?;
+        let offset = QueryError::check_index(
+            "offset",
+            self.offset,
+            objects.buffer(resource_id).map_or(0, |it| it.size.max(1)),
+        )?;
         let format = self.format.as_deref().map(parse_format).transpose()?;
         let decoder = format.map(AttributeDecoder::new).transpose()?;
         if self.stride == Some(0) {
@@ -56,10 +59,16 @@ impl Query for GetBufferData {
         }
         let data = frame.read_buffer_as_far_as_it_goes(event, resource_id, offset, self.length.unwrap_or(u64::MAX))?;
         let values = format.zip(decoder).map(|(format, decoder)| {
-            let rows =
-                data.windows(decoder.size()).step_by(self.stride.map_or(decoder.size(), |stride| stride as usize));
+            let rows = data
+                .windows(decoder.size())
+                .step_by(self.stride.map_or(decoder.size(), |stride| stride as usize));
             let shape = [rows.len(), decoder.component_count()];
-            texel_array(decoder.kind(), is_wide(format), &shape, rows.filter_map(|row| decoder.decode(row, 0)))
+            texel_array(
+                decoder.kind(),
+                is_wide(format),
+                &shape,
+                rows.filter_map(|row| decoder.decode(row, 0)),
+            )
         });
         let name = objects.name(resource_id);
         Ok(BufferData {

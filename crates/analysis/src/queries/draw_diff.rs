@@ -16,9 +16,15 @@ const IMPLICATIONS: [(&str, &str); 22] = [
     ("arguments", "a different part of the buffers is drawn"),
     ("topology", "the vertices make different primitives"),
     ("blend", "colours combine differently with what is behind them"),
-    ("color_blend", "different channels are written, or they combine differently"),
+    (
+        "color_blend",
+        "different channels are written, or they combine differently",
+    ),
     ("depth_target", "depth is tested against a different image"),
-    ("depth", "different fragments pass the depth test, or later draws are hidden differently"),
+    (
+        "depth",
+        "different fragments pass the depth test, or later draws are hidden differently",
+    ),
     ("stencil", "different fragments pass the stencil test"),
     ("rasterizer.cull", "faces that one draw shows, the other may cull"),
     ("rasterizer.front_ccw", "front and back faces are swapped"),
@@ -28,9 +34,15 @@ const IMPLICATIONS: [(&str, &str); 22] = [
     ("shaders", "different code runs"),
     ("viewports", "the picture has a different place, size or depth range"),
     ("scissors", "a different part of the picture is cut off"),
-    ("vertex_", "vertices come from a different place or are laid out differently"),
+    (
+        "vertex_",
+        "vertices come from a different place or are laid out differently",
+    ),
     ("index_buffer", "indices come from a different place"),
-    ("constant_buffers", "the shader reads its constants from a different place"),
+    (
+        "constant_buffers",
+        "the shader reads its constants from a different place",
+    ),
     ("constants", "the shader gets different constants"),
     ("sampl", "textures are filtered or addressed differently"),
 ];
@@ -98,15 +110,35 @@ fn whole_state(model: &FrameModel, action: &Action) -> Result<Value> {
     let mut constants = Map::new();
     for shader in &shaders {
         let (reflection, pushed) = (shader.reflection()?, state.push_constants(BindPoint::of(shader.stage)));
-        let members = reflection.push_constants.iter().flat_map(|it| it.block.decode_members(pushed, u64::MAX));
-        let values =
-            members.map(|it| (it.name, if it.members.is_empty() { json!(it.value) } else { json!(it.members) }));
-        let specialized = reflection.specialization_constants.iter().map(|it| (it.name.clone(), json!(it.value)));
+        let members = reflection
+            .push_constants
+            .iter()
+            .flat_map(|it| it.block.decode_members(pushed, u64::MAX));
+        let values = members.map(|it| {
+            (
+                it.name,
+                if it.members.is_empty() {
+                    json!(it.value)
+                } else {
+                    json!(it.members)
+                },
+            )
+        });
+        let specialized = reflection
+            .specialization_constants
+            .iter()
+            .map(|it| (it.name.clone(), json!(it.value)));
         constants.insert(shader.stage.to_string(), values.chain(specialized).collect());
     }
-    let read_only = bindings.read_only_resources.iter().filter(|binding| binding.is_used).flat_map(|it| &it.bindings);
+    let read_only = bindings
+        .read_only_resources
+        .iter()
+        .filter(|binding| binding.is_used)
+        .flat_map(|it| &it.bindings);
     let (images, buffers): (Vec<_>, Vec<_>) = read_only.partition(|bound| bound.size.is_some());
-    let sampled = images.iter().map(|it| json!({"sampler_id": it.sampler_id, "mips": it.mips, "layers": it.layers}));
+    let sampled = images
+        .iter()
+        .map(|it| json!({"sampler_id": it.sampler_id, "mips": it.mips, "layers": it.layers}));
     let mut whole = json!(DrawCallState::at(action, &state)?);
     let rest = json!({
         "command": action.event.command().name(),
@@ -127,11 +159,23 @@ fn whole_state(model: &FrameModel, action: &Action) -> Result<Value> {
     });
     let summarised_blend = full.output_targets.first().map_or(0, |target| target.slot);
     let mut full = json!(full);
-    remove(&mut full, "", "pipeline_id pipeline_name shaders output_targets depth_target stencil_target");
+    remove(
+        &mut full,
+        "",
+        "pipeline_id pipeline_name shaders output_targets depth_target stencil_target",
+    );
     remove(&mut full, "/rasterizer", "cull_mode fill_mode front_ccw");
-    remove(&mut full, "/depth_state", "depth_enable depth_function depth_write_mask");
+    remove(
+        &mut full,
+        "/depth_state",
+        "depth_enable depth_function depth_write_mask",
+    );
     remove(&mut full, "/stencil_state", "stencil_enable");
-    remove(&mut full, &format!("/color_blend/blends/{summarised_blend}"), "enabled color alpha");
+    remove(
+        &mut full,
+        &format!("/color_blend/blends/{summarised_blend}"),
+        "enabled color alpha",
+    );
     merge(&mut whole, full);
     merge(&mut whole, rest);
     remove(&mut whole, "", "event_id action_name warnings");
@@ -148,7 +192,8 @@ fn remove(value: &mut Value, pointer: &str, keys: &str) {
 fn merge(into: &mut Value, from: Value) {
     match (into, from) {
         (Value::Object(into), Value::Object(from)) => {
-            from.into_iter().for_each(|(key, value)| merge(into.entry(key).or_insert(Value::Null), value));
+            from.into_iter()
+                .for_each(|(key, value)| merge(into.entry(key).or_insert(Value::Null), value));
         }
         (into, from) => *into = from,
     }
@@ -167,7 +212,10 @@ fn compare(path: &str, first: &Value, second: &Value, differences: &mut Vec<Draw
             (0..left.len().max(right.len())).for_each(|at| compare(&below(&at), &first[at], &second[at], differences));
         }
         _ => {
-            let implication = IMPLICATIONS.iter().find(|(field, _)| path.starts_with(field)).map(|it| it.1.to_owned());
+            let implication = IMPLICATIONS
+                .iter()
+                .find(|(field, _)| path.starts_with(field))
+                .map(|it| it.1.to_owned());
             differences.push(DrawDifference {
                 field: path.to_owned(),
                 eid1: first.clone(),

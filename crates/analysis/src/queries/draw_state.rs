@@ -128,7 +128,11 @@ impl DrawCallState {
         }
         let mut shaders = BTreeMap::new();
         for shader in bound_shaders.iter().rev() {
-            let inputs = shader.reflection()?.inputs.iter().filter(|input| input.built_in.is_none());
+            let inputs = shader
+                .reflection()?
+                .inputs
+                .iter()
+                .filter(|input| input.built_in.is_none());
             shaders.insert(
                 shader.stage,
                 ShaderSummary {
@@ -139,7 +143,11 @@ impl DrawCallState {
                 },
             );
         }
-        let draw = if let Work::Draw(draw) = action.work { Some(draw) } else { None };
+        let draw = if let Work::Draw(draw) = action.work {
+            Some(draw)
+        } else {
+            None
+        };
         let first_slot = full.output_targets.first().map_or(0, |target| target.slot as usize);
         let blend = full.color_blend.blends.get(first_slot).copied().unwrap_or_default();
         let (depth, rasterizer) = (full.depth_state, full.rasterizer);
@@ -161,8 +169,14 @@ impl DrawCallState {
                     .enabled
                     .then(|| format!("rgb = {}; a = {}", blend.color.formula(), blend.alpha.formula())),
             },
-            depth: DepthSummary { test: depth.depth_enable, write: depth.depth_write_mask, func: depth.depth_function },
-            stencil: StencilSummary { enabled: full.stencil_state.stencil_enable },
+            depth: DepthSummary {
+                test: depth.depth_enable,
+                write: depth.depth_write_mask,
+                func: depth.depth_function,
+            },
+            stencil: StencilSummary {
+                enabled: full.stencil_state.stencil_enable,
+            },
             rasterizer: RasterizerSummary {
                 cull: rasterizer.cull_mode,
                 fill: rasterizer.fill_mode,

@@ -48,13 +48,28 @@ impl Query for GetEventUsage {
         let (model, event) = (frame.model()?, frame.state(self.event_id)?.event);
         let (mut seen, mut uses) = (FxHashSet::default(), Vec::new());
         UsageScanner::new(model).scan(&event, &mut |usage, stage, ids| {
-            uses.extend(ids.iter().map(|id| (*id, usage, stage)).filter(|used| seen.insert(*used)));
+            uses.extend(
+                ids.iter()
+                    .map(|id| (*id, usage, stage))
+                    .filter(|used| seen.insert(*used)),
+            );
         })?;
         let describe = |(resource_id, usage, stage): (u64, Usage, _)| {
             let name = model.objects().name(resource_id);
-            UsedResource { resource_id, name, usage, stage, reads: usage.reads(), writes: usage.writes() }
+            UsedResource {
+                resource_id,
+                name,
+                usage,
+                stage,
+                reads: usage.reads(),
+                writes: usage.writes(),
+            }
         };
         let usages = super::page(uses.into_iter(), None, self.limit).map(describe).collect();
-        Ok(EventUsage { event_id: event.id, count: seen.len(), usages })
+        Ok(EventUsage {
+            event_id: event.id,
+            count: seen.len(),
+            usages,
+        })
     }
 }

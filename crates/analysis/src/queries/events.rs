@@ -10,7 +10,9 @@ use crate::stacks::{StackFrame, Symbols};
 use crate::{GpuUse, Inspector, Query, Result};
 
 fn name_of(model: &FrameModel, event: &Event) -> String {
-    model.action_at(event).map_or_else(|| event.entry.name().to_owned(), |action| action.name())
+    model
+        .action_at(event)
+        .map_or_else(|| event.entry.name().to_owned(), |action| action.name())
 }
 
 /// Selects the event that later queries of this frame use when they are given none.
@@ -35,7 +37,11 @@ impl Query for SetEvent {
     fn run(&self, frame: &Inspector) -> Result<SelectedEvent> {
         let event = frame.event(Some(self.event_id))?;
         frame.select_event(Some(event.id));
-        Ok(SelectedEvent { status: "ok".to_owned(), event_id: event.id, name: name_of(frame.model()?, event) })
+        Ok(SelectedEvent {
+            status: "ok".to_owned(),
+            event_id: event.id,
+            name: name_of(frame.model()?, event),
+        })
     }
 }
 
@@ -69,7 +75,12 @@ pub struct EventEntry {
 impl EventEntry {
     fn new(model: &FrameModel, event: &Event) -> Self {
         let (command_buffer, is_action) = (model.command_buffer(event), model.action_at(event).is_some());
-        Self { event_id: event.id, name: event.entry.name().to_owned(), command_buffer, is_action }
+        Self {
+            event_id: event.id,
+            name: event.entry.name().to_owned(),
+            command_buffer,
+            is_action,
+        }
     }
 }
 
@@ -80,9 +91,14 @@ impl Query for ListEvents {
 
     fn run(&self, frame: &Inspector) -> Result<EventList> {
         let (model, filter) = (frame.model()?, self.filter.as_deref().map(str::to_lowercase));
-        let first = model.events().partition_point(|event| Some(event.id) < self.first_event_id);
-        let matches =
-            |event: &&Event| filter.as_ref().is_none_or(|text| event.entry.name().to_lowercase().contains(text));
+        let first = model
+            .events()
+            .partition_point(|event| Some(event.id) < self.first_event_id);
+        let matches = |event: &&Event| {
+            filter
+                .as_ref()
+                .is_none_or(|text| event.entry.name().to_lowercase().contains(text))
+        };
         let events = page(model.events()[first..].iter().filter(matches), None, self.limit);
         Ok(EventList {
             total: model.events().len(),
@@ -124,7 +140,11 @@ impl Query for GetEvent {
             queue: model.queue(event),
             thread: model.record(event).header().thread,
             args: vkreel_format::json::args(event.command(), model.arguments(event))?,
-            messages: ListMessages { event_id: Some(event.id) }.run(frame)?.messages,
+            messages: ListMessages {
+                event_id: Some(event.id),
+            }
+            .run(frame)?
+            .messages,
             call_stack: Symbols::of(frame.reader())?.resolve(model.stack(event)),
         })
     }
@@ -153,6 +173,9 @@ impl Query for ListMessages {
         self.event_id.map(|id| model.event(id)).transpose()?;
         let is_wanted = |message: &&StoredMessage| self.event_id.is_none() || message.event_id == self.event_id;
         let messages: Vec<_> = model.messages().iter().filter(is_wanted).cloned().collect();
-        Ok(MessageList { count: messages.len(), messages })
+        Ok(MessageList {
+            count: messages.len(),
+            messages,
+        })
     }
 }

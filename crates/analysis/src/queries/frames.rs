@@ -39,9 +39,14 @@ impl Query for ListFrames {
                 frame: frame.number,
                 boundary: format!("{:?}", frame.boundary).to_lowercase(),
                 milliseconds: (start != 0 && frame.time >= start).then(|| (frame.time - start) as f64 / 1e6),
-                has_keyframe: keyframes.binary_search_by_key(&frame.number, |keyframe| keyframe.frame).is_ok(),
+                has_keyframe: keyframes
+                    .binary_search_by_key(&frame.number, |keyframe| keyframe.frame)
+                    .is_ok(),
             })
             .collect();
-        Ok(FrameList { count: frames.len(), frames })
+        Ok(FrameList {
+            count: frames.len(),
+            frames,
+        })
     }
 }

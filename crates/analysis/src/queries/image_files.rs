@@ -41,8 +41,16 @@ impl Appearance {
         let shown = std::array::from_fn(|at| {
             channels.0[at] && texels.channels()[at] && (at < 3 || channels.0[..3] == [false; 3])
         });
-        let fitted = self.auto_range.then(|| texels.without_srgb_decoding().statistics().range(shown)).flatten();
-        let Self { gamma, highlight_invalid, flip_y, .. } = *self;
+        let fitted = self
+            .auto_range
+            .then(|| texels.without_srgb_decoding().statistics().range(shown))
+            .flatten();
+        let Self {
+            gamma,
+            highlight_invalid,
+            flip_y,
+            ..
+        } = *self;
         Ok(DisplayMapping {
             range: self.range.or(fitted.filter(|[low, high]| low < high)),
             channels,
@@ -184,11 +192,20 @@ impl Query for SaveTexture {
         let (image, mut slices) = (first.image_in(frame.model()?.objects())?, Vec::new());
         for (layer, mip) in (0..image.layers).flat_map(|layer| (0..image.mips).map(move |mip| (layer, mip))) {
             for depth in 0..image.mip_extent(mip).depth {
-                slices.push(frame.read_texels(&Slice { mip, layer: layer + depth, ..first })?);
+                slices.push(frame.read_texels(&Slice {
+                    mip,
+                    layer: layer + depth,
+                    ..first
+                })?);
             }
         }
         let is_cube = image.flags.contains(vk::ImageCreateFlags::CUBE_COMPATIBLE) && image.layers % 6 == 0;
-        let shape = DdsShape { mip_levels: image.mips, array_layers: image.layers, depth: image.extent.depth, is_cube };
+        let shape = DdsShape {
+            mip_levels: image.mips,
+            array_layers: image.layers,
+            depth: image.extent.depth,
+            is_cube,
+        };
         destination.write(&encode_dds(&slices, shape)?)?;
         saved(frame, &first, file_type, &self.path)
     }
@@ -224,9 +241,16 @@ impl Query for SaveRenderTarget {
 
     fn run(&self, frame: &Inspector) -> Result<SavedTargets> {
         let slice = frame.find_slice(self.event_id, self.resource_id.as_ref(), &self.part)?;
-        let path = self.path.clone().unwrap_or_else(|| format!("target-{}.png", slice.image).into());
+        let path = self
+            .path
+            .clone()
+            .unwrap_or_else(|| format!("target-{}.png", slice.image).into());
         let saved = save(frame, &slice, &path, file_type(None, &path)?, &self.appearance)?;
-        Ok(SavedTargets { event_id: slice.event.id, count: 1, saved: vec![saved] })
+        Ok(SavedTargets {
+            event_id: slice.event.id,
+            count: 1,
+            saved: vec![saved],
+        })
     }
 }
 
@@ -277,14 +301,31 @@ impl Query for ExportDrawTextures {
         let action = model.action_where(event_id, "an action in a render pass", has_images)?;
         let (state, mut wanted) = (model.state(&action.event)?, Vec::new());
         if let Some(subpass) = state.subpass() {
-            wanted
-                .extend(subpass.colors.iter().map(|it| (format!("color{}", it.slot), it.view_id, Some(Aspect::Color))));
-            wanted.extend(subpass.depth.iter().map(|it| ("depth".to_owned(), it.view_id, Some(Aspect::Depth))));
-            wanted.extend(subpass.stencil.iter().map(|it| ("stencil".to_owned(), it.view_id, Some(Aspect::Stencil))));
+            wanted.extend(
+                subpass
+                    .colors
+                    .iter()
+                    .map(|it| (format!("color{}", it.slot), it.view_id, Some(Aspect::Color))),
+            );
+            wanted.extend(
+                subpass
+                    .depth
+                    .iter()
+                    .map(|it| ("depth".to_owned(), it.view_id, Some(Aspect::Depth))),
+            );
+            wanted.extend(
+                subpass
+                    .stencil
+                    .iter()
+                    .map(|it| ("stencil".to_owned(), it.view_id, Some(Aspect::Stencil))),
+            );
         }
         if self.inputs {
-            let read: std::collections::BTreeSet<_> =
-                DrawCallState::at(action, &state)?.textures.iter().map(|it| it.resource_id).collect();
+            let read: std::collections::BTreeSet<_> = DrawCallState::at(action, &state)?
+                .textures
+                .iter()
+                .map(|it| it.resource_id)
+                .collect();
             wanted.extend(read.into_iter().map(|id| (format!("texture{id}"), id, None)));
         }
         let (mut exported, mut skipped) = (Vec::new(), Vec::new());
@@ -292,13 +333,23 @@ impl Query for ExportDrawTextures {
             let slice = frame.find_slice(
                 Some(event_id),
                 Some(&id.into()),
-                &TexturePart { aspect, ..TexturePart::default() },
+                &TexturePart {
+                    aspect,
+                    ..TexturePart::default()
+                },
             )?;
-            let path = self.path.join(format!("event-{event_id}-{role}.{}", file_type.extension()));
+            let path = self
+                .path
+                .join(format!("event-{event_id}-{role}.{}", file_type.extension()));
             match save(frame, &slice, &path, file_type, &Appearance::default()) {
                 Err(QueryError::Unavailable(reason)) => {
                     let name = model.objects().name(slice.image);
-                    skipped.push(SkippedTexture { resource_id: slice.image, name, size: slice.size, reason });
+                    skipped.push(SkippedTexture {
+                        resource_id: slice.image,
+                        name,
+                        size: slice.size,
+                        reason,
+                    });
                 }
                 result => exported.push(result?),
             }

@@ -79,19 +79,33 @@ impl Query for ListPasses {
 
 fn list(frame: &Inspector, event_id: Option<u32>, is_listed: fn(&PassEntry) -> bool) -> Result<PassList> {
     let model = frame.model()?;
-    let event = event_id.or(frame.selected_event()).map(|id| model.event(id)).transpose()?;
+    let event = event_id
+        .or(frame.selected_event())
+        .map(|id| model.event(id))
+        .transpose()?;
     let mut scanner = UsageScanner::new(model);
-    let mut passes =
-        model.passes().iter().map(|pass| describe(model, pass, &mut scanner)).collect::<Result<Vec<_>>>()?;
+    let mut passes = model
+        .passes()
+        .iter()
+        .map(|pass| describe(model, pass, &mut scanner))
+        .collect::<Result<Vec<_>>>()?;
     let written: BTreeSet<u64> = passes.iter().flat_map(|pass| pass.outputs.iter().copied()).collect();
     passes.retain(is_listed);
     for (index, pass) in passes.iter_mut().enumerate() {
         pass.pass_index = index;
-        pass.inputs.retain(|id| written.contains(id) || model.objects().image(*id).is_some());
+        pass.inputs
+            .retain(|id| written.contains(id) || model.objects().image(*id).is_some());
     }
-    let current_pass =
-        event.and_then(|event| passes.iter().position(|it| (it.start_event..=it.end_event).contains(&event.id)));
-    Ok(PassList { total_passes: passes.len(), current_pass, passes })
+    let current_pass = event.and_then(|event| {
+        passes
+            .iter()
+            .position(|it| (it.start_event..=it.end_event).contains(&event.id))
+    });
+    Ok(PassList {
+        total_passes: passes.len(),
+        current_pass,
+        passes,
+    })
 }
 
 fn describe(model: &FrameModel, pass: &Pass, scanner: &mut UsageScanner) -> Result<PassEntry> {
@@ -115,8 +129,11 @@ fn describe(model: &FrameModel, pass: &Pass, scanner: &mut UsageScanner) -> Resu
         }
     }
     let count = |flag| actions.iter().filter(|action| action.flags.has(flag)).count();
-    let clearing =
-        subpasses.iter().filter(|it| it.targets().chain(&it.stencil).any(|target| target.clear_value.is_some()));
+    let clearing = subpasses.iter().filter(|it| {
+        it.targets()
+            .chain(&it.stencil)
+            .any(|target| target.clear_value.is_some())
+    });
     let targets = model.targets_of(pass);
     Ok(PassEntry {
         pass_index: 0,

@@ -72,7 +72,13 @@ pub struct BoundShader {
 impl BoundShader {
     pub(super) fn new(state: &EventState, shader: &Shader) -> Self {
         let (name, hash) = (state.model().objects().name(shader.id), format!("{:016x}", shader.hash));
-        Self { resource_id: shader.id, name, entry_point: shader.entry_point.clone(), hash, count: 1 }
+        Self {
+            resource_id: shader.id,
+            name,
+            entry_point: shader.entry_point.clone(),
+            hash,
+            count: 1,
+        }
     }
 }
 
@@ -89,8 +95,12 @@ impl Query for GetPipelineState {
 impl PipelineState {
     pub fn at(state: &EventState) -> Result<Self> {
         let (fixed, subpass, bound_shaders) = (state.fixed()?, state.subpass(), state.shaders()?);
-        let point = state.bind_point().or(bound_shaders.first().map(|shader| BindPoint::of(shader.stage)));
-        let pipeline_id = state.pipeline(point.unwrap_or(BindPoint::Graphics))?.map(|pipeline| pipeline.id);
+        let point = state
+            .bind_point()
+            .or(bound_shaders.first().map(|shader| BindPoint::of(shader.stage)));
+        let pipeline_id = state
+            .pipeline(point.unwrap_or(BindPoint::Graphics))?
+            .map(|pipeline| pipeline.id);
         let mut shaders = BTreeMap::<_, BoundShader>::new();
         for shader in &bound_shaders {
             shaders
@@ -139,9 +149,18 @@ fn warnings(state: &EventState, fixed: &FixedState, has_no_shader: bool) -> Vec<
         Some(_) if has_no_shader => &[(true, "no pipeline or shader is bound")],
         Some(BindPoint::Graphics) if fixed.rasterizer.discard => &[(true, "the rasteriser discards every primitive")],
         Some(BindPoint::Graphics) => &[
-            (fixed.viewports.iter().all(|it| it.width.0 == 0.0 || it.height.0 == 0.0), "the viewport is empty"),
-            (fixed.scissors.iter().all(|it| it.width == 0 || it.height == 0), "the scissor rectangle is empty"),
-            (*fixed.rasterizer.cull_mode == vk::CullModeFlags::FRONT_AND_BACK, "both faces are culled"),
+            (
+                fixed.viewports.iter().all(|it| it.width.0 == 0.0 || it.height.0 == 0.0),
+                "the viewport is empty",
+            ),
+            (
+                fixed.scissors.iter().all(|it| it.width == 0 || it.height == 0),
+                "the scissor rectangle is empty",
+            ),
+            (
+                *fixed.rasterizer.cull_mode == vk::CullModeFlags::FRONT_AND_BACK,
+                "both faces are culled",
+            ),
             (
                 fixed.depth.depth_enable && *fixed.depth.depth_function == vk::CompareOp::NEVER,
                 "the depth test never passes",
@@ -154,7 +173,11 @@ fn warnings(state: &EventState, fixed: &FixedState, has_no_shader: bool) -> Vec<
         ],
         _ => &[],
     };
-    checks.iter().filter(|(holds, _)| *holds).map(|(_, text)| (*text).to_owned()).collect()
+    checks
+        .iter()
+        .filter(|(holds, _)| *holds)
+        .map(|(_, text)| (*text).to_owned())
+        .collect()
 }
 
 /// The index buffer, the vertex buffers and the layout of their attributes.
@@ -200,11 +223,19 @@ impl Query for GetVertexInputs {
 impl VertexInputs {
     pub fn at(state: &EventState) -> Result<Self> {
         let (fixed, shader) = (state.fixed()?, state.shader(Stage::Vertex).ok());
-        let inputs = shader.as_ref().and_then(|shader| shader.reflection().ok()).map_or(&[][..], |it| &it.inputs);
+        let inputs = shader
+            .as_ref()
+            .and_then(|shader| shader.reflection().ok())
+            .map_or(&[][..], |it| &it.inputs);
         let attributes = fixed.vertex_attributes.iter().map(|attribute| {
-            let binding = fixed.vertex_bindings.iter().find(|binding| binding.binding == attribute.binding);
+            let binding = fixed
+                .vertex_bindings
+                .iter()
+                .find(|binding| binding.binding == attribute.binding);
             let input = inputs.iter().find(|input| input.location == Some(attribute.location));
-            let divisor = binding.filter(|binding| binding.per_instance).map(|binding| binding.divisor);
+            let divisor = binding
+                .filter(|binding| binding.per_instance)
+                .map(|binding| binding.divisor);
             VertexInput {
                 name: input.map_or_else(|| format!("location{}", attribute.location), |input| input.name.clone()),
                 location: attribute.location,
@@ -218,6 +249,11 @@ impl VertexInputs {
         let mut vertex_attributes: Vec<_> = attributes.collect();
         vertex_attributes.sort_by_key(|attribute| attribute.location);
         let (index_buffer, vertex_buffers) = (state.index_buffer(), state.vertex_buffers(&fixed));
-        Ok(Self { event_id: state.event.id, index_buffer, vertex_buffers, vertex_attributes })
+        Ok(Self {
+            event_id: state.event.id,
+            index_buffer,
+            vertex_buffers,
+            vertex_attributes,
+        })
     }
 }

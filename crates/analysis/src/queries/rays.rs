@@ -17,8 +17,18 @@ const MAX_RECORD_DATA: u64 = 4096;
 /// The given or the selected action, or else the last with the flag.
 fn action_with<'a>(frame: &'a Inspector, event_id: Option<u32>, flag: ActionFlag, what: &str) -> Result<&'a Action> {
     let (model, test) = (frame.model()?, |action: &Action| action.flags.has(flag));
-    let last = || model.actions().iter().rfind(|action| test(action)).map(|action| action.event.id);
-    model.action_where(frame.event(event_id.or(frame.selected_event()).or_else(last))?.id, what, test)
+    let last = || {
+        model
+            .actions()
+            .iter()
+            .rfind(|action| test(action))
+            .map(|action| action.event.id)
+    };
+    model.action_where(
+        frame.event(event_id.or(frame.selected_event()).or_else(last))?.id,
+        what,
+        test,
+    )
 }
 
 /// Where no replay can start, the rest of an answer is still worth having.
@@ -92,11 +102,16 @@ impl Query for GetRayTracingState {
     type Output = RayTracingState;
 
     fn run(&self, frame: &Inspector) -> Result<RayTracingState> {
-        let (model, action) =
-            (frame.model()?, action_with(frame, self.event_id, ActionFlag::DispatchRay, "a ray launch")?);
+        let (model, action) = (
+            frame.model()?,
+            action_with(frame, self.event_id, ActionFlag::DispatchRay, "a ray launch")?,
+        );
         let (objects, event) = (model.objects(), &action.event);
         let unbound = || QueryError::Unavailable(format!("no ray tracing pipeline is bound at event {}", event.id));
-        let pipeline = model.state(event)?.pipeline(BindPoint::RayTracing)?.ok_or_else(unbound)?;
+        let pipeline = model
+            .state(event)?
+            .pipeline(BindPoint::RayTracing)?
+            .ok_or_else(unbound)?;
         let describe = |shader: &Arc<Shader>| RayShader {
             stage: shader.stage,
             index: pipeline
@@ -110,7 +125,10 @@ impl Query for GetRayTracingState {
             entry_point: shader.entry_point.clone(),
         };
         let groups = pipeline.groups.iter().enumerate();
-        let groups = groups.map(|(group, shaders)| RayGroup { group, shaders: shaders.iter().map(describe).collect() });
+        let groups = groups.map(|(group, shaders)| RayGroup {
+            group,
+            shaders: shaders.iter().map(describe).collect(),
+        });
         let mut tables: Vec<_> = model.binding_tables(event)?.iter().map(BindingTable::new).collect();
         let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
         let mut read = || {
@@ -118,11 +136,14 @@ impl Query for GetRayTracingState {
                 let command = frame.read_buffer(event, place.resource_id, place.byte_offset, INDIRECT_TABLES_SIZE)?;
                 tables.extend(objects.indirect_binding_tables(&command).iter().map(BindingTable::new));
             }
-            tables.iter_mut().try_for_each(|table| table.read(frame, event, &pipeline, limit))
+            tables
+                .iter_mut()
+                .try_for_each(|table| table.read(frame, event, &pipeline, limit))
         };
         let reading = read();
-        let indirect =
-            tables.is_empty().then(|| "the launch finds its tables in a buffer, which was not read".to_owned());
+        let indirect = tables
+            .is_empty()
+            .then(|| "the launch finds its tables in a buffer, which was not read".to_owned());
         Ok(RayTracingState {
             event_id: event.id,
             pipeline_id: pipeline.id,
@@ -149,17 +170,24 @@ impl BindingTable {
     }
 
     fn read(&mut self, frame: &Inspector, event: &Event, pipeline: &Pipeline, limit: u64) -> Result<()> {
-        let (Some(buffer), objects) = (self.resource_id, frame.model()?.objects()) else { return Ok(()) };
+        let (Some(buffer), objects) = (self.resource_id, frame.model()?.objects()) else {
+            return Ok(());
+        };
         let size = self.record_count.min(limit).saturating_mul(self.byte_stride);
         for record in frame
             .read_buffer_as_far_as_it_goes(event, buffer, self.byte_offset, size)?
             .chunks(self.byte_stride as usize)
         {
-            let Some((handle, data)) = record.split_first_chunk::<{ size_of::<GroupHandle>() }>() else { break };
+            let Some((handle, data)) = record.split_first_chunk::<{ size_of::<GroupHandle>() }>() else {
+                break;
+            };
             let words = data.as_chunks().0.iter().take(MAX_RECORD_DATA as usize / 4);
             let mut data: Vec<_> = words.copied().map(u32::from_le_bytes).collect();
             data.truncate(data.iter().rposition(|word| *word != 0).map_or(0, |last| last + 1));
-            self.records.push(BindingRecord { group: objects.shader_group(pipeline.id, handle), data });
+            self.records.push(BindingRecord {
+                group: objects.shader_group(pipeline.id, handle),
+                data,
+            });
         }
         Ok(())
     }
@@ -193,28 +221,52 @@ impl Query for GetAccelerationBuilds {
         let what = "a build of acceleration structures";
         let event = &action_with(frame, self.event_id, ActionFlag::BuildAccStruct, what)?.event;
         let mut builds = frame.model()?.structure_builds(event)?;
-        let mut geometries =
-            builds.iter_mut().flat_map(|build| &mut build.geometries).filter(|it| it.kind == "INSTANCES");
+        let mut geometries = builds
+            .iter_mut()
+            .flat_map(|build| &mut build.geometries)
+            .filter(|it| it.kind == "INSTANCES");
         let reading =
             geometries.try_for_each(|it| read_instances(it, frame, event, self.limit.unwrap_or(DEFAULT_LIMIT)));
-        Ok(AccelerationBuilds { event_id: event.id, note: note_of(reading, "the instances")?, builds })
+        Ok(AccelerationBuilds {
+            event_id: event.id,
+            note: note_of(reading, "the instances")?,
+            builds,
+        })
     }
 }
 
 fn read_instances(geometry: &mut StructureGeometry, frame: &Inspector, event: &Event, limit: u64) -> Result<()> {
-    let (Some(place), objects) = (geometry.data, frame.model()?.objects()) else { return Ok(()) };
-    let size = limit.min(geometry.primitive_count.unwrap_or(0).into()).saturating_mul(geometry.byte_stride);
+    let (Some(place), objects) = (geometry.data, frame.model()?.objects()) else {
+        return Ok(());
+    };
+    let size = limit
+        .min(geometry.primitive_count.unwrap_or(0).into())
+        .saturating_mul(geometry.byte_stride);
     let mut bytes = frame.read_buffer_as_far_as_it_goes(event, place.resource_id, place.byte_offset, size)?;
     if geometry.is_array_of_pointers {
         let read = |address: &[u8; 8]| match objects.buffer_place(u64::from_le_bytes(*address)) {
-            Some(place) => {
-                frame.read_buffer(event, place.resource_id, place.byte_offset, StructureInstance::SIZE as u64)
-            }
+            Some(place) => frame.read_buffer(
+                event,
+                place.resource_id,
+                place.byte_offset,
+                StructureInstance::SIZE as u64,
+            ),
             None => Ok(vec![0; StructureInstance::SIZE]),
         };
-        bytes = bytes.as_chunks().0.iter().map(read).collect::<Result<Vec<_>>>()?.concat();
+        bytes = bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(read)
+            .collect::<Result<Vec<_>>>()?
+            .concat();
     }
     let device = objects.get(place.resource_id).map_or(0, |buffer| buffer.device);
-    geometry.instances = bytes.as_chunks().0.iter().map(|it| StructureInstance::decode(it, device, objects)).collect();
+    geometry.instances = bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|it| StructureInstance::decode(it, device, objects))
+        .collect();
     Ok(())
 }

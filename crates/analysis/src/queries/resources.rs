@@ -15,7 +15,10 @@ use crate::{GpuUse, Inspector, Query, Result};
 /// The living objects whose name holds some text, each with that name.
 fn named<'a>(objects: &'a Objects, filter: &Option<String>) -> impl Iterator<Item = (&'a Object, String)> + use<'a> {
     let filter = filter.as_deref().unwrap_or_default().to_lowercase();
-    let all = objects.living().into_iter().map(|object| (object, objects.name(object.id)));
+    let all = objects
+        .living()
+        .into_iter()
+        .map(|object| (object, objects.name(object.id)));
     all.filter(move |(_, name)| name.to_lowercase().contains(&filter))
 }
 
@@ -58,15 +61,26 @@ pub struct TextureEntry {
 impl TextureEntry {
     pub fn new(resource_id: u64, name: String, image: &Image) -> Self {
         let mip_size = |mip| {
-            let Some(format) = format_info(image.format) else { return 0 };
+            let Some(format) = format_info(image.format) else {
+                return 0;
+            };
             let aspect_size = |aspect| {
                 let extent = image.mip_extent(mip);
-                let [across, down] =
-                    format.plane(aspect).map_or([1, 1], |plane| [plane.width_divisor, plane.height_divisor]);
-                let extent = vk::Extent3D { width: extent.width / across, height: extent.height / down, ..extent };
+                let [across, down] = format
+                    .plane(aspect)
+                    .map_or([1, 1], |plane| [plane.width_divisor, plane.height_divisor]);
+                let extent = vk::Extent3D {
+                    width: extent.width / across,
+                    height: extent.height / down,
+                    ..extent
+                };
                 format.copy_size(aspect, extent, image.layers, [0, 0])
             };
-            format.aspects().into_iter().map(aspect_size).fold(0, u64::saturating_add)
+            format
+                .aspects()
+                .into_iter()
+                .map(aspect_size)
+                .fold(0, u64::saturating_add)
         };
         Self {
             resource_id,
@@ -81,7 +95,10 @@ impl TextureEntry {
             dimension: image.image_type.as_raw().cast_unsigned().saturating_add(1),
             is_cube: image.flags.contains(vk::ImageCreateFlags::CUBE_COMPATIBLE),
             is_swapchain: image.swapchain.is_some(),
-            byte_size: (0..image.mips).map(mip_size).fold(0, u64::saturating_add).saturating_mul(image.samples.into()),
+            byte_size: (0..image.mips)
+                .map(mip_size)
+                .fold(0, u64::saturating_add)
+                .saturating_mul(image.samples.into()),
             creation_flags: Flags(image.usage),
         }
     }
@@ -97,7 +114,10 @@ impl Query for ListTextures {
         let describe =
             |(object, name): (&Object, _)| Some(TextureEntry::new(object.id, name, objects.image(object.id)?));
         let textures: Vec<_> = named(objects, &self.filter).filter_map(describe).collect();
-        Ok(TextureList { count: textures.len(), textures })
+        Ok(TextureList {
+            count: textures.len(),
+            textures,
+        })
     }
 }
 
@@ -130,7 +150,13 @@ pub struct BufferEntry {
 impl BufferEntry {
     fn new(resource_id: u64, name: String, buffer: &Buffer) -> Self {
         let address = buffer.address.map(|address| format!("{address:#x}"));
-        Self { resource_id, name, length: buffer.size, address, creation_flags: Flags(buffer.usage) }
+        Self {
+            resource_id,
+            name,
+            length: buffer.size,
+            address,
+            creation_flags: Flags(buffer.usage),
+        }
     }
 }
 
@@ -144,7 +170,10 @@ impl Query for ListBuffers {
         let describe =
             |(object, name): (&Object, _)| Some(BufferEntry::new(object.id, name, objects.buffer(object.id)?));
         let buffers: Vec<_> = named(objects, &self.filter).filter_map(describe).collect();
-        Ok(BufferList { count: buffers.len(), buffers })
+        Ok(BufferList {
+            count: buffers.len(),
+            buffers,
+        })
     }
 }
 
@@ -176,7 +205,11 @@ pub struct ResourceEntry {
 
 impl ResourceEntry {
     fn new((object, name): (&Object, String)) -> Self {
-        Self { resource_id: object.id, name, object_type: Named(object.object_type) }
+        Self {
+            resource_id: object.id,
+            name,
+            object_type: Named(object.object_type),
+        }
     }
 }
 
@@ -186,10 +219,15 @@ impl Query for ListResources {
     type Output = ResourceList;
 
     fn run(&self, frame: &Inspector) -> Result<ResourceList> {
-        let mut resources: Vec<_> = named(frame.model()?.objects(), &self.filter).map(ResourceEntry::new).collect();
+        let mut resources: Vec<_> = named(frame.model()?.objects(), &self.filter)
+            .map(ResourceEntry::new)
+            .collect();
         resources
             .retain(|entry| self.all || matches!(*entry.object_type, vk::ObjectType::IMAGE | vk::ObjectType::BUFFER));
-        Ok(ResourceList { count: resources.len(), resources })
+        Ok(ResourceList {
+            count: resources.len(),
+            resources,
+        })
     }
 }
 
@@ -228,10 +266,19 @@ impl Query for GetResource {
         let call = object.creation_call();
         Ok(ResourceDetails {
             resource: entry(object),
-            texture: objects.image(object.id).map(|image| TextureEntry::new(object.id, objects.name(object.id), image)),
-            buffer: objects.buffer(object.id).map(|it| BufferEntry::new(object.id, objects.name(object.id), it)),
+            texture: objects
+                .image(object.id)
+                .map(|image| TextureEntry::new(object.id, objects.name(object.id), image)),
+            buffer: objects
+                .buffer(object.id)
+                .map(|it| BufferEntry::new(object.id, objects.name(object.id), it)),
             debug_name: object.name.clone(),
-            made_from: object.dependencies.iter().filter_map(|id| objects.get(*id)).map(entry).collect(),
+            made_from: object
+                .dependencies
+                .iter()
+                .filter_map(|id| objects.get(*id))
+                .map(entry)
+                .collect(),
             call: call.entry.name().to_owned(),
             args: vkreel_format::json::args(call.command(), call.args)?,
         })
@@ -277,7 +324,11 @@ impl Query for GetResourceUsage {
         for event in model.events() {
             let first = usages.len();
             scanner.scan(event, &mut |usage, stage, ids| {
-                let used = ResourceUse { event_id: event.id, usage, stage };
+                let used = ResourceUse {
+                    event_id: event.id,
+                    usage,
+                    stage,
+                };
                 if ids.binary_search(&resource_id).is_ok() && !usages[first..].contains(&used) {
                     usages.push(used);
                 }
@@ -285,6 +336,11 @@ impl Query for GetResourceUsage {
         }
         let count = usages.len();
         usages.truncate(self.limit.unwrap_or(count));
-        Ok(ResourceUsage { resource_id, name: model.objects().name(resource_id), count, usages })
+        Ok(ResourceUsage {
+            resource_id,
+            name: model.objects().name(resource_id),
+            count,
+            usages,
+        })
     }
 }

@@ -104,7 +104,10 @@ impl Query for CloseCapture {
 
     fn run(&self, frame: &Inspector) -> Result<ClosedCapture> {
         frame.release_gpu();
-        Ok(ClosedCapture { status: "closed".to_owned(), filepath: frame.reader().path().display().to_string() })
+        Ok(ClosedCapture {
+            status: "closed".to_owned(),
+            filepath: frame.reader().path().display().to_string(),
+        })
     }
 }
 
@@ -136,8 +139,12 @@ impl Query for GetCaptureInfo {
 
     fn run(&self, frame: &Inspector) -> Result<CaptureInfo> {
         let devices = &frame.reader().summary().devices;
-        let main = drawn_targets(frame.model()?).into_iter().find(|target| !target.is_depth);
-        let quirks = QUIRKS.iter().filter(|(vendor, _)| devices.iter().any(|device| device.vendor_id == *vendor));
+        let main = drawn_targets(frame.model()?)
+            .into_iter()
+            .find(|target| !target.is_depth);
+        let quirks = QUIRKS
+            .iter()
+            .filter(|(vendor, _)| devices.iter().any(|device| device.vendor_id == *vendor));
         Ok(CaptureInfo {
             counts: OpenCapture {}.run(frame)?,
             program: frame.reader().description().program.path.clone(),
@@ -149,7 +156,10 @@ impl Query for GetCaptureInfo {
             resolution: main.as_ref().map(|target| target.size),
             main_color_format: main.map(|target| target.format),
             current_event: frame.selected_event(),
-            known_gpu_quirks: quirks.flat_map(|(_, quirks)| *quirks).map(|quirk| (*quirk).to_owned()).collect(),
+            known_gpu_quirks: quirks
+                .flat_map(|(_, quirks)| *quirks)
+                .map(|quirk| (*quirk).to_owned())
+                .collect(),
         })
     }
 }
@@ -206,14 +216,20 @@ impl Query for GetFrameOverview {
         let count = |flag| model.actions().iter().filter(|action| action.flags.has(flag)).count();
         let total = |sizes: Vec<u64>| {
             let megabytes = sizes.iter().map(|size| *size as f64 / f64::from(1 << 20)).sum::<f64>();
-            ResourceTotal { count: sizes.len(), total_memory_mb: (megabytes * 1000.0).round() / 1000.0 + 0.0 }
+            ResourceTotal {
+                count: sizes.len(),
+                total_memory_mb: (megabytes * 1000.0).round() / 1000.0 + 0.0,
+            }
         };
         let render_targets = drawn_targets(model);
         Ok(FrameOverview {
             filepath: frame.reader().path().display().to_string(),
             api: API.to_owned(),
             frame: frame.number(),
-            resolution: render_targets.iter().find(|target| !target.is_depth).map(|target| target.size),
+            resolution: render_targets
+                .iter()
+                .find(|target| !target.is_depth)
+                .map(|target| target.size),
             total_events: model.events().len(),
             total_actions: model.actions().len(),
             draw_calls: count(ActionFlag::Drawcall),
@@ -221,8 +237,22 @@ impl Query for GetFrameOverview {
             dispatches: count(ActionFlag::Dispatch),
             copies: count(ActionFlag::Copy),
             render_passes: model.passes().iter().filter(|pass| !pass.subpasses.is_empty()).count(),
-            textures: total(ListTextures::default().run(frame)?.textures.iter().map(|it| it.byte_size).collect()),
-            buffers: total(ListBuffers::default().run(frame)?.buffers.iter().map(|it| it.length).collect()),
+            textures: total(
+                ListTextures::default()
+                    .run(frame)?
+                    .textures
+                    .iter()
+                    .map(|it| it.byte_size)
+                    .collect(),
+            ),
+            buffers: total(
+                ListBuffers::default()
+                    .run(frame)?
+                    .buffers
+                    .iter()
+                    .map(|it| it.length)
+                    .collect(),
+            ),
             render_targets,
         })
     }

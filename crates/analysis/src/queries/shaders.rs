@@ -20,7 +20,11 @@ pub(crate) fn chosen_shader(state: &EventState, stage: Option<&str>, index: Opti
         (None, several) => {
             let mut stages: Vec<_> = several.iter().map(|shader| shader.stage.name()).collect();
             stages.dedup();
-            return Err(QueryError::Usage(format!("give a stage: event {} has {}", state.event.id, stages.join(", "))));
+            return Err(QueryError::Usage(format!(
+                "give a stage: event {} has {}",
+                state.event.id,
+                stages.join(", ")
+            )));
         }
     };
     state.shader(stage)?;
@@ -82,7 +86,10 @@ impl Query for DisassembleShader {
         let state = frame.state(self.event_id)?;
         let shader = chosen_shader(&state, self.stage.as_deref(), self.index)?;
         let (module, target) = (shader.module()?, self.target.unwrap_or_default());
-        let (files, entry) = (module.source_files(), module.entry_point(&shader.entry_point, shader.stage)?);
+        let (files, entry) = (
+            module.source_files(),
+            module.entry_point(&shader.entry_point, shader.stage)?,
+        );
         let titled = |file: &SourceFile| format!("// {}\n{}\n", file.name, file.text);
         let disassembly = match (target, &files[..]) {
             (Spirv, _) => module.disassemble(),
@@ -101,7 +108,12 @@ impl Query for DisassembleShader {
         // SPIRV-Cross writes no HLSL for these stages.
         let has_hlsl = BindPoint::of(shader.stage) != BindPoint::RayTracing
             && !matches!(shader.stage, Stage::TessellationControl | Stage::TessellationEvaluation);
-        let targets = [Some(Spirv), Some(Glsl), has_hlsl.then_some(Hlsl), files.first().map(|_| Source)];
+        let targets = [
+            Some(Spirv),
+            Some(Glsl),
+            has_hlsl.then_some(Hlsl),
+            files.first().map(|_| Source),
+        ];
         Ok(Disassembly {
             event_id: state.event.id,
             stage: shader.stage,
@@ -113,7 +125,10 @@ impl Query for DisassembleShader {
             source_files: files.into_iter().map(|file| file.name).collect(),
             total_lines: disassembly.lines().count(),
             disassembly,
-            spirv: self.binary.then(|| shader.code().map(|code| code.to_vec().into())).transpose()?,
+            spirv: self
+                .binary
+                .then(|| shader.code().map(|code| code.to_vec().into()))
+                .transpose()?,
         })
     }
 }
@@ -146,10 +161,19 @@ impl Query for GetShaderReflection {
 
     fn run(&self, frame: &Inspector) -> Result<ShaderReflection> {
         let state = frame.state(self.event_id)?;
-        let usual = state.shaders()?.iter().map(|shader| shader.stage).min_by_key(|stage| *stage != Stage::Fragment);
+        let usual = state
+            .shaders()?
+            .iter()
+            .map(|shader| shader.stage)
+            .min_by_key(|stage| *stage != Stage::Fragment);
         let shader = chosen_shader(&state, self.stage.as_deref().or(usual.map(Stage::name)), self.index)?;
         let (reflection, constant_blocks) = (shader.reflection()?.clone(), constant_buffers(&state, &shader)?);
-        Ok(ShaderReflection { event_id: state.event.id, resource_id: shader.id, reflection, constant_blocks })
+        Ok(ShaderReflection {
+            event_id: state.event.id,
+            resource_id: shader.id,
+            reflection,
+            constant_blocks,
+        })
     }
 }
 
@@ -198,12 +222,18 @@ impl Query for GetCbufferContents {
     fn run(&self, frame: &Inspector) -> Result<ConstantValues> {
         let state = frame.state(self.event_id)?;
         let shader = chosen_shader(&state, self.stage.as_deref(), self.index)?;
-        let (reflection, point, limit) =
-            (shader.reflection()?, BindPoint::of(shader.stage), self.limit.unwrap_or(u64::MAX));
+        let (reflection, point, limit) = (
+            shader.reflection()?,
+            BindPoint::of(shader.stage),
+            self.limit.unwrap_or(u64::MAX),
+        );
         let mut blocks = constant_buffers(&state, &shader)?;
         let mut block = blocks.swap_remove(QueryError::check_index("slot", self.slot, blocks.len() as u64)? as usize);
         let mut note = None;
-        let mut variables = match (uniform_blocks(&shader)?.nth(self.slot as usize), &reflection.push_constants) {
+        let mut variables = match (
+            uniform_blocks(&shader)?.nth(self.slot as usize),
+            &reflection.push_constants,
+        ) {
             (Some(resource), _) => {
                 QueryError::check_index("element", self.element, resource.array_size.unwrap_or(u64::MAX))?;
                 let bytes = match state.set_contents(point, resource.set) {
@@ -218,14 +248,29 @@ impl Query for GetCbufferContents {
                         frame.read_buffer_as_far_as_it_goes(&state.event, buffer, offset, size.min(block.byte_size))?
                     }
                 };
-                note = ((bytes.len() as u64) < block.byte_size)
-                    .then(|| format!("only {} bytes are bound, and the members beyond them are left out", bytes.len()));
-                resource.block.iter().flat_map(|block| block.decode_members(&bytes, limit)).collect()
+                note = ((bytes.len() as u64) < block.byte_size).then(|| {
+                    format!(
+                        "only {} bytes are bound, and the members beyond them are left out",
+                        bytes.len()
+                    )
+                });
+                resource
+                    .block
+                    .iter()
+                    .flat_map(|block| block.decode_members(&bytes, limit))
+                    .collect()
             }
             (None, Some(pushed)) if block.source == ConstantSource::PushConstants => {
-                let (mut bytes, size) = (state.push_constants(point).to_vec(), block.byte_size.min(1 << 16) as usize);
-                note = (bytes.len() < size)
-                    .then(|| format!("the values from byte {} on were never pushed, and are shown as 0", bytes.len()));
+                let (mut bytes, size) = (
+                    state.push_constants(point).to_vec(),
+                    block.byte_size.min(1 << 16) as usize,
+                );
+                note = (bytes.len() < size).then(|| {
+                    format!(
+                        "the values from byte {} on were never pushed, and are shown as 0",
+                        bytes.len()
+                    )
+                });
                 bytes.resize(size, 0);
                 pushed.block.decode_members(&bytes, limit)
             }

@@ -24,7 +24,17 @@ pub enum StateKind {
 
 const ALL_KINDS: [StateKind; 9] = {
     use StateKind::*;
-    [Blend, Depth, Stencil, Rasterizer, Shader, Vertex, Index, Viewport, RenderTarget]
+    [
+        Blend,
+        Depth,
+        Stencil,
+        Rasterizer,
+        Shader,
+        Vertex,
+        Index,
+        Viewport,
+        RenderTarget,
+    ]
 };
 
 /// How often each kind of state changes between consecutive draws, and the longest runs without a change.
@@ -112,10 +122,18 @@ impl Query for AnalyzeStateChanges {
 
     fn run(&self, frame: &Inspector) -> Result<StateChanges> {
         let model = frame.model()?;
-        let kinds = self.track.as_deref().filter(|kinds| !kinds.is_empty()).unwrap_or(&ALL_KINDS);
+        let kinds = self
+            .track
+            .as_deref()
+            .filter(|kinds| !kinds.is_empty())
+            .unwrap_or(&ALL_KINDS);
         let mut change_counts: BTreeMap<_, _> = kinds.iter().map(|kind| (*kind, 0)).collect();
         let filter = self.pass_filter.as_deref().unwrap_or_default().to_lowercase();
-        let is_wanted: Vec<_> = model.passes().iter().map(|pass| pass.name.to_lowercase().contains(&filter)).collect();
+        let is_wanted: Vec<_> = model
+            .passes()
+            .iter()
+            .map(|pass| pass.name.to_lowercase().contains(&filter))
+            .collect();
         let (mut runs, mut previous) = (Vec::<DrawRun>::new(), None::<Snapshot>);
         // Each pass with each of its sets of shaders, and the number of times that a draw took up such a pair.
         let (mut programs, mut program_uses) = (BTreeSet::new(), 0);
@@ -126,18 +144,29 @@ impl Query for AnalyzeStateChanges {
             }
             let current = Snapshot::new(&model.state(&draw.event)?, pass)?;
             let mut continues_run = previous.as_ref().is_some_and(|previous| previous.pass == pass);
-            if !continues_run || previous.as_ref().is_some_and(|previous| previous.shaders != current.shaders) {
+            if !continues_run
+                || previous
+                    .as_ref()
+                    .is_some_and(|previous| previous.shaders != current.shaders)
+            {
                 programs.insert((pass, current.shaders.clone()));
                 program_uses += 1;
             }
             for (kind, count) in &mut change_counts {
-                if previous.as_ref().is_some_and(|previous| previous.differs(&current, *kind)) {
+                if previous
+                    .as_ref()
+                    .is_some_and(|previous| previous.differs(&current, *kind))
+                {
                     (*count, continues_run) = (*count + 1, false);
                 }
             }
             match runs.last_mut().filter(|_| continues_run) {
                 Some(run) => (run.end_event, run.count) = (id, run.count + 1),
-                None => runs.push(DrawRun { start_event: id, end_event: id, count: 1 }),
+                None => runs.push(DrawRun {
+                    start_event: id,
+                    end_event: id,
+                    count: 1,
+                }),
             }
             previous = Some(current);
         }

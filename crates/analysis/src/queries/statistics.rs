@@ -106,36 +106,68 @@ impl Query for GetTextureStats {
     fn run(&self, frame: &Inspector) -> Result<TextureStats> {
         let first = frame.find_slice(self.event_id, self.resource_id.as_ref(), &self.part)?;
         if let Some(buckets) = self.buckets.filter(|buckets| !(1..=MAX_BUCKETS).contains(buckets)) {
-            return Err(QueryError::bad_argument("buckets", buckets, format!("the valid range is 1 to {MAX_BUCKETS}")));
+            return Err(QueryError::bad_argument(
+                "buckets",
+                buckets,
+                format!("the valid range is 1 to {MAX_BUCKETS}"),
+            ));
         }
         let objects = frame.model()?.objects();
         let image = first.image_in(objects)?;
         let is_one_layer = self.part.layer.is_some() || self.resource_id.is_none();
-        let layers = if is_one_layer { first.layer..first.layer + 1 } else { 0..Slice::layer_count(image, first.mip) };
+        let layers = if is_one_layer {
+            first.layer..first.layer + 1
+        } else {
+            0..Slice::layer_count(image, first.mip)
+        };
         let samples = first.sample.map_or(0..image.samples, |sample| sample..sample + 1);
         let samples_of = |layer| {
-            samples.clone().map(move |sample| frame.read_texels(&Slice { layer, sample: Some(sample), ..first }))
+            samples.clone().map(move |sample| {
+                frame.read_texels(&Slice {
+                    layer,
+                    sample: Some(sample),
+                    ..first
+                })
+            })
         };
         let (mut all, mut per_slice_stats, mut stored_channels) = (Statistics::default(), Vec::new(), [true; 4]);
         for layer in layers.clone() {
             let mut own = (layers.len() > 1).then(Statistics::default);
             for texels in samples_of(layer) {
                 let texels = texels?;
-                all.extend(texels.iter().inspect(|texel| own.iter_mut().for_each(|own| own.extend([*texel]))));
+                all.extend(
+                    texels
+                        .iter()
+                        .inspect(|texel| own.iter_mut().for_each(|own| own.extend([*texel]))),
+                );
                 stored_channels = texels.channels();
             }
-            per_slice_stats.extend(own.map(|own| SliceStats { slice: layer, values: (&own).into() }));
+            per_slice_stats.extend(own.map(|own| SliceStats {
+                slice: layer,
+                values: (&own).into(),
+            }));
         }
         let histogram = self.buckets.map(|buckets| {
             let range = self.range.or(all.range(stored_channels)).unwrap_or([0.0, 1.0]);
             let mut counts: [Vec<u64>; 4] = std::array::from_fn(|_| vec![0; buckets as usize]);
             for texels in layers.flat_map(samples_of) {
                 let own = texels?.histogram(range, buckets as usize);
-                counts.iter_mut().flatten().zip(own.iter().flatten()).for_each(|(sum, count)| *sum += count);
+                counts
+                    .iter_mut()
+                    .flatten()
+                    .zip(own.iter().flatten())
+                    .for_each(|(sum, count)| *sum += count);
             }
-            Ok::<_, QueryError>(Histogram { range: range.map(Real), counts })
+            Ok::<_, QueryError>(Histogram {
+                range: range.map(Real),
+                counts,
+            })
         });
-        let odd = [(all.nan_texels, "NaN"), (all.infinite_texels, "infinite"), (all.negative_texels, "negative")];
+        let odd = [
+            (all.nan_texels, "NaN"),
+            (all.infinite_texels, "infinite"),
+            (all.negative_texels, "negative"),
+        ];
         let warning =
             |(count, kind): (u64, &str)| format!("{count} of {} texels have a channel that is {kind}", all.texel_count);
         Ok(TextureStats {
@@ -233,12 +265,19 @@ impl Query for SamplePixelRegion {
             let is_bright = texels.kind() == TexelKind::Float
                 && values[..3].iter().any(|it| it.is_finite() && *it > BRIGHTNESS_LIMIT);
             extreme_bright_count += u64::from(is_bright);
-            if let Some(kind) =
-                values.into_iter().filter_map(AnomalyKind::of).min().or(is_bright.then_some(AnomalyKind::ExtremeBright))
+            if let Some(kind) = values
+                .into_iter()
+                .filter_map(AnomalyKind::of)
+                .min()
+                .or(is_bright.then_some(AnomalyKind::ExtremeBright))
             {
                 anomaly_total += 1;
                 if by_kind[kind as usize].len() < LISTED_HOTSPOTS {
-                    by_kind[kind as usize].push(Hotspot { pixel: [x, y], value: values.map(Real), kind });
+                    by_kind[kind as usize].push(Hotspot {
+                        pixel: [x, y],
+                        value: values.map(Real),
+                        kind,
+                    });
                 }
             }
         }
@@ -274,7 +313,11 @@ impl Query for SamplePixelRegion {
             hotspots,
             statistics: all
                 .channels
-                .map(|it| ChannelSummary { min: Real(it.min), max: Real(it.max), mean: Real(it.mean()) })
+                .map(|it| ChannelSummary {
+                    min: Real(it.min),
+                    max: Real(it.max),
+                    mean: Real(it.mean()),
+                })
                 .into(),
             diagnosis_hint: diagnosis_hint.map(str::to_owned),
         })

@@ -139,7 +139,12 @@ impl AnomalyKind {
 }
 
 pub(super) fn rectangle(region: Region) -> Rectangle {
-    Rectangle { x: region.x.cast_signed(), y: region.y.cast_signed(), width: region.width, height: region.height }
+    Rectangle {
+        x: region.x.cast_signed(),
+        y: region.y.cast_signed(),
+        width: region.width,
+        height: region.height,
+    }
 }
 
 /// Texels as an array whose last index picks one of the first `channels`.
@@ -160,10 +165,19 @@ pub(super) fn texel_array(
     };
     use crate::values::ElementType::{Float32, Float64, Int32, Int64, Uint32, Uint64};
     let (array, types) = match is_wide {
-        true => (Array::new(shape, &flat(texels.map(wide), channels)), [Float64, Uint64, Int64]),
-        false => (Array::new(shape, &flat(texels.map(Texel::to_bits), channels)), [Float32, Uint32, Int32]),
+        true => (
+            Array::new(shape, &flat(texels.map(wide), channels)),
+            [Float64, Uint64, Int64],
+        ),
+        false => (
+            Array::new(shape, &flat(texels.map(Texel::to_bits), channels)),
+            [Float32, Uint32, Int32],
+        ),
     };
-    Array { dtype: types[kind as usize], ..array }
+    Array {
+        dtype: types[kind as usize],
+        ..array
+    }
 }
 
 /// Whether a format has 64-bit components.
@@ -185,8 +199,10 @@ impl Query for ReadTexturePixels {
         let (mut anomalies, mut anomaly_count) = (Vec::new(), 0);
         let checked = texels.region(region)?.map(|(x, y, texel)| {
             let Texel::Float(values) = texel else { return texel };
-            for (channel, value) in
-                values.into_iter().enumerate().filter(|(_, value)| !(0.0..f64::INFINITY).contains(value))
+            for (channel, value) in values
+                .into_iter()
+                .enumerate()
+                .filter(|(_, value)| !(0.0..f64::INFINITY).contains(value))
             {
                 anomaly_count += 1;
                 let kind = AnomalyKind::of(value).filter(|_| anomaly_count <= LISTED_ANOMALIES);

@@ -59,7 +59,9 @@ impl Query for GetTextureData {
         let (block, stride) = (size(1, 1)?, size(texels.width(), 1)?);
         let columns = size(region.x + 1, 1)? - block..size(region.x + region.width, 1)?;
         let rows = size(1, region.y + 1)? / block - 1..size(1, region.y + region.height)? / block;
-        let data: Vec<_> = rows.map(|row| &texels.stored_bytes()[row * stride..][columns.clone()]).collect();
+        let data: Vec<_> = rows
+            .map(|row| &texels.stored_bytes()[row * stride..][columns.clone()])
+            .collect();
         Ok(TextureData {
             event_id: slice.event.id,
             resource_id: slice.image,

@@ -52,7 +52,11 @@ elements!(u8: Uint8, u32: Uint32, u64: Uint64, i32: Int32, i64: Int64, f32: Floa
 
 impl Array {
     pub fn new<T: Element>(shape: &[usize], elements: &[T]) -> Self {
-        Self { dtype: T::TYPE, shape: shape.to_vec(), data: bytemuck::cast_slice(elements).to_vec().into() }
+        Self {
+            dtype: T::TYPE,
+            shape: shape.to_vec(),
+            data: bytemuck::cast_slice(elements).to_vec().into(),
+        }
     }
 
     /// The elements in order, if they are of type `T`.

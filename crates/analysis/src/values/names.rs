@@ -26,7 +26,10 @@ pub trait VulkanType: Copy {
     }
 
     fn parse_name<E: Error>(name: &str) -> Result<i64, E> {
-        let named = Self::names().iter().find(|row| row.1.eq_ignore_ascii_case(name)).map(|row| row.0);
+        let named = Self::names()
+            .iter()
+            .find(|row| row.1.eq_ignore_ascii_case(name))
+            .map(|row| row.0);
         named.or_else(|| name.parse().ok()).ok_or_else(|| {
             let names: Vec<_> = Self::names().iter().map(|row| row.1.as_str()).collect();
             E::custom(format!("'{name}' is not one of {}", names.join(", ")))
@@ -37,7 +40,9 @@ pub trait VulkanType: Copy {
 /// A format by its name, with or without its prefix and in any letter case.
 pub fn parse_format(name: &str) -> crate::Result<vk::Format> {
     let short = name.to_uppercase();
-    let found = vk::Format::names().iter().find(|(_, known)| known == short.trim_start_matches("VK_FORMAT_"));
+    let found = vk::Format::names()
+        .iter()
+        .find(|(_, known)| known == short.trim_start_matches("VK_FORMAT_"));
     let valid = "it must be a Vulkan format, such as R32_UINT, R32G32B32_SFLOAT or R8G8B8A8_UNORM";
     found
         .map(|(number, _)| vk::Format::from_number(*number))
@@ -48,7 +53,11 @@ fn short_names(c_name: &str, prefix: &str) -> Vec<(i64, String)> {
     let values = EnumInfo::named(c_name).map_or(&[][..], |info| info.values);
     let shorten = |name: &str| {
         let name = name.strip_prefix(prefix).unwrap_or(name);
-        if c_name.contains("FlagBits") { name.replace("_BIT", "") } else { name.to_owned() }
+        if c_name.contains("FlagBits") {
+            name.replace("_BIT", "")
+        } else {
+            name.to_owned()
+        }
     };
     values.iter().map(|(value, name)| (*value, shorten(name))).collect()
 }
@@ -165,7 +174,9 @@ impl<T: VulkanType> Serialize for Named<T> {
 
 impl<'de, T: VulkanType> Deserialize<'de> for Named<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        T::parse_name(&String::deserialize(deserializer)?).map(T::from_number).map(Self)
+        T::parse_name(&String::deserialize(deserializer)?)
+            .map(T::from_number)
+            .map(Self)
     }
 }
 
@@ -173,14 +184,23 @@ impl<T: VulkanType> Serialize for Flags<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let bits = self.0.to_number();
         let width = i64::BITS - bits.leading_zeros();
-        serializer.collect_seq((0..width).map(|bit| bits & (1 << bit)).filter(|bit| *bit != 0).map(T::short_name))
+        serializer.collect_seq(
+            (0..width)
+                .map(|bit| bits & (1 << bit))
+                .filter(|bit| *bit != 0)
+                .map(T::short_name),
+        )
     }
 }
 
 impl<'de, T: VulkanType> Deserialize<'de> for Flags<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let names = Vec::<String>::deserialize(deserializer)?;
-        names.iter().try_fold(0, |bits, name| Ok(bits | T::parse_name(name)?)).map(T::from_number).map(Self)
+        names
+            .iter()
+            .try_fold(0, |bits, name| Ok(bits | T::parse_name(name)?))
+            .map(T::from_number)
+            .map(Self)
     }
 }
 
@@ -193,9 +213,18 @@ mod tests {
     #[test]
     fn values_and_bits_go_by_their_short_names() {
         let usage = Flags(vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST);
-        let culling = [vk::CullModeFlags::NONE, vk::CullModeFlags::BACK, vk::CullModeFlags::FRONT_AND_BACK].map(Named);
+        let culling = [
+            vk::CullModeFlags::NONE,
+            vk::CullModeFlags::BACK,
+            vk::CullModeFlags::FRONT_AND_BACK,
+        ]
+        .map(Named);
         let values = (Named(vk::Format::BC7_SRGB_BLOCK), culling, usage);
-        let names = json!(["BC7_SRGB_BLOCK", ["NONE", "BACK", "FRONT_AND_BACK"], ["TRANSFER_DST", "SAMPLED"]]);
+        let names = json!([
+            "BC7_SRGB_BLOCK",
+            ["NONE", "BACK", "FRONT_AND_BACK"],
+            ["TRANSFER_DST", "SAMPLED"]
+        ]);
         assert_eq!(to_value(values).unwrap(), names);
         assert_eq!(values, from_value(names).unwrap());
     }

@@ -33,7 +33,9 @@ impl<'de> Deserialize<'de> for Real {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = Value::deserialize(deserializer)?;
         let number = value.as_f64().or_else(|| value.as_str()?.parse().ok());
-        number.map(Self).ok_or_else(|| D::Error::custom(format!("{value} is not a number")))
+        number
+            .map(Self)
+            .ok_or_else(|| D::Error::custom(format!("{value} is not a number")))
     }
 }
 

@@ -26,10 +26,16 @@ pub struct Execution {
 /// Launches a program in standby, and gives its ident. Its recorder is a process of its own, which is started through
 /// [`own_command`].
 pub fn execute_and_inject(execution: &Execution) -> Result<u16> {
-    let given_folder = execution.working_folder.clone().filter(|folder| !folder.as_os_str().is_empty());
+    let given_folder = execution
+        .working_folder
+        .clone()
+        .filter(|folder| !folder.as_os_str().is_empty());
     let program = Program {
         executable: execution.program.clone().into(),
-        arguments: split_command_line(&execution.command_line)?.into_iter().map(Into::into).collect(),
+        arguments: split_command_line(&execution.command_line)?
+            .into_iter()
+            .map(Into::into)
+            .collect(),
         working_folder: given_folder.or_else(|| folder_of(&execution.program)),
         environment: execution.environment.clone(),
     };
@@ -62,7 +68,13 @@ pub fn can_hook() -> bool {
 pub fn start_hook(hook: &Hook) -> Result<()> {
     let path_template = path_template(hook.path_template.as_deref())?;
     let options = standby(hook.path_template.as_deref(), hook.options)?;
-    Ok(GlobalHook::of_user()?.start(Hook { path_template, ..hook.clone() }, options)?)
+    Ok(GlobalHook::of_user()?.start(
+        Hook {
+            path_template,
+            ..hook.clone()
+        },
+        options,
+    )?)
 }
 
 /// Removes all of the hook's files, and says whether there were any. Programs in which it has woken stay in standby.

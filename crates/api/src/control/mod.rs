@@ -45,7 +45,9 @@ impl From<ControlError> for Error {
 
 /// The width, height and RGB bytes of [`NewCapture::thumbnail`].
 pub fn thumbnail_rgb(jpeg: &[u8]) -> Option<(u32, u32, Vec<u8>)> {
-    let picture = image::load_from_memory_with_format(jpeg, image::ImageFormat::Jpeg).ok()?.into_rgb8();
+    let picture = image::load_from_memory_with_format(jpeg, image::ImageFormat::Jpeg)
+        .ok()?
+        .into_rgb8();
     Some((picture.width(), picture.height(), picture.into_raw()))
 }
 
@@ -56,5 +58,7 @@ fn client_name() -> String {
 /// An empty template is none.
 fn path_template(path: Option<&Path>) -> Result<Option<PathBuf>> {
     let path = path.filter(|path| !path.as_os_str().is_empty());
-    path.map(vkreel_control::path_template).transpose().map_err(Error::io("find the current folder"))
+    path.map(vkreel_control::path_template)
+        .transpose()
+        .map_err(Error::io("find the current folder"))
 }

@@ -41,8 +41,25 @@ pub struct Injection {
 }
 
 impl From<Status> for RunningTarget {
-    fn from(Status { pid, name, ident, client, frame, captures, .. }: Status) -> Self {
-        Self { pid: Some(pid), name, ident, client, frame, captures: Some(captures) }
+    fn from(
+        Status {
+            pid,
+            name,
+            ident,
+            client,
+            frame,
+            captures,
+            ..
+        }: Status,
+    ) -> Self {
+        Self {
+            pid: Some(pid),
+            name,
+            ident,
+            client,
+            frame,
+            captures: Some(captures),
+        }
     }
 }
 
@@ -63,9 +80,18 @@ pub fn targets_on(host: &str) -> Result<Vec<RunningTarget>> {
         if targets.iter().all(|target| target.ident != ident)
             && let Ok(connection) = Connection::open(host, ident, &client_name(), false)
         {
-            let (name, client) = (connection.target().to_owned(), connection.busy_client().map(str::to_owned));
+            let (name, client) = (
+                connection.target().to_owned(),
+                connection.busy_client().map(str::to_owned),
+            );
             let pid = client.is_none().then(|| connection.pid());
-            targets.push(RunningTarget { pid, name, ident, client, ..Default::default() });
+            targets.push(RunningTarget {
+                pid,
+                name,
+                ident,
+                client,
+                ..Default::default()
+            });
         }
     }
     Ok(targets)
@@ -81,15 +107,28 @@ pub fn targets() -> Result<Vec<RunningTarget>> {
 pub(super) fn resolve(pid: u32) -> Result<RunningTarget> {
     let start = Instant::now();
     while process::is_running(pid) {
-        let family = registry::pids().into_iter().filter(|other| process::lineage(*other).any(|older| older == pid));
-        let rank = |status: &Status| (status.pid == pid && status.frame > Some(0), status.frame, u32::MAX - status.pid);
+        let family = registry::pids()
+            .into_iter()
+            .filter(|other| process::lineage(*other).any(|older| older == pid));
+        let rank = |status: &Status| {
+            (
+                status.pid == pid && status.frame > Some(0),
+                status.frame,
+                u32::MAX - status.pid,
+            )
+        };
         if let Some(status) = family.filter_map(status).max_by_key(rank) {
             return Ok(status.into());
         }
         let ports = ports()?;
         let listening = |pid| Some((pid, port_of_process(pid, &ports)?));
         if let Some((pid, ident)) = listening(pid).or_else(|| process::family(pid).into_iter().find_map(listening)) {
-            return Ok(RunningTarget { pid: Some(pid), name: process::name(pid), ident, ..Default::default() });
+            return Ok(RunningTarget {
+                pid: Some(pid),
+                name: process::name(pid),
+                ident,
+                ..Default::default()
+            });
         }
         if start.elapsed() > STARTING_TIME {
             return Err(Error::Unavailable(format!(
@@ -104,25 +143,45 @@ pub(super) fn resolve(pid: u32) -> Result<RunningTarget> {
 
 /// Attaches to a process that is in standby or under the hook, gives it these options, and returns its ident.
 pub fn inject(pid: u32, injection: &Injection) -> Result<u16> {
-    injection.path_template.as_deref().and_then(std::path::Path::parent).map(vkreel_files::check_folder).transpose()?;
+    injection
+        .path_template
+        .as_deref()
+        .and_then(std::path::Path::parent)
+        .map(vkreel_files::check_folder)
+        .transpose()?;
     let target = resolve(pid)?;
     let pid = target.pid.unwrap_or(pid);
     let recorder: Recorder = registry::recorder_of(pid)
         .ok_or_else(|| Error::Unavailable(format!("process {pid} runs under another capture tool")))?;
     let unreachable = || Error::io(format!("attach to process {pid}"));
-    let old = recorder.ask::<Preferences>(Some(pid), Request::Preferences).map_err(unreachable())?.options;
+    let old = recorder
+        .ask::<Preferences>(Some(pid), Request::Preferences)
+        .map_err(unreachable())?
+        .options;
     let new = injection.options;
     let too_late = [
         (!injection.environment.is_empty(), "changes to the environment"),
-        (target.frame.is_some() && new.api_validation && !old.api_validation, "API validation"),
-        (target.frame.is_some() && new.verify_buffer_access && !old.verify_buffer_access, "verifying buffer access"),
+        (
+            target.frame.is_some() && new.api_validation && !old.api_validation,
+            "API validation",
+        ),
+        (
+            target.frame.is_some() && new.verify_buffer_access && !old.verify_buffer_access,
+            "verifying buffer access",
+        ),
     ];
     if let Some((_, what)) = too_late.iter().find(|(is_asked, _)| *is_asked) {
-        return Err(Error::Unavailable(format!("process {pid} is already running, so it is too late for {what}")));
+        return Err(Error::Unavailable(format!(
+            "process {pid} is already running, so it is too late for {what}"
+        )));
     }
-    recorder.ask::<()>(Some(pid), Request::SetOptions(new)).map_err(unreachable())?;
+    recorder
+        .ask::<()>(Some(pid), Request::SetOptions(new))
+        .map_err(unreachable())?;
     if let Some(template) = path_template(injection.path_template.as_deref())? {
-        recorder.ask::<()>(Some(pid), Request::SetPathTemplate(template)).map_err(unreachable())?;
+        recorder
+            .ask::<()>(Some(pid), Request::SetPathTemplate(template))
+            .map_err(unreachable())?;
     }
     while injection.wait_for_exit && (process::is_running(pid) || status(pid).is_some()) {
         std::thread::sleep(POLL_INTERVAL);

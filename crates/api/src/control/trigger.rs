@@ -30,7 +30,14 @@ pub struct Trigger {
 
 impl Default for Trigger {
     fn default() -> Self {
-        Self { host: String::new(), frame: None, count: 1, force: false, timeout: None, copy_to: None }
+        Self {
+            host: String::new(),
+            frame: None,
+            count: 1,
+            force: false,
+            timeout: None,
+            copy_to: None,
+        }
     }
 }
 
@@ -50,8 +57,14 @@ pub fn trigger(pid: u32, request: &Trigger, on_capture: &mut dyn FnMut(&NewCaptu
         "" => resolve(pid)?,
         host => find_on(host, pid)?,
     };
-    if let Some((frame, current)) = request.frame.zip(target.frame).filter(|(frame, at)| u64::from(*frame) <= *at) {
-        return Err(Error::Unavailable(format!("it is too late for frame {frame}: the program is in frame {current}")));
+    if let Some((frame, current)) = request
+        .frame
+        .zip(target.frame)
+        .filter(|(frame, at)| u64::from(*frame) <= *at)
+    {
+        return Err(Error::Unavailable(format!(
+            "it is too late for frame {frame}: the program is in frame {current}"
+        )));
     }
     let mut asked = vec![Asked::new(target.ident, request)?];
     let (start, mut last_check, mut done, mut copying) = (Instant::now(), Instant::now(), 0, Vec::new());
@@ -59,7 +72,10 @@ pub fn trigger(pid: u32, request: &Trigger, on_capture: &mut dyn FnMut(&NewCaptu
     while done < request.count {
         // A launcher that has not used Vulkan passes the request on to the processes that it starts.
         let mut children = Vec::new();
-        for Asked { connection, first_id, .. } in &mut asked {
+        for Asked {
+            connection, first_id, ..
+        } in &mut asked
+        {
             let capture = match (connection.receive(&mut |_| ()), &request.copy_to) {
                 (Message::NewChild { ident, .. }, _) if target.frame.is_none() && connection.api().is_empty() => {
                     children.push(ident);
@@ -69,7 +85,11 @@ pub fn trigger(pid: u32, request: &Trigger, on_capture: &mut dyn FnMut(&NewCaptu
                 (Message::NewCapture(capture), Some(folder)) if capture.id >= *first_id => {
                     let path = copy_path(folder, &capture)?;
                     connection.copy(capture.id, &path);
-                    copying.push(NewCapture { path, is_local: true, ..capture });
+                    copying.push(NewCapture {
+                        path,
+                        is_local: true,
+                        ..capture
+                    });
                     None
                 }
                 (Message::CaptureCopied { path, .. }, _) => copying.iter().find(|copy| copy.path == path).cloned(),
@@ -107,10 +127,17 @@ fn find_on(host: &str, pid: u32) -> Result<RunningTarget> {
 fn copy_path(folder: &Path, capture: &NewCapture) -> Result<PathBuf> {
     std::fs::create_dir_all(folder).map_err(Error::io(format!("create {}", folder.display())))?;
     let name = capture.path.to_string_lossy();
-    let name = name.rsplit(['/', '\\']).next().unwrap_or_default().trim_start_matches('.');
+    let name = name
+        .rsplit(['/', '\\'])
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches('.');
     let path = folder.join(name);
     match path.exists() {
-        true => Err(Error::Unavailable(format!("the capture is not copied, because {} exists", path.display()))),
+        true => Err(Error::Unavailable(format!(
+            "the capture is not copied, because {} exists",
+            path.display()
+        ))),
         false => Ok(path),
     }
 }
@@ -132,11 +159,17 @@ impl Asked {
             Some(frame) => connection.queue(frame, request.count),
             None => connection.trigger(request.count),
         }
-        Ok(Self { connection, first_id, failures })
+        Ok(Self {
+            connection,
+            first_id,
+            failures,
+        })
     }
 
     fn new_failure(&self) -> Option<String> {
-        status(self.connection.pid()).filter(|status| status.failures > self.failures)?.last_failure
+        status(self.connection.pid())
+            .filter(|status| status.failures > self.failures)?
+            .last_failure
     }
 }
 

@@ -22,7 +22,10 @@ impl Loader {
         let library = unsafe { LibloadingLoader::new(LIBRARY) }.map_err(|error| error.to_string())?;
         // SAFETY: As above.
         let entry = unsafe { Entry::new(library) }.map_err(|error| error.to_string())?;
-        Ok(Self { version: entry.version().map_err(|error| error.to_string())?, entry })
+        Ok(Self {
+            version: entry.version().map_err(|error| error.to_string())?,
+            entry,
+        })
     }
 
     pub fn extensions(&self) -> Vec<String> {
@@ -33,7 +36,10 @@ impl Loader {
     pub fn layer_version(&self, name: &str) -> Option<Version> {
         // SAFETY: The call takes no pointer of ours.
         let layers = unsafe { self.entry.enumerate_instance_layer_properties() }.ok()?;
-        layers.iter().find(|layer| layer.layer_name.to_string_lossy() == name).map(|layer| layer.spec_version.into())
+        layers
+            .iter()
+            .find(|layer| layer.layer_name.to_string_lossy() == name)
+            .map(|layer| layer.spec_version.into())
     }
 
     /// At least one GPU, in the loader's order.
@@ -50,7 +56,11 @@ impl Loader {
             instance.destroy_instance(None);
             gpus
         };
-        if gpus.is_empty() { Err("no Vulkan driver found a GPU".to_owned()) } else { Ok(gpus) }
+        if gpus.is_empty() {
+            Err("no Vulkan driver found a GPU".to_owned())
+        } else {
+            Ok(gpus)
+        }
     }
 }
 
@@ -67,10 +77,23 @@ unsafe fn describe(instance: &Instance, device: vk::PhysicalDevice) -> Gpu {
         }
         (properties, instance.enumerate_device_extension_properties(device, None))
     };
-    let driver = format!("{} {}", driver.driver_name, driver.driver_info).trim().to_owned();
-    Gpu { facts: DeviceFacts { properties, driver, ..DeviceFacts::default() }, extensions: names(extensions) }
+    let driver = format!("{} {}", driver.driver_name, driver.driver_info)
+        .trim()
+        .to_owned();
+    Gpu {
+        facts: DeviceFacts {
+            properties,
+            driver,
+            ..DeviceFacts::default()
+        },
+        extensions: names(extensions),
+    }
 }
 
 fn names(extensions: vulkanalia::VkResult<Vec<vk::ExtensionProperties>>) -> Vec<String> {
-    extensions.unwrap_or_default().iter().map(|extension| extension.extension_name.to_string()).collect()
+    extensions
+        .unwrap_or_default()
+        .iter()
+        .map(|extension| extension.extension_name.to_string())
+        .collect()
 }

@@ -31,10 +31,15 @@ pub(crate) fn open_converted(source: Input) -> Result<Reader> {
         capture.input()?.file().set_modified(SystemTime::now()).ok();
         return Ok(capture);
     }
-    fs::create_dir_all(&folder)
-        .map_err(Error::io(format!("make the cache {} (XDG_CACHE_HOME moves it)", folder.display())))?;
+    fs::create_dir_all(&folder).map_err(Error::io(format!(
+        "make the cache {} (XDG_CACHE_HOME moves it)",
+        folder.display()
+    )))?;
     let output = Destination::unclaimed(&path)?.begin()?;
-    output.file().set_permissions(Permissions::from_mode(0o600)).map_err(WriteError::at(&path))?;
+    output
+        .file()
+        .set_permissions(Permissions::from_mode(0o600))
+        .map_err(WriteError::at(&path))?;
     super::convert(&sources[0], &output)?;
     let capture = open(&output.lasting_path())?;
     output.commit()?;
@@ -50,9 +55,10 @@ fn is_sound(capture: &Reader) -> bool {
 
 fn limit() -> Result<u64> {
     let megabytes = match std::env::var(LIMIT_VARIABLE) {
-        Ok(text) => {
-            text.trim().parse().map_err(|_| Error::Usage(format!("{LIMIT_VARIABLE} is {text:?}, not a number")))?
-        }
+        Ok(text) => text
+            .trim()
+            .parse()
+            .map_err(|_| Error::Usage(format!("{LIMIT_VARIABLE} is {text:?}, not a number")))?,
         Err(_) => DEFAULT_LIMIT_MB,
     };
     Ok(megabytes.saturating_mul(1 << 20))
@@ -64,7 +70,14 @@ fn key(sources: &[Input]) -> io::Result<u64> {
     vkreel_import::CONVERTER_VERSION.hash(&mut hasher);
     for source in sources {
         let file = source.file().metadata()?;
-        let identity = (file.dev(), file.ino(), file.len(), file.ctime(), file.ctime_nsec(), file.modified().ok());
+        let identity = (
+            file.dev(),
+            file.ino(),
+            file.len(),
+            file.ctime(),
+            file.ctime_nsec(),
+            file.modified().ok(),
+        );
         (source.name().file_name(), identity).hash(&mut hasher);
     }
     Ok(hasher.finish())
@@ -74,7 +87,9 @@ fn key(sources: &[Input]) -> io::Result<u64> {
 fn evict(folder: &Path, kept: &Path, limit: u64) -> io::Result<()> {
     let mut files: Vec<(SystemTime, u64, PathBuf)> = Vec::new();
     for path in fs::read_dir(folder)?.flatten().map(|entry| entry.path()) {
-        let Ok((used, size)) = path.metadata().and_then(|file| Ok((file.modified()?, file.len()))) else { continue };
+        let Ok((used, size)) = path.metadata().and_then(|file| Ok((file.modified()?, file.len()))) else {
+            continue;
+        };
         if path.extension().is_some_and(|ending| ending == "reel") {
             files.push((used, size, path));
         }

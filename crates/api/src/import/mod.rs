@@ -27,7 +27,9 @@ pub fn import_and_open(source: &Path, target: &Path) -> Result<(Converted, Reade
     let capture = Reader::open(&output.lasting_path())?;
     if converted.origin.damage.is_some() && Reader::open(target).is_ok_and(|old| old.damage().is_none()) {
         let (damage, target) = (capture.damage().unwrap_or_default(), target.display());
-        return Err(Error::Unavailable(format!("{target} is left as it was, because it is whole and {damage}")));
+        return Err(Error::Unavailable(format!(
+            "{target} is left as it was, because it is whole and {damage}"
+        )));
     }
     output.commit()?;
     Ok((converted, capture))
@@ -36,10 +38,19 @@ pub fn import_and_open(source: &Path, target: &Path) -> Result<(Converted, Reade
 /// The source, and then the asset files that lie beside it, which a `.gfxr` may refer to.
 fn with_assets(source: Input) -> Vec<Input> {
     let folder = Path::new(".").join(source.name()).with_file_name("");
-    let siblings = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut assets: Vec<_> = siblings.filter(|path| path.extension().is_some_and(|ending| ending == "gfxa")).collect();
+    let siblings = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let mut assets: Vec<_> = siblings
+        .filter(|path| path.extension().is_some_and(|ending| ending == "gfxa"))
+        .collect();
     assets.sort_unstable();
-    [source].into_iter().chain(assets.iter().filter_map(|path| Input::open(path).ok())).collect()
+    [source]
+        .into_iter()
+        .chain(assets.iter().filter_map(|path| Input::open(path).ok()))
+        .collect()
 }
 
 /// The converter opens the source by its name, as it keeps that name and looks for assets beside it.
@@ -47,7 +58,13 @@ fn convert(source: &Input, output: &Output) -> Result<Converted> {
     let path = source.name();
     let converted = vkreel_import::convert(path, &output.lasting_path());
     if !Input::open(path).is_ok_and(|now| now.is_same_file(source)) {
-        return Err(Error::Unavailable(format!("{} was replaced while it was being converted", path.display())));
+        return Err(Error::Unavailable(format!(
+            "{} was replaced while it was being converted",
+            path.display()
+        )));
     }
-    converted.map_err(|cause| Error::Import { path: path.to_owned(), cause })
+    converted.map_err(|cause| Error::Import {
+        path: path.to_owned(),
+        cause,
+    })
 }

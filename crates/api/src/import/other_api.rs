@@ -26,8 +26,25 @@ pub struct OtherApi {
 /// `None` for a capture of Vulkan.
 pub fn other_api(capture: &Reader) -> Result<Option<OtherApi>> {
     let with_message = |origin: Origin| Some((origin.why_not_replayable()?, origin));
-    let Some((message, origin)) = Origin::of(capture).and_then(with_message) else { return Ok(None) };
-    let thumbnail = capture.attachment(Attachment::Thumbnail)?.map(|file| BASE64_STANDARD.encode(file));
-    let Origin { api, tool, tool_version, chunks, .. } = origin;
-    Ok(Some(OtherApi { api, tool, tool_version, chunk_counts: chunks, thumbnail, message }))
+    let Some((message, origin)) = Origin::of(capture).and_then(with_message) else {
+        return Ok(None);
+    };
+    let thumbnail = capture
+        .attachment(Attachment::Thumbnail)?
+        .map(|file| BASE64_STANDARD.encode(file));
+    let Origin {
+        api,
+        tool,
+        tool_version,
+        chunks,
+        ..
+    } = origin;
+    Ok(Some(OtherApi {
+        api,
+        tool,
+        tool_version,
+        chunk_counts: chunks,
+        thumbnail,
+        message,
+    }))
 }

@@ -25,13 +25,24 @@ pub(super) fn copy(
 ) -> Result<Summary> {
     let described = original.description();
     let mut masks = Masks::new(described, &Origin::of(original).unwrap_or_default().file);
-    let host = Host { hostname: None, ..described.host.clone() };
-    let description = Description { program: Program::default(), host, ..described.clone() };
+    let host = Host {
+        hostname: None,
+        ..described.host.clone()
+    };
+    let description = Description {
+        program: Program::default(),
+        host,
+        ..described.clone()
+    };
     let mut writer = Writer::new(output.file(), &description)?;
     for (number, record) in cut.records().enumerate() {
-        keep(number, record?).iter().try_for_each(|record| write(&mut writer, record, &mut masks))?;
+        keep(number, record?)
+            .iter()
+            .try_for_each(|record| write(&mut writer, record, &mut masks))?;
     }
-    cut.attachment(Attachment::Thumbnail)?.map(|picture| writer.attach(Attachment::Thumbnail, &picture)).transpose()?;
+    cut.attachment(Attachment::Thumbnail)?
+        .map(|picture| writer.attach(Attachment::Thumbnail, &picture))
+        .transpose()?;
     if let Some(mut origin) = Origin::of(cut) {
         (origin.file, origin.damage) = Default::default();
         for note in &mut origin.notes {
@@ -45,15 +56,27 @@ pub(super) fn copy(
 }
 
 fn write(writer: &mut Writer, record: &Record, masks: &mut Masks) -> Result<()> {
-    let header = Header { stack: &[], ..record.header() };
+    let header = Header {
+        stack: &[],
+        ..record.header()
+    };
     match record.body() {
         Body::Message(_) => {}
         Body::ApiCall(call) if is_private(call.command()) => {}
         Body::ApiCall(call) => {
             let (mut args, mut facts) = (call.args.to_vec(), call.facts.to_vec());
             cover_texts(call.command(), &mut args, masks);
-            [&mut args, &mut facts].into_iter().for_each(|bytes| cover_shaders(bytes, masks));
-            writer.write(&header, &Body::ApiCall(ApiCall { args: &args, facts: &facts, ..call }))?;
+            [&mut args, &mut facts]
+                .into_iter()
+                .for_each(|bytes| cover_shaders(bytes, masks));
+            writer.write(
+                &header,
+                &Body::ApiCall(ApiCall {
+                    args: &args,
+                    facts: &facts,
+                    ..call
+                }),
+            )?;
         }
         Body::Recording(recording) => {
             let (mut list, mut args) = (Vec::new(), Vec::new());
@@ -61,9 +84,20 @@ fn write(writer: &mut Writer, record: &Record, masks: &mut Masks) -> Result<()> 
                 let item = item?;
                 item.args.clone_into(&mut args);
                 cover_texts(item.entry.command(), &mut args, masks);
-                ListItem { args: &args, stack: &[], ..item }.append_to(&mut list);
+                ListItem {
+                    args: &args,
+                    stack: &[],
+                    ..item
+                }
+                .append_to(&mut list);
             }
-            writer.write(&header, &Body::Recording(Recording { list: &list, ..recording }))?;
+            writer.write(
+                &header,
+                &Body::Recording(Recording {
+                    list: &list,
+                    ..recording
+                }),
+            )?;
         }
         Body::Limitation(limitation) => {
             let mut text = limitation.text.to_vec();
@@ -96,7 +130,12 @@ fn cover_texts(command: Command, args: &mut [u8], masks: &mut Masks) {
             | CmdDebugMarkerBeginEXT
             | CmdDebugMarkerInsertEXT
     );
-    if !is_label && !matches!(command, CreateInstance | SetDebugUtilsObjectNameEXT | DebugMarkerSetObjectNameEXT) {
+    if !is_label
+        && !matches!(
+            command,
+            CreateInstance | SetDebugUtilsObjectNameEXT | DebugMarkerSetObjectNameEXT
+        )
+    {
         return;
     }
     // Text is stored after its length plus one.
@@ -120,7 +159,9 @@ fn cover_shaders(bytes: &mut [u8], masks: &mut Masks) {
     for module in memmem::find_iter(bytes, &SPIRV_MAGIC).collect::<Vec<_>>() {
         let mut start = module + SPIRV_HEADER_SIZE;
         while let Some((opcode, size)) = word(bytes, start).map(|first| (first & 0xffff, (first >> 16) * 4)) {
-            let Some(instruction) = bytes[start..].get_mut(..size).filter(|_| size > 0) else { break };
+            let Some(instruction) = bytes[start..].get_mut(..size).filter(|_| size > 0) else {
+                break;
+            };
             start += size;
             let words_before = match opcode {
                 SOURCE_CONTINUED | MODULE_PROCESSED => 1,

@@ -20,18 +20,33 @@ pub(super) struct Masks {
 impl Masks {
     /// `source` is the name of the file that the capture was imported from.
     pub fn new(description: &Description, source: &str) -> Self {
-        let (program, host) = (&description.program, description.host.hostname.as_deref().unwrap_or_default());
-        let given = program.arguments.iter().map(String::as_str).chain([program.path.as_str(), source]);
+        let (program, host) = (
+            &description.program,
+            description.host.hostname.as_deref().unwrap_or_default(),
+        );
+        let given = program
+            .arguments
+            .iter()
+            .map(String::as_str)
+            .chain([program.path.as_str(), source]);
         let with_parts = given.flat_map(|word| {
             let value = word.split_once('=').map_or(word, |(_, value)| value);
             [word, value, value.rsplit(['/', '\\']).next().unwrap_or_default()]
         });
-        let hosts = [host, host.split('.').next().unwrap_or_default()].into_iter().filter(|name| !name.is_empty());
-        let mut words: Vec<Vec<u8>> =
-            with_parts.filter(|word| word.len() >= SHORTEST_ARGUMENT).chain(hosts).map(Into::into).collect();
+        let hosts = [host, host.split('.').next().unwrap_or_default()]
+            .into_iter()
+            .filter(|name| !name.is_empty());
+        let mut words: Vec<Vec<u8>> = with_parts
+            .filter(|word| word.len() >= SHORTEST_ARGUMENT)
+            .chain(hosts)
+            .map(Into::into)
+            .collect();
         words.sort_unstable_by(|first, second| (second.len(), second).cmp(&(first.len(), first)));
         words.dedup();
-        Self { words, numbers: HashMap::new() }
+        Self {
+            words,
+            numbers: HashMap::new(),
+        }
     }
 
     /// Covers the paths, the parts of the command line and the host's name.
@@ -40,9 +55,17 @@ impl Masks {
             if let Some(paths) = paths_in(line) {
                 cover(&mut self.numbers, &mut line[paths]);
             }
-            for word in self.words.iter().skip_while(|word| word.len() > line.len()).collect::<Vec<_>>() {
+            for word in self
+                .words
+                .iter()
+                .skip_while(|word| word.len() > line.len())
+                .collect::<Vec<_>>()
+            {
                 for start in memmem::find_iter(line, word).collect::<Vec<_>>() {
-                    let around = [start.checked_sub(1).map(|before| &line[before]), line.get(start + word.len())];
+                    let around = [
+                        start.checked_sub(1).map(|before| &line[before]),
+                        line.get(start + word.len()),
+                    ];
                     if !around.into_iter().flatten().any(u8::is_ascii_alphanumeric) {
                         cover(&mut self.numbers, &mut line[start..start + word.len()]);
                     }
@@ -63,7 +86,11 @@ impl Masks {
             let rest = &mut source[at + opening.len()..];
             let end = memmem::find(rest, closing).unwrap_or(rest.len());
             // A directive's number stays, even if it is an argument too.
-            let start = if opening[0] == b'#' { memchr::memchr2(b'"', b'<', &rest[..end]).unwrap_or(end) } else { 0 };
+            let start = if opening[0] == b'#' {
+                memchr::memchr2(b'"', b'<', &rest[..end]).unwrap_or(end)
+            } else {
+                0
+            };
             self.cover(&mut rest[start..end]);
             at += opening.len() + end + closing.len();
         }
@@ -74,26 +101,39 @@ fn cover(numbers: &mut HashMap<Vec<u8>, usize>, secret: &mut [u8]) {
     let next = numbers.len() + 1;
     let number = numbers.entry(secret.to_vec()).or_insert(next).to_string();
     secret.fill(b'_');
-    secret.iter_mut().rev().zip(number.bytes().rev()).for_each(|(byte, digit)| *byte = digit);
+    secret
+        .iter_mut()
+        .rev()
+        .zip(number.bytes().rev())
+        .for_each(|(byte, digit)| *byte = digit);
 }
 
 /// From the start of a line's first path to the end of its last. A path may hold spaces, so all between them counts.
 fn paths_in(line: &[u8]) -> Option<Range<usize>> {
     let mut start = 0;
-    let words = line.split(|byte| byte.is_ascii_whitespace() || b"\"'`=,;()<>[]".contains(byte)).map(|word| {
-        start += word.len() + 1;
-        (start - word.len() - 1, word)
-    });
+    let words = line
+        .split(|byte| byte.is_ascii_whitespace() || b"\"'`=,;()<>[]".contains(byte))
+        .map(|word| {
+            start += word.len() + 1;
+            (start - word.len() - 1, word)
+        });
     let mut from_path = words.skip_while(|(_, word)| !is_path(word)).peekable();
     let first = from_path.peek()?.0;
-    let (last, word) = from_path.filter(|(_, word)| word.iter().any(is_separator) || has_extension(word)).last()?;
+    let (last, word) = from_path
+        .filter(|(_, word)| word.iter().any(is_separator) || has_extension(word))
+        .last()?;
     Some(first..last + word.len())
 }
 
 /// A label such as `Scene/Shadows` is none.
 fn is_path(word: &[u8]) -> bool {
-    let Some(first) = word.iter().position(is_separator) else { return false };
-    let has_root = matches!(word[..first], [] | [b'~' | b'.'] | [b'.', b'.'] | [.., b':'] | [b'-', ..]);
+    let Some(first) = word.iter().position(is_separator) else {
+        return false;
+    };
+    let has_root = matches!(
+        word[..first],
+        [] | [b'~' | b'.'] | [b'.', b'.'] | [.., b':'] | [b'-', ..]
+    );
     let is_named = word.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
     is_named && (has_root || has_extension(word) || word.iter().filter(|byte| is_separator(byte)).count() >= 3)
 }
@@ -118,18 +158,41 @@ mod tests {
     use super::*;
 
     fn covered(text: &str, cover: fn(&mut Masks, &mut [u8])) -> String {
-        let program = Program { path: "/opt/quest".into(), arguments: vec!["--key=sesame".into(), "2".into()], pid: 0 };
-        let host = Host { hostname: Some("ada.example.test".into()), ..Host::default() };
+        let program = Program {
+            path: "/opt/quest".into(),
+            arguments: vec!["--key=sesame".into(), "2".into()],
+            pid: 0,
+        };
+        let host = Host {
+            hostname: Some("ada.example.test".into()),
+            ..Host::default()
+        };
         let mut bytes = text.as_bytes().to_vec();
-        cover(&mut Masks::new(&Description { program, host, ..Description::default() }, ""), &mut bytes);
+        cover(
+            &mut Masks::new(
+                &Description {
+                    program,
+                    host,
+                    ..Description::default()
+                },
+                "",
+            ),
+            &mut bytes,
+        );
         String::from_utf8(bytes).unwrap()
     }
 
     #[test]
     fn paths_and_known_words_go_and_labels_stay() {
         for (text, expected) in [
-            ("Scene/Shadows 1/2 for quests of Canada", "Scene/Shadows 1/2 for quests of Canada"),
-            ("texture '/home/Jo Doe/a b.png' mip 2", "texture '___________________1' mip 2"),
+            (
+                "Scene/Shadows 1/2 for quests of Canada",
+                "Scene/Shadows 1/2 for quests of Canada",
+            ),
+            (
+                "texture '/home/Jo Doe/a b.png' mip 2",
+                "texture '___________________1' mip 2",
+            ),
             ("C:\\art\\é", "________1"),
             ("pass at src/draw.cpp:12", "pass at ______________1"),
             ("quest on ada with sesame", "____2 on __3 with _____1"),
@@ -145,6 +208,9 @@ mod tests {
             covered(source, Masks::cover_in_source),
             "#line 1 \"___1\"\nquest = a/b.x; /* ___1 */ c/d.y; // __2\n"
         );
-        assert_eq!(covered("/*\n * ~/c\n */ a/b.x;", Masks::cover_in_source), "/*\n * __1\n */ a/b.x;");
+        assert_eq!(
+            covered("/*\n * ~/c\n */ a/b.x;", Masks::cover_in_source),
+            "/*\n * __1\n */ a/b.x;"
+        );
     }
 }

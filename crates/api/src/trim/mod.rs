@@ -52,11 +52,16 @@ pub fn trim(
     let destination = Destination::claim_for_edit(output, capture.input()?)?;
     capture.frame_index(frames.first)?;
     let last_end = capture.frames()[capture.frame_index(frames.last)?].end;
-    let ((first, start), end) = (last_drainable_place(capture, frames.first)?, end_of_checks(capture, last_end));
+    let ((first, start), end) = (
+        last_drainable_place(capture, frames.first)?,
+        end_of_checks(capture, last_end),
+    );
     let is_kept = |record: &Result<Record, FormatError>| record.as_ref().map_or(true, |record| record.end() <= end);
     // What is recorded after the last frame is never submitted.
     let is_needed = |record: &Result<Record, FormatError>| {
-        !record.as_ref().is_ok_and(|record| record.end() > last_end && matches!(record.body(), Body::Recording(_)))
+        !record
+            .as_ref()
+            .is_ok_and(|record| record.end() > last_end && matches!(record.body(), Body::Recording(_)))
     };
     let kept = |records: Records| records.take_while(is_kept).filter(is_needed);
 
@@ -65,11 +70,16 @@ pub fn trim(
     if let Some(start) = start.filter(|_| !begins_with_state(capture, first)) {
         let mut replayed = Replayed::up_to(capture, first, start, options, progress)?;
         let state = replayed.state().clone();
-        let cut = Cut { state: &state, frame: first, has_all_resources: options.all_resources };
-        cut.write(&mut writer, &mut replayed, || kept(capture.records_from(start))).map_err(|error| match error {
-            KeyframeError::Format(error) => Error::Format(error),
-            other => Error::Unavailable(other.to_string()),
-        })?;
+        let cut = Cut {
+            state: &state,
+            frame: first,
+            has_all_resources: options.all_resources,
+        };
+        cut.write(&mut writer, &mut replayed, || kept(capture.records_from(start)))
+            .map_err(|error| match error {
+                KeyframeError::Format(error) => Error::Format(error),
+                other => Error::Unavailable(other.to_string()),
+            })?;
         replayed.write_limitations(&mut writer)?;
     } else {
         copy_records(&mut writer, kept(capture.records_to_reach(first)))?;
@@ -77,7 +87,10 @@ pub fn trim(
     // The thumbnail shows the capture's first frame.
     let is_true = |attachment: &Attachment| *attachment != Attachment::Thumbnail || first == first_frame(capture);
     for attachment in Attachment::ALL.into_iter().filter(is_true) {
-        capture.attachment(attachment)?.map(|contents| writer.attach(attachment, &contents)).transpose()?;
+        capture
+            .attachment(attachment)?
+            .map(|contents| writer.attach(attachment, &contents))
+            .transpose()?;
     }
     let (frames, limitations) = (writer.frame_count() as u64, writer.finish("range")?.limitations);
     if options.anonymous {
@@ -86,7 +99,12 @@ pub fn trim(
         anonymous::copy(capture, &cut, &written, |_, record| vec![record])?;
     }
     let file_size = commit(written)?;
-    Ok(Trimmed { first_frame: first, frames, file_size, limitations })
+    Ok(Trimmed {
+        first_frame: first,
+        frames,
+        file_size,
+        limitations,
+    })
 }
 
 /// Gives the file's size.
@@ -140,7 +158,10 @@ fn is_work(record: &Record) -> bool {
 /// host signal or checksum that follows it before more work does. Damage there only costs checksums.
 fn end_of_checks(capture: &Reader, frame_end: Position) -> Position {
     let is_before_work = |record: &Record| !is_work(record) && !matches!(record.body(), Body::FrameEnd(_));
-    let after = capture.records_from(frame_end).map_while(Result::ok).take_while(is_before_work);
+    let after = capture
+        .records_from(frame_end)
+        .map_while(Result::ok)
+        .take_while(is_before_work);
     let is_wanted = |record: &Record| match record.body() {
         Body::ApiCall(call) => matches!(call.command(), Command::SignalSemaphore | Command::SetEvent),
         Body::Unchecked(_) => true,

@@ -55,13 +55,26 @@ pub fn reduce(
 ) -> Result<Reduced> {
     let destination = Destination::claim(output)?;
 
-    let options =
-        TrimOptions { gpu: gpu.as_deref().and_then(|gpu| gpu.parse().ok()).unwrap_or_default(), ..Default::default() };
-    let access = GpuAccess { options: GpuOptions { gpu, ..GpuOptions::default() }, on_activity: Arc::new(|_| {}) };
+    let options = TrimOptions {
+        gpu: gpu.as_deref().and_then(|gpu| gpu.parse().ok()).unwrap_or_default(),
+        ..Default::default()
+    };
+    let access = GpuAccess {
+        options: GpuOptions {
+            gpu,
+            ..GpuOptions::default()
+        },
+        on_activity: Arc::new(|_| {}),
+    };
     let original = Inspector::new(capture.clone(), frame, Some(access.clone()))?;
     let reduction = vkreel_compare::reduce(&original, goal, &mut progress)?;
     let count = |actions: &[Action]| {
-        [true, false].map(|draws| actions.iter().filter(|it| it.runs_shaders() && it.is_draw() == draws).count())
+        [true, false].map(|draws| {
+            actions
+                .iter()
+                .filter(|it| it.runs_shaders() && it.is_draw() == draws)
+                .count()
+        })
     };
     let ([draws, dispatches], [original_draws, original_dispatches]) =
         (count(&reduction.kept), count(original.model()?.actions()));
@@ -74,8 +87,13 @@ pub fn reduce(
     if let Some(start) = start_of(capture, frame)? {
         let mut replayed = Replayed::up_to(capture, frame, start, &options, |_| {})?;
         let state = replayed.state().clone();
-        let cut = Cut { state: &state, frame, has_all_resources: false };
-        cut.write(&mut writer, &mut replayed, records).map_err(|error| Error::Unavailable(error.to_string()))?;
+        let cut = Cut {
+            state: &state,
+            frame,
+            has_all_resources: false,
+        };
+        cut.write(&mut writer, &mut replayed, records)
+            .map_err(|error| Error::Unavailable(error.to_string()))?;
         replayed.write_limitations(&mut writer)?;
     } else {
         copy_records(&mut writer, records())?;
@@ -109,7 +127,13 @@ pub fn reduce(
 fn start_of(capture: &Reader, frame: u64) -> Result<Option<Position>> {
     if capture.keyframes().iter().any(|keyframe| keyframe.frame == frame) {
         let records = capture.records_to_reach(frame).map_while(Result::ok);
-        return Ok(records.take_while(Record::is_in_keyframe).last().map(|record| record.end()));
+        return Ok(records
+            .take_while(Record::is_in_keyframe)
+            .last()
+            .map(|record| record.end()));
     }
-    Ok(capture.frame_index(frame)?.checked_sub(1).map(|previous| capture.frames()[previous].end))
+    Ok(capture
+        .frame_index(frame)?
+        .checked_sub(1)
+        .map(|previous| capture.frames()[previous].end))
 }

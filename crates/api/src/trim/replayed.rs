@@ -20,8 +20,11 @@ impl Replayed {
         mut progress: impl FnMut(u64),
     ) -> Result<Self> {
         let failed = |error: ReplayError| Error::Unavailable(format!("cannot replay up to frame {frame}: {error}"));
-        let mut replayer =
-            Replayer::new(Options { gpu: options.gpu.clone(), single_queue: true, ..Options::default() });
+        let mut replayer = Replayer::new(Options {
+            gpu: options.gpu.clone(),
+            single_queue: true,
+            ..Options::default()
+        });
         for record in capture.records_to_reach(frame) {
             let record = record?;
             replayer.execute(&record).map_err(failed)?;
@@ -44,7 +47,10 @@ impl Replayed {
     pub fn write_limitations(&self, writer: &mut Writer) -> Result<()> {
         for text in self.0.limitations() {
             if !writer.summary().limitations.contains(&text) {
-                writer.write(&Header::default(), &Body::Limitation(Limitation { text: text.as_bytes() }))?;
+                writer.write(
+                    &Header::default(),
+                    &Body::Limitation(Limitation { text: text.as_bytes() }),
+                )?;
             }
         }
         Ok(())
@@ -72,7 +78,9 @@ impl Replayed {
 
 /// For pieces of which the keyframe notes the lack, and that its frames may never need.
 fn if_readable(bytes: Result<Vec<u8>, ReplayError>) -> Result<Option<Vec<u8>>, ReplayError> {
-    bytes.map(Some).or_else(|error| if error.is_fatal() { Err(error) } else { Ok(None) })
+    bytes
+        .map(Some)
+        .or_else(|error| if error.is_fatal() { Err(error) } else { Ok(None) })
 }
 
 impl Contents for Replayed {

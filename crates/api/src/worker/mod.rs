@@ -24,7 +24,9 @@ static OWN_COMMAND: OnceLock<Vec<OsString>> = OnceLock::new();
 
 /// The command line that runs `vkreel`: this executable, unless [`set_own_command`] has said otherwise.
 pub fn own_command() -> Vec<OsString> {
-    OWN_COMMAND.get_or_init(|| vec![std::env::current_exe().map_or_else(|_| "vkreel".into(), Into::into)]).clone()
+    OWN_COMMAND
+        .get_or_init(|| vec![std::env::current_exe().map_or_else(|_| "vkreel".into(), Into::into)])
+        .clone()
 }
 
 /// For a host whose executable is not `vkreel`, such as Python with `-m vkreel`. Only the first call counts.
@@ -95,7 +97,10 @@ impl WorkerSlot {
                 *seat = Seat { pid, ..Seat::default() };
             }
             if !std::mem::replace(&mut seat.is_taken, true) {
-                return Ok(Turn { slot: self, worker: seat.worker.take() });
+                return Ok(Turn {
+                    slot: self,
+                    worker: seat.worker.take(),
+                });
             }
             drop(seat);
             std::thread::sleep(CANCEL_INTERVAL);
@@ -116,8 +121,11 @@ impl Turn<'_> {
         let slot = self.slot;
         let input = slot.capture.input()?;
         // The worker goes back into its slot only once it has answered. Any other way out ends it.
-        let mut worker =
-            self.worker.take().map_or_else(|| Worker::start(&slot.command, input), Ok).map_err(|cause| {
+        let mut worker = self
+            .worker
+            .take()
+            .map_or_else(|| Worker::start(&slot.command, input), Ok)
+            .map_err(|cause| {
                 QueryError::Replay(format!("cannot start the worker process {:?}: {cause}", slot.command))
             })?;
         let open = (worker.frame.replace(serial) != Some(serial)).then(|| FrameToOpen {
@@ -127,8 +135,20 @@ impl Turn<'_> {
             changes: changes(),
         });
         let directory = std::env::current_dir().ok().map(Into::into);
-        let mut activity = Activity { text: format!("answering {}", question.query), event_id: None };
-        if write_line(&mut worker.socket, &Request { open, directory, question: question.clone() }).is_err() {
+        let mut activity = Activity {
+            text: format!("answering {}", question.query),
+            event_id: None,
+        };
+        if write_line(
+            &mut worker.socket,
+            &Request {
+                open,
+                directory,
+                question: question.clone(),
+            },
+        )
+        .is_err()
+        {
             return Err(worker.crash(activity));
         }
         loop {

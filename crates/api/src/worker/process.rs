@@ -36,22 +36,44 @@ impl Worker {
         let mut input = BufReader::new(socket.try_clone()?);
         // Drivers print to stdout, where results go. In a group of its own, the worker does not see Ctrl-C.
         let mut command = Command::new(program);
-        command.args(arguments).arg(SUBCOMMAND).stdin(OwnedFd::from(its_end)).stdout(io::stderr()).process_group(0);
+        command
+            .args(arguments)
+            .arg(SUBCOMMAND)
+            .stdin(OwnedFd::from(its_end))
+            .stdout(io::stderr())
+            .process_group(0);
         let process = command.spawn()?;
         let (sender, replies) = mpsc::channel();
         std::thread::spawn(move || while Reply::read(&mut input).is_ok_and(|reply| sender.send(reply).is_ok()) {});
         let parent = std::process::id();
-        Ok(Self { process, parent, socket, replies: Some(replies), capture: handover.path, frame: None })
+        Ok(Self {
+            process,
+            parent,
+            socket,
+            replies: Some(replies),
+            capture: handover.path,
+            frame: None,
+        })
     }
 
     pub fn receive(&self, limit: Duration) -> Result<Reply<Answer>, RecvTimeoutError> {
-        self.replies.as_ref().ok_or(RecvTimeoutError::Disconnected)?.recv_timeout(limit)
+        self.replies
+            .as_ref()
+            .ok_or(RecvTimeoutError::Disconnected)?
+            .recv_timeout(limit)
     }
 
     pub fn crash(mut self, activity: Activity) -> QueryError {
         self.socket.shutdown(std::net::Shutdown::Both).ok();
-        let cause = self.process.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
-        QueryError::Crashed { cause, activity: activity.text, event_id: activity.event_id }
+        let cause = self
+            .process
+            .wait()
+            .map_or_else(|error| error.to_string(), |status| status.to_string());
+        QueryError::Crashed {
+            cause,
+            activity: activity.text,
+            event_id: activity.event_id,
+        }
     }
 }
 

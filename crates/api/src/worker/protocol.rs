@@ -37,7 +37,10 @@ pub(super) struct Request {
 #[derive(Serialize, Deserialize)]
 pub(super) enum Reply<A> {
     Activity(Activity),
-    Finished { result: Result<A, QueryError>, remarks: Remarks },
+    Finished {
+        result: Result<A, QueryError>,
+        remarks: Remarks,
+    },
 }
 
 /// What the replay has to say besides an answer.
@@ -67,15 +70,31 @@ pub(super) fn read_line<T: DeserializeOwned>(input: &mut impl BufRead) -> io::Re
 impl Reply<Answer> {
     pub fn write(self, out: &mut impl Write) -> io::Result<()> {
         match self {
-            Self::Finished { result: Ok(answer), remarks } => {
+            Self::Finished {
+                result: Ok(answer),
+                remarks,
+            } => {
                 let parts = || std::iter::once(answer.json.as_bytes()).chain(answer.blobs.iter().map(|blob| &**blob));
                 let sizes: Sizes = parts().map(|part| part.len() as u64).collect();
-                write_line(out, &Reply::Finished { result: Ok(sizes), remarks })?;
+                write_line(
+                    out,
+                    &Reply::Finished {
+                        result: Ok(sizes),
+                        remarks,
+                    },
+                )?;
                 parts().try_for_each(|part| out.write_all(part))
             }
-            Self::Finished { result: Err(error), remarks } => {
-                write_line(out, &Reply::<Sizes>::Finished { result: Err(error), remarks })
-            }
+            Self::Finished {
+                result: Err(error),
+                remarks,
+            } => write_line(
+                out,
+                &Reply::<Sizes>::Finished {
+                    result: Err(error),
+                    remarks,
+                },
+            ),
             Self::Activity(activity) => write_line(out, &Reply::<Sizes>::Activity(activity)),
         }
     }
@@ -83,13 +102,25 @@ impl Reply<Answer> {
     pub fn read(input: &mut impl BufRead) -> io::Result<Self> {
         Ok(match read_line::<Reply<Sizes>>(input)? {
             Reply::Activity(activity) => Self::Activity(activity),
-            Reply::Finished { result: Err(error), remarks } => Self::Finished { result: Err(error), remarks },
-            Reply::Finished { result: Ok(sizes), remarks } => {
+            Reply::Finished {
+                result: Err(error),
+                remarks,
+            } => Self::Finished {
+                result: Err(error),
+                remarks,
+            },
+            Reply::Finished {
+                result: Ok(sizes),
+                remarks,
+            } => {
                 let mut parts = sizes.into_iter().map(|size| read_bytes(input, size));
                 let json =
                     String::from_utf8(parts.next().transpose()?.unwrap_or_default()).map_err(io::Error::other)?;
                 let blobs = parts.map(|part| part.map(Into::into)).collect::<io::Result<_>>()?;
-                Self::Finished { result: Ok(Answer { json, blobs }), remarks }
+                Self::Finished {
+                    result: Ok(Answer { json, blobs }),
+                    remarks,
+                }
             }
         })
     }

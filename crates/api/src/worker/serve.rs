@@ -29,7 +29,12 @@ fn serve() -> io::Result<()> {
     });
     let output = Arc::new(Mutex::new(socket));
     let mut frame = Err(QueryError::Usage("the worker was given no frame".to_owned()));
-    for Request { open, directory, question } in requests {
+    for Request {
+        open,
+        directory,
+        question,
+    } in requests
+    {
         if let Some(directory) = directory {
             std::env::set_current_dir(directory)?;
         }
@@ -38,12 +43,19 @@ fn serve() -> io::Result<()> {
             drop(frame);
             frame = open_frame(open, output.clone());
         }
-        let result = frame.as_ref().map_err(Clone::clone).and_then(|frame| answer(question, frame));
+        let result = frame
+            .as_ref()
+            .map_err(Clone::clone)
+            .and_then(|frame| answer(question, frame));
         let remarks = frame.as_ref().map(|frame| Remarks {
             validation_errors: frame.take_validation_errors(),
             limitations: frame.replay_limitations(),
         });
-        Reply::Finished { result, remarks: remarks.unwrap_or_default() }.write(&mut *lock(&output))?;
+        Reply::Finished {
+            result,
+            remarks: remarks.unwrap_or_default(),
+        }
+        .write(&mut *lock(&output))?;
     }
     Ok(())
 }
@@ -51,7 +63,10 @@ fn serve() -> io::Result<()> {
 fn open_frame(open: FrameToOpen, output: Arc<Mutex<UnixStream>>) -> Result<Inspector, QueryError> {
     // If the socket has closed, the reading thread ends the process.
     let on_activity = Arc::new(move |activity| drop(Reply::Activity(activity).write(&mut *lock(&output))));
-    let access = GpuAccess { options: open.options, on_activity };
+    let access = GpuAccess {
+        options: open.options,
+        on_activity,
+    };
     let open_capture = |input| Reader::new(input).map_err(QueryError::from);
     let (reader, history) = crate::memory::open_for_queries(open.path.as_ref(), open_capture)?;
     let frame = Inspector::new(reader, Some(open.frame), Some(access))?.with_history(history);

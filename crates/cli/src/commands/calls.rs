@@ -13,12 +13,14 @@ const LONGEST_STRING: usize = 120;
 
 /// Print a capture's calls with their arguments
 #[derive(clap::Args)]
-#[command(after_help = "Handles are shown as ids. Recorded commands stand where their recording ended.
+#[command(
+    after_help = "Handles are shown as ids. Recorded commands stand where their recording ended.
 
 Examples:
   vkreel calls game.reel --frames 100
   vkreel calls game.reel --name draw --name dispatch
-  vkreel calls game.reel --json | jq -r .name | sort | uniq -c")]
+  vkreel calls game.reel --json | jq -r .name | sort | uniq -c"
+)]
 pub struct Args {
     /// The capture
     file: PathBuf,
@@ -41,7 +43,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let capture = vkreel_api::open(&args.file)?;
-    let options = CallLogOptions { frames: args.frames, names: args.names, keyframe: args.keyframe, data: args.data };
+    let options = CallLogOptions {
+        frames: args.frames,
+        names: args.names,
+        keyframe: args.keyframe,
+        data: args.data,
+    };
     write_log(io::stdout().lock(), &capture, options, args.json)?;
     Ok(Status::after_reading(&capture))
 }
@@ -60,7 +67,12 @@ pub fn write_log(out: impl Write, capture: &Reader, options: CallLogOptions, as_
 }
 
 fn write_plain(out: &mut impl Write, call: &LoggedCall) -> io::Result<()> {
-    let place = format!("{} {} thread {}", if call.keyframe { "keyframe" } else { "frame" }, call.frame, call.thread);
+    let place = format!(
+        "{} {} thread {}",
+        if call.keyframe { "keyframe" } else { "frame" },
+        call.frame,
+        call.thread
+    );
     for write in &call.memory_writes {
         writeln!(out, "{place}  wrote {} bytes to memory {}", write.size, write.memory)?;
         for (run, data) in write.runs.iter().filter_map(|run| Some((run, run.data.as_ref()?))) {
@@ -76,7 +88,9 @@ fn write_plain(out: &mut impl Write, call: &LoggedCall) -> io::Result<()> {
     for message in &call.messages {
         writeln!(out, "    {}: {}", message.severity, escape(&message.text))?;
     }
-    call.stack.iter().try_for_each(|frame| writeln!(out, "    from {}", escape(describe(frame))))
+    call.stack
+        .iter()
+        .try_for_each(|frame| writeln!(out, "    from {}", escape(describe(frame))))
 }
 
 fn describe(frame: &StackFrame) -> String {
@@ -85,7 +99,10 @@ fn describe(frame: &StackFrame) -> String {
         (None, Some(module)) => format!("{}+{}", module.display(), frame.offset.as_deref().unwrap_or_default()),
         (None, None) => frame.address.clone(),
     };
-    frame.function.as_ref().map_or_else(|| place.clone(), |function| format!("{function} ({place})"))
+    frame
+        .function
+        .as_ref()
+        .map_or_else(|| place.clone(), |function| format!("{function} ({place})"))
 }
 
 /// JSON with less punctuation.
@@ -96,7 +113,12 @@ struct Members<'a>(&'a Map<String, Value>);
 impl Display for Members<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         for (index, (name, value)) in self.0.iter().enumerate() {
-            write!(formatter, "{}{name}: {}", if index == 0 { "" } else { ", " }, Plain(value))?;
+            write!(
+                formatter,
+                "{}{name}: {}",
+                if index == 0 { "" } else { ", " },
+                Plain(value)
+            )?;
         }
         Ok(())
     }

@@ -17,12 +17,14 @@ use crate::{Status, supervise};
 
 /// Record a Vulkan program and its children
 #[derive(clap::Args)]
-#[command(after_help = "The process that submits most gets FILE. Any other that makes a device gets STEM.PID.reel.
+#[command(
+    after_help = "The process that submits most gets FILE. Any other that makes a device gets STEM.PID.reel.
 The exit status is the program's if that is not 0, and otherwise 3 if the capture failed or saw no Vulkan call.
 
 Examples:
   vkreel capture -o cube.reel -- vkcube --c 300
-  vkreel capture --gl --checksums -- glxgears")]
+  vkreel capture --gl --checksums -- glxgears"
+)]
 pub struct Args {
     /// Where the capture goes [default: the program's name, with .reel]
     #[arg(short, long, value_name = "FILE")]
@@ -109,15 +111,25 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     options.own_command = vkreel_api::own_command();
     if args.no_wait {
         let Detached { pid, ident, .. } = Detached::start(program, options).map_err(vkreel_api::Error::from)?;
-        if args.json { output::print_json(&json!({"pid": pid, "ident": ident})) } else { output::print(pid) }?;
+        if args.json {
+            output::print_json(&json!({"pid": pid, "ident": ident}))
+        } else {
+            output::print(pid)
+        }?;
         return Ok(Status::Done);
     }
     let log = args.extras.open_log()?;
     let launched = program.command().and_then(|command| Launched::start(command, options));
     let report = supervise::to_the_end(launched.map_err(vkreel_api::Error::from)?)?;
     tell(&report);
-    let files = report.captures.iter().flat_map(|it| it.has_file.then_some(&it.path).into_iter().chain(&it.triggered));
-    log.write(files.filter(|path| path.is_file()).map(|path| vkreel_api::open(path)), None)?;
+    let files = report
+        .captures
+        .iter()
+        .flat_map(|it| it.has_file.then_some(&it.path).into_iter().chain(&it.triggered));
+    log.write(
+        files.filter(|path| path.is_file()).map(|path| vkreel_api::open(path)),
+        None,
+    )?;
     Ok(match code_of(report.status) {
         0 if report.failures.is_empty() => Status::Done,
         0 => Status::Failed,
@@ -126,25 +138,46 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn known_extension(name: &str) -> Result<String, &'static str> {
-    let known = Extension::all().iter().find(|known| known.is_device && known.name.eq_ignore_ascii_case(name));
-    known.map(|known| known.name.to_owned()).ok_or("Vulkan has no device extension of this name")
+    let known = Extension::all()
+        .iter()
+        .find(|known| known.is_device && known.name.eq_ignore_ascii_case(name));
+    known
+        .map(|known| known.name.to_owned())
+        .ok_or("Vulkan has no device extension of this name")
 }
 
 /// As a shell gives it.
 fn code_of(status: ExitStatus) -> u8 {
-    status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8
+    status
+        .code()
+        .or(status.signal().map(|signal| 128 + signal))
+        .unwrap_or(1) as u8
 }
 
 pub(super) fn tell(report: &Report) {
     for path in report.captures.iter().flat_map(|captured| &captured.triggered) {
         output::note(format_args!("wrote {}", path.display()));
     }
-    for captured in report.captures.iter().filter(|captured| captured.has_file && captured.failures.is_empty()) {
-        let (frames, calls) = (counted(captured.frames, "frame"), counted(captured.summary.calls, "call"));
+    for captured in report
+        .captures
+        .iter()
+        .filter(|captured| captured.has_file && captured.failures.is_empty())
+    {
+        let (frames, calls) = (
+            counted(captured.frames, "frame"),
+            counted(captured.summary.calls, "call"),
+        );
         let size = output::bytes(captured.path.metadata().map_or(0, |file| file.len()));
-        output::note(format_args!("wrote {}: {frames}, {calls}, {size}", captured.path.display()));
+        output::note(format_args!(
+            "wrote {}: {frames}, {calls}, {size}",
+            captured.path.display()
+        ));
     }
-    for limitation in report.captures.iter().flat_map(|captured| &captured.summary.limitations) {
+    for limitation in report
+        .captures
+        .iter()
+        .flat_map(|captured| &captured.summary.limitations)
+    {
         output::warn(format_args!("a replay may differ: {limitation}"));
     }
     for failure in &report.failures {

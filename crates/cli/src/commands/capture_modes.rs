@@ -28,10 +28,15 @@ pub struct ModeArgs {
 impl ModeArgs {
     pub fn mode(&self) -> Mode {
         match (self.frames, self.last) {
-            (Some(frames), _) => Mode::Frames { frames, exit_after: self.exit_after },
+            (Some(frames), _) => Mode::Frames {
+                frames,
+                exit_after: self.exit_after,
+            },
             (_, Some(frames)) => Mode::Last { frames },
             _ if self.standby => Mode::Standby,
-            _ => Mode::Whole { keyframe_every: self.keyframe_every },
+            _ => Mode::Whole {
+                keyframe_every: self.keyframe_every,
+            },
         }
     }
 }

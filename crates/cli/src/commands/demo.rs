@@ -11,10 +11,12 @@ use crate::{Status, progress, supervise};
 
 /// Capture, replay and show a built-in scene
 #[derive(clap::Args)]
-#[command(after_help = "It needs no display and no GPU: lavapipe will do. On a terminal it ends in the viewer.
+#[command(
+    after_help = "It needs no display and no GPU: lavapipe will do. On a terminal it ends in the viewer.
 
 Example:
-  vkreel demo --frames 30 -o temple.reel")]
+  vkreel demo --frames 30 -o temple.reel"
+)]
 pub struct Args {
     /// Where the capture goes; the replayed frames go into STEM.frames
     #[arg(short, long, value_name = "FILE", default_value = "vkreel-demo.reel")]
@@ -41,21 +43,33 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     }
     let vkreel = vkreel_api::own_command();
     let mut scene = Command::new(&vkreel[0]);
-    scene.args(&vkreel[1..]).args(["demo", "--draw", "--frames", &args.frames.to_string()]);
+    scene
+        .args(&vkreel[1..])
+        .args(["demo", "--draw", "--frames", &args.frames.to_string()]);
     let folder = args.output.with_extension("frames");
     vkreel_api::files::check_folder(&folder)?;
     let mut options = Options::new(&args.output).map_err(Error::from)?;
     options.checksums = true;
-    output::note(format_args!("capturing {} of the demo scene", counted(args.frames.into(), "frame")));
+    output::note(format_args!(
+        "capturing {} of the demo scene",
+        counted(args.frames.into(), "frame")
+    ));
     let report = supervise::to_the_end(Launched::start(scene, options)?)?;
-    anyhow::ensure!(report.status.success(), "the scene could not be drawn; `vkreel doctor` looks for the cause");
+    anyhow::ensure!(
+        report.status.success(),
+        "the scene could not be drawn; `vkreel doctor` looks for the cause"
+    );
     capture::tell(&report);
     if !report.failures.is_empty() {
         return Ok(Status::Failed);
     }
 
     let reel = vkreel_api::open(&args.output)?;
-    let options = ReplayOptions { verify: true, screenshots: Some(folder.clone()), ..ReplayOptions::default() };
+    let options = ReplayOptions {
+        verify: true,
+        screenshots: Some(folder.clone()),
+        ..ReplayOptions::default()
+    };
     let bar = progress::count("Replaying", args.frames.into());
     let replayed = vkreel_api::replay(&reel, &options, move |done, _| bar.set_position(done))?;
     let status = replay::tell(&reel, &options, &replayed);
@@ -63,7 +77,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         return Ok(status);
     }
     let checks = counted(replayed.played.checks.passed, "check");
-    output::print(format_args!("The replay is exact ({checks}). Its frames are in {}.", folder.display()))?;
+    output::print(format_args!(
+        "The replay is exact ({checks}). Its frames are in {}.",
+        folder.display()
+    ))?;
     // A script would wait for the viewer for ever.
     let is_attended = io::stdin().is_terminal() && io::stdout().is_terminal() && std::env::var_os("CI").is_none();
     if args.view || (is_attended && !args.no_view) {

@@ -10,13 +10,15 @@ use crate::output::{self, counted};
 
 /// Find what differs between two captures, or between two drivers on one
 #[derive(clap::Args)]
-#[command(after_help = "Draws are paired by their labels, shaders, state and data, not by their ids. Both sides are \
+#[command(
+    after_help = "Draws are paired by their labels, shaders, state and data, not by their ids. Both sides are \
 replayed to find the first event whose output differs. The exit status is 1 if something differs.
 
 Examples:
   vkreel diff good.reel bad.reel --images out
   vkreel diff game.reel --frames 100 --other-frames 101
-  vkreel diff game.reel --gpu nvidia --gpu llvmpipe --channel-tolerance 2/255 --pixel-share 0.1%")]
+  vkreel diff game.reel --gpu nvidia --gpu llvmpipe --channel-tolerance 2/255 --pixel-share 0.1%"
+)]
 pub struct Args {
     /// The first capture
     file: PathBuf,
@@ -55,9 +57,16 @@ pub struct Args {
 }
 
 fn number(text: &str) -> Result<f64, String> {
-    let (above, below) = text.strip_suffix('%').map(|it| (it, "100")).or(text.split_once('/')).unwrap_or((text, "1"));
-    let parse =
-        |text: &str| text.trim().parse::<f64>().map_err(|_| "give a number such as 0.01, 1% or 2/255".to_owned());
+    let (above, below) = text
+        .strip_suffix('%')
+        .map(|it| (it, "100"))
+        .or(text.split_once('/'))
+        .unwrap_or((text, "1"));
+    let parse = |text: &str| {
+        text.trim()
+            .parse::<f64>()
+            .map_err(|_| "give a number such as 0.01, 1% or 2/255".to_owned())
+    };
     Ok(parse(above)? / parse(below)?)
 }
 
@@ -82,7 +91,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         frames: [args.frames, args.other_frames.or(args.frames)],
         worker: (!args.no_replay).then(vkreel_api::own_command),
         gpus: [args.gpu.first().cloned(), args.gpu.last().cloned()],
-        tolerance: Tolerance { channel: args.channel_tolerance, pixel_share: args.pixel_share, flip: args.flip },
+        tolerance: Tolerance {
+            channel: args.channel_tolerance,
+            pixel_share: args.pixel_share,
+            flip: args.flip,
+        },
         limit: args.limit,
         images: args.images.is_some(),
         alignment: false,
@@ -94,7 +107,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     };
     let diff = vkreel_api::compare::diff(&before, &after, &options, &mut progress).map_err(Error::from)?;
     drop(progress);
-    let images = args.images.as_deref().zip(diff.first_output.as_ref().and_then(|output| output.images.as_ref()));
+    let images = args
+        .images
+        .as_deref()
+        .zip(diff.first_output.as_ref().and_then(|output| output.images.as_ref()));
     images.map(|(folder, images)| save(folder, images)).transpose()?;
     diff.notes.iter().for_each(output::note);
     diff.limitations.iter().for_each(output::warn);
@@ -112,8 +128,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn save(folder: &Path, images: &Illustration) -> Result<(), Error> {
-    let files = [("before.png", &images.before), ("after.png", &images.after), ("difference.png", &images.difference)];
-    Ok(files.iter().try_for_each(|(name, png)| Destination::claim_with_folder(&folder.join(name))?.write(png))?)
+    let files = [
+        ("before.png", &images.before),
+        ("after.png", &images.after),
+        ("difference.png", &images.difference),
+    ];
+    Ok(files
+        .iter()
+        .try_for_each(|(name, png)| Destination::claim_with_folder(&folder.join(name))?.write(png))?)
 }
 
 fn print(diff: &Diff, image_folder: Option<&Path>) -> std::io::Result<()> {
@@ -122,7 +144,11 @@ fn print(diff: &Diff, image_folder: Option<&Path>) -> std::io::Result<()> {
         0 if diff.identical => format!("Identical over {frames}"),
         0 => format!("No difference found in {frames}, but the comparison is not complete"),
         count => {
-            format!("{}{} in {frames}", if diff.is_truncated { "The first " } else { "" }, counted(count, "difference"))
+            format!(
+                "{}{} in {frames}",
+                if diff.is_truncated { "The first " } else { "" },
+                counted(count, "difference")
+            )
         }
     })?;
     for difference in &diff.differences {
@@ -148,7 +174,10 @@ fn print(diff: &Diff, image_folder: Option<&Path>) -> std::io::Result<()> {
             names if names.is_empty() => "the images and buffers that it uses are equal before it".to_owned(),
             names => format!("these differ before it: {names}"),
         };
-        rows.push(["First output".to_owned(), format!("{} in frame {}; {inputs}", output.name, output.before.frame)]);
+        rows.push([
+            "First output".to_owned(),
+            format!("{} in frame {}; {inputs}", output.name, output.before.frame),
+        ]);
     }
     if let Some(first) = diff.without_effect.first() {
         let count = counted(diff.without_effect.len() as u64, "difference");
@@ -159,19 +188,38 @@ fn print(diff: &Diff, image_folder: Option<&Path>) -> std::io::Result<()> {
     }
     rows.extend(image_folder.map(|folder| ["Images".to_owned(), folder.display().to_string()]));
     let mut add = |name: &str, before: Option<String>, after: Option<String>| {
-        rows.extend(before.zip(after).map(|(before, after)| [name.to_owned(), format!("{before} -> {after}")]));
+        rows.extend(
+            before
+                .zip(after)
+                .map(|(before, after)| [name.to_owned(), format!("{before} -> {after}")]),
+        );
     };
     let time = |time: Option<f64>| time.map(|time| format!("{time:.2} ms"));
-    add("GPU", diff.gpus.before.clone().filter(|_| diff.gpus.before != diff.gpus.after), diff.gpus.after.clone());
+    add(
+        "GPU",
+        diff.gpus.before.clone().filter(|_| diff.gpus.before != diff.gpus.after),
+        diff.gpus.after.clone(),
+    );
     add("Frame time", time(diff.time.before), time(diff.time.after));
-    add("Memory", Some(output::bytes(diff.memory.before)), Some(output::bytes(diff.memory.after)));
+    add(
+        "Memory",
+        Some(output::bytes(diff.memory.before)),
+        Some(output::bytes(diff.memory.after)),
+    );
     output::print("")?;
     output::print_table(&[], rows)
 }
 
 /// Such as `Frame 3, event 20 (23 in the second): vkCmdDraw(3, 1) in 'Scene'`.
 fn heading(difference: &Difference) -> String {
-    let Difference { frame, event_id, name, event_count, frame_count, .. } = difference;
+    let Difference {
+        frame,
+        event_id,
+        name,
+        event_count,
+        frame_count,
+        ..
+    } = difference;
     let other = match (difference.before, difference.after) {
         _ if difference.change == Change::Added => " of the second".to_owned(),
         (Some(before), Some(after)) if before.frame != after.frame => {
@@ -180,9 +228,17 @@ fn heading(difference: &Difference) -> String {
         (_, Some(after)) if after.event_id != *event_id => format!(" ({} in the second)", after.event_id),
         _ => String::new(),
     };
-    let pass = difference.pass.as_ref().map(|pass| format!(" in '{pass}'")).unwrap_or_default();
+    let pass = difference
+        .pass
+        .as_ref()
+        .map(|pass| format!(" in '{pass}'"))
+        .unwrap_or_default();
     let more = |count: u32, noun: &str| {
-        if count > 1 { format!(", and {}", counted((count - 1).into(), noun)) } else { String::new() }
+        if count > 1 {
+            format!(", and {}", counted((count - 1).into(), noun))
+        } else {
+            String::new()
+        }
     };
     format!(
         "Frame {frame}, event {event_id}{other}: {name}{pass}{}{}",

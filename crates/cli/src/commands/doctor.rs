@@ -35,20 +35,34 @@ fn print(checkup: &Checkup, lists_all: bool) -> io::Result<()> {
         Verdict::Missing => "missing",
         Verdict::Failed => "FAILED",
     };
-    output::print_table(&[], checkup.checks.iter().map(|check| [word(check.verdict), check.name, &check.detail]))?;
+    output::print_table(
+        &[],
+        checkup
+            .checks
+            .iter()
+            .map(|check| [word(check.verdict), check.name, &check.detail]),
+    )?;
     for gpu in &checkup.gpus {
         let device = &gpu.device;
         output::print(format_args!(
             "\nGPU {}: {}\n  {}, Vulkan {}\n  {} extensions captured, {} hidden",
             gpu.index,
             device.name,
-            if device.driver.is_empty() { &device.driver_version } else { &device.driver },
+            if device.driver.is_empty() {
+                &device.driver_version
+            } else {
+                &device.driver
+            },
             device.api_version,
             gpu.captured_extensions.len(),
             gpu.hidden_extensions.len(),
         ))?;
         for name in gpu.captured_extensions.iter().filter(|_| lists_all) {
-            let level = if gpu.inspected_extensions.contains(name) { "inspected" } else { "captured" };
+            let level = if gpu.inspected_extensions.contains(name) {
+                "inspected"
+            } else {
+                "captured"
+            };
             output::print(format_args!("    {name}: {level}"))?;
         }
         print_hidden(&gpu.hidden_extensions)?;

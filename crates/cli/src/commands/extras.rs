@@ -40,7 +40,15 @@ impl Log {
         let Some(destination) = &self.0 else { return Ok(()) };
         let (mut output, mut has_capture) = (destination.begin()?, false);
         for capture in captures {
-            super::calls::write_log(&mut output, &capture?, CallLogOptions { frames, ..Default::default() }, false)?;
+            super::calls::write_log(
+                &mut output,
+                &capture?,
+                CallLogOptions {
+                    frames,
+                    ..Default::default()
+                },
+                false,
+            )?;
             has_capture = true;
         }
         has_capture.then(|| output.commit()).transpose()?;

@@ -42,11 +42,23 @@ enum Action {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     match args.action {
-        Action::Start { path_match, output, options } => {
-            control::start_hook(&Hook { path_match, path_template: output, options: options.options() })?;
+        Action::Start {
+            path_match,
+            output,
+            options,
+        } => {
+            control::start_hook(&Hook {
+                path_match,
+                path_template: output,
+                options: options.options(),
+            })?;
             output::note("the hook is active until `vkreel hook stop`");
         }
-        Action::Stop => output::note(if control::stop_hook()? { "the hook is removed" } else { "there is no hook" }),
+        Action::Stop => output::note(if control::stop_hook()? {
+            "the hook is removed"
+        } else {
+            "there is no hook"
+        }),
         Action::Status { json } => match (control::hook_status()?, json) {
             (Some(status), true) => output::print_json(&status)?,
             (None, true) => output::print_json(&json!({"active": false}))?,

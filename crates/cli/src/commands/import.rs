@@ -5,12 +5,14 @@ use crate::output::{self, counted};
 
 /// Convert a RenderDoc .rdc or a GFXReconstruct .gfxr into a .reel
 #[derive(clap::Args)]
-#[command(after_help = "Every command also opens these files directly, and converts them through a cache.
+#[command(
+    after_help = "Every command also opens these files directly, and converts them through a cache.
 The exit status is 3 if only part of the file could be converted.
 
 Examples:
   vkreel import frame.rdc -o frame.reel
-  vkreel import run.gfxr -o run.reel")]
+  vkreel import run.gfxr -o run.reel"
+)]
 pub struct Args {
     /// The .rdc or .gfxr file
     file: PathBuf,
@@ -28,14 +30,31 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.json {
         output::print_json(&converted)?;
     } else {
-        let (frames, calls) =
-            (counted(capture.frames().len() as u64, "frame"), counted(capture.summary().calls, "call"));
+        let (frames, calls) = (
+            counted(capture.frames().len() as u64, "frame"),
+            counted(capture.summary().calls, "call"),
+        );
         let tool = &capture.description().tool;
-        output::print(format_args!("Wrote {}: {frames}, {calls}, from {tool}", args.output.display()))?;
+        output::print(format_args!(
+            "Wrote {}: {frames}, {calls}, from {tool}",
+            args.output.display()
+        ))?;
     }
-    origin.notes.iter().for_each(|note| output::note(format_args!("note: {note}")));
-    let faults: Vec<_> =
-        converted.limitations.iter().cloned().chain(origin.damage.clone()).chain(origin.why_not_replayable()).collect();
+    origin
+        .notes
+        .iter()
+        .for_each(|note| output::note(format_args!("note: {note}")));
+    let faults: Vec<_> = converted
+        .limitations
+        .iter()
+        .cloned()
+        .chain(origin.damage.clone())
+        .chain(origin.why_not_replayable())
+        .collect();
     faults.iter().for_each(output::warn);
-    Ok(if faults.is_empty() { Status::Done } else { Status::Failed })
+    Ok(if faults.is_empty() {
+        Status::Done
+    } else {
+        Status::Failed
+    })
 }

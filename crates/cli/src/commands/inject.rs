@@ -27,8 +27,17 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let (path_template, options) = (args.output, args.options.options());
-    let injection = Injection { environment: Vec::new(), path_template, options, wait_for_exit: args.wait };
+    let injection = Injection {
+        environment: Vec::new(),
+        path_template,
+        options,
+        wait_for_exit: args.wait,
+    };
     let ident = control::inject(args.pid, &injection)?;
-    if args.json { output::print_json(&json!({"ident": ident})) } else { output::print(ident) }?;
+    if args.json {
+        output::print_json(&json!({"ident": ident}))
+    } else {
+        output::print(ident)
+    }?;
     Ok(Status::Done)
 }

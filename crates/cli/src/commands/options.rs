@@ -48,7 +48,10 @@ pub struct OptionFlags {
 
 impl OptionFlags {
     pub fn options(&self) -> CaptureOptions {
-        let base = self.options.unwrap_or(CaptureOptions { hook_into_children: true, ..Default::default() });
+        let base = self.options.unwrap_or(CaptureOptions {
+            hook_into_children: true,
+            ..Default::default()
+        });
         CaptureOptions {
             allow_vsync: base.allow_vsync && !self.no_vsync,
             allow_fullscreen: base.allow_fullscreen && !self.no_fullscreen,

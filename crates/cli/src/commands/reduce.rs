@@ -62,13 +62,41 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let Args { mip, layer, sample, aspect, event_id, max_replays, .. } = args;
-    let (capture, part) = (vkreel_api::open(&args.file)?, TexturePart { mip, layer, sample, aspect });
-    let (pixel, resource) = (args.x.zip(args.y).map(Into::into), args.resource_id.as_deref().map(Into::into));
-    let (goal, bar) =
-        (Goal { pixel, event_id, resource, part, max_replays }, progress::count("Trying", max_replays.into()));
-    let reduced =
-        vkreel_api::reduce(&capture, args.frame, &goal, &args.output, args.gpu, move |at| bar.set_position(at.into()))?;
+    let Args {
+        mip,
+        layer,
+        sample,
+        aspect,
+        event_id,
+        max_replays,
+        ..
+    } = args;
+    let (capture, part) = (
+        vkreel_api::open(&args.file)?,
+        TexturePart {
+            mip,
+            layer,
+            sample,
+            aspect,
+        },
+    );
+    let (pixel, resource) = (
+        args.x.zip(args.y).map(Into::into),
+        args.resource_id.as_deref().map(Into::into),
+    );
+    let (goal, bar) = (
+        Goal {
+            pixel,
+            event_id,
+            resource,
+            part,
+            max_replays,
+        },
+        progress::count("Trying", max_replays.into()),
+    );
+    let reduced = vkreel_api::reduce(&capture, args.frame, &goal, &args.output, args.gpu, move |at| {
+        bar.set_position(at.into())
+    })?;
     if reduced.is_cut_short {
         output::note("not every draw was tried; a higher --max-replays may take more away");
     }
@@ -79,12 +107,19 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.json {
         output::print_json(&reduced)?;
     } else {
-        let (all, size) = (counted(reduced.original_draws as u64, "draw"), output::bytes(reduced.file_size));
+        let (all, size) = (
+            counted(reduced.original_draws as u64, "draw"),
+            output::bytes(reduced.file_size),
+        );
         let dispatches = match reduced.original_dispatches {
             0 => String::new(),
             all => format!(", {} of {all} dispatches", reduced.dispatches),
         };
-        output::print(format_args!("Wrote {}: {} of {all}{dispatches}, {size}", args.output.display(), reduced.draws))?;
+        output::print(format_args!(
+            "Wrote {}: {} of {all}{dispatches}, {size}",
+            args.output.display(),
+            reduced.draws
+        ))?;
         let event = reduced.event_id;
         output::print(match (pixel, reduced.resource_id.zip(reduced.value)) {
             (Some([x, y]), Some((image, value))) => {
@@ -96,5 +131,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             _ => format!("The event is {event} there, and has the same results"),
         })?;
     }
-    Ok(if reduced.limitations.is_empty() { Status::Done } else { Status::Failed })
+    Ok(if reduced.limitations.is_empty() {
+        Status::Done
+    } else {
+        Status::Failed
+    })
 }

@@ -11,13 +11,15 @@ const MAX_UNCHECKED_LINES: usize = 10;
 
 /// Run a capture's calls on a GPU, with no display
 #[derive(clap::Args)]
-#[command(after_help = "The exit status is 1 if a checksum differs or the validation layer finds an error, and 3 if \
+#[command(
+    after_help = "The exit status is 1 if a checksum differs or the validation layer finds an error, and 3 if \
 the capture could be replayed only in part.
 
 Examples:
   vkreel replay game.reel --verify
   vkreel replay game.reel --frames 100-109 --screenshots shots
-  vkreel replay game.reel --window --gpu nvidia")]
+  vkreel replay game.reel --window --gpu nvidia"
+)]
 pub struct Args {
     /// The capture
     file: PathBuf,
@@ -54,7 +56,15 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let capture = vkreel_api::open(&args.file)?;
-    let Args { frames, screenshots, verify, validate, gpu, extras, .. } = args;
+    let Args {
+        frames,
+        screenshots,
+        verify,
+        validate,
+        gpu,
+        extras,
+        ..
+    } = args;
     let (log, hud, window) = (extras.open_log()?, extras.hud, args.window || extras.hud);
     let screenshot_frames = extras.screenshot_frames.unwrap_or_default();
     // The log comes first, so that it is there even if the driver crashes.
@@ -94,7 +104,12 @@ pub fn tell(capture: &Reader, options: &ReplayOptions, report: &ReplayReport) ->
     played.limitations.iter().for_each(output::warn);
     played.checks.failures.iter().for_each(output::note);
     for error in &report.validation {
-        output::note(format_args!("{} ({}): {}", error.id, counted(error.count, "time"), error.message));
+        output::note(format_args!(
+            "{} ({}): {}",
+            error.id,
+            counted(error.count, "time"),
+            error.message
+        ));
     }
     let is_whole = Status::after_reading(capture) == Status::Done;
     let has_nothing_to_verify = options.verify && played.checks.passed + played.checks.failed == 0;
@@ -102,7 +117,9 @@ pub fn tell(capture: &Reader, options: &ReplayOptions, report: &ReplayReport) ->
         "there is nothing to verify: the capture was made without --checksums, or these frames have no picture, and no result that was final while they lasted".to_owned()
     };
     let error = played.error.clone().or_else(|| has_nothing_to_verify.then(nothing));
-    error.iter().for_each(|error| output::note(format_args!("error: {error}")));
+    error
+        .iter()
+        .for_each(|error| output::note(format_args!("error: {error}")));
     if played.checks.failed + played.validation_errors > 0 {
         Status::Differs
     } else if error.is_some() || !is_whole || !played.limitations.is_empty() {
@@ -115,14 +132,27 @@ pub fn tell(capture: &Reader, options: &ReplayOptions, report: &ReplayReport) ->
 fn summary(options: &ReplayOptions, report: &ReplayReport) -> String {
     let played = &report.played;
     let gpu = played.gpu.as_ref().map(|gpu| format!(" on {gpu}")).unwrap_or_default();
-    let mut lines = vec![format!("Replayed {} in {:.2} s{gpu}", counted(played.frames, "frame"), played.seconds)];
+    let mut lines = vec![format!(
+        "Replayed {} in {:.2} s{gpu}",
+        counted(played.frames, "frame"),
+        played.seconds
+    )];
     let (passed, failed) = (played.checks.passed, played.checks.failed);
     if passed + failed > 0 {
         lines.push(format!("{} passed, {failed} failed", counted(passed, "check")));
     }
-    lines.extend(played.unchecked.iter().take(MAX_UNCHECKED_LINES).map(|text| format!("Not checked: {text}")));
+    lines.extend(
+        played
+            .unchecked
+            .iter()
+            .take(MAX_UNCHECKED_LINES)
+            .map(|text| format!("Not checked: {text}")),
+    );
     if played.unchecked.len() > MAX_UNCHECKED_LINES {
-        lines.push(format!("Not checked: {} more, which --json lists", played.unchecked.len() - MAX_UNCHECKED_LINES));
+        lines.push(format!(
+            "Not checked: {} more, which --json lists",
+            played.unchecked.len() - MAX_UNCHECKED_LINES
+        ));
     }
     if options.validate {
         lines.push(counted(played.validation_errors, "validation error"));

@@ -23,7 +23,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     } else {
         let rows = targets.into_iter().map(|target| {
             let (pid, frame, captures) = (known(target.pid), known(target.frame), known(target.captures));
-            [pid, target.name, target.ident.to_string(), frame, captures, known(target.client)]
+            [
+                pid,
+                target.name,
+                target.ident.to_string(),
+                frame,
+                captures,
+                known(target.client),
+            ]
         });
         output::print_table(&["PID", "PROGRAM", "PORT", "FRAME", "CAPTURES", "CLIENT"], rows)?;
     }

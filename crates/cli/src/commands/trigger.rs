@@ -38,15 +38,35 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let Args { pid, frame, count, force, timeout, host, copy_to, json } = args;
+    let Args {
+        pid,
+        frame,
+        count,
+        force,
+        timeout,
+        host,
+        copy_to,
+        json,
+    } = args;
     let (host, timeout) = (host.unwrap_or_default(), timeout.map(Duration::from_secs));
     let (mut captures, mut printed) = (Vec::new(), Ok(()));
-    let outcome = control::trigger(pid, &Trigger { host, frame, count, force, timeout, copy_to }, &mut |capture| {
-        captures.push(capture.clone());
-        if !json && printed.is_ok() {
-            printed = output::print(output::escape(capture.path.display()));
-        }
-    });
+    let outcome = control::trigger(
+        pid,
+        &Trigger {
+            host,
+            frame,
+            count,
+            force,
+            timeout,
+            copy_to,
+        },
+        &mut |capture| {
+            captures.push(capture.clone());
+            if !json && printed.is_ok() {
+                printed = output::print(output::escape(capture.path.display()));
+            }
+        },
+    );
     if json && !captures.is_empty() {
         output::print_json(&captures)?;
     }

@@ -44,8 +44,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     (options.all_resources, options.gpu) = (args.all_resources, args.gpu.unwrap_or_default());
     options.anonymous = args.anonymous;
     let bar = progress::count("Replaying", args.frames.first);
-    let trimmed =
-        vkreel_api::trim(&capture, args.frames, &args.output, &options, move |frame| bar.set_position(frame))?;
+    let trimmed = vkreel_api::trim(&capture, args.frames, &args.output, &options, move |frame| {
+        bar.set_position(frame)
+    })?;
     if trimmed.first_frame != args.frames.first {
         output::warn(format_args!(
             "the capture begins at frame {}: at frame {}, submitted work waited for a signal not yet given",
@@ -59,5 +60,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         let (frames, size) = (counted(trimmed.frames, "frame"), output::bytes(trimmed.file_size));
         output::print(format_args!("Wrote {}: {frames}, {size}", args.output.display()))?;
     }
-    Ok(if trimmed.limitations.is_empty() { Status::Done } else { Status::Failed })
+    Ok(if trimmed.limitations.is_empty() {
+        Status::Done
+    } else {
+        Status::Failed
+    })
 }

@@ -36,14 +36,22 @@ pub struct Serving {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let files: Vec<_> = std::iter::once(args.file.as_path()).chain(args.other.as_deref()).collect();
+    let files: Vec<_> = std::iter::once(args.file.as_path())
+        .chain(args.other.as_deref())
+        .collect();
     serve(&files, args.gpu, &args.serving)
 }
 
 pub fn serve(files: &[&Path], gpu: Option<String>, serving: &Serving) -> anyhow::Result<Status> {
     // A software driver takes every core, and the page must stay quick meanwhile.
     let worker = ["nice".into()].into_iter().chain(own_command()).collect();
-    let options = InspectOptions { worker: Some(worker), replay: GpuOptions { gpu, ..GpuOptions::default() } };
+    let options = InspectOptions {
+        worker: Some(worker),
+        replay: GpuOptions {
+            gpu,
+            ..GpuOptions::default()
+        },
+    };
     let mut captures = Vec::new();
     for file in files {
         let capture = Capture::open(file, options.clone())?;
@@ -54,15 +62,25 @@ pub fn serve(files: &[&Path], gpu: Option<String>, serving: &Serving) -> anyhow:
     let server = Server::bind(captures, serving.port.unwrap_or(0))?;
     output::print(server.address())?;
     // Without a display, the system would start a text browser on this terminal.
-    let has_display = ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
+    let has_display = ["DISPLAY", "WAYLAND_DISPLAY"]
+        .iter()
+        .any(|name| std::env::var_os(name).is_some());
     if !has_display {
         let port = server.port();
-        output::note(format_args!("from another machine: ssh -L {port}:127.0.0.1:{port} HOST, then open that address"));
+        output::note(format_args!(
+            "from another machine: ssh -L {port}:127.0.0.1:{port} HOST, then open that address"
+        ));
     }
-    let open_browser = || server.start_page().and_then(|page| open::that_detached(page.path()).map(|()| page));
+    let open_browser = || {
+        server
+            .start_page()
+            .and_then(|page| open::that_detached(page.path()).map(|()| page))
+    };
     let start_page = (has_display && !serving.no_open).then(open_browser);
     if let Some(Err(error)) = &start_page {
-        output::warn(format_args!("cannot start a browser ({error}); open that address yourself"));
+        output::warn(format_args!(
+            "cannot start a browser ({error}); open that address yourself"
+        ));
     }
     output::note("the viewer runs until Ctrl-C");
     server.run()?;

@@ -74,11 +74,17 @@ impl DescriptorData {
 }
 
 fn has_sampler(descriptor_type: vk::DescriptorType) -> bool {
-    matches!(descriptor_type, vk::DescriptorType::SAMPLER | vk::DescriptorType::COMBINED_IMAGE_SAMPLER)
+    matches!(
+        descriptor_type,
+        vk::DescriptorType::SAMPLER | vk::DescriptorType::COMBINED_IMAGE_SAMPLER
+    )
 }
 
 pub(crate) fn belongs_to_loader(s_type: vk::StructureType) -> bool {
-    matches!(s_type, vk::StructureType::LOADER_INSTANCE_CREATE_INFO | vk::StructureType::LOADER_DEVICE_CREATE_INFO)
+    matches!(
+        s_type,
+        vk::StructureType::LOADER_INSTANCE_CREATE_INFO | vk::StructureType::LOADER_DEVICE_CREATE_INFO
+    )
 }
 
 /// A cache's contents are large, and useless to any other driver.
@@ -186,7 +192,11 @@ pub(crate) unsafe fn array(
 ) -> (*const u8, usize) {
     // SAFETY: The struct is told by its members or its row, and the caller vouches for its contents.
     unsafe {
-        if let Some(template) = info.members.iter().find(|member| member.name == "descriptorUpdateTemplate") {
+        if let Some(template) = info
+            .members
+            .iter()
+            .find(|member| member.name == "descriptorUpdateTemplate")
+        {
             let template = vk::DescriptorUpdateTemplate::from_raw(lengths::integer(template, base));
             let writes = context.template_writes(template, start.cast(), arena);
             return (writes.as_ptr().cast(), writes.len());

@@ -14,7 +14,11 @@ pub(super) struct PipelineScope {
 
 unsafe fn slice<'a, T>(start: *const T, count: u32) -> &'a [T] {
     // SAFETY: The caller names an array that Vulkan reads.
-    if start.is_null() || count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(start, count as usize) } }
+    if start.is_null() || count == 0 {
+        &[]
+    } else {
+        unsafe { std::slice::from_raw_parts(start, count as usize) }
+    }
 }
 
 /// # Safety
@@ -63,7 +67,9 @@ pub(super) unsafe fn ignored_members(
 unsafe fn create_flags(flags: vk::PipelineCreateFlags, next: *const std::ffi::c_void) -> vk::PipelineCreateFlags {
     // SAFETY: The chain is part of a valid call.
     let wider = unsafe { chain::find::<vk::PipelineCreateFlags2CreateInfo>(next) };
-    wider.map_or(flags, |wider| vk::PipelineCreateFlags::from_bits_truncate(wider.flags.bits() as u32))
+    wider.map_or(flags, |wider| {
+        vk::PipelineCreateFlags::from_bits_truncate(wider.flags.bits() as u32)
+    })
 }
 
 unsafe fn is_derivative(flags: vk::PipelineCreateFlags, next: *const std::ffi::c_void) -> bool {
@@ -81,7 +87,11 @@ unsafe fn own_parts(info: &vk::GraphicsPipelineCreateInfo) -> Part {
         let links =
             chain::find::<vk::PipelineLibraryCreateInfoKHR>(info.next).is_some_and(|list| list.library_count > 0);
         let is_library = create_flags(info.flags, info.next).contains(vk::PipelineCreateFlags::LIBRARY_KHR);
-        if links || is_library { Part::empty() } else { Part::all() }
+        if links || is_library {
+            Part::empty()
+        } else {
+            Part::all()
+        }
     }
 }
 
@@ -92,19 +102,29 @@ unsafe fn graphics_pipeline(
 ) -> Ignored {
     // SAFETY: Each pointer is read only once the members before it have shown that Vulkan reads it too.
     unsafe {
-        let dynamic = info.dynamic_state.as_ref().map(|state| slice(state.dynamic_states, state.dynamic_state_count));
+        let dynamic = info
+            .dynamic_state
+            .as_ref()
+            .map(|state| slice(state.dynamic_states, state.dynamic_state_count));
         scope.dynamic = dynamic.unwrap_or_default().to_vec();
         let is_dynamic = |state| scope.dynamic.contains(&state);
 
         let parts = own_parts(info);
         let pre_raster = parts.contains(Part::PRE_RASTERIZATION_SHADERS);
         let has_stages = pre_raster || parts.contains(Part::FRAGMENT_SHADER);
-        let stages = if has_stages { slice(info.stages, info.stage_count) } else { &[] };
+        let stages = if has_stages {
+            slice(info.stages, info.stage_count)
+        } else {
+            &[]
+        };
         let has_stage = |wanted: vk::ShaderStageFlags| stages.iter().any(|stage| stage.stage.intersects(wanted));
         let vertex_input = parts.contains(Part::VERTEX_INPUT_INTERFACE) && !has_stage(vk::ShaderStageFlags::MESH_EXT);
         let discards = pre_raster
             && !is_dynamic(Dynamic::RASTERIZER_DISCARD_ENABLE)
-            && info.rasterization_state.as_ref().is_some_and(|state| state.rasterizer_discard_enable != vk::FALSE);
+            && info
+                .rasterization_state
+                .as_ref()
+                .is_some_and(|state| state.rasterizer_discard_enable != vk::FALSE);
         let fragment = parts.contains(Part::FRAGMENT_SHADER) && !discards;
         let output = parts.contains(Part::FRAGMENT_OUTPUT_INTERFACE) && !discards;
 

@@ -8,7 +8,11 @@ use super::{DescriptorData, by_struct};
 use crate::{CodecError, chain};
 
 fn present<T>(name: &'static str, start: *const T, count: u32) -> Result<(), CodecError> {
-    if start.is_null() && count > 0 { Err(CodecError::Missing(name)) } else { Ok(()) }
+    if start.is_null() && count > 0 {
+        Err(CodecError::Missing(name))
+    } else {
+        Ok(())
+    }
 }
 
 /// For an array that a pipeline library may leave out, whatever its count.
@@ -27,7 +31,11 @@ unsafe fn absent<T>(start: *const T, count: *mut u32) -> Result<(), CodecError> 
 /// `base` points to the decoded input struct with this index.
 pub(crate) unsafe fn check_struct(index: u16, base: *mut u8) -> Result<(), CodecError> {
     let families = |mode, start, count| {
-        present("pQueueFamilyIndices", start, if mode == vk::SharingMode::CONCURRENT { count } else { 0 })
+        present(
+            "pQueueFamilyIndices",
+            start,
+            if mode == vk::SharingMode::CONCURRENT { count } else { 0 },
+        )
     };
     // SAFETY: Each arm reads its own struct, whose chain is decoded.
     unsafe {
@@ -57,7 +65,11 @@ unsafe fn check_write(write: &vk::WriteDescriptorSet) -> Result<(), CodecError> 
     let count = write.descriptor_count;
     let chained = |name, stored: Option<u32>| match stored.unwrap_or(0) as usize {
         stored if stored >= count as usize => Ok(()),
-        stored => Err(CodecError::WrongCount { member: name, stored, expected: count as usize }),
+        stored => Err(CodecError::WrongCount {
+            member: name,
+            stored,
+            expected: count as usize,
+        }),
     };
     // SAFETY: The chain is decoded.
     let (block, structures) = unsafe {
@@ -71,9 +83,10 @@ unsafe fn check_write(write: &vk::WriteDescriptorSet) -> Result<(), CodecError> 
         DescriptorData::Buffers => present("pBufferInfo", write.buffer_info, count),
         DescriptorData::TexelViews => present("pTexelBufferView", write.texel_buffer_view, count),
         DescriptorData::InlineBytes => chained("pData", block.map(|block| block.data_size)),
-        DescriptorData::AccelerationStructures => {
-            chained("pAccelerationStructures", structures.map(|list| list.acceleration_structure_count))
-        }
+        DescriptorData::AccelerationStructures => chained(
+            "pAccelerationStructures",
+            structures.map(|list| list.acceleration_structure_count),
+        ),
         DescriptorData::Unknown => Ok(()),
     }
 }

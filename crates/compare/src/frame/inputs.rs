@@ -64,7 +64,10 @@ pub(crate) struct At<'a> {
 }
 
 pub(super) fn is_dynamic(binding: &SetBinding) -> bool {
-    matches!(binding.descriptor_type, DescriptorType::UNIFORM_BUFFER_DYNAMIC | DescriptorType::STORAGE_BUFFER_DYNAMIC)
+    matches!(
+        binding.descriptor_type,
+        DescriptorType::UNIFORM_BUFFER_DYNAMIC | DescriptorType::STORAGE_BUFFER_DYNAMIC
+    )
 }
 
 impl Source<'_> {
@@ -87,9 +90,19 @@ impl<'a> At<'a> {
             (Slot::Condition, self.state.condition().is_some()),
             (Slot::Sources, !self.sources.is_empty()),
         ];
-        let bindings = self.program.bindings.iter().map(|it| Slot::Binding { set: it.set, number: it.number });
-        let vertices = self.vertex_buffers.iter().map(|buffer| Slot::Vertices { binding: buffer.slot });
-        present.into_iter().filter_map(|(slot, is_there)| is_there.then_some(slot)).chain(bindings).chain(vertices)
+        let bindings = self.program.bindings.iter().map(|it| Slot::Binding {
+            set: it.set,
+            number: it.number,
+        });
+        let vertices = self
+            .vertex_buffers
+            .iter()
+            .map(|buffer| Slot::Vertices { binding: buffer.slot });
+        present
+            .into_iter()
+            .filter_map(|(slot, is_there)| is_there.then_some(slot))
+            .chain(bindings)
+            .chain(vertices)
     }
 
     /// How the shaders see a slot, if they declare it.
@@ -103,20 +116,37 @@ impl<'a> At<'a> {
 
     /// The bytes of a slot's element that are read.
     pub fn reads(&self, slot: Slot, element: u32) -> &[Range<u64>] {
-        self.binding(slot).map_or(std::slice::from_ref(&EVERYTHING), |binding| binding.reads(element))
+        self.binding(slot)
+            .map_or(std::slice::from_ref(&EVERYTHING), |binding| binding.reads(element))
     }
 
     /// Shows `visit` each element of a slot, in order, with its number.
     pub fn visit(&self, slot: Slot, mut visit: impl FnMut(u32, Source<'a>)) -> Option<()> {
-        let bytes =
-            |buffer, offset, size| Source::Bytes { span: Span::new(self.objects, buffer, offset, size), view: 0 };
+        let bytes = |buffer, offset, size| Source::Bytes {
+            span: Span::new(self.objects, buffer, offset, size),
+            view: 0,
+        };
         match slot {
             Slot::Binding { set, number } => self.visit_binding(set, number, visit)?,
             Slot::Pushed => visit(0, Source::Inline(self.state.push_constants(self.point).into())),
-            Slot::Vertices { binding } => visit(0, Source::Bytes { span: self.vertex_span(binding)?.0, view: 0 }),
-            Slot::Indices => visit(0, Source::Bytes { span: self.indices?, view: 0 }),
+            Slot::Vertices { binding } => visit(
+                0,
+                Source::Bytes {
+                    span: self.vertex_span(binding)?.0,
+                    view: 0,
+                },
+            ),
+            Slot::Indices => visit(
+                0,
+                Source::Bytes {
+                    span: self.indices?,
+                    view: 0,
+                },
+            ),
             Slot::Arguments => {
-                let Work::Indirect(it) = &self.action.work else { return None };
+                let Work::Indirect(it) = &self.action.work else {
+                    return None;
+                };
                 let size = match self.action.flags {
                     flags if flags.has(ActionFlag::Auto) => 4,
                     flags if flags.has(ActionFlag::Indexed) => 20,
@@ -127,7 +157,12 @@ impl<'a> At<'a> {
                 visit(0, bytes(it.resource_id, it.byte_offset, size));
                 visit(1, bytes(it.count_resource_id?, it.count_byte_offset, 4));
             }
-            Slot::Condition => visit(0, self.state.condition().map(|it| bytes(it.resource_id, it.byte_offset, 4))?),
+            Slot::Condition => visit(
+                0,
+                self.state
+                    .condition()
+                    .map(|it| bytes(it.resource_id, it.byte_offset, 4))?,
+            ),
             Slot::Sources => (0..).zip(&self.sources).for_each(|(index, part)| match *part {
                 Part::Bytes(span) => visit(index, Source::Bytes { span, view: 0 }),
                 Part::Texels(slice) => visit(index, Source::Slice(slice)),
@@ -137,27 +172,41 @@ impl<'a> At<'a> {
     }
 
     fn visit_binding(&self, set: u32, number: u32, mut visit: impl FnMut(u32, Source<'a>)) -> Option<()> {
-        let (used, contents) = (self.program.binding(set, number)?, self.state.descriptor_set(self.point, set)?);
+        let (used, contents) = (
+            self.program.binding(set, number)?,
+            self.state.descriptor_set(self.point, set)?,
+        );
         let described = contents.described(number)?;
         if described.descriptor_type == DescriptorType::INLINE_UNIFORM_BLOCK {
             visit(0, Source::Inline(contents.inline_block(number).into()));
             return Some(());
         }
-        let offsets = if is_dynamic(described) { self.dynamic_offsets(set, number, contents) } else { &[] };
+        let offsets = if is_dynamic(described) {
+            self.dynamic_offsets(set, number, contents)
+        } else {
+            &[]
+        };
         let immutable =
             (0..described.immutable_samplers.len() as u32).filter_map(|at| Some((at, contents.get(number, at)?)));
-        let written =
-            contents.binding(number).skip_while(|(at, _)| (*at as usize) < described.immutable_samplers.len());
+        let written = contents
+            .binding(number)
+            .skip_while(|(at, _)| (*at as usize) < described.immutable_samplers.len());
         for (element, descriptor) in immutable.chain(written.map(|(at, descriptor)| (at, *descriptor))) {
             let source = match descriptor.value {
                 _ if u64::from(element) >= used.reach.count => break,
                 DescriptorValue::Image { view, sampler, .. } => Source::Image { view, sampler },
                 DescriptorValue::Buffer { buffer, offset, range } => {
                     let offset = offset.saturating_add(offsets.get(element as usize).copied().unwrap_or(0).into());
-                    Source::Bytes { span: Span::new(self.objects, buffer, offset, range.min(used.reach.size)), view: 0 }
+                    Source::Bytes {
+                        span: Span::new(self.objects, buffer, offset, range.min(used.reach.size)),
+                        view: 0,
+                    }
                 }
                 DescriptorValue::TexelView(view) => match self.objects.buffer_view(view) {
-                    Some(it) => Source::Bytes { span: Span::new(self.objects, it.buffer, it.offset, it.range), view },
+                    Some(it) => Source::Bytes {
+                        span: Span::new(self.objects, it.buffer, it.offset, it.range),
+                        view,
+                    },
                     None => continue,
                 },
                 _ => continue,
@@ -168,27 +217,52 @@ impl<'a> At<'a> {
     }
 
     fn dynamic_offsets(&self, set: u32, number: u32, contents: &DescriptorSet) -> &[u32] {
-        let earlier = contents.bindings.iter().take_while(|other| other.number < number).filter(|it| is_dynamic(it));
-        self.state.dynamic_offsets(self.point, set).get(earlier.map(|it| it.count as usize).sum()..).unwrap_or_default()
+        let earlier = contents
+            .bindings
+            .iter()
+            .take_while(|other| other.number < number)
+            .filter(|it| is_dynamic(it));
+        self.state
+            .dynamic_offsets(self.point, set)
+            .get(earlier.map(|it| it.count as usize).sum()..)
+            .unwrap_or_default()
     }
 
     /// The bytes that a draw reads of a vertex buffer, and the number of the vertex or instance at their start.
     pub fn vertex_span(&self, binding: u32) -> Option<(Span, u64)> {
-        let (fixed, bound) = (self.fixed.as_ref()?, self.vertex_buffers.iter().find(|it| it.slot == binding)?);
+        let (fixed, bound) = (
+            self.fixed.as_ref()?,
+            self.vertex_buffers.iter().find(|it| it.slot == binding)?,
+        );
         let described = fixed.vertex_bindings.iter().find(|it| it.binding == binding)?;
         let attributes = fixed.vertex_attributes.iter().filter(|it| it.binding == binding);
-        let extent = attributes.map(|it| u64::from(it.offset) + attribute_size(it.format)).max()?;
-        let whole = Span { buffer: bound.resource_id?, offset: bound.byte_offset, size: bound.byte_size };
+        let extent = attributes
+            .map(|it| u64::from(it.offset) + attribute_size(it.format))
+            .max()?;
+        let whole = Span {
+            buffer: bound.resource_id?,
+            offset: bound.byte_offset,
+            size: bound.byte_size,
+        };
         let elements = match &self.action.work {
             Work::Draw(draw) if described.per_instance => {
-                let count = if described.divisor == 0 { 1 } else { draw.num_instances.div_ceil(described.divisor) };
+                let count = if described.divisor == 0 {
+                    1
+                } else {
+                    draw.num_instances.div_ceil(described.divisor)
+                };
                 Some(draw.instance_offset.into()..u64::from(draw.instance_offset) + u64::from(count))
             }
             _ => self.vertices.clone(),
         };
-        let Some(Range { start, end }) = elements else { return Some((whole, 0)) };
+        let Some(Range { start, end }) = elements else {
+            return Some((whole, 0));
+        };
         let stride = u64::from(described.stride);
-        let size = end.checked_sub(start + 1)?.saturating_mul(stride).saturating_add(extent);
+        let size = end
+            .checked_sub(start + 1)?
+            .saturating_mul(stride)
+            .saturating_add(extent);
         Some((whole.narrowed(start.saturating_mul(stride), size), start))
     }
 
@@ -202,7 +276,12 @@ impl<'a> At<'a> {
             Slot::Pushed => "push_constants".to_owned(),
             Slot::Vertices { binding } => format!("vertex_buffers[{binding}]"),
             Slot::Indices => "indices".to_owned(),
-            Slot::Arguments => if element == 0 { "indirect_arguments" } else { "indirect_count" }.to_owned(),
+            Slot::Arguments => if element == 0 {
+                "indirect_arguments"
+            } else {
+                "indirect_count"
+            }
+            .to_owned(),
             Slot::Condition => "condition".to_owned(),
             Slot::Sources if self.action.flags.has(ActionFlag::PassBoundary) => "loaded_target".to_owned(),
             Slot::Sources => "source".to_owned(),

@@ -23,7 +23,10 @@ fn pieces(range: Range<u64>) -> impl Iterator<Item = (u64, Range<usize>)> {
 
 fn within(page: u64, range: &Range<u64>) -> (u64, Range<usize>) {
     let start = page * PAGE;
-    (page, range.start.saturating_sub(start) as usize..(range.end - start).min(PAGE) as usize)
+    (
+        page,
+        range.start.saturating_sub(start) as usize..(range.end - start).min(PAGE) as usize,
+    )
 }
 
 impl Memory {
@@ -40,7 +43,13 @@ impl Memory {
 
     /// Notes that the GPU has written a range. Says whether that is news.
     pub fn forget(&mut self, range: Range<u64>, time: u64) -> bool {
-        if range.is_empty() || self.made.range(..=range.start).next_back().is_some_and(|(_, end)| *end >= range.end) {
+        if range.is_empty()
+            || self
+                .made
+                .range(..=range.start)
+                .next_back()
+                .is_some_and(|(_, end)| *end >= range.end)
+        {
             return false;
         }
         self.take_made(&range);
@@ -55,12 +64,20 @@ impl Memory {
     fn take_made(&mut self, range: &Range<u64>) {
         for Range { start, end } in self.overlapping(range).collect::<Vec<_>>() {
             self.made.remove(&start);
-            self.made.extend([(start, range.start), (range.end, end)].into_iter().filter(|(start, end)| start < end));
+            self.made.extend(
+                [(start, range.start), (range.end, end)]
+                    .into_iter()
+                    .filter(|(start, end)| start < end),
+            );
         }
     }
 
     fn overlapping(&self, range: &Range<u64>) -> impl Iterator<Item = Range<u64>> {
-        self.made.range(..range.end).rev().take_while(|(_, end)| **end > range.start).map(|(start, end)| *start..*end)
+        self.made
+            .range(..range.end)
+            .rev()
+            .take_while(|(_, end)| **end > range.start)
+            .map(|(start, end)| *start..*end)
     }
 
     /// What the GPU has made of a range, counted from its start.
@@ -74,7 +91,11 @@ impl Memory {
     }
 
     pub fn last_change(&self, range: Range<u64>) -> u64 {
-        self.pages.range(range.start / PAGE..range.end.div_ceil(PAGE)).map(|(_, (time, _))| *time).max().unwrap_or(0)
+        self.pages
+            .range(range.start / PAGE..range.end.div_ceil(PAGE))
+            .map(|(_, (time, _))| *time)
+            .max()
+            .unwrap_or(0)
     }
 }
 
@@ -89,9 +110,15 @@ mod tests {
         let earlier = memory.clone();
         assert!(memory.forget(PAGE - 2..PAGE + 2, 2) && !memory.forget(PAGE - 1..PAGE, 3));
         memory.write(PAGE, &[9], 4);
-        assert_eq!(memory.chunks(around.clone()).collect::<Vec<_>>().concat(), [1, 0, 0, 9, 0, 6]);
+        assert_eq!(
+            memory.chunks(around.clone()).collect::<Vec<_>>().concat(),
+            [1, 0, 0, 9, 0, 6]
+        );
         assert_eq!(memory.made_in(around.clone()), [4..5, 1..3]);
-        assert_eq!((memory.last_change(0..PAGE), memory.last_change(around.clone())), (2, 4));
+        assert_eq!(
+            (memory.last_change(0..PAGE), memory.last_change(around.clone())),
+            (2, 4)
+        );
         assert_eq!(earlier.chunks(around).collect::<Vec<_>>().concat(), [1, 2, 3, 4, 5, 6]);
     }
 }

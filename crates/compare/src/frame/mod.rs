@@ -81,7 +81,9 @@ impl Cursor<'_> {
     pub fn at<'b>(&mut self, step: usize, state: &'b EventState<'b>) -> Result<At<'b>> {
         let (frame, step) = (self.frame, &self.frame.steps[step]);
         let effects: Range<usize> = std::mem::replace(&mut self.applied, step.effects_before)..step.effects_before;
-        frame.effects[effects].iter().for_each(|effect| self.scanner.supplied.apply(effect, frame.model.objects()));
+        frame.effects[effects]
+            .iter()
+            .for_each(|effect| self.scanner.supplied.apply(effect, frame.model.objects()));
         let action = &state.model().actions()[step.action as usize];
         self.scanner.at(action, state, step.sources.to_vec())
     }
@@ -102,7 +104,11 @@ pub(crate) struct Frames {
 impl Frames {
     pub fn new(reader: &Reader, range: FrameRange) -> Result<Self> {
         let walk = FrameWalk::new(reader, range.first, range.last)?;
-        let left = reader.frames().iter().filter(|frame| range.contains(frame.number)).count();
+        let left = reader
+            .frames()
+            .iter()
+            .filter(|frame| range.contains(frame.number))
+            .count();
         Ok(Self {
             walk,
             supplied: Supplied::default(),
@@ -118,7 +124,10 @@ impl Frames {
         while self.ahead.len() < count.min(self.left) {
             let mut stored = Vec::new();
             let model = self.walk.next_frame(|record, events_before| {
-                if matches!(record.body(), Body::MemoryWrite(_) | Body::BufferContents(_) | Body::ImageContents(_)) {
+                if matches!(
+                    record.body(),
+                    Body::MemoryWrite(_) | Body::BufferContents(_) | Body::ImageContents(_)
+                ) {
                     stored.push((events_before, record.clone()));
                 }
             })?;
@@ -127,8 +136,11 @@ impl Frames {
             let early = stored.drain(..stored.partition_point(|(events_before, _)| *events_before == 0));
             early.for_each(|(_, record)| self.supplied.apply(&Effect::Stored(record), model.objects()));
             let (start, is_wanted) = (std::mem::take(&mut self.supplied), model.number() >= self.first);
-            let (steps, effects, end) =
-                steps::find(Scanner::new(&model, start.clone(), self.programs.clone()), stored, is_wanted)?;
+            let (steps, effects, end) = steps::find(
+                Scanner::new(&model, start.clone(), self.programs.clone()),
+                stored,
+                is_wanted,
+            )?;
             self.supplied = end;
             self.ahead.extend(is_wanted.then_some(Frame {
                 model,

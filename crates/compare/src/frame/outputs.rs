@@ -20,23 +20,49 @@ type Roles<'a> = Vec<(&'static str, &'a Target, Aspect)>;
 fn drawn(subpass: &Subpass) -> Roles<'_> {
     let colors = subpass.colors.iter().map(|target| ("color", target, Aspect::COLOR));
     let depth = subpass.depth.iter().map(|target| ("depth", target, Aspect::DEPTH));
-    colors.chain(depth).chain(subpass.stencil.iter().map(|target| ("stencil", target, Aspect::STENCIL))).collect()
+    colors
+        .chain(depth)
+        .chain(
+            subpass
+                .stencil
+                .iter()
+                .map(|target| ("stencil", target, Aspect::STENCIL)),
+        )
+        .collect()
 }
 
 fn resolved(subpass: &Subpass) -> Roles<'_> {
-    let depth = subpass.depth_stencil_resolve.iter().map(|target| ("depth resolve", target, Aspect::DEPTH));
-    subpass.resolves.iter().map(|target| ("resolve", target, Aspect::COLOR)).chain(depth).collect()
+    let depth = subpass
+        .depth_stencil_resolve
+        .iter()
+        .map(|target| ("depth resolve", target, Aspect::DEPTH));
+    subpass
+        .resolves
+        .iter()
+        .map(|target| ("resolve", target, Aspect::COLOR))
+        .chain(depth)
+        .collect()
 }
 
 fn keyed(role: impl std::hash::Hash, parts: impl IntoIterator<Item = Part>) -> impl Iterator<Item = (u64, Part)> {
-    parts.into_iter().enumerate().map(move |(index, part)| (hash_of(&(&role, index)), part))
+    parts
+        .into_iter()
+        .enumerate()
+        .map(move |(index, part)| (hash_of(&(&role, index)), part))
 }
 
 fn slices(objects: &Objects, roles: Roles, test: impl Fn(&Target) -> bool) -> Vec<(u64, Part)> {
     let of_target = |(role, target, aspects): (&'static str, &Target, Aspect)| {
-        keyed((role, target.slot), Slice::of_target(objects, target, aspects).into_iter().map(Part::Texels))
+        keyed(
+            (role, target.slot),
+            Slice::of_target(objects, target, aspects).into_iter().map(Part::Texels),
+        )
     };
-    roles.into_iter().filter(|role| test(role.1)).flat_map(of_target).collect()
+    roles
+        .into_iter()
+        .filter(|role| test(role.1))
+        .flat_map(of_target)
+        .collect()
 }
 
 fn parts(keyed: Vec<(u64, Part)>) -> Vec<Part> {
@@ -59,24 +85,39 @@ pub(super) fn attached(objects: &Objects, subpass: &Subpass) -> Vec<Part> {
 
 impl Outputs {
     pub(super) fn of_transfer(writes: Vec<Part>) -> Self {
-        Self { written: keyed("destination", writes).collect(), discarded: Vec::new() }
+        Self {
+            written: keyed("destination", writes).collect(),
+            discarded: Vec::new(),
+        }
     }
 
     pub(super) fn of_drawing(objects: &Objects, subpass: &Subpass) -> Self {
-        Self { written: slices(objects, drawn(subpass), |_| true), discarded: Vec::new() }
+        Self {
+            written: slices(objects, drawn(subpass), |_| true),
+            discarded: Vec::new(),
+        }
     }
 
     pub(super) fn of_boundary(model: &FrameModel, action: &Action) -> Self {
         let (objects, mut outputs) = (model.objects(), Self::default());
-        let previous = action.event.position.checked_sub(1).filter(|_| !action.flags.has(ActionFlag::BeginPass));
+        let previous = action
+            .event
+            .position
+            .checked_sub(1)
+            .filter(|_| !action.flags.has(ActionFlag::BeginPass));
         if let Some(ended) = previous.and_then(|position| model.subpass_at(&model.events()[position as usize])) {
             outputs.written = slices(objects, resolved(ended), |_| true);
-            outputs.discarded =
-                parts(slices(objects, drawn(ended), |it| *it.store_op == vk::AttachmentStoreOp::DONT_CARE));
+            outputs.discarded = parts(slices(objects, drawn(ended), |it| {
+                *it.store_op == vk::AttachmentStoreOp::DONT_CARE
+            }));
         }
         if let Some(begun) = begun(model, action) {
-            outputs.written.extend(slices(objects, drawn(begun), |target| *target.load_op == Load::CLEAR));
-            outputs.discarded.extend(parts(slices(objects, drawn(begun), |it| *it.load_op == Load::DONT_CARE)));
+            outputs
+                .written
+                .extend(slices(objects, drawn(begun), |target| *target.load_op == Load::CLEAR));
+            outputs.discarded.extend(parts(slices(objects, drawn(begun), |it| {
+                *it.load_op == Load::DONT_CARE
+            })));
         }
         outputs
     }
@@ -86,11 +127,24 @@ impl Outputs {
 pub(super) fn stored(at: &At) -> Vec<(u64, Part)> {
     let mut written = Vec::new();
     for binding in at.program.bindings.iter().filter(|binding| binding.is_written) {
-        let slot = Slot::Binding { set: binding.set, number: binding.number };
-        at.visit(slot, |element, source| written.extend(keyed((slot, element), source.parts(at.objects))));
+        let slot = Slot::Binding {
+            set: binding.set,
+            number: binding.number,
+        };
+        at.visit(slot, |element, source| {
+            written.extend(keyed((slot, element), source.parts(at.objects)))
+        });
     }
-    for it in if at.action.is_draw() { at.state.feedback_buffers() } else { Vec::new() } {
-        let span = it.resource_id.map(|buffer| Span { buffer, offset: it.byte_offset, size: it.byte_size });
+    for it in if at.action.is_draw() {
+        at.state.feedback_buffers()
+    } else {
+        Vec::new()
+    } {
+        let span = it.resource_id.map(|buffer| Span {
+            buffer,
+            offset: it.byte_offset,
+            size: it.byte_size,
+        });
         written.extend(keyed(("feedback", it.slot), span.map(Part::Bytes)));
     }
     written
@@ -105,7 +159,11 @@ pub(super) fn addressed(objects: &Objects) -> Vec<(u64, Part)> {
         | Usage::SAMPLER_DESCRIPTOR_BUFFER_EXT;
     let spans = objects.living().into_iter().filter_map(|object| match &object.details {
         Details::Buffer(buffer) if buffer.address.is_some() && !buffer.usage.intersects(opaque) => {
-            Some(Part::Bytes(Span { buffer: object.id, offset: 0, size: buffer.size }))
+            Some(Part::Bytes(Span {
+                buffer: object.id,
+                offset: 0,
+                size: buffer.size,
+            }))
         }
         _ => None,
     });

@@ -55,14 +55,25 @@ pub(crate) fn shader_hash(shader: &Shader) -> u64 {
 }
 
 pub(crate) fn uses_addresses(shader: &Shader) -> bool {
-    shader.reflection().is_ok_and(|it| it.capabilities.iter().any(|name| name.starts_with("PhysicalStorageBuffer")))
+    shader.reflection().is_ok_and(|it| {
+        it.capabilities
+            .iter()
+            .any(|name| name.starts_with("PhysicalStorageBuffer"))
+    })
 }
 
 impl Programs {
     pub fn get(&self, shaders: Vec<Arc<Shader>>) -> Arc<Program> {
         let hash = shaders.iter().fold(0, |hash, shader| mix(hash, shader_hash(shader)));
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        all.entry(hash).or_insert_with(|| Arc::new(Program { hash, ..Program::new(shaders) })).clone()
+        all.entry(hash)
+            .or_insert_with(|| {
+                Arc::new(Program {
+                    hash,
+                    ..Program::new(shaders)
+                })
+            })
+            .clone()
     }
 }
 
@@ -71,23 +82,44 @@ impl Program {
         let mut program = Self::default();
         // Code that cannot be read is still compared, and so is what it draws.
         shaders.iter().for_each(|shader| drop(program.add(shader)));
-        program.bindings.iter_mut().chain([&mut program.pushed]).for_each(Binding::finish);
+        program
+            .bindings
+            .iter_mut()
+            .chain([&mut program.pushed])
+            .for_each(Binding::finish);
         Self { shaders, ..program }
     }
 
     fn add(&mut self, shader: &Shader) -> Result<()> {
         let reflection = shader.reflection()?;
         self.uses_addresses |= uses_addresses(shader);
-        self.pushed.blocks.extend(reflection.push_constants.iter().filter(|it| it.is_used).map(|it| it.block.clone()));
+        self.pushed.blocks.extend(
+            reflection
+                .push_constants
+                .iter()
+                .filter(|it| it.is_used)
+                .map(|it| it.block.clone()),
+        );
         for resource in reflection.resources.iter().filter(|resource| resource.is_used) {
             let (set, number) = (resource.set, resource.binding);
             let index = self.find(set, number).unwrap_or_else(|index| {
                 let name = resource.name.clone();
-                self.bindings.insert(index, Binding { set, number, name, ..Binding::default() });
+                self.bindings.insert(
+                    index,
+                    Binding {
+                        set,
+                        number,
+                        name,
+                        ..Binding::default()
+                    },
+                );
                 index
             });
             let binding = &mut self.bindings[index];
-            let uniform = resource.block.as_ref().filter(|_| resource.kind == ResourceKind::UniformBuffer);
+            let uniform = resource
+                .block
+                .as_ref()
+                .filter(|_| resource.kind == ResourceKind::UniformBuffer);
             binding.reach.size = binding.reach.size.max(uniform.map_or(u64::MAX, |block| block.size));
             binding.reach.count = binding.reach.count.max(resource.array_size.unwrap_or(u64::MAX));
             binding.is_written |= resource.is_written;
@@ -99,8 +131,16 @@ impl Program {
                 .or_default()
                 .extend((resource.block.is_none() && resource.is_read).then_some(EVERYTHING));
         }
-        let reads = shader.module()?.entry_point(&shader.entry_point, shader.stage)?.block_reads()?;
-        for BlockRead { binding, element, bytes } in reads {
+        let reads = shader
+            .module()?
+            .entry_point(&shader.entry_point, shader.stage)?
+            .block_reads()?;
+        for BlockRead {
+            binding,
+            element,
+            bytes,
+        } in reads
+        {
             let binding = match binding.map(|(set, number)| self.find(set, number)) {
                 Some(Ok(index)) => &mut self.bindings[index],
                 Some(Err(_)) => continue,
@@ -112,7 +152,8 @@ impl Program {
     }
 
     fn find(&self, set: u32, number: u32) -> Result<usize, usize> {
-        self.bindings.binary_search_by_key(&(set, number), |binding| (binding.set, binding.number))
+        self.bindings
+            .binary_search_by_key(&(set, number), |binding| (binding.set, binding.number))
     }
 
     pub fn binding(&self, set: u32, number: u32) -> Option<&Binding> {
@@ -138,6 +179,8 @@ impl Binding {
     /// The bytes of an element that count. Programs leave the others uninitialised.
     pub fn reads(&self, element: u32) -> &[Range<u64>] {
         let all = &self.reach.reads;
-        all.get(&Some(element.into())).or_else(|| all.get(&None)).map_or(&[], Vec::as_slice)
+        all.get(&Some(element.into()))
+            .or_else(|| all.get(&None))
+            .map_or(&[], Vec::as_slice)
     }
 }

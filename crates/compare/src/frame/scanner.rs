@@ -44,8 +44,17 @@ pub(crate) struct Scanner<'a> {
 
 fn may_change_fixed_state(command: Command) -> bool {
     static CHANGES: LazyLock<Vec<bool>> = LazyLock::new(|| {
-        let words = ["vkCmdSet", "vkCmdBindVertexBuffers2", "CommandBuffer", "Render", "Subpass"];
-        Command::all().iter().map(|command| words.iter().any(|word| command.name().contains(word))).collect()
+        let words = [
+            "vkCmdSet",
+            "vkCmdBindVertexBuffers2",
+            "CommandBuffer",
+            "Render",
+            "Subpass",
+        ];
+        Command::all()
+            .iter()
+            .map(|command| words.iter().any(|word| command.name().contains(word)))
+            .collect()
     });
     CHANGES[command as usize]
 }
@@ -73,12 +82,28 @@ impl<'a> Scanner<'a> {
     /// Steps are asked for in order. `sources` are what a transfer reads or a pass loads.
     pub fn at<'b>(&mut self, action: &'b Action, state: &'b EventState<'b>, sources: Vec<Part>) -> Result<At<'b>> {
         let (objects, end) = (state.model().objects(), action.event.position as usize);
-        let passed = self.model.events().get(std::mem::replace(&mut self.position, end)..end).unwrap_or_default();
+        let passed = self
+            .model
+            .events()
+            .get(std::mem::replace(&mut self.position, end)..end)
+            .unwrap_or_default();
         self.dynamic_version += u64::from(passed.iter().any(|event| may_change_fixed_state(event.command())));
         let point = state.bind_point();
-        let pipeline = point.map(|point| state.pipeline(point)).transpose()?.flatten().map_or(0, |it| it.id);
-        let program = if point.is_some() { self.program(pipeline, state)? } else { self.no_program.clone() };
-        let (fixed, state_hash) = action.is_draw().then(|| self.fixed(pipeline, state)).transpose()?.unzip();
+        let pipeline = point
+            .map(|point| state.pipeline(point))
+            .transpose()?
+            .flatten()
+            .map_or(0, |it| it.id);
+        let program = if point.is_some() {
+            self.program(pipeline, state)?
+        } else {
+            self.no_program.clone()
+        };
+        let (fixed, state_hash) = action
+            .is_draw()
+            .then(|| self.fixed(pipeline, state))
+            .transpose()?
+            .unzip();
         let (point, state_hash) = (point.unwrap_or(BindPoint::Graphics), state_hash.unwrap_or(0));
         let (vertex_buffers, indices, vertices) = Default::default();
         let mut at = At {
@@ -94,7 +119,11 @@ impl<'a> Scanner<'a> {
             vertices,
             sources,
         };
-        if let Some(fixed) = at.fixed.as_ref().filter(|_| !action.flags.has(ActionFlag::MeshDispatch)) {
+        if let Some(fixed) = at
+            .fixed
+            .as_ref()
+            .filter(|_| !action.flags.has(ActionFlag::MeshDispatch))
+        {
             at.vertex_buffers = state.vertex_buffers(fixed);
             (at.indices, at.vertices) = self.geometry(action, state, fixed);
         }
@@ -102,15 +131,26 @@ impl<'a> Scanner<'a> {
     }
 
     fn program(&mut self, pipeline: u64, state: &EventState) -> Result<Arc<Program>> {
-        let key = if pipeline == 0 { state.shaders()?.iter().fold(0, |key, it| mix(key, it.id)) } else { pipeline };
+        let key = if pipeline == 0 {
+            state.shaders()?.iter().fold(0, |key, it| mix(key, it.id))
+        } else {
+            pipeline
+        };
         if let Some(program) = self.programs.get(&key) {
             return Ok(program.clone());
         }
-        Ok(self.programs.entry(key).or_insert(self.all_programs.get(state.shaders()?)).clone())
+        Ok(self
+            .programs
+            .entry(key)
+            .or_insert(self.all_programs.get(state.shaders()?))
+            .clone())
     }
 
     fn fixed(&mut self, pipeline: u64, state: &EventState) -> Result<(Arc<FixedState>, u64)> {
-        let (version, fixed, hash) = self.fixed.entry(pipeline).or_insert_with(|| (u64::MAX, Arc::default(), 0));
+        let (version, fixed, hash) = self
+            .fixed
+            .entry(pipeline)
+            .or_insert_with(|| (u64::MAX, Arc::default(), 0));
         if std::mem::replace(version, self.dynamic_version) != self.dynamic_version {
             let now = state.fixed()?;
             if now != **fixed || *hash == 0 {
@@ -129,30 +169,67 @@ impl<'a> Scanner<'a> {
         fixed: &FixedState,
     ) -> (Option<Span>, Option<Range<u64>>) {
         let bound = state.index_buffer().filter(|_| action.flags.has(ActionFlag::Indexed));
-        let bound = bound
-            .map(|it| (Span { buffer: it.resource_id, offset: it.byte_offset, size: it.byte_size }, it.byte_stride));
-        let Work::Draw(draw) = action.work else { return (bound.map(|it| it.0), None) };
+        let bound = bound.map(|it| {
+            (
+                Span {
+                    buffer: it.resource_id,
+                    offset: it.byte_offset,
+                    size: it.byte_size,
+                },
+                it.byte_stride,
+            )
+        });
+        let Work::Draw(draw) = action.work else {
+            return (bound.map(|it| it.0), None);
+        };
         let count = u64::from(draw.num_indices);
         let Some((whole, width)) = bound else {
-            return (None, Some(draw.vertex_offset.into()..u64::from(draw.vertex_offset) + count));
+            return (
+                None,
+                Some(draw.vertex_offset.into()..u64::from(draw.vertex_offset) + count),
+            );
         };
-        let span = whole.narrowed(u64::from(draw.index_offset) * u64::from(width), count * u64::from(width));
+        let span = whole.narrowed(
+            u64::from(draw.index_offset) * u64::from(width),
+            count * u64::from(width),
+        );
         let (objects, supplied, restarts) = (self.model.objects(), &self.supplied, fixed.primitive_restart);
-        let range = remembered(&mut self.index_ranges, (span, width, restarts), supplied, self.model, span, || {
-            let (bytes, restart) = (supplied.read(objects, span), (1 << (8 * width)) - 1);
-            let index = |bytes: &[u8]| bytes.iter().rev().fold(0, |index, byte| index << 8 | u64::from(*byte));
-            let indices = bytes.chunks_exact(width as usize).map(index).filter(|index| !restarts || *index != restart);
-            let (start, end) =
-                indices.fold((u64::MAX, 0), |(start, end), index| (start.min(index), end.max(index + 1)));
-            supplied.made_in(objects, span).is_empty().then_some(start.min(end)..end)
-        });
+        let range = remembered(
+            &mut self.index_ranges,
+            (span, width, restarts),
+            supplied,
+            self.model,
+            span,
+            || {
+                let (bytes, restart) = (supplied.read(objects, span), (1 << (8 * width)) - 1);
+                let index = |bytes: &[u8]| bytes.iter().rev().fold(0, |index, byte| index << 8 | u64::from(*byte));
+                let indices = bytes
+                    .chunks_exact(width as usize)
+                    .map(index)
+                    .filter(|index| !restarts || *index != restart);
+                let (start, end) = indices.fold((u64::MAX, 0), |(start, end), index| {
+                    (start.min(index), end.max(index + 1))
+                });
+                supplied
+                    .made_in(objects, span)
+                    .is_empty()
+                    .then_some(start.min(end)..end)
+            },
+        );
         let moved = |index: u64| index.saturating_add_signed(draw.base_vertex.into());
         (Some(span), range.map(|range| moved(range.start)..moved(range.end)))
     }
 
     pub fn hash_slot(&mut self, at: &At, slot: Slot) -> Hashes {
-        let key = if let Slot::Binding { set, number } = slot { lasting_key(at, set, number) } else { None };
-        if let Some((_, hashes)) = key.and_then(|key| self.bindings.get(&key)).filter(|it| it.0 == self.supplied.time) {
+        let key = if let Slot::Binding { set, number } = slot {
+            lasting_key(at, set, number)
+        } else {
+            None
+        };
+        if let Some((_, hashes)) = key
+            .and_then(|key| self.bindings.get(&key))
+            .filter(|it| it.0 == self.supplied.time)
+        {
             return *hashes;
         }
         let mut all = [0; 2];
@@ -175,18 +252,25 @@ impl<'a> Scanner<'a> {
             }
             Source::Bytes { span, view } => {
                 let settings = if view == 0 { 0 } else { self.hash_object(view) };
-                let spans = reads.iter().map(|read| span.narrowed(read.start, read.end - read.start));
+                let spans = reads
+                    .iter()
+                    .map(|read| span.narrowed(read.start, read.end - read.start));
                 return [spans.map(|span| self.hash_span(span)).fold(settings, mix), 0];
             }
-            Source::Image { view, sampler } => {
-                (mix(self.hash_object(view), self.hash_object(sampler)), Slice::of_view(objects, view))
-            }
+            Source::Image { view, sampler } => (
+                mix(self.hash_object(view), self.hash_object(sampler)),
+                Slice::of_view(objects, view),
+            ),
             Source::Slice(slice) => (self.hash_object(slice.image), vec![slice]),
         };
-        slices.into_iter().fold([settings, 0], |[contents, makers], slice| match self.supplied.held(slice) {
-            Some(Held::Supplied(packed)) => [mix(contents, packed.hash()), makers],
-            Some(Held::Made(maker)) if maker.frame == self.model.number() => [contents, mix(makers, maker.rank.into())],
-            _ => [contents, makers],
+        slices.into_iter().fold([settings, 0], |[contents, makers], slice| {
+            match self.supplied.held(slice) {
+                Some(Held::Supplied(packed)) => [mix(contents, packed.hash()), makers],
+                Some(Held::Made(maker)) if maker.frame == self.model.number() => {
+                    [contents, mix(makers, maker.rank.into())]
+                }
+                _ => [contents, makers],
+            }
         })
     }
 
@@ -200,14 +284,23 @@ impl<'a> Scanner<'a> {
     }
 
     fn hash_object(&mut self, id: u64) -> u64 {
-        *self.objects.entry(id).or_insert_with(|| hash_of(&settings::object(self.model.objects(), id)))
+        *self
+            .objects
+            .entry(id)
+            .or_insert_with(|| hash_of(&settings::object(self.model.objects(), id)))
     }
 }
 
 /// A key for a binding whose descriptors are the same for every step that has the set bound.
 fn lasting_key(at: &At, set: u32, number: u32) -> Option<(usize, u32, u64)> {
-    let contents = at.state.descriptor_set_id(at.point, set).and(at.state.descriptor_set(at.point, set))?;
-    let used = contents.described(number).filter(|it| !is_dynamic(it)).and(at.program.binding(set, number))?;
+    let contents = at
+        .state
+        .descriptor_set_id(at.point, set)
+        .and(at.state.descriptor_set(at.point, set))?;
+    let used = contents
+        .described(number)
+        .filter(|it| !is_dynamic(it))
+        .and(at.program.binding(set, number))?;
     Some((std::ptr::from_ref(contents).addr(), number, used.reach_hash))
 }
 

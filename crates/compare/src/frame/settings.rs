@@ -43,15 +43,27 @@ fn without_places(value: &mut Value) {
 fn without_unused(members: &mut Map<String, Value>) {
     let aspects = members.get("aspectMask").map(Value::to_string).unwrap_or_default();
     if let Some(clear) = members.get_mut("clearValue") {
-        let used = |aspect: &str, value: &Value| if aspects.contains(aspect) { value.clone() } else { Value::Null };
+        let used = |aspect: &str, value: &Value| {
+            if aspects.contains(aspect) {
+                value.clone()
+            } else {
+                Value::Null
+            }
+        };
         let (depth, stencil) = (&clear["depthStencil"]["depth"], &clear["depthStencil"]["stencil"]);
         *clear = json!({"color": used("COLOR", &clear["color"]), "depth": used("DEPTH", depth), "stencil": used("STENCIL", stencil)});
         members.retain(|name, _| name != "colorAttachment" || aspects.contains("COLOR"));
     }
     // A colour is a union, which is shown as floats unless it cannot be any.
-    if let Some(words) = members.get("uint32").and_then(Value::as_array).filter(|_| members.contains_key("float32")) {
-        let are_floats =
-            words.iter().filter_map(Value::as_u64).all(|it| it == 0 || f32::from_bits(it as u32).is_normal());
+    if let Some(words) = members
+        .get("uint32")
+        .and_then(Value::as_array)
+        .filter(|_| members.contains_key("float32"))
+    {
+        let are_floats = words
+            .iter()
+            .filter_map(Value::as_u64)
+            .all(|it| it == 0 || f32::from_bits(it as u32).is_normal());
         members.retain(|name, _| name == if are_floats { "float32" } else { "uint32" });
     }
 }
@@ -77,10 +89,16 @@ pub(crate) fn arguments(model: &FrameModel, action: &Action) -> Result<Value> {
 
 pub(crate) fn fixed_state(fixed: &FixedState) -> Value {
     let bindings = fixed.vertex_bindings.iter().map(|it| {
-        (it.binding.to_string(), json!({"stride": it.stride, "per_instance": it.per_instance, "divisor": it.divisor}))
+        (
+            it.binding.to_string(),
+            json!({"stride": it.stride, "per_instance": it.per_instance, "divisor": it.divisor}),
+        )
     });
     let attributes = fixed.vertex_attributes.iter().map(|it| {
-        (it.location.to_string(), json!({"binding": it.binding, "format": Named(it.format), "offset": it.offset}))
+        (
+            it.location.to_string(),
+            json!({"binding": it.binding, "format": Named(it.format), "offset": it.offset}),
+        )
     });
     let (mut bindings, mut attributes) = (Map::from_iter(bindings), Map::from_iter(attributes));
     bindings.sort_keys();
@@ -103,8 +121,19 @@ pub(crate) fn fixed_state(fixed: &FixedState) -> Value {
 
 pub(crate) fn targets(subpass: &Subpass) -> Value {
     let one = |target: &Target| {
-        let Target { slot, format, size, samples, mip, layer, layer_count, load_op, store_op, clear_value, .. } =
-            target;
+        let Target {
+            slot,
+            format,
+            size,
+            samples,
+            mip,
+            layer,
+            layer_count,
+            load_op,
+            store_op,
+            clear_value,
+            ..
+        } = target;
         json!({
             "slot": slot, "format": format, "size": size, "samples": samples, "mip": mip, "layer": layer,
             "layer_count": layer_count, "load_op": load_op, "store_op": store_op, "clear_value": clear_value,
@@ -146,5 +175,6 @@ pub(crate) fn object(objects: &Objects, id: u64) -> Value {
     }
     let call = objects.get(id).map(|object| object.creation_call());
     let call = call.filter(|call| call.command() == vkreel_schema::Command::CreateSampler);
-    call.and_then(|call| anonymous(call.command(), call.args).ok()?.remove("pCreateInfo")).unwrap_or_default()
+    call.and_then(|call| anonymous(call.command(), call.args).ok()?.remove("pCreateInfo"))
+        .unwrap_or_default()
 }

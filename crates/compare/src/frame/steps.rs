@@ -17,7 +17,19 @@ pub(crate) const LEVELS: usize = 5;
 
 const KINDS: [ActionFlag; 11] = {
     use ActionFlag::*;
-    [Drawcall, Dispatch, DispatchRay, BeginPass, EndPass, PassBoundary, Resolve, Copy, Clear, BuildAccStruct, Present]
+    [
+        Drawcall,
+        Dispatch,
+        DispatchRay,
+        BeginPass,
+        EndPass,
+        PassBoundary,
+        Resolve,
+        Copy,
+        Clear,
+        BuildAccStruct,
+        Present,
+    ]
 };
 
 pub(crate) struct Step {
@@ -56,9 +68,21 @@ pub(super) fn find(
 ) -> Result<(Vec<Step>, Vec<Effect>, Supplied)> {
     let model = scanner.model;
     let (steps, effects) = (Vec::with_capacity(model.actions().len()), Vec::new());
-    let maker = Maker { frame: model.number(), step: 0, rank: 0 };
-    let mut finder =
-        Finder { scanner, steps, effects, is_wanted, maker, pass: None, stored: Vec::new(), addressed: None };
+    let maker = Maker {
+        frame: model.number(),
+        step: 0,
+        rank: 0,
+    };
+    let mut finder = Finder {
+        scanner,
+        steps,
+        effects,
+        is_wanted,
+        maker,
+        pass: None,
+        stored: Vec::new(),
+        addressed: None,
+    };
     let (mut stored, mut labels) = (stored.into_iter().peekable(), vec![0; model.actions().len()]);
     let any_kind = ActionFlags::of(&KINDS);
     for (index, action) in model.actions().iter().enumerate() {
@@ -94,18 +118,29 @@ impl Finder<'_> {
         let is_boundary = action.flags.has(ActionFlag::PassBoundary);
         let mut transfer = Transfer::default();
         if let Work::Transfer { .. } = action.work {
-            transfer =
-                Transfer::of(action, model.decode(&action.event, &Arena::new())?, objects, &self.scanner.supplied);
+            transfer = Transfer::of(
+                action,
+                model.decode(&action.event, &Arena::new())?,
+                objects,
+                &self.scanner.supplied,
+            );
             if transfer.is_upload(objects) {
                 transfer.effects.into_iter().for_each(|effect| self.apply(effect));
                 return Ok(());
             }
         } else if let Some(subpass) = begun(model, action) {
             (transfer.reads, transfer.made) = (outputs::loaded(objects, subpass), outputs::attached(objects, subpass));
-            self.pass = Some((hash_of(&settings::targets(subpass)), Arc::new(Outputs::of_drawing(objects, subpass))));
+            self.pass = Some((
+                hash_of(&settings::targets(subpass)),
+                Arc::new(Outputs::of_drawing(objects, subpass)),
+            ));
         }
         if is_boundary || self.pass.is_none() {
-            self.maker = Maker { step: self.steps.len() as u32, rank: self.maker.rank + 1, ..self.maker };
+            self.maker = Maker {
+                step: self.steps.len() as u32,
+                rank: self.maker.rank + 1,
+                ..self.maker
+            };
             self.stored.clear();
         }
         let at = self.scanner.at(action, state, transfer.reads)?;
@@ -138,7 +173,12 @@ impl Finder<'_> {
         if at.program.uses_addresses {
             written.extend(&*self.addressed.get_or_insert_with(|| outputs::addressed(at.objects)));
         }
-        self.steps.last().map(|last| &last.outputs).filter(|last| **last == outputs).cloned().unwrap_or(outputs)
+        self.steps
+            .last()
+            .map(|last| &last.outputs)
+            .filter(|last| **last == outputs)
+            .cloned()
+            .unwrap_or(outputs)
     }
 
     fn add_step(&mut self, index: u32, at: At, label: u64, outputs: Arc<Outputs>) -> Result<()> {
@@ -162,12 +202,23 @@ impl Finder<'_> {
         });
         let kind = KINDS.iter().position(|kind| action.flags.has(*kind)).unwrap_or(0) as u64;
         let (labelled, shaded) = (mix(kind, label), mix(kind, at.program.hash));
-        let shape = mix(mix(labelled, at.program.hash), self.pass.as_ref().map_or(0, |pass| pass.0));
+        let shape = mix(
+            mix(labelled, at.program.hash),
+            self.pass.as_ref().map_or(0, |pass| pass.0),
+        );
         let condition = at.state.condition().map_or(0, |it| 1 + u64::from(it.inverted));
         let settled = mix(mix(shape, at.state_hash ^ condition), arguments);
         let keys = [mix(settled, data), settled, shape, labelled, shaded];
         let (sources, effects_before) = (at.sources.into(), self.effects.len());
-        self.steps.push(Step { action: index, keys, arguments, makers, outputs, sources, effects_before });
+        self.steps.push(Step {
+            action: index,
+            keys,
+            arguments,
+            makers,
+            outputs,
+            sources,
+            effects_before,
+        });
         Ok(())
     }
 }

@@ -94,7 +94,9 @@ impl Rows {
         let bytes = |texels: u32| blocks(texels, 0) * u64::from(format.aspect_block_size(to.aspect()));
         let (x, y) = (u32::try_from(corner[0]).ok()?, u32::try_from(corner[1]).ok()?);
         let (count, length, pitch) = (blocks(size[1], 1), bytes(size[0]), bytes(whole[0]));
-        let slice_size = pitch.checked_mul(blocks(whole[1], 1)).filter(|size| *size <= MAX_PIECE)?;
+        let slice_size = pitch
+            .checked_mul(blocks(whole[1], 1))
+            .filter(|size| *size <= MAX_PIECE)?;
         let is_inside = bytes(x) + length <= pitch && blocks(y, 1) + count <= blocks(whole[1], 1) && count * length > 0;
         let source_pitch = bytes(row_length.max(size[0]));
         is_inside.then(|| Self {
@@ -118,10 +120,16 @@ impl Supplied {
             Effect::Stored(record) => match record.body() {
                 Body::MemoryWrite(write) => {
                     let (memory, time) = self.memory(write.memory);
-                    write.iter().for_each(|(offset, bytes)| memory.write(offset, bytes, time));
+                    write
+                        .iter()
+                        .for_each(|(offset, bytes)| memory.write(offset, bytes, time));
                 }
                 Body::BufferContents(it) => {
-                    self.write(objects, Span::new(objects, it.buffer, it.offset, it.data.len() as u64), it.data);
+                    self.write(
+                        objects,
+                        Span::new(objects, it.buffer, it.offset, it.data.len() as u64),
+                        it.data,
+                    );
                 }
                 Body::ImageContents(contents) if contents.sample == 0 => _ = self.restore(objects, contents),
                 _ => {}
@@ -132,7 +140,8 @@ impl Supplied {
             Effect::Copy { from, to } => {
                 let made = self.made_in(objects, *from);
                 self.write(objects, *to, &self.read(objects, *from));
-                made.into_iter().for_each(|made| self.forget(objects, to.narrowed(made.start, made.end - made.start)));
+                made.into_iter()
+                    .for_each(|made| self.forget(objects, to.narrowed(made.start, made.end - made.start)));
             }
             Effect::Upload { from, to, rows } => {
                 let source = self.read(objects, *from);
@@ -142,7 +151,10 @@ impl Supplied {
                 };
                 bytes.resize(rows.slice_size as usize, 0);
                 let places = bytes[rows.start as usize..].chunks_mut(rows.pitch as usize);
-                for (place, row) in places.zip(source.chunks(rows.source_pitch as usize)).take(rows.count as usize) {
+                for (place, row) in places
+                    .zip(source.chunks(rows.source_pitch as usize))
+                    .take(rows.count as usize)
+                {
                     let length = row.len().min(rows.length as usize);
                     place[..length].copy_from_slice(&row[..length]);
                 }
@@ -179,10 +191,25 @@ impl Supplied {
     }
 
     fn restore(&mut self, objects: &Objects, contents: ImageContents) -> Option<()> {
-        let ImageContents { image, aspect, mip, layer, first_slice, data, .. } = contents;
-        let first = Slice { image, aspect: aspect.bits(), mip, layer: layer.checked_add(first_slice)? };
+        let ImageContents {
+            image,
+            aspect,
+            mip,
+            layer,
+            first_slice,
+            data,
+            ..
+        } = contents;
+        let first = Slice {
+            image,
+            aspect: aspect.bits(),
+            mip,
+            layer: layer.checked_add(first_slice)?,
+        };
         let [width, height] = first.size(objects)?;
-        let size = slice_size(objects.image(image)?.format, aspect, width, height).ok().filter(|size| *size > 0)?;
+        let size = slice_size(objects.image(image)?.format, aspect, width, height)
+            .ok()
+            .filter(|size| *size > 0)?;
         for (bytes, layer) in data.chunks_exact(size as usize).zip(first.layer..u32::MAX) {
             self.supply(Slice { layer, ..first }, bytes.to_vec());
         }
@@ -190,7 +217,13 @@ impl Supplied {
     }
 
     fn supply(&mut self, slice: Slice, bytes: Vec<u8>) {
-        self.hold(slice, Held::Supplied(Arc::new(Packed { bytes, hash: OnceLock::new() })));
+        self.hold(
+            slice,
+            Held::Supplied(Arc::new(Packed {
+                bytes,
+                hash: OnceLock::new(),
+            })),
+        );
     }
 
     fn hold(&mut self, slice: Slice, held: Held) {
@@ -227,8 +260,9 @@ impl Supplied {
 
     /// The ranges whose bytes are not known, counted from the span's start.
     pub fn made_in(&self, objects: &Objects, span: Span) -> Vec<Range<u64>> {
-        let is_sparse =
-            objects.buffer(span.buffer).is_none_or(|it| it.flags.contains(vk::BufferCreateFlags::SPARSE_BINDING));
+        let is_sparse = objects
+            .buffer(span.buffer)
+            .is_none_or(|it| it.flags.contains(vk::BufferCreateFlags::SPARSE_BINDING));
         match self.find(objects, span) {
             Some((memory, range)) => memory.made_in(range),
             None => Vec::from_iter((is_sparse || span.size > MAX_PIECE).then_some(0..span.size)),
@@ -236,18 +270,23 @@ impl Supplied {
     }
 
     pub fn last_change(&self, objects: &Objects, span: Span) -> u64 {
-        self.find(objects, span).map_or(0, |(memory, range)| memory.last_change(range))
+        self.find(objects, span)
+            .map_or(0, |(memory, range)| memory.last_change(range))
     }
 
     pub fn hash(&self, objects: &Objects, span: Span) -> u64 {
-        let Some((memory, range)) = self.find(objects, span) else { return 0 };
+        let Some((memory, range)) = self.find(objects, span) else {
+            return 0;
+        };
         let mut chunks = memory.chunks(range);
         let first = chunks.next().unwrap_or_default();
         if first.len() as u64 == span.size {
             return xxh3_64(first);
         }
         let mut hasher = Xxh3::new();
-        std::iter::once(first).chain(chunks).for_each(|chunk| hasher.update(chunk));
+        std::iter::once(first)
+            .chain(chunks)
+            .for_each(|chunk| hasher.update(chunk));
         hasher.digest()
     }
 }

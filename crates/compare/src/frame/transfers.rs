@@ -26,7 +26,11 @@ struct Builder<'a> {
 
 impl Transfer {
     pub fn of(action: &Action, call: Call, objects: &Objects, supplied: &Supplied) -> Self {
-        let mut builder = Builder { objects, supplied, transfer: Self::default() };
+        let mut builder = Builder {
+            objects,
+            supplied,
+            transfer: Self::default(),
+        };
         if let Work::Transfer { source, destination } = action.work {
             builder.add(call, source, destination);
         }
@@ -37,7 +41,11 @@ impl Transfer {
     /// to run in many programs, so it is compared where it is read.
     pub fn is_upload(&self, objects: &Objects) -> bool {
         let transfers = vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
-        let is_dead_end = |part: &Part| objects.buffer(part.resource()).is_some_and(|it| transfers.contains(it.usage));
+        let is_dead_end = |part: &Part| {
+            objects
+                .buffer(part.resource())
+                .is_some_and(|it| transfers.contains(it.usage))
+        };
         !self.effects.is_empty() && self.made.is_empty() && !self.writes.iter().any(is_dead_end)
     }
 }
@@ -52,7 +60,10 @@ impl Builder<'_> {
                 if let Some(it) = call.try_args::<args::$first>() {
                     it.list(|it| &it.regions).iter().for_each(|$region| $body);
                 } else if let Some(it) = call.try_args::<args::$second>() {
-                    it.get(|it| &it.$info)?.list(|it| &it.regions).iter().for_each(|$region| $body);
+                    it.get(|it| &it.$info)?
+                        .list(|it| &it.regions)
+                        .iter()
+                        .for_each(|$region| $body);
                 }
             };
         }
@@ -78,18 +89,29 @@ impl Builder<'_> {
         let depths = |offset: vk::Offset3D, extent: vk::Extent3D| [offset.z as u32, extent.depth];
         let between = |[first, last]: [vk::Offset3D; 2]| [first.z.min(last.z) as u32, first.z.abs_diff(last.z)];
         regions!(CmdCopyBuffer, CmdCopyBuffer2.copy_buffer_info, |it| {
-            self.copy(span(source, it.src_offset, it.size), span(destination, it.dst_offset, it.size));
+            self.copy(
+                span(source, it.src_offset, it.size),
+                span(destination, it.dst_offset, it.size),
+            );
         });
-        regions!(CmdCopyBufferToImage, CmdCopyBufferToImage2.copy_buffer_to_image_info, |it| {
-            self.upload(source, destination, &buffer_image_copy!(it));
-        });
-        regions!(CmdCopyImageToBuffer, CmdCopyImageToBuffer2.copy_image_to_buffer_info, |it| {
-            for (slice, bytes) in self.slices_in_buffer(destination, source, &buffer_image_copy!(it)) {
-                self.transfer.reads.push(Part::Texels(slice));
-                self.transfer.writes.push(Part::Bytes(bytes));
-                self.transfer.made.push(Part::Bytes(bytes));
+        regions!(
+            CmdCopyBufferToImage,
+            CmdCopyBufferToImage2.copy_buffer_to_image_info,
+            |it| {
+                self.upload(source, destination, &buffer_image_copy!(it));
             }
-        });
+        );
+        regions!(
+            CmdCopyImageToBuffer,
+            CmdCopyImageToBuffer2.copy_image_to_buffer_info,
+            |it| {
+                for (slice, bytes) in self.slices_in_buffer(destination, source, &buffer_image_copy!(it)) {
+                    self.transfer.reads.push(Part::Texels(slice));
+                    self.transfer.writes.push(Part::Bytes(bytes));
+                    self.transfer.made.push(Part::Bytes(bytes));
+                }
+            }
+        );
         regions!(CmdCopyImage, CmdCopyImage2.copy_image_info, |it| {
             between_images!(it, depths(it.src_offset, it.extent), depths(it.dst_offset, it.extent));
         });
@@ -100,7 +122,9 @@ impl Builder<'_> {
             between_images!(it, between(it.src_offsets), between(it.dst_offsets));
         });
         let mut clear = |ranges: &[vk::ImageSubresourceRange]| {
-            ranges.iter().for_each(|range| self.make(Slice::of_range(objects, destination, range)));
+            ranges
+                .iter()
+                .for_each(|range| self.make(Slice::of_range(objects, destination, range)));
         };
         match call.command() {
             Command::CmdClearColorImage => clear(&call.args::<args::CmdClearColorImage>().list(|it| &it.ranges)),
@@ -121,11 +145,18 @@ impl Builder<'_> {
                 // Timestamps never repeat, so these are no output to compare.
                 let it = call.args::<args::CmdCopyQueryPoolResults>();
                 let size = it.stride.max(4).saturating_mul(it.query_count.into());
-                self.transfer.made.push(Part::Bytes(span(destination, it.dst_offset, size)));
+                self.transfer
+                    .made
+                    .push(Part::Bytes(span(destination, it.dst_offset, size)));
             }
             Command::QueuePresentKHR => {
                 let colour = vk::ImageAspectFlags::COLOR.bits();
-                let shown = objects.image(source).map(|_| Slice { image: source, aspect: colour, mip: 0, layer: 0 });
+                let shown = objects.image(source).map(|_| Slice {
+                    image: source,
+                    aspect: colour,
+                    mip: 0,
+                    layer: 0,
+                });
                 self.transfer.reads.extend(shown.map(Part::Texels));
                 self.transfer.writes.extend(shown.map(Part::Texels));
             }
@@ -163,7 +194,13 @@ impl Builder<'_> {
         for (to, from) in self.slices_in_buffer(buffer, image, copy) {
             self.transfer.reads.push(Part::Bytes(from));
             let is_made = matches!(self.supplied.held(to), Some(Held::Made(_)));
-            match Rows::new(self.objects, to, corner, [extent.width, extent.height], copy.buffer_row_length) {
+            match Rows::new(
+                self.objects,
+                to,
+                corner,
+                [extent.width, extent.height],
+                copy.buffer_row_length,
+            ) {
                 Some(rows) if self.is_known(from) && (rows.is_whole() || !is_made) => {
                     self.supply(Part::Texels(to), Effect::Upload { from, to, rows });
                 }
@@ -174,12 +211,30 @@ impl Builder<'_> {
 
     /// Each slice of a copy between a buffer and an image, with its bytes in the buffer.
     fn slices_in_buffer(&self, buffer: u64, image: u64, copy: &vk::BufferImageCopy) -> Vec<(Slice, Span)> {
-        let Some(format) = self.objects.image(image).and_then(|it| format_info(it.format)) else { return Vec::new() };
-        let (at, extent) = (&copy.image_subresource, vk::Extent3D { depth: 1, ..copy.image_extent });
-        let size = |layers| {
-            format.copy_size(at.aspect_mask, extent, layers, [copy.buffer_row_length, copy.buffer_image_height])
+        let Some(format) = self.objects.image(image).and_then(|it| format_info(it.format)) else {
+            return Vec::new();
         };
-        let slices = Slice::of_layers(self.objects, image, at, [copy.image_offset.z as u32, copy.image_extent.depth]);
+        let (at, extent) = (
+            &copy.image_subresource,
+            vk::Extent3D {
+                depth: 1,
+                ..copy.image_extent
+            },
+        );
+        let size = |layers| {
+            format.copy_size(
+                at.aspect_mask,
+                extent,
+                layers,
+                [copy.buffer_row_length, copy.buffer_image_height],
+            )
+        };
+        let slices = Slice::of_layers(
+            self.objects,
+            image,
+            at,
+            [copy.image_offset.z as u32, copy.image_extent.depth],
+        );
         let span = |index: u32| {
             let offset = copy.buffer_offset.saturating_add(size(index + 1) - size(1));
             Span::new(self.objects, buffer, offset, size(1))

@@ -12,11 +12,20 @@ use crate::{Comparison, Tolerance, compare_pictures};
 
 impl Contents {
     pub fn texels(&self, slice: Slice) -> Result<Texels<'_>> {
-        Ok(Texels::new(&self.bytes, vk::Format::from_raw(self.format), slice.aspect(), self.size[0], self.size[1])?)
+        Ok(Texels::new(
+            &self.bytes,
+            vk::Format::from_raw(self.format),
+            slice.aspect(),
+            self.size[0],
+            self.size[1],
+        )?)
     }
 
     fn element_size(&self) -> usize {
-        self.bytes.len().div_ceil(self.size[0] as usize * self.size[1] as usize).max(1)
+        self.bytes
+            .len()
+            .div_ceil(self.size[0] as usize * self.size[1] as usize)
+            .max(1)
     }
 }
 
@@ -36,9 +45,10 @@ pub(super) fn hide_unchanged([first, second]: &mut [Contents; 2], earlier: &[Con
 
 pub(super) fn compare(parts: [Part; 2], [first, second]: &[Contents; 2], tolerance: &Tolerance) -> Result<Comparison> {
     match parts {
-        [Part::Texels(_), _] if first.size != second.size => {
-            Ok(Comparison { size: first.size, ..Comparison::default() })
-        }
+        [Part::Texels(_), _] if first.size != second.size => Ok(Comparison {
+            size: first.size,
+            ..Comparison::default()
+        }),
         [Part::Texels(before), Part::Texels(after)] => {
             compare_pictures(&first.texels(before)?, &second.texels(after)?, tolerance)
         }
@@ -49,21 +59,38 @@ pub(super) fn compare(parts: [Part; 2], [first, second]: &[Contents; 2], toleran
 /// Nothing tells what a buffer's words mean. Two that look like floats get the tolerance of the first channel.
 fn compare_words(bytes: [&[u8]; 2], tolerance: &Tolerance) -> Comparison {
     let count = bytes[0].len().min(bytes[1].len());
-    let mut found = Comparison { size: [count.div_ceil(4) as u32, 1], ..Comparison::default() };
+    let mut found = Comparison {
+        size: [count.div_ceil(4) as u32, 1],
+        ..Comparison::default()
+    };
     let words = bytes[0][..count].chunks(4).zip(bytes[1][..count].chunks(4));
     for (index, (first, second)) in (0..).zip(words).filter(|(_, (first, second))| first != second) {
         let words = [first, second].map(|word| word.iter().rev().fold(0, |all, byte| all << 8 | u32::from(*byte)));
-        let are_floats = words.map(f32::from_bits).iter().all(|float| float.is_normal() || *float == 0.0);
-        let values = words.map(|word| if are_floats { f32::from_bits(word).into() } else { f64::from(word) });
+        let are_floats = words
+            .map(f32::from_bits)
+            .iter()
+            .all(|float| float.is_normal() || *float == 0.0);
+        let values = words.map(|word| {
+            if are_floats {
+                f32::from_bits(word).into()
+            } else {
+                f64::from(word)
+            }
+        });
         let difference = distance(values[0], values[1]);
         found.max_difference[0].0 = found.max_difference[0].0.max(difference);
         if !(are_floats && tolerance.channel.is_some() && tolerance.allows(0, difference)) {
             found.differing_pixels += 1;
             let [start, _] = *found.first_pixel.get_or_insert([index, 0]);
-            found.first_values.get_or_insert(values.map(|value| [value, 0.0, 0.0, 0.0].map(Real)));
+            found
+                .first_values
+                .get_or_insert(values.map(|value| [value, 0.0, 0.0, 0.0].map(Real)));
             found.region = Some([start, 0, index - start + 1, 1]);
         }
     }
     found.share = found.differing_pixels as f64 / f64::from(found.size[0].max(1));
-    Comparison { is_within_tolerance: found.share <= tolerance.pixel_share.unwrap_or(0.0), ..found }
+    Comparison {
+        is_within_tolerance: found.share <= tolerance.pixel_share.unwrap_or(0.0),
+        ..found
+    }
 }

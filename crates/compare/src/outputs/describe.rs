@@ -15,10 +15,21 @@ const MAX_INPUTS: usize = 16;
 
 impl Hunt<'_, '_> {
     pub(super) fn describe(&mut self, row: usize, mismatch: Mismatch) -> Result<Found> {
-        let (Mismatch { pair, contents, comparison }, frames) = (mismatch, self.aligned.frames);
+        let (
+            Mismatch {
+                pair,
+                contents,
+                comparison,
+            },
+            frames,
+        ) = (mismatch, self.aligned.frames);
         let places = [0, 1].map(|side| {
             let (frame, resource_id) = (frames[side], Some(pair[side].resource()));
-            let at_start = Place { frame: frame.model.number(), event_id: 0, resource_id };
+            let at_start = Place {
+                frame: frame.model.number(),
+                event_id: 0,
+                resource_id,
+            };
             self.rows.steps[row][side].map_or(at_start, |step| place((frame, step), resource_id))
         });
         let resource_name = frames[0].model.objects().name(pair[0].resource());
@@ -37,7 +48,11 @@ impl Hunt<'_, '_> {
         let mut difference = Difference::new(kind, Change::Changed, places.map(Some), site, summary);
         (difference.frame, difference.event_id) = (places[side].frame, places[side].event_id);
         let value = |side: usize| {
-            json!(comparison.first_values.map(|it| it[side][..if slice.is_some() { 4 } else { 1 }].to_vec()))
+            json!(
+                comparison
+                    .first_values
+                    .map(|it| it[side][..if slice.is_some() { 4 } else { 1 }].to_vec())
+            )
         };
         (difference.field, difference.before_value, difference.after_value) =
             (resource_name.clone(), value(0), value(1));
@@ -46,7 +61,11 @@ impl Hunt<'_, '_> {
             [Part::Texels(first), Part::Texels(second)]
                 if self.search.wants_images && contents[0].size == contents[1].size =>
             {
-                Some(illustrate(&contents[0].texels(first)?, &contents[1].texels(second)?, &comparison)?)
+                Some(illustrate(
+                    &contents[0].texels(first)?,
+                    &contents[1].texels(second)?,
+                    &comparison,
+                )?)
             }
             _ => None,
         };
@@ -65,7 +84,11 @@ impl Hunt<'_, '_> {
             comparison,
             images,
         };
-        Ok(Found { order: (self.aligned.number, row), difference, output })
+        Ok(Found {
+            order: (self.aligned.number, row),
+            difference,
+            output,
+        })
     }
 
     /// The names of the buffers and images that hold different values just before a row's steps use them.
@@ -77,13 +100,18 @@ impl Hunt<'_, '_> {
             frames[0].model.state(&frames[0].action(first).event)?,
             frames[1].model.state(&frames[1].action(second).event)?,
         ];
-        let at = [&frames[0].cursor().at(first, &states[0])?, &frames[1].cursor().at(second, &states[1])?];
+        let at = [
+            &frames[0].cursor().at(first, &states[0])?,
+            &frames[1].cursor().at(second, &states[1])?,
+        ];
         let parts = |side: usize, slot: Slot| {
             let mut parts = Vec::new();
             at[side].visit(slot, |_, source| parts.extend(source.parts(at[side].objects)));
             parts
         };
-        let read = shared_slots(at).into_iter().flat_map(|slot| parts(0, slot).into_iter().zip(parts(1, slot)));
+        let read = shared_slots(at)
+            .into_iter()
+            .flat_map(|slot| parts(0, slot).into_iter().zip(parts(1, slot)));
         let mut pairs: Vec<Pair> = read.map(Pair::from).collect();
         if at[0].action.runs_shaders() {
             pairs.extend(self.rows.written(row..row + 1));
@@ -104,15 +132,26 @@ impl Hunt<'_, '_> {
 }
 
 fn summarise(name: &str, comparison: &Comparison, byte_offset: Option<u64>) -> String {
-    let Comparison { differing_pixels: count, share, max_difference, first_pixel, flip, .. } = comparison;
-    let ([x, y], most) =
-        (first_pixel.unwrap_or_default(), max_difference.iter().fold(0.0, |most, Real(it)| it.max(most)) as f32);
+    let Comparison {
+        differing_pixels: count,
+        share,
+        max_difference,
+        first_pixel,
+        flip,
+        ..
+    } = comparison;
+    let ([x, y], most) = (
+        first_pixel.unwrap_or_default(),
+        max_difference.iter().fold(0.0, |most, Real(it)| it.max(most)) as f32,
+    );
     let (noun, first) = match byte_offset {
         Some(offset) => ("word", format!("byte {}", offset + 4 * u64::from(x))),
         None => ("pixel", format!("({x}, {y})")),
     };
-    let (plural, flip) =
-        (if *count == 1 { "" } else { "s" }, flip.map(|flip| format!("; FLIP {flip:.5}")).unwrap_or_default());
+    let (plural, flip) = (
+        if *count == 1 { "" } else { "s" },
+        flip.map(|flip| format!("; FLIP {flip:.5}")).unwrap_or_default(),
+    );
     format!(
         "'{name}' differs in {count} {noun}{plural} ({:.3}%) by up to {most}, first at {first}{flip}",
         share * 100.0

@@ -67,14 +67,34 @@ struct Hunt<'a, 'b> {
 impl Search {
     pub fn new(remotes: [Remote; 2], tolerance: Tolerance, wants_images: bool) -> Self {
         let (replays, notes, inherited, fruitless, has_followed_a_cause) = Default::default();
-        Self { remotes, replays, notes, tolerance, wants_images, inherited, fruitless, has_followed_a_cause }
+        Self {
+            remotes,
+            replays,
+            notes,
+            tolerance,
+            wants_images,
+            inherited,
+            fruitless,
+            has_followed_a_cause,
+        }
     }
 
     pub fn look_in(&mut self, aligned: &Aligned, is_last: bool, progress: &mut Progress) -> Result<Option<Found>> {
-        let (rows, ends) =
-            (Rows::new(aligned, &self.tolerance), aligned.frames.map(|frame| (frame.model.number(), None)));
-        let mut hunt = Hunt { search: self, aligned, rows, progress, stands_at: None, has_missed: false };
-        let differs_at_end = hunt.mismatch(ends, &hunt.rows.written(0..aligned.rows.len()))?.is_some();
+        let (rows, ends) = (
+            Rows::new(aligned, &self.tolerance),
+            aligned.frames.map(|frame| (frame.model.number(), None)),
+        );
+        let mut hunt = Hunt {
+            search: self,
+            aligned,
+            rows,
+            progress,
+            stands_at: None,
+            has_missed: false,
+        };
+        let differs_at_end = hunt
+            .mismatch(ends, &hunt.rows.written(0..aligned.rows.len()))?
+            .is_some();
         // A difference may be gone by the frame's end, with the part that held it.
         let cause = aligned.first_change();
         let is_first_cause = cause.is_some() && !std::mem::replace(&mut hunt.search.has_followed_a_cause, true);
@@ -116,16 +136,25 @@ impl Hunt<'_, '_> {
     /// The pairs whose bytes are not the same.
     fn unequal(&mut self, stops: [Stop; 2], pairs: &[Pair]) -> Result<Vec<Pair>> {
         let hashed = pairs.iter().zip(self.read(stops, pairs, false)?);
-        Ok(hashed.filter(|(_, it)| it.as_ref().is_some_and(|it| it[0].hash != it[1].hash)).map(|it| *it.0).collect())
+        Ok(hashed
+            .filter(|(_, it)| it.as_ref().is_some_and(|it| it[0].hash != it[1].hash))
+            .map(|it| *it.0)
+            .collect())
     }
 
     fn judge(&mut self, stops: [Stop; 2], pair: Pair, hides_inherited: bool) -> Result<Option<Mismatch>> {
-        let Some(mut contents) = self.read(stops, &[pair], true)?.pop().flatten() else { return Ok(None) };
+        let Some(mut contents) = self.read(stops, &[pair], true)?.pop().flatten() else {
+            return Ok(None);
+        };
         if let Some(inherited) = self.search.inherited.get(&pair).filter(|_| hides_inherited) {
             contents::hide_unchanged(&mut contents, inherited);
         }
         let comparison = contents::compare(pair, &contents, &self.search.tolerance)?;
-        Ok((!comparison.is_within_tolerance).then_some(Mismatch { pair, contents, comparison }))
+        Ok((!comparison.is_within_tolerance).then_some(Mismatch {
+            pair,
+            contents,
+            comparison,
+        }))
     }
 
     fn mismatch(&mut self, stops: [Stop; 2], pairs: &[Pair]) -> Result<Option<Mismatch>> {
@@ -148,14 +177,22 @@ impl Hunt<'_, '_> {
         // The rows before `start` are known to agree.
         let (mut start, mut stride) = (0, 1);
         while start < count {
-            let mut end = if start < likely { likely } else { count.min(start + stride) };
+            let mut end = if start < likely {
+                likely
+            } else {
+                count.min(start + stride)
+            };
             if !self.differs_after(start..end)? {
                 (start, stride) = (end, if start < likely { 1 } else { 2 * stride });
                 continue;
             }
             while end - start > 1 {
                 let middle = start.midpoint(end);
-                if self.differs_after(start..middle)? { end = middle } else { start = middle }
+                if self.differs_after(start..middle)? {
+                    end = middle
+                } else {
+                    start = middle
+                }
             }
             if let Some(mismatch) = self.caused_by(start)? {
                 return Ok(Some((start, mismatch)));
@@ -171,7 +208,9 @@ impl Hunt<'_, '_> {
         let is_present = self.aligned.rows[row][0]
             .is_some_and(|it| self.aligned.frames[0].action(it).flags.has(ActionFlag::Present));
         for pair in self.unequal(after, &self.rows.written(row..row + 1))? {
-            let Some(mismatch) = self.judge(after, pair, !is_present)? else { continue };
+            let Some(mismatch) = self.judge(after, pair, !is_present)? else {
+                continue;
+            };
             if is_present || self.judge(before, pair, true)?.is_none() {
                 return Ok(Some(mismatch));
             }
@@ -189,7 +228,9 @@ impl Hunt<'_, '_> {
                 "Part of '{name}' differs before any compared event changes it. It is undefined or from an earlier frame, and \
                  is left out."
             );
-            self.search.notes.extend((!self.search.notes.contains(&note)).then_some(note));
+            self.search
+                .notes
+                .extend((!self.search.notes.contains(&note)).then_some(note));
         }
         Ok(None)
     }

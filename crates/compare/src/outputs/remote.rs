@@ -47,7 +47,12 @@ impl Remote {
             let (socket, its_end) = UnixStream::pair()?;
             // Drivers print to stdout, where results go. In a group of its own, the worker does not see Ctrl-C.
             let mut command = Command::new(program);
-            command.args(arguments).arg(SUBCOMMAND).stdin(OwnedFd::from(its_end)).stdout(io::stderr()).process_group(0);
+            command
+                .args(arguments)
+                .arg(SUBCOMMAND)
+                .stdin(OwnedFd::from(its_end))
+                .stdout(io::stderr())
+                .process_group(0);
             io::Result::Ok((socket.try_clone()?, socket, command.spawn()?, handover.path))
         };
         let (input, socket, process, path) = start()
@@ -55,7 +60,17 @@ impl Remote {
         let (mut input, (sender, replies)) = (BufReader::new(input), mpsc::channel());
         std::thread::spawn(move || while read_reply(&mut input).is_ok_and(|reply| sender.send(reply).is_ok()) {});
         let (gpu, limitations, milliseconds) = Default::default();
-        Ok(Self { process, socket, replies, path, choice, restarts: false, gpu, limitations, milliseconds })
+        Ok(Self {
+            process,
+            socket,
+            replies,
+            path,
+            choice,
+            restarts: false,
+            gpu,
+            limitations,
+            milliseconds,
+        })
     }
 
     fn receive(
@@ -71,14 +86,25 @@ impl Remote {
                 Err(RecvTimeoutError::Timeout) => return Err(QueryError::Cancelled),
                 Err(RecvTimeoutError::Disconnected) => {
                     self.socket.shutdown(std::net::Shutdown::Both).ok();
-                    let cause = self.process.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
-                    return Err(QueryError::Crashed { cause, activity: activity.to_owned(), event_id });
+                    let cause = self
+                        .process
+                        .wait()
+                        .map_or_else(|error| error.to_string(), |status| status.to_string());
+                    return Err(QueryError::Crashed {
+                        cause,
+                        activity: activity.to_owned(),
+                        event_id,
+                    });
                 }
             }
         };
         self.gpu = reply.gpu.or(self.gpu.take());
         self.milliseconds.extend(reply.milliseconds);
-        let new: Vec<_> = reply.limitations.into_iter().filter(|it| !self.limitations.contains(it)).collect();
+        let new: Vec<_> = reply
+            .limitations
+            .into_iter()
+            .filter(|it| !self.limitations.contains(it))
+            .collect();
         self.limitations.extend(new);
         Ok(reply.contents)
     }
@@ -105,14 +131,24 @@ pub(super) fn read(
             wants_bytes,
         };
         // A worker that cannot be written to has ended, which waiting for its reply finds out.
-        serde_json::to_string(&request).map(|line| remote.socket.write_all((line + "\n").as_bytes())).ok();
+        serde_json::to_string(&request)
+            .map(|line| remote.socket.write_all((line + "\n").as_bytes()))
+            .ok();
     }
     let mut receive = |side: usize| {
         let ((frame, event), name) = (stops[side], ["first", "second"][side]);
         let to_event = event.map(|event| format!(" to event {event}")).unwrap_or_default();
-        remotes[side].receive(&format!("replaying frame {frame} of the {name} side{to_event}"), event, progress)
+        remotes[side].receive(
+            &format!("replaying frame {frame} of the {name} side{to_event}"),
+            event,
+            progress,
+        )
     };
-    Ok(receive(0)?.into_iter().zip(receive(1)?).map(|(first, second)| Some([first?, second?])).collect())
+    Ok(receive(0)?
+        .into_iter()
+        .zip(receive(1)?)
+        .map(|(first, second)| Some([first?, second?]))
+        .collect())
 }
 
 fn read_reply(input: &mut impl BufRead) -> io::Result<Result<Reply>> {

@@ -35,15 +35,19 @@ impl Rows {
             steps.push([0, 1].map(|side| row[side].or(steps.last().and_then(|latest| latest[side]))));
             let outputs = [0, 1].map(|side| row[side].map(|step| &aligned.frames[side].steps[step].outputs));
             let addresses = outputs.map(|outputs| outputs.map(Arc::as_ptr));
-            if let Some(same) = changes.last().filter(|_| std::mem::replace(&mut previous, addresses) == addresses) {
+            if let Some(same) = changes
+                .last()
+                .filter(|_| std::mem::replace(&mut previous, addresses) == addresses)
+            {
                 changes.push(same.clone());
                 continue;
             }
             let mut written = pair_up(outputs.map(|it| it.map(|it| &**it)), &mut counterparts);
             // The bytes of a picture that is read back would fail a tolerance that the picture passes, and FLIP alone
             // says nothing of a buffer.
-            let is_copy =
-                [0, 1].iter().any(|side| row[*side].is_some_and(|it| !aligned.frames[*side].action(it).runs_shaders()));
+            let is_copy = [0, 1]
+                .iter()
+                .any(|side| row[*side].is_some_and(|it| !aligned.frames[*side].action(it).runs_shaders()));
             if (is_copy && !tolerance.is_exact()) || !tolerance.counts_pixels() {
                 written.retain(|pair| matches!(pair[0], Part::Texels(_)));
             }
@@ -63,7 +67,13 @@ impl Rows {
             pairs.extend(&changes.written);
         }
         let mut pairs = Vec::from_iter(pairs);
-        pairs.sort_by_key(|pair| if let Part::Texels(slice) = pair[0] { slice.aspect } else { u32::MAX });
+        pairs.sort_by_key(|pair| {
+            if let Part::Texels(slice) = pair[0] {
+                slice.aspect
+            } else {
+                u32::MAX
+            }
+        });
         pairs
     }
 }
@@ -71,13 +81,29 @@ impl Rows {
 /// What a step of only one side writes is paired as it last was. `counterparts` are by side and part.
 fn pair_up(outputs: [Option<&Outputs>; 2], counterparts: &mut FxHashMap<(usize, Part), Pair>) -> Vec<Pair> {
     let [Some(first), Some(second)] = outputs else {
-        let known = |side: usize| outputs[side].into_iter().flat_map(|it| &it.written).map(move |it| (side, it.1));
-        return known(0).chain(known(1)).filter_map(|key| counterparts.get(&key).copied()).collect();
+        let known = |side: usize| {
+            outputs[side]
+                .into_iter()
+                .flat_map(|it| &it.written)
+                .map(move |it| (side, it.1))
+        };
+        return known(0)
+            .chain(known(1))
+            .filter_map(|key| counterparts.get(&key).copied())
+            .collect();
     };
     let by_key: FxHashMap<_, _> = second.written.iter().copied().collect();
-    let pairs = first.written.iter().filter_map(|(key, part)| Some([*part, *by_key.get(key)?]));
-    let pairs: Vec<_> =
-        pairs.filter(|[first, second]| std::mem::discriminant(first) == std::mem::discriminant(second)).collect();
-    counterparts.extend(pairs.iter().flat_map(|pair| [((0, pair[0]), *pair), ((1, pair[1]), *pair)]));
+    let pairs = first
+        .written
+        .iter()
+        .filter_map(|(key, part)| Some([*part, *by_key.get(key)?]));
+    let pairs: Vec<_> = pairs
+        .filter(|[first, second]| std::mem::discriminant(first) == std::mem::discriminant(second))
+        .collect();
+    counterparts.extend(
+        pairs
+            .iter()
+            .flat_map(|pair| [((0, pair[0]), *pair), ((1, pair[1]), *pair)]),
+    );
     pairs
 }

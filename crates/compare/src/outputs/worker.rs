@@ -77,7 +77,11 @@ pub fn serve_worker() -> io::Result<()> {
     socket.local_addr()?;
     let (input, (sender, requests)) = (BufReader::new(socket.try_clone()?), mpsc::channel());
     std::thread::spawn(move || {
-        input.lines().map_while(io::Result::ok).try_for_each(|line| sender.send(line)).ok();
+        input
+            .lines()
+            .map_while(io::Result::ok)
+            .try_for_each(|line| sender.send(line))
+            .ok();
         // The other thread may be stuck in the driver, and nobody is left to hear from it.
         std::process::exit(0);
     });
@@ -85,7 +89,10 @@ pub fn serve_worker() -> io::Result<()> {
     for line in requests {
         let reply = replay.answer(&serde_json::from_str(&line)?);
         socket.write_all((serde_json::to_string(&reply)? + "\n").as_bytes())?;
-        reply.iter().flat_map(|it| it.contents.iter().flatten()).try_for_each(|it| socket.write_all(&it.bytes))?;
+        reply
+            .iter()
+            .flat_map(|it| it.contents.iter().flatten())
+            .try_for_each(|it| socket.write_all(&it.bytes))?;
     }
     Ok(())
 }
@@ -111,23 +118,44 @@ impl Replay {
         };
         for part in &request.parts {
             let mut contents = read(replayer, *part)?;
-            contents.iter_mut().filter(|_| !request.wants_bytes).for_each(|it| (it.length, it.bytes) = (0, Vec::new()));
+            contents
+                .iter_mut()
+                .filter(|_| !request.wants_bytes)
+                .for_each(|it| (it.length, it.bytes) = (0, Vec::new()));
             reply.contents.push(contents);
         }
         reply.gpu = replayer.gpu_name().map(str::to_owned);
-        Ok(Reply { limitations: replayer.limitations(), ..reply })
+        Ok(Reply {
+            limitations: replayer.limitations(),
+            ..reply
+        })
     }
 
     fn start(&mut self, request: &Request) -> Result<()> {
         *self = Self::None;
         let reader = Reader::open(request.path.as_ref())?;
-        let gpu = request.gpu.as_deref().and_then(|gpu| gpu.parse().ok()).unwrap_or_default();
-        let options = Options { gpu, ..Options::default() };
+        let gpu = request
+            .gpu
+            .as_deref()
+            .and_then(|gpu| gpu.parse().ok())
+            .unwrap_or_default();
+        let options = Options {
+            gpu,
+            ..Options::default()
+        };
         *self = match request.event {
             Some(_) => Self::Session(Session::open(&reader, request.frame, options)?.into()),
             None => {
                 let (replayer, records) = (Replayer::new(options), reader.records_to_reach(request.frame));
-                Self::Stream(Stream { replayer, records, waiting: VecDeque::new(), frame: None }.into())
+                Self::Stream(
+                    Stream {
+                        replayer,
+                        records,
+                        waiting: VecDeque::new(),
+                        frame: None,
+                    }
+                    .into(),
+                )
             }
         };
         Ok(())
@@ -150,7 +178,9 @@ impl Stream {
             self.waiting.push_back(record);
             let start = Instant::now();
             if is_due {
-                self.waiting.drain(..).try_for_each(|record| self.replayer.execute(&record))?;
+                self.waiting
+                    .drain(..)
+                    .try_for_each(|record| self.replayer.execute(&record))?;
             }
             if ended == Some(frame) {
                 self.replayer.wait_idle()?;
@@ -167,14 +197,27 @@ fn read(replayer: &mut Replayer, part: Part) -> Result<Option<Contents>> {
     let (format, size, bytes) = match part {
         _ if !replayer.state().is_usable(part.resource()) => return Ok(None),
         Part::Bytes(span) if span.size == 0 => return Ok(None),
-        Part::Bytes(span) => {
-            (0, [span.size.div_ceil(4) as u32, 1], replayer.read_buffer(span.buffer, span.offset, span.size)?)
-        }
+        Part::Bytes(span) => (
+            0,
+            [span.size.div_ceil(4) as u32, 1],
+            replayer.read_buffer(span.buffer, span.offset, span.size)?,
+        ),
         Part::Texels(slice) => {
-            let subresource = Subresource { aspect: slice.aspect(), mip: slice.mip, layer: slice.layer, sample: None };
+            let subresource = Subresource {
+                aspect: slice.aspect(),
+                mip: slice.mip,
+                layer: slice.layer,
+                sample: None,
+            };
             let image = replayer.read_image(slice.image, subresource)?;
             (image.format.as_raw(), [image.width, image.height], image.bytes)
         }
     };
-    Ok(Some(Contents { hash: xxh3_64(&bytes), format, size, length: bytes.len(), bytes }))
+    Ok(Some(Contents {
+        hash: xxh3_64(&bytes),
+        format,
+        size,
+        length: bytes.len(),
+        bytes,
+    }))
 }

@@ -53,10 +53,15 @@ fn see(picture: &Texels) -> Vec<Seen> {
     let width = picture.width() as usize;
     let mut opponents: [Vec<f32>; 3] = Default::default();
     for texel in picture.without_srgb_decoding().iter() {
-        let [red, green, blue, _] = texel.to_f64().map(|value| if value > 0.0 { value.min(1.0) } else { 0.0 });
+        let [red, green, blue, _] = texel
+            .to_f64()
+            .map(|value| if value > 0.0 { value.min(1.0) } else { 0.0 });
         let [x, y, z] = relative_xyz([red, green, blue].map(|value| srgb_to_linear(value) as f32));
         // The filters are linear and keep a flat field, so the usual scales and offset of YCxCz would cancel out.
-        opponents.iter_mut().zip([y, x - y, y - z]).for_each(|(plane, value)| plane.push(value));
+        opponents
+            .iter_mut()
+            .zip([y, x - y, y - z])
+            .for_each(|(plane, value)| plane.push(value));
     }
     let [luminance, red_green, blue_yellow] = [0, 1, 2].map(|at| blur(&opponents[at], width, SENSITIVITIES[at]));
 
@@ -66,14 +71,29 @@ fn see(picture: &Texels) -> Vec<Seen> {
     let smooth = detector(&|_| 1.0);
     let strength = |kernel: Vec<f32>| -> Vec<f32> {
         let across = convolve(&opponents[0], width, &kernel, &smooth);
-        across.iter().zip(convolve(&opponents[0], width, &smooth, &kernel)).map(|(x, y)| x.hypot(y)).collect()
+        across
+            .iter()
+            .zip(convolve(&opponents[0], width, &smooth, &kernel))
+            .map(|(x, y)| x.hypot(y))
+            .collect()
     };
-    let (edges, points) = (strength(detector(&|x| -x)), strength(detector(&|x| (x / deviation).powi(2) - 1.0)));
+    let (edges, points) = (
+        strength(detector(&|x| -x)),
+        strength(detector(&|x| (x / deviation).powi(2) - 1.0)),
+    );
 
     let seen = |at: usize| {
-        let relative = [luminance[at] + red_green[at], luminance[at], luminance[at] - blue_yellow[at]];
+        let relative = [
+            luminance[at] + red_green[at],
+            luminance[at],
+            luminance[at] - blue_yellow[at],
+        ];
         let rgb = transform(&XYZ_TO_RGB, [0, 1, 2].map(|axis| relative[axis] * WHITE[axis]));
-        Seen { colour: adapted_lab(rgb.map(|value| value.clamp(0.0, 1.0))), edge: edges[at], point: points[at] }
+        Seen {
+            colour: adapted_lab(rgb.map(|value| value.clamp(0.0, 1.0))),
+            edge: edges[at],
+            point: points[at],
+        }
     };
     (0..luminance.len()).map(seen).collect()
 }
@@ -98,7 +118,13 @@ fn kernel(radius: f32, weight: impl Fn(f32) -> f32) -> Vec<f32> {
 
 /// Scales the positive weights to add up to 1, and the negative ones to -1.
 fn balanced(kernel: Vec<f32>) -> Vec<f32> {
-    let total = |like: f32| kernel.iter().filter(|weight| (**weight > 0.0) == (like > 0.0)).sum::<f32>().abs();
+    let total = |like: f32| {
+        kernel
+            .iter()
+            .filter(|weight| (**weight > 0.0) == (like > 0.0))
+            .sum::<f32>()
+            .abs()
+    };
     kernel.iter().map(|weight| weight / total(*weight)).collect()
 }
 
@@ -115,13 +141,18 @@ fn convolve(plane: &[f32], width: usize, across: &[f32], down: &[f32]) -> Vec<f3
         let (left, right) = (padded[radius], padded[radius + width - 1]);
         padded[..radius].fill(left);
         padded[radius + width..].fill(right);
-        across.iter().enumerate().for_each(|(tap, weight)| add_scaled(row, &padded[tap..], *weight));
+        across
+            .iter()
+            .enumerate()
+            .for_each(|(tap, weight)| add_scaled(row, &padded[tap..], *weight));
     }
     filtered
 }
 
 fn add_scaled(sums: &mut [f32], values: &[f32], weight: f32) {
-    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value);
+    sums.iter_mut()
+        .zip(values)
+        .for_each(|(sum, value)| *sum += weight * value);
 }
 
 fn transform(matrix: &[[f32; 3]; 3], [x, y, z]: [f32; 3]) -> [f32; 3] {
@@ -136,8 +167,13 @@ fn relative_xyz(rgb: [f32; 3]) -> [f32; 3] {
 /// L*a*b*, with hues fading in the dark as the Hunt effect has it.
 fn adapted_lab(rgb: [f32; 3]) -> [f32; 3] {
     const DELTA: f32 = 6.0 / 29.0;
-    let curve =
-        |value: f32| if value > DELTA.powi(3) { value.cbrt() } else { value / (3.0 * DELTA * DELTA) + 4.0 / 29.0 };
+    let curve = |value: f32| {
+        if value > DELTA.powi(3) {
+            value.cbrt()
+        } else {
+            value / (3.0 * DELTA * DELTA) + 4.0 / 29.0
+        }
+    };
     let [x, y, z] = relative_xyz(rgb).map(curve);
     let lightness = 116.0 * y - 16.0;
     [lightness, 5.0 * lightness * (x - y), 2.0 * lightness * (y - z)]

@@ -59,8 +59,17 @@ impl Tolerance {
     }
 
     pub fn check(&self) -> Result<()> {
-        if let Some(value) = self.channel.into_iter().flatten().find(|value| value.is_nan() || *value < 0.0) {
-            return Err(QueryError::bad_argument("the channel tolerance", value, "give a number from 0 up"));
+        if let Some(value) = self
+            .channel
+            .into_iter()
+            .flatten()
+            .find(|value| value.is_nan() || *value < 0.0)
+        {
+            return Err(QueryError::bad_argument(
+                "the channel tolerance",
+                value,
+                "give a number from 0 up",
+            ));
         }
         for (name, value) in [("the pixel share", self.pixel_share), ("the FLIP tolerance", self.flip)] {
             if let Some(value) = value.filter(|value| !(0.0..=1.0).contains(value)) {
@@ -96,25 +105,47 @@ pub fn flip_errors(before: &Texels, after: &Texels) -> Result<Vec<f32>> {
 pub fn compare_pictures(before: &Texels, after: &Texels, tolerance: &Tolerance) -> Result<Comparison> {
     tolerance.check()?;
     let size = shared_size(before, after)?;
-    let (mut found, mut corners) = (Comparison { size, ..Comparison::default() }, [u32::MAX, u32::MAX, 0, 0]);
+    let (mut found, mut corners) = (
+        Comparison {
+            size,
+            ..Comparison::default()
+        },
+        [u32::MAX, u32::MAX, 0, 0],
+    );
     let mut is_equal = true;
     for_each_unequal(before, after, |[x, y], values, differences| {
         is_equal = false;
-        found.max_difference.iter_mut().zip(differences).for_each(|(most, it)| most.0 = most.0.max(it));
+        found
+            .max_difference
+            .iter_mut()
+            .zip(differences)
+            .for_each(|(most, it)| most.0 = most.0.max(it));
         if !(0..4).all(|channel| tolerance.allows(channel, differences[channel])) {
             found.differing_pixels += 1;
             found.first_pixel.get_or_insert([x, y]);
-            found.first_values.get_or_insert(values.map(|texel| texel.to_f64().map(Real)));
-            corners = [corners[0].min(x), corners[1].min(y), corners[2].max(x), corners[3].max(y)];
+            found
+                .first_values
+                .get_or_insert(values.map(|texel| texel.to_f64().map(Real)));
+            corners = [
+                corners[0].min(x),
+                corners[1].min(y),
+                corners[2].max(x),
+                corners[3].max(y),
+            ];
         }
     })?;
     let (pixels, [left, top, right, bottom]) = (f64::from(size[0]) * f64::from(size[1]), corners);
-    found.region = found.first_pixel.map(|_| [left, top, right - left + 1, bottom - top + 1]);
+    found.region = found
+        .first_pixel
+        .map(|_| [left, top, right - left + 1, bottom - top + 1]);
     found.share = found.differing_pixels as f64 / pixels;
     // FLIP says nothing about integers, so their pixels are counted.
     let is_seen = before.kind() == TexelKind::Float;
     let mean_flip = || flip::errors(before, after).into_iter().map(f64::from).sum::<f64>() / pixels;
-    found.flip = tolerance.flip.filter(|_| is_seen).map(|_| if is_equal { 0.0 } else { mean_flip() });
+    found.flip = tolerance
+        .flip
+        .filter(|_| is_seen)
+        .map(|_| if is_equal { 0.0 } else { mean_flip() });
     let has_too_many = (tolerance.counts_pixels() || !is_seen) && found.share > tolerance.pixel_share.unwrap_or(0.0);
     found.is_within_tolerance = !has_too_many && found.flip <= tolerance.flip;
     Ok(found)
@@ -169,18 +200,28 @@ pub fn illustrate(before: &Texels, after: &Texels, comparison: &Comparison) -> R
     difference
         .pixels_mut()
         .for_each(|pixel| *pixel = Rgb([(pixel.0.map(u32::from).iter().sum::<u32>() / 12) as u8; 3]));
-    let most =
-        comparison.max_difference.iter().map(|it| it.0).filter(|it| it.is_finite()).fold(f64::MIN_POSITIVE, f64::max);
+    let most = comparison
+        .max_difference
+        .iter()
+        .map(|it| it.0)
+        .filter(|it| it.is_finite())
+        .fold(f64::MIN_POSITIVE, f64::max);
     for_each_unequal(before, after, |[x, y], _, differences| {
         let heat = (differences.into_iter().fold(0.0, f64::max) / most).min(1.0);
         let colour = [2.0 * heat, (2.0 * heat - 1.0).max(0.4 - heat), 1.0 - heat];
         difference.put_pixel(x, y, Rgb(colour.map(|value| (value * 255.0) as u8)));
     })?;
-    Ok(Illustration { before: png(&shown)?, after: png(&after.to_screenshot())?, difference: png(&difference)? })
+    Ok(Illustration {
+        before: png(&shown)?,
+        after: png(&after.to_screenshot())?,
+        difference: png(&difference)?,
+    })
 }
 
 fn png(picture: &RgbImage) -> Result<Blob> {
     let mut file = Cursor::new(Vec::new());
-    picture.write_to(&mut file, ImageFormat::Png).map_err(|error| QueryError::Unavailable(error.to_string()))?;
+    picture
+        .write_to(&mut file, ImageFormat::Png)
+        .map_err(|error| QueryError::Unavailable(error.to_string()))?;
     Ok(file.into_inner().into())
 }

@@ -9,21 +9,29 @@ pub(super) struct ByteSet(BTreeMap<u64, u64>);
 
 impl ByteSet {
     fn overlapping(&self, range: &Range<u64>) -> Vec<Range<u64>> {
-        let before = self.0.range(..range.end).rev().take_while(|(_, end)| !range.is_empty() && **end > range.start);
+        let before = self
+            .0
+            .range(..range.end)
+            .rev()
+            .take_while(|(_, end)| !range.is_empty() && **end > range.start);
         let mut found: Vec<_> = before.map(|(start, end)| *start..*end).collect();
         found.reverse();
         found
     }
 
     pub fn within(&self, range: Range<u64>) -> Vec<Range<u64>> {
-        self.overlapping(&range).iter().map(|it| it.start.max(range.start)..it.end.min(range.end)).collect()
+        self.overlapping(&range)
+            .iter()
+            .map(|it| it.start.max(range.start)..it.end.min(range.end))
+            .collect()
     }
 
     pub fn remove(&mut self, range: Range<u64>) {
         for found in self.overlapping(&range) {
             self.0.remove(&found.start);
             let rest = [found.start..range.start, range.end..found.end];
-            self.0.extend(rest.iter().filter(|it| !it.is_empty()).map(|it| (it.start, it.end)));
+            self.0
+                .extend(rest.iter().filter(|it| !it.is_empty()).map(|it| (it.start, it.end)));
         }
     }
 

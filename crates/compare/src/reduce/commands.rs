@@ -31,10 +31,18 @@ impl Kept {
     /// State that no remaining work sees goes too, and with it the objects that only it names.
     pub fn new(model: &FrameModel, work: &[Work], needed: &[bool]) -> Self {
         let mut kept = vec![true; model.events().len()];
-        work.iter().zip(needed).for_each(|(work, needed)| kept[work.event.position as usize] = *needed);
+        work.iter()
+            .zip(needed)
+            .for_each(|(work, needed)| kept[work.event.position as usize] = *needed);
         // For each open command buffer, the state that is set again before it is used; all, if nothing uses any.
         let mut replaced: Vec<Option<FxHashSet<_>>> = Vec::new();
-        for (event, kept) in model.events().iter().zip(&mut kept).rev().filter(|(event, _)| event.depth > 0) {
+        for (event, kept) in model
+            .events()
+            .iter()
+            .zip(&mut kept)
+            .rev()
+            .filter(|(event, _)| event.depth > 0)
+        {
             replaced.resize_with(event.depth.into(), || None);
             let (command, last) = (event.command(), replaced.len() - 1);
             if let Some(length) = state_key_length(command) {
@@ -49,9 +57,19 @@ impl Kept {
             }
         }
         // A recording that runs several times has the same commands each time.
-        let ever: FxHashSet<_> =
-            model.events().iter().filter(|it| kept[it.position as usize]).map(|it| place(model, it)).collect();
-        Self(model.events().iter().map(|event| ever.contains(&place(model, event))).collect())
+        let ever: FxHashSet<_> = model
+            .events()
+            .iter()
+            .filter(|it| kept[it.position as usize])
+            .map(|it| place(model, it))
+            .collect();
+        Self(
+            model
+                .events()
+                .iter()
+                .map(|event| ever.contains(&place(model, event)))
+                .collect(),
+        )
     }
 
     pub fn edit(&self, model: &FrameModel) -> impl Edit + use<> {
@@ -63,9 +81,17 @@ impl Kept {
     /// recorded at its start.
     pub fn records(&self, model: &FrameModel, reader: &Reader) -> Result<Vec<Record>> {
         let mut recordings = FxHashMap::<Position, (&Record, FxHashSet<u32>)>::default();
-        for event in model.events().iter().filter(|event| event.depth > 0 && self.0[event.position as usize]) {
+        for event in model
+            .events()
+            .iter()
+            .filter(|event| event.depth > 0 && self.0[event.position as usize])
+        {
             let record = model.record(event);
-            recordings.entry(record.end()).or_insert((record, FxHashSet::default())).1.insert(event.index);
+            recordings
+                .entry(record.end())
+                .or_insert((record, FxHashSet::default()))
+                .1
+                .insert(event.index);
         }
         let mut records = Vec::new();
         for record in reader.records_of(FrameRange::single(model.number()))? {
@@ -79,7 +105,11 @@ impl Kept {
         }
         let mut earlier = Vec::from_iter(recordings);
         earlier.sort_unstable_by_key(|(end, _)| *end);
-        earlier.into_iter().map(|(_, recording)| shortened(recording)).chain(records.into_iter().map(Ok)).collect()
+        earlier
+            .into_iter()
+            .map(|(_, recording)| shortened(recording))
+            .chain(records.into_iter().map(Ok))
+            .collect()
     }
 }
 
@@ -89,19 +119,27 @@ fn place(model: &FrameModel, event: &Event) -> (Position, u32) {
 
 fn uses_state(model: &FrameModel, event: &Event) -> bool {
     let name = event.command().name();
-    ["TransformFeedback", "Execute", "Generated"].iter().any(|word| name.contains(word))
+    ["TransformFeedback", "Execute", "Generated"]
+        .iter()
+        .any(|word| name.contains(word))
         || model.action_at(event).is_some_and(|action| action.runs_shaders())
 }
 
 fn shortened((record, kept): (&Record, FxHashSet<u32>)) -> Result<Record> {
-    let Body::Recording(recording) = record.body() else { return Ok(record.clone()) };
+    let Body::Recording(recording) = record.body() else {
+        return Ok(record.clone());
+    };
     let mut list = Vec::new();
     for (item, _) in recording.commands().zip(0..).filter(|(_, index)| kept.contains(index)) {
         item?.append_to(&mut list);
     }
     Ok(Record::new(
         &record.header(),
-        &Body::Recording(Recording { count: kept.len() as u32, list: &list, ..recording }),
+        &Body::Recording(Recording {
+            count: kept.len() as u32,
+            list: &list,
+            ..recording
+        }),
     ))
 }
 
@@ -110,6 +148,10 @@ struct Skipping(FxHashSet<(u32, u32)>);
 
 impl Edit for Skipping {
     fn command(&mut self, event: &RecordedEvent, out: &mut Recorder) -> vkreel_replay::Result<()> {
-        if self.0.contains(&(event.id, event.index)) { out.keep(event) } else { Ok(()) }
+        if self.0.contains(&(event.id, event.index)) {
+            out.keep(event)
+        } else {
+            Ok(())
+        }
     }
 }

@@ -60,17 +60,22 @@ impl Reduction {
             survey.add(number, &record?, self)?;
         }
         let (mut wanted, mut kept) = (FxHashMap::<u64, ByteSet>::default(), FxHashMap::default());
-        survey.exported.iter().for_each(|memory| wanted.entry(*memory).or_default().insert(0..u64::MAX));
+        survey
+            .exported
+            .iter()
+            .for_each(|memory| wanted.entry(*memory).or_default().insert(0..u64::MAX));
         for step in survey.steps.into_iter().rev() {
             let mut wanted_of = |(memory, range): Bytes| wanted.entry(memory).or_default().within(range);
             match step {
-                Step::Work(bytes) => {
-                    bytes.into_iter().for_each(|(memory, it)| wanted.entry(memory).or_default().insert(it))
-                }
+                Step::Work(bytes) => bytes
+                    .into_iter()
+                    .for_each(|(memory, it)| wanted.entry(memory).or_default().insert(it)),
                 Step::HostWrite(number, memory, runs) => {
                     let parts: Vec<_> = runs.into_iter().flat_map(|run| wanted_of((memory, run))).collect();
                     if !survey.exported.contains(&memory) {
-                        parts.iter().for_each(|part| wanted.entry(memory).or_default().remove(part.clone()));
+                        parts
+                            .iter()
+                            .for_each(|part| wanted.entry(memory).or_default().remove(part.clone()));
                     }
                     kept.insert(number, parts);
                 }
@@ -79,7 +84,10 @@ impl Reduction {
                     let in_record = |at: u64| offset.saturating_add(at - start);
                     kept.insert(
                         number,
-                        wanted_of(bytes).iter().map(|it| in_record(it.start)..in_record(it.end)).collect(),
+                        wanted_of(bytes)
+                            .iter()
+                            .map(|it| in_record(it.start)..in_record(it.end))
+                            .collect(),
                     );
                 }
                 Step::Unseen(number) => drop(kept.insert(number, Vec::new())),
@@ -90,7 +98,10 @@ impl Reduction {
                 }
             }
         }
-        Ok(NeededContents { kept, follows_addresses: survey.follows_addresses })
+        Ok(NeededContents {
+            kept,
+            follows_addresses: survey.follows_addresses,
+        })
     }
 }
 
@@ -111,8 +122,11 @@ impl Survey {
                     None => Step::Whole(number, buffer, bytes),
                 });
             }
-            Body::MemoryContents(MemoryContents { memory, offset, data, .. }) if !data.is_empty() => {
-                self.steps.push(Step::Contents(number, offset, (memory, span(offset, data))));
+            Body::MemoryContents(MemoryContents {
+                memory, offset, data, ..
+            }) if !data.is_empty() => {
+                self.steps
+                    .push(Step::Contents(number, offset, (memory, span(offset, data))));
             }
             Body::ImageContents(ImageContents { image, .. })
             | Body::AcquiredContents(AcquiredContents { image, .. }) => {
@@ -131,7 +145,8 @@ impl Survey {
     }
 
     fn add_texels(&mut self, number: usize, image: u64) {
-        self.steps.push(Step::Whole(number, image, bytes_of(&self.state, image, 0..u64::MAX)));
+        self.steps
+            .push(Step::Whole(number, image, bytes_of(&self.state, image, 0..u64::MAX)));
     }
 
     fn add_call(&mut self, number: usize, call: &ApiCall, reduction: &Reduction) -> Result<(), CodecError> {
@@ -147,8 +162,11 @@ impl Survey {
             }
             command if is_submit(command) => {
                 let batches = submitted_batches(call.decode(&Arena::new())?).into_iter();
-                self.waiting.add_command_buffers(&self.state, batches.flat_map(|it| it.command_buffers).collect())?;
-                self.waiting.objects.extend(reduction.probes.iter().map(|probe| probe.resource));
+                self.waiting
+                    .add_command_buffers(&self.state, batches.flat_map(|it| it.command_buffers).collect())?;
+                self.waiting
+                    .objects
+                    .extend(reduction.probes.iter().map(|probe| probe.resource));
                 self.add_work(reduction);
             }
             Command::SignalSemaphore | Command::SetEvent => self.add_work(reduction),
@@ -168,7 +186,9 @@ impl Survey {
 impl NeededContents {
     /// What stays of the record with this number.
     pub fn of(&self, number: usize, record: Record) -> Vec<Record> {
-        let Some(kept) = self.kept.get(&number) else { return vec![record] };
+        let Some(kept) = self.kept.get(&number) else {
+            return vec![record];
+        };
         fn cut<'a>(part: &Range<u64>, offset: u64, data: &'a [u8]) -> Option<&'a [u8]> {
             data.get(part.start.checked_sub(offset)? as usize..(part.end - offset) as usize)
         }
@@ -186,21 +206,42 @@ impl NeededContents {
                 }
                 vec![Record::new(
                     &record.header(),
-                    &Body::MemoryWrite(MemoryWrite { runs: &runs, data: &data, ..write }),
+                    &Body::MemoryWrite(MemoryWrite {
+                        runs: &runs,
+                        data: &data,
+                        ..write
+                    }),
                 )]
             }
             Body::BufferContents(whole) => {
                 let piece = |part| {
-                    Some(BufferContents { data: cut(part, whole.offset, whole.data)?, offset: part.start, ..whole })
+                    Some(BufferContents {
+                        data: cut(part, whole.offset, whole.data)?,
+                        offset: part.start,
+                        ..whole
+                    })
                 };
-                kept.iter().filter_map(piece).map(Body::BufferContents).map(with).collect()
+                kept.iter()
+                    .filter_map(piece)
+                    .map(Body::BufferContents)
+                    .map(with)
+                    .collect()
             }
             Body::MemoryContents(whole) => {
                 let piece = |part: &Range<u64>| {
                     let data = cut(part, whole.offset, whole.data)?;
-                    Some(MemoryContents { data, offset: part.start, size: data.len() as u64, ..whole })
+                    Some(MemoryContents {
+                        data,
+                        offset: part.start,
+                        size: data.len() as u64,
+                        ..whole
+                    })
                 };
-                kept.iter().filter_map(piece).map(Body::MemoryContents).map(with).collect()
+                kept.iter()
+                    .filter_map(piece)
+                    .map(Body::MemoryContents)
+                    .map(with)
+                    .collect()
             }
             _ => Vec::new(),
         }

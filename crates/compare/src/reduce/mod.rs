@@ -68,7 +68,10 @@ struct Trials<'a> {
 pub fn reduce(frame: &Inspector, goal: &Goal, progress: &mut dyn FnMut(u32)) -> Result<Reduction> {
     let (model, event) = (frame.model()?, *frame.event(goal.event_id)?);
     let dependencies = Dependencies::of(model)?;
-    let own_work = dependencies.work.iter().position(|work| work.event.position == event.position);
+    let own_work = dependencies
+        .work
+        .iter()
+        .position(|work| work.event.position == event.position);
     let (mut probes, mut pixel, mut element) = (Vec::new(), None, None);
     if let Some([x, y]) = goal.pixel {
         let slice = frame.find_slice(goal.event_id, goal.resource.as_ref(), &goal.part)?;
@@ -82,22 +85,45 @@ pub fn reduce(frame: &Inspector, goal: &Goal, progress: &mut dyn FnMut(u32)) -> 
         }
         if probes.is_empty() {
             let expected = "work that writes an image or a buffer: give such an event, or a pixel".to_owned();
-            return Err(QueryError::WrongEvent { event_id: event.id, name: event.entry.name().to_owned(), expected });
+            return Err(QueryError::WrongEvent {
+                event_id: event.id,
+                name: event.entry.name().to_owned(),
+                expected,
+            });
         }
     }
     let (removed, kept) = (vec![false; dependencies.work.len()], Kept(Vec::new()));
-    let mut trials = Trials { model, dependencies, event, probes, keeps_all: false, removed, kept, replays: 0 };
+    let mut trials = Trials {
+        model,
+        dependencies,
+        event,
+        probes,
+        keeps_all: false,
+        removed,
+        kept,
+        replays: 0,
+    };
     let is_cut_short = frame.with_session(|session| {
         let mut candidates = trials.prepare(session, element)?;
         candidates.retain(|index| goal.event_id.is_none() || Some(*index) != own_work);
         let is_cut_short = trials.remove_draws(session, &candidates, goal.max_replays, progress)?;
         trials.keep_a_draw(session).map(|()| is_cut_short)
     })?;
-    let Trials { kept, probes, replays, dependencies, .. } = trials;
+    let Trials {
+        kept,
+        probes,
+        replays,
+        dependencies,
+        ..
+    } = trials;
     let uses = dependencies.uses(&kept.0, &event);
     let stays = |action: &&Action| action.runs_shaders() && kept.0[action.event.position as usize];
     let actions = model.actions().iter().filter(stays).cloned().collect();
-    let position = kept.0[..=event.position as usize].iter().filter(|kept| **kept).count().saturating_sub(1);
+    let position = kept.0[..=event.position as usize]
+        .iter()
+        .filter(|kept| **kept)
+        .count()
+        .saturating_sub(1);
     Ok(Reduction {
         records: kept.records(model, frame.reader())?,
         pixel,
@@ -120,7 +146,11 @@ impl Trials<'_> {
             self.probes[0].narrow_to_element(index);
         } else {
             session.run_to(self.event.id.saturating_sub(1))?;
-            let changes = self.probes.iter().map(|probe| probe.changes(session)).collect::<Result<Vec<_>>>()?;
+            let changes = self
+                .probes
+                .iter()
+                .map(|probe| probe.changes(session))
+                .collect::<Result<Vec<_>>>()?;
             // Why an event changes nothing can lie in any draw before it.
             has_goal = changes.iter().any(|changes| !changes.is_empty());
             self.probes
@@ -138,18 +168,25 @@ impl Trials<'_> {
         if !self.holds(session)? {
             self.keeps_all = true;
             if !self.holds(session)? {
-                return Err(QueryError::Unavailable("two replays of the frame give different values there".to_owned()));
+                return Err(QueryError::Unavailable(
+                    "two replays of the frame give different values there".to_owned(),
+                ));
             }
         }
         let may_go = |work: &work::Work| work.has_fresh_targets || work.writes.iter().any(|id| renewed.contains(id));
         let work = self.dependencies.work.iter().enumerate();
-        Ok(work.filter(|(_, work)| has_goal && work.is_draw && may_go(work)).map(|(index, _)| index).collect())
+        Ok(work
+            .filter(|(_, work)| has_goal && work.is_draw && may_go(work))
+            .map(|(index, _)| index)
+            .collect())
     }
 
     /// Whether the values are still right without what has been removed. If so, that is the new result.
     fn holds(&mut self, session: &mut Session) -> Result<bool> {
         let resources: Vec<_> = self.probes.iter().map(|probe| probe.resource).collect();
-        let needed = self.dependencies.needed(&self.event, &resources, &self.removed, self.keeps_all);
+        let needed = self
+            .dependencies
+            .needed(&self.event, &resources, &self.removed, self.keeps_all);
         let kept = Kept::new(self.model, &self.dependencies.work, &needed);
         self.replays += 1;
         session.run_edited(self.event.id, &mut kept.edit(self.model))?;
@@ -203,7 +240,9 @@ impl Trials<'_> {
 }
 
 fn all_hold(probes: &[Probe], session: &mut Session) -> Result<bool> {
-    probes.iter().try_fold(true, |all, probe| Ok(all && probe.holds(session)?))
+    probes
+        .iter()
+        .try_fold(true, |all, probe| Ok(all && probe.holds(session)?))
 }
 
 impl Reduction {

@@ -35,7 +35,9 @@ impl Needs {
         while let Some(command_buffer) = waiting.pop() {
             if let Some(recording) = state.recording(command_buffer).filter(|_| seen.insert(command_buffer)) {
                 waiting.extend(&recording.secondaries);
-                recording.commands().try_for_each(|item| self.add_command(state, &item?))?;
+                recording
+                    .commands()
+                    .try_for_each(|item| self.add_command(state, &item?))?;
             }
         }
         Ok(())
@@ -89,10 +91,14 @@ impl Needs {
                 if let Some(it) = $arguments {
                     let image = state.image(id(it.dst_image));
                     for region in it.list(|it| &it.regions).iter() {
-                        let (at, pitch) =
-                            (region.image_subresource, [region.buffer_row_length, region.buffer_image_height]);
+                        let (at, pitch) = (
+                            region.image_subresource,
+                            [region.buffer_row_length, region.buffer_image_height],
+                        );
                         let size = image.and_then(|image| {
-                            let layers = at.layer_count.min(image.layers.saturating_sub(at.base_array_layer));
+                            let layers = at
+                                .layer_count
+                                .min(image.layers.saturating_sub(at.base_array_layer));
                             Some(format_info(image.format)?.copy_size(
                                 at.aspect_mask,
                                 region.image_extent,
@@ -106,10 +112,14 @@ impl Needs {
             };
         }
         between_buffers!(call.try_args::<args::CmdCopyBuffer>());
-        between_buffers!(call.try_args::<args::CmdCopyBuffer2>().and_then(|it| it.get(|it| &it.copy_buffer_info)));
+        between_buffers!(
+            call.try_args::<args::CmdCopyBuffer2>()
+                .and_then(|it| it.get(|it| &it.copy_buffer_info))
+        );
         to_image!(call.try_args::<args::CmdCopyBufferToImage>());
         to_image!(
-            call.try_args::<args::CmdCopyBufferToImage2>().and_then(|it| it.get(|it| &it.copy_buffer_to_image_info))
+            call.try_args::<args::CmdCopyBufferToImage2>()
+                .and_then(|it| it.get(|it| &it.copy_buffer_to_image_info))
         );
         Ok(())
     }
@@ -119,28 +129,46 @@ impl Needs {
     pub fn complete(&mut self, state: &Tracker, uses: &Uses, described: &FxHashSet<u64>) {
         use vk::ImageUsageFlags as Usage;
         let is_used = |id: &u64| uses.is_incomplete || uses.resources.contains(id);
-        let is_structure =
-            |id: &u64| state.object(*id).is_some_and(|it| it.object_type == vk::ObjectType::ACCELERATION_STRUCTURE_KHR);
-        let is_target = |id: &u64| {
+        let is_structure = |id: &u64| {
             state
-                .image(*id)
-                .is_some_and(|it| it.usage.intersects(Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT))
+                .object(*id)
+                .is_some_and(|it| it.object_type == vk::ObjectType::ACCELERATION_STRUCTURE_KHR)
         };
-        self.objects.extend(reached_from(state, &self.bound).into_iter().filter(|id| is_used(id) || is_structure(id)));
+        let is_target = |id: &u64| {
+            state.image(*id).is_some_and(|it| {
+                it.usage
+                    .intersects(Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT)
+            })
+        };
+        self.objects.extend(
+            reached_from(state, &self.bound)
+                .into_iter()
+                .filter(|id| is_used(id) || is_structure(id)),
+        );
         self.follows_addresses |= (self.has_shaders && uses.follows_addresses) || self.objects.iter().any(is_structure);
         if self.follows_addresses {
             let has_address = |id: &u64| is_structure(id) || state.buffer(*id).is_some_and(|it| it.address.is_some());
-            self.objects
-                .extend(state.objects().map(|object| object.id).filter(has_address).chain(described.iter().copied()));
+            self.objects.extend(
+                state
+                    .objects()
+                    .map(|object| object.id)
+                    .filter(has_address)
+                    .chain(described.iter().copied()),
+            );
         }
         self.objects = reached_from(state, &self.objects);
-        let images = reached_from(state, &self.attached).into_iter().filter(|id| state.image(*id).is_some());
+        let images = reached_from(state, &self.attached)
+            .into_iter()
+            .filter(|id| state.image(*id).is_some());
         self.objects.extend(images.filter(|id| is_used(id) || !is_target(id)));
     }
 
     pub fn bytes(&self, state: &Tracker) -> Vec<Bytes> {
         let whole = self.objects.iter().map(|id| (*id, 0..u64::MAX));
-        whole.chain(self.copied.iter().cloned()).flat_map(|(id, range)| bytes_of(state, id, range)).collect()
+        whole
+            .chain(self.copied.iter().cloned())
+            .flat_map(|(id, range)| bytes_of(state, id, range))
+            .collect()
     }
 }
 
@@ -150,7 +178,11 @@ fn reached_from(state: &Tracker, objects: &FxHashSet<u64>) -> FxHashSet<u64> {
     while let Some(id) = waiting.pop() {
         let Some(object) = state.object(id) else { continue };
         let descriptors = state.descriptor_set(id).into_iter().flat_map(|set| set.iter());
-        let next = object.dependencies.iter().copied().chain(descriptors.flat_map(|(.., it)| it.objects()));
+        let next = object
+            .dependencies
+            .iter()
+            .copied()
+            .chain(descriptors.flat_map(|(.., it)| it.objects()));
         waiting.extend(next.filter(|id| reached.insert(*id)));
     }
     reached
@@ -159,18 +191,34 @@ fn reached_from(state: &Tracker, objects: &FxHashSet<u64>) -> FxHashSet<u64> {
 /// Where a part of a buffer lies, or the whole of an image. A sparse resource may be anywhere in its allocations.
 pub(super) fn bytes_of(state: &Tracker, resource: u64, part: Range<u64>) -> Vec<Bytes> {
     let lay_out = |bindings: &[Binding], sparse: &SparseBinds, Range { start, end }: Range<u64>| {
-        let bound =
-            bindings.iter().map(|it| (it.memory, it.offset.saturating_add(start)..it.offset.saturating_add(end)));
-        bound.chain(sparse.in_order().iter().map(|bind| (bind.memory(), 0..u64::MAX))).collect()
+        let bound = bindings.iter().map(|it| {
+            (
+                it.memory,
+                it.offset.saturating_add(start)..it.offset.saturating_add(end),
+            )
+        });
+        bound
+            .chain(sparse.in_order().iter().map(|bind| (bind.memory(), 0..u64::MAX)))
+            .collect()
     };
     match state.object(resource).map(|object| &object.details) {
-        Some(Details::Buffer(buffer)) => {
-            lay_out(buffer.binding.as_slice(), &buffer.sparse_binds, part.start..part.end.min(buffer.size))
-        }
+        Some(Details::Buffer(buffer)) => lay_out(
+            buffer.binding.as_slice(),
+            &buffer.sparse_binds,
+            part.start..part.end.min(buffer.size),
+        ),
         Some(Details::Image(image)) => {
             // Without its size, only an image that the host can write needs more than a place.
-            let unknown = if image.tiling == vk::ImageTiling::OPTIMAL { 1 } else { u64::MAX };
-            lay_out(&image.bindings, &image.sparse_binds, 0..image.requirements.map_or(unknown, |needs| needs.size))
+            let unknown = if image.tiling == vk::ImageTiling::OPTIMAL {
+                1
+            } else {
+                u64::MAX
+            };
+            lay_out(
+                &image.bindings,
+                &image.sparse_binds,
+                0..image.requirements.map_or(unknown, |needs| needs.size),
+            )
         }
         _ => Vec::new(),
     }

@@ -20,14 +20,28 @@ pub(super) struct Probe {
 
 impl Probe {
     pub fn of_slice(slice: &Slice) -> Self {
-        let subresource =
-            Subresource { aspect: slice.aspect.flags(), mip: slice.mip, layer: slice.layer, sample: slice.sample };
+        let subresource = Subresource {
+            aspect: slice.aspect.flags(),
+            mip: slice.mip,
+            layer: slice.layer,
+            sample: slice.sample,
+        };
         let size = u64::from(slice.size[0]) * u64::from(slice.size[1]);
-        Self { subresource: Some(subresource), ..Self::of_buffer(slice.image, size) }
+        Self {
+            subresource: Some(subresource),
+            ..Self::of_buffer(slice.image, size)
+        }
     }
 
     pub fn of_buffer(resource: u64, size: u64) -> Self {
-        Self { resource, subresource: None, size, ranges: Vec::new(), expected: Vec::new(), element_size: 4 }
+        Self {
+            resource,
+            subresource: None,
+            size,
+            ranges: Vec::new(),
+            expected: Vec::new(),
+            element_size: 4,
+        }
     }
 
     /// Of what an event writes. Anything but an image or a buffer has none.
@@ -81,8 +95,11 @@ impl Probe {
     }
 
     pub fn holds(&self, session: &mut Session) -> Result<bool> {
-        let is_expected =
-            |now: Vec<u8>| self.ranges.iter().all(|it| now.get(it.clone()) == self.expected.get(it.clone()));
+        let is_expected = |now: Vec<u8>| {
+            self.ranges
+                .iter()
+                .all(|it| now.get(it.clone()) == self.expected.get(it.clone()))
+        };
         Ok(self.read(session)?.is_some_and(is_expected))
     }
 }

@@ -50,13 +50,19 @@ pub(super) struct Dependencies<'a> {
 impl<'a> Dependencies<'a> {
     pub fn of(model: &'a FrameModel) -> Result<Self> {
         use ActionFlag::{Auto, BuildAccStruct, Clear, Copy, PassBoundary, Resolve};
-        let mut all = Self { objects: model.objects(), work: Vec::new(), arrays: Vec::new() };
+        let mut all = Self {
+            objects: model.objects(),
+            work: Vec::new(),
+            arrays: Vec::new(),
+        };
         let (mut scanner, mut arrays, mut cleared) =
             (UsageScanner::new(model), FxHashMap::default(), FxHashSet::default());
 
         let is_work = |it: &&Action| {
             it.runs_shaders()
-                || [Clear, Copy, Resolve, BuildAccStruct, PassBoundary].iter().any(|flag| it.flags.has(*flag))
+                || [Clear, Copy, Resolve, BuildAccStruct, PassBoundary]
+                    .iter()
+                    .any(|flag| it.flags.has(*flag))
         };
         for action in model.actions().iter().filter(is_work) {
             let flags = action.flags;
@@ -124,9 +130,16 @@ impl<'a> Dependencies<'a> {
                 wanted_arrays.clear();
             }
             // Blending and the depth test read what a draw writes.
-            wanted.extend(work.reads.iter().chain(work.writes.iter().filter(|_| !work.is_boundary)));
             wanted.extend(
-                work.arrays.iter().filter(|array| wanted_arrays.insert(**array)).flat_map(|it| &self.arrays[*it]),
+                work.reads
+                    .iter()
+                    .chain(work.writes.iter().filter(|_| !work.is_boundary)),
+            );
+            wanted.extend(
+                work.arrays
+                    .iter()
+                    .filter(|array| wanted_arrays.insert(**array))
+                    .flat_map(|it| &self.arrays[*it]),
             );
         }
         kept
@@ -140,10 +153,16 @@ impl<'a> Dependencies<'a> {
             uses.follows_addresses |= work.is_opaque;
             uses.resources.extend(&work.reads);
             if !uses.is_incomplete && work.event.position <= goal.position {
-                uses.cleared_first.extend(work.clears.iter().filter(|id| !uses.resources.contains(id)));
+                uses.cleared_first
+                    .extend(work.clears.iter().filter(|id| !uses.resources.contains(id)));
             }
             uses.resources.extend(work.writes.iter().filter(|_| !work.is_boundary));
-            uses.resources.extend(work.arrays.iter().filter(|it| arrays.insert(**it)).flat_map(|it| &self.arrays[*it]));
+            uses.resources.extend(
+                work.arrays
+                    .iter()
+                    .filter(|it| arrays.insert(**it))
+                    .flat_map(|it| &self.arrays[*it]),
+            );
         }
         uses
     }
@@ -168,11 +187,19 @@ fn whole_clears(model: &FrameModel, action: &Action) -> Vec<u64> {
     };
     let area = subpass.render_area;
     let is_whole = |target: &&Target| {
-        let aspects = subpass.targets().filter(|other| other.resource_id == target.resource_id);
-        let aspects = aspects.filter(|other| *other.load_op == AttachmentLoadOp::CLEAR).count();
+        let aspects = subpass
+            .targets()
+            .filter(|other| other.resource_id == target.resource_id);
+        let aspects = aspects
+            .filter(|other| *other.load_op == AttachmentLoadOp::CLEAR)
+            .count();
         let image = model.objects().image(target.resource_id);
         image.is_some_and(|it| it.mips * it.layers * it.extent.depth == 1 && it.layouts.aspects().len() == aspects)
             && (area.x, area.y, [area.width, area.height]) == (0, 0, target.size)
     };
-    subpass.targets().filter(is_whole).map(|target| target.resource_id).collect()
+    subpass
+        .targets()
+        .filter(is_whole)
+        .map(|target| target.resource_id)
+        .collect()
 }

@@ -39,14 +39,23 @@ fn align_ranges(sides: [&[Keys]; 2], [mut first, mut second]: [Range<usize>; 2],
     // The first round for each of the two strictest keys pairs anchors alone.
     let (level, wants_anchors) = if round < 2 { (round, true) } else { (round - 2, false) };
     if level == LEVELS || first.is_empty() || second.is_empty() {
-        rows.extend(first.map(|index| [Some(index), None]).chain(second.map(|index| [None, Some(index)])));
+        rows.extend(
+            first
+                .map(|index| [Some(index), None])
+                .chain(second.map(|index| [None, Some(index)])),
+        );
         return;
     }
     let is_same = |(first, second): &(usize, usize)| sides[0][*first].levels[level] == sides[1][*second].levels[level];
     let pair = |(first, second)| [Some(first), Some(second)];
     let head = first.clone().zip(second.clone()).take_while(is_same).count();
     rows.extend(first.by_ref().zip(second.by_ref()).take(head).map(pair));
-    let tail = first.clone().rev().zip(second.clone().rev()).take_while(is_same).count();
+    let tail = first
+        .clone()
+        .rev()
+        .zip(second.clone().rev())
+        .take_while(is_same)
+        .count();
     let ends = [first.end - tail, second.end - tail];
 
     let keyed = |side: usize, start: usize| {
@@ -56,10 +65,20 @@ fn align_ranges(sides: [&[Keys]; 2], [mut first, mut second]: [Range<usize>; 2],
     let mut starts = [first.start, second.start];
     // A key that only one side has cannot pair, and leaving it out keeps the search short where most steps differ.
     let present = [0, 1].map(|side| keyed(side, starts[side]).map(|(_, key)| key).collect::<FxHashSet<_>>());
-    let [(old_steps, old_keys), (new_steps, new_keys)]: [(Vec<_>, Vec<_>); 2] =
-        [0, 1].map(|side| keyed(side, starts[side]).filter(|(_, key)| present[1 - side].contains(key)).unzip());
+    let [(old_steps, old_keys), (new_steps, new_keys)]: [(Vec<_>, Vec<_>); 2] = [0, 1].map(|side| {
+        keyed(side, starts[side])
+            .filter(|(_, key)| present[1 - side].contains(key))
+            .unzip()
+    });
     for operation in capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys) {
-        let DiffOp::Equal { old_index, new_index, len } = operation else { continue };
+        let DiffOp::Equal {
+            old_index,
+            new_index,
+            len,
+        } = operation
+        else {
+            continue;
+        };
         for (old, new) in old_steps[old_index..][..len].iter().zip(&new_steps[new_index..]) {
             align_ranges(sides, [starts[0]..*old, starts[1]..*new], round + 1, rows);
             rows.push(pair((*old, *new)));
@@ -78,7 +97,10 @@ mod tests {
     fn rows(first: &str, second: &str) -> Vec<Row> {
         let keys = |step: &str| {
             let [shader, data] = [0, 1].map(|at| u64::from(step.as_bytes()[at]));
-            Keys { levels: [shader << 8 | data, shader, shader, 0, shader], is_anchor: true }
+            Keys {
+                levels: [shader << 8 | data, shader, shader, 0, shader],
+                is_anchor: true,
+            }
         };
         let [first, second] = [first, second].map(|steps| steps.split_whitespace().map(keys).collect::<Vec<_>>());
         align([&first, &second])
@@ -86,12 +108,18 @@ mod tests {
 
     #[test]
     fn an_added_step_is_told_from_its_neighbours_by_its_data() {
-        assert_eq!(rows("a1 a2", "a1 a3 a2"), [[Some(0); 2], [None, Some(1)], [Some(1), Some(2)]]);
+        assert_eq!(
+            rows("a1 a2", "a1 a3 a2"),
+            [[Some(0); 2], [None, Some(1)], [Some(1), Some(2)]]
+        );
     }
 
     #[test]
     fn steps_whose_data_all_differs_are_paired_by_their_shaders() {
-        assert_eq!(rows("a1 b1 c1", "a2 c2"), [[Some(0); 2], [Some(1), None], [Some(2), Some(1)]]);
+        assert_eq!(
+            rows("a1 b1 c1", "a2 c2"),
+            [[Some(0); 2], [Some(1), None], [Some(2), Some(1)]]
+        );
     }
 
     #[test]
@@ -111,7 +139,11 @@ mod tests {
         };
         for counts in (0..200).map(|case| [case % 17, case % 13]) {
             let rows = rows(&steps(counts[0]), &steps(counts[1]));
-            assert!([0, 1].iter().all(|side| rows.iter().filter_map(|row| row[*side]).eq(0..counts[*side] as usize)));
+            assert!(
+                [0, 1]
+                    .iter()
+                    .all(|side| rows.iter().filter_map(|row| row[*side]).eq(0..counts[*side] as usize))
+            );
         }
     }
 }

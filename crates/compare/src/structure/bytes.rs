@@ -13,10 +13,15 @@ use crate::frame::attribute_size;
 /// bytes, or nothing for a byte that does not matter.
 fn leaves([before, after]: [&[u8]; 2], name: impl Fn(usize) -> Option<(Leaf, usize)>) -> Vec<Leaf> {
     const CHUNK: usize = 256;
-    let chunks =
-        before.chunks(CHUNK).zip(after.chunks(CHUNK)).enumerate().filter(|(_, (first, second))| first != second);
+    let chunks = before
+        .chunks(CHUNK)
+        .zip(after.chunks(CHUNK))
+        .enumerate()
+        .filter(|(_, (first, second))| first != second);
     let offsets = chunks.flat_map(|(index, (first, second))| {
-        (0..first.len().min(second.len())).filter(|at| first[*at] != second[*at]).map(move |at| index * CHUNK + at)
+        (0..first.len().min(second.len()))
+            .filter(|at| first[*at] != second[*at])
+            .map(move |at| index * CHUNK + at)
     });
     let mut done = 0;
     let named = offsets.filter_map(|offset| {
@@ -32,9 +37,15 @@ pub(super) fn numbers(name: &str, bytes: [&[u8]; 2], width: usize) -> Vec<Leaf> 
     leaves(bytes, |offset| {
         let number = |bytes: &[u8]| {
             let own = bytes.chunks(width).nth(offset / width).unwrap_or_default();
-            own.iter().rev().fold(0u64, |number, byte| number << 8 | u64::from(*byte)).into()
+            own.iter()
+                .rev()
+                .fold(0u64, |number, byte| number << 8 | u64::from(*byte))
+                .into()
         };
-        Some(((format!("{name}[{}]", offset / width), bytes.map(number)), (offset / width + 1) * width))
+        Some((
+            (format!("{name}[{}]", offset / width), bytes.map(number)),
+            (offset / width + 1) * width,
+        ))
     })
 }
 
@@ -42,10 +53,22 @@ pub(super) fn numbers(name: &str, bytes: [&[u8]; 2], width: usize) -> Vec<Leaf> 
 pub(super) fn members(name: &str, bytes: [&[u8]; 2], blocks: &[DataType]) -> Vec<Leaf> {
     leaves(bytes, |offset| {
         let (path, data_type, start) = blocks.iter().find_map(|block| member_at(block, offset as u64))?;
-        let value =
-            |bytes: &[u8]| json!(data_type.decode_members(&bytes[start as usize..], 0).pop().map(|it| it.value));
-        let is_address = data_type.numeric().is_some_and(|numeric| numeric.scalar == ScalarKind::Address);
-        let values = if is_address { Default::default() } else { bytes.map(value).map(shortened) };
+        let value = |bytes: &[u8]| {
+            json!(
+                data_type
+                    .decode_members(&bytes[start as usize..], 0)
+                    .pop()
+                    .map(|it| it.value)
+            )
+        };
+        let is_address = data_type
+            .numeric()
+            .is_some_and(|numeric| numeric.scalar == ScalarKind::Address);
+        let values = if is_address {
+            Default::default()
+        } else {
+            bytes.map(value).map(shortened)
+        };
         Some(((format!("{name}{path}"), values), (start + data_type.size) as usize))
     })
 }
@@ -56,15 +79,26 @@ fn member_at(mut data_type: &DataType, offset: u64) -> Option<(String, &DataType
     loop {
         match &data_type.shape {
             Shape::Numeric(_) => return (offset - start < data_type.size).then_some((path, data_type, start)),
-            Shape::Array { element, length, stride } => {
-                let index =
-                    (offset - start).checked_div(*stride).filter(|index| length.is_none_or(|it| *index < it))?;
+            Shape::Array {
+                element,
+                length,
+                stride,
+            } => {
+                let index = (offset - start)
+                    .checked_div(*stride)
+                    .filter(|index| length.is_none_or(|it| *index < it))?;
                 (path, data_type, start) = (format!("{path}[{index}]"), element, start + index * stride);
             }
             Shape::Struct { members } => {
-                let member = members.iter().filter(|it| it.offset <= offset - start).max_by_key(|it| it.offset)?;
-                (path, data_type, start) =
-                    (format!("{path}.{}", member.name), &member.data_type, start + member.offset);
+                let member = members
+                    .iter()
+                    .filter(|it| it.offset <= offset - start)
+                    .max_by_key(|it| it.offset)?;
+                (path, data_type, start) = (
+                    format!("{path}.{}", member.name),
+                    &member.data_type,
+                    start + member.offset,
+                );
             }
             Shape::Opaque => return None,
         }
@@ -79,27 +113,50 @@ pub(super) fn attributes(
     first: u64,
     name_of: impl Fn(u32) -> String,
 ) -> Vec<Leaf> {
-    let Some(described) = fixed.vertex_bindings.iter().find(|it| it.binding == binding) else { return Vec::new() };
-    let (stride, array) = (described.stride as usize, if described.per_instance { "instances" } else { "vertices" });
+    let Some(described) = fixed.vertex_bindings.iter().find(|it| it.binding == binding) else {
+        return Vec::new();
+    };
+    let (stride, array) = (
+        described.stride as usize,
+        if described.per_instance {
+            "instances"
+        } else {
+            "vertices"
+        },
+    );
     leaves(bytes, |offset| {
-        fixed.vertex_attributes.iter().filter(|it| it.binding == binding).find_map(|attribute| {
-            let vertex = offset.checked_sub(attribute.offset as usize)?.checked_div(stride).unwrap_or(0);
-            let start = vertex * stride + attribute.offset as usize;
-            let end = Some(start + attribute_size(attribute.format) as usize).filter(|end| offset < *end)?;
-            let decoder = AttributeDecoder::new(attribute.format).ok()?;
-            let value = |bytes: &[u8]| {
-                let components = decoder.decode(bytes, start).map(|texel| texel.to_f64().map(Real));
-                shortened(json!(components.as_ref().map(|all| &all[..decoder.component_count().min(4)])))
-            };
-            let path = format!("{array}[{}].{}", first + vertex as u64, name_of(attribute.location));
-            Some(((path, bytes.map(value)), end))
-        })
+        fixed
+            .vertex_attributes
+            .iter()
+            .filter(|it| it.binding == binding)
+            .find_map(|attribute| {
+                let vertex = offset
+                    .checked_sub(attribute.offset as usize)?
+                    .checked_div(stride)
+                    .unwrap_or(0);
+                let start = vertex * stride + attribute.offset as usize;
+                let end = Some(start + attribute_size(attribute.format) as usize).filter(|end| offset < *end)?;
+                let decoder = AttributeDecoder::new(attribute.format).ok()?;
+                let value = |bytes: &[u8]| {
+                    let components = decoder.decode(bytes, start).map(|texel| texel.to_f64().map(Real));
+                    shortened(json!(
+                        components.as_ref().map(|all| &all[..decoder.component_count().min(4)])
+                    ))
+                };
+                let path = format!("{array}[{}].{}", first + vertex as u64, name_of(attribute.location));
+                Some(((path, bytes.map(value)), end))
+            })
     })
 }
 
 /// With the fewest digits that tell one single-precision number from the next, where it is such a number.
 pub(super) fn shortened(value: Value) -> Value {
-    match (value.as_f64().filter(|number| value.is_f64() && f64::from(*number as f32) == *number), value) {
+    match (
+        value
+            .as_f64()
+            .filter(|number| value.is_f64() && f64::from(*number as f32) == *number),
+        value,
+    ) {
         (Some(number), _) => vkreel_format::json::float32(number as f32),
         (_, Value::Array(items)) => items.into_iter().map(shortened).collect(),
         (_, other) => other,

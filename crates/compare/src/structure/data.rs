@@ -25,7 +25,9 @@ impl Pair<'_, '_> {
     pub fn compare_slot(&mut self, slot: Slot) -> Vec<Finding> {
         let mut elements = BTreeMap::<u32, [Option<Source>; 2]>::new();
         for side in [0, 1] {
-            self.at[side].visit(slot, |element, source| elements.entry(element).or_default()[side] = Some(source));
+            self.at[side].visit(slot, |element, source| {
+                elements.entry(element).or_default()[side] = Some(source)
+            });
         }
         let mut findings = Vec::new();
         for (element, sources) in elements {
@@ -35,7 +37,9 @@ impl Pair<'_, '_> {
                 [Some(first), Some(second)] => {
                     let sources = [&first, &second];
                     let hashes = [0, 1].map(|side| {
-                        self.cursors[side].scanner.hash_source(sources[side], self.at[side].reads(slot, element))
+                        self.cursors[side]
+                            .scanner
+                            .hash_source(sources[side], self.at[side].reads(slot, element))
                     });
                     if hashes[0] != hashes[1] {
                         findings.extend(self.compare_sources(slot, element, &name, sources));
@@ -54,7 +58,9 @@ impl Pair<'_, '_> {
 
     fn compare_sources(&self, slot: Slot, element: u32, name: &str, sources: [&Source; 2]) -> Option<Finding> {
         let parts = [0, 1].map(|side| sources[side].parts(self.at[side].objects));
-        let resources = parts.each_ref().map(|parts| parts.first().map_or(0, |part| part.resource()));
+        let resources = parts
+            .each_ref()
+            .map(|parts| parts.first().map_or(0, |part| part.resource()));
         let [before, after] = [0, 1].map(|side| self.settings(side, slot, sources[side]));
         let finding = Finding::of_values(Kind::State, name, [&before, &after]).or_else(|| match sources {
             [Source::Image { .. } | Source::Slice(_), _] => {
@@ -86,7 +92,9 @@ impl Pair<'_, '_> {
         for reads in self.at.map(|at| at.reads(slot, element)) {
             let starts = std::iter::once(0).chain(reads.iter().map(|read| read.end));
             ignored.extend(
-                starts.zip(reads.iter().map(|read| read.start).chain([u64::MAX])).map(|(start, end)| start..end),
+                starts
+                    .zip(reads.iter().map(|read| read.start).chain([u64::MAX]))
+                    .map(|(start, end)| start..end),
             );
         }
         let mut contents = [0, 1].map(|side| match sources[side] {
@@ -100,10 +108,14 @@ impl Pair<'_, '_> {
         });
         for bytes in &mut contents {
             let length = bytes.len() as u64;
-            ignored.iter().for_each(|it| bytes[it.start.min(length) as usize..it.end.min(length) as usize].fill(0));
+            ignored
+                .iter()
+                .for_each(|it| bytes[it.start.min(length) as usize..it.end.min(length) as usize].fill(0));
         }
         let (contents, [at, other]) = (contents.each_ref().map(Vec::as_slice), self.at);
-        let blocks = self.at.map(|at| at.binding(slot).map_or(&[][..], |binding| &binding.blocks));
+        let blocks = self
+            .at
+            .map(|at| at.binding(slot).map_or(&[][..], |binding| &binding.blocks));
         let leaves = match (slot, &at.fixed, &other.fixed) {
             // Bytes that are laid out differently cannot be compared, and the shaders or the state tell of it.
             _ if blocks[0] != blocks[1] => return None,
@@ -123,8 +135,15 @@ impl Pair<'_, '_> {
             }
             _ => bytes::numbers(&format!("{name}.words"), contents, 4),
         };
-        let constants = leaves.iter().filter(|_| !blocks[0].is_empty()).map(|(path, _)| hash_of(path)).collect();
-        Some(Finding { constants, ..Finding::of_leaves(Kind::Data, leaves)? })
+        let constants = leaves
+            .iter()
+            .filter(|_| !blocks[0].is_empty())
+            .map(|(path, _)| hash_of(path))
+            .collect();
+        Some(Finding {
+            constants,
+            ..Finding::of_leaves(Kind::Data, leaves)?
+        })
     }
 
     fn compare_slices(&self, name: &str, slices: [Slice; 2]) -> Option<Finding> {
@@ -135,14 +154,25 @@ impl Pair<'_, '_> {
         let [before, after] = [(0, first), (1, second)].map(|(side, packed)| {
             let (slice, objects) = (slices[side], self.at[side].objects);
             let [width, height] = slice.size(objects).filter(|_| first.hash() != second.hash())?;
-            Texels::new(&packed.bytes, objects.image(slice.image)?.format, slice.aspect(), width, height).ok()
+            Texels::new(
+                &packed.bytes,
+                objects.image(slice.image)?.format,
+                slice.aspect(),
+                width,
+                height,
+            )
+            .ok()
         });
         let comparison = compare_pictures(&before?, &after?, &Tolerance::default()).ok()?;
         let ([x, y], Slice { image, mip, layer, .. }) = (comparison.first_pixel?, slices[0]);
         let values = comparison
             .first_values?
             .map(|texel| bytes::shortened(json!(texel.map(|it| vkreel_analysis::values::Real::from(it.0 as f32)))));
-        let level = if mip == 0 && layer == 0 { String::new() } else { format!(" of mip {mip}, layer {layer}") };
+        let level = if mip == 0 && layer == 0 {
+            String::new()
+        } else {
+            format!(" of mip {mip}, layer {layer}")
+        };
         let field = format!("'{}' texel ({x}, {y}){level}", self.at[0].objects.name(image));
         let mut finding = Finding::of_leaves(Kind::Data, vec![(field, values)])?;
         if comparison.differing_pixels > 1 {
@@ -159,7 +189,9 @@ impl Pair<'_, '_> {
             _ => None,
         });
         let is_paired = |side: usize| steps[side].is_none_or(|step| self.rows[side][step][1 - side].is_some());
-        let row = [0, 1].into_iter().find_map(|side| Some(self.rows[side][steps[side]?]))?;
+        let row = [0, 1]
+            .into_iter()
+            .find_map(|side| Some(self.rows[side][steps[side]?]))?;
         let [before, after] = [0, 1].map(|side| match steps[side].map(|step| frames[side].action(step)) {
             Some(action) => json!(format!("the output of event {}, {}", action.event.id, action.name())),
             None => json!("an image that the frame has not written"),
@@ -170,8 +202,14 @@ impl Pair<'_, '_> {
 }
 
 fn attribute_name(at: &At, location: u32) -> String {
-    let inputs =
-        at.program.shaders.first().and_then(|shader| shader.reflection().ok()).map_or(&[][..], |it| &it.inputs);
-    let input = inputs.iter().find(|input| input.location == Some(location) && !input.name.is_empty());
+    let inputs = at
+        .program
+        .shaders
+        .first()
+        .and_then(|shader| shader.reflection().ok())
+        .map_or(&[][..], |it| &it.inputs);
+    let input = inputs
+        .iter()
+        .find(|input| input.location == Some(location) && !input.name.is_empty());
     input.map_or_else(|| format!("location{location}"), |input| input.name.clone())
 }

@@ -26,7 +26,15 @@ pub(super) type Leaf = (String, [Value; 2]);
 impl Finding {
     pub fn new(kind: Kind, summary: String) -> Self {
         let (field, values, resources, patch, constants) = Default::default();
-        Self { kind, field, values, summary, resources, patch, constants }
+        Self {
+            kind,
+            field,
+            values,
+            summary,
+            resources,
+            patch,
+            constants,
+        }
     }
 
     /// One for all the leaves, under the path that they share.
@@ -39,17 +47,31 @@ impl Finding {
             [only] => (only.0.clone(), only.1.clone(), told(only)),
             [(first, _), ..] => {
                 let is_shared = |end: &usize| leaves.iter().all(|(path, _)| path.starts_with(&first[..=*end]));
-                let end = first.rmatch_indices(['.', '[']).map(|(end, _)| end).find(is_shared).unwrap_or(0);
+                let end = first
+                    .rmatch_indices(['.', '['])
+                    .map(|(end, _)| end)
+                    .find(is_shared)
+                    .unwrap_or(0);
                 let field = first[..end].to_owned();
-                leaves.iter_mut().for_each(|(path, _)| *path = path[end..].trim_start_matches('.').to_owned());
+                leaves
+                    .iter_mut()
+                    .for_each(|(path, _)| *path = path[end..].trim_start_matches('.').to_owned());
                 let side =
                     |side: usize| Map::from_iter(leaves.iter().map(|it| (it.0.clone(), it.1[side].clone()))).into();
-                let all = leaves.iter().map(told).chain(has_more.then(|| "and more".to_owned())).collect::<Vec<_>>();
+                let all = leaves
+                    .iter()
+                    .map(told)
+                    .chain(has_more.then(|| "and more".to_owned()))
+                    .collect::<Vec<_>>();
                 let summary = format!("{field}{}{}", if end == 0 { "" } else { ": " }, all.join(", "));
                 (field, [side(0), side(1)], summary)
             }
         };
-        Some(Self { field, values, ..Self::new(kind, summary) })
+        Some(Self {
+            field,
+            values,
+            ..Self::new(kind, summary)
+        })
     }
 
     pub fn of_values(kind: Kind, path: &str, [before, after]: [&Value; 2]) -> Option<Self> {
@@ -61,29 +83,42 @@ impl Finding {
     /// One for each member of two objects that differs.
     pub fn of_members(kind: Kind, [before, after]: [Value; 2]) -> Vec<Self> {
         let names = before.as_object().into_iter().flat_map(Map::keys);
-        names.filter_map(|name| Self::of_values(kind, name, [&before[name], &after[name]])).collect()
+        names
+            .filter_map(|name| Self::of_values(kind, name, [&before[name], &after[name]]))
+            .collect()
     }
 
     pub fn about(self, resources: [u64; 2]) -> Self {
-        Self { resources: resources.map(|id| Some(id).filter(|id| *id != 0)), ..self }
+        Self {
+            resources: resources.map(|id| Some(id).filter(|id| *id != 0)),
+            ..self
+        }
     }
 }
 
 fn shown(value: &Value) -> String {
     // Translation layers declare blocks as arrays of integers, whatever they hold.
-    let float = value.as_u64().and_then(|word| u32::try_from(word).ok()).map(f32::from_bits);
+    let float = value
+        .as_u64()
+        .and_then(|word| u32::try_from(word).ok())
+        .map(f32::from_bits);
     if let Some(float) = float.filter(|float| (1e-6..1e6).contains(&float.abs())) {
         return format!("{value} (as a float {float})");
     }
     let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    text.char_indices().nth(MAX_SHOWN).map_or(text.clone(), |(end, _)| format!("{}...", &text[..end]))
+    text.char_indices()
+        .nth(MAX_SHOWN)
+        .map_or(text.clone(), |(end, _)| format!("{}...", &text[..end]))
 }
 
 fn add_leaves(path: String, before: &Value, after: &Value, leaves: &mut Vec<Leaf>) {
     match (before, after) {
         _ if before == after || leaves.len() > MAX_VALUES => {}
         (Value::Object(first), Value::Object(second)) => {
-            for name in first.keys().chain(second.keys().filter(|name| !first.contains_key(*name))) {
+            for name in first
+                .keys()
+                .chain(second.keys().filter(|name| !first.contains_key(*name)))
+            {
                 add_leaves(format!("{path}.{name}"), &before[name], &after[name], leaves);
             }
         }

@@ -32,7 +32,11 @@ struct Listed {
 }
 
 pub(crate) fn place((frame, step): Site, resource_id: Option<u64>) -> Place {
-    Place { frame: frame.model.number(), event_id: frame.action(step).event.id, resource_id }
+    Place {
+        frame: frame.model.number(),
+        event_id: frame.action(step).event.id,
+        resource_id,
+    }
 }
 
 impl Difference {
@@ -72,20 +76,32 @@ impl Difference {
 
 impl List {
     pub fn new(limit: usize) -> Self {
-        Self { limit, ..Self::default() }
+        Self {
+            limit,
+            ..Self::default()
+        }
     }
 
     pub(super) fn add(&mut self, order: Order, change: Change, sites: [Option<Site>; 2], finding: &Finding) {
-        let Some(site @ (frame, step)) = sites[0].or(sites[1]) else { return };
+        let Some(site @ (frame, step)) = sites[0].or(sites[1]) else {
+            return;
+        };
 
         let [.., labels, shaders] = frame.steps[step].keys;
         let shape = (labels, shaders);
         let own_shape = (change != Change::Changed).then_some(shape);
         let same = hash_of(&(finding.kind, change, &finding.field, &finding.values, own_shape));
         let alike = hash_of(&(finding.kind, change, &finding.field, &finding.constants, shape));
-        let of_earlier_frame = self.alike.get(&alike).filter(|index| self.entries[**index].first.0 != order.0);
+        let of_earlier_frame = self
+            .alike
+            .get(&alike)
+            .filter(|index| self.entries[**index].first.0 != order.0);
         if let Some(index) = self.same.get(&same).or(of_earlier_frame).copied() {
-            let Listed { first, last, difference } = &mut self.entries[index];
+            let Listed {
+                first,
+                last,
+                difference,
+            } = &mut self.entries[index];
             difference.event_count += u32::from(first.0 == order.0 && *last != order);
             difference.frame_count += u32::from(last.0 != order.0);
             *last = order;
@@ -93,10 +109,26 @@ impl List {
             return;
         }
         let places = [0, 1].map(|side| sites[side].map(|site| place(site, finding.resources[side])));
-        let Finding { kind, field, values: [before_value, after_value], summary, patch, .. } = finding.clone();
+        let Finding {
+            kind,
+            field,
+            values: [before_value, after_value],
+            summary,
+            patch,
+            ..
+        } = finding.clone();
         let difference = Difference::new(kind, change, places, Some(site), summary);
         let index = self.entries.len();
-        if self.push(order, Difference { field, before_value, after_value, patch, ..difference }) {
+        if self.push(
+            order,
+            Difference {
+                field,
+                before_value,
+                after_value,
+                patch,
+                ..difference
+            },
+        ) {
             self.same.insert(same, index);
             if let Entry::Vacant(entry) = self.alike.entry(alike) {
                 entry.insert(index);
@@ -107,13 +139,21 @@ impl List {
     /// Says whether there was room.
     pub fn push(&mut self, order: Order, difference: Difference) -> bool {
         self.is_truncated |= self.entries.len() >= self.limit;
-        self.entries.extend((!self.is_truncated).then_some(Listed { first: order, last: order, difference }));
+        self.entries.extend((!self.is_truncated).then_some(Listed {
+            first: order,
+            last: order,
+            difference,
+        }));
         !self.is_truncated
     }
 
     /// An output that differs is listed whatever the limit, after what else differs at its step.
     pub fn finish(mut self, output: Option<(Order, Difference)>) -> Vec<Difference> {
-        self.entries.extend(output.map(|(first, difference)| Listed { first, last: first, difference }));
+        self.entries.extend(output.map(|(first, difference)| Listed {
+            first,
+            last: first,
+            difference,
+        }));
         self.entries.sort_by_key(|entry| entry.first);
         self.entries.into_iter().map(|entry| entry.difference).collect()
     }

@@ -56,8 +56,10 @@ impl Known {
 impl<'a> Aligned<'a> {
     pub fn new(frames: [&'a Frame; 2], number: u64) -> Self {
         let [first, second] = frames.map(|frame| {
-            let keys =
-                |step: usize| Keys { levels: frame.steps[step].keys, is_anchor: frame.action(step).runs_shaders() };
+            let keys = |step: usize| Keys {
+                levels: frame.steps[step].keys,
+                is_anchor: frame.action(step).runs_shaders(),
+            };
             (0..frame.steps.len()).map(keys).collect::<Vec<_>>()
         });
         let rows = align([&first, &second]);
@@ -65,7 +67,12 @@ impl<'a> Aligned<'a> {
             let [first, second] = [0, 1].map(|side| row[side].map(|step| &frames[side].steps[step]));
             first.map(|it| (it.keys[0], it.makers)) == second.map(|it| (it.keys[0], it.makers))
         };
-        Self { frames, suspects: (0..rows.len()).filter(|index| !is_same(&rows[*index])).collect(), rows, number }
+        Self {
+            frames,
+            suspects: (0..rows.len()).filter(|index| !is_same(&rows[*index])).collect(),
+            rows,
+            number,
+        }
     }
 
     /// The first row that differs in more than its data.
@@ -77,12 +84,24 @@ impl<'a> Aligned<'a> {
     /// Adds the differences to the lists until they are full. The outputs are known to agree after the first `agreed`
     /// rows, so constants that differ there have no effect. Says whether the next row has a difference.
     pub fn compare(&self, lists: &mut Lists, agreed: usize) -> Result<bool> {
-        let (Lists { differences: list, without_effect, idle_constants }, suspects) = (lists, &self.suspects);
+        let (
+            Lists {
+                differences: list,
+                without_effect,
+                idle_constants,
+            },
+            suspects,
+        ) = (lists, &self.suspects);
         if suspects.is_empty() {
             return Ok(false);
         }
-        let rows_by_step =
-            [0, 1].map(|side| self.rows.iter().filter(|row| row[side].is_some()).copied().collect::<Vec<_>>());
+        let rows_by_step = [0, 1].map(|side| {
+            self.rows
+                .iter()
+                .filter(|row| row[side].is_some())
+                .copied()
+                .collect::<Vec<_>>()
+        });
         let (mut cursors, mut known, mut has_cause) = (self.frames.map(Frame::cursor), Known::default(), false);
         let moves = self.moves(suspects);
         for index in suspects.iter().copied() {
@@ -114,11 +133,18 @@ impl<'a> Aligned<'a> {
             has_cause |= index == agreed;
             let (change, summary, row) = match (moves.get(&index), row) {
                 (Some(other), _) if *other < index => continue,
-                (Some(other), _) => (Change::Moved, "moved", [0, 1].map(|side| row[side].or(self.rows[*other][side]))),
+                (Some(other), _) => (
+                    Change::Moved,
+                    "moved",
+                    [0, 1].map(|side| row[side].or(self.rows[*other][side])),
+                ),
                 (_, [Some(_), _]) => (Change::Removed, "removed", row),
                 _ => (Change::Added, "added", row),
             };
-            if !sites(row).into_iter().flatten().any(|(frame, step)| frame.action(step).flags.has(ActionFlag::EndPass))
+            if !sites(row)
+                .into_iter()
+                .flatten()
+                .any(|(frame, step)| frame.action(step).flags.has(ActionFlag::EndPass))
             {
                 list.add(order, change, sites(row), &Finding::new(Kind::Call, summary.to_owned()));
             }
@@ -154,7 +180,10 @@ impl<'a> Aligned<'a> {
         let actions = [0, 1].map(|side| self.frames[side].action(steps[side]));
         let models = self.frames.map(|frame| &frame.model);
         let states = [models[0].state(&actions[0].event)?, models[1].state(&actions[1].event)?];
-        let at = [&cursors[0].at(steps[0], &states[0])?, &cursors[1].at(steps[1], &states[1])?];
+        let at = [
+            &cursors[0].at(steps[0], &states[0])?,
+            &cursors[1].at(steps[1], &states[1])?,
+        ];
         let mut findings = Vec::new();
         if self.frames[0].steps[steps[0]].arguments != self.frames[1].steps[steps[1]].arguments {
             let [before, after] = [0, 1].map(|side| settings::arguments(models[side], actions[side]));
@@ -164,29 +193,56 @@ impl<'a> Aligned<'a> {
             findings.extend(Finding::of_members(Kind::State, [first, second].map(settings::targets)));
         }
         if let [Some(first), Some(second)] = at.map(|at| at.fixed.as_deref()) {
-            let find = || Ok(Finding::of_members(Kind::State, [first, second].map(settings::fixed_state)));
+            let find = || {
+                Ok(Finding::of_members(
+                    Kind::State,
+                    [first, second].map(settings::fixed_state),
+                ))
+            };
             findings.extend_from_slice(known.get(("state", at.map(|at| at.state_hash)), find)?);
         }
         let programs = at.map(|at| at.program.hash);
-        findings
-            .extend_from_slice(known.get(("shaders", programs), || Ok(shaders::compare(at.map(|at| &*at.program))))?);
+        findings.extend_from_slice(known.get(("shaders", programs), || {
+            Ok(shaders::compare(at.map(|at| &*at.program)))
+        })?);
 
-        let mut pair = Pair { at, cursors, rows: [&rows[0], &rows[1]] };
+        let mut pair = Pair {
+            at,
+            cursors,
+            rows: [&rows[0], &rows[1]],
+        };
         for slot in shared_slots(at) {
             let hashes = [0, 1].map(|side| pair.cursors[side].scanner.hash_slot(at[side], slot));
             if hashes[0] != hashes[1] {
-                let key = (slot, hashes, programs, at.map(|at| (at.state_hash, at.vertices.clone())));
+                let key = (
+                    slot,
+                    hashes,
+                    programs,
+                    at.map(|at| (at.state_hash, at.vertices.clone())),
+                );
                 findings.extend_from_slice(known.get(key, || Ok(pair.compare_slot(slot)))?);
             }
         }
-        let conditions =
-            at.map(|at| serde_json::json!(at.state.condition().map(|it| serde_json::json!({"inverted": it.inverted}))));
-        findings.extend(Finding::of_values(Kind::State, "conditional_rendering", conditions.each_ref()));
+        let conditions = at.map(|at| {
+            serde_json::json!(
+                at.state
+                    .condition()
+                    .map(|it| serde_json::json!({"inverted": it.inverted}))
+            )
+        });
+        findings.extend(Finding::of_values(
+            Kind::State,
+            "conditional_rendering",
+            conditions.each_ref(),
+        ));
         Ok(findings)
     }
 }
 
 /// A slot that only one side has follows from a difference in the shaders, the state or the arguments.
 pub(crate) fn shared_slots(at: [&At; 2]) -> Vec<Slot> {
-    at[0].slots().filter(|slot| at[1].slots().any(|other| other == *slot)).collect()
+    at[0]
+        .slots()
+        .filter(|slot| at[1].slots().any(|other| other == *slot))
+        .collect()
 }

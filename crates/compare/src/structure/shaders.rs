@@ -17,19 +17,30 @@ type TextOf = fn(Module, &Shader) -> Option<String>;
 pub(super) fn compare(programs: [&Program; 2]) -> Vec<Finding> {
     let stages = programs.map(|program| program.shaders.iter().map(|shader| shader.stage).collect::<Vec<_>>());
     if stages[0] != stages[1] {
-        return Vec::from_iter(Finding::of_values(Kind::Shader, "stages", [&json!(stages[0]), &json!(stages[1])]));
+        return Vec::from_iter(Finding::of_values(
+            Kind::Shader,
+            "stages",
+            [&json!(stages[0]), &json!(stages[1])],
+        ));
     }
     let pairs = programs[0].shaders.iter().zip(&programs[1].shaders);
     let changed = pairs.filter(|(first, second)| shader_hash(first) != shader_hash(second));
-    changed.filter_map(|(first, second)| Some(compare_stage([first, second])?.about([first.id, second.id]))).collect()
+    changed
+        .filter_map(|(first, second)| Some(compare_stage([first, second])?.about([first.id, second.id])))
+        .collect()
 }
 
 fn compare_stage(shaders: [&Shader; 2]) -> Option<Finding> {
     let field = format!("{}_shader", shaders[0].stage);
     if shaders[0].hash == shaders[1].hash {
         let [before, after] = shaders.map(|shader| {
-            let constants = shader.reflection().into_iter().flat_map(|it| &it.specialization_constants);
-            let constants: Value = constants.map(|constant| (constant.name.clone(), json!(constant.value))).collect();
+            let constants = shader
+                .reflection()
+                .into_iter()
+                .flat_map(|it| &it.specialization_constants);
+            let constants: Value = constants
+                .map(|constant| (constant.name.clone(), json!(constant.value)))
+                .collect();
             json!({"entry_point": shader.entry_point, "specialization": constants})
         });
         return Finding::of_values(Kind::Shader, &field, [&before, &after]);
@@ -39,22 +50,43 @@ fn compare_stage(shaders: [&Shader; 2]) -> Option<Finding> {
         (!files.is_empty()).then(|| files.into_iter().map(|file| file.text + "\n").collect())
     };
     let glsl = |module: Module, it: &Shader| {
-        module.entry_point(&it.entry_point, it.stage).ok()?.translate(Language::Glsl).ok()
+        module
+            .entry_point(&it.entry_point, it.stage)
+            .ok()?
+            .translate(Language::Glsl)
+            .ok()
     };
     let assembly = |module: Module, _: &Shader| Some(module.disassemble());
     let forms: [(&str, TextOf); 3] = [("source", source), ("translation to GLSL", glsl), ("SPIR-V", assembly)];
     let found = forms.into_iter().find_map(|(name, text_of)| {
         let [before, after] = shaders.map(|shader| text_of(Module::parse(shader.code().ok()?).ok()?, shader));
         let (before, after) = (before?, after?);
-        Some((name, patch(&before, &after, without_numbers).or_else(|| patch(&before, &after, str::to_owned))?))
+        Some((
+            name,
+            patch(&before, &after, without_numbers).or_else(|| patch(&before, &after, str::to_owned))?,
+        ))
     });
     let count = |patch: &str, sign: char| patch.lines().filter(|line| line.starts_with(sign)).count();
     let summary = found.as_ref().map_or_else(
         || format!("{field}: the code differs"),
-        |(name, patch)| format!("{field}: lines of its {name} differ (-{} +{})", count(patch, '-'), count(patch, '+')),
+        |(name, patch)| {
+            format!(
+                "{field}: lines of its {name} differ (-{} +{})",
+                count(patch, '-'),
+                count(patch, '+')
+            )
+        },
     );
-    let (values, patch) = (shaders.map(|shader| format!("{:016x}", shader.hash).into()), found.map(|it| it.1));
-    Some(Finding { field, values, patch, ..Finding::new(Kind::Shader, summary) })
+    let (values, patch) = (
+        shaders.map(|shader| format!("{:016x}", shader.hash).into()),
+        found.map(|it| it.1),
+    );
+    Some(Finding {
+        field,
+        values,
+        patch,
+        ..Finding::new(Kind::Shader, summary)
+    })
 }
 
 /// A line without the numbers of its temporaries, such as `_123` and `%123`, which one added instruction all changes.
@@ -74,19 +106,29 @@ fn patch(before: &str, after: &str, key: fn(&str) -> String) -> Option<String> {
     let [old, new] = [before, after].map(|text| text.lines().collect::<Vec<_>>());
     let [old_keys, new_keys] = [&old, &new].map(|lines| lines.iter().copied().map(key).collect::<Vec<_>>());
     let mut lines = Vec::new();
-    for hunk in group_diff_ops(capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys), CONTEXT_LINES) {
+    for hunk in group_diff_ops(
+        capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys),
+        CONTEXT_LINES,
+    ) {
         lines.push(similar::udiff::UnifiedHunkHeader::new(&hunk).to_string());
-        lines.extend(hunk.iter().flat_map(|operation| operation.iter_changes(&old, &new)).map(|change| {
-            let sign = match change.tag() {
-                ChangeTag::Equal => ' ',
-                ChangeTag::Delete => '-',
-                ChangeTag::Insert => '+',
-            };
-            format!("{sign}{}", change.value())
-        }));
+        lines.extend(
+            hunk.iter()
+                .flat_map(|operation| operation.iter_changes(&old, &new))
+                .map(|change| {
+                    let sign = match change.tag() {
+                        ChangeTag::Equal => ' ',
+                        ChangeTag::Delete => '-',
+                        ChangeTag::Insert => '+',
+                    };
+                    format!("{sign}{}", change.value())
+                }),
+        );
     }
     if lines.len() > MAX_PATCH_LINES {
-        lines.splice(MAX_PATCH_LINES.., [format!("and {} more lines", lines.len() - MAX_PATCH_LINES)]);
+        lines.splice(
+            MAX_PATCH_LINES..,
+            [format!("and {} more lines", lines.len() - MAX_PATCH_LINES)],
+        );
     }
     (!lines.is_empty()).then(|| lines.join("\n"))
 }
@@ -97,7 +139,10 @@ mod tests {
 
     #[test]
     fn renumbered_temporaries_are_no_change() {
-        let (before, after) = ("float _12 = a_1;\nout = _12 * 2.0;", "float _14 = a_1;\nout = _14 * 3.0;");
+        let (before, after) = (
+            "float _12 = a_1;\nout = _12 * 2.0;",
+            "float _14 = a_1;\nout = _14 * 3.0;",
+        );
         let expected = "@@ -1,2 +1,2 @@\n float _12 = a_1;\n-out = _12 * 2.0;\n+out = _14 * 3.0;";
         assert_eq!(patch(before, after, without_numbers).as_deref(), Some(expected));
         assert!(patch("a_1", "a_2", without_numbers).is_some());

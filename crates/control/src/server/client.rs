@@ -29,7 +29,16 @@ pub(super) struct Client {
 impl Client {
     pub fn new(link: Link, version: u32) -> Self {
         let last_ping = Instant::now();
-        Self { link, version, presenting: None, captures: 0, children: 0, windows: 0, progress: -1.0, last_ping }
+        Self {
+            link,
+            version,
+            presenting: None,
+            captures: 0,
+            children: 0,
+            windows: 0,
+            progress: -1.0,
+            last_ping,
+        }
     }
 
     /// An error ends the connection.
@@ -74,27 +83,37 @@ impl Client {
 
     fn news(&mut self, state: &mut State) -> Option<FromTarget> {
         let presenting = state.has_presented;
-        Some(if state.status.frame.is_some() && self.presenting.replace(presenting) != Some(presenting) {
-            FromTarget::ApiUse { driver: VULKAN, presenting, supported: true, reason: String::new() }
-        } else if self.windows != state.windows.all.len() {
-            self.windows = state.windows.all.len();
-            FromTarget::WindowCount(self.windows as u32)
-        } else if let Some(&(pid, ident)) = state.children.get(self.children) {
-            self.children += 1;
-            FromTarget::NewChild { pid, ident: ident.into() }
-        } else if self.progress.to_bits() != state.progress.to_bits() {
-            self.progress = state.progress;
-            FromTarget::Progress(self.progress)
-        } else if let Some(capture) = state.captures.get(self.captures) {
-            self.captures += 1;
-            FromTarget::NewCapture(capture.clone())
-        } else if std::mem::take(&mut state.wants_client_shown) {
-            FromTarget::RequestShow
-        } else if self.last_ping.elapsed() >= PING_INTERVAL {
-            self.last_ping = Instant::now();
-            FromTarget::Noop
-        } else {
-            return None;
-        })
+        Some(
+            if state.status.frame.is_some() && self.presenting.replace(presenting) != Some(presenting) {
+                FromTarget::ApiUse {
+                    driver: VULKAN,
+                    presenting,
+                    supported: true,
+                    reason: String::new(),
+                }
+            } else if self.windows != state.windows.all.len() {
+                self.windows = state.windows.all.len();
+                FromTarget::WindowCount(self.windows as u32)
+            } else if let Some(&(pid, ident)) = state.children.get(self.children) {
+                self.children += 1;
+                FromTarget::NewChild {
+                    pid,
+                    ident: ident.into(),
+                }
+            } else if self.progress.to_bits() != state.progress.to_bits() {
+                self.progress = state.progress;
+                FromTarget::Progress(self.progress)
+            } else if let Some(capture) = state.captures.get(self.captures) {
+                self.captures += 1;
+                FromTarget::NewCapture(capture.clone())
+            } else if std::mem::take(&mut state.wants_client_shown) {
+                FromTarget::RequestShow
+            } else if self.last_ping.elapsed() >= PING_INTERVAL {
+                self.last_ping = Instant::now();
+                FromTarget::Noop
+            } else {
+                return None;
+            },
+        )
     }
 }

@@ -24,7 +24,12 @@ impl Link {
     pub fn new(stream: TcpStream) -> io::Result<Self> {
         stream.set_nonblocking(true)?;
         stream.set_nodelay(true)?;
-        Ok(Self { stream, input: Vec::new(), output: Vec::new(), file: None })
+        Ok(Self {
+            stream,
+            input: Vec::new(),
+            output: Vec::new(),
+            file: None,
+        })
     }
 
     pub fn stream(&self) -> &TcpStream {
@@ -37,7 +42,14 @@ impl Link {
 
     /// Nothing is read while something waits to be sent, so a peer that does not read cannot make work pile up.
     pub fn interest(&self) -> PollFd<'_> {
-        PollFd::new(&self.stream, if self.is_sending() { PollFlags::OUT } else { PollFlags::IN })
+        PollFd::new(
+            &self.stream,
+            if self.is_sending() {
+                PollFlags::OUT
+            } else {
+                PollFlags::IN
+            },
+        )
     }
 
     /// The next packet, if all of it has arrived.

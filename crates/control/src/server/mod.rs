@@ -22,7 +22,10 @@ const MAX_NEWCOMERS: usize = 32;
 const HANDSHAKE_LIMIT: Duration = Duration::from_secs(10);
 /// Once the program has ended, the client has this long to take what is left to send.
 const FAREWELL_LIMIT: Duration = Duration::from_secs(2);
-const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 500_000_000 };
+const TICK: Timespec = Timespec {
+    tv_sec: 0,
+    tv_nsec: 500_000_000,
+};
 
 /// Serves one target until it is dropped, which ends the target.
 pub struct Server {
@@ -38,11 +41,24 @@ impl Server {
             let listener = listener.map_or_else(|| TcpListener::bind((address, 0)), Ok)?;
             listener.set_nonblocking(true)?;
             target.state().status.ident = listener.local_addr()?.port();
-            let serving = Serving { target: target.clone(), listener, newcomers: VecDeque::new(), client: None };
-            std::thread::Builder::new().name("target control".to_owned()).spawn(|| serving.run())
+            let serving = Serving {
+                target: target.clone(),
+                listener,
+                newcomers: VecDeque::new(),
+                client: None,
+            };
+            std::thread::Builder::new()
+                .name("target control".to_owned())
+                .spawn(|| serving.run())
         };
-        let thread = start().map_err(|cause| ControlError::Listen { address: address.to_string(), cause })?;
-        Ok(Self { target, thread: Some(thread) })
+        let thread = start().map_err(|cause| ControlError::Listen {
+            address: address.to_string(),
+            cause,
+        })?;
+        Ok(Self {
+            target,
+            thread: Some(thread),
+        })
     }
 }
 
@@ -81,9 +97,15 @@ impl Serving {
     }
 
     fn wait(&self) {
-        let mut files =
-            vec![PollFd::new(self.target.news(), PollFlags::IN), PollFd::new(&self.listener, PollFlags::IN)];
-        let links = self.newcomers.iter().map(|(link, _)| link).chain(self.client.iter().map(|client| &client.link));
+        let mut files = vec![
+            PollFd::new(self.target.news(), PollFlags::IN),
+            PollFd::new(&self.listener, PollFlags::IN),
+        ];
+        let links = self
+            .newcomers
+            .iter()
+            .map(|(link, _)| link)
+            .chain(self.client.iter().map(|client| &client.link));
         files.extend(links.map(Link::interest));
         // After an interruption, or with no news to clear, the loop merely runs once more.
         poll(&mut files, Some(&TICK)).ok();
@@ -91,15 +113,21 @@ impl Serving {
     }
 
     fn serve_client(&mut self) {
-        if self.client.take_if(|client| client.serve(&self.target).is_err()).is_some() {
+        if self
+            .client
+            .take_if(|client| client.serve(&self.target).is_err())
+            .is_some()
+        {
             self.target.state().status.client = None;
         }
     }
 
     fn accept(&mut self) {
         let streams = self.listener.incoming().map_while(Result::ok).take(MAX_NEWCOMERS / 2);
-        self.newcomers.extend(streams.filter_map(|stream| Some((Link::new(stream).ok()?, Instant::now()))));
-        self.newcomers.drain(..self.newcomers.len().saturating_sub(MAX_NEWCOMERS));
+        self.newcomers
+            .extend(streams.filter_map(|stream| Some((Link::new(stream).ok()?, Instant::now()))));
+        self.newcomers
+            .drain(..self.newcomers.len().saturating_sub(MAX_NEWCOMERS));
     }
 
     fn greet(&mut self) {
@@ -121,10 +149,24 @@ impl Serving {
         self.serve_client();
         let status = self.target.status();
         if let Some(client) = status.client.filter(|_| !force) {
-            link.send(&FromTarget::Busy { version: VERSION, name: status.name, client }.encode(version));
+            link.send(
+                &FromTarget::Busy {
+                    version: VERSION,
+                    name: status.name,
+                    client,
+                }
+                .encode(version),
+            );
             return link.flush();
         }
-        link.send(&FromTarget::Handshake { version: VERSION, name: status.name, pid: status.pid }.encode(version));
+        link.send(
+            &FromTarget::Handshake {
+                version: VERSION,
+                name: status.name,
+                pid: status.pid,
+            }
+            .encode(version),
+        );
         self.target.state().status.client = Some(name);
         self.client = Some(Client::new(link, version));
         self.serve_client();

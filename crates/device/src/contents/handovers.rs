@@ -16,8 +16,17 @@ pub struct Release {
 
 #[derive(Clone, Copy, Debug)]
 pub enum ReleasedPart {
-    Buffer { handle: vk::Buffer, offset: u64, size: u64 },
-    Image { handle: vk::Image, range: vk::ImageSubresourceRange, old_layout: Layout, new_layout: Layout },
+    Buffer {
+        handle: vk::Buffer,
+        offset: u64,
+        size: u64,
+    },
+    Image {
+        handle: vk::Image,
+        range: vk::ImageSubresourceRange,
+        old_layout: Layout,
+        new_layout: Layout,
+    },
 }
 
 /// One half of a transfer of ownership.
@@ -28,9 +37,18 @@ unsafe fn barrier(part: ReleasedPart, src_queue_family_index: u32, dst_queue_fam
     // SAFETY: The caller vouches for it.
     Box::new(move |gpu, commands| unsafe {
         match part {
-            ReleasedPart::Image { handle, range, old_layout, new_layout } => {
+            ReleasedPart::Image {
+                handle,
+                range,
+                old_layout,
+                new_layout,
+            } => {
                 let change = transition(handle, range, old_layout, new_layout);
-                let barrier = vk::ImageMemoryBarrier { src_queue_family_index, dst_queue_family_index, ..change };
+                let barrier = vk::ImageMemoryBarrier {
+                    src_queue_family_index,
+                    dst_queue_family_index,
+                    ..change
+                };
                 full_barrier(gpu, commands, &[barrier]);
             }
             ReleasedPart::Buffer { handle, offset, size } => {
@@ -54,9 +72,19 @@ impl Transfers {
     /// # Safety
     /// See the [module](super). The release has run, and its acquire has not.
     pub unsafe fn acquire(&mut self, release: &Release) -> Result<bool, DeviceError> {
-        let Release { part, source, destination } = *release;
+        let Release {
+            part,
+            source,
+            destination,
+        } = *release;
         // No barrier leads back into this layout.
-        let is_final = matches!(part, ReleasedPart::Image { old_layout: Layout::PREINITIALIZED, .. });
+        let is_final = matches!(
+            part,
+            ReleasedPart::Image {
+                old_layout: Layout::PREINITIALIZED,
+                ..
+            }
+        );
         if is_final || self.queue_of(source).is_none() || self.queue_of(destination).is_none() {
             return Ok(false);
         }
@@ -75,14 +103,26 @@ impl Transfers {
     /// # Safety
     /// See the [module](super). The part is as [`Transfers::acquire`] left it.
     pub unsafe fn release_again(&mut self, release: &Release) -> Result<(), DeviceError> {
-        let Release { part, source, destination } = *release;
+        let Release {
+            part,
+            source,
+            destination,
+        } = *release;
         // SAFETY: The caller vouches for it.
         unsafe {
             match part {
                 ReleasedPart::Buffer { .. } => self.move_buffer(part, self.family(), source)?,
                 // The release discards the contents, so it needs no ownership.
-                ReleasedPart::Image { old_layout: Layout::UNDEFINED, .. } => {}
-                ReleasedPart::Image { handle, range, old_layout, new_layout } => {
+                ReleasedPart::Image {
+                    old_layout: Layout::UNDEFINED,
+                    ..
+                } => {}
+                ReleasedPart::Image {
+                    handle,
+                    range,
+                    old_layout,
+                    new_layout,
+                } => {
                     self.change(handle, range, (new_layout, destination), (old_layout, source))?;
                 }
             }

@@ -59,10 +59,17 @@ impl Transfers {
     pub fn new(gpu: &Gpu, queues: &[(Queue, vk::QueueFlags)]) -> Result<Self, DeviceError> {
         let mut queues = queues.to_vec();
         queues.sort_by_key(|(_, flags)| {
-            [vk::QueueFlags::GRAPHICS, vk::QueueFlags::COMPUTE, vk::QueueFlags::TRANSFER]
-                .map(|one| !flags.contains(one))
+            [
+                vk::QueueFlags::GRAPHICS,
+                vk::QueueFlags::COMPUTE,
+                vk::QueueFlags::TRANSFER,
+            ]
+            .map(|one| !flags.contains(one))
         });
-        let abilities = queues.first().ok_or_else(|| unsupported("the device has no queue to copy with"))?.1;
+        let abilities = queues
+            .first()
+            .ok_or_else(|| unsupported("the device has no queue to copy with"))?
+            .1;
         Ok(Self {
             gpu: gpu.clone(),
             queues: queues.into_iter().map(|(queue, _)| (queue, None)).collect(),
@@ -101,7 +108,11 @@ impl Transfers {
     unsafe fn run_steps(&mut self) -> Result<(), DeviceError> {
         let steps = std::mem::take(&mut self.steps);
         // SAFETY: Whoever added a step vouched for it.
-        if steps.is_empty() { Ok(()) } else { unsafe { self.run_on(0, steps) } }
+        if steps.is_empty() {
+            Ok(())
+        } else {
+            unsafe { self.run_on(0, steps) }
+        }
     }
 
     unsafe fn run_on(&mut self, index: usize, steps: Vec<Step>) -> Result<(), DeviceError> {
@@ -112,7 +123,11 @@ impl Transfers {
         };
         commands.wait(TIME_LIMIT)?;
         // SAFETY: The last submit has finished, and the caller vouches for the queue and the steps.
-        unsafe { commands.run(queue.handle, TIME_LIMIT, |buffer| steps.into_iter().for_each(|step| step(gpu, buffer))) }
+        unsafe {
+            commands.run(queue.handle, TIME_LIMIT, |buffer| {
+                steps.into_iter().for_each(|step| step(gpu, buffer))
+            })
+        }
     }
 
     /// Room in the staging buffer, or `None` if what is staged has to be finished first.
@@ -123,7 +138,11 @@ impl Transfers {
             _ if self.staged > 0 => return Ok(None),
             _ => {
                 self.staging = None;
-                self.staging.insert(HostBuffer::new(&self.gpu, size.max(STAGING_SIZE), vk::BufferUsageFlags::empty())?)
+                self.staging.insert(HostBuffer::new(
+                    &self.gpu,
+                    size.max(STAGING_SIZE),
+                    vk::BufferUsageFlags::empty(),
+                )?)
             }
         };
         self.staged = offset + size;
@@ -160,7 +179,12 @@ impl Transfers {
 impl Drop for Transfers {
     fn drop(&mut self) {
         // A copy that is still queued would use freed memory.
-        if self.queues.iter_mut().flat_map(|(_, commands)| commands).any(|one| matches!(one.is_done(), Ok(false))) {
+        if self
+            .queues
+            .iter_mut()
+            .flat_map(|(_, commands)| commands)
+            .any(|one| matches!(one.is_done(), Ok(false)))
+        {
             std::mem::forget((self.staging.take(), std::mem::take(&mut self.rigs)));
         }
     }

@@ -61,13 +61,27 @@ impl ImageInfo {
         let (across, down) = plane.map_or((1, 1), |plane| (plane.width_divisor, plane.height_divisor));
         let at_mip = |texels: u32| texels.checked_shr(mip).unwrap_or(0).max(1);
         let vk::Extent3D { width, height, depth } = self.extent;
-        vk::Extent3D { width: at_mip(width / across), height: at_mip(height / down), depth: at_mip(depth) }
+        vk::Extent3D {
+            width: at_mip(width / across),
+            height: at_mip(height / down),
+            depth: at_mip(depth),
+        }
     }
 
     /// The bytes that a tightly packed region takes. It fails for what the image does not have.
     pub fn region_size(&self, region: &TexelHash) -> Result<u64, DeviceError> {
-        let TexelHash { subresource, offset, extent, .. } = *region;
-        let vk::ImageSubresourceLayers { aspect_mask: aspect, mip_level, base_array_layer, layer_count } = subresource;
+        let TexelHash {
+            subresource,
+            offset,
+            extent,
+            ..
+        } = *region;
+        let vk::ImageSubresourceLayers {
+            aspect_mask: aspect,
+            mip_level,
+            base_array_layer,
+            layer_count,
+        } = subresource;
         let (format, whole) = (self.format_info()?, self.mip_extent(aspect, mip_level));
         let spans = [
             (i64::from(offset.x), extent.width, whole.width),
@@ -78,7 +92,9 @@ impl ImageInfo {
         ];
         let fits = |(start, count, limit)| start >= 0 && count > 0 && start + i64::from(count) <= i64::from(limit);
         if !(format.aspects().contains(&aspect) && spans.into_iter().all(fits)) {
-            return Err(unsupported(format!("the image does not have {extent:?} at {offset:?} of {subresource:?}")));
+            return Err(unsupported(format!(
+                "the image does not have {extent:?} at {offset:?} of {subresource:?}"
+            )));
         }
         Ok(format.copy_size(aspect, extent, layer_count, [0, 0]))
     }
@@ -91,11 +107,24 @@ impl ImageInfo {
             && part.layer < self.layers
             && part.sample < self.samples
             && slices > 0
-            && part.first_slice.checked_add(slices).is_some_and(|end| end <= extent.depth);
+            && part
+                .first_slice
+                .checked_add(slices)
+                .is_some_and(|end| end <= extent.depth);
         if !is_inside {
-            return Err(unsupported(format!("the image does not have {slices} slices of {part:?}")));
+            return Err(unsupported(format!(
+                "the image does not have {slices} slices of {part:?}"
+            )));
         }
-        Ok(format.copy_size(part.aspect, vk::Extent3D { depth: slices, ..extent }, 1, [0, 0]))
+        Ok(format.copy_size(
+            part.aspect,
+            vk::Extent3D {
+                depth: slices,
+                ..extent
+            },
+            1,
+            [0, 0],
+        ))
     }
 
     /// What the offset of a copy in a buffer must be a multiple of.
@@ -107,8 +136,15 @@ impl ImageInfo {
         vk::BufferImageCopy {
             buffer_offset,
             image_subresource: part.layers(part.aspect),
-            image_offset: vk::Offset3D { x: 0, y: 0, z: part.first_slice.cast_signed() },
-            image_extent: vk::Extent3D { depth: slices, ..self.mip_extent(part.aspect, part.mip) },
+            image_offset: vk::Offset3D {
+                x: 0,
+                y: 0,
+                z: part.first_slice.cast_signed(),
+            },
+            image_extent: vk::Extent3D {
+                depth: slices,
+                ..self.mip_extent(part.aspect, part.mip)
+            },
             ..Default::default()
         }
     }
@@ -119,24 +155,46 @@ impl ImageInfo {
         range: vk::ImageSubresourceRange,
     ) -> Result<vk::ImageSubresourceRange, DeviceError> {
         let all = barrier_aspects(self.format_info()?);
-        let aspect_mask = if all == vk::ImageAspectFlags::COLOR { all } else { all & range.aspect_mask };
+        let aspect_mask = if all == vk::ImageAspectFlags::COLOR {
+            all
+        } else {
+            all & range.aspect_mask
+        };
         let level_count = range.level_count.min(self.mips.saturating_sub(range.base_mip_level));
-        let layer_count = range.layer_count.min(self.layers.saturating_sub(range.base_array_layer));
+        let layer_count = range
+            .layer_count
+            .min(self.layers.saturating_sub(range.base_array_layer));
         if aspect_mask.is_empty() || level_count == 0 || layer_count == 0 {
             return Err(unsupported(format!("the image has nothing in {range:?}")));
         }
-        Ok(vk::ImageSubresourceRange { aspect_mask, level_count, layer_count, ..range })
+        Ok(vk::ImageSubresourceRange {
+            aspect_mask,
+            level_count,
+            layer_count,
+            ..range
+        })
     }
 }
 
 impl ImagePart {
     pub(super) fn layers(&self, aspect_mask: vk::ImageAspectFlags) -> vk::ImageSubresourceLayers {
-        vk::ImageSubresourceLayers { aspect_mask, mip_level: self.mip, base_array_layer: self.layer, layer_count: 1 }
+        vk::ImageSubresourceLayers {
+            aspect_mask,
+            mip_level: self.mip,
+            base_array_layer: self.layer,
+            layer_count: 1,
+        }
     }
 
     pub fn range(&self, aspect_mask: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
         let (base_mip_level, base_array_layer) = (self.mip, self.layer);
-        vk::ImageSubresourceRange { aspect_mask, base_mip_level, level_count: 1, base_array_layer, layer_count: 1 }
+        vk::ImageSubresourceRange {
+            aspect_mask,
+            base_mip_level,
+            level_count: 1,
+            base_array_layer,
+            layer_count: 1,
+        }
     }
 }
 

@@ -69,5 +69,10 @@ impl Transfers {
 /// The values of each query among [`query_results`], or `None` for one that is not available.
 pub fn available_values(results: &[u8], values_per_query: u32) -> impl Iterator<Item = Option<&[u8]>> {
     let results = results.chunks_exact((values_per_query as usize + 1) * size_of::<u64>());
-    results.map(|result| result.split_last_chunk().filter(|(_, available)| **available != [0; 8]).map(|parts| parts.0))
+    results.map(|result| {
+        result
+            .split_last_chunk()
+            .filter(|(_, available)| **available != [0; 8])
+            .map(|parts| parts.0)
+    })
 }

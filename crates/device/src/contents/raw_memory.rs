@@ -37,26 +37,37 @@ impl RawBuffer {
         memory: &MemoryInfo,
         bytes: Range<u64>,
     ) -> Result<Self, DeviceError> {
-        let (arena, outside) =
-            (Arena::new(), || unsupported(format!("no buffer can be bound to {bytes:?} of its memory")));
+        let (arena, outside) = (Arena::new(), || {
+            unsupported(format!("no buffer can be bound to {bytes:?} of its memory"))
+        });
         if bytes.is_empty() || bytes.end > memory.size {
             return Err(outside());
         }
         // SAFETY: The info is complete, and the buffer is bound only to a place that meets its requirements.
         unsafe {
             let make = |start: u64| {
-                let mut info = vk::BufferCreateInfo { size: bytes.end - start, ..Default::default() };
+                let mut info = vk::BufferCreateInfo {
+                    size: bytes.end - start,
+                    ..Default::default()
+                };
                 if !memory.handle_types.is_empty() {
                     let shared = vk::ExternalMemoryBufferCreateInfo::builder().handle_types(memory.handle_types);
                     chain::push(&mut info.next, shared.build(), &arena);
                 }
                 patcher.buffer(&mut info, None, &arena);
-                let buffer = Self { gpu: gpu.clone(), handle: gpu.create_buffer(&info, None)?, start };
+                let buffer = Self {
+                    gpu: gpu.clone(),
+                    handle: gpu.create_buffer(&info, None)?,
+                    start,
+                };
                 Ok::<_, DeviceError>((gpu.get_buffer_memory_requirements(buffer.handle), buffer))
             };
             let alignment = make(bytes.start)?.0.alignment.max(1);
             let (needs, buffer) = make(bytes.start - bytes.start % alignment)?;
-            let has_type = needs.memory_type_bits.checked_shr(memory.type_index).is_some_and(|bits| bits & 1 != 0);
+            let has_type = needs
+                .memory_type_bits
+                .checked_shr(memory.type_index)
+                .is_some_and(|bits| bits & 1 != 0);
             if !has_type || needs.size > memory.size - buffer.start {
                 return Err(outside());
             }

@@ -37,9 +37,9 @@ impl Transfers {
             for (index, source) in sources.iter().enumerate() {
                 let (size, alignment) = match source {
                     Source::Buffer { size, .. } => (*size, 16),
-                    Source::Image { image, part, slices, .. } => {
-                        (image.part_size(part, *slices)?, image.alignment(part)?)
-                    }
+                    Source::Image {
+                        image, part, slices, ..
+                    } => (image.part_size(part, *slices)?, image.alignment(part)?),
                 };
                 if let Some(bytes) = self.read_unstaged(source, size)? {
                     self.deliver(&mut batch, &mut each)?;
@@ -89,17 +89,31 @@ impl Transfers {
         unsafe {
             match *source {
                 Source::Buffer { handle, offset, size } => {
-                    let region = vk::BufferCopy { src_offset: offset, dst_offset, size };
+                    let region = vk::BufferCopy {
+                        src_offset: offset,
+                        dst_offset,
+                        size,
+                    };
                     self.step(move |gpu, buffer| gpu.cmd_copy_buffer(buffer, handle, staging, &[region]));
                     Ok(())
                 }
-                Source::Image { image, part, slices, state } => {
+                Source::Image {
+                    image,
+                    part,
+                    slices,
+                    state,
+                } => {
                     let region = image.region(&part, slices, dst_offset);
-                    self.while_readable(&image, part.range(state.aspects), (state.layout, state.family), |transfers| {
-                        transfers.step(move |gpu, buffer| {
-                            gpu.cmd_copy_image_to_buffer(buffer, image.handle, READ, staging, &[region]);
-                        });
-                    })
+                    self.while_readable(
+                        &image,
+                        part.range(state.aspects),
+                        (state.layout, state.family),
+                        |transfers| {
+                            transfers.step(move |gpu, buffer| {
+                                gpu.cmd_copy_image_to_buffer(buffer, image.handle, READ, staging, &[region]);
+                            });
+                        },
+                    )
                 }
             }
         }

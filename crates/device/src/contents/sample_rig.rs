@@ -58,7 +58,10 @@ impl SampleRig {
             let image = OwnedImage::new(gpu, &info)?;
             let mut rig = Self {
                 gpu: gpu.clone(),
-                info: ImageInfo { handle: image.handle(), ..*like },
+                info: ImageInfo {
+                    handle: image.handle(),
+                    ..*like
+                },
                 aspect,
                 texels: HostBuffer::new(gpu, size, vk::BufferUsageFlags::STORAGE_BUFFER)?,
                 words,
@@ -81,7 +84,10 @@ impl SampleRig {
             .image(self.info.handle)
             .view_type(vk::ImageViewType::_2D)
             .format(self.info.format)
-            .subresource_range(vk::ImageSubresourceRange { aspect_mask, ..self.info.whole()? });
+            .subresource_range(vk::ImageSubresourceRange {
+                aspect_mask,
+                ..self.info.whole()?
+            });
         // SAFETY: The image has these aspects.
         unsafe { Ok(own!(self, self.gpu.create_image_view(&info, None)?, destroy_image_view)) }
     }
@@ -89,25 +95,47 @@ impl SampleRig {
     unsafe fn make_set(&mut self) -> Result<(), DeviceError> {
         let types = [vk::DescriptorType::STORAGE_BUFFER, vk::DescriptorType::SAMPLED_IMAGE];
         let bindings = [0, 1].map(|index| {
-            let binding = vk::DescriptorSetLayoutBinding::builder().binding(index).descriptor_count(1);
+            let binding = vk::DescriptorSetLayoutBinding::builder()
+                .binding(index)
+                .descriptor_count(1);
             binding.descriptor_type(types[index as usize]).stage_flags(STAGES)
         });
-        let sizes = types.map(|type_| vk::DescriptorPoolSize { type_, descriptor_count: 1 });
-        let constants = [vk::PushConstantRange { stage_flags: STAGES, offset: 0, size: 16 }];
+        let sizes = types.map(|type_| vk::DescriptorPoolSize {
+            type_,
+            descriptor_count: 1,
+        });
+        let constants = [vk::PushConstantRange {
+            stage_flags: STAGES,
+            offset: 0,
+            size: 16,
+        }];
         let gpu = self.gpu.clone();
         // SAFETY: The infos are complete, and name only the rig's own objects.
         unsafe {
             let info = vk::DescriptorSetLayoutCreateInfo::builder().bindings(&bindings);
-            let layouts = [own!(self, gpu.create_descriptor_set_layout(&info, None)?, destroy_descriptor_set_layout)];
-            let info = vk::PipelineLayoutCreateInfo::builder().set_layouts(&layouts).push_constant_ranges(&constants);
+            let layouts = [own!(
+                self,
+                gpu.create_descriptor_set_layout(&info, None)?,
+                destroy_descriptor_set_layout
+            )];
+            let info = vk::PipelineLayoutCreateInfo::builder()
+                .set_layouts(&layouts)
+                .push_constant_ranges(&constants);
             self.layout = own!(self, gpu.create_pipeline_layout(&info, None)?, destroy_pipeline_layout);
             let info = vk::DescriptorPoolCreateInfo::builder().max_sets(1).pool_sizes(&sizes);
             let pool = own!(self, gpu.create_descriptor_pool(&info, None)?, destroy_descriptor_pool);
-            let info = vk::DescriptorSetAllocateInfo::builder().descriptor_pool(pool).set_layouts(&layouts);
+            let info = vk::DescriptorSetAllocateInfo::builder()
+                .descriptor_pool(pool)
+                .set_layouts(&layouts);
             self.set = gpu.allocate_descriptor_sets(&info)?[0];
-            let buffer = [vk::DescriptorBufferInfo { buffer: self.texels.handle(), offset: 0, range: vk::WHOLE_SIZE }];
-            let image =
-                [vk::DescriptorImageInfo::builder().image_view(self.view(self.aspect)?).image_layout(RIG_LAYOUT)];
+            let buffer = [vk::DescriptorBufferInfo {
+                buffer: self.texels.handle(),
+                offset: 0,
+                range: vk::WHOLE_SIZE,
+            }];
+            let image = [vk::DescriptorImageInfo::builder()
+                .image_view(self.view(self.aspect)?)
+                .image_layout(RIG_LAYOUT)];
             let write = vk::WriteDescriptorSet::builder().dst_set(self.set);
             let writes = [
                 write.descriptor_type(types[0]).buffer_info(&buffer),
@@ -125,18 +153,28 @@ impl SampleRig {
             .samples(vk::SampleCountFlags::from_bits_truncate(self.info.samples))
             .initial_layout(RIG_LAYOUT)
             .final_layout(RIG_LAYOUT)];
-        let used = [vk::AttachmentReference { attachment: 0, layout: RIG_LAYOUT }];
+        let used = [vk::AttachmentReference {
+            attachment: 0,
+            layout: RIG_LAYOUT,
+        }];
         let subpass = vk::SubpassDescription::builder();
         let is_color = self.aspect == Aspect::COLOR;
-        let subpasses =
-            [if is_color { subpass.color_attachments(&used) } else { subpass.depth_stencil_attachment(&used[0]) }];
+        let subpasses = [if is_color {
+            subpass.color_attachments(&used)
+        } else {
+            subpass.depth_stencil_attachment(&used[0])
+        }];
         let (gpu, vk::Extent3D { width, height, .. }) = (self.gpu.clone(), self.info.extent);
         // SAFETY: The infos are complete, and name only the rig's own objects.
         unsafe {
-            let info = vk::RenderPassCreateInfo::builder().attachments(&attachments).subpasses(&subpasses);
+            let info = vk::RenderPassCreateInfo::builder()
+                .attachments(&attachments)
+                .subpasses(&subpasses);
             self.pass = own!(self, gpu.create_render_pass(&info, None)?, destroy_render_pass);
             let views = [self.view(self.info.whole()?.aspect_mask)?];
-            let info = vk::FramebufferCreateInfo::builder().render_pass(self.pass).attachments(&views);
+            let info = vk::FramebufferCreateInfo::builder()
+                .render_pass(self.pass)
+                .attachments(&views);
             let info = info.width(width).height(height).layers(1);
             self.framebuffer = own!(self, gpu.create_framebuffer(&info, None)?, destroy_framebuffer);
         }
@@ -144,11 +182,21 @@ impl SampleRig {
     }
 
     unsafe fn stage(&mut self, stage: Stage, spirv: &[u8]) -> Result<vk::PipelineShaderStageCreateInfo, DeviceError> {
-        let code: Vec<_> = spirv.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect();
+        let code: Vec<_> = spirv
+            .as_chunks()
+            .0
+            .iter()
+            .map(|word| u32::from_le_bytes(*word))
+            .collect();
         let info = vk::ShaderModuleCreateInfo::builder().code(&code).code_size(spirv.len());
         // SAFETY: The code is valid SPIR-V for Vulkan 1.0.
         let module = unsafe { own!(self, self.gpu.create_shader_module(&info, None)?, destroy_shader_module) };
-        Ok(vk::PipelineShaderStageCreateInfo { stage, module, name: c"main".as_ptr(), ..Default::default() })
+        Ok(vk::PipelineShaderStageCreateInfo {
+            stage,
+            module,
+            name: c"main".as_ptr(),
+            ..Default::default()
+        })
     }
 
     /// A step that binds a pipeline and tells it which sample and which stencil bit to work on.
@@ -173,13 +221,19 @@ impl SampleRig {
     /// # Safety
     /// The step runs while the rig lives and its image is in [`RIG_LAYOUT`].
     pub unsafe fn read(&mut self, sample: u32) -> Result<Step, DeviceError> {
-        let spirv = if self.aspect == Aspect::DEPTH { shader!("read_depth.comp") } else { shader!("read_bits.comp") };
+        let spirv = if self.aspect == Aspect::DEPTH {
+            shader!("read_depth.comp")
+        } else {
+            shader!("read_bits.comp")
+        };
         let vk::Extent3D { width, height, .. } = self.info.extent;
         // SAFETY: The info is complete, and the caller vouches for the step.
         unsafe {
             if self.reader.is_none() {
                 let info = vk::ComputePipelineCreateInfo::builder().stage(self.stage(Stage::COMPUTE, spirv)?);
-                let made = self.gpu.create_compute_pipelines(Default::default(), &[info.layout(self.layout)], None)?;
+                let made = self
+                    .gpu
+                    .create_compute_pipelines(Default::default(), &[info.layout(self.layout)], None)?;
                 self.reader = Some(own!(self, made.0[0], destroy_pipeline));
             }
             let bind = self.binder(vk::PipelineBindPoint::COMPUTE, self.reader.unwrap_or_default(), sample);
@@ -195,12 +249,24 @@ impl SampleRig {
     /// # Safety
     /// As for [`SampleRig::read`].
     pub unsafe fn write(&mut self, sample: u32) -> Result<Step, DeviceError> {
-        let extent = vk::Extent2D { width: self.info.extent.width, height: self.info.extent.height };
-        let area = vk::Rect2D { extent, ..Default::default() };
-        let begin = vk::RenderPassBeginInfo::builder().render_pass(self.pass).framebuffer(self.framebuffer);
+        let extent = vk::Extent2D {
+            width: self.info.extent.width,
+            height: self.info.extent.height,
+        };
+        let area = vk::Rect2D {
+            extent,
+            ..Default::default()
+        };
+        let begin = vk::RenderPassBeginInfo::builder()
+            .render_pass(self.pass)
+            .framebuffer(self.framebuffer);
         let begin = begin.render_area(area).build();
         // The first draw clears the sample's stencil, and each later one sets a bit of it.
-        let bits = if self.aspect == Aspect::STENCIL { &[0, 1, 2, 4, 8, 16, 32, 64, 128][..] } else { &[0] };
+        let bits = if self.aspect == Aspect::STENCIL {
+            &[0, 1, 2, 4, 8, 16, 32, 64, 128][..]
+        } else {
+            &[0]
+        };
         // SAFETY: The objects are the rig's, and the caller vouches for the step.
         unsafe {
             let pipeline = self.writer(sample, area)?;
@@ -224,8 +290,18 @@ impl SampleRig {
 
     unsafe fn writer(&mut self, sample: u32, area: vk::Rect2D) -> Result<vk::Pipeline, DeviceError> {
         let (width, height) = (area.extent.width as f32, area.extent.height as f32);
-        let (viewports, scissors) = ([vk::Viewport { width, height, max_depth: 1.0, ..Default::default() }], [area]);
-        let viewport = vk::PipelineViewportStateCreateInfo::builder().viewports(&viewports).scissors(&scissors);
+        let (viewports, scissors) = (
+            [vk::Viewport {
+                width,
+                height,
+                max_depth: 1.0,
+                ..Default::default()
+            }],
+            [area],
+        );
+        let viewport = vk::PipelineViewportStateCreateInfo::builder()
+            .viewports(&viewports)
+            .scissors(&scissors);
         let vertices = vk::PipelineVertexInputStateCreateInfo::default();
         let assembly =
             vk::PipelineInputAssemblyStateCreateInfo::builder().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
@@ -234,7 +310,9 @@ impl SampleRig {
         let multisample = vk::PipelineMultisampleStateCreateInfo::builder()
             .rasterization_samples(vk::SampleCountFlags::from_bits_truncate(self.info.samples))
             .sample_mask(&mask);
-        let replace = vk::StencilOpState::builder().compare_op(vk::CompareOp::ALWAYS).pass_op(vk::StencilOp::REPLACE);
+        let replace = vk::StencilOpState::builder()
+            .compare_op(vk::CompareOp::ALWAYS)
+            .pass_op(vk::StencilOp::REPLACE);
         let depth_stencil = vk::PipelineDepthStencilStateCreateInfo::builder()
             .depth_test_enable(self.aspect == Aspect::DEPTH)
             .depth_write_enable(self.aspect == Aspect::DEPTH)
@@ -250,11 +328,17 @@ impl SampleRig {
             Aspect::STENCIL => (blend, shader!("write_stencil.frag")),
             _ => (blend.attachments(&colors), shader!("write_bits.frag")),
         };
-        let dynamic = [vk::DynamicState::STENCIL_WRITE_MASK, vk::DynamicState::STENCIL_REFERENCE];
+        let dynamic = [
+            vk::DynamicState::STENCIL_WRITE_MASK,
+            vk::DynamicState::STENCIL_REFERENCE,
+        ];
         let dynamic = vk::PipelineDynamicStateCreateInfo::builder().dynamic_states(&dynamic);
         // SAFETY: The info is complete, and names only the rig's own objects.
         unsafe {
-            let stages = [self.stage(Stage::VERTEX, shader!("cover.vert"))?, self.stage(Stage::FRAGMENT, fragment)?];
+            let stages = [
+                self.stage(Stage::VERTEX, shader!("cover.vert"))?,
+                self.stage(Stage::FRAGMENT, fragment)?,
+            ];
             let info = vk::GraphicsPipelineCreateInfo::builder()
                 .stages(&stages)
                 .vertex_input_state(&vertices)

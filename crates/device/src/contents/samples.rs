@@ -22,14 +22,26 @@ impl Transfers {
         unsafe {
             let rig = self.rig_for(image, part.aspect)?;
             let (size, scale) = word_format(image, part.aspect)?;
-            let to_unorm = if scale == Some(DEPTH_24) && self.multiplies_depth(rig)? { undo_product } else { to_unorm };
+            let to_unorm = if scale == Some(DEPTH_24) && self.multiplies_depth(rig)? {
+                undo_product
+            } else {
+                to_unorm
+            };
             let dispatch = self.rigs[rig].read(part.sample)?;
             self.fill_rig(rig, image, part, state)?;
             self.steps.push(dispatch);
             self.run_steps()?;
-            let words = self.rigs[rig].texels.bytes().as_chunks::<4>().0.iter().map(|word| u32::from_le_bytes(*word));
+            let words = self.rigs[rig]
+                .texels
+                .bytes()
+                .as_chunks::<4>()
+                .0
+                .iter()
+                .map(|word| u32::from_le_bytes(*word));
             let packed = words.map(|word| scale.map_or(word, |scale| to_unorm(f32::from_bits(word), scale)));
-            Ok(packed.flat_map(|word| word.to_le_bytes().into_iter().take(size)).collect())
+            Ok(packed
+                .flat_map(|word| word.to_le_bytes().into_iter().take(size))
+                .collect())
         }
     }
 
@@ -45,14 +57,30 @@ impl Transfers {
         // SAFETY: The caller vouches for the image, the rig is made for it, and the steps run before it can go.
         unsafe {
             let rig = self.rig_for(image, part.aspect)?;
-            for (word, packed) in
-                self.rigs[rig].texels.bytes_mut().as_chunks_mut::<4>().0.iter_mut().zip(bytes.chunks(size))
+            for (word, packed) in self.rigs[rig]
+                .texels
+                .bytes_mut()
+                .as_chunks_mut::<4>()
+                .0
+                .iter_mut()
+                .zip(bytes.chunks(size))
             {
                 let packed = packed.iter().rev().fold(0, |word, byte| word << 8 | u32::from(*byte));
-                *word = scale.map_or(packed, |scale| from_unorm(packed, scale).to_bits()).to_le_bytes();
+                *word = scale
+                    .map_or(packed, |scale| from_unorm(packed, scale).to_bits())
+                    .to_le_bytes();
             }
             let (draw, scratch) = (self.rigs[rig].write(part.sample)?, self.rigs[rig].info);
-            self.fill_rig(rig, image, part, &ImageUse { aspects, layout: WRITE, family })?;
+            self.fill_rig(
+                rig,
+                image,
+                part,
+                &ImageUse {
+                    aspects,
+                    layout: WRITE,
+                    family,
+                },
+            )?;
             self.steps.push(draw);
             self.change(scratch.handle, scratch.whole()?, (RIG_LAYOUT, family), (READ, family))?;
             let into_rig = region(image, part, aspects);
@@ -60,7 +88,11 @@ impl Transfers {
             self.copy_image(
                 scratch.handle,
                 image.handle,
-                vec![vk::ImageCopy { src_subresource, dst_subresource, ..into_rig }],
+                vec![vk::ImageCopy {
+                    src_subresource,
+                    dst_subresource,
+                    ..into_rig
+                }],
             );
             self.run_steps()
         }
@@ -74,8 +106,13 @@ impl Transfers {
             return Ok(known);
         }
         let (scratch, family) = (self.rigs[rig].info, self.family());
-        let (whole, value) =
-            (scratch.whole()?, vk::ClearDepthStencilValue { depth: from_unorm(PROBE, DEPTH_24), stencil: 0 });
+        let (whole, value) = (
+            scratch.whole()?,
+            vk::ClearDepthStencilValue {
+                depth: from_unorm(PROBE, DEPTH_24),
+                stencil: 0,
+            },
+        );
         // SAFETY: The image is the rig's, and the steps run before it can go.
         unsafe {
             let dispatch = self.rigs[rig].read(0)?;
@@ -87,13 +124,21 @@ impl Transfers {
             self.steps.push(dispatch);
             self.run_steps()?;
         }
-        let multiplies = self.rigs[rig].texels.bytes().starts_with(&product(PROBE, DEPTH_24).to_le_bytes());
+        let multiplies = self.rigs[rig]
+            .texels
+            .bytes()
+            .starts_with(&product(PROBE, DEPTH_24).to_le_bytes());
         Ok(*self.multiplies_depth.insert(multiplies))
     }
 
     unsafe fn rig_for(&mut self, image: &ImageInfo, aspect: Aspect) -> Result<usize, DeviceError> {
-        if !self.abilities.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE) {
-            return Err(unsupported("a multisampled image can be copied only on a device with a graphics queue"));
+        if !self
+            .abilities
+            .contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
+        {
+            return Err(unsupported(
+                "a multisampled image can be copied only on a device with a graphics queue",
+            ));
         }
         let format = match (aspect, image.format_info()?.block_size) {
             (Aspect::DEPTH | Aspect::STENCIL, _) => image.format,
@@ -103,10 +148,25 @@ impl Transfers {
             (_, 4) => vk::Format::R32_UINT,
             (_, 8) => vk::Format::R32G32_UINT,
             (_, 16) => vk::Format::R32G32B32A32_UINT,
-            _ => return Err(unsupported(format!("vkreel cannot copy the samples of {:?}", image.format))),
+            _ => {
+                return Err(unsupported(format!(
+                    "vkreel cannot copy the samples of {:?}",
+                    image.format
+                )));
+            }
         };
-        let like = ImageInfo { format, layers: 1, ..*image };
-        let fits = |rig: &SampleRig| rig.aspect == aspect && ImageInfo { handle: like.handle, ..rig.info } == like;
+        let like = ImageInfo {
+            format,
+            layers: 1,
+            ..*image
+        };
+        let fits = |rig: &SampleRig| {
+            rig.aspect == aspect
+                && ImageInfo {
+                    handle: like.handle,
+                    ..rig.info
+                } == like
+        };
         if let Some(index) = self.rigs.iter().position(fits) {
             return Ok(index);
         }
@@ -124,13 +184,25 @@ impl Transfers {
         part: &ImagePart,
         state: &ImageUse,
     ) -> Result<(), DeviceError> {
-        let (scratch, family, range) =
-            (self.rigs[rig].info, self.family(), image.for_barrier(part.range(state.aspects))?);
+        let (scratch, family, range) = (
+            self.rigs[rig].info,
+            self.family(),
+            image.for_barrier(part.range(state.aspects))?,
+        );
         // SAFETY: The caller vouches for the image and its state, and the rig is made for it.
         unsafe {
-            self.change(scratch.handle, scratch.whole()?, (Layout::UNDEFINED, family), (WRITE, family))?;
+            self.change(
+                scratch.handle,
+                scratch.whole()?,
+                (Layout::UNDEFINED, family),
+                (WRITE, family),
+            )?;
             self.while_readable(image, range, (state.layout, state.family), |transfers| {
-                transfers.copy_image(image.handle, scratch.handle, vec![region(image, part, range.aspect_mask)]);
+                transfers.copy_image(
+                    image.handle,
+                    scratch.handle,
+                    vec![region(image, part, range.aspect_mask)],
+                );
             })?;
             self.change(scratch.handle, scratch.whole()?, (WRITE, family), (RIG_LAYOUT, family))
         }
@@ -140,15 +212,25 @@ impl Transfers {
 /// From a layer of an image to a rig.
 fn region(image: &ImageInfo, part: &ImagePart, aspects: Aspect) -> vk::ImageCopy {
     let (src_subresource, dst_subresource) = (part.layers(aspects), ImagePart { layer: 0, ..*part }.layers(aspects));
-    vk::ImageCopy { src_subresource, dst_subresource, extent: image.extent, ..Default::default() }
+    vk::ImageCopy {
+        src_subresource,
+        dst_subresource,
+        extent: image.extent,
+        ..Default::default()
+    }
 }
 
 /// The packed bytes for which a shader has one word and, where that word is a float that stands for an integer,
 /// the integer for 1.0.
 fn word_format(image: &ImageInfo, aspect: Aspect) -> Result<(usize, Option<u32>), DeviceError> {
     let format = image.format_info()?;
-    let depth = format.component('D').filter(|depth| aspect == Aspect::DEPTH && depth.bits < 32);
-    Ok((format.aspect_block_size(aspect).min(4) as usize, depth.map(|depth| (1 << depth.bits) - 1)))
+    let depth = format
+        .component('D')
+        .filter(|depth| aspect == Aspect::DEPTH && depth.bits < 32);
+    Ok((
+        format.aspect_block_size(aspect).min(4) as usize,
+        depth.map(|depth| (1 << depth.bits) - 1),
+    ))
 }
 
 fn to_unorm(depth: f32, scale: u32) -> u32 {
@@ -161,7 +243,11 @@ fn product(packed: u32, scale: u32) -> f32 {
 
 fn undo_product(depth: f32, scale: u32) -> u32 {
     let near = to_unorm(depth, scale);
-    if product(near, scale) > depth { near.saturating_sub(1) } else { near }
+    if product(near, scale) > depth {
+        near.saturating_sub(1)
+    } else {
+        near
+    }
 }
 
 fn from_unorm(packed: u32, scale: u32) -> f32 {

@@ -37,7 +37,11 @@ impl Transfers {
         image: &ImageInfo,
         states: &[(vk::ImageSubresourceRange, vk::ImageLayout, u32)],
     ) -> Result<Snapshot, DeviceError> {
-        let states: States = states.iter().copied().filter(|(_, layout, _)| has_texels(*layout)).collect();
+        let states: States = states
+            .iter()
+            .copied()
+            .filter(|(_, layout, _)| has_texels(*layout))
+            .collect();
         if states.is_empty() {
             return Ok(Snapshot(Kept::Image(*image, states, None)));
         }
@@ -70,12 +74,22 @@ impl Transfers {
                 Kept::Buffer(handle, copy) => self.copy_buffer(copy.handle(), *handle, copy.size()),
                 Kept::Image(_, _, None) => {}
                 Kept::Image(image, states, Some(copy)) => {
-                    self.change(image.handle, image.whole()?, (vk::ImageLayout::UNDEFINED, family), (WRITE, family))?;
+                    self.change(
+                        image.handle,
+                        image.whole()?,
+                        (vk::ImageLayout::UNDEFINED, family),
+                        (WRITE, family),
+                    )?;
                     for (range, ..) in states {
                         self.copy_image(copy.handle(), image.handle, regions(image, range)?);
                     }
                     for (range, layout, owner) in states {
-                        self.change(image.handle, image.for_barrier(*range)?, (WRITE, family), (*layout, *owner))?;
+                        self.change(
+                            image.handle,
+                            image.for_barrier(*range)?,
+                            (WRITE, family),
+                            (*layout, *owner),
+                        )?;
                     }
                 }
             }
@@ -86,7 +100,16 @@ impl Transfers {
     unsafe fn copy_buffer(&mut self, source: vk::Buffer, target: vk::Buffer, size: u64) {
         // SAFETY: The caller vouches for the buffers.
         self.step(move |gpu, buffer| unsafe {
-            gpu.cmd_copy_buffer(buffer, source, target, &[vk::BufferCopy { src_offset: 0, dst_offset: 0, size }]);
+            gpu.cmd_copy_buffer(
+                buffer,
+                source,
+                target,
+                &[vk::BufferCopy {
+                    src_offset: 0,
+                    dst_offset: 0,
+                    size,
+                }],
+            );
             full_barrier(gpu, buffer, &[]);
         });
     }
@@ -123,13 +146,33 @@ pub(super) fn twin_info(image: &ImageInfo, aspects: vk::ImageAspectFlags) -> vk:
 
 fn regions(image: &ImageInfo, range: &vk::ImageSubresourceRange) -> Result<Vec<vk::ImageCopy>, DeviceError> {
     let (format, range) = (image.format_info()?, image.for_barrier(*range)?);
-    let aspects = if format.planes.is_empty() { vec![range.aspect_mask] } else { format.aspects() };
+    let aspects = if format.planes.is_empty() {
+        vec![range.aspect_mask]
+    } else {
+        format.aspects()
+    };
     let region = |aspect_mask, mip_level| {
-        let vk::ImageSubresourceRange { base_array_layer, layer_count, .. } = range;
-        let layers = vk::ImageSubresourceLayers { aspect_mask, mip_level, base_array_layer, layer_count };
+        let vk::ImageSubresourceRange {
+            base_array_layer,
+            layer_count,
+            ..
+        } = range;
+        let layers = vk::ImageSubresourceLayers {
+            aspect_mask,
+            mip_level,
+            base_array_layer,
+            layer_count,
+        };
         let extent = image.mip_extent(aspect_mask, mip_level);
-        vk::ImageCopy { src_subresource: layers, dst_subresource: layers, extent, ..Default::default() }
+        vk::ImageCopy {
+            src_subresource: layers,
+            dst_subresource: layers,
+            extent,
+            ..Default::default()
+        }
     };
     let mips = range.base_mip_level..range.base_mip_level + range.level_count;
-    Ok(mips.flat_map(|mip| aspects.iter().map(move |aspect| region(*aspect, mip))).collect())
+    Ok(mips
+        .flat_map(|mip| aspects.iter().map(move |aspect| region(*aspect, mip)))
+        .collect())
 }

@@ -12,52 +12,106 @@ use crate::{InstanceOptions, OwnedBuffer, OwnedImage, ValidationLog, Vulkan};
 /// Runs a test with a way to ask whether the device has a format.
 fn with_device(test: impl FnOnce(&Gpu, &mut Transfers, &dyn Fn(&vk::ImageCreateInfo) -> bool)) {
     let log = ValidationLog::default();
-    let vulkan = Vulkan::open(&InstanceOptions { validation: Some(log.clone()), ..Default::default() }).unwrap();
+    let vulkan = Vulkan::open(&InstanceOptions {
+        validation: Some(log.clone()),
+        ..Default::default()
+    })
+    .unwrap();
     let (instance, physical) = (&vulkan.instance, vulkan.choose_gpu(None).unwrap());
     unsafe {
         let queues = [vk::DeviceQueueCreateInfo::builder().queue_priorities(&[1.0])];
-        let device =
-            instance.create_device(physical, &vk::DeviceCreateInfo::builder().queue_create_infos(&queues), None);
-        let gpu = Gpu::new(device.unwrap(), instance.get_physical_device_memory_properties(physical), |_| {});
+        let device = instance.create_device(
+            physical,
+            &vk::DeviceCreateInfo::builder().queue_create_infos(&queues),
+            None,
+        );
+        let gpu = Gpu::new(
+            device.unwrap(),
+            instance.get_physical_device_memory_properties(physical),
+            |_| {},
+        );
         let abilities = instance.get_physical_device_queue_family_properties(physical)[0].queue_flags;
-        let queue = Queue { handle: gpu.get_device_queue(0, 0), family: 0 };
-        test(&gpu, &mut Transfers::new(&gpu, &[(queue, abilities)]).unwrap(), &|info| {
-            let vk::ImageCreateInfo { format, image_type, tiling, usage, flags, .. } = *info;
-            let limits = instance
-                .get_physical_device_image_format_properties(physical, format, image_type, tiling, usage, flags);
-            limits.is_ok_and(|limits| limits.sample_counts.contains(info.samples))
-        });
+        let queue = Queue {
+            handle: gpu.get_device_queue(0, 0),
+            family: 0,
+        };
+        test(
+            &gpu,
+            &mut Transfers::new(&gpu, &[(queue, abilities)]).unwrap(),
+            &|info| {
+                let vk::ImageCreateInfo {
+                    format,
+                    image_type,
+                    tiling,
+                    usage,
+                    flags,
+                    ..
+                } = *info;
+                let limits = instance
+                    .get_physical_device_image_format_properties(physical, format, image_type, tiling, usage, flags);
+                limits.is_ok_and(|limits| limits.sample_counts.contains(info.samples))
+            },
+        );
         gpu.destroy_device(None);
     }
     assert_eq!(log.count(), 0, "{}", log.errors()[0].message);
 }
 
 fn random_words(seed: u64) -> impl Iterator<Item = u32> {
-    let next =
-        |state: &u64| Some(state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407));
-    std::iter::successors(Some(seed), next).skip(2).map(|state| (state >> 32) as u32)
+    let next = |state: &u64| {
+        Some(
+            state
+                .wrapping_mul(6_364_136_223_846_793_005)
+                .wrapping_add(1_442_695_040_888_963_407),
+        )
+    };
+    std::iter::successors(Some(seed), next)
+        .skip(2)
+        .map(|state| (state >> 32) as u32)
 }
 
 /// Bytes that are valid texels of an aspect.
 fn random_texels(format: Format, aspect: Aspect, size: u64, seed: u64) -> Vec<u8> {
-    let bits = format_info(format).unwrap().component('D').filter(|_| aspect == Aspect::DEPTH).map(|depth| depth.bits);
+    let bits = format_info(format)
+        .unwrap()
+        .component('D')
+        .filter(|_| aspect == Aspect::DEPTH)
+        .map(|depth| depth.bits);
     let valid = |word: u32| match bits {
         Some(24) => word >> 8,
         Some(32) => (word as f32 / u32::MAX as f32).to_bits(),
         _ => word,
     };
-    random_words(seed).map(valid).flat_map(u32::to_le_bytes).take(size as usize).collect()
+    random_words(seed)
+        .map(valid)
+        .flat_map(u32::to_le_bytes)
+        .take(size as usize)
+        .collect()
 }
 
 fn sources(image: ImageInfo, layout: Layout) -> Vec<Source> {
-    let state = ImageUse { aspects: image.whole().unwrap().aspect_mask, layout, family: vk::QUEUE_FAMILY_IGNORED };
+    let state = ImageUse {
+        aspects: image.whole().unwrap().aspect_mask,
+        layout,
+        family: vk::QUEUE_FAMILY_IGNORED,
+    };
     let mut sources = Vec::new();
     for aspect in image.format_info().unwrap().aspects() {
         for index in 0..image.mips * image.layers * image.samples {
             let (mip, rest) = (index % image.mips, index / image.mips);
-            let part =
-                ImagePart { aspect, mip, layer: rest % image.layers, sample: rest / image.layers, first_slice: 0 };
-            sources.push(Source::Image { image, part, slices: image.mip_extent(aspect, mip).depth, state });
+            let part = ImagePart {
+                aspect,
+                mip,
+                layer: rest % image.layers,
+                sample: rest / image.layers,
+                first_slice: 0,
+            };
+            sources.push(Source::Image {
+                image,
+                part,
+                slices: image.mip_extent(aspect, mip).depth,
+                state,
+            });
         }
     }
     sources
@@ -66,12 +120,27 @@ fn sources(image: ImageInfo, layout: Layout) -> Vec<Source> {
 unsafe fn fill(transfers: &mut Transfers, sources: &[Source], seed: u64) -> Vec<Vec<u8>> {
     let mut written = Vec::new();
     for (source, seed) in sources.iter().zip(seed..) {
-        let Source::Image { image, part, slices, state } = source else { unreachable!() };
-        written.push(random_texels(image.format, part.aspect, image.part_size(part, *slices).unwrap(), seed));
+        let Source::Image {
+            image,
+            part,
+            slices,
+            state,
+        } = source
+        else {
+            unreachable!()
+        };
+        written.push(random_texels(
+            image.format,
+            part.aspect,
+            image.part_size(part, *slices).unwrap(),
+            seed,
+        ));
         unsafe {
             transfers.write_image(image, part, written.last().unwrap()).unwrap();
             if written.len() == sources.len() {
-                transfers.set_image_state(image, image.whole().unwrap(), state.layout, state.family).unwrap();
+                transfers
+                    .set_image_state(image, image.whole().unwrap(), state.layout, state.family)
+                    .unwrap();
             }
         }
     }
@@ -87,15 +156,46 @@ unsafe fn read_all(transfers: &mut Transfers, sources: &[Source]) -> Vec<Vec<u8>
 #[test]
 fn every_aspect_mip_layer_and_sample_keeps_its_bits() {
     let flat = |format, mips, samples| (format, 1, mips, 2, samples);
-    let depth_formats = [Format::D16_UNORM, Format::D24_UNORM_S8_UINT, Format::D32_SFLOAT_S8_UINT, Format::S8_UINT];
-    let colors = [Format::R8_UNORM, Format::B8G8R8A8_SRGB, Format::R16G16B16A16_SFLOAT, Format::R32G32B32A32_SFLOAT];
+    let depth_formats = [
+        Format::D16_UNORM,
+        Format::D24_UNORM_S8_UINT,
+        Format::D32_SFLOAT_S8_UINT,
+        Format::S8_UINT,
+    ];
+    let colors = [
+        Format::R8_UNORM,
+        Format::B8G8R8A8_SRGB,
+        Format::R16G16B16A16_SFLOAT,
+        Format::R32G32B32A32_SFLOAT,
+    ];
     let mut cases = vec![flat(Format::BC7_UNORM_BLOCK, 5, 1), (Format::R8G8_UNORM, 5, 3, 1, 1)];
-    cases.extend(depth_formats.into_iter().chain(colors).flat_map(|format| [flat(format, 3, 1), flat(format, 1, 4)]));
+    cases.extend(
+        depth_formats
+            .into_iter()
+            .chain(colors)
+            .flat_map(|format| [flat(format, 3, 1), flat(format, 1, 4)]),
+    );
     with_device(|gpu, transfers, is_supported| unsafe {
         for (format, depth, mips, layers, samples) in cases {
-            let image_type = if depth > 1 { vk::ImageType::_3D } else { vk::ImageType::_2D };
-            let extent = vk::Extent3D { width: 22, height: 10, depth };
-            let mut image = ImageInfo { handle: vk::Image::null(), image_type, format, extent, mips, layers, samples };
+            let image_type = if depth > 1 {
+                vk::ImageType::_3D
+            } else {
+                vk::ImageType::_2D
+            };
+            let extent = vk::Extent3D {
+                width: 22,
+                height: 10,
+                depth,
+            };
+            let mut image = ImageInfo {
+                handle: vk::Image::null(),
+                image_type,
+                format,
+                extent,
+                mips,
+                layers,
+                samples,
+            };
             let info = twin_info(&image, image.whole().unwrap().aspect_mask);
             if !is_supported(&info) {
                 eprintln!("skipped: {format:?} with {samples} samples");
@@ -110,10 +210,17 @@ fn every_aspect_mip_layer_and_sample_keeps_its_bits() {
             let overwritten = fill(transfers, &sources, 100);
             for (read, written) in read_all(transfers, &sources).iter().zip(&overwritten) {
                 let first_wrong = read.iter().zip(written).position(|(read, written)| read != written);
-                assert_eq!((read.len(), first_wrong), (written.len(), None), "{format:?} with {samples} samples");
+                assert_eq!(
+                    (read.len(), first_wrong),
+                    (written.len(), None),
+                    "{format:?} with {samples} samples"
+                );
             }
             transfers.put_back(&snapshot).unwrap();
-            assert!(read_all(transfers, &sources) == written, "a snapshot of {format:?} with {samples} samples");
+            assert!(
+                read_all(transfers, &sources) == written,
+                "a snapshot of {format:?} with {samples} samples"
+            );
         }
     });
 }
@@ -127,7 +234,11 @@ fn a_buffer_larger_than_the_staging_memory_keeps_its_bytes() {
         let snapshot = transfers.snapshot_buffer(buffer.handle(), buffer.size()).unwrap();
         transfers.write_buffer(buffer.handle(), 0, &[0; 64]).unwrap();
         transfers.put_back(&snapshot).unwrap();
-        let source = |offset, size| Source::Buffer { handle: buffer.handle(), offset, size };
+        let source = |offset, size| Source::Buffer {
+            handle: buffer.handle(),
+            offset,
+            size,
+        };
         assert!(read_all(transfers, &[source(3, 5), source(8, bytes.len() as u64 - 5)]).concat() == bytes);
     });
 }
@@ -137,9 +248,16 @@ fn the_committed_spirv_is_current() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     let entries = |folder| std::fs::read_dir(folder).unwrap().map(Result::unwrap);
     for source in entries(root.join("shaders")).flat_map(|group| entries(group.path())) {
-        let name = source.path().strip_prefix(root.join("shaders")).unwrap().with_added_extension("spv");
+        let name = source
+            .path()
+            .strip_prefix(root.join("shaders"))
+            .unwrap()
+            .with_added_extension("spv");
         let spirv = std::fs::read(root.join("spirv").join(name));
         let glsl = std::fs::read_to_string(source.path()).unwrap();
-        assert!(String::from_utf8_lossy(&spirv.unwrap()).contains(&glsl), "run `cargo xtask shaders`");
+        assert!(
+            String::from_utf8_lossy(&spirv.unwrap()).contains(&glsl),
+            "run `cargo xtask shaders`"
+        );
     }
 }

@@ -10,11 +10,18 @@ impl Transfers {
     /// # Safety
     /// See the [module](super). The buffer has room for the bytes.
     pub unsafe fn write_buffer(&mut self, handle: vk::Buffer, offset: u64, bytes: &[u8]) -> Result<(), DeviceError> {
-        for (chunk, dst_offset) in bytes.chunks(STAGING_SIZE as usize).zip((offset..).step_by(STAGING_SIZE as usize)) {
+        for (chunk, dst_offset) in bytes
+            .chunks(STAGING_SIZE as usize)
+            .zip((offset..).step_by(STAGING_SIZE as usize))
+        {
             // SAFETY: The caller vouches for the buffer, and the bytes have been staged.
             unsafe {
                 let (staging, src_offset) = self.stage_bytes(chunk, 16)?;
-                let region = vk::BufferCopy { src_offset, dst_offset, size: chunk.len() as u64 };
+                let region = vk::BufferCopy {
+                    src_offset,
+                    dst_offset,
+                    size: chunk.len() as u64,
+                };
                 self.step(move |gpu, buffer| {
                     gpu.cmd_copy_buffer(buffer, staging, handle, &[region]);
                     // Buffers may share memory.
@@ -34,13 +41,21 @@ impl Transfers {
         let slice_size = image.part_size(part, 1)?;
         let slices = u32::try_from(bytes.len() as u64 / slice_size.max(1)).unwrap_or(0);
         if image.part_size(part, slices)? != bytes.len() as u64 {
-            return Err(unsupported(format!("{} bytes are not whole slices of {part:?}", bytes.len())));
+            return Err(unsupported(format!(
+                "{} bytes are not whole slices of {part:?}",
+                bytes.len()
+            )));
         }
         // SAFETY: The caller vouches for the image, the part is inside it, and the bytes have been staged.
         unsafe {
             if self.written.insert((image.handle, part.mip, part.layer), false) != Some(false) {
                 let (family, range) = (self.family(), part.range(image.whole()?.aspect_mask));
-                self.change(image.handle, range, (vk::ImageLayout::UNDEFINED, family), (WRITE, family))?;
+                self.change(
+                    image.handle,
+                    range,
+                    (vk::ImageLayout::UNDEFINED, family),
+                    (WRITE, family),
+                )?;
             }
             if image.samples > 1 {
                 return self.write_sample(image, part, bytes);
@@ -73,10 +88,17 @@ impl Transfers {
         }
         let range = image.for_barrier(range)?;
         for base_mip_level in (range.base_mip_level..).take(range.level_count as usize) {
-            let layers = (range.base_array_layer..).take(range.layer_count as usize).map(|layer| {
-                let written = self.written.get_mut(&(image.handle, base_mip_level, layer));
-                (layer, written.map(|has_state| *has_state = true).map_or(vk::ImageLayout::UNDEFINED, |()| WRITE))
-            });
+            let layers = (range.base_array_layer..)
+                .take(range.layer_count as usize)
+                .map(|layer| {
+                    let written = self.written.get_mut(&(image.handle, base_mip_level, layer));
+                    (
+                        layer,
+                        written
+                            .map(|has_state| *has_state = true)
+                            .map_or(vk::ImageLayout::UNDEFINED, |()| WRITE),
+                    )
+                });
             for run in layers.collect::<Vec<_>>().chunk_by(|one, next| one.1 == next.1) {
                 let ((base_array_layer, now), layer_count) = (run[0], run.len() as u32);
                 let range = vk::ImageSubresourceRange {

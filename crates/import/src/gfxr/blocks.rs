@@ -18,8 +18,12 @@ const IS_COMPRESSED: u32 = 1 << 31;
 const FIRST_CALL_NUMBER: u32 = 0x1000;
 
 /// By number, from the first. The numbers are given out by hand, so `vk.xml` cannot tell them.
-static CALLS: LazyLock<Vec<(&str, Option<EntryPoint>)>> =
-    LazyLock::new(|| include_str!("call_names.txt").lines().map(|name| (name, EntryPoint::from_name(name))).collect());
+static CALLS: LazyLock<Vec<(&str, Option<EntryPoint>)>> = LazyLock::new(|| {
+    include_str!("call_names.txt")
+        .lines()
+        .map(|name| (name, EntryPoint::from_name(name)))
+        .collect()
+});
 
 /// The entry point of a Vulkan call's number or, if the tables lack it, the best name there is for it.
 pub(super) fn entry_point(number: u32) -> Result<EntryPoint, String> {
@@ -80,7 +84,11 @@ impl Blocks {
         let version = match (major, minor) {
             (0, 0 | 1) => format!("0.{minor}"),
             (ARM_MAJOR_VERSION, _) => format!("Arm {minor}"),
-            _ => return Err(ImportError::Unsupported(format!("version {major}.{minor} of GFXReconstruct's format"))),
+            _ => {
+                return Err(ImportError::Unsupported(format!(
+                    "version {major}.{minor} of GFXReconstruct's format"
+                )));
+            }
         };
         let (mut options, mut compression) = (input.cursor(16, u64::from(option_count) * 8)?, Compression::None);
         while !options.is_empty() {
@@ -114,7 +122,11 @@ impl Blocks {
         let fields = self.input.cursor(self.offset + 12, size)?;
         budget.spend(ITEM_COST + size)?;
         self.offset += 12 + size;
-        let compression = if kind & IS_COMPRESSED == 0 { Compression::None } else { self.compression };
+        let compression = if kind & IS_COMPRESSED == 0 {
+            Compression::None
+        } else {
+            self.compression
+        };
         let kind = match kind & !IS_COMPRESSED {
             1 => Kind::FrameMarker,
             2 => Kind::StateMarker,
@@ -124,7 +136,12 @@ impl Blocks {
             6 => Kind::MethodCall,
             other => Kind::Unknown(other),
         };
-        Ok(Some(Block { kind, fields, compression, expander: &mut self.expander }))
+        Ok(Some(Block {
+            kind,
+            fields,
+            compression,
+            expander: &mut self.expander,
+        }))
     }
 }
 
@@ -138,7 +155,9 @@ impl<'a> Block<'a> {
         };
         if size > MAX_CALL_SIZE {
             let limit = MAX_CALL_SIZE >> 20;
-            return Err(ImportError::OverLimit(format!("a call of {size} bytes is above the limit of {limit} MiB")));
+            return Err(ImportError::OverLimit(format!(
+                "a call of {size} bytes is above the limit of {limit} MiB"
+            )));
         }
         self.data(size, budget)
     }
@@ -160,12 +179,20 @@ impl<'a> Block<'a> {
         budget.spend(size)?;
         limits::resize(expanded, size, MAX_UPLOAD_SIZE, "an upload")?;
         let length = match self.compression {
-            Compression::Zlib => {
-                flate2::bufread::ZlibDecoder::new(stored).read_exact(expanded).ok().map(|()| size as usize)
-            }
-            Compression::Zstd => zstd.get_or_insert_default().decompress(expanded.as_mut_slice(), stored).ok(),
+            Compression::Zlib => flate2::bufread::ZlibDecoder::new(stored)
+                .read_exact(expanded)
+                .ok()
+                .map(|()| size as usize),
+            Compression::Zstd => zstd
+                .get_or_insert_default()
+                .decompress(expanded.as_mut_slice(), stored)
+                .ok(),
             _ => lz4_flex::block::decompress_into(stored, expanded).ok(),
         };
-        if length == Some(expanded.len()) { Ok(expanded) } else { Err(damaged()) }
+        if length == Some(expanded.len()) {
+            Ok(expanded)
+        } else {
+            Err(damaged())
+        }
     }
 }

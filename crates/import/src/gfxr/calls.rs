@@ -23,7 +23,9 @@ impl Converter {
     pub(super) fn call(&mut self, mut block: Block) -> Result<()> {
         let (id, thread) = (block.fields.u32()?, block.fields.u64()?);
         if id >> 16 != VULKAN_FAMILY {
-            return self.output.limitation("the file's calls of other APIs than Vulkan were left out");
+            return self
+                .output
+                .limitation("the file's calls of other APIs than Vulkan were left out");
         }
         let entry = match entry_point(id & 0xffff) {
             Ok(entry) => entry,
@@ -59,7 +61,15 @@ impl Converter {
         let facts = self.learn(entry, args)?;
         self.ids.rename(command, args, self.is_in_state, &mut self.output)?;
         let header = self.header(thread);
-        self.output.call(&header, ForeignCall { entry, args, returned: transcoded.returned, facts })?;
+        self.output.call(
+            &header,
+            ForeignCall {
+                entry,
+                args,
+                returned: transcoded.returned,
+                facts,
+            },
+        )?;
         self.has_calls = true;
         if self.is_in_state {
             return Ok(());
@@ -79,7 +89,14 @@ impl Converter {
 
     /// The calls of a trimmed file's state are the tool's, not the program's.
     pub(super) fn header(&mut self, thread: u64) -> Header<'static> {
-        Header { thread: if self.is_in_state { 0 } else { self.output.thread(thread) }, ..Default::default() }
+        Header {
+            thread: if self.is_in_state {
+                0
+            } else {
+                self.output.thread(thread)
+            },
+            ..Default::default()
+        }
     }
 
     fn record(&mut self, entry: EntryPoint, args: &[u8], command_buffer: u64, thread: u64) -> Result<()> {
@@ -89,9 +106,10 @@ impl Converter {
             self.release(abandoned.as_ref());
         }
         let Some(recording) = self.recordings.get_mut(&command_buffer) else {
-            return self
-                .output
-                .limitation(format!("{} was left out: its command buffer was never begun", entry.name()));
+            return self.output.limitation(format!(
+                "{} was left out: its command buffer was never begun",
+                entry.name()
+            ));
         };
         self.output.append_command(&mut recording.list, entry, args)?;
         recording.count += 1;
@@ -100,7 +118,14 @@ impl Converter {
         {
             self.release(Some(&recording));
             let (header, OpenRecording { list, count }) = (self.header(thread), recording);
-            self.output.write(&header, &Body::Recording(Recording { command_buffer, count, list: &list }))?;
+            self.output.write(
+                &header,
+                &Body::Recording(Recording {
+                    command_buffer,
+                    count,
+                    list: &list,
+                }),
+            )?;
         }
         Ok(())
     }
@@ -123,7 +148,9 @@ impl Converter {
             Command::CreateBuffer => {
                 find_made()?;
                 let (arena, mut facts) = (Arena::new(), self.survey.facts.remove(&made).unwrap_or_default());
-                let info = decode_call(entry, args, &arena)?.args::<args::CreateBuffer>().get(|args| &args.create_info);
+                let info = decode_call(entry, args, &arena)?
+                    .args::<args::CreateBuffer>()
+                    .get(|args| &args.create_info);
                 // The program may have asked before the first frame of a trimmed file.
                 facts.has_untold_address = self.is_in_state && info.is_some_and(has_address);
                 return Ok(facts);
@@ -134,12 +161,23 @@ impl Converter {
             }
             Command::CreateDevice => {
                 let arena = Arena::new();
-                let physical_device = decode_call(entry, args, &arena)?.args::<args::CreateDevice>().physical_device;
-                let device = self.survey.physical_devices.get(&(physical_device.as_raw() as u64)).cloned();
-                self.output
-                    .budget
-                    .spend(device.as_ref().map_or(0, |device| size_of_val(&*device.queue_families) as u64))?;
-                return Ok(Facts { device: device.map(Box::new), ..Default::default() });
+                let physical_device = decode_call(entry, args, &arena)?
+                    .args::<args::CreateDevice>()
+                    .physical_device;
+                let device = self
+                    .survey
+                    .physical_devices
+                    .get(&(physical_device.as_raw() as u64))
+                    .cloned();
+                self.output.budget.spend(
+                    device
+                        .as_ref()
+                        .map_or(0, |device| size_of_val(&*device.queue_families) as u64),
+                )?;
+                return Ok(Facts {
+                    device: device.map(Box::new),
+                    ..Default::default()
+                });
             }
             Command::CreateDescriptorUpdateTemplate => {
                 find_made()?;
@@ -163,13 +201,20 @@ fn submit_boundary(entry: EntryPoint, args: &[u8]) -> Result<Boundary> {
     let arena = Arena::new();
     let call = decode_call(entry, args, &arena)?;
     let has_extension = match call.try_args::<args::QueueSubmit>() {
-        Some(args) => {
-            args.list(|args| &args.submits).refs().any(|submit| submit.find::<vk::FrameBoundaryEXT>().is_some())
-        }
+        Some(args) => args
+            .list(|args| &args.submits)
+            .refs()
+            .any(|submit| submit.find::<vk::FrameBoundaryEXT>().is_some()),
         None => {
             let submits = call.args::<args::QueueSubmit2>().list(|args| &args.submits);
-            submits.refs().any(|submit| submit.find::<vk::FrameBoundaryEXT>().is_some())
+            submits
+                .refs()
+                .any(|submit| submit.find::<vk::FrameBoundaryEXT>().is_some())
         }
     };
-    Ok(if has_extension { Boundary::Extension } else { Boundary::Label })
+    Ok(if has_extension {
+        Boundary::Extension
+    } else {
+        Boundary::Label
+    })
 }

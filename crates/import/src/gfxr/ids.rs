@@ -30,9 +30,15 @@ impl Ids {
     pub fn rename(&mut self, command: Command, args: &mut [u8], is_in_state: bool, output: &mut Output) -> Result<()> {
         if command == Command::GetDeviceQueue {
             self.merge_queue(args, output)?;
-        } else if is_in_state && ["vkCreate", "vkAllocate"].iter().any(|verb| command.name().starts_with(verb)) {
+        } else if is_in_state
+            && ["vkCreate", "vkAllocate"]
+                .iter()
+                .any(|verb| command.name().starts_with(verb))
+        {
             let mut made = Vec::new();
-            visit_call_handles(command, args, |handle, id| made.extend((handle.role == Role::Output).then_some(id)))?;
+            visit_call_handles(command, args, |handle, id| {
+                made.extend((handle.role == Role::Output).then_some(id))
+            })?;
             output.budget.hold(made.len() * 64)?;
             for id in made {
                 if !self.made_in_state.insert(id) || id >= FIRST_TEMPORARY_ID {
@@ -51,8 +57,10 @@ impl Ids {
         let mut args = Cursor::new(args);
         let key = (args.u64()?, args.u32()?, args.u32()?);
         let (_count, id) = (args.u32()?, args.u64()?);
-        let first =
-            *self.queues.entry(key).or_insert_with(|| if id < FIRST_TEMPORARY_ID { id } else { output.spare_id() });
+        let first = *self
+            .queues
+            .entry(key)
+            .or_insert_with(|| if id < FIRST_TEMPORARY_ID { id } else { output.spare_id() });
         if first != id {
             self.renamed.insert(id, first);
         }

@@ -66,15 +66,22 @@ impl Converter {
             MetaKind::ImageContents => self.image_contents(block),
             MetaKind::RunAssetBlocks => return self.run_asset_blocks(block.fields),
             MetaKind::Unsupported(what) => self.output.limitation(format!("{what} were left out")),
-            MetaKind::Unknown(kind) => self.output.limitation(format!("the unknown meta-command {kind} was left out")),
+            MetaKind::Unknown(kind) => self
+                .output
+                .limitation(format!("the unknown meta-command {kind} was left out")),
             MetaKind::Experimental(kind) => {
-                self.output.note(format!("the experimental meta-command {kind:#x} was left out"));
+                self.output
+                    .note(format!("the experimental meta-command {kind:#x} was left out"));
                 Ok(())
             }
             _ => Ok(()),
         };
         converted.or_else(|error| {
-            self.output.limitation(format!("the meta-command {} was left out: {}", id & 0xffff, error.into_gap()?))
+            self.output.limitation(format!(
+                "the meta-command {} was left out: {}",
+                id & 0xffff,
+                error.into_gap()?
+            ))
         })
     }
 
@@ -82,13 +89,16 @@ impl Converter {
         let fields = &mut block.fields;
         let (thread, id, offset, size) = (fields.u64()?, self.ids.get(fields.u64()?), fields.u64()?, fields.u64()?);
         let Some(memory) = self.output.resources.memories.get(&id) else {
-            return self.output.limitation("writes to memory that Vulkan did not allocate were left out");
+            return self
+                .output
+                .limitation("writes to memory that Vulkan did not allocate were left out");
         };
         let offset = memory.mapped_offset.saturating_add(offset);
         // The tool writes whole pages, and the last may reach past the allocation.
         let room = memory.size.saturating_sub(offset);
         let (header, data) = (self.header(thread), block.data(size, &mut self.output.budget)?);
-        self.output.memory_write(&header, id, offset, &data[..size.min(room) as usize])
+        self.output
+            .memory_write(&header, id, offset, &data[..size.min(room) as usize])
     }
 
     fn swapchain_state(&mut self, mut fields: Cursor) -> Result<()> {
@@ -99,7 +109,8 @@ impl Converter {
         for _ in 0..count {
             let mut entry = Cursor::new(fields.take(entry_size)?);
             let (image, index, layout) = (self.ids.get(entry.u64()?), entry.u32()?, entry.i32()?);
-            self.output.whole_image_state(image, vk::ImageLayout::from_raw(layout))?;
+            self.output
+                .whole_image_state(image, vk::ImageLayout::from_raw(layout))?;
             if entry.u32()? != 0 {
                 self.output.acquire_image(device, swapchain, index)?;
             }
@@ -111,36 +122,55 @@ impl Converter {
         let fields = &mut block.fields;
         let (_thread, _device, buffer, size) =
             (fields.u64()?, fields.u64()?, self.ids.get(fields.u64()?), fields.u64()?);
-        let Some(&capacity) = self.output.resources.buffer_sizes.get(&buffer) else { return Ok(()) };
+        let Some(&capacity) = self.output.resources.buffer_sizes.get(&buffer) else {
+            return Ok(());
+        };
         let data = block.data(size, &mut self.output.budget)?;
-        self.output.buffer_contents(buffer, 0, &data[..size.min(capacity) as usize])
+        self.output
+            .buffer_contents(buffer, 0, &data[..size.min(capacity) as usize])
     }
 
     /// Layouts follow all contents, since the aspects of an image come one at a time.
     pub(super) fn write_layouts(&mut self) -> Result<()> {
         let layouts = std::mem::take(&mut self.layouts);
-        layouts.into_iter().try_for_each(|(image, layout)| self.output.whole_image_state(image, layout))
+        layouts
+            .into_iter()
+            .try_for_each(|(image, layout)| self.output.whole_image_state(image, layout))
     }
 
     fn image_contents(&mut self, mut block: Block) -> Result<()> {
         let fields = &mut block.fields;
         let (_thread, _device, id, size) = (fields.u64()?, fields.u64()?, self.ids.get(fields.u64()?), fields.u64()?);
-        let (aspect, layout) =
-            (vk::ImageAspectFlags::from_bits_truncate(fields.u32()?), vk::ImageLayout::from_raw(fields.i32()?));
-        let level_sizes = (0..fields.u32()?).map(|_| fields.u64()).collect::<Result<Vec<_>, _>>()?;
-        let Some(image) = self.output.resources.images.get(&id).cloned() else { return Ok(()) };
+        let (aspect, layout) = (
+            vk::ImageAspectFlags::from_bits_truncate(fields.u32()?),
+            vk::ImageLayout::from_raw(fields.i32()?),
+        );
+        let level_sizes = (0..fields.u32()?)
+            .map(|_| fields.u64())
+            .collect::<Result<Vec<_>, _>>()?;
+        let Some(image) = self.output.resources.images.get(&id).cloned() else {
+            return Ok(());
+        };
         self.layouts.insert(id, layout);
         if size == 0 {
             return Ok(());
         }
         if image.format_info().is_none() {
-            return self
-                .output
-                .limitation(format!("the contents of image {id} were left out: its format is the driver's own"));
+            return self.output.limitation(format!(
+                "the contents of image {id} were left out: its format is the driver's own"
+            ));
         }
         let data = block.data(size, &mut self.output.budget)?;
-        let first = Subresource { image: id, aspect, mip: 0, layer: 0, sample: 0 };
-        let memory = image.binding.and_then(|(memory, _)| self.output.resources.memories.get(&memory));
+        let first = Subresource {
+            image: id,
+            aspect,
+            mip: 0,
+            layer: 0,
+            sample: 0,
+        };
+        let memory = image
+            .binding
+            .and_then(|(memory, _)| self.output.resources.memories.get(&memory));
         let readable = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_CACHED;
         if image.is_linear
             && (level_sizes.is_empty() || memory.is_some_and(|memory| memory.properties.contains(readable)))
@@ -160,11 +190,18 @@ impl Converter {
                 .note("multisampled images start with their resolved contents, which is all that the file holds");
         }
         let is_aligned = level_sizes.iter().fold(0, |sum: u64, size| sum.saturating_add(*size)) < data.len() as u64;
-        let block_size = image.format_info().map_or(1, |info| u64::from(info.aspect_block_size(first.aspect)));
-        let alignment = (1..=4).map(|factor| factor * block_size).find(|size| size % 4 == 0).filter(|_| is_aligned);
+        let block_size = image
+            .format_info()
+            .map_or(1, |info| u64::from(info.aspect_block_size(first.aspect)));
+        let alignment = (1..=4)
+            .map(|factor| factor * block_size)
+            .find(|size| size % 4 == 0)
+            .filter(|_| is_aligned);
         let mut start = 0u64;
         for (level_size, mip) in level_sizes.iter().zip(0..image.mips) {
-            start = start.checked_next_multiple_of(alignment.unwrap_or(1)).unwrap_or(u64::MAX);
+            start = start
+                .checked_next_multiple_of(alignment.unwrap_or(1))
+                .unwrap_or(u64::MAX);
             let layer_size = Subresource { mip, ..first }.size(image)?;
             for (layer, sample) in
                 (0..image.layers).flat_map(|layer| (0..image.samples).map(move |sample| (layer, sample)))
@@ -172,7 +209,16 @@ impl Converter {
                 let offset = start.saturating_add(layer_size.saturating_mul(layer.into()));
                 let texels = data.get(offset as usize..).unwrap_or_default();
                 self.output.budget.spend(if sample > 0 { layer_size } else { 0 })?;
-                self.output.image_contents(Subresource { mip, layer, sample, ..first }, image, texels)?;
+                self.output.image_contents(
+                    Subresource {
+                        mip,
+                        layer,
+                        sample,
+                        ..first
+                    },
+                    image,
+                    texels,
+                )?;
             }
             start = start.saturating_add(*level_size);
         }
@@ -189,27 +235,43 @@ impl Converter {
     ) -> Result<()> {
         let is_untouched = matches!(layout, vk::ImageLayout::PREINITIALIZED | vk::ImageLayout::UNDEFINED);
         if is_untouched || image.linear_layouts.is_empty() {
-            let (memory, offset) =
-                image.binding.ok_or_else(|| ImportError::unreadable("an image with contents has no memory"))?;
+            let (memory, offset) = image
+                .binding
+                .ok_or_else(|| ImportError::unreadable("an image with contents has no memory"))?;
             return self.output.memory_write(&Header::default(), memory, offset, data);
         }
         let mut texels = Vec::new();
-        for (subresource, pitches) in image.linear_layouts.iter().filter(|layout| layout.0.aspect_mask == first.aspect)
+        for (subresource, pitches) in image
+            .linear_layouts
+            .iter()
+            .filter(|layout| layout.0.aspect_mask == first.aspect)
         {
-            let at = Subresource { mip: subresource.mip_level, layer: subresource.array_layer, ..first };
+            let at = Subresource {
+                mip: subresource.mip_level,
+                layer: subresource.array_layer,
+                ..first
+            };
             let (size, [row_size, rows, _]) =
                 (at.size(image)?, image.packed_shape(at.aspect, at.mip).unwrap_or([1; 3]));
             if size > 2 * data.len() as u64 {
-                return Err(ImportError::unreadable(format!("the contents of image {} are too short", first.image)));
+                return Err(ImportError::unreadable(format!(
+                    "the contents of image {} are too short",
+                    first.image
+                )));
             }
             self.output.budget.spend(size)?;
             texels.clear();
             limits::resize(&mut texels, size, MAX_UPLOAD_SIZE, "an image")?;
             for (row, index) in texels.chunks_mut(row_size.max(1) as usize).zip(0u64..) {
-                let offset =
-                    [(1, pitches.offset), (index / rows, pitches.depth_pitch), (index % rows, pitches.row_pitch)]
-                        .iter()
-                        .fold(0u64, |sum, (count, pitch)| sum.saturating_add(pitch.saturating_mul(*count)));
+                let offset = [
+                    (1, pitches.offset),
+                    (index / rows, pitches.depth_pitch),
+                    (index % rows, pitches.row_pitch),
+                ]
+                .iter()
+                .fold(0u64, |sum, (count, pitch)| {
+                    sum.saturating_add(pitch.saturating_mul(*count))
+                });
                 let stored = data.get(offset as usize..).unwrap_or_default();
                 let length = stored.len().min(row.len());
                 row[..length].copy_from_slice(&stored[..length]);

@@ -58,7 +58,10 @@ struct Converter {
 }
 
 pub(crate) fn convert(input: Input, job: Job) -> Result<Converted> {
-    let (budget, folder) = (Budget::new(input.size()), input.path().and_then(Path::parent).map(Path::to_owned));
+    let (budget, folder) = (
+        Budget::new(input.size()),
+        input.path().and_then(Path::parent).map(Path::to_owned),
+    );
     let mut blocks = Blocks::open(input)?;
     let survey = Survey::run(&mut blocks, budget.clone());
     let mut origin = job.origin("gfxr", "GFXReconstruct", &survey.tool_version);
@@ -94,8 +97,11 @@ impl Converter {
     fn run(&mut self, blocks: &mut Blocks, count: u64) -> Result<()> {
         for _ in 0..count {
             let offset = blocks.offset;
-            let Some(block) = blocks.next(&mut self.output.budget)? else { break };
-            self.block(block).map_err(|error| error.within(format_args!("the block at byte {offset}")))?;
+            let Some(block) = blocks.next(&mut self.output.budget)? else {
+                break;
+            };
+            self.block(block)
+                .map_err(|error| error.within(format_args!("the block at byte {offset}")))?;
         }
         Ok(())
     }
@@ -109,7 +115,9 @@ impl Converter {
             Kind::FrameMarker | Kind::StateMarker | Kind::Annotation => Ok(()),
             Kind::MethodCall => self.output.limitation("the file's Direct3D calls were left out"),
             Kind::Unknown(0) => Err(ImportError::damaged("the block has no type")),
-            Kind::Unknown(kind) => self.output.limitation(format!("blocks of the unknown type {kind} were left out")),
+            Kind::Unknown(kind) => self
+                .output
+                .limitation(format!("blocks of the unknown type {kind} were left out")),
         }
     }
 
@@ -119,7 +127,8 @@ impl Converter {
                 // GFXReconstruct counts frames from 1.
                 self.frame = fields.u64()?.saturating_sub(1).min(u32::MAX.into());
                 (self.is_in_state, self.is_trimmed) = (true, true);
-                self.output.write_own(Body::KeyframeBegin(KeyframeBegin { frame: self.frame }))
+                self.output
+                    .write_own(Body::KeyframeBegin(KeyframeBegin { frame: self.frame }))
             }
             (END_MARKER, true) => {
                 self.write_layouts()?;
@@ -132,7 +141,10 @@ impl Converter {
 
     fn end_frame(&mut self) -> Result<()> {
         let boundary = std::mem::replace(&mut self.boundary, Boundary::Application);
-        self.output.write_own(Body::FrameEnd(FrameEnd { frame: self.frame, boundary }))?;
+        self.output.write_own(Body::FrameEnd(FrameEnd {
+            frame: self.frame,
+            boundary,
+        }))?;
         (self.frame, self.has_open_frame) = (self.frame + 1, false);
         Ok(())
     }
@@ -141,16 +153,25 @@ impl Converter {
     fn run_asset_blocks(&mut self, mut fields: Cursor) -> Result<()> {
         let (_thread, count, offset, path) = (fields.u64()?, fields.u32()?, fields.u64()?, text(fields.sized()?));
         if self.is_in_assets {
-            return Err(ImportError::Unsupported("an asset file that refers to another".to_owned()));
+            return Err(ImportError::Unsupported(
+                "an asset file that refers to another".to_owned(),
+            ));
         }
         let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
         let mut blocks = match self.assets.take() {
             Some((last, blocks)) if last == name => blocks,
             last => {
                 let path = self.folder.as_ref().map(|folder| folder.join(name));
-                let input = path.ok_or(io::ErrorKind::NotFound.into()).and_then(|path| Input::open(&path));
-                let input = input.map_err(|cause| ImportError::MissingAssets { name: name.into(), cause })?;
-                self.output.budget.add_file(if last.is_none() { input.size() } else { 0 });
+                let input = path
+                    .ok_or(io::ErrorKind::NotFound.into())
+                    .and_then(|path| Input::open(&path));
+                let input = input.map_err(|cause| ImportError::MissingAssets {
+                    name: name.into(),
+                    cause,
+                })?;
+                self.output
+                    .budget
+                    .add_file(if last.is_none() { input.size() } else { 0 });
                 Blocks::open(input).map_err(|error| in_assets(error, name))?
             }
         };
@@ -174,8 +195,9 @@ impl Converter {
                 self.output.origin.damage = Some(error.to_string());
             }
             Err(ImportError::Unreadable(cause)) if self.has_calls && !self.is_in_state => {
-                self.output
-                    .limitation(format!("the rest of the file was left out: this vkreel cannot read it ({cause})"))?;
+                self.output.limitation(format!(
+                    "the rest of the file was left out: this vkreel cannot read it ({cause})"
+                ))?;
             }
             Err(error) => return Err(error),
         }

@@ -31,7 +31,13 @@ pub(super) fn transcode(
     let info = command.info();
     let is_recorded = info.level == Level::Recorded;
     out.clear();
-    let mut parameters = Parameters { bytes: Cursor::new(bytes), out, depth: 0, templates, template: 0 };
+    let mut parameters = Parameters {
+        bytes: Cursor::new(bytes),
+        out,
+        depth: 0,
+        templates,
+        template: 0,
+    };
     let command_buffer = if is_recorded { parameters.bytes.u64()? } else { 0 };
     parameters.members(&info.params, &info.params.members[usize::from(is_recorded)..])?;
     let mut rest = parameters.bytes;
@@ -41,9 +47,15 @@ pub(super) fn transcode(
         (Returns::Address | Returns::Number, _) => rest.u64()?,
     };
     if !rest.is_empty() {
-        return Err(ImportError::unreadable(format!("{} bytes are left over", rest.rest().len())));
+        return Err(ImportError::unreadable(format!(
+            "{} bytes are left over",
+            rest.rest().len()
+        )));
     }
-    Ok(Transcoded { command_buffer, returned })
+    Ok(Transcoded {
+        command_buffer,
+        returned,
+    })
 }
 
 /// Reads what precedes the data of a pointer, a string or a fixed array. `None` if no data follows.
@@ -57,7 +69,9 @@ pub(super) fn pointer(bytes: &mut Cursor) -> Result<Option<usize>> {
         bytes.u64()?;
     }
     let count = if attributes & IS_COUNTED != 0 { bytes.u64()? } else { 1 };
-    (attributes & HAS_DATA != 0).then(|| wire::bounded(count, bytes)).transpose()
+    (attributes & HAS_DATA != 0)
+        .then(|| wire::bounded(count, bytes))
+        .transpose()
 }
 
 struct Parameters<'a, 'b> {
@@ -176,7 +190,9 @@ impl<'a> Transcoder<'a> for Parameters<'a, '_> {
     }
 
     fn compound(&mut self, ty: Type) -> Result<()> {
-        let Type::Nested(index) = ty else { return self.array(Type::Scalar(Scalar::Char)) };
+        let Type::Nested(index) = ty else {
+            return self.array(Type::Scalar(Scalar::Char));
+        };
         let info = Struct::at(index);
         match info.is_union {
             false => self.members(info, info.members),

@@ -59,7 +59,9 @@ impl Survey {
             Kind::Call => {
                 let (id, _thread) = (block.fields.u32()?, block.fields.u64()?);
                 self.has_vulkan_calls |= id >> 16 == VULKAN_FAMILY;
-                let entry = (id >> 16 == VULKAN_FAMILY).then(|| entry_point(id & 0xffff).ok()).flatten();
+                let entry = (id >> 16 == VULKAN_FAMILY)
+                    .then(|| entry_point(id & 0xffff).ok())
+                    .flatten();
                 if let Some((entry, learn)) = entry.and_then(|entry| Some((entry, learner(entry.command())?))) {
                     let (parameters, templates) = (block.parameters(budget)?, Templates::default());
                     let returned = transcode(entry.command(), parameters, &templates, &mut self.args)?.returned;
@@ -95,7 +97,10 @@ impl Survey {
                 (properties.api_version, properties.driver_version) = (fields.u32()?, fields.u32()?);
                 (properties.vendor_id, properties.device_id) = (fields.u32()?, fields.u32()?);
                 properties.device_type = vk::PhysicalDeviceType::from_raw(fields.i32()?);
-                properties.pipeline_cache_uuid.0.copy_from_slice(fields.take(vk::UUID_SIZE)?);
+                properties
+                    .pipeline_cache_uuid
+                    .0
+                    .copy_from_slice(fields.take(vk::UUID_SIZE)?);
                 let name = text(fields.sized()?);
                 let length = name.len().min(vk::MAX_PHYSICAL_DEVICE_NAME_SIZE - 1);
                 properties.device_name = vk::StringArray::from_bytes(&name.as_bytes()[..length]);
@@ -118,7 +123,9 @@ impl Survey {
     }
 
     fn device(&mut self, physical_device: vk::PhysicalDevice) -> &mut DeviceFacts {
-        self.physical_devices.entry(physical_device.as_raw() as u64).or_default()
+        self.physical_devices
+            .entry(physical_device.as_raw() as u64)
+            .or_default()
     }
 
     fn object(&mut self, handle: impl Handle<Repr = u64>) -> &mut Facts {

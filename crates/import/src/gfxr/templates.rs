@@ -89,13 +89,19 @@ impl<'a> Lists<'a> {
             })?),
             DescriptorData::Buffers => Descriptors::Buffers(several(count, || {
                 let buffer = vk::Buffer::from_raw(self.buffers.u64()?);
-                Ok(vk::DescriptorBufferInfo { buffer, offset: self.buffers.u64()?, range: self.buffers.u64()? })
+                Ok(vk::DescriptorBufferInfo {
+                    buffer,
+                    offset: self.buffers.u64()?,
+                    range: self.buffers.u64()?,
+                })
             })?),
-            DescriptorData::TexelViews => {
-                Descriptors::TexelViews(several(count, || Ok(vk::BufferView::from_raw(self.texel_views.u64()?)))?)
-            }
+            DescriptorData::TexelViews => Descriptors::TexelViews(several(count, || {
+                Ok(vk::BufferView::from_raw(self.texel_views.u64()?))
+            })?),
             DescriptorData::AccelerationStructures => Descriptors::AccelerationStructures(several(count, || {
-                Ok(vk::AccelerationStructureKHR::from_raw(self.acceleration_structures.u64()?))
+                Ok(vk::AccelerationStructureKHR::from_raw(
+                    self.acceleration_structures.u64()?,
+                ))
             })?),
             DescriptorData::InlineBytes => Descriptors::InlineBytes(self.inline_bytes.take(count as usize)?.to_vec()),
             DescriptorData::Unknown => return Err(unsupported(entry.descriptor_type)),

@@ -14,8 +14,14 @@ const HAS_DURATION: u64 = 0x4_0000;
 const HAS_TIMESTAMP: u64 = 0x8_0000;
 const HAS_WIDE_LENGTH: u64 = 0x10_0000;
 
-const SYSTEM_NAMES: [&str; 6] =
-    ["DriverInit", "InitialContentsList", "InitialContents", "CaptureBegin", "CaptureScope", "CaptureEnd"];
+const SYSTEM_NAMES: [&str; 6] = [
+    "DriverInit",
+    "InitialContentsList",
+    "InitialContents",
+    "CaptureBegin",
+    "CaptureScope",
+    "CaptureEnd",
+];
 /// An API's own chunks are numbered from here, in the order of its list of names.
 const FIRST_API_CHUNK: u16 = 1000;
 
@@ -99,10 +105,17 @@ impl Chunk {
         section.skip(size_if(HAS_DURATION, 8) + size_if(HAS_TIMESTAMP, 8))?;
         let length = section.number(4 + size_if(HAS_WIDE_LENGTH, 4))?;
         if word as u16 == 0 || length > section.left() {
-            return Err(ImportError::damaged(format!("no chunk starts at byte {} of the frame", section.position())));
+            return Err(ImportError::damaged(format!(
+                "no chunk starts at byte {} of the frame",
+                section.position()
+            )));
         }
         section.enter_chunk(length);
-        Ok(Some(Self { id: word as u16, thread, end: section.position() + length }))
+        Ok(Some(Self {
+            id: word as u16,
+            thread,
+            end: section.position() + length,
+        }))
     }
 
     #[inline]
@@ -114,7 +127,10 @@ impl Chunk {
             4 => Kind::CaptureBegin,
             5 => Kind::CaptureScope,
             6 => Kind::CaptureEnd,
-            id => VULKAN_KINDS.get(usize::from(id.wrapping_sub(FIRST_API_CHUNK))).copied().unwrap_or(Kind::Unsupported),
+            id => VULKAN_KINDS
+                .get(usize::from(id.wrapping_sub(FIRST_API_CHUNK)))
+                .copied()
+                .unwrap_or(Kind::Unsupported),
         }
     }
 
@@ -124,7 +140,9 @@ impl Chunk {
         let size = section.left();
         if size > MAX_CALL_SIZE {
             let limit = MAX_CALL_SIZE >> 20;
-            return Err(ImportError::OverLimit(format!("a chunk of {size} bytes is above the limit of {limit} MiB")));
+            return Err(ImportError::OverLimit(format!(
+                "a chunk of {size} bytes is above the limit of {limit} MiB"
+            )));
         }
         section.read(size, out)
     }

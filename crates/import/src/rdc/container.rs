@@ -45,7 +45,9 @@ impl Container {
         }
         let (_width_and_height, thumbnail_size) = (header.u32()?, header.u32()?);
         if thumbnail_size > MAX_THUMBNAIL_SIZE {
-            return Err(ImportError::OverLimit(format!("its thumbnail is said to have {thumbnail_size} bytes")));
+            return Err(ImportError::OverLimit(format!(
+                "its thumbnail is said to have {thumbnail_size} bytes"
+            )));
         }
         let thumbnail = input.bytes(40, thumbnail_size.into())?.to_vec();
         let mut fields = input.cursor(40 + u64::from(thumbnail_size), 13)?;
@@ -58,10 +60,19 @@ impl Container {
             9 => "OpenGL ES".to_owned(),
             11 => "Metal".to_owned(),
             _ => {
-                format!("{} (driver {driver})", text(input.bytes(53 + u64::from(thumbnail_size), name_length.into())?))
+                format!(
+                    "{} (driver {driver})",
+                    text(input.bytes(53 + u64::from(thumbnail_size), name_length.into())?)
+                )
             }
         };
-        Ok(Self { tool_version, thumbnail, api, host: host(machine), sections: sections(input, first_section.into())? })
+        Ok(Self {
+            tool_version,
+            thumbnail,
+            api,
+            host: host(machine),
+            sections: sections(input, first_section.into())?,
+        })
     }
 
     pub fn section(&self, kind: u32) -> Option<SectionEntry> {
@@ -70,9 +81,15 @@ impl Container {
 }
 
 fn host(machine: u64) -> Host {
-    let system =
-        [(1, "Windows"), (2, "Linux"), (4, "macOS"), (8, "Android")].into_iter().find(|row| machine & row.0 != 0);
-    let processors = [(0x1100, "x86"), (0x2100, "x86_64"), (0x1200, "arm"), (0x2200, "aarch64")];
+    let system = [(1, "Windows"), (2, "Linux"), (4, "macOS"), (8, "Android")]
+        .into_iter()
+        .find(|row| machine & row.0 != 0);
+    let processors = [
+        (0x1100, "x86"),
+        (0x2100, "x86_64"),
+        (0x1200, "arm"),
+        (0x2200, "aarch64"),
+    ];
     let processor = processors.into_iter().find(|row| machine & row.0 == row.0);
     Host {
         os_version: system.map(|row| row.1.to_owned()),
@@ -105,7 +122,14 @@ fn binary_section(input: &mut Input, offset: u64) -> Result<SectionEntry> {
     let mut fields = input.cursor(offset + 4, 36)?;
     let (kind, stored_size, size, version) = (fields.u32()?, fields.u64()?, fields.u64()?, fields.u64()?);
     let (flags, name_length) = (fields.u32()?, fields.u32()?);
-    Ok(SectionEntry { kind, version, flags, start: offset + 40 + u64::from(name_length), stored_size, size })
+    Ok(SectionEntry {
+        kind,
+        version,
+        flags,
+        start: offset + 40 + u64::from(name_length),
+        stored_size,
+        size,
+    })
 }
 
 /// After the `A`, lines give the length, the type, the version and the name.
@@ -114,8 +138,17 @@ fn text_section(input: &mut Input, offset: u64) -> Result<SectionEntry> {
     let lines: Vec<_> = head.split_inclusive(|byte| *byte == b'\n').take(5).collect();
     let number = |index: usize| lines.get(index).and_then(|line| text(line).trim().parse::<u64>().ok());
     let (Some(size), Some(kind), Some(version), 5) = (number(1), number(2), number(3), lines.len()) else {
-        return Err(ImportError::damaged(format!("the text section at byte {offset} has no header")));
+        return Err(ImportError::damaged(format!(
+            "the text section at byte {offset} has no header"
+        )));
     };
     let start = offset + lines.iter().map(|line| line.len() as u64).sum::<u64>();
-    Ok(SectionEntry { kind: kind as u32, version, flags: 0, start, stored_size: size, size })
+    Ok(SectionEntry {
+        kind: kind as u32,
+        version,
+        flags: 0,
+        start,
+        stored_size: size,
+        size,
+    })
 }

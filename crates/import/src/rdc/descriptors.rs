@@ -45,24 +45,33 @@ impl SetLayouts {
                         .is_some_and(|flags| flags.contains(vk::DescriptorBindingFlags::VARIABLE_DESCRIPTOR_COUNT))
                 };
                 let bindings =
-                    info.list(|info| &info.bindings).as_slice().iter().enumerate().map(|(index, binding)| Binding {
-                        number: binding.binding,
-                        descriptor_type: binding.descriptor_type,
-                        count: (!is_variable(index)).then_some(binding.descriptor_count),
-                        has_immutable_samplers: !binding.immutable_samplers.is_null(),
-                    });
+                    info.list(|info| &info.bindings)
+                        .as_slice()
+                        .iter()
+                        .enumerate()
+                        .map(|(index, binding)| Binding {
+                            number: binding.binding,
+                            descriptor_type: binding.descriptor_type,
+                            count: (!is_variable(index)).then_some(binding.descriptor_count),
+                            has_immutable_samplers: !binding.immutable_samplers.is_null(),
+                        });
                 let mut bindings: Vec<_> = bindings.filter(|binding| binding.count != Some(0)).collect();
                 bindings.sort_by_key(|binding| binding.number);
-                self.layouts.insert(args.get(|args| &args.set_layout)?.as_raw(), bindings.into());
+                self.layouts
+                    .insert(args.get(|args| &args.set_layout)?.as_raw(), bindings.into());
             }
             Command::AllocateDescriptorSets => {
                 let args = call.args::<args::AllocateDescriptorSets>();
                 let info = args.get(|args| &args.allocate_info)?;
                 let variable = info.find::<vk::DescriptorSetVariableDescriptorCountAllocateInfo>();
-                let count =
-                    variable.and_then(|link| link.get(|link| &link.descriptor_counts)).map_or(0, |count| *count);
+                let count = variable
+                    .and_then(|link| link.get(|link| &link.descriptor_counts))
+                    .map_or(0, |count| *count);
                 let layout = self.layouts.get(&info.get(|info| &info.set_layouts)?.as_raw())?;
-                self.sets.insert(args.get(|args| &args.descriptor_sets)?.as_raw(), (layout.clone(), count));
+                self.sets.insert(
+                    args.get(|args| &args.descriptor_sets)?.as_raw(),
+                    (layout.clone(), count),
+                );
             }
             _ => {}
         }
@@ -85,11 +94,17 @@ impl Slot {
     fn read(values: &mut Values) -> Result<Self> {
         use DescriptorType as Type;
         let bytes = &mut values.bytes;
-        let Some(descriptor_type) = Some(bytes.i32()?).filter(|raw| *raw != NEVER_WRITTEN).map(Type::from_raw) else {
+        let Some(descriptor_type) = Some(bytes.i32()?)
+            .filter(|raw| *raw != NEVER_WRITTEN)
+            .map(Type::from_raw)
+        else {
             return Ok(Self::default());
         };
         let data = DescriptorData::of(descriptor_type);
-        let mut slot = Self { descriptor_type: Some(descriptor_type), ..Self::default() };
+        let mut slot = Self {
+            descriptor_type: Some(descriptor_type),
+            ..Self::default()
+        };
         if matches!(descriptor_type, Type::SAMPLER | Type::COMBINED_IMAGE_SAMPLER) {
             slot.sampler = bytes.u64()?;
         }
@@ -102,7 +117,10 @@ impl Slot {
                 (slot.offset, slot.range) = (bytes.u64()?, bytes.u64()?)
             }
             DescriptorData::Unknown => {
-                return Err(ImportError::Unsupported(format!("descriptor type {}", descriptor_type.as_raw())));
+                return Err(ImportError::Unsupported(format!(
+                    "descriptor type {}",
+                    descriptor_type.as_raw()
+                )));
             }
             _ => {}
         }
@@ -128,12 +146,19 @@ fn descriptors(descriptor_type: DescriptorType, slots: &[Slot], binding: &Bindin
     }
     match DescriptorData::of(descriptor_type) {
         DescriptorData::Images => Descriptors::Images(each(slots, |slot| vk::DescriptorImageInfo {
-            sampler: vk::Sampler::from_raw(if binding.has_immutable_samplers { 0 } else { slot.sampler }),
+            sampler: vk::Sampler::from_raw(if binding.has_immutable_samplers {
+                0
+            } else {
+                slot.sampler
+            }),
             image_view: vk::ImageView::from_raw(slot.resource),
             image_layout: vk::ImageLayout::from_raw(slot.layout),
         })),
         DescriptorData::Buffers => Descriptors::Buffers(each(slots, |slot| match slot.resource {
-            0 => vk::DescriptorBufferInfo { range: vk::WHOLE_SIZE, ..Default::default() },
+            0 => vk::DescriptorBufferInfo {
+                range: vk::WHOLE_SIZE,
+                ..Default::default()
+            },
             buffer => vk::DescriptorBufferInfo {
                 buffer: vk::Buffer::from_raw(buffer),
                 offset: slot.offset,
@@ -152,7 +177,9 @@ fn descriptors(descriptor_type: DescriptorType, slots: &[Slot], binding: &Bindin
 impl Converter {
     /// The slots of all bindings come end to end, and an inline block takes one.
     pub(super) fn set_contents(&mut self, set: u64, payload: &[u8], end: u64) -> Result<()> {
-        let Some((bindings, variable_count)) = self.set_layouts.sets.remove(&set) else { return Ok(()) };
+        let Some((bindings, variable_count)) = self.set_layouts.sets.remove(&set) else {
+            return Ok(());
+        };
         let values = &mut Values::new(payload, end, &self.objects, &mut self.args);
         let count = values.count()?;
         self.output.budget.hold(count * size_of::<Slot>())?;
@@ -163,7 +190,9 @@ impl Converter {
         for binding in bindings.iter() {
             let (count, number) = (binding.count.unwrap_or(variable_count) as usize, binding.number);
             let is_inline = binding.descriptor_type == DescriptorType::INLINE_UNIFORM_BLOCK;
-            let slots = rest.split_off(..if is_inline { count.min(1) } else { count }).ok_or_else(too_few)?;
+            let slots = rest
+                .split_off(..if is_inline { count.min(1) } else { count })
+                .ok_or_else(too_few)?;
             if let (true, [slot]) = (is_inline, slots) {
                 let bytes = inline_bytes
                     .get(slot.offset as usize..)
@@ -184,12 +213,19 @@ impl Converter {
             for run in slots.chunk_by(|one, next| usable_type(one) == usable_type(next)) {
                 if let Some(descriptor_type) = usable_type(&run[0]) {
                     let descriptors = descriptors(descriptor_type, run, binding);
-                    writes.push(DescriptorWrite { binding: number, first_element, descriptor_type, descriptors });
+                    writes.push(DescriptorWrite {
+                        binding: number,
+                        first_element,
+                        descriptor_type,
+                        descriptors,
+                    });
                 }
                 first_element += run.len() as u32;
             }
         }
         self.output.budget.release(count * size_of::<Slot>());
-        writes.chunks(4096).try_for_each(|writes| self.output.update_descriptor_set(self.device, set, writes))
+        writes
+            .chunks(4096)
+            .try_for_each(|writes| self.output.update_descriptor_set(self.device, set, writes))
     }
 }

@@ -36,8 +36,9 @@ impl DrawCounts {
 
     /// Takes note of initial contents or of a write by the host.
     pub fn write(&mut self, memory: u64, start: u64, data: &[u8]) {
-        for ((_, address), byte) in
-            self.bytes.range_mut((memory, start)..(memory, start.saturating_add(data.len() as u64)))
+        for ((_, address), byte) in self
+            .bytes
+            .range_mut((memory, start)..(memory, start.saturating_add(data.len() as u64)))
         {
             *byte = data[(address - start) as usize];
         }
@@ -46,8 +47,12 @@ impl DrawCounts {
     /// What the GPU writes during the frame is not known here.
     pub fn get(&self, buffer: u64, offset: u64) -> u32 {
         let (memory, start) = self.bindings.get(&buffer).copied().unwrap_or_default();
-        let byte =
-            |index| self.bytes.get(&(memory, start.wrapping_add(offset).wrapping_add(index))).copied().unwrap_or(0);
+        let byte = |index| {
+            self.bytes
+                .get(&(memory, start.wrapping_add(offset).wrapping_add(index)))
+                .copied()
+                .unwrap_or(0)
+        };
         u32::from_le_bytes([0, 1, 2, 3].map(byte))
     }
 }

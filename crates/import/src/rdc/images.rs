@@ -20,19 +20,27 @@ const IMAGE_INFO_SIZE: usize = 40;
 impl Converter {
     /// The section is at the first of `size` bytes: layer by layer, the mips within each, and the aspects within those.
     pub(super) fn image_contents(&mut self, id: u64, size: u64, section: &mut Section) -> Result<()> {
-        let Some(image) = self.output.resources.images.get(&id).cloned().filter(|_| size > 0) else { return Ok(()) };
-        let Some(format) = image.format_info() else {
-            return self
-                .output
-                .limitation(format!("the contents of image {id} were left out: its format is the driver's own"));
+        let Some(image) = self.output.resources.images.get(&id).cloned().filter(|_| size > 0) else {
+            return Ok(());
         };
-        let alignment = if format.compressed.is_some() { format.block_size.into() } else { 4 };
+        let Some(format) = image.format_info() else {
+            return self.output.limitation(format!(
+                "the contents of image {id} were left out: its format is the driver's own"
+            ));
+        };
+        let alignment = if format.compressed.is_some() {
+            format.block_size.into()
+        } else {
+            4
+        };
         let (start, mut texels) = (section.position(), Vec::new());
         let mut has_lost_texels = false;
         let mut read = |length: u64, texels: &mut Vec<u8>| {
             let offset = (section.position() - start).next_multiple_of(alignment);
             if length == 0 || offset.saturating_add(length) > size {
-                return Err(ImportError::unreadable(format!("the contents of image {id} are too short")));
+                return Err(ImportError::unreadable(format!(
+                    "the contents of image {id} are too short"
+                )));
             }
             section.skip_to(start + offset)?;
             // Each sample begins over the last word of the one before, unless that word is full.
@@ -43,11 +51,26 @@ impl Converter {
         let (aspects, mips) = (format.aspects(), image.mips.max(1));
         for (layer, sample) in (0..image.layers).flat_map(|layer| (0..image.samples).map(move |sample| (layer, sample)))
         {
-            let first = Subresource { image: id, aspect: aspects[0], mip: 0, layer, sample };
+            let first = Subresource {
+                image: id,
+                aspect: aspects[0],
+                mip: 0,
+                layer,
+                sample,
+            };
             if image.samples > 1 && aspects == [Aspect::DEPTH, Aspect::STENCIL] {
-                let texel_size = if image.format == vk::Format::D32_SFLOAT_S8_UINT { 8 } else { 4 };
+                let texel_size = if image.format == vk::Format::D32_SFLOAT_S8_UINT {
+                    8
+                } else {
+                    4
+                };
                 read(
-                    Subresource { aspect: Aspect::STENCIL, ..first }.size(&image)?.saturating_mul(texel_size),
+                    Subresource {
+                        aspect: Aspect::STENCIL,
+                        ..first
+                    }
+                    .size(&image)?
+                    .saturating_mul(texel_size),
                     &mut texels,
                 )?;
                 self.interleaved_depth_and_stencil(first, &image, &texels, texel_size as usize)?;
@@ -61,7 +84,9 @@ impl Converter {
         }
         self.images_with_texels.insert(id);
         if has_lost_texels {
-            self.output.limitation(format!("RenderDoc has overwritten the last texels of image {id}'s samples"))?;
+            self.output.limitation(format!(
+                "RenderDoc has overwritten the last texels of image {id}'s samples"
+            ))?;
         }
         Ok(())
     }
@@ -74,21 +99,37 @@ impl Converter {
         texels: &[u8],
         texel_size: usize,
     ) -> Result<()> {
-        let depth_size =
-            image.format_info().and_then(|format| format.component('D')).map_or(0, |depth| usize::from(depth.bits) / 8);
+        let depth_size = image
+            .format_info()
+            .and_then(|format| format.component('D'))
+            .map_or(0, |depth| usize::from(depth.bits) / 8);
         let (mut depths, mut stencils) = (Vec::new(), Vec::new());
         for texel in texels.chunks_exact(texel_size) {
-            depths.extend(texel[..depth_size].iter().copied().chain((depth_size == 3).then_some(0)));
+            depths.extend(
+                texel[..depth_size]
+                    .iter()
+                    .copied()
+                    .chain((depth_size == 3).then_some(0)),
+            );
             stencils.push(texel[depth_size]);
         }
         self.output.image_contents(at, image, &depths)?;
-        self.output.image_contents(Subresource { aspect: Aspect::STENCIL, ..at }, image, &stencils)
+        self.output.image_contents(
+            Subresource {
+                aspect: Aspect::STENCIL,
+                ..at
+            },
+            image,
+            &stencils,
+        )
     }
 
     /// The chunk that begins the frame, which also lists images that the file does not make.
     pub(super) fn image_layouts(&mut self, payload: &[u8], end: u64) -> Result<()> {
         let values = &mut Values::new(payload, end, &self.objects, &mut self.args);
-        self.start_state.unlisted_images.extend(self.images_with_texels.iter().map(|image| (*image, None)));
+        self.start_state
+            .unlisted_images
+            .extend(self.images_with_texels.iter().map(|image| (*image, None)));
         for _ in 0..values.bytes.u32()? {
             let image = values.bytes.u64()?;
             self.start_state.unlisted_images.remove(&image);
@@ -97,10 +138,26 @@ impl Converter {
             let mut states = BTreeMap::<_, u32>::new();
             for _ in 0..values.count()? {
                 let mut words = [0; 12];
-                words.iter_mut().try_for_each(|word| values.bytes.u32().map(|value| *word = value))?;
-                let [aspect, first_mip, mips, first_layer, layers, first_slice, _, family, _, layout, ..] = words;
+                words
+                    .iter_mut()
+                    .try_for_each(|word| values.bytes.u32().map(|value| *word = value))?;
+                let [
+                    aspect,
+                    first_mip,
+                    mips,
+                    first_layer,
+                    layers,
+                    first_slice,
+                    _,
+                    family,
+                    _,
+                    layout,
+                    ..,
+                ] = words;
                 if first_slice == 0 && layout != UNKNOWN_LAYOUT && layout != 0 {
-                    *states.entry([first_mip, mips, first_layer, layers, family, layout]).or_default() |= aspect;
+                    *states
+                        .entry([first_mip, mips, first_layer, layers, family, layout])
+                        .or_default() |= aspect;
                 }
             }
             for _ownership_transfers in 0..2 {
@@ -110,8 +167,20 @@ impl Converter {
                 continue;
             }
             for ([first_mip, mips, first_layer, layers, queue_family, layout], aspect) in states {
-                let (aspect, layout) = (Aspect::from_bits_truncate(aspect), vk::ImageLayout::from_raw(layout as i32));
-                let state = ImageState { image, aspect, first_mip, mips, first_layer, layers, layout, queue_family };
+                let (aspect, layout) = (
+                    Aspect::from_bits_truncate(aspect),
+                    vk::ImageLayout::from_raw(layout as i32),
+                );
+                let state = ImageState {
+                    image,
+                    aspect,
+                    first_mip,
+                    mips,
+                    first_layer,
+                    layers,
+                    layout,
+                    queue_family,
+                };
                 self.output.write_own(Body::ImageState(state))?;
             }
         }

@@ -39,16 +39,29 @@ struct Bound {
 impl Bindings {
     /// The last page may reach past the buffer's `size`.
     pub fn add_sparse(&mut self, buffer: u64, size: u64, bind: &vk::SparseMemoryBind) {
-        let vk::SparseMemoryBind { resource_offset, memory_offset, .. } = *bind;
+        let vk::SparseMemoryBind {
+            resource_offset,
+            memory_offset,
+            ..
+        } = *bind;
         let bytes = memory_offset..memory_offset.saturating_add(bind.size.min(size.saturating_sub(resource_offset)));
-        let bound = Bound { resource: buffer, is_image: false, bytes, resource_offset };
+        let bound = Bound {
+            resource: buffer,
+            is_image: false,
+            bytes,
+            resource_offset,
+        };
         self.bound.entry(bind.memory.as_raw()).or_default().push(bound);
     }
 
     pub fn follow(&mut self, call: Call, resources: &Resources) {
         let mut bind = |resource: u64, is_image: bool, memory: vk::DeviceMemory, offset: u64| {
             let size = match is_image {
-                true => resources.images.get(&resource).filter(|image| image.is_linear).map(|image| image.memory_size),
+                true => resources
+                    .images
+                    .get(&resource)
+                    .filter(|image| image.is_linear)
+                    .map(|image| image.memory_size),
                 false => resources.buffer_sizes.get(&resource).copied(),
             };
             let bound = size.map(|size| Bound {
@@ -70,12 +83,20 @@ impl Bindings {
                 bind(args.image.as_raw(), true, args.memory, args.memory_offset);
             }
             Command::BindBufferMemory2 => {
-                for info in call.args::<args::BindBufferMemory2>().list(|args| &args.bind_infos).iter() {
+                for info in call
+                    .args::<args::BindBufferMemory2>()
+                    .list(|args| &args.bind_infos)
+                    .iter()
+                {
                     bind(info.buffer.as_raw(), false, info.memory, info.memory_offset);
                 }
             }
             Command::BindImageMemory2 => {
-                for info in call.args::<args::BindImageMemory2>().list(|args| &args.bind_infos).iter() {
+                for info in call
+                    .args::<args::BindImageMemory2>()
+                    .list(|args| &args.bind_infos)
+                    .iter()
+                {
                     bind(info.image.as_raw(), true, info.memory, info.memory_offset);
                 }
             }
@@ -90,7 +111,13 @@ impl Converter {
         let (start, mut piece) = (section.position(), Vec::new());
         let mut resources = self.bindings.bound.remove(&memory).unwrap_or_default();
         resources.sort_by_key(|bound| (bound.bytes.start, bound.is_image, u64::MAX - bound.bytes.end));
-        for Bound { resource, is_image, bytes, resource_offset } in resources {
+        for Bound {
+            resource,
+            is_image,
+            bytes,
+            resource_offset,
+        } in resources
+        {
             // Bytes that several resources share reach them all through the first.
             let (first, end) = (bytes.start.max(section.position() - start), bytes.end.min(size));
             if first >= end || (is_image && first > bytes.start) {
@@ -105,7 +132,8 @@ impl Converter {
             for offset in (first..end).step_by(PIECE_SIZE) {
                 section.read((end - offset).min(PIECE_SIZE as u64), &mut piece)?;
                 self.bindings.draw_counts.write(memory, offset, &piece);
-                self.output.buffer_contents(resource, resource_offset + (offset - bytes.start), &piece)?;
+                self.output
+                    .buffer_contents(resource, resource_offset + (offset - bytes.start), &piece)?;
             }
         }
         Ok(())
@@ -137,7 +165,11 @@ impl Converter {
         let _device = section.number(8)?;
         if command != Command::UnmapMemory {
             // A flush has its count of ranges before the struct, and the struct of an unmap has flags.
-            let (before, after) = if command == Command::UnmapMemory2 { (0, 4) } else { (4, 0) };
+            let (before, after) = if command == Command::UnmapMemory2 {
+                (0, 4)
+            } else {
+                (4, 0)
+            };
             let (_count, _s_type, has_chain) = (section.number(before)?, section.number(4)?, section.number(1)?);
             if has_chain != 0 {
                 return Err(ImportError::Unsupported("a chained struct".to_owned()));

@@ -23,12 +23,20 @@ pub(super) fn read(mut bytes: Cursor) -> Result<Vec<StoredMessage>> {
     let message = |bytes: &mut Cursor| -> Result<_> {
         let (_event, _category, severity, _source, id) =
             (bytes.u32()?, bytes.u32()?, bytes.u32()?, bytes.u32()?, bytes.u32()?);
-        let severity = [Severity::ERROR, Severity::WARNING, Severity::WARNING].get(severity as usize).copied();
-        Ok(StoredMessage { severity: severity.unwrap_or(Severity::INFO), id, text: bytes.sized()?.to_vec() })
+        let severity = [Severity::ERROR, Severity::WARNING, Severity::WARNING]
+            .get(severity as usize)
+            .copied();
+        Ok(StoredMessage {
+            severity: severity.unwrap_or(Severity::INFO),
+            id,
+            text: bytes.sized()?.to_vec(),
+        })
     };
     let count = if is_over(&bytes) { Some(0) } else { bytes.u64().ok() };
     let messages = count.and_then(|count| (0..count).map(|_| message(&mut bytes).ok()).collect::<Option<Vec<_>>>());
-    messages.filter(|_| is_over(&bytes)).ok_or_else(|| ImportError::unreadable("unknown bytes follow its parameters"))
+    messages
+        .filter(|_| is_over(&bytes))
+        .ok_or_else(|| ImportError::unreadable("unknown bytes follow its parameters"))
 }
 
 impl StoredMessage {
@@ -43,7 +51,13 @@ impl StoredMessage {
         output.budget.spend(self.text.len() as u64)?;
         output.write(
             header,
-            &Body::Message(Message { severity, command_buffer, command_index, id: id.as_bytes(), text: &self.text }),
+            &Body::Message(Message {
+                severity,
+                command_buffer,
+                command_index,
+                id: id.as_bytes(),
+                text: &self.text,
+            }),
         )
     }
 }

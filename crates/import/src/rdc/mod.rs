@@ -77,55 +77,86 @@ struct Converter {
 
 pub(crate) fn convert(mut input: Input, job: Job) -> Result<Converted> {
     let (container, mut budget) = (Container::read(&mut input)?, Budget::new(input.size()));
-    let entry = container.section(FRAME_SECTION).ok_or(ImportError::CutOff(input.size()))?;
+    let entry = container
+        .section(FRAME_SECTION)
+        .ok_or(ImportError::CutOff(input.size()))?;
     let mut origin = job.origin("rdc", "RenderDoc", &container.tool_version);
     (origin.api, origin.format_version) = (container.api.clone(), format!("{:#x}", entry.version));
     let is_vulkan = container.api == "Vulkan";
     if is_vulkan && !VULKAN_VERSIONS.contains(&entry.version) {
         let (version, tool) = (entry.version, &container.tool_version);
-        return Err(ImportError::Unsupported(format!("a Vulkan frame of version {version:#x}, from RenderDoc {tool}")));
+        return Err(ImportError::Unsupported(format!(
+            "a Vulkan frame of version {version:#x}, from RenderDoc {tool}"
+        )));
     }
     let [notes, renames] =
         [NOTES_SECTION, RENAMES_SECTION].map(|kind| json_section(&container, &input, kind, &mut budget));
     let mut section = Section::open(input, entry, &mut budget)?;
     let survey = Survey::run(section.clone(), is_vulkan)?;
-    origin.chunks = survey.counts.iter().map(|(id, count)| (chunks::name(&container.api, *id), *count)).collect();
+    origin.chunks = survey
+        .counts
+        .iter()
+        .map(|(id, count)| (chunks::name(&container.api, *id), *count))
+        .collect();
 
     let (mut args, objects) = (Vec::new(), Objects::default());
     let start =
         is_vulkan.then(|| Converter::read_driver_init(&mut Values::new(&survey.driver_init, 0, &objects, &mut args)));
     let start = start.transpose().map_err(|error| error.within("DriverInit"))?;
-    let program = start.as_ref().map(|(application, _)| application.name.to_string_lossy()).unwrap_or_default();
+    let program = start
+        .as_ref()
+        .map(|(application, _)| application.name.to_string_lossy())
+        .unwrap_or_default();
     let mut output = job.start(origin, &program, Some(container.host), budget)?;
     for (attachment, contents) in [
         (Attachment::Thumbnail, &container.thumbnail[..]),
-        (Attachment::Comments, notes["comments"].as_str().unwrap_or_default().as_bytes()),
+        (
+            Attachment::Comments,
+            notes["comments"].as_str().unwrap_or_default().as_bytes(),
+        ),
     ] {
-        (!contents.is_empty()).then(|| output.attach(attachment, contents)).transpose()?;
+        (!contents.is_empty())
+            .then(|| output.attach(attachment, contents))
+            .transpose()?;
     }
-    let Some((application, instance)) = start else { return output.finish("range") };
+    let Some((application, instance)) = start else {
+        return output.finish("range");
+    };
 
     output.write_own(Body::KeyframeBegin(KeyframeBegin { frame: survey.frame }))?;
     output.create_instance(&application, instance)?;
     let mut converter = Converter::new(output, entry.version, instance, &renames);
     converter.bindings.draw_counts.places = survey.count_places;
     let boundary = converter.run(&mut section)?;
-    converter.output.write_own(Body::FrameEnd(FrameEnd { frame: survey.frame, boundary }))?;
+    converter.output.write_own(Body::FrameEnd(FrameEnd {
+        frame: survey.frame,
+        boundary,
+    }))?;
     converter.output.finish("range")
 }
 
 /// Null for a section that is missing or cannot be read, since a frame does not depend on these.
 fn json_section(container: &Container, input: &Input, kind: u32, budget: &mut Budget) -> serde_json::Value {
     let mut bytes = Vec::new();
-    let entry = container.section(kind).filter(|entry| entry.size <= MAX_JSON_SECTION_SIZE);
-    entry.and_then(|entry| Section::open(input.clone(), entry, budget).ok()?.read(entry.size, &mut bytes).ok());
+    let entry = container
+        .section(kind)
+        .filter(|entry| entry.size <= MAX_JSON_SECTION_SIZE);
+    entry.and_then(|entry| {
+        Section::open(input.clone(), entry, budget)
+            .ok()?
+            .read(entry.size, &mut bytes)
+            .ok()
+    });
     serde_json::from_slice(&bytes).unwrap_or_default()
 }
 
 impl Converter {
     fn new(output: Output, version: u64, instance: u64, renames: &serde_json::Value) -> Self {
         let rename = |(id, name): (&String, &serde_json::Value)| {
-            Some((id.trim_start_matches("ResourceId::").parse().ok()?, name.as_str()?.to_owned()))
+            Some((
+                id.trim_start_matches("ResourceId::").parse().ok()?,
+                name.as_str()?.to_owned(),
+            ))
         };
         Self {
             output,
@@ -143,7 +174,12 @@ impl Converter {
             set_layouts: SetLayouts::default(),
             start_state: StartState::default(),
             recordings: Recordings::default(),
-            renames: renames["CustomResourceNames"].as_object().into_iter().flatten().filter_map(rename).collect(),
+            renames: renames["CustomResourceNames"]
+                .as_object()
+                .into_iter()
+                .flatten()
+                .filter_map(rename)
+                .collect(),
             is_in_frame: false,
             last_event: 0,
             args: Vec::new(),
@@ -159,7 +195,11 @@ impl Converter {
                 return Ok(boundary);
             }
             let is_present = chunk.kind() == Kind::Call(Command::QueuePresentKHR.into());
-            boundary = if is_present { Boundary::Present } else { Boundary::Application };
+            boundary = if is_present {
+                Boundary::Present
+            } else {
+                Boundary::Application
+            };
             if let Err(error) = self.chunk(chunk, section, &mut payload) {
                 let cause = error.into_gap().map_err(|error| error.within(name()))?;
                 self.output.limitation(format!("{} was left out: {cause}", name()))?;
@@ -238,16 +278,21 @@ impl Converter {
             }
             (BUFFER, _) => Ok(()),
             (ACCELERATION_STRUCTURE, _) => Err(ImportError::Unsupported("a built acceleration structure".to_owned())),
-            (kind, _) => Err(ImportError::Unsupported(format!("a resource of the unknown kind {kind}"))),
+            (kind, _) => Err(ImportError::Unsupported(format!(
+                "a resource of the unknown kind {kind}"
+            ))),
         }
     }
 
     fn begin_frame(&mut self, payload: &[u8], end: u64, frame: Section) -> Result<()> {
         self.write_linear_bytes()?;
         if let Err(error) = self.image_layouts(payload, end) {
-            self.output.limitation(format!("the list of image layouts was left out: {}", error.into_gap()?))?;
+            self.output
+                .limitation(format!("the list of image layouts was left out: {}", error.into_gap()?))?;
         }
-        std::mem::take(&mut self.renames).into_iter().try_for_each(|(id, name)| self.name_object(id, name))?;
+        std::mem::take(&mut self.renames)
+            .into_iter()
+            .try_for_each(|(id, name)| self.name_object(id, name))?;
         self.write_start_state(frame)?;
         self.is_in_frame = true;
         self.output.write_own(Body::KeyframeEnd(KeyframeEnd {}))
@@ -259,6 +304,10 @@ impl Converter {
             return Header::default();
         }
         self.last_event = self.last_event.saturating_add(1);
-        Header { thread: self.output.thread(thread), event_id: Some(self.last_event), ..Default::default() }
+        Header {
+            thread: self.output.thread(thread),
+            event_id: Some(self.last_event),
+            ..Default::default()
+        }
     }
 }

@@ -26,12 +26,25 @@ impl Converter {
     pub(super) fn read_driver_init(values: &mut Values) -> Result<(Application, u64)> {
         let string =
             |values: &mut Values| Ok(CString::new(text(values.string()?.unwrap_or_default())).unwrap_or_default());
-        let strings =
-            |values: &mut Values| (0..values.count()?.min(4096)).map(|_| string(values)).collect::<Result<Vec<_>>>();
+        let strings = |values: &mut Values| {
+            (0..values.count()?.min(4096))
+                .map(|_| string(values))
+                .collect::<Result<Vec<_>>>()
+        };
         let (name, engine) = (string(values)?, string(values)?);
         let (version, engine_version, api_version) = (values.bytes.u32()?, values.bytes.u32()?, values.bytes.u32()?);
         let (_layers, extensions) = (strings(values)?, strings(values)?);
-        Ok((Application { name, version, engine, engine_version, api_version, extensions }, values.bytes.u64()?))
+        Ok((
+            Application {
+                name,
+                version,
+                engine,
+                engine_version,
+                api_version,
+                extensions,
+            },
+            values.bytes.u64()?,
+        ))
     }
 
     pub(super) fn add_object(&mut self, id: u64, object_type: vk::ObjectType) -> Result<()> {
@@ -44,7 +57,11 @@ impl Converter {
         let (_instance, _index, id) = (values.bytes.u64()?, values.bytes.u32()?, values.bytes.u64()?);
         let unused = values.count()?;
         values.bytes.take(unused * 4)?;
-        let mut facts = DeviceFacts { properties: values.plain()?, memory: values.plain()?, ..Default::default() };
+        let mut facts = DeviceFacts {
+            properties: values.plain()?,
+            memory: values.plain()?,
+            ..Default::default()
+        };
         let (_features, family_count) = (values.plain::<vk::PhysicalDeviceFeatures>()?, values.bytes.u32()?);
         facts.queue_families = (0..values.count()?).map(|_| values.plain()).collect::<Result<_>>()?;
         facts.queue_families.truncate(family_count.min(256) as usize);
@@ -66,7 +83,10 @@ impl Converter {
         let (_device, owner, index, id) = (bytes.u64()?, bytes.u64()?, bytes.u32()? as usize, bytes.u64()?);
         if !matches!(&self.pending, Some(Pending::SwapchainImages { swapchain, .. }) if *swapchain == owner) {
             let images = self.swapchain_images.get(&owner).cloned().unwrap_or_default();
-            self.replace_pending(Some(Pending::SwapchainImages { swapchain: owner, images }))?;
+            self.replace_pending(Some(Pending::SwapchainImages {
+                swapchain: owner,
+                images,
+            }))?;
         }
         if let Some(Pending::SwapchainImages { images, .. }) = &mut self.pending {
             *images
@@ -134,47 +154,73 @@ impl Converter {
             made.extend((handle.role == Role::Output).then_some((id, handle.object_type)))
         })?;
         let may_have_additions = !made.is_empty() && self.version > LAST_VERSION_WITHOUT_ADDITIONS;
-        let messages = if may_have_additions { Vec::new() } else { super::messages::read(rest)? };
+        let messages = if may_have_additions {
+            Vec::new()
+        } else {
+            super::messages::read(rest)?
+        };
         for (id, object_type) in made {
             self.add_object(id, object_type)?;
             if object_type == vk::ObjectType::SWAPCHAIN_KHR {
                 self.output.budget.hold(MAX_SWAPCHAIN_IMAGES * 8)?;
-                self.swapchain_images.insert(id, vec![0; image_count.min(MAX_SWAPCHAIN_IMAGES)]);
+                self.swapchain_images
+                    .insert(id, vec![0; image_count.min(MAX_SWAPCHAIN_IMAGES)]);
             }
         }
         self.learn(decode_call(entry, &args, &Arena::new())?, &mut facts);
         if vkreel_format::is_submit(command) {
             self.write_submitted(entry, &mut args)?;
         }
-        self.output.call(&header, ForeignCall { facts, ..ForeignCall::new(entry, &args) })?;
+        self.output.call(
+            &header,
+            ForeignCall {
+                facts,
+                ..ForeignCall::new(entry, &args)
+            },
+        )?;
         self.args = args;
-        messages
-            .iter()
-            .try_for_each(|message| message.write(&Header { event_id: None, ..header }, (0, 0), &mut self.output))
+        messages.iter().try_for_each(|message| {
+            message.write(
+                &Header {
+                    event_id: None,
+                    ..header
+                },
+                (0, 0),
+                &mut self.output,
+            )
+        })
     }
 
     fn learn(&mut self, call: Call, facts: &mut Facts) -> Option<()> {
         match call.command() {
             Command::CreateDevice => {
                 let args = call.args::<args::CreateDevice>();
-                facts.device =
-                    self.physical_devices.get(&(args.physical_device.as_raw() as u64)).cloned().map(Box::new);
+                facts.device = self
+                    .physical_devices
+                    .get(&(args.physical_device.as_raw() as u64))
+                    .cloned()
+                    .map(Box::new);
                 self.device = args.get(|args| &args.device)?.as_raw() as u64;
-                let robustness =
-                    args.get(|args| &args.create_info)?.find::<vk::PhysicalDeviceRobustness2FeaturesKHR>()?;
+                let robustness = args
+                    .get(|args| &args.create_info)?
+                    .find::<vk::PhysicalDeviceRobustness2FeaturesKHR>()?;
                 self.has_null_descriptors = robustness.null_descriptor != vk::FALSE;
             }
             Command::CreateBuffer => {
                 let info = call.args::<args::CreateBuffer>().get(|args| &args.create_info)?;
                 self.has_unbound_sparse_buffers |= info.flags.contains(vk::BufferCreateFlags::SPARSE_BINDING);
                 facts.has_untold_address = has_address(info);
-                facts.opaque_address =
-                    Some(info.find::<vk::BufferOpaqueCaptureAddressCreateInfo>()?.opaque_capture_address);
+                facts.opaque_address = Some(
+                    info.find::<vk::BufferOpaqueCaptureAddressCreateInfo>()?
+                        .opaque_capture_address,
+                );
             }
             Command::AllocateMemory => {
                 let info = call.args::<args::AllocateMemory>().get(|args| &args.allocate_info)?;
-                facts.opaque_address =
-                    Some(info.find::<vk::MemoryOpaqueCaptureAddressAllocateInfo>()?.opaque_capture_address);
+                facts.opaque_address = Some(
+                    info.find::<vk::MemoryOpaqueCaptureAddressAllocateInfo>()?
+                        .opaque_capture_address,
+                );
             }
             _ => {
                 self.bindings.follow(call, &self.output.resources);
@@ -189,5 +235,9 @@ impl Converter {
 /// Reads a device and a `VkCommandBufferAllocateInfo`.
 pub(super) fn read_command_buffer_source(values: &mut Values) -> Result<CommandBufferSource> {
     let (device, info) = (values.bytes.u64()?, values.plain::<vk::CommandBufferAllocateInfo>()?);
-    Ok(CommandBufferSource { device, pool: info.command_pool, level: info.level })
+    Ok(CommandBufferSource {
+        device,
+        pool: info.command_pool,
+        level: info.level,
+    })
 }

@@ -52,7 +52,10 @@ struct Recorded {
 impl Recordings {
     /// Keeps an id free in a recording. Returns whether this is a command buffer that is being recorded.
     pub fn skip_event(&mut self, command_buffer: u64) -> bool {
-        self.open.get_mut(&command_buffer).map(|recorded| recorded.gaps.push(recorded.count)).is_some()
+        self.open
+            .get_mut(&command_buffer)
+            .map(|recorded| recorded.gaps.push(recorded.count))
+            .is_some()
     }
 }
 
@@ -92,12 +95,18 @@ impl Converter {
             let arena = Arena::new();
             let args = decode_call(entry, &self.args, &arena)?.args::<args::CmdExecuteCommands>();
             let ids = args.list(|args| &args.command_buffers);
-            for secondary in ids.iter().map(|id| find(ended, id.as_raw() as u64)).collect::<Result<Vec<_>>>()? {
+            for secondary in ids
+                .iter()
+                .map(|id| find(ended, id.as_raw() as u64))
+                .collect::<Result<Vec<_>>>()?
+            {
                 recorded.nesting = recorded.nesting.max(secondary.nesting + 1);
                 recorded.secondaries.push(secondary);
             }
             if recorded.nesting > MAX_NESTING {
-                return Err(ImportError::OverLimit(format!("command buffers are nested more than {MAX_NESTING} deep")));
+                return Err(ImportError::OverLimit(format!(
+                    "command buffers are nested more than {MAX_NESTING} deep"
+                )));
             }
         }
         self.output.append_command(&mut recorded.list, entry, &self.args)?;
@@ -107,7 +116,10 @@ impl Converter {
         }
         recorded.count += 1;
         if command == Command::EndCommandBuffer {
-            ended.extend(open.remove(&command_buffer).map(|recorded| (command_buffer, Rc::new(recorded))));
+            ended.extend(
+                open.remove(&command_buffer)
+                    .map(|recorded| (command_buffer, Rc::new(recorded))),
+            );
         }
         Ok(())
     }
@@ -159,18 +171,28 @@ impl Converter {
             }
             self.last_event = self.last_event.saturating_add(after);
         }
-        let unused =
-            [recorded.command_buffer, recorded.baked_id].into_iter().find(|id| self.recordings.used.insert(*id));
+        let unused = [recorded.command_buffer, recorded.baked_id]
+            .into_iter()
+            .find(|id| self.recordings.used.insert(*id));
         let command_buffer = unused.unwrap_or_else(|| self.output.spare_id());
         if !self.objects.contains_key(&command_buffer) {
             self.allocate_command_buffer(recorded.source, command_buffer)?;
         }
-        let header = Header { thread: self.output.thread(recorded.thread), ..Default::default() };
+        let header = Header {
+            thread: self.output.thread(recorded.thread),
+            ..Default::default()
+        };
         for (index, message) in &recorded.messages {
             message.write(&header, (command_buffer, *index), &mut self.output)?;
         }
-        self.output
-            .write(&header, &Body::Recording(Recording { command_buffer, count: recorded.count, list: &list }))?;
+        self.output.write(
+            &header,
+            &Body::Recording(Recording {
+                command_buffer,
+                count: recorded.count,
+                list: &list,
+            }),
+        )?;
         Ok(command_buffer)
     }
 
@@ -212,25 +234,33 @@ fn find(ended: &FxHashMap<u64, Rc<Recorded>>, command_buffer: u64) -> Result<Rc<
 
 /// The command buffers of each batch of a submit.
 fn batches(entry: EntryPoint, args: &[u8]) -> Result<Vec<Vec<u64>>> {
-    let (arena, id) = (Arena::new(), |command_buffer: &vk::CommandBuffer| command_buffer.as_raw() as u64);
+    let (arena, id) = (Arena::new(), |command_buffer: &vk::CommandBuffer| {
+        command_buffer.as_raw() as u64
+    });
     let call = decode_call(entry, args, &arena)?;
     Ok(match call.try_args::<args::QueueSubmit>() {
         Some(args) => {
             let submits = args.list(|args| &args.submits).refs();
-            submits.map(|submit| submit.list(|submit| &submit.command_buffers).iter().map(id).collect()).collect()
+            submits
+                .map(|submit| submit.list(|submit| &submit.command_buffers).iter().map(id).collect())
+                .collect()
         }
         None => {
             let submits = call.args::<args::QueueSubmit2>().list(|args| &args.submits).refs();
             let infos = submits.map(|submit| submit.list(|submit| &submit.command_buffer_infos));
-            infos.map(|infos| infos.iter().map(|info| id(&info.command_buffer)).collect()).collect()
+            infos
+                .map(|infos| infos.iter().map(|info| id(&info.command_buffer)).collect())
+                .collect()
         }
     })
 }
 
 fn replace_command_buffers(command: Command, args: &mut [u8], replacements: Vec<u64>) -> Result<()> {
     let mut replacements = replacements.into_iter();
-    Ok(map_call_handles(command, args, |handle, id| match handle.object_type {
-        vk::ObjectType::COMMAND_BUFFER => replacements.next().unwrap_or(id),
-        _ => id,
+    Ok(map_call_handles(command, args, |handle, id| {
+        match handle.object_type {
+            vk::ObjectType::COMMAND_BUFFER => replacements.next().unwrap_or(id),
+            _ => id,
+        }
     })?)
 }

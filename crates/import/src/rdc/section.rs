@@ -39,7 +39,10 @@ pub(super) struct Section {
 impl Section {
     pub fn open(input: Input, entry: SectionEntry, budget: &mut Budget) -> Result<Self> {
         if entry.flags & !(STORED_AS_TEXT | LZ4 | ZSTD) != 0 {
-            return Err(ImportError::Unsupported(format!("a section with the flags {:#x}", entry.flags)));
+            return Err(ImportError::Unsupported(format!(
+                "a section with the flags {:#x}",
+                entry.flags
+            )));
         }
         budget.spend(entry.size)?;
         let block = vec![0; entry.size.min(MAX_BLOCK_SIZE as u64) as usize];

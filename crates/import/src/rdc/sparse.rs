@@ -52,19 +52,28 @@ fn extent(section: &mut Section) -> Result<[u32; 3]> {
 fn mappings(section: &mut Section, budget: &mut Budget) -> Result<Vec<Mapping>> {
     let mut page = |section: &mut Section| {
         budget.hold(size_of::<vk::SparseImageMemoryBind>())?;
-        Ok(Page { memory: vk::DeviceMemory::from_raw(section.number(8)?), offset: section.number(8)? })
+        Ok(Page {
+            memory: vk::DeviceMemory::from_raw(section.number(8)?),
+            offset: section.number(8)?,
+        })
     };
     let count = section.number(8)?;
     let mapping = |_| match (page(section)?, section.number(8)?) {
         (whole, 0) => Ok(Mapping::Whole(whole)),
-        (_, count) => (0..count).map(|_| page(section)).collect::<Result<_>>().map(Mapping::Pages),
+        (_, count) => (0..count)
+            .map(|_| page(section))
+            .collect::<Result<_>>()
+            .map(Mapping::Pages),
     };
     (0..count).map(mapping).collect()
 }
 
 impl PageTable {
     fn read(section: &mut Section, budget: &mut Budget) -> Result<Self> {
-        let (aspect, whole) = (vk::ImageAspectFlags::from_bits_truncate(word(section)?), extent(section)?);
+        let (aspect, whole) = (
+            vk::ImageAspectFlags::from_bits_truncate(word(section)?),
+            extent(section)?,
+        );
         let (mips, _layers) = (word(section)?.max(1), word(section)?);
         Ok(Self {
             aspect,
@@ -83,18 +92,32 @@ impl PageTable {
 
     fn add_tails(&self, binds: &mut Vec<vk::SparseMemoryBind>) {
         let mut flags = vk::SparseMemoryBindFlags::empty();
-        flags.set(vk::SparseMemoryBindFlags::METADATA, self.aspect.contains(vk::ImageAspectFlags::METADATA));
+        flags.set(
+            vk::SparseMemoryBindFlags::METADATA,
+            self.aspect.contains(vk::ImageAspectFlags::METADATA),
+        );
         for (tail, layer) in self.tails.iter().zip(0u64..) {
             let (pages, count) = match tail {
-                Mapping::Whole(page) => {
-                    (std::slice::from_ref(page), (self.tail_size / self.tails.len() as u64).div_ceil(self.page_size))
-                }
+                Mapping::Whole(page) => (
+                    std::slice::from_ref(page),
+                    (self.tail_size / self.tails.len() as u64).div_ceil(self.page_size),
+                ),
                 Mapping::Pages(pages) => (&pages[..], 1),
             };
             let size = self.page_size.saturating_mul(count);
             let mut resource_offset = self.tail_offset.saturating_add(self.tail_stride.saturating_mul(layer));
-            for Page { memory, offset: memory_offset } in pages.iter().copied() {
-                binds.push(vk::SparseMemoryBind { resource_offset, size, memory, memory_offset, flags });
+            for Page {
+                memory,
+                offset: memory_offset,
+            } in pages.iter().copied()
+            {
+                binds.push(vk::SparseMemoryBind {
+                    resource_offset,
+                    size,
+                    memory,
+                    memory_offset,
+                    flags,
+                });
                 resource_offset = resource_offset.saturating_add(size);
             }
         }
@@ -118,7 +141,11 @@ impl PageTable {
                 let [width, height, depth] = [0, 1, 2].map(|axis| block[axis].min(whole[axis] - start[axis]));
                 let [x, y, z] = start.map(u32::cast_signed);
                 binds.push(vk::SparseImageMemoryBind {
-                    subresource: vk::ImageSubresource { aspect_mask: self.aspect, mip_level, array_layer },
+                    subresource: vk::ImageSubresource {
+                        aspect_mask: self.aspect,
+                        mip_level,
+                        array_layer,
+                    },
                     offset: vk::Offset3D { x, y, z },
                     extent: vk::Extent3D { width, height, depth },
                     memory: page.memory,
@@ -134,10 +161,17 @@ impl Converter {
     /// The section is at the tables of a buffer or an image.
     pub(super) fn page_tables(&mut self, resource: u64, section: &mut Section) -> Result<()> {
         if self.version >= FIRST_WIDE_VERSION {
-            return Err(ImportError::Unsupported("this version's page table of a sparse resource".to_owned()));
+            return Err(ImportError::Unsupported(
+                "this version's page table of a sparse resource".to_owned(),
+            ));
         }
         let is_image = self.output.resources.images.contains_key(&resource);
-        let mut binds = SparseBinds { resource, is_image, opaque: Vec::new(), blocks: Vec::new() };
+        let mut binds = SparseBinds {
+            resource,
+            is_image,
+            opaque: Vec::new(),
+            blocks: Vec::new(),
+        };
         // The tables are gone when this returns, and so is what they cost.
         let mut budget = self.output.budget.clone();
         for _ in 0..section.number(8)? {
@@ -145,14 +179,21 @@ impl Converter {
             table.add_tails(&mut binds.opaque);
             table.add_blocks(&mut binds.blocks);
         }
-        binds.opaque.retain(|bind| self.objects.contains_key(&bind.memory.as_raw()));
-        binds.blocks.retain(|bind| self.objects.contains_key(&bind.memory.as_raw()));
+        binds
+            .opaque
+            .retain(|bind| self.objects.contains_key(&bind.memory.as_raw()));
+        binds
+            .blocks
+            .retain(|bind| self.objects.contains_key(&bind.memory.as_raw()));
         if !self.objects.contains_key(&resource) {
             return Ok(());
         }
         if let Some(&size) = self.output.resources.buffer_sizes.get(&resource) {
             self.output.budget.hold(binds.opaque.len() * ITEM_COST as usize)?;
-            binds.opaque.iter().for_each(|bind| self.bindings.add_sparse(resource, size, bind));
+            binds
+                .opaque
+                .iter()
+                .for_each(|bind| self.bindings.add_sparse(resource, size, bind));
         }
         self.output.bind_sparse(self.start_state.queue, &binds)
     }
@@ -166,7 +207,8 @@ impl Converter {
                 _ => Ok(()),
             });
             if let Err(error) = converted {
-                self.output.limitation(format!("InitialContents was left out: {}", error.into_gap()?))?;
+                self.output
+                    .limitation(format!("InitialContents was left out: {}", error.into_gap()?))?;
             }
             if Chunk::read(&mut section)?.is_none_or(|chunk| chunk.kind() != Kind::InitialContents) {
                 return Ok(());

@@ -77,10 +77,19 @@ impl StartState {
             }
             Command::CreateSemaphore => {
                 let args = call.args::<args::CreateSemaphore>();
-                let kind = args.get(|args| &args.create_info)?.find::<vk::SemaphoreTypeCreateInfo>();
-                let initial = kind.filter(|kind| kind.semaphore_type == vk::SemaphoreType::TIMELINE)?.initial_value;
-                self.timelines
-                    .insert(args.get(|args| &args.semaphore)?.as_raw(), Timeline { initial, ..Default::default() });
+                let kind = args
+                    .get(|args| &args.create_info)?
+                    .find::<vk::SemaphoreTypeCreateInfo>();
+                let initial = kind
+                    .filter(|kind| kind.semaphore_type == vk::SemaphoreType::TIMELINE)?
+                    .initial_value;
+                self.timelines.insert(
+                    args.get(|args| &args.semaphore)?.as_raw(),
+                    Timeline {
+                        initial,
+                        ..Default::default()
+                    },
+                );
             }
             Command::CreateFence => {
                 let args = call.args::<args::CreateFence>();
@@ -133,7 +142,9 @@ impl StartState {
     }
 
     fn barrier(&mut self, image: vk::Image, old_layout: vk::ImageLayout) {
-        self.unlisted_images.entry(image.as_raw()).and_modify(|first| _ = first.get_or_insert(old_layout));
+        self.unlisted_images
+            .entry(image.as_raw())
+            .and_modify(|first| _ = first.get_or_insert(old_layout));
     }
 
     fn use_of(&mut self, call: Call) -> Option<()> {
@@ -142,7 +153,9 @@ impl StartState {
             handles: impl IntoIterator<Item = &'a H>,
             is_wait: bool,
         ) {
-            handles.into_iter().for_each(|handle| _ = uses.entry(handle.as_raw()).or_insert(is_wait));
+            handles
+                .into_iter()
+                .for_each(|handle| _ = uses.entry(handle.as_raw()).or_insert(is_wait));
         }
         macro_rules! uses {
             ($($($name:ident)|+ ($args:ident) => $body:expr,)*) => {
@@ -215,8 +228,13 @@ impl Converter {
                 chunk.payload(&mut section, &mut payload)?;
                 self.output.budget.hold(payload.len().min(1024) / 8)?;
                 // The conversion reports a chunk that cannot be read when it gets there.
-                if Values::new(&payload, chunk.end, &self.objects, &mut self.args).call(entry.command()).is_ok() {
-                    decode_call(entry, &self.args, &Arena::new()).ok().and_then(|call| state.use_of(call));
+                if Values::new(&payload, chunk.end, &self.objects, &mut self.args)
+                    .call(entry.command())
+                    .is_ok()
+                {
+                    decode_call(entry, &self.args, &Arena::new())
+                        .ok()
+                        .and_then(|call| state.use_of(call));
                 }
             }
         }
@@ -226,37 +244,79 @@ impl Converter {
                 .map(|(id, _)| *id)
                 .collect()
         };
-        let (device, semaphores, events, fences) =
-            (self.device, needed(&state.semaphores), needed(&state.events), needed(&state.fences));
+        let (device, semaphores, events, fences) = (
+            self.device,
+            needed(&state.semaphores),
+            needed(&state.events),
+            needed(&state.fences),
+        );
         for (image, first) in state.unlisted_images {
-            let is_sampled = self.output.resources.images.get(&image).is_some_and(|image| image.is_sampled);
-            let usual = if is_sampled { vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL } else { vk::ImageLayout::GENERAL };
+            let is_sampled = self
+                .output
+                .resources
+                .images
+                .get(&image)
+                .is_some_and(|image| image.is_sampled);
+            let usual = if is_sampled {
+                vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL
+            } else {
+                vk::ImageLayout::GENERAL
+            };
             self.output.whole_image_state(
                 image,
-                first.filter(|first| *first != vk::ImageLayout::UNDEFINED).unwrap_or(usual),
+                first
+                    .filter(|first| *first != vk::ImageLayout::UNDEFINED)
+                    .unwrap_or(usual),
             )?;
         }
         for (pool, count) in state.pools {
-            self.output.write_own(Body::QueryState(QueryState { pool, first: 0, count, is_available: false }))?;
+            self.output.write_own(Body::QueryState(QueryState {
+                pool,
+                first: 0,
+                count,
+                is_available: false,
+            }))?;
         }
         for (pool, first, count) in state.old_results {
-            self.output.limitation("the frame copies query results from before it, which an .rdc does not hold")?;
-            self.output.write_own(Body::QueryState(QueryState { pool, first, count, is_available: true }))?;
+            self.output
+                .limitation("the frame copies query results from before it, which an .rdc does not hold")?;
+            self.output.write_own(Body::QueryState(QueryState {
+                pool,
+                first,
+                count,
+                is_available: true,
+            }))?;
         }
         for (semaphore, timeline) in state.timelines {
-            let reached = timeline.waits.range(..timeline.lowest_signal.unwrap_or(u64::MAX)).next_back();
+            let reached = timeline
+                .waits
+                .range(..timeline.lowest_signal.unwrap_or(u64::MAX))
+                .next_back();
             reached
                 .filter(|value| **value > timeline.initial)
                 .map(|value| self.output.signal_timeline(device, semaphore, *value))
                 .transpose()?;
         }
-        events.into_iter().try_for_each(|event| self.output.set_event(device, event))?;
-        for fence in state.signalled_fences.iter().filter(|fence| state.fences.get(fence) == Some(&false)) {
+        events
+            .into_iter()
+            .try_for_each(|event| self.output.set_event(device, event))?;
+        for fence in state
+            .signalled_fences
+            .iter()
+            .filter(|fence| state.fences.get(fence) == Some(&false))
+        {
             self.output.reset_fence(device, *fence)?;
         }
-        for fence in fences.into_iter().filter(|fence| !state.signalled_fences.contains(fence)) {
+        for fence in fences
+            .into_iter()
+            .filter(|fence| !state.signalled_fences.contains(fence))
+        {
             self.output.signal_on_queue(state.queue, &[], fence)?;
         }
-        if semaphores.is_empty() { Ok(()) } else { self.output.signal_on_queue(state.queue, &semaphores, 0) }
+        if semaphores.is_empty() {
+            Ok(())
+        } else {
+            self.output.signal_on_queue(state.queue, &semaphores, 0)
+        }
     }
 }

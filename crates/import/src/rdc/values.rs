@@ -35,7 +35,14 @@ pub(super) struct Values<'a, 'b> {
 impl<'a, 'b> Values<'a, 'b> {
     pub fn new(payload: &'a [u8], end: u64, objects: &'b Objects, out: &'b mut Vec<u8>) -> Self {
         out.clear();
-        Self { bytes: Cursor::new(payload), end, out, objects, depth: 0, has_missing_object: false }
+        Self {
+            bytes: Cursor::new(payload),
+            end,
+            out,
+            objects,
+            depth: 0,
+            has_missing_object: false,
+        }
     }
 
     /// Writes a call's arguments. For a recorded command, returns its command buffer.
@@ -51,7 +58,10 @@ impl<'a, 'b> Values<'a, 'b> {
     pub fn plain<T: Described>(&mut self) -> Result<T> {
         let start = self.out.len();
         self.elements(Type::Nested(T::INDEX), 1)?;
-        Ok(*decode_struct(&mut Cursor::new(&self.out.split_off(start)), &Arena::new())?)
+        Ok(*decode_struct(
+            &mut Cursor::new(&self.out.split_off(start)),
+            &Arena::new(),
+        )?)
     }
 
     pub fn count(&mut self) -> Result<usize> {
@@ -59,13 +69,17 @@ impl<'a, 'b> Values<'a, 'b> {
     }
 
     pub fn string(&mut self) -> Result<Option<&'a [u8]>> {
-        Ok(usize::try_from(self.bytes.i32()?).ok().map(|length| self.bytes.take(length)).transpose()?)
+        Ok(usize::try_from(self.bytes.i32()?)
+            .ok()
+            .map(|length| self.bytes.take(length))
+            .transpose()?)
     }
 
     pub fn buffer(&mut self) -> Result<&'a [u8]> {
         let size = self.count()?;
         let position = self.end - self.bytes.rest().len() as u64;
-        self.bytes.take((position.next_multiple_of(ALIGNMENT) - position) as usize)?;
+        self.bytes
+            .take((position.next_multiple_of(ALIGNMENT) - position) as usize)?;
         Ok(self.bytes.take(size)?)
     }
 
@@ -93,7 +107,11 @@ impl<'a, 'b> Values<'a, 'b> {
         for _ in 0..count {
             let (length, outer) = (self.out.len(), std::mem::take(&mut self.has_missing_object));
             self.compound(member.ty)?;
-            if std::mem::replace(&mut self.has_missing_object, outer) { self.out.truncate(length) } else { kept += 1 }
+            if std::mem::replace(&mut self.has_missing_object, outer) {
+                self.out.truncate(length)
+            } else {
+                kept += 1
+            }
         }
         if kept as usize != count {
             self.out[start..][..4].copy_from_slice(&(kept + 1).to_le_bytes());
@@ -109,7 +127,14 @@ impl<'a, 'b> Values<'a, 'b> {
         let id = self.bytes.u64()?;
         let is_missing = id != 0 && !member.is_output && !self.objects.contains_key(&id);
         self.has_missing_object |= is_missing;
-        self.out.extend_from_slice(&if is_missing && member.has_optional_handles { 0 } else { id }.to_le_bytes());
+        self.out.extend_from_slice(
+            &if is_missing && member.has_optional_handles {
+                0
+            } else {
+                id
+            }
+            .to_le_bytes(),
+        );
         Ok(())
     }
 
@@ -155,7 +180,11 @@ impl<'a, 'b> Values<'a, 'b> {
     /// A union is stored as each of its members in turn, but an address only as the device's.
     fn union(&mut self, info: &'static Struct) -> Result<()> {
         let start = self.out.len();
-        let stored = if info.name.starts_with("VkClear") { info.members } else { &info.members[..1] };
+        let stored = if info.name.starts_with("VkClear") {
+            info.members
+        } else {
+            &info.members[..1]
+        };
         self.members(info, stored)?;
         self.out.truncate(start + usize::from(info.size));
         Ok(())

@@ -17,11 +17,19 @@ const RESET_FENCES: u32 = 0x1025;
 static FILES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let rdc = [INDIRECT_RDC, SECONDARIES_RDC].map(|file| Rdc::parse(file).file());
     let gfxr = [WHOLE_GFXR, TRIMMED_GFXR].map(|file| Gfxr::parse(file).file());
-    rdc.into_iter().chain(gfxr).chain([INDIRECT_RDC, TRIMMED_GFXR].map(Vec::from)).collect()
+    rdc.into_iter()
+        .chain(gfxr)
+        .chain([INDIRECT_RDC, TRIMMED_GFXR].map(Vec::from))
+        .collect()
 });
 
 fn config(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 proptest! {
@@ -44,7 +52,9 @@ proptest! {
 
 #[test]
 fn a_cut_off_rdc_is_refused() {
-    (4..INDIRECT_RDC.len()).step_by(97).for_each(|length| assert_refused(&INDIRECT_RDC[..length], "cut off"));
+    (4..INDIRECT_RDC.len())
+        .step_by(97)
+        .for_each(|length| assert_refused(&INDIRECT_RDC[..length], "cut off"));
 }
 
 #[test]
@@ -52,7 +62,10 @@ fn a_cut_off_gfxr_keeps_its_whole_frames_and_says_so() {
     let length = WHOLE_GFXR.len() - 3;
     let capture = Conversion::of(&WHOLE_GFXR[..length]).capture;
     assert_eq!(capture.frames().len(), 3);
-    assert_eq!(capture.damage(), Some(&*format!("the file is cut off at byte {length}")));
+    assert_eq!(
+        capture.damage(),
+        Some(&*format!("the file is cut off at byte {length}"))
+    );
     assert_refused(&TRIMMED_GFXR[..TRIMMED_GFXR.len() / 2], "cut off");
     assert_refused(&WHOLE_GFXR[..24], "cut off");
 }
@@ -60,7 +73,9 @@ fn a_cut_off_gfxr_keeps_its_whole_frames_and_says_so() {
 #[test]
 fn huge_counts_take_no_memory() {
     let reset = |count: u64| {
-        Gfxr::parse(WHOLE_GFXR).with_call(RESET_FENCES, bytes![3u64, u32::MAX, 0x84u32, count, 7u64, 0u32]).file()
+        Gfxr::parse(WHOLE_GFXR)
+            .with_call(RESET_FENCES, bytes![3u64, u32::MAX, 0x84u32, count, 7u64, 0u32])
+            .file()
     };
     let assert_left_out = |file: &[u8], cause: &str| {
         let expected = format!("vkResetFences was left out: this vkreel cannot read it ({cause})");
@@ -84,18 +99,39 @@ fn a_long_chain_converts_and_an_endless_one_is_refused() {
 fn bombs_are_refused_before_they_expand() {
     let zeros = zstd::bulk::compress(&[0; 1 << 20], 1).unwrap();
     let file = |method: u32, kind: u32, body: Vec<u8>| {
-        bytes!["GFXR", 0u32, 0u32, 1u32, 1u32, method, body.len() as u64, kind | COMPRESSED, body]
+        bytes![
+            "GFXR",
+            0u32,
+            0u32,
+            1u32,
+            1u32,
+            method,
+            body.len() as u64,
+            kind | COMPRESSED,
+            body
+        ]
     };
     let call = |size: u64| bytes![0x1_0000 | RESET_FENCES, 1u64, size, zeros.repeat(2000)];
     assert_refused(&file(3, CALL, call(2000 << 20)), "above the limit of 128 MiB");
-    assert_refused(&file(1, CALL, call(100 << 20)), "does not expand to the size that it states");
+    assert_refused(
+        &file(1, CALL, call(100 << 20)),
+        "does not expand to the size that it states",
+    );
 
     let memory = bytes![3u64, 0x82u32, 5u32, 1u32, u64::MAX, 0u32, 1u32, 0x82u32, 9u64, 0u32];
     let mut upload = Gfxr(Vec::new()).with_call(0x1015, memory).compressed(3);
-    upload
-        .extend(&file(3, META_COMMAND, bytes![0x1_0002u32, 1u64, 9u64, 0u64, 2000u64 << 20, zeros.repeat(2000)])[24..]);
+    upload.extend(
+        &file(
+            3,
+            META_COMMAND,
+            bytes![0x1_0002u32, 1u64, 9u64, 0u64, 2000u64 << 20, zeros.repeat(2000)],
+        )[24..],
+    );
     assert_refused(&upload, "1000 times its size");
 
     let blocks = bytes![zeros.len() as u32, zeros].repeat(4000);
-    assert_refused(&Rdc::parse(INDIRECT_RDC).around(ZSTD, &blocks, 4000 << 20), "1000 times its size");
+    assert_refused(
+        &Rdc::parse(INDIRECT_RDC).around(ZSTD, &blocks, 4000 << 20),
+        "1000 times its size",
+    );
 }

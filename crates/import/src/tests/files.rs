@@ -86,7 +86,11 @@ impl Gfxr {
         for (kind, body) in &self.0 {
             let (kind, body) = match uncompressed_head(*kind, body).filter(|_| method != 0) {
                 Some((head, size_at)) => {
-                    let size = if size_at.is_none() { bytes![(body.len() - head) as u64] } else { Vec::new() };
+                    let size = if size_at.is_none() {
+                        bytes![(body.len() - head) as u64]
+                    } else {
+                        Vec::new()
+                    };
                     (kind | COMPRESSED, bytes![&body[..head], size, compress(&body[head..])])
                 }
                 None => (*kind, body.clone()),
@@ -127,7 +131,11 @@ impl Rdc {
         while let Ok(block) = blocks.sized() {
             frame.extend(lz4_flex::block::decompress_with_dict(block, 1 << 16, &frame).unwrap());
         }
-        Self { driver: 8, version, frame }
+        Self {
+            driver: 8,
+            version,
+            frame,
+        }
     }
 
     pub fn file(&self) -> Vec<u8> {
@@ -152,7 +160,17 @@ impl Rdc {
 
     /// A file with a thumbnail of four bytes, whose frame is said to expand to `size`.
     pub fn around(&self, flags: u32, stored: &[u8], size: u64) -> Vec<u8> {
-        let header = bytes!["RDOC", 0u32, 0x102u32, 74u32, "1.41 0123456789\0", 0u32, 4u32, "JPEG", 0x2101u64];
+        let header = bytes![
+            "RDOC",
+            0u32,
+            0x102u32,
+            74u32,
+            "1.41 0123456789\0",
+            0u32,
+            4u32,
+            "JPEG",
+            0x2101u64
+        ];
         let section = bytes![0u32, 1u32, stored.len() as u64, size, self.version, flags, 1u32, 0u8];
         bytes![header, self.driver, 1u8, 0u8, 0u64, 0u64, section, stored]
     }

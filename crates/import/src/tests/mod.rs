@@ -30,7 +30,10 @@ impl Conversion {
         }
         let target = folder.path().join("target");
         let converted = crate::convert(&folder.path().join("source"), &target)?;
-        Ok(Self { converted, capture: Reader::open(&target).unwrap() })
+        Ok(Self {
+            converted,
+            capture: Reader::open(&target).unwrap(),
+        })
     }
 
     fn records(&self) -> Vec<Record> {
@@ -44,7 +47,10 @@ impl Conversion {
             body.write(&mut bytes);
             bytes
         };
-        self.records().iter().map(|record| (record.header().event_id, bytes(record.body()))).collect()
+        self.records()
+            .iter()
+            .map(|record| (record.header().event_id, bytes(record.body())))
+            .collect()
     }
 
     fn calls(&self, name: &str) -> Vec<serde_json::Value> {

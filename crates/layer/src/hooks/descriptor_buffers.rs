@@ -23,7 +23,12 @@ pub unsafe fn keep_descriptors(device: &Device, info: &mut impl Describable, are
 /// `object` was made from this info, after [`keep_descriptors`].
 pub unsafe fn descriptor_data<I: Describable>(device: &Device, _info: &I, object: u64) -> Option<Vec<u8>> {
     // SAFETY: The caller vouches for it.
-    unsafe { device.patcher.descriptor_data?.of::<I>(&device.dispatch, device.handle, object) }
+    unsafe {
+        device
+            .patcher
+            .descriptor_data?
+            .of::<I>(&device.dispatch, device.handle, object)
+    }
 }
 
 pub fn create_sampler(call: &mut Call, device: &Device) {
@@ -33,7 +38,10 @@ pub fn create_sampler(call: &mut Call, device: &Device) {
         let mut info = *args.create_info;
         keep_descriptors(device, &mut info, &arena);
         call.announce();
-        call.forward_with(args::CreateSampler { create_info: &raw const info, ..args });
+        call.forward_with(args::CreateSampler {
+            create_info: &raw const info,
+            ..args
+        });
         if call.has_succeeded() {
             facts.descriptor_data = descriptor_data(device, &info, (*args.sampler).as_raw());
         }

@@ -60,7 +60,10 @@ pub fn allocate(call: &mut Call, device: &Device) {
         let attempt = |call: &mut Call, block: Option<&HostBlock>| {
             let mut patched = info;
             let has_opaque_address = device.patcher.allocation(&mut patched, None, block, &arena);
-            call.forward_with(args::AllocateMemory { allocate_info: &raw const patched, ..args });
+            call.forward_with(args::AllocateMemory {
+                allocate_info: &raw const patched,
+                ..args
+            });
             has_opaque_address
         };
         call.announce();
@@ -69,8 +72,14 @@ pub fn allocate(call: &mut Call, device: &Device) {
             call.has_succeeded()
         });
         if block.is_none() && attempt(call, None) && call.has_succeeded() {
-            let info = vk::DeviceMemoryOpaqueCaptureAddressInfo { memory: *args.memory, ..Default::default() };
-            let query = args::GetDeviceMemoryOpaqueCaptureAddress { device: device.handle, info: &raw const info };
+            let info = vk::DeviceMemoryOpaqueCaptureAddressInfo {
+                memory: *args.memory,
+                ..Default::default()
+            };
+            let query = args::GetDeviceMemoryOpaqueCaptureAddress {
+                device: device.handle,
+                info: &raw const info,
+            };
             facts.opaque_address = device.dispatch.call(query);
         }
         if device.patcher.needs_repeatable_address(&info) && call.has_succeeded() {
@@ -81,7 +90,9 @@ pub fn allocate(call: &mut Call, device: &Device) {
         call.store_with(&facts);
         if call.has_succeeded() {
             if ties.is_imported && !HAS_EXPORTED.load(Relaxed) {
-                device.session.limitation("the program imported memory from outside, whose contents are not captured");
+                device
+                    .session
+                    .limitation("the program imported memory from outside, whose contents are not captured");
             }
             track(device, *args.memory, &info, &ties, properties, block);
         }
@@ -93,7 +104,10 @@ unsafe fn driver_address(device: &Device, memory: vk::DeviceMemory, properties: 
     // SAFETY: The memory is host-visible and not mapped.
     properties.contains(Property::HOST_VISIBLE).then(|| unsafe {
         let start = map_whole(device, memory)?;
-        device.dispatch.call(args::UnmapMemory { device: device.handle, memory });
+        device.dispatch.call(args::UnmapMemory {
+            device: device.handle,
+            memory,
+        });
         Some(start)
     })?
 }
@@ -102,10 +116,18 @@ unsafe fn driver_address(device: &Device, memory: vk::DeviceMemory, properties: 
 /// The memory is host-visible and not mapped.
 unsafe fn map_whole(device: &Device, memory: vk::DeviceMemory) -> Option<*mut u8> {
     let (mut start, flags) = (std::ptr::null_mut(), vk::MemoryMapFlags::empty());
-    let map =
-        args::MapMemory { device: device.handle, memory, offset: 0, size: vk::WHOLE_SIZE, flags, data: &raw mut start };
+    let map = args::MapMemory {
+        device: device.handle,
+        memory,
+        offset: 0,
+        size: vk::WHOLE_SIZE,
+        flags,
+        data: &raw mut start,
+    };
     // SAFETY: The caller vouches for the memory.
-    unsafe { device.dispatch.call(map) }.filter(|result| *result == vk::Result::SUCCESS).map(|_| start.cast())
+    unsafe { device.dispatch.call(map) }
+        .filter(|result| *result == vk::Result::SUCCESS)
+        .map(|_| start.cast())
 }
 
 /// Pages of our own for the allocation to import, where that is possible and useful.
@@ -165,7 +187,9 @@ unsafe fn track(
     };
     // Memory that is not tracked is reported if it is ever mapped.
     if let Some(Err(error)) = backing.map(|backing| device.memory().allocate(device, memory, size, backing)) {
-        device.session.limitation(format!("writes to imported host memory are not captured: {error}"));
+        device
+            .session
+            .limitation(format!("writes to imported host memory are not captured: {error}"));
     }
 }
 
@@ -179,7 +203,11 @@ unsafe fn map_for_shadow(
 ) -> Option<Backing> {
     let atom = (!properties.contains(Property::HOST_COHERENT))
         .then_some(device.facts.properties.limits.non_coherent_atom_size);
-    let whole = vk::MappedMemoryRange { memory, size: vk::WHOLE_SIZE, ..Default::default() };
+    let whole = vk::MappedMemoryRange {
+        memory,
+        size: vk::WHOLE_SIZE,
+        ..Default::default()
+    };
     // SAFETY: The memory is host-visible and not mapped, and the mapping has its size.
     unsafe {
         let start = map_whole(device, memory)?;
@@ -223,13 +251,19 @@ pub fn map(call: &mut Call, device: &Device) {
     let mut tracked = device.memory();
     if !tracked.is_tracked(memory) {
         drop(tracked);
-        device.session.limitation("the program mapped memory that vkreel could not, so writes to it are not captured");
+        device
+            .session
+            .limitation("the program mapped memory that vkreel could not, so writes to it are not captured");
         return call.pass();
     }
     let mapped = tracked.map(device, memory, offset, size);
     // SAFETY: As above.
     unsafe { *data = mapped.as_ref().map_or(std::ptr::null_mut(), |start| start.cast()) };
-    call.answer(if mapped.is_ok() { vk::Result::SUCCESS } else { vk::Result::ERROR_MEMORY_MAP_FAILED });
+    call.answer(if mapped.is_ok() {
+        vk::Result::SUCCESS
+    } else {
+        vk::Result::ERROR_MEMORY_MAP_FAILED
+    });
     call.store();
     tracked.catch_up(device, memory);
     drop(tracked);
@@ -256,7 +290,9 @@ pub fn flush(call: &mut Call, device: &Device) {
     let ranges = unsafe { slice(args.memory_ranges, args.memory_range_count) };
     let mut memories: Vec<_> = ranges.iter().map(|range| range.memory).collect();
     memories.dedup();
-    memories.iter().for_each(|memory| device.memory().flush(device, *memory));
+    memories
+        .iter()
+        .for_each(|memory| device.memory().flush(device, *memory));
     pass_if_untracked(call, device, ranges);
 }
 
@@ -265,7 +301,11 @@ pub fn invalidate(call: &mut Call, device: &Device) {
     // SAFETY: The call's arguments are valid.
     let ranges = unsafe { slice(args.memory_ranges, args.memory_range_count) };
     pass_if_untracked(call, device, ranges);
-    ranges.iter().for_each(|range| device.memory().invalidate(device, range.memory, range.offset, range.size));
+    ranges.iter().for_each(|range| {
+        device
+            .memory()
+            .invalidate(device, range.memory, range.offset, range.size)
+    });
 }
 
 /// The layer itself flushes and invalidates the memory that it tracks, which the driver may not even see as mapped.

@@ -35,12 +35,18 @@ pub unsafe fn intercept(entry: EntryPoint, args: *const u8) -> u64 {
         } else {
             let key = Key::of(*args.cast());
             match info.level {
-                Level::Instance => INSTANCES.find(key).and_then(|instance| instance.intercept(key, entry, args)),
+                Level::Instance => INSTANCES
+                    .find(key)
+                    .and_then(|instance| instance.intercept(key, entry, args)),
                 _ => DEVICES.find(key).and_then(|device| device.intercept(key, entry, args)),
             }
         }
     };
-    let failure = if info.returns == Returns::Result { vk::Result::ERROR_INITIALIZATION_FAILED.to_bits() } else { 0 };
+    let failure = if info.returns == Returns::Result {
+        vk::Result::ERROR_INITIALIZATION_FAILED.to_bits()
+    } else {
+        0
+    };
     returned.unwrap_or(failure)
 }
 

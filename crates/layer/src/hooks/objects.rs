@@ -31,8 +31,12 @@ pub fn allocate_command_buffers(call: &mut Call, device: &Arc<Device>) {
     call.pass();
     if call.has_succeeded() {
         // SAFETY: The call's arguments are valid, and the driver has written the handles.
-        let (info, handles) =
-            unsafe { (&*args.allocate_info, slice(args.command_buffers, (*args.allocate_info).command_buffer_count)) };
+        let (info, handles) = unsafe {
+            (
+                &*args.allocate_info,
+                slice(args.command_buffers, (*args.allocate_info).command_buffer_count),
+            )
+        };
         recording::allocate(device, info, handles);
     }
 }
@@ -52,7 +56,11 @@ pub fn free_command_buffers(call: &mut Call, device: &Device) {
     unsafe {
         if call.command() == Command::FreeCommandBuffers {
             let args: args::FreeCommandBuffers = call.args();
-            recording::free(device, args.command_pool, slice(args.command_buffers, args.command_buffer_count));
+            recording::free(
+                device,
+                args.command_pool,
+                slice(args.command_buffers, args.command_buffer_count),
+            );
         } else {
             let pool = call.args::<args::DestroyCommandPool>().command_pool;
             recording::free(device, pool, &recording::in_pool(device, pool));
@@ -107,7 +115,9 @@ pub fn create_render_pass(call: &mut Call, device: &Device) {
 }
 
 pub fn destroy_render_pass(call: &mut Call, device: &Device) {
-    write(&device.objects).render_passes.remove(&call.args::<args::DestroyRenderPass>().render_pass);
+    write(&device.objects)
+        .render_passes
+        .remove(&call.args::<args::DestroyRenderPass>().render_pass);
     call.pass();
 }
 
@@ -117,26 +127,38 @@ pub fn create_template(call: &mut Call, device: &Device) {
     if call.has_succeeded() {
         // SAFETY: The call's arguments are valid, and the driver has written the handle.
         unsafe {
-            let entries =
-                slice((*args.create_info).descriptor_update_entries, (*args.create_info).descriptor_update_entry_count);
-            write(&device.objects).templates.insert(*args.descriptor_update_template, entries.to_vec());
+            let entries = slice(
+                (*args.create_info).descriptor_update_entries,
+                (*args.create_info).descriptor_update_entry_count,
+            );
+            write(&device.objects)
+                .templates
+                .insert(*args.descriptor_update_template, entries.to_vec());
         }
     }
 }
 
 pub fn destroy_template(call: &mut Call, device: &Device) {
     let args: args::DestroyDescriptorUpdateTemplate = call.args();
-    write(&device.objects).templates.remove(&args.descriptor_update_template);
+    write(&device.objects)
+        .templates
+        .remove(&args.descriptor_update_template);
     let (handle, descriptor_update_template) = (args.device, args.descriptor_update_template);
-    destroy_after_recordings(call, device, args.allocator, move |allocator| args::DestroyDescriptorUpdateTemplate {
-        device: handle,
-        descriptor_update_template,
-        allocator,
+    destroy_after_recordings(call, device, args.allocator, move |allocator| {
+        args::DestroyDescriptorUpdateTemplate {
+            device: handle,
+            descriptor_update_template,
+            allocator,
+        }
     });
 }
 
 pub fn destroy_pipeline_layout(call: &mut Call, device: &Device) {
-    let args::DestroyPipelineLayout { device: handle, pipeline_layout, allocator } = call.args();
+    let args::DestroyPipelineLayout {
+        device: handle,
+        pipeline_layout,
+        allocator,
+    } = call.args();
     destroy_after_recordings(call, device, allocator, move |allocator| args::DestroyPipelineLayout {
         device: handle,
         pipeline_layout,

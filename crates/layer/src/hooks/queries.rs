@@ -34,11 +34,20 @@ pub fn create_pool(call: &mut Call, device: &Device) {
         _ => Some(Unverifiable::DriverData),
     };
     let values = values_per_query(info.query_type, info.pipeline_statistics);
-    write(&device.objects).query_pools.insert(handle, QueryPool { values, unverifiable, last_read: None });
+    write(&device.objects).query_pools.insert(
+        handle,
+        QueryPool {
+            values,
+            unverifiable,
+            last_read: None,
+        },
+    );
 }
 
 pub fn destroy_pool(call: &mut Call, device: &Device) {
-    write(&device.objects).query_pools.remove(&call.args::<args::DestroyQueryPool>().query_pool);
+    write(&device.objects)
+        .query_pools
+        .remove(&call.args::<args::DestroyQueryPool>().query_pool);
     call.pass();
 }
 
@@ -48,7 +57,9 @@ pub fn get_results(call: &mut Call, device: &Device) {
     if !device.session.wants_checksums() || call.result().as_raw() < 0 {
         return;
     }
-    let Some(pool) = read(&device.objects).query_pools.get(&args.query_pool).copied() else { return };
+    let Some(pool) = read(&device.objects).query_pools.get(&args.query_pool).copied() else {
+        return;
+    };
     let is_final = pool.unverifiable.is_none() && (drain(device) || call.has_succeeded());
     // A program may poll for as long as it likes, and the answer changes only with more work.
     let batches = device.memory().progress.batch_count();
@@ -56,16 +67,31 @@ pub fn get_results(call: &mut Call, device: &Device) {
     if last_read == pool.last_read {
         return;
     }
-    write(&device.objects).query_pools.entry(args.query_pool).and_modify(|pool| pool.last_read = last_read);
+    write(&device.objects)
+        .query_pools
+        .entry(args.query_pool)
+        .and_modify(|pool| pool.last_read = last_read);
     // A program that neither waits nor asks which results it got cannot use any.
-    let tells_which = args.flags.intersects(vk::QueryResultFlags::WITH_AVAILABILITY | vk::QueryResultFlags::PARTIAL);
+    let tells_which = args
+        .flags
+        .intersects(vk::QueryResultFlags::WITH_AVAILABILITY | vk::QueryResultFlags::PARTIAL);
     match pool.values.filter(|_| is_final) {
         Some(values) => hash_available(device, &args, values),
         None if pool.unverifiable.is_none() && !tells_which => {}
         None => {
-            let (object, first, count) = (args.query_pool.as_raw(), args.first_query.into(), args.query_count.into());
+            let (object, first, count) = (
+                args.query_pool.as_raw(),
+                args.first_query.into(),
+                args.query_count.into(),
+            );
             let cause = pool.unverifiable.unwrap_or(Unverifiable::UnawaitedQueries);
-            device.send(&Body::Unchecked(Unchecked { object, is_query_pool: true, first, count, cause }));
+            device.send(&Body::Unchecked(Unchecked {
+                object,
+                is_query_pool: true,
+                first,
+                count,
+                cause,
+            }));
         }
     }
 }
@@ -74,13 +100,21 @@ pub fn get_results(call: &mut Call, device: &Device) {
 fn hash_available(device: &Device, read: &args::GetQueryPoolResults, values: u32) {
     let queries = read.first_query..read.first_query + read.query_count;
     // SAFETY: The program has just read these queries, each of which has this many values.
-    let Ok(results) = (unsafe { query_results(&device.gpu, read.query_pool, queries, values) }) else { return };
+    let Ok(results) = (unsafe { query_results(&device.gpu, read.query_pool, queries, values) }) else {
+        return;
+    };
     let (results, mut first) = (Vec::from_iter(available_values(&results, values)), read.first_query);
     for run in results.chunk_by(|left, right| left.is_some() == right.is_some()) {
         let count = run.len() as u32;
         if let Some(available) = run.iter().copied().collect::<Option<Vec<_>>>() {
             let hash = xxh3_64(&available.concat());
-            device.send(&Body::QueryHash(QueryHash { pool: read.query_pool.as_raw(), first, count, values, hash }));
+            device.send(&Body::QueryHash(QueryHash {
+                pool: read.query_pool.as_raw(),
+                first,
+                count,
+                values,
+                hash,
+            }));
         }
         first += count;
     }

@@ -19,11 +19,16 @@ pub fn create_structure(call: &mut Call, device: &Device) {
         let mut info = *args.create_info;
         keep_descriptors(device, &mut info, &arena);
         call.announce();
-        call.forward_with(args::CreateAccelerationStructureKHR { create_info: &raw const info, ..args });
+        call.forward_with(args::CreateAccelerationStructureKHR {
+            create_info: &raw const info,
+            ..args
+        });
         if call.has_succeeded() {
             let structure = *args.acceleration_structure;
             facts.descriptor_data = descriptor_data(device, &info, structure.as_raw());
-            write(&device.objects).structures.insert(structure, (info.buffer, info.offset, info.size));
+            write(&device.objects)
+                .structures
+                .insert(structure, (info.buffer, info.offset, info.size));
         }
     }
     call.store_with(&facts);
@@ -41,7 +46,12 @@ pub fn create_pipelines(call: &mut Call, device: &Device) {
     note_stores(call, device);
     call.announce();
     // SAFETY: The operation is optional.
-    unsafe { call.forward_with(args::CreateRayTracingPipelinesKHR { deferred_operation: Handle::null(), ..args }) };
+    unsafe {
+        call.forward_with(args::CreateRayTracingPipelinesKHR {
+            deferred_operation: Handle::null(),
+            ..args
+        })
+    };
     call.store();
     if call.has_succeeded() && !args.deferred_operation.is_null() {
         call.answer(vk::Result::OPERATION_NOT_DEFERRED_KHR);
@@ -49,6 +59,8 @@ pub fn create_pipelines(call: &mut Call, device: &Device) {
 }
 
 pub fn build_on_host(call: &mut Call, device: &Device) {
-    device.session.limitation("the program builds acceleration structures on the host, which is not captured");
+    device
+        .session
+        .limitation("the program builds acceleration structures on the host, which is not captured");
     call.pass();
 }

@@ -20,7 +20,10 @@ pub fn create_buffer(call: &mut Call, device: &Device) {
         device.patcher.buffer(&mut info, None, &arena);
         keep_descriptors(device, &mut info, &arena);
         call.announce();
-        call.forward_with(args::CreateBuffer { create_info: &raw const info, ..args });
+        call.forward_with(args::CreateBuffer {
+            create_info: &raw const info,
+            ..args
+        });
         if call.has_succeeded() {
             let (buffer, memory_requirements) = (*args.buffer, facts.requirements.insert(Default::default()));
             device.dispatch.call(args::GetBufferMemoryRequirements {
@@ -29,14 +32,28 @@ pub fn create_buffer(call: &mut Call, device: &Device) {
                 memory_requirements,
             });
             facts.descriptor_data = descriptor_data(device, &info, buffer.as_raw());
-            if info.flags.contains(vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY) {
-                let info = vk::BufferDeviceAddressInfo { buffer, ..Default::default() };
-                let query = args::GetBufferOpaqueCaptureAddress { device: device.handle, info: &raw const info };
+            if info
+                .flags
+                .contains(vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY)
+            {
+                let info = vk::BufferDeviceAddressInfo {
+                    buffer,
+                    ..Default::default()
+                };
+                let query = args::GetBufferOpaqueCaptureAddress {
+                    device: device.handle,
+                    info: &raw const info,
+                };
                 facts.opaque_address = device.dispatch.call(query);
             }
             device.memory().create(
                 Resource::Buffer(buffer),
-                Shape { size: info.size, is_opaque: false, writers: Stores::default(), is_preinitialized: false },
+                Shape {
+                    size: info.size,
+                    is_opaque: false,
+                    writers: Stores::default(),
+                    is_preinitialized: false,
+                },
             );
         }
     }
@@ -51,7 +68,10 @@ pub fn create_image(call: &mut Call, device: &Device) {
         device.patcher.image(&mut info, &arena);
         keep_descriptors(device, &mut info, &arena);
         call.announce();
-        call.forward_with(args::CreateImage { create_info: &raw const info, ..args });
+        call.forward_with(args::CreateImage {
+            create_info: &raw const info,
+            ..args
+        });
         if call.has_succeeded() {
             let (image, is_linear) = (*args.image, info.tiling == vk::ImageTiling::LINEAR);
             // The planes of a disjoint image have requirements of their own.
@@ -83,8 +103,24 @@ pub fn create_image(call: &mut Call, device: &Device) {
                     is_preinitialized: info.initial_layout == vk::ImageLayout::PREINITIALIZED,
                 },
             );
-            let vk::ImageCreateInfo { format, extent, samples, usage, array_layers: layers, .. } = info;
-            write(&device.objects).images.insert(image, ImageInfo { format, extent, layers, samples, usage });
+            let vk::ImageCreateInfo {
+                format,
+                extent,
+                samples,
+                usage,
+                array_layers: layers,
+                ..
+            } = info;
+            write(&device.objects).images.insert(
+                image,
+                ImageInfo {
+                    format,
+                    extent,
+                    layers,
+                    samples,
+                    usage,
+                },
+            );
         }
     }
     call.store_with(&facts);
@@ -96,12 +132,21 @@ unsafe fn linear_layouts(
     info: &vk::ImageCreateInfo,
 ) -> Vec<(vk::ImageSubresource, vk::SubresourceLayout)> {
     let mut layouts = Vec::new();
-    for aspect_mask in format_info(info.format).map(|format| format.aspects()).unwrap_or_default() {
+    for aspect_mask in format_info(info.format)
+        .map(|format| format.aspects())
+        .unwrap_or_default()
+    {
         for (mip_level, array_layer) in
             (0..info.mip_levels).flat_map(|mip| (0..info.array_layers).map(move |layer| (mip, layer)))
         {
-            let (subresource, mut layout) =
-                (vk::ImageSubresource { aspect_mask, mip_level, array_layer }, Default::default());
+            let (subresource, mut layout) = (
+                vk::ImageSubresource {
+                    aspect_mask,
+                    mip_level,
+                    array_layer,
+                },
+                Default::default(),
+            );
             let query = args::GetImageSubresourceLayout {
                 device: device.handle,
                 image,
@@ -135,7 +180,10 @@ pub fn create_image_view(call: &mut Call, device: &Device) {
         }
         keep_descriptors(device, &mut info, &arena);
         call.announce();
-        call.forward_with(args::CreateImageView { create_info: &raw const info, ..args });
+        call.forward_with(args::CreateImageView {
+            create_info: &raw const info,
+            ..args
+        });
         if call.has_succeeded() {
             facts.descriptor_data = descriptor_data(device, &info, (*args.view).as_raw());
         }
@@ -150,17 +198,22 @@ pub fn create_framebuffer(call: &mut Call, device: &Device) {
         let mut info = *args.create_info;
         device.patcher.framebuffer(&mut info, &arena);
         call.announce();
-        call.forward_with(args::CreateFramebuffer { create_info: &raw const info, ..args });
+        call.forward_with(args::CreateFramebuffer {
+            create_info: &raw const info,
+            ..args
+        });
     }
     call.store();
 }
 
 pub fn destroy(call: &mut Call, device: &Device) {
     match call.command() {
-        Command::DestroyBuffer => {
-            device.memory().destroy(device, Resource::Buffer(call.args::<args::DestroyBuffer>().buffer))
-        }
-        Command::DestroyBufferView => device.memory().destroy_view(call.args::<args::DestroyBufferView>().buffer_view),
+        Command::DestroyBuffer => device
+            .memory()
+            .destroy(device, Resource::Buffer(call.args::<args::DestroyBuffer>().buffer)),
+        Command::DestroyBufferView => device
+            .memory()
+            .destroy_view(call.args::<args::DestroyBufferView>().buffer_view),
         _ => {
             let (image, mut probes) = (call.args::<args::DestroyImage>().image, lock(&device.probes));
             probes.release(device, &[image]);
@@ -186,12 +239,18 @@ pub fn bind(call: &mut Call, device: &Device) {
             Command::BindBufferMemory2 => {
                 let args: args::BindBufferMemory2 = call.args();
                 let infos = slice(args.bind_infos, args.bind_info_count);
-                infos.iter().map(|info| (Resource::Buffer(info.buffer), info.memory, info.memory_offset)).collect()
+                infos
+                    .iter()
+                    .map(|info| (Resource::Buffer(info.buffer), info.memory, info.memory_offset))
+                    .collect()
             }
             _ => {
                 let args: args::BindImageMemory2 = call.args();
                 let infos = slice(args.bind_infos, args.bind_info_count);
-                infos.iter().map(|info| (Resource::Image(info.image), info.memory, info.memory_offset)).collect()
+                infos
+                    .iter()
+                    .map(|info| (Resource::Image(info.image), info.memory, info.memory_offset))
+                    .collect()
             }
         }
     };
@@ -219,7 +278,10 @@ pub fn buffer_requirements(call: &mut Call, device: &Device) {
         let create_info = arena.value(*(*args.info).create_info);
         device.patcher.buffer(create_info, None, &arena);
         keep_descriptors(device, create_info, &arena);
-        let info = arena.value(vk::DeviceBufferMemoryRequirements { create_info, ..*args.info });
+        let info = arena.value(vk::DeviceBufferMemoryRequirements {
+            create_info,
+            ..*args.info
+        });
         call.forward_with(args::GetDeviceBufferMemoryRequirements { info, ..args });
     }
     call.store();
@@ -251,10 +313,16 @@ pub fn image_requirements(call: &mut Call, device: &Device) {
         };
         if call.command() == Command::GetDeviceImageMemoryRequirements {
             let args: args::GetDeviceImageMemoryRequirements = call.args();
-            call.forward_with(args::GetDeviceImageMemoryRequirements { info: patched(args.info), ..args });
+            call.forward_with(args::GetDeviceImageMemoryRequirements {
+                info: patched(args.info),
+                ..args
+            });
         } else {
             let args: args::GetDeviceImageSparseMemoryRequirements = call.args();
-            call.forward_with(args::GetDeviceImageSparseMemoryRequirements { info: patched(args.info), ..args });
+            call.forward_with(args::GetDeviceImageSparseMemoryRequirements {
+                info: patched(args.info),
+                ..args
+            });
         }
     }
     call.store();
@@ -265,7 +333,10 @@ pub fn image_layout(call: &mut Call, device: &Device) {
     // SAFETY: The call's arguments are valid.
     unsafe {
         let create_info = patched_image(device, (*args.info).create_info, &arena);
-        let info = arena.value(vk::DeviceImageSubresourceInfo { create_info, ..*args.info });
+        let info = arena.value(vk::DeviceImageSubresourceInfo {
+            create_info,
+            ..*args.info
+        });
         call.forward_with(args::GetDeviceImageSubresourceLayout { info, ..args });
     }
     call.store();
@@ -276,23 +347,35 @@ pub fn copy_on_host(call: &mut Call, device: &Device) {
     // SAFETY: The call's arguments are valid.
     let (source, target) = unsafe {
         match call.command() {
-            Command::CopyMemoryToImage => {
-                (None, Some((*call.args::<args::CopyMemoryToImage>().copy_memory_to_image_info).dst_image))
-            }
-            Command::CopyImageToMemory => {
-                (Some((*call.args::<args::CopyImageToMemory>().copy_image_to_memory_info).src_image), None)
-            }
+            Command::CopyMemoryToImage => (
+                None,
+                Some((*call.args::<args::CopyMemoryToImage>().copy_memory_to_image_info).dst_image),
+            ),
+            Command::CopyImageToMemory => (
+                Some((*call.args::<args::CopyImageToMemory>().copy_image_to_memory_info).src_image),
+                None,
+            ),
             _ => {
                 let info = &*call.args::<args::CopyImageToImage>().copy_image_to_image_info;
                 (Some(info.src_image), Some(info.dst_image))
             }
         }
     };
-    source.into_iter().chain(target).for_each(|image| device.memory().flush_image(device, image));
+    source
+        .into_iter()
+        .chain(target)
+        .for_each(|image| device.memory().flush_image(device, image));
     call.pass();
-    target.into_iter().for_each(|image| device.memory().written_by_host(device, image));
+    target
+        .into_iter()
+        .for_each(|image| device.memory().written_by_host(device, image));
     if target.is_none() && call.has_succeeded() && device.session.wants_checksums() {
         // SAFETY: The call's arguments are valid, and it has just been made.
-        unsafe { probes::hash_host_read(device, &*call.args::<args::CopyImageToMemory>().copy_image_to_memory_info) }
+        unsafe {
+            probes::hash_host_read(
+                device,
+                &*call.args::<args::CopyImageToMemory>().copy_image_to_memory_info,
+            )
+        }
     }
 }

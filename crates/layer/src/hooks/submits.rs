@@ -26,8 +26,15 @@ struct Submission {
 pub fn submit(call: &mut Call, device: &Arc<Device>) {
     frames::before_work(device.session);
     // SAFETY: The call's arguments are valid, and the command buffers in them are not being recorded.
-    let Submission { queue, batches, fence, has_boundary } = unsafe { submission(call, device) };
-    let Some(queue) = device.queue(queue) else { return call.pass() };
+    let Submission {
+        queue,
+        batches,
+        fence,
+        has_boundary,
+    } = unsafe { submission(call, device) };
+    let Some(queue) = device.queue(queue) else {
+        return call.pass();
+    };
     let turn = lock(&queue.turn);
     let mut memory = device.memory();
     memory.submit(device, queue.index, &batches, fence);
@@ -38,20 +45,30 @@ pub fn submit(call: &mut Call, device: &Arc<Device>) {
     call.pass();
 
     let has_label = batches.iter().any(|batch| batch.effects.ends_frame);
-    let mark = has_boundary.then_some(Boundary::Extension).or(has_label.then_some(Boundary::Label));
+    let mark = has_boundary
+        .then_some(Boundary::Extension)
+        .or(has_label.then_some(Boundary::Label));
     if call.has_succeeded() && (call.command() != Command::QueueBindSparse || mark.is_some()) {
         let boundary = frames::after_submit(device, &queue, mark, batches.iter().any(|batch| batch.effects.renders));
         drop(turn);
-        boundary.into_iter().for_each(|boundary| frames::end_frame(device.session, boundary));
+        boundary
+            .into_iter()
+            .for_each(|boundary| frames::end_frame(device.session, boundary));
     }
 }
 
 /// The semaphores of a `VkSubmitInfo` or a `VkBindSparseInfo`.
 macro_rules! batch_of {
     ($info:ident, $effects:expr) => {{
-        let values = chain::find::<vk::TimelineSemaphoreSubmitInfo>($info.next).copied().unwrap_or_default();
+        let values = chain::find::<vk::TimelineSemaphoreSubmitInfo>($info.next)
+            .copied()
+            .unwrap_or_default();
         let paired = |semaphores: &[vk::Semaphore], values: &[u64]| {
-            semaphores.iter().copied().zip(values.iter().copied().chain(std::iter::repeat(0))).collect()
+            semaphores
+                .iter()
+                .copied()
+                .zip(values.iter().copied().chain(std::iter::repeat(0)))
+                .collect()
         };
         Batch {
             waits: paired(
@@ -76,12 +93,19 @@ unsafe fn submission(call: &Call, device: &Device) -> Submission {
         };
         let effects = |buffers: &mut dyn Iterator<Item = vk::CommandBuffer>| {
             let mut all = Effects::default();
-            buffers.filter_map(|buffer| effects_of(buffer)).for_each(|effects| all.add(effects));
+            buffers
+                .filter_map(|buffer| effects_of(buffer))
+                .for_each(|effects| all.add(effects));
             all
         };
         match call.command() {
             Command::QueueSubmit => {
-                let args::QueueSubmit { queue, submit_count, submits, fence } = call.args();
+                let args::QueueSubmit {
+                    queue,
+                    submit_count,
+                    submits,
+                    fence,
+                } = call.args();
                 let batch = |info: &vk::SubmitInfo| {
                     batch_of!(
                         info,
@@ -97,7 +121,12 @@ unsafe fn submission(call: &Call, device: &Device) -> Submission {
                 }
             }
             Command::QueueSubmit2 => {
-                let args::QueueSubmit2 { queue, submit_count, submits, fence } = call.args();
+                let args::QueueSubmit2 {
+                    queue,
+                    submit_count,
+                    submits,
+                    fence,
+                } = call.args();
                 let semaphores =
                     |infos: &[vk::SemaphoreSubmitInfo]| infos.iter().map(|info| (info.semaphore, info.value)).collect();
                 let batch = |info: &vk::SubmitInfo2| Batch {
@@ -118,15 +147,28 @@ unsafe fn submission(call: &Call, device: &Device) -> Submission {
                 }
             }
             _ => {
-                let args::QueueBindSparse { queue, bind_info_count, bind_info, fence } = call.args();
+                let args::QueueBindSparse {
+                    queue,
+                    bind_info_count,
+                    bind_info,
+                    fence,
+                } = call.args();
                 let infos = slice(bind_info, bind_info_count);
-                for binds in infos.iter().flat_map(|info| slice(info.buffer_binds, info.buffer_bind_count)) {
+                for binds in infos
+                    .iter()
+                    .flat_map(|info| slice(info.buffer_binds, info.buffer_bind_count))
+                {
                     slice(binds.binds, binds.bind_count)
                         .iter()
                         .for_each(|bind| device.memory().bind_sparse(bind.memory));
                 }
                 let batches = infos.iter().map(|info| batch_of!(info, Effects::default())).collect();
-                Submission { queue, batches, fence, has_boundary: infos.iter().any(|info| is_boundary(info.next)) }
+                Submission {
+                    queue,
+                    batches,
+                    fence,
+                    has_boundary: infos.iter().any(|info| is_boundary(info.next)),
+                }
             }
         }
     }
@@ -136,7 +178,9 @@ unsafe fn submission(call: &Call, device: &Device) -> Submission {
 pub fn insert_label(call: &mut Call, device: &Device) {
     frames::before_work(device.session);
     let args: args::QueueInsertDebugUtilsLabelEXT = call.args();
-    let Some(queue) = device.queue(args.queue) else { return call.pass() };
+    let Some(queue) = device.queue(args.queue) else {
+        return call.pass();
+    };
     let turn = lock(&queue.turn);
     call.pass();
     // SAFETY: The call's arguments are valid.

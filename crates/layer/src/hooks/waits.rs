@@ -20,7 +20,10 @@ pub fn create_semaphore(call: &mut Call, device: &Device) {
         let kind =
             chain::find::<vk::SemaphoreTypeCreateInfo>((*args.create_info).next).filter(|_| call.has_succeeded());
         if let Some(kind) = kind.filter(|kind| kind.semaphore_type == vk::SemaphoreType::TIMELINE) {
-            device.memory().progress.add_timeline(*args.semaphore, kind.initial_value);
+            device
+                .memory()
+                .progress
+                .add_timeline(*args.semaphore, kind.initial_value);
         }
     }
 }
@@ -28,7 +31,9 @@ pub fn create_semaphore(call: &mut Call, device: &Device) {
 pub fn forget(call: &mut Call, device: &Device) {
     let mut memory = device.memory();
     match call.command() {
-        Command::DestroySemaphore => memory.progress.forget_semaphore(call.args::<args::DestroySemaphore>().semaphore),
+        Command::DestroySemaphore => memory
+            .progress
+            .forget_semaphore(call.args::<args::DestroySemaphore>().semaphore),
         Command::DestroyFence => memory.progress.forget_fence(call.args::<args::DestroyFence>().fence),
         _ => {
             let args: args::ResetFences = call.args();
@@ -60,8 +65,13 @@ unsafe fn poll_and_store<A: Args<Output = vk::Result>>(device: &Device, args: A)
     unsafe {
         let has_succeeded = device.dispatch.call(args) == Some(vk::Result::SUCCESS);
         if has_succeeded {
-            let origin = Origin { thread: 0, ..device.origin() };
-            device.session.send(&origin, &Body::ApiCall(ApiCall::new(A::COMMAND, &encode_args(&args))));
+            let origin = Origin {
+                thread: 0,
+                ..device.origin()
+            };
+            device
+                .session
+                .send(&origin, &Body::ApiCall(ApiCall::new(A::COMMAND, &encode_args(&args))));
         }
         has_succeeded
     }
@@ -86,10 +96,24 @@ pub fn fences(call: &mut Call, device: &Device) {
     if call.has_succeeded() {
         let is_signalled = |fence| {
             // SAFETY: The fences are live.
-            is_for_all || unsafe { poll_and_store(device, args::GetFenceStatus { device: device.handle, fence }) }
+            is_for_all
+                || unsafe {
+                    poll_and_store(
+                        device,
+                        args::GetFenceStatus {
+                            device: device.handle,
+                            fence,
+                        },
+                    )
+                }
         };
         let signalled = fences.iter().zip(before).filter(|(fence, _)| is_signalled(**fence));
-        reach(device, signalled.filter_map(|(fence, before)| before.or_else(|| point(fence))).collect());
+        reach(
+            device,
+            signalled
+                .filter_map(|(fence, before)| before.or_else(|| point(fence)))
+                .collect(),
+        );
     }
 }
 
@@ -106,11 +130,16 @@ pub fn semaphores(call: &mut Call, device: &Device) {
         } else {
             let info = &*call.args::<args::WaitSemaphores>().wait_info;
             let is_for_any = info.flags.contains(vk::SemaphoreWaitFlags::ANY) && info.semaphore_count > 1;
-            let awaited =
-                slice(info.semaphores, info.semaphore_count).iter().zip(slice(info.values, info.semaphore_count));
+            let awaited = slice(info.semaphores, info.semaphore_count)
+                .iter()
+                .zip(slice(info.values, info.semaphore_count));
             let reached = |(&semaphore, awaited): (&vk::Semaphore, &u64)| {
                 let mut value = *awaited;
-                let query = args::GetSemaphoreCounterValue { device: device.handle, semaphore, value: &raw mut value };
+                let query = args::GetSemaphoreCounterValue {
+                    device: device.handle,
+                    semaphore,
+                    value: &raw mut value,
+                };
                 (!is_for_any || poll_and_store(device, query)).then_some(Point::Timeline(semaphore, value))
             };
             awaited.filter_map(reached).collect()
@@ -121,13 +150,19 @@ pub fn semaphores(call: &mut Call, device: &Device) {
 
 pub fn idle(call: &mut Call, device: &Device) {
     let queues = match call.command() {
-        Command::QueueWaitIdle => device.queue(call.args::<args::QueueWaitIdle>().queue).into_iter().collect(),
+        Command::QueueWaitIdle => device
+            .queue(call.args::<args::QueueWaitIdle>().queue)
+            .into_iter()
+            .collect(),
         _ => device.queues(),
     };
     // The program keeps its other threads off these queues anyway.
     let turns: Vec<_> = queues.iter().map(|queue| lock(&queue.turn)).collect();
     call.pass();
-    let points = queues.iter().map(|queue| Point::Batch(device.memory().progress.last_mark(queue.index))).collect();
+    let points = queues
+        .iter()
+        .map(|queue| Point::Batch(device.memory().progress.last_mark(queue.index)))
+        .collect();
     drop(turns);
     if call.has_succeeded() {
         reach(device, points);

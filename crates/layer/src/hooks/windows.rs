@@ -16,9 +16,20 @@ pub fn create_swapchain(call: &mut Call, device: &Device) {
     let args: args::CreateSwapchainKHR = call.args();
     // SAFETY: The call's arguments are valid, and the surface has the new mode.
     unsafe {
-        let Some(present_mode) = vsync::replacement(device, &*args.create_info) else { return create(call, device) };
-        let info = vk::SwapchainCreateInfoKHR { present_mode, ..*args.create_info };
-        call.with_args(args::CreateSwapchainKHR { create_info: &raw const info, ..args }, |call| create(call, device));
+        let Some(present_mode) = vsync::replacement(device, &*args.create_info) else {
+            return create(call, device);
+        };
+        let info = vk::SwapchainCreateInfoKHR {
+            present_mode,
+            ..*args.create_info
+        };
+        call.with_args(
+            args::CreateSwapchainKHR {
+                create_info: &raw const info,
+                ..args
+            },
+            |call| create(call, device),
+        );
     }
 }
 
@@ -27,26 +38,41 @@ fn create(call: &mut Call, device: &Device) {
     // SAFETY: The call's arguments are valid, and the usage gains only what the surface allows.
     unsafe {
         let (mut info, mut capabilities) = (*args.create_info, vk::SurfaceCapabilitiesKHR::default());
-        device.instance.dispatch.call(args::GetPhysicalDeviceSurfaceCapabilitiesKHR {
-            physical_device: device.physical_device,
-            surface: info.surface,
-            surface_capabilities: &raw mut capabilities,
-        });
+        device
+            .instance
+            .dispatch
+            .call(args::GetPhysicalDeviceSurfaceCapabilitiesKHR {
+                physical_device: device.physical_device,
+                surface: info.surface,
+                surface_capabilities: &raw mut capabilities,
+            });
         info.image_usage |= patched_usage(info.image_usage) & capabilities.supported_usage_flags;
         call.announce();
-        call.forward_with(args::CreateSwapchainKHR { create_info: &raw const info, ..args });
+        call.forward_with(args::CreateSwapchainKHR {
+            create_info: &raw const info,
+            ..args
+        });
         call.store();
         if call.has_succeeded() {
             let info = ImageInfo {
                 format: info.image_format,
-                extent: vk::Extent3D { width: info.image_extent.width, height: info.image_extent.height, depth: 1 },
+                extent: vk::Extent3D {
+                    width: info.image_extent.width,
+                    height: info.image_extent.height,
+                    depth: 1,
+                },
                 layers: info.image_array_layers,
                 samples: vk::SampleCountFlags::_1,
                 usage: info.image_usage,
             };
-            write(&device.objects)
-                .swapchains
-                .insert(*args.swapchain, Swapchain { info, images: Vec::new(), acquired: 0 });
+            write(&device.objects).swapchains.insert(
+                *args.swapchain,
+                Swapchain {
+                    info,
+                    images: Vec::new(),
+                    acquired: 0,
+                },
+            );
             device.session.frames.note_swapchain();
         }
     }
@@ -54,7 +80,9 @@ fn create(call: &mut Call, device: &Device) {
 
 pub fn destroy_swapchain(call: &mut Call, device: &Device) {
     let mut probes = lock(&device.probes);
-    let swapchain = write(&device.objects).swapchains.remove(&call.args::<args::DestroySwapchainKHR>().swapchain);
+    let swapchain = write(&device.objects)
+        .swapchains
+        .remove(&call.args::<args::DestroySwapchainKHR>().swapchain);
     let mut images = swapchain.map(|swapchain| swapchain.images).unwrap_or_default();
     probes.release(device, &images);
     let mut objects = write(&device.objects);
@@ -70,12 +98,18 @@ pub fn get_images(call: &mut Call, device: &Device) {
     let args: args::GetSwapchainImagesKHR = call.args();
     call.pass();
     let objects = &mut *write(&device.objects);
-    if let Some(swapchain) = objects.swapchains.get_mut(&args.swapchain).filter(|_| call.result().as_raw() >= 0) {
+    if let Some(swapchain) = objects
+        .swapchains
+        .get_mut(&args.swapchain)
+        .filter(|_| call.result().as_raw() >= 0)
+    {
         // SAFETY: The driver has written this many handles, unless the pointer is null.
         let images = unsafe { slice(args.swapchain_images, *args.swapchain_image_count) };
         if images.len() > swapchain.images.len() {
             swapchain.images = images.to_vec();
-            objects.images.extend(images.iter().map(|image| (*image, swapchain.info)));
+            objects
+                .images
+                .extend(images.iter().map(|image| (*image, swapchain.info)));
         }
     }
 }
@@ -88,10 +122,20 @@ fn count_acquired(device: &Device, swapchain: vk::SwapchainKHR, change: i32) {
 
 pub fn acquire(call: &mut Call, device: &Device) {
     let (swapchain, semaphore, fence, index) = if call.command() == Command::AcquireNextImageKHR {
-        let args::AcquireNextImageKHR { swapchain, semaphore, fence, image_index, .. } = call.args();
+        let args::AcquireNextImageKHR {
+            swapchain,
+            semaphore,
+            fence,
+            image_index,
+            ..
+        } = call.args();
         (swapchain, semaphore, fence, image_index)
     } else {
-        let args::AcquireNextImage2KHR { acquire_info, image_index, .. } = call.args();
+        let args::AcquireNextImage2KHR {
+            acquire_info,
+            image_index,
+            ..
+        } = call.args();
         // SAFETY: The call's arguments are valid.
         let info = unsafe { &*acquire_info };
         (info.swapchain, info.semaphore, info.fence, image_index)
@@ -101,7 +145,10 @@ pub fn acquire(call: &mut Call, device: &Device) {
         count_acquired(device, swapchain, 1);
         // SAFETY: The driver has written it.
         let index = unsafe { *index } as usize;
-        let image = read(&device.objects).swapchains.get(&swapchain).and_then(|it| it.images.get(index).copied());
+        let image = read(&device.objects)
+            .swapchains
+            .get(&swapchain)
+            .and_then(|it| it.images.get(index).copied());
         // A keyframe that another thread is taking may have missed this acquire. Like a submit, this waits for it.
         let _pass = device.session.gate.enter(Command::QueueSubmit);
         if let Some(image) = image {
@@ -121,7 +168,9 @@ pub fn release(call: &mut Call, device: &Device) {
 pub fn present(call: &mut Call, device: &Device) {
     frames::before_work(device.session);
     let args: args::QueuePresentKHR = call.args();
-    let Some(queue) = device.queue(args.queue) else { return call.pass() };
+    let Some(queue) = device.queue(args.queue) else {
+        return call.pass();
+    };
     // Where every submit ends a frame, the one that drew this picture has already done so.
     let ends_frame = !device.session.settings.frame_per_submit;
     let turn = lock(&queue.turn);
@@ -129,14 +178,25 @@ pub fn present(call: &mut Call, device: &Device) {
     // SAFETY: The call's arguments are valid, and semaphores that a probe has waited for need no second wait.
     unsafe {
         let mut info = *args.present_info;
-        let shown =
-            slice(info.swapchains, info.swapchain_count).iter().zip(slice(info.image_indices, info.swapchain_count));
+        let shown = slice(info.swapchains, info.swapchain_count)
+            .iter()
+            .zip(slice(info.image_indices, info.swapchain_count));
         let image = |(swapchain, index): (_, &u32)| {
-            read(&device.objects).swapchains.get(swapchain)?.images.get(*index as usize).copied()
+            read(&device.objects)
+                .swapchains
+                .get(swapchain)?
+                .images
+                .get(*index as usize)
+                .copied()
         };
         if ends_frame && probes::are_wanted(device) {
             let images: Vec<_> = shown.clone().filter_map(image).collect();
-            if probes::read_presented(device, &queue, &images, slice(info.wait_semaphores, info.wait_semaphore_count)) {
+            if probes::read_presented(
+                device,
+                &queue,
+                &images,
+                slice(info.wait_semaphores, info.wait_semaphore_count),
+            ) {
                 info.wait_semaphore_count = 0;
             }
         }
@@ -147,7 +207,10 @@ pub fn present(call: &mut Call, device: &Device) {
             slice(info.wait_semaphores, info.wait_semaphore_count),
         );
         shown.for_each(|(swapchain, _)| count_acquired(device, *swapchain, -1));
-        call.forward_with(args::QueuePresentKHR { present_info: &raw const info, ..args });
+        call.forward_with(args::QueuePresentKHR {
+            present_info: &raw const info,
+            ..args
+        });
     }
     call.store_outcome();
     drop(turn);

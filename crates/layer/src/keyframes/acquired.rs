@@ -17,7 +17,9 @@ pub fn after_acquire(device: &Device, image: vk::Image, semaphore: vk::Semaphore
         return;
     }
     let answer = device.session.ask(&Question::ImageAcquired { image: image.as_raw() });
-    let Some(Answer::ReadContents(pieces)) = answer else { return };
+    let Some(Answer::ReadContents(pieces)) = answer else {
+        return;
+    };
     // Reading would wait behind work that only the program can release.
     if !device.memory().is_waiting_for_host() && wait_for_image(device, semaphore, fence).is_ok() {
         contents::send(device, &pieces);
@@ -29,11 +31,26 @@ pub fn wait_for_image(device: &Device, semaphore: vk::Semaphore, fence: vk::Fenc
     if !fence.is_null() {
         // SAFETY: The fence is the acquire's, which has not returned to the program.
         let outcome = unsafe { device.gpu.wait_for_fences(&[fence], true, PATIENCE.as_nanos() as u64)? };
-        return if outcome == vk::SuccessCode::TIMEOUT { Err(DeviceError::Timeout(PATIENCE)) } else { Ok(()) };
+        return if outcome == vk::SuccessCode::TIMEOUT {
+            Err(DeviceError::Timeout(PATIENCE))
+        } else {
+            Ok(())
+        };
     }
-    let Some((queue, _)) = working_queues(device).into_iter().next() else { return Ok(()) };
+    let Some((queue, _)) = working_queues(device).into_iter().next() else {
+        return Ok(());
+    };
     let (_turn, mut commands) = (lock(&queue.turn), Commands::new(&device.gpu, queue.family)?);
     // SAFETY: The queue and the acquire's semaphore are ours for now, and nothing is recorded.
-    unsafe { commands.submit(queue.handle, Semaphores { wait: &[semaphore], signal: &[semaphore] }, |_| {})? };
+    unsafe {
+        commands.submit(
+            queue.handle,
+            Semaphores {
+                wait: &[semaphore],
+                signal: &[semaphore],
+            },
+            |_| {},
+        )?
+    };
     commands.wait(PATIENCE)
 }

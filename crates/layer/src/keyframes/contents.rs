@@ -17,7 +17,9 @@ use crate::support::{lock, read};
 /// Sends those of the pieces that are on this device. No unfinished work writes to them.
 pub fn send(device: &Device, pieces: &[WantedPiece]) {
     let deliver = |index: u32, bytes: &[u8]| {
-        device.session.send_bytes(Kind::Contents, &device.origin(), &index.to_le_bytes(), &[bytes]);
+        device
+            .session
+            .send_bytes(Kind::Contents, &device.origin(), &index.to_le_bytes(), &[bytes]);
     };
     let (mut sources, mut releases, mut raw_buffers) = (Vec::new(), Vec::new(), Vec::new());
     for piece in pieces.iter().filter(|piece| piece.device == device.scope()) {
@@ -28,7 +30,13 @@ pub fn send(device: &Device, pieces: &[WantedPiece]) {
                     .host_bytes(vk::DeviceMemory::from_raw(piece.handle), offset, size)
                     .inspect(|bytes| deliver(piece.index, bytes));
             }
-            WantedPart::Vacated { offset, size, allocation_size, type_index, handle_types } => {
+            WantedPart::Vacated {
+                offset,
+                size,
+                allocation_size,
+                type_index,
+                handle_types,
+            } => {
                 let memory = MemoryInfo {
                     handle: vk::DeviceMemory::from_raw(piece.handle),
                     size: allocation_size,
@@ -38,17 +46,35 @@ pub fn send(device: &Device, pieces: &[WantedPiece]) {
                 // SAFETY: The recorder describes a live allocation, and the gate keeps it so.
                 if let Ok(raw) = unsafe { RawBuffer::new(&device.gpu, &device.patcher, &memory, offset..offset + size) }
                 {
-                    sources.push((piece, Source::Buffer { handle: raw.handle(), offset: raw.offset_of(offset), size }));
+                    sources.push((
+                        piece,
+                        Source::Buffer {
+                            handle: raw.handle(),
+                            offset: raw.offset_of(offset),
+                            size,
+                        },
+                    ));
                     raw_buffers.push(raw);
                 }
             }
             WantedPart::Buffer { offset, size } => {
-                sources.push((piece, Source::Buffer { handle: vk::Buffer::from_raw(piece.handle), offset, size }));
+                sources.push((
+                    piece,
+                    Source::Buffer {
+                        handle: vk::Buffer::from_raw(piece.handle),
+                        offset,
+                        size,
+                    },
+                ));
             }
             WantedPart::Image(texels) => {
                 sources.extend(image_source(device, piece.handle, texels).map(|source| (piece, source)))
             }
-            WantedPart::Queries { first, count, values_per_query } => {
+            WantedPart::Queries {
+                first,
+                count,
+                values_per_query,
+            } => {
                 let pool = vk::QueryPool::from_raw(piece.handle);
                 // SAFETY: The recorder describes queries of a live pool, and the gate keeps it so.
                 let results = unsafe { query_results(&device.gpu, pool, first..first + count, values_per_query) };
@@ -78,17 +104,28 @@ fn copy_out(
     }
     let _turns: Vec<_> = queues.iter().map(|(queue, _)| lock(&queue.turn)).collect();
     let lend = |(queue, flags): &(Arc<Queue>, _)| {
-        (vkreel_device::Queue { handle: queue.handle, family: queue.family }, *flags)
+        (
+            vkreel_device::Queue {
+                handle: queue.handle,
+                family: queue.family,
+            },
+            *flags,
+        )
     };
     let mut transfers = Transfers::new(&device.gpu, &queues.iter().map(lend).collect::<Vec<_>>())?;
     let mut acquired = Vec::new();
     // SAFETY: The recorder describes live resources, the gate keeps them so, and the queues are ours and idle.
     unsafe {
         let outcome = releases.iter().try_for_each(|release| {
-            transfers.acquire(release).map(|is_acquired| acquired.extend(is_acquired.then_some(release)))
+            transfers
+                .acquire(release)
+                .map(|is_acquired| acquired.extend(is_acquired.then_some(release)))
         });
         let outcome = outcome.and_then(|()| read_all(&mut transfers, sources, deliver));
-        acquired.into_iter().try_for_each(|release| transfers.release_again(release)).and(outcome)
+        acquired
+            .into_iter()
+            .try_for_each(|release| transfers.release_again(release))
+            .and(outcome)
     }
 }
 
@@ -115,11 +152,29 @@ unsafe fn read_all(
 
 fn release(handle: u64, handover: OpenHandover) -> Release {
     match handover {
-        OpenHandover::Buffer { offset, size, families: [source, destination] } => {
-            let part = ReleasedPart::Buffer { handle: vk::Buffer::from_raw(handle), offset, size };
-            Release { part, source, destination }
+        OpenHandover::Buffer {
+            offset,
+            size,
+            families: [source, destination],
+        } => {
+            let part = ReleasedPart::Buffer {
+                handle: vk::Buffer::from_raw(handle),
+                offset,
+                size,
+            };
+            Release {
+                part,
+                source,
+                destination,
+            }
         }
-        OpenHandover::Image { aspects, mips, layers, layouts, families: [source, destination] } => {
+        OpenHandover::Image {
+            aspects,
+            mips,
+            layers,
+            layouts,
+            families: [source, destination],
+        } => {
             let range = vk::ImageSubresourceRange {
                 aspect_mask: vk::ImageAspectFlags::from_bits_truncate(aspects),
                 base_mip_level: mips[0],
@@ -128,33 +183,58 @@ fn release(handle: u64, handover: OpenHandover) -> Release {
                 layer_count: layers[1],
             };
             let [old_layout, new_layout] = layouts.map(vk::ImageLayout::from_raw);
-            let part = ReleasedPart::Image { handle: vk::Image::from_raw(handle), range, old_layout, new_layout };
-            Release { part, source, destination }
+            let part = ReleasedPart::Image {
+                handle: vk::Image::from_raw(handle),
+                range,
+                old_layout,
+                new_layout,
+            };
+            Release {
+                part,
+                source,
+                destination,
+            }
         }
     }
 }
 
 fn image_source(device: &Device, handle: u64, wanted: WantedTexels) -> Option<Source> {
-    let WantedTexels { mips, mip, layer, sample, first_slice, slices, .. } = wanted;
+    let WantedTexels {
+        mips,
+        mip,
+        layer,
+        sample,
+        first_slice,
+        slices,
+        ..
+    } = wanted;
     let (handle, aspects) = (vk::Image::from_raw(handle), vk::ImageAspectFlags::from_bits_truncate);
     let made = read(&device.objects).images.get(&handle).copied()?;
     let (image_type, samples) = (vk::ImageType::from_raw(wanted.image_type), made.samples.bits());
-    made.usage.contains(vk::ImageUsageFlags::TRANSFER_SRC).then(|| Source::Image {
-        image: ImageInfo {
-            handle,
-            image_type,
-            format: made.format,
-            extent: made.extent,
-            mips,
-            layers: made.layers,
-            samples,
-        },
-        part: ImagePart { aspect: aspects(wanted.aspect), mip, layer, sample, first_slice },
-        slices,
-        state: ImageUse {
-            aspects: aspects(wanted.state_aspects),
-            layout: vk::ImageLayout::from_raw(wanted.layout),
-            family: wanted.queue_family,
-        },
-    })
+    made.usage
+        .contains(vk::ImageUsageFlags::TRANSFER_SRC)
+        .then(|| Source::Image {
+            image: ImageInfo {
+                handle,
+                image_type,
+                format: made.format,
+                extent: made.extent,
+                mips,
+                layers: made.layers,
+                samples,
+            },
+            part: ImagePart {
+                aspect: aspects(wanted.aspect),
+                mip,
+                layer,
+                sample,
+                first_slice,
+            },
+            slices,
+            state: ImageUse {
+                aspects: aspects(wanted.state_aspects),
+                layout: vk::ImageLayout::from_raw(wanted.layout),
+                family: wanted.queue_family,
+            },
+        })
 }

@@ -34,16 +34,28 @@ pub struct Stopped {
 impl Stopped {
     /// The caller holds no lock.
     pub fn new(session: &'static Session) -> Self {
-        let is_hopeless = || devices(session).iter().any(|device| device.memory().is_waiting_for_host());
-        Self { session, gate: session.gate.close(is_hopeless) }
+        let is_hopeless = || {
+            devices(session)
+                .iter()
+                .any(|device| device.memory().is_waiting_for_host())
+        };
+        Self {
+            session,
+            gate: session.gate.close(is_hopeless),
+        }
     }
 
     pub fn begin_frame(&self, frame: u64) -> Option<Answer> {
-        self.serve(Question::FrameBegins { frame, is_still: self.gate.is_still })
+        self.serve(Question::FrameBegins {
+            frame,
+            is_still: self.gate.is_still,
+        })
     }
 
     pub fn begin_work(&self) {
-        self.serve(Question::WorkBegins { is_still: self.gate.is_still });
+        self.serve(Question::WorkBegins {
+            is_still: self.gate.is_still,
+        });
     }
 
     /// Does what the recorder says until it lets the program go on, and gives its last answer.
@@ -52,10 +64,14 @@ impl Stopped {
             question = match self.session.ask(&question) {
                 Some(Answer::Settle) => {
                     let settled = devices(self.session).iter().try_for_each(|device| settle(device));
-                    Question::Settled { error: settled.err().map(|error| error.to_string()) }
+                    Question::Settled {
+                        error: settled.err().map(|error| error.to_string()),
+                    }
                 }
                 Some(Answer::ReadContents(pieces)) => {
-                    devices(self.session).iter().for_each(|device| contents::send(device, &pieces));
+                    devices(self.session)
+                        .iter()
+                        .for_each(|device| contents::send(device, &pieces));
                     Question::ContentsRead
                 }
                 // SAFETY: Neither call has preconditions. The program's own handlers could wait for this thread.
@@ -72,15 +88,23 @@ impl Stopped {
 
 /// A forked child still lists its parent's.
 fn devices(session: &Session) -> Vec<Arc<Device>> {
-    let captured = DEVICES.all().into_iter().filter_map(|registered| registered.captured.clone());
-    captured.filter(|device| std::ptr::eq(device.session, session)).collect()
+    let captured = DEVICES
+        .all()
+        .into_iter()
+        .filter_map(|registered| registered.captured.clone());
+    captured
+        .filter(|device| std::ptr::eq(device.session, session))
+        .collect()
 }
 
 /// The queues that can run commands, with what they can do.
 fn working_queues(device: &Device) -> Vec<(Arc<Queue>, vk::QueueFlags)> {
     let working = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE | vk::QueueFlags::TRANSFER;
     let flags = |queue: &Queue| Some(device.facts.queue_families.get(queue.family as usize)?.queue_flags);
-    let queues = device.queues().into_iter().filter_map(|queue| flags(&queue).map(|flags| (queue, flags)));
+    let queues = device
+        .queues()
+        .into_iter()
+        .filter_map(|queue| flags(&queue).map(|flags| (queue, flags)));
     queues.filter(|(_, flags)| flags.intersects(working)).collect()
 }
 
@@ -96,8 +120,13 @@ fn settle(device: &Device) -> Result<(), DeviceError> {
     if !points.is_empty() {
         // SAFETY: There is no pointer.
         let args = unsafe { encode_args(&args::DeviceWaitIdle { device: device.handle }) };
-        let origin = Origin { thread: 0, ..device.origin() };
-        device.session.send(&origin, &Body::ApiCall(ApiCall::new(Command::DeviceWaitIdle, &args)));
+        let origin = Origin {
+            thread: 0,
+            ..device.origin()
+        };
+        device
+            .session
+            .send(&origin, &Body::ApiCall(ApiCall::new(Command::DeviceWaitIdle, &args)));
     }
     lock(&device.probes).collect(device);
     let mut memory = device.memory();
@@ -108,16 +137,25 @@ fn settle(device: &Device) -> Result<(), DeviceError> {
 
 /// Begins a capture here and now. Where no triggers are taken, the frames are captured as they would be anyway.
 pub fn begin_capture() -> bool {
-    let Some(session) = Session::of_process() else { return false };
+    let Some(session) = Session::of_process() else {
+        return false;
+    };
     let stopped = Stopped::new(session);
     let frame = session.frames.current();
-    stopped.serve(Question::CaptureBegins { frame, is_still: stopped.gate.is_still }) == Some(Answer::Continue)
+    stopped.serve(Question::CaptureBegins {
+        frame,
+        is_still: stopped.gate.is_still,
+    }) == Some(Answer::Continue)
 }
 
 /// Ends the program's capture and, unless a boundary has just done so, its frame.
 pub fn end_capture(is_kept: bool) -> bool {
-    let Some(session) = Session::current() else { return false };
-    let Some(Answer::OpenCapture { first_frame }) = session.ask(&Question::OpenCapture) else { return false };
+    let Some(session) = Session::current() else {
+        return false;
+    };
+    let Some(Answer::OpenCapture { first_frame }) = session.ask(&Question::OpenCapture) else {
+        return false;
+    };
     if is_kept && (session.frames.has_submit() || session.frames.current() == first_frame) {
         devices(session).iter().find_map(|device| {
             let queue = device.queues().into_iter().next()?;
@@ -127,7 +165,10 @@ pub fn end_capture(is_kept: bool) -> bool {
         frames::end_frame(session, Boundary::Application);
     }
     let stopped = Stopped::new(session);
-    stopped.serve(Question::CaptureEnds { is_kept, is_still: stopped.gate.is_still }) == Some(Answer::Continue)
+    stopped.serve(Question::CaptureEnds {
+        is_kept,
+        is_still: stopped.gate.is_still,
+    }) == Some(Answer::Continue)
 }
 
 pub fn is_capturing() -> bool {

@@ -29,7 +29,9 @@ impl AddressBook {
 
     /// The buffer that starts last among those that hold the address, and the offset in it.
     pub fn find(&self, address: u64) -> Option<(vk::Buffer, u64)> {
-        let mut near = self.sizes.range((address.saturating_sub(self.longest), 0)..=(address, u64::MAX));
+        let mut near = self
+            .sizes
+            .range((address.saturating_sub(self.longest), 0)..=(address, u64::MAX));
         let (&(start, buffer), _) = near.rfind(|((start, _), size)| address - start < **size)?;
         Some((vk::Handle::from_raw(buffer), address - start))
     }

@@ -108,7 +108,9 @@ impl Allocation {
 
     /// Where the program has the memory, if that is its own.
     pub fn imported_addresses(&self) -> Option<Span> {
-        let Backing::Imported { start, .. } = self.backing else { return None };
+        let Backing::Imported { start, .. } = self.backing else {
+            return None;
+        };
         Some(start as u64..start as u64 + self.size)
     }
 
@@ -132,7 +134,9 @@ impl Allocation {
         let is_imported = self.is_imported();
         let pages = match self.pages.take() {
             Some(pages) => self.pages.insert(pages),
-            None => self.pages.insert(Pages::new(device, self.handle, self.size, &self.backing)?),
+            None => self
+                .pages
+                .insert(Pages::new(device, self.handle, self.size, &self.backing)?),
         };
         if device.session.settings.guards_mappings && !is_imported {
             self.window = span.start.min(self.size)..span.end.min(self.size);
@@ -156,7 +160,12 @@ impl Allocation {
 
     pub fn add_resident(&mut self, scene: Scene, resource: Resource, resident: Resident) {
         let is_alias = !resident.is_opaque && self.residents.tiled().overlaps(&resident.span);
-        let taken = is_alias.then(|| self.residents.opaque().within(resident.span.clone()).collect::<Ranges>());
+        let taken = is_alias.then(|| {
+            self.residents
+                .opaque()
+                .within(resident.span.clone())
+                .collect::<Ranges>()
+        });
         self.residents.insert(resource, resident);
         if let Some(taken) = taken {
             taken.iter().for_each(|span| self.unrepeatable.add_opaque(span));
@@ -165,7 +174,9 @@ impl Allocation {
     }
 
     pub fn remove_resident(&mut self, scene: Scene, resource: Resource) {
-        let Some(resident) = self.residents.get(resource) else { return };
+        let Some(resident) = self.residents.get(resource) else {
+            return;
+        };
         let (span, is_opaque) = (resident.span.clone(), resident.is_opaque);
         let is_compared = |pages: &Pages| !pages.is_watched() || self.guarded.overlaps(&span);
         let needs_baseline = is_opaque && self.pages.as_ref().is_some_and(is_compared);
@@ -199,7 +210,9 @@ impl Allocation {
     /// A shadow does not show what a tiled image left in pages that had no baseline, so a write of the value that it
     /// does show would go unseen. Such bytes are undefined, and get that value now.
     fn replace_leftovers(&mut self, scene: Scene, fresh: &Ranges) {
-        let Some(pages) = self.pages.as_ref().filter(|_| !fresh.is_empty()) else { return };
+        let Some(pages) = self.pages.as_ref().filter(|_| !fresh.is_empty()) else {
+            return;
+        };
         let hidden = fresh.common(&self.unrepeatable.opaque).common(pages.shadowed());
         let idle = hidden.minus(&self.unfinished(scene).all());
         self.store_changes(scene, &idle, &idle, &Written::default());
@@ -230,7 +243,9 @@ impl Allocation {
         let mut written = Written::default();
         self.pending.iter().for_each(|pending| written.add(&pending.1));
         if scene.progress.are_stores_pending() {
-            written.shared.add(self.residents.exposed(scene.stores_through_addresses));
+            written
+                .shared
+                .add(self.residents.exposed(scene.stores_through_addresses));
         }
         written
     }
@@ -242,7 +257,9 @@ impl Allocation {
     /// Starts to keep a baseline for the mapped pages around these bytes, and gives those for which it is new. It may
     /// hold writes that have not been stored yet.
     pub(super) fn guard(&mut self, ranges: &Ranges) -> Ranges {
-        let Some(pages) = self.pages.as_ref().filter(|_| !ranges.is_empty()) else { return Ranges::default() };
+        let Some(pages) = self.pages.as_ref().filter(|_| !ranges.is_empty()) else {
+            return Ranges::default();
+        };
         let fresh =
             Ranges::from_iter(self.in_window(ranges).iter().map(|span| pages.around(span))).minus(&self.guarded);
         self.guarded.add(&fresh);
@@ -256,7 +273,9 @@ impl Allocation {
     /// Gives the program a shadow of the mapped pages around bytes that both sides may write, so that a change in its
     /// view is always its own. The GPU has written nothing there yet but what it writes alone.
     pub(super) fn separate(&mut self, scene: Scene, ranges: &Ranges, finished: &Written) {
-        let Some(pages) = self.pages.as_ref().filter(|_| !ranges.is_empty() && !self.is_mixed) else { return };
+        let Some(pages) = self.pages.as_ref().filter(|_| !ranges.is_empty() && !self.is_mixed) else {
+            return;
+        };
         let pieces = pages.to_separate(ranges, &self.window);
         if pieces.is_empty() {
             return;
@@ -267,7 +286,10 @@ impl Allocation {
         gpus_own.add(&finished.alone);
         gpus_own.add(self.residents.opaque());
         let Some(pages) = &mut self.pages else { return };
-        if let Err(error) = pieces.iter().try_for_each(|piece| pages.separate(scene.device, &self.backing, piece)) {
+        if let Err(error) = pieces
+            .iter()
+            .try_for_each(|piece| pages.separate(scene.device, &self.backing, piece))
+        {
             self.is_mixed = true;
             scene.device.session.limitation(format!(
                 "what the program writes to memory while shaders can write there too is not captured: {error}"

@@ -29,12 +29,31 @@ impl MappedMemory {
         else {
             return;
         };
-        let Shape { size, is_opaque, writers, .. } = shape;
+        let Shape {
+            size,
+            is_opaque,
+            writers,
+            ..
+        } = shape;
         let span = offset.min(allocation.size())..offset.saturating_add(size).min(allocation.size());
         let is_exposed = !is_opaque && writers.when_rendering;
         let exposed = if is_exposed { span.clone() } else { 0..0 };
-        let scene = Scene { device, progress: &self.progress, stores_through_addresses: self.stores.through_addresses };
-        allocation.add_resident(scene, resource, Resident { span, is_opaque, exposed, has_address: false, writers });
+        let scene = Scene {
+            device,
+            progress: &self.progress,
+            stores_through_addresses: self.stores.through_addresses,
+        };
+        allocation.add_resident(
+            scene,
+            resource,
+            Resident {
+                span,
+                is_opaque,
+                exposed,
+                has_address: false,
+                writers,
+            },
+        );
         self.homes.insert(resource, memory);
         if allocation.residents.is_mixed() {
             self.mixed.insert(memory);
@@ -113,7 +132,9 @@ impl MappedMemory {
 
     pub fn add_shader(&mut self, stores: Stores) {
         if stores.through_addresses && !self.stores.through_addresses {
-            self.allocations.values_mut().for_each(|allocation| allocation.residents.outdate_exposed());
+            self.allocations
+                .values_mut()
+                .for_each(|allocation| allocation.residents.outdate_exposed());
         }
         self.stores = self.stores.or(stores);
     }

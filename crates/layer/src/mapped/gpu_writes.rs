@@ -17,11 +17,25 @@ impl Allocation {
         let is_new = !self.guard(&stale).is_empty();
         // No baseline from before the work tells what it changed.
         self.gpu_changed.extend(stale.iter().filter(|_| is_new));
-        self.absorb(scene, &Written { alone: stale.clone(), opaque: stale.clone(), ..Written::default() });
+        self.absorb(
+            scene,
+            &Written {
+                alone: stale.clone(),
+                opaque: stale.clone(),
+                ..Written::default()
+            },
+        );
         // Work may be writing this very moment, and the program cannot be: it has no pointer yet.
-        let gpus_own = Written { alone: unfinished.all(), ..Written::default() };
+        let gpus_own = Written {
+            alone: unfinished.all(),
+            ..Written::default()
+        };
         self.separate(scene, &unfinished.shared, &gpus_own);
-        self.gpu_changed.extend(self.in_window(&unfinished.shared).iter().map(|span| whole_chunks(&span)));
+        self.gpu_changed.extend(
+            self.in_window(&unfinished.shared)
+                .iter()
+                .map(|span| whole_chunks(&span)),
+        );
         self.gpu_written.add(&stale);
         self.hash(scene, &stale);
     }
@@ -33,7 +47,9 @@ impl Allocation {
             .extract_if(.., |pending| scene.progress.is_finished(pending.0))
             .for_each(|done| written.add(&done.1));
         if have_stores_finished {
-            written.shared.add(self.residents.exposed(scene.stores_through_addresses));
+            written
+                .shared
+                .add(self.residents.exposed(scene.stores_through_addresses));
         }
         self.take_in(scene, &written);
     }
@@ -62,12 +78,21 @@ impl Allocation {
             freed = freed.common(&self.guarded);
         }
         self.note_stale(scene, &freed);
-        self.absorb(scene, &Written { alone: freed.clone(), opaque: freed, ..Written::default() });
+        self.absorb(
+            scene,
+            &Written {
+                alone: freed.clone(),
+                opaque: freed,
+                ..Written::default()
+            },
+        );
     }
 
     fn note_stale(&mut self, scene: Scene, ranges: &Ranges) {
         let unmapped = ranges.minus(&self.window.clone().into());
-        self.pages.iter().for_each(|pages| pages.invalidate(scene.device, unmapped.iter()));
+        self.pages
+            .iter()
+            .for_each(|pages| pages.invalidate(scene.device, unmapped.iter()));
         self.stale.add(&unmapped);
     }
 
@@ -87,28 +112,49 @@ impl Allocation {
     pub fn hidden(&mut self, scene: Scene) -> Ranges {
         let unfinished = self.unfinished(scene).all();
         let shadowed = |pages: &Pages| self.in_window(&unfinished).common(pages.shadowed());
-        self.pages.as_ref().map(shadowed).unwrap_or_default().common(&self.guarded)
+        self.pages
+            .as_ref()
+            .map(shadowed)
+            .unwrap_or_default()
+            .common(&self.guarded)
     }
 
     /// Brings a shadow up to date with what unfinished work has written so far.
     pub fn show_unfinished(&mut self, scene: Scene, span: Span) {
         let shared = self.hidden(scene).within(span).collect();
-        self.absorb(scene, &Written { shared, ..Written::default() });
+        self.absorb(
+            scene,
+            &Written {
+                shared,
+                ..Written::default()
+            },
+        );
     }
 
     /// Takes the GPU's writes to the window into the baseline and the program's shadow.
     fn absorb(&mut self, scene: Scene, written: &Written) {
-        let (alone, shared) = (self.in_window(&written.alone), self.in_window(&written.shared.minus(&written.alone)));
+        let (alone, shared) = (
+            self.in_window(&written.alone),
+            self.in_window(&written.shared.minus(&written.alone)),
+        );
         let Some(pages) = &self.pages else { return };
         // The kernel takes our own copying for a write by the program, so it is asked just before and just after.
-        let copied = self.in_window(&written.all()).common(pages.shadowed()).hull().filter(|_| pages.is_watched());
+        let copied = self
+            .in_window(&written.all())
+            .common(pages.shadowed())
+            .hull()
+            .filter(|_| pages.is_watched());
         if let Some(span) = copied.clone() {
             self.collect_within(scene, span, &Ranges::default(), written);
         }
         let Some(pages) = &self.pages else { return };
         let mut changes = Vec::new();
-        alone.iter().for_each(|span| pages.absorb(scene.device, span, true, &mut changes));
-        shared.iter().for_each(|span| pages.absorb(scene.device, span, false, &mut changes));
+        alone
+            .iter()
+            .for_each(|span| pages.absorb(scene.device, span, true, &mut changes));
+        shared
+            .iter()
+            .for_each(|span| pages.absorb(scene.device, span, false, &mut changes));
         let changes = Ranges::from_iter(changes);
         if let Some(span) = changes.hull().filter(|_| copied.is_some()) {
             let pages = pages.take_written(scene.device, span, &self.window);
@@ -137,7 +183,12 @@ impl Allocation {
         let Some(pages) = &self.pages else { return };
         for span in settled.iter() {
             let (offset, size, hash) = (span.start, span.end - span.start, xxh3_64(pages.baseline(&span)));
-            scene.device.send(&Body::MemoryHash(MemoryHash { memory: self.handle.as_raw(), offset, size, hash }));
+            scene.device.send(&Body::MemoryHash(MemoryHash {
+                memory: self.handle.as_raw(),
+                offset,
+                size,
+                hash,
+            }));
         }
     }
 
@@ -154,7 +205,13 @@ impl Allocation {
     fn list_unchecked(&self, scene: Scene, ranges: &Ranges, cause: Unverifiable) {
         for span in ranges.iter() {
             let (object, first, count) = (self.handle.as_raw(), span.start, span.end - span.start);
-            scene.device.send(&Body::Unchecked(Unchecked { object, is_query_pool: false, first, count, cause }));
+            scene.device.send(&Body::Unchecked(Unchecked {
+                object,
+                is_query_pool: false,
+                first,
+                count,
+                cause,
+            }));
         }
     }
 }

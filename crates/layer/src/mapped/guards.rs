@@ -41,7 +41,13 @@ impl Guards {
     /// # Safety
     /// The shadow holds the mapping and [`GUARD_SIZE`] more on both sides, and outlives the result.
     pub unsafe fn new(memory: vk::DeviceMemory, shadow: *mut u8, mapping: Span) -> Self {
-        let mut guards = Self { memory, mapping, shadow, covered: Default::default(), has_reported: false };
+        let mut guards = Self {
+            memory,
+            mapping,
+            shadow,
+            covered: Default::default(),
+            has_reported: false,
+        };
         guards.covered = guards.sides().map(|(_, bytes)| {
             let covered = bytes.to_vec();
             bytes.copy_from_slice(&GUARD);
@@ -66,17 +72,23 @@ impl Guards {
         if self.has_reported {
             return;
         }
-        let damaged = self.sides().into_iter().filter(|(_, bytes)| **bytes != GUARD).find_map(|(offset, bytes)| {
-            let mut changed = (offset..).zip(bytes.iter().zip(&GUARD)).filter(|(_, (now, guard))| now != guard);
-            let first = changed.next()?.0;
-            Some((first, changed.last().map_or(first, |last| last.0)))
-        });
+        let damaged = self
+            .sides()
+            .into_iter()
+            .filter(|(_, bytes)| **bytes != GUARD)
+            .find_map(|(offset, bytes)| {
+                let mut changed = (offset..)
+                    .zip(bytes.iter().zip(&GUARD))
+                    .filter(|(_, (now, guard))| now != guard);
+                let first = changed.next()?.0;
+                Some((first, changed.last().map_or(first, |last| last.0)))
+            });
         let Some((first, last)) = damaged else { return };
         self.has_reported = true;
-        let allocation = match device
-            .session
-            .ask(&Question::DescribeMemory { device: device.scope(), memory: self.memory.as_raw() })
-        {
+        let allocation = match device.session.ask(&Question::DescribeMemory {
+            device: device.scope(),
+            memory: self.memory.as_raw(),
+        }) {
             Some(Answer::Description(description)) => description,
             _ => format!("memory {:#x}", self.memory.as_raw()),
         };
@@ -93,6 +105,9 @@ impl Guards {
     pub fn remove(mut self, device: &Device) {
         self.check(device);
         let covered = std::mem::take(&mut self.covered);
-        self.sides().into_iter().zip(covered).for_each(|((_, bytes), covered)| bytes.copy_from_slice(&covered));
+        self.sides()
+            .into_iter()
+            .zip(covered)
+            .for_each(|((_, bytes), covered)| bytes.copy_from_slice(&covered));
     }
 }

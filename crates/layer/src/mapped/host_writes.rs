@@ -20,7 +20,9 @@ impl Allocation {
     }
 
     pub(super) fn collect_within(&mut self, scene: Scene, span: Span, unsure: &Ranges, finished: &Written) {
-        let Some(pages) = self.pages.as_ref().filter(|_| !span.is_empty()) else { return };
+        let Some(pages) = self.pages.as_ref().filter(|_| !span.is_empty()) else {
+            return;
+        };
         let written = pages.take_written(scene.device, span, &self.window);
         if !written.is_empty() {
             let runs = self.store_changes(scene, &written, unsure, finished);
@@ -44,29 +46,46 @@ impl Allocation {
         let (opaque, guarded, mut runs) = (self.residents.opaque(), &self.guarded, Vec::new());
         let whole = |span: Span, runs: &mut Vec<Run>| {
             pages.snapshot(span.clone());
-            runs.push(Run { span, is_in_baseline: true });
+            runs.push(Run {
+                span,
+                is_in_baseline: true,
+            });
         };
         let compare = |span: Span, runs: &mut Vec<Run>| {
             for chunk in chunks(span, CHUNK_SIZE).filter(|chunk| pages.has_changed(chunk)) {
                 // A replay has other bytes in these, so one that the program wrote and did not change matters too.
-                let results = self.unrepeatable.results_within(&chunk).flat_map(|(_, span)| chunks(span, RESULT_SIZE));
+                let results = self
+                    .unrepeatable
+                    .results_within(&chunk)
+                    .flat_map(|(_, span)| chunks(span, RESULT_SIZE));
                 for part in results.chain(self.unrepeatable.opaque.within(chunk.clone())) {
                     if pages.has_changed(&part) {
                         whole(part, runs);
                     }
                 }
                 // Storing a byte that has not changed is harmless unless the GPU has written it or may yet.
-                let grain = if busy.overlaps(&chunk) || self.gpu_changed.overlaps(&chunk) { 1 } else { 4 };
+                let grain = if busy.overlaps(&chunk) || self.gpu_changed.overlaps(&chunk) {
+                    1
+                } else {
+                    4
+                };
                 let gap = if guarded.overlaps(&chunk) { 0 } else { MERGED_GAP };
                 pages.take_changes(chunk, grain, gap, runs);
             }
         };
-        for span in written.iter().flat_map(|span| opaque.outside(span)).flat_map(|span| gpus_own.outside(span)) {
+        for span in written
+            .iter()
+            .flat_map(|span| opaque.outside(span))
+            .flat_map(|span| gpus_own.outside(span))
+        {
             if !pages.is_watched() {
                 compare(span, &mut runs);
                 continue;
             }
-            runs.extend(guarded.outside(span.clone()).map(|span| Run { span, is_in_baseline: false }));
+            runs.extend(guarded.outside(span.clone()).map(|span| Run {
+                span,
+                is_in_baseline: false,
+            }));
             for span in guarded.within(span) {
                 unsure.within(span.clone()).for_each(|span| whole(span, &mut runs));
                 unsure.outside(span).for_each(|span| compare(span, &mut runs));
@@ -74,7 +93,9 @@ impl Allocation {
         }
         pages.publish(scene.device, &runs);
         if !self.unrepeatable.is_empty() {
-            runs.iter().flat_map(|run| busy.outside(run.span.clone())).for_each(|span| self.unrepeatable.remove(&span));
+            runs.iter()
+                .flat_map(|run| busy.outside(run.span.clone()))
+                .for_each(|span| self.unrepeatable.remove(&span));
         }
         runs
     }
@@ -98,11 +119,16 @@ impl Allocation {
         }
         for (ranges, is_sole_write) in [(&possible.minus(&sole), false), (&sole, true)] {
             let spans = ranges.iter().flat_map(|span| chunks(span, 1 << 30));
-            let runs: Vec<_> =
-                spans.flat_map(|span| MemoryWrite::run(span.start, (span.end - span.start) as u32)).collect();
+            let runs: Vec<_> = spans
+                .flat_map(|span| MemoryWrite::run(span.start, (span.end - span.start) as u32))
+                .collect();
             if !runs.is_empty() {
                 let memory = self.handle.as_raw();
-                scene.device.send(&Body::UnseenWrite(UnseenWrite { memory, is_sole_write, runs: &runs }));
+                scene.device.send(&Body::UnseenWrite(UnseenWrite {
+                    memory,
+                    is_sole_write,
+                    runs: &runs,
+                }));
             }
         }
     }

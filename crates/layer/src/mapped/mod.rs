@@ -78,7 +78,11 @@ macro_rules! each {
     ($memory:ident, $device:ident, $handles:expr, |$allocation:ident, $scene:ident| $work:expr) => {
         for handle in $handles {
             let stores_through_addresses = $memory.stores.through_addresses;
-            let $scene = Scene { device: $device, progress: &$memory.progress, stores_through_addresses };
+            let $scene = Scene {
+                device: $device,
+                progress: &$memory.progress,
+                stores_through_addresses,
+            };
             if let Some($allocation) = $memory.allocations.get_mut(handle) {
                 $work;
             }
@@ -88,7 +92,10 @@ macro_rules! each {
 
 impl MappedMemory {
     pub fn new(prefers_two_views: bool) -> Self {
-        Self { prefers_two_views, ..Self::default() }
+        Self {
+            prefers_two_views,
+            ..Self::default()
+        }
     }
 
     pub fn allocate(
@@ -98,7 +105,11 @@ impl MappedMemory {
         size: u64,
         backing: Backing,
     ) -> io::Result<()> {
-        let allocation = self.allocations.entry(memory).insert_entry(Allocation::new(memory, size, backing)).into_mut();
+        let allocation = self
+            .allocations
+            .entry(memory)
+            .insert_entry(Allocation::new(memory, size, backing))
+            .into_mut();
         // The program needs no mapping to write to memory of its own.
         if let Some(own) = allocation.imported_addresses() {
             allocation.map(device, 0..size)?;
@@ -106,7 +117,8 @@ impl MappedMemory {
                 let addresses = self.allocations.get(other).and_then(Allocation::imported_addresses);
                 addresses.is_some_and(|other| other.start < own.end && own.start < other.end)
             };
-            self.overlapping.extend(self.mapped.iter().filter(overlaps).map(|other| [*other, memory]));
+            self.overlapping
+                .extend(self.mapped.iter().filter(overlaps).map(|other| [*other, memory]));
             self.mapped.insert(memory);
         }
         Ok(())
@@ -125,7 +137,9 @@ impl MappedMemory {
 
     /// Precedes the destruction of the device, after which nothing may touch what the program has leaked.
     pub fn close(&mut self) {
-        [&mut self.mapped, &mut self.busy, &mut self.exposed].into_iter().for_each(FxHashSet::clear);
+        [&mut self.mapped, &mut self.busy, &mut self.exposed]
+            .into_iter()
+            .for_each(FxHashSet::clear);
     }
 
     /// A preinitialized image cannot declare that it may be bound to imported pages, and new memory may be for one.
@@ -150,15 +164,21 @@ impl MappedMemory {
     }
 
     pub fn unmap(&mut self, device: &Device, memory: vk::DeviceMemory) {
-        each!(self, device, [&memory], |allocation, scene| if !allocation.is_imported() {
-            allocation.unmap(scene);
-            self.mapped.remove(&memory);
-        });
+        each!(
+            self,
+            device,
+            [&memory],
+            |allocation, scene| if !allocation.is_imported() {
+                allocation.unmap(scene);
+                self.mapped.remove(&memory);
+            }
+        );
     }
 
     /// Stores the program's writes to one allocation.
     pub fn flush(&mut self, device: &Device, memory: vk::DeviceMemory) {
-        each!(self, device, [&memory], |allocation, scene| allocation.prepare(scene, None, false));
+        each!(self, device, [&memory], |allocation, scene| allocation
+            .prepare(scene, None, false));
     }
 
     /// The program is about to read these bytes, whatever it knows of the work that writes them.
@@ -179,7 +199,8 @@ impl MappedMemory {
     }
 
     pub fn flush_all(&mut self, device: &Device) {
-        each!(self, device, &self.mapped, |allocation, scene| allocation.prepare(scene, None, false));
+        each!(self, device, &self.mapped, |allocation, scene| allocation
+            .prepare(scene, None, false));
     }
 
     pub fn destroy(&mut self, device: &Device, resource: Resource) {
@@ -188,8 +209,12 @@ impl MappedMemory {
         if let Resource::Buffer(buffer) = resource {
             self.addresses.remove(buffer);
         }
-        each!(self, device, self.homes.remove(&resource).iter(), |allocation, scene| allocation
-            .remove_resident(scene, resource));
+        each!(
+            self,
+            device,
+            self.homes.remove(&resource).iter(),
+            |allocation, scene| allocation.remove_resident(scene, resource)
+        );
     }
 
     /// Stores the program's writes, and notes what the batches will write. It precedes the driver's call.
@@ -198,7 +223,11 @@ impl MappedMemory {
         let targets: Vec<_> = batches.iter().map(|batch| self.targets(&batch.effects)).collect();
         let written: Vec<_> = targets.iter().map(|targets| self.resolve(targets)).collect();
         let mut by_all: FxHashMap<_, Written> = FxHashMap::default();
-        for (memory, written) in written.iter().flatten().filter(|(memory, _)| self.mapped.contains(memory)) {
+        for (memory, written) in written
+            .iter()
+            .flatten()
+            .filter(|(memory, _)| self.mapped.contains(memory))
+        {
             by_all.entry(*memory).or_default().add(written);
         }
         self.report_overlapping_imports(device, |memory| {
@@ -247,11 +276,19 @@ impl MappedMemory {
 
     /// The driver has written an image on the calling thread.
     pub fn written_by_host(&mut self, device: &Device, image: vk::Image) {
-        let targets = self.targets(&Effects { writes: vec![Write::Image(image)], ..Effects::default() });
+        let targets = self.targets(&Effects {
+            writes: vec![Write::Image(image)],
+            ..Effects::default()
+        });
         self.follow_unrepeatable(&targets);
         for (memory, Written { shared, opaque, .. }) in self.resolve(&targets) {
-            let written = Written { alone: shared, opaque, ..Written::default() };
-            each!(self, device, [&memory], |allocation, scene| allocation.take_in(scene, &written));
+            let written = Written {
+                alone: shared,
+                opaque,
+                ..Written::default()
+            };
+            each!(self, device, [&memory], |allocation, scene| allocation
+                .take_in(scene, &written));
         }
     }
 
@@ -259,22 +296,34 @@ impl MappedMemory {
     pub fn reach(&mut self, device: &Device, points: Vec<Point>) {
         let have_stores_finished = self.progress.reach(points);
         let exposed = self.exposed.difference(&self.busy).filter(|_| have_stores_finished);
-        each!(self, device, self.busy.iter().chain(exposed), |allocation, scene| allocation
-            .finish(scene, have_stores_finished));
-        self.busy.retain(|memory| self.allocations.get(memory).is_some_and(Allocation::has_pending));
+        each!(self, device, self.busy.iter().chain(exposed), |allocation, scene| {
+            allocation.finish(scene, have_stores_finished)
+        });
+        self.busy
+            .retain(|memory| self.allocations.get(memory).is_some_and(Allocation::has_pending));
     }
 
     /// The program has seen a sign of progress that names no batch, such as an event or a query's result.
     pub fn peek(&mut self, device: &Device) {
-        let exposed = self.exposed.difference(&self.busy).filter(|_| self.progress.are_stores_pending());
-        each!(self, device, self.busy.iter().chain(exposed), |allocation, scene| allocation.peek(scene));
+        let exposed = self
+            .exposed
+            .difference(&self.busy)
+            .filter(|_| self.progress.are_stores_pending());
+        each!(self, device, self.busy.iter().chain(exposed), |allocation, scene| {
+            allocation.peek(scene)
+        });
     }
 
     /// Whether a shadow may hide from the program what unfinished work writes.
     pub fn hides_unfinished(&mut self, device: &Device) -> bool {
         let mut hides = false;
-        let written = self.busy.iter().chain(&self.exposed).filter(|memory| self.mapped.contains(memory));
-        each!(self, device, written, |allocation, scene| hides = hides || !allocation.hidden(scene).is_empty());
+        let written = self
+            .busy
+            .iter()
+            .chain(&self.exposed)
+            .filter(|memory| self.mapped.contains(memory));
+        each!(self, device, written, |allocation, scene| hides =
+            hides || !allocation.hidden(scene).is_empty());
         hides
     }
 
@@ -286,15 +335,20 @@ impl MappedMemory {
     }
 
     pub fn show_unfinished(&mut self, device: &Device) {
-        each!(self, device, &self.mapped, |allocation, scene| allocation.show_unfinished(scene, 0..u64::MAX));
+        each!(self, device, &self.mapped, |allocation, scene| allocation
+            .show_unfinished(scene, 0..u64::MAX));
     }
 
     pub fn has_unsettled(&self) -> bool {
-        self.mapped.iter().filter_map(|memory| self.allocations.get(memory)).any(Allocation::has_unsettled)
+        self.mapped
+            .iter()
+            .filter_map(|memory| self.allocations.get(memory))
+            .any(Allocation::has_unsettled)
     }
 
     pub fn give_up_unsettled(&mut self, device: &Device) {
-        each!(self, device, &self.mapped, |allocation, scene| allocation.give_up_unsettled(scene));
+        each!(self, device, &self.mapped, |allocation, scene| allocation
+            .give_up_unsettled(scene));
     }
 
     pub fn is_waiting_for_host(&self) -> bool {

@@ -28,11 +28,21 @@ impl Part {
 fn aliases(residents: &Residents, image: Resource) -> impl Iterator<Item = (Part, Source)> {
     let tiled = residents.get(image).filter(|image| image.is_opaque).into_iter();
     tiled.flat_map(|image| {
-        residents.iter().filter(|(_, other)| !other.is_opaque).filter_map(|(resource, other)| {
-            let (start, end) = (other.span.start.max(image.span.start), other.span.end.min(image.span.end));
-            let part = || Part { resource, offset: start - other.span.start, size: end - start };
-            (start < end).then(|| (part(), Source::Driver))
-        })
+        residents
+            .iter()
+            .filter(|(_, other)| !other.is_opaque)
+            .filter_map(|(resource, other)| {
+                let (start, end) = (
+                    other.span.start.max(image.span.start),
+                    other.span.end.min(image.span.end),
+                );
+                let part = || Part {
+                    resource,
+                    offset: start - other.span.start,
+                    size: end - start,
+                };
+                (start < end).then(|| (part(), Source::Driver))
+            })
     })
 }
 
@@ -40,12 +50,19 @@ impl MappedMemory {
     /// What work writes, in order. A write to a tiled image is also one to the resources that share its bytes.
     pub(super) fn targets(&mut self, effects: &Effects) -> Vec<(Part, Source)> {
         let has_aliases = |memory: &&vk::DeviceMemory| {
-            self.allocations.get_mut(memory).is_some_and(|allocation| allocation.residents.has_aliases())
+            self.allocations
+                .get_mut(memory)
+                .is_some_and(|allocation| allocation.residents.has_aliases())
         };
         let aliased: Vec<_> = self.mixed.iter().filter(has_aliases).copied().collect();
         let mut targets = Vec::new();
-        for residents in aliased.iter().filter_map(|memory| Some(&self.allocations.get(memory)?.residents)) {
-            let drawn = residents.iter().filter(|(_, resident)| resident.writers.happen_in(effects));
+        for residents in aliased
+            .iter()
+            .filter_map(|memory| Some(&self.allocations.get(memory)?.residents))
+        {
+            let drawn = residents
+                .iter()
+                .filter(|(_, resident)| resident.writers.happen_in(effects));
             targets.extend(drawn.flat_map(|(image, _)| aliases(residents, image)));
         }
         for (part, source) in effects.writes.iter().filter_map(|write| self.target(write)) {
@@ -64,12 +81,19 @@ impl MappedMemory {
     pub(super) fn resolve(&self, targets: &[(Part, Source)]) -> FxHashMap<vk::DeviceMemory, Written> {
         let mut by_memory: FxHashMap<_, Written> = FxHashMap::default();
         for &(part, source) in targets {
-            let Some((memory, span)) = self.place(part) else { continue };
+            let Some((memory, span)) = self.place(part) else {
+                continue;
+            };
             let written = by_memory.entry(memory).or_default();
             if source == Source::Driver {
                 written.opaque.insert(span.clone());
             }
-            if source.writes_every_byte() { &mut written.alone } else { &mut written.shared }.insert(span);
+            if source.writes_every_byte() {
+                &mut written.alone
+            } else {
+                &mut written.shared
+            }
+            .insert(span);
         }
         by_memory
     }
@@ -81,9 +105,11 @@ impl MappedMemory {
                 Source::Partial => continue,
                 Source::Whole | Source::Driver => Vec::new(),
                 Source::Unrepeatable { cause, .. } => vec![(cause, 0..part.size)],
-                Source::Buffer(buffer, offset) => {
-                    self.results_in(Part { resource: Resource::Buffer(buffer), offset, size: part.size })
-                }
+                Source::Buffer(buffer, offset) => self.results_in(Part {
+                    resource: Resource::Buffer(buffer),
+                    offset,
+                    size: part.size,
+                }),
             };
             let (unrepeatable, span) = match self.place(part) {
                 Some((memory, span)) => (self.allocations.get_mut(&memory).map(|it| &mut it.unrepeatable), span),
@@ -93,7 +119,9 @@ impl MappedMemory {
             let Some(unrepeatable) = unrepeatable else { continue };
             unrepeatable.remove(&span);
             let at = |offset: u64| span.start.saturating_add(offset).min(span.end);
-            results.into_iter().for_each(|(cause, part)| unrepeatable.add_result(cause, at(part.start)..at(part.end)));
+            results
+                .into_iter()
+                .for_each(|(cause, part)| unrepeatable.add_result(cause, at(part.start)..at(part.end)));
             if source == Source::Driver {
                 unrepeatable.add_opaque(span);
             }
@@ -106,13 +134,22 @@ impl MappedMemory {
             Some((memory, span)) => (self.allocations.get(&memory).map(|it| &it.unrepeatable), span),
             None => (self.unrepeatable.get(&part.resource), part.span()),
         };
-        let results = unrepeatable.into_iter().flat_map(|unrepeatable| unrepeatable.results_within(&span));
-        results.map(|(cause, result)| (cause, result.start - span.start..result.end - span.start)).collect()
+        let results = unrepeatable
+            .into_iter()
+            .flat_map(|unrepeatable| unrepeatable.results_within(&span));
+        results
+            .map(|(cause, result)| (cause, result.start - span.start..result.end - span.start))
+            .collect()
     }
 
     fn target(&self, write: &Write) -> Option<(Part, Source)> {
         let (resource, offset, size, source) = match *write {
-            Write::Buffer { buffer, offset, size, source } => (Resource::Buffer(buffer), offset, size, source),
+            Write::Buffer {
+                buffer,
+                offset,
+                size,
+                source,
+            } => (Resource::Buffer(buffer), offset, size, source),
             Write::Image(image) => (Resource::Image(image), 0, vk::WHOLE_SIZE, Source::Partial),
             Write::Address { address, size, source } => {
                 let (buffer, offset) = self.addresses.find(address)?;

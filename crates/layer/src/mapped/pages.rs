@@ -30,7 +30,10 @@ pub enum Backing {
     },
     /// The program's own pages, which it told the driver to import. They are the shadow of a stand-in, if the driver
     /// would take one.
-    Imported { start: *mut u8, stand_in: Option<SharedBlock> },
+    Imported {
+        start: *mut u8,
+        stand_in: Option<SharedBlock>,
+    },
 }
 
 // SAFETY: The pointers stay valid on any thread until the allocation is freed.
@@ -70,14 +73,23 @@ pub fn chunks(span: Span, size: u64) -> impl Iterator<Item = Span> {
 
 impl Pages {
     pub fn new(device: &Device, memory: vk::DeviceMemory, size: u64, backing: &Backing) -> io::Result<Self> {
-        let margin = if device.session.settings.guards_mappings { GUARD_SIZE } else { 0 };
+        let margin = if device.session.settings.guards_mappings {
+            GUARD_SIZE
+        } else {
+            0
+        };
         let is_watched = |view: &HostBlock| {
-            device.session.watcher.as_ref().is_some_and(|watcher| watcher.watch(view, 0..view.size() as u64).is_ok())
+            device
+                .session
+                .watcher
+                .as_ref()
+                .is_some_and(|watcher| watcher.watch(view, 0..view.size() as u64).is_ok())
         };
         let (driver, atom) = match backing {
-            Backing::TwoViews(shared) | Backing::Imported { stand_in: Some(shared), .. } => {
-                (shared.block.as_ptr(), None)
-            }
+            Backing::TwoViews(shared)
+            | Backing::Imported {
+                stand_in: Some(shared), ..
+            } => (shared.block.as_ptr(), None),
             Backing::Mapped { start, atom } => (*start, *atom),
             Backing::Imported { start, stand_in: None } => (*start, None),
         };
@@ -91,11 +103,26 @@ impl Pages {
             (_, Some(view)) => (view.as_ptr(), false, true, Some(view)),
             (_, None) => {
                 let shadow = HostBlock::private(size + 2 * margin)?;
-                (shadow.as_ptr().wrapping_add(margin as usize), true, is_watched(&shadow), Some(shadow))
+                (
+                    shadow.as_ptr().wrapping_add(margin as usize),
+                    true,
+                    is_watched(&shadow),
+                    Some(shadow),
+                )
             }
         };
         let (shadowed, baseline) = ((0..if is_shadow { size } else { 0 }).into(), HostBlock::private(size)?);
-        Ok(Self { memory, size, program, driver, atom, shadowed, is_watched, baseline, view })
+        Ok(Self {
+            memory,
+            size,
+            program,
+            driver,
+            atom,
+            shadowed,
+            is_watched,
+            baseline,
+            view,
+        })
     }
 
     pub fn is_watched(&self) -> bool {
@@ -113,7 +140,9 @@ impl Pages {
         let around = |span: Span| {
             (span.start / piece * piece).max(window.start)..span.end.next_multiple_of(piece).min(window.end)
         };
-        let lacking = ranges.within(window.clone()).flat_map(|span| self.shadowed.outside(span));
+        let lacking = ranges
+            .within(window.clone())
+            .flat_map(|span| self.shadowed.outside(span));
         Ranges::from_iter(lacking.map(around)).minus(&self.shadowed)
     }
 
@@ -121,7 +150,9 @@ impl Pages {
     pub fn separate(&mut self, device: &Device, backing: &Backing, piece: Span) -> io::Result<()> {
         let (Backing::TwoViews(shared), Some(view), Some(watcher)) = (backing, &self.view, &device.session.watcher)
         else {
-            return Err(io::Error::other("the driver takes no other memory in place of what the program imported"));
+            return Err(io::Error::other(
+                "the driver takes no other memory in place of what the program imported",
+            ));
         };
         let pages = piece.start..piece.end.next_multiple_of(page_size() as u64);
         // SAFETY: Only a second view has pieces that are not shadowed, and its window is whole pages.
@@ -143,7 +174,11 @@ impl Pages {
         let pages = span.start / page * page..span.end.next_multiple_of(page);
         let written = watcher.and_then(|watcher| watcher.take_written(self.program, pages.clone()).ok());
         let in_window = |span: Span| span.start.max(window.start)..span.end.min(window.end);
-        written.unwrap_or_else(|| vec![pages]).into_iter().map(in_window).collect()
+        written
+            .unwrap_or_else(|| vec![pages])
+            .into_iter()
+            .map(in_window)
+            .collect()
     }
 
     /// Other threads and the GPU may change these bytes meanwhile. Whatever they write is found again later.
@@ -156,7 +191,11 @@ impl Pages {
     fn store(&self, start: *mut u8, offset: u64, bytes: &[u8]) {
         assert!(offset + bytes.len() as u64 <= self.size);
         // SAFETY: As above, and the bytes come from another of the three or from the stack.
-        unsafe { start.add(offset as usize).copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+        unsafe {
+            start
+                .add(offset as usize)
+                .copy_from_nonoverlapping(bytes.as_ptr(), bytes.len())
+        };
     }
 
     pub fn baseline(&self, span: &Span) -> &[u8] {
@@ -191,7 +230,11 @@ impl Pages {
         let (before, mut at) = (self.baseline(&chunk), 0);
         while at < now.len() {
             const STRIDE: usize = 64;
-            if at % STRIDE == 0 && now.get(at..at + STRIDE).is_some_and(|block| *block == before[at..at + STRIDE]) {
+            if at % STRIDE == 0
+                && now
+                    .get(at..at + STRIDE)
+                    .is_some_and(|block| *block == before[at..at + STRIDE])
+            {
                 at += STRIDE;
                 continue;
             }
@@ -208,7 +251,10 @@ impl Pages {
                 .filter(|last| last.is_in_baseline && last.span.end <= span.start && reach(last) >= span.start)
             {
                 Some(last) => last.span.end = span.end,
-                None => runs.push(Run { span, is_in_baseline: true }),
+                None => runs.push(Run {
+                    span,
+                    is_in_baseline: true,
+                }),
             }
         }
         self.store(self.baseline.as_ptr(), chunk.start, now);
@@ -216,7 +262,13 @@ impl Pages {
 
     /// Gives the program's writes to the driver, if it does not have them, and to the capture.
     pub fn publish(&self, device: &Device, runs: &[Run]) {
-        let bytes = |run: &Run, span: &Span| if run.is_in_baseline { self.baseline(span) } else { self.programs(span) };
+        let bytes = |run: &Run, span: &Span| {
+            if run.is_in_baseline {
+                self.baseline(span)
+            } else {
+                self.programs(span)
+            }
+        };
         for run in runs {
             self.shadowed
                 .within(run.span.clone())
@@ -225,11 +277,19 @@ impl Pages {
         if let Some(ranges) = self.in_atoms(runs.iter().map(|run| run.span.clone())) {
             let (device_handle, memory_range_count, memory_ranges) =
                 (device.handle, ranges.len() as u32, ranges.as_ptr());
-            let flush = args::FlushMappedMemoryRanges { device: device_handle, memory_range_count, memory_ranges };
+            let flush = args::FlushMappedMemoryRanges {
+                device: device_handle,
+                memory_range_count,
+                memory_ranges,
+            };
             // SAFETY: The ranges are mapped and aligned.
             unsafe { device.dispatch.call(flush) };
         }
-        send_writes(device, self.memory, runs.iter().map(|run| (run.span.start, bytes(run, &run.span))));
+        send_writes(
+            device,
+            self.memory,
+            runs.iter().map(|run| (run.span.start, bytes(run, &run.span))),
+        );
     }
 
     /// Lets the layer see what the GPU has written to these spans.
@@ -237,8 +297,11 @@ impl Pages {
         if let Some(ranges) = self.in_atoms(spans) {
             let (device_handle, memory_range_count, memory_ranges) =
                 (device.handle, ranges.len() as u32, ranges.as_ptr());
-            let invalidate =
-                args::InvalidateMappedMemoryRanges { device: device_handle, memory_range_count, memory_ranges };
+            let invalidate = args::InvalidateMappedMemoryRanges {
+                device: device_handle,
+                memory_range_count,
+                memory_ranges,
+            };
             // SAFETY: The ranges are mapped and aligned.
             unsafe { device.dispatch.call(invalidate) };
         }
@@ -258,7 +321,10 @@ impl Pages {
                 continue;
             }
             let words = || now.chunks(4).zip(before.chunks(4)).map(|(now, before)| now != before);
-            let (first, last) = (words().position(|differs| differs), words().rposition(|differs| differs));
+            let (first, last) = (
+                words().position(|differs| differs),
+                words().rposition(|differs| differs),
+            );
             let start_of = |word: Option<usize>| chunk.start + 4 * word.unwrap_or(0) as u64;
             changes.push(start_of(first)..(start_of(last) + 4).min(chunk.end));
             if self.shadowed.overlaps(&chunk) && is_gpus_alone {
@@ -274,7 +340,10 @@ impl Pages {
     fn show_changes(&self, offset: u64, now: &[u8], before: &[u8]) {
         const LANE: usize = 64;
         let mut elsewhere = 0;
-        for (start, (now, before)) in (offset as usize..).step_by(LANE).zip(now.chunks(LANE).zip(before.chunks(LANE))) {
+        for (start, (now, before)) in (offset as usize..)
+            .step_by(LANE)
+            .zip(now.chunks(LANE).zip(before.chunks(LANE)))
+        {
             if now == before {
                 continue;
             }
@@ -293,7 +362,12 @@ impl Pages {
         let range = |span: Span| {
             let offset = span.start / atom * atom;
             let size = span.end.next_multiple_of(atom).min(self.size) - offset;
-            vk::MappedMemoryRange { memory: self.memory, offset, size, ..Default::default() }
+            vk::MappedMemoryRange {
+                memory: self.memory,
+                offset,
+                size,
+                ..Default::default()
+            }
         };
         Some(spans.into_iter().map(range).collect::<Vec<_>>()).filter(|ranges| !ranges.is_empty())
     }

@@ -60,7 +60,14 @@ fn push<T>(list: &mut VecDeque<T>, entry: T) {
 
 impl Progress {
     pub fn add_timeline(&mut self, semaphore: vk::Semaphore, value: u64) {
-        self.timelines.insert(semaphore, Timeline { reached: value, promised: value, signals: VecDeque::new() });
+        self.timelines.insert(
+            semaphore,
+            Timeline {
+                reached: value,
+                promised: value,
+                signals: VecDeque::new(),
+            },
+        );
     }
 
     pub fn forget_semaphore(&mut self, semaphore: vk::Semaphore) {
@@ -86,12 +93,18 @@ impl Progress {
         let progress = &mut self.queues[queue];
         progress.submitted += 1;
         for &(semaphore, value) in waits {
-            let timeline = self.timelines.contains_key(&semaphore).then_some(Point::Timeline(semaphore, value));
+            let timeline = self
+                .timelines
+                .contains_key(&semaphore)
+                .then_some(Point::Timeline(semaphore, value));
             if let Some(point) = timeline.or_else(|| self.binaries.remove(&semaphore).map(Point::Batch)) {
                 push(&mut progress.waits, (progress.submitted, point));
             }
         }
-        Mark { queue, serial: progress.submitted }
+        Mark {
+            queue,
+            serial: progress.submitted,
+        }
     }
 
     pub fn note_stores(&mut self, mark: Mark) {
@@ -109,7 +122,10 @@ impl Progress {
                 continue;
             };
             timeline.promised = timeline.promised.max(value);
-            timeline.signals.insert(timeline.signals.partition_point(|signal| signal.0 <= value), (value, mark));
+            timeline.signals.insert(
+                timeline.signals.partition_point(|signal| signal.0 <= value),
+                (value, mark),
+            );
             if timeline.signals.len() > MAX_ENTRIES {
                 timeline.signals.pop_front();
             }
@@ -125,7 +141,10 @@ impl Progress {
     }
 
     pub fn last_mark(&self, queue: usize) -> Mark {
-        Mark { queue, serial: self.queues.get(queue).map_or(0, |progress| progress.submitted) }
+        Mark {
+            queue,
+            serial: self.queues.get(queue).map_or(0, |progress| progress.submitted),
+        }
     }
 
     /// Takes in these points and all that they imply. Returns whether shaders that may store have finished.
@@ -134,7 +153,9 @@ impl Progress {
         while let Some(point) = points.pop() {
             match point {
                 Point::Batch(Mark { queue, serial }) => {
-                    let Some(progress) = self.queues.get_mut(queue) else { continue };
+                    let Some(progress) = self.queues.get_mut(queue) else {
+                        continue;
+                    };
                     progress.finished = progress.finished.max(serial);
                     let done = progress.waits.partition_point(|wait| wait.0 <= serial);
                     points.extend(progress.waits.drain(..done).map(|wait| wait.1));
@@ -142,10 +163,15 @@ impl Progress {
                     have_stores_finished |= progress.storing.drain(..done).len() > 0;
                 }
                 Point::Timeline(semaphore, value) => {
-                    let Some(timeline) = self.timelines.get_mut(&semaphore) else { continue };
+                    let Some(timeline) = self.timelines.get_mut(&semaphore) else {
+                        continue;
+                    };
                     // Unless the host got it there, the counter passed the value with the first signal that is as high.
-                    while let Some((signalled, mark)) =
-                        timeline.signals.front().copied().filter(|next| next.0 <= value || timeline.reached < value)
+                    while let Some((signalled, mark)) = timeline
+                        .signals
+                        .front()
+                        .copied()
+                        .filter(|next| next.0 <= value || timeline.reached < value)
                     {
                         timeline.signals.pop_front();
                         timeline.reached = timeline.reached.max(signalled);
@@ -163,7 +189,9 @@ impl Progress {
     }
 
     pub fn is_idle(&self, queue: usize) -> bool {
-        self.queues.get(queue).is_none_or(|progress| progress.finished >= progress.submitted)
+        self.queues
+            .get(queue)
+            .is_none_or(|progress| progress.finished >= progress.submitted)
     }
 
     /// On all queues so far.

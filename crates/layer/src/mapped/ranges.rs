@@ -30,8 +30,12 @@ impl Ranges {
     pub fn remove(&mut self, span: &Span) {
         let overlapping = self.overlapping(span);
         if !overlapping.is_empty() {
-            let ends = [self.0[overlapping.start].start..span.start, span.end..self.0[overlapping.end - 1].end];
-            self.0.splice(overlapping, ends.into_iter().filter(|rest| !rest.is_empty()));
+            let ends = [
+                self.0[overlapping.start].start..span.start,
+                span.end..self.0[overlapping.end - 1].end,
+            ];
+            self.0
+                .splice(overlapping, ends.into_iter().filter(|rest| !rest.is_empty()));
         }
     }
 
@@ -45,14 +49,17 @@ impl Ranges {
 
     /// The parts of `span` that are in the set.
     pub fn within(&self, span: Span) -> impl Iterator<Item = Span> {
-        self.0[self.overlapping(&span)].iter().map(move |other| other.start.max(span.start)..other.end.min(span.end))
+        self.0[self.overlapping(&span)]
+            .iter()
+            .map(move |other| other.start.max(span.start)..other.end.min(span.end))
     }
 
     /// The parts of `span` that are not.
     pub fn outside(&self, span: Span) -> impl Iterator<Item = Span> {
         let (mut start, end) = (span.start, span.end);
         let gaps = self.within(span).chain(std::iter::once(end..end));
-        gaps.map(move |next| std::mem::replace(&mut start, next.end)..next.start).filter(|gap| !gap.is_empty())
+        gaps.map(move |next| std::mem::replace(&mut start, next.end)..next.start)
+            .filter(|gap| !gap.is_empty())
     }
 
     pub fn minus(&self, other: &Self) -> Self {
@@ -60,7 +67,11 @@ impl Ranges {
     }
 
     pub fn common(&self, other: &Self) -> Self {
-        let (few, many) = if self.0.len() <= other.0.len() { (self, other) } else { (other, self) };
+        let (few, many) = if self.0.len() <= other.0.len() {
+            (self, other)
+        } else {
+            (other, self)
+        };
         Self(few.iter().flat_map(|span| many.within(span)).collect())
     }
 
@@ -72,7 +83,11 @@ impl Ranges {
     /// The indices of the spans that share a byte with `span`.
     fn overlapping(&self, span: &Span) -> Range<usize> {
         let first = self.0.partition_point(|other| other.end <= span.start);
-        first..if span.is_empty() { first } else { self.0.partition_point(|other| other.start < span.end) }
+        first..if span.is_empty() {
+            first
+        } else {
+            self.0.partition_point(|other| other.start < span.end)
+        }
     }
 }
 
@@ -108,7 +123,10 @@ mod tests {
     #[test]
     fn every_set_of_eight_bytes_agrees_with_its_bits() {
         for set in 0..=u8::MAX {
-            let ranges: Ranges = (0..8).filter(|byte| set >> byte & 1 != 0).map(|byte| byte..byte + 1).collect();
+            let ranges: Ranges = (0..8)
+                .filter(|byte| set >> byte & 1 != 0)
+                .map(|byte| byte..byte + 1)
+                .collect();
             for span in (0..=8).flat_map(|start| (start..=8).map(move |end| start..end)) {
                 let (mask, mut more, mut less) = (bits([span.clone()]), ranges.clone(), ranges.clone());
                 more.insert(span.clone());

@@ -29,7 +29,10 @@ pub fn start(device: &Arc<Device>) {
         let [mut all, mut before] = [std::mem::zeroed::<libc::sigset_t>(); 2];
         libc::sigfillset(&raw mut all);
         libc::pthread_sigmask(libc::SIG_SETMASK, &raw const all, &raw mut before);
-        std::thread::Builder::new().name("vkreel".to_owned()).spawn(move || refresh_while_quiet(&device)).ok();
+        std::thread::Builder::new()
+            .name("vkreel".to_owned())
+            .spawn(move || refresh_while_quiet(&device))
+            .ok();
         libc::pthread_sigmask(libc::SIG_SETMASK, &raw const before, std::ptr::null_mut());
     }
 }
@@ -39,7 +42,9 @@ fn refresh_while_quiet(device: &Weak<Device>) {
     let (mut submits, mut pause, mut cost, mut due) = (0, TICK, Duration::ZERO, Instant::now());
     loop {
         std::thread::sleep(TICK);
-        let Some(device) = device.upgrade().filter(|_| !IS_EXITING.load(Relaxed)) else { return };
+        let Some(device) = device.upgrade().filter(|_| !IS_EXITING.load(Relaxed)) else {
+            return;
+        };
         let (mut memory, now) = (device.memory(), Instant::now());
         if std::mem::replace(&mut submits, memory.progress.batch_count()) != submits {
             pause = TICK;

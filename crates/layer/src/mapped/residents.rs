@@ -74,15 +74,25 @@ impl Residents {
     }
 
     pub fn expose(&mut self, resource: Resource, span: Span) {
-        let Some(Resident { exposed, .. }) = self.by_resource.get_mut(&resource) else { return };
-        let hull = if exposed.is_empty() { span } else { exposed.start.min(span.start)..exposed.end.max(span.end) };
+        let Some(Resident { exposed, .. }) = self.by_resource.get_mut(&resource) else {
+            return;
+        };
+        let hull = if exposed.is_empty() {
+            span
+        } else {
+            exposed.start.min(span.start)..exposed.end.max(span.end)
+        };
         if std::mem::replace(exposed, hull.clone()) != hull {
             self.exposed = None;
         }
     }
 
     pub fn give_address(&mut self, resource: Resource) {
-        if self.by_resource.get_mut(&resource).is_some_and(|one| !std::mem::replace(&mut one.has_address, true)) {
+        if self
+            .by_resource
+            .get_mut(&resource)
+            .is_some_and(|one| !std::mem::replace(&mut one.has_address, true))
+        {
             self.exposed = None;
         }
     }
@@ -96,7 +106,12 @@ impl Residents {
         let is_wanted = |one: &&Resident| one.is_opaque == is_opaque;
         match self.opaque_count {
             0 => Ranges::default(),
-            _ => self.by_resource.values().filter(is_wanted).map(|one| one.span.clone()).collect(),
+            _ => self
+                .by_resource
+                .values()
+                .filter(is_wanted)
+                .map(|one| one.span.clone())
+                .collect(),
         }
     }
 
@@ -127,14 +142,26 @@ impl Residents {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Resource, &Resident)> {
-        self.by_resource.iter().map(|(resource, resident)| (*resource, resident))
+        self.by_resource
+            .iter()
+            .map(|(resource, resident)| (*resource, resident))
     }
 
     /// The bytes that shaders and attachments can write with no command naming them.
     pub fn exposed(&mut self, through_addresses: bool) -> &Ranges {
-        let reach =
-            |one: &Resident| if one.has_address && through_addresses { one.span.clone() } else { one.exposed.clone() };
-        self.exposed
-            .get_or_insert_with(|| self.by_resource.values().map(reach).filter(|span| !span.is_empty()).collect())
+        let reach = |one: &Resident| {
+            if one.has_address && through_addresses {
+                one.span.clone()
+            } else {
+                one.exposed.clone()
+            }
+        };
+        self.exposed.get_or_insert_with(|| {
+            self.by_resource
+                .values()
+                .map(reach)
+                .filter(|span| !span.is_empty())
+                .collect()
+        })
     }
 }

@@ -33,15 +33,20 @@ impl Stores {
         let (mut types, mut pointers) = (FxHashMap::default(), FxHashMap::default());
         let (mut renders, mut dispatches, mut stores, mut through_addresses) = (false, false, false, false);
         let mut rest = code.get(HEADER_WORDS..).unwrap_or_default();
-        while let Some((words, after)) =
-            rest.first().and_then(|first| rest.split_at_checked((first >> 16).max(1) as usize))
+        while let Some((words, after)) = rest
+            .first()
+            .and_then(|first| rest.split_at_checked((first >> 16).max(1) as usize))
         {
             rest = after;
             let word = |index: usize| words.get(index).copied().unwrap_or(0);
             let written = match words[0] & 0xffff {
                 OP_ENTRY_POINT => {
                     // The compute model and those of ray tracing.
-                    *if matches!(word(1), 5 | 5313..=5318) { &mut dispatches } else { &mut renders } = true;
+                    *if matches!(word(1), 5 | 5313..=5318) {
+                        &mut dispatches
+                    } else {
+                        &mut renders
+                    } = true;
                     None
                 }
                 OP_TYPE_POINTER | OP_TYPE_UNTYPED_POINTER => {
@@ -64,7 +69,11 @@ impl Stores {
             stores |= written.is_some();
             through_addresses |= written == Some(PHYSICAL_STORAGE_BUFFER);
         }
-        Self { when_rendering: stores && renders, when_dispatching: stores && dispatches, through_addresses }
+        Self {
+            when_rendering: stores && renders,
+            when_dispatching: stores && dispatches,
+            through_addresses,
+        }
     }
 
     pub fn or(self, other: Self) -> Self {
@@ -97,8 +106,18 @@ mod tests {
     fn only_stores_that_reach_memory_count() {
         let (fragment, compute, output) = (4, 5, 3);
         assert_eq!(storing_to(fragment, output), Stores::default());
-        assert_eq!(storing_to(fragment, STORAGE_BUFFER), Stores { when_rendering: true, ..Stores::default() });
-        let by_address = Stores { when_rendering: false, when_dispatching: true, through_addresses: true };
+        assert_eq!(
+            storing_to(fragment, STORAGE_BUFFER),
+            Stores {
+                when_rendering: true,
+                ..Stores::default()
+            }
+        );
+        let by_address = Stores {
+            when_rendering: false,
+            when_dispatching: true,
+            through_addresses: true,
+        };
         assert_eq!(storing_to(compute, PHYSICAL_STORAGE_BUFFER), by_address);
     }
 }

@@ -32,20 +32,32 @@ impl Unrepeatable {
     }
 
     pub fn remove(&mut self, span: &Span) {
-        self.results.values_mut().chain([&mut self.opaque]).for_each(|ranges| ranges.remove(span));
+        self.results
+            .values_mut()
+            .chain([&mut self.opaque])
+            .for_each(|ranges| ranges.remove(span));
     }
 
     /// The resource that had these bytes is gone. `is_opaque` if it was a tiled image.
     pub fn abandon(&mut self, span: Span, is_opaque: bool) {
-        let left = if is_opaque { vec![span] } else { self.results_within(&span).map(|(_, span)| span).collect() };
+        let left = if is_opaque {
+            vec![span]
+        } else {
+            self.results_within(&span).map(|(_, span)| span).collect()
+        };
         left.into_iter().for_each(|span| self.add_opaque(span));
     }
 
     pub fn results_within(&self, span: &Span) -> impl Iterator<Item = (Unverifiable, Span)> {
-        self.results.iter().flat_map(|(cause, ranges)| ranges.within(span.clone()).map(|part| (*cause, part)))
+        self.results
+            .iter()
+            .flat_map(|(cause, ranges)| ranges.within(span.clone()).map(|part| (*cause, part)))
     }
 
     pub fn by_cause(&self) -> impl Iterator<Item = (Unverifiable, &Ranges)> {
-        self.results.iter().map(|(cause, ranges)| (*cause, ranges)).chain([(Unverifiable::DriverData, &self.opaque)])
+        self.results
+            .iter()
+            .map(|(cause, ranges)| (*cause, ranges))
+            .chain([(Unverifiable::DriverData, &self.opaque)])
     }
 }

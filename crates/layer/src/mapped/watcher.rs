@@ -63,10 +63,18 @@ impl PageWatcher {
         let faults = unsafe {
             let descriptor = libc::syscall(libc::SYS_userfaultfd, libc::O_CLOEXEC | UFFD_USER_MODE_ONLY);
             let faults = (descriptor >= 0).then(|| OwnedFd::from_raw_fd(descriptor as i32))?;
-            ioctl(&faults, UFFDIO_API, &mut [UFFD_API, UFFD_FEATURE_WP_ASYNC | UFFD_FEATURE_WP_UNPOPULATED, 0]).ok()?;
+            ioctl(
+                &faults,
+                UFFDIO_API,
+                &mut [UFFD_API, UFFD_FEATURE_WP_ASYNC | UFFD_FEATURE_WP_UNPOPULATED, 0],
+            )
+            .ok()?;
             faults
         };
-        let watcher = Self { faults, pagemap: File::open("/proc/self/pagemap").ok()? };
+        let watcher = Self {
+            faults,
+            pagemap: File::open("/proc/self/pagemap").ok()?,
+        };
         let block = SharedBlock::new(1).ok()?.block;
         watcher.watch(&block, 0..block.size() as u64).ok().map(|()| watcher)
     }
@@ -74,12 +82,19 @@ impl PageWatcher {
     /// Starts to watch whole pages of a block, until it is dropped.
     pub fn watch(&self, block: &HostBlock, pages: Span) -> io::Result<()> {
         assert!(pages.end <= block.size() as u64);
-        let (start, size) = (block.as_ptr().wrapping_add(pages.start as usize), pages.end - pages.start);
+        let (start, size) = (
+            block.as_ptr().wrapping_add(pages.start as usize),
+            pages.end - pages.start,
+        );
         // SAFETY: The range is the block's own, and the protection changes nothing that a reader or a writer sees.
         unsafe {
             // A huge page would make one written byte look like two megabytes.
             libc::madvise(start.cast(), size as usize, libc::MADV_NOHUGEPAGE);
-            ioctl(&self.faults, UFFDIO_REGISTER, &mut [start as u64, size, UFFDIO_REGISTER_MODE_WP, 0])?;
+            ioctl(
+                &self.faults,
+                UFFDIO_REGISTER,
+                &mut [start as u64, size, UFFDIO_REGISTER_MODE_WP, 0],
+            )?;
         }
         self.take_written(start, 0..size).map(drop)
     }

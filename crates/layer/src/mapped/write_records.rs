@@ -45,7 +45,11 @@ impl<'a> Record<'a> {
     fn send(&mut self, device: &Device, memory: vk::DeviceMemory) {
         let Self { runs, data, .. } = std::mem::take(self);
         if !data.is_empty() {
-            let body = Body::MemoryWrite(MemoryWrite { memory: memory.as_raw(), runs: &runs, data: &[] });
+            let body = Body::MemoryWrite(MemoryWrite {
+                memory: memory.as_raw(),
+                runs: &runs,
+                data: &[],
+            });
             device.session.send_with_tail(&device.origin(), &body, &data);
         }
     }

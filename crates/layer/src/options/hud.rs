@@ -47,11 +47,22 @@ pub fn draw(
         let info = info.filter(|info| info.usage.contains(copied))?;
         let target = (image, info.format, info.extent);
         let (queue, semaphores) = (
-            vkreel_device::Queue { handle: queue.handle, family: queue.family },
-            Semaphores { wait: waits, signal: waits },
+            vkreel_device::Queue {
+                handle: queue.handle,
+                family: queue.family,
+            },
+            Semaphores {
+                wait: waits,
+                signal: waits,
+            },
         );
         // SAFETY: The queue is ours for now, and the image is ready to be presented once the semaphores have signalled.
-        unsafe { display.overlays.draw(&device.gpu, queue, semaphores, target, panel.width, &panel.is_lit) }.ok()?;
+        unsafe {
+            display
+                .overlays
+                .draw(&device.gpu, queue, semaphores, target, panel.width, &panel.is_lit)
+        }
+        .ok()?;
     }
     Some(())
 }
@@ -64,12 +75,24 @@ pub fn uncover(device: &Device, image: vk::Image, semaphore: vk::Semaphore, fenc
     let waits = if fence.is_null() { &[semaphore][..] } else { &[] };
     if !fence.is_null() {
         if device.memory().is_waiting_for_host() {
-            device.session.limitation("the HUD stayed in a swapchain's image, as submitted work waited for the host");
+            device
+                .session
+                .limitation("the HUD stayed in a swapchain's image, as submitted work waited for the host");
             return None;
         }
         keyframes::wait_for_image(device, semaphore, fence).ok()?;
     }
     let _turn = lock(&queue.turn);
     // SAFETY: The queue is ours for now, and so is the acquire's semaphore.
-    unsafe { lock(&device.hud).overlays.uncover(&device.gpu, image, Semaphores { wait: waits, signal: waits }) }.ok()
+    unsafe {
+        lock(&device.hud).overlays.uncover(
+            &device.gpu,
+            image,
+            Semaphores {
+                wait: waits,
+                signal: waits,
+            },
+        )
+    }
+    .ok()
 }

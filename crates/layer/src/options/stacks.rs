@@ -36,14 +36,19 @@ pub fn of_call(session: &Session, command: Command) -> Vec<u64> {
 fn unwind() -> Vec<u64> {
     static OWN: LazyLock<Range<u64>> = LazyLock::new(|| {
         let mut spans = modules().into_iter().map(|module| module.start..module.end);
-        spans.find(|span| span.contains(&(unwind as *const () as u64))).unwrap_or_default()
+        spans
+            .find(|span| span.contains(&(unwind as *const () as u64)))
+            .unwrap_or_default()
     });
     // The layer's own frames need room too.
     let mut frames = [std::ptr::null_mut(); 2 * MAX_DEPTH];
     // SAFETY: The array has that many places.
     let depth = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as c_int) };
     let addresses = frames[..depth as usize].iter().map(|frame| *frame as u64);
-    let stack: Vec<_> = addresses.skip_while(|address| OWN.contains(address)).take(MAX_DEPTH).collect();
+    let stack: Vec<_> = addresses
+        .skip_while(|address| OWN.contains(address))
+        .take(MAX_DEPTH)
+        .collect();
     report_modules(&stack);
     stack
 }
@@ -65,8 +70,11 @@ fn report_modules(stack: &[u64]) {
     modules.retain(|module| is_new(module) && stack.iter().any(|address| (module.start..module.end).contains(address)));
     reported.1.extend(modules.iter().map(|module| module.start..module.end));
     // Generated code belongs to no module, and is not looked for again.
-    let strays: Vec<_> =
-        stack.iter().filter(|address| !is_among(&reported.1, address)).map(|stray| *stray..stray + 1).collect();
+    let strays: Vec<_> = stack
+        .iter()
+        .filter(|address| !is_among(&reported.1, address))
+        .map(|stray| *stray..stray + 1)
+        .collect();
     reported.1.extend(strays);
     ask::<()>(Request::AddModules(modules));
 }
@@ -88,7 +96,10 @@ fn modules() -> Vec<Module> {
 unsafe fn describe(info: &libc::dl_phdr_info) -> Option<Module> {
     // SAFETY: Its headers, name and notes are in memory.
     unsafe {
-        let (bias, headers) = (info.dlpi_addr, std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()));
+        let (bias, headers) = (
+            info.dlpi_addr,
+            std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()),
+        );
         let spans = |kind| {
             let headers = headers.iter().filter(move |header| header.p_type == kind);
             headers.map(|header| (bias.wrapping_add(header.p_vaddr), header.p_memsz))
@@ -97,9 +108,20 @@ unsafe fn describe(info: &libc::dl_phdr_info) -> Option<Module> {
         let end = spans(libc::PT_LOAD).map(|(start, size)| start + size).max()?;
         let mut notes = spans(libc::PT_NOTE).map(|(start, size)| std::slice::from_raw_parts(start as _, size as usize));
         let name = OsStr::from_bytes(CStr::from_ptr(info.dlpi_name).to_bytes());
-        let path = std::fs::canonicalize(if name.is_empty() { "/proc/self/exe".as_ref() } else { name }).ok()?;
+        let path = std::fs::canonicalize(if name.is_empty() {
+            "/proc/self/exe".as_ref()
+        } else {
+            name
+        })
+        .ok()?;
         let build_id = notes.find_map(build_id).unwrap_or_default().to_vec();
-        Some(Module { path: path.to_string_lossy().into_owned().into(), start, end, bias, build_id })
+        Some(Module {
+            path: path.to_string_lossy().into_owned().into(),
+            start,
+            end,
+            bias,
+            build_id,
+        })
     }
 }
 

@@ -63,7 +63,10 @@ fn load() -> Option<Layer> {
             [c"vkGetInstanceProcAddr", c"vkGetDeviceProcAddr"].map(|name| libc::dlsym(library, name.as_ptr()));
         let instance_lookup = std::mem::transmute::<*mut c_void, Option<vk::PFN_vkGetInstanceProcAddr>>(instance)?;
         let device_lookup = std::mem::transmute::<*mut c_void, Option<vk::PFN_vkGetDeviceProcAddr>>(device)?;
-        Some(Layer { instance_lookup, device_lookup })
+        Some(Layer {
+            instance_lookup,
+            device_lookup,
+        })
     }
 }
 
@@ -76,7 +79,11 @@ pub unsafe fn is_beneath(link: *const LayerInstanceLink) -> bool {
     unsafe {
         let links = std::iter::successors(link.as_ref(), |link| link.next.as_ref());
         let mut libraries = links.filter_map(|link| library_of(link.next_get_instance_proc_addr as *const c_void));
-        libraries.any(|library| CStr::from_ptr(library.dli_fname).to_bytes().ends_with(LIBRARY.to_bytes()))
+        libraries.any(|library| {
+            CStr::from_ptr(library.dli_fname)
+                .to_bytes()
+                .ends_with(LIBRARY.to_bytes())
+        })
     }
 }
 
@@ -148,11 +155,17 @@ pub fn create_messenger(call: &mut Call) {
     unsafe {
         let mut info = *args.create_info;
         if is_muted(call.session) {
-            info.user_callback =
-                if info.message_type.contains(Type::GENERAL) { info.user_callback } else { Some(ignore_message) };
+            info.user_callback = if info.message_type.contains(Type::GENERAL) {
+                info.user_callback
+            } else {
+                Some(ignore_message)
+            };
             info.message_type = Type::GENERAL;
         }
-        call.forward_with(args::CreateDebugUtilsMessengerEXT { create_info: &raw const info, ..args });
+        call.forward_with(args::CreateDebugUtilsMessengerEXT {
+            create_info: &raw const info,
+            ..args
+        });
     }
     call.store();
 }
@@ -166,7 +179,10 @@ pub fn create_report_callback(call: &mut Call) {
         if is_muted(call.session) {
             info.flags = vk::DebugReportFlagsEXT::empty();
         }
-        call.forward_with(args::CreateDebugReportCallbackEXT { create_info: &raw const info, ..args });
+        call.forward_with(args::CreateDebugReportCallbackEXT {
+            create_info: &raw const info,
+            ..args
+        });
     }
     call.store();
 }
@@ -200,7 +216,12 @@ pub fn send_held(session: &Session) {
 /// Tells the user something that vkreel has found, and stores it with the call that the thread is making.
 pub fn report(severity: Severity, id: &str, text: &str) {
     writeln!(std::io::stderr(), "vkreel: {text}").ok();
-    Held { severity: severity.bits(), id: id.into(), text: text.into() }.hold();
+    Held {
+        severity: severity.bits(),
+        id: id.into(),
+        text: text.into(),
+    }
+    .hold();
 }
 
 impl Held {
@@ -209,8 +230,13 @@ impl Held {
     }
 
     fn send(&self, session: &Session, device: u64, command_buffer: u64, command_index: u32) {
-        let message =
-            Message { severity: self.severity, command_buffer, command_index, id: &self.id, text: &self.text };
+        let message = Message {
+            severity: self.severity,
+            command_buffer,
+            command_index,
+            id: &self.id,
+            text: &self.text,
+        };
         session.send(&session.origin(device), &Body::Message(message));
     }
 }
@@ -228,15 +254,28 @@ unsafe extern "system" fn on_message(
     };
     // SAFETY: The validation layer passes valid data, whose texts are null or end with a NUL.
     let held = unsafe {
-        let bytes =
-            |text: *const c_char| if text.is_null() { Vec::new() } else { CStr::from_ptr(text).to_bytes().to_vec() };
-        Held { severity: severity.bits(), id: bytes((*data).message_id_name), text: bytes((*data).message) }
+        let bytes = |text: *const c_char| {
+            if text.is_null() {
+                Vec::new()
+            } else {
+                CStr::from_ptr(text).to_bytes().to_vec()
+            }
+        };
+        Held {
+            severity: severity.bits(),
+            id: bytes((*data).message_id_name),
+            text: bytes((*data).message),
+        }
     };
     if !is_muted(session) {
         std::io::stderr().write_all(&[&held.text[..], b"\n"].concat()).ok();
     }
     match cause {
-        Cause::Command { device, command_buffer, index } => held.send(session, device, command_buffer, index),
+        Cause::Command {
+            device,
+            command_buffer,
+            index,
+        } => held.send(session, device, command_buffer, index),
         Cause::Call => held.hold(),
         _ => held.send(session, 0, 0, 0),
     }

@@ -21,15 +21,20 @@ pub unsafe fn replacement(device: &Device, info: &vk::SwapchainCreateInfoKHR) ->
     let (mut offered, mut count) = ([Mode::FIFO; 16], 16);
     // SAFETY: The surface is live, and the query writes into locals that have room.
     let listed = unsafe {
-        device.instance.dispatch.call(args::GetPhysicalDeviceSurfacePresentModesKHR {
-            physical_device: device.physical_device,
-            surface: info.surface,
-            present_mode_count: &raw mut count,
-            present_modes: offered.as_mut_ptr(),
-        });
+        device
+            .instance
+            .dispatch
+            .call(args::GetPhysicalDeviceSurfacePresentModesKHR {
+                physical_device: device.physical_device,
+                surface: info.surface,
+                present_mode_count: &raw mut count,
+                present_modes: offered.as_mut_ptr(),
+            });
         // A program that switches between modes has listed the only ones that its swapchain may have.
         chain::find::<vk::SwapchainPresentModesCreateInfoKHR>(info.next)
             .map(|list| slice(list.present_modes, list.present_mode_count))
     };
-    [Mode::IMMEDIATE, Mode::MAILBOX].into_iter().find(|mode| listed.unwrap_or(&offered).contains(mode))
+    [Mode::IMMEDIATE, Mode::MAILBOX]
+        .into_iter()
+        .find(|mode| listed.unwrap_or(&offered).contains(mode))
 }

@@ -60,7 +60,10 @@ mod tests {
     #[test]
     fn a_byte_counts_once_however_many_resources_hold_it() {
         let mut coverage = Coverage::default();
-        assert_eq!([0..100, 50..150, 60..70, 9..9].map(|range| coverage.add(range)), [100, 50, 0, 0]);
+        assert_eq!(
+            [0..100, 50..150, 60..70, 9..9].map(|range| coverage.add(range)),
+            [100, 50, 0, 0]
+        );
         assert_eq!(coverage.shared, 50);
         assert_eq!((coverage.remove(0..100), coverage.shared), (50, 10));
         assert_eq!([50..150, 60..70, 9..9].map(|range| coverage.remove(range)), [90, 10, 0]);

@@ -8,7 +8,10 @@ use crate::history::{Block, Function, History, NONE, Operation, Request, Require
 impl History {
     pub(super) fn infer_calls(&mut self) {
         let mut counts = vec![0u64; self.gpus.len()];
-        self.layout.blocks.iter().for_each(|block| counts[usize::from(block.memory_type.gpu)] += 1);
+        self.layout
+            .blocks
+            .iter()
+            .for_each(|block| counts[usize::from(block.memory_type.gpu)] += 1);
         self.main_gpu = (0..counts.len()).rev().max_by_key(|gpu| counts[*gpu]).unwrap_or(0);
 
         let mut is_stood_for = vec![false; self.layout.blocks.len()];
@@ -22,8 +25,15 @@ impl History {
         }
         // A block that held nothing, or only sparse pages, stays an allocation of its own.
         for index in (0..is_stood_for.len()).filter(|block| !is_stood_for[*block]) {
-            let Block { id, size, life, name, .. } = self.layout.blocks[index];
-            let resource = Resource::new(id, Shape::Memory, Some(Requirements::new(size, 1, u32::MAX)), life.start);
+            let Block {
+                id, size, life, name, ..
+            } = self.layout.blocks[index];
+            let resource = Resource::new(
+                id,
+                Shape::Memory,
+                Some(Requirements::new(size, 1, u32::MAX)),
+                life.start,
+            );
             self.resources.push(Resource { life, name, ..resource });
             self.infer_resource(self.resources.len() - 1, index);
         }
@@ -51,8 +61,16 @@ impl History {
         };
         let first = &mut self.calls[resource.life.start as usize];
         first.function = Some(create);
-        first.operation = Operation::Allocate { first: index as u32, count: 1, name: resource.name };
-        if let Some(last) = self.calls.get_mut(resource.life.end as usize).filter(|_| !resource.life.is_leak) {
+        first.operation = Operation::Allocate {
+            first: index as u32,
+            count: 1,
+            name: resource.name,
+        };
+        if let Some(last) = self
+            .calls
+            .get_mut(resource.life.end as usize)
+            .filter(|_| !resource.life.is_leak)
+        {
             (last.function, last.operation) = (Some(destroy), Operation::Free(index as u32));
         }
     }
@@ -65,7 +83,10 @@ impl History {
             flags: flags::COPY_STRING
                 | flag(flags::DEDICATED, block.is_dedicated)
                 | flag(flags::MAPPED, block.was_mapped),
-            required: flag(properties & (Property::HOST_VISIBLE | Property::HOST_COHERENT).bits(), block.was_mapped),
+            required: flag(
+                properties & (Property::HOST_VISIBLE | Property::HOST_COHERENT).bits(),
+                block.was_mapped,
+            ),
             preferred: properties,
             type_bits: flag(1 << index, gpu == self.main_gpu),
             ..Request::PLAIN

@@ -34,17 +34,33 @@ impl History {
     /// Reads a whole capture. Damage ends the history early: see [`History::damage`]. `describe_stack` turns the
     /// stack of a record's header into lines.
     pub fn of_capture(reader: &Reader, describe_stack: &mut dyn FnMut(&[u8]) -> Vec<String>) -> Self {
-        let mut scan = Scan { frame: reader.frames().first().map_or(0, |frame| frame.number), ..Default::default() };
+        let mut scan = Scan {
+            frame: reader.frames().first().map_or(0, |frame| frame.number),
+            ..Default::default()
+        };
         let damage = scan.read(reader).err().map(|error| error.to_string());
-        let Scan { objects: Objects { mut history, aliased, .. }, uses, stacks, .. } = scan;
+        let Scan {
+            objects: Objects {
+                mut history, aliased, ..
+            },
+            uses,
+            stacks,
+            ..
+        } = scan;
         history.stacks = vec![Vec::new(); stacks.len()];
-        stacks.iter().for_each(|(stack, index)| history.stacks[*index as usize] = describe_stack(stack));
+        stacks
+            .iter()
+            .for_each(|(stack, index)| history.stacks[*index as usize] = describe_stack(stack));
         history.damage = damage.or(reader.damage().map(str::to_owned));
         history.frames = reader.frames().iter().map(|frame| frame.number).collect();
         history.gpus.extend(history.gpus.is_empty().then(Gpu::assumed));
         history.listed_count = history.resources.len();
         for (resource, index) in history.resources.iter_mut().zip(0..) {
-            let block = history.layout.bindings.get(resource.binding as usize).map(|binding| binding.block as usize);
+            let block = history
+                .layout
+                .bindings
+                .get(resource.binding as usize)
+                .map(|binding| binding.block as usize);
             let block = block.map(|block| &history.layout.blocks[block]);
             let is_opaque = matches!(resource.shape, Shape::Image(image) if image.tiling == 0);
             resource.usage = match (uses.of(resource.id), block) {
@@ -65,7 +81,11 @@ impl History {
 
 impl Scan {
     fn read(&mut self, reader: &Reader) -> Result<()> {
-        for record in reader.records().map_while(Result::ok).take_while(Record::is_in_keyframe) {
+        for record in reader
+            .records()
+            .map_while(Result::ok)
+            .take_while(Record::is_in_keyframe)
+        {
             if let Body::ApiCall(call) = record.body() {
                 self.ghosts.extend(destroyed_object(&call)?);
             }
@@ -80,7 +100,10 @@ impl Scan {
                     self.follow_call(&call, &record.header(), &arena)?;
                 }
                 Body::ApiCall(call) if call.command() == Command::AllocateMemory && !call.is_unfinished => {
-                    self.objects.history.notes.add(format!("vkAllocateMemory failed in frame {}", self.frame));
+                    self.objects
+                        .history
+                        .notes
+                        .add(format!("vkAllocateMemory failed in frame {}", self.frame));
                 }
                 Body::Recording(recording) => self.uses.follow_recording(&recording)?,
                 Body::MemoryWrite(write) => self.mark_mapped(write.memory),
@@ -96,10 +119,12 @@ impl Scan {
         use Command::*;
         let device_count = self.objects.device_count();
         let is_step = match call.command() {
-            CreateDevice | AllocateMemory | CreateBuffer | CreateImage => {
-                self.create(call.decode(arena)?, call.decode_facts()?, header.stack).is_some()
-            }
-            DestroyDevice => destroyed_object(call)?.and_then(|id| self.objects.remove_device(id)).is_some(),
+            CreateDevice | AllocateMemory | CreateBuffer | CreateImage => self
+                .create(call.decode(arena)?, call.decode_facts()?, header.stack)
+                .is_some(),
+            DestroyDevice => destroyed_object(call)?
+                .and_then(|id| self.objects.remove_device(id))
+                .is_some(),
             FreeMemory | DestroyBuffer | DestroyImage => {
                 destroyed_object(call)?.and_then(|id| self.objects.remove(id)).is_some()
             }
@@ -126,7 +151,14 @@ impl Scan {
             };
             self.seconds = header.time.map_or(self.seconds, |nanoseconds| nanoseconds as f64 / 1e9);
             let (thread, frame, seconds) = (header.thread, self.frame.try_into().unwrap_or(u32::MAX), self.seconds);
-            self.objects.history.calls.push(history::Call { line: 0, thread, frame, seconds, function, operation });
+            self.objects.history.calls.push(history::Call {
+                line: 0,
+                thread,
+                frame,
+                seconds,
+                function,
+                operation,
+            });
         }
         Ok(())
     }
@@ -137,37 +169,58 @@ impl Scan {
             let usage = info
                 .find::<vk::BufferUsageFlags2CreateInfo>()
                 .map_or(info.usage.bits(), |wide| wide.usage.bits() as u32);
-            let shape = Shape::Buffer { flags: info.flags.bits(), usage, size: info.size.min(MAX_SIZE) };
-            let is_shared =
-                info.find::<vk::ExternalMemoryBufferCreateInfo>().is_some_and(|it| !it.handle_types.is_empty());
+            let shape = Shape::Buffer {
+                flags: info.flags.bits(),
+                usage,
+                size: info.size.min(MAX_SIZE),
+            };
+            let is_shared = info
+                .find::<vk::ExternalMemoryBufferCreateInfo>()
+                .is_some_and(|it| !it.handle_types.is_empty());
             (args.device, args.get(|args| &args.buffer)?.as_raw(), shape, is_shared)
         } else if let Some(args) = call.try_args::<args::CreateImage>() {
             let info = args.get(|args| &args.create_info)?;
-            let is_shared =
-                info.find::<vk::ExternalMemoryImageCreateInfo>().is_some_and(|it| !it.handle_types.is_empty());
-            (args.device, args.get(|args| &args.image)?.as_raw(), Shape::Image(image_shape(&info)), is_shared)
+            let is_shared = info
+                .find::<vk::ExternalMemoryImageCreateInfo>()
+                .is_some_and(|it| !it.handle_types.is_empty());
+            (
+                args.device,
+                args.get(|args| &args.image)?.as_raw(),
+                Shape::Image(image_shape(&info)),
+                is_shared,
+            )
         } else if let Some(args) = call.try_args::<args::AllocateMemory>() {
             return self.allocate(args, stack);
         } else {
             let id = call.args::<args::CreateDevice>().get(|args| &args.device)?.as_raw() as u64;
-            let gpu = facts.device.map_or_else(Gpu::assumed, |facts| Gpu::new(&facts.properties, &facts.memory));
+            let gpu = facts
+                .device
+                .map_or_else(Gpu::assumed, |facts| Gpu::new(&facts.properties, &facts.memory));
             return self.objects.add_device(id, gpu);
         };
         (!self.ghosts.contains(&id)).then_some(())?;
-        let known =
-            facts.requirements.map(|needs| Requirements::new(needs.size, needs.alignment, needs.memory_type_bits));
-        let resource =
-            Resource { stack: self.stack(stack), ..Resource::new(id, shape, known, self.objects.history.next_step()) };
+        let known = facts
+            .requirements
+            .map(|needs| Requirements::new(needs.size, needs.alignment, needs.memory_type_bits));
+        let resource = Resource {
+            stack: self.stack(stack),
+            ..Resource::new(id, shape, known, self.objects.history.next_step())
+        };
         self.uses.add_resource(id, is_shared);
         self.objects.add_resource(device.as_raw() as u64, resource)
     }
 
     fn allocate(&mut self, args: Ref<args::AllocateMemory>, stack: &[u8]) -> Option<()> {
-        let (info, id) = (args.get(|args| &args.allocate_info)?, args.get(|args| &args.memory)?.as_raw());
+        let (info, id) = (
+            args.get(|args| &args.allocate_info)?,
+            args.get(|args| &args.memory)?.as_raw(),
+        );
         (!self.ghosts.contains(&id)).then_some(())?;
         let (device, size) = (args.device.as_raw() as u64, info.allocation_size.min(MAX_SIZE));
         let Some(index) = self.objects.add_block(device, id, size, info.memory_type_index) else {
-            self.objects.history.notes.add(format!("memory {id} is left out: the capture does not describe its type"));
+            self.objects.history.notes.add(format!(
+                "memory {id} is left out: the capture does not describe its type"
+            ));
             return None;
         };
         let stack = self.stack(stack);
@@ -191,10 +244,15 @@ impl Scan {
             let info = args.get(|args| &args.name_info)?;
             (info.object_handle, info.text(|info| &info.object_name))
         } else {
-            let info = call.args::<args::DebugMarkerSetObjectNameEXT>().get(|args| &args.name_info)?;
+            let info = call
+                .args::<args::DebugMarkerSetObjectNameEXT>()
+                .get(|args| &args.name_info)?;
             (info.object, info.text(|info| &info.object_name))
         };
-        let (block, resource) = (self.objects.block_index(id), self.objects.resources.get(&id).map(|live| live.index));
+        let (block, resource) = (
+            self.objects.block_index(id),
+            self.objects.resources.get(&id).map(|live| live.index),
+        );
         let history = &mut self.objects.history;
         let name = match block {
             Some(index) => &mut history.layout.blocks[index].name,

@@ -60,7 +60,13 @@ impl Objects {
         if index == gpus.len() {
             (index < MAX_GPUS).then(|| gpus.push(gpu))?;
         }
-        self.devices.insert(id, LiveDevice { gpu: index as u8, objects: BTreeSet::new() });
+        self.devices.insert(
+            id,
+            LiveDevice {
+                gpu: index as u8,
+                objects: BTreeSet::new(),
+            },
+        );
         Some(())
     }
 
@@ -75,18 +81,49 @@ impl Objects {
 
     pub fn add_block(&mut self, device: u64, id: u64, size: u64, memory_type: u32) -> Option<u32> {
         let (step, owner) = (self.step(), self.devices.get_mut(&device)?);
-        self.history.gpus[usize::from(owner.gpu)].types.get(memory_type as usize)?;
+        self.history.gpus[usize::from(owner.gpu)]
+            .types
+            .get(memory_type as usize)?;
         owner.objects.insert(id).then_some(())?;
-        let index = self.history.layout.allocate(step, id, size, TypeSlot { gpu: owner.gpu, index: memory_type as u8 });
+        let index = self.history.layout.allocate(
+            step,
+            id,
+            size,
+            TypeSlot {
+                gpu: owner.gpu,
+                index: memory_type as u8,
+            },
+        );
         let (bindings, coverage, unshared) = Default::default();
-        self.blocks.insert(id, LiveBlock { index, device, bindings, coverage, unshared, most_shared: 0 });
+        self.blocks.insert(
+            id,
+            LiveBlock {
+                index,
+                device,
+                bindings,
+                coverage,
+                unshared,
+                most_shared: 0,
+            },
+        );
         Some(index)
     }
 
     pub fn add_resource(&mut self, device: u64, resource: Resource) -> Option<()> {
-        self.devices.get_mut(&device)?.objects.insert(resource.id).then_some(())?;
+        self.devices
+            .get_mut(&device)?
+            .objects
+            .insert(resource.id)
+            .then_some(())?;
         let index = self.history.resources.len() as u32;
-        self.resources.insert(resource.id, LiveResource { index, device, bindings: BTreeMap::new() });
+        self.resources.insert(
+            resource.id,
+            LiveResource {
+                index,
+                device,
+                bindings: BTreeMap::new(),
+            },
+        );
         self.history.resources.push(resource);
         Some(())
     }
@@ -104,9 +141,17 @@ impl Objects {
         let step = self.step();
         let (device, life) = if let Some(resource) = self.resources.remove(&id) {
             resource.bindings.into_values().for_each(|binding| self.unbind(binding));
-            (resource.device, &mut self.history.resources[resource.index as usize].life)
+            (
+                resource.device,
+                &mut self.history.resources[resource.index as usize].life,
+            )
         } else {
-            self.blocks.get(&id)?.bindings.clone().into_iter().for_each(|binding| self.unbind(binding));
+            self.blocks
+                .get(&id)?
+                .bindings
+                .clone()
+                .into_iter()
+                .for_each(|binding| self.unbind(binding));
             let block = self.blocks.remove(&id)?;
             self.history.layout.free(step, block.index);
             (block.device, &mut self.history.layout.blocks[block.index as usize].life)
@@ -129,8 +174,13 @@ impl Objects {
         if live.coverage.shared > live.most_shared {
             (live.most_shared, block.most_aliased) = (live.coverage.shared, step);
         }
-        let binding =
-            Binding { resource: resource.index, block: live.index, offset, size, life: Life::starting_at(step) };
+        let binding = Binding {
+            resource: resource.index,
+            block: live.index,
+            offset,
+            size,
+            life: Life::starting_at(step),
+        };
         let binding = self.history.layout.bind(binding, covered);
         if covered < size {
             self.aliased.insert(resource.index);
@@ -152,14 +202,18 @@ impl Objects {
 
     pub fn unbind(&mut self, index: u32) {
         let step = self.step();
-        let Binding { block, offset, size, .. } = self.history.layout.bindings[index as usize];
+        let Binding {
+            block, offset, size, ..
+        } = self.history.layout.bindings[index as usize];
         if let Some(block) = self.blocks.get_mut(&self.history.layout.blocks[block as usize].id)
             && block.bindings.remove(&index)
         {
             if block.unshared.get(&offset) == Some(&index) {
                 block.unshared.remove(&offset);
             }
-            self.history.layout.unbind(step, index, block.coverage.remove(offset..offset + size));
+            self.history
+                .layout
+                .unbind(step, index, block.coverage.remove(offset..offset + size));
         }
     }
 }

@@ -75,14 +75,23 @@ fn named_objects(command: Command, args: &[u8], named: &mut Vec<(u64, bool)>) ->
         }
     })?;
     if let Some(&(written, _)) = named[start..].last().filter(|_| writes_last(command)) {
-        named[start..].iter_mut().for_each(|(id, is_written)| *is_written = *id == written);
+        named[start..]
+            .iter_mut()
+            .for_each(|(id, is_written)| *is_written = *id == written);
     }
     Ok(())
 }
 
 impl Uses {
     pub fn add_resource(&mut self, id: u64, is_shared: bool) {
-        self.resources.insert(id, if is_shared { MemoryUse::Unknown } else { MemoryUse::Never });
+        self.resources.insert(
+            id,
+            if is_shared {
+                MemoryUse::Unknown
+            } else {
+                MemoryUse::Never
+            },
+        );
     }
 
     pub fn of(&self, id: u64) -> MemoryUse {
@@ -152,16 +161,38 @@ impl Uses {
     fn update_sets(&mut self, call: &ApiCall, arena: &Arena) -> Result<(), CodecError> {
         let args = call.decode(arena)?.args::<args::UpdateDescriptorSets>();
         for write in args.list(|args| &args.descriptor_writes).refs() {
-            let images = write.list(|write| &write.image_info).refs().map(|info| info.image_view.as_raw());
-            let buffers = write.list(|write| &write.buffer_info).refs().map(|info| info.buffer.as_raw());
-            let views = write.list(|write| &write.texel_buffer_view).refs().map(|view| view.as_raw());
-            let structures = write.find::<vk::WriteDescriptorSetAccelerationStructureKHR>().into_iter();
+            let images = write
+                .list(|write| &write.image_info)
+                .refs()
+                .map(|info| info.image_view.as_raw());
+            let buffers = write
+                .list(|write| &write.buffer_info)
+                .refs()
+                .map(|info| info.buffer.as_raw());
+            let views = write
+                .list(|write| &write.texel_buffer_view)
+                .refs()
+                .map(|view| view.as_raw());
+            let structures = write
+                .find::<vk::WriteDescriptorSetAccelerationStructureKHR>()
+                .into_iter();
             let structures = structures.flat_map(|all| all.list(|all| &all.acceleration_structures).refs());
-            let written = images.chain(buffers).chain(views).chain(structures.map(|structure| structure.as_raw()));
-            self.holders.entry(write.dst_set.as_raw()).or_default().holds.extend(written.map(|id| (id, false)));
+            let written = images
+                .chain(buffers)
+                .chain(views)
+                .chain(structures.map(|structure| structure.as_raw()));
+            self.holders
+                .entry(write.dst_set.as_raw())
+                .or_default()
+                .holds
+                .extend(written.map(|id| (id, false)));
         }
         for copy in args.list(|args| &args.descriptor_copies).iter() {
-            self.holders.entry(copy.dst_set.as_raw()).or_default().holds.insert((copy.src_set.as_raw(), false));
+            self.holders
+                .entry(copy.dst_set.as_raw())
+                .or_default()
+                .holds
+                .insert((copy.src_set.as_raw(), false));
         }
         Ok(())
     }
@@ -172,7 +203,11 @@ impl Uses {
         while let Some((id, is_only_written)) = pending.pop() {
             if let Some(known) = self.resources.get_mut(&id) {
                 *known = (*known).max(if is_only_written { MemoryUse::OnlyWritten } else { usage });
-            } else if let Some(holder) = self.holders.get_mut(&id).filter(|holder| holder.last_visit != self.visits) {
+            } else if let Some(holder) = self
+                .holders
+                .get_mut(&id)
+                .filter(|holder| holder.last_visit != self.visits)
+            {
                 holder.last_visit = self.visits;
                 pending.extend(&holder.holds);
                 if usage == MemoryUse::Used {

@@ -9,8 +9,11 @@ const MAX_RESERVED_BLOCKS: u64 = 4096;
 
 impl Fields<'_> {
     pub fn buffer(&mut self) -> Parsed<Shape> {
-        let (flags, size, usage) =
-            (self.small("buffer flags")?, self.at_most("size", MAX_SIZE)?, self.small("buffer usage")?);
+        let (flags, size, usage) = (
+            self.small("buffer flags")?,
+            self.at_most("size", MAX_SIZE)?,
+            self.small("buffer usage")?,
+        );
         self.small("sharing mode")?;
         Ok(Shape::Buffer { flags, usage, size })
     }
@@ -65,8 +68,12 @@ impl Fields<'_> {
     /// A number that is often `VK_WHOLE_SIZE` or `SIZE_MAX`, which stays recognisable when a spreadsheet rounds it.
     pub fn limit(&mut self, what: &str) -> Parsed<u64> {
         let word = { *self }.optional_word();
-        let is_whole =
-            || word.replace(',', ".").parse().is_ok_and(|rounded: f64| (1.84e19..1.85e19).contains(&rounded));
-        self.number(what).or_else(|cause| if is_whole() { Ok(u64::MAX) } else { Err(cause) })
+        let is_whole = || {
+            word.replace(',', ".")
+                .parse()
+                .is_ok_and(|rounded: f64| (1.84e19..1.85e19).contains(&rounded))
+        };
+        self.number(what)
+            .or_else(|cause| if is_whole() { Ok(u64::MAX) } else { Err(cause) })
     }
 }

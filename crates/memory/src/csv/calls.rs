@@ -18,19 +18,36 @@ pub(super) struct CallReader {
 
 impl CallReader {
     pub fn new(history: History) -> Self {
-        Self { history, is_always_dedicated: false, resources: Default::default(), pools: Default::default(), line: 0 }
+        Self {
+            history,
+            is_always_dedicated: false,
+            resources: Default::default(),
+            pools: Default::default(),
+            line: 0,
+        }
     }
 
     pub fn read(&mut self, line: u32, mut fields: Fields) -> Parsed<()> {
         self.line = line;
-        let (thread, seconds, frame) =
-            (fields.number("thread id")? as u32, fields.seconds()?, fields.small("frame index")?);
+        let (thread, seconds, frame) = (
+            fields.number("thread id")? as u32,
+            fields.seconds()?,
+            fields.small("frame index")?,
+        );
         let name = fields.word("function's name")?;
         let function =
             Function::named(name).ok_or_else(|| format!("{} is not a function that VMA records", quoted(name)))?;
-        let operation =
-            self.operation(function, &mut fields).map_err(|cause| format!("{}: {cause}", function.name()))?;
-        self.history.calls.push(Call { line, thread, frame, seconds, function: Some(function), operation });
+        let operation = self
+            .operation(function, &mut fields)
+            .map_err(|cause| format!("{}: {cause}", function.name()))?;
+        self.history.calls.push(Call {
+            line,
+            thread,
+            frame,
+            seconds,
+            function: Some(function),
+            operation,
+        });
         if self.history.frames.last() != Some(&frame.into()) {
             self.history.frames.push(frame.into());
         }
@@ -112,7 +129,9 @@ impl CallReader {
             }
             DestroyPool => {
                 let pointer = last_pointer(fields, "pool")?;
-                self.pool(pointer).and_then(|_| self.pools.remove(&pointer)).map(Operation::DestroyPool)
+                self.pool(pointer)
+                    .and_then(|_| self.pools.remove(&pointer))
+                    .map(Operation::DestroyPool)
             }
             SetPoolName => {
                 let pool = self.pool(fields.pointer("pool")?);
@@ -154,14 +173,26 @@ impl CallReader {
             request.flags |= flags::DEDICATED;
         }
         let has_name = request.flags & flags::COPY_STRING != 0;
-        let name = if has_name { self.history.names.add(&fields.text()) } else { Name::default() };
-        let resource = Resource { request, name, ..Resource::new(0, shape, requirements, self.history.next_step()) };
+        let name = if has_name {
+            self.history.names.add(&fields.text())
+        } else {
+            Name::default()
+        };
+        let resource = Resource {
+            request,
+            name,
+            ..Resource::new(0, shape, requirements, self.history.next_step())
+        };
         let first = self.history.resources.len() as u32;
         pages.into_iter().for_each(|page| self.add(page, resource.clone()));
         self.add(single, resource);
         let count = self.history.resources.len() as u32 - first;
         if count == 0 {
-            self.history.notes.add(format!("line {}: {} failed when it was recorded", self.line, function.name()));
+            self.history.notes.add(format!(
+                "line {}: {} failed when it was recorded",
+                self.line,
+                function.name()
+            ));
         }
         Ok((count > 0).then_some(Operation::Allocate { first, count, name }))
     }
@@ -176,11 +207,22 @@ impl CallReader {
         fields.finish()?;
         let [max_bytes, max_moves] =
             [0, 1].map(|index| on_cpu[index].saturating_add(on_gpu[index] * u64::from(may_use_gpu)));
-        let mut resources: Vec<_> = resources.into_iter().filter_map(|pointer| self.resource(pointer)).collect();
+        let mut resources: Vec<_> = resources
+            .into_iter()
+            .filter_map(|pointer| self.resource(pointer))
+            .collect();
         resources.sort_unstable();
         let pools = pools.into_iter().filter_map(|pointer| self.pool(pointer)).collect();
-        let defragmentation = Defragmentation { resources, pools, max_bytes, max_moves };
-        Ok(Operation::Defragment(append(&mut self.history.defragmentations, defragmentation)))
+        let defragmentation = Defragmentation {
+            resources,
+            pools,
+            max_bytes,
+            max_moves,
+        };
+        Ok(Operation::Defragment(append(
+            &mut self.history.defragmentations,
+            defragmentation,
+        )))
     }
 
     /// A call that failed has a null pointer, and made nothing.
@@ -189,30 +231,42 @@ impl CallReader {
             let id = self.history.resources.len() as u64 + 1;
             let index = append(&mut self.history.resources, Resource { id, ..resource });
             if self.resources.insert(pointer, index).is_some() {
-                self.history
-                    .notes
-                    .add(format!("line {}: allocation {pointer:X} is made again without a free", self.line));
+                self.history.notes.add(format!(
+                    "line {}: allocation {pointer:X} is made again without a free",
+                    self.line
+                ));
             }
         }
     }
 
     fn free(&mut self, pointer: u64) -> Option<u32> {
-        let index = self.resources.remove(&pointer).or_else(|| self.note_unknown("allocation", pointer))?;
+        let index = self
+            .resources
+            .remove(&pointer)
+            .or_else(|| self.note_unknown("allocation", pointer))?;
         self.history.resources[index as usize].life.end = self.history.next_step();
         Some(index)
     }
 
     fn resource(&mut self, pointer: u64) -> Option<u32> {
-        self.resources.get(&pointer).copied().or_else(|| self.note_unknown("allocation", pointer))
+        self.resources
+            .get(&pointer)
+            .copied()
+            .or_else(|| self.note_unknown("allocation", pointer))
     }
 
     fn pool(&mut self, pointer: u64) -> Option<u32> {
-        self.pools.get(&pointer).copied().or_else(|| self.note_unknown("pool", pointer))
+        self.pools
+            .get(&pointer)
+            .copied()
+            .or_else(|| self.note_unknown("pool", pointer))
     }
 
     fn note_unknown(&mut self, what: &str, pointer: u64) -> Option<u32> {
         if pointer != 0 {
-            self.history.notes.add(format!("line {}: there is no live {what} {pointer:X}", self.line));
+            self.history
+                .notes
+                .add(format!("line {}: there is no live {what} {pointer:X}", self.line));
         }
         None
     }

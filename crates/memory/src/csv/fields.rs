@@ -18,18 +18,27 @@ pub(super) struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     pub fn new(line: &'a str, separator: u8) -> Self {
-        Self { rest: Some(line), separator }
+        Self {
+            rest: Some(line),
+            separator,
+        }
     }
 
     /// Whether only padding is left.
     pub fn is_blank(&self) -> bool {
-        self.rest.unwrap_or_default().bytes().all(|byte| byte == self.separator || b" \t\"".contains(&byte))
+        self.rest
+            .unwrap_or_default()
+            .bytes()
+            .all(|byte| byte == self.separator || b" \t\"".contains(&byte))
     }
 
     pub fn finish(&self) -> Parsed<()> {
         match self.is_blank() {
             true => Ok(()),
-            false => Err(format!("{} follows the last column", quoted(self.rest.unwrap_or_default()))),
+            false => Err(format!(
+                "{} follows the last column",
+                quoted(self.rest.unwrap_or_default())
+            )),
         }
     }
 
@@ -37,7 +46,10 @@ impl<'a> Fields<'a> {
     #[inline]
     fn cell(&mut self) -> Option<(&'a str, bool)> {
         let rest = self.rest?;
-        let end = rest.bytes().position(|byte| byte == self.separator).unwrap_or(rest.len());
+        let end = rest
+            .bytes()
+            .position(|byte| byte == self.separator)
+            .unwrap_or(rest.len());
         if rest[..end].trim_ascii_start().starts_with('"')
             && let Some(inside) = self.quoted_cell(&rest.trim_ascii_start()[1..])
         {
@@ -54,7 +66,11 @@ impl<'a> Fields<'a> {
             end += 2 + text[end + 2..].find('"')?;
         }
         let after = text[end + 1..].trim_start_matches(' ');
-        self.rest = if after.is_empty() { None } else { Some(after.strip_prefix(char::from(self.separator))?) };
+        self.rest = if after.is_empty() {
+            None
+        } else {
+            Some(after.strip_prefix(char::from(self.separator))?)
+        };
         Some(&text[..end])
     }
 
@@ -66,7 +82,9 @@ impl<'a> Fields<'a> {
 
     #[inline]
     pub fn word(&mut self, what: &str) -> Parsed<&'a str> {
-        Some(self.optional_word()).filter(|word| !word.is_empty()).ok_or_else(|| format!("the {what} is missing"))
+        Some(self.optional_word())
+            .filter(|word| !word.is_empty())
+            .ok_or_else(|| format!("the {what} is missing"))
     }
 
     /// Reads a column that is nothing but digits, and too short to overflow, in one pass.
@@ -98,7 +116,13 @@ impl<'a> Fields<'a> {
     #[cold]
     fn untidy_number(&mut self, what: &str) -> Parsed<u64> {
         let word = self.word(what)?;
-        word.parse().map_err(|_| format!("the {what} is {}, not a whole number{}", quoted(word), rounding_hint(word)))
+        word.parse().map_err(|_| {
+            format!(
+                "the {what} is {}, not a whole number{}",
+                quoted(word),
+                rounding_hint(word)
+            )
+        })
     }
 
     #[inline]
@@ -124,27 +148,43 @@ impl<'a> Fields<'a> {
 
     #[inline]
     pub fn pointer(&mut self, what: &str) -> Parsed<u64> {
-        self.plain_digits::<16>().map_or_else(|| pointer(self.word(what)?, what), Ok)
+        self.plain_digits::<16>()
+            .map_or_else(|| pointer(self.word(what)?, what), Ok)
     }
 
     pub fn pointers(&mut self, what: &str) -> Parsed<Vec<u64>> {
-        self.optional_word().split_ascii_whitespace().map(|word| pointer(word, what)).collect()
+        self.optional_word()
+            .split_ascii_whitespace()
+            .map(|word| pointer(word, what))
+            .collect()
     }
 
     /// The rest of the line, commas included. A spreadsheet will have made a cell of each part and added empty ones.
     pub fn text(&mut self) -> Cow<'a, str> {
         let rest = self.rest.unwrap_or_default();
-        if !rest.bytes().any(|byte| byte == self.separator || byte == b'"' || byte == b'\'') {
+        if !rest
+            .bytes()
+            .any(|byte| byte == self.separator || byte == b'"' || byte == b'\'')
+        {
             return rest.trim_ascii().into();
         }
         let mut text = String::new();
         while let Some((cell, was_quoted)) = self.cell() {
-            let cell =
-                cell.strip_prefix('\'').filter(|cell| cell.trim_start().starts_with(SPECIAL_STARTS)).unwrap_or(cell);
-            text += &if was_quoted { Cow::from(cell.replace("\"\"", "\"")) } else { cell.into() };
+            let cell = cell
+                .strip_prefix('\'')
+                .filter(|cell| cell.trim_start().starts_with(SPECIAL_STARTS))
+                .unwrap_or(cell);
+            text += &if was_quoted {
+                Cow::from(cell.replace("\"\"", "\""))
+            } else {
+                cell.into()
+            };
             text.push(',');
         }
-        text.trim_ascii_start().trim_end_matches([',', ' ', '\t']).to_owned().into()
+        text.trim_ascii_start()
+            .trim_end_matches([',', ' ', '\t'])
+            .to_owned()
+            .into()
     }
 }
 
@@ -166,12 +206,20 @@ fn pointer(word: &str, what: &str) -> Parsed<u64> {
     match u64::from_str_radix(digits, 16) {
         Ok(pointer) => Ok(pointer),
         Err(_) if word.eq_ignore_ascii_case("(nil)") => Ok(0),
-        Err(_) => Err(format!("the {what} is {}, not a pointer{}", quoted(word), rounding_hint(word))),
+        Err(_) => Err(format!(
+            "the {what} is {}, not a pointer{}",
+            quoted(word),
+            rounding_hint(word)
+        )),
     }
 }
 
 fn rounding_hint(word: &str) -> &'static str {
-    if word.contains("E+") { " (a spreadsheet has rounded it; import the columns as text)" } else { "" }
+    if word.contains("E+") {
+        " (a spreadsheet has rounded it; import the columns as text)"
+    } else {
+        ""
+    }
 }
 
 /// The start of some text from the file, for a message.

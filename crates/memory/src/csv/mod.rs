@@ -23,16 +23,24 @@ const MAX_FILE_SIZE: u64 = u32::MAX as u64 - 1;
 
 /// Whether a file is meant as a VMA recording: it starts like one, or is called `.csv` and is no capture.
 pub fn is_recording(input: &Input) -> bool {
-    let Ok(head) = input.head(HEAD_SIZE as u64) else { return false };
+    let Ok(head) = input.head(HEAD_SIZE as u64) else {
+        return false;
+    };
     !head.starts_with(&vkreel_format::MAGIC)
-        && (input.name().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
+        && (input
+            .name()
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
             || lines(&encoding_rs::UTF_8.decode(&head).0).any(|line| separator_of_title(line).is_some()))
 }
 
 impl History {
     /// Reads a VMA recording and estimates its blocks.
     pub fn read_recording(input: &Input) -> Result<Self> {
-        let unreadable = |cause| MemoryError::Read { path: input.name().to_owned(), cause };
+        let unreadable = |cause| MemoryError::Read {
+            path: input.name().to_owned(),
+            cause,
+        };
         if input.file().metadata().map_err(unreadable)?.len() > MAX_FILE_SIZE {
             return Err(MemoryError::Unsupported("a recording can be at most 4 GiB".to_owned()));
         }
@@ -71,13 +79,22 @@ enum Part {
 pub(crate) fn parse(bytes: &[u8]) -> Result<History> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
     let mut lines = (1..).zip(lines(&text)).peekable();
-    let title = lines.by_ref().take(HEAD_SIZE).find_map(|(line, text)| Some((line, separator_of_title(text)?)));
+    let title = lines
+        .by_ref()
+        .take(HEAD_SIZE)
+        .find_map(|(line, text)| Some((line, separator_of_title(text)?)));
     let (mut last_line, separator) = title.ok_or(MemoryError::NotARecording)?;
-    let history = History { is_recording: true, gpus: vec![Gpu::assumed()], ..Default::default() };
+    let history = History {
+        is_recording: true,
+        gpus: vec![Gpu::assumed()],
+        ..Default::default()
+    };
     let (mut part, mut reader) = (Part::Version, CallReader::new(history));
     while let Some((line, fields)) = lines.next().map(|(line, text)| (line, Fields::new(text, separator))) {
         last_line = line;
-        let Err(cause) = read_line(&mut part, &mut reader, line, fields) else { continue };
+        let Err(cause) = read_line(&mut part, &mut reader, line, fields) else {
+            continue;
+        };
         // VMA buffers its output, so a program that crashed leaves half a line.
         if matches!(part, Part::Calls) && lines.peek().is_none() && !text.ends_with(['\n', '\r']) {
             reader.history.damage = Some(format!("the recording is cut off in line {line}: {cause}"));
@@ -90,7 +107,10 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<History> {
         Part::Configuration(_) => "\"Config,End\"",
         Part::BeforeCalls | Part::Calls => return Ok(reader.finish()),
     };
-    Err(MemoryError::BadLine { line: last_line, cause: format!("the file ends before {missing}") })
+    Err(MemoryError::BadLine {
+        line: last_line,
+        cause: format!("the file ends before {missing}"),
+    })
 }
 
 fn read_line(part: &mut Part, reader: &mut CallReader, line: u32, mut fields: Fields) -> Parsed<()> {
@@ -100,7 +120,10 @@ fn read_line(part: &mut Part, reader: &mut CallReader, line: u32, mut fields: Fi
     match part {
         _ if fields.is_blank() => {}
         Part::Version => {
-            let (major, minor) = (fields.number("format's major version")?, fields.number("format's minor version")?);
+            let (major, minor) = (
+                fields.number("format's major version")?,
+                fields.number("format's minor version")?,
+            );
             if major != 1 || minor > 8 {
                 return Err(format!("the format is {major}.{minor}, and only 1.0 to 1.8 exist"));
             }
@@ -121,10 +144,14 @@ fn read_line(part: &mut Part, reader: &mut CallReader, line: u32, mut fields: Fi
         Part::Configuration(configuration) => configuration.read(fields, &mut reader.history.notes)?,
         Part::BeforeCalls | Part::Calls => {
             *part = Part::Calls;
-            reader.read(line, fields).map_err(|cause| match fields.optional_word() {
-                word if word.eq_ignore_ascii_case(TITLE) => format!("a second recording starts with {}", quoted(word)),
-                _ => cause,
-            })?;
+            reader
+                .read(line, fields)
+                .map_err(|cause| match fields.optional_word() {
+                    word if word.eq_ignore_ascii_case(TITLE) => {
+                        format!("a second recording starts with {}", quoted(word))
+                    }
+                    _ => cause,
+                })?;
         }
     }
     Ok(())

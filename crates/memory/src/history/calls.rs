@@ -114,9 +114,23 @@ pub(crate) struct Request {
 }
 
 impl Request {
-    pub const PLAIN: Self = Self { flags: 0, usage: 0, required: 0, preferred: 0, type_bits: 0, pool: NONE };
-    pub const USAGES: [&str; 7] =
-        ["UNKNOWN", "GPU_ONLY", "CPU_ONLY", "CPU_TO_GPU", "GPU_TO_CPU", "CPU_COPY", "GPU_LAZILY_ALLOCATED"];
+    pub const PLAIN: Self = Self {
+        flags: 0,
+        usage: 0,
+        required: 0,
+        preferred: 0,
+        type_bits: 0,
+        pool: NONE,
+    };
+    pub const USAGES: [&str; 7] = [
+        "UNKNOWN",
+        "GPU_ONLY",
+        "CPU_ONLY",
+        "CPU_TO_GPU",
+        "GPU_TO_CPU",
+        "CPU_COPY",
+        "GPU_LAZILY_ALLOCATED",
+    ];
 }
 
 #[derive(Clone, Copy, Debug)]

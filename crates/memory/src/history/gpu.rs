@@ -48,15 +48,31 @@ impl Gpu {
             max_allocations: 4096,
             granularity: 1,
             atom_size: 64,
-            heaps: vec![Heap { size: 8 << 30, flags: 1 }, Heap { size: 16 << 30, flags: 0 }],
-            types: [(0, 1), (1, 6), (1, 14)].map(|(heap, flags)| MemoryType { heap, flags }).to_vec(),
+            heaps: vec![
+                Heap {
+                    size: 8 << 30,
+                    flags: 1,
+                },
+                Heap {
+                    size: 16 << 30,
+                    flags: 0,
+                },
+            ],
+            types: [(0, 1), (1, 6), (1, 14)]
+                .map(|(heap, flags)| MemoryType { heap, flags })
+                .to_vec(),
             block_size: 0,
             is_assumed: true,
         }
     }
 
     pub fn new(properties: &vk::PhysicalDeviceProperties, memory: &vk::PhysicalDeviceMemoryProperties) -> Self {
-        let name = properties.device_name.as_array().iter().map(|byte| *byte as u8).take_while(|byte| *byte != 0);
+        let name = properties
+            .device_name
+            .as_array()
+            .iter()
+            .map(|byte| *byte as u8)
+            .take_while(|byte| *byte != 0);
         let mut gpu = Self {
             name: String::from_utf8_lossy(&name.collect::<Vec<_>>()).into_owned(),
             api_version: properties.api_version,
@@ -72,8 +88,18 @@ impl Gpu {
         let heaps = memory.memory_heaps.iter().take(memory.memory_heap_count as usize);
         let types = memory.memory_types.iter().take(memory.memory_type_count as usize);
         gpu.describe_memory(
-            heaps.map(|heap| Heap { size: heap.size, flags: heap.flags.bits() }).collect(),
-            types.map(|kind| MemoryType { heap: kind.heap_index, flags: kind.property_flags.bits() }).collect(),
+            heaps
+                .map(|heap| Heap {
+                    size: heap.size,
+                    flags: heap.flags.bits(),
+                })
+                .collect(),
+            types
+                .map(|kind| MemoryType {
+                    heap: kind.heap_index,
+                    flags: kind.property_flags.bits(),
+                })
+                .collect(),
         );
         gpu
     }
@@ -98,10 +124,23 @@ impl Gpu {
     /// A sentence for each way in which this device allocates unlike the recorded one.
     pub fn differences_from(&self, recorded: &Self) -> Vec<String> {
         if recorded.is_assumed {
-            return vec![format!("the file does not describe its device, which may differ from {}", self.name)];
+            return vec![format!(
+                "the file does not describe its device, which may differ from {}",
+                self.name
+            )];
         }
-        let heaps = |gpu: &Self| gpu.heaps.iter().map(|heap| format!("{} MiB", heap.size >> 20)).collect::<Vec<_>>();
-        let types = |gpu: &Self| gpu.types.iter().map(|kind| format!("{:#x}", kind.flags)).collect::<Vec<_>>();
+        let heaps = |gpu: &Self| {
+            gpu.heaps
+                .iter()
+                .map(|heap| format!("{} MiB", heap.size >> 20))
+                .collect::<Vec<_>>()
+        };
+        let types = |gpu: &Self| {
+            gpu.types
+                .iter()
+                .map(|kind| format!("{:#x}", kind.flags))
+                .collect::<Vec<_>>()
+        };
         let aspects = |gpu: &Self| {
             [
                 ("the device", gpu.name.clone()),

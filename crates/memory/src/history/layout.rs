@@ -53,7 +53,12 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub fn allocate(&mut self, step: Step, id: u64, size: u64, memory_type: TypeSlot) -> u32 {
-        self.changes.push(Change { step, memory_type, is_block: true, bytes: size as i64 });
+        self.changes.push(Change {
+            step,
+            memory_type,
+            is_block: true,
+            bytes: size as i64,
+        });
         self.blocks.push(Block {
             id,
             size,
@@ -71,13 +76,23 @@ impl Layout {
     pub fn free(&mut self, step: Step, block: u32) {
         let block = &mut self.blocks[block as usize];
         block.life.end = step;
-        self.changes.push(Change { step, memory_type: block.memory_type, is_block: true, bytes: -(block.size as i64) });
+        self.changes.push(Change {
+            step,
+            memory_type: block.memory_type,
+            is_block: true,
+            bytes: -(block.size as i64),
+        });
     }
 
     /// `covered` is the number of its bytes that no other resource holds.
     pub fn bind(&mut self, binding: Binding, covered: u64) -> u32 {
         let memory_type = self.blocks[binding.block as usize].memory_type;
-        self.changes.push(Change { step: binding.life.start, memory_type, is_block: false, bytes: covered as i64 });
+        self.changes.push(Change {
+            step: binding.life.start,
+            memory_type,
+            is_block: false,
+            bytes: covered as i64,
+        });
         self.bindings.push(binding);
         self.bindings.len() as u32 - 1
     }
@@ -86,6 +101,11 @@ impl Layout {
         let binding = &mut self.bindings[binding as usize];
         binding.life.end = step;
         let memory_type = self.blocks[binding.block as usize].memory_type;
-        self.changes.push(Change { step, memory_type, is_block: false, bytes: -(uncovered as i64) });
+        self.changes.push(Change {
+            step,
+            memory_type,
+            is_block: false,
+            bytes: -(uncovered as i64),
+        });
     }
 }

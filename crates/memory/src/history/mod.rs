@@ -35,7 +35,11 @@ pub(crate) struct Life {
 
 impl Life {
     pub fn starting_at(start: Step) -> Self {
-        Self { start, end: NONE, is_leak: false }
+        Self {
+            start,
+            end: NONE,
+            is_leak: false,
+        }
     }
 
     pub fn holds(self, step: Step) -> bool {

@@ -60,7 +60,11 @@ pub(crate) struct Requirements {
 
 impl Requirements {
     pub fn new(size: u64, alignment: u64, type_bits: u32) -> Self {
-        Self { size: size.min(MAX_SIZE), alignment: alignment.min(1 << 30).next_power_of_two() as u32, type_bits }
+        Self {
+            size: size.min(MAX_SIZE),
+            alignment: alignment.min(1 << 30).next_power_of_two() as u32,
+            type_bits,
+        }
     }
 }
 
@@ -102,11 +106,17 @@ impl ImageShape {
     /// The bytes of all mips, layers and samples with no padding. A texel of an unknown format counts as four bytes.
     pub fn packed_size(&self) -> u64 {
         let Some(format) = format_info(vk::Format::from_raw(self.format as i32)) else {
-            return Self { format: vk::Format::R8G8B8A8_UNORM.as_raw() as u32, ..*self }.packed_size();
+            return Self {
+                format: vk::Format::R8G8B8A8_UNORM.as_raw() as u32,
+                ..*self
+            }
+            .packed_size();
         };
         let size_of = |mip: u32, divisors: [u32; 3], block_size: u32| {
             let texels = |axis: usize| (self.extent[axis] >> mip).max(1).div_ceil(divisors[axis]);
-            (0..3).fold(u64::from(block_size), |size, axis| size.saturating_mul(texels(axis).into()))
+            (0..3).fold(u64::from(block_size), |size, axis| {
+                size.saturating_mul(texels(axis).into())
+            })
         };
         let mip_size = |mip: u32| match format.planes {
             [] => size_of(mip, format.block_extent, format.block_size),
@@ -116,7 +126,9 @@ impl ImageShape {
             }),
         };
         let layer_size = (0..self.mips.clamp(1, 32)).map(mip_size).fold(0, u64::saturating_add);
-        layer_size.saturating_mul(self.layers.max(1).into()).saturating_mul(self.samples.max(1).into())
+        layer_size
+            .saturating_mul(self.layers.max(1).into())
+            .saturating_mul(self.samples.max(1).into())
     }
 }
 

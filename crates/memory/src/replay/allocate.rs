@@ -29,14 +29,20 @@ impl Player<'_> {
     #[inline]
     pub fn allocate(&mut self, index: u32, new_size: Option<u64>, name: Name) {
         let resource = &self.history.resources[index as usize];
-        self.history.resources.get(index as usize + 4).into_iter().for_each(prefetch);
+        self.history
+            .resources
+            .get(index as usize + 4)
+            .into_iter()
+            .for_each(prefetch);
         let (request, pool) = (&resource.request, self.pool(resource.request.pool));
         let mut info = self.translation.allocation(request, pool.is_some());
         info.pool = pool.unwrap_or(null_mut());
         // Defragmenting finds the resource by this.
         info.pUserData = std::ptr::without_provenance_mut(index as usize + 1);
         if let (None, Some(lost_pool)) = (pool, self.history.pools.get(request.pool as usize)) {
-            info.memoryTypeBits = 1u32.checked_shl(self.translation.pool(lost_pool).memoryTypeIndex).unwrap_or(0);
+            info.memoryTypeBits = 1u32
+                .checked_shl(self.translation.pool(lost_pool).memoryTypeIndex)
+                .unwrap_or(0);
         }
         let slot = match self.create(resource, new_size, &info) {
             Ok(slot) => slot,
@@ -47,7 +53,10 @@ impl Player<'_> {
         };
         // SAFETY: The allocation was just made.
         let place = unsafe { self.place_of(slot.allocation) };
-        self.slots[index as usize] = Slot { binding: self.ledger.borrow_mut().add_allocation(index, &place), ..slot };
+        self.slots[index as usize] = Slot {
+            binding: self.ledger.borrow_mut().add_allocation(index, &place),
+            ..slot
+        };
         self.made.push(index);
         if let Some(Some((_, members))) = self.pools.get_mut(request.pool as usize) {
             members.push(index);
@@ -81,8 +90,18 @@ impl Player<'_> {
             }
             (info.pool, info.memoryTypeBits, info.usage) = (null_mut(), 0, VmaMemoryUsage::UNKNOWN);
             info.preferredFlags |= std::mem::take(&mut info.requiredFlags);
-            let requirements = Requirements { type_bits: u32::MAX, ..resource.requirements };
-            outcome = self.create(&Resource { requirements, ..resource.clone() }, new_size, &info);
+            let requirements = Requirements {
+                type_bits: u32::MAX,
+                ..resource.requirements
+            };
+            outcome = self.create(
+                &Resource {
+                    requirements,
+                    ..resource.clone()
+                },
+                new_size,
+                &info,
+            );
             self.notes
                 .add("some allocations cannot be placed as they were asked for, and are in the closest memory type");
         }
@@ -97,8 +116,15 @@ impl Player<'_> {
         info: &VmaAllocationCreateInfo,
     ) -> Result<Slot, vk::Result> {
         let mut needs = resource.requirements;
-        (needs.size, needs.type_bits) = (new_size.unwrap_or(needs.size), self.translation.type_bits(needs.type_bits));
-        let mut shape = if new_size.is_some() { &Shape::Memory } else { &resource.shape };
+        (needs.size, needs.type_bits) = (
+            new_size.unwrap_or(needs.size),
+            self.translation.type_bits(needs.type_bits),
+        );
+        let mut shape = if new_size.is_some() {
+            &Shape::Memory
+        } else {
+            &resource.shape
+        };
         match (&self.target.driver, shape) {
             (Driver::Simulated(simulated), _) => simulated.requirements.set(needs),
             (Driver::Real(_), _) if self.target.gpu.heaps.iter().all(|heap| heap.size < needs.size) => {
@@ -114,7 +140,10 @@ impl Player<'_> {
             }
             _ => {}
         }
-        let mut slot = Slot { is_bound: info.flags & flags::DONT_BIND == 0, ..Slot::EMPTY };
+        let mut slot = Slot {
+            is_bound: info.flags & flags::DONT_BIND == 0,
+            ..Slot::EMPTY
+        };
         let (handle, allocation) = (&raw mut slot.handle, &raw mut slot.allocation);
         // SAFETY: The infos hold only core values that the device supports, and a handle is 64 bits.
         let result = unsafe {
@@ -130,11 +159,22 @@ impl Player<'_> {
                 ),
                 Shape::Image(image) => {
                     slot.is_image = true;
-                    vma::vmaCreateImage(self.vma, &image_info(image), info, handle.cast(), allocation, null_mut())
+                    vma::vmaCreateImage(
+                        self.vma,
+                        &image_info(image),
+                        info,
+                        handle.cast(),
+                        allocation,
+                        null_mut(),
+                    )
                 }
             }
         };
-        if result == vk::Result::SUCCESS { Ok(slot) } else { Err(result) }
+        if result == vk::Result::SUCCESS {
+            Ok(slot)
+        } else {
+            Err(result)
+        }
     }
 
     #[inline]
@@ -155,7 +195,11 @@ impl Player<'_> {
 
     /// A buffer or an image cannot be bound twice, so one whose allocation has moved is made again.
     pub fn remake(&mut self, index: u32) {
-        let (slot, device, commands) = (&mut self.slots[index as usize], self.target.device, &self.target.commands);
+        let (slot, device, commands) = (
+            &mut self.slots[index as usize],
+            self.target.device,
+            &self.target.commands,
+        );
         if slot.handle == 0 || !slot.is_bound || matches!(self.target.driver, Driver::Simulated(_)) {
             return;
         }

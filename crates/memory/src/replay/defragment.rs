@@ -27,30 +27,62 @@ impl Player<'_> {
         whole_pools.sort_unstable();
         let may_move =
             |it: u32| recorded.resources.binary_search(&it).is_ok() || whole_pools.binary_search(&pool_of(it)).is_ok();
-        let pools = recorded.resources.iter().copied().map(pool_of).chain(whole_pools.iter().copied()).collect();
+        let pools = recorded
+            .resources
+            .iter()
+            .copied()
+            .map(pool_of)
+            .chain(whole_pools.iter().copied())
+            .collect();
         self.defragment(
             pools,
             0,
-            Allowance { may_move: &may_move, bytes: recorded.max_bytes, moves: recorded.max_moves },
+            Allowance {
+                may_move: &may_move,
+                bytes: recorded.max_bytes,
+                moves: recorded.max_moves,
+            },
         );
     }
 
     pub fn defragment_everything(&mut self, flags: u32) {
         let pools = (0..=self.pools.len() as u32).collect();
-        self.defragment(pools, flags, Allowance { may_move: &|_| true, bytes: u64::MAX, moves: u64::MAX });
+        self.defragment(
+            pools,
+            flags,
+            Allowance {
+                may_move: &|_| true,
+                bytes: u64::MAX,
+                moves: u64::MAX,
+            },
+        );
     }
 
     /// An index that is not a live pool's stands for the default pools.
     fn defragment(&mut self, pools: Vec<u32>, flags: u32, mut allowance: Allowance) {
         let start = Instant::now();
-        let mut pools: Vec<_> = pools.into_iter().map(|index| self.pool(index).map(|pool| (index, pool))).collect();
+        let mut pools: Vec<_> = pools
+            .into_iter()
+            .map(|index| self.pool(index).map(|pool| (index, pool)))
+            .collect();
         pools.sort_unstable();
         pools.dedup();
-        let mut result = DefragmentationResult { line: self.line, ..Default::default() };
+        let mut result = DefragmentationResult {
+            line: self.line,
+            ..Default::default()
+        };
         for pool in pools {
-            self.defragment_pool(pool.map_or(null_mut(), |(_, pool)| pool), flags, &mut allowance, &mut result);
+            self.defragment_pool(
+                pool.map_or(null_mut(), |(_, pool)| pool),
+                flags,
+                &mut allowance,
+                &mut result,
+            );
         }
-        self.result.defragmentations.push(DefragmentationResult { seconds: start.elapsed().as_secs_f64(), ..result });
+        self.result.defragmentations.push(DefragmentationResult {
+            seconds: start.elapsed().as_secs_f64(),
+            ..result
+        });
     }
 
     fn defragment_pool(
@@ -94,7 +126,10 @@ impl Player<'_> {
 
     /// Returns whether another pass may move more.
     fn defragmentation_pass(&mut self, context: vma::VmaDefragmentationContext, allowance: &mut Allowance) -> bool {
-        let mut pass = vma::VmaDefragmentationPassMoveInfo { moveCount: 0, pMoves: null_mut() };
+        let mut pass = vma::VmaDefragmentationPassMoveInfo {
+            moveCount: 0,
+            pMoves: null_mut(),
+        };
         // SAFETY: The context is alive.
         if unsafe { vma::vmaBeginDefragmentationPass(self.vma, context, &mut pass) } != vk::Result::INCOMPLETE {
             return false;
@@ -102,12 +137,18 @@ impl Player<'_> {
         let mut moved = Vec::new();
         for index in 0..pass.moveCount as usize {
             // SAFETY: VMA lists this many moves, of live allocations, for the caller to change.
-            let (step, place) =
-                unsafe { (&mut *pass.pMoves.add(index), self.place_of((*pass.pMoves.add(index)).srcAllocation)) };
+            let (step, place) = unsafe {
+                (
+                    &mut *pass.pMoves.add(index),
+                    self.place_of((*pass.pMoves.add(index)).srcAllocation),
+                )
+            };
             let resource = place.pUserData.addr() as u32 - 1;
             if (allowance.may_move)(resource) && allowance.moves > 0 && allowance.bytes >= place.size {
                 (allowance.moves, allowance.bytes) = (allowance.moves - 1, allowance.bytes - place.size);
-                self.ledger.borrow_mut().remove_allocation(self.slots[resource as usize].binding, &place);
+                self.ledger
+                    .borrow_mut()
+                    .remove_allocation(self.slots[resource as usize].binding, &place);
                 moved.push(resource);
             } else {
                 step.operation = VmaDefragmentationMoveOperation::IGNORE;

@@ -65,8 +65,16 @@ impl Details {
 
     /// How many more unused ranges there are with this allocation than without, while `taken` is without it.
     fn ranges_added_by(&self, memory: u64, offset: u64, end: u64) -> i64 {
-        let before = self.taken.range((memory, 0)..(memory, offset)).next_back().map_or(0, |(_, end)| *end);
-        let after = self.taken.range((memory, end)..).next().map_or(end, |((_, offset), _)| *offset);
+        let before = self
+            .taken
+            .range((memory, 0)..(memory, offset))
+            .next_back()
+            .map_or(0, |(_, end)| *end);
+        let after = self
+            .taken
+            .range((memory, end)..)
+            .next()
+            .map_or(end, |((_, offset), _)| *offset);
         i64::from(before < offset) + i64::from(end < after) - 1
     }
 }
@@ -90,9 +98,18 @@ impl Ledger {
             types: vec![Scope::default(); gpu.types.len()],
             taken: BTreeMap::new(),
         });
-        let allocated =
-            (0..gpu.types.len() as u32).map(|memory_type| AllocatedType { memory_type, ..Default::default() });
-        Self { step: 0, total: Scope::default(), peak: (0, 0), allocated: allocated.collect(), details, layout: None }
+        let allocated = (0..gpu.types.len() as u32).map(|memory_type| AllocatedType {
+            memory_type,
+            ..Default::default()
+        });
+        Self {
+            step: 0,
+            total: Scope::default(),
+            peak: (0, 0),
+            allocated: allocated.collect(),
+            details,
+            layout: None,
+        }
     }
 
     #[inline(always)]
@@ -106,17 +123,41 @@ impl Ledger {
     pub fn add_block(&mut self, memory_type: u32, memory: vk::DeviceMemory, size: u64) {
         let allocated = &mut self.allocated[memory_type as usize];
         (allocated.blocks, allocated.block_bytes) = (allocated.blocks + 1, allocated.block_bytes.saturating_add(size));
-        self.add(memory_type, Level { blocks: 1, unused_ranges: 1, bytes: size as i64, ..Default::default() });
+        self.add(
+            memory_type,
+            Level {
+                blocks: 1,
+                unused_ranges: 1,
+                bytes: size as i64,
+                ..Default::default()
+            },
+        );
         if let Some(details) = &mut self.details {
             details.taken.insert((memory.as_raw(), size), size);
         }
         if let Some(layout) = &mut self.layout {
-            layout.allocate(self.step, memory.as_raw(), size, TypeSlot { gpu: 0, index: memory_type as u8 });
+            layout.allocate(
+                self.step,
+                memory.as_raw(),
+                size,
+                TypeSlot {
+                    gpu: 0,
+                    index: memory_type as u8,
+                },
+            );
         }
     }
 
     pub fn remove_block(&mut self, memory_type: u32, memory: vk::DeviceMemory, size: u64) {
-        self.add(memory_type, Level { blocks: -1, unused_ranges: -1, bytes: -(size as i64), ..Default::default() });
+        self.add(
+            memory_type,
+            Level {
+                blocks: -1,
+                unused_ranges: -1,
+                bytes: -(size as i64),
+                ..Default::default()
+            },
+        );
         if let Some(details) = &mut self.details {
             details.taken.remove(&(memory.as_raw(), size));
         }
@@ -136,11 +177,25 @@ impl Ledger {
         });
         self.add(
             place.memoryType,
-            Level { allocations: 1, unused_ranges, used_bytes: size as i64, ..Default::default() },
+            Level {
+                allocations: 1,
+                unused_ranges,
+                used_bytes: size as i64,
+                ..Default::default()
+            },
         );
         self.layout.as_mut().map_or(NONE, |layout| {
             let block = memory as u32 - 1;
-            layout.bind(Binding { resource, block, offset, size, life: Life::starting_at(self.step) }, size)
+            layout.bind(
+                Binding {
+                    resource,
+                    block,
+                    offset,
+                    size,
+                    life: Life::starting_at(self.step),
+                },
+                size,
+            )
         })
     }
 
@@ -153,7 +208,12 @@ impl Ledger {
         });
         self.add(
             place.memoryType,
-            Level { allocations: -1, unused_ranges, used_bytes: -(size as i64), ..Default::default() },
+            Level {
+                allocations: -1,
+                unused_ranges,
+                used_bytes: -(size as i64),
+                ..Default::default()
+            },
         );
         if let Some(layout) = &mut self.layout {
             layout.unbind(self.step, binding, size);
@@ -166,22 +226,41 @@ impl Ledger {
         self.total.sample();
         self.peak = self.peak.max((self.total.now.bytes, self.total.now.used_bytes));
         if let Some(details) = &mut self.details {
-            details.heaps.iter_mut().chain(&mut details.types).for_each(Scope::sample);
+            details
+                .heaps
+                .iter_mut()
+                .chain(&mut details.types)
+                .for_each(Scope::sample);
         }
     }
 
     pub fn report(&self, result: &mut AllocatorResult) {
         let peaks = &self.total.peaks;
-        result.types = self.allocated.iter().filter(|allocated| allocated.blocks > 0).cloned().collect();
+        result.types = self
+            .allocated
+            .iter()
+            .filter(|allocated| allocated.blocks > 0)
+            .cloned()
+            .collect();
         result.blocks = result.types.iter().map(|allocated| allocated.blocks).sum();
-        result.block_bytes = result.types.iter().map(|allocated| allocated.block_bytes).fold(0, u64::saturating_add);
+        result.block_bytes = result
+            .types
+            .iter()
+            .map(|allocated| allocated.block_bytes)
+            .fold(0, u64::saturating_add);
         (result.peak_blocks, result.peak_bytes, result.peak_used_bytes) = (peaks.blocks, peaks.bytes, peaks.used_bytes);
         result.waste_bytes = self.peak.0.saturating_sub(self.peak.1) as u64;
         if let Some(details) = &self.details {
-            result.statistics.push(AllocatorPeaks { scope: "total".to_owned(), ..peaks.clone() });
+            result.statistics.push(AllocatorPeaks {
+                scope: "total".to_owned(),
+                ..peaks.clone()
+            });
             for (word, scopes) in [("heap", &details.heaps), ("type", &details.types)] {
                 for (index, scope) in scopes.iter().enumerate().filter(|(_, scope)| scope.peaks.blocks > 0) {
-                    result.statistics.push(AllocatorPeaks { scope: format!("{word} {index}"), ..scope.peaks.clone() });
+                    result.statistics.push(AllocatorPeaks {
+                        scope: format!("{word} {index}"),
+                        ..scope.peaks.clone()
+                    });
                 }
             }
         }

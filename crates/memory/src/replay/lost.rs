@@ -34,7 +34,11 @@ impl Losable {
 impl Player<'_> {
     /// Frees the stalest allocation of a pool, if its frame is no longer in use.
     pub fn lose_one(&mut self, pool: u32) -> bool {
-        let in_use = self.history.pools.get(pool as usize).map_or(u32::MAX, |pool| pool.frames_in_use);
+        let in_use = self
+            .history
+            .pools
+            .get(pool as usize)
+            .map_or(u32::MAX, |pool| pool.frames_in_use);
         let stale = [pool, 0, 0]..[pool, self.frame.saturating_sub(in_use), 0];
         let stalest = self.losable.by_age.range(stale).next().copied();
         stalest.map(|[_, _, resource]| self.free(resource)).is_some()

@@ -44,12 +44,17 @@ impl History {
         let (log, repetitions) = (ValidationLog::default(), options.repetitions.max(1));
         let (mut result, mut total_seconds) = (AllocatorResult::default(), 0.0);
         for _ in 0..repetitions {
-            let target =
-                if options.simulate { Target::simulated(self.gpu()) } else { Target::open(self.gpu(), options, &log)? };
+            let target = if options.simulate {
+                Target::simulated(self.gpu())
+            } else {
+                Target::open(self.gpu(), options, &log)?
+            };
             result = self.replay_once(&target, allocator, options)?;
             total_seconds += result.seconds;
         }
-        result.warnings.extend(log.errors().into_iter().map(|error| error.message));
+        result
+            .warnings
+            .extend(log.errors().into_iter().map(|error| error.message));
         Ok(AllocatorResult {
             seconds: total_seconds / f64::from(repetitions),
             total_seconds,
@@ -63,7 +68,11 @@ impl History {
         let mut player = Player::new(self, target, &ledger, allocator)?;
         player.applies_names = options.names;
         if !options.simulate {
-            target.gpu.differences_from(self.gpu()).into_iter().for_each(|difference| player.notes.add(difference));
+            target
+                .gpu
+                .differences_from(self.gpu())
+                .into_iter()
+                .for_each(|difference| player.notes.add(difference));
         }
         translate::note_mappings(self, options.simulate, &mut player.notes);
         if allocator.block_size.is_some() && target.gpu.heaps.iter().any(|heap| heap.size <= 1 << 30) {
@@ -104,7 +113,10 @@ impl History {
         translate::note_mappings(&self, true, &mut player.notes);
         player.play_timed(0, &self.calls, &ReplayOptions::default())?;
         // Taken first, since dropping the player frees what the program never did.
-        let (mut layout, notes) = (ledger.borrow_mut().layout.take().unwrap_or_default(), player.notes.to_vec());
+        let (mut layout, notes) = (
+            ledger.borrow_mut().layout.take().unwrap_or_default(),
+            player.notes.to_vec(),
+        );
         drop(player);
         for (index, binding) in (0..).zip(&layout.bindings) {
             self.resources[binding.resource as usize].binding = index;
@@ -124,7 +136,10 @@ fn pauses(options: &ReplayOptions) -> Vec<(u32, Pause)> {
         (&options.detailed_dump_after_lines, Pause::DetailedDump),
         (&options.defragment_after_lines, Pause::Defragment),
     ];
-    let mut pauses: Vec<_> = lists.iter().flat_map(|(lines, pause)| lines.iter().map(|line| (*line, *pause))).collect();
+    let mut pauses: Vec<_> = lists
+        .iter()
+        .flat_map(|(lines, pause)| lines.iter().map(|line| (*line, *pause)))
+        .collect();
     pauses.sort_unstable();
     pauses.dedup();
     pauses
@@ -144,8 +159,10 @@ impl Player<'_> {
 
     fn pause(&mut self, line: u32, pause: Pause, flags: u32) {
         let dump = |player: &mut Self, suffix: &str| {
-            let (file_name, json) =
-                (format!("VmaReplay_Line{line:04}{suffix}.json"), player.dump(pause != Pause::Dump));
+            let (file_name, json) = (
+                format!("VmaReplay_Line{line:04}{suffix}.json"),
+                player.dump(pause != Pause::Dump),
+            );
             player.result.dumps.push(AllocatorDump { line, file_name, json });
         };
         if pause == Pause::Defragment {

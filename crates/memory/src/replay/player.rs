@@ -34,8 +34,14 @@ pub(super) struct Slot {
 }
 
 impl Slot {
-    pub const EMPTY: Self =
-        Self { allocation: null_mut(), handle: 0, binding: NONE, is_image: false, is_bound: false, mappings: 0 };
+    pub const EMPTY: Self = Self {
+        allocation: null_mut(),
+        handle: 0,
+        binding: NONE,
+        is_image: false,
+        is_bound: false,
+        mappings: 0,
+    };
 }
 
 pub(super) struct Player<'a> {
@@ -99,7 +105,9 @@ impl<'a> Player<'a> {
     }
 
     fn destroy_allocator(&mut self) {
-        std::mem::take(&mut self.made).into_iter().for_each(|resource| self.free(resource));
+        std::mem::take(&mut self.made)
+            .into_iter()
+            .for_each(|resource| self.free(resource));
         (0..self.pools.len() as u32).for_each(|pool| self.destroy_pool(pool));
         // SAFETY: Its allocations and pools are gone, and VMA accepts null.
         unsafe { vma::vmaDestroyAllocator(std::mem::replace(&mut self.vma, null_mut())) }
@@ -119,7 +127,9 @@ impl<'a> Player<'a> {
                 (first..first + count).for_each(|it| self.allocate(it, None, name))
             }
             Operation::Free(resource) => self.free(resource),
-            Operation::FreeList(list) => history.lists[list as usize].iter().for_each(|resource| self.free(*resource)),
+            Operation::FreeList(list) => history.lists[list as usize]
+                .iter()
+                .for_each(|resource| self.free(*resource)),
             Operation::Rename(resource, name) => self.name_allocation(resource, name),
             Operation::Map(resource) => self.map(resource),
             Operation::Unmap(resource) => self.unmap(resource),
@@ -161,7 +171,8 @@ impl<'a> Player<'a> {
     #[cold]
     pub fn fail(&mut self, what: &str, result: vk::Result) {
         self.result.failed_calls += 1;
-        self.notes.add(format!("line {}: {what} failed with {result:?}", self.line));
+        self.notes
+            .add(format!("line {}: {what} failed with {result:?}", self.line));
     }
 
     /// Where a resource is, if it holds memory.
@@ -231,7 +242,8 @@ impl<'a> Player<'a> {
         let Some(place) = self.place(resource) else { return };
         let slot = &mut self.slots[resource as usize];
         if self.target.gpu.types[place.memoryType as usize].flags & vk::MemoryPropertyFlags::HOST_VISIBLE.bits() == 0 {
-            self.notes.add("some allocations that the program mapped cannot be mapped here");
+            self.notes
+                .add("some allocations that the program mapped cannot be mapped here");
         } else if slot.mappings < MAX_MAPPINGS {
             // SAFETY: The allocation is alive and can be mapped.
             match unsafe { vma::vmaMapMemory(self.vma, slot.allocation, &mut null_mut()) } {
@@ -257,10 +269,18 @@ impl<'a> Player<'a> {
         call: unsafe extern "C" fn(VmaAllocator, VmaAllocation, u64, u64) -> vk::Result,
     ) {
         let [offset, size] = self.history.ranges[range as usize];
-        if let Some(place) = self.place(resource).filter(|place| !place.pMappedData.is_null() && offset < place.size) {
+        if let Some(place) = self
+            .place(resource)
+            .filter(|place| !place.pMappedData.is_null() && offset < place.size)
+        {
             // SAFETY: The allocation is alive and mapped, and the range is inside it.
             match unsafe {
-                call(self.vma, self.slots[resource as usize].allocation, offset, size.min(place.size - offset))
+                call(
+                    self.vma,
+                    self.slots[resource as usize].allocation,
+                    offset,
+                    size.min(place.size - offset),
+                )
             } {
                 vk::Result::SUCCESS => {}
                 result => self.fail("flushing or invalidating", result),

@@ -44,7 +44,10 @@ impl Simulated {
         }
         for (place, kind) in memory.memory_types.iter_mut().zip(&gpu.types) {
             let property_flags = vk::MemoryPropertyFlags::from_bits_truncate(kind.flags & CORE_PROPERTIES);
-            *place = vk::MemoryType { property_flags, heap_index: kind.heap };
+            *place = vk::MemoryType {
+                property_flags,
+                heap_index: kind.heap,
+            };
         }
         Box::new(Self {
             properties,
@@ -164,6 +167,10 @@ extern "system" fn accept_ranges(_: vk::Device, _: u32, _: *const vk::MappedMemo
 
 impl From<Requirements> for vk::MemoryRequirements {
     fn from(needs: Requirements) -> Self {
-        Self { size: needs.size.max(1), alignment: needs.alignment.into(), memory_type_bits: needs.type_bits }
+        Self {
+            size: needs.size.max(1),
+            alignment: needs.alignment.into(),
+            memory_type_bits: needs.type_bits,
+        }
     }
 }

@@ -50,13 +50,22 @@ impl Target {
     }
 
     pub fn open(recorded: &Gpu, options: &ReplayOptions, log: &ValidationLog) -> Result<Self, DeviceError> {
-        let gpu = options.gpu.as_deref().and_then(|text| text.parse().ok()).unwrap_or(GpuChoice::Best);
+        let gpu = options
+            .gpu
+            .as_deref()
+            .and_then(|text| text.parse().ok())
+            .unwrap_or(GpuChoice::Best);
         let vulkan = Vulkan::open(&InstanceOptions {
             gpu,
             validation: options.validate.then(|| log.clone()),
             ..Default::default()
         })?;
-        let Gpu { vendor_id, device_id, driver_version, .. } = *recorded;
+        let Gpu {
+            vendor_id,
+            device_id,
+            driver_version,
+            ..
+        } = *recorded;
         let physical = vulkan.choose_gpu(Some(&vk::PhysicalDeviceProperties {
             vendor_id,
             device_id,
@@ -68,7 +77,9 @@ impl Target {
         unsafe {
             let properties = instance.get_physical_device_properties(physical);
             let gpu = Gpu::new(&properties, &instance.get_physical_device_memory_properties(physical));
-            let version = Version::from(properties.api_version).min(instance.version()).min(Version::V1_1_0);
+            let version = Version::from(properties.api_version)
+                .min(instance.version())
+                .min(Version::V1_1_0);
             let version = Version::new(1, version.minor, 0);
             let budget = vk::EXT_MEMORY_BUDGET_EXTENSION.name;
             let offered = instance.enumerate_device_extension_properties(physical, None)?;
@@ -86,8 +97,21 @@ impl Target {
                 .enabled_features(&features);
             let device = instance.create_device(physical, &info, None)?;
             let (handle, commands, instance_commands) = (device.handle(), *device.commands(), *instance.commands());
-            let real = Real { vulkan, physical, device, version, has_budget, image_limits: Default::default() };
-            Ok(Self { gpu, driver: Driver::Real(Box::new(real)), device: handle, commands, instance_commands })
+            let real = Real {
+                vulkan,
+                physical,
+                device,
+                version,
+                has_budget,
+                image_limits: Default::default(),
+            };
+            Ok(Self {
+                gpu,
+                driver: Driver::Real(Box::new(real)),
+                device: handle,
+                commands,
+                instance_commands,
+            })
         }
     }
 
@@ -99,7 +123,12 @@ impl Target {
         ledger: &RefCell<Ledger>,
     ) -> Result<VmaAllocator, DeviceError> {
         let (instance, physical, version, has_budget) = match &self.driver {
-            Driver::Real(real) => (real.vulkan.instance.handle(), real.physical, real.version, real.has_budget),
+            Driver::Real(real) => (
+                real.vulkan.instance.handle(),
+                real.physical,
+                real.version,
+                real.has_budget,
+            ),
             Driver::Simulated(simulated) => (simulated.handle(), simulated.handle(), Version::V1_0_0, false),
         };
         let callbacks = vma::VmaDeviceMemoryCallbacks {
@@ -108,7 +137,11 @@ impl Target {
             pUserData: std::ptr::from_ref(ledger).cast_mut().cast(),
         };
         let info = vma::VmaAllocatorCreateInfo {
-            flags: if has_budget { vma::VmaAllocatorCreateFlagBits::EXT_MEMORY_BUDGET_BIT as u32 } else { 0 },
+            flags: if has_budget {
+                vma::VmaAllocatorCreateFlagBits::EXT_MEMORY_BUDGET_BIT as u32
+            } else {
+                0
+            },
             physicalDevice: physical,
             device: self.device,
             preferredLargeHeapBlockSize: block_size,
@@ -171,15 +204,32 @@ unsafe extern "C" fn on_block<const IS_NEW: bool>(
 ) {
     // SAFETY: This is the ledger that `create_allocator` was given.
     let mut ledger = unsafe { &*ledger.cast::<RefCell<Ledger>>() }.borrow_mut();
-    if IS_NEW { ledger.add_block(kind, memory, size) } else { ledger.remove_block(kind, memory, size) }
+    if IS_NEW {
+        ledger.add_block(kind, memory, size)
+    } else {
+        ledger.remove_block(kind, memory, size)
+    }
 }
 
 impl Real {
     /// Whether the driver can make this image. Asking it for one that it cannot make may crash it.
     pub fn supports(&self, info: &vk::ImageCreateInfo) -> bool {
-        let vk::ImageCreateInfo { format, image_type, tiling, usage, flags, extent, .. } = *info;
-        let key =
-            [format.as_raw() as u32, image_type.as_raw() as u32, tiling.as_raw() as u32, usage.bits(), flags.bits()];
+        let vk::ImageCreateInfo {
+            format,
+            image_type,
+            tiling,
+            usage,
+            flags,
+            extent,
+            ..
+        } = *info;
+        let key = [
+            format.as_raw() as u32,
+            image_type.as_raw() as u32,
+            tiling.as_raw() as u32,
+            usage.bits(),
+            flags.bits(),
+        ];
         let limits = *self.image_limits.borrow_mut().entry(key).or_insert_with(|| {
             let instance = &self.vulkan.instance;
             // SAFETY: The physical device is this instance's, and the caller passes only core values.
@@ -198,9 +248,20 @@ impl Real {
         let full_mips = u32::BITS - (extent.width | extent.height | extent.depth).leading_zeros();
         limits.is_some_and(|limits| {
             let most = limits.max_extent;
-            let sizes = [extent.width, extent.height, extent.depth, info.mip_levels, info.array_layers];
-            let maxima =
-                [most.width, most.height, most.depth, limits.max_mip_levels.min(full_mips), limits.max_array_layers];
+            let sizes = [
+                extent.width,
+                extent.height,
+                extent.depth,
+                info.mip_levels,
+                info.array_layers,
+            ];
+            let maxima = [
+                most.width,
+                most.height,
+                most.depth,
+                limits.max_mip_levels.min(full_mips),
+                limits.max_array_layers,
+            ];
             std::iter::zip(sizes, maxima).all(|(size, maximum)| (1..=maximum).contains(&size))
                 && info.samples.bits().is_power_of_two()
                 && limits.sample_counts.contains(info.samples)

@@ -28,8 +28,19 @@ pub(super) struct Translation {
 impl Translation {
     pub fn new(recorded: &Gpu, here: &Gpu, strategy: Strategy) -> Self {
         let is_same = recorded.types == here.types && !recorded.is_assumed;
-        let types = (!is_same).then(|| recorded.types.iter().map(|kind| here.closest_type(kind.flags)).collect());
-        Self { strategy, types, mappable_type: here.closest_type(7), is_assumed: recorded.is_assumed }
+        let types = (!is_same).then(|| {
+            recorded
+                .types
+                .iter()
+                .map(|kind| here.closest_type(kind.flags))
+                .collect()
+        });
+        Self {
+            strategy,
+            types,
+            mappable_type: here.closest_type(7),
+            is_assumed: recorded.is_assumed,
+        }
     }
 
     pub fn has_same_types(&self) -> bool {
@@ -71,13 +82,28 @@ impl Translation {
             _ => request.flags & flags::NEVER_ALLOCATE,
         };
         // VMA does not check that a pool's type suits a resource, and another device's may not.
-        let binding = if has_pool && !self.has_same_types() { flags::DONT_BIND } else { 0 };
-        let usage = [UNKNOWN, GPU_ONLY, CPU_ONLY, CPU_TO_GPU, GPU_TO_CPU, CPU_COPY, GPU_LAZILY_ALLOCATED]
-            [request.usage as usize];
+        let binding = if has_pool && !self.has_same_types() {
+            flags::DONT_BIND
+        } else {
+            0
+        };
+        let usage = [
+            UNKNOWN,
+            GPU_ONLY,
+            CPU_ONLY,
+            CPU_TO_GPU,
+            GPU_TO_CPU,
+            CPU_COPY,
+            GPU_LAZILY_ALLOCATED,
+        ][request.usage as usize];
         let is_in_block = has_pool || placement == flags::NEVER_ALLOCATE;
         VmaAllocationCreateInfo {
             flags: request.flags & KEPT | strategy | placement | binding,
-            usage: if is_in_block && usage == GPU_LAZILY_ALLOCATED { GPU_ONLY } else { usage },
+            usage: if is_in_block && usage == GPU_LAZILY_ALLOCATED {
+                GPU_ONLY
+            } else {
+                usage
+            },
             requiredFlags: vk::MemoryPropertyFlags::from_bits_truncate(request.required),
             preferredFlags: vk::MemoryPropertyFlags::from_bits_truncate(request.preferred),
             memoryTypeBits: self.type_bits(request.type_bits),
@@ -88,7 +114,12 @@ impl Translation {
     }
 
     pub fn pool(&self, pool: &Pool) -> VmaPoolCreateInfo {
-        let mapped = |types: &Vec<u32>| types.get(pool.memory_type as usize).copied().filter(|_| !self.is_assumed);
+        let mapped = |types: &Vec<u32>| {
+            types
+                .get(pool.memory_type as usize)
+                .copied()
+                .filter(|_| !self.is_assumed)
+        };
         VmaPoolCreateInfo {
             memoryTypeIndex: self
                 .types
@@ -108,8 +139,15 @@ impl Translation {
 #[inline]
 pub(super) fn buffer_info(size: u64, usage: u32) -> vk::BufferCreateInfo {
     let usage = Some(usage & BUFFER_USAGE).filter(|usage| *usage != 0);
-    let usage = usage.map_or(vk::BufferUsageFlags::STORAGE_BUFFER, vk::BufferUsageFlags::from_bits_truncate);
-    vk::BufferCreateInfo { size: size.max(1), usage, ..Default::default() }
+    let usage = usage.map_or(
+        vk::BufferUsageFlags::STORAGE_BUFFER,
+        vk::BufferUsageFlags::from_bits_truncate,
+    );
+    vk::BufferCreateInfo {
+        size: size.max(1),
+        usage,
+        ..Default::default()
+    }
 }
 
 #[inline]
@@ -121,13 +159,25 @@ pub(super) fn image_info(image: &ImageShape) -> vk::ImageCreateInfo {
         flags: vk::ImageCreateFlags::from_bits_truncate(image.flags & IMAGE_FLAGS),
         image_type: vk::ImageType::from_raw(image.image_type.min(2) as i32),
         format: vk::Format::from_raw(image.format as i32),
-        extent: vk::Extent3D { width: width.max(1), height: height.max(1), depth: depth.max(1) },
+        extent: vk::Extent3D {
+            width: width.max(1),
+            height: height.max(1),
+            depth: depth.max(1),
+        },
         mip_levels: image.mips.max(1),
         array_layers: image.layers.max(1),
         samples: vk::SampleCountFlags::from_bits_truncate(image.samples),
-        tiling: if image.tiling == 1 { vk::ImageTiling::LINEAR } else { vk::ImageTiling::OPTIMAL },
+        tiling: if image.tiling == 1 {
+            vk::ImageTiling::LINEAR
+        } else {
+            vk::ImageTiling::OPTIMAL
+        },
         usage: usage.map_or(vk::ImageUsageFlags::SAMPLED, vk::ImageUsageFlags::from_bits_truncate),
-        initial_layout: if is_preinitialized { vk::ImageLayout::PREINITIALIZED } else { vk::ImageLayout::UNDEFINED },
+        initial_layout: if is_preinitialized {
+            vk::ImageLayout::PREINITIALIZED
+        } else {
+            vk::ImageLayout::UNDEFINED
+        },
         ..Default::default()
     }
 }
@@ -150,13 +200,19 @@ pub(super) fn note_mappings(history: &History, is_simulated: bool, notes: &mut N
             requested & (flags::CAN_BECOME_LOST | flags::CAN_MAKE_OTHER_LOST) != 0,
             "VMA 3 has no lost allocations: one in a custom pool is freed where VMA 2 could have taken it, the stalest first",
         ),
-        (requested & flags::WORST_FIT != 0, "VMA 3 has no worst-fit strategy: its default is used"),
+        (
+            requested & flags::WORST_FIT != 0,
+            "VMA 3 has no worst-fit strategy: its default is used",
+        ),
         (
             history.pools.iter().any(|pool| pool.flags & flags::POOL_BUDDY != 0),
             "VMA 3 has no buddy pools: they use its default algorithm",
         ),
         (
-            history.calls.iter().any(|call| call.function == Some(Function::ResizeAllocation)),
+            history
+                .calls
+                .iter()
+                .any(|call| call.function == Some(Function::ResizeAllocation)),
             "VMA 3 cannot resize an allocation: it is freed and allocated again",
         ),
         (
@@ -164,9 +220,16 @@ pub(super) fn note_mappings(history: &History, is_simulated: bool, notes: &mut N
             "usage and flags beyond Vulkan 1.0, and sparse flags, are left off resources",
         ),
         (
-            history.layout.blocks.iter().any(|block| block.most_aliased != crate::history::NONE),
+            history
+                .layout
+                .blocks
+                .iter()
+                .any(|block| block.most_aliased != crate::history::NONE),
             "resources that shared memory in the program each get their own",
         ),
     ];
-    mappings.into_iter().filter(|(applies, _)| *applies).for_each(|(_, note)| notes.add(note));
+    mappings
+        .into_iter()
+        .filter(|(applies, _)| *applies)
+        .for_each(|(_, note)| notes.add(note));
 }

@@ -78,9 +78,14 @@ impl History {
         let step = self.step_at(when)?;
         let is_wanted =
             |block: &Block| step.is_some_and(|step| block.life.holds(step)) && id.is_none_or(|id| id == block.id);
-        let mut live: Vec<_> = (0..).zip(&self.layout.blocks).filter(|(_, block)| is_wanted(block)).collect();
+        let mut live: Vec<_> = (0..)
+            .zip(&self.layout.blocks)
+            .filter(|(_, block)| is_wanted(block))
+            .collect();
         let (count, level) = (live.len(), self.level_at(step));
-        keep_first(&mut live, limit, |(index, block)| (std::cmp::Reverse(block.size), *index));
+        keep_first(&mut live, limit, |(index, block)| {
+            (std::cmp::Reverse(block.size), *index)
+        });
         let blocks = self.block_maps(live.into_iter().map(|(index, _)| (index, step.unwrap_or(0))).collect());
         let at = step.and_then(|step| self.moment(step));
         Ok(MemoryMap {
@@ -95,15 +100,22 @@ impl History {
 
     /// The aliases of each block at the moment when it had the most shared bytes.
     pub(super) fn aliases(&self) -> Vec<MemoryAlias> {
-        let aliased = (0..).zip(&self.layout.blocks).filter(|(_, block)| block.most_aliased != NONE);
+        let aliased = (0..)
+            .zip(&self.layout.blocks)
+            .filter(|(_, block)| block.most_aliased != NONE);
         let maps = self.block_maps(aliased.map(|(index, block)| (index, block.most_aliased)).collect());
         maps.into_iter().flat_map(|block| block.aliases).collect()
     }
 
     fn block_maps(&self, wanted: Vec<(u32, Step)>) -> Vec<MemoryBlock> {
-        let mut contents: FxHashMap<_, _> = wanted.iter().map(|(block, step)| (*block, (*step, Vec::new()))).collect();
+        let mut contents: FxHashMap<_, _> = wanted
+            .iter()
+            .map(|(block, step)| (*block, (*step, Vec::new())))
+            .collect();
         for binding in self.layout.bindings.iter().filter(|_| !wanted.is_empty()) {
-            if let Some((_, bindings)) = contents.get_mut(&binding.block).filter(|(step, _)| binding.life.holds(*step))
+            if let Some((_, bindings)) = contents
+                .get_mut(&binding.block)
+                .filter(|(step, _)| binding.life.holds(*step))
             {
                 bindings.push(binding);
             }
@@ -120,13 +132,20 @@ impl History {
         let resources: Vec<_> = bindings.into_iter().map(|binding| self.placed(binding)).collect();
         let (mut gaps, mut aliases, mut end, mut rest) = (Vec::new(), Vec::new(), 0, &resources[..]);
         while let Some(first) = rest.first() {
-            gaps.extend((end < first.offset).then(|| MemoryGap { offset: end, bytes: first.offset - end }));
+            gaps.extend((end < first.offset).then(|| MemoryGap {
+                offset: end,
+                bytes: first.offset - end,
+            }));
             let (mut count, mut shared_bytes, mut shared_end) = (1, 0, 0);
             end = first.offset + first.bytes;
             while let Some(next) = rest.get(count).filter(|next| next.offset < end) {
                 let overlap_end = end.min(next.offset + next.bytes);
                 shared_bytes += overlap_end.saturating_sub(next.offset.max(shared_end));
-                (count, shared_end, end) = (count + 1, shared_end.max(overlap_end), end.max(next.offset + next.bytes));
+                (count, shared_end, end) = (
+                    count + 1,
+                    shared_end.max(overlap_end),
+                    end.max(next.offset + next.bytes),
+                );
             }
             aliases.extend((count > 1).then(|| MemoryAlias {
                 block: block.id,
@@ -139,7 +158,10 @@ impl History {
             }));
             rest = &rest[count..];
         }
-        gaps.extend((end < block.size).then(|| MemoryGap { offset: end, bytes: block.size - end }));
+        gaps.extend((end < block.size).then(|| MemoryGap {
+            offset: end,
+            bytes: block.size - end,
+        }));
         let (device, memory_type) = (usize::from(block.memory_type.gpu), block.memory_type.index);
         MemoryBlock {
             id: block.id,

@@ -57,26 +57,38 @@ impl History {
     pub fn churn(&self, limit: usize) -> Vec<MemoryChurn> {
         let last_frame = self.frames.last().copied().unwrap_or(0);
         let brief_frame = |life: Life| {
-            let (made, freed) = (self.calls.get(life.start as usize)?.frame, self.calls.get(life.end as usize)?.frame);
+            let (made, freed) = (
+                self.calls.get(life.start as usize)?.frame,
+                self.calls.get(life.end as usize)?.frame,
+            );
             // Teardown frees everything, so it counts only for what the last frame made.
             let is_in_run = u64::from(freed) <= last_frame || u64::from(made) == last_frame;
             let is_brief = !life.is_leak && freed.wrapping_sub(made) <= MAX_FRAMES_LIVE && is_in_run;
             (is_brief && life.start >= self.first_own_step).then_some(made)
         };
-        let blocks = self.layout.blocks.iter().filter(|_| !self.is_recording).filter_map(|block| {
-            let (usage, frame) = (block.memory_type.index.into(), brief_frame(block.life)?);
-            Some(Brief {
-                id: block.id,
-                size: block.size,
-                kind: MemoryKind::Memory,
-                usage,
-                frame,
-                name: block.name,
-                stack: block.stack,
-            })
-        });
+        let blocks = self
+            .layout
+            .blocks
+            .iter()
+            .filter(|_| !self.is_recording)
+            .filter_map(|block| {
+                let (usage, frame) = (block.memory_type.index.into(), brief_frame(block.life)?);
+                Some(Brief {
+                    id: block.id,
+                    size: block.size,
+                    kind: MemoryKind::Memory,
+                    usage,
+                    frame,
+                    name: block.name,
+                    stack: block.stack,
+                })
+            });
         let resources = self.listed().iter().filter_map(|resource| {
-            let (kind, usage, frame) = (resource.shape.kind(), resource.shape.usage(), brief_frame(resource.life)?);
+            let (kind, usage, frame) = (
+                resource.shape.kind(),
+                resource.shape.usage(),
+                brief_frame(resource.life)?,
+            );
             Some(Brief {
                 id: resource.id,
                 size: resource.requirements.size,
@@ -91,7 +103,9 @@ impl History {
         // Equal sizes first, so that a steady pattern is not mixed up with one-offs; then whatever the size.
         self.take_streaks(&mut briefs, u64::MAX, &mut rows);
         self.take_streaks(&mut briefs, 0, &mut rows);
-        keep_first(&mut rows, limit, |row| (std::cmp::Reverse(row.total_bytes), row.kind, row.first_id));
+        keep_first(&mut rows, limit, |row| {
+            (std::cmp::Reverse(row.total_bytes), row.kind, row.first_id)
+        });
         rows
     }
 
@@ -99,8 +113,9 @@ impl History {
         let needed = self.frames.len().clamp(2, MIN_CONSECUTIVE_FRAMES) as u32;
         let (mut places, mut streaks) = (FxHashMap::default(), Vec::<Streak>::new());
         let follow = |brief: &Brief| {
-            let place =
-                *places.entry((brief.size & size_mask, brief.usage, brief.kind)).or_insert(streaks.len() as u32);
+            let place = *places
+                .entry((brief.size & size_mask, brief.usage, brief.kind))
+                .or_insert(streaks.len() as u32);
             streaks.extend((place as usize == streaks.len()).then(Streak::default));
             let streak = &mut streaks[place as usize];
             streak.length = match brief.frame.wrapping_sub(streak.frame) {
@@ -147,7 +162,10 @@ impl History {
         (row.min_bytes, row.max_bytes) = (row.min_bytes.min(brief.size), row.max_bytes.max(brief.size));
         row.total_bytes = row.total_bytes.saturating_add(brief.size);
         if row.names.len() < MAX_NAMES {
-            let name = self.names.get(brief.name).filter(|name| !row.names.iter().any(|known| known == name));
+            let name = self
+                .names
+                .get(brief.name)
+                .filter(|name| !row.names.iter().any(|known| known == name));
             row.names.extend(name.map(str::to_owned));
         }
     }

@@ -55,12 +55,18 @@ pub enum When {
 
 pub(super) fn flag_names(enum_name: &str, prefix: &str, bits: u32) -> Vec<String> {
     let short = |name: &str| name.strip_prefix(prefix).unwrap_or(name).replace("_BIT", "");
-    let names = EnumInfo::named(enum_name).into_iter().flat_map(|info| info.bit_names(bits.into()));
-    names.map(|name| name.map_or_else(|bit| format!("{bit:#x}"), short)).collect()
+    let names = EnumInfo::named(enum_name)
+        .into_iter()
+        .flat_map(|info| info.bit_names(bits.into()));
+    names
+        .map(|name| name.map_or_else(|bit| format!("{bit:#x}"), short))
+        .collect()
 }
 
 pub(super) fn format_name(format: u32) -> String {
-    enum_name("VkFormat", format as i32).trim_start_matches("VK_FORMAT_").to_owned()
+    enum_name("VkFormat", format as i32)
+        .trim_start_matches("VK_FORMAT_")
+        .to_owned()
 }
 
 pub(super) fn describe(shape: &Shape) -> String {
@@ -68,10 +74,18 @@ pub(super) fn describe(shape: &Shape) -> String {
         Shape::Memory => String::new(),
         Shape::Buffer { usage, .. } => flag_names("VkBufferUsageFlagBits", "VK_BUFFER_USAGE_", *usage).join(" | "),
         Shape::Image(image) => {
-            let sizes: Vec<_> =
-                image.extent.iter().take(image.image_type.min(2) as usize + 1).map(u32::to_string).collect();
+            let sizes: Vec<_> = image
+                .extent
+                .iter()
+                .take(image.image_type.min(2) as usize + 1)
+                .map(u32::to_string)
+                .collect();
             let mut text = format!("{} {}", sizes.join("x"), format_name(image.format));
-            for (count, noun) in [(image.mips, "mips"), (image.layers, "layers"), (image.samples, "samples")] {
+            for (count, noun) in [
+                (image.mips, "mips"),
+                (image.layers, "layers"),
+                (image.samples, "samples"),
+            ] {
                 text.extend((count > 1).then(|| format!(", {count} {noun}")));
             }
             text + if image.tiling == 1 { ", linear" } else { "" }
@@ -82,7 +96,12 @@ pub(super) fn describe(shape: &Shape) -> String {
 impl History {
     pub(super) fn moment(&self, step: Step) -> Option<MemoryMoment> {
         let call = self.calls.get(step as usize)?;
-        Some(MemoryMoment { step, frame: call.frame.into(), seconds: call.seconds, line: call.line })
+        Some(MemoryMoment {
+            step,
+            frame: call.frame.into(),
+            seconds: call.seconds,
+            line: call.line,
+        })
     }
 
     /// `None` before the first call.
@@ -102,7 +121,11 @@ impl History {
                         "there is no frame {frame}: the file holds frames {first} to {last}"
                     )));
                 }
-                Ok(self.calls.iter().rposition(|call| u64::from(call.frame) <= frame).map(|step| step as Step))
+                Ok(self
+                    .calls
+                    .iter()
+                    .rposition(|call| u64::from(call.frame) <= frame)
+                    .map(|step| step as Step))
             }
         }
     }
@@ -150,16 +173,29 @@ impl History {
             block: block.map(|block| block.id),
             offset: binding.map(|binding| binding.offset),
             used: Some(resource.usage),
-            ..self.object(resource.id, resource.shape.kind(), resource.requirements.size, resource.life, resource.stack)
+            ..self.object(
+                resource.id,
+                resource.shape.kind(),
+                resource.requirements.size,
+                resource.life,
+                resource.stack,
+            )
         }
     }
 
     /// The largest `limit` of these resources, and the earlier of equals first.
     pub(super) fn largest(&self, mut resources: Vec<&Resource>, limit: usize) -> Vec<MemoryObject> {
         keep_first(&mut resources, limit, |resource| {
-            (std::cmp::Reverse(resource.requirements.size), resource.life.start, resource.id)
+            (
+                std::cmp::Reverse(resource.requirements.size),
+                resource.life.start,
+                resource.id,
+            )
         });
-        resources.into_iter().map(|resource| self.resource_object(resource)).collect()
+        resources
+            .into_iter()
+            .map(|resource| self.resource_object(resource))
+            .collect()
     }
 }
 

@@ -19,7 +19,10 @@ pub(super) struct Level {
 
 impl Level {
     fn raise_to(&mut self, other: Self) {
-        *self = Self { allocated: self.allocated.max(other.allocated), used: self.used.max(other.used) };
+        *self = Self {
+            allocated: self.allocated.max(other.allocated),
+            used: self.used.max(other.used),
+        };
     }
 }
 
@@ -90,11 +93,17 @@ impl<'a> Sweep<'a> {
     /// Applies the changes up to and with this step, and returns them.
     fn advance(&mut self, step: Step) -> &'a [Change] {
         let changes;
-        (changes, self.rest) = self.rest.split_at(self.rest.iter().take_while(|change| change.step <= step).count());
+        (changes, self.rest) = self
+            .rest
+            .split_at(self.rest.iter().take_while(|change| change.step <= step).count());
         for change in changes {
             for scope in self.history.scopes_of(change.memory_type) {
                 let level = &mut self.levels[scope];
-                let bytes = if change.is_block { &mut level.allocated } else { &mut level.used };
+                let bytes = if change.is_block {
+                    &mut level.allocated
+                } else {
+                    &mut level.used
+                };
                 *bytes = bytes.saturating_add_signed(change.bytes);
             }
         }
@@ -103,7 +112,11 @@ impl<'a> Sweep<'a> {
 
     fn peaks(&mut self, first: Step, last: Step) -> Peaks {
         self.advance(first);
-        let mut peaks = Peaks { step: Some(first), fullest: self.levels[0], highest: self.levels.clone() };
+        let mut peaks = Peaks {
+            step: Some(first),
+            fullest: self.levels[0],
+            highest: self.levels.clone(),
+        };
         while let Some(step) = self.rest.first().map(|change| change.step).filter(|step| *step <= last) {
             for change in self.advance(step).iter().filter(|change| change.bytes > 0) {
                 for scope in self.history.scopes_of(change.memory_type) {
@@ -123,12 +136,19 @@ impl History {
     fn scopes_of(&self, slot: TypeSlot) -> [usize; 3] {
         let (gpu, index) = (usize::from(slot.gpu), usize::from(slot.index));
         let base = 1 + gpu * SCOPES_PER_GPU;
-        [0, base + self.gpus[gpu].types[index].heap as usize, base + HEAPS + index]
+        [
+            0,
+            base + self.gpus[gpu].types[index].heap as usize,
+            base + HEAPS + index,
+        ]
     }
 
     pub(super) fn peaks(&self) -> Peaks {
         let peaks = Sweep::new(self).peaks(0, Step::MAX);
-        Peaks { step: peaks.step.filter(|_| !self.calls.is_empty()), ..peaks }
+        Peaks {
+            step: peaks.step.filter(|_| !self.calls.is_empty()),
+            ..peaks
+        }
     }
 
     pub(super) fn level_at(&self, step: Option<Step>) -> Level {
@@ -139,7 +159,9 @@ impl History {
     pub(super) fn scopes(&self, peaks: &Peaks) -> Vec<(usize, MemoryScope)> {
         let mut counts = vec![0; peaks.highest.len()];
         for block in &self.layout.blocks {
-            self.scopes_of(block.memory_type).into_iter().for_each(|scope| counts[scope] += 1);
+            self.scopes_of(block.memory_type)
+                .into_iter()
+                .for_each(|scope| counts[scope] += 1);
         }
         let describe = |scope: usize| {
             let (device, index) = ((scope - 1) / SCOPES_PER_GPU, (scope - 1) % SCOPES_PER_GPU);
@@ -150,9 +172,11 @@ impl History {
                 heap: heap as u32,
                 memory_type: memory_type.map(|index| index as u32),
                 flags: match memory_type {
-                    Some(index) => {
-                        flag_names("VkMemoryPropertyFlagBits", "VK_MEMORY_PROPERTY_", gpu.types[index].flags)
-                    }
+                    Some(index) => flag_names(
+                        "VkMemoryPropertyFlagBits",
+                        "VK_MEMORY_PROPERTY_",
+                        gpu.types[index].flags,
+                    ),
                     None => flag_names("VkMemoryHeapFlagBits", "VK_MEMORY_HEAP_", gpu.heaps[heap].flags),
                 },
                 heap_bytes: gpu.heaps[heap].size,
@@ -161,16 +185,37 @@ impl History {
                 peak_used_bytes: peaks.highest[scope].used,
             }
         };
-        (1..counts.len()).filter(|scope| counts[*scope] > 0).map(|scope| (scope, describe(scope))).collect()
+        (1..counts.len())
+            .filter(|scope| counts[*scope] > 0)
+            .map(|scope| (scope, describe(scope)))
+            .collect()
     }
 
     /// Steps `first` to `last` in at most `points` points.
     pub fn timeline(&self, first: Step, last: Step, points: u32) -> MemoryTimeline {
-        let scopes = self.scopes(&self.peaks()).into_iter().map(|(scope, about)| (scope, Some(about)));
+        let scopes = self
+            .scopes(&self.peaks())
+            .into_iter()
+            .map(|(scope, about)| (scope, Some(about)));
         let all = std::iter::once((0, None)).chain(scopes);
-        let mut all: Vec<_> = all.map(|(index, scope)| (index, MemorySeries { scope, ..Default::default() })).collect();
-        let (mut timeline, mut sweep) =
-            (MemoryTimeline { step_count: self.next_step(), ..Default::default() }, Sweep::new(self));
+        let mut all: Vec<_> = all
+            .map(|(index, scope)| {
+                (
+                    index,
+                    MemorySeries {
+                        scope,
+                        ..Default::default()
+                    },
+                )
+            })
+            .collect();
+        let (mut timeline, mut sweep) = (
+            MemoryTimeline {
+                step_count: self.next_step(),
+                ..Default::default()
+            },
+            Sweep::new(self),
+        );
         let steps = first..self.next_step().min(last.saturating_add(1));
         let width = (steps.len() as u32).div_ceil(points.max(1)).max(1);
         for start in steps.clone().step_by(width as usize) {

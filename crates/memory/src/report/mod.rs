@@ -82,20 +82,30 @@ impl History {
     pub fn report(&self, limit: usize) -> MemoryReport {
         let peaks = self.peaks();
         let peak = peaks.step.unwrap_or(0);
-        let (types, heaps) =
-            self.scopes(&peaks).into_iter().map(|(_, scope)| scope).partition(|it| it.memory_type.is_some());
+        let (types, heaps) = self
+            .scopes(&peaks)
+            .into_iter()
+            .map(|(_, scope)| scope)
+            .partition(|it| it.memory_type.is_some());
         let block_changes = self.layout.changes.iter().filter(|change| change.is_block);
-        let block_counts =
-            block_changes.scan(0, |count, change| Some(*count + change.bytes.signum()).inspect(|now| *count = *now));
+        let block_counts = block_changes.scan(0, |count, change| {
+            Some(*count + change.bytes.signum()).inspect(|now| *count = *now)
+        });
         let class_name = |resource: &Resource| Some(Shape::CLASSES[resource.shape.class()].1);
         let mut aliases = self.aliases();
-        keep_first(&mut aliases, limit, |alias| (Reverse(alias.shared_bytes), alias.block, alias.offset));
+        keep_first(&mut aliases, limit, |alias| {
+            (Reverse(alias.shared_bytes), alias.block, alias.offset)
+        });
         MemoryReport {
             source: if self.is_recording { "vma_recording" } else { "capture" }.to_owned(),
             is_estimate: self.is_recording,
             devices: self.gpus.iter().map(|gpu| gpu.name.clone()).collect(),
             frames: self.frames.len(),
-            allocations: if self.is_recording { self.listed_count } else { self.layout.blocks.len() },
+            allocations: if self.is_recording {
+                self.listed_count
+            } else {
+                self.layout.blocks.len()
+            },
             blocks: self.layout.blocks.len(),
             peak_blocks: block_counts.max().unwrap_or(0) as u64,
             peak_bytes: peaks.fullest.allocated,
@@ -105,8 +115,20 @@ impl History {
             live_at_peak: self.select(limit, |resource| resource.life.holds(peak) && resource.binding != NONE),
             heaps,
             types,
-            by_kind: self.groups(Shape::CLASSES.len(), |it| it.shape.class(), class_name, peak, usize::MAX),
-            by_name: self.groups(self.names.len() + 1, |it| it.name.index(), |it| self.names.get(it.name), peak, limit),
+            by_kind: self.groups(
+                Shape::CLASSES.len(),
+                |it| it.shape.class(),
+                class_name,
+                peak,
+                usize::MAX,
+            ),
+            by_name: self.groups(
+                self.names.len() + 1,
+                |it| it.name.index(),
+                |it| self.names.get(it.name),
+                peak,
+                limit,
+            ),
             aliases,
             unused: self.unused(limit),
             churn: self.churn(limit),
@@ -130,8 +152,13 @@ impl History {
         let mut groups: Vec<Option<(&Resource, ResourceGroup)>> = vec![None; count];
         for resource in self.listed().iter().filter(|resource| resource.binding != NONE) {
             let (kind, size) = (Some(resource.shape.kind()), resource.requirements.size);
-            let (_, group) =
-                groups[group_of(resource)].get_or_insert((resource, ResourceGroup { kind, ..Default::default() }));
+            let (_, group) = groups[group_of(resource)].get_or_insert((
+                resource,
+                ResourceGroup {
+                    kind,
+                    ..Default::default()
+                },
+            ));
             group.kind = group.kind.filter(|_| group.kind == kind);
             (group.count, group.total_bytes) = (group.count + 1, group.total_bytes.saturating_add(size));
             if resource.life.holds(peak) {
@@ -140,10 +167,15 @@ impl History {
             }
         }
         let mut groups: Vec<_> = groups.into_iter().flatten().collect();
-        keep_first(&mut groups, limit, |(first, group)| (Reverse((group.bytes_at_peak, group.total_bytes)), first.id));
+        keep_first(&mut groups, limit, |(first, group)| {
+            (Reverse((group.bytes_at_peak, group.total_bytes)), first.id)
+        });
         groups
             .into_iter()
-            .map(|(first, group)| ResourceGroup { name: name_of(first).map(str::to_owned), ..group })
+            .map(|(first, group)| ResourceGroup {
+                name: name_of(first).map(str::to_owned),
+                ..group
+            })
             .collect()
     }
 
@@ -162,7 +194,10 @@ impl History {
                 "the capture lacks some resources' sizes, which are estimated",
             ),
         ];
-        let notes = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned());
+        let notes = notes
+            .into_iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, note)| note.to_owned());
         notes.chain(self.notes.to_vec()).collect()
     }
 }

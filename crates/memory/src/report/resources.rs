@@ -37,15 +37,35 @@ fn is_live(life: Life, step: Option<Step>) -> bool {
 impl History {
     pub(super) fn select(&self, limit: usize, is_wanted: impl Fn(&Resource) -> bool) -> MemoryObjects {
         let resources: Vec<_> = self.listed().iter().filter(|resource| is_wanted(resource)).collect();
-        let (count, bytes) = (resources.len(), total(resources.iter().map(|resource| resource.requirements.size)));
-        MemoryObjects { count, bytes, objects: self.largest(resources, limit) }
+        let (count, bytes) = (
+            resources.len(),
+            total(resources.iter().map(|resource| resource.requirements.size)),
+        );
+        MemoryObjects {
+            count,
+            bytes,
+            objects: self.largest(resources, limit),
+        }
     }
 
     fn select_blocks(&self, limit: usize, is_wanted: impl Fn(Life) -> bool) -> MemoryObjects {
-        let mut blocks: Vec<_> = self.layout.blocks.iter().filter(|block| is_wanted(block.life)).collect();
+        let mut blocks: Vec<_> = self
+            .layout
+            .blocks
+            .iter()
+            .filter(|block| is_wanted(block.life))
+            .collect();
         blocks.sort_by_key(|block| std::cmp::Reverse(block.size));
-        let objects = blocks.iter().take(limit).map(|block| self.block_object(block)).collect();
-        MemoryObjects { count: blocks.len(), bytes: total(blocks.iter().map(|block| block.size)), objects }
+        let objects = blocks
+            .iter()
+            .take(limit)
+            .map(|block| self.block_object(block))
+            .collect();
+        MemoryObjects {
+            count: blocks.len(),
+            bytes: total(blocks.iter().map(|block| block.size)),
+            objects,
+        }
     }
 
     /// The resources that are live at a moment, or ever, and whose names hold `name` in any letter case.
@@ -60,13 +80,20 @@ impl History {
         Ok(self.select(limit, |resource| {
             step.is_none_or(|step| is_live(resource.life, step))
                 && kind.is_none_or(|kind| kind == resource.shape.kind())
-                && self.names.get(resource.name).unwrap_or_default().to_lowercase().contains(&name)
+                && self
+                    .names
+                    .get(resource.name)
+                    .unwrap_or_default()
+                    .to_lowercase()
+                    .contains(&name)
         }))
     }
 
     /// The resources that had memory, and that no submitted work could have read.
     pub fn unused(&self, limit: usize) -> MemoryObjects {
-        self.select(limit, |resource| resource.usage <= MemoryUse::OnlyWritten && resource.binding != NONE)
+        self.select(limit, |resource| {
+            resource.usage <= MemoryUse::OnlyWritten && resource.binding != NONE
+        })
     }
 
     /// What was live when its device or allocator was destroyed: blocks and then resources, the largest first.
@@ -78,7 +105,10 @@ impl History {
 
     /// What changed from the end of one frame to the end of another.
     pub fn difference(&self, from_frame: u64, to_frame: u64, limit: usize) -> Result<MemoryDifference> {
-        let (from, to) = (self.step_at(When::EndOfFrame(from_frame))?, self.step_at(When::EndOfFrame(to_frame))?);
+        let (from, to) = (
+            self.step_at(When::EndOfFrame(from_frame))?,
+            self.step_at(When::EndOfFrame(to_frame))?,
+        );
         let (before, after) = (self.level_at(from), self.level_at(to));
         let only_at = |here, there| move |life| is_live(life, here) && !is_live(life, there);
         Ok(MemoryDifference {

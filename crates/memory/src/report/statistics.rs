@@ -49,14 +49,28 @@ fn tally<T: Hash + Ord + Copy>(values: impl Iterator<Item = T>) -> Vec<(T, u64)>
 }
 
 fn field(field: &str, values: &mut dyn Iterator<Item = u32>, show: &dyn Fn(u32) -> String) -> FieldCounts {
-    let values = tally(values).into_iter().map(|(value, count)| ValueCount { value: show(value), count }).collect();
-    FieldCounts { field: field.to_owned(), values }
+    let values = tally(values)
+        .into_iter()
+        .map(|(value, count)| ValueCount {
+            value: show(value),
+            count,
+        })
+        .collect();
+    FieldCounts {
+        field: field.to_owned(),
+        values,
+    }
 }
 
 impl History {
     /// With `has_fields`, also counts each function and each value of the create infos.
     pub fn statistics(&self, has_fields: bool) -> AllocationStatistics {
-        let threads = tally(self.calls.iter().filter(|call| call.function.is_some()).map(|call| call.thread));
+        let threads = tally(
+            self.calls
+                .iter()
+                .filter(|call| call.function.is_some())
+                .map(|call| call.thread),
+        );
         let calls = threads.iter().map(|(_, count)| count).sum::<u64>();
         AllocationStatistics {
             calls,
@@ -72,46 +86,86 @@ impl History {
     }
 
     fn buffers(&self) -> impl Iterator<Item = &Resource> {
-        self.listed().iter().filter(|resource| matches!(resource.shape, Shape::Buffer { .. }))
+        self.listed()
+            .iter()
+            .filter(|resource| matches!(resource.shape, Shape::Buffer { .. }))
     }
 
     fn images(&self) -> impl Iterator<Item = &ImageShape> {
-        self.listed()
-            .iter()
-            .filter_map(|resource| if let Shape::Image(image) = &resource.shape { Some(image) } else { None })
+        self.listed().iter().filter_map(|resource| {
+            if let Shape::Image(image) = &resource.shape {
+                Some(image)
+            } else {
+                None
+            }
+        })
     }
 
     fn fields(&self) -> Vec<FieldCounts> {
         let requests = || self.resources.iter().map(|resource| &resource.request);
         let (number, hex) = (|value: u32| value.to_string(), |value: u32| format!("{value:#x}"));
         let flags = |name: &'static str, prefix: &'static str| {
-            move |bits| if bits == 0 { "none".to_owned() } else { flag_names(name, prefix, bits).join(" | ") }
+            move |bits| {
+                if bits == 0 {
+                    "none".to_owned()
+                } else {
+                    flag_names(name, prefix, bits).join(" | ")
+                }
+            }
         };
         let properties = flags("VkMemoryPropertyFlagBits", "VK_MEMORY_PROPERTY_");
         let size_class = |size: u64| size.next_power_of_two().ilog2();
         let up_to = |power: u32| format!("up to {}", 1u64 << power);
         let functions = &mut self.calls.iter().filter_map(|call| Some(call.function? as u32));
         let fields = [
-            field("function", functions, &|index| Function::ALL[index as usize].name().to_owned()),
+            field("function", functions, &|index| {
+                Function::ALL[index as usize].name().to_owned()
+            }),
             field("allocation.flags", &mut requests().map(|it| it.flags), &hex),
             field("allocation.usage", &mut requests().map(|it| it.usage), &|usage| {
                 Request::USAGES[usage as usize].to_owned()
             }),
-            field("allocation.requiredFlags", &mut requests().map(|it| it.required), &properties),
-            field("allocation.preferredFlags", &mut requests().map(|it| it.preferred), &properties),
-            field("allocation.memoryTypeBits", &mut requests().map(|it| it.type_bits), &hex),
-            field("allocation.pool", &mut requests().map(|it| (it.pool != NONE).into()), &|it| {
-                ["default", "custom"][it as usize].to_owned()
-            }),
-            field("buffer.size", &mut self.buffers().map(|it| size_class(it.requirements.size)), &up_to),
+            field(
+                "allocation.requiredFlags",
+                &mut requests().map(|it| it.required),
+                &properties,
+            ),
+            field(
+                "allocation.preferredFlags",
+                &mut requests().map(|it| it.preferred),
+                &properties,
+            ),
+            field(
+                "allocation.memoryTypeBits",
+                &mut requests().map(|it| it.type_bits),
+                &hex,
+            ),
+            field(
+                "allocation.pool",
+                &mut requests().map(|it| (it.pool != NONE).into()),
+                &|it| ["default", "custom"][it as usize].to_owned(),
+            ),
+            field(
+                "buffer.size",
+                &mut self.buffers().map(|it| size_class(it.requirements.size)),
+                &up_to,
+            ),
             field(
                 "buffer.usage",
                 &mut self.buffers().map(|it| it.shape.usage()),
                 &flags("VkBufferUsageFlagBits", "VK_BUFFER_USAGE_"),
             ),
             field("image.format", &mut self.images().map(|it| it.format), &format_name),
-            field("image.width", &mut self.images().map(|it| size_class(it.extent[0].into())), &up_to),
-            field("image.height", &mut self.images().map(|it| size_class(it.extent[1].into())), &up_to),
+            field(
+                "image.width",
+                &mut self.images().map(|it| size_class(it.extent[0].into())),
+                &up_to,
+            ),
+            field(
+                "image.height",
+                &mut self.images().map(|it| size_class(it.extent[1].into())),
+                &up_to,
+            ),
             field("image.mipLevels", &mut self.images().map(|it| it.mips), &number),
             field("image.arrayLayers", &mut self.images().map(|it| it.layers), &number),
             field("image.samples", &mut self.images().map(|it| it.samples), &number),
@@ -121,7 +175,11 @@ impl History {
                 &flags("VkImageUsageFlagBits", "VK_IMAGE_USAGE_"),
             ),
             field("pool.flags", &mut self.pools.iter().map(|it| it.flags), &hex),
-            field("pool.blockSize", &mut self.pools.iter().map(|it| size_class(it.block_size)), &up_to),
+            field(
+                "pool.blockSize",
+                &mut self.pools.iter().map(|it| size_class(it.block_size)),
+                &up_to,
+            ),
         ];
         fields.into_iter().filter(|field| !field.values.is_empty()).collect()
     }

@@ -72,7 +72,12 @@ impl BlockCodec {
                 ..Layout::uniform(channel_count, 8, if is_srgb { Encoding::Srgb } else { Encoding::Unorm })
             },
         };
-        Some(Self { scheme, block_size, block_extent, layout })
+        Some(Self {
+            scheme,
+            block_size,
+            block_extent,
+            layout,
+        })
     }
 
     /// The codec of a 4:2:2 format, whose fields hold green twice.
@@ -80,10 +85,18 @@ impl BlockCodec {
         let mut greens = block.fields.iter().filter(|field| field.channel == 1);
         let texels = std::array::from_fn(|_| {
             let shared = block.fields.iter().filter(|field| field.channel != 1);
-            Layout { size: block.size, fields: shared.chain(greens.next()).copied().collect::<Vec<Field>>() }
+            Layout {
+                size: block.size,
+                fields: shared.chain(greens.next()).copied().collect::<Vec<Field>>(),
+            }
         });
         let layout = Layout::uniform(3, 32, Encoding::Float);
-        Self { scheme: Scheme::Subsampled(texels), block_size: block.size, block_extent: [2, 1], layout }
+        Self {
+            scheme: Scheme::Subsampled(texels),
+            block_size: block.size,
+            block_extent: [2, 1],
+            layout,
+        }
     }
 
     /// Decodes a whole slice. Blocks on the right and bottom edges are cropped.
@@ -96,7 +109,10 @@ impl BlockCodec {
         let mut decoded = vec![0; block_width * block_height * texel_size];
         for (index, block) in blocks.chunks_exact(self.block_size).enumerate() {
             self.decode_block(block, &mut decoded);
-            let (left, top) = (index % blocks_across * block_width, index / blocks_across * block_height);
+            let (left, top) = (
+                index % blocks_across * block_width,
+                index / blocks_across * block_height,
+            );
             let row_size = block_width.min(width - left) * texel_size;
             for (row, y) in decoded.chunks_exact(block_width * texel_size).zip(top..height) {
                 texels[(y * width + left) * texel_size..][..row_size].copy_from_slice(&row[..row_size]);
@@ -127,7 +143,10 @@ impl BlockCodec {
             Scheme::Etc2Rgba1 => {
                 decode_bgra(block, output, texture2ddecoder::decode_etc2_rgba1_block);
                 // A transparent texel is black, whatever its colour bits say.
-                output.chunks_exact_mut(4).filter(|texel| texel[3] == 0).for_each(|texel| texel.fill(0));
+                output
+                    .chunks_exact_mut(4)
+                    .filter(|texel| texel[3] == 0)
+                    .for_each(|texel| texel.fill(0));
             }
             Scheme::Eac { signed } => decode_channels(block, output, |half| eac::decode(half, *signed)),
             Scheme::Astc(profile) => astc::decode(block, self.block_extent, *profile, output),

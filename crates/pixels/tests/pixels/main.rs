@@ -15,6 +15,9 @@ fn colour_texels(format: Format, bytes: &[u8], width: u32, height: u32) -> Texel
 
 #[track_caller]
 fn assert_close(actual: [f64; 4], expected: [f64; 4]) {
-    let is_close = actual.iter().zip(expected).all(|(actual, expected)| (actual - expected).abs() < 1e-5);
+    let is_close = actual
+        .iter()
+        .zip(expected)
+        .all(|(actual, expected)| (actual - expected).abs() < 1e-5);
     assert!(is_close, "{actual:?} is not {expected:?}");
 }

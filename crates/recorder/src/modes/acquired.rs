@@ -34,7 +34,9 @@ impl Acquired {
     pub fn note_keyframe(&mut self, snapshot: &Snapshot) {
         let earlier = std::mem::take(&mut self.lacked);
         for piece in snapshot.held_by_windows() {
-            let since = earlier.get(&(piece.image, piece.layer)).map_or(snapshot.frame, |(_, since)| *since);
+            let since = earlier
+                .get(&(piece.image, piece.layer))
+                .map_or(snapshot.frame, |(_, since)| *since);
             self.lacked.insert((piece.image, piece.layer), (piece, since));
         }
     }
@@ -42,14 +44,21 @@ impl Acquired {
     fn ask(&mut self, piece: WantedPiece, asker: Asker) -> WantedPiece {
         self.next_index = self.next_index.wrapping_add(1);
         self.asked.insert(self.next_index, asker);
-        WantedPiece { index: self.next_index, ..piece }
+        WantedPiece {
+            index: self.next_index,
+            ..piece
+        }
     }
 }
 
 impl Output {
     fn open_snapshots(&self) -> impl Iterator<Item = &Arc<Snapshot>> {
         let triggered = self.triggered.as_ref().map(|triggered| &triggered.clip);
-        self.main.open_clips().into_iter().chain(triggered).map(|clip| &clip.snapshot)
+        self.main
+            .open_clips()
+            .into_iter()
+            .chain(triggered)
+            .map(|clip| &clip.snapshot)
     }
 
     pub(super) fn awaits_acquires(&self) -> bool {
@@ -69,19 +78,30 @@ impl Output {
             }
         }
         acquired.lacked.retain(|(id, _), _| state.is_usable(*id));
-        let due = acquired.lacked.extract_if(.., |(id, _), _| is_shown_by(state, *id, image, handle_of));
+        let due = acquired
+            .lacked
+            .extract_if(.., |(id, _), _| is_shown_by(state, *id, image, handle_of));
         for (_, (piece, since)) in due.collect::<Vec<_>>() {
             let described = describe(state, 0, &Piece::Image(piece), handle_of);
             wanted.extend(described.map(|described| acquired.ask(described, Asker::Keyframes(piece, since))));
         }
-        if wanted.is_empty() { Answer::Continue } else { Answer::ReadContents(wanted) }
+        if wanted.is_empty() {
+            Answer::Continue
+        } else {
+            Answer::ReadContents(wanted)
+        }
     }
 
     pub(super) fn keep_acquired(&mut self, index: u32, data: &[u8]) {
         match self.acquired.asked.remove(&index) {
             Some(Asker::Snapshot(snapshot, index)) => _ = snapshot.upgrade().inspect(|it| it.keep_late(index, data)),
             Some(Asker::Keyframes(ImagePiece { image, layer, .. }, since)) => {
-                let contents = AcquiredContents { since, image, layer, data };
+                let contents = AcquiredContents {
+                    since,
+                    image,
+                    layer,
+                    data,
+                };
                 if let Err(error) = self.main.write(&Header::default(), &Body::AcquiredContents(contents)) {
                     (self.settings.warn)(format!("cannot keep a swapchain's image for a keyframe: {error}"));
                 }

@@ -37,7 +37,14 @@ impl Clip {
     pub fn begin(snapshot: Arc<Snapshot>, folder: &Path) -> Result<Self, FormatError> {
         let scratch = Output::scratch(folder)?;
         let writer = Some(Writer::new(scratch.file(), &Description::default())?);
-        Ok(Self { snapshot, scratch, writer, frames: 0, has_trailing_frame: false, picture: None })
+        Ok(Self {
+            snapshot,
+            scratch,
+            writer,
+            frames: 0,
+            has_trailing_frame: false,
+            picture: None,
+        })
     }
 
     pub fn write(&mut self, header: &Header, body: &Body) -> Result<(), FormatError> {
@@ -54,7 +61,9 @@ impl Clip {
 
     /// The thumbnail shows the first frame that has a picture.
     pub fn wants_pictures(&self) -> bool {
-        self.picture.as_ref().is_none_or(|(header, _)| header.frame >= self.snapshot.frame + self.frames)
+        self.picture
+            .as_ref()
+            .is_none_or(|(header, _)| header.frame >= self.snapshot.frame + self.frames)
     }
 
     pub fn show(&mut self, header: PictureHeader, texels: &[u8]) {
@@ -64,13 +73,28 @@ impl Clip {
     }
 
     pub fn close(&mut self) -> Result<(), FormatError> {
-        self.writer.take().map(|writer| writer.finish("range")).transpose().map(drop)
+        self.writer
+            .take()
+            .map(|writer| writer.finish("range"))
+            .transpose()
+            .map(drop)
     }
 
     /// A JPEG picture, or nothing if no frame had one in a format that can be shown.
     pub fn thumbnail(&self) -> Option<Vec<u8>> {
-        let (PictureHeader { format, width, height, .. }, texels) = self.picture.as_ref()?;
-        let texels = Texels::new(texels, vk::Format::from_raw(*format), vk::ImageAspectFlags::COLOR, *width, *height);
+        let (
+            PictureHeader {
+                format, width, height, ..
+            },
+            texels,
+        ) = self.picture.as_ref()?;
+        let texels = Texels::new(
+            texels,
+            vk::Format::from_raw(*format),
+            vk::ImageAspectFlags::COLOR,
+            *width,
+            *height,
+        );
         texels.ok()?.thumbnail_jpeg(THUMBNAIL_SIDE).ok()
     }
 }
@@ -85,13 +109,24 @@ impl Export<'_> {
         thumbnail: Option<&[u8]>,
     ) -> Result<(u64, Summary), KeyframeError> {
         let open = |clip: &mut Clip| clip.close().and_then(|()| Reader::open(&clip.scratch.lasting_path()));
-        let readers = std::iter::once(&mut *first).chain(later).map(open).collect::<Result<Vec<_>, _>>()?;
+        let readers = std::iter::once(&mut *first)
+            .chain(later)
+            .map(open)
+            .collect::<Result<Vec<_>, _>>()?;
         let output = self.destination.begin().map_err(FormatError::from)?;
         let mut writer = Writer::new(output.file(), self.description)?;
         let Snapshot { state, frame, .. } = &*first.snapshot;
-        let cut = Cut { state, frame: *frame, has_all_resources: self.has_all_resources };
-        cut.write(&mut writer, &mut &*first.snapshot, || readers.iter().flat_map(Reader::records))?;
-        thumbnail.map(|jpeg| writer.attach(Attachment::Thumbnail, jpeg)).transpose()?;
+        let cut = Cut {
+            state,
+            frame: *frame,
+            has_all_resources: self.has_all_resources,
+        };
+        cut.write(&mut writer, &mut &*first.snapshot, || {
+            readers.iter().flat_map(Reader::records)
+        })?;
+        thumbnail
+            .map(|jpeg| writer.attach(Attachment::Thumbnail, jpeg))
+            .transpose()?;
         let totals = (writer.frame_count() as u64, writer.finish(self.ended_by)?);
         output.commit().map_err(FormatError::from)?;
         Ok(totals)

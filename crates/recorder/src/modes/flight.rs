@@ -24,7 +24,13 @@ pub(super) struct Flight {
 
 impl Flight {
     pub fn new(frames: u64) -> Self {
-        Self { frames, clips: VecDeque::new(), stall: Duration::ZERO, size: 0, times: None }
+        Self {
+            frames,
+            clips: VecDeque::new(),
+            stall: Duration::ZERO,
+            size: 0,
+            times: None,
+        }
     }
 
     pub fn begin(&mut self, clip: Clip, stall: Duration) -> Result<(), FormatError> {
@@ -53,8 +59,17 @@ impl Flight {
 
     /// The frame before which the next keyframe is due, once that is known.
     pub fn next_keyframe(&self) -> Option<u64> {
-        let run = self.times.map_or(Duration::ZERO, |(first, last)| Duration::from_nanos(last.saturating_sub(first)));
+        let run = self.times.map_or(Duration::ZERO, |(first, last)| {
+            Duration::from_nanos(last.saturating_sub(first))
+        });
         let is_paid_for = run >= self.stall * RUN_PER_STALL || self.size >= CLIP_SIZE;
-        Some(self.clips.back().filter(|_| is_paid_for)?.snapshot.frame.saturating_add(self.frames))
+        Some(
+            self.clips
+                .back()
+                .filter(|_| is_paid_for)?
+                .snapshot
+                .frame
+                .saturating_add(self.frames),
+        )
     }
 }

@@ -34,7 +34,11 @@ impl MainFile {
             Mode::Whole { keyframe_every } => {
                 let writer = Box::new(Writer::new(&settings.destination.open_now()?, &settings.description)?);
                 let keyframe_every = keyframe_every.map(u64::from);
-                Self::Whole { writer, keyframe_every, next_keyframe: keyframe_every }
+                Self::Whole {
+                    writer,
+                    keyframe_every,
+                    next_keyframe: keyframe_every,
+                }
             }
             Mode::Frames { frames, .. } => Self::Awaited(frames),
             Mode::Standby => Self::None,
@@ -65,11 +69,19 @@ impl MainFile {
 
     /// The first frame that it does not hold, while it is recording a range.
     pub fn end(&self) -> Option<u64> {
-        if let Self::Frames { last, .. } = self { Some(last.saturating_add(1)) } else { None }
+        if let Self::Frames { last, .. } = self {
+            Some(last.saturating_add(1))
+        } else {
+            None
+        }
     }
 
     pub fn clip(&mut self) -> Option<&mut Clip> {
-        if let Self::Frames { clip, .. } = self { Some(clip) } else { None }
+        if let Self::Frames { clip, .. } = self {
+            Some(clip)
+        } else {
+            None
+        }
     }
 
     /// Those that may yet have frames added.
@@ -96,7 +108,11 @@ impl MainFile {
     ) -> Result<(), KeyframeError> {
         let frame = snapshot.frame;
         match self {
-            Self::Whole { writer, keyframe_every, next_keyframe } => {
+            Self::Whole {
+                writer,
+                keyframe_every,
+                next_keyframe,
+            } => {
                 *next_keyframe =
                     keyframe_every.and_then(|every| frame.saturating_add(1).checked_next_multiple_of(every));
                 write_keyframe(writer, frame, &Selection::everything(&snapshot.state), &mut &*snapshot)?;
@@ -120,13 +136,21 @@ impl MainFile {
     pub fn finish(self, export: Export) -> Result<Option<(u64, Summary)>, KeyframeError> {
         let with_thumbnail = |mut clip: Clip, export: Export| {
             let thumbnail = clip.thumbnail();
-            (!clip.is_empty()).then(|| export.write(&mut clip, &mut [], thumbnail.as_deref())).transpose()
+            (!clip.is_empty())
+                .then(|| export.write(&mut clip, &mut [], thumbnail.as_deref()))
+                .transpose()
         };
         match self {
             Self::None | Self::Awaited(_) => Ok(None),
             Self::Whole { writer, .. } => Ok(Some((writer.frame_count() as u64, writer.finish(export.ended_by)?))),
             Self::Frames { clip, .. } => with_thumbnail(clip, export),
-            Self::Ended(clip) => with_thumbnail(clip, Export { ended_by: "range", ..export }),
+            Self::Ended(clip) => with_thumbnail(
+                clip,
+                Export {
+                    ended_by: "range",
+                    ..export
+                },
+            ),
             Self::Last(mut flight) => {
                 let clips = flight.clips.make_contiguous().split_first_mut();
                 clips.map(|(first, later)| export.write(first, later, None)).transpose()

@@ -104,7 +104,9 @@ impl Wishes {
     fn stop_before(&self, wisher: usize, frame: Option<u64>) {
         let mut wishes = self.1.lock().unwrap_or_else(PoisonError::into_inner);
         wishes[wisher] = frame;
-        self.0.stop_before_frame.store(wishes.iter().flatten().min().map_or(0, |frame| *frame.max(&1)), SeqCst);
+        self.0
+            .stop_before_frame
+            .store(wishes.iter().flatten().min().map_or(0, |frame| *frame.max(&1)), SeqCst);
     }
 }
 
@@ -126,7 +128,9 @@ impl Output {
             saving: None,
             acquired: Acquired::default(),
         };
-        output.target.watch(move |frame| switches.stop_before(Wishes::TRIGGERS, frame));
+        output
+            .target
+            .watch(move |frame| switches.stop_before(Wishes::TRIGGERS, frame));
         output.begin_first_frame()?;
         output.set_switches();
         Ok(output)
@@ -139,7 +143,11 @@ impl Output {
             return Ok(());
         }
         self.main.write(header, body)?;
-        if let Some(Err(error)) = self.triggered.as_mut().map(|triggered| triggered.clip.write(header, body)) {
+        if let Some(Err(error)) = self
+            .triggered
+            .as_mut()
+            .map(|triggered| triggered.clip.write(header, body))
+        {
             self.triggered = None;
             self.exports.fail(error.to_string());
         }
@@ -151,12 +159,20 @@ impl Output {
 
     /// Has the records so far reach the file of a whole run soon.
     pub fn flush(&mut self) -> Result<(), FormatError> {
-        if let MainFile::Whole { writer, .. } = &mut self.main { writer.flush() } else { Ok(()) }
+        if let MainFile::Whole { writer, .. } = &mut self.main {
+            writer.flush()
+        } else {
+            Ok(())
+        }
     }
 
     /// The totals so far of the file of a whole run.
     pub fn summary(&self) -> Option<&Summary> {
-        if let MainFile::Whole { writer, .. } = &self.main { Some(writer.summary()) } else { None }
+        if let MainFile::Whole { writer, .. } = &self.main {
+            Some(writer.summary())
+        } else {
+            None
+        }
     }
 
     pub fn picture(&mut self, header: PictureHeader, texels: &[u8]) {
@@ -165,7 +181,9 @@ impl Output {
 
     /// Takes one piece of the contents that the layer was asked for.
     pub fn contents(&mut self, index: u32, bytes: &[u8]) {
-        let Some(saving) = &mut self.saving else { return self.keep_acquired(index, bytes) };
+        let Some(saving) = &mut self.saving else {
+            return self.keep_acquired(index, bytes);
+        };
         if let Err(error) = saving.snapshot.keep(index, bytes) {
             // The keyframe will name the resource.
             (self.settings.warn)(format!("cannot keep contents for a keyframe: {error}"));
@@ -175,20 +193,38 @@ impl Output {
     pub fn finish(mut self, ended_by: &str) -> Result<Written, KeyframeError> {
         // The process has died during a stop.
         let held = self.saving.take().map(|saving| saving.held).unwrap_or_default();
-        held.iter().try_for_each(|record| self.write(&record.header(), &record.body()))?;
+        held.iter()
+            .try_for_each(|record| self.write(&record.header(), &record.body()))?;
         if let Some(triggered) = self.triggered.take() {
             self.exports.start(triggered, ended_by);
         }
         self.exports.wait();
-        let OutputSettings { destination, description, .. } = &*self.settings;
+        let OutputSettings {
+            destination,
+            description,
+            ..
+        } = &*self.settings;
         let has_all_resources = self.target.options().ref_all_resources;
-        let main = self.main.finish(Export { destination, description, has_all_resources, ended_by })?;
-        Ok(Written { main, obstacle: self.obstacle, triggered: self.exports.written, failures: self.exports.failures })
+        let main = self.main.finish(Export {
+            destination,
+            description,
+            has_all_resources,
+            ended_by,
+        })?;
+        Ok(Written {
+            main,
+            obstacle: self.obstacle,
+            triggered: self.exports.written,
+            failures: self.exports.failures,
+        })
     }
 
     /// Those that always have checksums and a thumbnail.
     fn clips(&mut self) -> impl Iterator<Item = &mut Clip> {
-        self.main.clip().into_iter().chain(self.triggered.as_mut().map(|triggered| &mut triggered.clip))
+        self.main
+            .clip()
+            .into_iter()
+            .chain(self.triggered.as_mut().map(|triggered| &mut triggered.clip))
     }
 
     fn set_switches(&mut self) {
@@ -198,13 +234,22 @@ impl Output {
         switches.checksums.store(checksums, SeqCst);
         switches.pictures.store(pictures, SeqCst);
         switches.awaits_acquires.store(self.awaits_acquires(), SeqCst);
-        switches
-            .is_capturing
-            .store(self.triggered.is_some() || self.programs_capture.is_some() || self.main.end().is_some(), SeqCst);
-        let ends_at_next = self.triggered.as_ref().is_some_and(|triggered| !triggered.is_by_program);
+        switches.is_capturing.store(
+            self.triggered.is_some() || self.programs_capture.is_some() || self.main.end().is_some(),
+            SeqCst,
+        );
+        let ends_at_next = self
+            .triggered
+            .as_ref()
+            .is_some_and(|triggered| !triggered.is_by_program);
         let next = (ends_at_next || self.postponed.is_some()).then_some(0);
-        self.switches
-            .stop_before(Wishes::FILES, [next, self.main.end(), self.main.next_keyframe()].into_iter().flatten().min());
+        self.switches.stop_before(
+            Wishes::FILES,
+            [next, self.main.end(), self.main.next_keyframe()]
+                .into_iter()
+                .flatten()
+                .min(),
+        );
     }
 }
 

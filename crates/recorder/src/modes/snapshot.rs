@@ -50,9 +50,22 @@ impl Snapshot {
         // Writing the keyframe reports the error.
         let pieces = Selection::everything(state).pieces().unwrap_or_default();
         let is_held = |index: &usize| matches!(pieces[*index], Piece::Image(piece) if piece.is_held_by_window);
-        let late = Mutex::new((0..pieces.len()).filter(is_held).map(|index| (index, Late::Awaited)).collect());
+        let late = Mutex::new(
+            (0..pieces.len())
+                .filter(is_held)
+                .map(|index| (index, Late::Awaited))
+                .collect(),
+        );
         let pieces = pieces.into_iter().map(|piece| (piece, Kept::Nothing)).collect();
-        Self { state: state.clone(), frame, pieces, memory_limit, folder, spill: None, late }
+        Self {
+            state: state.clone(),
+            frame,
+            pieces,
+            memory_limit,
+            folder,
+            spill: None,
+            late,
+        }
     }
 
     /// What the layer has to read.
@@ -75,7 +88,9 @@ impl Snapshot {
     pub fn wanted_of_acquired(&self, image: u64, handle_of: &HandleOf) -> Vec<WantedPiece> {
         let ask = |(index, late): (&usize, &mut Late)| {
             let is_shown = is_shown_by(&self.state, self.pieces[*index].0.object(), image, handle_of);
-            let wanted = self.describe(*index, handle_of).filter(|_| is_shown && *late == Late::Awaited)?;
+            let wanted = self
+                .describe(*index, handle_of)
+                .filter(|_| is_shown && *late == Late::Awaited)?;
             *late = Late::Asked;
             Some(wanted)
         };
@@ -83,7 +98,11 @@ impl Snapshot {
     }
 
     pub fn keep_late(&self, index: u32, bytes: &[u8]) {
-        if self.pieces.get(index as usize).is_some_and(|(piece, _)| piece.size() == bytes.len() as u64) {
+        if self
+            .pieces
+            .get(index as usize)
+            .is_some_and(|(piece, _)| piece.size() == bytes.len() as u64)
+        {
             self.late().insert(index as usize, Late::Read(bytes.into()));
         }
     }
@@ -101,8 +120,10 @@ impl Snapshot {
 
     pub fn keep(&mut self, index: u32, bytes: &[u8]) -> io::Result<()> {
         let size = bytes.len() as u64;
-        let Some((_, kept @ Kept::Nothing)) =
-            self.pieces.get_mut(index as usize).filter(|(piece, _)| piece.size() == size)
+        let Some((_, kept @ Kept::Nothing)) = self
+            .pieces
+            .get_mut(index as usize)
+            .filter(|(piece, _)| piece.size() == size)
         else {
             return Err(io::Error::other("the layer sent contents that were not asked for"));
         };
@@ -117,7 +138,9 @@ impl Snapshot {
                 None => self.spill.insert((tempfile::tempfile_in(&self.folder)?, 0)),
             };
             file.write_all_at(bytes, *length)?;
-            Kept::Spilled { offset: std::mem::replace(length, *length + size) }
+            Kept::Spilled {
+                offset: std::mem::replace(length, *length + size),
+            }
         };
         Ok(())
     }
@@ -162,7 +185,11 @@ mod tests {
     fn contents_past_the_memory_limit_wait_on_disk() {
         let folder = tempfile::tempdir().unwrap();
         let mut snapshot = Snapshot::new(&Tracker::default(), 0, 250, folder.path().to_owned());
-        let pieces = [1, 2, 3, 4].map(|buffer| Piece::Buffer { buffer, offset: 0, size: 100 });
+        let pieces = [1, 2, 3, 4].map(|buffer| Piece::Buffer {
+            buffer,
+            offset: 0,
+            size: 100,
+        });
         snapshot.pieces = pieces.iter().map(|piece| (*piece, Kept::Nothing)).collect();
         (0..4).for_each(|index| snapshot.keep(index, &[index as u8 + 1; 100]).unwrap());
         assert_eq!((HELD.load(Relaxed), snapshot.spill.as_ref().unwrap().1), (200, 200));

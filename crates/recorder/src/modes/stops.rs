@@ -56,17 +56,27 @@ impl Output {
                 }
                 self.programs_capture = Some(frame);
                 let begins_triggered = self.settings.mode.takes_triggers();
-                Stop { frame, begins_triggered, is_by_program: true, ..Stop::default() }.ask(self, is_still, state)
+                Stop {
+                    frame,
+                    begins_triggered,
+                    is_by_program: true,
+                    ..Stop::default()
+                }
+                .ask(self, is_still, state)
             }
             Question::ImageAcquired { image } => self.image_acquired(image, state, handle_of),
-            Question::OpenCapture => {
-                self.programs_capture.map_or(Answer::Refused, |first_frame| Answer::OpenCapture { first_frame })
-            }
+            Question::OpenCapture => self
+                .programs_capture
+                .map_or(Answer::Refused, |first_frame| Answer::OpenCapture { first_frame }),
             Question::CaptureEnds { is_kept, is_still } => {
                 let is_open = self.triggered.as_ref().is_some_and(|triggered| triggered.is_by_program);
                 self.triggered.take_if(|_| is_open && !is_kept);
                 self.programs_capture = None;
-                Stop { ends_triggered: is_open && is_kept, ..Stop::default() }.ask(self, is_still, state)
+                Stop {
+                    ends_triggered: is_open && is_kept,
+                    ..Stop::default()
+                }
+                .ask(self, is_still, state)
             }
             Question::AreCapturesWritten => {
                 self.exports.wait();
@@ -106,7 +116,8 @@ impl Output {
     }
 
     fn give_up(&mut self, stop: &Stop, cause: &str) -> Answer {
-        self.end_clips(stop).unwrap_or_else(|| self.go_without_keyframe(stop, cause))
+        self.end_clips(stop)
+            .unwrap_or_else(|| self.go_without_keyframe(stop, cause))
     }
 
     fn plan_boundary(&mut self, frame: u64) -> Stop {
@@ -146,7 +157,12 @@ impl Output {
         }
         let snapshot = self.snapshot(state, stop.frame);
         let wanted = snapshot.wanted(handle_of);
-        self.saving = Some(Saving { stop, snapshot, began, held: Vec::new() });
+        self.saving = Some(Saving {
+            stop,
+            snapshot,
+            began,
+            held: Vec::new(),
+        });
         Answer::ReadContents(wanted)
     }
 
@@ -173,26 +189,49 @@ impl Output {
                 self.exports.fail(format!("frame {first} cannot be captured: {cause}"));
             }
         }
-        if stop.is_by_program { Answer::Refused } else { Answer::Continue }
+        if stop.is_by_program {
+            Answer::Refused
+        } else {
+            Answer::Continue
+        }
     }
 
     fn contents_read(&mut self) -> Result<Answer, KeyframeError> {
-        let Some(Saving { stop, snapshot, began, held }) = self.saving.take() else { return Ok(Answer::Continue) };
+        let Some(Saving {
+            stop,
+            snapshot,
+            began,
+            held,
+        }) = self.saving.take()
+        else {
+            return Ok(Answer::Continue);
+        };
         self.begin(&stop, snapshot, began.elapsed())?;
-        held.iter().try_for_each(|record| self.write(&record.header(), &record.body()))?;
-        Ok(if stop.is_by_program && self.triggered.is_none() { Answer::Refused } else { Answer::Continue })
+        held.iter()
+            .try_for_each(|record| self.write(&record.header(), &record.body()))?;
+        Ok(if stop.is_by_program && self.triggered.is_none() {
+            Answer::Refused
+        } else {
+            Answer::Continue
+        })
     }
 
     fn begin(&mut self, stop: &Stop, snapshot: Snapshot, stall: Duration) -> Result<(), KeyframeError> {
         let snapshot = Arc::new(snapshot);
         if stop.begins_triggered {
-            self.postponed.take().inspect(|first| (self.settings.warn)(moved_message(*first, stop.frame)));
+            self.postponed
+                .take()
+                .inspect(|first| (self.settings.warn)(moved_message(*first, stop.frame)));
             let claimed = self.target.claim_capture(stop.frame).map_err(FormatError::from);
             match claimed
                 .and_then(|destination| Ok((Clip::begin(snapshot.clone(), &destination.folder())?, destination)))
             {
                 Ok((clip, destination)) => {
-                    self.triggered = Some(Triggered { clip, destination, is_by_program: stop.is_by_program });
+                    self.triggered = Some(Triggered {
+                        clip,
+                        destination,
+                        is_by_program: stop.is_by_program,
+                    });
                 }
                 Err(error) => self.exports.fail(error.to_string()),
             }
@@ -222,8 +261,11 @@ impl Stop {
             output.stop = self;
             return Answer::Settle;
         }
-        let cause =
-            if is_still { KeyframeError::Blocked.to_string() } else { "another thread is stuck in a call".to_owned() };
+        let cause = if is_still {
+            KeyframeError::Blocked.to_string()
+        } else {
+            "another thread is stuck in a call".to_owned()
+        };
         output.give_up(&self, &cause)
     }
 }

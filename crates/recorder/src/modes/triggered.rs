@@ -28,13 +28,27 @@ pub(super) struct Exports {
 
 impl Exports {
     pub fn new(settings: Arc<OutputSettings>, target: Target) -> Self {
-        Self { settings, target, running: None, written: Vec::new(), failures: Vec::new() }
+        Self {
+            settings,
+            target,
+            running: None,
+            written: Vec::new(),
+            failures: Vec::new(),
+        }
     }
 
-    pub fn start(&mut self, Triggered { mut clip, destination, .. }: Triggered, ended_by: &str) {
+    pub fn start(
+        &mut self,
+        Triggered {
+            mut clip, destination, ..
+        }: Triggered,
+        ended_by: &str,
+    ) {
         self.wait();
         if clip.is_empty() {
-            return self.target.fail_capture("the program ended before it began another frame".to_owned());
+            return self
+                .target
+                .fail_capture("the program ended before it began another frame".to_owned());
         }
         let (settings, target, ended_by) = (self.settings.clone(), self.target.clone(), ended_by.to_owned());
         let has_all_resources = target.options().ref_all_resources;

@@ -14,10 +14,25 @@ pub(super) fn describe(state: &Tracker, index: u32, piece: &Piece, handle_of: &H
             let memory = state.memory(memory)?;
             let (allocation_size, type_index, handle_types) =
                 (memory.size, memory.type_index, memory.handle_types.bits());
-            WantedPart::Vacated { offset, size, allocation_size, type_index, handle_types }
+            WantedPart::Vacated {
+                offset,
+                size,
+                allocation_size,
+                type_index,
+                handle_types,
+            }
         }
         Piece::Buffer { offset, size, .. } => WantedPart::Buffer { offset, size },
-        Piece::Queries { first, count, values_per_query, .. } => WantedPart::Queries { first, count, values_per_query },
+        Piece::Queries {
+            first,
+            count,
+            values_per_query,
+            ..
+        } => WantedPart::Queries {
+            first,
+            count,
+            values_per_query,
+        },
         Piece::Image(piece) => {
             let image = state.image(piece.image)?;
             WantedPart::Image(WantedTexels {
@@ -44,7 +59,11 @@ pub(super) fn handovers(state: &Tracker, handle_of: &HandleOf) -> Vec<WantedPiec
         let families = [handover.source, handover.destination];
         let handover = match handover.part {
             HandedPart::Buffer { offset, size } => OpenHandover::Buffer { offset, size, families },
-            HandedPart::Image { range, old_layout, new_layout } => OpenHandover::Image {
+            HandedPart::Image {
+                range,
+                old_layout,
+                new_layout,
+            } => OpenHandover::Image {
                 aspects: range.aspect_mask.bits(),
                 mips: [range.base_mip_level, range.level_count],
                 layers: [range.base_array_layer, range.layer_count],
@@ -58,7 +77,12 @@ pub(super) fn handovers(state: &Tracker, handle_of: &HandleOf) -> Vec<WantedPiec
 }
 
 fn of_object(state: &Tracker, id: u64, index: u32, part: WantedPart, handle_of: &HandleOf) -> Option<WantedPiece> {
-    Some(WantedPiece { index, device: handle_of(state.object(id)?.device)?, handle: handle_of(id)?, part })
+    Some(WantedPiece {
+        index,
+        device: handle_of(state.object(id)?.device)?,
+        handle: handle_of(id)?,
+        part,
+    })
 }
 
 /// Whether an image is the swapchain's image with this handle, or is bound to the memory of that.

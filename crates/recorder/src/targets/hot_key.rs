@@ -22,7 +22,9 @@ pub(super) fn listen(target: Target, warn: Arc<dyn Fn(String) + Send + Sync>) {
     std::thread::spawn(move || match Keyboard::open(&display) {
         // An error from here on means that the display has closed.
         Ok(keyboard) => drop(keyboard.watch(&target)),
-        Err(error) => warn(format!("there is no hot key, because the display {display} cannot be opened: {error}")),
+        Err(error) => warn(format!(
+            "there is no hot key, because the display {display} cannot be opened: {error}"
+        )),
     });
 }
 
@@ -70,7 +72,10 @@ impl Keyboard {
     }
 
     fn is_among(&self, key: Key, codes: &[u8; 32]) -> bool {
-        let symbols = self.mapping.keysyms.chunks(self.mapping.keysyms_per_keycode.max(1).into());
+        let symbols = self
+            .mapping
+            .keysyms
+            .chunks(self.mapping.keysyms_per_keycode.max(1).into());
         let has_key = |symbols: &[u32]| key.keysym().is_some_and(|symbol| symbols.contains(&symbol));
         let mut keys = (self.connection.setup().min_keycode..=u8::MAX).zip(symbols);
         keys.any(|(code, symbols)| codes[usize::from(code / 8)] >> (code % 8) & 1 != 0 && has_key(symbols))

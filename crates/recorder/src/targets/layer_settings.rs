@@ -12,7 +12,9 @@ pub(crate) fn layer_settings(options: &Options, target: &Target, switches: Share
     target.observe(move |preferences, status| {
         let (switches, options) = (&switches.options, preferences.options);
         switches.stacks.store(options.capture_callstacks, Relaxed);
-        switches.stacks_only_for_actions.store(options.capture_callstacks_only_actions, Relaxed);
+        switches
+            .stacks_only_for_actions
+            .store(options.capture_callstacks_only_actions, Relaxed);
         switches.mutes_messages.store(options.debug_output_mute, Relaxed);
         switches.forbids_vsync.store(!options.allow_vsync, Relaxed);
         switches.overlay.store(preferences.overlay, Relaxed);
@@ -21,7 +23,11 @@ pub(crate) fn layer_settings(options: &Options, target: &Target, switches: Share
     let guards_mappings = target.options().verify_buffer_access;
     Settings {
         frame_per_submit: options.frame_per_submit,
-        mapped_tracking: if guards_mappings { MappedTracking::Compare } else { options.mapped_tracking },
+        mapped_tracking: if guards_mappings {
+            MappedTracking::Compare
+        } else {
+            options.mapped_tracking
+        },
         screenshots: options.screenshots.as_ref().map(|_| options.screenshot_frames.clone()),
         validates: target.options().api_validation,
         guards_mappings,

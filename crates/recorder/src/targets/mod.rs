@@ -56,7 +56,12 @@ pub(crate) struct Served {
 impl Targets {
     /// Answers requests until the last clone is dropped.
     pub fn start(recorder: Recorder, settings: TargetSettings) -> io::Result<Arc<Self>> {
-        let targets = Arc::new(Self { settings, recorder, processes: Mutex::default(), is_hook_stopped: false.into() });
+        let targets = Arc::new(Self {
+            settings,
+            recorder,
+            processes: Mutex::default(),
+            is_hook_stopped: false.into(),
+        });
         requests::serve(&targets).map(|()| targets)
     }
 
@@ -76,7 +81,10 @@ impl Targets {
     }
 
     pub fn has_launched(&self, pid: u32) -> bool {
-        self.processes().launched.as_ref().is_some_and(|target| target.status().pid == pid)
+        self.processes()
+            .launched
+            .as_ref()
+            .is_some_and(|target| target.status().pid == pid)
     }
 
     /// The target of a process that has connected, unless it is a child that is to be left alone.
@@ -87,12 +95,16 @@ impl Targets {
         }
         let ancestor = process::lineage(pid).find_map(|pid| Some(processes.running.get(&pid)?.target.clone()));
         let parent = ancestor.or_else(|| processes.launched.clone());
-        let preferences = parent.as_ref().map_or_else(|| self.settings.preferences.clone(), Target::preferences);
+        let preferences = parent
+            .as_ref()
+            .map_or_else(|| self.settings.preferences.clone(), Target::preferences);
         if self.is_hook_stopped() || (processes.launched.is_some() && !preferences.options.hook_into_children) {
             return None;
         }
         let served = self.serve(pid, &process::name(pid), preferences);
-        let served = served.inspect_err(|error| self.warn(format!("process {pid} is not captured: {error}"))).ok()?;
+        let served = served
+            .inspect_err(|error| self.warn(format!("process {pid} is not captured: {error}")))
+            .ok()?;
         parent.inspect(|parent| parent.add_child(pid, served.target.status().ident));
         processes.running.insert(pid, served.clone());
         Some(served)
@@ -110,7 +122,10 @@ impl Targets {
             let server = server.map_err(io::Error::other)?;
             Ok((Registration::new(pid, &self.recorder)?, server))
         };
-        Ok(Arc::new(Served { _listing: self.settings.address.map(list).transpose()?, target }))
+        Ok(Arc::new(Served {
+            _listing: self.settings.address.map(list).transpose()?,
+            target,
+        }))
     }
 
     /// The process has begun to use Vulkan.
@@ -124,7 +139,11 @@ impl Targets {
 
     fn forget_ended(&self) {
         // Dropping a server waits for its client, so the lock is released first.
-        let ended: Vec<_> = self.processes().running.extract_if(|pid, _| !process::is_running(*pid)).collect();
+        let ended: Vec<_> = self
+            .processes()
+            .running
+            .extract_if(|pid, _| !process::is_running(*pid))
+            .collect();
         drop(ended);
     }
 
@@ -144,7 +163,10 @@ impl Targets {
 }
 
 fn display_of(target: &Target) -> Option<String> {
-    process::variable(target.status().pid, "DISPLAY")?.into_string().ok().filter(|display| !display.is_empty())
+    process::variable(target.status().pid, "DISPLAY")?
+        .into_string()
+        .ok()
+        .filter(|display| !display.is_empty())
 }
 
 /// Gives a finished capture its title and the modules that its call stacks need.

@@ -16,10 +16,16 @@ use vkreel_format::Attachment;
 use super::Targets;
 
 /// How often ended processes are looked for.
-const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 400_000_000 };
+const TICK: Timespec = Timespec {
+    tv_sec: 0,
+    tv_nsec: 400_000_000,
+};
 
 pub(super) fn serve(targets: &Arc<Targets>) -> io::Result<()> {
-    let (listener, targets) = (UnixListener::bind_addr(&targets.recorder.address()?)?, Arc::downgrade(targets));
+    let (listener, targets) = (
+        UnixListener::bind_addr(&targets.recorder.address()?)?,
+        Arc::downgrade(targets),
+    );
     let run = move || {
         loop {
             let is_called = poll(&mut [PollFd::new(&listener, PollFlags::IN)], Some(&TICK)) == Ok(1);
@@ -36,22 +42,32 @@ pub(super) fn serve(targets: &Arc<Targets>) -> io::Result<()> {
             std::thread::Builder::new().spawn(converse).ok();
         }
     };
-    std::thread::Builder::new().name("requests".to_owned()).spawn(run).map(drop)
+    std::thread::Builder::new()
+        .name("requests".to_owned())
+        .spawn(run)
+        .map(drop)
 }
 
 fn converse(targets: &Targets, stream: &UnixStream) -> io::Result<()> {
     let sender = own_users_process(stream)?;
     let answer = match read_line(stream)? {
-        Envelope { request: Request::Ping, .. } => Ok(json!(std::process::id())),
-        Envelope { request: Request::StopHook, .. } => {
+        Envelope {
+            request: Request::Ping, ..
+        } => Ok(json!(std::process::id())),
+        Envelope {
+            request: Request::StopHook,
+            ..
+        } => {
             // The recorder may end as soon as it sees the flag.
             write_line(stream, &Ok::<(), String>(()))?;
             targets.is_hook_stopped.store(true, Ordering::SeqCst);
             return Ok(());
         }
         Envelope { pid, request } => {
-            let served =
-                pid.map_or_else(|| targets.admit(sender), |pid| targets.processes().running.get(&pid).cloned());
+            let served = pid.map_or_else(
+                || targets.admit(sender),
+                |pid| targets.processes().running.get(&pid).cloned(),
+            );
             let served = served.ok_or_else(|| "the process is not captured".to_owned());
             served.and_then(|served| answer(targets, &served.target, request))
         }
@@ -99,8 +115,17 @@ fn to_json(value: impl serde::Serialize) -> Result<Value, String> {
 
 /// Starts the viewer, and gives its pid.
 fn view(targets: &Targets, path: PathBuf) -> io::Result<u32> {
-    let (program, arguments) = targets.settings.own_command.split_first().ok_or(io::ErrorKind::NotFound)?;
-    let mut viewer = Command::new(program).args(arguments).arg("view").arg(path).stdin(Stdio::null()).spawn()?;
+    let (program, arguments) = targets
+        .settings
+        .own_command
+        .split_first()
+        .ok_or(io::ErrorKind::NotFound)?;
+    let mut viewer = Command::new(program)
+        .args(arguments)
+        .arg("view")
+        .arg(path)
+        .stdin(Stdio::null())
+        .spawn()?;
     let pid = viewer.id();
     std::thread::spawn(move || viewer.wait());
     Ok(pid)

@@ -23,7 +23,10 @@ pub(crate) struct Windows {
 
 impl Windows {
     pub fn new(target: Target) -> Self {
-        Self { target, surfaces: HashMap::new() }
+        Self {
+            target,
+            surfaces: HashMap::new(),
+        }
     }
 
     #[inline]
@@ -45,15 +48,22 @@ impl Windows {
         macro_rules! add {
             ($command:ident, $x11_window:expr) => {{
                 let args = args!($command);
-                self.add(*args.get(|args| &args.surface)?, $x11_window(args.get(|args| &args.create_info)?.value()));
+                self.add(
+                    *args.get(|args| &args.surface)?,
+                    $x11_window(args.get(|args| &args.create_info)?.value()),
+                );
             }};
         }
         match call.command() {
             Command::CreateXcbSurfaceKHR => {
-                add!(CreateXcbSurfaceKHR, |info: &vk::XcbSurfaceCreateInfoKHR| Some(info.window))
+                add!(CreateXcbSurfaceKHR, |info: &vk::XcbSurfaceCreateInfoKHR| Some(
+                    info.window
+                ))
             }
             Command::CreateXlibSurfaceKHR => {
-                add!(CreateXlibSurfaceKHR, |info: &vk::XlibSurfaceCreateInfoKHR| Some(info.window as u32))
+                add!(CreateXlibSurfaceKHR, |info: &vk::XlibSurfaceCreateInfoKHR| Some(
+                    info.window as u32
+                ))
             }
             Command::CreateWaylandSurfaceKHR => add!(CreateWaylandSurfaceKHR, |_| None),
             Command::CreateHeadlessSurfaceEXT => add!(CreateHeadlessSurfaceEXT, |_| None),
@@ -61,13 +71,18 @@ impl Windows {
             Command::DestroySurfaceKHR => self.target.remove_window(args!(DestroySurfaceKHR).surface.as_raw()),
             Command::CreateSwapchainKHR => {
                 let args = args!(CreateSwapchainKHR);
-                self.surfaces.insert(*args.get(|args| &args.swapchain)?, args.get(|args| &args.create_info)?.surface);
+                self.surfaces.insert(
+                    *args.get(|args| &args.swapchain)?,
+                    args.get(|args| &args.create_info)?.surface,
+                );
             }
             Command::DestroySwapchainKHR => {
                 self.surfaces.remove(&args!(DestroySwapchainKHR).swapchain);
             }
             Command::QueuePresentKHR => {
-                let swapchain = args!(QueuePresentKHR).get(|args| &args.present_info)?.get(|info| &info.swapchains)?;
+                let swapchain = args!(QueuePresentKHR)
+                    .get(|args| &args.present_info)?
+                    .get(|info| &info.swapchains)?;
                 self.target.present(self.surfaces.get(&*swapchain)?.as_raw());
             }
             _ => {}
@@ -76,7 +91,8 @@ impl Windows {
     }
 
     fn add(&self, surface: vk::SurfaceKHR, x11_window: Option<u32>) {
-        self.target.add_window(surface.as_raw(), x11_window.unwrap_or(0).into(), x11_window.is_some());
+        self.target
+            .add_window(surface.as_raw(), x11_window.unwrap_or(0).into(), x11_window.is_some());
         if let Some(window) = x11_window.filter(|_| !self.target.options().allow_fullscreen) {
             let target = self.target.clone();
             // An error means that the window or its display has closed.
@@ -92,14 +108,22 @@ fn keep_windowed(target: &Target, window: u32) -> Result<(), Box<dyn Error>> {
     const FROM_USER: u32 = 2;
     let (connection, _) = RustConnection::connect(Some(&display_of(target).ok_or("there is no display")?))?;
     let state = connection.intern_atom(false, b"_NET_WM_STATE")?.reply()?.atom;
-    let fullscreen = connection.intern_atom(false, b"_NET_WM_STATE_FULLSCREEN")?.reply()?.atom;
+    let fullscreen = connection
+        .intern_atom(false, b"_NET_WM_STATE_FULLSCREEN")?
+        .reply()?
+        .atom;
     while !target.has_ended() && !target.options().allow_fullscreen && target.x11_windows().contains(&window) {
         // The state is that of the top-level window, of which the surface's may be a part.
         let mut current = window;
         while current != x11rb::NONE {
             let tree = connection.query_tree(current)?.reply()?;
-            let states = connection.get_property(false, current, state, AtomEnum::ATOM, 0, 64)?.reply()?;
-            if states.value32().is_some_and(|mut states| states.any(|state| state == fullscreen)) {
+            let states = connection
+                .get_property(false, current, state, AtomEnum::ATOM, 0, 64)?
+                .reply()?;
+            if states
+                .value32()
+                .is_some_and(|mut states| states.any(|state| state == fullscreen))
+            {
                 let request = ClientMessageEvent::new(32, current, state, [REMOVE, fullscreen, 0, FROM_USER, 0]);
                 let managers = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
                 connection.send_event(false, tree.root, managers, request)?.check()?;

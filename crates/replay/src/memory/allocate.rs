@@ -54,11 +54,20 @@ impl Memories {
 impl Device {
     pub fn allocate(&mut self, memory: u64, decoded: &Decoded, facts: &Facts) -> Result<()> {
         let info = decoded.info(|args: &args::AllocateMemory| &args.allocate_info)?;
-        let (is_imported, info) = (info.find::<vk::ImportMemoryHostPointerInfoEXT>().is_some(), info.value());
+        let (is_imported, info) = (
+            info.find::<vk::ImportMemoryHostPointerInfoEXT>().is_some(),
+            info.value(),
+        );
         // SAFETY: The info is decoded.
         let has_address = unsafe { has_device_address(info) };
-        let recorded = self.memories.recorded_types.get(info.memory_type_index as usize).copied();
-        let flags = recorded.filter(|flags| !is_imported || flags.contains(Flags::HOST_VISIBLE)).unwrap_or(COHERENT);
+        let recorded = self
+            .memories
+            .recorded_types
+            .get(info.memory_type_index as usize)
+            .copied();
+        let flags = recorded
+            .filter(|flags| !is_imported || flags.contains(Flags::HOST_VISIBLE))
+            .unwrap_or(COHERENT);
         let mut allocation = Allocation {
             size: info.allocation_size,
             flags,
@@ -70,14 +79,22 @@ impl Device {
             has_moved_any: false,
         };
         // SAFETY: The info is decoded.
-        let address = facts.host_address.filter(|_| unsafe { self.patcher.needs_repeatable_address(info) });
+        let address = facts
+            .host_address
+            .filter(|_| unsafe { self.patcher.needs_repeatable_address(info) });
         // An address that is taken shows when the program asks for a buffer's.
         let address = address.filter(|address| *address != 0 && self.memories.next_import.is_none());
         let pages = address.and_then(|address| HostBlock::at(address, info.allocation_size).ok());
         if self.memories.is_same_gpu || pages.is_some() {
             let is_usable = Some(flags) == recorded && (flags.contains(COHERENT) || !allocation.is_host_visible());
             let type_index = Some(info.memory_type_index).filter(|_| self.memories.is_same_gpu && is_usable);
-            allocation.home = Some(Arc::new(self.make_home(&mut allocation, type_index, info, facts, pages)?));
+            allocation.home = Some(Arc::new(self.make_home(
+                &mut allocation,
+                type_index,
+                info,
+                facts,
+                pages,
+            )?));
         }
         self.memories.allocations.insert(memory, allocation);
         self.handles.insert(memory, vk::ObjectType::DEVICE_MEMORY, 0, 0);
@@ -93,17 +110,29 @@ impl Device {
         facts: &Facts,
         pages: Option<HostBlock>,
     ) -> Result<Block> {
-        let allowed = pages.as_ref().map_or(Ok(u32::MAX), |pages| self.importable_types(pages))?;
+        let allowed = pages
+            .as_ref()
+            .map_or(Ok(u32::MAX), |pages| self.importable_types(pages))?;
         let memory_type_index = match type_index.filter(|index| allowed >> index & 1 != 0) {
             Some(index) => index,
             None => self.memories.type_like(allocation.flags, allowed)?,
         };
         let arena = vkreel_codec::Arena::new();
-        let mut info =
-            vk::MemoryAllocateInfo { allocation_size: allocation.size, memory_type_index, ..Default::default() };
+        let mut info = vk::MemoryAllocateInfo {
+            allocation_size: allocation.size,
+            memory_type_index,
+            ..Default::default()
+        };
         if allocation.has_address {
             let flags = vk::MemoryAllocateFlags::DEVICE_ADDRESS;
-            chain::push(&mut info.next, vk::MemoryAllocateFlagsInfo { flags, ..Default::default() }, &arena);
+            chain::push(
+                &mut info.next,
+                vk::MemoryAllocateFlagsInfo {
+                    flags,
+                    ..Default::default()
+                },
+                &arena,
+            );
         }
         if let Some(dedicated) = self.dedication(recorded, memory_type_index) {
             chain::push(&mut info.next, dedicated, &arena);
@@ -111,13 +140,20 @@ impl Device {
         // SAFETY: The info is decoded.
         let export = unsafe { chain::find::<vk::ExportMemoryAllocateInfo>(recorded.next) };
         if pages.is_none() && export.is_some_and(|export| self.shares(export.handle_types)) {
-            let export = vk::ExportMemoryAllocateInfo { handle_types: SHARED, ..Default::default() };
+            let export = vk::ExportMemoryAllocateInfo {
+                handle_types: SHARED,
+                ..Default::default()
+            };
             chain::push(&mut info.next, export, &arena);
         }
         if let Some(fd) = self.memories.next_import.take().map(IntoRawFd::into_raw_fd) {
             chain::push(
                 &mut info.next,
-                vk::ImportMemoryFdInfoKHR { handle_type: SHARED, fd, ..Default::default() },
+                vk::ImportMemoryFdInfoKHR {
+                    handle_type: SHARED,
+                    fd,
+                    ..Default::default()
+                },
                 &arena,
             );
         }
@@ -125,7 +161,9 @@ impl Device {
         // SAFETY: The chain is in the arena, and the type is coherent if the host uses it.
         unsafe {
             let mut plain = info;
-            let is_repeatable = self.patcher.allocation(&mut info, facts.opaque_address, pages.as_ref(), &arena);
+            let is_repeatable = self
+                .patcher
+                .allocation(&mut info, facts.opaque_address, pages.as_ref(), &arena);
             allocation.has_recorded_address = pages.is_some() || (is_repeatable && facts.opaque_address.is_some());
             match Block::new(&self.gpu, &info, is_mapped, pages) {
                 Err(error) if facts.opaque_address.is_some() && !error.is_fatal() => {
@@ -151,7 +189,11 @@ impl Device {
                 _ => return None,
             };
             let fits = needs.size == info.allocation_size && needs.memory_type_bits >> type_index & 1 != 0;
-            fits.then_some(vk::MemoryDedicatedAllocateInfo { image, buffer, ..Default::default() })
+            fits.then_some(vk::MemoryDedicatedAllocateInfo {
+                image,
+                buffer,
+                ..Default::default()
+            })
         }
     }
 

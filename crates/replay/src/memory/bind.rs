@@ -46,17 +46,25 @@ struct Newcomer {
 impl Memories {
     /// A session's earlier run may have bound a resource that was made before its frame.
     fn is_bound(&self, resource: u64, memory: u64, offset: u64) -> bool {
-        self.bound.get(&resource).is_some_and(|bound| bound.contains(&(memory, offset)))
+        self.bound
+            .get(&resource)
+            .is_some_and(|bound| bound.contains(&(memory, offset)))
     }
 
     /// The allocation and the offset to bind it to.
     fn place(&mut self, newcomer: Newcomer) -> Result<(vk::DeviceMemory, u64)> {
-        let Newcomer { memory, offset, needs, .. } = newcomer;
+        let Newcomer {
+            memory, offset, needs, ..
+        } = newcomer;
         let size = self.allocation(memory)?.size;
         if offset >= size {
-            return Err(ReplayError::Invalid(format!("offset {offset} is past the end of memory {memory}")));
+            return Err(ReplayError::Invalid(format!(
+                "offset {offset} is past the end of memory {memory}"
+            )));
         }
-        let end = offset.saturating_add(newcomer.recorded_size.unwrap_or(needs.size)).min(size);
+        let end = offset
+            .saturating_add(newcomer.recorded_size.unwrap_or(needs.size))
+            .min(size);
         let mut moved = self.alias(&newcomer, end)?;
         if moved.is_none() && !self.fits_at_home(&newcomer)? {
             moved = Some(self.make_room(&newcomer)?);
@@ -65,15 +73,32 @@ impl Memories {
             Some((block, offset)) => (block.handle, *offset),
             None => (self.home(memory)?.handle, offset),
         };
-        self.check_aliases(&newcomer, end, moved.as_ref().map(|(block, offset)| (block.handle, *offset)))?;
-        let moved = moved.map(|(block, offset)| Moved { block, offset, size: needs.size, spans: Vec::new() });
+        self.check_aliases(
+            &newcomer,
+            end,
+            moved.as_ref().map(|(block, offset)| (block.handle, *offset)),
+        )?;
+        let moved = moved.map(|(block, offset)| Moved {
+            block,
+            offset,
+            size: needs.size,
+            spans: Vec::new(),
+        });
         let (is_buffer, is_written_by_gpu) = (newcomer.shape == Shape::Buffer, newcomer.is_written_by_gpu);
         let allocation = required(self.allocations.get_mut(&memory))?;
         self.has_other_addresses |=
             self.untold_addresses.remove(&newcomer.id) && (moved.is_some() || !allocation.has_recorded_address);
         allocation.has_moved_any |= moved.is_some();
         allocation.longest = allocation.longest.max(end - offset);
-        allocation.residents.insert((offset, newcomer.id), Resident { end, is_buffer, is_written_by_gpu, moved });
+        allocation.residents.insert(
+            (offset, newcomer.id),
+            Resident {
+                end,
+                is_buffer,
+                is_written_by_gpu,
+                moved,
+            },
+        );
         self.bound.entry(newcomer.id).or_default().push((memory, offset));
         self.set_spans(newcomer.id, &newcomer.spans)?;
         Ok(place)
@@ -81,12 +106,18 @@ impl Memories {
 
     /// Says where a moved resource has the program's bytes, each counted from the resource's start, and brings them.
     pub(super) fn set_spans(&mut self, resource: u64, spans: &[Span]) -> Result<()> {
-        let Some(&(memory, offset)) = self.bound.get(&resource).and_then(|bound| bound.last()) else { return Ok(()) };
+        let Some(&(memory, offset)) = self.bound.get(&resource).and_then(|bound| bound.last()) else {
+            return Ok(());
+        };
         let Some(allocation) = self.allocations.get_mut(&memory).filter(|one| one.is_host_visible()) else {
             return Ok(());
         };
-        let Some(resident) = allocation.residents.get_mut(&(offset, resource)) else { return Ok(()) };
-        let Some(mut moved) = resident.moved.take() else { return Ok(()) };
+        let Some(resident) = allocation.residents.get_mut(&(offset, resource)) else {
+            return Ok(());
+        };
+        let Some(mut moved) = resident.moved.take() else {
+            return Ok(());
+        };
         let room = allocation.size - offset;
         let inside = spans.iter().filter(|span| span.recorded < room).map(|span| Span {
             recorded: offset + span.recorded,
@@ -94,7 +125,11 @@ impl Memories {
             length: span.length.min(room - span.recorded),
         });
         moved.spans = inside.collect();
-        resident.end = moved.spans.iter().map(|span| span.recorded + span.length).fold(resident.end, u64::max);
+        resident.end = moved
+            .spans
+            .iter()
+            .map(|span| span.recorded + span.length)
+            .fold(resident.end, u64::max);
         let size = resident.end - offset;
         allocation.longest = allocation.longest.max(size);
         if !moved.spans.is_empty() {
@@ -136,9 +171,14 @@ impl Memories {
     }
 
     fn make_room(&mut self, newcomer: &Newcomer) -> Result<(Arc<Block>, u64)> {
-        self.notes.adapt("Memory is laid out anew, as this GPU has other requirements for some resources.");
+        self.notes
+            .adapt("Memory is laid out anew, as this GPU has other requirements for some resources.");
         let (allocation, is_tiled) = (self.allocation(newcomer.memory)?, newcomer.shape == Shape::TiledImage);
-        let flags = if is_tiled { vk::MemoryPropertyFlags::DEVICE_LOCAL } else { allocation.flags };
+        let flags = if is_tiled {
+            vk::MemoryPropertyFlags::DEVICE_LOCAL
+        } else {
+            allocation.flags
+        };
         let kind = Kind {
             type_index: self.type_like(flags, newcomer.needs.memory_type_bits)?,
             is_mapped: allocation.is_host_visible() && !is_tiled,
@@ -156,12 +196,17 @@ impl Memories {
         }
         let shift = moved.map(|(memory, offset)| (memory, offset.wrapping_sub(newcomer.offset)));
         let is_torn = allocation.overlapping(newcomer.offset..end).any(|(start, other)| {
-            let other_shift = other.moved.as_ref().map(|moved| (moved.block.handle, moved.offset.wrapping_sub(start)));
+            let other_shift = other
+                .moved
+                .as_ref()
+                .map(|moved| (moved.block.handle, moved.offset.wrapping_sub(start)));
             other.is_buffer && (other.is_written_by_gpu || newcomer.is_written_by_gpu) && other_shift != shift
         });
         if is_torn {
             let memory = newcomer.memory;
-            self.notes.limit(format!("Buffers that overlap in memory {memory} cannot overlap alike on this GPU."));
+            self.notes.limit(format!(
+                "Buffers that overlap in memory {memory} cannot overlap alike on this GPU."
+            ));
         }
         Ok(())
     }
@@ -190,17 +235,26 @@ impl Device {
                 let args = call.args::<args::BindImageMemory>();
                 self.bind_image(id(args.image), None, id(args.memory), args.memory_offset, state)
             }
-            _ => call.args::<args::BindImageMemory2>().list(|args| &args.bind_infos).refs().try_for_each(|info| {
-                match info.find::<vk::BindImageMemorySwapchainInfoKHR>().filter(|bind| !bind.swapchain.is_null()) {
-                    Some(bind) => {
-                        self.name_swapchain_image(id(bind.swapchain), bind.image_index as usize, id(info.image))
+            _ => call
+                .args::<args::BindImageMemory2>()
+                .list(|args| &args.bind_infos)
+                .refs()
+                .try_for_each(|info| {
+                    match info
+                        .find::<vk::BindImageMemorySwapchainInfoKHR>()
+                        .filter(|bind| !bind.swapchain.is_null())
+                    {
+                        Some(bind) => {
+                            self.name_swapchain_image(id(bind.swapchain), bind.image_index as usize, id(info.image))
+                        }
+                        None => {
+                            let plane = info
+                                .find::<vk::BindImagePlaneMemoryInfo>()
+                                .map(|plane| plane.plane_aspect);
+                            self.bind_image(id(info.image), plane, id(info.memory), info.memory_offset, state)
+                        }
                     }
-                    None => {
-                        let plane = info.find::<vk::BindImagePlaneMemoryInfo>().map(|plane| plane.plane_aspect);
-                        self.bind_image(id(info.image), plane, id(info.memory), info.memory_offset, state)
-                    }
-                }
-            }),
+                }),
         }
     }
 
@@ -220,7 +274,11 @@ impl Device {
                 recorded_size: Some(described.size),
                 needs: self.gpu.get_buffer_memory_requirements(handle),
                 is_written_by_gpu: described.usage.intersects(WRITTEN_BUFFER),
-                spans: vec![Span { recorded: 0, real: 0, length: described.size }],
+                spans: vec![Span {
+                    recorded: 0,
+                    real: 0,
+                    length: described.size,
+                }],
             })?;
             Ok(self.gpu.bind_buffer_memory(handle, memory, offset)?)
         }
@@ -244,26 +302,59 @@ impl Device {
             id: image,
             memory,
             offset,
-            shape: if is_linear { Shape::LinearImage } else { Shape::TiledImage },
-            recorded_size: described.requirements.filter(|_| plane.is_none()).map(|needs| needs.size),
+            shape: if is_linear {
+                Shape::LinearImage
+            } else {
+                Shape::TiledImage
+            },
+            recorded_size: described
+                .requirements
+                .filter(|_| plane.is_none())
+                .map(|needs| needs.size),
             needs: self.image_needs(handle, plane)?,
             is_written_by_gpu: !READ_IMAGE.contains(described.usage),
-            spans: if is_linear { self.linear_spans(image, described, plane)? } else { Vec::new() },
+            spans: if is_linear {
+                self.linear_spans(image, described, plane)?
+            } else {
+                Vec::new()
+            },
         })?;
-        let plane = plane.map(|plane_aspect| vk::BindImagePlaneMemoryInfo { plane_aspect, ..Default::default() });
-        let next = plane.as_ref().map_or(std::ptr::null(), |plane| std::ptr::from_ref(plane).cast());
-        let info = vk::BindImageMemoryInfo { next, image: handle, memory, memory_offset, ..Default::default() };
-        let bind =
-            args::BindImageMemory2 { device: self.gpu.handle(), bind_info_count: 1, bind_infos: &raw const info };
+        let plane = plane.map(|plane_aspect| vk::BindImagePlaneMemoryInfo {
+            plane_aspect,
+            ..Default::default()
+        });
+        let next = plane
+            .as_ref()
+            .map_or(std::ptr::null(), |plane| std::ptr::from_ref(plane).cast());
+        let info = vk::BindImageMemoryInfo {
+            next,
+            image: handle,
+            memory,
+            memory_offset,
+            ..Default::default()
+        };
+        let bind = args::BindImageMemory2 {
+            device: self.gpu.handle(),
+            bind_info_count: 1,
+            bind_infos: &raw const info,
+        };
         // SAFETY: The image is this device's, and its place meets its requirements.
         succeeded(unsafe { self.call(bind)? }).map(drop)
     }
 
     fn image_needs(&self, image: vk::Image, plane: Option<vk::ImageAspectFlags>) -> Result<vk::MemoryRequirements> {
-        let plane =
-            plane.map(|plane_aspect| vk::ImagePlaneMemoryRequirementsInfo { plane_aspect, ..Default::default() });
-        let next = plane.as_ref().map_or(std::ptr::null(), |plane| std::ptr::from_ref(plane).cast());
-        let info = vk::ImageMemoryRequirementsInfo2 { next, image, ..Default::default() };
+        let plane = plane.map(|plane_aspect| vk::ImagePlaneMemoryRequirementsInfo {
+            plane_aspect,
+            ..Default::default()
+        });
+        let next = plane
+            .as_ref()
+            .map_or(std::ptr::null(), |plane| std::ptr::from_ref(plane).cast());
+        let info = vk::ImageMemoryRequirementsInfo2 {
+            next,
+            image,
+            ..Default::default()
+        };
         let (device, mut needs) = (self.gpu.handle(), vk::MemoryRequirements2::default());
         // SAFETY: The image is this device's, and the answer goes to a local.
         unsafe {

@@ -45,7 +45,14 @@ impl Block {
             let has_contents = pages.is_some() || chain::find::<vk::ImportMemoryFdInfoKHR>(info.next).is_some();
             let handle = gpu.allocate_memory(info, None)?;
             let (size, type_index) = (info.allocation_size, info.memory_type_index);
-            let mut block = Self { gpu: gpu.clone(), handle, size, type_index, mapping: None, _pages: pages };
+            let mut block = Self {
+                gpu: gpu.clone(),
+                handle,
+                size,
+                type_index,
+                mapping: None,
+                _pages: pages,
+            };
             if is_mapped {
                 let start = gpu.map_memory(handle, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty())?;
                 block.mapping = NonNull::new(start.cast());
@@ -55,7 +62,10 @@ impl Block {
                 let bytes = std::slice::from_raw_parts_mut(start.as_ptr(), size as usize);
                 // Reading a page that was never touched takes no memory, but reading uncached memory is slow.
                 let is_cached = flags.contains(vk::MemoryPropertyFlags::HOST_CACHED);
-                for page in bytes.chunks_mut(PAGE).filter(|page| !is_cached || **page != [0; PAGE][..page.len()]) {
+                for page in bytes
+                    .chunks_mut(PAGE)
+                    .filter(|page| !is_cached || **page != [0; PAGE][..page.len()])
+                {
                     page.fill(0);
                 }
             }
@@ -65,19 +75,23 @@ impl Block {
 
     /// `None` outside the block, or if it is not mapped.
     fn place(&self, offset: u64, length: usize) -> Option<*mut u8> {
-        let start = self.mapping.filter(|_| offset.checked_add(length as u64).is_some_and(|end| end <= self.size))?;
+        let start = self
+            .mapping
+            .filter(|_| offset.checked_add(length as u64).is_some_and(|end| end <= self.size))?;
         Some(start.as_ptr().wrapping_add(offset as usize))
     }
 
     pub fn write(&self, offset: u64, data: &[u8]) -> Option<()> {
         // SAFETY: The place is inside the mapping.
-        self.place(offset, data.len()).map(|place| unsafe { place.copy_from_nonoverlapping(data.as_ptr(), data.len()) })
+        self.place(offset, data.len())
+            .map(|place| unsafe { place.copy_from_nonoverlapping(data.as_ptr(), data.len()) })
     }
 
     /// The caller has waited for whatever work writes these bytes.
     pub fn bytes(&self, offset: u64, length: usize) -> Option<&[u8]> {
         // SAFETY: The place is inside the mapping.
-        self.place(offset, length).map(|place| unsafe { std::slice::from_raw_parts(place, length) })
+        self.place(offset, length)
+            .map(|place| unsafe { std::slice::from_raw_parts(place, length) })
     }
 }
 

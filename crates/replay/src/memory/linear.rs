@@ -24,15 +24,26 @@ impl Device {
             return Ok(Vec::new());
         };
         let mut spans: Vec<Span> = Vec::new();
-        for aspect_mask in format.aspects().into_iter().filter(|aspect| plane.is_none_or(|plane| plane == *aspect)) {
+        for aspect_mask in format
+            .aspects()
+            .into_iter()
+            .filter(|aspect| plane.is_none_or(|plane| plane == *aspect))
+        {
             for (mip_level, array_layer) in
                 (0..image.mips).flat_map(|mip| (0..image.layers).map(move |layer| (mip, layer)))
             {
-                let subresource = vk::ImageSubresource { aspect_mask, mip_level, array_layer };
+                let subresource = vk::ImageSubresource {
+                    aspect_mask,
+                    mip_level,
+                    array_layer,
+                };
                 // SAFETY: The image is linear and has this subresource.
                 let real = unsafe { self.gpu.get_image_subresource_layout(handle, &subresource) };
-                let recorded =
-                    made.linear_layouts.iter().find(|known| known.0 == subresource).map_or(real, |known| known.1);
+                let recorded = made
+                    .linear_layouts
+                    .iter()
+                    .find(|known| known.0 == subresource)
+                    .map_or(real, |known| known.1);
                 let extent = image.mip_extent(mip_level);
                 let height = extent.height / format.plane(aspect_mask).map_or(1, |plane| plane.height_divisor);
                 let rows = u64::from(height.div_ceil(format.block_extent[1]));
@@ -58,13 +69,19 @@ impl Device {
     /// An imported capture tells a layout only through the call in which the program asked for it.
     pub fn learn_layout(&mut self, call: Call, state: &Tracker) -> Result<()> {
         let (image, subresource, layout) = match call.try_args::<args::GetImageSubresourceLayout>() {
-            Some(args) => {
-                (args.image, *required(args.get(|args| &args.subresource))?, *required(args.get(|args| &args.layout))?)
-            }
+            Some(args) => (
+                args.image,
+                *required(args.get(|args| &args.subresource))?,
+                *required(args.get(|args| &args.layout))?,
+            ),
             None => {
                 let args = call.args::<args::GetImageSubresourceLayout2>();
                 let subresource = required(args.get(|args| &args.subresource))?.image_subresource;
-                (args.image, subresource, required(args.get(|args| &args.layout))?.subresource_layout)
+                (
+                    args.image,
+                    subresource,
+                    required(args.get(|args| &args.layout))?.subresource_layout,
+                )
             }
         };
         let is_whole = |image: &&Image| image.tiling == vk::ImageTiling::LINEAR && image.bindings.len() <= 1;

@@ -93,12 +93,20 @@ struct Span {
 impl Moved {
     /// For each part of `range` that is here, its offset in the block and its place in `range`.
     fn parts(&self, range: Range<u64>) -> impl Iterator<Item = (u64, Range<usize>)> {
-        let first = self.spans.partition_point(|span| span.recorded + span.length <= range.start);
-        self.spans[first..].iter().take_while(move |span| span.recorded < range.end).filter_map(move |span| {
-            let (start, end) = (span.recorded.max(range.start), (span.recorded + span.length).min(range.end));
-            let place = (start - range.start) as usize..end.checked_sub(range.start)? as usize;
-            (start < end).then_some((span.real + (start - span.recorded), place))
-        })
+        let first = self
+            .spans
+            .partition_point(|span| span.recorded + span.length <= range.start);
+        self.spans[first..]
+            .iter()
+            .take_while(move |span| span.recorded < range.end)
+            .filter_map(move |span| {
+                let (start, end) = (
+                    span.recorded.max(range.start),
+                    (span.recorded + span.length).min(range.end),
+                );
+                let place = (start - range.start) as usize..end.checked_sub(range.start)? as usize;
+                (start < end).then_some((span.real + (start - span.recorded), place))
+            })
     }
 
     fn write(&self, offset: u64, data: &[u8]) {
@@ -123,15 +131,23 @@ impl Allocation {
 
     /// With their offsets.
     fn overlapping(&self, range: Range<u64>) -> impl Iterator<Item = (u64, &Resident)> {
-        let near = self.residents.range((range.start.saturating_sub(self.longest), 0)..(range.end, 0));
-        near.filter(move |(_, resident)| resident.end > range.start).map(|((start, _), resident)| (*start, resident))
+        let near = self
+            .residents
+            .range((range.start.saturating_sub(self.longest), 0)..(range.end, 0));
+        near.filter(move |(_, resident)| resident.end > range.start)
+            .map(|((start, _), resident)| (*start, resident))
     }
 }
 
 impl Memories {
     pub fn new(gpu: &Gpu, recorded: Option<&DeviceFacts>, is_same_gpu: bool, notes: Notes) -> Self {
         let types = recorded.iter().flat_map(|facts| {
-            facts.memory.memory_types.iter().take(facts.memory.memory_type_count as usize).map(|one| one.property_flags)
+            facts
+                .memory
+                .memory_types
+                .iter()
+                .take(facts.memory.memory_type_count as usize)
+                .map(|one| one.property_flags)
         });
         Self {
             gpu: gpu.clone(),
@@ -150,14 +166,20 @@ impl Memories {
     }
 
     fn allocation(&self, memory: u64) -> Result<&Allocation> {
-        self.allocations.get(&memory).ok_or_else(|| ReplayError::Invalid(format!("memory {memory} does not exist")))
+        self.allocations
+            .get(&memory)
+            .ok_or_else(|| ReplayError::Invalid(format!("memory {memory} does not exist")))
     }
 
     fn host_range(&self, memory: u64, offset: u64, size: u64) -> Result<Range<u64>> {
         let allocation = self.allocation(memory)?;
-        let end = offset.checked_add(size).filter(|end| *end <= allocation.size && allocation.is_host_visible());
+        let end = offset
+            .checked_add(size)
+            .filter(|end| *end <= allocation.size && allocation.is_host_visible());
         end.map(|end| offset..end).ok_or_else(|| {
-            ReplayError::Invalid(format!("the host cannot reach {size} bytes at offset {offset} of memory {memory}"))
+            ReplayError::Invalid(format!(
+                "the host cannot reach {size} bytes at offset {offset} of memory {memory}"
+            ))
         })
     }
 
@@ -173,7 +195,9 @@ impl Memories {
         self.home(memory)?.write(offset, data);
         let allocation = self.allocation(memory)?;
         if allocation.has_moved_any {
-            let moved = allocation.overlapping(range).filter_map(|(_, resident)| resident.moved.as_ref());
+            let moved = allocation
+                .overlapping(range)
+                .filter_map(|(_, resident)| resident.moved.as_ref());
             moved.for_each(|moved| moved.write(offset, data));
         }
         Ok(())
@@ -189,10 +213,15 @@ impl Memories {
 
     fn read_as_is(&self, memory: u64, offset: u64, size: u64) -> Result<Cow<'_, [u8]>> {
         let (range, allocation) = (self.host_range(memory, offset, size)?, self.allocation(memory)?);
-        let at_home = allocation.home.as_ref().and_then(|home| home.bytes(offset, size as usize));
+        let at_home = allocation
+            .home
+            .as_ref()
+            .and_then(|home| home.bytes(offset, size as usize));
         let mut bytes = at_home.map_or_else(|| Cow::Owned(vec![0; size as usize]), Cow::Borrowed);
         if allocation.has_moved_any {
-            let written = allocation.overlapping(range).filter(|(_, resident)| resident.is_written_by_gpu);
+            let written = allocation
+                .overlapping(range)
+                .filter(|(_, resident)| resident.is_written_by_gpu);
             written
                 .filter_map(|(_, resident)| resident.moved.as_ref())
                 .for_each(|moved| moved.read(offset, bytes.to_mut()));
@@ -202,7 +231,9 @@ impl Memories {
 
     /// Whether `memory` is an allocation, and one of the resources in it passes `test`.
     pub fn has_resident(&self, memory: u64, test: impl Fn(u64) -> bool) -> bool {
-        self.allocations.get(&memory).is_some_and(|allocation| allocation.residents.keys().any(|(_, id)| test(*id)))
+        self.allocations
+            .get(&memory)
+            .is_some_and(|allocation| allocation.residents.keys().any(|(_, id)| test(*id)))
     }
 
     pub fn free(&mut self, memory: u64) {
@@ -217,8 +248,12 @@ impl Memories {
     /// The resource has been destroyed. What the GPU wrote to it stays in the program's memory.
     pub fn unbind(&mut self, resource: u64) {
         for (memory, offset) in self.bound.remove(&resource).unwrap_or_default() {
-            let Some(allocation) = self.allocations.get_mut(&memory) else { continue };
-            let Some(resident) = allocation.residents.remove(&(offset, resource)) else { continue };
+            let Some(allocation) = self.allocations.get_mut(&memory) else {
+                continue;
+            };
+            let Some(resident) = allocation.residents.remove(&(offset, resource)) else {
+                continue;
+            };
             if let (Some(moved), Some(home), true) = (resident.moved, &allocation.home, resident.is_written_by_gpu) {
                 for span in &moved.spans {
                     moved

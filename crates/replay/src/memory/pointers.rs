@@ -28,7 +28,10 @@ pub(crate) struct Pointers {
 /// Replaces the words that `partners` has, in bytes that begin at `offset`, and tells where each was.
 fn replace(partners: &FxHashMap<u64, u64>, offset: u64, bytes: &mut [u8], mut replaced: impl FnMut(u64, u64)) {
     let skipped = offset.wrapping_neg() % WORD;
-    let words = bytes.get_mut(skipped as usize..).filter(|_| !partners.is_empty()).unwrap_or_default();
+    let words = bytes
+        .get_mut(skipped as usize..)
+        .filter(|_| !partners.is_empty())
+        .unwrap_or_default();
     for (index, word) in (0..).zip(words.as_chunks_mut().0) {
         let value = u64::from_le_bytes(*word);
         if let Some(partner) = POINTERS.contains(&value).then(|| partners.get(&value)).flatten() {
@@ -45,7 +48,9 @@ impl Pointers {
 
     /// `place` is the memory and the offset to which the bytes go, if the host can reach it.
     pub fn make_real(&mut self, place: Option<(u64, u64)>, bytes: &mut [u8]) {
-        let Some((memory, offset)) = place else { return self.make_real_anywhere(bytes) };
+        let Some((memory, offset)) = place else {
+            return self.make_real_anywhere(bytes);
+        };
         self.forget(memory, offset..offset.saturating_add(bytes.len() as u64));
         replace(&self.real, offset, bytes, |offset, pointer| {
             self.by_place.insert((memory, offset), pointer);
@@ -62,7 +67,9 @@ impl Pointers {
     }
 
     pub(super) fn forget(&mut self, memory: u64, range: Range<u64>) {
-        for ((_, offset), pointer) in self.by_place.extract_if((memory, range.start)..(memory, range.end), |_, _| true)
+        for ((_, offset), pointer) in self
+            .by_place
+            .extract_if((memory, range.start)..(memory, range.end), |_, _| true)
         {
             self.by_pointer.remove(&(pointer, memory, offset));
         }
@@ -74,7 +81,10 @@ impl Memories {
     pub fn learn_pointers(&mut self, recorded: &[u8], real: &[u8]) -> Result<bool> {
         let ((recorded, recorded_rest), (real, real_rest)) = (recorded.as_chunks(), real.as_chunks());
         let mut is_explained = recorded_rest == real_rest;
-        for (recorded, real) in recorded.iter().zip(real).map(|(a, b)| (u64::from_le_bytes(*a), u64::from_le_bytes(*b)))
+        for (recorded, real) in recorded
+            .iter()
+            .zip(real)
+            .map(|(a, b)| (u64::from_le_bytes(*a), u64::from_le_bytes(*b)))
         {
             if self.pointers.real.get(&recorded).copied().unwrap_or(recorded) == real {
                 continue;
@@ -86,7 +96,10 @@ impl Memories {
             self.pointers.real.insert(recorded, real);
             self.pointers.recorded.insert(real, recorded);
             // A new object may have the pointer of an old one, and writing the same bytes again is no change to store.
-            let places = self.pointers.by_pointer.range((recorded, 0, 0)..=(recorded, u64::MAX, u64::MAX));
+            let places = self
+                .pointers
+                .by_pointer
+                .range((recorded, 0, 0)..=(recorded, u64::MAX, u64::MAX));
             for (_, memory, offset) in places.copied().collect::<Vec<_>>() {
                 self.write_as_is(memory, offset, &real.to_le_bytes())?;
             }
@@ -102,12 +115,17 @@ impl Memories {
 
     pub(super) fn read_with_pointers(&self, memory: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
         let words = self.words_around(memory, offset, size)?;
-        let mut bytes = self.read_as_is(memory, words.start, words.end - words.start)?.into_owned();
+        let mut bytes = self
+            .read_as_is(memory, words.start, words.end - words.start)?
+            .into_owned();
         let pointers = &self.pointers;
         let placed = pointers.by_place.range((memory, words.start)..(memory, words.end));
         let word_at = |offset: u64| (offset - words.start) as usize..(offset - words.start + WORD) as usize;
         let is_still_there = |((_, offset), pointer): &(&(u64, u64), &u64)| {
-            pointers.real.get(pointer).is_some_and(|real| bytes[word_at(*offset)] == real.to_le_bytes())
+            pointers
+                .real
+                .get(pointer)
+                .is_some_and(|real| bytes[word_at(*offset)] == real.to_le_bytes())
         };
         let placed: Vec<_> = placed.filter(is_still_there).collect();
         pointers.to_recorded(words.start, &mut bytes);
@@ -125,11 +143,16 @@ impl Memories {
         self.pointers.make_real(Some((memory, words.start)), &mut bytes);
         // The GPU may be writing the bytes beside these, so they are left alone unless a pointer reaches into them.
         let is_kept = |start: u64, bytes: &[u8]| {
-            self.read_as_is(memory, start, bytes.len() as u64).is_ok_and(|present| *present == *bytes)
+            self.read_as_is(memory, start, bytes.len() as u64)
+                .is_ok_and(|present| *present == *bytes)
         };
         let (head, tail) = (head.len(), head.len() + data.len());
         let first = if is_kept(words.start, &bytes[..head]) { head } else { 0 };
-        let last = if is_kept(end, &bytes[tail..]) { tail } else { bytes.len() };
+        let last = if is_kept(end, &bytes[tail..]) {
+            tail
+        } else {
+            bytes.len()
+        };
         self.write_as_is(memory, words.start + first as u64, &bytes[first..last])
     }
 }

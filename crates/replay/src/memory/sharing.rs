@@ -47,24 +47,39 @@ impl Replayer {
             && let (Some(info), Some(number)) = (args.get(|args| &args.get_fd_info), args.get(|args| &args.fd))
             && self.device_of(device)?.shares(info.handle_type)
         {
-            self.exports.retain(|(_, memory)| self.state.is_alive(*memory) && *memory != id(info.memory));
+            self.exports
+                .retain(|(_, memory)| self.state.is_alive(*memory) && *memory != id(info.memory));
             self.exports.push((*number, id(info.memory)));
         }
-        let info = call.try_args::<args::AllocateMemory>().and_then(|args| args.get(|args| &args.allocate_info));
+        let info = call
+            .try_args::<args::AllocateMemory>()
+            .and_then(|args| args.get(|args| &args.allocate_info));
         let import = info.and_then(|info| info.find::<vk::ImportMemoryFdInfoKHR>());
         let Some((info, import)) = info.zip(import.filter(|import| !import.handle_type.is_empty())) else {
             return Ok(());
         };
         let is_alike = |(_, memory): &&(i32, u64)| {
             self.state.is_alive(*memory)
-                && self.state.memory(*memory).is_some_and(|one| one.size == info.allocation_size)
+                && self
+                    .state
+                    .memory(*memory)
+                    .is_some_and(|one| one.size == info.allocation_size)
         };
         // The program may have duplicated the descriptor, so its number is only the better clue.
-        let source = self.exports.iter().filter(is_alike).max_by_key(|(number, _)| *number == import.fd);
-        match source.filter(|_| self.device_of(device).is_ok_and(|device| device.shares(import.handle_type))) {
+        let source = self
+            .exports
+            .iter()
+            .filter(is_alike)
+            .max_by_key(|(number, _)| *number == import.fd);
+        match source.filter(|_| {
+            self.device_of(device)
+                .is_ok_and(|device| device.shares(import.handle_type))
+        }) {
             Some(&(_, memory)) => {
                 let descriptor = self.with_device(memory, |exporter, _| exporter.export(memory))?;
-                self.with_device(device, |importer, _| Ok(importer.memories.next_import.replace(descriptor)))?;
+                self.with_device(device, |importer, _| {
+                    Ok(importer.memories.next_import.replace(descriptor))
+                })?;
             }
             None => self.note_limitation("Memory that the program imported by file descriptor starts empty here."),
         }

@@ -68,7 +68,10 @@ pub fn play(capture: &Reader, options: &PlayOptions, mut progress: impl FnMut(u6
     let frames = match options.frames {
         Some(range) => {
             let (_, last) = (capture.frame_index(range.first)?, capture.frame_index(range.last)?);
-            let keyframe = capture.keyframes().iter().rfind(|keyframe| keyframe.frame <= range.first);
+            let keyframe = capture
+                .keyframes()
+                .iter()
+                .rfind(|keyframe| keyframe.frame <= range.first);
             let run = &capture.frames()[..=last];
             &run[run.partition_point(|frame| keyframe.is_some_and(|keyframe| frame.number < keyframe.frame))..]
         }
@@ -76,7 +79,13 @@ pub fn play(capture: &Reader, options: &PlayOptions, mut progress: impl FnMut(u6
     };
     let title = format!("vkreel: {}", capture.path().display());
     let window = options.window.then(|| Window::open(&title)).transpose()?;
-    let mut player = Player { options, window, hud: Hud::default(), is_closed: false, report: Report::default() };
+    let mut player = Player {
+        options,
+        window,
+        hud: Hud::default(),
+        is_closed: false,
+        report: Report::default(),
+    };
     let (mut done, total) = (0, frames.len() as u64 * (u64::from(options.repeats) + 1));
     for _ in 0..=options.repeats {
         let mut replayer = Replayer::new(options.replay.clone());
@@ -98,9 +107,16 @@ pub fn play(capture: &Reader, options: &PlayOptions, mut progress: impl FnMut(u6
     if options.verify && capture.format_version() == 1 {
         let left_out =
             "query results, the buffers that they were copied to, and what unfinished work could still write";
-        unchecked.push(format!("{left_out}: a capture of format 1 neither covers nor lists them"));
+        unchecked.push(format!(
+            "{left_out}: a capture of format 1 neither covers nor lists them"
+        ));
     }
-    Ok(Report { seconds: start.elapsed().as_secs_f64(), unchecked, validation_errors, ..player.report })
+    Ok(Report {
+        seconds: start.elapsed().as_secs_f64(),
+        unchecked,
+        validation_errors,
+        ..player.report
+    })
 }
 
 struct Player<'a> {
@@ -157,19 +173,27 @@ impl Player<'_> {
     }
 
     fn screenshot_folder(&self, frame: u64) -> Option<&PathBuf> {
-        self.options.screenshots.as_ref().filter(|_| self.options.screenshot_frames.contains(frame))
+        self.options
+            .screenshots
+            .as_ref()
+            .filter(|_| self.options.screenshot_frames.contains(frame))
     }
 
     fn show(&mut self, replayer: &mut Replayer) -> Result<()> {
         for (frame, image) in replayer.shown.drain(..) {
             let texels = image.texels()?;
-            self.options.on_picture.iter().try_for_each(|hear| hear(frame, &texels))?;
+            self.options
+                .on_picture
+                .iter()
+                .try_for_each(|hear| hear(frame, &texels))?;
             if let Some(folder) = self.screenshot_folder(frame) {
                 texels.save_screenshot(&screenshot_path(folder, frame))?;
             }
             if let Some(window) = &mut self.window {
                 let mut picture = texels.to_screenshot();
-                if let Some(panel) = self.hud.draw(if self.options.hud { hud::EVERYTHING } else { 0 }, frame, "replay")
+                if let Some(panel) = self
+                    .hud
+                    .draw(if self.options.hud { hud::EVERYTHING } else { 0 }, frame, "replay")
                 {
                     panel.paint(&mut picture, image.width as usize);
                 }
@@ -195,12 +219,21 @@ fn picture_before(record: &Record, frame: &Frame, replayer: &mut Replayer) -> Op
         (_, Boundary::Present) => None,
         (Body::ApiCall(call), _) => {
             use Command::{DestroyDevice, DestroyImage, DestroySwapchainKHR, FreeMemory};
-            let is_destroy = matches!(call.command(), DestroyDevice | DestroyImage | DestroySwapchainKHR | FreeMemory);
+            let is_destroy = matches!(
+                call.command(),
+                DestroyDevice | DestroyImage | DestroySwapchainKHR | FreeMemory
+            );
             let state = is_destroy.then(|| replayer.state())?;
             let target = state.default_target()?;
             let (image, device) = (state.image(target.image)?, state.object(target.image)?.device);
             let mut needed = vec![target.image, device];
-            needed.extend(image.bindings.iter().map(|binding| binding.memory).chain(image.swapchain.map(|tie| tie.0)));
+            needed.extend(
+                image
+                    .bindings
+                    .iter()
+                    .map(|binding| binding.memory)
+                    .chain(image.swapchain.map(|tie| tie.0)),
+            );
             let mut is_lost = false;
             visit_call_handles(call.command(), call.args, |handle, id| {
                 is_lost |= handle.role == Role::Destroyed && needed.contains(&id);

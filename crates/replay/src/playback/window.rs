@@ -60,26 +60,54 @@ impl Window {
             AtomEnum::STRING,
             title.as_bytes(),
         )?;
-        Ok(Self { connection, window, context, close, size: None })
+        Ok(Self {
+            connection,
+            window,
+            context,
+            close,
+            size: None,
+        })
     }
 
     /// Shows rows of RGB bytes, and returns whether the user still wants to see any.
     pub fn show(&mut self, width: u32, height: u32, rgb: &[u8]) -> Result<bool> {
-        self.put(width, height, rgb).map_err(|error| ReplayError::Window(error.to_string()))
+        self.put(width, height, rgb)
+            .map_err(|error| ReplayError::Window(error.to_string()))
     }
 
     fn put(&mut self, width: u32, height: u32, rgb: &[u8]) -> Result<bool, Box<dyn Error>> {
-        let Self { connection, window, context, .. } = self;
+        let Self {
+            connection,
+            window,
+            context,
+            ..
+        } = self;
         if self.size.replace((width, height)) != Some((width, height)) {
             connection.configure_window(*window, &ConfigureWindowAux::new().width(width).height(height))?;
             connection.map_window(*window)?;
         }
-        let pixels: Vec<_> = rgb.as_chunks().0.iter().map(|&[red, green, blue]| [blue, green, red, 255]).collect();
+        let pixels: Vec<_> = rgb
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[red, green, blue]| [blue, green, red, 255])
+            .collect();
         let row = width as usize * 4;
         let rows = ((connection.maximum_request_bytes() - REQUEST_HEADER) / row).max(1);
         for (top, band) in (0..).step_by(rows).zip(pixels.as_flattened().chunks(rows * row)) {
             let (width, height, top) = (width.try_into()?, (band.len() / row).try_into()?, i16::try_from(top)?);
-            connection.put_image(ImageFormat::Z_PIXMAP, *window, *context, width, height, 0, top, 0, DEPTH, band)?;
+            connection.put_image(
+                ImageFormat::Z_PIXMAP,
+                *window,
+                *context,
+                width,
+                height,
+                0,
+                top,
+                0,
+                DEPTH,
+                band,
+            )?;
         }
         connection.sync()?;
         while let Some(event) = connection.poll_for_event()? {

@@ -69,13 +69,22 @@ impl Compressed {
     /// `handle` starts a new recording, for the program's command buffer `owner` or, with 0, for one submit.
     pub fn begin(&self, handle: vk::CommandBuffer, owner: u64) {
         if !self.images.is_empty() {
-            self.recorded.borrow_mut().insert(handle, Uploads { owner, ..Uploads::default() });
+            self.recorded.borrow_mut().insert(
+                handle,
+                Uploads {
+                    owner,
+                    ..Uploads::default()
+                },
+            );
         }
     }
 }
 
 fn unsupported(action: &str, format: vk::Format) -> ReplayError {
-    ReplayError::Unsupported(format!("this GPU lacks {}, and vkreel cannot {action}", short_name(format)))
+    ReplayError::Unsupported(format!(
+        "this GPU lacks {}, and vkreel cannot {action}",
+        short_name(format)
+    ))
 }
 
 impl Device {
@@ -83,8 +92,11 @@ impl Device {
     pub fn fit_compressed_image(&mut self, image: u64, info: &vk::ImageCreateInfo) -> Result<()> {
         let is_lacking = |format: &FormatInfo| {
             // SAFETY: The physical device is this instance's.
-            let properties =
-                unsafe { self.vulkan.instance.get_physical_device_format_properties(self.physical, format.format) };
+            let properties = unsafe {
+                self.vulkan
+                    .instance
+                    .get_physical_device_format_properties(self.physical, format.format)
+            };
             properties.optimal_tiling_features.is_empty()
         };
         if !format_info(info.format).is_some_and(|format| plain_substitute(format).is_some() && is_lacking(format)) {
@@ -96,10 +108,15 @@ impl Device {
                 .flags
                 .intersects(vk::ImageCreateFlags::BLOCK_TEXEL_VIEW_COMPATIBLE | vk::ImageCreateFlags::SPARSE_RESIDENCY)
         {
-            return Err(unsupported("stand in for an image whose blocks the host or a shader reaches", info.format));
+            return Err(unsupported(
+                "stand in for an image whose blocks the host or a shader reaches",
+                info.format,
+            ));
         }
         if self.compressed.images.is_empty() {
-            let lacking = FormatInfo::all().iter().filter_map(|format| Some((format, plain_substitute(format)?)));
+            let lacking = FormatInfo::all()
+                .iter()
+                .filter_map(|format| Some((format, plain_substitute(format)?)));
             let lacking: Vec<_> = lacking
                 .filter(|(format, _)| is_lacking(format))
                 .map(|(format, plain)| (format.format, plain))
@@ -131,16 +148,27 @@ impl Device {
         macro_rules! upload {
             ($original:expr, $live:expr) => {{
                 let (original, live) = ($original, $live);
-                let Some(&(format, layers)) = images.get(&id(original.dst_image)) else { return Ok(()) };
+                let Some(&(format, layers)) = images.get(&id(original.dst_image)) else {
+                    return Ok(());
+                };
                 let (mut regions, mut size) = (Vec::new(), 0u64);
                 for region in array_mut(&mut live.regions) {
                     let (subresource, mut extent) = (region.image_subresource, region.image_extent);
-                    let layers = subresource.layer_count.min(layers.saturating_sub(subresource.base_array_layer));
+                    let layers = subresource
+                        .layer_count
+                        .min(layers.saturating_sub(subresource.base_array_layer));
                     extent.depth = extent.depth.saturating_mul(layers);
-                    let blocks =
-                        Blocks { format, extent, pitch: [region.buffer_row_length, region.buffer_image_height] };
+                    let blocks = Blocks {
+                        format,
+                        extent,
+                        pitch: [region.buffer_row_length, region.buffer_image_height],
+                    };
                     regions.push((region.buffer_offset, blocks));
-                    (region.buffer_offset, region.buffer_row_length, region.buffer_image_height) = (size, 0, 0);
+                    (
+                        region.buffer_offset,
+                        region.buffer_row_length,
+                        region.buffer_image_height,
+                    ) = (size, 0, 0);
                     size = size.saturating_add(blocks.decoded_size()?);
                 }
                 live.src_buffer = self.add_upload(handle, id(original.src_buffer), regions, size)?;
@@ -156,8 +184,9 @@ impl Device {
                     );
                 }
                 Command::CmdCopyBufferToImage2 => {
-                    let info =
-                        original.args::<args::CmdCopyBufferToImage2>().get(|args| &args.copy_buffer_to_image_info);
+                    let info = original
+                        .args::<args::CmdCopyBufferToImage2>()
+                        .get(|args| &args.copy_buffer_to_image_info);
                     let live =
                         target_mut(&mut call.args_mut::<args::CmdCopyBufferToImage2>().copy_buffer_to_image_info);
                     upload!(required(info)?, required(live)?);
@@ -166,7 +195,9 @@ impl Device {
                 Command::CmdCopyImageToBuffer2 => {
                     read_back(
                         required(
-                            original.args::<args::CmdCopyImageToBuffer2>().get(|args| &args.copy_image_to_buffer_info),
+                            original
+                                .args::<args::CmdCopyImageToBuffer2>()
+                                .get(|args| &args.copy_image_to_buffer_info),
                         )?
                         .src_image,
                     )?;
@@ -183,8 +214,11 @@ impl Device {
                     let mut recorded = self.compressed.recorded.borrow_mut();
                     let secondaries =
                         required(call.try_args::<args::CmdExecuteCommands>())?.list(|args| &args.command_buffers);
-                    let copies: Vec<_> =
-                        secondaries.iter().filter_map(|it| recorded.get(it)).flat_map(|it| it.copies.clone()).collect();
+                    let copies: Vec<_> = secondaries
+                        .iter()
+                        .filter_map(|it| recorded.get(it))
+                        .flat_map(|it| it.copies.clone())
+                        .collect();
                     recorded.entry(handle).or_default().copies.extend(copies);
                 }
             }
@@ -203,16 +237,29 @@ impl Device {
         required((1..=MAX_DECODED_SIZE).contains(&size).then_some(()))?;
         let decoded = HostBuffer::new(&self.gpu, size, vk::BufferUsageFlags::TRANSFER_SRC)?;
         let buffer = decoded.handle();
-        let upload = Arc::new(Upload { source, regions, decoded: Mutex::new(decoded) });
-        self.compressed.recorded.borrow_mut().entry(handle).or_default().copies.push(upload);
+        let upload = Arc::new(Upload {
+            source,
+            regions,
+            decoded: Mutex::new(decoded),
+        });
+        self.compressed
+            .recorded
+            .borrow_mut()
+            .entry(handle)
+            .or_default()
+            .copies
+            .push(upload);
         Ok(buffer)
     }
 
     /// Decodes what these command buffers, which are about to run, copy into images.
     pub fn decode_uploads(&mut self, buffers: &[vk::CommandBuffer], state: &Tracker) -> Result<DecodedBytes> {
         let recorded = self.compressed.recorded.get_mut();
-        let uploads: Vec<_> =
-            buffers.iter().filter_map(|buffer| recorded.get(buffer)).flat_map(|it| it.copies.clone()).collect();
+        let uploads: Vec<_> = buffers
+            .iter()
+            .filter_map(|buffer| recorded.get(buffer))
+            .flat_map(|it| it.copies.clone())
+            .collect();
         let mut watched = DecodedBytes::new();
         if uploads.is_empty() {
             return Ok(watched);
@@ -231,7 +278,10 @@ impl Device {
                 let texels = blocks.decode(&bytes)?;
                 decoded.bytes_mut()[at..][..texels.len()].copy_from_slice(&texels);
                 at += texels.len();
-                if state.buffer(upload.source).is_some_and(|buffer| buffer.usage.intersects(writable)) {
+                if state
+                    .buffer(upload.source)
+                    .is_some_and(|buffer| buffer.usage.intersects(writable))
+                {
                     watched.push([upload.source, *offset, bytes.len() as u64, xxh3_64(&bytes)]);
                 }
             }

@@ -24,7 +24,9 @@ const VERSION_FEATURES: [(u32, u16); 4] = [
 
 /// Extensions for windows, and for tools, whose work the replayer does itself or has no use for.
 fn is_emulated(extension: &Extension) -> bool {
-    let is_for_windows = ["swapchain", "surface", "display"].iter().any(|part| extension.depends.contains(part));
+    let is_for_windows = ["swapchain", "surface", "display"]
+        .iter()
+        .any(|part| extension.depends.contains(part));
     (is_for_windows && extension.name != SWAPCHAIN) || extension.name == "VK_EXT_frame_boundary"
 }
 
@@ -34,7 +36,9 @@ fn core_version(extension: &Extension) -> Option<u32> {
 }
 
 fn switches(info: &Struct) -> impl Iterator<Item = &'static Member> + use<> {
-    info.members.iter().filter(|member| member.ty == Type::Scalar(Scalar::Bool))
+    info.members
+        .iter()
+        .filter(|member| member.ty == Type::Scalar(Scalar::Bool))
 }
 
 /// Each struct of features that the info leads to.
@@ -45,9 +49,14 @@ unsafe fn feature_structs(info: &vk::DeviceCreateInfo) -> Vec<(&'static Struct, 
     // SAFETY: The chain is decoded, and each link has the type that it names.
     unsafe {
         for link in chain::links(info.next) {
-            let Some(described) = Struct::index_of_s_type((*link).s_type).map(Struct::at) else { continue };
+            let Some(described) = Struct::index_of_s_type((*link).s_type).map(Struct::at) else {
+                continue;
+            };
             if std::ptr::eq(described, vk::PhysicalDeviceFeatures2::info()) {
-                found.push((core, (&raw mut (*link.cast::<vk::PhysicalDeviceFeatures2>()).features).cast()));
+                found.push((
+                    core,
+                    (&raw mut (*link.cast::<vk::PhysicalDeviceFeatures2>()).features).cast(),
+                ));
             } else if described.name.contains("Features") {
                 found.push((described, link.cast()));
             }
@@ -70,7 +79,12 @@ fn offered(vulkan: &Vulkan, physical_device: vk::PhysicalDevice, described: &Str
         }
     };
     // SAFETY: The answer goes to the arena.
-    unsafe { vulkan.dispatch.call(args::GetPhysicalDeviceFeatures2 { physical_device, features }) };
+    unsafe {
+        vulkan.dispatch.call(args::GetPhysicalDeviceFeatures2 {
+            physical_device,
+            features,
+        })
+    };
     place
 }
 
@@ -103,8 +117,11 @@ pub(crate) unsafe fn fit_device(
     arena: &Arena,
     notes: &Notes,
 ) -> Result<Translation> {
-    let mut translation =
-        Translation { formats: formats::substitutes(vulkan, physical), notes: notes.clone(), ..Translation::default() };
+    let mut translation = Translation {
+        formats: formats::substitutes(vulkan, physical),
+        notes: notes.clone(),
+        ..Translation::default()
+    };
     // SAFETY: The info is decoded, and the physical device is this instance's.
     unsafe {
         let properties = vulkan.instance.get_physical_device_properties(physical);
@@ -112,7 +129,9 @@ pub(crate) unsafe fn fit_device(
         let extensions = device_extensions(&vulkan.dispatch, physical);
         let has_surfaces = vulkan.instance.extensions().contains(&vk::KHR_SURFACE_EXTENSION.name);
         let offers = |name: &str| {
-            extensions.iter().any(|one| one.extension_name.to_string_lossy() == name)
+            extensions
+                .iter()
+                .any(|one| one.extension_name.to_string_lossy() == name)
                 && (has_surfaces || name != SWAPCHAIN)
         };
         let recorded = *info;
@@ -127,7 +146,9 @@ pub(crate) unsafe fn fit_device(
                 Some(extension) if extension.promoted_to.is_some_and(&offers) => kept.extend(extension.promoted_to),
                 extension => {
                     lacked.push(&**name);
-                    let Some(Extension { name, structs, .. }) = extension else { continue };
+                    let Some(Extension { name, structs, .. }) = extension else {
+                        continue;
+                    };
                     let types = structs.iter().filter_map(|index| Struct::at(*index).s_type);
                     translation.dropped_structs.extend(types.map(|s_type| (s_type, *name)));
                 }
@@ -137,7 +158,12 @@ pub(crate) unsafe fn fit_device(
         translation.lacks_present_layout = !offers(SWAPCHAIN);
         kept.extend(offers(SWAPCHAIN).then_some(SWAPCHAIN));
         kept.extend(spread_newer_features(info, version, &offers, arena));
-        unwanted_structs.extend(VERSION_FEATURES.iter().filter(|newer| newer.0 > version).map(|newer| newer.1));
+        unwanted_structs.extend(
+            VERSION_FEATURES
+                .iter()
+                .filter(|newer| newer.0 > version)
+                .map(|newer| newer.1),
+        );
         unwanted_structs.push(vk::DeviceGroupDeviceCreateInfo::INDEX);
         unwanted_structs.push(vk::DeviceDeviceMemoryReportCreateInfoEXT::INDEX);
         kept.sort_unstable();
@@ -152,7 +178,9 @@ pub(crate) unsafe fn fit_device(
         chain::remove(&mut info.next, is_unwanted);
         let mut dropped = Vec::new();
         for (described, base) in feature_structs(info) {
-            let is_gone = described.s_type.is_some_and(|s_type| translation.dropped_structs.contains_key(&s_type));
+            let is_gone = described
+                .s_type
+                .is_some_and(|s_type| translation.dropped_structs.contains_key(&s_type));
             let offered = (!is_gone).then(|| offered(vulkan, physical, described, arena));
             for member in switches(described).filter(|member| *switch(base, member) != vk::FALSE) {
                 if offered.is_none_or(|offered| *switch(offered, member) == vk::FALSE) {
@@ -161,17 +189,27 @@ pub(crate) unsafe fn fit_device(
                 }
             }
         }
-        chain::remove(&mut info.next, |s_type| translation.dropped_structs.contains_key(&s_type.as_raw()));
+        chain::remove(&mut info.next, |s_type| {
+            translation.dropped_structs.contains_key(&s_type.as_raw())
+        });
         for (kind, names) in [("extensions", &lacked), ("features", &dropped)] {
             if !names.is_empty() {
-                notes.adapt(format!("These {kind} are left out, as this GPU lacks them: {}.", names.join(", ")));
+                notes.adapt(format!(
+                    "These {kind} are left out, as this GPU lacks them: {}.",
+                    names.join(", ")
+                ));
             }
         }
         translation.dropped_features.extend(dropped);
-        translation.dropped_extensions.extend(lacked.into_iter().map(str::to_owned));
+        translation
+            .dropped_extensions
+            .extend(lacked.into_iter().map(str::to_owned));
 
         if version < 2 && !offers("VK_KHR_timeline_semaphore") {
-            let lack = format!("{} lacks timeline semaphores, which every replay needs", properties.device_name);
+            let lack = format!(
+                "{} lacks timeline semaphores, which every replay needs",
+                properties.device_name
+            );
             return Err(ReplayError::Unsupported(lack));
         } else if version < 2 {
             enable_extensions(info, &[c"VK_KHR_timeline_semaphore"], arena);
@@ -198,18 +236,23 @@ unsafe fn spread_newer_features(
                 continue;
             };
             let is_on = |name: &str| switches(all).any(|one| one.name == name && *switch(*base, one) != vk::FALSE);
-            let taken_in = Extension::all().iter().filter(|one| one.is_device && core_version(one) == Some(minor));
+            let taken_in = Extension::all()
+                .iter()
+                .filter(|one| one.is_device && core_version(one) == Some(minor));
             for extension in taken_in.filter(|extension| offers(extension.name)) {
                 extensions.push(extension.name);
                 for described in extension.structs.iter().map(|index| Struct::at(*index)) {
                     let is_new = !present.iter().any(|(one, _)| std::ptr::eq(*one, described));
-                    let Some(s_type) = described.s_type.filter(|_| is_new && described.name.contains("Features"))
+                    let Some(s_type) = described
+                        .s_type
+                        .filter(|_| is_new && described.name.contains("Features"))
                     else {
                         continue;
                     };
                     let link = arena.zeroed(1, described.size.into()).as_ptr();
                     let (s_type, next) = (vk::StructureType::from_raw(s_type), info.next.cast());
-                    link.cast::<vk::BaseInStructure>().write(vk::BaseInStructure { s_type, next });
+                    link.cast::<vk::BaseInStructure>()
+                        .write(vk::BaseInStructure { s_type, next });
                     switches(described).for_each(|member| *switch(link, member) = is_on(member.name).into());
                     info.next = link.cast();
                 }
@@ -234,10 +277,14 @@ pub(crate) unsafe fn enable_driver_counters(
     // SAFETY: The info and its chain are in the arena.
     unsafe {
         let can_count = vk::version_minor(vulkan.instance.get_physical_device_properties(physical).api_version) >= 2
-            && device_extensions(&vulkan.dispatch, physical).iter().any(|it| it.extension_name.as_cstr() == NAME)
+            && device_extensions(&vulkan.dispatch, physical)
+                .iter()
+                .any(|it| it.extension_name.as_cstr() == NAME)
             && (*offered(vulkan, physical, Counters::info(), arena).cast::<Counters>()).performance_counter_query_pools
                 != vk::FALSE
-            && !Ref::new(&*info).texts(|info| &info.enabled_extension_names).contains(&NAME.to_string_lossy());
+            && !Ref::new(&*info)
+                .texts(|info| &info.enabled_extension_names)
+                .contains(&NAME.to_string_lossy());
         if can_count {
             enable_extensions(info, &[NAME], arena);
             enable::<Counters>(info, "performanceCounterQueryPools", arena);

@@ -39,9 +39,13 @@ impl Device {
             FramebufferCreateInfo, it => it.width, max_framebuffer_width "maxFramebufferWidth";
             FramebufferCreateInfo, it => it.height, max_framebuffer_height "maxFramebufferHeight";
         }
-        let Some((name, used, most)) = excess else { return Ok(()) };
+        let Some((name, used, most)) = excess else {
+            return Ok(());
+        };
         let gpu = &self.properties.device_name;
-        Err(ReplayError::Unsupported(format!("it needs a {name} of {used}, and that of {gpu} is {most}")))
+        Err(ReplayError::Unsupported(format!(
+            "it needs a {name} of {used}, and that of {gpu} is {most}"
+        )))
     }
 
     fn check_offset(&self, descriptor_type: DescriptorType, offset: u64) {
@@ -68,15 +72,20 @@ impl Device {
         // SAFETY: The writes are decoded, and the arrays that their type does not use are null.
         visit_structs(call, |write: &mut vk::WriteDescriptorSet| unsafe {
             let buffers = array_mut(&mut write.buffer_info);
-            buffers.iter().for_each(|buffer| self.check_offset(write.descriptor_type, buffer.offset));
+            buffers
+                .iter()
+                .for_each(|buffer| self.check_offset(write.descriptor_type, buffer.offset));
             let images = array_mut(&mut write.image_info);
             let has_views = write.descriptor_type != DescriptorType::SAMPLER;
             if lacks_null
                 && (buffers.iter().any(|buffer| buffer.buffer.is_null())
                     || (has_views && images.iter().any(|image| image.image_view.is_null()))
-                    || array_mut(&mut write.texel_buffer_view).iter().any(|view| view.is_null()))
+                    || array_mut(&mut write.texel_buffer_view)
+                        .iter()
+                        .any(|view| view.is_null()))
             {
-                self.notes.limit("The program uses the feature nullDescriptor, which this GPU lacks.");
+                self.notes
+                    .limit("The program uses the feature nullDescriptor, which this GPU lacks.");
                 write.descriptor_count = 0;
             }
         });
@@ -103,7 +112,8 @@ impl Device {
                 // The count follows the buffer and the offset.
                 CmdDrawIndirect | CmdDrawIndexedIndirect if lacks_multi_draw => {
                     if Cursor::new(item.args.get(16..).unwrap_or_default()).u32()? > 1 {
-                        self.notes.limit("The program uses the feature multiDrawIndirect, which this GPU lacks.");
+                        self.notes
+                            .limit("The program uses the feature multiDrawIndirect, which this GPU lacks.");
                     }
                 }
                 _ => continue,
@@ -115,18 +125,35 @@ impl Device {
 
     fn check_dynamic_offsets(&self, call: Call, state: &Tracker) -> Option<()> {
         let (sets, offsets) = match call.try_args::<args::CmdBindDescriptorSets>() {
-            Some(args) => (args.list(|args| &args.descriptor_sets), args.list(|args| &args.dynamic_offsets)),
+            Some(args) => (
+                args.list(|args| &args.descriptor_sets),
+                args.list(|args| &args.dynamic_offsets),
+            ),
             None => {
-                let info = call.args::<args::CmdBindDescriptorSets2>().get(|args| &args.bind_descriptor_sets_info)?;
-                (info.list(|info| &info.descriptor_sets), info.list(|info| &info.dynamic_offsets))
+                let info = call
+                    .args::<args::CmdBindDescriptorSets2>()
+                    .get(|args| &args.bind_descriptor_sets_info)?;
+                (
+                    info.list(|info| &info.descriptor_sets),
+                    info.list(|info| &info.dynamic_offsets),
+                )
             }
         };
-        let dynamic = [DescriptorType::UNIFORM_BUFFER_DYNAMIC, DescriptorType::STORAGE_BUFFER_DYNAMIC];
-        let bindings = sets.iter().filter_map(|set| state.descriptor_set(id(*set))).flat_map(|set| set.bindings.iter());
+        let dynamic = [
+            DescriptorType::UNIFORM_BUFFER_DYNAMIC,
+            DescriptorType::STORAGE_BUFFER_DYNAMIC,
+        ];
+        let bindings = sets
+            .iter()
+            .filter_map(|set| state.descriptor_set(id(*set)))
+            .flat_map(|set| set.bindings.iter());
         let types = bindings
             .filter(|binding| dynamic.contains(&binding.descriptor_type))
             .flat_map(|binding| std::iter::repeat_n(binding.descriptor_type, binding.count as usize));
-        offsets.iter().zip(types).for_each(|(offset, kind)| self.check_offset(kind, u64::from(*offset)));
+        offsets
+            .iter()
+            .zip(types)
+            .for_each(|(offset, kind)| self.check_offset(kind, u64::from(*offset)));
         Some(())
     }
 
@@ -138,12 +165,18 @@ impl Device {
         });
         let mut image = call.try_args::<args::CmdCopyBufferToImage>().map(|args| args.dst_image);
         image = image.or(call.try_args::<args::CmdCopyImageToBuffer>().map(|args| args.src_image));
-        visit_structs(call, |info: &mut vk::CopyBufferToImageInfo2| image = Some(info.dst_image));
-        visit_structs(call, |info: &mut vk::CopyImageToBufferInfo2| image = Some(info.src_image));
+        visit_structs(call, |info: &mut vk::CopyBufferToImageInfo2| {
+            image = Some(info.dst_image)
+        });
+        visit_structs(call, |info: &mut vk::CopyImageToBufferInfo2| {
+            image = Some(info.src_image)
+        });
         let format = state.image(id(image?))?.format;
         if has_depth && self.translation.format(format) != format {
             let format = short_name(format);
-            self.notes.limit(format!("The program copies depth between a buffer and {format}, which this GPU lacks."));
+            self.notes.limit(format!(
+                "The program copies depth between a buffer and {format}, which this GPU lacks."
+            ));
         }
         Some(())
     }

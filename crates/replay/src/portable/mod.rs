@@ -27,17 +27,24 @@ pub(crate) fn is_same_gpu(
 ) -> bool {
     let identity = |gpu: &vk::PhysicalDeviceProperties| (gpu.vendor_id, gpu.device_id, gpu.driver_version);
     let types = |memory: &vk::PhysicalDeviceMemoryProperties| -> Vec<_> {
-        memory.memory_types.iter().take(memory.memory_type_count as usize).map(|one| one.property_flags).collect()
+        memory
+            .memory_types
+            .iter()
+            .take(memory.memory_type_count as usize)
+            .map(|one| one.property_flags)
+            .collect()
     };
     identity(&recorded.properties) == identity(properties) && types(&recorded.memory) == types(memory)
 }
 
 /// Whether descriptors of buffers need offsets here that they did not need on the capture's GPU.
 pub(crate) fn has_coarser_offsets(recorded: Option<&DeviceFacts>, limits: &vk::PhysicalDeviceLimits) -> bool {
-    recorded.map(|recorded| &recorded.properties.limits).is_none_or(|recorded| {
-        recorded.min_uniform_buffer_offset_alignment < limits.min_uniform_buffer_offset_alignment
-            || recorded.min_storage_buffer_offset_alignment < limits.min_storage_buffer_offset_alignment
-    })
+    recorded
+        .map(|recorded| &recorded.properties.limits)
+        .is_none_or(|recorded| {
+            recorded.min_uniform_buffer_offset_alignment < limits.min_uniform_buffer_offset_alignment
+                || recorded.min_storage_buffer_offset_alignment < limits.min_storage_buffer_offset_alignment
+        })
 }
 
 /// Keeps the program's queues if this GPU has them all. Otherwise, or if `is_single`, it asks for one queue that can
@@ -57,12 +64,16 @@ pub(crate) unsafe fn fit_queues(
     let wanted = unsafe { array_mut(&mut info.queue_create_infos) };
     let is_here = |queues: &vk::DeviceQueueCreateInfo| {
         let family = queues.queue_family_index as usize;
-        let both = recorded.and_then(|recorded| recorded.queue_families.get(family)).zip(families.get(family));
+        let both = recorded
+            .and_then(|recorded| recorded.queue_families.get(family))
+            .zip(families.get(family));
         queues.flags.is_empty()
             && both.is_some_and(|(was, is)| is.queue_flags == was.queue_flags && is.queue_count >= queues.queue_count)
     };
     let has_them_all = wanted.iter().all(is_here);
-    let count: u32 = wanted.iter().fold(0, |count, queues| count.saturating_add(queues.queue_count));
+    let count: u32 = wanted
+        .iter()
+        .fold(0, |count, queues| count.saturating_add(queues.queue_count));
     if has_them_all && !is_single && count > 0 {
         // A high priority needs privileges.
         wanted.iter_mut().for_each(|queues| queues.next = std::ptr::null());

@@ -32,7 +32,9 @@ impl Translation {
 impl Device {
     pub fn missing_command(&self, entry: EntryPoint) -> ReplayError {
         let is_it = |name: &&str| EntryPoint::from_name(name).is_some_and(|other| other.command() == entry.command());
-        let source = Extension::all().iter().find(|extension| extension.commands.iter().any(is_it));
+        let source = Extension::all()
+            .iter()
+            .find(|extension| extension.commands.iter().any(is_it));
         match self.translation.lacked_feature(entry.command()) {
             Some(feature) => self.lacks(format_args!("the feature {feature}")),
             None => self.lacks(source.map_or(entry.name(), |extension| extension.name)),
@@ -51,7 +53,8 @@ impl Device {
         let gives_up = |is_used: bool, feature: &str| {
             let gives_up = is_used && self.has_dropped(feature);
             if gives_up {
-                self.notes.limit(format!("A pipeline uses the feature {feature}, which this GPU lacks."));
+                self.notes
+                    .limit(format!("A pipeline uses the feature {feature}, which this GPU lacks."));
             }
             gives_up
         };
@@ -77,7 +80,9 @@ impl Device {
         });
         visit_structs(call, |blend: &mut vk::PipelineColorBlendAttachmentState| {
             let factors = [blend.src_color_blend_factor, blend.dst_color_blend_factor];
-            let factors = factors.into_iter().chain([blend.src_alpha_blend_factor, blend.dst_alpha_blend_factor]);
+            let factors = factors
+                .into_iter()
+                .chain([blend.src_alpha_blend_factor, blend.dst_alpha_blend_factor]);
             if factors.into_iter().any(|factor| factor >= vk::BlendFactor::SRC1_COLOR) {
                 check(&mut blend.blend_enable, "dualSrcBlend");
             }
@@ -86,11 +91,15 @@ impl Device {
 
     /// Vulkan leaves the look of anisotropic filtering to each GPU anyway.
     pub fn fit_sampler(&self, info: &mut vk::SamplerCreateInfo) {
-        let most =
-            if self.has_dropped("samplerAnisotropy") { 1.0 } else { self.properties.limits.max_sampler_anisotropy };
+        let most = if self.has_dropped("samplerAnisotropy") {
+            1.0
+        } else {
+            self.properties.limits.max_sampler_anisotropy
+        };
         if info.anisotropy_enable != vk::FALSE && (info.max_anisotropy > most || most == 1.0) {
             (info.anisotropy_enable, info.max_anisotropy) = ((most > 1.0).into(), most);
-            self.notes.adapt(format!("Anisotropic filtering takes at most {most} samples."));
+            self.notes
+                .adapt(format!("Anisotropic filtering takes at most {most} samples."));
         }
     }
 
@@ -102,11 +111,23 @@ impl Device {
             vk::QueryType::PRIMITIVES_GENERATED_EXT => "primitivesGeneratedQuery",
             _ => return Ok(()),
         };
-        if self.has_dropped(feature) { Err(self.lacks(format_args!("the feature {feature}"))) } else { Ok(()) }
+        if self.has_dropped(feature) {
+            Err(self.lacks(format_args!("the feature {feature}")))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn check_image(&self, info: &vk::ImageCreateInfo) -> Result<()> {
-        let vk::ImageCreateInfo { format, image_type, tiling, usage, flags, extent, .. } = *info;
+        let vk::ImageCreateInfo {
+            format,
+            image_type,
+            tiling,
+            usage,
+            flags,
+            extent,
+            ..
+        } = *info;
         // SAFETY: The physical device is this instance's.
         let limits = unsafe {
             let instance = &self.vulkan.instance;
@@ -127,14 +148,20 @@ impl Device {
             Ok(limits) if !limits.sample_counts.contains(info.samples) => {
                 format!("images of {format} with {} samples", info.samples.bits())
             }
-            Ok(vk::ImageFormatProperties { max_extent: most, max_array_layers, .. })
-                if extent.width > most.width
-                    || extent.height > most.height
-                    || extent.depth > most.depth
-                    || info.array_layers > max_array_layers =>
+            Ok(vk::ImageFormatProperties {
+                max_extent: most,
+                max_array_layers,
+                ..
+            }) if extent.width > most.width
+                || extent.height > most.height
+                || extent.depth > most.depth
+                || info.array_layers > max_array_layers =>
             {
                 let vk::Extent3D { width, height, depth } = extent;
-                format!("images of {format} of {width} x {height} x {depth} texels in {} layers", info.array_layers)
+                format!(
+                    "images of {format} of {width} x {height} x {depth} texels in {} layers",
+                    info.array_layers
+                )
             }
             Ok(_) => return Ok(()),
         };

@@ -105,9 +105,17 @@ impl Device {
             match (first & 0xffff, operands) {
                 (OP_CAPABILITY, [capability]) => self.check_capability(*capability)?,
                 (OP_EXTENSION, name) => {
-                    let name = name.iter().flat_map(|word| word.to_le_bytes()).take_while(|byte| *byte != 0);
+                    let name = name
+                        .iter()
+                        .flat_map(|word| word.to_le_bytes())
+                        .take_while(|byte| *byte != 0);
                     let name: String = name.map(char::from).collect();
-                    if let Some(lacked) = self.translation.dropped_extensions.iter().find(|one| enables(one, &name)) {
+                    if let Some(lacked) = self
+                        .translation
+                        .dropped_extensions
+                        .iter()
+                        .find(|one| enables(one, &name))
+                    {
                         return Err(self.lacks(lacked));
                     }
                 }
@@ -119,11 +127,15 @@ impl Device {
     }
 
     fn check_capability(&mut self, capability: u32) -> Result<()> {
-        let feature = CAPABILITIES.iter().find(|known| known.0 == capability).map(|known| known.1);
+        let feature = CAPABILITIES
+            .iter()
+            .find(|known| known.0 == capability)
+            .map(|known| known.1);
         if let Some(feature) = feature.filter(|feature| self.has_dropped(feature)) {
             return Err(self.lacks(format_args!("the feature {feature}")));
         }
-        self.memories.note_addresses(false, capability == PHYSICAL_STORAGE_BUFFER_ADDRESSES);
+        self.memories
+            .note_addresses(false, capability == PHYSICAL_STORAGE_BUFFER_ADDRESSES);
         Ok(())
     }
 }
@@ -135,8 +147,14 @@ mod tests {
     #[test]
     fn spirv_extensions_find_their_vulkan_extensions() {
         assert!(enables("VK_EXT_shader_stencil_export", "SPV_EXT_shader_stencil_export"));
-        assert!(enables("VK_NV_shader_subgroup_partitioned", "SPV_NV_shader_subgroup_partitioned"));
-        assert!(enables("VK_KHR_shader_terminate_invocation", "SPV_KHR_terminate_invocation"));
+        assert!(enables(
+            "VK_NV_shader_subgroup_partitioned",
+            "SPV_NV_shader_subgroup_partitioned"
+        ));
+        assert!(enables(
+            "VK_KHR_shader_terminate_invocation",
+            "SPV_KHR_terminate_invocation"
+        ));
         assert!(enables("VK_EXT_shader_subgroup_vote", "SPV_KHR_subgroup_vote"));
         assert!(!enables("VK_EXT_mesh_shader", "SPV_NV_mesh_shader"));
     }

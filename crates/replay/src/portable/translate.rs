@@ -114,25 +114,39 @@ impl Translation {
     }
 
     fn drops(&self, s_type: vk::StructureType) -> bool {
-        let Some(extension) = self.dropped_structs.get(&s_type.as_raw()) else { return false };
+        let Some(extension) = self.dropped_structs.get(&s_type.as_raw()) else {
+            return false;
+        };
         if !HINTS.iter().any(|hint| extension.contains(hint)) {
-            self.notes.limit(format!("The program uses {extension}, which this GPU lacks."));
+            self.notes
+                .limit(format!("The program uses {extension}, which this GPU lacks."));
         }
         true
     }
 
     /// The nearest count that the device has, the larger of two that are as near. One sample is no substitute.
     fn samples(&self, count: i32) -> i32 {
-        let Some(offered) = self.sample_counts.map(|counts| counts.bits() as i32) else { return count };
-        let others = (1..7).rev().map(|power| 1 << power).filter(|other| offered & other != 0);
+        let Some(offered) = self.sample_counts.map(|counts| counts.bits() as i32) else {
+            return count;
+        };
+        let others = (1..7)
+            .rev()
+            .map(|power| 1 << power)
+            .filter(|other| offered & other != 0);
         let nearest = others.min_by_key(|other: &i32| other.trailing_zeros().abs_diff(count.trailing_zeros()));
-        let Some(nearest) = nearest.filter(|_| count > 1 && offered & count == 0) else { return count };
-        self.notes.limit(format!("This GPU cannot draw with {count} samples, so it draws with {nearest}."));
+        let Some(nearest) = nearest.filter(|_| count > 1 && offered & count == 0) else {
+            return count;
+        };
+        self.notes.limit(format!(
+            "This GPU cannot draw with {count} samples, so it draws with {nearest}."
+        ));
         nearest
     }
 
     unsafe fn replace_values(&self, member: &Member, base: *mut u8) {
-        let (Type::Enum(index) | Type::Flags(index)) = member.ty else { return };
+        let (Type::Enum(index) | Type::Flags(index)) = member.ty else {
+            return;
+        };
         let replace: &dyn Fn(i32) -> i32 = match EnumInfo::at(index).name {
             "VkFormat" => &|format| self.format(vk::Format::from_raw(format)).as_raw(),
             "VkSampleCountFlagBits" => &|count| self.samples(count),
@@ -144,7 +158,8 @@ impl Translation {
             let (start, count) = elements_of(member, base);
             for value in (0..count).map(|at| &mut *start.cast::<i32>().add(at)) {
                 let before = std::mem::replace(value, replace(*value));
-                self.has_replaced.update(|has_replaced| has_replaced || before != *value);
+                self.has_replaced
+                    .update(|has_replaced| has_replaced || before != *value);
             }
         }
     }

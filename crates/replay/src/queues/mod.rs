@@ -70,7 +70,9 @@ impl Queues {
     }
 
     pub fn add_semaphore(&mut self, semaphore: u64, args: Ref<args::CreateSemaphore>) {
-        let typed = args.get(|args| &args.create_info).and_then(|info| info.find::<vk::SemaphoreTypeCreateInfo>());
+        let typed = args
+            .get(|args| &args.create_info)
+            .and_then(|info| info.find::<vk::SemaphoreTypeCreateInfo>());
         if let Some(timeline) = typed.filter(|typed| typed.semaphore_type == vk::SemaphoreType::TIMELINE) {
             self.reach(semaphore, timeline.initial_value);
         }
@@ -116,7 +118,10 @@ impl Queues {
             Some(signals) if value <= signals.reached => Need::Nothing,
             Some(signals) => {
                 let first = signals.issued.partition_point(|(issued, _)| *issued < value);
-                signals.issued.get(first).map_or(Need::NotIssued, |(_, point)| Need::Point(*point))
+                signals
+                    .issued
+                    .get(first)
+                    .map_or(Need::NotIssued, |(_, point)| Need::Point(*point))
             }
             None => Need::NotIssued,
         }

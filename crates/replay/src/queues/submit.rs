@@ -17,16 +17,25 @@ const MAX_HELD: usize = 4096;
 
 fn queue_and_fence(call: Call) -> (u64, u64) {
     let pair = |queue: vk::Queue, fence: vk::Fence| (id(queue), id(fence));
-    let first = call.try_args::<args::QueueSubmit>().map(|args| pair(args.queue, args.fence));
-    let second = call.try_args::<args::QueueSubmit2>().map(|args| pair(args.queue, args.fence));
-    let sparse = call.try_args::<args::QueueBindSparse>().map(|args| pair(args.queue, args.fence));
+    let first = call
+        .try_args::<args::QueueSubmit>()
+        .map(|args| pair(args.queue, args.fence));
+    let second = call
+        .try_args::<args::QueueSubmit2>()
+        .map(|args| pair(args.queue, args.fence));
+    let sparse = call
+        .try_args::<args::QueueBindSparse>()
+        .map(|args| pair(args.queue, args.fence));
     first.or(second).or(sparse).unwrap_or_default()
 }
 
 impl Device {
     /// The program's own command buffers for a batch.
     pub fn recorded_buffers(&mut self, batch: &Batch, state: &Tracker) -> Result<Action> {
-        let recorded = batch.command_buffers.iter().filter(|buffer| state.recording(**buffer).is_some());
+        let recorded = batch
+            .command_buffers
+            .iter()
+            .filter(|buffer| state.recording(**buffer).is_some());
         let handles = recorded.map(|buffer| self.check_recording(*buffer).and_then(|()| self.handles.get(*buffer)));
         handles.collect::<Result<_>>().map(Action::Run)
     }
@@ -40,27 +49,53 @@ impl Device {
     ) -> Result<()> {
         self.memories.check_addresses()?;
         let (queue, fence) = queue_and_fence(call);
-        let is_timeline = |semaphore: u64| state.semaphore(semaphore).is_some_and(|semaphore| semaphore.is_timeline);
+        let is_timeline = |semaphore: u64| {
+            state
+                .semaphore(semaphore)
+                .is_some_and(|semaphore| semaphore.is_timeline)
+        };
         for mut batch in submitted_batches(call) {
             for (semaphore, value) in batch.waits.iter_mut().filter(|(semaphore, _)| !is_timeline(*semaphore)) {
                 *value = self.queues.latest(*semaphore);
             }
-            for (semaphore, value) in batch.signals.iter_mut().filter(|(semaphore, _)| !is_timeline(*semaphore)) {
+            for (semaphore, value) in batch
+                .signals
+                .iter_mut()
+                .filter(|(semaphore, _)| !is_timeline(*semaphore))
+            {
                 *value = self.queues.promise(*semaphore);
             }
             let action = action(self, &batch, state)?;
-            self.enqueue(queue, Work { waits: batch.waits, action, signals: batch.signals }, state)?;
+            self.enqueue(
+                queue,
+                Work {
+                    waits: batch.waits,
+                    action,
+                    signals: batch.signals,
+                },
+                state,
+            )?;
         }
         if fence != 0 {
             let signals = vec![(fence, self.queues.promise(fence))];
-            self.enqueue(queue, Work { waits: Vec::new(), action: Action::Run(Vec::new()), signals }, state)?;
+            self.enqueue(
+                queue,
+                Work {
+                    waits: Vec::new(),
+                    action: Action::Run(Vec::new()),
+                    signals,
+                },
+                state,
+            )?;
         }
         Ok(())
     }
 
     pub fn submit_sparse(&mut self, record: &Record, call: Call, state: &Tracker) -> Result<()> {
         let mut batches = 0..;
-        self.submit(call, state, |_, _, _| Ok(Action::BindSparse(record.detach(), batches.next().unwrap_or(0))))
+        self.submit(call, state, |_, _, _| {
+            Ok(Action::BindSparse(record.detach(), batches.next().unwrap_or(0)))
+        })
     }
 
     pub fn enqueue(&mut self, queue: u64, work: Work, state: &Tracker) -> Result<()> {
@@ -78,7 +113,9 @@ impl Device {
     fn can_start(&self, work: &Work, state: &Tracker) -> bool {
         work.waits.iter().all(|(semaphore, value)| {
             self.queues.need(*semaphore, *value) != Need::NotIssued
-                || state.semaphore(*semaphore).is_none_or(|semaphore| semaphore.is_external)
+                || state
+                    .semaphore(*semaphore)
+                    .is_none_or(|semaphore| semaphore.is_external)
         })
     }
 
@@ -103,7 +140,9 @@ impl Device {
     }
 
     pub(super) fn start_first(&mut self, queue: u64, state: &Tracker) -> Result<()> {
-        let Some(mut held) = self.queues.schedule.held.remove(&queue) else { return Ok(()) };
+        let Some(mut held) = self.queues.schedule.held.remove(&queue) else {
+            return Ok(());
+        };
         let first = held.pop_front();
         if !held.is_empty() {
             self.queues.schedule.held.insert(queue, held);
@@ -115,9 +154,19 @@ impl Device {
         let real = self.queues.real(state.queue(queue));
         let end = match work.action {
             Action::Run(buffers) => {
-                let needs = work.waits.iter().map(|(semaphore, value)| self.queues.need(*semaphore, *value));
-                let points: Vec<_> =
-                    needs.filter_map(|need| if let Need::Point(point) = need { Some(point) } else { None }).collect();
+                let needs = work
+                    .waits
+                    .iter()
+                    .map(|(semaphore, value)| self.queues.need(*semaphore, *value));
+                let points: Vec<_> = needs
+                    .filter_map(|need| {
+                        if let Need::Point(point) = need {
+                            Some(point)
+                        } else {
+                            None
+                        }
+                    })
+                    .collect();
                 let decoded = self.decode_uploads(&buffers, state)?;
                 // SAFETY: The program submitted these buffers to the queue that this one stands for.
                 let end = unsafe { self.queues.run(real, &points, &buffers)? };
@@ -134,25 +183,40 @@ impl Device {
                 self.queues.end_of(real)
             }
         };
-        work.signals.into_iter().for_each(|(signalled, value)| self.queues.issue(signalled, value, end));
+        work.signals
+            .into_iter()
+            .for_each(|(signalled, value)| self.queues.issue(signalled, value, end));
         Ok(())
     }
 
     /// The device is idle before and after.
     fn bind_sparse(&mut self, real: usize, record: &Record, batch: usize) -> Result<()> {
-        let (Body::ApiCall(call), arena) = (record.body(), Arena::new()) else { return Ok(()) };
+        let (Body::ApiCall(call), arena) = (record.body(), Arena::new()) else {
+            return Ok(());
+        };
         let decoded = Decoded::new(call.entry, call.args, &arena)?;
-        for place in decoded.with_role(Role::Input).filter(|place| place.usage.object_type == vk::DeviceMemory::TYPE) {
+        for place in decoded
+            .with_role(Role::Input)
+            .filter(|place| place.usage.object_type == vk::DeviceMemory::TYPE)
+        {
             let home = self.memories.home(place.id)?.handle.as_raw();
             required(self.handles.entry_mut(place.id))?.handle = home;
         }
         self.prepare(&decoded)?;
-        let (args, queue) = (decoded.call.args::<args::QueueBindSparse>(), self.queues.queue(real).handle);
+        let (args, queue) = (
+            decoded.call.args::<args::QueueBindSparse>(),
+            self.queues.queue(real).handle,
+        );
         // SAFETY: The binds are the program's, and with the device idle they need no semaphores.
         unsafe {
             let info = *required(args.list(|args| &args.bind_info).at(batch))?;
             let next = std::ptr::null();
-            let info = vk::BindSparseInfo { next, wait_semaphore_count: 0, signal_semaphore_count: 0, ..info };
+            let info = vk::BindSparseInfo {
+                next,
+                wait_semaphore_count: 0,
+                signal_semaphore_count: 0,
+                ..info
+            };
             self.gpu.queue_bind_sparse(queue, &[info], vk::Fence::null())?;
             self.gpu.queue_wait_idle(queue)?;
         }

@@ -66,9 +66,19 @@ impl Queues {
             for family in Ref::new(info).list(|info| &info.queue_create_infos).as_slice() {
                 for index in 0..family.queue_count {
                     let family = family.queue_family_index;
-                    let queue = Queue { handle: self.gpu.get_device_queue(family, index), family };
+                    let queue = Queue {
+                        handle: self.gpu.get_device_queue(family, index),
+                        family,
+                    };
                     let semaphore = self.gpu.create_semaphore(&timeline, None)?;
-                    self.timelines.push(Timeline { queue, index, semaphore, issued: 0, done: 0, readback: None });
+                    self.timelines.push(Timeline {
+                        queue,
+                        index,
+                        semaphore,
+                        issued: 0,
+                        done: 0,
+                        readback: None,
+                    });
                 }
             }
         }
@@ -90,7 +100,10 @@ impl Queues {
     /// The real queue that does the work of one of the program's. Merged queues all have the first.
     pub fn real(&self, queue: Option<&vkreel_state::Queue>) -> usize {
         let place = queue.map(|queue| (queue.family, queue.index));
-        self.timelines.iter().position(|real| Some((real.queue.family, real.index)) == place).unwrap_or(0)
+        self.timelines
+            .iter()
+            .position(|real| Some((real.queue.family, real.index)) == place)
+            .unwrap_or(0)
     }
 
     pub fn queue(&self, real: usize) -> Queue {
@@ -105,13 +118,18 @@ impl Queues {
         let timeline = &mut self.timelines[real];
         Ok(match timeline.readback.take() {
             Some(readback) => timeline.readback.insert(readback),
-            None => timeline.readback.insert(Readback::new(&self.gpu, timeline.queue.family)?),
+            None => timeline
+                .readback
+                .insert(Readback::new(&self.gpu, timeline.queue.family)?),
         })
     }
 
     /// The end of all work that a real queue has been given.
     pub fn end_of(&self, queue: usize) -> Point {
-        Point { queue, submits: self.timelines[queue].issued }
+        Point {
+            queue,
+            submits: self.timelines[queue].issued,
+        }
     }
 
     pub fn is_known_done(&self, point: Point) -> bool {
@@ -128,7 +146,11 @@ impl Queues {
         }
         let (mut semaphores, mut values) = (Vec::new(), Vec::new());
         for (index, timeline) in self.timelines.iter().enumerate() {
-            let latest = waits.iter().filter(|point| point.queue == index).map(|point| point.submits).max();
+            let latest = waits
+                .iter()
+                .filter(|point| point.queue == index)
+                .map(|point| point.submits)
+                .max();
             if let Some(submits) = latest.filter(|submits| *submits > 0) {
                 semaphores.push(timeline.semaphore);
                 values.push(submits);
@@ -137,8 +159,9 @@ impl Queues {
         let timeline = &mut self.timelines[queue];
         let (signal, end) = ([timeline.semaphore], [timeline.issued + 1]);
         let stages = vec![vk::PipelineStageFlags::ALL_COMMANDS; semaphores.len()];
-        let mut values =
-            vk::TimelineSemaphoreSubmitInfo::builder().wait_semaphore_values(&values).signal_semaphore_values(&end);
+        let mut values = vk::TimelineSemaphoreSubmitInfo::builder()
+            .wait_semaphore_values(&values)
+            .signal_semaphore_values(&end);
         let submit = vk::SubmitInfo::builder()
             .wait_semaphores(&semaphores)
             .wait_dst_stage_mask(&stages)
@@ -146,9 +169,15 @@ impl Queues {
             .signal_semaphores(&signal)
             .push_next(&mut values);
         // SAFETY: The caller vouches for the buffers, and every wait is for work that the driver already has.
-        unsafe { self.gpu.queue_submit(timeline.queue.handle, &[submit], vk::Fence::null())? };
+        unsafe {
+            self.gpu
+                .queue_submit(timeline.queue.handle, &[submit], vk::Fence::null())?
+        };
         timeline.issued += 1;
-        self.wait(Point { queue, submits: end[0].saturating_sub(MAX_AHEAD) })?;
+        self.wait(Point {
+            queue,
+            submits: end[0].saturating_sub(MAX_AHEAD),
+        })?;
         Ok(self.end_of(queue))
     }
 
@@ -159,9 +188,16 @@ impl Queues {
         }
         let timeline = &mut self.timelines[point.queue];
         let (semaphores, values) = ([timeline.semaphore], [point.submits]);
-        let info = vk::SemaphoreWaitInfo::builder().semaphores(&semaphores).values(&values).build();
+        let info = vk::SemaphoreWaitInfo::builder()
+            .semaphores(&semaphores)
+            .values(&values)
+            .build();
         let timeout = u64::try_from(limit.as_nanos()).unwrap_or(u64::MAX);
-        let wait = args::WaitSemaphores { device: self.gpu.handle(), wait_info: &raw const info, timeout };
+        let wait = args::WaitSemaphores {
+            device: self.gpu.handle(),
+            wait_info: &raw const info,
+            timeout,
+        };
         // SAFETY: The function is this command's, and the semaphore is ours.
         let is_reached = succeeded(unsafe { wait.call(self.wait_semaphores) })? == vk::Result::SUCCESS;
         if is_reached {

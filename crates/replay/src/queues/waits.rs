@@ -72,11 +72,15 @@ impl Device {
     /// Waits for all that the program has submitted to one of its queues.
     pub fn drain(&mut self, queue: u64, state: &Tracker) -> Result<()> {
         self.force(Some(queue), state)?;
-        self.queues.wait(self.queues.end_of(self.queues.real(state.queue(queue))))
+        self.queues
+            .wait(self.queues.end_of(self.queues.real(state.queue(queue))))
     }
 
     fn wait_for_fences(&mut self, fences: &[vk::Fence], needs_all: bool, state: &Tracker) -> Result<()> {
-        let awaited: Vec<_> = fences.iter().map(|fence| (id(*fence), self.queues.latest(id(*fence)))).collect();
+        let awaited: Vec<_> = fences
+            .iter()
+            .map(|fence| (id(*fence), self.queues.latest(id(*fence))))
+            .collect();
         self.wait_for_many(&awaited, needs_all, state)
     }
 
@@ -98,8 +102,18 @@ impl Device {
                 Need::Point(point) => return self.queues.wait(point),
                 Need::NotIssued => {}
             }
-            let gives = |work: &super::Work| work.signals.iter().any(|signal| signal.0 == object && signal.1 >= value);
-            match self.queues.schedule.held.iter().find(|(_, works)| works.iter().any(gives)) {
+            let gives = |work: &super::Work| {
+                work.signals
+                    .iter()
+                    .any(|signal| signal.0 == object && signal.1 >= value)
+            };
+            match self
+                .queues
+                .schedule
+                .held
+                .iter()
+                .find(|(_, works)| works.iter().any(gives))
+            {
                 Some((&queue, _)) => self.start_first(queue, state)?,
                 // Something outside the capture gave it.
                 None => self.queues.reach(object, value),

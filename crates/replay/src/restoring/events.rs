@@ -14,7 +14,12 @@ const ANY_STAGE: vk::PipelineStageFlags = vk::PipelineStageFlags::ALL_COMMANDS;
 
 impl Device {
     pub(super) fn signal_event(&mut self, signal: &EventSignal) -> Result<()> {
-        let item = ListItem { entry: signal.command().into(), args: signal.args, stack: &[], event_id: None };
+        let item = ListItem {
+            entry: signal.command().into(),
+            args: signal.args,
+            stack: &[],
+            event_id: None,
+        };
         // SAFETY: The command is the program's.
         unsafe { self.run_alone(|device, commands| device.record_command(&mut Target::new(commands, 0), &item)) }
     }
@@ -22,7 +27,10 @@ impl Device {
     /// Gives an event the state that it has in `state`.
     pub fn put_back_event(&mut self, id: u64, event: &Event, state: &Tracker) -> Result<()> {
         let handle = self.handles.get(id)?;
-        let setter = event.setter.as_ref().filter(|setter| setter.objects().into_iter().all(|id| state.is_usable(id)));
+        let setter = event
+            .setter
+            .as_ref()
+            .filter(|setter| setter.objects().into_iter().all(|id| state.is_usable(id)));
         // SAFETY: The event is this device's and not in use, and one that the host had set allows that.
         unsafe {
             self.run_alone(|device, commands| {

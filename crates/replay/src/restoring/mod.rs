@@ -52,20 +52,39 @@ impl Device {
                     let data = self.fit_contents(&contents, state)?;
                     self.transfers()?.write_buffer(buffer, contents.offset, &data)?;
                 }
-                Body::ImageContents(ImageContents { aspect, mip, layer, sample, first_slice, data, .. }) => {
+                Body::ImageContents(ImageContents {
+                    aspect,
+                    mip,
+                    layer,
+                    sample,
+                    first_slice,
+                    data,
+                    ..
+                }) => {
                     let (image, described) = (self.image_info(object, state)?, required(state.image(object))?);
-                    let texels = self.translation.texels(described.format, aspect, described.mip_extent(mip), data)?;
+                    let texels = self
+                        .translation
+                        .texels(described.format, aspect, described.mip_extent(mip), data)?;
                     // This GPU may give the image more samples than it had, or fewer.
                     for sample in (sample..image.samples).step_by(described.samples as usize) {
-                        let part = ImagePart { aspect, mip, layer, sample, first_slice };
+                        let part = ImagePart {
+                            aspect,
+                            mip,
+                            layer,
+                            sample,
+                            first_slice,
+                        };
                         self.transfers()?.write_image(&image, &part, &texels)?;
                     }
                 }
                 Body::ImageState(held) => {
-                    let (layout, family) =
-                        (self.translation.layout(held.layout), self.translation.family(held.queue_family));
+                    let (layout, family) = (
+                        self.translation.layout(held.layout),
+                        self.translation.family(held.queue_family),
+                    );
                     let image = self.image_info(object, state)?;
-                    self.transfers()?.set_image_state(&image, range_of(&held), layout, family)?;
+                    self.transfers()?
+                        .set_image_state(&image, range_of(&held), layout, family)?;
                 }
                 Body::QueryState(queries) => {
                     let (pool, described) = (self.handles.get(object)?, required(state.query_pool(object))?);
@@ -84,9 +103,9 @@ impl Device {
                 Body::AcquiredContents(contents) => self.restore_acquired(&contents, state)?,
                 Body::MemoryContents(contents) if !contents.data.is_empty() => {
                     match self.write_vacated(object, contents.offset, contents.data, state) {
-                        Err(ReplayError::Device(error @ DeviceError::Unsupported(_))) => self
-                            .notes
-                            .limit(format!("Memory {object} lacks contents that the keyframe holds: {error}.")),
+                        Err(ReplayError::Device(error @ DeviceError::Unsupported(_))) => self.notes.limit(format!(
+                            "Memory {object} lacks contents that the keyframe holds: {error}."
+                        )),
                         written => written?,
                     }
                 }
@@ -101,13 +120,18 @@ impl Device {
     /// A buffer's contents may hold data of the driver's own.
     fn fit_contents<'a>(&mut self, contents: &BufferContents<'a>, state: &Tracker) -> Result<Cow<'a, [u8]>> {
         let (buffer, mut data) = (required(state.buffer(contents.buffer))?, Cow::Borrowed(contents.data));
-        if buffer.usage.contains(vk::BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR) && !self.memories.is_same_gpu
+        if buffer
+            .usage
+            .contains(vk::BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR)
+            && !self.memories.is_same_gpu
         {
             return Err(self.lacks("the driver that built the acceleration structures of this keyframe"));
         }
         if !self.memories.pointers.is_empty() {
             // A driver that has such pointers has only memory that the host can reach.
-            let place = buffer.binding.map(|bound| (bound.memory, bound.offset.saturating_add(contents.offset)));
+            let place = buffer
+                .binding
+                .map(|bound| (bound.memory, bound.offset.saturating_add(contents.offset)));
             self.memories.pointers.make_real(place, data.to_mut());
         }
         Ok(data)
@@ -115,19 +139,35 @@ impl Device {
 
     /// A replay that began before the keyframes which lack the image has drawn it itself.
     fn restore_acquired(&mut self, contents: &AcquiredContents, state: &Tracker) -> Result<()> {
-        let AcquiredContents { since, image, layer, data } = *contents;
+        let AcquiredContents {
+            since,
+            image,
+            layer,
+            data,
+        } = *contents;
         if state.keyframe().is_none_or(|frame| frame < since) {
             return Ok(());
         }
         let aspect = vk::ImageAspectFlags::COLOR;
-        let (info, part) =
-            (self.image_info(image, state)?, ImagePart { aspect, mip: 0, layer, sample: 0, first_slice: 0 });
+        let (info, part) = (
+            self.image_info(image, state)?,
+            ImagePart {
+                aspect,
+                mip: 0,
+                layer,
+                sample: 0,
+                first_slice: 0,
+            },
+        );
         let in_use = required(self.image_use(image, &part, state))?;
-        let texels = self.translation.texels(required(state.image(image))?.format, aspect, info.extent, data)?;
+        let texels = self
+            .translation
+            .texels(required(state.image(image))?.format, aspect, info.extent, data)?;
         // SAFETY: The image is this device's, the transfers check the part, and the program had it in this layout.
         unsafe {
             self.transfers()?.write_image(&info, &part, &texels)?;
-            self.transfers()?.set_image_state(&info, part.range(aspect), in_use.layout, in_use.family)?;
+            self.transfers()?
+                .set_image_state(&info, part.range(aspect), in_use.layout, in_use.family)?;
         }
         self.finish_transfers()
     }
@@ -138,16 +178,36 @@ impl Device {
         let mut named: Vec<_> = bind.with_role(Role::Input).map(|place| place.id).collect();
         named.sort_unstable();
         for binds in named.chunk_by(PartialEq::eq) {
-            let (Some(image), Some(made)) = (state.image(binds[0]), self.images.get(&binds[0])) else { continue };
-            let planes =
-                if image.flags.contains(vk::ImageCreateFlags::DISJOINT) { image.layouts.aspects().len() } else { 1 };
+            let (Some(image), Some(made)) = (state.image(binds[0]), self.images.get(&binds[0])) else {
+                continue;
+            };
+            let planes = if image.flags.contains(vk::ImageCreateFlags::DISJOINT) {
+                image.layouts.aspects().len()
+            } else {
+                1
+            };
             let layout = state.layout(binds[0], vk::ImageAspectFlags::all(), 0, 0);
             if layout != Some(vk::ImageLayout::PREINITIALIZED) || image.bindings.len() + binds.len() != planes {
                 continue;
             }
-            let vkreel_state::Image { image_type, extent, mips, layers, samples, .. } = *image;
+            let vkreel_state::Image {
+                image_type,
+                extent,
+                mips,
+                layers,
+                samples,
+                ..
+            } = *image;
             let (handle, format) = (self.handles.get(binds[0])?, made.format);
-            let info = ImageInfo { handle, image_type, format, extent, mips, layers, samples };
+            let info = ImageInfo {
+                handle,
+                image_type,
+                format,
+                extent,
+                mips,
+                layers,
+                samples,
+            };
             // SAFETY: The image is this device's, and has just got the last of its memory.
             unsafe { self.transfers()?.leave_preinitialized(&info)? };
             self.finish_transfers()?;
@@ -165,7 +225,11 @@ impl Device {
         let (queue, mut recorded) = (self.queues.queue(0), Ok(()));
         let mut commands = Commands::new(&self.gpu, queue.family)?;
         // SAFETY: The queue is idle, and the caller vouches for the commands.
-        unsafe { commands.run(queue.handle, self.queues.wait_limit, |buffer| recorded = record(self, buffer))? };
+        unsafe {
+            commands.run(queue.handle, self.queues.wait_limit, |buffer| {
+                recorded = record(self, buffer)
+            })?
+        };
         recorded
     }
 }

@@ -24,20 +24,34 @@ pub(crate) struct QueryValues(RefCell<FxHashMap<u64, SavedQueries>>);
 impl QueryValues {
     /// Those that the keyframe has saved, and that still hold.
     pub fn of(state: &Tracker, pools: impl IntoIterator<Item = u64>) -> Self {
-        let saved = pools.into_iter().filter_map(|pool| Some((pool, state.query_pool(pool)?.saved.clone())));
+        let saved = pools
+            .into_iter()
+            .filter_map(|pool| Some((pool, state.query_pool(pool)?.saved.clone())));
         Self(RefCell::new(saved.collect()))
     }
 
     pub fn forget(&self, pool: u64, queries: Range<u32>) {
-        self.0.borrow_mut().entry(pool).and_modify(|saved| saved.forget(queries));
+        self.0
+            .borrow_mut()
+            .entry(pool)
+            .and_modify(|saved| saved.forget(queries));
     }
 }
 
 /// What a copy with these flags writes for an available query.
 fn result_bytes(values: &[u64], flags: vk::QueryResultFlags) -> Vec<u8> {
-    let size = if flags.contains(vk::QueryResultFlags::_64) { size_of::<u64>() } else { size_of::<u32>() };
+    let size = if flags.contains(vk::QueryResultFlags::_64) {
+        size_of::<u64>()
+    } else {
+        size_of::<u32>()
+    };
     let availability = flags.contains(vk::QueryResultFlags::WITH_AVAILABILITY).then_some(1);
-    values.iter().copied().chain(availability).flat_map(|value| value.to_le_bytes().into_iter().take(size)).collect()
+    values
+        .iter()
+        .copied()
+        .chain(availability)
+        .flat_map(|value| value.to_le_bytes().into_iter().take(size))
+        .collect()
 }
 
 impl Device {
@@ -58,7 +72,12 @@ impl Device {
             for (query, _) in run {
                 let flags = vk::QueryResultFlags::_64 | vk::QueryResultFlags::WITH_AVAILABILITY;
                 let unavailable = || vec![0; (values_per_query as usize + 1) * size_of::<u64>()];
-                results.extend(described.saved.get(*query).map_or_else(unavailable, |it| result_bytes(it, flags)));
+                results.extend(
+                    described
+                        .saved
+                        .get(*query)
+                        .map_or_else(unavailable, |it| result_bytes(it, flags)),
+                );
             }
         }
         Ok(results)
@@ -69,7 +88,9 @@ impl Device {
         let mut values = QueryValues::of(state, pools.iter().copied());
         for (id, saved) in values.0.get_mut() {
             let pool = required(state.query_pool(*id))?;
-            let Some(values_per_query) = pool.values_per_query else { continue };
+            let Some(values_per_query) = pool.values_per_query else {
+                continue;
+            };
             for (run, _) in pool.runs().filter(|(_, status)| *status == QueryStatus::Available) {
                 saved.add(run.start, values_per_query, &self.read_queries(*id, run, state)?);
             }
@@ -89,11 +110,18 @@ impl Device {
             if saved.among(queries.clone()).next().is_none() {
                 return self.call(copy);
             }
-            let place =
-                |query: u32| copy.dst_offset.wrapping_add(copy.stride.wrapping_mul((query - queries.start).into()));
+            let place = |query: u32| {
+                copy.dst_offset
+                    .wrapping_add(copy.stride.wrapping_mul((query - queries.start).into()))
+            };
             let copy_own = |own: Range<u32>| {
                 let (first_query, query_count, dst_offset) = (own.start, own.len() as u32, place(own.start));
-                let part = args::CmdCopyQueryPoolResults { first_query, query_count, dst_offset, ..copy };
+                let part = args::CmdCopyQueryPoolResults {
+                    first_query,
+                    query_count,
+                    dst_offset,
+                    ..copy
+                };
                 if own.is_empty() { Ok(()) } else { self.call(part) }
             };
             // An update is in another stage than the one that the program's barriers name.
@@ -101,7 +129,12 @@ impl Device {
             let mut next = queries.start;
             for (query, values) in saved.among(queries.clone()) {
                 copy_own(std::mem::replace(&mut next, query + 1)..query)?;
-                self.gpu.cmd_update_buffer(commands, copy.dst_buffer, place(query), &result_bytes(values, copy.flags));
+                self.gpu.cmd_update_buffer(
+                    commands,
+                    copy.dst_buffer,
+                    place(query),
+                    &result_bytes(values, copy.flags),
+                );
             }
             copy_own(next..queries.end)?;
             full_barrier(&self.gpu, commands, &[]);

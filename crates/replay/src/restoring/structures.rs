@@ -42,7 +42,11 @@ fn stand_in(built: &BuiltGeometry, inputs: Inputs) -> (vk::AccelerationStructure
             let vertex_format = vk::Format::from_raw(built.vertex_format);
             let vertex_size = format_info(vertex_format).map_or(0, |format| u64::from(format.block_size));
             let vertices = (u64::from(built.max_vertex) + 1).max(primitives * 3);
-            let vertex_stride = if vertices * vertex_size > MAX_VERTEX_BYTES { 0 } else { vertex_size };
+            let vertex_stride = if vertices * vertex_size > MAX_VERTEX_BYTES {
+                0
+            } else {
+                vertex_size
+            };
             geometry.triangles = vk::AccelerationStructureGeometryTrianglesDataKHR {
                 vertex_format,
                 vertex_data: at(inputs.not_numbers),
@@ -57,17 +61,32 @@ fn stand_in(built: &BuiltGeometry, inputs: Inputs) -> (vk::AccelerationStructure
         }
         GeometryType::AABBS => {
             let (data, stride) = (at(inputs.not_numbers), size_of::<vk::AabbPositionsKHR>() as u64);
-            geometry.aabbs = vk::AccelerationStructureGeometryAabbsDataKHR { data, stride, ..Default::default() };
+            geometry.aabbs = vk::AccelerationStructureGeometryAabbsDataKHR {
+                data,
+                stride,
+                ..Default::default()
+            };
             primitives * stride
         }
         _ => {
             let data = at(inputs.zeros);
-            geometry.instances = vk::AccelerationStructureGeometryInstancesDataKHR { data, ..Default::default() };
+            geometry.instances = vk::AccelerationStructureGeometryInstancesDataKHR {
+                data,
+                ..Default::default()
+            };
             primitives * size_of::<vk::AccelerationStructureInstanceKHR>() as u64
         }
     };
     let flags = vk::GeometryFlagsKHR::from_bits_truncate(built.flags);
-    (vk::AccelerationStructureGeometryKHR { geometry_type, geometry, flags, ..Default::default() }, size)
+    (
+        vk::AccelerationStructureGeometryKHR {
+            geometry_type,
+            geometry,
+            flags,
+            ..Default::default()
+        },
+        size,
+    )
 }
 
 impl Device {
@@ -76,18 +95,27 @@ impl Device {
         if !self.memories.is_same_gpu {
             return Ok(());
         }
-        let (handle, room) = (self.handles.get(build.structure)?, required(state.structure(build.structure))?.size);
+        let (handle, room) = (
+            self.handles.get(build.structure)?,
+            required(state.structure(build.structure))?.size,
+        );
         let (mut shapes, flags) = (build.geometries(), BuildFlags::from_bits_truncate(build.flags));
         if !flags.contains(BuildFlags::ALLOW_UPDATE) {
             shapes.truncate(1);
-            shapes.iter_mut().for_each(|shape| (shape.primitives, shape.max_vertex) = (0, 0));
+            shapes
+                .iter_mut()
+                .for_each(|shape| (shape.primitives, shape.max_vertex) = (0, 0));
         }
         let counts: Vec<_> = shapes.iter().map(|shape| shape.primitives).collect();
         // Only a structure that was compacted with nearly all its primitives inactive is smaller than this.
         if counts.iter().copied().map(u64::from).sum::<u64>() > room {
             return Ok(());
         }
-        let largest = shapes.iter().map(|shape| stand_in(shape, Inputs::default()).1).max().unwrap_or(0);
+        let largest = shapes
+            .iter()
+            .map(|shape| stand_in(shape, Inputs::default()).1)
+            .max()
+            .unwrap_or(0);
         let (_input_buffer, inputs) = self.make_inputs(largest.next_multiple_of(ALIGNMENT) + ALIGNMENT)?;
         let geometries: Vec<_> = shapes.iter().map(|shape| stand_in(shape, inputs).0).collect();
         let info = BuildInfo {
@@ -120,9 +148,17 @@ impl Device {
 
     fn addressed_buffer(&self, size: u64, usage: Usage) -> Result<(OwnedBuffer, u64)> {
         let buffer = OwnedBuffer::new(&self.gpu, size, usage | Usage::SHADER_DEVICE_ADDRESS)?;
-        let info = &vk::BufferDeviceAddressInfo { buffer: buffer.handle(), ..Default::default() };
+        let info = &vk::BufferDeviceAddressInfo {
+            buffer: buffer.handle(),
+            ..Default::default()
+        };
         // SAFETY: The buffer is bound, and was made to have an address.
-        let address = unsafe { self.call(args::GetBufferDeviceAddress { device: self.gpu.handle(), info })? };
+        let address = unsafe {
+            self.call(args::GetBufferDeviceAddress {
+                device: self.gpu.handle(),
+                info,
+            })?
+        };
         Ok((buffer, address))
     }
 
@@ -139,12 +175,23 @@ impl Device {
                     0,
                     IDENTITY.map(f32::to_le_bytes).as_flattened(),
                 );
-                device.gpu.cmd_fill_buffer(commands, buffer.handle(), ALIGNMENT, size, 0);
-                device.gpu.cmd_fill_buffer(commands, buffer.handle(), ALIGNMENT + size, size, u32::MAX);
+                device
+                    .gpu
+                    .cmd_fill_buffer(commands, buffer.handle(), ALIGNMENT, size, 0);
+                device
+                    .gpu
+                    .cmd_fill_buffer(commands, buffer.handle(), ALIGNMENT + size, size, u32::MAX);
                 Ok(())
             })?;
         }
-        Ok((buffer, Inputs { identity, zeros: identity + ALIGNMENT, not_numbers: identity + ALIGNMENT + size }))
+        Ok((
+            buffer,
+            Inputs {
+                identity,
+                zeros: identity + ALIGNMENT,
+                not_numbers: identity + ALIGNMENT + size,
+            },
+        ))
     }
 
     /// # Safety
@@ -157,8 +204,10 @@ impl Device {
     ) -> Result<()> {
         let (_scratch, address) = self.addressed_buffer(sizes.build_scratch_size + ALIGNMENT, Usage::STORAGE_BUFFER)?;
         info.scratch_data.device_address = address.next_multiple_of(ALIGNMENT);
-        let range =
-            |&primitive_count| vk::AccelerationStructureBuildRangeInfoKHR { primitive_count, ..Default::default() };
+        let range = |&primitive_count| vk::AccelerationStructureBuildRangeInfoKHR {
+            primitive_count,
+            ..Default::default()
+        };
         let ranges: Vec<_> = counts.iter().map(range).collect();
         // SAFETY: The caller vouches for it.
         unsafe {
@@ -187,8 +236,13 @@ impl Device {
     ) -> Result<()> {
         let (size, device, allocator) = (sizes.acceleration_structure_size, self.gpu.handle(), std::ptr::null());
         let (storage, _) = self.addressed_buffer(size, Usage::ACCELERATION_STRUCTURE_STORAGE_KHR)?;
-        let create_info = vk::AccelerationStructureCreateInfoKHR::builder().buffer(storage.handle()).size(size);
-        let (create_info, mut whole) = (&create_info.type_(info.type_).build(), vk::AccelerationStructureKHR::null());
+        let create_info = vk::AccelerationStructureCreateInfoKHR::builder()
+            .buffer(storage.handle())
+            .size(size);
+        let (create_info, mut whole) = (
+            &create_info.type_(info.type_).build(),
+            vk::AccelerationStructureKHR::null(),
+        );
         // SAFETY: The caller vouches for the build, the copy fits, and the device is idle when the structure goes.
         unsafe {
             let acceleration_structure = &raw mut whole;
@@ -198,17 +252,29 @@ impl Device {
                 allocator,
                 acceleration_structure,
             })?)?;
-            let built = self.build(BuildInfo { dst_acceleration_structure: whole, ..info }, counts, sizes);
+            let built = self.build(
+                BuildInfo {
+                    dst_acceleration_structure: whole,
+                    ..info
+                },
+                counts,
+                sizes,
+            );
             let outcome = built.and_then(|()| self.compacted_size(whole)).and_then(|needed| {
-                let copy =
-                    vk::CopyAccelerationStructureInfoKHR::builder().src(whole).dst(info.dst_acceleration_structure);
+                let copy = vk::CopyAccelerationStructureInfoKHR::builder()
+                    .src(whole)
+                    .dst(info.dst_acceleration_structure);
                 let info = &copy.mode(vk::CopyAccelerationStructureModeKHR::COMPACT).build();
                 self.run_alone(|device, command_buffer| match needed <= room {
                     true => device.call(args::CmdCopyAccelerationStructureKHR { command_buffer, info }),
                     false => Ok(()),
                 })
             });
-            self.call(args::DestroyAccelerationStructureKHR { device, acceleration_structure: whole, allocator })?;
+            self.call(args::DestroyAccelerationStructureKHR {
+                device,
+                acceleration_structure: whole,
+                allocator,
+            })?;
             outcome
         }
     }

@@ -44,11 +44,16 @@ impl Device {
         self.free_finished_substitutes();
         self.query_values = QueryValues::of(state, self.substitutes.saved_pools.iter().copied());
         let outcome = self.submit(call, state, |device, batch, state| {
-            let recorded = batch.command_buffers.iter().filter(|buffer| state.recording(**buffer).is_some());
+            let recorded = batch
+                .command_buffers
+                .iter()
+                .filter(|buffer| state.recording(**buffer).is_some());
             let substitutes = recorded.map(|buffer| {
                 // This bounds the nesting, and the number of commands.
                 let list_of = |buffer| state.recording(buffer).map(|recording| recording.commands().rest());
-                walk_recording(&mut EventCounter::default(), *buffer, &list_of, &mut |_| Ok::<_, EventError>(()))?;
+                walk_recording(&mut EventCounter::default(), *buffer, &list_of, &mut |_| {
+                    Ok::<_, EventError>(())
+                })?;
                 device.record_substitute(*buffer, vk::CommandBufferLevel::PRIMARY, state)
             });
             substitutes.collect::<Result<_>>().map(Action::Run)
@@ -58,7 +63,9 @@ impl Device {
     }
 
     fn free_finished_substitutes(&mut self) {
-        let Substitutes { pool, recent, running, .. } = &mut self.substitutes;
+        let Substitutes {
+            pool, recent, running, ..
+        } = &mut self.substitutes;
         if !self.queues.holds_work() && !recent.is_empty() {
             running.push_back((self.queues.end_of(0), std::mem::take(recent)));
         }
@@ -77,8 +84,10 @@ impl Device {
                 let info = vk::CommandPoolCreateInfo::builder().queue_family_index(self.queues.queue(0).family);
                 *pool = self.gpu.create_command_pool(&info, None)?;
             }
-            let info =
-                vk::CommandBufferAllocateInfo::builder().command_pool(*pool).level(level).command_buffer_count(1);
+            let info = vk::CommandBufferAllocateInfo::builder()
+                .command_pool(*pool)
+                .level(level)
+                .command_buffer_count(1);
             Ok(*recent.push_mut(self.gpu.allocate_command_buffers(&info)?[0]))
         }
     }
@@ -92,7 +101,11 @@ impl Device {
     ) -> Result<vk::CommandBuffer> {
         let mut target = Target::new(self.allocate_substitute(level)?, pool_family(id, state).unwrap_or(0));
         self.compressed.begin(target.handle, 0);
-        for item in state.recording(id).into_iter().flat_map(|recording| recording.commands()) {
+        for item in state
+            .recording(id)
+            .into_iter()
+            .flat_map(|recording| recording.commands())
+        {
             let item = item?;
             if item.entry.command() != Command::CmdExecuteCommands {
                 self.record_command(&mut target, &item)?;

@@ -16,17 +16,32 @@ impl Device {
         if described.properties.contains(vk::MemoryPropertyFlags::HOST_VISIBLE) {
             return Ok(None);
         }
-        let handle_types = if self.shares(described.handle_types) { SHARED } else { Default::default() };
+        let handle_types = if self.shares(described.handle_types) {
+            SHARED
+        } else {
+            Default::default()
+        };
         let home = self.memories.home(memory)?;
-        let info = MemoryInfo { handle: home.handle, size: home.size, type_index: home.type_index, handle_types };
+        let info = MemoryInfo {
+            handle: home.handle,
+            size: home.size,
+            type_index: home.type_index,
+            handle_types,
+        };
         // SAFETY: The home is this device's.
-        Ok(Some(unsafe { RawBuffer::new(&self.gpu, &self.patcher, &info, offset..offset.saturating_add(size))? }))
+        Ok(Some(unsafe {
+            RawBuffer::new(&self.gpu, &self.patcher, &info, offset..offset.saturating_add(size))?
+        }))
     }
 
     pub fn read_vacated(&mut self, memory: u64, offset: u64, size: u64, state: &Tracker) -> Result<Vec<u8>> {
         self.queues.wait_idle()?;
         match self.raw_buffer(memory, offset, size, state)? {
-            Some(raw) => self.read_source(Source::Buffer { handle: raw.handle(), offset: raw.offset_of(offset), size }),
+            Some(raw) => self.read_source(Source::Buffer {
+                handle: raw.handle(),
+                offset: raw.offset_of(offset),
+                size,
+            }),
             None => Ok(self.memories.read(memory, offset, size)?.into_owned()),
         }
     }
@@ -35,7 +50,10 @@ impl Device {
         match self.raw_buffer(memory, offset, data.len() as u64, state)? {
             Some(raw) => {
                 // SAFETY: The buffer has room, and outlives the transfer.
-                let written = unsafe { self.transfers()?.write_buffer(raw.handle(), raw.offset_of(offset), data) };
+                let written = unsafe {
+                    self.transfers()?
+                        .write_buffer(raw.handle(), raw.offset_of(offset), data)
+                };
                 self.finish_transfers().and(Ok(written?))
             }
             None => self.memories.write(memory, offset, data),

@@ -133,10 +133,13 @@ impl Session {
     /// As [`Session::run_edited`], for an edit that changes what the frame computes, so that a host write which
     /// changed nothing in the program's run may now matter.
     pub fn run_experiment(&mut self, event: u32, edit: &mut dyn Edit) -> Result<BTreeSet<Doubt>> {
-        let (originals, mut doubts) =
-            (self.originals.take().map_or_else(|| self.learn_originals(), Ok)?, BTreeSet::new());
-        let outcome = self
-            .run_from_start(event, edit, &mut |index, _, replayer| originals.put_back(index, replayer, &mut doubts));
+        let (originals, mut doubts) = (
+            self.originals.take().map_or_else(|| self.learn_originals(), Ok)?,
+            BTreeSet::new(),
+        );
+        let outcome = self.run_from_start(event, edit, &mut |index, _, replayer| {
+            originals.put_back(index, replayer, &mut doubts)
+        });
         self.originals = Some(originals);
         outcome.map(|()| doubts)
     }
@@ -171,7 +174,9 @@ impl Session {
     }
 
     fn run(&mut self, event: u32, edit: &mut dyn Edit, before: BeforeRecord) -> Result<()> {
-        let Some(last) = self.outline.record_of(event) else { return Ok(()) };
+        let Some(last) = self.outline.record_of(event) else {
+            return Ok(());
+        };
         let mut counter = EventCounter::default();
         for index in 0..=last {
             before(index, &self.records[index], &mut self.replayer)?;
@@ -201,8 +206,10 @@ impl Session {
         let arena = Arena::new();
         let decoded = call.decode(&arena)?;
         let batches = submitted_batches(decoded);
-        let recordings =
-            outline::recordings(batches.iter().flat_map(|batch| &batch.command_buffers), &self.replayer.state);
+        let recordings = outline::recordings(
+            batches.iter().flat_map(|batch| &batch.command_buffers),
+            &self.replayer.state,
+        );
         let (mut actions, mut executed) = (VecDeque::new(), Vec::new());
         for batch in &batches {
             let mut events: Vec<RecordedEvent> = Vec::new();
@@ -256,7 +263,10 @@ fn records_between_releases(capture: &Reader, index: usize, replayer: &mut Repla
     replayer.finish_held_work()?;
     let (mut records, mut state) = (own.collect::<Result<Vec<_>, _>>()?, replayer.state.clone());
     records.iter().try_for_each(|record| state.apply(record))?;
-    let mut later = capture.records_from(frame.end).map_while(Result::ok).take_while(is_on_host);
+    let mut later = capture
+        .records_from(frame.end)
+        .map_while(Result::ok)
+        .take_while(is_on_host);
     while let Some(record) = state.is_blocked().then(|| later.next()).flatten() {
         state.apply(&record)?;
         records.push(record);
@@ -277,7 +287,9 @@ fn queue_of(record: &Record) -> Option<u64> {
 
 impl Replayer {
     fn finish_held_work(&mut self) -> Result<()> {
-        self.devices.values_mut().try_for_each(|device| device.force(None, &self.state))?;
+        self.devices
+            .values_mut()
+            .try_for_each(|device| device.force(None, &self.state))?;
         self.wait_idle()
     }
 }

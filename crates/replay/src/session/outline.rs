@@ -40,16 +40,20 @@ impl Outline {
         for (index, record) in records.iter().enumerate() {
             match record.body() {
                 Body::ApiCall(call) if is_event(call.command()) => {
-                    outline.queue_calls.push((counter.next(record.header().event_id), index));
+                    outline
+                        .queue_calls
+                        .push((counter.next(record.header().event_id), index));
                     outline.read_submit(&call, &mut counter, &state)?;
                 }
                 Body::ApiCall(call) if changes_from_host(call.command()) => {
                     outline.name(call.command(), call.args, &state)?
                 }
                 Body::MemoryWrite(write) => {
-                    outline
-                        .host_writes
-                        .extend(write.iter().map(|(offset, data)| (write.memory, offset, data.len() as u64)));
+                    outline.host_writes.extend(
+                        write
+                            .iter()
+                            .map(|(offset, data)| (write.memory, offset, data.len() as u64)),
+                    );
                 }
                 _ => {}
             }
@@ -61,40 +65,63 @@ impl Outline {
 
     /// The index of the record that holds an event, or else the last event before it.
     pub fn record_of(&self, event: u32) -> Option<usize> {
-        self.queue_calls[..self.queue_calls.partition_point(|(id, _)| *id <= event)].last().map(|(_, index)| *index)
+        self.queue_calls[..self.queue_calls.partition_point(|(id, _)| *id <= event)]
+            .last()
+            .map(|(_, index)| *index)
     }
 
     fn read_submit(&mut self, call: &ApiCall, counter: &mut EventCounter, state: &Tracker) -> Result<()> {
         let list_of = |buffer| state.recording(buffer).map(|recording| recording.commands().rest());
         for buffer in submitted_command_buffers(call.decode(&Arena::new())?) {
-            walk_recording(counter, buffer, &list_of, &mut |event| match event.item.entry.command() {
-                command if changes_what_it_names(command) => self.name(command, event.item.args, state),
-                _ => Ok(()),
-            })?;
+            walk_recording(
+                counter,
+                buffer,
+                &list_of,
+                &mut |event| match event.item.entry.command() {
+                    command if changes_what_it_names(command) => self.name(command, event.item.args, state),
+                    _ => Ok(()),
+                },
+            )?;
         }
         Ok(())
     }
 
     fn name(&mut self, command: Command, args: &[u8], state: &Tracker) -> Result<(), EventError> {
         let image_of = |view: &u64| state.image_view(*view).map(|view| view.image);
-        let is_update = matches!(command, Command::UpdateDescriptorSets | Command::UpdateDescriptorSetWithTemplate);
-        Ok(visit_call_handles(command, args, |handle, id| match handle.object_type {
-            ObjectType::DESCRIPTOR_SET => _ = self.named.insert(id),
-            _ if is_update => {}
-            ObjectType::BUFFER | ObjectType::IMAGE => _ = self.named.insert(id),
-            ObjectType::QUERY_POOL if command == Command::CmdCopyQueryPoolResults => _ = self.copied_pools.insert(id),
-            ObjectType::IMAGE_VIEW => self.named.extend(image_of(&id)),
-            ObjectType::FRAMEBUFFER => {
-                self.named.extend(state.framebuffer(id).iter().flat_map(|one| &one.attachments).filter_map(image_of));
+        let is_update = matches!(
+            command,
+            Command::UpdateDescriptorSets | Command::UpdateDescriptorSetWithTemplate
+        );
+        Ok(visit_call_handles(command, args, |handle, id| {
+            match handle.object_type {
+                ObjectType::DESCRIPTOR_SET => _ = self.named.insert(id),
+                _ if is_update => {}
+                ObjectType::BUFFER | ObjectType::IMAGE => _ = self.named.insert(id),
+                ObjectType::QUERY_POOL if command == Command::CmdCopyQueryPoolResults => {
+                    _ = self.copied_pools.insert(id)
+                }
+                ObjectType::IMAGE_VIEW => self.named.extend(image_of(&id)),
+                ObjectType::FRAMEBUFFER => {
+                    self.named.extend(
+                        state
+                            .framebuffer(id)
+                            .iter()
+                            .flat_map(|one| &one.attachments)
+                            .filter_map(image_of),
+                    );
+                }
+                _ => {}
             }
-            _ => {}
         })?)
     }
 }
 
 fn places_resource(command: Command) -> bool {
     use Command::*;
-    let binds = matches!(command, BindBufferMemory | BindBufferMemory2 | BindImageMemory | BindImageMemory2);
+    let binds = matches!(
+        command,
+        BindBufferMemory | BindBufferMemory2 | BindImageMemory | BindImageMemory2
+    );
     binds || matches!(command, CreateBuffer | CreateImage | QueueBindSparse)
 }
 
@@ -113,7 +140,10 @@ fn changes_from_host(command: Command) -> bool {
 #[inline]
 fn changes_what_it_names(command: Command) -> bool {
     use Command::*;
-    let is_barrier = matches!(command, CmdPipelineBarrier | CmdPipelineBarrier2 | CmdWaitEvents | CmdWaitEvents2);
+    let is_barrier = matches!(
+        command,
+        CmdPipelineBarrier | CmdPipelineBarrier2 | CmdWaitEvents | CmdWaitEvents2
+    );
     is_barrier || (command.info().is_action && !is_draw(command))
 }
 

@@ -36,7 +36,11 @@ impl OpenPass {
         if let Some(args) = begin.try_args::<args::CmdBeginRendering>() {
             let info = args.get(|args| &args.rendering_info)?;
             let attached = |one: Ref<vk::RenderingAttachmentInfo>| {
-                Some(Attached { view: id(one.image_view), layout: one.image_layout }).filter(|one| one.view != 0)
+                Some(Attached {
+                    view: id(one.image_view),
+                    layout: one.image_layout,
+                })
+                .filter(|one| one.view != 0)
             };
             return Some(Self {
                 colors: info.list(|info| &info.color_attachments).refs().map(attached).collect(),
@@ -46,16 +50,25 @@ impl OpenPass {
             });
         }
         let info = begin_info(begin)?;
-        let views = match info.find::<vk::RenderPassAttachmentBeginInfo>().filter(|given| given.attachment_count > 0) {
+        let views = match info
+            .find::<vk::RenderPassAttachmentBeginInfo>()
+            .filter(|given| given.attachment_count > 0)
+        {
             Some(given) => given.list(|given| &given.attachments).iter().copied().map(id).collect(),
             None => state.framebuffer(id(info.framebuffer))?.attachments.clone(),
         };
         let pass = state.render_pass(id(info.render_pass))?;
         let attached = |used: Option<AttachmentUse>, component: Option<char>| {
             let (attachment, view) = (pass.attachments.get(used?.attachment)?, *views.get(used?.attachment)?);
-            let layout = if component == Some('S') { attachment.stencil_final_layout } else { attachment.final_layout };
+            let layout = if component == Some('S') {
+                attachment.stencil_final_layout
+            } else {
+                attachment.final_layout
+            };
             let format = vkreel_schema::format_info(attachment.format)?;
-            component.is_none_or(|name| format.component(name).is_some()).then_some(Attached { view, layout })
+            component
+                .is_none_or(|name| format.component(name).is_some())
+                .then_some(Attached { view, layout })
         };
         let described = pass.subpasses.get(subpass as usize)?;
         Some(Self {
@@ -71,7 +84,9 @@ impl OpenPass {
 pub(super) fn begin_info(begin: Call<'_>) -> Option<Ref<'_, vk::RenderPassBeginInfo>> {
     match begin.try_args::<args::CmdBeginRenderPass>() {
         Some(args) => args.get(|args| &args.render_pass_begin),
-        None => begin.try_args::<args::CmdBeginRenderPass2>()?.get(|args| &args.render_pass_begin),
+        None => begin
+            .try_args::<args::CmdBeginRenderPass2>()?
+            .get(|args| &args.render_pass_begin),
     }
 }
 
@@ -118,14 +133,23 @@ pub(crate) fn store_attachments(call: Call) -> Result<()> {
 /// # Safety
 /// The info is decoded.
 unsafe fn each_rendered(info: &mut vk::RenderingInfo, change: impl FnMut(&mut vk::RenderingAttachmentInfo)) {
-    let lists = [&mut info.color_attachments, &mut info.depth_attachment, &mut info.stencil_attachment];
+    let lists = [
+        &mut info.color_attachments,
+        &mut info.depth_attachment,
+        &mut info.stencil_attachment,
+    ];
     // SAFETY: The caller vouches for it.
-    lists.into_iter().flat_map(|list| unsafe { array_mut(list) }).for_each(change);
+    lists
+        .into_iter()
+        .flat_map(|list| unsafe { array_mut(list) })
+        .for_each(change);
 }
 
 /// `call` begins rendering.
 pub(crate) fn store_rendering(call: Call) {
-    visit_structs(call, |attachment: &mut vk::RenderingAttachmentInfo| store(&mut attachment.store_op));
+    visit_structs(call, |attachment: &mut vk::RenderingAttachmentInfo| {
+        store(&mut attachment.store_op)
+    });
 }
 
 /// Changes a command that begins a pass or a subpass, so that commands follow it in the same command buffer.
@@ -138,16 +162,22 @@ pub(super) fn fit_begin(call: Call, cut: Cut, variant: Option<vk::RenderPass>) -
             Command::CmdBeginRenderPass => call.args_mut::<args::CmdBeginRenderPass>().contents = INLINE,
             Command::CmdNextSubpass => call.args_mut::<args::CmdNextSubpass>().contents = INLINE,
             Command::CmdBeginRenderPass2 => {
-                required(target_mut(&mut call.args_mut::<args::CmdBeginRenderPass2>().subpass_begin_info))?.contents =
-                    INLINE
+                required(target_mut(
+                    &mut call.args_mut::<args::CmdBeginRenderPass2>().subpass_begin_info,
+                ))?
+                .contents = INLINE
             }
             Command::CmdNextSubpass2 => {
-                required(target_mut(&mut call.args_mut::<args::CmdNextSubpass2>().subpass_begin_info))?.contents =
-                    INLINE
+                required(target_mut(
+                    &mut call.args_mut::<args::CmdNextSubpass2>().subpass_begin_info,
+                ))?
+                .contents = INLINE
             }
             Command::CmdBeginRendering => {
                 use vk::RenderingFlags as Flags;
-                let info = required(target_mut(&mut call.args_mut::<args::CmdBeginRendering>().rendering_info))?;
+                let info = required(target_mut(
+                    &mut call.args_mut::<args::CmdBeginRendering>().rendering_info,
+                ))?;
                 info.flags -=
                     Flags::CONTENTS_SECONDARY_COMMAND_BUFFERS | Flags::CONTENTS_INLINE_KHR | Flags::SUSPENDING;
                 each_rendered(info, |attachment| {
@@ -189,7 +219,10 @@ impl PassVariants {
 }
 
 fn apply_cut(call: Call, pass: &RenderPass, cut: Cut) -> Result<()> {
-    let reached = pass.subpasses.iter().take(cut.stops_in.map_or(usize::MAX, |subpass| subpass as usize + 1));
+    let reached = pass
+        .subpasses
+        .iter()
+        .take(cut.stops_in.map_or(usize::MAX, |subpass| subpass as usize + 1));
     let uses = reached.flat_map(|one| one.colors.iter().chain(&one.inputs).chain([&one.depth_stencil]));
     let begun: Vec<_> = uses.flatten().map(|used| used.attachment).collect();
     // Only a pass with one subpass stays compatible without its resolves.

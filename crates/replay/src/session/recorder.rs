@@ -61,11 +61,26 @@ impl<'a> Recorder<'a> {
         let family = pool_family(events[0].command_buffer, &replayer.state).unwrap_or(0);
         let device = required(replayer.state.object(queue))?.device;
         let (gpu, handle) = replayer.with_device(device, |device, _| {
-            Ok((device.gpu.clone(), device.run_commands.begin(&device.gpu, device.queues.queue(0).family)?))
+            Ok((
+                device.gpu.clone(),
+                device.run_commands.begin(&device.gpu, device.queues.queue(0).family)?,
+            ))
         })?;
         self::device(replayer, device)?.compressed.begin(handle, 0);
         let (target, roles, open, subpasses) = (Target::new(handle, family), roles(events)?, Vec::new(), Vec::new());
-        Ok(Self { replayer, variants, device, gpu, target, events, roles, count, at: 0, open, subpasses })
+        Ok(Self {
+            replayer,
+            variants,
+            device,
+            gpu,
+            target,
+            events,
+            roles,
+            count,
+            at: 0,
+            open,
+            subpasses,
+        })
     }
 
     /// Appends to `executed` the commands that change layouts or draw, as far as they have run.
@@ -74,7 +89,10 @@ impl<'a> Recorder<'a> {
         for (at, event) in events[..self.count].iter().enumerate() {
             self.at = at;
             edit.command(event, &mut self)?;
-            if !matches!(event.item.entry.command(), Command::BeginCommandBuffer | Command::CmdExecuteCommands) {
+            if !matches!(
+                event.item.entry.command(),
+                Command::BeginCommandBuffer | Command::CmdExecuteCommands
+            ) {
                 event.item.append_to(executed);
             }
         }
@@ -175,8 +193,12 @@ impl<'a> Recorder<'a> {
     }
 
     fn closer(&self, scope: Scope, opener: usize) -> Result<usize> {
-        let found = self.roles[opener..].iter().position(|role| *role == Role::Closes(scope));
-        found.map(|after| opener + after).ok_or_else(|| ReplayError::Invalid(format!("a {scope:?} never ends")))
+        let found = self.roles[opener..]
+            .iter()
+            .position(|role| *role == Role::Closes(scope));
+        found
+            .map(|after| opener + after)
+            .ok_or_else(|| ReplayError::Invalid(format!("a {scope:?} never ends")))
     }
 
     fn begin_pass(
@@ -186,10 +208,24 @@ impl<'a> Recorder<'a> {
         change: impl FnOnce(Call, &Arena) -> Result<()>,
     ) -> Result<()> {
         let is_cut_short = self.closer(Scope::Pass, begin)? >= self.count;
-        let subpass = || self.roles[begin..self.count].iter().filter(|role| **role == Role::NextSubpass).count() as u32;
-        let (cut, item) = (Cut { resumes, stops_in: is_cut_short.then(subpass) }, &self.events[begin].item);
+        let subpass = || {
+            self.roles[begin..self.count]
+                .iter()
+                .filter(|role| **role == Role::NextSubpass)
+                .count() as u32
+        };
+        let (cut, item) = (
+            Cut {
+                resumes,
+                stops_in: is_cut_short.then(subpass),
+            },
+            &self.events[begin].item,
+        );
         let pass = begin_info(item.decode(&Arena::new())?).map(|info| id(info.render_pass));
-        let variant = pass.map(|pass| self.variants.get(self.replayer, pass, cut)).transpose()?.flatten();
+        let variant = pass
+            .map(|pass| self.variants.get(self.replayer, pass, cut))
+            .transpose()?
+            .flatten();
         device(self.replayer, self.device)?.record_changed(&mut self.target, item, |call, arena| {
             fit_begin(call, cut, variant).and_then(|()| change(call, arena))
         })
@@ -206,7 +242,12 @@ impl<'a> Recorder<'a> {
         let begin = self.events[self.opener(Scope::Pass)?].item.decode(&arena).ok()?;
         let mut pass = OpenPass::new(begin, self.subpasses.len() as u32, self.state())?;
         let translation = &device(self.replayer, self.device).ok()?.translation;
-        for attached in pass.colors.iter_mut().chain([&mut pass.depth, &mut pass.stencil]).flatten() {
+        for attached in pass
+            .colors
+            .iter_mut()
+            .chain([&mut pass.depth, &mut pass.stencil])
+            .flatten()
+        {
             attached.layout = translation.layout(attached.layout);
         }
         Some(pass)
@@ -219,7 +260,9 @@ impl<'a> Recorder<'a> {
             return self.between_barriers(act);
         };
         if self.opener(Scope::TransformFeedback).is_some() {
-            return Err(ReplayError::Unsupported("vkreel cannot leave a pass during transform feedback".to_owned()));
+            return Err(ReplayError::Unsupported(
+                "vkreel cannot leave a pass during transform feedback".to_owned(),
+            ));
         }
         let closed = self.open.split_off(depth);
         let (begin, end) = (closed[0].1, self.closer(Scope::Pass, closed[0].1)?);

@@ -43,7 +43,11 @@ pub(super) fn roles(events: &[RecordedEvent]) -> Result<Vec<Role>> {
                 let args = event.item.decode(&arena)?.args::<args::CmdBeginRendering>();
                 let flags = required(args.get(|args| &args.rendering_info))?.flags;
                 will_suspend = flags.contains(vk::RenderingFlags::SUSPENDING);
-                if flags.contains(vk::RenderingFlags::RESUMING) { Role::Seam } else { Role::Opens(Scope::Pass) }
+                if flags.contains(vk::RenderingFlags::RESUMING) {
+                    Role::Seam
+                } else {
+                    Role::Opens(Scope::Pass)
+                }
             }
             CmdEndRendering | CmdEndRendering2KHR if will_suspend => Role::Seam,
             CmdEndRenderPass | CmdEndRenderPass2 | CmdEndRendering | CmdEndRendering2KHR => Role::Closes(Scope::Pass),

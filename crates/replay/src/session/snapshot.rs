@@ -46,7 +46,10 @@ impl FrameStart {
         for (id, device) in &mut replayer.devices {
             device.run_start = Some(device.handles.made());
             device.descriptors.freeze();
-            let mut start = DeviceStart { schedule: device.queues.schedule.clone(), ..DeviceStart::default() };
+            let mut start = DeviceStart {
+                schedule: device.queues.schedule.clone(),
+                ..DeviceStart::default()
+            };
             let saved = start.save(*id, device, outline, &state);
             // The copies that were asked for must not outlive their snapshots.
             device.finish_transfers().and(saved)?;
@@ -84,17 +87,22 @@ impl FrameStart {
 
 impl DeviceStart {
     fn save(&mut self, id: u64, device: &mut Device, outline: &Outline, state: &Tracker) -> Result<()> {
-        for &(memory, offset, size) in
-            outline.host_writes.iter().filter(|write| device.handles.entry(write.0).is_some())
+        for &(memory, offset, size) in outline
+            .host_writes
+            .iter()
+            .filter(|write| device.handles.entry(write.0).is_some())
         {
-            self.host_bytes.push((memory, offset, device.memories.read(memory, offset, size)?.into_owned()));
+            self.host_bytes
+                .push((memory, offset, device.memories.read(memory, offset, size)?.into_owned()));
         }
         let is_its = |object: u64| state.object(object).is_some_and(|object| object.device == id);
         for &(memory, offset, size) in outline.taken_over.iter().filter(|bytes| is_its(bytes.0)) {
             match device.read_vacated(memory, offset, size, state) {
                 Ok(bytes) => self.vacated_bytes.push((memory, offset, bytes)),
                 Err(error) if error.is_fatal() => return Err(error),
-                Err(error) => device.notes.limit(format!("Memory {memory} cannot be put back between runs: {error}.")),
+                Err(error) => device
+                    .notes
+                    .limit(format!("Memory {memory} cannot be put back between runs: {error}.")),
             }
         }
         let is_made = |pool: &u64| state.query_pool(*pool).is_some() && device.handles.entry(*pool).is_some();
@@ -118,12 +126,17 @@ impl DeviceStart {
                             || (is_named && buffer.usage.contains(BufferUsage::TRANSFER_DST)) =>
                     {
                         let handle = device.handles.get(object.id)?;
-                        self.resources.push(device.transfers()?.snapshot_buffer(handle, buffer.size)?);
+                        self.resources
+                            .push(device.transfers()?.snapshot_buffer(handle, buffer.size)?);
                     }
                     Details::Image(image) if is_named || image.usage.contains(ImageUsage::STORAGE) => {
                         let (info, translation) = (device.image_info(object.id, state)?, &device.translation);
                         let states = image.layouts.ranges().into_iter().map(|(range, held)| {
-                            (range, translation.layout(held.layout), translation.family(held.queue_family))
+                            (
+                                range,
+                                translation.layout(held.layout),
+                                translation.family(held.queue_family),
+                            )
                         });
                         let states: Vec<_> = states.collect();
                         self.resources.push(device.transfers()?.snapshot_image(&info, &states)?);

@@ -28,7 +28,9 @@ impl RunCommands {
                 self.pool =
                     gpu.create_command_pool(&vk::CommandPoolCreateInfo::builder().queue_family_index(family), None)?;
             }
-            let info = vk::CommandBufferAllocateInfo::builder().command_pool(self.pool).command_buffer_count(1);
+            let info = vk::CommandBufferAllocateInfo::builder()
+                .command_pool(self.pool)
+                .command_buffer_count(1);
             let buffer = gpu.allocate_command_buffers(&info)?[0];
             self.buffers.push(buffer);
             let info = vk::CommandBufferBeginInfo::builder().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
@@ -62,8 +64,15 @@ impl Device {
         let made = self.handles.made_since(required(self.run_start)?);
         for object in made {
             // A resource from before the frame cannot be bound again, so the memory that the frame gave it stays.
-            let is_kept = self.handles.entry(object).is_some_and(|entry| is_immutable(entry.object_type));
-            if !is_kept && !self.memories.has_resident(object, |resident| start.object(resident).is_some()) {
+            let is_kept = self
+                .handles
+                .entry(object)
+                .is_some_and(|entry| is_immutable(entry.object_type));
+            if !is_kept
+                && !self
+                    .memories
+                    .has_resident(object, |resident| start.object(resident).is_some())
+            {
                 self.destroy_now(object);
             }
         }
@@ -74,12 +83,15 @@ impl Device {
                     self.put_back_event(object.id, event, start)?;
                 }
                 Details::QueryPool(pool) if now.query_pool(object.id).is_none_or(|now| !now.runs().eq(pool.runs())) => {
-                    let Ok(handle) = self.handles.get(object.id) else { continue };
+                    let Ok(handle) = self.handles.get(object.id) else {
+                        continue;
+                    };
                     for (run, status) in pool.runs() {
                         let (count, is_available) = (run.end - run.start, status != QueryStatus::Reset);
                         // SAFETY: The pool has these queries.
                         unsafe {
-                            self.transfers()?.set_queries(handle, pool.query_type, run.start, count, is_available)?
+                            self.transfers()?
+                                .set_queries(handle, pool.query_type, run.start, count, is_available)?
                         };
                     }
                 }
@@ -102,7 +114,9 @@ impl Device {
     pub fn rewrite_set(&self, id: u64, dst_set: vk::DescriptorSet, state: &Tracker) -> Result<()> {
         let (arena, handles) = (Arena::new(), &self.handles);
         let is_whole = |object| state.is_usable(object) && handles.entry(object).is_some();
-        let descriptors = required(state.descriptor_set(id))?.iter().filter(|(.., one)| one.objects().all(is_whole));
+        let descriptors = required(state.descriptor_set(id))?
+            .iter()
+            .filter(|(.., one)| one.objects().all(is_whole));
         let writes = descriptors.map(|(dst_binding, dst_array_element, descriptor)| {
             let (descriptor_type, descriptor_count) = (descriptor.descriptor_type, 1);
             let mut write = vk::WriteDescriptorSet {
@@ -115,10 +129,15 @@ impl Device {
             };
             match descriptor.value {
                 DescriptorValue::Image { view, sampler, layout } => {
-                    let (image_view, sampler) =
-                        (handles.get(view).unwrap_or_default(), handles.get(sampler).unwrap_or_default());
-                    write.image_info =
-                        arena.value(vk::DescriptorImageInfo { sampler, image_view, image_layout: layout });
+                    let (image_view, sampler) = (
+                        handles.get(view).unwrap_or_default(),
+                        handles.get(sampler).unwrap_or_default(),
+                    );
+                    write.image_info = arena.value(vk::DescriptorImageInfo {
+                        sampler,
+                        image_view,
+                        image_layout: layout,
+                    });
                 }
                 DescriptorValue::Buffer { buffer, offset, range } => {
                     let buffer = handles.get(buffer).unwrap_or_default();
@@ -138,14 +157,21 @@ impl Device {
                 DescriptorValue::InlineWord(word) => {
                     let data = arena.slice(&word).as_ptr().cast();
                     write.descriptor_count = 4;
-                    let block = vk::WriteDescriptorSetInlineUniformBlock { data_size: 4, data, ..Default::default() };
+                    let block = vk::WriteDescriptorSetInlineUniformBlock {
+                        data_size: 4,
+                        data,
+                        ..Default::default()
+                    };
                     chain::push(&mut write.next, block, &arena);
                 }
             }
             write
         });
         // SAFETY: The set held these descriptors, and no work uses it now.
-        unsafe { self.gpu.update_descriptor_sets(&writes.collect::<Vec<_>>(), &[] as &[vk::CopyDescriptorSet]) };
+        unsafe {
+            self.gpu
+                .update_descriptor_sets(&writes.collect::<Vec<_>>(), &[] as &[vk::CopyDescriptorSet])
+        };
         Ok(())
     }
 }

@@ -76,11 +76,20 @@ fn places(replayer: &Replayer, write: &UnseenWrite) -> Vec<Range<u64>> {
 
 /// The bytes that share a word with a run's first or last, and that are in no run.
 fn rest_of_words(write: &MemoryWrite, end: u64) -> Vec<Range<u64>> {
-    let runs: Vec<_> = write.iter().map(|(offset, bytes)| offset..offset.saturating_add(bytes.len() as u64)).collect();
+    let runs: Vec<_> = write
+        .iter()
+        .map(|(offset, bytes)| offset..offset.saturating_add(bytes.len() as u64))
+        .collect();
     let mut rest = Vec::new();
     for (index, run) in runs.iter().enumerate().filter(|(_, run)| run.end <= end) {
-        let before = index.checked_sub(1).map(|index| runs[index].end).filter(|before| *before <= run.start);
-        let after = runs.get(index + 1).map(|next| next.start).filter(|after| *after >= run.end);
+        let before = index
+            .checked_sub(1)
+            .map(|index| runs[index].end)
+            .filter(|before| *before <= run.start);
+        let after = runs
+            .get(index + 1)
+            .map(|next| next.start)
+            .filter(|after| *after >= run.end);
         rest.push((run.start / WORD * WORD).max(before.unwrap_or(0))..run.start);
         rest.push(run.end..run.end.next_multiple_of(WORD).min(after.unwrap_or(end)).min(end));
     }
@@ -90,25 +99,44 @@ fn rest_of_words(write: &MemoryWrite, end: u64) -> Vec<Range<u64>> {
 
 /// The device is idle.
 fn read(replayer: &Replayer, memory: u64, span: &Range<u64>) -> Result<Vec<u8>> {
-    Ok(replayer.device_of(memory)?.memories.read(memory, span.start, span.end - span.start)?.into_owned())
+    Ok(replayer
+        .device_of(memory)?
+        .memories
+        .read(memory, span.start, span.end - span.start)?
+        .into_owned())
 }
 
 impl Learner {
     pub fn is_needed(records: &[Record]) -> bool {
-        records.iter().any(|record| matches!(record.body(), Body::UnseenWrite(_)))
+        records
+            .iter()
+            .any(|record| matches!(record.body(), Body::UnseenWrite(_)))
     }
 
     /// The replayer is idle at the frame's start.
     pub fn new(records: &[Record], replayer: &Replayer) -> Result<Self> {
         let (followed, as_host_left, originals) = Default::default();
-        let mut learner = Self { followed, as_host_left, originals };
+        let mut learner = Self {
+            followed,
+            as_host_left,
+            originals,
+        };
         for record in records {
-            let Body::UnseenWrite(write @ UnseenWrite { is_sole_write: true, memory, .. }) = record.body() else {
+            let Body::UnseenWrite(
+                write @ UnseenWrite {
+                    is_sole_write: true,
+                    memory,
+                    ..
+                },
+            ) = record.body()
+            else {
                 continue;
             };
             learner.followed.insert(memory);
             for span in places(replayer, &write) {
-                learner.left(memory, &span).copy_from_slice(&read(replayer, memory, &span)?);
+                learner
+                    .left(memory, &span)
+                    .copy_from_slice(&read(replayer, memory, &span)?);
             }
         }
         Ok(learner)
@@ -117,7 +145,10 @@ impl Learner {
     /// `span` lies in one page.
     fn left(&mut self, memory: u64, span: &Range<u64>) -> &mut [u8] {
         let start = span.start / PAGE * PAGE;
-        let page = self.as_host_left.entry((memory, start)).or_insert_with(|| vec![0; PAGE as usize]);
+        let page = self
+            .as_host_left
+            .entry((memory, start))
+            .or_insert_with(|| vec![0; PAGE as usize]);
         &mut page[(span.start - start) as usize..(span.end - start) as usize]
     }
 
@@ -128,7 +159,9 @@ impl Learner {
             Body::UnseenWrite(write) => self.within(&write, replayer)?,
             _ => return Ok(()),
         };
-        self.originals.0.extend((!originals.is_empty()).then_some((index, originals)));
+        self.originals
+            .0
+            .extend((!originals.is_empty()).then_some((index, originals)));
         Ok(())
     }
 
@@ -146,7 +179,13 @@ impl Learner {
         if !rest.is_empty() {
             replayer.wait_idle()?;
         }
-        let original = |span| Ok(Original { memory, value: Value::Written(read(replayer, memory, &span)?), span });
+        let original = |span| {
+            Ok(Original {
+                memory,
+                value: Value::Written(read(replayer, memory, &span)?),
+                span,
+            })
+        };
         rest.into_iter().map(original).collect()
     }
 
@@ -156,19 +195,29 @@ impl Learner {
         for span in places(replayer, write) {
             let now = read(replayer, memory, &span)?;
             if write.is_sole_write {
-                let words = now.chunks(WORD as usize).zip(self.left(memory, &span).chunks(WORD as usize));
+                let words = now
+                    .chunks(WORD as usize)
+                    .zip(self.left(memory, &span).chunks(WORD as usize));
                 let is_untouched: Vec<_> = words.map(|(now, left)| now == left).collect();
                 let mut start = 0;
                 for words in is_untouched.chunk_by(bool::eq) {
                     let part = start..(start + words.len() * WORD as usize).min(now.len());
                     if words[0] {
                         let span = span.start + part.start as u64..span.start + part.end as u64;
-                        originals.push(Original { memory, span, value: Value::Written(now[part.clone()].to_vec()) });
+                        originals.push(Original {
+                            memory,
+                            span,
+                            value: Value::Written(now[part.clone()].to_vec()),
+                        });
                     }
                     start = part.end;
                 }
             }
-            originals.push(Original { memory, span, value: Value::Hash(xxh3_64(&now)) });
+            originals.push(Original {
+                memory,
+                span,
+                value: Value::Hash(xxh3_64(&now)),
+            });
         }
         Ok(originals)
     }
@@ -177,7 +226,9 @@ impl Learner {
 impl Originals {
     /// Precedes the execution of the record with this index, in a run with experiments.
     pub fn put_back(&self, index: usize, replayer: &mut Replayer, doubts: &mut BTreeSet<Doubt>) -> Result<()> {
-        let Some(originals) = self.0.get(&index) else { return Ok(()) };
+        let Some(originals) = self.0.get(&index) else {
+            return Ok(());
+        };
         replayer.wait_idle()?;
         let mut changed: FxHashMap<(u64, bool), Range<u64>> = FxHashMap::default();
         for Original { memory, span, value } in originals {
@@ -190,10 +241,16 @@ impl Originals {
                 }
                 _ => continue,
             };
-            changed.entry((*memory, matches!(value, Value::Written(_)))).or_insert(first_change);
+            changed
+                .entry((*memory, matches!(value, Value::Written(_))))
+                .or_insert(first_change);
         }
         for ((memory, is_taken_as_written), span) in changed {
-            doubts.insert(Doubt { memory, buffer: replayer.first_buffer_in(memory, &span), is_taken_as_written });
+            doubts.insert(Doubt {
+                memory,
+                buffer: replayer.first_buffer_in(memory, &span),
+                is_taken_as_written,
+            });
         }
         Ok(())
     }

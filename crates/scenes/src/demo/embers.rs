@@ -25,8 +25,11 @@ impl Embers {
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
         let usage = BufferUsage::STORAGE_BUFFER | BufferUsage::VERTEX_BUFFER;
         let buffer = gpu.device_buffer("embers", usage, &vec![Ember::default(); COUNT as usize])?;
-        let simulation =
-            gpu.compute("embers.simulate", shader!("demo/embers.comp"), &[DescriptorType::STORAGE_BUFFER])?;
+        let simulation = gpu.compute(
+            "embers.simulate",
+            shader!("demo/embers.comp"),
+            &[DescriptorType::STORAGE_BUFFER],
+        )?;
         let attributes = [(Format::R32G32B32_SFLOAT, 0), (Format::R32_SFLOAT, 12)];
         let spec = GraphicsSpec::new(&[shader!("demo/ember.vert"), shader!("demo/ember.frag")])
             .bindings(&[DescriptorType::UNIFORM_BUFFER])
@@ -36,7 +39,13 @@ impl Embers {
         let sprites = gpu.graphics("embers.draw", &spec)?;
         let simulation_set = gpu.descriptor_set(&simulation, &[buffer.storage()])?;
         let sprite_set = gpu.descriptor_set(&sprites, &[scene.camera.uniform()])?;
-        Ok(Self { buffer, simulation, simulation_set, sprites, sprite_set })
+        Ok(Self {
+            buffer,
+            simulation,
+            simulation_set,
+            sprites,
+            sprite_set,
+        })
     }
 
     pub fn simulate(&self, commands: Commands<'_>, frame: u32) {
@@ -48,10 +57,13 @@ impl Embers {
     }
 
     pub fn draw(&self, commands: Commands<'_>, scene: &Scene) {
-        commands.render(&Pass::default().color(&scene.color, None).depth(&scene.depth, None), || {
-            commands.bind(&self.sprites, &[self.sprite_set]);
-            commands.bind_vertices(0, &self.buffer);
-            commands.draw(6, COUNT);
-        });
+        commands.render(
+            &Pass::default().color(&scene.color, None).depth(&scene.depth, None),
+            || {
+                commands.bind(&self.sprites, &[self.sprite_set]);
+                commands.bind_vertices(0, &self.buffer);
+                commands.draw(6, COUNT);
+            },
+        );
     }
 }

@@ -20,8 +20,11 @@ pub struct Vertex {
 }
 
 impl Vertex {
-    pub const ATTRIBUTES: [(Format, u32); 3] =
-        [(Format::R32G32B32_SFLOAT, 0), (Format::R32G32B32_SFLOAT, 12), (Format::R32G32_SFLOAT, 24)];
+    pub const ATTRIBUTES: [(Format, u32); 3] = [
+        (Format::R32G32B32_SFLOAT, 0),
+        (Format::R32G32B32_SFLOAT, 12),
+        (Format::R32G32_SFLOAT, 24),
+    ];
 }
 
 #[derive(Clone, Copy)]
@@ -50,9 +53,16 @@ impl Geometry {
             let across = point(u + NUDGE, v) - point(u - NUDGE, v);
             let along = point(u, v + NUDGE) - point(u, v - NUDGE);
             let normal = across.cross(along).normalize_or(Vec3::Y);
-            self.vertices.push(Vertex { position: point(u, v), normal, uv: vec2(u, v) * repeats });
+            self.vertices.push(Vertex {
+                position: point(u, v),
+                normal,
+                uv: vec2(u, v) * repeats,
+            });
             if row < rows && column < columns {
-                let (near, far) = (first + row * (columns + 1) + column, first + (row + 1) * (columns + 1) + column);
+                let (near, far) = (
+                    first + row * (columns + 1) + column,
+                    first + (row + 1) * (columns + 1) + column,
+                );
                 self.indices.extend([near, near + 1, far, far, near + 1, far + 1]);
             }
         }
@@ -85,7 +95,14 @@ fn knot(around: f32, along: f32) -> Vec3 {
 }
 
 impl Shape {
-    pub const ALL: [Self; 6] = [Self::Floor, Self::Plinth, Self::Column, Self::Ring, Self::Knot, Self::Globe];
+    pub const ALL: [Self; 6] = [
+        Self::Floor,
+        Self::Plinth,
+        Self::Column,
+        Self::Ring,
+        Self::Knot,
+        Self::Globe,
+    ];
 
     fn name(self) -> &'static str {
         ["floor", "plinth", "column", "ring", "knot", "globe"][self as usize]
@@ -100,26 +117,50 @@ impl Shape {
                 vec3(corner.x, 0.0, -corner.y)
             }),
             Self::Plinth => {
-                let steps = [[2.1, 0.0], [2.1, 0.2], [1.7, 0.2], [1.7, 0.4], [1.1, 0.4], [1.1, 0.55], [1.3, 0.7]];
+                let steps = [
+                    [2.1, 0.0],
+                    [2.1, 0.2],
+                    [1.7, 0.2],
+                    [1.7, 0.4],
+                    [1.1, 0.4],
+                    [1.1, 0.55],
+                    [1.3, 0.7],
+                ];
                 geometry.lathe(48, &[&steps[..], &[[1.3, 0.78], [0.01, 0.78]]].concat());
             }
             Self::Column => {
-                geometry.lathe(20, &[[0.46, 0.0], [0.46, 0.16], [0.38, 0.18], [0.38, 0.27], [0.26, 0.36]]);
+                geometry.lathe(
+                    20,
+                    &[[0.46, 0.0], [0.46, 0.16], [0.38, 0.18], [0.38, 0.27], [0.26, 0.36]],
+                );
                 geometry.patch([56, 1], vec2(1.0, 1.5), |u, v| {
                     let radius = 0.28 - 0.05 * v + 0.011 * (u * TAU * 14.0).cos();
                     revolve(vec2(radius, 0.3 + v * (top - 0.5)), u)
                 });
-                geometry.lathe(20, &[[0.21, top - 0.36], [0.28, top - 0.3], [0.4, top - 0.12], [0.4, top]]);
+                geometry.lathe(
+                    20,
+                    &[[0.21, top - 0.36], [0.28, top - 0.3], [0.4, top - 0.12], [0.4, top]],
+                );
             }
             Self::Ring => {
-                let section =
-                    [[-0.4, 0.0], [0.4, 0.0], [0.4, 0.32], [0.55, 0.42], [0.55, 0.55], [-0.4, 0.55], [-0.4, 0.0]];
-                geometry.lathe(72, &section.map(|[radius, height]| [COLONNADE_RADIUS + radius, top + height]));
+                let section = [
+                    [-0.4, 0.0],
+                    [0.4, 0.0],
+                    [0.4, 0.32],
+                    [0.55, 0.42],
+                    [0.55, 0.55],
+                    [-0.4, 0.55],
+                    [-0.4, 0.0],
+                ];
+                geometry.lathe(
+                    72,
+                    &section.map(|[radius, height]| [COLONNADE_RADIUS + radius, top + height]),
+                );
             }
             Self::Knot => geometry.patch([14, 140], vec2(1.0, 6.0), knot),
-            Self::Globe => {
-                geometry.patch([16, 8], Vec2::ONE, |u, v| revolve(Vec2::from_angle((v - 0.5) * PI) * 0.13, u))
-            }
+            Self::Globe => geometry.patch([16, 8], Vec2::ONE, |u, v| {
+                revolve(Vec2::from_angle((v - 0.5) * PI) * 0.13, u)
+            }),
         }
         geometry
     }

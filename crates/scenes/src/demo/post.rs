@@ -55,21 +55,29 @@ impl PostProcessing {
         let tone_mapped = gpu.image("tonemapped", display)?;
         let output = gpu.image("final", display)?;
 
-        let sampler =
-            gpu.name(gpu.sampler(vk::Filter::LINEAR, vk::SamplerAddressMode::CLAMP_TO_EDGE)?, "sampler.clamp")?;
+        let sampler = gpu.name(
+            gpu.sampler(vk::Filter::LINEAR, vk::SamplerAddressMode::CLAMP_TO_EDGE)?,
+            "sampler.clamp",
+        )?;
         let filter = |name, shader: Shader, inputs: &[&Image], target: &Image| -> Result<Filter> {
             let spec = GraphicsSpec::new(&[shader!("demo/fullscreen.vert"), shader])
                 .bindings(&vec![DescriptorType::COMBINED_IMAGE_SAMPLER; inputs.len()])
                 .color(target.format, Blend::Opaque);
             let pipeline = gpu.graphics(name, &spec)?;
             let inputs: Vec<_> = inputs.iter().map(|input| input.sampled(sampler)).collect();
-            Ok(Filter { pipeline, set: gpu.descriptor_set(&pipeline, &inputs)? })
+            Ok(Filter {
+                pipeline,
+                set: gpu.descriptor_set(&pipeline, &inputs)?,
+            })
         };
         let blur_across = filter("bloom.blur", shader!("demo/blur.frag"), &[&bright], &half_blurred)?;
         let second_set = gpu.descriptor_set(&blur_across.pipeline, &[half_blurred.sampled(sampler)])?;
         Ok(Self {
             extract: filter("bloom.extract", shader!("demo/bright.frag"), &[scene], &bright)?,
-            blur_down: Filter { set: second_set, ..blur_across },
+            blur_down: Filter {
+                set: second_set,
+                ..blur_across
+            },
             blur_across,
             tone_map: filter("tonemap", shader!("demo/tonemap.frag"), &[scene, &bloom], &tone_mapped)?,
             antialias: filter("antialias", shader!("demo/antialias.frag"), &[&tone_mapped], &output)?,
@@ -84,8 +92,12 @@ impl PostProcessing {
     pub fn draw(&self, commands: Commands<'_>, scene: &Image) {
         commands.label("Bloom", || {
             commands.transition(scene, Layout::SHADER_READ_ONLY_OPTIMAL);
-            commands.label("Extract highlights", || self.extract.apply(commands, &self.bright, [BLOOM_THRESHOLD]));
-            commands.label("Blur across", || self.blur_across.apply(commands, &self.half_blurred, Vec2::X));
+            commands.label("Extract highlights", || {
+                self.extract.apply(commands, &self.bright, [BLOOM_THRESHOLD])
+            });
+            commands.label("Blur across", || {
+                self.blur_across.apply(commands, &self.half_blurred, Vec2::X)
+            });
             commands.label("Blur down", || self.blur_down.apply(commands, &self.bloom, Vec2::Y));
         });
         let grading = [EXPOSURE, BLOOM_STRENGTH, VIGNETTE];

@@ -89,7 +89,10 @@ impl Scene {
         let camera = uniforms("camera", size_of::<Camera>())?;
         let lighting = uniforms("lighting", size_of::<Lighting>())?;
 
-        let repeating = gpu.name(gpu.sampler(Filter::LINEAR, SamplerAddressMode::REPEAT)?, "sampler.repeat")?;
+        let repeating = gpu.name(
+            gpu.sampler(Filter::LINEAR, SamplerAddressMode::REPEAT)?,
+            "sampler.repeat",
+        )?;
         let sky_sampler = gpu.sampler_with(Filter::LINEAR, SamplerAddressMode::CLAMP_TO_EDGE, |info| {
             info.address_mode_u = SamplerAddressMode::REPEAT;
         })?;
@@ -104,7 +107,10 @@ impl Scene {
         let lit = gpu.graphics("lit", &lit_spec(depth_format, Blend::Opaque, CullModeFlags::BACK))?;
         let surface_set = |surface: Surface, name| {
             let albedo = surface.texture(gpu, name)?.sampled(repeating);
-            gpu.descriptor_set(&lit, &[camera.uniform(), lighting.uniform(), sky_texture, shadows, albedo])
+            gpu.descriptor_set(
+                &lit,
+                &[camera.uniform(), lighting.uniform(), sky_texture, shadows, albedo],
+            )
         };
         let sky_spec = GraphicsSpec::new(&[shader!("demo/fullscreen.vert"), shader!("demo/sky.frag")])
             .bindings(&[DescriptorType::UNIFORM_BUFFER, DescriptorType::COMBINED_IMAGE_SAMPLER])
@@ -114,11 +120,20 @@ impl Scene {
         Ok(Self {
             color: gpu.image("scene.color", color_spec)?,
             depth: gpu.image("scene.depth", ImageSpec::new(depth_format, size, depth_usage))?,
-            meshes: Shape::ALL.into_iter().map(|shape| Mesh::new(gpu, shape)).collect::<Result<_>>()?,
+            meshes: Shape::ALL
+                .into_iter()
+                .map(|shape| Mesh::new(gpu, shape))
+                .collect::<Result<_>>()?,
             shadow: shadow_pipeline(gpu)?,
-            mirrored: gpu.graphics("lit.mirrored", &lit_spec(depth_format, Blend::Opaque, CullModeFlags::FRONT))?,
+            mirrored: gpu.graphics(
+                "lit.mirrored",
+                &lit_spec(depth_format, Blend::Opaque, CullModeFlags::FRONT),
+            )?,
             floor: gpu.graphics("lit.floor", &lit_spec(depth_format, Blend::Alpha, CullModeFlags::BACK))?,
-            surface_sets: vec![surface_set(Surface::Marble, "marble")?, surface_set(Surface::Tiles, "tiles")?],
+            surface_sets: vec![
+                surface_set(Surface::Marble, "marble")?,
+                surface_set(Surface::Tiles, "tiles")?,
+            ],
             sky_set: gpu.descriptor_set(&sky, &[camera.uniform(), sky_texture])?,
             camera,
             lighting,
@@ -134,7 +149,12 @@ impl Scene {
         let projection = Mat4::from_scale(vec3(1.0, -1.0, 1.0)) * Mat4::perspective_rh(0.74, aspect, 0.5, 100.0);
         let view_projection = projection * Mat4::look_at_rh(stage.eye, vec3(-0.6, 1.75, 0.0), Vec3::Y);
         let inverse_view_projection = view_projection.inverse();
-        let camera = Camera { view_projection, inverse_view_projection, position: stage.eye, time: stage.time };
+        let camera = Camera {
+            view_projection,
+            inverse_view_projection,
+            position: stage.eye,
+            time: stage.time,
+        };
         let lighting = Lighting {
             world_to_shadow: world_to_shadow(),
             sun_direction: sun_direction().extend(0.0),
@@ -148,7 +168,12 @@ impl Scene {
     pub fn draw_shadows(&self, commands: Commands<'_>, stage: &Stage) {
         commands.render(&Pass::default().depth(&self.shadow_map, Some(1.0)), || {
             commands.bind(&self.shadow, &[]);
-            for prop in stage.groups.iter().filter(|group| group.casts_shadows).flat_map(|group| &group.props) {
+            for prop in stage
+                .groups
+                .iter()
+                .filter(|group| group.casts_shadows)
+                .flat_map(|group| &group.props)
+            {
                 commands.push(&self.shadow, &(world_to_shadow() * prop.model));
                 self.meshes[prop.shape as usize].draw(commands);
             }
@@ -158,13 +183,20 @@ impl Scene {
 
     /// The floor is a mirror because everything is also drawn upside down beneath it, before it is blended on.
     pub fn draw(&self, commands: Commands<'_>, stage: &Stage) {
-        let pass = Pass::default().color(&self.color, Some([0.0, 0.0, 0.0, 1.0])).depth(&self.depth, Some(1.0));
+        let pass = Pass::default()
+            .color(&self.color, Some([0.0, 0.0, 0.0, 1.0]))
+            .depth(&self.depth, Some(1.0));
         commands.render(&pass, || {
             for group in &stage.groups {
                 commands.label(group.name, || self.draw_props(commands, &self.lit, 1.0, &group.props));
             }
             commands.label("Reflections", || {
-                self.draw_props(commands, &self.mirrored, -1.0, stage.groups.iter().flat_map(|group| &group.props));
+                self.draw_props(
+                    commands,
+                    &self.mirrored,
+                    -1.0,
+                    stage.groups.iter().flat_map(|group| &group.props),
+                );
             });
             commands.label("Sky", || {
                 commands.bind(&self.sky, &[self.sky_set]);

@@ -22,10 +22,25 @@ pub struct Material {
     polish: f32,
 }
 
-const STONE: Material = Material { tint: Vec3::ONE, roughness: 0.55, metalness: 0.0, emission: 0.0, polish: 0.0 };
-const GOLD: Material =
-    Material { tint: vec3(1.6, 0.8, 0.24), roughness: 0.36, metalness: 0.7, emission: 0.02, ..STONE };
-const POLISHED: Material = Material { roughness: 0.42, polish: 1.0, ..STONE };
+const STONE: Material = Material {
+    tint: Vec3::ONE,
+    roughness: 0.55,
+    metalness: 0.0,
+    emission: 0.0,
+    polish: 0.0,
+};
+const GOLD: Material = Material {
+    tint: vec3(1.6, 0.8, 0.24),
+    roughness: 0.36,
+    metalness: 0.7,
+    emission: 0.02,
+    ..STONE
+};
+const POLISHED: Material = Material {
+    roughness: 0.42,
+    polish: 1.0,
+    ..STONE
+};
 
 pub struct Prop {
     pub shape: Shape,
@@ -66,8 +81,16 @@ fn on_circle(angle: f32, radius: f32, height: f32) -> Vec3 {
 }
 
 pub fn at(time: f32) -> Stage {
-    let marble = |shape, model, material| Prop { shape, surface: Surface::Marble, model, material };
-    let mut temple = vec![marble(Shape::Plinth, Mat4::IDENTITY, STONE), marble(Shape::Ring, Mat4::IDENTITY, STONE)];
+    let marble = |shape, model, material| Prop {
+        shape,
+        surface: Surface::Marble,
+        model,
+        material,
+    };
+    let mut temple = vec![
+        marble(Shape::Plinth, Mat4::IDENTITY, STONE),
+        marble(Shape::Ring, Mat4::IDENTITY, STONE),
+    ];
     temple.extend((0..COLUMNS).map(|index| {
         let place = on_circle((index as f32 + 0.5) * TAU / COLUMNS as f32, COLONNADE_RADIUS, 0.0);
         marble(Shape::Column, Mat4::from_translation(place), STONE)
@@ -80,22 +103,50 @@ pub fn at(time: f32) -> Stage {
     let lanterns = [0, 1, 2].map(|index| {
         let angle = 0.7 * time + index as f32 * TAU / 3.0 + 0.15;
         let position = on_circle(angle, 5.2, 1.3 + 0.4 * (1.1 * time + 2.0 * index as f32).sin());
-        Lantern { position: position.extend(1.0), color: (LANTERN_COLORS[index] * 6.0).extend(1.0) }
+        Lantern {
+            position: position.extend(1.0),
+            color: (LANTERN_COLORS[index] * 6.0).extend(1.0),
+        }
     });
     let globes = lanterns.iter().zip(LANTERN_COLORS).map(|(lantern, tint)| {
         let model = Mat4::from_translation(lantern.position.truncate());
-        marble(Shape::Globe, model, Material { tint, emission: 16.0, ..STONE })
+        marble(
+            Shape::Globe,
+            model,
+            Material {
+                tint,
+                emission: 16.0,
+                ..STONE
+            },
+        )
     });
 
     Stage {
         time,
         eye: on_circle(0.22 * (0.35 * time).sin(), 13.0, 1.7),
         groups: [
-            Group { name: "Temple", casts_shadows: true, props: temple },
-            Group { name: "Sculpture", casts_shadows: true, props: vec![sculpture] },
-            Group { name: "Lanterns", casts_shadows: false, props: globes.collect() },
+            Group {
+                name: "Temple",
+                casts_shadows: true,
+                props: temple,
+            },
+            Group {
+                name: "Sculpture",
+                casts_shadows: true,
+                props: vec![sculpture],
+            },
+            Group {
+                name: "Lanterns",
+                casts_shadows: false,
+                props: globes.collect(),
+            },
         ],
-        floor: Prop { shape: Shape::Floor, surface: Surface::Tiles, model: Mat4::IDENTITY, material: POLISHED },
+        floor: Prop {
+            shape: Shape::Floor,
+            surface: Surface::Tiles,
+            model: Mat4::IDENTITY,
+            material: POLISHED,
+        },
         lanterns,
     }
 }

@@ -26,7 +26,9 @@ fn noise(u: f32, v: f32, cells: u32) -> f32 {
         ((cell ^ (cell >> 15)).wrapping_mul(0x85eb_ca6b) >> 16) as f32 / 65535.0
     };
     let [across, along] = [x.fract(), y.fract()].map(|part| part * part * (3.0 - 2.0 * part));
-    corner(0, 0).lerp(corner(1, 0), across).lerp(corner(0, 1).lerp(corner(1, 1), across), along)
+    corner(0, 0)
+        .lerp(corner(1, 0), across)
+        .lerp(corner(0, 1).lerp(corner(1, 1), across), along)
 }
 
 /// 1 on a vein of marble, falling to 0 between veins.
@@ -62,7 +64,11 @@ impl Surface {
 pub fn panorama(gpu: &Gpu) -> Result<Image> {
     let usage = ImageUsage::STORAGE | ImageUsage::SAMPLED | ImageUsage::TRANSFER_SRC | ImageUsage::TRANSFER_DST;
     let image = gpu.image("sky.panorama", ImageSpec::new(HDR_FORMAT, PANORAMA_SIZE, usage).mips(6))?;
-    let pipeline = gpu.compute("sky.paint", shader!("demo/panorama.comp"), &[DescriptorType::STORAGE_IMAGE])?;
+    let pipeline = gpu.compute(
+        "sky.paint",
+        shader!("demo/panorama.comp"),
+        &[DescriptorType::STORAGE_IMAGE],
+    )?;
     let set = gpu.descriptor_set(&pipeline, &[image.storage()])?;
     gpu.run(|commands| {
         commands.label("Paint sky", || {

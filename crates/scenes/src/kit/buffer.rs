@@ -111,13 +111,26 @@ impl Gpu {
     pub fn buffer(&self, name: &str, size: u64, usage: BufferUsage, kind: Memory) -> Result<Buffer> {
         let handle = self.unbound_buffer(name, size, usage)?;
         let mut flags = vk::MemoryAllocateFlags::empty();
-        flags.set(vk::MemoryAllocateFlags::DEVICE_ADDRESS, usage.contains(BufferUsage::SHADER_DEVICE_ADDRESS));
+        flags.set(
+            vk::MemoryAllocateFlags::DEVICE_ADDRESS,
+            usage.contains(BufferUsage::SHADER_DEVICE_ADDRESS),
+        );
         // SAFETY: the buffer was just made.
         let memory = self.allocate_with(unsafe { self.get_buffer_memory_requirements(handle) }, kind, flags)?;
         // SAFETY: the memory meets the buffer's requirements.
         unsafe { self.bind_buffer_memory(handle, memory, 0) }?;
-        let mapped = if kind == Memory::Device { std::ptr::null_mut() } else { self.map(memory)? };
-        Ok(Buffer { handle, memory, size, kind, mapped })
+        let mapped = if kind == Memory::Device {
+            std::ptr::null_mut()
+        } else {
+            self.map(memory)?
+        };
+        Ok(Buffer {
+            handle,
+            memory,
+            size,
+            kind,
+            mapped,
+        })
     }
 
     /// A mapped buffer that holds `data`.
@@ -150,9 +163,17 @@ impl Gpu {
     /// Writes through the mapping at a byte offset, and flushes where the memory needs it.
     pub fn write<T: Pod>(&self, buffer: &Buffer, offset: usize, data: &[T]) -> Result<()> {
         let bytes: &[u8] = bytemuck::cast_slice(data);
-        ensure!(!buffer.mapped.is_null() && offset + bytes.len() <= buffer.size as usize, "write outside a mapping");
+        ensure!(
+            !buffer.mapped.is_null() && offset + bytes.len() <= buffer.size as usize,
+            "write outside a mapping"
+        );
         // SAFETY: the range lies in the mapping.
-        unsafe { buffer.mapped.add(offset).copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+        unsafe {
+            buffer
+                .mapped
+                .add(offset)
+                .copy_from_nonoverlapping(bytes.as_ptr(), bytes.len())
+        };
         if buffer.kind == Memory::NonCoherent {
             // SAFETY: the whole allocation is mapped.
             unsafe { self.flush_mapped_memory_ranges(&[whole_range(buffer)]) }?;
@@ -168,10 +189,15 @@ impl Gpu {
             unsafe { self.invalidate_mapped_memory_ranges(&[whole_range(buffer)]) }?;
         }
         // SAFETY: the mapping is at least as long as the buffer.
-        Ok(bytemuck::pod_collect_to_vec(unsafe { std::slice::from_raw_parts(buffer.mapped, buffer.size as usize) }))
+        Ok(bytemuck::pod_collect_to_vec(unsafe {
+            std::slice::from_raw_parts(buffer.mapped, buffer.size as usize)
+        }))
     }
 }
 
 fn whole_range(buffer: &Buffer) -> vk::MappedMemoryRange {
-    vk::MappedMemoryRange::builder().memory(buffer.memory).size(vk::WHOLE_SIZE).build()
+    vk::MappedMemoryRange::builder()
+        .memory(buffer.memory)
+        .size(vk::WHOLE_SIZE)
+        .build()
 }

@@ -155,7 +155,14 @@ impl Commands<'_> {
     pub fn generate_mips(&self, image: &Image) {
         let bounds = |mip| {
             let extent = image.extent(mip);
-            [vk::Offset3D::default(), vk::Offset3D { x: extent.width as i32, y: extent.height as i32, z: 1 }]
+            [
+                vk::Offset3D::default(),
+                vk::Offset3D {
+                    x: extent.width as i32,
+                    y: extent.height as i32,
+                    z: 1,
+                },
+            ]
         };
         for mip in 1..image.mips {
             self.transition(image, Layout::GENERAL);

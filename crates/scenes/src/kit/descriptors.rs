@@ -18,7 +18,10 @@ impl Descriptor {
 
     /// A write of this descriptor, which it borrows.
     pub fn write(&self, set: vk::DescriptorSet, binding: u32) -> vk::WriteDescriptorSetBuilder<'_> {
-        let write = vk::WriteDescriptorSet::builder().dst_set(set).dst_binding(binding).descriptor_type(self.kind());
+        let write = vk::WriteDescriptorSet::builder()
+            .dst_set(set)
+            .dst_binding(binding)
+            .descriptor_type(self.kind());
         match self {
             Self::Buffer(_, info) => write.buffer_info(std::slice::from_ref(info)),
             Self::Image(_, info) => write.image_info(std::slice::from_ref(info)),
@@ -28,7 +31,11 @@ impl Descriptor {
 
 impl Buffer {
     pub fn info(&self) -> vk::DescriptorBufferInfo {
-        vk::DescriptorBufferInfo { buffer: self.handle, offset: 0, range: vk::WHOLE_SIZE }
+        vk::DescriptorBufferInfo {
+            buffer: self.handle,
+            offset: 0,
+            range: vk::WHOLE_SIZE,
+        }
     }
 
     pub fn uniform(&self) -> Descriptor {
@@ -42,7 +49,11 @@ impl Buffer {
 
 impl Image {
     pub fn sampled(&self, sampler: vk::Sampler) -> Descriptor {
-        self.descriptor(DescriptorType::COMBINED_IMAGE_SAMPLER, sampler, Layout::SHADER_READ_ONLY_OPTIMAL)
+        self.descriptor(
+            DescriptorType::COMBINED_IMAGE_SAMPLER,
+            sampler,
+            Layout::SHADER_READ_ONLY_OPTIMAL,
+        )
     }
 
     pub fn storage(&self) -> Descriptor {
@@ -50,22 +61,38 @@ impl Image {
     }
 
     pub fn descriptor(&self, kind: DescriptorType, sampler: vk::Sampler, image_layout: Layout) -> Descriptor {
-        Descriptor::Image(kind, vk::DescriptorImageInfo { sampler, image_view: self.view, image_layout })
+        Descriptor::Image(
+            kind,
+            vk::DescriptorImageInfo {
+                sampler,
+                image_view: self.view,
+                image_layout,
+            },
+        )
     }
 }
 
 impl Gpu {
     /// A layout with one descriptor of each of these types, in bindings from 0.
     pub fn set_layout(&self, types: &[DescriptorType]) -> Result<vk::DescriptorSetLayout> {
-        let bindings: Vec<_> = (0..).zip(types).map(|(number, &kind)| Self::binding(number, kind, 1)).collect();
+        let bindings: Vec<_> = (0..)
+            .zip(types)
+            .map(|(number, &kind)| Self::binding(number, kind, 1))
+            .collect();
         self.set_layout_with(&bindings, vk::DescriptorSetLayoutCreateFlags::empty())
     }
 
     /// A binding for every stage that may have one of its type.
     pub fn binding(number: u32, kind: DescriptorType, count: u32) -> vk::DescriptorSetLayoutBinding {
         let fragment_only = kind == DescriptorType::INPUT_ATTACHMENT;
-        let stages = if fragment_only { vk::ShaderStageFlags::FRAGMENT } else { vk::ShaderStageFlags::ALL };
-        let binding = vk::DescriptorSetLayoutBinding::builder().binding(number).descriptor_type(kind);
+        let stages = if fragment_only {
+            vk::ShaderStageFlags::FRAGMENT
+        } else {
+            vk::ShaderStageFlags::ALL
+        };
+        let binding = vk::DescriptorSetLayoutBinding::builder()
+            .binding(number)
+            .descriptor_type(kind);
         binding.descriptor_count(count).stage_flags(stages).build()
     }
 
@@ -74,7 +101,9 @@ impl Gpu {
         bindings: &[vk::DescriptorSetLayoutBinding],
         flags: vk::DescriptorSetLayoutCreateFlags,
     ) -> Result<vk::DescriptorSetLayout> {
-        let info = vk::DescriptorSetLayoutCreateInfo::builder().bindings(bindings).flags(flags);
+        let info = vk::DescriptorSetLayoutCreateInfo::builder()
+            .bindings(bindings)
+            .flags(flags);
         // SAFETY: all that the create info points to outlives the call.
         Ok(self.own(unsafe { self.create_descriptor_set_layout(&info, None) }?))
     }
@@ -87,18 +116,26 @@ impl Gpu {
     ) -> Result<vk::DescriptorSet> {
         let sizes: Vec<_> = counts
             .iter()
-            .map(|&(type_, descriptor_count)| vk::DescriptorPoolSize { type_, descriptor_count })
+            .map(|&(type_, descriptor_count)| vk::DescriptorPoolSize {
+                type_,
+                descriptor_count,
+            })
             .collect();
         let mut inline = vk::DescriptorPoolInlineUniformBlockCreateInfo::builder().max_inline_uniform_block_bindings(4);
         let mut info = vk::DescriptorPoolCreateInfo::builder().max_sets(1).pool_sizes(&sizes);
-        if sizes.iter().any(|size| size.type_ == DescriptorType::INLINE_UNIFORM_BLOCK) {
+        if sizes
+            .iter()
+            .any(|size| size.type_ == DescriptorType::INLINE_UNIFORM_BLOCK)
+        {
             info = info.push_next(&mut inline);
         }
         let layouts = [layout];
         // SAFETY: all that the infos point to outlives the calls.
         unsafe {
             let pool = self.own(self.create_descriptor_pool(&info, None)?);
-            let info = vk::DescriptorSetAllocateInfo::builder().descriptor_pool(pool).set_layouts(&layouts);
+            let info = vk::DescriptorSetAllocateInfo::builder()
+                .descriptor_pool(pool)
+                .set_layouts(&layouts);
             Ok(self.allocate_descriptor_sets(&info)?[0])
         }
     }
@@ -112,8 +149,10 @@ impl Gpu {
     }
 
     pub fn update_set(&self, set: vk::DescriptorSet, descriptors: &[Descriptor]) {
-        let writes: Vec<_> =
-            (0..).zip(descriptors).map(|(binding, descriptor)| descriptor.write(set, binding)).collect();
+        let writes: Vec<_> = (0..)
+            .zip(descriptors)
+            .map(|(binding, descriptor)| descriptor.write(set, binding))
+            .collect();
         self.write_descriptors(&writes);
     }
 

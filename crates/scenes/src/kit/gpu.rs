@@ -81,7 +81,10 @@ impl Gpu {
     pub fn supported_format(&self, formats: &[Format], features: vk::FormatFeatureFlags) -> Result<Format> {
         let supported = formats.iter().copied().find(|&format| {
             // SAFETY: the physical device is this instance's.
-            let properties = unsafe { self.instance.get_physical_device_format_properties(self.physical, format) };
+            let properties = unsafe {
+                self.instance
+                    .get_physical_device_format_properties(self.physical, format)
+            };
             properties.optimal_tiling_features.contains(features)
         });
         Ok(supported.ok_or_else(|| Unsupported(format!("{features:?} for {formats:?}")))?)
@@ -92,7 +95,10 @@ impl Gpu {
         let mut extension = T::default();
         let mut properties = vk::PhysicalDeviceProperties2::builder().push_next(&mut extension);
         // SAFETY: the chain holds one structure, which may extend this one.
-        unsafe { self.instance.get_physical_device_properties2(self.physical, &mut properties) };
+        unsafe {
+            self.instance
+                .get_physical_device_properties2(self.physical, &mut properties)
+        };
         extension
     }
 }
@@ -111,20 +117,32 @@ impl Drop for Gpu {
 
 fn extension_pointers(wanted: &[vk::ExtensionName], offered: &[vk::ExtensionProperties]) -> Result<Vec<*const c_char>> {
     for name in wanted {
-        Unsupported::unless(offered.iter().any(|offer| offer.extension_name == *name), &name.to_string_lossy())?;
+        Unsupported::unless(
+            offered.iter().any(|offer| offer.extension_name == *name),
+            &name.to_string_lossy(),
+        )?;
     }
     Ok(wanted.iter().map(|name| name.as_ptr()).collect())
 }
 
 fn create_instance(entry: &Entry, needs: &Needs) -> Result<Instance> {
-    let wanted = [&[vk::EXT_DEBUG_UTILS_EXTENSION.name], needs.instance_extensions.as_slice()].concat();
-    let application = vk::ApplicationInfo::builder().application_name(b"vkreel scenes\0").api_version(API_VERSION);
+    let wanted = [
+        &[vk::EXT_DEBUG_UTILS_EXTENSION.name],
+        needs.instance_extensions.as_slice(),
+    ]
+    .concat();
+    let application = vk::ApplicationInfo::builder()
+        .application_name(b"vkreel scenes\0")
+        .api_version(API_VERSION);
     // SAFETY: all that the create info points to outlives the call.
     unsafe {
         let extensions = extension_pointers(&wanted, &entry.enumerate_instance_extension_properties(None)?)?;
-        let info =
-            vk::InstanceCreateInfo::builder().application_info(&application).enabled_extension_names(&extensions);
-        entry.create_instance(&info, None).context("cannot create a Vulkan instance")
+        let info = vk::InstanceCreateInfo::builder()
+            .application_info(&application)
+            .enabled_extension_names(&extensions);
+        entry
+            .create_instance(&info, None)
+            .context("cannot create a Vulkan instance")
     }
 }
 
@@ -146,7 +164,11 @@ fn choose_physical_device(instance: &Instance) -> Result<vk::PhysicalDevice> {
 /// The family and index of each queue to create, the main one first.
 fn choose_queues(families: &[vk::QueueFamilyProperties], needs: &Needs) -> Result<Vec<(u32, u32)>> {
     let work = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
-    let wanted = if needs.compute_only { vk::QueueFlags::COMPUTE } else { work };
+    let wanted = if needs.compute_only {
+        vk::QueueFlags::COMPUTE
+    } else {
+        work
+    };
     let main = families.iter().position(|family| family.queue_flags & work == wanted);
     let main = main.ok_or_else(|| Unsupported(format!("a queue family for just {wanted:?}")))? as u32;
     let mut queues = vec![(main, 0)];
@@ -164,7 +186,10 @@ fn create_device(instance: &Instance, mut needs: Needs) -> Result<(Device, Vec<Q
     // SAFETY: the physical device is this instance's.
     let (families, offered) = unsafe {
         let families = instance.get_physical_device_queue_family_properties(physical);
-        (families, instance.enumerate_device_extension_properties(physical, None)?)
+        (
+            families,
+            instance.enumerate_device_extension_properties(physical, None)?,
+        )
     };
     let extensions = extension_pointers(&needs.extensions, &offered)?;
     let queues = choose_queues(&families, &needs)?;
@@ -174,7 +199,9 @@ fn create_device(instance: &Instance, mut needs: Needs) -> Result<(Device, Vec<Q
         .filter(|chunk| chunk[0].1 == 0)
         .map(|chunk| {
             let count = queues.iter().filter(|queue| queue.0 == chunk[0].0).count();
-            vk::DeviceQueueCreateInfo::builder().queue_family_index(chunk[0].0).queue_priorities(&priorities[..count])
+            vk::DeviceQueueCreateInfo::builder()
+                .queue_family_index(chunk[0].0)
+                .queue_priorities(&priorities[..count])
         })
         .collect();
 

@@ -41,7 +41,9 @@ impl GraphicsSpec {
             vertex_bindings: Vec::new(),
             attributes: Vec::new(),
             topology: vk::PrimitiveTopology::TRIANGLE_LIST,
-            rasterization: vk::PipelineRasterizationStateCreateInfo::builder().line_width(1.0).build(),
+            rasterization: vk::PipelineRasterizationStateCreateInfo::builder()
+                .line_width(1.0)
+                .build(),
             samples: vk::SampleCountFlags::_1,
             depth_stencil: vk::PipelineDepthStencilStateCreateInfo::default(),
             blends: Vec::new(),
@@ -64,10 +66,19 @@ impl GraphicsSpec {
     pub fn vertex_buffer<T>(mut self, input_rate: vk::VertexInputRate, attributes: &[(Format, u32)]) -> Self {
         let binding = self.vertex_bindings.len() as u32;
         let stride = size_of::<T>() as u32;
-        self.vertex_bindings.push(vk::VertexInputBindingDescription { binding, stride, input_rate });
+        self.vertex_bindings.push(vk::VertexInputBindingDescription {
+            binding,
+            stride,
+            input_rate,
+        });
         for &(format, offset) in attributes {
             let location = self.attributes.len() as u32;
-            self.attributes.push(vk::VertexInputAttributeDescription { location, binding, format, offset });
+            self.attributes.push(vk::VertexInputAttributeDescription {
+                location,
+                binding,
+                format,
+                offset,
+            });
         }
         self
     }
@@ -150,12 +161,18 @@ impl Gpu {
         edit: impl FnOnce(&mut vk::GraphicsPipelineCreateInfo),
     ) -> Result<Pipeline> {
         let set_layout = self.set_layout(&spec.bindings)?;
-        let stages = spec.shaders.iter().map(|&shader| self.stage(shader)).collect::<Result<Vec<_>>>()?;
+        let stages = spec
+            .shaders
+            .iter()
+            .map(|&shader| self.stage(shader))
+            .collect::<Result<Vec<_>>>()?;
         let vertex_input = vk::PipelineVertexInputStateCreateInfo::builder()
             .vertex_binding_descriptions(&spec.vertex_bindings)
             .vertex_attribute_descriptions(&spec.attributes);
         let input_assembly = vk::PipelineInputAssemblyStateCreateInfo::builder().topology(spec.topology);
-        let viewport = vk::PipelineViewportStateCreateInfo::builder().viewport_count(1).scissor_count(1);
+        let viewport = vk::PipelineViewportStateCreateInfo::builder()
+            .viewport_count(1)
+            .scissor_count(1);
         let multisample = vk::PipelineMultisampleStateCreateInfo::builder().rasterization_samples(spec.samples);
         let blend = vk::PipelineColorBlendStateCreateInfo::builder().attachments(&spec.blends);
         let dynamic = vk::PipelineDynamicStateCreateInfo::builder().dynamic_states(&spec.dynamic);
@@ -183,6 +200,11 @@ impl Gpu {
         // SAFETY: all that the create info points to outlives the call.
         let (handles, _) = unsafe { self.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) }?;
         let handle = self.name(self.own(handles[0]), name)?;
-        Ok(Pipeline { handle, layout: info.layout, set_layout, bind_point: vk::PipelineBindPoint::GRAPHICS })
+        Ok(Pipeline {
+            handle,
+            layout: info.layout,
+            set_layout,
+            bind_point: vk::PipelineBindPoint::GRAPHICS,
+        })
     }
 }

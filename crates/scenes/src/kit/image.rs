@@ -19,7 +19,11 @@ impl ImageSpec {
         let info = vk::ImageCreateInfo::builder()
             .image_type(vk::ImageType::_2D)
             .format(format)
-            .extent(vk::Extent3D { width, height, depth: 1 })
+            .extent(vk::Extent3D {
+                width,
+                height,
+                depth: 1,
+            })
             .mip_levels(1)
             .array_layers(1)
             .samples(vk::SampleCountFlags::_1)
@@ -82,16 +86,29 @@ impl Image {
 
     pub fn extent(&self, mip: u32) -> vk::Extent3D {
         let [width, height] = self.size.map(|side| (side >> mip).max(1));
-        vk::Extent3D { width, height, depth: 1 }
+        vk::Extent3D {
+            width,
+            height,
+            depth: 1,
+        }
     }
 
     pub fn area(&self) -> vk::Rect2D {
-        vk::Rect2D { extent: vk::Extent2D { width: self.size[0], height: self.size[1] }, ..Default::default() }
+        vk::Rect2D {
+            extent: vk::Extent2D {
+                width: self.size[0],
+                height: self.size[1],
+            },
+            ..Default::default()
+        }
     }
 
     /// A copy between one mip and tightly packed texels at the start of a buffer.
     pub fn buffer_copy(&self, mip: u32) -> vk::BufferImageCopy {
-        vk::BufferImageCopy::builder().image_subresource(self.mip(mip)).image_extent(self.extent(mip)).build()
+        vk::BufferImageCopy::builder()
+            .image_subresource(self.mip(mip))
+            .image_extent(self.extent(mip))
+            .build()
     }
 }
 
@@ -109,7 +126,10 @@ impl Gpu {
         let memory = self.allocate(unsafe { self.get_image_memory_requirements(handle) }, Memory::Device)?;
         // SAFETY: the memory meets the image's requirements.
         unsafe { self.bind_image_memory(handle, memory, 0) }?;
-        Ok(Image { memory, ..self.wrap_image(handle, spec)? })
+        Ok(Image {
+            memory,
+            ..self.wrap_image(handle, spec)?
+        })
     }
 
     /// Adds a view to an image that has its memory.
@@ -125,7 +145,11 @@ impl Gpu {
             layout: Cell::new(info.initial_layout),
         };
         if !(ImageUsage::TRANSFER_SRC | ImageUsage::TRANSFER_DST).contains(info.usage) {
-            let kind = if image.layers > 1 { vk::ImageViewType::_2D_ARRAY } else { vk::ImageViewType::_2D };
+            let kind = if image.layers > 1 {
+                vk::ImageViewType::_2D_ARRAY
+            } else {
+                vk::ImageViewType::_2D
+            };
             image.view = self.view(&image, kind, image.range())?;
         }
         Ok(image)
@@ -137,7 +161,10 @@ impl Gpu {
         kind: vk::ImageViewType,
         range: vk::ImageSubresourceRange,
     ) -> Result<vk::ImageView> {
-        let info = vk::ImageViewCreateInfo::builder().image(image.handle).view_type(kind).format(image.format);
+        let info = vk::ImageViewCreateInfo::builder()
+            .image(image.handle)
+            .view_type(kind)
+            .format(image.format);
         // SAFETY: the create info holds no pointer.
         Ok(self.own(unsafe { self.create_image_view(&info.subresource_range(range), None) }?))
     }
@@ -189,7 +216,11 @@ impl Gpu {
         let mut info = vk::SamplerCreateInfo::builder()
             .mag_filter(filter)
             .min_filter(filter)
-            .mipmap_mode(if linear { vk::SamplerMipmapMode::LINEAR } else { vk::SamplerMipmapMode::NEAREST })
+            .mipmap_mode(if linear {
+                vk::SamplerMipmapMode::LINEAR
+            } else {
+                vk::SamplerMipmapMode::NEAREST
+            })
             .address_mode_u(address)
             .address_mode_v(address)
             .address_mode_w(address)

@@ -21,7 +21,11 @@ impl std::error::Error for Unsupported {}
 impl Unsupported {
     /// Fails, naming `what`, unless it is `available`.
     pub fn unless(available: bool, what: &str) -> Result<()> {
-        if available { Ok(()) } else { Err(Self(what.to_owned()).into()) }
+        if available {
+            Ok(())
+        } else {
+            Err(Self(what.to_owned()).into())
+        }
     }
 }
 

@@ -64,14 +64,21 @@ pub(super) struct Owned {
 impl Gpu {
     /// Has the object destroyed when the device is.
     pub fn own<T: Object>(&self, object: T) -> T {
-        self.owned().push(Owned { kind: T::TYPE, raw: object.as_raw(), destroy: T::destroy });
+        self.owned().push(Owned {
+            kind: T::TYPE,
+            raw: object.as_raw(),
+            destroy: T::destroy,
+        });
         object
     }
 
     /// Leaves an object alive when the device is destroyed.
     pub fn disown<T: Object>(&self, object: T) {
         let mut owned = self.owned();
-        if let Some(index) = owned.iter().rposition(|owned| (owned.kind, owned.raw) == (T::TYPE, object.as_raw())) {
+        if let Some(index) = owned
+            .iter()
+            .rposition(|owned| (owned.kind, owned.raw) == (T::TYPE, object.as_raw()))
+        {
             owned.remove(index);
         }
     }

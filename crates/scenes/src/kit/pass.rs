@@ -16,7 +16,9 @@ struct Attachment<'a> {
 
 impl Attachment<'_> {
     fn info(&self) -> vk::RenderingAttachmentInfo {
-        let mut info = vk::RenderingAttachmentInfo::builder().image_view(self.image.view).image_layout(self.layout);
+        let mut info = vk::RenderingAttachmentInfo::builder()
+            .image_view(self.image.view)
+            .image_layout(self.layout);
         info = info.store_op(self.store_op);
         if let Some(value) = self.clear {
             info = info.load_op(vk::AttachmentLoadOp::CLEAR).clear_value(value);
@@ -41,7 +43,9 @@ pub struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     pub fn color(mut self, image: &'a Image, clear: Option<[f32; 4]>) -> Self {
-        let clear = clear.map(|float32| vk::ClearValue { color: vk::ClearColorValue { float32 } });
+        let clear = clear.map(|float32| vk::ClearValue {
+            color: vk::ClearColorValue { float32 },
+        });
         self.colors.push(Attachment {
             image,
             layout: Layout::COLOR_ATTACHMENT_OPTIMAL,
@@ -61,7 +65,10 @@ impl<'a> Pass<'a> {
     }
 
     pub fn depth(mut self, image: &'a Image, clear: Option<f32>) -> Self {
-        self.depth = Some(depth_stencil(image, clear.map(|depth| vk::ClearDepthStencilValue { depth, stencil: 0 })));
+        self.depth = Some(depth_stencil(
+            image,
+            clear.map(|depth| vk::ClearDepthStencilValue { depth, stencil: 0 }),
+        ));
         self
     }
 
@@ -73,7 +80,10 @@ impl<'a> Pass<'a> {
 
     /// Does not store depth and stencil.
     pub fn transient_depth(mut self) -> Self {
-        self.depth.iter_mut().chain(&mut self.stencil).for_each(|it| it.store_op = vk::AttachmentStoreOp::DONT_CARE);
+        self.depth
+            .iter_mut()
+            .chain(&mut self.stencil)
+            .for_each(|it| it.store_op = vk::AttachmentStoreOp::DONT_CARE);
         self
     }
 
@@ -92,7 +102,10 @@ impl<'a> Pass<'a> {
     }
 
     fn area(&self) -> vk::Rect2D {
-        self.attachments().next().map(|attachment| attachment.image.area()).unwrap_or_default()
+        self.attachments()
+            .next()
+            .map(|attachment| attachment.image.area())
+            .unwrap_or_default()
     }
 }
 
@@ -135,7 +148,10 @@ impl Commands<'_> {
             info = info.stencil_attachment(stencil);
         }
         command!(self => cmd_begin_rendering(&info));
-        if !pass.flags.contains(vk::RenderingFlags::CONTENTS_SECONDARY_COMMAND_BUFFERS) {
+        if !pass
+            .flags
+            .contains(vk::RenderingFlags::CONTENTS_SECONDARY_COMMAND_BUFFERS)
+        {
             self.viewport(pass.area());
         }
         body();

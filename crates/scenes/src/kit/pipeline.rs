@@ -49,17 +49,26 @@ impl Gpu {
     /// Makes a module, and describes it as a stage of a pipeline.
     pub fn stage(&self, shader: Shader) -> Result<vk::PipelineShaderStageCreateInfo> {
         let words = shader.words();
-        let info = vk::ShaderModuleCreateInfo::builder().code(&words).code_size(shader.spirv.len());
+        let info = vk::ShaderModuleCreateInfo::builder()
+            .code(&words)
+            .code_size(shader.spirv.len());
         // SAFETY: the code is the compiler's output, and outlives the call.
         let module = self.own(unsafe { self.create_shader_module(&info, None) }?);
         self.name(module, shader.path.rsplit('/').next().unwrap_or_default())?;
-        Ok(vk::PipelineShaderStageCreateInfo::builder().stage(shader.stage()).module(module).name(b"main\0").build())
+        Ok(vk::PipelineShaderStageCreateInfo::builder()
+            .stage(shader.stage())
+            .module(module)
+            .name(b"main\0")
+            .build())
     }
 
     pub fn pipeline_layout(&self, set_layouts: &[vk::DescriptorSetLayout]) -> Result<vk::PipelineLayout> {
-        let ranges =
-            [vk::PushConstantRange::builder().stage_flags(vk::ShaderStageFlags::ALL).size(PUSH_CONSTANT_BYTES)];
-        let info = vk::PipelineLayoutCreateInfo::builder().set_layouts(set_layouts).push_constant_ranges(&ranges);
+        let ranges = [vk::PushConstantRange::builder()
+            .stage_flags(vk::ShaderStageFlags::ALL)
+            .size(PUSH_CONSTANT_BYTES)];
+        let info = vk::PipelineLayoutCreateInfo::builder()
+            .set_layouts(set_layouts)
+            .push_constant_ranges(&ranges);
         // SAFETY: all that the create info points to outlives the call.
         Ok(self.own(unsafe { self.create_pipeline_layout(&info, None) }?))
     }
@@ -77,11 +86,18 @@ impl Gpu {
         edit: impl FnOnce(&mut vk::ComputePipelineCreateInfo),
     ) -> Result<Pipeline> {
         let layout = self.pipeline_layout(&[set_layout])?;
-        let mut info = vk::ComputePipelineCreateInfo::builder().stage(self.stage(shader)?).layout(layout);
+        let mut info = vk::ComputePipelineCreateInfo::builder()
+            .stage(self.stage(shader)?)
+            .layout(layout);
         edit(&mut info);
         // SAFETY: the program keeps alive whatever it made the create info point to.
         let (handles, _) = unsafe { self.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) }?;
         let handle = self.name(self.own(handles[0]), name)?;
-        Ok(Pipeline { handle, layout: info.layout, set_layout, bind_point: vk::PipelineBindPoint::COMPUTE })
+        Ok(Pipeline {
+            handle,
+            layout: info.layout,
+            set_layout,
+            bind_point: vk::PipelineBindPoint::COMPUTE,
+        })
     }
 }

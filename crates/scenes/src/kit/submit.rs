@@ -10,13 +10,18 @@ impl Gpu {
     /// A pool whose buffers can be recorded again. Each thread that records needs its own.
     pub fn command_pool(&self, family: u32) -> Result<vk::CommandPool> {
         let flags = vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER;
-        let info = vk::CommandPoolCreateInfo::builder().queue_family_index(family).flags(flags);
+        let info = vk::CommandPoolCreateInfo::builder()
+            .queue_family_index(family)
+            .flags(flags);
         // SAFETY: the create info holds no pointer.
         Ok(self.own(unsafe { self.create_command_pool(&info, None) }?))
     }
 
     pub fn command_buffer(&self, pool: vk::CommandPool, level: vk::CommandBufferLevel) -> Result<vk::CommandBuffer> {
-        let info = vk::CommandBufferAllocateInfo::builder().command_pool(pool).level(level).command_buffer_count(1);
+        let info = vk::CommandBufferAllocateInfo::builder()
+            .command_pool(pool)
+            .level(level)
+            .command_buffer_count(1);
         // SAFETY: the info holds no pointer.
         Ok(unsafe { self.allocate_command_buffers(&info) }?[0])
     }
@@ -59,8 +64,14 @@ impl Gpu {
             inheritance = inheritance.push_next(&mut rendering);
             flags = vk::CommandBufferUsageFlags::RENDER_PASS_CONTINUE;
         }
-        let begin = vk::CommandBufferBeginInfo::builder().flags(flags).inheritance_info(&inheritance);
-        self.record_with(self.command_buffer(self.pool, vk::CommandBufferLevel::SECONDARY)?, &begin, body)
+        let begin = vk::CommandBufferBeginInfo::builder()
+            .flags(flags)
+            .inheritance_info(&inheritance);
+        self.record_with(
+            self.command_buffer(self.pool, vk::CommandBufferLevel::SECONDARY)?,
+            &begin,
+            body,
+        )
     }
 
     /// Submits to the main queue. The fence may be null.
@@ -80,10 +91,15 @@ impl Gpu {
     ) -> Result<()> {
         let [waits, signals] = [waits, signals].map(|semaphores| {
             let info = vk::SemaphoreSubmitInfo::builder().stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS);
-            semaphores.iter().map(|&(semaphore, value)| info.semaphore(semaphore).value(value)).collect::<Vec<_>>()
+            semaphores
+                .iter()
+                .map(|&(semaphore, value)| info.semaphore(semaphore).value(value))
+                .collect::<Vec<_>>()
         });
-        let buffers: Vec<_> =
-            buffers.iter().map(|&buffer| vk::CommandBufferSubmitInfo::builder().command_buffer(buffer)).collect();
+        let buffers: Vec<_> = buffers
+            .iter()
+            .map(|&buffer| vk::CommandBufferSubmitInfo::builder().command_buffer(buffer))
+            .collect();
         let submit = vk::SubmitInfo2::builder()
             .wait_semaphore_infos(&waits)
             .command_buffer_infos(&buffers)

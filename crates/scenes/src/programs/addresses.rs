@@ -5,7 +5,9 @@ use super::support::*;
 unsafe fn exportable(gpu: &Gpu, size: u64, kind: Memory) -> Result<Buffer> {
     let handle_types = vk::ExternalMemoryHandleTypeFlags::OPAQUE_FD;
     let mut external = vk::ExternalMemoryBufferCreateInfo::builder().handle_types(handle_types);
-    let info = vk::BufferCreateInfo::builder().size(size).usage(BufferUsage::SHADER_DEVICE_ADDRESS);
+    let info = vk::BufferCreateInfo::builder()
+        .size(size)
+        .usage(BufferUsage::SHADER_DEVICE_ADDRESS);
     let handle = gpu.own(gpu.create_buffer(&info.push_next(&mut external), None)?);
     let requirements = gpu.get_buffer_memory_requirements(handle);
     let mut export = vk::ExportMemoryAllocateInfo::builder().handle_types(handle_types);
@@ -15,7 +17,13 @@ unsafe fn exportable(gpu: &Gpu, size: u64, kind: Memory) -> Result<Buffer> {
         .memory_type_index(gpu.memory_type(requirements.memory_type_bits, kind)?);
     let memory = gpu.own(gpu.allocate_memory(&info.push_next(&mut export).push_next(&mut flags), None)?);
     gpu.bind_buffer_memory(handle, memory, 0)?;
-    Ok(Buffer { handle, memory, size, kind, mapped: gpu.map(memory)? })
+    Ok(Buffer {
+        handle,
+        memory,
+        size,
+        kind,
+        mapped: gpu.map(memory)?,
+    })
 }
 
 /// Pushes one address at an offset and another as two separate halves, both before the pipeline is bound. The first
@@ -23,7 +31,11 @@ unsafe fn exportable(gpu: &Gpu, size: u64, kind: Memory) -> Result<Buffer> {
 /// `--exportable true`, the input's memory could be shared by file descriptor.
 pub unsafe fn device_addresses(args: &Args) -> Result<()> {
     let (is_exportable, needs) = (args.value("exportable", false)?, Needs::default().device_addresses());
-    let gpu = Gpu::with(if is_exportable { needs.extension(vk::KHR_EXTERNAL_MEMORY_FD_EXTENSION) } else { needs })?;
+    let gpu = Gpu::with(if is_exportable {
+        needs.extension(vk::KHR_EXTERNAL_MEMORY_FD_EXTENSION)
+    } else {
+        needs
+    })?;
     let (usage, memory) = (BufferUsage::SHADER_DEVICE_ADDRESS, args.value("memory", Memory::Host)?);
     let input = if is_exportable {
         exportable(&gpu, 2 * BYTES, memory)
@@ -43,7 +55,9 @@ pub unsafe fn device_addresses(args: &Args) -> Result<()> {
             commands.bind(&pipeline, &[]);
             commands.dispatch([WORDS / 64, 1, 1]);
         })?;
-        check_all("output", &gpu.read(&output)?, |index| transformed(pattern(frame, index)))?;
+        check_all("output", &gpu.read(&output)?, |index| {
+            transformed(pattern(frame, index))
+        })?;
     }
     Ok(())
 }

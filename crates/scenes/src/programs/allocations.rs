@@ -15,24 +15,45 @@ const KIB: u64 = 1024;
 pub unsafe fn known_allocations(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let transfer = BufferUsage::TRANSFER_SRC | BufferUsage::TRANSFER_DST;
-    let spec = ImageSpec::new(Format::R8G8B8A8_UNORM, [256, 256], ImageUsage::SAMPLED | ImageUsage::TRANSFER_DST);
+    let spec = ImageSpec::new(
+        Format::R8G8B8A8_UNORM,
+        [256, 256],
+        ImageUsage::SAMPLED | ImageUsage::TRANSFER_DST,
+    );
     let texture = gpu.unbound_image("forgotten texture", spec)?;
     let needs = gpu.get_image_memory_requirements(texture);
-    let memory = gpu.allocate(vk::MemoryRequirements { size: 1024 * KIB, ..needs }, Memory::Device)?;
+    let memory = gpu.allocate(
+        vk::MemoryRequirements {
+            size: 1024 * KIB,
+            ..needs
+        },
+        Memory::Device,
+    )?;
     gpu.bind_image_memory(texture, memory, 512 * KIB)?;
     let texture = gpu.wrap_image(texture, spec)?;
     let place = |name: &str, offset: u64, size: u64| -> Result<Buffer> {
         let handle = gpu.unbound_buffer(name, size, transfer)?;
         gpu.get_buffer_memory_requirements(handle);
         gpu.bind_buffer_memory(handle, memory, offset)?;
-        Ok(Buffer { handle, memory, size, kind: Memory::Device, mapped: std::ptr::null_mut() })
+        Ok(Buffer {
+            handle,
+            memory,
+            size,
+            kind: Memory::Device,
+            mapped: std::ptr::null_mut(),
+        })
     };
     let (left, right) = (place("left", 0, 256 * KIB)?, place("right", 128 * KIB, 256 * KIB)?);
     place("spare", 768 * KIB, 64 * KIB)?;
 
-    let region = [vk::BufferCopy { size: 4, ..Default::default() }];
+    let region = [vk::BufferCopy {
+        size: 4,
+        ..Default::default()
+    }];
     for frame in args.frames()? {
-        let cache = (frame == 1).then(|| gpu.buffer("cache", 128 * KIB, transfer, Memory::Host)).transpose()?;
+        let cache = (frame == 1)
+            .then(|| gpu.buffer("cache", 128 * KIB, transfer, Memory::Host))
+            .transpose()?;
         let scratch = gpu.buffer("scratch", 64 * KIB, transfer, Memory::Host)?;
         gpu.frame(|commands| {
             commands.transition(&texture, Layout::TRANSFER_DST_OPTIMAL);

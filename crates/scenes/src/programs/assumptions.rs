@@ -11,11 +11,26 @@ use super::support::*;
 /// cache with another UUID too, if `--trusting true`.
 pub unsafe fn shader_cache(args: &Args) -> Result<()> {
     let features = vk::PhysicalDeviceShaderObjectFeaturesEXT::builder().shader_object(true);
-    let gpu = Gpu::with(Needs::default().extension(vk::EXT_SHADER_OBJECT_EXTENSION).features(features))?;
-    let uuid = *gpu.properties::<vk::PhysicalDeviceShaderObjectPropertiesEXT>().shader_binary_uuid;
+    let gpu = Gpu::with(
+        Needs::default()
+            .extension(vk::EXT_SHADER_OBJECT_EXTENSION)
+            .features(features),
+    )?;
+    let uuid = *gpu
+        .properties::<vk::PhysicalDeviceShaderObjectPropertiesEXT>()
+        .shader_binary_uuid;
     let set_layouts = [gpu.set_layout(&[DescriptorType::STORAGE_BUFFER])?];
-    let ranges = [vk::PushConstantRange::builder().stage_flags(vk::ShaderStageFlags::ALL).size(PUSH_CONSTANT_BYTES)];
-    let (entries, factor) = ([vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: 4 }], 7u32.to_ne_bytes());
+    let ranges = [vk::PushConstantRange::builder()
+        .stage_flags(vk::ShaderStageFlags::ALL)
+        .size(PUSH_CONSTANT_BYTES)];
+    let (entries, factor) = (
+        [vk::SpecializationMapEntry {
+            constant_id: 0,
+            offset: 0,
+            size: 4,
+        }],
+        7u32.to_ne_bytes(),
+    );
     let specialization = vk::SpecializationInfo::builder().map_entries(&entries).data(&factor);
     let create = |code_type, code: &[u8]| -> Result<Option<vk::ShaderEXT>> {
         let aligned: Vec<u128> = bytemuck::pod_collect_to_vec(code);
@@ -33,14 +48,21 @@ pub unsafe fn shader_cache(args: &Args) -> Result<()> {
 
     let (path, is_trusting) = (args.text("cache"), args.value("trusting", false)?);
     let cache = path.and_then(|path| std::fs::read(path).ok()).unwrap_or_default();
-    let binary = cache.split_at_checked(uuid.len()).filter(|(cached, _)| is_trusting || *cached == uuid);
-    let cached = binary.map(|(_, binary)| create(vk::ShaderCodeTypeEXT::BINARY, binary)).transpose()?.flatten();
+    let binary = cache
+        .split_at_checked(uuid.len())
+        .filter(|(cached, _)| is_trusting || *cached == uuid);
+    let cached = binary
+        .map(|(_, binary)| create(vk::ShaderCodeTypeEXT::BINARY, binary))
+        .transpose()?
+        .flatten();
     println!("{}", if cached.is_some() { "from the cache" } else { "compiled" });
     let shader = match cached {
         Some(shader) => shader,
-        None => {
-            create(vk::ShaderCodeTypeEXT::SPIRV, bytemuck::cast_slice(&COUNT_SHADER.words()))?.context("no shader")?
-        }
+        None => create(
+            vk::ShaderCodeTypeEXT::SPIRV,
+            bytemuck::cast_slice(&COUNT_SHADER.words()),
+        )?
+        .context("no shader")?,
     };
     if let Some(path) = path {
         std::fs::write(path, [&uuid[..], &gpu.get_shader_binary_data_ext(shader)?].concat())?;
@@ -63,10 +85,18 @@ pub unsafe fn shader_cache(args: &Args) -> Result<()> {
 pub unsafe fn assumed_extension(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let name = CString::new(args.text("extension").unwrap_or("VK_KHR_push_descriptor"))?;
-    let (names, queues) = ([name.as_ptr()], [vk::DeviceQueueCreateInfo::builder().queue_priorities(&[1.0])]);
-    let info = vk::DeviceCreateInfo::builder().queue_create_infos(&queues).enabled_extension_names(&names);
+    let (names, queues) = (
+        [name.as_ptr()],
+        [vk::DeviceQueueCreateInfo::builder().queue_priorities(&[1.0])],
+    );
+    let info = vk::DeviceCreateInfo::builder()
+        .queue_create_infos(&queues)
+        .enabled_extension_names(&names);
     let device = gpu.instance.create_device(gpu.physical, &info, None);
-    Unsupported::unless(device.as_ref().err() != Some(&vk::ErrorCode::EXTENSION_NOT_PRESENT), "that extension")?;
+    Unsupported::unless(
+        device.as_ref().err() != Some(&vk::ErrorCode::EXTENSION_NOT_PRESENT),
+        "that extension",
+    )?;
     device?.destroy_device(None);
     Transform::new(&gpu, args)?.fill_and_run(0)
 }

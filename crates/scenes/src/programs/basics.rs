@@ -49,7 +49,11 @@ pub fn noise(args: &Args) -> Result<()> {
             state
         };
         gpu.write(&source, 0, &(0..SIZE / 8).map(&mut next).collect::<Vec<_>>())?;
-        let region = vk::BufferCopy { src_offset: SIZE - 8, dst_offset: 0, size: 8 };
+        let region = vk::BufferCopy {
+            src_offset: SIZE - 8,
+            dst_offset: 0,
+            size: 8,
+        };
         // SAFETY: the region lies in both buffers.
         gpu.frame(|commands| unsafe { gpu.cmd_copy_buffer(commands.handle, source.handle, end.handle, &[region]) })?;
         check("last word", gpu.read::<u64>(&end)?[0], state)?;

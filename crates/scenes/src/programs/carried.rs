@@ -31,24 +31,34 @@ pub fn signal_after_frame(args: &Args) -> Result<()> {
 /// texture of noise named `idle` is filled before the first frame and never used.
 pub fn growing_samples(args: &Args) -> Result<()> {
     let (gpu, samples) = (Gpu::new()?, vk::SampleCountFlags::_4);
-    let noise: Vec<_> =
-        (0..512 * 512u32).map(|index| xxhash_rust::xxh3::xxh3_64(&index.to_le_bytes()) as u32).collect();
-    gpu.texture("idle", ImageSpec::new(CANVAS_FORMAT, [512; 2], ImageUsage::SAMPLED), &noise)?;
+    let noise: Vec<_> = (0..512 * 512u32)
+        .map(|index| xxhash_rust::xxh3::xxh3_64(&index.to_le_bytes()) as u32)
+        .collect();
+    gpu.texture(
+        "idle",
+        ImageSpec::new(CANVAS_FORMAT, [512; 2], ImageUsage::SAMPLED),
+        &noise,
+    )?;
     let spec = ImageSpec::new(CANVAS_FORMAT, [SIDE; 2], ImageUsage::COLOR_ATTACHMENT).samples(samples);
     let (canvas, multisampled) = (Canvas::new(&gpu)?, gpu.image("multisampled", spec)?);
     for frame in args.frames()? {
         let mask = [1 << (frame % 4)];
-        let multisample =
-            vk::PipelineMultisampleStateCreateInfo::builder().rasterization_samples(samples).sample_mask(&mask);
+        let multisample = vk::PipelineMultisampleStateCreateInfo::builder()
+            .rasterization_samples(samples)
+            .sample_mask(&mask);
         let pipeline = gpu.graphics_with("", &rectangle_spec(), |info| info.multisample_state = &*multisample)?;
-        let pass =
-            Pass::default().color(&multisampled, (frame == 0).then_some(to_floats(BLACK))).resolve(&canvas.image);
-        canvas.frame(&[Rectangle::whole([60 * (frame.min(3) as u8 + 1), 0, 0, 255])], |commands| {
-            commands.render(&pass, || {
-                commands.bind(&pipeline, &[]);
-                Rectangle::whole([240, 0, 0, 255]).draw(commands, &pipeline);
-            });
-        })?;
+        let pass = Pass::default()
+            .color(&multisampled, (frame == 0).then_some(to_floats(BLACK)))
+            .resolve(&canvas.image);
+        canvas.frame(
+            &[Rectangle::whole([60 * (frame.min(3) as u8 + 1), 0, 0, 255])],
+            |commands| {
+                commands.render(&pass, || {
+                    commands.bind(&pipeline, &[]);
+                    Rectangle::whole([240, 0, 0, 255]).draw(commands, &pipeline);
+                });
+            },
+        )?;
     }
     Ok(())
 }
@@ -67,11 +77,18 @@ pub fn other_compute_queue(gpu: &Gpu) -> Result<Queue> {
 pub fn image_on_other_queue(args: &Args) -> Result<()> {
     let gpu = Gpu::with(Needs::default().every_queue_family())?;
     let other = other_compute_queue(&gpu)?;
-    let image =
-        gpu.image("owned", ImageSpec::new(CANVAS_FORMAT, [8, 8], ImageUsage::TRANSFER_SRC | ImageUsage::TRANSFER_DST))?;
+    let image = gpu.image(
+        "owned",
+        ImageSpec::new(
+            CANVAS_FORMAT,
+            [8, 8],
+            ImageUsage::TRANSFER_SRC | ImageUsage::TRANSFER_DST,
+        ),
+    )?;
     let readback = gpu.buffer("readback", 8 * 8 * 4, BufferUsage::TRANSFER_DST, Memory::Host)?;
-    let (pool, done, color) =
-        (gpu.command_pool(other.family)?, gpu.timeline()?, |frame: u32| [frame as u8, 9, 99, 255]);
+    let (pool, done, color) = (gpu.command_pool(other.family)?, gpu.timeline()?, |frame: u32| {
+        [frame as u8, 9, 99, 255]
+    });
     for frame in args.frames()? {
         let work = gpu.record_from(pool, |commands| {
             if frame == 0 {

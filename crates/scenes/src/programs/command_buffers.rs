@@ -29,7 +29,9 @@ pub fn secondaries(args: &Args) -> Result<()> {
                 commands.bind(&blended, &[]);
                 red.draw(commands, &blended);
             });
-            let for_secondaries = load.clone().flags(vk::RenderingFlags::CONTENTS_SECONDARY_COMMAND_BUFFERS);
+            let for_secondaries = load
+                .clone()
+                .flags(vk::RenderingFlags::CONTENTS_SECONDARY_COMMAND_BUFFERS);
             commands.render(&for_secondaries, || commands.execute(&[continuing]));
             commands.barrier();
             commands.execute(&[whole_pass]);
@@ -98,7 +100,9 @@ pub unsafe fn abandoned_recording(args: &Args) -> Result<()> {
         gpu.submit_and_wait(&[gpu.record_with(handle, &Default::default(), |commands| transform.record(commands))?])?;
         transform.check(frame)?;
         let squares = [Rectangle::moving(frame, GREEN); DRAWS];
-        canvas.frame(&squares[..1], |commands| commands.render(&canvas.pass(), || canvas.draw(commands, &squares)))?;
+        canvas.frame(&squares[..1], |commands| {
+            commands.render(&canvas.pass(), || canvas.draw(commands, &squares))
+        })?;
     }
     Ok(())
 }

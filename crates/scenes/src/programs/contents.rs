@@ -14,20 +14,33 @@ fn marked_samples(gpu: &Gpu, args: &Args, format: Format, samples: vk::SampleCou
     let (has_depth, resolves) = (marks.aspect().contains(vk::ImageAspectFlags::DEPTH), samples.bits() > 1);
 
     let pipeline = |half: usize, compare_op, mask: u32| {
-        let test = vk::StencilOpState::builder().compare_op(compare_op).pass_op(vk::StencilOp::REPLACE);
-        let test = test.reference(half as u32 + 5).compare_mask(0xff).write_mask(0xff).build();
+        let test = vk::StencilOpState::builder()
+            .compare_op(compare_op)
+            .pass_op(vk::StencilOp::REPLACE);
+        let test = test
+            .reference(half as u32 + 5)
+            .compare_mask(0xff)
+            .write_mask(0xff)
+            .build();
         let mut spec = rectangle_spec().stencil(format, test);
         if has_depth {
             spec = spec.depth(format);
             spec.depth_stencil.depth_compare_op = compare_op;
         }
         let mask = [if resolves { mask } else { 1 }];
-        let multisample =
-            vk::PipelineMultisampleStateCreateInfo::builder().rasterization_samples(samples).sample_mask(&mask);
+        let multisample = vk::PipelineMultisampleStateCreateInfo::builder()
+            .rasterization_samples(samples)
+            .sample_mask(&mask);
         gpu.graphics_with("", &spec, |info| info.multisample_state = &*multisample)
     };
-    let marking = [pipeline(0, vk::CompareOp::ALWAYS, 0b0110)?, pipeline(1, vk::CompareOp::ALWAYS, 0b1001)?];
-    let testing = [pipeline(0, vk::CompareOp::EQUAL, 0b1111)?, pipeline(1, vk::CompareOp::EQUAL, 0b1111)?];
+    let marking = [
+        pipeline(0, vk::CompareOp::ALWAYS, 0b0110)?,
+        pipeline(1, vk::CompareOp::ALWAYS, 0b1001)?,
+    ];
+    let testing = [
+        pipeline(0, vk::CompareOp::EQUAL, 0b1111)?,
+        pipeline(1, vk::CompareOp::EQUAL, 0b1111)?,
+    ];
     let halves = |level| {
         let left = Rectangle::new(HALVES[0], [level, 0, 0, 255]).at_depth(0.25);
         [left, Rectangle::new(HALVES[1], [0, level, 0, 255]).at_depth(0.75)]
@@ -35,7 +48,9 @@ fn marked_samples(gpu: &Gpu, args: &Args, format: Format, samples: vk::SampleCou
     let draw = |commands: Commands<'_>, pipelines: &[Pipeline; 2], clear: bool| {
         let mut pass = canvas.pass();
         if resolves {
-            pass = Pass::default().color(&multisampled, Some(to_floats(BLACK))).resolve(&canvas.image);
+            pass = Pass::default()
+                .color(&multisampled, Some(to_floats(BLACK)))
+                .resolve(&canvas.image);
         }
         if has_depth {
             pass = pass.depth(&marks, clear.then_some(1.0));
@@ -49,7 +64,8 @@ fn marked_samples(gpu: &Gpu, args: &Args, format: Format, samples: vk::SampleCou
     };
     gpu.run(|commands| draw(commands, &marking, true))?;
     let expected = halves(if resolves { 100 } else { 200 });
-    args.frames()?.try_for_each(|_| canvas.frame(&expected, |commands| draw(commands, &testing, false)))
+    args.frames()?
+        .try_for_each(|_| canvas.frame(&expected, |commands| draw(commands, &testing, false)))
 }
 
 /// Depends on every sample of both aspects of a multisampled depth and stencil image.
@@ -62,7 +78,12 @@ pub fn multisampled_depth(args: &Args) -> Result<()> {
 pub fn stencil_only(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let format = gpu.supported_format(&[Format::S8_UINT], vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT)?;
-    marked_samples(&gpu, args, format, vk::SampleCountFlags::from_bits_truncate(args.value("samples", 1)?))
+    marked_samples(
+        &gpu,
+        args,
+        format,
+        vk::SampleCountFlags::from_bits_truncate(args.value("samples", 1)?),
+    )
 }
 
 /// A BC7 block of one colour whose channels are all odd: mode 6, with both ends equal and both low bits set.
@@ -103,16 +124,25 @@ pub unsafe fn compressed_mips(args: &Args) -> Result<()> {
             Format::ASTC_4X4_UNORM_BLOCK,
             Needs::default().core(|core| core.v1_0.texture_compression_astc_ldr = vk::TRUE),
         ),
-        _ => (Format::BC7_UNORM_BLOCK, Needs::default().core(|core| core.v1_0.texture_compression_bc = vk::TRUE)),
+        _ => (
+            Format::BC7_UNORM_BLOCK,
+            Needs::default().core(|core| core.v1_0.texture_compression_bc = vk::TRUE),
+        ),
     };
     let gpu = Gpu::with(needs)?;
     let usage = ImageUsage::SAMPLED | ImageUsage::TRANSFER_DST;
-    let image = gpu.image(args.text("format").unwrap_or("bc7"), ImageSpec::new(format, [22, 10], usage).mips(MIPS))?;
+    let image = gpu.image(
+        args.text("format").unwrap_or("bc7"),
+        ImageSpec::new(format, [22, 10], usage).mips(MIPS),
+    )?;
     let block = |mip: u32, index: u32| plain_block(format, [41 + 40 * mip as u8, 1 + 10 * index as u8, 201, 255]);
     let (mut blocks, mut copies, mut shown, mut expected) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for mip in 0..MIPS {
         let count = image.extent(mip).width.div_ceil(4) * image.extent(mip).height.div_ceil(4);
-        copies.push(vk::BufferImageCopy { buffer_offset: blocks.len() as u64 * 16, ..image.buffer_copy(mip) });
+        copies.push(vk::BufferImageCopy {
+            buffer_offset: blocks.len() as u64 * 16,
+            ..image.buffer_copy(mip)
+        });
         blocks.extend((0..count).map(|index| block(mip, index).0));
         shown.push(Rectangle::new([mip * 12, 0, 12, SIDE], [mip as u8, 0, 0, 0]));
         expected.push(Rectangle::new([mip * 12, 0, 12, SIDE], block(mip, count - 1).1));
@@ -120,13 +150,25 @@ pub unsafe fn compressed_mips(args: &Args) -> Result<()> {
     let staging = gpu.host_buffer("", BufferUsage::TRANSFER_SRC, &blocks)?;
     gpu.run(|commands| {
         commands.transition(&image, Layout::TRANSFER_DST_OPTIMAL);
-        gpu.cmd_copy_buffer_to_image(commands.handle, staging.handle, image.handle, image.layout.get(), &copies);
+        gpu.cmd_copy_buffer_to_image(
+            commands.handle,
+            staging.handle,
+            image.handle,
+            image.layout.get(),
+            &copies,
+        );
         commands.transition(&image, Layout::SHADER_READ_ONLY_OPTIMAL);
     })?;
     gpu.discard_buffer(staging);
 
-    let spec = GraphicsSpec { shaders: vec![RECTANGLE_SHADER, shader!("programs/mip.frag")], ..textured_spec() };
-    let canvas = Canvas { pipeline: gpu.graphics("show mip", &spec)?, ..Canvas::new(&gpu)? };
+    let spec = GraphicsSpec {
+        shaders: vec![RECTANGLE_SHADER, shader!("programs/mip.frag")],
+        ..textured_spec()
+    };
+    let canvas = Canvas {
+        pipeline: gpu.graphics("show mip", &spec)?,
+        ..Canvas::new(&gpu)?
+    };
     let set = gpu.descriptor_set(&canvas.pipeline, &[image.sampled(nearest_sampler(&gpu)?)])?;
     args.frames()?.try_for_each(|_| {
         canvas.frame(&expected, |commands| {
@@ -141,21 +183,38 @@ pub unsafe fn host_image_copy(args: &Args) -> Result<()> {
     use vulkanalia::vk::ExtHostImageCopyExtensionDeviceCommands;
     const ROW_LENGTH: u32 = 7;
     let features = vk::PhysicalDeviceHostImageCopyFeatures::builder().host_image_copy(true);
-    let gpu = Gpu::with(Needs::default().extension(vk::EXT_HOST_IMAGE_COPY_EXTENSION).features(features))?;
+    let gpu = Gpu::with(
+        Needs::default()
+            .extension(vk::EXT_HOST_IMAGE_COPY_EXTENSION)
+            .features(features),
+    )?;
     let usage = ImageUsage::SAMPLED | ImageUsage::HOST_TRANSFER;
     let image = gpu.image("texture", ImageSpec::new(CANVAS_FORMAT, [2, 2], usage))?;
-    let transition = vk::HostImageLayoutTransitionInfo::builder().image(image.handle).subresource_range(image.range());
+    let transition = vk::HostImageLayoutTransitionInfo::builder()
+        .image(image.handle)
+        .subresource_range(image.range());
     gpu.transition_image_layout_ext(&[transition.new_layout(Layout::GENERAL)])?;
-    let canvas = Canvas { pipeline: gpu.graphics("textured", &textured_spec())?, ..Canvas::new(&gpu)? };
-    let texture = image.descriptor(DescriptorType::COMBINED_IMAGE_SAMPLER, nearest_sampler(&gpu)?, Layout::GENERAL);
+    let canvas = Canvas {
+        pipeline: gpu.graphics("textured", &textured_spec())?,
+        ..Canvas::new(&gpu)?
+    };
+    let texture = image.descriptor(
+        DescriptorType::COMBINED_IMAGE_SAMPLER,
+        nearest_sampler(&gpu)?,
+        Layout::GENERAL,
+    );
     let set = gpu.descriptor_set(&canvas.pipeline, &[texture])?;
     for frame in args.frames()? {
-        let texels: Vec<Rgba> = (0..ROW_LENGTH as u8 + 2).map(|index| [index * 25, frame as u8, 90, 255]).collect();
+        let texels: Vec<Rgba> = (0..ROW_LENGTH as u8 + 2)
+            .map(|index| [index * 25, frame as u8, 90, 255])
+            .collect();
         let mut region = vk::MemoryToImageCopy::builder().memory_row_length(ROW_LENGTH).build();
         (region.host_pointer, region.image_subresource, region.image_extent) =
             (texels.as_ptr().cast(), image.mip(0), image.extent(0));
         let regions = [region];
-        let copy = vk::CopyMemoryToImageInfo::builder().dst_image(image.handle).dst_image_layout(Layout::GENERAL);
+        let copy = vk::CopyMemoryToImageInfo::builder()
+            .dst_image(image.handle)
+            .dst_image_layout(Layout::GENERAL);
         gpu.copy_memory_to_image_ext(&copy.regions(&regions))?;
         let quarters = [[0, 0], [1, 0], [0, 1], [1, 1]]
             .map(|[x, y]| Rectangle::new([x * 32, y * 32, 32, 32], texels[(y * ROW_LENGTH + x) as usize]));
@@ -171,15 +230,23 @@ pub unsafe fn host_image_copy(args: &Args) -> Result<()> {
 pub unsafe fn host_image_read(args: &Args) -> Result<()> {
     use vulkanalia::vk::ExtHostImageCopyExtensionDeviceCommands;
     let features = vk::PhysicalDeviceHostImageCopyFeatures::builder().host_image_copy(true);
-    let gpu = Gpu::with(Needs::default().extension(vk::EXT_HOST_IMAGE_COPY_EXTENSION).features(features))?;
+    let gpu = Gpu::with(
+        Needs::default()
+            .extension(vk::EXT_HOST_IMAGE_COPY_EXTENSION)
+            .features(features),
+    )?;
     let usage = ImageUsage::SAMPLED | ImageUsage::TRANSFER_DST | ImageUsage::HOST_TRANSFER;
     let image = gpu.image("result", ImageSpec::new(CANVAS_FORMAT, [2, 3], usage))?;
-    let transition = vk::HostImageLayoutTransitionInfo::builder().image(image.handle).subresource_range(image.range());
+    let transition = vk::HostImageLayoutTransitionInfo::builder()
+        .image(image.handle)
+        .subresource_range(image.range());
     gpu.transition_image_layout_ext(&[transition.new_layout(Layout::GENERAL)])?;
     for frame in args.frames()? {
         let (color, gap): (Rgba, Rgba) = ([10, frame as u8, 90, 255], [7; 4]);
         gpu.frame(|commands| {
-            let value = vk::ClearColorValue { float32: to_floats(color) };
+            let value = vk::ClearColorValue {
+                float32: to_floats(color),
+            };
             gpu.cmd_clear_color_image(commands.handle, image.handle, Layout::GENERAL, &value, &[image.range()]);
             commands.barrier();
         })?;
@@ -189,10 +256,16 @@ pub unsafe fn host_image_read(args: &Args) -> Result<()> {
             memory_row_length: 3,
             image_subresource: image.mip(0),
             image_offset: vk::Offset3D { x: 0, y: 1, z: 0 },
-            image_extent: vk::Extent3D { width: 2, height: 2, depth: 1 },
+            image_extent: vk::Extent3D {
+                width: 2,
+                height: 2,
+                depth: 1,
+            },
             ..Default::default()
         }];
-        let copy = vk::CopyImageToMemoryInfo::builder().src_image(image.handle).src_image_layout(Layout::GENERAL);
+        let copy = vk::CopyImageToMemoryInfo::builder()
+            .src_image(image.handle)
+            .src_image_layout(Layout::GENERAL);
         gpu.copy_image_to_memory_ext(&copy.regions(&regions))?;
         check_all("texels", &texels, |index| if index == 2 { gap } else { color })?;
     }

@@ -22,7 +22,9 @@ pub unsafe fn debugged_shaders(args: &Args) -> Result<()> {
     let depth = target("depth", Format::D32_SFLOAT, ImageUsage::DEPTH_STENCIL_ATTACHMENT)?;
     let pass = match samples {
         vk::SampleCountFlags::_1 => canvas.pass(),
-        _ => Pass::default().color(&multisampled, Some(to_floats(BLACK))).resolve(&canvas.image),
+        _ => Pass::default()
+            .color(&multisampled, Some(to_floats(BLACK)))
+            .resolve(&canvas.image),
     };
     let pass = pass.depth(&depth, Some(1.0));
 
@@ -40,7 +42,11 @@ pub unsafe fn debugged_shaders(args: &Args) -> Result<()> {
     let corners = gpu.device_buffer("corners", BufferUsage::VERTEX_BUFFER, &corners)?;
     let indices = gpu.device_buffer("indices", BufferUsage::INDEX_BUFFER, &[9u16, 0, 1, 2, 2, 1, 3, 9])?;
 
-    let mixed = gpu.compute("mixed", shader!("programs/debugged.comp"), &[DescriptorType::STORAGE_BUFFER])?;
+    let mixed = gpu.compute(
+        "mixed",
+        shader!("programs/debugged.comp"),
+        &[DescriptorType::STORAGE_BUFFER],
+    )?;
     let results = gpu.buffer("results", 32, BufferUsage::STORAGE_BUFFER, Memory::Host)?;
     let set = gpu.descriptor_set(&mixed, &[results.storage()])?;
 
@@ -59,10 +65,14 @@ pub unsafe fn debugged_shaders(args: &Args) -> Result<()> {
             });
             canvas.finish(commands);
         })?;
-        check_all("results", &gpu.read(&results)?, |index| -5 * (index as i32 ^ 1) + index as i32 / 3 + 6)?;
-        check_all("canvas", &gpu.read(&canvas.readback)?, |index| match (index % SIDE, index / SIDE) {
-            (..8, _) => BLACK,
-            (_, y) => [102, 51, if y < 48 { 0 } else { 255 }, 255],
+        check_all("results", &gpu.read(&results)?, |index| {
+            -5 * (index as i32 ^ 1) + index as i32 / 3 + 6
+        })?;
+        check_all("canvas", &gpu.read(&canvas.readback)?, |index| {
+            match (index % SIDE, index / SIDE) {
+                (..8, _) => BLACK,
+                (_, y) => [102, 51, if y < 48 { 0 } else { 255 }, 255],
+            }
         })?;
     }
     Ok(())

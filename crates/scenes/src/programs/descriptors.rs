@@ -23,17 +23,31 @@ impl<'a> WeightedSum<'a> {
     }
 
     fn new(gpu: &'a Gpu) -> Result<Self> {
-        let pipeline =
-            gpu.compute_with("sum", shader!("programs/weighted_sum.comp"), Self::set_layout(gpu)?, |_| {})?;
+        let pipeline = gpu.compute_with(
+            "sum",
+            shader!("programs/weighted_sum.comp"),
+            Self::set_layout(gpu)?,
+            |_| {},
+        )?;
         let inputs = (0..4).map(|seed| gpu.host_buffer("", BufferUsage::STORAGE_BUFFER, &pattern_words(seed)));
         let set = gpu.allocate_set(pipeline.set_layout, &[(STORAGE, 5)])?;
         let output = word_buffer(gpu, "output", Memory::Host)?;
-        Ok(Self { gpu, pipeline, set, inputs: inputs.collect::<Result<_>>()?, output })
+        Ok(Self {
+            gpu,
+            pipeline,
+            set,
+            inputs: inputs.collect::<Result<_>>()?,
+            output,
+        })
     }
 
     /// The five descriptors in order, for these inputs.
     fn infos(&self, seeds: [u32; 4]) -> Vec<vk::DescriptorBufferInfo> {
-        seeds.iter().map(|&seed| self.inputs[seed as usize].info()).chain([self.output.info()]).collect()
+        seeds
+            .iter()
+            .map(|&seed| self.inputs[seed as usize].info())
+            .chain([self.output.info()])
+            .collect()
     }
 
     fn frame(&self, seeds: [u32; 4]) -> Result<()> {
@@ -42,9 +56,9 @@ impl<'a> WeightedSum<'a> {
             commands.dispatch([WORDS / 64, 1, 1]);
         })?;
         check_all("sum", &self.gpu.read(&self.output)?, |index| {
-            (1..)
-                .zip(seeds)
-                .fold(0u32, |sum, (weight, seed)| sum.wrapping_add(pattern(seed, index).wrapping_mul(weight)))
+            (1..).zip(seeds).fold(0u32, |sum, (weight, seed)| {
+                sum.wrapping_add(pattern(seed, index).wrapping_mul(weight))
+            })
         })
     }
 }
@@ -61,7 +75,11 @@ unsafe fn template(
 ) -> Result<vk::DescriptorUpdateTemplate> {
     let entries = entries.iter().map(|&(binding, count, offset, stride)| {
         let entry = vk::DescriptorUpdateTemplateEntry::builder().descriptor_type(STORAGE);
-        entry.dst_binding(binding).descriptor_count(count).offset(offset).stride(stride)
+        entry
+            .dst_binding(binding)
+            .descriptor_count(count)
+            .offset(offset)
+            .stride(stride)
     });
     let entries: Vec<_> = entries.collect();
     let info = vk::DescriptorUpdateTemplateCreateInfo::builder()
@@ -77,7 +95,9 @@ pub fn descriptor_overflow(args: &Args) -> Result<()> {
     let sum = WeightedSum::new(&gpu)?;
     for seeds in args.frames()?.map(rotated) {
         let infos = sum.infos(seeds);
-        let write = vk::WriteDescriptorSet::builder().dst_set(sum.set).descriptor_type(STORAGE);
+        let write = vk::WriteDescriptorSet::builder()
+            .dst_set(sum.set)
+            .descriptor_type(STORAGE);
         gpu.write_descriptors(&[write.buffer_info(&infos)]);
         sum.frame(seeds)?;
     }
@@ -88,7 +108,11 @@ pub fn descriptor_overflow(args: &Args) -> Result<()> {
 pub unsafe fn template_layout(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let sum = WeightedSum::new(&gpu)?;
-    let template = template(&gpu, WeightedSum::set_layout(&gpu)?, &[(0, 2, 0, 24), (3, 2, 48, 24), (5, 1, 96, 24)])?;
+    let template = template(
+        &gpu,
+        WeightedSum::set_layout(&gpu)?,
+        &[(0, 2, 0, 24), (3, 2, 48, 24), (5, 1, 96, 24)],
+    )?;
     for seeds in args.frames()?.map(rotated) {
         gpu.update_descriptor_set_with_template(sum.set, template, sum.infos(seeds).as_ptr().cast());
         sum.frame(seeds)?;
@@ -100,12 +124,19 @@ pub unsafe fn template_layout(args: &Args) -> Result<()> {
 pub unsafe fn template_strides(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let sum = WeightedSum::new(&gpu)?;
-    let template = template(&gpu, sum.pipeline.set_layout, &[(0, 2, 67, 37), (3, 2, 32, 0), (5, 1, 3, 1)])?;
+    let template = template(
+        &gpu,
+        sum.pipeline.set_layout,
+        &[(0, 2, 67, 37), (3, 2, 32, 0), (5, 1, 3, 1)],
+    )?;
     for [first, second, third, _] in args.frames()?.map(rotated) {
         let seeds = [first, second, third, third];
         let mut data = [0xdd_u8; 128];
         for (offset, info) in [67, 104, 32, 32, 3].into_iter().zip(sum.infos(seeds)) {
-            data.as_mut_ptr().add(offset).cast::<vk::DescriptorBufferInfo>().write_unaligned(info);
+            data.as_mut_ptr()
+                .add(offset)
+                .cast::<vk::DescriptorBufferInfo>()
+                .write_unaligned(info);
         }
         gpu.update_descriptor_set_with_template(sum.set, template, data.as_ptr().cast());
         sum.frame(seeds)?;
@@ -124,8 +155,10 @@ pub fn inline_uniforms(args: &Args) -> Result<()> {
     let output = gpu.buffer("output", 32, BufferUsage::STORAGE_BUFFER, Memory::Host)?;
     let write_words = |offset, words: &[u32]| {
         let mut block = vk::WriteDescriptorSetInlineUniformBlock::builder().data(bytemuck::cast_slice(words));
-        let mut write =
-            vk::WriteDescriptorSet::builder().dst_set(set).dst_array_element(offset).descriptor_type(inline);
+        let mut write = vk::WriteDescriptorSet::builder()
+            .dst_set(set)
+            .dst_array_element(offset)
+            .descriptor_type(inline);
         write.descriptor_count = block.data_size;
         gpu.write_descriptors(&[write.push_next(&mut block)]);
     };
@@ -137,7 +170,11 @@ pub fn inline_uniforms(args: &Args) -> Result<()> {
             commands.bind(&pipeline, &[set]);
             commands.dispatch([1, 1, 1]);
         })?;
-        check("block", gpu.read(&output)?, vec![1, 2, 3, 100 + frame, 200 + frame, 6, 7, 8])?;
+        check(
+            "block",
+            gpu.read(&output)?,
+            vec![1, 2, 3, 100 + frame, 200 + frame, 6, 7, 8],
+        )?;
     }
     Ok(())
 }
@@ -146,7 +183,10 @@ pub fn inline_uniforms(args: &Args) -> Result<()> {
 pub fn dead_descriptors(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let mut transform = Transform::new(&gpu, args)?;
-    let (buffer, image) = (word_buffer(&gpu, "dead buffer", Memory::Host)?, plain_texture(&gpu, "dead image", RED)?);
+    let (buffer, image) = (
+        word_buffer(&gpu, "dead buffer", Memory::Host)?,
+        plain_texture(&gpu, "dead image", RED)?,
+    );
     let descriptors = [
         transform.input.storage(),
         transform.output.storage(),
@@ -155,7 +195,9 @@ pub fn dead_descriptors(args: &Args) -> Result<()> {
     ];
     let mut bindings = [0, 1, 2, 3].map(|number| Gpu::binding(number, descriptors[number as usize].kind(), 1));
     // Older lavapipe reads every descriptor that the stage can see, used or not.
-    bindings[2..].iter_mut().for_each(|binding| binding.stage_flags = vk::ShaderStageFlags::FRAGMENT);
+    bindings[2..]
+        .iter_mut()
+        .for_each(|binding| binding.stage_flags = vk::ShaderStageFlags::FRAGMENT);
     let layout = gpu.set_layout_with(&bindings, vk::DescriptorSetLayoutCreateFlags::empty())?;
     transform.pipeline = gpu.compute_with("wide set", TRANSFORM_SHADER, layout, |_| {})?;
     transform.set = gpu.descriptor_set(&transform.pipeline, &descriptors)?;

@@ -14,12 +14,16 @@ pub unsafe fn indirect_draws(args: &Args) -> Result<()> {
     let instances = gpu.buffer("squares", 256, BufferUsage::VERTEX_BUFFER, Memory::Host)?;
     let indices = gpu.device_buffer("indices", BufferUsage::INDEX_BUFFER, &[0u16, 1, 2, 3, 4, 5])?;
     let indirect = |name, words: &[u32]| gpu.device_buffer(name, BufferUsage::INDIRECT_BUFFER, words);
-    let plain = indirect("draws", [0, 1, 3, 4, 5].map(|instance| [6, 1, 0, instance]).as_flattened())?;
+    let plain = indirect(
+        "draws",
+        [0, 1, 3, 4, 5].map(|instance| [6, 1, 0, instance]).as_flattened(),
+    )?;
     let (indexed, count) = (indirect("indexed draw", &[6, 1, 0, 0, 2])?, indirect("count", &[2])?);
     for frame in args.frames()? {
         let colors = (0..).zip([RED, GREEN, BLUE, WHITE, RED, GREEN]);
-        let squares: Vec<_> =
-            colors.map(|(index, color)| Rectangle::new([index * 10, frame % 32, 8, 8], color)).collect();
+        let squares: Vec<_> = colors
+            .map(|(index, color)| Rectangle::new([index * 10, frame % 32, 8, 8], color))
+            .collect();
         gpu.write(&instances, 0, &squares)?;
         canvas.frame(&squares[..5], |commands| {
             commands.render(&canvas.pass(), || {
@@ -43,12 +47,19 @@ unsafe fn two_subpasses(gpu: &Gpu) -> Result<vk::RenderPass> {
         .samples(vk::SampleCountFlags::_1)
         .load_op(vk::AttachmentLoadOp::CLEAR)
         .stencil_load_op(vk::AttachmentLoadOp::DONT_CARE);
-    let attachments =
-        [attachment.store_op(vk::AttachmentStoreOp::DONT_CARE).final_layout(input), attachment.final_layout(color)];
+    let attachments = [
+        attachment
+            .store_op(vk::AttachmentStoreOp::DONT_CARE)
+            .final_layout(input),
+        attachment.final_layout(color),
+    ];
     let [written, read, target] = [(0, color), (0, input), (1, color)]
         .map(|(attachment, layout)| [vk::AttachmentReference { attachment, layout }]);
     let subpass = vk::SubpassDescription::builder();
-    let subpasses = [subpass.color_attachments(&written), subpass.input_attachments(&read).color_attachments(&target)];
+    let subpasses = [
+        subpass.color_attachments(&written),
+        subpass.input_attachments(&read).color_attachments(&target),
+    ];
     let dependencies = [vk::SubpassDependency::builder()
         .dst_subpass(1)
         .src_stage_mask(vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT)
@@ -56,7 +67,9 @@ unsafe fn two_subpasses(gpu: &Gpu) -> Result<vk::RenderPass> {
         .dst_stage_mask(vk::PipelineStageFlags::ALL_GRAPHICS)
         .dst_access_mask(vk::AccessFlags::INPUT_ATTACHMENT_READ | vk::AccessFlags::COLOR_ATTACHMENT_WRITE)
         .dependency_flags(vk::DependencyFlags::BY_REGION)];
-    let info = vk::RenderPassCreateInfo::builder().attachments(&attachments).subpasses(&subpasses);
+    let info = vk::RenderPassCreateInfo::builder()
+        .attachments(&attachments)
+        .subpasses(&subpasses);
     Ok(gpu.own(gpu.create_render_pass(&info.dependencies(&dependencies), None)?))
 }
 
@@ -70,26 +83,47 @@ pub unsafe fn subpasses(args: &Args) -> Result<()> {
     let transient = gpu.image("transient", ImageSpec::new(CANVAS_FORMAT, [SIDE; 2], usage))?;
     let (render_pass, views) = (two_subpasses(&gpu)?, [transient.view, canvas.image.view]);
 
-    let image = vk::FramebufferAttachmentImageInfo::builder().width(SIDE).height(SIDE).layer_count(1);
+    let image = vk::FramebufferAttachmentImageInfo::builder()
+        .width(SIDE)
+        .height(SIDE)
+        .layer_count(1);
     let images = [usage, Canvas::spec().info.usage].map(|usage| image.usage(usage).view_formats(&[CANVAS_FORMAT]));
     let mut described = vk::FramebufferAttachmentsCreateInfo::builder().attachment_image_infos(&images);
-    let mut info = vk::FramebufferCreateInfo::builder().render_pass(render_pass).attachments(&views);
+    let mut info = vk::FramebufferCreateInfo::builder()
+        .render_pass(render_pass)
+        .attachments(&views);
     let mut given = vk::RenderPassAttachmentBeginInfo::builder().attachments(&views);
-    let clears = [vk::ClearValue { color: vk::ClearColorValue { float32: to_floats(BLACK) } }; 2];
-    let mut begin = vk::RenderPassBeginInfo::builder().render_pass(render_pass).clear_values(&clears);
+    let clears = [vk::ClearValue {
+        color: vk::ClearColorValue {
+            float32: to_floats(BLACK),
+        },
+    }; 2];
+    let mut begin = vk::RenderPassBeginInfo::builder()
+        .render_pass(render_pass)
+        .clear_values(&clears);
     if imageless {
-        info = info.flags(vk::FramebufferCreateFlags::IMAGELESS).push_next(&mut described);
+        info = info
+            .flags(vk::FramebufferCreateFlags::IMAGELESS)
+            .push_next(&mut described);
         begin = begin.push_next(&mut given);
     }
     let framebuffer = gpu.own(gpu.create_framebuffer(&info.width(SIDE).height(SIDE).layers(1), None)?);
     let begin = begin.framebuffer(framebuffer).render_area(canvas.image.area());
 
     let first = gpu.graphics("first subpass", &rectangle_spec().subpass(render_pass, 0))?;
-    let second =
-        GraphicsSpec { shaders: vec![RECTANGLE_SHADER, shader!("programs/swap_channels.frag")], ..rectangle_spec() };
-    let input =
-        transient.descriptor(DescriptorType::INPUT_ATTACHMENT, vk::Sampler::null(), Layout::SHADER_READ_ONLY_OPTIMAL);
-    let second = gpu.graphics("second subpass", &second.bindings(&[input.kind()]).subpass(render_pass, 1))?;
+    let second = GraphicsSpec {
+        shaders: vec![RECTANGLE_SHADER, shader!("programs/swap_channels.frag")],
+        ..rectangle_spec()
+    };
+    let input = transient.descriptor(
+        DescriptorType::INPUT_ATTACHMENT,
+        vk::Sampler::null(),
+        Layout::SHADER_READ_ONLY_OPTIMAL,
+    );
+    let second = gpu.graphics(
+        "second subpass",
+        &second.bindings(&[input.kind()]).subpass(render_pass, 1),
+    )?;
     let set = gpu.descriptor_set(&second, &[input])?;
     args.frames()?.try_for_each(|frame| {
         canvas.frame(&[Rectangle::moving(frame, BLUE)], |commands| {
@@ -111,8 +145,10 @@ pub unsafe fn subpasses(args: &Args) -> Result<()> {
 pub unsafe fn queries(args: &Args) -> Result<()> {
     let gpu = Gpu::with(Needs::default().core(|core| core.v1_0.occlusion_query_precise = vk::TRUE))?;
     let canvas = Canvas::new(&gpu)?;
-    let (occlusion, timestamps) =
-        (gpu.query_pool(vk::QueryType::OCCLUSION, 1)?, gpu.query_pool(vk::QueryType::TIMESTAMP, 2)?);
+    let (occlusion, timestamps) = (
+        gpu.query_pool(vk::QueryType::OCCLUSION, 1)?,
+        gpu.query_pool(vk::QueryType::TIMESTAMP, 2)?,
+    );
     let results = gpu.buffer("results", 24, BufferUsage::TRANSFER_DST, Memory::Host)?;
     let flags = vk::QueryResultFlags::_64 | vk::QueryResultFlags::WAIT;
     for frame in args.frames()? {

@@ -20,9 +20,16 @@ pub unsafe fn vanishing_draws(args: &Args) -> Result<()> {
     )?;
     let (canvas, depth) = (
         Canvas::new(&gpu)?,
-        gpu.image("depth", ImageSpec::new(format, [SIDE; 2], ImageUsage::DEPTH_STENCIL_ATTACHMENT))?,
+        gpu.image(
+            "depth",
+            ImageSpec::new(format, [SIDE; 2], ImageUsage::DEPTH_STENCIL_ATTACHMENT),
+        )?,
     );
-    let equal = vk::StencilOpState { compare_op: vk::CompareOp::EQUAL, compare_mask: 0xff, ..Default::default() };
+    let equal = vk::StencilOpState {
+        compare_op: vk::CompareOp::EQUAL,
+        compare_mask: 0xff,
+        ..Default::default()
+    };
     let plain =
         GraphicsSpec::new(&[RECTANGLE_SHADER, shader!("programs/cutout.frag")]).color(CANVAS_FORMAT, Blend::Alpha);
     let plain = plain.read_only_depth(format).stencil(format, equal);
@@ -60,8 +67,10 @@ pub unsafe fn vanishing_draws(args: &Args) -> Result<()> {
             "depth" => square.depth = 0.875,
             "write_mask" => spec.blends[0].color_write_mask = vk::ColorComponentFlags::empty(),
             "blending" => {
-                (spec.blends[0].src_color_blend_factor, spec.blends[0].dst_color_blend_factor) =
-                    (vk::BlendFactor::ZERO, vk::BlendFactor::ONE)
+                (
+                    spec.blends[0].src_color_blend_factor,
+                    spec.blends[0].dst_color_blend_factor,
+                ) = (vk::BlendFactor::ZERO, vk::BlendFactor::ONE)
             }
             "unchanged" => (square.color, spec.blends[0].blend_enable) = (to_floats(BLACK), vk::FALSE),
             _ => {}
@@ -81,8 +90,17 @@ pub unsafe fn vanishing_draws(args: &Args) -> Result<()> {
     }
     let cover = cell(labels.len() - usize::from(is_faulty), BLUE);
     draws.push(("cover", gpu.graphics("cover", &plain)?, cover, 6, canvas.image.area()));
-    let shown: Vec<_> = draws.iter().filter(|_| !is_faulty).map(|draw| draw.2).chain([cover]).collect();
-    let pass = canvas.pass().depth(&depth, Some(0.75)).stencil(&depth, Some(0)).transient_depth();
+    let shown: Vec<_> = draws
+        .iter()
+        .filter(|_| !is_faulty)
+        .map(|draw| draw.2)
+        .chain([cover])
+        .collect();
+    let pass = canvas
+        .pass()
+        .depth(&depth, Some(0.75))
+        .stencil(&depth, Some(0))
+        .transient_depth();
     args.frames()?.try_for_each(|_| {
         canvas.frame(&shown, |commands| {
             commands.render(&pass, || {
@@ -117,14 +135,26 @@ pub unsafe fn diagnosed_faults(args: &Args) -> Result<()> {
         "roots",
         &GraphicsSpec::new(&[RECTANGLE_SHADER, shader!("programs/roots.frag")]).color(HDR_FORMAT, Blend::Opaque),
     )?;
-    let store = gpu.compute("store", shader!("programs/store_root.comp"), &[DescriptorType::STORAGE_IMAGE])?;
+    let store = gpu.compute(
+        "store",
+        shader!("programs/store_root.comp"),
+        &[DescriptorType::STORAGE_IMAGE],
+    )?;
     let store_set = gpu.descriptor_set(&store, &[stored.storage()])?;
 
     let mut spec = textured_spec().depth(Format::D32_SFLOAT);
-    spec.shaders[1] = if is_faulty { shader!("programs/coarse_texture.frag") } else { spec.shaders[1] };
+    spec.shaders[1] = if is_faulty {
+        shader!("programs/coarse_texture.frag")
+    } else {
+        spec.shaders[1]
+    };
     let (textured, white) = (
         gpu.graphics("textured", &spec)?,
-        gpu.texture("white", ImageSpec::new(CANVAS_FORMAT, [1, 1], ImageUsage::SAMPLED), &[WHITE])?,
+        gpu.texture(
+            "white",
+            ImageSpec::new(CANVAS_FORMAT, [1, 1], ImageUsage::SAMPLED),
+            &[WHITE],
+        )?,
     );
     let texture_set = gpu.descriptor_set(
         &textured,
@@ -133,7 +163,10 @@ pub unsafe fn diagnosed_faults(args: &Args) -> Result<()> {
     spec.shaders[1] = shader!("programs/tinted.frag");
     let tinted = gpu.graphics("tinted", &spec.bindings(&[DescriptorType::UNIFORM_BUFFER]))?;
     let tints = gpu.host_buffer("tints", BufferUsage::UNIFORM_BUFFER, &[1.0f32; 8])?;
-    let range = vk::DescriptorBufferInfo { range: if is_faulty { 16 } else { 32 }, ..tints.info() };
+    let range = vk::DescriptorBufferInfo {
+        range: if is_faulty { 16 } else { 32 },
+        ..tints.info()
+    };
     let tint_set = gpu.descriptor_set(&tinted, &[Descriptor::Buffer(DescriptorType::UNIFORM_BUFFER, range)])?;
 
     let whole = Rectangle::whole(WHITE);
@@ -149,8 +182,11 @@ pub unsafe fn diagnosed_faults(args: &Args) -> Result<()> {
                     commands.bind(&roots, &[]);
                     cell(0, WHITE).draw(commands, &roots);
                     commands.label(label, || {
-                        Rectangle { color: if is_faulty { color } else { [1.0; 4] }, ..cell(1, WHITE) }
-                            .draw(commands, &roots)
+                        Rectangle {
+                            color: if is_faulty { color } else { [1.0; 4] },
+                            ..cell(1, WHITE)
+                        }
+                        .draw(commands, &roots)
                     });
                 });
             }
@@ -161,19 +197,37 @@ pub unsafe fn diagnosed_faults(args: &Args) -> Result<()> {
                 commands.push(&store, &square);
                 commands.label(label, || commands.dispatch([1, 1, 1]));
             }
-            let pass = Pass::default().color(&canvas.image, (!is_faulty).then_some([0.0; 4])).depth(&depth, Some(1.0));
+            let pass = Pass::default()
+                .color(&canvas.image, (!is_faulty).then_some([0.0; 4]))
+                .depth(&depth, Some(1.0));
             commands.label("needless_store", || {
-                commands.render(&if is_faulty { pass.clone() } else { pass.clone().transient_depth() }, || {
-                    let all = vk::ClearRect { rect: canvas.image.area(), base_array_layer: 0, layer_count: 1 };
-                    let color = vk::ClearAttachment { aspect_mask: vk::ImageAspectFlags::COLOR, ..Default::default() };
-                    commands.label("late_clear", || gpu.cmd_clear_attachments(commands.handle, &[color], &[all]));
-                    commands.bind(&textured, &[texture_set]);
-                    commands.label("half_coordinates", || whole.draw(commands, &textured));
-                    commands.bind(&tinted, &[tint_set]);
-                    commands.label("buffer_too_small", || whole.draw(commands, &tinted));
-                    commands.push(&tinted, &whole);
-                    commands.label("overdraw", || commands.draw(6, if is_faulty { 6 } else { 1 }));
-                });
+                commands.render(
+                    &if is_faulty {
+                        pass.clone()
+                    } else {
+                        pass.clone().transient_depth()
+                    },
+                    || {
+                        let all = vk::ClearRect {
+                            rect: canvas.image.area(),
+                            base_array_layer: 0,
+                            layer_count: 1,
+                        };
+                        let color = vk::ClearAttachment {
+                            aspect_mask: vk::ImageAspectFlags::COLOR,
+                            ..Default::default()
+                        };
+                        commands.label("late_clear", || {
+                            gpu.cmd_clear_attachments(commands.handle, &[color], &[all])
+                        });
+                        commands.bind(&textured, &[texture_set]);
+                        commands.label("half_coordinates", || whole.draw(commands, &textured));
+                        commands.bind(&tinted, &[tint_set]);
+                        commands.label("buffer_too_small", || whole.draw(commands, &tinted));
+                        commands.push(&tinted, &whole);
+                        commands.label("overdraw", || commands.draw(6, if is_faulty { 6 } else { 1 }));
+                    },
+                );
             });
         })
     })
@@ -188,8 +242,20 @@ pub unsafe fn stacked_quads(args: &Args) -> Result<()> {
     let image = |name| gpu.image(name, ImageSpec::new(CANVAS_FORMAT, [SIDE; 2], usage));
     let (canvas, scene, mirrored) = (Canvas::on(&gpu, image("canvas")?)?, image("scene")?, image("mirrored")?);
     let blends = GraphicsSpec::new(&[]).color(CANVAS_FORMAT, Blend::Additive).blends;
-    let adding = gpu.graphics("adding", &GraphicsSpec { blends: blends.clone(), ..rectangle_spec() })?;
-    let instanced = gpu.graphics("instanced", &GraphicsSpec { blends, ..instanced_spec() })?;
+    let adding = gpu.graphics(
+        "adding",
+        &GraphicsSpec {
+            blends: blends.clone(),
+            ..rectangle_spec()
+        },
+    )?;
+    let instanced = gpu.graphics(
+        "instanced",
+        &GraphicsSpec {
+            blends,
+            ..instanced_spec()
+        },
+    )?;
     let instances = [10, 20, 40].map(|green| Rectangle::new([32, 8, 16, 16], [0, green, 0, 0]));
     let instances = gpu.device_buffer("instances", BufferUsage::VERTEX_BUFFER, &instances)?;
     let mirror = gpu.graphics("mirror", &textured_spec())?;
@@ -197,7 +263,12 @@ pub unsafe fn stacked_quads(args: &Args) -> Result<()> {
         &mirror,
         &[scene.sampled(gpu.sampler(vk::Filter::NEAREST, vk::SamplerAddressMode::CLAMP_TO_EDGE)?)],
     )?;
-    let corners = |top, bottom| [vk::Offset3D { x: 0, y: top, z: 0 }, vk::Offset3D { x: 64, y: bottom, z: 1 }];
+    let corners = |top, bottom| {
+        [
+            vk::Offset3D { x: 0, y: top, z: 0 },
+            vk::Offset3D { x: 64, y: bottom, z: 1 },
+        ]
+    };
     let flip = vk::ImageBlit {
         src_subresource: mirrored.mip(0),
         src_offsets: corners(0, 64),
@@ -220,7 +291,11 @@ pub unsafe fn stacked_quads(args: &Args) -> Result<()> {
             commands.transition(&scene, Layout::SHADER_READ_ONLY_OPTIMAL);
             commands.render(&Pass::default().color(&mirrored, Some([0.0; 4])), || {
                 commands.bind(&mirror, &[set]);
-                Rectangle { bounds: [64.0, 0.0, -64.0, 64.0], ..Rectangle::whole(WHITE) }.draw(commands, &mirror);
+                Rectangle {
+                    bounds: [64.0, 0.0, -64.0, 64.0],
+                    ..Rectangle::whole(WHITE)
+                }
+                .draw(commands, &mirror);
             });
             commands.transition(&mirrored, Layout::TRANSFER_SRC_OPTIMAL);
             commands.transition(&canvas.image, Layout::TRANSFER_DST_OPTIMAL);

@@ -9,13 +9,30 @@ use super::support::*;
 
 /// A task shader has a mesh shader draw a moving green square twice, one above the other.
 pub unsafe fn mesh_shader(args: &Args) -> Result<()> {
-    let features = vk::PhysicalDeviceMeshShaderFeaturesEXT::builder().mesh_shader(true).task_shader(true);
-    let gpu = Gpu::with(Needs::default().extension(vk::EXT_MESH_SHADER_EXTENSION).features(features))?;
+    let features = vk::PhysicalDeviceMeshShaderFeaturesEXT::builder()
+        .mesh_shader(true)
+        .task_shader(true);
+    let gpu = Gpu::with(
+        Needs::default()
+            .extension(vk::EXT_MESH_SHADER_EXTENSION)
+            .features(features),
+    )?;
     let canvas = Canvas::new(&gpu)?;
-    let shaders = vec![shader!("programs/two_copies.task"), shader!("programs/rectangle.mesh"), COLOR_SHADER];
-    let pipeline = gpu.graphics_with("mesh", &GraphicsSpec { shaders, ..rectangle_spec() }, |info| {
-        (info.vertex_input_state, info.input_assembly_state) = (std::ptr::null(), std::ptr::null());
-    })?;
+    let shaders = vec![
+        shader!("programs/two_copies.task"),
+        shader!("programs/rectangle.mesh"),
+        COLOR_SHADER,
+    ];
+    let pipeline = gpu.graphics_with(
+        "mesh",
+        &GraphicsSpec {
+            shaders,
+            ..rectangle_spec()
+        },
+        |info| {
+            (info.vertex_input_state, info.input_assembly_state) = (std::ptr::null(), std::ptr::null());
+        },
+    )?;
     for frame in args.frames()? {
         let [upper, mut lower] = [Rectangle::moving(frame, GREEN); 2];
         lower.bounds[1] += 32.0;
@@ -34,7 +51,10 @@ pub unsafe fn mesh_shader(args: &Args) -> Result<()> {
 unsafe fn set_rectangle_state(commands: Commands<'_>, area: vk::Rect2D) {
     use vk::ExtShaderObjectExtensionDeviceCommands as Extension;
     let (device, handle) = (&commands.gpu.device, commands.handle);
-    let viewport = vk::Viewport::builder().width(SIDE as f32).height(SIDE as f32).max_depth(1.0);
+    let viewport = vk::Viewport::builder()
+        .width(SIDE as f32)
+        .height(SIDE as f32)
+        .max_depth(1.0);
     device.cmd_set_viewport_with_count(handle, &[viewport]);
     device.cmd_set_scissor_with_count(handle, &[area]);
     device.cmd_set_primitive_topology(handle, vk::PrimitiveTopology::TRIANGLE_LIST);
@@ -63,11 +83,19 @@ unsafe fn set_rectangle_state(commands: Commands<'_>, area: vk::Rect2D) {
 pub unsafe fn shader_objects(args: &Args) -> Result<()> {
     use vk::ExtShaderObjectExtensionDeviceCommands;
     let features = vk::PhysicalDeviceShaderObjectFeaturesEXT::builder().shader_object(true);
-    let gpu = Gpu::with(Needs::default().extension(vk::EXT_SHADER_OBJECT_EXTENSION).features(features))?;
+    let gpu = Gpu::with(
+        Needs::default()
+            .extension(vk::EXT_SHADER_OBJECT_EXTENSION)
+            .features(features),
+    )?;
     let canvas = Canvas::new(&gpu)?;
-    let ranges = [vk::PushConstantRange::builder().stage_flags(vk::ShaderStageFlags::ALL).size(PUSH_CONSTANT_BYTES)];
-    let (stages, code) =
-        ([RECTANGLE_SHADER.stage(), COLOR_SHADER.stage()], [RECTANGLE_SHADER.words(), COLOR_SHADER.words()]);
+    let ranges = [vk::PushConstantRange::builder()
+        .stage_flags(vk::ShaderStageFlags::ALL)
+        .size(PUSH_CONSTANT_BYTES)];
+    let (stages, code) = (
+        [RECTANGLE_SHADER.stage(), COLOR_SHADER.stage()],
+        [RECTANGLE_SHADER.words(), COLOR_SHADER.words()],
+    );
     let infos = [(0, stages[1]), (1, vk::ShaderStageFlags::empty())].map(|(index, next_stage)| {
         vk::ShaderCreateInfoEXT::builder()
             .stage(stages[index])
@@ -77,7 +105,12 @@ pub unsafe fn shader_objects(args: &Args) -> Result<()> {
             .name(b"main\0")
             .push_constant_ranges(&ranges)
     });
-    let shaders: Vec<_> = gpu.create_shaders_ext(&infos, None)?.0.into_iter().map(|shader| gpu.own(shader)).collect();
+    let shaders: Vec<_> = gpu
+        .create_shaders_ext(&infos, None)?
+        .0
+        .into_iter()
+        .map(|shader| gpu.own(shader))
+        .collect();
     for frame in args.frames()? {
         let square = Rectangle::moving(frame, BLUE);
         canvas.frame(&[square], |commands| {
@@ -98,11 +131,21 @@ unsafe fn with_descriptor_buffer(
     usage: BufferUsage,
 ) -> Result<(Buffer, impl Fn(Commands<'_>, &Pipeline))> {
     let size = gpu.get_descriptor_set_layout_size_ext(layout);
-    let buffer = gpu.buffer("descriptors", size, usage | BufferUsage::SHADER_DEVICE_ADDRESS, Memory::Host)?;
-    let binding = vk::DescriptorBufferBindingInfoEXT::builder().address(gpu.address(&buffer)).usage(usage).build();
+    let buffer = gpu.buffer(
+        "descriptors",
+        size,
+        usage | BufferUsage::SHADER_DEVICE_ADDRESS,
+        Memory::Host,
+    )?;
+    let binding = vk::DescriptorBufferBindingInfoEXT::builder()
+        .address(gpu.address(&buffer))
+        .usage(usage)
+        .build();
     Ok((buffer, move |commands: Commands<'_>, pipeline: &Pipeline| {
         commands.bind(pipeline, &[]);
-        commands.gpu.cmd_bind_descriptor_buffers_ext(commands.handle, &[binding]);
+        commands
+            .gpu
+            .cmd_bind_descriptor_buffers_ext(commands.handle, &[binding]);
         commands.gpu.cmd_set_descriptor_buffer_offsets_ext(
             commands.handle,
             pipeline.bind_point,
@@ -118,7 +161,10 @@ unsafe fn with_descriptor_buffer(
 fn descriptor_buffer_gpu() -> Result<(Gpu, vk::PhysicalDeviceDescriptorBufferPropertiesEXT)> {
     let features = vk::PhysicalDeviceDescriptorBufferFeaturesEXT::builder().descriptor_buffer(true);
     let gpu = Gpu::with(
-        Needs::default().device_addresses().extension(vk::EXT_DESCRIPTOR_BUFFER_EXTENSION).features(features),
+        Needs::default()
+            .device_addresses()
+            .extension(vk::EXT_DESCRIPTOR_BUFFER_EXTENSION)
+            .features(features),
     )?;
     let sizes = gpu.properties();
     Ok((gpu, sizes))
@@ -133,13 +179,22 @@ pub unsafe fn descriptor_buffer(args: &Args) -> Result<()> {
     let pipeline = gpu.compute_with("transform", TRANSFORM_SHADER, layout, |info| info.flags = flags)?;
     let (descriptors, bind) = with_descriptor_buffer(&gpu, layout, BufferUsage::RESOURCE_DESCRIPTOR_BUFFER_EXT)?;
     let usage = BufferUsage::STORAGE_BUFFER | BufferUsage::SHADER_DEVICE_ADDRESS;
-    let (input, output) =
-        (gpu.buffer("input", BYTES, usage, Memory::Host)?, gpu.buffer("output", BYTES, usage, Memory::Host)?);
+    let (input, output) = (
+        gpu.buffer("input", BYTES, usage, Memory::Host)?,
+        gpu.buffer("output", BYTES, usage, Memory::Host)?,
+    );
     for (binding, buffer) in (0..).zip([input, output]) {
-        let range = vk::DescriptorAddressInfoEXT::builder().address(gpu.address(&buffer)).range(BYTES);
+        let range = vk::DescriptorAddressInfoEXT::builder()
+            .address(gpu.address(&buffer))
+            .range(BYTES);
         let info = vk::DescriptorGetInfoEXT::builder().type_(DescriptorType::STORAGE_BUFFER);
         let mut descriptor = vec![0; sizes.storage_buffer_descriptor_size];
-        gpu.get_descriptor_ext(&info.data(vk::DescriptorDataEXT { storage_buffer: &*range }), &mut descriptor);
+        gpu.get_descriptor_ext(
+            &info.data(vk::DescriptorDataEXT {
+                storage_buffer: &*range,
+            }),
+            &mut descriptor,
+        );
         gpu.write(
             &descriptors,
             gpu.get_descriptor_set_layout_binding_offset_ext(layout, binding) as usize,
@@ -152,7 +207,9 @@ pub unsafe fn descriptor_buffer(args: &Args) -> Result<()> {
             bind(commands, &pipeline);
             commands.dispatch([WORDS / 64, 1, 1]);
         })?;
-        check_all("output", &gpu.read(&output)?, |index| transformed(pattern(frame, index)))?;
+        check_all("output", &gpu.read(&output)?, |index| {
+            transformed(pattern(frame, index))
+        })?;
     }
     Ok(())
 }
@@ -161,21 +218,38 @@ pub unsafe fn descriptor_buffer(args: &Args) -> Result<()> {
 pub unsafe fn descriptor_buffer_textures(args: &Args) -> Result<()> {
     let (gpu, sizes) = descriptor_buffer_gpu()?;
     let (canvas, kind) = (Canvas::new(&gpu)?, DescriptorType::COMBINED_IMAGE_SAMPLER);
-    let set_layout =
-        gpu.set_layout_with(&[Gpu::binding(0, kind, 1)], vk::DescriptorSetLayoutCreateFlags::DESCRIPTOR_BUFFER_EXT)?;
-    let (layout, flags) = (gpu.pipeline_layout(&[set_layout])?, vk::PipelineCreateFlags::DESCRIPTOR_BUFFER_EXT);
-    let pipeline =
-        gpu.graphics_with("textured", &textured_spec(), |info| (info.layout, info.flags) = (layout, flags))?;
+    let set_layout = gpu.set_layout_with(
+        &[Gpu::binding(0, kind, 1)],
+        vk::DescriptorSetLayoutCreateFlags::DESCRIPTOR_BUFFER_EXT,
+    )?;
+    let (layout, flags) = (
+        gpu.pipeline_layout(&[set_layout])?,
+        vk::PipelineCreateFlags::DESCRIPTOR_BUFFER_EXT,
+    );
+    let pipeline = gpu.graphics_with("textured", &textured_spec(), |info| {
+        (info.layout, info.flags) = (layout, flags)
+    })?;
     let usage = BufferUsage::RESOURCE_DESCRIPTOR_BUFFER_EXT | BufferUsage::SAMPLER_DESCRIPTOR_BUFFER_EXT;
     let (descriptors, bind) = with_descriptor_buffer(&gpu, set_layout, usage)?;
-    let place = descriptors.mapped.add(gpu.get_descriptor_set_layout_binding_offset_ext(set_layout, 0) as usize);
+    let place = descriptors
+        .mapped
+        .add(gpu.get_descriptor_set_layout_binding_offset_ext(set_layout, 0) as usize);
     let (sampler, image_layout) = (nearest_sampler(&gpu)?, Layout::SHADER_READ_ONLY_OPTIMAL);
-    let textures = [(plain_texture(&gpu, "red", RED)?, RED), (plain_texture(&gpu, "green", GREEN)?, GREEN)];
+    let textures = [
+        (plain_texture(&gpu, "red", RED)?, RED),
+        (plain_texture(&gpu, "green", GREEN)?, GREEN),
+    ];
     for (frame, (texture, color)) in args.frames()?.zip(textures.iter().cycle()) {
-        let image = vk::DescriptorImageInfo { sampler, image_view: texture.view, image_layout };
+        let image = vk::DescriptorImageInfo {
+            sampler,
+            image_view: texture.view,
+            image_layout,
+        };
         let info = vk::DescriptorGetInfoEXT::builder()
             .type_(kind)
-            .data(vk::DescriptorDataEXT { combined_image_sampler: &image });
+            .data(vk::DescriptorDataEXT {
+                combined_image_sampler: &image,
+            });
         gpu.get_descriptor_ext(
             &info,
             std::slice::from_raw_parts_mut(place, sizes.combined_image_sampler_descriptor_size),
@@ -193,12 +267,19 @@ pub unsafe fn descriptor_buffer_textures(args: &Args) -> Result<()> {
 /// Records a red and a green square under opposite conditions. Green is drawn in even frames and red in odd ones.
 pub unsafe fn conditional_rendering(args: &Args) -> Result<()> {
     let features = vk::PhysicalDeviceConditionalRenderingFeaturesEXT::builder().conditional_rendering(true);
-    let gpu = Gpu::with(Needs::default().extension(vk::EXT_CONDITIONAL_RENDERING_EXTENSION).features(features))?;
+    let gpu = Gpu::with(
+        Needs::default()
+            .extension(vk::EXT_CONDITIONAL_RENDERING_EXTENSION)
+            .features(features),
+    )?;
     let canvas = Canvas::new(&gpu)?;
     let predicate = gpu.host_buffer("predicate", BufferUsage::CONDITIONAL_RENDERING_EXT, &[0u32])?;
     let if_set = vk::ConditionalRenderingBeginInfoEXT::builder().buffer(predicate.handle);
     let conditions = [if_set.flags(vk::ConditionalRenderingFlagsEXT::INVERTED), if_set];
-    let squares = [Rectangle::new([8, 8, 32, 32], GREEN), Rectangle::new([24, 24, 32, 32], RED)];
+    let squares = [
+        Rectangle::new([8, 8, 32, 32], GREEN),
+        Rectangle::new([24, 24, 32, 32], RED),
+    ];
     for frame in args.frames()? {
         gpu.write(&predicate, 0, &[frame % 2])?;
         canvas.frame(&[squares[frame as usize % 2]], |commands| {
@@ -219,7 +300,14 @@ pub fn multiview(args: &Args) -> Result<()> {
     let gpu = Gpu::with(Needs::default().core(|core| core.v1_1.multiview = vk::TRUE))?;
     let mut canvas = Canvas::on(&gpu, gpu.image("canvas", Canvas::spec().layers(2))?)?;
     let shaders = vec![RECTANGLE_SHADER, shader!("programs/per_view.frag")];
-    canvas.pipeline = gpu.graphics("two views", &GraphicsSpec { shaders, view_mask: 0b11, ..rectangle_spec() })?;
+    canvas.pipeline = gpu.graphics(
+        "two views",
+        &GraphicsSpec {
+            shaders,
+            view_mask: 0b11,
+            ..rectangle_spec()
+        },
+    )?;
     for frame in args.frames()? {
         let views = [RED, BLUE].map(|color| [Rectangle::moving(frame, color)]);
         gpu.run(|commands| {

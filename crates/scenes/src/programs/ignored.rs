@@ -8,14 +8,20 @@ use super::support::*;
 pub fn junk_inheritance(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let canvas = Canvas::new(&gpu)?;
-    let begin = vk::CommandBufferBeginInfo { inheritance_info: junk(), ..Default::default() };
+    let begin = vk::CommandBufferBeginInfo {
+        inheritance_info: junk(),
+        ..Default::default()
+    };
     for frame in args.frames()? {
         let square = [Rectangle::moving(frame, RED)];
-        let buffer =
-            gpu.record_with(gpu.command_buffer(gpu.pool, vk::CommandBufferLevel::PRIMARY)?, &begin, |commands| {
+        let buffer = gpu.record_with(
+            gpu.command_buffer(gpu.pool, vk::CommandBufferLevel::PRIMARY)?,
+            &begin,
+            |commands| {
                 canvas.paint(commands, &square);
                 canvas.finish(commands);
-            })?;
+            },
+        )?;
         gpu.submit_and_wait(&[buffer])?;
         canvas.check(&square)?;
     }
@@ -27,7 +33,10 @@ pub unsafe fn junk_queue_families(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let mut spec = Canvas::spec();
     spec.info.queue_family_index_count = 0x7fff_1234;
-    let mut buffer = vk::BufferCreateInfo::builder().size(64).usage(BufferUsage::UNIFORM_BUFFER).build();
+    let mut buffer = vk::BufferCreateInfo::builder()
+        .size(64)
+        .usage(BufferUsage::UNIFORM_BUFFER)
+        .build();
     (buffer.queue_family_index_count, buffer.queue_family_indices) = (1000, junk());
     gpu.own(gpu.create_buffer(&buffer, None)?);
     Canvas::on(&gpu, gpu.image("canvas", spec)?)?.animate(args.frames()?, GREEN)
@@ -37,7 +46,10 @@ pub unsafe fn junk_queue_families(args: &Args) -> Result<()> {
 pub fn junk_unused_state(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let mut canvas = Canvas::new(&gpu)?;
-    let mut viewport = vk::PipelineViewportStateCreateInfo::builder().viewport_count(1).scissor_count(1).build();
+    let mut viewport = vk::PipelineViewportStateCreateInfo::builder()
+        .viewport_count(1)
+        .scissor_count(1)
+        .build();
     (viewport.viewports, viewport.scissors) = (junk(), junk());
     canvas.pipeline = gpu.graphics_with("junk state", &rectangle_spec(), |info| {
         info.viewport_state = &viewport;
@@ -46,7 +58,10 @@ pub fn junk_unused_state(args: &Args) -> Result<()> {
     })?;
 
     let buffer = word_buffer(&gpu, "unused", Memory::Host)?.storage();
-    let binding = vk::DescriptorSetLayoutBinding { immutable_samplers: junk(), ..Gpu::binding(0, buffer.kind(), 1) };
+    let binding = vk::DescriptorSetLayoutBinding {
+        immutable_samplers: junk(),
+        ..Gpu::binding(0, buffer.kind(), 1)
+    };
     let layout = gpu.set_layout_with(&[binding], vk::DescriptorSetLayoutCreateFlags::empty())?;
     let mut write = buffer.write(gpu.allocate_set(layout, &[(buffer.kind(), 1)])?, 0);
     let fields: &mut vk::WriteDescriptorSet = &mut write;
@@ -74,7 +89,10 @@ unsafe fn link_libraries(
         (Part::VERTEX_INPUT_INTERFACE, GraphicsSpec::new(&[])),
         (Part::PRE_RASTERIZATION_SHADERS, GraphicsSpec::new(&[RECTANGLE_SHADER])),
         (Part::FRAGMENT_SHADER, GraphicsSpec::new(&[COLOR_SHADER])),
-        (Part::FRAGMENT_OUTPUT_INTERFACE, GraphicsSpec::new(&[]).color(CANVAS_FORMAT, Blend::Opaque)),
+        (
+            Part::FRAGMENT_OUTPUT_INTERFACE,
+            GraphicsSpec::new(&[]).color(CANVAS_FORMAT, Blend::Opaque),
+        ),
     ] {
         let mut library = vk::GraphicsPipelineLibraryCreateInfoEXT::builder().flags(part).build();
         let pipeline = gpu.graphics_with("", &spec, |info| {
@@ -87,9 +105,14 @@ unsafe fn link_libraries(
     }
     let handles: Vec<_> = libraries.iter().map(|library| library.handle).collect();
     let mut link = vk::PipelineLibraryCreateInfoKHR::builder().libraries(&handles);
-    let info = vk::GraphicsPipelineCreateInfo::builder().layout(layout).push_next(&mut link);
+    let info = vk::GraphicsPipelineCreateInfo::builder()
+        .layout(layout)
+        .push_next(&mut link);
     let (linked, _) = gpu.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None)?;
-    Ok(Pipeline { handle: gpu.own(linked[0]), ..libraries[0] })
+    Ok(Pipeline {
+        handle: gpu.own(linked[0]),
+        ..libraries[0]
+    })
 }
 
 /// Chains rendering info with junk formats to the pipeline libraries that have no fragment output.
@@ -108,7 +131,9 @@ pub unsafe fn junk_library_formats(args: &Args) -> Result<()> {
 pub unsafe fn inline_shaders(args: &Args) -> Result<()> {
     let gpu = library_gpu()?;
     let set_layouts = [vk::DescriptorSetLayout::null(), gpu.set_layout(&[])?];
-    let ranges = [vk::PushConstantRange::builder().stage_flags(vk::ShaderStageFlags::ALL).size(PUSH_CONSTANT_BYTES)];
+    let ranges = [vk::PushConstantRange::builder()
+        .stage_flags(vk::ShaderStageFlags::ALL)
+        .size(PUSH_CONSTANT_BYTES)];
     let with_null = vk::PipelineLayoutCreateInfo::builder()
         .flags(vk::PipelineLayoutCreateFlags::INDEPENDENT_SETS_EXT)
         .set_layouts(&set_layouts)
@@ -116,8 +141,11 @@ pub unsafe fn inline_shaders(args: &Args) -> Result<()> {
     gpu.own(gpu.create_pipeline_layout(&with_null, None)?);
 
     let code = [RECTANGLE_SHADER, COLOR_SHADER].map(|shader| shader.words());
-    let modules =
-        code.each_ref().map(|words| vk::ShaderModuleCreateInfo::builder().code(words).code_size(words.len() * 4));
+    let modules = code.each_ref().map(|words| {
+        vk::ShaderModuleCreateInfo::builder()
+            .code(words)
+            .code_size(words.len() * 4)
+    });
     let pipeline = link_libraries(&gpu, gpu.pipeline_layout(&[])?, |part, info| {
         if info.stage_count == 1 {
             let stage = &mut *info.stages.cast_mut();
@@ -157,11 +185,21 @@ pub unsafe fn dynamic_blending(args: &Args) -> Result<()> {
         .extended_dynamic_state3_color_blend_enable(true)
         .extended_dynamic_state3_color_blend_equation(true)
         .extended_dynamic_state3_color_write_mask(true);
-    let gpu = Gpu::with(Needs::default().extension(vk::EXT_EXTENDED_DYNAMIC_STATE3_EXTENSION).features(features))?;
+    let gpu = Gpu::with(
+        Needs::default()
+            .extension(vk::EXT_EXTENDED_DYNAMIC_STATE3_EXTENSION)
+            .features(features),
+    )?;
     let mut canvas = Canvas::new(&gpu)?;
-    let states = [Dynamic::COLOR_BLEND_ENABLE_EXT, Dynamic::COLOR_BLEND_EQUATION_EXT, Dynamic::COLOR_WRITE_MASK_EXT];
-    canvas.pipeline =
-        gpu.graphics("dynamic blending", &states.into_iter().fold(rectangle_spec(), GraphicsSpec::dynamic))?;
+    let states = [
+        Dynamic::COLOR_BLEND_ENABLE_EXT,
+        Dynamic::COLOR_BLEND_EQUATION_EXT,
+        Dynamic::COLOR_WRITE_MASK_EXT,
+    ];
+    canvas.pipeline = gpu.graphics(
+        "dynamic blending",
+        &states.into_iter().fold(rectangle_spec(), GraphicsSpec::dynamic),
+    )?;
     args.frames()?.try_for_each(|frame| {
         canvas.frame(&[Rectangle::moving(frame, GREEN)], |commands| {
             gpu.cmd_set_color_blend_enable_ext(commands.handle, 0, &[vk::FALSE]);
@@ -177,13 +215,21 @@ pub fn immutable_sampler(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let kind = DescriptorType::COMBINED_IMAGE_SAMPLER;
     let sampler = nearest_sampler(&gpu)?;
-    let binding = vk::DescriptorSetLayoutBinding { immutable_samplers: &sampler, ..Gpu::binding(0, kind, 1) };
+    let binding = vk::DescriptorSetLayoutBinding {
+        immutable_samplers: &sampler,
+        ..Gpu::binding(0, kind, 1)
+    };
     let set_layout = gpu.set_layout_with(&[binding], vk::DescriptorSetLayoutCreateFlags::empty())?;
     let layout = gpu.pipeline_layout(&[set_layout])?;
-    let pipeline =
-        Pipeline { set_layout, ..gpu.graphics_with("textured", &textured_spec(), |info| info.layout = layout)? };
+    let pipeline = Pipeline {
+        set_layout,
+        ..gpu.graphics_with("textured", &textured_spec(), |info| info.layout = layout)?
+    };
     let texture = plain_texture(&gpu, "blue", BLUE)?;
-    let set = gpu.descriptor_set(&pipeline, &[texture.sampled(vk::Sampler::from_raw(junk::<u8>() as u64))])?;
+    let set = gpu.descriptor_set(
+        &pipeline,
+        &[texture.sampled(vk::Sampler::from_raw(junk::<u8>() as u64))],
+    )?;
     Canvas::new(&gpu)?.moving_square(args, &pipeline, &[set], BLUE)
 }
 
@@ -191,13 +237,23 @@ pub fn immutable_sampler(args: &Args) -> Result<()> {
 pub fn depth_without_stencil(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let format = depth_stencil_format(&gpu)?;
-    let depth = gpu.image("depth", ImageSpec::new(format, [SIDE; 2], ImageUsage::DEPTH_STENCIL_ATTACHMENT))?;
-    let canvas =
-        Canvas { pipeline: gpu.graphics("depth test", &rectangle_spec().depth(format))?, ..Canvas::new(&gpu)? };
+    let depth = gpu.image(
+        "depth",
+        ImageSpec::new(format, [SIDE; 2], ImageUsage::DEPTH_STENCIL_ATTACHMENT),
+    )?;
+    let canvas = Canvas {
+        pipeline: gpu.graphics("depth test", &rectangle_spec().depth(format))?,
+        ..Canvas::new(&gpu)?
+    };
     for frame in args.frames()? {
-        let (near, far) = (Rectangle::moving(frame, GREEN).at_depth(0.25), Rectangle::whole(RED).at_depth(0.75));
+        let (near, far) = (
+            Rectangle::moving(frame, GREEN).at_depth(0.25),
+            Rectangle::whole(RED).at_depth(0.75),
+        );
         canvas.frame(&[far, near], |commands| {
-            commands.render(&canvas.pass().depth(&depth, Some(1.0)), || canvas.draw(commands, &[near, far]));
+            commands.render(&canvas.pass().depth(&depth, Some(1.0)), || {
+                canvas.draw(commands, &[near, far])
+            });
         })?;
     }
     Ok(())

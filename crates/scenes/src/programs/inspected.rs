@@ -22,7 +22,11 @@ fn placement([x, y]: [f32; 2], color: Rgba) -> [f32; 64] {
 }
 
 fn surface_pipeline(gpu: &Gpu) -> Result<Pipeline> {
-    let attributes = [(Format::R16G16_UNORM, 16), (Format::R32G32B32_SFLOAT, 0), (Format::R8G8B8A8_SNORM, 12)];
+    let attributes = [
+        (Format::R16G16_UNORM, 16),
+        (Format::R32G32B32_SFLOAT, 0),
+        (Format::R8G8B8A8_SNORM, 12),
+    ];
     let shaders = [shader!("programs/surface.vert"), COLOR_SHADER];
     let mut spec = GraphicsSpec::new(&shaders)
         .color(CANVAS_FORMAT, Blend::Alpha)
@@ -33,7 +37,14 @@ fn surface_pipeline(gpu: &Gpu) -> Result<Pipeline> {
         .dynamic(vk::DynamicState::CULL_MODE)
         .dynamic(vk::DynamicState::VERTEX_INPUT_BINDING_STRIDE);
     spec.topology = vk::PrimitiveTopology::TRIANGLE_STRIP;
-    let (entries, scale) = ([vk::SpecializationMapEntry { constant_id: 7, offset: 0, size: 4 }], 2f32.to_le_bytes());
+    let (entries, scale) = (
+        [vk::SpecializationMapEntry {
+            constant_id: 7,
+            offset: 0,
+            size: 4,
+        }],
+        2f32.to_le_bytes(),
+    );
     let constants = vk::SpecializationInfo::builder().map_entries(&entries).data(&scale);
     let mut stages = [gpu.stage(shaders[0])?, gpu.stage(shaders[1])?];
     stages[0].specialization_info = &*constants;
@@ -60,7 +71,10 @@ pub unsafe fn labelled_meshes(args: &Args) -> Result<()> {
     let block_of = |buffer: &Buffer| {
         Descriptor::Buffer(
             DescriptorType::UNIFORM_BUFFER_DYNAMIC,
-            vk::DescriptorBufferInfo { range: 96, ..buffer.info() },
+            vk::DescriptorBufferInfo {
+                range: 96,
+                ..buffer.info()
+            },
         )
     };
     let set = gpu.descriptor_set(&pipeline, &[block_of(&placements)])?;
@@ -118,7 +132,11 @@ const SAMPLES: [(Format, usize, u128); 19] = [
     // Bases of 0x8, 0x4 and 0x0 in both halves, and the modifier +2.
     (Format::ETC2_R8G8B8_UNORM_BLOCK, 8, 0x00_44_88),
     // A block of one colour.
-    (Format::ASTC_4X4_UNORM_BLOCK, 16, 0xffff_0000_ffff_3333_ffff_ffff_ffff_fdfc),
+    (
+        Format::ASTC_4X4_UNORM_BLOCK,
+        16,
+        0xffff_0000_ffff_3333_ffff_ffff_ffff_fdfc,
+    ),
 ];
 
 /// Fills one subresource of an image with copies of a texel or a block.
@@ -126,7 +144,13 @@ unsafe fn fill(gpu: &Gpu, image: &Image, copy: vk::BufferImageCopy, bytes: &[u8]
     let staging = gpu.host_buffer("", BufferUsage::TRANSFER_SRC, &bytes.repeat(64))?;
     gpu.run(|commands| {
         commands.transition(image, Layout::TRANSFER_DST_OPTIMAL);
-        gpu.cmd_copy_buffer_to_image(commands.handle, staging.handle, image.handle, image.layout.get(), &[copy]);
+        gpu.cmd_copy_buffer_to_image(
+            commands.handle,
+            staging.handle,
+            image.handle,
+            image.layout.get(),
+            &[copy],
+        );
     })
 }
 
@@ -136,7 +160,10 @@ pub unsafe fn texel_formats(_: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let spec = |format| ImageSpec::new(format, [8, 8], ImageUsage::TRANSFER_DST);
     for (format, size, bits) in SAMPLES {
-        if gpu.supported_format(&[format], vk::FormatFeatureFlags::TRANSFER_DST).is_ok() {
+        if gpu
+            .supported_format(&[format], vk::FormatFeatureFlags::TRANSFER_DST)
+            .is_ok()
+        {
             let image = gpu.image(&format!("{format:?}"), spec(format))?;
             fill(&gpu, &image, image.buffer_copy(0), &bits.to_le_bytes()[..size])?;
         }
@@ -147,7 +174,10 @@ pub unsafe fn texel_formats(_: &Args) -> Result<()> {
     let (cube, volume) = (gpu.image("cube", cube)?, gpu.image("volume", volume)?);
     for (mip, layer) in (0..2).flat_map(|mip| (0..6).map(move |layer| (mip, layer))) {
         let mut copy = cube.buffer_copy(mip);
-        (copy.image_subresource.base_array_layer, copy.image_subresource.layer_count) = (layer, 1);
+        (
+            copy.image_subresource.base_array_layer,
+            copy.image_subresource.layer_count,
+        ) = (layer, 1);
         fill(&gpu, &cube, copy, &[(10 * mip + layer) as u8])?;
     }
     for slice in 0..4 {

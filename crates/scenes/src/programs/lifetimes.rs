@@ -9,9 +9,13 @@ pub fn early_destruction(args: &Args) -> Result<()> {
     let gpu = Gpu::with(Needs::default().core(|core| core.v1_3.maintenance4 = vk::TRUE))?;
     let mut transform = Transform::new(&gpu, args)?;
     let (set_layout, mut module) = (gpu.set_layout(&TRANSFORM_BINDINGS)?, vk::ShaderModule::null());
-    transform.pipeline = gpu.compute_with("orphan", TRANSFORM_SHADER, set_layout, |info| module = info.stage.module)?;
-    transform.set =
-        gpu.descriptor_set(&transform.pipeline, &[transform.input.storage(), transform.output.storage()])?;
+    transform.pipeline = gpu.compute_with("orphan", TRANSFORM_SHADER, set_layout, |info| {
+        module = info.stage.module
+    })?;
+    transform.set = gpu.descriptor_set(
+        &transform.pipeline,
+        &[transform.input.storage(), transform.output.storage()],
+    )?;
     gpu.destroy(module);
     gpu.destroy(set_layout);
     args.frames()?.try_for_each(|frame| transform.fill_and_run(frame))
@@ -75,8 +79,14 @@ pub unsafe fn compile_required(args: &Args) -> Result<()> {
     let gpu = Gpu::with(Needs::default().core(|core| core.v1_3.pipeline_creation_cache_control = vk::TRUE))?;
     let mut transform = Transform::new(&gpu, args)?;
     let stage = gpu.stage(TRANSFORM_SHADER)?;
-    let info = vk::ComputePipelineCreateInfo::builder().stage(stage).layout(transform.pipeline.layout);
-    let infos = [info, info.flags(vk::PipelineCreateFlags::FAIL_ON_PIPELINE_COMPILE_REQUIRED), info];
+    let info = vk::ComputePipelineCreateInfo::builder()
+        .stage(stage)
+        .layout(transform.pipeline.layout);
+    let infos = [
+        info,
+        info.flags(vk::PipelineCreateFlags::FAIL_ON_PIPELINE_COMPILE_REQUIRED),
+        info,
+    ];
     let (handles, status) = gpu.create_compute_pipelines(vk::PipelineCache::null(), &infos, None)?;
     eprintln!("creation returned {status:?}");
     let fallback = transform.pipeline.handle;

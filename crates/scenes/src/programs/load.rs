@@ -10,13 +10,29 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 use super::support::*;
 
 const PAGE: usize = 4096;
-const FAULTS: [&str; 8] = ["none", "abort", "segv", "kill", "read", "handler-early", "handler-late", "blocked-segv"];
+const FAULTS: [&str; 8] = [
+    "none",
+    "abort",
+    "segv",
+    "kill",
+    "read",
+    "handler-early",
+    "handler-late",
+    "blocked-segv",
+];
 
 /// The one page on which the program's own handler expects faults.
 static GUARD_PAGE: AtomicPtr<c_void> = AtomicPtr::new(ptr::null_mut());
 
 unsafe fn inaccessible_page() -> *mut c_void {
-    libc::mmap(ptr::null_mut(), PAGE, libc::PROT_NONE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS, -1, 0)
+    libc::mmap(
+        ptr::null_mut(),
+        PAGE,
+        libc::PROT_NONE,
+        libc::MAP_PRIVATE | libc::MAP_ANONYMOUS,
+        -1,
+        0,
+    )
 }
 
 /// As a managed runtime does, repairs faults on its own page and treats any other as fatal.
@@ -50,7 +66,13 @@ unsafe fn block_segv() {
 
 unsafe fn crash_if_asked(fault: &str) {
     // The crash is on purpose, so it should leave no core file.
-    libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
+    libc::setrlimit(
+        libc::RLIMIT_CORE,
+        &libc::rlimit {
+            rlim_cur: 0,
+            rlim_max: 0,
+        },
+    );
     match fault {
         "abort" => libc::abort(),
         "segv" => inaccessible_page().cast::<u8>().write_volatile(1),
@@ -64,7 +86,8 @@ unsafe fn copy_with_read(buffer: &Buffer, bytes: &[u8]) -> Result<()> {
     let mut file = File::from_raw_fd(libc::memfd_create(c"asset".as_ptr(), 0));
     file.write_all(bytes)?;
     file.rewind()?;
-    file.read_exact(std::slice::from_raw_parts_mut(buffer.mapped, bytes.len())).context("cannot read into the mapping")
+    file.read_exact(std::slice::from_raw_parts_mut(buffer.mapped, bytes.len()))
+        .context("cannot read into the mapping")
 }
 
 /// Each frame writes `--draws` small squares to mapped memory and draws them one by one. `--out` saves the last frame
@@ -80,7 +103,12 @@ pub unsafe fn load(args: &Args) -> Result<()> {
     let pipeline = gpu.graphics("instanced", &instanced_spec())?;
     let draws: u32 = args.value("draws", 256)?;
     let size = u64::from(draws) * size_of::<Rectangle>() as u64;
-    let instances = gpu.buffer("squares", size, BufferUsage::VERTEX_BUFFER, args.value("memory", Memory::Host)?)?;
+    let instances = gpu.buffer(
+        "squares",
+        size,
+        BufferUsage::VERTEX_BUFFER,
+        args.value("memory", Memory::Host)?,
+    )?;
     match fault {
         "handler-late" => install_handler(),
         "blocked-segv" => block_segv(),
@@ -122,5 +150,6 @@ pub unsafe fn load(args: &Args) -> Result<()> {
             painted(last_in_cell.map(square).as_slice(), pixel)
         })?;
     }
-    args.text("out").map_or(Ok(()), |path| save_ppm(path, [SIDE; 2], &gpu.read(&canvas.readback)?))
+    args.text("out")
+        .map_or(Ok(()), |path| save_ppm(path, [SIDE; 2], &gpu.read(&canvas.readback)?))
 }

@@ -13,7 +13,13 @@ const PLACED_USAGE: BufferUsage = BufferUsage::STORAGE_BUFFER.union(BufferUsage:
 pub unsafe fn place(gpu: &Gpu, name: &str, memory: vk::DeviceMemory, base: *mut u8, offset: u64) -> Result<Buffer> {
     let handle = gpu.unbound_buffer(name, BYTES, PLACED_USAGE)?;
     gpu.bind_buffer_memory(handle, memory, offset)?;
-    Ok(Buffer { handle, memory, size: BYTES, kind: Memory::Host, mapped: base.wrapping_add(offset as usize) })
+    Ok(Buffer {
+        handle,
+        memory,
+        size: BYTES,
+        kind: Memory::Host,
+        mapped: base.wrapping_add(offset as usize),
+    })
 }
 
 /// What the buffers of [`place`] need, which is the same for all of them.
@@ -21,17 +27,31 @@ unsafe fn placed_requirements(gpu: &Gpu) -> Result<vk::MemoryRequirements> {
     let probe = gpu.unbound_buffer("", BYTES, PLACED_USAGE)?;
     let requirements = gpu.get_buffer_memory_requirements(probe);
     gpu.destroy(probe);
-    Ok(vk::MemoryRequirements { size: requirements.size.next_multiple_of(requirements.alignment), ..requirements })
+    Ok(vk::MemoryRequirements {
+        size: requirements.size.next_multiple_of(requirements.alignment),
+        ..requirements
+    })
 }
 
 /// The GPU's output and the host's input share one page, and each frame's input comes from the last one's output.
 pub fn shared_page(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
-    let page = gpu.buffer("page", 512, BufferUsage::STORAGE_BUFFER, args.value("memory", Memory::Host)?)?;
+    let page = gpu.buffer(
+        "page",
+        512,
+        BufferUsage::STORAGE_BUFFER,
+        args.value("memory", Memory::Host)?,
+    )?;
     let pipeline = gpu.compute("transform", TRANSFORM_SHADER, &TRANSFORM_BINDINGS)?;
-    let halves = [0, 256].map(|offset| vk::DescriptorBufferInfo { buffer: page.handle, offset, range: 256 });
-    let set =
-        gpu.descriptor_set(&pipeline, &halves.map(|half| Descriptor::Buffer(DescriptorType::STORAGE_BUFFER, half)))?;
+    let halves = [0, 256].map(|offset| vk::DescriptorBufferInfo {
+        buffer: page.handle,
+        offset,
+        range: 256,
+    });
+    let set = gpu.descriptor_set(
+        &pipeline,
+        &halves.map(|half| Descriptor::Buffer(DescriptorType::STORAGE_BUFFER, half)),
+    )?;
     let mut input: Vec<u32> = (0..64).collect();
     for frame in args.frames()? {
         gpu.write(&page, 0, &input)?;
@@ -40,7 +60,9 @@ pub fn shared_page(args: &Args) -> Result<()> {
             commands.dispatch([1, 1, 1]);
         })?;
         input = gpu.read(&page)?.split_off(64);
-        check_all("output", &input, |index| (0..=frame).fold(index, |word, _| transformed(word)))?;
+        check_all("output", &input, |index| {
+            (0..=frame).fold(index, |word, _| transformed(word))
+        })?;
     }
     Ok(())
 }
@@ -65,7 +87,9 @@ pub fn rewritten_word(args: &Args) -> Result<()> {
 pub unsafe fn partial_flush(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let transform = Transform::new(&gpu, args)?;
-    let start = vk::MappedMemoryRange::builder().memory(transform.input.memory).size(gpu.limits.non_coherent_atom_size);
+    let start = vk::MappedMemoryRange::builder()
+        .memory(transform.input.memory)
+        .size(gpu.limits.non_coherent_atom_size);
     for frame in args.frames()? {
         gpu.write(&transform.input, 0, &pattern_words(frame)[..16])?;
         gpu.flush_mapped_memory_ranges(&[start])?;
@@ -125,15 +149,29 @@ pub unsafe fn mapped_image(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let image = gpu.unbound_image("canvas", Canvas::spec())?;
     let handle = gpu.unbound_buffer("vertices", 256, BufferUsage::VERTEX_BUFFER)?;
-    let (for_image, for_buffer) =
-        (gpu.get_image_memory_requirements(image), gpu.get_buffer_memory_requirements(handle));
-    let offset = for_buffer.size.next_multiple_of(for_image.alignment.max(gpu.limits.buffer_image_granularity));
+    let (for_image, for_buffer) = (
+        gpu.get_image_memory_requirements(image),
+        gpu.get_buffer_memory_requirements(handle),
+    );
+    let offset = for_buffer
+        .size
+        .next_multiple_of(for_image.alignment.max(gpu.limits.buffer_image_granularity));
     let memory_type_bits = for_image.memory_type_bits & for_buffer.memory_type_bits;
-    let both = vk::MemoryRequirements { size: offset + for_image.size, memory_type_bits, ..for_image };
+    let both = vk::MemoryRequirements {
+        size: offset + for_image.size,
+        memory_type_bits,
+        ..for_image
+    };
     let memory = gpu.allocate(both, Memory::Host)?;
     gpu.bind_buffer_memory(handle, memory, 0)?;
     gpu.bind_image_memory(image, memory, offset)?;
-    let vertices = Buffer { handle, memory, size: 256, kind: Memory::Host, mapped: gpu.map(memory)? };
+    let vertices = Buffer {
+        handle,
+        memory,
+        size: 256,
+        kind: Memory::Host,
+        mapped: gpu.map(memory)?,
+    };
     let canvas = Canvas::on(&gpu, gpu.wrap_image(image, Canvas::spec())?)?;
     let pipeline = gpu.graphics("instanced", &instanced_spec())?;
 
@@ -143,11 +181,14 @@ pub unsafe fn mapped_image(args: &Args) -> Result<()> {
         trail.push(Rectangle::moving(frame, [RED, GREEN, BLUE][frame as usize % 3]));
         gpu.write(&vertices, 0, &trail[frame as usize..])?;
         canvas.frame(&trail, |commands| {
-            commands.render(&Pass::default().color(&canvas.image, (frame == 0).then(|| to_floats(BLACK))), || {
-                commands.bind(&pipeline, &[]);
-                commands.bind_vertices(0, &vertices);
-                commands.draw(6, 1);
-            });
+            commands.render(
+                &Pass::default().color(&canvas.image, (frame == 0).then(|| to_floats(BLACK))),
+                || {
+                    commands.bind(&pipeline, &[]);
+                    commands.bind_vertices(0, &vertices);
+                    commands.draw(6, 1);
+                },
+            );
         })?;
     }
     Ok(())
@@ -157,9 +198,17 @@ pub unsafe fn mapped_image(args: &Args) -> Result<()> {
 pub unsafe fn aliased_buffers(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let requirements = placed_requirements(&gpu)?;
-    Unsupported::unless((BYTES / 2).is_multiple_of(requirements.alignment), "small buffer alignments")?;
-    let memory =
-        gpu.allocate(vk::MemoryRequirements { size: requirements.size * 2, ..requirements }, Memory::Device)?;
+    Unsupported::unless(
+        (BYTES / 2).is_multiple_of(requirements.alignment),
+        "small buffer alignments",
+    )?;
+    let memory = gpu.allocate(
+        vk::MemoryRequirements {
+            size: requirements.size * 2,
+            ..requirements
+        },
+        Memory::Device,
+    )?;
     let written = place(&gpu, "written", memory, std::ptr::null_mut(), 0)?;
     let read = place(&gpu, "read", memory, std::ptr::null_mut(), BYTES / 2)?;
     let first = Transform::between(&gpu, word_buffer(&gpu, "input", Memory::Host)?, written)?;
@@ -167,7 +216,11 @@ pub unsafe fn aliased_buffers(args: &Args) -> Result<()> {
     let second = Transform::between(&gpu, read, word_buffer(&gpu, "output", Memory::Host)?)?;
     for frame in args.frames()? {
         first.fill(frame)?;
-        gpu.frame(|commands| [&filler, &first, &second].into_iter().for_each(|step| step.record(commands)))?;
+        gpu.frame(|commands| {
+            [&filler, &first, &second]
+                .into_iter()
+                .for_each(|step| step.record(commands))
+        })?;
         check_all("output", &gpu.read(&second.output)?, |index| {
             let source = if index < WORDS / 2 { index + WORDS / 2 } else { index };
             transformed(transformed(pattern(frame, source)))
@@ -181,7 +234,10 @@ pub unsafe fn imported_buffer(gpu: &Gpu, size: u64, usage: BufferUsage) -> Resul
     let limits: vk::PhysicalDeviceExternalMemoryHostPropertiesEXT = gpu.properties();
     let handle_type = vk::ExternalMemoryHandleTypeFlags::HOST_ALLOCATION_EXT;
     let mut external = vk::ExternalMemoryBufferCreateInfo::builder().handle_types(handle_type);
-    let info = vk::BufferCreateInfo::builder().size(size).usage(usage).push_next(&mut external);
+    let info = vk::BufferCreateInfo::builder()
+        .size(size)
+        .usage(usage)
+        .push_next(&mut external);
     let handle = gpu.own(gpu.create_buffer(&info, None)?);
     let requirements = gpu.get_buffer_memory_requirements(handle);
 
@@ -190,15 +246,24 @@ pub unsafe fn imported_buffer(gpu: &Gpu, size: u64, usage: BufferUsage) -> Resul
     let mapped = alloc::alloc_zeroed(block);
     let mut allowed = vk::MemoryHostPointerPropertiesEXT::default();
     gpu.get_memory_host_pointer_properties_ext(handle_type, &*mapped.cast(), &mut allowed)?;
-    let mut import =
-        vk::ImportMemoryHostPointerInfoEXT { handle_type, host_pointer: mapped.cast(), ..Default::default() };
+    let mut import = vk::ImportMemoryHostPointerInfoEXT {
+        handle_type,
+        host_pointer: mapped.cast(),
+        ..Default::default()
+    };
     let info = vk::MemoryAllocateInfo::builder()
         .allocation_size(block.size() as u64)
         .memory_type_index(gpu.memory_type(allowed.memory_type_bits & requirements.memory_type_bits, Memory::Host)?)
         .push_next(&mut import);
     let memory = gpu.own(gpu.allocate_memory(&info, None)?);
     gpu.bind_buffer_memory(handle, memory, 0)?;
-    Ok(Buffer { handle, memory, size, kind: Memory::Host, mapped })
+    Ok(Buffer {
+        handle,
+        memory,
+        size,
+        kind: Memory::Host,
+        mapped,
+    })
 }
 
 /// Its input is its own memory, imported by pointer and never mapped.

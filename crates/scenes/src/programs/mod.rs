@@ -169,5 +169,9 @@ pub fn main(mut arguments: impl Iterator<Item = String>) -> ExitCode {
         return ExitCode::SUCCESS;
     };
     eprintln!("{name}: {error:#}");
-    ExitCode::from(if error.is::<Unsupported>() { UNSUPPORTED_STATUS } else { 1 })
+    ExitCode::from(if error.is::<Unsupported>() {
+        UNSUPPORTED_STATUS
+    } else {
+        1
+    })
 }

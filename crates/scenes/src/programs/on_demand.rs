@@ -35,13 +35,29 @@ pub unsafe fn in_application(_: &Args) -> Result<()> {
     type GetApi = unsafe extern "C" fn(c_int, *mut *const *const c_void) -> c_int;
     let get_api = std::mem::transmute::<*mut c_void, GetApi>(libc::dlsym(library, c"RENDERDOC_GetAPI".as_ptr()));
     let (mut api, mut minor) = (null(), 0);
-    check("versions", [20000, 10401].map(|version| get_api(version, &raw mut api)), [0, 1])?;
+    check(
+        "versions",
+        [20000, 10401].map(|version| get_api(version, &raw mut api)),
+        [0, 1],
+    )?;
     call!(api[0](null_mut() => *mut c_int, &raw mut minor => *mut c_int, null_mut() => *mut c_int));
     check("minor version", minor, 6)?;
-    check("options set", [3, 99].map(|option| call!(api[1](option => u32, 1 => u32) -> c_int)), [1, 0])?;
-    check("options", [3, 2, 99].map(|option| call!(api[3](option => u32) -> u32)), [1, 0, u32::MAX])?;
+    check(
+        "options set",
+        [3, 99].map(|option| call!(api[1](option => u32, 1 => u32) -> c_int)),
+        [1, 0],
+    )?;
+    check(
+        "options",
+        [3, 2, 99].map(|option| call!(api[3](option => u32) -> u32)),
+        [1, 0, u32::MAX],
+    )?;
     call!(api[11](c"own/scene.rdc".as_ptr() => *const c_char));
-    ensure!(CStr::from_ptr(call!(api[12]() -> *const c_char)).to_bytes().ends_with(b"/own/scene"));
+    ensure!(
+        CStr::from_ptr(call!(api[12]() -> *const c_char))
+            .to_bytes()
+            .ends_with(b"/own/scene")
+    );
 
     let gpu = Gpu::new()?;
     let (canvas, any) = (Canvas::new(&gpu)?, null::<c_void>());
@@ -50,18 +66,33 @@ pub unsafe fn in_application(_: &Args) -> Result<()> {
     check("capturing", call!(api[20]() -> u32), 1)?;
     call!(api[26](c"the title".as_ptr() => *const c_char));
     canvas.animate(1..2, GREEN)?;
-    check("ended", call!(api[21](any => *const c_void, any => *const c_void) -> u32), 1)?;
+    check(
+        "ended",
+        call!(api[21](any => *const c_void, any => *const c_void) -> u32),
+        1,
+    )?;
     call!(api[23](null() => *const c_char, c"the comments".as_ptr() => *const c_char));
     call!(api[19](any => *const c_void, any => *const c_void));
     canvas.animate(2..3, BLUE)?;
-    check("discarded", call!(api[24](any => *const c_void, any => *const c_void) -> u32), 1)?;
-    check("capturing, captures", [call!(api[20]() -> u32), call!(api[13]() -> u32)], [0, 1])?;
+    check(
+        "discarded",
+        call!(api[24](any => *const c_void, any => *const c_void) -> u32),
+        1,
+    )?;
+    check(
+        "capturing, captures",
+        [call!(api[20]() -> u32), call!(api[13]() -> u32)],
+        [0, 1],
+    )?;
 
     let (mut path, mut length) = ([0; 4096], 0);
     let mut get_capture = |index| call!(api[14](index => u32, path.as_mut_ptr() => *mut c_char, &raw mut length => *mut u32, null_mut() => *mut u64) -> u32);
     check("captures found", [get_capture(1), get_capture(0)], [0, 1])?;
     let path = CStr::from_ptr(path.as_ptr());
-    ensure!(length as usize == path.count_bytes() + 1 && Path::new(path.to_str()?).is_file(), "no file {path:?}");
+    ensure!(
+        length as usize == path.count_bytes() + 1 && Path::new(path.to_str()?).is_file(),
+        "no file {path:?}"
+    );
     call!(api[22](2 => u32));
     canvas.animate(3..7, RED)
 }
@@ -87,7 +118,11 @@ pub unsafe fn invalid_calls(_: &Args) -> Result<()> {
     let messenger = gpu.instance.create_debug_utils_messenger_ext(&listener, None)?;
     let sampler = gpu.create_sampler(&vk::SamplerCreateInfo::builder().min_lod(2.0).max_lod(1.0), None)?;
     gpu.destroy_sampler(sampler, None);
-    gpu.run(|commands| [1.0, 2.0, 1.0].into_iter().for_each(|width| gpu.cmd_set_line_width(commands.handle, width)))?;
+    gpu.run(|commands| {
+        [1.0, 2.0, 1.0]
+            .into_iter()
+            .for_each(|width| gpu.cmd_set_line_width(commands.handle, width))
+    })?;
     gpu.instance.destroy_debug_utils_messenger_ext(messenger, None);
     Ok(())
 }
@@ -95,10 +130,18 @@ pub unsafe fn invalid_calls(_: &Args) -> Result<()> {
 /// Maps 1000 bytes at offset 256 of an allocation named `victim`, and writes one byte at `--at` in that mapping.
 pub unsafe fn overrun(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
-    let memory =
-        gpu.allocate(vk::MemoryRequirements { size: 4096, alignment: 1, memory_type_bits: !0 }, Memory::Host)?;
+    let memory = gpu.allocate(
+        vk::MemoryRequirements {
+            size: 4096,
+            alignment: 1,
+            memory_type_bits: !0,
+        },
+        Memory::Host,
+    )?;
     gpu.name(memory, "victim")?;
-    let mapping = gpu.map_memory(memory, 256, 1000, vk::MemoryMapFlags::empty())?.cast::<u8>();
+    let mapping = gpu
+        .map_memory(memory, 256, 1000, vk::MemoryMapFlags::empty())?
+        .cast::<u8>();
     mapping.offset(args.value("at", 1000)?).write_volatile(1);
     Canvas::new(&gpu)?.animate(0..2, RED)?;
     gpu.unmap_memory(memory);

@@ -2,7 +2,9 @@
 
 use super::support::*;
 
-const PLANTS: [&str; 9] = ["none", "blend", "constant", "shader", "texel", "vertex", "draw", "order", "ids"];
+const PLANTS: [&str; 9] = [
+    "none", "blend", "constant", "shader", "texel", "vertex", "draw", "order", "ids",
+];
 const YELLOW: Rgba = [255, 255, 0, 255];
 
 /// Draws a red texture of 4 x 4 texels over the canvas (`Backdrop`), `--dots N` green dots of one pixel from (0, 32) on
@@ -19,18 +21,29 @@ const YELLOW: Rgba = [255, 255, 0, 255];
 /// | `order` | dot 5 is drawn last of the dots |
 /// | `ids` | nothing that is drawn: objects have other ids, and data reaches the GPU another way |
 pub fn planted(args: &Args) -> Result<()> {
-    let (plant, from, dots) =
-        (args.text("plant").unwrap_or("none"), args.value("from", 0)?, args.value("dots", 12u32)?);
-    ensure!(PLANTS.contains(&plant) && dots > 5, "--plant is one of {PLANTS:?}, and there are more than five dots");
+    let (plant, from, dots) = (
+        args.text("plant").unwrap_or("none"),
+        args.value("from", 0)?,
+        args.value("dots", 12u32)?,
+    );
+    ensure!(
+        PLANTS.contains(&plant) && dots > 5,
+        "--plant is one of {PLANTS:?}, and there are more than five dots"
+    );
     let gpu = Gpu::new()?;
     if plant == "ids" {
         plain_texture(&gpu, "", WHITE)?;
     }
     let (canvas, sampler) = (Canvas::new(&gpu)?, nearest_sampler(&gpu)?);
-    let (textured, instanced) =
-        (gpu.graphics("textured", &textured_spec())?, gpu.graphics("instanced", &instanced_spec())?);
+    let (textured, instanced) = (
+        gpu.graphics("textured", &textured_spec())?,
+        gpu.graphics("instanced", &instanced_spec())?,
+    );
     let shaders = [RECTANGLE_SHADER, shader!("programs/swizzled.frag")];
-    let swizzled = gpu.graphics("swizzled", &GraphicsSpec::new(&shaders).color(CANVAS_FORMAT, Blend::Opaque))?;
+    let swizzled = gpu.graphics(
+        "swizzled",
+        &GraphicsSpec::new(&shaders).color(CANVAS_FORMAT, Blend::Opaque),
+    )?;
     let added = GraphicsSpec::new(&[RECTANGLE_SHADER, COLOR_SHADER]).color(CANVAS_FORMAT, Blend::Additive);
     let added = gpu.graphics("added", &added)?;
 
@@ -40,7 +53,11 @@ pub fn planted(args: &Args) -> Result<()> {
         let has = |name: &str| plant == name && frame >= from;
         let mut texels = [RED; 16];
         texels[3 * 4 + 1] = choose("texel", GREEN, RED);
-        let texture = gpu.texture("backdrop", ImageSpec::new(CANVAS_FORMAT, [4, 4], ImageUsage::SAMPLED), &texels)?;
+        let texture = gpu.texture(
+            "backdrop",
+            ImageSpec::new(CANVAS_FORMAT, [4, 4], ImageUsage::SAMPLED),
+            &texels,
+        )?;
         let set = gpu.descriptor_set(&textured, &[texture.sampled(sampler)])?;
         let square = Rectangle::new([48, 0, 8, 8], choose("vertex", GREEN, BLUE));
         let instances = match has("ids") {
@@ -57,27 +74,49 @@ pub fn planted(args: &Args) -> Result<()> {
         }
         let badge = |color| Rectangle::new([32, 0, 8, 8], color);
 
-        let mut expected = vec![Rectangle::whole(RED), Rectangle::new([16, 48, 16, 16], texels[3 * 4 + 1])];
-        expected.extend(
-            drawn.iter().map(|dot| if has("blend") { Rectangle { color: to_floats(YELLOW), ..*dot } } else { *dot }),
-        );
+        let mut expected = vec![
+            Rectangle::whole(RED),
+            Rectangle::new([16, 48, 16, 16], texels[3 * 4 + 1]),
+        ];
+        expected.extend(drawn.iter().map(|dot| {
+            if has("blend") {
+                Rectangle {
+                    color: to_floats(YELLOW),
+                    ..*dot
+                }
+            } else {
+                *dot
+            }
+        }));
         expected.extend([square, badge(choose("shader", RED, BLUE))]);
         canvas.frame(&expected, |commands| {
             let draw = |label: &str, pipeline: &Pipeline, sets: &[vk::DescriptorSet], rectangles: &[Rectangle]| {
                 commands.label(label, || {
                     commands.bind(pipeline, sets);
-                    rectangles.iter().for_each(|rectangle| rectangle.draw(commands, pipeline));
+                    rectangles
+                        .iter()
+                        .for_each(|rectangle| rectangle.draw(commands, pipeline));
                 });
             };
             commands.render(&canvas.pass(), || {
                 draw("Backdrop", &textured, &[set], &[Rectangle::whole(WHITE)]);
-                draw("Dots", if has("blend") { &added } else { &canvas.pipeline }, &[], &drawn);
+                draw(
+                    "Dots",
+                    if has("blend") { &added } else { &canvas.pipeline },
+                    &[],
+                    &drawn,
+                );
                 commands.label("Instances", || {
                     commands.bind(&instanced, &[]);
                     commands.bind_vertices(0, &instances);
                     commands.draw(6, 1);
                 });
-                draw("Badge", if has("shader") { &swizzled } else { &canvas.pipeline }, &[], &[badge(BLUE)]);
+                draw(
+                    "Badge",
+                    if has("shader") { &swizzled } else { &canvas.pipeline },
+                    &[],
+                    &[badge(BLUE)],
+                );
             });
         })?;
     }

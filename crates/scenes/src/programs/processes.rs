@@ -16,7 +16,10 @@ unsafe extern "C" {
 
 unsafe fn wait_for(child: libc::pid_t) -> Result<()> {
     let mut status = 0;
-    ensure!(child > 0 && libc::waitpid(child, &mut status, 0) == child, io::Error::last_os_error());
+    ensure!(
+        child > 0 && libc::waitpid(child, &mut status, 0) == child,
+        io::Error::last_os_error()
+    );
     check("the child's status", status, 0)
 }
 
@@ -81,7 +84,9 @@ pub fn change_directory(args: &Args) -> Result<()> {
 /// Opens lavapipe itself, so that no loader and no layer sees its calls.
 pub unsafe fn direct_driver(_: &Args) -> Result<()> {
     let driver = LibloadingLoader::new("libvulkan_lvp.so").map_err(|_| Unsupported("lavapipe".to_owned()))?;
-    let lookup = driver.load(b"vk_icdGetInstanceProcAddr").map_err(|error| anyhow::anyhow!("{error}"))?;
+    let lookup = driver
+        .load(b"vk_icdGetInstanceProcAddr")
+        .map_err(|error| anyhow::anyhow!("{error}"))?;
     let get_instance_proc_addr = std::mem::transmute::<extern "system" fn(), vk::PFN_vkGetInstanceProcAddr>(lookup);
     let entry = Entry::from_commands(&vk::StaticCommands { get_instance_proc_addr });
     let instance = entry.create_instance(&vk::InstanceCreateInfo::default(), None)?;

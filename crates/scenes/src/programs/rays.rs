@@ -7,7 +7,10 @@ use vulkanalia::vk::{KhrAccelerationStructureExtensionDeviceCommands, KhrRayTrac
 use super::support::*;
 
 const CUSTOM_INDEX: u32 = 7;
-const BINDINGS: [DescriptorType; 2] = [DescriptorType::ACCELERATION_STRUCTURE_KHR, DescriptorType::STORAGE_BUFFER];
+const BINDINGS: [DescriptorType; 2] = [
+    DescriptorType::ACCELERATION_STRUCTURE_KHR,
+    DescriptorType::STORAGE_BUFFER,
+];
 const ADDRESSED: BufferUsage = BufferUsage::SHADER_DEVICE_ADDRESS;
 const BUILD_INPUT: BufferUsage = BufferUsage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR.union(ADDRESSED);
 
@@ -32,8 +35,14 @@ impl Structure {
     unsafe fn new(gpu: &Gpu, name: &str, level: Level, size: u64) -> Result<Self> {
         let usage = BufferUsage::ACCELERATION_STRUCTURE_STORAGE_KHR | ADDRESSED;
         let storage = gpu.buffer(&format!("{name}.storage"), size, usage, Memory::Device)?;
-        let info = vk::AccelerationStructureCreateInfoKHR::builder().buffer(storage.handle).size(size).type_(level);
-        Ok(Self { handle: gpu.name(gpu.own(gpu.create_acceleration_structure_khr(&info, None)?), name)?, storage })
+        let info = vk::AccelerationStructureCreateInfoKHR::builder()
+            .buffer(storage.handle)
+            .size(size)
+            .type_(level);
+        Ok(Self {
+            handle: gpu.name(gpu.own(gpu.create_acceleration_structure_khr(&info, None)?), name)?,
+            storage,
+        })
     }
 
     /// Builds a new structure from one geometry of `count` primitives, or updates an `earlier` one.
@@ -50,8 +59,15 @@ impl Structure {
             vk::GeometryTypeKHR::AABBS => ("box", Level::BOTTOM_LEVEL),
             _ => ("square", Level::BOTTOM_LEVEL),
         };
-        let geometries = [vk::AccelerationStructureGeometryKHR { geometry_type, geometry, ..Default::default() }];
-        let mut info = vk::AccelerationStructureBuildGeometryInfoKHR::builder().type_(level).flags(flags).build();
+        let geometries = [vk::AccelerationStructureGeometryKHR {
+            geometry_type,
+            geometry,
+            ..Default::default()
+        }];
+        let mut info = vk::AccelerationStructureBuildGeometryInfoKHR::builder()
+            .type_(level)
+            .flags(flags)
+            .build();
         (info.geometry_count, info.geometries) = (1, geometries.as_ptr());
         let mut sizes = vk::AccelerationStructureBuildSizesInfoKHR::default();
         gpu.get_acceleration_structure_build_sizes_khr(
@@ -66,7 +82,12 @@ impl Structure {
                 (vk::BuildAccelerationStructureModeKHR::UPDATE, structure.handle);
         }
         let scratch_size = sizes.build_scratch_size.max(sizes.update_scratch_size) + ALIGNMENT;
-        let scratch = gpu.buffer("scratch", scratch_size, BufferUsage::STORAGE_BUFFER | ADDRESSED, Memory::Device)?;
+        let scratch = gpu.buffer(
+            "scratch",
+            scratch_size,
+            BufferUsage::STORAGE_BUFFER | ADDRESSED,
+            Memory::Device,
+        )?;
         info.dst_acceleration_structure = structure.handle;
         info.scratch_data.device_address = gpu.address(&scratch).next_multiple_of(ALIGNMENT);
         let range = vk::AccelerationStructureBuildRangeInfoKHR::builder().primitive_count(count);
@@ -86,7 +107,9 @@ impl Structure {
         let flags = vk::QueryResultFlags::_64 | vk::QueryResultFlags::WAIT;
         gpu.get_query_pool_results(pool, 0, 1, bytemuck::bytes_of_mut(&mut size), 8, flags)?;
         let compacted = Self::new(gpu, "square.compacted", Level::BOTTOM_LEVEL, size)?;
-        let copy = vk::CopyAccelerationStructureInfoKHR::builder().src(self.handle).dst(compacted.handle);
+        let copy = vk::CopyAccelerationStructureInfoKHR::builder()
+            .src(self.handle)
+            .dst(compacted.handle);
         let copy = copy.mode(vk::CopyAccelerationStructureModeKHR::COMPACT);
         gpu.run(|commands| gpu.cmd_copy_acceleration_structure_khr(commands.handle, &copy))?;
         gpu.destroy(self.handle);
@@ -96,15 +119,27 @@ impl Structure {
 }
 
 fn input<T: bytemuck::Pod>(gpu: &Gpu, data: &[T]) -> Result<vk::DeviceOrHostAddressConstKHR> {
-    Ok(vk::DeviceOrHostAddressConstKHR { device_address: gpu.address(&gpu.device_buffer("", BUILD_INPUT, data)?) })
+    Ok(vk::DeviceOrHostAddressConstKHR {
+        device_address: gpu.address(&gpu.device_buffer("", BUILD_INPUT, data)?),
+    })
 }
 
 /// Builds a box that no ray meets, or updates an `earlier` one.
 unsafe fn unit_box(gpu: &Gpu, earlier: Option<Structure>) -> Result<Structure> {
     let corners = input(gpu, &[[0f32; 3], [1.0; 3]])?;
-    let aabbs = vk::AccelerationStructureGeometryAabbsDataKHR::builder().data(corners).stride(24).build();
+    let aabbs = vk::AccelerationStructureGeometryAabbsDataKHR::builder()
+        .data(corners)
+        .stride(24)
+        .build();
     let geometry = vk::AccelerationStructureGeometryDataKHR { aabbs };
-    Structure::build(gpu, earlier, vk::GeometryTypeKHR::AABBS, geometry, 1, BuildFlags::ALLOW_UPDATE)
+    Structure::build(
+        gpu,
+        earlier,
+        vk::GeometryTypeKHR::AABBS,
+        geometry,
+        1,
+        BuildFlags::ALLOW_UPDATE,
+    )
 }
 
 /// A unit square that has outlived the structure from which it was compacted: its address, and a way to refit it.
@@ -114,16 +149,22 @@ unsafe fn unit_square(gpu: &Gpu, is_refitted: bool) -> Result<(u64, impl Fn() ->
     let vertices = gpu.device_buffer("square.vertices", BUILD_INPUT, &corners)?;
     let mut triangles = vk::AccelerationStructureGeometryTrianglesDataKHR::builder()
         .vertex_format(Format::R32G32B32_SFLOAT)
-        .vertex_data(vk::DeviceOrHostAddressConstKHR { device_address: gpu.address(&vertices) })
+        .vertex_data(vk::DeviceOrHostAddressConstKHR {
+            device_address: gpu.address(&vertices),
+        })
         .vertex_stride(12)
         .max_vertex(5)
         .index_type(vk::IndexType::NONE_KHR);
     if is_refitted {
         let identity = [[1f32, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]];
-        triangles = triangles.index_type(vk::IndexType::UINT16).index_data(input(gpu, &[0u16, 1, 2, 3, 4, 5])?);
+        triangles = triangles
+            .index_type(vk::IndexType::UINT16)
+            .index_data(input(gpu, &[0u16, 1, 2, 3, 4, 5])?);
         triangles = triangles.transform_data(input(gpu, &identity)?);
     }
-    let geometry = vk::AccelerationStructureGeometryDataKHR { triangles: triangles.build() };
+    let geometry = vk::AccelerationStructureGeometryDataKHR {
+        triangles: triangles.build(),
+    };
     let mut flags = BuildFlags::ALLOW_COMPACTION;
     flags.set(BuildFlags::ALLOW_UPDATE, is_refitted);
     let build = move |earlier| Structure::build(gpu, earlier, vk::GeometryTypeKHR::TRIANGLES, geometry, 2, flags);
@@ -132,7 +173,13 @@ unsafe fn unit_square(gpu: &Gpu, is_refitted: bool) -> Result<(u64, impl Fn() ->
         gpu.discard_buffer(vertices);
     }
     let info = vk::AccelerationStructureDeviceAddressInfoKHR::builder().acceleration_structure(square.handle);
-    let refit = move || if is_refitted { build(Some(square)).map(drop) } else { Ok(()) };
+    let refit = move || {
+        if is_refitted {
+            build(Some(square)).map(drop)
+        } else {
+            Ok(())
+        }
+    };
     Ok((gpu.get_acceleration_structure_device_address_khr(&info), refit))
 }
 
@@ -147,27 +194,45 @@ unsafe fn trace_frames(
 ) -> Result<()> {
     let is_refitted = args.value("refit", false)?;
     let ((square, refit), mut unmet) = (unit_square(gpu, is_refitted)?, None);
-    let (instance, output) =
-        (gpu.host_buffer("instance", BUILD_INPUT, &[0u8; 64])?, word_buffer(gpu, "output", Memory::Host)?);
+    let (instance, output) = (
+        gpu.host_buffer("instance", BUILD_INPUT, &[0u8; 64])?,
+        word_buffer(gpu, "output", Memory::Host)?,
+    );
     let set = gpu.allocate_set(pipeline.set_layout, &BINDINGS.map(|kind| (kind, 1)))?;
-    let data = vk::DeviceOrHostAddressConstKHR { device_address: gpu.address(&instance) };
-    let instances = vk::AccelerationStructureGeometryInstancesDataKHR::builder().data(data).build();
+    let data = vk::DeviceOrHostAddressConstKHR {
+        device_address: gpu.address(&instance),
+    };
+    let instances = vk::AccelerationStructureGeometryInstancesDataKHR::builder()
+        .data(data)
+        .build();
     let mut scene = None;
     for frame in args.frames()? {
         let place = Rectangle::moving(frame, WHITE);
         let [left, top, width, height] = place.bounds;
-        gpu.write(&instance, 0, &[[width, 0.0, 0.0, left], [0.0, height, 0.0, top], [0.0, 0.0, 1.0, 0.0]])?;
+        gpu.write(
+            &instance,
+            0,
+            &[[width, 0.0, 0.0, left], [0.0, height, 0.0, top], [0.0, 0.0, 1.0, 0.0]],
+        )?;
         gpu.write(&instance, 48, &[u64::from(0xff << 24 | CUSTOM_INDEX), square])?;
         let geometry = vk::AccelerationStructureGeometryDataKHR { instances };
         refit()?;
         unmet = is_refitted.then(|| unit_box(gpu, unmet)).transpose()?;
-        let built =
-            Structure::build(gpu, scene, vk::GeometryTypeKHR::INSTANCES, geometry, 1, BuildFlags::ALLOW_UPDATE)?;
+        let built = Structure::build(
+            gpu,
+            scene,
+            vk::GeometryTypeKHR::INSTANCES,
+            geometry,
+            1,
+            BuildFlags::ALLOW_UPDATE,
+        )?;
         if scene.replace(built).is_none() {
             let handles = [built.handle];
             let mut structures =
                 vk::WriteDescriptorSetAccelerationStructureKHR::builder().acceleration_structures(&handles);
-            let mut write = vk::WriteDescriptorSet::builder().dst_set(set).descriptor_type(BINDINGS[0]);
+            let mut write = vk::WriteDescriptorSet::builder()
+                .dst_set(set)
+                .descriptor_type(BINDINGS[0]);
             write.descriptor_count = 1;
             gpu.write_descriptors(&[write.push_next(&mut structures), output.storage().write(set, 1)]);
         }
@@ -205,51 +270,96 @@ pub unsafe fn ray_pipeline(args: &Args) -> Result<()> {
     if is_indirect {
         let features = vk::PhysicalDeviceRayTracingMaintenance1FeaturesKHR::builder();
         let features = features.ray_tracing_pipeline_trace_rays_indirect2(true);
-        needs = needs.extension(vk::KHR_RAY_TRACING_MAINTENANCE1_EXTENSION).features(features);
+        needs = needs
+            .extension(vk::KHR_RAY_TRACING_MAINTENANCE1_EXTENSION)
+            .features(features);
     }
-    let gpu = Gpu::with(needs.extension(vk::KHR_RAY_TRACING_PIPELINE_EXTENSION).features(features))?;
-    let shaders = [shader!("programs/grid.rgen"), shader!("programs/grid.rmiss"), shader!("programs/grid.rchit")];
-    let stages = shaders.into_iter().map(|shader| gpu.stage(shader)).collect::<Result<Vec<_>>>()?;
+    let gpu = Gpu::with(
+        needs
+            .extension(vk::KHR_RAY_TRACING_PIPELINE_EXTENSION)
+            .features(features),
+    )?;
+    let shaders = [
+        shader!("programs/grid.rgen"),
+        shader!("programs/grid.rmiss"),
+        shader!("programs/grid.rchit"),
+    ];
+    let stages = shaders
+        .into_iter()
+        .map(|shader| gpu.stage(shader))
+        .collect::<Result<Vec<_>>>()?;
     let unused = vk::SHADER_UNUSED_KHR;
-    let group = vk::RayTracingShaderGroupCreateInfoKHR::builder().general_shader(unused).closest_hit_shader(unused);
+    let group = vk::RayTracingShaderGroupCreateInfoKHR::builder()
+        .general_shader(unused)
+        .closest_hit_shader(unused);
     let group = group.any_hit_shader(unused).intersection_shader(unused);
-    let hit_group = group.type_(vk::RayTracingShaderGroupTypeKHR::TRIANGLES_HIT_GROUP).closest_hit_shader(2);
+    let hit_group = group
+        .type_(vk::RayTracingShaderGroupTypeKHR::TRIANGLES_HIT_GROUP)
+        .closest_hit_shader(2);
     let groups = [group.general_shader(0), group.general_shader(1), hit_group];
     let set_layout = gpu.set_layout(&BINDINGS)?;
     let layout = gpu.pipeline_layout(&[set_layout])?;
-    let info = vk::RayTracingPipelineCreateInfoKHR::builder().stages(&stages).groups(&groups).layout(layout);
+    let info = vk::RayTracingPipelineCreateInfoKHR::builder()
+        .stages(&stages)
+        .groups(&groups)
+        .layout(layout);
     let infos = [info.max_pipeline_ray_recursion_depth(1)];
     let build = || gpu.create_ray_tracing_pipelines_khr(Handle::null(), Handle::null(), &infos, None);
     gpu.destroy(build()?.0[0]);
     let handle = gpu.name(gpu.own(build()?.0[0]), "rays")?;
-    let pipeline = Pipeline { handle, layout, set_layout, bind_point: vk::PipelineBindPoint::RAY_TRACING_KHR };
+    let pipeline = Pipeline {
+        handle,
+        layout,
+        set_layout,
+        bind_point: vk::PipelineBindPoint::RAY_TRACING_KHR,
+    };
 
-    let handle_size =
-        gpu.properties::<vk::PhysicalDeviceRayTracingPipelinePropertiesKHR>().shader_group_handle_size as usize;
+    let handle_size = gpu
+        .properties::<vk::PhysicalDeviceRayTracingPipelinePropertiesKHR>()
+        .shader_group_handle_size as usize;
     let mut records = [[0u8; ALIGNMENT as usize]; 3];
     for ((group, record), value) in (0..).zip(&mut records).zip(RECORD_VALUES) {
         gpu.get_ray_tracing_shader_group_handles_khr(handle, group, 1, &mut record[..handle_size])?;
         record[handle_size..][..4].copy_from_slice(&value.to_le_bytes());
     }
-    let table = gpu.device_buffer("binding table", BufferUsage::SHADER_BINDING_TABLE_KHR | ADDRESSED, &records)?;
+    let table = gpu.device_buffer(
+        "binding table",
+        BufferUsage::SHADER_BINDING_TABLE_KHR | ADDRESSED,
+        &records,
+    )?;
     let [generation, miss, hit] = [0, 1, 2].map(|group| vk::StridedDeviceAddressRegionKHR {
         device_address: gpu.address(&table) + group * ALIGNMENT,
         stride: ALIGNMENT,
         size: ALIGNMENT,
     });
-    let launch = is_indirect.then(|| indirect_launch(&gpu, [generation, miss, hit])).transpose()?;
+    let launch = is_indirect
+        .then(|| indirect_launch(&gpu, [generation, miss, hit]))
+        .transpose()?;
     let transform = Transform::new(&gpu, args)?;
-    trace_frames(&gpu, args, &pipeline, [RECORD_VALUES[1], RECORD_VALUES[2] + CUSTOM_INDEX], |commands, frame| {
-        commands.bind(&transform.pipeline, &[transform.set]);
-        match launch {
-            Some(address) => gpu.cmd_trace_rays_indirect2_khr(commands.handle, address),
-            None => {
-                gpu.cmd_trace_rays_khr(commands.handle, &generation, &miss, &hit, &Default::default(), SIDE, SIDE, 1)
+    trace_frames(
+        &gpu,
+        args,
+        &pipeline,
+        [RECORD_VALUES[1], RECORD_VALUES[2] + CUSTOM_INDEX],
+        |commands, frame| {
+            commands.bind(&transform.pipeline, &[transform.set]);
+            match launch {
+                Some(address) => gpu.cmd_trace_rays_indirect2_khr(commands.handle, address),
+                None => gpu.cmd_trace_rays_khr(
+                    commands.handle,
+                    &generation,
+                    &miss,
+                    &hit,
+                    &Default::default(),
+                    SIDE,
+                    SIDE,
+                    1,
+                ),
             }
-        }
-        commands.dispatch([WORDS / 64, 1, 1]);
-        transform.fill(frame)
-    })?;
+            commands.dispatch([WORDS / 64, 1, 1]);
+            transform.fill(frame)
+        },
+    )?;
     transform.check(args.frames()?.end.saturating_sub(1))
 }
 

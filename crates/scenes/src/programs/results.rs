@@ -41,9 +41,20 @@ impl<'a> Page<'a> {
         gpu.name(buffer.handle, "counter")?;
         gpu.write(&buffer, 0, &[0u8; 4096])?;
         let pipeline = gpu.compute("count", COUNT_SHADER, &[DescriptorType::STORAGE_BUFFER])?;
-        let results = vk::DescriptorBufferInfo { range: RESULT_BYTES, ..buffer.info() };
-        let set = gpu.descriptor_set(&pipeline, &[Descriptor::Buffer(DescriptorType::STORAGE_BUFFER, results)])?;
-        Ok(Self { gpu, buffer, pipeline, set })
+        let results = vk::DescriptorBufferInfo {
+            range: RESULT_BYTES,
+            ..buffer.info()
+        };
+        let set = gpu.descriptor_set(
+            &pipeline,
+            &[Descriptor::Buffer(DescriptorType::STORAGE_BUFFER, results)],
+        )?;
+        Ok(Self {
+            gpu,
+            buffer,
+            pipeline,
+            set,
+        })
     }
 
     /// Submits the addition, and gives its fence.
@@ -64,7 +75,9 @@ impl<'a> Page<'a> {
 
     /// The page as later work sees it.
     fn copied(&self) -> Result<Vec<u32>> {
-        let copy = self.gpu.buffer("copy", self.buffer.size, BufferUsage::TRANSFER_DST, Memory::Host)?;
+        let copy = self
+            .gpu
+            .buffer("copy", self.buffer.size, BufferUsage::TRANSFER_DST, Memory::Host)?;
         self.gpu.run(|commands| commands.copy_buffer(&self.buffer, &copy))?;
         self.gpu.read(&copy)
     }
@@ -192,12 +205,20 @@ pub unsafe fn timestamp_among_results(args: &Args) -> Result<()> {
                 handle,
                 pool,
                 results.handle,
-                &[vk::BufferCopy { src_offset: 0, dst_offset: 128, size: 256 }],
+                &[vk::BufferCopy {
+                    src_offset: 0,
+                    dst_offset: 128,
+                    size: 256,
+                }],
             );
         })?;
         let words: Vec<u32> = gpu.read(&results)?;
-        check_all("before the timestamp", &words[32..48], |index| transformed(pattern(frame, index)))?;
-        check_all("after it", &words[50..], |index| transformed(pattern(frame, index + 18)))?;
+        check_all("before the timestamp", &words[32..48], |index| {
+            transformed(pattern(frame, index))
+        })?;
+        check_all("after it", &words[50..], |index| {
+            transformed(pattern(frame, index + 18))
+        })?;
     }
     Ok(())
 }
@@ -210,7 +231,11 @@ pub unsafe fn timestamp_among_results(args: &Args) -> Result<()> {
 /// memory only once the image has been written.
 pub unsafe fn reused_image_memory(args: &Args) -> Result<()> {
     let (gpu, is_kept, is_drawn) = (Gpu::new()?, args.value("kept", false)?, args.value("drawn", false)?);
-    let usage = if is_drawn { ImageUsage::COLOR_ATTACHMENT } else { ImageUsage::TRANSFER_DST };
+    let usage = if is_drawn {
+        ImageUsage::COLOR_ATTACHMENT
+    } else {
+        ImageUsage::TRANSFER_DST
+    };
     let spec = || ImageSpec::new(Format::R8G8B8A8_UNORM, [128, 128], usage | ImageUsage::SAMPLED);
     let image = gpu.unbound_image("", spec())?;
     let memory = gpu.allocate(gpu.get_image_memory_requirements(image), Memory::Host)?;
@@ -230,8 +255,11 @@ pub unsafe fn reused_image_memory(args: &Args) -> Result<()> {
         gpu.destroy(image.handle);
     }
     let base = early.map_or_else(|| gpu.map(memory), Ok)?;
-    let transform =
-        Transform::between(&gpu, place(&gpu, "input", memory, base, 0)?, place(&gpu, "output", memory, base, BYTES)?)?;
+    let transform = Transform::between(
+        &gpu,
+        place(&gpu, "input", memory, base, 0)?,
+        place(&gpu, "output", memory, base, BYTES)?,
+    )?;
     for frame in args.frames()? {
         if is_kept && frame > 0 {
             clear()?;

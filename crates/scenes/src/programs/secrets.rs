@@ -3,7 +3,11 @@
 use super::support::*;
 
 fn square_and_secret(x: u32, secret: &str) -> Vec<u8> {
-    [bytemuck::bytes_of(&Rectangle::new([x, 0, 8, 8], RED)), secret.as_bytes()].concat()
+    [
+        bytemuck::bytes_of(&Rectangle::new([x, 0, 8, 8], RED)),
+        secret.as_bytes(),
+    ]
+    .concat()
 }
 
 /// Draws green squares at (0, 0) and (16, 0), and red ones at (32, 0) and (48, 0), each from a vertex buffer.
@@ -12,10 +16,16 @@ fn square_and_secret(x: u32, secret: &str) -> Vec<u8> {
 /// first red buffer lies right behind the first green one, and the others pass through one staging buffer.
 /// `--name TEXT` names the first green buffer, and labels the draws.
 pub unsafe fn secrets(args: &Args) -> Result<()> {
-    let (gpu, name, usage) = (Gpu::new()?, args.text("name").unwrap_or("shown"), BufferUsage::VERTEX_BUFFER);
+    let (gpu, name, usage) = (
+        Gpu::new()?,
+        args.text("name").unwrap_or("shown"),
+        BufferUsage::VERTEX_BUFFER,
+    );
     let (canvas, sampler) = (Canvas::new(&gpu)?, nearest_sampler(&gpu)?);
-    let (textured, instanced) =
-        (gpu.graphics("textured", &textured_spec())?, gpu.graphics("instanced", &instanced_spec())?);
+    let (textured, instanced) = (
+        gpu.graphics("textured", &textured_spec())?,
+        gpu.graphics("instanced", &instanced_spec())?,
+    );
     let texels = b"SECRET in texels".repeat(4);
     let texture = gpu.texture("", ImageSpec::new(CANVAS_FORMAT, [4, 4], ImageUsage::SAMPLED), &texels)?;
     let set = gpu.descriptor_set(&textured, &[texture.sampled(sampler)])?;
@@ -26,14 +36,25 @@ pub unsafe fn secrets(args: &Args) -> Result<()> {
     let part = |name, offset| -> Result<Buffer> {
         let handle = gpu.unbound_buffer(name, 256, usage)?;
         gpu.bind_buffer_memory(handle, page.memory, offset)?;
-        Ok(Buffer { handle, size: 256, mapped: page.mapped.add(offset as usize), ..page })
+        Ok(Buffer {
+            handle,
+            size: 256,
+            mapped: page.mapped.add(offset as usize),
+            ..page
+        })
     };
     let (shown, neighbour) = (part(name, 0)?, part("", stride)?);
     let staging = gpu.buffer("", 256, BufferUsage::TRANSFER_SRC, Memory::Host)?;
     let upload = |bytes: &[u8]| -> Result<Buffer> {
-        let buffer = gpu.buffer("", bytes.len() as u64, usage | BufferUsage::TRANSFER_DST, Memory::Device)?;
+        let buffer = gpu.buffer(
+            "",
+            bytes.len() as u64,
+            usage | BufferUsage::TRANSFER_DST,
+            Memory::Device,
+        )?;
         gpu.write(&staging, 0, bytes)?;
-        gpu.run(|commands| commands.copy_buffer(&staging, &buffer)).map(|()| buffer)
+        gpu.run(|commands| commands.copy_buffer(&staging, &buffer))
+            .map(|()| buffer)
     };
     let expected = [(0, GREEN), (16, GREEN), (32, RED), (48, RED)].map(|(x, it)| Rectangle::new([x, 0, 8, 8], it));
     let hidden = upload(&square_and_secret(48, "SECRET in device memory"))?;
@@ -41,7 +62,11 @@ pub unsafe fn secrets(args: &Args) -> Result<()> {
 
     for frame in args.frames()? {
         gpu.write(&shown, 0, &expected[..1])?;
-        gpu.write(&neighbour, 0, &square_and_secret(32, &format!("SECRET of frame {frame}")))?;
+        gpu.write(
+            &neighbour,
+            0,
+            &square_and_secret(32, &format!("SECRET of frame {frame}")),
+        )?;
         canvas.frame(&expected, |commands| {
             commands.render(&canvas.pass(), || {
                 commands.bind(&textured, &[set]);

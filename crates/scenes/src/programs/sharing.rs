@@ -9,19 +9,36 @@ const OPAQUE_MEMORY: vk::ExternalMemoryHandleTypeFlags = vk::ExternalMemoryHandl
 /// A storage buffer in memory that is imported from `descriptor` or, with none, can be exported.
 unsafe fn shared_buffer(gpu: &Gpu, descriptor: Option<i32>) -> Result<Buffer> {
     let mut external = vk::ExternalMemoryBufferCreateInfo::builder().handle_types(OPAQUE_MEMORY);
-    let info = vk::BufferCreateInfo::builder().size(BYTES).usage(BufferUsage::STORAGE_BUFFER).push_next(&mut external);
-    let handle =
-        gpu.name(gpu.own(gpu.create_buffer(&info, None)?), if descriptor.is_some() { "imported" } else { "exported" })?;
+    let info = vk::BufferCreateInfo::builder()
+        .size(BYTES)
+        .usage(BufferUsage::STORAGE_BUFFER)
+        .push_next(&mut external);
+    let handle = gpu.name(
+        gpu.own(gpu.create_buffer(&info, None)?),
+        if descriptor.is_some() { "imported" } else { "exported" },
+    )?;
     let requirements = gpu.get_buffer_memory_requirements(handle);
     let info = vk::MemoryAllocateInfo::builder()
         .allocation_size(requirements.size)
         .memory_type_index(gpu.memory_type(requirements.memory_type_bits, Memory::Device)?);
     let mut export = vk::ExportMemoryAllocateInfo::builder().handle_types(OPAQUE_MEMORY);
-    let mut import = vk::ImportMemoryFdInfoKHR::builder().handle_type(OPAQUE_MEMORY).fd(descriptor.unwrap_or(-1));
-    let info = if descriptor.is_some() { info.push_next(&mut import) } else { info.push_next(&mut export) };
+    let mut import = vk::ImportMemoryFdInfoKHR::builder()
+        .handle_type(OPAQUE_MEMORY)
+        .fd(descriptor.unwrap_or(-1));
+    let info = if descriptor.is_some() {
+        info.push_next(&mut import)
+    } else {
+        info.push_next(&mut export)
+    };
     let memory = gpu.own(gpu.allocate_memory(&info, None)?);
     gpu.bind_buffer_memory(handle, memory, 0)?;
-    Ok(Buffer { handle, memory, size: BYTES, kind: Memory::Device, mapped: std::ptr::null_mut() })
+    Ok(Buffer {
+        handle,
+        memory,
+        size: BYTES,
+        kind: Memory::Device,
+        mapped: std::ptr::null_mut(),
+    })
 }
 
 /// Records the release of a buffer to another device, or with `acquire` its acquisition from one.
@@ -36,9 +53,10 @@ unsafe fn hand_over(commands: Commands<'_>, buffer: &Buffer, acquire: bool) {
         .dst_queue_family_index(if acquire { ours } else { theirs })
         .buffer(buffer.handle)
         .size(vk::WHOLE_SIZE)];
-    commands
-        .gpu
-        .cmd_pipeline_barrier2(commands.handle, &vk::DependencyInfo::builder().buffer_memory_barriers(&barriers));
+    commands.gpu.cmd_pipeline_barrier2(
+        commands.handle,
+        &vk::DependencyInfo::builder().buffer_memory_barriers(&barriers),
+    );
 }
 
 /// One device writes memory that a second has imported and reads. The host waits for the first before it submits to
@@ -47,7 +65,9 @@ pub unsafe fn shared_memory(args: &Args) -> Result<()> {
     let open = || Gpu::with(Needs::default().extension(vk::KHR_EXTERNAL_MEMORY_FD_EXTENSION));
     let (first, second) = (open()?, open()?);
     let exported = shared_buffer(&first, None)?;
-    let export = vk::MemoryGetFdInfoKHR::builder().memory(exported.memory).handle_type(OPAQUE_MEMORY);
+    let export = vk::MemoryGetFdInfoKHR::builder()
+        .memory(exported.memory)
+        .handle_type(OPAQUE_MEMORY);
     let imported = shared_buffer(&second, Some(first.get_memory_fd_khr(&export)?))?;
     let producer = Transform::between(&first, word_buffer(&first, "input", Memory::Host)?, exported)?;
     let consumer = Transform::between(&second, imported, word_buffer(&second, "output", Memory::Host)?)?;
@@ -61,7 +81,9 @@ pub unsafe fn shared_memory(args: &Args) -> Result<()> {
             hand_over(commands, &imported, true);
             consumer.record(commands);
         })?;
-        check_all("output", &second.read(&consumer.output)?, |index| transformed(transformed(pattern(frame, index))))?;
+        check_all("output", &second.read(&consumer.output)?, |index| {
+            transformed(transformed(pattern(frame, index)))
+        })?;
     }
     Ok(())
 }
@@ -71,9 +93,13 @@ pub unsafe fn shared_semaphore(args: &Args) -> Result<()> {
     let open = || Gpu::with(Needs::default().extension(vk::KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION));
     let (first, second) = (open()?, open()?);
     let kind = vk::ExternalSemaphoreHandleTypeFlags::SYNC_FD;
-    let (query, mut support) =
-        (vk::PhysicalDeviceExternalSemaphoreInfo::builder().handle_type(kind), Default::default());
-    first.instance.get_physical_device_external_semaphore_properties(first.physical, &query, &mut support);
+    let (query, mut support) = (
+        vk::PhysicalDeviceExternalSemaphoreInfo::builder().handle_type(kind),
+        Default::default(),
+    );
+    first
+        .instance
+        .get_physical_device_external_semaphore_properties(first.physical, &query, &mut support);
     Unsupported::unless(support.external_semaphore_features.is_all(), "sync files")?;
 
     let mut exportable = vk::ExportSemaphoreCreateInfo::builder().handle_types(kind);
@@ -83,9 +109,15 @@ pub unsafe fn shared_semaphore(args: &Args) -> Result<()> {
     let work = transform.record_frame()?;
     for frame in args.frames()? {
         first.submit_between(first.queue, &[], &[], &[(signalled, 0)])?;
-        let file =
-            first.get_semaphore_fd_khr(&vk::SemaphoreGetFdInfoKHR::builder().semaphore(signalled).handle_type(kind))?;
-        let import = vk::ImportSemaphoreFdInfoKHR::builder().semaphore(awaited).handle_type(kind).fd(file);
+        let file = first.get_semaphore_fd_khr(
+            &vk::SemaphoreGetFdInfoKHR::builder()
+                .semaphore(signalled)
+                .handle_type(kind),
+        )?;
+        let import = vk::ImportSemaphoreFdInfoKHR::builder()
+            .semaphore(awaited)
+            .handle_type(kind)
+            .fd(file);
         second.import_semaphore_fd_khr(&import.flags(vk::SemaphoreImportFlags::TEMPORARY))?;
         transform.fill(frame)?;
         second.submit_between(second.queue, &[(awaited, 0)], &[work], &[])?;

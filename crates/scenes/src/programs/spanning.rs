@@ -37,9 +37,16 @@ pub unsafe fn earlier_queries(args: &Args) -> Result<()> {
             commands.barrier();
         })
     };
-    let (before, after) = (copy(0, vk::QueryResultFlags::WITH_AVAILABILITY)?, copy(24, vk::QueryResultFlags::_64)?);
+    let (before, after) = (
+        copy(0, vk::QueryResultFlags::WITH_AVAILABILITY)?,
+        copy(24, vk::QueryResultFlags::_64)?,
+    );
     let mut widths = [10, 11, 12];
-    gpu.run(|commands| (0..).zip(widths).for_each(|(query, width)| count(commands, query, width)))?;
+    gpu.run(|commands| {
+        (0..)
+            .zip(widths)
+            .for_each(|(query, width)| count(commands, query, width))
+    })?;
     for frame in args.frames()? {
         let mut expected = widths.map(|width| [width * 7, 1]).concat();
         widths[frame as usize % 3] = frame % 40 + 20;
@@ -62,7 +69,11 @@ pub unsafe fn earlier_queries(args: &Args) -> Result<()> {
 /// leaves the preinitialised layout at once.
 pub unsafe fn preinitialized_images(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
-    let (kind, tiling, flags) = (vk::ImageType::_2D, vk::ImageTiling::LINEAR, vk::ImageCreateFlags::empty());
+    let (kind, tiling, flags) = (
+        vk::ImageType::_2D,
+        vk::ImageTiling::LINEAR,
+        vk::ImageCreateFlags::empty(),
+    );
     let limits = gpu.instance.get_physical_device_image_format_properties(
         gpu.physical,
         CANVAS_FORMAT,
@@ -97,8 +108,10 @@ pub unsafe fn preinitialized_images(args: &Args) -> Result<()> {
         }
         Ok(image)
     };
-    let (images, output) =
-        (args.frames()?.map(make).collect::<Result<Vec<_>>>()?, word_buffer(&gpu, "output", Memory::Host)?);
+    let (images, output) = (
+        args.frames()?.map(make).collect::<Result<Vec<_>>>()?,
+        word_buffer(&gpu, "output", Memory::Host)?,
+    );
     for (frame, image) in (0..).zip(&images) {
         let mut region = image.buffer_copy(0);
         region.image_subresource.layer_count = 1;
@@ -107,7 +120,13 @@ pub unsafe fn preinitialized_images(args: &Args) -> Result<()> {
             commands.transition_range(image, layer(image, 0), Layout::PREINITIALIZED, from);
             gpu.cmd_copy_image_to_buffer(commands.handle, image.handle, from, output.handle, &[region]);
             commands.transition_range(image, layer(image, 0), from, to);
-            gpu.cmd_clear_color_image(commands.handle, image.handle, to, &Default::default(), &[layer(image, 0)]);
+            gpu.cmd_clear_color_image(
+                commands.handle,
+                image.handle,
+                to,
+                &Default::default(),
+                &[layer(image, 0)],
+            );
         })?;
         check_pattern(&gpu, &output, frame)?;
     }
@@ -132,10 +151,18 @@ fn copy_barrier(image: &Image) -> vk::ImageMemoryBarrier2Builder<'static> {
 pub unsafe fn split_barriers(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let image = gpu.image("image", ImageSpec::new(CANVAS_FORMAT, [SIDE; 2], COPIED))?;
-    let (output, stage) = (word_buffer(&gpu, "output", Memory::Host)?, vk::PipelineStageFlags::TRANSFER);
-    let event =
-        |flags| gpu.create_event(&vk::EventCreateInfo::builder().flags(flags), None).map(|event| gpu.own(event));
-    let (first, second) = (event(vk::EventCreateFlags::empty())?, event(vk::EventCreateFlags::DEVICE_ONLY)?);
+    let (output, stage) = (
+        word_buffer(&gpu, "output", Memory::Host)?,
+        vk::PipelineStageFlags::TRANSFER,
+    );
+    let event = |flags| {
+        gpu.create_event(&vk::EventCreateInfo::builder().flags(flags), None)
+            .map(|event| gpu.own(event))
+    };
+    let (first, second) = (
+        event(vk::EventCreateFlags::empty())?,
+        event(vk::EventCreateFlags::DEVICE_ONLY)?,
+    );
     let barriers = [copy_barrier(&image)];
     let dependency = vk::DependencyInfo::builder().image_memory_barriers(&barriers);
     let begin = |commands: Commands<'_>, source: &Buffer| {
@@ -148,7 +175,11 @@ pub unsafe fn split_barriers(args: &Args) -> Result<()> {
     for frame in args.frames()? {
         let source = pattern_source(&gpu, frame + 1)?;
         gpu.frame(|commands| {
-            let none: (&[vk::MemoryBarrier], &[vk::BufferMemoryBarrier], &[vk::ImageMemoryBarrier]) = (&[], &[], &[]);
+            let none: (
+                &[vk::MemoryBarrier],
+                &[vk::BufferMemoryBarrier],
+                &[vk::ImageMemoryBarrier],
+            ) = (&[], &[], &[]);
             gpu.cmd_wait_events(commands.handle, &[first], stage, stage, none.0, none.1, none.2);
             gpu.cmd_wait_events2(commands.handle, &[second], &[dependency]);
             image.layout.set(Layout::TRANSFER_SRC_OPTIMAL);
@@ -168,10 +199,19 @@ pub unsafe fn split_barriers(args: &Args) -> Result<()> {
 pub unsafe fn late_acquires(args: &Args) -> Result<()> {
     let gpu = Gpu::with(Needs::default().every_queue_family())?;
     let other = other_compute_queue(&gpu)?;
-    let [giver, taker] = if args.value("from-main", false)? { [gpu.queue, other] } else { [other, gpu.queue] };
+    let [giver, taker] = if args.value("from-main", false)? {
+        [gpu.queue, other]
+    } else {
+        [other, gpu.queue]
+    };
     let image = gpu.image("image", ImageSpec::new(CANVAS_FORMAT, [SIDE; 2], COPIED))?;
-    let (buffer, output) = (word_buffer(&gpu, "buffer", Memory::Device)?, word_buffer(&gpu, "output", Memory::Host)?);
-    let images = [copy_barrier(&image).src_queue_family_index(giver.family).dst_queue_family_index(taker.family)];
+    let (buffer, output) = (
+        word_buffer(&gpu, "buffer", Memory::Device)?,
+        word_buffer(&gpu, "output", Memory::Host)?,
+    );
+    let images = [copy_barrier(&image)
+        .src_queue_family_index(giver.family)
+        .dst_queue_family_index(taker.family)];
     let buffers = [vk::BufferMemoryBarrier2::builder()
         .src_stage_mask(vk::PipelineStageFlags2::COPY)
         .src_access_mask(vk::AccessFlags2::TRANSFER_WRITE)
@@ -181,8 +221,13 @@ pub unsafe fn late_acquires(args: &Args) -> Result<()> {
         .dst_queue_family_index(taker.family)
         .buffer(buffer.handle)
         .size(vk::WHOLE_SIZE)];
-    let handover = vk::DependencyInfo::builder().image_memory_barriers(&images).buffer_memory_barriers(&buffers);
-    let (pools, done) = ([gpu.command_pool(giver.family)?, gpu.command_pool(taker.family)?], gpu.timeline()?);
+    let handover = vk::DependencyInfo::builder()
+        .image_memory_barriers(&images)
+        .buffer_memory_barriers(&buffers);
+    let (pools, done) = (
+        [gpu.command_pool(giver.family)?, gpu.command_pool(taker.family)?],
+        gpu.timeline()?,
+    );
     let give = |seed: u32| {
         let (source, value) = (pattern_source(&gpu, seed)?, 2 * u64::from(seed));
         let work = gpu.record_from(pools[0], |commands| {
@@ -201,7 +246,13 @@ pub unsafe fn late_acquires(args: &Args) -> Result<()> {
         image.layout.set(Layout::TRANSFER_SRC_OPTIMAL);
         commands.copy_from_image(&image, &output);
         commands.barrier();
-        commands.copy_buffer(&Buffer { size: BYTES / 2, ..buffer }, &output);
+        commands.copy_buffer(
+            &Buffer {
+                size: BYTES / 2,
+                ..buffer
+            },
+            &output,
+        );
         commands.barrier();
     })?;
     give(0)?;
@@ -220,17 +271,32 @@ pub unsafe fn late_acquires(args: &Args) -> Result<()> {
 /// mapped once.
 pub unsafe fn inherited_memory(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
-    let (output, kind) = (word_buffer(&gpu, "output", Memory::Host)?, args.value("memory", Memory::Device)?);
+    let (output, kind) = (
+        word_buffer(&gpu, "output", Memory::Host)?,
+        args.value("memory", Memory::Device)?,
+    );
     let make = || gpu.unbound_buffer("", BYTES, BufferUsage::TRANSFER_SRC | BufferUsage::TRANSFER_DST);
     let requirements = gpu.get_buffer_memory_requirements(make()?);
     let half = requirements.size.next_multiple_of(requirements.alignment);
-    let memory = gpu.allocate(vk::MemoryRequirements { size: 2 * half, ..requirements }, kind)?;
+    let memory = gpu.allocate(
+        vk::MemoryRequirements {
+            size: 2 * half,
+            ..requirements
+        },
+        kind,
+    )?;
     if kind != Memory::Device {
         gpu.map(memory)?;
         gpu.unmap_memory(memory);
     }
     for seed in 0..args.frames()?.end + 2 {
-        let buffer = Buffer { handle: make()?, memory, size: BYTES, kind, mapped: std::ptr::null_mut() };
+        let buffer = Buffer {
+            handle: make()?,
+            memory,
+            size: BYTES,
+            kind,
+            mapped: std::ptr::null_mut(),
+        };
         gpu.bind_buffer_memory(buffer.handle, memory, u64::from(seed % 2) * half)?;
         let (source, frame) = (pattern_source(&gpu, seed)?, seed.checked_sub(2));
         gpu.run(|commands| {

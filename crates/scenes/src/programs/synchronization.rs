@@ -41,7 +41,10 @@ pub fn wait_before_submit(args: &Args) -> Result<()> {
 pub unsafe fn polling(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let transform = Transform::new(&gpu, args)?;
-    let event = || gpu.create_event(&vk::EventCreateInfo::default(), None).map(|event| gpu.own(event));
+    let event = || {
+        gpu.create_event(&vk::EventCreateInfo::default(), None)
+            .map(|event| gpu.own(event))
+    };
     let (done, never, timeline) = (event()?, event()?, gpu.timeline()?);
     for frame in args.frames()? {
         let (fence, timestamps) = (gpu.fence()?, gpu.query_pool(vk::QueryType::TIMESTAMP, 1)?);
@@ -55,9 +58,15 @@ pub unsafe fn polling(args: &Args) -> Result<()> {
         transform.fill(frame)?;
         let (buffers, signals, values) = ([work], [timeline], [u64::from(frame) + 1]);
         let mut with_values = vk::TimelineSemaphoreSubmitInfo::builder().signal_semaphore_values(&values);
-        let submit = vk::SubmitInfo::builder().command_buffers(&buffers).signal_semaphores(&signals);
+        let submit = vk::SubmitInfo::builder()
+            .command_buffers(&buffers)
+            .signal_semaphores(&signals);
         gpu.queue_submit(gpu.queue.handle, &[submit.push_next(&mut with_values)], fence)?;
-        check("the event that nothing sets", gpu.get_event_status(never)?, vk::SuccessCode::EVENT_RESET)?;
+        check(
+            "the event that nothing sets",
+            gpu.get_event_status(never)?,
+            vk::SuccessCode::EVENT_RESET,
+        )?;
         poll(|| match frame % 3 {
             0 => Ok(gpu.get_event_status(done)? == vk::SuccessCode::EVENT_SET),
             1 => Ok(gpu.get_fence_status(fence)? == vk::SuccessCode::SUCCESS),
@@ -85,7 +94,9 @@ pub unsafe fn fence_polls(args: &Args) -> Result<()> {
     transform.fill(0)?;
     gpu.submit_between(gpu.queue, &[(start, 1)], &[], &[])?;
     gpu.submit(&[transform.record_frame()?], fence)?;
-    let not_ready = (0..polls).filter(|_| gpu.get_fence_status(fence) == Ok(vk::SuccessCode::NOT_READY)).count();
+    let not_ready = (0..polls)
+        .filter(|_| gpu.get_fence_status(fence) == Ok(vk::SuccessCode::NOT_READY))
+        .count();
     gpu.signal_timeline(start, 1)?;
     gpu.wait(fence)?;
     check("polls that were not ready", not_ready, polls)?;
@@ -103,7 +114,11 @@ pub unsafe fn carried_signals(args: &Args) -> Result<()> {
     let event = gpu.own(gpu.create_event(&vk::EventCreateInfo::default(), None)?);
     let work = gpu.record(|commands| {
         let (host, all) = (vk::PipelineStageFlags::HOST, vk::PipelineStageFlags::ALL_COMMANDS);
-        let none: (&[vk::MemoryBarrier], &[vk::BufferMemoryBarrier], &[vk::ImageMemoryBarrier]) = (&[], &[], &[]);
+        let none: (
+            &[vk::MemoryBarrier],
+            &[vk::BufferMemoryBarrier],
+            &[vk::ImageMemoryBarrier],
+        ) = (&[], &[], &[]);
         gpu.cmd_wait_events(commands.handle, &[event], host, all, none.0, none.1, none.2);
         transform.record(commands);
     })?;
@@ -154,17 +169,26 @@ pub unsafe fn queue_handover(args: &Args) -> Result<()> {
         gpu.cmd_pipeline_barrier2(commands.handle, &handover);
     })?;
     let acquire = gpu.record(|commands| gpu.cmd_pipeline_barrier2(commands.handle, &handover))?;
-    let (consume, end_frame) =
-        (gpu.record(|commands| consumer.record(commands))?, gpu.record(|commands| commands.end_frame())?);
+    let (consume, end_frame) = (
+        gpu.record(|commands| consumer.record(commands))?,
+        gpu.record(|commands| commands.end_frame())?,
+    );
     let (produced, consumed) = (gpu.timeline()?, gpu.timeline()?);
     for frame in args.frames()? {
         let value = u64::from(frame) + 1;
         producer.fill(frame)?;
         gpu.submit_between(other, &[], &[produce], &[(produced, value)])?;
-        gpu.submit_between(gpu.queue, &[(produced, value)], &[acquire, consume, end_frame], &[(consumed, value)])?;
+        gpu.submit_between(
+            gpu.queue,
+            &[(produced, value)],
+            &[acquire, consume, end_frame],
+            &[(consumed, value)],
+        )?;
         gpu.wait_timeline(consumed, value)?;
         gpu.queue_wait_idle(other.handle)?;
-        check_all("output", &gpu.read(&consumer.output)?, |index| transformed(transformed(pattern(frame, index))))?;
+        check_all("output", &gpu.read(&consumer.output)?, |index| {
+            transformed(transformed(pattern(frame, index)))
+        })?;
     }
     Ok(())
 }
@@ -185,9 +209,16 @@ pub fn queues_out_of_order(args: &Args) -> Result<()> {
         let base = u64::from(frame) * 2;
         gpu.submit_between(gpu.queue, &[(timeline, base + 1)], &[consume], &[(timeline, base + 2)])?;
         producer.fill(frame)?;
-        gpu.submit_between(second, &[], &[gpu.record(|commands| producer.record(commands))?], &[(timeline, base + 1)])?;
+        gpu.submit_between(
+            second,
+            &[],
+            &[gpu.record(|commands| producer.record(commands))?],
+            &[(timeline, base + 1)],
+        )?;
         gpu.wait_timeline(timeline, base + 2)?;
-        check_all("output", &gpu.read(&consumer.output)?, |index| transformed(transformed(pattern(frame, index))))?;
+        check_all("output", &gpu.read(&consumer.output)?, |index| {
+            transformed(transformed(pattern(frame, index)))
+        })?;
         gpu.frame(|_| {})?;
     }
     Ok(())

@@ -14,9 +14,25 @@ const FORMAT: Format = Format::B8G8R8A8_UNORM;
 
 fn open_window() -> Result<(XCBConnection, u32)> {
     let (connection, screen) = XCBConnection::connect(None).context("cannot open the display")?;
-    let (window, root, side) = (connection.generate_id()?, connection.setup().roots[screen].root, SIDE as u16);
+    let (window, root, side) = (
+        connection.generate_id()?,
+        connection.setup().roots[screen].root,
+        SIDE as u16,
+    );
     let attributes = CreateWindowAux::new();
-    connection.create_window(0, window, root, 0, 0, side, side, 0, WindowClass::INPUT_OUTPUT, 0, &attributes)?;
+    connection.create_window(
+        0,
+        window,
+        root,
+        0,
+        0,
+        side,
+        side,
+        0,
+        WindowClass::INPUT_OUTPUT,
+        0,
+        &attributes,
+    )?;
     connection.map_window(window)?.check()?;
     Ok((connection, window))
 }
@@ -35,13 +51,18 @@ impl Swapchain<'_> {
     /// Replaces the swapchain with a new one, and retires the old.
     unsafe fn rebuild(&mut self) -> Result<()> {
         let gpu = self.gpu;
-        let limits = gpu.instance.get_physical_device_surface_capabilities_khr(gpu.physical, self.surface)?;
+        let limits = gpu
+            .instance
+            .get_physical_device_surface_capabilities_khr(gpu.physical, self.surface)?;
         let spec = ImageSpec::new(FORMAT, [SIDE; 2], ImageUsage::COLOR_ATTACHMENT);
         let info = vk::SwapchainCreateInfoKHR::builder()
             .surface(self.surface)
             .min_image_count(limits.min_image_count)
             .image_format(FORMAT)
-            .image_extent(vk::Extent2D { width: SIDE, height: SIDE })
+            .image_extent(vk::Extent2D {
+                width: SIDE,
+                height: SIDE,
+            })
             .image_array_layers(1)
             .image_usage(spec.info.usage)
             .pre_transform(limits.current_transform)
@@ -62,8 +83,11 @@ impl Swapchain<'_> {
         let of_swapchain = vk::ImageSwapchainCreateInfoKHR::builder().swapchain(self.handle);
         spec.info.next = (&raw const of_swapchain).cast();
         let image = self.gpu.unbound_image("", spec)?;
-        let mut memory = vk::BindImageMemorySwapchainInfoKHR::builder().swapchain(self.handle).image_index(index);
-        self.gpu.bind_image_memory2(&[vk::BindImageMemoryInfo::builder().image(image).push_next(&mut memory)])?;
+        let mut memory = vk::BindImageMemorySwapchainInfoKHR::builder()
+            .swapchain(self.handle)
+            .image_index(index);
+        self.gpu
+            .bind_image_memory2(&[vk::BindImageMemoryInfo::builder().image(image).push_next(&mut memory)])?;
         Ok(image)
     }
 
@@ -97,38 +121,70 @@ impl Swapchain<'_> {
 /// With `--trail true` an image is cleared only once, and keeps the squares that it has shown.
 /// With `--fence true` an acquire signals a fence too.
 pub unsafe fn swapchain(args: &Args) -> Result<()> {
-    let window = if args.text("surface") == Some("headless") { None } else { Some(open_window()?) };
-    let platform = if window.is_some() { vk::KHR_XCB_SURFACE_EXTENSION } else { vk::EXT_HEADLESS_SURFACE_EXTENSION };
-    let needs = Needs::default().instance_extension(vk::KHR_SURFACE_EXTENSION).instance_extension(platform);
+    let window = if args.text("surface") == Some("headless") {
+        None
+    } else {
+        Some(open_window()?)
+    };
+    let platform = if window.is_some() {
+        vk::KHR_XCB_SURFACE_EXTENSION
+    } else {
+        vk::EXT_HEADLESS_SURFACE_EXTENSION
+    };
+    let needs = Needs::default()
+        .instance_extension(vk::KHR_SURFACE_EXTENSION)
+        .instance_extension(platform);
     let gpu = Gpu::with(needs.extension(vk::KHR_SWAPCHAIN_EXTENSION))?;
     let surface = match &window {
         Some((connection, window)) => {
             let info = vk::XcbSurfaceCreateInfoKHR::builder().connection(connection.get_raw_xcb_connection().cast());
             gpu.instance.create_xcb_surface_khr(&info.window(*window), None)?
         }
-        None => gpu.instance.create_headless_surface_ext(&vk::HeadlessSurfaceCreateInfoEXT::default(), None)?,
+        None => gpu
+            .instance
+            .create_headless_surface_ext(&vk::HeadlessSurfaceCreateInfoEXT::default(), None)?,
     };
-    let presents = gpu.instance.get_physical_device_surface_support_khr(gpu.physical, gpu.queue.family, surface)?;
+    let presents = gpu
+        .instance
+        .get_physical_device_surface_support_khr(gpu.physical, gpu.queue.family, surface)?;
     Unsupported::unless(presents, "a way to present to this surface")?;
 
     let canvas = Canvas::new(&gpu)?;
-    let pipeline = gpu.graphics("present", &GraphicsSpec { color_formats: vec![FORMAT], ..rectangle_spec() })?;
+    let pipeline = gpu.graphics(
+        "present",
+        &GraphicsSpec {
+            color_formats: vec![FORMAT],
+            ..rectangle_spec()
+        },
+    )?;
     let (aliased, acquired) = (args.value("aliased", false)?, gpu.semaphore()?);
     let fence = args.value("fence", false)?.then(|| gpu.fence()).transpose()?;
-    let mut swapchain = Swapchain { gpu: &gpu, surface, aliased, handle: vk::SwapchainKHR::null(), images: Vec::new() };
+    let mut swapchain = Swapchain {
+        gpu: &gpu,
+        surface,
+        aliased,
+        handle: vk::SwapchainKHR::null(),
+        images: Vec::new(),
+    };
     for frame in 0..args.value("frames", 6)? {
         if frame == 0 || frame == 2 {
             swapchain.rebuild()?;
         }
-        let (index, square) = (swapchain.acquire(acquired, fence.unwrap_or_default())?, Rectangle::moving(frame, RED));
+        let (index, square) = (
+            swapchain.acquire(acquired, fence.unwrap_or_default())?,
+            Rectangle::moving(frame, RED),
+        );
         fence.map(|fence| gpu.wait(fence)).transpose()?;
         let (image, drawn) = &swapchain.images[index as usize];
         let is_cleared = !args.value("trail", false)? || image.layout.get() == Layout::UNDEFINED;
         let work = gpu.record(|commands| {
-            commands.render(&Pass::default().color(image, is_cleared.then(|| to_floats(BLACK))), || {
-                commands.bind(&pipeline, &[]);
-                square.draw(commands, &pipeline);
-            });
+            commands.render(
+                &Pass::default().color(image, is_cleared.then(|| to_floats(BLACK))),
+                || {
+                    commands.bind(&pipeline, &[]);
+                    square.draw(commands, &pipeline);
+                },
+            );
             commands.transition(image, Layout::PRESENT_SRC_KHR);
             canvas.paint(commands, &[square]);
             commands.copy_from_image(&canvas.image, &canvas.readback);
@@ -136,7 +192,9 @@ pub unsafe fn swapchain(args: &Args) -> Result<()> {
         })?;
         gpu.submit_between(gpu.queue, &[(acquired, 0)], &[work], &[(*drawn, 0)])?;
         let (waits, swapchains, indices) = ([*drawn], [swapchain.handle], [index]);
-        let present = vk::PresentInfoKHR::builder().wait_semaphores(&waits).swapchains(&swapchains);
+        let present = vk::PresentInfoKHR::builder()
+            .wait_semaphores(&waits)
+            .swapchains(&swapchains);
         gpu.queue_present_khr(gpu.queue.handle, &present.image_indices(&indices))?;
         gpu.queue_wait_idle(gpu.queue.handle)?;
         canvas.check(&[square])?;

@@ -12,18 +12,38 @@ impl Module {
         for position in 0..self.instructions.len() {
             let constant = &self.instructions[position];
             let constant_id = self.decoration((constant.result, None), Decoration::SpecId);
-            let Some(bytes) = constant_id.and_then(|id| entries.get(&id)) else { continue };
-            let raw = bytes.iter().take(8).rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-            let is_signed = self.defined_as(constant.result_type, Op::TypeInt).is_some_and(|it| it.operand(1) != 0);
-            let bits = if is_signed { sign_extend(raw, self.scalar_bits(constant.result_type)) as u64 } else { raw };
+            let Some(bytes) = constant_id.and_then(|id| entries.get(&id)) else {
+                continue;
+            };
+            let raw = bytes
+                .iter()
+                .take(8)
+                .rev()
+                .fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+            let is_signed = self
+                .defined_as(constant.result_type, Op::TypeInt)
+                .is_some_and(|it| it.operand(1) != 0);
+            let bits = if is_signed {
+                sign_extend(raw, self.scalar_bits(constant.result_type)) as u64
+            } else {
+                raw
+            };
             let constant = &mut self.instructions[position];
             match constant.op {
                 Op::SpecConstant => {
                     let words = [bits as u32, (bits >> 32) as u32];
-                    constant.operands.iter_mut().zip(words).for_each(|(operand, word)| *operand = word);
+                    constant
+                        .operands
+                        .iter_mut()
+                        .zip(words)
+                        .for_each(|(operand, word)| *operand = word);
                 }
                 Op::SpecConstantTrue | Op::SpecConstantFalse => {
-                    let op = if bits == 0 { Op::SpecConstantFalse } else { Op::SpecConstantTrue };
+                    let op = if bits == 0 {
+                        Op::SpecConstantFalse
+                    } else {
+                        Op::SpecConstantTrue
+                    };
                     *constant = Instruction::new(op, constant.result_type, constant.result, &[]);
                 }
                 _ => {}
@@ -52,7 +72,8 @@ impl Module {
             };
             let Some(bits) = bits else { continue };
             let width = self.scalar_bits(instruction.result_type).clamp(1, 64);
-            self.constants.insert(instruction.result, bits & u64::MAX >> (64 - width));
+            self.constants
+                .insert(instruction.result, bits & u64::MAX >> (64 - width));
         }
     }
 
@@ -64,8 +85,12 @@ impl Module {
             return self.constant(indices.try_fold(instruction.operand(1), element)?);
         }
         let unsigned = |index| self.constant(instruction.operand(index));
-        let signed =
-            |index| Some(sign_extend(unsigned(index)?, self.scalar_bits(self.type_of(instruction.operand(index)))));
+        let signed = |index| {
+            Some(sign_extend(
+                unsigned(index)?,
+                self.scalar_bits(self.type_of(instruction.operand(index))),
+            ))
+        };
         let left = unsigned(1)?;
         Some(match op {
             Op::UConvert => left,
@@ -80,7 +105,10 @@ impl Module {
             Op::UMod => left.checked_rem(unsigned(2)?)?,
             Op::SDiv => signed(1)?.checked_div(signed(2)?)? as u64,
             Op::SRem => signed(1)?.checked_rem(signed(2)?)? as u64,
-            Op::SMod => signed(1)?.checked_rem(signed(2)?)?.checked_add(signed(2)?)?.checked_rem(signed(2)?)? as u64,
+            Op::SMod => signed(1)?
+                .checked_rem(signed(2)?)?
+                .checked_add(signed(2)?)?
+                .checked_rem(signed(2)?)? as u64,
             Op::ShiftLeftLogical => left.checked_shl(unsigned(2)? as u32)?,
             Op::ShiftRightLogical => left.checked_shr(unsigned(2)? as u32)?,
             Op::ShiftRightArithmetic => signed(1)?.checked_shr(unsigned(2)? as u32)? as u64,

@@ -24,16 +24,36 @@ impl Module {
             let model = ExecutionModel::from_u32(instruction.operand(0))?;
             let (name, interface) = split_string(instruction.operands_from(2));
             let stage = Stage::from_execution_model(model)?;
-            Some(EntryPoint { name, stage, module: self, model, function: instruction.operand(1), interface })
+            Some(EntryPoint {
+                name,
+                stage,
+                module: self,
+                model,
+                function: instruction.operand(1),
+                interface,
+            })
         })
     }
 
     pub fn entry_point(&self, name: &str, stage: Stage) -> Result<EntryPoint<'_>, ShaderError> {
-        self.entry_points().find(|entry| entry.name == name && entry.stage == stage).ok_or_else(|| {
-            let available: Vec<_> = self.entry_points().map(|it| format!("{} '{}'", it.stage, it.name)).collect();
-            let available = if available.is_empty() { "none".to_owned() } else { available.join(", ") };
-            ShaderError::NoEntryPoint { name: name.to_owned(), stage, available }
-        })
+        self.entry_points()
+            .find(|entry| entry.name == name && entry.stage == stage)
+            .ok_or_else(|| {
+                let available: Vec<_> = self
+                    .entry_points()
+                    .map(|it| format!("{} '{}'", it.stage, it.name))
+                    .collect();
+                let available = if available.is_empty() {
+                    "none".to_owned()
+                } else {
+                    available.join(", ")
+                };
+                ShaderError::NoEntryPoint {
+                    name: name.to_owned(),
+                    stage,
+                    available,
+                }
+            })
     }
 }
 
@@ -44,7 +64,11 @@ impl<'a> EntryPoint<'a> {
         let mut seen = HashSet::from([self.function]);
         let mut next = 0;
         while let Some(&function) = functions.get(next) {
-            let calls = self.module.function_body(function).iter().filter(|it| it.op == Op::FunctionCall);
+            let calls = self
+                .module
+                .function_body(function)
+                .iter()
+                .filter(|it| it.op == Op::FunctionCall);
             functions.extend(calls.map(|call| call.operand(0)).filter(|&callee| seen.insert(callee)));
             next += 1;
         }
@@ -54,15 +78,25 @@ impl<'a> EntryPoint<'a> {
     /// The instructions of all of [`Self::functions`].
     pub(crate) fn code(&self) -> impl Iterator<Item = &'a Instruction> {
         let module = self.module;
-        self.functions().into_iter().flat_map(|function| module.function_body(function))
+        self.functions()
+            .into_iter()
+            .flat_map(|function| module.function_body(function))
     }
 
     pub(crate) fn execution_modes(&self) -> impl Iterator<Item = (ExecutionMode, &'a [u32])> {
         let function = self.function;
-        let modes =
-            self.module.instructions.iter().filter(|it| matches!(it.op, Op::ExecutionMode | Op::ExecutionModeId));
-        modes.filter(move |instruction| instruction.operand(0) == function).filter_map(|instruction| {
-            Some((ExecutionMode::from_u32(instruction.operand(1))?, instruction.operands_from(2)))
-        })
+        let modes = self
+            .module
+            .instructions
+            .iter()
+            .filter(|it| matches!(it.op, Op::ExecutionMode | Op::ExecutionModeId));
+        modes
+            .filter(move |instruction| instruction.operand(0) == function)
+            .filter_map(|instruction| {
+                Some((
+                    ExecutionMode::from_u32(instruction.operand(1))?,
+                    instruction.operands_from(2),
+                ))
+            })
     }
 }

@@ -9,8 +9,12 @@ use rspirv::spirv::Op;
 /// A result id. No instruction defines 0, so it also stands for "none".
 pub(crate) type Id = u32;
 
-static GRAMMAR: LazyLock<HashMap<u32, &grammar::Instruction<'static>>> =
-    LazyLock::new(|| INSTRUCTION_TABLE.iter().map(|entry| (entry.opcode as u32, entry)).collect());
+static GRAMMAR: LazyLock<HashMap<u32, &grammar::Instruction<'static>>> = LazyLock::new(|| {
+    INSTRUCTION_TABLE
+        .iter()
+        .map(|entry| (entry.opcode as u32, entry))
+        .collect()
+});
 
 #[derive(Clone, Debug)]
 pub(crate) struct Instruction {
@@ -25,7 +29,13 @@ pub(crate) struct Instruction {
 
 impl Instruction {
     pub fn new(op: Op, result_type: Id, result: Id, operands: &[u32]) -> Self {
-        Self { opcode: op as u32, op, result_type, result, operands: operands.to_vec() }
+        Self {
+            opcode: op as u32,
+            op,
+            result_type,
+            result,
+            operands: operands.to_vec(),
+        }
     }
 
     /// An instruction that has no result.
@@ -42,7 +52,13 @@ impl Instruction {
         };
         let (result_type, result) = (take(OperandKind::IdResultType)?, take(OperandKind::IdResult)?);
         let op = grammar.map_or(Op::Nop, |entry| entry.opcode);
-        Some(Self { opcode, op, result_type, result, operands: words.to_vec() })
+        Some(Self {
+            opcode,
+            op,
+            result_type,
+            result,
+            operands: words.to_vec(),
+        })
     }
 
     pub fn write(&self, words: &mut Vec<u32>) {
@@ -83,6 +99,13 @@ impl Instruction {
 
 /// The string at the start of some words, and the words after it.
 pub(crate) fn split_string(words: &[u32]) -> (String, &[u32]) {
-    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
-    (String::from_utf8_lossy(&bytes).into_owned(), words.get(bytes.len() / 4 + 1..).unwrap_or_default())
+    let bytes: Vec<u8> = words
+        .iter()
+        .flat_map(|word| word.to_le_bytes())
+        .take_while(|&byte| byte != 0)
+        .collect();
+    (
+        String::from_utf8_lossy(&bytes).into_owned(),
+        words.get(bytes.len() / 4 + 1..).unwrap_or_default(),
+    )
 }

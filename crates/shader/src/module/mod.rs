@@ -42,10 +42,17 @@ impl Module {
     pub fn parse(bytes: &[u8]) -> Result<Self, ShaderError> {
         let (words, rest) = bytes.as_chunks::<4>();
         if !rest.is_empty() {
-            return Err(ShaderError::Malformed(format!("its {} bytes are not whole words", bytes.len())));
+            return Err(ShaderError::Malformed(format!(
+                "its {} bytes are not whole words",
+                bytes.len()
+            )));
         }
         let is_swapped = words.first() == Some(&spirv::MAGIC_NUMBER.to_be_bytes());
-        let read = if is_swapped { u32::from_be_bytes } else { u32::from_le_bytes };
+        let read = if is_swapped {
+            u32::from_be_bytes
+        } else {
+            u32::from_le_bytes
+        };
         Self::from_words(&words.iter().copied().map(read).collect::<Vec<_>>())
     }
 
@@ -55,7 +62,10 @@ impl Module {
             .split_first_chunk::<HEADER_WORDS>()
             .filter(|(header, _)| header[0] == spirv::MAGIC_NUMBER)
             .ok_or_else(|| malformed("it does not start with a SPIR-V header"))?;
-        let mut module = Self { header, ..Self::default() };
+        let mut module = Self {
+            header,
+            ..Self::default()
+        };
         if module.id_bound() > MAX_ID_BOUND {
             return Err(malformed(&format!("it claims more than {MAX_ID_BOUND} ids")));
         }
@@ -66,7 +76,10 @@ impl Module {
                 .and_then(|operands| Instruction::parse(first & 0xffff, operands))
                 .filter(|it| it.result < module.id_bound())
                 .ok_or_else(|| {
-                    malformed(&format!("the instruction at word {} is damaged", words.len() - rest.len()))
+                    malformed(&format!(
+                        "the instruction at word {} is damaged",
+                        words.len() - rest.len()
+                    ))
                 })?;
             module.instructions.push(instruction);
             rest = &rest[length..];
@@ -80,7 +93,10 @@ impl Module {
         let mut open_function = None;
         for (position, instruction) in self.instructions.iter().enumerate() {
             if instruction.result != 0 && self.definitions.insert(instruction.result, position).is_some() {
-                return Err(ShaderError::Malformed(format!("it defines %{} twice", instruction.result)));
+                return Err(ShaderError::Malformed(format!(
+                    "it defines %{} twice",
+                    instruction.result
+                )));
             }
             let is_of_member = matches!(instruction.op, Op::MemberName | Op::MemberDecorate);
             let target = (instruction.operand(0), is_of_member.then(|| instruction.operand(1)));
@@ -90,16 +106,22 @@ impl Module {
                     self.names.insert(target, instruction.string(next));
                 }
                 Op::Decorate | Op::MemberDecorate => {
-                    self.decorations.insert((target, instruction.operand(next)), instruction.operand(next + 1));
+                    self.decorations
+                        .insert((target, instruction.operand(next)), instruction.operand(next + 1));
                 }
                 Op::GroupDecorate | Op::GroupMemberDecorate => {
                     let width = 1 + usize::from(instruction.op == Op::GroupMemberDecorate);
                     for words in instruction.operands_from(1).chunks_exact(width) {
-                        self.decoration_groups.entry((words[0], words.get(1).copied())).or_default().push(target.0);
+                        self.decoration_groups
+                            .entry((words[0], words.get(1).copied()))
+                            .or_default()
+                            .push(target.0);
                     }
                 }
                 Op::Function => open_function = Some((instruction.result, position)),
-                Op::FunctionEnd => self.functions.extend(open_function.take().map(|(id, start)| (id, start..position))),
+                Op::FunctionEnd => self
+                    .functions
+                    .extend(open_function.take().map(|(id, start)| (id, start..position))),
                 _ => {}
             }
         }
@@ -108,7 +130,9 @@ impl Module {
 
     pub fn to_words(&self) -> Vec<u32> {
         let mut words = self.header.to_vec();
-        self.instructions.iter().for_each(|instruction| instruction.write(&mut words));
+        self.instructions
+            .iter()
+            .for_each(|instruction| instruction.write(&mut words));
         words
     }
 
@@ -140,29 +164,44 @@ impl Module {
 
     /// The type that a pointer value points to.
     pub(crate) fn pointee_of(&self, pointer: Id) -> Id {
-        self.defined_as(self.type_of(pointer), Op::TypePointer).map_or(0, |pointer_type| pointer_type.operand(1))
+        self.defined_as(self.type_of(pointer), Op::TypePointer)
+            .map_or(0, |pointer_type| pointer_type.operand(1))
     }
 
     /// The element type of an array type.
     pub(crate) fn array_element(&self, type_id: Id) -> Option<Id> {
-        let array = self.definition(type_id).filter(|it| matches!(it.op, Op::TypeArray | Op::TypeRuntimeArray))?;
+        let array = self
+            .definition(type_id)
+            .filter(|it| matches!(it.op, Op::TypeArray | Op::TypeRuntimeArray))?;
         Some(array.operand(0))
     }
 
     /// The width of an integer or float type, or 0.
     pub(crate) fn scalar_bits(&self, type_id: Id) -> u32 {
-        let scalar = self.definition(type_id).filter(|it| matches!(it.op, Op::TypeInt | Op::TypeFloat));
+        let scalar = self
+            .definition(type_id)
+            .filter(|it| matches!(it.op, Op::TypeInt | Op::TypeFloat));
         scalar.map_or(0, |scalar| scalar.operand(0))
     }
 
     pub(crate) fn name(&self, target: Target) -> Option<&str> {
-        self.names.get(&target).map(String::as_str).filter(|name| !name.is_empty())
+        self.names
+            .get(&target)
+            .map(String::as_str)
+            .filter(|name| !name.is_empty())
     }
 
     /// A decoration's first parameter, or 0 if it has none.
     pub(crate) fn decoration(&self, target: Target, decoration: Decoration) -> Option<u32> {
-        let groups = self.decoration_groups.get(&target).into_iter().flatten().map(|&group| (group, None));
-        std::iter::once(target).chain(groups).find_map(|it| self.decorations.get(&(it, decoration as u32)).copied())
+        let groups = self
+            .decoration_groups
+            .get(&target)
+            .into_iter()
+            .flatten()
+            .map(|&group| (group, None));
+        std::iter::once(target)
+            .chain(groups)
+            .find_map(|it| self.decorations.get(&(it, decoration as u32)).copied())
     }
 
     pub(crate) fn has_decoration(&self, target: Target, decoration: Decoration) -> bool {
@@ -170,7 +209,10 @@ impl Module {
     }
 
     pub(crate) fn has_capability(&self, capability: spirv::Capability) -> bool {
-        let mut capabilities = self.instructions.iter().take_while(|instruction| instruction.op == Op::Capability);
+        let mut capabilities = self
+            .instructions
+            .iter()
+            .take_while(|instruction| instruction.op == Op::Capability);
         capabilities.any(|instruction| instruction.operand(0) == capability as u32)
     }
 
@@ -191,7 +233,9 @@ impl Module {
     /// The name of the set that an extended instruction is from.
     pub(crate) fn extended_set(&self, instruction: &Instruction) -> Option<String> {
         let is_extended = matches!(instruction.op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
-        let import = self.defined_as(instruction.operand(0), Op::ExtInstImport).filter(|_| is_extended)?;
+        let import = self
+            .defined_as(instruction.operand(0), Op::ExtInstImport)
+            .filter(|_| is_extended)?;
         Some(import.string(0))
     }
 }

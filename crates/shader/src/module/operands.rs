@@ -50,10 +50,18 @@ named_operands! {
 fn flag_names<'a>(names: impl Iterator<Item = &'a str>) -> String {
     let capitalise = |word: &str| match word {
         "KHR" | "EXT" | "NV" | "INTEL" => word.to_owned(),
-        _ => word.chars().take(1).chain(word.to_ascii_lowercase().chars().skip(1)).collect(),
+        _ => word
+            .chars()
+            .take(1)
+            .chain(word.to_ascii_lowercase().chars().skip(1))
+            .collect(),
     };
     let names: Vec<String> = names.map(|name| name.split('_').map(capitalise).collect()).collect();
-    if names.is_empty() { "None".to_owned() } else { names.join("|") }
+    if names.is_empty() {
+        "None".to_owned()
+    } else {
+        names.join("|")
+    }
 }
 
 impl Module {
@@ -63,8 +71,14 @@ impl Module {
         let grammar = instruction.grammar().map_or(&[][..], |entry| entry.operands);
         // The next operand is the last, so that an enumerant can put its own parameters first.
         let mut expected: Vec<LogicalOperand> = grammar.iter().filter(|it| !is_result(it)).rev().cloned().collect();
-        let once = |kind| LogicalOperand { kind, quantifier: OperandQuantifier::One };
-        let repeated = |kind| LogicalOperand { kind, quantifier: OperandQuantifier::ZeroOrMore };
+        let once = |kind| LogicalOperand {
+            kind,
+            quantifier: OperandQuantifier::One,
+        };
+        let repeated = |kind| LogicalOperand {
+            kind,
+            quantifier: OperandQuantifier::ZeroOrMore,
+        };
         let mut words = &instruction.operands[..];
         let mut operands = Vec::new();
         while let Some((&word, mut rest)) = words.split_first() {
@@ -124,9 +138,11 @@ impl Module {
 
     /// The ids that an instruction may refer to. A word of unknown meaning counts as one.
     pub(crate) fn referenced_ids(&self, instruction: &Instruction) -> impl Iterator<Item = Id> {
-        self.operands(instruction).into_iter().filter_map(|operand| match operand {
-            Operand::Id(id) | Operand::Unknown(id) => Some(id),
-            _ => None,
-        })
+        self.operands(instruction)
+            .into_iter()
+            .filter_map(|operand| match operand {
+                Operand::Id(id) | Operand::Unknown(id) => Some(id),
+                _ => None,
+            })
     }
 }

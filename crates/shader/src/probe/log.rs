@@ -73,15 +73,33 @@ impl Instrumented {
     /// the buffer's first word had before and after this one ran.
     pub fn decode_between(&self, buffer: &[u8], start: u32, end: u32) -> Log {
         const { assert!(ENTRY_COUNTER == 0) };
-        let to_words = |bytes: &[u8]| bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect::<Vec<_>>();
-        let Some(entries) = buffer.get(ENTRY_BYTES as usize..) else { return Log::default() };
+        let to_words = |bytes: &[u8]| {
+            bytes
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(u32::from_le_bytes)
+                .collect::<Vec<_>>()
+        };
+        let Some(entries) = buffer.get(ENTRY_BYTES as usize..) else {
+            return Log::default();
+        };
         let [skipped_bytes, written_bytes] = [start, end].map(|count| u64::from(count) * ENTRY_BYTES);
         let words = to_words(
-            entries.get(skipped_bytes as usize..entries.len().min(written_bytes as usize)).unwrap_or_default(),
+            entries
+                .get(skipped_bytes as usize..entries.len().min(written_bytes as usize))
+                .unwrap_or_default(),
         );
-        let mut log = Log { invocations: Vec::new(), needed_bytes: ENTRY_BYTES + written_bytes };
+        let mut log = Log {
+            invocations: Vec::new(),
+            needed_bytes: ENTRY_BYTES + written_bytes,
+        };
         let (mut rest, mut running) = (&words[..], HashMap::new());
-        while self.take_record(&mut rest, &mut running, &mut log.invocations).is_some() {}
+        while self
+            .take_record(&mut rest, &mut running, &mut log.invocations)
+            .is_some()
+        {}
         log
     }
 
@@ -104,14 +122,23 @@ impl Instrumented {
             }
             Site::Read(read) => running.entry(number).or_default().0.reads.push(read.take(record)?),
             Site::End | Site::Discard => {
-                let (is_discarded, (begun, turns)) =
-                    (matches!(site, Site::Discard), running.remove(&number).unwrap_or_default());
+                let (is_discarded, (begun, turns)) = (
+                    matches!(site, Site::Discard),
+                    running.remove(&number).unwrap_or_default(),
+                );
                 // Steps after a gap would mislead.
-                let unbroken = (1..).zip(turns.keys()).take_while(|(expected, turn)| expected == *turn).count();
+                let unbroken = (1..)
+                    .zip(turns.keys())
+                    .take_while(|(expected, turn)| expected == *turn)
+                    .count();
                 ended.push(Invocation {
                     is_truncated: *record.split_off_first()? != 0 || unbroken < turns.len(),
                     identity: Identity::take(record, &self.keys)?,
-                    outputs: if is_discarded { Vec::new() } else { take_signature(record, &self.outputs)? },
+                    outputs: if is_discarded {
+                        Vec::new()
+                    } else {
+                        take_signature(record, &self.outputs)?
+                    },
                     is_discarded,
                     steps: turns.into_values().take(unbroken).flatten().collect(),
                     ..begun
@@ -123,5 +150,8 @@ impl Instrumented {
 }
 
 fn take_signature(words: &mut &[u32], signature: &[SignatureElement]) -> Option<Vec<Value>> {
-    signature.iter().map(|element| take_value(words, &element.data_type)).collect()
+    signature
+        .iter()
+        .map(|element| take_value(words, &element.data_type))
+        .collect()
 }

@@ -87,7 +87,10 @@ impl EntryPoint<'_> {
         let keys = selection.keys(self.stage)?;
         let logs_steps = detail != Detail::Outputs;
         if logs_steps && matches!(self.stage, Stage::Geometry | Stage::TessellationEvaluation) {
-            return Err(ShaderError::Instrument(format!("a {} shader can only log its outputs", self.stage)));
+            return Err(ShaderError::Instrument(format!(
+                "a {} shader can only log its outputs",
+                self.stage
+            )));
         }
         let reflector = Reflector::new(self);
         let logged = |class| {
@@ -96,21 +99,46 @@ impl EntryPoint<'_> {
             signature.retain(|element| element.is_used && words::is_loggable(self.module, &element.data_type));
             Ok::<_, ShaderError>(signature)
         };
-        let inputs = if logs_steps { logged(StorageClass::Input)? } else { Vec::new() };
-        let schedule = if matches!(detail, Detail::Steps { .. }) { Schedule::of(self) } else { Schedule::default() };
-        let sites =
-            schedule.records.iter().map(|it| (Site::Steps(it.steps.clone()), it.entry_count as usize)).collect();
-        let result = Instrumented { words: Vec::new(), inputs, outputs: logged(StorageClass::Output)?, keys, sites };
+        let inputs = if logs_steps {
+            logged(StorageClass::Input)?
+        } else {
+            Vec::new()
+        };
+        let schedule = if matches!(detail, Detail::Steps { .. }) {
+            Schedule::of(self)
+        } else {
+            Schedule::default()
+        };
+        let sites = schedule
+            .records
+            .iter()
+            .map(|it| (Site::Steps(it.steps.clone()), it.entry_count as usize))
+            .collect();
+        let result = Instrumented {
+            words: Vec::new(),
+            inputs,
+            outputs: logged(StorageClass::Output)?,
+            keys,
+            sites,
+        };
         let step_entry_limit = match detail {
             Detail::Outputs => u32::MAX,
-            Detail::Steps { byte_limit } | Detail::Reads { byte_limit } => {
-                LogBuffer { size: byte_limit, ..buffer }.entry_capacity()
+            Detail::Steps { byte_limit } | Detail::Reads { byte_limit } => LogBuffer {
+                size: byte_limit,
+                ..buffer
             }
+            .entry_capacity(),
         };
         let mut editor = Editor::new(self);
         let writer = LogWriter::new(&mut editor, buffer, step_entry_limit, schedule.arrays.len());
         let logs_reads = matches!(detail, Detail::Reads { .. });
-        let mut instrumenter = Instrumenter { editor, writer, schedule: &schedule, result, logs_reads };
+        let mut instrumenter = Instrumenter {
+            editor,
+            writer,
+            schedule: &schedule,
+            result,
+            logs_reads,
+        };
         let mut next_record = 0;
         for function in self.functions() {
             instrumenter.instrument_function(function, &mut next_record);
@@ -133,10 +161,15 @@ impl Instrumenter<'_> {
         let (module, schedule) = (self.editor.module, self.schedule);
         for (position, instruction) in module.function_range(function).zip(module.function_body(function)) {
             if let Some(region) = schedule.regions.get(&position) {
-                self.writer.emit_flush(&mut self.editor, region.places.clone(), Priority::Step);
+                self.writer
+                    .emit_flush(&mut self.editor, region.places.clone(), Priority::Step);
                 region.records.iter().for_each(|index| self.emit_blank(*index));
             }
-            if schedule.records.get(*next_record).is_some_and(|record| record.position == position) {
+            if schedule
+                .records
+                .get(*next_record)
+                .is_some_and(|record| record.position == position)
+            {
                 self.emit_steps(*next_record);
                 *next_record += 1;
             }
@@ -147,7 +180,9 @@ impl Instrumenter<'_> {
                 self.emit_ending(Site::End);
             } else if let Some(read) = self.logs_reads.then(|| PlannedRead::of(module, instruction)).flatten() {
                 let mut words = Vec::new();
-                read.logged.iter().for_each(|(value, data_type)| self.editor.emit_words(*value, data_type, &mut words));
+                read.logged
+                    .iter()
+                    .for_each(|(value, data_type)| self.editor.emit_words(*value, data_type, &mut words));
                 let place = self.emit_record(Site::Read(read), &words);
                 self.writer.emit_flush(&mut self.editor, vec![place], Priority::Step);
             }
@@ -157,13 +192,19 @@ impl Instrumenter<'_> {
 
     fn finish(mut self, logs_steps: bool) -> Instrumented {
         let main = self.editor.begin_function();
-        let conditions: Vec<Id> = self.result.keys.iter().flat_map(|key| key.emit_tests(&mut self.editor)).collect();
+        let conditions: Vec<Id> = self
+            .result
+            .keys
+            .iter()
+            .flat_map(|key| key.emit_tests(&mut self.editor))
+            .collect();
         self.writer.emit_start(&mut self.editor, &conditions, logs_steps);
         if logs_steps {
             let mut words = Vec::new();
             emit_signature(&mut self.editor, &self.result.inputs, StorageClass::Input, &mut words);
             let place = self.emit_record(Site::Start, &words);
-            self.writer.emit_flush(&mut self.editor, vec![place], Priority::Essential);
+            self.writer
+                .emit_flush(&mut self.editor, vec![place], Priority::Essential);
             (0..self.schedule.records.len()).for_each(|index| self.emit_blank(index));
         }
         self.editor.call(self.editor.entry.function, &[]);
@@ -172,7 +213,10 @@ impl Instrumenter<'_> {
         }
         self.editor.end_function();
         self.writer.finish(&mut self.editor);
-        Instrumented { words: self.editor.finish(main), ..self.result }
+        Instrumented {
+            words: self.editor.finish(main),
+            ..self.result
+        }
     }
 
     fn emit_steps(&mut self, index: usize) {
@@ -181,7 +225,9 @@ impl Instrumenter<'_> {
             self.editor.emit_words(*value, data_type, &mut words);
         }
         let turn = self.writer.emit_next_turn(&mut self.editor);
-        let place = self.writer.emit_record(&mut self.editor, record.place.as_ref(), index as u32 + 1, turn, &words);
+        let place = self
+            .writer
+            .emit_record(&mut self.editor, record.place.as_ref(), index as u32 + 1, turn, &words);
         if record.place.is_none() {
             self.writer.emit_flush(&mut self.editor, vec![place], Priority::Step);
         }
@@ -191,20 +237,27 @@ impl Instrumenter<'_> {
     fn emit_blank(&mut self, index: usize) {
         if let Some(place) = &self.schedule.records[index].place {
             let no_turn = self.editor.uint(0);
-            self.writer.emit_record(&mut self.editor, Some(place), index as u32 + 1, no_turn, &[]);
+            self.writer
+                .emit_record(&mut self.editor, Some(place), index as u32 + 1, no_turn, &[]);
         }
     }
 
     fn emit_ending(&mut self, site: Site) {
         let mut words = vec![self.writer.emit_is_truncated(&mut self.editor)];
-        self.result.keys.iter().for_each(|key| key.emit_words(&mut self.editor, &mut words));
+        self.result
+            .keys
+            .iter()
+            .for_each(|key| key.emit_words(&mut self.editor, &mut words));
         if matches!(site, Site::End) {
             emit_signature(&mut self.editor, &self.result.outputs, StorageClass::Output, &mut words);
         }
         let place = self.emit_record(site, &words);
-        let waiting =
-            self.schedule.arrays.iter().enumerate().map(|(array, length)| Place { array, entries: 0..*length });
-        self.writer.emit_flush(&mut self.editor, waiting.chain([place]).collect(), Priority::Essential);
+        let waiting = self.schedule.arrays.iter().enumerate().map(|(array, length)| Place {
+            array,
+            entries: 0..*length,
+        });
+        self.writer
+            .emit_flush(&mut self.editor, waiting.chain([place]).collect(), Priority::Essential);
     }
 
     /// Adds a site whose record does not wait.
@@ -221,7 +274,10 @@ fn emit_signature(editor: &mut Editor<'_>, signature: &[SignatureElement], class
         let (mut pointer, member) = element.source;
         let mut type_id = editor.module.pointee_of(pointer);
         if let Some(member) = member {
-            type_id = editor.module.definition(type_id).map_or(0, |block| block.operand(member as usize));
+            type_id = editor
+                .module
+                .definition(type_id)
+                .map_or(0, |block| block.operand(member as usize));
             let index = editor.uint(member);
             pointer = editor.access(class, type_id, pointer, &[index]);
         }
@@ -233,7 +289,15 @@ fn emit_signature(editor: &mut Editor<'_>, signature: &[SignatureElement], class
 impl Instrumented {
     /// The size of buffer that holds the outputs of that many invocations, without steps.
     pub fn bytes_for_outputs(&self, invocation_count: u64) -> u64 {
-        let longest = self.sites.iter().map(|&(_, entry_count)| entry_count as u64).max().unwrap_or(0);
-        longest.saturating_mul(invocation_count).saturating_add(1).saturating_mul(ENTRY_BYTES)
+        let longest = self
+            .sites
+            .iter()
+            .map(|&(_, entry_count)| entry_count as u64)
+            .max()
+            .unwrap_or(0);
+        longest
+            .saturating_mul(invocation_count)
+            .saturating_add(1)
+            .saturating_mul(ENTRY_BYTES)
     }
 }

@@ -36,17 +36,25 @@ impl<'a> Names<'a> {
             };
             Some((id, module.string(described.operand(2)).filter(|name| !name.is_empty())?))
         };
-        Self { module, from_debug_info: module.instructions.iter().filter_map(tie).collect() }
+        Self {
+            module,
+            from_debug_info: module.instructions.iter().filter_map(tie).collect(),
+        }
     }
 
     /// The name that the source gives to an id.
     pub fn of(&self, id: Id) -> Option<&str> {
-        self.from_debug_info.get(&id).map(String::as_str).or(self.module.name((id, None)))
+        self.from_debug_info
+            .get(&id)
+            .map(String::as_str)
+            .or(self.module.name((id, None)))
     }
 
     /// A function's name without the parameter types that glslang appends.
     pub fn function(&self, function: Id) -> String {
-        self.of(function).and_then(|name| name.split('(').next()).map_or_else(|| format!("%{function}"), str::to_owned)
+        self.of(function)
+            .and_then(|name| name.split('(').next())
+            .map_or_else(|| format!("%{function}"), str::to_owned)
     }
 
     /// The expression that a pointer stands for.
@@ -54,7 +62,9 @@ impl<'a> Names<'a> {
         let module = self.module;
         let (mut root, mut indices) = (pointer, Vec::new());
         for _ in 0..MAX_CHAINS {
-            let Some(chain) = module.definition(root).filter(|it| it.is_access_chain()) else { break };
+            let Some(chain) = module.definition(root).filter(|it| it.is_access_chain()) else {
+                break;
+            };
             indices.splice(..0, chain.operands_from(1).iter().copied());
             root = chain.operand(0);
         }
@@ -62,9 +72,15 @@ impl<'a> Names<'a> {
         // The members of a block that has no instance name stand alone.
         let is_nameless_block =
             self.of(root).is_none() && !indices.is_empty() && module.name((type_id, Some(0))).is_some();
-        let mut parts = if is_nameless_block { Vec::new() } else { vec![PathPart::Text(self.variable(root))] };
+        let mut parts = if is_nameless_block {
+            Vec::new()
+        } else {
+            vec![PathPart::Text(self.variable(root))]
+        };
         for index in indices {
-            let Some(container) = module.definition(type_id) else { break };
+            let Some(container) = module.definition(type_id) else {
+                break;
+            };
             // The value of a specialisation constant is the pipeline's to choose.
             let constant = module.defined_as(index, Op::Constant).and(module.constant(index));
             let dot = if parts.is_empty() { "" } else { "." };
@@ -86,7 +102,11 @@ impl<'a> Names<'a> {
     fn variable(&self, id: Id) -> String {
         let decoration = |kind| self.module.decoration((id, None), kind);
         let binding = || {
-            Some(format!("set{}_binding{}", decoration(Decoration::DescriptorSet)?, decoration(Decoration::Binding)?))
+            Some(format!(
+                "set{}_binding{}",
+                decoration(Decoration::DescriptorSet)?,
+                decoration(Decoration::Binding)?
+            ))
         };
         (self.of(id).map(str::to_owned))
             .or_else(|| decoration(Decoration::BuiltIn).map(built_in_name))

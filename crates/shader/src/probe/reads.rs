@@ -48,24 +48,38 @@ impl PlannedRead {
             coordinate: Vec::new(),
             is_in_texels,
         };
-        let values = [Some(instruction.operand(1)), index.filter(|index| module.constant(*index).is_none())];
+        let values = [
+            Some(instruction.operand(1)),
+            index.filter(|index| module.constant(*index).is_none()),
+        ];
         let typed = |value| {
             let data_type = TypeReader::new(module).read(module.type_of(value)).ok()?;
             is_loggable(module, &data_type).then_some((value, data_type))
         };
         let logged = values.into_iter().flatten().map(typed).collect::<Option<_>>()?;
-        Some(Self { template, is_projected: name.contains("Proj"), logged })
+        Some(Self {
+            template,
+            is_projected: name.contains("Proj"),
+            logged,
+        })
     }
 
     /// Takes the read's words off the front of a record.
     pub fn take(&self, words: &mut &[u32]) -> Option<ImageRead> {
-        let mut values = self.logged.iter().map(|(_, data_type)| Some(take_value(words, data_type)?.numbers()));
+        let mut values = self
+            .logged
+            .iter()
+            .map(|(_, data_type)| Some(take_value(words, data_type)?.numbers()));
         let mut coordinate = values.next()??;
         if let Some(divisor) = coordinate.pop_if(|_| self.is_projected) {
             coordinate.iter_mut().for_each(|axis| *axis /= divisor);
         }
         let element = values.next().flatten().and_then(|index| Some(*index.first()? as u32));
-        Some(ImageRead { coordinate, element: element.unwrap_or(self.template.element), ..self.template })
+        Some(ImageRead {
+            coordinate,
+            element: element.unwrap_or(self.template.element),
+            ..self.template
+        })
     }
 }
 
@@ -94,8 +108,19 @@ fn origin(module: &Module, image: Id) -> Option<(Id, Option<Id>)> {
 }
 
 fn first_argument(module: &Module, parameter: Id) -> Option<Id> {
-    let before = module.instructions.split_at(module.instructions.iter().position(|it| it.result == parameter)?).0;
+    let before = module
+        .instructions
+        .split_at(module.instructions.iter().position(|it| it.result == parameter)?)
+        .0;
     let start = before.iter().rposition(|it| it.op == Op::Function)?;
-    let place = before[start..].iter().filter(|it| it.op == Op::FunctionParameter).count();
-    Some(module.all(Op::FunctionCall).find(|call| call.operand(0) == before[start].result)?.operand(1 + place))
+    let place = before[start..]
+        .iter()
+        .filter(|it| it.op == Op::FunctionParameter)
+        .count();
+    Some(
+        module
+            .all(Op::FunctionCall)
+            .find(|call| call.operand(0) == before[start].result)?
+            .operand(1 + place),
+    )
 }

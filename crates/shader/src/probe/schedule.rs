@@ -64,8 +64,16 @@ pub(super) struct Schedule {
 impl Schedule {
     pub fn of(entry: &EntryPoint<'_>) -> Self {
         let complete = Self::plan(entry, false);
-        let entry_count = complete.records.iter().map(|record| record.entry_count).fold(0, u32::saturating_add);
-        if entry_count <= COMPLETE_ENTRIES { complete } else { Self::plan(entry, true) }
+        let entry_count = complete
+            .records
+            .iter()
+            .map(|record| record.entry_count)
+            .fold(0, u32::saturating_add);
+        if entry_count <= COMPLETE_ENTRIES {
+            complete
+        } else {
+            Self::plan(entry, true)
+        }
     }
 
     fn plan(entry: &EntryPoint<'_>, is_brief: bool) -> Self {
@@ -82,24 +90,42 @@ impl Schedule {
         for function in entry.functions() {
             let body = module.function_body(function);
             let (loops, mut waiting, mut block) = (innermost_loops(body), Vec::new(), 0);
-            let first_block = body.iter().find(|it| it.op == Op::Label).map_or(0, |label| label.result);
+            let first_block = body
+                .iter()
+                .find(|it| it.op == Op::Label)
+                .map_or(0, |label| label.result);
             let outermost = inherited.get(&function).copied().unwrap_or(first_block);
             for (position, instruction) in module.function_range(function).zip(body) {
                 let step = planner.visit(instruction);
-                block = if instruction.op == Op::Label { instruction.result } else { block };
+                block = if instruction.op == Op::Label {
+                    instruction.result
+                } else {
+                    block
+                };
                 // Nothing may come before a phi or a parameter.
                 let can_split = step.is_some() && !matches!(instruction.op, Op::Phi | Op::FunctionParameter);
                 if leaves_block(instruction) || (can_split && waiting.len() >= VALUES_PER_RECORD) {
                     starts.entry(block).or_insert(position);
                     let steps: Vec<PlannedStep> = std::mem::take(&mut waiting);
-                    let words = steps.iter().flat_map(|step| &step.logged).map(|(_, it)| logged_words(module, it));
+                    let words = steps
+                        .iter()
+                        .flat_map(|step| &step.logged)
+                        .map(|(_, it)| logged_words(module, it));
                     let entry_count = (HEADER_WORDS + words.sum::<usize>()).div_ceil(ENTRY_WORDS) as u32;
                     let region = loops.get(&block).copied().unwrap_or(outermost);
                     if instruction.op == Op::FunctionCall && call_counts[&instruction.operand(0)] == 1 {
                         inherited.insert(instruction.operand(0), region);
                     }
-                    let record = Record { position, steps, entry_count, place: None, region };
-                    schedule.records.extend(Some(record).filter(|record| !record.steps.is_empty()));
+                    let record = Record {
+                        position,
+                        steps,
+                        entry_count,
+                        place: None,
+                        region,
+                    };
+                    schedule
+                        .records
+                        .extend(Some(record).filter(|record| !record.steps.is_empty()));
                 }
                 waiting.extend(step);
             }
@@ -110,11 +136,15 @@ impl Schedule {
 
     fn place_records(&mut self, starts: &HashMap<Id, usize>) {
         let mut by_region = BTreeMap::<Id, Vec<usize>>::new();
-        (0..).zip(&self.records).for_each(|(index, record)| by_region.entry(record.region).or_default().push(index));
+        (0..)
+            .zip(&self.records)
+            .for_each(|(index, record)| by_region.entry(record.region).or_default().push(index));
         for (label, records) in by_region {
             let mut region = Region::default();
             for index in records {
-                let Some(place) = self.take_place(self.records[index].entry_count) else { continue };
+                let Some(place) = self.take_place(self.records[index].entry_count) else {
+                    continue;
+                };
                 match region.places.last_mut().filter(|last| last.array == place.array) {
                     Some(last) => last.entries.end = place.entries.end,
                     None => region.places.push(place.clone()),
@@ -134,7 +164,10 @@ impl Schedule {
         }
         let array = self.arrays.len() - 1;
         self.arrays[array] += entry_count;
-        Some(Place { array, entries: self.arrays[array] - entry_count..self.arrays[array] })
+        Some(Place {
+            array,
+            entries: self.arrays[array] - entry_count..self.arrays[array],
+        })
     }
 }
 
@@ -158,7 +191,9 @@ fn innermost_loops(body: &[Instruction]) -> HashMap<Id, Id> {
             Op::Switch => instruction.operands_from(1).iter().step_by(2).copied().collect(),
             _ => continue,
         };
-        targets.into_iter().for_each(|target| predecessors.entry(target).or_default().push(block));
+        targets
+            .into_iter()
+            .for_each(|target| predecessors.entry(target).or_default().push(block));
     }
     // A block comes after those that dominate it, so an inner header comes after an outer one.
     let mut loops = HashMap::new();
@@ -167,7 +202,11 @@ fn innermost_loops(body: &[Instruction]) -> HashMap<Id, Id> {
         while let Some(block) = unvisited.pop() {
             if members.insert(block) {
                 unvisited.extend(
-                    predecessors.get(&block).into_iter().flatten().filter(|it| order.get(it) >= order.get(&header)),
+                    predecessors
+                        .get(&block)
+                        .into_iter()
+                        .flatten()
+                        .filter(|it| order.get(it) >= order.get(&header)),
                 );
             }
         }

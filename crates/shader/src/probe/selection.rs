@@ -60,12 +60,26 @@ pub(super) struct Key {
 
 impl Selection {
     pub(super) fn keys(&self, stage: Stage) -> Result<Vec<Key>, ShaderError> {
-        let any = |built_in| Some(Key { built_in, location: None, wanted: None });
-        let logged = |built_in, wanted: Option<u32>| {
-            Some(Key { built_in, location: None, wanted: wanted.map(|word| vec![word]) })
+        let any = |built_in| {
+            Some(Key {
+                built_in,
+                location: None,
+                wanted: None,
+            })
         };
-        let passed_on =
-            |built_in, wanted| Some(Key { location: Some(self.origin_location?), ..logged(built_in, wanted)? });
+        let logged = |built_in, wanted: Option<u32>| {
+            Some(Key {
+                built_in,
+                location: None,
+                wanted: wanted.map(|word| vec![word]),
+            })
+        };
+        let passed_on = |built_in, wanted| {
+            Some(Key {
+                location: Some(self.origin_location?),
+                ..logged(built_in, wanted)?
+            })
+        };
         let if_wanted = |built_in, wanted: Option<u32>| wanted.and(logged(built_in, wanted));
         let view = if_wanted(BuiltIn::ViewIndex, self.view);
         let primitive = logged(BuiltIn::PrimitiveId, self.primitive);
@@ -79,7 +93,11 @@ impl Selection {
             Stage::TessellationEvaluation => vec![primitive, any(BuiltIn::TessCoord), view],
             Stage::Geometry => vec![primitive, any(BuiltIn::InvocationId), view],
             Stage::Fragment => vec![
-                Some(Key { built_in: BuiltIn::FragCoord, location: None, wanted: self.pixel.map(Vec::from) }),
+                Some(Key {
+                    built_in: BuiltIn::FragCoord,
+                    location: None,
+                    wanted: self.pixel.map(Vec::from),
+                }),
                 any(BuiltIn::FrontFacing),
                 if_wanted(BuiltIn::SampleMask, self.sample),
                 primitive.filter(|_| self.log_primitive || self.primitive.is_some()),
@@ -95,7 +113,11 @@ impl Selection {
                     wanted: self.global_id.map(Vec::from),
                 })]
             }
-            other => return Err(ShaderError::Instrument(format!("{other} shaders cannot log their values"))),
+            other => {
+                return Err(ShaderError::Instrument(format!(
+                    "{other} shaders cannot log their values"
+                )));
+            }
         };
         Ok(keys.into_iter().flatten().collect())
     }
@@ -116,13 +138,16 @@ impl Key {
         if let Some(location) = self.location {
             let (variable, pair_type) = editor.origin_variable(StorageClass::Input, location);
             let pair = editor.emit(Op::Load, pair_type, &[variable]);
-            return words
-                .push(editor.emit_uint(Op::CompositeExtract, &[pair, u32::from(self.built_in == BuiltIn::DrawIndex)]));
+            return words.push(editor.emit_uint(
+                Op::CompositeExtract,
+                &[pair, u32::from(self.built_in == BuiltIn::DrawIndex)],
+            ));
         }
         match self.built_in {
-            BuiltIn::DrawIndex => {
-                editor.require(Capability::DrawParameters, Some(("SPV_KHR_shader_draw_parameters", [1, 3])))
-            }
+            BuiltIn::DrawIndex => editor.require(
+                Capability::DrawParameters,
+                Some(("SPV_KHR_shader_draw_parameters", [1, 3])),
+            ),
             BuiltIn::ViewIndex => editor.require(Capability::MultiView, Some(("SPV_KHR_multiview", [1, 3]))),
             BuiltIn::PrimitiveId | BuiltIn::Layer if editor.entry.stage == Stage::Fragment => {
                 editor.require(Capability::Geometry, None)
@@ -136,7 +161,9 @@ impl Key {
 
     /// Emits the conditions that an invocation must meet.
     pub fn emit_tests(&self, editor: &mut Editor<'_>) -> Vec<Id> {
-        let Some(mut wanted) = self.wanted.clone() else { return Vec::new() };
+        let Some(mut wanted) = self.wanted.clone() else {
+            return Vec::new();
+        };
         let mut words = Vec::new();
         if self.built_in == BuiltIn::FragCoord {
             words.extend(editor.load_pixel());
@@ -164,10 +191,16 @@ impl EntryPoint<'_> {
         let (variable, pair_type) = editor.origin_variable(StorageClass::Output, location);
         let main = editor.begin_function();
         let mut words = Vec::new();
-        for built_in in
-            [BuiltIn::InstanceIndex, BuiltIn::DrawIndex].into_iter().take(1 + usize::from(has_several_draws))
+        for built_in in [BuiltIn::InstanceIndex, BuiltIn::DrawIndex]
+            .into_iter()
+            .take(1 + usize::from(has_several_draws))
         {
-            Key { built_in, location: None, wanted: None }.emit_words(&mut editor, &mut words);
+            Key {
+                built_in,
+                location: None,
+                wanted: None,
+            }
+            .emit_words(&mut editor, &mut words);
         }
         words.resize(2, editor.uint(0));
         let pair = editor.emit(Op::CompositeConstruct, pair_type, &words);

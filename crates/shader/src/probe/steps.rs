@@ -32,8 +32,17 @@ impl PlannedStep {
             PathPart::Text(text) => Some(text.clone()),
             PathPart::Index(_) => values.next().map(|index| format!("[{index}]")),
         };
-        let variable = self.path.iter().map(part_text).collect::<Option<String>>().filter(|text| !text.is_empty());
-        Some(Step { variable, value: values.next(), ..self.template.clone() })
+        let variable = self
+            .path
+            .iter()
+            .map(part_text)
+            .collect::<Option<String>>()
+            .filter(|text| !text.is_empty());
+        Some(Step {
+            variable,
+            value: values.next(),
+            ..self.template.clone()
+        })
     }
 }
 
@@ -80,9 +89,16 @@ impl<'a> StepPlanner<'a> {
         };
         let path = match pointer {
             Some(pointer) => self.names.path(pointer),
-            None => self.names.of(value).map(|name| PathPart::Text(name.to_owned())).into_iter().collect(),
+            None => self
+                .names
+                .of(value)
+                .map(|name| PathPart::Text(name.to_owned()))
+                .into_iter()
+                .collect(),
         };
-        let is_temporary = path.first().is_none_or(|it| matches!(it, PathPart::Text(root) if root.starts_with('%')));
+        let is_temporary = path
+            .first()
+            .is_none_or(|it| matches!(it, PathPart::Text(root) if root.starts_with('%')));
         if self.is_brief && is_temporary && self.only_moves(instruction) {
             return None;
         }
@@ -99,8 +115,11 @@ impl<'a> StepPlanner<'a> {
         if logged.is_empty() {
             return None;
         }
-        let result =
-            if instruction.result == 0 { String::new() } else { self.disassembler.id(instruction.result) + " = " };
+        let result = if instruction.result == 0 {
+            String::new()
+        } else {
+            self.disassembler.id(instruction.result) + " = "
+        };
         let template = Step {
             operation: self.module.operation_name(instruction).to_owned(),
             instruction: result + &self.disassembler.operation(instruction),
@@ -120,13 +139,17 @@ impl<'a> StepPlanner<'a> {
     fn only_moves(&mut self, instruction: &Instruction) -> bool {
         let module = self.module;
         let is_constant = |id: &Id| self.constants.contains(id) || module.constant(*id).is_some();
-        let is_folded =
-            matches!(instruction.op, Op::Bitcast | Op::IAdd | Op::IMul | Op::BitwiseAnd | Op::ShiftRightLogical);
+        let is_folded = matches!(
+            instruction.op,
+            Op::Bitcast | Op::IAdd | Op::IMul | Op::BitwiseAnd | Op::ShiftRightLogical
+        );
         if is_folded && instruction.operands.iter().all(is_constant) {
             return self.constants.insert(instruction.result);
         }
         let is_local = |pointer| {
-            let class = module.definition(module.type_of(pointer)).map(|pointer_type| pointer_type.operand(0));
+            let class = module
+                .definition(module.type_of(pointer))
+                .map(|pointer_type| pointer_type.operand(0));
             class == Some(StorageClass::Function as u32) || class == Some(StorageClass::Private as u32)
         };
         match instruction.op {
@@ -145,7 +168,9 @@ impl<'a> StepPlanner<'a> {
             }
             (Op::Line, _) => Some((instruction.operand(0), instruction.operand(1))),
             (_, Some(DebugOp::DebugLine)) => {
-                let file = module.definition(instruction.operand(2)).map(|source| source.operand(2));
+                let file = module
+                    .definition(instruction.operand(2))
+                    .map(|source| source.operand(2));
                 file.zip(module.constant(instruction.operand(3)).map(|line| line as u32))
             }
             (Op::NoLine, _) | (_, Some(DebugOp::DebugNoLine)) => None,
@@ -156,7 +181,13 @@ impl<'a> StepPlanner<'a> {
 
     fn loggable_type(&mut self, value: Id) -> Option<Arc<DataType>> {
         let type_id = self.module.type_of(value);
-        let read = || self.type_reader.read(type_id).ok().filter(|it| is_loggable(self.module, it)).map(Arc::new);
+        let read = || {
+            self.type_reader
+                .read(type_id)
+                .ok()
+                .filter(|it| is_loggable(self.module, it))
+                .map(Arc::new)
+        };
         self.loggable_types.entry(type_id).or_insert_with(read).clone()
     }
 }

@@ -35,12 +35,12 @@ fn word_count(module: &Module, data_type: &DataType, is_outermost: bool) -> Opti
             let is_usable = is_usable && (is_outermost || numeric.scalar != ScalarKind::Address);
             is_usable.then_some(u64::from(numeric.rows * numeric.columns * numeric.bits.div_ceil(32)))
         }
-        Shape::Array { element, length, .. } => {
-            word_count(module, element, false)?.checked_mul((*length)?).filter(|&count| count > 0)
-        }
-        Shape::Struct { members } => {
-            members.iter().try_fold(0u64, |sum, member| sum.checked_add(word_count(module, &member.data_type, false)?))
-        }
+        Shape::Array { element, length, .. } => word_count(module, element, false)?
+            .checked_mul((*length)?)
+            .filter(|&count| count > 0),
+        Shape::Struct { members } => members.iter().try_fold(0u64, |sum, member| {
+            sum.checked_add(word_count(module, &member.data_type, false)?)
+        }),
         Shape::Opaque => None,
     }
 }
@@ -63,7 +63,9 @@ impl Editor<'_> {
                 (0..length.unwrap_or(0) as u32).for_each(|index| self.emit_part(&child(index), element, words));
             }
             Shape::Struct { members } => {
-                (0..).zip(members).for_each(|(index, member)| self.emit_part(&child(index), &member.data_type, words));
+                (0..)
+                    .zip(members)
+                    .for_each(|(index, member)| self.emit_part(&child(index), &member.data_type, words));
             }
             Shape::Opaque => {}
         }
@@ -81,8 +83,11 @@ impl Editor<'_> {
         }
         let scalar_type = self.vector_type(numeric.scalar, numeric.bits.max(32), 1);
         for index in 0..count {
-            let scalar =
-                if count == 1 { vector } else { self.emit(Op::CompositeExtract, scalar_type, &[vector, index]) };
+            let scalar = if count == 1 {
+                vector
+            } else {
+                self.emit(Op::CompositeExtract, scalar_type, &[vector, index])
+            };
             match (numeric.scalar, numeric.bits) {
                 (_, 64) => {
                     let pair_type = self.vector_type(ScalarKind::Uint, 32, 2);
@@ -112,12 +117,15 @@ pub(super) fn take_value(words: &mut &[u32], data_type: &DataType) -> Option<Val
                 Some(Value::from_bits(numeric.scalar, numeric.bits.max(32), bits))
             })
         }
-        Shape::Array { element, length, .. } => {
-            (0..(*length)?).map(|_| take_value(words, element)).collect::<Option<_>>().map(Value::List)
-        }
-        Shape::Struct { members } => {
-            members.iter().map(|member| take_value(words, &member.data_type)).collect::<Option<_>>().map(Value::List)
-        }
+        Shape::Array { element, length, .. } => (0..(*length)?)
+            .map(|_| take_value(words, element))
+            .collect::<Option<_>>()
+            .map(Value::List),
+        Shape::Struct { members } => members
+            .iter()
+            .map(|member| take_value(words, &member.data_type))
+            .collect::<Option<_>>()
+            .map(Value::List),
         Shape::Opaque => None,
     }
 }

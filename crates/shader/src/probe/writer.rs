@@ -68,7 +68,12 @@ impl LogWriter {
             invocation,
             used_entries,
             turn,
-            arrays: (0..=waiting_arrays).map(|_| PendingArray { variable: editor.new_id(), length: 1 }).collect(),
+            arrays: (0..=waiting_arrays)
+                .map(|_| PendingArray {
+                    variable: editor.new_id(),
+                    length: 1,
+                })
+                .collect(),
             capacity: buffer.entry_capacity(),
             flushes: Vec::new(),
         }
@@ -90,8 +95,10 @@ impl LogWriter {
         let used = editor.emit_uint(Op::Select, &[has_room_to_count, sum, ceiling]);
         editor.statement(Op::Store, &[self.used_entries, used]);
         let selected = editor.emit_uint(Op::Load, &[self.is_selected]);
-        let conditions =
-            [editor.emit_bool(Op::INotEqual, &[selected, zero]), editor.emit_bool(Op::ULessThanEqual, &[used, limit])];
+        let conditions = [
+            editor.emit_bool(Op::INotEqual, &[selected, zero]),
+            editor.emit_bool(Op::ULessThanEqual, &[used, limit]),
+        ];
         let should_log = editor.emit_bool(Op::LogicalAnd, &conditions);
         editor.when(should_log, |editor| {
             let log = editor.pointer_to(self.block_type, self.address);
@@ -115,11 +122,20 @@ impl LogWriter {
             let is_here = editor.emit_bool(Op::ULessThan, &[offset, length]);
             let offset = editor.emit_uint(Op::Select, &[is_here, offset, zero]);
             let place = editor.emit_uint(Op::IAdd, &[first, offset]);
-            let source = editor.access(StorageClass::Private, self.entry_type, self.arrays[*array].variable, &[place]);
+            let source = editor.access(
+                StorageClass::Private,
+                self.entry_type,
+                self.arrays[*array].variable,
+                &[place],
+            );
             let own = editor.emit(Op::Load, self.entry_type, &[source]);
             let mask_type = editor.vector_type(ScalarKind::Bool, 32, ENTRY_WORDS as u32);
             let mask = editor.emit(Op::CompositeConstruct, mask_type, &[is_here; ENTRY_WORDS]);
-            entry = if before == 0 { own } else { editor.emit(Op::Select, self.entry_type, &[mask, own, entry]) };
+            entry = if before == 0 {
+                own
+            } else {
+                editor.emit(Op::Select, self.entry_type, &[mask, own, entry])
+            };
             before += entries.len() as u32;
         }
         entry
@@ -135,9 +151,20 @@ impl LogWriter {
         let index = editor.emit_uint(Op::Phi, &[zero, before, next, repeat]);
         let entry = self.emit_entry(editor, places, index);
         let position = editor.emit_uint(Op::IAdd, &[start, index]);
-        let target = editor.access(StorageClass::PhysicalStorageBuffer, self.entry_type, log, &[entries, position]);
-        editor.statement(Op::Store, &[target, entry, MemoryAccess::ALIGNED.bits(), ENTRY_BYTES as u32]);
-        editor.statement(Op::LoopMerge, &[after, repeat, rspirv::spirv::LoopControl::DONT_UNROLL.bits()]);
+        let target = editor.access(
+            StorageClass::PhysicalStorageBuffer,
+            self.entry_type,
+            log,
+            &[entries, position],
+        );
+        editor.statement(
+            Op::Store,
+            &[target, entry, MemoryAccess::ALIGNED.bits(), ENTRY_BYTES as u32],
+        );
+        editor.statement(
+            Op::LoopMerge,
+            &[after, repeat, rspirv::spirv::LoopControl::DONT_UNROLL.bits()],
+        );
         editor.statement(Op::Branch, &[repeat]);
         editor.label(repeat);
         let uint_type = editor.uint_type();
@@ -151,7 +178,9 @@ impl LogWriter {
     pub fn emit_start(&self, editor: &mut Editor<'_>, conditions: &[Id], takes_number: bool) {
         let [zero, one] = [0, 1].map(|value| editor.uint(value));
         let always = editor.emit_bool(Op::IEqual, &[zero, zero]);
-        let is_selected = conditions.iter().fold(always, |all, &next| editor.emit_bool(Op::LogicalAnd, &[all, next]));
+        let is_selected = conditions
+            .iter()
+            .fold(always, |all, &next| editor.emit_bool(Op::LogicalAnd, &[all, next]));
         let flag = editor.emit_uint(Op::Select, &[is_selected, one, zero]);
         editor.statement(Op::Store, &[self.is_selected, flag]);
         editor.statement(Op::Store, &[self.invocation, zero]);
@@ -205,12 +234,20 @@ impl LogWriter {
         for (index, entry) in (first..).zip(words.chunks_exact(ENTRY_WORDS)) {
             let entry = editor.emit(Op::CompositeConstruct, self.entry_type, entry);
             let index = editor.uint(index);
-            let slot = editor.access(StorageClass::Private, self.entry_type, self.arrays[array].variable, &[index]);
+            let slot = editor.access(
+                StorageClass::Private,
+                self.entry_type,
+                self.arrays[array].variable,
+                &[index],
+            );
             editor.statement(Op::Store, &[slot, entry]);
         }
         let end = first + (words.len() / ENTRY_WORDS) as u32;
         self.arrays[array].length = self.arrays[array].length.max(end);
-        Place { array, entries: first..end }
+        Place {
+            array,
+            entries: first..end,
+        }
     }
 
     /// Copies entries of the private arrays to the log, in one loop.

@@ -65,7 +65,10 @@ pub struct SpecializationConstant {
 impl EntryPoint<'_> {
     pub fn reflect(&self) -> Result<Reflection, ShaderError> {
         let reflector = Reflector::new(self);
-        let capabilities = self.module.all(Op::Capability).map(|instruction| instruction.operand(0));
+        let capabilities = self
+            .module
+            .all(Op::Capability)
+            .map(|instruction| instruction.operand(0));
         let capability_name = |value| Capability::from_u32(value).map_or(format!("{value}"), |it| format!("{it:?}"));
         Ok(Reflection {
             entry_point: self.name.clone(),
@@ -86,7 +89,10 @@ impl EntryPoint<'_> {
 }
 
 pub(crate) fn is_discard(instruction: &Instruction) -> bool {
-    matches!(instruction.op, Op::Kill | Op::TerminateInvocation | Op::DemoteToHelperInvocation)
+    matches!(
+        instruction.op,
+        Op::Kill | Op::TerminateInvocation | Op::DemoteToHelperInvocation
+    )
 }
 
 pub(crate) struct Reflector<'a> {
@@ -98,24 +104,44 @@ pub(crate) struct Reflector<'a> {
 
 impl<'a> Reflector<'a> {
     pub fn new(entry: &'a EntryPoint<'a>) -> Self {
-        Self { module: entry.module, entry, types: TypeReader::new(entry.module), usage: Usage::of(entry) }
+        Self {
+            module: entry.module,
+            entry,
+            types: TypeReader::new(entry.module),
+            usage: Usage::of(entry),
+        }
     }
 
     fn variables(&self, class: StorageClass) -> impl Iterator<Item = &'a Instruction> {
-        self.module.all(Op::Variable).filter(move |variable| variable.operand(0) == class as u32)
+        self.module
+            .all(Op::Variable)
+            .filter(move |variable| variable.operand(0) == class as u32)
     }
 
     fn variable_name(&self, variable: Id, type_id: Id) -> Option<String> {
-        self.module.name((variable, None)).or(self.module.name((type_id, None))).map(str::to_owned)
+        self.module
+            .name((variable, None))
+            .or(self.module.name((type_id, None)))
+            .map(str::to_owned)
     }
 
     fn push_constants(&self) -> Result<Option<PushConstants>, ShaderError> {
         let is_used = |variable: &Id| self.usage.referenced.contains(variable);
-        let variables = self.variables(StorageClass::PushConstant).map(|variable| variable.result);
-        let Some(variable) = variables.max_by_key(is_used) else { return Ok(None) };
+        let variables = self
+            .variables(StorageClass::PushConstant)
+            .map(|variable| variable.result);
+        let Some(variable) = variables.max_by_key(is_used) else {
+            return Ok(None);
+        };
         let type_id = self.module.pointee_of(variable);
-        let name = self.variable_name(variable, type_id).unwrap_or_else(|| "push_constants".to_owned());
-        Ok(Some(PushConstants { name, block: self.types.read(type_id)?, is_used: is_used(&variable) }))
+        let name = self
+            .variable_name(variable, type_id)
+            .unwrap_or_else(|| "push_constants".to_owned());
+        Ok(Some(PushConstants {
+            name,
+            block: self.types.read(type_id)?,
+            is_used: is_used(&variable),
+        }))
     }
 
     fn specialization_constants(&self) -> Vec<SpecializationConstant> {
@@ -124,7 +150,10 @@ impl<'a> Reflector<'a> {
             let constant_id = self.module.decoration(target, Decoration::SpecId)?;
             let numeric = self.module.numeric_type(constant.result_type, target)?;
             Some(SpecializationConstant {
-                name: self.module.name(target).map_or_else(|| format!("constant{constant_id}"), str::to_owned),
+                name: self
+                    .module
+                    .name(target)
+                    .map_or_else(|| format!("constant{constant_id}"), str::to_owned),
                 constant_id,
                 type_name: DataType::from(numeric).name,
                 value: Value::from_bits(numeric.scalar, numeric.bits, self.module.constant(constant.result)?),
@@ -139,8 +168,11 @@ impl<'a> Reflector<'a> {
         if !matches!(self.entry.stage, Stage::Compute | Stage::Task | Stage::Mesh) {
             return None;
         }
-        let constants =
-            |ids: &[Id]| ids.iter().map(|&id| Some(self.module.constant(id)? as u32)).collect::<Option<Vec<_>>>();
+        let constants = |ids: &[Id]| {
+            ids.iter()
+                .map(|&id| Some(self.module.constant(id)? as u32))
+                .collect::<Option<Vec<_>>>()
+        };
         // A constant decorated as the built-in wins over the execution mode.
         let built_in = self.module.instructions.iter().find(|it| {
             matches!(it.op, Op::ConstantComposite | Op::SpecConstantComposite)

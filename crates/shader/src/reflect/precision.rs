@@ -33,18 +33,30 @@ impl Reflector<'_> {
                 precision.low_precision_coordinates += u64::from(is_low(coordinate, self.module.type_of(coordinate)));
             }
         }
-        let used = self.module.all(Op::Variable).map(|it| it.result).filter(|id| self.usage.referenced.contains(id));
+        let used = self
+            .module
+            .all(Op::Variable)
+            .map(|it| it.result)
+            .filter(|id| self.usage.referenced.contains(id));
         let low = used.filter(|&id| is_low(id, self.module.pointee_of(id)));
-        precision.variables = low.filter_map(|id| self.module.name((id, None))).map(str::to_owned).collect();
+        precision.variables = low
+            .filter_map(|id| self.module.name((id, None)))
+            .map(str::to_owned)
+            .collect();
         precision
     }
 
     fn before_widening(&self, id: Id) -> Id {
-        self.module.defined_as(id, Op::FConvert).map_or(id, |conversion: &Instruction| conversion.operand(0))
+        self.module
+            .defined_as(id, Op::FConvert)
+            .map_or(id, |conversion: &Instruction| conversion.operand(0))
     }
 
     fn float_bits(&self, type_id: Id) -> Option<u32> {
-        self.module.numeric_type(type_id, (0, None)).filter(|it| it.scalar == ScalarKind::Float).map(|it| it.bits)
+        self.module
+            .numeric_type(type_id, (0, None))
+            .filter(|it| it.scalar == ScalarKind::Float)
+            .map(|it| it.bits)
     }
 
     fn is_half(&self, type_id: Id) -> bool {

@@ -29,9 +29,15 @@ impl EntryPoint<'_> {
     /// Of uniform blocks, storage blocks and push constants, whichever branches the code takes.
     pub fn block_reads(&self) -> Result<Vec<BlockRead>, ShaderError> {
         let (module, types) = (self.module, TypeReader::new(self.module));
-        let classes =
-            [StorageClass::Uniform, StorageClass::StorageBuffer, StorageClass::PushConstant].map(|it| it as u32);
-        let variables = module.all(Op::Variable).filter(|variable| classes.contains(&variable.operand(0)));
+        let classes = [
+            StorageClass::Uniform,
+            StorageClass::StorageBuffer,
+            StorageClass::PushConstant,
+        ]
+        .map(|it| it as u32);
+        let variables = module
+            .all(Op::Variable)
+            .filter(|variable| classes.contains(&variable.operand(0)));
         // The pointers into blocks, and the values that are loaded from them.
         let mut paths: HashMap<Id, Path> = variables.map(|it| (it.result, (it.result, Vec::new()))).collect();
         for instruction in self.code() {
@@ -46,22 +52,35 @@ impl EntryPoint<'_> {
         for instruction in self.code() {
             let passes_on =
                 further_indices(module, instruction).is_some() || matches!(instruction.op, Op::Store | Op::ArrayLength);
-            if !module.extended_set(instruction).is_some_and(|set| set.starts_with("NonSemantic.")) {
-                let ids = module.referenced_ids(instruction).filter(|id| !passes_on || *id != instruction.operand(0));
+            if !module
+                .extended_set(instruction)
+                .is_some_and(|set| set.starts_with("NonSemantic."))
+            {
+                let ids = module
+                    .referenced_ids(instruction)
+                    .filter(|id| !passes_on || *id != instruction.operand(0));
                 used.extend(ids.filter_map(|id| paths.get(&id)));
             }
         }
         let mut reads = Vec::new();
         for of_variable in Vec::from_iter(used).chunk_by(|first, second| first.0 == second.0) {
             let (variable, declared) = (of_variable[0].0, module.pointee_of(of_variable[0].0));
-            let (element_type, decoration) =
-                (module.array_element(declared), |it| module.decoration((variable, None), it));
+            let (element_type, decoration) = (module.array_element(declared), |it| {
+                module.decoration((variable, None), it)
+            });
             let block = types.read(element_type.unwrap_or(declared))?;
             let binding =
                 decoration(Decoration::Binding).map(|it| (decoration(Decoration::DescriptorSet).unwrap_or(0), it));
             reads.extend(of_variable.iter().map(|(_, path)| {
-                let (element, path) = path.split_first().filter(|_| element_type.is_some()).unwrap_or((&None, path));
-                BlockRead { binding, element: *element, bytes: bytes_at(&block, path) }
+                let (element, path) = path
+                    .split_first()
+                    .filter(|_| element_type.is_some())
+                    .unwrap_or((&None, path));
+                BlockRead {
+                    binding,
+                    element: *element,
+                    bytes: bytes_at(&block, path),
+                }
             }));
         }
         Ok(reads)
@@ -108,7 +127,11 @@ fn bytes_at(mut data_type: &DataType, path: &[Option<u64>]) -> Range<u64> {
     }
     let last = std::iter::successors(Some(data_type), |it| it.members().last().map(|last| &last.data_type)).last();
     let is_endless = last.is_some_and(|last| matches!(last.shape, Shape::Array { length: None, .. }));
-    start..if is_endless { u64::MAX } else { start.saturating_add(data_type.size) }
+    start..if is_endless {
+        u64::MAX
+    } else {
+        start.saturating_add(data_type.size)
+    }
 }
 
 #[cfg(test)]
@@ -122,9 +145,16 @@ mod tests {
             layout(binding = 2) buffer Data { uint count; float values[]; } data;
             void main() { data.values[0] = scenes[2].scale * scenes[0].lights[data.count].x; }";
         let words = compile(source, &CompileOptions::new(Language::Glsl, Stage::Compute)).unwrap();
-        let reads = Module::from_words(&words).unwrap().entry_point("main", Stage::Compute).unwrap().block_reads();
-        let mut reads: Vec<_> =
-            reads.unwrap().into_iter().map(|it| (it.binding.unwrap().1, it.element, it.bytes)).collect();
+        let reads = Module::from_words(&words)
+            .unwrap()
+            .entry_point("main", Stage::Compute)
+            .unwrap()
+            .block_reads();
+        let mut reads: Vec<_> = reads
+            .unwrap()
+            .into_iter()
+            .map(|it| (it.binding.unwrap().1, it.element, it.bytes))
+            .collect();
         reads.sort_by_key(|read| (read.0, read.1));
         assert_eq!(reads, [(1, Some(0), 32..64), (1, Some(2), 16..20), (2, None, 0..4)]);
     }

@@ -66,9 +66,15 @@ pub struct ImageType {
 
 impl Reflector<'_> {
     pub(super) fn resources(&self) -> Result<Vec<Resource>, ShaderError> {
-        let classes = [StorageClass::UniformConstant, StorageClass::Uniform, StorageClass::StorageBuffer];
+        let classes = [
+            StorageClass::UniformConstant,
+            StorageClass::Uniform,
+            StorageClass::StorageBuffer,
+        ];
         let variables = classes.into_iter().flat_map(|class| self.variables(class));
-        let mut resources = variables.map(|variable| self.resource(variable)).collect::<Result<Vec<_>, _>>()?;
+        let mut resources = variables
+            .map(|variable| self.resource(variable))
+            .collect::<Result<Vec<_>, _>>()?;
         resources.sort_by_key(|resource| (resource.set, resource.binding));
         Ok(resources)
     }
@@ -77,7 +83,12 @@ impl Reflector<'_> {
         let (module, id) = (self.module, variable.result);
         let declared_type = module.pointee_of(id);
         let (type_id, array_size) = match module.array_element(declared_type) {
-            Some(element) => (element, module.definition(declared_type).and_then(|it| module.constant(it.operand(1)))),
+            Some(element) => (
+                element,
+                module
+                    .definition(declared_type)
+                    .and_then(|it| module.constant(it.operand(1))),
+            ),
             None => (declared_type, Some(1)),
         };
         let sampled_image = module.defined_as(type_id, Op::TypeSampledImage);
@@ -94,11 +105,18 @@ impl Reflector<'_> {
         };
         let [set, binding] = [Decoration::DescriptorSet, Decoration::Binding]
             .map(|kind| module.decoration((id, None), kind).unwrap_or(0));
-        let block = module.defined_as(type_id, Op::TypeStruct).map(|_| self.types.read(type_id)).transpose()?;
-        let is_storage =
-            matches!(kind, ResourceKind::StorageBuffer | ResourceKind::StorageImage | ResourceKind::StorageTexelBuffer);
+        let block = module
+            .defined_as(type_id, Op::TypeStruct)
+            .map(|_| self.types.read(type_id))
+            .transpose()?;
+        let is_storage = matches!(
+            kind,
+            ResourceKind::StorageBuffer | ResourceKind::StorageImage | ResourceKind::StorageTexelBuffer
+        );
         Ok(Resource {
-            name: self.variable_name(id, type_id).unwrap_or_else(|| format!("set{set}_binding{binding}")),
+            name: self
+                .variable_name(id, type_id)
+                .unwrap_or_else(|| format!("set{set}_binding{binding}")),
             set,
             binding,
             kind,
@@ -127,9 +145,14 @@ impl Reflector<'_> {
             is_depth: image.operand(2) == 1,
             is_array: image.operand(3) != 0,
             is_multisampled: image.operand(4) != 0,
-            scalar: self.module.numeric_type(image.operand(0), (0, None)).map_or(ScalarKind::Float, |it| it.scalar),
+            scalar: self
+                .module
+                .numeric_type(image.operand(0), (0, None))
+                .map_or(ScalarKind::Float, |it| it.scalar),
             format: format.map(|format| format!("{format:?}")),
-            input_attachment_index: self.module.decoration((variable, None), Decoration::InputAttachmentIndex),
+            input_attachment_index: self
+                .module
+                .decoration((variable, None), Decoration::InputAttachmentIndex),
         }
     }
 }

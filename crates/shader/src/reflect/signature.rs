@@ -34,7 +34,11 @@ impl Reflector<'_> {
     pub(crate) fn signature(&self, class: StorageClass) -> Result<Vec<SignatureElement>, ShaderError> {
         let mut elements = Vec::new();
         for &variable in self.entry.interface {
-            if self.module.defined_as(variable, Op::Variable).is_some_and(|it| it.operand(0) == class as u32) {
+            if self
+                .module
+                .defined_as(variable, Op::Variable)
+                .is_some_and(|it| it.operand(0) == class as u32)
+            {
                 self.add_elements(variable, class, &mut elements)?;
             }
         }
@@ -50,7 +54,9 @@ impl Reflector<'_> {
     ) -> Result<(), ShaderError> {
         let module = self.module;
         let declared_type = module.pointee_of(variable);
-        let vertex_type = module.array_element(declared_type).filter(|_| self.is_per_vertex(variable, class));
+        let vertex_type = module
+            .array_element(declared_type)
+            .filter(|_| self.is_per_vertex(variable, class));
         let type_id = vertex_type.unwrap_or(declared_type);
         let data_type = self.types.read(type_id)?;
         let mut location = module.decoration((variable, None), Decoration::Location);
@@ -62,7 +68,9 @@ impl Reflector<'_> {
             let target = (type_id, Some(index));
             location = module.decoration(target, Decoration::Location).or(location);
             let mut element = self.element((variable, Some(index)), target, location, member.data_type);
-            element.is_used = self.usage.uses_member(variable, usize::from(vertex_type.is_some()), index);
+            element.is_used = self
+                .usage
+                .uses_member(variable, usize::from(vertex_type.is_some()), index);
             if let Some(block_name) = module.name((variable, None)).filter(|_| element.built_in.is_none()) {
                 element.name = format!("{block_name}.{}", element.name);
             }
@@ -88,8 +96,11 @@ impl Reflector<'_> {
         location: Option<u32>,
         data_type: DataType,
     ) -> SignatureElement {
-        let decoration =
-            |kind| self.module.decoration(decorated, kind).or(self.module.decoration((source.0, None), kind));
+        let decoration = |kind| {
+            self.module
+                .decoration(decorated, kind)
+                .or(self.module.decoration((source.0, None), kind))
+        };
         let built_in = decoration(Decoration::BuiltIn).map(built_in_name);
         let name = self.module.name(decorated).map(str::to_owned).or(built_in.clone());
         SignatureElement {

@@ -38,7 +38,10 @@ impl Usage {
     }
 
     fn note_references(&mut self, module: &Module, instruction: &Instruction) {
-        if module.extended_set(instruction).is_some_and(|set| set.starts_with("NonSemantic.")) {
+        if module
+            .extended_set(instruction)
+            .is_some_and(|set| set.starts_with("NonSemantic."))
+        {
             return;
         }
         for id in module.referenced_ids(instruction) {
@@ -49,7 +52,11 @@ impl Usage {
         }
         if instruction.is_access_chain() {
             for (depth, &index) in instruction.operands_from(1).iter().take(2).enumerate() {
-                self.indexed.extend(module.constant(index).map(|value| (instruction.operand(0), depth, value)));
+                self.indexed.extend(
+                    module
+                        .constant(index)
+                        .map(|value| (instruction.operand(0), depth, value)),
+                );
             }
         }
     }
@@ -94,14 +101,27 @@ impl Usage {
 }
 
 fn is_handle(module: &Module, type_id: Id) -> bool {
-    let handles = [Op::TypeImage, Op::TypeSampler, Op::TypeSampledImage, Op::TypeAccelerationStructureKHR];
-    module.definition(type_id).is_some_and(|definition| handles.contains(&definition.op))
+    let handles = [
+        Op::TypeImage,
+        Op::TypeSampler,
+        Op::TypeSampledImage,
+        Op::TypeAccelerationStructureKHR,
+    ];
+    module
+        .definition(type_id)
+        .is_some_and(|definition| handles.contains(&definition.op))
 }
 
 /// Adds to a set everything that its ids may come from.
 fn spread(ids: &mut HashSet<Id>, origins: &HashMap<Id, Vec<Id>>) {
     let mut waiting: Vec<Id> = ids.iter().copied().collect();
     while let Some(id) = waiting.pop() {
-        waiting.extend(origins.get(&id).into_iter().flatten().filter(|&&origin| ids.insert(origin)));
+        waiting.extend(
+            origins
+                .get(&id)
+                .into_iter()
+                .flatten()
+                .filter(|&&origin| ids.insert(origin)),
+        );
     }
 }

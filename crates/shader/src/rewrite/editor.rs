@@ -36,11 +36,26 @@ pub(crate) struct Editor<'a> {
 impl<'a> Editor<'a> {
     pub fn new(entry: &'a EntryPoint<'a>) -> Self {
         let module = entry.module;
-        let unique = [Op::TypeVoid, Op::TypeBool, Op::TypeInt, Op::TypeFloat, Op::TypeVector, Op::TypeFunction];
-        let types = module.instructions.iter().filter(|instruction| unique.contains(&instruction.op));
+        let unique = [
+            Op::TypeVoid,
+            Op::TypeBool,
+            Op::TypeInt,
+            Op::TypeFloat,
+            Op::TypeVector,
+            Op::TypeFunction,
+        ];
+        let types = module
+            .instructions
+            .iter()
+            .filter(|instruction| unique.contains(&instruction.op));
         let built_in_input = |&variable: &Id| {
-            module.defined_as(variable, Op::Variable).filter(|it| it.operand(0) == StorageClass::Input as u32)?;
-            Some((BuiltIn::from_u32(module.decoration((variable, None), Decoration::BuiltIn)?)?, variable))
+            module
+                .defined_as(variable, Op::Variable)
+                .filter(|it| it.operand(0) == StorageClass::Input as u32)?;
+            Some((
+                BuiltIn::from_u32(module.decoration((variable, None), Decoration::BuiltIn)?)?,
+                variable,
+            ))
         };
         Self {
             entry,
@@ -72,8 +87,11 @@ impl<'a> Editor<'a> {
             return;
         }
         self.capabilities.push(capability);
-        self.extensions
-            .extend(extension.filter(|&(_, core_version)| self.module.version() < core_version).map(|it| it.0));
+        self.extensions.extend(
+            extension
+                .filter(|&(_, core_version)| self.module.version() < core_version)
+                .map(|it| it.0),
+        );
     }
 
     pub fn add_mode(&mut self, mode: ExecutionMode) {
@@ -83,7 +101,10 @@ impl<'a> Editor<'a> {
     }
 
     pub fn decorate(&mut self, id: Id, decoration: Decoration, parameters: &[u32]) {
-        self.decorations.push(Instruction::statement(Op::Decorate, &[&[id, decoration as u32], parameters].concat()));
+        self.decorations.push(Instruction::statement(
+            Op::Decorate,
+            &[&[id, decoration as u32], parameters].concat(),
+        ));
     }
 
     /// Declares a type or constant that is distinct from all others.
@@ -113,7 +134,11 @@ impl<'a> Editor<'a> {
             ScalarKind::Float => self.shared(Op::TypeFloat, 0, &[bits]),
             ScalarKind::Address => return self.vector_type(ScalarKind::Uint, 32, 2),
         };
-        if count > 1 { self.shared(Op::TypeVector, 0, &[component, count]) } else { component }
+        if count > 1 {
+            self.shared(Op::TypeVector, 0, &[component, count])
+        } else {
+            component
+        }
     }
 
     pub fn uint_type(&mut self) -> Id {
@@ -138,7 +163,8 @@ impl<'a> Editor<'a> {
     /// Declares a variable whose id is already in use in the code.
     pub fn define_variable(&mut self, id: Id, class: StorageClass, pointee: Id) {
         let pointer_type = self.pointer_type(class, pointee);
-        self.globals.push(Instruction::new(Op::Variable, pointer_type, id, &[class as u32]));
+        self.globals
+            .push(Instruction::new(Op::Variable, pointer_type, id, &[class as u32]));
         if matches!(class, StorageClass::Input | StorageClass::Output) || self.module.version() >= [1, 4] {
             self.interface.push(id);
         }
@@ -151,12 +177,21 @@ impl<'a> Editor<'a> {
         // The shader's own declaration may be signed or unsigned.
         let own_type = known.map(|variable| self.module.pointee_of(variable));
         let own_type = own_type.map(|type_id| self.module.array_element(type_id).unwrap_or(type_id));
-        let own_scalar = own_type.and_then(|type_id| self.module.numeric_type(type_id, (0, None))).map(|it| it.scalar);
-        let numeric = Numeric { columns: count, ..Numeric::scalar(own_scalar.unwrap_or(scalar), 32) };
+        let own_scalar = own_type
+            .and_then(|type_id| self.module.numeric_type(type_id, (0, None)))
+            .map(|it| it.scalar);
+        let numeric = Numeric {
+            columns: count,
+            ..Numeric::scalar(own_scalar.unwrap_or(scalar), 32)
+        };
         let value_type = self.vector_type(numeric.scalar, 32, count);
         let mut pointer = known.unwrap_or_else(|| {
             let one = self.uint(1);
-            let pointee = if is_array { self.declare(Op::TypeArray, 0, &[value_type, one]) } else { value_type };
+            let pointee = if is_array {
+                self.declare(Op::TypeArray, 0, &[value_type, one])
+            } else {
+                value_type
+            };
             let variable = self.variable(StorageClass::Input, pointee);
             self.decorate(variable, Decoration::BuiltIn, &[built_in as u32]);
             if self.entry.stage == crate::Stage::Fragment && scalar == ScalarKind::Uint {
@@ -174,15 +209,21 @@ impl<'a> Editor<'a> {
 
     /// Declares a block of 32-bit counters followed by an array, and gives the type of a device address of it.
     pub fn addressed_block(&mut self, counter_count: u32, element_type: Id, stride: u32) -> Id {
-        self.require(Capability::PhysicalStorageBufferAddresses, Some(("SPV_KHR_physical_storage_buffer", [1, 5])));
+        self.require(
+            Capability::PhysicalStorageBufferAddresses,
+            Some(("SPV_KHR_physical_storage_buffer", [1, 5])),
+        );
         let array = self.declare(Op::TypeRuntimeArray, 0, &[element_type]);
         self.decorate(array, Decoration::ArrayStride, &[stride]);
-        let members: Vec<Id> = std::iter::repeat_n(self.uint_type(), counter_count as usize).chain([array]).collect();
+        let members: Vec<Id> = std::iter::repeat_n(self.uint_type(), counter_count as usize)
+            .chain([array])
+            .collect();
         let block = self.declare(Op::TypeStruct, 0, &members);
         self.decorate(block, Decoration::Block, &[]);
         for member in 0..=counter_count {
             let offset = [block, member, Decoration::Offset as u32, member * 4];
-            self.decorations.push(Instruction::statement(Op::MemberDecorate, &offset));
+            self.decorations
+                .push(Instruction::statement(Op::MemberDecorate, &offset));
         }
         self.pointer_type(StorageClass::PhysicalStorageBuffer, block)
     }
@@ -197,9 +238,16 @@ impl<'a> Editor<'a> {
 
     /// Emits an atomic addition to a word of an addressed block, and gives the old value.
     pub fn atomic_add(&mut self, block: Id, indices: &[Id], amount: Id) -> Id {
-        let is_vulkan_model = self.module.all(Op::MemoryModel).any(|it| it.operand(1) == MemoryModel::Vulkan as u32);
+        let is_vulkan_model = self
+            .module
+            .all(Op::MemoryModel)
+            .any(|it| it.operand(1) == MemoryModel::Vulkan as u32);
         // Under the Vulkan memory model, device scope needs a feature of its own.
-        let scope = self.uint(if is_vulkan_model { Scope::QueueFamily } else { Scope::Device } as u32);
+        let scope = self.uint(if is_vulkan_model {
+            Scope::QueueFamily
+        } else {
+            Scope::Device
+        } as u32);
         let (uint_type, relaxed) = (self.uint_type(), self.uint(0));
         let pointer = self.access(StorageClass::PhysicalStorageBuffer, uint_type, block, indices);
         self.emit(Op::AtomicIAdd, uint_type, &[pointer, scope, relaxed, amount])
@@ -288,7 +336,11 @@ impl<'a> Editor<'a> {
         let mut words = self.module.header.to_vec();
         words[3] = self.id_bound;
         for (position, instruction) in self.module.instructions.iter().enumerate() {
-            self.insertions.get(&position).into_iter().flatten().for_each(|added| added.write(&mut words));
+            self.insertions
+                .get(&position)
+                .into_iter()
+                .flatten()
+                .for_each(|added| added.write(&mut words));
             let changed_operand = match instruction.op {
                 Op::EntryPoint => continue,
                 Op::ExecutionMode | Op::ExecutionModeId if instruction.operand(0) != self.entry.function => continue,
@@ -306,7 +358,9 @@ impl<'a> Editor<'a> {
                 None => instruction.write(&mut words),
             }
         }
-        self.functions.iter().for_each(|instruction| instruction.write(&mut words));
+        self.functions
+            .iter()
+            .for_each(|instruction| instruction.write(&mut words));
         words
     }
 
@@ -322,15 +376,21 @@ impl<'a> Editor<'a> {
         }
         self.insert_before(first(|it| it.op != Op::Capability));
         let name = string_words(&self.entry.name);
-        let entry_point =
-            [&[self.entry.model as u32, entry_function], &name[..], self.entry.interface, &self.interface];
+        let entry_point = [
+            &[self.entry.model as u32, entry_function],
+            &name[..],
+            self.entry.interface,
+            &self.interface,
+        ];
         self.statement(Op::EntryPoint, &entry_point.concat());
         for mode in self.modes.clone() {
             self.statement(Op::ExecutionMode, &[entry_function, mode as u32]);
         }
         self.insert_before(first(|it| it.op == Op::EntryPoint));
         self.code.append(&mut self.decorations);
-        self.insert_before(first(|it| it.name().starts_with("Type") || matches!(it.op, Op::Line | Op::NoLine)));
+        self.insert_before(first(|it| {
+            it.name().starts_with("Type") || matches!(it.op, Op::Line | Op::NoLine)
+        }));
         self.code.append(&mut self.globals);
         self.insert_before(first(|it| it.op == Op::Function));
     }

@@ -48,21 +48,38 @@ impl EntryPoint<'_> {
         let zero = editor.uint(0);
         let never = editor.emit_bool(Op::INotEqual, &[zero, zero]);
         let mut found = vec![[never; 3]; checks.len()];
-        for output in outputs.iter().filter(|it| it.is_used && it.index == 0 && it.source.1.is_none()) {
+        for output in outputs
+            .iter()
+            .filter(|it| it.is_used && it.index == 0 && it.source.1.is_none())
+        {
             let (element, length) = match &output.data_type.shape {
                 Shape::Array { element, length, .. } => (&**element, Some(length.unwrap_or(0) as usize)),
                 _ => (&output.data_type, None),
             };
             let numeric = element.numeric().filter(|numeric| numeric.scalar == ScalarKind::Float);
-            let Some((first, numeric)) = output.location.zip(numeric) else { continue };
+            let Some((first, numeric)) = output.location.zip(numeric) else {
+                continue;
+            };
             let whole = editor.emit(Op::Load, self.module.pointee_of(output.source.0), &[output.source.0]);
-            let places = (0..).zip(checks.iter().zip(&mut found).skip(first as usize).take(length.unwrap_or(1)));
+            let places = (0..).zip(
+                checks
+                    .iter()
+                    .zip(&mut found)
+                    .skip(first as usize)
+                    .take(length.unwrap_or(1)),
+            );
             for (index, (check, found)) in places {
                 let is_checked = |column: &u32| check.channels.get((output.component + column) as usize) == Some(&true);
                 for column in (0..numeric.columns).filter(is_checked) {
-                    let path = length.map(|_| index).into_iter().chain((numeric.columns > 1).then_some(column));
+                    let path = length
+                        .map(|_| index)
+                        .into_iter()
+                        .chain((numeric.columns > 1).then_some(column));
                     let bits = editor.float_bits(whole, &path.collect::<Vec<_>>(), numeric.bits);
-                    let kinds = editor.classify(bits).into_iter().take(2 + usize::from(check.finds_negative));
+                    let kinds = editor
+                        .classify(bits)
+                        .into_iter()
+                        .take(2 + usize::from(check.finds_negative));
                     for (any, is_of_kind) in found.iter_mut().zip(kinds) {
                         *any = editor.emit_bool(Op::LogicalOr, &[*any, is_of_kind]);
                     }
@@ -81,9 +98,16 @@ impl EntryPoint<'_> {
 impl Editor<'_> {
     fn float_bits(&mut self, whole: Id, path: &[u32], width: u32) -> Id {
         let [own_type, wide_type] = [width, 32].map(|bits| self.vector_type(ScalarKind::Float, bits, 1));
-        let own =
-            if path.is_empty() { whole } else { self.emit(Op::CompositeExtract, own_type, &[&[whole], path].concat()) };
-        let wide = if width == 32 { own } else { self.emit(conversion(ScalarKind::Float), wide_type, &[own]) };
+        let own = if path.is_empty() {
+            whole
+        } else {
+            self.emit(Op::CompositeExtract, own_type, &[&[whole], path].concat())
+        };
+        let wide = if width == 32 {
+            own
+        } else {
+            self.emit(conversion(ScalarKind::Float), wide_type, &[own])
+        };
         self.emit_uint(Op::Bitcast, &[wide])
     }
 
@@ -92,8 +116,12 @@ impl Editor<'_> {
         let [unsigned, infinity, least_negative] = [!SIGN, INFINITY, SIGN + 1].map(|value| self.uint(value));
         let size = self.emit_uint(Op::BitwiseAnd, &[bits, unsigned]);
         let below_zero = self.emit_uint(Op::ISub, &[bits, least_negative]);
-        [(Op::UGreaterThan, size), (Op::IEqual, size), (Op::ULessThan, below_zero)]
-            .map(|(comparison, value)| self.emit_bool(comparison, &[value, infinity]))
+        [
+            (Op::UGreaterThan, size),
+            (Op::IEqual, size),
+            (Op::ULessThan, below_zero),
+        ]
+        .map(|(comparison, value)| self.emit_bool(comparison, &[value, infinity]))
     }
 
     fn count_invalid(&mut self, found: &[[Id; 3]], block_type: Id, address: u64) {
@@ -108,14 +136,19 @@ impl Editor<'_> {
                     let [count, place] = [word, first_word + 3].map(|index| editor.uint(index));
                     editor.atomic_add(counters, &[zero, count], one);
                     let place = editor.access(StorageClass::PhysicalStorageBuffer, uint_type, counters, &[zero, place]);
-                    editor.statement(Op::Store, &[place, pixel, rspirv::spirv::MemoryAccess::ALIGNED.bits(), 4]);
+                    editor.statement(
+                        Op::Store,
+                        &[place, pixel, rspirv::spirv::MemoryAccess::ALIGNED.bits(), 4],
+                    );
                 });
             }
         }
     }
 
     fn discard_unless_any(&mut self, never: Id, conditions: &[Id]) {
-        let any = conditions.iter().fold(never, |any, next| self.emit_bool(Op::LogicalOr, &[any, *next]));
+        let any = conditions
+            .iter()
+            .fold(never, |any, next| self.emit_bool(Op::LogicalOr, &[any, *next]));
         let (discard, merge) = (self.new_id(), self.new_id());
         self.statement(Op::SelectionMerge, &[merge, 0]);
         self.statement(Op::BranchConditional, &[any, merge, discard]);

@@ -35,11 +35,19 @@ impl Module {
             Instruction::statement(Op::Capability, &[spirv::Capability::Shader as u32]),
             Instruction::statement(
                 Op::MemoryModel,
-                &[spirv::AddressingModel::Logical as u32, spirv::MemoryModel::GLSL450 as u32],
+                &[
+                    spirv::AddressingModel::Logical as u32,
+                    spirv::MemoryModel::GLSL450 as u32,
+                ],
             ),
             Instruction::statement(
                 Op::EntryPoint,
-                &[spirv::ExecutionModel::Fragment as u32, main, u32::from_le_bytes(*b"main"), 0],
+                &[
+                    spirv::ExecutionModel::Fragment as u32,
+                    main,
+                    u32::from_le_bytes(*b"main"),
+                    0,
+                ],
             ),
             Instruction::statement(Op::ExecutionMode, &[main, ExecutionMode::OriginUpperLeft as u32]),
             Instruction::new(Op::TypeVoid, 0, void, &[]),
@@ -68,7 +76,10 @@ impl EntryPoint<'_> {
         if keep_coverage {
             editor.call(self.function, &[]);
         }
-        for output in outputs.iter().filter(|output| output.is_used && output.source.1.is_none()) {
+        for output in outputs
+            .iter()
+            .filter(|output| output.is_used && output.source.1.is_none())
+        {
             let variable = output.source.0;
             if output.location.is_some() {
                 let colour = colour.get(output.component as usize..).unwrap_or_default();
@@ -113,7 +124,9 @@ impl EntryPoint<'_> {
     fn require_fragment_stage(&self) -> Result<(), ShaderError> {
         match self.stage {
             Stage::Fragment => Ok(()),
-            other => Err(ShaderError::Instrument(format!("this needs a fragment shader, not a {other} shader"))),
+            other => Err(ShaderError::Instrument(format!(
+                "this needs a fragment shader, not a {other} shader"
+            ))),
         }
     }
 }
@@ -132,7 +145,11 @@ impl Editor<'_> {
     fn colour_value(&mut self, data_type: &DataType, type_id: Id, colour: &[f32]) -> Result<Id, ShaderError> {
         let numeric = match &data_type.shape {
             Shape::Numeric(numeric) => numeric,
-            Shape::Array { element, length: Some(length @ ..=MAX_OUTPUT_ARRAY), .. } => {
+            Shape::Array {
+                element,
+                length: Some(length @ ..=MAX_OUTPUT_ARRAY),
+                ..
+            } => {
                 let value = self.colour_value(element, self.module.array_element(type_id).unwrap_or(0), colour)?;
                 return Ok(self.emit(Op::CompositeConstruct, type_id, &vec![value; *length as usize]));
             }
@@ -146,8 +163,11 @@ impl Editor<'_> {
         let component_type = self.vector_type(numeric.scalar, 32, 1);
         let component = |index| {
             let value: f32 = colour.get(index as usize).copied().unwrap_or(1.0);
-            let bits =
-                if numeric.scalar == ScalarKind::Float { value.to_bits() } else { (value * 255.0).round() as u32 };
+            let bits = if numeric.scalar == ScalarKind::Float {
+                value.to_bits()
+            } else {
+                (value * 255.0).round() as u32
+            };
             self.shared(Op::Constant, component_type, &[bits])
         };
         let components: Vec<Id> = (0..numeric.columns).map(component).collect();
@@ -156,7 +176,11 @@ impl Editor<'_> {
             [only] => only,
             _ => self.shared(Op::ConstantComposite, wide_type, &components),
         };
-        Ok(if numeric.bits == 32 { wide } else { self.emit(conversion(numeric.scalar), type_id, &[wide]) })
+        Ok(if numeric.bits == 32 {
+            wide
+        } else {
+            self.emit(conversion(numeric.scalar), type_id, &[wide])
+        })
     }
 }
 

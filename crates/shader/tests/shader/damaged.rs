@@ -8,7 +8,11 @@ use crate::rewriting::{BUFFER, COUNTER, STEPS};
 use crate::{LIT, PLAIN, entry, module, run_tool, to_bytes};
 
 static WORDS: LazyLock<Vec<u32>> = LazyLock::new(|| {
-    let without_source = run_tool("spirv-opt", &["--strip-debug", "-o", "-"], &to_bytes(&module(LIT).to_words()));
+    let without_source = run_tool(
+        "spirv-opt",
+        &["--strip-debug", "-o", "-"],
+        &to_bytes(&module(LIT).to_words()),
+    );
     Module::parse(&without_source).unwrap().to_words()
 });
 
@@ -46,7 +50,13 @@ fn an_opcode_from_the_future_is_kept() {
     assert_eq!(entry(&module).reflect().unwrap().inputs.len(), 2);
     let instrumented = entry(&module).instrument(&Selection::default(), STEPS, BUFFER).unwrap();
     assert!(instrumented.words.windows(2).any(|pair| pair == [0x0002_fff0, 7]));
-    assert!(entry(&module).translate(Language::Glsl).unwrap_err().to_string().contains("opcode 65520 is too new"));
+    assert!(
+        entry(&module)
+            .translate(Language::Glsl)
+            .unwrap_err()
+            .to_string()
+            .contains("opcode 65520 is too new")
+    );
 }
 
 #[test]
@@ -58,12 +68,29 @@ fn endless_types_and_calls_are_refused() {
     };
     let nested =
         assemble("%node = OpTypeStruct %node %pointer = OpTypePointer Uniform %node %it = OpVariable %pointer Uniform");
-    assert!(entry(&nested).reflect().unwrap_err().to_string().contains("nest more than 64"));
+    assert!(
+        entry(&nested)
+            .reflect()
+            .unwrap_err()
+            .to_string()
+            .contains("nest more than 64")
+    );
     assert!(entry(&nested).translate(Language::Glsl).is_err());
     let recursive = assemble(
         "%void = OpTypeVoid %type = OpTypeFunction %void %main = OpFunction %void None %type %start = OpLabel
         %call = OpFunctionCall %void %main OpReturn OpFunctionEnd",
     );
-    assert!(entry(&recursive).translate(Language::Hlsl).unwrap_err().to_string().contains("calls itself"));
-    assert!(Module::parse(b"#version 450").unwrap_err().to_string().contains("SPIR-V header"));
+    assert!(
+        entry(&recursive)
+            .translate(Language::Hlsl)
+            .unwrap_err()
+            .to_string()
+            .contains("calls itself")
+    );
+    assert!(
+        Module::parse(b"#version 450")
+            .unwrap_err()
+            .to_string()
+            .contains("SPIR-V header")
+    );
 }

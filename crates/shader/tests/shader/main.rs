@@ -24,7 +24,10 @@ const SOURCES: [(Stage, &str); 6] = [
 ];
 
 fn module_in_version((stage, source): (Stage, &str), minor: u8) -> Module {
-    let options = CompileOptions { spirv_version: [1, minor], ..CompileOptions::new(Language::Glsl, stage) };
+    let options = CompileOptions {
+        spirv_version: [1, minor],
+        ..CompileOptions::new(Language::Glsl, stage)
+    };
     Module::from_words(&compile(source, &options).unwrap()).unwrap()
 }
 
@@ -44,11 +47,20 @@ fn to_bytes(words: &[u32]) -> Vec<u8> {
 #[track_caller]
 fn run_tool(tool: &str, arguments: &[&str], input: &[u8]) -> Vec<u8> {
     let mut command = Command::new(tool);
-    command.args(arguments).arg("-").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args(arguments)
+        .arg("-")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let mut child = command.spawn().expect("the tests need spirv-tools");
     child.stdin.take().unwrap().write_all(input).unwrap();
     let output = child.wait_with_output().unwrap();
-    assert!(output.status.success(), "{tool}: {}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{tool}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     output.stdout
 }
 

@@ -4,10 +4,17 @@ use vkreel_shader::{Detail, FragmentCounter, LogBuffer, Module, Selection, Stage
 
 use crate::{LIT, PLAIN, SOURCES, assert_valid, entry, module, module_in_version, run_tool, to_bytes};
 
-pub const BUFFER: LogBuffer = LogBuffer { address: 0x7f12_3456_7000, size: 4096 };
+pub const BUFFER: LogBuffer = LogBuffer {
+    address: 0x7f12_3456_7000,
+    size: 4096,
+};
 pub const STEPS: Detail = Detail::Steps { byte_limit: 1024 };
-pub const COUNTER: FragmentCounter =
-    FragmentCounter { address: BUFFER.address, width: 4, height: 4, after_tests: true };
+pub const COUNTER: FragmentCounter = FragmentCounter {
+    address: BUFFER.address,
+    width: 4,
+    height: 4,
+    after_tests: true,
+};
 const EVERY_FIELD: Selection = Selection {
     pixel: Some([1, 2]),
     sample: Some(1),
@@ -24,9 +31,17 @@ const EVERY_FIELD: Selection = Selection {
 
 fn assert_rewrites_are_valid(module: &Module) {
     let entry = entry(module);
-    assert_valid(&entry.instrument(&Selection::default(), Detail::Outputs, BUFFER).unwrap().words);
-    let detail =
-        if matches!(entry.stage, Stage::Geometry | Stage::TessellationEvaluation) { Detail::Outputs } else { STEPS };
+    assert_valid(
+        &entry
+            .instrument(&Selection::default(), Detail::Outputs, BUFFER)
+            .unwrap()
+            .words,
+    );
+    let detail = if matches!(entry.stage, Stage::Geometry | Stage::TessellationEvaluation) {
+        Detail::Outputs
+    } else {
+        STEPS
+    };
     assert_valid(&entry.instrument(&EVERY_FIELD, detail, BUFFER).unwrap().words);
     if entry.stage == Stage::Fragment {
         assert_valid(&entry.with_flat_colour([1.0, 0.0, 1.0, 1.0], true).unwrap());
@@ -65,10 +80,22 @@ fn outputs_of_every_type_take_a_flat_colour() {
 #[test]
 fn unused_built_ins_are_not_logged_and_other_stages_are_refused() {
     let vertex = module(PLAIN);
-    let instrumented = entry(&vertex).instrument(&Selection::default(), Detail::Outputs, BUFFER).unwrap();
+    let instrumented = entry(&vertex)
+        .instrument(&Selection::default(), Detail::Outputs, BUFFER)
+        .unwrap();
     assert_eq!(
-        instrumented.outputs.iter().map(|output| output.name.as_str()).collect::<Vec<_>>(),
+        instrumented
+            .outputs
+            .iter()
+            .map(|output| output.name.as_str())
+            .collect::<Vec<_>>(),
         ["gl_Position", "uv"]
     );
-    assert!(entry(&vertex).with_fragment_counter(&COUNTER).unwrap_err().to_string().contains("not a vertex shader"));
+    assert!(
+        entry(&vertex)
+            .with_fragment_counter(&COUNTER)
+            .unwrap_err()
+            .to_string()
+            .contains("not a vertex shader")
+    );
 }

@@ -18,8 +18,11 @@ pub(super) type Dead = BTreeMap<u64, (ObjectType, u64)>;
 impl Keyframe<'_> {
     pub(super) fn make_objects(&mut self) -> Result<Dead, KeyframeError> {
         // A resource is bound as soon as it and its memory exist, which is before any view of it is made.
-        let mut binds: Vec<_> =
-            self.objects.iter().filter_map(|object| Some((self.bound_at(object)?, *object))).collect();
+        let mut binds: Vec<_> = self
+            .objects
+            .iter()
+            .filter_map(|object| Some((self.bound_at(object)?, *object)))
+            .collect();
         binds.sort_by_key(|(order, _)| *order);
         let (mut binds, mut dead, objects) = (binds.into_iter().peekable(), Dead::new(), self.objects.clone());
         for siblings in objects.chunk_by(|one, other| one.order == other.order) {
@@ -43,7 +46,11 @@ impl Keyframe<'_> {
             })?;
         }
         for (device, descriptor, call) in self.state.given_descriptors() {
-            if descriptor.objects().chain([device]).all(|object| self.selection.has(object)) {
+            if descriptor
+                .objects()
+                .chain([device])
+                .all(|object| self.selection.has(object))
+            {
                 self.writer.write(&Header::default(), &call.body())?;
             }
         }
@@ -58,25 +65,45 @@ impl Keyframe<'_> {
     /// Also makes whatever else that call made.
     fn repeat_creation(&mut self, object: &Object, dead: &mut Dead) -> Result<(), KeyframeError> {
         let call = object.creation_call();
-        let is_instance =
-            |id: &&u64| self.state.object(**id).is_some_and(|one| one.object_type == ObjectType::INSTANCE);
-        let parent = object.dependencies.iter().find(is_instance).copied().unwrap_or(object.device);
+        let is_instance = |id: &&u64| {
+            self.state
+                .object(**id)
+                .is_some_and(|one| one.object_type == ObjectType::INSTANCE)
+        };
+        let parent = object
+            .dependencies
+            .iter()
+            .find(is_instance)
+            .copied()
+            .unwrap_or(object.device);
         let mut bytes = call.args.to_vec();
         map_call_handles(call.command(), &mut bytes, |handle, id| {
             if handle.role == Role::Output && id != UNKNOWN_ID && !self.state.is_alive(id) {
                 dead.insert(id, (handle.object_type, parent));
             }
-            if handle.role == Role::Input && is_only_a_hint(object.object_type, handle.object_type) { 0 } else { id }
+            if handle.role == Role::Input && is_only_a_hint(object.object_type, handle.object_type) {
+                0
+            } else {
+                id
+            }
         })?;
-        if matches!(object.details, Details::Fence(_) | Details::Semaphore(_) | Details::Event(_)) {
+        if matches!(
+            object.details,
+            Details::Fence(_) | Details::Semaphore(_) | Details::Event(_)
+        ) {
             let arena = Arena::new();
             let decoded = call.decode(&arena)?;
             start_in_state(decoded, &object.details);
             bytes.clear();
             decoded.encode(&mut bytes);
         }
-        let header = Header { event_id: None, ..object.creation.header() };
-        Ok(self.writer.write(&header, &Body::ApiCall(ApiCall { args: &bytes, ..call }))?)
+        let header = Header {
+            event_id: None,
+            ..object.creation.header()
+        };
+        Ok(self
+            .writer
+            .write(&header, &Body::ApiCall(ApiCall { args: &bytes, ..call }))?)
     }
 
     fn allocate_alone(&mut self, object: &Object) -> Result<(), KeyframeError> {
@@ -90,7 +117,11 @@ impl Keyframe<'_> {
                     ..Default::default()
                 };
                 let info = vk::DescriptorSetAllocateInfo {
-                    next: if counts.is_empty() { std::ptr::null() } else { (&raw const variable).cast() },
+                    next: if counts.is_empty() {
+                        std::ptr::null()
+                    } else {
+                        (&raw const variable).cast()
+                    },
                     descriptor_pool: handle(set.pool),
                     descriptor_set_count: 1,
                     set_layouts: layouts.as_ptr(),
@@ -98,7 +129,13 @@ impl Keyframe<'_> {
                 };
                 let descriptor_sets = &mut handle(object.id);
                 // SAFETY: Each pointer is to one local value.
-                unsafe { self.call(args::AllocateDescriptorSets { device, allocate_info: &info, descriptor_sets }) }
+                unsafe {
+                    self.call(args::AllocateDescriptorSets {
+                        device,
+                        allocate_info: &info,
+                        descriptor_sets,
+                    })
+                }
             }
             Details::CommandBuffer(buffer) => {
                 let info = vk::CommandBufferAllocateInfo {
@@ -109,7 +146,13 @@ impl Keyframe<'_> {
                 };
                 let command_buffers = &mut handle(object.id);
                 // SAFETY: Each pointer is to one local value.
-                unsafe { self.call(args::AllocateCommandBuffers { device, allocate_info: &info, command_buffers }) }
+                unsafe {
+                    self.call(args::AllocateCommandBuffers {
+                        device,
+                        allocate_info: &info,
+                        command_buffers,
+                    })
+                }
             }
             _ => Ok(()),
         }
@@ -121,11 +164,20 @@ impl Keyframe<'_> {
             Details::Buffer(buffer) => vec![buffer.binding?.memory],
             Details::Image(image) if object.creation_call().command() == Command::CreateImage => {
                 let swapchain = image.swapchain.map(|(swapchain, _)| swapchain);
-                image.bindings.iter().map(|binding| binding.memory).chain(swapchain).collect()
+                image
+                    .bindings
+                    .iter()
+                    .map(|binding| binding.memory)
+                    .chain(swapchain)
+                    .collect()
             }
             _ => return None,
         };
-        let last = needs.iter().filter_map(|id| self.state.object(*id)).map(|needed| needed.order).max()?;
+        let last = needs
+            .iter()
+            .filter_map(|id| self.state.object(*id))
+            .map(|needed| needed.order)
+            .max()?;
         self.state.is_usable(object.id).then_some(last.max(object.order))
     }
 
@@ -134,29 +186,60 @@ impl Keyframe<'_> {
         let mut infos = Vec::new();
         match &object.details {
             Details::Buffer(described) => {
-                let Some(binding) = described.binding else { return Ok(()) };
+                let Some(binding) = described.binding else {
+                    return Ok(());
+                };
                 let (buffer, memory, memory_offset) = (handle(object.id), handle(binding.memory), binding.offset);
                 // SAFETY: There is no pointer.
-                return unsafe { self.call(args::BindBufferMemory { device, buffer, memory, memory_offset }) };
+                return unsafe {
+                    self.call(args::BindBufferMemory {
+                        device,
+                        buffer,
+                        memory,
+                        memory_offset,
+                    })
+                };
             }
             Details::Image(described) => {
                 for binding in &described.bindings {
                     let (memory, memory_offset) = (handle(binding.memory), binding.offset);
                     if binding.plane.is_empty() {
                         // SAFETY: There is no pointer.
-                        return unsafe { self.call(args::BindImageMemory { device, image, memory, memory_offset }) };
+                        return unsafe {
+                            self.call(args::BindImageMemory {
+                                device,
+                                image,
+                                memory,
+                                memory_offset,
+                            })
+                        };
                     }
-                    let mut info = vk::BindImageMemoryInfo { image, memory, memory_offset, ..Default::default() };
-                    let plane = vk::BindImagePlaneMemoryInfo { plane_aspect: binding.plane, ..Default::default() };
+                    let mut info = vk::BindImageMemoryInfo {
+                        image,
+                        memory,
+                        memory_offset,
+                        ..Default::default()
+                    };
+                    let plane = vk::BindImagePlaneMemoryInfo {
+                        plane_aspect: binding.plane,
+                        ..Default::default()
+                    };
                     chain::push(&mut info.next, plane, &arena);
                     infos.push(info);
                 }
                 if let Some((swapchain, image_index)) = described.swapchain {
-                    let mut info = vk::BindImageMemoryInfo { image, ..Default::default() };
+                    let mut info = vk::BindImageMemoryInfo {
+                        image,
+                        ..Default::default()
+                    };
                     let swapchain = handle(swapchain);
                     chain::push(
                         &mut info.next,
-                        vk::BindImageMemorySwapchainInfoKHR { swapchain, image_index, ..Default::default() },
+                        vk::BindImageMemorySwapchainInfoKHR {
+                            swapchain,
+                            image_index,
+                            ..Default::default()
+                        },
                         &arena,
                     );
                     infos.push(info);
@@ -176,7 +259,9 @@ impl Keyframe<'_> {
 
     pub(super) fn map_memory(&mut self) -> Result<(), KeyframeError> {
         for object in self.objects.clone() {
-            let Some(memory) = self.state.memory(object.id).filter(|_| object.is_alive) else { continue };
+            let Some(memory) = self.state.memory(object.id).filter(|_| object.is_alive) else {
+                continue;
+            };
             match &memory.mapping {
                 // SAFETY: The one pointer is null.
                 Some(range) => unsafe {
@@ -191,7 +276,11 @@ impl Keyframe<'_> {
                 },
                 // A keyframe that is cut from this one must know that the host has used it.
                 None if memory.is_used_by_host => {
-                    self.write(Body::MemoryWrite(MemoryWrite { memory: object.id, runs: &[], data: &[] }))?;
+                    self.write(Body::MemoryWrite(MemoryWrite {
+                        memory: object.id,
+                        runs: &[],
+                        data: &[],
+                    }))?;
                 }
                 None => {}
             }
@@ -209,8 +298,11 @@ impl Keyframe<'_> {
             };
             if let Some(command) = Command::all().iter().find(destroys_it) {
                 // Every such command takes a parent, the object and an allocator.
-                let like =
-                    args::DestroyFence { device: handle(parent), fence: handle(id), allocator: std::ptr::null() };
+                let like = args::DestroyFence {
+                    device: handle(parent),
+                    fence: handle(id),
+                    allocator: std::ptr::null(),
+                };
                 // SAFETY: The one pointer is null.
                 self.write(Body::ApiCall(ApiCall::new(*command, &unsafe { encode_args(&like) })))?;
             }

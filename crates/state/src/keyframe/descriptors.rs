@@ -14,15 +14,24 @@ impl Keyframe<'_> {
     pub(super) fn write_descriptors(&mut self) -> Result<(), KeyframeError> {
         let mut arena = Arena::new();
         for object in self.objects.clone() {
-            let Some(set) = self.state.descriptor_set(object.id).filter(|_| self.selection.is_filled(object.id)) else {
+            let Some(set) = self
+                .state
+                .descriptor_set(object.id)
+                .filter(|_| self.selection.is_filled(object.id))
+            else {
                 continue;
             };
             let is_live = |(.., descriptor): &Slot| {
-                descriptor.objects().all(|id| self.selection.has(id) && self.state.is_usable(id))
+                descriptor
+                    .objects()
+                    .all(|id| self.selection.has(id) && self.state.is_usable(id))
             };
             let slots: Vec<_> = writable_slots(set).filter(is_live).collect();
             arena.reset();
-            let writes: Vec<_> = slots.chunk_by(is_next).map(|run| write_of(handle(object.id), run, &arena)).collect();
+            let writes: Vec<_> = slots
+                .chunk_by(is_next)
+                .map(|run| write_of(handle(object.id), run, &arena))
+                .collect();
             if !writes.is_empty() {
                 // SAFETY: The writes point into the arena, with the counts that they give.
                 unsafe {
@@ -55,7 +64,11 @@ fn writable_slots(set: &DescriptorSet) -> impl Iterator<Item = Slot> {
 }
 
 fn is_next((binding, element, descriptor): &Slot, next: &Slot) -> bool {
-    let step = if matches!(descriptor.value, Value::InlineWord(_)) { 4 } else { 1 };
+    let step = if matches!(descriptor.value, Value::InlineWord(_)) {
+        4
+    } else {
+        1
+    };
     (*binding, element.wrapping_add(step), descriptor.descriptor_type) == (next.0, next.1, next.2.descriptor_type)
 }
 
@@ -71,7 +84,11 @@ fn write_of(dst_set: vk::DescriptorSet, run: &[Slot], arena: &Arena) -> vk::Writ
                 });
             }
             Value::Buffer { buffer, offset, range } => {
-                buffers.push(vk::DescriptorBufferInfo { buffer: handle(buffer), offset, range });
+                buffers.push(vk::DescriptorBufferInfo {
+                    buffer: handle(buffer),
+                    offset,
+                    range,
+                });
             }
             Value::TexelView(view) => views.push(handle(view)),
             Value::AccelerationStructure(structure) => structures.push(handle(structure)),
@@ -102,7 +119,11 @@ fn write_of(dst_set: vk::DescriptorSet, run: &[Slot], arena: &Arena) -> vk::Writ
         let (data_size, data) = (write.descriptor_count, arena.slice(&bytes).as_ptr().cast());
         chain::push(
             &mut write.next,
-            vk::WriteDescriptorSetInlineUniformBlock { data_size, data, ..Default::default() },
+            vk::WriteDescriptorSetInlineUniformBlock {
+                data_size,
+                data,
+                ..Default::default()
+            },
             arena,
         );
     }

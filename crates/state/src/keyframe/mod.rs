@@ -30,7 +30,10 @@ pub enum KeyframeError {
     Blocked,
     #[error("cannot read the contents of resources: {0}")]
     Contents(String),
-    #[error("the resources are past a keyframe's limit of {} subresources and pieces of 4 MiB", pieces::MAX_PIECES)]
+    #[error(
+        "the resources are past a keyframe's limit of {} subresources and pieces of 4 MiB",
+        pieces::MAX_PIECES
+    )]
     TooLarge,
 }
 
@@ -60,9 +63,17 @@ pub fn write_keyframe(
     if state.is_blocked() {
         return Err(KeyframeError::Blocked);
     }
-    let mut keyframe = Keyframe { state, selection, objects: selection.in_order(), writer };
+    let mut keyframe = Keyframe {
+        state,
+        selection,
+        objects: selection.in_order(),
+        writer,
+    };
     keyframe.write(Body::KeyframeBegin(KeyframeBegin { frame }))?;
-    state.limitations.iter().try_for_each(|limitation| keyframe.writer.copy(limitation))?;
+    state
+        .limitations
+        .iter()
+        .try_for_each(|limitation| keyframe.writer.copy(limitation))?;
     let dead = keyframe.make_objects()?;
     keyframe.bind_sparse_resources()?;
     keyframe.map_memory()?;
@@ -71,7 +82,10 @@ pub fn write_keyframe(
     keyframe.write_contents(contents)?;
     keyframe.set_image_states()?;
     keyframe.write_descriptors()?;
-    selection.recordings().into_iter().try_for_each(|recording| keyframe.writer.copy(&recording.record))?;
+    selection
+        .recordings()
+        .into_iter()
+        .try_for_each(|recording| keyframe.writer.copy(&recording.record))?;
     keyframe.give_signals()?;
     keyframe.destroy(dead)?;
     keyframe.write(Body::KeyframeEnd(KeyframeEnd {}))
@@ -100,7 +114,11 @@ impl Keyframe<'_> {
 
 /// A queue of the device that has these abilities.
 fn queue_of(state: &Tracker, device: u64, abilities: vk::QueueFlags) -> Option<vk::Queue> {
-    let is_able = |queue: &&u64| state.queue(**queue).is_some_and(|queue| queue.flags.contains(abilities));
+    let is_able = |queue: &&u64| {
+        state
+            .queue(**queue)
+            .is_some_and(|queue| queue.flags.contains(abilities))
+    };
     let queues = &state.device(device)?.queues;
     queues.iter().find(is_able).or(queues.first()).copied().map(handle)
 }

@@ -79,7 +79,11 @@ impl Piece {
     pub fn size(&self) -> u64 {
         match *self {
             Self::Memory { size, .. } | Self::Vacated { size, .. } | Self::Buffer { size, .. } => size,
-            Self::Queries { count, values_per_query, .. } => u64::from(count) * (u64::from(values_per_query) + 1) * 8,
+            Self::Queries {
+                count,
+                values_per_query,
+                ..
+            } => u64::from(count) * (u64::from(values_per_query) + 1) * 8,
             Self::Image(piece) => piece.size,
         }
     }
@@ -100,7 +104,14 @@ impl Selection<'_> {
                 Details::QueryPool(pool) => add(&mut pieces, query_pieces(id, pool))?,
                 Details::Buffer(buffer) => {
                     let parts = split(self.resident_ranges(buffer));
-                    add(&mut buffers, parts.map(|(offset, size)| Piece::Buffer { buffer: id, offset, size }))?;
+                    add(
+                        &mut buffers,
+                        parts.map(|(offset, size)| Piece::Buffer {
+                            buffer: id,
+                            offset,
+                            size,
+                        }),
+                    )?;
                 }
                 Details::Image(image) => images.push((id, image)),
                 _ => {}
@@ -108,7 +119,9 @@ impl Selection<'_> {
         }
         add(&mut pieces, buffers)?;
         images.sort_by_key(|(_, image)| image.changed_at);
-        images.into_iter().try_for_each(|(id, image)| self.add_image(id, image, &mut pieces))?;
+        images
+            .into_iter()
+            .try_for_each(|(id, image)| self.add_image(id, image, &mut pieces))?;
         Ok(pieces)
     }
 
@@ -116,9 +129,16 @@ impl Selection<'_> {
     pub fn vacated_bytes(&self) -> Result<Vec<(u64, u64, u64)>> {
         let (covered, mut bytes) = (self.covered_ranges(), Vec::new());
         for object in self.in_order().into_iter().filter(|object| object.is_alive) {
-            let vacated = self.state.memory(object.id).into_iter().flat_map(|memory| memory.vacated.iter());
+            let vacated = self
+                .state
+                .memory(object.id)
+                .into_iter()
+                .flat_map(|memory| memory.vacated.iter());
             let parts = self.uncovered(object.id, vacated, covered.get(&object.id))?;
-            add(&mut bytes, parts.into_iter().map(|(offset, size)| (object.id, offset, size)))?;
+            add(
+                &mut bytes,
+                parts.into_iter().map(|(offset, size)| (object.id, offset, size)),
+            )?;
         }
         Ok(bytes)
     }
@@ -127,7 +147,11 @@ impl Selection<'_> {
     fn covered_ranges(&self) -> FxHashMap<u64, Ranges> {
         let mut covered = FxHashMap::<u64, Ranges>::default();
         for object in self.state.objects().filter(|object| object.is_alive) {
-            if self.state.image(object.id).is_none_or(|image| image.tiling != vk::ImageTiling::LINEAR) {
+            if self
+                .state
+                .image(object.id)
+                .is_none_or(|image| image.tiling != vk::ImageTiling::LINEAR)
+            {
                 for (memory, range) in bound_ranges(object) {
                     covered.entry(memory).or_default().insert(range);
                 }
@@ -143,7 +167,9 @@ impl Selection<'_> {
         ranges: impl IntoIterator<Item = Range<u64>>,
         covered: Option<&Ranges>,
     ) -> Result<Vec<(u64, u64)>> {
-        let gaps = ranges.into_iter().flat_map(|range| covered.unwrap_or(&Ranges::default()).outside(range));
+        let gaps = ranges
+            .into_iter()
+            .flat_map(|range| covered.unwrap_or(&Ranges::default()).outside(range));
         let mut parts = Vec::new();
         add(&mut parts, split(gaps))?;
         parts.retain(|(offset, size)| self.reaches(memory, *offset..offset + size));
@@ -153,44 +179,81 @@ impl Selection<'_> {
     fn add_memory(&self, id: u64, memory: &Memory, covered: Option<&Ranges>, pieces: &mut Vec<Piece>) -> Result<()> {
         if memory.is_used_by_host {
             let parts = self.uncovered(id, [memory.touched.clone()], covered)?.into_iter();
-            add(pieces, parts.map(|(offset, size)| Piece::Memory { memory: id, offset, size }))?;
+            add(
+                pieces,
+                parts.map(|(offset, size)| Piece::Memory {
+                    memory: id,
+                    offset,
+                    size,
+                }),
+            )?;
         }
         // What the GPU wrote may not have come to the host yet, where the program has no mapping.
         let mut seen = Ranges::default();
-        let is_hosts_own = memory.handle_types.contains(vk::ExternalMemoryHandleTypeFlags::HOST_ALLOCATION_EXT);
-        let mapping = if is_hosts_own { 0..memory.size } else { memory.mapping.clone().unwrap_or_default() };
+        let is_hosts_own = memory
+            .handle_types
+            .contains(vk::ExternalMemoryHandleTypeFlags::HOST_ALLOCATION_EXT);
+        let mapping = if is_hosts_own {
+            0..memory.size
+        } else {
+            memory.mapping.clone().unwrap_or_default()
+        };
         seen.insert(mapping.start.max(memory.touched.start)..mapping.end.min(memory.touched.end));
         let unseen = memory.vacated.iter().flat_map(|range| seen.outside(range));
         let parts = self.uncovered(id, unseen, covered)?.into_iter();
-        add(pieces, parts.map(|(offset, size)| Piece::Vacated { memory: id, offset, size }))
+        add(
+            pieces,
+            parts.map(|(offset, size)| Piece::Vacated {
+                memory: id,
+                offset,
+                size,
+            }),
+        )
     }
 
     fn resident_ranges(&self, buffer: &Buffer) -> Vec<Range<u64>> {
         let mut ranges = Ranges::default();
         buffer.binding.iter().for_each(|_| ranges.insert(0..buffer.size));
-        for part in buffer.sparse_binds.resident().into_iter().filter(|part| self.state.is_alive(part.memory)) {
+        for part in buffer
+            .sparse_binds
+            .resident()
+            .into_iter()
+            .filter(|part| self.state.is_alive(part.memory))
+        {
             ranges.insert(part.bytes.start..part.bytes.end.min(buffer.size));
         }
         ranges.iter().collect()
     }
 
     fn add_image(&self, id: u64, image: &Image, pieces: &mut Vec<Piece>) -> Result<()> {
-        let Some(format) = format_info(image.format) else { return Ok(()) };
-        let window = image.swapchain.and_then(|(swapchain, index)| Some((self.state.swapchain(swapchain)?, index)));
+        let Some(format) = format_info(image.format) else {
+            return Ok(());
+        };
+        let window = image
+            .swapchain
+            .and_then(|(swapchain, index)| Some((self.state.swapchain(swapchain)?, index)));
         let is_held_by_window = window.is_some_and(|(swapchain, index)| !swapchain.acquired.contains(&index));
         let aspects = image.layouts.aspects();
         let subresources = (0..image.mips).flat_map(|mip| (0..image.layers).map(move |layer| (mip, layer)));
         for ((mip, layer), aspect) in subresources.flat_map(|place| aspects.iter().map(move |aspect| (place, *aspect)))
         {
             let state_of = |aspect| image.layouts.get(aspect, mip, layer);
-            let Some(state) = state_of(aspect).filter(|state| has_texels(state.layout)) else { continue };
-            let state_aspects = aspects.iter().copied().filter(|other| state_of(*other) == Some(state)).collect();
+            let Some(state) = state_of(aspect).filter(|state| has_texels(state.layout)) else {
+                continue;
+            };
+            let state_aspects = aspects
+                .iter()
+                .copied()
+                .filter(|other| state_of(*other) == Some(state))
+                .collect();
             let mut extent = image.mip_extent(mip);
             if let Some(plane) = format.plane(aspect) {
                 (extent.width, extent.height) =
                     (extent.width / plane.width_divisor, extent.height / plane.height_divisor);
             }
-            let slice_size = format.copy_size(aspect, vk::Extent3D { depth: 1, ..extent }, 1, [0, 0]).max(1);
+            let slice_size = format
+                .copy_size(aspect, vk::Extent3D { depth: 1, ..extent }, 1, [0, 0])
+                .max(1);
             let step = (PIECE_SIZE / slice_size).max(1) as u32;
             for sample in 0..image.samples {
                 let slabs = (0..extent.depth).step_by(step as usize).map(|first_slice| {
@@ -223,15 +286,19 @@ pub(super) fn has_texels(layout: vk::ImageLayout) -> bool {
 /// The queries that are available.
 fn query_pieces(id: u64, pool: &QueryPool) -> Vec<Piece> {
     const QUERIES_PER_PIECE: u32 = 1 << 14;
-    let Some(values_per_query) = pool.values_per_query else { return Vec::new() };
+    let Some(values_per_query) = pool.values_per_query else {
+        return Vec::new();
+    };
     let available = pool.runs().filter(|(_, status)| *status != QueryStatus::Reset);
     let pieces = available.flat_map(|(Range { start, end }, _)| {
-        (start..end).step_by(QUERIES_PER_PIECE as usize).map(move |first| Piece::Queries {
-            pool: id,
-            first,
-            count: QUERIES_PER_PIECE.min(end - first),
-            values_per_query,
-        })
+        (start..end)
+            .step_by(QUERIES_PER_PIECE as usize)
+            .map(move |first| Piece::Queries {
+                pool: id,
+                first,
+                count: QUERIES_PER_PIECE.min(end - first),
+                values_per_query,
+            })
     });
     pieces.collect()
 }
@@ -245,6 +312,8 @@ fn add<T>(pieces: &mut Vec<T>, more: impl IntoIterator<Item = T>) -> Result<()> 
 /// Offsets and sizes.
 fn split(ranges: impl IntoIterator<Item = Range<u64>>) -> impl Iterator<Item = (u64, u64)> {
     ranges.into_iter().flat_map(|Range { start, end }| {
-        (start..end).step_by(PIECE_SIZE as usize).map(move |offset| (offset, PIECE_SIZE.min(end - offset)))
+        (start..end)
+            .step_by(PIECE_SIZE as usize)
+            .map(move |offset| (offset, PIECE_SIZE.min(end - offset)))
     })
 }

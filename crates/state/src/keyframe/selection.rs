@@ -62,15 +62,29 @@ impl<'a> Selection<'a> {
         }
         recordings.sort_unstable_by_key(|(order, ..)| *order);
         let [objects, filled, recorded] = Default::default();
-        let mut selection = Self { state, objects, filled, recorded, reached: None };
+        let mut selection = Self {
+            state,
+            objects,
+            filled,
+            recorded,
+            reached: None,
+        };
         for (_, command_buffer, recording) in recordings {
             // A secondary that was recorded again after its primary has not been looked at yet.
-            if recording.secondaries.iter().all(|secondary| selection.recorded.contains(secondary))
-                && recording.objects().iter().all(|id| state.is_usable(*id) || is_outlived(state, *id))
+            if recording
+                .secondaries
+                .iter()
+                .all(|secondary| selection.recorded.contains(secondary))
+                && recording
+                    .objects()
+                    .iter()
+                    .all(|id| state.is_usable(*id) || is_outlived(state, *id))
             {
                 selection.recorded.insert(command_buffer);
                 selection.fill(recording.objects().iter().copied().collect());
-                selection.objects.extend(recording.objects().iter().chain([&command_buffer]));
+                selection
+                    .objects
+                    .extend(recording.objects().iter().chain([&command_buffer]));
             }
         }
         selection
@@ -79,7 +93,9 @@ impl<'a> Selection<'a> {
     /// Gives contents to objects, and to all that using them reaches.
     fn fill(&mut self, mut wanted: Vec<u64>) {
         while let Some(id) = wanted.pop() {
-            let Some(object) = self.state.object(id).filter(|object| can_be_made(self.state, object)) else { continue };
+            let Some(object) = self.state.object(id).filter(|object| can_be_made(self.state, object)) else {
+                continue;
+            };
             if !self.filled.insert(id) {
                 continue;
             }
@@ -90,7 +106,12 @@ impl<'a> Selection<'a> {
                 }
                 Details::Event(event) => wanted.extend(event.setter.iter().flat_map(|setter| setter.objects())),
                 Details::Swapchain(swapchain) => {
-                    wanted.extend(swapchain.acquired.iter().filter_map(|index| swapchain.images.get(*index as usize)));
+                    wanted.extend(
+                        swapchain
+                            .acquired
+                            .iter()
+                            .filter_map(|index| swapchain.images.get(*index as usize)),
+                    );
                 }
                 _ => {}
             }
@@ -101,24 +122,39 @@ impl<'a> Selection<'a> {
     /// resources that share them, as a new buffer starts with the bytes of the one that it replaces, and the host's
     /// writes are stored as changes to those.
     fn reach_bytes(&mut self, ranges: impl IntoIterator<Item = (u64, Range<u64>)>) {
-        let filled = self.filled.iter().filter_map(|id| self.state.object(*id)).flat_map(bound_ranges);
+        let filled = self
+            .filled
+            .iter()
+            .filter_map(|id| self.state.object(*id))
+            .flat_map(bound_ranges);
         let mut by_memory = FxHashMap::<u64, Ranges>::default();
-        filled.chain(ranges).for_each(|(memory, range)| by_memory.entry(memory).or_default().insert(range));
+        filled
+            .chain(ranges)
+            .for_each(|(memory, range)| by_memory.entry(memory).or_default().insert(range));
         self.reached = Some(by_memory);
-        let is_alias =
-            |object: &&Object| bound_ranges(object).into_iter().any(|(memory, range)| self.reaches(memory, range));
+        let is_alias = |object: &&Object| {
+            bound_ranges(object)
+                .into_iter()
+                .any(|(memory, range)| self.reaches(memory, range))
+        };
         self.fill(self.state.objects().filter(is_alias).map(|object| object.id).collect());
     }
 
     /// Whether any of these bytes of an allocation may be read.
     pub(super) fn reaches(&self, memory: u64, range: Range<u64>) -> bool {
-        self.reached.as_ref().is_none_or(|reached| reached.get(&memory).is_some_and(|ranges| ranges.overlaps(range)))
+        self.reached
+            .as_ref()
+            .is_none_or(|reached| reached.get(&memory).is_some_and(|ranges| ranges.overlaps(range)))
     }
 
     /// Those of these bytes that may be read.
     pub(super) fn reached_parts(&self, memory: u64, range: Range<u64>) -> Vec<Range<u64>> {
         match &self.reached {
-            Some(reached) => reached.get(&memory).iter().flat_map(|ranges| ranges.within(range.clone())).collect(),
+            Some(reached) => reached
+                .get(&memory)
+                .iter()
+                .flat_map(|ranges| ranges.within(range.clone()))
+                .collect(),
             None => vec![range],
         }
     }
@@ -130,9 +166,15 @@ impl<'a> Selection<'a> {
         let mut wanted: Vec<_> = mentioned.into_iter().filter(is_makeable).collect();
         wanted.extend(self.objects.drain().chain(self.filled.iter().copied()));
         while let Some(id) = wanted.pop() {
-            let Some(object) = state.object(id).filter(|_| self.objects.insert(id)) else { continue };
+            let Some(object) = state.object(id).filter(|_| self.objects.insert(id)) else {
+                continue;
+            };
             wanted.extend(object.dependencies.iter().copied());
-            wanted.extend(memory_of(object).into_iter().filter(|memory| object.is_alive && state.is_alive(*memory)));
+            wanted.extend(
+                memory_of(object)
+                    .into_iter()
+                    .filter(|memory| object.is_alive && state.is_alive(*memory)),
+            );
             match &object.details {
                 Details::Device(device) => wanted.extend(&device.queues),
                 Details::Swapchain(swapchain) => wanted.extend(&swapchain.images),
@@ -158,7 +200,11 @@ impl<'a> Selection<'a> {
 
     /// With secondaries before their primaries.
     pub(super) fn recordings(&self) -> Vec<&'a Recorded> {
-        let mut recordings: Vec<_> = self.recorded.iter().filter_map(|id| self.state.recording(*id)).collect();
+        let mut recordings: Vec<_> = self
+            .recorded
+            .iter()
+            .filter_map(|id| self.state.recording(*id))
+            .collect();
         recordings.sort_unstable_by_key(|recording| recording.order);
         recordings.into_iter().map(|recording| &**recording).collect()
     }
@@ -169,7 +215,11 @@ fn can_be_made(state: &Tracker, object: &Object) -> bool {
     match object.object_type {
         ObjectType::IMAGE_VIEW | ObjectType::BUFFER_VIEW | ObjectType::FRAMEBUFFER => state.is_usable(object.id),
         ObjectType::ACCELERATION_STRUCTURE_KHR => {
-            object.is_alive && object.dependencies.iter().all(|dependency| state.is_usable(*dependency))
+            object.is_alive
+                && object
+                    .dependencies
+                    .iter()
+                    .all(|dependency| state.is_usable(*dependency))
         }
         _ => object.is_alive,
     }
@@ -179,7 +229,10 @@ fn can_be_made(state: &Tracker, object: &Object) -> bool {
 fn is_outlived(state: &Tracker, id: u64) -> bool {
     use ObjectType as Type;
     state.object(id).is_some_and(|object| {
-        matches!(object.object_type, Type::PIPELINE_LAYOUT | Type::DESCRIPTOR_UPDATE_TEMPLATE | Type::RENDER_PASS)
+        matches!(
+            object.object_type,
+            Type::PIPELINE_LAYOUT | Type::DESCRIPTOR_UPDATE_TEMPLATE | Type::RENDER_PASS
+        )
     })
 }
 
@@ -191,11 +244,21 @@ fn reached_through_memory(state: &Tracker) -> impl Iterator<Item = u64> {
         ObjectType::ACCELERATION_STRUCTURE_KHR => true,
         // A binding table may hold the handles that a library gave.
         ObjectType::PIPELINE => traces_rays(object),
-        ObjectType::DEVICE_MEMORY => object.notes.iter().any(|note| is_call_of(note, Command::GetMemoryFdKHR)),
+        ObjectType::DEVICE_MEMORY => object
+            .notes
+            .iter()
+            .any(|note| is_call_of(note, Command::GetMemoryFdKHR)),
         _ => false,
     };
-    let described = state.given_descriptors().into_iter().flat_map(|(_, descriptor, _)| descriptor.objects());
-    state.objects().filter(is_reached).map(|object| object.id).chain(described)
+    let described = state
+        .given_descriptors()
+        .into_iter()
+        .flat_map(|(_, descriptor, _)| descriptor.objects());
+    state
+        .objects()
+        .filter(is_reached)
+        .map(|object| object.id)
+        .chain(described)
 }
 
 /// The allocations behind a resource, or the swapchain.
@@ -206,5 +269,8 @@ fn memory_of(object: &Object) -> Vec<u64> {
         _ => return Vec::new(),
     };
     let bound = bound_ranges(object).into_iter().map(|(memory, _)| memory);
-    bound.chain(sparse.in_order().iter().map(SparseBind::memory)).chain(swapchain).collect()
+    bound
+        .chain(sparse.in_order().iter().map(SparseBind::memory))
+        .chain(swapchain)
+        .collect()
 }

@@ -10,10 +10,20 @@ use crate::{Details, QueryStatus};
 impl Keyframe<'_> {
     pub(super) fn set_query_states(&mut self) -> Result<(), KeyframeError> {
         for object in self.objects.clone() {
-            for (queries, status) in self.state.query_pool(object.id).into_iter().flat_map(|pool| pool.runs()) {
+            for (queries, status) in self
+                .state
+                .query_pool(object.id)
+                .into_iter()
+                .flat_map(|pool| pool.runs())
+            {
                 let (first, count, is_available) =
                     (queries.start, queries.end - queries.start, status != QueryStatus::Reset);
-                self.write(Body::QueryState(QueryState { pool: object.id, first, count, is_available }))?;
+                self.write(Body::QueryState(QueryState {
+                    pool: object.id,
+                    first,
+                    count,
+                    is_available,
+                }))?;
             }
         }
         Ok(())
@@ -28,9 +38,16 @@ impl Keyframe<'_> {
                     Details::Event(event) if event.is_set => {
                         // No wait can repeat barriers whose resources have gone.
                         let is_there = |id: &u64| self.selection.has(*id) && self.state.is_usable(*id);
-                        match event.setter.as_ref().filter(|setter| setter.objects().iter().all(is_there)) {
+                        match event
+                            .setter
+                            .as_ref()
+                            .filter(|setter| setter.objects().iter().all(is_there))
+                        {
                             Some(setter) => self.write(Body::EventSignal(setter.to_record(object.id)))?,
-                            None => self.call(args::SetEvent { device, event: handle(object.id) })?,
+                            None => self.call(args::SetEvent {
+                                device,
+                                event: handle(object.id),
+                            })?,
                         }
                     }
                     Details::Semaphore(semaphore) if !semaphore.is_timeline && semaphore.value != 0 => {
@@ -39,7 +56,12 @@ impl Keyframe<'_> {
                         };
                         let semaphores = [handle(object.id)];
                         let submit = vk::SubmitInfo::builder().signal_semaphores(&semaphores);
-                        self.call(args::QueueSubmit { queue, submit_count: 1, submits: &*submit, fence })?;
+                        self.call(args::QueueSubmit {
+                            queue,
+                            submit_count: 1,
+                            submits: &*submit,
+                            fence,
+                        })?;
                     }
                     Details::Swapchain(described) => {
                         let (swapchain, semaphore) = (handle(object.id), vk::Semaphore::null());

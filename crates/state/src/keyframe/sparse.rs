@@ -11,7 +11,9 @@ use crate::{Details, Object, SparseBind, SparseBinds, Tracker};
 impl Keyframe<'_> {
     pub(super) fn bind_sparse_resources(&mut self) -> Result<(), KeyframeError> {
         for object in self.objects.clone().into_iter().filter(|object| object.is_alive) {
-            let Some(queue) = queue_of(self.state, object.device, vk::QueueFlags::SPARSE_BINDING) else { continue };
+            let Some(queue) = queue_of(self.state, object.device, vk::QueueFlags::SPARSE_BINDING) else {
+                continue;
+            };
             let binds = sparse_binds(object).map(SparseBinds::in_order).unwrap_or_default();
             for call in bind_calls(queue, object, &binds, |memory| self.state.is_alive(memory)) {
                 self.writer.copy(&call)?;
@@ -26,16 +28,23 @@ impl Keyframe<'_> {
 /// The calls of `vkQueueBindSparse` that take a device's resources from their binds `now` to those at the `start`.
 /// Each has to finish before the next.
 pub fn calls_to_undo_sparse_binds(device: u64, start: &Tracker, now: &Tracker) -> Vec<Record> {
-    let Some(queue) = queue_of(start, device, vk::QueueFlags::SPARSE_BINDING) else { return Vec::new() };
+    let Some(queue) = queue_of(start, device, vk::QueueFlags::SPARSE_BINDING) else {
+        return Vec::new();
+    };
     let mut calls = Vec::new();
-    for object in start.objects().filter(|object| object.device == device && object.is_alive) {
+    for object in start
+        .objects()
+        .filter(|object| object.device == device && object.is_alive)
+    {
         let (Some(before), after) = (sparse_binds(object), now.object(object.id).and_then(sparse_binds)) else {
             continue;
         };
         if after.is_none_or(|after| after.have_changed_since(before)) {
             let later = after.map(SparseBinds::in_order).unwrap_or_default();
             calls.extend(bind_calls(queue, object, &later, |_| false));
-            calls.extend(bind_calls(queue, object, &before.in_order(), |memory| start.is_alive(memory)));
+            calls.extend(bind_calls(queue, object, &before.in_order(), |memory| {
+                start.is_alive(memory)
+            }));
         }
     }
     calls
@@ -60,18 +69,32 @@ fn bind_calls(queue: vk::Queue, object: &Object, binds: &[SparseBind], is_there:
                 SparseBind::Texels(bind) => texels.push(vk::SparseImageMemoryBind { memory, ..bind }),
             }
         }
-        let of_buffer = [vk::SparseBufferMemoryBindInfo::builder().buffer(handle(object.id)).binds(&bytes)];
-        let opaque = [vk::SparseImageOpaqueMemoryBindInfo::builder().image(handle(object.id)).binds(&bytes)];
-        let of_image = [vk::SparseImageMemoryBindInfo::builder().image(handle(object.id)).binds(&texels)];
+        let of_buffer = [vk::SparseBufferMemoryBindInfo::builder()
+            .buffer(handle(object.id))
+            .binds(&bytes)];
+        let opaque = [vk::SparseImageOpaqueMemoryBindInfo::builder()
+            .image(handle(object.id))
+            .binds(&bytes)];
+        let of_image = [vk::SparseImageMemoryBindInfo::builder()
+            .image(handle(object.id))
+            .binds(&texels)];
         let info = match object.object_type {
             vk::ObjectType::BUFFER => vk::BindSparseInfo::builder().buffer_binds(&of_buffer),
             _ if texels.is_empty() => vk::BindSparseInfo::builder().image_opaque_binds(&opaque),
             _ => vk::BindSparseInfo::builder().image_binds(&of_image),
         };
-        let args = args::QueueBindSparse { queue, bind_info_count: 1, bind_info: &*info, fence: vk::Fence::null() };
+        let args = args::QueueBindSparse {
+            queue,
+            bind_info_count: 1,
+            bind_info: &*info,
+            fence: vk::Fence::null(),
+        };
         // SAFETY: The builders borrow what they point to.
         let args = unsafe { encode_args(&args) };
-        Record::new(&Header::default(), &Body::ApiCall(ApiCall::new(Command::QueueBindSparse, &args)))
+        Record::new(
+            &Header::default(),
+            &Body::ApiCall(ApiCall::new(Command::QueueBindSparse, &args)),
+        )
     };
     // One batch may not bind a place twice, and a later bind that overlaps an earlier one must win.
     binds.chunk_by(follows).map(call).collect()
@@ -87,7 +110,9 @@ fn follows(before: &SparseBind, bind: &SparseBind) -> bool {
         (SparseBind::Texels(before), SparseBind::Texels(bind)) => {
             let is_on_grid = |vk::SparseImageMemoryBind { offset, extent, .. }: &vk::SparseImageMemoryBind| {
                 let mut axes =
-                    [offset.x, offset.y, offset.z].into_iter().zip([extent.width, extent.height, extent.depth]);
+                    [offset.x, offset.y, offset.z]
+                        .into_iter()
+                        .zip([extent.width, extent.height, extent.depth]);
                 axes.all(|(start, size)| start.cast_unsigned().is_multiple_of(size))
             };
             before.extent == bind.extent && is_on_grid(before) && is_on_grid(bind)

@@ -29,7 +29,15 @@ pub(super) struct Usage<'a> {
 impl<'a> Usage<'a> {
     pub fn new(state: &'a Tracker) -> Self {
         let [used, mentioned, executed, recorded] = Default::default();
-        Self { state, used, mentioned, executed, recorded, ranges: FxHashSet::default(), sizes: FxHashMap::default() }
+        Self {
+            state,
+            used,
+            mentioned,
+            executed,
+            recorded,
+            ranges: FxHashSet::default(),
+            sizes: FxHashMap::default(),
+        }
     }
 
     pub fn add(&mut self, body: &Body) -> Result<(), CodecError> {
@@ -38,7 +46,9 @@ impl<'a> Usage<'a> {
             Body::Recording(recording) => {
                 for item in recording.commands() {
                     let item = item?;
-                    visit_call_handles(item.entry.command(), item.args, |handle, id| self.execute_or_use(handle, id))?;
+                    visit_call_handles(item.entry.command(), item.args, |handle, id| {
+                        self.execute_or_use(handle, id)
+                    })?;
                 }
                 if self.state.object(recording.command_buffer).is_some() {
                     self.recorded.insert(recording.command_buffer);
@@ -59,7 +69,10 @@ impl<'a> Usage<'a> {
 
     fn add_call(&mut self, call: &ApiCall) -> Result<(), CodecError> {
         let command = call.command();
-        let is_naming = matches!(command, Command::SetDebugUtilsObjectNameEXT | Command::DebugMarkerSetObjectNameEXT);
+        let is_naming = matches!(
+            command,
+            Command::SetDebugUtilsObjectNameEXT | Command::DebugMarkerSetObjectNameEXT
+        );
         let size = match command {
             Command::CreateBuffer | Command::CreateImage => call.decode_facts()?.requirements.map(|needs| needs.size),
             _ => None,
@@ -94,13 +107,23 @@ impl<'a> Usage<'a> {
             }
             Command::BindBufferMemory2 => {
                 let arena = Arena::new();
-                let infos = call.decode(&arena)?.args::<args::BindBufferMemory2>().list(|args| &args.bind_infos);
-                infos.iter().for_each(|info| bind(id(info.buffer), info.memory, info.memory_offset));
+                let infos = call
+                    .decode(&arena)?
+                    .args::<args::BindBufferMemory2>()
+                    .list(|args| &args.bind_infos);
+                infos
+                    .iter()
+                    .for_each(|info| bind(id(info.buffer), info.memory, info.memory_offset));
             }
             Command::BindImageMemory2 => {
                 let arena = Arena::new();
-                let infos = call.decode(&arena)?.args::<args::BindImageMemory2>().list(|args| &args.bind_infos);
-                infos.iter().for_each(|info| bind(id(info.image), info.memory, info.memory_offset));
+                let infos = call
+                    .decode(&arena)?
+                    .args::<args::BindImageMemory2>()
+                    .list(|args| &args.bind_infos);
+                infos
+                    .iter()
+                    .for_each(|info| bind(id(info.image), info.memory, info.memory_offset));
             }
             _ => {}
         }

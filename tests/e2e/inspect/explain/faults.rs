@@ -77,7 +77,10 @@ fn the_report_has_each_planted_fault_at_its_event_and_no_other() {
     let [draw, dispatch] = frame.labelled("nan_output").try_into().unwrap();
     let found = frame.ask("diagnose_negative_values", json!({"event_id": draw}));
     let target = json!({"name": "nan", "nan_count": 64, "first_introduced_at": {"event_id": draw}});
-    assert_has(&found, json!({"affected_targets": [target], "findings": [{"code": "nan_output"}]}));
+    assert_has(
+        &found,
+        json!({"affected_targets": [target], "findings": [{"code": "nan_output"}]}),
+    );
     let stored = frame.ask("pixel_history", json!({"x": 1, "y": 1, "resource_id": "stored"}));
     let writes = json!([
         {"kind": "clear", "post_value": {"r": 0}},
@@ -90,5 +93,8 @@ fn the_report_has_each_planted_fault_at_its_event_and_no_other() {
 #[test]
 fn the_same_frame_without_faults_has_no_finding() {
     let frame = Inspected::of("diagnosed-faults --frames 1 --faults false").unwrap();
-    assert_has(&frame.ask("report", json!({"runs": 0})), json!({"findings": [], "notes": [], "average_overdraw": 3}));
+    assert_has(
+        &frame.ask("report", json!({"runs": 0})),
+        json!({"findings": [], "notes": [], "average_overdraw": 3}),
+    );
 }

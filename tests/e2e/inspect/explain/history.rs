@@ -13,16 +13,28 @@ fn stacked_quads_are_listed_counted_and_traced() {
 
     let stacked = history(10, 12);
     assert_eq!(each(&stacked, "event_id").as_array().unwrap()[1..], *quads);
-    assert_eq!(colors(&stacked, "post_value"), Vec::from_iter((1..=7).map(|count| [16 * count, 0, 0, 255])));
+    assert_eq!(
+        colors(&stacked, "post_value"),
+        Vec::from_iter((1..=7).map(|count| [16 * count, 0, 0, 255]))
+    );
     assert_eq!(colors(&stacked, "shader_output"), [[16, 0, 0, 0]; 7]);
 
     // The second triangle of each instance has the bottom right corner.
     let fragments = history(46, 22);
     let fragment =
         |index| json!({"event_id": instanced, "instance_index": index, "primitive_id": 1, "is_computed": index < 2});
-    assert_has(&fragments, json!([{"kind": "clear"}, fragment(0), fragment(1), fragment(2)]));
-    assert_eq!(colors(&fragments, "pre_value"), [0, 10, 30].map(|green| [0, green, 0, 255]));
-    assert_eq!(colors(&fragments, "post_value"), [10, 30, 70].map(|green| [0, green, 0, 255]));
+    assert_has(
+        &fragments,
+        json!([{"kind": "clear"}, fragment(0), fragment(1), fragment(2)]),
+    );
+    assert_eq!(
+        colors(&fragments, "pre_value"),
+        [0, 10, 30].map(|green| [0, green, 0, 255])
+    );
+    assert_eq!(
+        colors(&fragments, "post_value"),
+        [10, 30, 70].map(|green| [0, green, 0, 255])
+    );
     assert_has(&history(0, 0), json!([{"kind": "clear"}]));
 
     let overdraw = frame.ask("analyze_overdraw", json!({}));
@@ -32,7 +44,10 @@ fn stacked_quads_are_listed_counted_and_traced() {
         _ => 0.0,
     });
     assert_eq!(numbers(&overdraw["counts"]), Vec::from_iter(expected));
-    assert_has(&overdraw, json!({"name": "scene", "max_overdraw": 7, "average_overdraw": 5, "covered_pixels": 512}));
+    assert_has(
+        &overdraw,
+        json!({"name": "scene", "max_overdraw": 7, "average_overdraw": 5, "covered_pixels": 512}),
+    );
 
     let trace = frame.ask("trace_pixel", json!({"x": 17, "y": 41, "resource_id": "canvas"}));
     let hops = json!([
@@ -42,13 +57,19 @@ fn stacked_quads_are_listed_counted_and_traced() {
         {"kind": "clear", "parent": 1},
     ]);
     assert_has(&trace, json!({"draws": [instanced], "hops": hops}));
-    assert!(frame.refusal("pixel_history", json!({"x": 64, "y": 0})).contains("0 to 63"));
+    assert!(
+        frame
+            .refusal("pixel_history", json!({"x": 64, "y": 0}))
+            .contains("0 to 63")
+    );
 }
 
 #[test]
 fn a_hidden_instance_fails_the_depth_test_with_any_number_of_samples() {
     for (samples, image) in [(1, "canvas"), (4, "multisampled")] {
-        let Some(frame) = Inspected::of(&format!("debugged-shaders --frames 1 --samples {samples}")) else { return };
+        let Some(frame) = Inspected::of(&format!("debugged-shaders --frames 1 --samples {samples}")) else {
+            return;
+        };
         let [_, draw, culled] = frame.work();
         let history = frame.ask("pixel_history", json!({"x": 20, "y": 20, "resource_id": image}));
         let expected = json!([
@@ -70,9 +91,17 @@ fn a_hidden_instance_fails_the_depth_test_with_any_number_of_samples() {
 
 #[test]
 fn history_ends_with_the_pixel_however_a_pass_is_made() {
-    for program in ["subpasses", "secondaries", "suspended-rendering", "multiview", "indirect-draws", "shader-objects"]
-    {
-        let Some(frame) = Inspected::of(&format!("{program} --frames 1")) else { continue };
+    for program in [
+        "subpasses",
+        "secondaries",
+        "suspended-rendering",
+        "multiview",
+        "indirect-draws",
+        "shader-objects",
+    ] {
+        let Some(frame) = Inspected::of(&format!("{program} --frames 1")) else {
+            continue;
+        };
         let draws = frame.ask("search_actions", json!({"flags": ["Drawcall"]}));
         let draw = &draws["matches"].as_array().unwrap().last().unwrap()["event_id"];
         let spot = frame.ask("analyze_overdraw", json!({"event_ids": [draw]}))["hotspots"][0]["pixel"].take();

@@ -5,11 +5,18 @@ use super::*;
 #[test]
 fn counters_match_the_geometry_at_each_granularity() {
     let frame = Inspected::of("stacked-quads --frames 2").unwrap();
-    let measure =
-        |granularity| frame.ask("get_metrics", json!({"granularity": granularity, "all_counters": true, "runs": 3}));
+    let measure = |granularity| {
+        frame.ask(
+            "get_metrics",
+            json!({"granularity": granularity, "all_counters": true, "runs": 3}),
+        )
+    };
     let counted = |metrics: &Value, counter| each(&each(&metrics["entries"], "counters"), counter);
     let (draws, passes) = (measure("draw"), measure("pass"));
-    assert_eq!(counted(&draws, "samples_passed"), json!([256, 256, 256, 256, 768, 4096, 0, 0]));
+    assert_eq!(
+        counted(&draws, "samples_passed"),
+        json!([256, 256, 256, 256, 768, 4096, 0, 0])
+    );
     assert_eq!(counted(&draws, "input_primitives"), json!([2, 2, 2, 2, 6, 2, 0, 0]));
     assert_eq!(counted(&passes, "input_vertices"), json!([42, 6, 0]));
     assert_eq!(counted(&measure("frame"), "samples_passed"), json!([5888]));
@@ -29,11 +36,20 @@ fn counters_match_the_geometry_at_each_granularity() {
     );
 
     let (table, trace) = (frame.sandbox.path("metrics.CSV"), frame.sandbox.path("trace.json"));
-    frame.ask("export_metrics", json!({"path": table, "counters": ["samples_passed"], "runs": 1}));
+    frame.ask(
+        "export_metrics",
+        json!({"path": table, "counters": ["samples_passed"], "runs": 1}),
+    );
     let table = std::fs::read_to_string(table).unwrap();
     let rows: Vec<_> = table.lines().collect();
-    assert_eq!(rows[0], "event_id,end_event,name,pass_index,median_ms,min_ms,max_ms,spread_ms,samples_passed");
-    assert!(rows.len() == 9 && rows[5].contains(",\"vkCmdDraw(6, 3)\",0,") && rows[5].ends_with(",768"), "{table}");
+    assert_eq!(
+        rows[0],
+        "event_id,end_event,name,pass_index,median_ms,min_ms,max_ms,spread_ms,samples_passed"
+    );
+    assert!(
+        rows.len() == 9 && rows[5].contains(",\"vkCmdDraw(6, 3)\",0,") && rows[5].ends_with(",768"),
+        "{table}"
+    );
     frame.ask("export_metrics", json!({"path": trace, "runs": 1}));
     let trace: Value = serde_json::from_slice(&std::fs::read(trace).unwrap()).unwrap();
     let phases: Vec<String> = serde_json::from_value(each(&trace["traceEvents"], "ph")).unwrap();
@@ -42,10 +58,18 @@ fn counters_match_the_geometry_at_each_granularity() {
 
 #[test]
 fn the_programs_own_queries_do_not_clash_with_ours() {
-    let Some(frame) = Inspected::of("queries --frames 2") else { return };
-    let metrics = frame.ask("get_metrics", json!({"granularity": "frame", "all_counters": true, "runs": 1}));
+    let Some(frame) = Inspected::of("queries --frames 2") else {
+        return;
+    };
+    let metrics = frame.ask(
+        "get_metrics",
+        json!({"granularity": "frame", "all_counters": true, "runs": 1}),
+    );
     let fragments = frame.ask("analyze_overdraw", json!({"after_tests": true}))["total_fragments"].take();
-    assert!(fragments != 0 && metrics["entries"][0]["counters"]["samples_passed"] == fragments, "{metrics}");
+    assert!(
+        fragments != 0 && metrics["entries"][0]["counters"]["samples_passed"] == fragments,
+        "{metrics}"
+    );
 }
 
 #[test]
@@ -53,15 +77,26 @@ fn a_drivers_own_counters_are_read_one_pass_at_a_time() {
     let sandbox = Sandbox::new().quirks("");
     sandbox.capture("", "stacked-quads --frames 2").succeeds();
     let measure = format!("inspect {REEL} get-metrics --runs 0 --granularity pass --validate --driver-counters");
-    assert_eq!(sandbox.json(&format!("inspect {REEL} list-driver-counters"))["counters"], json!([]));
+    assert_eq!(
+        sandbox.json(&format!("inspect {REEL} list-driver-counters"))["counters"],
+        json!([])
+    );
     let refused = sandbox.vkreel(&format!("{measure} Vertices"));
-    assert!(refused.stderr.contains("lacks the counters of VK_KHR_performance_query"), "{refused}");
+    assert!(
+        refused
+            .stderr
+            .contains("lacks the counters of VK_KHR_performance_query"),
+        "{refused}"
+    );
 
     let sandbox = sandbox.quirks("driver-counters");
     let listed = sandbox.json(&format!("inspect {REEL} list-driver-counters"))["counters"].take();
     assert_eq!(each(&listed, "name"), json!(["Vertices", "Triangles", "Clipped"]));
     assert_eq!(each(&listed, "is_measurable"), json!([true, true, false]));
-    let counted = each(&sandbox.json(&format!("{measure} Triangles,Vertices"))["entries"], "driver_counters");
+    let counted = each(
+        &sandbox.json(&format!("{measure} Triangles,Vertices"))["entries"],
+        "driver_counters",
+    );
     assert_eq!(each(&counted, "Vertices"), json!([42.0, 6.0, 0.0]));
     assert_eq!(each(&counted, "Triangles"), json!([14.0, 2.0, 0.0]));
     let refused = sandbox.vkreel(&format!("{measure} Clipped"));

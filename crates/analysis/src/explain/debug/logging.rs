@@ -19,7 +19,13 @@ pub(in crate::explain) enum Subject<'a> {
 
 impl Subject<'_> {
     pub fn invocation(global_id: [u32; 3]) -> Self {
-        Self::Other(Stage::Compute, Selection { global_id: Some(global_id), ..Selection::default() })
+        Self::Other(
+            Stage::Compute,
+            Selection {
+                global_id: Some(global_id),
+                ..Selection::default()
+            },
+        )
     }
 }
 
@@ -45,9 +51,19 @@ pub(in crate::explain) fn log_event(
 ) -> Result<EventLog> {
     let event = action.event;
     if frame.is_skipped(&event)? {
-        return Err(QueryError::Unavailable(format!("an experiment skips event {}", event.id)));
+        return Err(QueryError::Unavailable(format!(
+            "an experiment skips event {}",
+            event.id
+        )));
     }
-    let (plan, mut made) = (Plan { scratch_bytes: size, changes_last_event: true, ..Plan::until(event.id) }, None);
+    let (plan, mut made) = (
+        Plan {
+            scratch_bytes: size,
+            changes_last_event: true,
+            ..Plan::until(event.id)
+        },
+        None,
+    );
     let measured = frame.run("logging a shader's values", &plan, |step| {
         if step.event.position != event.position {
             return step.keep();
@@ -55,16 +71,27 @@ pub(in crate::explain) fn log_event(
         let setup = step.setup()?;
         let (setup, layout) = match subject {
             Subject::Fragment(spot, identity, passes) => {
-                let setup = if *passes { setup } else { setup.without_tests().without_culling().without_writes() };
+                let setup = if *passes {
+                    setup
+                } else {
+                    setup.without_tests().without_culling().without_writes()
+                };
                 PixelLogger::default().instrument(step, setup, spot, Some(identity), (detail, size))?
             }
             Subject::Other(stage, selection) => {
                 if *stage != Stage::Compute && step.features().vertex_pipeline_stores_and_atomics == 0 {
-                    return Err(QueryError::Unavailable("the GPU lacks vertexPipelineStoresAndAtomics".to_owned()));
+                    return Err(QueryError::Unavailable(
+                        "the GPU lacks vertexPipelineStoresAndAtomics".to_owned(),
+                    ));
                 }
-                let buffer = LogBuffer { address: step.scratch_address()?, size };
+                let buffer = LogBuffer {
+                    address: step.scratch_address()?,
+                    size,
+                };
                 let rewrite = |entry: &vkreel_shader::EntryPoint| {
-                    entry.instrument(selection, detail, buffer).map(|it| (it.words.clone(), it))
+                    entry
+                        .instrument(selection, detail, buffer)
+                        .map(|it| (it.words.clone(), it))
                 };
                 let (shader, layout) = Rewrites::default().get(setup.needed_shader(*stage)?, (), rewrite)?;
                 (setup.with_shader(shader), layout)
@@ -88,17 +115,29 @@ pub(in crate::explain) fn log_invocation(
     detail: Detail,
     notes: &mut Vec<String>,
 ) -> Result<Logged> {
-    let stage = if let Subject::Other(stage, _) = subject { *stage } else { Stage::Fragment };
+    let stage = if let Subject::Other(stage, _) = subject {
+        *stage
+    } else {
+        Stage::Fragment
+    };
     let shader = frame.setup(&action.event)?.needed_shader(stage)?.clone();
     let (Detail::Steps { byte_limit } | Detail::Reads { byte_limit }) = detail else {
-        return Err(QueryError::Unavailable("one invocation logs its steps or its reads".to_owned()));
+        return Err(QueryError::Unavailable(
+            "one invocation logs its steps or its reads".to_owned(),
+        ));
     };
     // A GPU may shade one vertex several times.
     let mut size = 4 * byte_limit;
     loop {
         let EventLog { layout, mut log } = log_event(frame, action, subject, (detail, size), notes)?;
         match log.invocations.pop() {
-            Some(invocation) => return Ok(Logged { shader, layout, invocation }),
+            Some(invocation) => {
+                return Ok(Logged {
+                    shader,
+                    layout,
+                    invocation,
+                });
+            }
             None if size == 4 * byte_limit && (size + 1..=1 << 30).contains(&log.needed_bytes) => {
                 size = log.needed_bytes.next_multiple_of(16)
             }

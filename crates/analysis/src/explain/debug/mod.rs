@@ -131,21 +131,35 @@ fn written(frame: &Inspector, action: &Action, subject: &Subject) -> Result<Vec<
     let (mut hashes, mut slices) = (Vec::new(), Vec::new());
     if let Subject::Fragment(spot, _, passes) = subject {
         let texel = frame.texels_as_left(&spot.slice)?.texel(spot.pixel[0], spot.pixel[1])?;
-        return Ok(passes.then(|| xxh3_64(bytemuck::cast_slice(&texel.to_bits()))).into_iter().collect());
+        return Ok(passes
+            .then(|| xxh3_64(bytemuck::cast_slice(&texel.to_bits())))
+            .into_iter()
+            .collect());
     }
     for target in state.subpass().iter().flat_map(|subpass| subpass.targets()) {
         slices.push(slice_of(frame, target, &action.event)?);
     }
     for shader in frame.setup(&action.event)?.shaders {
-        let resources = shader.reflection()?.resources.iter().filter(|it| it.is_written && it.array_size == Some(1));
-        for bound in resources.flat_map(|it| state.descriptors(BindPoint::of(shader.stage), it.set, it.binding).next())
-        {
+        let resources = shader
+            .reflection()?
+            .resources
+            .iter()
+            .filter(|it| it.is_written && it.array_size == Some(1));
+        for bound in resources.flat_map(|it| {
+            state
+                .descriptors(BindPoint::of(shader.stage), it.set, it.binding)
+                .next()
+        }) {
             match (bound.resource_id, bound.view_id, bound.byte_offset.zip(bound.byte_size)) {
                 (Some(buffer), _, Some((offset, size))) => {
-                    let room = state.model().objects().buffer(buffer).map_or(0, |it| it.size.saturating_sub(offset));
-                    hashes.push(xxh3_64(
-                        &frame.with_session(|session| Ok(session.read_buffer(buffer, offset, size.min(room))?))?,
-                    ));
+                    let room = state
+                        .model()
+                        .objects()
+                        .buffer(buffer)
+                        .map_or(0, |it| it.size.saturating_sub(offset));
+                    hashes.push(xxh3_64(&frame.with_session(|session| {
+                        Ok(session.read_buffer(buffer, offset, size.min(room))?)
+                    })?));
                 }
                 (_, Some(view), None) => {
                     slices.push(frame.find_slice(Some(action.event.id), Some(&view.into()), &TexturePart::default())?)
@@ -167,19 +181,32 @@ fn trace(
     limit: Option<usize>,
     mut notes: Vec<String>,
 ) -> Result<ShaderTrace> {
-    let logging::Logged { shader, layout, mut invocation } =
-        log_invocation(frame, action, subject, Detail::Steps { byte_limit: STEP_BYTES }, &mut notes)?;
+    let logging::Logged {
+        shader,
+        layout,
+        mut invocation,
+    } = log_invocation(
+        frame,
+        action,
+        subject,
+        Detail::Steps { byte_limit: STEP_BYTES },
+        &mut notes,
+    )?;
     let logged = written(frame, action, subject)?;
     frame.run_to(&action.event)?;
     let matches_untouched = (!logged.is_empty()).then_some(logged == written(frame, action, subject)?);
     if matches_untouched == Some(false) {
         let causes = "the driver may have compiled it otherwise, or the result may depend on the order of invocations";
-        notes.push(format!("The event wrote other values with the logging shader than without: {causes}."));
+        notes.push(format!(
+            "The event wrote other values with the logging shader than without: {causes}."
+        ));
     }
     let slot = match subject {
-        Subject::Fragment(spot, ..) => {
-            frame.model()?.subpass_at(&action.event).and_then(|it| spot.attachment(it)).map(|it| it.slot)
-        }
+        Subject::Fragment(spot, ..) => frame
+            .model()?
+            .subpass_at(&action.event)
+            .and_then(|it| spot.attachment(it))
+            .map(|it| it.slot),
         Subject::Other(..) => None,
     };
     let first = |test| invocation.steps.iter().position(|step| step.gives_float(test));
@@ -194,7 +221,9 @@ fn trace(
         primitive_id: invocation.identity.primitive,
         failure_reason: None,
         is_discarded: invocation.is_discarded,
-        output_rgba: slot.and_then(|slot| color_at(&layout.outputs, &invocation, slot, 0)).map(Rgba::from),
+        output_rgba: slot
+            .and_then(|slot| color_at(&layout.outputs, &invocation, slot, 0))
+            .map(Rgba::from),
         current_pixel_rgba: None,
         matches_untouched,
         inputs: interface(&layout.inputs, &invocation.inputs),
@@ -216,8 +245,12 @@ impl Query for DebugShaderAtPixel {
 
     fn run(&self, frame: &Inspector) -> Result<ShaderTrace> {
         let (model, mut notes) = (frame.model()?, Vec::new());
-        let subpass = model.subpass_at(frame.event(self.event_id)?).filter(|subpass| subpass.colors.is_empty());
-        let depth = subpass.and_then(|subpass| subpass.depth_or_stencil()).map(|target| target.view_id.into());
+        let subpass = model
+            .subpass_at(frame.event(self.event_id)?)
+            .filter(|subpass| subpass.colors.is_empty());
+        let depth = subpass
+            .and_then(|subpass| subpass.depth_or_stencil())
+            .map(|target| target.view_id.into());
         let slice = frame.find_slice(self.event_id, self.resource_id.as_ref().or(depth.as_ref()), &self.part)?;
         let spot = Spot::new(model, slice, [self.x, self.y])?;
         let event = spot.slice.event;
@@ -229,15 +262,23 @@ impl Query for DebugShaderAtPixel {
         outcomes.retain(|outcome| outcome.touch.kind == ModificationKind::Draw);
         let is_wanted = |(index, fragment): &(usize, &Fragment)| {
             fragment.identity.frag_coord.is_some()
-                && self.primitive.is_none_or(|primitive| fragment.identity.primitive == Some(primitive))
+                && self
+                    .primitive
+                    .is_none_or(|primitive| fragment.identity.primitive == Some(primitive))
                 && self.fragment_index.is_none_or(|wanted| wanted == *index)
         };
-        let candidates = outcomes
-            .iter()
-            .flat_map(|it| it.fragments.iter().enumerate().filter(is_wanted).map(move |(_, fragment)| (it, fragment)));
+        let candidates = outcomes.iter().flat_map(|it| {
+            it.fragments
+                .iter()
+                .enumerate()
+                .filter(is_wanted)
+                .map(move |(_, fragment)| (it, fragment))
+        });
         let Some((outcome, fragment)) = candidates.max_by_key(|(_, fragment)| fragment.failure.is_none()) else {
-            let (subject, name) =
-                (if is_draw { "event" } else { "any draw up to event" }, model.objects().name(spot.slice.image));
+            let (subject, name) = (
+                if is_draw { "event" } else { "any draw up to event" },
+                model.objects().name(spot.slice.image),
+            );
             let place = format!("pixel ({}, {}) of '{name}'", self.x, self.y);
             return Err(QueryError::Unavailable(format!(
                 "{place} gets no such fragment from {subject} {}: see pixel_history or trace_pixel",
@@ -248,7 +289,11 @@ impl Query for DebugShaderAtPixel {
         Ok(ShaderTrace {
             pixel: Some(spot.pixel),
             failure_reason: fragment.failure,
-            current_pixel_rgba: outcome.fragments.last().and_then(|last| last.after.color).map(Rgba::from),
+            current_pixel_rgba: outcome
+                .fragments
+                .last()
+                .and_then(|last| last.after.color)
+                .map(Rgba::from),
             ..trace(frame, outcome.touch.action, &subject, self.limit, notes)?
         })
     }
@@ -264,9 +309,17 @@ impl Query for DebugVertex {
         let id = ids[QueryError::check_index("vertex", self.vertex, ids.len() as u64)? as usize];
         let id = id.ok_or_else(|| QueryError::bad_argument("vertex", self.vertex, "that index restarts the strip"))?;
         let action = frame.model()?.draw(self.event_id)?;
-        let selection =
-            Selection { vertex_index: Some(id), ..vertex_selection(frame, action, self.instance, self.sub_draw)? };
-        trace(frame, action, &Subject::Other(Stage::Vertex, selection), self.limit, Vec::new())
+        let selection = Selection {
+            vertex_index: Some(id),
+            ..vertex_selection(frame, action, self.instance, self.sub_draw)?
+        };
+        trace(
+            frame,
+            action,
+            &Subject::Other(Stage::Vertex, selection),
+            self.limit,
+            Vec::new(),
+        )
     }
 }
 
@@ -276,19 +329,24 @@ impl Query for DebugCompute {
     type Output = ShaderTrace;
 
     fn run(&self, frame: &Inspector) -> Result<ShaderTrace> {
-        let action = frame
-            .model()?
-            .action_where(self.event_id, "a dispatch", |action| action.flags.has(ActionFlag::Dispatch))?;
+        let action = frame.model()?.action_where(self.event_id, "a dispatch", |action| {
+            action.flags.has(ActionFlag::Dispatch)
+        })?;
         let given = self.invocation.as_deref().unwrap_or_default();
         let id: [u32; 3] = std::array::from_fn(|axis| given.get(axis).copied().unwrap_or(0));
-        let size = frame.setup(&action.event)?.needed_shader(Stage::Compute)?.reflection()?.workgroup_size;
+        let size = frame
+            .setup(&action.event)?
+            .needed_shader(Stage::Compute)?
+            .reflection()?
+            .workgroup_size;
         let groups = frame
             .group_counts(action)?
             .first()
             .copied()
             .filter(|_| action.event.command() != vkreel_schema::Command::CmdDispatchBase);
-        let extent =
-            groups.zip(size).map(|(groups, size)| [0, 1, 2].map(|axis| groups[axis].saturating_mul(size[axis])));
+        let extent = groups
+            .zip(size)
+            .map(|(groups, size)| [0, 1, 2].map(|axis| groups[axis].saturating_mul(size[axis])));
         if given.len() > 3 || extent.is_some_and(|extent| (0..3).any(|axis| id[axis] >= extent[axis])) {
             let valid = extent.map_or("give up to three numbers".to_owned(), |[x, y, z]| {
                 format!("the dispatch has {x} x {y} x {z} invocations")

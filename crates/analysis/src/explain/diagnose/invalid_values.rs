@@ -88,7 +88,13 @@ fn rule(kind: usize, format: vk::Format) -> Option<Rule> {
         ),
         _ => return None,
     };
-    Some(Rule { severity, category: FindingCategory::Correctness, code, title, fix })
+    Some(Rule {
+        severity,
+        category: FindingCategory::Correctness,
+        code,
+        title,
+        fix,
+    })
 }
 
 /// The draw with a shader that checks its outputs, and writes none; `None` if it has none to check.
@@ -98,23 +104,30 @@ fn checking(
     address: Option<u64>,
     rewrites: &mut Rewrites<(Vec<OutputCheck>, Option<u64>)>,
 ) -> Result<Option<Setup>> {
-    let Some(setup) = step.repeatable_setup()? else { return Ok(None) };
+    let Some(setup) = step.repeatable_setup()? else {
+        return Ok(None);
+    };
     let mut checks = vec![OutputCheck::default(); (subpass.color_slots as usize).min(WORDS / 4)];
-    for (target, blend) in
-        subpass.colors.iter().filter_map(|it| Some((it, setup.fixed.color_blend.blends.get(it.slot as usize)?)))
+    for (target, blend) in subpass
+        .colors
+        .iter()
+        .filter_map(|it| Some((it, setup.fixed.color_blend.blends.get(it.slot as usize)?)))
     {
         let is_stored = |at: usize| {
             format_info(*target.format).is_some_and(|info| info.component(['R', 'G', 'B', 'A'][at]).is_some())
         };
         let channels =
             std::array::from_fn(|at| blend.writes() && blend.write_mask.bits() >> at & 1 != 0 && is_stored(at));
-        checks
-            .get_mut(target.slot as usize)
-            .into_iter()
-            .for_each(|check| *check = OutputCheck { channels, finds_negative: rule(2, *target.format).is_some() });
+        checks.get_mut(target.slot as usize).into_iter().for_each(|check| {
+            *check = OutputCheck {
+                channels,
+                finds_negative: rule(2, *target.format).is_some(),
+            }
+        });
     }
-    let Some(shader) =
-        setup.shader(Stage::Fragment).filter(|_| checks.iter().any(|check| check.channels.contains(&true)))
+    let Some(shader) = setup
+        .shader(Stage::Fragment)
+        .filter(|_| checks.iter().any(|check| check.channels.contains(&true)))
     else {
         return Ok(None);
     };
@@ -135,12 +148,18 @@ fn check_outputs(
     notes: &mut Vec<String>,
 ) -> Result<()> {
     let (model, mut rewrites, mut slots) = (frame.model()?, Rewrites::default(), Vec::new());
-    let draws: Vec<_> =
-        actions.iter().filter_map(|action| Some((action.event, model.subpass_at(&action.event)?))).collect();
+    let draws: Vec<_> = actions
+        .iter()
+        .filter_map(|action| Some((action.event, model.subpass_at(&action.event)?)))
+        .collect();
     let Some((last, _)) = draws.last() else { return Ok(()) };
-    let measured =
-        frame.run("checking fragments' outputs", &Plan::until(last.id).with(Tally::Samples, draws.len()), |step| {
-            if let Some((_, subpass)) = draws.get(slots.len()).filter(|(next, _)| next.position == step.event.position)
+    let measured = frame.run(
+        "checking fragments' outputs",
+        &Plan::until(last.id).with(Tally::Samples, draws.len()),
+        |step| {
+            if let Some((_, subpass)) = draws
+                .get(slots.len())
+                .filter(|(next, _)| next.position == step.event.position)
             {
                 slots.push(
                     checking(step, subpass, None, &mut rewrites)?
@@ -149,11 +168,14 @@ fn check_outputs(
                 );
             }
             step.keep()
-        })?;
+        },
+    )?;
     // The first draw of each shader and target stands for the rest.
     let (mut groups, mut places) = (Vec::<(Event, &Subpass, Vec<u32>)>::new(), FxHashMap::default());
-    for ((event, subpass), _) in
-        draws.iter().zip(slots).filter(|(_, slot)| slot.is_some_and(|slot| measured.samples(slot) > 0))
+    for ((event, subpass), _) in draws
+        .iter()
+        .zip(slots)
+        .filter(|(_, slot)| slot.is_some_and(|slot| measured.samples(slot) > 0))
     {
         let key = (
             frame.setup(event)?.fragment_shader()?.hash,
@@ -175,33 +197,46 @@ fn check_outputs(
     }
     let Some((last, ..)) = groups.last() else { return Ok(()) };
     let mut devices = Vec::new();
-    let plan = Plan { scratch_bytes: (4 * WORDS * EXAMINED_DRAWS) as u64, ..Plan::until(last.id) };
-    let measured = frame.run("counting invalid outputs", &plan.with(Tally::Samples, groups.len()), |step| {
-        if let Some((_, subpass, _)) =
-            groups.get(devices.len()).filter(|(next, ..)| next.position == step.event.position)
-        {
-            let address = step.scratch_address()? + (4 * WORDS * devices.len()) as u64;
-            devices.push(step.device_id());
-            checking(step, subpass, Some(address), &mut rewrites)?
-                .map(|setup| step.run_for_side_effects(&setup))
-                .transpose()?;
-        }
-        step.keep()
-    })?;
+    let plan = Plan {
+        scratch_bytes: (4 * WORDS * EXAMINED_DRAWS) as u64,
+        ..Plan::until(last.id)
+    };
+    let measured = frame.run(
+        "counting invalid outputs",
+        &plan.with(Tally::Samples, groups.len()),
+        |step| {
+            if let Some((_, subpass, _)) = groups
+                .get(devices.len())
+                .filter(|(next, ..)| next.position == step.event.position)
+            {
+                let address = step.scratch_address()? + (4 * WORDS * devices.len()) as u64;
+                devices.push(step.device_id());
+                checking(step, subpass, Some(address), &mut rewrites)?
+                    .map(|setup| step.run_for_side_effects(&setup))
+                    .transpose()?;
+            }
+            step.keep()
+        },
+    )?;
     for (index, ((event, subpass, event_ids), device)) in groups.iter().zip(devices).enumerate() {
         let words: Vec<u32> = bytemuck::pod_collect_to_vec(&measured.scratch(device)[4 * WORDS * index..][..4 * WORDS]);
-        for (target, counts) in
-            subpass.colors.iter().filter_map(|it| Some((it, words.as_chunks::<4>().0.get(it.slot as usize)?)))
+        for (target, counts) in subpass
+            .colors
+            .iter()
+            .filter_map(|it| Some((it, words.as_chunks::<4>().0.get(it.slot as usize)?)))
         {
-            for (kind, rule) in
-                (0..3).filter(|kind| counts[*kind] > 0).filter_map(|kind| Some((kind, rule(kind, *target.format)?)))
+            for (kind, rule) in (0..3)
+                .filter(|kind| counts[*kind] > 0)
+                .filter_map(|kind| Some((kind, rule(kind, *target.format)?)))
             {
                 let (fragments, [x, y]) = (counted(counts[kind], "fragment"), [counts[3] & 0xffff, counts[3] >> 16]);
                 let detail = format!(
                     "Event {} gives '{}' {} values in {fragments}. Pixel ({x}, {y}) gets an invalid value.",
                     event.id, target.name, KINDS[kind]
                 );
-                event_ids.iter().for_each(|id| findings.add(rule, *id, Some(target.resource_id), detail.clone()));
+                event_ids
+                    .iter()
+                    .for_each(|id| findings.add(rule, *id, Some(target.resource_id), detail.clone()));
             }
         }
     }
@@ -223,12 +258,17 @@ fn scan_images(frame: &Inspector, actions: &[&Action], findings: &mut Findings) 
             let written = ids
                 .iter()
                 .filter(|_| matches!(usage, Usage::ColorTarget | Usage::ShaderWrite | Usage::ShaderReadWrite));
-            written.filter(holds_floats).for_each(|id| writers.entry(*id).or_default().push(action));
+            written
+                .filter(holds_floats)
+                .for_each(|id| writers.entry(*id).or_default().push(action));
         })?;
     }
     for (image, writers) in writers {
-        let slice =
-            frame.find_slice(writers.last().map(|last| last.event.id), Some(&image.into()), &TexturePart::default())?;
+        let slice = frame.find_slice(
+            writers.last().map(|last| last.event.id),
+            Some(&image.into()),
+            &TexturePart::default(),
+        )?;
         let counts_at = |event: &Event| match frame.read_texels(&Slice { event: *event, ..slice }) {
             Ok(texels) => Ok(Some(texels.statistics())
                 .map(|it| [it.nan_texels, it.infinite_texels, it.negative_texels])
@@ -237,11 +277,23 @@ fn scan_images(frame: &Inspector, actions: &[&Action], findings: &mut Findings) 
             Err(other) => Err(other),
         };
         let counts = counts_at(&slice.event)?;
-        let Some(kind) = counts.iter().position(|count| *count > 0) else { continue };
-        let (name, code) = (model.objects().name(image), rule(kind, slice.format).map(|rule| rule.code));
-        let known = findings.list.iter().find(|it| it.resource_id == Some(image) && Some(it.code.as_str()) == code);
+        let Some(kind) = counts.iter().position(|count| *count > 0) else {
+            continue;
+        };
+        let (name, code) = (
+            model.objects().name(image),
+            rule(kind, slice.format).map(|rule| rule.code),
+        );
+        let known = findings
+            .list
+            .iter()
+            .find(|it| it.resource_id == Some(image) && Some(it.code.as_str()) == code);
         let mut culprit = known.map(|finding| model.action(finding.event_id)).transpose()?;
-        let at_start = if culprit.is_some() { 0 } else { counts_at(previous(model, &writers[0].event))?[kind] };
+        let at_start = if culprit.is_some() {
+            0
+        } else {
+            counts_at(previous(model, &writers[0].event))?[kind]
+        };
         if let Some(rule) = rule(kind, slice.format).filter(|_| culprit.is_none()) {
             let (mut low, mut high) = (0, writers.len() - 1);
             while low < high {
@@ -253,9 +305,16 @@ fn scan_images(frame: &Inspector, actions: &[&Action], findings: &mut Findings) 
                 };
             }
             culprit = Some(writers[low]).filter(|_| counts[kind] != at_start);
-            let when = if culprit.is_some() { "" } else { ", as many as before the event" };
-            let detail =
-                format!("'{name}' ends up with {} values in {}{when}.", KINDS[kind], counted(counts[kind], "pixel"));
+            let when = if culprit.is_some() {
+                ""
+            } else {
+                ", as many as before the event"
+            };
+            let detail = format!(
+                "'{name}' ends up with {} values in {}{when}.",
+                KINDS[kind],
+                counted(counts[kind], "pixel")
+            );
             findings.add(rule, culprit.unwrap_or(writers[0]).event.id, Some(image), detail);
         }
         let [nan_count, inf_count, negative_count] = counts;
@@ -268,7 +327,10 @@ fn scan_images(frame: &Inspector, actions: &[&Action], findings: &mut Findings) 
             inf_count,
             negative_count,
             sample_count: u64::from(slice.size[0]) * u64::from(slice.size[1]),
-            first_introduced_at: culprit.map(|action| Introduction { event_id: action.event.id, name: action.name() }),
+            first_introduced_at: culprit.map(|action| Introduction {
+                event_id: action.event.id,
+                name: action.name(),
+            }),
         });
     }
     Ok(affected)
@@ -280,13 +342,26 @@ impl Query for DiagnoseNegativeValues {
     type Output = InvalidValues;
 
     fn run(&self, frame: &Inspector) -> Result<InvalidValues> {
-        let (actions, mut findings, mut notes) =
-            (checked_actions(frame.model()?, self.event_id)?, Findings::default(), Vec::new());
+        let (actions, mut findings, mut notes) = (
+            checked_actions(frame.model()?, self.event_id)?,
+            Findings::default(),
+            Vec::new(),
+        );
         check_outputs(frame, &actions, &mut findings, &mut notes)?;
         let affected_targets = scan_images(frame, &actions, &mut findings)?;
         let findings = findings.sorted();
-        let scan_result =
-            if findings.is_empty() { "NO_ANOMALIES_FOUND" } else { "NEGATIVE_VALUES_DETECTED" }.to_owned();
-        Ok(InvalidValues { summary: summary(&findings), scan_result, findings, affected_targets, notes })
+        let scan_result = if findings.is_empty() {
+            "NO_ANOMALIES_FOUND"
+        } else {
+            "NEGATIVE_VALUES_DETECTED"
+        }
+        .to_owned();
+        Ok(InvalidValues {
+            summary: summary(&findings),
+            scan_result,
+            findings,
+            affected_targets,
+            notes,
+        })
     }
 }

@@ -64,8 +64,11 @@ pub struct MobileRisks {
 
 /// Attachments that move between tiles and memory for nothing. A frame's reads are taken to recur in the next.
 pub(in crate::explain) fn attachment_risks(model: &FrameModel) -> Result<Vec<Finding>> {
-    let (mut findings, mut read, mut scanner) =
-        (Findings::default(), FxHashSet::<u64>::default(), UsageScanner::new(model));
+    let (mut findings, mut read, mut scanner) = (
+        Findings::default(),
+        FxHashSet::<u64>::default(),
+        UsageScanner::new(model),
+    );
     let mut arrays = FxHashSet::default();
     for action in model.actions() {
         let is_own_resolve = action.flags.has(crate::model::ActionFlag::PassBoundary);
@@ -80,13 +83,21 @@ pub(in crate::explain) fn attachment_risks(model: &FrameModel) -> Result<Vec<Fin
         if let (Command::CmdResolveImage | Command::CmdResolveImage2, Work::Transfer { source, .. }) =
             (action.event.command(), &action.work)
         {
-            let detail =
-                format!("Every sample of '{}' goes to memory and back to be resolved.", model.objects().name(*source));
+            let detail = format!(
+                "Every sample of '{}' goes to memory and back to be resolved.",
+                model.objects().name(*source)
+            );
             findings.add(SEPARATE_RESOLVE, action.event.id, Some(*source), detail);
         }
     }
-    let all = model.subpasses().iter().flat_map(|subpass| subpass.targets().chain(&subpass.stencil));
-    read.extend(all.filter(|target| *target.load_op == Load::LOAD).map(|target| target.resource_id));
+    let all = model
+        .subpasses()
+        .iter()
+        .flat_map(|subpass| subpass.targets().chain(&subpass.stencil));
+    read.extend(
+        all.filter(|target| *target.load_op == Load::LOAD)
+            .map(|target| target.resource_id),
+    );
     for subpass in model.subpasses() {
         let begin = &model.events()[subpass.events.start as usize];
         // Plain colour is left out, since it may be the frame's result.
@@ -104,14 +115,18 @@ pub(in crate::explain) fn attachment_risks(model: &FrameModel) -> Result<Vec<Fin
                 format!("'{}' is stored, and nothing in the frame reads it.", target.name),
             );
         }
-        let first = model.actions()[model.actions_until(begin).len()..].iter().find(|action| does_work(action));
+        let first = model.actions()[model.actions_until(begin).len()..]
+            .iter()
+            .find(|action| does_work(action));
         if let Some(clear) = first.filter(|it| {
             it.event.command() == Command::CmdClearAttachments
                 && subpass.events.contains(&it.event.position)
                 && subpass.index == 0
         }) {
             let arena = vkreel_codec::Arena::new();
-            let given = model.decode(&clear.event, &arena)?.args::<vkreel_schema::args::CmdClearAttachments>();
+            let given = model
+                .decode(&clear.event, &arena)?
+                .args::<vkreel_schema::args::CmdClearAttachments>();
             let is_whole = given
                 .list(|it| &it.rects)
                 .iter()
@@ -132,13 +147,21 @@ pub(in crate::explain) fn attachment_risks(model: &FrameModel) -> Result<Vec<Fin
                 }
             }
         }
-        let bits = 8.0 * subpass.colors.iter().map(|target| texel_bytes(*target.format)).sum::<f64>();
+        let bits = 8.0
+            * subpass
+                .colors
+                .iter()
+                .map(|target| texel_bytes(*target.format))
+                .sum::<f64>();
         if bits > 128.0 {
             findings.add(
                 FAT_PIXEL,
                 begin.id,
                 None,
-                format!("The pass '{}' has {bits} bits of colour for each pixel.", model.passes()[subpass.pass].name),
+                format!(
+                    "The pass '{}' has {bits} bits of colour for each pixel.",
+                    model.passes()[subpass.pass].name
+                ),
             );
         }
     }
@@ -156,7 +179,11 @@ fn check_event(state: &EventState, findings: &mut Findings) -> Result<()> {
                     rule,
                     id,
                     Some(shader.id),
-                    format!("The {} shader '{}' {what}.", shader.stage, state.model().objects().name(shader.id)),
+                    format!(
+                        "The {} shader '{}' {what}.",
+                        shader.stage,
+                        state.model().objects().name(shader.id)
+                    ),
                 );
             }
         };
@@ -168,34 +195,59 @@ fn check_event(state: &EventState, findings: &mut Findings) -> Result<()> {
             LATE_DEPTH,
             "can discard while depth is written",
         );
-        add_if(writes_depth && has_mode("DepthReplacing"), LATE_DEPTH, "sets its own depth");
+        add_if(
+            writes_depth && has_mode("DepthReplacing"),
+            LATE_DEPTH,
+            "sets its own depth",
+        );
         add_if(
             matches!(shader.stage, Stage::Geometry | Stage::TessellationEvaluation),
             EXTRA_STAGE,
             "makes primitives that a tiler must store",
         );
-        add_if(reflection.capabilities.iter().any(|capability| capability == "Float64"), DOUBLES, "uses doubles");
-        let used = reflection.resources.iter().filter(|resource| resource.is_used);
-        let samplers =
-            used.clone().filter(|it| matches!(it.kind, ResourceKind::Sampler | ResourceKind::CombinedImageSampler));
         add_if(
-            samplers.map(|it| it.array_size.unwrap_or(1)).fold(0, u64::saturating_add) > 16,
+            reflection.capabilities.iter().any(|capability| capability == "Float64"),
+            DOUBLES,
+            "uses doubles",
+        );
+        let used = reflection.resources.iter().filter(|resource| resource.is_used);
+        let samplers = used
+            .clone()
+            .filter(|it| matches!(it.kind, ResourceKind::Sampler | ResourceKind::CombinedImageSampler));
+        add_if(
+            samplers
+                .map(|it| it.array_size.unwrap_or(1))
+                .fold(0, u64::saturating_add)
+                > 16,
             SAMPLERS,
             "has more samplers than some GPUs allow",
         );
-        let textures = used
-            .filter(|it| it.image.is_some())
-            .filter_map(|it| state.descriptors(BindPoint::of(shader.stage), it.set, it.binding).next());
+        let textures = used.filter(|it| it.image.is_some()).filter_map(|it| {
+            state
+                .descriptors(BindPoint::of(shader.stage), it.set, it.binding)
+                .next()
+        });
         for bound in
             textures.filter(|bound| bound.format.and_then(|format| format_info(*format)?.compressed) == Some("BC"))
         {
-            findings.add(DESKTOP_TEXTURE, id, bound.resource_id, "The frame reads textures in BC formats.".to_owned());
+            findings.add(
+                DESKTOP_TEXTURE,
+                id,
+                bound.resource_id,
+                "The frame reads textures in BC formats.".to_owned(),
+            );
         }
     }
     for target in subpass.iter().flat_map(|subpass| &subpass.colors) {
         let is_wide = format_info(*target.format)
             .is_some_and(|info| info.components.iter().any(|component| component.bits >= 32));
-        if is_wide && fixed.color_blend.blends.get(target.slot as usize).is_some_and(|blend| blend.enabled) {
+        if is_wide
+            && fixed
+                .color_blend
+                .blends
+                .get(target.slot as usize)
+                .is_some_and(|blend| blend.enabled)
+        {
             findings.add(
                 FLOAT_BLEND,
                 id,
@@ -215,14 +267,22 @@ impl Query for DiagnoseMobileRisks {
     fn run(&self, frame: &Inspector) -> Result<MobileRisks> {
         let (model, mut found) = (frame.model()?, Findings::default());
         let actions = checked_actions(model, self.event_id)?;
-        actions.iter().try_for_each(|action| check_event(&model.state(&action.event)?, &mut found))?;
+        actions
+            .iter()
+            .try_for_each(|action| check_event(&model.state(&action.event)?, &mut found))?;
         let pass_of = |id: u32| model.pass_at(model.event(id).ok()?);
-        let passes: FxHashSet<_> =
-            actions.iter().map(|action| action.event.id).chain(self.event_id).filter_map(pass_of).collect();
+        let passes: FxHashSet<_> = actions
+            .iter()
+            .map(|action| action.event.id)
+            .chain(self.event_id)
+            .filter_map(pass_of)
+            .collect();
         let is_concerned = |finding: &Finding| {
             self.event_id.is_none() || pass_of(finding.event_id).is_some_and(|pass| passes.contains(&pass))
         };
-        found.list.extend(attachment_risks(model)?.into_iter().filter(is_concerned));
+        found
+            .list
+            .extend(attachment_risks(model)?.into_iter().filter(is_concerned));
         let (findings, info) = (found.sorted(), crate::queries::GetCaptureInfo::default().run(frame)?);
         Ok(MobileRisks {
             summary: summary(&findings),

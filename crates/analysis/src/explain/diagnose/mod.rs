@@ -120,8 +120,15 @@ fn summary(findings: &[Finding]) -> String {
 
 /// The draws and dispatches that a check looks at: the event's or, if it is a label or begins a pass, those under it.
 fn checked_actions(model: &FrameModel, event_id: Option<u32>) -> Result<Vec<&Action>> {
-    let choice = super::EventChoice { event_ids: event_id.map(|id| vec![id]), ..Default::default() };
-    Ok(choice.actions(model)?.into_iter().filter(|action| action.runs_shaders()).collect())
+    let choice = super::EventChoice {
+        event_ids: event_id.map(|id| vec![id]),
+        ..Default::default()
+    };
+    Ok(choice
+        .actions(model)?
+        .into_iter()
+        .filter(|action| action.runs_shaders())
+        .collect())
 }
 
 /// Finds shader inputs, outputs and resources that do not match what is bound.
@@ -154,10 +161,20 @@ impl Query for DiagnoseReflectionMismatch {
                 Vec::new()
             });
             for mismatch in found {
-                let severity = if mismatch.is_invalid { Severity::High } else { Severity::Medium };
+                let severity = if mismatch.is_invalid {
+                    Severity::High
+                } else {
+                    Severity::Medium
+                };
                 let (code, title, fix) = (mismatch.code, "a shader does not match what is bound", mismatch.fix);
                 findings.add(
-                    Rule { severity, category: FindingCategory::Correctness, code, title, fix },
+                    Rule {
+                        severity,
+                        category: FindingCategory::Correctness,
+                        code,
+                        title,
+                        fix,
+                    },
                     action.event.id,
                     None,
                     mismatch.detail,
@@ -165,6 +182,11 @@ impl Query for DiagnoseReflectionMismatch {
             }
         }
         let findings = findings.sorted();
-        Ok(ReflectionMismatches { summary: summary(&findings), checked_events: actions.len(), findings, notes })
+        Ok(ReflectionMismatches {
+            summary: summary(&findings),
+            checked_events: actions.len(),
+            findings,
+            notes,
+        })
     }
 }

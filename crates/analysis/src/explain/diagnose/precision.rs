@@ -13,7 +13,13 @@ use crate::model::{BindPoint, EventState, Shader};
 use crate::{GpuUse, Inspector, Query, Result};
 
 const fn rule(severity: Severity, code: &'static str, title: &'static str, fix: &'static str) -> Rule {
-    Rule { severity, category: FindingCategory::Precision, code, title, fix }
+    Rule {
+        severity,
+        category: FindingCategory::Precision,
+        code,
+        title,
+        fix,
+    }
 }
 
 const COORDINATES: Rule = rule(
@@ -34,8 +40,12 @@ const ARITHMETIC: Rule = rule(
     "arithmetic in half precision",
     "Keep sums, distances and times in 32 bits: a half has three digits and overflows at 65504.",
 );
-const ACCUMULATION: Rule =
-    rule(Severity::Low, "format_limitation", "blending into a narrow format", "Accumulate in R16G16B16A16_SFLOAT.");
+const ACCUMULATION: Rule = rule(
+    Severity::Low,
+    "format_limitation",
+    "blending into a narrow format",
+    "Accumulate in R16G16B16A16_SFLOAT.",
+);
 const DEPTH: Rule = rule(
     Severity::Low,
     "depth_precision",
@@ -66,22 +76,35 @@ pub struct PrecisionIssues {
 }
 
 fn is_srgb(format: Format) -> bool {
-    format_info(format).is_some_and(|info| info.components.iter().any(|component| component.numeric == Numeric::Srgb))
+    format_info(format).is_some_and(|info| {
+        info.components
+            .iter()
+            .any(|component| component.numeric == Numeric::Srgb)
+    })
 }
 
 pub(super) fn check_shader(state: &EventState, shader: &Shader, findings: &mut Findings) {
-    let Some(precision) =
-        shader.reflection().ok().map(|it| &it.precision).filter(|it| it.half_operations + it.relaxed_operations > 0)
+    let Some(precision) = shader
+        .reflection()
+        .ok()
+        .map(|it| &it.precision)
+        .filter(|it| it.half_operations + it.relaxed_operations > 0)
     else {
         return;
     };
     let (rule, what) = match shader.stage {
-        _ if precision.low_precision_coordinates > 0 => {
-            (COORDINATES, format!("the coordinates of {}", counted(precision.low_precision_coordinates, "look-up")))
-        }
+        _ if precision.low_precision_coordinates > 0 => (
+            COORDINATES,
+            format!(
+                "the coordinates of {}",
+                counted(precision.low_precision_coordinates, "look-up")
+            ),
+        ),
         stage => {
-            let is_geometry =
-                matches!(stage, Stage::Vertex | Stage::TessellationEvaluation | Stage::Geometry | Stage::Mesh);
+            let is_geometry = matches!(
+                stage,
+                Stage::Vertex | Stage::TessellationEvaluation | Stage::Geometry | Stage::Mesh
+            );
             (
                 if is_geometry { GEOMETRY } else { ARITHMETIC },
                 counted(precision.half_operations + precision.relaxed_operations, "operation"),
@@ -89,7 +112,11 @@ pub(super) fn check_shader(state: &EventState, shader: &Shader, findings: &mut F
         }
     };
     let names = &precision.variables[..precision.variables.len().min(8)];
-    let names = if names.is_empty() { String::new() } else { format!(", with the variables {}", names.join(", ")) };
+    let names = if names.is_empty() {
+        String::new()
+    } else {
+        format!(", with the variables {}", names.join(", "))
+    };
     let detail = format!(
         "The {} shader '{}' has {what} in 16 bits or mediump{names}.",
         shader.stage,
@@ -105,8 +132,12 @@ impl Query for DiagnosePrecisionIssues {
 
     fn run(&self, frame: &Inspector) -> Result<PrecisionIssues> {
         let (model, mut findings) = (frame.model()?, Findings::default());
-        let drawn_as: FxHashMap<_, _> =
-            model.subpasses().iter().flat_map(|it| &it.colors).map(|it| (it.resource_id, it.format)).collect();
+        let drawn_as: FxHashMap<_, _> = model
+            .subpasses()
+            .iter()
+            .flat_map(|it| &it.colors)
+            .map(|it| (it.resource_id, it.format))
+            .collect();
         for action in checked_actions(model, self.event_id)? {
             let (state, id) = (model.state(&action.event)?, action.event.id);
             for shader in state.shaders()? {
@@ -117,17 +148,24 @@ impl Query for DiagnosePrecisionIssues {
                     .flat_map(|it| &it.resources)
                     .filter(|it| it.is_used && it.image.is_some() && !it.is_writable)
                     .collect::<Vec<_>>();
-                for bound in textures
-                    .iter()
-                    .filter_map(|it| state.descriptors(BindPoint::of(shader.stage), it.set, it.binding).next())
-                {
-                    let formats = bound.resource_id.and_then(|image| drawn_as.get(&image)).zip(bound.format);
+                for bound in textures.iter().filter_map(|it| {
+                    state
+                        .descriptors(BindPoint::of(shader.stage), it.set, it.binding)
+                        .next()
+                }) {
+                    let formats = bound
+                        .resource_id
+                        .and_then(|image| drawn_as.get(&image))
+                        .zip(bound.format);
                     if let Some((drawn, read)) = formats.filter(|(drawn, read)| is_srgb(***drawn) != is_srgb(**read)) {
                         findings.add(
                             GAMMA,
                             id,
                             bound.resource_id,
-                            format!("'{}' is drawn as {drawn} and read as {read}.", bound.name.unwrap_or_default()),
+                            format!(
+                                "'{}' is drawn as {drawn} and read as {read}.",
+                                bound.name.unwrap_or_default()
+                            ),
                         );
                     }
                 }
@@ -142,8 +180,11 @@ impl Query for DiagnosePrecisionIssues {
                         | Format::B5G6R5_UNORM_PACK16
                         | Format::R4G4B4A4_UNORM_PACK16
                 );
-                let blend =
-                    fixed.color_blend.blends.get(target.slot as usize).filter(|blend| blend.enabled && blend.writes());
+                let blend = fixed
+                    .color_blend
+                    .blends
+                    .get(target.slot as usize)
+                    .filter(|blend| blend.enabled && blend.writes());
                 if is_narrow && blend.is_some_and(|blend| *blend.color.destination != vk::BlendFactor::ZERO) {
                     let detail = format!(
                         "'{}' is {}, which rounds to 6 bits or fewer at each blend.",
@@ -153,18 +194,28 @@ impl Query for DiagnosePrecisionIssues {
                 }
             }
             // A shadow map, which has no colour beside it, does well with 16 bits.
-            let depth = subpass.depth.as_ref().filter(|_| fixed.depth.depth_enable && !subpass.colors.is_empty());
+            let depth = subpass
+                .depth
+                .as_ref()
+                .filter(|_| fixed.depth.depth_enable && !subpass.colors.is_empty());
             if let Some(target) = depth.filter(|it| matches!(*it.format, Format::D16_UNORM | Format::D16_UNORM_S8_UINT))
             {
                 findings.add(
                     DEPTH,
                     id,
                     Some(target.resource_id),
-                    format!("'{}' is {}, which tells only 65536 depths apart.", target.name, target.format),
+                    format!(
+                        "'{}' is {}, which tells only 65536 depths apart.",
+                        target.name, target.format
+                    ),
                 );
             }
         }
         let findings = findings.sorted();
-        Ok(PrecisionIssues { summary: summary(&findings), issues_found: findings.len(), findings })
+        Ok(PrecisionIssues {
+            summary: summary(&findings),
+            issues_found: findings.len(),
+            findings,
+        })
     }
 }

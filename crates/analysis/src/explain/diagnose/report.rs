@@ -50,13 +50,30 @@ impl Query for Report {
 
     fn run(&self, frame: &Inspector) -> Result<FrameReport> {
         let (mut notes, mut found, category) = (Vec::new(), Findings::default(), FindingCategory::Performance);
-        let timing = GetPassTiming { granularity: None, top_n: Some(LISTED_PASSES), runs: self.runs };
-        let timing = if self.runs == Some(0) { None } else { attempt(timing, frame, &mut notes)? };
-        let overdraw = AnalyzeOverdraw { sample_count: Some(1), after_tests: true, ..AnalyzeOverdraw::default() };
-        let overdraw =
-            if frame.model()?.draws().next().is_some() { attempt(overdraw, frame, &mut notes)? } else { None };
-        if let Some((it, event_id)) =
-            overdraw.as_ref().filter(|it| it.severity != Severity::Low).and_then(|it| Some((it, it.heaviest_event?)))
+        let timing = GetPassTiming {
+            granularity: None,
+            top_n: Some(LISTED_PASSES),
+            runs: self.runs,
+        };
+        let timing = if self.runs == Some(0) {
+            None
+        } else {
+            attempt(timing, frame, &mut notes)?
+        };
+        let overdraw = AnalyzeOverdraw {
+            sample_count: Some(1),
+            after_tests: true,
+            ..AnalyzeOverdraw::default()
+        };
+        let overdraw = if frame.model()?.draws().next().is_some() {
+            attempt(overdraw, frame, &mut notes)?
+        } else {
+            None
+        };
+        if let Some((it, event_id)) = overdraw
+            .as_ref()
+            .filter(|it| it.severity != Severity::Low)
+            .and_then(|it| Some((it, it.heaviest_event?)))
         {
             let fix =
                 "Draw opaque objects front to back or after a depth pass, and make blended ones fewer or tighter.";
@@ -65,7 +82,13 @@ impl Query for Report {
                 it.name, it.average_overdraw, it.max_overdraw
             );
             found.add(
-                Rule { severity: it.severity, category, code: "overdraw", title: "pixels are shaded many times", fix },
+                Rule {
+                    severity: it.severity,
+                    category,
+                    code: "overdraw",
+                    title: "pixels are shaded many times",
+                    fix,
+                },
                 event_id,
                 Some(it.resource_id),
                 detail,
@@ -83,7 +106,13 @@ impl Query for Report {
                 it.estimated_total_bandwidth_mb, pass.estimated_total_mb, pass.name
             );
             found.add(
-                Rule { severity: Severity::Medium, category, code: "bandwidth", title: "heavy memory traffic", fix },
+                Rule {
+                    severity: Severity::Medium,
+                    category,
+                    code: "bandwidth",
+                    title: "heavy memory traffic",
+                    fix,
+                },
                 pass.start_event,
                 None,
                 detail,

@@ -99,7 +99,11 @@ impl Changes {
             if old.to_bits() != new.to_bits() {
                 let (old, new) = (old.to_f32(), new.to_f32());
                 let size = |at: usize| {
-                    if old[at].to_bits() == new[at].to_bits() { 0.0 } else { (old[at] - new[at]).abs().min(f32::MAX) }
+                    if old[at].to_bits() == new[at].to_bits() {
+                        0.0
+                    } else {
+                        (old[at] - new[at]).abs().min(f32::MAX)
+                    }
                 };
                 pixels.push(([x, y], std::array::from_fn(size)));
             }
@@ -110,7 +114,12 @@ impl Changes {
     pub fn region(&self) -> Option<Rectangle> {
         let along = |axis: usize| self.pixels.iter().map(move |(pixel, _)| pixel[axis]);
         let ([x, y], [right, bottom]) = ([along(0).min()?, along(1).min()?], [along(0).max()?, along(1).max()?]);
-        Some(Rectangle { x: x as i32, y: y as i32, width: right - x + 1, height: bottom - y + 1 })
+        Some(Rectangle {
+            x: x as i32,
+            y: y as i32,
+            width: right - x + 1,
+            height: bottom - y + 1,
+        })
     }
 
     fn greatest(&self) -> f32 {
@@ -118,7 +127,10 @@ impl Changes {
     }
 
     fn picture(&self, [width, height]: [u32; 2]) -> Result<Texels<'static>> {
-        let (mut colours, greatest) = (vec![[0.0, 0.0, 0.0, 1.0]; width as usize * height as usize], self.greatest());
+        let (mut colours, greatest) = (
+            vec![[0.0, 0.0, 0.0, 1.0]; width as usize * height as usize],
+            self.greatest(),
+        );
         for ([x, y], [red, green, blue, alpha]) in &self.pixels {
             let [red, green, blue] = [red, green, blue].map(|change| change.max(alpha / 2.0) / greatest);
             colours[*y as usize * width as usize + *x as usize] = [red, green, blue, 1.0];
@@ -144,8 +156,14 @@ impl ComparedPicture {
             })
         };
         let ((before, time_before_ms), (after, time_after_ms)) = (side(without)?, side(with)?);
-        let (changes, mapping) = (Changes::between(&before, &after)?, self.appearance.mapping(&before, "rgb")?);
-        let plain = DisplayMapping { flip_y: mapping.flip_y, ..Appearance::default().mapping(&before, "rgb")? };
+        let (changes, mapping) = (
+            Changes::between(&before, &after)?,
+            self.appearance.mapping(&before, "rgb")?,
+        );
+        let plain = DisplayMapping {
+            flip_y: mapping.flip_y,
+            ..Appearance::default().mapping(&before, "rgb")?
+        };
         Ok(ExperimentComparison {
             event_id: slice.event.id,
             resource_id: slice.image,
@@ -153,7 +171,9 @@ impl ComparedPicture {
             changed_pixels: changes.pixels.len() as u64,
             changed_region: changes.region(),
             max_difference: changes.greatest().into(),
-            time_change_ms: time_before_ms.zip(time_after_ms).map(|(before, after)| after.median - before.median),
+            time_change_ms: time_before_ms
+                .zip(time_after_ms)
+                .map(|(before, after)| after.median - before.median),
             time_before_ms,
             time_after_ms,
             notes: notes.into_iter().collect(),
@@ -170,7 +190,11 @@ impl Query for CompareExperiments {
     type Output = ExperimentComparison;
 
     fn run(&self, frame: &Inspector) -> Result<ExperimentComparison> {
-        self.picture.compare(frame, all_but(frame, self.experiment_ids.as_deref())?, frame.experiments()?)
+        self.picture.compare(
+            frame,
+            all_but(frame, self.experiment_ids.as_deref())?,
+            frame.experiments()?,
+        )
     }
 }
 
@@ -185,15 +209,22 @@ impl Query for TryExperiment {
         let _input = self.file.as_deref().filter(|path| path.is_file()).map(Input::open);
         let experiment = self.with_file()?;
         let names = ["before.png", "after.png", "difference.png"];
-        let paths = self.output.iter().flat_map(|folder| names.map(|name| folder.join(name)));
-        let destinations = paths.map(|path| Destination::claim_with_folder(&path)).collect::<Result<Vec<_>, _>>()?;
+        let paths = self
+            .output
+            .iter()
+            .flat_map(|folder| names.map(|name| folder.join(name)));
+        let destinations = paths
+            .map(|path| Destination::claim_with_folder(&path))
+            .collect::<Result<Vec<_>, _>>()?;
         let mut with = frame.experiments()?;
         for added in [&experiment].into_iter().chain(self.also.iter().flatten()) {
             with.push(frame.with_experiments(with.clone(), || added.build(frame, 0))?);
         }
         let mut result = self.picture.compare(frame, frame.experiments()?, with)?;
         for (destination, png) in
-            destinations.iter().zip([&mut result.before, &mut result.after, &mut result.difference])
+            destinations
+                .iter()
+                .zip([&mut result.before, &mut result.after, &mut result.difference])
         {
             destination.write(&png.take().unwrap_or_default())?;
         }
@@ -208,7 +239,10 @@ impl TryExperiment {
         let unreadable = |error: std::io::Error| QueryError::File(format!("cannot read {}: {error}", path.display()));
         let bytes = || std::fs::read(path).map(Blob::from).map_err(unreadable);
         let text = || std::fs::read_to_string(path).map_err(unreadable);
-        let is_of = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
+        let is_of = |wanted: &str| {
+            path.extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+        };
         match experiment.kind {
             ExperimentKind::Shader if is_of("spv") => experiment.spirv = Some(bytes()?),
             ExperimentKind::Shader => {
@@ -217,7 +251,11 @@ impl TryExperiment {
             }
             ExperimentKind::Texture => experiment.image = Some(bytes()?),
             ExperimentKind::State => experiment.state = Some(text()?.into()),
-            _ => return Err(QueryError::Usage("only the kinds shader, texture and state take a file".to_owned())),
+            _ => {
+                return Err(QueryError::Usage(
+                    "only the kinds shader, texture and state take a file".to_owned(),
+                ));
+            }
         }
         Ok(experiment)
     }

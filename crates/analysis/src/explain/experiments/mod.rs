@@ -117,7 +117,10 @@ impl Query for AddExperiment {
         if let Some(Err(error)) = frame.model()?.events().last().map(|last| frame.warm_up(last)) {
             return frame.set_experiments(earlier).and(Err(error));
         }
-        Ok(ExperimentList { experiment_id: Some(id), ..ListExperiments {}.run(frame)? })
+        Ok(ExperimentList {
+            experiment_id: Some(id),
+            ..ListExperiments {}.run(frame)?
+        })
     }
 }
 
@@ -168,9 +171,17 @@ impl Query for RemoveExperiments {
 /// The experiments in force without those of these ids. With no list, none is left.
 fn all_but(frame: &Inspector, ids: Option<&[u32]>) -> Result<Vec<Experiment>> {
     let mut all = frame.experiments()?;
-    if let Some(unknown) = ids.into_iter().flatten().find(|id| all.iter().all(|known| known.id != **id)) {
+    if let Some(unknown) = ids
+        .into_iter()
+        .flatten()
+        .find(|id| all.iter().all(|known| known.id != **id))
+    {
         let known = Vec::from_iter(all.iter().map(|known| known.id.to_string())).join(", ");
-        let valid = if all.is_empty() { "none is in force".to_owned() } else { format!("those in force are {known}") };
+        let valid = if all.is_empty() {
+            "none is in force".to_owned()
+        } else {
+            format!("those in force are {known}")
+        };
         return Err(QueryError::bad_argument("experiment_ids", unknown, valid));
     }
     all.retain(|experiment| ids.is_some_and(|ids| !ids.contains(&experiment.id)));
@@ -183,7 +194,10 @@ impl AddExperiment {
         use ExperimentKind as Kind;
         self.refuse_other_kinds_arguments()?;
         let (subjects, wanted): (&[_], _) = match self.kind {
-            Kind::Skip => (&[Drawcall, Dispatch, DispatchRay, Clear, Copy, Resolve, BuildAccStruct], "does work"),
+            Kind::Skip => (
+                &[Drawcall, Dispatch, DispatchRay, Clear, Copy, Resolve, BuildAccStruct],
+                "does work",
+            ),
             Kind::Shader | Kind::SmallTextures | Kind::Texture => (&[Drawcall, Dispatch], "is a draw or a dispatch"),
             Kind::FlatColor | Kind::Wireframe | Kind::State => (&[Drawcall], "is a draw"),
         };
@@ -196,20 +210,27 @@ impl AddExperiment {
             Kind::Skip => ("Skip".to_owned(), Change::Skip),
             Kind::Wireframe => ("Wireframe at".to_owned(), Change::Wireframe),
             Kind::FlatColor => ("Flat colour at".to_owned(), Change::FlatColor(self.flat_color()?)),
-            Kind::SmallTextures => {
-                ("2x2 textures at".to_owned(), Change::Texture(None, Arc::new(Texture::two_by_two()?)))
-            }
+            Kind::SmallTextures => (
+                "2x2 textures at".to_owned(),
+                Change::Texture(None, Arc::new(Texture::two_by_two()?)),
+            ),
             Kind::Texture => self.texture(model, &mut actions)?,
             Kind::Shader => shaders::replacement(self, frame, &mut actions)?,
-            Kind::State => {
-                ("Other state at".to_owned(), state::change(frame, needed("state", &self.state)?, &actions)?)
-            }
+            Kind::State => (
+                "Other state at".to_owned(),
+                state::change(frame, needed("state", &self.state)?, &actions)?,
+            ),
         };
         let description = match actions[..] {
             [only] => format!("{what} event {}", only.event.id),
             _ => format!("{what} {}", counted(actions.len() as u64, "event")),
         };
-        Ok(Experiment::new(id, description, Scope::new(actions.iter().map(|action| action.event.position)), change))
+        Ok(Experiment::new(
+            id,
+            description,
+            Scope::new(actions.iter().map(|action| action.event.position)),
+            change,
+        ))
     }
 
     fn refuse_other_kinds_arguments(&self) -> Result<()> {
@@ -219,15 +240,25 @@ impl AddExperiment {
                 "source and spirv belong to the kind shader",
                 self.source.is_some() || self.spirv.is_some(),
             ),
-            (ExperimentKind::FlatColor, "color belongs to the kind flat_color", self.color.is_some()),
+            (
+                ExperimentKind::FlatColor,
+                "color belongs to the kind flat_color",
+                self.color.is_some(),
+            ),
             (
                 ExperimentKind::Texture,
                 "image and binding belong to the kind texture",
                 self.image.is_some() || self.binding.is_some(),
             ),
-            (ExperimentKind::State, "state belongs to the kind state", self.state.is_some()),
+            (
+                ExperimentKind::State,
+                "state belongs to the kind state",
+                self.state.is_some(),
+            ),
         ];
-        let stray = given.into_iter().find(|(kind, _, is_given)| *is_given && *kind != self.kind);
+        let stray = given
+            .into_iter()
+            .find(|(kind, _, is_given)| *is_given && *kind != self.kind);
         stray.map_or(Ok(()), |(_, message, _)| Err(QueryError::Usage(message.to_owned())))
     }
 
@@ -235,7 +266,11 @@ impl AddExperiment {
         match self.color.as_deref().unwrap_or(&MAGENTA) {
             &[r, g, b] => Ok([r, g, b, 1.0]),
             &[r, g, b, a] => Ok([r, g, b, a]),
-            other => Err(QueryError::bad_argument("color", format!("{other:?}"), "give three or four numbers")),
+            other => Err(QueryError::bad_argument(
+                "color",
+                format!("{other:?}"),
+                "give three or four numbers",
+            )),
         }
     }
 
@@ -243,16 +278,24 @@ impl AddExperiment {
     fn texture(&self, model: &FrameModel, actions: &mut Vec<&Action>) -> Result<(String, Change)> {
         let texels = vkreel_pixels::decode_image(needed("image", &self.image)?)
             .map_err(|error| QueryError::Usage(error.to_string()))?;
-        let (set, binding, element) =
-            (self.set.unwrap_or(0), *needed("binding", &self.binding)?, self.element.unwrap_or(0));
+        let (set, binding, element) = (
+            self.set.unwrap_or(0),
+            *needed("binding", &self.binding)?,
+            self.element.unwrap_or(0),
+        );
         let texture = Texture(texels);
         let has_texture = |action: &Action| {
             let state = model.state(&action.event).ok()?;
             let point = state.bind_point().unwrap_or(BindPoint::Graphics);
             let kind = state.descriptor_set(point, set)?.described(binding)?.descriptor_type;
-            let bound = state.descriptors(point, set, binding).find(|bound| bound.element == element)?;
+            let bound = state
+                .descriptors(point, set, binding)
+                .find(|bound| bound.element == element)?;
             texture.format_like(*bound.format?)?;
-            let is_sampled = matches!(kind, DescriptorType::COMBINED_IMAGE_SAMPLER | DescriptorType::SAMPLED_IMAGE);
+            let is_sampled = matches!(
+                kind,
+                DescriptorType::COMBINED_IMAGE_SAMPLER | DescriptorType::SAMPLED_IMAGE
+            );
             Some(is_sampled && model.objects().image(bound.resource_id?)?.samples == 1)
         };
         actions.retain(|action| has_texture(action) == Some(true));
@@ -270,5 +313,7 @@ impl AddExperiment {
 }
 
 fn needed<'a, T>(name: &str, given: &'a Option<T>) -> Result<&'a T> {
-    given.as_ref().ok_or_else(|| QueryError::Usage(format!("this kind of experiment needs the argument '{name}'")))
+    given
+        .as_ref()
+        .ok_or_else(|| QueryError::Usage(format!("this kind of experiment needs the argument '{name}'")))
 }

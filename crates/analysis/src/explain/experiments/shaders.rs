@@ -48,7 +48,11 @@ impl Query for CheckShader {
                 errors: Vec::new(),
                 spirv: Some(bytemuck::cast_slice(&words).to_vec().into()),
             }),
-            Err(ShaderError::Compile(errors)) => Ok(CheckedShader { is_valid: false, errors, spirv: None }),
+            Err(ShaderError::Compile(errors)) => Ok(CheckedShader {
+                is_valid: false,
+                errors,
+                spirv: None,
+            }),
             Err(other) => Err(other.into()),
         }
     }
@@ -62,7 +66,15 @@ impl CheckShader {
             source_function,
             ..CompileOptions::new(self.language.unwrap_or(Language::Glsl), self.stage.parse()?)
         };
-        let at = |spirv_version| compile(&self.source, &CompileOptions { spirv_version, ..options });
+        let at = |spirv_version| {
+            compile(
+                &self.source,
+                &CompileOptions {
+                    spirv_version,
+                    ..options
+                },
+            )
+        };
         at(spirv_version).or_else(|_| at(spirv_version.max([1, 5])))
     }
 }
@@ -74,16 +86,30 @@ pub(super) fn replacement<'a>(
     actions: &mut Vec<&'a Action>,
 ) -> Result<(String, Change)> {
     let model = frame.model()?;
-    let usual = if actions.iter().any(|action| action.is_draw()) { Stage::Fragment } else { Stage::Compute };
+    let usual = if actions.iter().any(|action| action.is_draw()) {
+        Stage::Fragment
+    } else {
+        Stage::Compute
+    };
     let stage = given.stage.as_deref().map_or(Ok(usual), str::parse)?;
     let old_shader = |action: &Action| {
-        let state = model.state(&action.event).ok().filter(|state| state.bind_point() == Some(BindPoint::of(stage)))?;
+        let state = model
+            .state(&action.event)
+            .ok()
+            .filter(|state| state.bind_point() == Some(BindPoint::of(stage)))?;
         state.shader(stage).ok()
     };
-    let old: FxHashMap<_, _> =
-        actions.iter().filter_map(|action| old_shader(action)).map(|old| (old.hash, old)).collect();
+    let old: FxHashMap<_, _> = actions
+        .iter()
+        .filter_map(|action| old_shader(action))
+        .map(|old| (old.hash, old))
+        .collect();
     let Some(first) = old.values().min_by_key(|shader| shader.id) else {
-        return Err(QueryError::bad_argument("stage", stage, "none of the chosen events has a shader there"));
+        return Err(QueryError::bad_argument(
+            "stage",
+            stage,
+            "none of the chosen events has a shader there",
+        ));
     };
     if given.everywhere {
         *actions = model.actions().iter().filter(|action| action.runs_shaders()).collect();
@@ -93,15 +119,33 @@ pub(super) fn replacement<'a>(
     let (words, entry_point) = match (&given.source, &given.spirv) {
         (Some(source), None) => {
             let (language, entry_point) = (given.language, given.entry_point.clone());
-            let text = CheckShader { source: source.clone(), stage: stage.name().to_owned(), language, entry_point };
-            (text.compile(first.module().map_or([1, 0], |module| module.version()))?, "main".to_owned())
+            let text = CheckShader {
+                source: source.clone(),
+                stage: stage.name().to_owned(),
+                language,
+                entry_point,
+            };
+            (
+                text.compile(first.module().map_or([1, 0], |module| module.version()))?,
+                "main".to_owned(),
+            )
         }
         (None, Some(spirv)) => {
             let module = Module::parse(spirv)?;
-            let own = module.entry_points().find(|entry| entry.stage == stage).map(|entry| entry.name);
-            (module.to_words(), given.entry_point.clone().or(own).unwrap_or_else(|| "main".to_owned()))
+            let own = module
+                .entry_points()
+                .find(|entry| entry.stage == stage)
+                .map(|entry| entry.name);
+            (
+                module.to_words(),
+                given.entry_point.clone().or(own).unwrap_or_else(|| "main".to_owned()),
+            )
         }
-        _ => return Err(QueryError::Usage("a shader experiment needs either 'source' or 'spirv'".to_owned())),
+        _ => {
+            return Err(QueryError::Usage(
+                "a shader experiment needs either 'source' or 'spirv'".to_owned(),
+            ));
+        }
     };
     let in_place_of = |old: &Shader| {
         let mut new = old.with_words(&words);
@@ -127,9 +171,14 @@ fn check_fit(state: &EventState, setup: &Setup, new: &Arc<Shader>) -> Result<()>
     let mut found = mismatches(state, &setup.clone().with_shader(new.clone()))?;
     found.retain(|mismatch| mismatch.is_invalid && !known.contains(mismatch));
     let mut problems: Vec<_> = found.into_iter().map(|mismatch| mismatch.detail).collect();
-    let pushed = new.reflection()?.push_constants.as_ref().filter(|pushed| pushed.is_used);
-    if let Some((pushed, room)) =
-        pushed.zip(push_constant_room(state, new.stage)).filter(|(pushed, room)| pushed.block.size > *room)
+    let pushed = new
+        .reflection()?
+        .push_constants
+        .as_ref()
+        .filter(|pushed| pushed.is_used);
+    if let Some((pushed, room)) = pushed
+        .zip(push_constant_room(state, new.stage))
+        .filter(|(pushed, room)| pushed.block.size > *room)
     {
         problems.push(format!(
             "Its push constants have {} bytes, but the layout gives the stage {room}.",
@@ -149,9 +198,21 @@ fn check_fit(state: &EventState, setup: &Setup, new: &Arc<Shader>) -> Result<()>
 /// Where the pipeline layout's range for a stage ends.
 fn push_constant_room(state: &EventState, stage: Stage) -> Option<u64> {
     let (layout, arena) = (state.pipeline(BindPoint::of(stage)).ok()??.layout, Arena::new());
-    let call = state.model().objects().get(layout)?.creation_call().decode(&arena).ok()?;
-    let info = call.try_args::<args::CreatePipelineLayout>()?.get(|args| &args.create_info)?;
+    let call = state
+        .model()
+        .objects()
+        .get(layout)?
+        .creation_call()
+        .decode(&arena)
+        .ok()?;
+    let info = call
+        .try_args::<args::CreatePipelineLayout>()?
+        .get(|args| &args.create_info)?;
     let ranges = info.list(|info| &info.push_constant_ranges).as_slice().iter();
     let own = ranges.filter(|range| range.stage_flags.bits() & stage.vulkan_bit() != 0);
-    Some(own.map(|range| u64::from(range.offset) + u64::from(range.size)).max().unwrap_or(0))
+    Some(
+        own.map(|range| u64::from(range.offset) + u64::from(range.size))
+            .max()
+            .unwrap_or(0),
+    )
 }

@@ -83,9 +83,15 @@ pub(super) fn change(frame: &Inspector, given: &Value, draws: &[&Action]) -> Res
         return Err(refused("give a JSON object"));
     };
     let model = frame.model()?;
-    let described_event = changes.get("event_id").and_then(Value::as_u64).map_or(draws[0].event.id, |id| id as u32);
+    let described_event = changes
+        .get("event_id")
+        .and_then(Value::as_u64)
+        .map_or(draws[0].event.id, |id| id as u32);
     let described = PipelineState::at(&model.state(model.event(described_event)?)?)?;
-    let (described, parts) = (serde_json::to_value(described).map_err(refused)?, editable(&FixedState::default())?);
+    let (described, parts) = (
+        serde_json::to_value(described).map_err(refused)?,
+        editable(&FixedState::default())?,
+    );
     changes.retain(|key, value| parts.get(key).is_some() || described.get(key).is_none_or(|own| !is_same(own, value)));
     let (changes, mut checked) = (Value::Object(changes), FxHashSet::default());
     for draw in draws {
@@ -93,12 +99,21 @@ pub(super) fn change(frame: &Inspector, given: &Value, draws: &[&Action]) -> Res
         if checked.insert(state.pipeline(BindPoint::Graphics)?.map(|pipeline| pipeline.id)) {
             let mut fixed = frame.setup(&draw.event)?.fixed;
             apply(&changes, &mut fixed)?;
-            let is_blended = |slot: u32| fixed.color_blend.blends.get(slot as usize).is_some_and(|blend| blend.enabled);
+            let is_blended = |slot: u32| {
+                fixed
+                    .color_blend
+                    .blends
+                    .get(slot as usize)
+                    .is_some_and(|blend| blend.enabled)
+            };
             let mut colors = state.subpass().into_iter().flat_map(|subpass| &subpass.colors);
             if let Some(target) =
                 colors.find(|target| is_blended(target.slot) && scalar_of(*target.format) != ScalarKind::Float)
             {
-                return Err(refused(format!("'{}' holds integers, which cannot be blended", target.name)));
+                return Err(refused(format!(
+                    "'{}' holds integers, which cannot be blended",
+                    target.name
+                )));
             }
         }
     }
@@ -124,7 +139,9 @@ fn merge(path: &str, own: &mut Value, changes: &Value) -> Result<()> {
                 let Some(part) = own.get_mut(key) else {
                     let keys =
                         Vec::from_iter(own.keys().map(String::as_str).filter(|key| !FROZEN.contains(key))).join(", ");
-                    return Err(refused(format!("'{path}{key}' is not among what can change there: {keys}")));
+                    return Err(refused(format!(
+                        "'{path}{key}' is not among what can change there: {keys}"
+                    )));
                 };
                 if FROZEN.contains(&key.as_str()) && part != change {
                     return Err(refused(format!("'{path}{key}' must stay {part}")));
@@ -134,7 +151,9 @@ fn merge(path: &str, own: &mut Value, changes: &Value) -> Result<()> {
         }
         // A draw with fewer attachments or viewports takes the changes that apply to it.
         (Value::Array(own), Value::Array(changes)) if changes.first().is_some_and(Value::is_object) => {
-            own.iter_mut().zip(changes).try_for_each(|(own, change)| merge(path, own, change))?;
+            own.iter_mut()
+                .zip(changes)
+                .try_for_each(|(own, change)| merge(path, own, change))?;
         }
         (Value::Array(own), Value::Object(_)) if own.iter().all(Value::is_object) => {
             own.iter_mut().try_for_each(|own| merge(path, own, changes))?
@@ -153,9 +172,15 @@ fn apply(changes: &Value, fixed: &mut FixedState) -> Result<()> {
         Topology::LINE_STRIP => Topology::LINE_LIST,
         other => other,
     };
-    let is_list = matches!(*new.topology, Topology::POINT_LIST | Topology::LINE_LIST | Topology::TRIANGLE_LIST);
+    let is_list = matches!(
+        *new.topology,
+        Topology::POINT_LIST | Topology::LINE_LIST | Topology::TRIANGLE_LIST
+    );
     let is_bad_viewport = |it: &Viewport| {
-        it.width.0 <= 0.0 || [it.min_depth, it.max_depth].iter().any(|depth| !(0.0..=1.0).contains(&depth.0))
+        it.width.0 <= 0.0
+            || [it.min_depth, it.max_depth]
+                .iter()
+                .any(|depth| !(0.0..=1.0).contains(&depth.0))
     };
     let is_bad_scissor = |it: &Rectangle| {
         [(it.x, it.width), (it.y, it.height)]
@@ -163,10 +188,17 @@ fn apply(changes: &Value, fixed: &mut FixedState) -> Result<()> {
             .any(|(at, size)| *at < 0 || at.checked_add_unsigned(*size).is_none())
     };
     let counts = |viewports: &[_], scissors: &[_], blend: &ColorBlend| {
-        [<[Viewport]>::len(viewports), <[Rectangle]>::len(scissors), blend.blends.len()]
+        [
+            <[Viewport]>::len(viewports),
+            <[Rectangle]>::len(scissors),
+            blend.blends.len(),
+        ]
     };
     let faults = [
-        (class(*new.topology) != class(*fixed.topology), "the topology must keep its kind of primitive"),
+        (
+            class(*new.topology) != class(*fixed.topology),
+            "the topology must keep its kind of primitive",
+        ),
         (
             is_list && new.primitive_restart && (!fixed.primitive_restart || new.topology != fixed.topology),
             "a list has no primitive restart",
@@ -175,7 +207,10 @@ fn apply(changes: &Value, fixed: &mut FixedState) -> Result<()> {
             new.viewports != fixed.viewports && new.viewports.iter().any(is_bad_viewport),
             "a viewport needs a width, and depths from 0 to 1",
         ),
-        (new.scissors.iter().any(is_bad_scissor), "a scissor rectangle must lie between 0 and 2147483647"),
+        (
+            new.scissors.iter().any(is_bad_scissor),
+            "a scissor rectangle must lie between 0 and 2147483647",
+        ),
         (
             fixed.rasterizer.discard && !new.rasterizer.discard,
             "a pipeline that discards its primitives holds no state for drawing them",

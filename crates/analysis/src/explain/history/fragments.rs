@@ -49,7 +49,11 @@ impl PixelLogger {
         only: Option<&Identity>,
         (detail, size): (Detail, u64),
     ) -> Result<(Setup, Arc<Instrumented>)> {
-        let (model, shader, only) = (step.model(), setup.fragment_shader()?, only.copied().unwrap_or_default());
+        let (model, shader, only) = (
+            step.model(),
+            setup.fragment_shader()?,
+            only.copied().unwrap_or_default(),
+        );
         let subpass = model.subpass_at(&step.event);
         let layer = subpass
             .and_then(|subpass| spot.attachment(subpass))
@@ -57,8 +61,15 @@ impl PixelLogger {
             .map(|it| spot.slice.layer - it.layer);
         let is_multiview = subpass.is_some_and(|subpass| subpass.view_mask != 0);
         let gives = |stage, built_in: &str| {
-            let outputs = setup.shader(stage).and_then(|shader| shader.reflection().ok()).map(|it| &it.outputs);
-            outputs.map(|outputs| outputs.iter().any(|it| it.is_used && it.built_in.as_deref() == Some(built_in)))
+            let outputs = setup
+                .shader(stage)
+                .and_then(|shader| shader.reflection().ok())
+                .map(|it| &it.outputs);
+            outputs.map(|outputs| {
+                outputs
+                    .iter()
+                    .any(|it| it.is_used && it.built_in.as_deref() == Some(built_in))
+            })
         };
         let can_name = step.features().geometry_shader != vk::FALSE;
         let mut selection = Selection {
@@ -78,21 +89,35 @@ impl PixelLogger {
             Some((Work::Indirect(source), flags)) => (true, source.max_count > 1 && !flags.has(ActionFlag::Auto)),
             _ => (true, true),
         };
-        let feeds_rasterizer = setup.shaders.iter().all(|it| matches!(it.stage, Stage::Vertex | Stage::Fragment));
-        if let Some(vertex) = setup.shader(Stage::Vertex).filter(|_| has_instances && feeds_rasterizer).cloned() {
+        let feeds_rasterizer = setup
+            .shaders
+            .iter()
+            .all(|it| matches!(it.stage, Stage::Vertex | Stage::Fragment));
+        if let Some(vertex) = setup
+            .shader(Stage::Vertex)
+            .filter(|_| has_instances && feeds_rasterizer)
+            .cloned()
+        {
             let taken = Vec::from_iter(vertex.reflection()?.outputs.iter().chain(&shader.reflection()?.inputs));
             selection.origin_location = (0..LOCATIONS).find(|location| !taken.iter().any(|it| takes(it, *location)));
             if let Some(location) = selection.origin_location {
-                let tagged = self
-                    .origins
-                    .get(&vertex, (location, has_draws), |entry| Ok((entry.with_origin(location, has_draws), ())))?;
+                let tagged = self.origins.get(&vertex, (location, has_draws), |entry| {
+                    Ok((entry.with_origin(location, has_draws), ()))
+                })?;
                 setup = setup.with_shader(tagged.0);
             }
         }
-        let buffer = LogBuffer { address: step.scratch_address()?, size };
-        let (logger, layout) = self.loggers.get(&shader, format!("{selection:?} {buffer:?}"), |entry| {
-            entry.instrument(&selection, detail, buffer).map(|it| (it.words.clone(), it))
-        })?;
+        let buffer = LogBuffer {
+            address: step.scratch_address()?,
+            size,
+        };
+        let (logger, layout) = self
+            .loggers
+            .get(&shader, format!("{selection:?} {buffer:?}"), |entry| {
+                entry
+                    .instrument(&selection, detail, buffer)
+                    .map(|it| (it.words.clone(), it))
+            })?;
         Ok((setup.with_shader(logger).with_scissor(one_pixel(spot.pixel)), layout))
     }
 }
@@ -119,7 +144,10 @@ impl Examination {
             probe = probe.without_shading()?;
         }
         let mut untested = probe.clone().without_tests().without_culling();
-        (untested.fixed.multisample.sample_mask, untested.fixed.multisample.alpha_to_coverage) = (u32::MAX, false);
+        (
+            untested.fixed.multisample.sample_mask,
+            untested.fixed.multisample.alpha_to_coverage,
+        ) = (u32::MAX, false);
         let (logging, layout) = logger.instrument(step, untested, spot, None, (Detail::Outputs, LOG_BYTES))?;
         step.run_for_side_effects(&logging)?;
 
@@ -132,18 +160,33 @@ impl Examination {
         let ladder = [
             (is_masked, Reason::SampleMasked, probe.clone().without_tests()),
             (fixed.stencil.stencil_enable, Reason::StencilTestFailed, stencil_alone),
-            (fixed.depth.depth_enable || fixed.depth.bounds_enable, Reason::DepthTestFailed, probe),
+            (
+                fixed.depth.depth_enable || fixed.depth.bounds_enable,
+                Reason::DepthTestFailed,
+                probe,
+            ),
         ];
         let counts = ladder
             .into_iter()
             .filter(|rung| rung.0)
             .map(|(_, reason, setup)| Ok((reason, step.count_samples(&setup)?)));
-        Ok(Self { counts: counts.collect::<Result<_>>()?, setup, layout, is_unshaded })
+        Ok(Self {
+            counts: counts.collect::<Result<_>>()?,
+            setup,
+            layout,
+            is_unshaded,
+        })
     }
 
     pub fn decode(&self, log: &[u8], [start, end]: [u32; 2]) -> Vec<Invocation> {
         let mut invocations = self.layout.decode_between(log, start, end).invocations;
-        invocations.sort_by_key(|it| (it.identity.draw_index, it.identity.instance_index, it.identity.primitive));
+        invocations.sort_by_key(|it| {
+            (
+                it.identity.draw_index,
+                it.identity.instance_index,
+                it.identity.primitive,
+            )
+        });
         invocations
     }
 
@@ -156,7 +199,17 @@ impl Examination {
         [before, after]: [Stored; 2],
     ) -> (Vec<Fragment>, bool) {
         let (fixed, is_layered) = (&self.setup.fixed, target.layer_count > 1);
-        let rejected = |reason| (vec![Fragment { failure: Some(reason), before, after, ..Fragment::default() }], true);
+        let rejected = |reason| {
+            (
+                vec![Fragment {
+                    failure: Some(reason),
+                    before,
+                    after,
+                    ..Fragment::default()
+                }],
+                true,
+            )
+        };
         match invocations {
             [] if is_layered || spot.slice.sample.is_some() => return (Vec::new(), true),
             _ if !fixed.scissors.iter().any(|scissor| holds(scissor, spot.pixel)) => {
@@ -165,7 +218,16 @@ impl Examination {
             [] if before == after || before.color.is_some_and(|color| color.iter().any(|it| it.is_nan())) => {
                 return rejected(Reason::DepthClipped);
             }
-            [] => return (vec![Fragment { before, after, ..Fragment::default() }], false),
+            [] => {
+                return (
+                    vec![Fragment {
+                        before,
+                        after,
+                        ..Fragment::default()
+                    }],
+                    false,
+                );
+            }
             _ => {}
         }
         let is_culled = |it: &Invocation| {
@@ -178,10 +240,17 @@ impl Examination {
         };
         // The far side of a solid is no news.
         let has_survivor = !invocations.iter().all(is_culled);
-        let listed: Vec<_> = invocations.iter().filter(|it| !(has_survivor && is_culled(it))).collect();
+        let listed: Vec<_> = invocations
+            .iter()
+            .filter(|it| !(has_survivor && is_culled(it)))
+            .collect();
         let live_count = listed.iter().filter(|it| has_survivor && !it.is_discarded).count();
 
-        let slot = subpass.colors.iter().find(|color| color.view_id == target.view_id).map(|color| color.slot);
+        let slot = subpass
+            .colors
+            .iter()
+            .find(|color| color.view_id == target.view_id)
+            .map(|color| color.slot);
         let merger = Merger {
             fixed,
             blend: slot.and_then(|slot| fixed.color_blend.blends.get(slot as usize)),
@@ -189,8 +258,16 @@ impl Examination {
             depth_format: subpass.depth.as_ref().map(|depth| *depth.format).unwrap_or_default(),
         };
         // The counts are of fragments that pass against what was there before the draw, in any layer.
-        let stopped_by = self.counts.iter().find(|(_, slot)| measured.samples(*slot) == 0).map(|(reason, _)| *reason);
-        let passing = self.counts.last().filter(|_| !is_layered).map(|(_, slot)| measured.samples(*slot) as usize);
+        let stopped_by = self
+            .counts
+            .iter()
+            .find(|(_, slot)| measured.samples(*slot) == 0)
+            .map(|(reason, _)| *reason);
+        let passing = self
+            .counts
+            .last()
+            .filter(|_| !is_layered)
+            .map(|(_, slot)| measured.samples(*slot) as usize);
         let (mut fragments, mut stored, mut computed_passing) = (Vec::new(), before, 0);
         for invocation in listed {
             let shaded = self.shaded(invocation, slot.or(subpass.colors.first().map(|color| color.slot)));
@@ -205,7 +282,10 @@ impl Examination {
             let is_shaded = has_survivor && !invocation.is_discarded;
             computed_passing += usize::from(is_shaded && merger.test(&shaded, &before).is_none());
             let next = merger.apply(&shaded, failure, stored);
-            let (identity, shaded) = (invocation.identity, Some(shaded).filter(|_| is_shaded && !self.is_unshaded));
+            let (identity, shaded) = (
+                invocation.identity,
+                Some(shaded).filter(|_| is_shaded && !self.is_unshaded),
+            );
             fragments.push(Fragment {
                 identity,
                 failure,
@@ -219,7 +299,10 @@ impl Examination {
         let is_borne_out = live_count < 2
             || (passing.is_none_or(|passing| passing == computed_passing || stopped_by.is_some())
                 && stored.stencil == after.stencil
-                && stored.depth.zip(after.depth).is_none_or(|(computed, real)| (computed - real).abs() < 1e-4));
+                && stored
+                    .depth
+                    .zip(after.depth)
+                    .is_none_or(|(computed, real)| (computed - real).abs() < 1e-4));
         // From the last fragment that changes anything, the values are the GPU's.
         let last = fragments
             .iter()
@@ -238,7 +321,9 @@ impl Examination {
         let own_depth = own_depth.and_then(|(_, value)| value.numbers().first().copied());
         Shaded {
             is_front: invocation.identity.front_facing != Some(false),
-            depth: own_depth.or(invocation.identity.frag_coord.map(|position| position[2].into())).unwrap_or_default(),
+            depth: own_depth
+                .or(invocation.identity.frag_coord.map(|position| position[2].into()))
+                .unwrap_or_default(),
             colors: [0, 1].map(|index| color_at(&self.layout.outputs, invocation, slot?, index)),
         }
     }
@@ -252,12 +337,17 @@ pub(in crate::explain) fn color_at(
     index: u32,
 ) -> Option<[f64; 4]> {
     let mut color = None;
-    for (output, value) in
-        outputs.iter().zip(&invocation.outputs).filter(|(it, _)| takes(it, slot) && it.index == index)
+    for (output, value) in outputs
+        .iter()
+        .zip(&invocation.outputs)
+        .filter(|(it, _)| takes(it, slot) && it.index == index)
     {
         let (numbers, width) = (value.numbers(), output.data_type.innermost_numeric()?.columns as usize);
         let own = numbers.chunks(width).nth((slot - output.location?) as usize)?;
-        let channels = color.get_or_insert([0.0, 0.0, 0.0, 1.0]).iter_mut().skip(output.component as usize);
+        let channels = color
+            .get_or_insert([0.0, 0.0, 0.0, 1.0])
+            .iter_mut()
+            .skip(output.component as usize);
         channels.zip(own).for_each(|(channel, number)| *channel = *number);
     }
     color

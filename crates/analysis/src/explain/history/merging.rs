@@ -68,7 +68,11 @@ impl Merger<'_> {
     /// The first test that the fragment fails. One whose attachment is missing passes.
     pub fn test(&self, fragment: &Shaded, stored: &Stored) -> Option<FailureReason> {
         let (depth, stencil) = (&self.fixed.depth, &self.fixed.stencil);
-        let face = if fragment.is_front { &stencil.front } else { &stencil.back };
+        let face = if fragment.is_front {
+            &stencil.front
+        } else {
+            &stencil.back
+        };
         let is_out_of_bounds =
             |old: f64| depth.bounds_enable && !(depth.bounds[0].0..=depth.bounds[1].0).contains(&old);
         let mask = face.compare_mask & 0xff;
@@ -78,8 +82,14 @@ impl Merger<'_> {
             depth.depth_enable && !compares(*depth.depth_function, self.rounded(fragment.depth), self.rounded(old))
         };
         let verdicts = [
-            (stored.depth.is_some_and(is_out_of_bounds), FailureReason::DepthBoundsFailed),
-            (stored.stencil.is_some_and(fails_stencil), FailureReason::StencilTestFailed),
+            (
+                stored.depth.is_some_and(is_out_of_bounds),
+                FailureReason::DepthBoundsFailed,
+            ),
+            (
+                stored.stencil.is_some_and(fails_stencil),
+                FailureReason::StencilTestFailed,
+            ),
             (stored.depth.is_some_and(fails_depth), FailureReason::DepthTestFailed),
         ];
         verdicts.into_iter().find_map(|(fails, reason)| fails.then_some(reason))
@@ -88,7 +98,11 @@ impl Merger<'_> {
     /// What a fragment with this outcome leaves.
     pub fn apply(&self, fragment: &Shaded, failure: Option<FailureReason>, mut stored: Stored) -> Stored {
         let (depth, stencil) = (&self.fixed.depth, &self.fixed.stencil);
-        let face = if fragment.is_front { &stencil.front } else { &stencil.back };
+        let face = if fragment.is_front {
+            &stencil.front
+        } else {
+            &stencil.back
+        };
         let operation = match failure {
             None => *face.pass_op,
             Some(FailureReason::StencilTestFailed) => *face.fail_op,
@@ -110,7 +124,11 @@ impl Merger<'_> {
         }
         if failure.is_none() {
             stored.depth = stored.depth.map(|old| {
-                if depth.depth_enable && depth.depth_write_mask { self.rounded(fragment.depth) } else { old }
+                if depth.depth_enable && depth.depth_write_mask {
+                    self.rounded(fragment.depth)
+                } else {
+                    old
+                }
             });
             if let Some(blend) = self.blend.filter(|blend| blend.writes()) {
                 stored.color = stored.color.and_then(|old| self.blended(blend, fragment, old));
@@ -123,15 +141,27 @@ impl Merger<'_> {
     fn blended(&self, blend: &Blend, fragment: &Shaded, old: [f64; 4]) -> Option<[f64; 4]> {
         let [view_is_srgb, image_is_srgb] = self.color_formats.map(|format| numeric(format) == Some(Numeric::Srgb));
         let recode = |color: [f64; 4], to_view: bool| {
-            let curve = if to_view == view_is_srgb { srgb_to_linear } else { linear_to_srgb };
-            std::array::from_fn(|at| if at < 3 && view_is_srgb != image_is_srgb { curve(color[at]) } else { color[at] })
+            let curve = if to_view == view_is_srgb {
+                srgb_to_linear
+            } else {
+                linear_to_srgb
+            };
+            std::array::from_fn(|at| {
+                if at < 3 && view_is_srgb != image_is_srgb {
+                    curve(color[at])
+                } else {
+                    color[at]
+                }
+            })
         };
         let clamp = |value: f64| match numeric(self.color_formats[0]) {
             Some(Numeric::Unorm | Numeric::Srgb) => value.clamp(0.0, 1.0),
             Some(Numeric::Snorm) => value.clamp(-1.0, 1.0),
             _ => value,
         };
-        let source = fragment.colors[0].filter(|_| !self.fixed.color_blend.logic_op_enable)?.map(clamp);
+        let source = fragment.colors[0]
+            .filter(|_| !self.fixed.color_blend.logic_op_enable)?
+            .map(clamp);
         let (second, destination): (_, [f64; 4]) =
             (fragment.colors[1].unwrap_or_default().map(clamp), recode(old, true));
         let constant = self.fixed.color_blend.blend_factor.map(|factor| clamp(factor.0));
@@ -157,8 +187,10 @@ impl Merger<'_> {
             _ => 1.0,
         };
         let mix = |equation: &BlendEquation, at: usize| {
-            let (new, old) =
-                (source[at] * factor(*equation.source, at), destination[at] * factor(*equation.destination, at));
+            let (new, old) = (
+                source[at] * factor(*equation.source, at),
+                destination[at] * factor(*equation.destination, at),
+            );
             Some(match *equation.operation {
                 _ if !blend.enabled => source[at],
                 vk::BlendOp::ADD => new + old,

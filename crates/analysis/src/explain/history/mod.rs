@@ -111,7 +111,14 @@ pub struct PixelValue {
 impl From<Stored> for PixelValue {
     fn from(Stored { color, depth, stencil }: Stored) -> Self {
         let [r, g, b, a] = std::array::from_fn(|at| color.map(|color| Real(color[at])));
-        Self { r, g, b, a, depth: depth.map(Real), stencil }
+        Self {
+            r,
+            g,
+            b,
+            a,
+            depth: depth.map(Real),
+            stencil,
+        }
     }
 }
 
@@ -133,26 +140,35 @@ impl Query for PixelHistory {
     fn run(&self, frame: &Inspector) -> Result<PixelModifications> {
         let (spot, mut notes, mut modifications) = (self.spot(frame)?, Vec::new(), Vec::new());
         for outcome in spot.history(frame, &mut notes)? {
-            modifications.extend(outcome.fragments.iter().enumerate().map(|(fragment_index, fragment)| {
-                Modification {
-                    event_id: outcome.touch.action.event.id,
-                    name: outcome.touch.action.name(),
-                    kind: outcome.touch.kind,
-                    passed: fragment.failure.is_none(),
-                    failure_reasons: fragment.failure.into_iter().collect(),
-                    pixel_changed: spot.is_changed(fragment),
-                    fragment_index,
-                    primitive_id: fragment.identity.primitive,
-                    instance_index: fragment.identity.instance_index,
-                    pre_value: fragment.before.into(),
-                    shader_output: fragment
-                        .shaded
-                        .map(|it| Stored { color: it.colors[0], depth: Some(it.depth), stencil: None }.into()),
-                    post_value: fragment.after.into(),
-                    is_computed: fragment.is_computed,
-                    source_id: outcome.touch.source.map(|source| source.resource_id),
-                }
-            }));
+            modifications.extend(
+                outcome
+                    .fragments
+                    .iter()
+                    .enumerate()
+                    .map(|(fragment_index, fragment)| Modification {
+                        event_id: outcome.touch.action.event.id,
+                        name: outcome.touch.action.name(),
+                        kind: outcome.touch.kind,
+                        passed: fragment.failure.is_none(),
+                        failure_reasons: fragment.failure.into_iter().collect(),
+                        pixel_changed: spot.is_changed(fragment),
+                        fragment_index,
+                        primitive_id: fragment.identity.primitive,
+                        instance_index: fragment.identity.instance_index,
+                        pre_value: fragment.before.into(),
+                        shader_output: fragment.shaded.map(|it| {
+                            Stored {
+                                color: it.colors[0],
+                                depth: Some(it.depth),
+                                stencil: None,
+                            }
+                            .into()
+                        }),
+                        post_value: fragment.after.into(),
+                        is_computed: fragment.is_computed,
+                        source_id: outcome.touch.source.map(|source| source.resource_id),
+                    }),
+            );
         }
         Ok(PixelModifications {
             event_id: spot.slice.event.id,

@@ -50,10 +50,18 @@ impl Spot {
 
     /// The positions of the draws that would have a fragment at the pixel if nothing stopped it.
     fn covering_draws(&self, frame: &Inspector, touches: &[Touch], notes: &mut Vec<String>) -> Result<FxHashSet<u32>> {
-        let draws: Vec<_> =
-            touches.iter().filter(|touch| touch.kind == Kind::Draw).map(|touch| touch.action.event).collect();
-        let Some(last) = draws.last() else { return Ok(FxHashSet::default()) };
-        let last_subpass = frame.model()?.subpass_at(last).map_or(0..0, |subpass| subpass.events.clone());
+        let draws: Vec<_> = touches
+            .iter()
+            .filter(|touch| touch.kind == Kind::Draw)
+            .map(|touch| touch.action.event)
+            .collect();
+        let Some(last) = draws.last() else {
+            return Ok(FxHashSet::default());
+        };
+        let last_subpass = frame
+            .model()?
+            .subpass_at(last)
+            .map_or(0..0, |subpass| subpass.events.clone());
         let (mut waiting, mut counts) = (draws.iter().peekable(), Vec::new());
         let plan = Plan::until(last.id).with(Tally::Samples, draws.len());
         let measured = frame.run("finding the draws that cover a pixel", &plan, |step| {
@@ -71,8 +79,11 @@ impl Spot {
             counts.push((position, step.count_samples(&self.coverage_of(step, setup)?)?));
             if is_needed { step.keep() } else { Ok(()) }
         })?;
-        let covering =
-            counts.into_iter().filter(|(_, slot)| measured.samples(*slot) > 0).map(|(position, _)| position).collect();
+        let covering = counts
+            .into_iter()
+            .filter(|(_, slot)| measured.samples(*slot) > 0)
+            .map(|(position, _)| position)
+            .collect();
         add_notes(notes, measured.notes);
         Ok(covering)
     }
@@ -85,15 +96,21 @@ impl Spot {
             .without_shading()?
             .with_scissor(one_pixel(self.pixel));
         setup.fixed.multisample.sample_mask = self.slice.sample.map_or(u32::MAX, |sample| 1u32.unbounded_shl(sample));
-        Ok(if step.features().depth_clamp != 0 { setup.without_depth_clip() } else { setup })
+        Ok(if step.features().depth_clamp != 0 {
+            setup.without_depth_clip()
+        } else {
+            setup
+        })
     }
 
     /// The spot's own image and, in a pass, the depth and stencil beside it.
     fn slices(&self, touch: &Touch) -> Slices {
         let mut slices: Slices = [None; 3];
         if let Some((subpass, own)) = touch.attachment {
-            for (index, aspect, target) in [(1, Aspect::Depth, &subpass.depth), (2, Aspect::Stencil, &subpass.stencil)]
-            {
+            for (index, aspect, target) in [
+                (1, Aspect::Depth, &subpass.depth),
+                (2, Aspect::Stencil, &subpass.stencil),
+            ] {
                 let layer = self.slice.layer - own.layer;
                 slices[index] = target.as_ref().filter(|it| layer < it.layer_count).map(|it| Slice {
                     image: it.resource_id,
@@ -111,7 +128,10 @@ impl Spot {
     }
 
     fn own_index(&self) -> usize {
-        [Aspect::Depth, Aspect::Stencil].iter().position(|aspect| *aspect == self.slice.aspect).map_or(0, |at| at + 1)
+        [Aspect::Depth, Aspect::Stencil]
+            .iter()
+            .position(|aspect| *aspect == self.slice.aspect)
+            .map_or(0, |at| at + 1)
     }
 
     /// Draws without a fragment at the pixel are left out, where that can be told.
@@ -135,9 +155,14 @@ impl Spot {
             let before = match (recorded.as_ref().and_then(|it| it.before.as_ref()), latest) {
                 (Some(readings), _) => stored(previous(model, event), Some(readings), slices)?,
                 (None, Some(latest)) => self.own_part(latest),
-                (None, None) => {
-                    stored(previous(model, event), None, self.slices(&Touch { attachment: None, ..touch }))?
-                }
+                (None, None) => stored(
+                    previous(model, event),
+                    None,
+                    self.slices(&Touch {
+                        attachment: None,
+                        ..touch
+                    }),
+                )?,
             };
             let after = match touch.kind {
                 Kind::Discard if recorded.is_none() => before,
@@ -146,7 +171,11 @@ impl Spot {
             latest = Some(after);
             let fragments = match (recorded, touch.attachment) {
                 (
-                    Some(Recorded { before: Some(start), examination: Some(examination), after: end }),
+                    Some(Recorded {
+                        before: Some(start),
+                        examination: Some(examination),
+                        after: end,
+                    }),
                     Some((subpass, target)),
                 ) => {
                     let range = [start.1, end.1].map(|reading| measured.word(reading));
@@ -168,7 +197,11 @@ impl Spot {
                     add_notes(notes, (!is_borne_out).then(doubt));
                     fragments
                 }
-                _ => vec![Fragment { before, after, ..Fragment::default() }],
+                _ => vec![Fragment {
+                    before,
+                    after,
+                    ..Fragment::default()
+                }],
             };
             outcomes.push(Outcome { touch, fragments });
         }
@@ -180,7 +213,9 @@ impl Spot {
     /// Gives a record for each touch that has an attachment.
     fn record(&self, frame: &Inspector, touches: &[Touch]) -> Result<(Measured, Vec<Recorded>)> {
         let in_pass: Vec<_> = touches.iter().filter(|touch| touch.attachment.is_some()).collect();
-        let Some(last) = in_pass.last() else { return Ok(Default::default()) };
+        let Some(last) = in_pass.last() else {
+            return Ok(Default::default());
+        };
         let has_draws = in_pass.iter().any(|touch| touch.kind == Kind::Draw);
         let plan = Plan {
             readings: 8 * in_pass.len(),
@@ -192,8 +227,9 @@ impl Spot {
             "following a pixel",
             &plan.with(Tally::Samples, Examination::MOST_COUNTS * in_pass.len()),
             |step| {
-                let Some(touch) =
-                    in_pass.get(recorded.len()).filter(|next| next.action.event.position == step.event.position)
+                let Some(touch) = in_pass
+                    .get(recorded.len())
+                    .filter(|next| next.action.event.position == step.event.position)
                 else {
                     return step.keep();
                 };
@@ -205,13 +241,24 @@ impl Spot {
                     pixel: self.pixel,
                 };
                 let places = self.slices(touch).map(|slice| slice.map(place));
-                let is_inside =
-                    touch.attachment.is_some_and(|(subpass, _)| subpass.events.start != step.event.position);
+                let is_inside = touch
+                    .attachment
+                    .is_some_and(|(subpass, _)| subpass.events.start != step.event.position);
                 let before = is_inside.then(|| step.read(places)).transpose()?;
-                let setup = if touch.kind == Kind::Draw { step.repeatable_setup()? } else { None };
-                let examination = setup.map(|setup| Examination::record(step, setup, self, &mut logger)).transpose()?;
+                let setup = if touch.kind == Kind::Draw {
+                    step.repeatable_setup()?
+                } else {
+                    None
+                };
+                let examination = setup
+                    .map(|setup| Examination::record(step, setup, self, &mut logger))
+                    .transpose()?;
                 step.keep()?;
-                recorded.push(Recorded { before, examination, after: step.read(places)? });
+                recorded.push(Recorded {
+                    before,
+                    examination,
+                    after: step.read(places)?,
+                });
                 Ok(())
             },
         )?;
@@ -239,7 +286,11 @@ impl Spot {
                 other => other.map(Texel::to_f64).map(Some),
             }
         };
-        Ok(Stored { color: value(0)?, depth: value(1)?.map(|it| it[0]), stencil: value(2)?.map(|it| it[0] as u32) })
+        Ok(Stored {
+            color: value(0)?,
+            depth: value(1)?.map(|it| it[0]),
+            stencil: value(2)?.map(|it| it[0] as u32),
+        })
     }
 
     fn own_part(&self, Stored { color, depth, stencil }: Stored) -> Stored {
@@ -252,7 +303,13 @@ impl Spot {
 
     /// Whether the spot's own value differs.
     pub fn is_changed(&self, fragment: &Fragment) -> bool {
-        let bits = |it: Stored| (it.color.map(|color| color.map(f64::to_bits)), it.depth.map(f64::to_bits), it.stencil);
+        let bits = |it: Stored| {
+            (
+                it.color.map(|color| color.map(f64::to_bits)),
+                it.depth.map(f64::to_bits),
+                it.stencil,
+            )
+        };
         bits(self.own_part(fragment.before)) != bits(self.own_part(fragment.after))
     }
 }

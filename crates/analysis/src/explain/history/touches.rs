@@ -43,13 +43,19 @@ impl Spot {
         slice.region(Some(pixel[0]), Some(pixel[1]), Some(1), Some(1))?;
         let image = slice.image_in(model.objects())?;
         slice.sample = (image.samples > 1).then(|| slice.sample.unwrap_or(0));
-        Ok(Self { slice, pixel, is_volume: image.image_type == vk::ImageType::_3D })
+        Ok(Self {
+            slice,
+            pixel,
+            is_volume: image.image_type == vk::ImageType::_3D,
+        })
     }
 
     fn lies_in(&self, target: &Target) -> bool {
         let Slice { image, mip, layer, .. } = self.slice;
         (target.resource_id, target.mip) == (image, mip)
-            && layer.checked_sub(target.layer).is_some_and(|layer| layer < target.layer_count)
+            && layer
+                .checked_sub(target.layer)
+                .is_some_and(|layer| layer < target.layer_count)
     }
 
     pub fn attachment<'a>(&self, subpass: &'a Subpass) -> Option<&'a Target> {
@@ -68,12 +74,23 @@ impl Spot {
 
     /// In order, up to the spot's event.
     pub fn touches<'a>(&self, model: &'a FrameModel) -> Result<Vec<Touch<'a>>> {
-        let is_storage = self.slice.image_in(model.objects())?.usage.contains(vk::ImageUsageFlags::STORAGE);
+        let is_storage = self
+            .slice
+            .image_in(model.objects())?
+            .usage
+            .contains(vk::ImageUsageFlags::STORAGE);
         let (mut touches, mut scanner) = (Vec::new(), UsageScanner::new(model));
         for action in model.actions_until(&self.slice.event) {
             let subpass = model.subpass_at(&action.event);
             let attachment = subpass.and_then(|subpass| Some((subpass, self.attachment(subpass)?)));
-            let mut add = |kind, attachment, source| touches.push(Touch { action, kind, attachment, source });
+            let mut add = |kind, attachment, source| {
+                touches.push(Touch {
+                    action,
+                    kind,
+                    attachment,
+                    source,
+                })
+            };
             if action.flags.has(ActionFlag::PassBoundary) {
                 let ended = model
                     .subpass_at(previous(model, &action.event))
@@ -107,7 +124,10 @@ impl Spot {
                 if is_written {
                     add(Kind::StorageWrite, None, None);
                 }
-            } else if let Work::Transfer { source: resource_id, destination } = action.work
+            } else if let Work::Transfer {
+                source: resource_id,
+                destination,
+            } = action.work
                 && destination == self.slice.image
                 && let Some(source) = self.transferred(model.decode(&action.event, &Arena::new())?)
             {
@@ -124,8 +144,16 @@ impl Spot {
     }
 
     fn resolved_from(&self, subpass: &Subpass) -> Option<Source> {
-        let colors = subpass.resolves.iter().map(|to| (subpass.colors.iter().find(|from| from.slot == to.slot), to));
-        let mut pairs = colors.chain(subpass.depth_stencil_resolve.iter().map(|to| (subpass.depth_or_stencil(), to)));
+        let colors = subpass
+            .resolves
+            .iter()
+            .map(|to| (subpass.colors.iter().find(|from| from.slot == to.slot), to));
+        let mut pairs = colors.chain(
+            subpass
+                .depth_stencil_resolve
+                .iter()
+                .map(|to| (subpass.depth_or_stencil(), to)),
+        );
         let (from, to) = pairs.find(|(_, to)| self.lies_in(to) && holds(&subpass.render_area, self.pixel))?;
         from.map(|from| Source {
             resource_id: from.resource_id,
@@ -136,7 +164,10 @@ impl Spot {
     }
 
     fn is_cleared_in_pass(&self, call: Call, target: &Target) -> bool {
-        let (clear, layer) = (call.args::<args::CmdClearAttachments>(), self.slice.layer - target.layer);
+        let (clear, layer) = (
+            call.args::<args::CmdClearAttachments>(),
+            self.slice.layer - target.layer,
+        );
         let is_it = |it: &vk::ClearAttachment| {
             it.aspect_mask.contains(self.slice.aspect.flags())
                 && (self.slice.aspect != Aspect::Color || it.color_attachment == target.slot)
@@ -192,17 +223,29 @@ impl Spot {
     fn in_range(&self, range: &vk::ImageSubresourceRange) -> Option<Source> {
         let is_inside = range.aspect_mask.contains(self.slice.aspect.flags())
             && within(self.slice.mip, range.base_mip_level, range.level_count)
-            && within(if self.is_volume { 0 } else { self.slice.layer }, range.base_array_layer, range.layer_count);
+            && within(
+                if self.is_volume { 0 } else { self.slice.layer },
+                range.base_array_layer,
+                range.layer_count,
+            );
         is_inside.then(Source::default)
     }
 
     fn mapped(&self, (from, from_corners): Region, (to, to_corners): Region) -> Option<Source> {
-        let (layer, z) = if self.is_volume { (0, self.slice.layer) } else { (self.slice.layer, 0) };
+        let (layer, z) = if self.is_volume {
+            (0, self.slice.layer)
+        } else {
+            (self.slice.layer, 0)
+        };
         let along = |at: u32, pick: fn(&vk::Offset3D) -> i32| {
-            let ([from_start, from_end], [to_start, to_end]) =
-                (from_corners.map(|it| f64::from(pick(&it))), to_corners.map(|it| f64::from(pick(&it))));
+            let ([from_start, from_end], [to_start, to_end]) = (
+                from_corners.map(|it| f64::from(pick(&it))),
+                to_corners.map(|it| f64::from(pick(&it))),
+            );
             let share = (f64::from(at) + 0.5 - to_start) / (to_end - to_start);
-            (0.0..1.0).contains(&share).then_some((from_start + share * (from_end - from_start)) as u32)
+            (0.0..1.0)
+                .contains(&share)
+                .then_some((from_start + share * (from_end - from_start)) as u32)
         };
         let pixel = [along(self.pixel[0], |it| it.x)?, along(self.pixel[1], |it| it.y)?];
         let is_inside = to.aspect_mask.contains(self.slice.aspect.flags())

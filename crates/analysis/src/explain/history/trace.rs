@@ -93,9 +93,19 @@ impl Query for TracePixel {
                 }
             })?;
         }
-        let trace = PixelTrace { draws: Vec::new(), hops: Vec::new(), notes: Vec::new() };
+        let trace = PixelTrace {
+            draws: Vec::new(),
+            hops: Vec::new(),
+            notes: Vec::new(),
+        };
         let pixels_left = self.limit.unwrap_or(DEFAULT_PIXELS).min(1024);
-        let mut tracer = Tracer { frame, first_writes, seen: FxHashSet::default(), pixels_left, trace };
+        let mut tracer = Tracer {
+            frame,
+            first_writes,
+            seen: FxHashSet::default(),
+            pixels_left,
+            trace,
+        };
         tracer.follow(&spot, None)?;
         Ok(tracer.trace)
     }
@@ -123,9 +133,19 @@ impl Tracer<'_> {
             let Some(fragment) = outcome.fragments.iter().rfind(|fragment| fragment.failure.is_none()) else {
                 continue;
             };
-            let setup = outcome.touch.action.runs_shaders().then(|| frame.setup(event)).transpose()?;
-            let Some(hides_earlier) = hides_earlier(spot, outcome, setup.as_ref()) else { continue };
-            if !self.seen.insert((slice.image, slice.mip, slice.layer, spot.pixel, event.position)) {
+            let setup = outcome
+                .touch
+                .action
+                .runs_shaders()
+                .then(|| frame.setup(event))
+                .transpose()?;
+            let Some(hides_earlier) = hides_earlier(spot, outcome, setup.as_ref()) else {
+                continue;
+            };
+            if !self
+                .seen
+                .insert((slice.image, slice.mip, slice.layer, spot.pixel, event.position))
+            {
                 break;
             }
             let (sources, is_scene_draw) = match &setup {
@@ -159,12 +179,29 @@ impl Tracer<'_> {
             if is_scene_draw && !self.trace.draws.contains(&event.id) {
                 self.trace.draws.push(event.id);
             }
-            for Source { resource_id, mip, layer, pixel } in sources {
-                let part = TexturePart { mip: Some(mip), layer: Some(layer), ..TexturePart::default() };
+            for Source {
+                resource_id,
+                mip,
+                layer,
+                pixel,
+            } in sources
+            {
+                let part = TexturePart {
+                    mip: Some(mip),
+                    layer: Some(layer),
+                    ..TexturePart::default()
+                };
                 let slice = frame.find_slice(Some(event.id), Some(&resource_id.into()), &part)?;
                 let pixel = [0, 1].map(|axis| pixel[axis].min(slice.size[axis] - 1));
                 self.follow(
-                    &Spot::new(model, crate::contents::Slice { event: *previous(model, event), ..slice }, pixel)?,
+                    &Spot::new(
+                        model,
+                        crate::contents::Slice {
+                            event: *previous(model, event),
+                            ..slice
+                        },
+                        pixel,
+                    )?,
                     Some(index),
                 )?;
             }
@@ -193,8 +230,11 @@ impl Tracer<'_> {
             Kind::Draw => (Stage::Fragment, Subject::Fragment(spot, &fragment.identity, true)),
             _ => (Stage::Compute, Subject::invocation([spot.pixel[0], spot.pixel[1], 0])),
         };
-        let resources =
-            setup.shader(stage).map(|shader| shader.reflection()).transpose()?.map_or(&[][..], |it| &it.resources);
+        let resources = setup
+            .shader(stage)
+            .map(|shader| shader.reflection())
+            .transpose()?
+            .map_or(&[][..], |it| &it.resources);
         let read = resources
             .iter()
             .filter(|it| it.is_used && it.image.is_some() && (it.is_read || it.kind != ResourceKind::StorageImage));
@@ -211,12 +251,17 @@ impl Tracer<'_> {
             self.frame,
             action,
             &subject,
-            Detail::Reads { byte_limit: READ_LOG_BYTES },
+            Detail::Reads {
+                byte_limit: READ_LOG_BYTES,
+            },
             &mut self.trace.notes,
         ) {
             Ok(logged) => logged.invocation.reads,
             Err(QueryError::Unavailable(cause) | QueryError::Shader(cause)) => {
-                self.note(format!("The reads of event {} could not be followed: {cause}.", action.event.id));
+                self.note(format!(
+                    "The reads of event {} could not be followed: {cause}.",
+                    action.event.id
+                ));
                 Vec::new()
             }
             Err(other) => return Err(other),
@@ -239,16 +284,26 @@ impl Tracer<'_> {
             .and_then(|format| vkreel_schema::format_info(*format))
             .is_some_and(|it| it.component('R').is_some());
         is_colour
-            && bound.resource_id.and_then(|id| self.first_writes.get(&id)).is_some_and(|first| *first < event.position)
+            && bound
+                .resource_id
+                .and_then(|id| self.first_writes.get(&id))
+                .is_some_and(|first| *first < event.position)
     }
 
     /// The texel that a read hits in the first mip level of its view, with the number of that level's texels.
     fn locate(&self, state: &EventState, stage: Stage, read: &ImageRead, spot: &Spot) -> Option<(u64, Source)> {
         let point = BindPoint::of(stage);
-        let bound = state.descriptors(point, read.set, read.binding).find(|bound| bound.element == read.element)?;
-        let view =
-            state.model().objects().image_view(bound.view_id.filter(|_| self.is_made_here(&bound, &state.event))?)?;
-        let is_input = state.descriptor_set(point, read.set)?.described(read.binding)?.descriptor_type
+        let bound = state
+            .descriptors(point, read.set, read.binding)
+            .find(|bound| bound.element == read.element)?;
+        let view = state
+            .model()
+            .objects()
+            .image_view(bound.view_id.filter(|_| self.is_made_here(&bound, &state.event))?)?;
+        let is_input = state
+            .descriptor_set(point, read.set)?
+            .described(read.binding)?
+            .descriptor_type
             == vk::DescriptorType::INPUT_ATTACHMENT;
         let layer = match view.view_type {
             vk::ImageViewType::_2D => 0,
@@ -278,18 +333,27 @@ impl Tracer<'_> {
 /// Whether nothing that came before the event shows through it; `None` if it adds nothing to the pixel.
 fn hides_earlier(spot: &Spot, outcome: &Outcome, setup: Option<&Setup>) -> Option<bool> {
     let is_changed = outcome.fragments.iter().any(|fragment| spot.is_changed(fragment));
-    let blend = outcome.touch.attachment.zip(setup).and_then(|((subpass, target), setup)| {
-        setup
-            .fixed
-            .color_blend
-            .blends
-            .get(subpass.colors.iter().find(|color| color.view_id == target.view_id)?.slot as usize)
-    });
+    let blend = outcome
+        .touch
+        .attachment
+        .zip(setup)
+        .and_then(|((subpass, target), setup)| {
+            setup.fixed.color_blend.blends.get(
+                subpass
+                    .colors
+                    .iter()
+                    .find(|color| color.view_id == target.view_id)?
+                    .slot as usize,
+            )
+        });
     match (outcome.touch.kind, blend) {
         (Kind::Discard, _) => None,
         (Kind::Draw, Some(blend)) if blend.writes() => {
             let is_opaque = |fragment: &Fragment| {
-                let alpha = fragment.shaded.and_then(|it| it.colors[0]).map_or(0.0, |color| color[3]);
+                let alpha = fragment
+                    .shaded
+                    .and_then(|it| it.colors[0])
+                    .map_or(0.0, |color| color[3]);
                 let keeps_none = *blend.color.destination == vk::BlendFactor::ZERO
                     && *blend.color.source != vk::BlendFactor::DST_COLOR;
                 let is_covered = *blend.color.destination == vk::BlendFactor::ONE_MINUS_SRC_ALPHA && alpha >= 1.0;
@@ -306,5 +370,7 @@ fn hides_earlier(spot: &Spot, outcome: &Outcome, setup: Option<&Setup>) -> Optio
 fn middle(taps: &[Source]) -> Option<Source> {
     let mean = [0, 1].map(|axis| taps.iter().map(|tap| f64::from(tap.pixel[axis])).sum::<f64>() / taps.len() as f64);
     let distance = |tap: &&Source| (f64::from(tap.pixel[0]) - mean[0]).hypot(f64::from(tap.pixel[1]) - mean[1]);
-    taps.iter().min_by(|one, other| distance(one).total_cmp(&distance(other))).copied()
+    taps.iter()
+        .min_by(|one, other| distance(one).total_cmp(&distance(other)))
+        .copied()
 }

@@ -94,14 +94,33 @@ impl Query for GetPassTiming {
         if self.runs == Some(0) {
             return Err(QueryError::bad_argument("runs", 0, "a time needs at least one run"));
         }
-        let (model, granularity, top_n) =
-            (frame.model()?, self.granularity.unwrap_or_default(), self.top_n.unwrap_or(20));
-        let measured = if granularity == TimingGranularity::Pass { Granularity::Pass } else { Granularity::Draw };
-        let metrics =
-            GetMetrics { granularity: Some(measured), runs: self.runs, ..GetMetrics::default() }.run(frame)?;
-        let mut timed: Vec<_> = metrics.entries.into_iter().filter_map(|entry| Some((entry.time_ms?, entry))).collect();
+        let (model, granularity, top_n) = (
+            frame.model()?,
+            self.granularity.unwrap_or_default(),
+            self.top_n.unwrap_or(20),
+        );
+        let measured = if granularity == TimingGranularity::Pass {
+            Granularity::Pass
+        } else {
+            Granularity::Draw
+        };
+        let metrics = GetMetrics {
+            granularity: Some(measured),
+            runs: self.runs,
+            ..GetMetrics::default()
+        }
+        .run(frame)?;
+        let mut timed: Vec<_> = metrics
+            .entries
+            .into_iter()
+            .filter_map(|entry| Some((entry.time_ms?, entry)))
+            .collect();
         timed.sort_by(|one, other| other.0.median.total_cmp(&one.0.median));
-        let total = timed.iter().map(|(time, _)| time.median).sum::<f64>().max(f64::MIN_POSITIVE);
+        let total = timed
+            .iter()
+            .map(|(time, _)| time.median)
+            .sum::<f64>()
+            .max(f64::MIN_POSITIVE);
         let (mut passes, mut entries) = (Vec::new(), Vec::new());
         for (time_ms, entry) in timed.into_iter().take(top_n) {
             let (name, event_id, estimated_cost) = (entry.name, entry.event_id, time_ms.median);
@@ -118,8 +137,10 @@ impl Query for GetPassTiming {
                 continue;
             };
             let pass = &model.passes()[pass_index];
-            let (targets, draws) =
-                (model.targets_of(pass), model.actions_of(pass).iter().filter(|action| action.is_draw()));
+            let (targets, draws) = (
+                model.targets_of(pass),
+                model.actions_of(pass).iter().filter(|action| action.is_draw()),
+            );
             passes.push(TimedPass {
                 pass_index,
                 name,
@@ -132,7 +153,9 @@ impl Query for GetPassTiming {
                 total_vertices: draws.map(vertex_count).fold(0, u64::saturating_add),
                 render_targets: targets.iter().map(|target| target.resource_id).collect(),
                 rt_summary: Vec::from_iter(
-                    targets.iter().map(|it| format!("{}x{} {}", it.size[0], it.size[1], it.format)),
+                    targets
+                        .iter()
+                        .map(|it| format!("{}x{} {}", it.size[0], it.size[1], it.format)),
                 )
                 .join(", "),
             });
@@ -143,7 +166,10 @@ impl Query for GetPassTiming {
             timing_unit: UNIT.to_owned(),
             top_n,
             runs: metrics.runs,
-            note: format!("Each time is the median of {} runs on {}.", metrics.runs, metrics.device),
+            note: format!(
+                "Each time is the median of {} runs on {}.",
+                metrics.runs, metrics.device
+            ),
             device: metrics.device,
             frame_time_ms: metrics.frame_time_ms,
             total_passes: model.passes().len(),

@@ -27,7 +27,9 @@ impl Query for ListDriverCounters {
 
     fn run(&self, frame: &Inspector) -> Result<DriverCounterList> {
         let first = frame.model()?.actions().iter().find(|action| does_work(action));
-        Ok(DriverCounterList { counters: first.map_or(Ok(Vec::new()), |first| frame.driver_counters(first))? })
+        Ok(DriverCounterList {
+            counters: first.map_or(Ok(Vec::new()), |first| frame.driver_counters(first))?,
+        })
     }
 }
 
@@ -37,20 +39,42 @@ pub(super) fn count_with_driver(
     groups: &[&[&Action]],
     names: &[String],
 ) -> Result<Vec<BTreeMap<String, f64>>> {
-    let working: Vec<_> = groups.iter().copied().flatten().copied().filter(|action| does_work(action)).collect();
+    let working: Vec<_> = groups
+        .iter()
+        .copied()
+        .flatten()
+        .copied()
+        .filter(|action| does_work(action))
+        .collect();
     let Some(first) = working.first().filter(|_| !names.is_empty()) else {
         return Ok(vec![BTreeMap::new(); groups.len()]);
     };
-    let (mut rows, offered) = (frame.count_with_driver(&working, names)?.into_iter(), frame.driver_counters(first)?);
-    let are_amounts: Vec<_> =
-        names.iter().map(|name| offered.iter().any(|it| it.name == *name && it.is_amount())).collect();
+    let (mut rows, offered) = (
+        frame.count_with_driver(&working, names)?.into_iter(),
+        frame.driver_counters(first)?,
+    );
+    let are_amounts: Vec<_> = names
+        .iter()
+        .map(|name| offered.iter().any(|it| it.name == *name && it.is_amount()))
+        .collect();
     let combine = |group: &&[&Action]| {
-        let rows: Vec<_> = rows.by_ref().take(group.iter().filter(|action| does_work(action)).count()).collect();
+        let rows: Vec<_> = rows
+            .by_ref()
+            .take(group.iter().filter(|action| does_work(action)).count())
+            .collect();
         let value = |column: usize| {
             let total = rows.iter().fold(0.0, |total, row| total + row[column]);
-            if are_amounts[column] { total } else { total / rows.len().max(1) as f64 }
+            if are_amounts[column] {
+                total
+            } else {
+                total / rows.len().max(1) as f64
+            }
         };
-        names.iter().enumerate().map(|(column, name)| (name.clone(), value(column))).collect()
+        names
+            .iter()
+            .enumerate()
+            .map(|(column, name)| (name.clone(), value(column)))
+            .collect()
     };
     Ok(groups.iter().map(combine).collect())
 }

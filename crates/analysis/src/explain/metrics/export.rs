@@ -46,8 +46,15 @@ impl Query for ExportMetrics {
     type Output = ExportedMetrics;
 
     fn run(&self, frame: &Inspector) -> Result<ExportedMetrics> {
-        let is_csv = self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
-        let file_type = self.fmt.unwrap_or(if is_csv { MetricsFileType::Csv } else { MetricsFileType::Perfetto });
+        let is_csv = self
+            .path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
+        let file_type = self.fmt.unwrap_or(if is_csv {
+            MetricsFileType::Csv
+        } else {
+            MetricsFileType::Perfetto
+        });
         if file_type == MetricsFileType::Perfetto && self.metrics.runs == Some(0) {
             return Err(QueryError::bad_argument("runs", 0, "a trace needs times"));
         }
@@ -69,19 +76,50 @@ impl Query for ExportMetrics {
 
 fn table(metrics: &Metrics) -> std::io::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    let columns = ["event_id", "end_event", "name", "pass_index", "median_ms", "min_ms", "max_ms", "spread_ms"];
+    let columns = [
+        "event_id",
+        "end_event",
+        "name",
+        "pass_index",
+        "median_ms",
+        "min_ms",
+        "max_ms",
+        "spread_ms",
+    ];
     let counters = json!(metrics.entries.first().map(|entry| &entry.counters));
-    let of_driver = metrics.entries.first().into_iter().flat_map(|entry| entry.driver_counters.keys());
-    let counted = counters.as_object().into_iter().flat_map(|it| it.keys()).chain(of_driver);
+    let of_driver = metrics
+        .entries
+        .first()
+        .into_iter()
+        .flat_map(|entry| entry.driver_counters.keys());
+    let counted = counters
+        .as_object()
+        .into_iter()
+        .flat_map(|it| it.keys())
+        .chain(of_driver);
     writer.write_record(columns.into_iter().chain(counted.map(String::as_str)))?;
     for entry in &metrics.entries {
         // A spreadsheet would run a label that starts like a formula.
-        let guard = if entry.name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+        let guard = if entry.name.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+            "'"
+        } else {
+            ""
+        };
         let pass = entry.pass_index.map(|index| index.to_string()).unwrap_or_default();
-        let place = [entry.event_id.to_string(), entry.end_event.to_string(), format!("{guard}{}", entry.name), pass];
-        let times = entry.time_ms.map(|it| [it.median, it.min, it.max, it.spread].map(|time| format!("{time:.6}")));
-        let counts =
-            entry.counters.values().map(u64::to_string).chain(entry.driver_counters.values().map(f64::to_string));
+        let place = [
+            entry.event_id.to_string(),
+            entry.end_event.to_string(),
+            format!("{guard}{}", entry.name),
+            pass,
+        ];
+        let times = entry
+            .time_ms
+            .map(|it| [it.median, it.min, it.max, it.spread].map(|time| format!("{time:.6}")));
+        let counts = entry
+            .counters
+            .values()
+            .map(u64::to_string)
+            .chain(entry.driver_counters.values().map(f64::to_string));
         writer.write_record(place.into_iter().chain(times.unwrap_or_default()).chain(counts))?;
     }
     writer.into_inner().map_err(|error| error.into_error())
@@ -89,12 +127,17 @@ fn table(metrics: &Metrics) -> std::io::Result<Vec<u8>> {
 
 fn trace(model: &FrameModel, metrics: &Metrics) -> Value {
     let name = |kind: &str, name: &str| json!({"ph": "M", "name": kind, "pid": 1, "tid": 1, "args": {"name": name}});
-    let mut events =
-        vec![name("process_name", &format!("Frame {}", model.number())), name("thread_name", &metrics.device)];
+    let mut events = vec![
+        name("process_name", &format!("Frame {}", model.number())),
+        name("thread_name", &metrics.device),
+    ];
     // Beginnings and ends nest by their order, where rounded lengths might overlap.
     let begin = |name: &str, first: &MetricsEntry, args: Value| json!({"ph": "B", "name": name, "pid": 1, "tid": 1, "ts": first.start_ms * 1e3, "args": args});
     let end = |last: &MetricsEntry| json!({"ph": "E", "pid": 1, "tid": 1, "ts": (last.start_ms + last.time_ms.map_or(0.0, |it| it.median)) * 1e3});
-    for group in metrics.entries.chunk_by(|one, other| one.pass_index == other.pass_index) {
+    for group in metrics
+        .entries
+        .chunk_by(|one, other| one.pass_index == other.pass_index)
+    {
         let pass = group[0].pass_index.filter(|_| metrics.granularity == Granularity::Draw);
         events.extend(pass.map(|index| begin(&model.passes()[index].name, &group[0], json!({"pass_index": index}))));
         for entry in group {

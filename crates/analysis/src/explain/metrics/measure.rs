@@ -35,7 +35,12 @@ impl Timing {
             let [low, high] = [place.floor(), place.ceil()].map(|index| times[index as usize]);
             low + (high - low) * place.fract()
         };
-        Some(Self { median: quantile(0.5), min: times[0], max: times[last], spread: quantile(0.75) - quantile(0.25) })
+        Some(Self {
+            median: quantile(0.5),
+            min: times[0],
+            max: times[last],
+            spread: quantile(0.75) - quantile(0.25),
+        })
     }
 }
 
@@ -44,14 +49,26 @@ pub(super) type Span = [Event; 2];
 
 pub(in crate::explain) fn does_work(action: &Action) -> bool {
     use ActionFlag::{BuildAccStruct, Clear, Copy, Dispatch, DispatchRay, Drawcall, Resolve};
-    action.flags.has_any(ActionFlags::of(&[Drawcall, Dispatch, DispatchRay, Clear, Copy, Resolve, BuildAccStruct]))
+    action.flags.has_any(ActionFlags::of(&[
+        Drawcall,
+        Dispatch,
+        DispatchRay,
+        Clear,
+        Copy,
+        Resolve,
+        BuildAccStruct,
+    ]))
 }
 
 /// Work outside render passes may be spread over several submits, and the time between those is not the GPU's.
 pub(super) fn spans_of(model: &FrameModel, pass: &Pass) -> Vec<Span> {
     match model.actions_of(pass) {
         [first, .., last] if pass.kind == PassKind::Render => vec![[first.event, last.event]],
-        actions => actions.iter().filter(|action| does_work(action)).map(|action| [action.event; 2]).collect(),
+        actions => actions
+            .iter()
+            .filter(|action| does_work(action))
+            .map(|action| [action.event; 2])
+            .collect(),
     }
 }
 
@@ -66,12 +83,18 @@ pub(super) struct Times {
 pub(super) fn time(frame: &Inspector, spans: &[Span], runs: Option<u32>) -> Result<Times> {
     let runs = QueryError::check_index("runs", runs.unwrap_or(DEFAULT_RUNS), (MAX_RUNS + 1).into())?;
     let (model, mut times) = (frame.model()?, Times::default());
-    let Some([_, last]) = spans.last().filter(|_| runs > 0) else { return Ok(times) };
+    let Some([_, last]) = spans.last().filter(|_| runs > 0) else {
+        return Ok(times);
+    };
     // A pass that is cut short would lose its resolves.
-    let stop =
-        model.pass_at(last).map_or(last.id, |pass| model.actions()[model.passes()[pass].actions.end - 1].event.id);
+    let stop = model.pass_at(last).map_or(last.id, |pass| {
+        model.actions()[model.passes()[pass].actions.end - 1].event.id
+    });
     let subpass_of = |[first, last]: &Span| {
-        model.subpass_at(first).filter(|_| first.position == last.position).map(|it| it.events.start)
+        model
+            .subpass_at(first)
+            .filter(|_| first.position == last.position)
+            .map(|it| it.events.start)
     };
     let action_number = |event: &Event| model.actions_until(event).len();
     // Neighbours in a subpass share a timestamp, which halves what measuring adds.
@@ -83,9 +106,13 @@ pub(super) fn time(frame: &Inspector, spans: &[Span], runs: Option<u32>) -> Resu
     frame.warm_up(last)?;
     for _ in 0..runs {
         let (mut starts, mut ends) = (Vec::<Slot>::new(), Vec::<Slot>::new());
-        let measured =
-            frame.run("timing the frame", &Plan::until(stop).with(Tally::Time, 2 * spans.len()), |step| {
-                let Some(span @ [first, last]) = spans.get(ends.len()) else { return step.keep() };
+        let measured = frame.run(
+            "timing the frame",
+            &Plan::until(stop).with(Tally::Time, 2 * spans.len()),
+            |step| {
+                let Some(span @ [first, last]) = spans.get(ends.len()) else {
+                    return step.keep();
+                };
                 if step.event.position == first.position {
                     starts.push(match ends.last().filter(|_| shares_start[ends.len()]) {
                         Some(shared) => *shared,
@@ -97,11 +124,21 @@ pub(super) fn time(frame: &Inspector, spans: &[Span], runs: Option<u32>) -> Resu
                     ends.push(step.timestamp(subpass_of(span).is_some())?);
                 }
                 Ok(())
-            })?;
+            },
+        )?;
         if ends.len() < spans.len() {
-            return Err(QueryError::Replay(format!("the replay did not run event {}", spans[ends.len()][1].id)));
+            return Err(QueryError::Replay(format!(
+                "the replay did not run event {}",
+                spans[ends.len()][1].id
+            )));
         }
-        times.runs.push(starts.iter().zip(&ends).map(|(start, end)| measured.milliseconds(*start, *end)).collect());
+        times.runs.push(
+            starts
+                .iter()
+                .zip(&ends)
+                .map(|(start, end)| measured.milliseconds(*start, *end))
+                .collect(),
+        );
         times.device_name = measured.device_name;
     }
     Ok(times)
@@ -111,7 +148,9 @@ pub(super) fn time(frame: &Inspector, spans: &[Span], runs: Option<u32>) -> Resu
 pub(in crate::explain) fn frame_time(frame: &Inspector, runs: Option<u32>) -> Result<Option<Timing>> {
     let model = frame.model()?;
     let spans: Vec<_> = model.passes().iter().flat_map(|pass| spans_of(model, pass)).collect();
-    Ok(Timing::of(time(frame, &spans, runs)?.runs.iter().map(|run| run.iter().sum())))
+    Ok(Timing::of(
+        time(frame, &spans, runs)?.runs.iter().map(|run| run.iter().sum()),
+    ))
 }
 
 pub(in crate::explain) type Counts = BTreeMap<Counter, u64>;
@@ -133,7 +172,10 @@ pub(in crate::explain) fn count(
         .with(Tally::Statistics, actions.len() * usize::from(wants_statistics));
     let mut slots = Vec::new();
     let measured = frame.run("counting the frame's work", &plan, |step| {
-        let Some(action) = actions.get(slots.len()).filter(|next| next.event.position == step.event.position) else {
+        let Some(action) = actions
+            .get(slots.len())
+            .filter(|next| next.event.position == step.event.position)
+        else {
             return step.keep();
         };
         let is_mesh = action.flags.has(ActionFlag::MeshDispatch);
@@ -144,7 +186,10 @@ pub(in crate::explain) fn count(
         let statistics = begin(Tally::Statistics, wants_statistics && action.is_draw() && !is_mesh)?;
         let samples = begin(Tally::Samples, wants_samples && action.is_draw())?;
         step.keep()?;
-        samples.into_iter().chain(statistics).for_each(|slot| step.end_count(slot));
+        samples
+            .into_iter()
+            .chain(statistics)
+            .for_each(|slot| step.end_count(slot));
         slots.push((statistics, samples));
         Ok(())
     })?;
@@ -154,7 +199,10 @@ pub(in crate::explain) fn count(
             Counter::SamplesPassed => Ok(samples.map_or(0, |slot| measured.samples(slot))),
             _ => Ok(statistics.map_or(0, |slot| measured.statistic(slot, counter))),
         };
-        counters.iter().map(|counter| Ok((*counter, value(*counter)?))).collect()
+        counters
+            .iter()
+            .map(|counter| Ok((*counter, value(*counter)?)))
+            .collect()
     };
     slots.resize(actions.len(), (None, None));
     let all = actions.iter().zip(slots).map(counts).collect();
@@ -169,9 +217,18 @@ fn compute_invocations(frame: &Inspector, action: &Action) -> Result<u64> {
     {
         return Ok(0);
     }
-    let size = frame.setup(event)?.needed_shader(Stage::Compute)?.reflection()?.workgroup_size.unwrap_or_default();
+    let size = frame
+        .setup(event)?
+        .needed_shader(Stage::Compute)?
+        .reflection()?
+        .workgroup_size
+        .unwrap_or_default();
     let groups = frame.group_counts(action)?.first().copied().unwrap_or_default();
-    Ok(size.into_iter().chain(groups).map(u64::from).fold(1, u64::saturating_mul))
+    Ok(size
+        .into_iter()
+        .chain(groups)
+        .map(u64::from)
+        .fold(1, u64::saturating_mul))
 }
 
 #[cfg(test)]
@@ -181,6 +238,14 @@ mod tests {
     #[test]
     fn one_slow_run_moves_neither_the_median_nor_the_spread() {
         let timing = Timing::of([3.0, 1.0, 90.0, 2.0, 4.0].into_iter());
-        assert_eq!(timing, Some(Timing { median: 3.0, min: 1.0, max: 90.0, spread: 2.0 }));
+        assert_eq!(
+            timing,
+            Some(Timing {
+                median: 3.0,
+                min: 1.0,
+                max: 90.0,
+                spread: 2.0
+            })
+        );
     }
 }

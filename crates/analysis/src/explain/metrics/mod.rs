@@ -99,13 +99,25 @@ impl GetMetrics {
         let of_pass = |index: usize| {
             let pass = &model.passes()[index];
             let actions = model.actions_of(pass).iter().collect();
-            Subject { name: pass.name.clone(), pass_index: Some(index), actions, spans: spans_of(model, pass) }
+            Subject {
+                name: pass.name.clone(),
+                pass_index: Some(index),
+                actions,
+                spans: spans_of(model, pass),
+            }
         };
-        let mut passes: Vec<_> = chosen.iter().filter_map(|action| model.pass_at(&action.event)).collect();
+        let mut passes: Vec<_> = chosen
+            .iter()
+            .filter_map(|action| model.pass_at(&action.event))
+            .collect();
         passes.dedup();
         let passes = passes.into_iter().map(of_pass);
         Ok(match self.granularity.unwrap_or_default() {
-            Granularity::Draw => chosen.into_iter().filter(|action| does_work(action)).map(of_action).collect(),
+            Granularity::Draw => chosen
+                .into_iter()
+                .filter(|action| does_work(action))
+                .map(of_action)
+                .collect(),
             Granularity::Pass => passes.collect(),
             Granularity::Frame => Vec::from_iter(
                 passes
@@ -114,7 +126,11 @@ impl GetMetrics {
                         whole.spans.extend(pass.spans);
                         whole
                     })
-                    .map(|whole| Subject { name: format!("Frame {}", model.number()), pass_index: None, ..whole }),
+                    .map(|whole| Subject {
+                        name: format!("Frame {}", model.number()),
+                        pass_index: None,
+                        ..whole
+                    }),
             ),
         })
     }
@@ -127,15 +143,40 @@ impl Query for GetMetrics {
 
     fn run(&self, frame: &Inspector) -> Result<Metrics> {
         let (subjects, mut notes) = (self.subjects(frame.model()?)?, Vec::new());
-        let times = time(frame, &Vec::from_iter(subjects.iter().flat_map(|it| it.spans.iter().copied())), self.runs)?;
-        let counters = if self.all_counters { &Counter::ALL } else { self.counters.as_deref().unwrap_or_default() };
-        let actions: Vec<_> = subjects.iter().flat_map(|subject| subject.actions.iter().copied()).collect();
+        let times = time(
+            frame,
+            &Vec::from_iter(subjects.iter().flat_map(|it| it.spans.iter().copied())),
+            self.runs,
+        )?;
+        let counters = if self.all_counters {
+            &Counter::ALL
+        } else {
+            self.counters.as_deref().unwrap_or_default()
+        };
+        let actions: Vec<_> = subjects
+            .iter()
+            .flat_map(|subject| subject.actions.iter().copied())
+            .collect();
         let mut counts = count(frame, &actions, counters, &mut notes)?.into_iter();
         let groups: Vec<_> = subjects.iter().map(|subject| &subject.actions[..]).collect();
         let of_driver = count_with_driver(frame, &groups, self.driver_counters.as_deref().unwrap_or_default())?;
         let (mut entries, mut next_span, mut start_ms) = (Vec::new(), 0, 0.0);
-        for (Subject { name, pass_index, actions, spans }, driver_counters) in subjects.into_iter().zip(of_driver) {
-            let time_ms = Timing::of(times.runs.iter().map(|run| run[next_span..][..spans.len()].iter().sum()));
+        for (
+            Subject {
+                name,
+                pass_index,
+                actions,
+                spans,
+            },
+            driver_counters,
+        ) in subjects.into_iter().zip(of_driver)
+        {
+            let time_ms = Timing::of(
+                times
+                    .runs
+                    .iter()
+                    .map(|run| run[next_span..][..spans.len()].iter().sum()),
+            );
             let mut counters = Counts::new();
             counts
                 .by_ref()

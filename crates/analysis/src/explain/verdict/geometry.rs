@@ -56,13 +56,23 @@ pub(super) fn why_nothing_is_covered(
             "Check its counts and its positions.",
         ));
     }
-    let has_later_stage = setup.shader(Stage::Geometry).or(setup.shader(Stage::TessellationEvaluation)).is_some();
-    let sub_draw =
-        frame.draw_arguments(action)?.iter().position(|it| it.num_indices > 0 && it.num_instances > 0).unwrap_or(0)
-            as u32;
+    let has_later_stage = setup
+        .shader(Stage::Geometry)
+        .or(setup.shader(Stage::TessellationEvaluation))
+        .is_some();
+    let sub_draw = frame
+        .draw_arguments(action)?
+        .iter()
+        .position(|it| it.num_indices > 0 && it.num_instances > 0)
+        .unwrap_or(0) as u32;
     let stage = has_later_stage.then_some(MeshStage::Gsout);
-    let vertices =
-        GetPostVsData { event_id: action.event.id, stage, sub_draw, ..GetPostVsData::default() }.run(frame)?;
+    let vertices = GetPostVsData {
+        event_id: action.event.id,
+        stage,
+        sub_draw,
+        ..GetPostVsData::default()
+    }
+    .run(frame)?;
     if vertices.total_vertices == 0 {
         return Ok(cause(
             Verdict::NoVertices,
@@ -72,8 +82,12 @@ pub(super) fn why_nothing_is_covered(
         ));
     }
     let numbers = vertices.positions.numbers();
-    let positions: Vec<_> =
-        numbers.as_chunks::<4>().0.iter().filter(|position| position.iter().all(|it| it.is_finite())).collect();
+    let positions: Vec<_> = numbers
+        .as_chunks::<4>()
+        .0
+        .iter()
+        .filter(|position| position.iter().all(|it| it.is_finite()))
+        .collect();
     let state = json!({"viewports": fixed.viewports, "first_position": Vec::from_iter(numbers.iter().take(4).copied().map(Real))});
     let degenerate = |summary| Ok(cause(Verdict::Degenerate, summary, state.clone(), TRANSFORM_FIX));
     match positions[..] {
@@ -84,7 +98,11 @@ pub(super) fn why_nothing_is_covered(
         _ => {}
     }
     let clips_depth = fixed.rasterizer.depth_clip.unwrap_or(!fixed.rasterizer.depth_clamp);
-    let near = if fixed.rasterizer.depth_negative_one_to_one { -1.0 } else { 0.0 };
+    let near = if fixed.rasterizer.depth_negative_one_to_one {
+        -1.0
+    } else {
+        0.0
+    };
     let sides = [
         "behind the camera, with w <= 0",
         "left of the view",
@@ -95,26 +113,44 @@ pub(super) fn why_nothing_is_covered(
         "beyond the far plane",
     ];
     let outside = |&[x, y, z, w]: &[f64; 4]| {
-        [w <= 0.0, x <= -w, x >= w, y <= -w, y >= w, clips_depth && z < near * w, clips_depth && z > w]
+        [
+            w <= 0.0,
+            x <= -w,
+            x >= w,
+            y <= -w,
+            y >= w,
+            clips_depth && z < near * w,
+            clips_depth && z > w,
+        ]
     };
     let off_screen = |summary: String| Ok(cause(Verdict::OffScreen, summary, state.clone(), TRANSFORM_FIX));
     if let Some(side) = (0..sides.len()).find(|side| positions.iter().all(|position| outside(position)[*side])) {
         return off_screen(format!("Its vertices lie {}.", sides[side]));
     }
-    if vertices.attributes.iter().any(|it| matches!(it.system_value.as_deref(), Some("ClipDistance" | "CullDistance")))
+    if vertices
+        .attributes
+        .iter()
+        .any(|it| matches!(it.system_value.as_deref(), Some("ClipDistance" | "CullDistance")))
     {
         return off_screen("It covers no sample, perhaps because of its clip or cull distances.".to_owned());
     }
     let is_on_target = |&&[x, y, _, w]: &&[f64; 4]| {
-        let pixel =
-            |it: &Viewport| [it.x.0 + (x / w + 1.0) / 2.0 * it.width.0, it.y.0 + (y / w + 1.0) / 2.0 * it.height.0];
+        let pixel = |it: &Viewport| {
+            [
+                it.x.0 + (x / w + 1.0) / 2.0 * it.width.0,
+                it.y.0 + (y / w + 1.0) / 2.0 * it.height.0,
+            ]
+        };
         fixed
             .viewports
             .iter()
             .map(pixel)
             .any(|[x, y]| x >= 0.0 && y >= 0.0 && crate::explain::holds(&area, [x as u32, y as u32]))
     };
-    match positions.iter().any(|position| !outside(position).contains(&true) && is_on_target(position)) {
+    match positions
+        .iter()
+        .any(|position| !outside(position).contains(&true) && is_on_target(position))
+    {
         true => degenerate("Its primitives are in view, but have no area or lie between samples."),
         false => off_screen("Its primitives lie outside the view or the render area.".to_owned()),
     }

@@ -77,8 +77,17 @@ pub struct StageCount {
 }
 
 fn cause(verdict: Verdict, summary: impl Into<String>, state: Value, fix: &str) -> DrawCause {
-    let state = if let Value::Object(state) = state { state } else { Default::default() };
-    DrawCause { verdict, summary: summary.into(), state, fix: Some(fix.to_owned()).filter(|fix| !fix.is_empty()) }
+    let state = if let Value::Object(state) = state {
+        state
+    } else {
+        Default::default()
+    };
+    DrawCause {
+        verdict,
+        summary: summary.into(),
+        state,
+        fix: Some(fix.to_owned()).filter(|fix| !fix.is_empty()),
+    }
 }
 
 impl Query for ExplainDraw {
@@ -98,7 +107,11 @@ impl Query for ExplainDraw {
             Some(found) => found,
             None => effect.judge(frame, action, &setup, &mut notes)?,
         };
-        let outcome::Effect { changed_pixels, changed_region, covered_by } = effect;
+        let outcome::Effect {
+            changed_pixels,
+            changed_region,
+            covered_by,
+        } = effect;
         Ok(DrawExplanation {
             event_id: self.event_id,
             name: action.name(),
@@ -114,12 +127,19 @@ impl Query for ExplainDraw {
 
 fn before_rasterizing(frame: &Inspector, action: &Action, setup: &Setup) -> Result<Option<DrawCause>> {
     if frame.is_skipped(&action.event)? {
-        return Ok(Some(cause(Verdict::Skipped, "An experiment skips the draw.", json!({}), "Remove the experiment.")));
+        return Ok(Some(cause(
+            Verdict::Skipped,
+            "An experiment skips the draw.",
+            json!({}),
+            "Remove the experiment.",
+        )));
     }
     if let Some(condition) = failed_condition(frame, &action.event)? {
         let name = frame.model()?.objects().name(condition.resource_id);
-        let summary =
-            format!("Conditional rendering skips the draw, by the word at {} in '{name}'.", condition.byte_offset);
+        let summary = format!(
+            "Conditional rendering skips the draw, by the word at {} in '{name}'.",
+            condition.byte_offset
+        );
         return Ok(Some(cause(
             Verdict::Skipped,
             summary,
@@ -143,26 +163,44 @@ fn before_rasterizing(frame: &Inspector, action: &Action, setup: &Setup) -> Resu
             )));
         }
     } else {
-        let (draws, needed) = (frame.draw_arguments(action)?, geometry::vertices_of_a_primitive(&setup.fixed));
-        if draws.iter().all(|draw| draw.num_instances == 0 || draw.num_indices < needed) {
+        let (draws, needed) = (
+            frame.draw_arguments(action)?,
+            geometry::vertices_of_a_primitive(&setup.fixed),
+        );
+        if draws
+            .iter()
+            .all(|draw| draw.num_instances == 0 || draw.num_indices < needed)
+        {
             let first = draws.first().copied().unwrap_or_default();
             let summary = match (draws.len(), first.num_instances) {
                 (0, _) => "The count of draws is 0.".to_owned(),
                 (_, 0) => "The draw has no instance.".to_owned(),
-                _ => format!("A primitive needs {needed} vertices, and the draw has {}.", first.num_indices),
+                _ => format!(
+                    "A primitive needs {needed} vertices, and the draw has {}.",
+                    first.num_indices
+                ),
             };
             let summary = if draws.len() > 1 {
-                format!("{summary} None of its {} has more.", counted(draws.len() as u64, "part"))
+                format!(
+                    "{summary} None of its {} has more.",
+                    counted(draws.len() as u64, "part")
+                )
             } else {
                 summary
             };
             return Ok(Some(cause(Verdict::NoVertices, summary, json!(first), source)));
         }
     }
-    let (summary, fix) = ("The rasteriser discards every primitive.", "Switch rasterizerDiscardEnable off.");
-    Ok(setup
-        .fixed
-        .rasterizer
-        .discard
-        .then(|| cause(Verdict::RasterizerDiscard, summary, json!({"rasterizer": {"discard": true}}), fix)))
+    let (summary, fix) = (
+        "The rasteriser discards every primitive.",
+        "Switch rasterizerDiscardEnable off.",
+    );
+    Ok(setup.fixed.rasterizer.discard.then(|| {
+        cause(
+            Verdict::RasterizerDiscard,
+            summary,
+            json!({"rasterizer": {"discard": true}}),
+            fix,
+        )
+    }))
 }

@@ -27,11 +27,29 @@ impl Effect {
         notes: &mut Vec<String>,
     ) -> Result<DrawCause> {
         let (model, event, fixed) = (frame.model()?, action.event, &setup.fixed);
-        let Some(subpass) = model.subpass_at(&event).filter(|subpass| subpass.targets().next().is_some()) else {
-            return Ok(cause(Verdict::Visible, "Its fragments run, in a pass without attachments.", json!({}), ""));
+        let Some(subpass) = model
+            .subpass_at(&event)
+            .filter(|subpass| subpass.targets().next().is_some())
+        else {
+            return Ok(cause(
+                Verdict::Visible,
+                "Its fragments run, in a pass without attachments.",
+                json!({}),
+                "",
+            ));
         };
-        let blend_of = |slot: u32| fixed.color_blend.blends.get(slot as usize).filter(|blend| blend.writes());
-        let written: Vec<_> = subpass.colors.iter().filter(|target| blend_of(target.slot).is_some()).collect();
+        let blend_of = |slot: u32| {
+            fixed
+                .color_blend
+                .blends
+                .get(slot as usize)
+                .filter(|blend| blend.writes())
+        };
+        let written: Vec<_> = subpass
+            .colors
+            .iter()
+            .filter(|target| blend_of(target.slot).is_some())
+            .collect();
         let writes_depth = subpass.depth.is_some() && fixed.depth.depth_enable && fixed.depth.depth_write_mask;
         let writes_stencil = subpass.stencil.is_some() && fixed.stencil.stencil_enable;
         if written.is_empty() && (!subpass.colors.is_empty() || !(writes_depth || writes_stencil)) {
@@ -55,30 +73,62 @@ impl Effect {
             .iter()
             .map(|target| Ok((slice_of(frame, target, &event)?, target.layer_count)))
             .collect::<Result<Vec<_>>>()?;
-        for (target, aspect) in
-            [(&subpass.depth, crate::contents::Aspect::Depth), (&subpass.stencil, crate::contents::Aspect::Stencil)]
-        {
+        for (target, aspect) in [
+            (&subpass.depth, crate::contents::Aspect::Depth),
+            (&subpass.stencil, crate::contents::Aspect::Stencil),
+        ] {
             if let Some(target) = target.as_ref().filter(|_| written.is_empty()) {
-                firsts.push((Slice { aspect, ..slice_of(frame, target, &event)? }, target.layer_count));
+                firsts.push((
+                    Slice {
+                        aspect,
+                        ..slice_of(frame, target, &event)?
+                    },
+                    target.layer_count,
+                ));
             }
         }
         let slices: Vec<_> = firsts
             .into_iter()
-            .flat_map(|(first, count)| (0..count).map(move |layer| Slice { layer: first.layer + layer, ..first }))
+            .flat_map(|(first, count)| {
+                (0..count).map(move |layer| Slice {
+                    layer: first.layer + layer,
+                    ..first
+                })
+            })
             .collect();
         let read_at = |event: &Event| {
-            slices.iter().map(|slice| frame.read_texels(&Slice { event: *event, ..*slice })).collect::<Result<Vec<_>>>()
+            slices
+                .iter()
+                .map(|slice| {
+                    frame.read_texels(&Slice {
+                        event: *event,
+                        ..*slice
+                    })
+                })
+                .collect::<Result<Vec<_>>>()
         };
         let mut changed = Vec::new();
-        for ((before, after), slice) in read_at(previous(model, &event))?.iter().zip(&read_at(&event)?).zip(&slices) {
+        for ((before, after), slice) in read_at(previous(model, &event))?
+            .iter()
+            .zip(&read_at(&event)?)
+            .zip(&slices)
+        {
             let changes = Changes::between(before, after)?;
             if changes.pixels.len() as u64 > self.changed_pixels {
                 (self.changed_pixels, self.changed_region) = (changes.pixels.len() as u64, changes.region());
             }
-            changed.extend(changes.pixels.get(changes.pixels.len() / 2).map(|(pixel, _)| (*slice, *pixel)));
+            changed.extend(
+                changes
+                    .pixels
+                    .get(changes.pixels.len() / 2)
+                    .map(|(pixel, _)| (*slice, *pixel)),
+            );
         }
         if changed.is_empty() {
-            let blend = written.iter().filter_map(|target| blend_of(target.slot)).find(|blend| blend.enabled);
+            let blend = written
+                .iter()
+                .filter_map(|target| blend_of(target.slot))
+                .find(|blend| blend.enabled);
             let state = json!({"color_blend": fixed.color_blend});
             return Ok(match blend {
                 Some(blend) => {
@@ -143,11 +193,16 @@ fn last_unread_write(model: &FrameModel, slice: &Slice) -> Result<Option<Event>>
 /// `None` unless the image is the same without the draw by the time that it is read.
 fn covering_event(frame: &Inspector, slice: Slice, pixel: [u32; 2], notes: &mut Vec<String>) -> Result<Option<u32>> {
     let (model, draw) = (frame.model()?, slice.event);
-    let Some(event) = last_unread_write(model, &slice)? else { return Ok(None) };
+    let Some(event) = last_unread_write(model, &slice)? else {
+        return Ok(None);
+    };
     let (late, mut skipping) = (Slice { event, ..slice }, frame.experiments()?);
     skipping.push(Experiment::skipping(&draw));
     let without = frame.with_experiments(skipping, || frame.read_texels(&late))?;
-    if !Changes::between(&frame.read_texels(&late)?, &without)?.pixels.is_empty() {
+    if !Changes::between(&frame.read_texels(&late)?, &without)?
+        .pixels
+        .is_empty()
+    {
         return Ok(None);
     }
     let later = Spot::new(model, late, pixel)?.history_among(
@@ -155,7 +210,14 @@ fn covering_event(frame: &Inspector, slice: Slice, pixel: [u32; 2], notes: &mut 
         |touch| touch.action.event.position > draw.position,
         notes,
     )?;
-    let mut writes = later.iter().filter(|outcome| outcome.touch.kind != ModificationKind::Discard);
-    let cover = writes.find(|outcome| outcome.fragments.iter().any(|it| it.failure.is_none() && it.before != it.after));
+    let mut writes = later
+        .iter()
+        .filter(|outcome| outcome.touch.kind != ModificationKind::Discard);
+    let cover = writes.find(|outcome| {
+        outcome
+            .fragments
+            .iter()
+            .any(|it| it.failure.is_none() && it.before != it.after)
+    });
     Ok(cover.map(|outcome| outcome.touch.action.event.id))
 }

@@ -43,12 +43,19 @@ pub(super) fn count(
         notes.push("The draw's shaders write memory, and did so again for each count.".to_owned());
     }
     let (ladder, mut slots) = (ladder(setup, area)?, Vec::new());
-    let plan = Plan { changes_last_event: true, ..Plan::until(event.id) }.with(Tally::Samples, ladder.len());
+    let plan = Plan {
+        changes_last_event: true,
+        ..Plan::until(event.id)
+    }
+    .with(Tally::Samples, ladder.len());
     let measured = frame.run("counting a draw's samples", &plan, |step| {
         if step.event.position != event.position {
             return step.keep();
         }
-        slots = ladder.iter().map(|(_, setup)| step.count_samples(setup)).collect::<Result<_>>()?;
+        slots = ladder
+            .iter()
+            .map(|(_, setup)| step.count_samples(setup))
+            .collect::<Result<_>>()?;
         Ok(())
     })?;
     let counts: Vec<_> = slots.iter().map(|slot| measured.samples(*slot)).collect();
@@ -66,7 +73,14 @@ pub(super) fn count(
         }
     };
     Ok((
-        ladder.iter().zip(counts).map(|((verdict, _), count)| StageCount { name: name(*verdict), count }).collect(),
+        ladder
+            .iter()
+            .zip(counts)
+            .map(|((verdict, _), count)| StageCount {
+                name: name(*verdict),
+                count,
+            })
+            .collect(),
         found,
     ))
 }

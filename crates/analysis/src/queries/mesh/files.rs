@@ -26,7 +26,11 @@ impl MeshFileType {
     pub(super) fn from_path(path: &Path) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         serde_json::from_value(extension.into()).map_err(|_| {
-            QueryError::bad_argument("path", path.display(), "it must end in .obj, .gltf or .glb, unless fmt is given")
+            QueryError::bad_argument(
+                "path",
+                path.display(),
+                "it must end in .obj, .gltf or .glb, unless fmt is given",
+            )
         })
     }
 }
@@ -52,25 +56,58 @@ impl Geometry {
         }
         let (mut document, buffer) = self.to_gltf();
         if file_type == MeshFileType::Gltf {
-            document["buffers"][0]["uri"] =
-                format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(buffer)).into();
+            document["buffers"][0]["uri"] = format!(
+                "data:application/octet-stream;base64,{}",
+                BASE64_STANDARD.encode(buffer)
+            )
+            .into();
             return document.to_string().into_bytes();
         }
         let mut text = document.to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
         let [version, total, text_size, buffer_size] =
             [2, 28 + text.len() + buffer.len(), text.len(), buffer.len()].map(|number| (number as u32).to_le_bytes());
-        [&b"glTF"[..], &version, &total, &text_size, b"JSON", &text, &buffer_size, b"BIN\0", &buffer].concat()
+        [
+            &b"glTF"[..],
+            &version,
+            &total,
+            &text_size,
+            b"JSON",
+            &text,
+            &buffer_size,
+            b"BIN\0",
+            &buffer,
+        ]
+        .concat()
     }
 
     fn to_obj(&self) -> String {
         let mut text = String::new();
-        text.extend(self.positions.iter().map(finite).map(|[x, y, z]| format!("v {x} {y} {z}\n")));
+        text.extend(
+            self.positions
+                .iter()
+                .map(finite)
+                .map(|[x, y, z]| format!("v {x} {y} {z}\n")),
+        );
         // OBJ counts v from the bottom of a texture.
-        text.extend(self.uvs.iter().map(finite).map(|[u, v]| format!("vt {u} {}\n", 1.0 - v)));
-        text.extend(self.normals.iter().map(finite).map(|[x, y, z]| format!("vn {x} {y} {z}\n")));
+        text.extend(
+            self.uvs
+                .iter()
+                .map(finite)
+                .map(|[u, v]| format!("vt {u} {}\n", 1.0 - v)),
+        );
+        text.extend(
+            self.normals
+                .iter()
+                .map(finite)
+                .map(|[x, y, z]| format!("vn {x} {y} {z}\n")),
+        );
         let is_face = self.corners_per_primitive == 3;
-        let corner = |row: &u32| match (row + 1, is_face && !self.uvs.is_empty(), is_face && !self.normals.is_empty()) {
+        let corner = |row: &u32| match (
+            row + 1,
+            is_face && !self.uvs.is_empty(),
+            is_face && !self.normals.is_empty(),
+        ) {
             (number, true, true) => format!(" {number}/{number}/{number}"),
             (number, true, false) => format!(" {number}/{number}"),
             (number, false, true) => format!(" {number}//{number}"),
@@ -105,7 +142,13 @@ impl Geometry {
         ];
         let mut attributes = Map::new();
         for (name, shape, values) in columns.into_iter().filter(|column| !column.2.is_empty()) {
-            let accessor = add(bytemuck::cast_slice(values), positions.len(), shape, GLTF_FLOAT, GLTF_VERTEX_BUFFER);
+            let accessor = add(
+                bytemuck::cast_slice(values),
+                positions.len(),
+                shape,
+                GLTF_FLOAT,
+                GLTF_VERTEX_BUFFER,
+            );
             attributes.insert(name.to_owned(), accessor.into());
         }
         let indices = add(

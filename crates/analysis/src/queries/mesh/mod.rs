@@ -129,7 +129,9 @@ impl Query for ExportMesh {
                 Err(error) => return Err(error),
             }
         }
-        let Some((file_type, destination)) = file else { return Ok(mesh) };
+        let Some((file_type, destination)) = file else {
+            return Ok(mesh);
+        };
         if geometry.positions.is_empty() || geometry.corners.is_empty() {
             let cause = if geometry.corners.is_empty() {
                 "it makes no primitive"
@@ -142,15 +144,29 @@ impl Query for ExportMesh {
             )));
         }
         destination.write(&geometry.encode(file_type))?;
-        Ok(Mesh { output_path: self.path.clone(), ..mesh })
+        Ok(Mesh {
+            output_path: self.path.clone(),
+            ..mesh
+        })
     }
 }
 
 impl GetMesh {
     /// For each of the mesh's rows, what the vertex shader gives, in normalised device coordinates.
     fn projected_positions(&self, frame: &Inspector, mesh: &Mesh) -> Result<Vec<[f32; 3]>> {
-        let Self { event_id, instance, sub_draw, .. } = *self;
-        let shaded = super::GetPostVsData { event_id, instance, sub_draw, ..Default::default() }.run(frame)?;
+        let Self {
+            event_id,
+            instance,
+            sub_draw,
+            ..
+        } = *self;
+        let shaded = super::GetPostVsData {
+            event_id,
+            instance,
+            sub_draw,
+            ..Default::default()
+        }
+        .run(frame)?;
         let (clip, mut positions) = (shaded.positions.numbers(), vec![[f32::NAN; 3]; mesh.vertex_count]);
         for (row, [x, y, z, w]) in mesh.indices.numbers().into_iter().zip(clip.as_chunks().0) {
             if let Some(position) = positions.get_mut(row as usize) {
@@ -167,7 +183,10 @@ impl GetMesh {
         let state = model.state(&action.event)?;
         let (fixed, mut inputs) = (state.fixed()?, VertexInputs::at(&state)?);
         let find = |given: &Option<ResourceRef>| {
-            given.as_ref().map(|it| model.objects().find(it, &[vk::ObjectType::BUFFER])).transpose()
+            given
+                .as_ref()
+                .map(|it| model.objects().find(it, &[vk::ObjectType::BUFFER]))
+                .transpose()
         };
         if let (Some(id), Some(bound)) = (find(&self.vertex_buffer)?, inputs.vertex_buffers.first_mut()) {
             (bound.resource_id, bound.byte_size) = (Some(id), u64::MAX);
@@ -185,22 +204,38 @@ impl GetMesh {
             )));
         }
 
-        let drawn = match inputs.index_buffer.as_ref().filter(|_| action.flags.has(ActionFlag::Indexed)) {
+        let drawn = match inputs
+            .index_buffer
+            .as_ref()
+            .filter(|_| action.flags.has(ActionFlag::Indexed))
+        {
             Some(buffer) => read_indices(frame, &action.event, buffer, &draw, fixed.primitive_restart)?,
-            None => (0..draw.num_indices).map(|index| draw.vertex_offset.wrapping_add(index)).collect(),
+            None => (0..draw.num_indices)
+                .map(|index| draw.vertex_offset.wrapping_add(index))
+                .collect(),
         };
         let mut vertex_ids: Vec<_> = drawn.iter().copied().filter(|id| *id != RESTART).collect();
         vertex_ids.sort_unstable();
         vertex_ids.dedup();
-        let indices: Vec<_> =
-            drawn.iter().map(|id| vertex_ids.binary_search(id).map_or(RESTART, |row| row as u32)).collect();
+        let indices: Vec<_> = drawn
+            .iter()
+            .map(|id| vertex_ids.binary_search(id).map_or(RESTART, |row| row as u32))
+            .collect();
 
         let mut columns = Vec::new();
         for input in &inputs.vertex_attributes {
-            let instance =
-                draw.instance_offset.wrapping_add(self.instance.checked_div(input.instance_rate).unwrap_or(0));
-            let ids = if input.per_instance { &vec![instance; vertex_ids.len()] } else { &vertex_ids };
-            let buffer = inputs.vertex_buffers.iter().find(|buffer| buffer.slot == input.vertex_buffer);
+            let instance = draw
+                .instance_offset
+                .wrapping_add(self.instance.checked_div(input.instance_rate).unwrap_or(0));
+            let ids = if input.per_instance {
+                &vec![instance; vertex_ids.len()]
+            } else {
+                &vertex_ids
+            };
+            let buffer = inputs
+                .vertex_buffers
+                .iter()
+                .find(|buffer| buffer.slot == input.vertex_buffer);
             columns.push(Column::read(frame, &action.event, input, buffer, ids)?);
         }
         guess_roles(&mut columns);
@@ -215,7 +250,11 @@ impl GetMesh {
         let table = |values: &[f32], width: usize| {
             (!values.is_empty()).then(|| Array::new(&[values.len() / width, width], values))
         };
-        let triangles = if corners_per_primitive == 3 { &geometry.corners[..] } else { &[] };
+        let triangles = if corners_per_primitive == 3 {
+            &geometry.corners[..]
+        } else {
+            &[]
+        };
         let mesh = Mesh {
             event_id: action.event.id,
             topology: fixed.topology,
@@ -252,14 +291,16 @@ fn read_indices(
         buffer.byte_offset.saturating_add(start),
         size,
     )?;
-    let indices = bytes.chunks_exact(stride as usize).map(|bytes| match bytes.iter().all(|byte| *byte == u8::MAX) {
-        true if restarts => RESTART,
-        _ => bytes
-            .iter()
-            .rev()
-            .fold(0u32, |index, byte| index << 8 | u32::from(*byte))
-            .wrapping_add_signed(draw.base_vertex),
-    });
+    let indices = bytes
+        .chunks_exact(stride as usize)
+        .map(|bytes| match bytes.iter().all(|byte| *byte == u8::MAX) {
+            true if restarts => RESTART,
+            _ => bytes
+                .iter()
+                .rev()
+                .fold(0u32, |index, byte| index << 8 | u32::from(*byte))
+                .wrapping_add_signed(draw.base_vertex),
+        });
     Ok(indices.collect())
 }
 
@@ -286,24 +327,51 @@ impl<'a> Column<'a> {
         };
         let (start, end) = (
             ids.first().map_or(0, place),
-            ids.last().map_or(0, |last| place(last).saturating_add(decoder.size() as u64)),
+            ids.last()
+                .map_or(0, |last| place(last).saturating_add(decoder.size() as u64)),
         );
         let bytes = match buffer {
-            Some(&VertexBuffer { resource_id: Some(id), byte_offset, byte_size, .. }) => {
+            Some(&VertexBuffer {
+                resource_id: Some(id),
+                byte_offset,
+                byte_size,
+                ..
+            }) => {
                 let size = end.min(byte_size).saturating_sub(start);
                 frame.read_buffer_as_far_as_it_goes(event, id, byte_offset.saturating_add(start), size)?
             }
             _ => Vec::new(),
         };
-        let value = |id| decoder.decode(&bytes, (place(id) - start) as usize).unwrap_or(Texel::Float([0.0; 4]));
-        Ok(Self { input, values: ids.iter().map(value).collect(), decoder, role: None })
+        let value = |id| {
+            decoder
+                .decode(&bytes, (place(id) - start) as usize)
+                .unwrap_or(Texel::Float([0.0; 4]))
+        };
+        Ok(Self {
+            input,
+            values: ids.iter().map(value).collect(),
+            decoder,
+            role: None,
+        })
     }
 
     fn into_attribute(self) -> MeshAttribute {
-        let VertexInput { location, format, per_instance, .. } = *self.input;
+        let VertexInput {
+            location,
+            format,
+            per_instance,
+            ..
+        } = *self.input;
         let shape = [self.values.len(), self.decoder.component_count()];
         let values = texel_array(self.decoder.kind(), is_wide(*format), &shape, self.values.into_iter());
-        MeshAttribute { name: self.input.name.clone(), location, format, per_instance, role: self.role, values }
+        MeshAttribute {
+            name: self.input.name.clone(),
+            location,
+            format,
+            per_instance,
+            role: self.role,
+            values,
+        }
     }
 
     fn holds_unit_vectors(&self) -> bool {
@@ -321,25 +389,36 @@ fn guess_roles(columns: &mut [Column]) {
     type Fits = fn(&Column) -> bool;
     let rules: [(_, Fits); 6] = [
         (Position, |it| is_named(it, &["pos"])),
-        (Normal, |it| is_named(it, &["norm"]) && it.decoder.component_count() >= 3),
+        (Normal, |it| {
+            is_named(it, &["norm"]) && it.decoder.component_count() >= 3
+        }),
         (Uv, |it| is_named(it, &["uv", "tex"]) && !is_named(it, &["vertex"])),
         (Position, |_| true),
         (Normal, |it| {
             it.holds_unit_vectors() && !is_named(it, &["col", "tan"]) && !it.input.format.to_string().contains("UNORM")
         }),
-        (Uv, |it| it.decoder.component_count() == 2 && it.decoder.kind() == TexelKind::Float),
+        (Uv, |it| {
+            it.decoder.component_count() == 2 && it.decoder.kind() == TexelKind::Float
+        }),
     ];
     for (role, fits) in rules {
         if columns.iter().all(|column| column.role != Some(role)) {
             let mut free = columns
                 .iter_mut()
                 .filter(|it| it.role.is_none() && !it.input.per_instance && it.decoder.component_count() >= 2);
-            free.find(|column| fits(column)).into_iter().for_each(|column| column.role = Some(role));
+            free.find(|column| fits(column))
+                .into_iter()
+                .for_each(|column| column.role = Some(role));
         }
     }
 }
 
 fn rows<const WIDTH: usize>(columns: &[Column], role: AttributeRole) -> Vec<[f32; WIDTH]> {
-    let values = columns.iter().filter(|column| column.role == Some(role)).flat_map(|column| &column.values);
-    values.map(|value| std::array::from_fn(|index| value.to_f32()[index])).collect()
+    let values = columns
+        .iter()
+        .filter(|column| column.role == Some(role))
+        .flat_map(|column| &column.values);
+    values
+        .map(|value| std::array::from_fn(|index| value.to_f32()[index]))
+        .collect()
 }

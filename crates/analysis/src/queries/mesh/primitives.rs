@@ -42,9 +42,18 @@ mod tests {
     #[test]
     fn strips_keep_their_winding_and_restart() {
         let indices = [0, 1, 2, 3, RESTART, 4, 5, 6, RESTART, 7];
-        assert_eq!(primitives(Topology::TRIANGLE_STRIP, 0, &indices), (3, vec![0, 1, 2, 1, 3, 2, 4, 5, 6]));
-        assert_eq!(primitives(Topology::TRIANGLE_FAN, 0, &indices), (3, vec![1, 2, 0, 2, 3, 0, 5, 6, 4]));
-        assert_eq!(primitives(Topology::LINE_LIST, 0, &indices), (2, vec![0, 1, 2, 3, 4, 5]));
+        assert_eq!(
+            primitives(Topology::TRIANGLE_STRIP, 0, &indices),
+            (3, vec![0, 1, 2, 1, 3, 2, 4, 5, 6])
+        );
+        assert_eq!(
+            primitives(Topology::TRIANGLE_FAN, 0, &indices),
+            (3, vec![1, 2, 0, 2, 3, 0, 5, 6, 4])
+        );
+        assert_eq!(
+            primitives(Topology::LINE_LIST, 0, &indices),
+            (2, vec![0, 1, 2, 3, 4, 5])
+        );
         let with_neighbours = [0, 1, 2, 3, 4, 5, 6, 7];
         assert_eq!(
             primitives(Topology::TRIANGLE_STRIP_WITH_ADJACENCY, 0, &with_neighbours),

@@ -58,10 +58,18 @@ pub fn parse(arguments: Vec<OsString>) -> Result<Invocation, clap::Error> {
 }
 
 fn value_of(argument: &Argument, given: &ArgMatches) -> Option<Value> {
-    let mut values = given.get_many::<String>(&argument.name)?.map(|text| argument.kind.parse(text));
+    let mut values = given
+        .get_many::<String>(&argument.name)?
+        .map(|text| argument.kind.parse(text));
     match argument.kind {
         ArgumentKind::List(_) => {
-            let items = |value| if let Value::Array(items) = value { items } else { vec![value] };
+            let items = |value| {
+                if let Value::Array(items) = value {
+                    items
+                } else {
+                    vec![value]
+                }
+            };
             Some(values.flat_map(items).collect())
         }
         _ => values.next_back(),
@@ -81,10 +89,15 @@ fn command(arguments: &[OsString]) -> Command {
     }
     let frame_help = "The frame [default: the last that ends at a boundary]";
     let shared = [
-        option("--frame", frame_help).value_name("N").value_parser(value_parser!(u64)),
+        option("--frame", frame_help)
+            .value_name("N")
+            .value_parser(value_parser!(u64)),
         flag("--json", "Print the result as JSON"),
         option("--gpu", "Replay on this GPU").value_name("N|NAME"),
-        flag("--validate", "Replay under the validation layer, and exit with 1 if it finds an error"),
+        flag(
+            "--validate",
+            "Replay under the validation layer, and exit with 1 if it finds an error",
+        ),
     ];
     Command::new("vkreel inspect")
         .about("Ask about a frame: its events, state, resources, pixels and shaders")
@@ -94,7 +107,12 @@ fn command(arguments: &[OsString]) -> Command {
         .arg_required_else_help(true)
         .disable_help_subcommand(true)
         .subcommand_help_heading("Queries")
-        .arg(Arg::new("file").value_name("FILE").help("The capture").value_parser(value_parser!(PathBuf)))
+        .arg(
+            Arg::new("file")
+                .value_name("FILE")
+                .help("The capture")
+                .value_parser(value_parser!(PathBuf)),
+        )
         .args(shared.map(|option| option.global(true).help_heading("Options of every query")))
         .arg(flag("schema", "Print the JSON Schemas of all queries"))
         .arg(flag("reference", "Print the reference of all queries as Markdown"))
@@ -127,8 +145,14 @@ fn option(argument: &Argument) -> Arg {
         .required(argument.is_required)
         .allow_negative_numbers(true);
     match argument.kind {
-        ArgumentKind::Boolean => option.value_name("true|false").num_args(0..=1).default_missing_value("true"),
-        ArgumentKind::List(_) => option.value_name("A,B").action(ArgAction::Append).allow_hyphen_values(true),
+        ArgumentKind::Boolean => option
+            .value_name("true|false")
+            .num_args(0..=1)
+            .default_missing_value("true"),
+        ArgumentKind::List(_) => option
+            .value_name("A,B")
+            .action(ArgAction::Append)
+            .allow_hyphen_values(true),
         ArgumentKind::Integer { .. } | ArgumentKind::Number => option.value_name("N"),
         ArgumentKind::Resource => option.value_name("ID|NAME"),
         ArgumentKind::Text | ArgumentKind::Choice(_) => option.value_name("TEXT"),

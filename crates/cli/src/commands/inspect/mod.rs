@@ -26,11 +26,24 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         Ok(Invocation::Reference) => return Ok(output::print(reference_page()).map(|()| Status::Done)?),
         Err(help_or_error) => {
             help_or_error.print()?;
-            return Ok(if help_or_error.use_stderr() { Status::Usage } else { Status::Done });
+            return Ok(if help_or_error.use_stderr() {
+                Status::Usage
+            } else {
+                Status::Done
+            });
         }
     };
-    let replay = GpuOptions { gpu: question.gpu, validate: question.validate };
-    let capture = Capture::open(&question.file, InspectOptions { worker: Some(own_command()), replay })?;
+    let replay = GpuOptions {
+        gpu: question.gpu,
+        validate: question.validate,
+    };
+    let capture = Capture::open(
+        &question.file,
+        InspectOptions {
+            worker: Some(own_command()),
+            replay,
+        },
+    )?;
     if question.entry.name == "open_capture"
         && let Some(other) = vkreel_api::other_api(capture.reader())?
     {
@@ -38,14 +51,18 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         return Ok(Status::Done);
     }
     let frame = capture.frame(question.frame).map_err(Error::from)?;
-    let answer = frame.call(question.entry.name, question.arguments).map_err(Error::from)?;
+    let answer = frame
+        .call(question.entry.name, question.arguments)
+        .map_err(Error::from)?;
     if question.json {
         writeln!(io::stdout(), "{}", answer.into_plain_json()?)?;
     } else {
         tables::print(answer)?;
     }
     if matches!(question.entry.name, "open_capture" | "list_events" | "list_actions") {
-        let notes = Origin::of(capture.reader()).map(|origin| origin.notes).unwrap_or_default();
+        let notes = Origin::of(capture.reader())
+            .map(|origin| origin.notes)
+            .unwrap_or_default();
         notes.iter().for_each(|note| output::note(format_args!("note: {note}")));
     }
     let validation_errors = frame.take_validation_errors();

@@ -30,7 +30,10 @@ pub fn print(answer: Answer) -> anyhow::Result<()> {
 fn spell_out_bytes(value: &mut Value) {
     if let Some(array) = as_array(value) {
         *value = array_text(&array).into();
-    } else if let Some(bytes) = value[BYTES_KEY].as_str().and_then(|text| BASE64_STANDARD.decode(text).ok()) {
+    } else if let Some(bytes) = value[BYTES_KEY]
+        .as_str()
+        .and_then(|text| BASE64_STANDARD.decode(text).ok())
+    {
         *value = hex_dump(&bytes).into();
     } else if let Value::Array(items) = value {
         items.iter_mut().for_each(spell_out_bytes);
@@ -46,21 +49,43 @@ fn as_array(value: &Value) -> Option<Array> {
 
 fn array_text(array: &Array) -> String {
     let numbers = array.numbers();
-    let row_length = if let [_, .., last] = array.shape[..] { last.max(1) } else { 12 };
+    let row_length = if let [_, .., last] = array.shape[..] {
+        last.max(1)
+    } else {
+        12
+    };
     let shape: Vec<_> = array.shape.iter().map(usize::to_string).collect();
-    let mut text = format!("{} of {}", shape.join(" x "), format!("{:?}", array.dtype).to_lowercase());
+    let mut text = format!(
+        "{} of {}",
+        shape.join(" x "),
+        format!("{:?}", array.dtype).to_lowercase()
+    );
     for row in numbers.chunks(row_length).take(SHOWN_ARRAY_ROWS) {
-        text += &format!("\n{}", row.iter().map(|value| number(*value)).collect::<Vec<_>>().join(" "));
+        text += &format!(
+            "\n{}",
+            row.iter().map(|value| number(*value)).collect::<Vec<_>>().join(" ")
+        );
     }
-    if numbers.len() > row_length * SHOWN_ARRAY_ROWS { text + "\n... (--json has it all)" } else { text }
+    if numbers.len() > row_length * SHOWN_ARRAY_ROWS {
+        text + "\n... (--json has it all)"
+    } else {
+        text
+    }
 }
 
 fn hex_dump(bytes: &[u8]) -> String {
     let mut text = output::counted(bytes.len() as u64, "byte");
     for (row, offset) in bytes[..bytes.len().min(SHOWN_BYTES)].chunks(16).zip((0..).step_by(16)) {
-        text += &format!("\n{offset:08x} {}", row.iter().map(|byte| format!(" {byte:02x}")).collect::<String>());
+        text += &format!(
+            "\n{offset:08x} {}",
+            row.iter().map(|byte| format!(" {byte:02x}")).collect::<String>()
+        );
     }
-    if bytes.len() > SHOWN_BYTES { text + "\n... (--json has it all)" } else { text }
+    if bytes.len() > SHOWN_BYTES {
+        text + "\n... (--json has it all)"
+    } else {
+        text
+    }
 }
 
 /// Most numbers were single precision, whose shortest form is easier to read.
@@ -69,7 +94,10 @@ fn number(value: f64) -> String {
     match value.abs() {
         size if size != 0.0 && !(1e-5..1e15).contains(&size) => format!("{:e}", value as f32),
         _ if is_single => (value as f32).to_string(),
-        _ => format!("{value:.7}").trim_end_matches('0').trim_end_matches('.').to_owned(),
+        _ => format!("{value:.7}")
+            .trim_end_matches('0')
+            .trim_end_matches('.')
+            .to_owned(),
     }
 }
 
@@ -91,7 +119,10 @@ fn cell(value: &Value) -> String {
         Value::Array(items) => items.iter().map(nested).collect::<Vec<_>>().join(", "),
         Value::Object(fields) => {
             let fields = fields.iter().filter(|(_, value)| !is_blank(value));
-            fields.map(|(key, value)| format!("{}={}", escape(key), nested(value))).collect::<Vec<_>>().join(" ")
+            fields
+                .map(|(key, value)| format!("{}={}", escape(key), nested(value)))
+                .collect::<Vec<_>>()
+                .join(" ")
         }
         _ => value.to_string(),
     }
@@ -116,11 +147,20 @@ fn lines(value: &Value) -> Vec<String> {
 
 fn object_lines(fields: &Object) -> Vec<String> {
     let is_inline = |value: &Value| !value[0].is_object() && fits_in_a_cell(value);
-    let width = fields.iter().filter(|(_, value)| is_inline(value)).map(|(key, _)| key.len()).max().unwrap_or(0);
+    let width = fields
+        .iter()
+        .filter(|(_, value)| is_inline(value))
+        .map(|(key, _)| key.len())
+        .max()
+        .unwrap_or(0);
     let mut all = Vec::new();
     for (key, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
         if is_inline(value) {
-            all.push(format!("{:width$}  {}", escape(key), if is_blank(value) { "none".into() } else { cell(value) }));
+            all.push(format!(
+                "{:width$}  {}",
+                escape(key),
+                if is_blank(value) { "none".into() } else { cell(value) }
+            ));
         } else {
             all.push(format!("{}:", escape(key)));
             all.extend(lines(value).into_iter().map(|line| format!("  {line}")));
@@ -156,22 +196,45 @@ fn collect_rows<'a>(items: &'a [Value], depth: usize, rows: &mut Vec<(usize, &'a
 fn table(rows: &[(usize, &Object)]) -> Vec<String> {
     let mut columns: Vec<&str> = Vec::new();
     for (key, value) in rows.iter().flat_map(|(_, fields)| fields.iter()) {
-        if !is_blank(value) && !TREE_KEYS.iter().chain(&JSON_ONLY_KEYS).chain(&columns).any(|other| other == key) {
+        if !is_blank(value)
+            && !TREE_KEYS
+                .iter()
+                .chain(&JSON_ONLY_KEYS)
+                .chain(&columns)
+                .any(|other| other == key)
+        {
             columns.push(key);
         }
     }
     let row = |(depth, fields): &(usize, &Object)| -> Vec<String> {
         let indent = |column: &str| "  ".repeat(if column == "name" { *depth } else { 0 });
-        let text = |column: &str| fields.get(column).filter(|value| !value.is_null()).map(cell).unwrap_or_default();
+        let text = |column: &str| {
+            fields
+                .get(column)
+                .filter(|value| !value.is_null())
+                .map(cell)
+                .unwrap_or_default()
+        };
         columns.iter().map(|column| indent(column) + &text(column)).collect()
     };
-    let cells: Vec<Vec<String>> =
-        std::iter::once(columns.iter().map(escape).collect()).chain(rows.iter().map(row)).collect();
-    let widest =
-        |column: usize| cells.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(WIDEST_CELL);
+    let cells: Vec<Vec<String>> = std::iter::once(columns.iter().map(escape).collect())
+        .chain(rows.iter().map(row))
+        .collect();
+    let widest = |column: usize| {
+        cells
+            .iter()
+            .map(|row| row[column].chars().count())
+            .max()
+            .unwrap_or(0)
+            .min(WIDEST_CELL)
+    };
     let widths: Vec<_> = (0..columns.len()).map(widest).collect();
-    let line =
-        |row: &Vec<String>| row.iter().zip(&widths).map(|(text, width)| format!("{text:width$}  ")).collect::<String>();
+    let line = |row: &Vec<String>| {
+        row.iter()
+            .zip(&widths)
+            .map(|(text, width)| format!("{text:width$}  "))
+            .collect::<String>()
+    };
     cells.iter().map(|row| line(row).trim_end().to_owned()).collect()
 }
 

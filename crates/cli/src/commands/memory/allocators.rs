@@ -12,9 +12,16 @@ fn milliseconds(seconds: f64) -> String {
 }
 
 pub fn print(report: &MemoryReport) -> io::Result<()> {
-    let Some(first) = report.allocators.first() else { return Ok(()) };
+    let Some(first) = report.allocators.first() else {
+        return Ok(());
+    };
     let program = [
-        if report.is_estimate { "program (estimated)" } else { "program" }.to_owned(),
+        if report.is_estimate {
+            "program (estimated)"
+        } else {
+            "program"
+        }
+        .to_owned(),
         String::new(),
         String::new(),
         report.blocks.to_string(),
@@ -24,7 +31,11 @@ pub fn print(report: &MemoryReport) -> io::Result<()> {
         bytes(report.waste_bytes),
     ];
     let row = |result: &AllocatorResult| {
-        let failed = if result.failed_calls > 0 { format!(" ({} failed)", result.failed_calls) } else { String::new() };
+        let failed = if result.failed_calls > 0 {
+            format!(" ({} failed)", result.failed_calls)
+        } else {
+            String::new()
+        };
         [
             result.name.clone(),
             milliseconds(result.seconds),
@@ -36,12 +47,31 @@ pub fn print(report: &MemoryReport) -> io::Result<()> {
             bytes(result.waste_bytes),
         ]
     };
-    let title = format!("Replayed on {}{}", if first.is_simulated { "a model of " } else { "" }, first.device);
-    let header = ["Allocator", "Time", "Calls", "Blocks", "Peak blocks", "Peak", "Peak used", "Waste"];
-    section(&title, header, std::iter::once(program).chain(report.allocators.iter().map(row)))?;
+    let title = format!(
+        "Replayed on {}{}",
+        if first.is_simulated { "a model of " } else { "" },
+        first.device
+    );
+    let header = [
+        "Allocator",
+        "Time",
+        "Calls",
+        "Blocks",
+        "Peak blocks",
+        "Peak",
+        "Peak used",
+        "Waste",
+    ];
+    section(
+        &title,
+        header,
+        std::iter::once(program).chain(report.allocators.iter().map(row)),
+    )?;
     if report.allocators.len() == 1 {
-        let types =
-            first.types.iter().map(|it| [it.memory_type.to_string(), it.blocks.to_string(), bytes(it.block_bytes)]);
+        let types = first
+            .types
+            .iter()
+            .map(|it| [it.memory_type.to_string(), it.blocks.to_string(), bytes(it.block_bytes)]);
         section("Device memory allocated", ["Type", "Blocks", "Size"], types)?;
     }
     report.allocators.iter().try_for_each(print_details)?;
@@ -73,7 +103,14 @@ fn print_details(result: &AllocatorResult) -> io::Result<()> {
     section(&format!("Peaks under {}", result.name), header, peaks)?;
     let runs = result.defragmentations.iter().map(|run| {
         let [moved, freed] = [run.allocations_moved, run.blocks_freed].map(|count| count.to_string());
-        [run.line.to_string(), milliseconds(run.seconds), moved, bytes(run.bytes_moved), freed, bytes(run.bytes_freed)]
+        [
+            run.line.to_string(),
+            milliseconds(run.seconds),
+            moved,
+            bytes(run.bytes_moved),
+            freed,
+            bytes(run.bytes_freed),
+        ]
     });
     let header = ["Line", "Time", "Allocations moved", "Size", "Blocks freed", "Size"];
     section(&format!("Defragmentation under {}", result.name), header, runs)

@@ -16,14 +16,16 @@ use crate::{Status, output};
 #[derive(clap::Args)]
 // After `--allocator`, the file would be taken for another name.
 #[command(override_usage = "vkreel memory <FILE> [OPTIONS]")]
-#[command(after_help = "The exit status is 3 if the file is not complete or a replayed call fails.
+#[command(
+    after_help = "The exit status is 3 if the file is not complete or a replayed call fails.
 
 Examples:
   vkreel memory game.reel                          The peak, leaks, unused resources and churn
   vkreel memory game.reel --diff 100 200           What grew between two frames
   vkreel memory game.reel --allocator all          The same allocations under other strategies
   vkreel memory game.reel --export game.csv
-  vkreel memory game.csv -i 10 --MemStats 1 --DumpDetailedStatsAfterLine 500")]
+  vkreel memory game.csv -i 10 --MemStats 1 --DumpDetailedStatsAfterLine 500"
+)]
 pub struct Args {
     /// A capture, or a VMA recording (.csv)
     file: PathBuf,
@@ -57,7 +59,12 @@ struct Replay {
     #[arg(long)]
     simulate: bool,
     /// The GPU, by number or part of its name
-    #[arg(long, visible_alias = "PhysicalDevice", value_name = "N|NAME", conflicts_with = "simulate")]
+    #[arg(
+        long,
+        visible_alias = "PhysicalDevice",
+        value_name = "N|NAME",
+        conflicts_with = "simulate"
+    )]
     gpu: Option<String>,
     /// Repeat this often, each time with a fresh device
     #[arg(short = 'i', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -86,7 +93,11 @@ struct Replay {
     #[arg(long, visible_alias = "DefragmentationFlags", value_name = "FLAGS")]
     defragmentation_flags: Option<u32>,
     /// Replay under the validation layer
-    #[arg(long, visible_alias = "VK_LAYER_LUNARG_standard_validation", alias = "VK_LAYER_KHRONOS_validation")]
+    #[arg(
+        long,
+        visible_alias = "VK_LAYER_LUNARG_standard_validation",
+        alias = "VK_LAYER_KHRONOS_validation"
+    )]
     #[arg(value_name = "0|1", num_args = 0..=1, default_missing_value = "1", conflicts_with = "simulate")]
     #[arg(value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     validate: Option<bool>,
@@ -107,8 +118,17 @@ struct Results {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let (allocators, options) = args.replay.map(Replay::plan).transpose()?.unwrap_or_default();
     let input = vkreel_api::open_input(&args.file)?;
-    let export = args.export.as_deref().map(Destination::claim).transpose().map_err(Error::from)?;
-    let dumped = [&options.dump_after_lines, &options.detailed_dump_after_lines, &options.defragment_after_lines];
+    let export = args
+        .export
+        .as_deref()
+        .map(Destination::claim)
+        .transpose()
+        .map_err(Error::from)?;
+    let dumped = [
+        &options.dump_after_lines,
+        &options.detailed_dump_after_lines,
+        &options.defragment_after_lines,
+    ];
     if dumped.iter().any(|lines| !lines.is_empty()) {
         check_folder(Path::new("."))?;
     }
@@ -117,11 +137,18 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.verbosity == 2 {
         report.statistics = history.statistics(true);
     }
-    let difference = args.diff.first_chunk().map(|[from, to]| history.difference(*from, *to, args.limit));
+    let difference = args
+        .diff
+        .first_chunk()
+        .map(|[from, to]| history.difference(*from, *to, args.limit));
     let difference = difference.transpose().map_err(Error::from)?;
     if let Some(destination) = &export {
         let calls = history.export(destination).map_err(Error::from)?;
-        output::note(format_args!("wrote {} to {}", output::counted(calls, "call"), destination.name().display()));
+        output::note(format_args!(
+            "wrote {} to {}",
+            output::counted(calls, "call"),
+            destination.name().display()
+        ));
     }
     for allocator in &allocators {
         let mut result = history.replay(*allocator, &options).map_err(Error::from)?;

@@ -31,15 +31,32 @@ fn amount(objects: &MemoryObjects, noun: &str) -> String {
 }
 
 pub fn print(report: &MemoryReport, verbosity: u8, limit: usize) -> io::Result<()> {
-    output::print_table(&[], totals(report).into_iter().map(|(label, value)| [label.to_owned(), value]))?;
+    output::print_table(
+        &[],
+        totals(report)
+            .into_iter()
+            .map(|(label, value)| [label.to_owned(), value]),
+    )?;
     if verbosity == 0 {
         return Ok(());
     }
     let scopes = report.heaps.iter().chain(&report.types).map(|scope| {
-        let device = if report.devices.len() > 1 { format!("GPU {}, ", scope.device) } else { String::new() };
-        let what = scope.memory_type.map_or(bytes(scope.heap_bytes), |index| format!("type {index}"));
+        let device = if report.devices.len() > 1 {
+            format!("GPU {}, ", scope.device)
+        } else {
+            String::new()
+        };
+        let what = scope
+            .memory_type
+            .map_or(bytes(scope.heap_bytes), |index| format!("type {index}"));
         let name = format!("{device}heap {}, {what}", scope.heap);
-        [name, scope.blocks.to_string(), bytes(scope.peak_bytes), bytes(scope.peak_used_bytes), scope.flags.join(" | ")]
+        [
+            name,
+            scope.blocks.to_string(),
+            bytes(scope.peak_bytes),
+            bytes(scope.peak_used_bytes),
+            scope.flags.join(" | "),
+        ]
     });
     section("Heaps and types", ["", "Blocks", "Peak", "Peak used", "Flags"], scopes)?;
     print_groups("By kind", "Class", &report.by_kind)?;
@@ -52,12 +69,26 @@ pub fn print(report: &MemoryReport, verbosity: u8, limit: usize) -> io::Result<(
     )?;
     let aliases = report.aliases.iter().map(|alias| {
         let named = |(id, name): (&u64, &Option<String>)| name.clone().unwrap_or(id.to_string());
-        let mut names: Vec<_> = alias.resources.iter().zip(&alias.names).take(limit).map(named).collect();
+        let mut names: Vec<_> = alias
+            .resources
+            .iter()
+            .zip(&alias.names)
+            .take(limit)
+            .map(named)
+            .collect();
         names.extend((alias.resources.len() > limit).then(|| "...".to_owned()));
-        [alias.block.to_string(), alias.offset.to_string(), bytes(alias.shared_bytes), names.join(", ")]
+        [
+            alias.block.to_string(),
+            alias.offset.to_string(),
+            bytes(alias.shared_bytes),
+            names.join(", "),
+        ]
     });
     section("Aliases", ["Block", "Offset", "Shared", "Resources"], aliases)?;
-    print_objects(&format!("Unused: {}", amount(&report.unused, "resource")), &report.unused.objects)?;
+    print_objects(
+        &format!("Unused: {}", amount(&report.unused, "resource")),
+        &report.unused.objects,
+    )?;
     let churn = report.churn.iter().map(|row| {
         let sizes = if row.min_bytes == row.max_bytes {
             bytes(row.min_bytes)
@@ -65,9 +96,20 @@ pub fn print(report: &MemoryReport, verbosity: u8, limit: usize) -> io::Result<(
             format!("{} to {}", bytes(row.min_bytes), bytes(row.max_bytes))
         };
         let frames = format!("{} of {}-{}", row.frames, row.first_frame, row.last_frame);
-        [word(row.kind), row.count.to_string(), frames, sizes, bytes(row.total_bytes), row.names.join(", ")]
+        [
+            word(row.kind),
+            row.count.to_string(),
+            frames,
+            sizes,
+            bytes(row.total_bytes),
+            row.names.join(", "),
+        ]
     });
-    section("Made and freed every frame", ["Kind", "Count", "Frames", "Each", "Total", "Names"], churn)?;
+    section(
+        "Made and freed every frame",
+        ["Kind", "Count", "Frames", "Each", "Total", "Names"],
+        churn,
+    )?;
     let leaks = &report.leaks[..limit.min(report.leaks.len())];
     print_objects(&format!("Leaks: {}", report.leaks.len()), leaks)?;
     for leak in leaks.iter().filter(|leak| !leak.stack.is_empty()) {
@@ -78,7 +120,10 @@ pub fn print(report: &MemoryReport, verbosity: u8, limit: usize) -> io::Result<(
         )?;
     }
     for field in &report.statistics.fields {
-        let rows = field.values.iter().map(|value| [value.count.to_string(), value.value.clone()]);
+        let rows = field
+            .values
+            .iter()
+            .map(|value| [value.count.to_string(), value.value.clone()]);
         section(&field.field, ["Count", "Value"], rows)?;
     }
     report.notes.iter().for_each(output::note);
@@ -87,8 +132,11 @@ pub fn print(report: &MemoryReport, verbosity: u8, limit: usize) -> io::Result<(
 
 fn totals(report: &MemoryReport) -> Vec<(&'static str, String)> {
     let (calls, estimate) = (&report.statistics, if report.is_estimate { " (estimated)" } else { "" });
-    let at =
-        report.peak_at.as_ref().map(|at| format!(", in frame {} at step {}", at.frame, at.step)).unwrap_or_default();
+    let at = report
+        .peak_at
+        .as_ref()
+        .map(|at| format!(", in frame {} at step {}", at.frame, at.step))
+        .unwrap_or_default();
     let threads = format!(
         "{} (the busiest made {:.0}%)",
         counted(calls.threads as u64, "thread"),
@@ -110,7 +158,11 @@ fn totals(report: &MemoryReport) -> Vec<(&'static str, String)> {
         ("Images", format!("{} ({} linear)", calls.images, calls.linear_images)),
         (
             "Peak",
-            format!("{} allocated{at}, {} of it empty{estimate}", bytes(report.peak_bytes), bytes(report.waste_bytes)),
+            format!(
+                "{} allocated{at}, {} of it empty{estimate}",
+                bytes(report.peak_bytes),
+                bytes(report.waste_bytes)
+            ),
         ),
         ("Peak used", format!("{}{estimate}", bytes(report.peak_used_bytes))),
         ("Leaks", report.leaks.len().to_string()),
@@ -119,7 +171,10 @@ fn totals(report: &MemoryReport) -> Vec<(&'static str, String)> {
     if report.live_at_end.count > 0 {
         rows.push((
             "Live at the end",
-            format!("{} (the file ends before teardown)", amount(&report.live_at_end, "resource")),
+            format!(
+                "{} (the file ends before teardown)",
+                amount(&report.live_at_end, "resource")
+            ),
         ));
     }
     rows
@@ -136,12 +191,20 @@ fn print_groups(title: &str, column: &str, groups: &[ResourceGroup]) -> io::Resu
             bytes(group.total_bytes),
         ]
     });
-    section(title, ["Kind", column, "At the peak", "Size", "In the run", "Size"], rows)
+    section(
+        title,
+        ["Kind", column, "At the peak", "Size", "In the run", "Size"],
+        rows,
+    )
 }
 
 fn print_objects(title: &str, objects: &[MemoryObject]) -> io::Result<()> {
     let rows = objects.iter().map(|object| {
-        let remark = if object.used == Some(MemoryUse::OnlyWritten) { " (only written)" } else { "" };
+        let remark = if object.used == Some(MemoryUse::OnlyWritten) {
+            " (only written)"
+        } else {
+            ""
+        };
         [
             object.id.to_string(),
             word(object.kind),
@@ -156,9 +219,13 @@ fn print_objects(title: &str, objects: &[MemoryObject]) -> io::Result<()> {
 
 pub fn print_difference(difference: &MemoryDifference) -> io::Result<()> {
     let signed = |change: i64| format!("{}{}", if change < 0 { "-" } else { "+" }, bytes(change.unsigned_abs()));
-    let MemoryDifference { from_frame, to_frame, .. } = difference;
+    let MemoryDifference {
+        from_frame, to_frame, ..
+    } = difference;
     let (allocated, used) = (signed(difference.bytes), signed(difference.used_bytes));
-    output::print(format_args!("\nFrom frame {from_frame} to frame {to_frame}: {allocated} allocated, {used} used"))?;
+    output::print(format_args!(
+        "\nFrom frame {from_frame} to frame {to_frame}: {allocated} allocated, {used} used"
+    ))?;
     let lists = [
         ("Added", "block", &difference.added_blocks),
         ("Added", "resource", &difference.added_resources),

@@ -21,7 +21,11 @@ impl Endpoints {
             11 | 14 | 15 => hdr_direct(values),
             _ => {
                 let [low, high] = low_range(mode, values).map(|colour| colour.map(|value| value.clamp(0, 255)));
-                return Self { low, high, is_hdr: [false; 4] };
+                return Self {
+                    low,
+                    high,
+                    is_hdr: [false; 4],
+                };
             }
         };
         let alphas = match mode {
@@ -33,14 +37,25 @@ impl Endpoints {
             let [red, green, blue] = colours[end];
             [red, green, blue, alphas[end]].map(|value| value.clamp(0, 0xfff))
         });
-        Self { low, high, is_hdr: [true, true, true, mode != 14] }
+        Self {
+            low,
+            high,
+            is_hdr: [true, true, true, mode != 14],
+        }
     }
 }
 
 fn low_range(mode: u32, values: [i32; 8]) -> Pair {
     let grey = |luminance, alpha| [luminance, luminance, luminance, alpha];
     let [first, second, third, fourth, fifth, sixth, ..] = values;
-    let scaled = |alpha| [(first * fourth) >> 8, (second * fourth) >> 8, (third * fourth) >> 8, alpha];
+    let scaled = |alpha| {
+        [
+            (first * fourth) >> 8,
+            (second * fourth) >> 8,
+            (third * fourth) >> 8,
+            alpha,
+        ]
+    };
     let direct = |channel: usize| [values[2 * channel], values[2 * channel + 1]];
     let offset = |channel: usize| base_and_sum(direct(channel));
     match mode {
@@ -81,7 +96,11 @@ fn sign_extend(value: i32, bits: u32) -> i32 {
 }
 
 fn hdr_wide_luminance([first, second, ..]: [i32; 8]) -> [i32; 2] {
-    if second >= first { [first << 4, second << 4] } else { [(second << 4) + 8, (first << 4) - 8] }
+    if second >= first {
+        [first << 4, second << 4]
+    } else {
+        [(second << 4) + 8, (first << 4) - 8]
+    }
 }
 
 fn hdr_narrow_luminance([first, second, ..]: [i32; 8]) -> [i32; 2] {
@@ -103,7 +122,9 @@ fn distribute(fields: &mut [i32], submode: usize, spare_bits: &[i32], rules: &[(
 }
 
 fn with_major_first(mut colours: [[i32; 3]; 2], major_channel: i32) -> [[i32; 3]; 2] {
-    colours.iter_mut().for_each(|colour| colour.swap(0, major_channel as usize));
+    colours
+        .iter_mut()
+        .for_each(|colour| colour.swap(0, major_channel as usize));
     colours
 }
 
@@ -121,10 +142,22 @@ fn hdr_base_and_scale([first, second, third, fourth, ..]: [i32; 8]) -> [[i32; 3]
         _ => (selector >> 2, selector as usize & 3),
     };
     let mut fields = [first & 0x3f, second & 0x1f, third & 0x1f, fourth & 0x1f];
-    let spare_bits = [second >> 6, second >> 5, third >> 6, third >> 5, fourth >> 7, fourth >> 6, fourth >> 5];
+    let spare_bits = [
+        second >> 6,
+        second >> 5,
+        third >> 6,
+        third >> 5,
+        fourth >> 7,
+        fourth >> 6,
+        fourth >> 5,
+    ];
     distribute(&mut fields, submode, &spare_bits, &RULES);
     let [major, next, last, scale] = fields.map(|field| field << [1, 1, 2, 3, 4, 5][submode]);
-    let high = if submode == 5 { [major, next, last] } else { [major, major - next, major - last] };
+    let high = if submode == 5 {
+        [major, next, last]
+    } else {
+        [major, major - next, major - last]
+    };
     with_major_first([high.map(|value| value - scale), high], major_channel)
 }
 
@@ -137,18 +170,31 @@ fn hdr_direct([first, second, third, fourth, fifth, sixth, ..]: [i32; 8]) -> [[i
     ];
     let major_channel = fifth >> 7 | sixth >> 7 << 1;
     if major_channel == 3 {
-        return [[first << 4, third << 4, (fifth & 0x7f) << 5], [second << 4, fourth << 4, (sixth & 0x7f) << 5]];
+        return [
+            [first << 4, third << 4, (fifth & 0x7f) << 5],
+            [second << 4, fourth << 4, (sixth & 0x7f) << 5],
+        ];
     }
     let submode = (second >> 7 | third >> 7 << 1 | fourth >> 7 << 2) as usize;
-    let mut fields =
-        [first | (second & 0x40) << 2, second & 0x3f, third & 0x3f, fourth & 0x3f, fifth & 0x1f, sixth & 0x1f];
+    let mut fields = [
+        first | (second & 0x40) << 2,
+        second & 0x3f,
+        third & 0x3f,
+        fourth & 0x3f,
+        fifth & 0x1f,
+        sixth & 0x1f,
+    ];
     let spare_bits = [third >> 6, fourth >> 6, fifth >> 6, sixth >> 6, fifth >> 5, sixth >> 5];
     distribute(&mut fields, submode, &spare_bits, &RULES);
     for correction in &mut fields[4..] {
         *correction = sign_extend(*correction, [7, 6, 7, 6, 5, 6, 5, 6][submode]);
     }
     let [major, spread, next, last, next_correction, last_correction] = fields.map(|field| field << (submode >> 1 ^ 3));
-    let low = [major - spread, major - next - spread - next_correction, major - last - spread - last_correction];
+    let low = [
+        major - spread,
+        major - next - spread - next_correction,
+        major - last - spread - last_correction,
+    ];
     with_major_first([low, [major, major - next, major - last]], major_channel)
 }
 

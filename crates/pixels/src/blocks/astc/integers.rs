@@ -13,13 +13,18 @@ pub(super) struct Range {
 }
 
 /// The number of values in each range, in the order that block modes count them.
-const LEVELS: [u32; 21] = [2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 40, 48, 64, 80, 96, 128, 160, 192, 256];
+const LEVELS: [u32; 21] = [
+    2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 40, 48, 64, 80, 96, 128, 160, 192, 256,
+];
 const COARSEST_COLOUR_RANGE: usize = 4;
 
 impl Range {
     pub fn by_index(index: usize) -> Self {
         let low_bits = LEVELS[index].trailing_zeros();
-        Self { base: LEVELS[index] >> low_bits, low_bits }
+        Self {
+            base: LEVELS[index] >> low_bits,
+            low_bits,
+        }
     }
 
     pub fn finest_for_colours(count: u32, available_bits: u32) -> Option<Self> {
@@ -58,8 +63,15 @@ impl Range {
                 packed |= take(digit_bits) << packed_bits;
                 packed_bits += digit_bits;
             }
-            let digits = if self.base == 5 { unpack_quints(packed) } else { unpack_trits(packed) };
-            values[first..].iter_mut().zip(digits).for_each(|(value, digit)| *value |= digit << self.low_bits);
+            let digits = if self.base == 5 {
+                unpack_quints(packed)
+            } else {
+                unpack_trits(packed)
+            };
+            values[first..]
+                .iter_mut()
+                .zip(digits)
+                .for_each(|(value, digit)| *value |= digit << self.low_bits);
         }
         values.truncate(count as usize);
         values
@@ -135,5 +147,9 @@ fn unpack_quints(packed: u32) -> [u32; 5] {
         (3, high) => (field(3, 2) << 3 | (!high & 3) << 1 | field(0, 1), 4),
         (_, high) => (field(0, 5), high),
     };
-    if rest & 7 == 5 { [rest >> 3, 4, third, 0, 0] } else { [rest & 7, rest >> 3, third, 0, 0] }
+    if rest & 7 == 5 {
+        [rest >> 3, 4, third, 0, 0]
+    } else {
+        [rest & 7, rest >> 3, third, 0, 0]
+    }
 }

@@ -24,7 +24,10 @@ const MAX_COLOUR_VALUES: usize = 18;
 
 /// Decodes sixteen bytes into the texels of a block, row by row.
 pub(super) fn decode(block: &[u8], extent: [u32; 2], profile: Profile, output: &mut [u8]) {
-    let block = block.iter().rev().fold(0u128, |word, &byte| word << 8 | u128::from(byte));
+    let block = block
+        .iter()
+        .rev()
+        .fold(0u128, |word, &byte| word << 8 | u128::from(byte));
     let texels = if bits(block, 0, 9) == VOID_EXTENT_MODE {
         constant_colour(block, profile).map(|colour| vec![colour])
     } else {
@@ -34,14 +37,24 @@ pub(super) fn decode(block: &[u8], extent: [u32; 2], profile: Profile, output: &
     let texels = texels.unwrap_or_else(|| vec![magenta]);
     let channels = texels.iter().flatten().cycle();
     if profile == Profile::Srgb {
-        output.iter_mut().zip(channels).for_each(|(byte, value)| *byte = (value >> 8) as u8);
+        output
+            .iter_mut()
+            .zip(channels)
+            .for_each(|(byte, value)| *byte = (value >> 8) as u8);
     } else {
-        output.chunks_exact_mut(2).zip(channels).for_each(|(bytes, value)| bytes.copy_from_slice(&value.to_le_bytes()));
+        output
+            .chunks_exact_mut(2)
+            .zip(channels)
+            .for_each(|(bytes, value)| bytes.copy_from_slice(&value.to_le_bytes()));
     }
 }
 
 fn from_normalised(value: u16, profile: Profile) -> u16 {
-    if profile == Profile::Hdr { f16::from_f32(f32::from(value) / 65535.0).to_bits() } else { value }
+    if profile == Profile::Hdr {
+        f16::from_f32(f32::from(value) / 65535.0).to_bits()
+    } else {
+        value
+    }
 }
 
 /// Turns an interpolated, roughly logarithmic value into a half float.
@@ -95,7 +108,11 @@ fn interpolated_colours(block: u128, [width, height]: [u32; 2], profile: Profile
             };
             let value =
                 ((widen(pair.low[channel]) * (64 - weight) + widen(pair.high[channel]) * weight + 32) / 64) as u16;
-            if pair.is_hdr[channel] { from_logarithmic(value) } else { from_normalised(value, profile) }
+            if pair.is_hdr[channel] {
+                from_logarithmic(value)
+            } else {
+                from_normalised(value, profile)
+            }
         })
     };
     Some((0..width * height).map(texel).collect())
@@ -123,7 +140,10 @@ fn read_endpoints(block: u128, start: u32, available_bits: u32, modes: &[u32]) -
         return None;
     }
     let range = Range::finest_for_colours(count as u32, available_bits)?;
-    let mut values = range.read(block >> start, count as u32).into_iter().map(|value| range.colour(value));
+    let mut values = range
+        .read(block >> start, count as u32)
+        .into_iter()
+        .map(|value| range.colour(value));
     let decode = |&mode: &u32| {
         let mut own = [0; 8];
         own[..values_of(mode)].fill_with(|| values.next().unwrap_or(0));

@@ -8,7 +8,10 @@ pub(super) fn select(pattern: u32, partition_count: u32, texel: [u32; 2], is_sma
     let [x, y] = texel.map(|coordinate| coordinate << u32::from(is_small_block));
     let seed = pattern + (partition_count - 1) * 1024;
     let random = hash(seed);
-    let mut shifts = [if seed & 2 != 0 { 4 } else { 5 }, if partition_count == 3 { 6 } else { 5 }];
+    let mut shifts = [
+        if seed & 2 != 0 { 4 } else { 5 },
+        if partition_count == 3 { 6 } else { 5 },
+    ];
     if seed & 1 == 0 {
         shifts.reverse();
     }
@@ -17,7 +20,10 @@ pub(super) fn select(pattern: u32, partition_count: u32, texel: [u32; 2], is_sma
         (slope(0) * x + slope(1) * y + (random >> (14 - 4 * partition))) & 63
     };
     // The lowest partition wins a tie.
-    (0..partition_count).rev().max_by_key(|&partition| score(partition)).unwrap_or(0) as usize
+    (0..partition_count)
+        .rev()
+        .max_by_key(|&partition| score(partition))
+        .unwrap_or(0) as usize
 }
 
 fn hash(mut value: u32) -> u32 {

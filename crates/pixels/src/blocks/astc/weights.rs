@@ -42,8 +42,17 @@ impl WeightGrid {
         if count > 64 || !(24..=96).contains(&bit_count) || size[0] > extent[0] || size[1] > extent[1] {
             return None;
         }
-        let weights = range.read(block.reverse_bits(), count).into_iter().map(|value| range.weight(value)).collect();
-        Some(Self { size, dual_plane: dual_plane == 1, bit_count, weights })
+        let weights = range
+            .read(block.reverse_bits(), count)
+            .into_iter()
+            .map(|value| range.weight(value))
+            .collect();
+        Some(Self {
+            size,
+            dual_plane: dual_plane == 1,
+            bit_count,
+            weights,
+        })
     }
 
     /// The weight of each plane at a texel, filtered from the four nearest points of the grid.
@@ -56,12 +65,21 @@ impl WeightGrid {
         let diagonal = (right * below + 8) >> 4;
         let row = self.size[0] as usize;
         let first = (down >> 4) as usize * row + (across >> 4) as usize;
-        let taps =
-            [(0, 16 - right - below + diagonal), (1, right - diagonal), (row, below - diagonal), (row + 1, diagonal)];
+        let taps = [
+            (0, 16 - right - below + diagonal),
+            (1, right - diagonal),
+            (row, below - diagonal),
+            (row + 1, diagonal),
+        ];
         let plane_count = 1 + usize::from(self.dual_plane);
         [0, plane_count - 1].map(|plane| {
             // A tap outside the grid has a share of zero.
-            let weight = |offset: usize| self.weights.get((first + offset) * plane_count + plane).copied().unwrap_or(0);
+            let weight = |offset: usize| {
+                self.weights
+                    .get((first + offset) * plane_count + plane)
+                    .copied()
+                    .unwrap_or(0)
+            };
             (taps.iter().map(|&(offset, share)| weight(offset) * share).sum::<i32>() + 8) >> 4
         })
     }

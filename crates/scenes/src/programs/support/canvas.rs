@@ -35,7 +35,11 @@ pub struct Rectangle {
 
 impl Rectangle {
     pub fn new(bounds: [u32; 4], color: Rgba) -> Self {
-        Self { bounds: bounds.map(|value| value as f32), color: to_floats(color), depth: 0.5 }
+        Self {
+            bounds: bounds.map(|value| value as f32),
+            color: to_floats(color),
+            depth: 0.5,
+        }
     }
 
     pub fn whole(color: Rgba) -> Self {
@@ -70,8 +74,13 @@ pub fn rectangle_spec() -> GraphicsSpec {
 
 /// The pixel at an index of a black canvas with these rectangles painted on it in order.
 pub fn painted(rectangles: &[Rectangle], index: u32) -> Rgba {
-    let top = rectangles.iter().rev().find(|rectangle| rectangle.contains(index % SIDE, index / SIDE));
-    top.map_or(BLACK, |rectangle| rectangle.color.map(|channel| (channel * 255.0).round() as u8))
+    let top = rectangles
+        .iter()
+        .rev()
+        .find(|rectangle| rectangle.contains(index % SIDE, index / SIDE));
+    top.map_or(BLACK, |rectangle| {
+        rectangle.color.map(|channel| (channel * 255.0).round() as u8)
+    })
 }
 
 pub struct Canvas<'a> {
@@ -84,7 +93,11 @@ pub struct Canvas<'a> {
 
 impl<'a> Canvas<'a> {
     pub fn spec() -> ImageSpec {
-        ImageSpec::new(CANVAS_FORMAT, [SIDE; 2], ImageUsage::COLOR_ATTACHMENT | ImageUsage::TRANSFER_SRC)
+        ImageSpec::new(
+            CANVAS_FORMAT,
+            [SIDE; 2],
+            ImageUsage::COLOR_ATTACHMENT | ImageUsage::TRANSFER_SRC,
+        )
     }
 
     pub fn new(gpu: &'a Gpu) -> Result<Self> {
@@ -94,7 +107,12 @@ impl<'a> Canvas<'a> {
     pub fn on(gpu: &'a Gpu, image: Image) -> Result<Self> {
         let size = u64::from(SIDE * SIDE * image.layers * 4);
         let readback = gpu.buffer("canvas.readback", size, BufferUsage::TRANSFER_DST, Memory::Host)?;
-        Ok(Self { gpu, image, readback, pipeline: gpu.graphics("rectangle", &rectangle_spec())? })
+        Ok(Self {
+            gpu,
+            image,
+            readback,
+            pipeline: gpu.graphics("rectangle", &rectangle_spec())?,
+        })
     }
 
     /// A pass that clears the canvas to black.
@@ -105,7 +123,9 @@ impl<'a> Canvas<'a> {
     /// Binds the canvas's pipeline and draws, inside a pass.
     pub fn draw(&self, commands: Commands<'_>, rectangles: &[Rectangle]) {
         commands.bind(&self.pipeline, &[]);
-        rectangles.iter().for_each(|rectangle| rectangle.draw(commands, &self.pipeline));
+        rectangles
+            .iter()
+            .for_each(|rectangle| rectangle.draw(commands, &self.pipeline));
     }
 
     /// Clears the canvas and draws, in a pass of its own.
@@ -131,26 +151,39 @@ impl<'a> Canvas<'a> {
 
     /// Checks the pixels that were last read back.
     pub fn check(&self, expected: &[Rectangle]) -> Result<()> {
-        check_all("canvas", &self.gpu.read(&self.readback)?, |index| painted(expected, index))
+        check_all("canvas", &self.gpu.read(&self.readback)?, |index| {
+            painted(expected, index)
+        })
     }
 }
 
 /// A pipeline that multiplies each rectangle's colour by the texture in binding 0.
 pub fn textured_spec() -> GraphicsSpec {
     let shaders = vec![RECTANGLE_SHADER, shader!("programs/texture.frag")];
-    GraphicsSpec { shaders, ..rectangle_spec() }.bindings(&[DescriptorType::COMBINED_IMAGE_SAMPLER])
+    GraphicsSpec {
+        shaders,
+        ..rectangle_spec()
+    }
+    .bindings(&[DescriptorType::COMBINED_IMAGE_SAMPLER])
 }
 
 /// A pipeline that draws a rectangle for each instance in a vertex buffer of them.
 pub fn instanced_spec() -> GraphicsSpec {
     let attributes = [(Format::R32G32B32A32_SFLOAT, 0), (Format::R32G32B32A32_SFLOAT, 16)];
-    GraphicsSpec { shaders: vec![shader!("programs/instanced.vert"), COLOR_SHADER], ..rectangle_spec() }
-        .vertex_buffer::<Rectangle>(vk::VertexInputRate::INSTANCE, &attributes)
+    GraphicsSpec {
+        shaders: vec![shader!("programs/instanced.vert"), COLOR_SHADER],
+        ..rectangle_spec()
+    }
+    .vertex_buffer::<Rectangle>(vk::VertexInputRate::INSTANCE, &attributes)
 }
 
 /// A texture of one colour.
 pub fn plain_texture(gpu: &Gpu, name: &str, color: Rgba) -> Result<Image> {
-    gpu.texture(name, ImageSpec::new(CANVAS_FORMAT, [4, 4], ImageUsage::SAMPLED), &[color; 16])
+    gpu.texture(
+        name,
+        ImageSpec::new(CANVAS_FORMAT, [4, 4], ImageUsage::SAMPLED),
+        &[color; 16],
+    )
 }
 
 pub fn nearest_sampler(gpu: &Gpu) -> Result<vk::Sampler> {

@@ -20,12 +20,17 @@ pub struct Args(pub Vec<String>);
 
 impl Args {
     pub fn text(&self, name: &str) -> Option<&str> {
-        let pair = self.0.windows(2).find(|pair| pair[0].strip_prefix("--") == Some(name))?;
+        let pair = self
+            .0
+            .windows(2)
+            .find(|pair| pair[0].strip_prefix("--") == Some(name))?;
         Some(&pair[1])
     }
 
     pub fn value<T: FromStr<Err: Display>>(&self, name: &str, default: T) -> Result<T> {
-        self.text(name).map_or(Ok(default), |text| text.parse().map_err(|error| anyhow!("--{name} {text}: {error}")))
+        self.text(name).map_or(Ok(default), |text| {
+            text.parse().map_err(|error| anyhow!("--{name} {text}: {error}"))
+        })
     }
 
     /// The numbers of the frames to run: three, unless `--frames` says otherwise.
@@ -46,7 +51,10 @@ pub fn check_all<T: Pod + PartialEq + Debug>(what: &str, actual: &[T], expected:
     println!("{what}: {}", hash(actual));
     for (index, actual) in (0..).zip(actual) {
         let expected = expected(index);
-        ensure!(*actual == expected, "{what}[{index}] is {actual:?}, but should be {expected:?}");
+        ensure!(
+            *actual == expected,
+            "{what}[{index}] is {actual:?}, but should be {expected:?}"
+        );
     }
     Ok(())
 }

@@ -25,7 +25,12 @@ pub fn pattern_words(seed: u32) -> Vec<u32> {
 
 /// A mapped storage buffer of [`WORDS`] words that can also be copied.
 pub fn word_buffer(gpu: &Gpu, name: &str, memory: Memory) -> Result<Buffer> {
-    gpu.buffer(name, BYTES, BufferUsage::STORAGE_BUFFER | BufferUsage::TRANSFER_SRC | BufferUsage::TRANSFER_DST, memory)
+    gpu.buffer(
+        name,
+        BYTES,
+        BufferUsage::STORAGE_BUFFER | BufferUsage::TRANSFER_SRC | BufferUsage::TRANSFER_DST,
+        memory,
+    )
 }
 
 /// Transforms an input buffer into an output buffer, each of [`WORDS`] words.
@@ -41,13 +46,23 @@ impl<'a> Transform<'a> {
     /// Both buffers are in the mapped memory that `--memory` names.
     pub fn new(gpu: &'a Gpu, args: &Args) -> Result<Self> {
         let memory = args.value("memory", Memory::Host)?;
-        Self::between(gpu, word_buffer(gpu, "input", memory)?, word_buffer(gpu, "output", memory)?)
+        Self::between(
+            gpu,
+            word_buffer(gpu, "input", memory)?,
+            word_buffer(gpu, "output", memory)?,
+        )
     }
 
     pub fn between(gpu: &'a Gpu, input: Buffer, output: Buffer) -> Result<Self> {
         let pipeline = gpu.compute("transform", TRANSFORM_SHADER, &TRANSFORM_BINDINGS)?;
         let set = gpu.descriptor_set(&pipeline, &[input.storage(), output.storage()])?;
-        Ok(Self { gpu, pipeline, set, input, output })
+        Ok(Self {
+            gpu,
+            pipeline,
+            set,
+            input,
+            output,
+        })
     }
 
     pub fn fill(&self, seed: u32) -> Result<()> {
@@ -71,7 +86,9 @@ impl<'a> Transform<'a> {
 
     /// Checks that the output is the transformed pattern of this seed.
     pub fn check(&self, seed: u32) -> Result<()> {
-        check_all("output", &self.gpu.read(&self.output)?, |index| transformed(pattern(seed, index)))
+        check_all("output", &self.gpu.read(&self.output)?, |index| {
+            transformed(pattern(seed, index))
+        })
     }
 
     /// Runs the dispatch as a frame and checks it, for input that is in place.

@@ -21,14 +21,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         .nth(3)
         .ok_or("OUT_DIR is not inside a target folder")?
         .join("layer");
-    let (target, profile) = (
-        env::var("TARGET")?,
-        if env::var("PROFILE")? == "release" {
-            "layer"
-        } else {
-            "dev"
-        },
-    );
+    let target = env::var("TARGET")?;
+    let profile = if env::var("PROFILE")? == "release" {
+        "layer"
+    } else {
+        "dev"
+    };
     let status = Command::new(env::var("CARGO")?)
         .args([
             "build",
@@ -51,7 +49,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let folder = target_folder
         .join(target)
         .join(if profile == "dev" { "debug" } else { profile });
-    let (library, mut hasher) = (fs::read(folder.join("libvkreel_layer.so"))?, DefaultHasher::new());
+    let library = fs::read(folder.join("libvkreel_layer.so"))?;
+    let mut hasher = DefaultHasher::new();
     library.hash(&mut hasher);
     fs::write(out.join("layer.so"), library)?;
     println!("cargo::rustc-env=VKREEL_LAYER_HASH={:016x}", hasher.finish());

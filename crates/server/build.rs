@@ -35,7 +35,8 @@ fn main() -> Result {
 
 /// Installs the packages, unless those of this lock file are there already.
 fn install(viewer: &Path, work: &Path) -> Result {
-    let (wanted, installed) = (fs::read(viewer.join(LOCK_FILE))?, work.join("node_modules/.installed"));
+    let wanted = fs::read(viewer.join(LOCK_FILE))?;
+    let installed = work.join("node_modules/.installed");
     fs::create_dir_all(work)?;
     fs::write(work.join("package.json"), fs::read(viewer.join("package.json"))?)?;
     if fs::read(&installed).is_ok_and(|installed| installed == wanted) {
@@ -53,7 +54,8 @@ fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
     fs::create_dir_all(to)?;
     for entry in fs::read_dir(from)? {
         let entry = entry?;
-        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        let from = entry.path();
+        let to = to.join(entry.file_name());
         if from.is_dir() {
             copy_folder(&from, &to)?
         } else {

@@ -102,7 +102,8 @@ libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, max_size: usize, se
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (choice, mut bytes) = (xxh3_64(bytes), bytes.to_vec());
+    let choice = xxh3_64(bytes);
+    let mut bytes = bytes.to_vec();
     reel_edits::reseal(&mut bytes);
     std::fs::write(FILES[0].path(), bytes).unwrap();
     std::fs::write(FILES[1].path(), []).unwrap();
@@ -113,7 +114,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         capture.check(|_| {}).ok();
     }
     capture.attachment(Attachment::Origin).ok();
-    let (mut tracker, mut first_end) = (Tracker::default(), None);
+    let mut tracker = Tracker::default();
+    let mut first_end = None;
     for record in capture.records().map_while(Result::ok) {
         tracker.apply(&record).ok();
         match record.body() {

@@ -28,7 +28,8 @@ fn draw_event(sandbox: &Sandbox, frame: u32, label: &str, index: usize) -> Value
 #[track_caller]
 fn only_difference(plant: &str, kind: &str, (label, index): (&str, usize), region: [u32; 4]) -> Value {
     let sandbox = planted("", &format!("--plant {plant} --from 1"));
-    let (mut diff, event) = (differences(&sandbox, ""), draw_event(&sandbox, 1, label, index));
+    let mut diff = differences(&sandbox, "");
+    let event = draw_event(&sandbox, 1, label, index);
     let found = diff["differences"].as_array().unwrap().iter();
     let found: Vec<_> = found
         .map(|it| json!([it["kind"], it["frame"], it["event_id"], it["frame_count"]]))
@@ -197,7 +198,8 @@ fn two_drivers_part_at_a_draw_whose_target_was_equal_before_it() {
         (&json!("image"), &json!(true))
     );
     assert_ne!(diff["gpus"]["before"], diff["gpus"]["after"]);
-    let (place, comparison) = (&diff["first_output"]["before"], &diff["first_output"]["comparison"]);
+    let place = &diff["first_output"]["before"];
+    let comparison = &diff["first_output"]["comparison"];
     let ([x, y], event) = (
         [0, 1].map(|at| &comparison["first_pixel"][at]),
         place["event_id"].as_u64().unwrap(),

@@ -67,7 +67,8 @@ fn what_is_not_a_capture_is_refused_by_name() {
 fn no_flipped_byte_gives_a_crash_or_a_wrong_picture() {
     let sandbox = Sandbox::with_capture("load --draws 16");
     sandbox.vkreel("replay test.reel --screenshots out").succeeds();
-    let (right, whole) = (take_screenshots(&sandbox, "out"), fs::read(sandbox.path(REEL)).unwrap());
+    let right = take_screenshots(&sandbox, "out");
+    let whole = fs::read(sandbox.path(REEL)).unwrap();
     assert_eq!(right.len(), 3);
 
     let mut seed = 1u64;

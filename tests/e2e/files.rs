@@ -272,7 +272,8 @@ fn a_killed_recorder_leaves_its_frames_and_the_old_capture() {
     );
 
     make_private(&sandbox, REEL);
-    let (old, capture) = (read(&sandbox, REEL), endless_capture(&sandbox, "-o test.reel"));
+    let old = read(&sandbox, REEL);
+    let capture = endless_capture(&sandbox, "-o test.reel");
     let new = eventually("a second file", || {
         names(&sandbox)
             .into_iter()
@@ -310,11 +311,9 @@ fn an_interrupted_writer_leaves_nothing_behind() {
 #[test]
 fn capturing_again_leaves_an_open_file_as_it_was() {
     let sandbox = Sandbox::with_capture("rectangles");
-    let (old, mut open, mut now) = (
-        read(&sandbox, REEL),
-        fs::File::open(sandbox.path(REEL)).unwrap(),
-        Vec::new(),
-    );
+    let old = read(&sandbox, REEL);
+    let mut open = fs::File::open(sandbox.path(REEL)).unwrap();
+    let mut now = Vec::new();
     sandbox.capture("--checksums", "rectangles --frames 5").succeeds();
     open.read_to_end(&mut now).unwrap();
     assert!(now == old && sandbox.verify(REEL)["frames"] == 5);

@@ -69,7 +69,8 @@ fn assert_output_is_the_programs(sandbox: &Sandbox, file: &str, program: &str) {
     sandbox.capture("", program).succeeds();
     let output =
         |file: &str| sandbox.json(&format!("inspect {file} get-buffer-data --resource-id output"))["data"].take();
-    let (ours, live) = (output(file), output(REEL));
+    let ours = output(file);
+    let live = output(REEL);
     assert!(!live.is_null() && ours == live, "{file}");
 }
 
@@ -143,10 +144,8 @@ fn the_first_event_after_which_ids_may_not_be_renderdocs_is_named() {
         .lines()
         .find(|line| line.ends_with("IndirectCount"))
         .and_then(|line| line.split(' ').next());
-    let (note, sandbox) = (
-        format!("event ids after {} depend on the counts", first.unwrap()),
-        sandbox(),
-    );
+    let note = format!("event ids after {} depend on the counts", first.unwrap());
+    let sandbox = sandbox();
     sandbox
         .vkreel("inspect indirect-draws.rdc list-events")
         .succeeds()
@@ -187,7 +186,8 @@ fn the_cache_follows_a_changed_file_and_keeps_to_its_limit() {
 #[test]
 fn a_capture_of_another_api_is_described_and_says_how_to_capture_its_program() {
     // The fixture has no thumbnail. It gets one, which moves its first section, and Direct3D 12 for its driver.
-    let (sandbox, mut file) = (sandbox(), fs::read(fixture(FILES[0])).unwrap());
+    let sandbox = sandbox();
+    let mut file = fs::read(fixture(FILES[0])).unwrap();
     file[48] = 4;
     file[12] += 3;
     file.splice(36..40, *b"\x03\0\0\0JPG");
@@ -225,13 +225,11 @@ fn no_huge_count_in_a_header_crashes_within_two_gigabytes() {
             let mut file = whole.clone();
             file[offset..offset + 8].copy_from_slice(&(u64::MAX >> 1).to_le_bytes());
             fs::write(sandbox.path("huge"), file).unwrap();
-            let (mut command, cap) = (
-                sandbox.command(VKREEL, command),
-                libc::rlimit {
-                    rlim_cur: 2 << 30,
-                    rlim_max: 2 << 30,
-                },
-            );
+            let mut command = sandbox.command(VKREEL, command);
+            let cap = libc::rlimit {
+                rlim_cur: 2 << 30,
+                rlim_max: 2 << 30,
+            };
             // SAFETY: The call is allowed between a fork and an exec.
             let run = Run::of(unsafe { command.pre_exec(move || Ok(_ = libc::setrlimit(libc::RLIMIT_AS, &cap))) });
             assert!(

@@ -58,11 +58,14 @@ fn mapped_bytes(replayer: &mut Replayer) -> Vec<Vec<u8>> {
 }
 
 fn query_results(replayer: &mut Replayer, read: &args::GetQueryPoolResults) -> Vec<u8> {
-    let (pool, mut results) = (id(read.query_pool), vec![0; read.data_size]);
+    let pool = id(read.query_pool);
+    let mut results = vec![0; read.data_size];
     if replayer.state().query_pool(pool).unwrap().query_type != vk::QueryType::TIMESTAMP {
         replayer.wait_idle().unwrap();
-        let (gpu, handle) = (replayer.gpu(pool).unwrap(), replayer.handle(pool).unwrap());
-        let (flags, stride) = (read.flags - vk::QueryResultFlags::WAIT, read.stride);
+        let gpu = replayer.gpu(pool).unwrap();
+        let handle = replayer.handle(pool).unwrap();
+        let flags = read.flags - vk::QueryResultFlags::WAIT;
+        let stride = read.stride;
         // SAFETY: The program made this call.
         unsafe { gpu.get_query_pool_results(handle, read.first_query, read.query_count, &mut results, stride, flags) }
             .unwrap();
@@ -73,7 +76,8 @@ fn query_results(replayer: &mut Replayer, read: &args::GetQueryPoolResults) -> V
 /// All that the host could read, each time that it learnt of finished work or asked for results.
 fn readable(path: &Path) -> Vec<Vec<u8>> {
     use Command::*;
-    let (mut replayer, mut seen) = (Replayer::new(Options::default()), Vec::new());
+    let mut replayer = Replayer::new(Options::default());
+    let mut seen = Vec::new();
     for record in Reader::open(path).unwrap().records().map(Result::unwrap) {
         replayer.execute(&record).unwrap();
         let (Body::ApiCall(call), arena) = (record.body(), Arena::new()) else {
@@ -226,7 +230,8 @@ fn mutants(records: &[Record], (index, at): Place) -> Vec<(String, Option<Record
         (Body::Recording(recording), Some(at)) => {
             let items: Vec<_> = recording.commands().map(Result::unwrap).collect();
             let mutant = |edit: Option<Vec<u8>>| {
-                let (mut edited, mut list) = (items.clone(), Vec::new());
+                let mut edited = items.clone();
+                let mut list = Vec::new();
                 match &edit {
                     Some(args) => edited[at].args = args,
                     None => _ = edited.remove(at),
@@ -286,7 +291,8 @@ fn mutate(program: &str) -> Option<Tally> {
             .map(|word| word.0)
             .collect()
     };
-    let (records, mut tally) = (sandbox.records(), Tally::default());
+    let records = sandbox.records();
+    let mut tally = Tally::default();
     let all = places(&records)
         .into_iter()
         .flat_map(|place| mutants(&records, place).into_iter().map(move |it| (place.0, it)));

@@ -246,7 +246,8 @@ fn the_window_manager_is_asked_to_undo_full_screen() {
             .unwrap()
             .atom
     };
-    let (state, fullscreen) = (atom("_NET_WM_STATE"), atom("_NET_WM_STATE_FULLSCREEN"));
+    let state = atom("_NET_WM_STATE");
+    let fullscreen = atom("_NET_WM_STATE_FULLSCREEN");
     manager
         .change_property32(PropMode::REPLACE, window, state, AtomEnum::ATOM, &[fullscreen])
         .unwrap()

@@ -12,10 +12,8 @@ fn moved(options: &str, program: &str, quirks: &str) -> Sandbox {
 
 #[test]
 fn missing_formats_get_substitutes_in_whole_and_trimmed_captures() {
-    let (decoded, widened) = (
-        "BC7_UNORM_BLOCK are R8G8B8A8_UNORM",
-        "D24_UNORM_S8_UINT are D32_SFLOAT_S8_UINT",
-    );
+    let decoded = "BC7_UNORM_BLOCK are R8G8B8A8_UNORM";
+    let widened = "D24_UNORM_S8_UINT are D32_SFLOAT_S8_UINT";
     let cases = [
         ("compressed-mips", "", decoded),
         ("compressed-mips", "--frames 2", decoded),

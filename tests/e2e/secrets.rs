@@ -10,7 +10,8 @@ use crate::support::*;
 /// Every block of a capture, decompressed as `docs/format.md` says.
 fn decompressed(sandbox: &Sandbox, name: &str) -> Vec<u8> {
     let file = fs::read(sandbox.path(name)).unwrap();
-    let (mut rest, mut all) = (&file[16..file.len() - 16], Vec::new());
+    let mut rest = &file[16..file.len() - 16];
+    let mut all = Vec::new();
     while !rest.is_empty() {
         let size = u32::from_le_bytes(rest[4..8].try_into().unwrap()) as usize;
         let stored = &rest[20..20 + size];
@@ -36,7 +37,8 @@ fn found<'a>(sandbox: &Sandbox, name: &str, secrets: &[&'a [u8]]) -> Vec<std::bo
 
 /// Gives [`REEL`] a secret in each place that its program could not put one.
 fn plant(sandbox: &Sandbox) {
-    let (records, original) = (sandbox.records(), Reader::open(&sandbox.path(REEL)).unwrap());
+    let records = sandbox.records();
+    let original = Reader::open(&sandbox.path(REEL)).unwrap();
     let mut description = original.description().clone();
     description.host.hostname = Some("hidden-host".to_owned());
     let mut writer = Writer::create(&sandbox.path(REEL), &description).unwrap();
@@ -50,7 +52,8 @@ fn plant(sandbox: &Sandbox) {
                 .unwrap();
         }
         Body::ApiCall(call) if call.command() == Command::CreateSampler => {
-            let (text, header) = (b"hidden-host cannot read /hidden/limitation", Header::default());
+            let text = b"hidden-host cannot read /hidden/limitation";
+            let header = Header::default();
             writer.write(&header, &Body::Limitation(Limitation { text })).unwrap();
             let message = Message {
                 severity: 0x1000,

@@ -94,7 +94,8 @@ fn a_drivers_shader_binary_is_refused_and_the_layers_keeps_its_spirv() {
 #[test]
 fn a_hidden_extension_that_is_enabled_anyway_is_named() {
     const EXTENSION: &str = "VK_EXT_device_generated_commands";
-    let (sandbox, program) = (Sandbox::new(), format!("assumed-extension --extension {EXTENSION}"));
+    let sandbox = Sandbox::new();
+    let program = format!("assumed-extension --extension {EXTENSION}");
     let Some(native) = sandbox.native(&program).unless_unsupported() else {
         return;
     };

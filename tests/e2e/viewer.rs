@@ -46,10 +46,8 @@ impl Viewer {
             body.len()
         );
         let request = format!("{target} HTTP/1.1\n{headers}\nConnection: close\n\n").replace('\n', "\r\n") + body;
-        let (mut stream, mut reply) = (
-            TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap(),
-            String::new(),
-        );
+        let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap();
+        let mut reply = String::new();
         stream.write_all(request.as_bytes()).unwrap();
         stream.read_to_string(&mut reply).unwrap();
         (

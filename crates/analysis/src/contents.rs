@@ -150,7 +150,8 @@ impl Inspector {
         resource: Option<&ResourceRef>,
         part: &TexturePart,
     ) -> Result<Slice> {
-        let (model, event) = (self.model()?, *self.event(event_id)?);
+        let model = self.model()?;
+        let event = *self.event(event_id)?;
         let objects = model.objects();
         let named = match resource {
             Some(given) => {
@@ -171,10 +172,8 @@ impl Inspector {
                 depth.map_or_else(|| default_picture(model, &event), |target| Ok(target.view_id))?
             }
         };
-        let (id, range) = (
-            objects.viewed(named),
-            objects.image_view(named).map(|view| view.range).unwrap_or_default(),
-        );
+        let id = objects.viewed(named);
+        let range = objects.image_view(named).map(|view| view.range).unwrap_or_default();
         let image = described_image(objects, id)?;
         let aspects: Vec<_> = Aspect::ALL
             .into_iter()
@@ -196,10 +195,8 @@ impl Inspector {
             .sample
             .map(|sample| QueryError::check_index("sample", sample, image.samples.into()))
             .transpose()?;
-        let (extent, plane) = (
-            image.mip_extent(mip),
-            format_info(image.format).and_then(|it| it.plane(aspect.flags())),
-        );
+        let extent = image.mip_extent(mip);
+        let plane = format_info(image.format).and_then(|it| it.plane(aspect.flags()));
         let [across, down] = plane.map_or([1, 1], |plane| [plane.width_divisor, plane.height_divisor]);
         let size = [extent.width.div_ceil(across), extent.height.div_ceil(down)];
         Ok(Slice {

@@ -84,7 +84,8 @@ impl Inspector {
         resource: u64,
         read: impl FnOnce(&mut Session) -> Result<T>,
     ) -> Result<T> {
-        let (id, name) = (event.id, self.model()?.objects().name(resource));
+        let id = event.id;
+        let name = self.model()?.objects().name(resource);
         self.with_editor(|editor, session| {
             self.announce(format!("replaying frame {} to event {id}", self.number()), Some(id));
             editor.run_to(session, self.model()?, id)?;
@@ -100,7 +101,8 @@ impl Inspector {
     }
 
     fn open_session(&self, gpu: &Gpu) -> Result<Session> {
-        let (given, frame) = (&gpu.access.options, self.number());
+        let given = &gpu.access.options;
+        let frame = self.number();
         let options = Options {
             gpu: given
                 .gpu

@@ -248,11 +248,14 @@ impl Iterator for CallLog {
 
 impl Pending {
     fn next_call(&mut self, is_wanted: &[bool], symbols: &mut Symbols) -> Result<Option<LoggedCall>> {
-        let (header, body) = (self.record.header(), self.record.body());
+        let header = self.record.header();
+        let body = self.record.body();
         loop {
             let index = self.next_command;
             self.next_command += 1;
-            let (mut args, mut stack, mut event_id) = (Map::new(), header.stack, header.event_id);
+            let mut args = Map::new();
+            let mut stack = header.stack;
+            let mut event_id = header.event_id;
             let (entry, encoded, returned) = match body {
                 Body::ApiCall(call) if index == 0 => (
                     call.entry,

@@ -68,7 +68,8 @@ pub struct HostInfo {
 }
 
 pub fn info(capture: &Reader) -> Result<Info> {
-    let (description, summary) = (capture.description(), capture.summary());
+    let description = capture.description();
+    let summary = capture.summary();
     let gpu = summary.devices.first();
     let text = |attachment| -> Result<_> {
         Ok(capture

@@ -64,7 +64,8 @@ pub fn replay(capture: &Reader, options: &ReplayOptions, progress: impl FnMut(u6
     if options.exit_on_crash {
         vkreel_replay::exit_on_crash();
     }
-    let (validation, usual) = (options.validate.then(ValidationLog::default), Options::default());
+    let validation = options.validate.then(ValidationLog::default);
+    let usual = Options::default();
     let replay = Options {
         gpu: options
             .gpu

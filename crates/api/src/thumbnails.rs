@@ -49,9 +49,11 @@ impl Thumbnails {
     /// Works towards the `wanted` frames for about a second, and gives every frame that it passed: a JPEG, or `None`
     /// where a frame has no picture. The caller asks again for those that it still lacks.
     pub fn advance(&mut self, wanted: FrameRange) -> Result<BTreeMap<u64, Option<Blob>>> {
-        let (start, mut pictures) = (Instant::now(), BTreeMap::new());
+        let start = Instant::now();
+        let mut pictures = BTreeMap::new();
         let frames = self.capture.frames();
-        let (first, last) = (self.capture.frame_index(wanted.first)?, frames[frames.len() - 1].number);
+        let first = self.capture.frame_index(wanted.first)?;
+        let last = frames[frames.len() - 1].number;
         let keyframe = self
             .capture
             .keyframes()

@@ -27,7 +27,8 @@ pub(crate) fn unfinished_submits(capture: &Reader) -> Result<Vec<UnfinishedSubmi
     if capture.summary().ended_by != "device_lost" {
         return Ok(Vec::new());
     }
-    let (mut state, mut unfinished) = (Tracker::default(), UnfinishedSubmits::default());
+    let mut state = Tracker::default();
+    let mut unfinished = UnfinishedSubmits::default();
     for record in capture.records_to_reach(u64::MAX) {
         let record = record?;
         state.apply(&record)?;

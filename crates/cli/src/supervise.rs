@@ -16,7 +16,8 @@ const QUIET_WAIT: Duration = Duration::from_secs(3);
 pub fn to_the_end(mut launched: Launched) -> anyhow::Result<Report> {
     // With SIGXFSZ handled, a file that outgrows its limit is an error like any other.
     let mut signals = SignalsInfo::<WithRawSiginfo>::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ])?;
-    let (mut has_told, mut is_interrupted) = (false, false);
+    let mut has_told = false;
+    let mut is_interrupted = false;
     while !launched.poll()? {
         for signal in signals.pending().filter(|signal| signal.si_signo != SIGXFSZ) {
             is_interrupted = true;

@@ -322,10 +322,8 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
                         place.add(usize::from(capacity) - 1).write(0);
                     }
                     Shape::Array(capacity, Some(count)) if is_input => {
-                        let (stored, expected) = (
-                            capacity.into(),
-                            lengths::integer(&info.members[usize::from(count)], base) as usize,
-                        );
+                        let stored = capacity.into();
+                        let expected = lengths::integer(&info.members[usize::from(count)], base) as usize;
                         if expected > stored {
                             return Err(CodecError::WrongCount {
                                 member: member.name,
@@ -402,7 +400,8 @@ unsafe fn check_inner_counts(
     // SAFETY: The caller vouches for it.
     unsafe {
         for index in 0..stored_count(pointers) {
-            let (start, expected) = (pointers.add(index).read(), lengths::inner_count(info, base, index));
+            let start = pointers.add(index).read();
+            let expected = lengths::inner_count(info, base, index);
             check_count(member, start, expected)?;
             if start.is_null() && expected > 0 {
                 return Err(CodecError::Missing(member.name));

@@ -82,9 +82,11 @@ impl Facts {
 
     /// Skips the facts that it does not know.
     pub fn decode(bytes: &[u8]) -> Result<Self, CodecError> {
-        let (mut facts, mut bytes) = (Self::default(), Cursor::new(bytes));
+        let mut facts = Self::default();
+        let mut bytes = Cursor::new(bytes);
         while !bytes.is_empty() {
-            let (tag, fact) = (bytes.u16()?, &mut Cursor::new(bytes.sized()?));
+            let tag = bytes.u16()?;
+            let fact = &mut Cursor::new(bytes.sized()?);
             match tag {
                 REQUIREMENTS => facts.requirements = Some(read(fact)?),
                 OPAQUE_ADDRESS => facts.opaque_address = Some(fact.u64()?),

@@ -68,10 +68,13 @@ pub fn map_call_handles(
 
 /// Replaces each handle that is not null in a list of recorded commands, and returns the number of commands.
 pub fn map_list_handles(list: &mut [u8], mut map: impl FnMut(HandleUse, u64) -> u64) -> Result<u32, CodecError> {
-    let (plans, mut rest, mut count) = (&**PLANS, list, 0);
+    let plans = &**PLANS;
+    let mut rest = list;
+    let mut count = 0;
     while !rest.is_empty() {
         let head = rest.first_chunk().map_or(u32::MAX, |head| u32::from_le_bytes(*head));
-        let (number, length) = (head as u16, (head >> 16) as u16);
+        let number = head as u16;
+        let length = (head >> 16) as u16;
         if let Some(Some(plan)) = plans.get(usize::from(number)).filter(|_| length != LONG) {
             let item = rest
                 .split_off_mut(..4 + usize::from(length))
@@ -93,11 +96,9 @@ fn map_first_command<'a>(
 ) -> Result<&'a mut [u8], CodecError> {
     let mut commands = CommandList::new(list);
     let item = commands.next().ok_or(CodecError::CutShort)??;
-    let (command, size, end) = (
-        item.entry.command(),
-        item.args.len(),
-        list.len() - commands.rest().len(),
-    );
+    let command = item.entry.command();
+    let size = item.args.len();
+    let end = list.len() - commands.rest().len();
     let (first, rest) = list.split_at_mut(end);
     map_call_handles(command, &mut first[end - size..], map).map(|()| rest)
 }
@@ -115,7 +116,8 @@ static PLANS: LazyLock<Vec<Option<Plan>>> = LazyLock::new(|| EntryPoint::all().m
 
 impl Plan {
     fn of(entry: EntryPoint) -> Option<Self> {
-        let (mut plan, mut offset) = (Self::default(), 0);
+        let mut plan = Self::default();
+        let mut offset = 0;
         for member in members_with_handles(entry.command()) {
             let used = |object_type| HandleUse {
                 object_type: vk::ObjectType::from_raw(object_type),
@@ -229,7 +231,8 @@ impl<F: FnMut(HandleUse, u64, usize)> Walker<'_, F> {
         for _ in 0..count {
             match ty {
                 Type::Handle(object_type) => {
-                    let (address, id) = (bytes.rest().as_ptr().addr(), bytes.u64()?);
+                    let address = bytes.rest().as_ptr().addr();
+                    let id = bytes.u64()?;
                     if id != 0 {
                         let object_type = vk::ObjectType::from_raw(object_type);
                         (self.found)(

@@ -92,7 +92,8 @@ impl<'a> Iterator for CommandList<'a> {
 
 #[inline]
 fn read_item<'a>(bytes: &mut Cursor<'a>) -> Result<(u16, &'a [u8]), CodecError> {
-    let (number, length) = (bytes.u16()?, bytes.u16()?);
+    let number = bytes.u16()?;
+    let length = bytes.u16()?;
     Ok((
         number,
         if length == LONG {

@@ -390,7 +390,8 @@ impl<'a> MemoryWrite<'a> {
 
     /// Each run's offset and bytes. In a record that was read from a file, the runs add up to the data.
     pub fn iter(&self) -> impl Iterator<Item = (u64, &'a [u8])> + use<'a> {
-        let (mut runs, mut data) = (Cursor::new(self.runs), Cursor::new(self.data));
+        let mut runs = Cursor::new(self.runs);
+        let mut data = Cursor::new(self.data);
         std::iter::from_fn(move || Some((runs.u64().ok()?, data.take(runs.u32().ok()? as usize).ok()?)))
     }
 

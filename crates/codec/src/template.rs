@@ -71,7 +71,8 @@ unsafe fn gather<T>(
     stride: usize,
     arena: &Arena,
 ) -> *const T {
-    let (count, size) = (entry.descriptor_count as usize, size_of::<T>());
+    let count = entry.descriptor_count as usize;
+    let size = size_of::<T>();
     let packed = arena.reserve(count, count * size).as_ptr();
     for index in 0..count {
         // SAFETY: The source holds an element here, perhaps unaligned, and the arena has room for it.

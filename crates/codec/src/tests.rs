@@ -35,7 +35,8 @@ fn decoded_pipeline<'a>(bytes: &[u8], arena: &'a Arena) -> Ref<'a, vk::GraphicsP
 
 #[test]
 fn the_short_path_writes_the_same_bytes_or_nothing() {
-    let (entry, values) = (EntryPoint::from(Command::CmdPushConstants), Vec::from_iter(0..40u8));
+    let entry = EntryPoint::from(Command::CmdPushConstants);
+    let values = Vec::from_iter(0..40u8);
     for size in 0..40 {
         let push = args::CmdPushConstants {
             command_buffer: vk::CommandBuffer::null(),
@@ -45,7 +46,8 @@ fn the_short_path_writes_the_same_bytes_or_nothing() {
             size,
             values: values.as_ptr().cast(),
         };
-        let (mut by_table, mut short) = (Vec::new(), Vec::with_capacity(100));
+        let mut by_table = Vec::new();
+        let mut short = Vec::with_capacity(100);
         // SAFETY: The values are longer than any size.
         unsafe {
             push.append_to(&mut by_table, entry, &Decoded);
@@ -195,7 +197,8 @@ fn a_count_that_disagrees_with_its_array_is_refused() {
 #[test]
 fn a_null_pointer_is_refused_where_its_count_has_elements() {
     let refusal = |command: Command, bytes: Vec<u8>| decode_call(command.into(), &bytes, &Arena::new()).err();
-    let (device, allocator) = (vk::Device::from_raw(1), null());
+    let device = vk::Device::from_raw(1);
+    let allocator = null();
     for (fence_count, error) in [(0, None), (3, Some(CodecError::Missing("pFences")))] {
         let bytes = encode(&args::ResetFences {
             device,
@@ -265,7 +268,8 @@ fn a_union_holds_one_whole_element_of_the_selected_member() {
 
 #[test]
 fn a_null_name_is_empty_text() {
-    let (mut bytes, arena) = (Vec::new(), Arena::new());
+    let mut bytes = Vec::new();
+    let arena = Arena::new();
     // SAFETY: The label's pointers are null.
     unsafe { encode_struct(&vk::DebugUtilsLabelEXT::default(), &mut bytes) };
     let label = decode_struct::<vk::DebugUtilsLabelEXT>(&mut Cursor::new(&bytes), &arena).unwrap();
@@ -317,7 +321,9 @@ proptest! {
         let command = Command::all()[command];
         let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
         for length in (0..=bytes.len()).step_by(4) {
-            let (arena, mut decoded, mut visited) = (Arena::new(), Vec::new(), Vec::new());
+            let arena = Arena::new();
+            let mut decoded = Vec::new();
+            let mut visited = Vec::new();
             let walked = visit_call_handles(command, &bytes[..length], |handle, id| visited.push((handle, id)));
             if let Ok(call) = decode_call_with(command.into(), &bytes[..length], &arena, |handle, id| decoded.push((handle, *id))) {
                 prop_assert_eq!(walked, Ok(()));

@@ -37,7 +37,8 @@ pub struct DiffOptions {
 /// To compare two drivers, give one capture twice. `progress` hears what is being done, and cancels by answering false.
 pub fn diff(before: &Reader, after: &Reader, options: &DiffOptions, progress: &mut Progress) -> Result<Diff> {
     options.tolerance.check()?;
-    let (readers, mut result) = ([before, after], Diff::default());
+    let readers = [before, after];
+    let mut result = Diff::default();
     let ranges = ranges(readers, options.frames, &mut result.notes)?;
     let mut sides = [Frames::new(before, ranges[0])?, Frames::new(after, ranges[1])?];
     let start = |worker: &[OsString], side: usize| Remote::start(worker, readers[side], options.gpus[side].clone());
@@ -51,7 +52,9 @@ pub fn diff(before: &Reader, after: &Reader, options: &DiffOptions, progress: &m
         idle_constants: Default::default(),
     };
     let mut found = None::<Found>;
-    let (mut memory, mut is_searching, mut has_failed) = ([0; 2], search.is_some(), false);
+    let mut memory = [0; 2];
+    let mut is_searching = search.is_some();
+    let mut has_failed = false;
 
     while let Some(frames) = next_pair(&mut sides, &mut lists.differences, result.frames_compared)? {
         if !progress(&format!("comparing frame {}", frames[0].model.number())) {
@@ -69,7 +72,8 @@ pub fn diff(before: &Reader, after: &Reader, options: &DiffOptions, progress: &m
         }
         result.frames_compared += 1;
         memory = [0, 1].map(|side| allocated(&frames[side]).max(memory[side]));
-        let (mut agreed, mut found_here) = (0, None);
+        let mut agreed = 0;
+        let mut found_here = None;
         if let Some(search) = search.as_mut().filter(|_| is_searching) {
             match search.look_in(&aligned, sides.iter().any(|side| side.left == 0), progress) {
                 Ok(output) => {
@@ -140,10 +144,13 @@ pub fn diff(before: &Reader, after: &Reader, options: &DiffOptions, progress: &m
     let (output, first_output) = found
         .map(|found| ((found.order, found.difference), found.output))
         .unzip();
-    let (is_truncated, differences) = (lists.differences.is_truncated, lists.differences.finish(output));
+    let is_truncated = lists.differences.is_truncated;
+    let differences = lists.differences.finish(output);
     result.without_effect = lists.without_effect.finish(None);
-    let (identical, first_difference) = (differences.is_empty() && !has_failed, differences.first().cloned());
-    let (time, memory) = (times.map(median).into(), memory.into());
+    let identical = differences.is_empty() && !has_failed;
+    let first_difference = differences.first().cloned();
+    let time = times.map(median).into();
+    let memory = memory.into();
     Ok(Diff {
         identical,
         first_difference,

@@ -276,7 +276,8 @@ fn download(mut stream: &TcpStream, size: u64, path: &Path, progress: &mut dyn F
     let mut output = Destination::claim(path)
         .and_then(|destination| destination.begin())
         .map_err(io::Error::other)?;
-    let (mut buffer, mut done) = (vec![0; 1 << 20], 0);
+    let mut buffer = vec![0; 1 << 20];
+    let mut done = 0;
     while done < size {
         progress(done as f32 / size as f32);
         let piece = &mut buffer[..(size - done).min(1 << 20) as usize];

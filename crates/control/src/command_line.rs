@@ -2,7 +2,9 @@ use crate::ControlError;
 
 /// Splits a command line into arguments as a shell does, with quotes and backslashes, but expands nothing.
 pub fn split_command_line(line: &str) -> Result<Vec<String>, ControlError> {
-    let (mut arguments, mut current, mut quote) = (Vec::new(), None::<String>, None);
+    let mut arguments = Vec::new();
+    let mut current = None::<String>;
+    let mut quote = None;
     let mut characters = line.chars().peekable();
     while let Some(character) = characters.next() {
         let is_escapable = |next: &char| quote.is_none() || (quote == Some('"') && matches!(next, '"' | '\\'));

@@ -84,7 +84,8 @@ impl EnvironmentChange {
     pub fn apply(&self, environment: &mut BTreeMap<OsString, OsString>) -> Result<(), ControlError> {
         self.check()?;
         let variable = environment.entry(self.name.clone().into()).or_default();
-        let (old, new) = (std::mem::take(variable), OsString::from(&self.value));
+        let old = std::mem::take(variable);
+        let new = OsString::from(&self.value);
         let separator = match self.separator {
             _ if old.is_empty() || new.is_empty() => "",
             Separator::Platform | Separator::Colon => ":",

@@ -91,7 +91,8 @@ impl Panel {
 
     fn of(lines: &[String]) -> Self {
         let columns = lines.iter().map(String::len).max().unwrap_or(0).min(MAX_COLUMNS);
-        let (width, height) = ((columns * CELL[0] + 1) * SCALE, (lines.len() * CELL[1] + 2) * SCALE);
+        let width = (columns * CELL[0] + 1) * SCALE;
+        let height = (lines.len() * CELL[1] + 2) * SCALE;
         let mut is_lit = vec![false; width * height];
         for (row, line) in lines.iter().enumerate() {
             for (column, letter) in line.bytes().take(columns).enumerate() {
@@ -100,10 +101,8 @@ impl Panel {
                     .find(|glyph| glyph.0 == letter.to_ascii_uppercase())
                     .map_or(0, |glyph| glyph.1);
                 for dot in (0..15).filter(|dot| glyph >> (14 - dot) & 1 != 0) {
-                    let (x, y) = (
-                        (column * CELL[0] + 1 + dot % 3) * SCALE,
-                        (row * CELL[1] + 2 + dot / 3) * SCALE,
-                    );
+                    let x = (column * CELL[0] + 1 + dot % 3) * SCALE;
+                    let y = (row * CELL[1] + 2 + dot / 3) * SCALE;
                     (y..y + SCALE).for_each(|y| is_lit[y * width + x..][..SCALE].fill(true));
                 }
             }

@@ -53,7 +53,9 @@ fn parse(table: &str) -> impl Iterator<Item = Socket> {
         else {
             return None;
         };
-        let (local, remote, is_listening) = (address(local)?, address(remote)?, state == LISTENING);
+        let local = address(local)?;
+        let remote = address(remote)?;
+        let is_listening = state == LISTENING;
         Some(Socket {
             local,
             remote,

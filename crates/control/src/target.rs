@@ -228,9 +228,11 @@ impl Target {
         self.0.finisher.get().inspect(|finisher| finisher(self, path));
         let size = path.metadata().map_or(0, |metadata| metadata.len());
         let timestamp = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        let (path, api) = (path.to_owned(), api_name(VULKAN).to_owned());
+        let path = path.to_owned();
+        let api = api_name(VULKAN).to_owned();
         self.publish(|state| {
-            let (id, title) = (state.status.captures, state.title.take().unwrap_or_default());
+            let id = state.status.captures;
+            let title = state.title.take().unwrap_or_default();
             state.captures.push(NewCapture {
                 id,
                 timestamp,

@@ -96,7 +96,8 @@ fn packets_are_shaped_for_an_old_client() {
 #[test]
 fn a_family_lists_a_child_before_its_parent() {
     let mut child = std::process::Command::new("sleep").arg("60").spawn().unwrap();
-    let (ours, childs) = (process::family(std::process::id()), process::family(child.id()));
+    let ours = process::family(std::process::id());
+    let childs = process::family(child.id());
     child.kill().and_then(|()| child.wait()).unwrap();
     assert!(
         ours.contains(&child.id()) && ours.last() == Some(&std::process::id()),
@@ -177,7 +178,8 @@ fn a_capture_is_announced_copied_and_deleted() {
     );
     assert_eq!((&capture.path, &capture.thumbnail[..]), (&path, &b"picture"[..]));
 
-    let (copy, mut steps) = (fixture.folder.path().join("copy.reel"), Vec::new());
+    let copy = fixture.folder.path().join("copy.reel");
+    let mut steps = Vec::new();
     connection.copy(99, &copy);
     connection.copy(capture.id, &copy);
     connection.delete(capture.id);
@@ -191,7 +193,8 @@ fn a_capture_is_announced_copied_and_deleted() {
 #[test]
 fn a_second_client_is_refused_unless_it_forces() {
     let fixture = Fixture::new();
-    let (mut first, mut second) = (fixture.connect("first", false), fixture.connect("second", false));
+    let mut first = fixture.connect("first", false);
+    let mut second = fixture.connect("second", false);
     assert_eq!((second.is_connected(), second.busy_client()), (false, Some("first")));
     assert_eq!(
         [next(&mut second), next(&mut second)],
@@ -224,7 +227,8 @@ fn triggers_take_the_next_frames_and_queues_their_own() {
 #[test]
 fn a_trigger_takes_a_frame_of_the_active_window() {
     let fixture = Fixture::new();
-    let (target, mut connection) = (&fixture.target, fixture.connect("me", false));
+    let target = &fixture.target;
+    let mut connection = fixture.connect("me", false);
     for surface in 0..3 {
         target.add_window(surface, 0, false);
         assert_eq!(
@@ -276,11 +280,10 @@ fn junk_half_packets_and_a_stalled_client_leave_the_target_serving() {
 
 #[test]
 fn a_copy_that_breaks_off_keeps_the_old_file() {
-    let (listener, folder) = (
-        TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap(),
-        tempfile::tempdir().unwrap(),
-    );
-    let (port, path) = (listener.local_addr().unwrap().port(), folder.path().join("old"));
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let path = folder.path().join("old");
     std::fs::write(&path, "old").unwrap();
     std::thread::spawn(move || {
         let mut stream = listener.accept().unwrap().0;

@@ -69,7 +69,8 @@ impl<R: Read> PacketReader<R> {
     /// Also gives the packet's type.
     pub fn start(input: R) -> io::Result<(Self, u32)> {
         let mut packet = Self { input, offset: 0 };
-        let (kind, _length) = (packet.u32()?, packet.u32()?);
+        let kind = packet.u32()?;
+        let _length = packet.u32()?;
         Ok((packet, kind))
     }
 

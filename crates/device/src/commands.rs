@@ -59,10 +59,8 @@ impl Commands {
         record: impl FnOnce(vk::CommandBuffer),
     ) -> Result<(), DeviceError> {
         let begin = vk::CommandBufferBeginInfo::builder().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        let (buffers, stages) = (
-            [self.buffer],
-            vec![vk::PipelineStageFlags::ALL_COMMANDS; semaphores.wait.len()],
-        );
+        let buffers = [self.buffer];
+        let stages = vec![vk::PipelineStageFlags::ALL_COMMANDS; semaphores.wait.len()];
         let submit = vk::SubmitInfo::builder()
             .wait_semaphores(semaphores.wait)
             .wait_dst_stage_mask(&stages)
@@ -162,7 +160,8 @@ pub unsafe fn full_barrier(device: &Device, buffer: vk::CommandBuffer, transitio
     let memory = vk::MemoryBarrier::builder()
         .src_access_mask(Access::MEMORY_WRITE)
         .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE | Access::HOST_READ);
-    let (before, after) = (Stage::ALL_COMMANDS, Stage::ALL_COMMANDS | Stage::HOST);
+    let before = Stage::ALL_COMMANDS;
+    let after = Stage::ALL_COMMANDS | Stage::HOST;
     let buffers: &[vk::BufferMemoryBarrier] = &[];
     // SAFETY: The caller vouches for it.
     unsafe {

@@ -42,7 +42,9 @@ impl HandleSwap {
     pub fn new(gpu: &Gpu, address_of: impl FnOnce(vk::Buffer) -> u64) -> Result<Self, DeviceError> {
         let size = (COUNT_SIZE + MAX_PAIRS * PAIR_SIZE) as u64;
         let pairs = HostBuffer::new(gpu, size, vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS)?;
-        let (layout, pipeline, address) = (Handle::null(), Handle::null(), address_of(pairs.handle()));
+        let layout = Handle::null();
+        let pipeline = Handle::null();
+        let address = address_of(pairs.handle());
         let mut swap = Self {
             gpu: gpu.clone(),
             layout,

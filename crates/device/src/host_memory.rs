@@ -107,10 +107,8 @@ impl SharedBlock {
     /// One at an address that [`HostBlock::at`] can have in another process.
     pub fn at_repeatable_address(size: u64) -> io::Result<Self> {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        let (span, stride) = (
-            FIXED_RANGE.end - FIXED_RANGE.start,
-            size.saturating_add(FIXED_ALIGNMENT) & !(FIXED_ALIGNMENT - 1),
-        );
+        let span = FIXED_RANGE.end - FIXED_RANGE.start;
+        let stride = size.saturating_add(FIXED_ALIGNMENT) & !(FIXED_ALIGNMENT - 1);
         // Addresses come round again only after 32 TiB of allocations, when some may still be taken.
         let attempts = (0..1024).map(|_| FIXED_RANGE.start + NEXT.fetch_add(stride, Ordering::Relaxed) % span);
         let is_taken = |block: &io::Result<_>| {
@@ -157,7 +155,8 @@ impl SharedBlock {
 
     /// The pages once more, at another address and with page tables of their own.
     pub fn second_view(&self) -> io::Result<HostBlock> {
-        let (start, size) = (self.block.as_ptr().cast(), self.block.size);
+        let start = self.block.as_ptr().cast();
+        let size = self.block.size;
         // SAFETY: With an old size of zero, the kernel leaves the first mapping as it is.
         HostBlock::mapped(unsafe { libc::mremap(start, 0, size, libc::MREMAP_MAYMOVE) }, size)
     }
@@ -170,10 +169,8 @@ impl SharedBlock {
         let flags = libc::MREMAP_MAYMOVE | libc::MREMAP_FIXED | libc::MREMAP_DONTUNMAP;
         // SAFETY: The new mapping shows the bytes that the old one did, and replaces it in one step.
         let has_failed = unsafe {
-            let (from, to) = (
-                self.copy_on_write.as_ptr().add(pages.start),
-                view.as_ptr().add(pages.start),
-            );
+            let from = self.copy_on_write.as_ptr().add(pages.start);
+            let to = view.as_ptr().add(pages.start);
             libc::mremap(from.cast(), pages.len(), pages.len(), flags, to) == libc::MAP_FAILED
                 || libc::madvise(to.cast(), pages.len(), libc::MADV_POPULATE_WRITE) != 0
         };

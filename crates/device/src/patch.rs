@@ -425,7 +425,8 @@ pub unsafe fn device_extensions(
     instance: &Dispatch,
     physical_device: vk::PhysicalDevice,
 ) -> Vec<vk::ExtensionProperties> {
-    let (mut count, layer_name) = (0, std::ptr::null());
+    let mut count = 0;
+    let layer_name = std::ptr::null();
     let mut query = args::EnumerateDeviceExtensionProperties {
         physical_device,
         layer_name,

@@ -44,7 +44,8 @@ impl Picture {
         } else {
             (self.layer, 0)
         };
-        let (aspect_mask, mip_level) = (self.aspect, self.mip);
+        let aspect_mask = self.aspect;
+        let mip_level = self.mip;
         let layers = vk::ImageSubresourceLayers {
             aspect_mask,
             mip_level,
@@ -150,7 +151,8 @@ impl Readback {
         if picture.aspect != Aspect::COLOR {
             return Err(DeviceError::Unsupported("only colour can be resolved".to_owned()));
         }
-        let (format, size) = (picture.format, picture.size());
+        let format = picture.format;
+        let size = picture.size();
         if let Some((_, _, image)) = self.resolved.as_ref().filter(|kept| (kept.0, kept.1) == (format, size)) {
             return Ok(image.handle());
         }
@@ -188,7 +190,8 @@ unsafe fn record_copy(
 ) {
     const READ: Layout = Layout::TRANSFER_SRC_OPTIMAL;
     const WRITE: Layout = Layout::TRANSFER_DST_OPTIMAL;
-    let (range, extent) = (picture.range(format), picture.size());
+    let range = picture.range(format);
+    let extent = picture.size();
     let source = resolved.map_or(*picture, |image| Picture {
         image,
         mip: 0,

@@ -21,7 +21,8 @@ impl Unchanging {
     unsafe fn new(infos: *const vk::DependencyInfo, count: u32) -> Self {
         // SAFETY: The caller vouches for them.
         let mut infos = unsafe { copy(infos, count) };
-        let (mut kept, mut changes) = (Vec::new(), Vec::new());
+        let mut kept = Vec::new();
+        let mut changes = Vec::new();
         for info in &mut infos {
             // SAFETY: As above.
             let mut barriers = unsafe { copy(info.image_memory_barriers, info.image_memory_barrier_count) };

@@ -162,7 +162,8 @@ fn split_inherited(path: &Path) -> Option<(Vec<PathBuf>, &Path)> {
         .as_bytes()
         .strip_prefix(DESCRIPTORS.as_bytes())?
         .splitn(2, |byte| *byte == b':');
-    let (numbers, name) = (str::from_utf8(parts.next()?).ok()?, parts.next()?);
+    let numbers = str::from_utf8(parts.next()?).ok()?;
+    let name = parts.next()?;
     let path_of = |number: &str| Some(format!("{DESCRIPTORS}{}", number.parse::<RawFd>().ok()?).into());
     Some((
         numbers.split(',').map(path_of).collect::<Option<_>>()?,

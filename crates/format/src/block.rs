@@ -157,8 +157,12 @@ pub(crate) fn read_stored(file: &File, file_size: u64, offset: u64) -> Result<St
     let mut header = [0; HEADER_SIZE];
     read_at(file, &mut header, offset)?;
     let mut fields = Cursor::new(&header);
-    let (kind, flags, method) = (Kind(fields.u16()?), fields.u8()?, fields.u8()?);
-    let (stored_size, size, expected) = (fields.u32()? as usize, fields.u32()? as usize, fields.u64()?);
+    let kind = Kind(fields.u16()?);
+    let flags = fields.u8()?;
+    let method = fields.u8()?;
+    let stored_size = fields.u32()? as usize;
+    let size = fields.u32()? as usize;
+    let expected = fields.u64()?;
     if stored_size.max(size) > MAX_BLOCK_SIZE {
         return Err(damaged("a block is larger than the format allows"));
     }

@@ -149,13 +149,18 @@ impl Index {
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self, CodecError> {
-        let (mut index, mut bytes) = (Self::default(), Cursor::new(bytes));
-        let (blocks, frames, keyframes) = (bytes.u32()?, bytes.u32()?, bytes.u32()?);
+        let mut index = Self::default();
+        let mut bytes = Cursor::new(bytes);
+        let blocks = bytes.u32()?;
+        let frames = bytes.u32()?;
+        let keyframes = bytes.u32()?;
         for _ in 0..blocks {
             index.blocks.push((bytes.u64()?, Kind(bytes.u16()?)));
         }
         for _ in 0..frames {
-            let (number, boundary, time) = (bytes.u64()?, Boundary::from_byte(bytes.u8()?), bytes.u64()?);
+            let number = bytes.u64()?;
+            let boundary = Boundary::from_byte(bytes.u8()?);
+            let time = bytes.u64()?;
             let end = Position {
                 block: bytes.u32()?,
                 offset: bytes.u32()?,

@@ -47,10 +47,12 @@ impl Pipeline {
     pub fn start(file: File) -> io::Result<Self> {
         let count = (thread::available_parallelism().map_or(1, usize::from) / 2).clamp(1, MAX_COMPRESSORS);
         let (recycle, spare) = channel();
-        let (mut compressors, mut results) = (Vec::new(), Vec::new());
+        let mut compressors = Vec::new();
+        let mut results = Vec::new();
         for _ in 0..count {
             let ((send_job, jobs), (send_result, result)) = (sync_channel(0), sync_channel(1));
-            let (mut for_commands, recycle) = (Compressor::new(COMMANDS_LEVEL)?, recycle.clone());
+            let mut for_commands = Compressor::new(COMMANDS_LEVEL)?;
+            let recycle = recycle.clone();
             COMMANDS_PARAMETERS
                 .into_iter()
                 .try_for_each(|parameter| for_commands.set_parameter(parameter))?;

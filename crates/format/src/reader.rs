@@ -48,7 +48,8 @@ impl Reader {
             return Err(FormatError::NotACapture(input.name().to_owned()));
         }
         let mut fields = Cursor::new(&header[MAGIC.len()..]);
-        let (version, status) = (fields.u32()?, fields.u32()?);
+        let version = fields.u32()?;
+        let status = fields.u32()?;
         if !(1..=FORMAT_VERSION).contains(&version) {
             return Err(FormatError::Version(version));
         }
@@ -85,7 +86,8 @@ impl Reader {
 
     /// Stands for a file of another kind that has frames and no Vulkan calls, such as a VMA recording.
     pub fn of_frames(input: Input, frames: &[u64], damage: Option<&str>) -> Result<Self, FormatError> {
-        let (mut index, boundary) = (Index::default(), crate::Boundary::Application);
+        let mut index = Index::default();
+        let boundary = crate::Boundary::Application;
         index.frames.extend(frames.iter().map(|&number| Frame {
             number,
             boundary,
@@ -174,7 +176,8 @@ impl Reader {
 
     /// The records of these frames alone, with no keyframe.
     pub fn records_of(&self, frames: FrameRange) -> Result<Records, FormatError> {
-        let (first, last) = (self.frame_index(frames.first)?, self.frame_index(frames.last)?);
+        let first = self.frame_index(frames.first)?;
+        let last = self.frame_index(frames.last)?;
         let start = first
             .checked_sub(1)
             .map_or_else(Position::default, |previous| self.frames()[previous].end);
@@ -194,7 +197,8 @@ impl Reader {
 
     /// Reads every block, decodes every call, and compares the index with them. `progress` hears the bytes read so far.
     pub fn check(&self, mut progress: impl FnMut(u64)) -> Result<(), FormatError> {
-        let (mut index, mut arena) = (Index::default(), Arena::new());
+        let mut index = Index::default();
+        let mut arena = Arena::new();
         self.0.scan(&mut index, &mut progress, |body, _| {
             match body {
                 Body::ApiCall(call) => drop((call.decode(&arena)?, call.decode_facts()?)),
@@ -307,7 +311,8 @@ impl Contents {
 
     /// Rebuilds the index and the summary from the blocks before the first bad one.
     fn recover(&mut self) -> Result<(), FormatError> {
-        let (mut index, mut summary) = (Index::default(), Summary::default());
+        let mut index = Index::default();
+        let mut summary = Summary::default();
         summary.ended_by = "unknown".to_owned();
         let outcome = self.scan(&mut index, &mut |_| {}, |body, is_in_keyframe| {
             summary.add(body, is_in_keyframe);

@@ -81,7 +81,9 @@ pub(crate) struct Parts<'a> {
 /// `record` starts after the length.
 pub(crate) fn split(record: &[u8]) -> Result<Parts<'_>, FormatError> {
     let mut bytes = Cursor::new(record);
-    let (kind, flags, thread) = (bytes.u8()?, bytes.u8()?, bytes.u32()?);
+    let kind = bytes.u8()?;
+    let flags = bytes.u8()?;
+    let thread = bytes.u32()?;
     if flags >= 2 * HAS_SHARED {
         return Err(FormatError::TooNew(format!("a record with the flags {flags:#x}")));
     }

@@ -172,7 +172,9 @@ fn rename(kind: u8, body: &mut [u8], names: &[Result<EntryPoint, String>]) -> Re
             body[..2].copy_from_slice(&number.to_le_bytes());
         }
         RECORDING => {
-            let (_, _, length) = (fields.u64()?, fields.u32()?, fields.sized()?.len());
+            let _ = fields.u64()?;
+            let _ = fields.u32()?;
+            let length = fields.sized()?.len();
             rename_commands(&mut body[16..16 + length], entry)?;
         }
         _ => {}

@@ -16,14 +16,12 @@ fn noise(seed: u64, length: usize) -> Vec<u8> {
 /// Twenty frames, each with a wait and the same upload, and a keyframe before frame 10.
 fn write_sample(path: &Path) {
     let mut writer = Writer::create(path, &Description::default()).unwrap();
-    let (header, upload, queue) = (
-        Header {
-            thread: 1,
-            ..Header::default()
-        },
-        noise(1, 20_000),
-        3u64.to_le_bytes(),
-    );
+    let header = Header {
+        thread: 1,
+        ..Header::default()
+    };
+    let upload = noise(1, 20_000);
+    let queue = 3u64.to_le_bytes();
     for frame in 0..20 {
         if frame == 10 {
             writer

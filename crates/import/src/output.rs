@@ -97,7 +97,8 @@ impl Output {
     pub fn call(&mut self, header: &Header, call: ForeignCall) -> Result<()> {
         self.arena.reset();
         let decoded = decode_call(call.entry, call.args, &self.arena)?;
-        let (mut args, mut facts) = (std::mem::take(&mut self.args), Vec::new());
+        let mut args = std::mem::take(&mut self.args);
+        let mut facts = Vec::new();
         args.clear();
         decoded.encode(&mut args);
         call.facts.encode(&mut facts);
@@ -117,7 +118,8 @@ impl Output {
     #[inline]
     pub fn append_command(&mut self, list: &mut Vec<u8>, entry: EntryPoint, args: &[u8]) -> Result<()> {
         self.arena.reset();
-        let (decoded, start) = (decode_call(entry, args, &self.arena)?, list.len());
+        let decoded = decode_call(entry, args, &self.arena)?;
+        let start = list.len();
         if entry
             .command()
             .info()
@@ -165,7 +167,8 @@ impl Output {
     }
 
     pub fn note(&mut self, text: impl Into<String>) {
-        let (text, notes) = (text.into(), &mut self.origin.notes);
+        let text = text.into();
+        let notes = &mut self.origin.notes;
         if notes.len() < MAX_REMARKS && !notes.contains(&text) {
             notes.push(text);
         }

@@ -170,7 +170,8 @@ impl Resources {
                     height: info.image_extent.height,
                     depth: 1,
                 };
-                let (format, layers) = (info.image_format, info.image_array_layers);
+                let format = info.image_format;
+                let layers = info.image_array_layers;
                 let image = Image {
                     format,
                     extent,

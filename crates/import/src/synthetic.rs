@@ -62,7 +62,8 @@ impl DescriptorWrite {
             Descriptors::Buffers(buffers) => write.buffer_info = buffers.as_ptr(),
             Descriptors::TexelViews(views) => write.texel_buffer_view = views.as_ptr(),
             Descriptors::InlineBytes(bytes) => {
-                let (data_size, data) = (self.count(), bytes.as_ptr().cast());
+                let data_size = self.count();
+                let data = bytes.as_ptr().cast();
                 let block = vk::WriteDescriptorSetInlineUniformBlock {
                     data_size,
                     data,
@@ -291,11 +292,10 @@ impl Output {
     }
 
     pub fn bind_sparse(&mut self, queue: u64, sparse: &SparseBinds) -> Result<()> {
-        let (buffer, image) = (
-            vk::Buffer::from_raw(sparse.resource),
-            vk::Image::from_raw(sparse.resource),
-        );
-        let (bind_count, binds) = (sparse.opaque.len() as u32, sparse.opaque.as_ptr());
+        let buffer = vk::Buffer::from_raw(sparse.resource);
+        let image = vk::Image::from_raw(sparse.resource);
+        let bind_count = sparse.opaque.len() as u32;
+        let binds = sparse.opaque.as_ptr();
         let blocks = &sparse.blocks;
         let bind_info = &vk::BindSparseInfo {
             buffer_bind_count: (bind_count > 0 && !sparse.is_image).into(),
@@ -318,7 +318,8 @@ impl Output {
             },
             ..Default::default()
         };
-        let (queue, fence) = (vk::Queue::from_raw(queue as usize), vk::Fence::null());
+        let queue = vk::Queue::from_raw(queue as usize);
+        let fence = vk::Fence::null();
         // SAFETY: The pointers lead to the values above, and to the arrays whose counts go with them.
         unsafe {
             self.own_call(args::QueueBindSparse {
@@ -338,7 +339,8 @@ impl Output {
             signal_semaphores: semaphores.as_ptr(),
             ..Default::default()
         };
-        let (queue, fence) = (vk::Queue::from_raw(queue as usize), vk::Fence::from_raw(fence));
+        let queue = vk::Queue::from_raw(queue as usize);
+        let fence = vk::Fence::from_raw(fence);
         // SAFETY: The count is that of the array.
         unsafe {
             self.own_call(args::QueueSubmit {

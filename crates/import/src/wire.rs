@@ -165,7 +165,8 @@ pub(crate) trait Transcoder<'a> {
         let mut links = Vec::new();
         for s_type in s_types.into_iter().rev() {
             if let Some(index) = Struct::index_of_s_type(vk::StructureType::from_raw(s_type)).filter(|_| s_type != 0) {
-                let (info, start) = (Struct::at(index), self.out().len());
+                let info = Struct::at(index);
+                let start = self.out().len();
                 self.members(info, &info.members[2..])?;
                 links.push((s_type, self.out().split_off(start)));
             } else if let Some((_, size)) = SKIPPED_LINKS.iter().find(|link| link.0 == s_type) {

@@ -108,7 +108,9 @@ impl<'a> Message<'a> {
     pub(crate) fn parse(bytes: &'a mut [u8]) -> Result<Self, CodecError> {
         let mut cursor = Cursor::new(bytes);
         let kind = Kind::from_bits(cursor.u16()?).ok_or(CodecError::WrongSelection("a message"))?;
-        let (thread, device, time) = (cursor.u32()?, cursor.u64()?, cursor.u64()?);
+        let thread = cursor.u32()?;
+        let device = cursor.u64()?;
+        let time = cursor.u64()?;
         let stack_size = cursor.sized()?.len();
         let (stack, body) = bytes[FIXED_SIZE - 4..].split_at_mut(stack_size);
         Ok(Self {

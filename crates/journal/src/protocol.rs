@@ -158,7 +158,8 @@ pub(crate) fn write_reply(socket: &UnixStream, value: &impl Serialize) -> io::Re
 }
 
 pub(crate) fn read_reply<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<T> {
-    let (mut length, mut json) = ([0; 4], Vec::new());
+    let mut length = [0; 4];
+    let mut json = Vec::new();
     socket.read_exact(&mut length)?;
     socket
         .take(u64::from(u32::from_le_bytes(length)).min(MAX_REPLY_SIZE))

@@ -44,7 +44,9 @@ impl Listener {
             return Ok(None);
         };
         let (ring, memory) = Ring::create()?;
-        let (ring, buffer, memory) = (Arc::new(ring), Vec::new(), Some(memory));
+        let ring = Arc::new(ring);
+        let buffer = Vec::new();
+        let memory = Some(memory);
         let (read, short_naps, is_buffer_spent, is_closed) = Default::default();
         Ok(Some(Receiver {
             ring,

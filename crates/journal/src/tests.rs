@@ -27,14 +27,12 @@ fn each_threads_messages_arrive_whole_and_in_order_however_large() {
     let senders = std::thread::spawn(move || {
         std::thread::scope(|scope| {
             for thread in 0..2 {
-                let (sender, origin) = (
-                    &sender,
-                    Origin {
-                        thread,
-                        stack: b"12345678",
-                        ..Origin::default()
-                    },
-                );
+                let sender = &sender;
+                let origin = Origin {
+                    thread,
+                    stack: b"12345678",
+                    ..Origin::default()
+                };
                 let send = move |size| sender.send(Kind::Record(3), &origin, b"a", &[&vec![thread as u8; size]]);
                 scope.spawn(move || sizes.into_iter().try_for_each(send).unwrap());
             }

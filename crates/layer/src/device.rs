@@ -159,7 +159,8 @@ impl Device {
         let physical_device = args.physical_device;
         // SAFETY: The call's arguments are valid, and the patches change only copies of them.
         unsafe {
-            let (mut info, facts) = (*args.create_info, describe(&instance.dispatch, physical_device));
+            let mut info = *args.create_info;
+            let facts = describe(&instance.dispatch, physical_device);
             // A driver that runs on the CPU cannot bind imported pages to a sparse resource.
             let is_sparse_on_cpu = facts.properties.device_type == vk::PhysicalDeviceType::CPU && is_sparse(&info);
             let wants_two_views = session.settings.mapped_tracking == MappedTracking::TwoViews
@@ -274,7 +275,8 @@ unsafe fn is_sparse(info: &vk::DeviceCreateInfo) -> bool {
 
 unsafe fn describe(instance: &Dispatch, physical_device: vk::PhysicalDevice) -> DeviceFacts {
     const MAX_FAMILIES: u32 = 64;
-    let (mut facts, mut count) = (DeviceFacts::default(), MAX_FAMILIES);
+    let mut facts = DeviceFacts::default();
+    let mut count = MAX_FAMILIES;
     facts
         .queue_families
         .resize(count as usize, vk::QueueFamilyProperties::default());

@@ -28,7 +28,8 @@ pub fn drain(device: &Device) -> bool {
         let memory = device.memory();
         memory.has_stalled || memory.is_waiting_for_host()
     };
-    let (mut queues, began) = (device.queues(), Instant::now());
+    let mut queues = device.queues();
+    let began = Instant::now();
     queues.retain(|queue| !device.memory().progress.is_idle(queue.index));
     let mut turns = Vec::new();
     while let Some(queue) = queues.get(turns.len()) {

@@ -176,7 +176,8 @@ rules! {
         effects.buffer(args.dst_buffer, args.dst_offset, 4, Source::Whole),
     CmdCopyQueryPoolResults(args) => effects.query_results(device, args),
     CmdBindTransformFeedbackBuffersEXT(args) => {
-        let (offsets, sizes) = (slice(args.offsets, args.binding_count), slice(args.sizes, args.binding_count));
+        let offsets = slice(args.offsets, args.binding_count);
+        let sizes = slice(args.sizes, args.binding_count);
         for (index, buffer) in slice(args.buffers, args.binding_count).iter().enumerate() {
             effects.buffer(*buffer, offsets[index], sizes.get(index).copied().unwrap_or(vk::WHOLE_SIZE), Source::Partial);
         }
@@ -265,10 +266,8 @@ impl Effects {
             return self.buffer(copy.dst_buffer, copy.dst_offset, vk::WHOLE_SIZE, Source::Driver);
         };
         let values = u64::from(values) + u64::from(copy.flags.contains(Flags::WITH_AVAILABILITY));
-        let (size, count) = (
-            values * if copy.flags.contains(Flags::_64) { 8 } else { 4 },
-            u64::from(copy.query_count),
-        );
+        let size = values * if copy.flags.contains(Flags::_64) { 8 } else { 4 };
+        let count = u64::from(copy.query_count);
         if copy.stride == size {
             return self.buffer(copy.dst_buffer, copy.dst_offset, size * count, source);
         }

@@ -24,7 +24,8 @@ struct Hidden(Vec<String>);
 
 impl Hidden {
     fn on(session: &Session, instance: &Instance, physical_device: vk::PhysicalDevice) -> Self {
-        let (mut names, mut properties) = (session.settings.hidden_extensions.clone(), Default::default());
+        let mut names = session.settings.hidden_extensions.clone();
+        let mut properties = Default::default();
         // SAFETY: The physical device is this instance's, and the query writes into a local.
         let has_repeatable_descriptors = unsafe {
             instance.dispatch.call(args::GetPhysicalDeviceProperties {
@@ -82,10 +83,8 @@ pub fn enumerate(call: &mut Call, instance: &Instance) {
             return call.pass();
         }
         let mut offered = device_extensions(&instance.dispatch, args.physical_device);
-        let (hidden, is_for_loader) = (
-            Hidden::on(call.session, instance, args.physical_device),
-            is_creating_device(),
-        );
+        let hidden = Hidden::on(call.session, instance, args.physical_device);
+        let is_for_loader = is_creating_device();
         let is_shown = |name: &CStr| is_for_loader || !hidden.has(&name.to_string_lossy());
         offered.retain(|one| name_of(one) != FRAME_BOUNDARY && is_shown(name_of(one)));
         let extension_name = vk::ExtensionName::from_cstr(FRAME_BOUNDARY);

@@ -68,7 +68,8 @@ impl Gate {
 
     /// Waits for the calls that other threads are in, unless `is_hopeless` says that one of them may never end.
     pub fn close(&self, is_hopeless: impl Fn() -> bool) -> Closed<'_> {
-        let (turn, began) = (self.wait_for_turn(), Instant::now());
+        let turn = self.wait_for_turn();
+        let began = Instant::now();
         self.is_closed.store(true, SeqCst);
         let is_still = loop {
             let is_still = self.inside.load(SeqCst) == usize::from(IS_INSIDE.get());

@@ -67,10 +67,8 @@ pub unsafe fn loader_info<'a, T>(
 pub unsafe fn create(args: &args::CreateInstance) -> Option<u64> {
     // SAFETY: The loader's chain names the next layer, and each layer takes its own link off it.
     unsafe {
-        let (s_type, function) = (
-            vk::StructureType::LOADER_INSTANCE_CREATE_INFO,
-            loader::LayerFunction::LAYER_LINK_INFO,
-        );
+        let s_type = vk::StructureType::LOADER_INSTANCE_CREATE_INFO;
+        let function = loader::LayerFunction::LAYER_LINK_INFO;
         let links = loader_info::<loader::LayerInstanceCreateInfo>((*args.create_info).next, s_type, function)?;
         let link = links.payload.layer_info;
         let session = Session::of_process();
@@ -92,7 +90,8 @@ pub unsafe fn create(args: &args::CreateInstance) -> Option<u64> {
             Some(session) => {
                 let entry = Command::CreateInstance.into();
                 Call::new(entry, std::ptr::from_ref(args).cast(), next, session, 0, session).run(|call| {
-                    let (arena, mut info) = (Arena::new(), *args.create_info);
+                    let arena = Arena::new();
+                    let mut info = *args.create_info;
                     patch_instance(&mut info, &arena);
                     if validates {
                         validation::patch_instance(&mut info, &arena);
@@ -158,7 +157,9 @@ impl Instance {
                     Command::CreateDebugUtilsMessengerEXT => validation::create_messenger(call),
                     Command::CreateDebugReportCallbackEXT => validation::create_report_callback(call),
                     Command::DestroyInstance if !self.messenger.is_null() => {
-                        let (instance, messenger, allocator) = (self.handle, self.messenger, std::ptr::null());
+                        let instance = self.handle;
+                        let messenger = self.messenger;
+                        let allocator = std::ptr::null();
                         self.dispatch.call(args::DestroyDebugUtilsMessengerEXT {
                             instance,
                             messenger,

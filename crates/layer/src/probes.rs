@@ -55,10 +55,8 @@ pub fn read_default_target(device: &Device, held: &Queue) -> Option<()> {
     } else {
         Some(try_lock(&queue.turn)?)
     };
-    let (image, layout) = (
-        vk::Image::from_raw(target.image),
-        vk::ImageLayout::from_raw(target.layout),
-    );
+    let image = vk::Image::from_raw(target.image);
+    let layout = vk::ImageLayout::from_raw(target.layout);
     let picture = picture_of(device, image, target.mip, target.layer, layout)?;
     probes.read(device, &queue, picture, &[], true);
     Some(())
@@ -66,7 +64,8 @@ pub fn read_default_target(device: &Device, held: &Queue) -> Option<()> {
 
 /// Reads the images that are about to be presented. Returns whether that has used up the present's semaphores.
 pub fn read_presented(device: &Device, queue: &Queue, images: &[vk::Image], waits: &[vk::Semaphore]) -> bool {
-    let (mut probes, mut has_waited) = (lock(&device.probes), false);
+    let mut probes = lock(&device.probes);
+    let mut has_waited = false;
     for (index, image) in images.iter().enumerate() {
         if let Some(picture) = picture_of(device, *image, 0, 0, vk::ImageLayout::PRESENT_SRC_KHR) {
             has_waited |= probes.read(device, queue, picture, if has_waited { &[] } else { waits }, index == 0);
@@ -85,11 +84,14 @@ pub unsafe fn hash_host_read(device: &Device, copy: &vk::CopyImageToMemoryInfo) 
     };
     // SAFETY: The copy's regions are valid.
     for region in unsafe { slice(copy.regions, copy.region_count) } {
-        let (mut subresource, offset, extent) = (region.image_subresource, region.image_offset, region.image_extent);
+        let mut subresource = region.image_subresource;
+        let offset = region.image_offset;
+        let extent = region.image_extent;
         subresource.layer_count = subresource
             .layer_count
             .min(info.layers.saturating_sub(subresource.base_array_layer));
-        let (image, layout) = (copy.src_image.as_raw(), copy.src_image_layout);
+        let image = copy.src_image.as_raw();
+        let layout = copy.src_image_layout;
         let read = TexelHash {
             image,
             layout,
@@ -122,7 +124,10 @@ pub unsafe fn hash_host_read(device: &Device, copy: &vk::CopyImageToMemoryInfo) 
 
 fn picture_of(device: &Device, image: vk::Image, mip: u32, layer: u32, layout: vk::ImageLayout) -> Option<Picture> {
     let info = read(&device.objects).images.get(&image).copied()?;
-    let (format, extent, samples, aspect) = (info.format, info.extent, info.samples, vk::ImageAspectFlags::COLOR);
+    let format = info.format;
+    let extent = info.extent;
+    let samples = info.samples;
+    let aspect = vk::ImageAspectFlags::COLOR;
     let is_readable = info.usage.contains(vk::ImageUsageFlags::TRANSFER_SRC);
     is_readable.then_some(Picture {
         image,
@@ -167,7 +172,8 @@ impl Probes {
         };
 
         static NEXT_SERIAL: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
-        let (serial, frame) = (NEXT_SERIAL.fetch_add(1, Relaxed), device.session.frames.current());
+        let serial = NEXT_SERIAL.fetch_add(1, Relaxed);
+        let frame = device.session.frames.current();
         let Picture {
             image,
             mip,
@@ -175,7 +181,8 @@ impl Probes {
             layout,
             ..
         } = picture;
-        let (queue_handle, image) = (queue.handle.as_raw() as u64, image.as_raw());
+        let queue_handle = queue.handle.as_raw() as u64;
+        let image = image.as_raw();
         device.send(&Body::ImageProbe(ImageProbe {
             serial,
             frame,
@@ -229,7 +236,8 @@ impl Probes {
 
 impl Running {
     fn send(&mut self, device: &Device) -> Result<(), DeviceError> {
-        let (texels, session) = (self.readback.wait(PATIENCE)?, device.session);
+        let texels = self.readback.wait(PATIENCE)?;
+        let session = device.session;
         device.send(&Body::ImageHash(ImageHash {
             serial: self.serial,
             hash: xxh3_64(texels),

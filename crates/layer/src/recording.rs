@@ -214,7 +214,8 @@ impl CommandBuffer {
 
     /// Precedes the recording of a command.
     fn annotate(&mut self, handle: vk::CommandBuffer, command: Command) {
-        let (session, index) = (self.device.session, self.annotated.unwrap_or(0));
+        let session = self.device.session;
+        let index = self.annotated.unwrap_or(0);
         self.annotated = Some(index.wrapping_add(1));
         validation::set_cause(
             session,
@@ -364,7 +365,8 @@ pub unsafe fn free(device: &Device, pool: vk::CommandPool, handles: &[vk::Comman
     let handles: Vec<_> = handles.iter().copied().filter(|handle| !handle.is_null()).collect();
     // SAFETY: The calling thread has them to itself.
     unsafe { reset(&handles) };
-    let (mut slots, key) = (write(&SLOTS), (device.handle, pool));
+    let mut slots = write(&SLOTS);
+    let key = (device.handle, pool);
     for handle in &handles {
         let Some(slot) = slots.by_handle.remove(handle) else {
             continue;

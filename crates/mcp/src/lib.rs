@@ -25,10 +25,8 @@ struct Server(Arc<Tools>);
 
 /// Serves one client on stdin and stdout, until it leaves. Drivers are loaded in other processes.
 pub fn serve() -> io::Result<()> {
-    let (runtime, tools) = (
-        tokio::runtime::Builder::new_current_thread().enable_all().build()?,
-        Arc::<Tools>::default(),
-    );
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let tools = Arc::<Tools>::default();
     let served = runtime.block_on(async {
         let service = Server(tools)
             .serve(rmcp::transport::stdio())
@@ -61,7 +59,8 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (tools, cancellation) = (self.0.clone(), context.ct);
+        let tools = self.0.clone();
+        let cancellation = context.ct;
         let call = move || {
             tools.call(&request.name, request.arguments.unwrap_or_default(), &|| {
                 cancellation.is_cancelled()

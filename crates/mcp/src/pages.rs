@@ -22,7 +22,8 @@ impl Pages {
         let mut rest = Vec::new();
         shorten(&mut result, String::new(), PAGE_SIZE, &mut rest);
         if !rest.is_empty() && result.is_object() {
-            let (number, count) = (self.results.back().map_or(1, |(number, _)| number + 1), rest.len());
+            let number = self.results.back().map_or(1, |(number, _)| number + 1);
+            let count = rest.len();
             for (index, page) in std::iter::once(&mut result).chain(&mut rest).take(count).enumerate() {
                 (page["next_cursor"], page["pages_left"]) = (json!(format!("{number}.{index}")), json!(count - index));
             }
@@ -74,9 +75,12 @@ fn shorten(value: &mut Value, path: String, room: usize, later: &mut Vec<Value>)
             }
         }
         Value::Array(items) => {
-            let (mut rest, mut start) = (VecDeque::from(std::mem::take(items)), 0);
+            let mut rest = VecDeque::from(std::mem::take(items));
+            let mut start = 0;
             while !rest.is_empty() {
-                let (room, mut used, mut inner) = (if start == 0 { room } else { PAGE_SIZE }, 0, Vec::new());
+                let room = if start == 0 { room } else { PAGE_SIZE };
+                let mut used = 0;
+                let mut inner = Vec::new();
                 let fitting = rest.iter().take_while(|item| {
                     used += size(item);
                     used <= room

@@ -239,10 +239,8 @@ fn statistics_agree_with_vma() {
         ..Default::default()
     };
     let result = simulate(&of_calls(&fragmented()), "vma", options);
-    let (peaks, dump) = (
-        &result.statistics[0],
-        serde_json::from_str::<Value>(&result.dumps[0].json).unwrap(),
-    );
+    let peaks = &result.statistics[0];
+    let dump = serde_json::from_str::<Value>(&result.dumps[0].json).unwrap();
     assert_eq!(
         (peaks.unused_ranges, peaks.blocks, peaks.allocations, peaks.unused_bytes),
         (4, 4, 8, 4 * MIB)

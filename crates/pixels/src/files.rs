@@ -124,7 +124,8 @@ pub fn decode_image(bytes: &[u8]) -> Result<Texels<'static>, PixelError> {
 }
 
 fn texels_of(picture: DynamicImage) -> Result<Texels<'static>, PixelError> {
-    let (width, height) = (picture.width(), picture.height());
+    let width = picture.width();
+    let height = picture.height();
     if matches!(picture, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_)) {
         return Texels::from_colours(bytemuck::cast_slice(picture.into_rgba32f().as_raw()), width, height);
     }

@@ -24,7 +24,8 @@ impl Texels<'_> {
         let (output, input): (&mut [u8], &[u8]) = (&mut picture, &self.bytes);
         if let Some([red, green, blue]) = self.layout.colour_bytes() {
             // Indexing keeps this loop quick in unoptimised builds too.
-            let (mut to, mut from) = (0, 0);
+            let mut to = 0;
+            let mut from = 0;
             while to < output.len() {
                 output[to] = input[from + red];
                 output[to + 1] = input[from + green];

@@ -38,7 +38,8 @@ pub struct Statistics {
 
 impl Default for Statistics {
     fn default() -> Self {
-        let (min, max) = (f64::NAN, f64::NAN);
+        let min = f64::NAN;
+        let max = f64::NAN;
         let channel = ChannelStatistics {
             min,
             max,
@@ -69,7 +70,9 @@ impl Extend<Texel> for Statistics {
 impl Statistics {
     fn add(&mut self, values: [f64; 4]) {
         self.texel_count += 1;
-        let (mut any_nan, mut any_infinite, mut any_negative) = (false, false, false);
+        let mut any_nan = false;
+        let mut any_infinite = false;
+        let mut any_negative = false;
         for (channel, value) in self.channels.iter_mut().zip(values) {
             if value < 0.0 {
                 channel.negative_count += 1;

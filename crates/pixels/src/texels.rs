@@ -92,7 +92,8 @@ impl<'a> Texels<'a> {
 
     /// Takes colours row by row, and keeps them in single precision.
     pub fn from_colours(colours: &[[f32; 4]], width: u32, height: u32) -> Result<Texels<'static>, PixelError> {
-        let (format, aspect) = (vk::Format::R32G32B32A32_SFLOAT, vk::ImageAspectFlags::COLOR);
+        let format = vk::Format::R32G32B32A32_SFLOAT;
+        let aspect = vk::ImageAspectFlags::COLOR;
         Ok(Texels::new(bytemuck::cast_slice(colours), format, aspect, width, height)?.into_owned())
     }
 
@@ -189,7 +190,9 @@ impl<'a> Texels<'a> {
         if step == 1 {
             return self;
         }
-        let (width, height, size) = (self.width.div_ceil(step), self.height.div_ceil(step), self.layout.size);
+        let width = self.width.div_ceil(step);
+        let height = self.height.div_ceil(step);
+        let size = self.layout.size;
         let rows = self
             .bytes
             .chunks_exact(self.width as usize * size)

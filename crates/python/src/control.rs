@@ -31,7 +31,8 @@ pub fn execute_and_inject(
     options: &str,
     wait_for_exit: bool,
 ) -> PyResult<u16> {
-    let (environment, options) = (from_json(environment)?, from_json(options)?);
+    let environment = from_json(environment)?;
+    let options = from_json(options)?;
     let execution = Execution {
         program,
         working_folder,
@@ -53,7 +54,8 @@ pub fn inject(
     options: &str,
     wait_for_exit: bool,
 ) -> PyResult<u16> {
-    let (environment, options) = (from_json(environment)?, from_json(options)?);
+    let environment = from_json(environment)?;
+    let options = from_json(options)?;
     let injection = Injection {
         environment,
         path_template,

@@ -112,7 +112,8 @@ impl Frame {
         let answer = if lock(&self.answered).contains(name) {
             between_forks(py, |working| without_panic(|| self.call_here(name, arguments, working)))?
         } else {
-            let (frame, query) = (self.frame.clone(), name.to_owned());
+            let frame = self.frame.clone();
+            let query = name.to_owned();
             let answer = on_thread(py, move |caller| {
                 let working = Working::begin();
                 frame
@@ -154,7 +155,8 @@ impl CallLog {
     fn read(&self, py: Python<'_>, count: usize) -> PyResult<(Vec<String>, Option<PyErr>)> {
         let log = self.0.clone();
         on_thread(py, move |_| {
-            let (mut calls, _working) = (Vec::new(), Working::begin());
+            let mut calls = Vec::new();
+            let _working = Working::begin();
             for call in lock(&log).by_ref().take(count) {
                 match call {
                     Ok(call) => calls.push(to_json(&call)?),

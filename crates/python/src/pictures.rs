@@ -47,7 +47,8 @@ pub fn compare_pictures<'py>(
 ) -> PyResult<(String, Option<Bound<'py, PyBytes>>)> {
     let tolerance: Tolerance = from_json(tolerance)?;
     let (json, images) = py.detach(|| {
-        let (before, after) = (before.texels()?, after.texels()?);
+        let before = before.texels()?;
+        let after = after.texels()?;
         let comparison = compare::compare_pictures(&before, &after, &tolerance).map_err(exception)?;
         let images = illustrates
             .then(|| compare::illustrate(&before, &after, &comparison))
@@ -61,7 +62,8 @@ pub fn compare_pictures<'py>(
 #[pyfunction]
 pub fn flip_errors(py: Python<'_>, before: Picture, after: Picture) -> PyResult<(Bound<'_, PyBytes>, u32)> {
     let (bytes, width) = py.detach(|| {
-        let (before, after) = (before.texels()?, after.texels()?);
+        let before = before.texels()?;
+        let after = after.texels()?;
         let errors = compare::flip_errors(&before, &after).map_err(exception)?;
         PyResult::Ok((
             errors.into_iter().flat_map(f32::to_ne_bytes).collect::<Vec<_>>(),

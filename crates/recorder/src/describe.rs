@@ -28,7 +28,8 @@ pub fn describe(pid: u32) -> Description {
 }
 
 fn host() -> Host {
-    let (names, memory) = (rustix::system::uname(), rustix::system::sysinfo());
+    let names = rustix::system::uname();
+    let memory = rustix::system::sysinfo();
     let text = |name: &std::ffi::CStr| Some(name.to_string_lossy().into_owned());
     let line = |path: &str| fs::read_to_string(path).ok().map(|text| text.trim().to_owned());
     Host {

@@ -104,7 +104,8 @@ impl Files {
                 .path
                 .exists()
                 .then(|| format!("; the run is in {}", captures[0].path.display()));
-            let (old, new) = (self.output.name().display(), new.unwrap_or_default());
+            let old = self.output.name().display();
+            let new = new.unwrap_or_default();
             return Ok(Some(format!("{old} is left as it was, because {fault}{new}")));
         }
         // A pipe or a device that was given as the output keeps what it got.

@@ -94,14 +94,12 @@ impl Ids {
         recent.resize(RECENT_COUNT, None);
         let slots = &mut recent[..RECENT_COUNT];
         let count = map_list_handles(list, |used, value| {
-            let (handle, slot) = (
-                Handle {
-                    device,
-                    object_type: used.object_type,
-                    value,
-                },
-                &mut slots[recent_slot(value)],
-            );
+            let handle = Handle {
+                device,
+                object_type: used.object_type,
+                value,
+            };
+            let slot = &mut slots[recent_slot(value)];
             match *slot {
                 Some((known, id)) if known == handle => id,
                 _ => self.remember(handle, used, slot),

@@ -113,7 +113,9 @@ impl Server {
         if let Some(journal) = self.listener.accept(limit)?
             && let Some(served) = self.targets.admit(journal.pid())
         {
-            let (pid, shared, targets) = (journal.pid(), self.shared.clone(), self.targets.clone());
+            let pid = journal.pid();
+            let shared = self.shared.clone();
+            let targets = self.targets.clone();
             let destination = match self.files.destination_for(pid) {
                 Ok(destination) => destination,
                 Err(error) => {
@@ -162,7 +164,8 @@ impl Server {
     /// Ends every capture, and gives the files their final names. A process that is still running goes on uncaptured.
     pub fn finish(self) -> (Vec<Captured>, Vec<String>) {
         self.shared.is_stopping.store(true, Relaxed);
-        let (mut captures, mut failures) = (Vec::new(), self.failures);
+        let mut captures = Vec::new();
+        let mut failures = self.failures;
         for (pid, thread) in self.sessions {
             match thread.join() {
                 Ok(captured) => captures.push(captured),

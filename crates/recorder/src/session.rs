@@ -83,7 +83,8 @@ fn record_into(
     shared: &Shared,
     target: &Target,
 ) -> Result<(), RecorderError> {
-    let (options, process) = (&shared.options, Process::open(captured.pid));
+    let options = &shared.options;
+    let process = Process::open(captured.pid);
     let wants_pictures = options.screenshots.is_some();
     let settings = OutputSettings {
         mode: options.mode,
@@ -325,8 +326,11 @@ impl Session<'_> {
 
     fn default_target(&self) -> Option<TargetImage> {
         let target = self.tracker.as_ref()?.default_target()?;
-        let (image, queue) = (self.ids.handle(target.image)?, self.ids.handle(target.queue)?.value);
-        let (mip, layer, layout) = (target.mip, target.layer, target.layout.as_raw());
+        let image = self.ids.handle(target.image)?;
+        let queue = self.ids.handle(target.queue)?.value;
+        let mip = target.mip;
+        let layer = target.layer;
+        let layout = target.layout.as_raw();
         Some(TargetImage {
             device: image.device,
             queue,
@@ -344,10 +348,12 @@ fn translate<'a>(ids: &mut Ids, device: u64, kind: u8, bytes: &'a mut [u8]) -> R
         Body::read(kind, bytes)?.ok_or(CodecError::WrongSelection("a record"))
     }
     // Arguments and lists are the last field of their records.
-    let (size, mut count) = (bytes.len(), 0);
+    let size = bytes.len();
+    let mut count = 0;
     match read(kind, bytes)? {
         Body::ApiCall(call) => {
-            let (command, start) = (call.command(), size - call.args.len());
+            let command = call.command();
+            let start = size - call.args.len();
             ids.map_call(device, command, &mut bytes[start..])?;
         }
         Body::Recording(recording) => {

@@ -47,10 +47,8 @@ fn check_host_data(decoded: &Decoded, state: &Tracker) -> Result<()> {
     let copy = decoded.info(|args: &args::CopyMemoryToImage| &args.copy_memory_to_image_info)?;
     let image = required(state.image(id(copy.dst_image)))?;
     let is_short = |region: Ref<vk::MemoryToImageCopy>| {
-        let (subresource, pitch) = (
-            region.image_subresource,
-            [region.memory_row_length, region.memory_image_height],
-        );
+        let subresource = region.image_subresource;
+        let pitch = [region.memory_row_length, region.memory_image_height];
         let layers = subresource
             .layer_count
             .min(image.layers.saturating_sub(subresource.base_array_layer));

@@ -38,7 +38,8 @@ extern "C" fn on_crash(signal: i32) {
     let call = u16::try_from(LAST_CALL.load(Relaxed))
         .ok()
         .and_then(EntryPoint::from_index);
-    let (frame, call) = (FRAME.load(Relaxed), call.map_or("the first call", EntryPoint::name));
+    let frame = FRAME.load(Relaxed);
+    let call = call.map_or("the first call", EntryPoint::name);
     let mut message = std::io::Cursor::new([0; 256]);
     let hint = "--validate may show why";
     // A message that is cut short is better than none.

@@ -53,7 +53,8 @@ impl Descriptors {
 impl Device {
     pub fn allocate_sets(&mut self, decoded: &Decoded, state: &Tracker) -> Result<()> {
         let info = decoded.info(|args: &args::AllocateDescriptorSets| &args.allocate_info)?;
-        let (pool, layouts) = (id(info.descriptor_pool), info.list(|info| &info.set_layouts).to_vec());
+        let pool = id(info.descriptor_pool);
+        let layouts = info.list(|info| &info.set_layouts).to_vec();
         let own = (!self.outlives_run(pool)).then(|| self.handles.get(pool)).transpose()?;
         let last_spare = self
             .descriptors
@@ -90,7 +91,8 @@ impl Device {
         layouts: &[vk::DescriptorSetLayout],
         state: &Tracker,
     ) -> Result<vk::DescriptorPool> {
-        let (creation, arena) = (required(state.object(pool))?.creation_call(), Arena::new());
+        let creation = required(state.object(pool))?.creation_call();
+        let arena = Arena::new();
         let decoded = Decoded::new(creation.entry, creation.args, &arena)?;
         required(decoded.call.try_args::<args::CreateDescriptorPool>())?;
         let bindings = layouts.iter().filter_map(|layout| state.set_layout(id(*layout)));
@@ -102,7 +104,8 @@ impl Device {
             let info = decoded.info_mut(|args: &mut args::CreateDescriptorPool| &mut args.create_info)?;
             let mut sizes = array_mut(&mut info.pool_sizes).to_vec();
             for binding in bindings {
-                let (type_, descriptor_count) = (binding.descriptor_type, binding.count);
+                let type_ = binding.descriptor_type;
+                let descriptor_count = binding.count;
                 let is_variable = binding
                     .flags
                     .contains(vk::DescriptorBindingFlags::VARIABLE_DESCRIPTOR_COUNT);

@@ -68,7 +68,8 @@ impl Device {
         (options, is_for_session): (&Options, bool),
         notes: Notes,
     ) -> Result<Self> {
-        let (instance, arena) = (&vulkan.instance, decoded.arena);
+        let instance = &vulkan.instance;
+        let arena = decoded.arena;
         let physical = vulkan.choose_gpu(recorded.map(|recorded| &recorded.properties))?;
         // SAFETY: The info is decoded, and is fitted to this physical device before the driver sees it.
         unsafe {
@@ -88,7 +89,8 @@ impl Device {
                 is_for_session && portable::enable_driver_counters(&vulkan, physical, info, arena);
 
             let device = instance.create_device(physical, info, None)?;
-            let (handle, find) = (device.handle(), instance.commands().get_device_proc_addr);
+            let handle = device.handle();
+            let find = instance.commands().get_device_proc_addr;
             let dispatch = Dispatch::load(&[Level::Device, Level::Queue, Level::Recorded], |name| {
                 find(handle, name.as_ptr())
             });

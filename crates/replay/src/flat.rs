@@ -52,7 +52,8 @@ pub(crate) struct Room {
 
 impl Plan {
     fn new(entry: EntryPoint) -> Option<Self> {
-        let (command, info) = (entry.command(), entry.command().info());
+        let command = entry.command();
+        let info = entry.command().info();
         let is_fit = info.level == Level::Recorded
             && info.returns == Returns::Nothing
             && usize::from(info.params.size) <= MAX_WORDS * 8
@@ -66,7 +67,8 @@ impl Plan {
     }
 
     fn step(member: &Member, members: &[Member]) -> Option<Step> {
-        let (at, size) = (member.offset as u8, u8::try_from(member.ty.size()).ok()?);
+        let at = member.offset as u8;
+        let size = u8::try_from(member.ty.size()).ok()?;
         let handles = match member.ty {
             Type::Handle(object_type) => Some(vk::ObjectType::from_raw(object_type)),
             other if other.is_plain() && !other.has_handles() => None,
@@ -100,7 +102,8 @@ impl Plan {
             room.arrays.resize(needed, 0);
         }
         room.args[0] = command_buffer;
-        let (args, mut free) = (room.args.as_mut_ptr().cast::<u8>(), room.arrays.as_mut_ptr());
+        let args = room.args.as_mut_ptr().cast::<u8>();
+        let mut free = room.arrays.as_mut_ptr();
         let mut bytes = Cursor::new(bytes);
         let find = |id, object_type| {
             if id == 0 {

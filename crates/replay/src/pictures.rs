@@ -113,7 +113,8 @@ impl Device {
 
     fn read_now(&mut self, real: usize, source: &vkreel_device::Picture) -> Result<&[u8]> {
         self.queues.wait_idle()?;
-        let (queue, limit) = (self.queues.queue(real).handle, self.queues.wait_limit);
+        let queue = self.queues.queue(real).handle;
+        let limit = self.queues.wait_limit;
         let readback = self.queues.readback(real)?;
         // SAFETY: The device is idle, and the program used the image on this queue last.
         unsafe { readback.start(queue, source, Default::default())? };

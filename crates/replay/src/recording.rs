@@ -122,7 +122,9 @@ impl Device {
         if is_annotation(command) && self.function(item.entry).is_none() {
             return Ok(());
         }
-        let (mut outcome, mut template, mut pool) = (Ok(()), 0, 0);
+        let mut outcome = Ok(());
+        let mut template = 0;
+        let mut pool = 0;
         let call = decode_call_with(item.entry, item.args, &target.arena, |usage, place| {
             let checked = match usage.object_type {
                 vk::ObjectType::COMMAND_BUFFER => self.check_recording(*place),
@@ -179,7 +181,8 @@ impl Device {
 }
 
 pub(crate) fn pool_family(command_buffer: u64, state: &Tracker) -> Option<u32> {
-    let (pool, arena) = (state.object(state.command_buffer(command_buffer)?.pool)?, Arena::new());
+    let pool = state.object(state.command_buffer(command_buffer)?.pool)?;
+    let arena = Arena::new();
     let call = pool.creation_call().decode(&arena).ok()?;
     Some(
         call.try_args::<args::CreateCommandPool>()?

@@ -206,7 +206,8 @@ impl Replayer {
                     let images = self
                         .device_of(parent)?
                         .presented_images(required(args.get(|args| &args.present_info))?);
-                    let (layout, queue) = (vk::ImageLayout::PRESENT_SRC_KHR, id(args.queue));
+                    let layout = vk::ImageLayout::PRESENT_SRC_KHR;
+                    let queue = id(args.queue);
                     self.presented = images.first().map(|&image| Target {
                         image,
                         mip: 0,
@@ -223,10 +224,8 @@ impl Replayer {
     fn note_identity(&mut self, call: Call) {
         let info = call.args::<args::CreateInstance>().get(|args| &args.create_info);
         if let Some(info) = info.and_then(|info| info.get(|info| &info.application_info)) {
-            let (application, engine) = (
-                info.text(|info| &info.application_name),
-                info.text(|info| &info.engine_name),
-            );
+            let application = info.text(|info| &info.application_name);
+            let engine = info.text(|info| &info.engine_name);
             let names = [(application, info.application_version), (engine, info.engine_version)];
             self.identity = names.map(|(name, version)| (name.unwrap_or_default().into_owned(), version));
         }
@@ -246,7 +245,8 @@ impl Replayer {
                 identity: self.identity.clone(),
             })?)),
         };
-        let (facts, how) = (call.decode_facts()?.device, (&self.options, self.is_for_session));
+        let facts = call.decode_facts()?.device;
+        let how = (&self.options, self.is_for_session);
         let mut device = Device::create(vulkan.clone(), id, decoded, facts.as_deref(), how, self.notes.clone())?;
         device.run_start = self.is_in_run.then(|| device.handles.made());
         self.gpu_name = Some(device.properties.device_name.to_string_lossy().into_owned());

@@ -144,7 +144,8 @@ impl Device {
 
     /// Makes the decoded call that creates an object one that this device can take.
     pub fn prepare_creation(&mut self, decoded: &Decoded) -> Result<()> {
-        let (call, arena) = (decoded.call, decoded.arena);
+        let call = decoded.call;
+        let arena = decoded.arena;
         let view = call
             .try_args::<args::CreateImageView>()
             .and_then(|args| args.get(|args| &args.create_info));

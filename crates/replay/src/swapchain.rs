@@ -219,10 +219,8 @@ impl Device {
     }
 
     pub fn presented_images(&self, info: Ref<vk::PresentInfoKHR>) -> Vec<u64> {
-        let (swapchains, indices) = (
-            info.list(|info| &info.swapchains),
-            info.list(|info| &info.image_indices),
-        );
+        let swapchains = info.list(|info| &info.swapchains);
+        let indices = info.list(|info| &info.image_indices);
         let images = swapchains.iter().zip(indices.iter());
         images
             .filter_map(|(swapchain, index)| self.swapchain_image(*swapchain, *index))

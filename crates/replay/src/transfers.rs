@@ -139,7 +139,8 @@ impl Device {
     /// The layout and the owner of a subresource, as this device has them.
     pub fn image_use(&self, image: u64, part: &ImagePart, state: &Tracker) -> Option<ImageUse> {
         let described = state.image(image)?;
-        let (layouts, all) = (&described.layouts, barrier_aspects(format_info(described.format)?));
+        let layouts = &described.layouts;
+        let all = barrier_aspects(format_info(described.format)?);
         let own = layouts.get(part.aspect, part.mip, part.layer)?;
         let is_shared = layouts
             .aspects()

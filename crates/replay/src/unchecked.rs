@@ -62,7 +62,8 @@ impl UncheckedResults {
                 hull,
                 object,
             } = entry;
-            let (first, last) = (hull.start, hull.end.saturating_sub(1));
+            let first = hull.start;
+            let last = hull.end.saturating_sub(1);
             format!("{what}, within {unit} {first} to {last} of {object}, from frame {first_frame}")
         };
         self.0.iter().map(sentence).collect()

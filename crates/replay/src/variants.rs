@@ -44,7 +44,9 @@ impl Device {
         object: &Object,
         change: impl FnOnce(Call, &Arena) -> Result<()>,
     ) -> Result<OwnedObject> {
-        let (creation, arena, object_type) = (object.creation_call(), Arena::new(), object.object_type);
+        let creation = object.creation_call();
+        let arena = Arena::new();
+        let object_type = object.object_type;
         let decoded = Decoded::new(creation.entry, creation.args, &arena)?;
         let is_alone = matches!(object_type, vk::ObjectType::PIPELINE | vk::ObjectType::SHADER_EXT)
             || decoded.with_role(Role::Output).count() == 1;

@@ -109,12 +109,14 @@ impl FormatInfo {
     /// length and image height in texels, each zero where tightly packed.
     pub fn copy_size(&self, aspect: vk::ImageAspectFlags, extent: vk::Extent3D, layers: u32, pitch: [u32; 2]) -> u64 {
         let blocks = |texels: u32, axis: usize| u128::from(texels.div_ceil(self.block_extent[axis]));
-        let (columns, rows) = (blocks(extent.width, 0), blocks(extent.height, 1));
+        let columns = blocks(extent.width, 0);
+        let rows = blocks(extent.height, 1);
         let slices = blocks(extent.depth, 2) * u128::from(layers);
         if columns == 0 || rows == 0 || slices == 0 {
             return 0;
         }
-        let (row_pitch, image_rows) = (blocks(pitch[0], 0).max(columns), blocks(pitch[1], 1).max(rows));
+        let row_pitch = blocks(pitch[0], 0).max(columns);
+        let image_rows = blocks(pitch[1], 1).max(rows);
         let count = ((slices - 1) * image_rows + rows - 1)
             .saturating_mul(row_pitch)
             .saturating_add(columns);

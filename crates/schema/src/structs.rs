@@ -194,7 +194,9 @@ pub(crate) const fn structure(
     flags: u8,
     members: &'static [Member],
 ) -> Struct {
-    let (is_plain, has_handles, is_union) = (flags & 1 != 0, flags & 2 != 0, flags & 4 != 0);
+    let is_plain = flags & 1 != 0;
+    let has_handles = flags & 2 != 0;
+    let is_union = flags & 4 != 0;
     Struct {
         name,
         size,

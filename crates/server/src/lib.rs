@@ -125,7 +125,8 @@ impl Server {
             // It only makes small answers arrive sooner.
             stream.set_nodelay(true).ok();
         });
-        let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        let mut interrupt = signal(SignalKind::interrupt())?;
+        let mut terminate = signal(SignalKind::terminate())?;
         // Under `nohup` the signal stays ignored.
         let mut hangup = (!ignores_hangup()).then(|| signal(SignalKind::hangup())).transpose()?;
         tokio::select! {

@@ -60,7 +60,8 @@ impl CompileOptions<'_> {
 pub fn compile(source: &str, options: &CompileOptions<'_>) -> Result<Vec<u32>, ShaderError> {
     let text = |text: &str| CString::new(text).map_err(|_| failure("the text holds a zero byte; is it UTF-16?"));
     let source = text(source.trim_start_matches('\u{feff}'))?;
-    let (entry_point, source_function) = (text(options.entry_point)?, text(options.source_function)?);
+    let entry_point = text(options.entry_point)?;
+    let source_function = text(options.source_function)?;
     glslang::Compiler::acquire().ok_or_else(|| failure("the compiler did not start"))?;
     let limits = glslang::limits::DEFAULT_LIMITS;
     let input = describe_input(&source, &limits, options);

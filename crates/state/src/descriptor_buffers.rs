@@ -110,7 +110,8 @@ impl Tracker {
     }
 
     pub(crate) fn add_descriptor(&mut self, args: Ref<args::GetDescriptorEXT>, record: Record) -> Option<()> {
-        let (device, info) = (id(args.device), args.get(|args| &args.descriptor_info)?);
+        let device = id(args.device);
+        let info = args.get(|args| &args.descriptor_info)?;
         let descriptor = Descriptor {
             descriptor_type: info.type_,
             value: self.described(device, info.value())?,
@@ -138,7 +139,8 @@ impl Tracker {
                 }
                 Type::COMBINED_IMAGE_SAMPLER | Type::SAMPLED_IMAGE | Type::STORAGE_IMAGE | Type::INPUT_ATTACHMENT => {
                     let image = info.data.sampled_image.as_ref().copied().unwrap_or_default();
-                    let (view, sampler) = (id(image.image_view), id(image.sampler));
+                    let view = id(image.image_view);
+                    let sampler = id(image.sampler);
                     DescriptorValue::Image {
                         view,
                         sampler,

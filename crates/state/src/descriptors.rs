@@ -232,7 +232,8 @@ impl DescriptorSet {
     }
 
     fn store(&mut self, span: Span, index: u32, mut descriptor: Descriptor) {
-        let (binding, element) = (&self.bindings[span.binding], span.first + (index - span.skipped));
+        let binding = &self.bindings[span.binding];
+        let element = span.first + (index - span.skipped);
         if let (DescriptorValue::Image { sampler, .. }, Some(immutable)) =
             (&mut descriptor.value, binding.immutable_samplers.get(element as usize))
         {
@@ -259,7 +260,8 @@ impl DescriptorSet {
 
     /// Applies a write, whatever its `dst_set`.
     pub fn write(&mut self, write: Ref<vk::WriteDescriptorSet>) {
-        let (descriptor_type, total) = (write.descriptor_type, write.descriptor_count);
+        let descriptor_type = write.descriptor_type;
+        let total = write.descriptor_count;
         let data = DescriptorData::of(descriptor_type);
         let step = if data == DescriptorData::InlineBytes { 4 } else { 1 };
         let mut next = self.first_span(write.dst_binding, write.dst_array_element, total);

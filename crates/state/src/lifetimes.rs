@@ -27,7 +27,8 @@ impl Tracker {
         keep: &dyn Fn() -> Record,
         arena: &Arena,
     ) -> Result<(), CodecError> {
-        let (mut named, mut made) = (Vec::new(), Vec::new());
+        let mut named = Vec::new();
+        let mut made = Vec::new();
         let decoded = decode_call_with(call.entry, call.args, arena, |handle, id| match handle.role {
             Role::Output => made.push((handle.object_type, *id, std::ptr::from_mut(id).addr())),
             _ => named.push((handle.object_type, *id)),
@@ -45,7 +46,9 @@ impl Tracker {
         dependencies.sort_unstable();
         dependencies.dedup();
 
-        let (dependencies, creation, facts) = (Arc::<[u64]>::from(dependencies), keep(), call.decode_facts()?);
+        let dependencies = Arc::<[u64]>::from(dependencies);
+        let creation = keep();
+        let facts = call.decode_facts()?;
         let first_place = returned_array(decoded);
         for (position, (object_type, id, place)) in made.into_iter().enumerate() {
             if !is_new(self, id) {
@@ -152,10 +155,8 @@ impl Tracker {
             Command::CreateDescriptorPool | Command::CreateCommandPool => Pool::default().into(),
             Command::AllocateDescriptorSets => {
                 let info = info!(AllocateDescriptorSets.allocate_info);
-                let (pool, layout) = (
-                    id(info.descriptor_pool),
-                    id(*info.list(|info| &info.set_layouts).get(index)?),
-                );
+                let pool = id(info.descriptor_pool);
+                let layout = id(*info.list(|info| &info.set_layouts).get(index)?);
                 let counts = info.find::<vk::DescriptorSetVariableDescriptorCountAllocateInfo>();
                 let count = counts.and_then(|counts| counts.list(|all| &all.descriptor_counts).get(index).copied());
                 self.pool_mut(pool)?.members.insert(made);
@@ -163,7 +164,8 @@ impl Tracker {
             }
             Command::AllocateCommandBuffers => {
                 let info = info!(AllocateCommandBuffers.allocate_info);
-                let (pool, is_secondary) = (id(info.command_pool), info.level == vk::CommandBufferLevel::SECONDARY);
+                let pool = id(info.command_pool);
+                let is_secondary = info.level == vk::CommandBufferLevel::SECONDARY;
                 self.pool_mut(pool)?.members.insert(made);
                 CommandBuffer {
                     pool,

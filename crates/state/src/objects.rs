@@ -165,7 +165,8 @@ impl Objects {
 
     /// A chain of dependencies can be as long as the file, so this does not recurse.
     fn forget(&mut self, id: u64) {
-        let (mut next, mut unneeded) = (Some(id), Vec::new());
+        let mut next = Some(id);
+        let mut unneeded = Vec::new();
         while let Some(id) = next {
             if let Some(object) = self.0.remove(&id) {
                 unneeded.extend(

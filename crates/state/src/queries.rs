@@ -101,7 +101,8 @@ impl QueryPool {
     }
 
     pub(crate) fn set(&mut self, queries: Range<u32>, status: QueryStatus) {
-        let (mut start, end) = (queries.start, queries.end.min(self.count));
+        let mut start = queries.start;
+        let end = queries.end.min(self.count);
         if start >= end {
             return;
         }

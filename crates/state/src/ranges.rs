@@ -41,7 +41,8 @@ impl Ranges {
 
     /// The parts of `whole` that are not in the set, in order.
     pub fn outside(&self, whole: Range<u64>) -> Vec<Range<u64>> {
-        let (mut gaps, mut start) = (Vec::new(), whole.start);
+        let mut gaps = Vec::new();
+        let mut start = whole.start;
         for part in self.within(whole.clone()).chain(std::iter::once(whole.end..whole.end)) {
             gaps.extend((start < part.start).then_some(start..part.start));
             start = part.end;

@@ -80,7 +80,8 @@ impl Memory {
     }
 
     pub(crate) fn touch(&mut self, offset: u64, size: u64) {
-        let (start, end) = (offset.min(self.size), offset.saturating_add(size).min(self.size));
+        let start = offset.min(self.size);
+        let end = offset.saturating_add(size).min(self.size);
         let before = if self.touched.is_empty() {
             start..end
         } else {

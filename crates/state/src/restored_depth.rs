@@ -22,10 +22,8 @@ impl RestoredDepth {
         if self.held.is_empty() {
             return;
         }
-        let (first, end) = (
-            range.base_array_layer,
-            range.base_array_layer.saturating_add(range.layer_count),
-        );
+        let first = range.base_array_layer;
+        let end = range.base_array_layer.saturating_add(range.layer_count);
         // Sizes have 32 bits, so no image has more mips.
         for mip in range.base_mip_level..range.base_mip_level.saturating_add(range.level_count).min(u32::BITS) {
             let reached = self

@@ -80,7 +80,8 @@ impl<'a> Scan<'a> {
             draws_in_inherited_pass,
             ..
         } = scan;
-        let (order, objects) = (tracker.record_count, OnceLock::new());
+        let order = tracker.record_count;
+        let objects = OnceLock::new();
         Ok(Recorded {
             record,
             usage,
@@ -298,7 +299,8 @@ impl<'a> Scan<'a> {
             {
                 range.aspect_mask = vk::ImageAspectFlags::DEPTH | vk::ImageAspectFlags::STENCIL;
             }
-            let (image, family) = (view.image, vk::QUEUE_FAMILY_IGNORED);
+            let image = view.image;
+            let family = vk::QUEUE_FAMILY_IGNORED;
             self.effects.push(Effect::Transition {
                 image,
                 range,

@@ -54,7 +54,9 @@ impl SparseBind {
                 ..
             }) => {
                 let [x, y, z] = [offset.x, offset.y, offset.z].map(i32::cast_unsigned);
-                let (aspect, mip, layer) = (subresource.aspect_mask, subresource.mip_level, subresource.array_layer);
+                let aspect = subresource.aspect_mask;
+                let mip = subresource.mip_level;
+                let layer = subresource.array_layer;
                 [
                     aspect.bits(),
                     mip,
@@ -119,7 +121,8 @@ impl SparseBinds {
 
     /// What is left of the binds by bytes, where no later one overrides them.
     pub(crate) fn resident(&self) -> Vec<ResidentPart> {
-        let (mut parts, mut overridden) = (Vec::new(), Ranges::default());
+        let mut parts = Vec::new();
+        let mut overridden = Ranges::default();
         for bind in self.in_order().into_iter().rev() {
             let SparseBind::Bytes(bind) = bind else { continue };
             let whole = bind.resource_offset..bind.resource_offset.saturating_add(bind.size);

@@ -59,7 +59,8 @@ impl Build {
 
 #[allow(unsafe_code)]
 fn describe(geometry: &vk::AccelerationStructureGeometryKHR, primitives: u32) -> BuiltGeometry {
-    let (geometry_type, flags) = (geometry.geometry_type.as_raw(), geometry.flags.bits());
+    let geometry_type = geometry.geometry_type.as_raw();
+    let flags = geometry.flags.bits();
     let described = BuiltGeometry {
         geometry_type,
         flags,

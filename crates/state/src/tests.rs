@@ -22,8 +22,10 @@ fn record<A: Args>(args: A) -> Record {
 /// A device, a sampler 2 that is destroyed, a set layout 3 that has it as immutable, and an unsignalled fence 4 that
 /// was made signalled.
 fn program() -> Vec<Record> {
-    let (mut device, allocator) = (vk::Device::from_raw(DEVICE), null());
-    let (mut sampler, mut fence) = (vk::Sampler::from_raw(2), vk::Fence::from_raw(4));
+    let mut device = vk::Device::from_raw(DEVICE);
+    let allocator = null();
+    let mut sampler = vk::Sampler::from_raw(2);
+    let mut fence = vk::Fence::from_raw(4);
     let samplers = [sampler];
     let bindings = [vk::DescriptorSetLayoutBinding::builder().immutable_samplers(&samplers)];
     let layout = vk::DescriptorSetLayoutCreateInfo::builder().bindings(&bindings);
@@ -100,7 +102,8 @@ fn through_keyframe(selection: &Selection) -> Tracker {
 fn a_dead_object_is_kept_only_while_one_that_was_made_from_it_lives() {
     let mut tracker = track(program());
     assert_eq!(lives(&tracker), [(1, true), (2, false), (3, true), (4, true)]);
-    let (device, descriptor_set_layout) = (vk::Device::from_raw(DEVICE), vk::DescriptorSetLayout::from_raw(3));
+    let device = vk::Device::from_raw(DEVICE);
+    let descriptor_set_layout = vk::DescriptorSetLayout::from_raw(3);
     tracker
         .apply(&record(args::DestroyDescriptorSetLayout {
             device,
@@ -132,7 +135,9 @@ fn changed_bytes_give_errors_and_no_panic() {
             unreachable!()
         };
         for (place, value) in (0..call.args.len()).flat_map(|place| [1, 3, 0xff].map(|value| (place, value))) {
-            let (mut records, mut args, mut tracker) = (program(), call.args.to_vec(), Tracker::default());
+            let mut records = program();
+            let mut args = call.args.to_vec();
+            let mut tracker = Tracker::default();
             args[place] = value;
             records[index] = Record::new(&Header::default(), &Body::ApiCall(ApiCall { args: &args, ..call }));
             records.iter().for_each(|record| _ = tracker.apply(record));
@@ -144,8 +149,10 @@ fn changed_bytes_give_errors_and_no_panic() {
 #[test]
 fn a_buffer_of_an_impossible_size_is_refused() {
     let pieces = |size: u64| {
-        let (device, allocator) = (vk::Device::from_raw(DEVICE), null());
-        let (mut buffer, mut memory) = (vk::Buffer::from_raw(5), vk::DeviceMemory::from_raw(6));
+        let device = vk::Device::from_raw(DEVICE);
+        let allocator = null();
+        let mut buffer = vk::Buffer::from_raw(5);
+        let mut memory = vk::DeviceMemory::from_raw(6);
         let create_info = &vk::BufferCreateInfo {
             size,
             ..Default::default()

@@ -70,7 +70,8 @@ impl UnfinishedSubmits {
         let Some((queue, fence)) = first_version.or(second_version) else {
             return;
         };
-        let (batches, submits) = (submitted_batches(call), self.by_queue.entry(id(queue)).or_default());
+        let batches = submitted_batches(call);
+        let submits = self.by_queue.entry(id(queue)).or_default();
         // Seeing a fence tells nothing of a submit that used it before its reset.
         submits
             .iter_mut()

@@ -8,7 +8,8 @@ use vulkanalia::vk::{self, Format};
 use crate::{Hook, enumerate, instance_commands, quirks};
 
 pub fn hook(name: &str) -> Option<Hook> {
-    let (formats, either) = (quirks().few_formats, quirks().few_formats || quirks().tight_limits);
+    let formats = quirks().few_formats;
+    let either = quirks().few_formats || quirks().tight_limits;
     Some(match name {
         "vkEnumerateDeviceExtensionProperties" => enumerate_extensions as Hook,
         "vkGetPhysicalDeviceProperties" if either => get_properties as Hook,
@@ -26,7 +27,8 @@ unsafe extern "system" fn enumerate_extensions(
     count: *mut u32,
     properties: *mut vk::ExtensionProperties,
 ) -> vk::Result {
-    let (real, mut real_count) = (instance_commands().enumerate_device_extension_properties, 0);
+    let real = instance_commands().enumerate_device_extension_properties;
+    let mut real_count = 0;
     let _ = real(physical, layer, &mut real_count, null_mut());
     let mut extensions = vec![vk::ExtensionProperties::default(); real_count as usize];
     let _ = real(physical, layer, &mut real_count, extensions.as_mut_ptr());

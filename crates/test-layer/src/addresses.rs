@@ -69,7 +69,8 @@ unsafe extern "system" fn allocate(
     }) {
         return (device_commands().allocate_memory)(device, info, allocator, memory);
     }
-    let (mut allocations, size) = (lock(&ALLOCATIONS), (*info).allocation_size.next_multiple_of(PAGE));
+    let mut allocations = lock(&ALLOCATIONS);
+    let size = (*info).allocation_size.next_multiple_of(PAGE);
     let own = FIRST_ADDRESS + (u64::from(std::process::id()) % 4096) * (1 << 32);
     let asked = find::<vk::MemoryOpaqueCaptureAddressAllocateInfo>(
         (*info).next,
@@ -79,10 +80,8 @@ unsafe extern "system" fn allocate(
         .map(|asked| (*asked).opaque_capture_address)
         .filter(|address| *address != 0);
     let address = address.unwrap_or(own + allocations.iter().map(|allocation| allocation.2).sum::<u64>());
-    let (access, kind) = (
-        libc::PROT_READ | libc::PROT_WRITE,
-        libc::MAP_PRIVATE | libc::MAP_ANONYMOUS,
-    );
+    let access = libc::PROT_READ | libc::PROT_WRITE;
+    let kind = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
     let host_pointer = libc::mmap(
         address as _,
         size as usize,

@@ -99,10 +99,8 @@ unsafe extern "system" fn create_pool(
         pipeline_statistics,
         ..Default::default()
     });
-    let (result, mut pools) = (
-        (device_commands().create_query_pool)(device, &info, allocator, pool),
-        lock(&POOLS),
-    );
+    let result = (device_commands().create_query_pool)(device, &info, allocator, pool);
+    let mut pools = lock(&POOLS);
     pools.retain(|known| known.0 != *pool);
     pools.extend(counter.map(|counter| (*pool, counter.2)));
     result

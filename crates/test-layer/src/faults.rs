@@ -110,7 +110,8 @@ unsafe extern "system" fn create_sampler(
     allocator: *const vk::AllocationCallbacks,
     sampler: *mut vk::Sampler,
 ) -> vk::Result {
-    let (mut samplers, description) = (lock(&SAMPLERS), format!("{:?}", *info));
+    let mut samplers = lock(&SAMPLERS);
+    let description = format!("{:?}", *info);
     match samplers
         .iter()
         .find(|(owner, equal, _)| *owner == device && *equal == description)

@@ -25,7 +25,8 @@ const IMPORTABLE_TYPES: u32 = 0b01010;
 const ALIGNMENT: u64 = 2048;
 
 pub fn hook(name: &str) -> Option<Hook> {
-    let (types, requirements) = (quirks().memory_types, quirks().memory_types || quirks().alignment);
+    let types = quirks().memory_types;
+    let requirements = quirks().memory_types || quirks().alignment;
     Some(match name {
         "vkGetPhysicalDeviceMemoryProperties" if types => get_memory_properties as Hook,
         "vkGetPhysicalDeviceMemoryProperties2" if types => get_memory_properties2 as Hook,
@@ -213,10 +214,8 @@ unsafe extern "system" fn synchronize<const FLUSH: bool>(
         } = lock(&ALLOCATIONS)[&range.memory.as_raw()]
         {
             let offset = range.offset as usize;
-            let (host, gpu) = (
-                (cache as *mut u8).add(offset),
-                real_address(device, range.memory).add(offset),
-            );
+            let host = (cache as *mut u8).add(offset);
+            let gpu = real_address(device, range.memory).add(offset);
             let (from, to) = if FLUSH { (host, gpu) } else { (gpu, host) };
             to.copy_from_nonoverlapping(from, (range.size as usize).min(layout.size() - offset));
         }

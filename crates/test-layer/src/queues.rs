@@ -152,13 +152,15 @@ unsafe extern "system" fn get_families2(
 }
 
 unsafe extern "system" fn get_queue(device: vk::Device, family: u32, index: u32, handle: *mut vk::Queue) {
-    let (queues, place) = (&mut lock(&STATE).queues, (family, index));
+    let queues = &mut lock(&STATE).queues;
+    let place = (family, index);
     let existing = queues
         .iter()
         .find(|(_, queue)| (queue.device, queue.place) == (device, place))
         .map(|(raw, _)| *raw);
     *handle = vk::Queue::from_raw(existing.unwrap_or_else(|| {
-        let (raw, mut real) = (Box::into_raw(Box::new(LOADER_MAGIC)) as usize, vk::Queue::null());
+        let raw = Box::into_raw(Box::new(LOADER_MAGIC)) as usize;
+        let mut real = vk::Queue::null();
         (device_commands().get_device_queue)(device, 0, 0, &mut real);
         queues.insert(
             raw,

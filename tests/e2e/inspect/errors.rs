@@ -161,10 +161,8 @@ fn quirks_are_those_of_the_captured_device() {
         .to_le_bytes();
     let records = sandbox.records().into_iter().map(|record| match record.body() {
         Body::ApiCall(call) if call.command() == vkreel_schema::Command::CreateDevice => {
-            let (mut facts, at) = (
-                call.facts.to_vec(),
-                call.facts.windows(4).position(|it| it == vendor).unwrap(),
-            );
+            let mut facts = call.facts.to_vec();
+            let at = call.facts.windows(4).position(|it| it == vendor).unwrap();
             facts[at..at + 4].copy_from_slice(&ARM.to_le_bytes());
             Record::new(&record.header(), &Body::ApiCall(ApiCall { facts: &facts, ..call }))
         }
@@ -197,7 +195,8 @@ fn calls_with_wrong_values_give_errors_and_never_a_panic() {
         "secondaries --frames 1",
     ] {
         let sandbox = Inspected::of(program).unwrap().sandbox;
-        let (sound, mut answered) = (sandbox.records(), 0);
+        let sound = sandbox.records();
+        let mut answered = 0;
         for _ in 0..60 {
             let mut spoil = |bytes: &[u8]| {
                 let mut bytes = bytes.to_vec();

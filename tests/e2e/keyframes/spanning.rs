@@ -103,7 +103,8 @@ fn an_acquire_follows_the_keyframe_on_this_gpu() {
 fn a_handover_is_open_from_its_release_to_its_acquire() {
     let sandbox = Sandbox::new().quirks(DISCRETE_GPU);
     sandbox.capture("", "late-acquires --frames 2").succeeds();
-    let (mut state, mut open) = (Tracker::default(), Vec::new());
+    let mut state = Tracker::default();
+    let mut open = Vec::new();
     for record in sandbox.records() {
         state.apply(&record).unwrap();
         if matches!(record.body(), Body::ApiCall(call) if is_submit(call.command())) {

@@ -70,7 +70,8 @@ pub fn emit_formats(registry: &Registry) -> Result<String> {
         let mut planes = Vec::new();
         for plane in children(node, "plane") {
             let format = registry.value("VkFormat", attribute(plane, "compatible")?)?;
-            let (width, height) = (attribute(plane, "widthDivisor")?, attribute(plane, "heightDivisor")?);
+            let width = attribute(plane, "widthDivisor")?;
+            let height = attribute(plane, "heightDivisor")?;
             planes.push(format!("plane({width}, {height}, {format})"));
         }
         let row = format!(

@@ -248,7 +248,9 @@ pub fn describe(registry: &Registry, node: Element) -> Result<Item> {
     let fields = registry.fields(node)?;
     let is_union = node.attribute("category") == Some("union");
     let mut whole = Item::plain("", 0);
-    let (mut members, mut s_type, mut is_selected) = (String::new(), None, false);
+    let mut members = String::new();
+    let mut s_type = None;
+    let mut is_selected = false;
     for field in &fields {
         let (item, pointers) = item_of(registry, field, &fields)?;
         let shape = shape(registry, field, &fields, pointers)?;
@@ -298,7 +300,8 @@ pub fn describe(registry: &Registry, node: Element) -> Result<Item> {
 pub fn emit(registry: &Registry) -> Result<String> {
     let count = registry.structs.len();
     let mut table = format!("use crate::table_words::*;\n\npub(crate) static STRUCTS: [Struct; {count}] = [\n");
-    let (mut bindings, mut by_s_type) = (String::new(), Vec::new());
+    let mut bindings = String::new();
+    let mut by_s_type = Vec::new();
     for (index, name) in registry.structs.iter().enumerate() {
         let node = registry.types[name];
         let layout = describe(registry, node).with_context(|| format!("in {name}"))?;

@@ -162,7 +162,8 @@ impl Pools {
         let pool = self.pools[tally as usize];
         let mut results = vec![0u64; pool.used as usize * tally.width()];
         if !results.is_empty() {
-            let (bytes, stride) = (bytemuck::cast_slice_mut(&mut results), 8 * tally.width() as u64);
+            let bytes = bytemuck::cast_slice_mut(&mut results);
+            let stride = 8 * tally.width() as u64;
             let flags = vk::QueryResultFlags::_64;
             // SAFETY: The pool has these queries, and the results fit.
             unsafe {

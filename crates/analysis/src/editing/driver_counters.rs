@@ -47,7 +47,8 @@ struct Offer {
 impl Offer {
     fn of(session: &mut Session, id: u64) -> Result<Self> {
         let replayer = session.replayer();
-        let (family, physical_device) = (replayer.queue(id)?.family, replayer.physical_device(id)?.1);
+        let family = replayer.queue(id)?.family;
+        let physical_device = replayer.physical_device(id)?.1;
         let mut offer = Self {
             physical_device,
             family,
@@ -56,7 +57,8 @@ impl Offer {
         if !replayer.has_driver_counters(id)? {
             return Ok(offer);
         }
-        let (vulkan, mut count) = (replayer.physical_device(id)?.0, 0);
+        let vulkan = replayer.physical_device(id)?.0;
+        let mut count = 0;
         let enumerate = |counter_count: *mut u32, counters, counter_descriptions| {
             // SAFETY: The arrays are null, or hold as many elements as the count says.
             let result = unsafe {
@@ -143,7 +145,8 @@ fn succeeded(result: vk::Result) -> Result<()> {
 impl Device {
     /// The queries are reset, and the GPU is locked for profiling until [`Device::end_profiling`].
     fn begin_profiling(&self, selection: &vk::QueryPoolPerformanceCreateInfoKHR, count: u32) -> Result<vk::QueryPool> {
-        let (device, mut selection) = (self.gpu.handle(), *selection);
+        let device = self.gpu.handle();
+        let mut selection = *selection;
         let info = vk::QueryPoolCreateInfo::builder().query_type(vk::QueryType::PERFORMANCE_QUERY_KHR);
         let lock = vk::AcquireProfilingLockInfoKHR {
             timeout: LOCK_WAIT_NANOSECONDS,
@@ -205,12 +208,14 @@ impl Editor {
             .instruments_of(id)?
             .device
             .begin_profiling(&offer.selection(group), count)?;
-        let (mut waiting, mut query) = (actions.iter().peekable(), 0);
+        let mut waiting = actions.iter().peekable();
+        let mut query = 0;
         let ran = self.run(session, model, &Plan::until(last.event.id), &mut |step| {
             let Some(action) = waiting.next_if(|next| next.event.position == step.event.position) else {
                 return step.keep();
             };
-            let (gpu, commands) = (step.out.gpu().clone(), step.out.handle());
+            let gpu = step.out.gpu().clone();
+            let commands = step.out.handle();
             // SAFETY: The query has been reset and is used once, and the lock was taken before the buffer began.
             unsafe {
                 gpu.cmd_begin_query(commands, pool, query, vk::QueryControlFlags::empty());
@@ -220,12 +225,11 @@ impl Editor {
             query += views(action);
             Ok(())
         });
-        let (device, mut results) = (
-            &self.instruments_of(id)?.device,
-            vec![0u64; count as usize * group.len()],
-        );
+        let device = &self.instruments_of(id)?.device;
+        let mut results = vec![0u64; count as usize * group.len()];
         let read = ran.and_then(|_| {
-            let (bytes, stride) = (bytemuck::cast_slice_mut(&mut results), 8 * group.len() as u64);
+            let bytes = bytemuck::cast_slice_mut(&mut results);
+            let stride = 8 * group.len() as u64;
             // SAFETY: Each result is a union of eight bytes.
             unsafe {
                 device
@@ -289,7 +293,8 @@ impl Inspector {
         let model = self.model()?;
         self.with_editor(|editor, session| {
             for (id, numbers) in by_device {
-                let (offer, device) = (Offer::of(session, id)?, &editor.instruments_of(id)?.device);
+                let offer = Offer::of(session, id)?;
+                let device = &editor.instruments_of(id)?.device;
                 let wanted = names
                     .iter()
                     .map(|name| offer.index_of(name, device))

@@ -141,7 +141,8 @@ dynamic_states! { it, set;
     STENCIL_REFERENCE: [it.stencil.front.reference, it.stencil.back.reference] =>
         faces(it, |mask, face| set!(CmdSetStencilReference { face_mask: mask, reference: face.reference }));
     SAMPLE_MASK_EXT: it.multisample.sample_mask => {
-        let (samples, masks) = (vk::SampleCountFlags::from_bits_truncate(it.multisample.samples), [it.multisample.sample_mask, u32::MAX]);
+        let samples = vk::SampleCountFlags::from_bits_truncate(it.multisample.samples);
+        let masks = [it.multisample.sample_mask, u32::MAX];
         set!(CmdSetSampleMaskEXT { samples: samples, sample_mask: masks.as_ptr() })
     };
     ALPHA_TO_COVERAGE_ENABLE_EXT: it.multisample.alpha_to_coverage =>

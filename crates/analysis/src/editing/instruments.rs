@@ -58,10 +58,13 @@ impl Device {
 
 impl Instruments {
     pub fn new(out: &mut Recorder) -> Result<Self> {
-        let (id, gpu) = (out.device_id(), out.gpu().clone());
-        let (family, features) = (out.replayer().queue(id)?.family, out.replayer().session_features(id)?);
+        let id = out.device_id();
+        let gpu = out.gpu().clone();
+        let family = out.replayer().queue(id)?.family;
+        let features = out.replayer().session_features(id)?;
         let (vulkan, physical) = out.replayer().physical_device(id)?;
-        let (instance, levels) = (&vulkan.instance, [Level::Device, Level::Recorded]);
+        let instance = &vulkan.instance;
+        let levels = [Level::Device, Level::Recorded];
         // SAFETY: The devices are this instance's.
         let device = unsafe {
             Device {

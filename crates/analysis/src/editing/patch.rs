@@ -121,7 +121,8 @@ pub(super) unsafe fn write_state(info: &mut vk::GraphicsPipelineCreateInfo, fixe
             }
         }
         for state in array_mut(&mut info.depth_stencil_state) {
-            let (depth, stencil) = (&fixed.depth, &fixed.stencil);
+            let depth = &fixed.depth;
+            let stencil = &fixed.stencil;
             [
                 state.depth_test_enable,
                 state.depth_write_enable,

@@ -109,7 +109,9 @@ impl Step<'_, '_, '_> {
                 "fillModeNonSolid, which wireframes need",
             )?;
         }
-        let (mut modules, mut stages, mut objects) = (Vec::new(), Vec::new(), Vec::new());
+        let mut modules = Vec::new();
+        let mut stages = Vec::new();
+        let mut objects = Vec::new();
         for shader in new_shaders(original, wanted) {
             let words: Vec<u32> = bytemuck::pod_collect_to_vec(shader.code()?);
             let info = vk::ShaderModuleCreateInfo::builder()
@@ -156,7 +158,8 @@ impl Step<'_, '_, '_> {
                 true => self.out.replayer().handle(own.id)?,
                 false => self.shader_object(own.id, shader)?,
             };
-            let (command_buffer, stage) = (self.out.handle(), stage_flags(shader));
+            let command_buffer = self.out.handle();
+            let stage = stage_flags(shader);
             let bind = args::CmdBindShadersEXT {
                 command_buffer,
                 stage_count: 1,

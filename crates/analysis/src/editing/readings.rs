@@ -80,7 +80,8 @@ impl Step<'_, '_, '_> {
         &mut self,
         places: [Option<TexelPlace>; COUNT],
     ) -> Result<([Option<Reading>; COUNT], Reading)> {
-        let (mut readings, mut copies) = ([None; COUNT], Vec::new());
+        let mut readings = [None; COUNT];
+        let mut copies = Vec::new();
         for (reading, place) in readings.iter_mut().zip(places) {
             let Some((place, layout)) = place.and_then(|place| Some((place, self.layout_between_passes(&place)?)))
             else {
@@ -124,7 +125,8 @@ impl Step<'_, '_, '_> {
 
     /// `None` unless it is attached, with one layout for all its aspects.
     fn layout_between_passes(&self, place: &TexelPlace) -> Option<vk::ImageLayout> {
-        let (pass, objects) = (self.out.open_pass()?, self.model().objects());
+        let pass = self.out.open_pass()?;
+        let objects = self.model().objects();
         let attached = pass
             .colors
             .iter()

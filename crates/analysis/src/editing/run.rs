@@ -63,10 +63,8 @@ pub(super) struct Results {
 
 impl Measured {
     fn values(&self, slot: Slot, column: usize) -> impl Iterator<Item = u64> {
-        let (all, width) = (
-            &self.devices[&slot.device].queries[slot.tally as usize],
-            slot.tally.width(),
-        );
+        let all = &self.devices[&slot.device].queries[slot.tally as usize];
+        let width = slot.tally.width();
         all[slot.first as usize * width..]
             .iter()
             .skip(column)

@@ -152,7 +152,8 @@ impl<'a, 'recorder, 'run> Step<'a, 'recorder, 'run> {
     /// Records this draw or dispatch with another setup. It may be called many times.
     pub fn run_as(&mut self, setup: &Setup) -> Result<()> {
         let original = self.original()?;
-        let (state, point) = (&original.0, original.0.bind_point().unwrap_or(BindPoint::Graphics));
+        let state = &original.0;
+        let point = original.0.bind_point().unwrap_or(BindPoint::Graphics);
         if point == BindPoint::RayTracing {
             return Ok(self.out.keep(self.recorded)?);
         }
@@ -261,7 +262,8 @@ impl<'a, 'recorder, 'run> Step<'a, 'recorder, 'run> {
                 "The program's own queries counted nothing while vkreel measured, and the frame copies query results.",
             );
         }
-        let (pool, commands) = (self.out.replayer().handle(pool)?, self.out.handle());
+        let pool = self.out.replayer().handle(pool)?;
+        let commands = self.out.handle();
         // SAFETY: The program began this query here.
         unsafe {
             self.out
@@ -277,10 +279,8 @@ impl<'a, 'recorder, 'run> Step<'a, 'recorder, 'run> {
 impl Step<'_, '_, '_> {
     fn slot(&mut self, tally: Tally, is_in_pass: bool) -> Result<(vk::QueryPool, Slot)> {
         let subpass = self.model().subpass_at(&self.event).filter(|_| is_in_pass);
-        let (device, count) = (
-            self.device_id(),
-            subpass.map_or(1, |subpass| subpass.view_mask.count_ones().max(1)),
-        );
+        let device = self.device_id();
+        let count = subpass.map_or(1, |subpass| subpass.view_mask.count_ones().max(1));
         let pools = &mut self.run.editor.instruments_of(device)?.pools;
         Ok((
             pools.handle(tally),

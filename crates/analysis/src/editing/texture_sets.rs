@@ -80,7 +80,8 @@ impl TextureSets {
             .flags(flags)
             .max_sets(1)
             .pool_sizes(&sizes);
-        let (layouts, counts) = ([layout], [like.variable_count.unwrap_or(0)]);
+        let layouts = [layout];
+        let counts = [like.variable_count.unwrap_or(0)];
         let mut variable = vk::DescriptorSetVariableDescriptorCountAllocateInfo::builder().descriptor_counts(&counts);
         // SAFETY: The pool has room for all of the layout's descriptors.
         unsafe {
@@ -132,7 +133,9 @@ impl Step<'_, '_, '_> {
                     .map(|it| (it.set, it.binding)),
             );
         }
-        let (objects, device_id, mut swapped) = (self.model().objects(), self.device_id(), Vec::<SwappedSet>::new());
+        let objects = self.model().objects();
+        let device_id = self.device_id();
+        let mut swapped = Vec::<SwappedSet>::new();
         let queue = self.out.replayer().queue(device_id)?;
         for (set, binding) in bindings {
             let unreachable = || {
@@ -209,7 +212,8 @@ impl Step<'_, '_, '_> {
             .pipeline(point)?
             .zip(state.descriptor_set(point, *set))
             .ok_or_else(no_layout)?;
-        let (layout, commands) = (self.out.replayer().handle(pipeline.layout)?, self.out.handle());
+        let layout = self.out.replayer().handle(pipeline.layout)?;
+        let commands = self.out.handle();
         let infos = swaps
             .iter()
             .map(|swap| self.image_info(contents, swap, is_swapped))
@@ -232,7 +236,8 @@ impl Step<'_, '_, '_> {
         let pipeline_bind_point = vk::PipelineBindPoint::from_raw(point as i32);
         let Some(id) = state.descriptor_set_id(point, *set) else {
             let writes = writes(vk::DescriptorSet::null());
-            let (descriptor_write_count, descriptor_writes) = (writes.len() as u32, writes.as_ptr());
+            let descriptor_write_count = writes.len() as u32;
+            let descriptor_writes = writes.as_ptr();
             let push = args::CmdPushDescriptorSet {
                 command_buffer: commands,
                 pipeline_bind_point,

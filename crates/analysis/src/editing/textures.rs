@@ -108,7 +108,9 @@ impl Uploads {
         {
             return Ok(Some(known.view));
         }
-        let (gpu, texels, limits) = (&device.gpu, &texture.0, &device.properties.limits);
+        let gpu = &device.gpu;
+        let texels = &texture.0;
+        let limits = &device.properties.limits;
         let (image_type, height, layers, limit) = match replaced.view_type {
             ViewType::_1D | ViewType::_1D_ARRAY => (vk::ImageType::_1D, 1, 1, limits.max_image_dimension_1d),
             ViewType::_3D => (vk::ImageType::_3D, texels.height(), 1, limits.max_image_dimension_3d),
@@ -167,7 +169,8 @@ impl Uploads {
         // SAFETY: Every device can sample these formats, the sizes are within its limits, and the copy is waited for.
         let (image, view) = unsafe {
             let image = OwnedImage::new(gpu, &info).map_err(device_error)?;
-            let (handle, write) = (image.handle(), Layout::TRANSFER_DST_OPTIMAL);
+            let handle = image.handle();
+            let write = Layout::TRANSFER_DST_OPTIMAL;
             let record = |commands| {
                 full_barrier(gpu, commands, &[transition(handle, range, Layout::UNDEFINED, write)]);
                 gpu.cmd_copy_buffer_to_image(

@@ -131,21 +131,19 @@ impl<'a> Ledger<'a> {
     }
 
     fn add_samples(&mut self, target: &'a Target, samples: f64, [reads, writes]: [bool; 2], draws: usize) {
-        let (bytes, own) = (
-            samples * texel_bytes(*target.format),
-            self.targets
-                .entry(target.resource_id)
-                .or_insert((target, 0, Traffic::default())),
-        );
+        let bytes = samples * texel_bytes(*target.format);
+        let own = self
+            .targets
+            .entry(target.resource_id)
+            .or_insert((target, 0, Traffic::default()));
         own.1 += draws;
         own.2.add(bytes, reads, writes);
         self.kinds.render_targets.add(bytes, reads, writes);
     }
 
     fn add_action(&mut self, frame: &'a Inspector, action: &Action, counts: &BTreeMap<Counter, u64>) -> Result<()> {
-        let (model, count) = (frame.model()?, |counter| {
-            counts.get(&counter).copied().unwrap_or(0) as f64
-        });
+        let model = frame.model()?;
+        let count = |counter| counts.get(&counter).copied().unwrap_or(0) as f64;
         if let Work::Transfer { source, destination } = action.work {
             let [from, to] = [source, destination].map(|id| resource_bytes(model.objects(), id));
             let bytes = from.into_iter().chain(to).reduce(f64::min).unwrap_or(0.0);
@@ -154,9 +152,11 @@ impl<'a> Ledger<'a> {
         if !action.runs_shaders() {
             return Ok(());
         }
-        let (state, setup) = (model.state(&action.event)?, frame.setup(&action.event)?);
+        let state = model.state(&action.event)?;
+        let setup = frame.setup(&action.event)?;
         if let Some(subpass) = state.subpass() {
-            let (fixed, samples) = (&setup.fixed, count(Counter::SamplesPassed));
+            let fixed = &setup.fixed;
+            let samples = count(Counter::SamplesPassed);
             for (target, blend) in subpass
                 .colors
                 .iter()
@@ -208,7 +208,8 @@ impl<'a> Ledger<'a> {
                 else {
                     continue;
                 };
-                let (reads, writes) = (resource.is_read || !resource.is_written, resource.is_written);
+                let reads = resource.is_read || !resource.is_written;
+                let writes = resource.is_written;
                 let room = bound
                     .byte_size
                     .map(|size| size as f64)
@@ -256,7 +257,10 @@ impl Query for AnalyzeBandwidth {
     type Output = Bandwidth;
 
     fn run(&self, frame: &Inspector) -> Result<Bandwidth> {
-        let (model, mut notes, mut ledger, mut passes) = (frame.model()?, Vec::new(), Ledger::default(), Vec::new());
+        let model = frame.model()?;
+        let mut notes = Vec::new();
+        let mut ledger = Ledger::default();
+        let mut passes = Vec::new();
         let work_of = |pass| model.actions_of(pass).iter().filter(|action| does_work(action));
         let mut counts = count(
             frame,

@@ -174,7 +174,8 @@ fn check_resource(state: &EventState, stage: Stage, resource: &Resource) -> Opti
         });
     }
     let objects = state.model().objects();
-    let (image, view) = (resource.image.as_ref()?, objects.image_view(bound.view_id?)?);
+    let image = resource.image.as_ref()?;
+    let view = objects.image_view(bound.view_id?)?;
     let is_colour = view.range.aspect_mask == vk::ImageAspectFlags::COLOR;
     let problem = match view_type(image) {
         Some(wanted) if wanted != view.view_type => {

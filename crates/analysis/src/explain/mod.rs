@@ -41,7 +41,8 @@ pub struct EventChoice {
 impl EventChoice {
     /// In the frame's order.
     fn actions<'a>(&self, model: &'a FrameModel) -> Result<Vec<&'a Action>> {
-        let (first, last) = (self.first_event.unwrap_or(0), self.last_event.unwrap_or(u32::MAX));
+        let first = self.first_event.unwrap_or(0);
+        let last = self.last_event.unwrap_or(u32::MAX);
         if first > last {
             return Err(QueryError::bad_argument(
                 "first_event",

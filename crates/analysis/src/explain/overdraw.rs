@@ -143,7 +143,9 @@ impl AnalyzeOverdraw {
             scratch_bytes: (4 * pixel_count as u64).next_multiple_of(16),
             ..Plan::until(stop)
         };
-        let (mut slots, mut device, mut rewrites) = (Vec::new(), 0, Rewrites::<bool>::default());
+        let mut slots = Vec::new();
+        let mut device = 0;
+        let mut rewrites = Rewrites::<bool>::default();
         let measured = frame.run("counting fragments", &plan.with(Tally::Samples, draws.len()), |step| {
             let Some((_, subpass)) = draws
                 .get(slots.len())
@@ -282,10 +284,8 @@ impl Query for AnalyzeOverdraw {
         counts
             .iter()
             .for_each(|count| histogram[(*count as usize).min(HISTOGRAM_LENGTH - 1)] += 1);
-        let (total_fragments, covered_pixels) = (
-            counts.iter().copied().map(u64::from).sum::<u64>(),
-            counts.len() as u64 - histogram[0],
-        );
+        let total_fragments = counts.iter().copied().map(u64::from).sum::<u64>();
+        let covered_pixels = counts.len() as u64 - histogram[0];
         let average_overdraw = total_fragments as f64 / covered_pixels.max(1) as f64;
         let severity = if average_overdraw > 5.0 {
             Severity::High

@@ -105,7 +105,8 @@ fn words(array: &Array) -> Vec<u32> {
 
 /// Picks the vertices of one instance, in the first view. `sub_draw` is one that the draw has.
 pub(super) fn vertex_selection(frame: &Inspector, action: &Action, instance: u32, sub_draw: u32) -> Result<Selection> {
-    let (draws, subpass) = (frame.draw_arguments(action)?, frame.model()?.subpass_at(&action.event));
+    let draws = frame.draw_arguments(action)?;
+    let subpass = frame.model()?.subpass_at(&action.event);
     Ok(Selection {
         instance_index: draws
             .get(sub_draw as usize)
@@ -128,7 +129,8 @@ impl Query for GetPostVsData {
 
     fn run(&self, frame: &Inspector) -> Result<PostVertices> {
         let (mesh, ids) = drawn_vertices(frame, self.event_id, self.instance, self.sub_draw)?;
-        let (stage, mut notes) = (self.stage.unwrap_or_default(), Vec::new());
+        let stage = self.stage.unwrap_or_default();
+        let mut notes = Vec::new();
         let (mut attributes, mut rows) = match stage {
             MeshStage::Vsin => inputs(&mesh),
             _ => self.outputs(frame, &ids, stage == MeshStage::Gsout, &mut notes)?,
@@ -230,10 +232,8 @@ impl GetPostVsData {
         notes: &mut Vec<String>,
     ) -> Result<Table> {
         let action = frame.model()?.draw(self.event_id)?;
-        let (setup, selection) = (
-            frame.setup(&action.event)?,
-            vertex_selection(frame, action, self.instance, self.sub_draw)?,
-        );
+        let setup = frame.setup(&action.event)?;
+        let selection = vertex_selection(frame, action, self.instance, self.sub_draw)?;
         let stages: &[_] = if is_last_stage {
             &[Stage::Geometry, Stage::TessellationEvaluation]
         } else {
@@ -249,10 +249,8 @@ impl GetPostVsData {
             .entry_point(&shader.entry_point, shader.stage)?
             .instrument(&selection, Detail::Outputs, unplaced)?;
         // Sizes come in steps, since each size is another shader to compile.
-        let (subject, mut needed) = (
-            Subject::Other(shader.stage, selection),
-            layout.bytes_for_outputs(ids.len() as u64),
-        );
+        let subject = Subject::Other(shader.stage, selection);
+        let mut needed = layout.bytes_for_outputs(ids.len() as u64);
         let mut invocations = loop {
             if needed > MAX_LOG_BYTES {
                 return Err(QueryError::Unavailable(format!(

@@ -36,7 +36,8 @@ impl Addresses {
                 reach: 0,
             })
         };
-        let (mut spans, mut reach) = (Vec::from_iter(objects.filter_map(span)), 0);
+        let mut spans = Vec::from_iter(objects.filter_map(span));
+        let mut reach = 0;
         spans.sort_unstable_by_key(|span| span.start);
         for span in &mut spans {
             reach = span.end.max(reach);

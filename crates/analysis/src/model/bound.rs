@@ -147,10 +147,8 @@ impl Bound {
         // The newer commands take in a struct, with stages, what the older ones take as arguments, with a bind point.
         macro_rules! bind_sets {
             ($it:ident, $stages:expr) => {{
-                let (sets, offsets) = (
-                    $it.list(|it| &it.descriptor_sets),
-                    $it.list(|it| &it.dynamic_offsets),
-                );
+                let sets = $it.list(|it| &it.descriptor_sets);
+                let offsets = $it.list(|it| &it.dynamic_offsets);
                 for programs in self.programs_of($stages) {
                     programs.bind_sets($it.first_set, &sets, &offsets, objects, position);
                 }
@@ -257,7 +255,8 @@ impl Bound {
     fn follow_buffers(&mut self, call: Call) -> Option<()> {
         macro_rules! bind_buffers {
             ($slots:expr, $it:ident, $sizes:expr) => {{
-                let (buffers, offsets) = ($it.list(|it| &it.buffers), $it.list(|it| &it.offsets));
+                let buffers = $it.list(|it| &it.buffers);
+                let offsets = $it.list(|it| &it.offsets);
                 let sizes = $sizes.iter().copied().chain(std::iter::repeat(vk::WHOLE_SIZE));
                 let bindings = buffers.iter().zip(offsets.iter()).zip(sizes);
                 set_slots(
@@ -345,7 +344,8 @@ impl Programs {
         objects: &Objects,
     ) -> Option<()> {
         let layout = set_layout_of(layout, set, objects)?;
-        let (described, bound) = (objects.set_layout(layout)?, slot(&mut self.sets, set as usize)?);
+        let described = objects.set_layout(layout)?;
+        let bound = slot(&mut self.sets, set as usize)?;
         let shape = |binding: &SetBinding| (binding.number, binding.descriptor_type, binding.count);
         if !matches!(bound, BoundSet::Pushed(old) if old.bindings.iter().map(shape).eq(described.bindings.iter().map(shape)))
         {

@@ -109,7 +109,8 @@ impl StructureGeometry {
             .and_then(|union| union.values().next())
             .unwrap_or(&Value::Null);
         let index_type = short_name(&union["indexType"], "VK_INDEX_TYPE_").filter(|name| name != "NONE");
-        let (offset, is_array_of_pointers) = (number(&range["primitiveOffset"]), union["arrayOfPointers"] == true);
+        let offset = number(&range["primitiveOffset"]);
+        let is_array_of_pointers = union["arrayOfPointers"] == true;
         let instance_stride = if is_array_of_pointers {
             8
         } else {

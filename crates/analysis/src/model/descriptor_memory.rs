@@ -228,7 +228,8 @@ impl BufferSet {
             .0
             .get(&self.place.resource_id)
             .filter(|it| !it.is_copied_to)?;
-        let (device, descriptor_type) = (objects.get(self.layout)?.device, binding.descriptor_type);
+        let device = objects.get(self.layout)?.device;
+        let descriptor_type = binding.descriptor_type;
         let start = self
             .place
             .byte_offset

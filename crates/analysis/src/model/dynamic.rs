@@ -130,7 +130,8 @@ impl FixedState {
 
     /// Follows a `vkCmdSet*` command.
     pub(super) fn follow(&mut self, call: Call) -> Option<()> {
-        let (rasterizer, blends) = (&mut self.rasterizer, &mut self.color_blend.blends);
+        let rasterizer = &mut self.rasterizer;
+        let blends = &mut self.color_blend.blends;
         match_call! { call;
             CmdSetVertexInputEXT(it) => {
                 self.vertex_bindings = it.list(|it| &it.vertex_binding_descriptions).iter().map(|it| VertexBinding {

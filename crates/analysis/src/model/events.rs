@@ -253,7 +253,8 @@ impl Collector {
             }
             _ => {}
         }
-        let (objects, time) = (&mut self.all.objects, self.all.events.len() as u32);
+        let objects = &mut self.all.objects;
+        let time = self.all.events.len() as u32;
         if let Body::ApiCall(call) = record.body()
             && call.command() == Command::GetRayTracingShaderGroupHandlesKHR
         {
@@ -272,7 +273,8 @@ impl Collector {
             messages,
             objects,
         } = &mut self.all;
-        let (given_id, queue) = (record.header().event_id, vkreel_codec::Cursor::new(call.args).u64()?);
+        let given_id = record.header().event_id;
+        let queue = vkreel_codec::Cursor::new(call.args).u64()?;
         let id = self.counter.next(given_id);
         events.push(Event {
             id,

@@ -223,7 +223,8 @@ impl BlendEquation {
 
     /// Such as `src * SRC_ALPHA + dst * ONE_MINUS_SRC_ALPHA`.
     pub fn formula(&self) -> String {
-        let (source, destination) = (format!("src * {}", self.source), format!("dst * {}", self.destination));
+        let source = format!("src * {}", self.source);
+        let destination = format!("dst * {}", self.destination);
         match *self.operation {
             vk::BlendOp::ADD => format!("{source} + {destination}"),
             vk::BlendOp::SUBTRACT => format!("{source} - {destination}"),

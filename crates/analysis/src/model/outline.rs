@@ -24,7 +24,8 @@ pub(super) struct Outline {
 
 impl Outline {
     pub fn of(model: &FrameModel) -> Result<Self> {
-        let (mut outline, mut arena) = (Self::default(), Arena::new());
+        let mut outline = Self::default();
+        let mut arena = Arena::new();
         for event in &model.events {
             let flags = flags::of_command(event.command());
             if flags.has(ActionFlag::PopMarker) {
@@ -138,7 +139,8 @@ impl Outline {
             },
             _ => return,
         };
-        let (action, next) = (self.actions.len() - 1, self.subpasses.len());
+        let action = self.actions.len() - 1;
+        let next = self.subpasses.len();
         match self
             .passes
             .last_mut()
@@ -147,7 +149,8 @@ impl Outline {
             Some(pass) => pass.subpasses.end = next + 1,
             None => self.passes.push(Pass::new(PassKind::Render, action, next..next + 1)),
         }
-        let (pass, events) = (self.passes.len() - 1, event.position..event.position + 1);
+        let pass = self.passes.len() - 1;
+        let events = event.position..event.position + 1;
         self.subpasses.push(Subpass {
             pass,
             events,

@@ -64,7 +64,8 @@ impl FrameModel {
     /// Adds what the create info of the pipeline or library `part` says.
     fn add_to_pipeline(&self, pipeline: &mut Pipeline, part: u64) -> Result<()> {
         let missing = || QueryError::Capture(format!("the capture does not hold pipeline {part}"));
-        let (object, arena) = (self.objects.get(part).ok_or_else(missing)?, Arena::new());
+        let object = self.objects.get(part).ok_or_else(missing)?;
+        let arena = Arena::new();
         let call = object.creation_call().decode(&arena)?;
         let mut groups = &[][..];
         let stages: Vec<_> = match_call! { call;
@@ -179,7 +180,8 @@ impl Pipeline {
                 bounds_enable: is_on(state.depth_bounds_test_enable),
                 bounds: [state.min_depth_bounds.into(), state.max_depth_bounds.into()],
             };
-            let (front, back) = (state.front.into(), state.back.into());
+            let front = state.front.into();
+            let back = state.back.into();
             fixed.stencil = StencilState {
                 stencil_enable: is_on(state.stencil_test_enable),
                 front,

@@ -44,7 +44,8 @@ impl Shader {
     /// A shader `main` that the program did not make.
     pub(crate) fn from_words(stage: Stage, words: &[u32]) -> Self {
         let code: Arc<[u8]> = bytemuck::cast_slice(words).into();
-        let (entry_point, hash) = ("main".to_owned(), xxhash_rust::xxh3::xxh3_64(&code));
+        let entry_point = "main".to_owned();
+        let hash = xxhash_rust::xxh3::xxh3_64(&code);
         Self {
             stage,
             id: 0,
@@ -58,7 +59,8 @@ impl Shader {
 
     /// Other code in this one's place.
     pub(crate) fn with_words(&self, words: &[u32]) -> Self {
-        let (entry_point, specialization) = (self.entry_point.clone(), self.specialization.clone());
+        let entry_point = self.entry_point.clone();
+        let specialization = self.specialization.clone();
         Self {
             id: self.id,
             entry_point,
@@ -116,7 +118,8 @@ impl FrameModel {
         if let Some(shader) = lock(&self.pipelines).shaders.objects.get(&id) {
             return Some(shader.clone());
         }
-        let (object, arena) = (self.objects.get(id)?, Arena::new());
+        let object = self.objects.get(id)?;
+        let arena = Arena::new();
         let args = object
             .creation_call()
             .decode(&arena)
@@ -143,7 +146,8 @@ impl FrameModel {
         index: usize,
         info: Ref<vk::PipelineShaderStageCreateInfo>,
     ) -> Option<Arc<Shader>> {
-        let (module, stage) = (id(info.module), Stage::from_vulkan_bit(info.stage.bits())?);
+        let module = id(info.module);
+        let stage = Stage::from_vulkan_bit(info.stage.bits())?;
         let code_key = if module == 0 { (pipeline, index) } else { (module, 0) };
         let constants = specialization(info.get(|info| &info.specialization_info));
         let key = (

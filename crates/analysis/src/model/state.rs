@@ -166,7 +166,8 @@ impl<'a> EventState<'a> {
         }
         let mut stages: Vec<_> = self.shaders()?.iter().map(|shader| shader.stage.name()).collect();
         stages.dedup();
-        let (id, name) = (self.event.id, self.event.entry.name());
+        let id = self.event.id;
+        let name = self.event.entry.name();
         Err(QueryError::bad_argument(
             "stage",
             stage,
@@ -186,7 +187,8 @@ impl<'a> EventState<'a> {
         use vk::DynamicState as Dynamic;
         let (mut fixed, has_dynamic_strides) = match self.pipeline(BindPoint::Graphics)? {
             Some(pipeline) => {
-                let (mut fixed, dynamic) = (pipeline.fixed.clone(), &pipeline.dynamic_states);
+                let mut fixed = pipeline.fixed.clone();
+                let dynamic = &pipeline.dynamic_states;
                 dynamic
                     .iter()
                     .for_each(|state| fixed.take_dynamic(*state, &self.bound.dynamic));

@@ -81,8 +81,10 @@ struct Operations {
 impl Target {
     fn new(objects: &Objects, slot: usize, view_id: u64, operations: Operations) -> Option<Self> {
         let view = objects.image_view(view_id)?;
-        let (image, format) = (objects.image(view.image)?, format_info(view.format));
-        let (extent, words) = (image.mip_extent(view.range.base_mip_level), operations.clear);
+        let image = objects.image(view.image)?;
+        let format = format_info(view.format);
+        let extent = image.mip_extent(view.range.base_mip_level);
+        let words = operations.clear;
         let clear_value = match operations.aspect {
             vk::ImageAspectFlags::DEPTH => format?.component('D').map(|_| vec![f32::from_bits(words[0]).into()])?,
             vk::ImageAspectFlags::STENCIL => format?.component('S').map(|_| vec![Real(words[1].into())])?,
@@ -152,7 +154,8 @@ impl Subpass {
             )
         };
         let resolve = |slot, attachment: Ref<vk::RenderingAttachmentInfo>| {
-            let (load, store) = (vk::AttachmentLoadOp::DONT_CARE, vk::AttachmentStoreOp::STORE);
+            let load = vk::AttachmentLoadOp::DONT_CARE;
+            let store = vk::AttachmentStoreOp::STORE;
             let operations = Operations {
                 aspect: Aspect::COLOR,
                 load,
@@ -163,10 +166,8 @@ impl Subpass {
                 .filter(|_| !attachment.resolve_mode.is_empty() && !is_suspending)
         };
         let colors = info.list(|info| &info.color_attachments).refs().enumerate();
-        let (depth, stencil) = (
-            info.get(|info| &info.depth_attachment),
-            info.get(|info| &info.stencil_attachment),
-        );
+        let depth = info.get(|info| &info.depth_attachment);
+        let stencil = info.get(|info| &info.stencil_attachment);
         Self {
             render_area: info.render_area.into(),
             view_mask: info.view_mask,

@@ -117,7 +117,8 @@ impl<'a> UsageScanner<'a> {
     }
 
     fn scan_arguments(&self, action: &Action, visit: &mut dyn FnMut(Usage, u64)) -> Result<()> {
-        let (model, flags) = (self.model, action.flags);
+        let model = self.model;
+        let flags = action.flags;
         match &action.work {
             Work::Indirect(source) => {
                 visit(Usage::Indirect, source.resource_id);

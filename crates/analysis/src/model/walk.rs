@@ -27,7 +27,8 @@ impl FrameWalk {
         let (before, frames) =
             all.split_at(all.partition_point(|it| keyframe.is_some_and(|key| it.number < key.frame)));
         let start = before.last().map_or_else(Position::default, |previous| previous.end);
-        let (records, frames) = (reader.records_to_reach(first), Vec::from(frames).into_iter());
+        let records = reader.records_to_reach(first);
+        let frames = Vec::from(frames).into_iter();
         Ok(Self {
             records,
             frames,

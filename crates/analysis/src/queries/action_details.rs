@@ -89,7 +89,8 @@ impl Query for GetAction {
             depth_output,
             ..
         } = ActionNode::new(model, action);
-        let (first, index) = (draws.first().copied(), model.actions_until(&action.event).len() - 1);
+        let first = draws.first().copied();
+        let index = model.actions_until(&action.event).len() - 1;
         let neighbour = |index: Option<usize>| model.actions().get(index?).map(|action| action.event.id);
         let mut labels: Vec<_> = model.ancestors(action).map(Action::name).collect();
         labels.reverse();
@@ -136,7 +137,8 @@ impl Query for GetAction {
 impl Inspector {
     /// The arguments of each draw that an action makes, which for an indirect one are read from the GPU.
     pub fn draw_arguments(&self, action: &Action) -> Result<Vec<DrawArguments>> {
-        let (model, flags) = (self.model()?, action.flags);
+        let model = self.model()?;
+        let flags = action.flags;
         let Work::Indirect(source) = &action.work else {
             return model.recorded_draws(action);
         };

@@ -45,7 +45,9 @@ impl Query for GetActionTable {
 
     fn run(&self, frame: &Inspector) -> Result<ActionTable> {
         let model = frame.model()?;
-        let (actions, mut kinds, mut known) = (model.actions(), Vec::new(), FxHashMap::default());
+        let actions = model.actions();
+        let mut kinds = Vec::new();
+        let mut known = FxHashMap::default();
         let kind_indices = actions.iter().map(|action| {
             *known
                 .entry((action.name(), action.flags))
@@ -57,7 +59,8 @@ impl Query for GetActionTable {
                     kinds.len() as u32 - 1
                 })
         });
-        let (shape, kind_indices) = ([actions.len()], kind_indices.collect::<Vec<_>>());
+        let shape = [actions.len()];
+        let kind_indices = kind_indices.collect::<Vec<_>>();
         let event_ids: Vec<_> = actions.iter().map(|action| action.event.id).collect();
         let parents: Vec<_> = actions
             .iter()

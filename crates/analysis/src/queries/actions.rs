@@ -138,10 +138,8 @@ impl Query for ListActions {
             Some(EventType::Resolve) => &[ActionFlag::Resolve],
             Some(EventType::All) | None => &[],
         });
-        let (pattern, flags) = (
-            Pattern::new(&self.filter),
-            ActionFlags::of(self.filter_flags.as_deref().unwrap_or_default()),
-        );
+        let pattern = Pattern::new(&self.filter);
+        let flags = ActionFlags::of(self.filter_flags.as_deref().unwrap_or_default());
         let matches = |action: &Action| has_flags(action, kind) && has_flags(action, flags) && pattern.matches(action);
         let is_kept = |action: &Action| {
             let below = &model.actions()[action.descendants.start as usize..action.descendants.end as usize];
@@ -162,10 +160,8 @@ impl Query for ListActions {
 }
 
 fn subtree(model: &FrameModel, action: &Action, depth: u32, is_kept: &impl Fn(&Action) -> bool) -> ActionNode {
-    let (node, children) = (
-        ActionNode::new(model, action),
-        model.children(Some(action)).filter(|child| is_kept(child)),
-    );
+    let node = ActionNode::new(model, action);
+    let children = model.children(Some(action)).filter(|child| is_kept(child));
     match depth.checked_sub(1) {
         Some(depth) => ActionNode {
             children: children.map(|child| subtree(model, child, depth, is_kept)).collect(),
@@ -214,10 +210,8 @@ impl Query for SearchActions {
 
     fn run(&self, frame: &Inspector) -> Result<ActionMatches> {
         let model = frame.model()?;
-        let (pattern, flags) = (
-            Pattern::new(&self.name_pattern),
-            ActionFlags::of(self.flags.as_deref().unwrap_or_default()),
-        );
+        let pattern = Pattern::new(&self.name_pattern);
+        let flags = ActionFlags::of(self.flags.as_deref().unwrap_or_default());
         let found: Vec<_> = model
             .actions()
             .iter()
@@ -248,14 +242,16 @@ impl Query for FindDraws {
     type Output = ActionMatches;
 
     fn run(&self, frame: &Inspector) -> Result<ActionMatches> {
-        let (model, pattern) = (frame.model()?, Pattern::new(&self.filter));
+        let model = frame.model()?;
+        let pattern = Pattern::new(&self.filter);
         let resource = self
             .resource_id
             .as_ref()
             .map(|given| model.objects().find(given, &[]))
             .transpose()?;
         let resource = resource.map(|id| model.objects().viewed(id));
-        let (mut found, mut scanner) = (Vec::new(), UsageScanner::new(model));
+        let mut found = Vec::new();
+        let mut scanner = UsageScanner::new(model);
         for draw in model.draws() {
             let is_named = pattern.matches(draw) || model.ancestors(draw).any(|label| pattern.matches(label));
             let is_large = |least| matches!(draw.work, Work::Draw(arguments) if arguments.num_indices >= least);

@@ -91,10 +91,8 @@ impl Query for GetShaderBindings {
     type Output = ShaderBindings;
 
     fn run(&self, frame: &Inspector) -> Result<ShaderBindings> {
-        let (state, stage) = (
-            frame.state(self.event_id)?,
-            self.stage.as_deref().map(str::parse).transpose()?,
-        );
+        let state = frame.state(self.event_id)?;
+        let stage = self.stage.as_deref().map(str::parse).transpose()?;
         let shaders = match stage {
             Some(stage) => vec![state.shader(stage)?],
             None => state.shaders()?,
@@ -114,7 +112,8 @@ impl ShaderBindings {
         };
         for shader in shaders {
             all.constant_buffers.extend(constant_buffers(state, shader)?);
-            let (stage, point) = (shader.stage, BindPoint::of(shader.stage));
+            let stage = shader.stage;
+            let point = BindPoint::of(shader.stage);
             for resource in &shader.reflection()?.resources {
                 let list = match resource.kind {
                     ResourceKind::UniformBuffer => continue,
@@ -166,7 +165,8 @@ pub(super) fn uniform_blocks(shader: &Shader) -> Result<impl Iterator<Item = &Re
 }
 
 pub(super) fn constant_buffers(state: &EventState, shader: &Shader) -> Result<Vec<ConstantBuffer>> {
-    let (reflection, point) = (shader.reflection()?, BindPoint::of(shader.stage));
+    let reflection = shader.reflection()?;
+    let point = BindPoint::of(shader.stage);
     let unbound = |name: &str, source, byte_size, is_used| ConstantBuffer {
         stage: shader.stage,
         index: 0,

@@ -45,7 +45,8 @@ impl Query for GetBufferData {
     type Output = BufferData;
 
     fn run(&self, frame: &Inspector) -> Result<BufferData> {
-        let (objects, event) = (frame.model()?.objects(), frame.event(self.event_id)?);
+        let objects = frame.model()?.objects();
+        let event = frame.event(self.event_id)?;
         let resource_id = objects.find(&self.resource_id, &[vk::ObjectType::BUFFER])?;
         let offset = QueryError::check_index(
             "offset",

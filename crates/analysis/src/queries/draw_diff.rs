@@ -82,7 +82,8 @@ impl Query for DiffDrawCalls {
     type Output = DrawDiff;
 
     fn run(&self, frame: &Inspector) -> Result<DrawDiff> {
-        let (model, mut differences) = (frame.model()?, Vec::new());
+        let model = frame.model()?;
+        let mut differences = Vec::new();
         let [first, second] = [self.event_id1, self.event_id2].map(|id| whole_state(model, model.action(id)?));
         compare("", &first?, &second?, &mut differences);
         let mut parts: Vec<_> = differences.iter().filter_map(|it| it.field.split('.').next()).collect();
@@ -105,11 +106,13 @@ impl Query for DiffDrawCalls {
 /// The summary of a draw, with all the state that it leaves out, and nothing twice.
 fn whole_state(model: &FrameModel, action: &Action) -> Result<Value> {
     let state = model.state(&action.event)?;
-    let (full, shaders) = (PipelineState::at(&state)?, state.shaders()?);
+    let full = PipelineState::at(&state)?;
+    let shaders = state.shaders()?;
     let bindings = ShaderBindings::of(&state, &shaders, DEFAULT_ELEMENT_LIMIT)?;
     let mut constants = Map::new();
     for shader in &shaders {
-        let (reflection, pushed) = (shader.reflection()?, state.push_constants(BindPoint::of(shader.stage)));
+        let reflection = shader.reflection()?;
+        let pushed = state.push_constants(BindPoint::of(shader.stage));
         let members = reflection
             .push_constants
             .iter()

@@ -109,7 +109,8 @@ impl Query for GetDrawCallState {
 
 impl DrawCallState {
     pub fn at(action: &Action, state: &EventState) -> Result<Self> {
-        let (full, bound_shaders) = (PipelineState::at(state)?, state.shaders()?);
+        let full = PipelineState::at(state)?;
+        let bound_shaders = state.shaders()?;
         let bindings = ShaderBindings::of(state, &bound_shaders, DEFAULT_ELEMENT_LIMIT)?;
         let mut textures = Vec::new();
         for binding in bindings.read_only_resources.iter().filter(|binding| binding.is_used) {
@@ -150,7 +151,8 @@ impl DrawCallState {
         };
         let first_slot = full.output_targets.first().map_or(0, |target| target.slot as usize);
         let blend = full.color_blend.blends.get(first_slot).copied().unwrap_or_default();
-        let (depth, rasterizer) = (full.depth_state, full.rasterizer);
+        let depth = full.depth_state;
+        let rasterizer = full.rasterizer;
         Ok(Self {
             event_id: full.event_id,
             action_name: action.name(),

@@ -45,8 +45,10 @@ impl Query for GetEventUsage {
     type Output = EventUsage;
 
     fn run(&self, frame: &Inspector) -> Result<EventUsage> {
-        let (model, event) = (frame.model()?, frame.state(self.event_id)?.event);
-        let (mut seen, mut uses) = (FxHashSet::default(), Vec::new());
+        let model = frame.model()?;
+        let event = frame.state(self.event_id)?.event;
+        let mut seen = FxHashSet::default();
+        let mut uses = Vec::new();
         UsageScanner::new(model).scan(&event, &mut |usage, stage, ids| {
             uses.extend(
                 ids.iter()

@@ -74,7 +74,8 @@ pub struct EventEntry {
 
 impl EventEntry {
     fn new(model: &FrameModel, event: &Event) -> Self {
-        let (command_buffer, is_action) = (model.command_buffer(event), model.action_at(event).is_some());
+        let command_buffer = model.command_buffer(event);
+        let is_action = model.action_at(event).is_some();
         Self {
             event_id: event.id,
             name: event.entry.name().to_owned(),
@@ -90,7 +91,8 @@ impl Query for ListEvents {
     type Output = EventList;
 
     fn run(&self, frame: &Inspector) -> Result<EventList> {
-        let (model, filter) = (frame.model()?, self.filter.as_deref().map(str::to_lowercase));
+        let model = frame.model()?;
+        let filter = self.filter.as_deref().map(str::to_lowercase);
         let first = model
             .events()
             .partition_point(|event| Some(event.id) < self.first_event_id);
@@ -134,7 +136,8 @@ impl Query for GetEvent {
     type Output = EventDetails;
 
     fn run(&self, frame: &Inspector) -> Result<EventDetails> {
-        let (model, event) = (frame.model()?, frame.event(self.event_id)?);
+        let model = frame.model()?;
+        let event = frame.event(self.event_id)?;
         Ok(EventDetails {
             event: EventEntry::new(model, event),
             queue: model.queue(event),

@@ -32,7 +32,8 @@ impl Query for ListFrames {
     type Output = FrameList;
 
     fn run(&self, frame: &Inspector) -> Result<FrameList> {
-        let (frames, keyframes) = (frame.reader().frames(), frame.reader().keyframes());
+        let frames = frame.reader().frames();
+        let keyframes = frame.reader().keyframes();
         let starts = std::iter::once(0).chain(frames.iter().map(|frame| frame.time));
         let frames: Vec<_> = std::iter::zip(frames, starts)
             .map(|(frame, start)| FrameEntry {

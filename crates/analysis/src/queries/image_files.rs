@@ -189,7 +189,8 @@ impl Query for SaveTexture {
             return save(frame, &first, &self.path, file_type, &self.appearance);
         }
         let destination = Destination::claim_with_folder(&self.path)?;
-        let (image, mut slices) = (first.image_in(frame.model()?.objects())?, Vec::new());
+        let image = first.image_in(frame.model()?.objects())?;
+        let mut slices = Vec::new();
         for (layer, mip) in (0..image.layers).flat_map(|layer| (0..image.mips).map(move |mip| (layer, mip))) {
             for depth in 0..image.mip_extent(mip).depth {
                 slices.push(frame.read_texels(&Slice {
@@ -293,13 +294,15 @@ impl Query for ExportDrawTextures {
     type Output = ExportedTextures;
 
     fn run(&self, frame: &Inspector) -> Result<ExportedTextures> {
-        let (model, event_id) = (frame.model()?, self.event_id);
+        let model = frame.model()?;
+        let event_id = self.event_id;
         let file_type = self.fmt.as_deref().unwrap_or("png").parse::<FileType>()?;
         let has_images = |action: &crate::model::Action| {
             model.subpass_at(&action.event).is_some() || (self.inputs && action.runs_shaders())
         };
         let action = model.action_where(event_id, "an action in a render pass", has_images)?;
-        let (state, mut wanted) = (model.state(&action.event)?, Vec::new());
+        let state = model.state(&action.event)?;
+        let mut wanted = Vec::new();
         if let Some(subpass) = state.subpass() {
             wanted.extend(
                 subpass
@@ -328,7 +331,8 @@ impl Query for ExportDrawTextures {
                 .collect();
             wanted.extend(read.into_iter().map(|id| (format!("texture{id}"), id, None)));
         }
-        let (mut exported, mut skipped) = (Vec::new(), Vec::new());
+        let mut exported = Vec::new();
+        let mut skipped = Vec::new();
         for (role, id, aspect) in wanted {
             let slice = frame.find_slice(
                 Some(event_id),

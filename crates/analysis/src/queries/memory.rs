@@ -132,7 +132,8 @@ fn moment(step: Option<u32>, at_peak: bool, frame: &Inspector) -> Result<When> {
 memory_queries! {
     GetMemoryReport "get_memory_report" -> MemoryReport = |query, frame| frame.memory().report(rows(query.limit.or(Some(20))));
     GetMemoryTimeline "get_memory_timeline" -> MemoryTimeline = |query, frame| {
-        let (first, last) = (query.first_step.unwrap_or(0), query.last_step.unwrap_or(u32::MAX));
+        let first = query.first_step.unwrap_or(0);
+        let last = query.last_step.unwrap_or(u32::MAX);
         frame.memory().timeline(first, last, query.points.unwrap_or(1000))
     };
     GetMemoryMap "get_memory_map" -> MemoryMap = |query, frame| {

@@ -109,8 +109,11 @@ fn list(frame: &Inspector, event_id: Option<u32>, is_listed: fn(&PassEntry) -> b
 }
 
 fn describe(model: &FrameModel, pass: &Pass, scanner: &mut UsageScanner) -> Result<PassEntry> {
-    let (actions, subpasses) = (model.actions_of(pass), &model.subpasses()[pass.subpasses.clone()]);
-    let (mut inputs, mut outputs, mut total_vertices) = (BTreeSet::new(), BTreeSet::new(), 0u64);
+    let actions = model.actions_of(pass);
+    let subpasses = &model.subpasses()[pass.subpasses.clone()];
+    let mut inputs = BTreeSet::new();
+    let mut outputs = BTreeSet::new();
+    let mut total_vertices = 0u64;
     // Many draws name one large descriptor array, which is added once.
     let mut arrays = BTreeSet::new();
     for action in actions {

@@ -71,7 +71,8 @@ pub struct BoundShader {
 
 impl BoundShader {
     pub(super) fn new(state: &EventState, shader: &Shader) -> Self {
-        let (name, hash) = (state.model().objects().name(shader.id), format!("{:016x}", shader.hash));
+        let name = state.model().objects().name(shader.id);
+        let hash = format!("{:016x}", shader.hash);
         Self {
             resource_id: shader.id,
             name,
@@ -94,7 +95,9 @@ impl Query for GetPipelineState {
 
 impl PipelineState {
     pub fn at(state: &EventState) -> Result<Self> {
-        let (fixed, subpass, bound_shaders) = (state.fixed()?, state.subpass(), state.shaders()?);
+        let fixed = state.fixed()?;
+        let subpass = state.subpass();
+        let bound_shaders = state.shaders()?;
         let point = state
             .bind_point()
             .or(bound_shaders.first().map(|shader| BindPoint::of(shader.stage)));
@@ -222,7 +225,8 @@ impl Query for GetVertexInputs {
 
 impl VertexInputs {
     pub fn at(state: &EventState) -> Result<Self> {
-        let (fixed, shader) = (state.fixed()?, state.shader(Stage::Vertex).ok());
+        let fixed = state.fixed()?;
+        let shader = state.shader(Stage::Vertex).ok();
         let inputs = shader
             .as_ref()
             .and_then(|shader| shader.reflection().ok())
@@ -248,7 +252,8 @@ impl VertexInputs {
         });
         let mut vertex_attributes: Vec<_> = attributes.collect();
         vertex_attributes.sort_by_key(|attribute| attribute.location);
-        let (index_buffer, vertex_buffers) = (state.index_buffer(), state.vertex_buffers(&fixed));
+        let index_buffer = state.index_buffer();
+        let vertex_buffers = state.vertex_buffers(&fixed);
         Ok(Self {
             event_id: state.event.id,
             index_buffer,

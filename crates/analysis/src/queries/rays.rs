@@ -16,7 +16,8 @@ const MAX_RECORD_DATA: u64 = 4096;
 
 /// The given or the selected action, or else the last with the flag.
 fn action_with<'a>(frame: &'a Inspector, event_id: Option<u32>, flag: ActionFlag, what: &str) -> Result<&'a Action> {
-    let (model, test) = (frame.model()?, |action: &Action| action.flags.has(flag));
+    let model = frame.model()?;
+    let test = |action: &Action| action.flags.has(flag);
     let last = || {
         model
             .actions()
@@ -102,11 +103,10 @@ impl Query for GetRayTracingState {
     type Output = RayTracingState;
 
     fn run(&self, frame: &Inspector) -> Result<RayTracingState> {
-        let (model, action) = (
-            frame.model()?,
-            action_with(frame, self.event_id, ActionFlag::DispatchRay, "a ray launch")?,
-        );
-        let (objects, event) = (model.objects(), &action.event);
+        let model = frame.model()?;
+        let action = action_with(frame, self.event_id, ActionFlag::DispatchRay, "a ray launch")?;
+        let objects = model.objects();
+        let event = &action.event;
         let unbound = || QueryError::Unavailable(format!("no ray tracing pipeline is bound at event {}", event.id));
         let pipeline = model
             .state(event)?

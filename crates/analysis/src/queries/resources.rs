@@ -320,7 +320,8 @@ impl Query for GetResourceUsage {
     fn run(&self, frame: &Inspector) -> Result<ResourceUsage> {
         let model = frame.model()?;
         let resource_id = model.objects().viewed(model.objects().find(&self.resource_id, &[])?);
-        let (mut scanner, mut usages) = (UsageScanner::new(model), Vec::new());
+        let mut scanner = UsageScanner::new(model);
+        let mut usages = Vec::new();
         for event in model.events() {
             let first = usages.len();
             scanner.scan(event, &mut |usage, stage, ids| {

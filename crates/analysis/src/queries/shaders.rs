@@ -85,11 +85,10 @@ impl Query for DisassembleShader {
         use DisassemblyTarget::{Glsl, Hlsl, Source, Spirv};
         let state = frame.state(self.event_id)?;
         let shader = chosen_shader(&state, self.stage.as_deref(), self.index)?;
-        let (module, target) = (shader.module()?, self.target.unwrap_or_default());
-        let (files, entry) = (
-            module.source_files(),
-            module.entry_point(&shader.entry_point, shader.stage)?,
-        );
+        let module = shader.module()?;
+        let target = self.target.unwrap_or_default();
+        let files = module.source_files();
+        let entry = module.entry_point(&shader.entry_point, shader.stage)?;
         let titled = |file: &SourceFile| format!("// {}\n{}\n", file.name, file.text);
         let disassembly = match (target, &files[..]) {
             (Spirv, _) => module.disassemble(),
@@ -167,7 +166,8 @@ impl Query for GetShaderReflection {
             .map(|shader| shader.stage)
             .min_by_key(|stage| *stage != Stage::Fragment);
         let shader = chosen_shader(&state, self.stage.as_deref().or(usual.map(Stage::name)), self.index)?;
-        let (reflection, constant_blocks) = (shader.reflection()?.clone(), constant_buffers(&state, &shader)?);
+        let reflection = shader.reflection()?.clone();
+        let constant_blocks = constant_buffers(&state, &shader)?;
         Ok(ShaderReflection {
             event_id: state.event.id,
             resource_id: shader.id,
@@ -222,11 +222,9 @@ impl Query for GetCbufferContents {
     fn run(&self, frame: &Inspector) -> Result<ConstantValues> {
         let state = frame.state(self.event_id)?;
         let shader = chosen_shader(&state, self.stage.as_deref(), self.index)?;
-        let (reflection, point, limit) = (
-            shader.reflection()?,
-            BindPoint::of(shader.stage),
-            self.limit.unwrap_or(u64::MAX),
-        );
+        let reflection = shader.reflection()?;
+        let point = BindPoint::of(shader.stage);
+        let limit = self.limit.unwrap_or(u64::MAX);
         let mut blocks = constant_buffers(&state, &shader)?;
         let mut block = blocks.swap_remove(QueryError::check_index("slot", self.slot, blocks.len() as u64)? as usize);
         let mut note = None;
@@ -244,7 +242,8 @@ impl Query for GetCbufferContents {
                             .unwrap_or_default();
                         (block.resource_id, block.byte_offset) = (bound.resource_id, bound.byte_offset);
                         let buffer = bound.resource_id.ok_or_else(|| unbound(&state, point, &block))?;
-                        let (offset, size) = (bound.byte_offset.unwrap_or(0), bound.byte_size.unwrap_or(0));
+                        let offset = bound.byte_offset.unwrap_or(0);
+                        let size = bound.byte_size.unwrap_or(0);
                         frame.read_buffer_as_far_as_it_goes(&state.event, buffer, offset, size.min(block.byte_size))?
                     }
                 };
@@ -261,10 +260,8 @@ impl Query for GetCbufferContents {
                     .collect()
             }
             (None, Some(pushed)) if block.source == ConstantSource::PushConstants => {
-                let (mut bytes, size) = (
-                    state.push_constants(point).to_vec(),
-                    block.byte_size.min(1 << 16) as usize,
-                );
+                let mut bytes = state.push_constants(point).to_vec();
+                let size = block.byte_size.min(1 << 16) as usize;
                 note = (bytes.len() < size).then(|| {
                     format!(
                         "the values from byte {} on were never pushed, and are shown as 0",
@@ -295,7 +292,8 @@ impl Query for GetCbufferContents {
 }
 
 fn unbound(state: &EventState, point: BindPoint, block: &ConstantBuffer) -> QueryError {
-    let (name, event) = (&block.name, state.event.id);
+    let name = &block.name;
+    let event = state.event.id;
     QueryError::Unavailable(match block.set.and_then(|set| state.descriptor_buffer(point, set)) {
         Some(_) => {
             format!("'{name}' is bound through a descriptor buffer, in which the host wrote no descriptor for it")

@@ -97,7 +97,8 @@ impl Snapshot {
     }
 
     fn differs(&self, other: &Self, kind: StateKind) -> bool {
-        let (this, that) = (&self.fixed, &other.fixed);
+        let this = &self.fixed;
+        let that = &other.fixed;
         match kind {
             StateKind::Blend => this.color_blend != that.color_blend,
             StateKind::Depth => this.depth != that.depth,
@@ -134,11 +135,14 @@ impl Query for AnalyzeStateChanges {
             .iter()
             .map(|pass| pass.name.to_lowercase().contains(&filter))
             .collect();
-        let (mut runs, mut previous) = (Vec::<DrawRun>::new(), None::<Snapshot>);
+        let mut runs = Vec::<DrawRun>::new();
+        let mut previous = None::<Snapshot>;
         // Each pass with each of its sets of shaders, and the number of times that a draw took up such a pair.
-        let (mut programs, mut program_uses) = (BTreeSet::new(), 0);
+        let mut programs = BTreeSet::new();
+        let mut program_uses = 0;
         for draw in model.draws() {
-            let (pass, id) = (model.pass_at(&draw.event), draw.event.id);
+            let pass = model.pass_at(&draw.event);
+            let id = draw.event.id;
             if !pass.map_or(filter.is_empty(), |pass| is_wanted[pass]) {
                 continue;
             }

@@ -130,7 +130,9 @@ impl Query for GetTextureStats {
                 })
             })
         };
-        let (mut all, mut per_slice_stats, mut stored_channels) = (Statistics::default(), Vec::new(), [true; 4]);
+        let mut all = Statistics::default();
+        let mut per_slice_stats = Vec::new();
+        let mut stored_channels = [true; 4];
         for layer in layers.clone() {
             let mut own = (layers.len() > 1).then(Statistics::default);
             for texels in samples_of(layer) {
@@ -259,7 +261,9 @@ impl Query for SamplePixelRegion {
         let region = slice.region(self.x, self.y, self.w, self.h)?;
         let texels = frame.read_texels(&slice)?;
         let all = texels.region_statistics(region)?;
-        let (mut by_kind, mut extreme_bright_count, mut anomaly_total) = (<[Vec<Hotspot>; 4]>::default(), 0, 0);
+        let mut by_kind = <[Vec<Hotspot>; 4]>::default();
+        let mut extreme_bright_count = 0;
+        let mut anomaly_total = 0;
         for (x, y, texel) in texels.region(region)? {
             let values = texel.to_f64();
             let is_bright = texels.kind() == TexelKind::Float

@@ -196,7 +196,8 @@ impl Query for ReadTexturePixels {
         let decoded = frame.read_texels(&slice)?;
         let stored = decoded.without_srgb_decoding();
         let texels = if self.keep_srgb { &stored } else { &decoded };
-        let (mut anomalies, mut anomaly_count) = (Vec::new(), 0);
+        let mut anomalies = Vec::new();
+        let mut anomaly_count = 0;
         let checked = texels.region(region)?.map(|(x, y, texel)| {
             let Texel::Float(values) = texel else { return texel };
             for (channel, value) in values

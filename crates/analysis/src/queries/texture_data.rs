@@ -56,7 +56,8 @@ impl Query for GetTextureData {
         let size = |width, height| -> Result<usize> {
             Ok(slice_size(texels.format(), slice.aspect.flags(), width, height)? as usize)
         };
-        let (block, stride) = (size(1, 1)?, size(texels.width(), 1)?);
+        let block = size(1, 1)?;
+        let stride = size(texels.width(), 1)?;
         let columns = size(region.x + 1, 1)? - block..size(region.x + region.width, 1)?;
         let rows = size(1, region.y + 1)? / block - 1..size(1, region.y + region.height)? / block;
         let data: Vec<_> = rows

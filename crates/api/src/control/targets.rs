@@ -80,10 +80,8 @@ pub fn targets_on(host: &str) -> Result<Vec<RunningTarget>> {
         if targets.iter().all(|target| target.ident != ident)
             && let Ok(connection) = Connection::open(host, ident, &client_name(), false)
         {
-            let (name, client) = (
-                connection.target().to_owned(),
-                connection.busy_client().map(str::to_owned),
-            );
+            let name = connection.target().to_owned();
+            let client = connection.busy_client().map(str::to_owned);
             let pid = client.is_none().then(|| connection.pid());
             targets.push(RunningTarget {
                 pid,

@@ -67,7 +67,10 @@ pub fn trigger(pid: u32, request: &Trigger, on_capture: &mut dyn FnMut(&NewCaptu
         )));
     }
     let mut asked = vec![Asked::new(target.ident, request)?];
-    let (start, mut last_check, mut done, mut copying) = (Instant::now(), Instant::now(), 0, Vec::new());
+    let start = Instant::now();
+    let mut last_check = Instant::now();
+    let mut done = 0;
+    let mut copying = Vec::new();
     let stopped = |why: &str, done| Error::Unavailable(format!("{why}, with {done} of {} captured", request.count));
     while done < request.count {
         // A launcher that has not used Vulkan passes the request on to the processes that it starts.
@@ -175,7 +178,8 @@ impl Asked {
 
 /// Gives the id that the next capture will have.
 fn skip_earlier_captures(connection: &mut Connection) -> u32 {
-    let (mut next_id, mut quiet_turns) = (0, 0);
+    let mut next_id = 0;
+    let mut quiet_turns = 0;
     while quiet_turns < QUIET_TURNS {
         match connection.receive(&mut |_| ()) {
             Message::NewCapture(capture) if capture.id >= next_id => {

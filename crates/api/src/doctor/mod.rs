@@ -90,7 +90,8 @@ impl Finding {
 
 pub fn doctor() -> Checkup {
     let mut checks = Vec::new();
-    let (mut gpus, mut hidden_instance_extensions) = (Vec::new(), Vec::new());
+    let mut gpus = Vec::new();
+    let mut hidden_instance_extensions = Vec::new();
     match vulkan::Loader::open() {
         Err(cause) => {
             checks.push(Finding::required(
@@ -152,7 +153,8 @@ fn gpu_report((index, gpu): (usize, vulkan::Gpu)) -> GpuReport {
 
 fn sort_extensions(mut names: Vec<String>) -> (Vec<String>, Vec<HiddenExtension>) {
     names.sort();
-    let (mut captured, mut hidden) = (Vec::new(), Vec::new());
+    let mut captured = Vec::new();
+    let mut hidden = Vec::new();
     for name in names {
         match vkreel_schema::hidden_reason(&name) {
             Some(reason) => hidden.push(HiddenExtension { name, reason }),

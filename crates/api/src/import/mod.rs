@@ -26,7 +26,8 @@ pub fn import_and_open(source: &Path, target: &Path) -> Result<(Converted, Reade
     let converted = convert(&inputs[0], &output)?;
     let capture = Reader::open(&output.lasting_path())?;
     if converted.origin.damage.is_some() && Reader::open(target).is_ok_and(|old| old.damage().is_none()) {
-        let (damage, target) = (capture.damage().unwrap_or_default(), target.display());
+        let damage = capture.damage().unwrap_or_default();
+        let target = target.display();
         return Err(Error::Unavailable(format!(
             "{target} is left as it was, because it is whole and {damage}"
         )));

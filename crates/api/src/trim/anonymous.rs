@@ -64,7 +64,8 @@ fn write(writer: &mut Writer, record: &Record, masks: &mut Masks) -> Result<()> 
         Body::Message(_) => {}
         Body::ApiCall(call) if is_private(call.command()) => {}
         Body::ApiCall(call) => {
-            let (mut args, mut facts) = (call.args.to_vec(), call.facts.to_vec());
+            let mut args = call.args.to_vec();
+            let mut facts = call.facts.to_vec();
             cover_texts(call.command(), &mut args, masks);
             [&mut args, &mut facts]
                 .into_iter()
@@ -79,7 +80,8 @@ fn write(writer: &mut Writer, record: &Record, masks: &mut Masks) -> Result<()> 
             )?;
         }
         Body::Recording(recording) => {
-            let (mut list, mut args) = (Vec::new(), Vec::new());
+            let mut list = Vec::new();
+            let mut args = Vec::new();
             for item in recording.commands() {
                 let item = item?;
                 item.args.clone_into(&mut args);

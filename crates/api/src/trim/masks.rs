@@ -20,10 +20,8 @@ pub(super) struct Masks {
 impl Masks {
     /// `source` is the name of the file that the capture was imported from.
     pub fn new(description: &Description, source: &str) -> Self {
-        let (program, host) = (
-            &description.program,
-            description.host.hostname.as_deref().unwrap_or_default(),
-        );
+        let program = &description.program;
+        let host = description.host.hostname.as_deref().unwrap_or_default();
         let given = program
             .arguments
             .iter()

@@ -92,7 +92,8 @@ pub fn trim(
             .map(|contents| writer.attach(attachment, &contents))
             .transpose()?;
     }
-    let (frames, limitations) = (writer.frame_count() as u64, writer.finish("range")?.limitations);
+    let frames = writer.frame_count() as u64;
+    let limitations = writer.finish("range")?.limitations;
     if options.anonymous {
         let cut = Reader::open(&written.lasting_path())?;
         written = destination.begin()?;
@@ -124,9 +125,11 @@ fn last_drainable_place(capture: &Reader, wanted: u64) -> Result<(u64, Option<Po
     if begins_with_state(capture, wanted) {
         return Ok((wanted, None));
     }
-    let (mut state, mut drainable) = (Tracker::default(), (first_frame(capture), None));
+    let mut state = Tracker::default();
+    let mut drainable = (first_frame(capture), None);
     // The frame that has begun and has had neither work nor such a place.
-    let (mut frame, mut open) = (0, None);
+    let mut frame = 0;
+    let mut open = None;
     for record in capture.records_to_reach(wanted) {
         let record = record?;
         state.apply(&record)?;

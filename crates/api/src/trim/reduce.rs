@@ -78,7 +78,8 @@ pub fn reduce(
     };
     let ([draws, dispatches], [original_draws, original_dispatches]) =
         (count(&reduction.kept), count(original.model()?.actions()));
-    let (frame, limitations) = (original.number(), original.replay_limitations());
+    let frame = original.number();
+    let limitations = original.replay_limitations();
     drop(original);
 
     let scratch = destination.begin()?;
@@ -99,7 +100,8 @@ pub fn reduce(
         copy_records(&mut writer, records())?;
     }
     writer.finish("range")?;
-    let (cut, written) = (Reader::open(&scratch.lasting_path())?, destination.begin()?);
+    let cut = Reader::open(&scratch.lasting_path())?;
+    let written = destination.begin()?;
     let contents = reduction.needed_contents(&cut)?;
     super::anonymous::copy(capture, &cut, &written, |number, record| contents.of(number, record))?;
     let event_id = reduction.verify(Reader::open(&written.lasting_path())?, access)?;

@@ -92,7 +92,8 @@ impl WorkerSlot {
 
     pub fn wait_for_turn(&self, is_cancelled: &mut dyn FnMut() -> bool) -> Result<Turn<'_>, QueryError> {
         while !is_cancelled() {
-            let (mut seat, pid) = (lock(&self.seat), std::process::id());
+            let mut seat = lock(&self.seat);
+            let pid = std::process::id();
             if seat.pid != pid {
                 *seat = Seat { pid, ..Seat::default() };
             }

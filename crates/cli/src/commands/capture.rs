@@ -163,10 +163,8 @@ pub(super) fn tell(report: &Report) {
         .iter()
         .filter(|captured| captured.has_file && captured.failures.is_empty())
     {
-        let (frames, calls) = (
-            counted(captured.frames, "frame"),
-            counted(captured.summary.calls, "call"),
-        );
+        let frames = counted(captured.frames, "frame");
+        let calls = counted(captured.summary.calls, "call");
         let size = output::bytes(captured.path.metadata().map_or(0, |file| file.len()));
         output::note(format_args!(
             "wrote {}: {frames}, {calls}, {size}",

@@ -28,7 +28,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         anyhow::bail!(damage);
     }
     if !args.json {
-        let (frames, calls) = (counted(report.frames, "frame"), counted(report.calls, "call"));
+        let frames = counted(report.frames, "frame");
+        let calls = counted(report.calls, "call");
         output::print(format_args!("{} is intact: {frames}, {calls}", args.file.display()))?;
     }
     Ok(Status::Done)

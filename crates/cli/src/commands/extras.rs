@@ -38,7 +38,8 @@ impl Log {
         frames: Option<FrameRange>,
     ) -> anyhow::Result<()> {
         let Some(destination) = &self.0 else { return Ok(()) };
-        let (mut output, mut has_capture) = (destination.begin()?, false);
+        let mut output = destination.begin()?;
+        let mut has_capture = false;
         for capture in captures {
             super::calls::write_log(
                 &mut output,

@@ -30,10 +30,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.json {
         output::print_json(&converted)?;
     } else {
-        let (frames, calls) = (
-            counted(capture.frames().len() as u64, "frame"),
-            counted(capture.summary().calls, "call"),
-        );
+        let frames = counted(capture.frames().len() as u64, "frame");
+        let calls = counted(capture.summary().calls, "call");
         let tool = &capture.description().tool;
         output::print(format_args!(
             "Wrote {}: {frames}, {calls}, from {tool}",

@@ -41,7 +41,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn rows(info: &Info) -> Vec<(&'static str, String)> {
-    let (host, machine) = (&info.host, &info.host.machine);
+    let host = &info.host;
+    let machine = &info.host.machine;
     let list = |parts: &[Option<String>]| parts.iter().flatten().cloned().collect::<Vec<_>>().join(", ");
     let frames = match info.frames {
         0 => "0".to_owned(),

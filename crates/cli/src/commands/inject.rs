@@ -26,7 +26,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let (path_template, options) = (args.output, args.options.options());
+    let path_template = args.output;
+    let options = args.options.options();
     let injection = Injection {
         environment: Vec::new(),
         path_template,

@@ -71,29 +71,23 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         max_replays,
         ..
     } = args;
-    let (capture, part) = (
-        vkreel_api::open(&args.file)?,
-        TexturePart {
-            mip,
-            layer,
-            sample,
-            aspect,
-        },
-    );
-    let (pixel, resource) = (
-        args.x.zip(args.y).map(Into::into),
-        args.resource_id.as_deref().map(Into::into),
-    );
-    let (goal, bar) = (
-        Goal {
-            pixel,
-            event_id,
-            resource,
-            part,
-            max_replays,
-        },
-        progress::count("Trying", max_replays.into()),
-    );
+    let capture = vkreel_api::open(&args.file)?;
+    let part = TexturePart {
+        mip,
+        layer,
+        sample,
+        aspect,
+    };
+    let pixel = args.x.zip(args.y).map(Into::into);
+    let resource = args.resource_id.as_deref().map(Into::into);
+    let goal = Goal {
+        pixel,
+        event_id,
+        resource,
+        part,
+        max_replays,
+    };
+    let bar = progress::count("Trying", max_replays.into());
     let reduced = vkreel_api::reduce(&capture, args.frame, &goal, &args.output, args.gpu, move |at| {
         bar.set_position(at.into())
     })?;
@@ -107,10 +101,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.json {
         output::print_json(&reduced)?;
     } else {
-        let (all, size) = (
-            counted(reduced.original_draws as u64, "draw"),
-            output::bytes(reduced.file_size),
-        );
+        let all = counted(reduced.original_draws as u64, "draw");
+        let size = output::bytes(reduced.file_size);
         let dispatches = match reduced.original_dispatches {
             0 => String::new(),
             all => format!(", {} of {all} dispatches", reduced.dispatches),

@@ -65,11 +65,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         extras,
         ..
     } = args;
-    let (log, hud, window) = (extras.open_log()?, extras.hud, args.window || extras.hud);
+    let log = extras.open_log()?;
+    let hud = extras.hud;
+    let window = args.window || extras.hud;
     let screenshot_frames = extras.screenshot_frames.unwrap_or_default();
     // The log comes first, so that it is there even if the driver crashes.
     log.write([Ok(capture.clone())], frames)?;
-    let (repeats, wait_limit) = (args.loops - 1, args.wait_limit.map(Duration::from_secs));
+    let repeats = args.loops - 1;
+    let wait_limit = args.wait_limit.map(Duration::from_secs);
     let options = ReplayOptions {
         frames,
         screenshots,
@@ -137,7 +140,8 @@ fn summary(options: &ReplayOptions, report: &ReplayReport) -> String {
         counted(played.frames, "frame"),
         played.seconds
     )];
-    let (passed, failed) = (played.checks.passed, played.checks.failed);
+    let passed = played.checks.passed;
+    let failed = played.checks.failed;
     if passed + failed > 0 {
         lines.push(format!("{} passed, {failed} failed", counted(passed, "check")));
     }

@@ -22,7 +22,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         output::note("no target is running; start one with `vkreel capture --standby`");
     } else {
         let rows = targets.into_iter().map(|target| {
-            let (pid, frame, captures) = (known(target.pid), known(target.frame), known(target.captures));
+            let pid = known(target.pid);
+            let frame = known(target.frame);
+            let captures = known(target.captures);
             [
                 pid,
                 target.name,

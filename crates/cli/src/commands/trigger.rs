@@ -48,8 +48,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         copy_to,
         json,
     } = args;
-    let (host, timeout) = (host.unwrap_or_default(), timeout.map(Duration::from_secs));
-    let (mut captures, mut printed) = (Vec::new(), Ok(()));
+    let host = host.unwrap_or_default();
+    let timeout = timeout.map(Duration::from_secs);
+    let mut captures = Vec::new();
+    let mut printed = Ok(());
     let outcome = control::trigger(
         pid,
         &Trigger {

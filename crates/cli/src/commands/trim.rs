@@ -57,7 +57,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.json {
         output::print_json(&trimmed)?;
     } else {
-        let (frames, size) = (counted(trimmed.frames, "frame"), output::bytes(trimmed.file_size));
+        let frames = counted(trimmed.frames, "frame");
+        let size = output::bytes(trimmed.file_size);
         output::print(format_args!("Wrote {}: {frames}, {size}", args.output.display()))?;
     }
     Ok(if trimmed.limitations.is_empty() {

@@ -172,10 +172,8 @@ impl<'a> At<'a> {
     }
 
     fn visit_binding(&self, set: u32, number: u32, mut visit: impl FnMut(u32, Source<'a>)) -> Option<()> {
-        let (used, contents) = (
-            self.program.binding(set, number)?,
-            self.state.descriptor_set(self.point, set)?,
-        );
+        let used = self.program.binding(set, number)?;
+        let contents = self.state.descriptor_set(self.point, set)?;
         let described = contents.described(number)?;
         if described.descriptor_type == DescriptorType::INLINE_UNIFORM_BLOCK {
             visit(0, Source::Inline(contents.inline_block(number).into()));
@@ -230,10 +228,8 @@ impl<'a> At<'a> {
 
     /// The bytes that a draw reads of a vertex buffer, and the number of the vertex or instance at their start.
     pub fn vertex_span(&self, binding: u32) -> Option<(Span, u64)> {
-        let (fixed, bound) = (
-            self.fixed.as_ref()?,
-            self.vertex_buffers.iter().find(|it| it.slot == binding)?,
-        );
+        let fixed = self.fixed.as_ref()?;
+        let bound = self.vertex_buffers.iter().find(|it| it.slot == binding)?;
         let described = fixed.vertex_bindings.iter().find(|it| it.binding == binding)?;
         let attributes = fixed.vertex_attributes.iter().filter(|it| it.binding == binding);
         let extent = attributes

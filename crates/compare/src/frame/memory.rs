@@ -105,7 +105,8 @@ mod tests {
 
     #[test]
     fn the_host_takes_back_part_of_what_the_gpu_made_and_a_clone_keeps_its_bytes() {
-        let (mut memory, around) = (Memory::default(), PAGE - 3..PAGE + 3);
+        let mut memory = Memory::default();
+        let around = PAGE - 3..PAGE + 3;
         memory.write(PAGE - 3, &[1, 2, 3, 4, 5, 6], 1);
         let earlier = memory.clone();
         assert!(memory.forget(PAGE - 2..PAGE + 2, 2) && !memory.forget(PAGE - 1..PAGE, 3));

@@ -79,7 +79,8 @@ pub(crate) struct Cursor<'a> {
 impl Cursor<'_> {
     /// `state` is that at the step.
     pub fn at<'b>(&mut self, step: usize, state: &'b EventState<'b>) -> Result<At<'b>> {
-        let (frame, step) = (self.frame, &self.frame.steps[step]);
+        let frame = self.frame;
+        let step = &self.frame.steps[step];
         let effects: Range<usize> = std::mem::replace(&mut self.applied, step.effects_before)..step.effects_before;
         frame.effects[effects]
             .iter()
@@ -135,7 +136,8 @@ impl Frames {
             // What comes before the first event, as a keyframe does, is not gone through again for a second look.
             let early = stored.drain(..stored.partition_point(|(events_before, _)| *events_before == 0));
             early.for_each(|(_, record)| self.supplied.apply(&Effect::Stored(record), model.objects()));
-            let (start, is_wanted) = (std::mem::take(&mut self.supplied), model.number() >= self.first);
+            let start = std::mem::take(&mut self.supplied);
+            let is_wanted = model.number() >= self.first;
             let (steps, effects, end) = steps::find(
                 Scanner::new(&model, start.clone(), self.programs.clone()),
                 stored,

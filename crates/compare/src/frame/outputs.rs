@@ -99,7 +99,8 @@ impl Outputs {
     }
 
     pub(super) fn of_boundary(model: &FrameModel, action: &Action) -> Self {
-        let (objects, mut outputs) = (model.objects(), Self::default());
+        let objects = model.objects();
+        let mut outputs = Self::default();
         let previous = action
             .event
             .position

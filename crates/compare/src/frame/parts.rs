@@ -130,10 +130,8 @@ impl Slice {
 
     pub fn size(self, objects: &Objects) -> Option<[u32; 2]> {
         let image = objects.image(self.image)?;
-        let (extent, plane) = (
-            image.mip_extent(self.mip),
-            vkreel_schema::format_info(image.format)?.plane(self.aspect()),
-        );
+        let extent = image.mip_extent(self.mip);
+        let plane = vkreel_schema::format_info(image.format)?.plane(self.aspect());
         let [across, down] = plane.map_or([1, 1], |plane| [plane.width_divisor, plane.height_divisor]);
         Some([extent.width.div_ceil(across), extent.height.div_ceil(down)])
     }

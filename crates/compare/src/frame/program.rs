@@ -101,7 +101,8 @@ impl Program {
                 .map(|it| it.block.clone()),
         );
         for resource in reflection.resources.iter().filter(|resource| resource.is_used) {
-            let (set, number) = (resource.set, resource.binding);
+            let set = resource.set;
+            let number = resource.binding;
             let index = self.find(set, number).unwrap_or_else(|index| {
                 let name = resource.name.clone();
                 self.bindings.insert(

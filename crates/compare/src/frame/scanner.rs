@@ -62,7 +62,8 @@ fn may_change_fixed_state(command: Command) -> bool {
 impl<'a> Scanner<'a> {
     pub fn new(model: &'a FrameModel, supplied: Supplied, all_programs: Programs) -> Self {
         let (no_program, programs, fixed, objects, spans, index_ranges, bindings) = Default::default();
-        let (position, dynamic_version) = (0, 0);
+        let position = 0;
+        let dynamic_version = 0;
         Self {
             model,
             supplied,
@@ -81,7 +82,8 @@ impl<'a> Scanner<'a> {
 
     /// Steps are asked for in order. `sources` are what a transfer reads or a pass loads.
     pub fn at<'b>(&mut self, action: &'b Action, state: &'b EventState<'b>, sources: Vec<Part>) -> Result<At<'b>> {
-        let (objects, end) = (state.model().objects(), action.event.position as usize);
+        let objects = state.model().objects();
+        let end = action.event.position as usize;
         let passed = self
             .model
             .events()
@@ -104,7 +106,8 @@ impl<'a> Scanner<'a> {
             .then(|| self.fixed(pipeline, state))
             .transpose()?
             .unzip();
-        let (point, state_hash) = (point.unwrap_or(BindPoint::Graphics), state_hash.unwrap_or(0));
+        let point = point.unwrap_or(BindPoint::Graphics);
+        let state_hash = state_hash.unwrap_or(0);
         let (vertex_buffers, indices, vertices) = Default::default();
         let mut at = At {
             objects,
@@ -193,7 +196,9 @@ impl<'a> Scanner<'a> {
             u64::from(draw.index_offset) * u64::from(width),
             count * u64::from(width),
         );
-        let (objects, supplied, restarts) = (self.model.objects(), &self.supplied, fixed.primitive_restart);
+        let objects = self.model.objects();
+        let supplied = &self.supplied;
+        let restarts = fixed.primitive_restart;
         let range = remembered(
             &mut self.index_ranges,
             (span, width, restarts),
@@ -201,7 +206,8 @@ impl<'a> Scanner<'a> {
             self.model,
             span,
             || {
-                let (bytes, restart) = (supplied.read(objects, span), (1 << (8 * width)) - 1);
+                let bytes = supplied.read(objects, span);
+                let restart = (1 << (8 * width)) - 1;
                 let index = |bytes: &[u8]| bytes.iter().rev().fold(0, |index, byte| index << 8 | u64::from(*byte));
                 let indices = bytes
                     .chunks_exact(width as usize)

@@ -50,7 +50,8 @@ fn without_unused(members: &mut Map<String, Value>) {
                 Value::Null
             }
         };
-        let (depth, stencil) = (&clear["depthStencil"]["depth"], &clear["depthStencil"]["stencil"]);
+        let depth = &clear["depthStencil"]["depth"];
+        let stencil = &clear["depthStencil"]["stencil"];
         *clear = json!({"color": used("COLOR", &clear["color"]), "depth": used("DEPTH", depth), "stencil": used("STENCIL", stencil)});
         members.retain(|name, _| name != "colorAttachment" || aspects.contains("COLOR"));
     }
@@ -100,7 +101,8 @@ pub(crate) fn fixed_state(fixed: &FixedState) -> Value {
             json!({"binding": it.binding, "format": Named(it.format), "offset": it.offset}),
         )
     });
-    let (mut bindings, mut attributes) = (Map::from_iter(bindings), Map::from_iter(attributes));
+    let mut bindings = Map::from_iter(bindings);
+    let mut attributes = Map::from_iter(attributes);
     bindings.sort_keys();
     attributes.sort_keys();
     json!({
@@ -159,7 +161,8 @@ pub(crate) fn object(objects: &Objects, id: u64) -> Value {
         return json!({"format": Named(image.format), "size": size, "samples": image.samples});
     }
     if let Some(view) = objects.image_view(id) {
-        let (range, swizzle) = (view.range, view.components);
+        let range = view.range;
+        let swizzle = view.components;
         return json!({
             "image": objects.image(view.image).map(|_| object(objects, view.image)),
             "format": Named(view.format),

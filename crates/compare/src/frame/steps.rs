@@ -67,7 +67,8 @@ pub(super) fn find(
     is_wanted: bool,
 ) -> Result<(Vec<Step>, Vec<Effect>, Supplied)> {
     let model = scanner.model;
-    let (steps, effects) = (Vec::with_capacity(model.actions().len()), Vec::new());
+    let steps = Vec::with_capacity(model.actions().len());
+    let effects = Vec::new();
     let maker = Maker {
         frame: model.number(),
         step: 0,
@@ -83,7 +84,8 @@ pub(super) fn find(
         stored: Vec::new(),
         addressed: None,
     };
-    let (mut stored, mut labels) = (stored.into_iter().peekable(), vec![0; model.actions().len()]);
+    let mut stored = stored.into_iter().peekable();
+    let mut labels = vec![0; model.actions().len()];
     let any_kind = ActionFlags::of(&KINDS);
     for (index, action) in model.actions().iter().enumerate() {
         while let Some((_, record)) = stored.next_if(|(events_before, _)| *events_before <= action.event.position) {
@@ -114,7 +116,8 @@ impl Finder<'_> {
     }
 
     fn add<'b>(&mut self, index: u32, action: &'b Action, state: &'b EventState<'b>, label: u64) -> Result<()> {
-        let (model, objects) = (self.scanner.model, self.scanner.model.objects());
+        let model = self.scanner.model;
+        let objects = self.scanner.model.objects();
         let is_boundary = action.flags.has(ActionFlag::PassBoundary);
         let mut transfer = Transfer::default();
         if let Work::Transfer { .. } = action.work {
@@ -201,7 +204,8 @@ impl Finder<'_> {
             [mix(all[0], hashes[0]), mix(all[1], hashes[1])]
         });
         let kind = KINDS.iter().position(|kind| action.flags.has(*kind)).unwrap_or(0) as u64;
-        let (labelled, shaded) = (mix(kind, label), mix(kind, at.program.hash));
+        let labelled = mix(kind, label);
+        let shaded = mix(kind, at.program.hash);
         let shape = mix(
             mix(labelled, at.program.hash),
             self.pass.as_ref().map_or(0, |pass| pass.0),
@@ -209,7 +213,8 @@ impl Finder<'_> {
         let condition = at.state.condition().map_or(0, |it| 1 + u64::from(it.inverted));
         let settled = mix(mix(shape, at.state_hash ^ condition), arguments);
         let keys = [mix(settled, data), settled, shape, labelled, shaded];
-        let (sources, effects_before) = (at.sources.into(), self.effects.len());
+        let sources = at.sources.into();
+        let effects_before = self.effects.len();
         self.steps.push(Step {
             action: index,
             keys,

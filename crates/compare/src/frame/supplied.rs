@@ -89,11 +89,15 @@ impl Packed {
 impl Rows {
     /// `None` unless the rectangle lies in the slice. `row_length` is in texels, or 0 for tightly packed rows.
     pub fn new(objects: &Objects, to: Slice, corner: [i32; 2], size: [u32; 2], row_length: u32) -> Option<Self> {
-        let (format, whole) = (format_info(objects.image(to.image)?.format)?, to.size(objects)?);
+        let format = format_info(objects.image(to.image)?.format)?;
+        let whole = to.size(objects)?;
         let blocks = |texels: u32, axis: usize| u64::from(texels.div_ceil(format.block_extent[axis]));
         let bytes = |texels: u32| blocks(texels, 0) * u64::from(format.aspect_block_size(to.aspect()));
-        let (x, y) = (u32::try_from(corner[0]).ok()?, u32::try_from(corner[1]).ok()?);
-        let (count, length, pitch) = (blocks(size[1], 1), bytes(size[0]), bytes(whole[0]));
+        let x = u32::try_from(corner[0]).ok()?;
+        let y = u32::try_from(corner[1]).ok()?;
+        let count = blocks(size[1], 1);
+        let length = bytes(size[0]);
+        let pitch = bytes(whole[0]);
         let slice_size = pitch
             .checked_mul(blocks(whole[1], 1))
             .filter(|size| *size <= MAX_PIECE)?;

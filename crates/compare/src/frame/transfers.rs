@@ -190,7 +190,8 @@ impl Builder<'_> {
     }
 
     fn upload(&mut self, buffer: u64, image: u64, copy: &vk::BufferImageCopy) {
-        let (corner, extent) = ([copy.image_offset.x, copy.image_offset.y], copy.image_extent);
+        let corner = [copy.image_offset.x, copy.image_offset.y];
+        let extent = copy.image_extent;
         for (to, from) in self.slices_in_buffer(buffer, image, copy) {
             self.transfer.reads.push(Part::Bytes(from));
             let is_made = matches!(self.supplied.held(to), Some(Held::Made(_)));
@@ -214,13 +215,11 @@ impl Builder<'_> {
         let Some(format) = self.objects.image(image).and_then(|it| format_info(it.format)) else {
             return Vec::new();
         };
-        let (at, extent) = (
-            &copy.image_subresource,
-            vk::Extent3D {
-                depth: 1,
-                ..copy.image_extent
-            },
-        );
+        let at = &copy.image_subresource;
+        let extent = vk::Extent3D {
+            depth: 1,
+            ..copy.image_extent
+        };
         let size = |layers| {
             format.copy_size(
                 at.aspect_mask,

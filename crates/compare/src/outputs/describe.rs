@@ -24,7 +24,8 @@ impl Hunt<'_, '_> {
             frames,
         ) = (mismatch, self.aligned.frames);
         let places = [0, 1].map(|side| {
-            let (frame, resource_id) = (frames[side], Some(pair[side].resource()));
+            let frame = frames[side];
+            let resource_id = Some(pair[side].resource());
             let at_start = Place {
                 frame: frame.model.number(),
                 event_id: 0,
@@ -116,7 +117,8 @@ impl Hunt<'_, '_> {
         if at[0].action.runs_shaders() {
             pairs.extend(self.rows.written(row..row + 1));
         }
-        let (stops, mut names) = (self.stops(row, true), Vec::new());
+        let stops = self.stops(row, true);
+        let mut names = Vec::new();
         for pair in self.unequal(stops, &pairs)? {
             let name = at[0].objects.name(pair[0].resource());
             if names.len() < MAX_INPUTS
@@ -148,10 +150,8 @@ fn summarise(name: &str, comparison: &Comparison, byte_offset: Option<u64>) -> S
         Some(offset) => ("word", format!("byte {}", offset + 4 * u64::from(x))),
         None => ("pixel", format!("({x}, {y})")),
     };
-    let (plural, flip) = (
-        if *count == 1 { "" } else { "s" },
-        flip.map(|flip| format!("; FLIP {flip:.5}")).unwrap_or_default(),
-    );
+    let plural = if *count == 1 { "" } else { "s" };
+    let flip = flip.map(|flip| format!("; FLIP {flip:.5}")).unwrap_or_default();
     format!(
         "'{name}' differs in {count} {noun}{plural} ({:.3}%) by up to {most}, first at {first}{flip}",
         share * 100.0

@@ -80,10 +80,8 @@ impl Search {
     }
 
     pub fn look_in(&mut self, aligned: &Aligned, is_last: bool, progress: &mut Progress) -> Result<Option<Found>> {
-        let (rows, ends) = (
-            Rows::new(aligned, &self.tolerance),
-            aligned.frames.map(|frame| (frame.model.number(), None)),
-        );
+        let rows = Rows::new(aligned, &self.tolerance);
+        let ends = aligned.frames.map(|frame| (frame.model.number(), None));
         let mut hunt = Hunt {
             search: self,
             aligned,
@@ -175,7 +173,8 @@ impl Hunt<'_, '_> {
     fn first_mismatch(&mut self, likely: usize) -> Result<Option<(usize, Mismatch)>> {
         let count = self.aligned.rows.len();
         // The rows before `start` are known to agree.
-        let (mut start, mut stride) = (0, 1);
+        let mut start = 0;
+        let mut stride = 1;
         while start < count {
             let mut end = if start < likely {
                 likely
@@ -204,7 +203,8 @@ impl Hunt<'_, '_> {
 
     /// What differs after a row and is not just left as it was.
     fn caused_by(&mut self, row: usize) -> Result<Option<Mismatch>> {
-        let (before, after) = (self.stops(row, true), self.stops(row, false));
+        let before = self.stops(row, true);
+        let after = self.stops(row, false);
         let is_present = self.aligned.rows[row][0]
             .is_some_and(|it| self.aligned.frames[0].action(it).flags.has(ActionFlag::Present));
         for pair in self.unequal(after, &self.rows.written(row..row + 1))? {

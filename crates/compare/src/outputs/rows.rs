@@ -29,8 +29,10 @@ pub(super) struct Rows {
 
 impl Rows {
     pub fn new(aligned: &Aligned, tolerance: &Tolerance) -> Self {
-        let (mut steps, mut changes) = (Vec::<[Option<usize>; 2]>::new(), Vec::<Rc<Changes>>::new());
-        let (mut counterparts, mut previous) = (FxHashMap::default(), [None; 2]);
+        let mut steps = Vec::<[Option<usize>; 2]>::new();
+        let mut changes = Vec::<Rc<Changes>>::new();
+        let mut counterparts = FxHashMap::default();
+        let mut previous = [None; 2];
         for row in &aligned.rows {
             steps.push([0, 1].map(|side| row[side].or(steps.last().and_then(|latest| latest[side]))));
             let outputs = [0, 1].map(|side| row[side].map(|step| &aligned.frames[side].steps[step].outputs));

@@ -146,7 +146,8 @@ impl Replay {
         *self = match request.event {
             Some(_) => Self::Session(Session::open(&reader, request.frame, options)?.into()),
             None => {
-                let (replayer, records) = (Replayer::new(options), reader.records_to_reach(request.frame));
+                let replayer = Replayer::new(options);
+                let records = reader.records_to_reach(request.frame);
                 Self::Stream(
                     Stream {
                         replayer,

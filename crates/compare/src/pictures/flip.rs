@@ -77,10 +77,8 @@ fn see(picture: &Texels) -> Vec<Seen> {
             .map(|(x, y)| x.hypot(y))
             .collect()
     };
-    let (edges, points) = (
-        strength(detector(&|x| -x)),
-        strength(detector(&|x| (x / deviation).powi(2) - 1.0)),
-    );
+    let edges = strength(detector(&|x| -x));
+    let points = strength(detector(&|x| (x / deviation).powi(2) - 1.0));
 
     let seen = |at: usize| {
         let relative = [
@@ -101,7 +99,8 @@ fn see(picture: &Texels) -> Vec<Seen> {
 /// Filters with a sum of Gaussians, each of which is separable.
 fn blur(plane: &[f32], width: usize, gaussians: &[(f32, f32)]) -> Vec<f32> {
     let radius = 3.0 * (WIDEST_SCALE / 2.0).sqrt() / PI * PIXELS_PER_DEGREE;
-    let (mut sum, mut total_weight) = (vec![0.0; plane.len()], 0.0);
+    let mut sum = vec![0.0; plane.len()];
+    let mut total_weight = 0.0;
     for (amplitude, scale) in gaussians {
         let kernel = kernel(radius, |x| (-(PI * x / PIXELS_PER_DEGREE).powi(2) / scale).exp());
         let weight = amplitude * (PI / scale).sqrt();
@@ -130,15 +129,18 @@ fn balanced(kernel: Vec<f32>) -> Vec<f32> {
 
 /// Pixels beyond the border repeat the nearest one.
 fn convolve(plane: &[f32], width: usize, across: &[f32], down: &[f32]) -> Vec<f32> {
-    let (radius, height) = (across.len() / 2, plane.len() / width);
-    let (mut filtered, mut padded) = (vec![0.0; plane.len()], vec![0.0; width + 2 * radius]);
+    let radius = across.len() / 2;
+    let height = plane.len() / width;
+    let mut filtered = vec![0.0; plane.len()];
+    let mut padded = vec![0.0; width + 2 * radius];
     for (y, row) in filtered.chunks_mut(width).enumerate() {
         padded.fill(0.0);
         for (tap, weight) in down.iter().enumerate() {
             let source = (y + tap).saturating_sub(radius).min(height - 1);
             add_scaled(&mut padded[radius..], &plane[source * width..][..width], *weight);
         }
-        let (left, right) = (padded[radius], padded[radius + width - 1]);
+        let left = padded[radius];
+        let right = padded[radius + width - 1];
         padded[..radius].fill(left);
         padded[radius + width..].fill(right);
         across

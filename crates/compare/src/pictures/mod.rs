@@ -105,13 +105,11 @@ pub fn flip_errors(before: &Texels, after: &Texels) -> Result<Vec<f32>> {
 pub fn compare_pictures(before: &Texels, after: &Texels, tolerance: &Tolerance) -> Result<Comparison> {
     tolerance.check()?;
     let size = shared_size(before, after)?;
-    let (mut found, mut corners) = (
-        Comparison {
-            size,
-            ..Comparison::default()
-        },
-        [u32::MAX, u32::MAX, 0, 0],
-    );
+    let mut found = Comparison {
+        size,
+        ..Comparison::default()
+    };
+    let mut corners = [u32::MAX, u32::MAX, 0, 0];
     let mut is_equal = true;
     for_each_unequal(before, after, |[x, y], values, differences| {
         is_equal = false;
@@ -157,8 +155,10 @@ fn for_each_unequal(
     after: &Texels,
     mut visit: impl FnMut([u32; 2], [Texel; 2], [f64; 4]),
 ) -> Result<()> {
-    let (before, after) = (before.without_srgb_decoding(), after.without_srgb_decoding());
-    let (width, height) = (before.width(), before.height());
+    let before = before.without_srgb_decoding();
+    let after = after.without_srgb_decoding();
+    let width = before.width();
+    let height = before.height();
     let is_plain = vkreel_schema::format_info(before.format()).is_some_and(|format| format.compressed.is_none());
     let texel_size = before.stored_bytes().len() / (width as usize * height as usize);
     let has_same_bytes = |first: usize, count: u32| {

@@ -44,7 +44,8 @@ impl Kept {
             .filter(|(event, _)| event.depth > 0)
         {
             replaced.resize_with(event.depth.into(), || None);
-            let (command, last) = (event.command(), replaced.len() - 1);
+            let command = event.command();
+            let last = replaced.len() - 1;
             if let Some(length) = state_key_length(command) {
                 let arguments = model.arguments(event);
                 *kept = replaced[last]

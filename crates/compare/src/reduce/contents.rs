@@ -195,7 +195,9 @@ impl NeededContents {
         let with = |body| Record::new(&record.header(), &body);
         match record.body() {
             Body::MemoryWrite(write) if !kept.is_empty() => {
-                let (mut runs, mut data, mut parts) = (Vec::new(), Vec::new(), kept.iter().peekable());
+                let mut runs = Vec::new();
+                let mut data = Vec::new();
+                let mut parts = kept.iter().peekable();
                 for (offset, run) in write.iter() {
                     while let Some((part, bytes)) = parts.peek().and_then(|part| Some((*part, cut(part, offset, run)?)))
                     {

@@ -66,13 +66,16 @@ struct Trials<'a> {
 
 /// `progress` hears the number of each replay.
 pub fn reduce(frame: &Inspector, goal: &Goal, progress: &mut dyn FnMut(u32)) -> Result<Reduction> {
-    let (model, event) = (frame.model()?, *frame.event(goal.event_id)?);
+    let model = frame.model()?;
+    let event = *frame.event(goal.event_id)?;
     let dependencies = Dependencies::of(model)?;
     let own_work = dependencies
         .work
         .iter()
         .position(|work| work.event.position == event.position);
-    let (mut probes, mut pixel, mut element) = (Vec::new(), None, None);
+    let mut probes = Vec::new();
+    let mut pixel = None;
+    let mut element = None;
     if let Some([x, y]) = goal.pixel {
         let slice = frame.find_slice(goal.event_id, goal.resource.as_ref(), &goal.part)?;
         slice.region(Some(x), Some(y), None, None)?;
@@ -92,7 +95,8 @@ pub fn reduce(frame: &Inspector, goal: &Goal, progress: &mut dyn FnMut(u32)) -> 
             });
         }
     }
-    let (removed, kept) = (vec![false; dependencies.work.len()], Kept(Vec::new()));
+    let removed = vec![false; dependencies.work.len()];
+    let kept = Kept(Vec::new());
     let mut trials = Trials {
         model,
         dependencies,

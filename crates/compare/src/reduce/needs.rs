@@ -91,10 +91,8 @@ impl Needs {
                 if let Some(it) = $arguments {
                     let image = state.image(id(it.dst_image));
                     for region in it.list(|it| &it.regions).iter() {
-                        let (at, pitch) = (
-                            region.image_subresource,
-                            [region.buffer_row_length, region.buffer_image_height],
-                        );
+                        let at = region.image_subresource;
+                        let pitch = [region.buffer_row_length, region.buffer_image_height];
                         let size = image.and_then(|image| {
                             let layers = at
                                 .layer_count
@@ -174,7 +172,8 @@ impl Needs {
 
 /// These objects, and those that they lead to, such as a view's image and a set's descriptors.
 fn reached_from(state: &Tracker, objects: &FxHashSet<u64>) -> FxHashSet<u64> {
-    let (mut reached, mut waiting) = (objects.clone(), Vec::from_iter(objects.iter().copied()));
+    let mut reached = objects.clone();
+    let mut waiting = Vec::from_iter(objects.iter().copied());
     while let Some(id) = waiting.pop() {
         let Some(object) = state.object(id) else { continue };
         let descriptors = state.descriptor_set(id).into_iter().flat_map(|set| set.iter());

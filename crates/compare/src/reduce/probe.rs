@@ -86,7 +86,8 @@ impl Probe {
 
     /// The elements that differ now from what is expected.
     pub fn changes(&self, session: &mut Session) -> Result<Vec<Range<usize>>> {
-        let (now, size) = (self.read(session)?.unwrap_or_default(), self.element_size);
+        let now = self.read(session)?.unwrap_or_default();
+        let size = self.element_size;
         let pairs = now.chunks(size).zip(self.expected.chunks(size)).enumerate();
         Ok(pairs
             .filter(|(_, (now, expected))| now != expected)

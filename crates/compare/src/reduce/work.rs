@@ -55,8 +55,9 @@ impl<'a> Dependencies<'a> {
             work: Vec::new(),
             arrays: Vec::new(),
         };
-        let (mut scanner, mut arrays, mut cleared) =
-            (UsageScanner::new(model), FxHashMap::default(), FxHashSet::default());
+        let mut scanner = UsageScanner::new(model);
+        let mut arrays = FxHashMap::default();
+        let mut cleared = FxHashSet::default();
 
         let is_work = |it: &&Action| {
             it.runs_shaders()
@@ -112,7 +113,8 @@ impl<'a> Dependencies<'a> {
     /// with all that only it needs. With `keeps_all`, so is nothing else up to the event.
     pub fn needed(&self, event: &Event, resources: &[u64], removed: &[bool], keeps_all: bool) -> Vec<bool> {
         let mut kept = self.copies_of(resources);
-        let (mut wanted, mut wanted_arrays) = (FxHashSet::from_iter(resources.iter().copied()), FxHashSet::default());
+        let mut wanted = FxHashSet::from_iter(resources.iter().copied());
+        let mut wanted_arrays = FxHashSet::default();
         let mut wants_buffers = false;
         for (index, work) in self.work.iter().enumerate().rev() {
             kept[index] |= work.is_boundary;
@@ -147,7 +149,8 @@ impl<'a> Dependencies<'a> {
 
     /// `kept` says for each event whether it stays. What is cleared after `goal` still shows there.
     pub fn uses(&self, kept: &[bool], goal: &Event) -> Uses {
-        let (mut uses, mut arrays) = (Uses::default(), FxHashSet::default());
+        let mut uses = Uses::default();
+        let mut arrays = FxHashSet::default();
         for work in self.work.iter().filter(|work| kept[work.event.position as usize]) {
             uses.is_incomplete |= work.is_unreadable;
             uses.follows_addresses |= work.is_opaque;

@@ -75,7 +75,8 @@ pub(super) fn members(name: &str, bytes: [&[u8]; 2], blocks: &[DataType]) -> Vec
 
 /// The scalar, vector or matrix that holds a byte: its path, its type and its first byte.
 fn member_at(mut data_type: &DataType, offset: u64) -> Option<(String, &DataType, u64)> {
-    let (mut path, mut start) = (String::new(), 0);
+    let mut path = String::new();
+    let mut start = 0;
     loop {
         match &data_type.shape {
             Shape::Numeric(_) => return (offset - start < data_type.size).then_some((path, data_type, start)),
@@ -116,14 +117,12 @@ pub(super) fn attributes(
     let Some(described) = fixed.vertex_bindings.iter().find(|it| it.binding == binding) else {
         return Vec::new();
     };
-    let (stride, array) = (
-        described.stride as usize,
-        if described.per_instance {
-            "instances"
-        } else {
-            "vertices"
-        },
-    );
+    let stride = described.stride as usize;
+    let array = if described.per_instance {
+        "instances"
+    } else {
+        "vertices"
+    };
     leaves(bytes, |offset| {
         fixed
             .vertex_attributes

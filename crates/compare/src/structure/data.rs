@@ -99,7 +99,8 @@ impl Pair<'_, '_> {
         }
         let mut contents = [0, 1].map(|side| match sources[side] {
             Source::Bytes { span, .. } => {
-                let (supplied, objects) = (&self.cursors[side].scanner.supplied, self.at[side].objects);
+                let supplied = &self.cursors[side].scanner.supplied;
+                let objects = self.at[side].objects;
                 ignored.extend(supplied.made_in(objects, *span));
                 supplied.read(objects, *span)
             }
@@ -152,7 +153,8 @@ impl Pair<'_, '_> {
             return self.compare_makers(name, held);
         };
         let [before, after] = [(0, first), (1, second)].map(|(side, packed)| {
-            let (slice, objects) = (slices[side], self.at[side].objects);
+            let slice = slices[side];
+            let objects = self.at[side].objects;
             let [width, height] = slice.size(objects).filter(|_| first.hash() != second.hash())?;
             Texels::new(
                 &packed.bytes,

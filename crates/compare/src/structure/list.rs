@@ -53,7 +53,8 @@ impl Difference {
         let name = action.map(|(_, action)| action.name()).unwrap_or_default();
         let pass = action.and_then(|(model, action)| Some(model.passes()[model.pass_at(&action.event)?].name.clone()));
         let (field, before_value, after_value, patch) = Default::default();
-        let (event_count, frame_count) = (1, 1);
+        let event_count = 1;
+        let frame_count = 1;
         Self {
             frame,
             event_id,

@@ -102,13 +102,16 @@ impl<'a> Aligned<'a> {
                 .copied()
                 .collect::<Vec<_>>()
         });
-        let (mut cursors, mut known, mut has_cause) = (self.frames.map(Frame::cursor), Known::default(), false);
+        let mut cursors = self.frames.map(Frame::cursor);
+        let mut known = Known::default();
+        let mut has_cause = false;
         let moves = self.moves(suspects);
         for index in suspects.iter().copied() {
             if list.is_truncated && index != agreed {
                 continue;
             }
-            let (row, order) = (self.rows[index], (self.number, index));
+            let row = self.rows[index];
+            let order = (self.number, index);
             let sites = |row: Row| [0, 1].map(|side| row[side].map(|step| (self.frames[side], step)));
             if let [Some(first), Some(second)] = row {
                 let findings = self.compare_steps([first, second], &mut cursors, &rows_by_step, &mut known)?;

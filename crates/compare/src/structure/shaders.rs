@@ -60,7 +60,8 @@ fn compare_stage(shaders: [&Shader; 2]) -> Option<Finding> {
     let forms: [(&str, TextOf); 3] = [("source", source), ("translation to GLSL", glsl), ("SPIR-V", assembly)];
     let found = forms.into_iter().find_map(|(name, text_of)| {
         let [before, after] = shaders.map(|shader| text_of(Module::parse(shader.code().ok()?).ok()?, shader));
-        let (before, after) = (before?, after?);
+        let before = before?;
+        let after = after?;
         Some((
             name,
             patch(&before, &after, without_numbers).or_else(|| patch(&before, &after, str::to_owned))?,
@@ -77,10 +78,8 @@ fn compare_stage(shaders: [&Shader; 2]) -> Option<Finding> {
             )
         },
     );
-    let (values, patch) = (
-        shaders.map(|shader| format!("{:016x}", shader.hash).into()),
-        found.map(|it| it.1),
-    );
+    let values = shaders.map(|shader| format!("{:016x}", shader.hash).into());
+    let patch = found.map(|it| it.1);
     Some(Finding {
         field,
         values,
@@ -91,7 +90,8 @@ fn compare_stage(shaders: [&Shader; 2]) -> Option<Finding> {
 
 /// A line without the numbers of its temporaries, such as `_123` and `%123`, which one added instruction all changes.
 fn without_numbers(line: &str) -> String {
-    let (mut kept, mut is_in_number) = (String::new(), false);
+    let mut kept = String::new();
+    let mut is_in_number = false;
     for character in line.trim().chars() {
         if !(is_in_number && character.is_ascii_digit()) {
             is_in_number = character == '%' || (character == '_' && !kept.ends_with(char::is_alphanumeric));
@@ -139,10 +139,8 @@ mod tests {
 
     #[test]
     fn renumbered_temporaries_are_no_change() {
-        let (before, after) = (
-            "float _12 = a_1;\nout = _12 * 2.0;",
-            "float _14 = a_1;\nout = _14 * 3.0;",
-        );
+        let before = "float _12 = a_1;\nout = _12 * 2.0;";
+        let after = "float _14 = a_1;\nout = _14 * 3.0;";
         let expected = "@@ -1,2 +1,2 @@\n float _12 = a_1;\n-out = _12 * 2.0;\n+out = _14 * 3.0;";
         assert_eq!(patch(before, after, without_numbers).as_deref(), Some(expected));
         assert!(patch("a_1", "a_2", without_numbers).is_some());

@@ -57,7 +57,8 @@ unsafe fn barrier(part: ReleasedPart, src_queue_family_index: u32, dst_queue_fam
                     .dst_access_mask(vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE)
                     .src_queue_family_index(src_queue_family_index)
                     .dst_queue_family_index(dst_queue_family_index);
-                let (all, buffers) = (Stage::ALL_COMMANDS, [barrier.buffer(handle).offset(offset).size(size)]);
+                let all = Stage::ALL_COMMANDS;
+                let buffers = [barrier.buffer(handle).offset(offset).size(size)];
                 let (memory, images): (&[vk::MemoryBarrier], &[vk::ImageMemoryBarrier]) = (&[], &[]);
                 gpu.cmd_pipeline_barrier(commands, all, all, Default::default(), memory, &buffers, images);
             }

@@ -82,7 +82,8 @@ impl ImageInfo {
             base_array_layer,
             layer_count,
         } = subresource;
-        let (format, whole) = (self.format_info()?, self.mip_extent(aspect, mip_level));
+        let format = self.format_info()?;
+        let whole = self.mip_extent(aspect, mip_level);
         let spans = [
             (i64::from(offset.x), extent.width, whole.width),
             (i64::from(offset.y), extent.height, whole.height),
@@ -101,7 +102,8 @@ impl ImageInfo {
 
     /// The bytes that some depth slices of a part take. It fails for what the image does not have.
     pub fn part_size(&self, part: &ImagePart, slices: u32) -> Result<u64, DeviceError> {
-        let (format, extent) = (self.format_info()?, self.mip_extent(part.aspect, part.mip));
+        let format = self.format_info()?;
+        let extent = self.mip_extent(part.aspect, part.mip);
         let is_inside = format.aspects().contains(&part.aspect)
             && part.mip < self.mips
             && part.layer < self.layers
@@ -187,7 +189,8 @@ impl ImagePart {
     }
 
     pub fn range(&self, aspect_mask: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
-        let (base_mip_level, base_array_layer) = (self.mip, self.layer);
+        let base_mip_level = self.mip;
+        let base_array_layer = self.layer;
         vk::ImageSubresourceRange {
             aspect_mask,
             base_mip_level,

@@ -17,7 +17,8 @@ pub unsafe fn query_results(
 ) -> Result<Vec<u8>, DeviceError> {
     let stride = (values_per_query as usize + 1) * size_of::<u64>();
     let mut words = vec![0u64; queries.len() * (values_per_query as usize + 1)];
-    let (results, count) = (bytemuck::cast_slice_mut(&mut words), queries.len() as u32);
+    let results = bytemuck::cast_slice_mut(&mut words);
+    let count = queries.len() as u32;
     let flags = vk::QueryResultFlags::_64 | vk::QueryResultFlags::WITH_AVAILABILITY;
     if count > 0 {
         // SAFETY: There is room for each query's values and its availability, and the caller vouches for the rest.

@@ -37,9 +37,8 @@ impl RawBuffer {
         memory: &MemoryInfo,
         bytes: Range<u64>,
     ) -> Result<Self, DeviceError> {
-        let (arena, outside) = (Arena::new(), || {
-            unsupported(format!("no buffer can be bound to {bytes:?} of its memory"))
-        });
+        let arena = Arena::new();
+        let outside = || unsupported(format!("no buffer can be bound to {bytes:?} of its memory"));
         if bytes.is_empty() || bytes.end > memory.size {
             return Err(outside());
         }

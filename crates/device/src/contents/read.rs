@@ -127,7 +127,8 @@ impl Transfers {
         state: (vk::ImageLayout, u32),
         add_steps: impl FnOnce(&mut Self),
     ) -> Result<(), DeviceError> {
-        let (range, readable) = (image.for_barrier(range)?, (READ, self.family()));
+        let range = image.for_barrier(range)?;
+        let readable = (READ, self.family());
         // SAFETY: The caller vouches for the image and its state.
         unsafe {
             self.change(image.handle, range, state, readable)?;

@@ -206,7 +206,10 @@ impl SampleRig {
         pipeline: vk::Pipeline,
         sample: u32,
     ) -> impl Fn(&Gpu, vk::CommandBuffer, u32) + use<> {
-        let (layout, set, width, words) = (self.layout, self.set, self.info.extent.width, self.words);
+        let layout = self.layout;
+        let set = self.set;
+        let width = self.info.extent.width;
+        let words = self.words;
         // SAFETY: The objects are the rig's, and made for each other.
         move |gpu, buffer, bit| unsafe {
             let constants = [width, words, sample, bit].map(u32::to_ne_bytes);
@@ -289,16 +292,15 @@ impl SampleRig {
     }
 
     unsafe fn writer(&mut self, sample: u32, area: vk::Rect2D) -> Result<vk::Pipeline, DeviceError> {
-        let (width, height) = (area.extent.width as f32, area.extent.height as f32);
-        let (viewports, scissors) = (
-            [vk::Viewport {
-                width,
-                height,
-                max_depth: 1.0,
-                ..Default::default()
-            }],
-            [area],
-        );
+        let width = area.extent.width as f32;
+        let height = area.extent.height as f32;
+        let viewports = [vk::Viewport {
+            width,
+            height,
+            max_depth: 1.0,
+            ..Default::default()
+        }];
+        let scissors = [area];
         let viewport = vk::PipelineViewportStateCreateInfo::builder()
             .viewports(&viewports)
             .scissors(&scissors);

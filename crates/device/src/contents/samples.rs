@@ -52,7 +52,8 @@ impl Transfers {
         part: &ImagePart,
         bytes: &[u8],
     ) -> Result<(), DeviceError> {
-        let (aspects, family) = (image.whole()?.aspect_mask, self.family());
+        let aspects = image.whole()?.aspect_mask;
+        let family = self.family();
         let (size, scale) = word_format(image, part.aspect)?;
         // SAFETY: The caller vouches for the image, the rig is made for it, and the steps run before it can go.
         unsafe {
@@ -70,7 +71,8 @@ impl Transfers {
                     .map_or(packed, |scale| from_unorm(packed, scale).to_bits())
                     .to_le_bytes();
             }
-            let (draw, scratch) = (self.rigs[rig].write(part.sample)?, self.rigs[rig].info);
+            let draw = self.rigs[rig].write(part.sample)?;
+            let scratch = self.rigs[rig].info;
             self.fill_rig(
                 rig,
                 image,
@@ -84,7 +86,8 @@ impl Transfers {
             self.steps.push(draw);
             self.change(scratch.handle, scratch.whole()?, (RIG_LAYOUT, family), (READ, family))?;
             let into_rig = region(image, part, aspects);
-            let (src_subresource, dst_subresource) = (into_rig.dst_subresource, into_rig.src_subresource);
+            let src_subresource = into_rig.dst_subresource;
+            let dst_subresource = into_rig.src_subresource;
             self.copy_image(
                 scratch.handle,
                 image.handle,
@@ -105,14 +108,13 @@ impl Transfers {
         if let Some(known) = self.multiplies_depth {
             return Ok(known);
         }
-        let (scratch, family) = (self.rigs[rig].info, self.family());
-        let (whole, value) = (
-            scratch.whole()?,
-            vk::ClearDepthStencilValue {
-                depth: from_unorm(PROBE, DEPTH_24),
-                stencil: 0,
-            },
-        );
+        let scratch = self.rigs[rig].info;
+        let family = self.family();
+        let whole = scratch.whole()?;
+        let value = vk::ClearDepthStencilValue {
+            depth: from_unorm(PROBE, DEPTH_24),
+            stencil: 0,
+        };
         // SAFETY: The image is the rig's, and the steps run before it can go.
         unsafe {
             let dispatch = self.rigs[rig].read(0)?;
@@ -184,11 +186,9 @@ impl Transfers {
         part: &ImagePart,
         state: &ImageUse,
     ) -> Result<(), DeviceError> {
-        let (scratch, family, range) = (
-            self.rigs[rig].info,
-            self.family(),
-            image.for_barrier(part.range(state.aspects))?,
-        );
+        let scratch = self.rigs[rig].info;
+        let family = self.family();
+        let range = image.for_barrier(part.range(state.aspects))?;
         // SAFETY: The caller vouches for the image and its state, and the rig is made for it.
         unsafe {
             self.change(
@@ -211,7 +211,8 @@ impl Transfers {
 
 /// From a layer of an image to a rig.
 fn region(image: &ImageInfo, part: &ImagePart, aspects: Aspect) -> vk::ImageCopy {
-    let (src_subresource, dst_subresource) = (part.layers(aspects), ImagePart { layer: 0, ..*part }.layers(aspects));
+    let src_subresource = part.layers(aspects);
+    let dst_subresource = ImagePart { layer: 0, ..*part }.layers(aspects);
     vk::ImageCopy {
         src_subresource,
         dst_subresource,

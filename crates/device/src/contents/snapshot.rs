@@ -45,7 +45,8 @@ impl Transfers {
         if states.is_empty() {
             return Ok(Snapshot(Kept::Image(*image, states, None)));
         }
-        let (whole, family) = (image.whole()?, self.family());
+        let whole = image.whole()?;
+        let family = self.family();
         // SAFETY: The copy is like the image, for which the caller vouches, and each is in the layout that is named.
         unsafe {
             let copy = OwnedImage::new(&self.gpu, &twin_info(image, whole.aspect_mask))?;
@@ -145,7 +146,8 @@ pub(super) fn twin_info(image: &ImageInfo, aspects: vk::ImageAspectFlags) -> vk:
 }
 
 fn regions(image: &ImageInfo, range: &vk::ImageSubresourceRange) -> Result<Vec<vk::ImageCopy>, DeviceError> {
-    let (format, range) = (image.format_info()?, image.for_barrier(*range)?);
+    let format = image.format_info()?;
+    let range = image.for_barrier(*range)?;
     let aspects = if format.planes.is_empty() {
         vec![range.aspect_mask]
     } else {

@@ -17,7 +17,8 @@ fn with_device(test: impl FnOnce(&Gpu, &mut Transfers, &dyn Fn(&vk::ImageCreateI
         ..Default::default()
     })
     .unwrap();
-    let (instance, physical) = (&vulkan.instance, vulkan.choose_gpu(None).unwrap());
+    let instance = &vulkan.instance;
+    let physical = vulkan.choose_gpu(None).unwrap();
     unsafe {
         let queues = [vk::DeviceQueueCreateInfo::builder().queue_priorities(&[1.0])];
         let device = instance.create_device(
@@ -98,7 +99,8 @@ fn sources(image: ImageInfo, layout: Layout) -> Vec<Source> {
     let mut sources = Vec::new();
     for aspect in image.format_info().unwrap().aspects() {
         for index in 0..image.mips * image.layers * image.samples {
-            let (mip, rest) = (index % image.mips, index / image.mips);
+            let mip = index % image.mips;
+            let rest = index / image.mips;
             let part = ImagePart {
                 aspect,
                 mip,

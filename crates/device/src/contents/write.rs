@@ -49,7 +49,8 @@ impl Transfers {
         // SAFETY: The caller vouches for the image, the part is inside it, and the bytes have been staged.
         unsafe {
             if self.written.insert((image.handle, part.mip, part.layer), false) != Some(false) {
-                let (family, range) = (self.family(), part.range(image.whole()?.aspect_mask));
+                let family = self.family();
+                let range = part.range(image.whole()?.aspect_mask);
                 self.change(
                     image.handle,
                     range,
@@ -61,7 +62,8 @@ impl Transfers {
                 return self.write_sample(image, part, bytes);
             }
             let (staging, offset) = self.stage_bytes(bytes, image.alignment(part)?)?;
-            let (handle, region) = (image.handle, image.region(part, slices, offset));
+            let handle = image.handle;
+            let region = image.region(part, slices, offset);
             self.step(move |gpu, buffer| {
                 gpu.cmd_copy_buffer_to_image(buffer, staging, handle, WRITE, &[region]);
                 // Depth and stencil may share words.
@@ -121,7 +123,9 @@ impl Transfers {
     /// # Safety
     /// See the [module](super).
     pub unsafe fn leave_preinitialized(&mut self, image: &ImageInfo) -> Result<(), DeviceError> {
-        let (family, from, to) = (self.family(), vk::ImageLayout::PREINITIALIZED, vk::ImageLayout::GENERAL);
+        let family = self.family();
+        let from = vk::ImageLayout::PREINITIALIZED;
+        let to = vk::ImageLayout::GENERAL;
         // SAFETY: The caller vouches for the image.
         unsafe { self.change(image.handle, image.whole()?, (from, family), (to, family)) }
     }

@@ -80,7 +80,9 @@ impl Blocks {
         if header.take(4)? != MAGIC {
             return Err(ImportError::UnknownFormat);
         }
-        let (major, minor, option_count) = (header.u32()?, header.u32()?, header.u32()?);
+        let major = header.u32()?;
+        let minor = header.u32()?;
+        let option_count = header.u32()?;
         let version = match (major, minor) {
             (0, 0 | 1) => format!("0.{minor}"),
             (ARM_MAJOR_VERSION, _) => format!("Arm {minor}"),
@@ -90,7 +92,8 @@ impl Blocks {
                 )));
             }
         };
-        let (mut options, mut compression) = (input.cursor(16, u64::from(option_count) * 8)?, Compression::None);
+        let mut options = input.cursor(16, u64::from(option_count) * 8)?;
+        let mut compression = Compression::None;
         while !options.is_empty() {
             compression = match (options.u32()?, options.u32()?) {
                 (COMPRESSION_OPTION, 0) => Compression::None,
@@ -118,7 +121,8 @@ impl Blocks {
             return Ok(None);
         }
         let mut header = self.input.cursor(self.offset, 12)?;
-        let (size, kind) = (header.u64()?, header.u32()?);
+        let size = header.u64()?;
+        let kind = header.u32()?;
         let fields = self.input.cursor(self.offset + 12, size)?;
         budget.spend(ITEM_COST + size)?;
         self.offset += 12 + size;

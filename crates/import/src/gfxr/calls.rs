@@ -21,7 +21,8 @@ pub(super) struct OpenRecording {
 
 impl Converter {
     pub(super) fn call(&mut self, mut block: Block) -> Result<()> {
-        let (id, thread) = (block.fields.u32()?, block.fields.u64()?);
+        let id = block.fields.u32()?;
+        let thread = block.fields.u64()?;
         if id >> 16 != VULKAN_FAMILY {
             return self
                 .output
@@ -147,7 +148,8 @@ impl Converter {
         match entry.command() {
             Command::CreateBuffer => {
                 find_made()?;
-                let (arena, mut facts) = (Arena::new(), self.survey.facts.remove(&made).unwrap_or_default());
+                let arena = Arena::new();
+                let mut facts = self.survey.facts.remove(&made).unwrap_or_default();
                 let info = decode_call(entry, args, &arena)?
                     .args::<args::CreateBuffer>()
                     .get(|args| &args.create_info);

@@ -56,7 +56,8 @@ impl Ids {
     fn merge_queue(&mut self, args: &[u8], output: &mut Output) -> Result<()> {
         let mut args = Cursor::new(args);
         let key = (args.u64()?, args.u32()?, args.u32()?);
-        let (_count, id) = (args.u32()?, args.u64()?);
+        let _count = args.u32()?;
+        let id = args.u64()?;
         let first = *self
             .queues
             .entry(key)

@@ -87,7 +87,10 @@ impl Converter {
 
     fn fill_memory(&mut self, mut block: Block) -> Result<()> {
         let fields = &mut block.fields;
-        let (thread, id, offset, size) = (fields.u64()?, self.ids.get(fields.u64()?), fields.u64()?, fields.u64()?);
+        let thread = fields.u64()?;
+        let id = self.ids.get(fields.u64()?);
+        let offset = fields.u64()?;
+        let size = fields.u64()?;
         let Some(memory) = self.output.resources.memories.get(&id) else {
             return self
                 .output
@@ -96,19 +99,25 @@ impl Converter {
         let offset = memory.mapped_offset.saturating_add(offset);
         // The tool writes whole pages, and the last may reach past the allocation.
         let room = memory.size.saturating_sub(offset);
-        let (header, data) = (self.header(thread), block.data(size, &mut self.output.budget)?);
+        let header = self.header(thread);
+        let data = block.data(size, &mut self.output.budget)?;
         self.output
             .memory_write(&header, id, offset, &data[..size.min(room) as usize])
     }
 
     fn swapchain_state(&mut self, mut fields: Cursor) -> Result<()> {
-        let (_thread, device, swapchain) = (fields.u64()?, self.ids.get(fields.u64()?), self.ids.get(fields.u64()?));
-        let (_last_presented, count) = (fields.u32()?, fields.u32()?);
+        let _thread = fields.u64()?;
+        let device = self.ids.get(fields.u64()?);
+        let swapchain = self.ids.get(fields.u64()?);
+        let _last_presented = fields.u32()?;
+        let count = fields.u32()?;
         // The entries have grown between versions.
         let entry_size = fields.rest().len() / count.max(1) as usize;
         for _ in 0..count {
             let mut entry = Cursor::new(fields.take(entry_size)?);
-            let (image, index, layout) = (self.ids.get(entry.u64()?), entry.u32()?, entry.i32()?);
+            let image = self.ids.get(entry.u64()?);
+            let index = entry.u32()?;
+            let layout = entry.i32()?;
             self.output
                 .whole_image_state(image, vk::ImageLayout::from_raw(layout))?;
             if entry.u32()? != 0 {
@@ -120,8 +129,10 @@ impl Converter {
 
     fn buffer_contents(&mut self, mut block: Block) -> Result<()> {
         let fields = &mut block.fields;
-        let (_thread, _device, buffer, size) =
-            (fields.u64()?, fields.u64()?, self.ids.get(fields.u64()?), fields.u64()?);
+        let _thread = fields.u64()?;
+        let _device = fields.u64()?;
+        let buffer = self.ids.get(fields.u64()?);
+        let size = fields.u64()?;
         let Some(&capacity) = self.output.resources.buffer_sizes.get(&buffer) else {
             return Ok(());
         };
@@ -140,11 +151,12 @@ impl Converter {
 
     fn image_contents(&mut self, mut block: Block) -> Result<()> {
         let fields = &mut block.fields;
-        let (_thread, _device, id, size) = (fields.u64()?, fields.u64()?, self.ids.get(fields.u64()?), fields.u64()?);
-        let (aspect, layout) = (
-            vk::ImageAspectFlags::from_bits_truncate(fields.u32()?),
-            vk::ImageLayout::from_raw(fields.i32()?),
-        );
+        let _thread = fields.u64()?;
+        let _device = fields.u64()?;
+        let id = self.ids.get(fields.u64()?);
+        let size = fields.u64()?;
+        let aspect = vk::ImageAspectFlags::from_bits_truncate(fields.u32()?);
+        let layout = vk::ImageLayout::from_raw(fields.i32()?);
         let level_sizes = (0..fields.u32()?)
             .map(|_| fields.u64())
             .collect::<Result<Vec<_>, _>>()?;

@@ -58,10 +58,8 @@ struct Converter {
 }
 
 pub(crate) fn convert(input: Input, job: Job) -> Result<Converted> {
-    let (budget, folder) = (
-        Budget::new(input.size()),
-        input.path().and_then(Path::parent).map(Path::to_owned),
-    );
+    let budget = Budget::new(input.size());
+    let folder = input.path().and_then(Path::parent).map(Path::to_owned);
     let mut blocks = Blocks::open(input)?;
     let survey = Survey::run(&mut blocks, budget.clone());
     let mut origin = job.origin("gfxr", "GFXReconstruct", &survey.tool_version);
@@ -151,7 +149,10 @@ impl Converter {
 
     /// The name comes from the capture, so only its last part is used, and only beside the capture.
     fn run_asset_blocks(&mut self, mut fields: Cursor) -> Result<()> {
-        let (_thread, count, offset, path) = (fields.u64()?, fields.u32()?, fields.u64()?, text(fields.sized()?));
+        let _thread = fields.u64()?;
+        let count = fields.u32()?;
+        let offset = fields.u64()?;
+        let path = text(fields.sized()?);
         if self.is_in_assets {
             return Err(ImportError::Unsupported(
                 "an asset file that refers to another".to_owned(),

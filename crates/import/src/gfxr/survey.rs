@@ -34,7 +34,8 @@ pub(super) struct Survey {
 impl Survey {
     /// Stops at the first fault, which the conversion then meets and reports.
     pub fn run(blocks: &mut Blocks, mut budget: Budget) -> Self {
-        let (mut survey, start) = (Self::default(), blocks.offset);
+        let mut survey = Self::default();
+        let start = blocks.offset;
         while let Ok(Some(block)) = blocks.next(&mut budget) {
             let size = |survey: &Self| {
                 survey.facts.len() * size_of::<Facts>() + survey.physical_devices.len() * size_of::<DeviceFacts>()
@@ -57,13 +58,15 @@ impl Survey {
             Kind::Annotation => self.annotation(block.fields)?,
             Kind::MetaCommand => self.meta_command(block.fields)?,
             Kind::Call => {
-                let (id, _thread) = (block.fields.u32()?, block.fields.u64()?);
+                let id = block.fields.u32()?;
+                let _thread = block.fields.u64()?;
                 self.has_vulkan_calls |= id >> 16 == VULKAN_FAMILY;
                 let entry = (id >> 16 == VULKAN_FAMILY)
                     .then(|| entry_point(id & 0xffff).ok())
                     .flatten();
                 if let Some((entry, learn)) = entry.and_then(|entry| Some((entry, learner(entry.command())?))) {
-                    let (parameters, templates) = (block.parameters(budget)?, Templates::default());
+                    let parameters = block.parameters(budget)?;
+                    let templates = Templates::default();
                     let returned = transcode(entry.command(), parameters, &templates, &mut self.args)?.returned;
                     budget.hold(self.args.len())?;
                     learn(self, decode_call(entry, &self.args, &Arena::new())?, returned);
@@ -76,7 +79,9 @@ impl Survey {
 
     /// Only the version is taken: other members can hold the capturing machine's settings.
     fn annotation(&mut self, mut fields: Cursor) -> Result<()> {
-        let (_kind, label_length, _length) = (fields.u32()?, fields.u32()?, fields.u64()?);
+        let _kind = fields.u32()?;
+        let label_length = fields.u32()?;
+        let _length = fields.u64()?;
         if fields.take(label_length as usize)? == b"operation" && self.tool_version.is_empty() {
             let operation: serde_json::Value = serde_json::from_slice(fields.rest()).unwrap_or_default();
             self.tool_version = operation["gfxrecon-version"].as_str().unwrap_or_default().to_owned();
@@ -85,11 +90,13 @@ impl Survey {
     }
 
     fn meta_command(&mut self, mut fields: Cursor) -> Result<()> {
-        let (kind, _thread) = (MetaKind::of(fields.u32()?), fields.u64()?);
+        let kind = MetaKind::of(fields.u32()?);
+        let _thread = fields.u64()?;
         match kind {
             MetaKind::Executable => self.program = text(&fields.rest()[..fields.rest().len().min(MAX_PATH_LENGTH)]),
             MetaKind::OpaqueAddress => {
-                let (_device, object) = (fields.u64()?, fields.u64()?);
+                let _device = fields.u64()?;
+                let object = fields.u64()?;
                 self.facts.entry(object).or_default().opaque_address = Some(fields.u64()?);
             }
             MetaKind::DeviceProperties => {
@@ -165,7 +172,8 @@ fn learner(command: Command) -> Option<Learner> {
         GetPhysicalDeviceProperties(args) =>
             survey.device(args.physical_device).properties = *args.get(|args| &args.properties)?,
         GetPhysicalDeviceProperties2(args) => {
-            let (properties, device) = (args.get(|args| &args.properties)?, survey.device(args.physical_device));
+            let properties = args.get(|args| &args.properties)?;
+            let device = survey.device(args.physical_device);
             device.properties = properties.properties;
             let driver = properties.find::<vk::PhysicalDeviceDriverProperties>()?;
             device.driver = crate::driver_text(&driver);

@@ -64,7 +64,8 @@ impl<'a> Lists<'a> {
             inline_bytes: Cursor::new(&[]),
         };
         while !bytes.is_empty() {
-            let (count, descriptor_type) = (bytes.u64()?, vk::DescriptorType::from_raw(bytes.i32()?));
+            let count = bytes.u64()?;
+            let descriptor_type = vk::DescriptorType::from_raw(bytes.i32()?);
             match DescriptorData::of(descriptor_type) {
                 DescriptorData::AccelerationStructures => lists.acceleration_structures = list(bytes, count, 8)?,
                 DescriptorData::InlineBytes => lists.inline_bytes = list(bytes, count, 1)?,

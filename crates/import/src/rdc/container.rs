@@ -37,13 +37,16 @@ pub(super) struct SectionEntry {
 impl Container {
     pub fn read(input: &mut Input) -> Result<Self> {
         let mut header = input.cursor(8, 32)?;
-        let (version, first_section, tool_version) = (header.u32()?, header.u32()?, text(header.take(16)?));
+        let version = header.u32()?;
+        let first_section = header.u32()?;
+        let tool_version = text(header.take(16)?);
         if !(OLDEST_VERSION..=NEWEST_VERSION).contains(&version) {
             return Err(ImportError::Unsupported(format!(
                 "container version {version:#x} from RenderDoc {tool_version}"
             )));
         }
-        let (_width_and_height, thumbnail_size) = (header.u32()?, header.u32()?);
+        let _width_and_height = header.u32()?;
+        let thumbnail_size = header.u32()?;
         if thumbnail_size > MAX_THUMBNAIL_SIZE {
             return Err(ImportError::OverLimit(format!(
                 "its thumbnail is said to have {thumbnail_size} bytes"
@@ -51,7 +54,9 @@ impl Container {
         }
         let thumbnail = input.bytes(40, thumbnail_size.into())?.to_vec();
         let mut fields = input.cursor(40 + u64::from(thumbnail_size), 13)?;
-        let (machine, driver, name_length) = (fields.u64()?, fields.u32()?, fields.u8()?);
+        let machine = fields.u64()?;
+        let driver = fields.u32()?;
+        let name_length = fields.u8()?;
         let api = match driver {
             1 => "D3D11".to_owned(),
             2 => "OpenGL".to_owned(),
@@ -120,8 +125,12 @@ fn sections(input: &mut Input, mut offset: u64) -> Result<Vec<SectionEntry>> {
 
 fn binary_section(input: &mut Input, offset: u64) -> Result<SectionEntry> {
     let mut fields = input.cursor(offset + 4, 36)?;
-    let (kind, stored_size, size, version) = (fields.u32()?, fields.u64()?, fields.u64()?, fields.u64()?);
-    let (flags, name_length) = (fields.u32()?, fields.u32()?);
+    let kind = fields.u32()?;
+    let stored_size = fields.u64()?;
+    let size = fields.u64()?;
+    let version = fields.u64()?;
+    let flags = fields.u32()?;
+    let name_length = fields.u32()?;
     Ok(SectionEntry {
         kind,
         version,

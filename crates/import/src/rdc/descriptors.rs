@@ -184,11 +184,14 @@ impl Converter {
         let count = values.count()?;
         self.output.budget.hold(count * size_of::<Slot>())?;
         let slots = (0..count).map(|_| Slot::read(values)).collect::<Result<Vec<_>>>()?;
-        let (_count_again, inline_bytes) = (values.bytes.u32()?, values.buffer()?);
-        let (mut rest, mut writes) = (&slots[..], Vec::new());
+        let _count_again = values.bytes.u32()?;
+        let inline_bytes = values.buffer()?;
+        let mut rest = &slots[..];
+        let mut writes = Vec::new();
         let too_few = || ImportError::unreadable(format!("descriptor set {set} has fewer descriptors than its layout"));
         for binding in bindings.iter() {
-            let (count, number) = (binding.count.unwrap_or(variable_count) as usize, binding.number);
+            let count = binding.count.unwrap_or(variable_count) as usize;
+            let number = binding.number;
             let is_inline = binding.descriptor_type == DescriptorType::INLINE_UNIFORM_BLOCK;
             let slots = rest
                 .split_off(..if is_inline { count.min(1) } else { count })

@@ -33,7 +33,8 @@ impl Converter {
         } else {
             4
         };
-        let (start, mut texels) = (section.position(), Vec::new());
+        let start = section.position();
+        let mut texels = Vec::new();
         let mut has_lost_texels = false;
         let mut read = |length: u64, texels: &mut Vec<u8>| {
             let offset = (section.position() - start).next_multiple_of(alignment);
@@ -48,7 +49,8 @@ impl Converter {
             has_lost_texels |= kept < length;
             section.read(kept, texels).map(|()| texels.resize(length as usize, 0))
         };
-        let (aspects, mips) = (format.aspects(), image.mips.max(1));
+        let aspects = format.aspects();
+        let mips = image.mips.max(1);
         for (layer, sample) in (0..image.layers).flat_map(|layer| (0..image.samples).map(move |sample| (layer, sample)))
         {
             let first = Subresource {
@@ -103,7 +105,8 @@ impl Converter {
             .format_info()
             .and_then(|format| format.component('D'))
             .map_or(0, |depth| usize::from(depth.bits) / 8);
-        let (mut depths, mut stencils) = (Vec::new(), Vec::new());
+        let mut depths = Vec::new();
+        let mut stencils = Vec::new();
         for texel in texels.chunks_exact(texel_size) {
             depths.extend(
                 texel[..depth_size]
@@ -167,10 +170,8 @@ impl Converter {
                 continue;
             }
             for ([first_mip, mips, first_layer, layers, queue_family, layout], aspect) in states {
-                let (aspect, layout) = (
-                    Aspect::from_bits_truncate(aspect),
-                    vk::ImageLayout::from_raw(layout as i32),
-                );
+                let aspect = Aspect::from_bits_truncate(aspect);
+                let layout = vk::ImageLayout::from_raw(layout as i32);
                 let state = ImageState {
                     image,
                     aspect,

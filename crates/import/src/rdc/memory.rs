@@ -108,7 +108,8 @@ impl Bindings {
 impl Converter {
     /// The section is at the first of the allocation's `size` bytes.
     pub(super) fn memory_contents(&mut self, memory: u64, size: u64, section: &mut Section) -> Result<()> {
-        let (start, mut piece) = (section.position(), Vec::new());
+        let start = section.position();
+        let mut piece = Vec::new();
         let mut resources = self.bindings.bound.remove(&memory).unwrap_or_default();
         resources.sort_by_key(|bound| (bound.bytes.start, bound.is_image, u64::MAX - bound.bytes.end));
         for Bound {
@@ -119,7 +120,8 @@ impl Converter {
         } in resources
         {
             // Bytes that several resources share reach them all through the first.
-            let (first, end) = (bytes.start.max(section.position() - start), bytes.end.min(size));
+            let first = bytes.start.max(section.position() - start);
+            let end = bytes.end.min(size);
             if first >= end || (is_image && first > bytes.start) {
                 continue;
             }
@@ -170,14 +172,20 @@ impl Converter {
             } else {
                 (4, 0)
             };
-            let (_count, _s_type, has_chain) = (section.number(before)?, section.number(4)?, section.number(1)?);
+            let _count = section.number(before)?;
+            let _s_type = section.number(4)?;
+            let has_chain = section.number(1)?;
             if has_chain != 0 {
                 return Err(ImportError::Unsupported("a chained struct".to_owned()));
             }
             section.skip(after)?;
         }
-        let (memory, start, _size) = (section.number(8)?, section.number(8)?, section.number(8)?);
-        let (size, header, mut piece) = (section.begin_buffer()?, self.event_header(thread), Vec::new());
+        let memory = section.number(8)?;
+        let start = section.number(8)?;
+        let _size = section.number(8)?;
+        let size = section.begin_buffer()?;
+        let header = self.event_header(thread);
+        let mut piece = Vec::new();
         let Some(capacity) = self.output.resources.memories.get(&memory).map(|memory| memory.size) else {
             return Ok(());
         };

@@ -21,8 +21,11 @@ pub(super) struct StoredMessage {
 pub(super) fn read(mut bytes: Cursor) -> Result<Vec<StoredMessage>> {
     let is_over = |bytes: &Cursor| bytes.rest().iter().all(|byte| *byte == FILLER);
     let message = |bytes: &mut Cursor| -> Result<_> {
-        let (_event, _category, severity, _source, id) =
-            (bytes.u32()?, bytes.u32()?, bytes.u32()?, bytes.u32()?, bytes.u32()?);
+        let _event = bytes.u32()?;
+        let _category = bytes.u32()?;
+        let severity = bytes.u32()?;
+        let _source = bytes.u32()?;
+        let id = bytes.u32()?;
         let severity = [Severity::ERROR, Severity::WARNING, Severity::WARNING]
             .get(severity as usize)
             .copied();
@@ -47,7 +50,8 @@ impl StoredMessage {
         (command_buffer, command_index): (u64, u32),
         output: &mut Output,
     ) -> Result<()> {
-        let (severity, id) = (self.severity.bits(), format!("{:#x}", self.id));
+        let severity = self.severity.bits();
+        let id = format!("{:#x}", self.id);
         output.budget.spend(self.text.len() as u64)?;
         output.write(
             header,

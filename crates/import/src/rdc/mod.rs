@@ -76,7 +76,8 @@ struct Converter {
 }
 
 pub(crate) fn convert(mut input: Input, job: Job) -> Result<Converted> {
-    let (container, mut budget) = (Container::read(&mut input)?, Budget::new(input.size()));
+    let container = Container::read(&mut input)?;
+    let mut budget = Budget::new(input.size());
     let entry = container
         .section(FRAME_SECTION)
         .ok_or(ImportError::CutOff(input.size()))?;
@@ -84,7 +85,8 @@ pub(crate) fn convert(mut input: Input, job: Job) -> Result<Converted> {
     (origin.api, origin.format_version) = (container.api.clone(), format!("{:#x}", entry.version));
     let is_vulkan = container.api == "Vulkan";
     if is_vulkan && !VULKAN_VERSIONS.contains(&entry.version) {
-        let (version, tool) = (entry.version, &container.tool_version);
+        let version = entry.version;
+        let tool = &container.tool_version;
         return Err(ImportError::Unsupported(format!(
             "a Vulkan frame of version {version:#x}, from RenderDoc {tool}"
         )));
@@ -99,7 +101,8 @@ pub(crate) fn convert(mut input: Input, job: Job) -> Result<Converted> {
         .map(|(id, count)| (chunks::name(&container.api, *id), *count))
         .collect();
 
-    let (mut args, objects) = (Vec::new(), Objects::default());
+    let mut args = Vec::new();
+    let objects = Objects::default();
     let start =
         is_vulkan.then(|| Converter::read_driver_init(&mut Values::new(&survey.driver_init, 0, &objects, &mut args)));
     let start = start.transpose().map_err(|error| error.within("DriverInit"))?;
@@ -188,7 +191,8 @@ impl Converter {
 
     /// Returns what ended the frame.
     fn run(&mut self, section: &mut Section) -> Result<Boundary> {
-        let (mut payload, mut boundary) = (Vec::new(), Boundary::Application);
+        let mut payload = Vec::new();
+        let mut boundary = Boundary::Application;
         while let Some(chunk) = Chunk::read(section)? {
             let name = || chunks::name("Vulkan", chunk.id);
             if chunk.kind() == Kind::CaptureEnd && self.is_in_frame {
@@ -269,7 +273,8 @@ impl Converter {
                 if section.number(1)? != 0 {
                     self.page_tables(id, section)?;
                 }
-                let (_size_again, size) = (section.number(8)?, section.begin_buffer()?);
+                let _size_again = section.number(8)?;
+                let size = section.begin_buffer()?;
                 if kind == MEMORY {
                     self.memory_contents(id, size, section)
                 } else {

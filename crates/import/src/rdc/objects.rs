@@ -31,9 +31,13 @@ impl Converter {
                 .map(|_| string(values))
                 .collect::<Result<Vec<_>>>()
         };
-        let (name, engine) = (string(values)?, string(values)?);
-        let (version, engine_version, api_version) = (values.bytes.u32()?, values.bytes.u32()?, values.bytes.u32()?);
-        let (_layers, extensions) = (strings(values)?, strings(values)?);
+        let name = string(values)?;
+        let engine = string(values)?;
+        let version = values.bytes.u32()?;
+        let engine_version = values.bytes.u32()?;
+        let api_version = values.bytes.u32()?;
+        let _layers = strings(values)?;
+        let extensions = strings(values)?;
         Ok((
             Application {
                 name,
@@ -54,7 +58,9 @@ impl Converter {
 
     pub(super) fn physical_device(&mut self, payload: &[u8], end: u64) -> Result<()> {
         let values = &mut Values::new(payload, end, &self.objects, &mut self.args);
-        let (_instance, _index, id) = (values.bytes.u64()?, values.bytes.u32()?, values.bytes.u64()?);
+        let _instance = values.bytes.u64()?;
+        let _index = values.bytes.u32()?;
+        let id = values.bytes.u64()?;
         let unused = values.count()?;
         values.bytes.take(unused * 4)?;
         let mut facts = DeviceFacts {
@@ -62,7 +68,8 @@ impl Converter {
             memory: values.plain()?,
             ..Default::default()
         };
-        let (_features, family_count) = (values.plain::<vk::PhysicalDeviceFeatures>()?, values.bytes.u32()?);
+        let _features = values.plain::<vk::PhysicalDeviceFeatures>()?;
+        let family_count = values.bytes.u32()?;
         facts.queue_families = (0..values.count()?).map(|_| values.plain()).collect::<Result<_>>()?;
         facts.queue_families.truncate(family_count.min(256) as usize);
         facts.driver = crate::driver_text(&values.plain()?);
@@ -80,7 +87,10 @@ impl Converter {
 
     pub(super) fn swapchain_image(&mut self, payload: &[u8], end: u64) -> Result<()> {
         let mut bytes = Values::new(payload, end, &self.objects, &mut self.args).bytes;
-        let (_device, owner, index, id) = (bytes.u64()?, bytes.u64()?, bytes.u32()? as usize, bytes.u64()?);
+        let _device = bytes.u64()?;
+        let owner = bytes.u64()?;
+        let index = bytes.u32()? as usize;
+        let id = bytes.u64()?;
         if !matches!(&self.pending, Some(Pending::SwapchainImages { swapchain, .. }) if *swapchain == owner) {
             let images = self.swapchain_images.get(&owner).cloned().unwrap_or_default();
             self.replace_pending(Some(Pending::SwapchainImages {
@@ -112,7 +122,8 @@ impl Converter {
     /// The stored count is that of the program's call, of which this chunk holds one command buffer.
     pub(super) fn command_buffer(&mut self, payload: &[u8], end: u64) -> Result<()> {
         let values = &mut Values::new(payload, end, &self.objects, &mut self.args);
-        let (source, id) = (read_command_buffer_source(values)?, values.bytes.u64()?);
+        let source = read_command_buffer_source(values)?;
+        let id = values.bytes.u64()?;
         self.allocate_command_buffer(source, id)
     }
 
@@ -123,7 +134,8 @@ impl Converter {
 
     pub(super) fn object_name(&mut self, payload: &[u8], end: u64) -> Result<()> {
         let values = &mut Values::new(payload, end, &self.objects, &mut self.args);
-        let (id, name) = (values.bytes.u64()?, text(values.string()?.unwrap_or_default()));
+        let id = values.bytes.u64()?;
+        let name = text(values.string()?.unwrap_or_default());
         self.name_object(id, name)
     }
 
@@ -137,7 +149,9 @@ impl Converter {
 
     /// Any call whose parameters follow the registry. In a frame, it is an event.
     pub(super) fn ordinary_call(&mut self, entry: EntryPoint, payload: &[u8], end: u64, header: Header) -> Result<()> {
-        let (command, mut args, mut facts) = (entry.command(), std::mem::take(&mut self.args), Facts::default());
+        let command = entry.command();
+        let mut args = std::mem::take(&mut self.args);
+        let mut facts = Facts::default();
         let mut values = Values::new(payload, end, &self.objects, &mut args);
         values.call(command)?;
         let mut image_count = 0;
@@ -149,7 +163,8 @@ impl Converter {
             Command::CreateRayTracingPipelinesKHR => drop((values.bytes.u32()?, values.buffer()?)),
             _ => {}
         }
-        let (rest, mut made) = (values.bytes, Vec::new());
+        let rest = values.bytes;
+        let mut made = Vec::new();
         visit_call_handles(command, &args, |handle, id| {
             made.extend((handle.role == Role::Output).then_some((id, handle.object_type)))
         })?;
@@ -234,7 +249,8 @@ impl Converter {
 
 /// Reads a device and a `VkCommandBufferAllocateInfo`.
 pub(super) fn read_command_buffer_source(values: &mut Values) -> Result<CommandBufferSource> {
-    let (device, info) = (values.bytes.u64()?, values.plain::<vk::CommandBufferAllocateInfo>()?);
+    let device = values.bytes.u64()?;
+    let info = values.plain::<vk::CommandBufferAllocateInfo>()?;
     Ok(CommandBufferSource {
         device,
         pool: info.command_pool,

@@ -67,7 +67,8 @@ impl Converter {
         let mut messages = Vec::new();
         match command {
             Command::BeginCommandBuffer => {
-                let (baked_id, source) = (values.bytes.u64()?, read_command_buffer_source(&mut values)?);
+                let baked_id = values.bytes.u64()?;
+                let source = read_command_buffer_source(&mut values)?;
                 let (list, gaps, secondaries, messages) = Default::default();
                 let recorded = Recorded {
                     command_buffer,
@@ -143,7 +144,8 @@ impl Converter {
             .budget
             .spend(recorded.list.len() as u64 + u64::from(recorded.count) * 16 + recorded.gaps.len() as u64)?;
         let mut list = Vec::with_capacity(recorded.list.len() + recorded.count as usize * 8);
-        let (mut secondaries, mut gaps) = (recorded.secondaries.iter(), recorded.gaps.iter().peekable());
+        let mut secondaries = recorded.secondaries.iter();
+        let mut gaps = recorded.gaps.iter().peekable();
         for (item, index) in CommandList::new(&recorded.list).zip(0..) {
             let item = item?;
             while gaps.next_if_eq(&&index).is_some() {
@@ -234,9 +236,8 @@ fn find(ended: &FxHashMap<u64, Rc<Recorded>>, command_buffer: u64) -> Result<Rc<
 
 /// The command buffers of each batch of a submit.
 fn batches(entry: EntryPoint, args: &[u8]) -> Result<Vec<Vec<u64>>> {
-    let (arena, id) = (Arena::new(), |command_buffer: &vk::CommandBuffer| {
-        command_buffer.as_raw() as u64
-    });
+    let arena = Arena::new();
+    let id = |command_buffer: &vk::CommandBuffer| command_buffer.as_raw() as u64;
     let call = decode_call(entry, args, &arena)?;
     Ok(match call.try_args::<args::QueueSubmit>() {
         Some(args) => {

@@ -128,7 +128,8 @@ impl Section {
     /// A little-endian number of `size` bytes.
     #[inline]
     pub fn number(&mut self, size: u64) -> Result<u64> {
-        let (mut value, mut length) = ([0; 8], 0);
+        let mut value = [0; 8];
+        let mut length = 0;
         self.consume(size, |bytes| {
             value[length..][..bytes.len()].copy_from_slice(bytes);
             length += bytes.len();
@@ -144,7 +145,8 @@ impl Section {
     }
 
     fn expand_block(&mut self) -> Result<()> {
-        let (start, end) = (self.offset, self.entry.start + self.entry.stored_size);
+        let start = self.offset;
+        let end = self.entry.start + self.entry.stored_size;
         let damaged = || ImportError::damaged(format!("the block at byte {start} does not expand"));
         let length = if self.entry.flags & (LZ4 | ZSTD) == 0 {
             let length = (end - start).min(self.block.len() as u64);

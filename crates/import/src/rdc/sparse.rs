@@ -70,11 +70,10 @@ fn mappings(section: &mut Section, budget: &mut Budget) -> Result<Vec<Mapping>> 
 
 impl PageTable {
     fn read(section: &mut Section, budget: &mut Budget) -> Result<Self> {
-        let (aspect, whole) = (
-            vk::ImageAspectFlags::from_bits_truncate(word(section)?),
-            extent(section)?,
-        );
-        let (mips, _layers) = (word(section)?.max(1), word(section)?);
+        let aspect = vk::ImageAspectFlags::from_bits_truncate(word(section)?);
+        let whole = extent(section)?;
+        let mips = word(section)?.max(1);
+        let _layers = word(section)?;
         Ok(Self {
             aspect,
             extent: whole,
@@ -125,7 +124,8 @@ impl PageTable {
 
     fn add_blocks(&self, binds: &mut Vec<vk::SparseImageMemoryBind>) {
         for (mapping, index) in self.subresources.iter().zip(0u32..) {
-            let (mip_level, array_layer) = (index % self.mips, index / self.mips);
+            let mip_level = index % self.mips;
+            let array_layer = index / self.mips;
             if mip_level >= self.first_tail_mip {
                 continue;
             }

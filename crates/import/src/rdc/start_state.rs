@@ -208,7 +208,8 @@ impl StartState {
                 barriers.iter().for_each(|it| self.barrier(it.image, it.old_layout));
             },
             CmdCopyQueryPoolResults(args) => {
-                let (pool, first) = (args.query_pool.as_raw(), args.first_query);
+                let pool = args.query_pool.as_raw();
+                let first = args.first_query;
                 let is_old = self.written_queries.range((pool, first)..(pool, first.saturating_add(args.query_count))).next().is_none();
                 self.old_results.extend(is_old.then_some((pool, first, args.query_count)));
             },
@@ -220,7 +221,8 @@ impl StartState {
 impl Converter {
     /// Reads ahead through the frame in `section`, and writes the state that it needs.
     pub(super) fn write_start_state(&mut self, mut section: Section) -> Result<()> {
-        let (mut state, mut payload) = (std::mem::take(&mut self.start_state), Vec::new());
+        let mut state = std::mem::take(&mut self.start_state);
+        let mut payload = Vec::new();
         while let Some(chunk) = Chunk::read(&mut section)? {
             if let Kind::Call(entry) = chunk.kind()
                 && USES.contains(&entry.command())
@@ -244,12 +246,10 @@ impl Converter {
                 .map(|(id, _)| *id)
                 .collect()
         };
-        let (device, semaphores, events, fences) = (
-            self.device,
-            needed(&state.semaphores),
-            needed(&state.events),
-            needed(&state.fences),
-        );
+        let device = self.device;
+        let semaphores = needed(&state.semaphores);
+        let events = needed(&state.events);
+        let fences = needed(&state.fences);
         for (image, first) in state.unlisted_images {
             let is_sampled = self
                 .output

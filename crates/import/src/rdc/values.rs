@@ -105,7 +105,8 @@ impl<'a, 'b> Values<'a, 'b> {
     fn droppable_elements(&mut self, member: &Member, count: usize, start: usize) -> Result<()> {
         let mut kept = 0u32;
         for _ in 0..count {
-            let (length, outer) = (self.out.len(), std::mem::take(&mut self.has_missing_object));
+            let length = self.out.len();
+            let outer = std::mem::take(&mut self.has_missing_object);
             self.compound(member.ty)?;
             if std::mem::replace(&mut self.has_missing_object, outer) {
                 self.out.truncate(length)
@@ -227,7 +228,8 @@ impl<'a> Transcoder<'a> for Values<'a, '_> {
         if !self.is_present()? {
             return Ok(None);
         }
-        let (s_type, is_present) = (self.bytes.i32()?, self.is_present()?);
+        let s_type = self.bytes.i32()?;
+        let is_present = self.is_present()?;
         if !is_present || self.bytes.i32()? != s_type {
             return Err(ImportError::Unsupported(format!("a struct whose sType is {s_type}")));
         }

@@ -54,7 +54,8 @@ fn uncompressed_head(kind: u32, body: &[u8]) -> Option<(usize, Option<usize>)> {
 
 impl Gfxr {
     pub fn parse(file: &[u8]) -> Self {
-        let (mut rest, mut blocks) = (Cursor::new(&file[24..]), Vec::new());
+        let mut rest = Cursor::new(&file[24..]);
+        let mut blocks = Vec::new();
         while let (Ok(size), Ok(kind)) = (rest.u64(), rest.u32()) {
             let mut body = rest.take(size as usize).unwrap().to_vec();
             if kind & COMPRESSED != 0 {
@@ -125,9 +126,13 @@ pub struct Rdc {
 impl Rdc {
     pub fn parse(file: &[u8]) -> Self {
         let mut section = Cursor::new(&file[Cursor::new(&file[12..]).u32().unwrap() as usize + 8..]);
-        let (stored_size, _size, version) = (section.u64().unwrap(), section.u64().unwrap(), section.u64().unwrap());
-        let (_flags, _name) = (section.u32().unwrap(), section.sized().unwrap());
-        let (mut blocks, mut frame) = (Cursor::new(section.take(stored_size as usize).unwrap()), Vec::new());
+        let stored_size = section.u64().unwrap();
+        let _size = section.u64().unwrap();
+        let version = section.u64().unwrap();
+        let _flags = section.u32().unwrap();
+        let _name = section.sized().unwrap();
+        let mut blocks = Cursor::new(section.take(stored_size as usize).unwrap());
+        let mut frame = Vec::new();
         while let Ok(block) = blocks.sized() {
             frame.extend(lz4_flex::block::decompress_with_dict(block, 1 << 16, &frame).unwrap());
         }
@@ -191,7 +196,8 @@ impl Rdc {
 
     /// Puts a chunk before the first that has the id `next`.
     pub fn with_chunk(mut self, next: u16, id: u32, payload: Vec<u8>) -> Self {
-        let (start, mut chunk) = (self.find(next), bytes![id, payload.len() as u32, payload]);
+        let start = self.find(next);
+        let mut chunk = bytes![id, payload.len() as u32, payload];
         chunk.resize(chunk.len().next_multiple_of(64), 0);
         self.frame.splice(start..start, chunk);
         self

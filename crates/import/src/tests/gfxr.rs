@@ -45,7 +45,8 @@ pub fn fence_with_chain(s_type: u32, links: usize) -> Vec<u8> {
 #[test]
 fn every_compression_and_arms_header_give_the_same_capture() {
     for original in [WHOLE_GFXR, TRIMMED_GFXR] {
-        let (expected, blocks) = (Conversion::of(original).contents(), Gfxr::parse(original));
+        let expected = Conversion::of(original).contents();
+        let blocks = Gfxr::parse(original);
         for method in 0..4 {
             assert!(
                 Conversion::of(&blocks.compressed(method)).contents() == expected,
@@ -213,7 +214,8 @@ fn asset_blocks_run_in_place_and_only_from_beside_the_capture() {
 
 #[test]
 fn the_environment_and_the_capture_settings_stay_out() {
-    let (secret, label) = ("TOKEN=hunter2", "operation");
+    let secret = "TOKEN=hunter2";
+    let label = "operation";
     let settings = format!(r#"{{"gfxrecon-version": "1.0.5", "capture-parameters": "{secret}"}}"#);
     let mut file = Gfxr::parse(WHOLE_GFXR);
     file.0.insert(

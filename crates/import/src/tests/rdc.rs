@@ -86,7 +86,8 @@ fn initial_contents_and_names_keep_their_resource_ids() {
 
 #[test]
 fn every_compression_and_version_gives_the_same_capture() {
-    let (expected, rdc) = (Conversion::of(INDIRECT_RDC).contents(), Rdc::parse(INDIRECT_RDC));
+    let expected = Conversion::of(INDIRECT_RDC).contents();
+    let rdc = Rdc::parse(INDIRECT_RDC);
     for (flags, block_size) in [(0, 1), (LZ4, 64 << 10), (LZ4, 1 << 20), (ZSTD, 4 << 10)] {
         assert!(
             Conversion::of(&rdc.compressed(flags, block_size)).contents() == expected,

@@ -54,7 +54,8 @@ pub fn allocate(call: &mut Call, device: &Device) {
     let (args, arena): (args::AllocateMemory, _) = (call.args(), Arena::new());
     // SAFETY: The call's arguments are valid, the patches change copies, and a block outlives its allocation.
     unsafe {
-        let (info, mut facts) = (*args.allocate_info, Facts::default());
+        let info = *args.allocate_info;
+        let mut facts = Facts::default();
         let ties = Ties::of(&info);
         let properties = device.facts.memory.memory_types[info.memory_type_index as usize].property_flags;
         let attempt = |call: &mut Call, block: Option<&HostBlock>| {
@@ -115,7 +116,8 @@ unsafe fn driver_address(device: &Device, memory: vk::DeviceMemory, properties: 
 /// # Safety
 /// The memory is host-visible and not mapped.
 unsafe fn map_whole(device: &Device, memory: vk::DeviceMemory) -> Option<*mut u8> {
-    let (mut start, flags) = (std::ptr::null_mut(), vk::MemoryMapFlags::empty());
+    let mut start = std::ptr::null_mut();
+    let flags = vk::MemoryMapFlags::empty();
     let map = args::MapMemory {
         device: device.handle,
         memory,

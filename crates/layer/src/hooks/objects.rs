@@ -143,7 +143,8 @@ pub fn destroy_template(call: &mut Call, device: &Device) {
     write(&device.objects)
         .templates
         .remove(&args.descriptor_update_template);
-    let (handle, descriptor_update_template) = (args.device, args.descriptor_update_template);
+    let handle = args.device;
+    let descriptor_update_template = args.descriptor_update_template;
     destroy_after_recordings(call, device, args.allocator, move |allocator| {
         args::DestroyDescriptorUpdateTemplate {
             device: handle,
@@ -179,7 +180,8 @@ fn destroy_after_recordings<A: Args>(
         return call.pass();
     }
     // SAFETY: The call's arguments are valid.
-    let (entry, allocator) = (call.entry(), unsafe { allocator.as_ref() }.copied());
+    let entry = call.entry();
+    let allocator = unsafe { allocator.as_ref() }.copied();
     recordings.postpone(Box::new(move |device| {
         let args = args_with(allocator.as_ref().map_or(std::ptr::null(), std::ptr::from_ref));
         // SAFETY: The object still exists, and the device outlives its recordings.

@@ -79,11 +79,9 @@ pub fn get_results(call: &mut Call, device: &Device) {
         Some(values) => hash_available(device, &args, values),
         None if pool.unverifiable.is_none() && !tells_which => {}
         None => {
-            let (object, first, count) = (
-                args.query_pool.as_raw(),
-                args.first_query.into(),
-                args.query_count.into(),
-            );
+            let object = args.query_pool.as_raw();
+            let first = args.first_query.into();
+            let count = args.query_count.into();
             let cause = pool.unverifiable.unwrap_or(Unverifiable::UnawaitedQueries);
             device.send(&Body::Unchecked(Unchecked {
                 object,
@@ -103,7 +101,8 @@ fn hash_available(device: &Device, read: &args::GetQueryPoolResults, values: u32
     let Ok(results) = (unsafe { query_results(&device.gpu, read.query_pool, queries, values) }) else {
         return;
     };
-    let (results, mut first) = (Vec::from_iter(available_values(&results, values)), read.first_query);
+    let results = Vec::from_iter(available_values(&results, values));
+    let mut first = read.first_query;
     for run in results.chunk_by(|left, right| left.is_some() == right.is_some()) {
         let count = run.len() as u32;
         if let Some(available) = run.iter().copied().collect::<Option<Vec<_>>>() {

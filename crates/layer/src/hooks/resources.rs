@@ -25,7 +25,8 @@ pub fn create_buffer(call: &mut Call, device: &Device) {
             ..args
         });
         if call.has_succeeded() {
-            let (buffer, memory_requirements) = (*args.buffer, facts.requirements.insert(Default::default()));
+            let buffer = *args.buffer;
+            let memory_requirements = facts.requirements.insert(Default::default());
             device.dispatch.call(args::GetBufferMemoryRequirements {
                 device: device.handle,
                 buffer,
@@ -73,7 +74,8 @@ pub fn create_image(call: &mut Call, device: &Device) {
             ..args
         });
         if call.has_succeeded() {
-            let (image, is_linear) = (*args.image, info.tiling == vk::ImageTiling::LINEAR);
+            let image = *args.image;
+            let is_linear = info.tiling == vk::ImageTiling::LINEAR;
             // The planes of a disjoint image have requirements of their own.
             if !info.flags.contains(vk::ImageCreateFlags::DISJOINT) {
                 let memory_requirements = facts.requirements.insert(Default::default());
@@ -139,14 +141,12 @@ unsafe fn linear_layouts(
         for (mip_level, array_layer) in
             (0..info.mip_levels).flat_map(|mip| (0..info.array_layers).map(move |layer| (mip, layer)))
         {
-            let (subresource, mut layout) = (
-                vk::ImageSubresource {
-                    aspect_mask,
-                    mip_level,
-                    array_layer,
-                },
-                Default::default(),
-            );
+            let subresource = vk::ImageSubresource {
+                aspect_mask,
+                mip_level,
+                array_layer,
+            };
+            let mut layout = Default::default();
             let query = args::GetImageSubresourceLayout {
                 device: device.handle,
                 image,
@@ -215,7 +215,8 @@ pub fn destroy(call: &mut Call, device: &Device) {
             .memory()
             .destroy_view(call.args::<args::DestroyBufferView>().buffer_view),
         _ => {
-            let (image, mut probes) = (call.args::<args::DestroyImage>().image, lock(&device.probes));
+            let image = call.args::<args::DestroyImage>().image;
+            let mut probes = lock(&device.probes);
             probes.release(device, &[image]);
             device.memory().destroy(device, Resource::Image(image));
             write(&device.objects).images.remove(&image);

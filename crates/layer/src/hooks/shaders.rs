@@ -32,7 +32,8 @@ pub fn create_objects(call: &mut Call, device: &Device) {
             }
         }
         if !infos.is_empty() {
-            let (create_info_count, create_infos) = (infos.len() as u32, infos.as_ptr());
+            let create_info_count = infos.len() as u32;
+            let create_infos = infos.as_ptr();
             call.with_args(
                 args::CreateShadersEXT {
                     create_info_count,

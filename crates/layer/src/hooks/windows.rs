@@ -37,7 +37,8 @@ fn create(call: &mut Call, device: &Device) {
     let args: args::CreateSwapchainKHR = call.args();
     // SAFETY: The call's arguments are valid, and the usage gains only what the surface allows.
     unsafe {
-        let (mut info, mut capabilities) = (*args.create_info, vk::SurfaceCapabilitiesKHR::default());
+        let mut info = *args.create_info;
+        let mut capabilities = vk::SurfaceCapabilitiesKHR::default();
         device
             .instance
             .dispatch

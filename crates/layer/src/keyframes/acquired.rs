@@ -40,7 +40,8 @@ pub fn wait_for_image(device: &Device, semaphore: vk::Semaphore, fence: vk::Fenc
     let Some((queue, _)) = working_queues(device).into_iter().next() else {
         return Ok(());
     };
-    let (_turn, mut commands) = (lock(&queue.turn), Commands::new(&device.gpu, queue.family)?);
+    let _turn = lock(&queue.turn);
+    let mut commands = Commands::new(&device.gpu, queue.family)?;
     // SAFETY: The queue and the acquire's semaphore are ours for now, and nothing is recorded.
     unsafe {
         commands.submit(

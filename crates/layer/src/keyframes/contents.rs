@@ -21,7 +21,9 @@ pub fn send(device: &Device, pieces: &[WantedPiece]) {
             .session
             .send_bytes(Kind::Contents, &device.origin(), &index.to_le_bytes(), &[bytes]);
     };
-    let (mut sources, mut releases, mut raw_buffers) = (Vec::new(), Vec::new(), Vec::new());
+    let mut sources = Vec::new();
+    let mut releases = Vec::new();
+    let mut raw_buffers = Vec::new();
     for piece in pieces.iter().filter(|piece| piece.device == device.scope()) {
         match piece.part {
             WantedPart::Memory { offset, size } => {
@@ -208,9 +210,11 @@ fn image_source(device: &Device, handle: u64, wanted: WantedTexels) -> Option<So
         slices,
         ..
     } = wanted;
-    let (handle, aspects) = (vk::Image::from_raw(handle), vk::ImageAspectFlags::from_bits_truncate);
+    let handle = vk::Image::from_raw(handle);
+    let aspects = vk::ImageAspectFlags::from_bits_truncate;
     let made = read(&device.objects).images.get(&handle).copied()?;
-    let (image_type, samples) = (vk::ImageType::from_raw(wanted.image_type), made.samples.bits());
+    let image_type = vk::ImageType::from_raw(wanted.image_type);
+    let samples = made.samples.bits();
     made.usage
         .contains(vk::ImageUsageFlags::TRANSFER_SRC)
         .then(|| Source::Image {

@@ -177,7 +177,8 @@ impl Allocation {
         let Some(resident) = self.residents.get(resource) else {
             return;
         };
-        let (span, is_opaque) = (resident.span.clone(), resident.is_opaque);
+        let span = resident.span.clone();
+        let is_opaque = resident.is_opaque;
         let is_compared = |pages: &Pages| !pages.is_watched() || self.guarded.overlaps(&span);
         let needs_baseline = is_opaque && self.pages.as_ref().is_some_and(is_compared);
         let was_opaque = needs_baseline.then(|| self.residents.opaque().within(span.clone()).collect::<Ranges>());

@@ -11,7 +11,8 @@ use super::ranges::{Ranges, Span};
 impl Allocation {
     /// Takes in what the GPU did to the window while it was not mapped.
     pub fn catch_up(&mut self, scene: Scene) {
-        let (stale, unfinished) = (self.in_window(&self.stale), self.unfinished(scene));
+        let stale = self.in_window(&self.stale);
+        let unfinished = self.unfinished(scene);
         self.stale.remove(&self.window);
         self.guard(&unfinished.all());
         let is_new = !self.guard(&stale).is_empty();
@@ -133,10 +134,8 @@ impl Allocation {
 
     /// Takes the GPU's writes to the window into the baseline and the program's shadow.
     fn absorb(&mut self, scene: Scene, written: &Written) {
-        let (alone, shared) = (
-            self.in_window(&written.alone),
-            self.in_window(&written.shared.minus(&written.alone)),
-        );
+        let alone = self.in_window(&written.alone);
+        let shared = self.in_window(&written.shared.minus(&written.alone));
         let Some(pages) = &self.pages else { return };
         // The kernel takes our own copying for a write by the program, so it is asked just before and just after.
         let copied = self
@@ -182,7 +181,9 @@ impl Allocation {
         }
         let Some(pages) = &self.pages else { return };
         for span in settled.iter() {
-            let (offset, size, hash) = (span.start, span.end - span.start, xxh3_64(pages.baseline(&span)));
+            let offset = span.start;
+            let size = span.end - span.start;
+            let hash = xxh3_64(pages.baseline(&span));
             scene.device.send(&Body::MemoryHash(MemoryHash {
                 memory: self.handle.as_raw(),
                 offset,
@@ -204,7 +205,9 @@ impl Allocation {
 
     fn list_unchecked(&self, scene: Scene, ranges: &Ranges, cause: Unverifiable) {
         for span in ranges.iter() {
-            let (object, first, count) = (self.handle.as_raw(), span.start, span.end - span.start);
+            let object = self.handle.as_raw();
+            let first = span.start;
+            let count = span.end - span.start;
             scene.device.send(&Body::Unchecked(Unchecked {
                 object,
                 is_query_pool: false,

@@ -16,7 +16,8 @@ pub const GUARD_SIZE: u64 = 64 << 10;
 const PATTERN: [u8; 7] = [0xd5, 0x9b, 0xe7, 0xad, 0xc3, 0xf1, 0x8f];
 
 static GUARD: [u8; GUARD_SIZE as usize] = {
-    let (mut bytes, mut index) = ([0; _], 0);
+    let mut bytes = [0; _];
+    let mut index = 0;
     while index < bytes.len() {
         bytes[index] = PATTERN[index % PATTERN.len()];
         index += 1;
@@ -92,7 +93,8 @@ impl Guards {
             Some(Answer::Description(description)) => description,
             _ => format!("memory {:#x}", self.memory.as_raw()),
         };
-        let (offset, size) = (self.mapping.start, self.mapping.end - self.mapping.start);
+        let offset = self.mapping.start;
+        let size = self.mapping.end - self.mapping.start;
         let side = if first < 0 { "before the start" } else { "past the end" };
         let text = format!(
             "overrun: the program wrote {side} of a mapping of {allocation}, at bytes {first} to {last}; \

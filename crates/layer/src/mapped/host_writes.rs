@@ -43,7 +43,9 @@ impl Allocation {
         let Some(pages) = &self.pages else { return Vec::new() };
         let busy = gpus.all();
         let gpus_own = if self.is_mixed { &busy } else { &gpus.alone }.minus(pages.shadowed());
-        let (opaque, guarded, mut runs) = (self.residents.opaque(), &self.guarded, Vec::new());
+        let opaque = self.residents.opaque();
+        let guarded = &self.guarded;
+        let mut runs = Vec::new();
         let whole = |span: Span, runs: &mut Vec<Run>| {
             pages.snapshot(span.clone());
             runs.push(Run {

@@ -32,10 +32,8 @@ fn aliases(residents: &Residents, image: Resource) -> impl Iterator<Item = (Part
             .iter()
             .filter(|(_, other)| !other.is_opaque)
             .filter_map(|(resource, other)| {
-                let (start, end) = (
-                    other.span.start.max(image.span.start),
-                    other.span.end.min(image.span.end),
-                );
+                let start = other.span.start.max(image.span.start);
+                let end = other.span.end.min(image.span.end);
                 let part = || Part {
                     resource,
                     offset: start - other.span.start,

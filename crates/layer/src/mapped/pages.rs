@@ -111,7 +111,8 @@ impl Pages {
                 )
             }
         };
-        let (shadowed, baseline) = ((0..if is_shadow { size } else { 0 }).into(), HostBlock::private(size)?);
+        let shadowed = (0..if is_shadow { size } else { 0 }).into();
+        let baseline = HostBlock::private(size)?;
         Ok(Self {
             memory,
             size,
@@ -227,7 +228,8 @@ impl Pages {
         let mut copy = [0; CHUNK_SIZE as usize];
         let now = &mut copy[..(chunk.end - chunk.start) as usize];
         now.copy_from_slice(self.bytes(self.program, &chunk));
-        let (before, mut at) = (self.baseline(&chunk), 0);
+        let before = self.baseline(&chunk);
+        let mut at = 0;
         while at < now.len() {
             const STRIDE: usize = 64;
             if at % STRIDE == 0
@@ -275,8 +277,9 @@ impl Pages {
                 .for_each(|span| self.store(self.driver, span.start, bytes(run, &span)));
         }
         if let Some(ranges) = self.in_atoms(runs.iter().map(|run| run.span.clone())) {
-            let (device_handle, memory_range_count, memory_ranges) =
-                (device.handle, ranges.len() as u32, ranges.as_ptr());
+            let device_handle = device.handle;
+            let memory_range_count = ranges.len() as u32;
+            let memory_ranges = ranges.as_ptr();
             let flush = args::FlushMappedMemoryRanges {
                 device: device_handle,
                 memory_range_count,
@@ -295,8 +298,9 @@ impl Pages {
     /// Lets the layer see what the GPU has written to these spans.
     pub fn invalidate(&self, device: &Device, spans: impl IntoIterator<Item = Span>) {
         if let Some(ranges) = self.in_atoms(spans) {
-            let (device_handle, memory_range_count, memory_ranges) =
-                (device.handle, ranges.len() as u32, ranges.as_ptr());
+            let device_handle = device.handle;
+            let memory_range_count = ranges.len() as u32;
+            let memory_ranges = ranges.as_ptr();
             let invalidate = args::InvalidateMappedMemoryRanges {
                 device: device_handle,
                 memory_range_count,
@@ -321,10 +325,8 @@ impl Pages {
                 continue;
             }
             let words = || now.chunks(4).zip(before.chunks(4)).map(|(now, before)| now != before);
-            let (first, last) = (
-                words().position(|differs| differs),
-                words().rposition(|differs| differs),
-            );
+            let first = words().position(|differs| differs);
+            let last = words().rposition(|differs| differs);
             let start_of = |word: Option<usize>| chunk.start + 4 * word.unwrap_or(0) as u64;
             changes.push(start_of(first)..(start_of(last) + 4).min(chunk.end));
             if self.shadowed.overlaps(&chunk) && is_gpus_alone {

@@ -56,7 +56,8 @@ impl Ranges {
 
     /// The parts of `span` that are not.
     pub fn outside(&self, span: Span) -> impl Iterator<Item = Span> {
-        let (mut start, end) = (span.start, span.end);
+        let mut start = span.start;
+        let end = span.end;
         let gaps = self.within(span).chain(std::iter::once(end..end));
         gaps.map(move |next| std::mem::replace(&mut start, next.end)..next.start)
             .filter(|gap| !gap.is_empty())
@@ -105,7 +106,8 @@ impl Extend<Span> for Ranges {
 
 impl FromIterator<Span> for Ranges {
     fn from_iter<I: IntoIterator<Item = Span>>(spans: I) -> Self {
-        let (mut sorted, mut ranges) = (Vec::from_iter(spans), Self::default());
+        let mut sorted = Vec::from_iter(spans);
+        let mut ranges = Self::default();
         sorted.sort_unstable_by_key(|span| span.start);
         ranges.extend(sorted);
         ranges
@@ -128,7 +130,9 @@ mod tests {
                 .map(|byte| byte..byte + 1)
                 .collect();
             for span in (0..=8).flat_map(|start| (start..=8).map(move |end| start..end)) {
-                let (mask, mut more, mut less) = (bits([span.clone()]), ranges.clone(), ranges.clone());
+                let mask = bits([span.clone()]);
+                let mut more = ranges.clone();
+                let mut less = ranges.clone();
                 more.insert(span.clone());
                 less.remove(&span);
                 assert_eq!((bits(more.iter()), bits(less.iter())), (set | mask, set & !mask));

@@ -39,13 +39,17 @@ pub fn start(device: &Arc<Device>) {
 
 fn refresh_while_quiet(device: &Weak<Device>) {
     Session::mark_own_thread();
-    let (mut submits, mut pause, mut cost, mut due) = (0, TICK, Duration::ZERO, Instant::now());
+    let mut submits = 0;
+    let mut pause = TICK;
+    let mut cost = Duration::ZERO;
+    let mut due = Instant::now();
     loop {
         std::thread::sleep(TICK);
         let Some(device) = device.upgrade().filter(|_| !IS_EXITING.load(Relaxed)) else {
             return;
         };
-        let (mut memory, now) = (device.memory(), Instant::now());
+        let mut memory = device.memory();
+        let now = Instant::now();
         if std::mem::replace(&mut submits, memory.progress.batch_count()) != submits {
             pause = TICK;
             due = now + cost * REST;

@@ -30,8 +30,12 @@ impl Stores {
     /// It errs towards finding a store.
     pub fn of(code: &[u32]) -> Self {
         // The storage classes of the pointer types and the pointers that can reach a buffer or an image.
-        let (mut types, mut pointers) = (FxHashMap::default(), FxHashMap::default());
-        let (mut renders, mut dispatches, mut stores, mut through_addresses) = (false, false, false, false);
+        let mut types = FxHashMap::default();
+        let mut pointers = FxHashMap::default();
+        let mut renders = false;
+        let mut dispatches = false;
+        let mut stores = false;
+        let mut through_addresses = false;
         let mut rest = code.get(HEADER_WORDS..).unwrap_or_default();
         while let Some((words, after)) = rest
             .first()
@@ -104,7 +108,9 @@ mod tests {
 
     #[test]
     fn only_stores_that_reach_memory_count() {
-        let (fragment, compute, output) = (4, 5, 3);
+        let fragment = 4;
+        let compute = 5;
+        let output = 3;
         assert_eq!(storing_to(fragment, output), Stores::default());
         assert_eq!(
             storing_to(fragment, STORAGE_BUFFER),

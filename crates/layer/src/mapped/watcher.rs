@@ -82,10 +82,8 @@ impl PageWatcher {
     /// Starts to watch whole pages of a block, until it is dropped.
     pub fn watch(&self, block: &HostBlock, pages: Span) -> io::Result<()> {
         assert!(pages.end <= block.size() as u64);
-        let (start, size) = (
-            block.as_ptr().wrapping_add(pages.start as usize),
-            pages.end - pages.start,
-        );
+        let start = block.as_ptr().wrapping_add(pages.start as usize);
+        let size = pages.end - pages.start;
         // SAFETY: The range is the block's own, and the protection changes nothing that a reader or a writer sees.
         unsafe {
             // A huge page would make one written byte look like two megabytes.
@@ -103,7 +101,8 @@ impl PageWatcher {
     pub fn take_written(&self, base: *mut u8, span: Span) -> io::Result<Vec<Span>> {
         // Each is a start, an end and categories.
         let mut regions = [[0u64; 3]; 128];
-        let (base, mut written) = (base as u64, Vec::new());
+        let base = base as u64;
+        let mut written = Vec::new();
         let mut scan = Scan {
             size: size_of::<Scan>() as u64,
             flags: PM_SCAN_WP_MATCHING | PM_SCAN_CHECK_WPASYNC,

@@ -25,7 +25,8 @@ pub fn draw(
     waits: &[vk::Semaphore],
 ) -> Option<()> {
     use vk::QueueFlags as Flags;
-    let (session, options) = (device.session, &device.session.switches().options);
+    let session = device.session;
+    let options = &device.session.switches().options;
     let overlay = Some(options.overlay.load(Relaxed)).filter(|overlay| overlay & ENABLED != 0)?;
     // A queue without either can copy only whole blocks of an image.
     device
@@ -46,16 +47,14 @@ pub fn draw(
         let copied = vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
         let info = info.filter(|info| info.usage.contains(copied))?;
         let target = (image, info.format, info.extent);
-        let (queue, semaphores) = (
-            vkreel_device::Queue {
-                handle: queue.handle,
-                family: queue.family,
-            },
-            Semaphores {
-                wait: waits,
-                signal: waits,
-            },
-        );
+        let queue = vkreel_device::Queue {
+            handle: queue.handle,
+            family: queue.family,
+        };
+        let semaphores = Semaphores {
+            wait: waits,
+            signal: waits,
+        };
         // SAFETY: The queue is ours for now, and the image is ready to be presented once the semaphores have signalled.
         unsafe {
             display

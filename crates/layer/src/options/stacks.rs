@@ -55,7 +55,8 @@ fn unwind() -> Vec<u64> {
 
 fn report_modules(stack: &[u64]) {
     let is_among = |spans: &[Range<u64>], address: &u64| spans.iter().any(|span| span.contains(address));
-    let (pid, reported) = (std::process::id(), read(&REPORTED));
+    let pid = std::process::id();
+    let reported = read(&REPORTED);
     if reported.0 == pid && stack.iter().all(|address| is_among(&reported.1, address)) {
         return;
     }
@@ -96,10 +97,8 @@ fn modules() -> Vec<Module> {
 unsafe fn describe(info: &libc::dl_phdr_info) -> Option<Module> {
     // SAFETY: Its headers, name and notes are in memory.
     unsafe {
-        let (bias, headers) = (
-            info.dlpi_addr,
-            std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()),
-        );
+        let bias = info.dlpi_addr;
+        let headers = std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into());
         let spans = |kind| {
             let headers = headers.iter().filter(move |header| header.p_type == kind);
             headers.map(|header| (bias.wrapping_add(header.p_vaddr), header.p_memsz))
@@ -129,7 +128,8 @@ fn build_id(mut notes: &[u8]) -> Option<&[u8]> {
     const GNU_BUILD_ID: usize = 3;
     loop {
         let word = |index: usize| Some(u32::from_ne_bytes(*notes.get(4 * index..)?.first_chunk()?) as usize);
-        let (contents, size) = (12 + word(0)?.next_multiple_of(4), word(1)?);
+        let contents = 12 + word(0)?.next_multiple_of(4);
+        let size = word(1)?;
         if word(2)? == GNU_BUILD_ID && notes.get(12..contents)? == b"GNU\0" {
             return notes.get(contents..contents + size);
         }

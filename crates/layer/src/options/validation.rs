@@ -132,7 +132,9 @@ pub unsafe fn patch_instance(info: &mut vk::InstanceCreateInfo, arena: &Arena) {
 /// # Safety
 /// The instance was made from a patched info. The messenger is destroyed before it.
 pub unsafe fn listen(instance: vk::Instance, dispatch: &Dispatch) -> vk::DebugUtilsMessengerEXT {
-    let (info, mut messenger, allocator) = (messenger_info(), Default::default(), std::ptr::null());
+    let info = messenger_info();
+    let mut messenger = Default::default();
+    let allocator = std::ptr::null();
     let args = args::CreateDebugUtilsMessengerEXT {
         instance,
         create_info: &raw const info,

@@ -18,7 +18,8 @@ pub unsafe fn replacement(device: &Device, info: &vk::SwapchainCreateInfoKHR) ->
     if !waits || !device.session.switches().options.forbids_vsync.load(Relaxed) {
         return None;
     }
-    let (mut offered, mut count) = ([Mode::FIFO; 16], 16);
+    let mut offered = [Mode::FIFO; 16];
+    let mut count = 16;
     // SAFETY: The surface is live, and the query writes into locals that have room.
     let listed = unsafe {
         device

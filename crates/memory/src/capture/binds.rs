@@ -102,10 +102,8 @@ impl Objects {
 
     /// Earlier ranges keep what the new one leaves of them.
     fn bind_range(&mut self, id: u64, bind: &vk::SparseMemoryBind) -> Option<()> {
-        let (start, end) = (
-            bind.resource_offset,
-            bind.resource_offset.checked_add(bind.size.min(MAX_SIZE))?,
-        );
+        let start = bind.resource_offset;
+        let end = bind.resource_offset.checked_add(bind.size.min(MAX_SIZE))?;
         let bindings = &self.history.layout.bindings;
         let earlier = self.resources.get(&id)?.bindings.range(..[0, 0, 0, end]).rev();
         let earlier = earlier.map(|(part, index)| (part[3], *index, bindings[*index as usize]));

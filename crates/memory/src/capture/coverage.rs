@@ -32,7 +32,8 @@ impl Coverage {
             let count = self.count_before(offset);
             self.counts.entry(offset).or_insert(count);
         }
-        let (mut crossed, mut end) = ([0; 2], range.end);
+        let mut crossed = [0; 2];
+        let mut end = range.end;
         for (start, count) in self.counts.range_mut(range.clone()).rev() {
             let lower = if is_added { *count } else { *count - 1 };
             if let Some(bytes) = crossed.get_mut(lower as usize) {

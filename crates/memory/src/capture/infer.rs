@@ -76,7 +76,8 @@ impl History {
     }
 
     fn request_for(&self, block: &Block) -> Request {
-        let (gpu, index) = (usize::from(block.memory_type.gpu), block.memory_type.index);
+        let gpu = usize::from(block.memory_type.gpu);
+        let index = block.memory_type.index;
         let properties = self.gpus[gpu].types[usize::from(index)].flags;
         let flag = |flag: u32, is_set: bool| if is_set { flag } else { 0 };
         Request {

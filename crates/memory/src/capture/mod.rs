@@ -150,7 +150,9 @@ impl Scan {
                 _ => (None, Operation::None),
             };
             self.seconds = header.time.map_or(self.seconds, |nanoseconds| nanoseconds as f64 / 1e9);
-            let (thread, frame, seconds) = (header.thread, self.frame.try_into().unwrap_or(u32::MAX), self.seconds);
+            let thread = header.thread;
+            let frame = self.frame.try_into().unwrap_or(u32::MAX);
+            let seconds = self.seconds;
             self.objects.history.calls.push(history::Call {
                 line: 0,
                 thread,
@@ -211,12 +213,11 @@ impl Scan {
     }
 
     fn allocate(&mut self, args: Ref<args::AllocateMemory>, stack: &[u8]) -> Option<()> {
-        let (info, id) = (
-            args.get(|args| &args.allocate_info)?,
-            args.get(|args| &args.memory)?.as_raw(),
-        );
+        let info = args.get(|args| &args.allocate_info)?;
+        let id = args.get(|args| &args.memory)?.as_raw();
         (!self.ghosts.contains(&id)).then_some(())?;
-        let (device, size) = (args.device.as_raw() as u64, info.allocation_size.min(MAX_SIZE));
+        let device = args.device.as_raw() as u64;
+        let size = info.allocation_size.min(MAX_SIZE);
         let Some(index) = self.objects.add_block(device, id, size, info.memory_type_index) else {
             self.objects.history.notes.add(format!(
                 "memory {id} is left out: the capture does not describe its type"
@@ -249,10 +250,8 @@ impl Scan {
                 .get(|args| &args.name_info)?;
             (info.object, info.text(|info| &info.object_name))
         };
-        let (block, resource) = (
-            self.objects.block_index(id),
-            self.objects.resources.get(&id).map(|live| live.index),
-        );
+        let block = self.objects.block_index(id);
+        let resource = self.objects.resources.get(&id).map(|live| live.index);
         let history = &mut self.objects.history;
         let name = match block {
             Some(index) => &mut history.layout.blocks[index].name,

@@ -80,7 +80,8 @@ impl Objects {
     }
 
     pub fn add_block(&mut self, device: u64, id: u64, size: u64, memory_type: u32) -> Option<u32> {
-        let (step, owner) = (self.step(), self.devices.get_mut(&device)?);
+        let step = self.step();
+        let owner = self.devices.get_mut(&device)?;
         self.history.gpus[usize::from(owner.gpu)]
             .types
             .get(memory_type as usize)?;
@@ -167,7 +168,8 @@ impl Objects {
             self.unbind(earlier);
         }
         let step = self.step();
-        let (resource, live) = (self.resources.get_mut(&id)?, self.blocks.get_mut(&memory)?);
+        let resource = self.resources.get_mut(&id)?;
+        let live = self.blocks.get_mut(&memory)?;
         let block = &mut self.history.layout.blocks[live.index as usize];
         let size = size.min(block.size.checked_sub(offset)?);
         let covered = live.coverage.add(offset..offset + size);

@@ -100,7 +100,8 @@ impl Uses {
 
     pub fn follow_recording(&mut self, recording: &Recording) -> Result<(), CodecError> {
         use Command::*;
-        let (mut holder, mut named) = (Holder::default(), Vec::new());
+        let mut holder = Holder::default();
+        let mut named = Vec::new();
         for item in recording.commands() {
             let item = item?;
             let command = item.entry.command();

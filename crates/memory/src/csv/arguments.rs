@@ -9,11 +9,9 @@ const MAX_RESERVED_BLOCKS: u64 = 4096;
 
 impl Fields<'_> {
     pub fn buffer(&mut self) -> Parsed<Shape> {
-        let (flags, size, usage) = (
-            self.small("buffer flags")?,
-            self.at_most("size", MAX_SIZE)?,
-            self.small("buffer usage")?,
-        );
+        let flags = self.small("buffer flags")?;
+        let size = self.at_most("size", MAX_SIZE)?;
+        let usage = self.small("buffer usage")?;
         self.small("sharing mode")?;
         Ok(Shape::Buffer { flags, usage, size })
     }

@@ -29,11 +29,9 @@ impl CallReader {
 
     pub fn read(&mut self, line: u32, mut fields: Fields) -> Parsed<()> {
         self.line = line;
-        let (thread, seconds, frame) = (
-            fields.number("thread id")? as u32,
-            fields.seconds()?,
-            fields.small("frame index")?,
-        );
+        let thread = fields.number("thread id")? as u32;
+        let seconds = fields.seconds()?;
+        let frame = fields.small("frame index")?;
         let name = fields.word("function's name")?;
         let function =
             Function::named(name).ok_or_else(|| format!("{} is not a function that VMA records", quoted(name)))?;
@@ -199,7 +197,8 @@ impl CallReader {
 
     fn defragmentation(&mut self, fields: &mut Fields) -> Parsed<Operation> {
         fields.small("defragmentation flags")?;
-        let (resources, pools) = (fields.pointers("allocation")?, fields.pointers("pool")?);
+        let resources = fields.pointers("allocation")?;
+        let pools = fields.pointers("pool")?;
         let on_cpu = [fields.limit("CPU byte limit")?, fields.limit("CPU count limit")?];
         let on_gpu = [fields.limit("GPU byte limit")?, fields.limit("GPU count limit")?];
         let may_use_gpu = fields.pointer("command buffer")? != 0;

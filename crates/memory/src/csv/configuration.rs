@@ -32,7 +32,8 @@ impl Configuration {
     pub fn read(&mut self, mut fields: Fields, notes: &mut Notes) -> Parsed<()> {
         let mut pass_over =
             |key: &str| notes.add(format!("the configuration's {} is unknown, and left out", quoted(key)));
-        let (section, key) = (fields.optional_word().to_lowercase(), fields.optional_word());
+        let section = fields.optional_word().to_lowercase();
+        let key = fields.optional_word();
         let gpu = &mut self.gpu;
         match (section.as_str(), key.to_lowercase().as_str()) {
             ("physicaldevice", "apiversion") => gpu.api_version = fields.small(key)?,

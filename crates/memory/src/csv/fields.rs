@@ -91,7 +91,8 @@ impl<'a> Fields<'a> {
     #[inline]
     fn plain_digits<const RADIX: u32>(&mut self) -> Option<u64> {
         let rest = self.rest?;
-        let (mut value, mut length) = (0u64, 0);
+        let mut value = 0u64;
+        let mut length = 0;
         for byte in rest.bytes() {
             let digit = DIGITS[usize::from(byte)];
             if u32::from(digit) >= RADIX {
@@ -190,7 +191,8 @@ impl<'a> Fields<'a> {
 
 /// Each byte's value as a hexadecimal digit, or 255.
 const DIGITS: [u8; 256] = {
-    let (mut digits, mut byte) = ([u8::MAX; 256], 0);
+    let mut digits = [u8::MAX; 256];
+    let mut byte = 0;
     while byte < 128 {
         if let Some(digit) = (byte as u8 as char).to_digit(16) {
             digits[byte] = digit as u8;

@@ -89,7 +89,8 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<History> {
         gpus: vec![Gpu::assumed()],
         ..Default::default()
     };
-    let (mut part, mut reader) = (Part::Version, CallReader::new(history));
+    let mut part = Part::Version;
+    let mut reader = CallReader::new(history);
     while let Some((line, fields)) = lines.next().map(|(line, text)| (line, Fields::new(text, separator))) {
         last_line = line;
         let Err(cause) = read_line(&mut part, &mut reader, line, fields) else {
@@ -120,10 +121,8 @@ fn read_line(part: &mut Part, reader: &mut CallReader, line: u32, mut fields: Fi
     match part {
         _ if fields.is_blank() => {}
         Part::Version => {
-            let (major, minor) = (
-                fields.number("format's major version")?,
-                fields.number("format's minor version")?,
-            );
+            let major = fields.number("format's major version")?;
+            let minor = fields.number("format's minor version")?;
             if major != 1 || minor > 8 {
                 return Err(format!("the format is {major}.{minor}, and only 1.0 to 1.8 exist"));
             }

@@ -115,7 +115,8 @@ impl Gpu {
     pub fn closest_type(&self, flags: u32) -> u32 {
         let host_visible = vk::MemoryPropertyFlags::HOST_VISIBLE.bits();
         let distance = |index: &usize| {
-            let (missing, extra) = (flags & !self.types[*index].flags, self.types[*index].flags & !flags);
+            let missing = flags & !self.types[*index].flags;
+            let extra = self.types[*index].flags & !flags;
             (missing & host_visible, missing.count_ones(), extra.count_ones())
         };
         (0..self.types.len()).min_by_key(distance).unwrap_or(0) as u32

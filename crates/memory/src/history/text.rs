@@ -30,7 +30,8 @@ impl Names {
             return Name::default();
         }
         self.known.get(text).copied().unwrap_or_else(|| {
-            let (text, name) = (Arc::<str>::from(text), Name(self.texts.len() as u32 + 1));
+            let text = Arc::<str>::from(text);
+            let name = Name(self.texts.len() as u32 + 1);
             self.texts.push(text.clone());
             self.known.insert(text, name);
             name

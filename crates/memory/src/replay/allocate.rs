@@ -34,7 +34,8 @@ impl Player<'_> {
             .get(index as usize + 4)
             .into_iter()
             .for_each(prefetch);
-        let (request, pool) = (&resource.request, self.pool(resource.request.pool));
+        let request = &resource.request;
+        let pool = self.pool(resource.request.pool);
         let mut info = self.translation.allocation(request, pool.is_some());
         info.pool = pool.unwrap_or(null_mut());
         // Defragmenting finds the resource by this.
@@ -144,7 +145,8 @@ impl Player<'_> {
             is_bound: info.flags & flags::DONT_BIND == 0,
             ..Slot::EMPTY
         };
-        let (handle, allocation) = (&raw mut slot.handle, &raw mut slot.allocation);
+        let handle = &raw mut slot.handle;
+        let allocation = &raw mut slot.allocation;
         // SAFETY: The infos hold only core values that the device supports, and a handle is 64 bits.
         let result = unsafe {
             match shape {
@@ -195,15 +197,14 @@ impl Player<'_> {
 
     /// A buffer or an image cannot be bound twice, so one whose allocation has moved is made again.
     pub fn remake(&mut self, index: u32) {
-        let (slot, device, commands) = (
-            &mut self.slots[index as usize],
-            self.target.device,
-            &self.target.commands,
-        );
+        let slot = &mut self.slots[index as usize];
+        let device = self.target.device;
+        let commands = &self.target.commands;
         if slot.handle == 0 || !slot.is_bound || matches!(self.target.driver, Driver::Simulated(_)) {
             return;
         }
-        let (old, new) = (std::mem::take(&mut slot.handle), &raw mut slot.handle);
+        let old = std::mem::take(&mut slot.handle);
+        let new = &raw mut slot.handle;
         // SAFETY: The same info made the old one, for which the allocation was sized.
         let result = unsafe {
             match &self.history.resources[index as usize].shape {

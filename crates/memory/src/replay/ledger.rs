@@ -169,7 +169,9 @@ impl Ledger {
     /// Returns its binding in the layout, if one is kept.
     #[inline]
     pub fn add_allocation(&mut self, resource: u32, place: &VmaAllocationInfo) -> u32 {
-        let (memory, offset, size) = (place.deviceMemory.as_raw(), place.offset, place.size);
+        let memory = place.deviceMemory.as_raw();
+        let offset = place.offset;
+        let size = place.size;
         let unused_ranges = self.details.as_mut().map_or(0, |details| {
             let added = details.ranges_added_by(memory, offset, offset + size);
             details.taken.insert((memory, offset), offset + size);
@@ -201,7 +203,9 @@ impl Ledger {
 
     #[inline]
     pub fn remove_allocation(&mut self, binding: u32, place: &VmaAllocationInfo) {
-        let (memory, offset, size) = (place.deviceMemory.as_raw(), place.offset, place.size);
+        let memory = place.deviceMemory.as_raw();
+        let offset = place.offset;
+        let size = place.size;
         let unused_ranges = self.details.as_mut().map_or(0, |details| {
             details.taken.remove(&(memory, offset));
             -details.ranges_added_by(memory, offset, offset + size)

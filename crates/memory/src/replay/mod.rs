@@ -41,8 +41,10 @@ impl History {
                 "the defragmentation flags are 0, 1 (fast), 2 (balanced), 4 (full) or 8 (extensive)".to_owned(),
             ));
         }
-        let (log, repetitions) = (ValidationLog::default(), options.repetitions.max(1));
-        let (mut result, mut total_seconds) = (AllocatorResult::default(), 0.0);
+        let log = ValidationLog::default();
+        let repetitions = options.repetitions.max(1);
+        let mut result = AllocatorResult::default();
+        let mut total_seconds = 0.0;
         for _ in 0..repetitions {
             let target = if options.simulate {
                 Target::simulated(self.gpu())
@@ -91,7 +93,9 @@ impl History {
             player.pause(line, pause, options.defragmentation_flags);
         }
         player.play_timed(start, &self.calls[start..], options)?;
-        let (name, device, is_simulated) = (allocator.to_string(), target.gpu.name.clone(), options.simulate);
+        let name = allocator.to_string();
+        let device = target.gpu.name.clone();
+        let is_simulated = options.simulate;
         let mut result = AllocatorResult {
             name,
             device,
@@ -113,10 +117,8 @@ impl History {
         translate::note_mappings(&self, true, &mut player.notes);
         player.play_timed(0, &self.calls, &ReplayOptions::default())?;
         // Taken first, since dropping the player frees what the program never did.
-        let (mut layout, notes) = (
-            ledger.borrow_mut().layout.take().unwrap_or_default(),
-            player.notes.to_vec(),
-        );
+        let mut layout = ledger.borrow_mut().layout.take().unwrap_or_default();
+        let notes = player.notes.to_vec();
         drop(player);
         for (index, binding) in (0..).zip(&layout.bindings) {
             self.resources[binding.resource as usize].binding = index;
@@ -159,10 +161,8 @@ impl Player<'_> {
 
     fn pause(&mut self, line: u32, pause: Pause, flags: u32) {
         let dump = |player: &mut Self, suffix: &str| {
-            let (file_name, json) = (
-                format!("VmaReplay_Line{line:04}{suffix}.json"),
-                player.dump(pause != Pause::Dump),
-            );
+            let file_name = format!("VmaReplay_Line{line:04}{suffix}.json");
+            let json = player.dump(pause != Pause::Dump);
             player.result.dumps.push(AllocatorDump { line, file_name, json });
         };
         if pause == Pause::Defragment {

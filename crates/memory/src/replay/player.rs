@@ -202,7 +202,8 @@ impl<'a> Player<'a> {
 
     fn create_pool(&mut self, index: u32) {
         if self.allocator.strategy != Strategy::Dedicated {
-            let (info, mut pool) = (self.translation.pool(&self.history.pools[index as usize]), null_mut());
+            let info = self.translation.pool(&self.history.pools[index as usize]);
+            let mut pool = null_mut();
             // SAFETY: VMA checks the type and the counts.
             match unsafe { vma::vmaCreatePool(self.vma, &info, &mut pool) } {
                 vk::Result::SUCCESS => self.pools[index as usize] = Some((pool, Vec::new())),

@@ -96,7 +96,9 @@ impl Target {
                 .enabled_extension_names(&extensions)
                 .enabled_features(&features);
             let device = instance.create_device(physical, &info, None)?;
-            let (handle, commands, instance_commands) = (device.handle(), *device.commands(), *instance.commands());
+            let handle = device.handle();
+            let commands = *device.commands();
+            let instance_commands = *instance.commands();
             let real = Real {
                 vulkan,
                 physical,
@@ -163,7 +165,8 @@ impl Target {
         extern "system" fn find_nothing<H>(_: H, _: *const c_char) -> vk::PFN_vkVoidFunction {
             None
         }
-        let (instance, device) = (&self.instance_commands, &self.commands);
+        let instance = &self.instance_commands;
+        let device = &self.commands;
         vma::VmaVulkanFunctions {
             vkGetInstanceProcAddr: find_nothing,
             vkGetDeviceProcAddr: find_nothing,

@@ -184,7 +184,8 @@ pub(super) fn image_info(image: &ImageShape) -> vk::ImageCreateInfo {
 
 /// Says what is played otherwise than it was recorded.
 pub(super) fn note_mappings(history: &History, is_simulated: bool, notes: &mut Notes) {
-    let (mut requested, mut has_extensions) = (0, false);
+    let mut requested = 0;
+    let mut has_extensions = false;
     for resource in &history.resources {
         requested |= resource.request.flags;
         has_extensions |= match resource.shape {

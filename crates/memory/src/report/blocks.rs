@@ -82,7 +82,8 @@ impl History {
             .zip(&self.layout.blocks)
             .filter(|(_, block)| is_wanted(block))
             .collect();
-        let (count, level) = (live.len(), self.level_at(step));
+        let count = live.len();
+        let level = self.level_at(step);
         keep_first(&mut live, limit, |(index, block)| {
             (std::cmp::Reverse(block.size), *index)
         });
@@ -130,13 +131,18 @@ impl History {
     fn block_map(&self, block: &Block, step: Step, mut bindings: Vec<&Binding>) -> MemoryBlock {
         bindings.sort_by_key(|binding| binding.offset);
         let resources: Vec<_> = bindings.into_iter().map(|binding| self.placed(binding)).collect();
-        let (mut gaps, mut aliases, mut end, mut rest) = (Vec::new(), Vec::new(), 0, &resources[..]);
+        let mut gaps = Vec::new();
+        let mut aliases = Vec::new();
+        let mut end = 0;
+        let mut rest = &resources[..];
         while let Some(first) = rest.first() {
             gaps.extend((end < first.offset).then(|| MemoryGap {
                 offset: end,
                 bytes: first.offset - end,
             }));
-            let (mut count, mut shared_bytes, mut shared_end) = (1, 0, 0);
+            let mut count = 1;
+            let mut shared_bytes = 0;
+            let mut shared_end = 0;
             end = first.offset + first.bytes;
             while let Some(next) = rest.get(count).filter(|next| next.offset < end) {
                 let overlap_end = end.min(next.offset + next.bytes);
@@ -162,7 +168,8 @@ impl History {
             offset: end,
             bytes: block.size - end,
         }));
-        let (device, memory_type) = (usize::from(block.memory_type.gpu), block.memory_type.index);
+        let device = usize::from(block.memory_type.gpu);
+        let memory_type = block.memory_type.index;
         MemoryBlock {
             id: block.id,
             name: self.name_of(block.name),

@@ -57,10 +57,8 @@ impl History {
     pub fn churn(&self, limit: usize) -> Vec<MemoryChurn> {
         let last_frame = self.frames.last().copied().unwrap_or(0);
         let brief_frame = |life: Life| {
-            let (made, freed) = (
-                self.calls.get(life.start as usize)?.frame,
-                self.calls.get(life.end as usize)?.frame,
-            );
+            let made = self.calls.get(life.start as usize)?.frame;
+            let freed = self.calls.get(life.end as usize)?.frame;
             // Teardown frees everything, so it counts only for what the last frame made.
             let is_in_run = u64::from(freed) <= last_frame || u64::from(made) == last_frame;
             let is_brief = !life.is_leak && freed.wrapping_sub(made) <= MAX_FRAMES_LIVE && is_in_run;
@@ -72,7 +70,8 @@ impl History {
             .iter()
             .filter(|_| !self.is_recording)
             .filter_map(|block| {
-                let (usage, frame) = (block.memory_type.index.into(), brief_frame(block.life)?);
+                let usage = block.memory_type.index.into();
+                let frame = brief_frame(block.life)?;
                 Some(Brief {
                     id: block.id,
                     size: block.size,
@@ -84,11 +83,9 @@ impl History {
                 })
             });
         let resources = self.listed().iter().filter_map(|resource| {
-            let (kind, usage, frame) = (
-                resource.shape.kind(),
-                resource.shape.usage(),
-                brief_frame(resource.life)?,
-            );
+            let kind = resource.shape.kind();
+            let usage = resource.shape.usage();
+            let frame = brief_frame(resource.life)?;
             Some(Brief {
                 id: resource.id,
                 size: resource.requirements.size,
@@ -99,7 +96,8 @@ impl History {
                 stack: resource.stack,
             })
         });
-        let (mut briefs, mut rows) = (blocks.chain(resources).collect(), Vec::new());
+        let mut briefs = blocks.chain(resources).collect();
+        let mut rows = Vec::new();
         // Equal sizes first, so that a steady pattern is not mixed up with one-offs; then whatever the size.
         self.take_streaks(&mut briefs, u64::MAX, &mut rows);
         self.take_streaks(&mut briefs, 0, &mut rows);
@@ -111,7 +109,8 @@ impl History {
 
     fn take_streaks(&self, briefs: &mut Vec<Brief>, size_mask: u64, rows: &mut Vec<MemoryChurn>) {
         let needed = self.frames.len().clamp(2, MIN_CONSECUTIVE_FRAMES) as u32;
-        let (mut places, mut streaks) = (FxHashMap::default(), Vec::<Streak>::new());
+        let mut places = FxHashMap::default();
+        let mut streaks = Vec::<Streak>::new();
         let follow = |brief: &Brief| {
             let place = *places
                 .entry((brief.size & size_mask, brief.usage, brief.kind))

@@ -134,7 +134,8 @@ impl<'a> Sweep<'a> {
 impl History {
     #[inline]
     fn scopes_of(&self, slot: TypeSlot) -> [usize; 3] {
-        let (gpu, index) = (usize::from(slot.gpu), usize::from(slot.index));
+        let gpu = usize::from(slot.gpu);
+        let index = usize::from(slot.index);
         let base = 1 + gpu * SCOPES_PER_GPU;
         [
             0,
@@ -164,8 +165,10 @@ impl History {
                 .for_each(|scope| counts[scope] += 1);
         }
         let describe = |scope: usize| {
-            let (device, index) = ((scope - 1) / SCOPES_PER_GPU, (scope - 1) % SCOPES_PER_GPU);
-            let (gpu, memory_type) = (&self.gpus[device], index.checked_sub(HEAPS));
+            let device = (scope - 1) / SCOPES_PER_GPU;
+            let index = (scope - 1) % SCOPES_PER_GPU;
+            let gpu = &self.gpus[device];
+            let memory_type = index.checked_sub(HEAPS);
             let heap = memory_type.map_or(index, |index| gpu.types[index].heap as usize);
             MemoryScope {
                 device,
@@ -209,13 +212,11 @@ impl History {
                 )
             })
             .collect();
-        let (mut timeline, mut sweep) = (
-            MemoryTimeline {
-                step_count: self.next_step(),
-                ..Default::default()
-            },
-            Sweep::new(self),
-        );
+        let mut timeline = MemoryTimeline {
+            step_count: self.next_step(),
+            ..Default::default()
+        };
+        let mut sweep = Sweep::new(self);
         let steps = first..self.next_step().min(last.saturating_add(1));
         let width = (steps.len() as u32).div_ceil(points.max(1)).max(1);
         for start in steps.clone().step_by(width as usize) {

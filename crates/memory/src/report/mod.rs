@@ -151,7 +151,8 @@ impl History {
     ) -> Vec<ResourceGroup> {
         let mut groups: Vec<Option<(&Resource, ResourceGroup)>> = vec![None; count];
         for resource in self.listed().iter().filter(|resource| resource.binding != NONE) {
-            let (kind, size) = (Some(resource.shape.kind()), resource.requirements.size);
+            let kind = Some(resource.shape.kind());
+            let size = resource.requirements.size;
             let (_, group) = groups[group_of(resource)].get_or_insert((
                 resource,
                 ResourceGroup {

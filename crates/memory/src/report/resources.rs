@@ -37,10 +37,8 @@ fn is_live(life: Life, step: Option<Step>) -> bool {
 impl History {
     pub(super) fn select(&self, limit: usize, is_wanted: impl Fn(&Resource) -> bool) -> MemoryObjects {
         let resources: Vec<_> = self.listed().iter().filter(|resource| is_wanted(resource)).collect();
-        let (count, bytes) = (
-            resources.len(),
-            total(resources.iter().map(|resource| resource.requirements.size)),
-        );
+        let count = resources.len();
+        let bytes = total(resources.iter().map(|resource| resource.requirements.size));
         MemoryObjects {
             count,
             bytes,
@@ -76,7 +74,8 @@ impl History {
         name: &str,
         limit: usize,
     ) -> Result<MemoryObjects> {
-        let (step, name) = (when.map(|when| self.step_at(when)).transpose()?, name.to_lowercase());
+        let step = when.map(|when| self.step_at(when)).transpose()?;
+        let name = name.to_lowercase();
         Ok(self.select(limit, |resource| {
             step.is_none_or(|step| is_live(resource.life, step))
                 && kind.is_none_or(|kind| kind == resource.shape.kind())
@@ -105,11 +104,10 @@ impl History {
 
     /// What changed from the end of one frame to the end of another.
     pub fn difference(&self, from_frame: u64, to_frame: u64, limit: usize) -> Result<MemoryDifference> {
-        let (from, to) = (
-            self.step_at(When::EndOfFrame(from_frame))?,
-            self.step_at(When::EndOfFrame(to_frame))?,
-        );
-        let (before, after) = (self.level_at(from), self.level_at(to));
+        let from = self.step_at(When::EndOfFrame(from_frame))?;
+        let to = self.step_at(When::EndOfFrame(to_frame))?;
+        let before = self.level_at(from);
+        let after = self.level_at(to);
         let only_at = |here, there| move |life| is_live(life, here) && !is_live(life, there);
         Ok(MemoryDifference {
             from_frame,

@@ -103,7 +103,8 @@ impl History {
 
     fn fields(&self) -> Vec<FieldCounts> {
         let requests = || self.resources.iter().map(|resource| &resource.request);
-        let (number, hex) = (|value: u32| value.to_string(), |value: u32| format!("{value:#x}"));
+        let number = |value: u32| value.to_string();
+        let hex = |value: u32| format!("{value:#x}");
         let flags = |name: &'static str, prefix: &'static str| {
             move |bits| {
                 if bits == 0 {

@@ -101,7 +101,8 @@ impl BlockCodec {
 
     /// Decodes a whole slice. Blocks on the right and bottom edges are cropped.
     pub fn decompress(&self, blocks: &[u8], width: u32, height: u32) -> Vec<u8> {
-        let (width, height) = (width as usize, height as usize);
+        let width = width as usize;
+        let height = height as usize;
         let [block_width, block_height] = self.block_extent.map(|side| side as usize);
         let texel_size = self.layout.size;
         let blocks_across = width.div_ceil(block_width);
@@ -109,10 +110,8 @@ impl BlockCodec {
         let mut decoded = vec![0; block_width * block_height * texel_size];
         for (index, block) in blocks.chunks_exact(self.block_size).enumerate() {
             self.decode_block(block, &mut decoded);
-            let (left, top) = (
-                index % blocks_across * block_width,
-                index / blocks_across * block_height,
-            );
+            let left = index % blocks_across * block_width;
+            let top = index / blocks_across * block_height;
             let row_size = block_width.min(width - left) * texel_size;
             for (row, y) in decoded.chunks_exact(block_width * texel_size).zip(top..height) {
                 texels[(y * width + left) * texel_size..][..row_size].copy_from_slice(&row[..row_size]);

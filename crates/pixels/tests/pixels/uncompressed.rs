@@ -72,7 +72,9 @@ fn packed_channels_are_named_from_the_highest_bit() {
 fn floats_of_every_width() {
     check(Format::R16G16_SFLOAT, &[0x00, 0x3e, 0x00, 0xc0], [1.5, -2.0, 0.0, 1.0]);
     check(Format::R64_SFLOAT, &0.3f64.to_le_bytes(), [0.3, 0.0, 0.0, 1.0]);
-    let (red, green, blue) = (15u32 << 6 | 32, 16 << 6, 14 << 5 | 8);
+    let red = 15u32 << 6 | 32;
+    let green = 16 << 6;
+    let blue = 14 << 5 | 8;
     check(
         Format::B10G11R11_UFLOAT_PACK32,
         &(blue << 22 | green << 11 | red).to_le_bytes(),

@@ -112,7 +112,8 @@ impl Wishes {
 
 impl Output {
     pub fn new(settings: OutputSettings, target: Target, switches: SharedSwitches) -> Result<Self, KeyframeError> {
-        let (settings, switches) = (Arc::new(settings), Arc::new(Wishes(switches, Mutex::default())));
+        let settings = Arc::new(settings);
+        let switches = Arc::new(Wishes(switches, Mutex::default()));
         let mut output = Self {
             main: MainFile::new(&settings)?,
             exports: Exports::new(settings.clone(), target.clone()),

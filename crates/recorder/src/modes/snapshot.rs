@@ -148,7 +148,8 @@ impl Snapshot {
 
 impl Contents for &Snapshot {
     fn read(&mut self, pieces: &[Piece], deliver: &mut Deliver) -> Result<(), KeyframeError> {
-        let (mut wanted, mut buffer) = (pieces.iter().peekable(), Vec::new());
+        let mut wanted = pieces.iter().peekable();
+        let mut buffer = Vec::new();
         let pieces = self.pieces.iter().enumerate();
         for (index, (piece, kept)) in pieces.filter(|(_, (piece, _))| wanted.next_if_eq(&piece).is_some()) {
             if let Some(Late::Read(bytes)) = self.late().get(&index) {

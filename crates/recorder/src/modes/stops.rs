@@ -142,7 +142,8 @@ impl Output {
     }
 
     fn settled(&mut self, error: Option<&str>, state: &Tracker, handle_of: &dyn Fn(u64) -> Option<u64>) -> Answer {
-        let (stop, began) = (std::mem::take(&mut self.stop), Instant::now());
+        let stop = std::mem::take(&mut self.stop);
+        let began = Instant::now();
         if let Some(answer) = self.end_clips(&stop) {
             return answer;
         }

@@ -50,7 +50,9 @@ impl Exports {
                 .target
                 .fail_capture("the program ended before it began another frame".to_owned());
         }
-        let (settings, target, ended_by) = (self.settings.clone(), self.target.clone(), ended_by.to_owned());
+        let settings = self.settings.clone();
+        let target = self.target.clone();
+        let ended_by = ended_by.to_owned();
         let has_all_resources = target.options().ref_all_resources;
         self.running = Some(std::thread::spawn(move || {
             target.progress(0.5);
@@ -60,7 +62,8 @@ impl Exports {
                 has_all_resources,
                 ended_by: &ended_by,
             };
-            let (thumbnail, path) = (clip.thumbnail(), destination.name().to_owned());
+            let thumbnail = clip.thumbnail();
+            let path = destination.name().to_owned();
             match export.write(&mut clip, &mut [], thumbnail.as_deref()) {
                 Ok(_) => target.finish_capture(&path, clip.snapshot.frame, thumbnail.unwrap_or_default()),
                 Err(error) => {

@@ -12,8 +12,9 @@ pub(super) fn describe(state: &Tracker, index: u32, piece: &Piece, handle_of: &H
         Piece::Memory { offset, size, .. } => WantedPart::Memory { offset, size },
         Piece::Vacated { memory, offset, size } => {
             let memory = state.memory(memory)?;
-            let (allocation_size, type_index, handle_types) =
-                (memory.size, memory.type_index, memory.handle_types.bits());
+            let allocation_size = memory.size;
+            let type_index = memory.type_index;
+            let handle_types = memory.handle_types.bits();
             WantedPart::Vacated {
                 offset,
                 size,

@@ -36,7 +36,8 @@ struct Keyboard {
 impl Keyboard {
     fn open(display: &str) -> Result<Self> {
         let (connection, _) = RustConnection::connect(Some(display))?;
-        let (first, last) = (connection.setup().min_keycode, connection.setup().max_keycode);
+        let first = connection.setup().min_keycode;
+        let last = connection.setup().max_keycode;
         let mapping = connection.get_keyboard_mapping(first, last - first + 1)?.reply()?;
         Ok(Self { connection, mapping })
     }
@@ -83,7 +84,8 @@ impl Keyboard {
 
     /// False only where the focus is known to be in another program.
     fn has_focus(&self, target: &Target) -> Result<bool> {
-        let (focus, windows) = (self.connection.get_input_focus()?.reply()?.focus, target.x11_windows());
+        let focus = self.connection.get_input_focus()?.reply()?.focus;
+        let windows = target.x11_windows();
         if windows.is_empty() || focus <= InputFocus::POINTER_ROOT.into() {
             return Ok(true);
         }

@@ -10,7 +10,8 @@ use crate::{Mode, Options};
 /// Gives what is fixed when the layer connects, and from now on keeps the switches for the rest up to date.
 pub(crate) fn layer_settings(options: &Options, target: &Target, switches: SharedSwitches) -> Settings {
     target.observe(move |preferences, status| {
-        let (switches, options) = (&switches.options, preferences.options);
+        let switches = &switches.options;
+        let options = preferences.options;
         switches.stacks.store(options.capture_callstacks, Relaxed);
         switches
             .stacks_only_for_actions

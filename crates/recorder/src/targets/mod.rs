@@ -115,7 +115,8 @@ impl Targets {
         {
             preferences.path_template.set_file_name(name);
         }
-        let (target, warn) = (Target::new(pid, name, preferences)?, self.settings.warn.clone());
+        let target = Target::new(pid, name, preferences)?;
+        let warn = self.settings.warn.clone();
         target.finish_with(move |target, path| annotate(target, path).unwrap_or_else(|error| warn(error.to_string())));
         let list = |address| -> io::Result<_> {
             let server = vkreel_control::ports().and_then(|ports| Server::start(target.clone(), address, &ports));

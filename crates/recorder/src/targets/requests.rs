@@ -22,10 +22,8 @@ const TICK: Timespec = Timespec {
 };
 
 pub(super) fn serve(targets: &Arc<Targets>) -> io::Result<()> {
-    let (listener, targets) = (
-        UnixListener::bind_addr(&targets.recorder.address()?)?,
-        Arc::downgrade(targets),
-    );
+    let listener = UnixListener::bind_addr(&targets.recorder.address()?)?;
+    let targets = Arc::downgrade(targets);
     let run = move || {
         loop {
             let is_called = poll(&mut [PollFd::new(&listener, PollFlags::IN)], Some(&TICK)) == Ok(1);

@@ -54,10 +54,8 @@ impl Memories {
 impl Device {
     pub fn allocate(&mut self, memory: u64, decoded: &Decoded, facts: &Facts) -> Result<()> {
         let info = decoded.info(|args: &args::AllocateMemory| &args.allocate_info)?;
-        let (is_imported, info) = (
-            info.find::<vk::ImportMemoryHostPointerInfoEXT>().is_some(),
-            info.value(),
-        );
+        let is_imported = info.find::<vk::ImportMemoryHostPointerInfoEXT>().is_some();
+        let info = info.value();
         // SAFETY: The info is decoded.
         let has_address = unsafe { has_device_address(info) };
         let recorded = self
@@ -198,7 +196,8 @@ impl Device {
     }
 
     fn importable_types(&self, pages: &HostBlock) -> Result<u32> {
-        let (import, mut properties) = (pages.import_info(), vk::MemoryHostPointerPropertiesEXT::default());
+        let import = pages.import_info();
+        let mut properties = vk::MemoryHostPointerPropertiesEXT::default();
         // SAFETY: The pages are mapped, and the answer goes to a local.
         succeeded(unsafe {
             self.call(args::GetMemoryHostPointerPropertiesEXT {

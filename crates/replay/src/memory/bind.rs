@@ -84,7 +84,8 @@ impl Memories {
             size: needs.size,
             spans: Vec::new(),
         });
-        let (is_buffer, is_written_by_gpu) = (newcomer.shape == Shape::Buffer, newcomer.is_written_by_gpu);
+        let is_buffer = newcomer.shape == Shape::Buffer;
+        let is_written_by_gpu = newcomer.is_written_by_gpu;
         let allocation = required(self.allocations.get_mut(&memory))?;
         self.has_other_addresses |=
             self.untold_addresses.remove(&newcomer.id) && (moved.is_some() || !allocation.has_recorded_address);
@@ -155,7 +156,8 @@ impl Memories {
 
     /// The place inside a resource that was moved earlier and holds all of this one's bytes.
     fn alias(&self, newcomer: &Newcomer, end: u64) -> Result<Option<(Arc<Block>, u64)>> {
-        let (allocation, is_buffer) = (self.allocation(newcomer.memory)?, newcomer.shape == Shape::Buffer);
+        let allocation = self.allocation(newcomer.memory)?;
+        let is_buffer = newcomer.shape == Shape::Buffer;
         if !allocation.has_moved_any {
             return Ok(None);
         }
@@ -173,7 +175,8 @@ impl Memories {
     fn make_room(&mut self, newcomer: &Newcomer) -> Result<(Arc<Block>, u64)> {
         self.notes
             .adapt("Memory is laid out anew, as this GPU has other requirements for some resources.");
-        let (allocation, is_tiled) = (self.allocation(newcomer.memory)?, newcomer.shape == Shape::TiledImage);
+        let allocation = self.allocation(newcomer.memory)?;
+        let is_tiled = newcomer.shape == Shape::TiledImage;
         let flags = if is_tiled {
             vk::MemoryPropertyFlags::DEVICE_LOCAL
         } else {
@@ -263,7 +266,8 @@ impl Device {
             return Ok(());
         }
         self.handles.get::<vk::DeviceMemory>(memory)?;
-        let (handle, described) = (self.handles.get(buffer)?, required(state.buffer(buffer))?);
+        let handle = self.handles.get(buffer)?;
+        let described = required(state.buffer(buffer))?;
         // SAFETY: The buffer is this device's, and its place meets its requirements.
         unsafe {
             let (memory, offset) = self.memories.place(Newcomer {
@@ -296,7 +300,8 @@ impl Device {
             return Ok(());
         }
         self.handles.get::<vk::DeviceMemory>(memory)?;
-        let (handle, described) = (self.handles.get(image)?, required(state.image(image))?);
+        let handle = self.handles.get(image)?;
+        let described = required(state.image(image))?;
         let is_linear = described.tiling == vk::ImageTiling::LINEAR;
         let (memory, memory_offset) = self.memories.place(Newcomer {
             id: image,
@@ -355,7 +360,8 @@ impl Device {
             image,
             ..Default::default()
         };
-        let (device, mut needs) = (self.gpu.handle(), vk::MemoryRequirements2::default());
+        let device = self.gpu.handle();
+        let mut needs = vk::MemoryRequirements2::default();
         // SAFETY: The image is this device's, and the answer goes to a local.
         unsafe {
             self.call(args::GetImageMemoryRequirements2 {

@@ -44,7 +44,8 @@ impl Block {
         unsafe {
             let has_contents = pages.is_some() || chain::find::<vk::ImportMemoryFdInfoKHR>(info.next).is_some();
             let handle = gpu.allocate_memory(info, None)?;
-            let (size, type_index) = (info.allocation_size, info.memory_type_index);
+            let size = info.allocation_size;
+            let type_index = info.memory_type_index;
             let mut block = Self {
                 gpu: gpu.clone(),
                 handle,

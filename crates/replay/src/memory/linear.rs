@@ -19,7 +19,8 @@ impl Device {
         image: &Image,
         plane: Option<vk::ImageAspectFlags>,
     ) -> Result<Vec<Span>> {
-        let (handle, made) = (self.handles.get(id)?, required(self.images.get(&id))?);
+        let handle = self.handles.get(id)?;
+        let made = required(self.images.get(&id))?;
         let Some(format) = format_info(made.format).filter(|_| made.format == image.format) else {
             return Ok(Vec::new());
         };

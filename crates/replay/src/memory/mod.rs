@@ -100,10 +100,8 @@ impl Moved {
             .iter()
             .take_while(move |span| span.recorded < range.end)
             .filter_map(move |span| {
-                let (start, end) = (
-                    span.recorded.max(range.start),
-                    (span.recorded + span.length).min(range.end),
-                );
+                let start = span.recorded.max(range.start);
+                let end = (span.recorded + span.length).min(range.end);
                 let place = (start - range.start) as usize..end.checked_sub(range.start)? as usize;
                 (start < end).then_some((span.real + (start - span.recorded), place))
             })
@@ -212,7 +210,8 @@ impl Memories {
     }
 
     fn read_as_is(&self, memory: u64, offset: u64, size: u64) -> Result<Cow<'_, [u8]>> {
-        let (range, allocation) = (self.host_range(memory, offset, size)?, self.allocation(memory)?);
+        let range = self.host_range(memory, offset, size)?;
+        let allocation = self.allocation(memory)?;
         let at_home = allocation
             .home
             .as_ref()

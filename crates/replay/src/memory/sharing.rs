@@ -27,7 +27,8 @@ impl Device {
             handle_type: SHARED,
             ..Default::default()
         };
-        let (device, mut descriptor) = (self.gpu.handle(), -1);
+        let device = self.gpu.handle();
+        let mut descriptor = -1;
         // SAFETY: The memory was made for export, and the descriptor is new.
         unsafe {
             succeeded(self.call(args::GetMemoryFdKHR {

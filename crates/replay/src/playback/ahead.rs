@@ -13,7 +13,8 @@ pub(crate) fn read_ahead(mut records: Records) -> impl Iterator<Item = Result<Re
     let (sender, batches) = sync_channel(BATCHES_AHEAD);
     thread::spawn(move || {
         loop {
-            let (mut batch, mut bytes) = (Vec::new(), 0);
+            let mut batch = Vec::new();
+            let mut bytes = 0;
             while let Some(record) = (bytes < BATCH_BYTES).then(|| records.next()).flatten() {
                 bytes += record.as_ref().map_or(0, Record::size);
                 batch.push(record);

@@ -67,7 +67,8 @@ pub fn play(capture: &Reader, options: &PlayOptions, mut progress: impl FnMut(u6
     let start = Instant::now();
     let frames = match options.frames {
         Some(range) => {
-            let (_, last) = (capture.frame_index(range.first)?, capture.frame_index(range.last)?);
+            let _ = capture.frame_index(range.first)?;
+            let last = capture.frame_index(range.last)?;
             let keyframe = capture
                 .keyframes()
                 .iter()
@@ -86,7 +87,8 @@ pub fn play(capture: &Reader, options: &PlayOptions, mut progress: impl FnMut(u6
         is_closed: false,
         report: Report::default(),
     };
-    let (mut done, total) = (0, frames.len() as u64 * (u64::from(options.repeats) + 1));
+    let mut done = 0;
+    let total = frames.len() as u64 * (u64::from(options.repeats) + 1);
     for _ in 0..=options.repeats {
         let mut replayer = Replayer::new(options.replay.clone());
         let outcome = player.play_once(capture, frames, &mut replayer, &mut || {
@@ -141,7 +143,8 @@ impl Player<'_> {
         let mut frames = frames.iter().peekable();
         for record in read_ahead(range.map_or_else(|| capture.records(), |range| capture.records_to_reach(range.first)))
         {
-            let (record, frame) = (record?, frames.peek().copied());
+            let record = record?;
+            let frame = frames.peek().copied();
             let body = record.body();
             // The waits after the last frame bring the checksums of its results.
             if range.is_some() && frame.is_none() && starts_more_work(&body) {
@@ -225,7 +228,8 @@ fn picture_before(record: &Record, frame: &Frame, replayer: &mut Replayer) -> Op
             );
             let state = is_destroy.then(|| replayer.state())?;
             let target = state.default_target()?;
-            let (image, device) = (state.image(target.image)?, state.object(target.image)?.device);
+            let image = state.image(target.image)?;
+            let device = state.object(target.image)?.device;
             let mut needed = vec![target.image, device];
             needed.extend(
                 image

@@ -35,7 +35,8 @@ impl Window {
         if screen.root_depth != DEPTH {
             return Err(format!("the screen has {} bits a pixel, not {DEPTH}", screen.root_depth).into());
         }
-        let (window, context) = (connection.generate_id()?, connection.generate_id()?);
+        let window = connection.generate_id()?;
+        let context = connection.generate_id()?;
         connection.create_window(
             0,
             window,
@@ -51,7 +52,8 @@ impl Window {
         )?;
         connection.create_gc(context, window, &Default::default())?;
         let atom = |name: &[u8]| Ok::<_, Box<dyn Error>>(connection.intern_atom(false, name)?.reply()?.atom);
-        let (protocols, close) = (atom(b"WM_PROTOCOLS")?, atom(b"WM_DELETE_WINDOW")?);
+        let protocols = atom(b"WM_PROTOCOLS")?;
+        let close = atom(b"WM_DELETE_WINDOW")?;
         connection.change_property32(PropMode::REPLACE, window, protocols, AtomEnum::ATOM, &[close])?;
         connection.change_property8(
             PropMode::REPLACE,
@@ -95,7 +97,9 @@ impl Window {
         let row = width as usize * 4;
         let rows = ((connection.maximum_request_bytes() - REQUEST_HEADER) / row).max(1);
         for (top, band) in (0..).step_by(rows).zip(pixels.as_flattened().chunks(rows * row)) {
-            let (width, height, top) = (width.try_into()?, (band.len() / row).try_into()?, i16::try_from(top)?);
+            let width = width.try_into()?;
+            let height = (band.len() / row).try_into()?;
+            let top = i16::try_from(top)?;
             connection.put_image(
                 ImageFormat::Z_PIXMAP,
                 *window,

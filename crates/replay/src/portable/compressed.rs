@@ -129,7 +129,8 @@ impl Device {
 
     /// `call` is `item` with this device's handles, about to be recorded into `handle`.
     pub fn redirect_copy(&self, handle: vk::CommandBuffer, item: &ListItem, call: Call, arena: &Arena) -> Result<()> {
-        let (original, images) = (item.decode(arena)?, &self.compressed.images);
+        let original = item.decode(arena)?;
+        let images = &self.compressed.images;
         let format = |image: vk::Image| images.get(&id(image)).map(|image| image.0);
         let read_back =
             |image| format(image).map_or(Ok(()), |format| Err(unsupported("compress an image again", format)));
@@ -147,13 +148,16 @@ impl Device {
         /// The two forms of a copy have the same members.
         macro_rules! upload {
             ($original:expr, $live:expr) => {{
-                let (original, live) = ($original, $live);
+                let original = $original;
+                let live = $live;
                 let Some(&(format, layers)) = images.get(&id(original.dst_image)) else {
                     return Ok(());
                 };
-                let (mut regions, mut size) = (Vec::new(), 0u64);
+                let mut regions = Vec::new();
+                let mut size = 0u64;
                 for region in array_mut(&mut live.regions) {
-                    let (subresource, mut extent) = (region.image_subresource, region.image_extent);
+                    let subresource = region.image_subresource;
+                    let mut extent = region.image_extent;
                     let layers = subresource
                         .layer_count
                         .min(layers.saturating_sub(subresource.base_array_layer));
@@ -272,7 +276,8 @@ impl Device {
         });
         let writable = vk::BufferUsageFlags::TRANSFER_DST | vk::BufferUsageFlags::STORAGE_BUFFER;
         for upload in uploads {
-            let (mut decoded, mut at) = (upload.decoded.lock().unwrap_or_else(PoisonError::into_inner), 0);
+            let mut decoded = upload.decoded.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut at = 0;
             for (offset, blocks) in &upload.regions {
                 let bytes = self.read_buffer(upload.source, *offset, blocks.size()?, state)?;
                 let texels = blocks.decode(&bytes)?;

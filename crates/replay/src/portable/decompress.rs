@@ -55,12 +55,12 @@ impl Blocks {
             )));
         }
         let blocks = |texels: u32, axis: usize| texels.div_ceil(info.block_extent[axis]) as usize;
-        let (row_size, rows) = (blocks(width, 0) * info.block_size as usize, blocks(height, 1));
-        let (row_pitch, slice_rows) = (
-            row_size.max(blocks(self.pitch[0], 0) * info.block_size as usize),
-            rows.max(blocks(self.pitch[1], 1)),
-        );
-        let (is_half, mut out) = (plain_substitute(info) == Some(Format::R16G16B16A16_SFLOAT), Vec::new());
+        let row_size = blocks(width, 0) * info.block_size as usize;
+        let rows = blocks(height, 1);
+        let row_pitch = row_size.max(blocks(self.pitch[0], 0) * info.block_size as usize);
+        let slice_rows = rows.max(blocks(self.pitch[1], 1));
+        let is_half = plain_substitute(info) == Some(Format::R16G16B16A16_SFLOAT);
+        let mut out = Vec::new();
         for slice in (0..depth as usize).filter(|_| row_size > 0 && rows > 0) {
             let row = |row: usize| &bytes[(slice * slice_rows + row) * row_pitch..][..row_size];
             let packed = (0..rows).map(row).collect::<Vec<_>>().concat();

@@ -136,7 +136,9 @@ pub(crate) unsafe fn fit_device(
         };
         let recorded = *info;
         let wanted = Ref::new(&recorded).texts(|info| &info.enabled_extension_names);
-        let (mut kept, mut lacked, mut unwanted_structs) = (Vec::new(), Vec::new(), Vec::new());
+        let mut kept = Vec::new();
+        let mut lacked = Vec::new();
+        let mut unwanted_structs = Vec::new();
         for name in &wanted {
             match Extension::named(name) {
                 Some(extension) if is_emulated(extension) => unwanted_structs.extend(extension.structs),
@@ -250,7 +252,8 @@ unsafe fn spread_newer_features(
                         continue;
                     };
                     let link = arena.zeroed(1, described.size.into()).as_ptr();
-                    let (s_type, next) = (vk::StructureType::from_raw(s_type), info.next.cast());
+                    let s_type = vk::StructureType::from_raw(s_type);
+                    let next = info.next.cast();
                     link.cast::<vk::BaseInStructure>()
                         .write(vk::BaseInStructure { s_type, next });
                     switches(described).for_each(|member| *switch(link, member) = is_on(member.name).into());

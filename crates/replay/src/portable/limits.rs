@@ -19,7 +19,8 @@ impl Device {
         if self.memories.is_same_gpu {
             return Ok(());
         }
-        let (limits, mut excess) = (&self.properties.limits, None);
+        let limits = &self.properties.limits;
+        let mut excess = None;
         macro_rules! compare {
             ($($type:ident, $info:ident => $used:expr, $limit:ident $name:literal;)*) => {$(
                 visit_structs(call, |$info: &mut vk::$type| {

@@ -174,7 +174,8 @@ unsafe fn merge_families(info: &Struct, base: *mut u8, merged: u32, family: Opti
         });
         for_any_of!(info, base, [ImageMemoryBarrier, ImageMemoryBarrier2], barrier => {
             // Both halves of a handover name its change of layout, which happens once.
-            let (source, destination) = (barrier.src_queue_family_index, barrier.dst_queue_family_index);
+            let source = barrier.src_queue_family_index;
+            let destination = barrier.dst_queue_family_index;
             if source != destination && source < vk::QUEUE_FAMILY_FOREIGN_EXT && family == Some(destination) {
                 barrier.old_layout = barrier.new_layout;
             }

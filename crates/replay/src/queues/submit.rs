@@ -203,10 +203,8 @@ impl Device {
             required(self.handles.entry_mut(place.id))?.handle = home;
         }
         self.prepare(&decoded)?;
-        let (args, queue) = (
-            decoded.call.args::<args::QueueBindSparse>(),
-            self.queues.queue(real).handle,
-        );
+        let args = decoded.call.args::<args::QueueBindSparse>();
+        let queue = self.queues.queue(real).handle;
         // SAFETY: The binds are the program's, and with the device idle they need no semaphores.
         unsafe {
             let info = *required(args.list(|args| &args.bind_info).at(batch))?;

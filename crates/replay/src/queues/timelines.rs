@@ -144,7 +144,8 @@ impl Queues {
         if waits.is_empty() && buffers.is_empty() {
             return Ok(self.end_of(queue));
         }
-        let (mut semaphores, mut values) = (Vec::new(), Vec::new());
+        let mut semaphores = Vec::new();
+        let mut values = Vec::new();
         for (index, timeline) in self.timelines.iter().enumerate() {
             let latest = waits
                 .iter()
@@ -157,7 +158,8 @@ impl Queues {
             }
         }
         let timeline = &mut self.timelines[queue];
-        let (signal, end) = ([timeline.semaphore], [timeline.issued + 1]);
+        let signal = [timeline.semaphore];
+        let end = [timeline.issued + 1];
         let stages = vec![vk::PipelineStageFlags::ALL_COMMANDS; semaphores.len()];
         let mut values = vk::TimelineSemaphoreSubmitInfo::builder()
             .wait_semaphore_values(&values)
@@ -187,7 +189,8 @@ impl Queues {
             return Ok(true);
         }
         let timeline = &mut self.timelines[point.queue];
-        let (semaphores, values) = ([timeline.semaphore], [point.submits]);
+        let semaphores = [timeline.semaphore];
+        let values = [point.submits];
         let info = vk::SemaphoreWaitInfo::builder()
             .semaphores(&semaphores)
             .values(&values)

@@ -48,7 +48,8 @@ impl Device {
             }
             Command::WaitSemaphores => {
                 let info = info!(WaitSemaphores.wait_info);
-                let (semaphores, values) = (info.list(|info| &info.semaphores), info.list(|info| &info.values));
+                let semaphores = info.list(|info| &info.semaphores);
+                let values = info.list(|info| &info.values);
                 let awaited: Vec<_> = semaphores.iter().copied().map(id).zip(values.iter().copied()).collect();
                 self.wait_for_many(&awaited, !info.flags.contains(vk::SemaphoreWaitFlags::ANY), state)
             }

@@ -61,7 +61,8 @@ impl Device {
                     data,
                     ..
                 }) => {
-                    let (image, described) = (self.image_info(object, state)?, required(state.image(object))?);
+                    let image = self.image_info(object, state)?;
+                    let described = required(state.image(object))?;
                     let texels = self
                         .translation
                         .texels(described.format, aspect, described.mip_extent(mip), data)?;
@@ -78,16 +79,15 @@ impl Device {
                     }
                 }
                 Body::ImageState(held) => {
-                    let (layout, family) = (
-                        self.translation.layout(held.layout),
-                        self.translation.family(held.queue_family),
-                    );
+                    let layout = self.translation.layout(held.layout);
+                    let family = self.translation.family(held.queue_family);
                     let image = self.image_info(object, state)?;
                     self.transfers()?
                         .set_image_state(&image, range_of(&held), layout, family)?;
                 }
                 Body::QueryState(queries) => {
-                    let (pool, described) = (self.handles.get(object)?, required(state.query_pool(object))?);
+                    let pool = self.handles.get(object)?;
+                    let described = required(state.query_pool(object))?;
                     let count = queries.count.min(described.count.saturating_sub(queries.first));
                     self.transfers()?.set_queries(
                         pool,
@@ -119,7 +119,8 @@ impl Device {
 
     /// A buffer's contents may hold data of the driver's own.
     fn fit_contents<'a>(&mut self, contents: &BufferContents<'a>, state: &Tracker) -> Result<Cow<'a, [u8]>> {
-        let (buffer, mut data) = (required(state.buffer(contents.buffer))?, Cow::Borrowed(contents.data));
+        let buffer = required(state.buffer(contents.buffer))?;
+        let mut data = Cow::Borrowed(contents.data);
         if buffer
             .usage
             .contains(vk::BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR)
@@ -149,16 +150,14 @@ impl Device {
             return Ok(());
         }
         let aspect = vk::ImageAspectFlags::COLOR;
-        let (info, part) = (
-            self.image_info(image, state)?,
-            ImagePart {
-                aspect,
-                mip: 0,
-                layer,
-                sample: 0,
-                first_slice: 0,
-            },
-        );
+        let info = self.image_info(image, state)?;
+        let part = ImagePart {
+            aspect,
+            mip: 0,
+            layer,
+            sample: 0,
+            first_slice: 0,
+        };
         let in_use = required(self.image_use(image, &part, state))?;
         let texels = self
             .translation
@@ -198,7 +197,8 @@ impl Device {
                 samples,
                 ..
             } = *image;
-            let (handle, format) = (self.handles.get(binds[0])?, made.format);
+            let handle = self.handles.get(binds[0])?;
+            let format = made.format;
             let info = ImageInfo {
                 handle,
                 image_type,
@@ -222,7 +222,8 @@ impl Device {
     /// What `record` records is valid.
     unsafe fn run_alone(&mut self, record: impl FnOnce(&Self, vk::CommandBuffer) -> Result<()>) -> Result<()> {
         self.finish_transfers().and(self.queues.wait_idle())?;
-        let (queue, mut recorded) = (self.queues.queue(0), Ok(()));
+        let queue = self.queues.queue(0);
+        let mut recorded = Ok(());
         let mut commands = Commands::new(&self.gpu, queue.family)?;
         // SAFETY: The queue is idle, and the caller vouches for the commands.
         unsafe {

@@ -57,8 +57,10 @@ fn result_bytes(values: &[u64], flags: vk::QueryResultFlags) -> Vec<u8> {
 impl Device {
     /// The 64-bit values of each query as the program would find them, and then its availability.
     pub fn read_queries(&mut self, pool: u64, queries: Range<u32>, state: &Tracker) -> Result<Vec<u8>> {
-        let (handle, described) = (self.handles.get(pool)?, required(state.query_pool(pool))?);
-        let (values_per_query, mut results) = (required(described.values_per_query)?, Vec::new());
+        let handle = self.handles.get(pool)?;
+        let described = required(state.query_pool(pool))?;
+        let values_per_query = required(described.values_per_query)?;
+        let mut results = Vec::new();
         self.finish_transfers().and(self.queues.wait_idle())?;
         let queries: Vec<_> = queries.map(|query| (query, described.status(query))).collect();
         for run in queries.chunk_by(|one, next| one.1 == next.1) {
@@ -103,7 +105,8 @@ impl Device {
     /// # Safety
     /// The command has this device's handles, and is valid.
     pub unsafe fn copy_queries(&self, pool: u64, copy: args::CmdCopyQueryPoolResults) -> Result<()> {
-        let (queries, commands) = (query_range(copy.first_query, copy.query_count), copy.command_buffer);
+        let queries = query_range(copy.first_query, copy.query_count);
+        let commands = copy.command_buffer;
         let saved = self.query_values.0.borrow().get(&pool).cloned().unwrap_or_default();
         // SAFETY: Each command does part of the caller's copy, and may stand where that does.
         unsafe {
@@ -115,7 +118,9 @@ impl Device {
                     .wrapping_add(copy.stride.wrapping_mul((query - queries.start).into()))
             };
             let copy_own = |own: Range<u32>| {
-                let (first_query, query_count, dst_offset) = (own.start, own.len() as u32, place(own.start));
+                let first_query = own.start;
+                let query_count = own.len() as u32;
+                let dst_offset = place(own.start);
                 let part = args::CmdCopyQueryPoolResults {
                     first_query,
                     query_count,

@@ -35,7 +35,8 @@ struct Inputs {
 /// A geometry like the program's, and the most bytes that it reads from an input.
 fn stand_in(built: &BuiltGeometry, inputs: Inputs) -> (vk::AccelerationStructureGeometryKHR, u64) {
     let at = |device_address| vk::DeviceOrHostAddressConstKHR { device_address };
-    let (geometry_type, primitives) = (GeometryType::from_raw(built.geometry_type), u64::from(built.primitives));
+    let geometry_type = GeometryType::from_raw(built.geometry_type);
+    let primitives = u64::from(built.primitives);
     let mut geometry = vk::AccelerationStructureGeometryDataKHR::default();
     let size = match geometry_type {
         GeometryType::TRIANGLES => {
@@ -60,7 +61,8 @@ fn stand_in(built: &BuiltGeometry, inputs: Inputs) -> (vk::AccelerationStructure
             (vertices * vertex_stride).max(primitives * size_of::<[u32; 3]>() as u64)
         }
         GeometryType::AABBS => {
-            let (data, stride) = (at(inputs.not_numbers), size_of::<vk::AabbPositionsKHR>() as u64);
+            let data = at(inputs.not_numbers);
+            let stride = size_of::<vk::AabbPositionsKHR>() as u64;
             geometry.aabbs = vk::AccelerationStructureGeometryAabbsDataKHR {
                 data,
                 stride,
@@ -95,11 +97,10 @@ impl Device {
         if !self.memories.is_same_gpu {
             return Ok(());
         }
-        let (handle, room) = (
-            self.handles.get(build.structure)?,
-            required(state.structure(build.structure))?.size,
-        );
-        let (mut shapes, flags) = (build.geometries(), BuildFlags::from_bits_truncate(build.flags));
+        let handle = self.handles.get(build.structure)?;
+        let room = required(state.structure(build.structure))?.size;
+        let mut shapes = build.geometries();
+        let flags = BuildFlags::from_bits_truncate(build.flags);
         if !flags.contains(BuildFlags::ALLOW_UPDATE) {
             shapes.truncate(1);
             shapes
@@ -212,7 +213,8 @@ impl Device {
         // SAFETY: The caller vouches for it.
         unsafe {
             self.run_alone(|device, command_buffer| {
-                let (infos, build_range_infos) = (&raw const info, &ranges.as_ptr());
+                let infos = &raw const info;
+                let build_range_infos = &ranges.as_ptr();
                 device.call(args::CmdBuildAccelerationStructuresKHR {
                     command_buffer,
                     info_count: 1,
@@ -234,15 +236,15 @@ impl Device {
         sizes: &vk::AccelerationStructureBuildSizesInfoKHR,
         room: u64,
     ) -> Result<()> {
-        let (size, device, allocator) = (sizes.acceleration_structure_size, self.gpu.handle(), std::ptr::null());
+        let size = sizes.acceleration_structure_size;
+        let device = self.gpu.handle();
+        let allocator = std::ptr::null();
         let (storage, _) = self.addressed_buffer(size, Usage::ACCELERATION_STRUCTURE_STORAGE_KHR)?;
         let create_info = vk::AccelerationStructureCreateInfoKHR::builder()
             .buffer(storage.handle())
             .size(size);
-        let (create_info, mut whole) = (
-            &create_info.type_(info.type_).build(),
-            vk::AccelerationStructureKHR::null(),
-        );
+        let create_info = &create_info.type_(info.type_).build();
+        let mut whole = vk::AccelerationStructureKHR::null();
         // SAFETY: The caller vouches for the build, the copy fits, and the device is idle when the structure goes.
         unsafe {
             let acceleration_structure = &raw mut whole;

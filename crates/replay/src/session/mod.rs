@@ -133,10 +133,8 @@ impl Session {
     /// As [`Session::run_edited`], for an edit that changes what the frame computes, so that a host write which
     /// changed nothing in the program's run may now matter.
     pub fn run_experiment(&mut self, event: u32, edit: &mut dyn Edit) -> Result<BTreeSet<Doubt>> {
-        let (originals, mut doubts) = (
-            self.originals.take().map_or_else(|| self.learn_originals(), Ok)?,
-            BTreeSet::new(),
-        );
+        let originals = self.originals.take().map_or_else(|| self.learn_originals(), Ok)?;
+        let mut doubts = BTreeSet::new();
         let outcome = self.run_from_start(event, edit, &mut |index, _, replayer| {
             originals.put_back(index, replayer, &mut doubts)
         });
@@ -158,7 +156,8 @@ impl Session {
 
     fn run_from_start(&mut self, event: u32, edit: &mut dyn Edit, before: BeforeRecord) -> Result<()> {
         if event > self.last_event() {
-            let (frame, last) = (self.frame, self.last_event());
+            let frame = self.frame;
+            let last = self.last_event();
             return Err(ReplayError::BadRequest(format!(
                 "frame {frame} has no event {event}: its events are 1 to {last}"
             )));
@@ -210,7 +209,8 @@ impl Session {
             batches.iter().flat_map(|batch| &batch.command_buffers),
             &self.replayer.state,
         );
-        let (mut actions, mut executed) = (VecDeque::new(), Vec::new());
+        let mut actions = VecDeque::new();
+        let mut executed = Vec::new();
         for batch in &batches {
             let mut events: Vec<RecordedEvent> = Vec::new();
             let list_of = |buffer| recordings.get(&buffer).map(|recording| recording.commands().rest());

@@ -32,7 +32,8 @@ pub(super) struct Outline {
 impl Outline {
     /// `state` is that at the frame's start.
     pub fn new(records: &[Record], mut state: Tracker) -> Result<Self> {
-        let (mut outline, mut counter) = (Self::default(), EventCounter::default());
+        let mut outline = Self::default();
+        let mut counter = EventCounter::default();
         let binds = records
             .iter()
             .filter(|record| matches!(record.body(), Body::ApiCall(call) if places_resource(call.command())));
@@ -149,7 +150,8 @@ fn changes_what_it_names(command: Command) -> bool {
 
 /// The recordings of these command buffers and of all that they execute.
 pub(super) fn recordings<'a>(buffers: impl Iterator<Item = &'a u64>, state: &Tracker) -> FxHashMap<u64, Arc<Recorded>> {
-    let (mut found, mut unread) = (FxHashMap::default(), Vec::from_iter(buffers.copied()));
+    let mut found = FxHashMap::default();
+    let mut unread = Vec::from_iter(buffers.copied());
     while let Some(buffer) = unread.pop() {
         if let Some(recording) = state.recording(buffer)
             && found.insert(buffer, recording.clone()).is_none()

@@ -59,7 +59,8 @@ impl OpenPass {
         };
         let pass = state.render_pass(id(info.render_pass))?;
         let attached = |used: Option<AttachmentUse>, component: Option<char>| {
-            let (attachment, view) = (pass.attachments.get(used?.attachment)?, *views.get(used?.attachment)?);
+            let attachment = pass.attachments.get(used?.attachment)?;
+            let view = *views.get(used?.attachment)?;
             let layout = if component == Some('S') {
                 attachment.stencil_final_layout
             } else {

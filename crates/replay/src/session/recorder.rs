@@ -67,7 +67,10 @@ impl<'a> Recorder<'a> {
             ))
         })?;
         self::device(replayer, device)?.compressed.begin(handle, 0);
-        let (target, roles, open, subpasses) = (Target::new(handle, family), roles(events)?, Vec::new(), Vec::new());
+        let target = Target::new(handle, family);
+        let roles = roles(events)?;
+        let open = Vec::new();
+        let subpasses = Vec::new();
         Ok(Self {
             replayer,
             variants,
@@ -214,13 +217,11 @@ impl<'a> Recorder<'a> {
                 .filter(|role| **role == Role::NextSubpass)
                 .count() as u32
         };
-        let (cut, item) = (
-            Cut {
-                resumes,
-                stops_in: is_cut_short.then(subpass),
-            },
-            &self.events[begin].item,
-        );
+        let cut = Cut {
+            resumes,
+            stops_in: is_cut_short.then(subpass),
+        };
+        let item = &self.events[begin].item;
         let pass = begin_info(item.decode(&Arena::new())?).map(|info| id(info.render_pass));
         let variant = pass
             .map(|pass| self.variants.get(self.replayer, pass, cut))
@@ -265,7 +266,8 @@ impl<'a> Recorder<'a> {
             ));
         }
         let closed = self.open.split_off(depth);
-        let (begin, end) = (closed[0].1, self.closer(Scope::Pass, closed[0].1)?);
+        let begin = closed[0].1;
+        let end = self.closer(Scope::Pass, closed[0].1)?;
         for (scope, opener) in closed[1..].iter().rev() {
             self.repeat(self.closer(*scope, *opener)?)?;
         }

@@ -41,7 +41,8 @@ struct DeviceStart {
 impl FrameStart {
     /// The replayer is idle at the frame's start. From now on it keeps what it has made.
     pub fn save(replayer: &mut Replayer, outline: &Outline) -> Result<Self> {
-        let (state, mut devices) = (replayer.state.clone(), BTreeMap::new());
+        let state = replayer.state.clone();
+        let mut devices = BTreeMap::new();
         replayer.is_in_run = true;
         for (id, device) in &mut replayer.devices {
             device.run_start = Some(device.handles.made());
@@ -130,7 +131,8 @@ impl DeviceStart {
                             .push(device.transfers()?.snapshot_buffer(handle, buffer.size)?);
                     }
                     Details::Image(image) if is_named || image.usage.contains(ImageUsage::STORAGE) => {
-                        let (info, translation) = (device.image_info(object.id, state)?, &device.translation);
+                        let info = device.image_info(object.id, state)?;
+                        let translation = &device.translation;
                         let states = image.layouts.ranges().into_iter().map(|(range, held)| {
                             (
                                 range,

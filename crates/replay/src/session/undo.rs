@@ -87,7 +87,8 @@ impl Device {
                         continue;
                     };
                     for (run, status) in pool.runs() {
-                        let (count, is_available) = (run.end - run.start, status != QueryStatus::Reset);
+                        let count = run.end - run.start;
+                        let is_available = status != QueryStatus::Reset;
                         // SAFETY: The pool has these queries.
                         unsafe {
                             self.transfers()?
@@ -112,13 +113,15 @@ impl Device {
 
     /// Writes what a descriptor set holds in `state`, but for descriptors of objects that are gone.
     pub fn rewrite_set(&self, id: u64, dst_set: vk::DescriptorSet, state: &Tracker) -> Result<()> {
-        let (arena, handles) = (Arena::new(), &self.handles);
+        let arena = Arena::new();
+        let handles = &self.handles;
         let is_whole = |object| state.is_usable(object) && handles.entry(object).is_some();
         let descriptors = required(state.descriptor_set(id))?
             .iter()
             .filter(|(.., one)| one.objects().all(is_whole));
         let writes = descriptors.map(|(dst_binding, dst_array_element, descriptor)| {
-            let (descriptor_type, descriptor_count) = (descriptor.descriptor_type, 1);
+            let descriptor_type = descriptor.descriptor_type;
+            let descriptor_count = 1;
             let mut write = vk::WriteDescriptorSet {
                 dst_set,
                 dst_binding,
@@ -129,10 +132,8 @@ impl Device {
             };
             match descriptor.value {
                 DescriptorValue::Image { view, sampler, layout } => {
-                    let (image_view, sampler) = (
-                        handles.get(view).unwrap_or_default(),
-                        handles.get(sampler).unwrap_or_default(),
-                    );
+                    let image_view = handles.get(view).unwrap_or_default();
+                    let sampler = handles.get(sampler).unwrap_or_default();
                     write.image_info = arena.value(vk::DescriptorImageInfo {
                         sampler,
                         image_view,

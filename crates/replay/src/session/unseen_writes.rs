@@ -190,7 +190,8 @@ impl Learner {
     }
 
     fn within(&mut self, write: &UnseenWrite, replayer: &mut Replayer) -> Result<Vec<Original>> {
-        let (memory, mut originals) = (write.memory, Vec::new());
+        let memory = write.memory;
+        let mut originals = Vec::new();
         replayer.wait_idle()?;
         for span in places(replayer, write) {
             let now = read(replayer, memory, &span)?;

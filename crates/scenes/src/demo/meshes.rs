@@ -49,7 +49,8 @@ impl Geometry {
         const NUDGE: f32 = 1e-3;
         let first = self.vertices.len() as u16;
         for (row, column) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (row, column))) {
-            let (u, v) = (f32::from(column) / f32::from(columns), f32::from(row) / f32::from(rows));
+            let u = f32::from(column) / f32::from(columns);
+            let v = f32::from(row) / f32::from(rows);
             let across = point(u + NUDGE, v) - point(u - NUDGE, v);
             let along = point(u, v + NUDGE) - point(u, v - NUDGE);
             let normal = across.cross(along).normalize_or(Vec3::Y);
@@ -59,10 +60,8 @@ impl Geometry {
                 uv: vec2(u, v) * repeats,
             });
             if row < rows && column < columns {
-                let (near, far) = (
-                    first + row * (columns + 1) + column,
-                    first + (row + 1) * (columns + 1) + column,
-                );
+                let near = first + row * (columns + 1) + column;
+                let far = first + (row + 1) * (columns + 1) + column;
                 self.indices.extend([near, near + 1, far, far, near + 1, far + 1]);
             }
         }
@@ -71,7 +70,8 @@ impl Geometry {
     /// Adds what an outline of radii and heights sweeps about the vertical, with a sharp edge at each of its points.
     fn lathe(&mut self, sides: u16, outline: &[[f32; 2]]) {
         for segment in outline.windows(2) {
-            let (from, to) = (Vec2::from(segment[0]), Vec2::from(segment[1]));
+            let from = Vec2::from(segment[0]);
+            let to = Vec2::from(segment[1]);
             let repeats = vec2((from.x.max(to.x) * 2.0).ceil(), from.distance(to) / 3.0);
             self.patch([sides, 1], repeats, |u, v| revolve(from.lerp(to, v), u));
         }

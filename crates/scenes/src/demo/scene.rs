@@ -67,7 +67,8 @@ fn shadow_pipeline(gpu: &Gpu) -> Result<Pipeline> {
 }
 
 fn lit_spec(depth: Format, blend: Blend, cull: CullModeFlags) -> GraphicsSpec {
-    let (uniform, texture) = (DescriptorType::UNIFORM_BUFFER, DescriptorType::COMBINED_IMAGE_SAMPLER);
+    let uniform = DescriptorType::UNIFORM_BUFFER;
+    let texture = DescriptorType::COMBINED_IMAGE_SAMPLER;
     GraphicsSpec::new(&[shader!("demo/mesh.vert"), shader!("demo/lit.frag")])
         .bindings(&[uniform, uniform, texture, texture, texture])
         .vertex_buffer::<Vertex>(VertexInputRate::VERTEX, &Vertex::ATTRIBUTES)

@@ -20,7 +20,8 @@ pub enum Surface {
 
 /// Smooth noise that repeats after the unit square, which it divides into `cells` each way.
 fn noise(u: f32, v: f32, cells: u32) -> f32 {
-    let (x, y) = (u * cells as f32, v * cells as f32);
+    let x = u * cells as f32;
+    let y = v * cells as f32;
     let corner = |right: u32, down: u32| {
         let cell = ((x as u32 + right) % cells + (y as u32 + down) % cells * 131 + cells).wrapping_mul(0x9e37_79b9);
         ((cell ^ (cell >> 15)).wrapping_mul(0x85eb_ca6b) >> 16) as f32 / 65535.0

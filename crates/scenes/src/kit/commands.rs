@@ -172,7 +172,8 @@ impl Commands<'_> {
                 dst_subresource: image.mip(mip),
                 dst_offsets: bounds(mip),
             };
-            let (handle, layout) = (image.handle, Layout::GENERAL);
+            let handle = image.handle;
+            let layout = Layout::GENERAL;
             command!(self => cmd_blit_image(handle, layout, handle, layout, &[blit], vk::Filter::LINEAR));
         }
     }

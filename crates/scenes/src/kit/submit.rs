@@ -169,7 +169,8 @@ impl Gpu {
     }
 
     pub fn wait_timeline(&self, timeline: vk::Semaphore, value: u64) -> Result<()> {
-        let (semaphores, values) = ([timeline], [value]);
+        let semaphores = [timeline];
+        let values = [value];
         let info = vk::SemaphoreWaitInfo::builder().semaphores(&semaphores).values(&values);
         // SAFETY: all that the info points to outlives the call.
         let status = unsafe { self.wait_semaphores(&info, WAIT_LIMIT_NANOSECONDS) }?;

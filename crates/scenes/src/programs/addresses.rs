@@ -30,13 +30,15 @@ unsafe fn exportable(gpu: &Gpu, size: u64, kind: Memory) -> Result<Buffer> {
 /// leads to a table in device memory, which holds the address of the middle of the input buffer. With
 /// `--exportable true`, the input's memory could be shared by file descriptor.
 pub unsafe fn device_addresses(args: &Args) -> Result<()> {
-    let (is_exportable, needs) = (args.value("exportable", false)?, Needs::default().device_addresses());
+    let is_exportable = args.value("exportable", false)?;
+    let needs = Needs::default().device_addresses();
     let gpu = Gpu::with(if is_exportable {
         needs.extension(vk::KHR_EXTERNAL_MEMORY_FD_EXTENSION)
     } else {
         needs
     })?;
-    let (usage, memory) = (BufferUsage::SHADER_DEVICE_ADDRESS, args.value("memory", Memory::Host)?);
+    let usage = BufferUsage::SHADER_DEVICE_ADDRESS;
+    let memory = args.value("memory", Memory::Host)?;
     let input = if is_exportable {
         exportable(&gpu, 2 * BYTES, memory)
     } else {

@@ -43,7 +43,8 @@ pub unsafe fn known_allocations(args: &Args) -> Result<()> {
             mapped: std::ptr::null_mut(),
         })
     };
-    let (left, right) = (place("left", 0, 256 * KIB)?, place("right", 128 * KIB, 256 * KIB)?);
+    let left = place("left", 0, 256 * KIB)?;
+    let right = place("right", 128 * KIB, 256 * KIB)?;
     place("spare", 768 * KIB, 64 * KIB)?;
 
     let region = [vk::BufferCopy {

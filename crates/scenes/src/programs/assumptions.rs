@@ -23,14 +23,12 @@ pub unsafe fn shader_cache(args: &Args) -> Result<()> {
     let ranges = [vk::PushConstantRange::builder()
         .stage_flags(vk::ShaderStageFlags::ALL)
         .size(PUSH_CONSTANT_BYTES)];
-    let (entries, factor) = (
-        [vk::SpecializationMapEntry {
-            constant_id: 0,
-            offset: 0,
-            size: 4,
-        }],
-        7u32.to_ne_bytes(),
-    );
+    let entries = [vk::SpecializationMapEntry {
+        constant_id: 0,
+        offset: 0,
+        size: 4,
+    }];
+    let factor = 7u32.to_ne_bytes();
     let specialization = vk::SpecializationInfo::builder().map_entries(&entries).data(&factor);
     let create = |code_type, code: &[u8]| -> Result<Option<vk::ShaderEXT>> {
         let aligned: Vec<u128> = bytemuck::pod_collect_to_vec(code);
@@ -46,7 +44,8 @@ pub unsafe fn shader_cache(args: &Args) -> Result<()> {
         Ok((status == vk::SuccessCode::SUCCESS).then(|| gpu.own(shaders[0])))
     };
 
-    let (path, is_trusting) = (args.text("cache"), args.value("trusting", false)?);
+    let path = args.text("cache");
+    let is_trusting = args.value("trusting", false)?;
     let cache = path.and_then(|path| std::fs::read(path).ok()).unwrap_or_default();
     let binary = cache
         .split_at_checked(uuid.len())
@@ -85,10 +84,8 @@ pub unsafe fn shader_cache(args: &Args) -> Result<()> {
 pub unsafe fn assumed_extension(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let name = CString::new(args.text("extension").unwrap_or("VK_KHR_push_descriptor"))?;
-    let (names, queues) = (
-        [name.as_ptr()],
-        [vk::DeviceQueueCreateInfo::builder().queue_priorities(&[1.0])],
-    );
+    let names = [name.as_ptr()];
+    let queues = [vk::DeviceQueueCreateInfo::builder().queue_priorities(&[1.0])];
     let info = vk::DeviceCreateInfo::builder()
         .queue_create_infos(&queues)
         .enabled_extension_names(&names);

@@ -7,9 +7,12 @@ use super::support::*;
 pub fn signal_after_frame(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let transform = Transform::new(&gpu, args)?;
-    let (start, done, work) = (gpu.timeline()?, gpu.timeline()?, transform.record_frame()?);
+    let start = gpu.timeline()?;
+    let done = gpu.timeline()?;
+    let work = transform.record_frame()?;
     for frame in args.frames()? {
-        let (value, is_late) = (u64::from(frame) + 1, frame % 2 == 0);
+        let value = u64::from(frame) + 1;
+        let is_late = frame % 2 == 0;
         let release = || transform.fill(frame).and_then(|()| gpu.signal_timeline(start, value));
         if !is_late {
             release()?;
@@ -30,7 +33,8 @@ pub fn signal_after_frame(args: &Args) -> Result<()> {
 /// Each frame paints one more sample of a multisampled image, so the resolved red rises by 60 a frame up to 240. A
 /// texture of noise named `idle` is filled before the first frame and never used.
 pub fn growing_samples(args: &Args) -> Result<()> {
-    let (gpu, samples) = (Gpu::new()?, vk::SampleCountFlags::_4);
+    let gpu = Gpu::new()?;
+    let samples = vk::SampleCountFlags::_4;
     let noise: Vec<_> = (0..512 * 512u32)
         .map(|index| xxhash_rust::xxh3::xxh3_64(&index.to_le_bytes()) as u32)
         .collect();
@@ -40,7 +44,8 @@ pub fn growing_samples(args: &Args) -> Result<()> {
         &noise,
     )?;
     let spec = ImageSpec::new(CANVAS_FORMAT, [SIDE; 2], ImageUsage::COLOR_ATTACHMENT).samples(samples);
-    let (canvas, multisampled) = (Canvas::new(&gpu)?, gpu.image("multisampled", spec)?);
+    let canvas = Canvas::new(&gpu)?;
+    let multisampled = gpu.image("multisampled", spec)?;
     for frame in args.frames()? {
         let mask = [1 << (frame % 4)];
         let multisample = vk::PipelineMultisampleStateCreateInfo::builder()
@@ -86,9 +91,9 @@ pub fn image_on_other_queue(args: &Args) -> Result<()> {
         ),
     )?;
     let readback = gpu.buffer("readback", 8 * 8 * 4, BufferUsage::TRANSFER_DST, Memory::Host)?;
-    let (pool, done, color) = (gpu.command_pool(other.family)?, gpu.timeline()?, |frame: u32| {
-        [frame as u8, 9, 99, 255]
-    });
+    let pool = gpu.command_pool(other.family)?;
+    let done = gpu.timeline()?;
+    let color = |frame: u32| [frame as u8, 9, 99, 255];
     for frame in args.frames()? {
         let work = gpu.record_from(pool, |commands| {
             if frame == 0 {

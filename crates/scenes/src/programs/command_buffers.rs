@@ -44,7 +44,8 @@ pub fn secondaries(args: &Args) -> Result<()> {
 pub fn suspended_rendering(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let canvas = Canvas::new(&gpu)?;
-    let (suspend, resume) = (vk::RenderingFlags::SUSPENDING, vk::RenderingFlags::RESUMING);
+    let suspend = vk::RenderingFlags::SUSPENDING;
+    let resume = vk::RenderingFlags::RESUMING;
     for frame in args.frames()? {
         let squares = staircase(frame);
         let mut buffers =

@@ -11,7 +11,8 @@ fn marked_samples(gpu: &Gpu, args: &Args, format: Format, samples: vk::SampleCou
     let marks = gpu.image("marks", spec(format, ImageUsage::DEPTH_STENCIL_ATTACHMENT))?;
     let multisampled = gpu.image("multisampled", spec(CANVAS_FORMAT, ImageUsage::COLOR_ATTACHMENT))?;
     let canvas = Canvas::new(gpu)?;
-    let (has_depth, resolves) = (marks.aspect().contains(vk::ImageAspectFlags::DEPTH), samples.bits() > 1);
+    let has_depth = marks.aspect().contains(vk::ImageAspectFlags::DEPTH);
+    let resolves = samples.bits() > 1;
 
     let pipeline = |half: usize, compare_op, mask: u32| {
         let test = vk::StencilOpState::builder()
@@ -136,7 +137,10 @@ pub unsafe fn compressed_mips(args: &Args) -> Result<()> {
         ImageSpec::new(format, [22, 10], usage).mips(MIPS),
     )?;
     let block = |mip: u32, index: u32| plain_block(format, [41 + 40 * mip as u8, 1 + 10 * index as u8, 201, 255]);
-    let (mut blocks, mut copies, mut shown, mut expected) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut blocks = Vec::new();
+    let mut copies = Vec::new();
+    let mut shown = Vec::new();
+    let mut expected = Vec::new();
     for mip in 0..MIPS {
         let count = image.extent(mip).width.div_ceil(4) * image.extent(mip).height.div_ceil(4);
         copies.push(vk::BufferImageCopy {

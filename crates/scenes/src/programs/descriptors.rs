@@ -183,10 +183,8 @@ pub fn inline_uniforms(args: &Args) -> Result<()> {
 pub fn dead_descriptors(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let mut transform = Transform::new(&gpu, args)?;
-    let (buffer, image) = (
-        word_buffer(&gpu, "dead buffer", Memory::Host)?,
-        plain_texture(&gpu, "dead image", RED)?,
-    );
+    let buffer = word_buffer(&gpu, "dead buffer", Memory::Host)?;
+    let image = plain_texture(&gpu, "dead image", RED)?;
     let descriptors = [
         transform.input.storage(),
         transform.output.storage(),
@@ -215,7 +213,8 @@ pub unsafe fn push_descriptors(args: &Args) -> Result<()> {
     let bindings = [0, 1].map(|number| Gpu::binding(number, STORAGE, 1));
     let layout = gpu.set_layout_with(&bindings, vk::DescriptorSetLayoutCreateFlags::PUSH_DESCRIPTOR)?;
     let pipeline = gpu.compute_with("pushed", TRANSFORM_SHADER, layout, |_| {})?;
-    let (input, output) = (transform.input.storage(), transform.output.storage());
+    let input = transform.input.storage();
+    let output = transform.output.storage();
     let ignored = vk::DescriptorSet::from_raw(junk::<u8>() as u64);
     for frame in args.frames()? {
         transform.fill(frame)?;

@@ -4,8 +4,10 @@ use super::support::*;
 
 /// Computes on one device and draws on another in each frame. Each has its own instance.
 pub fn two_devices(args: &Args) -> Result<()> {
-    let (drawing, computing) = (Gpu::new()?, Gpu::new()?);
-    let (canvas, transform) = (Canvas::new(&drawing)?, Transform::new(&computing, args)?);
+    let drawing = Gpu::new()?;
+    let computing = Gpu::new()?;
+    let canvas = Canvas::new(&drawing)?;
+    let transform = Transform::new(&computing, args)?;
     for frame in args.frames()? {
         transform.fill(frame)?;
         computing.run(|commands| transform.record(commands))?;

@@ -18,7 +18,8 @@ pub unsafe fn indirect_draws(args: &Args) -> Result<()> {
         "draws",
         [0, 1, 3, 4, 5].map(|instance| [6, 1, 0, instance]).as_flattened(),
     )?;
-    let (indexed, count) = (indirect("indexed draw", &[6, 1, 0, 0, 2])?, indirect("count", &[2])?);
+    let indexed = indirect("indexed draw", &[6, 1, 0, 0, 2])?;
+    let count = indirect("count", &[2])?;
     for frame in args.frames()? {
         let colors = (0..).zip([RED, GREEN, BLUE, WHITE, RED, GREEN]);
         let squares: Vec<_> = colors
@@ -41,7 +42,8 @@ pub unsafe fn indirect_draws(args: &Args) -> Result<()> {
 
 /// The first subpass writes attachment 0, which is not stored, and the second reads it and writes attachment 1.
 unsafe fn two_subpasses(gpu: &Gpu) -> Result<vk::RenderPass> {
-    let (color, input) = (Layout::COLOR_ATTACHMENT_OPTIMAL, Layout::SHADER_READ_ONLY_OPTIMAL);
+    let color = Layout::COLOR_ATTACHMENT_OPTIMAL;
+    let input = Layout::SHADER_READ_ONLY_OPTIMAL;
     let attachment = vk::AttachmentDescription::builder()
         .format(CANVAS_FORMAT)
         .samples(vk::SampleCountFlags::_1)
@@ -81,7 +83,8 @@ pub unsafe fn subpasses(args: &Args) -> Result<()> {
     let canvas = Canvas::new(&gpu)?;
     let usage = ImageUsage::COLOR_ATTACHMENT | ImageUsage::INPUT_ATTACHMENT | ImageUsage::TRANSIENT_ATTACHMENT;
     let transient = gpu.image("transient", ImageSpec::new(CANVAS_FORMAT, [SIDE; 2], usage))?;
-    let (render_pass, views) = (two_subpasses(&gpu)?, [transient.view, canvas.image.view]);
+    let render_pass = two_subpasses(&gpu)?;
+    let views = [transient.view, canvas.image.view];
 
     let image = vk::FramebufferAttachmentImageInfo::builder()
         .width(SIDE)
@@ -145,10 +148,8 @@ pub unsafe fn subpasses(args: &Args) -> Result<()> {
 pub unsafe fn queries(args: &Args) -> Result<()> {
     let gpu = Gpu::with(Needs::default().core(|core| core.v1_0.occlusion_query_precise = vk::TRUE))?;
     let canvas = Canvas::new(&gpu)?;
-    let (occlusion, timestamps) = (
-        gpu.query_pool(vk::QueryType::OCCLUSION, 1)?,
-        gpu.query_pool(vk::QueryType::TIMESTAMP, 2)?,
-    );
+    let occlusion = gpu.query_pool(vk::QueryType::OCCLUSION, 1)?;
+    let timestamps = gpu.query_pool(vk::QueryType::TIMESTAMP, 2)?;
     let results = gpu.buffer("results", 24, BufferUsage::TRANSFER_DST, Memory::Host)?;
     let flags = vk::QueryResultFlags::_64 | vk::QueryResultFlags::WAIT;
     for frame in args.frames()? {

@@ -13,18 +13,17 @@ fn cell(number: usize, color: Rgba) -> Rectangle {
 /// Fourteen labelled draws of a green square, each of which vanishes in the way that its label names. With
 /// `--faults false` all show, side by side from the top left.
 pub unsafe fn vanishing_draws(args: &Args) -> Result<()> {
-    let (gpu, is_faulty) = (Gpu::new()?, args.value("faults", true)?);
+    let gpu = Gpu::new()?;
+    let is_faulty = args.value("faults", true)?;
     let format = gpu.supported_format(
         &[Format::D32_SFLOAT_S8_UINT, Format::D24_UNORM_S8_UINT],
         vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT,
     )?;
-    let (canvas, depth) = (
-        Canvas::new(&gpu)?,
-        gpu.image(
-            "depth",
-            ImageSpec::new(format, [SIDE; 2], ImageUsage::DEPTH_STENCIL_ATTACHMENT),
-        )?,
-    );
+    let canvas = Canvas::new(&gpu)?;
+    let depth = gpu.image(
+        "depth",
+        ImageSpec::new(format, [SIDE; 2], ImageUsage::DEPTH_STENCIL_ATTACHMENT),
+    )?;
     let equal = vk::StencilOpState {
         compare_op: vk::CompareOp::EQUAL,
         compare_mask: 0xff,
@@ -51,8 +50,11 @@ pub unsafe fn vanishing_draws(args: &Args) -> Result<()> {
     ];
     let mut draws = Vec::new();
     for (number, label) in labels.into_iter().enumerate() {
-        let (mut spec, mut square, mut vertices, mut area, mut mask) =
-            (plain.clone(), cell(number, GREEN), 6, canvas.image.area(), [u32::MAX]);
+        let mut spec = plain.clone();
+        let mut square = cell(number, GREEN);
+        let mut vertices = 6;
+        let mut area = canvas.image.area();
+        let mut mask = [u32::MAX];
         match label {
             _ if !is_faulty => {}
             "no_vertices" => vertices = 2,
@@ -121,7 +123,8 @@ pub unsafe fn vanishing_draws(args: &Args) -> Result<()> {
 /// Valid calls with faults that the diagnostics find, each under a label that is the finding's code. With
 /// `--faults false` the same work has none. The canvas ends up white.
 pub unsafe fn diagnosed_faults(args: &Args) -> Result<()> {
-    let (gpu, is_faulty) = (Gpu::new()?, args.value("faults", true)?);
+    let gpu = Gpu::new()?;
+    let is_faulty = args.value("faults", true)?;
     let canvas = Canvas::new(&gpu)?;
     let image = |name, format, usage| gpu.image(name, ImageSpec::new(format, [SIDE; 2], usage));
     let hdr = [
@@ -148,14 +151,12 @@ pub unsafe fn diagnosed_faults(args: &Args) -> Result<()> {
     } else {
         spec.shaders[1]
     };
-    let (textured, white) = (
-        gpu.graphics("textured", &spec)?,
-        gpu.texture(
-            "white",
-            ImageSpec::new(CANVAS_FORMAT, [1, 1], ImageUsage::SAMPLED),
-            &[WHITE],
-        )?,
-    );
+    let textured = gpu.graphics("textured", &spec)?;
+    let white = gpu.texture(
+        "white",
+        ImageSpec::new(CANVAS_FORMAT, [1, 1], ImageUsage::SAMPLED),
+        &[WHITE],
+    )?;
     let texture_set = gpu.descriptor_set(
         &textured,
         &[white.sampled(gpu.sampler(vk::Filter::NEAREST, vk::SamplerAddressMode::REPEAT)?)],
@@ -237,10 +238,13 @@ pub unsafe fn diagnosed_faults(args: &Args) -> Result<()> {
 /// draw has three instances at (32, 8) that add 10, 20 and 40 to its green. A full-screen pass mirrors `scene` from
 /// left to right into `mirrored`, and a blit turns that upside down on the canvas.
 pub unsafe fn stacked_quads(args: &Args) -> Result<()> {
-    let (gpu, count) = (Gpu::new()?, args.value("quads", 4u8)?);
+    let gpu = Gpu::new()?;
+    let count = args.value("quads", 4u8)?;
     let usage = DRAWN_AND_READ | ImageUsage::TRANSFER_SRC | ImageUsage::TRANSFER_DST;
     let image = |name| gpu.image(name, ImageSpec::new(CANVAS_FORMAT, [SIDE; 2], usage));
-    let (canvas, scene, mirrored) = (Canvas::on(&gpu, image("canvas")?)?, image("scene")?, image("mirrored")?);
+    let canvas = Canvas::on(&gpu, image("canvas")?)?;
+    let scene = image("scene")?;
+    let mirrored = image("mirrored")?;
     let blends = GraphicsSpec::new(&[]).color(CANVAS_FORMAT, Blend::Additive).blends;
     let adding = gpu.graphics(
         "adding",
@@ -299,7 +303,8 @@ pub unsafe fn stacked_quads(args: &Args) -> Result<()> {
             });
             commands.transition(&mirrored, Layout::TRANSFER_SRC_OPTIMAL);
             commands.transition(&canvas.image, Layout::TRANSFER_DST_OPTIMAL);
-            let (from, to) = (&mirrored, &canvas.image);
+            let from = &mirrored;
+            let to = &canvas.image;
             gpu.cmd_blit_image(
                 commands.handle,
                 from.handle,

@@ -50,7 +50,8 @@ pub unsafe fn mesh_shader(args: &Args) -> Result<()> {
 /// Sets all the state that a pipeline from [`rectangle_spec`] would hold.
 unsafe fn set_rectangle_state(commands: Commands<'_>, area: vk::Rect2D) {
     use vk::ExtShaderObjectExtensionDeviceCommands as Extension;
-    let (device, handle) = (&commands.gpu.device, commands.handle);
+    let device = &commands.gpu.device;
+    let handle = commands.handle;
     let viewport = vk::Viewport::builder()
         .width(SIDE as f32)
         .height(SIDE as f32)
@@ -92,10 +93,8 @@ pub unsafe fn shader_objects(args: &Args) -> Result<()> {
     let ranges = [vk::PushConstantRange::builder()
         .stage_flags(vk::ShaderStageFlags::ALL)
         .size(PUSH_CONSTANT_BYTES)];
-    let (stages, code) = (
-        [RECTANGLE_SHADER.stage(), COLOR_SHADER.stage()],
-        [RECTANGLE_SHADER.words(), COLOR_SHADER.words()],
-    );
+    let stages = [RECTANGLE_SHADER.stage(), COLOR_SHADER.stage()];
+    let code = [RECTANGLE_SHADER.words(), COLOR_SHADER.words()];
     let infos = [(0, stages[1]), (1, vk::ShaderStageFlags::empty())].map(|(index, next_stage)| {
         vk::ShaderCreateInfoEXT::builder()
             .stage(stages[index])
@@ -179,10 +178,8 @@ pub unsafe fn descriptor_buffer(args: &Args) -> Result<()> {
     let pipeline = gpu.compute_with("transform", TRANSFORM_SHADER, layout, |info| info.flags = flags)?;
     let (descriptors, bind) = with_descriptor_buffer(&gpu, layout, BufferUsage::RESOURCE_DESCRIPTOR_BUFFER_EXT)?;
     let usage = BufferUsage::STORAGE_BUFFER | BufferUsage::SHADER_DEVICE_ADDRESS;
-    let (input, output) = (
-        gpu.buffer("input", BYTES, usage, Memory::Host)?,
-        gpu.buffer("output", BYTES, usage, Memory::Host)?,
-    );
+    let input = gpu.buffer("input", BYTES, usage, Memory::Host)?;
+    let output = gpu.buffer("output", BYTES, usage, Memory::Host)?;
     for (binding, buffer) in (0..).zip([input, output]) {
         let range = vk::DescriptorAddressInfoEXT::builder()
             .address(gpu.address(&buffer))
@@ -217,15 +214,14 @@ pub unsafe fn descriptor_buffer(args: &Args) -> Result<()> {
 /// Samples a red and a green texture in turn, whose descriptors the driver writes straight into a descriptor buffer.
 pub unsafe fn descriptor_buffer_textures(args: &Args) -> Result<()> {
     let (gpu, sizes) = descriptor_buffer_gpu()?;
-    let (canvas, kind) = (Canvas::new(&gpu)?, DescriptorType::COMBINED_IMAGE_SAMPLER);
+    let canvas = Canvas::new(&gpu)?;
+    let kind = DescriptorType::COMBINED_IMAGE_SAMPLER;
     let set_layout = gpu.set_layout_with(
         &[Gpu::binding(0, kind, 1)],
         vk::DescriptorSetLayoutCreateFlags::DESCRIPTOR_BUFFER_EXT,
     )?;
-    let (layout, flags) = (
-        gpu.pipeline_layout(&[set_layout])?,
-        vk::PipelineCreateFlags::DESCRIPTOR_BUFFER_EXT,
-    );
+    let layout = gpu.pipeline_layout(&[set_layout])?;
+    let flags = vk::PipelineCreateFlags::DESCRIPTOR_BUFFER_EXT;
     let pipeline = gpu.graphics_with("textured", &textured_spec(), |info| {
         (info.layout, info.flags) = (layout, flags)
     })?;
@@ -234,7 +230,8 @@ pub unsafe fn descriptor_buffer_textures(args: &Args) -> Result<()> {
     let place = descriptors
         .mapped
         .add(gpu.get_descriptor_set_layout_binding_offset_ext(set_layout, 0) as usize);
-    let (sampler, image_layout) = (nearest_sampler(&gpu)?, Layout::SHADER_READ_ONLY_OPTIMAL);
+    let sampler = nearest_sampler(&gpu)?;
+    let image_layout = Layout::SHADER_READ_ONLY_OPTIMAL;
     let textures = [
         (plain_texture(&gpu, "red", RED)?, RED),
         (plain_texture(&gpu, "green", GREEN)?, GREEN),

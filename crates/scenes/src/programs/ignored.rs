@@ -246,10 +246,8 @@ pub fn depth_without_stencil(args: &Args) -> Result<()> {
         ..Canvas::new(&gpu)?
     };
     for frame in args.frames()? {
-        let (near, far) = (
-            Rectangle::moving(frame, GREEN).at_depth(0.25),
-            Rectangle::whole(RED).at_depth(0.75),
-        );
+        let near = Rectangle::moving(frame, GREEN).at_depth(0.25);
+        let far = Rectangle::whole(RED).at_depth(0.75);
         canvas.frame(&[far, near], |commands| {
             commands.render(&canvas.pass().depth(&depth, Some(1.0)), || {
                 canvas.draw(commands, &[near, far])

@@ -37,14 +37,12 @@ fn surface_pipeline(gpu: &Gpu) -> Result<Pipeline> {
         .dynamic(vk::DynamicState::CULL_MODE)
         .dynamic(vk::DynamicState::VERTEX_INPUT_BINDING_STRIDE);
     spec.topology = vk::PrimitiveTopology::TRIANGLE_STRIP;
-    let (entries, scale) = (
-        [vk::SpecializationMapEntry {
-            constant_id: 7,
-            offset: 0,
-            size: 4,
-        }],
-        2f32.to_le_bytes(),
-    );
+    let entries = [vk::SpecializationMapEntry {
+        constant_id: 7,
+        offset: 0,
+        size: 4,
+    }];
+    let scale = 2f32.to_le_bytes();
     let constants = vk::SpecializationInfo::builder().map_entries(&entries).data(&scale);
     let mut stages = [gpu.stage(shaders[0])?, gpu.stage(shaders[1])?];
     stages[0].specialization_info = &*constants;
@@ -56,7 +54,8 @@ fn surface_pipeline(gpu: &Gpu) -> Result<Pipeline> {
 /// to a buffer that lives only for the second. `--name TEXT` names the first label and the depth image.
 pub unsafe fn labelled_meshes(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
-    let (canvas, pipeline) = (Canvas::new(&gpu)?, surface_pipeline(&gpu)?);
+    let canvas = Canvas::new(&gpu)?;
+    let pipeline = surface_pipeline(&gpu)?;
     let depth = ImageSpec::new(Format::D16_UNORM, [SIDE; 2], ImageUsage::DEPTH_STENCIL_ATTACHMENT);
     let depth = gpu.image(args.text("name").unwrap_or("depth"), depth)?;
     let corners = [[9, 9], [9, 9], [0, 0], [0, 1], [1, 0], [1, 1]].map(|corner: [u16; 2]| Vertex {
@@ -79,7 +78,8 @@ pub unsafe fn labelled_meshes(args: &Args) -> Result<()> {
     };
     let set = gpu.descriptor_set(&pipeline, &[block_of(&placements)])?;
     let draw = |commands: Commands<'_>, offset: u32, culled| {
-        let (handle, stride) = (commands.handle, size_of::<Vertex>() as u64);
+        let handle = commands.handle;
+        let stride = size_of::<Vertex>() as u64;
         gpu.cmd_set_cull_mode(handle, culled);
         commands.bind(&pipeline, &[]);
         gpu.cmd_bind_descriptor_sets(handle, pipeline.bind_point, pipeline.layout, 0, &[set], &[offset]);
@@ -168,10 +168,12 @@ pub unsafe fn texel_formats(_: &Args) -> Result<()> {
             fill(&gpu, &image, image.buffer_copy(0), &bits.to_le_bytes()[..size])?;
         }
     }
-    let (mut cube, mut volume) = (spec(Format::R8_UINT).layers(6).mips(2), spec(Format::R8_UINT));
+    let mut cube = spec(Format::R8_UINT).layers(6).mips(2);
+    let mut volume = spec(Format::R8_UINT);
     cube.info.flags = vk::ImageCreateFlags::CUBE_COMPATIBLE;
     (volume.info.image_type, volume.info.extent.depth) = (vk::ImageType::_3D, 4);
-    let (cube, volume) = (gpu.image("cube", cube)?, gpu.image("volume", volume)?);
+    let cube = gpu.image("cube", cube)?;
+    let volume = gpu.image("volume", volume)?;
     for (mip, layer) in (0..2).flat_map(|mip| (0..6).map(move |layer| (mip, layer))) {
         let mut copy = cube.buffer_copy(mip);
         (

@@ -8,7 +8,8 @@ use super::support::*;
 pub fn early_destruction(args: &Args) -> Result<()> {
     let gpu = Gpu::with(Needs::default().core(|core| core.v1_3.maintenance4 = vk::TRUE))?;
     let mut transform = Transform::new(&gpu, args)?;
-    let (set_layout, mut module) = (gpu.set_layout(&TRANSFORM_BINDINGS)?, vk::ShaderModule::null());
+    let set_layout = gpu.set_layout(&TRANSFORM_BINDINGS)?;
+    let mut module = vk::ShaderModule::null();
     transform.pipeline = gpu.compute_with("orphan", TRANSFORM_SHADER, set_layout, |info| {
         module = info.stage.module
     })?;
@@ -24,10 +25,12 @@ pub fn early_destruction(args: &Args) -> Result<()> {
 /// Threads make, use and destroy buffers as fast as they can, so that handle values pass from one to another.
 pub fn handle_churn(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
-    let (threads, rounds) = (args.value("threads", 4)?, args.value("rounds", 40)?);
+    let threads = args.value("threads", 4)?;
+    let rounds = args.value("rounds", 40)?;
     let queue = Mutex::new(());
     let churn = |thread: u32| -> Result<u32> {
-        let (pool, fence) = (gpu.command_pool(gpu.queue.family)?, gpu.fence()?);
+        let pool = gpu.command_pool(gpu.queue.family)?;
+        let fence = gpu.fence()?;
         let buffer = gpu.command_buffer(pool, vk::CommandBufferLevel::PRIMARY)?;
         let mut right = 0;
         for word in (0..rounds).map(|round| pattern(thread, round)) {
@@ -66,7 +69,8 @@ pub fn handle_churn(args: &Args) -> Result<()> {
 /// Makes two equal samplers, to which a driver may give one handle value, destroys the first and uses the second.
 pub fn twin_samplers(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
-    let (first, second) = (nearest_sampler(&gpu)?, nearest_sampler(&gpu)?);
+    let first = nearest_sampler(&gpu)?;
+    let second = nearest_sampler(&gpu)?;
     eprintln!("the samplers share a handle: {}", first == second);
     let pipeline = gpu.graphics("textured", &textured_spec())?;
     let set = gpu.descriptor_set(&pipeline, &[plain_texture(&gpu, "green", GREEN)?.sampled(second)])?;

@@ -116,7 +116,9 @@ pub unsafe fn load(args: &Args) -> Result<()> {
     }
 
     // The squares tile the canvas, and start again when it is full.
-    let (side, per_row, cells) = (4, SIDE / 4, (SIDE / 4).pow(2));
+    let side = 4;
+    let per_row = SIDE / 4;
+    let cells = (SIDE / 4).pow(2);
     for frame in args.frames()? {
         let square = |index: u32| {
             let [red, green, blue, _] = pattern(frame, index).to_le_bytes();

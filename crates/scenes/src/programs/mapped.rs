@@ -107,7 +107,8 @@ pub unsafe fn short_mappings(args: &Args) -> Result<()> {
     gpu.unmap_memory(memory);
     for frame in args.frames()? {
         for (index, words) in pattern_words(frame).chunks(PART).enumerate() {
-            let (offset, size) = ((index * PART * 4) as u64, size_of_val(words) as u64);
+            let offset = (index * PART * 4) as u64;
+            let size = size_of_val(words) as u64;
             let mapped = gpu.map_memory(memory, offset, size, vk::MemoryMapFlags::empty())?;
             mapped.cast::<u32>().copy_from(words.as_ptr(), words.len());
             gpu.flush_mapped_memory_ranges(&[vk::MappedMemoryRange::builder()
@@ -125,7 +126,8 @@ pub unsafe fn short_mappings(args: &Args) -> Result<()> {
 pub unsafe fn unmap_race(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let transform = Transform::new(&gpu, args)?;
-    let (memory, finished) = (args.value("memory", Memory::Host)?, AtomicBool::new(false));
+    let memory = args.value("memory", Memory::Host)?;
+    let finished = AtomicBool::new(false);
     std::thread::scope(|scope| {
         let churn = scope.spawn(|| {
             for _ in (0..2000).take_while(|_| !finished.load(Ordering::Relaxed)) {
@@ -149,10 +151,8 @@ pub unsafe fn mapped_image(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let image = gpu.unbound_image("canvas", Canvas::spec())?;
     let handle = gpu.unbound_buffer("vertices", 256, BufferUsage::VERTEX_BUFFER)?;
-    let (for_image, for_buffer) = (
-        gpu.get_image_memory_requirements(image),
-        gpu.get_buffer_memory_requirements(handle),
-    );
+    let for_image = gpu.get_image_memory_requirements(image);
+    let for_buffer = gpu.get_buffer_memory_requirements(handle);
     let offset = for_buffer
         .size
         .next_multiple_of(for_image.alignment.max(gpu.limits.buffer_image_granularity));
@@ -280,7 +280,9 @@ pub unsafe fn host_pointer(args: &Args) -> Result<()> {
 pub fn late_host_write(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let transform = Transform::new(&gpu, args)?;
-    let (start, done, work) = (gpu.timeline()?, gpu.timeline()?, transform.record_frame()?);
+    let start = gpu.timeline()?;
+    let done = gpu.timeline()?;
+    let work = transform.record_frame()?;
     for frame in args.frames()? {
         let value = u64::from(frame) + 1;
         gpu.submit_between(gpu.queue, &[(start, value)], &[work], &[(done, value)])?;

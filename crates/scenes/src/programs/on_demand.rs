@@ -34,7 +34,8 @@ pub unsafe fn in_application(_: &Args) -> Result<()> {
     Unsupported::unless(!library.is_null(), "RenderDoc's in-application API")?;
     type GetApi = unsafe extern "C" fn(c_int, *mut *const *const c_void) -> c_int;
     let get_api = std::mem::transmute::<*mut c_void, GetApi>(libc::dlsym(library, c"RENDERDOC_GetAPI".as_ptr()));
-    let (mut api, mut minor) = (null(), 0);
+    let mut api = null();
+    let mut minor = 0;
     check(
         "versions",
         [20000, 10401].map(|version| get_api(version, &raw mut api)),
@@ -60,7 +61,8 @@ pub unsafe fn in_application(_: &Args) -> Result<()> {
     );
 
     let gpu = Gpu::new()?;
-    let (canvas, any) = (Canvas::new(&gpu)?, null::<c_void>());
+    let canvas = Canvas::new(&gpu)?;
+    let any = null::<c_void>();
     canvas.animate(0..1, RED)?;
     call!(api[19](any => *const c_void, any => *const c_void));
     check("capturing", call!(api[20]() -> u32), 1)?;
@@ -85,7 +87,8 @@ pub unsafe fn in_application(_: &Args) -> Result<()> {
         [0, 1],
     )?;
 
-    let (mut path, mut length) = ([0; 4096], 0);
+    let mut path = [0; 4096];
+    let mut length = 0;
     let mut get_capture = |index| call!(api[14](index => u32, path.as_mut_ptr() => *mut c_char, &raw mut length => *mut u32, null_mut() => *mut u64) -> u32);
     check("captures found", [get_capture(1), get_capture(0)], [0, 1])?;
     let path = CStr::from_ptr(path.as_ptr());

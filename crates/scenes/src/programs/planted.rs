@@ -21,11 +21,9 @@ const YELLOW: Rgba = [255, 255, 0, 255];
 /// | `order` | dot 5 is drawn last of the dots |
 /// | `ids` | nothing that is drawn: objects have other ids, and data reaches the GPU another way |
 pub fn planted(args: &Args) -> Result<()> {
-    let (plant, from, dots) = (
-        args.text("plant").unwrap_or("none"),
-        args.value("from", 0)?,
-        args.value("dots", 12u32)?,
-    );
+    let plant = args.text("plant").unwrap_or("none");
+    let from = args.value("from", 0)?;
+    let dots = args.value("dots", 12u32)?;
     ensure!(
         PLANTS.contains(&plant) && dots > 5,
         "--plant is one of {PLANTS:?}, and there are more than five dots"
@@ -34,11 +32,10 @@ pub fn planted(args: &Args) -> Result<()> {
     if plant == "ids" {
         plain_texture(&gpu, "", WHITE)?;
     }
-    let (canvas, sampler) = (Canvas::new(&gpu)?, nearest_sampler(&gpu)?);
-    let (textured, instanced) = (
-        gpu.graphics("textured", &textured_spec())?,
-        gpu.graphics("instanced", &instanced_spec())?,
-    );
+    let canvas = Canvas::new(&gpu)?;
+    let sampler = nearest_sampler(&gpu)?;
+    let textured = gpu.graphics("textured", &textured_spec())?;
+    let instanced = gpu.graphics("instanced", &instanced_spec())?;
     let shaders = [RECTANGLE_SHADER, shader!("programs/swizzled.frag")];
     let swizzled = gpu.graphics(
         "swizzled",

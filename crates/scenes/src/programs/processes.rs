@@ -47,9 +47,12 @@ pub unsafe fn fork_and_draw(_: &Args) -> Result<()> {
 /// Makes no Vulkan call, and starts `rectangles` as a child through the C function that `--with` names.
 pub unsafe fn start_child(args: &Args) -> Result<()> {
     let executable = CString::new(std::env::current_exe()?.into_os_string().into_vec())?;
-    let (path, program, end) = (executable.as_ptr(), c"rectangles".as_ptr(), ptr::null::<c_char>());
+    let path = executable.as_ptr();
+    let program = c"rectangles".as_ptr();
+    let end = ptr::null::<c_char>();
     let arguments = [path, program, end];
-    let (argv, function) = (arguments.as_ptr(), args.text("with").unwrap_or("execve"));
+    let argv = arguments.as_ptr();
+    let function = args.text("with").unwrap_or("execve");
     if function == "posix_spawn" {
         let mut child = 0;
         libc::posix_spawn(&mut child, path, ptr::null(), ptr::null(), argv.cast(), environ.cast());

@@ -99,7 +99,8 @@ impl Structure {
     /// Replaces the structure with a compacted copy.
     unsafe fn compact(self, gpu: &Gpu) -> Result<Self> {
         let kind = vk::QueryType::ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR;
-        let (pool, mut size) = (gpu.query_pool(kind, 1)?, 0u64);
+        let pool = gpu.query_pool(kind, 1)?;
+        let mut size = 0u64;
         gpu.run(|commands| {
             gpu.cmd_reset_query_pool(commands.handle, pool, 0, 1);
             gpu.cmd_write_acceleration_structures_properties_khr(commands.handle, &[self.handle], kind, pool, 0);
@@ -194,10 +195,8 @@ unsafe fn trace_frames(
 ) -> Result<()> {
     let is_refitted = args.value("refit", false)?;
     let ((square, refit), mut unmet) = (unit_square(gpu, is_refitted)?, None);
-    let (instance, output) = (
-        gpu.host_buffer("instance", BUILD_INPUT, &[0u8; 64])?,
-        word_buffer(gpu, "output", Memory::Host)?,
-    );
+    let instance = gpu.host_buffer("instance", BUILD_INPUT, &[0u8; 64])?;
+    let output = word_buffer(gpu, "output", Memory::Host)?;
     let set = gpu.allocate_set(pipeline.set_layout, &BINDINGS.map(|kind| (kind, 1)))?;
     let data = vk::DeviceOrHostAddressConstKHR {
         device_address: gpu.address(&instance),
@@ -266,7 +265,8 @@ pub unsafe fn ray_query(args: &Args) -> Result<()> {
 pub unsafe fn ray_pipeline(args: &Args) -> Result<()> {
     const RECORD_VALUES: [u32; 3] = [0, 5, 1000];
     let features = vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::builder().ray_tracing_pipeline(true);
-    let (mut needs, is_indirect) = (needs(), args.value("indirect", false)?);
+    let mut needs = needs();
+    let is_indirect = args.value("indirect", false)?;
     if is_indirect {
         let features = vk::PhysicalDeviceRayTracingMaintenance1FeaturesKHR::builder();
         let features = features.ray_tracing_pipeline_trace_rays_indirect2(true);

@@ -87,7 +87,8 @@ impl<'a> Page<'a> {
 /// to count.
 pub unsafe fn counter_in_flight(args: &Args) -> Result<()> {
     let gpu = gpu_for(args)?;
-    let (page, mut fences) = (Page::new(&gpu, args)?, Vec::new());
+    let page = Page::new(&gpu, args)?;
+    let mut fences = Vec::new();
     for index in 0..4 {
         if index >= 2 {
             gpu.wait(fences[index - 2])?;
@@ -129,7 +130,8 @@ pub unsafe fn result_beside_writes(args: &Args) -> Result<()> {
 /// Resets a counter before each of two dispatches, which add `--step` to it: nothing, by default.
 pub unsafe fn reset_counter(args: &Args) -> Result<()> {
     let gpu = gpu_for(args)?;
-    let (page, step) = (Page::new(&gpu, args)?, args.value("step", 0)?);
+    let page = Page::new(&gpu, args)?;
+    let step = args.value("step", 0)?;
     for _ in 0..2 {
         gpu.write(&page.buffer, 0, &[0u32])?;
         gpu.wait(page.add(step)?)?;
@@ -142,7 +144,8 @@ pub unsafe fn reset_counter(args: &Args) -> Result<()> {
 pub unsafe fn spinning_host(args: &Args) -> Result<()> {
     let gpu = gpu_for(args)?;
     let page = Page::new(&gpu, args)?;
-    let (fence, began) = (page.add(5)?, Instant::now());
+    let fence = page.add(5)?;
+    let began = Instant::now();
     while page.buffer.mapped.cast::<u32>().read_volatile() == 0 && began.elapsed() < Duration::from_secs(60) {
         std::thread::yield_now();
     }
@@ -155,7 +158,8 @@ pub unsafe fn racing_writer(args: &Args) -> Result<()> {
     const FIRST: usize = RESULT_BYTES as usize / 4;
     let gpu = gpu_for(args)?;
     for _ in 0..args.value("pages", 20)? {
-        let (page, finished) = (Page::new(&gpu, args)?, AtomicBool::new(false));
+        let page = Page::new(&gpu, args)?;
+        let finished = AtomicBool::new(false);
         let buffer = &page.buffer;
         let rounds = std::thread::scope(|scope| {
             let writer = scope.spawn(|| {
@@ -191,11 +195,13 @@ pub unsafe fn timestamp_among_results(args: &Args) -> Result<()> {
         word_buffer(&gpu, "pool", Memory::Device)?,
     )?;
     let results = gpu.buffer("results", 384, BufferUsage::TRANSFER_DST, Memory::Host)?;
-    let (queries, pool) = (gpu.query_pool(vk::QueryType::TIMESTAMP, 1)?, transform.output.handle);
+    let queries = gpu.query_pool(vk::QueryType::TIMESTAMP, 1)?;
+    let pool = transform.output.handle;
     for frame in args.frames()? {
         transform.fill(frame)?;
         gpu.frame(|commands| {
-            let (handle, flags) = (commands.handle, vk::QueryResultFlags::_64 | vk::QueryResultFlags::WAIT);
+            let handle = commands.handle;
+            let flags = vk::QueryResultFlags::_64 | vk::QueryResultFlags::WAIT;
             transform.record(commands);
             gpu.cmd_reset_query_pool(handle, queries, 0, 1);
             gpu.cmd_write_timestamp2(handle, vk::PipelineStageFlags2::ALL_COMMANDS, queries, 0);
@@ -230,7 +236,9 @@ pub unsafe fn timestamp_among_results(args: &Args) -> Result<()> {
 /// `--filled true` a command fills the first word of the input before the host writes it. `--late-map true` maps the
 /// memory only once the image has been written.
 pub unsafe fn reused_image_memory(args: &Args) -> Result<()> {
-    let (gpu, is_kept, is_drawn) = (Gpu::new()?, args.value("kept", false)?, args.value("drawn", false)?);
+    let gpu = Gpu::new()?;
+    let is_kept = args.value("kept", false)?;
+    let is_drawn = args.value("drawn", false)?;
     let usage = if is_drawn {
         ImageUsage::COLOR_ATTACHMENT
     } else {

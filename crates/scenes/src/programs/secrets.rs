@@ -16,16 +16,13 @@ fn square_and_secret(x: u32, secret: &str) -> Vec<u8> {
 /// first red buffer lies right behind the first green one, and the others pass through one staging buffer.
 /// `--name TEXT` names the first green buffer, and labels the draws.
 pub unsafe fn secrets(args: &Args) -> Result<()> {
-    let (gpu, name, usage) = (
-        Gpu::new()?,
-        args.text("name").unwrap_or("shown"),
-        BufferUsage::VERTEX_BUFFER,
-    );
-    let (canvas, sampler) = (Canvas::new(&gpu)?, nearest_sampler(&gpu)?);
-    let (textured, instanced) = (
-        gpu.graphics("textured", &textured_spec())?,
-        gpu.graphics("instanced", &instanced_spec())?,
-    );
+    let gpu = Gpu::new()?;
+    let name = args.text("name").unwrap_or("shown");
+    let usage = BufferUsage::VERTEX_BUFFER;
+    let canvas = Canvas::new(&gpu)?;
+    let sampler = nearest_sampler(&gpu)?;
+    let textured = gpu.graphics("textured", &textured_spec())?;
+    let instanced = gpu.graphics("instanced", &instanced_spec())?;
     let texels = b"SECRET in texels".repeat(4);
     let texture = gpu.texture("", ImageSpec::new(CANVAS_FORMAT, [4, 4], ImageUsage::SAMPLED), &texels)?;
     let set = gpu.descriptor_set(&textured, &[texture.sampled(sampler)])?;
@@ -43,7 +40,8 @@ pub unsafe fn secrets(args: &Args) -> Result<()> {
             ..page
         })
     };
-    let (shown, neighbour) = (part(name, 0)?, part("", stride)?);
+    let shown = part(name, 0)?;
+    let neighbour = part("", stride)?;
     let staging = gpu.buffer("", 256, BufferUsage::TRANSFER_SRC, Memory::Host)?;
     let upload = |bytes: &[u8]| -> Result<Buffer> {
         let buffer = gpu.buffer(

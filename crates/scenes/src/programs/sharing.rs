@@ -43,7 +43,8 @@ unsafe fn shared_buffer(gpu: &Gpu, descriptor: Option<i32>) -> Result<Buffer> {
 
 /// Records the release of a buffer to another device, or with `acquire` its acquisition from one.
 unsafe fn hand_over(commands: Commands<'_>, buffer: &Buffer, acquire: bool) {
-    let (ours, theirs) = (commands.gpu.queue.family, vk::QUEUE_FAMILY_EXTERNAL);
+    let ours = commands.gpu.queue.family;
+    let theirs = vk::QUEUE_FAMILY_EXTERNAL;
     let barriers = [vk::BufferMemoryBarrier2::builder()
         .src_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
         .src_access_mask(vk::AccessFlags2::MEMORY_WRITE)
@@ -63,7 +64,8 @@ unsafe fn hand_over(commands: Commands<'_>, buffer: &Buffer, acquire: bool) {
 /// the second.
 pub unsafe fn shared_memory(args: &Args) -> Result<()> {
     let open = || Gpu::with(Needs::default().extension(vk::KHR_EXTERNAL_MEMORY_FD_EXTENSION));
-    let (first, second) = (open()?, open()?);
+    let first = open()?;
+    let second = open()?;
     let exported = shared_buffer(&first, None)?;
     let export = vk::MemoryGetFdInfoKHR::builder()
         .memory(exported.memory)
@@ -91,12 +93,11 @@ pub unsafe fn shared_memory(args: &Args) -> Result<()> {
 /// In each frame one device exports the signal of a semaphore as a sync file, and a second waits for it.
 pub unsafe fn shared_semaphore(args: &Args) -> Result<()> {
     let open = || Gpu::with(Needs::default().extension(vk::KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION));
-    let (first, second) = (open()?, open()?);
+    let first = open()?;
+    let second = open()?;
     let kind = vk::ExternalSemaphoreHandleTypeFlags::SYNC_FD;
-    let (query, mut support) = (
-        vk::PhysicalDeviceExternalSemaphoreInfo::builder().handle_type(kind),
-        Default::default(),
-    );
+    let query = vk::PhysicalDeviceExternalSemaphoreInfo::builder().handle_type(kind);
+    let mut support = Default::default();
     first
         .instance
         .get_physical_device_external_semaphore_properties(first.physical, &query, &mut support);
@@ -105,7 +106,8 @@ pub unsafe fn shared_semaphore(args: &Args) -> Result<()> {
     let mut exportable = vk::ExportSemaphoreCreateInfo::builder().handle_types(kind);
     let signalled =
         first.own(first.create_semaphore(&vk::SemaphoreCreateInfo::builder().push_next(&mut exportable), None)?);
-    let (awaited, transform) = (second.semaphore()?, Transform::new(&second, args)?);
+    let awaited = second.semaphore()?;
+    let transform = Transform::new(&second, args)?;
     let work = transform.record_frame()?;
     for frame in args.frames()? {
         first.submit_between(first.queue, &[], &[], &[(signalled, 0)])?;

@@ -18,7 +18,8 @@ fn pattern_source(gpu: &Gpu, seed: u32) -> Result<Buffer> {
 /// their availability, and after it as 64 bits. The output is the transform of the copies.
 pub unsafe fn earlier_queries(args: &Args) -> Result<()> {
     let gpu = Gpu::with(Needs::default().core(|core| core.v1_0.occlusion_query_precise = vk::TRUE))?;
-    let (canvas, pool) = (Canvas::new(&gpu)?, gpu.query_pool(vk::QueryType::OCCLUSION, 3)?);
+    let canvas = Canvas::new(&gpu)?;
+    let pool = gpu.query_pool(vk::QueryType::OCCLUSION, 3)?;
     let copies = word_buffer(&gpu, "copies", Memory::Device)?;
     let transform = Transform::between(&gpu, copies, word_buffer(&gpu, "output", Memory::Host)?)?;
     let count = |commands: Commands<'_>, query: u32, width: u32| {
@@ -37,10 +38,8 @@ pub unsafe fn earlier_queries(args: &Args) -> Result<()> {
             commands.barrier();
         })
     };
-    let (before, after) = (
-        copy(0, vk::QueryResultFlags::WITH_AVAILABILITY)?,
-        copy(24, vk::QueryResultFlags::_64)?,
-    );
+    let before = copy(0, vk::QueryResultFlags::WITH_AVAILABILITY)?;
+    let after = copy(24, vk::QueryResultFlags::_64)?;
     let mut widths = [10, 11, 12];
     gpu.run(|commands| {
         (0..)
@@ -69,11 +68,9 @@ pub unsafe fn earlier_queries(args: &Args) -> Result<()> {
 /// leaves the preinitialised layout at once.
 pub unsafe fn preinitialized_images(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
-    let (kind, tiling, flags) = (
-        vk::ImageType::_2D,
-        vk::ImageTiling::LINEAR,
-        vk::ImageCreateFlags::empty(),
-    );
+    let kind = vk::ImageType::_2D;
+    let tiling = vk::ImageTiling::LINEAR;
+    let flags = vk::ImageCreateFlags::empty();
     let limits = gpu.instance.get_physical_device_image_format_properties(
         gpu.physical,
         CANVAS_FORMAT,
@@ -94,7 +91,8 @@ pub unsafe fn preinitialized_images(args: &Args) -> Result<()> {
         let memory = gpu.allocate(gpu.get_image_memory_requirements(handle), Memory::Host)?;
         gpu.bind_image_memory(handle, memory, 0)?;
         let first = vk::ImageSubresource::builder().aspect_mask(vk::ImageAspectFlags::COLOR);
-        let (layout, start) = (gpu.get_image_subresource_layout(handle, &first), gpu.map(memory)?);
+        let layout = gpu.get_image_subresource_layout(handle, &first);
+        let start = gpu.map(memory)?;
         for (row, words) in (0..).zip(pattern_words(frame).chunks(SIDE as usize)) {
             let place = start.add((layout.offset + row * layout.row_pitch) as usize);
             place.copy_from_nonoverlapping(words.as_ptr().cast(), size_of_val(words));
@@ -108,15 +106,14 @@ pub unsafe fn preinitialized_images(args: &Args) -> Result<()> {
         }
         Ok(image)
     };
-    let (images, output) = (
-        args.frames()?.map(make).collect::<Result<Vec<_>>>()?,
-        word_buffer(&gpu, "output", Memory::Host)?,
-    );
+    let images = args.frames()?.map(make).collect::<Result<Vec<_>>>()?;
+    let output = word_buffer(&gpu, "output", Memory::Host)?;
     for (frame, image) in (0..).zip(&images) {
         let mut region = image.buffer_copy(0);
         region.image_subresource.layer_count = 1;
         gpu.frame(|commands| {
-            let (from, to) = (Layout::TRANSFER_SRC_OPTIMAL, Layout::TRANSFER_DST_OPTIMAL);
+            let from = Layout::TRANSFER_SRC_OPTIMAL;
+            let to = Layout::TRANSFER_DST_OPTIMAL;
             commands.transition_range(image, layer(image, 0), Layout::PREINITIALIZED, from);
             gpu.cmd_copy_image_to_buffer(commands.handle, image.handle, from, output.handle, &[region]);
             commands.transition_range(image, layer(image, 0), from, to);
@@ -151,18 +148,14 @@ fn copy_barrier(image: &Image) -> vk::ImageMemoryBarrier2Builder<'static> {
 pub unsafe fn split_barriers(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let image = gpu.image("image", ImageSpec::new(CANVAS_FORMAT, [SIDE; 2], COPIED))?;
-    let (output, stage) = (
-        word_buffer(&gpu, "output", Memory::Host)?,
-        vk::PipelineStageFlags::TRANSFER,
-    );
+    let output = word_buffer(&gpu, "output", Memory::Host)?;
+    let stage = vk::PipelineStageFlags::TRANSFER;
     let event = |flags| {
         gpu.create_event(&vk::EventCreateInfo::builder().flags(flags), None)
             .map(|event| gpu.own(event))
     };
-    let (first, second) = (
-        event(vk::EventCreateFlags::empty())?,
-        event(vk::EventCreateFlags::DEVICE_ONLY)?,
-    );
+    let first = event(vk::EventCreateFlags::empty())?;
+    let second = event(vk::EventCreateFlags::DEVICE_ONLY)?;
     let barriers = [copy_barrier(&image)];
     let dependency = vk::DependencyInfo::builder().image_memory_barriers(&barriers);
     let begin = |commands: Commands<'_>, source: &Buffer| {
@@ -205,10 +198,8 @@ pub unsafe fn late_acquires(args: &Args) -> Result<()> {
         [other, gpu.queue]
     };
     let image = gpu.image("image", ImageSpec::new(CANVAS_FORMAT, [SIDE; 2], COPIED))?;
-    let (buffer, output) = (
-        word_buffer(&gpu, "buffer", Memory::Device)?,
-        word_buffer(&gpu, "output", Memory::Host)?,
-    );
+    let buffer = word_buffer(&gpu, "buffer", Memory::Device)?;
+    let output = word_buffer(&gpu, "output", Memory::Host)?;
     let images = [copy_barrier(&image)
         .src_queue_family_index(giver.family)
         .dst_queue_family_index(taker.family)];
@@ -224,12 +215,11 @@ pub unsafe fn late_acquires(args: &Args) -> Result<()> {
     let handover = vk::DependencyInfo::builder()
         .image_memory_barriers(&images)
         .buffer_memory_barriers(&buffers);
-    let (pools, done) = (
-        [gpu.command_pool(giver.family)?, gpu.command_pool(taker.family)?],
-        gpu.timeline()?,
-    );
+    let pools = [gpu.command_pool(giver.family)?, gpu.command_pool(taker.family)?];
+    let done = gpu.timeline()?;
     let give = |seed: u32| {
-        let (source, value) = (pattern_source(&gpu, seed)?, 2 * u64::from(seed));
+        let source = pattern_source(&gpu, seed)?;
+        let value = 2 * u64::from(seed);
         let work = gpu.record_from(pools[0], |commands| {
             image.layout.set(Layout::UNDEFINED);
             commands.copy_to_image(&source, &image);
@@ -271,10 +261,8 @@ pub unsafe fn late_acquires(args: &Args) -> Result<()> {
 /// mapped once.
 pub unsafe fn inherited_memory(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
-    let (output, kind) = (
-        word_buffer(&gpu, "output", Memory::Host)?,
-        args.value("memory", Memory::Device)?,
-    );
+    let output = word_buffer(&gpu, "output", Memory::Host)?;
+    let kind = args.value("memory", Memory::Device)?;
     let make = || gpu.unbound_buffer("", BYTES, BufferUsage::TRANSFER_SRC | BufferUsage::TRANSFER_DST);
     let requirements = gpu.get_buffer_memory_requirements(make()?);
     let half = requirements.size.next_multiple_of(requirements.alignment);
@@ -298,7 +286,8 @@ pub unsafe fn inherited_memory(args: &Args) -> Result<()> {
             mapped: std::ptr::null_mut(),
         };
         gpu.bind_buffer_memory(buffer.handle, memory, u64::from(seed % 2) * half)?;
-        let (source, frame) = (pattern_source(&gpu, seed)?, seed.checked_sub(2));
+        let source = pattern_source(&gpu, seed)?;
+        let frame = seed.checked_sub(2);
         gpu.run(|commands| {
             if frame.is_some() {
                 commands.copy_buffer(&buffer, &output);

@@ -15,7 +15,8 @@ fn poll(mut ready: impl FnMut() -> VkResult<bool>) -> Result<()> {
 pub fn wait_before_submit(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let transform = Transform::new(&gpu, args)?;
-    let (timeline, work) = (gpu.timeline()?, transform.record_frame()?);
+    let timeline = gpu.timeline()?;
+    let work = transform.record_frame()?;
     for frame in args.frames()? {
         let base = u64::from(frame) * 3;
         std::thread::scope(|scope| {
@@ -45,9 +46,12 @@ pub unsafe fn polling(args: &Args) -> Result<()> {
         gpu.create_event(&vk::EventCreateInfo::default(), None)
             .map(|event| gpu.own(event))
     };
-    let (done, never, timeline) = (event()?, event()?, gpu.timeline()?);
+    let done = event()?;
+    let never = event()?;
+    let timeline = gpu.timeline()?;
     for frame in args.frames()? {
-        let (fence, timestamps) = (gpu.fence()?, gpu.query_pool(vk::QueryType::TIMESTAMP, 1)?);
+        let fence = gpu.fence()?;
+        let timestamps = gpu.query_pool(vk::QueryType::TIMESTAMP, 1)?;
         gpu.run(|commands| gpu.cmd_reset_query_pool(commands.handle, timestamps, 0, 1))?;
         let work = gpu.record(|commands| {
             transform.record(commands);
@@ -56,7 +60,9 @@ pub unsafe fn polling(args: &Args) -> Result<()> {
             commands.end_frame();
         })?;
         transform.fill(frame)?;
-        let (buffers, signals, values) = ([work], [timeline], [u64::from(frame) + 1]);
+        let buffers = [work];
+        let signals = [timeline];
+        let values = [u64::from(frame) + 1];
         let mut with_values = vk::TimelineSemaphoreSubmitInfo::builder().signal_semaphore_values(&values);
         let submit = vk::SubmitInfo::builder()
             .command_buffers(&buffers)
@@ -90,7 +96,9 @@ pub unsafe fn polling(args: &Args) -> Result<()> {
 pub unsafe fn fence_polls(args: &Args) -> Result<()> {
     let gpu = Gpu::new()?;
     let transform = Transform::new(&gpu, args)?;
-    let (start, fence, polls) = (gpu.timeline()?, gpu.fence()?, args.value("polls", 300_000)?);
+    let start = gpu.timeline()?;
+    let fence = gpu.fence()?;
+    let polls = args.value("polls", 300_000)?;
     transform.fill(0)?;
     gpu.submit_between(gpu.queue, &[(start, 1)], &[], &[])?;
     gpu.submit(&[transform.record_frame()?], fence)?;
@@ -110,10 +118,12 @@ pub unsafe fn carried_signals(args: &Args) -> Result<()> {
     let transform = Transform::new(&gpu, args)?;
     let signalled = vk::FenceCreateInfo::builder().flags(vk::FenceCreateFlags::SIGNALED);
     let mut fences = [gpu.own(gpu.create_fence(&signalled, None)?), gpu.fence()?];
-    let (binary, timeline) = (gpu.semaphore()?, gpu.timeline()?);
+    let binary = gpu.semaphore()?;
+    let timeline = gpu.timeline()?;
     let event = gpu.own(gpu.create_event(&vk::EventCreateInfo::default(), None)?);
     let work = gpu.record(|commands| {
-        let (host, all) = (vk::PipelineStageFlags::HOST, vk::PipelineStageFlags::ALL_COMMANDS);
+        let host = vk::PipelineStageFlags::HOST;
+        let all = vk::PipelineStageFlags::ALL_COMMANDS;
         let none: (
             &[vk::MemoryBarrier],
             &[vk::BufferMemoryBarrier],
@@ -169,11 +179,10 @@ pub unsafe fn queue_handover(args: &Args) -> Result<()> {
         gpu.cmd_pipeline_barrier2(commands.handle, &handover);
     })?;
     let acquire = gpu.record(|commands| gpu.cmd_pipeline_barrier2(commands.handle, &handover))?;
-    let (consume, end_frame) = (
-        gpu.record(|commands| consumer.record(commands))?,
-        gpu.record(|commands| commands.end_frame())?,
-    );
-    let (produced, consumed) = (gpu.timeline()?, gpu.timeline()?);
+    let consume = gpu.record(|commands| consumer.record(commands))?;
+    let end_frame = gpu.record(|commands| commands.end_frame())?;
+    let produced = gpu.timeline()?;
+    let consumed = gpu.timeline()?;
     for frame in args.frames()? {
         let value = u64::from(frame) + 1;
         producer.fill(frame)?;
@@ -204,7 +213,8 @@ pub fn queues_out_of_order(args: &Args) -> Result<()> {
         word_buffer(&gpu, "shared", Memory::Device)?,
     )?;
     let consumer = Transform::between(&gpu, producer.output, word_buffer(&gpu, "output", Memory::Host)?)?;
-    let (timeline, consume) = (gpu.timeline()?, gpu.record(|commands| consumer.record(commands))?);
+    let timeline = gpu.timeline()?;
+    let consume = gpu.record(|commands| consumer.record(commands))?;
     for frame in args.frames()? {
         let base = u64::from(frame) * 2;
         gpu.submit_between(gpu.queue, &[(timeline, base + 1)], &[consume], &[(timeline, base + 2)])?;

@@ -14,11 +14,9 @@ const FORMAT: Format = Format::B8G8R8A8_UNORM;
 
 fn open_window() -> Result<(XCBConnection, u32)> {
     let (connection, screen) = XCBConnection::connect(None).context("cannot open the display")?;
-    let (window, root, side) = (
-        connection.generate_id()?,
-        connection.setup().roots[screen].root,
-        SIDE as u16,
-    );
+    let window = connection.generate_id()?;
+    let root = connection.setup().roots[screen].root;
+    let side = SIDE as u16;
     let attributes = CreateWindowAux::new();
     connection.create_window(
         0,
@@ -157,7 +155,8 @@ pub unsafe fn swapchain(args: &Args) -> Result<()> {
             ..rectangle_spec()
         },
     )?;
-    let (aliased, acquired) = (args.value("aliased", false)?, gpu.semaphore()?);
+    let aliased = args.value("aliased", false)?;
+    let acquired = gpu.semaphore()?;
     let fence = args.value("fence", false)?.then(|| gpu.fence()).transpose()?;
     let mut swapchain = Swapchain {
         gpu: &gpu,
@@ -170,10 +169,8 @@ pub unsafe fn swapchain(args: &Args) -> Result<()> {
         if frame == 0 || frame == 2 {
             swapchain.rebuild()?;
         }
-        let (index, square) = (
-            swapchain.acquire(acquired, fence.unwrap_or_default())?,
-            Rectangle::moving(frame, RED),
-        );
+        let index = swapchain.acquire(acquired, fence.unwrap_or_default())?;
+        let square = Rectangle::moving(frame, RED);
         fence.map(|fence| gpu.wait(fence)).transpose()?;
         let (image, drawn) = &swapchain.images[index as usize];
         let is_cleared = !args.value("trail", false)? || image.layout.get() == Layout::UNDEFINED;
@@ -191,7 +188,9 @@ pub unsafe fn swapchain(args: &Args) -> Result<()> {
             commands.barrier();
         })?;
         gpu.submit_between(gpu.queue, &[(acquired, 0)], &[work], &[(*drawn, 0)])?;
-        let (waits, swapchains, indices) = ([*drawn], [swapchain.handle], [index]);
+        let waits = [*drawn];
+        let swapchains = [swapchain.handle];
+        let indices = [index];
         let present = vk::PresentInfoKHR::builder()
             .wait_semaphores(&waits)
             .swapchains(&swapchains);

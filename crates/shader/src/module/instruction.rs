@@ -50,7 +50,8 @@ impl Instruction {
             true => words.split_off_first().copied().filter(|&id| id != 0),
             false => Some(0),
         };
-        let (result_type, result) = (take(OperandKind::IdResultType)?, take(OperandKind::IdResult)?);
+        let result_type = take(OperandKind::IdResultType)?;
+        let result = take(OperandKind::IdResult)?;
         let op = grammar.map_or(Op::Nop, |entry| entry.opcode);
         Some(Self {
             opcode,

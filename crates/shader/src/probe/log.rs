@@ -95,7 +95,8 @@ impl Instrumented {
             invocations: Vec::new(),
             needed_bytes: ENTRY_BYTES + written_bytes,
         };
-        let (mut rest, mut running) = (&words[..], HashMap::new());
+        let mut rest = &words[..];
+        let mut running = HashMap::new();
         while self
             .take_record(&mut rest, &mut running, &mut log.invocations)
             .is_some()

@@ -158,7 +158,8 @@ struct Instrumenter<'a> {
 
 impl Instrumenter<'_> {
     fn instrument_function(&mut self, function: Id, next_record: &mut usize) {
-        let (module, schedule) = (self.editor.module, self.schedule);
+        let module = self.editor.module;
+        let schedule = self.schedule;
         for (position, instruction) in module.function_range(function).zip(module.function_body(function)) {
             if let Some(region) = schedule.regions.get(&position) {
                 self.writer
@@ -220,7 +221,8 @@ impl Instrumenter<'_> {
     }
 
     fn emit_steps(&mut self, index: usize) {
-        let (record, mut words) = (&self.schedule.records[index], Vec::new());
+        let record = &self.schedule.records[index];
+        let mut words = Vec::new();
         for (value, data_type) in record.steps.iter().flat_map(|step| &step.logged) {
             self.editor.emit_words(*value, data_type, &mut words);
         }
@@ -262,7 +264,8 @@ impl Instrumenter<'_> {
 
     /// Adds a site whose record does not wait.
     fn emit_record(&mut self, site: Site, words: &[Id]) -> Place {
-        let (number, no_turn) = (self.result.sites.len() as u32 + 1, self.editor.uint(0));
+        let number = self.result.sites.len() as u32 + 1;
+        let no_turn = self.editor.uint(0);
         let place = self.writer.emit_record(&mut self.editor, None, number, no_turn, words);
         self.result.sites.push((site, place.entries.len()));
         place

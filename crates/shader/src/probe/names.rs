@@ -60,7 +60,8 @@ impl<'a> Names<'a> {
     /// The expression that a pointer stands for.
     pub fn path(&self, pointer: Id) -> Vec<PathPart> {
         let module = self.module;
-        let (mut root, mut indices) = (pointer, Vec::new());
+        let mut root = pointer;
+        let mut indices = Vec::new();
         for _ in 0..MAX_CHAINS {
             let Some(chain) = module.definition(root).filter(|it| it.is_access_chain()) else {
                 break;

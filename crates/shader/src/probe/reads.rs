@@ -86,7 +86,9 @@ impl PlannedRead {
 /// The variable that an image comes from, with the index into it if that is known where the image is used.
 /// A parameter is taken for what its function's first call passes.
 fn origin(module: &Module, image: Id) -> Option<(Id, Option<Id>)> {
-    let (mut id, mut index, mut has_left_function) = (image, None, false);
+    let mut id = image;
+    let mut index = None;
+    let mut has_left_function = false;
     for _ in 0..MAX_HOPS {
         let definition = module.definition(id)?;
         id = match definition.op {

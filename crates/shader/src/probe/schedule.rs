@@ -77,8 +77,9 @@ impl Schedule {
     }
 
     fn plan(entry: &EntryPoint<'_>, is_brief: bool) -> Self {
-        let (module, mut planner, mut schedule) =
-            (entry.module, StepPlanner::new(entry.module, is_brief), Self::default());
+        let module = entry.module;
+        let mut planner = StepPlanner::new(entry.module, is_brief);
+        let mut schedule = Self::default();
         // By label: the first place in its block at which code can be added.
         let mut starts = HashMap::new();
         let mut call_counts = HashMap::<Id, u32>::new();
@@ -89,7 +90,9 @@ impl Schedule {
         let mut inherited = HashMap::from([(entry.function, 0)]);
         for function in entry.functions() {
             let body = module.function_body(function);
-            let (loops, mut waiting, mut block) = (innermost_loops(body), Vec::new(), 0);
+            let loops = innermost_loops(body);
+            let mut waiting = Vec::new();
+            let mut block = 0;
             let first_block = body
                 .iter()
                 .find(|it| it.op == Op::Label)
@@ -198,7 +201,8 @@ fn innermost_loops(body: &[Instruction]) -> HashMap<Id, Id> {
     // A block comes after those that dominate it, so an inner header comes after an outer one.
     let mut loops = HashMap::new();
     for header in headers {
-        let (mut unvisited, mut members) = (vec![header], HashSet::new());
+        let mut unvisited = vec![header];
+        let mut members = HashSet::new();
         while let Some(block) = unvisited.pop() {
             if members.insert(block) {
                 unvisited.extend(

@@ -171,7 +171,8 @@ impl Key {
             self.emit_words(editor, &mut words);
         }
         if self.built_in == BuiltIn::SampleMask {
-            let (sample, one) = (editor.uint(wanted[0].min(31)), editor.uint(1));
+            let sample = editor.uint(wanted[0].min(31));
+            let one = editor.uint(1);
             let shifted = editor.emit_uint(Op::ShiftRightLogical, &[words[0], sample]);
             (words, wanted) = (vec![editor.emit_uint(Op::BitwiseAnd, &[shifted, one])], vec![1]);
         }

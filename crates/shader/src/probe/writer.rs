@@ -114,7 +114,8 @@ impl LogWriter {
 
     /// Emits the entry with this index, counted through all the places.
     fn emit_entry(&self, editor: &mut Editor<'_>, places: &[Place], index: Id) -> Id {
-        let (mut entry, mut before) = (0, 0);
+        let mut entry = 0;
+        let mut before = 0;
         for Place { array, entries } in places {
             let [zero, skipped, first, length] =
                 [0, before, entries.start, entries.len() as u32].map(|value| editor.uint(value));

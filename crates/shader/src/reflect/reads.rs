@@ -28,7 +28,8 @@ type Path = (Id, Vec<Option<u64>>);
 impl EntryPoint<'_> {
     /// Of uniform blocks, storage blocks and push constants, whichever branches the code takes.
     pub fn block_reads(&self) -> Result<Vec<BlockRead>, ShaderError> {
-        let (module, types) = (self.module, TypeReader::new(self.module));
+        let module = self.module;
+        let types = TypeReader::new(self.module);
         let classes = [
             StorageClass::Uniform,
             StorageClass::StorageBuffer,
@@ -64,10 +65,10 @@ impl EntryPoint<'_> {
         }
         let mut reads = Vec::new();
         for of_variable in Vec::from_iter(used).chunk_by(|first, second| first.0 == second.0) {
-            let (variable, declared) = (of_variable[0].0, module.pointee_of(of_variable[0].0));
-            let (element_type, decoration) = (module.array_element(declared), |it| {
-                module.decoration((variable, None), it)
-            });
+            let variable = of_variable[0].0;
+            let declared = module.pointee_of(of_variable[0].0);
+            let element_type = module.array_element(declared);
+            let decoration = |it| module.decoration((variable, None), it);
             let block = types.read(element_type.unwrap_or(declared))?;
             let binding =
                 decoration(Decoration::Binding).map(|it| (decoration(Decoration::DescriptorSet).unwrap_or(0), it));

@@ -80,7 +80,8 @@ impl Reflector<'_> {
     }
 
     fn resource(&self, variable: &Instruction) -> Result<Resource, ShaderError> {
-        let (module, id) = (self.module, variable.result);
+        let module = self.module;
+        let id = variable.result;
         let declared_type = module.pointee_of(id);
         let (type_id, array_size) = match module.array_element(declared_type) {
             Some(element) => (

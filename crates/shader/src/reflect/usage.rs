@@ -62,7 +62,8 @@ impl Usage {
     }
 
     fn note_access(&mut self, module: &Module, instruction: &Instruction) {
-        let (first, second) = (instruction.operand(0), instruction.operand(1));
+        let first = instruction.operand(0);
+        let second = instruction.operand(1);
         let mut derive = |sources: &[Id]| self.origins.entry(instruction.result).or_default().extend(sources);
         match instruction.op {
             Op::Load if is_handle(module, instruction.result_type) => derive(&[first]),

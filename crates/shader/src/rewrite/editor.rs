@@ -248,7 +248,8 @@ impl<'a> Editor<'a> {
         } else {
             Scope::Device
         } as u32);
-        let (uint_type, relaxed) = (self.uint_type(), self.uint(0));
+        let uint_type = self.uint_type();
+        let relaxed = self.uint(0);
         let pointer = self.access(StorageClass::PhysicalStorageBuffer, uint_type, block, indices);
         self.emit(Op::AtomicIAdd, uint_type, &[pointer, scope, relaxed, amount])
     }
@@ -294,7 +295,8 @@ impl<'a> Editor<'a> {
 
     /// Emits code that runs only under a condition. Only new functions may use this.
     pub fn when(&mut self, condition: Id, body: impl FnOnce(&mut Self)) {
-        let (taken, merge) = (self.new_id(), self.new_id());
+        let taken = self.new_id();
+        let merge = self.new_id();
         self.statement(Op::SelectionMerge, &[merge, 0]);
         self.statement(Op::BranchConditional, &[condition, taken, merge]);
         self.label(taken);

@@ -132,7 +132,8 @@ impl Editor<'_> {
         for (first_word, kinds) in (0..).step_by(4).zip(found) {
             for (word, is_found) in (first_word..).zip(kinds) {
                 self.when(*is_found, |editor| {
-                    let (counters, uint_type) = (editor.pointer_to(block_type, address), editor.uint_type());
+                    let counters = editor.pointer_to(block_type, address);
+                    let uint_type = editor.uint_type();
                     let [count, place] = [word, first_word + 3].map(|index| editor.uint(index));
                     editor.atomic_add(counters, &[zero, count], one);
                     let place = editor.access(StorageClass::PhysicalStorageBuffer, uint_type, counters, &[zero, place]);
@@ -149,7 +150,8 @@ impl Editor<'_> {
         let any = conditions
             .iter()
             .fold(never, |any, next| self.emit_bool(Op::LogicalOr, &[any, *next]));
-        let (discard, merge) = (self.new_id(), self.new_id());
+        let discard = self.new_id();
+        let merge = self.new_id();
         self.statement(Op::SelectionMerge, &[merge, 0]);
         self.statement(Op::BranchConditional, &[any, merge, discard]);
         self.label(discard);

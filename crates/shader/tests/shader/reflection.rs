@@ -37,10 +37,8 @@ fn resources_have_their_kinds_and_static_use() {
         ("scene", [1, 2], ResourceKind::UniformBuffer, [false, true, true, false]),
     ];
     assert_eq!(summary.collect::<Vec<_>>(), expected);
-    let (layers, image) = (
-        &reflection.resources[0],
-        reflection.resources[0].image.as_ref().unwrap(),
-    );
+    let layers = &reflection.resources[0];
+    let image = reflection.resources[0].image.as_ref().unwrap();
     assert_eq!(
         (layers.array_size, image.dimension.as_str(), image.is_array),
         (Some(4), "2D", true)

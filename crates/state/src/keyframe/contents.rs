@@ -68,7 +68,8 @@ impl Keyframe<'_> {
             Piece::Memory { memory, offset, .. } => {
                 // Host-visible memory starts as zeros.
                 let pages = data.chunks(PAGE_SIZE).zip((offset..).step_by(PAGE_SIZE));
-                let (mut runs, mut data) = (Vec::new(), Vec::new());
+                let mut runs = Vec::new();
+                let mut data = Vec::new();
                 for (page, offset) in pages.filter(|(page, _)| **page != [0; PAGE_SIZE][..page.len()]) {
                     runs.extend(MemoryWrite::run(offset, page.len() as u32));
                     data.extend_from_slice(page);
@@ -89,7 +90,8 @@ impl Keyframe<'_> {
                 size,
             } => {
                 for part in self.selection.reached_parts(memory, start..start + size) {
-                    let (offset, size) = (part.start, part.end - part.start);
+                    let offset = part.start;
+                    let size = part.end - part.start;
                     let data = data
                         .get((offset - start) as usize..(part.end - start) as usize)
                         .unwrap_or_default();

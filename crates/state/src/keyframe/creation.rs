@@ -24,7 +24,9 @@ impl Keyframe<'_> {
             .filter_map(|object| Some((self.bound_at(object)?, *object)))
             .collect();
         binds.sort_by_key(|(order, _)| *order);
-        let (mut binds, mut dead, objects) = (binds.into_iter().peekable(), Dead::new(), self.objects.clone());
+        let mut binds = binds.into_iter().peekable();
+        let mut dead = Dead::new();
+        let objects = self.objects.clone();
         for siblings in objects.chunk_by(|one, other| one.order == other.order) {
             match siblings[0].object_type {
                 ObjectType::DESCRIPTOR_SET | ObjectType::COMMAND_BUFFER => {
@@ -110,7 +112,8 @@ impl Keyframe<'_> {
         let device = handle(object.device);
         match &object.details {
             Details::DescriptorSet(set) => {
-                let (layouts, counts) = ([handle(set.layout)], set.variable_count.as_slice());
+                let layouts = [handle(set.layout)];
+                let counts = set.variable_count.as_slice();
                 let variable = vk::DescriptorSetVariableDescriptorCountAllocateInfo {
                     descriptor_set_count: 1,
                     descriptor_counts: counts.as_ptr(),
@@ -182,14 +185,18 @@ impl Keyframe<'_> {
     }
 
     fn bind(&mut self, object: &Object) -> Result<(), KeyframeError> {
-        let (device, image, arena) = (handle(object.device), handle(object.id), Arena::new());
+        let device = handle(object.device);
+        let image = handle(object.id);
+        let arena = Arena::new();
         let mut infos = Vec::new();
         match &object.details {
             Details::Buffer(described) => {
                 let Some(binding) = described.binding else {
                     return Ok(());
                 };
-                let (buffer, memory, memory_offset) = (handle(object.id), handle(binding.memory), binding.offset);
+                let buffer = handle(object.id);
+                let memory = handle(binding.memory);
+                let memory_offset = binding.offset;
                 // SAFETY: There is no pointer.
                 return unsafe {
                     self.call(args::BindBufferMemory {
@@ -202,7 +209,8 @@ impl Keyframe<'_> {
             }
             Details::Image(described) => {
                 for binding in &described.bindings {
-                    let (memory, memory_offset) = (handle(binding.memory), binding.offset);
+                    let memory = handle(binding.memory);
+                    let memory_offset = binding.offset;
                     if binding.plane.is_empty() {
                         // SAFETY: There is no pointer.
                         return unsafe {

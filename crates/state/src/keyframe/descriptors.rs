@@ -73,7 +73,11 @@ fn is_next((binding, element, descriptor): &Slot, next: &Slot) -> bool {
 }
 
 fn write_of(dst_set: vk::DescriptorSet, run: &[Slot], arena: &Arena) -> vk::WriteDescriptorSet {
-    let (mut images, mut buffers, mut views, mut structures, mut bytes) = (vec![], vec![], vec![], vec![], vec![]);
+    let mut images = vec![];
+    let mut buffers = vec![];
+    let mut views = vec![];
+    let mut structures = vec![];
+    let mut bytes = vec![];
     for (.., descriptor) in run {
         match descriptor.value {
             Value::Image { view, sampler, layout } => {
@@ -116,7 +120,8 @@ fn write_of(dst_set: vk::DescriptorSet, run: &[Slot], arena: &Arena) -> vk::Writ
         chain::push(&mut write.next, chained, arena);
     }
     if !bytes.is_empty() {
-        let (data_size, data) = (write.descriptor_count, arena.slice(&bytes).as_ptr().cast());
+        let data_size = write.descriptor_count;
+        let data = arena.slice(&bytes).as_ptr().cast();
         chain::push(
             &mut write.next,
             vk::WriteDescriptorSetInlineUniformBlock {

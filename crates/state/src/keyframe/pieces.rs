@@ -94,7 +94,9 @@ impl Selection<'_> {
     /// buffer, and the image whose layout changed last wins over others. The pieces of a smaller selection of the same
     /// state are among those of a larger one, in the same order.
     pub fn pieces(&self) -> Result<Vec<Piece>> {
-        let (mut pieces, mut buffers, mut images) = (Vec::new(), Vec::new(), Vec::new());
+        let mut pieces = Vec::new();
+        let mut buffers = Vec::new();
+        let mut images = Vec::new();
         let covered = self.covered_ranges();
         for object in self.in_order() {
             let id = object.id;
@@ -127,7 +129,8 @@ impl Selection<'_> {
 
     /// As allocation, offset and size, the selected bytes that resources have left behind, mapped or not.
     pub fn vacated_bytes(&self) -> Result<Vec<(u64, u64, u64)>> {
-        let (covered, mut bytes) = (self.covered_ranges(), Vec::new());
+        let covered = self.covered_ranges();
+        let mut bytes = Vec::new();
         for object in self.in_order().into_iter().filter(|object| object.is_alive) {
             let vacated = self
                 .state

@@ -16,8 +16,9 @@ impl Keyframe<'_> {
                 .into_iter()
                 .flat_map(|pool| pool.runs())
             {
-                let (first, count, is_available) =
-                    (queries.start, queries.end - queries.start, status != QueryStatus::Reset);
+                let first = queries.start;
+                let count = queries.end - queries.start;
+                let is_available = status != QueryStatus::Reset;
                 self.write(Body::QueryState(QueryState {
                     pool: object.id,
                     first,
@@ -31,7 +32,8 @@ impl Keyframe<'_> {
 
     pub(super) fn give_signals(&mut self) -> Result<(), KeyframeError> {
         for object in self.objects.clone().into_iter().filter(|object| object.is_alive) {
-            let (device, fence) = (handle(object.device), vk::Fence::null());
+            let device = handle(object.device);
+            let fence = vk::Fence::null();
             // SAFETY: Each pointer is to one local value.
             unsafe {
                 match &object.details {
@@ -64,7 +66,8 @@ impl Keyframe<'_> {
                         })?;
                     }
                     Details::Swapchain(described) => {
-                        let (swapchain, semaphore) = (handle(object.id), vk::Semaphore::null());
+                        let swapchain = handle(object.id);
+                        let semaphore = vk::Semaphore::null();
                         for mut index in described.acquired.iter().copied() {
                             let image_index = &raw mut index;
                             self.call(args::AcquireNextImageKHR {

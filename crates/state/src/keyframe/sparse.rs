@@ -61,7 +61,8 @@ fn sparse_binds(object: &Object) -> Option<&SparseBinds> {
 /// A bind whose memory `is_there` denies takes memory away instead.
 fn bind_calls(queue: vk::Queue, object: &Object, binds: &[SparseBind], is_there: impl Fn(u64) -> bool) -> Vec<Record> {
     let call = |binds: &[SparseBind]| {
-        let (mut bytes, mut texels) = (Vec::new(), Vec::new());
+        let mut bytes = Vec::new();
+        let mut texels = Vec::new();
         for bind in binds {
             let memory = handle(if is_there(bind.memory()) { bind.memory() } else { 0 });
             match *bind {

@@ -13,10 +13,8 @@ fn experiments_combine_and_undoing_them_gives_back_the_picture() {
     let canvas =
         |x: u32, y: u32| bytes(&frame.ask("pick_pixel", json!({"x": x, "y": y, "resource_id": "canvas"}))["rgba"]);
     let add = |arguments| frame.ask("add_experiment", arguments)["experiment_id"].take();
-    let (untouched, png) = (
-        picture(),
-        frame.ask("get_texture_image", json!({"resource_id": "scene"}))["png"].take(),
-    );
+    let untouched = picture();
+    let png = frame.ask("get_texture_image", json!({"resource_id": "scene"}))["png"].take();
 
     add(json!({"kind": "skip", "event_ids": [first]}));
     assert_eq!(canvas(42, 44), [48, 0, 0, 255]);
@@ -114,7 +112,8 @@ fn an_experiment_that_cannot_work_is_refused_with_its_cause() {
 
     let mut state = frame.ask("get_pipeline_state", json!({"event_id": first}));
     state["scissors"][0]["width"] = 12.into();
-    let (file, output) = (frame.sandbox.path("state.json"), frame.sandbox.path("pictures"));
+    let file = frame.sandbox.path("state.json");
+    let output = frame.sandbox.path("pictures");
     std::fs::write(&file, format!("\u{feff}{state:#}").replace('\n', "\r\n")).unwrap();
     let tried = json!({"kind": "state", "event_ids": [first], "file": file, "output": output, "resource_id": "scene", "runs": 0});
     assert_has(

@@ -12,7 +12,8 @@ fn counters_match_the_geometry_at_each_granularity() {
         )
     };
     let counted = |metrics: &Value, counter| each(&each(&metrics["entries"], "counters"), counter);
-    let (draws, passes) = (measure("draw"), measure("pass"));
+    let draws = measure("draw");
+    let passes = measure("pass");
     assert_eq!(
         counted(&draws, "samples_passed"),
         json!([256, 256, 256, 256, 768, 4096, 0, 0])
@@ -35,7 +36,8 @@ fn counters_match_the_geometry_at_each_granularity() {
         json!({"name": "scene", "estimated_read_mb": megabytes(1792.0), "estimated_write_mb": megabytes(5888.0)}),
     );
 
-    let (table, trace) = (frame.sandbox.path("metrics.CSV"), frame.sandbox.path("trace.json"));
+    let table = frame.sandbox.path("metrics.CSV");
+    let trace = frame.sandbox.path("trace.json");
     frame.ask(
         "export_metrics",
         json!({"path": table, "counters": ["samples_passed"], "runs": 1}),

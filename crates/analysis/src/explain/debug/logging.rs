@@ -56,14 +56,12 @@ pub(in crate::explain) fn log_event(
             event.id
         )));
     }
-    let (plan, mut made) = (
-        Plan {
-            scratch_bytes: size,
-            changes_last_event: true,
-            ..Plan::until(event.id)
-        },
-        None,
-    );
+    let plan = Plan {
+        scratch_bytes: size,
+        changes_last_event: true,
+        ..Plan::until(event.id)
+    };
+    let mut made = None;
     let measured = frame.run("logging a shader's values", &plan, |step| {
         if step.event.position != event.position {
             return step.keep();

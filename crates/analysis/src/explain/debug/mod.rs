@@ -128,7 +128,8 @@ fn interface(elements: &[SignatureElement], values: &[Value]) -> Vec<InterfaceVa
 /// storage resources.
 fn written(frame: &Inspector, action: &Action, subject: &Subject) -> Result<Vec<u64>> {
     let state = frame.model()?.state(&action.event)?;
-    let (mut hashes, mut slices) = (Vec::new(), Vec::new());
+    let mut hashes = Vec::new();
+    let mut slices = Vec::new();
     if let Subject::Fragment(spot, _, passes) = subject {
         let texel = frame.texels_as_left(&spot.slice)?.texel(spot.pixel[0], spot.pixel[1])?;
         return Ok(passes
@@ -210,7 +211,9 @@ fn trace(
         Subject::Other(..) => None,
     };
     let first = |test| invocation.steps.iter().position(|step| step.gives_float(test));
-    let (first_nan, first_infinity, step_count) = (first(f64::is_nan), first(f64::is_infinite), invocation.steps.len());
+    let first_nan = first(f64::is_nan);
+    let first_infinity = first(f64::is_infinite);
+    let step_count = invocation.steps.len();
     invocation.steps.truncate(limit.unwrap_or(DEFAULT_STEPS));
     Ok(ShaderTrace {
         event_id: action.event.id,
@@ -244,7 +247,8 @@ impl Query for DebugShaderAtPixel {
     type Output = ShaderTrace;
 
     fn run(&self, frame: &Inspector) -> Result<ShaderTrace> {
-        let (model, mut notes) = (frame.model()?, Vec::new());
+        let model = frame.model()?;
+        let mut notes = Vec::new();
         let subpass = model
             .subpass_at(frame.event(self.event_id)?)
             .filter(|subpass| subpass.colors.is_empty());
@@ -275,10 +279,8 @@ impl Query for DebugShaderAtPixel {
                 .map(move |(_, fragment)| (it, fragment))
         });
         let Some((outcome, fragment)) = candidates.max_by_key(|(_, fragment)| fragment.failure.is_none()) else {
-            let (subject, name) = (
-                if is_draw { "event" } else { "any draw up to event" },
-                model.objects().name(spot.slice.image),
-            );
+            let subject = if is_draw { "event" } else { "any draw up to event" };
+            let name = model.objects().name(spot.slice.image);
             let place = format!("pixel ({}, {}) of '{name}'", self.x, self.y);
             return Err(QueryError::Unavailable(format!(
                 "{place} gets no such fragment from {subject} {}: see pixel_history or trace_pixel",

@@ -147,7 +147,9 @@ fn check_outputs(
     findings: &mut Findings,
     notes: &mut Vec<String>,
 ) -> Result<()> {
-    let (model, mut rewrites, mut slots) = (frame.model()?, Rewrites::default(), Vec::new());
+    let model = frame.model()?;
+    let mut rewrites = Rewrites::default();
+    let mut slots = Vec::new();
     let draws: Vec<_> = actions
         .iter()
         .filter_map(|action| Some((action.event, model.subpass_at(&action.event)?)))
@@ -171,7 +173,8 @@ fn check_outputs(
         },
     )?;
     // The first draw of each shader and target stands for the rest.
-    let (mut groups, mut places) = (Vec::<(Event, &Subpass, Vec<u32>)>::new(), FxHashMap::default());
+    let mut groups = Vec::<(Event, &Subpass, Vec<u32>)>::new();
+    let mut places = FxHashMap::default();
     for ((event, subpass), _) in draws
         .iter()
         .zip(slots)
@@ -280,10 +283,8 @@ fn scan_images(frame: &Inspector, actions: &[&Action], findings: &mut Findings) 
         let Some(kind) = counts.iter().position(|count| *count > 0) else {
             continue;
         };
-        let (name, code) = (
-            model.objects().name(image),
-            rule(kind, slice.format).map(|rule| rule.code),
-        );
+        let name = model.objects().name(image);
+        let code = rule(kind, slice.format).map(|rule| rule.code);
         let known = findings
             .list
             .iter()
@@ -295,7 +296,8 @@ fn scan_images(frame: &Inspector, actions: &[&Action], findings: &mut Findings) 
             counts_at(previous(model, &writers[0].event))?[kind]
         };
         if let Some(rule) = rule(kind, slice.format).filter(|_| culprit.is_none()) {
-            let (mut low, mut high) = (0, writers.len() - 1);
+            let mut low = 0;
+            let mut high = writers.len() - 1;
             while low < high {
                 let middle = low.midpoint(high);
                 (low, high) = if counts_at(&writers[middle].event)?[kind] != at_start {
@@ -342,11 +344,9 @@ impl Query for DiagnoseNegativeValues {
     type Output = InvalidValues;
 
     fn run(&self, frame: &Inspector) -> Result<InvalidValues> {
-        let (actions, mut findings, mut notes) = (
-            checked_actions(frame.model()?, self.event_id)?,
-            Findings::default(),
-            Vec::new(),
-        );
+        let actions = checked_actions(frame.model()?, self.event_id)?;
+        let mut findings = Findings::default();
+        let mut notes = Vec::new();
         check_outputs(frame, &actions, &mut findings, &mut notes)?;
         let affected_targets = scan_images(frame, &actions, &mut findings)?;
         let findings = findings.sorted();

@@ -64,11 +64,9 @@ pub struct MobileRisks {
 
 /// Attachments that move between tiles and memory for nothing. A frame's reads are taken to recur in the next.
 pub(in crate::explain) fn attachment_risks(model: &FrameModel) -> Result<Vec<Finding>> {
-    let (mut findings, mut read, mut scanner) = (
-        Findings::default(),
-        FxHashSet::<u64>::default(),
-        UsageScanner::new(model),
-    );
+    let mut findings = Findings::default();
+    let mut read = FxHashSet::<u64>::default();
+    let mut scanner = UsageScanner::new(model);
     let mut arrays = FxHashSet::default();
     for action in model.actions() {
         let is_own_resolve = action.flags.has(crate::model::ActionFlag::PassBoundary);
@@ -169,7 +167,9 @@ pub(in crate::explain) fn attachment_risks(model: &FrameModel) -> Result<Vec<Fin
 }
 
 fn check_event(state: &EventState, findings: &mut Findings) -> Result<()> {
-    let (id, fixed, subpass) = (state.event.id, state.fixed()?, state.subpass());
+    let id = state.event.id;
+    let fixed = state.fixed()?;
+    let subpass = state.subpass();
     for shader in state.shaders()? {
         let Ok(reflection) = shader.reflection() else { continue };
         precision::check_shader(state, &shader, findings);
@@ -265,7 +265,8 @@ impl Query for DiagnoseMobileRisks {
     type Output = MobileRisks;
 
     fn run(&self, frame: &Inspector) -> Result<MobileRisks> {
-        let (model, mut found) = (frame.model()?, Findings::default());
+        let model = frame.model()?;
+        let mut found = Findings::default();
         let actions = checked_actions(model, self.event_id)?;
         actions
             .iter()
@@ -283,7 +284,8 @@ impl Query for DiagnoseMobileRisks {
         found
             .list
             .extend(attachment_risks(model)?.into_iter().filter(is_concerned));
-        let (findings, info) = (found.sorted(), crate::queries::GetCaptureInfo::default().run(frame)?);
+        let findings = found.sorted();
+        let info = crate::queries::GetCaptureInfo::default().run(frame)?;
         Ok(MobileRisks {
             summary: summary(&findings),
             device: info.device,

@@ -152,7 +152,9 @@ impl Query for DiagnoseReflectionMismatch {
     type Output = ReflectionMismatches;
 
     fn run(&self, frame: &Inspector) -> Result<ReflectionMismatches> {
-        let (model, mut findings, mut notes) = (frame.model()?, Findings::default(), Vec::new());
+        let model = frame.model()?;
+        let mut findings = Findings::default();
+        let mut notes = Vec::new();
         let actions = checked_actions(model, self.event_id)?;
         for action in &actions {
             let state = model.state(&action.event)?;
@@ -166,7 +168,9 @@ impl Query for DiagnoseReflectionMismatch {
                 } else {
                     Severity::Medium
                 };
-                let (code, title, fix) = (mismatch.code, "a shader does not match what is bound", mismatch.fix);
+                let code = mismatch.code;
+                let title = "a shader does not match what is bound";
+                let fix = mismatch.fix;
                 findings.add(
                     Rule {
                         severity,

@@ -131,7 +131,8 @@ impl Query for DiagnosePrecisionIssues {
     type Output = PrecisionIssues;
 
     fn run(&self, frame: &Inspector) -> Result<PrecisionIssues> {
-        let (model, mut findings) = (frame.model()?, Findings::default());
+        let model = frame.model()?;
+        let mut findings = Findings::default();
         let drawn_as: FxHashMap<_, _> = model
             .subpasses()
             .iter()
@@ -139,7 +140,8 @@ impl Query for DiagnosePrecisionIssues {
             .map(|it| (it.resource_id, it.format))
             .collect();
         for action in checked_actions(model, self.event_id)? {
-            let (state, id) = (model.state(&action.event)?, action.event.id);
+            let state = model.state(&action.event)?;
+            let id = action.event.id;
             for shader in state.shaders()? {
                 check_shader(&state, &shader, &mut findings);
                 let textures = shader

@@ -49,7 +49,9 @@ impl Query for Report {
     type Output = FrameReport;
 
     fn run(&self, frame: &Inspector) -> Result<FrameReport> {
-        let (mut notes, mut found, category) = (Vec::new(), Findings::default(), FindingCategory::Performance);
+        let mut notes = Vec::new();
+        let mut found = Findings::default();
+        let category = FindingCategory::Performance;
         let timing = GetPassTiming {
             granularity: None,
             top_n: Some(LISTED_PASSES),

@@ -94,10 +94,12 @@ impl Changes {
         let [old, new] = [before, after].map(|texels| texels.stored_bytes().chunks_exact(texel_size.max(1)));
         for (index, _) in (0u32..).zip(old.zip(new)).filter(|(_, (old, new))| old != new) {
             let [x, y] = [index % before.width(), index / before.width()];
-            let (old, new) = (before.texel(x, y)?, after.texel(x, y)?);
+            let old = before.texel(x, y)?;
+            let new = after.texel(x, y)?;
             // A packed texel may have bits that mean nothing.
             if old.to_bits() != new.to_bits() {
-                let (old, new) = (old.to_f32(), new.to_f32());
+                let old = old.to_f32();
+                let new = new.to_f32();
                 let size = |at: usize| {
                     if old[at].to_bits() == new[at].to_bits() {
                         0.0
@@ -127,10 +129,8 @@ impl Changes {
     }
 
     fn picture(&self, [width, height]: [u32; 2]) -> Result<Texels<'static>> {
-        let (mut colours, greatest) = (
-            vec![[0.0, 0.0, 0.0, 1.0]; width as usize * height as usize],
-            self.greatest(),
-        );
+        let mut colours = vec![[0.0, 0.0, 0.0, 1.0]; width as usize * height as usize];
+        let greatest = self.greatest();
         for ([x, y], [red, green, blue, alpha]) in &self.pixels {
             let [red, green, blue] = [red, green, blue].map(|change| change.max(alpha / 2.0) / greatest);
             colours[*y as usize * width as usize + *x as usize] = [red, green, blue, 1.0];
@@ -156,10 +156,8 @@ impl ComparedPicture {
             })
         };
         let ((before, time_before_ms), (after, time_after_ms)) = (side(without)?, side(with)?);
-        let (changes, mapping) = (
-            Changes::between(&before, &after)?,
-            self.appearance.mapping(&before, "rgb")?,
-        );
+        let changes = Changes::between(&before, &after)?;
+        let mapping = self.appearance.mapping(&before, "rgb")?;
         let plain = DisplayMapping {
             flip_y: mapping.flip_y,
             ..Appearance::default().mapping(&before, "rgb")?

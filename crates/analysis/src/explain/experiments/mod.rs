@@ -201,7 +201,8 @@ impl AddExperiment {
             Kind::Shader | Kind::SmallTextures | Kind::Texture => (&[Drawcall, Dispatch], "is a draw or a dispatch"),
             Kind::FlatColor | Kind::Wireframe | Kind::State => (&[Drawcall], "is a draw"),
         };
-        let (model, mut actions) = (frame.model()?, self.events.actions(frame.model()?)?);
+        let model = frame.model()?;
+        let mut actions = self.events.actions(frame.model()?)?;
         actions.retain(|action| action.flags.has_any(ActionFlags::of(subjects)));
         if actions.is_empty() {
             return Err(QueryError::Usage(format!("none of the chosen events {wanted}")));
@@ -278,11 +279,9 @@ impl AddExperiment {
     fn texture(&self, model: &FrameModel, actions: &mut Vec<&Action>) -> Result<(String, Change)> {
         let texels = vkreel_pixels::decode_image(needed("image", &self.image)?)
             .map_err(|error| QueryError::Usage(error.to_string()))?;
-        let (set, binding, element) = (
-            self.set.unwrap_or(0),
-            *needed("binding", &self.binding)?,
-            self.element.unwrap_or(0),
-        );
+        let set = self.set.unwrap_or(0);
+        let binding = *needed("binding", &self.binding)?;
+        let element = self.element.unwrap_or(0);
         let texture = Texture(texels);
         let has_texture = |action: &Action| {
             let state = model.state(&action.event).ok()?;

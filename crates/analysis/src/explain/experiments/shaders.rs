@@ -118,7 +118,8 @@ pub(super) fn replacement<'a>(
 
     let (words, entry_point) = match (&given.source, &given.spirv) {
         (Some(source), None) => {
-            let (language, entry_point) = (given.language, given.entry_point.clone());
+            let language = given.language;
+            let entry_point = given.entry_point.clone();
             let text = CheckShader {
                 source: source.clone(),
                 stage: stage.name().to_owned(),
@@ -197,7 +198,8 @@ fn check_fit(state: &EventState, setup: &Setup, new: &Arc<Shader>) -> Result<()>
 
 /// Where the pipeline layout's range for a stage ends.
 fn push_constant_room(state: &EventState, stage: Stage) -> Option<u64> {
-    let (layout, arena) = (state.pipeline(BindPoint::of(stage)).ok()??.layout, Arena::new());
+    let layout = state.pipeline(BindPoint::of(stage)).ok()??.layout;
+    let arena = Arena::new();
     let call = state
         .model()
         .objects()

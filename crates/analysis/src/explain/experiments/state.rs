@@ -57,7 +57,8 @@ fn editable(fixed: &FixedState) -> Result<Value> {
         color_blend,
         ..
     } = fixed.clone();
-    let (depth_state, stencil_state) = (depth, stencil);
+    let depth_state = depth;
+    let stencil_state = stencil;
     let parts = Editable {
         topology,
         primitive_restart,
@@ -88,12 +89,11 @@ pub(super) fn change(frame: &Inspector, given: &Value, draws: &[&Action]) -> Res
         .and_then(Value::as_u64)
         .map_or(draws[0].event.id, |id| id as u32);
     let described = PipelineState::at(&model.state(model.event(described_event)?)?)?;
-    let (described, parts) = (
-        serde_json::to_value(described).map_err(refused)?,
-        editable(&FixedState::default())?,
-    );
+    let described = serde_json::to_value(described).map_err(refused)?;
+    let parts = editable(&FixedState::default())?;
     changes.retain(|key, value| parts.get(key).is_some() || described.get(key).is_none_or(|own| !is_same(own, value)));
-    let (changes, mut checked) = (Value::Object(changes), FxHashSet::default());
+    let changes = Value::Object(changes);
+    let mut checked = FxHashSet::default();
     for draw in draws {
         let state = model.state(&draw.event)?;
         if checked.insert(state.pipeline(BindPoint::Graphics)?.map(|pipeline| pipeline.id)) {
@@ -240,7 +240,9 @@ fn apply(changes: &Value, fixed: &mut FixedState) -> Result<()> {
         stencil_state,
         color_blend,
     } = new;
-    let (depth, stencil, rest) = (depth_state, stencil_state, std::mem::take(fixed));
+    let depth = depth_state;
+    let stencil = stencil_state;
+    let rest = std::mem::take(fixed);
     *fixed = FixedState {
         topology,
         primitive_restart,

@@ -49,11 +49,9 @@ impl PixelLogger {
         only: Option<&Identity>,
         (detail, size): (Detail, u64),
     ) -> Result<(Setup, Arc<Instrumented>)> {
-        let (model, shader, only) = (
-            step.model(),
-            setup.fragment_shader()?,
-            only.copied().unwrap_or_default(),
-        );
+        let model = step.model();
+        let shader = setup.fragment_shader()?;
+        let only = only.copied().unwrap_or_default();
         let subpass = model.subpass_at(&step.event);
         let layer = subpass
             .and_then(|subpass| spot.attachment(subpass))
@@ -198,7 +196,8 @@ impl Examination {
         (spot, subpass, target): (&Spot, &Subpass, &Target),
         [before, after]: [Stored; 2],
     ) -> (Vec<Fragment>, bool) {
-        let (fixed, is_layered) = (&self.setup.fixed, target.layer_count > 1);
+        let fixed = &self.setup.fixed;
+        let is_layered = target.layer_count > 1;
         let rejected = |reason| {
             (
                 vec![Fragment {
@@ -268,7 +267,9 @@ impl Examination {
             .last()
             .filter(|_| !is_layered)
             .map(|(_, slot)| measured.samples(*slot) as usize);
-        let (mut fragments, mut stored, mut computed_passing) = (Vec::new(), before, 0);
+        let mut fragments = Vec::new();
+        let mut stored = before;
+        let mut computed_passing = 0;
         for invocation in listed {
             let shaded = self.shaded(invocation, slot.or(subpass.colors.first().map(|color| color.slot)));
             let failure = match (merger.test(&shaded, &stored), stopped_by) {
@@ -282,10 +283,8 @@ impl Examination {
             let is_shaded = has_survivor && !invocation.is_discarded;
             computed_passing += usize::from(is_shaded && merger.test(&shaded, &before).is_none());
             let next = merger.apply(&shaded, failure, stored);
-            let (identity, shaded) = (
-                invocation.identity,
-                Some(shaded).filter(|_| is_shaded && !self.is_unshaded),
-            );
+            let identity = invocation.identity;
+            let shaded = Some(shaded).filter(|_| is_shaded && !self.is_unshaded);
             fragments.push(Fragment {
                 identity,
                 failure,
@@ -342,7 +341,8 @@ pub(in crate::explain) fn color_at(
         .zip(&invocation.outputs)
         .filter(|(it, _)| takes(it, slot) && it.index == index)
     {
-        let (numbers, width) = (value.numbers(), output.data_type.innermost_numeric()?.columns as usize);
+        let numbers = value.numbers();
+        let width = output.data_type.innermost_numeric()?.columns as usize;
         let own = numbers.chunks(width).nth((slot - output.location?) as usize)?;
         let channels = color
             .get_or_insert([0.0, 0.0, 0.0, 1.0])

@@ -67,7 +67,8 @@ impl Merger<'_> {
 
     /// The first test that the fragment fails. One whose attachment is missing passes.
     pub fn test(&self, fragment: &Shaded, stored: &Stored) -> Option<FailureReason> {
-        let (depth, stencil) = (&self.fixed.depth, &self.fixed.stencil);
+        let depth = &self.fixed.depth;
+        let stencil = &self.fixed.stencil;
         let face = if fragment.is_front {
             &stencil.front
         } else {
@@ -97,7 +98,8 @@ impl Merger<'_> {
 
     /// What a fragment with this outcome leaves.
     pub fn apply(&self, fragment: &Shaded, failure: Option<FailureReason>, mut stored: Stored) -> Stored {
-        let (depth, stencil) = (&self.fixed.depth, &self.fixed.stencil);
+        let depth = &self.fixed.depth;
+        let stencil = &self.fixed.stencil;
         let face = if fragment.is_front {
             &stencil.front
         } else {
@@ -187,10 +189,8 @@ impl Merger<'_> {
             _ => 1.0,
         };
         let mix = |equation: &BlendEquation, at: usize| {
-            let (new, old) = (
-                source[at] * factor(*equation.source, at),
-                destination[at] * factor(*equation.destination, at),
-            );
+            let new = source[at] * factor(*equation.source, at);
+            let old = destination[at] * factor(*equation.destination, at);
             Some(match *equation.operation {
                 _ if !blend.enabled => source[at],
                 vk::BlendOp::ADD => new + old,
@@ -201,7 +201,8 @@ impl Merger<'_> {
                 _ => return None,
             })
         };
-        let (mut new, info) = (destination, format_info(self.color_formats[0])?);
+        let mut new = destination;
+        let info = format_info(self.color_formats[0])?;
         for (at, name) in "RGBA".chars().enumerate() {
             if blend.write_mask.bits() >> at & 1 != 0 && info.component(name).is_some() {
                 new[at] = clamp(mix(if at < 3 { &blend.color } else { &blend.alpha }, at)?);

@@ -138,7 +138,9 @@ impl Query for PixelHistory {
     type Output = PixelModifications;
 
     fn run(&self, frame: &Inspector) -> Result<PixelModifications> {
-        let (spot, mut notes, mut modifications) = (self.spot(frame)?, Vec::new(), Vec::new());
+        let spot = self.spot(frame)?;
+        let mut notes = Vec::new();
+        let mut modifications = Vec::new();
         for outcome in spot.history(frame, &mut notes)? {
             modifications.extend(
                 outcome

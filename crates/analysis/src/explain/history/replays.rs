@@ -62,7 +62,8 @@ impl Spot {
             .model()?
             .subpass_at(last)
             .map_or(0..0, |subpass| subpass.events.clone());
-        let (mut waiting, mut counts) = (draws.iter().peekable(), Vec::new());
+        let mut waiting = draws.iter().peekable();
+        let mut counts = Vec::new();
         let plan = Plan::until(last.id).with(Tally::Samples, draws.len());
         let measured = frame.run("finding the draws that cover a pixel", &plan, |step| {
             let position = step.event.position;
@@ -145,9 +146,11 @@ impl Spot {
         touches.retain(|touch| !frame.is_skipped(&touch.action.event).unwrap_or(false));
         let (measured, recorded) = self.record(frame, &touches)?;
         let mut recorded = recorded.into_iter();
-        let (mut outcomes, mut latest) = (Vec::new(), None);
+        let mut outcomes = Vec::new();
+        let mut latest = None;
         for touch in touches {
-            let (event, slices) = (&touch.action.event, self.slices(&touch));
+            let event = &touch.action.event;
+            let slices = self.slices(&touch);
             let recorded = touch.attachment.and_then(|_| recorded.next());
             let stored = |event: &Event, readings: Option<&Readings>, slices| {
                 self.stored(frame, event, slices, readings.map(|it| (&measured, it.0)))
@@ -222,7 +225,8 @@ impl Spot {
             scratch_bytes: if has_draws { LOG_BYTES } else { 0 },
             ..Plan::until(last.action.event.id)
         };
-        let (mut recorded, mut logger) = (Vec::new(), PixelLogger::default());
+        let mut recorded = Vec::new();
+        let mut logger = PixelLogger::default();
         let measured = frame.run(
             "following a pixel",
             &plan.with(Tally::Samples, Examination::MOST_COUNTS * in_pass.len()),

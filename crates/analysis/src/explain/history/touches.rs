@@ -79,7 +79,8 @@ impl Spot {
             .image_in(model.objects())?
             .usage
             .contains(vk::ImageUsageFlags::STORAGE);
-        let (mut touches, mut scanner) = (Vec::new(), UsageScanner::new(model));
+        let mut touches = Vec::new();
+        let mut scanner = UsageScanner::new(model);
         for action in model.actions_until(&self.slice.event) {
             let subpass = model.subpass_at(&action.event);
             let attachment = subpass.and_then(|subpass| Some((subpass, self.attachment(subpass)?)));
@@ -164,10 +165,8 @@ impl Spot {
     }
 
     fn is_cleared_in_pass(&self, call: Call, target: &Target) -> bool {
-        let (clear, layer) = (
-            call.args::<args::CmdClearAttachments>(),
-            self.slice.layer - target.layer,
-        );
+        let clear = call.args::<args::CmdClearAttachments>();
+        let layer = self.slice.layer - target.layer;
         let is_it = |it: &vk::ClearAttachment| {
             it.aspect_mask.contains(self.slice.aspect.flags())
                 && (self.slice.aspect != Aspect::Color || it.color_attachment == target.slot)

@@ -81,7 +81,9 @@ impl Query for TracePixel {
     type Output = PixelTrace;
 
     fn run(&self, frame: &Inspector) -> Result<PixelTrace> {
-        let (model, spot, mut first_writes) = (frame.model()?, self.pixel.spot(frame)?, FxHashMap::default());
+        let model = frame.model()?;
+        let spot = self.pixel.spot(frame)?;
+        let mut first_writes = FxHashMap::default();
         let mut scanner = UsageScanner::new(model);
         for action in model.actions_until(&spot.slice.event) {
             scanner.scan(&action.event, &mut |usage, _, ids| {
@@ -117,7 +119,9 @@ impl Tracer<'_> {
     }
 
     fn follow(&mut self, spot: &Spot, parent: Option<usize>) -> Result<()> {
-        let (frame, model, slice) = (self.frame, self.frame.model()?, spot.slice);
+        let frame = self.frame;
+        let model = self.frame.model()?;
+        let slice = spot.slice;
         let Some(left) = self.pixels_left.checked_sub(1) else {
             self.note("The limit was reached before every path had ended.".to_owned());
             return Ok(());
@@ -220,7 +224,8 @@ impl Tracer<'_> {
         fragment: &Fragment,
         setup: &Setup,
     ) -> Result<(Vec<Source>, bool)> {
-        let (action, depth) = (outcome.touch.action, &setup.fixed.depth);
+        let action = outcome.touch.action;
+        let depth = &setup.fixed.depth;
         let state = self.frame.model()?.state(&action.event)?;
         let has_depth = state.subpass().is_some_and(|subpass| subpass.depth.is_some());
         let is_solid =
@@ -314,7 +319,8 @@ impl Tracer<'_> {
                 .min(view.range.layer_count.saturating_sub(1)),
             _ => return None,
         };
-        let (size, coordinate) = (bound.size?, read.coordinate.first_chunk::<2>()?);
+        let size = bound.size?;
+        let coordinate = read.coordinate.first_chunk::<2>()?;
         let along = |axis: usize| match read.is_in_texels {
             _ if is_input => spot.pixel[axis],
             true => coordinate[axis] as u32,

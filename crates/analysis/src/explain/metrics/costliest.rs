@@ -94,11 +94,9 @@ impl Query for GetPassTiming {
         if self.runs == Some(0) {
             return Err(QueryError::bad_argument("runs", 0, "a time needs at least one run"));
         }
-        let (model, granularity, top_n) = (
-            frame.model()?,
-            self.granularity.unwrap_or_default(),
-            self.top_n.unwrap_or(20),
-        );
+        let model = frame.model()?;
+        let granularity = self.granularity.unwrap_or_default();
+        let top_n = self.top_n.unwrap_or(20);
         let measured = if granularity == TimingGranularity::Pass {
             Granularity::Pass
         } else {
@@ -121,9 +119,12 @@ impl Query for GetPassTiming {
             .map(|(time, _)| time.median)
             .sum::<f64>()
             .max(f64::MIN_POSITIVE);
-        let (mut passes, mut entries) = (Vec::new(), Vec::new());
+        let mut passes = Vec::new();
+        let mut entries = Vec::new();
         for (time_ms, entry) in timed.into_iter().take(top_n) {
-            let (name, event_id, estimated_cost) = (entry.name, entry.event_id, time_ms.median);
+            let name = entry.name;
+            let event_id = entry.event_id;
+            let estimated_cost = time_ms.median;
             let Some(pass_index) = entry.pass_index.filter(|_| measured == Granularity::Pass) else {
                 let vertex_count = model.action(event_id).map_or(0, vertex_count);
                 entries.push(TimedDraw {
@@ -137,10 +138,8 @@ impl Query for GetPassTiming {
                 continue;
             };
             let pass = &model.passes()[pass_index];
-            let (targets, draws) = (
-                model.targets_of(pass),
-                model.actions_of(pass).iter().filter(|action| action.is_draw()),
-            );
+            let targets = model.targets_of(pass);
+            let draws = model.actions_of(pass).iter().filter(|action| action.is_draw());
             passes.push(TimedPass {
                 pass_index,
                 name,

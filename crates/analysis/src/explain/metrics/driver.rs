@@ -49,10 +49,8 @@ pub(super) fn count_with_driver(
     let Some(first) = working.first().filter(|_| !names.is_empty()) else {
         return Ok(vec![BTreeMap::new(); groups.len()]);
     };
-    let (mut rows, offered) = (
-        frame.count_with_driver(&working, names)?.into_iter(),
-        frame.driver_counters(first)?,
-    );
+    let mut rows = frame.count_with_driver(&working, names)?.into_iter();
+    let offered = frame.driver_counters(first)?;
     let are_amounts: Vec<_> = names
         .iter()
         .map(|name| offered.iter().any(|it| it.name == *name && it.is_amount()))

@@ -82,7 +82,8 @@ pub(super) struct Times {
 /// The spans are in order and apart.
 pub(super) fn time(frame: &Inspector, spans: &[Span], runs: Option<u32>) -> Result<Times> {
     let runs = QueryError::check_index("runs", runs.unwrap_or(DEFAULT_RUNS), (MAX_RUNS + 1).into())?;
-    let (model, mut times) = (frame.model()?, Times::default());
+    let model = frame.model()?;
+    let mut times = Times::default();
     let Some([_, last]) = spans.last().filter(|_| runs > 0) else {
         return Ok(times);
     };
@@ -105,7 +106,8 @@ pub(super) fn time(frame: &Inspector, spans: &[Span], runs: Option<u32>) -> Resu
     let shares_start: Vec<_> = [false].into_iter().chain(spans.windows(2).map(follows)).collect();
     frame.warm_up(last)?;
     for _ in 0..runs {
-        let (mut starts, mut ends) = (Vec::<Slot>::new(), Vec::<Slot>::new());
+        let mut starts = Vec::<Slot>::new();
+        let mut ends = Vec::<Slot>::new();
         let measured = frame.run(
             "timing the frame",
             &Plan::until(stop).with(Tally::Time, 2 * spans.len()),

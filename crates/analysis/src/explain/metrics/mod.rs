@@ -142,7 +142,8 @@ impl Query for GetMetrics {
     type Output = Metrics;
 
     fn run(&self, frame: &Inspector) -> Result<Metrics> {
-        let (subjects, mut notes) = (self.subjects(frame.model()?)?, Vec::new());
+        let subjects = self.subjects(frame.model()?)?;
+        let mut notes = Vec::new();
         let times = time(
             frame,
             &Vec::from_iter(subjects.iter().flat_map(|it| it.spans.iter().copied())),
@@ -160,7 +161,9 @@ impl Query for GetMetrics {
         let mut counts = count(frame, &actions, counters, &mut notes)?.into_iter();
         let groups: Vec<_> = subjects.iter().map(|subject| &subject.actions[..]).collect();
         let of_driver = count_with_driver(frame, &groups, self.driver_counters.as_deref().unwrap_or_default())?;
-        let (mut entries, mut next_span, mut start_ms) = (Vec::new(), 0, 0.0);
+        let mut entries = Vec::new();
+        let mut next_span = 0;
+        let mut start_ms = 0.0;
         for (
             Subject {
                 name,
@@ -183,7 +186,8 @@ impl Query for GetMetrics {
                 .take(actions.len())
                 .flatten()
                 .for_each(|(counter, value)| *counters.entry(counter).or_default() += value);
-            let (event_id, end_event) = (actions[0].event.id, actions[actions.len() - 1].event.id);
+            let event_id = actions[0].event.id;
+            let end_event = actions[actions.len() - 1].event.id;
             entries.push(MetricsEntry {
                 event_id,
                 end_event,

@@ -26,7 +26,8 @@ pub(super) fn vertices_of_a_primitive(fixed: &FixedState) -> u32 {
 
 fn overlaps(viewport: &Viewport, area: &Rectangle) -> bool {
     let along = |start: Real, length: Real, at: i32, size: u32| {
-        let (low, high) = (start.0.min(start.0 + length.0), start.0.max(start.0 + length.0));
+        let low = start.0.min(start.0 + length.0);
+        let high = start.0.max(start.0 + length.0);
         low.max(at.into()) < high.min(f64::from(at) + f64::from(size))
     };
     along(viewport.x, viewport.width, area.x, area.width) && along(viewport.y, viewport.height, area.y, area.height)

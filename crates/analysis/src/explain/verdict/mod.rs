@@ -97,8 +97,10 @@ impl Query for ExplainDraw {
 
     fn run(&self, frame: &Inspector) -> Result<DrawExplanation> {
         let action = frame.model()?.draw(self.event_id)?;
-        let (setup, mut notes) = (frame.setup(&action.event)?, Vec::new());
-        let (mut stages, mut effect) = (Vec::new(), outcome::Effect::default());
+        let setup = frame.setup(&action.event)?;
+        let mut notes = Vec::new();
+        let mut stages = Vec::new();
+        let mut effect = outcome::Effect::default();
         let mut found = before_rasterizing(frame, action, &setup)?;
         if found.is_none() {
             (stages, found) = stages::count(frame, action, &setup, &mut notes)?;
@@ -163,10 +165,8 @@ fn before_rasterizing(frame: &Inspector, action: &Action, setup: &Setup) -> Resu
             )));
         }
     } else {
-        let (draws, needed) = (
-            frame.draw_arguments(action)?,
-            geometry::vertices_of_a_primitive(&setup.fixed),
-        );
+        let draws = frame.draw_arguments(action)?;
+        let needed = geometry::vertices_of_a_primitive(&setup.fixed);
         if draws
             .iter()
             .all(|draw| draw.num_instances == 0 || draw.num_indices < needed)
@@ -191,10 +191,8 @@ fn before_rasterizing(frame: &Inspector, action: &Action, setup: &Setup) -> Resu
             return Ok(Some(cause(Verdict::NoVertices, summary, json!(first), source)));
         }
     }
-    let (summary, fix) = (
-        "The rasteriser discards every primitive.",
-        "Switch rasterizerDiscardEnable off.",
-    );
+    let summary = "The rasteriser discards every primitive.";
+    let fix = "Switch rasterizerDiscardEnable off.";
     Ok(setup.fixed.rasterizer.discard.then(|| {
         cause(
             Verdict::RasterizerDiscard,

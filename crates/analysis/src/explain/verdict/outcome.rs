@@ -26,7 +26,9 @@ impl Effect {
         setup: &Setup,
         notes: &mut Vec<String>,
     ) -> Result<DrawCause> {
-        let (model, event, fixed) = (frame.model()?, action.event, &setup.fixed);
+        let model = frame.model()?;
+        let event = action.event;
+        let fixed = &setup.fixed;
         let Some(subpass) = model
             .subpass_at(&event)
             .filter(|subpass| subpass.targets().next().is_some())
@@ -151,7 +153,8 @@ impl Effect {
                 ),
             });
         }
-        let (pixels, mut covers) = (counted(self.changed_pixels, "pixel"), Vec::new());
+        let pixels = counted(self.changed_pixels, "pixel");
+        let mut covers = Vec::new();
         for (slice, pixel) in changed {
             match covering_event(frame, slice, pixel, notes)? {
                 Some(cover) => covers.push(cover),
@@ -174,9 +177,11 @@ impl Effect {
 
 /// The last event after the slice's that writes its image before anything reads it.
 fn last_unread_write(model: &FrameModel, slice: &Slice) -> Result<Option<Event>> {
-    let (mut scanner, mut last) = (UsageScanner::new(model), None);
+    let mut scanner = UsageScanner::new(model);
+    let mut last = None;
     for action in &model.actions()[model.actions_until(&slice.event).len()..] {
-        let (mut is_read, mut is_written) = (false, false);
+        let mut is_read = false;
+        let mut is_written = false;
         scanner.scan(&action.event, &mut |usage, _, ids| {
             let is_it = ids.binary_search(&slice.image).is_ok();
             is_read |= is_it && (usage.reads() || usage == Usage::Discard);
@@ -192,11 +197,13 @@ fn last_unread_write(model: &FrameModel, slice: &Slice) -> Result<Option<Event>>
 
 /// `None` unless the image is the same without the draw by the time that it is read.
 fn covering_event(frame: &Inspector, slice: Slice, pixel: [u32; 2], notes: &mut Vec<String>) -> Result<Option<u32>> {
-    let (model, draw) = (frame.model()?, slice.event);
+    let model = frame.model()?;
+    let draw = slice.event;
     let Some(event) = last_unread_write(model, &slice)? else {
         return Ok(None);
     };
-    let (late, mut skipping) = (Slice { event, ..slice }, frame.experiments()?);
+    let late = Slice { event, ..slice };
+    let mut skipping = frame.experiments()?;
     skipping.push(Experiment::skipping(&draw));
     let without = frame.with_experiments(skipping, || frame.read_texels(&late))?;
     if !Changes::between(&frame.read_texels(&late)?, &without)?

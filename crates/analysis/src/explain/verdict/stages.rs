@@ -42,7 +42,8 @@ pub(super) fn count(
     if setup.has_side_effects() {
         notes.push("The draw's shaders write memory, and did so again for each count.".to_owned());
     }
-    let (ladder, mut slots) = (ladder(setup, area)?, Vec::new());
+    let ladder = ladder(setup, area)?;
+    let mut slots = Vec::new();
     let plan = Plan {
         changes_last_event: true,
         ..Plan::until(event.id)

@@ -120,7 +120,9 @@ impl Geometry {
     }
 
     fn to_gltf(&self) -> (Value, Vec<u8>) {
-        let (mut buffer, mut views, mut accessors) = (Vec::new(), Vec::new(), Vec::new());
+        let mut buffer = Vec::new();
+        let mut views = Vec::new();
+        let mut accessors = Vec::new();
         let mut add = |bytes: &[u8], count: usize, shape: &str, component: u32, target: u32| {
             accessors
                 .push(json!({"bufferView": views.len(), "componentType": component, "count": count, "type": shape}));

@@ -167,7 +167,8 @@ impl GetMesh {
             ..Default::default()
         }
         .run(frame)?;
-        let (clip, mut positions) = (shaded.positions.numbers(), vec![[f32::NAN; 3]; mesh.vertex_count]);
+        let clip = shaded.positions.numbers();
+        let mut positions = vec![[f32::NAN; 3]; mesh.vertex_count];
         for (row, [x, y, z, w]) in mesh.indices.numbers().into_iter().zip(clip.as_chunks().0) {
             if let Some(position) = positions.get_mut(row as usize) {
                 *position = [x, y, z].map(|value| (value / w) as f32);
@@ -181,7 +182,8 @@ impl GetMesh {
         let has_vertices = |action: &Action| action.is_draw() && !action.flags.has(ActionFlag::MeshDispatch);
         let action = model.action_where(self.event_id, "a draw with vertices", has_vertices)?;
         let state = model.state(&action.event)?;
-        let (fixed, mut inputs) = (state.fixed()?, VertexInputs::at(&state)?);
+        let fixed = state.fixed()?;
+        let mut inputs = VertexInputs::at(&state)?;
         let find = |given: &Option<ResourceRef>| {
             given
                 .as_ref()
@@ -325,11 +327,10 @@ impl<'a> Column<'a> {
         let place = |id: &u32| {
             u64::from(*id) * buffer.map_or(0, |buffer| u64::from(buffer.byte_stride)) + u64::from(input.byte_offset)
         };
-        let (start, end) = (
-            ids.first().map_or(0, place),
-            ids.last()
-                .map_or(0, |last| place(last).saturating_add(decoder.size() as u64)),
-        );
+        let start = ids.first().map_or(0, place);
+        let end = ids
+            .last()
+            .map_or(0, |last| place(last).saturating_add(decoder.size() as u64));
         let bytes = match buffer {
             Some(&VertexBuffer {
                 resource_id: Some(id),

@@ -43,7 +43,9 @@ fn spell_out_bytes(value: &mut Value) {
 }
 
 fn as_array(value: &Value) -> Option<Array> {
-    let (dtype, shape, data) = (value.get("dtype")?, &value["shape"], &value["data"][BYTES_KEY]);
+    let dtype = value.get("dtype")?;
+    let shape = &value["shape"];
+    let data = &value["data"][BYTES_KEY];
     serde_json::from_value(serde_json::json!({"dtype": dtype, "shape": shape, "data": data})).ok()
 }
 

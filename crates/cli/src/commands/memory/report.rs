@@ -131,7 +131,8 @@ pub fn print(report: &MemoryReport, verbosity: u8, limit: usize) -> io::Result<(
 }
 
 fn totals(report: &MemoryReport) -> Vec<(&'static str, String)> {
-    let (calls, estimate) = (&report.statistics, if report.is_estimate { " (estimated)" } else { "" });
+    let calls = &report.statistics;
+    let estimate = if report.is_estimate { " (estimated)" } else { "" };
     let at = report
         .peak_at
         .as_ref()
@@ -222,7 +223,8 @@ pub fn print_difference(difference: &MemoryDifference) -> io::Result<()> {
     let MemoryDifference {
         from_frame, to_frame, ..
     } = difference;
-    let (allocated, used) = (signed(difference.bytes), signed(difference.used_bytes));
+    let allocated = signed(difference.bytes);
+    let used = signed(difference.used_bytes);
     output::print(format_args!(
         "\nFrom frame {from_frame} to frame {to_frame}: {allocated} allocated, {used} used"
     ))?;

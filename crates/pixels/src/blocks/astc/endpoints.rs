@@ -200,7 +200,8 @@ fn hdr_direct([first, second, third, fourth, fifth, sixth, ..]: [i32; 8]) -> [[i
 
 fn hdr_alpha(first: i32, second: i32) -> [i32; 2] {
     let submode = (first >> 7 | second >> 7 << 1) as u32;
-    let (first, second) = (first & 0x7f, second & 0x7f);
+    let first = first & 0x7f;
+    let second = second & 0x7f;
     if submode == 3 {
         return [first << 5, second << 5];
     }

@@ -57,7 +57,9 @@ impl Range {
         };
         let mut values = Vec::new();
         while values.len() < count as usize {
-            let (first, mut packed, mut packed_bits) = (values.len(), 0, 0);
+            let first = values.len();
+            let mut packed = 0;
+            let mut packed_bits = 0;
             for &digit_bits in spread {
                 values.push(take(self.low_bits));
                 packed |= take(digit_bits) << packed_bits;

@@ -96,7 +96,8 @@ fn interpolated_colours(block: u128, [width, height]: [u32; 2], profile: Profile
     }
 
     let texel = |index: u32| {
-        let (x, y) = (index % width, index / width);
+        let x = index % width;
+        let y = index / width;
         let pair = &endpoints[partition::select(bits(block, 13, 10), partition_count, [x, y], width * height < 31)];
         let weights = grid.at([x, y], [width, height]);
         std::array::from_fn(|channel| {

@@ -15,8 +15,10 @@ impl WeightGrid {
     /// Reads the block mode and the weights; `None` if they are illegal.
     pub fn parse(block: u128, extent: [u32; 2]) -> Option<Self> {
         let field = |offset, count| bits(block, offset, count);
-        let (low, high) = (field(5, 2), field(7, 2));
-        let (mut precise, mut dual_plane) = (field(9, 1), field(10, 1));
+        let low = field(5, 2);
+        let high = field(7, 2);
+        let mut precise = field(9, 1);
+        let mut dual_plane = field(10, 1);
         let (range_bits, size) = match (field(0, 2), field(2, 2)) {
             (0, 0) => return None,
             (0, range_bits) => match (high, low) {
@@ -61,7 +63,8 @@ impl WeightGrid {
             let step = (1024 + extent[axis] / 2) / (extent[axis] - 1);
             (step * texel[axis] * (self.size[axis] - 1) + 32) >> 6
         });
-        let (right, below) = ((across & 15) as i32, (down & 15) as i32);
+        let right = (across & 15) as i32;
+        let below = (down & 15) as i32;
         let diagonal = (right * below + 8) >> 4;
         let row = self.size[0] as usize;
         let first = (down >> 4) as usize * row + (across >> 4) as usize;

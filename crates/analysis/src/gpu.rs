@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
-use vkreel_replay::{Options, ReplayError, Session, ValidationLog};
+use vkreel_replay::{Options, Session, ValidationLog};
 
 use crate::editing::Editor;
 use crate::model::{Event, lock};
@@ -28,17 +28,6 @@ impl Gpu {
             session,
             validation,
             reported,
-        }
-    }
-}
-
-impl From<ReplayError> for QueryError {
-    fn from(error: ReplayError) -> Self {
-        match error {
-            ReplayError::Format(error) => error.into(),
-            ReplayError::Pixels(error) => error.into(),
-            ReplayError::BadRequest(text) => Self::Unavailable(text),
-            _ => Self::Replay(error.to_string()),
         }
     }
 }

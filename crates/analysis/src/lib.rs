@@ -11,17 +11,15 @@
 mod catalogue;
 pub mod contents;
 mod editing;
-mod error;
 mod explain;
 mod gpu;
 mod inspector;
-pub mod model;
 pub mod queries;
 mod shared_history;
 pub mod stacks;
 pub mod values;
 
 pub use catalogue::{Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuUse, Query, catalogue, reference_page};
-pub use error::{QueryError, Result};
 pub use inspector::{Activity, GpuAccess, GpuOptions, Inspector};
-pub use shared_history::{SharedHistory, read_history};
+pub use shared_history::{SharedHistory, memory_error, read_history};
+pub use vkreel_frame::{self as model, QueryError, Result};

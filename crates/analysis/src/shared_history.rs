@@ -56,15 +56,14 @@ fn line(frame: StackFrame) -> String {
         .map_or(place.clone(), |function| format!("{function} at {place}"))
 }
 
-impl From<MemoryError> for QueryError {
-    fn from(error: MemoryError) -> Self {
-        let message = error.to_string();
-        match error {
-            MemoryError::Usage(_) => Self::Usage(message),
-            MemoryError::Write(error) => error.into(),
-            MemoryError::Device(_) => Self::Replay(message),
-            MemoryError::Unsupported(_) => Self::Unavailable(message),
-            _ => Self::Capture(message),
-        }
+/// The error of a query that the memory model could not answer.
+pub fn memory_error(error: MemoryError) -> QueryError {
+    let message = error.to_string();
+    match error {
+        MemoryError::Usage(_) => QueryError::Usage(message),
+        MemoryError::Write(error) => error.into(),
+        MemoryError::Device(_) => QueryError::Replay(message),
+        MemoryError::Unsupported(_) => QueryError::Unavailable(message),
+        _ => QueryError::Capture(message),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use vkreel_analysis::{QueryError, SharedHistory, read_history};
+use vkreel_analysis::{QueryError, SharedHistory, memory_error, read_history};
 use vkreel_files::Input;
 use vkreel_format::{FormatError, Reader};
 pub use vkreel_memory::*;
@@ -29,13 +29,13 @@ pub(crate) fn open_for_queries<E: From<QueryError> + From<FormatError>>(
     if !is_recording(&input) {
         return Ok((open_capture(input)?, SharedHistory::default()));
     }
-    let history = History::read_recording(&input).map_err(QueryError::from)?;
+    let history = History::read_recording(&input).map_err(memory_error)?;
     let reader = Reader::of_frames(input, history.frames(), history.damage())?;
     Ok((reader, SharedHistory::of_recording(history)))
 }
 
 impl From<MemoryError> for crate::Error {
     fn from(error: MemoryError) -> Self {
-        QueryError::from(error).into()
+        memory_error(error).into()
     }
 }

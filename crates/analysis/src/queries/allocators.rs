@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_memory::{Allocator, AllocatorResult, ReplayOptions};
 
-use crate::{Effect, GpuUse, Inspector, Query, QueryError, Result};
+use crate::{Effect, GpuUse, Inspector, Query, QueryError, Result, memory_error};
 
 /// Plays the whole run's allocations through VMA under one allocator or several, to set beside the memory report.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -42,12 +42,17 @@ impl Query for ReplayAllocations {
     type Output = AllocatorResults;
 
     fn run(&self, frame: &Inspector) -> Result<AllocatorResults> {
-        let mut allocators = Allocator::list(&self.allocators)?;
+        let mut allocators = Allocator::list(&self.allocators).map_err(memory_error)?;
         allocators.extend(allocators.is_empty().then(Allocator::default));
         let mut options = ReplayOptions {
             simulate: self.simulate,
             repetitions: self.repetitions.unwrap_or(1),
-            lines: self.lines.as_deref().map(str::parse).transpose()?,
+            lines: self
+                .lines
+                .as_deref()
+                .map(str::parse)
+                .transpose()
+                .map_err(memory_error)?,
             statistics: self.statistics,
             dump_after_lines: self.dump_after_lines.clone(),
             detailed_dump_after_lines: self.detailed_dump_after_lines.clone(),
@@ -64,7 +69,7 @@ impl Query for ReplayAllocations {
             .into_iter()
             .map(|allocator| frame.memory().replay(allocator, &options));
         Ok(AllocatorResults {
-            allocators: results.collect::<Result<_, _>>()?,
+            allocators: results.collect::<Result<_, _>>().map_err(memory_error)?,
         })
     }
 }
@@ -90,7 +95,7 @@ impl Query for ExportAllocations {
 
     fn run(&self, frame: &Inspector) -> Result<ExportedAllocations> {
         let destination = vkreel_files::Destination::claim(self.output_path.as_ref())?;
-        let calls = frame.memory().export(&destination)?;
+        let calls = frame.memory().export(&destination).map_err(memory_error)?;
         Ok(ExportedAllocations {
             output_path: self.output_path.clone(),
             calls,

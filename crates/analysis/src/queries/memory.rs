@@ -7,7 +7,7 @@ use vkreel_memory::{
     MemoryReport, MemoryTimeline, When,
 };
 
-use crate::{GpuUse, Inspector, Query, QueryError, Result};
+use crate::{GpuUse, Inspector, Query, QueryError, Result, memory_error};
 
 macro_rules! memory_queries {
     ($($query:ident $name:literal -> $output:ty = |$this:pat_param, $frame:ident| $body:expr;)*) => {$(
@@ -137,14 +137,14 @@ memory_queries! {
         frame.memory().timeline(first, last, query.points.unwrap_or(1000))
     };
     GetMemoryMap "get_memory_map" -> MemoryMap = |query, frame| {
-        frame.memory().map(moment(query.step, query.at_peak, frame)?, query.block, rows(query.limit))?
+        frame.memory().map(moment(query.step, query.at_peak, frame)?, query.block, rows(query.limit)).map_err(memory_error)?
     };
     ListMemoryResources "list_memory_resources" -> MemoryObjects = |query, frame| {
         if query.whole_run && (query.step.is_some() || query.at_peak) {
             return Err(QueryError::Usage("whole_run cannot go with step or at_peak".to_owned()));
         }
         let when = Some(moment(query.step, query.at_peak, frame)?).filter(|_| !query.whole_run);
-        frame.memory().resources(when, query.kind, query.name.as_deref().unwrap_or_default(), rows(query.limit))?
+        frame.memory().resources(when, query.kind, query.name.as_deref().unwrap_or_default(), rows(query.limit)).map_err(memory_error)?
     };
     ListUnusedMemory "list_unused_memory" -> MemoryObjects = |query, frame| {
         if frame.memory().is_recording() {
@@ -157,7 +157,7 @@ memory_queries! {
         MemoryChurnList { churn: frame.memory().churn(rows(query.limit)) }
     };
     DiffMemory "diff_memory" -> MemoryDifference = |query, frame| {
-        frame.memory().difference(query.from_frame, frame.number(), rows(query.limit))?
+        frame.memory().difference(query.from_frame, frame.number(), rows(query.limit)).map_err(memory_error)?
     };
     GetAllocationStatistics "get_allocation_statistics" -> AllocationStatistics = |_, frame| frame.memory().statistics(true);
 }

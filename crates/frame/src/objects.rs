@@ -10,10 +10,10 @@ use vkreel_state::{Buffer, BufferView, DescriptorSet, Details, Framebuffer, Imag
 use vkreel_state::{SetLayout, Swapchain, Tracker, id};
 use vulkanalia::vk::ObjectType;
 
-use super::addresses::Addresses;
-use super::descriptor_memory::{self, DescriptorMemory};
-use super::{BufferPlace, GroupHandle};
+use crate::addresses::Addresses;
+use crate::descriptor_memory::{self, DescriptorMemory};
 use crate::values::{Named, ResourceRef};
+use crate::{BufferPlace, GroupHandle};
 use crate::{QueryError, Result};
 
 /// How many resources an error lists as examples.
@@ -22,16 +22,16 @@ const LISTED_RESOURCES: usize = 12;
 #[derive(Default)]
 pub struct Objects {
     /// At the frame's end, once the model is built.
-    pub(super) tracker: Tracker,
+    pub(crate) tracker: Tracker,
     /// What the frame destroyed, as it was just before, and what that was made from.
     destroyed: FxHashMap<u64, Object>,
     /// By set: its earlier contents, each with the number of events that came before the change.
     earlier_sets: FxHashMap<u64, Vec<(u32, DescriptorSet)>>,
     addresses: OnceLock<Addresses>,
-    pub(super) descriptor_memory: DescriptorMemory,
-    pub(super) buffer_sets: descriptor_memory::Cache,
+    pub(crate) descriptor_memory: DescriptorMemory,
+    pub(crate) buffer_sets: descriptor_memory::Cache,
     /// By ray tracing pipeline and handle.
-    pub(super) group_handles: FxHashMap<(u64, GroupHandle), u32>,
+    pub(crate) group_handles: FxHashMap<(u64, GroupHandle), u32>,
 }
 
 macro_rules! typed_look_ups {
@@ -210,7 +210,7 @@ impl Objects {
     }
 
     /// Keeps what the tracker would lose by following this call, which comes after `events_before` events.
-    pub(super) fn keep_what_changes(&mut self, call: &ApiCall, events_before: u32, arena: &Arena) -> Result<()> {
+    pub(crate) fn keep_what_changes(&mut self, call: &ApiCall, events_before: u32, arena: &Arena) -> Result<()> {
         let mut destroyed = Vec::new();
         if call
             .command()

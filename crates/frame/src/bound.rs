@@ -10,8 +10,8 @@ use vkreel_shader::Stage;
 use vkreel_state::{DescriptorSet, SetBinding, id};
 use vulkanalia::vk;
 
-use super::descriptor_memory::BufferSet;
-use super::{FixedState, Objects, set_slots, slot};
+use crate::descriptor_memory::BufferSet;
+use crate::{FixedState, Objects, set_slots, slot};
 
 /// Above the size of push constants that any device allows.
 const MAX_PUSH_CONSTANTS: usize = 1 << 16;
@@ -56,7 +56,7 @@ impl BindPoint {
 }
 
 #[derive(Clone, Default)]
-pub(super) enum BoundSet {
+pub(crate) enum BoundSet {
     #[default]
     None,
     Allocated {
@@ -77,7 +77,7 @@ pub struct Condition {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Programs {
+pub(crate) struct Programs {
     /// 0 where none is bound, or shader objects have replaced it.
     pub pipeline: u64,
     /// By stage.
@@ -88,7 +88,7 @@ pub(super) struct Programs {
 
 /// A size of `WHOLE_SIZE` reaches to the buffer's end.
 #[derive(Clone, Copy, Default)]
-pub(super) struct BoundBuffer {
+pub(crate) struct BoundBuffer {
     pub buffer: u64,
     pub offset: u64,
     pub size: u64,
@@ -97,7 +97,7 @@ pub(super) struct BoundBuffer {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Bound {
+pub(crate) struct Bound {
     /// By bind point.
     pub programs: [Programs; 3],
     pub dynamic: FixedState,
@@ -110,7 +110,7 @@ pub(super) struct Bound {
 }
 
 /// Whether [`Bound::follow`] may care about a command, which otherwise need not be decoded.
-pub(super) fn changes_state(command: Command) -> bool {
+pub(crate) fn changes_state(command: Command) -> bool {
     static CHANGES: LazyLock<Vec<bool>> = LazyLock::new(|| {
         let words = [
             "vkCmdBind",
@@ -127,7 +127,7 @@ pub(super) fn changes_state(command: Command) -> bool {
     CHANGES[command as usize]
 }
 
-pub(super) fn is_dynamic(binding: &SetBinding) -> bool {
+pub(crate) fn is_dynamic(binding: &SetBinding) -> bool {
     use vk::DescriptorType as Type;
     matches!(
         binding.descriptor_type,

@@ -11,7 +11,7 @@ use vkreel_schema::{Command, EntryPoint};
 use vkreel_state::events::{EventCounter, RecordedEvent, is_event, submitted_command_buffers, walk_recording};
 use vulkanalia::vk::DebugUtilsMessageSeverityFlagsEXT as Severity;
 
-use super::{FrameModel, Objects};
+use crate::{FrameModel, Objects};
 use crate::{QueryError, Result};
 
 /// A queue call, or one execution of a recorded command.
@@ -33,7 +33,7 @@ pub struct Event {
 }
 
 /// A queue call, or one run of a command buffer.
-pub(super) struct Execution {
+pub(crate) struct Execution {
     record: Record,
     queue: u64,
 }
@@ -113,7 +113,7 @@ impl FrameModel {
             .ok_or_else(|| self.no_such_event(id.into()))
     }
 
-    pub(crate) fn no_such_event(&self, id: i64) -> QueryError {
+    pub fn no_such_event(&self, id: i64) -> QueryError {
         let valid = match self
             .events
             .first()
@@ -177,7 +177,7 @@ impl FrameModel {
 }
 
 #[derive(Default)]
-pub(super) struct Collected {
+pub(crate) struct Collected {
     pub events: Vec<Event>,
     pub executions: Vec<Execution>,
     pub messages: Vec<StoredMessage>,
@@ -188,7 +188,7 @@ pub(super) struct Collected {
 type CommandMessages = FxHashMap<u32, Vec<StoredMessage>>;
 
 #[derive(Default)]
-pub(super) struct Collector {
+pub(crate) struct Collector {
     pub all: Collected,
     counter: EventCounter,
     arena: Arena,
@@ -199,7 +199,7 @@ pub(super) struct Collector {
     last_calls: FxHashMap<u32, (Option<u32>, EntryPoint)>,
 }
 
-pub(super) fn collect(reader: &Reader, number: u64) -> Result<Collected> {
+pub(crate) fn collect(reader: &Reader, number: u64) -> Result<Collected> {
     let index = reader.frame_index(number)?;
     let start = index
         .checked_sub(1)

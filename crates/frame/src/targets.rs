@@ -7,8 +7,8 @@ use vkreel_schema::{Numeric, format_info};
 use vkreel_state::{AttachmentUse, id};
 use vulkanalia::vk;
 
-use super::{Objects, Rectangle};
 use crate::values::{Named, Real};
+use crate::{Objects, Rectangle};
 
 /// An image, as an attachment.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -39,7 +39,7 @@ pub struct Target {
 /// One subpass, or one stretch of dynamic rendering.
 #[derive(Clone, Debug, Default)]
 pub struct Subpass {
-    /// An index in [`FrameModel::passes`](super::FrameModel::passes).
+    /// An index in [`FrameModel::passes`](crate::FrameModel::passes).
     pub pass: usize,
     /// Its number in its render pass.
     pub index: u32,
@@ -62,7 +62,7 @@ pub struct Subpass {
 }
 
 /// What the beginning of a render pass says, which its later subpasses need.
-pub(super) struct BegunRenderPass {
+pub(crate) struct BegunRenderPass {
     render_pass: u64,
     framebuffer: u64,
     render_area: Rectangle,
@@ -125,7 +125,7 @@ impl Subpass {
         self.colors.iter().chain(self.depth_or_stencil())
     }
 
-    pub(super) fn of_rendering(info: Ref<vk::RenderingInfo>, objects: &Objects) -> Self {
+    pub(crate) fn of_rendering(info: Ref<vk::RenderingInfo>, objects: &Objects) -> Self {
         use vk::ImageAspectFlags as Aspect;
         let [is_resuming, is_suspending] =
             [vk::RenderingFlags::RESUMING, vk::RenderingFlags::SUSPENDING].map(|flag| info.flags.contains(flag));

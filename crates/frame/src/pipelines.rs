@@ -7,11 +7,11 @@ use vkreel_codec::{Arena, List, Ref};
 use vkreel_state::id;
 use vulkanalia::vk::{self, GraphicsPipelineLibraryFlagsEXT as Part};
 
-use super::dynamic::{is_on, part_of};
-use super::{Blend, BlendEquation, DepthState, FixedState, FrameModel, MAX_SLOTS, Multisample, Rasterizer, Shader};
-use super::{ShaderGroup, StencilState, VertexAttribute, VertexBinding, lock, set_slots};
+use crate::dynamic::{is_on, part_of};
 use crate::values::{Flags, Named, Real};
+use crate::{Blend, BlendEquation, DepthState, FixedState, FrameModel, MAX_SLOTS, Multisample, Rasterizer, Shader};
 use crate::{QueryError, Result};
+use crate::{ShaderGroup, StencilState, VertexAttribute, VertexBinding, lock, set_slots};
 
 /// A pipeline is made from more libraries than this only in a damaged file.
 const MAX_LIBRARIES: usize = 1 << 16;
@@ -33,9 +33,9 @@ pub struct Pipeline {
 }
 
 #[derive(Default)]
-pub(super) struct Cache {
+pub(crate) struct Cache {
     pipelines: FxHashMap<u64, Arc<Pipeline>>,
-    pub shaders: super::shaders::Cache,
+    pub shaders: crate::shaders::Cache,
 }
 
 impl FrameModel {

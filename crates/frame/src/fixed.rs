@@ -213,7 +213,7 @@ impl From<vk::StencilOpState> for StencilFace {
 }
 
 impl BlendEquation {
-    pub(super) fn new(source: vk::BlendFactor, destination: vk::BlendFactor, operation: vk::BlendOp) -> Self {
+    pub(crate) fn new(source: vk::BlendFactor, destination: vk::BlendFactor, operation: vk::BlendOp) -> Self {
         Self {
             source: Named(source),
             destination: Named(destination),

@@ -3,17 +3,17 @@
 use vkreel_codec::Call;
 use vulkanalia::vk::{self, DynamicState as Dynamic, GraphicsPipelineLibraryFlagsEXT as Part};
 
-use super::{Blend, BlendEquation, FixedState, StencilFace, VertexAttribute, VertexBinding, set_slots};
 use crate::values::{Flags, Named, Real};
+use crate::{Blend, BlendEquation, FixedState, StencilFace, VertexAttribute, VertexBinding, set_slots};
 
-pub(super) fn is_on(value: vk::Bool32) -> bool {
+pub(crate) fn is_on(value: vk::Bool32) -> bool {
     value != vk::FALSE
 }
 
 macro_rules! dynamic_states {
     ($($part:ident { $($state:ident: $($($field:ident).+),*;)* })*) => {
         /// The part of a pipeline whose library decides whether this state is dynamic.
-        pub(super) fn part_of(state: Dynamic) -> Part {
+        pub(crate) fn part_of(state: Dynamic) -> Part {
             match state {
                 $($(Dynamic::$state)|* => Part::$part,)*
                 _ => Part::all(),
@@ -87,7 +87,7 @@ dynamic_states! {
 
 impl FixedState {
     /// Takes one kind of state from what commands have set.
-    pub(crate) fn take_dynamic(&mut self, state: Dynamic, set: &Self) {
+    pub fn take_dynamic(&mut self, state: Dynamic, set: &Self) {
         let mut blends =
             |take: fn(&mut Blend, &Blend)| set_slots(&mut self.color_blend.blends, 0, &set.color_blend.blends, take);
         match state {
@@ -129,7 +129,7 @@ impl FixedState {
     }
 
     /// Follows a `vkCmdSet*` command.
-    pub(super) fn follow(&mut self, call: Call) -> Option<()> {
+    pub(crate) fn follow(&mut self, call: Call) -> Option<()> {
         let rasterizer = &mut self.rasterizer;
         let blends = &mut self.color_blend.blends;
         match_call! { call;

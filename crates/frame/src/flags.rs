@@ -44,13 +44,13 @@ impl ActionFlags {
         ALL.iter().copied().filter(|flag| self.has(*flag)).collect()
     }
 
-    pub(super) fn add_if(&mut self, flag: ActionFlag, condition: bool) {
+    pub(crate) fn add_if(&mut self, flag: ActionFlag, condition: bool) {
         self.0 |= u32::from(condition) << flag as u32;
     }
 }
 
 /// The flags that a command has whatever its arguments; none if it is not an action.
-pub(super) fn of_command(command: vkreel_schema::Command) -> ActionFlags {
+pub(crate) fn of_command(command: vkreel_schema::Command) -> ActionFlags {
     use ActionFlag::*;
     use vkreel_schema::Command as C;
     ActionFlags::of(match command {

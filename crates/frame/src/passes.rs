@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vulkanalia::vk;
 
-use super::{Action, Event, FrameModel, Subpass, Target};
+use crate::{Action, Event, FrameModel, Subpass, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -31,7 +31,7 @@ pub struct Pass {
 }
 
 impl Pass {
-    pub(super) fn new(kind: PassKind, first_action: usize, subpasses: Range<usize>) -> Self {
+    pub(crate) fn new(kind: PassKind, first_action: usize, subpasses: Range<usize>) -> Self {
         Self {
             kind,
             name: String::new(),
@@ -112,7 +112,7 @@ impl FrameModel {
         color.or_else(|| subpasses.find_map(Subpass::depth_or_stencil))
     }
 
-    pub(super) fn name_passes(&mut self) {
+    pub(crate) fn name_passes(&mut self) {
         let labels: Vec<_> = self.passes.iter().map(|pass| self.label_around(pass)).collect();
         let mut passes_under: FxHashMap<_, u32> = FxHashMap::default();
         for (pass, label) in self.passes.iter().zip(&labels) {

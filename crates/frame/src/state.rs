@@ -8,8 +8,8 @@ use vkreel_codec::Arena;
 use vkreel_shader::Stage;
 use vulkanalia::vk;
 
-use super::bound::{Bound, BoundBuffer, changes_state};
-use super::{ActionFlag, BindPoint, Condition, Event, FixedState, FrameModel, Pipeline, Shader, Subpass, flags, lock};
+use crate::bound::{Bound, BoundBuffer, changes_state};
+use crate::{ActionFlag, BindPoint, Condition, Event, FixedState, FrameModel, Pipeline, Shader, Subpass, flags, lock};
 use crate::{QueryError, Result};
 
 /// The state is kept once in this many events, which bounds the work for an event that is picked at random.
@@ -23,7 +23,7 @@ struct Cursor {
 }
 
 #[derive(Default)]
-pub(super) struct Cache {
+pub(crate) struct Cache {
     cursor: Cursor,
     checkpoints: Vec<Cursor>,
     arena: Arena,
@@ -32,9 +32,9 @@ pub(super) struct Cache {
 /// The state just after an event. A command buffer starts with none, and a queue call has none.
 #[derive(Clone)]
 pub struct EventState<'a> {
-    pub(super) model: &'a FrameModel,
+    pub(crate) model: &'a FrameModel,
     pub event: Event,
-    pub(super) bound: Bound,
+    pub(crate) bound: Bound,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -217,7 +217,7 @@ impl<'a> EventState<'a> {
 
     /// One for each binding of the vertex input in `fixed`.
     pub fn vertex_buffers(&self, fixed: &FixedState) -> Vec<VertexBuffer> {
-        let describe = |binding: &super::VertexBinding| {
+        let describe = |binding: &crate::VertexBinding| {
             let bound = self
                 .bound
                 .vertex_buffers

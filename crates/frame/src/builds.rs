@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{BufferPlace, Event, FrameModel, Objects};
 use crate::Result;
 use crate::values::Real;
+use crate::{BufferPlace, Event, FrameModel, Objects};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct StructureBuild {

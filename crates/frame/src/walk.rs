@@ -3,10 +3,10 @@
 use vkreel_format::{Frame, Position, Reader, Record, Records};
 use vkreel_state::Tracker;
 
-use super::FrameModel;
-use super::descriptor_memory::DescriptorMemory;
-use super::events::Collector;
+use crate::FrameModel;
 use crate::Result;
+use crate::descriptor_memory::DescriptorMemory;
+use crate::events::Collector;
 
 /// Builds the model of one frame after another.
 pub struct FrameWalk {

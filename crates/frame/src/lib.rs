@@ -1,14 +1,14 @@
 //! The model of a frame: its events, actions, passes, state and resources, computed from the calls without a GPU.
 //!
 //! ```no_run
-//! use vkreel_analysis::model::FrameModel;
+//! use vkreel_frame::FrameModel;
 //!
 //! let model = FrameModel::build(&vkreel_format::Reader::open("game.reel".as_ref())?, 100)?;
 //! for draw in model.draws() {
 //!     let state = model.state(&draw.event)?;
 //!     println!("{}: {}", draw.event.id, state.fixed()?.rasterizer.cull_mode);
 //! }
-//! # Ok::<(), vkreel_analysis::QueryError>(())
+//! # Ok::<(), vkreel_frame::QueryError>(())
 //! ```
 
 /// Matches on a decoded call, and gives each arm that command's arguments.
@@ -31,6 +31,7 @@ mod builds;
 mod descriptor_memory;
 mod descriptors;
 mod dynamic;
+mod error;
 mod events;
 mod fixed;
 mod flags;
@@ -43,6 +44,7 @@ mod shaders;
 mod state;
 mod targets;
 mod usage;
+pub mod values;
 mod walk;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -54,6 +56,7 @@ pub use self::addresses::BufferPlace;
 pub use self::bound::{BindPoint, Condition};
 pub use self::builds::{StructureBuild, StructureGeometry, StructureInstance};
 pub use self::descriptors::BoundDescriptor;
+pub use self::error::{QueryError, Result};
 pub use self::events::{Event, StoredMessage};
 pub use self::fixed::{
     Blend, BlendEquation, ColorBlend, DepthState, FixedState, Multisample, Rasterizer, Rectangle, StencilFace,
@@ -69,7 +72,6 @@ pub use self::state::{EventState, IndexBuffer, VertexBuffer};
 pub use self::targets::{Subpass, Target};
 pub use self::usage::{Usage, UsageScanner};
 pub use self::walk::FrameWalk;
-use crate::Result;
 
 /// Above the number of sets, viewports, attachments or vertex bindings that any device allows.
 const MAX_SLOTS: usize = 256;
@@ -133,7 +135,7 @@ impl FrameModel {
 }
 
 /// The caches are whole between any two statements, so a panic elsewhere does not spoil them.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -8,7 +8,7 @@ use vkreel_codec::{Arena, Call};
 use vkreel_state::id;
 use vulkanalia::vk;
 
-use super::{ActionFlag, ActionFlags, Event, FrameModel, Objects};
+use crate::{ActionFlag, ActionFlags, Event, FrameModel, Objects};
 use crate::{QueryError, Result};
 
 /// A node of the action tree, whose branches are debug labels.
@@ -94,7 +94,7 @@ impl DrawArguments {
 }
 
 impl Work {
-    pub(super) fn of(call: Call, objects: &Objects) -> Option<Self> {
+    pub(crate) fn of(call: Call, objects: &Objects) -> Option<Self> {
         let label = |text: Option<std::borrow::Cow<str>>| Self::Label(text.unwrap_or_default().into());
         let transfer = |source, destination| Self::Transfer { source, destination };
         let source = |resource_id, byte_offset, max_count, byte_stride| IndirectSource {
@@ -141,7 +141,7 @@ impl Work {
             CmdDispatchIndirect(it) => Self::Indirect(source(id(it.buffer), it.offset, 1, 0).into()),
             CmdTraceRaysIndirectKHR(it) => Self::Indirect(at_address(it.indirect_device_address)?.into()),
             CmdTraceRaysIndirect2KHR(it) =>
-                Self::Indirect(at_address(it.indirect_device_address.checked_add(super::INDIRECT_TABLES_SIZE)?)?.into()),
+                Self::Indirect(at_address(it.indirect_device_address.checked_add(crate::INDIRECT_TABLES_SIZE)?)?.into()),
             CmdClearColorImage | CmdClearDepthStencilImage (it) => transfer(0, id(it.image)),
             CmdFillBuffer | CmdUpdateBuffer | CmdCopyQueryPoolResults (it) => transfer(0, id(it.dst_buffer)),
             CmdCopyBuffer(it) => copy!(it: src_buffer, dst_buffer),

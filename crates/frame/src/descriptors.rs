@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use vkreel_state::{Descriptor, DescriptorSet, DescriptorValue};
 use vulkanalia::vk;
 
-use super::bound::{BoundSet, is_dynamic};
-use super::{BindPoint, BufferPlace, EventState};
+use crate::bound::{BoundSet, is_dynamic};
 use crate::values::Named;
+use crate::{BindPoint, BufferPlace, EventState};
 
 /// One element of a binding. Only the keys that fit its type are there.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -9,7 +9,7 @@ use vkreel_shader::{Module, Reflection, Stage};
 use vkreel_state::id;
 use vulkanalia::vk;
 
-use super::{FrameModel, lock};
+use crate::{FrameModel, lock};
 use crate::{QueryError, Result};
 
 /// One entry point of some code, with its specialisation.
@@ -34,7 +34,7 @@ type ShaderKey = (CodeKey, Stage, String, Vec<(u32, Vec<u8>)>);
 
 /// Pipelines that share a shader share its code and its reflection.
 #[derive(Default)]
-pub(super) struct Cache {
+pub(crate) struct Cache {
     code: FxHashMap<CodeKey, (Arc<[u8]>, u64)>,
     shaders: FxHashMap<ShaderKey, Arc<Shader>>,
     objects: FxHashMap<u64, Arc<Shader>>,
@@ -42,7 +42,7 @@ pub(super) struct Cache {
 
 impl Shader {
     /// A shader `main` that the program did not make.
-    pub(crate) fn from_words(stage: Stage, words: &[u32]) -> Self {
+    pub fn from_words(stage: Stage, words: &[u32]) -> Self {
         let code: Arc<[u8]> = bytemuck::cast_slice(words).into();
         let entry_point = "main".to_owned();
         let hash = xxhash_rust::xxh3::xxh3_64(&code);
@@ -58,7 +58,7 @@ impl Shader {
     }
 
     /// Other code in this one's place.
-    pub(crate) fn with_words(&self, words: &[u32]) -> Self {
+    pub fn with_words(&self, words: &[u32]) -> Self {
         let entry_point = self.entry_point.clone();
         let specialization = self.specialization.clone();
         Self {
@@ -140,7 +140,7 @@ impl FrameModel {
         Some(shader)
     }
 
-    pub(super) fn stage_shader(
+    pub(crate) fn stage_shader(
         &self,
         pipeline: u64,
         index: usize,

@@ -10,8 +10,8 @@ use vkreel_schema::{Command, args};
 use vkreel_state::{Descriptor, DescriptorSet, DescriptorValue, SetBinding, Tracker, id};
 use vulkanalia::vk::{self, BufferUsageFlags as BufferUsage};
 
-use super::{BufferPlace, Objects, lock};
 use crate::Result;
+use crate::{BufferPlace, Objects, lock};
 
 const PAGE_SIZE: usize = 1024;
 const PAGE: u64 = PAGE_SIZE as u64;
@@ -22,7 +22,7 @@ type SetKey = (u64, u64, u64, u32);
 
 /// What the host has written to each descriptor buffer.
 #[derive(Clone, Default)]
-pub(super) struct DescriptorMemory(FxHashMap<u64, Written>);
+pub(crate) struct DescriptorMemory(FxHashMap<u64, Written>);
 
 /// A time is the number of the frame's events that came before a write.
 #[derive(Clone, Default)]
@@ -35,7 +35,7 @@ struct Written {
 }
 
 /// A set whose descriptors are worked out when they are first wanted.
-pub(super) struct BufferSet {
+pub(crate) struct BufferSet {
     pub place: BufferPlace,
     layout: u64,
     time: u32,
@@ -43,7 +43,7 @@ pub(super) struct BufferSet {
 }
 
 #[derive(Default)]
-pub(super) struct Cache {
+pub(crate) struct Cache {
     sets: Mutex<FxHashMap<SetKey, Arc<BufferSet>>>,
     /// By device.
     sizes: Mutex<FxHashMap<u64, FxHashMap<vk::DescriptorType, usize>>>,
@@ -171,7 +171,7 @@ impl DescriptorMemory {
 
 impl Objects {
     /// The set at a device address, as the event at `position` finds it.
-    pub(super) fn buffer_set(&self, address: u64, layout: u64, position: u32) -> Option<Arc<BufferSet>> {
+    pub(crate) fn buffer_set(&self, address: u64, layout: u64, position: u32) -> Option<Arc<BufferSet>> {
         let place @ BufferPlace {
             resource_id,
             byte_offset,

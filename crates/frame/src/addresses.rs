@@ -20,7 +20,7 @@ struct Span {
 }
 
 /// The buffers whose address the program has asked for, in the order of those addresses.
-pub(super) struct Addresses(Vec<Span>);
+pub(crate) struct Addresses(Vec<Span>);
 
 impl Addresses {
     pub fn of<'a>(objects: impl Iterator<Item = &'a Object>) -> Self {

@@ -9,8 +9,8 @@ use vkreel_shader::{Resource, ResourceKind, Stage};
 use vkreel_state::{DescriptorSet, DescriptorValue};
 use vulkanalia::vk;
 
-use super::{Action, ActionFlag, BindPoint, Event, EventState, FrameModel, Objects, Work};
 use crate::Result;
+use crate::{Action, ActionFlag, BindPoint, Event, EventState, FrameModel, Objects, Work};
 
 /// A way of using a resource. A descriptor counts only if the shader's code refers to its binding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -101,7 +101,7 @@ impl<'a> UsageScanner<'a> {
         ) {
             let arguments = self.model.arguments(event);
             visit_call_handles(event.command(), arguments, |_, id| visit(Usage::Barrier, None, &[id]))?;
-        } else if !super::flags::of_command(event.command()).is_empty()
+        } else if !crate::flags::of_command(event.command()).is_empty()
             && let Some(action) = self.model.action_at(event)
         {
             self.scan_arguments(action, &mut |usage, id| {

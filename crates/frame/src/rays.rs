@@ -8,8 +8,8 @@ use vkreel_codec::{Arena, Call};
 use vkreel_state::id;
 use vulkanalia::vk;
 
-use super::{BufferPlace, Event, FrameModel, Objects, Shader};
 use crate::Result;
+use crate::{BufferPlace, Event, FrameModel, Objects, Shader};
 
 /// Every driver's size.
 pub type GroupHandle = [u8; 32];
@@ -39,7 +39,7 @@ pub const INDIRECT_TABLES_SIZE: u64 = std::mem::offset_of!(vk::TraceRaysIndirect
 pub type ShaderGroup = Vec<Arc<Shader>>;
 
 impl Objects {
-    pub(super) fn keep_group_handles(&mut self, call: Call) {
+    pub(crate) fn keep_group_handles(&mut self, call: Call) {
         match_call! { call;
             GetRayTracingShaderGroupHandlesKHR(it) => {
                 let handles = it.bytes(|it| &it.data).as_chunks().0.iter().take(it.group_count as usize);

@@ -3,15 +3,15 @@
 use vkreel_codec::{Arena, Call};
 use vulkanalia::vk;
 
-use super::targets::BegunRenderPass;
-use super::{Action, ActionFlag, ActionFlags, Event, FrameModel, Pass, PassKind, Subpass, Work, flags};
 use crate::Result;
+use crate::targets::BegunRenderPass;
+use crate::{Action, ActionFlag, ActionFlags, Event, FrameModel, Pass, PassKind, Subpass, Work, flags};
 
 /// Labels that are nested deeper, as those of a program that never ends them are, become leaves.
 const MAX_LABEL_DEPTH: usize = 48;
 
 #[derive(Default)]
-pub(super) struct Outline {
+pub(crate) struct Outline {
     pub actions: Vec<Action>,
     pub passes: Vec<Pass>,
     pub subpasses: Vec<Subpass>,

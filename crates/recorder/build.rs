@@ -7,7 +7,9 @@ use std::process::Command;
 use std::{env, fs};
 
 /// The layer's crate, and those of this workspace that it is made from.
-const SOURCES: [&str; 7] = ["layer", "journal", "control", "files", "device", "codec", "schema"];
+const SOURCES: [&str; 9] = [
+    "layer", "journal", "control", "files", "platform", "commands", "device", "codec", "schema",
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);

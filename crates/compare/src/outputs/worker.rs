@@ -11,8 +11,9 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 use vkreel_analysis::{QueryError, Result};
+use vkreel_editing::Session;
 use vkreel_format::{Body, Reader, Record, Records};
-use vkreel_replay::{Options, Replayer, Session, Subresource};
+use vkreel_replay::{Options, Replayer, Subresource};
 use vkreel_state::events::is_event;
 use xxhash_rust::xxh3::xxh3_64;
 

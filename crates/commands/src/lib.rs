@@ -1,0 +1,1 @@
+//! What each Vulkan command is and does.

@@ -1,0 +1,1 @@
+//! What vkreel needs of the operating system.

@@ -16,5 +16,12 @@ export default typescript.config(
       ],
     },
   },
+  {
+    files: ["tests/**"],
+    rules: {
+      // These tests run on every driver. One that skipped would leave the run green.
+      "no-restricted-properties": ["error", { property: "skip" }, { property: "fixme" }],
+    },
+  },
   { files: ["src/**"], rules: { "@typescript-eslint/explicit-module-boundary-types": "error" } },
 );

@@ -186,7 +186,7 @@ fn two_drivers_part_at_a_draw_whose_target_was_equal_before_it() {
     );
     let swiftshader = "/usr/lib/chromium/vk_swiftshader_icd.json";
     if !std::path::Path::new(swiftshader).exists() {
-        return eprintln!("skipped: Chromium's SwiftShader is not installed");
+        skip_rest("Chromium's SwiftShader is not installed");
     }
 
     let diff = sandbox

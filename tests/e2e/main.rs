@@ -1,10 +1,14 @@
 //! Tests that drive the `vkreel` command as a user does.
 #![allow(unsafe_code, clippy::unwrap_used)]
 
+#[macro_use]
+extern crate vkreel_test_harness;
+
 mod capture;
 mod churn;
 mod comparing;
 mod damage;
+mod device_contents;
 mod faults;
 mod files;
 mod fixtures;
@@ -25,3 +29,5 @@ mod support;
 mod targets;
 mod verifying;
 mod viewer;
+
+use vkreel_test_harness::main;

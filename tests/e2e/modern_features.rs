@@ -1,4 +1,4 @@
-//! Features of newer engines. Each test skips, with the reason printed, on a driver that lacks its feature.
+//! Features of newer engines. Each test skips on a driver that lacks its feature.
 
 use vkreel_schema::Command;
 

@@ -12,6 +12,24 @@ import vkreel
 BUILD = Path(os.environ.get("CARGO_TARGET_DIR", Path(__file__).parents[2] / "target")).absolute() / "debug"
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return fail_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return fail_if_skipped((yield))
+
+
+def fail_if_skipped(report):
+    """These tests run on every driver, so where skips are checked, none is expected."""
+    if report.skipped and "VKREEL_EXPECTED_SKIPS" in os.environ:
+        report.outcome, report.longrepr = "failed", f"an unexpected skip: {report.longrepr}"
+        vars(report).pop("wasxfail", None)
+    return report
+
+
 @pytest.fixture(autouse=True)
 def sandbox(tmp_path, monkeypatch):
     """Each test has its own folder and no display. Its targets are neither listed nor found outside it."""

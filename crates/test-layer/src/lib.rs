@@ -31,6 +31,11 @@ static LAVAPIPE: LazyLock<Option<LibloadingLoader>> =
     // SAFETY: this is the system's driver.
     LazyLock::new(|| unsafe { LibloadingLoader::new("libvulkan_lvp.so") }.ok());
 
+/// Whether the driver that this library wraps is installed. Without it, the loader finds no device.
+pub fn finds_lavapipe() -> bool {
+    LAVAPIPE.is_some()
+}
+
 /// Lavapipe's entry points, which are the same for all of its instances and devices.
 static INSTANCE: OnceLock<vk::InstanceCommands> = OnceLock::new();
 static DEVICE: OnceLock<vk::DeviceCommands> = OnceLock::new();

@@ -20,12 +20,13 @@ pub struct Inspected {
 }
 
 impl Inspected {
-    /// `None` if the driver lacks what the program needs.
+    /// `None` if the driver lacks what the program needs, which counts as a skip.
     pub fn of(program: &str) -> Option<Self> {
         Self::within(Sandbox::new(), program)
     }
 
     pub fn within(sandbox: Sandbox, program: &str) -> Option<Self> {
+        require_validation_layer();
         sandbox.capture("", program).unless_unsupported()?;
         let options = InspectOptions {
             worker: Some(vec![VKREEL.into()]),

@@ -1,7 +1,9 @@
 //! An X server for the programs that present.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, ErrorKind};
 use std::process::{Child, Command, Stdio};
+
+use vkreel_test_harness::skip_rest;
 
 /// A private Xvfb, which runs until this is dropped.
 pub struct Display {
@@ -23,11 +25,10 @@ impl Display {
             "tcp",
             "-noreset",
         ]);
-        let mut server = command
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .expect("Xvfb is installed");
+        let mut server = match command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn() {
+            Err(error) if error.kind() == ErrorKind::NotFound => skip_rest("Xvfb is not installed"),
+            server => server.unwrap(),
+        };
         let mut number = String::new();
         BufReader::new(server.stdout.as_mut().unwrap())
             .read_line(&mut number)

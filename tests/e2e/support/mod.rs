@@ -6,6 +6,7 @@ mod background;
 mod display;
 mod editing;
 mod run;
+mod tools;
 
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
@@ -16,6 +17,8 @@ pub use display::Display;
 pub use run::Run;
 pub use serde_json::{Value, json};
 use tempfile::TempDir;
+pub use tools::{VALIDATION_LAYER, require_validation_layer};
+pub use vkreel_test_harness::{skip_part, skip_rest};
 use vkreel_test_layer::QUIRKS_VARIABLE;
 
 pub const VKREEL: &str = env!("CARGO_BIN_EXE_vkreel");
@@ -69,6 +72,7 @@ impl Sandbox {
     /// Runs every later command on lavapipe with these quirks of the test layer, such as `"queues,memory-types"`.
     /// With none, it is plain lavapipe.
     pub fn quirks(self, quirks: &str) -> Self {
+        tools::require_lavapipe();
         let library = std::env::current_exe()
             .unwrap()
             .with_file_name("libvkreel_test_layer.so");
@@ -141,12 +145,12 @@ impl Sandbox {
     }
 
     /// Runs a program natively under the validation layer, which must find no error. Gives what it printed, or
-    /// nothing, with the reason printed, where the driver lacks what the program needs.
+    /// nothing, which counts as a skip, where the driver lacks what the program needs.
     #[track_caller]
     pub fn reference(&self, program: &str) -> Option<String> {
         let run = Run::of(
             self.command(TEST_PROGRAM, program)
-                .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"),
+                .env("VK_INSTANCE_LAYERS", VALIDATION_LAYER),
         );
         let run = run.unless_unsupported()?;
         assert!(!run.stdout.contains("Validation Error"), "{run}");
@@ -159,7 +163,7 @@ impl Sandbox {
     }
 
     /// Asserts that a program prints under capture what it prints natively, and that [`REEL`] then verifies.
-    /// Gives the sandbox back unless the driver lacks what the program needs.
+    /// Gives the sandbox back unless the driver lacks what the program needs, which counts as a skip.
     #[track_caller]
     pub fn round_trip(self, program: &str) -> Option<Self> {
         let reference = self.reference(program)?;

@@ -9,6 +9,9 @@ use std::time::Duration;
 
 use serde_json::Value;
 use vkreel_scenes::programs::UNSUPPORTED_STATUS;
+use vkreel_test_harness::skip_part;
+
+use super::tools::require_layers_of;
 
 /// A command that takes this long has hung.
 const TIME_LIMIT: Duration = Duration::from_secs(180);
@@ -26,6 +29,7 @@ pub struct Run {
 impl Run {
     #[track_caller]
     pub fn of(command: &mut Command) -> Self {
+        require_layers_of(command);
         let [stdout, stderr] = [(); 2].map(|()| tempfile::tempfile().unwrap());
         command
             .stdin(Stdio::null())
@@ -62,11 +66,14 @@ impl Run {
         self.exits(0)
     }
 
-    /// Asserts that a test program succeeded, or gives nothing and prints why if the driver lacks what it needs.
+    /// Asserts that a test program succeeded, or gives nothing if the driver lacks what it needs. The test is
+    /// then reported as skipped, whatever else it goes on to check.
     #[track_caller]
     pub fn unless_unsupported(self) -> Option<Self> {
         if self.status == i32::from(UNSUPPORTED_STATUS) {
-            eprintln!("skipped: {}", self.stderr.trim());
+            // Drivers and vkreel have messages of their own.
+            let reason = self.stderr.lines().find(|line| line.contains("the driver lacks"));
+            skip_part(reason.unwrap_or(&self.stderr));
             return None;
         }
         Some(self.succeeds())

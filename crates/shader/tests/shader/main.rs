@@ -1,15 +1,19 @@
 //! The shader crate against layouts worked out by hand and against `spirv-val` and `spirv-as`.
 #![allow(clippy::unwrap_used)]
 
+#[macro_use]
+extern crate vkreel_test_harness;
+
 mod damaged;
 mod reflection;
 mod rewriting;
 mod text;
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::process::{Command, Stdio};
 
 use vkreel_shader::{CompileOptions, EntryPoint, Language, Module, Stage, compile};
+use vkreel_test_harness::{main, skip_rest};
 
 const LIT: (Stage, &str) = (Stage::Fragment, include_str!("sources/lit.frag"));
 const PLAIN: (Stage, &str) = (Stage::Vertex, include_str!("sources/plain.vert"));
@@ -53,7 +57,10 @@ fn run_tool(tool: &str, arguments: &[&str], input: &[u8]) -> Vec<u8> {
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    let mut child = command.spawn().expect("the tests need spirv-tools");
+    let mut child = match command.spawn() {
+        Err(error) if error.kind() == ErrorKind::NotFound => skip_rest(&format!("{tool} is not installed")),
+        child => child.unwrap(),
+    };
     child.stdin.take().unwrap().write_all(input).unwrap();
     let output = child.wait_with_output().unwrap();
     assert!(

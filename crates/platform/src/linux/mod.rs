@@ -1,0 +1,16 @@
+#[cfg(feature = "display")]
+pub mod display;
+pub mod file;
+pub mod graphics;
+pub mod inheritance;
+pub mod library;
+pub mod local_socket;
+pub mod machine;
+pub mod memory;
+pub mod name_lock;
+pub mod own_process;
+pub mod page_watcher;
+pub mod process;
+pub mod signals;
+pub mod tcp;
+pub mod waiting;

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use vkreel_editing::{Edit, Recorder, Result, Session};
 use vkreel_format::{Body, Reader, is_submit};
-use vkreel_replay::{Edit, Options, Recorder, Replayer, Result, Session, Subresource, ValidationLog};
+use vkreel_replay::{Options, Replayer, Subresource, ValidationLog};
 use vkreel_state::events::RecordedEvent;
 use vkreel_state::is_draw;
 

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_editing::Session;
 use vkreel_pixels::{Region, Texels};
 use vkreel_replay::Subresource;
 use vkreel_schema::format_info;
@@ -81,6 +82,21 @@ pub struct Slice {
 impl Slice {
     pub fn image_in<'a>(&self, objects: &'a Objects) -> Result<&'a Image> {
         described_image(objects, self.image)
+    }
+
+    /// The part of its image, as a replay takes it.
+    pub fn subresource(&self) -> Subresource {
+        Subresource {
+            aspect: self.aspect.flags(),
+            mip: self.mip,
+            layer: self.layer,
+            sample: self.sample,
+        }
+    }
+
+    /// The same part of the image, after another event.
+    pub fn after(&self, event: &Event) -> Self {
+        Self { event: *event, ..*self }
     }
 
     /// The array layers of an image, or the depth slices of one of its mip levels.
@@ -211,24 +227,16 @@ impl Inspector {
         })
     }
 
+    /// Replays up to the slice's event.
     pub fn read_texels(&self, slice: &Slice) -> Result<Texels<'static>> {
-        let Slice {
-            image,
-            mip,
-            layer,
-            sample,
-            ..
-        } = *slice;
-        let subresource = Subresource {
-            aspect: slice.aspect.flags(),
-            mip,
-            layer,
-            sample,
-        };
-        let data = self.read_after(&slice.event, image, |session| {
-            Ok(session.read_image(image, subresource)?)
-        })?;
-        Ok(data.texels()?.into_owned())
+        let read = |session: &mut Session| session.read_image(slice.image, slice.subresource());
+        Ok(self.read_after(&slice.event, slice.image, read)?.texels()?.into_owned())
+    }
+
+    /// Reads an image as the last run has left it.
+    pub(crate) fn texels_as_left(&self, slice: &Slice) -> Result<Texels<'static>> {
+        let image = self.with_session(|session| session.read_image(slice.image, slice.subresource()))?;
+        Ok(image.texels()?.into_owned())
     }
 
     pub fn read_buffer(&self, event: &Event, buffer: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
@@ -252,7 +260,7 @@ impl Inspector {
             .map_or(0, |buffer| buffer.size.saturating_sub(offset));
         match size.min(room) {
             0 => Ok(Vec::new()),
-            size => self.read_after(event, buffer, |session| Ok(session.read_buffer(buffer, offset, size)?)),
+            size => self.read_after(event, buffer, |session| session.read_buffer(buffer, offset, size)),
         }
     }
 }

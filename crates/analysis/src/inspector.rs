@@ -1,38 +1,14 @@
 //! One frame, as queries see it.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, OnceLock};
 
-use serde::{Deserialize, Serialize};
 use vkreel_format::{Boundary, Reader};
+use vkreel_memory::History;
 
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, GpuAccess};
 use crate::model::{Event, EventState, FrameModel};
 use crate::{QueryError, Result, SharedHistory};
-
-/// How to replay.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct GpuOptions {
-    /// A GPU's number or part of its name; by default the one most like the captured one.
-    pub gpu: Option<String>,
-    /// Replays under the validation layer.
-    pub validate: bool,
-}
-
-/// What the replay is about to do, which is all that is known of it if the driver then crashes.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Activity {
-    /// It completes "while ...".
-    pub text: String,
-    pub event_id: Option<u32>,
-}
-
-/// Leave to load a driver into this process.
-#[derive(Clone)]
-pub struct GpuAccess {
-    pub options: GpuOptions,
-    pub on_activity: Arc<dyn Fn(Activity) + Send + Sync>,
-}
 
 /// A frame of a capture. Its model is built, and its replay started, when a query first needs them.
 pub struct Inspector {
@@ -69,14 +45,27 @@ impl Inspector {
         })
     }
 
+    /// Without this, the frame reads a history of its own.
+    pub fn with_history(mut self, history: SharedHistory) -> Self {
+        self.history = history;
+        self
+    }
+
+    /// What the whole file does with memory.
+    pub fn memory(&self) -> &History {
+        self.history.of_capture(&self.reader)
+    }
+
     pub fn reader(&self) -> &Reader {
         &self.reader
     }
 
+    /// The frame's number in its capture.
     pub fn number(&self) -> u64 {
         self.number
     }
 
+    /// The first call builds it.
     pub fn model(&self) -> Result<&FrameModel> {
         self.model
             .get_or_init(|| FrameModel::build(&self.reader, self.number))

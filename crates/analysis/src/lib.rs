@@ -1,4 +1,4 @@
-//! Questions about frames: a model of a frame that needs no GPU, and the catalogue of queries built on it.
+//! Questions about frames: the catalogue of queries, which stands on `vkreel-frame` and `vkreel-editing`.
 //!
 //! ```no_run
 //! use vkreel_analysis::{Inspector, Query, queries::ListFrames};
@@ -7,19 +7,21 @@
 //! println!("{} frames", ListFrames {}.run(&frame)?.count);
 //! # Ok::<(), vkreel_analysis::QueryError>(())
 //! ```
+#![forbid(unsafe_code)]
 
 mod catalogue;
 pub mod contents;
-mod editing;
 mod explain;
 mod gpu;
 mod inspector;
 pub mod queries;
+mod replaying;
 mod shared_history;
 pub mod stacks;
 pub mod values;
 
 pub use catalogue::{Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuUse, Query, catalogue, reference_page};
-pub use inspector::{Activity, GpuAccess, GpuOptions, Inspector};
+pub use gpu::{Activity, GpuAccess, GpuOptions};
+pub use inspector::Inspector;
 pub use shared_history::{SharedHistory, memory_error, read_history};
 pub use vkreel_frame::{self as model, QueryError, Result};

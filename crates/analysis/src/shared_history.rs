@@ -5,34 +5,26 @@ use std::sync::{Arc, OnceLock};
 use vkreel_format::Reader;
 use vkreel_memory::{History, MemoryError};
 
+use crate::QueryError;
 use crate::stacks::{StackFrame, Symbols};
-use crate::{Inspector, QueryError};
 
 /// Clones share the history. A capture's is read when a query first needs it.
 #[derive(Clone, Default)]
 pub struct SharedHistory(Arc<OnceLock<History>>);
 
 impl SharedHistory {
+    /// The history of a VMA recording, which has no capture to read it from.
     pub fn of_recording(history: History) -> Self {
         Self(Arc::new(history.into()))
+    }
+
+    pub(crate) fn of_capture(&self, reader: &Reader) -> &History {
+        self.0.get_or_init(|| read_history(reader))
     }
 
     /// Whether the file is a VMA recording, which can answer only about memory.
     pub fn is_recording(&self) -> bool {
         self.0.get().is_some_and(History::is_recording)
-    }
-}
-
-impl Inspector {
-    /// Without this, the frame reads a history of its own.
-    pub fn with_history(mut self, history: SharedHistory) -> Self {
-        self.history = history;
-        self
-    }
-
-    /// What the whole file does with memory.
-    pub fn memory(&self) -> &History {
-        self.history.0.get_or_init(|| read_history(self.reader()))
     }
 }
 

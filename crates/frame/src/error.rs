@@ -7,7 +7,6 @@ use vkreel_codec::CodecError;
 use vkreel_files::WriteError;
 use vkreel_format::FormatError;
 use vkreel_pixels::PixelError;
-use vkreel_replay::ReplayError;
 use vkreel_shader::ShaderError;
 use vkreel_state::events::EventError;
 
@@ -167,17 +166,6 @@ impl From<ShaderError> for QueryError {
         match error {
             ShaderError::UnknownStage(_) => Self::Usage(error.to_string()),
             _ => Self::Shader(error.to_string()),
-        }
-    }
-}
-
-impl From<ReplayError> for QueryError {
-    fn from(error: ReplayError) -> Self {
-        match error {
-            ReplayError::Format(error) => error.into(),
-            ReplayError::Pixels(error) => error.into(),
-            ReplayError::BadRequest(text) => Self::Unavailable(text),
-            _ => Self::Replay(error.to_string()),
         }
     }
 }

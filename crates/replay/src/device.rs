@@ -6,10 +6,11 @@ use rustc_hash::FxHashMap;
 use vkreel_codec::{Call, DeviceFacts};
 use vkreel_device::contents::Transfers;
 use vkreel_device::patch::Patcher;
-use vkreel_device::{Gpu, Vulkan};
+use vkreel_device::{Gpu, OwnedBuffer, Vulkan};
 use vkreel_schema::{Args, Dispatch, EntryPoint, Function, Level, Returned, Returns, args};
 use vulkanalia::prelude::v1_0::*;
 
+use crate::command_pool::CommandPool;
 use crate::descriptors::Descriptors;
 use crate::error::succeeded;
 use crate::handles::{Decoded, Handles};
@@ -20,7 +21,6 @@ use crate::queues::Queues;
 use crate::rays::BindingTables;
 use crate::resources::MadeImage;
 use crate::restoring::{QueryValues, Substitutes};
-use crate::session::RunCommands;
 use crate::swapchain::Swapchain;
 use crate::{Options, ReplayError, Result};
 
@@ -30,6 +30,7 @@ pub(crate) struct Device {
     pub properties: vk::PhysicalDeviceProperties,
     /// By entry point, with another name's function where the driver lacks that name.
     functions: Vec<Option<Function>>,
+    pub dispatch: Arc<Dispatch>,
     pub patcher: Patcher,
     pub translation: Translation,
     pub handles: Handles,
@@ -45,7 +46,7 @@ pub(crate) struct Device {
     pub lingering: Vec<u64>,
     /// In a frame that a session runs again and again: the `order` of the first object that the run made.
     pub run_start: Option<u64>,
-    pub run_commands: RunCommands,
+    pub run_commands: CommandPool,
     pub substitutes: Substitutes,
     pub query_values: QueryValues,
     pub transfers: Option<Transfers>,
@@ -109,6 +110,7 @@ impl Device {
                 memories: Memories::new(&gpu, recorded, is_same, notes.clone()),
                 queues: Queues::new(&gpu, &dispatch, options.wait_limit)?,
                 functions: EntryPoint::all().map(usable).collect(),
+                dispatch: Arc::new(dispatch),
                 gpu,
                 physical,
                 properties,
@@ -122,7 +124,7 @@ impl Device {
                 broken_recordings: FxHashMap::default(),
                 lingering: Vec::new(),
                 run_start: None,
-                run_commands: RunCommands::default(),
+                run_commands: CommandPool::default(),
                 substitutes: Substitutes::default(),
                 query_values: QueryValues::default(),
                 transfers: None,
@@ -171,6 +173,20 @@ impl Device {
         Ok(unsafe { args.call(self.needed_function(A::COMMAND.into())?) })
     }
 
+    /// The buffer is bound, and was made to have an address.
+    pub fn buffer_address(&self, buffer: vk::Buffer) -> Result<u64> {
+        let info = &vk::BufferDeviceAddressInfo::builder().buffer(buffer).build();
+        let device = self.gpu.handle();
+        // SAFETY: The buffer has an address.
+        unsafe { self.call(args::GetBufferDeviceAddress { device, info }) }
+    }
+
+    /// A new buffer, and its device address.
+    pub fn addressed_buffer(&self, size: u64, usage: vk::BufferUsageFlags) -> Result<(OwnedBuffer, u64)> {
+        let buffer = OwnedBuffer::new(&self.gpu, size, usage | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS)?;
+        self.buffer_address(buffer.handle()).map(|address| (buffer, address))
+    }
+
     pub fn lacks(&self, what: impl std::fmt::Display) -> ReplayError {
         ReplayError::Unsupported(format!("{} lacks {what}", self.properties.device_name))
     }
@@ -192,7 +208,7 @@ impl Drop for Device {
         }
         (self.transfers, self.compressed, self.binding_tables) = Default::default();
         self.run_commands.destroy(&self.gpu);
-        self.substitutes.destroy(&self.gpu);
+        self.substitutes.pool.destroy(&self.gpu);
         for id in self.handles.made_since(1) {
             self.destroy_now(id);
         }

@@ -1,6 +1,7 @@
 use vkreel_codec::CodecError;
 use vkreel_device::DeviceError;
 use vkreel_format::FormatError;
+use vkreel_frame::QueryError;
 use vkreel_state::events::EventError;
 use vkreel_state::keyframe::KeyframeError;
 use vulkanalia::vk;
@@ -85,8 +86,19 @@ impl From<vk::ErrorCode> for ReplayError {
     }
 }
 
+impl From<ReplayError> for QueryError {
+    fn from(error: ReplayError) -> Self {
+        match error {
+            ReplayError::Format(error) => error.into(),
+            ReplayError::Pixels(error) => error.into(),
+            ReplayError::BadRequest(text) => Self::Unavailable(text),
+            _ => Self::Replay(error.to_string()),
+        }
+    }
+}
+
 /// Turns what a driver returned into an error where it is one.
-pub(crate) fn succeeded(result: vk::Result) -> Result<vk::Result> {
+pub fn succeeded(result: vk::Result) -> Result<vk::Result> {
     if result.as_raw() < 0 {
         Err(vk::ErrorCode::from(result).into())
     } else {
@@ -95,6 +107,6 @@ pub(crate) fn succeeded(result: vk::Result) -> Result<vk::Result> {
 }
 
 /// For a pointer that every valid call has.
-pub(crate) fn required<T>(value: Option<T>) -> Result<T> {
+pub fn required<T>(value: Option<T>) -> Result<T> {
     value.ok_or_else(|| ReplayError::Invalid("an argument that Vulkan requires is null".to_owned()))
 }

@@ -1,21 +1,24 @@
 //! Executes a capture on a GPU.
 //!
-//! [`play`] runs frames from start to end, as `vkreel replay` does. A [`Session`] runs one frame again and again, to
-//! any event and with [edits](Edit). Both stand on a [`Replayer`], which executes one record at a time.
+//! [`play`] runs frames from start to end, as `vkreel replay` does. It stands on a [`Replayer`], which executes one
+//! record at a time. One that is [made for a session](Replayer::for_session) can also go back to a [`FrameSnapshot`] and
+//! run other commands in place of the program's, which is what `vkreel-editing` builds on.
 //!
 //! ```no_run
-//! use vkreel_replay::{Options, Session};
+//! use vkreel_replay::{Options, Replayer};
 //!
-//! let capture = vkreel_format::Reader::open("game.reel".as_ref())?;
-//! let mut session = Session::open(&capture, 100, Options::default())?;
-//! session.run_to(250)?;
-//! let first_bytes = session.read_buffer(42, 0, 16)?;
+//! let mut replayer = Replayer::new(Options::default());
+//! for record in vkreel_format::Reader::open("game.reel".as_ref())?.records() {
+//!     replayer.execute(&record?)?;
+//! }
+//! let first_bytes = replayer.read_buffer(42, 0, 16)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 #![allow(unsafe_code)]
 
 mod calls;
 mod checks;
+mod command_pool;
 mod crashes;
 mod descriptor_buffers;
 mod descriptors;
@@ -36,7 +39,8 @@ mod recording;
 mod replayer;
 mod resources;
 mod restoring;
-mod session;
+mod session_access;
+mod snapshot;
 mod swapchain;
 mod transfers;
 mod unchecked;
@@ -44,12 +48,15 @@ mod variants;
 
 pub use checks::Checks;
 pub use crashes::exit_on_crash;
-pub use error::{ReplayError, Result};
+pub use error::{ReplayError, Result, required, succeeded};
 pub use options::Options;
 pub use pictures::ImageData;
-pub use playback::{PlayOptions, Report, play};
+pub use playback::{PlayOptions, Report, play, read_ahead};
+pub use portable::visit_structs;
+pub use recording::OpenCommandBuffer;
 pub use replayer::Replayer;
-pub use session::{Attached, Doubt, Edit, OpenPass, Recorder, Session};
+pub use session_access::SessionDevice;
+pub use snapshot::{FrameSnapshot, Overwritten};
 pub use transfers::Subresource;
 pub use variants::OwnedObject;
 pub use vkreel_device::{GpuChoice, ValidationError, ValidationLog};

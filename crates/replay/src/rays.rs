@@ -123,20 +123,7 @@ impl Device {
     }
 
     fn make_swap(&self) -> Result<HandleSwap> {
-        let mut swap = HandleSwap::new(&self.gpu, |buffer| {
-            let info = &vk::BufferDeviceAddressInfo {
-                buffer,
-                ..Default::default()
-            };
-            // SAFETY: The buffer is bound, and was made to have an address.
-            unsafe {
-                self.call(args::GetBufferDeviceAddress {
-                    device: self.gpu.handle(),
-                    info,
-                })
-            }
-            .unwrap_or(0)
-        })?;
+        let mut swap = HandleSwap::new(&self.gpu, |buffer| self.buffer_address(buffer).unwrap_or(0))?;
         self.binding_tables
             .handles
             .iter()

@@ -13,17 +13,17 @@ use crate::rays::ComputeState;
 use crate::{ReplayError, Result};
 
 /// A command buffer that is being recorded.
-pub(crate) struct Target {
+pub struct OpenCommandBuffer {
     pub handle: vk::CommandBuffer,
     /// The queue family for which the program recorded it.
-    pub family: u32,
-    pub arena: Arena,
+    family: u32,
+    arena: Arena,
     room: Room,
     compute_state: ComputeState,
 }
 
-impl Target {
-    pub fn new(handle: vk::CommandBuffer, family: u32) -> Self {
+impl OpenCommandBuffer {
+    pub(crate) fn new(handle: vk::CommandBuffer, family: u32) -> Self {
         Self {
             handle,
             family,
@@ -62,11 +62,11 @@ impl Device {
         } else {
             None
         };
-        let mut target = Target::new(self.handles.get(buffer)?, family.unwrap_or(0));
+        let mut open = OpenCommandBuffer::new(self.handles.get(buffer)?, family.unwrap_or(0));
         self.broken_recordings.remove(&buffer);
-        self.compressed.begin(target.handle, buffer);
+        self.compressed.begin(open.handle, buffer);
         for item in recording.commands() {
-            match self.record_command(&mut target, &item?) {
+            match self.record_command(&mut open, &item?) {
                 Ok(()) => {}
                 Err(error @ ReplayError::Format(_)) => return Err(error),
                 Err(error) => {
@@ -85,7 +85,7 @@ impl Device {
     }
 
     #[inline]
-    pub fn record_command(&self, target: &mut Target, item: &ListItem) -> Result<()> {
+    pub fn record_command(&self, open: &mut OpenCommandBuffer, item: &ListItem) -> Result<()> {
         if let Some(plan) = &PLANS[usize::from(item.entry.index())]
             && !matches!(
                 plan.command,
@@ -95,29 +95,24 @@ impl Device {
             && !self.binding_tables.are_swapped()
             && (plan.command != Command::CmdUpdateBuffer || self.memories.pointers.is_empty())
             && let Some(function) = self.function(item.entry)
-            && let Some(args) = plan.decode(
-                item.args,
-                target.handle.as_raw() as u64,
-                &self.handles,
-                &mut target.room,
-            )
+            && let Some(args) = plan.decode(item.args, open.handle.as_raw() as u64, &self.handles, &mut open.room)
         {
             // SAFETY: The arguments are the program's, with this device's handles.
             unsafe { plan.command.invoke(args, function) };
             return Ok(());
         }
-        self.record_changed(target, item, |_, _| Ok(()))
+        self.record_changed(open, item, |_, _| Ok(()))
     }
 
     /// `change` sees the command with this device's handles, before the driver does.
     #[inline(never)]
     pub fn record_changed(
         &self,
-        target: &mut Target,
+        open: &mut OpenCommandBuffer,
         item: &ListItem,
         change: impl FnOnce(Call, &Arena) -> Result<()>,
     ) -> Result<()> {
-        target.arena.reset();
+        open.arena.reset();
         let command = item.entry.command();
         if is_annotation(command) && self.function(item.entry).is_none() {
             return Ok(());
@@ -125,7 +120,7 @@ impl Device {
         let mut outcome = Ok(());
         let mut template = 0;
         let mut pool = 0;
-        let call = decode_call_with(item.entry, item.args, &target.arena, |usage, place| {
+        let call = decode_call_with(item.entry, item.args, &open.arena, |usage, place| {
             let checked = match usage.object_type {
                 vk::ObjectType::COMMAND_BUFFER => self.check_recording(*place),
                 vk::ObjectType::DESCRIPTOR_UPDATE_TEMPLATE => {
@@ -145,16 +140,16 @@ impl Device {
         })?;
         let recorded = outcome.and_then(|()| {
             // SAFETY: Every recorded command takes its command buffer first.
-            unsafe { call.as_ptr().cast::<vk::CommandBuffer>().write(target.handle) };
-            self.translation.apply(call, Some(target.family));
+            unsafe { call.as_ptr().cast::<vk::CommandBuffer>().write(open.handle) };
+            self.translation.apply(call, Some(open.family));
             if self.compressed.concerns(command) {
-                self.redirect_copy(target.handle, item, call, &target.arena)?;
+                self.redirect_copy(open.handle, item, call, &open.arena)?;
             }
             self.translate_update(call);
             if command.name().starts_with("vkCmdPushDescriptorSet") {
                 self.check_writes(call);
             }
-            change(call, &target.arena)?;
+            change(call, &open.arena)?;
             // SAFETY: The arguments are the program's, with this device's handles.
             unsafe {
                 match command {
@@ -172,7 +167,7 @@ impl Device {
                     Command::CmdWaitEvents2 => {
                         split_barriers::wait_for_events(*call.args(), |wait| self.call(wait), |it| self.call(it))
                     }
-                    _ => self.record_with_tables(target.handle, &mut target.compute_state, call),
+                    _ => self.record_with_tables(open.handle, &mut open.compute_state, call),
                 }
             }
         });

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use vkreel_codec::{Arena, Call, Cursor, Role};
-use vkreel_device::contents::{ImageInfo, Transfers};
-use vkreel_device::{Gpu, InstanceOptions, Queue, Vulkan};
+use vkreel_device::contents::ImageInfo;
+use vkreel_device::{Gpu, InstanceOptions, Vulkan};
 use vkreel_format::{ApiCall, Body, ImageProbe, Record};
 use vkreel_schema::{Command, Level, args};
 use vkreel_state::{Target, Tracker, id};
@@ -19,12 +19,13 @@ use crate::handles::Decoded;
 use crate::options::Notes;
 use crate::pictures::{Picture, Purpose};
 use crate::restoring::restored_object;
-use crate::{Checks, ImageData, Options, OwnedObject, ReplayError, Result, Subresource};
+use crate::{Checks, ImageData, Options, ReplayError, Result, Subresource};
 
 /// Device extensions that a replay may enable depend on these.
 const INSTANCE_EXTENSIONS: [&str; 2] = ["VK_KHR_surface", "VK_EXT_debug_report"];
 
 /// The program's devices and all their objects, as the records so far have made them.
+#[derive(Default)]
 pub struct Replayer {
     options: Options,
     pub(crate) state: Tracker,
@@ -56,22 +57,7 @@ impl Replayer {
     pub fn new(options: Options) -> Self {
         Self {
             options,
-            state: Tracker::default(),
-            devices: BTreeMap::new(),
-            vulkan: None,
-            identity: Default::default(),
-            arena: Arena::new(),
-            notes: Notes::default(),
-            has_pending_transfers: false,
-            is_for_session: false,
-            is_in_run: false,
-            checks: None,
-            probes: OpenProbes::default(),
-            presented: None,
-            shown: Vec::new(),
-            exports: Vec::new(),
-            frame: 0,
-            gpu_name: None,
+            ..Self::default()
         }
     }
 
@@ -254,7 +240,8 @@ impl Replayer {
         Ok(())
     }
 
-    fn device_id(&self, object: u64) -> Result<u64> {
+    /// The id of the device that has an object.
+    pub fn device_id(&self, object: u64) -> Result<u64> {
         // An object that a session keeps for its edits may be unknown to the state at this moment.
         let kept = || {
             self.devices
@@ -343,7 +330,8 @@ impl Replayer {
         self.notes.lists().limitations.clone()
     }
 
-    pub(crate) fn note_limitation(&self, text: &str) {
+    /// Adds a sentence to the [limitations](Self::limitations).
+    pub fn note_limitation(&self, text: &str) {
         self.notes.limit(text);
     }
 }
@@ -359,40 +347,9 @@ impl Replayer {
         Ok(&self.device_of(object)?.gpu)
     }
 
-    /// The instance and the physical device.
-    pub fn physical_device(&self, object: u64) -> Result<(&Vulkan, vk::PhysicalDevice)> {
-        self.device_of(object).map(|device| (&*device.vulkan, device.physical))
-    }
-
-    /// The core features that edits may use.
-    pub fn session_features(&self, object: u64) -> Result<vk::PhysicalDeviceFeatures> {
-        required(self.device_of(object)?.session_features)
-    }
-
-    /// Whether edits may use `VK_KHR_performance_query`.
-    pub fn has_driver_counters(&self, object: u64) -> Result<bool> {
-        self.device_of(object).map(|device| device.has_driver_counters)
-    }
-
-    /// The first queue, which is the only one with [`Options::single_queue`].
-    pub fn queue(&self, object: u64) -> Result<Queue> {
-        Ok(self.device_of(object)?.queues.queue(0))
-    }
-
-    /// The device has finished its work by the time that this returns.
-    pub fn transfers(&mut self, object: u64) -> Result<&mut Transfers> {
-        let id = self.device_id(object)?;
-        required(self.devices.get_mut(&id))?.transfers()
-    }
-
     /// An image as this device has it.
     pub fn image_info(&self, image: u64) -> Result<ImageInfo> {
         self.device_of(image)?.image_info(image, &self.state)
-    }
-
-    /// The layout that an image has here when it had `layout` in the program.
-    pub fn layout(&self, image: u64, layout: vk::ImageLayout) -> Result<vk::ImageLayout> {
-        Ok(self.device_of(image)?.translation.layout(layout))
     }
 
     pub fn read_buffer(&mut self, buffer: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
@@ -409,31 +366,6 @@ impl Replayer {
         self.with_device(memory, |device, _| {
             device.queues.wait_idle()?;
             Ok(device.memories.read(memory, offset, size)?.into_owned())
-        })
-    }
-
-    /// Writes what a descriptor set holds now into another set.
-    ///
-    /// # Safety
-    /// `target` is this device's, has a layout like the set's, and no pending work uses it.
-    pub unsafe fn write_set_into(&self, set: u64, target: vk::DescriptorSet) -> Result<()> {
-        self.device_of(set)?.rewrite_set(set, target, &self.state)
-    }
-
-    /// Repeats the call that made an object. `change` sees that call with this device's handles, for this object
-    /// alone if it is a pipeline, and changes it in place through [`Call::as_ptr`].
-    ///
-    /// # Safety
-    /// `change` leaves the call valid.
-    pub unsafe fn make_variant(
-        &mut self,
-        id: u64,
-        change: impl FnOnce(Call, &Arena) -> Result<()>,
-    ) -> Result<OwnedObject> {
-        let missing = || ReplayError::BadRequest(format!("object {id} does not exist at this event"));
-        // SAFETY: The caller vouches for the change.
-        self.with_device(id, |device, state| unsafe {
-            device.make_variant(state.object(id).ok_or_else(missing)?, change)
         })
     }
 }

@@ -12,7 +12,6 @@ use crate::device::Device;
 use crate::error::required;
 use crate::handles::Decoded;
 use crate::memory::SHARED;
-use crate::session::store_attachments;
 
 /// An image as this device has it.
 #[derive(Clone)]
@@ -167,9 +166,7 @@ impl Device {
                         arena,
                     );
                 }
-                Command::CreateRenderPass | Command::CreateRenderPass2 if self.is_for_session => {
-                    store_attachments(call)?
-                }
+
                 Command::CreateShaderModule => {
                     self.check_shader(decoded.info(|args: &args::CreateShaderModule| &args.create_info)?)?;
                 }

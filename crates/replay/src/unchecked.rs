@@ -72,7 +72,7 @@ impl UncheckedResults {
 
 impl Replayer {
     /// Of the buffers that have some of these bytes of memory, the one that starts first.
-    pub(crate) fn first_buffer_in(&self, memory: u64, span: &Range<u64>) -> Option<u64> {
+    pub fn first_buffer_in(&self, memory: u64, span: &Range<u64>) -> Option<u64> {
         let placed = self.state.objects().filter_map(|object| {
             let buffer = self.state.buffer(object.id)?;
             let start = buffer.binding.filter(|binding| binding.memory == memory)?.offset;

@@ -1,7 +1,8 @@
 //! What a program begins before a keyframe and finishes after it.
 
+use vkreel_editing::Session;
 use vkreel_format::{Body, MemoryContents, Reader, Record, is_submit};
-use vkreel_replay::{Options, Session, ValidationLog};
+use vkreel_replay::{Options, ValidationLog};
 use vkreel_state::Tracker;
 
 use crate::support::*;

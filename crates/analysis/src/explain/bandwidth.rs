@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_editing::Counter;
 use vkreel_schema::format_info;
 use vulkanalia::vk;
 
 use super::diagnose::attachment_risks;
 use super::metrics::{count, does_work};
-use crate::editing::Counter;
 use crate::model::{Action, ActionFlag, BindPoint, FrameModel, Objects, Target, Work};
 use crate::values::Named;
 use crate::{GpuUse, Inspector, Query, Result};

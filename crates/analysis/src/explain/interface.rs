@@ -1,11 +1,11 @@
 //! Compares what shaders declare with what an event has bound.
 
+use vkreel_editing::Setup;
 use vkreel_schema::{Numeric, format_info};
 use vkreel_shader::{ImageType, Resource, ResourceKind, ScalarKind, SignatureElement, Stage};
 use vulkanalia::vk::{self, DescriptorType as Type, ImageViewType as View};
 
 use crate::Result;
-use crate::editing::Setup;
 use crate::model::{BindPoint, EventState, Shader};
 use crate::values::Named;
 

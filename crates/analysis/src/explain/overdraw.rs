@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_editing::{QueryKind, Rewrites, RunPlan};
 use vkreel_pixels::{FileType, Texels};
 use vkreel_shader::{EntryPoint, FragmentCounter};
 use vulkanalia::vk;
 
 use super::{EventChoice, Severity};
-use crate::editing::{Plan, Rewrites, Tally};
 use crate::model::{Action, FrameModel, Subpass, Target};
 use crate::queries::Appearance;
 use crate::values::{Array, ResourceRef};
@@ -137,25 +137,15 @@ impl AnalyzeOverdraw {
         draws: &[(&Action, &Subpass)],
         target: &Target,
     ) -> Result<(Vec<u32>, Vec<u64>, Vec<String>)> {
-        let ([width, height], stop) = (target.size, draws.last().map_or(0, |(last, _)| last.event.id));
+        let [width, height] = target.size;
         let pixel_count = width as usize * height as usize;
-        let plan = Plan {
-            scratch_bytes: (4 * pixel_count as u64).next_multiple_of(16),
-            ..Plan::until(stop)
-        };
-        let mut slots = Vec::new();
+        let mut plan = RunPlan::at(draws.iter().map(|(draw, _)| draw.event)).with(QueryKind::Samples, 1);
+        plan.scratch_bytes = (4 * pixel_count as u64).next_multiple_of(16);
         let mut device = 0;
         let mut rewrites = Rewrites::<bool>::default();
-        let measured = frame.run("counting fragments", &plan.with(Tally::Samples, draws.len()), |step| {
-            let Some((_, subpass)) = draws
-                .get(slots.len())
-                .filter(|(next, _)| next.event.position == step.event.position)
-            else {
-                return step.keep();
-            };
+        let (slots, measured) = frame.run("counting fragments", &plan, |step, index| {
             let Some(mut setup) = step.repeatable_setup()? else {
-                slots.push(None);
-                return step.keep();
+                return step.keep().map(|()| None);
             };
             // Where the draw itself can count, its fragments also hide each other as they really do.
             let is_real = self.after_tests
@@ -168,7 +158,7 @@ impl AnalyzeOverdraw {
                 setup = if self.after_tests { setup } else { setup.without_tests() };
                 setup = if self.wireframe { setup.in_wireframe() } else { setup };
             }
-            if subpass.targets().any(|it| is_same(it, target)) {
+            if draws[index].1.targets().any(|it| is_same(it, target)) {
                 let counter = FragmentCounter {
                     address: step.scratch_address()?,
                     width,
@@ -179,8 +169,11 @@ impl AnalyzeOverdraw {
                 let (shader, _) = rewrites.get(&setup.fragment_shader()?, self.after_tests, count)?;
                 (setup, device) = (setup.with_shader(shader), step.device_id());
             }
-            slots.push(Some(step.count_samples(&setup)?));
-            if is_real { Ok(()) } else { step.keep() }
+            let slot = step.count_samples(&setup)?;
+            if !is_real {
+                step.keep()?;
+            }
+            Ok(Some(slot))
         })?;
         let mut counts: Vec<u32> = bytemuck::pod_collect_to_vec(measured.scratch(device));
         counts.resize(pixel_count, 0);

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_memory::{Allocator, AllocatorResult, ReplayOptions};
 
-use crate::{Effect, GpuUse, Inspector, Query, QueryError, Result, memory_error};
+use crate::{Effect, GpuUse, Inspector, Query, Result, memory_error};
 
 /// Plays the whole run's allocations through VMA under one allocator or several, to set beside the memory report.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -61,7 +61,7 @@ impl Query for ReplayAllocations {
             ..Default::default()
         };
         if !self.simulate {
-            let access = &frame.gpu.as_ref().ok_or(QueryError::NeedsGpu)?.access;
+            let access = &frame.gpu()?.access;
             frame.announce("replaying allocations".to_owned(), None);
             (options.gpu, options.validate) = (access.options.gpu.clone(), access.options.validate);
         }

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_analysis::Result;
 use vkreel_analysis::model::{Event, FrameModel};
+use vkreel_editing::{Edit, Recorder};
 use vkreel_format::{Body, FrameRange, Position, Reader, Record, Recording};
-use vkreel_replay::{Edit, Recorder};
 use vkreel_schema::Command;
 use vkreel_state::events::RecordedEvent;
 
@@ -148,7 +148,7 @@ fn shortened((record, kept): (&Record, FxHashSet<u32>)) -> Result<Record> {
 struct Skipping(FxHashSet<(u32, u32)>);
 
 impl Edit for Skipping {
-    fn command(&mut self, event: &RecordedEvent, out: &mut Recorder) -> vkreel_replay::Result<()> {
+    fn command(&mut self, event: &RecordedEvent, out: &mut Recorder) -> Result<()> {
         if self.0.contains(&(event.id, event.index)) {
             out.keep(event)
         } else {

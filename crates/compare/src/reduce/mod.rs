@@ -14,8 +14,8 @@ use vkreel_analysis::contents::TexturePart;
 use vkreel_analysis::model::{Action, Event, FrameModel};
 use vkreel_analysis::values::{Real, ResourceRef};
 use vkreel_analysis::{Inspector, QueryError, Result};
+use vkreel_editing::Session;
 use vkreel_format::{Reader, Record};
-use vkreel_replay::Session;
 
 use self::commands::Kept;
 pub use self::contents::NeededContents;

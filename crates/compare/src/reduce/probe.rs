@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use vkreel_analysis::contents::Slice;
 use vkreel_analysis::{Inspector, QueryError, Result};
-use vkreel_replay::{Session, Subresource};
+use vkreel_editing::Session;
+use vkreel_replay::Subresource;
 
 /// Some bytes of a buffer or of an image's slice.
 pub(super) struct Probe {
@@ -20,15 +21,9 @@ pub(super) struct Probe {
 
 impl Probe {
     pub fn of_slice(slice: &Slice) -> Self {
-        let subresource = Subresource {
-            aspect: slice.aspect.flags(),
-            mip: slice.mip,
-            layer: slice.layer,
-            sample: slice.sample,
-        };
         let size = u64::from(slice.size[0]) * u64::from(slice.size[1]);
         Self {
-            subresource: Some(subresource),
+            subresource: Some(slice.subresource()),
             ..Self::of_buffer(slice.image, size)
         }
     }

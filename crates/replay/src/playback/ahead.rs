@@ -8,8 +8,8 @@ use vkreel_format::{FormatError, Record, Records};
 const BATCH_BYTES: usize = 256 << 10;
 const BATCHES_AHEAD: usize = 2;
 
-/// The thread ends soon after the iterator is dropped.
-pub(crate) fn read_ahead(mut records: Records) -> impl Iterator<Item = Result<Record, FormatError>> {
+/// The same records, read by another thread. It ends soon after the iterator is dropped.
+pub fn read_ahead(mut records: Records) -> impl Iterator<Item = Result<Record, FormatError>> {
     let (sender, batches) = sync_channel(BATCHES_AHEAD);
     thread::spawn(move || {
         loop {

@@ -16,7 +16,7 @@ use vkreel_pixels::{PixelError, Texels, screenshot_path};
 use vkreel_schema::Command;
 use vkreel_state::Target;
 
-pub(crate) use self::ahead::read_ahead;
+pub use self::ahead::read_ahead;
 use self::window::Window;
 use crate::pictures::Purpose;
 use crate::{Checks, Options, Replayer, Result};

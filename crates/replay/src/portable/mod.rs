@@ -16,7 +16,7 @@ use vulkanalia::vk;
 pub(crate) use self::compressed::Compressed;
 pub(crate) use self::features::{enable_driver_counters, enable_session_features, fit_device};
 pub(crate) use self::translate::Translation;
-pub(crate) use self::walk::visit_structs;
+pub use self::walk::visit_structs;
 use crate::options::Notes;
 use crate::{ReplayError, Result};
 

@@ -7,9 +7,8 @@ use vkreel_codec::{Call, chain};
 use vkreel_schema::{Command, Described, EnumInfo, Member, Struct, Type};
 use vulkanalia::vk;
 
-use super::walk::{elements_of, walk};
+use super::walk::{elements_of, visit_structs, walk};
 use crate::options::Notes;
-use crate::session::store_rendering;
 
 #[derive(Default)]
 pub(crate) struct Translation {
@@ -83,8 +82,8 @@ impl Translation {
 
     /// `family` is that of the command buffer, for a recorded command.
     pub fn apply(&self, call: Call, family: Option<u32>) {
-        if self.is_for_session && call.command() == Command::CmdBeginRendering {
-            store_rendering(call);
+        if self.is_for_session {
+            store_attachments(call);
         }
         let may_replace =
             self.has_replaced.get() || (family.is_none() && call.command().name().starts_with("vkCreate"));
@@ -162,6 +161,29 @@ impl Translation {
                     .update(|has_replaced| has_replaced || before != *value);
             }
         }
+    }
+}
+
+/// Makes a pass store what it would discard.
+fn store_attachments(call: Call) {
+    let store = |operation: &mut vk::AttachmentStoreOp| {
+        if *operation == vk::AttachmentStoreOp::DONT_CARE {
+            *operation = vk::AttachmentStoreOp::STORE;
+        }
+    };
+    match call.command() {
+        Command::CmdBeginRendering => {
+            visit_structs(call, |it: &mut vk::RenderingAttachmentInfo| store(&mut it.store_op))
+        }
+        Command::CreateRenderPass => visit_structs(call, |it: &mut vk::AttachmentDescription| {
+            store(&mut it.store_op);
+            store(&mut it.stencil_store_op);
+        }),
+        Command::CreateRenderPass2 => visit_structs(call, |it: &mut vk::AttachmentDescription2| {
+            store(&mut it.store_op);
+            store(&mut it.stencil_store_op);
+        }),
+        _ => {}
     }
 }
 

@@ -11,7 +11,7 @@ pub(super) fn walk(call: Call, visit: &mut dyn FnMut(&'static Struct, *mut u8)) 
 }
 
 /// Shows `visit` each struct of one type in a call.
-pub(crate) fn visit_structs<T: Described>(call: Call, mut visit: impl FnMut(&mut T)) {
+pub fn visit_structs<T: Described>(call: Call, mut visit: impl FnMut(&mut T)) {
     walk(call, &mut |info, base| {
         if std::ptr::eq(info, T::info()) {
             // SAFETY: The struct has this type, and lies in the arena.

@@ -8,7 +8,7 @@ use vulkanalia::prelude::v1_0::*;
 
 use crate::Result;
 use crate::device::Device;
-use crate::recording::Target;
+use crate::recording::OpenCommandBuffer;
 
 const ANY_STAGE: vk::PipelineStageFlags = vk::PipelineStageFlags::ALL_COMMANDS;
 
@@ -21,7 +21,9 @@ impl Device {
             event_id: None,
         };
         // SAFETY: The command is the program's.
-        unsafe { self.run_alone(|device, commands| device.record_command(&mut Target::new(commands, 0), &item)) }
+        unsafe {
+            self.run_alone(|device, commands| device.record_command(&mut OpenCommandBuffer::new(commands, 0), &item))
+        }
     }
 
     /// Gives an event the state that it has in `state`.

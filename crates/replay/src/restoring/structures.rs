@@ -147,22 +147,6 @@ impl Device {
         }
     }
 
-    fn addressed_buffer(&self, size: u64, usage: Usage) -> Result<(OwnedBuffer, u64)> {
-        let buffer = OwnedBuffer::new(&self.gpu, size, usage | Usage::SHADER_DEVICE_ADDRESS)?;
-        let info = &vk::BufferDeviceAddressInfo {
-            buffer: buffer.handle(),
-            ..Default::default()
-        };
-        // SAFETY: The buffer is bound, and was made to have an address.
-        let address = unsafe {
-            self.call(args::GetBufferDeviceAddress {
-                device: self.gpu.handle(),
-                info,
-            })?
-        };
-        Ok((buffer, address))
-    }
-
     /// Inputs of `size` bytes each.
     fn make_inputs(&mut self, size: u64) -> Result<(OwnedBuffer, Inputs)> {
         let usage = Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;

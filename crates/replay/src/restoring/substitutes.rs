@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use vkreel_codec::{Arena, Call};
-use vkreel_device::Gpu;
 use vkreel_schema::Command;
 use vkreel_state::Tracker;
 use vkreel_state::events::{EventCounter, EventError, submitted_command_buffers, walk_recording};
@@ -11,27 +10,19 @@ use vulkanalia::prelude::v1_0::*;
 
 use super::QueryValues;
 use crate::Result;
+use crate::command_pool::CommandPool;
 use crate::device::Device;
 use crate::queues::{Action, Point};
-use crate::recording::{Target, pool_family};
+use crate::recording::{OpenCommandBuffer, pool_family};
 
 #[derive(Default)]
 pub(crate) struct Substitutes {
     /// The pools of which the keyframe has saved values. Without any, no submit needs substitutes.
     pub saved_pools: Vec<u64>,
-    pool: vk::CommandPool,
-    /// Those that may not have reached the driver yet.
-    recent: Vec<vk::CommandBuffer>,
+    /// Its buffers are those that may not have reached the driver yet.
+    pub pool: CommandPool,
     /// Those that have, each with a point by which they are done.
     running: VecDeque<(Point, Vec<vk::CommandBuffer>)>,
-}
-
-impl Substitutes {
-    /// The device is idle.
-    pub fn destroy(&mut self, gpu: &Gpu) {
-        // SAFETY: No buffer of the pool is pending.
-        unsafe { gpu.destroy_command_pool(std::mem::take(self).pool, None) };
-    }
 }
 
 impl Device {
@@ -63,32 +54,12 @@ impl Device {
     }
 
     fn free_finished_substitutes(&mut self) {
-        let Substitutes {
-            pool, recent, running, ..
-        } = &mut self.substitutes;
-        if !self.queues.holds_work() && !recent.is_empty() {
-            running.push_back((self.queues.end_of(0), std::mem::take(recent)));
+        let Substitutes { pool, running, .. } = &mut self.substitutes;
+        if !self.queues.holds_work() && !pool.buffers.is_empty() {
+            running.push_back((self.queues.end_of(0), std::mem::take(&mut pool.buffers)));
         }
         while let Some((_, buffers)) = running.pop_front_if(|(end, _)| self.queues.is_known_done(*end)) {
-            // SAFETY: They are the pool's, and have finished.
-            unsafe { self.gpu.free_command_buffers(*pool, &buffers) };
-        }
-    }
-
-    /// A replay from a keyframe has only one queue.
-    fn allocate_substitute(&mut self, level: vk::CommandBufferLevel) -> Result<vk::CommandBuffer> {
-        let Substitutes { pool, recent, .. } = &mut self.substitutes;
-        // SAFETY: The infos are complete.
-        unsafe {
-            if pool.is_null() {
-                let info = vk::CommandPoolCreateInfo::builder().queue_family_index(self.queues.queue(0).family);
-                *pool = self.gpu.create_command_pool(&info, None)?;
-            }
-            let info = vk::CommandBufferAllocateInfo::builder()
-                .command_pool(*pool)
-                .level(level)
-                .command_buffer_count(1);
-            Ok(*recent.push_mut(self.gpu.allocate_command_buffers(&info)?[0]))
+            pool.free(&self.gpu, &buffers);
         }
     }
 
@@ -99,8 +70,11 @@ impl Device {
         level: vk::CommandBufferLevel,
         state: &Tracker,
     ) -> Result<vk::CommandBuffer> {
-        let mut target = Target::new(self.allocate_substitute(level)?, pool_family(id, state).unwrap_or(0));
-        self.compressed.begin(target.handle, 0);
+        // A replay from a keyframe has only one queue.
+        let family = self.queues.queue(0).family;
+        let handle = self.substitutes.pool.allocate(&self.gpu, family, level)?;
+        let mut open = OpenCommandBuffer::new(handle, pool_family(id, state).unwrap_or(0));
+        self.compressed.begin(open.handle, 0);
         for item in state
             .recording(id)
             .into_iter()
@@ -108,19 +82,19 @@ impl Device {
         {
             let item = item?;
             if item.entry.command() != Command::CmdExecuteCommands {
-                self.record_command(&mut target, &item)?;
+                self.record_command(&mut open, &item)?;
                 continue;
             }
             let named = submitted_command_buffers(item.decode(&Arena::new())?).into_iter();
             let secondaries = named.map(|id| self.record_substitute(id, vk::CommandBufferLevel::SECONDARY, state));
             let secondaries = secondaries.collect::<Result<Vec<_>>>()?;
-            self.record_changed(&mut target, &item, |call, arena| {
+            self.record_changed(&mut open, &item, |call, arena| {
                 // SAFETY: Nothing else refers to the command, and the new list is as long and in its arena.
                 let args = unsafe { call.args_mut::<vkreel_schema::args::CmdExecuteCommands>() };
                 args.command_buffers = arena.slice(&secondaries).as_ptr();
                 Ok(())
             })?;
         }
-        Ok(target.handle)
+        Ok(open.handle)
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use vkreel_editing::{Rewrites, RunPlan};
 use vkreel_shader::{Detail, Identity, Instrumented, Invocation, LogBuffer, Selection, Stage};
 
-use crate::editing::{Plan, Rewrites};
 use crate::explain::add_notes;
 use crate::explain::history::{PixelLogger, Spot};
 use crate::model::{Action, Shader};
@@ -56,16 +56,12 @@ pub(in crate::explain) fn log_event(
             event.id
         )));
     }
-    let plan = Plan {
+    let plan = RunPlan {
         scratch_bytes: size,
         changes_last_event: true,
-        ..Plan::until(event.id)
+        ..RunPlan::at([event])
     };
-    let mut made = None;
-    let measured = frame.run("logging a shader's values", &plan, |step| {
-        if step.event.position != event.position {
-            return step.keep();
-        }
+    let (mut made, measured) = frame.run("logging a shader's values", &plan, |step, _| {
         let setup = step.setup()?;
         let (setup, layout) = match subject {
             Subject::Fragment(spot, identity, passes) => {
@@ -95,11 +91,11 @@ pub(in crate::explain) fn log_event(
                 (setup.with_shader(shader), layout)
             }
         };
-        made = Some((step.device_id(), layout));
-        step.run_as(&setup)
+        step.run_as(&setup).map(|()| (step.device_id(), layout))
     })?;
-    let (device, layout) =
-        made.ok_or_else(|| QueryError::Replay(format!("the replay did not run event {}", event.id)))?;
+    let (device, layout) = made
+        .pop()
+        .ok_or_else(|| QueryError::Replay(format!("the replay did not run event {}", event.id)))?;
     let log = layout.decode(measured.scratch(device));
     add_notes(notes, measured.notes);
     Ok(EventLog { layout, log })

@@ -158,9 +158,8 @@ fn written(frame: &Inspector, action: &Action, subject: &Subject) -> Result<Vec<
                         .objects()
                         .buffer(buffer)
                         .map_or(0, |it| it.size.saturating_sub(offset));
-                    hashes.push(xxh3_64(&frame.with_session(|session| {
-                        Ok(session.read_buffer(buffer, offset, size.min(room))?)
-                    })?));
+                    let bytes = frame.with_session(|session| session.read_buffer(buffer, offset, size.min(room)))?;
+                    hashes.push(xxh3_64(&bytes));
                 }
                 (_, Some(view), None) => {
                     slices.push(frame.find_slice(Some(action.event.id), Some(&view.into()), &TexturePart::default())?)
@@ -194,7 +193,7 @@ fn trace(
         &mut notes,
     )?;
     let logged = written(frame, action, subject)?;
-    frame.run_to(&action.event)?;
+    frame.run_to(&action.event, |_| Ok(()))?;
     let matches_untouched = (!logged.is_empty()).then_some(logged == written(frame, action, subject)?);
     if matches_untouched == Some(false) {
         let causes = "the driver may have compiled it otherwise, or the result may depend on the order of invocations";

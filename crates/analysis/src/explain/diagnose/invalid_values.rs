@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_editing::{QueryKind, Rewrites, RunPlan, RunStep, Setup};
 use vkreel_schema::{Numeric, format_info};
 use vkreel_shader::{EntryPoint, OutputCheck, Stage};
 use vulkanalia::vk;
 
 use super::{Finding, FindingCategory, Findings, Rule, Severity, checked_actions, summary};
 use crate::contents::{Slice, TexturePart};
-use crate::editing::{Plan, Rewrites, Setup, Step, Tally};
 use crate::explain::{add_notes, counted, previous};
 use crate::model::{Action, Event, Subpass, Usage, UsageScanner};
 use crate::values::Named;
@@ -99,7 +99,7 @@ fn rule(kind: usize, format: vk::Format) -> Option<Rule> {
 
 /// The draw with a shader that checks its outputs, and writes none; `None` if it has none to check.
 fn checking(
-    step: &mut Step,
+    step: &mut RunStep,
     subpass: &Subpass,
     address: Option<u64>,
     rewrites: &mut Rewrites<(Vec<OutputCheck>, Option<u64>)>,
@@ -149,29 +149,16 @@ fn check_outputs(
 ) -> Result<()> {
     let model = frame.model()?;
     let mut rewrites = Rewrites::default();
-    let mut slots = Vec::new();
     let draws: Vec<_> = actions
         .iter()
         .filter_map(|action| Some((action.event, model.subpass_at(&action.event)?)))
         .collect();
-    let Some((last, _)) = draws.last() else { return Ok(()) };
-    let measured = frame.run(
-        "checking fragments' outputs",
-        &Plan::until(last.id).with(Tally::Samples, draws.len()),
-        |step| {
-            if let Some((_, subpass)) = draws
-                .get(slots.len())
-                .filter(|(next, _)| next.position == step.event.position)
-            {
-                slots.push(
-                    checking(step, subpass, None, &mut rewrites)?
-                        .map(|setup| step.count_samples(&setup))
-                        .transpose()?,
-                );
-            }
-            step.keep()
-        },
-    )?;
+    let plan = RunPlan::at(draws.iter().map(|draw| draw.0)).with(QueryKind::Samples, 1);
+    let (slots, measured) = frame.run("checking fragments' outputs", &plan, |step, index| {
+        let setup = checking(step, draws[index].1, None, &mut rewrites)?;
+        let slot = setup.map(|setup| step.count_samples(&setup)).transpose()?;
+        step.keep().map(|()| slot)
+    })?;
     // The first draw of each shader and target stands for the rest.
     let mut groups = Vec::<(Event, &Subpass, Vec<u32>)>::new();
     let mut places = FxHashMap::default();
@@ -198,29 +185,15 @@ fn check_outputs(
         ));
         groups.truncate(EXAMINED_DRAWS);
     }
-    let Some((last, ..)) = groups.last() else { return Ok(()) };
-    let mut devices = Vec::new();
-    let plan = Plan {
-        scratch_bytes: (4 * WORDS * EXAMINED_DRAWS) as u64,
-        ..Plan::until(last.id)
-    };
-    let measured = frame.run(
-        "counting invalid outputs",
-        &plan.with(Tally::Samples, groups.len()),
-        |step| {
-            if let Some((_, subpass, _)) = groups
-                .get(devices.len())
-                .filter(|(next, ..)| next.position == step.event.position)
-            {
-                let address = step.scratch_address()? + (4 * WORDS * devices.len()) as u64;
-                devices.push(step.device_id());
-                checking(step, subpass, Some(address), &mut rewrites)?
-                    .map(|setup| step.run_for_side_effects(&setup))
-                    .transpose()?;
-            }
-            step.keep()
-        },
-    )?;
+    let mut plan = RunPlan::at(groups.iter().map(|group| group.0)).with(QueryKind::Samples, 1);
+    plan.scratch_bytes = (4 * WORDS * EXAMINED_DRAWS) as u64;
+    let (devices, measured) = frame.run("counting invalid outputs", &plan, |step, index| {
+        let address = step.scratch_address()? + (4 * WORDS * index) as u64;
+        if let Some(setup) = checking(step, groups[index].1, Some(address), &mut rewrites)? {
+            step.run_for_side_effects(&setup)?;
+        }
+        step.keep().map(|()| step.device_id())
+    })?;
     for (index, ((event, subpass, event_ids), device)) in groups.iter().zip(devices).enumerate() {
         let words: Vec<u32> = bytemuck::pod_collect_to_vec(&measured.scratch(device)[4 * WORDS * index..][..4 * WORDS]);
         for (target, counts) in subpass

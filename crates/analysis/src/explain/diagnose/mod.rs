@@ -8,6 +8,7 @@ mod report;
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_editing::Setup;
 
 pub use self::invalid_values::*;
 pub(super) use self::mobile::attachment_risks;
@@ -16,7 +17,6 @@ pub use self::precision::*;
 pub use self::report::*;
 use super::counted;
 use super::interface::mismatches;
-use crate::editing::Setup;
 use crate::model::{Action, FrameModel};
 use crate::{GpuUse, Inspector, Query, Result};
 

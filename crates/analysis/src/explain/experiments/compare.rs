@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_editing::Experiment;
 use vkreel_files::{Destination, Input};
 use vkreel_pixels::{DisplayMapping, FileType, Texels};
 use vkreel_shader::Language;
 
 use super::{AddExperiment, ExperimentKind, all_but};
 use crate::contents::TexturePart;
-use crate::editing::Experiment;
 use crate::explain::metrics::{Timing, frame_time};
 use crate::model::Rectangle;
 use crate::queries::Appearance;

@@ -9,13 +9,13 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use vkreel_editing::{Change, EventSet, Experiment, Experiments, Texture};
 use vkreel_shader::Language;
 use vulkanalia::vk::DescriptorType;
 
 pub use self::compare::*;
 pub use self::shaders::{CheckShader, CheckedShader};
 use super::{EventChoice, counted};
-use crate::editing::{Change, Experiment, Scope, Texture};
 use crate::model::{Action, ActionFlag, ActionFlags, BindPoint, FrameModel};
 use crate::{Blob, Effect, GpuUse, Inspector, Query, QueryError, Result};
 
@@ -112,7 +112,7 @@ impl Query for AddExperiment {
         let mut all = frame.experiments()?;
         let id = all.last().map_or(1, |last| last.id + 1);
         all.push(self.build(frame, id)?);
-        let earlier = frame.set_experiments(all)?;
+        let earlier = frame.set_experiments(Experiments::new(all))?;
         // One that cannot be replayed would spoil every later query.
         if let Some(Err(error)) = frame.model()?.events().last().map(|last| frame.warm_up(last)) {
             return frame.set_experiments(earlier).and(Err(error));
@@ -163,7 +163,7 @@ impl Query for RemoveExperiments {
     type Output = ExperimentList;
 
     fn run(&self, frame: &Inspector) -> Result<ExperimentList> {
-        frame.set_experiments(all_but(frame, self.experiment_ids.as_deref())?)?;
+        frame.set_experiments(Experiments::new(all_but(frame, self.experiment_ids.as_deref())?))?;
         ListExperiments {}.run(frame)
     }
 }
@@ -229,7 +229,7 @@ impl AddExperiment {
         Ok(Experiment::new(
             id,
             description,
-            Scope::new(actions.iter().map(|action| action.event.position)),
+            EventSet::new(actions.iter().map(|action| action.event.position)),
             change,
         ))
     }

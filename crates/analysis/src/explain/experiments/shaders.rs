@@ -6,11 +6,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::Arena;
+use vkreel_editing::{Change, Setup};
 use vkreel_schema::args;
 use vkreel_shader::{CompileOptions, Diagnostic, Language, Module, ShaderError, Stage, compile};
 
 use super::AddExperiment;
-use crate::editing::{Change, Setup};
 use crate::explain::interface::mismatches;
 use crate::model::{Action, BindPoint, EventState, Shader};
 use crate::{Blob, GpuUse, Inspector, Query, QueryError, Result};

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use vkreel_editing::Change;
 use vkreel_shader::ScalarKind;
 use vulkanalia::vk::{self, PrimitiveTopology as Topology};
 
-use crate::editing::Change;
 use crate::explain::interface::scalar_of;
 use crate::model::{Action, BindPoint, ColorBlend, DepthState, FixedState, Multisample, Rasterizer, Rectangle};
 use crate::model::{StencilState, Viewport};

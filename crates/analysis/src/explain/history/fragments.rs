@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use vkreel_editing::{Measurements, QuerySlot, Rewrites, RunStep, Setup};
 use vkreel_shader::{Detail, Identity, Instrumented, Invocation, LogBuffer, Selection, SignatureElement, Stage};
 use vulkanalia::vk;
 
@@ -9,7 +10,6 @@ use super::FailureReason as Reason;
 use super::merging::{Merger, Shaded, Stored};
 use super::touches::Spot;
 use crate::Result;
-use crate::editing::{Measured, Rewrites, Setup, Slot, Step};
 use crate::explain::interface::takes;
 use crate::explain::{holds, one_pixel};
 use crate::model::{ActionFlag, Subpass, Target, Work};
@@ -43,7 +43,7 @@ impl PixelLogger {
     /// With `only`, just that fragment logs.
     pub fn instrument(
         &mut self,
-        step: &Step,
+        step: &RunStep,
         mut setup: Setup,
         spot: &Spot,
         only: Option<&Identity>,
@@ -125,7 +125,7 @@ pub(super) struct Examination {
     setup: Setup,
     layout: Arc<Instrumented>,
     /// The samples that pass, with ever more tests, each with the reason for none being left.
-    counts: Vec<(Reason, Slot)>,
+    counts: Vec<(Reason, QuerySlot)>,
     /// The shader has side effects, so its stand-in was logged.
     is_unshaded: bool,
 }
@@ -134,7 +134,7 @@ impl Examination {
     pub const MOST_COUNTS: usize = 4;
 
     /// Changes no attachment.
-    pub fn record(step: &mut Step, setup: Setup, spot: &Spot, logger: &mut PixelLogger) -> Result<Self> {
+    pub fn record(step: &mut RunStep, setup: Setup, spot: &Spot, logger: &mut PixelLogger) -> Result<Self> {
         let mut probe = setup.clone().without_writes();
         let is_unshaded = probe.has_side_effects();
         if is_unshaded {
@@ -192,7 +192,7 @@ impl Examination {
     pub fn judge(
         &self,
         invocations: &[Invocation],
-        measured: &Measured,
+        measured: &Measurements,
         (spot, subpass, target): (&Spot, &Subpass, &Target),
         [before, after]: [Stored; 2],
     ) -> (Vec<Fragment>, bool) {

@@ -1,6 +1,7 @@
 //! The two replays behind a pixel's history: one finds the draws that cover the pixel, and one examines those.
 
-use rustc_hash::FxHashSet;
+use vkreel_editing::{Measurements, QueryKind, Reading, RunPlan, RunStep, Setup, TexelPlace};
+
 use vkreel_pixels::Texel;
 
 use super::ModificationKind as Kind;
@@ -8,7 +9,6 @@ use super::fragments::{Examination, Fragment, LOG_BYTES, PixelLogger};
 use super::merging::Stored;
 use super::touches::{Spot, Touch};
 use crate::contents::{Aspect, Slice};
-use crate::editing::{Measured, Plan, Reading, Setup, Step, Tally, TexelPlace};
 use crate::explain::{add_notes, one_pixel, previous};
 use crate::model::Event;
 use crate::{Inspector, QueryError, Result};
@@ -43,53 +43,34 @@ impl Spot {
     ) -> Result<Vec<Outcome<'a>>> {
         let mut touches = self.touches(frame.model()?)?;
         touches.retain(is_wanted);
-        let covering = self.covering_draws(frame, &touches, notes)?;
-        touches.retain(|touch| touch.kind != Kind::Draw || covering.contains(&touch.action.event.position));
+        let mut is_covering = self.covering_draws(frame, &touches, notes)?.into_iter();
+        touches.retain(|touch| touch.kind != Kind::Draw || is_covering.next() == Some(true));
         self.examine(frame, touches, notes)
     }
 
-    /// The positions of the draws that would have a fragment at the pixel if nothing stopped it.
-    fn covering_draws(&self, frame: &Inspector, touches: &[Touch], notes: &mut Vec<String>) -> Result<FxHashSet<u32>> {
-        let draws: Vec<_> = touches
-            .iter()
-            .filter(|touch| touch.kind == Kind::Draw)
-            .map(|touch| touch.action.event)
-            .collect();
-        let Some(last) = draws.last() else {
-            return Ok(FxHashSet::default());
-        };
-        let last_subpass = frame
-            .model()?
-            .subpass_at(last)
-            .map_or(0..0, |subpass| subpass.events.clone());
-        let mut waiting = draws.iter().peekable();
-        let mut counts = Vec::new();
-        let plan = Plan::until(last.id).with(Tally::Samples, draws.len());
-        let measured = frame.run("finding the draws that cover a pixel", &plan, |step| {
-            let position = step.event.position;
-            let Some(setup) = waiting
-                .next_if(|draw| draw.position == position)
-                .map(|_| step.repeatable_setup())
-                .transpose()?
-                .flatten()
-            else {
-                return step.keep();
+    /// For each draw, whether it would have a fragment at the pixel if nothing stopped it.
+    fn covering_draws(&self, frame: &Inspector, touches: &[Touch], notes: &mut Vec<String>) -> Result<Vec<bool>> {
+        let model = frame.model()?;
+        let draws = touches.iter().filter(|touch| touch.kind == Kind::Draw);
+        let plan = RunPlan::at(draws.map(|touch| touch.action.event)).with(QueryKind::Samples, 1);
+        let last_subpass = plan.events.last().and_then(|last| model.subpass_at(last));
+        let (slots, measured) = frame.run("finding the draws that cover a pixel", &plan, |step, _| {
+            let Some(setup) = step.repeatable_setup()? else {
+                return step.keep().map(|()| None);
             };
+            let slot = step.count_samples(&self.coverage_of(step, setup)?)?;
             // Nothing in the last subpass can move a later draw's vertices.
-            let is_needed = !last_subpass.contains(&position);
-            counts.push((position, step.count_samples(&self.coverage_of(step, setup)?)?));
-            if is_needed { step.keep() } else { Ok(()) }
+            if !last_subpass.is_some_and(|it| it.events.contains(&step.event.position)) {
+                step.keep()?;
+            }
+            Ok(Some(slot))
         })?;
-        let covering = counts
-            .into_iter()
-            .filter(|(_, slot)| measured.samples(*slot) > 0)
-            .map(|(position, _)| position)
-            .collect();
-        add_notes(notes, measured.notes);
-        Ok(covering)
+        add_notes(notes, measured.notes.clone());
+        let covers = |slot: Option<_>| slot.is_some_and(|slot| measured.samples(slot) > 0);
+        Ok(slots.into_iter().map(covers).collect())
     }
 
-    fn coverage_of(&self, step: &Step, setup: Setup) -> Result<Setup> {
+    fn coverage_of(&self, step: &RunStep, setup: Setup) -> Result<Setup> {
         let mut setup = setup
             .without_writes()
             .without_tests()
@@ -144,7 +125,7 @@ impl Spot {
     ) -> Result<Vec<Outcome<'a>>> {
         let model = frame.model()?;
         touches.retain(|touch| !frame.is_skipped(&touch.action.event).unwrap_or(false));
-        let (measured, recorded) = self.record(frame, &touches)?;
+        let (recorded, measured) = self.record(frame, &touches)?;
         let mut recorded = recorded.into_iter();
         let mut outcomes = Vec::new();
         let mut latest = None;
@@ -214,59 +195,42 @@ impl Spot {
     }
 
     /// Gives a record for each touch that has an attachment.
-    fn record(&self, frame: &Inspector, touches: &[Touch]) -> Result<(Measured, Vec<Recorded>)> {
+    fn record(&self, frame: &Inspector, touches: &[Touch]) -> Result<(Vec<Recorded>, Measurements)> {
         let in_pass: Vec<_> = touches.iter().filter(|touch| touch.attachment.is_some()).collect();
-        let Some(last) = in_pass.last() else {
-            return Ok(Default::default());
-        };
         let has_draws = in_pass.iter().any(|touch| touch.kind == Kind::Draw);
-        let plan = Plan {
+        let events = in_pass.iter().map(|touch| touch.action.event);
+        let plan = RunPlan {
             readings: 8 * in_pass.len(),
             scratch_bytes: if has_draws { LOG_BYTES } else { 0 },
-            ..Plan::until(last.action.event.id)
+            ..RunPlan::at(events).with(QueryKind::Samples, Examination::MOST_COUNTS)
         };
-        let mut recorded = Vec::new();
+        let place = |it: Slice| TexelPlace {
+            image: it.image,
+            aspect: it.aspect.flags(),
+            mip: it.mip,
+            layer: it.layer,
+            pixel: self.pixel,
+        };
         let mut logger = PixelLogger::default();
-        let measured = frame.run(
-            "following a pixel",
-            &plan.with(Tally::Samples, Examination::MOST_COUNTS * in_pass.len()),
-            |step| {
-                let Some(touch) = in_pass
-                    .get(recorded.len())
-                    .filter(|next| next.action.event.position == step.event.position)
-                else {
-                    return step.keep();
-                };
-                let place = |it: Slice| TexelPlace {
-                    image: it.image,
-                    aspect: it.aspect.flags(),
-                    mip: it.mip,
-                    layer: it.layer,
-                    pixel: self.pixel,
-                };
-                let places = self.slices(touch).map(|slice| slice.map(place));
-                let is_inside = touch
-                    .attachment
-                    .is_some_and(|(subpass, _)| subpass.events.start != step.event.position);
-                let before = is_inside.then(|| step.read(places)).transpose()?;
-                let setup = if touch.kind == Kind::Draw {
-                    step.repeatable_setup()?
-                } else {
-                    None
-                };
-                let examination = setup
-                    .map(|setup| Examination::record(step, setup, self, &mut logger))
-                    .transpose()?;
-                step.keep()?;
-                recorded.push(Recorded {
-                    before,
-                    examination,
-                    after: step.read(places)?,
-                });
-                Ok(())
-            },
-        )?;
-        Ok((measured, recorded))
+        frame.run("following a pixel", &plan, |step, index| {
+            let touch = in_pass[index];
+            let places = self.slices(touch).map(|slice| slice.map(place));
+            let position = step.event.position;
+            let is_inside = touch.attachment.is_some_and(|(it, _)| it.events.start != position);
+            let before = is_inside.then(|| step.read(places)).transpose()?;
+            let mut examination = None;
+            if touch.kind == Kind::Draw
+                && let Some(setup) = step.repeatable_setup()?
+            {
+                examination = Some(Examination::record(step, setup, self, &mut logger)?);
+            }
+            step.keep()?;
+            Ok(Recorded {
+                before,
+                examination,
+                after: step.read(places)?,
+            })
+        })
     }
 
     /// What was not read in passing is read by a replay that stops at the event.
@@ -275,7 +239,7 @@ impl Spot {
         frame: &Inspector,
         event: &Event,
         slices: Slices,
-        readings: Option<(&Measured, [Option<Reading>; 3])>,
+        readings: Option<(&Measurements, [Option<Reading>; 3])>,
     ) -> Result<Stored> {
         let value = |index: usize| {
             let Some(slice) = slices[index] else { return Ok(None) };

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_editing::Setup;
 use vkreel_shader::{Detail, ImageRead, ResourceKind, Stage};
 use vulkanalia::vk;
 
@@ -12,7 +13,6 @@ use super::replays::Outcome;
 use super::touches::Source;
 use super::{Fragment, ModificationKind as Kind, PixelHistory, PixelValue, Spot};
 use crate::contents::TexturePart;
-use crate::editing::Setup;
 use crate::explain::debug::{Subject, log_invocation};
 use crate::explain::{add_notes, previous};
 use crate::model::{BindPoint, BoundDescriptor, Event, EventState, Usage, UsageScanner, Work};

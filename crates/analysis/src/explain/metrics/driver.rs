@@ -1,12 +1,13 @@
 //! The counters that are a driver's own.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+pub use vkreel_editing::DriverCounter;
+use vkreel_editing::{RunPlan, RunStep};
 
 use super::does_work;
-pub use crate::editing::DriverCounter;
 use crate::model::Action;
 use crate::{GpuUse, Inspector, Query, Result};
 
@@ -27,10 +28,22 @@ impl Query for ListDriverCounters {
 
     fn run(&self, frame: &Inspector) -> Result<DriverCounterList> {
         let first = frame.model()?.actions().iter().find(|action| does_work(action));
-        Ok(DriverCounterList {
-            counters: first.map_or(Ok(Vec::new()), |first| frame.driver_counters(first))?,
-        })
+        let counters = offered_counters(frame, devices_of(frame, first.as_slice())?.first())?;
+        Ok(DriverCounterList { counters })
     }
+}
+
+/// The device that runs each action.
+fn devices_of(frame: &Inspector, actions: &[&Action]) -> Result<Vec<u64>> {
+    let plan = RunPlan::at(actions.iter().map(|action| action.event));
+    let device_id = |step: &mut RunStep, _| step.keep().map(|()| step.device_id());
+    Ok(frame.run("replaying the frame", &plan, device_id)?.0)
+}
+
+fn offered_counters(frame: &Inspector, device: Option<&u64>) -> Result<Vec<DriverCounter>> {
+    device.map_or(Ok(Vec::new()), |id| {
+        frame.with_editor(|editor, _| editor.driver_counters(*id))
+    })
 }
 
 /// The named counters over each group of actions.
@@ -39,18 +52,24 @@ pub(super) fn count_with_driver(
     groups: &[&[&Action]],
     names: &[String],
 ) -> Result<Vec<BTreeMap<String, f64>>> {
-    let working: Vec<_> = groups
-        .iter()
-        .copied()
-        .flatten()
-        .copied()
-        .filter(|action| does_work(action))
-        .collect();
-    let Some(first) = working.first().filter(|_| !names.is_empty()) else {
+    let mut working = groups.concat();
+    working.retain(|action| does_work(action));
+    if working.is_empty() || names.is_empty() {
         return Ok(vec![BTreeMap::new(); groups.len()]);
-    };
-    let mut rows = frame.count_with_driver(&working, names)?.into_iter();
-    let offered = frame.driver_counters(first)?;
+    }
+    let devices = devices_of(frame, &working)?;
+    let mut rows = vec![vec![0.0; names.len()]; working.len()];
+    for device in BTreeSet::from_iter(&devices) {
+        let own = working.iter().zip(&mut rows).zip(&devices).filter(|it| it.1 == device);
+        let (actions, rows): (Vec<&Action>, Vec<_>) = own.map(|((action, row), _)| (*action, row)).unzip();
+        let counted = frame.with_editor(|editor, experiments| {
+            frame.announce("reading the driver's counters".to_owned(), None);
+            editor.count_with_driver(frame.model()?, experiments, *device, &actions, names)
+        })?;
+        rows.into_iter().zip(counted).for_each(|(row, values)| *row = values);
+    }
+    let mut rows = rows.into_iter();
+    let offered = offered_counters(frame, devices.first())?;
     let are_amounts: Vec<_> = names
         .iter()
         .map(|name| offered.iter().any(|it| it.name == *name && it.is_amount()))

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_editing::{Counter, QueryKind, QuerySlot, RunPlan};
 use vkreel_shader::Stage;
 
-use crate::editing::{Counter, Plan, Slot, Tally};
 use crate::explain::{add_notes, failed_condition};
 use crate::model::{Action, ActionFlag, ActionFlags, Event, FrameModel, Pass, PassKind};
 use crate::{Inspector, QueryError, Result};
@@ -104,30 +104,28 @@ pub(super) fn time(frame: &Inspector, spans: &[Span], runs: Option<u32>) -> Resu
         subpass_of(&pair[0]).is_some() && subpass_of(&pair[0]) == subpass_of(&pair[1]) && !between.iter().any(does_work)
     };
     let shares_start: Vec<_> = [false].into_iter().chain(spans.windows(2).map(follows)).collect();
+    let mut events = spans.concat();
+    events.dedup_by_key(|event| event.position);
+    let mut plan = RunPlan::at(events).with(QueryKind::Time, 2);
+    plan.stop = stop;
     frame.warm_up(last)?;
     for _ in 0..runs {
-        let mut starts = Vec::<Slot>::new();
-        let mut ends = Vec::<Slot>::new();
-        let measured = frame.run(
-            "timing the frame",
-            &Plan::until(stop).with(Tally::Time, 2 * spans.len()),
-            |step| {
-                let Some(span @ [first, last]) = spans.get(ends.len()) else {
-                    return step.keep();
-                };
-                if step.event.position == first.position {
-                    starts.push(match ends.last().filter(|_| shares_start[ends.len()]) {
-                        Some(shared) => *shared,
-                        None => step.timestamp(subpass_of(span).is_some())?,
-                    });
-                }
-                step.keep()?;
-                if step.event.position == last.position {
-                    ends.push(step.timestamp(subpass_of(span).is_some())?);
-                }
-                Ok(())
-            },
-        )?;
+        let mut starts = Vec::<QuerySlot>::new();
+        let mut ends = Vec::<QuerySlot>::new();
+        let (_, measured) = frame.run("timing the frame", &plan, |step, _| {
+            let span @ [first, last] = &spans[ends.len()];
+            if step.event.position == first.position {
+                starts.push(match ends.last().filter(|_| shares_start[ends.len()]) {
+                    Some(shared) => *shared,
+                    None => step.timestamp(subpass_of(span).is_some())?,
+                });
+            }
+            step.keep()?;
+            if step.event.position == last.position {
+                ends.push(step.timestamp(subpass_of(span).is_some())?);
+            }
+            Ok(())
+        })?;
         if ends.len() < spans.len() {
             return Err(QueryError::Replay(format!(
                 "the replay did not run event {}",
@@ -164,38 +162,31 @@ pub(in crate::explain) fn count(
     counters: &[Counter],
     notes: &mut Vec<String>,
 ) -> Result<Vec<Counts>> {
-    let Some(last) = actions.last().filter(|_| !counters.is_empty()) else {
+    if counters.is_empty() {
         return Ok(vec![Counts::new(); actions.len()]);
-    };
+    }
     let wants_samples = counters.contains(&Counter::SamplesPassed);
     let wants_statistics = counters.iter().any(|counter| *counter < Counter::ComputeInvocations);
-    let plan = Plan::until(last.event.id)
-        .with(Tally::Samples, actions.len() * usize::from(wants_samples))
-        .with(Tally::Statistics, actions.len() * usize::from(wants_statistics));
-    let mut slots = Vec::new();
-    let measured = frame.run("counting the frame's work", &plan, |step| {
-        let Some(action) = actions
-            .get(slots.len())
-            .filter(|next| next.event.position == step.event.position)
-        else {
-            return step.keep();
-        };
+    let plan = RunPlan::at(actions.iter().map(|action| action.event))
+        .with(QueryKind::Samples, wants_samples.into())
+        .with(QueryKind::Statistics, wants_statistics.into());
+    let (mut slots, measured) = frame.run("counting the frame's work", &plan, |step, index| {
+        let action = actions[index];
         let is_mesh = action.flags.has(ActionFlag::MeshDispatch);
         if is_mesh && wants_statistics {
             step.note("Vulkan's pipeline statistics cannot be counted around mesh draws, whose counts are 0 here.");
         }
-        let mut begin = |tally, is_wanted: bool| is_wanted.then(|| step.begin_count(tally, true)).transpose();
-        let statistics = begin(Tally::Statistics, wants_statistics && action.is_draw() && !is_mesh)?;
-        let samples = begin(Tally::Samples, wants_samples && action.is_draw())?;
+        let mut begin = |kind, is_wanted: bool| is_wanted.then(|| step.begin_count(kind)).transpose();
+        let statistics = begin(QueryKind::Statistics, wants_statistics && action.is_draw() && !is_mesh)?;
+        let samples = begin(QueryKind::Samples, wants_samples && action.is_draw())?;
         step.keep()?;
         samples
             .into_iter()
             .chain(statistics)
             .for_each(|slot| step.end_count(slot));
-        slots.push((statistics, samples));
-        Ok(())
+        Ok((statistics, samples))
     })?;
-    let counts = |(action, (statistics, samples)): (&&Action, (Option<Slot>, Option<Slot>))| {
+    let counts = |(action, (statistics, samples)): (&&Action, (Option<QuerySlot>, Option<QuerySlot>))| {
         let value = |counter| match counter {
             Counter::ComputeInvocations => compute_invocations(frame, action),
             Counter::SamplesPassed => Ok(samples.map_or(0, |slot| measured.samples(slot))),

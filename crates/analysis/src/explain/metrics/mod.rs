@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+pub use vkreel_editing::Counter;
 
 pub use self::costliest::*;
 pub use self::driver::*;
@@ -17,7 +18,6 @@ pub use self::measure::Timing;
 use self::measure::{Counts, Span, spans_of, time};
 pub(super) use self::measure::{count, does_work, frame_time};
 use super::EventChoice;
-pub use crate::editing::Counter;
 use crate::model::{Action, FrameModel};
 use crate::{GpuUse, Inspector, Query, Result};
 

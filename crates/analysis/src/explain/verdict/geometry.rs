@@ -1,11 +1,11 @@
 //! Why a draw covers no sample at all.
 
 use serde_json::json;
+use vkreel_editing::Setup;
 use vkreel_shader::Stage;
 use vulkanalia::vk::PrimitiveTopology as Topology;
 
 use super::{DrawCause, Verdict, cause};
-use crate::editing::Setup;
 use crate::explain::{GetPostVsData, MeshStage};
 use crate::model::{Action, ActionFlag, FixedState, Rectangle, Viewport};
 use crate::values::Real;

@@ -7,9 +7,9 @@ mod stages;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use vkreel_editing::Setup;
 
 use super::{counted, failed_condition};
-use crate::editing::Setup;
 use crate::model::{Action, ActionFlag, Rectangle};
 use crate::{GpuUse, Inspector, Query, Result};
 

@@ -1,10 +1,10 @@
 //! What becomes of a draw whose samples pass every test.
 
 use serde_json::json;
+use vkreel_editing::{Experiment, Setup};
 
 use super::{DrawCause, Verdict, cause};
 use crate::contents::Slice;
-use crate::editing::{Experiment, Setup};
 use crate::explain::experiments::Changes;
 use crate::explain::history::Spot;
 use crate::explain::{ModificationKind, counted, previous, slice_of};

@@ -1,9 +1,9 @@
 //! Counts a draw's samples with one stage after another switched on.
 
 use serde_json::json;
+use vkreel_editing::{QueryKind, RunPlan, Setup};
 
 use super::{DrawCause, StageCount, Verdict, cause, geometry};
-use crate::editing::{Plan, Setup, Tally};
 use crate::explain::{add_notes, counted};
 use crate::model::{Action, Rectangle};
 use crate::{Inspector, QueryError, Result};
@@ -43,23 +43,13 @@ pub(super) fn count(
         notes.push("The draw's shaders write memory, and did so again for each count.".to_owned());
     }
     let ladder = ladder(setup, area)?;
-    let mut slots = Vec::new();
-    let plan = Plan {
-        changes_last_event: true,
-        ..Plan::until(event.id)
-    }
-    .with(Tally::Samples, ladder.len());
-    let measured = frame.run("counting a draw's samples", &plan, |step| {
-        if step.event.position != event.position {
-            return step.keep();
-        }
-        slots = ladder
-            .iter()
-            .map(|(_, setup)| step.count_samples(setup))
-            .collect::<Result<_>>()?;
-        Ok(())
+    let mut plan = RunPlan::at([event]).with(QueryKind::Samples, ladder.len());
+    plan.changes_last_event = true;
+    let (slots, measured) = frame.run("counting a draw's samples", &plan, |step, _| {
+        let slots = ladder.iter().map(|(_, setup)| step.count_samples(setup));
+        slots.collect::<Result<Vec<_>>>()
     })?;
-    let counts: Vec<_> = slots.iter().map(|slot| measured.samples(*slot)).collect();
+    let counts: Vec<_> = slots.iter().flatten().map(|slot| measured.samples(*slot)).collect();
     add_notes(notes, measured.notes);
     let found = match counts.iter().position(|count| *count == 0) {
         Some(0) => Some(geometry::why_nothing_is_covered(frame, action, setup, area)?),
@@ -117,7 +107,7 @@ fn describe(verdict: Verdict, samples: &str, setup: &Setup) -> Result<DrawCause>
             (
                 format!("It covers {samples}, and the fragment shader {means} all of them."),
                 json!({"shaders": {"fragment": {"resource_id": shader.id}}, "multisample": {"alpha_to_coverage": fixed.multisample.alpha_to_coverage}}),
-                "Step through a pixel with debug_shader_at_pixel to see why.",
+                "RunStep through a pixel with debug_shader_at_pixel to see why.",
             )
         }
         Verdict::Stencil => (

@@ -7,34 +7,29 @@ mod outline;
 mod passes;
 mod recorder;
 mod scopes;
-mod snapshot;
-mod undo;
 mod unseen_writes;
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
 use vkreel_codec::{Arena, Cursor};
 use vkreel_format::{Body, FrameRange, Reader, Record};
+use vkreel_frame::{QueryError, Result};
+use vkreel_replay::{FrameSnapshot, ImageData, Options, ReplayError, Replayer, Subresource, read_ahead};
 use vkreel_state::events::{EventCounter, EventError, RecordedEvent, is_event, walk_recording};
 use vkreel_state::{Tracker, submitted_batches};
 
 use self::outline::Outline;
 use self::passes::PassVariants;
-pub use self::passes::{Attached, OpenPass};
-pub(crate) use self::passes::{store_attachments, store_rendering};
 pub use self::recorder::{Edit, Recorder};
-use self::snapshot::FrameStart;
-pub(crate) use self::undo::RunCommands;
-pub use self::unseen_writes::Doubt;
-use self::unseen_writes::{Learner, Originals};
-use crate::playback::read_ahead;
-use crate::queues::Action;
-use crate::{ImageData, Options, ReplayError, Replayer, Result, Subresource};
+pub(crate) use self::unseen_writes::UncertainWrite;
+use self::unseen_writes::{Originals, OriginalsLearner};
 
+/// One frame on a GPU, which can be run again and again.
+///
 /// Whatever is made from a session's GPU must be dropped before the session is.
 pub struct Session {
     // These hold objects of the replayer's devices, so they come before it and are dropped first.
-    start: FrameStart,
+    start: FrameSnapshot,
     variants: PassVariants,
     replayer: Replayer,
     frame: u64,
@@ -49,7 +44,7 @@ pub struct Session {
 }
 
 /// Sees each record of a run, and its index, before it is executed.
-type BeforeRecord<'a> = &'a mut dyn FnMut(usize, &Record, &mut Replayer) -> Result<()>;
+type BeforeRecord<'a> = &'a mut dyn FnMut(usize, &Record, &mut Replayer) -> Result<(), ReplayError>;
 
 struct Unedited;
 
@@ -70,8 +65,7 @@ impl Session {
     ) -> Result<Self> {
         let index = capture.frame_index(frame)?;
         let previous_end = index.checked_sub(1).map(|previous| capture.frames()[previous].end);
-        let mut replayer = Replayer::new(options);
-        replayer.is_for_session = true;
+        let mut replayer = Replayer::for_session(options);
         for record in read_ahead(capture.records_to_reach(frame)) {
             let record = record?;
             if !record.is_in_keyframe() && previous_end.is_none_or(|end| record.end() > end) {
@@ -83,8 +77,8 @@ impl Session {
             }
         }
         let records = records_between_releases(capture, index, &mut replayer)?;
-        let outline = Outline::new(&records, replayer.state.clone())?;
-        let start = FrameStart::save(&mut replayer, &outline)?;
+        let outline = Outline::new(&records, replayer.state().clone())?;
+        let start = FrameSnapshot::save(&mut replayer, &outline.overwritten)?;
         Ok(Self {
             start,
             variants: PassVariants::default(),
@@ -112,8 +106,9 @@ impl Session {
         &mut self.replayer
     }
 
+    /// The program's objects after the last run's last event.
     pub fn state(&self) -> &Tracker {
-        &self.replayer.state
+        self.replayer.state()
     }
 
     /// Runs the frame up to and including an event, unless it stands there already. Event 0 is the frame's start.
@@ -132,22 +127,22 @@ impl Session {
 
     /// As [`Session::run_edited`], for an edit that changes what the frame computes, so that a host write which
     /// changed nothing in the program's run may now matter.
-    pub fn run_experiment(&mut self, event: u32, edit: &mut dyn Edit) -> Result<BTreeSet<Doubt>> {
+    pub(crate) fn run_experiment(&mut self, event: u32, edit: &mut dyn Edit) -> Result<BTreeSet<UncertainWrite>> {
         let originals = self.originals.take().map_or_else(|| self.learn_originals(), Ok)?;
-        let mut doubts = BTreeSet::new();
+        let mut uncertain = BTreeSet::new();
         let outcome = self.run_from_start(event, edit, &mut |index, _, replayer| {
-            originals.put_back(index, replayer, &mut doubts)
+            originals.put_back(index, replayer, &mut uncertain)
         });
         self.originals = Some(originals);
-        outcome.map(|()| doubts)
+        outcome.map(|()| uncertain)
     }
 
     fn learn_originals(&mut self) -> Result<Originals> {
-        if !Learner::is_needed(&self.records) {
+        if !OriginalsLearner::is_needed(&self.records) {
             return Ok(Originals::default());
         }
         self.run_to(0)?;
-        let mut learner = Learner::new(&self.records, &self.replayer)?;
+        let mut learner = OriginalsLearner::new(&self.records, &mut self.replayer)?;
         self.run_from_start(self.last_event(), &mut Unedited, &mut |index, record, replayer| {
             learner.learn(index, record, replayer)
         })?;
@@ -158,7 +153,7 @@ impl Session {
         if event > self.last_event() {
             let frame = self.frame;
             let last = self.last_event();
-            return Err(ReplayError::BadRequest(format!(
+            return Err(QueryError::Unavailable(format!(
                 "frame {frame} has no event {event}: its events are 1 to {last}"
             )));
         }
@@ -169,7 +164,7 @@ impl Session {
         let outcome = self.run(event, edit, before);
         // What an edit made may be dropped as soon as this returns, even after an error.
         let finished = self.replayer.finish_held_work();
-        outcome.and(finished)
+        outcome.and(finished.map_err(QueryError::from))
     }
 
     fn run(&mut self, event: u32, edit: &mut dyn Edit, before: BeforeRecord) -> Result<()> {
@@ -196,20 +191,18 @@ impl Session {
 
     fn execute(&mut self, record: &Record, counter: &mut EventCounter, stop: u32, edit: &mut dyn Edit) -> Result<()> {
         let (Body::ApiCall(call), Some(queue)) = (record.body(), queue_of(record)) else {
-            return self.replayer.execute(record);
+            return Ok(self.replayer.execute(record)?);
         };
         counter.next(record.header().event_id);
         if !vkreel_format::is_submit(call.command()) || call.is_unfinished || call.result().as_raw() < 0 {
-            return self.replayer.execute(record);
+            return Ok(self.replayer.execute(record)?);
         }
         let arena = Arena::new();
         let decoded = call.decode(&arena)?;
         let batches = submitted_batches(decoded);
-        let recordings = outline::recordings(
-            batches.iter().flat_map(|batch| &batch.command_buffers),
-            &self.replayer.state,
-        );
-        let mut actions = VecDeque::new();
+        let submitted = batches.iter().flat_map(|batch| &batch.command_buffers);
+        let recordings = outline::recordings(submitted, self.state());
+        let mut buffers = Vec::new();
         let mut executed = Vec::new();
         for batch in &batches {
             let mut events: Vec<RecordedEvent> = Vec::new();
@@ -221,30 +214,28 @@ impl Session {
                 })?;
             }
             let count = events.partition_point(|event| event.id <= stop);
-            let mut buffers = Vec::new();
-            if count > 0 {
-                let recorder = Recorder::begin(&mut self.replayer, &mut self.variants, queue, &events, count)?;
-                buffers.push(recorder.record(edit, &mut executed)?);
-            }
-            actions.push_back(Action::Run(buffers));
+            let record_batch = || {
+                Recorder::begin(&mut self.replayer, &mut self.variants, queue, &events, count)?
+                    .record(edit, &mut executed)
+            };
+            buffers.push((count > 0).then(record_batch).transpose()?);
         }
-        self.replayer.with_device(queue, |device, state| {
-            device.submit(decoded, state, |_, _, _| crate::error::required(actions.pop_front()))
-        })?;
-        match counter.last() <= stop {
-            true => self.replayer.state.apply(record)?,
-            false => self.replayer.state.apply_commands(queue, &executed)?,
-        }
-        Ok(())
+        let executed = (counter.last() > stop).then_some(&executed[..]);
+        // SAFETY: The recorder has ended the buffers, and all that was open in them.
+        Ok(unsafe {
+            self.replayer
+                .submit_instead((record, decoded), queue, buffers, executed)
+        }?)
     }
 
+    /// Reads a buffer as the last run has left it.
     pub fn read_buffer(&mut self, buffer: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
-        self.replayer.read_buffer(buffer, offset, size)
+        Ok(self.replayer.read_buffer(buffer, offset, size)?)
     }
 
     /// A subresource that holds nothing yet reads as zeros.
     pub fn read_image(&mut self, image: u64, subresource: Subresource) -> Result<ImageData> {
-        self.replayer.read_image(image, subresource)
+        Ok(self.replayer.read_image(image, subresource)?)
     }
 }
 
@@ -261,7 +252,7 @@ fn records_between_releases(capture: &Reader, index: usize, replayer: &mut Repla
         replayer.note_limitation("Work of an earlier frame waits for a signal of this one, and runs too early.");
     }
     replayer.finish_held_work()?;
-    let (mut records, mut state) = (own.collect::<Result<Vec<_>, _>>()?, replayer.state.clone());
+    let (mut records, mut state) = (own.collect::<Result<Vec<_>, _>>()?, replayer.state().clone());
     records.iter().try_for_each(|record| state.apply(record))?;
     let mut later = capture
         .records_from(frame.end)
@@ -282,14 +273,5 @@ fn queue_of(record: &Record) -> Option<u64> {
     match record.body() {
         Body::ApiCall(call) if is_event(call.command()) => Cursor::new(call.args).u64().ok(),
         _ => None,
-    }
-}
-
-impl Replayer {
-    fn finish_held_work(&mut self) -> Result<()> {
-        self.devices
-            .values_mut()
-            .try_for_each(|device| device.force(None, &self.state))?;
-        self.wait_idle()
     }
 }

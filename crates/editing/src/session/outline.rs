@@ -1,32 +1,23 @@
 //! Reads a frame without running it, to learn where its events are and what it overwrites.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use vkreel_codec::{Arena, visit_call_handles};
 use vkreel_format::{ApiCall, Body, Record};
+use vkreel_replay::{Overwritten, Result};
 use vkreel_schema::Command;
 use vkreel_state::events::{EventCounter, EventError, is_event, submitted_command_buffers, walk_recording};
 use vkreel_state::keyframe::Selection;
 use vkreel_state::{Recorded, Tracker, is_draw};
 use vulkanalia::vk::ObjectType;
 
-use crate::Result;
-
 #[derive(Default)]
 pub(super) struct Outline {
     /// The id of each queue call, with the index of its record.
     queue_calls: Vec<(u32, usize)>,
     pub last_event: u32,
-    /// The buffers, images and descriptor sets that are named by a call or a command that may change them.
-    pub named: BTreeSet<u64>,
-    /// As memory, offset and size.
-    pub host_writes: BTreeSet<(u64, u64, u64)>,
-    /// In the same way, the bytes that resources have left behind and that the frame binds others to.
-    pub taken_over: Vec<(u64, u64, u64)>,
-    /// The query pools whose results are copied.
-    pub copied_pools: BTreeSet<u64>,
+    pub overwritten: Overwritten,
 }
 
 impl Outline {
@@ -37,7 +28,7 @@ impl Outline {
         let binds = records
             .iter()
             .filter(|record| matches!(record.body(), Body::ApiCall(call) if places_resource(call.command())));
-        outline.taken_over = Selection::used_by(&state, binds.cloned().map(Ok))?.vacated_bytes()?;
+        outline.overwritten.taken_over = Selection::used_by(&state, binds.cloned().map(Ok))?.vacated_bytes()?;
         for (index, record) in records.iter().enumerate() {
             match record.body() {
                 Body::ApiCall(call) if is_event(call.command()) => {
@@ -50,7 +41,7 @@ impl Outline {
                     outline.name(call.command(), call.args, &state)?
                 }
                 Body::MemoryWrite(write) => {
-                    outline.host_writes.extend(
+                    outline.overwritten.host_writes.extend(
                         write
                             .iter()
                             .map(|(offset, data)| (write.memory, offset, data.len() as u64)),
@@ -95,15 +86,15 @@ impl Outline {
         );
         Ok(visit_call_handles(command, args, |handle, id| {
             match handle.object_type {
-                ObjectType::DESCRIPTOR_SET => _ = self.named.insert(id),
+                ObjectType::DESCRIPTOR_SET => _ = self.overwritten.named.insert(id),
                 _ if is_update => {}
-                ObjectType::BUFFER | ObjectType::IMAGE => _ = self.named.insert(id),
+                ObjectType::BUFFER | ObjectType::IMAGE => _ = self.overwritten.named.insert(id),
                 ObjectType::QUERY_POOL if command == Command::CmdCopyQueryPoolResults => {
-                    _ = self.copied_pools.insert(id)
+                    _ = self.overwritten.copied_pools.insert(id)
                 }
-                ObjectType::IMAGE_VIEW => self.named.extend(image_of(&id)),
+                ObjectType::IMAGE_VIEW => self.overwritten.named.extend(image_of(&id)),
                 ObjectType::FRAMEBUFFER => {
-                    self.named.extend(
+                    self.overwritten.named.extend(
                         state
                             .framebuffer(id)
                             .iter()

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use vkreel_codec::{Arena, Call, array_mut, chain, target_mut};
 use vkreel_device::Gpu;
+use vkreel_frame::{EventState, FixedState, FrameModel, Pipeline, QueryError, Result, Shader};
 use vkreel_replay::{OwnedObject, Replayer};
 use vkreel_schema::{Command, args};
 use vkreel_state::id;
 use vulkanalia::prelude::v1_0::*;
 
-use super::patch::{NewStage, write_stage, write_stages, write_state};
-use super::{Setup, Step, driver_error};
-use crate::model::{FixedState, FrameModel, Pipeline, Shader};
-use crate::{QueryError, Result};
+use crate::device::{Device, driver_error};
+use crate::patch::{NewStage, write_stage, write_stages, write_state};
+use crate::{Recorder, Setup};
 
 /// With more than this, a run starts by destroying them all.
 const KEPT_VARIANTS: usize = 512;
@@ -21,7 +21,7 @@ const KEPT_VARIANTS: usize = 512;
 const MAX_LIBRARY_DEPTH: u32 = 8;
 
 #[derive(Default)]
-pub(super) struct Variants {
+pub(crate) struct Variants {
     /// By the id of the program's pipeline.
     pipelines: FxHashMap<u64, Vec<Variant>>,
     /// By the id of the program's shader object and the hash of the new code.
@@ -47,14 +47,6 @@ impl Drop for OwnedModule {
     }
 }
 
-impl Variants {
-    pub fn forget_if_many(&mut self) {
-        if self.pipelines.values().map(Vec::len).sum::<usize>() + self.shader_objects.len() > KEPT_VARIANTS {
-            *self = Self::default();
-        }
-    }
-}
-
 fn new_shaders<'a>(original: &'a Setup, wanted: &'a Setup) -> impl Iterator<Item = &'a Arc<Shader>> {
     wanted
         .shaders
@@ -76,13 +68,21 @@ fn baked(pipeline: &Pipeline, fixed: &FixedState) -> FixedState {
     baked
 }
 
-impl Step<'_, '_, '_> {
+impl Variants {
+    pub fn forget_if_many(&mut self) {
+        if self.pipelines.values().map(Vec::len).sum::<usize>() + self.shader_objects.len() > KEPT_VARIANTS {
+            *self = Self::default();
+        }
+    }
+
     /// `None` where the program's pipeline will do, with other dynamic state.
-    pub(super) fn variant(
+    pub fn pipeline(
         &mut self,
+        device: &Device,
+        replayer: &mut Replayer,
+        model: &FrameModel,
         pipeline: &Pipeline,
-        original: &Setup,
-        wanted: &Setup,
+        [original, wanted]: [&Setup; 2],
     ) -> Result<Option<vk::Pipeline>> {
         let hashes: Vec<_> = new_shaders(original, wanted).map(|shader| shader.hash).collect();
         if hashes.is_empty() && original.fixed == wanted.fixed {
@@ -92,17 +92,10 @@ impl Step<'_, '_, '_> {
         if hashes.is_empty() && fixed == baked(pipeline, &original.fixed) {
             return Ok(None);
         }
-        let mut known = self
-            .instruments()
-            .variants
-            .pipelines
-            .get(&pipeline.id)
-            .into_iter()
-            .flatten();
+        let mut known = self.pipelines.get(&pipeline.id).into_iter().flatten();
         if let Some(known) = known.find(|known| known.new_shaders == hashes && known.fixed == fixed) {
             return Ok(Some(known.handle));
         }
-        let device = &self.instruments().device;
         if *fixed.rasterizer.fill_mode != vk::PolygonMode::FILL {
             device.require(
                 device.features.fill_mode_non_solid,
@@ -126,12 +119,12 @@ impl Step<'_, '_, '_> {
                 entry_point: &shader.entry_point,
             });
         }
-        let builder = Builder {
-            model: self.model(),
+        let builder = PipelineBuilder {
+            model,
             fixed: &fixed,
             stages: &stages,
         };
-        let handle = builder.build(self.out.replayer(), pipeline.id, 0, &mut objects)?;
+        let handle = builder.build(replayer, pipeline.id, 0, &mut objects)?;
         let variant = Variant {
             fixed,
             new_shaders: hashes,
@@ -139,53 +132,52 @@ impl Step<'_, '_, '_> {
             _objects: objects,
             _modules: modules,
         };
-        let variants = &mut self.run.editor.instruments_of(self.out.device_id())?.variants;
-        variants.pipelines.entry(pipeline.id).or_default().push(variant);
+        self.pipelines.entry(pipeline.id).or_default().push(variant);
         Ok(Some(handle))
     }
 
     /// Binds a shader object for each shader of `wanted` that `bound` lacks.
-    pub(super) fn bind_shader_objects(&mut self, bound: &Setup, wanted: &Setup) -> Result<()> {
-        let model = self.model();
+    pub fn bind_shader_objects(
+        &mut self,
+        device: &Device,
+        out: &mut Recorder,
+        state: &EventState,
+        [bound, wanted]: [&Setup; 2],
+    ) -> Result<()> {
         for shader in new_shaders(bound, wanted) {
-            let own = model.state(&self.event)?.shader(shader.stage).map_err(|_| {
-                QueryError::Unavailable(format!(
+            let Ok(own) = state.shader(shader.stage) else {
+                let message = format!(
                     "vkreel cannot add a {} shader to a draw with shader objects",
                     shader.stage
-                ))
-            })?;
-            let handle = match own.hash == shader.hash {
-                true => self.out.replayer().handle(own.id)?,
-                false => self.shader_object(own.id, shader)?,
+                );
+                return Err(QueryError::Unavailable(message));
             };
-            let command_buffer = self.out.handle();
+            let handle = match own.hash == shader.hash {
+                true => out.replayer().handle(own.id)?,
+                false => self.shader_object(out.replayer(), own.id, shader)?,
+            };
             let stage = stage_flags(shader);
             let bind = args::CmdBindShadersEXT {
-                command_buffer,
+                command_buffer: out.handle(),
                 stage_count: 1,
                 stages: &stage,
                 shaders: &handle,
             };
             // SAFETY: The object has the stage and the layout of the program's.
-            unsafe { self.instruments().device.call(bind)? };
+            unsafe { device.call(bind)? };
         }
         Ok(())
     }
 
-    fn shader_object(&mut self, id: u64, shader: &Shader) -> Result<vk::ShaderEXT> {
-        let known = &mut self
-            .run
-            .editor
-            .instruments_of(self.out.device_id())?
-            .variants
-            .shader_objects;
+    fn shader_object(&mut self, replayer: &mut Replayer, id: u64, shader: &Shader) -> Result<vk::ShaderEXT> {
+        let known = &mut self.shader_objects;
         if let Some(object) = known.get(&(id, shader.hash)) {
             return Ok(object.handle());
         }
         let code = shader.code()?;
         // SAFETY: The call makes one shader object, which only gets other code.
         let object = unsafe {
-            self.out.replayer().make_variant(id, |call, arena| {
+            replayer.make_variant(id, |call, arena| {
                 for info in array_mut(&mut call.args_mut::<args::CreateShadersEXT>().create_infos) {
                     (info.code, info.code_size) = (arena.slice(code).as_ptr().cast(), code.len());
                     info.name = arena.text(shader.entry_point.as_bytes());
@@ -201,13 +193,13 @@ fn stage_flags(shader: &Shader) -> vk::ShaderStageFlags {
     vk::ShaderStageFlags::from_bits_truncate(shader.stage.vulkan_bit())
 }
 
-struct Builder<'a> {
+struct PipelineBuilder<'a> {
     model: &'a FrameModel,
     fixed: &'a FixedState,
     stages: &'a [NewStage<'a>],
 }
 
-impl Builder<'_> {
+impl PipelineBuilder<'_> {
     /// Builds a pipeline or a library again, and first the libraries that it links.
     fn build(
         &self,
@@ -217,22 +209,13 @@ impl Builder<'_> {
         made: &mut Vec<OwnedObject>,
     ) -> Result<vk::Pipeline> {
         let missing = || QueryError::Capture(format!("the capture does not hold pipeline {pipeline}"));
-        let object = self
-            .model
-            .objects()
-            .get(pipeline)
-            .filter(|_| depth < MAX_LIBRARY_DEPTH)
-            .ok_or_else(missing)?;
+        let object = self.model.objects().get(pipeline);
+        let object = object.filter(|_| depth < MAX_LIBRARY_DEPTH).ok_or_else(missing)?;
         let arena = Arena::new();
-        let graphics = object
-            .creation_call()
-            .decode(&arena)?
-            .try_args::<args::CreateGraphicsPipelines>();
-        let links = graphics.and_then(|it| {
-            it.list(|it| &it.create_infos)
-                .at(object.index)?
-                .find::<vk::PipelineLibraryCreateInfoKHR>()
-        });
+        let call = object.creation_call().decode(&arena)?;
+        let graphics = call.try_args::<args::CreateGraphicsPipelines>();
+        let info = graphics.and_then(|it| it.list(|it| &it.create_infos).at(object.index));
+        let links = info.and_then(|it| it.find::<vk::PipelineLibraryCreateInfoKHR>());
         let links = links.map_or(&[][..], |links| links.list(|links| &links.libraries).as_slice());
         let libraries = links
             .iter()
@@ -245,9 +228,7 @@ impl Builder<'_> {
                 Ok(())
             })?
         };
-        let handle = variant.handle();
-        made.push(variant);
-        Ok(handle)
+        Ok(made.push_mut(variant).handle())
     }
 
     unsafe fn change(&self, call: Call, libraries: &[vk::Pipeline], arena: &Arena) {

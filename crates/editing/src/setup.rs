@@ -4,13 +4,12 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use vkreel_frame::values::{Flags, Named};
+use vkreel_frame::{BindPoint, EventState, FixedState, QueryError, Rectangle, Result, Shader};
 use vkreel_shader::{EntryPoint, Module, ShaderError, Stage};
 use vulkanalia::vk;
 
-use crate::model::{BindPoint, EventState, FixedState, Rectangle, Shader};
-use crate::values::{Flags, Named};
-use crate::{QueryError, Result};
-
+/// The fixed state and the shaders of a draw or a dispatch. Its methods give changed copies for probes.
 #[derive(Clone, Debug)]
 pub struct Setup {
     pub fixed: FixedState,
@@ -18,6 +17,7 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// As the program has it.
     pub fn at(state: &EventState) -> Result<Self> {
         let is_draw = state.bind_point() == Some(BindPoint::Graphics);
         Ok(Self {
@@ -30,6 +30,7 @@ impl Setup {
         self.shaders.iter().find(|shader| shader.stage == stage)
     }
 
+    /// As [`Setup::shader`], with an error for the user if there is none.
     pub fn needed_shader(&self, stage: Stage) -> Result<&Arc<Shader>> {
         self.shader(stage)
             .ok_or_else(|| QueryError::Unavailable(format!("the event runs no {stage} shader")))
@@ -42,6 +43,7 @@ impl Setup {
             .map_or_else(empty_fragment_shader, Ok)
     }
 
+    /// It takes the place of any shader of its stage.
     pub fn with_shader(mut self, shader: Arc<Shader>) -> Self {
         self.shaders.retain(|own| own.stage != shader.stage);
         self.shaders.push(shader);
@@ -50,10 +52,8 @@ impl Setup {
 
     /// Every fragment survives the shader. The caller also switches the writes off.
     pub fn without_shading(mut self) -> Result<Self> {
-        (
-            self.fixed.multisample.alpha_to_coverage,
-            self.fixed.multisample.sample_shading,
-        ) = (false, false);
+        self.fixed.multisample.alpha_to_coverage = false;
+        self.fixed.multisample.sample_shading = false;
         Ok(if self.shader(Stage::Fragment).is_some() {
             self.with_shader(empty_fragment_shader()?)
         } else {
@@ -70,6 +70,7 @@ impl Setup {
         }
     }
 
+    /// Whether the fragment shader can change which samples pass.
     pub fn shading_decides_coverage(&self) -> Result<bool> {
         let Some(shader) = self.shader(Stage::Fragment) else {
             return Ok(false);
@@ -113,23 +114,19 @@ impl Setup {
     /// The draw changes no attachment.
     pub fn without_writes(mut self) -> Self {
         let fixed = &mut self.fixed;
-        fixed
-            .color_blend
-            .blends
-            .iter_mut()
-            .for_each(|blend| blend.write_mask = Flags::default());
+        for blend in &mut fixed.color_blend.blends {
+            blend.write_mask = Flags::default();
+        }
         fixed.depth.depth_write_mask = false;
         (fixed.stencil.front.write_mask, fixed.stencil.back.write_mask) = (0, 0);
         self
     }
 
+    /// Without the depth, depth bounds and stencil tests.
     pub fn without_tests(mut self) -> Self {
-        let fixed = &mut self.fixed;
-        (
-            fixed.depth.depth_enable,
-            fixed.depth.bounds_enable,
-            fixed.stencil.stencil_enable,
-        ) = (false, false, false);
+        self.fixed.depth.depth_enable = false;
+        self.fixed.depth.bounds_enable = false;
+        self.fixed.stencil.stencil_enable = false;
         self
     }
 
@@ -138,6 +135,7 @@ impl Setup {
         self
     }
 
+    /// The device must have `depthClamp`.
     pub fn without_depth_clip(mut self) -> Self {
         let rasterizer = &mut self.fixed.rasterizer;
         (rasterizer.depth_clamp, rasterizer.depth_clip) = (true, rasterizer.depth_clip.map(|_| false));

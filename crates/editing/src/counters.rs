@@ -3,11 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_device::Gpu;
+use vkreel_frame::{QueryError, Result};
 use vulkanalia::prelude::v1_0::*;
 
-use super::instruments::Device;
-use super::{Plan, driver_error};
-use crate::{QueryError, Result};
+use crate::device::{Device, driver_error};
 
 /// What the GPU can count. All but the last two are in the order of Vulkan's pipeline statistics.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -28,6 +27,7 @@ pub enum Counter {
 }
 
 impl Counter {
+    /// In the order of their declaration.
     pub const ALL: [Self; 12] = [
         Self::InputVertices,
         Self::InputPrimitives,
@@ -46,16 +46,16 @@ impl Counter {
 
 /// A kind of query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tally {
+pub enum QueryKind {
     Time,
     Samples,
     Statistics,
 }
 
-impl Tally {
-    pub(super) const ALL: [Self; 3] = [Self::Time, Self::Samples, Self::Statistics];
+impl QueryKind {
+    pub(crate) const ALL: [Self; 3] = [Self::Time, Self::Samples, Self::Statistics];
 
-    pub(super) fn query_type(self) -> vk::QueryType {
+    pub(crate) fn query_type(self) -> vk::QueryType {
         [
             vk::QueryType::TIMESTAMP,
             vk::QueryType::OCCLUSION,
@@ -64,7 +64,7 @@ impl Tally {
     }
 
     /// The numbers in one result.
-    pub(super) fn width(self) -> usize {
+    pub(crate) fn width(self) -> usize {
         if self == Self::Statistics {
             Counter::ComputeInvocations as usize
         } else {
@@ -75,11 +75,11 @@ impl Tally {
 
 /// One measurement of a run. In a multiview pass it takes a query for each view.
 #[derive(Clone, Copy, Debug)]
-pub struct Slot {
-    pub(super) device: u64,
-    pub(super) tally: Tally,
-    pub(super) first: u32,
-    pub(super) count: u32,
+pub struct QuerySlot {
+    pub(crate) device: u64,
+    pub(crate) kind: QueryKind,
+    pub(crate) first: u32,
+    pub(crate) count: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -91,40 +91,49 @@ struct Pool {
     used: u32,
 }
 
-/// A pool for each [`Tally`].
-pub(super) struct Pools {
+/// A pool for each [`QueryKind`].
+pub(crate) struct QueryPools {
     gpu: Gpu,
     pools: [Pool; 3],
+    /// How many bits of a timestamp are valid; 0 if the queue has none.
+    pub timestamp_bits: u32,
 }
 
-impl Pools {
-    pub fn new(gpu: &Gpu) -> Self {
+impl QueryPools {
+    pub fn new(device: &Device) -> Self {
+        let instance = &device.vulkan.instance;
+        // SAFETY: The physical device is this instance's.
+        let families = unsafe { instance.get_physical_device_queue_family_properties(device.physical) };
         Self {
-            gpu: gpu.clone(),
+            gpu: device.gpu.clone(),
             pools: Default::default(),
+            timestamp_bits: families[device.queue.family as usize].timestamp_valid_bits,
         }
     }
 
-    pub fn prepare(&mut self, device: &Device, plan: &Plan, max_views: u32, commands: vk::CommandBuffer) -> Result<()> {
-        for (pool, tally) in self.pools.iter_mut().zip(Tally::ALL) {
-            (pool.ready, pool.used) = ((plan.slots[tally as usize] as u32).saturating_mul(max_views), 0);
+    pub fn prepare(
+        &mut self,
+        device: &Device,
+        counts: [usize; 3],
+        views: u32,
+        commands: vk::CommandBuffer,
+    ) -> Result<()> {
+        for (pool, kind) in self.pools.iter_mut().zip(QueryKind::ALL) {
+            (pool.ready, pool.used) = ((counts[kind as usize] as u32).saturating_mul(views), 0);
             if pool.ready == 0 {
                 continue;
             }
-            match tally {
-                Tally::Time => device.require(device.timestamp_bits, "timestamps on this queue")?,
-                Tally::Samples => {}
-                Tally::Statistics => {
-                    device.require(device.features.pipeline_statistics_query, "pipeline statistics")?
+            let mut statistics = 0;
+            match kind {
+                QueryKind::Time => device.require(self.timestamp_bits, "timestamps on this queue")?,
+                QueryKind::Samples => {}
+                QueryKind::Statistics => {
+                    device.require(device.features.pipeline_statistics_query, "pipeline statistics")?;
+                    statistics = (1 << kind.width()) - 1;
                 }
             }
-            let statistics = if tally == Tally::Statistics {
-                (1 << tally.width()) - 1
-            } else {
-                0
-            };
             let info = vk::QueryPoolCreateInfo::builder()
-                .query_type(tally.query_type())
+                .query_type(kind.query_type())
                 .query_count(pool.ready)
                 .pipeline_statistics(vk::QueryPipelineStatisticFlags::from_bits_truncate(statistics));
             // SAFETY: No work uses the old pool, and the command buffer is recording outside a pass.
@@ -141,16 +150,16 @@ impl Pools {
         Ok(())
     }
 
-    pub fn handle(&self, tally: Tally) -> vk::QueryPool {
-        self.pools[tally as usize].handle
+    pub fn handle(&self, kind: QueryKind) -> vk::QueryPool {
+        self.pools[kind as usize].handle
     }
 
     /// The first of `count` fresh queries.
-    pub fn take(&mut self, tally: Tally, count: u32) -> Result<u32> {
-        let pool = &mut self.pools[tally as usize];
+    pub fn take(&mut self, kind: QueryKind, count: u32) -> Result<u32> {
+        let pool = &mut self.pools[kind as usize];
         if pool.used + count > pool.ready {
             return Err(QueryError::Replay(format!(
-                "a run needs more queries of the kind {tally:?} than it planned"
+                "a run needs more queries of the kind {kind:?} than it planned"
             )));
         }
         pool.used += count;
@@ -158,12 +167,12 @@ impl Pools {
     }
 
     /// The results of the queries that a finished run has used.
-    pub fn read(&self, tally: Tally) -> Result<Vec<u64>> {
-        let pool = self.pools[tally as usize];
-        let mut results = vec![0u64; pool.used as usize * tally.width()];
+    pub fn read(&self, kind: QueryKind) -> Result<Vec<u64>> {
+        let pool = self.pools[kind as usize];
+        let mut results = vec![0u64; pool.used as usize * kind.width()];
         if !results.is_empty() {
             let bytes = bytemuck::cast_slice_mut(&mut results);
-            let stride = 8 * tally.width() as u64;
+            let stride = 8 * kind.width() as u64;
             let flags = vk::QueryResultFlags::_64;
             // SAFETY: The pool has these queries, and the results fit.
             unsafe {
@@ -176,7 +185,7 @@ impl Pools {
     }
 }
 
-impl Drop for Pools {
+impl Drop for QueryPools {
     fn drop(&mut self) {
         // SAFETY: The pools are ours, and every run has finished.
         self.pools

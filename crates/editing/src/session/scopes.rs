@@ -1,12 +1,10 @@
 //! What each command of a batch opens or closes.
 
 use vkreel_codec::Arena;
+use vkreel_replay::{Result, required};
 use vkreel_schema::{Command, args};
 use vkreel_state::events::RecordedEvent;
 use vulkanalia::vk;
-
-use crate::Result;
-use crate::error::required;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Scope {
@@ -22,7 +20,7 @@ pub(super) enum Role {
     Plain,
     /// It has no place in the one command buffer that stands for the batch: it begins, ends or executes a command
     /// buffer, or suspends or resumes a pass.
-    Seam,
+    Omitted,
     Opens(Scope),
     NextSubpass,
     Closes(Scope),
@@ -35,7 +33,7 @@ pub(super) fn roles(events: &[RecordedEvent]) -> Result<Vec<Role>> {
     let role = |event: &RecordedEvent| {
         let query = || required(event.item.args.first_chunk()).map(|query| Scope::Query(*query));
         Ok(match event.item.entry.command() {
-            BeginCommandBuffer | EndCommandBuffer | CmdExecuteCommands => Role::Seam,
+            BeginCommandBuffer | EndCommandBuffer | CmdExecuteCommands => Role::Omitted,
             CmdBeginRenderPass | CmdBeginRenderPass2 => Role::Opens(Scope::Pass),
             CmdNextSubpass | CmdNextSubpass2 => Role::NextSubpass,
             CmdBeginRendering => {
@@ -44,12 +42,12 @@ pub(super) fn roles(events: &[RecordedEvent]) -> Result<Vec<Role>> {
                 let flags = required(args.get(|args| &args.rendering_info))?.flags;
                 will_suspend = flags.contains(vk::RenderingFlags::SUSPENDING);
                 if flags.contains(vk::RenderingFlags::RESUMING) {
-                    Role::Seam
+                    Role::Omitted
                 } else {
                     Role::Opens(Scope::Pass)
                 }
             }
-            CmdEndRendering | CmdEndRendering2KHR if will_suspend => Role::Seam,
+            CmdEndRendering | CmdEndRendering2KHR if will_suspend => Role::Omitted,
             CmdEndRenderPass | CmdEndRenderPass2 | CmdEndRendering | CmdEndRendering2KHR => Role::Closes(Scope::Pass),
             CmdBeginQuery | CmdBeginQueryIndexedEXT => Role::Opens(query()?),
             CmdEndQuery | CmdEndQueryIndexedEXT => Role::Closes(query()?),

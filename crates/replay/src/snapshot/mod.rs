@@ -1,12 +1,13 @@
 //! What a frame finds at its start and overwrites.
 
-use std::collections::BTreeMap;
+mod undo;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use vkreel_device::contents::Snapshot;
 use vkreel_state::{Details, Object, Tracker};
 use vulkanalia::vk::{BufferUsageFlags as BufferUsage, ImageUsageFlags as ImageUsage};
 
-use super::outline::Outline;
 use crate::device::Device;
 use crate::queues::Schedule;
 use crate::restoring::QueryValues;
@@ -20,7 +21,21 @@ const WRITTEN_UNNAMED: BufferUsage = BufferUsage::STORAGE_BUFFER
     .union(BufferUsage::SHADER_DEVICE_ADDRESS)
     .union(BufferUsage::ACCELERATION_STRUCTURE_STORAGE_KHR);
 
-pub(super) struct FrameStart {
+/// What the calls of a frame show that it may change. Whatever a shader can write is saved in any case.
+#[derive(Default)]
+pub struct Overwritten {
+    /// The buffers, images and descriptor sets that are named by a call or a command that may change them.
+    pub named: BTreeSet<u64>,
+    /// As memory, offset and size.
+    pub host_writes: BTreeSet<(u64, u64, u64)>,
+    /// In the same way, the bytes that resources have left behind and that the frame binds others to.
+    pub taken_over: Vec<(u64, u64, u64)>,
+    /// The query pools whose results are copied.
+    pub copied_pools: BTreeSet<u64>,
+}
+
+/// The state and the contents at a frame's start. It holds objects of the replayer's devices, so it is dropped first.
+pub struct FrameSnapshot {
     state: Tracker,
     /// By id. A device that the frame makes has none.
     devices: BTreeMap<u64, DeviceStart>,
@@ -38,9 +53,9 @@ struct DeviceStart {
     descriptor_sets: Vec<u64>,
 }
 
-impl FrameStart {
+impl FrameSnapshot {
     /// The replayer is idle at the frame's start. From now on it keeps what it has made.
-    pub fn save(replayer: &mut Replayer, outline: &Outline) -> Result<Self> {
+    pub fn save(replayer: &mut Replayer, overwritten: &Overwritten) -> Result<Self> {
         let state = replayer.state.clone();
         let mut devices = BTreeMap::new();
         replayer.is_in_run = true;
@@ -51,7 +66,7 @@ impl FrameStart {
                 schedule: device.queues.schedule.clone(),
                 ..DeviceStart::default()
             };
-            let saved = start.save(*id, device, outline, &state);
+            let saved = start.save(*id, device, overwritten, &state);
             // The copies that were asked for must not outlive their snapshots.
             device.finish_transfers().and(saved)?;
             devices.insert(*id, start);
@@ -59,6 +74,7 @@ impl FrameStart {
         Ok(Self { state, devices })
     }
 
+    /// Destroys what has been made since, and brings the contents and the state back. No work is held.
     pub fn put_back(&self, replayer: &mut Replayer) -> Result<()> {
         let nothing = DeviceStart::default();
         for (id, device) in &mut replayer.devices {
@@ -87,8 +103,8 @@ impl FrameStart {
 }
 
 impl DeviceStart {
-    fn save(&mut self, id: u64, device: &mut Device, outline: &Outline, state: &Tracker) -> Result<()> {
-        for &(memory, offset, size) in outline
+    fn save(&mut self, id: u64, device: &mut Device, overwritten: &Overwritten, state: &Tracker) -> Result<()> {
+        for &(memory, offset, size) in overwritten
             .host_writes
             .iter()
             .filter(|write| device.handles.entry(write.0).is_some())
@@ -97,7 +113,7 @@ impl DeviceStart {
                 .push((memory, offset, device.memories.read(memory, offset, size)?.into_owned()));
         }
         let is_its = |object: u64| state.object(object).is_some_and(|object| object.device == id);
-        for &(memory, offset, size) in outline.taken_over.iter().filter(|bytes| is_its(bytes.0)) {
+        for &(memory, offset, size) in overwritten.taken_over.iter().filter(|bytes| is_its(bytes.0)) {
             match device.read_vacated(memory, offset, size, state) {
                 Ok(bytes) => self.vacated_bytes.push((memory, offset, bytes)),
                 Err(error) if error.is_fatal() => return Err(error),
@@ -107,7 +123,7 @@ impl DeviceStart {
             }
         }
         let is_made = |pool: &u64| state.query_pool(*pool).is_some() && device.handles.entry(*pool).is_some();
-        let pools: Vec<_> = outline.copied_pools.iter().copied().filter(is_made).collect();
+        let pools: Vec<_> = overwritten.copied_pools.iter().copied().filter(is_made).collect();
         self.query_values = device.save_queries(&pools, state)?;
         device.query_values = self.query_values.clone();
         let is_here = |object: &&Object| {
@@ -117,7 +133,7 @@ impl DeviceStart {
         // Of resources that share memory, the one that is put back last keeps its contents.
         objects.sort_by_key(|object| (state.image(object.id).map(|image| image.changed_at), object.id));
         for object in objects {
-            let is_named = outline.named.contains(&object.id);
+            let is_named = overwritten.named.contains(&object.id);
             // SAFETY: The resource is this device's, has memory, and is in the state that the tracker knows.
             unsafe {
                 match &object.details {

@@ -1,20 +1,19 @@
 //! Sets dynamic state from a [`FixedState`].
 
+use vkreel_frame::{Blend, FixedState, Result};
 use vkreel_schema::args;
 use vulkanalia::vk::{self, DynamicState as Dynamic};
 
-use super::instruments::Device;
-use super::patch::{attachment, front_face, scissor, stencil_face, viewport};
-use crate::Result;
-use crate::model::{Blend, FixedState};
+use crate::device::Device;
+use crate::patch::{attachment, front_face, scissor, stencil_face, viewport};
 
 /// Each row gives what a state depends on, and the commands that set it.
 macro_rules! dynamic_states {
     ($it:ident, $set:ident; $($state:ident: $value:expr => $commands:expr;)*) => {
         /// Shader objects leave every state dynamic.
-        pub(super) const OF_SHADER_OBJECTS: &[Dynamic] = &[$(Dynamic::$state),*];
+        pub(crate) const OF_SHADER_OBJECTS: &[Dynamic] = &[$(Dynamic::$state),*];
 
-        pub(super) fn differs(state: Dynamic, one: &FixedState, other: &FixedState) -> bool {
+        pub(crate) fn differs(state: Dynamic, one: &FixedState, other: &FixedState) -> bool {
             match state {
                 $(Dynamic::$state => ({ let $it = one; $value }) != ({ let $it = other; $value }),)*
                 Dynamic::VIEWPORT => one.viewports != other.viewports,
@@ -23,7 +22,7 @@ macro_rules! dynamic_states {
             }
         }
 
-        pub(super) fn set(device: &Device, command_buffer: vk::CommandBuffer, state: Dynamic, $it: &FixedState) -> Result<()> {
+        pub(crate) fn set(device: &Device, command_buffer: vk::CommandBuffer, state: Dynamic, $it: &FixedState) -> Result<()> {
             macro_rules! $set {
                 ($name:ident $fields:tt) => { with_command_buffer!(device, command_buffer, $name $fields) };
             }
@@ -51,7 +50,7 @@ macro_rules! with_command_buffer {
     }};
 }
 
-pub(super) fn comes_before_rasterizing(state: Dynamic) -> bool {
+pub(crate) fn comes_before_rasterizing(state: Dynamic) -> bool {
     matches!(
         state,
         Dynamic::PRIMITIVE_TOPOLOGY | Dynamic::PRIMITIVE_RESTART_ENABLE | Dynamic::RASTERIZER_DISCARD_ENABLE

@@ -3,19 +3,18 @@
 //! A GPU reads only some counters together. Vulkan's way round that is to submit the same commands once for each
 //! "pass", which would repeat their effects. So the counters are split into groups of one pass, and each has a run.
 
+use std::collections::BTreeSet;
 use std::ptr::null_mut;
 
-use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_replay::Session;
+use vkreel_frame::{Action, FrameModel, QueryError, Result};
+use vkreel_replay::succeeded;
 use vkreel_schema::args;
 use vulkanalia::prelude::v1_0::*;
 
-use super::instruments::Device;
-use super::{Editor, Plan, driver_error};
-use crate::model::{Action, FrameModel};
-use crate::{Inspector, QueryError, Result};
+use crate::device::{Device, driver_error};
+use crate::{Editor, Experiments, RunPlan};
 
 const LOCK_WAIT_NANOSECONDS: u64 = 5_000_000_000;
 
@@ -38,41 +37,32 @@ impl DriverCounter {
 }
 
 /// The counters of one queue family, in the driver's order.
-struct Offer {
-    physical_device: vk::PhysicalDevice,
-    family: u32,
+struct FamilyCounters {
+    device: Device,
     counters: Vec<(DriverCounter, vk::PerformanceCounterStorageKHR)>,
 }
 
-impl Offer {
-    fn of(session: &mut Session, id: u64) -> Result<Self> {
-        let replayer = session.replayer();
-        let family = replayer.queue(id)?.family;
-        let physical_device = replayer.physical_device(id)?.1;
-        let mut offer = Self {
-            physical_device,
-            family,
-            counters: Vec::new(),
-        };
-        if !replayer.has_driver_counters(id)? {
+impl FamilyCounters {
+    fn of(editor: &mut Editor, id: u64) -> Result<Self> {
+        let device = Device(editor.session.replayer().session_device(id)?);
+        let counters = Vec::new();
+        let mut offer = Self { device, counters };
+        if !offer.device.has_driver_counters {
             return Ok(offer);
         }
-        let vulkan = replayer.physical_device(id)?.0;
         let mut count = 0;
         let enumerate = |counter_count: *mut u32, counters, counter_descriptions| {
-            // SAFETY: The arrays are null, or hold as many elements as the count says.
-            let result = unsafe {
-                vulkan
-                    .dispatch
-                    .call(args::EnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR {
-                        physical_device,
-                        queue_family_index: family,
-                        counter_count,
-                        counters,
-                        counter_descriptions,
-                    })
+            let question = args::EnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR {
+                physical_device: offer.device.physical,
+                queue_family_index: offer.device.queue.family,
+                counter_count,
+                counters,
+                counter_descriptions,
             };
-            result.map_or(Ok(()), succeeded)
+            // SAFETY: The arrays are null, or hold as many elements as the count says.
+            unsafe { offer.device.vulkan.dispatch.call(question) }
+                .map(succeeded)
+                .transpose()
         };
         enumerate(&mut count, null_mut(), null_mut())?;
         let mut counters = vec![vk::PerformanceCounterKHR::default(); count as usize];
@@ -85,7 +75,7 @@ impl Offer {
                 category: text.category.to_string(),
                 description: text.description.to_string(),
                 unit: format!("{:?}", counter.unit).to_lowercase(),
-                is_measurable: is_per_command && offer.is_one_pass(session, id, &[index])?,
+                is_measurable: is_per_command && offer.is_one_pass(&[index]),
             };
             offer.counters.push((described, counter.storage));
         }
@@ -94,27 +84,27 @@ impl Offer {
 
     fn selection(&self, indices: &[u32]) -> vk::QueryPoolPerformanceCreateInfoKHR {
         vk::QueryPoolPerformanceCreateInfoKHR::builder()
-            .queue_family_index(self.family)
+            .queue_family_index(self.device.queue.family)
             .counter_indices(indices)
             .build()
     }
 
-    fn is_one_pass(&self, session: &mut Session, id: u64, indices: &[u32]) -> Result<bool> {
+    fn is_one_pass(&self, indices: &[u32]) -> bool {
         let mut passes = 0;
         let question = args::GetPhysicalDeviceQueueFamilyPerformanceQueryPassesKHR {
-            physical_device: self.physical_device,
+            physical_device: self.device.physical,
             performance_query_create_info: &self.selection(indices),
             num_passes: &mut passes,
         };
         // SAFETY: The indices are of this family's counters.
-        unsafe { session.replayer().physical_device(id)?.0.dispatch.call(question) };
-        Ok(passes == 1)
+        unsafe { self.device.vulkan.dispatch.call(question) };
+        passes == 1
     }
 
-    fn index_of(&self, name: &str, device: &Device) -> Result<u32> {
+    fn index_of(&self, name: &str) -> Result<u32> {
         let refuse = |cause| Err(QueryError::bad_argument("driver_counters", name, cause));
         match self.counters.iter().position(|(counter, _)| counter.name == name) {
-            _ if self.counters.is_empty() => Err(device.lacks("the counters of VK_KHR_performance_query")),
+            _ if self.counters.is_empty() => Err(self.device.lacks("the counters of VK_KHR_performance_query")),
             Some(index) if self.counters[index].0.is_measurable => Ok(index as u32),
             Some(_) => refuse("the driver cannot count it for one command in one run"),
             None => refuse("it must be a name that list_driver_counters gives"),
@@ -131,14 +121,6 @@ impl Offer {
             Storage::FLOAT64 => f64::from_bits(bits),
             _ => bits as f64,
         }
-    }
-}
-
-fn succeeded(result: vk::Result) -> Result<()> {
-    if result.as_raw() < 0 {
-        Err(driver_error(result.into()))
-    } else {
-        Ok(())
     }
 }
 
@@ -187,34 +169,63 @@ impl Device {
 }
 
 impl Editor {
-    /// For each of the actions, which are this device's, the values of counters that take one pass.
+    /// The counters that the driver of a device offers.
+    pub fn driver_counters(&mut self, device: u64) -> Result<Vec<DriverCounter>> {
+        let offered = FamilyCounters::of(self, device)?.counters;
+        Ok(offered.into_iter().map(|(counter, _)| counter).collect())
+    }
+
+    /// For each of the actions, which do work on this device, the value of each named counter.
+    pub fn count_with_driver(
+        &mut self,
+        model: &FrameModel,
+        experiments: &Experiments,
+        device: u64,
+        actions: &[&Action],
+        names: &[String],
+    ) -> Result<Vec<Vec<f64>>> {
+        let offer = FamilyCounters::of(self, device)?;
+        let wanted = names.iter().map(|name| offer.index_of(name));
+        let wanted = wanted.collect::<Result<Vec<_>>>()?;
+        let mut groups: Vec<Vec<u32>> = Vec::new();
+        for index in BTreeSet::from_iter(wanted.iter().copied()) {
+            match groups.last_mut() {
+                Some(last) if offer.is_one_pass(&[last, &[index][..]].concat()) => last.push(index),
+                _ => groups.push(vec![index]),
+            }
+        }
+        let mut values = vec![vec![0.0; names.len()]; actions.len()];
+        for group in &groups {
+            let rows = self.count_group(model, experiments, (&offer, group), actions)?;
+            for (values, row) in values.iter_mut().zip(rows) {
+                for (value, index) in values.iter_mut().zip(&wanted) {
+                    *value = group.binary_search(index).map_or(*value, |column| row[column]);
+                }
+            }
+        }
+        Ok(values)
+    }
+
+    /// For each of the actions, the values of counters that take one pass.
     fn count_group(
         &mut self,
-        (session, model): (&mut Session, &FrameModel),
-        (id, offer, group): (u64, &Offer, &[u32]),
+        model: &FrameModel,
+        experiments: &Experiments,
+        (offer, group): (&FamilyCounters, &[u32]),
         actions: &[&Action],
     ) -> Result<Vec<Vec<f64>>> {
-        let Some(last) = actions.last() else {
-            return Ok(Vec::new());
-        };
         // In a multiview pass a query takes a slot for each view.
         let views = |action: &&Action| {
-            model
-                .subpass_at(&action.event)
-                .map_or(1, |it| it.view_mask.count_ones().max(1))
+            let subpass = model.subpass_at(&action.event);
+            subpass.map_or(1, |it| it.view_mask.count_ones().max(1))
         };
         let count = actions.iter().map(views).sum();
-        let pool = self
-            .instruments_of(id)?
-            .device
-            .begin_profiling(&offer.selection(group), count)?;
-        let mut waiting = actions.iter().peekable();
+        let device = &offer.device;
+        let gpu = &device.gpu;
+        let pool = device.begin_profiling(&offer.selection(group), count)?;
         let mut query = 0;
-        let ran = self.run(session, model, &Plan::until(last.event.id), &mut |step| {
-            let Some(action) = waiting.next_if(|next| next.event.position == step.event.position) else {
-                return step.keep();
-            };
-            let gpu = step.out.gpu().clone();
+        let plan = RunPlan::at(actions.iter().map(|action| action.event));
+        let ran = self.run(model, experiments, &plan, |step, index| {
             let commands = step.out.handle();
             // SAFETY: The query has been reset and is used once, and the lock was taken before the buffer began.
             unsafe {
@@ -222,21 +233,16 @@ impl Editor {
                 step.keep()?;
                 gpu.cmd_end_query(commands, pool, query);
             }
-            query += views(action);
+            query += views(&actions[index]);
             Ok(())
         });
-        let device = &self.instruments_of(id)?.device;
         let mut results = vec![0u64; count as usize * group.len()];
         let read = ran.and_then(|_| {
             let bytes = bytemuck::cast_slice_mut(&mut results);
             let stride = 8 * group.len() as u64;
             // SAFETY: Each result is a union of eight bytes.
-            unsafe {
-                device
-                    .gpu
-                    .get_query_pool_results(pool, 0, count, bytes, stride, vk::QueryResultFlags::empty())
-            }
-            .map_err(driver_error)
+            unsafe { gpu.get_query_pool_results(pool, 0, count, bytes, stride, Default::default()) }
+                .map_err(driver_error)
         });
         device.end_profiling(pool);
         if read? != vk::SuccessCode::SUCCESS {
@@ -251,76 +257,5 @@ impl Editor {
             group.iter().enumerate().map(total).collect()
         };
         Ok(actions.iter().map(values).collect())
-    }
-}
-
-impl Inspector {
-    /// The device of each action, and so the devices that the editor then has instruments for.
-    fn devices_of(&self, actions: &[&Action]) -> Result<Vec<u64>> {
-        let mut devices = Vec::new();
-        self.run(
-            "replaying the frame",
-            &Plan::until(actions.last().map_or(0, |last| last.event.id)),
-            |step| {
-                if actions
-                    .get(devices.len())
-                    .is_some_and(|next| next.event.position == step.event.position)
-                {
-                    devices.push(step.device_id());
-                }
-                step.keep()
-            },
-        )?;
-        Ok(devices)
-    }
-
-    /// The counters of the GPU that runs an action.
-    pub(crate) fn driver_counters(&self, action: &Action) -> Result<Vec<DriverCounter>> {
-        let Some(&id) = self.devices_of(&[action])?.first() else {
-            return Ok(Vec::new());
-        };
-        let offer = self.with_session(|session| Offer::of(session, id))?;
-        Ok(offer.counters.into_iter().map(|(counter, _)| counter).collect())
-    }
-
-    /// For each action, which does work, the value of each named counter.
-    pub(crate) fn count_with_driver(&self, actions: &[&Action], names: &[String]) -> Result<Vec<Vec<f64>>> {
-        let mut values = vec![vec![0.0; names.len()]; actions.len()];
-        let mut by_device = FxHashMap::<u64, Vec<usize>>::default();
-        for (number, device) in self.devices_of(actions)?.into_iter().enumerate() {
-            by_device.entry(device).or_default().push(number);
-        }
-        let model = self.model()?;
-        self.with_editor(|editor, session| {
-            for (id, numbers) in by_device {
-                let offer = Offer::of(session, id)?;
-                let device = &editor.instruments_of(id)?.device;
-                let wanted = names
-                    .iter()
-                    .map(|name| offer.index_of(name, device))
-                    .collect::<Result<Vec<_>>>()?;
-                let mut groups: Vec<Vec<u32>> = Vec::new();
-                for index in std::collections::BTreeSet::from_iter(wanted.iter().copied()) {
-                    match groups.last_mut() {
-                        Some(last) if offer.is_one_pass(session, id, &[last, &[index][..]].concat())? => {
-                            last.push(index)
-                        }
-                        _ => groups.push(vec![index]),
-                    }
-                }
-                let own: Vec<_> = numbers.iter().map(|number| actions[*number]).collect();
-                for group in &groups {
-                    self.announce("reading the driver's counters".to_owned(), None);
-                    let rows = editor.count_group((session, model), (id, &offer, group), &own)?;
-                    for (number, row) in numbers.iter().zip(rows) {
-                        for (value, index) in values[*number].iter_mut().zip(&wanted) {
-                            *value = group.binary_search(index).map_or(*value, |column| row[column]);
-                        }
-                    }
-                }
-            }
-            Ok(())
-        })?;
-        Ok(values)
     }
 }

@@ -2,13 +2,10 @@
 
 use rustc_hash::FxHashMap;
 use vkreel_codec::{Call, Ref, array_mut, chain, target_mut};
+use vkreel_replay::{OwnedObject, Replayer, Result, required, visit_structs};
 use vkreel_schema::{Command, args};
 use vkreel_state::{AttachmentUse, RenderPass, Tracker, id};
-use vulkanalia::vk::{self, AttachmentLoadOp as Load, AttachmentStoreOp as Store};
-
-use crate::error::required;
-use crate::portable::visit_structs;
-use crate::{OwnedObject, Replayer, Result};
+use vulkanalia::vk::{self, AttachmentLoadOp as Load};
 
 /// An attachment of the open pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,24 +110,6 @@ macro_rules! with_create_info {
     };
 }
 
-fn store(operation: &mut Store) {
-    if *operation == Store::DONT_CARE {
-        *operation = Store::STORE;
-    }
-}
-
-/// `call` makes a render pass.
-pub(crate) fn store_attachments(call: Call) -> Result<()> {
-    // SAFETY: The call is decoded.
-    unsafe {
-        with_create_info!(call, info => for attachment in array_mut(&mut info.attachments) {
-            store(&mut attachment.store_op);
-            store(&mut attachment.stencil_store_op);
-        });
-    }
-    Ok(())
-}
-
 /// # Safety
 /// The info is decoded.
 unsafe fn each_rendered(info: &mut vk::RenderingInfo, change: impl FnMut(&mut vk::RenderingAttachmentInfo)) {
@@ -144,13 +123,6 @@ unsafe fn each_rendered(info: &mut vk::RenderingInfo, change: impl FnMut(&mut vk
         .into_iter()
         .flat_map(|list| unsafe { array_mut(list) })
         .for_each(change);
-}
-
-/// `call` begins rendering.
-pub(crate) fn store_rendering(call: Call) {
-    visit_structs(call, |attachment: &mut vk::RenderingAttachmentInfo| {
-        store(&mut attachment.store_op)
-    });
 }
 
 /// Changes a command that begins a pass or a subpass, so that commands follow it in the same command buffer.
@@ -210,7 +182,7 @@ impl PassVariants {
             return Ok(None);
         }
         if let std::collections::hash_map::Entry::Vacant(place) = self.0.entry((pass, cut)) {
-            let described = required(replayer.state.render_pass(pass))?.clone();
+            let described = required(replayer.state().render_pass(pass))?.clone();
             // SAFETY: Only operations, layouts and the resolves of a lone subpass change, which any pass allows.
             let variant = unsafe { replayer.make_variant(pass, |call, _| apply_cut(call, &described, cut))? };
             place.insert(variant);

@@ -1,7 +1,6 @@
 //! Takes back what a run did to a device's objects.
 
 use vkreel_codec::{Arena, chain};
-use vkreel_device::Gpu;
 use vkreel_format::Body;
 use vkreel_state::keyframe::calls_to_undo_sparse_binds;
 use vkreel_state::{DescriptorValue, Details, QueryStatus, Tracker};
@@ -12,54 +11,13 @@ use crate::device::Device;
 use crate::error::required;
 use crate::lifetimes::is_immutable;
 
-/// The command buffers into which a session records.
-#[derive(Default)]
-pub(crate) struct RunCommands {
-    pool: vk::CommandPool,
-    buffers: Vec<vk::CommandBuffer>,
-}
-
-impl RunCommands {
-    /// A command buffer that has been begun, and is good until the run is undone.
-    pub fn begin(&mut self, gpu: &Gpu, family: u32) -> Result<vk::CommandBuffer> {
-        // SAFETY: The infos are complete.
-        unsafe {
-            if self.pool.is_null() {
-                self.pool =
-                    gpu.create_command_pool(&vk::CommandPoolCreateInfo::builder().queue_family_index(family), None)?;
-            }
-            let info = vk::CommandBufferAllocateInfo::builder()
-                .command_pool(self.pool)
-                .command_buffer_count(1);
-            let buffer = gpu.allocate_command_buffers(&info)?[0];
-            self.buffers.push(buffer);
-            let info = vk::CommandBufferBeginInfo::builder().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-            gpu.begin_command_buffer(buffer, &info)?;
-            Ok(buffer)
-        }
-    }
-
-    /// The device is idle. The validation layer would take a buffer that is only reset for one that has lost the
-    /// profiling lock.
-    fn reset(&mut self, gpu: &Gpu) {
-        if !self.buffers.is_empty() {
-            // SAFETY: No buffer of the pool is pending.
-            unsafe { gpu.free_command_buffers(self.pool, &std::mem::take(&mut self.buffers)) };
-        }
-    }
-
-    /// The device is idle.
-    pub fn destroy(&mut self, gpu: &Gpu) {
-        // SAFETY: No buffer of the pool is pending.
-        unsafe { gpu.destroy_command_pool(std::mem::take(self).pool, None) };
-    }
-}
-
 impl Device {
     /// Destroys what the run made, and gives sparse resources, events and queries their states at the `start`.
     pub(super) fn undo_run(&mut self, id: u64, start: &Tracker, now: &Tracker) -> Result<()> {
         self.queues.wait_idle()?;
-        self.run_commands.reset(&self.gpu);
+        // The validation layer would take a buffer that is only reset for one that has lost the profiling lock.
+        let finished = std::mem::take(&mut self.run_commands.buffers);
+        self.run_commands.free(&self.gpu, &finished);
         self.undo_sparse_binds(id, start, now)?;
         let made = self.handles.made_since(required(self.run_start)?);
         for object in made {

@@ -1,22 +1,24 @@
 //! The user's changes to a frame.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 use serde_json::Value;
+use vkreel_frame::{Event, FixedState, Objects, Result, Shader, lock};
 use vkreel_shader::Stage;
 
-use super::{Rewrites, Setup, Texture};
-use crate::Result;
-use crate::model::{Event, FixedState, Shader, lock};
+use crate::session::UncertainWrite;
+use crate::{Rewrites, Setup, Texture};
 
+/// One change, and the events that it applies to.
 #[derive(Clone)]
 pub struct Experiment {
     pub id: u32,
     /// A few words for a list.
     pub description: String,
-    pub scope: Scope,
+    pub scope: EventSet,
     pub change: Arc<Change>,
     /// What the change has made of each shader.
     rewrites: Arc<Mutex<Rewrites>>,
@@ -24,8 +26,9 @@ pub struct Experiment {
 
 /// The positions of the events that an experiment applies to: sorted, and apart from each other.
 #[derive(Clone, Debug, Default)]
-pub struct Scope(Arc<[Range<u32>]>);
+pub struct EventSet(Arc<[Range<u32>]>);
 
+/// What an experiment does to each of its events.
 pub enum Change {
     Skip,
     /// The new shader for each old one, by its hash.
@@ -38,10 +41,10 @@ pub enum Change {
     State(Value, fn(&Value, &mut FixedState) -> Result<()>),
 }
 
-impl Scope {
+impl EventSet {
     pub fn new(positions: impl IntoIterator<Item = u32>) -> Self {
         let mut ranges: Vec<Range<u32>> = Vec::new();
-        for position in std::collections::BTreeSet::from_iter(positions) {
+        for position in BTreeSet::from_iter(positions) {
             match ranges.last_mut().filter(|last| last.end == position) {
                 Some(last) => last.end += 1,
                 None => ranges.push(position..position + 1),
@@ -50,7 +53,7 @@ impl Scope {
         Self(ranges.into())
     }
 
-    pub fn contains(&self, event: &Event) -> bool {
+    fn contains(&self, event: &Event) -> bool {
         let next = self.0.get(self.0.partition_point(|range| range.end <= event.position));
         next.is_some_and(|range| range.contains(&event.position))
     }
@@ -61,7 +64,7 @@ impl Scope {
 }
 
 impl Experiment {
-    pub fn new(id: u32, description: String, scope: Scope, change: Change) -> Self {
+    pub fn new(id: u32, description: String, scope: EventSet, change: Change) -> Self {
         Self {
             id,
             description,
@@ -71,8 +74,9 @@ impl Experiment {
         }
     }
 
+    /// A nameless experiment that leaves one event out.
     pub fn skipping(event: &Event) -> Self {
-        Self::new(0, String::new(), Scope::new([event.position]), Change::Skip)
+        Self::new(0, String::new(), EventSet::new([event.position]), Change::Skip)
     }
 
     fn apply(&self, mut setup: Setup) -> Result<Setup> {
@@ -99,16 +103,61 @@ impl Experiment {
     }
 }
 
-pub(super) fn at<'a>(experiments: &'a [Experiment], event: &Event) -> impl Iterator<Item = &'a Experiment> + use<'a> {
-    let event = *event;
-    experiments
-        .iter()
-        .filter(move |experiment| experiment.scope.contains(&event))
+/// The experiments that are in force, oldest first.
+#[derive(Default)]
+pub struct Experiments {
+    list: Vec<Experiment>,
+    /// What the runs with these experiments alone could not know.
+    pub(crate) uncertain_writes: BTreeSet<UncertainWrite>,
 }
 
-/// `None` if no experiment applies to the event.
-pub(super) fn apply(experiments: &[Experiment], event: &Event, original: &Setup) -> Result<Option<Setup>> {
-    at(experiments, event).try_fold(None, |setup: Option<Setup>, experiment| {
-        experiment.apply(setup.unwrap_or_else(|| original.clone())).map(Some)
-    })
+impl Experiments {
+    pub fn new(list: Vec<Experiment>) -> Self {
+        let uncertain_writes = BTreeSet::new();
+        Self { list, uncertain_writes }
+    }
+
+    pub fn list(&self) -> &[Experiment] {
+        &self.list
+    }
+
+    pub(crate) fn at(&self, event: &Event) -> impl Iterator<Item = &Experiment> + use<'_> {
+        let event = *event;
+        self.list.iter().filter(move |it| it.scope.contains(&event))
+    }
+
+    /// Whether one of them leaves the event out.
+    pub fn skips(&self, event: &Event) -> bool {
+        self.at(event).any(|it| matches!(*it.change, Change::Skip))
+    }
+
+    /// What they make of the program's setup at an event.
+    pub fn apply(&self, event: &Event, original: Setup) -> Result<Setup> {
+        self.at(event).try_fold(original, |setup, it| it.apply(setup))
+    }
+
+    /// The parts of each [`Change::Texture`] at an event.
+    pub(crate) fn textures(&self, event: &Event) -> Vec<(Option<[u32; 3]>, &Arc<Texture>)> {
+        let textures = self.at(event).filter_map(|it| match &*it.change {
+            Change::Texture(place, texture) => Some((*place, texture)),
+            _ => None,
+        });
+        textures.collect()
+    }
+
+    /// Why answers under them may be wrong, as sentences, as far as [`Editor::run_to`](crate::Editor::run_to) has come.
+    pub fn notes(&self, objects: &Objects) -> Vec<String> {
+        let note = |write: &UncertainWrite| {
+            let name = objects.name(write.buffer.unwrap_or(write.memory));
+            let choice = match write.is_taken_as_written {
+                true => "the program wrote them again",
+                false => "it left them alone",
+            };
+            format!(
+                "An experiment changes bytes of '{name}' that the program may then have written. A capture cannot show a \
+                 host write of the value that was already there, so this takes it that {choice}."
+            )
+        };
+        self.uncertain_writes.iter().map(note).collect()
+    }
 }

@@ -3,16 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use vkreel_device::{Commands, Gpu, HostBuffer, OwnedImage, Queue, full_barrier, transition};
+use vkreel_device::{Commands, Gpu, HostBuffer, OwnedImage, full_barrier, transition};
+use vkreel_frame::{QueryError, Result};
 use vkreel_pixels::Texels;
 use vkreel_schema::{Numeric, format_info};
 use vkreel_state::ImageView;
 use vulkanalia::prelude::v1_0::*;
 use vulkanalia::vk::{Format, ImageLayout as Layout, ImageViewType as ViewType};
 
-use super::instruments::Device;
-use super::{device_error, driver_error};
-use crate::{QueryError, Result};
+use crate::device::{Device, driver_error};
 
 const UPLOAD_LIMIT: Duration = Duration::from_secs(60);
 
@@ -23,16 +22,9 @@ impl Texture {
     /// Four texels of different colours.
     pub fn two_by_two() -> Result<Self> {
         let texels = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255; 4]];
-        Ok(Self(
-            Texels::new(
-                texels.as_flattened(),
-                Format::R8G8B8A8_UNORM,
-                vk::ImageAspectFlags::COLOR,
-                2,
-                2,
-            )?
-            .into_owned(),
-        ))
+        let aspect = vk::ImageAspectFlags::COLOR;
+        let texels = Texels::new(texels.as_flattened(), Format::R8G8B8A8_UNORM, aspect, 2, 2)?;
+        Ok(Self(texels.into_owned()))
     }
 
     /// The format in which a shader reads it as it would read `replaced`. Nothing stands in for depth or for planes.
@@ -66,7 +58,7 @@ impl Drop for Upload {
 
 /// The textures that one device has been given.
 #[derive(Default)]
-pub(super) struct Uploads(Vec<Upload>);
+pub(crate) struct Uploads(Vec<Upload>);
 
 impl Uploads {
     /// The layout that their descriptors name.
@@ -74,18 +66,9 @@ impl Uploads {
 
     /// Destroys those that no experiment has any more. No run is on the GPU.
     pub fn sweep(&mut self) {
-        let copies = |texture| {
-            self.0
-                .iter()
-                .filter(|other| Arc::ptr_eq(&other.texture, texture))
-                .count()
-        };
-        let mut is_used = Vec::from_iter(
-            self.0
-                .iter()
-                .map(|it| Arc::strong_count(&it.texture) > copies(&it.texture)),
-        )
-        .into_iter();
+        let copies = |texture| self.0.iter().filter(|it| Arc::ptr_eq(&it.texture, texture)).count();
+        let is_used = |it| Arc::strong_count(it) > copies(it);
+        let mut is_used = Vec::from_iter(self.0.iter().map(|it| is_used(&it.texture))).into_iter();
         self.0.retain(|_| is_used.next().unwrap_or(true));
     }
 
@@ -93,7 +76,7 @@ impl Uploads {
     pub fn view(
         &mut self,
         device: &Device,
-        queue: Queue,
+
         texture: &Arc<Texture>,
         replaced: &ImageView,
     ) -> Result<Option<vk::ImageView>> {
@@ -101,11 +84,8 @@ impl Uploads {
             return Ok(None);
         };
         let kind = (replaced.view_type, format);
-        if let Some(known) = self
-            .0
-            .iter()
-            .find(|known| Arc::ptr_eq(&known.texture, texture) && known.kind == kind)
-        {
+        let is_it = |known: &&Upload| Arc::ptr_eq(&known.texture, texture) && known.kind == kind;
+        if let Some(known) = self.0.iter().find(is_it) {
             return Ok(Some(known.view));
         }
         let gpu = &device.gpu;
@@ -126,18 +106,13 @@ impl Uploads {
         };
         if extent.width.max(height) > limit || (layers == 6 && extent.width != height) {
             let valid = format!("a side may have {limit} texels, and the face of a cube must be square");
-            return Err(QueryError::bad_argument(
-                "image",
-                format!("{}x{height}", extent.width),
-                valid,
-            ));
+            let size = format!("{}x{height}", extent.width);
+            return Err(QueryError::bad_argument("image", size, valid));
         }
+        let mut flags = vk::ImageCreateFlags::empty();
+        flags.set(vk::ImageCreateFlags::CUBE_COMPATIBLE, layers == 6);
         let info = vk::ImageCreateInfo::builder()
-            .flags(if layers == 6 {
-                vk::ImageCreateFlags::CUBE_COMPATIBLE
-            } else {
-                vk::ImageCreateFlags::empty()
-            })
+            .flags(flags)
             .image_type(image_type)
             .format(format)
             .extent(extent)
@@ -153,7 +128,7 @@ impl Uploads {
             ..Default::default()
         };
         let mut staging = HostBuffer::new(gpu, texels.stored_bytes().len() as u64, vk::BufferUsageFlags::empty())
-            .map_err(device_error)?;
+            .map_err(driver_error)?;
         staging.bytes_mut().copy_from_slice(texels.stored_bytes());
         let copy = |base_array_layer| {
             let layer = vk::ImageSubresourceLayers {
@@ -166,25 +141,20 @@ impl Uploads {
                 .image_subresource(layer)
                 .image_extent(extent)
         };
+        let copies = Vec::from_iter((0..layers).map(copy));
         // SAFETY: Every device can sample these formats, the sizes are within its limits, and the copy is waited for.
         let (image, view) = unsafe {
-            let image = OwnedImage::new(gpu, &info).map_err(device_error)?;
+            let image = OwnedImage::new(gpu, &info).map_err(driver_error)?;
             let handle = image.handle();
             let write = Layout::TRANSFER_DST_OPTIMAL;
             let record = |commands| {
                 full_barrier(gpu, commands, &[transition(handle, range, Layout::UNDEFINED, write)]);
-                gpu.cmd_copy_buffer_to_image(
-                    commands,
-                    staging.handle(),
-                    handle,
-                    write,
-                    &Vec::from_iter((0..layers).map(copy)),
-                );
+                gpu.cmd_copy_buffer_to_image(commands, staging.handle(), handle, write, &copies);
                 full_barrier(gpu, commands, &[transition(handle, range, write, Self::LAYOUT)]);
             };
-            Commands::new(gpu, queue.family)
-                .and_then(|mut it| it.run(queue.handle, UPLOAD_LIMIT, record))
-                .map_err(device_error)?;
+            Commands::new(gpu, device.queue.family)
+                .and_then(|mut it| it.run(device.queue.handle, UPLOAD_LIMIT, record))
+                .map_err(driver_error)?;
             let info = vk::ImageViewCreateInfo::builder()
                 .image(handle)
                 .view_type(kind.0)

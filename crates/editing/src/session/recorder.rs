@@ -1,7 +1,9 @@
 //! The one place where edits apply: a batch's commands, on their way into a command buffer.
 
-use vkreel_codec::{Arena, Call};
+use vkreel_codec::Arena;
 use vkreel_device::{Gpu, full_barrier};
+use vkreel_frame::{QueryError, Result};
+use vkreel_replay::{OpenCommandBuffer, Replayer};
 use vkreel_schema::Command;
 use vkreel_state::events::RecordedEvent;
 use vkreel_state::{Tracker, id};
@@ -9,10 +11,7 @@ use vulkanalia::prelude::v1_0::*;
 
 use super::passes::{Cut, OpenPass, PassVariants, begin_info, fit_begin};
 use super::scopes::{Role, Scope, roles};
-use crate::device::Device;
-use crate::error::required;
-use crate::recording::{Target, pool_family};
-use crate::{ReplayError, Replayer, Result};
+use crate::device::driver_error;
 
 /// Changes to a frame. To skip a command, do not keep it; to add commands, record them on
 /// [`Recorder::handle`] before or after keeping it.
@@ -37,7 +36,7 @@ pub struct Recorder<'a> {
     variants: &'a mut PassVariants,
     device: u64,
     gpu: Gpu,
-    target: Target,
+    commands: OpenCommandBuffer,
     events: &'a [RecordedEvent<'a>],
     roles: Vec<Role>,
     /// The number of events that run.
@@ -58,31 +57,19 @@ impl<'a> Recorder<'a> {
         events: &'a [RecordedEvent<'a>],
         count: usize,
     ) -> Result<Self> {
-        let family = pool_family(events[0].command_buffer, &replayer.state).unwrap_or(0);
-        let device = required(replayer.state.object(queue))?.device;
-        let (gpu, handle) = replayer.with_device(device, |device, _| {
-            Ok((
-                device.gpu.clone(),
-                device.run_commands.begin(&device.gpu, device.queues.queue(0).family)?,
-            ))
-        })?;
-        self::device(replayer, device)?.compressed.begin(handle, 0);
-        let target = Target::new(handle, family);
-        let roles = roles(events)?;
-        let open = Vec::new();
-        let subpasses = Vec::new();
+        let device = replayer.device_id(queue)?;
         Ok(Self {
+            gpu: replayer.gpu(device)?.clone(),
+            commands: replayer.begin_command_buffer(device, events[0].command_buffer)?,
             replayer,
             variants,
             device,
-            gpu,
-            target,
             events,
-            roles,
+            roles: roles(events)?,
             count,
             at: 0,
-            open,
-            subpasses,
+            open: Vec::new(),
+            subpasses: Vec::new(),
         })
     }
 
@@ -116,15 +103,18 @@ impl<'a> Recorder<'a> {
         // SAFETY: The buffer is recording, and every pass in it has ended.
         unsafe {
             if self.count < events.len() {
-                full_barrier(&self.gpu, self.target.handle, &[]);
+                full_barrier(&self.gpu, self.commands.handle, &[]);
             }
-            self.gpu.end_command_buffer(self.target.handle)?;
+            self.gpu
+                .end_command_buffer(self.commands.handle)
+                .map_err(driver_error)?;
         }
-        Ok(self.target.handle)
+        Ok(self.commands.handle)
     }
 
+    /// The command buffer that is being recorded.
     pub fn handle(&self) -> vk::CommandBuffer {
-        self.target.handle
+        self.commands.handle
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -142,53 +132,29 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn state(&self) -> &Tracker {
-        &self.replayer.state
+        self.replayer.state()
     }
 
     /// Records a command as the program did: the one that the edit is looking at, or again an earlier one that opens
     /// and closes nothing, such as a bind or a draw.
     #[inline]
     pub fn keep(&mut self, event: &RecordedEvent) -> Result<()> {
-        match self.role(event) {
-            Role::Plain => device(self.replayer, self.device)?.record_command(&mut self.target, &event.item),
-            // SAFETY: Nothing is changed.
-            _ => unsafe { self.keep_changed(event, |_, _| Ok(())) },
-        }
-    }
-
-    /// As [`Recorder::keep`], but `change` sees the command first, with this device's handles, and changes it in place
-    /// through [`Call::as_ptr`].
-    ///
-    /// # Safety
-    /// `change` leaves the command valid.
-    pub unsafe fn keep_changed(
-        &mut self,
-        event: &RecordedEvent,
-        change: impl FnOnce(Call, &Arena) -> Result<()>,
-    ) -> Result<()> {
-        match self.role(event) {
-            Role::Seam => return Ok(()),
+        let is_current = std::ptr::eq(event.item.args, self.events[self.at].item.args);
+        match if is_current { self.roles[self.at] } else { Role::Plain } {
+            Role::Plain => return Ok(self.replayer.record(self.device, &mut self.commands, &event.item)?),
+            Role::Omitted => return Ok(()),
             Role::Opens(Scope::Pass) => {
                 self.subpasses.clear();
                 self.open.push((Scope::Pass, self.at));
-                return self.begin_pass(self.at, false, change);
+                return self.begin_pass(self.at, false);
             }
             Role::Opens(scope) => self.open.push((scope, self.at)),
             Role::NextSubpass => self.subpasses.push(self.at),
             // A query that had to end early does not end again.
             Role::Closes(scope) if self.opener(scope).is_none() => return Ok(()),
             Role::Closes(scope) => self.open.retain(|open| open.0 != scope),
-            Role::Plain => {}
         }
-        device(self.replayer, self.device)?.record_changed(&mut self.target, &event.item, |call, arena| {
-            fit_begin(call, Cut::default(), None).and_then(|()| change(call, arena))
-        })
-    }
-
-    #[inline]
-    fn role(&self, event: &RecordedEvent) -> Role {
-        let is_current = std::ptr::eq(event.item.args, self.events[self.at].item.args);
-        if is_current { self.roles[self.at] } else { Role::Plain }
+        self.repeat(self.at)
     }
 
     fn opener(&self, scope: Scope) -> Option<usize> {
@@ -201,15 +167,10 @@ impl<'a> Recorder<'a> {
             .position(|role| *role == Role::Closes(scope));
         found
             .map(|after| opener + after)
-            .ok_or_else(|| ReplayError::Invalid(format!("a {scope:?} never ends")))
+            .ok_or_else(|| QueryError::Replay(format!("a {scope:?} never ends")))
     }
 
-    fn begin_pass(
-        &mut self,
-        begin: usize,
-        resumes: bool,
-        change: impl FnOnce(Call, &Arena) -> Result<()>,
-    ) -> Result<()> {
+    fn begin_pass(&mut self, begin: usize, resumes: bool) -> Result<()> {
         let is_cut_short = self.closer(Scope::Pass, begin)? >= self.count;
         let subpass = || {
             self.roles[begin..self.count]
@@ -223,33 +184,34 @@ impl<'a> Recorder<'a> {
         };
         let item = &self.events[begin].item;
         let pass = begin_info(item.decode(&Arena::new())?).map(|info| id(info.render_pass));
-        let variant = pass
-            .map(|pass| self.variants.get(self.replayer, pass, cut))
-            .transpose()?
-            .flatten();
-        device(self.replayer, self.device)?.record_changed(&mut self.target, item, |call, arena| {
-            fit_begin(call, cut, variant).and_then(|()| change(call, arena))
-        })
+        let variant = pass.map_or(Ok(None), |pass| self.variants.get(self.replayer, pass, cut))?;
+        self.record_fitted(begin, cut, variant)
     }
 
     /// Records an event without taking note of what it opens or closes.
     fn repeat(&mut self, at: usize) -> Result<()> {
-        let fit = |call: Call, _: &Arena| fit_begin(call, Cut::default(), None);
-        device(self.replayer, self.device)?.record_changed(&mut self.target, &self.events[at].item, fit)
+        self.record_fitted(at, Cut::default(), None)
     }
 
-    pub fn open_pass(&self) -> Option<OpenPass> {
+    fn record_fitted(&mut self, at: usize, cut: Cut, variant: Option<vk::RenderPass>) -> Result<()> {
+        let item = &self.events[at].item;
+        let replayer = &self.replayer;
+        // SAFETY: The variant is compatible with the program's pass, and the secondaries are recorded in place.
+        Ok(unsafe {
+            replayer.record_changed(self.device, &mut self.commands, item, |call| {
+                fit_begin(call, cut, variant)
+            })
+        }?)
+    }
+
+    /// `None` outside a pass.
+    pub(crate) fn open_pass(&self) -> Option<OpenPass> {
         let arena = Arena::new();
         let begin = self.events[self.opener(Scope::Pass)?].item.decode(&arena).ok()?;
         let mut pass = OpenPass::new(begin, self.subpasses.len() as u32, self.state())?;
-        let translation = &device(self.replayer, self.device).ok()?.translation;
-        for attached in pass
-            .colors
-            .iter_mut()
-            .chain([&mut pass.depth, &mut pass.stencil])
-            .flatten()
-        {
-            attached.layout = translation.layout(attached.layout);
+        let depth_and_stencil = [&mut pass.depth, &mut pass.stencil];
+        for attached in pass.colors.iter_mut().chain(depth_and_stencil).flatten() {
+            attached.layout = self.replayer.layout(self.device, attached.layout).ok()?;
         }
         Some(pass)
     }
@@ -261,7 +223,7 @@ impl<'a> Recorder<'a> {
             return self.between_barriers(act);
         };
         if self.opener(Scope::TransformFeedback).is_some() {
-            return Err(ReplayError::Unsupported(
+            return Err(QueryError::Replay(
                 "vkreel cannot leave a pass during transform feedback".to_owned(),
             ));
         }
@@ -277,7 +239,7 @@ impl<'a> Recorder<'a> {
 
         let acted = self.between_barriers(act)?;
 
-        self.begin_pass(begin, true, |_, _| Ok(()))?;
+        self.begin_pass(begin, true)?;
         passed.iter().try_for_each(|at| self.repeat(*at))?;
         self.open.push(closed[0]);
         for condition in closed.into_iter().filter(|open| open.0 == Scope::ConditionalRendering) {
@@ -289,13 +251,8 @@ impl<'a> Recorder<'a> {
 
     fn between_barriers<T>(&mut self, act: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         // SAFETY: The buffer is recording outside a pass.
-        let barrier = |recorder: &Self| unsafe { full_barrier(&recorder.gpu, recorder.target.handle, &[]) };
+        let barrier = |recorder: &Self| unsafe { full_barrier(&recorder.gpu, recorder.commands.handle, &[]) };
         barrier(self);
         act(self).inspect(|_| barrier(self))
     }
-}
-
-#[inline]
-fn device(replayer: &Replayer, id: u64) -> Result<&Device> {
-    required(replayer.devices.get(&id))
 }

@@ -11,16 +11,15 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_format::{Body, MemoryWrite, Record, UnseenWrite};
+use vkreel_replay::{Replayer, Result};
 use xxhash_rust::xxh3::xxh3_64;
-
-use crate::{Replayer, Result};
 
 const PAGE: u64 = 4096;
 const WORD: u64 = 4;
 
 /// Memory that an experiment changed, and that the host may then have written unseen.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Doubt {
+pub struct UncertainWrite {
     pub memory: u64,
     /// The buffer there, if there is one.
     pub buffer: Option<u64>,
@@ -45,7 +44,8 @@ enum Value {
 }
 
 /// Follows the unedited run.
-pub(super) struct Learner {
+#[derive(Default)]
+pub(super) struct OriginalsLearner {
     /// The memory with a page that the host wrote to and did not change.
     followed: FxHashSet<u64>,
     /// Pages of it, by memory and offset, as they would be had the GPU written nothing. Others hold zeros.
@@ -61,7 +61,7 @@ fn in_pages(offset: u64, size: u64) -> impl Iterator<Item = Range<u64>> {
 }
 
 fn size_of_memory(replayer: &Replayer, memory: u64) -> u64 {
-    replayer.state.memory(memory).map_or(0, |memory| memory.size)
+    replayer.state().memory(memory).map_or(0, |memory| memory.size)
 }
 
 /// The parts of a write's runs that exist now, page by page.
@@ -97,16 +97,11 @@ fn rest_of_words(write: &MemoryWrite, end: u64) -> Vec<Range<u64>> {
     rest
 }
 
-/// The device is idle.
-fn read(replayer: &Replayer, memory: u64, span: &Range<u64>) -> Result<Vec<u8>> {
-    Ok(replayer
-        .device_of(memory)?
-        .memories
-        .read(memory, span.start, span.end - span.start)?
-        .into_owned())
+fn read(replayer: &mut Replayer, memory: u64, span: &Range<u64>) -> Result<Vec<u8>> {
+    replayer.read_memory(memory, span.start, span.end - span.start)
 }
 
-impl Learner {
+impl OriginalsLearner {
     pub fn is_needed(records: &[Record]) -> bool {
         records
             .iter()
@@ -114,29 +109,17 @@ impl Learner {
     }
 
     /// The replayer is idle at the frame's start.
-    pub fn new(records: &[Record], replayer: &Replayer) -> Result<Self> {
-        let (followed, as_host_left, originals) = Default::default();
-        let mut learner = Self {
-            followed,
-            as_host_left,
-            originals,
-        };
+    pub fn new(records: &[Record], replayer: &mut Replayer) -> Result<Self> {
+        let mut learner = Self::default();
         for record in records {
-            let Body::UnseenWrite(
-                write @ UnseenWrite {
-                    is_sole_write: true,
-                    memory,
-                    ..
-                },
-            ) = record.body()
-            else {
-                continue;
-            };
-            learner.followed.insert(memory);
-            for span in places(replayer, &write) {
-                learner
-                    .left(memory, &span)
-                    .copy_from_slice(&read(replayer, memory, &span)?);
+            if let Body::UnseenWrite(write) = record.body()
+                && write.is_sole_write
+            {
+                learner.followed.insert(write.memory);
+                for span in places(replayer, &write) {
+                    let bytes = read(replayer, write.memory, &span)?;
+                    learner.left(write.memory, &span).copy_from_slice(&bytes);
+                }
             }
         }
         Ok(learner)
@@ -176,9 +159,7 @@ impl Learner {
             }
         }
         let rest = rest_of_words(write, size_of_memory(replayer, memory));
-        if !rest.is_empty() {
-            replayer.wait_idle()?;
-        }
+
         let original = |span| {
             Ok(Original {
                 memory,
@@ -192,7 +173,6 @@ impl Learner {
     fn within(&mut self, write: &UnseenWrite, replayer: &mut Replayer) -> Result<Vec<Original>> {
         let memory = write.memory;
         let mut originals = Vec::new();
-        replayer.wait_idle()?;
         for span in places(replayer, write) {
             let now = read(replayer, memory, &span)?;
             if write.is_sole_write {
@@ -226,18 +206,22 @@ impl Learner {
 
 impl Originals {
     /// Precedes the execution of the record with this index, in a run with experiments.
-    pub fn put_back(&self, index: usize, replayer: &mut Replayer, doubts: &mut BTreeSet<Doubt>) -> Result<()> {
+    pub fn put_back(
+        &self,
+        index: usize,
+        replayer: &mut Replayer,
+        uncertain: &mut BTreeSet<UncertainWrite>,
+    ) -> Result<()> {
         let Some(originals) = self.0.get(&index) else {
             return Ok(());
         };
-        replayer.wait_idle()?;
         let mut changed: FxHashMap<(u64, bool), Range<u64>> = FxHashMap::default();
         for Original { memory, span, value } in originals {
             let now = read(replayer, *memory, span)?;
             let first_change = match value {
                 Value::Hash(hash) if *hash != xxh3_64(&now) => span.clone(),
                 Value::Written(bytes) if *bytes != now => {
-                    replayer.with_device(*memory, |device, _| device.memories.write(*memory, span.start, bytes))?;
+                    replayer.write_memory(*memory, span.start, bytes)?;
                     span.start + now.iter().zip(bytes).take_while(|(now, then)| now == then).count() as u64..span.end
                 }
                 _ => continue,
@@ -247,7 +231,7 @@ impl Originals {
                 .or_insert(first_change);
         }
         for ((memory, is_taken_as_written), span) in changed {
-            doubts.insert(Doubt {
+            uncertain.insert(UncertainWrite {
                 memory,
                 buffer: replayer.first_buffer_in(memory, &span),
                 is_taken_as_written,

@@ -1,31 +1,28 @@
 //! Writes a [`FixedState`] and other shaders into the create info of a pipeline or of a library.
 
 use vkreel_codec::{Arena, array_mut, chain};
+use vkreel_frame::{Blend, FixedState, Rectangle, StencilFace, Viewport};
 use vulkanalia::vk;
 
-use crate::model::{Blend, FixedState, Rectangle, StencilFace, Viewport};
-
-pub(super) fn viewport(it: &Viewport) -> vk::Viewport {
-    let [x, y, width, height, min_depth, max_depth] =
-        [it.x, it.y, it.width, it.height, it.min_depth, it.max_depth].map(|it| it.0 as f32);
+pub(crate) fn viewport(it: &Viewport) -> vk::Viewport {
     vk::Viewport {
-        x,
-        y,
-        width,
-        height,
-        min_depth,
-        max_depth,
+        x: it.x.0 as f32,
+        y: it.y.0 as f32,
+        width: it.width.0 as f32,
+        height: it.height.0 as f32,
+        min_depth: it.min_depth.0 as f32,
+        max_depth: it.max_depth.0 as f32,
     }
 }
 
-pub(super) fn scissor(&Rectangle { x, y, width, height }: &Rectangle) -> vk::Rect2D {
+pub(crate) fn scissor(&Rectangle { x, y, width, height }: &Rectangle) -> vk::Rect2D {
     vk::Rect2D {
         offset: vk::Offset2D { x, y },
         extent: vk::Extent2D { width, height },
     }
 }
 
-pub(super) fn front_face(fixed: &FixedState) -> vk::FrontFace {
+pub(crate) fn front_face(fixed: &FixedState) -> vk::FrontFace {
     if fixed.rasterizer.front_ccw {
         vk::FrontFace::COUNTER_CLOCKWISE
     } else {
@@ -33,26 +30,19 @@ pub(super) fn front_face(fixed: &FixedState) -> vk::FrontFace {
     }
 }
 
-pub(super) fn stencil_face(face: &StencilFace) -> vk::StencilOpState {
-    let StencilFace {
-        compare_mask,
-        write_mask,
-        reference,
-        ..
-    } = *face;
-    let [fail_op, pass_op, depth_fail_op] = [*face.fail_op, *face.pass_op, *face.depth_fail_op];
+pub(crate) fn stencil_face(face: &StencilFace) -> vk::StencilOpState {
     vk::StencilOpState {
-        fail_op,
-        pass_op,
-        depth_fail_op,
+        fail_op: *face.fail_op,
+        pass_op: *face.pass_op,
+        depth_fail_op: *face.depth_fail_op,
         compare_op: *face.function,
-        compare_mask,
-        write_mask,
-        reference,
+        compare_mask: face.compare_mask,
+        write_mask: face.write_mask,
+        reference: face.reference,
     }
 }
 
-pub(super) fn attachment(blend: &Blend) -> vk::PipelineColorBlendAttachmentState {
+pub(crate) fn attachment(blend: &Blend) -> vk::PipelineColorBlendAttachmentState {
     vk::PipelineColorBlendAttachmentState {
         blend_enable: blend.enabled.into(),
         src_color_blend_factor: *blend.color.source,
@@ -76,7 +66,7 @@ fn overwrite<T, U>(places: &mut [T], values: &[U], convert: impl Fn(&U) -> T) {
 ///
 /// # Safety
 /// `info` is decoded into `arena`.
-pub(super) unsafe fn write_state(info: &mut vk::GraphicsPipelineCreateInfo, fixed: &FixedState, arena: &Arena) {
+pub(crate) unsafe fn write_state(info: &mut vk::GraphicsPipelineCreateInfo, fixed: &FixedState, arena: &Arena) {
     // SAFETY: Each pointer is null or leads into the arena.
     unsafe {
         for state in array_mut(&mut info.input_assembly_state) {
@@ -88,25 +78,16 @@ pub(super) unsafe fn write_state(info: &mut vk::GraphicsPipelineCreateInfo, fixe
         }
         for state in array_mut(&mut info.rasterization_state) {
             let wanted = &fixed.rasterizer;
-            (state.polygon_mode, state.cull_mode, state.front_face) =
-                (*wanted.fill_mode, *wanted.cull_mode, front_face(fixed));
-            [
-                state.rasterizer_discard_enable,
-                state.depth_clamp_enable,
-                state.depth_bias_enable,
-            ] = [wanted.discard, wanted.depth_clamp, wanted.depth_bias_enable].map(vk::Bool32::from);
-            [
-                state.depth_bias_constant_factor,
-                state.depth_bias_clamp,
-                state.depth_bias_slope_factor,
-                state.line_width,
-            ] = [
-                wanted.depth_bias,
-                wanted.depth_bias_clamp,
-                wanted.depth_bias_slope,
-                wanted.line_width,
-            ]
-            .map(|it| it.0 as f32);
+            state.polygon_mode = *wanted.fill_mode;
+            state.cull_mode = *wanted.cull_mode;
+            state.front_face = front_face(fixed);
+            state.rasterizer_discard_enable = wanted.discard.into();
+            state.depth_clamp_enable = wanted.depth_clamp.into();
+            state.depth_bias_enable = wanted.depth_bias_enable.into();
+            state.depth_bias_constant_factor = wanted.depth_bias.0 as f32;
+            state.depth_bias_clamp = wanted.depth_bias_clamp.0 as f32;
+            state.depth_bias_slope_factor = wanted.depth_bias_slope.0 as f32;
+            state.line_width = wanted.line_width.0 as f32;
             if let Some(clip) = chain::find_mut::<vk::PipelineRasterizationDepthClipStateCreateInfoEXT>(state.next) {
                 clip.depth_clip_enable = wanted.depth_clip.unwrap_or(!wanted.depth_clamp).into();
             }
@@ -123,18 +104,10 @@ pub(super) unsafe fn write_state(info: &mut vk::GraphicsPipelineCreateInfo, fixe
         for state in array_mut(&mut info.depth_stencil_state) {
             let depth = &fixed.depth;
             let stencil = &fixed.stencil;
-            [
-                state.depth_test_enable,
-                state.depth_write_enable,
-                state.depth_bounds_test_enable,
-                state.stencil_test_enable,
-            ] = [
-                depth.depth_enable,
-                depth.depth_write_mask,
-                depth.bounds_enable,
-                stencil.stencil_enable,
-            ]
-            .map(vk::Bool32::from);
+            state.depth_test_enable = depth.depth_enable.into();
+            state.depth_write_enable = depth.depth_write_mask.into();
+            state.depth_bounds_test_enable = depth.bounds_enable.into();
+            state.stencil_test_enable = stencil.stencil_enable.into();
             state.depth_compare_op = *depth.depth_function;
             [state.min_depth_bounds, state.max_depth_bounds] = depth.bounds.map(|bound| bound.0 as f32);
             (state.front, state.back) = (stencil_face(&stencil.front), stencil_face(&stencil.back));
@@ -153,7 +126,7 @@ pub(super) unsafe fn write_state(info: &mut vk::GraphicsPipelineCreateInfo, fixe
 }
 
 /// A module that takes the place of a stage's code.
-pub(super) struct NewStage<'a> {
+pub(crate) struct NewStage<'a> {
     pub stage: vk::ShaderStageFlags,
     pub module: vk::ShaderModule,
     pub entry_point: &'a str,
@@ -161,7 +134,7 @@ pub(super) struct NewStage<'a> {
 
 /// # Safety
 /// `info` is decoded into `arena`.
-pub(super) unsafe fn write_stage(info: &mut vk::PipelineShaderStageCreateInfo, stages: &[NewStage], arena: &Arena) {
+pub(crate) unsafe fn write_stage(info: &mut vk::PipelineShaderStageCreateInfo, stages: &[NewStage], arena: &Arena) {
     use vk::StructureType as Type;
     if let Some(new) = stages.iter().find(|new| new.stage == info.stage) {
         (info.module, info.name) = (new.module, arena.text(new.entry_point.as_bytes()));
@@ -180,7 +153,7 @@ pub(super) unsafe fn write_stage(info: &mut vk::PipelineShaderStageCreateInfo, s
 ///
 /// # Safety
 /// `info` is decoded into `arena`.
-pub(super) unsafe fn write_stages(info: &mut vk::GraphicsPipelineCreateInfo, stages: &[NewStage], arena: &Arena) {
+pub(crate) unsafe fn write_stages(info: &mut vk::GraphicsPipelineCreateInfo, stages: &[NewStage], arena: &Arena) {
     const FRAGMENT: vk::ShaderStageFlags = vk::ShaderStageFlags::FRAGMENT;
     // SAFETY: The stages and the chain are decoded.
     unsafe {

@@ -1,0 +1,141 @@
+//! Runs a session's frame with the user's experiments, and on top of them whatever a query measures.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+use vkreel_frame::{FrameModel, Result};
+use vkreel_state::events::RecordedEvent;
+
+use crate::device::Device;
+use crate::resources::DeviceResources;
+use crate::step::RunState;
+use crate::{Edit, Experiments, Measurements, Recorder, RunPlan, RunStep, Session};
+
+/// A session, and the objects that experiments and probes have made on its devices.
+pub struct Editor {
+    /// By device. They come before the session, and are dropped first.
+    resources: FxHashMap<u64, DeviceResources>,
+    pub(crate) session: Session,
+    /// The event after which the session stands, if it got there with the experiments and no other edit.
+    position: Option<u32>,
+    /// The frame has run up to this event under these experiments, so the driver has compiled all that it needs.
+    warm_until: u32,
+}
+
+impl Editor {
+    pub fn new(session: Session) -> Self {
+        Self {
+            resources: FxHashMap::default(),
+            session,
+            position: None,
+            warm_until: 0,
+        }
+    }
+
+    /// The session as the last run has left it, which the caller may move.
+    pub fn session(&mut self) -> &mut Session {
+        self.position = None;
+        &mut self.session
+    }
+
+    /// Why contents may differ from the program's, as sentences.
+    pub fn limitations(&mut self) -> Vec<String> {
+        self.session.replayer().limitations()
+    }
+
+    /// Must be called when the experiments change.
+    pub fn forget_runs(&mut self) {
+        (self.position, self.warm_until) = (None, 0);
+    }
+
+    /// Whether [`Editor::run_to`] has come as far as an event under the present experiments.
+    pub fn is_warm(&self, event_id: u32) -> bool {
+        self.warm_until >= event_id
+    }
+
+    /// Runs up to and including an event with the experiments alone, and gives the session, only for reading.
+    pub fn run_to(&mut self, model: &FrameModel, experiments: &mut Experiments, event_id: u32) -> Result<&mut Session> {
+        if experiments.list().is_empty() {
+            self.session.run_to(event_id)?;
+        } else if self.position != Some(event_id) {
+            let plan = RunPlan {
+                stop: event_id,
+                ..RunPlan::default()
+            };
+            let (_, measured) = self.run(model, experiments, &plan, |step, _| step.keep())?;
+            experiments.uncertain_writes.extend(measured.uncertain_writes);
+            self.position = Some(event_id);
+        }
+        self.warm_until = self.warm_until.max(event_id);
+        Ok(&mut self.session)
+    }
+
+    /// Runs as far as the plan says. `probe` gets each of the plan's events with its index, and records it with
+    /// [`RunStep::keep`] if it is to run. Gives what the probe returned for each.
+    pub fn run<T>(
+        &mut self,
+        model: &FrameModel,
+        experiments: &Experiments,
+        plan: &RunPlan,
+        mut probe: impl FnMut(&mut RunStep, usize) -> Result<T>,
+    ) -> Result<(Vec<T>, Measurements)> {
+        self.position = None;
+        let mut probed = Vec::new();
+        let mut edit = StepEdit {
+            run: RunState::new(model, experiments, plan),
+            resources: &mut self.resources,
+            prepared: Vec::new(),
+            record: &mut |step| match plan.events.get(probed.len()) {
+                Some(next) if next.position == step.event.position => {
+                    probe(step, probed.len()).map(|it| probed.push(it))
+                }
+                _ => step.keep(),
+            },
+        };
+        let mut measured = Measurements::default();
+        if experiments.list().is_empty() {
+            self.session.run_edited(plan.stop, &mut edit)?;
+        } else {
+            measured.uncertain_writes = self.session.run_experiment(plan.stop, &mut edit)?;
+        }
+        measured.notes = edit.run.notes;
+        // In reverse, so that the name which stays is the first device's.
+        for id in edit.prepared.into_iter().rev() {
+            let resources = &self.resources[&id];
+            let results = resources.results(self.session.replayer(), id, plan)?;
+            measured.devices.insert(id, results);
+            measured.device_name = resources.device.properties.device_name.to_string();
+        }
+        Ok((probed, measured))
+    }
+}
+
+/// Shows each command as a [`RunStep`].
+struct StepEdit<'a> {
+    run: RunState<'a>,
+    resources: &'a mut FxHashMap<u64, DeviceResources>,
+    /// The devices that this run has reached.
+    prepared: Vec<u64>,
+    record: &'a mut dyn FnMut(&mut RunStep) -> Result<()>,
+}
+
+impl Edit for StepEdit<'_> {
+    fn command(&mut self, recorded: &RecordedEvent, out: &mut Recorder) -> Result<()> {
+        let id = out.device_id();
+        let resources = match self.resources.entry(id) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(DeviceResources::new(Device(out.replayer().session_device(id)?))),
+        };
+        if !self.prepared.contains(&id) {
+            let views = self.run.model.subpasses().iter().map(|it| it.view_mask.count_ones());
+            out.outside_pass(|out| resources.prepare(self.run.plan, views.fold(1, u32::max), out))?;
+            self.prepared.push(id);
+        }
+        (self.record)(&mut RunStep::new(recorded, out, resources, &mut self.run)?)
+    }
+
+    fn end_of_batch(&mut self, _: &mut Recorder) -> Result<()> {
+        self.run.overrides = Default::default();
+        Ok(())
+    }
+}

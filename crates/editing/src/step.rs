@@ -1,0 +1,295 @@
+//! One command of an edited run.
+
+use std::rc::Rc;
+
+use vkreel_codec::Arena;
+use vkreel_frame::{BindPoint, Event, EventState, FrameModel, Pipeline, QueryError, Result};
+use vkreel_schema::{Command, args};
+use vkreel_state::events::RecordedEvent;
+use vkreel_state::id;
+use vulkanalia::prelude::v1_0::*;
+
+use crate::resources::DeviceResources;
+use crate::{Experiments, QueryKind, Recorder, RunPlan, Setup, dynamic};
+
+/// Where the command buffer's state is not the program's. It is put right only when a command depends on it, so that a
+/// run of changed draws does not bind back and forth.
+#[derive(Default)]
+pub(crate) struct Overrides {
+    /// By bind point.
+    pipelines: [Option<vk::Pipeline>; 3],
+    dynamic: Vec<vk::DynamicState>,
+    /// The program's transform feedback has begun.
+    is_feedback_active: bool,
+}
+
+/// What the steps of a run share.
+pub(crate) struct RunState<'a> {
+    pub model: &'a FrameModel,
+    experiments: &'a Experiments,
+    pub plan: &'a RunPlan,
+    pub overrides: Overrides,
+    pub reading_count: usize,
+    pub notes: Vec<String>,
+    /// The model's events after the last that was recorded.
+    later_events: std::slice::Iter<'a, Event>,
+}
+
+impl<'a> RunState<'a> {
+    pub fn new(model: &'a FrameModel, experiments: &'a Experiments, plan: &'a RunPlan) -> Self {
+        Self {
+            model,
+            experiments,
+            plan,
+            overrides: Overrides::default(),
+            reading_count: 0,
+            notes: Vec::new(),
+            later_events: model.events().iter(),
+        }
+    }
+}
+
+/// A command that is about to be recorded. A probe may keep it, and run a draw or a dispatch again with another setup.
+pub struct RunStep<'a, 'recorder, 'run> {
+    pub event: Event,
+    recorded: &'a RecordedEvent<'a>,
+    pub(crate) out: &'a mut Recorder<'recorder>,
+    pub(crate) resources: &'a mut DeviceResources,
+    pub(crate) run: &'a mut RunState<'run>,
+    state: Option<Rc<(EventState<'run>, Setup)>>,
+}
+
+impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
+    pub(crate) fn new(
+        recorded: &'a RecordedEvent,
+        out: &'a mut Recorder<'recorder>,
+        resources: &'a mut DeviceResources,
+        run: &'a mut RunState<'run>,
+    ) -> Result<Self> {
+        // Ids alone do not tell the event, since those of an imported capture may repeat.
+        let place = (recorded.id, recorded.index, recorded.depth + 1);
+        let event = run
+            .later_events
+            .find(|it| (it.id, it.index, u32::from(it.depth)) == place);
+        let out_of_turn = || QueryError::Replay(format!("the replay ran event {} out of turn", recorded.id));
+        Ok(Self {
+            event: *event.ok_or_else(out_of_turn)?,
+            recorded,
+            out,
+            resources,
+            run,
+            state: None,
+        })
+    }
+
+    pub fn model(&self) -> &'run FrameModel {
+        self.run.model
+    }
+
+    /// The id of the device that runs the command.
+    pub fn device_id(&self) -> u64 {
+        self.out.device_id()
+    }
+
+    /// Adds a sentence to the run's [notes](crate::Measurements::notes), once.
+    pub fn note(&mut self, note: &str) {
+        if !self.run.notes.iter().any(|known| known == note) {
+            self.run.notes.push(note.to_owned());
+        }
+    }
+
+    /// The program's own state and setup.
+    fn original(&mut self) -> Result<Rc<(EventState<'run>, Setup)>> {
+        if let Some(known) = &self.state {
+            return Ok(known.clone());
+        }
+        let state = self.model().state(&self.event)?;
+        let setup = Setup::at(&state)?;
+        Ok(self.state.insert(Rc::new((state, setup))).clone())
+    }
+
+    /// The state and the shaders of this draw or dispatch, under the experiments.
+    pub fn setup(&mut self) -> Result<Setup> {
+        let original = self.original()?.1.clone();
+        self.run.experiments.apply(&self.event, original)
+    }
+
+    /// The setup of a draw that can be drawn again to measure its fragments.
+    pub fn repeatable_setup(&mut self) -> Result<Option<Setup>> {
+        let setup = self.setup()?;
+        if setup.fixed.rasterizer.discard || self.run.experiments.skips(&self.event) {
+            return Ok(None);
+        }
+        if self.run.overrides.is_feedback_active {
+            self.note("Draws that write transform feedback are left out, since their pipeline cannot be changed.");
+            return Ok(None);
+        }
+        Ok(Some(setup))
+    }
+
+    /// The device address of the run's scratch memory.
+    pub fn scratch_address(&self) -> Result<u64> {
+        let DeviceResources { device, scratch, .. } = &*self.resources;
+        if self.model().subpass_at(&self.event).is_some() {
+            device.require(device.features.fragment_stores_and_atomics, "fragmentStoresAndAtomics")?;
+        }
+        Ok(scratch.as_ref().map_or(0, |(_, address)| *address))
+    }
+
+    /// The core features that probes may use.
+    pub fn features(&self) -> &vk::PhysicalDeviceFeatures {
+        &self.resources.device.features
+    }
+
+    /// Records the command as the program and the experiments have it.
+    pub fn keep(&mut self) -> Result<()> {
+        let command = self.event.command();
+        let is_changed = self.run.experiments.at(&self.event).next().is_some();
+        let overrides = &mut self.run.overrides;
+        let has_overrides = !overrides.dynamic.is_empty() || overrides.pipelines.iter().any(Option::is_some);
+        match command {
+            Command::CmdBindPipeline if has_overrides => {
+                let arena = Arena::new();
+                let call = self.recorded.item.decode(&arena)?;
+                let point = call.args::<args::CmdBindPipeline>().pipeline_bind_point;
+                overrides.pipelines.get_mut(point.as_raw() as usize).map(Option::take);
+            }
+            Command::CmdBeginTransformFeedbackEXT => return self.begin_feedback(),
+            Command::CmdEndTransformFeedbackEXT => overrides.is_feedback_active = false,
+            Command::CmdBeginQuery | Command::CmdBeginQueryIndexedEXT if self.empty_clashing_query()? => return Ok(()),
+            _ if is_changed && self.run.experiments.skips(&self.event) => return Ok(()),
+            _ if is_changed
+                || (has_overrides && self.model().action_at(&self.event).is_some_and(|it| it.runs_shaders())) =>
+            {
+                let setup = self.setup()?;
+                return self.run_as(&setup);
+            }
+            _ => {}
+        }
+        self.out.keep(self.recorded)
+    }
+
+    /// Records this draw or dispatch with another setup. It may be called many times.
+    pub fn run_as(&mut self, setup: &Setup) -> Result<()> {
+        let original = self.original()?;
+        let state = &original.0;
+        let point = original.0.bind_point().unwrap_or(BindPoint::Graphics);
+        if point == BindPoint::RayTracing {
+            return self.out.keep(self.recorded);
+        }
+        let pipeline = state.pipeline(point)?;
+        self.bind(state, point, pipeline.as_deref(), [&original.1, setup])?;
+        let DeviceResources {
+            device, sets, variants, ..
+        } = &mut *self.resources;
+        let swapped_sets = sets.swaps(device, self.run.experiments, state, point, setup)?;
+        for set in &swapped_sets {
+            sets.bind(device, self.out, state, set, true)?;
+        }
+        self.out.keep(self.recorded)?;
+        for set in &swapped_sets {
+            sets.bind(device, self.out, state, set, false)?;
+        }
+        if pipeline.is_none() {
+            variants.bind_shader_objects(device, self.out, state, [setup, &original.1])?;
+        }
+        Ok(())
+    }
+
+    fn bind(
+        &mut self,
+        state: &EventState,
+        point: BindPoint,
+        pipeline: Option<&Pipeline>,
+        setups @ [original, wanted]: [&Setup; 2],
+    ) -> Result<()> {
+        let DeviceResources { device, variants, .. } = &mut *self.resources;
+        match pipeline {
+            Some(pipeline) => {
+                let variant = variants.pipeline(device, self.out.replayer(), self.run.model, pipeline, setups)?;
+                if std::mem::replace(&mut self.run.overrides.pipelines[point as usize], variant) != variant {
+                    if self.run.overrides.is_feedback_active {
+                        let id = self.event.id;
+                        return Err(QueryError::Unavailable(format!(
+                            "event {id} writes transform feedback, so its pipeline cannot be changed"
+                        )));
+                    }
+                    let handle = variant.map_or_else(|| self.out.replayer().handle(pipeline.id), Ok)?;
+                    let point = vk::PipelineBindPoint::from_raw(point as i32);
+                    // SAFETY: The pipeline is the program's, or one with the same layout, pass and dynamic state.
+                    unsafe { self.out.gpu().cmd_bind_pipeline(self.out.handle(), point, handle) };
+                }
+            }
+            None => variants.bind_shader_objects(device, self.out, state, setups)?,
+        }
+        if point == BindPoint::Graphics {
+            let mut stale = std::mem::take(&mut self.run.overrides.dynamic);
+            let states = pipeline.map_or(dynamic::OF_SHADER_OBJECTS, |pipeline| &pipeline.dynamic_states);
+            // Without rasterising, the program need not have set the other states, so they stay as they are.
+            let is_set = |state: &&_| !original.fixed.rasterizer.discard || dynamic::comes_before_rasterizing(**state);
+            for state in states.iter().filter(is_set) {
+                let differs = dynamic::differs(*state, &original.fixed, &wanted.fixed);
+                if differs || stale.contains(state) {
+                    dynamic::set(device, self.out.handle(), *state, &wanted.fixed)?;
+                }
+                stale.retain(|other| other != state);
+                stale.extend(differs.then_some(*state));
+            }
+            self.run.overrides.dynamic = stale;
+        }
+        Ok(())
+    }
+
+    /// No pipeline can be bound once transform feedback has begun.
+    fn begin_feedback(&mut self) -> Result<()> {
+        let model = self.model();
+        let mut later = self
+            .run
+            .later_events
+            .clone()
+            .take_while(|it| it.id <= self.run.plan.stop);
+        if self.run.plan.changes_last_event && later.all(|it| it.command() != Command::CmdEndTransformFeedbackEXT) {
+            return Ok(());
+        }
+        let state = model.state(&self.event)?;
+        let own = Setup {
+            fixed: state.fixed()?,
+            shaders: state.shaders_at(BindPoint::Graphics)?,
+        };
+        let pipeline = state.pipeline(BindPoint::Graphics)?;
+        self.bind(&state, BindPoint::Graphics, pipeline.as_deref(), [&own, &own])?;
+        self.run.overrides.is_feedback_active = true;
+        self.out.keep(self.recorded)
+    }
+
+    /// Queries of one type cannot nest, so one of the program's ends at once in a run that has its own of that type.
+    fn empty_clashing_query(&mut self) -> Result<bool> {
+        let arena = Arena::new();
+        let call = self.recorded.item.decode(&arena)?;
+        let (pool, query) = match call.try_args::<args::CmdBeginQuery>() {
+            Some(begin) => (id(begin.query_pool), begin.query),
+            None => Some(call.args::<args::CmdBeginQueryIndexedEXT>())
+                .map(|it| (id(it.query_pool), it.query))
+                .unwrap_or_default(),
+        };
+        let query_type = self.out.state().query_pool(pool).map(|pool| pool.query_type);
+        let mut planned = QueryKind::ALL.into_iter().zip(self.run.plan.queries);
+        if !planned.any(|(kind, count)| count > 0 && Some(kind.query_type()) == query_type) {
+            return Ok(false);
+        }
+        let mut commands = self.model().events().iter().map(Event::command);
+        if commands.any(|command| command == Command::CmdCopyQueryPoolResults) {
+            self.note(
+                "The program's own queries counted nothing while vkreel measured, and the frame copies query results.",
+            );
+        }
+        let pool = self.out.replayer().handle(pool)?;
+        let gpu = self.out.gpu();
+        // SAFETY: The program began this query here.
+        unsafe {
+            gpu.cmd_begin_query(self.out.handle(), pool, query, vk::QueryControlFlags::empty());
+            gpu.cmd_end_query(self.out.handle(), pool, query);
+        }
+        Ok(true)
+    }
+}

@@ -1,20 +1,20 @@
 //! Compiles the GLSL of the demo, the test programs and vkreel's own copies to the SPIR-V that is committed beside it.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-pub fn run() -> Result<()> {
-    compile("crates/scenes", "vulkan1.2")?;
+pub fn run(workspace: &Path) -> Result<()> {
+    compile(&workspace.join("crates/scenes"), "vulkan1.2")?;
     // These run on whatever device a captured program has made.
-    compile("crates/device", "vulkan1.0")
+    compile(&workspace.join("crates/device"), "vulkan1.0")
 }
 
 /// Compiles each `shaders/GROUP/FILE` of a crate to `spirv/GROUP/FILE.spv`, with its source as debug
 /// information. An output that would not change is left alone, so that nothing is rebuilt for it.
-fn compile(folder: &str, target: &str) -> Result<()> {
-    let root = crate::workspace_root().join(folder);
+fn compile(root: &Path, target: &str) -> Result<()> {
     let scratch = tempfile::NamedTempFile::new()?;
     for group in fs::read_dir(root.join("shaders"))? {
         let group = group?;

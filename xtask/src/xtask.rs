@@ -1,5 +1,7 @@
 //! Development tasks, run as `cargo xtask TASK`.
+#![forbid(unsafe_code)]
 
+mod imports;
 mod shaders;
 mod tables;
 
@@ -10,19 +12,19 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Fail if source files import each other in a circle
+    Imports,
     /// Compile the shaders of the demo and the test programs
     Shaders,
     /// Generate the tables of the schema crate from vk.xml
     Tables(tables::Options),
 }
 
-fn workspace_root() -> &'static Path {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
-}
-
 fn main() -> anyhow::Result<()> {
+    let workspace = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
     match Task::parse() {
-        Task::Shaders => shaders::run(),
-        Task::Tables(options) => tables::run(&options),
+        Task::Imports => imports::run(workspace),
+        Task::Shaders => shaders::run(workspace),
+        Task::Tables(options) => tables::run(workspace, &options),
     }
 }

@@ -6,13 +6,12 @@ mod registry;
 mod structs;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
 use self::registry::Registry;
-use crate::workspace_root;
 
 /// The header version of the vulkanalia bindings, whose struct layouts the tables must match.
 const VULKAN_VERSION: &str = "1.4.343";
@@ -27,8 +26,11 @@ pub struct Options {
     registry: Option<PathBuf>,
 }
 
-pub fn run(options: &Options) -> Result<()> {
-    let path = options.registry.clone().map_or_else(download_registry, Ok)?;
+pub fn run(workspace: &Path, options: &Options) -> Result<()> {
+    let path = options
+        .registry
+        .clone()
+        .map_or_else(|| download_registry(workspace), Ok)?;
     let xml = fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
     let document = roxmltree::Document::parse(&xml)?;
     let registry = Registry::read(document.root_element())?;
@@ -41,7 +43,7 @@ pub fn run(options: &Options) -> Result<()> {
         ("formats.rs", constants::emit_formats(&registry)?),
     ];
     for (name, body) in files {
-        let path = workspace_root().join("crates/schema/src/generated").join(name);
+        let path = workspace.join("crates/schema/src/generated").join(name);
         let text = format!("// Written by `cargo xtask tables` from vk.xml {VULKAN_VERSION}. Do not edit.\n\n{body}");
         if fs::read_to_string(&path).is_ok_and(|committed| committed == text) {
             continue;
@@ -52,10 +54,8 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn download_registry() -> Result<PathBuf> {
-    let folder = workspace_root()
-        .join("target")
-        .join(format!("vulkan-object-{VULKAN_VERSION}"));
+fn download_registry(workspace: &Path) -> Result<PathBuf> {
+    let folder = workspace.join(format!("target/vulkan-object-{VULKAN_VERSION}"));
     let path = folder.join("vulkan_object/vk.xml");
     if !path.exists() {
         let status = Command::new("python3")

@@ -17,6 +17,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from loads import VKLOAD_HELP, built
+
 Figures = dict[str, float]
 
 CALLS = ["--draws", "20000"]
@@ -127,13 +129,14 @@ class Bench:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--vkreel", default="vkreel", help="a release build")
-    parser.add_argument("--vkload", default="vkload")
+    parser.add_argument("--vkload", help=VKLOAD_HELP)
     parser.add_argument("--gfxr", default=GFXR, help="what runs a program under GFXReconstruct")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--frames", type=int, default=60)
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2], help="of the calls load")
     parser.add_argument("--only", choices=["calls", "mapped", "growth"])
     args = parser.parse_args()
+    args.vkload = args.vkload or built("vkload")
 
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(args, Path(folder))

@@ -2,7 +2,7 @@
 """Times the structural diff of two large frames against opening both, and counts the replays that find an image.
 
     cargo build --release --features test-programs
-    bench/diff.py --vkreel target/release/vkreel --test-program target/release/vkreel-test-program --vkload ./vkload
+    bench/diff.py --vkreel target/release/vkreel --test-program target/release/vkreel-test-program
 
 The exit status is 1 if a figure is over its limit.
 """
@@ -16,6 +16,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+from loads import VKLOAD_HELP, built
 
 TIME_LIMIT = 3
 
@@ -40,11 +42,13 @@ def seconds(runs: int, *command: object) -> tuple[float, float]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    for name in ("vkreel", "test-program", "vkload"):
+    for name in ("vkreel", "test-program"):
         parser.add_argument(f"--{name}", type=Path, required=True)
+    parser.add_argument("--vkload", type=Path, help=VKLOAD_HELP)
     parser.add_argument("--draws", type=int, default=20000)
     parser.add_argument("--runs", type=int, default=7)
     args = parser.parse_args()
+    args.vkload = args.vkload or Path(built("vkload"))
     vkreel, are_met = args.vkreel.absolute(), []
 
     with tempfile.TemporaryDirectory() as folder:

@@ -21,6 +21,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
+from loads import VKLOAD_HELP, built
+
 Answers = dict[str, Any]
 Result = TypeVar("Result")
 
@@ -138,7 +140,7 @@ def count_differences(ours: Answers, theirs: Answers) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rdc")
-    parser.add_argument("--vkload", default="vkload")
+    parser.add_argument("--vkload", help=VKLOAD_HELP)
     parser.add_argument("--renderdoc-python", default="/usr/bin/python3", help="a Python that imports renderdoc")
     parser.add_argument("--draws", type=int, default=20000)
     parser.add_argument("--rounds", type=int, default=3)
@@ -150,7 +152,7 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as folder:
         if not args.rdc:
-            load = [args.vkload, "--frames", "4", "--draws", str(args.draws), "--rdoc-frame", "2"]
+            load = [args.vkload or built("vkload"), "--frames", "4", "--draws", str(args.draws), "--rdoc-frame", "2"]
             subprocess.run(
                 ["renderdoccmd", "capture", "-w", "-c", f"{folder}/load", *load], check=True, capture_output=True
             )

@@ -17,6 +17,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from loads import VKLOAD_HELP, built
+
 Figures = dict[str, float]
 
 FRAME = 2
@@ -113,7 +115,7 @@ def measure(runs: list[tuple[str, str]], rounds: int) -> list[Figures]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--vkload", default="vkload")
+    parser.add_argument("--vkload", help=VKLOAD_HELP)
     parser.add_argument("--renderdoc-python", default="/usr/bin/python3", help="a Python that imports renderdoc")
     parser.add_argument("--draws", type=int, default=20000, help="vkreel alone is also timed on ten times as many")
     parser.add_argument("--only", choices=["peer", "growth"], help="lavapipe 26 crashes on 200,000 draws")
@@ -125,7 +127,7 @@ def main() -> None:
         return
 
     with tempfile.TemporaryDirectory() as folder:
-        load = [args.vkload, "--frames", str(FRAME + 2), "--draws"]
+        load = [args.vkload or built("vkload"), "--frames", str(FRAME + 2), "--draws"]
 
         def capture(draws: int) -> tuple[str, str]:
             path = f"{folder}/{draws}.reel"

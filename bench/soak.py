@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 from capture import proportional_megabytes
+from loads import VKLOAD_HELP, built
 
 MODES = {"capture": [], "standby": ["--standby"], "flight recorder": ["--last", "5"]}
 ALLOWED_GROWTH = 0.1
@@ -61,11 +62,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--vkreel", default="vkreel", help="a release build")
     parser.add_argument("--test-program", default="vkreel-test-program")
-    parser.add_argument("--vkload", default="vkload")
+    parser.add_argument("--vkload", help=VKLOAD_HELP)
     parser.add_argument("--frames", type=int, default=100_000)
     parser.add_argument("--churn-frames", type=int, default=100)
     parser.add_argument("--only", choices=["soak", "large-file"])
     args = parser.parse_args()
+    args.vkload = args.vkload or built("vkload")
 
     with tempfile.TemporaryDirectory() as folder:
         checks = [check for name, check in [("soak", soak), ("large-file", large_file)] if args.only in (None, name)]

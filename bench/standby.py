@@ -13,6 +13,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from loads import VKLOAD_HELP, built
+
 Figures = dict[str, float]
 
 PEERS = ["vkreel", "renderdoc"]
@@ -49,13 +51,14 @@ def show(what: str, ours: float, theirs: float, target: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--vkreel", default="vkreel", help="a release build")
-    parser.add_argument("--vkload", default="vkload")
+    parser.add_argument("--vkload", help=VKLOAD_HELP)
     parser.add_argument(
         "--renderdoc", default="env ENABLE_VULKAN_RENDERDOC_CAPTURE=1", help="what runs a program under RenderDoc"
     )
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--frames", type=int, default=60, help="of each idle run")
     args = parser.parse_args()
+    args.vkload = args.vkload or built("vkload")
 
     with tempfile.TemporaryDirectory() as folder:
         tools = {

@@ -30,6 +30,8 @@ packages_to_run() {
 packages_to_test() {
     packages_to_run
     echo mesa-vulkan-drivers vulkan-validationlayers spirv-tools xvfb libxcb1
+    # For the programs in bench/.
+    echo glslang-tools libvulkan-dev
     [ -n "${CHROMIUM:-}" ] || echo chromium
     python3 -c 'import ensurepip' 2>/dev/null || echo python3-venv
 }

@@ -19,12 +19,15 @@ const text = (value) => ({ type: "string", default: value });
 const { values: args } = parseArgs({
   options: {
     vkreel: text("vkreel"),
-    vkload: text("vkload"),
+    vkload: { type: "string" },
     draws: text("200000"),
     python: text("/usr/bin/python3"),
     "no-peer": { type: "boolean" },
   },
 });
+args.vkload ??= execFileSync(join(import.meta.dirname, "../../bench/loads.py"), ["vkload"])
+  .toString()
+  .trim();
 
 const CLICKS = 20;
 const PRESSES = 100;

@@ -1,7 +1,6 @@
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
-use proptest::sample::Index;
 use vkreel_shader::{Language, Module, Selection};
 
 use crate::rewriting::{BUFFER, COUNTER, STEPS};
@@ -21,12 +20,12 @@ proptest! {
 
     #[test]
     fn damaged_modules_and_logs_never_panic(
-        changes in prop::collection::vec((any::<Index>(), prop_oneof![0..200u32, Just(u32::MAX)]), 1..4),
+        changes in prop::collection::vec((0..WORDS.len(), prop_oneof![0..200u32, Just(u32::MAX)]), 1..4),
         log in prop::collection::vec(0..12u32, 0..200),
     ) {
         let mut words = WORDS.clone();
         for (index, word) in changes {
-            *index.get_mut(&mut words) = word;
+            words[index] = word;
         }
         let Ok(module) = Module::from_words(&words) else { return Ok(()) };
         prop_assert_eq!(module.to_words(), words);

@@ -9,7 +9,7 @@ use crate::output::Output;
 use crate::resources::Image;
 
 /// One aspect and sample of a subresource.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Subresource {
     pub image: u64,
     pub aspect: vk::ImageAspectFlags,
@@ -19,6 +19,15 @@ pub(crate) struct Subresource {
 }
 
 impl Subresource {
+    /// The first sample of the first mip and layer.
+    pub fn first(image: u64, aspect: vk::ImageAspectFlags) -> Self {
+        Self {
+            image,
+            aspect,
+            ..Self::default()
+        }
+    }
+
     /// The bytes of one depth slice, and the number of slices.
     pub fn slices(&self, image: &Image) -> Result<(u64, u64)> {
         let [row, rows, slices] = image.packed_shape(self.aspect, self.mip).ok_or_else(|| {
@@ -35,40 +44,33 @@ impl Subresource {
 impl Output {
     /// `data` starts with tightly packed texels.
     pub fn image_contents(&mut self, at: Subresource, image: &Image, data: &[u8]) -> Result<()> {
-        let Subresource {
-            image: id,
-            aspect,
-            mip,
-            layer,
-            sample,
-        } = at;
         let (slice_size, slices) = at.slices(image)?;
         let data = data.get(..(slice_size * slices) as usize);
-        let data = data.ok_or_else(|| ImportError::unreadable(format!("the contents of image {id} are too short")))?;
+        let data = data.ok_or_else(|| ImportError::short_contents(at.image))?;
         let slices_per_piece = (PIECE_SIZE / slice_size.max(1) as usize).max(1);
         for (index, data) in data.chunks(slices_per_piece * slice_size.max(1) as usize).enumerate() {
-            let first_slice = (index * slices_per_piece) as u32;
             self.write_own(Body::ImageContents(ImageContents {
-                image: id,
-                aspect,
-                mip,
-                layer,
-                sample,
-                first_slice,
+                image: at.image,
+                aspect: at.aspect,
+                mip: at.mip,
+                layer: at.layer,
+                sample: at.sample,
+                first_slice: (index * slices_per_piece) as u32,
                 data,
             }))?;
         }
         Ok(())
     }
 
+    pub fn omit_contents_of_unknown_format(&mut self, image: u64) -> Result<()> {
+        let cause = "its format is the driver's own";
+        self.limitation(format!("the contents of image {image} were left out: {cause}"))
+    }
+
     /// Gives all of an image one layout, and no owner.
     pub fn whole_image_state(&mut self, id: u64, layout: vk::ImageLayout) -> Result<()> {
-        let Some(image) = self
-            .resources
-            .images
-            .get(&id)
-            .filter(|_| layout != vk::ImageLayout::UNDEFINED)
-        else {
+        let image = self.resources.images.get(&id);
+        let Some(image) = image.filter(|_| layout != vk::ImageLayout::UNDEFINED) else {
             return Ok(());
         };
         self.write_own(Body::ImageState(ImageState {

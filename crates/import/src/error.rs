@@ -43,8 +43,12 @@ impl ImportError {
         Self::Unreadable(cause.into())
     }
 
+    pub(crate) fn short_contents(image: u64) -> Self {
+        Self::Unreadable(format!("the contents of image {image} are too short"))
+    }
+
     /// Why a part of the file has to be left out, unless this is an error that ends the conversion.
-    pub(crate) fn into_gap(self) -> Result<String> {
+    pub(crate) fn into_omission_cause(self) -> Result<String> {
         match self {
             Self::Unsupported(what) => Ok(format!("this vkreel cannot read {what}")),
             Self::Unreadable(cause) => Ok(format!("this vkreel cannot read it ({cause})")),

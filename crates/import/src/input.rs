@@ -2,11 +2,12 @@
 
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use vkreel_codec::Cursor;
+use vkreel_platform::file::read_exact_at;
+use vulkanalia::vk;
 
 use crate::error::{ImportError, Result};
 use crate::limits::{self, MAX_UPLOAD_SIZE};
@@ -73,13 +74,15 @@ impl Input {
     }
 
     fn move_window(&mut self, offset: u64, length: u64) -> Result<()> {
-        let Some(opened) = &self.file else { return Ok(()) };
+        let Some((file, path)) = self.file.as_deref() else {
+            return Ok(());
+        };
         limits::resize(&mut self.window, length, MAX_UPLOAD_SIZE, "a block")?;
         self.window_start = offset;
-        opened.0.read_exact_at(&mut self.window, offset).map_err(|cause| {
+        read_exact_at(file, &mut self.window, offset).map_err(|cause| {
             self.window.clear();
             ImportError::Read {
-                path: opened.1.clone(),
+                path: path.clone(),
                 cause,
             }
         })
@@ -89,4 +92,10 @@ impl Input {
 /// The text before the first NUL.
 pub(crate) fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes.split(|byte| *byte == 0).next().unwrap_or_default()).into_owned()
+}
+
+/// A driver's name and version text. The file need not end either with a NUL.
+pub(crate) fn driver_text(driver: &vk::PhysicalDeviceDriverProperties) -> String {
+    let [name, info] = [&driver.driver_name, &driver.driver_info].map(|it| text(&it.as_array().map(|byte| byte as u8)));
+    format!("{name} {info}").trim().to_owned()
 }

@@ -20,7 +20,7 @@ const MAX_EXPANSION_RATIO: u64 = 1000;
 pub(crate) const ITEM_COST: u64 = 256;
 
 /// Keeps the time and the memory of a conversion in proportion to the size of the file.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Budget {
     expansion_left: u64,
     held: u64,
@@ -72,14 +72,18 @@ impl Budget {
     }
 }
 
+#[inline]
+pub(crate) fn check_size(size: u64, limit: u64, what: &str) -> Result<()> {
+    if size > limit {
+        let cause = format!("{what} of {size} bytes is above the limit of {} MiB", limit >> 20);
+        return Err(ImportError::OverLimit(cause));
+    }
+    Ok(())
+}
+
 /// Makes `buffer` exactly `size` bytes long, unless that is above `limit` or more than the machine has.
 pub(crate) fn resize(buffer: &mut Vec<u8>, size: u64, limit: u64, what: &str) -> Result<()> {
-    if size > limit {
-        return Err(ImportError::OverLimit(format!(
-            "{what} of {size} bytes is above the limit of {} MiB",
-            limit >> 20
-        )));
-    }
+    check_size(size, limit, what)?;
     buffer
         .try_reserve_exact((size as usize).saturating_sub(buffer.len()))
         .map_err(|_| ImportError::OverLimit(format!("{what} of {size} bytes does not fit in memory")))?;

@@ -51,3 +51,12 @@ impl Origin {
         ))
     }
 }
+
+/// What a conversion found.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Converted {
+    pub origin: Origin,
+    /// What could not be converted, so that a replay may differ from the program.
+    pub limitations: Vec<String>,
+}

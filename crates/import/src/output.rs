@@ -1,11 +1,14 @@
 //! Writes the converted capture, and lets nothing into it that does not decode.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
 use vkreel_codec::{Arena, Facts, ListItem, decode_call};
-use vkreel_format::{ApiCall, Attachment, Body, BufferContents, Description, Header, Limitation, MemoryWrite, Writer};
+use vkreel_format::{
+    ApiCall, Attachment, Body, BufferContents, Description, Header, Limitation, MemoryWrite, Recording, Writer,
+};
 use vkreel_schema::EntryPoint;
 
 use crate::error::Result;
@@ -18,6 +21,7 @@ const MAX_REMARKS: usize = 100;
 /// Objects that the conversion makes up are numbered from here, far above the other tools' ids.
 const FIRST_SPARE_ID: u64 = 1 << 40;
 
+#[derive(Default)]
 pub(crate) struct Output {
     /// `None` when the file is only being checked.
     writer: Option<Writer>,
@@ -26,28 +30,9 @@ pub(crate) struct Output {
     pub resources: Resources,
     limitations: BTreeSet<String>,
     threads: FxHashMap<u64, u32>,
-    next_spare_id: u64,
+    spare_id_count: u64,
     arena: Arena,
     args: Vec<u8>,
-}
-
-/// A call whose arguments are in our encoding, and may still hold values that Vulkan ignores.
-pub(crate) struct ForeignCall<'a> {
-    pub entry: EntryPoint,
-    pub args: &'a [u8],
-    pub returned: u64,
-    pub facts: Facts,
-}
-
-impl<'a> ForeignCall<'a> {
-    pub fn new(entry: impl Into<EntryPoint>, args: &'a [u8]) -> Self {
-        Self {
-            entry: entry.into(),
-            args,
-            returned: 0,
-            facts: Facts::default(),
-        }
-    }
 }
 
 impl Output {
@@ -56,18 +41,13 @@ impl Output {
             writer: path.map(|path| Writer::create(path, description)).transpose()?,
             origin,
             budget,
-            resources: Resources::default(),
-            limitations: BTreeSet::new(),
-            threads: FxHashMap::default(),
-            next_spare_id: FIRST_SPARE_ID,
-            arena: Arena::new(),
-            args: Vec::new(),
+            ..Self::default()
         })
     }
 
     pub fn spare_id(&mut self) -> u64 {
-        self.next_spare_id += 1;
-        self.next_spare_id - 1
+        self.spare_id_count += 1;
+        FIRST_SPARE_ID + self.spare_id_count - 1
     }
 
     /// Our number for one of the other tool's threads.
@@ -82,10 +62,8 @@ impl Output {
 
     pub fn write(&mut self, header: &Header, body: &Body) -> Result<()> {
         self.budget.spend(ITEM_COST)?;
-        Ok(self
-            .writer
-            .as_mut()
-            .map_or(Ok(()), |writer| writer.write(header, body))?)
+        let Some(writer) = &mut self.writer else { return Ok(()) };
+        Ok(writer.write(header, body)?)
     }
 
     /// Writes a record that stands for no call of the program.
@@ -94,21 +72,21 @@ impl Output {
     }
 
     /// Encoding the decoded call again clears what Vulkan ignores, as the capture layer would have.
-    pub fn call(&mut self, header: &Header, call: ForeignCall) -> Result<()> {
+    pub fn call(&mut self, header: &Header, call: ApiCall, facts: Facts) -> Result<()> {
         self.arena.reset();
         let decoded = decode_call(call.entry, call.args, &self.arena)?;
         let mut args = std::mem::take(&mut self.args);
-        let mut facts = Vec::new();
+        let mut encoded_facts = Vec::new();
         args.clear();
         decoded.encode(&mut args);
-        call.facts.encode(&mut facts);
+        facts.encode(&mut encoded_facts);
         if call.returned as i32 >= 0 {
-            self.resources.follow(decoded, call.facts, &mut self.budget)?;
+            self.resources.track(decoded, facts, &mut self.budget)?;
         }
         let body = ApiCall {
-            returned: call.returned,
-            facts: &facts,
-            ..ApiCall::new(call.entry, &args)
+            args: &args,
+            facts: &encoded_facts,
+            ..call
         };
         let written = self.write(header, &Body::ApiCall(body));
         self.args = args;
@@ -120,14 +98,8 @@ impl Output {
         self.arena.reset();
         let decoded = decode_call(entry, args, &self.arena)?;
         let start = list.len();
-        if entry
-            .command()
-            .info()
-            .params
-            .members
-            .iter()
-            .all(|member| member.ty.is_plain())
-        {
+        let members = entry.command().info().params.members;
+        if members.iter().all(|member| member.ty.is_plain()) {
             ListItem {
                 entry,
                 args,
@@ -139,6 +111,15 @@ impl Output {
             decoded.append_to(list);
         }
         self.budget.hold(list.len() - start)
+    }
+
+    pub fn recording(&mut self, header: &Header, command_buffer: u64, count: u32, list: &[u8]) -> Result<()> {
+        let recording = Recording {
+            command_buffer,
+            count,
+            list,
+        };
+        self.write(header, &Body::Recording(recording))
     }
 
     pub fn memory_write(&mut self, header: &Header, memory: u64, offset: u64, data: &[u8]) -> Result<()> {
@@ -166,6 +147,11 @@ impl Output {
         Ok(())
     }
 
+    /// Unless `outcome` is an error that ends the conversion, makes its error the reason why `what` was left out.
+    pub fn omit_on_error(&mut self, what: impl Display, outcome: Result<()>) -> Result<()> {
+        outcome.or_else(|error| self.limitation(format!("{what} was left out: {}", error.into_omission_cause()?)))
+    }
+
     pub fn note(&mut self, text: impl Into<String>) {
         let text = text.into();
         let notes = &mut self.origin.notes;
@@ -175,18 +161,14 @@ impl Output {
     }
 
     pub fn attach(&mut self, attachment: Attachment, contents: &[u8]) -> Result<()> {
-        Ok(self
-            .writer
-            .as_mut()
-            .map_or(Ok(()), |writer| writer.attach(attachment, contents))?)
+        let Some(writer) = &mut self.writer else { return Ok(()) };
+        Ok(writer.attach(attachment, contents)?)
     }
 
     /// The capture of a damaged file gets no index, so that every command reports it as incomplete.
     pub fn finish(mut self, ended_by: &str) -> Result<Converted> {
-        self.attach(
-            Attachment::Origin,
-            &serde_json::to_vec(&self.origin).unwrap_or_default(),
-        )?;
+        let origin = serde_json::to_vec(&self.origin).unwrap_or_default();
+        self.attach(Attachment::Origin, &origin)?;
         match self.writer {
             Some(writer) if self.origin.damage.is_some() => writer.abandon()?,
             Some(writer) => drop(writer.finish(ended_by)?),

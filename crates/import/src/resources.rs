@@ -1,7 +1,7 @@
 //! The little that a conversion must remember of objects in order to place their contents.
 
 use rustc_hash::FxHashMap;
-use vkreel_codec::{Call, Facts, Ref};
+use vkreel_codec::{Call, CodecError, Facts, Ref, Role, visit_call_handles};
 use vkreel_schema::{Command, FormatInfo, args, format_info};
 use vulkanalia::vk::{self, Handle};
 
@@ -16,7 +16,7 @@ pub(crate) struct Resources {
     pub images: FxHashMap<u64, Image>,
     pub buffer_sizes: FxHashMap<u64, u64>,
     pub memories: FxHashMap<u64, Memory>,
-    memory_types: FxHashMap<u64, Vec<vk::MemoryPropertyFlags>>,
+    memory_types: FxHashMap<u64, [vk::MemoryPropertyFlags; vk::MAX_MEMORY_TYPES]>,
     swapchains: FxHashMap<u64, Image>,
 }
 
@@ -76,7 +76,7 @@ impl Image {
 
 impl Resources {
     /// Takes note of a call that succeeded.
-    pub fn follow(&mut self, call: Call, facts: Facts, budget: &mut Budget) -> Result<()> {
+    pub fn track(&mut self, call: Call, facts: Facts, budget: &mut Budget) -> Result<()> {
         let before = self.count();
         budget.spend(facts.linear_layouts.len() as u64 * ENTRY_SIZE as u64)?;
         self.change(call, facts);
@@ -96,13 +96,7 @@ impl Resources {
         match call.command() {
             Command::CreateDevice => {
                 let device = call.args::<args::CreateDevice>().get(|args| &args.device)?.as_raw() as u64;
-                let types = facts
-                    .device?
-                    .memory
-                    .memory_types
-                    .iter()
-                    .map(|kind| kind.property_flags)
-                    .collect();
+                let types = facts.device?.memory.memory_types.map(|kind| kind.property_flags);
                 self.memory_types.insert(device, types);
             }
             Command::AllocateMemory => {
@@ -127,10 +121,9 @@ impl Resources {
             }
             Command::CreateBuffer => {
                 let args = call.args::<args::CreateBuffer>();
-                self.buffer_sizes.insert(
-                    args.get(|args| &args.buffer)?.as_raw(),
-                    args.get(|args| &args.create_info)?.size,
-                );
+                let buffer = args.get(|args| &args.buffer)?.as_raw();
+                self.buffer_sizes
+                    .insert(buffer, args.get(|args| &args.create_info)?.size);
             }
             Command::CreateImage => {
                 let args = call.args::<args::CreateImage>();
@@ -149,34 +142,19 @@ impl Resources {
                 };
                 self.images.insert(args.get(|args| &args.image)?.as_raw(), image);
             }
-            Command::BindImageMemory => {
-                let args = call.args::<args::BindImageMemory>();
-                self.bind_image(args.image, args.memory, args.memory_offset);
-            }
-            Command::BindImageMemory2 => {
-                for info in call
-                    .args::<args::BindImageMemory2>()
-                    .list(|args| &args.bind_infos)
-                    .iter()
-                {
-                    self.bind_image(info.image, info.memory, info.memory_offset);
-                }
-            }
             Command::CreateSwapchainKHR => {
                 let args = call.args::<args::CreateSwapchainKHR>();
                 let info = args.get(|args| &args.create_info)?;
-                let extent = vk::Extent3D {
-                    width: info.image_extent.width,
-                    height: info.image_extent.height,
-                    depth: 1,
-                };
-                let format = info.image_format;
-                let layers = info.image_array_layers;
+                let vk::Extent2D { width, height } = info.image_extent;
                 let image = Image {
-                    format,
-                    extent,
+                    format: info.image_format,
+                    extent: vk::Extent3D {
+                        width,
+                        height,
+                        depth: 1,
+                    },
                     mips: 1,
-                    layers,
+                    layers: info.image_array_layers,
                     samples: 1,
                     ..Default::default()
                 };
@@ -188,8 +166,7 @@ impl Resources {
                 let image = self.swapchains.get(&args.swapchain.as_raw())?;
                 let ids = args
                     .list(|args| &args.swapchain_images)
-                    .as_slice()
-                    .iter()
+                    .refs()
                     .take(MAX_SWAPCHAIN_IMAGES);
                 self.images.extend(ids.map(|id| (id.as_raw(), image.clone())));
             }
@@ -199,16 +176,60 @@ impl Resources {
             }
             Command::DestroyImage => drop(self.images.remove(&call.args::<args::DestroyImage>().image.as_raw())),
             Command::FreeMemory => drop(self.memories.remove(&call.args::<args::FreeMemory>().memory.as_raw())),
-            _ => {}
+            _ => {
+                for bind in memory_binds(call) {
+                    if let Some(image) = self.images.get_mut(&bind.resource).filter(|_| bind.is_image) {
+                        image.binding = Some((bind.memory, bind.offset));
+                    }
+                }
+            }
         }
         Some(())
     }
+}
 
-    fn bind_image(&mut self, image: vk::Image, memory: vk::DeviceMemory, offset: u64) {
-        if let Some(image) = self.images.get_mut(&image.as_raw()) {
-            image.binding = Some((memory.as_raw(), offset));
+pub(crate) struct MemoryBind {
+    pub resource: u64,
+    pub is_image: bool,
+    pub memory: u64,
+    pub offset: u64,
+}
+
+impl MemoryBind {
+    fn new<H: Handle<Repr = u64>>(resource: H, memory: vk::DeviceMemory, offset: u64) -> Self {
+        Self {
+            resource: resource.as_raw(),
+            is_image: H::TYPE == vk::ObjectType::IMAGE,
+            memory: memory.as_raw(),
+            offset,
         }
     }
+}
+
+/// The buffers and images that a call binds to memory.
+pub(crate) fn memory_binds(call: Call) -> Vec<MemoryBind> {
+    if let Some(args) = call.try_args::<args::BindBufferMemory>() {
+        vec![MemoryBind::new(args.buffer, args.memory, args.memory_offset)]
+    } else if let Some(args) = call.try_args::<args::BindImageMemory>() {
+        vec![MemoryBind::new(args.image, args.memory, args.memory_offset)]
+    } else if let Some(args) = call.try_args::<args::BindBufferMemory2>() {
+        let infos = args.list(|args| &args.bind_infos).refs();
+        Vec::from_iter(infos.map(|it| MemoryBind::new(it.buffer, it.memory, it.memory_offset)))
+    } else if let Some(args) = call.try_args::<args::BindImageMemory2>() {
+        let infos = args.list(|args| &args.bind_infos).refs();
+        Vec::from_iter(infos.map(|it| MemoryBind::new(it.image, it.memory, it.memory_offset)))
+    } else {
+        Vec::new()
+    }
+}
+
+/// The id and the type of each object that a call makes.
+pub(crate) fn created_objects(command: Command, args: &[u8]) -> Result<Vec<(u64, vk::ObjectType)>, CodecError> {
+    let mut created = Vec::new();
+    visit_call_handles(command, args, |handle, id| {
+        created.extend((handle.role == Role::Output).then_some((id, handle.object_type)))
+    })?;
+    Ok(created)
 }
 
 /// Whether the program may ask for the buffer's device address.

@@ -4,13 +4,14 @@
 use std::ffi::CString;
 use std::ptr::null;
 
-use vkreel_codec::{Arena, chain, encode_args};
-use vkreel_format::Header;
+use vkreel_codec::{Arena, Facts, encode_args};
+use vkreel_format::{ApiCall, Header};
 use vkreel_schema::{Args, args};
-use vulkanalia::vk::{self, Handle};
+use vulkanalia::vk::{self, Handle, HasBuilder};
 
+use crate::descriptors::DescriptorWrite;
 use crate::error::Result;
-use crate::output::{ForeignCall, Output};
+use crate::output::Output;
 
 /// What a program told `vkCreateInstance`.
 #[derive(Default)]
@@ -23,85 +24,15 @@ pub(crate) struct Application {
     pub extensions: Vec<CString>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct CommandBufferSource {
     pub device: u64,
     pub pool: vk::CommandPool,
     pub level: vk::CommandBufferLevel,
 }
 
-/// The descriptors of one write.
-pub(crate) enum Descriptors {
-    Images(Vec<vk::DescriptorImageInfo>),
-    Buffers(Vec<vk::DescriptorBufferInfo>),
-    TexelViews(Vec<vk::BufferView>),
-    InlineBytes(Vec<u8>),
-    AccelerationStructures(Vec<vk::AccelerationStructureKHR>),
-}
-
-pub(crate) struct DescriptorWrite {
-    pub binding: u32,
-    pub first_element: u32,
-    pub descriptor_type: vk::DescriptorType,
-    pub descriptors: Descriptors,
-}
-
-impl DescriptorWrite {
-    /// The result points into `self` and into `arena`.
-    fn to_vulkan(&self, set: u64, arena: &Arena) -> vk::WriteDescriptorSet {
-        let mut write = vk::WriteDescriptorSet {
-            dst_set: vk::DescriptorSet::from_raw(set),
-            dst_binding: self.binding,
-            dst_array_element: self.first_element,
-            descriptor_type: self.descriptor_type,
-            descriptor_count: self.count(),
-            ..Default::default()
-        };
-        match &self.descriptors {
-            Descriptors::Images(images) => write.image_info = images.as_ptr(),
-            Descriptors::Buffers(buffers) => write.buffer_info = buffers.as_ptr(),
-            Descriptors::TexelViews(views) => write.texel_buffer_view = views.as_ptr(),
-            Descriptors::InlineBytes(bytes) => {
-                let data_size = self.count();
-                let data = bytes.as_ptr().cast();
-                let block = vk::WriteDescriptorSetInlineUniformBlock {
-                    data_size,
-                    data,
-                    ..Default::default()
-                };
-                chain::push(&mut write.next, block, arena);
-            }
-            Descriptors::AccelerationStructures(structures) => {
-                let link = vk::WriteDescriptorSetAccelerationStructureKHR {
-                    acceleration_structure_count: self.count(),
-                    acceleration_structures: structures.as_ptr(),
-                    ..Default::default()
-                };
-                chain::push(&mut write.next, link, arena);
-            }
-        }
-        write
-    }
-
-    pub fn count(&self) -> u32 {
-        (match &self.descriptors {
-            Descriptors::Images(images) => images.len(),
-            Descriptors::Buffers(buffers) => buffers.len(),
-            Descriptors::TexelViews(views) => views.len(),
-            Descriptors::InlineBytes(bytes) => bytes.len(),
-            Descriptors::AccelerationStructures(structures) => structures.len(),
-        }) as u32
-    }
-
-    /// Appends the write as an element of a list, in our encoding.
-    pub fn encode(&self, set: u64, out: &mut Vec<u8>) {
-        let arena = Arena::new();
-        // SAFETY: The write points into `self` and the arena, with the counts of those arrays.
-        unsafe { vkreel_codec::encode_struct(&self.to_vulkan(set, &arena), out) }
-    }
-}
-
 /// The memory of one sparse buffer or image.
+#[derive(Default)]
 pub(crate) struct SparseBinds {
     pub resource: u64,
     pub is_image: bool,
@@ -118,10 +49,8 @@ impl Output {
     /// Each pointer in `args` is null or valid for its count.
     unsafe fn own_call<A: Args>(&mut self, args: A) -> Result<()> {
         // SAFETY: The caller vouches for the pointers.
-        self.call(
-            &Header::default(),
-            ForeignCall::new(A::COMMAND, &unsafe { encode_args(&args) }),
-        )
+        let bytes = unsafe { encode_args(&args) };
+        self.call(&Header::default(), ApiCall::new(A::COMMAND, &bytes), Facts::default())
     }
 
     pub fn create_instance(&mut self, application: &Application, id: u64) -> Result<()> {
@@ -134,12 +63,10 @@ impl Output {
             api_version: application.api_version,
             ..Default::default()
         };
-        let create_info = &vk::InstanceCreateInfo {
-            application_info,
-            enabled_extension_count: extensions.len() as u32,
-            enabled_extension_names: extensions.as_ptr(),
-            ..Default::default()
-        };
+        let create_info = &vk::InstanceCreateInfo::builder()
+            .application_info(application_info)
+            .enabled_extension_names(&extensions)
+            .build();
         let instance = &mut vk::Instance::from_raw(id as usize);
         // SAFETY: The pointers lead to the values above.
         unsafe {
@@ -152,10 +79,7 @@ impl Output {
     }
 
     pub fn enumerate_physical_devices(&mut self, instance: u64, ids: &[u64]) -> Result<()> {
-        let mut devices: Vec<_> = ids
-            .iter()
-            .map(|id| vk::PhysicalDevice::from_raw(*id as usize))
-            .collect();
+        let mut devices = Vec::from_iter(ids.iter().map(|id| vk::PhysicalDevice::from_raw(*id as usize)));
         // SAFETY: The count is that of the array.
         unsafe {
             self.own_call(args::EnumeratePhysicalDevices {
@@ -195,14 +119,9 @@ impl Output {
     }
 
     pub fn allocate_command_buffer(&mut self, source: CommandBufferSource, id: u64) -> Result<()> {
-        let CommandBufferSource {
-            device: owner,
-            pool: command_pool,
-            level,
-        } = source;
         let allocate_info = &vk::CommandBufferAllocateInfo {
-            command_pool,
-            level,
+            command_pool: source.pool,
+            level: source.level,
             command_buffer_count: 1,
             ..Default::default()
         };
@@ -210,24 +129,18 @@ impl Output {
         // SAFETY: Each pointer leads to one value.
         unsafe {
             self.own_call(args::AllocateCommandBuffers {
-                device: device(owner),
+                device: device(source.device),
                 allocate_info,
                 command_buffers,
             })
         }
     }
 
-    pub fn name_object(
-        &mut self,
-        owner: u64,
-        object_type: vk::ObjectType,
-        object_handle: u64,
-        name: String,
-    ) -> Result<()> {
+    pub fn name_object(&mut self, owner: u64, object_type: vk::ObjectType, id: u64, name: String) -> Result<()> {
         let name = CString::new(name).unwrap_or_default();
         let name_info = &vk::DebugUtilsObjectNameInfoEXT {
             object_type,
-            object_handle,
+            object_handle: id,
             object_name: name.as_ptr(),
             ..Default::default()
         };
@@ -256,11 +169,11 @@ impl Output {
     }
 
     pub fn signal_timeline(&mut self, owner: u64, semaphore: u64, value: u64) -> Result<()> {
-        let signal_info = &vk::SemaphoreSignalInfo {
-            semaphore: vk::Semaphore::from_raw(semaphore),
-            value,
-            ..Default::default()
-        };
+        let semaphore = vk::Semaphore::from_raw(semaphore);
+        let signal_info = &vk::SemaphoreSignalInfo::builder()
+            .semaphore(semaphore)
+            .value(value)
+            .build();
         // SAFETY: The one pointer leads to the value above.
         unsafe {
             self.own_call(args::SignalSemaphore {
@@ -292,30 +205,18 @@ impl Output {
     }
 
     pub fn bind_sparse(&mut self, queue: u64, sparse: &SparseBinds) -> Result<()> {
-        let buffer = vk::Buffer::from_raw(sparse.resource);
         let image = vk::Image::from_raw(sparse.resource);
-        let bind_count = sparse.opaque.len() as u32;
-        let binds = sparse.opaque.as_ptr();
-        let blocks = &sparse.blocks;
+        let of_buffer = vk::SparseBufferMemoryBindInfo::builder().buffer(Handle::from_raw(sparse.resource));
+        let of_image = vk::SparseImageOpaqueMemoryBindInfo::builder().image(image);
+        let of_blocks = vk::SparseImageMemoryBindInfo::builder().image(image);
+        let has_opaque = !sparse.opaque.is_empty();
         let bind_info = &vk::BindSparseInfo {
-            buffer_bind_count: (bind_count > 0 && !sparse.is_image).into(),
-            buffer_binds: &vk::SparseBufferMemoryBindInfo {
-                buffer,
-                bind_count,
-                binds,
-            },
-            image_opaque_bind_count: (bind_count > 0 && sparse.is_image).into(),
-            image_opaque_binds: &vk::SparseImageOpaqueMemoryBindInfo {
-                image,
-                bind_count,
-                binds,
-            },
-            image_bind_count: (!blocks.is_empty() && sparse.is_image).into(),
-            image_binds: &vk::SparseImageMemoryBindInfo {
-                image,
-                bind_count: blocks.len() as u32,
-                binds: blocks.as_ptr(),
-            },
+            buffer_bind_count: (has_opaque && !sparse.is_image).into(),
+            buffer_binds: &of_buffer.binds(&sparse.opaque).build(),
+            image_opaque_bind_count: (has_opaque && sparse.is_image).into(),
+            image_opaque_binds: &of_image.binds(&sparse.opaque).build(),
+            image_bind_count: (!sparse.blocks.is_empty() && sparse.is_image).into(),
+            image_binds: &of_blocks.binds(&sparse.blocks).build(),
             ..Default::default()
         };
         let queue = vk::Queue::from_raw(queue as usize);
@@ -334,11 +235,7 @@ impl Output {
     /// A submit that does nothing but signal binary semaphores and a fence, which may be 0.
     pub fn signal_on_queue(&mut self, queue: u64, semaphores: &[u64], fence: u64) -> Result<()> {
         let semaphores: Vec<_> = semaphores.iter().copied().map(vk::Semaphore::from_raw).collect();
-        let submits = &vk::SubmitInfo {
-            signal_semaphore_count: semaphores.len() as u32,
-            signal_semaphores: semaphores.as_ptr(),
-            ..Default::default()
-        };
+        let submits = &vk::SubmitInfo::builder().signal_semaphores(&semaphores).build();
         let queue = vk::Queue::from_raw(queue as usize);
         let fence = vk::Fence::from_raw(fence);
         // SAFETY: The count is that of the array.

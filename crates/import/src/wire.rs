@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use vkreel_codec::{CodecError, Cursor};
-use vkreel_schema::{Described, Member, Shape, Struct, Type};
+use vkreel_schema::{Command, Described, Level, Member, Shape, Struct, Type};
 use vulkanalia::vk;
 
 use crate::error::{ImportError, Result};
@@ -125,6 +125,15 @@ pub(crate) trait Transcoder<'a> {
         } else {
             (0..count).try_for_each(|_| self.compound(ty))
         }
+    }
+
+    /// Writes a call's arguments. For a recorded command, returns its command buffer.
+    fn call(&mut self, command: Command) -> Result<u64> {
+        let info = command.info();
+        let is_recorded = info.level == Level::Recorded;
+        let command_buffer = if is_recorded { self.bytes().u64()? } else { 0 };
+        self.members(&info.params, &info.params.members[usize::from(is_recorded)..])?;
+        Ok(command_buffer)
     }
 
     fn members(&mut self, owner: &'static Struct, members: &'static [Member]) -> Result<()> {

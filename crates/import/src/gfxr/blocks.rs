@@ -43,7 +43,7 @@ enum Compression {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum BlockKind {
     FrameMarker,
     StateMarker,
     MetaCommand,
@@ -54,7 +54,7 @@ pub(super) enum Kind {
 }
 
 pub(super) struct Block<'a> {
-    pub kind: Kind,
+    pub kind: BlockKind,
     pub fields: Cursor<'a>,
     compression: Compression,
     expander: &'a mut Expander,
@@ -132,13 +132,13 @@ impl Blocks {
             self.compression
         };
         let kind = match kind & !IS_COMPRESSED {
-            1 => Kind::FrameMarker,
-            2 => Kind::StateMarker,
-            3 => Kind::MetaCommand,
-            4 => Kind::Call,
-            5 => Kind::Annotation,
-            6 => Kind::MethodCall,
-            other => Kind::Unknown(other),
+            1 => BlockKind::FrameMarker,
+            2 => BlockKind::StateMarker,
+            3 => BlockKind::MetaCommand,
+            4 => BlockKind::Call,
+            5 => BlockKind::Annotation,
+            6 => BlockKind::MethodCall,
+            other => BlockKind::Unknown(other),
         };
         Ok(Some(Block {
             kind,
@@ -157,12 +157,7 @@ impl<'a> Block<'a> {
             Compression::None => self.fields.rest().len() as u64,
             _ => self.fields.u64()?,
         };
-        if size > MAX_CALL_SIZE {
-            let limit = MAX_CALL_SIZE >> 20;
-            return Err(ImportError::OverLimit(format!(
-                "a call of {size} bytes is above the limit of {limit} MiB"
-            )));
-        }
+        limits::check_size(size, MAX_CALL_SIZE, "a call")?;
         self.data(size, budget)
     }
 

@@ -1,23 +1,15 @@
 //! Converts call blocks.
 
-use vkreel_codec::{Arena, Facts, Role, decode_call, visit_call_handles};
-use vkreel_format::{Body, Boundary, Header, Recording, is_submit};
+use vkreel_codec::{Arena, CodecError, Facts, decode_call};
+use vkreel_format::{ApiCall, Boundary, is_submit};
 use vkreel_schema::{Command, EntryPoint, Level, args};
 use vulkanalia::vk::{self, Handle};
 
-use super::Converter;
 use super::blocks::{Block, VULKAN_FAMILY, entry_point};
+use super::converter::{Converter, OpenRecording};
 use super::parameters::{Transcoded, transcode};
 use crate::error::Result;
-use crate::output::ForeignCall;
-use crate::resources::has_address;
-
-/// A command buffer that has been begun and not ended.
-#[derive(Default)]
-pub(super) struct OpenRecording {
-    list: Vec<u8>,
-    count: u32,
-}
+use crate::resources::{created_objects, has_address};
 
 impl Converter {
     pub(super) fn call(&mut self, mut block: Block) -> Result<()> {
@@ -30,7 +22,7 @@ impl Converter {
         }
         let entry = match entry_point(id & 0xffff) {
             Ok(entry) => entry,
-            Err(name) => return self.lose_call(&name, "this vkreel does not know it"),
+            Err(name) => return self.omit_call(&name, "this vkreel does not know it"),
         };
         let parameters = block.parameters(&mut self.output.budget)?;
         let mut args = std::mem::take(&mut self.args);
@@ -38,13 +30,15 @@ impl Converter {
             .and_then(|transcoded| self.convert_call(entry, &mut args, transcoded, thread));
         self.args = args;
         converted.or_else(|error| {
-            let cause = error.into_gap().map_err(|error| error.within(entry.name()))?;
-            self.lose_call(entry.name(), &cause)
+            let cause = error
+                .into_omission_cause()
+                .map_err(|error| error.within(entry.name()))?;
+            self.omit_call(entry.name(), &cause)
         })
     }
 
     /// A replay can do without a question to the driver.
-    fn lose_call(&mut self, name: &str, cause: &str) -> Result<()> {
+    fn omit_call(&mut self, name: &str, cause: &str) -> Result<()> {
         let text = format!("{name} was left out: {cause}");
         if name.starts_with("vkGetPhysicalDevice") {
             self.output.note(text);
@@ -59,18 +53,14 @@ impl Converter {
             self.ids.rename(command, args, false, &mut self.output)?;
             return self.record(entry, args, self.ids.get(transcoded.command_buffer), thread);
         }
-        let facts = self.learn(entry, args)?;
+        let facts = self.facts_of(entry, args)?;
         self.ids.rename(command, args, self.is_in_state, &mut self.output)?;
         let header = self.header(thread);
-        self.output.call(
-            &header,
-            ForeignCall {
-                entry,
-                args,
-                returned: transcoded.returned,
-                facts,
-            },
-        )?;
+        let call = ApiCall {
+            returned: transcoded.returned,
+            ..ApiCall::new(entry, args)
+        };
+        self.output.call(&header, call, facts)?;
         self.has_calls = true;
         if self.is_in_state {
             return Ok(());
@@ -78,26 +68,14 @@ impl Converter {
         self.has_open_frame |= is_submit(command);
         self.has_ended |= matches!(command, Command::DestroyDevice | Command::DestroyInstance);
         if command == Command::QueuePresentKHR {
-            self.boundary = Boundary::Present;
+            self.boundary = Some(Boundary::Present);
             if !self.survey.has_frame_markers {
                 self.end_frame()?;
             }
         } else if is_submit(command) {
-            self.boundary = submit_boundary(entry, args)?;
+            self.boundary = Some(submit_boundary(entry, args)?);
         }
         Ok(())
-    }
-
-    /// The calls of a trimmed file's state are the tool's, not the program's.
-    pub(super) fn header(&mut self, thread: u64) -> Header<'static> {
-        Header {
-            thread: if self.is_in_state {
-                0
-            } else {
-                self.output.thread(thread)
-            },
-            ..Default::default()
-        }
     }
 
     fn record(&mut self, entry: EntryPoint, args: &[u8], command_buffer: u64, thread: u64) -> Result<()> {
@@ -118,15 +96,9 @@ impl Converter {
             && let Some(recording) = self.recordings.remove(&command_buffer)
         {
             self.release(Some(&recording));
-            let (header, OpenRecording { list, count }) = (self.header(thread), recording);
-            self.output.write(
-                &header,
-                &Body::Recording(Recording {
-                    command_buffer,
-                    count,
-                    list: &list,
-                }),
-            )?;
+            let header = self.header(thread);
+            self.output
+                .recording(&header, command_buffer, recording.count, &recording.list)?;
         }
         Ok(())
     }
@@ -138,63 +110,40 @@ impl Converter {
     }
 
     /// Remembers templates, and returns what the survey found out about the object that the call makes.
-    fn learn(&mut self, entry: EntryPoint, args: &[u8]) -> Result<Facts> {
-        let mut made = 0;
-        let mut find_made = || {
-            visit_call_handles(entry.command(), args, |handle, id| {
-                made = if handle.role == Role::Output { id } else { made }
-            })
-        };
+    fn facts_of(&mut self, entry: EntryPoint, args: &[u8]) -> Result<Facts> {
+        let created = || Ok::<_, CodecError>(created_objects(entry.command(), args)?.last().map_or(0, |it| it.0));
+        let arena = Arena::new();
+        let decode = || decode_call(entry, args, &arena);
+        let mut facts = Facts::default();
         match entry.command() {
             Command::CreateBuffer => {
-                find_made()?;
-                let arena = Arena::new();
-                let mut facts = self.survey.facts.remove(&made).unwrap_or_default();
-                let info = decode_call(entry, args, &arena)?
-                    .args::<args::CreateBuffer>()
-                    .get(|args| &args.create_info);
+                facts = self.survey.facts.remove(&created()?).unwrap_or_default();
+                let info = decode()?.args::<args::CreateBuffer>().get(|args| &args.create_info);
                 // The program may have asked before the first frame of a trimmed file.
                 facts.has_untold_address = self.is_in_state && info.is_some_and(has_address);
-                return Ok(facts);
             }
             Command::CreateImage | Command::AllocateMemory => {
-                find_made()?;
-                return Ok(self.survey.facts.remove(&made).unwrap_or_default());
+                facts = self.survey.facts.remove(&created()?).unwrap_or_default()
             }
             Command::CreateDevice => {
-                let arena = Arena::new();
-                let physical_device = decode_call(entry, args, &arena)?
-                    .args::<args::CreateDevice>()
-                    .physical_device;
-                let device = self
-                    .survey
-                    .physical_devices
-                    .get(&(physical_device.as_raw() as u64))
-                    .cloned();
-                self.output.budget.spend(
-                    device
-                        .as_ref()
-                        .map_or(0, |device| size_of_val(&*device.queue_families) as u64),
-                )?;
-                return Ok(Facts {
-                    device: device.map(Box::new),
-                    ..Default::default()
-                });
+                let physical_device = decode()?.args::<args::CreateDevice>().physical_device.as_raw() as u64;
+                if let Some(device) = self.survey.physical_devices.get(&physical_device) {
+                    self.output.budget.spend(size_of_val(&*device.queue_families) as u64)?;
+                    facts.device = Some(Box::new(device.clone()));
+                }
             }
             Command::CreateDescriptorUpdateTemplate => {
-                find_made()?;
-                let arena = Arena::new();
-                let call = decode_call(entry, args, &arena)?.args::<args::CreateDescriptorUpdateTemplate>();
+                let call = decode()?.args::<args::CreateDescriptorUpdateTemplate>();
                 if let Some(info) = call.get(|args| &args.create_info) {
                     let mut entries = info.list(|info| &info.descriptor_update_entries).to_vec();
                     entries.retain(|entry| entry.descriptor_count > 0);
                     self.output.budget.hold(args.len())?;
-                    self.templates.0.insert(made, entries);
+                    self.templates.0.insert(created()?, entries);
                 }
             }
             _ => {}
         }
-        Ok(Facts::default())
+        Ok(facts)
     }
 }
 

@@ -1,11 +1,12 @@
 //! Keeps GFXReconstruct's ids, but for those that a trimmed file gives to several objects in turn.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use vkreel_codec::{Cursor, Role, map_call_handles, visit_call_handles};
+use vkreel_codec::{Cursor, map_call_handles};
 use vkreel_schema::Command;
 
 use crate::error::Result;
 use crate::output::Output;
+use crate::resources::created_objects;
 
 /// The tool's own passing objects have the highest ids there are.
 const FIRST_TEMPORARY_ID: u64 = u64::MAX - 64;
@@ -35,12 +36,9 @@ impl Ids {
                 .iter()
                 .any(|verb| command.name().starts_with(verb))
         {
-            let mut made = Vec::new();
-            visit_call_handles(command, args, |handle, id| {
-                made.extend((handle.role == Role::Output).then_some(id))
-            })?;
+            let made = created_objects(command, args)?;
             output.budget.hold(made.len() * 64)?;
-            for id in made {
+            for (id, _) in made {
                 if !self.made_in_state.insert(id) || id >= FIRST_TEMPORARY_ID {
                     self.renamed.insert(id, output.spare_id());
                 }

@@ -4,67 +4,22 @@ use vkreel_codec::Cursor;
 use vkreel_format::Header;
 use vulkanalia::vk;
 
-use super::Converter;
 use super::blocks::Block;
+use super::converter::Converter;
+use super::meta_kind::MetaKind;
 use crate::contents::Subresource;
 use crate::error::{ImportError, Result};
 use crate::limits::{self, MAX_UPLOAD_SIZE};
 use crate::resources::Image;
 
-#[derive(Clone, Copy)]
-pub(super) enum MetaKind {
-    FillMemory,
-    SwapchainState,
-    EndUploads,
-    BufferContents,
-    ImageContents,
-    DeviceProperties,
-    MemoryProperties,
-    OpaqueAddress,
-    Executable,
-    RunAssetBlocks,
-    /// A replay does not need it. The capturing process's environment is among these, and is never read.
-    Unneeded,
-    /// With what it holds.
-    Unsupported(&'static str),
-    /// A fork's own.
-    Experimental(u32),
-    Unknown(u32),
-}
-
-impl MetaKind {
-    pub fn of(id: u32) -> Self {
-        match id & 0xffff {
-            2 => Self::FillMemory,
-            4 => Self::SwapchainState,
-            6 => Self::EndUploads,
-            7 => Self::BufferContents,
-            8 => Self::ImageContents,
-            11 => Self::DeviceProperties,
-            12 => Self::MemoryProperties,
-            14 => Self::OpaqueAddress,
-            18 => Self::Executable,
-            34 => Self::RunAssetBlocks,
-            1 | 3 | 5 | 10 | 13 | 15 | 21 | 22 | 26 | 27 | 32 | 33 | 37 => Self::Unneeded,
-            9 | 24 | 35 => Self::Unsupported("Android hardware buffers"),
-            28..=30 => Self::Unsupported("acceleration structures that were built before the first frame"),
-            39 => Self::Unsupported("the contents of tensors"),
-            kind @ 0x8000.. => Self::Experimental(kind),
-            kind => Self::Unknown(kind),
-        }
-    }
-}
-
 impl Converter {
-    pub(super) fn meta_command(&mut self, mut block: Block) -> Result<()> {
-        let id = block.fields.u32()?;
+    pub(super) fn meta_command(&mut self, id: u32, block: Block) -> Result<()> {
         let converted = match MetaKind::of(id) {
             MetaKind::FillMemory => self.fill_memory(block),
             MetaKind::SwapchainState => self.swapchain_state(block.fields),
             MetaKind::EndUploads => self.write_layouts(),
             MetaKind::BufferContents => self.buffer_contents(block),
             MetaKind::ImageContents => self.image_contents(block),
-            MetaKind::RunAssetBlocks => return self.run_asset_blocks(block.fields),
             MetaKind::Unsupported(what) => self.output.limitation(format!("{what} were left out")),
             MetaKind::Unknown(kind) => self
                 .output
@@ -76,13 +31,8 @@ impl Converter {
             }
             _ => Ok(()),
         };
-        converted.or_else(|error| {
-            self.output.limitation(format!(
-                "the meta-command {} was left out: {}",
-                id & 0xffff,
-                error.into_gap()?
-            ))
-        })
+        self.output
+            .omit_on_error(format_args!("the meta-command {}", id & 0xffff), converted)
     }
 
     fn fill_memory(&mut self, mut block: Block) -> Result<()> {
@@ -98,11 +48,11 @@ impl Converter {
         };
         let offset = memory.mapped_offset.saturating_add(offset);
         // The tool writes whole pages, and the last may reach past the allocation.
-        let room = memory.size.saturating_sub(offset);
+        let bytes_left = memory.size.saturating_sub(offset);
         let header = self.header(thread);
         let data = block.data(size, &mut self.output.budget)?;
         self.output
-            .memory_write(&header, id, offset, &data[..size.min(room) as usize])
+            .memory_write(&header, id, offset, &data[..size.min(bytes_left) as usize])
     }
 
     fn swapchain_state(&mut self, mut fields: Cursor) -> Result<()> {
@@ -141,14 +91,6 @@ impl Converter {
             .buffer_contents(buffer, 0, &data[..size.min(capacity) as usize])
     }
 
-    /// Layouts follow all contents, since the aspects of an image come one at a time.
-    pub(super) fn write_layouts(&mut self) -> Result<()> {
-        let layouts = std::mem::take(&mut self.layouts);
-        layouts
-            .into_iter()
-            .try_for_each(|(image, layout)| self.output.whole_image_state(image, layout))
-    }
-
     fn image_contents(&mut self, mut block: Block) -> Result<()> {
         let fields = &mut block.fields;
         let _thread = fields.u64()?;
@@ -168,18 +110,10 @@ impl Converter {
             return Ok(());
         }
         if image.format_info().is_none() {
-            return self.output.limitation(format!(
-                "the contents of image {id} were left out: its format is the driver's own"
-            ));
+            return self.output.omit_contents_of_unknown_format(id);
         }
         let data = block.data(size, &mut self.output.budget)?;
-        let first = Subresource {
-            image: id,
-            aspect,
-            mip: 0,
-            layer: 0,
-            sample: 0,
-        };
+        let first = Subresource::first(id, aspect);
         let memory = image
             .binding
             .and_then(|(memory, _)| self.output.resources.memories.get(&memory));
@@ -221,16 +155,13 @@ impl Converter {
                 let offset = start.saturating_add(layer_size.saturating_mul(layer.into()));
                 let texels = data.get(offset as usize..).unwrap_or_default();
                 self.output.budget.spend(if sample > 0 { layer_size } else { 0 })?;
-                self.output.image_contents(
-                    Subresource {
-                        mip,
-                        layer,
-                        sample,
-                        ..first
-                    },
-                    image,
-                    texels,
-                )?;
+                let at = Subresource {
+                    mip,
+                    layer,
+                    sample,
+                    ..first
+                };
+                self.output.image_contents(at, image, texels)?;
             }
             start = start.saturating_add(*level_size);
         }
@@ -263,27 +194,19 @@ impl Converter {
                 layer: subresource.array_layer,
                 ..first
             };
-            let (size, [row_size, rows, _]) =
-                (at.size(image)?, image.packed_shape(at.aspect, at.mip).unwrap_or([1; 3]));
+            let size = at.size(image)?;
+            let [row_size, rows, _] = image.packed_shape(at.aspect, at.mip).unwrap_or([1; 3]);
             if size > 2 * data.len() as u64 {
-                return Err(ImportError::unreadable(format!(
-                    "the contents of image {} are too short",
-                    first.image
-                )));
+                return Err(ImportError::short_contents(first.image));
             }
             self.output.budget.spend(size)?;
             texels.clear();
             limits::resize(&mut texels, size, MAX_UPLOAD_SIZE, "an image")?;
             for (row, index) in texels.chunks_mut(row_size.max(1) as usize).zip(0u64..) {
-                let offset = [
-                    (1, pitches.offset),
-                    (index / rows, pitches.depth_pitch),
-                    (index % rows, pitches.row_pitch),
-                ]
-                .iter()
-                .fold(0u64, |sum, (count, pitch)| {
-                    sum.saturating_add(pitch.saturating_mul(*count))
-                });
+                let slice_start = pitches
+                    .offset
+                    .saturating_add(pitches.depth_pitch.saturating_mul(index / rows));
+                let offset = slice_start.saturating_add(pitches.row_pitch.saturating_mul(index % rows));
                 let stored = data.get(offset as usize..).unwrap_or_default();
                 let length = stored.len().min(row.len());
                 row[..length].copy_from_slice(&stored[..length]);

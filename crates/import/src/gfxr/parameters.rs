@@ -1,18 +1,13 @@
 //! Turns the parameters of a GFXReconstruct call into our encoding.
 
 use vkreel_codec::Cursor;
-use vkreel_schema::{Command, Described, Length, Level, Member, Returns, Scalar, Shape, Struct, Type};
+use vkreel_schema::{Command, Described, Length, Member, Returns, Scalar, Shape, Struct, Type};
 use vulkanalia::vk;
 
+use super::pointers::pointer;
 use super::templates::Templates;
 use crate::error::{ImportError, Result};
 use crate::wire::{self, Transcoder};
-
-const IS_NULL: u32 = 0x1;
-/// An array, a string, a wide string or an array of arrays.
-const IS_COUNTED: u32 = 0x4 | 0x8 | 0x10 | 0x100;
-const HAS_ADDRESS: u32 = 0x40;
-const HAS_DATA: u32 = 0x80;
 
 /// What a call holds besides our arguments.
 pub(super) struct Transcoded {
@@ -28,8 +23,6 @@ pub(super) fn transcode(
     templates: &Templates,
     out: &mut Vec<u8>,
 ) -> Result<Transcoded> {
-    let info = command.info();
-    let is_recorded = info.level == Level::Recorded;
     out.clear();
     let mut parameters = Parameters {
         bytes: Cursor::new(bytes),
@@ -38,10 +31,9 @@ pub(super) fn transcode(
         templates,
         template: 0,
     };
-    let command_buffer = if is_recorded { parameters.bytes.u64()? } else { 0 };
-    parameters.members(&info.params, &info.params.members[usize::from(is_recorded)..])?;
+    let command_buffer = parameters.call(command)?;
     let mut rest = parameters.bytes;
-    let returned = match (info.returns, rest.rest().len()) {
+    let returned = match (command.info().returns, rest.rest().len()) {
         (Returns::Nothing, _) => 0,
         (Returns::Result, _) | (Returns::Number, 4) => rest.u32()?.into(),
         (Returns::Address | Returns::Number, _) => rest.u64()?,
@@ -56,22 +48,6 @@ pub(super) fn transcode(
         command_buffer,
         returned,
     })
-}
-
-/// Reads what precedes the data of a pointer, a string or a fixed array. `None` if no data follows.
-#[inline]
-pub(super) fn pointer(bytes: &mut Cursor) -> Result<Option<usize>> {
-    let attributes = bytes.u32()?;
-    if attributes & IS_NULL != 0 {
-        return Ok(None);
-    }
-    if attributes & HAS_ADDRESS != 0 {
-        bytes.u64()?;
-    }
-    let count = if attributes & IS_COUNTED != 0 { bytes.u64()? } else { 1 };
-    (attributes & HAS_DATA != 0)
-        .then(|| wire::bounded(count, bytes))
-        .transpose()
 }
 
 struct Parameters<'a, 'b> {

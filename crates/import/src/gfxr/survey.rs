@@ -5,13 +5,14 @@ use vkreel_codec::{Arena, Call, Cursor, DeviceFacts, Facts, decode_call};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk::{self, Handle};
 
-use super::blocks::{Block, Blocks, Kind, VULKAN_FAMILY, entry_point};
-use super::meta::MetaKind;
+use super::blocks::{Block, BlockKind, Blocks, VULKAN_FAMILY, entry_point};
+use super::meta_kind::MetaKind;
 use super::parameters::transcode;
 use super::templates::Templates;
 use crate::error::Result;
-use crate::input::text;
+use crate::input::{driver_text, text};
 use crate::limits::Budget;
+use crate::resources::memory_binds;
 
 /// The path comes first in the description of the executable.
 const MAX_PATH_LENGTH: usize = 4096;
@@ -53,23 +54,24 @@ impl Survey {
 
     fn block(&mut self, mut block: Block, budget: &mut Budget) -> Result<()> {
         match block.kind {
-            Kind::FrameMarker => self.has_frame_markers = true,
-            Kind::MethodCall => self.has_direct3d_calls = true,
-            Kind::Annotation => self.annotation(block.fields)?,
-            Kind::MetaCommand => self.meta_command(block.fields)?,
-            Kind::Call => {
+            BlockKind::FrameMarker => self.has_frame_markers = true,
+            BlockKind::MethodCall => self.has_direct3d_calls = true,
+            BlockKind::Annotation => self.annotation(block.fields)?,
+            BlockKind::MetaCommand => self.meta_command(block.fields)?,
+            BlockKind::Call => {
                 let id = block.fields.u32()?;
                 let _thread = block.fields.u64()?;
                 self.has_vulkan_calls |= id >> 16 == VULKAN_FAMILY;
                 let entry = (id >> 16 == VULKAN_FAMILY)
                     .then(|| entry_point(id & 0xffff).ok())
                     .flatten();
-                if let Some((entry, learn)) = entry.and_then(|entry| Some((entry, learner(entry.command())?))) {
+                if let Some((entry, read_facts)) = entry.and_then(|entry| Some((entry, fact_reader(entry.command())?)))
+                {
                     let parameters = block.parameters(budget)?;
                     let templates = Templates::default();
                     let returned = transcode(entry.command(), parameters, &templates, &mut self.args)?.returned;
                     budget.hold(self.args.len())?;
-                    learn(self, decode_call(entry, &self.args, &Arena::new())?, returned);
+                    read_facts(self, decode_call(entry, &self.args, &Arena::new())?, returned);
                 }
             }
             _ => {}
@@ -148,11 +150,11 @@ impl Survey {
     }
 }
 
-type Learner = fn(&mut Survey, Call, u64) -> Option<()>;
+type FactReader = fn(&mut Survey, Call, u64) -> Option<()>;
 
 /// How to learn from a call and what it returned; `None` for other commands, which then need not be read.
-fn learner(command: Command) -> Option<Learner> {
-    macro_rules! learners {
+fn fact_reader(command: Command) -> Option<FactReader> {
+    macro_rules! fact_readers {
         ($survey:ident, $returned:ident; $($name:ident($args:ident) => $body:expr,)*) => {
             match command {
                 $(Command::$name => Some(|$survey, call, $returned| {
@@ -160,14 +162,12 @@ fn learner(command: Command) -> Option<Learner> {
                     $body;
                     Some(())
                 }),)*
+                Command::BindBufferMemory | Command::BindBufferMemory2 => Some(Survey::bind),
                 _ => None,
             }
         };
     }
-    learners! { survey, _returned;
-        BindBufferMemory(args) => survey.bind(args.buffer, args.memory, args.memory_offset),
-        BindBufferMemory2(args) =>
-            args.list(|args| &args.bind_infos).iter().for_each(|it| survey.bind(it.buffer, it.memory, it.memory_offset)),
+    fact_readers! { survey, _returned;
         GetBufferDeviceAddress(args) => survey.address(args.get(|args| &args.info)?.buffer, _returned),
         GetPhysicalDeviceProperties(args) =>
             survey.device(args.physical_device).properties = *args.get(|args| &args.properties)?,
@@ -176,7 +176,7 @@ fn learner(command: Command) -> Option<Learner> {
             let device = survey.device(args.physical_device);
             device.properties = properties.properties;
             let driver = properties.find::<vk::PhysicalDeviceDriverProperties>()?;
-            device.driver = crate::driver_text(&driver);
+            device.driver = driver_text(&driver);
         },
         GetPhysicalDeviceMemoryProperties(args) =>
             survey.device(args.physical_device).memory = *args.get(|args| &args.memory_properties)?,
@@ -210,8 +210,11 @@ fn learner(command: Command) -> Option<Learner> {
 }
 
 impl Survey {
-    fn bind(&mut self, buffer: vk::Buffer, memory: vk::DeviceMemory, offset: u64) {
-        self.bindings.insert(buffer.as_raw(), (memory.as_raw(), offset));
+    fn bind(&mut self, call: Call, _returned: u64) -> Option<()> {
+        let binds = memory_binds(call).into_iter();
+        self.bindings
+            .extend(binds.map(|bind| (bind.resource, (bind.memory, bind.offset))));
+        Some(())
     }
 
     /// A driver whose device addresses are host pointers gives this one again if the allocation lies where it did.

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 use vkreel_codec::{Cursor, DescriptorData};
-use vulkanalia::vk::{self, Handle};
+use vulkanalia::vk;
 
-use super::parameters::pointer;
+use super::pointers::pointer;
+use crate::descriptors::{Descriptor, DescriptorWrite, Descriptors};
 use crate::error::{ImportError, Result};
-use crate::synthetic::{DescriptorWrite, Descriptors};
 use crate::wire;
 
 const IMAGE_INFO_SIZE: usize = 20;
@@ -26,7 +26,7 @@ impl Templates {
             .0
             .get(&template)
             .ok_or_else(|| ImportError::unreadable(format!("template {template} was never made")))?;
-        let mut lists = Lists::read(bytes)?;
+        let mut lists = DescriptorLists::read(bytes)?;
         wire::write_count(out, Some(entries.len()));
         for entry in entries {
             let write = DescriptorWrite {
@@ -35,13 +35,13 @@ impl Templates {
                 descriptor_type: entry.descriptor_type,
                 descriptors: lists.take(entry)?,
             };
-            write.encode(0, out);
+            write.encode(out);
         }
         Ok(())
     }
 }
 
-struct Lists<'a> {
+struct DescriptorLists<'a> {
     images: Cursor<'a>,
     buffers: Cursor<'a>,
     texel_views: Cursor<'a>,
@@ -49,7 +49,7 @@ struct Lists<'a> {
     inline_bytes: Cursor<'a>,
 }
 
-impl<'a> Lists<'a> {
+impl<'a> DescriptorLists<'a> {
     /// The data is the last thing in each call that has some, so it takes all the bytes that are left.
     fn read(bytes: &mut Cursor<'a>) -> Result<Self> {
         let counts = [bytes.u64()?, bytes.u64()?, bytes.u64()?];
@@ -76,37 +76,31 @@ impl<'a> Lists<'a> {
     }
 
     fn take(&mut self, entry: &vk::DescriptorUpdateTemplateEntry) -> Result<Descriptors> {
-        fn several<T>(count: u32, mut read: impl FnMut() -> Result<T>) -> Result<Vec<T>> {
-            (0..count).map(|_| read()).collect()
-        }
-        let count = entry.descriptor_count;
-        Ok(match DescriptorData::of(entry.descriptor_type) {
-            DescriptorData::Images => Descriptors::Images(several(count, || {
-                Ok(vk::DescriptorImageInfo {
-                    sampler: vk::Sampler::from_raw(self.images.u64()?),
-                    image_view: vk::ImageView::from_raw(self.images.u64()?),
-                    image_layout: vk::ImageLayout::from_raw(self.images.i32()?),
-                })
-            })?),
-            DescriptorData::Buffers => Descriptors::Buffers(several(count, || {
-                let buffer = vk::Buffer::from_raw(self.buffers.u64()?);
-                Ok(vk::DescriptorBufferInfo {
-                    buffer,
-                    offset: self.buffers.u64()?,
-                    range: self.buffers.u64()?,
-                })
-            })?),
-            DescriptorData::TexelViews => Descriptors::TexelViews(several(count, || {
-                Ok(vk::BufferView::from_raw(self.texel_views.u64()?))
-            })?),
-            DescriptorData::AccelerationStructures => Descriptors::AccelerationStructures(several(count, || {
-                Ok(vk::AccelerationStructureKHR::from_raw(
-                    self.acceleration_structures.u64()?,
-                ))
-            })?),
-            DescriptorData::InlineBytes => Descriptors::InlineBytes(self.inline_bytes.take(count as usize)?.to_vec()),
+        let count = entry.descriptor_count as usize;
+        let data = DescriptorData::of(entry.descriptor_type);
+        let list = match data {
+            DescriptorData::Images => &mut self.images,
+            DescriptorData::Buffers => &mut self.buffers,
+            DescriptorData::TexelViews => &mut self.texel_views,
+            DescriptorData::AccelerationStructures => &mut self.acceleration_structures,
+            DescriptorData::InlineBytes => {
+                return Ok(Descriptors::InlineBytes(self.inline_bytes.take(count)?.to_vec()));
+            }
             DescriptorData::Unknown => return Err(unsupported(entry.descriptor_type)),
-        })
+        };
+        let read = |_| {
+            let mut it = Descriptor::default();
+            match data {
+                DescriptorData::Images => {
+                    (it.sampler, it.resource, it.layout) = (list.u64()?, list.u64()?, list.i32()?)
+                }
+                DescriptorData::Buffers => (it.resource, it.offset, it.range) = (list.u64()?, list.u64()?, list.u64()?),
+                _ => it.resource = list.u64()?,
+            }
+            Ok(it)
+        };
+        let all = (0..count).map(read).collect::<Result<Vec<_>>>()?;
+        Ok(Descriptors::new(entry.descriptor_type, all.into_iter()))
     }
 }
 

@@ -6,7 +6,7 @@ use vkreel_schema::{Command, EntryPoint};
 
 use super::section::{ALIGNMENT, Section};
 use crate::error::{ImportError, Result};
-use crate::limits::MAX_CALL_SIZE;
+use crate::limits::{self, MAX_CALL_SIZE};
 
 const HAS_CALL_STACK: u64 = 0x1_0000;
 const HAS_THREAD: u64 = 0x2_0000;
@@ -44,7 +44,7 @@ pub(super) fn name(api: &str, id: u16) -> String {
 
 /// What a chunk of a Vulkan capture is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum ChunkKind {
     DriverInit,
     InitialContents,
     CaptureBegin,
@@ -61,20 +61,20 @@ pub(super) enum Kind {
     Unsupported,
 }
 
-static VULKAN_KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
+static VULKAN_KINDS: LazyLock<Vec<ChunkKind>> = LazyLock::new(|| {
     let kind = |name| match name {
-        "CoherentMapWrite" | "vkFlushMappedMemoryRanges" => Kind::MappedWrite(Command::FlushMappedMemoryRanges),
-        "vkUnmapMemory" => Kind::MappedWrite(Command::UnmapMemory),
-        "vkUnmapMemory2" => Kind::MappedWrite(Command::UnmapMemory2),
-        "DeviceMemoryRefs" | "ImageRefs" | "SetShaderDebugPath" | "vkCmdIndirectSubCommand" => Kind::Unneeded,
-        "SetQueueAnnotation" | "SetCommandAnnotation" => Kind::Annotation,
-        "vkRegisterDeviceEventEXT" | "vkRegisterDisplayEventEXT" => Kind::Call(Command::CreateFence.into()),
+        "CoherentMapWrite" | "vkFlushMappedMemoryRanges" => ChunkKind::MappedWrite(Command::FlushMappedMemoryRanges),
+        "vkUnmapMemory" => ChunkKind::MappedWrite(Command::UnmapMemory),
+        "vkUnmapMemory2" => ChunkKind::MappedWrite(Command::UnmapMemory2),
+        "DeviceMemoryRefs" | "ImageRefs" | "SetShaderDebugPath" | "vkCmdIndirectSubCommand" => ChunkKind::Unneeded,
+        "SetQueueAnnotation" | "SetCommandAnnotation" => ChunkKind::Annotation,
+        "vkRegisterDeviceEventEXT" | "vkRegisterDisplayEventEXT" => ChunkKind::Call(Command::CreateFence.into()),
         "vkGetDescriptorEXT"
         | "vkCmdPushDescriptorSetWithTemplate2"
         | "vkCopyImageToMemory"
-        | "vkCopyMemoryToImage" => Kind::Unsupported,
-        _ if name.contains("DescriptorBuffer") => Kind::Unsupported,
-        _ => EntryPoint::from_name(name).map_or(Kind::Unsupported, Kind::Call),
+        | "vkCopyMemoryToImage" => ChunkKind::Unsupported,
+        _ if name.contains("DescriptorBuffer") => ChunkKind::Unsupported,
+        _ => EntryPoint::from_name(name).map_or(ChunkKind::Unsupported, ChunkKind::Call),
     };
     include_str!("chunk_names/vulkan.txt").lines().map(kind).collect()
 });
@@ -84,6 +84,13 @@ pub(super) struct Chunk {
     pub id: u16,
     pub thread: u64,
     /// Where the payload ends in the section.
+    end: u64,
+}
+
+/// The bytes of a chunk, which are aligned by their place in the section.
+#[derive(Default)]
+pub(super) struct Payload {
+    pub bytes: Vec<u8>,
     pub end: u64,
 }
 
@@ -119,31 +126,26 @@ impl Chunk {
     }
 
     #[inline]
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> ChunkKind {
         match self.id {
-            1 => Kind::DriverInit,
-            2 => Kind::Unneeded,
-            3 => Kind::InitialContents,
-            4 => Kind::CaptureBegin,
-            5 => Kind::CaptureScope,
-            6 => Kind::CaptureEnd,
+            1 => ChunkKind::DriverInit,
+            2 => ChunkKind::Unneeded,
+            3 => ChunkKind::InitialContents,
+            4 => ChunkKind::CaptureBegin,
+            5 => ChunkKind::CaptureScope,
+            6 => ChunkKind::CaptureEnd,
             id => VULKAN_KINDS
                 .get(usize::from(id.wrapping_sub(FIRST_API_CHUNK)))
                 .copied()
-                .unwrap_or(Kind::Unsupported),
+                .unwrap_or(ChunkKind::Unsupported),
         }
     }
 
     /// Reads what is left of the payload.
     #[inline]
-    pub fn payload(&self, section: &mut Section, out: &mut Vec<u8>) -> Result<()> {
-        let size = section.left();
-        if size > MAX_CALL_SIZE {
-            let limit = MAX_CALL_SIZE >> 20;
-            return Err(ImportError::OverLimit(format!(
-                "a chunk of {size} bytes is above the limit of {limit} MiB"
-            )));
-        }
-        section.read(size, out)
+    pub fn payload(&self, section: &mut Section, out: &mut Payload) -> Result<()> {
+        limits::check_size(section.left(), MAX_CALL_SIZE, "a chunk")?;
+        out.end = self.end;
+        section.read(section.left(), &mut out.bytes)
     }
 }

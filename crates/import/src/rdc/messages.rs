@@ -44,24 +44,18 @@ pub(super) fn read(mut bytes: Cursor) -> Result<Vec<StoredMessage>> {
 
 impl StoredMessage {
     /// `command` is a command buffer and an index in its next recording, or zeros.
-    pub fn write(
-        &self,
-        header: &Header,
-        (command_buffer, command_index): (u64, u32),
-        output: &mut Output,
-    ) -> Result<()> {
+    pub fn write(&self, header: &Header, command: (u64, u32), output: &mut Output) -> Result<()> {
+        let (command_buffer, command_index) = command;
         let severity = self.severity.bits();
         let id = format!("{:#x}", self.id);
         output.budget.spend(self.text.len() as u64)?;
-        output.write(
-            header,
-            &Body::Message(Message {
-                severity,
-                command_buffer,
-                command_index,
-                id: id.as_bytes(),
-                text: &self.text,
-            }),
-        )
+        let message = Message {
+            severity,
+            command_buffer,
+            command_index,
+            id: id.as_bytes(),
+            text: &self.text,
+        };
+        output.write(header, &Body::Message(message))
     }
 }

@@ -6,33 +6,36 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::{Arena, CommandList, Cursor, ListItem, append_event_id, decode_call, map_call_handles};
-use vkreel_format::{Body, Header, Recording};
+use vkreel_format::Header;
 use vkreel_schema::{Command, EntryPoint, args};
 use vulkanalia::vk::{self, Handle};
 
-use super::Converter;
-use super::draw_counts::has_count_buffer;
+use super::draw_counts::{DrawCounts, has_count_buffer};
 use super::messages::{self, StoredMessage};
-use super::objects::read_command_buffer_source;
-use super::values::Values;
+use super::objects::{allocate_command_buffer, read_command_buffer_source};
+use super::values::{Objects, Values};
 use crate::error::{ImportError, Result};
 use crate::limits::ITEM_COST;
+use crate::output::Output;
 use crate::synthetic::CommandBufferSource;
+use crate::wire::Transcoder;
 
 const MAX_NESTING: u32 = 16;
 
 #[derive(Default)]
 pub(super) struct Recordings {
-    open: FxHashMap<u64, Recorded>,
+    open: FxHashMap<u64, StoredRecording>,
     /// The last of each command buffer.
-    ended: FxHashMap<u64, Rc<Recorded>>,
+    ended: FxHashMap<u64, Rc<StoredRecording>>,
     /// The command buffers that the converted capture has recorded into.
     used: FxHashSet<u64>,
     /// A draw whose count is in a buffer has been given its ids.
     has_counted_draws: bool,
+    last_event: u32,
 }
 
-struct Recorded {
+#[derive(Default)]
+struct StoredRecording {
     command_buffer: u64,
     /// RenderDoc's id for this one recording.
     baked_id: u64,
@@ -43,7 +46,7 @@ struct Recorded {
     /// For each command that was left out and still takes an id, the index of the next.
     gaps: Vec<u32>,
     /// What it executes, in order, as those command buffers were when it was recorded.
-    secondaries: Vec<Rc<Recorded>>,
+    secondaries: Vec<Rc<StoredRecording>>,
     nesting: u32,
     /// With the index of their command.
     messages: Vec<(u32, StoredMessage)>,
@@ -57,50 +60,44 @@ impl Recordings {
             .map(|recorded| recorded.gaps.push(recorded.count))
             .is_some()
     }
-}
 
-impl Converter {
-    pub(super) fn record(&mut self, entry: EntryPoint, payload: &[u8], end: u64, thread: u64) -> Result<()> {
+    /// Takes the next `count` event ids, and returns the last.
+    pub fn take_event_ids(&mut self, count: u32) -> u32 {
+        self.last_event = self.last_event.saturating_add(count);
+        self.last_event
+    }
+
+    pub fn record(&mut self, entry: EntryPoint, mut values: Values, thread: u64, output: &mut Output) -> Result<()> {
         let command = entry.command();
-        let mut values = Values::new(payload, end, &self.objects, &mut self.args);
         let command_buffer = values.call(command)?;
         let mut messages = Vec::new();
         match command {
             Command::BeginCommandBuffer => {
                 let baked_id = values.bytes.u64()?;
                 let source = read_command_buffer_source(&mut values)?;
-                let (list, gaps, secondaries, messages) = Default::default();
-                let recorded = Recorded {
+                let recorded = StoredRecording {
                     command_buffer,
                     baked_id,
                     source,
                     thread,
-                    list,
-                    count: 0,
-                    gaps,
-                    secondaries,
-                    nesting: 0,
-                    messages,
+                    ..Default::default()
                 };
-                self.output.budget.hold(4 * size_of::<Recorded>())?;
-                self.recordings.open.insert(command_buffer, recorded);
+                output.budget.hold(4 * size_of::<StoredRecording>())?;
+                self.open.insert(command_buffer, recorded);
             }
             Command::EndCommandBuffer => {}
             _ => messages = messages::read(values.bytes)?,
         }
-        let Recordings { open, ended, .. } = &mut self.recordings;
+        let Recordings { open, ended, .. } = self;
         let recorded = open
             .get_mut(&command_buffer)
             .ok_or_else(|| ImportError::unreadable("its command buffer was never begun"))?;
         if command == Command::CmdExecuteCommands {
             let arena = Arena::new();
-            let args = decode_call(entry, &self.args, &arena)?.args::<args::CmdExecuteCommands>();
+            let args = decode_call(entry, values.out, &arena)?.args::<args::CmdExecuteCommands>();
             let ids = args.list(|args| &args.command_buffers);
-            for secondary in ids
-                .iter()
-                .map(|id| find(ended, id.as_raw() as u64))
-                .collect::<Result<Vec<_>>>()?
-            {
+            let secondaries = ids.iter().map(|id| find(ended, id.as_raw() as u64));
+            for secondary in secondaries.collect::<Result<Vec<_>>>()? {
                 recorded.nesting = recorded.nesting.max(secondary.nesting + 1);
                 recorded.secondaries.push(secondary);
             }
@@ -110,27 +107,36 @@ impl Converter {
                 )));
             }
         }
-        self.output.append_command(&mut recorded.list, entry, &self.args)?;
+        output.append_command(&mut recorded.list, entry, values.out)?;
         for message in messages {
-            self.output.budget.hold(ITEM_COST as usize + message.text.len())?;
+            output.budget.hold(ITEM_COST as usize + message.text.len())?;
             recorded.messages.push((recorded.count, message));
         }
         recorded.count += 1;
-        if command == Command::EndCommandBuffer {
-            ended.extend(
-                open.remove(&command_buffer)
-                    .map(|recorded| (command_buffer, Rc::new(recorded))),
-            );
+        if command == Command::EndCommandBuffer
+            && let Some(recorded) = open.remove(&command_buffer)
+        {
+            ended.insert(command_buffer, Rc::new(recorded));
         }
         Ok(())
     }
+}
 
+/// Writes recordings as they are submitted.
+pub(super) struct SubmitWriter<'a> {
+    pub recordings: &'a mut Recordings,
+    pub objects: &'a mut Objects,
+    pub draw_counts: &'a DrawCounts,
+    pub output: &'a mut Output,
+}
+
+impl SubmitWriter<'_> {
     /// Writes the recordings that a submit executes, and makes its arguments name them.
-    pub(super) fn write_submitted(&mut self, entry: EntryPoint, args: &mut [u8]) -> Result<()> {
+    pub fn write_submitted(&mut self, entry: EntryPoint, args: &mut [u8]) -> Result<()> {
         let mut written = Vec::new();
         for batch in batches(entry, args)? {
             // RenderDoc shows an empty batch as an event.
-            self.last_event = self.last_event.saturating_add(batch.is_empty().into());
+            self.recordings.take_event_ids(batch.is_empty().into());
             for command_buffer in batch {
                 written.push(self.write_recording(&*find(&self.recordings.ended, command_buffer)?)?);
             }
@@ -139,7 +145,7 @@ impl Converter {
     }
 
     /// Returns the command buffer that holds it.
-    fn write_recording(&mut self, recorded: &Recorded) -> Result<u64> {
+    fn write_recording(&mut self, recorded: &StoredRecording) -> Result<u64> {
         self.output
             .budget
             .spend(recorded.list.len() as u64 + u64::from(recorded.count) * 16 + recorded.gaps.len() as u64)?;
@@ -149,52 +155,40 @@ impl Converter {
         for (item, index) in CommandList::new(&recorded.list).zip(0..) {
             let item = item?;
             while gaps.next_if_eq(&&index).is_some() {
-                self.last_event = self.last_event.saturating_add(1);
+                self.recordings.take_event_ids(1);
             }
             let (before, after) = self.extra_events(&item)?;
-            self.last_event = self.last_event.saturating_add(1 + before);
-            append_event_id(&mut list, self.last_event);
+            append_event_id(&mut list, self.recordings.take_event_ids(1 + before));
             if item.entry.command() == Command::CmdExecuteCommands {
-                let count = item
-                    .decode(&Arena::new())?
-                    .args::<args::CmdExecuteCommands>()
-                    .list(|args| &args.command_buffers)
-                    .len();
-                let written = secondaries
+                let arena = Arena::new();
+                let executed = item.decode(&arena)?.args::<args::CmdExecuteCommands>();
+                let own = secondaries
                     .by_ref()
-                    .take(count)
-                    .map(|secondary| self.write_recording(secondary))
-                    .collect::<Result<_>>()?;
+                    .take(executed.list(|args| &args.command_buffers).len());
+                let written = own.map(|it| self.write_recording(it)).collect::<Result<_>>()?;
                 let mut args = item.args.to_vec();
                 replace_command_buffers(Command::CmdExecuteCommands, &mut args, written)?;
                 ListItem { args: &args, ..item }.append_to(&mut list);
             } else {
                 item.append_to(&mut list);
             }
-            self.last_event = self.last_event.saturating_add(after);
+            self.recordings.take_event_ids(after);
         }
         let unused = [recorded.command_buffer, recorded.baked_id]
             .into_iter()
             .find(|id| self.recordings.used.insert(*id));
         let command_buffer = unused.unwrap_or_else(|| self.output.spare_id());
         if !self.objects.contains_key(&command_buffer) {
-            self.allocate_command_buffer(recorded.source, command_buffer)?;
+            allocate_command_buffer(recorded.source, command_buffer, self.objects, self.output)?;
         }
         let header = Header {
             thread: self.output.thread(recorded.thread),
             ..Default::default()
         };
         for (index, message) in &recorded.messages {
-            message.write(&header, (command_buffer, *index), &mut self.output)?;
+            message.write(&header, (command_buffer, *index), self.output)?;
         }
-        self.output.write(
-            &header,
-            &Body::Recording(Recording {
-                command_buffer,
-                count: recorded.count,
-                list: &list,
-            }),
-        )?;
+        self.output.recording(&header, command_buffer, recorded.count, &list)?;
         Ok(command_buffer)
     }
 
@@ -213,11 +207,11 @@ impl Converter {
                 }
             }
             command if has_count_buffer(command) => {
-                let count = self.bindings.draw_counts.get(rest.u64()?, rest.u64()?).min(rest.u32()?);
+                let count = self.draw_counts.get(rest.u64()?, rest.u64()?).min(rest.u32()?);
                 if !std::mem::replace(&mut self.recordings.has_counted_draws, true) {
                     self.output.note(format!(
                         "RenderDoc's event ids after {} depend on the counts of indirect draws, and differ from these if the GPU changes a count during the frame",
-                        self.last_event.saturating_add(1)
+                        self.recordings.last_event.saturating_add(1)
                     ));
                 }
                 (0, count.saturating_add(1))
@@ -227,7 +221,7 @@ impl Converter {
     }
 }
 
-fn find(ended: &FxHashMap<u64, Rc<Recorded>>, command_buffer: u64) -> Result<Rc<Recorded>> {
+fn find(ended: &FxHashMap<u64, Rc<StoredRecording>>, command_buffer: u64) -> Result<Rc<StoredRecording>> {
     ended
         .get(&command_buffer)
         .cloned()

@@ -2,17 +2,14 @@
 
 use vulkanalia::vk::{self, Handle};
 
-use super::chunks::{Chunk, Kind};
-use super::section::{CLONE_COST, Section};
-use super::{BUFFER, Converter};
+use super::section::Section;
 use crate::error::{ImportError, Result};
-use crate::limits::{Budget, ITEM_COST};
+use crate::limits::Budget;
 use crate::synthetic::SparseBinds;
 
 /// From here on the tables have wider numbers, in a layout that no public source gives.
 const FIRST_WIDE_VERSION: u64 = 0x20;
 
-#[derive(Clone, Copy)]
 struct Page {
     memory: vk::DeviceMemory,
     offset: u64,
@@ -105,16 +102,12 @@ impl PageTable {
             };
             let size = self.page_size.saturating_mul(count);
             let mut resource_offset = self.tail_offset.saturating_add(self.tail_stride.saturating_mul(layer));
-            for Page {
-                memory,
-                offset: memory_offset,
-            } in pages.iter().copied()
-            {
+            for page in pages {
                 binds.push(vk::SparseMemoryBind {
                     resource_offset,
                     size,
-                    memory,
-                    memory_offset,
+                    memory: page.memory,
+                    memory_offset: page.offset,
                     flags,
                 });
                 resource_offset = resource_offset.saturating_add(size);
@@ -157,62 +150,23 @@ impl PageTable {
     }
 }
 
-impl Converter {
-    /// The section is at the tables of a buffer or an image.
-    pub(super) fn page_tables(&mut self, resource: u64, section: &mut Section) -> Result<()> {
-        if self.version >= FIRST_WIDE_VERSION {
-            return Err(ImportError::Unsupported(
-                "this version's page table of a sparse resource".to_owned(),
-            ));
-        }
-        let is_image = self.output.resources.images.contains_key(&resource);
-        let mut binds = SparseBinds {
-            resource,
-            is_image,
-            opaque: Vec::new(),
-            blocks: Vec::new(),
-        };
-        // The tables are gone when this returns, and so is what they cost.
-        let mut budget = self.output.budget.clone();
-        for _ in 0..section.number(8)? {
-            let table = PageTable::read(section, &mut budget)?;
-            table.add_tails(&mut binds.opaque);
-            table.add_blocks(&mut binds.blocks);
-        }
-        binds
-            .opaque
-            .retain(|bind| self.objects.contains_key(&bind.memory.as_raw()));
-        binds
-            .blocks
-            .retain(|bind| self.objects.contains_key(&bind.memory.as_raw()));
-        if !self.objects.contains_key(&resource) {
-            return Ok(());
-        }
-        if let Some(&size) = self.output.resources.buffer_sizes.get(&resource) {
-            self.output.budget.hold(binds.opaque.len() * ITEM_COST as usize)?;
-            binds
-                .opaque
-                .iter()
-                .for_each(|bind| self.bindings.add_sparse(resource, size, bind));
-        }
-        self.output.bind_sparse(self.start_state.queue, &binds)
+/// The binds of a buffer or an image, from the tables that the section is at. The tables are gone when this returns, and
+/// so is what they cost, which is why it takes a copy of the budget.
+pub(super) fn read_binds(
+    binds: &mut SparseBinds,
+    version: u64,
+    section: &mut Section,
+    mut budget: Budget,
+) -> Result<()> {
+    if version >= FIRST_WIDE_VERSION {
+        return Err(ImportError::Unsupported(
+            "this version's page table of a sparse resource".to_owned(),
+        ));
     }
-
-    /// Reads ahead through the initial contents, since a buffer's bytes come with its memory, which may come first.
-    pub(super) fn bind_sparse_buffers(&mut self, mut section: Section) -> Result<()> {
-        self.output.budget.spend(CLONE_COST)?;
-        loop {
-            let converted = section.number(4).and_then(|kind| match kind {
-                BUFFER => self.page_tables(section.number(8)?, &mut section),
-                _ => Ok(()),
-            });
-            if let Err(error) = converted {
-                self.output
-                    .limitation(format!("InitialContents was left out: {}", error.into_gap()?))?;
-            }
-            if Chunk::read(&mut section)?.is_none_or(|chunk| chunk.kind() != Kind::InitialContents) {
-                return Ok(());
-            }
-        }
+    for _ in 0..section.number(8)? {
+        let table = PageTable::read(section, &mut budget)?;
+        table.add_tails(&mut binds.opaque);
+        table.add_blocks(&mut binds.blocks);
     }
+    Ok(())
 }

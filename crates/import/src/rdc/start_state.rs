@@ -8,11 +8,12 @@ use vkreel_format::{Body, QueryState};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk::{self, Handle};
 
-use super::Converter;
-use super::chunks::{Chunk, Kind};
+use super::chunks::{Chunk, ChunkKind, Payload};
 use super::section::Section;
-use super::values::Values;
+use super::values::{Objects, Values};
 use crate::error::Result;
+use crate::output::Output;
+use crate::wire::Transcoder;
 
 #[derive(Default)]
 pub(super) struct StartState {
@@ -67,7 +68,7 @@ const USES: [Command; 21] = [
 
 impl StartState {
     /// Takes note of a call that makes an object.
-    pub fn follow(&mut self, call: Call) -> Option<()> {
+    pub fn track(&mut self, call: Call) -> Option<()> {
         match call.command() {
             Command::GetDeviceQueue => {
                 self.queue = call.args::<args::GetDeviceQueue>().get(|args| &args.queue)?.as_raw() as u64
@@ -77,19 +78,12 @@ impl StartState {
             }
             Command::CreateSemaphore => {
                 let args = call.args::<args::CreateSemaphore>();
-                let kind = args
-                    .get(|args| &args.create_info)?
-                    .find::<vk::SemaphoreTypeCreateInfo>();
-                let initial = kind
-                    .filter(|kind| kind.semaphore_type == vk::SemaphoreType::TIMELINE)?
-                    .initial_value;
-                self.timelines.insert(
-                    args.get(|args| &args.semaphore)?.as_raw(),
-                    Timeline {
-                        initial,
-                        ..Default::default()
-                    },
-                );
+                let info = args.get(|args| &args.create_info)?;
+                let kind = info.find::<vk::SemaphoreTypeCreateInfo>()?;
+                if kind.semaphore_type == vk::SemaphoreType::TIMELINE {
+                    let semaphore = args.get(|args| &args.semaphore)?.as_raw();
+                    self.timelines.entry(semaphore).or_default().initial = kind.initial_value;
+                }
             }
             Command::CreateFence => {
                 let args = call.args::<args::CreateFence>();
@@ -99,10 +93,8 @@ impl StartState {
             }
             Command::CreateQueryPool => {
                 let args = call.args::<args::CreateQueryPool>();
-                self.pools.insert(
-                    args.get(|args| &args.query_pool)?.as_raw(),
-                    args.get(|args| &args.create_info)?.query_count,
-                );
+                let pool = args.get(|args| &args.query_pool)?.as_raw();
+                self.pools.insert(pool, args.get(|args| &args.create_info)?.query_count);
             }
             _ => {}
         }
@@ -129,16 +121,10 @@ impl StartState {
         signals: &[vk::Semaphore],
         values: Option<Ref<vk::TimelineSemaphoreSubmitInfo>>,
     ) {
-        self.semaphores(
-            waits,
-            values.map_or(&[], |info| info.list(|info| &info.wait_semaphore_values).as_slice()),
-            true,
-        );
-        self.semaphores(
-            signals,
-            values.map_or(&[], |info| info.list(|info| &info.signal_semaphore_values).as_slice()),
-            false,
-        );
+        let wait_values = values.map(|info| info.list(|info| &info.wait_semaphore_values).as_slice());
+        let signal_values = values.map(|info| info.list(|info| &info.signal_semaphore_values).as_slice());
+        self.semaphores(waits, wait_values.unwrap_or_default(), true);
+        self.semaphores(signals, signal_values.unwrap_or_default(), false);
     }
 
     fn barrier(&mut self, image: vk::Image, old_layout: vk::ImageLayout) {
@@ -148,14 +134,10 @@ impl StartState {
     }
 
     fn use_of(&mut self, call: Call) -> Option<()> {
-        fn first<'a, H: Handle<Repr = u64> + 'a>(
-            uses: &mut BTreeMap<u64, bool>,
-            handles: impl IntoIterator<Item = &'a H>,
-            is_wait: bool,
-        ) {
-            handles
-                .into_iter()
-                .for_each(|handle| _ = uses.entry(handle.as_raw()).or_insert(is_wait));
+        fn first(uses: &mut BTreeMap<u64, bool>, handles: &[impl Handle<Repr = u64>], is_wait: bool) {
+            for handle in handles {
+                uses.entry(handle.as_raw()).or_insert(is_wait);
+            }
         }
         macro_rules! uses {
             ($($($name:ident)|+ ($args:ident) => $body:expr,)*) => {
@@ -173,20 +155,20 @@ impl StartState {
                 for info in args.list(|args| &args.submits).refs() {
                     self.batch(&info.list(|info| &info.wait_semaphores), &info.list(|info| &info.signal_semaphores), info.find());
                 }
-                first(&mut self.fences, [&args.fence], false);
+                first(&mut self.fences, &[args.fence], false);
             },
             QueueBindSparse(args) => {
                 for info in args.list(|args| &args.bind_info).refs() {
                     self.batch(&info.list(|info| &info.wait_semaphores), &info.list(|info| &info.signal_semaphores), info.find());
                 }
-                first(&mut self.fences, [&args.fence], false);
+                first(&mut self.fences, &[args.fence], false);
             },
             QueueSubmit2(args) => {
                 for info in args.list(|args| &args.submits).refs() {
                     info.list(|info| &info.wait_semaphore_infos).iter().for_each(|it| self.semaphore(it.semaphore, it.value, true));
                     info.list(|info| &info.signal_semaphore_infos).iter().for_each(|it| self.semaphore(it.semaphore, it.value, false));
                 }
-                first(&mut self.fences, [&args.fence], false);
+                first(&mut self.fences, &[args.fence], false);
             },
             QueuePresentKHR(args) => self.batch(&args.get(|args| &args.present_info)?.list(|info| &info.wait_semaphores), &[], None),
             WaitSemaphores(args) => {
@@ -195,10 +177,10 @@ impl StartState {
             },
             GetSemaphoreCounterValue(args) => self.semaphore(args.semaphore, *args.get(|args| &args.value)?, true),
             SignalSemaphore(args) => args.get(|args| &args.signal_info).map(|info| self.semaphore(info.semaphore, info.value, false)),
-            WaitForFences(args) => first(&mut self.fences, args.list(|args| &args.fences).iter(), true),
-            ResetFences(args) => first(&mut self.fences, args.list(|args| &args.fences).iter(), false),
-            SetEvent | CmdSetEvent | CmdSetEvent2(args) => first(&mut self.events, [&args.event], false),
-            CmdWaitEvents | CmdWaitEvents2(args) => first(&mut self.events, args.list(|args| &args.events).iter(), true),
+            WaitForFences(args) => first(&mut self.fences, &args.list(|args| &args.fences), true),
+            ResetFences(args) => first(&mut self.fences, &args.list(|args| &args.fences), false),
+            SetEvent | CmdSetEvent | CmdSetEvent2(args) => first(&mut self.events, &[args.event], false),
+            CmdWaitEvents | CmdWaitEvents2(args) => first(&mut self.events, &args.list(|args| &args.events), true),
             CmdBeginQuery | CmdBeginQueryIndexedEXT | CmdWriteTimestamp | CmdWriteTimestamp2(args) =>
                 self.written_queries.insert((args.query_pool.as_raw(), args.query)),
             CmdPipelineBarrier(args) =>
@@ -218,105 +200,76 @@ impl StartState {
     }
 }
 
-impl Converter {
+impl StartState {
     /// Reads ahead through the frame in `section`, and writes the state that it needs.
-    pub(super) fn write_start_state(&mut self, mut section: Section) -> Result<()> {
-        let mut state = std::mem::take(&mut self.start_state);
-        let mut payload = Vec::new();
+    pub fn write(mut self, mut section: Section, device: u64, objects: &Objects, output: &mut Output) -> Result<()> {
+        let mut payload = Payload::default();
+        let mut args = Vec::new();
         while let Some(chunk) = Chunk::read(&mut section)? {
-            if let Kind::Call(entry) = chunk.kind()
+            if let ChunkKind::Call(entry) = chunk.kind()
                 && USES.contains(&entry.command())
             {
                 chunk.payload(&mut section, &mut payload)?;
-                self.output.budget.hold(payload.len().min(1024) / 8)?;
+                output.budget.hold(payload.bytes.len().min(1024) / 8)?;
                 // The conversion reports a chunk that cannot be read when it gets there.
-                if Values::new(&payload, chunk.end, &self.objects, &mut self.args)
-                    .call(entry.command())
-                    .is_ok()
+                let transcoded = Values::new(&payload, objects, &mut args).call(entry.command());
+                if transcoded.is_ok()
+                    && let Ok(call) = decode_call(entry, &args, &Arena::new())
                 {
-                    decode_call(entry, &self.args, &Arena::new())
-                        .ok()
-                        .and_then(|call| state.use_of(call));
+                    self.use_of(call);
                 }
             }
         }
-        let needed = |uses: &BTreeMap<u64, bool>| -> Vec<u64> {
-            uses.iter()
-                .filter(|(id, is_needed)| **is_needed && self.objects.contains_key(id))
-                .map(|(id, _)| *id)
-                .collect()
+        let needed = |uses: &BTreeMap<u64, bool>| {
+            let needed = uses.iter().filter_map(|(id, is_needed)| is_needed.then_some(*id));
+            Vec::from_iter(needed.filter(|id| objects.contains_key(id)))
         };
-        let device = self.device;
-        let semaphores = needed(&state.semaphores);
-        let events = needed(&state.events);
-        let fences = needed(&state.fences);
-        for (image, first) in state.unlisted_images {
-            let is_sampled = self
-                .output
-                .resources
-                .images
-                .get(&image)
-                .is_some_and(|image| image.is_sampled);
-            let usual = if is_sampled {
-                vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL
-            } else {
-                vk::ImageLayout::GENERAL
+        for (image, first) in self.unlisted_images {
+            let is_sampled = output.resources.images.get(&image).is_some_and(|it| it.is_sampled);
+            let layout = match first {
+                Some(first) if first != vk::ImageLayout::UNDEFINED => first,
+                _ if is_sampled => vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
+                _ => vk::ImageLayout::GENERAL,
             };
-            self.output.whole_image_state(
-                image,
-                first
-                    .filter(|first| *first != vk::ImageLayout::UNDEFINED)
-                    .unwrap_or(usual),
-            )?;
+            output.whole_image_state(image, layout)?;
         }
-        for (pool, count) in state.pools {
-            self.output.write_own(Body::QueryState(QueryState {
-                pool,
-                first: 0,
-                count,
-                is_available: false,
-            }))?;
-        }
-        for (pool, first, count) in state.old_results {
-            self.output
-                .limitation("the frame copies query results from before it, which an .rdc does not hold")?;
-            self.output.write_own(Body::QueryState(QueryState {
+        let queries = |pool, first, count, is_available| {
+            Body::QueryState(QueryState {
                 pool,
                 first,
                 count,
-                is_available: true,
-            }))?;
+                is_available,
+            })
+        };
+        for (pool, count) in self.pools {
+            output.write_own(queries(pool, 0, count, false))?;
         }
-        for (semaphore, timeline) in state.timelines {
-            let reached = timeline
-                .waits
-                .range(..timeline.lowest_signal.unwrap_or(u64::MAX))
-                .next_back();
-            reached
-                .filter(|value| **value > timeline.initial)
-                .map(|value| self.output.signal_timeline(device, semaphore, *value))
-                .transpose()?;
+        for (pool, first, count) in self.old_results {
+            output.limitation("the frame copies query results from before it, which an .rdc does not hold")?;
+            output.write_own(queries(pool, first, count, true))?;
         }
-        events
-            .into_iter()
-            .try_for_each(|event| self.output.set_event(device, event))?;
-        for fence in state
-            .signalled_fences
-            .iter()
-            .filter(|fence| state.fences.get(fence) == Some(&false))
-        {
-            self.output.reset_fence(device, *fence)?;
+        for (semaphore, timeline) in self.timelines {
+            let mut reached = timeline.waits.range(..timeline.lowest_signal.unwrap_or(u64::MAX));
+            if let Some(&value) = reached.next_back().filter(|value| **value > timeline.initial) {
+                output.signal_timeline(device, semaphore, value)?;
+            }
         }
-        for fence in fences
-            .into_iter()
-            .filter(|fence| !state.signalled_fences.contains(fence))
-        {
-            self.output.signal_on_queue(state.queue, &[], fence)?;
+        for event in needed(&self.events) {
+            output.set_event(device, event)?;
         }
-        if semaphores.is_empty() {
-            Ok(())
-        } else {
-            self.output.signal_on_queue(state.queue, &semaphores, 0)
+        for fence in &self.signalled_fences {
+            if self.fences.get(fence) == Some(&false) {
+                output.reset_fence(device, *fence)?;
+            }
+        }
+        for fence in needed(&self.fences) {
+            if !self.signalled_fences.contains(&fence) {
+                output.signal_on_queue(self.queue, &[], fence)?;
+            }
+        }
+        match &needed(&self.semaphores)[..] {
+            [] => Ok(()),
+            semaphores => output.signal_on_queue(self.queue, semaphores, 0),
         }
     }
 }

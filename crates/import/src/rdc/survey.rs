@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::chunks::{Chunk, Kind};
+use super::chunks::{Chunk, ChunkKind, Payload};
 use super::draw_counts::has_count_buffer;
 use super::section::Section;
 use crate::error::Result;
@@ -16,7 +16,7 @@ const MAX_COUNT_PLACES: usize = 1 << 18;
 pub(super) struct Survey {
     /// By chunk id.
     pub counts: BTreeMap<u16, u64>,
-    pub driver_init: Vec<u8>,
+    pub driver_init: Payload,
     pub frame: u64,
     /// The buffers and offsets from which indirect draws take their counts.
     pub count_places: BTreeSet<(u64, u64)>,
@@ -29,7 +29,7 @@ impl Survey {
             *survey.counts.entry(chunk.id).or_default() += 1;
             // The conversion names a chunk that cannot be read when it gets there.
             if is_vulkan && let Err(error) = survey.chunk(chunk, &mut section) {
-                error.into_gap()?;
+                error.into_omission_cause()?;
             }
         }
         Ok(survey)
@@ -37,9 +37,11 @@ impl Survey {
 
     fn chunk(&mut self, chunk: Chunk, section: &mut Section) -> Result<()> {
         match chunk.kind() {
-            Kind::DriverInit => chunk.payload(section, &mut self.driver_init)?,
-            Kind::CaptureScope => self.frame = section.number(4)? % NO_FRAME_NUMBER,
-            Kind::Call(entry) if has_count_buffer(entry.command()) && self.count_places.len() < MAX_COUNT_PLACES => {
+            ChunkKind::DriverInit => chunk.payload(section, &mut self.driver_init)?,
+            ChunkKind::CaptureScope => self.frame = section.number(4)? % NO_FRAME_NUMBER,
+            ChunkKind::Call(entry)
+                if has_count_buffer(entry.command()) && self.count_places.len() < MAX_COUNT_PLACES =>
+            {
                 // The command buffer, and the buffer and offset of the draws.
                 section.skip(3 * 8)?;
                 self.count_places.insert((section.number(8)?, section.number(8)?));

@@ -2,11 +2,13 @@
 
 use rustc_hash::FxHashMap;
 use vkreel_codec::{Arena, Cursor, decode_struct};
-use vkreel_schema::{Command, Described, Length, Level, Member, Scalar, Shape, Struct, Type};
+use vkreel_schema::{Described, Length, Member, Scalar, Shape, Struct, Type};
 use vulkanalia::vk;
 
+use super::chunks::Payload;
 use super::section::ALIGNMENT;
 use crate::error::{ImportError, Result};
+use crate::input;
 use crate::wire::{self, Transcoder};
 
 /// The type of each object that the file has made so far.
@@ -26,32 +28,23 @@ pub(super) struct Values<'a, 'b> {
     pub bytes: Cursor<'a>,
     /// Where the bytes end in the section.
     end: u64,
-    out: &'b mut Vec<u8>,
-    objects: &'b Objects,
+    pub out: &'b mut Vec<u8>,
+    pub objects: &'b Objects,
     depth: u32,
     has_missing_object: bool,
 }
 
 impl<'a, 'b> Values<'a, 'b> {
-    pub fn new(payload: &'a [u8], end: u64, objects: &'b Objects, out: &'b mut Vec<u8>) -> Self {
+    pub fn new(payload: &'a Payload, objects: &'b Objects, out: &'b mut Vec<u8>) -> Self {
         out.clear();
         Self {
-            bytes: Cursor::new(payload),
-            end,
+            bytes: Cursor::new(&payload.bytes),
+            end: payload.end,
             out,
             objects,
             depth: 0,
             has_missing_object: false,
         }
-    }
-
-    /// Writes a call's arguments. For a recorded command, returns its command buffer.
-    pub fn call(&mut self, command: Command) -> Result<u64> {
-        let info = command.info();
-        let is_recorded = info.level == Level::Recorded;
-        let command_buffer = if is_recorded { self.bytes.u64()? } else { 0 };
-        self.members(&info.params, &info.params.members[usize::from(is_recorded)..])?;
-        Ok(command_buffer)
     }
 
     /// Reads a struct without pointers, or whose pointers are of no interest.
@@ -68,11 +61,14 @@ impl<'a, 'b> Values<'a, 'b> {
         wire::bounded(self.bytes.u64()?, &self.bytes)
     }
 
-    pub fn string(&mut self) -> Result<Option<&'a [u8]>> {
-        Ok(usize::try_from(self.bytes.i32()?)
-            .ok()
-            .map(|length| self.bytes.take(length))
-            .transpose()?)
+    fn string(&mut self) -> Result<Option<&'a [u8]>> {
+        let length = usize::try_from(self.bytes.i32()?).ok();
+        Ok(length.map(|length| self.bytes.take(length)).transpose()?)
+    }
+
+    /// A string, up to its first NUL.
+    pub fn text(&mut self) -> Result<String> {
+        Ok(input::text(self.string()?.unwrap_or_default()))
     }
 
     pub fn buffer(&mut self) -> Result<&'a [u8]> {
@@ -128,14 +124,12 @@ impl<'a, 'b> Values<'a, 'b> {
         let id = self.bytes.u64()?;
         let is_missing = id != 0 && !member.is_output && !self.objects.contains_key(&id);
         self.has_missing_object |= is_missing;
-        self.out.extend_from_slice(
-            &if is_missing && member.has_optional_handles {
-                0
-            } else {
-                id
-            }
-            .to_le_bytes(),
-        );
+        let kept = if is_missing && member.has_optional_handles {
+            0
+        } else {
+            id
+        };
+        self.out.extend_from_slice(&kept.to_le_bytes());
         Ok(())
     }
 

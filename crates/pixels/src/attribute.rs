@@ -13,6 +13,7 @@ pub struct AttributeDecoder {
 }
 
 impl AttributeDecoder {
+    /// Fails for a compressed or subsampled format.
     pub fn new(format: vk::Format) -> Result<Self, PixelError> {
         match Storage::of(format, vk::ImageAspectFlags::COLOR)? {
             Storage::Plain(layout) => Ok(Self { layout }),
@@ -25,6 +26,7 @@ impl AttributeDecoder {
         self.layout.size
     }
 
+    /// How many of the four channels the format stores.
     pub fn component_count(&self) -> usize {
         self.layout.fields.len()
     }

@@ -1,6 +1,6 @@
 //! Writes and reads image files.
 
-use std::io::Cursor;
+use std::io::{self, BufRead, Cursor, Seek};
 use std::path::Path;
 use std::str::FromStr;
 
@@ -46,6 +46,7 @@ impl FileType {
             .map_or(Ok(Self::Png), |extension| extension.to_string_lossy().parse())
     }
 
+    /// In lower case, with no dot.
     pub fn extension(self) -> &'static str {
         match self {
             Self::Png => "png",
@@ -102,42 +103,32 @@ impl Texels<'_> {
 
 /// Reads a png, jpg, bmp, tga, hdr or exr file. The last two give `R32G32B32A32_SFLOAT`, the others `R8G8B8A8_UNORM`.
 pub fn load_image(path: &Path) -> Result<Texels<'static>, PixelError> {
-    let read = || ImageReader::open(path)?.with_guessed_format()?.decode();
-    texels_of(read().map_err(|cause| PixelError::Read {
-        path: path.to_owned(),
-        cause,
-    })?)
+    decode(path, || ImageReader::open(path))
 }
 
 /// As [`load_image`], from the bytes of a file.
 pub fn decode_image(bytes: &[u8]) -> Result<Texels<'static>, PixelError> {
     // A tga file has no mark by which to know it.
-    let read = || {
-        ImageReader::with_format(Cursor::new(bytes), ImageFormat::Tga)
-            .with_guessed_format()?
-            .decode()
-    };
-    texels_of(read().map_err(|cause| PixelError::Read {
-        path: "that was given".into(),
-        cause,
-    })?)
+    let open = || Ok(ImageReader::with_format(Cursor::new(bytes), ImageFormat::Tga));
+    decode(Path::new("that was given"), open)
 }
 
-fn texels_of(picture: DynamicImage) -> Result<Texels<'static>, PixelError> {
+fn decode<R: BufRead + Seek>(
+    path: &Path,
+    open: impl FnOnce() -> io::Result<ImageReader<R>>,
+) -> Result<Texels<'static>, PixelError> {
+    let read = || open()?.with_guessed_format()?.decode();
+    let picture = read().map_err(|cause| PixelError::Read {
+        path: path.to_owned(),
+        cause,
+    })?;
     let width = picture.width();
     let height = picture.height();
     if matches!(picture, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_)) {
         return Texels::from_colours(bytemuck::cast_slice(picture.into_rgba32f().as_raw()), width, height);
     }
     let bytes = picture.into_rgba8().into_raw();
-    Ok(Texels::new(
-        &bytes,
-        vk::Format::R8G8B8A8_UNORM,
-        vk::ImageAspectFlags::COLOR,
-        width,
-        height,
-    )?
-    .into_owned())
+    Ok(Texels::of_colour(&bytes, vk::Format::R8G8B8A8_UNORM, width, height)?.into_owned())
 }
 
 /// Writes a file, making its folder if needed.

@@ -1,26 +1,8 @@
 //! Where the channels of an uncompressed texel lie, and how their bits become numbers.
 
-use crate::texel::{Texel, TexelKind, srgb_to_linear};
+use vkreel_schema::Numeric;
 
-/// How a channel's bits are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Encoding {
-    Unorm,
-    Snorm,
-    Srgb,
-    Uscaled,
-    Sscaled,
-    Uint,
-    Sint,
-    /// Signed, with five fractional bits.
-    Fixed5,
-    /// IEEE half, single or double precision.
-    Float,
-    /// Five bits of exponent and no sign.
-    UnsignedFloat,
-    /// A mantissa whose exponent is the texel's top five bits.
-    SharedExponent,
-}
+use crate::texel::{Texel, TexelKind, srgb_to_linear};
 
 /// One channel of a texel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +12,7 @@ pub(crate) struct Field {
     /// Counted from the lowest bit of the texel's first byte.
     pub bit_offset: u32,
     pub bits: u32,
-    pub encoding: Encoding,
+    pub numeric: Numeric,
 }
 
 /// The channels of an uncompressed texel.
@@ -42,15 +24,15 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// The first `channel_count` channels in order, all alike.
-    pub fn uniform(channel_count: usize, bits: u32, encoding: Encoding) -> Self {
+    pub fn uniform(channel_count: usize, bits: u32, numeric: Numeric) -> Self {
         let field = |channel: usize| Field {
             channel,
             bit_offset: channel as u32 * bits,
             bits,
-            encoding: if encoding == Encoding::Srgb && channel == 3 {
-                Encoding::Unorm
+            numeric: if numeric == Numeric::Srgb && channel == 3 {
+                Numeric::Unorm
             } else {
-                encoding
+                numeric
             },
         };
         Self {
@@ -60,26 +42,24 @@ impl Layout {
     }
 
     pub fn kind(&self) -> TexelKind {
-        match self.fields.first().map(|field| field.encoding) {
-            Some(Encoding::Uint) => TexelKind::Uint,
-            Some(Encoding::Sint) => TexelKind::Sint,
+        match self.fields.first().map(|field| field.numeric) {
+            Some(Numeric::Uint | Numeric::Bool) => TexelKind::Uint,
+            Some(Numeric::Sint) => TexelKind::Sint,
             _ => TexelKind::Float,
         }
     }
 
     pub fn is_srgb(&self) -> bool {
-        self.fields.iter().any(|field| field.encoding == Encoding::Srgb)
+        self.fields.iter().any(|field| field.numeric == Numeric::Srgb)
     }
 
     /// The same bits, read without undoing the sRGB curve.
     pub fn without_srgb(&self) -> Self {
         let mut layout = self.clone();
-        for field in layout
-            .fields
-            .iter_mut()
-            .filter(|field| field.encoding == Encoding::Srgb)
-        {
-            field.encoding = Encoding::Unorm;
+        for field in &mut layout.fields {
+            if field.numeric == Numeric::Srgb {
+                field.numeric = Numeric::Unorm;
+            }
         }
         layout
     }
@@ -88,7 +68,10 @@ impl Layout {
     pub fn colour_bytes(&self) -> Option<[usize; 3]> {
         let byte_of = |channel| {
             let field = self.fields.iter().find(|field| field.channel == channel)?;
-            let is_plain = matches!(field.encoding, Encoding::Unorm | Encoding::Srgb | Encoding::Uint);
+            let is_plain = matches!(
+                field.numeric,
+                Numeric::Unorm | Numeric::Srgb | Numeric::Uint | Numeric::Bool
+            );
             (is_plain && field.bits == 8 && field.bit_offset % 8 == 0).then_some(field.bit_offset as usize / 8)
         };
         Some([byte_of(0)?, byte_of(1)?, byte_of(2)?])
@@ -136,19 +119,20 @@ impl Field {
         let raw = self.unsigned(bytes);
         // Normalised values are rounded to single precision, which is what a shader sees.
         let single = |value: f64| f64::from(value as f32);
-        match self.encoding {
-            Encoding::Unorm => single(raw as f64 / self.mask() as f64),
-            Encoding::Srgb => single(srgb_to_linear(raw as f64 / self.mask() as f64)),
-            Encoding::Snorm => single((self.signed(bytes) as f64 / (self.mask() >> 1) as f64).max(-1.0)),
-            Encoding::Uscaled | Encoding::Uint => raw as f64,
-            Encoding::Sscaled | Encoding::Sint => self.signed(bytes) as f64,
-            Encoding::Fixed5 => self.signed(bytes) as f64 / 32.0,
-            Encoding::Float if self.bits == 16 => half::f16::from_bits(raw as u16).to_f64(),
-            Encoding::Float if self.bits == 32 => f64::from(f32::from_bits(raw as u32)),
-            Encoding::Float => f64::from_bits(raw),
-            // These have the exponent of a half and a shorter mantissa.
-            Encoding::UnsignedFloat => half::f16::from_bits((raw << (15 - self.bits)) as u16).to_f64(),
-            Encoding::SharedExponent => raw as f64 * 2f64.powi(i32::from(bytes[3] >> 3) - 24),
+        match self.numeric {
+            Numeric::Unorm => single(raw as f64 / self.mask() as f64),
+            Numeric::Srgb => single(srgb_to_linear(raw as f64 / self.mask() as f64)),
+            Numeric::Snorm => single((self.signed(bytes) as f64 / (self.mask() >> 1) as f64).max(-1.0)),
+            Numeric::Uscaled | Numeric::Uint | Numeric::Bool => raw as f64,
+            Numeric::Sscaled | Numeric::Sint => self.signed(bytes) as f64,
+            Numeric::Sfixed5 => self.signed(bytes) as f64 / 32.0,
+            Numeric::Sfloat if self.bits == 16 => half::f16::from_bits(raw as u16).to_f64(),
+            Numeric::Sfloat if self.bits == 32 => f64::from(f32::from_bits(raw as u32)),
+            Numeric::Sfloat => f64::from_bits(raw),
+            // Three such mantissas share the exponent in the texel's top five bits.
+            Numeric::Ufloat if self.bits == 9 => raw as f64 * 2f64.powi(i32::from(bytes[3] >> 3) - 24),
+            // The others have the exponent of a half and a shorter mantissa.
+            Numeric::Ufloat => half::f16::from_bits((raw << (15 - self.bits)) as u16).to_f64(),
         }
     }
 }

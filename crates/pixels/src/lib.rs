@@ -8,6 +8,7 @@
 //! assert_eq!(texels.texel(0, 0)?, Texel::Float([1.0, 0.0, 0.0, 1.0]));
 //! # Ok::<(), vkreel_pixels::PixelError>(())
 //! ```
+#![forbid(unsafe_code)]
 
 mod attribute;
 mod blocks;
@@ -16,6 +17,7 @@ mod display;
 mod error;
 mod files;
 mod layout;
+mod region;
 mod screenshot;
 mod statistics;
 mod storage;
@@ -27,7 +29,8 @@ pub use dds::{DdsShape, encode_dds};
 pub use display::{Channels, DisplayMapping};
 pub use error::PixelError;
 pub use files::{FileType, decode_image, load_image};
+pub use region::Region;
 pub use screenshot::screenshot_path;
 pub use statistics::{ChannelStatistics, Statistics};
 pub use texel::{Texel, TexelKind, linear_to_srgb, srgb_to_linear};
-pub use texels::{Region, Texels, slice_size};
+pub use texels::{Texels, slice_size};

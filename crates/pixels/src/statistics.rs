@@ -18,6 +18,20 @@ pub struct ChannelStatistics {
 /// A power of two, so that scaling loses nothing.
 const SUM_SCALE: f64 = 1.0 / (1u64 << 48) as f64;
 
+impl Default for ChannelStatistics {
+    fn default() -> Self {
+        Self {
+            min: f64::NAN,
+            max: f64::NAN,
+            sum: 0.0,
+            finite_count: 0,
+            nan_count: 0,
+            infinite_count: 0,
+            negative_count: 0,
+        }
+    }
+}
+
 impl ChannelStatistics {
     pub fn mean(&self) -> f64 {
         (self.sum / self.finite_count as f64 / SUM_SCALE).clamp(f64::MIN, f64::MAX)
@@ -25,7 +39,7 @@ impl ChannelStatistics {
 }
 
 /// Statistics that grow texel by texel, so that they can cover several layers or samples.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Statistics {
     pub texel_count: u64,
     /// Red, green, blue and alpha.
@@ -34,29 +48,6 @@ pub struct Statistics {
     pub nan_texels: u64,
     pub infinite_texels: u64,
     pub negative_texels: u64,
-}
-
-impl Default for Statistics {
-    fn default() -> Self {
-        let min = f64::NAN;
-        let max = f64::NAN;
-        let channel = ChannelStatistics {
-            min,
-            max,
-            sum: 0.0,
-            finite_count: 0,
-            nan_count: 0,
-            infinite_count: 0,
-            negative_count: 0,
-        };
-        Self {
-            texel_count: 0,
-            channels: [channel; 4],
-            nan_texels: 0,
-            infinite_texels: 0,
-            negative_texels: 0,
-        }
-    }
 }
 
 impl Extend<Texel> for Statistics {
@@ -117,6 +108,7 @@ impl Texels<'_> {
         statistics
     }
 
+    /// Fails if the region is empty or reaches outside the image.
     pub fn region_statistics(&self, region: Region) -> Result<Statistics, PixelError> {
         let mut statistics = Statistics::default();
         statistics.extend(self.region(region)?.map(|(_, _, texel)| texel));

@@ -1,11 +1,11 @@
 //! Derives from the registry's description of a format how one of its aspects lies in a buffer.
 
-use vkreel_schema::{Component, FormatInfo, Numeric, format_info};
+use vkreel_schema::{Component, FormatInfo, format_info};
 use vulkanalia::vk;
 
 use crate::PixelError;
 use crate::blocks::BlockCodec;
-use crate::layout::{Encoding, Field, Layout};
+use crate::layout::{Field, Layout};
 
 pub(crate) enum Storage {
     Plain(Layout),
@@ -28,14 +28,11 @@ impl Storage {
         }
         let size = info.aspect_block_size(aspect) as usize;
         if aspect != vk::ImageAspectFlags::COLOR {
-            let component = info.component(if aspect == vk::ImageAspectFlags::DEPTH {
-                'D'
-            } else {
-                'S'
-            });
+            let is_depth = aspect == vk::ImageAspectFlags::DEPTH;
+            let component = info.component(if is_depth { 'D' } else { 'S' });
             return Ok(Self::Plain(Layout {
                 size,
-                fields: vec![field(info, component.ok_or(unsupported)?, 0)],
+                fields: vec![field(component.ok_or(unsupported)?, 0)],
             }));
         }
         let [block_width, block_height, _] = info.block_extent;
@@ -76,29 +73,16 @@ fn colour_fields(info: &FormatInfo) -> Vec<Field> {
     let mut end = 0;
     let place = |component: &Component| {
         end += padded_bits.unwrap_or(component.bits.into());
-        field(info, component, end - u32::from(component.bits))
+        field(component, end - u32::from(component.bits))
     };
     components.into_iter().map(place).collect()
 }
 
-fn field(info: &FormatInfo, component: &Component, bit_offset: u32) -> Field {
-    let encoding = match component.numeric {
-        Numeric::Unorm => Encoding::Unorm,
-        Numeric::Snorm => Encoding::Snorm,
-        Numeric::Uscaled => Encoding::Uscaled,
-        Numeric::Sscaled => Encoding::Sscaled,
-        Numeric::Uint | Numeric::Bool => Encoding::Uint,
-        Numeric::Sint => Encoding::Sint,
-        Numeric::Ufloat if info.format == vk::Format::E5B9G9R9_UFLOAT_PACK32 => Encoding::SharedExponent,
-        Numeric::Ufloat => Encoding::UnsignedFloat,
-        Numeric::Sfloat => Encoding::Float,
-        Numeric::Srgb => Encoding::Srgb,
-        Numeric::Sfixed5 => Encoding::Fixed5,
-    };
+fn field(component: &Component, bit_offset: u32) -> Field {
     Field {
         channel: "RGBA".find(component.name).unwrap_or(0),
         bit_offset,
         bits: component.bits.into(),
-        encoding,
+        numeric: component.numeric,
     }
 }

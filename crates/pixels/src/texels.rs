@@ -2,21 +2,13 @@
 
 use std::borrow::Cow;
 
+use vkreel_schema::Numeric;
 use vulkanalia::vk;
 
-use crate::PixelError;
-use crate::layout::{Encoding, Layout};
+use crate::layout::Layout;
 use crate::storage::Storage;
 use crate::texel::{Texel, TexelKind};
-
-/// A rectangle of texels. (0, 0) is the top left of the image as stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Region {
-    pub x: u32,
-    pub y: u32,
-    pub width: u32,
-    pub height: u32,
-}
+use crate::{PixelError, Region};
 
 /// The texels of one aspect of one mip level, layer or depth slice, and sample.
 #[derive(Clone, Debug)]
@@ -93,8 +85,7 @@ impl<'a> Texels<'a> {
     /// Takes colours row by row, and keeps them in single precision.
     pub fn from_colours(colours: &[[f32; 4]], width: u32, height: u32) -> Result<Texels<'static>, PixelError> {
         let format = vk::Format::R32G32B32A32_SFLOAT;
-        let aspect = vk::ImageAspectFlags::COLOR;
-        Ok(Texels::new(bytemuck::cast_slice(colours), format, aspect, width, height)?.into_owned())
+        Ok(Texels::of_colour(bytemuck::cast_slice(colours), format, width, height)?.into_owned())
     }
 
     /// Resolves the samples of a multisampled image as Vulkan does: the mean of colours, in linear light, and the first
@@ -124,14 +115,8 @@ impl<'a> Texels<'a> {
             [red, green, blue, alpha].map(crate::texel::unit_to_byte)
         };
         let bytes: Vec<u8> = means.iter().flat_map(encode).collect();
-        Ok(Texels::new(
-            &bytes,
-            vk::Format::R8G8B8A8_SRGB,
-            first.aspect,
-            first.width,
-            first.height,
-        )?
-        .into_owned())
+        let format = vk::Format::R8G8B8A8_SRGB;
+        Ok(Texels::new(&bytes, format, first.aspect, first.width, first.height)?.into_owned())
     }
 
     pub fn width(&self) -> u32 {
@@ -162,11 +147,11 @@ impl<'a> Texels<'a> {
 
     /// Whether every value is between 0 and 1 with at most eight bits, so that a PNG loses nothing.
     pub fn fits_in_bytes(&self) -> bool {
-        let fits = |encoding| matches!(encoding, Encoding::Unorm | Encoding::Srgb);
+        let fits = |numeric| matches!(numeric, Numeric::Unorm | Numeric::Srgb);
         self.layout
             .fields
             .iter()
-            .all(|field| field.bits <= 8 && fits(field.encoding))
+            .all(|field| field.bits <= 8 && fits(field.numeric))
     }
 
     pub(crate) fn is_depth_or_stencil(&self) -> bool {
@@ -221,14 +206,11 @@ impl<'a> Texels<'a> {
         }
     }
 
+    /// Fails outside the image.
     pub fn texel(&self, x: u32, y: u32) -> Result<Texel, PixelError> {
-        if x >= self.width || y >= self.height {
-            return Err(PixelError::PixelOutside {
-                x,
-                y,
-                width: self.width,
-                height: self.height,
-            });
+        let Self { width, height, .. } = *self;
+        if x >= width || y >= height {
+            return Err(PixelError::PixelOutside { x, y, width, height });
         }
         Ok(self.texel_inside(x, y))
     }
@@ -248,13 +230,10 @@ impl<'a> Texels<'a> {
     /// The texels of a region, row by row, each with its x and y.
     pub fn region(&self, region: Region) -> Result<impl Iterator<Item = (u32, u32, Texel)>, PixelError> {
         let end = |start: u32, length: u32, limit| start.checked_add(length).filter(|&end| length > 0 && end <= limit);
-        let (right, bottom) = end(region.x, region.width, self.width)
-            .zip(end(region.y, region.height, self.height))
-            .ok_or(PixelError::RegionOutside {
-                region,
-                width: self.width,
-                height: self.height,
-            })?;
+        let Self { width, height, .. } = *self;
+        let (right, bottom) = end(region.x, region.width, width)
+            .zip(end(region.y, region.height, height))
+            .ok_or(PixelError::RegionOutside { region, width, height })?;
         Ok((region.y..bottom).flat_map(move |y| (region.x..right).map(move |x| (x, y, self.texel_inside(x, y)))))
     }
 }

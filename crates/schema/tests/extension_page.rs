@@ -13,7 +13,11 @@ const OTHER_PLATFORM: &str = "it is for another platform than Linux";
 fn short_reason(extension: &Extension) -> Option<String> {
     let reason = hidden_reason(extension.name)?;
     let names_platform = extension.platform.is_some() && reason.ends_with(" platform");
-    Some(if names_platform { OTHER_PLATFORM.to_owned() } else { reason })
+    Some(if names_platform {
+        OTHER_PLATFORM.to_owned()
+    } else {
+        reason
+    })
 }
 
 fn listed<'a>(extensions: impl Iterator<Item = &'a Extension>) -> String {

@@ -5,32 +5,12 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{CStr, CString, c_char};
-use std::fmt;
 
 use glslang_sys as sys;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use crate::{Language, ShaderError, Stage};
+use crate::{Diagnostic, Language, ShaderError, Stage};
 
-/// One of the compiler's errors.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[schemars(rename = "CompilerDiagnostic")]
-pub struct Diagnostic {
-    /// Counted from 1; null for an error of the whole shader.
-    pub line: Option<u32>,
-    pub message: String,
-}
-
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(formatter, "line {line}: {}", self.message),
-            None => formatter.write_str(&self.message),
-        }
-    }
-}
-
+/// What [`compile`] makes of a source.
 #[derive(Clone, Copy, Debug)]
 pub struct CompileOptions<'a> {
     pub language: Language,
@@ -65,14 +45,14 @@ pub fn compile(source: &str, options: &CompileOptions<'_>) -> Result<Vec<u32>, S
     glslang::Compiler::acquire().ok_or_else(|| failure("the compiler did not start"))?;
     let limits = glslang::limits::DEFAULT_LIMITS;
     let input = describe_input(&source, &limits, options);
-    // SAFETY: glslang is initialised, and `input` and all that it points to outlive the job.
-    let job = unsafe {
-        Job {
+    // SAFETY: glslang is initialised, and `input` and all that it points to outlive the compilation.
+    let compilation = unsafe {
+        Compilation {
             shader: sys::glslang_shader_create(&input),
             program: sys::glslang_program_create(),
         }
     };
-    if job.shader.is_null() {
+    if compilation.shader.is_null() {
         return Err(failure("the compiler refused the source"));
     }
     let file_name = if options.language == Language::Glsl {
@@ -80,44 +60,44 @@ pub fn compile(source: &str, options: &CompileOptions<'_>) -> Result<Vec<u32>, S
     } else {
         c"shader.hlsl"
     };
-    // SAFETY: the job's handles are live, the strings end in zero and outlive it, and the calls come in the order that
-    // glslang requires. The logs and the words are copied before the job frees them.
+    // SAFETY: the compilation's handles are live, the strings end in zero and outlive it, and the calls come in the order that
+    // glslang requires. The logs and the words are copied before the compilation frees them.
     unsafe {
-        sys::glslang_shader_set_entry_point(job.shader, entry_point.as_ptr());
-        sys::glslang_shader_set_source_entry_point(job.shader, source_function.as_ptr());
+        sys::glslang_shader_set_entry_point(compilation.shader, entry_point.as_ptr());
+        sys::glslang_shader_set_source_entry_point(compilation.shader, source_function.as_ptr());
         if options.language == Language::Hlsl {
-            sys::glslang_shader_set_options(job.shader, sys::glslang_shader_options_t::AUTO_MAP_LOCATIONS.0);
+            sys::glslang_shader_set_options(compilation.shader, sys::glslang_shader_options_t::AUTO_MAP_LOCATIONS.0);
         }
         // Parsing preprocesses too; a separate pass would only lose the original text.
-        sys::glslang_shader_set_preprocessed_code(job.shader, source.as_ptr());
-        if sys::glslang_shader_parse(job.shader, &input) == 0 {
-            return Err(errors_in(sys::glslang_shader_get_info_log(job.shader)));
+        sys::glslang_shader_set_preprocessed_code(compilation.shader, source.as_ptr());
+        if sys::glslang_shader_parse(compilation.shader, &input) == 0 {
+            return Err(errors_in(sys::glslang_shader_get_info_log(compilation.shader)));
         }
-        sys::glslang_program_add_shader(job.program, job.shader);
-        if sys::glslang_program_link(job.program, input.messages.0) == 0 {
-            return Err(errors_in(sys::glslang_program_get_info_log(job.program)));
+        sys::glslang_program_add_shader(compilation.program, compilation.shader);
+        if sys::glslang_program_link(compilation.program, input.messages.0) == 0 {
+            return Err(errors_in(sys::glslang_program_get_info_log(compilation.program)));
         }
-        sys::glslang_program_set_source_file(job.program, input.stage, file_name.as_ptr());
-        sys::glslang_program_add_source_text(job.program, input.stage, source.as_ptr(), source.count_bytes());
+        sys::glslang_program_set_source_file(compilation.program, input.stage, file_name.as_ptr());
+        sys::glslang_program_add_source_text(compilation.program, input.stage, source.as_ptr(), source.count_bytes());
         let mut generation = sys::glslang_spv_options_t {
             generate_debug_info: true,
             ..std::mem::zeroed()
         };
-        sys::glslang_program_SPIRV_generate_with_options(job.program, input.stage, &mut generation);
-        let mut words = vec![0; sys::glslang_program_SPIRV_get_size(job.program)];
-        sys::glslang_program_SPIRV_get(job.program, words.as_mut_ptr());
+        sys::glslang_program_SPIRV_generate_with_options(compilation.program, input.stage, &mut generation);
+        let mut words = vec![0; sys::glslang_program_SPIRV_get_size(compilation.program)];
+        sys::glslang_program_SPIRV_get(compilation.program, words.as_mut_ptr());
         Ok(words)
     }
 }
 
-struct Job {
+struct Compilation {
     shader: *mut sys::glslang_shader_t,
     program: *mut sys::glslang_program_t,
 }
 
-impl Drop for Job {
+impl Drop for Compilation {
     fn drop(&mut self) {
-        // SAFETY: the job owns both, the program refers to the shader and so goes first, and null is ignored.
+        // SAFETY: the compilation owns both, the program refers to the shader and so goes first, and null is ignored.
         unsafe {
             sys::glslang_program_delete(self.program);
             sys::glslang_shader_delete(self.shader);
@@ -176,22 +156,22 @@ fn describe_input(
 }
 
 fn glslang_stage(stage: Stage) -> sys::glslang_stage_t {
-    use sys::glslang_stage_t as Theirs;
+    use sys::glslang_stage_t as Glslang;
     match stage {
-        Stage::Vertex => Theirs::Vertex,
-        Stage::TessellationControl => Theirs::TesselationControl,
-        Stage::TessellationEvaluation => Theirs::TesselationEvaluation,
-        Stage::Geometry => Theirs::Geometry,
-        Stage::Fragment => Theirs::Fragment,
-        Stage::Compute => Theirs::Compute,
-        Stage::Task => Theirs::Task,
-        Stage::Mesh => Theirs::Mesh,
-        Stage::RayGeneration => Theirs::RayGeneration,
-        Stage::AnyHit => Theirs::AnyHit,
-        Stage::ClosestHit => Theirs::ClosestHit,
-        Stage::Miss => Theirs::Miss,
-        Stage::Intersection => Theirs::Intersect,
-        Stage::Callable => Theirs::Callable,
+        Stage::Vertex => Glslang::Vertex,
+        Stage::TessellationControl => Glslang::TesselationControl,
+        Stage::TessellationEvaluation => Glslang::TesselationEvaluation,
+        Stage::Geometry => Glslang::Geometry,
+        Stage::Fragment => Glslang::Fragment,
+        Stage::Compute => Glslang::Compute,
+        Stage::Task => Glslang::Task,
+        Stage::Mesh => Glslang::Mesh,
+        Stage::RayGeneration => Glslang::RayGeneration,
+        Stage::AnyHit => Glslang::AnyHit,
+        Stage::ClosestHit => Glslang::ClosestHit,
+        Stage::Miss => Glslang::Miss,
+        Stage::Intersection => Glslang::Intersect,
+        Stage::Callable => Glslang::Callable,
     }
 }
 

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::ShaderError;
-use crate::module::{Id, Module, Target};
+use crate::module::{Id, IdOrMember, Module};
 
 const MAX_DEPTH: usize = 64;
 const MAX_NODES: usize = 1_000_000;
@@ -138,6 +138,7 @@ impl From<Numeric> for DataType {
 }
 
 impl DataType {
+    /// `None` unless it is a scalar, vector or matrix.
     pub fn numeric(&self) -> Option<&Numeric> {
         match &self.shape {
             Shape::Numeric(numeric) => Some(numeric),
@@ -193,7 +194,7 @@ impl<'a> TypeReader<'a> {
     }
 
     /// `owner` is the struct member whose decorations say how matrices are laid out.
-    fn read_within(&self, type_id: Id, owner: Target, depth: usize) -> Result<DataType, ShaderError> {
+    fn read_within(&self, type_id: Id, owner: IdOrMember, depth: usize) -> Result<DataType, ShaderError> {
         self.node_count.set(self.node_count.get() + 1);
         if depth > MAX_DEPTH || self.node_count.get() > MAX_NODES {
             return Err(ShaderError::TypesTooLarge(MAX_DEPTH, MAX_NODES));
@@ -275,7 +276,7 @@ impl Module {
             .map_or_else(|| format!("_child{index}"), str::to_owned)
     }
 
-    pub(crate) fn numeric_type(&self, type_id: Id, owner: Target) -> Option<Numeric> {
+    pub(crate) fn numeric_type(&self, type_id: Id, owner: IdOrMember) -> Option<Numeric> {
         let Some(matrix) = self.defined_as(type_id, Op::TypeMatrix) else {
             return self.vector_type(type_id);
         };

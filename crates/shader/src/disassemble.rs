@@ -19,13 +19,9 @@ impl Module {
         let disassembler = Disassembler::new(self);
         let mut text = format!("; SPIR-V\n; Version: {major}.{minor}\n; Bound: {}\n", self.id_bound());
         for instruction in &self.instructions {
-            let result = if instruction.result == 0 {
-                String::new()
-            } else {
-                disassembler.id(instruction.result) + " ="
-            };
+            let result = disassembler.assignment(instruction);
             // Writing to a string cannot fail.
-            let _ = writeln!(text, "{result:>20} {}", disassembler.operation(instruction));
+            let _ = writeln!(text, "{result:>21}{}", disassembler.operation(instruction));
         }
         text
     }
@@ -116,6 +112,14 @@ impl<'a> Disassembler<'a> {
         self.names
             .get(&id)
             .map_or_else(|| format!("%{id}"), |name| format!("%{name}"))
+    }
+
+    /// What comes before the operation: `%id = `, or nothing if it has no result.
+    pub fn assignment(&self, instruction: &Instruction) -> String {
+        match instruction.result {
+            0 => String::new(),
+            result => self.id(result) + " = ",
+        }
     }
 
     /// The instruction without its result id.

@@ -14,6 +14,7 @@ mod compile;
 mod data_type;
 mod disassemble;
 mod error;
+mod language;
 mod module;
 mod probe;
 mod reflect;
@@ -24,9 +25,10 @@ mod translate;
 mod value;
 mod variables;
 
-pub use compile::{CompileOptions, Diagnostic, compile};
+pub use compile::{CompileOptions, compile};
 pub use data_type::{DataType, Member, Numeric, ScalarKind, Shape};
-pub use error::ShaderError;
+pub use error::{Diagnostic, ShaderError};
+pub use language::Language;
 pub use module::{EntryPoint, Module};
 pub use probe::{Detail, Identity, ImageRead, Instrumented, Invocation, Log, LogBuffer, Selection, Step};
 pub use reflect::{
@@ -36,6 +38,5 @@ pub use reflect::{
 pub use rewrite::{FragmentCounter, InvalidOutputs, OutputCheck};
 pub use source::SourceFile;
 pub use stage::Stage;
-pub use translate::Language;
 pub use value::Value;
 pub use variables::Variable;

@@ -66,12 +66,9 @@ impl Stage {
         1 << self as u32
     }
 
+    /// As JSON spells it.
     pub fn name(self) -> &'static str {
         NAMES[self as usize].1[0]
-    }
-
-    pub(crate) fn names() -> String {
-        NAMES.map(|(stage, _)| stage.name()).join(", ")
     }
 
     pub(crate) fn from_execution_model(model: ExecutionModel) -> Option<Self> {
@@ -108,8 +105,9 @@ impl FromStr for Stage {
     fn from_str(text: &str) -> Result<Self, ShaderError> {
         let name = text.to_ascii_lowercase().replace('-', "_");
         let found = NAMES.iter().find(|(_, names)| names.contains(&name.as_str()));
-        found
-            .map(|(stage, _)| *stage)
-            .ok_or_else(|| ShaderError::UnknownStage(text.to_owned()))
+        found.map(|(stage, _)| *stage).ok_or_else(|| {
+            let known = NAMES.map(|(stage, _)| stage.name()).join(", ");
+            ShaderError::UnknownStage(format!("'{text}': use one of {known}"))
+        })
     }
 }

@@ -1,12 +1,9 @@
 //! Turns SPIR-V back into GLSL or HLSL, with SPIRV-Cross.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt;
 
 use rspirv::grammar::OperandQuantifier;
 use rspirv::spirv::{Decoration, Op, StorageClass};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use spirv_cross2::compile::CompilableTarget;
 use spirv_cross2::compile::glsl::GlslVersion;
 use spirv_cross2::compile::hlsl::HlslShaderModel;
@@ -14,25 +11,10 @@ use spirv_cross2::targets::{Glsl, Hlsl, Target};
 use spirv_cross2::{Compiler, SpirvCrossError};
 
 use crate::module::operands::Operand;
-use crate::{EntryPoint, Module, ShaderError};
+use crate::{EntryPoint, Language, Module, ShaderError};
 
 const RAW_BUFFERS_NOTE: &str =
     "// HLSL cannot express the layout of this shader's constants, so they are shown as raw buffers.\n";
-
-/// A high-level shading language.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[schemars(rename = "ShaderLanguage")]
-pub enum Language {
-    Glsl,
-    Hlsl,
-}
-
-impl fmt::Display for Language {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(if *self == Self::Glsl { "GLSL" } else { "HLSL" })
-    }
-}
 
 impl EntryPoint<'_> {
     /// The shader as source. The GLSL is for Vulkan and keeps sets, bindings and locations, so that it can be edited
@@ -131,13 +113,7 @@ impl EntryPoint<'_> {
 
     /// Takes away functions that nothing left calls; only cycles remain.
     fn is_recursive(&self) -> bool {
-        let callees = |function| {
-            self.module
-                .function_body(function)
-                .iter()
-                .filter(|it| it.op == Op::FunctionCall)
-                .map(|it| it.operand(0))
-        };
+        let callees = |function| self.module.callees(function);
         let mut callers = HashMap::new();
         for callee in self.functions().into_iter().flat_map(callees) {
             *callers.entry(callee).or_insert(0usize) += 1;

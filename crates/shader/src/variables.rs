@@ -9,7 +9,7 @@ use crate::{DataType, Shape, Value};
 const MAX_VALUES: u64 = 4_000_000;
 
 /// A member of a block, with its value.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "ShaderVariable")]
 pub struct Variable {
     pub name: String,
@@ -56,16 +56,11 @@ struct Decoder<'a> {
 impl Decoder<'_> {
     fn variable(&mut self, name: String, data_type: &DataType, offset: u64) -> Variable {
         self.values_left = self.values_left.saturating_sub(1);
-        let type_name = data_type.name.clone();
         let mut variable = Variable {
             name,
-            type_name,
+            type_name: data_type.name.clone(),
             offset,
-            rows: 0,
-            columns: 0,
-            value: None,
-            members: Vec::new(),
-            length: None,
+            ..Default::default()
         };
         match &data_type.shape {
             Shape::Numeric(numeric) => {
@@ -96,8 +91,8 @@ impl Decoder<'_> {
     }
 
     fn fill_array(&mut self, array: &mut Variable, element: &DataType, length: Option<u64>, stride: u64) {
-        let room = (self.bytes.len() as u64).saturating_sub(array.offset);
-        let fitting = room
+        let bytes_left = (self.bytes.len() as u64).saturating_sub(array.offset);
+        let fitting = bytes_left
             .checked_sub(element.size)
             .map_or(0, |rest| rest / stride.max(1) + 1);
         let length = length.unwrap_or(fitting);

@@ -6,7 +6,9 @@ use std::sync::Mutex;
 use vk::StructureType as Type;
 use vulkanalia::vk;
 
-use crate::{Hook, device_commands, find, instance_commands, lock, quirks};
+use crate::hooks::{Hook, find, lock};
+use crate::lavapipe::{device_commands, instance_commands};
+use crate::quirks::quirks;
 
 /// Each process takes its addresses from a range of its own above this one, so that they never agree by chance.
 const FIRST_ADDRESS: u64 = 0x4000_0000_0000;

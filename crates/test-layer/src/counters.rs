@@ -5,7 +5,9 @@ use std::sync::Mutex;
 
 use vulkanalia::vk::{self, PerformanceCounterScopeKHR as Scope, PerformanceCounterStorageKHR as Storage};
 
-use crate::{Hook, array, device_commands, enumerate, find, instance_commands, lock, quirks};
+use crate::hooks::{Hook, array, enumerate, find, lock};
+use crate::lavapipe::{device_commands, instance_commands};
+use crate::quirks::quirks;
 
 type Statistic = vk::QueryPipelineStatisticFlags;
 

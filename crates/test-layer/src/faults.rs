@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicPtr, AtomicU32, Ordering};
 
 use vulkanalia::vk::{self, Handle};
 
-use crate::{Hook, array, device_commands, lock, quirks};
+use crate::hooks::{Hook, array, lock};
+use crate::lavapipe::device_commands;
+use crate::quirks::quirks;
 
 pub fn hook(name: &str) -> Option<Hook> {
     Some(match name {

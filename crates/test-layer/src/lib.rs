@@ -7,98 +7,24 @@
 //! Each hook is an `unsafe fn` whose contract is that of the Vulkan command which it stands in for.
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn)]
 
-mod abilities;
 mod addresses;
+mod capabilities;
 mod counters;
 mod faults;
+mod hooks;
+mod lavapipe;
 mod memory;
 mod queues;
 mod quirks;
 
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, c_char};
 use std::mem::transmute;
-use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use hooks::{Hook, array};
+pub use lavapipe::finds_lavapipe;
+use lavapipe::{export, instance_commands, load_commands};
 pub use quirks::QUIRKS_VARIABLE;
-use quirks::quirks;
-use vulkanalia::loader::{LibloadingLoader, Loader};
 use vulkanalia::vk;
-
-/// An entry point of any type.
-type Hook = *const ();
-
-static LAVAPIPE: LazyLock<Option<LibloadingLoader>> =
-    // SAFETY: this is the system's driver.
-    LazyLock::new(|| unsafe { LibloadingLoader::new("libvulkan_lvp.so") }.ok());
-
-/// Whether the driver that this library wraps is installed. Without it, the loader finds no device.
-pub fn finds_lavapipe() -> bool {
-    LAVAPIPE.is_some()
-}
-
-/// Lavapipe's entry points, which are the same for all of its instances and devices.
-static INSTANCE: OnceLock<vk::InstanceCommands> = OnceLock::new();
-static DEVICE: OnceLock<vk::DeviceCommands> = OnceLock::new();
-
-fn instance_commands() -> &'static vk::InstanceCommands {
-    INSTANCE.wait()
-}
-
-fn device_commands() -> &'static vk::DeviceCommands {
-    DEVICE.wait()
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// A Vulkan array, whose pointer may be null where it is empty.
-unsafe fn array<'a, T>(pointer: *const T, count: u32) -> &'a [T] {
-    if count == 0 {
-        &[]
-    } else {
-        std::slice::from_raw_parts(pointer, count as usize)
-    }
-}
-
-/// The struct of this type in a chain.
-unsafe fn find<T>(mut link: *const c_void, s_type: vk::StructureType) -> Option<*mut T> {
-    while let Some(base) = link.cast::<vk::BaseInStructure>().as_ref() {
-        if base.s_type == s_type {
-            return Some(link.cast_mut().cast());
-        }
-        link = base.next.cast();
-    }
-    None
-}
-
-/// Answers either half of a call that counts and then fills an array.
-unsafe fn enumerate<T: Copy, Slot>(
-    items: &[T],
-    count: *mut u32,
-    slots: *mut Slot,
-    fill: fn(&mut Slot, T),
-) -> vk::Result {
-    *count = if slots.is_null() {
-        items.len() as u32
-    } else {
-        (*count).min(items.len() as u32)
-    };
-    if !slots.is_null() {
-        (0..*count as usize).for_each(|index| fill(&mut *slots.add(index), items[index]));
-    }
-    if (*count as usize) < items.len() {
-        vk::Result::INCOMPLETE
-    } else {
-        vk::Result::SUCCESS
-    }
-}
-
-unsafe fn export<T>(name: &str) -> Option<T> {
-    Some(std::mem::transmute_copy(
-        &LAVAPIPE.as_ref()?.load(name.as_bytes()).ok()?,
-    ))
-}
 
 /// What the loader gets for a command, given lavapipe's own entry point for it.
 unsafe fn intercept(name: *const c_char, real: vk::PFN_vkVoidFunction) -> vk::PFN_vkVoidFunction {
@@ -111,7 +37,7 @@ unsafe fn intercept(name: *const c_char, real: vk::PFN_vkVoidFunction) -> vk::PF
         _ => [
             queues::hook,
             memory::hook,
-            abilities::hook,
+            capabilities::hook,
             faults::hook,
             counters::hook,
             addresses::hook,
@@ -139,8 +65,7 @@ unsafe extern "system" fn get_instance_proc_addr(
 ) -> vk::PFN_vkVoidFunction {
     let real = export::<vk::PFN_vkGetInstanceProcAddr>("vk_icdGetInstanceProcAddr")?;
     if instance != vk::Instance::default() {
-        INSTANCE.get_or_init(|| vk::InstanceCommands::load(|name| real(instance, name)));
-        DEVICE.get_or_init(|| vk::DeviceCommands::load(|name| real(instance, name)));
+        load_commands(real, instance);
     }
     intercept(name, real(instance, name))
 }

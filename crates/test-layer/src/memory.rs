@@ -9,7 +9,9 @@ use std::sync::Mutex;
 use vk::MemoryPropertyFlags as Property;
 use vulkanalia::vk::{self, Handle};
 
-use crate::{Hook, array, device_commands, instance_commands, lock, quirks};
+use crate::hooks::{Hook, array, lock};
+use crate::lavapipe::{device_commands, instance_commands};
+use crate::quirks::quirks;
 
 const COHERENT: Property = Property::HOST_VISIBLE.union(Property::HOST_COHERENT);
 const TYPES: [Property; 5] = [

@@ -7,14 +7,20 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ptr::null;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use vk::QueueFlags as Can;
+use vk::QueueFlags;
 use vulkanalia::chain::input_chain;
 use vulkanalia::vk::{self, Handle, HasBuilder};
 
-use crate::{Hook, array, device_commands, enumerate, instance_commands, lock, quirks};
+use crate::hooks::{Hook, array, enumerate, lock};
+use crate::lavapipe::{device_commands, instance_commands};
+use crate::quirks::quirks;
 
-const COMPUTE: Can = Can::COMPUTE.union(Can::TRANSFER);
-const FAMILIES: [(Can, u32); 3] = [(COMPUTE.union(Can::GRAPHICS), 2), (COMPUTE, 2), (Can::TRANSFER, 1)];
+const COMPUTE: QueueFlags = QueueFlags::COMPUTE.union(QueueFlags::TRANSFER);
+const FAMILIES: [(QueueFlags, u32); 3] = [
+    (COMPUTE.union(QueueFlags::GRAPHICS), 2),
+    (COMPUTE, 2),
+    (QueueFlags::TRANSFER, 1),
+];
 
 /// What the loader expects in the first word of a new dispatchable object.
 const LOADER_MAGIC: usize = 0x01cd_c0de;

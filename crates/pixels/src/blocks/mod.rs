@@ -3,7 +3,9 @@
 mod astc;
 mod eac;
 
-use crate::layout::{Encoding, Field, Layout};
+use vkreel_schema::Numeric;
+
+use crate::layout::{Field, Layout};
 
 /// The ways to decode a block.
 #[derive(Clone, Debug)]
@@ -62,14 +64,14 @@ impl BlockCodec {
             _ => return None,
         };
         let layout = match scheme {
-            Scheme::BcChannels { .. } | Scheme::Eac { .. } => Layout::uniform(channel_count, 32, Encoding::Float),
-            Scheme::Bc6h { .. } => Layout::uniform(3, 16, Encoding::Float),
-            Scheme::Astc(astc::Profile::Hdr) => Layout::uniform(4, 16, Encoding::Float),
-            Scheme::Astc(astc::Profile::Linear) => Layout::uniform(4, 16, Encoding::Unorm),
+            Scheme::BcChannels { .. } | Scheme::Eac { .. } => Layout::uniform(channel_count, 32, Numeric::Sfloat),
+            Scheme::Bc6h { .. } => Layout::uniform(3, 16, Numeric::Sfloat),
+            Scheme::Astc(astc::Profile::Hdr) => Layout::uniform(4, 16, Numeric::Sfloat),
+            Scheme::Astc(astc::Profile::Linear) => Layout::uniform(4, 16, Numeric::Unorm),
             // The decoders write alpha even where the format has none.
             _ => Layout {
                 size: 4,
-                ..Layout::uniform(channel_count, 8, if is_srgb { Encoding::Srgb } else { Encoding::Unorm })
+                ..Layout::uniform(channel_count, 8, if is_srgb { Numeric::Srgb } else { Numeric::Unorm })
             },
         };
         Some(Self {
@@ -90,7 +92,7 @@ impl BlockCodec {
                 fields: shared.chain(greens.next()).copied().collect::<Vec<Field>>(),
             }
         });
-        let layout = Layout::uniform(3, 32, Encoding::Float);
+        let layout = Layout::uniform(3, 32, Numeric::Sfloat);
         Self {
             scheme: Scheme::Subsampled(texels),
             block_size: block.size,

@@ -1,7 +1,8 @@
 //! Particles that a compute shader moves and an instanced draw blends onto the scene.
 
 use super::scene::Scene;
-use super::{HDR_FORMAT, SECONDS_PER_FRAME};
+use super::textures::HDR_FORMAT;
+use super::world::SECONDS_PER_FRAME;
 use crate::kit::vulkan::*;
 use crate::kit::{Blend, Buffer, Commands, Gpu, GraphicsSpec, Pass, Pipeline, shader};
 

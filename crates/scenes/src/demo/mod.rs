@@ -4,20 +4,18 @@ mod embers;
 mod meshes;
 mod post;
 mod scene;
-mod stage;
 mod textures;
+mod world;
 
 use crate::kit::vulkan::*;
 use crate::kit::{Gpu, Image};
 use embers::Embers;
 use post::PostProcessing;
 use scene::Scene;
+use world::SECONDS_PER_FRAME;
 
 /// The width and height of a frame.
 pub const SIZE: [u32; 2] = [960, 540];
-
-const SECONDS_PER_FRAME: f32 = 1.0 / 30.0;
-const HDR_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
 
 /// Draws that many frames.
 pub fn run(frames: u32) -> Result<()> {
@@ -30,12 +28,12 @@ pub fn draw(gpu: &Gpu, frames: u32, size: [u32; 2]) -> Result<Image> {
     let embers = Embers::new(gpu, &scene)?;
     let post = PostProcessing::new(gpu, &scene.color)?;
     for frame in 0..frames {
-        let stage = stage::at(frame as f32 * SECONDS_PER_FRAME);
-        scene.update(gpu, &stage)?;
+        let world = world::at(frame as f32 * SECONDS_PER_FRAME);
+        scene.update(gpu, &world)?;
         gpu.frame(|commands| {
             commands.label("Simulate embers", || embers.simulate(commands, frame));
-            commands.label("Shadow map", || scene.draw_shadows(commands, &stage));
-            commands.label("Scene", || scene.draw(commands, &stage));
+            commands.label("Shadow map", || scene.draw_shadows(commands, &world));
+            commands.label("Scene", || scene.draw(commands, &world));
             commands.label("Embers", || embers.draw(commands, &scene));
             post.draw(commands, &scene.color);
         })?;

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use glam::Vec2;
 
-use super::HDR_FORMAT;
+use super::textures::HDR_FORMAT;
 use crate::kit::vulkan::*;
 use crate::kit::{Blend, Commands, Gpu, GraphicsSpec, Image, ImageSpec, Pass, Pipeline, Shader, shader};
 

@@ -4,10 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4, vec3, vec4};
 use vk::{CullModeFlags, Filter, SamplerAddressMode, VertexInputRate};
 
-use super::HDR_FORMAT;
 use super::meshes::{Mesh, Shape, Vertex};
-use super::stage::{Lantern, Prop, Stage, sun_direction};
-use super::textures::{self, Surface};
+use super::textures::{self, HDR_FORMAT, Surface};
+use super::world::{Lantern, MeshInstance, World, sun_direction};
 use crate::kit::vulkan::*;
 use crate::kit::{Blend, Buffer, Commands, Gpu, GraphicsSpec, Image, ImageSpec, Memory, Pass, Pipeline, shader};
 
@@ -85,7 +84,7 @@ impl Scene {
         let depth_usage = ImageUsage::DEPTH_STENCIL_ATTACHMENT;
         let shadow_spec = ImageSpec::new(SHADOW_FORMAT, SHADOW_SIZE, depth_usage | ImageUsage::SAMPLED);
         let shadow_map = gpu.image("shadow.map", shadow_spec)?;
-        let panorama = textures::panorama(gpu)?;
+        let panorama = textures::panorama(gpu, sun_direction())?;
         let uniforms = |name, size: usize| gpu.buffer(name, size as u64, BufferUsage::UNIFORM_BUFFER, Memory::Host);
         let camera = uniforms("camera", size_of::<Camera>())?;
         let lighting = uniforms("lighting", size_of::<Lighting>())?;
@@ -145,58 +144,60 @@ impl Scene {
     }
 
     /// Writes the frame's uniform blocks.
-    pub fn update(&self, gpu: &Gpu, stage: &Stage) -> Result<()> {
+    pub fn update(&self, gpu: &Gpu, world: &World) -> Result<()> {
         let aspect = self.color.size[0] as f32 / self.color.size[1] as f32;
         let projection = Mat4::from_scale(vec3(1.0, -1.0, 1.0)) * Mat4::perspective_rh(0.74, aspect, 0.5, 100.0);
-        let view_projection = projection * Mat4::look_at_rh(stage.eye, vec3(-0.6, 1.75, 0.0), Vec3::Y);
+        let view_projection = projection * Mat4::look_at_rh(world.eye, vec3(-0.6, 1.75, 0.0), Vec3::Y);
         let inverse_view_projection = view_projection.inverse();
         let camera = Camera {
             view_projection,
             inverse_view_projection,
-            position: stage.eye,
-            time: stage.time,
+            position: world.eye,
+            time: world.time,
         };
         let lighting = Lighting {
             world_to_shadow: world_to_shadow(),
             sun_direction: sun_direction().extend(0.0),
             sun_color: vec4(3.6, 1.5, 0.55, 0.0),
-            lanterns: stage.lanterns,
+            lanterns: world.lanterns,
         };
         gpu.write(&self.camera, 0, &[camera])?;
         gpu.write(&self.lighting, 0, &[lighting])
     }
 
-    pub fn draw_shadows(&self, commands: Commands<'_>, stage: &Stage) {
+    pub fn draw_shadows(&self, commands: Commands<'_>, world: &World) {
         commands.render(&Pass::default().depth(&self.shadow_map, Some(1.0)), || {
             commands.bind(&self.shadow, &[]);
-            for prop in stage
+            for instance in world
                 .groups
                 .iter()
                 .filter(|group| group.casts_shadows)
-                .flat_map(|group| &group.props)
+                .flat_map(|group| &group.instances)
             {
-                commands.push(&self.shadow, &(world_to_shadow() * prop.model));
-                self.meshes[prop.shape as usize].draw(commands);
+                commands.push(&self.shadow, &(world_to_shadow() * instance.model));
+                self.meshes[instance.shape as usize].draw(commands);
             }
         });
         commands.transition(&self.shadow_map, Layout::SHADER_READ_ONLY_OPTIMAL);
     }
 
     /// The floor is a mirror because everything is also drawn upside down beneath it, before it is blended on.
-    pub fn draw(&self, commands: Commands<'_>, stage: &Stage) {
+    pub fn draw(&self, commands: Commands<'_>, world: &World) {
         let pass = Pass::default()
             .color(&self.color, Some([0.0, 0.0, 0.0, 1.0]))
             .depth(&self.depth, Some(1.0));
         commands.render(&pass, || {
-            for group in &stage.groups {
-                commands.label(group.name, || self.draw_props(commands, &self.lit, 1.0, &group.props));
+            for group in &world.groups {
+                commands.label(group.name, || {
+                    self.draw_instances(commands, &self.lit, 1.0, &group.instances)
+                });
             }
             commands.label("Reflections", || {
-                self.draw_props(
+                self.draw_instances(
                     commands,
                     &self.mirrored,
                     -1.0,
-                    stage.groups.iter().flat_map(|group| &group.props),
+                    world.groups.iter().flat_map(|group| &group.instances),
                 );
             });
             commands.label("Sky", || {
@@ -204,24 +205,26 @@ impl Scene {
                 commands.push(&self.sky, &sun_direction());
                 commands.draw(3, 1);
             });
-            commands.label("Floor", || self.draw_props(commands, &self.floor, 1.0, [&stage.floor]));
+            commands.label("Floor", || {
+                self.draw_instances(commands, &self.floor, 1.0, [&world.floor])
+            });
         });
     }
 
-    fn draw_props<'a>(
+    fn draw_instances<'a>(
         &self,
         commands: Commands<'_>,
         pipeline: &Pipeline,
         mirror: f32,
-        props: impl IntoIterator<Item = &'a Prop>,
+        instances: impl IntoIterator<Item = &'a MeshInstance>,
     ) {
         commands.bind(pipeline, &[]);
         commands.push_at(pipeline, MIRROR_OFFSET, &mirror);
-        for prop in props {
-            commands.bind_sets(pipeline, &[self.surface_sets[prop.surface as usize]]);
-            commands.push(pipeline, &prop.model);
-            commands.push_at(pipeline, MATERIAL_OFFSET, &prop.material);
-            self.meshes[prop.shape as usize].draw(commands);
+        for instance in instances {
+            commands.bind_sets(pipeline, &[self.surface_sets[instance.surface as usize]]);
+            commands.push(pipeline, &instance.model);
+            commands.push_at(pipeline, MATERIAL_OFFSET, &instance.material);
+            self.meshes[instance.shape as usize].draw(commands);
         }
     }
 }

@@ -4,11 +4,10 @@ use std::f32::consts::TAU;
 
 use glam::{FloatExt, Vec3, vec3};
 
-use super::HDR_FORMAT;
-use super::stage::sun_direction;
 use crate::kit::vulkan::*;
 use crate::kit::{Gpu, Image, ImageSpec, shader};
 
+pub const HDR_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
 const SIDE: u32 = 256;
 const PANORAMA_SIZE: [u32; 2] = [2048, 256];
 
@@ -62,7 +61,7 @@ impl Surface {
 }
 
 /// The sky, with blurred mips for rough reflections.
-pub fn panorama(gpu: &Gpu) -> Result<Image> {
+pub fn panorama(gpu: &Gpu, sun_direction: Vec3) -> Result<Image> {
     let usage = ImageUsage::STORAGE | ImageUsage::SAMPLED | ImageUsage::TRANSFER_SRC | ImageUsage::TRANSFER_DST;
     let image = gpu.image("sky.panorama", ImageSpec::new(HDR_FORMAT, PANORAMA_SIZE, usage).mips(6))?;
     let pipeline = gpu.compute(
@@ -75,7 +74,7 @@ pub fn panorama(gpu: &Gpu) -> Result<Image> {
         commands.label("Paint sky", || {
             commands.transition(&image, Layout::GENERAL);
             commands.bind(&pipeline, &[set]);
-            commands.push(&pipeline, &sun_direction());
+            commands.push(&pipeline, &sun_direction);
             commands.dispatch([PANORAMA_SIZE[0] / 8, PANORAMA_SIZE[1] / 8, 1]);
             commands.generate_mips(&image);
             commands.transition(&image, Layout::SHADER_READ_ONLY_OPTIMAL);

@@ -47,6 +47,7 @@ impl FromStr for Memory {
     }
 }
 
+/// A buffer at the start of an allocation of its own.
 #[derive(Clone, Copy)]
 pub struct Buffer {
     pub handle: vk::Buffer,

@@ -44,6 +44,7 @@ impl Commands<'_> {
         command!(self.instance => cmd_insert_debug_utils_label_ext(&label));
     }
 
+    /// Ends a frame with the submit of this command buffer.
     pub fn end_frame(&self) {
         self.marker(FRAME_END_LABEL);
     }
@@ -128,11 +129,13 @@ impl Commands<'_> {
         command!(self => cmd_fill_buffer(buffer.handle, 0, vk::WHOLE_SIZE, word));
     }
 
+    /// Copies as many bytes as the smaller buffer has.
     pub fn copy_buffer(&self, from: &Buffer, to: &Buffer) {
         let region = vk::BufferCopy::builder().size(from.size.min(to.size));
         command!(self => cmd_copy_buffer(from.handle, to.handle, &[region]));
     }
 
+    /// Leaves the image in the layout of a transfer's destination.
     pub fn clear_image(&self, image: &Image, color: [f32; 4]) {
         self.transition(image, Layout::TRANSFER_DST_OPTIMAL);
         let color = vk::ClearColorValue { float32: color };
@@ -154,15 +157,9 @@ impl Commands<'_> {
     /// Filters each mip down from the one before it.
     pub fn generate_mips(&self, image: &Image) {
         let bounds = |mip| {
-            let extent = image.extent(mip);
-            [
-                vk::Offset3D::default(),
-                vk::Offset3D {
-                    x: extent.width as i32,
-                    y: extent.height as i32,
-                    z: 1,
-                },
-            ]
+            let vk::Extent3D { width, height, depth } = image.extent(mip);
+            let [x, y, z] = [width, height, depth].map(u32::cast_signed);
+            [vk::Offset3D::default(), vk::Offset3D { x, y, z }]
         };
         for mip in 1..image.mips {
             self.transition(image, Layout::GENERAL);

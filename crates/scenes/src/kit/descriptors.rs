@@ -3,6 +3,7 @@
 use super::vulkan::*;
 use super::{Buffer, Gpu, Image, Pipeline};
 
+/// What one binding of a set is given.
 #[derive(Clone, Copy)]
 pub enum Descriptor {
     Buffer(DescriptorType, vk::DescriptorBufferInfo),

@@ -1,18 +1,20 @@
 //! An instance, a device and its queues.
 
-use std::ffi::c_char;
+use std::ffi::{CString, c_char};
 use std::ops::Deref;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::anyhow;
 use vulkanalia::loader::{LIBRARY, LibloadingLoader};
+use vulkanalia::vk::ExtDebugUtilsExtensionInstanceCommands;
 
-use super::objects::Owned;
+use super::objects::{Object, OwnedObjects};
 use super::vulkan::*;
 use super::{Needs, Unsupported};
 
 const API_VERSION: u32 = vk::make_version(1, 3, 0);
 
+/// A queue, with what its family can do.
 #[derive(Clone, Copy)]
 pub struct Queue {
     pub handle: vk::Queue,
@@ -31,7 +33,7 @@ pub struct Gpu {
     pub queues: Vec<Queue>,
     /// The command pool that the kit records from.
     pub pool: vk::CommandPool,
-    pub(super) owned: Mutex<Vec<Owned>>,
+    owned: Mutex<OwnedObjects>,
     /// Keeps the loader in memory.
     _entry: Entry,
 }
@@ -77,6 +79,42 @@ impl Gpu {
         Ok(gpu)
     }
 
+    /// Has the object destroyed when the device is.
+    pub fn own<T: Object>(&self, object: T) -> T {
+        self.owned().add(object);
+        object
+    }
+
+    /// Leaves an object alive when the device is destroyed.
+    pub fn disown<T: Object>(&self, object: T) {
+        self.owned().remove(object);
+    }
+
+    /// Destroys an object now, whether or not it is owned.
+    pub fn destroy<T: Object>(&self, object: T) {
+        self.disown(object);
+        // SAFETY: the program is done with the object, and the list no longer holds it.
+        unsafe { T::destroy(self, object.as_raw()) }
+    }
+
+    fn owned(&self) -> MutexGuard<'_, OwnedObjects> {
+        self.owned.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Gives an object its debug name. An empty name leaves it unnamed.
+    pub fn name<T: Handle<Repr = u64>>(&self, object: T, name: &str) -> Result<T> {
+        if !name.is_empty() {
+            let name = CString::new(name)?;
+            let info = vk::DebugUtilsObjectNameInfoEXT::builder()
+                .object_type(T::TYPE)
+                .object_handle(object.as_raw())
+                .object_name(name.as_bytes_with_nul());
+            // SAFETY: the type is that of the handle, and the name outlives the call.
+            unsafe { self.instance.set_debug_utils_object_name_ext(self.handle(), &info) }?;
+        }
+        Ok(object)
+    }
+
     /// The first of the formats whose optimally tiled images have the features.
     pub fn supported_format(&self, formats: &[Format], features: vk::FormatFeatureFlags) -> Result<Format> {
         let supported = formats.iter().copied().find(|&format| {
@@ -108,7 +146,7 @@ impl Drop for Gpu {
         // SAFETY: the device is idle or lost after the wait, and its objects go before it does.
         unsafe {
             let _ = self.device_wait_idle();
-            self.destroy_owned();
+            self.owned().destroy_all(self);
             self.device.destroy_device(None);
             self.instance.destroy_instance(None);
         }
@@ -184,23 +222,19 @@ fn choose_queues(families: &[vk::QueueFamilyProperties], needs: &Needs) -> Resul
 fn create_device(instance: &Instance, mut needs: Needs) -> Result<(Device, Vec<Queue>)> {
     let physical = choose_physical_device(instance)?;
     // SAFETY: the physical device is this instance's.
-    let (families, offered) = unsafe {
-        let families = instance.get_physical_device_queue_family_properties(physical);
-        (
-            families,
-            instance.enumerate_device_extension_properties(physical, None)?,
-        )
-    };
+    let families = unsafe { instance.get_physical_device_queue_family_properties(physical) };
+    // SAFETY: as above.
+    let offered = unsafe { instance.enumerate_device_extension_properties(physical, None) }?;
     let extensions = extension_pointers(&needs.extensions, &offered)?;
     let queues = choose_queues(&families, &needs)?;
     let priorities = [1.0; 2];
     let queue_infos: Vec<_> = queues
-        .chunk_by(|left, right| left.0 == right.0)
-        .filter(|chunk| chunk[0].1 == 0)
-        .map(|chunk| {
-            let count = queues.iter().filter(|queue| queue.0 == chunk[0].0).count();
+        .iter()
+        .filter(|(_, index)| *index == 0)
+        .map(|&(family, _)| {
+            let count = queues.iter().filter(|queue| queue.0 == family).count();
             vk::DeviceQueueCreateInfo::builder()
-                .queue_family_index(chunk[0].0)
+                .queue_family_index(family)
                 .queue_priorities(&priorities[..count])
         })
         .collect();

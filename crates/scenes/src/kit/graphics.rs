@@ -3,6 +3,7 @@
 use super::vulkan::*;
 use super::{Gpu, Pipeline, Shader};
 
+/// How a fragment is combined with its attachment.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Blend {
     Opaque,
@@ -13,7 +14,7 @@ pub enum Blend {
 
 /// Describes a pipeline that draws triangle lists with dynamic rendering and a dynamic viewport and scissor.
 /// What has no method can be set in the fields, or in the create info by [`Gpu::graphics_with`].
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct GraphicsSpec {
     pub shaders: Vec<Shader>,
     pub bindings: Vec<DescriptorType>,
@@ -37,22 +38,13 @@ impl GraphicsSpec {
     pub fn new(shaders: &[Shader]) -> Self {
         Self {
             shaders: shaders.to_vec(),
-            bindings: Vec::new(),
-            vertex_bindings: Vec::new(),
-            attributes: Vec::new(),
             topology: vk::PrimitiveTopology::TRIANGLE_LIST,
             rasterization: vk::PipelineRasterizationStateCreateInfo::builder()
                 .line_width(1.0)
                 .build(),
             samples: vk::SampleCountFlags::_1,
-            depth_stencil: vk::PipelineDepthStencilStateCreateInfo::default(),
-            blends: Vec::new(),
             dynamic: vec![vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR],
-            color_formats: Vec::new(),
-            depth_format: Format::UNDEFINED,
-            stencil_format: Format::UNDEFINED,
-            view_mask: 0,
-            subpass: None,
+            ..Self::default()
         }
     }
 

@@ -94,13 +94,8 @@ impl Image {
     }
 
     pub fn area(&self) -> vk::Rect2D {
-        vk::Rect2D {
-            extent: vk::Extent2D {
-                width: self.size[0],
-                height: self.size[1],
-            },
-            ..Default::default()
-        }
+        let [width, height] = self.size;
+        vk::Rect2D::builder().extent(vk::Extent2D { width, height }).build()
     }
 
     /// A copy between one mip and tightly packed texels at the start of a buffer.

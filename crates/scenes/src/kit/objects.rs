@@ -1,14 +1,7 @@
-//! Names objects, and destroys them with their device.
+//! The objects that a device destroys.
 
-use std::ffi::CString;
-use std::sync::{MutexGuard, PoisonError};
+use vulkanalia::vk::{ExtShaderObjectExtensionDeviceCommands, KhrAccelerationStructureExtensionDeviceCommands};
 
-use vulkanalia::vk::{
-    ExtDebugUtilsExtensionInstanceCommands, ExtShaderObjectExtensionDeviceCommands,
-    KhrAccelerationStructureExtensionDeviceCommands,
-};
-
-use super::Gpu;
 use super::vulkan::*;
 
 /// A handle that a device destroys.
@@ -55,63 +48,39 @@ objects! {
     ShaderModule => destroy_shader_module,
 }
 
-pub(super) struct Owned {
+struct OwnedObject {
     kind: vk::ObjectType,
     raw: u64,
     destroy: unsafe fn(&Device, u64),
 }
 
-impl Gpu {
-    /// Has the object destroyed when the device is.
-    pub fn own<T: Object>(&self, object: T) -> T {
-        self.owned().push(Owned {
+/// The objects that go when their device does.
+#[derive(Default)]
+pub(super) struct OwnedObjects(Vec<OwnedObject>);
+
+impl OwnedObjects {
+    pub fn add<T: Object>(&mut self, object: T) {
+        self.0.push(OwnedObject {
             kind: T::TYPE,
             raw: object.as_raw(),
             destroy: T::destroy,
         });
-        object
     }
 
-    /// Leaves an object alive when the device is destroyed.
-    pub fn disown<T: Object>(&self, object: T) {
-        let mut owned = self.owned();
-        if let Some(index) = owned
-            .iter()
-            .rposition(|owned| (owned.kind, owned.raw) == (T::TYPE, object.as_raw()))
-        {
-            owned.remove(index);
+    pub fn remove<T: Object>(&mut self, object: T) {
+        let is_it = |owned: &OwnedObject| (owned.kind, owned.raw) == (T::TYPE, object.as_raw());
+        if let Some(index) = self.0.iter().rposition(is_it) {
+            self.0.remove(index);
         }
     }
 
-    /// Destroys an object now, whether or not it is owned.
-    pub fn destroy<T: Object>(&self, object: T) {
-        self.disown(object);
-        // SAFETY: the program is done with the object, and the list no longer holds it.
-        unsafe { T::destroy(self, object.as_raw()) }
-    }
-
-    /// Gives an object its debug name. An empty name leaves it unnamed.
-    pub fn name<T: Handle<Repr = u64>>(&self, object: T, name: &str) -> Result<T> {
-        if !name.is_empty() {
-            let name = CString::new(name)?;
-            let info = vk::DebugUtilsObjectNameInfoEXT::builder()
-                .object_type(T::TYPE)
-                .object_handle(object.as_raw())
-                .object_name(name.as_bytes_with_nul());
-            // SAFETY: the type is that of the handle, and the name outlives the call.
-            unsafe { self.instance.set_debug_utils_object_name_ext(self.handle(), &info) }?;
+    /// # Safety
+    ///
+    /// The objects are this device's, and it is idle.
+    pub unsafe fn destroy_all(&mut self, device: &Device) {
+        for owned in self.0.drain(..).rev() {
+            // SAFETY: the list holds only live objects, and the rest is the caller's promise.
+            unsafe { (owned.destroy)(device, owned.raw) }
         }
-        Ok(object)
-    }
-
-    pub(super) fn destroy_owned(&self) {
-        for owned in self.owned().drain(..).rev() {
-            // SAFETY: the list holds only live objects, and the device is idle.
-            unsafe { (owned.destroy)(self, owned.raw) }
-        }
-    }
-
-    fn owned(&self) -> MutexGuard<'_, Vec<Owned>> {
-        self.owned.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

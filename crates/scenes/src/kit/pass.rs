@@ -14,7 +14,17 @@ struct Attachment<'a> {
     store_op: vk::AttachmentStoreOp,
 }
 
-impl Attachment<'_> {
+impl<'a> Attachment<'a> {
+    fn new(image: &'a Image, layout: Layout, clear: Option<vk::ClearValue>) -> Self {
+        Self {
+            image,
+            layout,
+            clear,
+            resolve: None,
+            store_op: vk::AttachmentStoreOp::STORE,
+        }
+    }
+
     fn info(&self) -> vk::RenderingAttachmentInfo {
         let mut info = vk::RenderingAttachmentInfo::builder()
             .image_view(self.image.view)
@@ -46,13 +56,8 @@ impl<'a> Pass<'a> {
         let clear = clear.map(|float32| vk::ClearValue {
             color: vk::ClearColorValue { float32 },
         });
-        self.colors.push(Attachment {
-            image,
-            layout: Layout::COLOR_ATTACHMENT_OPTIMAL,
-            clear,
-            resolve: None,
-            store_op: vk::AttachmentStoreOp::STORE,
-        });
+        self.colors
+            .push(Attachment::new(image, Layout::COLOR_ATTACHMENT_OPTIMAL, clear));
         self
     }
 
@@ -111,13 +116,7 @@ impl<'a> Pass<'a> {
 
 fn depth_stencil(image: &Image, clear: Option<vk::ClearDepthStencilValue>) -> Attachment<'_> {
     let clear = clear.map(|depth_stencil| vk::ClearValue { depth_stencil });
-    Attachment {
-        image,
-        layout: Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
-        clear,
-        resolve: None,
-        store_op: vk::AttachmentStoreOp::STORE,
-    }
+    Attachment::new(image, Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL, clear)
 }
 
 impl Commands<'_> {

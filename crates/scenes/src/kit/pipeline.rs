@@ -13,6 +13,17 @@ pub struct Shader {
     pub spirv: &'static [u8],
 }
 
+/// Embeds the compiled form of a GLSL file, given by its path in `shaders/`.
+macro_rules! shader {
+    ($path:literal) => {
+        $crate::kit::Shader {
+            path: $path,
+            spirv: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/spirv/", $path, ".spv")),
+        }
+    };
+}
+pub(crate) use shader;
+
 impl Shader {
     pub fn words(&self) -> Vec<u32> {
         bytemuck::pod_collect_to_vec(self.spirv)

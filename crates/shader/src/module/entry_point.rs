@@ -19,6 +19,7 @@ pub struct EntryPoint<'a> {
 }
 
 impl Module {
+    /// Leaves out those of OpenCL kernels and of unknown stages.
     pub fn entry_points(&self) -> impl Iterator<Item = EntryPoint<'_>> {
         self.all(Op::EntryPoint).filter_map(|instruction| {
             let model = ExecutionModel::from_u32(instruction.operand(0))?;
@@ -35,25 +36,20 @@ impl Module {
         })
     }
 
+    /// The error lists the entry points that there are.
     pub fn entry_point(&self, name: &str, stage: Stage) -> Result<EntryPoint<'_>, ShaderError> {
-        self.entry_points()
-            .find(|entry| entry.name == name && entry.stage == stage)
-            .ok_or_else(|| {
-                let available: Vec<_> = self
-                    .entry_points()
-                    .map(|it| format!("{} '{}'", it.stage, it.name))
-                    .collect();
-                let available = if available.is_empty() {
+        let found = self.entry_points().find(|it| it.name == name && it.stage == stage);
+        found.ok_or_else(|| {
+            let all = Vec::from_iter(self.entry_points().map(|it| format!("{} '{}'", it.stage, it.name)));
+            ShaderError::NoEntryPoint {
+                wanted: format!("{stage} entry point '{name}'"),
+                available: if all.is_empty() {
                     "none".to_owned()
                 } else {
-                    available.join(", ")
-                };
-                ShaderError::NoEntryPoint {
-                    name: name.to_owned(),
-                    stage,
-                    available,
-                }
-            })
+                    all.join(", ")
+                },
+            }
+        })
     }
 }
 
@@ -64,12 +60,7 @@ impl<'a> EntryPoint<'a> {
         let mut seen = HashSet::from([self.function]);
         let mut next = 0;
         while let Some(&function) = functions.get(next) {
-            let calls = self
-                .module
-                .function_body(function)
-                .iter()
-                .filter(|it| it.op == Op::FunctionCall);
-            functions.extend(calls.map(|call| call.operand(0)).filter(|&callee| seen.insert(callee)));
+            functions.extend(self.module.callees(function).filter(|&callee| seen.insert(callee)));
             next += 1;
         }
         functions

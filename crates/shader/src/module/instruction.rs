@@ -93,6 +93,13 @@ impl Instruction {
         split_string(self.operands_from(index)).0
     }
 
+    pub fn is_discard(&self) -> bool {
+        matches!(
+            self.op,
+            Op::Kill | Op::TerminateInvocation | Op::DemoteToHelperInvocation
+        )
+    }
+
     pub fn is_access_chain(&self) -> bool {
         matches!(self.op, Op::AccessChain | Op::InBoundsAccessChain)
     }

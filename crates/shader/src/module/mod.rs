@@ -13,14 +13,14 @@ use rspirv::spirv::{self, Decoration, Op};
 pub(crate) use self::constants::sign_extend;
 pub use self::entry_point::EntryPoint;
 pub(crate) use self::instruction::{Id, Instruction, split_string};
-use crate::ShaderError;
+use crate::ShaderError::{self, Malformed};
 
 pub(crate) const HEADER_WORDS: usize = 5;
 /// The universal limit of the SPIR-V specification.
 const MAX_ID_BOUND: u32 = 4_194_303;
 
 /// An id, or one member of a struct type.
-pub(crate) type Target = (Id, Option<u32>);
+pub(crate) type IdOrMember = (Id, Option<u32>);
 
 /// A SPIR-V module.
 #[derive(Clone, Debug, Default)]
@@ -28,10 +28,10 @@ pub struct Module {
     pub(crate) header: [u32; HEADER_WORDS],
     pub(crate) instructions: Vec<Instruction>,
     definitions: HashMap<Id, usize>,
-    names: HashMap<Target, String>,
+    names: HashMap<IdOrMember, String>,
     /// The first parameter of each decoration, or 0.
-    decorations: HashMap<(Target, u32), u32>,
-    decoration_groups: HashMap<Target, Vec<Id>>,
+    decorations: HashMap<(IdOrMember, u32), u32>,
+    decoration_groups: HashMap<IdOrMember, Vec<Id>>,
     functions: HashMap<Id, Range<usize>>,
     /// The bits of each scalar constant whose value is known.
     constants: HashMap<Id, u64>,
@@ -42,10 +42,7 @@ impl Module {
     pub fn parse(bytes: &[u8]) -> Result<Self, ShaderError> {
         let (words, rest) = bytes.as_chunks::<4>();
         if !rest.is_empty() {
-            return Err(ShaderError::Malformed(format!(
-                "its {} bytes are not whole words",
-                bytes.len()
-            )));
+            return Err(Malformed(format!("its {} bytes are not whole words", bytes.len())));
         }
         let is_swapped = words.first() == Some(&spirv::MAGIC_NUMBER.to_be_bytes());
         let read = if is_swapped {
@@ -56,31 +53,26 @@ impl Module {
         Self::from_words(&words.iter().copied().map(read).collect::<Vec<_>>())
     }
 
+    /// Checks the framing and that no id is defined twice, but does not validate.
     pub fn from_words(words: &[u32]) -> Result<Self, ShaderError> {
-        let malformed = |cause: &str| ShaderError::Malformed(cause.to_owned());
-        let (&header, mut rest) = words
-            .split_first_chunk::<HEADER_WORDS>()
-            .filter(|(header, _)| header[0] == spirv::MAGIC_NUMBER)
-            .ok_or_else(|| malformed("it does not start with a SPIR-V header"))?;
+        let Some((&header @ [spirv::MAGIC_NUMBER, ..], mut rest)) = words.split_first_chunk::<HEADER_WORDS>() else {
+            return Err(Malformed("it does not start with a SPIR-V header".to_owned()));
+        };
         let mut module = Self {
             header,
             ..Self::default()
         };
         if module.id_bound() > MAX_ID_BOUND {
-            return Err(malformed(&format!("it claims more than {MAX_ID_BOUND} ids")));
+            return Err(Malformed(format!("it claims more than {MAX_ID_BOUND} ids")));
         }
         while let Some(&first) = rest.first() {
             let length = (first >> 16) as usize;
+            let position = words.len() - rest.len();
             let instruction = rest
                 .get(1..length)
                 .and_then(|operands| Instruction::parse(first & 0xffff, operands))
                 .filter(|it| it.result < module.id_bound())
-                .ok_or_else(|| {
-                    malformed(&format!(
-                        "the instruction at word {} is damaged",
-                        words.len() - rest.len()
-                    ))
-                })?;
+                .ok_or_else(|| Malformed(format!("the instruction at word {position} is damaged")))?;
             module.instructions.push(instruction);
             rest = &rest[length..];
         }
@@ -93,10 +85,7 @@ impl Module {
         let mut open_function = None;
         for (position, instruction) in self.instructions.iter().enumerate() {
             if instruction.result != 0 && self.definitions.insert(instruction.result, position).is_some() {
-                return Err(ShaderError::Malformed(format!(
-                    "it defines %{} twice",
-                    instruction.result
-                )));
+                return Err(Malformed(format!("it defines %{} twice", instruction.result)));
             }
             let is_of_member = matches!(instruction.op, Op::MemberName | Op::MemberDecorate);
             let target = (instruction.operand(0), is_of_member.then(|| instruction.operand(1)));
@@ -184,7 +173,7 @@ impl Module {
         scalar.map_or(0, |scalar| scalar.operand(0))
     }
 
-    pub(crate) fn name(&self, target: Target) -> Option<&str> {
+    pub(crate) fn name(&self, target: IdOrMember) -> Option<&str> {
         self.names
             .get(&target)
             .map(String::as_str)
@@ -192,19 +181,14 @@ impl Module {
     }
 
     /// A decoration's first parameter, or 0 if it has none.
-    pub(crate) fn decoration(&self, target: Target, decoration: Decoration) -> Option<u32> {
-        let groups = self
-            .decoration_groups
-            .get(&target)
-            .into_iter()
-            .flatten()
-            .map(|&group| (group, None));
+    pub(crate) fn decoration(&self, target: IdOrMember, decoration: Decoration) -> Option<u32> {
+        let groups = self.decoration_groups.get(&target).into_iter().flatten();
         std::iter::once(target)
-            .chain(groups)
+            .chain(groups.map(|&group| (group, None)))
             .find_map(|it| self.decorations.get(&(it, decoration as u32)).copied())
     }
 
-    pub(crate) fn has_decoration(&self, target: Target, decoration: Decoration) -> bool {
+    pub(crate) fn has_decoration(&self, target: IdOrMember, decoration: Decoration) -> bool {
         self.decoration(target, decoration).is_some()
     }
 
@@ -223,6 +207,21 @@ impl Module {
 
     pub(crate) fn function_body(&self, function: Id) -> &[Instruction] {
         &self.instructions[self.function_range(function)]
+    }
+
+    /// The function of each call in a function's body.
+    pub(crate) fn callees(&self, function: Id) -> impl Iterator<Item = Id> {
+        let calls = self
+            .function_body(function)
+            .iter()
+            .filter(|it| it.op == Op::FunctionCall);
+        calls.map(|call| call.operand(0))
+    }
+
+    /// Whether an instruction only carries information, such as that for a debugger.
+    pub(crate) fn is_non_semantic(&self, instruction: &Instruction) -> bool {
+        self.extended_set(instruction)
+            .is_some_and(|set| set.starts_with("NonSemantic."))
     }
 
     /// The text of an `OpString`.

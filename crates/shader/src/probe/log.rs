@@ -2,43 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use super::selection::Identity;
+use super::layout::{ENTRY_BYTES, ENTRY_COUNTER, ENTRY_WORDS, HEADER_WORDS};
+use super::reads::{ImageRead, PlannedRead};
+use super::selection::{BuiltInKey, Identity};
+use super::steps::{PlannedStep, Step};
 use super::words::take_value;
-use super::writer::{ENTRY_BYTES, ENTRY_COUNTER, ENTRY_WORDS, HEADER_WORDS};
-use super::{ImageRead, Instrumented, Site};
 use crate::{SignatureElement, Value};
-
-/// One instruction that ran, with the value that it computed, loaded or stored.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[schemars(rename = "ShaderStep")]
-pub struct Step {
-    /// SPIR-V's name for it, such as `FMul`, `Store` or `Sqrt`.
-    pub operation: String,
-    /// As the disassembly shows it.
-    pub instruction: String,
-    pub function: String,
-    /// Null where the module has no line numbers.
-    pub file: Option<String>,
-    pub line: Option<u32>,
-    /// What is loaded or stored, with the indices of this run: `lights[2].colour`.
-    pub variable: Option<String>,
-    /// Whether the step gives a new value to a variable that is not one of the compiler's nameless temporaries.
-    pub is_assignment: bool,
-    #[serde(rename = "type")]
-    pub type_name: Option<String>,
-    /// Null for an image or sampler.
-    pub value: Option<Value>,
-}
-
-impl Step {
-    /// Whether the step gave a float that passes a test. A bit cast only relabels an integer, and does not count.
-    pub fn gives_float(&self, test: fn(f64) -> bool) -> bool {
-        self.operation != "Bitcast" && self.value.as_ref().is_some_and(|value| value.any_float(test))
-    }
-}
 
 /// One run of the shader, or one vertex that a geometry shader emitted.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -55,6 +24,7 @@ pub struct Invocation {
     pub is_truncated: bool,
 }
 
+/// What an instrumented shader logged in one run.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Log {
     /// In the order in which they ended, which on a GPU is not that of their primitives.
@@ -63,7 +33,36 @@ pub struct Log {
     pub needed_bytes: u64,
 }
 
+/// A shader that logs, with what is needed to read its log.
+#[derive(Clone, Debug)]
+pub struct Instrumented {
+    /// The new module. It has one entry point, named as before.
+    pub words: Vec<u32>,
+    /// The inputs and outputs that the code uses, and that are logged.
+    pub inputs: Vec<SignatureElement>,
+    pub outputs: Vec<SignatureElement>,
+    pub(super) keys: Vec<BuiltInKey>,
+    /// The places that write a record, each with its number of entries. The first has the number 1.
+    pub(super) sites: Vec<(LogSite, usize)>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum LogSite {
+    Start,
+    Steps(Vec<PlannedStep>),
+    Read(PlannedRead),
+    Discard,
+    End,
+}
+
 impl Instrumented {
+    /// The size of buffer that holds the outputs of that many invocations, without steps.
+    pub fn bytes_for_outputs(&self, invocation_count: u64) -> u64 {
+        let longest = self.sites.iter().map(|site| site.1 as u64).max().unwrap_or(0);
+        let entry_count = longest.saturating_mul(invocation_count).saturating_add(1);
+        entry_count.saturating_mul(ENTRY_BYTES)
+    }
+
     /// Decodes the contents of the log buffer after the shader has run.
     pub fn decode(&self, buffer: &[u8]) -> Log {
         self.decode_between(buffer, 0, buffer.first_chunk().copied().map_or(0, u32::from_le_bytes))
@@ -73,24 +72,13 @@ impl Instrumented {
     /// the buffer's first word had before and after this one ran.
     pub fn decode_between(&self, buffer: &[u8], start: u32, end: u32) -> Log {
         const { assert!(ENTRY_COUNTER == 0) };
-        let to_words = |bytes: &[u8]| {
-            bytes
-                .as_chunks()
-                .0
-                .iter()
-                .copied()
-                .map(u32::from_le_bytes)
-                .collect::<Vec<_>>()
-        };
         let Some(entries) = buffer.get(ENTRY_BYTES as usize..) else {
             return Log::default();
         };
         let [skipped_bytes, written_bytes] = [start, end].map(|count| u64::from(count) * ENTRY_BYTES);
-        let words = to_words(
-            entries
-                .get(skipped_bytes as usize..entries.len().min(written_bytes as usize))
-                .unwrap_or_default(),
-        );
+        let own = entries.get(skipped_bytes as usize..entries.len().min(written_bytes as usize));
+        let (chunks, _) = own.unwrap_or_default().as_chunks();
+        let words = Vec::from_iter(chunks.iter().copied().map(u32::from_le_bytes));
         let mut log = Log {
             invocations: Vec::new(),
             needed_bytes: ENTRY_BYTES + written_bytes,
@@ -111,37 +99,31 @@ impl Instrumented {
         running: &mut HashMap<u32, (Invocation, BTreeMap<u32, Vec<Step>>)>,
         ended: &mut Vec<Invocation>,
     ) -> Option<()> {
-        let [site_number, number, turn] = *words.first_chunk()?;
+        let [site_number, number, sequence] = *words.first_chunk()?;
         let (site, entry_count) = self.sites.get((site_number as usize).checked_sub(1)?)?;
         let record = &mut &words.split_off(..entry_count * ENTRY_WORDS)?[HEADER_WORDS..];
         match site {
-            Site::Start => running.entry(number).or_default().0.inputs = take_signature(record, &self.inputs)?,
-            Site::Steps(_) if turn == 0 => {}
-            Site::Steps(planned) => {
+            LogSite::Start => running.entry(number).or_default().0.inputs = take_signature(record, &self.inputs)?,
+            LogSite::Steps(_) if sequence == 0 => {}
+            LogSite::Steps(planned) => {
                 let steps = planned.iter().map(|step| step.take(record)).collect::<Option<_>>()?;
-                running.entry(number).or_default().1.insert(turn, steps);
+                running.entry(number).or_default().1.insert(sequence, steps);
             }
-            Site::Read(read) => running.entry(number).or_default().0.reads.push(read.take(record)?),
-            Site::End | Site::Discard => {
-                let (is_discarded, (begun, turns)) = (
-                    matches!(site, Site::Discard),
-                    running.remove(&number).unwrap_or_default(),
-                );
+            LogSite::Read(read) => running.entry(number).or_default().0.reads.push(read.take(record)?),
+            LogSite::End | LogSite::Discard => {
+                let is_discarded = matches!(site, LogSite::Discard);
+                let (begun, by_sequence_number) = running.remove(&number).unwrap_or_default();
                 // Steps after a gap would mislead.
                 let unbroken = (1..)
-                    .zip(turns.keys())
-                    .take_while(|(expected, turn)| expected == *turn)
+                    .zip(by_sequence_number.keys())
+                    .take_while(|(expected, sequence)| expected == *sequence)
                     .count();
                 ended.push(Invocation {
-                    is_truncated: *record.split_off_first()? != 0 || unbroken < turns.len(),
+                    is_truncated: *record.split_off_first()? != 0 || unbroken < by_sequence_number.len(),
                     identity: Identity::take(record, &self.keys)?,
-                    outputs: if is_discarded {
-                        Vec::new()
-                    } else {
-                        take_signature(record, &self.outputs)?
-                    },
+                    outputs: take_signature(record, if is_discarded { &[] } else { &self.outputs })?,
                     is_discarded,
-                    steps: turns.into_values().take(unbroken).flatten().collect(),
+                    steps: by_sequence_number.into_values().take(unbroken).flatten().collect(),
                     ..begun
                 });
             }

@@ -5,6 +5,7 @@
 //! Logging is a side effect, so a fragment shader also runs for fragments that fail the depth and stencil tests,
 //! unless it asks for early tests.
 
+mod layout;
 mod log;
 mod names;
 mod reads;
@@ -16,31 +17,20 @@ mod writer;
 
 use rspirv::spirv::{Op, StorageClass};
 
-pub use self::log::{Invocation, Log, Step};
+pub use self::layout::LogBuffer;
+use self::layout::{EntryRange, entry_capacity};
+use self::log::LogSite;
+pub use self::log::{Instrumented, Invocation, Log};
 pub use self::reads::ImageRead;
 use self::reads::PlannedRead;
-use self::schedule::{Place, Schedule};
-use self::selection::Key;
+use self::schedule::Schedule;
 pub use self::selection::{Identity, Selection};
-use self::steps::PlannedStep;
-use self::writer::{ENTRY_BYTES, LogWriter, Priority};
+pub use self::steps::Step;
+use self::writer::{LogWriter, Priority};
 use crate::module::Id;
-use crate::reflect::{Reflector, is_discard};
+use crate::reflect::Reflector;
 use crate::rewrite::Editor;
 use crate::{EntryPoint, ShaderError, SignatureElement, Stage};
-
-/// A zeroed buffer for the log, at a device address that is a multiple of 16.
-#[derive(Clone, Copy, Debug)]
-pub struct LogBuffer {
-    pub address: u64,
-    pub size: u64,
-}
-
-impl LogBuffer {
-    fn entry_capacity(self) -> u32 {
-        (self.size / ENTRY_BYTES).saturating_sub(1).min(u64::from(u32::MAX / 2)) as u32
-    }
-}
 
 /// How much an invocation logs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,28 +41,6 @@ pub enum Detail {
     Steps { byte_limit: u64 },
     /// Also its inputs, and where it reads images until it has logged that many bytes.
     Reads { byte_limit: u64 },
-}
-
-/// A shader that logs, with what is needed to read its log.
-#[derive(Clone, Debug)]
-pub struct Instrumented {
-    /// The new module. It has one entry point, named as before.
-    pub words: Vec<u32>,
-    /// The inputs and outputs that the code uses, and that are logged.
-    pub inputs: Vec<SignatureElement>,
-    pub outputs: Vec<SignatureElement>,
-    keys: Vec<Key>,
-    /// The places that write a record, each with its number of entries. The first has the number 1.
-    sites: Vec<(Site, usize)>,
-}
-
-#[derive(Clone, Debug)]
-enum Site {
-    Start,
-    Steps(Vec<PlannedStep>),
-    Read(PlannedRead),
-    Discard,
-    End,
 }
 
 impl EntryPoint<'_> {
@@ -112,7 +80,7 @@ impl EntryPoint<'_> {
         let sites = schedule
             .records
             .iter()
-            .map(|it| (Site::Steps(it.steps.clone()), it.entry_count as usize))
+            .map(|it| (LogSite::Steps(it.steps.clone()), it.entry_count as usize))
             .collect();
         let result = Instrumented {
             words: Vec::new(),
@@ -123,11 +91,7 @@ impl EntryPoint<'_> {
         };
         let step_entry_limit = match detail {
             Detail::Outputs => u32::MAX,
-            Detail::Steps { byte_limit } | Detail::Reads { byte_limit } => LogBuffer {
-                size: byte_limit,
-                ..buffer
-            }
-            .entry_capacity(),
+            Detail::Steps { byte_limit } | Detail::Reads { byte_limit } => entry_capacity(byte_limit),
         };
         let mut editor = Editor::new(self);
         let writer = LogWriter::new(&mut editor, buffer, step_entry_limit, schedule.arrays.len());
@@ -174,17 +138,17 @@ impl Instrumenter<'_> {
                 self.emit_steps(*next_record);
                 *next_record += 1;
             }
-            if is_discard(instruction) {
-                self.emit_ending(Site::Discard);
+            if instruction.is_discard() {
+                self.emit_ending(LogSite::Discard);
                 self.writer.emit_stop(&mut self.editor);
             } else if matches!(instruction.op, Op::EmitVertex | Op::EmitStreamVertex) {
-                self.emit_ending(Site::End);
+                self.emit_ending(LogSite::End);
             } else if let Some(read) = self.logs_reads.then(|| PlannedRead::of(module, instruction)).flatten() {
                 let mut words = Vec::new();
                 read.logged
                     .iter()
                     .for_each(|(value, data_type)| self.editor.emit_words(*value, data_type, &mut words));
-                let place = self.emit_record(Site::Read(read), &words);
+                let place = self.emit_record(LogSite::Read(read), &words);
                 self.writer.emit_flush(&mut self.editor, vec![place], Priority::Step);
             }
             self.editor.insert_before(position);
@@ -203,14 +167,14 @@ impl Instrumenter<'_> {
         if logs_steps {
             let mut words = Vec::new();
             emit_signature(&mut self.editor, &self.result.inputs, StorageClass::Input, &mut words);
-            let place = self.emit_record(Site::Start, &words);
+            let place = self.emit_record(LogSite::Start, &words);
             self.writer
                 .emit_flush(&mut self.editor, vec![place], Priority::Essential);
             (0..self.schedule.records.len()).for_each(|index| self.emit_blank(index));
         }
         self.editor.call(self.editor.entry.function, &[]);
         if self.editor.entry.stage != Stage::Geometry {
-            self.emit_ending(Site::End);
+            self.emit_ending(LogSite::End);
         }
         self.editor.end_function();
         self.writer.finish(&mut self.editor);
@@ -226,10 +190,14 @@ impl Instrumenter<'_> {
         for (value, data_type) in record.steps.iter().flat_map(|step| &step.logged) {
             self.editor.emit_words(*value, data_type, &mut words);
         }
-        let turn = self.writer.emit_next_turn(&mut self.editor);
-        let place = self
-            .writer
-            .emit_record(&mut self.editor, record.place.as_ref(), index as u32 + 1, turn, &words);
+        let sequence = self.writer.emit_next_sequence_number(&mut self.editor);
+        let place = self.writer.emit_record(
+            &mut self.editor,
+            record.place.as_ref(),
+            index as u32 + 1,
+            sequence,
+            &words,
+        );
         if record.place.is_none() {
             self.writer.emit_flush(&mut self.editor, vec![place], Priority::Step);
         }
@@ -238,35 +206,42 @@ impl Instrumenter<'_> {
     /// Marks the place of a record as empty.
     fn emit_blank(&mut self, index: usize) {
         if let Some(place) = &self.schedule.records[index].place {
-            let no_turn = self.editor.uint(0);
+            let unordered = self.editor.uint(0);
             self.writer
-                .emit_record(&mut self.editor, Some(place), index as u32 + 1, no_turn, &[]);
+                .emit_record(&mut self.editor, Some(place), index as u32 + 1, unordered, &[]);
         }
     }
 
-    fn emit_ending(&mut self, site: Site) {
+    fn emit_ending(&mut self, site: LogSite) {
         let mut words = vec![self.writer.emit_is_truncated(&mut self.editor)];
         self.result
             .keys
             .iter()
             .for_each(|key| key.emit_words(&mut self.editor, &mut words));
-        if matches!(site, Site::End) {
+        if matches!(site, LogSite::End) {
             emit_signature(&mut self.editor, &self.result.outputs, StorageClass::Output, &mut words);
         }
         let place = self.emit_record(site, &words);
-        let waiting = self.schedule.arrays.iter().enumerate().map(|(array, length)| Place {
-            array,
-            entries: 0..*length,
-        });
+        let waiting = self
+            .schedule
+            .arrays
+            .iter()
+            .enumerate()
+            .map(|(array, length)| EntryRange {
+                array,
+                entries: 0..*length,
+            });
         self.writer
             .emit_flush(&mut self.editor, waiting.chain([place]).collect(), Priority::Essential);
     }
 
     /// Adds a site whose record does not wait.
-    fn emit_record(&mut self, site: Site, words: &[Id]) -> Place {
+    fn emit_record(&mut self, site: LogSite, words: &[Id]) -> EntryRange {
         let number = self.result.sites.len() as u32 + 1;
-        let no_turn = self.editor.uint(0);
-        let place = self.writer.emit_record(&mut self.editor, None, number, no_turn, words);
+        let unordered = self.editor.uint(0);
+        let place = self
+            .writer
+            .emit_record(&mut self.editor, None, number, unordered, words);
         self.result.sites.push((site, place.entries.len()));
         place
     }
@@ -286,21 +261,5 @@ fn emit_signature(editor: &mut Editor<'_>, signature: &[SignatureElement], class
         }
         let value = editor.emit(Op::Load, type_id, &[pointer]);
         editor.emit_words(value, &element.data_type, words);
-    }
-}
-
-impl Instrumented {
-    /// The size of buffer that holds the outputs of that many invocations, without steps.
-    pub fn bytes_for_outputs(&self, invocation_count: u64) -> u64 {
-        let longest = self
-            .sites
-            .iter()
-            .map(|&(_, entry_count)| entry_count as u64)
-            .max()
-            .unwrap_or(0);
-        longest
-            .saturating_mul(invocation_count)
-            .saturating_add(1)
-            .saturating_mul(ENTRY_BYTES)
     }
 }

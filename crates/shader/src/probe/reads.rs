@@ -39,7 +39,7 @@ impl PlannedRead {
         if !(is_in_texels || name.starts_with("ImageSample") || name.ends_with("Gather")) {
             return None;
         }
-        let (variable, index) = origin(module, instruction.operand(0))?;
+        let (variable, index) = image_variable(module, instruction.operand(0))?;
         let decoration = |kind| module.decoration((variable, None), kind);
         let template = ImageRead {
             set: decoration(Decoration::DescriptorSet)?,
@@ -85,7 +85,7 @@ impl PlannedRead {
 
 /// The variable that an image comes from, with the index into it if that is known where the image is used.
 /// A parameter is taken for what its function's first call passes.
-fn origin(module: &Module, image: Id) -> Option<(Id, Option<Id>)> {
+fn image_variable(module: &Module, image: Id) -> Option<(Id, Option<Id>)> {
     let mut id = image;
     let mut index = None;
     let mut has_left_function = false;
@@ -115,7 +115,7 @@ fn first_argument(module: &Module, parameter: Id) -> Option<Id> {
         .split_at(module.instructions.iter().position(|it| it.result == parameter)?)
         .0;
     let start = before.iter().rposition(|it| it.op == Op::Function)?;
-    let place = before[start..]
+    let position = before[start..]
         .iter()
         .filter(|it| it.op == Op::FunctionParameter)
         .count();
@@ -123,6 +123,6 @@ fn first_argument(module: &Module, parameter: Id) -> Option<Id> {
         module
             .all(Op::FunctionCall)
             .find(|call| call.operand(0) == before[start].result)?
-            .operand(1 + place),
+            .operand(1 + position),
     )
 }

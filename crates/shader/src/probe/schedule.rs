@@ -6,16 +6,14 @@
 //! A function that is called from one place belongs to the region of that place.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::ops::Range;
 
 use rspirv::spirv::Op;
 
+use super::layout::{ENTRY_WORDS, EntryRange, HEADER_WORDS};
 use super::steps::{PlannedStep, StepPlanner};
 use super::words::logged_words;
-use super::writer::{ENTRY_WORDS, HEADER_WORDS};
 use crate::EntryPoint;
 use crate::module::{Id, Instruction};
-use crate::reflect::is_discard;
 
 /// The most values in one record. Longer blocks are split.
 const VALUES_PER_RECORD: usize = 32;
@@ -26,37 +24,30 @@ const MAX_ARRAYS: usize = 16;
 /// A shader that would log more entries leaves out the steps that only move values about.
 const COMPLETE_ENTRIES: u32 = 192;
 
-/// Entries of one of the arrays.
-#[derive(Clone)]
-pub(super) struct Place {
-    pub array: usize,
-    pub entries: Range<u32>,
-}
-
-pub(super) struct Record {
+pub(super) struct StepRecord {
     /// Of the instruction that it is written before.
     pub position: usize,
     pub steps: Vec<PlannedStep>,
     pub entry_count: u32,
     /// Where it waits.
-    pub place: Option<Place>,
+    pub place: Option<EntryRange>,
     /// The label that starts its region.
     region: Id,
 }
 
 /// Records that wait side by side.
 #[derive(Default)]
-pub(super) struct Region {
-    pub places: Vec<Place>,
+pub(super) struct FlushRegion {
+    pub places: Vec<EntryRange>,
     /// Indices in [`Schedule::records`].
     pub records: Vec<usize>,
 }
 
 #[derive(Default)]
 pub(super) struct Schedule {
-    pub records: Vec<Record>,
+    pub records: Vec<StepRecord>,
     /// By the position of the instruction that they are copied before. The entry function's outer code has none.
-    pub regions: HashMap<usize, Region>,
+    pub regions: HashMap<usize, FlushRegion>,
     /// The entries of each array.
     pub arrays: Vec<u32>,
 }
@@ -83,8 +74,8 @@ impl Schedule {
         // By label: the first place in its block at which code can be added.
         let mut starts = HashMap::new();
         let mut call_counts = HashMap::<Id, u32>::new();
-        for call in entry.code().filter(|it| it.op == Op::FunctionCall) {
-            *call_counts.entry(call.operand(0)).or_default() += 1;
+        for callee in entry.functions().into_iter().flat_map(|it| module.callees(it)) {
+            *call_counts.entry(callee).or_default() += 1;
         }
         // A function comes after its only caller.
         let mut inherited = HashMap::from([(entry.function, 0)]);
@@ -119,7 +110,7 @@ impl Schedule {
                     if instruction.op == Op::FunctionCall && call_counts[&instruction.operand(0)] == 1 {
                         inherited.insert(instruction.operand(0), region);
                     }
-                    let record = Record {
+                    let record = StepRecord {
                         position,
                         steps,
                         entry_count,
@@ -143,7 +134,7 @@ impl Schedule {
             .zip(&self.records)
             .for_each(|(index, record)| by_region.entry(record.region).or_default().push(index));
         for (label, records) in by_region {
-            let mut region = Region::default();
+            let mut region = FlushRegion::default();
             for index in records {
                 let Some(place) = self.take_place(self.records[index].entry_count) else {
                     continue;
@@ -161,13 +152,13 @@ impl Schedule {
         }
     }
 
-    fn take_place(&mut self, entry_count: u32) -> Option<Place> {
+    fn take_place(&mut self, entry_count: u32) -> Option<EntryRange> {
         if self.arrays.last().is_none_or(|used| used + entry_count > ARRAY_ENTRIES) {
             (self.arrays.len() < MAX_ARRAYS && entry_count <= ARRAY_ENTRIES).then(|| self.arrays.push(0))?;
         }
         let array = self.arrays.len() - 1;
         self.arrays[array] += entry_count;
-        Some(Place {
+        Some(EntryRange {
             array,
             entries: self.arrays[array] - entry_count..self.arrays[array],
         })
@@ -221,20 +212,9 @@ fn innermost_loops(body: &[Instruction]) -> HashMap<Id, Id> {
 
 /// Whether other code may run, or the invocation end, after this instruction. A merge must stay next to its branch.
 fn leaves_block(instruction: &Instruction) -> bool {
-    use Op::{
-        Branch, BranchConditional, FunctionCall, LoopMerge, Return, ReturnValue, SelectionMerge, Switch, Unreachable,
-    };
-    is_discard(instruction)
-        || matches!(
-            instruction.op,
-            SelectionMerge
-                | LoopMerge
-                | Branch
-                | BranchConditional
-                | Switch
-                | Return
-                | ReturnValue
-                | Unreachable
-                | FunctionCall
-        )
+    use Op::*;
+    let is_merge = matches!(instruction.op, SelectionMerge | LoopMerge);
+    let is_branch = matches!(instruction.op, Branch | BranchConditional | Switch | FunctionCall);
+    let is_exit = matches!(instruction.op, Return | ReturnValue | Unreachable);
+    is_merge || is_branch || is_exit || instruction.is_discard()
 }

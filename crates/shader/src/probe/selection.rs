@@ -51,7 +51,7 @@ pub struct Identity {
 
 /// A built-in input that is logged, and the words that it must have.
 #[derive(Clone, Debug)]
-pub(super) struct Key {
+pub(super) struct BuiltInKey {
     built_in: BuiltIn,
     /// Where a fragment shader gets a built-in of the vertex shader from.
     location: Option<u32>,
@@ -59,23 +59,11 @@ pub(super) struct Key {
 }
 
 impl Selection {
-    pub(super) fn keys(&self, stage: Stage) -> Result<Vec<Key>, ShaderError> {
-        let any = |built_in| {
-            Some(Key {
-                built_in,
-                location: None,
-                wanted: None,
-            })
-        };
-        let logged = |built_in, wanted: Option<u32>| {
-            Some(Key {
-                built_in,
-                location: None,
-                wanted: wanted.map(|word| vec![word]),
-            })
-        };
+    pub(super) fn keys(&self, stage: Stage) -> Result<Vec<BuiltInKey>, ShaderError> {
+        let any = |built_in| Some(BuiltInKey::new(built_in, None));
+        let logged = |built_in, wanted: Option<u32>| Some(BuiltInKey::new(built_in, wanted.map(|word| vec![word])));
         let passed_on = |built_in, wanted| {
-            Some(Key {
+            Some(BuiltInKey {
                 location: Some(self.origin_location?),
                 ..logged(built_in, wanted)?
             })
@@ -93,11 +81,7 @@ impl Selection {
             Stage::TessellationEvaluation => vec![primitive, any(BuiltIn::TessCoord), view],
             Stage::Geometry => vec![primitive, any(BuiltIn::InvocationId), view],
             Stage::Fragment => vec![
-                Some(Key {
-                    built_in: BuiltIn::FragCoord,
-                    location: None,
-                    wanted: self.pixel.map(Vec::from),
-                }),
+                Some(BuiltInKey::new(BuiltIn::FragCoord, self.pixel.map(Vec::from))),
                 any(BuiltIn::FrontFacing),
                 if_wanted(BuiltIn::SampleMask, self.sample),
                 primitive.filter(|_| self.log_primitive || self.primitive.is_some()),
@@ -106,13 +90,10 @@ impl Selection {
                 passed_on(BuiltIn::DrawIndex, self.draw_index),
                 view,
             ],
-            Stage::Compute => {
-                vec![Some(Key {
-                    built_in: BuiltIn::GlobalInvocationId,
-                    location: None,
-                    wanted: self.global_id.map(Vec::from),
-                })]
-            }
+            Stage::Compute => vec![Some(BuiltInKey::new(
+                BuiltIn::GlobalInvocationId,
+                self.global_id.map(Vec::from),
+            ))],
             other => {
                 return Err(ShaderError::Instrument(format!(
                     "{other} shaders cannot log their values"
@@ -123,7 +104,15 @@ impl Selection {
     }
 }
 
-impl Key {
+impl BuiltInKey {
+    fn new(built_in: BuiltIn, wanted: Option<Vec<u32>>) -> Self {
+        Self {
+            built_in,
+            location: None,
+            wanted,
+        }
+    }
+
     fn scalar_and_count(&self) -> (ScalarKind, u32) {
         match self.built_in {
             BuiltIn::FragCoord => (ScalarKind::Float, 4),
@@ -192,16 +181,9 @@ impl EntryPoint<'_> {
         let (variable, pair_type) = editor.origin_variable(StorageClass::Output, location);
         let main = editor.begin_function();
         let mut words = Vec::new();
-        for built_in in [BuiltIn::InstanceIndex, BuiltIn::DrawIndex]
-            .into_iter()
-            .take(1 + usize::from(has_several_draws))
-        {
-            Key {
-                built_in,
-                location: None,
-                wanted: None,
-            }
-            .emit_words(&mut editor, &mut words);
+        BuiltInKey::new(BuiltIn::InstanceIndex, None).emit_words(&mut editor, &mut words);
+        if has_several_draws {
+            BuiltInKey::new(BuiltIn::DrawIndex, None).emit_words(&mut editor, &mut words);
         }
         words.resize(2, editor.uint(0));
         let pair = editor.emit(Op::CompositeConstruct, pair_type, &words);
@@ -228,7 +210,7 @@ impl Editor<'_> {
 
 impl Identity {
     /// Takes the words of the keys off the front of a record.
-    pub(super) fn take(words: &mut &[u32], keys: &[Key]) -> Option<Self> {
+    pub(super) fn take(words: &mut &[u32], keys: &[BuiltInKey]) -> Option<Self> {
         let mut identity = Self::default();
         for key in keys {
             let own = words.split_off(..key.scalar_and_count().1 as usize)?;

@@ -4,14 +4,44 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use rspirv::spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op, StorageClass};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::log::Step;
 use super::names::{Names, PathPart};
 use super::words::{is_loggable, take_value};
-use crate::DataType;
 use crate::data_type::TypeReader;
 use crate::disassemble::Disassembler;
 use crate::module::{Id, Instruction, Module};
+use crate::{DataType, Value};
+
+/// One instruction that ran, with the value that it computed, loaded or stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ShaderStep")]
+pub struct Step {
+    /// SPIR-V's name for it, such as `FMul`, `Store` or `Sqrt`.
+    pub operation: String,
+    /// As the disassembly shows it.
+    pub instruction: String,
+    pub function: String,
+    /// Null where the module has no line numbers.
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    /// What is loaded or stored, with the indices of this run: `lights[2].colour`.
+    pub variable: Option<String>,
+    /// Whether the step gives a new value to a variable that is not one of the compiler's nameless temporaries.
+    pub is_assignment: bool,
+    #[serde(rename = "type")]
+    pub type_name: Option<String>,
+    /// Null for an image or sampler.
+    pub value: Option<Value>,
+}
+
+impl Step {
+    /// Whether the step gave a float that passes a test. A bit cast only relabels an integer, and does not count.
+    pub fn gives_float(&self, test: fn(f64) -> bool) -> bool {
+        self.operation != "Bitcast" && self.value.as_ref().is_some_and(|value| value.any_float(test))
+    }
+}
 
 /// An instruction whose value is logged each time that it runs.
 #[derive(Clone, Debug)]
@@ -59,7 +89,7 @@ pub(super) struct StepPlanner<'a> {
     constants: HashSet<Id>,
     function: String,
     /// The id of the file's name, and the line.
-    place: Option<(Id, u32)>,
+    source_line: Option<(Id, u32)>,
 }
 
 impl<'a> StepPlanner<'a> {
@@ -73,7 +103,7 @@ impl<'a> StepPlanner<'a> {
             type_reader: TypeReader::new(module),
             loggable_types: HashMap::new(),
             function: String::new(),
-            place: None,
+            source_line: None,
         }
     }
 
@@ -115,17 +145,12 @@ impl<'a> StepPlanner<'a> {
         if logged.is_empty() {
             return None;
         }
-        let result = if instruction.result == 0 {
-            String::new()
-        } else {
-            self.disassembler.id(instruction.result) + " = "
-        };
         let template = Step {
             operation: self.module.operation_name(instruction).to_owned(),
-            instruction: result + &self.disassembler.operation(instruction),
+            instruction: self.disassembler.assignment(instruction) + &self.disassembler.operation(instruction),
             function: self.function.clone(),
-            file: self.place.and_then(|(file, _)| self.module.string(file)),
-            line: self.place.map(|(_, line)| line),
+            file: self.source_line.and_then(|(file, _)| self.module.string(file)),
+            line: self.source_line.map(|(_, line)| line),
             variable: None,
             is_assignment: instruction.op != Op::Load && !is_temporary,
             type_name,
@@ -161,7 +186,7 @@ impl<'a> StepPlanner<'a> {
 
     fn follow_source(&mut self, instruction: &Instruction) {
         let module = self.module;
-        self.place = match (instruction.op, module.debug_op(instruction)) {
+        self.source_line = match (instruction.op, module.debug_op(instruction)) {
             (Op::Function, _) => {
                 self.function = self.names.function(instruction.result);
                 None
@@ -175,7 +200,7 @@ impl<'a> StepPlanner<'a> {
             }
             (Op::NoLine, _) | (_, Some(DebugOp::DebugNoLine)) => None,
             // Strictly a line ends with its block, but compilers leave it out where the next block is on the same one.
-            _ => self.place,
+            _ => self.source_line,
         };
     }
 

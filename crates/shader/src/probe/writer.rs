@@ -1,27 +1,17 @@
 //! The code with which a shader appends records to the log.
 //!
-//! The log is a header of four words and then entries of four words. A record is whole entries: the number of its site
-//! in the shader, the number of its invocation, its turn in that invocation, and its values. It is put together in a
-//! private array and copied by a loop.
-//!
+//! A record is put together in a private array and copied by a loop.
 //! A store to the buffer for each value would be simpler, but software rasterisers turn every such store into a
 //! loop of its own and then take minutes to compile a real shader.
 
-use rspirv::spirv::{MemoryAccess, Op, StorageClass};
+use rspirv::spirv::{LoopControl, MemoryAccess, Op, StorageClass};
 
-use super::LogBuffer;
-use super::schedule::Place;
+use super::layout::{
+    ENTRY_BYTES, ENTRY_COUNTER, ENTRY_WORDS, EntryRange, INVOCATION_COUNTER, LogBuffer, entry_capacity,
+};
 use crate::ScalarKind;
 use crate::module::{Id, Instruction};
 use crate::rewrite::Editor;
-
-pub(super) const ENTRY_WORDS: usize = 4;
-/// The site, the invocation and the turn, which is 0 in the place of a record whose code has not run.
-pub(super) const HEADER_WORDS: usize = 3;
-pub(super) const ENTRY_BYTES: u64 = 16;
-/// The words of the header that count the entries asked for and the invocations that log steps.
-pub(super) const ENTRY_COUNTER: u32 = 0;
-const INVOCATION_COUNTER: u32 = 1;
 
 /// Whether a record counts against an invocation's limit.
 #[derive(Clone, Copy)]
@@ -40,12 +30,12 @@ pub(super) struct LogWriter {
     invocation: Id,
     used_entries: Id,
     /// The private variable that counts the records of steps.
-    turn: Id,
+    sequence: Id,
     /// Those in which records wait, and then the one for a record that is copied at once.
     arrays: Vec<PendingArray>,
     capacity: u32,
     /// The functions that copy to the log, each with what it copies.
-    flushes: Vec<(Id, Vec<Place>, Priority)>,
+    flushes: Vec<(Id, Vec<EntryRange>, Priority)>,
 }
 
 struct PendingArray {
@@ -57,7 +47,7 @@ impl LogWriter {
     pub fn new(editor: &mut Editor<'_>, buffer: LogBuffer, step_entry_limit: u32, waiting_arrays: usize) -> Self {
         let uint_type = editor.uint_type();
         let entry_type = editor.vector_type(ScalarKind::Uint, 32, ENTRY_WORDS as u32);
-        let [is_selected, invocation, used_entries, turn] =
+        let [is_selected, invocation, used_entries, sequence] =
             [(); 4].map(|()| editor.variable(StorageClass::Private, uint_type));
         Self {
             address: buffer.address,
@@ -67,20 +57,20 @@ impl LogWriter {
             is_selected,
             invocation,
             used_entries,
-            turn,
+            sequence,
             arrays: (0..=waiting_arrays)
                 .map(|_| PendingArray {
                     variable: editor.new_id(),
                     length: 1,
                 })
                 .collect(),
-            capacity: buffer.entry_capacity(),
+            capacity: entry_capacity(buffer.size),
             flushes: Vec::new(),
         }
     }
 
     /// Defines a function that appends the entries of some places, unless the invocation is past its limit.
-    fn define_flush(&self, editor: &mut Editor<'_>, (function, places, priority): &(Id, Vec<Place>, Priority)) {
+    fn define_flush(&self, editor: &mut Editor<'_>, (function, places, priority): &(Id, Vec<EntryRange>, Priority)) {
         editor.begin_function_as(*function);
         let limit = match priority {
             Priority::Step => self.step_entry_limit,
@@ -112,23 +102,23 @@ impl LogWriter {
         editor.end_function();
     }
 
+    fn emit_entry_pointer(&self, editor: &mut Editor<'_>, array: usize, index: Id) -> Id {
+        let variable = self.arrays[array].variable;
+        editor.access(StorageClass::Private, self.entry_type, variable, &[index])
+    }
+
     /// Emits the entry with this index, counted through all the places.
-    fn emit_entry(&self, editor: &mut Editor<'_>, places: &[Place], index: Id) -> Id {
+    fn emit_entry(&self, editor: &mut Editor<'_>, places: &[EntryRange], index: Id) -> Id {
         let mut entry = 0;
         let mut before = 0;
-        for Place { array, entries } in places {
+        for EntryRange { array, entries } in places {
             let [zero, skipped, first, length] =
                 [0, before, entries.start, entries.len() as u32].map(|value| editor.uint(value));
             let offset = editor.emit_uint(Op::ISub, &[index, skipped]);
             let is_here = editor.emit_bool(Op::ULessThan, &[offset, length]);
             let offset = editor.emit_uint(Op::Select, &[is_here, offset, zero]);
             let place = editor.emit_uint(Op::IAdd, &[first, offset]);
-            let source = editor.access(
-                StorageClass::Private,
-                self.entry_type,
-                self.arrays[*array].variable,
-                &[place],
-            );
+            let source = self.emit_entry_pointer(editor, *array, place);
             let own = editor.emit(Op::Load, self.entry_type, &[source]);
             let mask_type = editor.vector_type(ScalarKind::Bool, 32, ENTRY_WORDS as u32);
             let mask = editor.emit(Op::CompositeConstruct, mask_type, &[is_here; ENTRY_WORDS]);
@@ -142,7 +132,7 @@ impl LogWriter {
         entry
     }
 
-    fn emit_copy_loop(&self, editor: &mut Editor<'_>, places: &[Place], log: Id, [start, count]: [Id; 2]) {
+    fn emit_copy_loop(&self, editor: &mut Editor<'_>, places: &[EntryRange], log: Id, [start, count]: [Id; 2]) {
         let [before, header, repeat, after, next] = [(); 5].map(|()| editor.new_id());
         let [zero, one, entries] = [0, 1, ENTRY_WORDS as u32].map(|value| editor.uint(value));
         editor.statement(Op::Branch, &[before]);
@@ -162,10 +152,7 @@ impl LogWriter {
             Op::Store,
             &[target, entry, MemoryAccess::ALIGNED.bits(), ENTRY_BYTES as u32],
         );
-        editor.statement(
-            Op::LoopMerge,
-            &[after, repeat, rspirv::spirv::LoopControl::DONT_UNROLL.bits()],
-        );
+        editor.statement(Op::LoopMerge, &[after, repeat, LoopControl::DONT_UNROLL.bits()]);
         editor.statement(Op::Branch, &[repeat]);
         editor.label(repeat);
         let uint_type = editor.uint_type();
@@ -186,7 +173,7 @@ impl LogWriter {
         editor.statement(Op::Store, &[self.is_selected, flag]);
         editor.statement(Op::Store, &[self.invocation, zero]);
         editor.statement(Op::Store, &[self.used_entries, zero]);
-        editor.statement(Op::Store, &[self.turn, zero]);
+        editor.statement(Op::Store, &[self.sequence, zero]);
         if takes_number {
             editor.when(is_selected, |editor| {
                 let log = editor.pointer_to(self.block_type, self.address);
@@ -212,47 +199,46 @@ impl LogWriter {
     }
 
     /// Emits the number of a record of steps, counted from 1.
-    pub fn emit_next_turn(&self, editor: &mut Editor<'_>) -> Id {
-        let operands = [editor.emit_uint(Op::Load, &[self.turn]), editor.uint(1)];
-        let turn = editor.emit_uint(Op::IAdd, &operands);
-        editor.statement(Op::Store, &[self.turn, turn]);
-        turn
+    pub fn emit_next_sequence_number(&self, editor: &mut Editor<'_>) -> Id {
+        let operands = [editor.emit_uint(Op::Load, &[self.sequence]), editor.uint(1)];
+        let sequence = editor.emit_uint(Op::IAdd, &operands);
+        editor.statement(Op::Store, &[self.sequence, sequence]);
+        sequence
     }
 
     /// Puts a record in its place, or else in the last array. Gives the entries that it takes.
     pub fn emit_record(
         &mut self,
         editor: &mut Editor<'_>,
-        place: Option<&Place>,
+        place: Option<&EntryRange>,
         site: u32,
-        turn: Id,
+        sequence: Id,
         values: &[Id],
-    ) -> Place {
-        let mut words = vec![editor.uint(site), editor.emit_uint(Op::Load, &[self.invocation]), turn];
+    ) -> EntryRange {
+        let mut words = vec![
+            editor.uint(site),
+            editor.emit_uint(Op::Load, &[self.invocation]),
+            sequence,
+        ];
         words.extend(values);
         words.resize(words.len().next_multiple_of(ENTRY_WORDS), editor.uint(0));
         let (array, first) = place.map_or((self.arrays.len() - 1, 0), |place| (place.array, place.entries.start));
         for (index, entry) in (first..).zip(words.chunks_exact(ENTRY_WORDS)) {
             let entry = editor.emit(Op::CompositeConstruct, self.entry_type, entry);
             let index = editor.uint(index);
-            let slot = editor.access(
-                StorageClass::Private,
-                self.entry_type,
-                self.arrays[array].variable,
-                &[index],
-            );
+            let slot = self.emit_entry_pointer(editor, array, index);
             editor.statement(Op::Store, &[slot, entry]);
         }
         let end = first + (words.len() / ENTRY_WORDS) as u32;
         self.arrays[array].length = self.arrays[array].length.max(end);
-        Place {
+        EntryRange {
             array,
             entries: first..end,
         }
     }
 
     /// Copies entries of the private arrays to the log, in one loop.
-    pub fn emit_flush(&mut self, editor: &mut Editor<'_>, places: Vec<Place>, priority: Priority) {
+    pub fn emit_flush(&mut self, editor: &mut Editor<'_>, places: Vec<EntryRange>, priority: Priority) {
         if !places.is_empty() {
             let function = editor.new_id();
             editor.call(function, &[]);

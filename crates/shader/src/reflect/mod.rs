@@ -2,6 +2,7 @@
 
 mod precision;
 mod reads;
+mod reflector;
 mod resources;
 mod signature;
 mod usage;
@@ -12,12 +13,11 @@ use serde::{Deserialize, Serialize};
 
 pub use self::precision::PrecisionUse;
 pub use self::reads::BlockRead;
+pub(crate) use self::reflector::Reflector;
 pub use self::resources::{ImageType, Resource, ResourceKind};
 pub use self::signature::SignatureElement;
 pub(crate) use self::signature::built_in_name;
-use self::usage::Usage;
-use crate::data_type::TypeReader;
-use crate::module::{EntryPoint, Id, Instruction, Module};
+use crate::module::{EntryPoint, Id, Instruction};
 use crate::{DataType, ShaderError, Stage, Value};
 
 /// The interface of one entry point.
@@ -63,6 +63,7 @@ pub struct SpecializationConstant {
 }
 
 impl EntryPoint<'_> {
+    /// Fails only for types that are too large to describe.
     pub fn reflect(&self) -> Result<Reflection, ShaderError> {
         let reflector = Reflector::new(self);
         let capabilities = self
@@ -82,49 +83,13 @@ impl EntryPoint<'_> {
             workgroup_size: reflector.workgroup_size(),
             execution_modes: self.execution_modes().map(|(mode, _)| format!("{mode:?}")).collect(),
             capabilities: capabilities.map(capability_name).collect(),
-            can_discard: self.code().any(is_discard),
+            can_discard: self.code().any(Instruction::is_discard),
             precision: reflector.precision(),
         })
     }
 }
 
-pub(crate) fn is_discard(instruction: &Instruction) -> bool {
-    matches!(
-        instruction.op,
-        Op::Kill | Op::TerminateInvocation | Op::DemoteToHelperInvocation
-    )
-}
-
-pub(crate) struct Reflector<'a> {
-    module: &'a Module,
-    entry: &'a EntryPoint<'a>,
-    types: TypeReader<'a>,
-    usage: Usage,
-}
-
-impl<'a> Reflector<'a> {
-    pub fn new(entry: &'a EntryPoint<'a>) -> Self {
-        Self {
-            module: entry.module,
-            entry,
-            types: TypeReader::new(entry.module),
-            usage: Usage::of(entry),
-        }
-    }
-
-    fn variables(&self, class: StorageClass) -> impl Iterator<Item = &'a Instruction> {
-        self.module
-            .all(Op::Variable)
-            .filter(move |variable| variable.operand(0) == class as u32)
-    }
-
-    fn variable_name(&self, variable: Id, type_id: Id) -> Option<String> {
-        self.module
-            .name((variable, None))
-            .or(self.module.name((type_id, None)))
-            .map(str::to_owned)
-    }
-
+impl Reflector<'_> {
     fn push_constants(&self) -> Result<Option<PushConstants>, ShaderError> {
         let is_used = |variable: &Id| self.usage.referenced.contains(variable);
         let variables = self

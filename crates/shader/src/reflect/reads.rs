@@ -12,6 +12,7 @@ use crate::{DataType, ShaderError, Shape};
 /// A longer path is cut short, which only takes in more bytes.
 const MAX_PATH: usize = 64;
 
+/// Bytes of a block that a shader can read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BlockRead {
     /// The set and the binding; `None` for push constants.
@@ -53,10 +54,7 @@ impl EntryPoint<'_> {
         for instruction in self.code() {
             let passes_on =
                 further_indices(module, instruction).is_some() || matches!(instruction.op, Op::Store | Op::ArrayLength);
-            if !module
-                .extended_set(instruction)
-                .is_some_and(|set| set.starts_with("NonSemantic."))
-            {
+            if !module.is_non_semantic(instruction) {
                 let ids = module
                     .referenced_ids(instruction)
                     .filter(|id| !passes_on || *id != instruction.operand(0));

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Reflector;
-use crate::module::{Id, Target};
+use crate::module::{Id, IdOrMember};
 use crate::{DataType, ShaderError, Shape, Stage};
 
 /// An input or output. A block gives one for each member.
@@ -27,7 +27,7 @@ pub struct SignatureElement {
     pub is_used: bool,
     /// The variable, and the member of it if it is a block.
     #[serde(skip)]
-    pub(crate) source: Target,
+    pub(crate) source: IdOrMember,
 }
 
 impl Reflector<'_> {
@@ -91,8 +91,8 @@ impl Reflector<'_> {
 
     fn element(
         &self,
-        source: Target,
-        decorated: Target,
+        source: IdOrMember,
+        decorated: IdOrMember,
         location: Option<u32>,
         data_type: DataType,
     ) -> SignatureElement {

@@ -27,8 +27,8 @@ impl Usage {
             usage.note_references(entry.module, instruction);
             usage.note_access(entry.module, instruction);
         }
-        spread(&mut usage.read, &usage.origins);
-        spread(&mut usage.written, &usage.origins);
+        add_origins(&mut usage.read, &usage.origins);
+        add_origins(&mut usage.written, &usage.origins);
         usage
     }
 
@@ -38,10 +38,7 @@ impl Usage {
     }
 
     fn note_references(&mut self, module: &Module, instruction: &Instruction) {
-        if module
-            .extended_set(instruction)
-            .is_some_and(|set| set.starts_with("NonSemantic."))
-        {
+        if module.is_non_semantic(instruction) {
             return;
         }
         for id in module.referenced_ids(instruction) {
@@ -114,7 +111,7 @@ fn is_handle(module: &Module, type_id: Id) -> bool {
 }
 
 /// Adds to a set everything that its ids may come from.
-fn spread(ids: &mut HashSet<Id>, origins: &HashMap<Id, Vec<Id>>) {
+fn add_origins(ids: &mut HashSet<Id>, origins: &HashMap<Id, Vec<Id>>) {
     let mut waiting: Vec<Id> = ids.iter().copied().collect();
     while let Some(id) = waiting.pop() {
         waiting.extend(

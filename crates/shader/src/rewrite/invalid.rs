@@ -1,6 +1,6 @@
 //! Rewrites a fragment shader to keep only the fragments whose outputs are NaN, infinite or negative.
 
-use rspirv::spirv::{ExecutionMode, Op, StorageClass};
+use rspirv::spirv::{ExecutionMode, MemoryAccess, Op, StorageClass};
 
 use super::{Editor, conversion};
 use crate::module::Id;
@@ -137,10 +137,7 @@ impl Editor<'_> {
                     let [count, place] = [word, first_word + 3].map(|index| editor.uint(index));
                     editor.atomic_add(counters, &[zero, count], one);
                     let place = editor.access(StorageClass::PhysicalStorageBuffer, uint_type, counters, &[zero, place]);
-                    editor.statement(
-                        Op::Store,
-                        &[place, pixel, rspirv::spirv::MemoryAccess::ALIGNED.bits(), 4],
-                    );
+                    editor.statement(Op::Store, &[place, pixel, MemoryAccess::ALIGNED.bits(), 4]);
                 });
             }
         }

@@ -3,7 +3,7 @@
 mod editor;
 mod invalid;
 
-use rspirv::spirv::{self, BuiltIn, ExecutionMode, Op, StorageClass};
+use rspirv::spirv::{self, AddressingModel, BuiltIn, ExecutionMode, MemoryModel, Op, StorageClass};
 
 pub(crate) use self::editor::Editor;
 pub use self::invalid::{InvalidOutputs, OutputCheck};
@@ -31,24 +31,12 @@ impl Module {
     pub fn empty_fragment_shader() -> Result<Self, ShaderError> {
         // It is assembled here, since starting the compiler takes longer than most queries.
         let [main, void, signature, label] = [1, 2, 3, 4];
+        let name = u32::from_le_bytes(*b"main");
+        let memory_model = [AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32];
         let code = [
             Instruction::statement(Op::Capability, &[spirv::Capability::Shader as u32]),
-            Instruction::statement(
-                Op::MemoryModel,
-                &[
-                    spirv::AddressingModel::Logical as u32,
-                    spirv::MemoryModel::GLSL450 as u32,
-                ],
-            ),
-            Instruction::statement(
-                Op::EntryPoint,
-                &[
-                    spirv::ExecutionModel::Fragment as u32,
-                    main,
-                    u32::from_le_bytes(*b"main"),
-                    0,
-                ],
-            ),
+            Instruction::statement(Op::MemoryModel, &memory_model),
+            Instruction::statement(Op::EntryPoint, &[spirv::ExecutionModel::Fragment as u32, main, name, 0]),
             Instruction::statement(Op::ExecutionMode, &[main, ExecutionMode::OriginUpperLeft as u32]),
             Instruction::new(Op::TypeVoid, 0, void, &[]),
             Instruction::new(Op::TypeFunction, 0, signature, &[void]),

@@ -5,7 +5,9 @@ use std::ptr::null_mut;
 
 use vulkanalia::vk::{self, Format};
 
-use crate::{Hook, enumerate, instance_commands, quirks};
+use crate::hooks::{Hook, enumerate};
+use crate::lavapipe::instance_commands;
+use crate::quirks::quirks;
 
 pub fn hook(name: &str) -> Option<Hook> {
     let formats = quirks().few_formats;

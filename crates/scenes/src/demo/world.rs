@@ -8,6 +8,7 @@ use glam::{Mat4, Quat, Vec3, Vec4, vec3};
 use super::meshes::{COLONNADE_RADIUS, Shape};
 use super::textures::Surface;
 
+pub const SECONDS_PER_FRAME: f32 = 1.0 / 30.0;
 const COLUMNS: u32 = 8;
 const LANTERN_COLORS: [Vec3; 3] = [vec3(0.15, 0.5, 1.0), vec3(1.0, 0.16, 0.45), vec3(1.0, 0.55, 0.14)];
 
@@ -42,18 +43,18 @@ const POLISHED: Material = Material {
     ..STONE
 };
 
-pub struct Prop {
+pub struct MeshInstance {
     pub shape: Shape,
     pub surface: Surface,
     pub model: Mat4,
     pub material: Material,
 }
 
-/// Props that are drawn under one label.
+/// Instances that are drawn under one label.
 pub struct Group {
     pub name: &'static str,
     pub casts_shadows: bool,
-    pub props: Vec<Prop>,
+    pub instances: Vec<MeshInstance>,
 }
 
 /// An element of the lighting block of `lit.frag`.
@@ -64,11 +65,11 @@ pub struct Lantern {
     color: Vec4,
 }
 
-pub struct Stage {
+pub struct World {
     pub time: f32,
     pub eye: Vec3,
     pub groups: [Group; 3],
-    pub floor: Prop,
+    pub floor: MeshInstance,
     pub lanterns: [Lantern; 3],
 }
 
@@ -80,8 +81,8 @@ fn on_circle(angle: f32, radius: f32, height: f32) -> Vec3 {
     vec3(angle.sin() * radius, height, angle.cos() * radius)
 }
 
-pub fn at(time: f32) -> Stage {
-    let marble = |shape, model, material| Prop {
+pub fn at(time: f32) -> World {
+    let marble = |shape, model, material| MeshInstance {
         shape,
         surface: Surface::Marble,
         model,
@@ -121,27 +122,27 @@ pub fn at(time: f32) -> Stage {
         )
     });
 
-    Stage {
+    World {
         time,
         eye: on_circle(0.22 * (0.35 * time).sin(), 13.0, 1.7),
         groups: [
             Group {
                 name: "Temple",
                 casts_shadows: true,
-                props: temple,
+                instances: temple,
             },
             Group {
                 name: "Sculpture",
                 casts_shadows: true,
-                props: vec![sculpture],
+                instances: vec![sculpture],
             },
             Group {
                 name: "Lanterns",
                 casts_shadows: false,
-                props: globes.collect(),
+                instances: globes.collect(),
             },
         ],
-        floor: Prop {
+        floor: MeshInstance {
             shape: Shape::Floor,
             surface: Surface::Tiles,
             model: Mat4::IDENTITY,

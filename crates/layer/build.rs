@@ -1,6 +1,6 @@
-fn main() {
-    // The loader unloads a layer with its last instance, but a process has one capture however many it makes.
-    println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete");
-    // Programs look for RenderDoc's in-application API by asking whether a library of this name is loaded.
-    println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,librenderdoc.so");
+fn main() -> Result<(), std::env::VarError> {
+    for argument in std::env::var("DEP_VKREEL_PLATFORM_LAYER_LINK_ARGUMENTS")?.split_whitespace() {
+        println!("cargo::rustc-cdylib-link-arg={argument}");
+    }
+    Ok(())
 }

@@ -1,7 +1,9 @@
 //! Builds the layer, which the recorder carries inside itself so that an installed vkreel is one file.
 
+#[path = "src/layer_file.rs"]
+mod layer_file;
+
 use std::error::Error;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
@@ -24,21 +26,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         .ok_or("OUT_DIR is not inside a target folder")?
         .join("layer");
     let target = env::var("TARGET")?;
-    let profile = if env::var("PROFILE")? == "release" {
-        "layer"
-    } else {
-        "dev"
+    let (profile, profile_folder) = match env::var("PROFILE")?.as_str() {
+        "release" => ("layer", "layer"),
+        _ => ("dev", "debug"),
     };
     let status = Command::new(env::var("CARGO")?)
-        .args([
-            "build",
-            "--quiet",
-            "--profile",
-            profile,
-            "--target",
-            &target,
-            "--target-dir",
-        ])
+        .args(["build", "--quiet", "--profile", profile, "--target", &target])
+        .arg("--target-dir")
         .arg(&target_folder)
         .current_dir(crates.join("layer"))
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
@@ -48,13 +42,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     if !status.success() {
         return Err("the layer did not build".into());
     }
-    let folder = target_folder
-        .join(target)
-        .join(if profile == "dev" { "debug" } else { profile });
-    let library = fs::read(folder.join("libvkreel_layer.so"))?;
-    let mut hasher = DefaultHasher::new();
-    library.hash(&mut hasher);
-    fs::write(out.join("layer.so"), library)?;
-    println!("cargo::rustc-env=VKREEL_LAYER_HASH={:016x}", hasher.finish());
+    let library = fs::read(target_folder.join(target).join(profile_folder).join(layer_file::name()))?;
+    println!("cargo::rustc-env=VKREEL_LAYER_HASH={}", layer_file::hash(&library));
+    fs::write(out.join("layer"), library)?;
     Ok(())
 }

@@ -16,6 +16,7 @@ use crate::info::first_frame;
 /// A call's result and messages follow it in the file, behind other threads' calls. This many bytes are read ahead.
 const LOOK_AHEAD: usize = 4 << 20;
 
+/// Which calls [`calls`] lists, and with how much.
 #[derive(Clone, Debug, Default)]
 pub struct CallLogOptions {
     pub frames: Option<FrameRange>,
@@ -27,6 +28,7 @@ pub struct CallLogOptions {
     pub data: bool,
 }
 
+/// A call or a recorded command, with ids in place of handles.
 #[derive(Clone, Debug, Serialize)]
 pub struct LoggedCall {
     /// Calls after the last frame's end count as that frame's. A recorded command is where its recording ended.
@@ -54,6 +56,7 @@ pub struct LoggedCall {
     pub stack: Vec<StackFrame>,
 }
 
+/// Bytes that the program wrote to one allocation.
 #[derive(Clone, Debug, Serialize)]
 pub struct LoggedWrite {
     pub memory: u64,
@@ -61,6 +64,7 @@ pub struct LoggedWrite {
     pub runs: Vec<LoggedRun>,
 }
 
+/// Consecutive bytes of a [`LoggedWrite`].
 #[derive(Clone, Debug, Serialize)]
 pub struct LoggedRun {
     pub offset: u64,
@@ -70,6 +74,7 @@ pub struct LoggedRun {
     pub data: Option<String>,
 }
 
+/// What the validation layer or vkreel said about a call.
 #[derive(Clone, Debug, Serialize)]
 pub struct LoggedMessage {
     /// `error`, `warning`, `info` or `verbose`.
@@ -79,7 +84,7 @@ pub struct LoggedMessage {
 }
 
 /// A call, or a recording whose commands are being listed.
-struct Pending {
+struct PendingCall {
     record: Record,
     frame: u64,
     outcome: Option<u64>,
@@ -102,7 +107,7 @@ pub struct CallLog {
     error: Option<crate::Error>,
     frame: u64,
     last_frame: u64,
-    pending: VecDeque<Pending>,
+    pending: VecDeque<PendingCall>,
     pending_size: usize,
     /// How many entries have left `pending`, which with a place in it makes a lasting number.
     released: usize,
@@ -113,6 +118,7 @@ pub struct CallLog {
     messages: HashMap<u64, HashMap<u32, Vec<LoggedMessage>>>,
 }
 
+/// Lists a capture's calls in order. It fails at once for frames that the capture lacks.
 pub fn calls(capture: &Reader, options: CallLogOptions) -> Result<CallLog> {
     let mut start = 0;
     if let Some(range) = options.frames {
@@ -197,15 +203,15 @@ impl CallLog {
         }
     }
 
-    fn last_call(&mut self, thread: u32) -> Option<&mut Pending> {
+    fn last_call(&mut self, thread: u32) -> Option<&mut PendingCall> {
         self.pending
             .get_mut(self.last_call_of_thread.get(&thread)?.checked_sub(self.released)?)
     }
 
     fn hold(&mut self, record: Record, command_buffer: u64) {
-        let size = size_of::<Pending>() + record.size() + std::mem::take(&mut self.writes_size);
+        let size = size_of::<PendingCall>() + record.size() + std::mem::take(&mut self.writes_size);
         self.pending_size += size;
-        self.pending.push_back(Pending {
+        self.pending.push_back(PendingCall {
             record,
             frame: self.frame,
             outcome: None,
@@ -246,7 +252,7 @@ impl Iterator for CallLog {
     }
 }
 
-impl Pending {
+impl PendingCall {
     fn next_call(&mut self, is_wanted: &[bool], symbols: &mut Symbols) -> Result<Option<LoggedCall>> {
         let header = self.record.header();
         let body = self.record.body();

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use vkreel_format::Reader;
 
+/// What [`check`] has found.
 #[derive(Clone, Debug, Serialize)]
 pub struct CheckReport {
     pub intact: bool,

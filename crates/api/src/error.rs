@@ -1,7 +1,9 @@
 use std::io;
 
+use vkreel_control::ControlError;
 use vkreel_recorder::RecorderError;
 
+/// What the functions of this library give.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why something could not be done. Each message names its cause in full.
@@ -42,6 +44,7 @@ impl Error {
         }
     }
 
+    /// Whether the request itself is wrong, which the command reports with status 2.
     pub fn is_usage(&self) -> bool {
         match self {
             Self::Usage(_) | Self::Recorder(RecorderError::Usage(_)) => true,
@@ -55,5 +58,14 @@ impl Error {
 impl From<vkreel_codec::CodecError> for Error {
     fn from(error: vkreel_codec::CodecError) -> Self {
         Self::Format(error.into())
+    }
+}
+
+impl From<ControlError> for Error {
+    fn from(error: ControlError) -> Self {
+        match error {
+            ControlError::Invalid(text) => Self::Usage(text),
+            _ => Self::Unavailable(error.to_string()),
+        }
     }
 }

@@ -9,6 +9,7 @@ use vkreel_format::{Attachment, DeviceSummary, FormatError, Host, Reader};
 use crate::unfinished::{UnfinishedSubmit, unfinished_submits};
 use crate::{Error, OtherApi, Result};
 
+/// What a capture holds, and where it was made.
 #[derive(Clone, Debug, Serialize)]
 pub struct Info {
     pub format_version: u32,
@@ -67,6 +68,7 @@ pub struct HostInfo {
     pub color_depth: Option<u32>,
 }
 
+/// Describes a capture, with no GPU. It reads little of the file, unless the device was lost.
 pub fn info(capture: &Reader) -> Result<Info> {
     let description = capture.description();
     let summary = capture.summary();

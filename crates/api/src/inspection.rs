@@ -3,15 +3,16 @@
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
 use vkreel_analysis::{
     Answer, Effect, Entry, GpuAccess, GpuOptions, GpuUse, Inspector, Query, QueryError, SharedHistory,
 };
 use vkreel_format::Reader;
+use vkreel_platform::lock;
 
-use crate::worker::{Question, WorkerSlot};
+use crate::worker::{Question, SharedWorker};
 
 /// How many frames that nobody holds keep their models.
 const KEPT_FRAMES: usize = 3;
@@ -38,7 +39,7 @@ pub struct Capture {
     reader: Reader,
     history: SharedHistory,
     options: InspectOptions,
-    worker: Option<Arc<WorkerSlot>>,
+    worker: Option<Arc<SharedWorker>>,
     /// The most recently used is last.
     frames: Mutex<Vec<Arc<Frame>>>,
 }
@@ -46,16 +47,11 @@ pub struct Capture {
 /// One frame of a [`Capture`].
 pub struct Frame {
     inspector: Inspector,
-    worker: Option<Arc<WorkerSlot>>,
+    worker: Option<Arc<SharedWorker>>,
     /// Tells a worker whether it has been answering for this frame.
     serial: u64,
     /// The queries so far that changed the replay.
     changes: Mutex<Vec<Question>>,
-}
-
-/// A panic in one query leaves nothing half-changed that the next could not use.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Capture {
@@ -68,11 +64,12 @@ impl Capture {
         })
     }
 
+    /// As [`Capture::open`], for a capture that is open.
     pub fn new(reader: Reader, options: InspectOptions) -> Self {
-        let slot = |command| Arc::new(WorkerSlot::new(command, reader.clone(), options.replay.clone()));
+        let share = |command| Arc::new(SharedWorker::new(command, reader.clone(), options.replay.clone()));
         let history = SharedHistory::default();
         Self {
-            worker: options.worker.clone().map(slot),
+            worker: options.worker.clone().map(share),
             reader,
             history,
             options,
@@ -118,30 +115,22 @@ impl Capture {
             }
         };
         let is_idle = |frame: &Arc<Frame>| Arc::strong_count(frame) == 1 && lock(&frame.changes).is_empty();
-        let surplus = frames
-            .iter()
-            .filter(|frame| is_idle(frame))
-            .count()
-            .saturating_sub(KEPT_FRAMES);
-        frames
-            .extract_if(.., |frame| is_idle(frame))
-            .take(surplus)
-            .for_each(drop);
+        let idle = frames.iter().filter(|frame| is_idle(frame)).count();
+        let oldest_idle = frames.extract_if(.., |frame| is_idle(frame));
+        oldest_idle.take(idle.saturating_sub(KEPT_FRAMES)).for_each(drop);
         frames.push(frame.clone());
         Ok(frame)
     }
 
     /// What the worker process is doing now, such as "replaying frame 3 on the way to 9".
     pub fn activity(&self) -> Option<String> {
-        self.worker.as_ref()?.activity()
+        lock(&self.worker.as_ref()?.status).activity.clone()
     }
 
     /// As [`Frame::replay_limitations`], for the frame that the worker process last answered for.
     pub fn replay_limitations(&self) -> Vec<String> {
-        self.worker
-            .as_ref()
-            .map(|worker| worker.limitations())
-            .unwrap_or_default()
+        let limitations = |worker: &SharedWorker| lock(&worker.status).limitations.clone();
+        self.worker.as_deref().map(limitations).unwrap_or_default()
     }
 
     /// A source of small pictures of the frames, which replays on the GPU that the queries use.
@@ -215,9 +204,9 @@ impl Frame {
             arguments,
             event_id: self.inspector.selected_event(),
         };
-        let mut turn = worker.wait_for_turn(is_cancelled)?;
+        let mut lease = worker.lease(is_cancelled)?;
         let changes = || lock(&self.changes).clone();
-        let answer = turn.ask(self.serial, self.number(), changes, &question, is_cancelled)?;
+        let answer = lease.ask(self.serial, self.number(), changes, &question, is_cancelled)?;
         if entry.effect == Effect::ChangesReplay {
             lock(&self.changes).push(question);
         }
@@ -226,17 +215,18 @@ impl Frame {
 
     /// The errors that the validation layer has found since the last call, if [`GpuOptions::validate`] is set.
     pub fn take_validation_errors(&self) -> Vec<String> {
-        self.worker.as_ref().map_or_else(
-            || self.inspector.take_validation_errors(),
-            |it| it.take_validation_errors(),
-        )
+        match &self.worker {
+            Some(worker) => std::mem::take(&mut lock(&worker.status).validation_errors),
+            None => self.inspector.take_validation_errors(),
+        }
     }
 
     /// Why the contents that the replay has given may differ from the program's. None until a query has used the GPU.
     pub fn replay_limitations(&self) -> Vec<String> {
-        self.worker
-            .as_ref()
-            .map_or_else(|| self.inspector.replay_limitations(), |worker| worker.limitations())
+        match &self.worker {
+            Some(worker) => lock(&worker.status).limitations.clone(),
+            None => self.inspector.replay_limitations(),
+        }
     }
 
     fn starts_here(&self, gpu: GpuUse) -> bool {

@@ -8,9 +8,11 @@
 //! }
 //! # Ok::<(), vkreel_api::Error>(())
 //! ```
+#![forbid(unsafe_code)]
 
 mod calls;
 mod check;
+pub mod compare;
 pub mod control;
 mod doctor;
 mod error;
@@ -32,9 +34,9 @@ pub use error::{Error, Result};
 pub use import::{OtherApi, import, import_and_open, other_api};
 pub use info::{HostInfo, Info, info, save_thumbnail};
 pub use inspection::{Capture, Frame, InspectOptions};
-pub use open::{claim_unless_capture, open, open_input, open_to_describe, why_not_replayable};
-pub use replay::{ReplayOptions, ReplayReport, ValidationSummary, replay};
-pub use thumbnails::{Thumbnails, serve_thumbnails};
+pub use open::{claim_unless_capture, open, open_to_describe, why_not_replayable};
+pub use replay::{ReplayOptions, ReplayReport, replay};
+pub use thumbnails::Thumbnails;
 pub use trim::{Reduced, TrimOptions, Trimmed, reduce, trim};
 pub use unfinished::{SubmittedBuffer, UnfinishedSubmit};
 pub use vkreel_analysis::stacks::StackFrame;
@@ -42,9 +44,9 @@ pub use vkreel_analysis::{
     Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuOptions, GpuUse, Inspector, Query, QueryError, catalogue,
     contents, model, queries, reference_page, values,
 };
-pub use vkreel_compare as compare;
+pub use vkreel_device::ValidationError as ValidationSummary;
 pub use vkreel_files as files;
-pub use vkreel_format::{FrameRange, Reader};
+pub use vkreel_format::{FrameRange, Reader, open_input};
 pub use vkreel_import::{Converted, ImportError, Origin};
 pub use vkreel_recorder as recorder;
 pub use vkreel_replay::GpuChoice;

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use vkreel_analysis::{QueryError, SharedHistory, memory_error, read_history};
 use vkreel_files::Input;
-use vkreel_format::{FormatError, Reader};
+use vkreel_format::{FormatError, Reader, open_input};
 pub use vkreel_memory::*;
 
 /// Reads the memory history of a capture or of a VMA recording.
 pub fn open(path: &Path) -> crate::Result<History> {
-    read(&crate::open::open_input(path)?)
+    read(&open_input(path)?)
 }
 
 /// As [`open`], for a file that is open.
@@ -25,7 +25,7 @@ pub(crate) fn open_for_queries<E: From<QueryError> + From<FormatError>>(
     path: &Path,
     open_capture: impl FnOnce(Input) -> Result<Reader, E>,
 ) -> Result<(Reader, SharedHistory), E> {
-    let input = crate::open::open_input(path)?;
+    let input = open_input(path)?;
     if !is_recording(&input) {
         return Ok((open_capture(input)?, SharedHistory::default()));
     }

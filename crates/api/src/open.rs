@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use vkreel_files::{Destination, Input};
-use vkreel_format::{FormatError, Reader};
+use vkreel_format::{Reader, open_input};
 use vkreel_import::Origin;
 
 use crate::{Error, Result};
@@ -16,14 +16,6 @@ pub fn open(path: &Path) -> Result<Reader> {
 /// As [`open`], and also opens a capture of another API than Vulkan, which has a description and no calls.
 pub fn open_to_describe(path: &Path) -> Result<Reader> {
     to_describe(open_input(path)?)
-}
-
-/// Opens a file of any kind.
-pub fn open_input(path: &Path) -> Result<Input, FormatError> {
-    Input::open(path).map_err(|cause| FormatError::Open {
-        path: path.to_owned(),
-        cause,
-    })
 }
 
 pub(crate) fn to_replay(input: Input) -> Result<Reader> {

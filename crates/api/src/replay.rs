@@ -6,10 +6,11 @@ use std::time::Duration;
 use serde::Serialize;
 use vkreel_control::FrameList;
 use vkreel_format::{FrameRange, Reader};
-use vkreel_replay::{Options, PlayOptions, ValidationLog};
+use vkreel_replay::{GpuChoice, Options, PlayOptions, ValidationLog};
 
-use crate::Result;
+use crate::{Result, ValidationSummary};
 
+/// What [`replay`] runs, checks and shows.
 #[derive(Clone, Debug, Default)]
 pub struct ReplayOptions {
     /// Earlier frames are run too, from the last keyframe, but not counted, checked or shown.
@@ -36,6 +37,7 @@ pub struct ReplayOptions {
     pub exit_on_crash: bool,
 }
 
+/// What came of a [`replay`].
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ReplayReport {
@@ -45,67 +47,36 @@ pub struct ReplayReport {
     pub validation: Vec<ValidationSummary>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct ValidationSummary {
-    pub id: String,
-    pub count: u64,
-    /// Of the first.
-    pub message: String,
-}
-
 /// Fails only for what is wrong before the first call; the report has any later error. `progress` hears how many
 /// frames have run, and how many will.
 pub fn replay(capture: &Reader, options: &ReplayOptions, progress: impl FnMut(u64, u64)) -> Result<ReplayReport> {
-    options
-        .screenshots
-        .as_deref()
-        .map(vkreel_files::check_folder)
-        .transpose()?;
+    if let Some(folder) = &options.screenshots {
+        vkreel_files::check_folder(folder)?;
+    }
     if options.exit_on_crash {
         vkreel_replay::exit_on_crash();
     }
     let validation = options.validate.then(ValidationLog::default);
     let usual = Options::default();
     let replay = Options {
-        gpu: options
-            .gpu
-            .as_deref()
-            .and_then(|gpu| gpu.parse().ok())
-            .unwrap_or_default(),
+        gpu: GpuChoice::from_option(options.gpu.as_deref()),
         validation: validation.clone(),
         wait_limit: options.wait_limit.unwrap_or(usual.wait_limit),
         ..usual
     };
-    let ReplayOptions {
-        frames,
-        screenshots,
-        screenshot_frames,
-        verify,
-        repeats,
-        window,
-        hud,
-        ..
-    } = options.clone();
     let options = PlayOptions {
         replay,
-        frames,
-        screenshots,
-        screenshot_frames,
-        verify,
-        window,
-        hud,
-        repeats,
+        frames: options.frames,
+        screenshots: options.screenshots.clone(),
+        screenshot_frames: options.screenshot_frames.clone(),
+        verify: options.verify,
+        window: options.window,
+        hud: options.hud,
+        repeats: options.repeats,
         on_picture: None,
     };
-    let played = vkreel_replay::play(capture, &options, progress)?;
-    let errors = validation.iter().flat_map(ValidationLog::errors);
-    let validation = errors.map(|error| ValidationSummary {
-        id: error.id,
-        count: error.count,
-        message: error.message,
-    });
     Ok(ReplayReport {
-        played,
-        validation: validation.collect(),
+        played: vkreel_replay::play(capture, &options, progress)?,
+        validation: validation.iter().flat_map(ValidationLog::errors).collect(),
     })
 }

@@ -1,43 +1,29 @@
 //! Small pictures of a capture's frames, from a replay in a process of its own that goes only as far as it is asked.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use vkreel_analysis::Blob;
-use vkreel_files::Input;
+use vkreel_analysis::{Activity, Blob, QueryError};
 use vkreel_format::{FrameRange, Reader};
-use vkreel_replay::{Options, PlayOptions};
 
+use crate::worker::{Task, Thumbnail, Worker};
 use crate::{Error, Result, own_command};
 
-const LONGEST_SIDE: u32 = 176;
 /// A replay also gives this many frames before those wanted, if it has to run them anyway.
-const LEAD_FRAMES: u64 = 500;
+const LEAD_FRAMES: usize = 500;
 /// After this long, a request gives what it has.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-/// A frame's number and its JPEG, or why the replay has ended early.
-type Message = Result<(u64, Blob), String>;
-
+/// The film strip of one capture.
 pub struct Thumbnails {
     capture: Reader,
     gpu: Option<String>,
-    replay: Option<Replay>,
-}
-
-struct Replay {
-    process: Child,
-    socket: BufReader<UnixStream>,
-    next_frame: u64,
+    /// With the frame that it gives next.
+    replay: Option<(Worker, u64)>,
 }
 
 impl Thumbnails {
+    /// Nothing is replayed until [`Thumbnails::advance`].
     pub fn new(capture: Reader, gpu: Option<String>) -> Self {
         Self {
             capture,
@@ -54,129 +40,34 @@ impl Thumbnails {
         let frames = self.capture.frames();
         let first = self.capture.frame_index(wanted.first)?;
         let last = frames[frames.len() - 1].number;
-        let keyframe = self
-            .capture
-            .keyframes()
-            .iter()
-            .rfind(|keyframe| keyframe.frame <= wanted.first);
-        let from = keyframe
-            .map_or(0, |it| it.frame)
-            .max(frames[first.saturating_sub(LEAD_FRAMES as usize)].number);
-        let input = self.capture.input()?;
-        let usable = self
+        let keyframe = self.capture.keyframe_before(wanted.first).map_or(0, |it| it.frame);
+        let from = keyframe.max(frames[first.saturating_sub(LEAD_FRAMES)].number);
+        self.capture.input()?;
+        let (mut worker, mut next) = match self
             .replay
             .take()
-            .filter(|replay| (from..=wanted.first).contains(&replay.next_frame));
-        let mut replay = usable
-            .map_or_else(|| self.start(from, input), Ok)
-            .map_err(Error::io("start a replay"))?;
-        while replay.next_frame <= wanted.last.min(last) && (pictures.is_empty() || start.elapsed() < PATIENCE) {
-            let (frame, jpeg) = match replay.next() {
+            .filter(|(_, next)| (from..=wanted.first).contains(next))
+        {
+            Some(replay) => replay,
+            None => (Worker::start(&own_command(), &self.capture)?, from),
+        };
+        while next <= wanted.last.min(last) && (pictures.is_empty() || start.elapsed() < PATIENCE) {
+            let gpu = self.gpu.clone();
+            worker.request(Task::Thumbnail { first: next, gpu });
+            let (frame, jpeg) = match worker.wait::<Thumbnail>(Activity::default(), |_| {}, &mut || false) {
                 Ok(Some((frame, jpeg))) => (frame, Some(jpeg)),
                 Ok(None) => (last, None),
-                Err(error) if pictures.is_empty() => return Err(error),
-                Err(_) => return Ok(pictures),
+                Err(_) if !pictures.is_empty() => return Ok(pictures),
+                Err(QueryError::Crashed { cause, .. }) => {
+                    let text = format!("the replay for the thumbnails failed ({cause})");
+                    return Err(Error::Unavailable(text));
+                }
+                Err(error) => return Err(Error::Unavailable(error.to_string())),
             };
-            pictures.extend(
-                (replay.next_frame..frame)
-                    .map(|passed| (passed, None))
-                    .chain([(frame, jpeg)]),
-            );
-            replay.next_frame = frame + 1;
+            pictures.extend((next..frame).map(|passed| (passed, None)).chain([(frame, jpeg)]));
+            next = frame + 1;
         }
-        self.replay = Some(replay).filter(|replay| replay.next_frame <= last);
+        self.replay = (next <= last).then_some((worker, next));
         Ok(pictures)
     }
-
-    fn start(&self, first: u64, input: &Input) -> io::Result<Replay> {
-        let handover = input.hand_over()?;
-        let (vkreel, (socket, its_end)) = (own_command(), UnixStream::pair()?);
-        let mut command = Command::new(&vkreel[0]);
-        command
-            .args(&vkreel[1..])
-            .args(["thumbnails", "--first", &first.to_string()]);
-        command
-            .args(self.gpu.iter().map(|gpu| format!("--gpu={gpu}")))
-            .arg("--")
-            .arg(&handover.path);
-        let process = command
-            .stdin(OwnedFd::from(its_end))
-            .stdout(Stdio::null())
-            .process_group(0)
-            .spawn()?;
-        Ok(Replay {
-            process,
-            socket: BufReader::new(socket),
-            next_frame: first,
-        })
-    }
-}
-
-impl Replay {
-    /// `None` once every frame has run.
-    fn next(&mut self) -> Result<Option<(u64, Blob)>> {
-        let mut line = String::new();
-        // Either fails only if the process has gone, and its status says why.
-        self.socket.get_mut().write_all(b"\n").ok();
-        self.socket.read_line(&mut line).ok();
-        match serde_json::from_str::<Message>(&line) {
-            Ok(message) => message.map(Some).map_err(Error::Unavailable),
-            Err(_) => match self.process.wait().map_err(Error::io("wait for a replay"))? {
-                status if status.success() => Ok(None),
-                status => Err(Error::Unavailable(format!(
-                    "the replay for the thumbnails failed ({status})"
-                ))),
-            },
-        }
-    }
-}
-
-impl Drop for Replay {
-    fn drop(&mut self) {
-        // Both fail only if the process has already been reaped.
-        self.process.kill().ok();
-        self.process.wait().ok();
-    }
-}
-
-/// The other side of [`Thumbnails`]: sends a picture for each byte that arrives on stdin, which is a socket.
-pub fn serve_thumbnails(capture: &Reader, first: u64, gpu: Option<&str>) -> Result<()> {
-    let socket = UnixStream::from(
-        io::stdin()
-            .as_fd()
-            .try_clone_to_owned()
-            .map_err(Error::io("read stdin"))?,
-    );
-    let send = Arc::new(move |message: Message| {
-        let line = serde_json::to_string(&message).unwrap_or_default() + "\n";
-        if (&socket)
-            .read_exact(&mut [0])
-            .and_then(|()| (&socket).write_all(line.as_bytes()))
-            .is_err()
-        {
-            // Nobody is left to hear of it.
-            std::process::exit(0);
-        }
-    });
-    let send_picture = send.clone();
-    let options = PlayOptions {
-        replay: Options {
-            gpu: gpu.and_then(|gpu| gpu.parse().ok()).unwrap_or_default(),
-            ..Options::default()
-        },
-        frames: capture.frames().last().map(|last| FrameRange {
-            first,
-            last: last.number,
-        }),
-        on_picture: Some(Arc::new(move |frame, texels| {
-            texels
-                .thumbnail_jpeg(LONGEST_SIDE)
-                .map(|jpeg| send_picture(Ok((frame, jpeg.into()))))
-        })),
-        ..PlayOptions::default()
-    };
-    if let Some(error) = vkreel_replay::play(capture, &options, |_, _| {})?.error {
-        send(Err(error));
-    }
-    Ok(())
 }

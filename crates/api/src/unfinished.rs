@@ -16,6 +16,7 @@ pub struct UnfinishedSubmit {
     pub command_buffers: Vec<SubmittedBuffer>,
 }
 
+/// A command buffer of an [`UnfinishedSubmit`].
 #[derive(Clone, Debug, Serialize)]
 pub struct SubmittedBuffer {
     pub id: u64,

@@ -1,16 +1,16 @@
 //! The `vkreel` command: it parses arguments, calls `vkreel-api` and prints. It holds no logic of its own.
+#![forbid(unsafe_code)]
 
 mod commands;
-pub mod output;
-pub mod progress;
+mod output;
+mod progress;
 mod status;
-mod supervise;
 
 use std::ffi::OsString;
 
 use clap::Parser;
 
-pub use status::Status;
+use status::Status;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -37,15 +37,7 @@ struct Cli {
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let status = match Cli::try_parse_from(args) {
         Ok(cli) => cli.command.run().unwrap_or_else(|error| status::report(&error)),
-        Err(help_or_error) => {
-            // A closed pipe leaves nobody to tell.
-            help_or_error.print().ok();
-            if help_or_error.use_stderr() {
-                Status::Usage
-            } else {
-                Status::Done
-            }
-        }
+        Err(help_or_error) => status::show_help(&help_or_error),
     };
     status.code()
 }

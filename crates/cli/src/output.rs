@@ -59,6 +59,11 @@ where
     print(table.trim_fmt())
 }
 
+/// Prints values beside their labels.
+pub fn print_labelled<'a>(rows: impl IntoIterator<Item = (&'a str, String)>) -> io::Result<()> {
+    print_table(&[], rows.into_iter().map(|(label, value)| [label.to_owned(), value]))
+}
+
 /// Tells the user something on stderr.
 pub fn note(text: impl Display) {
     // With stderr closed there is nobody to tell.
@@ -76,11 +81,8 @@ pub fn bytes(count: u64) -> String {
 
 /// Such as `1 frame` and `1,200 frames`.
 pub fn counted(count: u64, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        indicatif::HumanCount(count),
-        if count == 1 { "" } else { "s" }
-    )
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{ending}", indicatif::HumanCount(count))
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use vkreel_format::{FrameRange, Reader};
 use vkreel_state::{Details, Object};
 
 use crate::frame::{Frame, Frames};
-use crate::outputs::{Found, Remote, Search};
+use crate::outputs::{Found, Remote, Search, SideWorker};
 use crate::structure::{Aligned, List, Lists};
 use crate::{Change, Diff, Difference, Kind, Place, Progress, Tolerance};
 
@@ -16,6 +16,7 @@ const DEFAULT_LIMIT: usize = 100;
 const LOOK_AHEAD: usize = 8;
 const SIDES: [&str; 2] = ["first", "second"];
 
+/// What a diff compares, and how much it tells.
 #[derive(Clone, Debug, Default)]
 pub struct DiffOptions {
     /// Of each side. By default all or, where the captures begin at different frames, those that both hold.
@@ -34,14 +35,24 @@ pub struct DiffOptions {
     pub alignment: bool,
 }
 
-/// To compare two drivers, give one capture twice. `progress` hears what is being done, and cancels by answering false.
-pub fn diff(before: &Reader, after: &Reader, options: &DiffOptions, progress: &mut Progress) -> Result<Diff> {
+/// Starts the process for one side, given [`DiffOptions::worker`] and that side's capture.
+pub type StartWorker = fn(&[OsString], &Reader) -> Result<Box<dyn SideWorker>>;
+
+/// Compares two captures. `progress` hears what is being done, and cancels by answering false.
+pub fn diff(
+    [before, after]: [&Reader; 2],
+    options: &DiffOptions,
+    start_worker: StartWorker,
+    progress: &mut Progress,
+) -> Result<Diff> {
     options.tolerance.check()?;
     let readers = [before, after];
     let mut result = Diff::default();
     let ranges = ranges(readers, options.frames, &mut result.notes)?;
     let mut sides = [Frames::new(before, ranges[0])?, Frames::new(after, ranges[1])?];
-    let start = |worker: &[OsString], side: usize| Remote::start(worker, readers[side], options.gpus[side].clone());
+    let start = |worker: &[OsString], side: usize| {
+        start_worker(worker, readers[side]).map(|worker| Remote::new(worker, options.gpus[side].clone()))
+    };
     let start_both = |worker| -> Result<_> { Ok([start(worker, 0)?, start(worker, 1)?]) };
     let remotes = options.worker.as_deref().map(start_both).transpose()?;
     let mut search = remotes.map(|remotes| Search::new(remotes, options.tolerance, options.images));
@@ -114,28 +125,18 @@ pub fn diff(before: &Reader, after: &Reader, options: &DiffOptions, progress: &m
             .limitations
             .extend(reader.damage().map(|damage| format!("The {side} capture: {damage}")));
     }
-    if let Some(Search {
-        remotes,
-        replays,
-        notes,
-        ..
-    }) = &mut search
-    {
-        (result.replays, result.gpus) = (*replays, remotes.each_ref().map(|remote| remote.gpu.clone()).into());
-        if found.is_some() {
-            &mut result.notes
-        } else {
-            &mut result.limitations
+    if let Some(search) = search {
+        let remotes = search.remotes;
+        result.replays = search.replays;
+        result.gpus = remotes.each_ref().map(|remote| remote.gpu.clone()).into();
+        match found {
+            Some(_) => result.notes.extend(search.notes),
+            None => result.limitations.extend(search.notes),
         }
-        .append(notes);
 
-        for (side, remote) in SIDES.iter().zip(&*remotes) {
-            result.limitations.extend(
-                remote
-                    .limitations
-                    .iter()
-                    .map(|text| format!("The {side} replay: {text}")),
-            );
+        for (side, remote) in SIDES.iter().zip(&remotes) {
+            let named = |text| format!("The {side} replay: {text}");
+            result.limitations.extend(remote.limitations.iter().map(named));
         }
         if before.input()?.is_same_file(after.input()?) && ranges[0] == ranges[1] {
             times = remotes.each_ref().map(|remote| remote.milliseconds.clone());

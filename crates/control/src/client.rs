@@ -6,8 +6,8 @@ use std::net::{Ipv4Addr, SocketAddr, TcpStream, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use vkreel_files::Destination;
+use vkreel_platform::waiting::Event;
 
 use crate::packets::{FromClient, FromTarget, VERSION, api_name};
 use crate::wire::{invalid, padding};
@@ -16,11 +16,9 @@ use crate::{ControlError, NewCapture};
 const CONNECT_LIMIT: Duration = Duration::from_millis(750);
 /// A target that stops this long in the middle of a packet has gone.
 const SILENCE_LIMIT: Duration = Duration::from_secs(10);
-const IDLE_WAIT: Timespec = Timespec {
-    tv_sec: 0,
-    tv_nsec: 20_000_000,
-};
+const IDLE_WAIT: Duration = Duration::from_millis(20);
 
+/// What a target tells its client, under RenderDoc's names.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Message {
@@ -104,14 +102,8 @@ impl Connection {
         stream.set_write_timeout(Some(SILENCE_LIMIT))?;
         // Targets hang up on a client with no name.
         let name = if name.is_empty() { "vkreel" } else { name }.to_owned();
-        stream.write_all(
-            &FromClient::Handshake {
-                version: VERSION,
-                name,
-                force,
-            }
-            .encode(),
-        )?;
+        let version = VERSION;
+        stream.write_all(&FromClient::Handshake { version, name, force }.encode())?;
         match FromTarget::read(&stream, VERSION) {
             Ok(FromTarget::Handshake { version, name, pid }) => Ok(Self {
                 stream: Some(stream),
@@ -168,6 +160,7 @@ impl Connection {
         self.send(FromClient::Trigger { count });
     }
 
+    /// Captures `count` frames from `first` on, each to a file of its own.
     pub fn queue(&mut self, first: u32, count: u32) {
         self.send(FromClient::Queue { first, count });
     }
@@ -178,16 +171,19 @@ impl Connection {
         self.send(FromClient::Copy { id });
     }
 
+    /// Removes a capture's file on the target's machine.
     pub fn delete(&mut self, id: u32) {
         self.send(FromClient::Delete { id });
     }
 
+    /// Has triggers take a frame of the next window.
     pub fn cycle_window(&mut self) {
         if self.version >= 4 {
             self.send(FromClient::CycleWindow);
         }
     }
 
+    /// Hangs up. The target runs on.
     pub fn shut_down(&mut self) {
         self.stream = None;
     }
@@ -223,7 +219,7 @@ impl Connection {
     }
 
     fn read(&mut self, stream: &TcpStream, progress: &mut dyn FnMut(f32)) -> io::Result<Message> {
-        if poll(&mut [PollFd::new(stream, PollFlags::IN)], Some(&IDLE_WAIT)) != Ok(1) {
+        if !Event::readable(stream).wait(IDLE_WAIT) {
             return Ok(Message::Noop);
         }
         Ok(match FromTarget::read(stream, self.version)? {
@@ -251,11 +247,8 @@ impl Connection {
                 }
             }
             FromTarget::Copy { id, size } => {
-                let path = self
-                    .copies
-                    .get(&id)
-                    .ok_or_else(|| invalid("a file that was not asked for"))?
-                    .clone();
+                let path = self.copies.get(&id).cloned();
+                let path = path.ok_or_else(|| invalid("a file that was not asked for"))?;
                 let unwritten = |error| invalid(format!("the copy to {} failed: {error}", path.display()));
                 download(stream, size, &path, progress).map_err(unwritten)?;
                 Message::CaptureCopied { id, path }

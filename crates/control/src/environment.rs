@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ControlError;
 
+/// A change to one variable.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EnvironmentChange {
     pub name: String,
@@ -16,6 +17,7 @@ pub struct EnvironmentChange {
     pub separator: Separator,
 }
 
+/// What an [`EnvironmentChange`] does with its value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Operation {
@@ -25,6 +27,7 @@ pub enum Operation {
     Prepend,
 }
 
+/// What joins the parts of a variable.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Separator {

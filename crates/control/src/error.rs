@@ -1,5 +1,6 @@
 use std::io;
 
+/// Why target control or its options failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ControlError {

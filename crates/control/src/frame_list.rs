@@ -27,12 +27,9 @@ impl FrameList {
 
 impl Steps {
     fn parse(text: &str) -> Option<Self> {
-        let number = |text: &str, open: u64| {
-            if text.trim().is_empty() {
-                Some(open)
-            } else {
-                text.trim().parse().ok()
-            }
+        let number = |text: &str, open: u64| match text.trim() {
+            "" => Some(open),
+            digits => digits.parse().ok(),
         };
         let (range, step) = text.split_once(':').unwrap_or((text, "1"));
         // A step after a single number goes on from there.
@@ -64,19 +61,11 @@ impl FromStr for FrameList {
 
 impl fmt::Display for FrameList {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let items: Vec<_> = self
-            .0
-            .iter()
-            .map(|Steps { first, last, step }| format!("{first}-{last}:{step}"))
-            .collect();
-        formatter.write_str(
-            if items.is_empty() {
-                "0-".to_owned()
-            } else {
-                items.join(",")
-            }
-            .as_str(),
-        )
+        if self.0.is_empty() {
+            return formatter.write_str("0-");
+        }
+        let show = |Steps { first, last, step }: &Steps| format!("{first}-{last}:{step}");
+        formatter.write_str(&self.0.iter().map(show).collect::<Vec<_>>().join(","))
     }
 }
 

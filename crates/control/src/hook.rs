@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use vkreel_platform::process;
 
-use crate::{CaptureOptions, process};
+use crate::CaptureOptions;
 
+/// Which programs the global hook puts in standby, and how.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hook {
     /// The hook wakes in a program whose executable has this in its path.
@@ -15,6 +17,7 @@ pub struct Hook {
     pub options: CaptureOptions,
 }
 
+/// What the file beside the layer holds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InstalledHook {
     pub hook: Hook,
@@ -25,9 +28,9 @@ pub struct InstalledHook {
 }
 
 impl Hook {
+    /// Whether it wakes in this process.
     pub fn wants(&self, pid: u32) -> bool {
-        let matches =
-            |pid| process::executable(pid).is_some_and(|path| path.to_string_lossy().contains(&self.path_match));
+        let matches = |pid| process::executable(pid).to_string_lossy().contains(&self.path_match);
         process::lineage(pid)
             .take(if self.options.hook_into_children { usize::MAX } else { 1 })
             .any(matches)

@@ -22,6 +22,7 @@ const NAMED: [(&str, u32); 26] = [
 impl Key {
     pub const F12: Self = Self(0x110);
 
+    /// The code by which the platform's keyboard reports it.
     pub fn keysym(self) -> Option<u32> {
         match u8::try_from(self.0) {
             Ok(character) => character

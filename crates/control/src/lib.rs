@@ -11,6 +11,7 @@
 //! connection.trigger(1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+#![forbid(unsafe_code)]
 
 mod client;
 mod command_line;
@@ -22,11 +23,9 @@ mod hook;
 pub mod hud;
 mod keys;
 pub mod local;
-mod modules;
 mod options;
 mod packets;
 mod ports;
-pub mod process;
 pub mod registry;
 mod schedule;
 mod server;
@@ -40,12 +39,12 @@ pub use error::ControlError;
 pub use frame_list::FrameList;
 pub use hook::{Hook, InstalledHook};
 pub use keys::Key;
-pub use modules::Module;
 pub use options::CaptureOptions;
 pub use packets::NewCapture;
-pub use ports::{PORTS_VARIABLE, port_of_process, ports};
+pub use ports::ports;
 pub use server::Server;
 pub use target::{Preferences, Status, Target, path_template};
+pub use vkreel_platform::Module;
 
 #[cfg(test)]
 mod tests;

@@ -1,20 +1,20 @@
 //! Requests to a recorder from this machine, for what RenderDoc's protocol cannot say. The in-application API sends
-//! them, and so does a process that lists targets or attaches to one. Each is a line of JSON on a Unix socket, and so
+//! them, and so does a process that lists targets or attaches to one. Each is a line of JSON on a local socket, and so
 //! is its answer.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::os::linux::net::SocketAddrExt;
-use std::os::unix::net::{SocketAddr, UnixStream};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use vkreel_platform::local_socket::LocalStream;
 
 use crate::{CaptureOptions, Key, Module};
 
-const MAX_LINE: u64 = 4 << 20;
-const TIME_LIMIT: Duration = Duration::from_secs(20);
+const MAX_LINE: u64 = 256 << 20;
+/// For a line of a request or of its answer.
+pub const TIME_LIMIT: Duration = Duration::from_secs(20);
 
 /// Each says what it is answered with, unless that is nothing.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,6 +58,7 @@ pub enum Request {
     Ping,
 }
 
+/// A request as it travels.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Envelope {
     /// The target, if that is not the process that asks.
@@ -78,38 +79,30 @@ impl Recorder {
         &self.0
     }
 
-    pub fn address(&self) -> io::Result<SocketAddr> {
-        SocketAddr::from_abstract_name(format!("{}-requests", self.0))
+    /// The name of the socket for requests.
+    pub fn address(&self) -> String {
+        format!("{}-requests", self.0)
     }
 
     /// `pid` is the target, if that is not this process.
     pub fn ask<T: DeserializeOwned>(&self, pid: Option<u32>, request: Request) -> io::Result<T> {
-        let stream = UnixStream::connect_addr(&self.address()?)?;
-        own_users_process(&stream)?;
+        let stream = LocalStream::connect(&self.address())?;
+        stream.set_time_limit(TIME_LIMIT)?;
         write_line(&stream, &Envelope { pid, request })?;
         read_line::<Result<T, String>>(&stream)?.map_err(io::Error::other)
     }
 }
 
-/// The process at the other end. Anyone can reach an abstract socket, so each side refuses other users.
-pub fn own_users_process(stream: &UnixStream) -> io::Result<u32> {
-    let peer = rustix::net::sockopt::socket_peercred(stream)?;
-    let is_own = peer.uid == rustix::process::geteuid();
-    is_own
-        .then_some(peer.pid.as_raw_nonzero().get() as u32)
-        .ok_or(io::ErrorKind::PermissionDenied.into())
+/// Sends a line of JSON.
+pub fn write_line(mut stream: &LocalStream, value: &impl Serialize) -> io::Result<()> {
+    stream.write_all((serde_json::to_string(value)? + "\n").as_bytes())
 }
 
-pub fn write_line(stream: &UnixStream, value: &impl Serialize) -> io::Result<()> {
-    let mut line = serde_json::to_vec(value)?;
-    line.push(b'\n');
-    stream.set_write_timeout(Some(TIME_LIMIT))?;
-    { stream }.write_all(&line)
-}
-
-pub fn read_line<T: DeserializeOwned>(stream: &UnixStream) -> io::Result<T> {
+/// Receives a line of JSON. The peer must send nothing more until it hears from this end.
+pub fn read_line<T: DeserializeOwned>(stream: &LocalStream) -> io::Result<T> {
     let mut line = Vec::new();
-    stream.set_read_timeout(Some(TIME_LIMIT))?;
-    BufReader::new(stream.take(MAX_LINE)).read_until(b'\n', &mut line)?;
-    Ok(serde_json::from_slice(&line)?)
+    match BufReader::new(stream.take(MAX_LINE)).read_until(b'\n', &mut line)? {
+        0 => Err(io::ErrorKind::UnexpectedEof.into()),
+        _ => Ok(serde_json::from_slice(&line)?),
+    }
 }

@@ -8,6 +8,7 @@ use crate::ControlError;
 const SIZE: usize = 24;
 const OLD_SIZE: usize = 20;
 
+/// How a program is captured. The names and the defaults are RenderDoc's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct CaptureOptions {

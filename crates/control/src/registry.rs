@@ -1,18 +1,16 @@
-//! This user's running targets: a link for each in the runtime folder, which names its recorder.
+//! This user's running targets: a marker for each in the runtime folder, which names its recorder.
 
 use std::io;
 use std::path::PathBuf;
 
+use vkreel_platform::{file, process};
+
 use crate::local::Recorder;
-use crate::process;
 
 const PREFIX: &str = "vkreel-target-";
 
 fn folder() -> PathBuf {
-    std::env::var_os("XDG_RUNTIME_DIR")
-        .map(PathBuf::from)
-        .filter(|path| path.is_dir())
-        .unwrap_or_else(std::env::temp_dir)
+    file::runtime_folder().unwrap_or_else(std::env::temp_dir)
 }
 
 fn path(pid: u32) -> PathBuf {
@@ -25,9 +23,9 @@ pub struct Registration(PathBuf);
 impl Registration {
     pub fn new(pid: u32, recorder: &Recorder) -> io::Result<Self> {
         let path = path(pid);
-        // A recorder that was killed may have left a link for an earlier process with this number.
+        // A recorder that was killed may have left a marker for an earlier process with this number.
         std::fs::remove_file(&path).ok();
-        std::os::unix::fs::symlink(recorder.name(), &path).map(|()| Self(path))
+        file::write_marker(&path, recorder.name()).map(|()| Self(path))
     }
 }
 
@@ -48,5 +46,5 @@ pub fn pids() -> Vec<u32> {
 }
 
 pub fn recorder_of(pid: u32) -> Option<Recorder> {
-    Some(Recorder::new(path(pid).read_link().ok()?.to_str()?))
+    file::read_marker(&path(pid)).map(Recorder::new)
 }

@@ -65,19 +65,17 @@ pub(crate) struct Windows {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Window {
     pub surface: u64,
-    /// The X11 window, or 0.
-    pub handle: u64,
-    pub is_x11: bool,
+    /// The display's own, where the platform can look at the window.
+    pub handle: Option<u64>,
     /// The surface that was presented to after this one, last time.
     successor: Option<u64>,
 }
 
 impl Windows {
-    pub fn add(&mut self, surface: u64, handle: u64, is_x11: bool) {
+    pub fn add(&mut self, surface: u64, handle: Option<u64>) {
         self.all.push(Window {
             surface,
             handle,
-            is_x11,
             successor: None,
         });
     }
@@ -95,39 +93,30 @@ impl Windows {
     }
 
     /// The place of the active window among all.
-    pub fn active(&self) -> usize {
-        self.all
-            .iter()
-            .position(|window| Some(window.surface) == self.chosen)
-            .unwrap_or(0)
+    fn active(&self) -> usize {
+        self.index_of(self.chosen).unwrap_or(0)
+    }
+
+    fn index_of(&self, surface: Option<u64>) -> Option<usize> {
+        self.all.iter().position(|window| Some(window.surface) == surface)
     }
 
     pub fn cycle(&mut self) {
-        self.chosen = self
-            .all
-            .iter()
-            .cycle()
-            .nth(self.active() + 1)
-            .map(|window| window.surface);
+        let next = self.all.iter().cycle().nth(self.active() + 1);
+        self.chosen = next.map(|window| window.surface);
     }
 
     pub fn choose(&mut self, handle: u64) {
-        self.chosen = self
-            .all
-            .iter()
-            .find(|window| window.handle == handle)
-            .map(|window| window.surface)
-            .or(self.chosen);
+        if let Some(window) = self.all.iter().find(|window| window.handle.unwrap_or(0) == handle) {
+            self.chosen = Some(window.surface);
+        }
     }
 
     /// Whether the next frame is likely to end on the active window.
     pub fn is_active_next(&self) -> bool {
-        let last = self
-            .all
-            .iter()
-            .find(|window| Some(window.surface) == self.last_presented);
-        self.chosen
-            .zip(last.and_then(|window| window.successor))
-            .is_none_or(|(chosen, next)| chosen == next)
+        let next = self
+            .index_of(self.last_presented)
+            .and_then(|last| self.all[last].successor);
+        self.chosen.zip(next).is_none_or(|(chosen, next)| chosen == next)
     }
 }

@@ -2,14 +2,14 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io;
-use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::SystemTime;
 
-use rustix::event::{EventfdFlags, eventfd};
 use serde::{Deserialize, Serialize};
 use vkreel_files::{Destination, WriteError};
+use vkreel_platform::lock;
+use vkreel_platform::waiting::Notification;
 
 use crate::packets::{VULKAN, api_name};
 use crate::schedule::{Schedule, Windows};
@@ -19,19 +19,19 @@ type Watcher = Box<dyn Fn(Option<u64>) + Send>;
 type Observer = Box<dyn Fn(&Preferences, &Status) + Send>;
 type Finisher = Box<dyn Fn(&Target, &Path) + Send + Sync>;
 
-/// Clones share one state.
+/// A captured process. Clones share one state.
 #[derive(Clone)]
-pub struct Target(Arc<Shared>);
+pub struct Target(Arc<SharedState>);
 
-struct Shared {
+struct SharedState {
     state: Mutex<State>,
-    /// Readable when there may be news for the client.
-    news: OwnedFd,
+    /// Raised when there may be news for the client.
+    news: Notification,
     finisher: OnceLock<Finisher>,
 }
 
 /// What the program, or a process that attaches to it, can read and change.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Preferences {
     pub options: CaptureOptions,
     /// Absolute and with no extension: a capture is `<template>_frame<N>.reel`.
@@ -42,6 +42,7 @@ pub struct Preferences {
     pub overlay: u32,
 }
 
+/// What a target is, and how far it has come.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Status {
     pub pid: u32,
@@ -59,6 +60,7 @@ pub struct Status {
     pub last_failure: Option<String>,
 }
 
+#[derive(Default)]
 pub(crate) struct State {
     pub status: Status,
     pub preferences: Preferences,
@@ -67,7 +69,8 @@ pub(crate) struct State {
     pub captures: Vec<NewCapture>,
     pub children: Vec<(u32, u16)>,
     pub has_presented: bool,
-    pub progress: f32,
+    /// Of the capture that is being made, if one is.
+    pub progress: Option<f32>,
     pub wants_client_shown: bool,
     pub has_ended: bool,
     title: Option<String>,
@@ -77,13 +80,13 @@ pub(crate) struct State {
 }
 
 impl Preferences {
+    /// With F12 as the capture key.
     pub fn new(options: CaptureOptions, path_template: PathBuf) -> Self {
         Self {
             options,
             path_template,
             capture_keys: vec![Key::F12],
-            window_keys: Vec::new(),
-            overlay: 0,
+            ..Self::default()
         }
     }
 }
@@ -97,32 +100,20 @@ impl Target {
                 ..Status::default()
             },
             preferences,
-            schedule: Schedule::default(),
-            windows: Windows::default(),
-            captures: Vec::new(),
-            children: Vec::new(),
-            has_presented: false,
-            progress: -1.0,
-            wants_client_shown: false,
-            has_ended: false,
-            title: None,
-            modules: Vec::new(),
-            watcher: None,
-            observer: None,
+            ..State::default()
         };
-        let news = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?;
-        Ok(Self(Arc::new(Shared {
+        Ok(Self(Arc::new(SharedState {
             state: Mutex::new(state),
-            news,
+            news: Notification::new()?,
             finisher: OnceLock::new(),
         })))
     }
 
     pub(crate) fn state(&self) -> MutexGuard<'_, State> {
-        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0.state)
     }
 
-    pub(crate) fn news(&self) -> &OwnedFd {
+    pub(crate) fn news(&self) -> &Notification {
         &self.0.news
     }
 
@@ -134,8 +125,7 @@ impl Target {
             .observer
             .iter()
             .for_each(|observer| observer(&state.preferences, &state.status));
-        // The write fails only if the counter is full, and then it is readable already.
-        rustix::io::write(self.news(), &1u64.to_ne_bytes()).ok();
+        self.0.news.raise();
         result
     }
 
@@ -211,7 +201,7 @@ impl Target {
 
     /// Says how far the current capture has come, from 0 to 1.
     pub fn progress(&self, fraction: f32) {
-        self.publish(|state| state.progress = fraction);
+        self.publish(|state| state.progress = Some(fraction));
     }
 
     /// For the capture that finishes next.
@@ -245,7 +235,7 @@ impl Target {
                 is_local: true,
             });
             state.status.captures += 1;
-            state.progress = -1.0;
+            state.progress = None;
         });
     }
 
@@ -253,7 +243,7 @@ impl Target {
     pub fn fail_capture(&self, reason: String) {
         self.publish(|state| {
             state.status.failures += 1;
-            (state.status.last_failure, state.title, state.progress) = (Some(reason), None, -1.0);
+            (state.status.last_failure, state.title, state.progress) = (Some(reason), None, None);
         });
     }
 
@@ -274,23 +264,17 @@ impl Target {
         self.publish(|state| state.children.push((pid, ident)));
     }
 
-    /// `handle` is the X11 window, or 0.
-    pub fn add_window(&self, surface: u64, handle: u64, is_x11: bool) {
-        self.publish(|state| state.windows.add(surface, handle, is_x11));
+    /// `handle` is the display's own, where the platform can look at the window.
+    pub fn add_window(&self, surface: u64, handle: Option<u64>) {
+        self.publish(|state| state.windows.add(surface, handle));
     }
 
     pub fn remove_window(&self, surface: u64) {
         self.publish(|state| state.windows.remove(surface));
     }
 
-    pub fn x11_windows(&self) -> Vec<u32> {
-        self.state()
-            .windows
-            .all
-            .iter()
-            .filter(|window| window.is_x11)
-            .map(|window| window.handle as u32)
-            .collect()
+    pub fn window_handles(&self) -> Vec<u64> {
+        self.state().windows.all.iter().filter_map(|it| it.handle).collect()
     }
 
     pub fn present(&self, surface: u64) {
@@ -322,7 +306,7 @@ impl Target {
         self.state().has_ended
     }
 
-    pub fn end(&self) {
+    pub(crate) fn end(&self) {
         self.publish(|state| (state.has_ended, state.watcher, state.observer) = (true, None, None));
     }
 }

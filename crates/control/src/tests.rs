@@ -80,7 +80,7 @@ fn handshake(version: u8) -> Vec<u8> {
 fn packets_are_shaped_for_an_old_client() {
     let fixture = Fixture::new();
     fixture.target.start("game");
-    fixture.target.add_window(1, 1, false);
+    fixture.target.add_window(1, None);
     fixture.target.add_child(78, 0x0102);
     let mut answer = [0; 192];
     fixture.raw(&handshake(3)).read_exact(&mut answer).unwrap();
@@ -91,19 +91,6 @@ fn packets_are_shaped_for_an_old_client() {
     ];
     assert_eq!(answer[..], expected.concat());
     assert_eq!(fixture.raw(&handshake(10)).read(&mut answer).unwrap(), 0);
-}
-
-#[test]
-fn a_family_lists_a_child_before_its_parent() {
-    let mut child = std::process::Command::new("sleep").arg("60").spawn().unwrap();
-    let ours = process::family(std::process::id());
-    let childs = process::family(child.id());
-    child.kill().and_then(|()| child.wait()).unwrap();
-    assert!(
-        ours.contains(&child.id()) && ours.last() == Some(&std::process::id()),
-        "{ours:?}"
-    );
-    assert_eq!(childs, [child.id()]);
 }
 
 #[test]
@@ -118,7 +105,10 @@ fn every_message_reaches_the_client() {
         (next_listener("", &[ident], 0), next_listener("", &[ident], ident)),
         (Some(ident), None)
     );
-    assert_eq!(port_of_process(std::process::id(), &[ident]), Some(ident));
+    assert_eq!(
+        vkreel_platform::tcp::port_of_process(std::process::id(), &[ident]),
+        Some(ident)
+    );
     let mut connection = Connection::open(&format!("127.0.0.1:{ident}"), 0, "me", false).unwrap();
     assert_eq!(
         (connection.target(), connection.pid(), connection.api()),
@@ -133,7 +123,7 @@ fn every_message_reaches_the_client() {
             ..
         }
     ));
-    target.add_window(1, 1, false);
+    target.add_window(1, None);
     assert_eq!(next(&mut connection), Message::CapturableWindowCount(1));
     target.present(1);
     assert!(matches!(
@@ -230,7 +220,7 @@ fn a_trigger_takes_a_frame_of_the_active_window() {
     let target = &fixture.target;
     let mut connection = fixture.connect("me", false);
     for surface in 0..3 {
-        target.add_window(surface, 0, false);
+        target.add_window(surface, None);
         assert_eq!(
             next(&mut connection),
             Message::CapturableWindowCount(surface as u32 + 1)

@@ -6,6 +6,9 @@ use vulkanalia::prelude::v1_0::*;
 
 use crate::{DeviceError, Gpu};
 
+/// Commands that are recorded later.
+pub(crate) type Step = Box<dyn FnOnce(&Gpu, vk::CommandBuffer) + Send>;
+
 /// One command buffer with its fence, which is recorded and submitted again and again.
 pub struct Commands {
     gpu: Gpu,
@@ -160,19 +163,9 @@ pub unsafe fn full_barrier(device: &Device, buffer: vk::CommandBuffer, transitio
     let memory = vk::MemoryBarrier::builder()
         .src_access_mask(Access::MEMORY_WRITE)
         .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE | Access::HOST_READ);
-    let before = Stage::ALL_COMMANDS;
-    let after = Stage::ALL_COMMANDS | Stage::HOST;
+    let all = Stage::ALL_COMMANDS;
+    let flags = vk::DependencyFlags::empty();
     let buffers: &[vk::BufferMemoryBarrier] = &[];
     // SAFETY: The caller vouches for it.
-    unsafe {
-        device.cmd_pipeline_barrier(
-            buffer,
-            before,
-            after,
-            Default::default(),
-            &[memory],
-            buffers,
-            transitions,
-        )
-    }
+    unsafe { device.cmd_pipeline_barrier(buffer, all, all | Stage::HOST, flags, &[memory], buffers, transitions) }
 }

@@ -6,6 +6,29 @@ use vkreel_codec::{Arena, chain};
 use vkreel_schema::{Dispatch, args};
 use vulkanalia::vk::{self, Handle};
 
+/// One struct of a physical device's features.
+///
+/// # Safety
+/// The physical device belongs to the instance of this table.
+pub(crate) unsafe fn features<T: Default + vk::ExtendsPhysicalDeviceFeatures2>(
+    instance: &Dispatch,
+    physical_device: vk::PhysicalDevice,
+) -> T {
+    let mut offered = T::default();
+    let features = &mut vk::PhysicalDeviceFeatures2 {
+        next: (&raw mut offered).cast(),
+        ..Default::default()
+    };
+    // SAFETY: The query writes into locals.
+    unsafe {
+        instance.call(args::GetPhysicalDeviceFeatures2 {
+            physical_device,
+            features,
+        })
+    };
+    offered
+}
+
 /// Exists for a device that was made with `descriptorBufferCaptureReplay`.
 #[derive(Clone, Copy)]
 pub struct DescriptorData {
@@ -66,18 +89,8 @@ impl DescriptorData {
     /// # Safety
     /// The physical device belongs to the instance of this table.
     pub unsafe fn is_offered(instance: &Dispatch, physical_device: vk::PhysicalDevice) -> bool {
-        let mut offered = vk::PhysicalDeviceDescriptorBufferFeaturesEXT::default();
-        let mut features = vk::PhysicalDeviceFeatures2 {
-            next: (&raw mut offered).cast(),
-            ..Default::default()
-        };
-        // SAFETY: The query writes into locals.
-        unsafe {
-            instance.call(args::GetPhysicalDeviceFeatures2 {
-                physical_device,
-                features: &raw mut features,
-            })
-        };
+        // SAFETY: The caller vouches for the device.
+        let offered: vk::PhysicalDeviceDescriptorBufferFeaturesEXT = unsafe { features(instance, physical_device) };
         offered.descriptor_buffer_capture_replay != vk::FALSE
     }
 

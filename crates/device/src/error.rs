@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use vulkanalia::vk;
 
+/// Why vkreel's own work on a GPU failed.
 #[derive(Debug, thiserror::Error)]
 pub enum DeviceError {
     #[error("the Vulkan loader is not installed (Debian and Ubuntu call it libvulkan1): {0}")]
@@ -23,4 +24,8 @@ pub enum DeviceError {
     Unsupported(String),
     #[error("the driver failed with {0:?}")]
     Vulkan(#[from] vk::ErrorCode),
+}
+
+pub(crate) fn unsupported(cause: impl Into<String>) -> DeviceError {
+    DeviceError::Unsupported(cause.into())
 }

@@ -11,14 +11,15 @@ type CommandBufferHook = Box<dyn Fn(vk::CommandBuffer) + Send + Sync>;
 
 /// A device that someone else owns. Whatever is made from it must be dropped before the device is destroyed.
 #[derive(Clone)]
-pub struct Gpu(Arc<Shared>);
+pub struct Gpu(Arc<SharedDevice>);
 
-struct Shared {
+struct SharedDevice {
     device: Device,
     memory: vk::PhysicalDeviceMemoryProperties,
     on_command_buffer: CommandBufferHook,
 }
 
+/// A queue, with the index of its family.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Queue {
     pub handle: vk::Queue,
@@ -35,7 +36,7 @@ impl Gpu {
         memory: vk::PhysicalDeviceMemoryProperties,
         on_command_buffer: impl Fn(vk::CommandBuffer) + Send + Sync + 'static,
     ) -> Self {
-        Self(Arc::new(Shared {
+        Self(Arc::new(SharedDevice {
             device,
             memory,
             on_command_buffer: Box::new(on_command_buffer),

@@ -42,23 +42,18 @@ impl HandleSwap {
     pub fn new(gpu: &Gpu, address_of: impl FnOnce(vk::Buffer) -> u64) -> Result<Self, DeviceError> {
         let size = (COUNT_SIZE + MAX_PAIRS * PAIR_SIZE) as u64;
         let pairs = HostBuffer::new(gpu, size, vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS)?;
-        let layout = Handle::null();
-        let pipeline = Handle::null();
-        let address = address_of(pairs.handle());
         let mut swap = Self {
             gpu: gpu.clone(),
-            layout,
-            pipeline,
+            layout: Handle::null(),
+            pipeline: Handle::null(),
+            address: address_of(pairs.handle()),
             pairs,
-            address,
             count: 0,
         };
         let stage = vk::ShaderStageFlags::COMPUTE;
-        let ranges = [vk::PushConstantRange {
-            stage_flags: stage,
-            offset: 0,
-            size: size_of::<Constants>() as u32,
-        }];
+        let ranges = [vk::PushConstantRange::builder()
+            .stage_flags(stage)
+            .size(size_of::<Constants>() as u32)];
         let code = Bytecode::new(SHADER).map_err(|_| vk::ErrorCode::OUT_OF_HOST_MEMORY)?;
         // SAFETY: The infos are complete, and dropping the swap destroys whatever has been made so far.
         unsafe {
@@ -148,18 +143,23 @@ impl Drop for HandleSwap {
     }
 }
 
-#[test]
-fn regions_that_overlap_give_each_record_once() {
-    let region = |device_address, stride, size| vk::StridedDeviceAddressRegionKHR {
-        device_address,
-        stride,
-        size,
-    };
-    let regions = [
-        region(1024, 64, 64),
-        region(1088, 32, 4096),
-        region(1152, 0, 32),
-        region(0, 0, 0),
-    ];
-    assert_eq!(disjoint_records(&regions), [(1024, 64, 1), (1088, 32, 2), (1152, 0, 1)]);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn regions_that_overlap_give_each_record_once() {
+        let region = |device_address, stride, size| vk::StridedDeviceAddressRegionKHR {
+            device_address,
+            stride,
+            size,
+        };
+        let regions = [
+            region(1024, 64, 64),
+            region(1088, 32, 4096),
+            region(1152, 0, 32),
+            region(0, 0, 0),
+        ];
+        assert_eq!(disjoint_records(&regions), [(1024, 64, 1), (1088, 32, 2), (1152, 0, 1)]);
+    }
 }

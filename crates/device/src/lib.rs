@@ -4,6 +4,7 @@
 mod commands;
 mod descriptor_data;
 mod error;
+mod formats;
 mod gpu;
 mod handle_swap;
 mod host_copy;
@@ -16,16 +17,18 @@ mod validation;
 pub use commands::{Commands, Semaphores, full_barrier, transition};
 pub use descriptor_data::{Describable, DescriptorData};
 pub use error::DeviceError;
+pub use formats::barrier_aspects;
 pub use gpu::{Gpu, Queue};
 pub use handle_swap::{GroupHandle, HandleSwap};
 pub use host_copy::read_on_host;
 pub use open::{GpuChoice, InstanceOptions, Vulkan};
 pub use overlay::Overlays;
-pub use readback::{Picture, Readback, barrier_aspects};
+pub use readback::{Picture, Readback};
 pub use resources::{HostBuffer, OwnedBuffer, OwnedImage};
 pub use validation::{ValidationError, ValidationLog};
+pub use vkreel_platform::memory as host_memory;
 
 pub mod contents;
-pub mod host_memory;
+pub mod installed;
 pub mod patch;
 pub mod split_barriers;

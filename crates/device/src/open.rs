@@ -4,8 +4,9 @@ use std::convert::Infallible;
 use std::ffi::{CString, OsString};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
+use vkreel_platform::lock;
 use vkreel_schema::{Dispatch, Level};
 use vulkanalia::Version;
 use vulkanalia::loader::{LIBRARY, LibloadingLoader, Loader};
@@ -29,6 +30,13 @@ pub enum GpuChoice {
     Manifest(PathBuf),
 }
 
+impl GpuChoice {
+    /// What the text says, or the best without one.
+    pub fn from_option(text: Option<&str>) -> Self {
+        text.and_then(|text| text.parse().ok()).unwrap_or_default()
+    }
+}
+
 impl FromStr for GpuChoice {
     type Err = Infallible;
 
@@ -41,6 +49,7 @@ impl FromStr for GpuChoice {
     }
 }
 
+/// What [`Vulkan::open`] makes an instance with.
 #[derive(Clone, Default)]
 pub struct InstanceOptions {
     pub gpu: GpuChoice,
@@ -64,7 +73,7 @@ pub struct Vulkan {
 type Loaded = (Entry, vk::PFN_vkGetInstanceProcAddr);
 
 /// The loader stays loaded: drivers start threads that do not survive being unloaded.
-fn entry() -> Result<&'static Loaded, DeviceError> {
+pub(crate) fn entry() -> Result<&'static Loaded, String> {
     static ENTRY: OnceLock<Result<Loaded, String>> = OnceLock::new();
     // SAFETY: The library is the system's Vulkan loader.
     let entry = ENTRY.get_or_init(|| unsafe {
@@ -75,17 +84,17 @@ fn entry() -> Result<&'static Loaded, DeviceError> {
         let find = std::mem::transmute::<extern "system" fn(), vk::PFN_vkGetInstanceProcAddr>(find);
         Ok((Entry::new(loader).map_err(|error| error.to_string())?, find))
     });
-    entry.as_ref().map_err(|cause| DeviceError::NoLoader(cause.clone()))
+    entry.as_ref().map_err(String::clone)
 }
 
 impl Vulkan {
     pub fn open(options: &InstanceOptions) -> Result<Self, DeviceError> {
-        let manifest = if let GpuChoice::Manifest(path) = &options.gpu {
-            Some(path.as_path())
-        } else {
-            None
+        let manifest = match &options.gpu {
+            GpuChoice::Manifest(path) => Some(path.as_path()),
+            _ => None,
         };
-        with_driver(manifest, || Self::create(entry()?, options)).map_err(|error| match error {
+        let create = || Self::create(entry().map_err(DeviceError::NoLoader)?, options);
+        with_driver(manifest, create).map_err(|error| match error {
             DeviceError::Vulkan(vk::ErrorCode::INCOMPATIBLE_DRIVER | vk::ErrorCode::INITIALIZATION_FAILED) => {
                 manifest.map_or(DeviceError::NoDriver, |path| DeviceError::BadManifest(path.to_owned()))
             }
@@ -94,13 +103,10 @@ impl Vulkan {
     }
 
     fn create((entry, find): &Loaded, options: &InstanceOptions) -> Result<Self, DeviceError> {
-        // SAFETY: These calls take no handles.
-        let (offered, layers) = unsafe {
-            (
-                entry.enumerate_instance_extension_properties(None)?,
-                entry.enumerate_instance_layer_properties()?,
-            )
-        };
+        // SAFETY: The call takes no handle.
+        let offered = unsafe { entry.enumerate_instance_extension_properties(None)? };
+        // SAFETY: As above.
+        let layers = unsafe { entry.enumerate_instance_layer_properties()? };
         if options.validation.is_some() && !layers.iter().any(|layer| layer.layer_name == VALIDATION_LAYER) {
             return Err(DeviceError::NoValidationLayer);
         }
@@ -108,13 +114,8 @@ impl Vulkan {
             vk::EXT_DEBUG_UTILS_EXTENSION.name,
             vk::KHR_GET_PHYSICAL_DEVICE_PROPERTIES2_EXTENSION.name,
         ];
-        let is_wanted = |name: &&vk::ExtensionName| {
-            always.contains(name)
-                || options
-                    .extensions
-                    .iter()
-                    .any(|wanted| *wanted == name.to_string_lossy())
-        };
+        let is_asked_for = |name: &vk::ExtensionName| options.extensions.contains(&name.to_string());
+        let is_wanted = |name: &&vk::ExtensionName| always.contains(name) || is_asked_for(name);
         let names = offered.iter().map(|extension| &extension.extension_name);
         let extensions: Vec<_> = names.filter(is_wanted).map(|name| name.as_ptr()).collect();
         let layer = VALIDATION_LAYER;
@@ -123,19 +124,14 @@ impl Vulkan {
             .identity
             .clone()
             .map(|(name, _)| CString::new(name).unwrap_or_default());
+        let is_old = entry.version()? < Version::V1_1_0;
+        let version = if is_old { Version::V1_0_0 } else { Version::V1_4_0 };
         let application = vk::ApplicationInfo::builder()
             .application_name(application.as_bytes_with_nul())
             .application_version(options.identity[0].1)
             .engine_name(engine.as_bytes_with_nul())
             .engine_version(options.identity[1].1)
-            .api_version(
-                if entry.version()? < Version::V1_1_0 {
-                    Version::V1_0_0
-                } else {
-                    Version::V1_4_0
-                }
-                .into(),
-            );
+            .api_version(version.into());
         let info = vk::InstanceCreateInfo::builder()
             .application_info(&application)
             .enabled_extension_names(&extensions)
@@ -189,15 +185,12 @@ impl Vulkan {
             }
         };
         chosen.map(|gpu| gpu.0).ok_or_else(|| {
-            let found: Vec<_> = gpus
+            let found = gpus
                 .iter()
                 .enumerate()
-                .map(|(index, gpu)| format!("{index}: {}", name(&gpu.1)))
-                .collect();
-            DeviceError::NoSuchGpu {
-                wanted,
-                found: found.join(", "),
-            }
+                .map(|(index, gpu)| format!("{index}: {}", name(&gpu.1)));
+            let found = found.collect::<Vec<_>>().join(", ");
+            DeviceError::NoSuchGpu { wanted, found }
         })
     }
 }
@@ -219,7 +212,7 @@ fn preference(gpu: &vk::PhysicalDeviceProperties, like: Option<&vk::PhysicalDevi
 /// Runs `create` while the loader sees only this manifest, which it can be told in no other way than by variables.
 fn with_driver<T>(manifest: Option<&Path>, create: impl FnOnce() -> T) -> T {
     static ENVIRONMENT: Mutex<()> = Mutex::new(());
-    let _alone = ENVIRONMENT.lock().unwrap_or_else(PoisonError::into_inner);
+    let _alone = lock(&ENVIRONMENT);
     let Some(manifest) = manifest else { return create() };
     let set = |name: &str, value: Option<OsString>| {
         // SAFETY: Rust's own readers of the environment take a lock, and the loader only runs under ours.

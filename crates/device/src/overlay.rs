@@ -8,10 +8,12 @@ use vkreel_schema::{Numeric, format_info};
 use vulkanalia::prelude::v1_0::*;
 use vulkanalia::vk::ImageLayout as Layout;
 
+use crate::formats::{READ, WRITE};
 use crate::{Commands, DeviceError, Gpu, HostBuffer, OwnedBuffer, Queue, Semaphores, full_barrier, transition};
 
 /// With more pictures than this on their way, the next is left out.
 const MAX_IN_FLIGHT: usize = 16;
+const PRESENT: Layout = Layout::PRESENT_SRC_KHR;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Keeps its command buffers and staging memory between pictures.
@@ -29,6 +31,15 @@ struct Slot {
     saved: Option<Arc<OwnedBuffer>>,
 }
 
+impl Slot {
+    /// With no semaphore to signal, this waits for the commands.
+    fn after_submit(&mut self, saved: Arc<OwnedBuffer>, semaphores: Semaphores) -> Result<(), DeviceError> {
+        self.saved = Some(saved);
+        let waits = semaphores.signal.is_empty();
+        if waits { self.commands.wait(PATIENCE) } else { Ok(()) }
+    }
+}
+
 /// What an image had where the last picture went.
 struct Corner {
     saved: Arc<OwnedBuffer>,
@@ -38,11 +49,8 @@ struct Corner {
 
 fn white(format: vk::Format) -> Option<Vec<u8>> {
     let info = format_info(format).filter(|info| info.block_extent == [1; 3] && info.planes.is_empty())?;
-    match info
-        .components
-        .first()
-        .map(|component| (component.numeric, component.bits))?
-    {
+    let first = info.components.first()?;
+    match (first.numeric, first.bits) {
         (Numeric::Unorm | Numeric::Srgb, _) => Some(vec![0xff; info.block_size as usize]),
         (Numeric::Sfloat, 16) => Some(0x3c00u16.to_ne_bytes().repeat(info.components.len())),
         (Numeric::Sfloat, 32) => Some(1f32.to_ne_bytes().repeat(info.components.len())),
@@ -70,12 +78,7 @@ impl Overlays {
         let Some(slot) = idle_slot(&mut self.slots, gpu, queue.family, MAX_IN_FLIGHT)? else {
             return Ok(());
         };
-        let staging = match slot.staging.take().filter(|staging| staging.size() >= size) {
-            Some(staging) => slot.staging.insert(staging),
-            None => slot
-                .staging
-                .insert(HostBuffer::new(gpu, size.next_power_of_two(), Default::default())?),
-        };
+        let staging = HostBuffer::reuse(&mut slot.staging, gpu, size.next_power_of_two())?;
         for (texel, is_lit) in staging.bytes_mut().chunks_exact_mut(white.len()).zip(is_lit) {
             if *is_lit {
                 texel.copy_from_slice(&white)
@@ -105,38 +108,18 @@ impl Overlays {
         // SAFETY: The slot is idle, the region lies in the image and the buffers, and the caller vouches for the rest.
         unsafe {
             slot.commands.submit(queue.handle, semaphores, |buffer| {
-                change_layout(
-                    gpu,
-                    buffer,
-                    image,
-                    Layout::PRESENT_SRC_KHR,
-                    Layout::TRANSFER_SRC_OPTIMAL,
-                );
-                gpu.cmd_copy_image_to_buffer(buffer, image, Layout::TRANSFER_SRC_OPTIMAL, saved.handle(), &[region]);
-                paste(
-                    gpu,
-                    buffer,
-                    staging.handle(),
-                    image,
-                    Layout::TRANSFER_SRC_OPTIMAL,
-                    region,
-                );
+                change_layout(gpu, buffer, image, PRESENT, READ);
+                gpu.cmd_copy_image_to_buffer(buffer, image, READ, saved.handle(), &[region]);
+                paste(gpu, buffer, staging.handle(), image, READ, region);
             })?;
         }
-        slot.saved = Some(saved.clone());
-        self.corners.insert(
-            image,
-            Corner {
-                saved,
-                region,
-                covered_on: Some(queue),
-            },
-        );
-        if semaphores.signal.is_empty() {
-            slot.commands.wait(PATIENCE)
-        } else {
-            Ok(())
-        }
+        let corner = Corner {
+            saved: saved.clone(),
+            region,
+            covered_on: Some(queue),
+        };
+        self.corners.insert(image, corner);
+        slot.after_submit(saved, semaphores)
     }
 
     /// The queue that drew on an image, if the picture is still there.
@@ -162,22 +145,10 @@ impl Overlays {
         // SAFETY: The slot is idle, the region is that of the drawing, and the caller vouches for the rest.
         unsafe {
             slot.commands.submit(queue.handle, semaphores, |buffer| {
-                paste(
-                    gpu,
-                    buffer,
-                    corner.saved.handle(),
-                    image,
-                    Layout::PRESENT_SRC_KHR,
-                    corner.region,
-                );
+                paste(gpu, buffer, corner.saved.handle(), image, PRESENT, corner.region);
             })?;
         }
-        slot.saved = Some(corner.saved.clone());
-        if semaphores.signal.is_empty() {
-            slot.commands.wait(PATIENCE)
-        } else {
-            Ok(())
-        }
+        slot.after_submit(corner.saved.clone(), semaphores)
     }
 
     /// Waits for the pictures that are on their way, so that their semaphores and these images can be destroyed.
@@ -240,14 +211,8 @@ unsafe fn paste(
 ) {
     // SAFETY: The caller vouches for the image and the region.
     unsafe {
-        change_layout(gpu, commands, image, layout, Layout::TRANSFER_DST_OPTIMAL);
-        gpu.cmd_copy_buffer_to_image(commands, source, image, Layout::TRANSFER_DST_OPTIMAL, &[region]);
-        change_layout(
-            gpu,
-            commands,
-            image,
-            Layout::TRANSFER_DST_OPTIMAL,
-            Layout::PRESENT_SRC_KHR,
-        );
+        change_layout(gpu, commands, image, layout, WRITE);
+        gpu.cmd_copy_buffer_to_image(commands, source, image, WRITE, &[region]);
+        change_layout(gpu, commands, image, WRITE, PRESENT);
     }
 }

@@ -7,10 +7,11 @@
 use std::ffi::{CStr, c_char};
 
 use vkreel_codec::{Arena, chain};
+use vkreel_platform::memory::HostBlock;
 use vkreel_schema::{Dispatch, Function, Level, args};
-use vulkanalia::vk::{self, BufferUsageFlags as BufferUsage, DeviceV1_0, ImageUsageFlags as ImageUsage};
+use vulkanalia::vk::{self, BufferUsageFlags as BufferUsage, DeviceV1_0, HasBuilder, ImageUsageFlags as ImageUsage};
 
-use crate::host_memory::HostBlock;
+use crate::descriptor_data::features;
 use crate::{DescriptorData, Gpu};
 
 const HOST_ALLOCATION: vk::ExternalMemoryHandleTypeFlags = vk::ExternalMemoryHandleTypeFlags::HOST_ALLOCATION_EXT;
@@ -84,7 +85,6 @@ impl Patcher {
     ) -> Self {
         let instance = Dispatch::load(&[Level::Instance], find);
         let mut properties = vk::PhysicalDeviceProperties::default();
-        let mut offered = vk::PhysicalDeviceBufferDeviceAddressFeatures::default();
         // SAFETY: The queries write into locals, and only the copy of the chain is changed.
         unsafe {
             instance.call(args::GetPhysicalDeviceProperties {
@@ -93,36 +93,17 @@ impl Patcher {
             });
             let is_cpu = properties.device_type == vk::PhysicalDeviceType::CPU;
             let extensions = device_extensions(&instance, physical_device);
-            let offers = |name: &CStr| {
-                extensions
-                    .iter()
-                    .any(|extension| extension.extension_name.as_cstr() == name)
-            };
+            let offers = |name: &CStr| extensions.iter().any(|one| one.extension_name.as_cstr() == name);
             let can_import = HOST_IMPORT_EXTENSIONS.into_iter().all(offers);
 
             info.next = chain::copy(info.next, arena);
-            let in_core = chain::find_mut::<vk::PhysicalDeviceVulkan12Features>(info.next).map(|features| {
-                (
-                    features.buffer_device_address,
-                    &mut features.buffer_device_address_capture_replay,
-                )
-            });
-            let alone = chain::find_mut::<vk::PhysicalDeviceBufferDeviceAddressFeatures>(info.next).map(|features| {
-                (
-                    features.buffer_device_address,
-                    &mut features.buffer_device_address_capture_replay,
-                )
-            });
+            let in_core = chain::find_mut::<vk::PhysicalDeviceVulkan12Features>(info.next)
+                .map(|it| (it.buffer_device_address, &mut it.buffer_device_address_capture_replay));
+            let alone = chain::find_mut::<vk::PhysicalDeviceBufferDeviceAddressFeatures>(info.next)
+                .map(|it| (it.buffer_device_address, &mut it.buffer_device_address_capture_replay));
             let mut addresses = Addresses::Unused;
             if let Some((_, capture_replay)) = in_core.into_iter().chain(alone).find(|(is_on, _)| *is_on != vk::FALSE) {
-                let mut features = vk::PhysicalDeviceFeatures2 {
-                    next: (&raw mut offered).cast(),
-                    ..Default::default()
-                };
-                instance.call(args::GetPhysicalDeviceFeatures2 {
-                    physical_device,
-                    features: &raw mut features,
-                });
+                let offered: vk::PhysicalDeviceBufferDeviceAddressFeatures = features(&instance, physical_device);
                 *capture_replay = offered.buffer_device_address_capture_replay;
                 addresses = match (*capture_replay != vk::FALSE, is_cpu && can_import) {
                     (true, _) => Addresses::CaptureReplay,
@@ -169,10 +150,7 @@ impl Patcher {
                 Some(types)
             }
         };
-        let external = vk::ExternalMemoryBufferCreateInfo {
-            handle_types: HOST_ALLOCATION,
-            ..Default::default()
-        };
+        let external = *vk::ExternalMemoryBufferCreateInfo::builder().handle_types(HOST_ALLOCATION);
         if self.declares_host_memory
             && self.addresses != Addresses::HostPointers
             && memory_types((&raw const external).cast()) != memory_types(std::ptr::null())
@@ -197,23 +175,17 @@ impl Patcher {
             }
             if has_address && self.addresses == Addresses::CaptureReplay {
                 info.flags |= vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY;
-                if let Some(opaque_capture_address) = opaque_address {
+                if let Some(recorded) = opaque_address {
                     chain::remove(&mut info.next, |s_type| {
                         s_type == vk::StructureType::BUFFER_OPAQUE_CAPTURE_ADDRESS_CREATE_INFO
                     });
-                    let address = vk::BufferOpaqueCaptureAddressCreateInfo {
-                        opaque_capture_address,
-                        ..Default::default()
-                    };
+                    let address = *vk::BufferOpaqueCaptureAddressCreateInfo::builder().opaque_capture_address(recorded);
                     chain::push(&mut info.next, address, arena);
                 }
             }
             let is_external = chain::find::<vk::ExternalMemoryBufferCreateInfo>(info.next).is_some();
             if self.declares_host_memory && info.flags.is_empty() && !is_external {
-                let external = vk::ExternalMemoryBufferCreateInfo {
-                    handle_types: HOST_ALLOCATION,
-                    ..Default::default()
-                };
+                let external = *vk::ExternalMemoryBufferCreateInfo::builder().handle_types(HOST_ALLOCATION);
                 chain::push(&mut info.next, external, arena);
             }
         }
@@ -254,26 +226,15 @@ impl Patcher {
                 && chain::find::<vk::ExternalMemoryImageCreateInfo>(info.next).is_none()
                 && self.supports_image(info, info.usage, true)
             {
-                let external = vk::ExternalMemoryImageCreateInfo {
-                    handle_types: HOST_ALLOCATION,
-                    ..Default::default()
-                };
+                let external = *vk::ExternalMemoryImageCreateInfo::builder().handle_types(HOST_ALLOCATION);
                 chain::push(&mut info.next, external, arena);
             }
         }
     }
 
     fn supports_image(&self, info: &vk::ImageCreateInfo, usage: ImageUsage, in_host_memory: bool) -> bool {
-        let external = vk::PhysicalDeviceExternalImageFormatInfo {
-            handle_type: HOST_ALLOCATION,
-            ..Default::default()
-        };
-        let question = vk::PhysicalDeviceImageFormatInfo2 {
-            next: if in_host_memory {
-                (&raw const external).cast()
-            } else {
-                std::ptr::null()
-            },
+        let external = *vk::PhysicalDeviceExternalImageFormatInfo::builder().handle_type(HOST_ALLOCATION);
+        let mut question = vk::PhysicalDeviceImageFormatInfo2 {
             format: info.format,
             type_: info.image_type,
             tiling: info.tiling,
@@ -281,17 +242,13 @@ impl Patcher {
             flags: info.flags,
             ..Default::default()
         };
-        // Drivers crash on this answer without its question, and on the question without room for the answer.
         let mut sharing = vk::ExternalImageFormatProperties::default();
-        let next = if in_host_memory {
-            (&raw mut sharing).cast()
-        } else {
-            std::ptr::null_mut()
-        };
-        let mut answer = vk::ImageFormatProperties2 {
-            next,
-            ..Default::default()
-        };
+        let mut answer = vk::ImageFormatProperties2::default();
+        // Drivers crash on this answer without its question, and on the question without room for the answer.
+        if in_host_memory {
+            question.next = (&raw const external).cast();
+            answer.next = (&raw mut sharing).cast();
+        }
         // SAFETY: The query reads and writes locals.
         let result = unsafe {
             self.instance.call(args::GetPhysicalDeviceImageFormatProperties2 {
@@ -394,14 +351,11 @@ impl Patcher {
             if let Some(flags) = chain::find_mut::<vk::MemoryAllocateFlagsInfo>(info.next) {
                 flags.flags |= vk::MemoryAllocateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY;
             }
-            if let Some(opaque_capture_address) = opaque_address {
+            if let Some(recorded) = opaque_address {
                 chain::remove(&mut info.next, |s_type| {
                     s_type == Type::MEMORY_OPAQUE_CAPTURE_ADDRESS_ALLOCATE_INFO
                 });
-                let address = vk::MemoryOpaqueCaptureAddressAllocateInfo {
-                    opaque_capture_address,
-                    ..Default::default()
-                };
+                let address = *vk::MemoryOpaqueCaptureAddressAllocateInfo::builder().opaque_capture_address(recorded);
                 chain::push(&mut info.next, address, arena);
             }
             true

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
-use vkreel_schema::{FormatInfo, format_info};
+use vkreel_schema::FormatInfo;
 use vulkanalia::prelude::v1_0::*;
 use vulkanalia::vk::{ImageAspectFlags as Aspect, ImageLayout as Layout};
 
+use crate::error::unsupported;
+use crate::formats::{READ, WRITE, barrier_aspects, has_texels, known_format, mip_extent};
 use crate::{Commands, DeviceError, Gpu, HostBuffer, OwnedImage, Semaphores, full_barrier, transition};
 
 /// One two-dimensional part of an image that can be copied from.
@@ -28,14 +30,9 @@ pub struct Picture {
 impl Picture {
     /// The size of this mip and plane.
     pub fn size(&self) -> vk::Extent3D {
-        let plane = format_info(self.format).and_then(|format| format.plane(self.aspect));
-        let (across, down) = plane.map_or((1, 1), |plane| (plane.width_divisor, plane.height_divisor));
-        let at_mip = |texels: u32| texels.checked_shr(self.mip).unwrap_or(0).max(1);
-        vk::Extent3D {
-            width: at_mip(self.extent.width / across),
-            height: at_mip(self.extent.height / down),
-            depth: 1,
-        }
+        let mut size = mip_extent(self.format, self.extent, self.aspect, self.mip);
+        size.depth = 1;
+        size
     }
 
     fn place(&self) -> (vk::ImageSubresourceLayers, vk::Offset3D) {
@@ -44,11 +41,9 @@ impl Picture {
         } else {
             (self.layer, 0)
         };
-        let aspect_mask = self.aspect;
-        let mip_level = self.mip;
         let layers = vk::ImageSubresourceLayers {
-            aspect_mask,
-            mip_level,
+            aspect_mask: self.aspect,
+            mip_level: self.mip,
             base_array_layer,
             layer_count: 1,
         };
@@ -63,15 +58,6 @@ impl Picture {
             base_array_layer: self.place().0.base_array_layer,
             layer_count: 1,
         }
-    }
-}
-
-/// The aspects by which a barrier names all of a subresource.
-pub fn barrier_aspects(format: &FormatInfo) -> Aspect {
-    if format.planes.is_empty() {
-        format.aspects().into_iter().collect()
-    } else {
-        Aspect::COLOR
     }
 }
 
@@ -107,20 +93,14 @@ impl Readback {
         picture: &Picture,
         semaphores: Semaphores,
     ) -> Result<(), DeviceError> {
-        let unknown = || DeviceError::Unsupported(format!("vkreel does not know the format {:?}", picture.format));
-        let format = format_info(picture.format).ok_or_else(unknown)?;
+        let format = known_format(picture.format)?;
         let size = format.copy_size(picture.aspect, picture.size(), 1, [0, 0]);
         let resolved = (picture.samples != vk::SampleCountFlags::_1)
             .then(|| self.resolve_target(picture))
             .transpose()?;
-        let staging = match self.staging.take().filter(|staging| staging.size() >= size) {
-            Some(staging) => self.staging.insert(staging),
-            None => self
-                .staging
-                .insert(HostBuffer::new(&self.gpu, size, vk::BufferUsageFlags::empty())?),
-        };
+        let staging = HostBuffer::reuse(&mut self.staging, &self.gpu, size)?;
         self.size = size as usize;
-        let has_contents = !matches!(picture.layout, Layout::UNDEFINED | Layout::PREINITIALIZED);
+        let has_contents = has_texels(picture.layout);
         if !has_contents {
             staging.bytes_mut().fill(0);
         }
@@ -149,7 +129,7 @@ impl Readback {
 
     fn resolve_target(&mut self, picture: &Picture) -> Result<vk::Image, DeviceError> {
         if picture.aspect != Aspect::COLOR {
-            return Err(DeviceError::Unsupported("only colour can be resolved".to_owned()));
+            return Err(unsupported("only colour can be resolved"));
         }
         let format = picture.format;
         let size = picture.size();
@@ -188,8 +168,6 @@ unsafe fn record_copy(
     resolved: Option<vk::Image>,
     staging: vk::Buffer,
 ) {
-    const READ: Layout = Layout::TRANSFER_SRC_OPTIMAL;
-    const WRITE: Layout = Layout::TRANSFER_DST_OPTIMAL;
     let range = picture.range(format);
     let extent = picture.size();
     let source = resolved.map_or(*picture, |image| Picture {
@@ -207,13 +185,14 @@ unsafe fn record_copy(
                 .src_subresource(picture.place().0)
                 .dst_subresource(subresource)
                 .extent(extent);
+            let target_range = source.range(format);
             full_barrier(
                 gpu,
                 buffer,
-                &[transition(target, source.range(format), Layout::UNDEFINED, WRITE)],
+                &[transition(target, target_range, Layout::UNDEFINED, WRITE)],
             );
             gpu.cmd_resolve_image(buffer, picture.image, READ, target, WRITE, &[region]);
-            full_barrier(gpu, buffer, &[transition(target, source.range(format), WRITE, READ)]);
+            full_barrier(gpu, buffer, &[transition(target, target_range, WRITE, READ)]);
         }
         let region = vk::BufferImageCopy::builder()
             .image_subresource(subresource)

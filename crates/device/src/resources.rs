@@ -104,6 +104,12 @@ impl HostBuffer {
         })
     }
 
+    /// The buffer that is kept, or a new one in its place if it has less than `size` bytes.
+    pub(crate) fn reuse<'a>(kept: &'a mut Option<Self>, gpu: &Gpu, size: u64) -> Result<&'a mut Self, DeviceError> {
+        let large_enough = kept.take().filter(|buffer| buffer.size() >= size);
+        Ok(kept.insert(large_enough.map_or_else(|| Self::new(gpu, size, Default::default()), Ok)?))
+    }
+
     pub fn handle(&self) -> vk::Buffer {
         self.buffer.handle
     }

@@ -5,17 +5,17 @@
 //! right after the wait makes them.
 
 use vkreel_schema::args;
-use vulkanalia::vk;
+use vulkanalia::vk::{self, HasBuilder};
 
 /// Dependencies without their changes of layout.
-struct Unchanging {
+struct WithoutTransitions {
     infos: Vec<vk::DependencyInfo>,
     /// What the infos point to.
     _barriers: Vec<Vec<vk::ImageMemoryBarrier2>>,
     changes: Vec<vk::ImageMemoryBarrier2>,
 }
 
-impl Unchanging {
+impl WithoutTransitions {
     /// # Safety
     /// `infos` points to `count` valid infos.
     unsafe fn new(infos: *const vk::DependencyInfo, count: u32) -> Self {
@@ -51,12 +51,11 @@ impl Unchanging {
 }
 
 unsafe fn copy<T: Copy>(start: *const T, count: u32) -> Vec<T> {
-    // SAFETY: The caller passes a pointer that is null or valid for its count.
     if start.is_null() {
-        Vec::new()
-    } else {
-        unsafe { std::slice::from_raw_parts(start, count as usize) }.to_vec()
+        return Vec::new();
     }
+    // SAFETY: The caller passes a pointer that is null or valid for its count.
+    unsafe { std::slice::from_raw_parts(start, count as usize) }.to_vec()
 }
 
 /// Has `set` record the command that stands for the program's.
@@ -65,14 +64,12 @@ unsafe fn copy<T: Copy>(start: *const T, count: u32) -> Vec<T> {
 /// The arguments are valid.
 pub unsafe fn set_event<T>(args: args::CmdSetEvent2, set: impl FnOnce(args::CmdSetEvent2) -> T) -> T {
     // SAFETY: The caller vouches for it.
-    let unchanging = unsafe { Unchanging::new(args.dependency_info, 1) };
-    set(unchanging
-        .infos
-        .first()
-        .map_or(args, |dependency_info| args::CmdSetEvent2 {
-            dependency_info,
-            ..args
-        }))
+    let stripped = unsafe { WithoutTransitions::new(args.dependency_info, 1) };
+    let dependency_info = stripped.infos.first().map_or(args.dependency_info, std::ptr::from_ref);
+    set(args::CmdSetEvent2 {
+        dependency_info,
+        ..args
+    })
 }
 
 /// Has `wait`, and then `barrier` if a layout changes, record the commands that stand for the program's.
@@ -85,19 +82,15 @@ pub unsafe fn wait_for_events<T>(
     barrier: impl FnOnce(args::CmdPipelineBarrier2) -> T,
 ) -> T {
     // SAFETY: The caller vouches for it.
-    let unchanging = unsafe { Unchanging::new(args.dependency_infos, args.event_count) };
-    if unchanging.changes.is_empty() {
+    let stripped = unsafe { WithoutTransitions::new(args.dependency_infos, args.event_count) };
+    if stripped.changes.is_empty() {
         return wait(args);
     }
     wait(args::CmdWaitEvents2 {
-        dependency_infos: unchanging.infos.as_ptr(),
+        dependency_infos: stripped.infos.as_ptr(),
         ..args
     });
-    let dependency_info = &vk::DependencyInfo {
-        image_memory_barrier_count: unchanging.changes.len() as u32,
-        image_memory_barriers: unchanging.changes.as_ptr(),
-        ..Default::default()
-    };
+    let dependency_info = &*vk::DependencyInfo::builder().image_memory_barriers(&stripped.changes);
     barrier(args::CmdPipelineBarrier2 {
         command_buffer: args.command_buffer,
         dependency_info,

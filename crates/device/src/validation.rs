@@ -1,8 +1,10 @@
 //! Collects what the validation layer says.
 
 use std::ffi::{CStr, c_char, c_void};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use serde::Serialize;
+use vkreel_platform::lock;
 use vulkanalia::prelude::v1_0::*;
 
 /// Errors with further ids than this are only counted.
@@ -19,12 +21,12 @@ struct Errors {
 }
 
 /// All errors with one id.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct ValidationError {
     pub id: String,
+    pub count: u64,
     /// Of the first.
     pub message: String,
-    pub count: u64,
 }
 
 impl ValidationLog {
@@ -49,10 +51,6 @@ impl ValidationLog {
     }
 }
 
-fn lock(errors: &Mutex<Errors>) -> MutexGuard<'_, Errors> {
-    errors.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 unsafe extern "system" fn on_message(
     _: vk::DebugUtilsMessageSeverityFlagsEXT,
     _: vk::DebugUtilsMessageTypeFlagsEXT,
@@ -68,7 +66,7 @@ unsafe extern "system" fn on_message(
         }
     };
     // SAFETY: The user data is the log that the messenger was made from, and the layer passes valid data.
-    let (mut errors, data) = unsafe { (lock(&*errors.cast()), &*data) };
+    let (mut errors, data) = unsafe { (lock(&*errors.cast::<Mutex<Errors>>()), &*data) };
     errors.count += 1;
     let id = text(data.message_id_name);
     match errors.kinds.iter().position(|kind| kind.id == id) {

@@ -1,23 +1,16 @@
 //! Where an output is to go.
 
-use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Write};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::FileTypeExt;
+use std::fs::{self, Metadata};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustix::fs::{Access, AtFlags, CWD, accessat};
-use rustix::io::Errno;
+use vkreel_platform::file::{self, FileId, create_nameless, follow_links};
+use vkreel_platform::name_lock::NameLock;
 
-use crate::lock::NameLock;
-use crate::output::{nameless_file, open_stream};
-use crate::{Identity, Input, Output, WriteError, identity, input};
+use crate::{Input, WriteError, input};
 
-/// As many as the kernel follows.
-const MAX_LINKS: usize = 40;
-
-/// A path that is to be written. Whatever is there stays as it is until an [`Output`] is committed.
+/// A path that is to be written. Whatever is there stays as it is until an [`Output`](crate::Output) is committed.
 #[derive(Clone)]
 pub struct Destination {
     /// As the user gave it.
@@ -92,42 +85,22 @@ impl Destination {
         find().map_err(WriteError::at(path))
     }
 
-    fn claim_unless(path: &Path, is_input: impl Fn(Identity) -> bool) -> Result<Self, WriteError> {
-        let found = Self::unclaimed(path)?;
-        if found.model.as_ref().is_some_and(|file| is_input(identity(file))) {
+    fn claim_unless(path: &Path, is_input: impl Fn(FileId) -> bool) -> Result<Self, WriteError> {
+        let mut found = Self::unclaimed(path)?;
+        if FileId::at(path).is_ok_and(is_input) {
             return Err(WriteError::IsInput(path.to_owned()));
         }
-        found.check().map_err(WriteError::at(path))?;
-        // A device, such as /dev/null, has room for any number of writers.
-        let is_exclusive =
-            !found.is_stream || fs::symlink_metadata(&found.place).is_ok_and(|it| it.file_type().is_fifo());
-        let Some((folder, name)) = found
-            .place
-            .parent()
-            .zip(found.place.file_name())
-            .filter(|_| is_exclusive)
-        else {
-            return Ok(found);
-        };
-        let lock = NameLock::take(folder, name).map_err(|_| WriteError::Busy(path.to_owned()))?;
-        Ok(Self {
-            _lock: lock.map(Arc::new),
-            ..found
-        })
-    }
-
-    fn check(&self) -> io::Result<()> {
-        if self.place.is_dir() || self.name.as_os_str().as_bytes().ends_with(b"/") {
-            return Err(Errno::ISDIR.into());
+        file::check_writable(path).map_err(WriteError::at(path))?;
+        if !found.is_stream {
+            create_nameless(&found.folder()).map_err(WriteError::at(path))?;
         }
-        if self.is_stream || self.model.is_some() {
-            accessat(CWD, &self.place, Access::WRITE_OK, AtFlags::EACCESS)?;
+        // A device has room for any number of writers.
+        let is_exclusive = !found.is_stream || file::is_pipe(&found.place);
+        if is_exclusive && let Some((folder, name)) = found.place.parent().zip(found.place.file_name()) {
+            let lock = NameLock::take(folder, name).map_err(|_| WriteError::Busy(path.to_owned()))?;
+            found._lock = lock.map(Arc::new);
         }
-        if self.is_stream {
-            Ok(())
-        } else {
-            nameless_file(&self.folder()).map(drop)
-        }
+        Ok(found)
     }
 
     /// Has the output get the mode and the owner that one at `other` would.
@@ -156,36 +129,6 @@ impl Destination {
             .map_or_else(std::env::temp_dir, Path::to_owned)
     }
 
-    pub fn begin(&self) -> Result<Output, WriteError> {
-        Output::new(self.clone()).map_err(WriteError::at(&self.name))
-    }
-
-    pub fn write(&self, bytes: &[u8]) -> Result<(), WriteError> {
-        let mut output = self.begin()?;
-        output.write_all(bytes).map_err(WriteError::at(&self.name))?;
-        output.commit().map(drop)
-    }
-
-    /// Puts an empty file there at once, for what must outlive a kill of its writer.
-    pub fn open_now(&self) -> Result<File, WriteError> {
-        if self.is_stream {
-            open_stream(&self.place).map_err(WriteError::at(&self.name))
-        } else {
-            self.begin()?.commit()
-        }
-    }
-
-    /// Moves here the file that was written to `other`.
-    pub fn take_from(&self, other: &Self) -> Result<(), WriteError> {
-        if !self.is_stream && fs::rename(&other.place, &self.place).is_ok() {
-            return Ok(());
-        }
-        let output = self.begin()?;
-        let copied = File::open(&other.place).and_then(|mut file| io::copy(&mut file, &mut output.file()));
-        copied.map_err(WriteError::at(&self.name))?;
-        output.commit().and_then(|_| other.remove())
-    }
-
     /// Removes the file that was written here. A stream keeps what it got.
     pub fn remove(&self) -> Result<(), WriteError> {
         if self.is_stream {
@@ -201,21 +144,7 @@ pub fn check_folder(folder: &Path) -> Result<(), WriteError> {
     let check = || {
         let folder = std::path::absolute(Path::new(".").join(folder))?;
         let nearest = folder.ancestors().find(|path| path.symlink_metadata().is_ok());
-        nameless_file(nearest.unwrap_or(&folder)).map(drop)
+        create_nameless(nearest.unwrap_or(&folder)).map(drop)
     };
     check().map_err(WriteError::at(folder))
-}
-
-/// Also says whether it ends at the link of an open descriptor, as `/dev/stdout` does. The last need not exist.
-fn follow_links(mut path: PathBuf) -> (PathBuf, bool) {
-    for _ in 0..MAX_LINKS {
-        let Some((folder, target)) = path.parent().zip(path.read_link().ok()) else {
-            break;
-        };
-        if folder.canonicalize().is_ok_and(|folder| folder.starts_with("/proc")) {
-            return (path, true);
-        }
-        path = folder.join(target);
-    }
-    (path, false)
 }

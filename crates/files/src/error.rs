@@ -1,6 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// Why an output cannot be written.
 #[derive(Debug, thiserror::Error)]
 pub enum WriteError {
     #[error("the output would overwrite the input {}", .0.display())]

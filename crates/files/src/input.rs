@@ -1,25 +1,20 @@
 //! Files that are being read.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::{AsRawFd, OwnedFd, RawFd};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use crate::{DESCRIPTORS, Identity, descriptor_path, identity};
+use vkreel_platform::file::{self, FileId};
+use vkreel_platform::inheritance::{self, Handover};
+use vkreel_platform::lock;
 
-/// One entry for each [`Opened`] of this process.
-static OPEN: Mutex<Vec<Identity>> = Mutex::new(Vec::new());
+/// One entry for each [`OpenFile`] of this process.
+static OPEN: Mutex<Vec<FileId>> = Mutex::new(Vec::new());
 
-fn open_files() -> MutexGuard<'static, Vec<Identity>> {
-    OPEN.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-pub(crate) fn is_open(file: Identity) -> bool {
-    open_files().contains(&file)
+pub(crate) fn is_open(file: FileId) -> bool {
+    lock(&OPEN).contains(&file)
 }
 
 /// A regular file that stays the same one, whatever is later put at its path. While it or a clone exists, this process
@@ -28,31 +23,21 @@ pub(crate) fn is_open(file: Identity) -> bool {
 pub struct Input {
     name: PathBuf,
     /// The file itself, and then any that it was converted from.
-    files: Vec<Arc<Opened>>,
+    files: Vec<Arc<OpenFile>>,
 }
 
-struct Opened {
+struct OpenFile {
     file: File,
-    identity: Identity,
-}
-
-/// While this exists, a process that is started inherits an [`Input`].
-pub struct Handover {
-    /// What that process gives to [`Input::open`].
-    pub path: OsString,
-    _descriptors: Vec<OwnedFd>,
+    identity: FileId,
 }
 
 impl Input {
+    /// Also takes the path of a [`Handover`]. It never waits, as for a pipe.
     pub fn open(path: &Path) -> io::Result<Self> {
-        let (paths, name) = split_inherited(path).unwrap_or_else(|| (vec![path.to_owned()], path));
-        let files = paths
-            .iter()
-            .map(|path| Opened::at(path).map(Arc::new))
-            .collect::<io::Result<_>>()?;
+        let (paths, name) = inheritance::split(path).unwrap_or_else(|| (vec![path.to_owned()], path));
         Ok(Self {
             name: name.to_owned(),
-            files,
+            files: paths.iter().map(|path| OpenFile::at(path)).collect::<io::Result<_>>()?,
         })
     }
 
@@ -76,7 +61,7 @@ impl Input {
 
     /// A path that leads to this very file, in this process and while this exists.
     pub fn lasting_path(&self) -> PathBuf {
-        descriptor_path(self.file())
+        file::lasting_path(self.file())
     }
 
     pub fn read(&self) -> io::Result<Vec<u8>> {
@@ -96,77 +81,39 @@ impl Input {
         self.identity() == other.identity()
     }
 
-    pub(crate) fn identity(&self) -> Identity {
+    pub(crate) fn identity(&self) -> FileId {
         self.files[0].identity
     }
 
+    /// Lets a process that is started while the result exists open this very file.
     pub fn hand_over(&self) -> io::Result<Handover> {
-        // Unlike the originals, these copies stay open across `exec`.
-        let copies = self
-            .files
-            .iter()
-            .map(|opened| rustix::io::dup(&opened.file))
-            .collect::<Result<Vec<_>, _>>()?;
-        let numbers: Vec<_> = copies.iter().map(AsRawFd::as_raw_fd).collect();
-        Ok(Handover {
-            path: inherited_path(&numbers, &self.name),
-            _descriptors: copies,
-        })
+        Handover::new(&self.all_files(), &self.name)
     }
 
     /// As [`Input::hand_over`], for a caller that has its own way to let a process inherit these descriptors.
-    pub fn to_inherit(&self) -> (OsString, Vec<RawFd>) {
-        let numbers: Vec<_> = self.files.iter().map(|opened| opened.file.as_raw_fd()).collect();
-        (inherited_path(&numbers, &self.name), numbers)
+    pub fn to_inherit(&self) -> (OsString, Vec<i32>) {
+        inheritance::path_and_numbers(&self.all_files(), &self.name)
+    }
+
+    fn all_files(&self) -> Vec<&File> {
+        self.files.iter().map(|open| &open.file).collect()
     }
 }
 
-impl Opened {
-    fn at(path: &Path) -> io::Result<Self> {
-        // Otherwise opening a pipe would wait for its writer.
-        let file = File::options()
-            .read(true)
-            .custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY)
-            .open(path)?;
-        let metadata = file.metadata()?;
-        if !metadata.is_file() {
+impl OpenFile {
+    fn at(path: &Path) -> io::Result<Arc<Self>> {
+        let file = file::open_without_waiting(path)?;
+        if !file.metadata()?.is_file() {
             return Err(io::Error::other("it is not a regular file"));
         }
-        let identity = identity(&metadata);
-        open_files().push(identity);
-        Ok(Self { file, identity })
+        let identity = FileId::of(&file)?;
+        lock(&OPEN).push(identity);
+        Ok(Arc::new(Self { file, identity }))
     }
 }
 
-impl Drop for Opened {
+impl Drop for OpenFile {
     fn drop(&mut self) {
-        let mut open = open_files();
-        open.iter()
-            .position(|other| *other == self.identity)
-            .map(|index| open.swap_remove(index));
+        lock(&OPEN).extract_if(.., |other| *other == self.identity).next();
     }
-}
-
-/// Such as `/proc/self/fd/7,8:game.rdc`, which is the path of no file.
-fn inherited_path(descriptors: &[RawFd], name: &Path) -> OsString {
-    let numbers: Vec<_> = descriptors.iter().map(RawFd::to_string).collect();
-    OsString::from_iter([
-        format!("{DESCRIPTORS}{}:", numbers.join(",")).as_ref(),
-        name.as_os_str(),
-    ])
-}
-
-fn split_inherited(path: &Path) -> Option<(Vec<PathBuf>, &Path)> {
-    let mut parts = path
-        .as_os_str()
-        .as_bytes()
-        .strip_prefix(DESCRIPTORS.as_bytes())?
-        .splitn(2, |byte| *byte == b':');
-    let numbers = str::from_utf8(parts.next()?).ok()?;
-    let name = parts.next()?;
-    let path_of = |number: &str| Some(format!("{DESCRIPTORS}{}", number.parse::<RawFd>().ok()?).into());
-    Some((
-        numbers.split(',').map(path_of).collect::<Option<_>>()?,
-        Path::new(OsStr::from_bytes(name)),
-    ))
 }

@@ -1,15 +1,12 @@
 //! A file that has no name until it is whole, so that no failure, Ctrl-C or kill leaves anything behind.
 
 use std::fs::{self, File};
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, Seek, Write};
-use std::os::fd::AsFd;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{AtFlags, CWD, linkat};
+use vkreel_platform::file::{self, give_name, hidden_name, open_stream};
 
-use crate::{Destination, WriteError, descriptor_path, identity};
+use crate::{Destination, WriteError};
 
 /// One that is dropped without [`Output::commit`] vanishes, so it also serves as a scratch file.
 pub struct Output {
@@ -17,20 +14,46 @@ pub struct Output {
     destination: Destination,
 }
 
-impl Output {
-    pub(crate) fn new(destination: Destination) -> io::Result<Self> {
-        let file = nameless_file(&destination.folder())?;
-        if let Some(model) = &destination.model {
-            // Only root can give a file away, and not every file system has owners and modes.
-            fchown(&file, Some(model.uid()), Some(model.gid()))
-                .or_else(|_| fchown(&file, None, Some(model.gid())))
-                .ok();
-            file.set_permissions(fs::Permissions::from_mode(model.mode() & 0o777))
-                .ok();
-        }
-        Ok(Self { file, destination })
+impl Destination {
+    /// An empty file that takes this place when it is committed.
+    pub fn begin(&self) -> Result<Output, WriteError> {
+        let file = file::create_nameless(&self.folder()).map_err(WriteError::at(self.name()))?;
+        self.model
+            .iter()
+            .for_each(|model| file::copy_owner_and_mode(model, &file));
+        let destination = self.clone();
+        Ok(Output { file, destination })
     }
 
+    /// Makes these bytes the whole file, in one step.
+    pub fn write(&self, bytes: &[u8]) -> Result<(), WriteError> {
+        let mut output = self.begin()?;
+        output.write_all(bytes).map_err(WriteError::at(self.name()))?;
+        output.commit().map(drop)
+    }
+
+    /// Puts an empty file there at once, for what must outlive a kill of its writer.
+    pub fn open_now(&self) -> Result<File, WriteError> {
+        if self.is_stream {
+            open_stream(&self.place).map_err(WriteError::at(self.name()))
+        } else {
+            self.begin()?.commit()
+        }
+    }
+
+    /// Moves here the file that was written to `other`.
+    pub fn take_from(&self, other: &Self) -> Result<(), WriteError> {
+        if !self.is_stream && fs::rename(&other.place, &self.place).is_ok() {
+            return Ok(());
+        }
+        let output = self.begin()?;
+        let copied = File::open(&other.place).and_then(|mut file| io::copy(&mut file, &mut output.file()));
+        copied.map_err(WriteError::at(self.name()))?;
+        output.commit().and_then(|_| other.remove())
+    }
+}
+
+impl Output {
     /// A file in this folder that is never to be committed.
     pub fn scratch(folder: &Path) -> Result<Self, WriteError> {
         Destination::unclaimed(&hidden_name(folder))?.begin()
@@ -40,9 +63,14 @@ impl Output {
         &self.file
     }
 
+    /// Of what has been written so far.
+    pub fn size(&self) -> u64 {
+        self.file.metadata().map_or(0, |file| file.len())
+    }
+
     /// A path that leads to it, in this process and while this exists.
     pub fn lasting_path(&self) -> PathBuf {
-        descriptor_path(&self.file)
+        file::lasting_path(&self.file)
     }
 
     /// Puts it in its place in one step. Whoever has the old file open keeps that. Gives the file that is there now,
@@ -57,15 +85,15 @@ impl Output {
         if self.destination.is_stream {
             return self.copy_into(open_stream(place)?);
         }
-        if self.link(place).is_ok() {
+        if give_name(&self.file, place).is_ok() {
             return Ok(self.file);
         }
         // A link cannot replace a file, so for a moment it needs another name.
         let hidden = hidden_name(&self.destination.folder());
-        let named = self
-            .link(&hidden)
-            .and_then(|()| self.file.try_clone())
-            .or_else(|_| self.copy_to_new(&hidden));
+        let named = match give_name(&self.file, &hidden) {
+            Ok(()) => self.file.try_clone(),
+            Err(_) => file::create_like(&self.file, &hidden).and_then(|copy| self.copy_into(copy)),
+        };
         let renamed = named.and_then(|file| fs::rename(&hidden, place).map(|()| file));
         match renamed.inspect_err(|_| drop(fs::remove_file(&hidden))) {
             // It is mounted there, or is another user's in a sticky folder.
@@ -74,22 +102,6 @@ impl Output {
             }
             renamed => renamed,
         }
-    }
-
-    fn link(&self, path: &Path) -> io::Result<()> {
-        Ok(linkat(CWD, self.lasting_path(), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
-    }
-
-    /// For a file system on which a file cannot be given its first name later.
-    fn copy_to_new(&self, path: &Path) -> io::Result<File> {
-        let permissions = self.file.metadata()?.permissions();
-        let copy = File::options()
-            .write(true)
-            .create_new(true)
-            .mode(permissions.mode())
-            .open(path)?;
-        copy.set_permissions(permissions).ok();
-        self.copy_into(copy)
     }
 
     fn copy_into(&self, mut target: File) -> io::Result<File> {
@@ -107,37 +119,4 @@ impl Write for Output {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
-}
-
-pub(crate) fn nameless_file(folder: &Path) -> io::Result<File> {
-    let mut options = File::options();
-    options.read(true).write(true);
-    options.clone().custom_flags(libc::O_TMPFILE).open(folder).or_else(|_| {
-        let path = hidden_name(folder);
-        let file = options.create_new(true).open(&path)?;
-        fs::remove_file(path).map(|()| file)
-    })
-}
-
-fn hidden_name(folder: &Path) -> PathBuf {
-    folder.join(format!(
-        ".vkreel-{:016x}",
-        RandomState::new().hash_one(std::process::id())
-    ))
-}
-
-/// Standard output is written through its own descriptor, so that `>>` appends and what is printed later follows.
-pub(crate) fn open_stream(path: &Path) -> io::Result<File> {
-    let wanted = identity(&fs::metadata(path)?);
-    let standard = [
-        io::stdout().as_fd().try_clone_to_owned(),
-        io::stderr().as_fd().try_clone_to_owned(),
-    ];
-    let is_wanted = |file: &File| file.metadata().is_ok_and(|file| identity(&file) == wanted);
-    standard
-        .into_iter()
-        .flatten()
-        .map(File::from)
-        .find(is_wanted)
-        .map_or_else(|| File::create(path), Ok)
 }

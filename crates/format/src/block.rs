@@ -1,26 +1,16 @@
-//! The file's header, blocks and footer.
+//! Blocks: checked, and compressed where that helps.
 
 use std::fs::File;
 use std::io::ErrorKind;
-use std::os::unix::fs::FileExt;
 
 use vkreel_codec::Cursor;
+use vkreel_platform::file::read_exact_at;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::FormatError;
+use crate::{FormatError, MAX_BLOCK_SIZE};
 
-pub const MAGIC: [u8; 8] = *b"\x89REEL\r\n\x1a";
-pub const FORMAT_VERSION: u32 = 2;
-/// The most that a block, and so a record, holds before compression.
-pub const MAX_BLOCK_SIZE: usize = 1 << 30;
-
-pub(crate) const FILE_HEADER_SIZE: u64 = 16;
-/// The last word of the file's header can be changed in place, which works even on a full disk.
-pub(crate) const STATUS_OFFSET: u64 = 12;
-pub(crate) const STATUS_WRITE_ERROR: u32 = 1;
-pub(crate) const FOOTER_MAGIC: [u8; 8] = *b"REEL-END";
-pub(crate) const FOOTER_SIZE: u64 = 16;
-
+/// The fastest level that still codes entropy; above it, time grows faster than files shrink.
+pub(crate) const ZSTD_LEVEL: i32 = 1;
 const HEADER_SIZE: usize = 20;
 const MUST_UNDERSTAND: u8 = 1;
 const STORED: u8 = 0;
@@ -105,6 +95,14 @@ pub(crate) fn seal(kind: Kind, contents: &[u8], compressor: &mut zstd::bulk::Com
     Ok(block)
 }
 
+pub(crate) struct BlockHeader {
+    kind: Kind,
+    flags: u8,
+    method: u8,
+    stored_size: usize,
+    size: usize,
+}
+
 pub(crate) struct Block {
     pub kind: Kind,
     /// Empty if the kind is unknown.
@@ -114,7 +112,7 @@ pub(crate) struct Block {
 }
 
 pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> Result<(), FormatError> {
-    file.read_exact_at(buffer, offset).map_err(|error| match error.kind() {
+    read_exact_at(file, buffer, offset).map_err(|error| match error.kind() {
         ErrorKind::UnexpectedEof => FormatError::CutOff(offset),
         _ => FormatError::Read(error),
     })
@@ -135,92 +133,61 @@ impl Fingerprint {
     }
 }
 
-/// A block as the file has it.
-pub(crate) struct Stored {
-    kind: Kind,
-    flags: u8,
-    method: u8,
-    size: usize,
-    bytes: Vec<u8>,
-    end: u64,
+fn damaged(offset: u64, cause: &str) -> FormatError {
+    let cause = cause.to_owned();
+    FormatError::DamagedBlock { offset, cause }
 }
 
-/// Reads the block at `offset` of a file of `file_size` bytes, and compares it with its checksum.
-pub(crate) fn read_stored(file: &File, file_size: u64, offset: u64) -> Result<Stored, FormatError> {
-    let damaged = |cause: &str| FormatError::DamagedBlock {
-        offset,
-        cause: cause.to_owned(),
-    };
+/// Reads the block at `offset` of a file of `file_size` bytes, and compares it with its checksum. Gives its header,
+/// and its bytes as they are stored.
+pub(crate) fn read_stored(file: &File, file_size: u64, offset: u64) -> Result<(BlockHeader, Vec<u8>), FormatError> {
     if offset >= file_size {
         return Err(FormatError::CutOff(file_size));
     }
-    let mut header = [0; HEADER_SIZE];
-    read_at(file, &mut header, offset)?;
-    let mut fields = Cursor::new(&header);
-    let kind = Kind(fields.u16()?);
-    let flags = fields.u8()?;
-    let method = fields.u8()?;
-    let stored_size = fields.u32()? as usize;
-    let size = fields.u32()? as usize;
-    let expected = fields.u64()?;
-    if stored_size.max(size) > MAX_BLOCK_SIZE {
-        return Err(damaged("a block is larger than the format allows"));
+    let mut bytes = [0; HEADER_SIZE];
+    read_at(file, &mut bytes, offset)?;
+    let mut fields = Cursor::new(&bytes);
+    let header = BlockHeader {
+        kind: Kind(fields.u16()?),
+        flags: fields.u8()?,
+        method: fields.u8()?,
+        stored_size: fields.u32()? as usize,
+        size: fields.u32()? as usize,
+    };
+    if header.stored_size.max(header.size) > MAX_BLOCK_SIZE {
+        return Err(damaged(offset, "a block is larger than the format allows"));
     }
-    let end = offset + (HEADER_SIZE + stored_size) as u64;
-    if end > file_size {
+    if offset + (HEADER_SIZE + header.stored_size) as u64 > file_size {
         return Err(FormatError::CutOff(file_size));
     }
-    let mut stored = vec![0; stored_size];
+    let mut stored = vec![0; header.stored_size];
     read_at(file, &mut stored, offset + HEADER_SIZE as u64)?;
-    if checksum(&header[..12], &stored) != expected {
-        return Err(damaged("a block does not match its checksum"));
+    if checksum(&bytes[..12], &stored) != fields.u64()? {
+        return Err(damaged(offset, "a block does not match its checksum"));
     }
-    Ok(Stored {
-        kind,
-        flags,
-        method,
-        size,
-        bytes: stored,
-        end,
-    })
+    Ok((header, stored))
 }
 
 /// As [`read_stored`], and decompresses it.
 pub(crate) fn read(file: &File, file_size: u64, offset: u64) -> Result<Block, FormatError> {
-    let damaged = |cause: &str| FormatError::DamagedBlock {
-        offset,
-        cause: cause.to_owned(),
-    };
-    let Stored {
-        kind,
-        flags,
-        method,
-        size,
-        bytes: stored,
-        end,
-    } = read_stored(file, file_size, offset)?;
-    let contents = match method {
-        _ if !kind.is_known() && flags & MUST_UNDERSTAND == 0 => {
-            return Ok(Block {
-                kind,
-                contents: Vec::new(),
-                end,
-            });
-        }
+    let (header, stored) = read_stored(file, file_size, offset)?;
+    let kind = header.kind;
+    let end = offset + (HEADER_SIZE + stored.len()) as u64;
+    let mut contents = Vec::new();
+    match header.method {
+        _ if !kind.is_known() && header.flags & MUST_UNDERSTAND == 0 => return Ok(Block { kind, contents, end }),
         _ if !kind.is_known() => return Err(FormatError::TooNew(format!("a block of type {}", kind.0))),
-        STORED => stored,
+        STORED => contents = stored,
         ZSTD => {
-            let mut contents = Vec::new();
-            contents
-                .try_reserve_exact(size)
-                .map_err(|_| damaged("a block does not fit in memory"))?;
-            zstd::zstd_safe::decompress(&mut contents, &stored).map_err(|_| damaged("a block does not decompress"))?;
-            contents
+            let reserved = contents.try_reserve_exact(header.size);
+            reserved.map_err(|_| damaged(offset, "a block does not fit in memory"))?;
+            let decompressed = zstd::zstd_safe::decompress(&mut contents, &stored);
+            decompressed.map_err(|_| damaged(offset, "a block does not decompress"))?;
         }
-        _ => return Err(FormatError::TooNew(format!("a block with compression method {method}"))),
-    };
-    if contents.len() != size {
-        return Err(damaged("a block has the wrong size"));
+        method => return Err(FormatError::TooNew(format!("a block with compression method {method}"))),
+    }
+    if contents.len() != header.size {
+        return Err(damaged(offset, "a block has the wrong size"));
     }
     Ok(Block { kind, contents, end })
 }

@@ -1,6 +1,7 @@
 //! Who made a capture, where and when.
 
 use serde::{Deserialize, Serialize};
+use vkreel_platform::Host;
 
 /// Stored as JSON at the start of a capture. A key that is missing takes its default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,6 +15,7 @@ pub struct Description {
     pub host: Host,
 }
 
+/// The process that was captured.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Program {
@@ -21,22 +23,4 @@ pub struct Program {
     /// Without the program's own name.
     pub arguments: Vec<String>,
     pub pid: u32,
-}
-
-/// What the machine does not tell is `None`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Host {
-    pub hostname: Option<String>,
-    pub os_version: Option<String>,
-    pub kernel: Option<String>,
-    pub architecture: Option<String>,
-    pub cpu: Option<String>,
-    pub cores_count: Option<u32>,
-    /// Bytes.
-    pub dram_memory: Option<u64>,
-    pub bios_version: Option<String>,
-    pub bios_date: Option<String>,
-    pub locale: Option<String>,
-    pub secure_boot_enabled: Option<bool>,
 }

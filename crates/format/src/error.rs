@@ -5,6 +5,7 @@ use vkreel_codec::CodecError;
 
 use crate::{FORMAT_VERSION, MAX_BLOCK_SIZE};
 
+/// Why a capture cannot be read or written.
 #[derive(Debug, thiserror::Error)]
 pub enum FormatError {
     #[error("cannot open {}: {cause}", path.display())]

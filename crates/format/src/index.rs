@@ -1,22 +1,12 @@
 //! Where blocks, frames and keyframes are.
 
-use std::fmt;
-use std::str::FromStr;
-
 use vkreel_codec::{CodecError, Cursor};
 
-use crate::block::Kind;
-use crate::{Body, Boundary, Header};
+use crate::block::{self, Kind, ZSTD_LEVEL};
+use crate::layout::FOOTER_MAGIC;
+use crate::{Body, Boundary, Header, Position};
 
-/// A place between records.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Position {
-    /// Blocks count from 0, in file order.
-    pub block: u32,
-    /// In the block's contents.
-    pub offset: u32,
-}
-
+/// A frame that the capture holds to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Frame {
     pub number: u64,
@@ -27,6 +17,7 @@ pub struct Frame {
     pub end: Position,
 }
 
+/// A place from which a replay can start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Keyframe {
     /// The frame that begins in the keyframe's state.
@@ -35,51 +26,7 @@ pub struct Keyframe {
     pub block: u32,
 }
 
-/// Frames `first` to `last`, both included. It parses from `A` and `A-B`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct FrameRange {
-    pub first: u64,
-    pub last: u64,
-}
-
-impl FrameRange {
-    pub fn single(frame: u64) -> Self {
-        Self {
-            first: frame,
-            last: frame,
-        }
-    }
-
-    pub fn contains(self, frame: u64) -> bool {
-        (self.first..=self.last).contains(&frame)
-    }
-}
-
-impl FromStr for FrameRange {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (first, last) = text.split_once('-').unwrap_or((text, text));
-        match (first.trim().parse(), last.trim().parse()) {
-            (Ok(first), Ok(last)) if first <= last => Ok(Self { first, last }),
-            (Ok(first), Ok(last)) => Err(format!("frame {first} comes after frame {last}")),
-            _ => Err("expected a frame, such as 5, or a range, such as 5-9".to_owned()),
-        }
-    }
-}
-
-impl fmt::Display for FrameRange {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Self { first, last } = self;
-        if first == last {
-            write!(formatter, "{first}")
-        } else {
-            write!(formatter, "{first}-{last}")
-        }
-    }
-}
-
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Index {
     /// Each block's offset in the file, and its kind.
     pub blocks: Vec<(u64, Kind)>,
@@ -125,7 +72,17 @@ impl Index {
         }
     }
 
-    pub fn encode(&self) -> Vec<u8> {
+    /// The end of a file: the index as a block that lies at `offset`, and the footer.
+    pub fn seal(&self, offset: u64) -> std::io::Result<Vec<u8>> {
+        let block = block::seal(
+            Kind::INDEX,
+            &self.encode(),
+            &mut zstd::bulk::Compressor::new(ZSTD_LEVEL)?,
+        )?;
+        Ok([&block[..], &offset.to_le_bytes(), &FOOTER_MAGIC].concat())
+    }
+
+    fn encode(&self) -> Vec<u8> {
         let mut out = Vec::new();
         for count in [self.blocks.len(), self.frames.len(), self.keyframes.len()] {
             out.extend((count as u32).to_le_bytes());
@@ -158,18 +115,14 @@ impl Index {
             index.blocks.push((bytes.u64()?, Kind(bytes.u16()?)));
         }
         for _ in 0..frames {
-            let number = bytes.u64()?;
-            let boundary = Boundary::from_byte(bytes.u8()?);
-            let time = bytes.u64()?;
-            let end = Position {
-                block: bytes.u32()?,
-                offset: bytes.u32()?,
-            };
             index.frames.push(Frame {
-                number,
-                boundary,
-                time,
-                end,
+                number: bytes.u64()?,
+                boundary: Boundary::from_byte(bytes.u8()?),
+                time: bytes.u64()?,
+                end: Position {
+                    block: bytes.u32()?,
+                    offset: bytes.u32()?,
+                },
             });
         }
         for _ in 0..keyframes {

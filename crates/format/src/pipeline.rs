@@ -8,10 +8,9 @@ use std::thread::{self, JoinHandle};
 use zstd::bulk::Compressor;
 use zstd::zstd_safe::CParameter;
 
-use crate::block::{self, FILE_HEADER_SIZE, Kind};
+use crate::block::{self, Kind, ZSTD_LEVEL};
+use crate::layout::FILE_HEADER_SIZE;
 
-/// The fastest level that still codes entropy; above it, time grows faster than files shrink.
-pub(crate) const ZSTD_LEVEL: i32 = 1;
 /// Commands repeat within a short distance. A small table finds that three times as fast, for a sixth more bytes.
 const COMMANDS_LEVEL: i32 = -5;
 const COMMANDS_PARAMETERS: [CParameter; 3] = [
@@ -103,23 +102,16 @@ fn compress(
     results: &SyncSender<Sealed>,
     recycle: &Sender<Vec<u8>>,
 ) {
-    for Job {
-        kind,
-        mut contents,
-        is_mostly_commands,
-    } in jobs
-    {
-        let compressor = &mut compressors[usize::from(is_mostly_commands)];
-        if results
-            .send(block::seal(kind, &contents, compressor).map(|sealed| (kind, sealed)))
-            .is_err()
-        {
+    for mut job in jobs {
+        let compressor = &mut compressors[usize::from(job.is_mostly_commands)];
+        let sealed = block::seal(job.kind, &job.contents, compressor);
+        if results.send(sealed.map(|sealed| (job.kind, sealed))).is_err() {
             return;
         }
-        if kind.has_records() || kind == Kind::SHARED {
-            contents.clear();
+        if job.kind.has_records() || job.kind == Kind::SHARED {
+            job.contents.clear();
             // Nobody takes buffers back once the pipeline is finishing.
-            recycle.send(contents).ok();
+            recycle.send(job.contents).ok();
         }
     }
 }

@@ -5,43 +5,36 @@ use std::sync::Arc;
 
 use vkreel_codec::{Arena, CodecError, Cursor};
 use vkreel_files::Input;
-use vkreel_schema::EntryPoint;
 
-use crate::block::{self, Block, FILE_HEADER_SIZE, FOOTER_MAGIC, FOOTER_SIZE, Fingerprint, Kind, STATUS_WRITE_ERROR};
+use crate::block::{self, Fingerprint, Kind};
+use crate::container::{Container, from_json};
 use crate::index::Index;
+use crate::layout::{FILE_HEADER_SIZE, STATUS_WRITE_ERROR};
 use crate::records::BlockRecords;
 use crate::{
     Attachment, Body, Description, FORMAT_VERSION, FormatError, Frame, FrameRange, Keyframe, MAGIC, Position, Records,
     Summary,
 };
 
+/// Opens a file of any kind.
+pub fn open_input(path: &Path) -> Result<Input, FormatError> {
+    Input::open(path).map_err(|cause| FormatError::Open {
+        path: path.to_owned(),
+        cause,
+    })
+}
+
 /// An open capture. Clones share it, and any number of threads may read it.
 #[derive(Clone)]
-pub struct Reader(pub(crate) Arc<Contents>);
-
-pub(crate) struct Contents {
-    input: Input,
-    /// Of its description and its last block. They tell when another capture has been copied into the same file.
-    fingerprints: Vec<Fingerprint>,
-    size: u64,
-    version: u32,
-    /// The file's command names, where they are not numbered as this build numbers them.
-    pub foreign_names: Option<Vec<Result<EntryPoint, String>>>,
-    pub index: Index,
-    description: Description,
-    summary: Summary,
-    damage: Option<String>,
-}
+pub struct Reader(pub(crate) Arc<Container>);
 
 impl Reader {
     /// Succeeds for a file that is cut off or has lost its index: see [`Reader::damage`].
     pub fn open(path: &Path) -> Result<Self, FormatError> {
-        Self::new(Input::open(path).map_err(|cause| FormatError::Open {
-            path: path.to_owned(),
-            cause,
-        })?)
+        Self::new(open_input(path)?)
     }
 
+    /// As [`Reader::open`], for a file that is open.
     pub fn new(input: Input) -> Result<Self, FormatError> {
         let mut header = [0; FILE_HEADER_SIZE as usize];
         if block::read_at(input.file(), &mut header, 0).is_err() || !header.starts_with(&MAGIC) {
@@ -53,22 +46,16 @@ impl Reader {
         if !(1..=FORMAT_VERSION).contains(&version) {
             return Err(FormatError::Version(version));
         }
-        let mut contents = Contents {
-            version,
-            ..Contents::empty(input)?
-        };
+        let mut contents = Container::empty(input)?;
+        contents.version = version;
         contents.read_preamble()?;
         match contents.read_index() {
             Ok(()) => {}
             Err(error @ FormatError::TooNew(_)) => return Err(error),
             Err(_) => contents.recover()?,
         }
-        let blocks = contents
-            .index
-            .blocks
-            .get(1)
-            .into_iter()
-            .chain(contents.index.blocks.last());
+        let blocks = &contents.index.blocks;
+        let blocks = blocks.get(1).into_iter().chain(blocks.last());
         contents.fingerprints = blocks
             .filter_map(|block| Fingerprint::at(contents.input.file(), block.0))
             .collect();
@@ -94,10 +81,10 @@ impl Reader {
             time: 0,
             end: Position::default(),
         }));
-        Ok(Self(Arc::new(Contents {
+        Ok(Self(Arc::new(Container {
             index,
             damage: damage.map(str::to_owned),
-            ..Contents::empty(input)?
+            ..Container::empty(input)?
         })))
     }
 
@@ -141,37 +128,38 @@ impl Reader {
         &self.0.index.keyframes
     }
 
+    /// The last keyframe at or before a frame.
+    pub fn keyframe_before(&self, frame: u64) -> Option<&Keyframe> {
+        self.keyframes().iter().rfind(|keyframe| keyframe.frame <= frame)
+    }
+
     pub fn attachment(&self, attachment: Attachment) -> Result<Option<Vec<u8>>, FormatError> {
         self.0.last_block(attachment.into())
     }
 
     /// The index in [`Reader::frames`] of a frame, or an error that names the frames that there are.
     pub fn frame_index(&self, frame: u64) -> Result<usize, FormatError> {
-        self.frames()
-            .binary_search_by_key(&frame, |frame| frame.number)
-            .map_err(|_| {
-                let held = match (self.frames().first(), self.frames().last()) {
-                    (Some(first), Some(last)) => format!("it holds frames {} to {}", first.number, last.number),
-                    _ => "it holds no whole frame".to_owned(),
-                };
-                FormatError::NoSuchFrame { frame, held }
-            })
+        let missing = |_| {
+            let held = match (self.frames().first(), self.frames().last()) {
+                (Some(first), Some(last)) => format!("it holds frames {} to {}", first.number, last.number),
+                _ => "it holds no whole frame".to_owned(),
+            };
+            FormatError::NoSuchFrame { frame, held }
+        };
+        let found = self.frames().binary_search_by_key(&frame, |frame| frame.number);
+        found.map_err(missing)
     }
 
     /// Everything that a replay from the beginning executes: the keyframe that the file starts with, if it does,
     /// and then all records but those of later keyframes.
     pub fn records(&self) -> Records {
-        Records::new(self.clone(), Position::default(), None, true)
+        Records::new(self.0.clone(), Position::default(), None, true)
     }
 
     /// As [`Reader::records`], but from the last keyframe at or before `frame`, if there is one.
     pub fn records_to_reach(&self, frame: u64) -> Records {
-        let block = self
-            .keyframes()
-            .iter()
-            .rfind(|keyframe| keyframe.frame <= frame)
-            .map_or(0, |keyframe| keyframe.block);
-        Records::new(self.clone(), Position { block, offset: 0 }, None, true)
+        let block = self.keyframe_before(frame).map_or(0, |keyframe| keyframe.block);
+        Records::new(self.0.clone(), Position { block, offset: 0 }, None, true)
     }
 
     /// The records of these frames alone, with no keyframe.
@@ -181,12 +169,17 @@ impl Reader {
         let start = first
             .checked_sub(1)
             .map_or_else(Position::default, |previous| self.frames()[previous].end);
-        Ok(Records::new(self.clone(), start, Some(self.frames()[last].end), false))
+        Ok(Records::new(
+            self.0.clone(),
+            start,
+            Some(self.frames()[last].end),
+            false,
+        ))
     }
 
     /// The records from `start` on, with no keyframe.
     pub fn records_from(&self, start: Position) -> Records {
-        Records::new(self.clone(), start, None, false)
+        Records::new(self.0.clone(), start, None, false)
     }
 
     /// Compares every block with its checksum, which is much quicker than [`Reader::check`].
@@ -213,102 +206,14 @@ impl Reader {
             arena.reset();
             Ok(())
         })?;
-        match self.damage() {
-            Some(damage) => Err(FormatError::Damaged(
-                damage.trim_start_matches("the capture is damaged: ").to_owned(),
-            )),
-            None if index != self.0.index => {
-                Err(FormatError::Damaged("its index does not match its blocks".to_owned()))
-            }
-            None => Ok(()),
-        }
+        let mismatch = (index != self.0.index).then_some("its index does not match its blocks");
+        let cause = self.damage().or(mismatch);
+        let cause = cause.map(|cause| cause.trim_start_matches("the capture is damaged: "));
+        cause.map_or(Ok(()), |cause| Err(FormatError::Damaged(cause.to_owned())))
     }
 }
 
-impl Contents {
-    fn empty(input: Input) -> Result<Self, FormatError> {
-        Ok(Self {
-            size: input.file().metadata().map_err(FormatError::Read)?.len(),
-            input,
-            fingerprints: Vec::new(),
-            version: FORMAT_VERSION,
-            foreign_names: None,
-            index: Index::default(),
-            description: Description::default(),
-            summary: Summary::default(),
-            damage: None,
-        })
-    }
-
-    fn check_fingerprints(&self) -> Result<(), FormatError> {
-        let is_unchanged = self
-            .fingerprints
-            .iter()
-            .all(|fingerprint| fingerprint.is_in(self.input.file()));
-        is_unchanged
-            .then_some(())
-            .ok_or_else(|| FormatError::Overwritten(self.input.name().to_owned()))
-    }
-
-    fn read_block(&self, offset: u64) -> Result<Block, FormatError> {
-        let block = block::read(self.input.file(), self.size, offset);
-        self.check_fingerprints().and(block)
-    }
-
-    /// The contents of the block that `index` lists under `number`.
-    pub fn listed_block(&self, index: &Index, number: u32, expected: Kind) -> Result<Vec<u8>, FormatError> {
-        let listed = index
-            .blocks
-            .get(number as usize)
-            .map(|(offset, _)| self.read_block(*offset))
-            .transpose()?;
-        let block = listed.filter(|block| block.kind == expected);
-        Ok(block
-            .ok_or_else(|| FormatError::Damaged(format!("block {number} is not what its user says")))?
-            .contents)
-    }
-
-    fn last_block(&self, kind: Kind) -> Result<Option<Vec<u8>>, FormatError> {
-        let number = self.index.blocks.iter().rposition(|block| block.1 == kind);
-        number
-            .map(|number| self.listed_block(&self.index, number as u32, kind))
-            .transpose()
-    }
-
-    fn read_preamble(&mut self) -> Result<(), FormatError> {
-        let names = self.read_block(FILE_HEADER_SIZE)?;
-        let description = self.read_block(names.end)?;
-        if (names.kind, description.kind) != (Kind::NAMES, Kind::DESCRIPTION) {
-            return Err(FormatError::Damaged(
-                "it does not start with its names and description".to_owned(),
-            ));
-        }
-        self.description = from_json(&description.contents)?;
-        let names = String::from_utf8_lossy(&names.contents);
-        if !names.split('\n').eq(EntryPoint::all().map(EntryPoint::name)) {
-            let resolve = |name: &str| EntryPoint::from_name(name).ok_or_else(|| name.to_owned());
-            self.foreign_names = Some(names.split('\n').take(u16::MAX.into()).map(resolve).collect());
-        }
-        Ok(())
-    }
-
-    fn read_index(&mut self) -> Result<(), FormatError> {
-        let mut footer = [0; FOOTER_SIZE as usize];
-        block::read_at(self.input.file(), &mut footer, self.size - FOOTER_SIZE)?;
-        let block = footer
-            .ends_with(&FOOTER_MAGIC)
-            .then(|| self.read_block(Cursor::new(&footer).u64()?))
-            .transpose()?;
-        let block = block.filter(|block| block.kind == Kind::INDEX && block.end == self.size - FOOTER_SIZE);
-        self.index = Index::decode(&block.ok_or(FormatError::CutOff(self.size))?.contents)?;
-        // Reading a block of an unknown kind refuses it if it must be understood.
-        for (offset, _) in self.index.blocks.iter().filter(|block| !block.1.is_known()) {
-            self.read_block(*offset)?;
-        }
-        self.summary = from_json(&self.last_block(Kind::SUMMARY)?.ok_or(FormatError::CutOff(self.size))?)?;
-        Ok(())
-    }
-
+impl Container {
     /// Rebuilds the index and the summary from the blocks before the first bad one.
     fn recover(&mut self) -> Result<(), FormatError> {
         let mut index = Index::default();
@@ -361,8 +266,4 @@ impl Contents {
             progress(offset);
         }
     }
-}
-
-fn from_json<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T, FormatError> {
-    serde_json::from_slice(bytes).map_err(|error| FormatError::Damaged(error.to_string()))
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use vkreel_codec::{CodecError, Cursor};
+use vkreel_codec::Cursor;
 
 use crate::{Body, FormatError, Position};
 
@@ -15,6 +15,7 @@ const FLAGS_OFFSET: usize = 5;
 /// A reader skips an unknown kind from here up, and refuses one below.
 pub(crate) const FIRST_OPTIONAL_KIND: u8 = 128;
 
+/// Who made a record, and when.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Header<'a> {
     /// The program's threads count from 1; 0 is vkreel itself.
@@ -29,7 +30,7 @@ pub struct Header<'a> {
 
 /// Says that part of a body was cut out and lies in a block of its own.
 #[derive(Clone, Copy)]
-pub(crate) struct Shared {
+pub(crate) struct SharedSpan {
     pub block: u32,
     /// Where in the body the block's contents belong.
     pub at: u32,
@@ -74,7 +75,7 @@ pub(crate) fn share(out: &mut Vec<u8>, start: usize, body_start: usize, span: Ra
 pub(crate) struct Parts<'a> {
     pub kind: u8,
     pub header: Header<'a>,
-    pub shared: Option<Shared>,
+    pub shared: Option<SharedSpan>,
     pub body: &'a [u8],
 }
 
@@ -88,26 +89,18 @@ pub(crate) fn split(record: &[u8]) -> Result<Parts<'_>, FormatError> {
         return Err(FormatError::TooNew(format!("a record with the flags {flags:#x}")));
     }
     let has = |flag: u8| flags & flag != 0;
-    let time = has(HAS_TIME).then(|| bytes.u64()).transpose()?;
-    let stack = if has(HAS_STACK) { bytes.sized()? } else { &[] };
-    let event_id = has(HAS_EVENT_ID).then(|| bytes.u32()).transpose()?;
-    let shared = has(HAS_SHARED)
-        .then(|| {
-            Ok::<_, CodecError>(Shared {
-                block: bytes.u32()?,
-                at: bytes.u32()?,
-            })
-        })
-        .transpose()?;
+    let header = Header {
+        thread,
+        time: has(HAS_TIME).then(|| bytes.u64()).transpose()?,
+        stack: if has(HAS_STACK) { bytes.sized()? } else { &[] },
+        event_id: has(HAS_EVENT_ID).then(|| bytes.u32()).transpose()?,
+    };
+    let block = has(HAS_SHARED).then(|| bytes.u32()).transpose()?;
+    let at = has(HAS_SHARED).then(|| bytes.u32()).transpose()?;
     Ok(Parts {
         kind,
-        header: Header {
-            thread,
-            time,
-            stack,
-            event_id,
-        },
-        shared,
+        header,
+        shared: block.zip(at).map(|(block, at)| SharedSpan { block, at }),
         body: bytes.rest(),
     })
 }

@@ -6,14 +6,14 @@ use vkreel_codec::{CodecError, Cursor, rename_commands};
 use vkreel_schema::{EntryPoint, Level};
 
 use crate::block::Kind;
+use crate::container::Container;
 use crate::index::Index;
-use crate::reader::Contents;
 use crate::record::{self, FIRST_OPTIONAL_KIND};
-use crate::{Body, FormatError, Position, Reader, Record};
+use crate::{Body, FormatError, Position, Record};
 
 /// An iterator over a capture's records, which holds one block in memory and ends after an error.
 pub struct Records {
-    reader: Reader,
+    container: Arc<Container>,
     block: Option<BlockRecords>,
     next_block: Position,
     end: Option<Position>,
@@ -22,9 +22,9 @@ pub struct Records {
 }
 
 impl Records {
-    pub(crate) fn new(reader: Reader, start: Position, end: Option<Position>, takes_keyframe: bool) -> Self {
+    pub(crate) fn new(container: Arc<Container>, start: Position, end: Option<Position>, takes_keyframe: bool) -> Self {
         Self {
-            reader,
+            container,
             block: None,
             next_block: start,
             end,
@@ -33,7 +33,7 @@ impl Records {
     }
 
     fn read(&mut self) -> Result<Option<Record>, FormatError> {
-        let contents = &*self.reader.0;
+        let contents = &*self.container;
         loop {
             if let Some(block) = &mut self.block {
                 if self.end.is_some_and(|end| block.position >= end) {
@@ -54,11 +54,8 @@ impl Records {
             };
             self.block = None;
             if kind == Kind::RECORDS || (kind == Kind::KEYFRAME && self.takes_keyframe) {
-                self.block = Some(BlockRecords::new(
-                    contents.listed_block(&contents.index, start.block, kind)?,
-                    kind,
-                    start,
-                ));
+                let bytes = contents.listed_block(&contents.index, start.block, kind)?;
+                self.block = Some(BlockRecords::new(bytes, kind, start));
             }
         }
     }
@@ -89,12 +86,8 @@ impl BlockRecords {
         }
     }
 
-    pub fn next(&mut self, contents: &Contents, index: &Index) -> Result<Option<Record>, FormatError> {
-        while let Some(rest) = self
-            .bytes
-            .get(self.position.offset as usize..)
-            .filter(|rest| !rest.is_empty())
-        {
+    pub fn next(&mut self, contents: &Container, index: &Index) -> Result<Option<Record>, FormatError> {
+        while let Some(rest @ [_, ..]) = self.bytes.get(self.position.offset as usize..) {
             let start = self.position.offset as usize + 4;
             let range = start..start + Cursor::new(rest).sized()?.len();
             self.position.offset = range.end as u32;
@@ -128,7 +121,7 @@ impl BlockRecords {
 }
 
 /// Puts shared bytes back into a record, and numbers its commands as this build does.
-fn complete(record: &mut Record, contents: &Contents, index: &Index) -> Result<(), FormatError> {
+fn complete(record: &mut Record, contents: &Container, index: &Index) -> Result<(), FormatError> {
     let stored = &record.bytes[record.range.clone()];
     let parts = record::split(stored)?;
     if parts.shared.is_none() && contents.foreign_names.is_none() {
@@ -137,15 +130,10 @@ fn complete(record: &mut Record, contents: &Contents, index: &Index) -> Result<(
     let body_start = stored.len() - parts.body.len();
     let mut bytes = match parts.shared {
         Some(shared) => {
-            let (before, after) = stored
-                .split_at_checked(body_start + shared.at as usize)
-                .ok_or(CodecError::CutShort)?;
-            [
-                before,
-                &contents.listed_block(index, shared.block, Kind::SHARED)?,
-                after,
-            ]
-            .concat()
+            let halves = stored.split_at_checked(body_start + shared.at as usize);
+            let (before, after) = halves.ok_or(CodecError::CutShort)?;
+            let shared = contents.listed_block(index, shared.block, Kind::SHARED)?;
+            [before, &shared, after].concat()
         }
         None => stored.to_vec(),
     };

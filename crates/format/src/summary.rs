@@ -9,6 +9,7 @@ use crate::{ApiCall, Body};
 /// More distinct limitations than this are in the records alone.
 const MAX_LIMITATIONS: usize = 100;
 
+/// Totals over a whole capture.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Summary {
@@ -31,6 +32,7 @@ pub struct Summary {
     has_swapchain: bool,
 }
 
+/// A GPU and its driver.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct DeviceSummary {
@@ -44,6 +46,7 @@ pub struct DeviceSummary {
     pub api_version: String,
 }
 
+/// Whether it counts among [`Summary::submits`].
 pub fn is_submit(command: Command) -> bool {
     matches!(command, Command::QueueSubmit | Command::QueueSubmit2)
 }
@@ -72,26 +75,21 @@ impl Summary {
     /// A call that does not decode adds nothing here; whoever executes or checks it reports it.
     fn describe(&mut self, call: &ApiCall) -> Option<()> {
         let arena = Arena::new();
+        let decode = || call.decode(&arena).ok();
         let (size, format) = match call.command() {
             Command::CreateDevice => {
                 let device = DeviceSummary::from(&*call.decode_facts().ok()?.device?);
                 return (!self.devices.contains(&device)).then(|| self.devices.push(device));
             }
             Command::CreateSwapchainKHR => {
-                let info = call
-                    .decode(&arena)
-                    .ok()?
+                let info = decode()?
                     .args::<args::CreateSwapchainKHR>()
                     .get(|args| &args.create_info)?;
                 self.has_swapchain = true;
                 ([info.image_extent.width, info.image_extent.height], info.image_format)
             }
             Command::CreateImage if !self.has_swapchain => {
-                let info = call
-                    .decode(&arena)
-                    .ok()?
-                    .args::<args::CreateImage>()
-                    .get(|args| &args.create_info)?;
+                let info = decode()?.args::<args::CreateImage>().get(|args| &args.create_info)?;
                 let area = |[width, height]: [u32; 2]| u64::from(width) * u64::from(height);
                 let size = [info.extent.width, info.extent.height];
                 let is_target = info.usage.contains(vulkanalia::vk::ImageUsageFlags::COLOR_ATTACHMENT);
@@ -124,13 +122,8 @@ impl From<&DeviceFacts> for DeviceSummary {
             0x10005 => "Mesa",
             _ => "unknown",
         };
-        let name: Vec<u8> = properties
-            .device_name
-            .as_array()
-            .iter()
-            .map(|byte| *byte as u8)
-            .take_while(|byte| *byte != 0)
-            .collect();
+        let name = properties.device_name.as_array().iter().map(|byte| *byte as u8);
+        let name: Vec<u8> = name.take_while(|byte| *byte != 0).collect();
         Self {
             name: String::from_utf8_lossy(&name).into_owned(),
             device_type: enum_name("VkPhysicalDeviceType", properties.device_type.as_raw()),

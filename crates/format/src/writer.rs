@@ -4,16 +4,17 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Write};
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use vkreel_files::Destination;
+use vkreel_platform::file::write_all_at;
 use vkreel_schema::{Command, EntryPoint};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::block::{self, FOOTER_MAGIC, Kind, STATUS_OFFSET, STATUS_WRITE_ERROR};
+use crate::block::Kind;
 use crate::index::Index;
-use crate::pipeline::{Job, Pipeline, ZSTD_LEVEL};
+use crate::layout::{STATUS_OFFSET, STATUS_WRITE_ERROR};
+use crate::pipeline::{Job, Pipeline};
 use crate::{
     Attachment, Body, Description, FORMAT_VERSION, FormatError, Header, MAGIC, MAX_BLOCK_SIZE, Position, Record,
     Summary, record,
@@ -39,7 +40,8 @@ pub struct Writer {
     frames_in_block: u32,
     /// The bytes of command lists in the block.
     command_bytes: usize,
-    is_in_keyframe: bool,
+    /// Of the block being filled.
+    kind: Kind,
     /// The blocks since the last keyframe that hold a shader or an upload, by the hash of their contents.
     shared: HashMap<u128, u32>,
     index: Index,
@@ -64,27 +66,22 @@ impl Writer {
             block: Vec::new(),
             frames_in_block: 0,
             command_bytes: 0,
-            is_in_keyframe: false,
+            kind: Kind::RECORDS,
             shared: HashMap::new(),
             index: Index::default(),
             summary: Summary::default(),
         };
-        writer.send(
-            Kind::NAMES,
-            EntryPoint::all()
-                .map(EntryPoint::name)
-                .collect::<Vec<_>>()
-                .join("\n")
-                .into_bytes(),
-        )?;
+        let names: Vec<_> = EntryPoint::all().map(EntryPoint::name).collect();
+        writer.send(Kind::NAMES, names.join("\n").into_bytes())?;
         writer.send(Kind::DESCRIPTION, to_json(description)?)?;
         Ok(writer)
     }
 
+    /// Appends a record. A failure to write may show only at a later call.
     pub fn write(&mut self, header: &Header, body: &Body) -> Result<(), FormatError> {
         if let Body::KeyframeBegin(_) = body {
             self.flush()?;
-            self.is_in_keyframe = true;
+            self.kind = Kind::KEYFRAME;
             self.shared.clear();
         }
         let start = self.block.len();
@@ -101,15 +98,12 @@ impl Writer {
         if let Body::Recording(recording) = body {
             self.command_bytes += recording.list.len();
         }
-        self.summary.add(body, self.is_in_keyframe);
-        self.index.add(
-            header,
-            body,
-            Position {
-                block: OPEN_BLOCK,
-                offset: self.block.len() as u32,
-            },
-        );
+        self.summary.add(body, self.kind == Kind::KEYFRAME);
+        let end = Position {
+            block: OPEN_BLOCK,
+            offset: self.block.len() as u32,
+        };
+        self.index.add(header, body, end);
 
         let is_full = match body {
             Body::FrameEnd(_) => {
@@ -122,7 +116,9 @@ impl Writer {
         if is_full {
             self.flush()?;
         }
-        self.is_in_keyframe &= !matches!(body, Body::KeyframeEnd(_));
+        if let Body::KeyframeEnd(_) = body {
+            self.kind = Kind::RECORDS;
+        }
         Ok(())
     }
 
@@ -140,14 +136,7 @@ impl Writer {
         if !self.block.is_empty() {
             let spare = self.empty_buffer();
             let contents = std::mem::replace(&mut self.block, spare);
-            let block = self.send(
-                if self.is_in_keyframe {
-                    Kind::KEYFRAME
-                } else {
-                    Kind::RECORDS
-                },
-                contents,
-            )?;
+            let block = self.send(self.kind, contents)?;
             self.index.place(OPEN_BLOCK, block);
             (self.frames_in_block, self.command_bytes) = (0, 0);
         }
@@ -181,13 +170,7 @@ impl Writer {
     fn write_index(&mut self) -> io::Result<()> {
         let written = self.drain()?;
         self.index.blocks = written.blocks;
-        let index = block::seal(
-            Kind::INDEX,
-            &self.index.encode(),
-            &mut zstd::bulk::Compressor::new(ZSTD_LEVEL)?,
-        )?;
-        self.file
-            .write_all(&[&index[..], &written.end.to_le_bytes(), &FOOTER_MAGIC].concat())
+        self.file.write_all(&self.index.seal(written.end)?)
     }
 
     fn drain(&mut self) -> io::Result<crate::pipeline::Written> {
@@ -226,23 +209,16 @@ impl Writer {
             contents,
             is_mostly_commands,
         };
-        self.pipeline
-            .as_mut()
-            .and_then(|pipeline| pipeline.send(job))
-            .ok_or_else(|| {
-                let error = self
-                    .drain()
-                    .err()
-                    .unwrap_or_else(|| io::Error::other("a compressing thread stopped"));
-                self.failed(error)
-            })
+        if let Some(block) = self.pipeline.as_mut().and_then(|pipeline| pipeline.send(job)) {
+            return Ok(block);
+        }
+        let error = self.drain().err();
+        Err(self.failed(error.unwrap_or_else(|| io::Error::other("a compressing thread stopped"))))
     }
 
     fn failed(&self, error: io::Error) -> FormatError {
         // Without the mark, the file still reads as one that was cut off.
-        self.file
-            .write_all_at(&STATUS_WRITE_ERROR.to_le_bytes(), STATUS_OFFSET)
-            .ok();
+        write_all_at(&self.file, &STATUS_WRITE_ERROR.to_le_bytes(), STATUS_OFFSET).ok();
         FormatError::Write(error)
     }
 }

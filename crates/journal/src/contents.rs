@@ -13,6 +13,7 @@ pub struct WantedPiece {
     pub part: WantedPart,
 }
 
+/// The part of an object that is to be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum WantedPart {
     Memory {

@@ -1,7 +1,7 @@
 //! The journal: how the layer in a captured program talks to its recorder, which is another process.
 //!
-//! Messages go through shared memory, so whatever the program has sent survives its death. A Unix socket carries
-//! that memory's descriptor, the recorder's answers and wake-ups, and tells each side when the other has gone.
+//! Messages go through shared memory, so whatever the program has sent survives its death. A local socket carries
+//! that memory's handle, the recorder's answers and wake-ups, and tells each side when the other has gone.
 //! Both ends come from one build of vkreel, so nothing here is a lasting format.
 #![allow(unsafe_code)]
 

@@ -8,6 +8,7 @@ use vkreel_codec::{CodecError, Cursor};
 /// No call or recording comes near this, and the layer sends memory in smaller pieces.
 pub(crate) const MAX_MESSAGE_SIZE: usize = 1 << 30;
 
+/// What a message's body holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// The body of a record of this kind, with the driver's handles in place of ids.
@@ -77,6 +78,7 @@ impl PictureHeader {
     }
 }
 
+/// A message that has been received. The recorder may change its body in place.
 pub struct Message<'a> {
     pub kind: Kind,
     pub origin: Origin<'a>,

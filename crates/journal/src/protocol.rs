@@ -1,20 +1,14 @@
 //! What the recorder tells the layer, and what the layer may ask.
 
-use std::io::{self, Read};
-use std::os::unix::net::UnixStream;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
-use rustix::net::{self, SendFlags};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use vkreel_control::FrameList;
 
 use crate::WantedPiece;
 
-/// Names the recorder's socket, in the abstract namespace.
+/// Names the recorder's socket.
 pub const RECORDER_VARIABLE: &str = "VKREEL_RECORDER";
-
-const MAX_REPLY_SIZE: u64 = 1 << 28;
 
 /// Sent once, when the layer connects.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -116,6 +110,7 @@ pub enum Question {
     ContentsRead,
 }
 
+/// What the recorder says to a [`Question`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Answer {
     Continue,
@@ -144,37 +139,4 @@ pub struct TargetImage {
     pub layer: u32,
     /// A `VkImageLayout`.
     pub layout: i32,
-}
-
-/// Sends JSON after its length, without raising SIGPIPE.
-pub(crate) fn write_reply(socket: &UnixStream, value: &impl Serialize) -> io::Result<()> {
-    let json = serde_json::to_vec(value)?;
-    let packet = [&(json.len() as u32).to_le_bytes(), &json[..]].concat();
-    let mut rest = &packet[..];
-    while !rest.is_empty() {
-        rest = &rest[rustix::io::retry_on_intr(|| net::send(socket, rest, SendFlags::NOSIGNAL))?..];
-    }
-    Ok(())
-}
-
-pub(crate) fn read_reply<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<T> {
-    let mut length = [0; 4];
-    let mut json = Vec::new();
-    socket.read_exact(&mut length)?;
-    socket
-        .take(u64::from(u32::from_le_bytes(length)).min(MAX_REPLY_SIZE))
-        .read_to_end(&mut json)?;
-    Ok(serde_json::from_slice(&json)?)
-}
-
-/// The process at the other end. Anyone can reach an abstract socket, so each side refuses other users.
-pub(crate) fn trusted_peer(socket: &UnixStream) -> io::Result<u32> {
-    let peer = net::sockopt::socket_peercred(socket)?;
-    if peer.uid != rustix::process::geteuid() {
-        return Err(io::Error::new(
-            io::ErrorKind::PermissionDenied,
-            "the other end belongs to another user",
-        ));
-    }
-    Ok(peer.pid.as_raw_nonzero().get() as u32)
 }

@@ -1,21 +1,16 @@
 //! The recorder's end.
 
-use std::io::{self, IoSlice};
-use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::linux::net::SocketAddrExt;
-use std::os::unix::net::{SocketAddr, UnixListener, UnixStream};
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, poll};
-use rustix::io::Errno;
-use rustix::net::{self, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
-use rustix::thread::futex;
+use vkreel_control::local::write_line;
+use vkreel_platform::local_socket::{LocalListener, LocalStream};
+use vkreel_platform::memory::MemoryHandle;
+use vkreel_platform::waiting::{self, Event};
 
 use crate::message::MAX_MESSAGE_SIZE;
-use crate::protocol::{trusted_peer, write_reply};
 use crate::ring::{CAPACITY, Ring, WAKING_BACKLOG};
 use crate::{Answer, Message, Settings, Switches};
 
@@ -26,58 +21,41 @@ const KEPT_BUFFER_SIZE: usize = 16 << 20;
 const SHORT_NAPS: u32 = 8;
 const SHORT_NAP: Duration = Duration::from_millis(1);
 
-pub struct Listener(UnixListener);
+/// Takes the connections of layers.
+pub struct Listener(LocalListener);
 
 impl Listener {
     /// `name` is the value for [`RECORDER_VARIABLE`](crate::RECORDER_VARIABLE).
     pub fn bind(name: &str) -> io::Result<Self> {
-        UnixListener::bind_addr(&SocketAddr::from_abstract_name(name)?).map(Self)
+        LocalListener::bind(name).map(Self)
     }
 
     /// The next process of this user that connects within the limit.
     pub fn accept(&self, limit: Duration) -> io::Result<Option<Receiver>> {
-        if !is_readable(&self.0, limit)? {
-            return Ok(None);
-        }
-        let (socket, _) = self.0.accept()?;
-        let Ok(pid) = trusted_peer(&socket) else {
+        let Some((socket, pid)) = self.0.accept(limit)? else {
             return Ok(None);
         };
         let (ring, memory) = Ring::create()?;
-        let ring = Arc::new(ring);
-        let buffer = Vec::new();
-        let memory = Some(memory);
-        let (read, short_naps, is_buffer_spent, is_closed) = Default::default();
         Ok(Some(Receiver {
-            ring,
-            memory,
+            ring: Arc::new(ring),
+            memory: Some(memory),
             socket,
             pid,
-            read,
-            short_naps,
-            buffer,
-            is_buffer_spent,
-            is_closed,
+            read: 0,
+            short_naps: 0,
+            buffer: Vec::new(),
+            is_buffer_spent: false,
+            is_closed: false,
         }))
     }
-}
 
-impl AsFd for Listener {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.0.as_fd()
+    /// A process has connected.
+    pub fn connection(&self) -> Event<'_> {
+        self.0.connection()
     }
 }
 
-fn is_readable(socket: &impl AsFd, limit: Duration) -> io::Result<bool> {
-    match poll(
-        &mut [PollFd::new(socket, PollFlags::IN)],
-        limit.try_into().ok().as_ref(),
-    ) {
-        Err(Errno::INTR) => Ok(false),
-        ready => Ok(ready? > 0),
-    }
-}
-
+/// What [`Receiver::receive`] has found.
 pub enum Received<'a> {
     Message(Message<'a>),
     /// No whole message has come yet.
@@ -90,8 +68,8 @@ pub enum Received<'a> {
 pub struct Receiver {
     ring: Arc<Ring>,
     /// Until it has been sent.
-    memory: Option<OwnedFd>,
-    socket: UnixStream,
+    memory: Option<MemoryHandle>,
+    socket: LocalStream,
     pid: u32,
     read: u64,
     /// How many are left.
@@ -127,22 +105,17 @@ impl Receiver {
         self.ring.header().has_exited.load(SeqCst)
     }
 
+    /// Lets the process go on, under these settings.
     pub fn start(&mut self, settings: &Settings) -> io::Result<()> {
-        let memory = self
-            .memory
-            .take()
-            .ok_or_else(|| io::Error::other("the journal has been started before"))?;
-        let descriptors = [memory.as_fd()];
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
-        let mut ancillary = SendAncillaryBuffer::new(&mut space);
-        ancillary.push(SendAncillaryMessage::ScmRights(&descriptors));
-        net::sendmsg(&self.socket, &[IoSlice::new(&[0])], &mut ancillary, SendFlags::NOSIGNAL)?;
-        write_reply(&self.socket, settings)
+        let memory = self.memory.take();
+        let memory = memory.ok_or_else(|| io::Error::other("the journal has been started before"))?;
+        self.socket.send_memory(&memory)?;
+        write_line(&self.socket, settings)
     }
 
     /// Answers the last question. A process that has died since is noticed by [`Receiver::receive`].
     pub fn answer(&self, answer: &Answer) {
-        write_reply(&self.socket, answer).ok();
+        write_line(&self.socket, answer).ok();
     }
 
     /// Gives the next message, and sleeps for at most `limit` if there is none.
@@ -155,7 +128,7 @@ impl Receiver {
             if self.is_closed {
                 return Ok(Received::End);
             }
-            self.sleep(limit)?;
+            self.sleep(limit);
             if !self.fill()? {
                 return Ok(Received::Nothing);
             }
@@ -169,13 +142,10 @@ impl Receiver {
     /// Returns whether the buffer holds a whole message.
     fn fill(&mut self) -> io::Result<bool> {
         self.fill_to(4);
-        let Some(length) = self
-            .buffer
-            .first_chunk()
-            .map(|length| u32::from_le_bytes(*length) as usize)
-        else {
+        let Some(length) = self.buffer.first_chunk() else {
             return Ok(false);
         };
+        let length = u32::from_le_bytes(*length) as usize;
         if length > MAX_MESSAGE_SIZE {
             return Err(io::Error::other("the program has overwritten the journal"));
         }
@@ -186,7 +156,7 @@ impl Receiver {
         let is_waiting = &header.sender.is_waiting;
         if is_waiting.load(SeqCst) != 0 && self.unread() <= CAPACITY / 2 {
             is_waiting.store(0, SeqCst);
-            futex::wake(is_waiting, futex::Flags::empty(), 1)?;
+            waiting::wake(is_waiting)?;
         }
         Ok(self.buffer.len() == 4 + length)
     }
@@ -195,8 +165,8 @@ impl Receiver {
         while let wanted @ 1.. = self.unread().min(size.saturating_sub(self.buffer.len()) as u64) {
             let (place, length) = self.ring.span(self.read, wanted);
             // SAFETY: The span is inside the ring, and the sender leaves it alone until it has been read.
-            self.buffer
-                .extend_from_slice(unsafe { std::slice::from_raw_parts(place, length) });
+            let bytes = unsafe { std::slice::from_raw_parts(place, length) };
+            self.buffer.extend_from_slice(bytes);
             if self.read % WAKING_BACKLOG + length as u64 >= WAKING_BACKLOG {
                 self.short_naps = SHORT_NAPS;
             }
@@ -205,16 +175,11 @@ impl Receiver {
     }
 
     fn unread(&self) -> u64 {
-        self.ring
-            .header()
-            .sender
-            .position
-            .load(SeqCst)
-            .wrapping_sub(self.read)
-            .min(CAPACITY)
+        let written = self.ring.header().sender.position.load(SeqCst);
+        written.wrapping_sub(self.read).min(CAPACITY)
     }
 
-    fn sleep(&mut self, limit: Duration) -> io::Result<()> {
+    fn sleep(&mut self, limit: Duration) {
         let is_waiting = &self.ring.header().receiver.is_waiting;
         let (limit, backlog) = if self.short_naps > 0 {
             (limit.min(SHORT_NAP), CAPACITY / 2)
@@ -223,11 +188,7 @@ impl Receiver {
         };
         self.short_naps = self.short_naps.saturating_sub(1);
         is_waiting.store(backlog as u32, SeqCst);
-        if self.unread() == 0 && is_readable(&self.socket, limit)? {
-            let woken = net::recv(&self.socket, &mut [0u8; 64], RecvFlags::DONTWAIT);
-            self.is_closed = matches!(woken, Ok((0, _)) | Err(Errno::CONNRESET));
-        }
+        self.is_closed = self.unread() == 0 && !self.socket.sleep(limit);
         is_waiting.store(0, Relaxed);
-        Ok(())
     }
 }

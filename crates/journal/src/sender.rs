@@ -1,32 +1,26 @@
 //! The layer's end.
 
-use std::io::{self, IoSliceMut};
-use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, OwnedFd, RawFd};
-use std::os::linux::net::SocketAddrExt;
-use std::os::unix::net::{SocketAddr, UnixStream};
+use std::io;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendFlags};
-use rustix::thread::futex;
+use vkreel_control::local::read_line;
+use vkreel_platform::local_socket::LocalStream;
+use vkreel_platform::{lock, waiting};
 
 use crate::message::fixed_part;
-use crate::protocol::{read_reply, trusted_peer};
 use crate::ring::{CAPACITY, Ring};
 use crate::{Answer, Kind, Origin, Question, Settings, Switches};
 
 /// How often a sender that waits for room looks whether the recorder has died.
-const PATIENCE: Timespec = Timespec {
-    tv_sec: 0,
-    tv_nsec: 100_000_000,
-};
+const PATIENCE: Duration = Duration::from_millis(100);
 
+/// The journal of this process, which all its threads share.
 pub struct Sender {
     ring: Ring,
-    socket: UnixStream,
+    socket: LocalStream,
     /// Holding it is what puts all threads' messages in one order.
     written: Mutex<Written>,
     /// The thread that sent both of the last two messages, or 0.
@@ -61,22 +55,19 @@ impl NextPlace {
 }
 
 impl Sender {
+    /// Waits until the recorder of this name has started the journal, or refused this process.
     pub fn connect(name: &str) -> io::Result<(Self, Settings)> {
-        let socket = UnixStream::connect_addr(&SocketAddr::from_abstract_name(name)?)?;
-        trusted_peer(&socket)?;
-        let ring = Ring::map(receive_descriptor(&socket)?)?;
-        let settings = read_reply(&socket)?;
-        let (written, sole_thread, conversation) = Default::default();
-        Ok((
-            Self {
-                ring,
-                socket,
-                written,
-                sole_thread,
-                conversation,
-            },
-            settings,
-        ))
+        let socket = LocalStream::connect(name)?;
+        let memory = socket.receive_memory()?.ok_or(io::ErrorKind::ConnectionAborted)?;
+        let settings = read_line(&socket)?;
+        let sender = Self {
+            ring: Ring::open(&memory)?,
+            socket,
+            written: Mutex::default(),
+            sole_thread: AtomicU32::new(0),
+            conversation: Mutex::default(),
+        };
+        Ok((sender, settings))
     }
 
     pub fn switches(&self) -> &Switches {
@@ -86,12 +77,9 @@ impl Sender {
     /// Sends a message whose body is `head` and then each of `tail`. It waits while the ring is full, and fails
     /// only if the recorder has gone or the message is too large.
     pub fn send(&self, kind: Kind, origin: &Origin, head: &[u8], tail: &[&[u8]]) -> io::Result<()> {
-        let fixed = fixed_part(
-            kind,
-            origin,
-            head.len() + tail.iter().map(|part| part.len()).sum::<usize>(),
-        )?;
-        let mut written = self.written.lock().unwrap_or_else(PoisonError::into_inner);
+        let body_size = head.len() + tail.iter().map(|part| part.len()).sum::<usize>();
+        let fixed = fixed_part(kind, origin, body_size)?;
+        let mut written = lock(&self.written);
         for part in [&fixed[..], origin.stack, head].iter().chain(tail) {
             self.write(&mut written.position, part)?;
         }
@@ -106,18 +94,15 @@ impl Sender {
     pub fn next_place(&self, thread: u32) -> Option<NextPlace> {
         /// Past the message's head, and a line ahead of the commands.
         const LEAD: u64 = 64;
-        let place = || {
-            self.ring
-                .span(self.ring.header().sender.position.load(Relaxed).wrapping_add(LEAD), 0)
-                .0
-        };
-        (self.sole_thread.load(Relaxed) == thread).then(|| NextPlace(place().addr()))
+        let position = || self.ring.header().sender.position.load(Relaxed).wrapping_add(LEAD);
+        (self.sole_thread.load(Relaxed) == thread).then(|| NextPlace(self.ring.span(position(), 0).0.addr()))
     }
 
+    /// Waits for the answer. Threads ask one at a time.
     pub fn ask(&self, origin: &Origin, question: &Question) -> io::Result<Answer> {
-        let _turn = self.conversation.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = lock(&self.conversation);
         self.send(Kind::Question, origin, &serde_json::to_vec(question)?, &[])?;
-        read_reply(&self.socket)
+        read_line(&self.socket)
     }
 
     /// Tells the recorder that the process is ending by its own will.
@@ -125,9 +110,13 @@ impl Sender {
         self.ring.header().has_exited.store(true, SeqCst);
     }
 
-    /// The socket, which a forked child closes so that the recorder sees its parent's end.
-    pub fn descriptor(&self) -> RawFd {
-        self.socket.as_raw_fd()
+    /// Lets go of a fork's copy of the socket, so that the recorder sees the end of the fork's parent.
+    ///
+    /// # Safety
+    /// This process neither uses nor drops the sender afterwards.
+    pub unsafe fn close_in_fork(&self) {
+        // SAFETY: The caller vouches for it.
+        unsafe { self.socket.close_in_fork() }
     }
 
     fn write(&self, written: &mut u64, mut bytes: &[u8]) -> io::Result<()> {
@@ -158,8 +147,7 @@ impl Sender {
         let is_waiting = &header.receiver.is_waiting;
         let is_due = |wanted: u32| wanted != 0 && (is_urgent || self.backlog(written) >= wanted.into());
         if is_due(is_waiting.load(SeqCst)) && is_waiting.swap(0, SeqCst) != 0 {
-            // A full socket already holds wake-ups, and a closed one is noticed when the ring fills.
-            net::send(&self.socket, &[0], SendFlags::NOSIGNAL | SendFlags::DONTWAIT).ok();
+            self.socket.wake_peer();
         }
     }
 
@@ -169,35 +157,11 @@ impl Sender {
         let is_waiting = &self.ring.header().sender.is_waiting;
         is_waiting.store(1, SeqCst);
         let is_full = self.backlog(written) == CAPACITY;
-        let was_woken = !is_full || futex::wait(is_waiting, futex::Flags::empty(), 1, Some(&PATIENCE)).is_ok();
+        let was_woken = !is_full || waiting::sleep_while(is_waiting, 1, PATIENCE);
         is_waiting.store(0, Relaxed);
-        let mut socket = [PollFd::new(&self.socket, PollFlags::RDHUP)];
-        if !was_woken && poll(&mut socket, Some(&Timespec::default())).is_ok_and(|ready| ready > 0) {
+        if !was_woken && self.socket.has_peer_gone() {
             return Err(io::Error::new(io::ErrorKind::BrokenPipe, "the recorder has gone"));
         }
         Ok(())
     }
-}
-
-fn receive_descriptor(socket: &UnixStream) -> io::Result<OwnedFd> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
-    let mut ancillary = RecvAncillaryBuffer::new(&mut space);
-    rustix::io::retry_on_intr(|| {
-        net::recvmsg(
-            socket,
-            &mut [IoSliceMut::new(&mut [0])],
-            &mut ancillary,
-            RecvFlags::CMSG_CLOEXEC,
-        )
-    })?;
-    let descriptor = ancillary.drain().find_map(|message| match message {
-        RecvAncillaryMessage::ScmRights(mut descriptors) => descriptors.next(),
-        _ => None,
-    });
-    descriptor.ok_or_else(|| {
-        io::Error::new(
-            io::ErrorKind::ConnectionAborted,
-            "the recorder does not want this process",
-        )
-    })
 }

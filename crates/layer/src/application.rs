@@ -2,7 +2,6 @@
 //! has made an instance.
 
 use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -12,6 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde::de::DeserializeOwned;
 use vkreel_control::local::{Recorder, Request};
 use vkreel_control::{Key, NewCapture, Preferences, Status, path_template};
+use vkreel_platform::library::os_text;
 
 use crate::keyframes;
 use crate::support::{lock, slice};
@@ -103,7 +103,7 @@ unsafe fn put<T>(place: *mut T, value: T) {
 unsafe fn text<'a>(text: *const c_char) -> Option<&'a OsStr> {
     // SAFETY: The caller vouches for it.
     (!text.is_null())
-        .then(|| OsStr::from_bytes(unsafe { CStr::from_ptr(text) }.to_bytes()))
+        .then(|| os_text(unsafe { CStr::from_ptr(text) }))
         .filter(|text| !text.is_empty())
 }
 
@@ -185,7 +185,7 @@ extern "C" fn get_path_template() -> *const c_char {
     /// The program may keep the pointer for as long as it likes.
     static GIVEN: Mutex<Vec<CString>> = Mutex::new(Vec::new());
     let template = ask::<Preferences>(Request::Preferences).map(|preferences| preferences.path_template);
-    let template = CString::new(template.unwrap_or_default().into_os_string().into_vec()).unwrap_or_default();
+    let template = CString::new(template.unwrap_or_default().into_os_string().into_encoded_bytes()).unwrap_or_default();
     let mut given = lock(&GIVEN);
     match given.iter().find(|given| **given == template) {
         Some(given) => given.as_ptr(),
@@ -203,7 +203,7 @@ unsafe extern "C" fn get_capture(index: u32, path: *mut c_char, length: *mut u32
     let Some(capture) = ask::<Option<NewCapture>>(Request::Capture(index)).flatten() else {
         return 0;
     };
-    let bytes = [capture.path.as_os_str().as_bytes(), &[0]].concat();
+    let bytes = [capture.path.as_os_str().as_encoded_bytes(), &[0]].concat();
     // SAFETY: The API lets each be null, and has the program learn the path's length before it asks for the path.
     unsafe {
         if !path.is_null() {

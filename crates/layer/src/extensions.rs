@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use vkreel_codec::{Arena, chain};
 use vkreel_device::DescriptorData;
 use vkreel_device::patch::device_extensions;
+use vkreel_platform::library;
 use vkreel_schema::{Extension, Scalar, Struct, Type, args, hidden_reason, needs_one_of};
 use vulkanalia::vk;
 
@@ -60,21 +61,6 @@ fn name_of(extension: &vk::ExtensionProperties) -> &CStr {
     extension.extension_name.as_cstr()
 }
 
-/// The loader asks for the extensions itself before it makes a device, and fails the call unseen by any layer if the
-/// program enables another. Only the stack tells its question from the program's.
-fn is_creating_device() -> bool {
-    let mut frames = [std::ptr::null_mut(); 24];
-    // SAFETY: Both calls write into locals, and a symbol's name lives as long as the code that is running in it.
-    unsafe {
-        let count = libc::backtrace(frames.as_mut_ptr(), frames.len() as i32);
-        frames[..count as usize].iter().any(|address| {
-            let mut symbol: libc::Dl_info = std::mem::zeroed();
-            libc::dladdr(*address, &raw mut symbol);
-            !symbol.dli_sname.is_null() && CStr::from_ptr(symbol.dli_sname) == c"vkCreateDevice"
-        })
-    }
-}
-
 pub fn enumerate(call: &mut Call, instance: &Instance) {
     let args: args::EnumerateDeviceExtensionProperties = call.args();
     // SAFETY: The call's arguments are valid, and `properties` has room for the count that came with it.
@@ -84,7 +70,9 @@ pub fn enumerate(call: &mut Call, instance: &Instance) {
         }
         let mut offered = device_extensions(&instance.dispatch, args.physical_device);
         let hidden = Hidden::on(call.session, instance, args.physical_device);
-        let is_for_loader = is_creating_device();
+        // The loader asks for the extensions itself before it makes a device, and fails the call unseen by any layer if
+        // the program enables another. Only the stack tells its question from the program's.
+        let is_for_loader = library::is_called_from(c"vkCreateDevice");
         let is_shown = |name: &CStr| is_for_loader || !hidden.has(&name.to_string_lossy());
         offered.retain(|one| name_of(one) != FRAME_BOUNDARY && is_shown(name_of(one)));
         let extension_name = vk::ExtensionName::from_cstr(FRAME_BOUNDARY);

@@ -9,12 +9,13 @@ use std::time::Instant;
 
 use rustc_hash::FxHashSet;
 use vkreel_codec::records::{Body, Limitation};
-use vkreel_journal::{Answer, Kind, NextPlace, Origin, Question, Sender, Settings, Switches};
+use vkreel_journal::{Answer, Kind, MappedTracking, NextPlace, Origin, Question, Sender, Settings, Switches};
+use vkreel_platform::own_process;
+use vkreel_platform::page_watcher::PageWatcher;
 
 use crate::application::are_hooks_removed;
 use crate::frames::Frames;
 use crate::gate::Gate;
-use crate::mapped::PageWatcher;
 use crate::support::lock;
 use crate::waking::recorder_name;
 
@@ -59,9 +60,10 @@ impl Session {
     fn connect(name: &str) -> io::Result<&'static Self> {
         static HANDLERS: Once = Once::new();
         let (sender, settings) = Sender::connect(name)?;
+        let wants_watcher = settings.mapped_tracking != MappedTracking::Compare;
         let session = Box::leak(Box::new(Self {
             sender,
-            watcher: PageWatcher::open(settings.mapped_tracking),
+            watcher: wants_watcher.then(PageWatcher::open).flatten(),
             settings,
             frames: Frames::default(),
             gate: Gate::default(),
@@ -71,10 +73,10 @@ impl Session {
             limitations: Mutex::default(),
         }));
         CURRENT.store(session, Release);
-        // SAFETY: The library is never unloaded, and the handlers use only atomics and `close`.
-        HANDLERS.call_once(|| unsafe {
-            libc::pthread_atfork(None, None, Some(leave_to_parent));
-            libc::atexit(mark_exit);
+        HANDLERS.call_once(|| {
+            // SAFETY: The handler uses only atomics, and closes a socket.
+            unsafe { own_process::on_fork(leave_to_parent) };
+            own_process::on_exit(mark_exit);
         });
         Ok(session)
     }
@@ -213,7 +215,7 @@ unsafe extern "C" fn leave_to_parent() {
         THREAD_NUMBER.set(0);
         session.is_connected.store(false, Relaxed);
         // SAFETY: A session that is not connected never uses or closes its socket.
-        unsafe { libc::close(session.sender.descriptor()) };
+        unsafe { session.sender.close_in_fork() };
     }
 }
 

@@ -1,4 +1,5 @@
 //! The catalogue of queries as a Model Context Protocol server. It only translates.
+#![forbid(unsafe_code)]
 
 mod content;
 mod pages;

@@ -1,7 +1,7 @@
 //! The tools: every query that touches no file, and a few of the server's own.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool, ToolAnnotations};
 use schemars::{JsonSchema, Schema, schema_for};
@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use vkreel_api::compare::{DiffOptions, Tolerance};
 use vkreel_api::{Answer, Capture, Effect, Entry, Error, Frame, FrameRange, GpuOptions, InspectOptions, Result};
+use vkreel_platform::lock;
 
 use crate::content;
 use crate::pages::Pages;
@@ -60,10 +61,6 @@ pub struct Tools {
     /// The open capture, and the frame that questions are about.
     open: Mutex<Option<(Arc<Capture>, Arc<Frame>)>>,
     pages: Mutex<Pages>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn takes_a_frame(entry: &Entry) -> bool {
@@ -134,22 +131,14 @@ impl Tools {
             gpu,
             ..GpuOptions::default()
         };
-        let capture = Capture::open(
-            &filepath,
-            InspectOptions {
-                worker: Some(vkreel_api::own_command()),
-                replay,
-            },
-        )?;
+        let worker = Some(vkreel_api::own_command());
+        let capture = Capture::open(&filepath, InspectOptions { worker, replay })?;
         let frame = capture.frame(frame)?;
-        let answer = frame.call(
-            if capture.is_vma_recording() {
-                "list_frames"
-            } else {
-                "open_capture"
-            },
-            Value::Null,
-        )?;
+        let query = match capture.is_vma_recording() {
+            true => "list_frames",
+            false => "open_capture",
+        };
+        let answer = frame.call(query, Value::Null)?;
         let damage = capture.reader().damage().map(str::to_owned);
         *lock(&self.open) = Some((capture.into(), frame));
         Ok((answer, Vec::from_iter(damage)))
@@ -182,12 +171,8 @@ impl Tools {
         };
         let answer = frame.call_until(entry.name, arguments.into(), &mut || is_cancelled())?;
         let limitations = frame.replay_limitations().into_iter();
-        Ok((
-            answer,
-            limitations
-                .map(|text| format!("the replay may differ from the program: {text}"))
-                .collect(),
-        ))
+        let warnings = limitations.map(|text| format!("the replay may differ from the program: {text}"));
+        Ok((answer, warnings.collect()))
     }
 }
 
@@ -209,12 +194,8 @@ fn diff(given: DiffCaptures, is_cancelled: &dyn Fn() -> bool) -> Result<Answer> 
         images: true,
         alignment: false,
     };
-    Ok(Answer::of(&vkreel_api::compare::diff(
-        &before,
-        &after,
-        &options,
-        &mut |_| !is_cancelled(),
-    )?)?)
+    let diff = vkreel_api::compare::diff(&before, &after, &options, &mut |_| !is_cancelled())?;
+    Ok(Answer::of(&diff)?)
 }
 
 fn result(value: Value, mut blocks: Vec<ContentBlock>) -> CallToolResult {

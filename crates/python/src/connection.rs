@@ -7,9 +7,9 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use serde_json::json;
 use vkreel_api::control::{self, Message};
+use vkreel_platform::lock;
 
 use crate::errors::exception;
-use crate::inspection::lock;
 use crate::waiting::on_thread;
 
 #[pyclass(frozen, module = "vkreel._native")]

@@ -3,21 +3,18 @@
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use serde_json::Value;
 use vkreel_api::{Answer, CallLogOptions, FrameRange, GpuOptions, InspectOptions, own_command};
+use vkreel_platform::lock;
 
 use crate::errors::exception;
 use crate::forks::{Working, between_forks};
 use crate::json::{from_json, to_json};
 use crate::waiting::{check_signals, on_thread, without_panic};
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 #[pyclass(frozen, module = "vkreel._native")]
 pub struct Capture(Arc<vkreel_api::Capture>);

@@ -1,5 +1,6 @@
 //! The native half of the Python package, `vkreel._native`. It moves values and errors across, and holds no logic.
 //! `python/vkreel/_native.pyi` declares what is here.
+#![forbid(unsafe_code)]
 
 mod connection;
 mod control;

@@ -1,15 +1,14 @@
 //! A recorder in a process of its own, which outlives whoever asked for it.
 
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use vkreel_control::local::{read_line, write_line};
+use vkreel_control::local::{TIME_LIMIT, read_line, write_line};
+use vkreel_platform::local_socket::LocalStream;
+use vkreel_platform::{own_process, process};
 
 use crate::{Launched, Options, Program, RecorderError, Server};
 
@@ -24,12 +23,11 @@ pub(crate) enum Job {
 }
 
 /// A program whose recorder runs by itself.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Detached {
     pub pid: u32,
     /// The port of target control, or 0 if the program takes no triggers.
     pub ident: u16,
-    #[serde(skip)]
     reaper: Option<JoinHandle<()>>,
 }
 
@@ -40,31 +38,21 @@ impl Detached {
     }
 
     pub(crate) fn run(job: Job, options: Options) -> Result<Self, RecorderError> {
-        let (ours, theirs) = UnixStream::pair()?;
-        let (own, arguments) = options
-            .own_command
-            .split_first()
-            .ok_or(io::Error::from(io::ErrorKind::NotFound))?;
-        let mut command = Command::new(own);
-        command.args(arguments).arg(SUBCOMMAND).stdin(OwnedFd::from(theirs));
+        let mut command = process::command(&options.own_command);
+        command.arg(SUBCOMMAND);
         match job {
-            // It starts a session of its own, which the leader of a group cannot.
-            Job::Hook(_) => command.stdout(Stdio::null()).stderr(Stdio::null()),
-            Job::Launch(_) => command.process_group(0),
-        };
-        let program = own.to_string_lossy().into_owned();
-        let mut recorder = command
-            .spawn()
-            .map_err(|cause| RecorderError::Start { program, cause })?;
-        drop(command);
+            Job::Hook(_) => _ = command.stdout(Stdio::null()).stderr(Stdio::null()),
+            Job::Launch(_) => process::shield_from_terminal(&mut command),
+        }
+        let program = command.get_program().to_string_lossy().into_owned();
+        let (ours, mut recorder) =
+            LocalStream::to_child(command).map_err(|cause| RecorderError::Start { program, cause })?;
+        ours.set_time_limit(TIME_LIMIT)?;
         let reaper = Some(std::thread::spawn(move || drop(recorder.wait())));
-        let answer = write_line(&ours, &(job, options)).and_then(|()| read_line::<Result<Self, String>>(&ours));
-        let answer =
-            answer.map_err(|error| io::Error::other(format!("the recorder's process did not start: {error}")))?;
-        Ok(Self {
-            reaper,
-            ..answer.map_err(io::Error::other)?
-        })
+        let answer = write_line(&ours, &(job, options)).and_then(|()| read_line::<Result<_, String>>(&ours));
+        let answer = answer.unwrap_or_else(|error| Err(format!("the recorder's process did not start: {error}")));
+        let (pid, ident) = answer.map_err(io::Error::other)?;
+        Ok(Self { pid, ident, reaper })
     }
 
     /// Returns once the program has ended and its files are written.
@@ -75,14 +63,10 @@ impl Detached {
 
 /// Does the job that comes on standard input. A program that it has launched is returned, to be waited for.
 pub fn serve_detached() -> Result<Option<Launched>, RecorderError> {
-    let parent = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let parent = LocalStream::to_parent()?;
+    parent.set_time_limit(TIME_LIMIT)?;
     let (job, options): (Job, Options) = read_line(&parent)?;
     let answer = |outcome: Result<(u32, u16), &RecorderError>| {
-        let outcome = outcome.map(|(pid, ident)| Detached {
-            pid,
-            ident,
-            reaper: None,
-        });
         // The job goes on even if whoever asked for it has gone.
         write_line(&parent, &outcome.map_err(ToString::to_string)).ok();
     };
@@ -96,8 +80,7 @@ pub fn serve_detached() -> Result<Option<Launched>, RecorderError> {
             Ok(launched.ok())
         }
         Job::Hook(name) => {
-            rustix::process::setsid().map_err(io::Error::from)?;
-            std::env::set_current_dir("/")?;
+            own_process::leave_session()?;
             let server = Server::named(name, options);
             answer(server.as_ref().map(|_| (std::process::id(), 0)));
             let mut server = server?;

@@ -1,6 +1,7 @@
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
+/// Why a program cannot be launched or recorded.
 #[derive(Debug, thiserror::Error)]
 pub enum RecorderError {
     #[error("cannot unpack the capture layer into {} (XDG_CACHE_HOME chooses another place): {cause}", folder.display())]
@@ -19,4 +20,11 @@ pub enum RecorderError {
     Codec(#[from] vkreel_codec::CodecError),
     #[error(transparent)]
     Io(#[from] io::Error),
+}
+
+/// Tells the user something at once.
+pub(crate) fn warn(text: impl ToString) {
+    let line = text.to_string().replace(char::is_control, " ");
+    // With stderr closed there is nobody to tell.
+    writeln!(io::stderr(), "vkreel: warning: {line}").ok();
 }

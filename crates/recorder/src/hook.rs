@@ -9,11 +9,13 @@ use serde_json::json;
 use vkreel_control::local::{Recorder, Request};
 use vkreel_control::{Hook, InstalledHook};
 use vkreel_journal::RECORDER_VARIABLE;
+use vkreel_platform::graphics::MANIFEST_FOLDER;
 
 use crate::detached::{Detached, Job};
-use crate::install::install;
+use crate::layer::install;
 use crate::{Layer, Options, RecorderError, Server};
 
+/// A hook that is installed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct HookStatus {
     /// False if the hook's recorder has ended, as it does at a reboot. The hook then wakes in no program.
@@ -34,10 +36,11 @@ impl GlobalHook {
         let data = dirs::data_dir().ok_or_else(|| io::Error::other("the hook needs HOME or XDG_DATA_HOME"))?;
         Ok(Self {
             folder: data.join("vkreel-hook"),
-            manifest: data.join("vulkan/implicit_layer.d/vkreel-hook.json"),
+            manifest: data.join(MANIFEST_FOLDER).join("vkreel-hook.json"),
         })
     }
 
+    /// `None` if no hook is installed.
     pub fn status(&self) -> Option<HookStatus> {
         let InstalledHook { hook, recorder, .. } = InstalledHook::read(&self.folder)?;
         Some(HookStatus {
@@ -72,10 +75,8 @@ impl GlobalHook {
 
     /// The manifest comes last, so no program finds half a hook.
     fn install(&self, installed: &InstalledHook, options: Options) -> Result<(), RecorderError> {
-        install(
-            &self.folder.join(InstalledHook::FILE_NAME),
-            &serde_json::to_vec(installed).map_err(io::Error::from)?,
-        )?;
+        let settings = serde_json::to_vec(installed).map_err(io::Error::from)?;
+        install(&self.folder.join(InstalledHook::FILE_NAME), &settings)?;
         let mut manifest = Layer::copy_into(&self.folder)?.manifest();
         manifest["layer"]["name"] = json!("VK_LAYER_VKREEL_hook");
         // A program that vkreel launches has a copy of its own.
@@ -96,13 +97,15 @@ impl GlobalHook {
             removal => removal.map(|()| true),
         };
         let was_there = was_there(fs::remove_file(&self.manifest))? | was_there(fs::remove_dir_all(&self.folder))?;
-        if let Some(InstalledHook {
-            recorder, new_folders, ..
-        }) = installed
-        {
+        if let Some(installed) = installed {
             // The recorder may have ended, and a folder may have gained other files.
-            Recorder::new(recorder).ask::<()>(None, Request::StopHook).ok();
-            new_folders.iter().for_each(|folder| drop(fs::remove_dir(folder)));
+            Recorder::new(installed.recorder)
+                .ask::<()>(None, Request::StopHook)
+                .ok();
+            installed
+                .new_folders
+                .iter()
+                .for_each(|folder| drop(fs::remove_dir(folder)));
         }
         Ok(was_there)
     }

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::{CodecError, HandleUse, Role, UNKNOWN_ID, map_call_handles, map_list_handles};
+use vkreel_format::Body;
 use vkreel_schema::Command;
 use vulkanalia::vk::ObjectType;
 
@@ -88,6 +89,55 @@ impl Ids {
         }
     }
 
+    /// Reads a record's body, with ids in place of the handles of `device`.
+    pub fn map_record<'a>(&mut self, device: u64, kind: u8, bytes: &'a mut [u8]) -> Result<Body<'a>, CodecError> {
+        fn read(kind: u8, bytes: &[u8]) -> Result<Body<'_>, CodecError> {
+            Body::read(kind, bytes)?.ok_or(CodecError::WrongSelection("a record"))
+        }
+        // Arguments and lists are the last field of their records.
+        let size = bytes.len();
+        let mut count = 0;
+        match read(kind, bytes)? {
+            Body::ApiCall(call) => {
+                let command = call.command();
+                let start = size - call.args.len();
+                self.map_call(device, command, &mut bytes[start..])?;
+            }
+            Body::Recording(recording) => {
+                let start = size - recording.list.len();
+                count = self.map_list(device, &mut bytes[start..])?;
+            }
+            _ => {}
+        }
+        let mut body = read(kind, bytes)?;
+        let map = |object_type, value: &mut u64| {
+            if *value != 0 {
+                *value = self.id(device, object_type, *value);
+            }
+        };
+        match &mut body {
+            Body::Recording(recording) => {
+                map(ObjectType::COMMAND_BUFFER, &mut recording.command_buffer);
+                recording.count = count;
+            }
+            Body::MemoryWrite(write) => map(ObjectType::DEVICE_MEMORY, &mut write.memory),
+            Body::MemoryHash(hash) => map(ObjectType::DEVICE_MEMORY, &mut hash.memory),
+            Body::UnseenWrite(write) => map(ObjectType::DEVICE_MEMORY, &mut write.memory),
+            Body::Unchecked(results) if results.is_query_pool => map(ObjectType::QUERY_POOL, &mut results.object),
+            Body::Unchecked(results) => map(ObjectType::DEVICE_MEMORY, &mut results.object),
+            Body::QueryHash(hash) => map(ObjectType::QUERY_POOL, &mut hash.pool),
+            Body::QueueDrained(drained) => map(ObjectType::QUEUE, &mut drained.queue),
+            Body::TexelHash(hash) => map(ObjectType::IMAGE, &mut hash.image),
+            Body::ImageProbe(probe) => {
+                map(ObjectType::QUEUE, &mut probe.queue);
+                map(ObjectType::IMAGE, &mut probe.image);
+            }
+            Body::Message(message) => map(ObjectType::COMMAND_BUFFER, &mut message.command_buffer),
+            _ => {}
+        }
+        Ok(body)
+    }
+
     /// Returns the number of commands.
     pub fn map_list(&mut self, device: u64, list: &mut [u8]) -> Result<u32, CodecError> {
         let mut recent = std::mem::take(&mut self.recent);
@@ -116,7 +166,7 @@ impl Ids {
         id
     }
 
-    pub fn map_call(&mut self, device: u64, command: Command, args: &mut [u8]) -> Result<(), CodecError> {
+    fn map_call(&mut self, device: u64, command: Command, args: &mut [u8]) -> Result<(), CodecError> {
         let mut pool = None;
         map_call_handles(command, args, |used, value| {
             let handle = Handle::new(device, used.object_type, value);

@@ -1,84 +1,67 @@
 //! Starts a program under capture, and follows it and its children to their end.
 
-use std::ffi::{OsStr, OsString};
-use std::io::{self, PipeReader};
-use std::os::fd::OwnedFd;
-use std::os::unix::process::CommandExt;
+use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{FdFlags, fcntl_setfd};
-use rustix::process::{Pid, PidfdFlags, Signal, kill_process, pidfd_open};
 use vkreel_control::Target;
 use vkreel_control::debugger::DELAY_VARIABLE;
 use vkreel_files::Input;
 use vkreel_journal::RECORDER_VARIABLE;
+use vkreel_platform::process::{self, Descendants, ProcessHandle};
+use vkreel_platform::signals::{self, Interrupts};
+use vkreel_platform::{graphics, waiting};
 
-use crate::{Captured, Layer, Options, RecorderError, Server};
+use crate::{Layer, Options, RecorderError, Report, Server};
 
 /// How long a launcher's children get to begin to use Vulkan, once the launcher has gone.
 const GRACE: Duration = Duration::from_secs(30);
-const LONGEST_WAIT: Timespec = Timespec {
-    tv_sec: 0,
-    tv_nsec: 250_000_000,
-};
-const MESA_EGL: &str = "/usr/share/glvnd/egl_vendor.d/50_mesa.json";
-
-/// What came of a run.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Report {
-    pub status: ExitStatus,
-    /// The first has the name that was asked for.
-    pub captures: Vec<Captured>,
-    /// Every reason for which the capture is missing or incomplete.
-    pub failures: Vec<String>,
-}
+const LONGEST_WAIT: Duration = Duration::from_millis(250);
+/// Once the program has ended, its children get this long before the user hears of them or can stop the wait.
+const QUIET_WAIT: Duration = Duration::from_secs(3);
 
 /// A program that is being captured. It makes progress only while [`Launched::poll`] is called.
 pub struct Launched {
     child: Child,
     target: Target,
-    /// It becomes readable when the program ends. Linux has had these since 5.3.
-    handle: Option<OwnedFd>,
+    handle: Option<ProcessHandle>,
     ended: Option<(ExitStatus, Instant)>,
     server: Server,
-    /// The program and all that it starts hold the other end.
-    lifeline: PipeReader,
+    descendants: Descendants,
 }
 
 impl Launched {
+    /// It fails before the program runs if the outputs cannot be written.
     pub fn start(mut command: Command, options: Options) -> Result<Self, RecorderError> {
         if options.gl {
-            use_zink(&mut command);
+            graphics::use_zink(&mut command);
         }
         let layer = Layer::unpack()?;
-        let data_folders = layer.data_folders(variable(&command, "XDG_DATA_DIRS"))?;
+        graphics::add_layer_folder(&mut command, &layer.folder)?;
         if options.preload {
-            preload(&mut command, &layer.library(), options.capture.delay_for_debugger);
+            graphics::preload(&mut command, &layer.library());
+            if let seconds @ 1.. = options.capture.delay_for_debugger {
+                command.env(DELAY_VARIABLE, seconds.to_string());
+            }
         }
         let inputs = files_named_by(&command);
         let server = Server::new(options)?;
         drop(inputs);
-        command
-            .env("XDG_DATA_DIRS", data_folders)
-            .env(RECORDER_VARIABLE, server.name());
-        let (lifeline, held) = io::pipe()?;
-        pass_on(&mut command, held.into());
+        command.env(RECORDER_VARIABLE, server.name());
+        let descendants = Descendants::of(&mut command)?;
         let program = command.get_program().to_string_lossy().into_owned();
-        let name = program.rsplit('/').next().unwrap_or_default();
+        let name = program.rsplit(std::path::is_separator).next().unwrap_or_default();
         let launched = server.targets().launch(name, || command.spawn());
         let (child, target) = launched.map_err(|cause| RecorderError::Start { program, cause })?;
-        let handle = pidfd_open(Pid::from_child(&child), PidfdFlags::empty()).ok();
+        let handle = ProcessHandle::open(child.id());
         Ok(Self {
             child,
             target,
             handle,
             ended: None,
             server,
-            lifeline,
+            descendants,
         })
     }
 
@@ -95,12 +78,7 @@ impl Launched {
     pub fn poll(&mut self) -> Result<bool, RecorderError> {
         let limit = match self.handle.as_ref().filter(|_| self.ended.is_none()) {
             Some(handle) => {
-                let mut watched = [
-                    PollFd::new(handle, PollFlags::IN),
-                    PollFd::new(self.server.listener(), PollFlags::IN),
-                ];
-                // A signal ends the wait too.
-                poll(&mut watched, Some(&LONGEST_WAIT)).ok();
+                waiting::wait_for_any([handle.end(), self.server.listener().connection()], LONGEST_WAIT);
                 Duration::ZERO
             }
             None => Duration::from_millis(2),
@@ -114,7 +92,7 @@ impl Launched {
         }
         let Some((_, ended)) = self.ended else { return Ok(false) };
         let is_expected = self.target.options().hook_into_children && !self.server.has_seen_a_process();
-        let may_yet_begin = is_expected && ended.elapsed() < GRACE && self.has_descendants();
+        let may_yet_begin = is_expected && ended.elapsed() < GRACE && !self.descendants.have_ended();
         Ok(self.server.running().is_empty() && !may_yet_begin)
     }
 
@@ -125,25 +103,36 @@ impl Launched {
 
     /// Whether a capture is still being written although its process has ended.
     pub fn is_writing(&self) -> bool {
-        self.server
-            .running()
-            .into_iter()
-            .any(|pid| !vkreel_control::process::is_running(pid))
+        !self.server.running().into_iter().all(process::is_running)
     }
 
     /// Sends a signal to the program, unless it has ended.
     pub fn signal(&self, signal: i32) {
-        if let Some(signal) = Signal::from_named_raw(signal).filter(|_| self.ended.is_none()) {
-            // It may have ended just now.
-            kill_process(Pid::from_child(&self.child), signal).ok();
+        if self.ended.is_none() {
+            signals::send(&self.child, signal);
         }
     }
 
-    fn has_descendants(&self) -> bool {
-        poll(
-            &mut [PollFd::new(&self.lifeline, PollFlags::IN)],
-            Some(&Timespec::default()),
-        ) == Ok(0)
+    /// As [`Launched::wait`], in a process that does nothing else. From now on a request to end this process, such as
+    /// Ctrl-C, ends the program and leaves its capture whole. `on_left_children` is called if they outlive it for long.
+    pub fn supervise(mut self, on_left_children: impl FnOnce()) -> Result<Report, RecorderError> {
+        let mut interrupts = Interrupts::catch_all()?;
+        let mut on_left_children = Some(on_left_children);
+        let mut is_interrupted = false;
+        while !self.poll()? {
+            for interrupt in interrupts.pending() {
+                is_interrupted = true;
+                if !interrupt.is_from_terminal {
+                    self.signal(interrupt.signal);
+                }
+            }
+            match self.ended_since().filter(|since| *since > QUIET_WAIT) {
+                Some(_) if is_interrupted => break,
+                Some(_) if !self.is_writing() => _ = on_left_children.take().map(|tell| tell()),
+                _ => {}
+            }
+        }
+        self.finish()
     }
 
     /// Waits for the program and its captured children.
@@ -157,15 +146,10 @@ impl Launched {
         let (captures, mut failures) = self.server.finish();
         failures.extend(captures.iter().flat_map(|captured| captured.failures.iter().cloned()));
         if captures.is_empty() && failures.is_empty() {
-            let has_children = self.target.options().hook_into_children;
-            failures.push(
-                if has_children {
-                    NOTHING_CAPTURED
-                } else {
-                    NO_CHILD_CAPTURED
-                }
-                .to_owned(),
-            );
+            failures.push(match self.target.options().hook_into_children {
+                true => NOTHING_CAPTURED.to_owned(),
+                false => NO_CHILD_CAPTURED.to_owned(),
+            });
         }
         Ok(Report {
             status: self.child.wait()?,
@@ -194,65 +178,4 @@ fn files_named_by(command: &Command) -> Vec<Input> {
         .filter(|path| path.is_file())
         .filter_map(|path| Input::open(&path).ok())
         .collect()
-}
-
-/// The value that the program would get.
-fn variable(command: &Command, name: &str) -> Option<OsString> {
-    let changed = command.get_envs().find(|(other, _)| *other == name);
-    changed.map_or_else(|| std::env::var_os(name), |(_, value)| value.map(OsStr::to_owned))
-}
-
-fn prepend(command: &mut Command, name: &str, value: &OsStr) {
-    let values = [
-        Some(value.to_owned()),
-        variable(command, name).filter(|old| !old.is_empty()),
-    ];
-    command.env(
-        name,
-        values.into_iter().flatten().collect::<Vec<_>>().join(":".as_ref()),
-    );
-}
-
-fn preload(command: &mut Command, library: &Path, debugger_delay: u32) {
-    // A space would split the path in LD_PRELOAD, though not in LD_LIBRARY_PATH.
-    match library
-        .parent()
-        .zip(library.file_name())
-        .filter(|_| library.to_string_lossy().contains(' '))
-    {
-        Some((folder, name)) => {
-            prepend(command, "LD_LIBRARY_PATH", folder.as_os_str());
-            prepend(command, "LD_PRELOAD", name);
-        }
-        None => prepend(command, "LD_PRELOAD", library.as_os_str()),
-    }
-    // Otherwise AddressSanitizer refuses to run behind a preloaded library.
-    prepend(command, "ASAN_OPTIONS", "verify_asan_link_order=0".as_ref());
-    if debugger_delay > 0 {
-        command.env(DELAY_VARIABLE, debugger_delay.to_string());
-    }
-}
-
-#[allow(unsafe_code)]
-fn pass_on(command: &mut Command, descriptor: OwnedFd) {
-    // SAFETY: The closure makes one system call and allocates nothing.
-    unsafe { command.pre_exec(move || Ok(fcntl_setfd(&descriptor, FdFlags::empty())?)) };
-}
-
-/// Has Mesa run OpenGL on Vulkan.
-fn use_zink(command: &mut Command) {
-    command
-        .env("MESA_LOADER_DRIVER_OVERRIDE", "zink")
-        .env("GALLIUM_DRIVER", "zink")
-        .env("__GLX_VENDOR_LIBRARY_NAME", "mesa");
-    if Path::new(MESA_EGL).exists() {
-        command.env("__EGL_VENDOR_LIBRARY_FILENAMES", MESA_EGL);
-    }
-    // Zink takes a software driver only when it is told to.
-    if !["/dev/dri/renderD128", "/dev/nvidiactl", "/dev/dxg"]
-        .iter()
-        .any(|device| Path::new(device).exists())
-    {
-        command.env("LIBGL_ALWAYS_SOFTWARE", "1");
-    }
 }

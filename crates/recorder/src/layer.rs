@@ -1,32 +1,30 @@
 //! Puts the layer where the Vulkan loader finds it.
 
 use std::ffi::OsString;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{fs, io};
 
 use serde_json::json;
+use vkreel_files::Destination;
+use vkreel_platform::graphics::{self, MANIFEST_FOLDER};
 
-use crate::RecorderError;
-use crate::install::install;
+use crate::{RecorderError, layer_file};
 
-static LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/layer.so"));
-
-/// What the loader assumes where `XDG_DATA_DIRS` is not set.
-const DEFAULT_DATA_FOLDERS: &str = "/usr/local/share:/usr/share";
+static LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/layer"));
 
 /// The layer's files in the user's cache, in a folder that is named after their contents.
 pub struct Layer {
-    folder: PathBuf,
+    pub(crate) folder: PathBuf,
 }
 
 impl Layer {
+    /// Writes the files, unless they are there and sound.
     pub fn unpack() -> Result<Self, RecorderError> {
         let cache = dirs::cache_dir().ok_or_else(|| io::Error::other("set HOME or XDG_CACHE_HOME"))?;
         let layer = Self {
             folder: cache.join(concat!("vkreel/layer-", env!("VKREEL_LAYER_HASH"))),
         };
-        let manifest = layer.folder.join("vulkan/implicit_layer.d/vkreel.json");
+        let manifest = layer.folder.join(MANIFEST_FOLDER).join("vkreel.json");
         layer
             .install_library()
             .and_then(|()| install(&manifest, layer.manifest().to_string().as_bytes()))
@@ -47,15 +45,14 @@ impl Layer {
 
     /// A good copy is known by its hash, since comparing would bring ours into memory for the whole run.
     fn install_library(&self) -> io::Result<()> {
-        let hash = |bytes: Vec<u8>| format!("{:016x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes));
-        match fs::read(self.library()).map(hash) {
-            Ok(found) if found == env!("VKREEL_LAYER_HASH") => Ok(()),
+        match fs::read(self.library()) {
+            Ok(found) if layer_file::hash(&found) == env!("VKREEL_LAYER_HASH") => Ok(()),
             _ => install(&self.library(), LIBRARY),
         }
     }
 
     pub fn library(&self) -> PathBuf {
-        self.folder.join("libvkreel_layer.so")
+        self.folder.join(layer_file::name())
     }
 
     /// The layer is implicit, which puts it nearest to the program and lets it need nothing of the program's.
@@ -75,11 +72,20 @@ impl Layer {
         })
     }
 
-    /// The value of `XDG_DATA_DIRS` under which a program gets the layer, given the value that it would have had.
+    /// The loader's list of folders under which a program gets the layer, given the value that it would have had.
     pub fn data_folders(&self, others: Option<OsString>) -> io::Result<OsString> {
-        let others = others
-            .filter(|others| !others.is_empty())
-            .unwrap_or_else(|| DEFAULT_DATA_FOLDERS.into());
-        env::join_paths(std::iter::once(self.folder.clone()).chain(env::split_paths(&others))).map_err(io::Error::other)
+        graphics::layer_folders(&self.folder, others)
     }
+}
+
+/// Leaves a file alone that already has these contents, and makes a missing or damaged one again. Another vkreel may be
+/// doing the same.
+pub(crate) fn install(path: &Path, contents: &[u8]) -> io::Result<()> {
+    if fs::read(path).is_ok_and(|found| found == contents) {
+        return Ok(());
+    }
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    Destination::unclaimed(path)
+        .and_then(|destination| destination.write(contents))
+        .map_err(io::Error::other)
 }

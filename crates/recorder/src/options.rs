@@ -2,18 +2,47 @@
 
 use std::ffi::OsString;
 use std::net::{IpAddr, Ipv4Addr};
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::{fs, io};
 
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 use vkreel_control::{CaptureOptions, FrameList, Key, Preferences, hud, path_template};
+use vkreel_format::FrameRange;
 use vkreel_journal::MappedTracking;
 
-use crate::{Mode, RecorderError};
+use crate::RecorderError;
 
 const MAPPED_VARIABLE: &str = "VKREEL_MAPPED";
 
+/// Which frames are captured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mode {
+    /// All of them, with a keyframe before every so many.
+    Whole { keyframe_every: Option<NonZeroU64> },
+    /// These. With `exit_after`, the program is ended after the last.
+    Frames { frames: FrameRange, exit_after: bool },
+    /// Those that are triggered, each into a file of its own.
+    Standby,
+    /// At least this many before the program's end.
+    Last { frames: NonZeroU64 },
+}
+
+impl Default for Mode {
+    fn default() -> Self {
+        Self::Whole { keyframe_every: None }
+    }
+}
+
+impl Mode {
+    /// Whether the program is listed as a target, with a control port and a hot key.
+    pub(crate) fn takes_triggers(self) -> bool {
+        matches!(self, Self::Standby | Self::Last { .. })
+    }
+}
+
+/// How a recorder captures, and where to.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Options {
@@ -54,11 +83,7 @@ impl Options {
             let parsed: Result<_, serde::de::value::Error> = MappedTracking::deserialize(name.into_deserializer());
             parsed.map_err(|error| RecorderError::Usage(format!("{MAPPED_VARIABLE}: {error}")))
         };
-        let mapped_tracking = std::env::var(MAPPED_VARIABLE)
-            .ok()
-            .map(named)
-            .transpose()?
-            .unwrap_or_default();
+        let mapped_tracking = std::env::var(MAPPED_VARIABLE).map_or(Ok(MappedTracking::default()), named)?;
         Ok(Self {
             output: output.into(),
             mode: Mode::default(),
@@ -99,19 +124,10 @@ impl Options {
         })
     }
 
-    /// Whether the program is listed as a target, with a control port and a hot key.
-    pub(crate) fn takes_triggers(&self) -> bool {
-        self.mode.takes_triggers()
-    }
-
     pub(crate) fn preferences(&self) -> io::Result<Preferences> {
         Ok(Preferences {
             capture_keys: self.capture_keys.clone(),
-            overlay: if self.hud {
-                hud::EVERYTHING
-            } else {
-                hud::EVERYTHING - hud::ENABLED
-            },
+            overlay: hud::EVERYTHING & !if self.hud { 0 } else { hud::ENABLED },
             ..Preferences::new(self.capture, path_template(&self.output)?)
         })
     }

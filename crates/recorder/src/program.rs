@@ -10,6 +10,7 @@ use vkreel_control::EnvironmentChange;
 
 use crate::RecorderError;
 
+/// A program to capture.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Program {
     /// A path from the current folder, or a name to look for in `PATH`.
@@ -22,6 +23,7 @@ pub struct Program {
 }
 
 impl Program {
+    /// It fails if the working folder is missing, or a change to the environment is not valid.
     pub fn command(&self) -> Result<Command, RecorderError> {
         let cannot_start = |cause| RecorderError::Start {
             program: self.executable.to_string_lossy().into_owned(),

@@ -1,10 +1,8 @@
 //! Accepts the processes that connect, and records each on a thread of its own.
 
-use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitStatus;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
@@ -13,37 +11,20 @@ use std::time::Duration;
 use vkreel_control::local::Recorder;
 use vkreel_control::{Target, debugger};
 use vkreel_journal::Listener;
+use vkreel_platform::lock;
 
-use crate::files::Files;
-use crate::targets::{TargetSettings, Targets, annotate};
+use crate::output_names::OutputNames;
+use crate::session::SessionContext;
+use crate::targets::{Targets, annotate, serve_requests};
 use crate::{Captured, Options, RecorderError, session};
 
-/// What the sessions' threads see of their server.
-pub(crate) struct Shared {
-    pub options: Options,
-    /// Tells the user something at once.
-    pub warn: Arc<dyn Fn(String) + Send + Sync>,
-    is_stopping: AtomicBool,
-    statuses: Mutex<HashMap<u32, ExitStatus>>,
-}
-
-impl Shared {
-    pub fn is_stopping(&self) -> bool {
-        self.is_stopping.load(Relaxed)
-    }
-
-    /// How a child of this process ended.
-    pub fn status_of(&self, pid: u32) -> Option<ExitStatus> {
-        self.statuses.lock().ok()?.get(&pid).copied()
-    }
-}
-
+/// A recorder. It makes progress only while [`Server::accept`] is called.
 pub struct Server {
     name: String,
     listener: Listener,
-    shared: Arc<Shared>,
+    context: Arc<SessionContext>,
     targets: Arc<Targets>,
-    files: Files,
+    files: OutputNames,
     sessions: Vec<(u32, JoinHandle<Captured>)>,
     failures: Vec<String>,
 }
@@ -58,36 +39,22 @@ impl Server {
         format!("vkreel-{}-{:016x}", std::process::id(), RandomState::new().hash_one(0))
     }
 
+    /// It fails if the outputs cannot be written.
     pub fn named(name: String, mut options: Options) -> Result<Self, RecorderError> {
         // A library's caller may change its directory meanwhile.
         options.screenshots = options.screenshots.map(std::path::absolute).transpose()?;
-        let files = Files::new(&options)?;
-        // With stderr closed there is nobody to tell.
-        let warn = Arc::new(|text: String| {
-            drop(writeln!(
-                io::stderr(),
-                "vkreel: warning: {}",
-                text.replace(char::is_control, " ")
-            ))
-        });
-        let settings = TargetSettings {
-            preferences: options.preferences()?,
-            is_named_after_program: options.is_named_after_program,
-            address: options.takes_triggers().then_some(options.listen),
-            own_command: options.own_command.clone(),
-            warn: warn.clone(),
-        };
-        let targets = Targets::start(Recorder::new(&name), settings)?;
-        let shared = Arc::new(Shared {
+        let files = OutputNames::new(&options)?;
+        let targets = Arc::new(Targets::new(Recorder::new(&name), &options)?);
+        serve_requests(&targets)?;
+        let context = Arc::new(SessionContext {
             options,
-            warn,
-            is_stopping: AtomicBool::new(false),
+            is_stopping: false.into(),
             statuses: Mutex::default(),
         });
         Ok(Self {
             listener: Listener::bind(&name)?,
             name,
-            shared,
+            context,
             targets,
             files,
             sessions: Vec::new(),
@@ -114,7 +81,7 @@ impl Server {
             && let Some(served) = self.targets.admit(journal.pid())
         {
             let pid = journal.pid();
-            let shared = self.shared.clone();
+            let context = self.context.clone();
             let targets = self.targets.clone();
             let destination = match self.files.destination_for(pid) {
                 Ok(destination) => destination,
@@ -127,14 +94,12 @@ impl Server {
             let record = move || {
                 let delay = served.target.options().delay_for_debugger;
                 // A preloaded layer has waited before the launched program's `main`.
-                if delay > 0 && !(shared.options.preload && targets.has_launched(pid)) {
+                if delay > 0 && !(context.options.preload && targets.has_launched(pid)) {
                     debugger::wait(pid, delay);
                 }
                 targets.wake(&served.target);
-                annotated(
-                    session::record(journal, destination, &shared, &served.target),
-                    &served.target,
-                )
+                let captured = session::record(journal, destination, &context, &served.target);
+                annotated(captured, &served.target)
             };
             self.sessions.push((pid, thread.spawn(record)?));
         }
@@ -143,9 +108,7 @@ impl Server {
 
     /// Passes on how a child of this process ended, which only its parent can be sure to learn.
     pub fn note_status(&self, pid: u32, status: ExitStatus) {
-        if let Ok(mut statuses) = self.shared.statuses.lock() {
-            statuses.insert(pid, status);
-        }
+        lock(&self.context.statuses).insert(pid, status);
     }
 
     pub fn has_seen_a_process(&self) -> bool {
@@ -163,7 +126,7 @@ impl Server {
 
     /// Ends every capture, and gives the files their final names. A process that is still running goes on uncaptured.
     pub fn finish(self) -> (Vec<Captured>, Vec<String>) {
-        self.shared.is_stopping.store(true, Relaxed);
+        self.context.is_stopping.store(true, Relaxed);
         let mut captures = Vec::new();
         let mut failures = self.failures;
         for (pid, thread) in self.sessions {

@@ -1,7 +1,6 @@
 //! The differences between two frames.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use axum::Json;
 use axum::extract::State;
@@ -9,23 +8,24 @@ use serde::Deserialize;
 use vkreel_api::compare::{Diff, DiffOptions, diff};
 use vkreel_api::{FrameRange, own_command};
 
-use crate::queries::Subject;
-use crate::{Failure, Shared, off_thread};
+use crate::failure::{Failure, off_thread};
+use crate::queries::FrameChoice;
+use crate::state::ViewerState;
 
 #[derive(Deserialize)]
 pub(crate) struct Question {
-    sides: [Subject; 2],
+    sides: [FrameChoice; 2],
     /// Whether to replay both, for the first result that differs.
     outputs: bool,
 }
 
 pub(crate) async fn answer(
-    State(shared): State<Arc<Shared>>,
+    State(state): State<Arc<ViewerState>>,
     Json(question): Json<Question>,
 ) -> Result<Json<Diff>, Failure> {
     let compare = move || {
         let [first, second] = &question.sides;
-        let captures = [shared.capture(first.capture)?, shared.capture(second.capture)?];
+        let captures = [state.capture(first.capture)?, state.capture(second.capture)?];
         let frames = [captures[0].frame(first.frame)?, captures[1].frame(second.frame)?];
         let options = DiffOptions {
             frames: frames.map(|frame| Some(FrameRange::single(frame.number()))),
@@ -34,10 +34,9 @@ pub(crate) async fn answer(
             alignment: !question.outputs,
             ..DiffOptions::default()
         };
-        let cancellations = || shared.cancellations.load(Ordering::Relaxed);
-        let before = cancellations();
+        let is_cancelled = state.cancellation();
         Ok(diff(captures[0].reader(), captures[1].reader(), &options, &mut |_| {
-            cancellations() == before
+            !is_cancelled()
         })?)
     };
     Ok(Json(off_thread(compare).await?))

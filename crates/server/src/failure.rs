@@ -4,7 +4,7 @@ use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
-use vkreel_api::{Error, QueryError};
+use vkreel_api::{Error, QueryError, Result};
 
 /// Why a request that was let in has no answer.
 pub(crate) struct Failure(Error);
@@ -28,4 +28,12 @@ impl IntoResponse for Failure {
         let body = json!({"error": self.0.to_string(), "kind": kind, "event_id": event_id});
         (StatusCode::OK, [("vkreel-error", kind)], Json(body)).into_response()
     }
+}
+
+/// Runs `work` on a thread of its own, so that a slow answer holds up no other.
+pub(crate) async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T, Failure> {
+    let outcome = tokio::task::spawn_blocking(work).await;
+    Ok(outcome.map_err(|panic| Error::Unavailable(format!("a fault in vkreel: {panic}")))??)
 }

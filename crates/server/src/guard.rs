@@ -9,7 +9,7 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use crate::Shared;
+use crate::state::ViewerState;
 
 /// The page runs no script but its own and talks to nobody else. The shader editor writes its own styles.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; \
@@ -21,8 +21,8 @@ pub(crate) fn new_token() -> io::Result<String> {
     Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }
 
-pub(crate) async fn admit(State(shared): State<Arc<Shared>>, request: Request, next: Next) -> Response {
-    let mut response = match refusal(request.headers(), request.uri().path(), &shared.token) {
+pub(crate) async fn admit(State(state): State<Arc<ViewerState>>, request: Request, next: Next) -> Response {
+    let mut response = match refusal(request.headers(), request.uri().path(), &state.token) {
         Some(cause) => (StatusCode::FORBIDDEN, cause).into_response(),
         None => next.run(request).await,
     };

@@ -7,7 +7,7 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::Redirect;
 use axum::routing::get;
 
-use crate::Shared;
+use crate::state::ViewerState;
 
 macro_rules! file {
     ($name:literal, $type:literal) => {
@@ -18,7 +18,7 @@ macro_rules! file {
     };
 }
 
-pub(crate) fn routes() -> Router<Arc<Shared>> {
+pub(crate) fn routes() -> Router<Arc<ViewerState>> {
     Router::new()
         .route(
             "/{token}",

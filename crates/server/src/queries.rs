@@ -1,7 +1,6 @@
 //! The catalogue's queries.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use axum::Json;
 use axum::extract::{Path, Query, State};
@@ -12,11 +11,12 @@ use serde::Deserialize;
 use serde_json::Value;
 use vkreel_api::{Effect, Entry};
 
-use crate::{Failure, Shared, off_thread};
+use crate::failure::{Failure, off_thread};
+use crate::state::ViewerState;
 
 /// The frame that a request is about.
 #[derive(Deserialize)]
-pub(crate) struct Subject {
+pub(crate) struct FrameChoice {
     #[serde(default)]
     pub capture: usize,
     pub frame: Option<u64>,
@@ -28,9 +28,9 @@ pub(crate) fn is_offered(entry: &Entry) -> bool {
 
 /// A query that has begun runs to its end even if the page has lost interest, since stopping it costs the replay.
 pub(crate) async fn answer(
-    State(shared): State<Arc<Shared>>,
+    State(state): State<Arc<ViewerState>>,
     Path((_token, name)): Path<(String, String)>,
-    Query(subject): Query<Subject>,
+    Query(choice): Query<FrameChoice>,
     Json(arguments): Json<Value>,
 ) -> Result<Response, Failure> {
     let entry = match Entry::named(&name) {
@@ -42,11 +42,10 @@ pub(crate) async fn answer(
         return Ok((StatusCode::FORBIDDEN, cause).into_response());
     }
     let json = off_thread(move || {
-        let frame = shared.capture(subject.capture)?.frame(subject.frame)?;
-        let cancellations = || shared.cancellations.load(Ordering::Relaxed);
-        let before = cancellations();
+        let frame = state.capture(choice.capture)?.frame(choice.frame)?;
+        let mut is_cancelled = state.cancellation();
         Ok(frame
-            .call_until(entry.name, arguments, &mut || cancellations() != before)?
+            .call_until(entry.name, arguments, &mut is_cancelled)?
             .into_plain_json()?)
     });
     Ok(([(CONTENT_TYPE, "application/json")], json.await?).into_response())

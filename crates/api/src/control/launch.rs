@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use vkreel_control::{CaptureOptions, EnvironmentChange, Hook, split_command_line};
 use vkreel_recorder::{Detached, GlobalHook, HookStatus, Options, Program};
 
-use super::path_template;
+use super::targets::path_template;
 use crate::{Result, own_command};
 
+/// What [`execute_and_inject`] launches, and how.
 #[derive(Clone, Debug, Default)]
 pub struct Execution {
     /// A path, or a name to look for in `PATH`.
@@ -26,16 +27,11 @@ pub struct Execution {
 /// Launches a program in standby, and gives its ident. Its recorder is a process of its own, which is started through
 /// [`own_command`].
 pub fn execute_and_inject(execution: &Execution) -> Result<u16> {
-    let given_folder = execution
-        .working_folder
-        .clone()
-        .filter(|folder| !folder.as_os_str().is_empty());
+    let given_folder = execution.working_folder.clone().filter(|it| it != Path::new(""));
+    let arguments = split_command_line(&execution.command_line)?;
     let program = Program {
         executable: execution.program.clone().into(),
-        arguments: split_command_line(&execution.command_line)?
-            .into_iter()
-            .map(Into::into)
-            .collect(),
+        arguments: arguments.into_iter().map(Into::into).collect(),
         working_folder: given_folder.or_else(|| folder_of(&execution.program)),
         environment: execution.environment.clone(),
     };
@@ -60,21 +56,17 @@ fn standby(template: Option<&Path>, capture: CaptureOptions) -> Result<Options> 
     Ok(options)
 }
 
+/// Whether this user has a folder for the hook.
 pub fn can_hook() -> bool {
     GlobalHook::of_user().is_ok()
 }
 
 /// From now until [`stop_hook`], matching programs of this user are in standby, even once this process has ended.
 pub fn start_hook(hook: &Hook) -> Result<()> {
-    let path_template = path_template(hook.path_template.as_deref())?;
+    let mut absolute = hook.clone();
+    absolute.path_template = path_template(hook.path_template.as_deref())?;
     let options = standby(hook.path_template.as_deref(), hook.options)?;
-    Ok(GlobalHook::of_user()?.start(
-        Hook {
-            path_template,
-            ..hook.clone()
-        },
-        options,
-    )?)
+    Ok(GlobalHook::of_user()?.start(absolute, options)?)
 }
 
 /// Removes all of the hook's files, and says whether there were any. Programs in which it has woken stay in standby.

@@ -18,9 +18,6 @@ mod launch;
 mod targets;
 mod trigger;
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
-
 pub use vkreel_control::{
     CaptureOptions, Connection, ControlError, EnvironmentChange, FrameList, Hook, Key, Message, NewCapture, Operation,
     Separator,
@@ -30,18 +27,6 @@ pub use vkreel_recorder::HookStatus;
 pub use self::launch::{Execution, can_hook, execute_and_inject, hook_status, start_hook, stop_hook};
 pub use self::targets::{Injection, RunningTarget, inject, next_target, targets, targets_on};
 pub use self::trigger::{Trigger, trigger};
-use crate::{Error, Result};
-
-const POLL_INTERVAL: Duration = Duration::from_millis(20);
-
-impl From<ControlError> for Error {
-    fn from(error: ControlError) -> Self {
-        match error {
-            ControlError::Invalid(text) => Self::Usage(text),
-            _ => Self::Unavailable(error.to_string()),
-        }
-    }
-}
 
 /// The width, height and RGB bytes of [`NewCapture::thumbnail`].
 pub fn thumbnail_rgb(jpeg: &[u8]) -> Option<(u32, u32, Vec<u8>)> {
@@ -49,16 +34,4 @@ pub fn thumbnail_rgb(jpeg: &[u8]) -> Option<(u32, u32, Vec<u8>)> {
         .ok()?
         .into_rgb8();
     Some((picture.width(), picture.height(), picture.into_raw()))
-}
-
-fn client_name() -> String {
-    format!("vkreel (process {})", std::process::id())
-}
-
-/// An empty template is none.
-fn path_template(path: Option<&Path>) -> Result<Option<PathBuf>> {
-    let path = path.filter(|path| !path.as_os_str().is_empty());
-    path.map(vkreel_control::path_template)
-        .transpose()
-        .map_err(Error::io("find the current folder"))
 }

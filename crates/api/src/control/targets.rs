@@ -1,20 +1,21 @@
 //! Finds running targets, and attaches to one.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use vkreel_control::local::{Recorder, Request};
-use vkreel_control::{
-    CaptureOptions, Connection, EnvironmentChange, Preferences, Status, port_of_process, ports, process, registry,
-};
+use vkreel_control::local::Request;
+use vkreel_control::{CaptureOptions, Connection, EnvironmentChange, Preferences, Status, ports, registry};
+use vkreel_platform::process;
+use vkreel_platform::tcp::port_of_process;
 
-use super::{POLL_INTERVAL, client_name, path_template};
 use crate::{Error, Result};
 
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// A program that has only just been started gets this long to become a target.
 const STARTING_TIME: Duration = Duration::from_secs(2);
 
+/// A program that can be asked for captures.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct RunningTarget {
     /// Unknown for a busy target that is not one of this user's vkreel targets.
@@ -30,6 +31,7 @@ pub struct RunningTarget {
     pub captures: Option<u32>,
 }
 
+/// What [`inject`] gives a target.
 #[derive(Clone, Debug, Default)]
 pub struct Injection {
     /// Must be empty: a running program's environment cannot be changed.
@@ -41,24 +43,14 @@ pub struct Injection {
 }
 
 impl From<Status> for RunningTarget {
-    fn from(
-        Status {
-            pid,
-            name,
-            ident,
-            client,
-            frame,
-            captures,
-            ..
-        }: Status,
-    ) -> Self {
+    fn from(status: Status) -> Self {
         Self {
-            pid: Some(pid),
-            name,
-            ident,
-            client,
-            frame,
-            captures: Some(captures),
+            pid: Some(status.pid),
+            name: status.name,
+            ident: status.ident,
+            client: status.client,
+            frame: status.frame,
+            captures: Some(status.captures),
         }
     }
 }
@@ -108,13 +100,7 @@ pub(super) fn resolve(pid: u32) -> Result<RunningTarget> {
         let family = registry::pids()
             .into_iter()
             .filter(|other| process::lineage(*other).any(|older| older == pid));
-        let rank = |status: &Status| {
-            (
-                status.pid == pid && status.frame > Some(0),
-                status.frame,
-                u32::MAX - status.pid,
-            )
-        };
+        let rank = |it: &Status| (it.pid == pid && it.frame > Some(0), it.frame, u32::MAX - it.pid);
         if let Some(status) = family.filter_map(status).max_by_key(rank) {
             return Ok(status.into());
         }
@@ -141,30 +127,24 @@ pub(super) fn resolve(pid: u32) -> Result<RunningTarget> {
 
 /// Attaches to a process that is in standby or under the hook, gives it these options, and returns its ident.
 pub fn inject(pid: u32, injection: &Injection) -> Result<u16> {
-    injection
-        .path_template
-        .as_deref()
-        .and_then(std::path::Path::parent)
-        .map(vkreel_files::check_folder)
-        .transpose()?;
+    if let Some(folder) = injection.path_template.as_deref().and_then(Path::parent) {
+        vkreel_files::check_folder(folder)?;
+    }
     let target = resolve(pid)?;
     let pid = target.pid.unwrap_or(pid);
-    let recorder: Recorder = registry::recorder_of(pid)
+    let recorder = registry::recorder_of(pid)
         .ok_or_else(|| Error::Unavailable(format!("process {pid} runs under another capture tool")))?;
     let unreachable = || Error::io(format!("attach to process {pid}"));
-    let old = recorder
-        .ask::<Preferences>(Some(pid), Request::Preferences)
-        .map_err(unreachable())?
-        .options;
+    let tell = |request| recorder.ask::<()>(Some(pid), request).map_err(unreachable());
+    let preferences = recorder.ask::<Preferences>(Some(pid), Request::Preferences);
+    let old = preferences.map_err(unreachable())?.options;
     let new = injection.options;
+    let is_too_late = |new: bool, old: bool| target.frame.is_some() && new && !old;
     let too_late = [
         (!injection.environment.is_empty(), "changes to the environment"),
+        (is_too_late(new.api_validation, old.api_validation), "API validation"),
         (
-            target.frame.is_some() && new.api_validation && !old.api_validation,
-            "API validation",
-        ),
-        (
-            target.frame.is_some() && new.verify_buffer_access && !old.verify_buffer_access,
+            is_too_late(new.verify_buffer_access, old.verify_buffer_access),
             "verifying buffer access",
         ),
     ];
@@ -173,16 +153,24 @@ pub fn inject(pid: u32, injection: &Injection) -> Result<u16> {
             "process {pid} is already running, so it is too late for {what}"
         )));
     }
-    recorder
-        .ask::<()>(Some(pid), Request::SetOptions(new))
-        .map_err(unreachable())?;
+    tell(Request::SetOptions(new))?;
     if let Some(template) = path_template(injection.path_template.as_deref())? {
-        recorder
-            .ask::<()>(Some(pid), Request::SetPathTemplate(template))
-            .map_err(unreachable())?;
+        tell(Request::SetPathTemplate(template))?;
     }
     while injection.wait_for_exit && (process::is_running(pid) || status(pid).is_some()) {
         std::thread::sleep(POLL_INTERVAL);
     }
     Ok(target.ident)
+}
+
+pub(super) fn client_name() -> String {
+    format!("vkreel (process {})", std::process::id())
+}
+
+/// An empty template is none.
+pub(super) fn path_template(path: Option<&Path>) -> Result<Option<PathBuf>> {
+    let path = path.filter(|path| !path.as_os_str().is_empty());
+    path.map(vkreel_control::path_template)
+        .transpose()
+        .map_err(Error::io("find the current folder"))
 }

@@ -5,15 +5,15 @@ use std::time::{Duration, Instant};
 
 use vkreel_control::{Connection, Message, NewCapture};
 
-use super::client_name;
-use super::targets::{RunningTarget, resolve, status, targets_on};
+use super::targets::{RunningTarget, client_name, resolve, status, targets_on};
 use crate::{Error, Result};
 
 /// How often a vkreel target is asked whether a capture has failed, which the protocol cannot say.
 const STATUS_INTERVAL: Duration = Duration::from_millis(250);
 /// A target of another tool has sent its earlier captures once it has been silent this many times.
-const QUIET_TURNS: u32 = 10;
+const QUIET_POLLS: u32 = 10;
 
+/// Which frames [`trigger`] asks for.
 #[derive(Clone, Debug)]
 pub struct Trigger {
     /// Empty for this machine.
@@ -42,7 +42,7 @@ impl Default for Trigger {
 }
 
 /// A target that has been sent the request.
-struct Asked {
+struct TriggeredTarget {
     connection: Connection,
     /// Captures with lower ids are older than the request.
     first_id: u32,
@@ -57,16 +57,14 @@ pub fn trigger(pid: u32, request: &Trigger, on_capture: &mut dyn FnMut(&NewCaptu
         "" => resolve(pid)?,
         host => find_on(host, pid)?,
     };
-    if let Some((frame, current)) = request
-        .frame
-        .zip(target.frame)
-        .filter(|(frame, at)| u64::from(*frame) <= *at)
+    if let Some((frame, current)) = request.frame.zip(target.frame)
+        && u64::from(frame) <= current
     {
         return Err(Error::Unavailable(format!(
             "it is too late for frame {frame}: the program is in frame {current}"
         )));
     }
-    let mut asked = vec![Asked::new(target.ident, request)?];
+    let mut triggered = vec![TriggeredTarget::new(target.ident, request)?];
     let start = Instant::now();
     let mut last_check = Instant::now();
     let mut done = 0;
@@ -75,9 +73,9 @@ pub fn trigger(pid: u32, request: &Trigger, on_capture: &mut dyn FnMut(&NewCaptu
     while done < request.count {
         // A launcher that has not used Vulkan passes the request on to the processes that it starts.
         let mut children = Vec::new();
-        for Asked {
+        for TriggeredTarget {
             connection, first_id, ..
-        } in &mut asked
+        } in &mut triggered
         {
             let capture = match (connection.receive(&mut |_| ()), &request.copy_to) {
                 (Message::NewChild { ident, .. }, _) if target.frame.is_none() && connection.api().is_empty() => {
@@ -103,9 +101,13 @@ pub fn trigger(pid: u32, request: &Trigger, on_capture: &mut dyn FnMut(&NewCaptu
                 return Err(stopped(&format!("the connection failed: {error}"), done));
             }
         }
-        asked.extend(children.into_iter().filter_map(|ident| Asked::new(ident, request).ok()));
-        asked.retain(|asked| asked.connection.is_connected());
-        if done < request.count && asked.is_empty() {
+        triggered.extend(
+            children
+                .into_iter()
+                .filter_map(|ident| TriggeredTarget::new(ident, request).ok()),
+        );
+        triggered.retain(|triggered| triggered.connection.is_connected());
+        if done < request.count && triggered.is_empty() {
             return Err(stopped("the program ended or another client took over", done));
         }
         if done < request.count && request.timeout.is_some_and(|timeout| start.elapsed() > timeout) {
@@ -113,7 +115,7 @@ pub fn trigger(pid: u32, request: &Trigger, on_capture: &mut dyn FnMut(&NewCaptu
         }
         if request.host.is_empty() && last_check.elapsed() > STATUS_INTERVAL {
             last_check = Instant::now();
-            if let Some(failure) = asked.iter().find_map(Asked::new_failure) {
+            if let Some(failure) = triggered.iter().find_map(TriggeredTarget::new_failure) {
                 return Err(stopped(&failure, done));
             }
         }
@@ -145,7 +147,7 @@ fn copy_path(folder: &Path, capture: &NewCapture) -> Result<PathBuf> {
     }
 }
 
-impl Asked {
+impl TriggeredTarget {
     fn new(ident: u16, request: &Trigger) -> Result<Self> {
         let mut connection = Connection::open(&request.host, ident, &client_name(), request.force)?;
         if let Some(client) = connection.busy_client() {
@@ -179,13 +181,13 @@ impl Asked {
 /// Gives the id that the next capture will have.
 fn skip_earlier_captures(connection: &mut Connection) -> u32 {
     let mut next_id = 0;
-    let mut quiet_turns = 0;
-    while quiet_turns < QUIET_TURNS {
+    let mut quiet_polls = 0;
+    while quiet_polls < QUIET_POLLS {
         match connection.receive(&mut |_| ()) {
             Message::NewCapture(capture) if capture.id >= next_id => {
-                (next_id, quiet_turns) = (capture.id.saturating_add(1), 0);
+                (next_id, quiet_polls) = (capture.id.saturating_add(1), 0);
             }
-            _ => quiet_turns += 1,
+            _ => quiet_polls += 1,
         }
     }
     next_id

@@ -1,16 +1,17 @@
 //! Keeps converted captures, and forgets those used least recently once they take too much room.
 
-use std::fs::{self, Permissions};
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use vkreel_files::{Destination, Input, WriteError};
-use vkreel_format::Reader;
+use vkreel_format::{Reader, open_input};
 use vkreel_import::Origin;
+use vkreel_platform::file;
 
+use super::convert::{convert, with_assets};
 use crate::{Error, Result};
 
 const LIMIT_VARIABLE: &str = "VKREEL_IMPORT_CACHE_MB";
@@ -22,10 +23,10 @@ pub(crate) fn open_converted(source: Input) -> Result<Reader> {
     let folder =
         dirs::cache_dir().ok_or_else(|| Error::Unavailable("neither XDG_CACHE_HOME nor HOME is set".to_owned()))?;
     let folder = folder.join("vkreel/imports");
-    let sources = super::with_assets(source);
+    let sources = with_assets(source);
     let key = key(&sources).map_err(Error::io(format!("read {}", sources[0].name().display())))?;
     let path = folder.join(format!("{key:016x}.reel"));
-    let open = |path: &Path| Reader::new(crate::open_input(path)?.converted_from(&sources));
+    let open = |path: &Path| Reader::new(open_input(path)?.converted_from(&sources));
     if let Some(capture) = open(&path).ok().filter(is_sound) {
         // A cache that cannot be written still serves.
         capture.input()?.file().set_modified(SystemTime::now()).ok();
@@ -38,9 +39,9 @@ pub(crate) fn open_converted(source: Input) -> Result<Reader> {
     let output = Destination::unclaimed(&path)?.begin()?;
     output
         .file()
-        .set_permissions(Permissions::from_mode(0o600))
+        .set_permissions(file::private_permissions())
         .map_err(WriteError::at(&path))?;
-    super::convert(&sources[0], &output)?;
+    convert(&sources[0], &output)?;
     let capture = open(&output.lasting_path())?;
     output.commit()?;
     evict(&folder, &path, limit).map_err(Error::io(format!("tidy the cache {}", folder.display())))?;
@@ -69,16 +70,7 @@ fn key(sources: &[Input]) -> io::Result<u64> {
     let mut hasher = DefaultHasher::new();
     vkreel_import::CONVERTER_VERSION.hash(&mut hasher);
     for source in sources {
-        let file = source.file().metadata()?;
-        let identity = (
-            file.dev(),
-            file.ino(),
-            file.len(),
-            file.ctime(),
-            file.ctime_nsec(),
-            file.modified().ok(),
-        );
-        (source.name().file_name(), identity).hash(&mut hasher);
+        (source.name().file_name(), file::version(source.file())?).hash(&mut hasher);
     }
     Ok(hasher.finish())
 }

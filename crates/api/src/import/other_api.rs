@@ -32,18 +32,11 @@ pub fn other_api(capture: &Reader) -> Result<Option<OtherApi>> {
     let thumbnail = capture
         .attachment(Attachment::Thumbnail)?
         .map(|file| BASE64_STANDARD.encode(file));
-    let Origin {
-        api,
-        tool,
-        tool_version,
-        chunks,
-        ..
-    } = origin;
     Ok(Some(OtherApi {
-        api,
-        tool,
-        tool_version,
-        chunk_counts: chunks,
+        api: origin.api,
+        tool: origin.tool,
+        tool_version: origin.tool_version,
+        chunk_counts: origin.chunks,
         thumbnail,
         message,
     }))

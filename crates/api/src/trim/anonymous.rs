@@ -1,11 +1,9 @@
 //! Copies a capture without its command line, its paths and its host's name.
 
 use memchr::memmem;
-use vkreel_codec::ListItem;
 use vkreel_files::Output;
 use vkreel_format::{
-    ApiCall, Attachment, Body, Description, Header, Host, Limitation, Program, Reader, Record, Recording, Summary,
-    Writer,
+    Attachment, Body, Description, Header, Host, Limitation, Program, Reader, Record, Summary, Writer,
 };
 use vkreel_import::Origin;
 use vkreel_schema::Command;
@@ -40,9 +38,9 @@ pub(super) fn copy(
             .iter()
             .try_for_each(|record| write(&mut writer, record, &mut masks))?;
     }
-    cut.attachment(Attachment::Thumbnail)?
-        .map(|picture| writer.attach(Attachment::Thumbnail, &picture))
-        .transpose()?;
+    if let Some(picture) = cut.attachment(Attachment::Thumbnail)? {
+        writer.attach(Attachment::Thumbnail, &picture)?;
+    }
     if let Some(mut origin) = Origin::of(cut) {
         (origin.file, origin.damage) = Default::default();
         for note in &mut origin.notes {
@@ -63,43 +61,27 @@ fn write(writer: &mut Writer, record: &Record, masks: &mut Masks) -> Result<()> 
     match record.body() {
         Body::Message(_) => {}
         Body::ApiCall(call) if is_private(call.command()) => {}
-        Body::ApiCall(call) => {
+        Body::ApiCall(mut call) => {
             let mut args = call.args.to_vec();
             let mut facts = call.facts.to_vec();
             cover_texts(call.command(), &mut args, masks);
-            [&mut args, &mut facts]
-                .into_iter()
-                .for_each(|bytes| cover_shaders(bytes, masks));
-            writer.write(
-                &header,
-                &Body::ApiCall(ApiCall {
-                    args: &args,
-                    facts: &facts,
-                    ..call
-                }),
-            )?;
+            cover_shaders(&mut args, masks);
+            cover_shaders(&mut facts, masks);
+            (call.args, call.facts) = (&args, &facts);
+            writer.write(&header, &Body::ApiCall(call))?;
         }
-        Body::Recording(recording) => {
+        Body::Recording(mut recording) => {
             let mut list = Vec::new();
             let mut args = Vec::new();
             for item in recording.commands() {
-                let item = item?;
+                let mut item = item?;
                 item.args.clone_into(&mut args);
                 cover_texts(item.entry.command(), &mut args, masks);
-                ListItem {
-                    args: &args,
-                    stack: &[],
-                    ..item
-                }
-                .append_to(&mut list);
+                (item.args, item.stack) = (&args, &[]);
+                item.append_to(&mut list);
             }
-            writer.write(
-                &header,
-                &Body::Recording(Recording {
-                    list: &list,
-                    ..recording
-                }),
-            )?;
+            recording.list = &list;
+            writer.write(&header, &Body::Recording(recording))?;
         }
         Body::Limitation(limitation) => {
             let mut text = limitation.text.to_vec();
@@ -123,7 +105,7 @@ fn is_private(command: Command) -> bool {
 /// Covers the secrets in the text that is for people. Other text, such as an entry point's name, must stay.
 fn cover_texts(command: Command, args: &mut [u8], masks: &mut Masks) {
     use Command::*;
-    let is_label = matches!(
+    let is_for_people = matches!(
         command,
         CmdBeginDebugUtilsLabelEXT
             | CmdInsertDebugUtilsLabelEXT
@@ -131,13 +113,11 @@ fn cover_texts(command: Command, args: &mut [u8], masks: &mut Masks) {
             | QueueInsertDebugUtilsLabelEXT
             | CmdDebugMarkerBeginEXT
             | CmdDebugMarkerInsertEXT
+            | CreateInstance
+            | SetDebugUtilsObjectNameEXT
+            | DebugMarkerSetObjectNameEXT
     );
-    if !is_label
-        && !matches!(
-            command,
-            CreateInstance | SetDebugUtilsObjectNameEXT | DebugMarkerSetObjectNameEXT
-        )
-    {
+    if !is_for_people {
         return;
     }
     // Text is stored after its length plus one.

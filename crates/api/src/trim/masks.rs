@@ -53,12 +53,8 @@ impl Masks {
             if let Some(paths) = paths_in(line) {
                 cover(&mut self.numbers, &mut line[paths]);
             }
-            for word in self
-                .words
-                .iter()
-                .skip_while(|word| word.len() > line.len())
-                .collect::<Vec<_>>()
-            {
+            let length = line.len();
+            for word in self.words.iter().skip_while(|word| word.len() > length) {
                 for start in memmem::find_iter(line, word).collect::<Vec<_>>() {
                     let around = [
                         start.checked_sub(1).map(|before| &line[before]),

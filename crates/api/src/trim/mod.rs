@@ -8,18 +8,19 @@ mod replayed;
 use std::path::Path;
 
 use serde::Serialize;
-use vkreel_files::{Destination, Output};
+use vkreel_files::Destination;
 use vkreel_format::{Attachment, Body, FormatError, FrameRange, Position, Reader, Record, Records, Writer};
 use vkreel_replay::GpuChoice;
 use vkreel_schema::{Command, Level};
 use vkreel_state::Tracker;
-use vkreel_state::keyframe::{Cut, KeyframeError, copy_records};
+use vkreel_state::keyframe::copy_records;
 
 pub use self::reduce::{Reduced, reduce};
-use self::replayed::Replayed;
+use self::replayed::ReplayedContents;
+use crate::Result;
 use crate::info::first_frame;
-use crate::{Error, Result};
 
+/// What [`trim`] keeps, and where it replays.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct TrimOptions {
@@ -31,6 +32,7 @@ pub struct TrimOptions {
     pub gpu: GpuChoice,
 }
 
+/// The capture that [`trim`] has written.
 #[derive(Clone, Debug, Serialize)]
 pub struct Trimmed {
     /// Earlier than was asked for, if work waited for a signal at that frame's beginning.
@@ -68,29 +70,18 @@ pub fn trim(
     let mut written = destination.begin()?;
     let mut writer = Writer::new(written.file(), capture.description())?;
     if let Some(start) = start.filter(|_| !begins_with_state(capture, first)) {
-        let mut replayed = Replayed::up_to(capture, first, start, options, progress)?;
-        let state = replayed.state().clone();
-        let cut = Cut {
-            state: &state,
-            frame: first,
-            has_all_resources: options.all_resources,
-        };
-        cut.write(&mut writer, &mut replayed, || kept(capture.records_from(start)))
-            .map_err(|error| match error {
-                KeyframeError::Format(error) => Error::Format(error),
-                other => Error::Unavailable(other.to_string()),
-            })?;
-        replayed.write_limitations(&mut writer)?;
+        let replayed = ReplayedContents::up_to(capture, first, start, options.gpu.clone(), progress)?;
+        let records = || kept(capture.records_from(start));
+        replayed.write_cut(&mut writer, first, options.all_resources, records)?;
     } else {
         copy_records(&mut writer, kept(capture.records_to_reach(first)))?;
     }
     // The thumbnail shows the capture's first frame.
     let is_true = |attachment: &Attachment| *attachment != Attachment::Thumbnail || first == first_frame(capture);
     for attachment in Attachment::ALL.into_iter().filter(is_true) {
-        capture
-            .attachment(attachment)?
-            .map(|contents| writer.attach(attachment, &contents))
-            .transpose()?;
+        if let Some(contents) = capture.attachment(attachment)? {
+            writer.attach(attachment, &contents)?;
+        }
     }
     let frames = writer.frame_count() as u64;
     let limitations = writer.finish("range")?.limitations;
@@ -99,19 +90,14 @@ pub fn trim(
         written = destination.begin()?;
         anonymous::copy(capture, &cut, &written, |_, record| vec![record])?;
     }
-    let file_size = commit(written)?;
+    let file_size = written.size();
+    written.commit()?;
     Ok(Trimmed {
         first_frame: first,
         frames,
         file_size,
         limitations,
     })
-}
-
-/// Gives the file's size.
-fn commit(output: Output) -> Result<u64> {
-    let size = output.file().metadata().map_or(0, |metadata| metadata.len());
-    Ok(output.commit().map(|_| size)?)
 }
 
 /// Whether the capture can be read from this frame on, so that nothing has to be replayed.

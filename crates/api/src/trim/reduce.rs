@@ -10,12 +10,14 @@ use vkreel_analysis::{GpuAccess, GpuOptions, Inspector};
 use vkreel_compare::Goal;
 use vkreel_files::Destination;
 use vkreel_format::{Position, Reader, Record, Writer};
-use vkreel_state::keyframe::{Cut, copy_records};
+use vkreel_replay::GpuChoice;
+use vkreel_state::keyframe::copy_records;
 
-use super::TrimOptions;
-use super::replayed::Replayed;
-use crate::{Error, Result};
+use super::anonymous;
+use super::replayed::ReplayedContents;
+use crate::Result;
 
+/// The capture that [`reduce`] has written.
 #[derive(Clone, Debug, Serialize)]
 pub struct Reduced {
     pub frame: u64,
@@ -54,11 +56,7 @@ pub fn reduce(
     mut progress: impl FnMut(u32),
 ) -> Result<Reduced> {
     let destination = Destination::claim(output)?;
-
-    let options = TrimOptions {
-        gpu: gpu.as_deref().and_then(|gpu| gpu.parse().ok()).unwrap_or_default(),
-        ..Default::default()
-    };
+    let choice = GpuChoice::from_option(gpu.as_deref());
     let access = GpuAccess {
         options: GpuOptions {
             gpu,
@@ -86,16 +84,12 @@ pub fn reduce(
     let mut writer = Writer::new(scratch.file(), capture.description())?;
     let records = || reduction.records.iter().cloned().map(Ok);
     if let Some(start) = start_of(capture, frame)? {
-        let mut replayed = Replayed::up_to(capture, frame, start, &options, |_| {})?;
-        let state = replayed.state().clone();
-        let cut = Cut {
-            state: &state,
+        ReplayedContents::up_to(capture, frame, start, choice, |_| {})?.write_cut(
+            &mut writer,
             frame,
-            has_all_resources: false,
-        };
-        cut.write(&mut writer, &mut replayed, records)
-            .map_err(|error| Error::Unavailable(error.to_string()))?;
-        replayed.write_limitations(&mut writer)?;
+            false,
+            records,
+        )?;
     } else {
         copy_records(&mut writer, records())?;
     }
@@ -103,9 +97,10 @@ pub fn reduce(
     let cut = Reader::open(&scratch.lasting_path())?;
     let written = destination.begin()?;
     let contents = reduction.needed_contents(&cut)?;
-    super::anonymous::copy(capture, &cut, &written, |number, record| contents.of(number, record))?;
+    anonymous::copy(capture, &cut, &written, |number, record| contents.of(number, record))?;
     let event_id = reduction.verify(Reader::open(&written.lasting_path())?, access)?;
-    let file_size = super::commit(written)?;
+    let file_size = written.size();
+    written.commit()?;
     let (resource_id, value) = reduction.pixel.unzip();
     Ok(Reduced {
         frame,

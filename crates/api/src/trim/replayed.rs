@@ -1,27 +1,25 @@
 //! A keyframe's contents, from a replay of the frames before it.
 
-use vkreel_format::{Body, Header, Limitation, Position, Reader, Writer};
-use vkreel_replay::{Options, ReplayError, Replayer, Subresource};
-use vkreel_state::Tracker;
-use vkreel_state::keyframe::{Contents, Deliver, ImagePiece, KeyframeError, Piece};
+use vkreel_format::{Body, FormatError, Header, Limitation, Position, Reader, Record, Writer};
+use vkreel_replay::{GpuChoice, Options, ReplayError, Replayer, Subresource};
+use vkreel_state::keyframe::{Contents, Cut, Deliver, ImagePiece, KeyframeError, Piece};
 
-use super::TrimOptions;
 use crate::{Error, Result};
 
-pub(super) struct Replayed(Replayer);
+pub(super) struct ReplayedContents(Replayer);
 
-impl Replayed {
+impl ReplayedContents {
     /// Replays up to `start`, where `frame` begins.
     pub fn up_to(
         capture: &Reader,
         frame: u64,
         start: Position,
-        options: &TrimOptions,
+        gpu: GpuChoice,
         mut progress: impl FnMut(u64),
     ) -> Result<Self> {
         let failed = |error: ReplayError| Error::Unavailable(format!("cannot replay up to frame {frame}: {error}"));
         let mut replayer = Replayer::new(Options {
-            gpu: options.gpu.clone(),
+            gpu,
             single_queue: true,
             ..Options::default()
         });
@@ -39,18 +37,29 @@ impl Replayed {
         Ok(Self(replayer))
     }
 
-    pub fn state(&self) -> &Tracker {
-        self.0.state()
-    }
-
-    /// Whatever made this replay inexact has gone into the contents.
-    pub fn write_limitations(&self, writer: &mut Writer) -> Result<()> {
+    /// Writes the keyframe of the frame that the replay has reached, and then its records.
+    pub fn write_cut<I: Iterator<Item = Result<Record, FormatError>>>(
+        mut self,
+        writer: &mut Writer,
+        frame: u64,
+        has_all_resources: bool,
+        records: impl Fn() -> I,
+    ) -> Result<()> {
+        let state = &self.0.state().clone();
+        let cut = Cut {
+            state,
+            frame,
+            has_all_resources,
+        };
+        cut.write(writer, &mut self, records).map_err(|error| match error {
+            KeyframeError::Format(error) => Error::Format(error),
+            other => Error::Unavailable(other.to_string()),
+        })?;
+        // Whatever made this replay inexact has gone into the contents.
         for text in self.0.limitations() {
             if !writer.summary().limitations.contains(&text) {
-                writer.write(
-                    &Header::default(),
-                    &Body::Limitation(Limitation { text: text.as_bytes() }),
-                )?;
+                let limitation = Limitation { text: text.as_bytes() };
+                writer.write(&Header::default(), &Body::Limitation(limitation))?;
             }
         }
         Ok(())
@@ -58,7 +67,7 @@ impl Replayed {
 
     /// Nothing, if this GPU holds the image in another format than the program's.
     fn read_image(&mut self, piece: &ImagePiece) -> Result<Option<Vec<u8>>, ReplayError> {
-        if Some(self.0.image_info(piece.image)?.format) != self.state().image(piece.image).map(|image| image.format) {
+        if Some(self.0.image_info(piece.image)?.format) != self.0.state().image(piece.image).map(|image| image.format) {
             return Ok(None);
         }
         let mut bytes = Vec::new();
@@ -83,7 +92,7 @@ fn if_readable(bytes: Result<Vec<u8>, ReplayError>) -> Result<Option<Vec<u8>>, R
         .or_else(|error| if error.is_fatal() { Err(error) } else { Ok(None) })
 }
 
-impl Contents for Replayed {
+impl Contents for ReplayedContents {
     fn read(&mut self, pieces: &[Piece], deliver: &mut Deliver) -> Result<(), KeyframeError> {
         for piece in pieces {
             let bytes = match *piece {

@@ -1,12 +1,38 @@
-//! What passes between a process and its worker: lines of JSON, with the bytes of an answer after its line.
+//! What passes between a process and its worker. A message is an [`Answer`]: JSON, with its blobs beside it.
 
 use std::ffi::OsString;
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Read, Write};
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use vkreel_analysis::{Activity, Answer, GpuOptions, QueryError};
+use vkreel_analysis::{Activity, Answer, Blob, GpuOptions, QueryError};
+use vkreel_compare::SideRequest;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Request {
+    /// How the worker opens the capture, which it has inherited.
+    pub capture: OsString,
+    /// Relative paths in the task start here.
+    pub directory: Option<OsString>,
+    pub task: Task,
+}
+
+/// Each says what it is finished with.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Task {
+    /// A [`QueryReply`]. Without a frame, the question is about the last one.
+    Query(Option<FrameToOpen>, Question),
+    /// A [`SideReply`](vkreel_compare::SideReply).
+    Diff(SideRequest),
+    /// A [`Thumbnail`]. The first of these starts a replay from that frame, and each later one takes its next picture.
+    Thumbnail { first: u64, gpu: Option<String> },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Reply<T> {
+    Activity(Activity),
+    Finished(Result<T, QueryError>),
+}
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Question {
@@ -16,10 +42,8 @@ pub(crate) struct Question {
     pub event_id: Option<u32>,
 }
 
-/// Turns the worker to another frame.
 #[derive(Serialize, Deserialize)]
-pub(super) struct FrameToOpen {
-    pub path: OsString,
+pub(crate) struct FrameToOpen {
     pub frame: u64,
     pub options: GpuOptions,
     /// Earlier queries that changed the replay.
@@ -27,106 +51,45 @@ pub(super) struct FrameToOpen {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Request {
-    pub open: Option<FrameToOpen>,
-    /// Relative paths in the arguments start here.
-    pub directory: Option<OsString>,
-    pub question: Question,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) enum Reply<A> {
-    Activity(Activity),
-    Finished {
-        result: Result<A, QueryError>,
-        remarks: Remarks,
-    },
-}
-
-/// What the replay has to say besides an answer.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Remarks {
+pub(super) struct QueryReply {
+    /// An answer's JSON and its blobs.
+    pub result: Result<(Blob, Vec<Blob>), QueryError>,
     /// Since the last answer.
     pub validation_errors: Vec<String>,
     /// All so far.
     pub limitations: Vec<String>,
 }
 
-/// The sizes of an answer's JSON and of each of its blobs.
-type Sizes = Vec<u64>;
+/// A frame's number and its JPEG, or `None` once every frame has run.
+pub(crate) type Thumbnail = Option<(u64, Blob)>;
 
-pub(super) fn write_line(out: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
-    let mut line = serde_json::to_vec(message)?;
-    line.push(b'\n');
-    out.write_all(&line)
-}
-
-pub(super) fn read_line<T: DeserializeOwned>(input: &mut impl BufRead) -> io::Result<T> {
-    let mut line = String::new();
-    input.read_line(&mut line)?;
-    Ok(serde_json::from_str(&line)?)
-}
-
-impl Reply<Answer> {
-    pub fn write(self, out: &mut impl Write) -> io::Result<()> {
-        match self {
-            Self::Finished {
-                result: Ok(answer),
-                remarks,
-            } => {
-                let parts = || std::iter::once(answer.json.as_bytes()).chain(answer.blobs.iter().map(|blob| &**blob));
-                let sizes: Sizes = parts().map(|part| part.len() as u64).collect();
-                write_line(
-                    out,
-                    &Reply::Finished {
-                        result: Ok(sizes),
-                        remarks,
-                    },
-                )?;
-                parts().try_for_each(|part| out.write_all(part))
-            }
-            Self::Finished {
-                result: Err(error),
-                remarks,
-            } => write_line(
-                out,
-                &Reply::<Sizes>::Finished {
-                    result: Err(error),
-                    remarks,
-                },
-            ),
-            Self::Activity(activity) => write_line(out, &Reply::<Sizes>::Activity(activity)),
-        }
+/// Sends the number of blobs, and then the JSON and each blob after its size.
+pub(super) fn write(out: impl Write, message: &impl Serialize) -> io::Result<()> {
+    let Answer { json, blobs } = Answer::of(message).map_err(io::Error::other)?;
+    let mut out = io::BufWriter::new(out);
+    out.write_all(&blobs.len().to_ne_bytes())?;
+    for part in [json.as_bytes()].into_iter().chain(blobs.iter().map(|blob| &**blob)) {
+        out.write_all(&part.len().to_ne_bytes())?;
+        out.write_all(part)?;
     }
-
-    pub fn read(input: &mut impl BufRead) -> io::Result<Self> {
-        Ok(match read_line::<Reply<Sizes>>(input)? {
-            Reply::Activity(activity) => Self::Activity(activity),
-            Reply::Finished {
-                result: Err(error),
-                remarks,
-            } => Self::Finished {
-                result: Err(error),
-                remarks,
-            },
-            Reply::Finished {
-                result: Ok(sizes),
-                remarks,
-            } => {
-                let mut parts = sizes.into_iter().map(|size| read_bytes(input, size));
-                let json =
-                    String::from_utf8(parts.next().transpose()?.unwrap_or_default()).map_err(io::Error::other)?;
-                let blobs = parts.map(|part| part.map(Into::into)).collect::<io::Result<_>>()?;
-                Self::Finished {
-                    result: Ok(Answer { json, blobs }),
-                    remarks,
-                }
-            }
-        })
-    }
+    out.flush()
 }
 
-fn read_bytes(input: &mut impl Read, size: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; size as usize];
-    input.read_exact(&mut bytes).map(|()| bytes)
+pub(super) fn read(input: &mut impl Read) -> io::Result<Answer> {
+    let blobs = read_size(input)?;
+    let mut read_part = || {
+        let mut bytes = vec![0; read_size(input)?];
+        input.read_exact(&mut bytes).map(|()| bytes)
+    };
+    Ok(Answer {
+        json: String::from_utf8(read_part()?).map_err(io::Error::other)?,
+        blobs: (0..blobs)
+            .map(|_| read_part().map(Blob::from))
+            .collect::<Result<_, _>>()?,
+    })
+}
+
+fn read_size(input: &mut impl Read) -> io::Result<usize> {
+    let mut bytes = [0; size_of::<usize>()];
+    input.read_exact(&mut bytes).map(|()| usize::from_ne_bytes(bytes))
 }

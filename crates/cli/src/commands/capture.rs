@@ -1,19 +1,18 @@
 use std::ffi::OsString;
 use std::net::IpAddr;
-use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
-use std::process::ExitStatus;
 
 use serde_json::json;
 use vkreel_api::control::{EnvironmentChange, Key};
 use vkreel_api::recorder::{Detached, Launched, Options, Program, Report};
+use vkreel_platform::process::shell_code;
 use vkreel_schema::Extension;
 
 use super::capture_modes::ModeArgs;
 use super::extras::Extras;
 use super::options::OptionFlags;
+use crate::Status;
 use crate::output::{self, counted};
-use crate::{Status, supervise};
 
 /// Record a Vulkan program and its children
 #[derive(clap::Args)]
@@ -120,19 +119,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     }
     let log = args.extras.open_log()?;
     let launched = program.command().and_then(|command| Launched::start(command, options));
-    let report = supervise::to_the_end(launched.map_err(vkreel_api::Error::from)?)?;
+    let report = supervise(launched.map_err(vkreel_api::Error::from)?)?;
     tell(&report);
-    let files = report
-        .captures
-        .iter()
-        .flat_map(|it| it.has_file.then_some(&it.path).into_iter().chain(&it.triggered));
-    log.write(
-        files.filter(|path| path.is_file()).map(|path| vkreel_api::open(path)),
-        None,
-    )?;
-    Ok(match code_of(report.status) {
-        0 if report.failures.is_empty() => Status::Done,
-        0 => Status::Failed,
+    let captures = report.captures.iter();
+    let files = captures.flat_map(|it| it.has_file.then_some(&it.path).into_iter().chain(&it.triggered));
+    let files = files.filter(|path| path.is_file());
+    log.write(files.map(|path| vkreel_api::open(path)), None)?;
+    Ok(match shell_code(report.status) {
+        0 => Status::done_if(report.failures.is_empty()),
         code => Status::Program(code),
     })
 }
@@ -146,36 +140,25 @@ fn known_extension(name: &str) -> Result<String, &'static str> {
         .ok_or("Vulkan has no device extension of this name")
 }
 
-/// As a shell gives it.
-fn code_of(status: ExitStatus) -> u8 {
-    status
-        .code()
-        .or(status.signal().map(|signal| 128 + signal))
-        .unwrap_or(1) as u8
+/// Stays with the program to its end.
+pub(super) fn supervise(launched: Launched) -> anyhow::Result<Report> {
+    let waiting = "the program has ended; waiting for the processes that it started (Ctrl-C stops)";
+    Ok(launched.supervise(|| output::note(waiting))?)
 }
 
 pub(super) fn tell(report: &Report) {
     for path in report.captures.iter().flat_map(|captured| &captured.triggered) {
         output::note(format_args!("wrote {}", path.display()));
     }
-    for captured in report
-        .captures
-        .iter()
-        .filter(|captured| captured.has_file && captured.failures.is_empty())
-    {
+    let captures = || report.captures.iter();
+    for captured in captures().filter(|captured| captured.has_file && captured.failures.is_empty()) {
         let frames = counted(captured.frames, "frame");
         let calls = counted(captured.summary.calls, "call");
         let size = output::bytes(captured.path.metadata().map_or(0, |file| file.len()));
-        output::note(format_args!(
-            "wrote {}: {frames}, {calls}, {size}",
-            captured.path.display()
-        ));
+        let path = captured.path.display();
+        output::note(format_args!("wrote {path}: {frames}, {calls}, {size}"));
     }
-    for limitation in report
-        .captures
-        .iter()
-        .flat_map(|captured| &captured.summary.limitations)
-    {
+    for limitation in captures().flat_map(|captured| &captured.summary.limitations) {
         output::warn(format_args!("a replay may differ: {limitation}"));
     }
     for failure in &report.failures {

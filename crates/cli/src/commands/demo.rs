@@ -1,13 +1,12 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::process::Command;
 
 use vkreel_api::recorder::{Launched, Options};
 use vkreel_api::{Error, ReplayOptions};
 
 use super::{capture, replay, view};
 use crate::output::{self, counted};
-use crate::{Status, progress, supervise};
+use crate::{Status, progress};
 
 /// Capture, replay and show a built-in scene
 #[derive(clap::Args)]
@@ -31,7 +30,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "view")]
     no_view: bool,
     #[command(flatten)]
-    serving: view::Serving,
+    server: view::ServerFlags,
     /// Be the program that is captured
     #[arg(long, hide = true)]
     draw: bool,
@@ -41,11 +40,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.draw {
         return vkreel_scenes::demo::run(args.frames).map(|()| Status::Done);
     }
-    let vkreel = vkreel_api::own_command();
-    let mut scene = Command::new(&vkreel[0]);
-    scene
-        .args(&vkreel[1..])
-        .args(["demo", "--draw", "--frames", &args.frames.to_string()]);
+    let mut scene = vkreel_platform::process::command(&vkreel_api::own_command());
+    scene.args(["demo", "--draw", "--frames", &args.frames.to_string()]);
     let folder = args.output.with_extension("frames");
     vkreel_api::files::check_folder(&folder)?;
     let mut options = Options::new(&args.output).map_err(Error::from)?;
@@ -54,7 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         "capturing {} of the demo scene",
         counted(args.frames.into(), "frame")
     ));
-    let report = supervise::to_the_end(Launched::start(scene, options)?)?;
+    let report = capture::supervise(Launched::start(scene, options)?)?;
     anyhow::ensure!(
         report.status.success(),
         "the scene could not be drawn; `vkreel doctor` looks for the cause"
@@ -84,7 +80,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     // A script would wait for the viewer for ever.
     let is_attended = io::stdin().is_terminal() && io::stdout().is_terminal() && std::env::var_os("CI").is_none();
     if args.view || (is_attended && !args.no_view) {
-        return view::serve(&[&args.output], None, &args.serving);
+        return view::serve(&[&args.output], None, &args.server);
     }
     output::print(format_args!("To look inside: vkreel view {}", args.output.display()))?;
     Ok(status)

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressFinish};
-use vkreel_api::compare::{Change, Diff, DiffOptions, Difference, Illustration, Kind, Tolerance};
+use vkreel_api::compare::{Change, Diff, DiffOptions, Difference, Illustration, Tolerance};
 use vkreel_api::files::{Destination, check_folder};
 use vkreel_api::{Error, FrameRange};
 
@@ -122,8 +122,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     Ok(match diff.first_difference {
         _ if before.damage().or(after.damage()).is_some() => Status::Failed,
         Some(_) => Status::Differs,
-        None if diff.limitations.is_empty() => Status::Done,
-        None => Status::Failed,
+        None => Status::done_if(diff.limitations.is_empty()),
     })
 }
 
@@ -143,89 +142,61 @@ fn print(diff: &Diff, image_folder: Option<&Path>) -> std::io::Result<()> {
     output::print(match diff.differences.len() as u64 {
         0 if diff.identical => format!("Identical over {frames}"),
         0 => format!("No difference found in {frames}, but the comparison is not complete"),
-        count => {
-            format!(
-                "{}{} in {frames}",
-                if diff.is_truncated { "The first " } else { "" },
-                counted(count, "difference")
-            )
-        }
+        count if diff.is_truncated => format!("The first {} in {frames}", counted(count, "difference")),
+        count => format!("{} in {frames}", counted(count, "difference")),
     })?;
     for difference in &diff.differences {
         output::print(format_args!("\n{}", output::escape(heading(difference))))?;
-        let kind = match difference.kind {
-            Kind::Call => "call",
-            Kind::State => "state",
-            Kind::Shader => "shader",
-            Kind::Data => "data",
-            Kind::Image => "image",
-        };
+        let kind = format!("{:?}", difference.kind).to_lowercase();
         output::print(format_args!("  {kind}: {}", output::escape(&difference.summary)))?;
-        difference
-            .patch
-            .iter()
-            .flat_map(|patch| patch.lines())
-            .try_for_each(|it| output::print(format_args!("    {it}")))?;
+        for line in difference.patch.iter().flat_map(|patch| patch.lines()) {
+            output::print(format_args!("    {line}"))?;
+        }
     }
     let mut rows = Vec::new();
+    let mut add = |label, value| rows.push((label, value));
     if let Some(output) = &diff.first_output {
         let inputs = match output.differing_inputs.join(", ") {
             _ if output.inputs_equal => "its inputs are equal".to_owned(),
             names if names.is_empty() => "the images and buffers that it uses are equal before it".to_owned(),
             names => format!("these differ before it: {names}"),
         };
-        rows.push([
-            "First output".to_owned(),
-            format!("{} in frame {}; {inputs}", output.name, output.before.frame),
-        ]);
+        let frame = output.before.frame;
+        add("First output", format!("{} in frame {frame}; {inputs}", output.name));
     }
-    if let Some(first) = diff.without_effect.first() {
+    if let Some(Difference { field, .. }) = diff.without_effect.first() {
         let count = counted(diff.without_effect.len() as u64, "difference");
-        rows.push([
-            "Without effect".to_owned(),
-            format!("{count} in constants, such as {}; --json lists them", first.field),
-        ]);
-    }
-    rows.extend(image_folder.map(|folder| ["Images".to_owned(), folder.display().to_string()]));
-    let mut add = |name: &str, before: Option<String>, after: Option<String>| {
-        rows.extend(
-            before
-                .zip(after)
-                .map(|(before, after)| [name.to_owned(), format!("{before} -> {after}")]),
+        add(
+            "Without effect",
+            format!("{count} in constants, such as {field}; --json lists them"),
         );
-    };
-    let time = |time: Option<f64>| time.map(|time| format!("{time:.2} ms"));
-    add(
-        "GPU",
-        diff.gpus.before.clone().filter(|_| diff.gpus.before != diff.gpus.after),
-        diff.gpus.after.clone(),
-    );
-    add("Frame time", time(diff.time.before), time(diff.time.after));
-    add(
-        "Memory",
-        Some(output::bytes(diff.memory.before)),
-        Some(output::bytes(diff.memory.after)),
-    );
+    }
+    if let Some(folder) = image_folder {
+        add("Images", folder.display().to_string());
+    }
+    if let (Some(before), Some(after)) = (&diff.gpus.before, &diff.gpus.after)
+        && before != after
+    {
+        add("GPU", format!("{before} -> {after}"));
+    }
+    if let Some((before, after)) = diff.time.before.zip(diff.time.after) {
+        add("Frame time", format!("{before:.2} ms -> {after:.2} ms"));
+    }
+    let [before, after] = [diff.memory.before, diff.memory.after].map(output::bytes);
+    add("Memory", format!("{before} -> {after}"));
     output::print("")?;
-    output::print_table(&[], rows)
+    output::print_labelled(rows)
 }
 
 /// Such as `Frame 3, event 20 (23 in the second): vkCmdDraw(3, 1) in 'Scene'`.
 fn heading(difference: &Difference) -> String {
-    let Difference {
-        frame,
-        event_id,
-        name,
-        event_count,
-        frame_count,
-        ..
-    } = difference;
+    let event_id = difference.event_id;
     let other = match (difference.before, difference.after) {
         _ if difference.change == Change::Added => " of the second".to_owned(),
         (Some(before), Some(after)) if before.frame != after.frame => {
             format!(" (frame {}, event {} of the second)", after.frame, after.event_id)
         }
-        (_, Some(after)) if after.event_id != *event_id => format!(" ({} in the second)", after.event_id),
+        (_, Some(after)) if after.event_id != event_id => format!(" ({} in the second)", after.event_id),
         _ => String::new(),
     };
     let pass = difference
@@ -233,16 +204,11 @@ fn heading(difference: &Difference) -> String {
         .as_ref()
         .map(|pass| format!(" in '{pass}'"))
         .unwrap_or_default();
-    let more = |count: u32, noun: &str| {
-        if count > 1 {
-            format!(", and {}", counted((count - 1).into(), noun))
-        } else {
-            String::new()
-        }
+    let more = |count: u32, noun: &str| match count {
+        0 | 1 => String::new(),
+        _ => format!(", and {}", counted((count - 1).into(), noun)),
     };
-    format!(
-        "Frame {frame}, event {event_id}{other}: {name}{pass}{}{}",
-        more(*event_count, "more event"),
-        more(*frame_count, "more frame")
-    )
+    let more = more(difference.event_count, "more event") + &more(difference.frame_count, "more frame");
+    let Difference { frame, name, .. } = difference;
+    format!("Frame {frame}, event {event_id}{other}: {name}{pass}{more}")
 }

@@ -20,17 +20,17 @@ pub struct Extras {
 }
 
 /// Does nothing unless a log was asked for.
-pub struct Log(Option<Destination>);
+pub struct CallLogFile(Option<Destination>);
 
 impl Extras {
     /// Comes before the run, so that a wrong path wastes no time.
-    pub fn open_log(&self) -> Result<Log, Error> {
+    pub fn open_log(&self) -> Result<CallLogFile, Error> {
         let claim = |path| vkreel_api::claim_unless_capture(path, "the call log");
-        Ok(Log(self.log_calls.as_deref().map(claim).transpose()?))
+        Ok(CallLogFile(self.log_calls.as_deref().map(claim).transpose()?))
     }
 }
 
-impl Log {
+impl CallLogFile {
     /// With no captures, an earlier log stays.
     pub fn write(
         &self,
@@ -39,17 +39,13 @@ impl Log {
     ) -> anyhow::Result<()> {
         let Some(destination) = &self.0 else { return Ok(()) };
         let mut output = destination.begin()?;
+        let options = CallLogOptions {
+            frames,
+            ..Default::default()
+        };
         let mut has_capture = false;
         for capture in captures {
-            super::calls::write_log(
-                &mut output,
-                &capture?,
-                CallLogOptions {
-                    frames,
-                    ..Default::default()
-                },
-                false,
-            )?;
+            super::calls::write_log(&mut output, &capture?, options.clone(), false)?;
             has_capture = true;
         }
         has_capture.then(|| output.commit()).transpose()?;

@@ -50,9 +50,5 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         .chain(origin.why_not_replayable())
         .collect();
     faults.iter().for_each(output::warn);
-    Ok(if faults.is_empty() {
-        Status::Done
-    } else {
-        Status::Failed
-    })
+    Ok(Status::done_if(faults.is_empty()))
 }

@@ -32,137 +32,85 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.json {
         output::print_json(&info)?;
     } else {
-        output::print_table(
-            &[],
-            rows(&info).into_iter().map(|(label, value)| [label.to_owned(), value]),
-        )?;
+        output::print_labelled(rows(&info))?;
     }
     Ok(Status::after_reading(&capture))
 }
 
+/// Those with nothing to say are left out.
 fn rows(info: &Info) -> Vec<(&'static str, String)> {
-    let host = &info.host;
-    let machine = &info.host.machine;
-    let list = |parts: &[Option<String>]| parts.iter().flatten().cloned().collect::<Vec<_>>().join(", ");
+    let mut rows = Vec::new();
+    let mut add = |label, value: String| rows.extend((!value.trim().is_empty()).then_some((label, value)));
+    let list = |parts: &[&Option<String>]| parts.iter().copied().flatten().cloned().collect::<Vec<_>>().join(", ");
+    if let Some(other) = &info.other_api {
+        add("API", other.api.clone());
+        add("Replay", other.message.clone());
+    }
+    add("Title", list(&[&info.title]));
+    add("Comments", list(&[&info.comments]));
+    add("Program", format!("{} {}", info.program, info.arguments.join(" ")));
+    for gpu in &info.devices {
+        let text = format!(
+            "{}, driver {}, Vulkan {}",
+            gpu.name, gpu.driver_version, gpu.api_version
+        );
+        add("GPU", text);
+    }
+    let first = info.first_frame;
     let frames = match info.frames {
         0 => "0".to_owned(),
-        1 => format!("1 (frame {})", info.first_frame),
-        count => format!(
-            "{count} ({} to {})",
-            info.first_frame,
-            info.first_frame.saturating_add(count - 1)
-        ),
+        1 => format!("1 (frame {first})"),
+        count => format!("{count} ({first} to {})", first.saturating_add(count - 1)),
     };
-    let mut rows = vec![
-        ("Title", info.title.clone().unwrap_or_default()),
-        ("Comments", info.comments.clone().unwrap_or_default()),
-        ("Program", format!("{} {}", info.program, info.arguments.join(" "))),
-    ];
-    rows.extend(info.devices.iter().map(|device| {
-        (
-            "GPU",
-            format!(
-                "{}, driver {}, Vulkan {}",
-                device.name, device.driver_version, device.api_version
-            ),
-        )
-    }));
-    let resolution = host.resolution_width.zip(host.resolution_height);
-    rows.extend([
-        ("Frames", frames),
-        (
-            "Resolution",
-            resolution
-                .map(|(width, height)| format!("{width} x {height}"))
-                .unwrap_or_default(),
-        ),
-        ("Calls", info.calls.to_string()),
-        ("Submits", info.submits.to_string()),
-        ("Checksums", info.checksums.to_string()),
-        ("Keyframes", info.keyframes.len().to_string()),
-        ("Ended by", info.ended_by.clone()),
-        (
-            "Thumbnail",
-            if info.has_thumbnail {
-                "yes (--thumbnail saves it)"
-            } else {
-                ""
-            }
-            .to_owned(),
-        ),
-        ("Complete", if info.complete { "yes" } else { "no" }.to_owned()),
-        (
-            "File",
-            format!(
-                "{}, format {}, from {}",
-                output::bytes(info.file_size),
-                info.format_version,
-                info.tool
-            ),
-        ),
-        (
-            "Host",
-            list(&[
-                machine.hostname.clone(),
-                machine.os_version.clone(),
-                machine.kernel.clone(),
-            ]),
-        ),
-        (
-            "Hardware",
-            list(&[
-                machine.cpu.clone(),
-                machine.architecture.clone(),
-                machine.cores_count.map(|count| counted(count.into(), "core")),
-                machine.dram_memory.map(output::bytes),
-            ]),
-        ),
-        ("BIOS", list(&[machine.bios_version.clone(), machine.bios_date.clone()])),
-        ("Locale", machine.locale.clone().unwrap_or_default()),
-    ]);
-    if let Some(other) = &info.other_api {
-        rows.splice(0..0, [("API", other.api.clone()), ("Replay", other.message.clone())]);
-        rows.extend(
-            other
-                .chunk_counts
-                .iter()
-                .map(|(name, count)| ("Chunks", format!("{count} {name}"))),
-        );
+    add("Frames", frames);
+    if let Some((width, height)) = info.host.resolution_width.zip(info.host.resolution_height) {
+        add("Resolution", format!("{width} x {height}"));
     }
-    rows.extend(
-        info.unfinished_submits
-            .iter()
-            .map(|submit| ("Never completed", describe(submit))),
+    add("Calls", info.calls.to_string());
+    add("Submits", info.submits.to_string());
+    add("Checksums", info.checksums.to_string());
+    add("Keyframes", info.keyframes.len().to_string());
+    add("Ended by", info.ended_by.clone());
+    if info.has_thumbnail {
+        add("Thumbnail", "yes (--thumbnail saves it)".to_owned());
+    }
+    add("Complete", if info.complete { "yes" } else { "no" }.to_owned());
+    let size = output::bytes(info.file_size);
+    add(
+        "File",
+        format!("{size}, format {}, from {}", info.format_version, info.tool),
     );
-    rows.extend(
-        info.limitations
-            .iter()
-            .map(|limitation| ("Not captured", limitation.clone())),
+    let machine = &info.host.machine;
+    let cores = machine.cores_count.map(|count| counted(count.into(), "core"));
+    let memory = machine.dram_memory.map(output::bytes);
+    add("Host", list(&[&machine.hostname, &machine.os_version, &machine.kernel]));
+    add(
+        "Hardware",
+        list(&[&machine.cpu, &machine.architecture, &cores, &memory]),
     );
-    let notes = info
-        .origin
-        .iter()
-        .filter_map(|origin| origin["notes"].as_array())
-        .flatten();
-    rows.extend(notes.filter_map(|note| Some(("Note", note.as_str()?.to_owned()))));
-    rows.retain(|(_, value)| !value.trim().is_empty());
+    add("BIOS", list(&[&machine.bios_version, &machine.bios_date]));
+    add("Locale", list(&[&machine.locale]));
+    for (name, count) in info.other_api.iter().flat_map(|other| &other.chunk_counts) {
+        add("Chunks", format!("{count} {name}"));
+    }
+    for submit in &info.unfinished_submits {
+        add("Never completed", describe(submit));
+    }
+    for limitation in &info.limitations {
+        add("Not captured", limitation.clone());
+    }
+    let notes = info.origin.iter().filter_map(|origin| origin["notes"].as_array());
+    for note in notes.flatten().filter_map(|note| note.as_str()) {
+        add("Note", note.to_owned());
+    }
     rows
 }
 
-fn describe(
-    UnfinishedSubmit {
-        frame,
-        submit,
-        queue,
-        command_buffers,
-    }: &UnfinishedSubmit,
-) -> String {
-    let buffers = command_buffers.iter().map(|buffer| match &buffer.name {
+fn describe(unfinished: &UnfinishedSubmit) -> String {
+    let buffers = unfinished.command_buffers.iter().map(|buffer| match &buffer.name {
         Some(name) => format!(", command buffer {} {name:?}", buffer.id),
         None => format!(", command buffer {}", buffer.id),
     });
-    format!(
-        "submit {submit} of frame {frame}, on queue {queue}{}",
-        buffers.collect::<String>()
-    )
+    let place = format!("submit {} of frame {}", unfinished.submit, unfinished.frame);
+    format!("{place}, on queue {}{}", unfinished.queue, buffers.collect::<String>())
 }

@@ -26,12 +26,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let path_template = args.output;
-    let options = args.options.options();
     let injection = Injection {
         environment: Vec::new(),
-        path_template,
-        options,
+        path_template: args.output,
+        options: args.options.options(),
         wait_for_exit: args.wait,
     };
     let ident = control::inject(args.pid, &injection)?;

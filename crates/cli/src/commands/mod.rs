@@ -7,7 +7,6 @@ mod check;
 mod completions;
 mod demo;
 mod diff;
-mod diff_worker;
 mod doctor;
 mod extras;
 mod hook;
@@ -22,7 +21,6 @@ mod recorder;
 mod reduce;
 mod replay;
 mod targets;
-mod thumbnails;
 mod trigger;
 mod trim;
 mod view;
@@ -68,7 +66,5 @@ commands! {
     Demo => demo,
     Completions => completions,
     Worker => worker,
-    DiffWorker => diff_worker,
-    Thumbnails => thumbnails,
     Recorder => recorder,
 }

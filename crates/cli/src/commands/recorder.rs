@@ -1,4 +1,5 @@
-use crate::{Status, supervise};
+use super::capture::{supervise, tell};
+use crate::Status;
 
 /// Record for the vkreel process that started this one, and outlive it
 #[derive(clap::Args)]
@@ -7,7 +8,7 @@ pub struct Args {}
 
 pub fn run(_: Args) -> anyhow::Result<Status> {
     if let Some(launched) = vkreel_api::recorder::serve_detached()? {
-        super::capture::tell(&supervise::to_the_end(launched)?);
+        tell(&supervise(launched)?);
     }
     Ok(Status::Done)
 }

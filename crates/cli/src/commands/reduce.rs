@@ -62,32 +62,22 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let Args {
-        mip,
-        layer,
-        sample,
-        aspect,
-        event_id,
-        max_replays,
-        ..
-    } = args;
     let capture = vkreel_api::open(&args.file)?;
     let part = TexturePart {
-        mip,
-        layer,
-        sample,
-        aspect,
+        mip: args.mip,
+        layer: args.layer,
+        sample: args.sample,
+        aspect: args.aspect,
     };
     let pixel = args.x.zip(args.y).map(Into::into);
-    let resource = args.resource_id.as_deref().map(Into::into);
     let goal = Goal {
         pixel,
-        event_id,
-        resource,
+        event_id: args.event_id,
+        resource: args.resource_id.as_deref().map(Into::into),
         part,
-        max_replays,
+        max_replays: args.max_replays,
     };
-    let bar = progress::count("Trying", max_replays.into());
+    let bar = progress::count("Trying", args.max_replays.into());
     let reduced = vkreel_api::reduce(&capture, args.frame, &goal, &args.output, args.gpu, move |at| {
         bar.set_position(at.into())
     })?;
@@ -123,9 +113,5 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             _ => format!("The event is {event} there, and has the same results"),
         })?;
     }
-    Ok(if reduced.limitations.is_empty() {
-        Status::Done
-    } else {
-        Status::Failed
-    })
+    Ok(Status::done_if(reduced.limitations.is_empty()))
 }

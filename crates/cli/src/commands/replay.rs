@@ -56,34 +56,19 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let capture = vkreel_api::open(&args.file)?;
-    let Args {
-        frames,
-        screenshots,
-        verify,
-        validate,
-        gpu,
-        extras,
-        ..
-    } = args;
-    let log = extras.open_log()?;
-    let hud = extras.hud;
-    let window = args.window || extras.hud;
-    let screenshot_frames = extras.screenshot_frames.unwrap_or_default();
     // The log comes first, so that it is there even if the driver crashes.
-    log.write([Ok(capture.clone())], frames)?;
-    let repeats = args.loops - 1;
-    let wait_limit = args.wait_limit.map(Duration::from_secs);
+    args.extras.open_log()?.write([Ok(capture.clone())], args.frames)?;
     let options = ReplayOptions {
-        frames,
-        screenshots,
-        screenshot_frames,
-        verify,
-        validate,
-        repeats,
-        window,
-        hud,
-        gpu,
-        wait_limit,
+        frames: args.frames,
+        screenshots: args.screenshots,
+        screenshot_frames: args.extras.screenshot_frames.unwrap_or_default(),
+        verify: args.verify,
+        validate: args.validate,
+        repeats: args.loops - 1,
+        window: args.window || args.extras.hud,
+        hud: args.extras.hud,
+        gpu: args.gpu,
+        wait_limit: args.wait_limit.map(Duration::from_secs),
         exit_on_crash: true,
     };
     let bar = progress::count("Replaying", 0);
@@ -107,12 +92,8 @@ pub fn tell(capture: &Reader, options: &ReplayOptions, report: &ReplayReport) ->
     played.limitations.iter().for_each(output::warn);
     played.checks.failures.iter().for_each(output::note);
     for error in &report.validation {
-        output::note(format_args!(
-            "{} ({}): {}",
-            error.id,
-            counted(error.count, "time"),
-            error.message
-        ));
+        let times = counted(error.count, "time");
+        output::note(format_args!("{} ({times}): {}", error.id, error.message));
     }
     let is_whole = Status::after_reading(capture) == Status::Done;
     let has_nothing_to_verify = options.verify && played.checks.passed + played.checks.failed == 0;
@@ -125,10 +106,8 @@ pub fn tell(capture: &Reader, options: &ReplayOptions, report: &ReplayReport) ->
         .for_each(|error| output::note(format_args!("error: {error}")));
     if played.checks.failed + played.validation_errors > 0 {
         Status::Differs
-    } else if error.is_some() || !is_whole || !played.limitations.is_empty() {
-        Status::Failed
     } else {
-        Status::Done
+        Status::done_if(error.is_none() && is_whole && played.limitations.is_empty())
     }
 }
 
@@ -145,18 +124,12 @@ fn summary(options: &ReplayOptions, report: &ReplayReport) -> String {
     if passed + failed > 0 {
         lines.push(format!("{} passed, {failed} failed", counted(passed, "check")));
     }
-    lines.extend(
-        played
-            .unchecked
-            .iter()
-            .take(MAX_UNCHECKED_LINES)
-            .map(|text| format!("Not checked: {text}")),
-    );
-    if played.unchecked.len() > MAX_UNCHECKED_LINES {
-        lines.push(format!(
-            "Not checked: {} more, which --json lists",
-            played.unchecked.len() - MAX_UNCHECKED_LINES
-        ));
+    let (shown, more) = played
+        .unchecked
+        .split_at(played.unchecked.len().min(MAX_UNCHECKED_LINES));
+    lines.extend(shown.iter().map(|text| format!("Not checked: {text}")));
+    if !more.is_empty() {
+        lines.push(format!("Not checked: {} more, which --json lists", more.len()));
     }
     if options.validate {
         lines.push(counted(played.validation_errors, "validation error"));

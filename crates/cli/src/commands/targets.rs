@@ -22,15 +22,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         output::note("no target is running; start one with `vkreel capture --standby`");
     } else {
         let rows = targets.into_iter().map(|target| {
-            let pid = known(target.pid);
-            let frame = known(target.frame);
-            let captures = known(target.captures);
             [
-                pid,
+                known(target.pid),
                 target.name,
                 target.ident.to_string(),
-                frame,
-                captures,
+                known(target.frame),
+                known(target.captures),
                 known(target.client),
             ]
         });

@@ -38,38 +38,23 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let Args {
-        pid,
-        frame,
-        count,
-        force,
-        timeout,
-        host,
-        copy_to,
-        json,
-    } = args;
-    let host = host.unwrap_or_default();
-    let timeout = timeout.map(Duration::from_secs);
+    let trigger = Trigger {
+        host: args.host.unwrap_or_default(),
+        frame: args.frame,
+        count: args.count,
+        force: args.force,
+        timeout: args.timeout.map(Duration::from_secs),
+        copy_to: args.copy_to,
+    };
     let mut captures = Vec::new();
     let mut printed = Ok(());
-    let outcome = control::trigger(
-        pid,
-        &Trigger {
-            host,
-            frame,
-            count,
-            force,
-            timeout,
-            copy_to,
-        },
-        &mut |capture| {
-            captures.push(capture.clone());
-            if !json && printed.is_ok() {
-                printed = output::print(output::escape(capture.path.display()));
-            }
-        },
-    );
-    if json && !captures.is_empty() {
+    let outcome = control::trigger(args.pid, &trigger, &mut |capture| {
+        captures.push(capture.clone());
+        if !args.json && printed.is_ok() {
+            printed = output::print(output::escape(capture.path.display()));
+        }
+    });
+    if args.json && !captures.is_empty() {
         output::print_json(&captures)?;
     }
     outcome?;

@@ -61,9 +61,5 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         let size = output::bytes(trimmed.file_size);
         output::print(format_args!("Wrote {}: {frames}, {size}", args.output.display()))?;
     }
-    Ok(if trimmed.limitations.is_empty() {
-        Status::Done
-    } else {
-        Status::Failed
-    })
+    Ok(Status::done_if(trimmed.limitations.is_empty()))
 }

@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use vkreel_api::{Capture, Error, GpuOptions, InspectOptions, own_command};
+use vkreel_platform::{graphics, process};
 use vkreel_server::Server;
 
 use crate::{Status, output};
@@ -22,11 +23,11 @@ pub struct Args {
     #[arg(long, value_name = "N|NAME")]
     gpu: Option<String>,
     #[command(flatten)]
-    serving: Serving,
+    flags: ServerFlags,
 }
 
 #[derive(clap::Args)]
-pub struct Serving {
+pub struct ServerFlags {
     /// The viewer's port on 127.0.0.1; by default any that is free
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -39,12 +40,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let files: Vec<_> = std::iter::once(args.file.as_path())
         .chain(args.other.as_deref())
         .collect();
-    serve(&files, args.gpu, &args.serving)
+    serve(&files, args.gpu, &args.flags)
 }
 
-pub fn serve(files: &[&Path], gpu: Option<String>, serving: &Serving) -> anyhow::Result<Status> {
+pub fn serve(files: &[&Path], gpu: Option<String>, flags: &ServerFlags) -> anyhow::Result<Status> {
     // A software driver takes every core, and the page must stay quick meanwhile.
-    let worker = ["nice".into()].into_iter().chain(own_command()).collect();
+    let worker = process::at_low_priority(own_command());
     let options = InspectOptions {
         worker: Some(worker),
         replay: GpuOptions {
@@ -59,12 +60,10 @@ pub fn serve(files: &[&Path], gpu: Option<String>, serving: &Serving) -> anyhow:
         capture.reader().damage().into_iter().for_each(output::warn);
         captures.push(capture);
     }
-    let server = Server::bind(captures, serving.port.unwrap_or(0))?;
+    let server = Server::bind(captures, flags.port.unwrap_or(0))?;
     output::print(server.address())?;
     // Without a display, the system would start a text browser on this terminal.
-    let has_display = ["DISPLAY", "WAYLAND_DISPLAY"]
-        .iter()
-        .any(|name| std::env::var_os(name).is_some());
+    let has_display = !graphics::displays().is_empty();
     if !has_display {
         let port = server.port();
         output::note(format_args!(
@@ -76,7 +75,7 @@ pub fn serve(files: &[&Path], gpu: Option<String>, serving: &Serving) -> anyhow:
             .start_page()
             .and_then(|page| open::that_detached(page.path()).map(|()| page))
     };
-    let start_page = (has_display && !serving.no_open).then(open_browser);
+    let start_page = (has_display && !flags.no_open).then(open_browser);
     if let Some(Err(error)) = &start_page {
         output::warn(format_args!(
             "cannot start a browser ({error}); open that address yourself"

@@ -1,6 +1,6 @@
 use crate::Status;
 
-/// Answer GPU queries for the vkreel process that started this one
+/// Use the GPU for the vkreel process that started this one
 #[derive(clap::Args)]
 #[command(hide = true)]
 pub struct Args {}

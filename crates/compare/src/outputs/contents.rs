@@ -5,7 +5,7 @@ use vkreel_analysis::values::Real;
 use vkreel_pixels::Texels;
 use vulkanalia::vk;
 
-use super::worker::Contents;
+use super::side_replay::Contents;
 use crate::frame::{Part, Slice};
 use crate::pictures::distance;
 use crate::{Comparison, Tolerance, compare_pictures};
@@ -34,12 +34,14 @@ pub(super) fn hide_unchanged([first, second]: &mut [Contents; 2], earlier: &[Con
     let is_alike = |other: &Contents| (other.format, other.bytes.len()) == (first.format, first.bytes.len());
     if earlier.iter().chain([&*second]).all(is_alike) {
         let size = first.element_size();
+        let mut bytes = std::mem::take(&mut second.bytes).into_vec();
         let earlier = earlier[0].bytes.chunks(size).zip(earlier[1].bytes.chunks(size));
-        for ((first, second), earlier) in first.bytes.chunks(size).zip(second.bytes.chunks_mut(size)).zip(earlier) {
+        for ((first, second), earlier) in first.bytes.chunks(size).zip(bytes.chunks_mut(size)).zip(earlier) {
             if (first, &*second) == earlier {
                 second.copy_from_slice(first);
             }
         }
+        second.bytes = bytes.into();
     }
 }
 

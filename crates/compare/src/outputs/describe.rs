@@ -4,25 +4,30 @@ use serde_json::json;
 use vkreel_analysis::Result;
 use vkreel_analysis::values::Real;
 
+use super::contents;
 use super::rows::Pair;
-use super::{Found, Hunt, Mismatch, contents};
+use super::search::{FrameSearch, Mismatch};
 use crate::frame::{Part, Slot};
-use crate::structure::{place, shared_slots};
+use crate::structure::{Order, place, shared_slots};
 use crate::{Change, Comparison, Difference, Kind, OutputDifference, Place, Tolerance, illustrate};
 
 /// The most inputs that are named.
 const MAX_INPUTS: usize = 16;
 
-impl Hunt<'_, '_> {
+pub(crate) struct Found {
+    pub order: Order,
+    pub difference: Difference,
+    pub output: OutputDifference,
+}
+
+impl FrameSearch<'_, '_> {
     pub(super) fn describe(&mut self, row: usize, mismatch: Mismatch) -> Result<Found> {
-        let (
-            Mismatch {
-                pair,
-                contents,
-                comparison,
-            },
-            frames,
-        ) = (mismatch, self.aligned.frames);
+        let Mismatch {
+            pair,
+            contents,
+            comparison,
+        } = mismatch;
+        let frames = self.aligned.frames;
         let places = [0, 1].map(|side| {
             let frame = frames[side];
             let resource_id = Some(pair[side].resource());

@@ -7,82 +7,29 @@ mod contents;
 mod describe;
 mod remote;
 mod rows;
-mod worker;
+mod search;
+mod side_replay;
 
-use std::ops::Range;
-
-use rustc_hash::FxHashMap;
-use vkreel_analysis::model::ActionFlag;
 use vkreel_analysis::{QueryError, Result};
 
+pub(crate) use self::describe::Found;
 pub(crate) use self::remote::Remote;
-use self::remote::Stop;
-use self::rows::{Pair, Rows};
-use self::worker::Contents;
-pub use self::worker::serve_worker;
-use crate::structure::{Aligned, Order};
-use crate::{Comparison, Difference, OutputDifference, Progress, Tolerance};
+pub use self::remote::SideWorker;
+use self::rows::Rows;
+use self::search::FrameSearch;
+pub(crate) use self::search::Search;
+pub use self::side_replay::{SideReplay, SideReply, SideRequest};
+use crate::Progress;
+use crate::structure::Aligned;
 
 /// So many frames are run again for nothing before the search gives up.
 const MAX_FRUITLESS: u32 = 16;
 
-pub(crate) struct Search {
-    pub remotes: [Remote; 2],
-    pub replays: u32,
-    /// What has been left out.
-    pub notes: Vec<String>,
-
-    tolerance: Tolerance,
-    wants_images: bool,
-    /// What parts held that differed before a step wrote them, as undefined contents do.
-    inherited: FxHashMap<Pair, [Contents; 2]>,
-    fruitless: u32,
-    has_followed_a_cause: bool,
-}
-
-pub(crate) struct Found {
-    pub order: Order,
-    pub difference: Difference,
-    pub output: OutputDifference,
-}
-
-/// A pair of parts that is beyond the tolerance.
-struct Mismatch {
-    pair: Pair,
-    contents: [Contents; 2],
-    comparison: Comparison,
-}
-
-/// The search in one pair of frames.
-struct Hunt<'a, 'b> {
-    search: &'a mut Search,
-    aligned: &'a Aligned<'a>,
-    rows: Rows,
-    progress: &'a mut Progress<'b>,
-    stands_at: Option<[Stop; 2]>,
-    /// Some part was not there to compare.
-    has_missed: bool,
-}
-
 impl Search {
-    pub fn new(remotes: [Remote; 2], tolerance: Tolerance, wants_images: bool) -> Self {
-        let (replays, notes, inherited, fruitless, has_followed_a_cause) = Default::default();
-        Self {
-            remotes,
-            replays,
-            notes,
-            tolerance,
-            wants_images,
-            inherited,
-            fruitless,
-            has_followed_a_cause,
-        }
-    }
-
     pub fn look_in(&mut self, aligned: &Aligned, is_last: bool, progress: &mut Progress) -> Result<Option<Found>> {
         let rows = Rows::new(aligned, &self.tolerance);
         let ends = aligned.frames.map(|frame| (frame.model.number(), None));
-        let mut hunt = Hunt {
+        let mut in_frame = FrameSearch {
             search: self,
             aligned,
             rows,
@@ -90,148 +37,25 @@ impl Search {
             stands_at: None,
             has_missed: false,
         };
-        let differs_at_end = hunt
-            .mismatch(ends, &hunt.rows.written(0..aligned.rows.len()))?
+        let differs_at_end = in_frame
+            .mismatch(ends, &in_frame.rows.written(0..aligned.rows.len()))?
             .is_some();
         // A difference may be gone by the frame's end, with the part that held it.
         let cause = aligned.first_change();
-        let is_first_cause = cause.is_some() && !std::mem::replace(&mut hunt.search.has_followed_a_cause, true);
-        if !(differs_at_end || is_first_cause || (is_last && hunt.has_missed)) {
+        let is_first_cause = cause.is_some() && !std::mem::replace(&mut in_frame.search.has_followed_a_cause, true);
+        if !(differs_at_end || is_first_cause || (is_last && in_frame.has_missed)) {
             return Ok(None);
         }
-        if hunt.search.fruitless >= MAX_FRUITLESS {
+        if in_frame.search.fruitless >= MAX_FRUITLESS {
             let frame = ends[0].0;
             return Err(QueryError::Unavailable(format!(
                 "frame {frame} ends with different contents that no event makes"
             )));
         }
-        let found = hunt.first_mismatch(cause.unwrap_or(0))?;
-        hunt.search.fruitless += u32::from(found.is_none());
-        found.map(|(row, mismatch)| hunt.describe(row, mismatch)).transpose()
-    }
-}
-
-impl Hunt<'_, '_> {
-    /// Where each side stands just after a row's steps, or just before them.
-    fn stops(&self, row: usize, is_before: bool) -> [Stop; 2] {
-        [0, 1].map(|side| {
-            let frame = self.aligned.frames[side];
-            let event = self.rows.steps[row][side].map_or(0, |step| frame.action(step).event.id);
-            (
-                frame.model.number(),
-                Some(event.saturating_sub(u32::from(is_before && self.aligned.rows[row][side].is_some()))),
-            )
-        })
-    }
-
-    fn read(&mut self, stops: [Stop; 2], pairs: &[Pair], wants_bytes: bool) -> Result<Vec<Option<[Contents; 2]>>> {
-        self.search.replays += u32::from(self.stands_at.replace(stops) != Some(stops) && stops[0].1.is_some());
-        let contents = remote::read(&mut self.search.remotes, stops, pairs, wants_bytes, self.progress)?;
-        self.has_missed |= contents.iter().any(Option::is_none);
-        Ok(contents)
-    }
-
-    /// The pairs whose bytes are not the same.
-    fn unequal(&mut self, stops: [Stop; 2], pairs: &[Pair]) -> Result<Vec<Pair>> {
-        let hashed = pairs.iter().zip(self.read(stops, pairs, false)?);
-        Ok(hashed
-            .filter(|(_, it)| it.as_ref().is_some_and(|it| it[0].hash != it[1].hash))
-            .map(|it| *it.0)
-            .collect())
-    }
-
-    fn judge(&mut self, stops: [Stop; 2], pair: Pair, hides_inherited: bool) -> Result<Option<Mismatch>> {
-        let Some(mut contents) = self.read(stops, &[pair], true)?.pop().flatten() else {
-            return Ok(None);
-        };
-        if let Some(inherited) = self.search.inherited.get(&pair).filter(|_| hides_inherited) {
-            contents::hide_unchanged(&mut contents, inherited);
-        }
-        let comparison = contents::compare(pair, &contents, &self.search.tolerance)?;
-        Ok((!comparison.is_within_tolerance).then_some(Mismatch {
-            pair,
-            contents,
-            comparison,
-        }))
-    }
-
-    fn mismatch(&mut self, stops: [Stop; 2], pairs: &[Pair]) -> Result<Option<Mismatch>> {
-        for pair in self.unequal(stops, pairs)? {
-            if let Some(mismatch) = self.judge(stops, pair, true)? {
-                return Ok(Some(mismatch));
-            }
-        }
-        Ok(None)
-    }
-
-    fn differs_after(&mut self, rows: Range<usize>) -> Result<bool> {
-        let pairs = self.rows.written(rows.clone());
-        Ok(!pairs.is_empty() && self.mismatch(self.stops(rows.end - 1, false), &pairs)?.is_some())
-    }
-
-    /// `likely` is the row to try first.
-    fn first_mismatch(&mut self, likely: usize) -> Result<Option<(usize, Mismatch)>> {
-        let count = self.aligned.rows.len();
-        // The rows before `start` are known to agree.
-        let mut start = 0;
-        let mut stride = 1;
-        while start < count {
-            let mut end = if start < likely {
-                likely
-            } else {
-                count.min(start + stride)
-            };
-            if !self.differs_after(start..end)? {
-                (start, stride) = (end, if start < likely { 1 } else { 2 * stride });
-                continue;
-            }
-            while end - start > 1 {
-                let middle = start.midpoint(end);
-                if self.differs_after(start..middle)? {
-                    end = middle
-                } else {
-                    start = middle
-                }
-            }
-            if let Some(mismatch) = self.caused_by(start)? {
-                return Ok(Some((start, mismatch)));
-            }
-            (start, stride) = (end, 1);
-        }
-        Ok(None)
-    }
-
-    /// What differs after a row and is not just left as it was.
-    fn caused_by(&mut self, row: usize) -> Result<Option<Mismatch>> {
-        let before = self.stops(row, true);
-        let after = self.stops(row, false);
-        let is_present = self.aligned.rows[row][0]
-            .is_some_and(|it| self.aligned.frames[0].action(it).flags.has(ActionFlag::Present));
-        for pair in self.unequal(after, &self.rows.written(row..row + 1))? {
-            let Some(mismatch) = self.judge(after, pair, !is_present)? else {
-                continue;
-            };
-            if is_present || self.judge(before, pair, true)?.is_none() {
-                return Ok(Some(mismatch));
-            }
-            self.search.remotes.iter_mut().for_each(|remote| remote.restarts = true);
-            if self.judge(before, pair, true)?.is_none() {
-                return Ok(Some(mismatch));
-            }
-            let inherited = self.read(before, &[pair], true)?.pop().flatten();
-            self.search.inherited.extend(inherited.map(|contents| (pair, contents)));
-            if let Some(mismatch) = self.judge(after, pair, true)? {
-                return Ok(Some(mismatch));
-            }
-            let name = self.aligned.frames[0].model.objects().name(pair[0].resource());
-            let note = format!(
-                "Part of '{name}' differs before any compared event changes it. It is undefined or from an earlier frame, and \
-                 is left out."
-            );
-            self.search
-                .notes
-                .extend((!self.search.notes.contains(&note)).then_some(note));
-        }
-        Ok(None)
+        let found = in_frame.first_mismatch(cause.unwrap_or(0))?;
+        in_frame.search.fruitless += u32::from(found.is_none());
+        found
+            .map(|(row, mismatch)| in_frame.describe(row, mismatch))
+            .transpose()
     }
 }

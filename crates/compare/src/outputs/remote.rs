@@ -1,34 +1,25 @@
-//! The two workers, as the process that compares sees them.
+//! The two sides' replays, as the process that compares sees them.
 
-use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Duration;
+use vkreel_analysis::{Activity, QueryError, Result};
 
-use vkreel_analysis::{QueryError, Result};
-use vkreel_format::Reader;
-
-use super::worker::{Contents, Reply, Request};
+use super::side_replay::{Contents, SideReply, SideRequest};
 use crate::Progress;
 use crate::frame::Part;
 
-/// The hidden subcommand that calls [`serve_worker`](super::serve_worker).
-const SUBCOMMAND: &str = "diff-worker";
-const CANCEL_INTERVAL: Duration = Duration::from_millis(50);
+/// A process in which a [`SideReplay`](super::SideReplay) answers.
+pub trait SideWorker {
+    /// It returns at once. A failure shows in the reply.
+    fn send(&mut self, request: SideRequest);
+
+    /// Waits for the reply. A crash is put down to `activity`.
+    fn receive(&mut self, activity: Activity, is_cancelled: &mut dyn FnMut() -> bool) -> Result<SideReply>;
+}
 
 /// A frame of one side and an event in it, or its end.
 pub(super) type Stop = (u64, Option<u32>);
 
 pub(crate) struct Remote {
-    process: Child,
-    socket: UnixStream,
-    replies: Receiver<Result<Reply>>,
-    /// How the worker opens the capture, which it has inherited.
-    path: OsString,
+    worker: Box<dyn SideWorker>,
     choice: Option<String>,
     /// The next request starts the replay anew.
     pub(super) restarts: bool,
@@ -39,72 +30,33 @@ pub(crate) struct Remote {
 }
 
 impl Remote {
-    pub fn start(command: &[OsString], capture: &Reader, choice: Option<String>) -> Result<Self> {
-        let file = capture.input()?;
-        let start = || {
-            let handover = file.hand_over()?;
-            let (program, arguments) = command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-            let (socket, its_end) = UnixStream::pair()?;
-            // Drivers print to stdout, where results go. In a group of its own, the worker does not see Ctrl-C.
-            let mut command = Command::new(program);
-            command
-                .args(arguments)
-                .arg(SUBCOMMAND)
-                .stdin(OwnedFd::from(its_end))
-                .stdout(io::stderr())
-                .process_group(0);
-            io::Result::Ok((socket.try_clone()?, socket, command.spawn()?, handover.path))
-        };
-        let (input, socket, process, path) = start()
-            .map_err(|cause| QueryError::Replay(format!("cannot start the worker process {command:?}: {cause}")))?;
-        let (mut input, (sender, replies)) = (BufReader::new(input), mpsc::channel());
-        std::thread::spawn(move || while read_reply(&mut input).is_ok_and(|reply| sender.send(reply).is_ok()) {});
-        let (gpu, limitations, milliseconds) = Default::default();
-        Ok(Self {
-            process,
-            socket,
-            replies,
-            path,
+    pub fn new(worker: Box<dyn SideWorker>, choice: Option<String>) -> Self {
+        Self {
+            worker,
             choice,
             restarts: false,
-            gpu,
-            limitations,
-            milliseconds,
-        })
+            gpu: None,
+            limitations: Vec::new(),
+            milliseconds: Vec::new(),
+        }
     }
 
-    fn receive(
-        &mut self,
-        activity: &str,
-        event_id: Option<u32>,
-        progress: &mut Progress,
-    ) -> Result<Vec<Option<Contents>>> {
-        let reply = loop {
-            match self.replies.recv_timeout(CANCEL_INTERVAL) {
-                Ok(reply) => break reply.map_err(|error| QueryError::Replay(format!("{activity}: {error}")))?,
-                Err(RecvTimeoutError::Timeout) if progress(activity) => {}
-                Err(RecvTimeoutError::Timeout) => return Err(QueryError::Cancelled),
-                Err(RecvTimeoutError::Disconnected) => {
-                    self.socket.shutdown(std::net::Shutdown::Both).ok();
-                    let cause = self
-                        .process
-                        .wait()
-                        .map_or_else(|error| error.to_string(), |status| status.to_string());
-                    return Err(QueryError::Crashed {
-                        cause,
-                        activity: activity.to_owned(),
-                        event_id,
-                    });
-                }
-            }
+    fn receive(&mut self, name: &str, stop: Stop, progress: &mut Progress) -> Result<Vec<Option<Contents>>> {
+        let (frame, event_id) = stop;
+        let to_event = event_id.map(|event| format!(" to event {event}")).unwrap_or_default();
+        let doing = format!("replaying frame {frame} of the {name} side{to_event}");
+        let text = doing.clone();
+        let reply = match self
+            .worker
+            .receive(Activity { text, event_id }, &mut || !progress(&doing))
+        {
+            Err(error @ (QueryError::Cancelled | QueryError::Crashed { .. })) => return Err(error),
+            reply => reply.map_err(|error| QueryError::Replay(format!("{doing}: {error}")))?,
         };
         self.gpu = reply.gpu.or(self.gpu.take());
         self.milliseconds.extend(reply.milliseconds);
-        let new: Vec<_> = reply
-            .limitations
-            .into_iter()
-            .filter(|it| !self.limitations.contains(it))
-            .collect();
+        let mut new = reply.limitations;
+        new.retain(|it| !self.limitations.contains(it));
         self.limitations.extend(new);
         Ok(reply.contents)
     }
@@ -119,55 +71,17 @@ pub(super) fn read(
     progress: &mut Progress,
 ) -> Result<Vec<Option<[Contents; 2]>>> {
     for (side, remote) in remotes.iter_mut().enumerate() {
-        let ((frame, event), parts) = (stops[side], pairs.iter().map(|pair| pair[side]).collect());
-        let restarts = std::mem::take(&mut remote.restarts);
-        let request = Request {
-            path: remote.path.clone(),
+        remote.worker.send(SideRequest {
             gpu: remote.choice.clone(),
-            frame,
-            event,
-            restarts,
-            parts,
+            frame: stops[side].0,
+            event: stops[side].1,
+            restarts: std::mem::take(&mut remote.restarts),
+            parts: pairs.iter().map(|pair| pair[side]).collect(),
             wants_bytes,
-        };
-        // A worker that cannot be written to has ended, which waiting for its reply finds out.
-        serde_json::to_string(&request)
-            .map(|line| remote.socket.write_all((line + "\n").as_bytes()))
-            .ok();
+        });
     }
-    let mut receive = |side: usize| {
-        let ((frame, event), name) = (stops[side], ["first", "second"][side]);
-        let to_event = event.map(|event| format!(" to event {event}")).unwrap_or_default();
-        remotes[side].receive(
-            &format!("replaying frame {frame} of the {name} side{to_event}"),
-            event,
-            progress,
-        )
-    };
-    Ok(receive(0)?
-        .into_iter()
-        .zip(receive(1)?)
-        .map(|(first, second)| Some([first?, second?]))
-        .collect())
-}
-
-fn read_reply(input: &mut impl BufRead) -> io::Result<Result<Reply>> {
-    let mut line = String::new();
-    input.read_line(&mut line)?;
-    let mut reply: Result<Reply> = serde_json::from_str(&line)?;
-    for contents in reply.iter_mut().flat_map(|reply| reply.contents.iter_mut().flatten()) {
-        input.take(contents.length as u64).read_to_end(&mut contents.bytes)?;
-        if contents.bytes.len() < contents.length {
-            return Err(io::ErrorKind::UnexpectedEof.into());
-        }
-    }
-    Ok(reply)
-}
-
-impl Drop for Remote {
-    fn drop(&mut self) {
-        // Both fail only if the process has already been reaped.
-        self.process.kill().ok();
-        self.process.wait().ok();
-    }
+    let first = remotes[0].receive("first", stops[0], progress)?;
+    let second = remotes[1].receive("second", stops[1], progress)?;
+    let sides = first.into_iter().zip(second);
+    Ok(sides.map(|(first, second)| Some([first?, second?])).collect())
 }

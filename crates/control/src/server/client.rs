@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::time::{Duration, Instant};
 
-use super::link::Link;
+use super::connection::NonBlockingConnection;
 use crate::Target;
 use crate::packets::{FromClient, FromTarget, VULKAN};
 use crate::target::State;
@@ -16,27 +16,27 @@ const REQUESTS_IN_A_ROW: usize = 64;
 
 /// Packets are made from the difference between the target's state and this, so none is ever queued.
 pub(super) struct Client {
-    pub link: Link,
+    pub connection: NonBlockingConnection,
     version: u32,
     presenting: Option<bool>,
     captures: usize,
     children: usize,
     windows: usize,
-    progress: f32,
+    progress: Option<f32>,
     last_ping: Instant,
 }
 
 impl Client {
-    pub fn new(link: Link, version: u32) -> Self {
+    pub fn new(connection: NonBlockingConnection, version: u32) -> Self {
         let last_ping = Instant::now();
         Self {
-            link,
+            connection,
             version,
             presenting: None,
             captures: 0,
             children: 0,
             windows: 0,
-            progress: -1.0,
+            progress: None,
             last_ping,
         }
     }
@@ -45,16 +45,16 @@ impl Client {
     pub fn serve(&mut self, target: &Target) -> io::Result<()> {
         let mut requests = 0;
         loop {
-            self.link.flush()?;
-            if self.link.is_sending() || requests == REQUESTS_IN_A_ROW {
+            self.connection.flush()?;
+            if self.connection.is_sending() || requests == REQUESTS_IN_A_ROW {
                 return Ok(());
             }
             // Requests come before news, since a client may send one and hang up without reading.
-            if let Some(request) = self.link.receive()? {
+            if let Some(request) = self.connection.receive()? {
                 requests += 1;
                 self.obey(request, target)?;
             } else if let Some(news) = self.news(&mut target.state()) {
-                self.link.send(&news.encode(self.version));
+                self.connection.send(&news.encode(self.version));
             } else {
                 return Ok(());
             }
@@ -73,8 +73,9 @@ impl Client {
             FromClient::Copy { id } => {
                 if let Some(file) = target.capture(id).and_then(|capture| File::open(capture.path).ok()) {
                     let size = file.metadata()?.len();
-                    self.link.send(&FromTarget::Copy { id, size }.encode(self.version));
-                    self.link.send_file(file, size);
+                    self.connection
+                        .send(&FromTarget::Copy { id, size }.encode(self.version));
+                    self.connection.send_file(file, size);
                 }
             }
         }
@@ -100,9 +101,9 @@ impl Client {
                     pid,
                     ident: ident.into(),
                 }
-            } else if self.progress.to_bits() != state.progress.to_bits() {
+            } else if self.progress != state.progress {
                 self.progress = state.progress;
-                FromTarget::Progress(self.progress)
+                FromTarget::Progress(self.progress.unwrap_or(-1.0))
             } else if let Some(capture) = state.captures.get(self.captures) {
                 self.captures += 1;
                 FromTarget::NewCapture(capture.clone())

@@ -2,7 +2,7 @@
 //! peer.
 
 mod client;
-mod link;
+mod connection;
 
 use std::collections::VecDeque;
 use std::io;
@@ -10,22 +10,20 @@ use std::net::{IpAddr, TcpListener};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use vkreel_platform::tcp;
+use vkreel_platform::waiting::{Event, wait_for_any};
 
 use self::client::Client;
-use self::link::Link;
+use self::connection::NonBlockingConnection;
 use crate::packets::{FromClient, FromTarget, VERSION, VERSIONS};
-use crate::{ControlError, Target, ports};
+use crate::{ControlError, Target};
 
-/// A newcomer beyond these pushes out the one that has been silent longest.
-const MAX_NEWCOMERS: usize = 32;
+/// One more connection without a handshake pushes out the one that has been silent longest.
+const MAX_PENDING: usize = 32;
 const HANDSHAKE_LIMIT: Duration = Duration::from_secs(10);
 /// Once the program has ended, the client has this long to take what is left to send.
-const FAREWELL_LIMIT: Duration = Duration::from_secs(2);
-const TICK: Timespec = Timespec {
-    tv_sec: 0,
-    tv_nsec: 500_000_000,
-};
+const FLUSH_LIMIT: Duration = Duration::from_secs(2);
+const TICK: Duration = Duration::from_millis(500);
 
 /// Serves one target until it is dropped, which ends the target.
 pub struct Server {
@@ -41,10 +39,10 @@ impl Server {
             let listener = listener.map_or_else(|| TcpListener::bind((address, 0)), Ok)?;
             listener.set_nonblocking(true)?;
             target.state().status.ident = listener.local_addr()?.port();
-            let serving = Serving {
+            let serving = ServerThread {
                 target: target.clone(),
                 listener,
-                newcomers: VecDeque::new(),
+                pending: VecDeque::new(),
                 client: None,
             };
             std::thread::Builder::new()
@@ -69,15 +67,15 @@ impl Drop for Server {
     }
 }
 
-struct Serving {
+struct ServerThread {
     target: Target,
     listener: TcpListener,
     /// Connections that have not sent their handshake, with the time of their arrival.
-    newcomers: VecDeque<(Link, Instant)>,
+    pending: VecDeque<(NonBlockingConnection, Instant)>,
     client: Option<Client>,
 }
 
-impl Serving {
+impl ServerThread {
     fn run(mut self) {
         let mut ended = None;
         loop {
@@ -88,87 +86,80 @@ impl Serving {
             // The client goes first, so that one which has hung up does not make the target look busy.
             self.serve_client();
             self.accept();
-            self.greet();
-            let is_sending = self.client.as_ref().is_some_and(|client| client.link.is_sending());
-            if ended.is_some_and(|ended| !is_sending || ended.elapsed() > FAREWELL_LIMIT) {
+            self.read_handshakes();
+            let is_sending = self
+                .client
+                .as_ref()
+                .is_some_and(|client| client.connection.is_sending());
+            if ended.is_some_and(|ended| !is_sending || ended.elapsed() > FLUSH_LIMIT) {
                 return;
             }
         }
     }
 
     fn wait(&self) {
-        let mut files = vec![
-            PollFd::new(self.target.news(), PollFlags::IN),
-            PollFd::new(&self.listener, PollFlags::IN),
-        ];
-        let links = self
-            .newcomers
-            .iter()
-            .map(|(link, _)| link)
-            .chain(self.client.iter().map(|client| &client.link));
-        files.extend(links.map(Link::interest));
-        // After an interruption, or with no news to clear, the loop merely runs once more.
-        poll(&mut files, Some(&TICK)).ok();
-        rustix::io::read(self.target.news(), &mut [0; 8]).ok();
+        let mut events = vec![self.target.news().event(), Event::connection(&self.listener)];
+        events.extend(self.pending.iter().map(|(connection, _)| connection.interest()));
+        events.extend(self.client.iter().map(|client| client.connection.interest()));
+        wait_for_any(events, TICK);
+        self.target.news().clear();
     }
 
     fn serve_client(&mut self) {
-        if self
-            .client
-            .take_if(|client| client.serve(&self.target).is_err())
-            .is_some()
-        {
+        let gone = self.client.take_if(|client| client.serve(&self.target).is_err());
+        if gone.is_some() {
             self.target.state().status.client = None;
         }
     }
 
     fn accept(&mut self) {
-        let streams = self.listener.incoming().map_while(Result::ok).take(MAX_NEWCOMERS / 2);
-        self.newcomers
-            .extend(streams.filter_map(|stream| Some((Link::new(stream).ok()?, Instant::now()))));
-        self.newcomers
-            .drain(..self.newcomers.len().saturating_sub(MAX_NEWCOMERS));
+        let streams = self.listener.incoming().map_while(Result::ok).take(MAX_PENDING / 2);
+        self.pending
+            .extend(streams.filter_map(|stream| Some((NonBlockingConnection::new(stream).ok()?, Instant::now()))));
+        self.pending.drain(..self.pending.len().saturating_sub(MAX_PENDING));
     }
 
-    fn greet(&mut self) {
-        for (mut link, arrival) in std::mem::take(&mut self.newcomers) {
-            match link.receive() {
-                Ok(None) if arrival.elapsed() < HANDSHAKE_LIMIT => self.newcomers.push_back((link, arrival)),
+    fn read_handshakes(&mut self) {
+        for (mut connection, arrival) in std::mem::take(&mut self.pending) {
+            match connection.receive() {
+                Ok(None) if arrival.elapsed() < HANDSHAKE_LIMIT => self.pending.push_back((connection, arrival)),
                 Ok(Some(FromClient::Handshake { version, name, force }))
-                    if VERSIONS.contains(&version) && !name.is_empty() && ports::is_allowed(link.stream()) =>
+                    if VERSIONS.contains(&version) && !name.is_empty() && tcp::is_peer_allowed(connection.stream()) =>
                 {
                     // A peer that cannot take the answer has gone.
-                    self.admit(link, version, name, force).ok();
+                    self.admit(connection, version, name, force).ok();
                 }
                 _ => {}
             }
         }
     }
 
-    fn admit(&mut self, mut link: Link, version: u32, name: String, force: bool) -> io::Result<()> {
+    fn admit(
+        &mut self,
+        mut connection: NonBlockingConnection,
+        version: u32,
+        name: String,
+        force: bool,
+    ) -> io::Result<()> {
         self.serve_client();
         let status = self.target.status();
         if let Some(client) = status.client.filter(|_| !force) {
-            link.send(
-                &FromTarget::Busy {
-                    version: VERSION,
-                    name: status.name,
-                    client,
-                }
-                .encode(version),
-            );
-            return link.flush();
-        }
-        link.send(
-            &FromTarget::Handshake {
+            let busy = FromTarget::Busy {
                 version: VERSION,
                 name: status.name,
-                pid: status.pid,
-            }
-            .encode(version),
-        );
+                client,
+            };
+            connection.send(&busy.encode(version));
+            return connection.flush();
+        }
+        let handshake = FromTarget::Handshake {
+            version: VERSION,
+            name: status.name,
+            pid: status.pid,
+        };
+        connection.send(&handshake.encode(version));
         self.target.state().status.client = Some(name);
-        self.client = Some(Client::new(link, version));
+        self.client = Some(Client::new(connection, version));
         self.serve_client();
         Ok(())
     }

@@ -3,7 +3,8 @@
 use vulkanalia::prelude::v1_0::*;
 use vulkanalia::vk::{ImageLayout as Layout, PipelineStageFlags as Stage};
 
-use super::{Step, Transfers};
+use super::Transfers;
+use crate::commands::Step;
 use crate::{DeviceError, full_barrier, transition};
 
 /// The barrier that has released part of a resource.
@@ -14,6 +15,7 @@ pub struct Release {
     pub destination: u32,
 }
 
+/// The part of a resource that a [`Release`] names, with the change of layout that it makes.
 #[derive(Clone, Copy, Debug)]
 pub enum ReleasedPart {
     Buffer {
@@ -43,12 +45,9 @@ unsafe fn barrier(part: ReleasedPart, src_queue_family_index: u32, dst_queue_fam
                 old_layout,
                 new_layout,
             } => {
-                let change = transition(handle, range, old_layout, new_layout);
-                let barrier = vk::ImageMemoryBarrier {
-                    src_queue_family_index,
-                    dst_queue_family_index,
-                    ..change
-                };
+                let mut barrier = transition(handle, range, old_layout, new_layout);
+                barrier.src_queue_family_index = src_queue_family_index;
+                barrier.dst_queue_family_index = dst_queue_family_index;
                 full_barrier(gpu, commands, &[barrier]);
             }
             ReleasedPart::Buffer { handle, offset, size } => {
@@ -73,27 +72,25 @@ impl Transfers {
     /// # Safety
     /// See the [module](super). The release has run, and its acquire has not.
     pub unsafe fn acquire(&mut self, release: &Release) -> Result<bool, DeviceError> {
-        let Release {
-            part,
-            source,
-            destination,
-        } = *release;
         // No barrier leads back into this layout.
         let is_final = matches!(
-            part,
+            release.part,
             ReleasedPart::Image {
                 old_layout: Layout::PREINITIALIZED,
                 ..
             }
         );
-        if is_final || self.queue_of(source).is_none() || self.queue_of(destination).is_none() {
+        if is_final || self.queue_of(release.source).is_none() || self.queue_of(release.destination).is_none() {
             return Ok(false);
         }
         // SAFETY: The caller vouches for it.
         unsafe {
-            self.run_in(destination, barrier(part, source, destination))?;
-            if let ReleasedPart::Buffer { .. } = part {
-                self.move_buffer(part, destination, self.family())?;
+            self.run_in(
+                release.destination,
+                barrier(release.part, release.source, release.destination),
+            )?;
+            if let ReleasedPart::Buffer { .. } = release.part {
+                self.move_buffer(release.part, release.destination, self.family())?;
             }
         }
         Ok(true)
@@ -104,15 +101,10 @@ impl Transfers {
     /// # Safety
     /// See the [module](super). The part is as [`Transfers::acquire`] left it.
     pub unsafe fn release_again(&mut self, release: &Release) -> Result<(), DeviceError> {
-        let Release {
-            part,
-            source,
-            destination,
-        } = *release;
         // SAFETY: The caller vouches for it.
         unsafe {
-            match part {
-                ReleasedPart::Buffer { .. } => self.move_buffer(part, self.family(), source)?,
+            match release.part {
+                ReleasedPart::Buffer { .. } => self.move_buffer(release.part, self.family(), release.source)?,
                 // The release discards the contents, so it needs no ownership.
                 ReleasedPart::Image {
                     old_layout: Layout::UNDEFINED,
@@ -124,10 +116,18 @@ impl Transfers {
                     old_layout,
                     new_layout,
                 } => {
-                    self.change(handle, range, (new_layout, destination), (old_layout, source))?;
+                    self.change(
+                        handle,
+                        range,
+                        (new_layout, release.destination),
+                        (old_layout, release.source),
+                    )?;
                 }
             }
-            self.run_in(source, barrier(part, source, destination))
+            self.run_in(
+                release.source,
+                barrier(release.part, release.source, release.destination),
+            )
         }
     }
 

@@ -1,11 +1,12 @@
 //! Images, and the parts in which their contents travel.
 
 use vkreel_codec::records::TexelHash;
-use vkreel_schema::{FormatInfo, format_info};
-use vulkanalia::vk;
+use vkreel_schema::FormatInfo;
+use vulkanalia::vk::{self, HasBuilder};
 
-use super::unsupported;
-use crate::{DeviceError, barrier_aspects};
+use crate::DeviceError;
+use crate::error::unsupported;
+use crate::formats::{barrier_aspects, known_format, mip_extent};
 
 /// An image, as it was made on the device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,8 +42,7 @@ pub struct ImageUse {
 
 impl ImageInfo {
     pub(super) fn format_info(&self) -> Result<&'static FormatInfo, DeviceError> {
-        format_info(self.format)
-            .ok_or_else(|| unsupported(format!("vkreel does not know the format {:?}", self.format)))
+        known_format(self.format)
     }
 
     pub(super) fn whole(&self) -> Result<vk::ImageSubresourceRange, DeviceError> {
@@ -57,39 +57,27 @@ impl ImageInfo {
 
     /// The size of a mip of one aspect.
     pub(super) fn mip_extent(&self, aspect: vk::ImageAspectFlags, mip: u32) -> vk::Extent3D {
-        let plane = format_info(self.format).and_then(|format| format.plane(aspect));
-        let (across, down) = plane.map_or((1, 1), |plane| (plane.width_divisor, plane.height_divisor));
-        let at_mip = |texels: u32| texels.checked_shr(mip).unwrap_or(0).max(1);
-        let vk::Extent3D { width, height, depth } = self.extent;
-        vk::Extent3D {
-            width: at_mip(width / across),
-            height: at_mip(height / down),
-            depth: at_mip(depth),
-        }
+        mip_extent(self.format, self.extent, aspect, mip)
     }
 
     /// The bytes that a tightly packed region takes. It fails for what the image does not have.
     pub fn region_size(&self, region: &TexelHash) -> Result<u64, DeviceError> {
-        let TexelHash {
-            subresource,
-            offset,
-            extent,
-            ..
-        } = *region;
-        let vk::ImageSubresourceLayers {
-            aspect_mask: aspect,
-            mip_level,
-            base_array_layer,
-            layer_count,
-        } = subresource;
+        let subresource = region.subresource;
+        let offset = region.offset;
+        let extent = region.extent;
+        let aspect = subresource.aspect_mask;
         let format = self.format_info()?;
-        let whole = self.mip_extent(aspect, mip_level);
+        let whole = self.mip_extent(aspect, subresource.mip_level);
         let spans = [
             (i64::from(offset.x), extent.width, whole.width),
             (i64::from(offset.y), extent.height, whole.height),
             (i64::from(offset.z), extent.depth, whole.depth),
-            (i64::from(base_array_layer), layer_count, self.layers),
-            (i64::from(mip_level), 1, self.mips),
+            (
+                i64::from(subresource.base_array_layer),
+                subresource.layer_count,
+                self.layers,
+            ),
+            (i64::from(subresource.mip_level), 1, self.mips),
         ];
         let fits = |(start, count, limit)| start >= 0 && count > 0 && start + i64::from(count) <= i64::from(limit);
         if !(format.aspects().contains(&aspect) && spans.into_iter().all(fits)) {
@@ -97,36 +85,26 @@ impl ImageInfo {
                 "the image does not have {extent:?} at {offset:?} of {subresource:?}"
             )));
         }
-        Ok(format.copy_size(aspect, extent, layer_count, [0, 0]))
+        Ok(format.copy_size(aspect, extent, subresource.layer_count, [0, 0]))
     }
 
     /// The bytes that some depth slices of a part take. It fails for what the image does not have.
     pub fn part_size(&self, part: &ImagePart, slices: u32) -> Result<u64, DeviceError> {
         let format = self.format_info()?;
-        let extent = self.mip_extent(part.aspect, part.mip);
+        let mut extent = self.mip_extent(part.aspect, part.mip);
         let is_inside = format.aspects().contains(&part.aspect)
             && part.mip < self.mips
             && part.layer < self.layers
             && part.sample < self.samples
             && slices > 0
-            && part
-                .first_slice
-                .checked_add(slices)
-                .is_some_and(|end| end <= extent.depth);
+            && u64::from(part.first_slice) + u64::from(slices) <= u64::from(extent.depth);
         if !is_inside {
             return Err(unsupported(format!(
                 "the image does not have {slices} slices of {part:?}"
             )));
         }
-        Ok(format.copy_size(
-            part.aspect,
-            vk::Extent3D {
-                depth: slices,
-                ..extent
-            },
-            1,
-            [0, 0],
-        ))
+        extent.depth = slices;
+        Ok(format.copy_size(part.aspect, extent, 1, [0, 0]))
     }
 
     /// What the offset of a copy in a buffer must be a multiple of.
@@ -138,11 +116,7 @@ impl ImageInfo {
         vk::BufferImageCopy {
             buffer_offset,
             image_subresource: part.layers(part.aspect),
-            image_offset: vk::Offset3D {
-                x: 0,
-                y: 0,
-                z: part.first_slice.cast_signed(),
-            },
+            image_offset: vk::Offset3D::builder().z(part.first_slice.cast_signed()).build(),
             image_extent: vk::Extent3D {
                 depth: slices,
                 ..self.mip_extent(part.aspect, part.mip)
@@ -188,20 +162,34 @@ impl ImagePart {
         }
     }
 
+    /// These aspects of its subresource.
     pub fn range(&self, aspect_mask: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
-        let base_mip_level = self.mip;
-        let base_array_layer = self.layer;
         vk::ImageSubresourceRange {
             aspect_mask,
-            base_mip_level,
+            base_mip_level: self.mip,
             level_count: 1,
-            base_array_layer,
+            base_array_layer: self.layer,
             layer_count: 1,
         }
     }
 }
 
-/// No barrier can lead into the other two layouts.
-pub(super) fn has_texels(layout: vk::ImageLayout) -> bool {
-    !matches!(layout, vk::ImageLayout::UNDEFINED | vk::ImageLayout::PREINITIALIZED)
+/// An image that can hold a copy of another. A driver may allow several samples only in an attachment.
+pub(super) fn twin_info(image: &ImageInfo, aspects: vk::ImageAspectFlags) -> vk::ImageCreateInfo {
+    use vk::ImageUsageFlags as Usage;
+    let attachment = match image.samples {
+        1 => Usage::empty(),
+        _ if aspects == vk::ImageAspectFlags::COLOR => Usage::COLOR_ATTACHMENT,
+        _ => Usage::DEPTH_STENCIL_ATTACHMENT,
+    };
+    vk::ImageCreateInfo {
+        image_type: image.image_type,
+        format: image.format,
+        extent: image.extent,
+        mip_levels: image.mips,
+        array_layers: image.layers,
+        samples: vk::SampleCountFlags::from_bits_truncate(image.samples),
+        usage: Usage::TRANSFER_SRC | Usage::TRANSFER_DST | attachment,
+        ..Default::default()
+    }
 }

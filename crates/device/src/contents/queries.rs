@@ -2,8 +2,8 @@
 
 use vulkanalia::prelude::v1_0::*;
 
-use super::{DeviceError, Transfers};
-use crate::{Gpu, full_barrier};
+use super::Transfers;
+use crate::{DeviceError, Gpu, full_barrier};
 
 /// The 64-bit values of each query, and then its availability. It does not wait.
 ///

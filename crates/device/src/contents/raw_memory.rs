@@ -5,7 +5,7 @@ use std::ops::Range;
 use vkreel_codec::{Arena, chain};
 use vulkanalia::prelude::v1_0::*;
 
-use super::unsupported;
+use crate::error::unsupported;
 use crate::patch::Patcher;
 use crate::{DeviceError, Gpu};
 
@@ -45,10 +45,7 @@ impl RawBuffer {
         // SAFETY: The info is complete, and the buffer is bound only to a place that meets its requirements.
         unsafe {
             let make = |start: u64| {
-                let mut info = vk::BufferCreateInfo {
-                    size: bytes.end - start,
-                    ..Default::default()
-                };
+                let mut info = vk::BufferCreateInfo::builder().size(bytes.end - start).build();
                 if !memory.handle_types.is_empty() {
                     let shared = vk::ExternalMemoryBufferCreateInfo::builder().handle_types(memory.handle_types);
                     chain::push(&mut info.next, shared.build(), &arena);

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use vulkanalia::prelude::v1_0::*;
 
-use super::parts::has_texels;
-use super::{ImageInfo, ImagePart, ImageUse, READ, Transfers};
+use super::{ImageInfo, ImagePart, ImageUse, Transfers};
 use crate::DeviceError;
+use crate::formats::{READ, has_texels};
 
+/// What [`Transfers::read`] reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     Buffer {
@@ -104,16 +105,12 @@ impl Transfers {
                     state,
                 } => {
                     let region = image.region(&part, slices, dst_offset);
-                    self.while_readable(
-                        &image,
-                        part.range(state.aspects),
-                        (state.layout, state.family),
-                        |transfers| {
-                            transfers.step(move |gpu, buffer| {
-                                gpu.cmd_copy_image_to_buffer(buffer, image.handle, READ, staging, &[region]);
-                            });
-                        },
-                    )
+                    let range = part.range(state.aspects);
+                    self.while_readable(&image, range, (state.layout, state.family), |transfers| {
+                        transfers.step(move |gpu, buffer| {
+                            gpu.cmd_copy_image_to_buffer(buffer, image.handle, READ, staging, &[region])
+                        });
+                    })
                 }
             }
         }

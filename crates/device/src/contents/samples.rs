@@ -1,14 +1,16 @@
-//! Single samples of multisampled images, which no copy can reach. They pass through a [`SampleRig`].
+//! Single samples of multisampled images, which no copy can reach. They pass through a [`SampleCopier`].
 
 use vulkanalia::prelude::v1_0::*;
 use vulkanalia::vk::{ImageAspectFlags as Aspect, ImageLayout as Layout};
 
-use super::sample_rig::{RIG_LAYOUT, SampleRig};
-use super::{ImageInfo, ImagePart, ImageUse, READ, Transfers, WRITE, unsupported};
+use super::sample_copier::{SHADER_LAYOUT, SampleCopier};
+use super::{ImageInfo, ImagePart, ImageUse, Transfers};
+use crate::error::unsupported;
+use crate::formats::{READ, WRITE};
 use crate::{DeviceError, full_barrier};
 
-/// A colour image's rig, or those of depth and of stencil.
-const MAX_RIGS: usize = 2;
+/// A colour image's copier, or those of depth and of stencil.
+const MAX_COPIERS: usize = 2;
 const DEPTH_24: u32 = (1 << 24) - 1;
 
 impl Transfers {
@@ -18,26 +20,21 @@ impl Transfers {
         part: &ImagePart,
         state: &ImageUse,
     ) -> Result<Vec<u8>, DeviceError> {
-        // SAFETY: The caller vouches for the image, the rig is made for it, and the steps run before it can go.
+        // SAFETY: The caller vouches for the image, the copier is made for it, and the steps run before it can go.
         unsafe {
-            let rig = self.rig_for(image, part.aspect)?;
+            let copier = self.copier_for(image, part.aspect)?;
             let (size, scale) = word_format(image, part.aspect)?;
-            let to_unorm = if scale == Some(DEPTH_24) && self.multiplies_depth(rig)? {
+            let to_unorm = if scale == Some(DEPTH_24) && self.multiplies_depth(copier)? {
                 undo_product
             } else {
                 to_unorm
             };
-            let dispatch = self.rigs[rig].read(part.sample)?;
-            self.fill_rig(rig, image, part, state)?;
+            let dispatch = self.copiers[copier].read(part.sample)?;
+            self.fill_copier(copier, image, part, state)?;
             self.steps.push(dispatch);
             self.run_steps()?;
-            let words = self.rigs[rig]
-                .texels
-                .bytes()
-                .as_chunks::<4>()
-                .0
-                .iter()
-                .map(|word| u32::from_le_bytes(*word));
+            let words = self.copiers[copier].texels.bytes().as_chunks::<4>().0;
+            let words = words.iter().map(|word| u32::from_le_bytes(*word));
             let packed = words.map(|word| scale.map_or(word, |scale| to_unorm(f32::from_bits(word), scale)));
             Ok(packed
                 .flat_map(|word| word.to_le_bytes().into_iter().take(size))
@@ -53,87 +50,66 @@ impl Transfers {
         bytes: &[u8],
     ) -> Result<(), DeviceError> {
         let aspects = image.whole()?.aspect_mask;
-        let family = self.family();
+        let state = ImageUse {
+            aspects,
+            layout: WRITE,
+            family: self.family(),
+        };
         let (size, scale) = word_format(image, part.aspect)?;
-        // SAFETY: The caller vouches for the image, the rig is made for it, and the steps run before it can go.
+        // SAFETY: The caller vouches for the image, the copier is made for it, and the steps run before it can go.
         unsafe {
-            let rig = self.rig_for(image, part.aspect)?;
-            for (word, packed) in self.rigs[rig]
-                .texels
-                .bytes_mut()
-                .as_chunks_mut::<4>()
-                .0
-                .iter_mut()
-                .zip(bytes.chunks(size))
-            {
+            let copier = self.copier_for(image, part.aspect)?;
+            let words = self.copiers[copier].texels.bytes_mut().as_chunks_mut::<4>().0;
+            for (word, packed) in words.iter_mut().zip(bytes.chunks(size)) {
                 let packed = packed.iter().rev().fold(0, |word, byte| word << 8 | u32::from(*byte));
                 *word = scale
                     .map_or(packed, |scale| from_unorm(packed, scale).to_bits())
                     .to_le_bytes();
             }
-            let draw = self.rigs[rig].write(part.sample)?;
-            let scratch = self.rigs[rig].info;
-            self.fill_rig(
-                rig,
-                image,
-                part,
-                &ImageUse {
-                    aspects,
-                    layout: WRITE,
-                    family,
-                },
-            )?;
+            let draw = self.copiers[copier].write(part.sample)?;
+            let scratch = self.copiers[copier].info;
+            self.fill_copier(copier, image, part, &state)?;
             self.steps.push(draw);
-            self.change(scratch.handle, scratch.whole()?, (RIG_LAYOUT, family), (READ, family))?;
-            let into_rig = region(image, part, aspects);
-            let src_subresource = into_rig.dst_subresource;
-            let dst_subresource = into_rig.src_subresource;
-            self.copy_image(
-                scratch.handle,
-                image.handle,
-                vec![vk::ImageCopy {
-                    src_subresource,
-                    dst_subresource,
-                    ..into_rig
-                }],
-            );
+            self.change_layout(scratch.handle, scratch.whole()?, SHADER_LAYOUT, READ)?;
+            let mut back = region(image, part, aspects);
+            std::mem::swap(&mut back.src_subresource, &mut back.dst_subresource);
+            self.copy_image(scratch.handle, image.handle, vec![back]);
             self.run_steps()
         }
     }
 
     /// Whether the driver turns 24-bit depth into a float by multiplying with a rounded reciprocal, as lavapipe
     /// does, which gives the next depth's float for large values. A known value tells.
-    unsafe fn multiplies_depth(&mut self, rig: usize) -> Result<bool, DeviceError> {
+    unsafe fn multiplies_depth(&mut self, copier: usize) -> Result<bool, DeviceError> {
         const PROBE: u32 = 0xe0_0000;
         if let Some(known) = self.multiplies_depth {
             return Ok(known);
         }
-        let scratch = self.rigs[rig].info;
-        let family = self.family();
+        let scratch = self.copiers[copier].info;
         let whole = scratch.whole()?;
         let value = vk::ClearDepthStencilValue {
             depth: from_unorm(PROBE, DEPTH_24),
             stencil: 0,
         };
-        // SAFETY: The image is the rig's, and the steps run before it can go.
+        // SAFETY: The image is the copier's, and the steps run before it can go.
         unsafe {
-            let dispatch = self.rigs[rig].read(0)?;
-            self.change(scratch.handle, whole, (Layout::UNDEFINED, family), (RIG_LAYOUT, family))?;
+            let dispatch = self.copiers[copier].read(0)?;
+            self.change_layout(scratch.handle, whole, Layout::UNDEFINED, SHADER_LAYOUT)?;
             self.step(move |gpu, buffer| {
-                gpu.cmd_clear_depth_stencil_image(buffer, scratch.handle, RIG_LAYOUT, &value, &[whole]);
+                gpu.cmd_clear_depth_stencil_image(buffer, scratch.handle, SHADER_LAYOUT, &value, &[whole]);
                 full_barrier(gpu, buffer, &[]);
             });
             self.steps.push(dispatch);
             self.run_steps()?;
         }
-        let multiplies = self.rigs[rig]
+        let multiplies = self.copiers[copier]
             .texels
             .bytes()
             .starts_with(&product(PROBE, DEPTH_24).to_le_bytes());
         Ok(*self.multiplies_depth.insert(multiplies))
     }
 
-    unsafe fn rig_for(&mut self, image: &ImageInfo, aspect: Aspect) -> Result<usize, DeviceError> {
+    unsafe fn copier_for(&mut self, image: &ImageInfo, aspect: Aspect) -> Result<usize, DeviceError> {
         if !self
             .abilities
             .contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
@@ -162,60 +138,45 @@ impl Transfers {
             layers: 1,
             ..*image
         };
-        let fits = |rig: &SampleRig| {
-            rig.aspect == aspect
-                && ImageInfo {
-                    handle: like.handle,
-                    ..rig.info
-                } == like
-        };
-        if let Some(index) = self.rigs.iter().position(fits) {
+        let traits = |info: &ImageInfo| (info.image_type, info.format, info.extent, info.mips, info.samples);
+        let fits = |copier: &SampleCopier| copier.aspect == aspect && traits(&copier.info) == traits(&like);
+        if let Some(index) = self.copiers.iter().position(fits) {
             return Ok(index);
         }
-        self.rigs.drain(..self.rigs.len().saturating_sub(MAX_RIGS - 1));
+        self.copiers.drain(..self.copiers.len().saturating_sub(MAX_COPIERS - 1));
         // SAFETY: The device has an image of this size and these samples.
-        self.rigs.push(unsafe { SampleRig::new(&self.gpu, &like, aspect)? });
-        Ok(self.rigs.len() - 1)
+        self.copiers
+            .push(unsafe { SampleCopier::new(&self.gpu, &like, aspect)? });
+        Ok(self.copiers.len() - 1)
     }
 
-    /// Copies all samples of a layer into a rig.
-    unsafe fn fill_rig(
+    /// Copies all samples of a layer into a copier.
+    unsafe fn fill_copier(
         &mut self,
-        rig: usize,
+        copier: usize,
         image: &ImageInfo,
         part: &ImagePart,
         state: &ImageUse,
     ) -> Result<(), DeviceError> {
-        let scratch = self.rigs[rig].info;
-        let family = self.family();
+        let scratch = self.copiers[copier].info;
         let range = image.for_barrier(part.range(state.aspects))?;
-        // SAFETY: The caller vouches for the image and its state, and the rig is made for it.
+        // SAFETY: The caller vouches for the image and its state, and the copier is made for it.
         unsafe {
-            self.change(
-                scratch.handle,
-                scratch.whole()?,
-                (Layout::UNDEFINED, family),
-                (WRITE, family),
-            )?;
+            self.change_layout(scratch.handle, scratch.whole()?, Layout::UNDEFINED, WRITE)?;
+            let regions = vec![region(image, part, range.aspect_mask)];
             self.while_readable(image, range, (state.layout, state.family), |transfers| {
-                transfers.copy_image(
-                    image.handle,
-                    scratch.handle,
-                    vec![region(image, part, range.aspect_mask)],
-                );
+                transfers.copy_image(image.handle, scratch.handle, regions);
             })?;
-            self.change(scratch.handle, scratch.whole()?, (WRITE, family), (RIG_LAYOUT, family))
+            self.change_layout(scratch.handle, scratch.whole()?, WRITE, SHADER_LAYOUT)
         }
     }
 }
 
-/// From a layer of an image to a rig.
+/// From a layer of an image to a copier.
 fn region(image: &ImageInfo, part: &ImagePart, aspects: Aspect) -> vk::ImageCopy {
-    let src_subresource = part.layers(aspects);
-    let dst_subresource = ImagePart { layer: 0, ..*part }.layers(aspects);
     vk::ImageCopy {
-        src_subresource,
-        dst_subresource,
+        src_subresource: part.layers(aspects),
+        dst_subresource: ImagePart { layer: 0, ..*part }.layers(aspects),
         extent: image.extent,
         ..Default::default()
     }

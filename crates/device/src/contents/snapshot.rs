@@ -2,17 +2,18 @@
 
 use vulkanalia::prelude::v1_0::*;
 
-use super::parts::has_texels;
-use super::{ImageInfo, READ, Transfers, WRITE};
+use super::parts::twin_info;
+use super::{ImageInfo, Transfers};
+use crate::formats::{READ, WRITE, has_texels};
 use crate::{DeviceError, OwnedBuffer, OwnedImage, full_barrier};
 
 /// Subresources with their layout and their owner.
 type States = Vec<(vk::ImageSubresourceRange, vk::ImageLayout, u32)>;
 
 /// What a buffer or an image held. It is kept until the transfers that use it are finished.
-pub struct Snapshot(Kept);
+pub struct Snapshot(SavedCopy);
 
-enum Kept {
+enum SavedCopy {
     Buffer(vk::Buffer, OwnedBuffer),
     /// There is no copy of an image that held nothing.
     Image(ImageInfo, States, Option<OwnedImage>),
@@ -24,8 +25,8 @@ impl Transfers {
     pub unsafe fn snapshot_buffer(&mut self, handle: vk::Buffer, size: u64) -> Result<Snapshot, DeviceError> {
         let copy = OwnedBuffer::new(&self.gpu, size, vk::BufferUsageFlags::empty())?;
         // SAFETY: The caller vouches for the buffer, and the copy is as large.
-        unsafe { self.copy_buffer(handle, copy.handle(), size) };
-        Ok(Snapshot(Kept::Buffer(handle, copy)))
+        unsafe { self.copy_buffer((handle, 0), (copy.handle(), 0), size) };
+        Ok(Snapshot(SavedCopy::Buffer(handle, copy)))
     }
 
     /// `states` has the layout and the owner of each subresource, once.
@@ -37,29 +38,25 @@ impl Transfers {
         image: &ImageInfo,
         states: &[(vk::ImageSubresourceRange, vk::ImageLayout, u32)],
     ) -> Result<Snapshot, DeviceError> {
-        let states: States = states
-            .iter()
-            .copied()
-            .filter(|(_, layout, _)| has_texels(*layout))
-            .collect();
+        let mut states = states.to_vec();
+        states.retain(|(_, layout, _)| has_texels(*layout));
         if states.is_empty() {
-            return Ok(Snapshot(Kept::Image(*image, states, None)));
+            return Ok(Snapshot(SavedCopy::Image(*image, states, None)));
         }
         let whole = image.whole()?;
-        let family = self.family();
         // SAFETY: The copy is like the image, for which the caller vouches, and each is in the layout that is named.
         unsafe {
             let copy = OwnedImage::new(&self.gpu, &twin_info(image, whole.aspect_mask))?;
             let target = copy.handle();
-            self.change(target, whole, (vk::ImageLayout::UNDEFINED, family), (WRITE, family))?;
+            self.change_layout(target, whole, vk::ImageLayout::UNDEFINED, WRITE)?;
             for (range, layout, owner) in &states {
                 let regions = regions(image, range)?;
                 self.while_readable(image, *range, (*layout, *owner), |transfers| {
                     transfers.copy_image(image.handle, target, regions);
                 })?;
             }
-            self.change(target, whole, (WRITE, family), (READ, family))?;
-            Ok(Snapshot(Kept::Image(*image, states, Some(copy))))
+            self.change_layout(target, whole, WRITE, READ)?;
+            Ok(Snapshot(SavedCopy::Image(*image, states, Some(copy))))
         }
     }
 
@@ -72,47 +69,21 @@ impl Transfers {
         // SAFETY: The copy is like the resource, for which the caller vouches.
         unsafe {
             match &snapshot.0 {
-                Kept::Buffer(handle, copy) => self.copy_buffer(copy.handle(), *handle, copy.size()),
-                Kept::Image(_, _, None) => {}
-                Kept::Image(image, states, Some(copy)) => {
-                    self.change(
-                        image.handle,
-                        image.whole()?,
-                        (vk::ImageLayout::UNDEFINED, family),
-                        (WRITE, family),
-                    )?;
+                SavedCopy::Buffer(handle, copy) => self.copy_buffer((copy.handle(), 0), (*handle, 0), copy.size()),
+                SavedCopy::Image(_, _, None) => {}
+                SavedCopy::Image(image, states, Some(copy)) => {
+                    self.change_layout(image.handle, image.whole()?, vk::ImageLayout::UNDEFINED, WRITE)?;
                     for (range, ..) in states {
                         self.copy_image(copy.handle(), image.handle, regions(image, range)?);
                     }
                     for (range, layout, owner) in states {
-                        self.change(
-                            image.handle,
-                            image.for_barrier(*range)?,
-                            (WRITE, family),
-                            (*layout, *owner),
-                        )?;
+                        let range = image.for_barrier(*range)?;
+                        self.change(image.handle, range, (WRITE, family), (*layout, *owner))?;
                     }
                 }
             }
         }
         Ok(())
-    }
-
-    unsafe fn copy_buffer(&mut self, source: vk::Buffer, target: vk::Buffer, size: u64) {
-        // SAFETY: The caller vouches for the buffers.
-        self.step(move |gpu, buffer| unsafe {
-            gpu.cmd_copy_buffer(
-                buffer,
-                source,
-                target,
-                &[vk::BufferCopy {
-                    src_offset: 0,
-                    dst_offset: 0,
-                    size,
-                }],
-            );
-            full_barrier(gpu, buffer, &[]);
-        });
     }
 
     /// From the layout [`READ`] to the layout [`WRITE`].
@@ -125,26 +96,6 @@ impl Transfers {
     }
 }
 
-/// An image that can hold a copy of another. A driver may allow several samples only in an attachment.
-pub(super) fn twin_info(image: &ImageInfo, aspects: vk::ImageAspectFlags) -> vk::ImageCreateInfo {
-    use vk::ImageUsageFlags as Usage;
-    let attachment = match image.samples {
-        1 => Usage::empty(),
-        _ if aspects == vk::ImageAspectFlags::COLOR => Usage::COLOR_ATTACHMENT,
-        _ => Usage::DEPTH_STENCIL_ATTACHMENT,
-    };
-    vk::ImageCreateInfo {
-        image_type: image.image_type,
-        format: image.format,
-        extent: image.extent,
-        mip_levels: image.mips,
-        array_layers: image.layers,
-        samples: vk::SampleCountFlags::from_bits_truncate(image.samples),
-        usage: Usage::TRANSFER_SRC | Usage::TRANSFER_DST | attachment,
-        ..Default::default()
-    }
-}
-
 fn regions(image: &ImageInfo, range: &vk::ImageSubresourceRange) -> Result<Vec<vk::ImageCopy>, DeviceError> {
     let format = image.format_info()?;
     let range = image.for_barrier(*range)?;
@@ -154,16 +105,11 @@ fn regions(image: &ImageInfo, range: &vk::ImageSubresourceRange) -> Result<Vec<v
         format.aspects()
     };
     let region = |aspect_mask, mip_level| {
-        let vk::ImageSubresourceRange {
-            base_array_layer,
-            layer_count,
-            ..
-        } = range;
         let layers = vk::ImageSubresourceLayers {
             aspect_mask,
             mip_level,
-            base_array_layer,
-            layer_count,
+            base_array_layer: range.base_array_layer,
+            layer_count: range.layer_count,
         };
         let extent = image.mip_extent(aspect_mask, mip_level);
         vk::ImageCopy {

@@ -2,31 +2,22 @@
 
 use vulkanalia::prelude::v1_0::*;
 
-use super::parts::has_texels;
-use super::{ImageInfo, ImagePart, STAGING_SIZE, Transfers, WRITE, unsupported};
+use super::transfers::STAGING_SIZE;
+use super::{ImageInfo, ImagePart, Transfers};
+use crate::error::unsupported;
+use crate::formats::{WRITE, has_texels};
 use crate::{DeviceError, full_barrier};
 
 impl Transfers {
     /// # Safety
     /// See the [module](super). The buffer has room for the bytes.
     pub unsafe fn write_buffer(&mut self, handle: vk::Buffer, offset: u64, bytes: &[u8]) -> Result<(), DeviceError> {
-        for (chunk, dst_offset) in bytes
-            .chunks(STAGING_SIZE as usize)
-            .zip((offset..).step_by(STAGING_SIZE as usize))
-        {
+        let step = STAGING_SIZE as usize;
+        for (chunk, offset) in bytes.chunks(step).zip((offset..).step_by(step)) {
             // SAFETY: The caller vouches for the buffer, and the bytes have been staged.
             unsafe {
-                let (staging, src_offset) = self.stage_bytes(chunk, 16)?;
-                let region = vk::BufferCopy {
-                    src_offset,
-                    dst_offset,
-                    size: chunk.len() as u64,
-                };
-                self.step(move |gpu, buffer| {
-                    gpu.cmd_copy_buffer(buffer, staging, handle, &[region]);
-                    // Buffers may share memory.
-                    full_barrier(gpu, buffer, &[]);
-                });
+                let staged = self.stage_bytes(chunk, 16)?;
+                self.copy_buffer(staged, (handle, offset), chunk.len() as u64);
             }
         }
         Ok(())
@@ -49,14 +40,8 @@ impl Transfers {
         // SAFETY: The caller vouches for the image, the part is inside it, and the bytes have been staged.
         unsafe {
             if self.written.insert((image.handle, part.mip, part.layer), false) != Some(false) {
-                let family = self.family();
                 let range = part.range(image.whole()?.aspect_mask);
-                self.change(
-                    image.handle,
-                    range,
-                    (vk::ImageLayout::UNDEFINED, family),
-                    (WRITE, family),
-                )?;
+                self.change_layout(image.handle, range, vk::ImageLayout::UNDEFINED, WRITE)?;
             }
             if image.samples > 1 {
                 return self.write_sample(image, part, bytes);
@@ -90,17 +75,12 @@ impl Transfers {
         }
         let range = image.for_barrier(range)?;
         for base_mip_level in (range.base_mip_level..).take(range.level_count as usize) {
-            let layers = (range.base_array_layer..)
-                .take(range.layer_count as usize)
-                .map(|layer| {
-                    let written = self.written.get_mut(&(image.handle, base_mip_level, layer));
-                    (
-                        layer,
-                        written
-                            .map(|has_state| *has_state = true)
-                            .map_or(vk::ImageLayout::UNDEFINED, |()| WRITE),
-                    )
-                });
+            let layers = (range.base_array_layer..).take(range.layer_count as usize);
+            let layers = layers.map(|layer| {
+                let written = self.written.get_mut(&(image.handle, base_mip_level, layer));
+                let is_written = written.map(|has_state| *has_state = true).is_some();
+                (layer, if is_written { WRITE } else { vk::ImageLayout::UNDEFINED })
+            });
             for run in layers.collect::<Vec<_>>().chunk_by(|one, next| one.1 == next.1) {
                 let ((base_array_layer, now), layer_count) = (run[0], run.len() as u32);
                 let range = vk::ImageSubresourceRange {
@@ -123,11 +103,10 @@ impl Transfers {
     /// # Safety
     /// See the [module](super).
     pub unsafe fn leave_preinitialized(&mut self, image: &ImageInfo) -> Result<(), DeviceError> {
-        let family = self.family();
         let from = vk::ImageLayout::PREINITIALIZED;
         let to = vk::ImageLayout::GENERAL;
         // SAFETY: The caller vouches for the image.
-        unsafe { self.change(image.handle, image.whole()?, (from, family), (to, family)) }
+        unsafe { self.change_layout(image.handle, image.whole()?, from, to) }
     }
 
     unsafe fn stage_bytes(&mut self, bytes: &[u8], alignment: u64) -> Result<(vk::Buffer, u64), DeviceError> {

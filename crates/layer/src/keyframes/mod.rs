@@ -74,12 +74,10 @@ impl Stopped {
                         .for_each(|device| contents::send(device, &pieces));
                     Question::ContentsRead
                 }
-                // SAFETY: Neither call has preconditions. The program's own handlers could wait for this thread.
-                Some(Answer::Exit) => unsafe {
+                Some(Answer::Exit) => {
                     self.session.mark_exit();
-                    libc::fflush(std::ptr::null_mut());
-                    libc::_exit(0)
-                },
+                    vkreel_platform::own_process::exit_at_once()
+                }
                 answer => return answer,
             };
         }

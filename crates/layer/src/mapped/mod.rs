@@ -17,7 +17,6 @@ pub mod refresher;
 mod residents;
 mod stores;
 mod unrepeatable;
-mod watcher;
 mod write_records;
 
 use std::io;
@@ -33,7 +32,6 @@ pub use self::progress::{Point, Progress};
 pub use self::residents::Resource;
 pub use self::stores::Stores;
 use self::unrepeatable::Unrepeatable;
-pub use self::watcher::PageWatcher;
 use crate::device::Device;
 use crate::effects::{Effects, Write};
 

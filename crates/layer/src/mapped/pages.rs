@@ -3,8 +3,8 @@
 use std::hint::select_unpredictable;
 use std::io;
 
-use vkreel_device::host_memory::{HostBlock, SharedBlock, page_size};
 use vkreel_journal::MappedTracking;
+use vkreel_platform::memory::{HostBlock, SharedBlock, page_size};
 use vkreel_schema::args;
 use vulkanalia::vk;
 

@@ -6,6 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
+use vkreel_platform::{own_process, signals};
+
 use crate::device::Device;
 use crate::session::Session;
 
@@ -23,18 +25,8 @@ extern "C" fn stop() {
 /// Starts the thread, which ends with the device. The program's signals never go to it.
 pub fn start(device: &Arc<Device>) {
     let device = Arc::downgrade(device);
-    // SAFETY: The library is never unloaded, the sets are locals, and the calling thread gets its own mask back.
-    unsafe {
-        libc::atexit(stop);
-        let [mut all, mut before] = [std::mem::zeroed::<libc::sigset_t>(); 2];
-        libc::sigfillset(&raw mut all);
-        libc::pthread_sigmask(libc::SIG_SETMASK, &raw const all, &raw mut before);
-        std::thread::Builder::new()
-            .name("vkreel".to_owned())
-            .spawn(move || refresh_while_quiet(&device))
-            .ok();
-        libc::pthread_sigmask(libc::SIG_SETMASK, &raw const before, std::ptr::null_mut());
-    }
+    own_process::on_exit(stop);
+    signals::spawn_unsignalled("vkreel", move || refresh_while_quiet(&device)).ok();
 }
 
 fn refresh_while_quiet(device: &Weak<Device>) {

@@ -6,11 +6,14 @@
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_char, c_void};
 use std::io::Write;
+use std::mem::transmute;
+use std::ptr::NonNull;
 use std::sync::LazyLock;
 use std::sync::atomic::Ordering::Relaxed;
 
 use vkreel_codec::records::{Body, Message};
 use vkreel_codec::{Arena, chain};
+use vkreel_platform::library::{self, VALIDATION_LAYER};
 use vkreel_schema::{Dispatch, args};
 use vulkanalia::vk::{self, DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Type};
 use vulkanalia_sys::layer::LayerInstanceLink;
@@ -18,9 +21,6 @@ use vulkanalia_sys::layer::LayerInstanceLink;
 use crate::call::Call;
 use crate::session::Session;
 use crate::support::slice;
-use crate::waking::library_of;
-
-const LIBRARY: &CStr = c"libVkLayer_khronos_validation.so";
 
 /// What the messages that now arise on a thread are about.
 #[derive(Clone, Copy)]
@@ -58,14 +58,11 @@ pub struct Layer {
 fn load() -> Option<Layer> {
     // SAFETY: The library is a layer, whose exports of these names have these types. It is never unloaded.
     unsafe {
-        let library = libc::dlopen(LIBRARY.as_ptr(), libc::RTLD_NOW).as_mut()?;
-        let [instance, device] =
-            [c"vkGetInstanceProcAddr", c"vkGetDeviceProcAddr"].map(|name| libc::dlsym(library, name.as_ptr()));
-        let instance_lookup = std::mem::transmute::<*mut c_void, Option<vk::PFN_vkGetInstanceProcAddr>>(instance)?;
-        let device_lookup = std::mem::transmute::<*mut c_void, Option<vk::PFN_vkGetDeviceProcAddr>>(device)?;
+        let instance = library::load_export(VALIDATION_LAYER, c"vkGetInstanceProcAddr")?;
+        let device = library::load_export(VALIDATION_LAYER, c"vkGetDeviceProcAddr")?;
         Some(Layer {
-            instance_lookup,
-            device_lookup,
+            instance_lookup: transmute::<NonNull<c_void>, vk::PFN_vkGetInstanceProcAddr>(instance),
+            device_lookup: transmute::<NonNull<c_void>, vk::PFN_vkGetDeviceProcAddr>(device),
         })
     }
 }
@@ -75,15 +72,11 @@ fn load() -> Option<Layer> {
 /// # Safety
 /// `link` is the loader's link for this layer.
 pub unsafe fn is_beneath(link: *const LayerInstanceLink) -> bool {
-    // SAFETY: The links form a list that ends with null, and a loaded library has a name.
+    // SAFETY: The links form a list that ends with null, and their layers stay loaded.
     unsafe {
         let links = std::iter::successors(link.as_ref(), |link| link.next.as_ref());
-        let mut libraries = links.filter_map(|link| library_of(link.next_get_instance_proc_addr as *const c_void));
-        libraries.any(|library| {
-            CStr::from_ptr(library.dli_fname)
-                .to_bytes()
-                .ends_with(LIBRARY.to_bytes())
-        })
+        let mut paths = links.filter_map(|link| library::path_of(link.next_get_instance_proc_addr as *const c_void));
+        paths.any(|path| path.ends_with(library::os_text(VALIDATION_LAYER)))
     }
 }
 

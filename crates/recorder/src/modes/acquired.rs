@@ -9,27 +9,28 @@ use vkreel_journal::{Answer, WantedPiece};
 use vkreel_state::Tracker;
 use vkreel_state::keyframe::{ImagePiece, Piece};
 
-use super::Output;
+use super::main_file::MainFile;
 use super::snapshot::Snapshot;
 use super::wanted::{HandleOf, describe, is_shown_by};
+use crate::error::warn;
 
 #[derive(Default)]
-pub(super) struct Acquired {
+pub(super) struct SwapchainContents {
     /// The pieces that are on their way, by the index that the layer was given.
-    asked: FxHashMap<u32, Asker>,
+    requested: FxHashMap<u32, Recipient>,
     next_index: u32,
     /// By image and layer, what the keyframes of a whole run lack, with the frame of the first that does.
     lacked: BTreeMap<(u64, u32), (ImagePiece, u64)>,
 }
 
-enum Asker {
+enum Recipient {
     /// A snapshot that has yet to be written, and the index there.
     Snapshot(Weak<Snapshot>, u32),
     /// The keyframes from this frame on, which are in the file already.
     Keyframes(ImagePiece, u64),
 }
 
-impl Acquired {
+impl SwapchainContents {
     /// The snapshot has become a keyframe of a whole run.
     pub fn note_keyframe(&mut self, snapshot: &Snapshot) {
         let earlier = std::mem::take(&mut self.lacked);
@@ -41,69 +42,65 @@ impl Acquired {
         }
     }
 
-    fn ask(&mut self, piece: WantedPiece, asker: Asker) -> WantedPiece {
+    fn request(&mut self, piece: WantedPiece, recipient: Recipient) -> WantedPiece {
         self.next_index = self.next_index.wrapping_add(1);
-        self.asked.insert(self.next_index, asker);
+        self.requested.insert(self.next_index, recipient);
         WantedPiece {
             index: self.next_index,
             ..piece
         }
     }
-}
 
-impl Output {
-    fn open_snapshots(&self) -> impl Iterator<Item = &Arc<Snapshot>> {
-        let triggered = self.triggered.as_ref().map(|triggered| &triggered.clip);
-        self.main
-            .open_clips()
-            .into_iter()
-            .chain(triggered)
-            .map(|clip| &clip.snapshot)
+    /// Whether a keyframe of a whole run waits for an image.
+    pub fn are_lacking(&self) -> bool {
+        !self.lacked.is_empty()
     }
 
-    pub(super) fn awaits_acquires(&self) -> bool {
-        !self.acquired.lacked.is_empty() || self.open_snapshots().any(|snapshot| snapshot.awaits_acquires())
-    }
-
-    /// `image` is the driver's handle.
-    pub(super) fn image_acquired(&mut self, image: u64, state: &Tracker, handle_of: &HandleOf) -> Answer {
-        let (snapshots, mut wanted): (Vec<_>, _) = (self.open_snapshots().cloned().collect(), Vec::new());
-        let acquired = &mut self.acquired;
-        acquired
-            .asked
-            .retain(|_, asker| !matches!(asker, Asker::Snapshot(snapshot, _) if snapshot.strong_count() == 0));
+    /// What the layer is to read of an image that the program has acquired. `image` is the driver's handle.
+    pub fn wanted_of(
+        &mut self,
+        image: u64,
+        snapshots: Vec<Arc<Snapshot>>,
+        state: &Tracker,
+        handle_of: &HandleOf,
+    ) -> Answer {
+        let mut wanted = Vec::new();
+        self.requested.retain(
+            |_, recipient| !matches!(recipient, Recipient::Snapshot(snapshot, _) if snapshot.strong_count() == 0),
+        );
         for snapshot in snapshots {
             for piece in snapshot.wanted_of_acquired(image, handle_of) {
-                wanted.push(acquired.ask(piece, Asker::Snapshot(Arc::downgrade(&snapshot), piece.index)));
+                wanted.push(self.request(piece, Recipient::Snapshot(Arc::downgrade(&snapshot), piece.index)));
             }
         }
-        acquired.lacked.retain(|(id, _), _| state.is_usable(*id));
-        let due = acquired
+        self.lacked.retain(|(id, _), _| state.is_usable(*id));
+        let due = self
             .lacked
             .extract_if(.., |(id, _), _| is_shown_by(state, *id, image, handle_of));
         for (_, (piece, since)) in due.collect::<Vec<_>>() {
             let described = describe(state, 0, &Piece::Image(piece), handle_of);
-            wanted.extend(described.map(|described| acquired.ask(described, Asker::Keyframes(piece, since))));
+            wanted.extend(described.map(|described| self.request(described, Recipient::Keyframes(piece, since))));
         }
-        if wanted.is_empty() {
-            Answer::Continue
-        } else {
-            Answer::ReadContents(wanted)
+        match wanted.is_empty() {
+            true => Answer::Continue,
+            false => Answer::ReadContents(wanted),
         }
     }
 
-    pub(super) fn keep_acquired(&mut self, index: u32, data: &[u8]) {
-        match self.acquired.asked.remove(&index) {
-            Some(Asker::Snapshot(snapshot, index)) => _ = snapshot.upgrade().inspect(|it| it.keep_late(index, data)),
-            Some(Asker::Keyframes(ImagePiece { image, layer, .. }, since)) => {
+    pub fn keep(&mut self, index: u32, data: &[u8], main: &mut MainFile) {
+        match self.requested.remove(&index) {
+            Some(Recipient::Snapshot(snapshot, index)) => {
+                _ = snapshot.upgrade().inspect(|it| it.keep_acquired(index, data))
+            }
+            Some(Recipient::Keyframes(ImagePiece { image, layer, .. }, since)) => {
                 let contents = AcquiredContents {
                     since,
                     image,
                     layer,
                     data,
                 };
-                if let Err(error) = self.main.write(&Header::default(), &Body::AcquiredContents(contents)) {
-                    (self.settings.warn)(format!("cannot keep a swapchain's image for a keyframe: {error}"));
+                if let Err(error) = main.write(&Header::default(), &Body::AcquiredContents(contents)) {
+                    warn(format!("cannot keep a swapchain's image for a keyframe: {error}"));
                 }
             }
             None => {}

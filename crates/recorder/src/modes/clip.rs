@@ -6,11 +6,13 @@ use std::sync::Arc;
 use vkreel_files::{Destination, Output};
 use vkreel_format::{Attachment, Body, Boundary, Description, FormatError, Header, Reader, Summary, Writer};
 use vkreel_journal::PictureHeader;
-use vkreel_pixels::Texels;
+use vkreel_pixels::{PixelError, Texels};
 use vkreel_state::keyframe::{Cut, KeyframeError};
 use vulkanalia::vk;
 
+use super::settings::FileSettings;
 use super::snapshot::Snapshot;
+use crate::error::warn;
 
 const THUMBNAIL_SIDE: u32 = 512;
 
@@ -25,12 +27,18 @@ pub(super) struct Clip {
     picture: Option<(PictureHeader, Vec<u8>)>,
 }
 
-/// How clips become a capture.
-pub(super) struct Export<'a> {
-    pub destination: &'a Destination,
-    pub description: &'a Description,
-    pub has_all_resources: bool,
-    pub ended_by: &'a str,
+/// Says that a capture could not begin where it was wanted.
+pub(super) fn warn_of_late_start(wanted: u64, frame: u64) {
+    let cause = "submitted work waited for a signal not yet given";
+    warn(format!(
+        "the capture begins at frame {frame}: at frame {wanted}, {cause}"
+    ));
+}
+
+/// A picture that the layer has sent.
+pub(crate) fn picture_texels(header: PictureHeader, bytes: &[u8]) -> Result<Texels<'_>, PixelError> {
+    let format = vk::Format::from_raw(header.format);
+    Texels::new(bytes, format, vk::ImageAspectFlags::COLOR, header.width, header.height)
 }
 
 impl Clip {
@@ -73,62 +81,41 @@ impl Clip {
     }
 
     pub fn close(&mut self) -> Result<(), FormatError> {
-        self.writer
-            .take()
-            .map(|writer| writer.finish("range"))
-            .transpose()
-            .map(drop)
+        let writer = self.writer.take();
+        writer.map_or(Ok(()), |writer| writer.finish("range").map(drop))
     }
 
     /// A JPEG picture, or nothing if no frame had one in a format that can be shown.
     pub fn thumbnail(&self) -> Option<Vec<u8>> {
-        let (
-            PictureHeader {
-                format, width, height, ..
-            },
-            texels,
-        ) = self.picture.as_ref()?;
-        let texels = Texels::new(
-            texels,
-            vk::Format::from_raw(*format),
-            vk::ImageAspectFlags::COLOR,
-            *width,
-            *height,
-        );
-        texels.ok()?.thumbnail_jpeg(THUMBNAIL_SIDE).ok()
+        let (header, bytes) = self.picture.as_ref()?;
+        picture_texels(*header, bytes).ok()?.thumbnail_jpeg(THUMBNAIL_SIDE).ok()
     }
 }
 
-impl Export<'_> {
-    /// Writes clips that follow each other as one capture, with the keyframe of the first. Gives its number of frames
-    /// and its totals.
-    pub fn write(
-        &self,
-        first: &mut Clip,
-        later: &mut [Clip],
-        thumbnail: Option<&[u8]>,
-    ) -> Result<(u64, Summary), KeyframeError> {
-        let open = |clip: &mut Clip| clip.close().and_then(|()| Reader::open(&clip.scratch.lasting_path()));
-        let readers = std::iter::once(&mut *first)
-            .chain(later)
-            .map(open)
-            .collect::<Result<Vec<_>, _>>()?;
-        let output = self.destination.begin().map_err(FormatError::from)?;
-        let mut writer = Writer::new(output.file(), self.description)?;
-        let Snapshot { state, frame, .. } = &*first.snapshot;
-        let cut = Cut {
-            state,
-            frame: *frame,
-            has_all_resources: self.has_all_resources,
-        };
-        cut.write(&mut writer, &mut &*first.snapshot, || {
-            readers.iter().flat_map(Reader::records)
-        })?;
-        thumbnail
-            .map(|jpeg| writer.attach(Attachment::Thumbnail, jpeg))
-            .transpose()?;
-        let totals = (writer.frame_count() as u64, writer.finish(self.ended_by)?);
-        output.commit().map_err(FormatError::from)?;
-        Ok(totals)
+/// Writes one or more clips that follow each other as one capture, with the keyframe of the first. Gives its number of
+/// frames and its totals.
+pub(super) fn export(
+    clips: &mut [Clip],
+    thumbnail: Option<&[u8]>,
+    destination: &Destination,
+    settings: &FileSettings,
+    ended_by: &str,
+) -> Result<(u64, Summary), KeyframeError> {
+    let open = |clip: &mut Clip| clip.close().and_then(|()| Reader::open(&clip.scratch.lasting_path()));
+    let readers = clips.iter_mut().map(open).collect::<Result<Vec<_>, _>>()?;
+    let output = destination.begin().map_err(FormatError::from)?;
+    let mut writer = Writer::new(output.file(), &settings.description)?;
+    let mut snapshot = &*clips[0].snapshot;
+    let cut = Cut {
+        state: &snapshot.state,
+        frame: snapshot.frame,
+        has_all_resources: settings.target.options().ref_all_resources,
+    };
+    cut.write(&mut writer, &mut snapshot, || readers.iter().flat_map(Reader::records))?;
+    if let Some(jpeg) = thumbnail {
+        writer.attach(Attachment::Thumbnail, jpeg)?;
     }
+    let totals = (writer.frame_count() as u64, writer.finish(ended_by)?);
+    output.commit().map_err(FormatError::from)?;
+    Ok(totals)
 }

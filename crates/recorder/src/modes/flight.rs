@@ -12,7 +12,8 @@ const RUN_PER_STALL: u32 = 20;
 /// Unless they hold this many bytes before then.
 const CLIP_SIZE: u64 = 256 << 20;
 
-pub(super) struct Flight {
+#[derive(Default)]
+pub(super) struct FlightRecorder {
     frames: u64,
     /// Oldest first, each from its own keyframe. Only the last is open.
     pub clips: VecDeque<Clip>,
@@ -22,14 +23,11 @@ pub(super) struct Flight {
     times: Option<(u64, u64)>,
 }
 
-impl Flight {
+impl FlightRecorder {
     pub fn new(frames: u64) -> Self {
         Self {
             frames,
-            clips: VecDeque::new(),
-            stall: Duration::ZERO,
-            size: 0,
-            times: None,
+            ..Self::default()
         }
     }
 
@@ -63,13 +61,7 @@ impl Flight {
             Duration::from_nanos(last.saturating_sub(first))
         });
         let is_paid_for = run >= self.stall * RUN_PER_STALL || self.size >= CLIP_SIZE;
-        Some(
-            self.clips
-                .back()
-                .filter(|_| is_paid_for)?
-                .snapshot
-                .frame
-                .saturating_add(self.frames),
-        )
+        let last = self.clips.back().filter(|_| is_paid_for)?;
+        Some(last.snapshot.frame.saturating_add(self.frames))
     }
 }

@@ -6,10 +6,11 @@ use std::time::Duration;
 use vkreel_format::{Body, FormatError, FrameRange, Header, Summary, Writer};
 use vkreel_state::keyframe::{KeyframeError, Selection, write_keyframe};
 
-use super::clip::{Clip, Export};
-use super::flight::Flight;
+use super::clip::{Clip, export, warn_of_late_start};
+use super::flight::FlightRecorder;
+use super::settings::FileSettings;
 use super::snapshot::Snapshot;
-use super::{Mode, OutputSettings};
+use crate::Mode;
 
 pub(super) enum MainFile {
     None,
@@ -25,11 +26,11 @@ pub(super) enum MainFile {
     },
     /// All its frames have been recorded.
     Ended(Clip),
-    Last(Flight),
+    Last(FlightRecorder),
 }
 
 impl MainFile {
-    pub fn new(settings: &OutputSettings) -> Result<Self, FormatError> {
+    pub fn new(settings: &FileSettings) -> Result<Self, FormatError> {
         Ok(match settings.mode {
             Mode::Whole { keyframe_every } => {
                 let writer = Box::new(Writer::new(&settings.destination.open_now()?, &settings.description)?);
@@ -42,7 +43,7 @@ impl MainFile {
             }
             Mode::Frames { frames, .. } => Self::Awaited(frames),
             Mode::Standby => Self::None,
-            Mode::Last { frames } => Self::Last(Flight::new(frames.get())),
+            Mode::Last { frames } => Self::Last(FlightRecorder::new(frames.get())),
         })
     }
 
@@ -69,18 +70,16 @@ impl MainFile {
 
     /// The first frame that it does not hold, while it is recording a range.
     pub fn end(&self) -> Option<u64> {
-        if let Self::Frames { last, .. } = self {
-            Some(last.saturating_add(1))
-        } else {
-            None
+        match self {
+            Self::Frames { last, .. } => Some(last.saturating_add(1)),
+            _ => None,
         }
     }
 
     pub fn clip(&mut self) -> Option<&mut Clip> {
-        if let Self::Frames { clip, .. } = self {
-            Some(clip)
-        } else {
-            None
+        match self {
+            Self::Frames { clip, .. } => Some(clip),
+            _ => None,
         }
     }
 
@@ -104,7 +103,7 @@ impl MainFile {
         &mut self,
         snapshot: Arc<Snapshot>,
         stall: Duration,
-        settings: &OutputSettings,
+        settings: &FileSettings,
     ) -> Result<(), KeyframeError> {
         let frame = snapshot.frame;
         match self {
@@ -119,7 +118,7 @@ impl MainFile {
             }
             Self::Awaited(FrameRange { first, last }) => {
                 if frame > *first {
-                    (settings.warn)(super::moved_message(*first, frame));
+                    warn_of_late_start(*first, frame);
                 }
                 *self = Self::Frames {
                     clip: Clip::begin(snapshot, &settings.destination.folder())?,
@@ -133,28 +132,21 @@ impl MainFile {
     }
 
     /// Gives `None` where no file was written.
-    pub fn finish(self, export: Export) -> Result<Option<(u64, Summary)>, KeyframeError> {
-        let with_thumbnail = |mut clip: Clip, export: Export| {
-            let thumbnail = clip.thumbnail();
-            (!clip.is_empty())
-                .then(|| export.write(&mut clip, &mut [], thumbnail.as_deref()))
-                .transpose()
+    pub fn finish(self, settings: &FileSettings, ended_by: &str) -> Result<Option<(u64, Summary)>, KeyframeError> {
+        let (thumbnail, mut clips, ended_by) = match self {
+            Self::Whole { writer, .. } => return Ok(Some((writer.frame_count() as u64, writer.finish(ended_by)?))),
+            Self::Frames { clip, .. } if !clip.is_empty() => (clip.thumbnail(), vec![clip], ended_by),
+            Self::Ended(clip) if !clip.is_empty() => (clip.thumbnail(), vec![clip], "range"),
+            Self::Last(flight) if !flight.clips.is_empty() => (None, flight.clips.into(), ended_by),
+            _ => return Ok(None),
         };
-        match self {
-            Self::None | Self::Awaited(_) => Ok(None),
-            Self::Whole { writer, .. } => Ok(Some((writer.frame_count() as u64, writer.finish(export.ended_by)?))),
-            Self::Frames { clip, .. } => with_thumbnail(clip, export),
-            Self::Ended(clip) => with_thumbnail(
-                clip,
-                Export {
-                    ended_by: "range",
-                    ..export
-                },
-            ),
-            Self::Last(mut flight) => {
-                let clips = flight.clips.make_contiguous().split_first_mut();
-                clips.map(|(first, later)| export.write(first, later, None)).transpose()
-            }
-        }
+        export(
+            &mut clips,
+            thumbnail.as_deref(),
+            &settings.destination,
+            settings,
+            ended_by,
+        )
+        .map(Some)
     }
 }

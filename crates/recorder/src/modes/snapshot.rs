@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use vkreel_journal::WantedPiece;
+use vkreel_platform::file::{create_nameless, read_exact_at, write_all_at};
+use vkreel_platform::lock;
 use vkreel_state::Tracker;
 use vkreel_state::keyframe::{Contents, Deliver, ImagePiece, KeyframeError, Piece, Selection};
 
@@ -20,24 +21,24 @@ static HELD: AtomicU64 = AtomicU64::new(0);
 pub(super) struct Snapshot {
     pub state: Tracker,
     pub frame: u64,
-    pieces: Vec<(Piece, Kept)>,
+    pieces: Vec<(Piece, StoredPiece)>,
     /// Contents that would take [`HELD`] past this go to a file in `folder`.
     memory_limit: u64,
     folder: PathBuf,
     /// With its length.
     spill: Option<(File, u64)>,
     /// By index, the pieces of the images that a window held. They come when the program acquires them.
-    late: Mutex<BTreeMap<usize, Late>>,
+    acquired: Mutex<BTreeMap<usize, AcquiredPiece>>,
 }
 
 #[derive(PartialEq)]
-enum Late {
+enum AcquiredPiece {
     Awaited,
-    Asked,
+    Requested,
     Read(Box<[u8]>),
 }
 
-enum Kept {
+enum StoredPiece {
     Nothing,
     Zeros,
     InMemory(Box<[u8]>),
@@ -50,13 +51,9 @@ impl Snapshot {
         // Writing the keyframe reports the error.
         let pieces = Selection::everything(state).pieces().unwrap_or_default();
         let is_held = |index: &usize| matches!(pieces[*index], Piece::Image(piece) if piece.is_held_by_window);
-        let late = Mutex::new(
-            (0..pieces.len())
-                .filter(is_held)
-                .map(|index| (index, Late::Awaited))
-                .collect(),
-        );
-        let pieces = pieces.into_iter().map(|piece| (piece, Kept::Nothing)).collect();
+        let held = (0..pieces.len()).filter(is_held);
+        let acquired = Mutex::new(held.map(|index| (index, AcquiredPiece::Awaited)).collect());
+        let pieces = pieces.into_iter().map(|piece| (piece, StoredPiece::Nothing)).collect();
         Self {
             state: state.clone(),
             frame,
@@ -64,46 +61,41 @@ impl Snapshot {
             memory_limit,
             folder,
             spill: None,
-            late,
+            acquired,
         }
     }
 
     /// What the layer has to read.
     pub fn wanted(&self, handle_of: &HandleOf) -> Vec<WantedPiece> {
-        let late = self.late();
-        let indices = (0..self.pieces.len()).filter(|index| !late.contains_key(index));
+        let acquired = lock(&self.acquired);
+        let indices = (0..self.pieces.len()).filter(|index| !acquired.contains_key(index));
         let pieces = indices.filter_map(|index| self.describe(index, handle_of));
         pieces.chain(wanted::handovers(&self.state, handle_of)).collect()
     }
 
-    fn late(&self) -> MutexGuard<'_, BTreeMap<usize, Late>> {
-        self.late.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn awaits_acquires(&self) -> bool {
-        self.late().values().any(|late| *late == Late::Awaited)
+        lock(&self.acquired)
+            .values()
+            .any(|acquired| *acquired == AcquiredPiece::Awaited)
     }
 
     /// What the layer has to read of an image that the program has acquired, the first time that it does.
     pub fn wanted_of_acquired(&self, image: u64, handle_of: &HandleOf) -> Vec<WantedPiece> {
-        let ask = |(index, late): (&usize, &mut Late)| {
+        let ask = |(index, acquired): (&usize, &mut AcquiredPiece)| {
             let is_shown = is_shown_by(&self.state, self.pieces[*index].0.object(), image, handle_of);
             let wanted = self
                 .describe(*index, handle_of)
-                .filter(|_| is_shown && *late == Late::Awaited)?;
-            *late = Late::Asked;
+                .filter(|_| is_shown && *acquired == AcquiredPiece::Awaited)?;
+            *acquired = AcquiredPiece::Requested;
             Some(wanted)
         };
-        self.late().iter_mut().filter_map(ask).collect()
+        lock(&self.acquired).iter_mut().filter_map(ask).collect()
     }
 
-    pub fn keep_late(&self, index: u32, bytes: &[u8]) {
-        if self
-            .pieces
-            .get(index as usize)
-            .is_some_and(|(piece, _)| piece.size() == bytes.len() as u64)
-        {
-            self.late().insert(index as usize, Late::Read(bytes.into()));
+    pub fn keep_acquired(&self, index: u32, bytes: &[u8]) {
+        let piece = self.pieces.get(index as usize);
+        if piece.is_some_and(|(piece, _)| piece.size() == bytes.len() as u64) {
+            lock(&self.acquired).insert(index as usize, AcquiredPiece::Read(bytes.into()));
         }
     }
 
@@ -120,25 +112,22 @@ impl Snapshot {
 
     pub fn keep(&mut self, index: u32, bytes: &[u8]) -> io::Result<()> {
         let size = bytes.len() as u64;
-        let Some((_, kept @ Kept::Nothing)) = self
-            .pieces
-            .get_mut(index as usize)
-            .filter(|(piece, _)| piece.size() == size)
-        else {
+        let entry = self.pieces.get_mut(index as usize);
+        let Some((_, kept @ StoredPiece::Nothing)) = entry.filter(|(piece, _)| piece.size() == size) else {
             return Err(io::Error::other("the layer sent contents that were not asked for"));
         };
         *kept = if bytes.chunks(4096).all(|page| *page == [0; 4096][..page.len()]) {
-            Kept::Zeros
+            StoredPiece::Zeros
         } else if HELD.load(Relaxed) + size <= self.memory_limit {
             HELD.fetch_add(size, Relaxed);
-            Kept::InMemory(bytes.into())
+            StoredPiece::InMemory(bytes.into())
         } else {
             let (file, length) = match &mut self.spill {
                 Some(spill) => spill,
-                None => self.spill.insert((tempfile::tempfile_in(&self.folder)?, 0)),
+                None => self.spill.insert((create_nameless(&self.folder)?, 0)),
             };
-            file.write_all_at(bytes, *length)?;
-            Kept::Spilled {
+            write_all_at(file, bytes, *length)?;
+            StoredPiece::Spilled {
                 offset: std::mem::replace(length, *length + size),
             }
         };
@@ -152,15 +141,15 @@ impl Contents for &Snapshot {
         let mut buffer = Vec::new();
         let pieces = self.pieces.iter().enumerate();
         for (index, (piece, kept)) in pieces.filter(|(_, (piece, _))| wanted.next_if_eq(&piece).is_some()) {
-            if let Some(Late::Read(bytes)) = self.late().get(&index) {
+            if let Some(AcquiredPiece::Read(bytes)) = lock(&self.acquired).get(&index) {
                 deliver(piece, bytes)?;
             }
             match (kept, &self.spill) {
-                (Kept::InMemory(bytes), _) => deliver(piece, bytes)?,
-                (Kept::Zeros, _) => deliver(piece, &vec![0; piece.size() as usize])?,
-                (Kept::Spilled { offset }, Some((file, _))) => {
+                (StoredPiece::InMemory(bytes), _) => deliver(piece, bytes)?,
+                (StoredPiece::Zeros, _) => deliver(piece, &vec![0; piece.size() as usize])?,
+                (StoredPiece::Spilled { offset }, Some((file, _))) => {
                     buffer.resize(piece.size() as usize, 0);
-                    file.read_exact_at(&mut buffer, *offset)
+                    read_exact_at(file, &mut buffer, *offset)
                         .map_err(|error| KeyframeError::Contents(error.to_string()))?;
                     deliver(piece, &buffer)?;
                 }
@@ -173,7 +162,10 @@ impl Contents for &Snapshot {
 
 impl Drop for Snapshot {
     fn drop(&mut self) {
-        let in_memory = self.pieces.iter().filter(|(_, kept)| matches!(kept, Kept::InMemory(_)));
+        let in_memory = self
+            .pieces
+            .iter()
+            .filter(|(_, kept)| matches!(kept, StoredPiece::InMemory(_)));
         HELD.fetch_sub(in_memory.map(|(piece, _)| piece.size()).sum(), Relaxed);
     }
 }
@@ -191,7 +183,7 @@ mod tests {
             offset: 0,
             size: 100,
         });
-        snapshot.pieces = pieces.iter().map(|piece| (*piece, Kept::Nothing)).collect();
+        snapshot.pieces = pieces.iter().map(|piece| (*piece, StoredPiece::Nothing)).collect();
         (0..4).for_each(|index| snapshot.keep(index, &[index as u8 + 1; 100]).unwrap());
         assert_eq!((HELD.load(Relaxed), snapshot.spill.as_ref().unwrap().1), (200, 200));
 

@@ -3,55 +3,37 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use vkreel_format::{FormatError, Record};
+use vkreel_format::FormatError;
 use vkreel_journal::{Answer, Question};
 use vkreel_state::Tracker;
 use vkreel_state::keyframe::KeyframeError;
 
-use super::clip::Clip;
+use super::clip::{Clip, warn_of_late_start};
+use super::process_files::{PendingSnapshot, ProcessFiles, Stop};
 use super::snapshot::Snapshot;
 use super::triggered::Triggered;
-use super::{Mode, Output, moved_message};
+use super::wanted::HandleOf;
+use crate::Mode;
 
 /// Without a soft limit, contents past this go to disk.
 const DEFAULT_MEMORY_LIMIT: u64 = 2 << 30;
 /// A trigger is given up after this many boundaries at which no keyframe could be taken.
 const MAX_POSTPONEMENTS: u64 = 100;
 
-/// What is to be done at one stop.
-#[derive(Default)]
-pub(super) struct Stop {
-    frame: u64,
-    ends_range: bool,
-    ends_triggered: bool,
-    keyframes_main: bool,
-    begins_triggered: bool,
-    is_by_program: bool,
-}
-
-/// A snapshot whose contents are on their way.
-pub(super) struct Saving {
-    stop: Stop,
-    pub snapshot: Snapshot,
-    began: Instant,
-    /// The records that other threads have sent meanwhile, which follow the keyframe.
-    pub held: Vec<Record>,
-}
-
-impl Output {
-    /// Answers a question about a stop. `handle_of` gives the driver's handle for an id.
+impl ProcessFiles {
+    /// Answers a question about a stop.
     pub fn answer(
         &mut self,
         question: &Question,
         state: &Tracker,
-        handle_of: &dyn Fn(u64) -> Option<u64>,
+        handle_of: &HandleOf,
     ) -> Result<Answer, KeyframeError> {
         let answer = match *question {
             Question::FrameBegins { frame, is_still } => self.begin_frame(frame, is_still, state),
-            Question::WorkBegins { is_still } => self.put_off.take().unwrap_or_default().ask(self, is_still, state),
+            Question::WorkBegins { is_still } => self.deferred.take().unwrap_or_default().ask(self, is_still, state),
             Question::CaptureBegins { frame, is_still } => {
                 self.exports.wait();
-                if self.triggered.is_some() || self.programs_capture.is_some() || self.put_off.is_some() {
+                if self.triggered.is_some() || self.programs_capture.is_some() || self.deferred.is_some() {
                     return Ok(Answer::Refused);
                 }
                 self.programs_capture = Some(frame);
@@ -64,7 +46,10 @@ impl Output {
                 }
                 .ask(self, is_still, state)
             }
-            Question::ImageAcquired { image } => self.image_acquired(image, state, handle_of),
+            Question::ImageAcquired { image } => {
+                let snapshots = self.open_snapshots().cloned().collect();
+                self.acquired.wanted_of(image, snapshots, state, handle_of)
+            }
             Question::OpenCapture => self
                 .programs_capture
                 .map_or(Answer::Refused, |first_frame| Answer::OpenCapture { first_frame }),
@@ -94,14 +79,16 @@ impl Output {
     }
 
     /// The first frame has no boundary before it, and needs no keyframe.
-    pub(super) fn begin_first_frame(&mut self) -> Result<(), KeyframeError> {
+    pub fn begin_first_frame(&mut self) -> Result<(), KeyframeError> {
         let stop = self.plan_boundary(0);
-        self.begin(&stop, self.snapshot(&Tracker::default(), 0), Duration::ZERO)
+        self.begin(&stop, self.snapshot(&Tracker::default(), 0), Duration::ZERO)?;
+        self.set_switches();
+        Ok(())
     }
 
     /// Work that waits for a signal at a boundary has often had it by the next submit, where the frame's work begins.
     fn begin_frame(&mut self, frame: u64, is_still: bool, state: &Tracker) -> Answer {
-        if let Some(missed) = self.put_off.take()
+        if let Some(missed) = self.deferred.take()
             && self.give_up(&missed, &KeyframeError::Blocked.to_string()) == Answer::Exit
         {
             return Answer::Exit;
@@ -109,7 +96,7 @@ impl Output {
         let stop = self.plan_boundary(frame);
         // The keyframes of a whole run lie between its frames.
         if stop.has_work() && state.is_blocked() && !matches!(self.settings.mode, Mode::Whole { .. }) {
-            self.put_off = Some(stop);
+            self.deferred = Some(stop);
             return Answer::Later;
         }
         stop.ask(self, is_still, state)
@@ -122,7 +109,8 @@ impl Output {
 
     fn plan_boundary(&mut self, frame: u64) -> Stop {
         let is_in_programs_capture = self.triggered.as_ref().is_some_and(|triggered| triggered.is_by_program);
-        let is_triggered = !is_in_programs_capture && (self.target.take_frame(frame) || self.postponed.is_some());
+        let is_triggered =
+            !is_in_programs_capture && (self.settings.target.take_frame(frame) || self.postponed.is_some());
         Stop {
             frame,
             ends_range: self.main.end().is_some_and(|end| end <= frame),
@@ -134,14 +122,14 @@ impl Output {
     }
 
     fn snapshot(&self, state: &Tracker, frame: u64) -> Snapshot {
-        let limit = match self.target.options().soft_memory_limit {
+        let limit = match self.settings.target.options().soft_memory_limit {
             0 => DEFAULT_MEMORY_LIMIT,
             megabytes => u64::from(megabytes) << 20,
         };
         Snapshot::new(state, frame, limit, self.settings.destination.folder())
     }
 
-    fn settled(&mut self, error: Option<&str>, state: &Tracker, handle_of: &dyn Fn(u64) -> Option<u64>) -> Answer {
+    fn settled(&mut self, error: Option<&str>, state: &Tracker, handle_of: &HandleOf) -> Answer {
         let stop = std::mem::take(&mut self.stop);
         let began = Instant::now();
         if let Some(answer) = self.end_clips(&stop) {
@@ -154,11 +142,11 @@ impl Output {
             return Answer::Continue;
         }
         if stop.begins_triggered {
-            self.target.progress(0.0);
+            self.settings.target.progress(0.0);
         }
         let snapshot = self.snapshot(state, stop.frame);
         let wanted = snapshot.wanted(handle_of);
-        self.saving = Some(Saving {
+        self.pending_snapshot = Some(PendingSnapshot {
             stop,
             snapshot,
             began,
@@ -198,19 +186,12 @@ impl Output {
     }
 
     fn contents_read(&mut self) -> Result<Answer, KeyframeError> {
-        let Some(Saving {
-            stop,
-            snapshot,
-            began,
-            held,
-        }) = self.saving.take()
-        else {
+        let Some(pending) = self.pending_snapshot.take() else {
             return Ok(Answer::Continue);
         };
-        self.begin(&stop, snapshot, began.elapsed())?;
-        held.iter()
-            .try_for_each(|record| self.write(&record.header(), &record.body()))?;
-        Ok(if stop.is_by_program && self.triggered.is_none() {
+        self.begin(&pending.stop, pending.snapshot, pending.began.elapsed())?;
+        self.write_held(&pending.held)?;
+        Ok(if pending.stop.is_by_program && self.triggered.is_none() {
             Answer::Refused
         } else {
             Answer::Continue
@@ -222,18 +203,17 @@ impl Output {
         if stop.begins_triggered {
             self.postponed
                 .take()
-                .inspect(|first| (self.settings.warn)(moved_message(*first, stop.frame)));
-            let claimed = self.target.claim_capture(stop.frame).map_err(FormatError::from);
-            match claimed
-                .and_then(|destination| Ok((Clip::begin(snapshot.clone(), &destination.folder())?, destination)))
-            {
-                Ok((clip, destination)) => {
-                    self.triggered = Some(Triggered {
-                        clip,
-                        destination,
-                        is_by_program: stop.is_by_program,
-                    });
-                }
+                .inspect(|first| warn_of_late_start(*first, stop.frame));
+            let begin = || {
+                let destination = self.settings.target.claim_capture(stop.frame)?;
+                Ok::<_, FormatError>(Triggered {
+                    clip: Clip::begin(snapshot.clone(), &destination.folder())?,
+                    destination,
+                    is_by_program: stop.is_by_program,
+                })
+            };
+            match begin() {
+                Ok(triggered) => self.triggered = Some(triggered),
                 Err(error) => self.exports.fail(error.to_string()),
             }
         }
@@ -254,19 +234,17 @@ impl Stop {
     }
 
     /// Has the layer wait for the GPU if there is anything to do, and if that wait would end.
-    fn ask(self, output: &mut Output, is_still: bool, state: &Tracker) -> Answer {
+    fn ask(self, files: &mut ProcessFiles, is_still: bool, state: &Tracker) -> Answer {
         if !self.has_work() {
             return Answer::Continue;
         }
         if is_still && !state.is_blocked() {
-            output.stop = self;
+            files.stop = self;
             return Answer::Settle;
         }
-        let cause = if is_still {
-            KeyframeError::Blocked.to_string()
-        } else {
-            "another thread is stuck in a call".to_owned()
-        };
-        output.give_up(&self, &cause)
+        match is_still {
+            true => files.give_up(&self, &KeyframeError::Blocked.to_string()),
+            false => files.give_up(&self, "another thread is stuck in a call"),
+        }
     }
 }

@@ -4,11 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use vkreel_control::Target;
 use vkreel_files::Destination;
 
-use super::OutputSettings;
-use super::clip::{Clip, Export};
+use super::clip::{Clip, export};
+use super::settings::FileSettings;
 
 pub(super) struct Triggered {
     pub clip: Clip,
@@ -19,58 +18,42 @@ pub(super) struct Triggered {
 
 /// Writes one file at a time, which bounds the snapshots that wait.
 pub(super) struct Exports {
-    settings: Arc<OutputSettings>,
-    target: Target,
+    settings: Arc<FileSettings>,
     running: Option<JoinHandle<Result<PathBuf, String>>>,
     pub written: Vec<PathBuf>,
     pub failures: Vec<String>,
 }
 
 impl Exports {
-    pub fn new(settings: Arc<OutputSettings>, target: Target) -> Self {
+    pub fn new(settings: Arc<FileSettings>) -> Self {
         Self {
             settings,
-            target,
             running: None,
             written: Vec::new(),
             failures: Vec::new(),
         }
     }
 
-    pub fn start(
-        &mut self,
-        Triggered {
-            mut clip, destination, ..
-        }: Triggered,
-        ended_by: &str,
-    ) {
+    pub fn start(&mut self, triggered: Triggered, ended_by: &str) {
         self.wait();
-        if clip.is_empty() {
-            return self
-                .target
-                .fail_capture("the program ended before it began another frame".to_owned());
-        }
         let settings = self.settings.clone();
-        let target = self.target.clone();
+        if triggered.clip.is_empty() {
+            let cause = "the program ended before it began another frame";
+            return settings.target.fail_capture(cause.to_owned());
+        }
         let ended_by = ended_by.to_owned();
-        let has_all_resources = target.options().ref_all_resources;
         self.running = Some(std::thread::spawn(move || {
-            target.progress(0.5);
-            let export = Export {
-                destination: &destination,
-                description: &settings.description,
-                has_all_resources,
-                ended_by: &ended_by,
-            };
+            let Triggered { clip, destination, .. } = triggered;
+            settings.target.progress(0.5);
+            let frame = clip.snapshot.frame;
             let thumbnail = clip.thumbnail();
+            export(&mut [clip], thumbnail.as_deref(), &destination, &settings, &ended_by)
+                .map_err(|error| error.to_string())
+                .inspect_err(|cause| settings.target.fail_capture(cause.clone()))?;
             let path = destination.name().to_owned();
-            match export.write(&mut clip, &mut [], thumbnail.as_deref()) {
-                Ok(_) => target.finish_capture(&path, clip.snapshot.frame, thumbnail.unwrap_or_default()),
-                Err(error) => {
-                    target.fail_capture(error.to_string());
-                    return Err(error.to_string());
-                }
-            }
+            settings
+                .target
+                .finish_capture(&path, frame, thumbnail.unwrap_or_default());
             Ok(path)
         }));
     }
@@ -86,7 +69,7 @@ impl Exports {
     }
 
     pub fn fail(&mut self, cause: String) {
-        self.target.fail_capture(cause.clone());
+        self.settings.target.fail_capture(cause.clone());
         self.failures.push(cause);
     }
 }

@@ -5,22 +5,19 @@ use vkreel_state::keyframe::Piece;
 use vkreel_state::{HandedPart, Handover, Tracker};
 
 /// Gives the driver's handle for an id.
-pub(super) type HandleOf<'a> = dyn Fn(u64) -> Option<u64> + 'a;
+pub(crate) type HandleOf<'a> = dyn Fn(u64) -> Option<u64> + 'a;
 
 pub(super) fn describe(state: &Tracker, index: u32, piece: &Piece, handle_of: &HandleOf) -> Option<WantedPiece> {
     let part = match *piece {
         Piece::Memory { offset, size, .. } => WantedPart::Memory { offset, size },
         Piece::Vacated { memory, offset, size } => {
             let memory = state.memory(memory)?;
-            let allocation_size = memory.size;
-            let type_index = memory.type_index;
-            let handle_types = memory.handle_types.bits();
             WantedPart::Vacated {
                 offset,
                 size,
-                allocation_size,
-                type_index,
-                handle_types,
+                allocation_size: memory.size,
+                type_index: memory.type_index,
+                handle_types: memory.handle_types.bits(),
             }
         }
         Piece::Buffer { offset, size, .. } => WantedPart::Buffer { offset, size },

@@ -1,40 +1,38 @@
 //! Answers the in-application API, and processes that list targets or attach to one.
 
 use std::io;
-use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde_json::{Value, json};
-use vkreel_control::local::{Envelope, Request, own_users_process, read_line, write_line};
-use vkreel_control::{Target, process};
+use vkreel_control::Target;
+use vkreel_control::local::{Envelope, Request, TIME_LIMIT, read_line, write_line};
 use vkreel_format::Attachment;
+use vkreel_platform::local_socket::{LocalListener, LocalStream};
+use vkreel_platform::process;
 
-use super::Targets;
+use super::table::Targets;
+use crate::error::warn;
 
 /// How often ended processes are looked for.
-const TICK: Timespec = Timespec {
-    tv_sec: 0,
-    tv_nsec: 400_000_000,
-};
+const TICK: Duration = Duration::from_millis(400);
 
-pub(super) fn serve(targets: &Arc<Targets>) -> io::Result<()> {
-    let listener = UnixListener::bind_addr(&targets.recorder.address()?)?;
+/// Answers on a thread of its own, until the last clone of `targets` is dropped.
+pub(crate) fn serve_requests(targets: &Arc<Targets>) -> io::Result<()> {
+    let listener = LocalListener::bind(&targets.recorder.address())?;
     let targets = Arc::downgrade(targets);
     let run = move || {
         loop {
-            let is_called = poll(&mut [PollFd::new(&listener, PollFlags::IN)], Some(&TICK)) == Ok(1);
+            let stream = listener.accept(TICK).ok().flatten();
             let Some(targets) = targets.upgrade() else { return };
-            let stream = is_called.then(|| listener.accept().ok()).flatten();
-            if stream.is_none() && targets.processes().running.keys().all(|pid| process::is_running(*pid)) {
+            if stream.is_none() && !targets.has_ended_process() {
                 continue;
             }
             // A request that gets no thread gets no answer, which its sender reports.
             let converse = move || {
-                stream.map(|(stream, _)| converse(&targets, &stream));
+                stream.map(|(stream, sender)| converse(&targets, &stream, sender));
                 targets.forget_ended();
             };
             std::thread::Builder::new().spawn(converse).ok();
@@ -46,26 +44,15 @@ pub(super) fn serve(targets: &Arc<Targets>) -> io::Result<()> {
         .map(drop)
 }
 
-fn converse(targets: &Targets, stream: &UnixStream) -> io::Result<()> {
-    let sender = own_users_process(stream)?;
-    let answer = match read_line(stream)? {
-        Envelope {
-            request: Request::Ping, ..
-        } => Ok(json!(std::process::id())),
-        Envelope {
-            request: Request::StopHook,
-            ..
-        } => {
-            // The recorder may end as soon as it sees the flag.
-            write_line(stream, &Ok::<(), String>(()))?;
-            targets.is_hook_stopped.store(true, Ordering::SeqCst);
-            return Ok(());
-        }
-        Envelope { pid, request } => {
-            let served = pid.map_or_else(
-                || targets.admit(sender),
-                |pid| targets.processes().running.get(&pid).cloned(),
-            );
+fn converse(targets: &Targets, stream: &LocalStream, sender: u32) -> io::Result<()> {
+    stream.set_time_limit(TIME_LIMIT)?;
+    let Envelope { pid, request } = read_line(stream)?;
+    let answer = match request {
+        Request::Ping => Ok(json!(std::process::id())),
+        // The recorder may end as soon as it sees the flag.
+        Request::StopHook => return write_line(stream, &Ok::<(), String>(())).map(|()| targets.stop_hook()),
+        request => {
+            let served = pid.map_or_else(|| targets.admit(sender), |pid| targets.get(pid));
             let served = served.ok_or_else(|| "the process is not captured".to_owned());
             served.and_then(|served| answer(targets, &served.target, request))
         }
@@ -97,7 +84,7 @@ fn answer(targets: &Targets, target: &Target, request: Request) -> Result<Value,
         Request::SetTitle(title) => target.set_title(title),
         Request::SetComments { path, comments } => {
             let attached = vkreel_format::attach(&or_last(path)?, Attachment::Comments, comments.as_bytes());
-            attached.unwrap_or_else(|error| targets.warn(format!("the program's comments are not stored: {error}")));
+            attached.unwrap_or_else(|error| warn(format!("the program's comments are not stored: {error}")));
         }
         Request::ChooseWindow(handle) => target.choose_window(handle),
         Request::Trigger(count) => target.trigger(count),
@@ -113,13 +100,7 @@ fn to_json(value: impl serde::Serialize) -> Result<Value, String> {
 
 /// Starts the viewer, and gives its pid.
 fn view(targets: &Targets, path: PathBuf) -> io::Result<u32> {
-    let (program, arguments) = targets
-        .settings
-        .own_command
-        .split_first()
-        .ok_or(io::ErrorKind::NotFound)?;
-    let mut viewer = Command::new(program)
-        .args(arguments)
+    let mut viewer = process::command(&targets.options.own_command)
         .arg("view")
         .arg(path)
         .stdin(Stdio::null())

@@ -1,18 +1,14 @@
 //! Follows a program's windows and frames through its records, and keeps the windows out of full screen.
 
 use std::collections::HashMap;
-use std::error::Error;
 use std::time::Duration;
 
 use vkreel_codec::Arena;
 use vkreel_control::Target;
 use vkreel_format::{ApiCall, Body};
+use vkreel_platform::display::{Desktop, display_of};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk::{self, Handle};
-use x11rb::protocol::xproto::{AtomEnum, ClientMessageEvent, ConnectionExt, EventMask};
-use x11rb::rust_connection::RustConnection;
-
-use super::display_of;
 
 const FULLSCREEN_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -46,28 +42,18 @@ impl Windows {
             };
         }
         macro_rules! add {
-            ($command:ident, $x11_window:expr) => {{
+            ($command:ident $(, $window:ident)?) => {{
                 let args = args!($command);
-                self.add(
-                    *args.get(|args| &args.surface)?,
-                    $x11_window(args.get(|args| &args.create_info)?.value()),
-                );
+                let handle = None$(.or(Some(args.get(|args| &args.create_info)?.$window as u64)))?;
+                self.add(*args.get(|args| &args.surface)?, handle);
             }};
         }
         match call.command() {
-            Command::CreateXcbSurfaceKHR => {
-                add!(CreateXcbSurfaceKHR, |info: &vk::XcbSurfaceCreateInfoKHR| Some(
-                    info.window
-                ))
-            }
-            Command::CreateXlibSurfaceKHR => {
-                add!(CreateXlibSurfaceKHR, |info: &vk::XlibSurfaceCreateInfoKHR| Some(
-                    info.window as u32
-                ))
-            }
-            Command::CreateWaylandSurfaceKHR => add!(CreateWaylandSurfaceKHR, |_| None),
-            Command::CreateHeadlessSurfaceEXT => add!(CreateHeadlessSurfaceEXT, |_| None),
-            Command::CreateDisplayPlaneSurfaceKHR => add!(CreateDisplayPlaneSurfaceKHR, |_| None),
+            Command::CreateXcbSurfaceKHR => add!(CreateXcbSurfaceKHR, window),
+            Command::CreateXlibSurfaceKHR => add!(CreateXlibSurfaceKHR, window),
+            Command::CreateWaylandSurfaceKHR => add!(CreateWaylandSurfaceKHR),
+            Command::CreateHeadlessSurfaceEXT => add!(CreateHeadlessSurfaceEXT),
+            Command::CreateDisplayPlaneSurfaceKHR => add!(CreateDisplayPlaneSurfaceKHR),
             Command::DestroySurfaceKHR => self.target.remove_window(args!(DestroySurfaceKHR).surface.as_raw()),
             Command::CreateSwapchainKHR => {
                 let args = args!(CreateSwapchainKHR);
@@ -90,47 +76,21 @@ impl Windows {
         Some(())
     }
 
-    fn add(&self, surface: vk::SurfaceKHR, x11_window: Option<u32>) {
-        self.target
-            .add_window(surface.as_raw(), x11_window.unwrap_or(0).into(), x11_window.is_some());
-        if let Some(window) = x11_window.filter(|_| !self.target.options().allow_fullscreen) {
+    fn add(&self, surface: vk::SurfaceKHR, handle: Option<u64>) {
+        self.target.add_window(surface.as_raw(), handle);
+        if let Some(window) = handle.filter(|_| !self.target.options().allow_fullscreen) {
             let target = self.target.clone();
-            // An error means that the window or its display has closed.
-            std::thread::spawn(move || keep_windowed(&target, window).is_ok());
+            std::thread::spawn(move || keep_windowed(&target, window));
         }
     }
 }
 
-/// On Linux the window manager, and not Vulkan, makes a window fill the screen. This asks it to undo that.
-fn keep_windowed(target: &Target, window: u32) -> Result<(), Box<dyn Error>> {
-    const REMOVE: u32 = 0;
-    /// Says that the request stands for the user's own wish.
-    const FROM_USER: u32 = 2;
-    let (connection, _) = RustConnection::connect(Some(&display_of(target).ok_or("there is no display")?))?;
-    let state = connection.intern_atom(false, b"_NET_WM_STATE")?.reply()?.atom;
-    let fullscreen = connection
-        .intern_atom(false, b"_NET_WM_STATE_FULLSCREEN")?
-        .reply()?
-        .atom;
-    while !target.has_ended() && !target.options().allow_fullscreen && target.x11_windows().contains(&window) {
-        // The state is that of the top-level window, of which the surface's may be a part.
-        let mut current = window;
-        while current != x11rb::NONE {
-            let tree = connection.query_tree(current)?.reply()?;
-            let states = connection
-                .get_property(false, current, state, AtomEnum::ATOM, 0, 64)?
-                .reply()?;
-            if states
-                .value32()
-                .is_some_and(|mut states| states.any(|state| state == fullscreen))
-            {
-                let request = ClientMessageEvent::new(32, current, state, [REMOVE, fullscreen, 0, FROM_USER, 0]);
-                let managers = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
-                connection.send_event(false, tree.root, managers, request)?.check()?;
-            }
-            current = tree.parent;
-        }
+/// It also ends when the window or its display closes.
+fn keep_windowed(target: &Target, window: u64) -> Option<()> {
+    let desktop = Desktop::open(&display_of(target.status().pid)?).ok()?;
+    while !target.has_ended() && !target.options().allow_fullscreen && target.window_handles().contains(&window) {
+        desktop.leave_full_screen(window).ok()?;
         std::thread::sleep(FULLSCREEN_INTERVAL);
     }
-    Ok(())
+    Some(())
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use vkreel_api::{Capture, Entry, Error, GpuOptions, InspectOptions, Origin, catalogue, own_command, reference_page};
 
 use self::arguments::Invocation;
-use crate::{Status, output};
+use crate::{Status, output, status};
 
 /// Ask about a frame: its events, state, resources, pixels and shaders
 #[derive(clap::Args)]
@@ -24,26 +24,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         Ok(Invocation::Ask(question)) => question,
         Ok(Invocation::Schema) => return Ok(output::print_json(&schemas()).map(|()| Status::Done)?),
         Ok(Invocation::Reference) => return Ok(output::print(reference_page()).map(|()| Status::Done)?),
-        Err(help_or_error) => {
-            help_or_error.print()?;
-            return Ok(if help_or_error.use_stderr() {
-                Status::Usage
-            } else {
-                Status::Done
-            });
-        }
+        Err(help_or_error) => return Ok(status::show_help(&help_or_error)),
     };
     let replay = GpuOptions {
         gpu: question.gpu,
         validate: question.validate,
     };
-    let capture = Capture::open(
-        &question.file,
-        InspectOptions {
-            worker: Some(own_command()),
-            replay,
-        },
-    )?;
+    let worker = Some(own_command());
+    let capture = Capture::open(&question.file, InspectOptions { worker, replay })?;
     if question.entry.name == "open_capture"
         && let Some(other) = vkreel_api::other_api(capture.reader())?
     {

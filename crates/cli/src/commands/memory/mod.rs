@@ -118,12 +118,8 @@ struct Results {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let (allocators, options) = args.replay.map(Replay::plan).transpose()?.unwrap_or_default();
     let input = vkreel_api::open_input(&args.file)?;
-    let export = args
-        .export
-        .as_deref()
-        .map(Destination::claim)
-        .transpose()
-        .map_err(Error::from)?;
+    let export = args.export.as_deref().map(Destination::claim);
+    let export = export.transpose().map_err(Error::from)?;
     let dumped = [
         &options.dump_after_lines,
         &options.detailed_dump_after_lines,
@@ -205,9 +201,7 @@ fn write_dumps(result: &mut AllocatorResult, has_prefix: bool) -> Result<(), Err
 fn status(report: &MemoryReport) -> Status {
     if report.allocators.iter().any(|result| result.validation_errors > 0) {
         Status::Differs
-    } else if !report.complete || report.allocators.iter().any(|result| result.failed_calls > 0) {
-        Status::Failed
     } else {
-        Status::Done
+        Status::done_if(report.complete && report.allocators.iter().all(|result| result.failed_calls == 0))
     }
 }

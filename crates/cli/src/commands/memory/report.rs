@@ -31,12 +31,7 @@ fn amount(objects: &MemoryObjects, noun: &str) -> String {
 }
 
 pub fn print(report: &MemoryReport, verbosity: u8, limit: usize) -> io::Result<()> {
-    output::print_table(
-        &[],
-        totals(report)
-            .into_iter()
-            .map(|(label, value)| [label.to_owned(), value]),
-    )?;
+    output::print_labelled(totals(report))?;
     if verbosity == 0 {
         return Ok(());
     }

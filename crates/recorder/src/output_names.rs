@@ -3,14 +3,14 @@
 //! A whole run is written under a name from its start, so that it outlives a killed recorder. Where the output already
 //! holds something, that is another name, and the old file is replaced only by a capture that is whole and has work.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use vkreel_files::{Destination, WriteError, check_folder};
 use vkreel_format::Reader;
 
 use crate::{Captured, Mode, Options};
 
-pub(crate) struct Files {
+pub(crate) struct OutputNames {
     output: Destination,
     /// In standby, only triggers write files.
     is_written: bool,
@@ -18,7 +18,7 @@ pub(crate) struct Files {
     given: Vec<Destination>,
 }
 
-impl Files {
+impl OutputNames {
     /// Fails if the captures or the screenshots cannot be written.
     pub fn new(options: &Options) -> Result<Self, WriteError> {
         options.screenshots.as_deref().map(check_folder).transpose()?;
@@ -47,11 +47,9 @@ impl Files {
         if !self.is_written {
             return Ok(self.output.clone());
         }
-        let is_free = self.given.is_empty() && !self.has_old_file;
-        let destination = if is_free {
-            self.output.clone()
-        } else {
-            self.numbered(pid)?
+        let destination = match self.given.is_empty() && !self.has_old_file {
+            true => self.output.clone(),
+            false => self.numbered(pid)?,
         };
         self.given.push(destination.clone());
         Ok(destination)
@@ -59,13 +57,9 @@ impl Files {
 
     /// `STEM.PID.reel`, or `STEM.PID-2.reel` if that is taken, as when a process has become another program.
     fn numbered(&self, pid: u32) -> Result<Destination, WriteError> {
-        let path_of = |copy| -> PathBuf {
-            let suffix = if copy == 1 {
-                format!("{pid}.reel")
-            } else {
-                format!("{pid}-{copy}.reel")
-            };
-            self.output.name().with_extension(suffix)
+        let path_of = |copy| match copy {
+            1 => self.output.name().with_extension(format!("{pid}.reel")),
+            _ => self.output.name().with_extension(format!("{pid}-{copy}.reel")),
         };
         Ok(Destination::claim_new(path_of)?.modelled_on(&self.output))
     }
@@ -80,13 +74,7 @@ impl Files {
     /// Gives the output's name to the process that submitted most, which becomes the first of `captures`, and deletes
     /// the files of others that made no device. If the old file has stayed instead, this says why.
     pub fn settle(self, captures: &mut Vec<Captured>) -> Result<Option<String>, WriteError> {
-        let rank = |captured: &Captured| {
-            (
-                captured.summary.submits,
-                captured.summary.devices.len(),
-                captured.summary.calls,
-            )
-        };
+        let rank = |Captured { summary, .. }: &Captured| (summary.submits, summary.devices.len(), summary.calls);
         let Some(best) = (0..captures.len()).rev().max_by_key(|index| rank(&captures[*index])) else {
             return Ok(None);
         };

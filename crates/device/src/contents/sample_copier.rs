@@ -3,12 +3,12 @@
 use vulkanalia::prelude::v1_0::*;
 use vulkanalia::vk::{ImageAspectFlags as Aspect, ShaderStageFlags as Stage};
 
-use super::snapshot::twin_info;
-use super::{ImageInfo, Step};
+use super::parts::{ImageInfo, twin_info};
+use crate::commands::Step;
 use crate::{DeviceError, Gpu, HostBuffer, OwnedImage};
 
 /// The layout of the image while a shader uses it.
-pub(super) const RIG_LAYOUT: vk::ImageLayout = vk::ImageLayout::GENERAL;
+pub(super) const SHADER_LAYOUT: vk::ImageLayout = vk::ImageLayout::GENERAL;
 const STAGES: Stage = Stage::COMPUTE.union(Stage::FRAGMENT);
 const GROUP_SIDE: u32 = 8;
 
@@ -18,18 +18,20 @@ macro_rules! shader {
     };
 }
 
-/// Makes an object that is destroyed with the rig.
+/// Makes an object that is destroyed with the copier.
 macro_rules! own {
-    ($rig:ident, $made:expr, $destroy:ident) => {{
+    ($copier:ident, $made:expr, $destroy:ident) => {{
         let handle = $made;
-        $rig.destructors.push(Box::new(move |gpu| gpu.$destroy(handle, None)));
+        $copier
+            .destructors
+            .push(Box::new(move |gpu| gpu.$destroy(handle, None)));
         handle
     }};
 }
 
 type Destructor = Box<dyn FnOnce(&Gpu) + Send>;
 
-pub(super) struct SampleRig {
+pub(super) struct SampleCopier {
     gpu: Gpu,
     pub info: ImageInfo,
     pub aspect: Aspect,
@@ -45,7 +47,7 @@ pub(super) struct SampleRig {
     _image: OwnedImage,
 }
 
-impl SampleRig {
+impl SampleCopier {
     /// # Safety
     /// The device can draw to and sample an image like this.
     pub unsafe fn new(gpu: &Gpu, like: &ImageInfo, aspect: Aspect) -> Result<Self, DeviceError> {
@@ -53,10 +55,10 @@ impl SampleRig {
         let size = u64::from(like.extent.width) * u64::from(like.extent.height) * u64::from(words) * 4;
         let mut info = twin_info(like, aspect);
         info.usage |= vk::ImageUsageFlags::SAMPLED;
-        // SAFETY: The caller vouches for the image, and dropping the rig frees whatever has been made so far.
+        // SAFETY: The caller vouches for the image, and dropping the copier frees whatever has been made so far.
         unsafe {
             let image = OwnedImage::new(gpu, &info)?;
-            let mut rig = Self {
+            let mut copier = Self {
                 gpu: gpu.clone(),
                 info: ImageInfo {
                     handle: image.handle(),
@@ -73,9 +75,9 @@ impl SampleRig {
                 destructors: Vec::new(),
                 _image: image,
             };
-            rig.make_set()?;
-            rig.make_pass()?;
-            Ok(rig)
+            copier.make_set()?;
+            copier.make_pass()?;
+            Ok(copier)
         }
     }
 
@@ -100,24 +102,14 @@ impl SampleRig {
                 .descriptor_count(1);
             binding.descriptor_type(types[index as usize]).stage_flags(STAGES)
         });
-        let sizes = types.map(|type_| vk::DescriptorPoolSize {
-            type_,
-            descriptor_count: 1,
-        });
-        let constants = [vk::PushConstantRange {
-            stage_flags: STAGES,
-            offset: 0,
-            size: 16,
-        }];
+        let sizes = types.map(|type_| vk::DescriptorPoolSize::builder().type_(type_).descriptor_count(1));
+        let constants = [vk::PushConstantRange::builder().stage_flags(STAGES).size(16)];
         let gpu = self.gpu.clone();
-        // SAFETY: The infos are complete, and name only the rig's own objects.
+        // SAFETY: The infos are complete, and name only the copier's own objects.
         unsafe {
             let info = vk::DescriptorSetLayoutCreateInfo::builder().bindings(&bindings);
-            let layouts = [own!(
-                self,
-                gpu.create_descriptor_set_layout(&info, None)?,
-                destroy_descriptor_set_layout
-            )];
+            let set_layout = gpu.create_descriptor_set_layout(&info, None)?;
+            let layouts = [own!(self, set_layout, destroy_descriptor_set_layout)];
             let info = vk::PipelineLayoutCreateInfo::builder()
                 .set_layouts(&layouts)
                 .push_constant_ranges(&constants);
@@ -128,14 +120,12 @@ impl SampleRig {
                 .descriptor_pool(pool)
                 .set_layouts(&layouts);
             self.set = gpu.allocate_descriptor_sets(&info)?[0];
-            let buffer = [vk::DescriptorBufferInfo {
-                buffer: self.texels.handle(),
-                offset: 0,
-                range: vk::WHOLE_SIZE,
-            }];
+            let buffer = [vk::DescriptorBufferInfo::builder()
+                .buffer(self.texels.handle())
+                .range(vk::WHOLE_SIZE)];
             let image = [vk::DescriptorImageInfo::builder()
                 .image_view(self.view(self.aspect)?)
-                .image_layout(RIG_LAYOUT)];
+                .image_layout(SHADER_LAYOUT)];
             let write = vk::WriteDescriptorSet::builder().dst_set(self.set);
             let writes = [
                 write.descriptor_type(types[0]).buffer_info(&buffer),
@@ -151,12 +141,9 @@ impl SampleRig {
         let attachments = [vk::AttachmentDescription::builder()
             .format(self.info.format)
             .samples(vk::SampleCountFlags::from_bits_truncate(self.info.samples))
-            .initial_layout(RIG_LAYOUT)
-            .final_layout(RIG_LAYOUT)];
-        let used = [vk::AttachmentReference {
-            attachment: 0,
-            layout: RIG_LAYOUT,
-        }];
+            .initial_layout(SHADER_LAYOUT)
+            .final_layout(SHADER_LAYOUT)];
+        let used = [vk::AttachmentReference::builder().layout(SHADER_LAYOUT)];
         let subpass = vk::SubpassDescription::builder();
         let is_color = self.aspect == Aspect::COLOR;
         let subpasses = [if is_color {
@@ -165,7 +152,7 @@ impl SampleRig {
             subpass.depth_stencil_attachment(&used[0])
         }];
         let (gpu, vk::Extent3D { width, height, .. }) = (self.gpu.clone(), self.info.extent);
-        // SAFETY: The infos are complete, and name only the rig's own objects.
+        // SAFETY: The infos are complete, and name only the copier's own objects.
         unsafe {
             let info = vk::RenderPassCreateInfo::builder()
                 .attachments(&attachments)
@@ -182,21 +169,13 @@ impl SampleRig {
     }
 
     unsafe fn stage(&mut self, stage: Stage, spirv: &[u8]) -> Result<vk::PipelineShaderStageCreateInfo, DeviceError> {
-        let code: Vec<_> = spirv
-            .as_chunks()
-            .0
-            .iter()
-            .map(|word| u32::from_le_bytes(*word))
-            .collect();
+        let words = spirv.as_chunks().0.iter();
+        let code: Vec<_> = words.map(|word| u32::from_le_bytes(*word)).collect();
         let info = vk::ShaderModuleCreateInfo::builder().code(&code).code_size(spirv.len());
         // SAFETY: The code is valid SPIR-V for Vulkan 1.0.
         let module = unsafe { own!(self, self.gpu.create_shader_module(&info, None)?, destroy_shader_module) };
-        Ok(vk::PipelineShaderStageCreateInfo {
-            stage,
-            module,
-            name: c"main".as_ptr(),
-            ..Default::default()
-        })
+        let info = vk::PipelineShaderStageCreateInfo::builder().stage(stage);
+        Ok(info.module(module).name(b"main\0").build())
     }
 
     /// A step that binds a pipeline and tells it which sample and which stencil bit to work on.
@@ -210,7 +189,7 @@ impl SampleRig {
         let set = self.set;
         let width = self.info.extent.width;
         let words = self.words;
-        // SAFETY: The objects are the rig's, and made for each other.
+        // SAFETY: The objects are the copier's, and made for each other.
         move |gpu, buffer, bit| unsafe {
             let constants = [width, words, sample, bit].map(u32::to_ne_bytes);
             gpu.cmd_bind_pipeline(buffer, point, pipeline);
@@ -222,7 +201,7 @@ impl SampleRig {
     /// The step that copies a sample from the image to the buffer.
     ///
     /// # Safety
-    /// The step runs while the rig lives and its image is in [`RIG_LAYOUT`].
+    /// The step runs while the copier lives and its image is in [`SHADER_LAYOUT`].
     pub unsafe fn read(&mut self, sample: u32) -> Result<Step, DeviceError> {
         let spirv = if self.aspect == Aspect::DEPTH {
             shader!("read_depth.comp")
@@ -250,16 +229,13 @@ impl SampleRig {
     /// The step that copies the buffer to a sample of the image.
     ///
     /// # Safety
-    /// As for [`SampleRig::read`].
+    /// As for [`SampleCopier::read`].
     pub unsafe fn write(&mut self, sample: u32) -> Result<Step, DeviceError> {
         let extent = vk::Extent2D {
             width: self.info.extent.width,
             height: self.info.extent.height,
         };
-        let area = vk::Rect2D {
-            extent,
-            ..Default::default()
-        };
+        let area = vk::Rect2D::builder().extent(extent).build();
         let begin = vk::RenderPassBeginInfo::builder()
             .render_pass(self.pass)
             .framebuffer(self.framebuffer);
@@ -270,7 +246,7 @@ impl SampleRig {
         } else {
             &[0]
         };
-        // SAFETY: The objects are the rig's, and the caller vouches for the step.
+        // SAFETY: The objects are the copier's, and the caller vouches for the step.
         unsafe {
             let pipeline = self.writer(sample, area)?;
             let bind = self.binder(vk::PipelineBindPoint::GRAPHICS, pipeline, sample);
@@ -278,11 +254,8 @@ impl SampleRig {
                 gpu.cmd_begin_render_pass(buffer, &begin, vk::SubpassContents::INLINE);
                 for bit in bits.iter().copied() {
                     bind(gpu, buffer, bit);
-                    gpu.cmd_set_stencil_write_mask(
-                        buffer,
-                        vk::StencilFaceFlags::all(),
-                        if bit == 0 { 0xff } else { bit },
-                    );
+                    let mask = if bit == 0 { 0xff } else { bit };
+                    gpu.cmd_set_stencil_write_mask(buffer, vk::StencilFaceFlags::all(), mask);
                     gpu.cmd_set_stencil_reference(buffer, vk::StencilFaceFlags::all(), bit);
                     gpu.cmd_draw(buffer, 3, 1, 0, 0);
                 }
@@ -294,12 +267,7 @@ impl SampleRig {
     unsafe fn writer(&mut self, sample: u32, area: vk::Rect2D) -> Result<vk::Pipeline, DeviceError> {
         let width = area.extent.width as f32;
         let height = area.extent.height as f32;
-        let viewports = [vk::Viewport {
-            width,
-            height,
-            max_depth: 1.0,
-            ..Default::default()
-        }];
+        let viewports = [vk::Viewport::builder().width(width).height(height).max_depth(1.0)];
         let scissors = [area];
         let viewport = vk::PipelineViewportStateCreateInfo::builder()
             .viewports(&viewports)
@@ -335,7 +303,7 @@ impl SampleRig {
             vk::DynamicState::STENCIL_REFERENCE,
         ];
         let dynamic = vk::PipelineDynamicStateCreateInfo::builder().dynamic_states(&dynamic);
-        // SAFETY: The info is complete, and names only the rig's own objects.
+        // SAFETY: The info is complete, and names only the copier's own objects.
         unsafe {
             let stages = [
                 self.stage(Stage::VERTEX, shader!("cover.vert"))?,
@@ -353,16 +321,13 @@ impl SampleRig {
                 .dynamic_state(&dynamic)
                 .layout(self.layout)
                 .render_pass(self.pass);
-            Ok(own!(
-                self,
-                self.gpu.create_graphics_pipelines(Default::default(), &[info], None)?.0[0],
-                destroy_pipeline
-            ))
+            let made = self.gpu.create_graphics_pipelines(Default::default(), &[info], None)?;
+            Ok(own!(self, made.0[0], destroy_pipeline))
         }
     }
 }
 
-impl Drop for SampleRig {
+impl Drop for SampleCopier {
     fn drop(&mut self) {
         self.destructors.drain(..).rev().for_each(|destroy| destroy(&self.gpu));
     }

@@ -4,14 +4,14 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read, Take, Write};
 use std::net::TcpStream;
 
-use rustix::event::{PollFd, PollFlags};
+use vkreel_platform::waiting::Event;
 
 use crate::packets::FromClient;
 use crate::wire::padding;
 
 const PIECE_SIZE: u64 = 256 << 10;
 
-pub(super) struct Link {
+pub(super) struct NonBlockingConnection {
     stream: TcpStream,
     /// Never much more than one packet, whose size is limited.
     input: Vec<u8>,
@@ -20,7 +20,7 @@ pub(super) struct Link {
     file: Option<(Take<File>, &'static [u8])>,
 }
 
-impl Link {
+impl NonBlockingConnection {
     pub fn new(stream: TcpStream) -> io::Result<Self> {
         stream.set_nonblocking(true)?;
         stream.set_nodelay(true)?;
@@ -41,15 +41,11 @@ impl Link {
     }
 
     /// Nothing is read while something waits to be sent, so a peer that does not read cannot make work pile up.
-    pub fn interest(&self) -> PollFd<'_> {
-        PollFd::new(
-            &self.stream,
-            if self.is_sending() {
-                PollFlags::OUT
-            } else {
-                PollFlags::IN
-            },
-        )
+    pub fn interest(&self) -> Event<'_> {
+        match self.is_sending() {
+            true => Event::writable(&self.stream),
+            false => Event::readable(&self.stream),
+        }
     }
 
     /// The next packet, if all of it has arrived.

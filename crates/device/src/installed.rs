@@ -1,33 +1,33 @@
 //! Asks the Vulkan loader what is installed.
-#![allow(unsafe_code)]
 
 use vkreel_codec::DeviceFacts;
 use vulkanalia::Version;
-use vulkanalia::loader::{LIBRARY, LibloadingLoader};
 use vulkanalia::prelude::v1_1::*;
 
+use crate::open::entry;
+
+/// The system's Vulkan loader. Its errors are texts for the user.
 pub struct Loader {
-    entry: Entry,
+    entry: &'static Entry,
     pub version: Version,
 }
 
-pub struct Gpu {
+/// A GPU, with the extensions that its driver offers.
+pub struct InstalledGpu {
     pub facts: DeviceFacts,
     pub extensions: Vec<String>,
 }
 
 impl Loader {
     pub fn open() -> Result<Self, String> {
-        // SAFETY: This is the system's Vulkan loader.
-        let library = unsafe { LibloadingLoader::new(LIBRARY) }.map_err(|error| error.to_string())?;
-        // SAFETY: As above.
-        let entry = unsafe { Entry::new(library) }.map_err(|error| error.to_string())?;
+        let (entry, _) = entry()?;
         Ok(Self {
             version: entry.version().map_err(|error| error.to_string())?,
             entry,
         })
     }
 
+    /// Those of an instance.
     pub fn extensions(&self) -> Vec<String> {
         // SAFETY: The call takes no pointer of ours.
         names(unsafe { self.entry.enumerate_instance_extension_properties(None) })
@@ -43,7 +43,7 @@ impl Loader {
     }
 
     /// At least one GPU, in the loader's order.
-    pub fn gpus(&self) -> Result<Vec<Gpu>, String> {
+    pub fn gpus(&self) -> Result<Vec<InstalledGpu>, String> {
         let application = vk::ApplicationInfo::builder().api_version(self.version.into());
         let info = vk::InstanceCreateInfo::builder().application_info(&application);
         // SAFETY: All that the create info points to outlives the call.
@@ -66,7 +66,7 @@ impl Loader {
 
 /// # Safety
 /// `device` is one of `instance`'s.
-unsafe fn describe(instance: &Instance, device: vk::PhysicalDevice) -> Gpu {
+unsafe fn describe(instance: &Instance, device: vk::PhysicalDevice) -> InstalledGpu {
     let mut driver = vk::PhysicalDeviceDriverProperties::default();
     // SAFETY: The caller vouches for the device, and the driver's properties are asked only of one that has them.
     let (properties, extensions) = unsafe {
@@ -80,7 +80,7 @@ unsafe fn describe(instance: &Instance, device: vk::PhysicalDevice) -> Gpu {
     let driver = format!("{} {}", driver.driver_name, driver.driver_info)
         .trim()
         .to_owned();
-    Gpu {
+    InstalledGpu {
         facts: DeviceFacts {
             properties,
             driver,

@@ -42,6 +42,7 @@ pub enum Change {
 }
 
 impl EventSet {
+    /// From indices in the model's events, in any order.
     pub fn new(positions: impl IntoIterator<Item = u32>) -> Self {
         let mut ranges: Vec<Range<u32>> = Vec::new();
         for position in BTreeSet::from_iter(positions) {
@@ -58,6 +59,7 @@ impl EventSet {
         next.is_some_and(|range| range.contains(&event.position))
     }
 
+    /// In order. Each is an index in the model's events.
     pub fn positions(&self) -> impl Iterator<Item = u32> {
         self.0.iter().cloned().flatten()
     }

@@ -105,6 +105,7 @@ impl Setup {
         }
     }
 
+    /// The device must have `fillModeNonSolid`.
     pub fn in_wireframe(mut self) -> Self {
         (self.fixed.rasterizer.fill_mode, self.fixed.rasterizer.line_width) =
             (Named(vk::PolygonMode::LINE), 1f32.into());
@@ -142,6 +143,7 @@ impl Setup {
         self
     }
 
+    /// It takes the place of every scissor rectangle.
     pub fn with_scissor(mut self, scissor: Rectangle) -> Self {
         self.fixed.scissors.fill(scissor);
         self

@@ -74,13 +74,10 @@ impl Device {
             }
             return match self.make(call, decoded, first.usage.object_type, state) {
                 Err(error) if !error.is_fatal() => {
-                    let failed: Vec<_> = decoded.with_role(Role::Output).map(|place| place.id).collect();
-                    for id in failed
-                        .into_iter()
-                        .filter(|id| self.handles.entry(*id).is_none())
-                        .collect::<Vec<_>>()
-                    {
-                        self.handles.fail(id, error.to_string());
+                    for place in decoded.with_role(Role::Output) {
+                        if self.handles.entry(place.id).is_none() {
+                            self.handles.fail(place.id, error.to_string());
+                        }
                     }
                     Ok(())
                 }
@@ -197,24 +194,14 @@ impl Device {
             AllocateCommandBuffers if self.run_start.is_some() => {}
             AllocateCommandBuffers => {
                 self.pass_on(decoded)?;
-                let info = required(
-                    decoded
-                        .call
-                        .args::<args::AllocateCommandBuffers>()
-                        .get(|args| &args.allocate_info),
-                )?;
+                let info = decoded.info(|args: &args::AllocateCommandBuffers| &args.allocate_info)?;
                 self.adopt(decoded, id(info.command_pool));
                 return Ok(());
             }
             CreateSemaphore => self.queues.add_semaphore(first, decoded.call.args()),
             CreateDescriptorUpdateTemplate => {
-                let info = decoded
-                    .call
-                    .args::<args::CreateDescriptorUpdateTemplate>()
-                    .get(|args| &args.create_info);
-                self.descriptors
-                    .bind_points
-                    .insert(first, required(info)?.pipeline_bind_point);
+                let info = decoded.info(|args: &args::CreateDescriptorUpdateTemplate| &args.create_info)?;
+                self.descriptors.bind_points.insert(first, info.pipeline_bind_point);
             }
             _ if is_emulated(made) => {}
             _ => {

@@ -1,8 +1,6 @@
 //! Descriptor pools, and updates through templates, which a capture holds as lists of writes.
 
-use rustc_hash::FxHashMap;
 use vkreel_codec::{Arena, Call, array_mut};
-use vkreel_device::Gpu;
 use vkreel_schema::{Command, args};
 use vkreel_state::{Tracker, id};
 use vulkanalia::prelude::v1_0::*;
@@ -12,55 +10,14 @@ use crate::error::required;
 use crate::handles::Decoded;
 use crate::{ReplayError, Result};
 
-#[derive(Default)]
-pub(crate) struct Descriptors {
-    /// By pool, more pools like it. Another driver's pool may hold fewer sets, and a session leaves the program's
-    /// pools as the frame found them.
-    spare_pools: FxHashMap<u64, Vec<vk::DescriptorPool>>,
-    /// By template.
-    pub bind_points: FxHashMap<u64, vk::PipelineBindPoint>,
-    /// The spare pools from before a session's runs.
-    frozen_pools: Vec<(u64, Vec<vk::DescriptorPool>)>,
-}
-
-impl Descriptors {
-    pub fn destroy_spare_pools(&mut self, gpu: &Gpu, pool: u64) {
-        for spare in self.spare_pools.remove(&pool).unwrap_or_default() {
-            // SAFETY: The program has given up the sets in it.
-            unsafe { gpu.destroy_descriptor_pool(spare, None) };
-        }
-    }
-
-    /// Keeps the sets that are in spare pools now out of reach of a session's runs.
-    pub fn freeze(&mut self) {
-        self.frozen_pools.extend(self.spare_pools.drain());
-    }
-
-    /// Destroys the spare pools since [`Descriptors::freeze`], or with `all` every one.
-    pub fn roll_back(&mut self, gpu: &Gpu, all: bool) {
-        let frozen = if all {
-            std::mem::take(&mut self.frozen_pools)
-        } else {
-            Vec::new()
-        };
-        for spare in self.spare_pools.drain().chain(frozen).flat_map(|(_, spares)| spares) {
-            // SAFETY: The device is idle, and the sets in it are forgotten.
-            unsafe { gpu.destroy_descriptor_pool(spare, None) };
-        }
-    }
-}
-
 impl Device {
     pub fn allocate_sets(&mut self, decoded: &Decoded, state: &Tracker) -> Result<()> {
         let info = decoded.info(|args: &args::AllocateDescriptorSets| &args.allocate_info)?;
         let pool = id(info.descriptor_pool);
         let layouts = info.list(|info| &info.set_layouts).to_vec();
         let own = (!self.outlives_run(pool)).then(|| self.handles.get(pool)).transpose()?;
-        let last_spare = self
-            .descriptors
-            .spare_pools
-            .get(&pool)
-            .and_then(|spares| spares.last().copied());
+        let spares = self.descriptors.spare_pools.get(&pool);
+        let last_spare = spares.and_then(|spares| spares.last().copied());
         self.prepare(decoded)?;
         // SAFETY: Nothing else refers to the info, and only its pool is changed, for one like it.
         let allocate_from = |device: &Self, pool| unsafe {
@@ -69,11 +26,8 @@ impl Device {
                 .descriptor_pool = pool;
             device.invoke(decoded.call).map(|_| pool)
         };
-        let taken = match own
-            .into_iter()
-            .chain(last_spare)
-            .find_map(|pool| allocate_from(self, pool).ok())
-        {
+        let mut pools = own.into_iter().chain(last_spare);
+        let taken = match pools.find_map(|pool| allocate_from(self, pool).ok()) {
             Some(taken) => taken,
             None => {
                 let spare = self.make_spare_pool(pool, &layouts, state)?;
@@ -121,12 +75,8 @@ impl Device {
             (info.pool_sizes, info.pool_size_count) = (arena.slice(&sizes).as_ptr(), sizes.len() as u32);
             info.max_sets = info.max_sets.max(layouts.len() as u32);
             self.pass_on(&decoded)?;
-            *required(
-                decoded
-                    .call
-                    .args::<args::CreateDescriptorPool>()
-                    .get(|args| &args.descriptor_pool),
-            )?
+            let args = decoded.call.args::<args::CreateDescriptorPool>();
+            *required(args.get(|args| &args.descriptor_pool))?
         };
         self.descriptors.spare_pools.entry(pool).or_default().push(spare);
         Ok(spare)

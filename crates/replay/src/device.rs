@@ -10,18 +10,17 @@ use vkreel_device::{Gpu, OwnedBuffer, Vulkan};
 use vkreel_schema::{Args, Dispatch, EntryPoint, Function, Level, Returned, Returns, args};
 use vulkanalia::prelude::v1_0::*;
 
+use crate::binding_tables::BindingTables;
 use crate::command_pool::CommandPool;
-use crate::descriptors::Descriptors;
+use crate::descriptor_pools::Descriptors;
 use crate::error::succeeded;
 use crate::handles::{Decoded, Handles};
+use crate::images::{MadeImage, Swapchain};
 use crate::memory::Memories;
 use crate::options::Notes;
 use crate::portable::{self, Translation};
 use crate::queues::Queues;
-use crate::rays::BindingTables;
-use crate::resources::MadeImage;
 use crate::restoring::{QueryValues, Substitutes};
-use crate::swapchain::Swapchain;
 use crate::{Options, ReplayError, Result};
 
 pub(crate) struct Device {

@@ -43,9 +43,9 @@ pub(crate) struct Plan {
 /// By entry point.
 pub(crate) static PLANS: LazyLock<Vec<Option<Plan>>> = LazyLock::new(|| EntryPoint::all().map(Plan::new).collect());
 
-/// Room for the arguments of one command.
+/// Holds the arguments of one command.
 #[derive(Default)]
-pub(crate) struct Room {
+pub(crate) struct ArgumentBuffer {
     args: [u64; MAX_WORDS],
     arrays: Vec<u64>,
 }
@@ -94,16 +94,22 @@ impl Plan {
         })
     }
 
-    /// The command's struct of arguments, which lasts until the room is used again.
+    /// The command's struct of arguments, which lasts until the buffer is used again.
     #[inline]
-    pub fn decode(&self, bytes: &[u8], command_buffer: u64, handles: &Handles, room: &mut Room) -> Option<*const u8> {
+    pub fn decode(
+        &self,
+        bytes: &[u8],
+        command_buffer: u64,
+        handles: &Handles,
+        buffer: &mut ArgumentBuffer,
+    ) -> Option<*const u8> {
         let needed = bytes.len() / 8 + MAX_WORDS;
-        if room.arrays.len() < needed {
-            room.arrays.resize(needed, 0);
+        if buffer.arrays.len() < needed {
+            buffer.arrays.resize(needed, 0);
         }
-        room.args[0] = command_buffer;
-        let args = room.args.as_mut_ptr().cast::<u8>();
-        let mut free = room.arrays.as_mut_ptr();
+        buffer.args[0] = command_buffer;
+        let args = buffer.args.as_mut_ptr().cast::<u8>();
+        let mut free = buffer.arrays.as_mut_ptr();
         let mut bytes = Cursor::new(bytes);
         let find = |id, object_type| {
             if id == 0 {
@@ -113,7 +119,7 @@ impl Plan {
             }
         };
         for step in &self.steps {
-            // SAFETY: Each place is a member's, in a struct that fits the room. The arrays take no more words than
+            // SAFETY: Each place is a member's, in a struct that fits the buffer. The arrays take no more words than
             // their bytes in the file, and one each for rounding up.
             unsafe {
                 match *step {

@@ -30,15 +30,13 @@ pub(crate) struct Handles {
 
 impl Handles {
     pub fn insert(&mut self, id: u64, object_type: vk::ObjectType, handle: u64, owner: u64) {
-        self.entries.insert(
-            id,
-            Entry {
-                handle,
-                object_type,
-                order: self.made,
-                owner,
-            },
-        );
+        let entry = Entry {
+            handle,
+            object_type,
+            order: self.made,
+            owner,
+        };
+        self.entries.insert(id, entry);
         self.made += 1;
     }
 

@@ -16,16 +16,19 @@
 //! ```
 #![allow(unsafe_code)]
 
+mod binding_tables;
 mod calls;
 mod checks;
 mod command_pool;
 mod crashes;
 mod descriptor_buffers;
+mod descriptor_pools;
 mod descriptors;
 mod device;
 mod error;
 mod flat;
 mod handles;
+mod images;
 mod lifetimes;
 mod memory;
 mod options;
@@ -50,13 +53,13 @@ pub use checks::Checks;
 pub use crashes::exit_on_crash;
 pub use error::{ReplayError, Result, required, succeeded};
 pub use options::Options;
-pub use pictures::ImageData;
+pub use pictures::{ImageData, Subresource};
 pub use playback::{PlayOptions, Report, play, read_ahead};
 pub use portable::visit_structs;
 pub use recording::OpenCommandBuffer;
 pub use replayer::Replayer;
 pub use session_access::SessionDevice;
 pub use snapshot::{FrameSnapshot, Overwritten};
-pub use transfers::Subresource;
+pub use unchecked::first_buffer_in;
 pub use variants::OwnedObject;
 pub use vkreel_device::{GpuChoice, ValidationError, ValidationLog};

@@ -8,6 +8,7 @@ use vkreel_device::{GpuChoice, ValidationLog};
 /// Further notes of a kind are left out.
 const MAX_NOTES: usize = 200;
 
+/// Where and how a [`Replayer`](crate::Replayer) runs.
 #[derive(Clone)]
 pub struct Options {
     pub gpu: GpuChoice,

@@ -1,14 +1,32 @@
-//! Reads pictures in their turn on a queue, for checksums, screenshots and the window.
+//! Pictures that are read from a GPU: on request, for checksums, for screenshots and for the window.
 
 use vkreel_pixels::Texels;
-use vkreel_state::{Target, Tracker};
 use vulkanalia::vk;
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Result;
-use crate::device::Device;
-use crate::error::required;
-use crate::queues::{Action, Work};
+
+/// One two-dimensional part of an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Subresource {
+    /// One of colour, depth, stencil and the planes.
+    pub aspect: vk::ImageAspectFlags,
+    pub mip: u32,
+    /// The array layer or, in a 3D image, the depth slice.
+    pub layer: u32,
+    /// Without one, colour is resolved, and depth and stencil are those of sample 0.
+    pub sample: Option<u32>,
+}
+
+impl Default for Subresource {
+    fn default() -> Self {
+        Self {
+            aspect: vk::ImageAspectFlags::COLOR,
+            mip: 0,
+            layer: 0,
+            sample: None,
+        }
+    }
+}
 
 /// Tightly packed texels of one aspect.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,14 +40,10 @@ pub struct ImageData {
 }
 
 impl ImageData {
+    /// Fails for a format that vkreel cannot decode.
     pub fn texels(&self) -> Result<Texels<'_>> {
-        Ok(Texels::new(
-            &self.bytes,
-            self.format,
-            self.aspect,
-            self.width,
-            self.height,
-        )?)
+        let Self { format, aspect, .. } = *self;
+        Ok(Texels::new(&self.bytes, format, aspect, self.width, self.height)?)
     }
 }
 
@@ -41,83 +55,11 @@ pub(crate) enum Purpose {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Request {
-    source: vkreel_device::Picture,
-    purpose: Purpose,
+    pub source: vkreel_device::Picture,
+    pub purpose: Purpose,
 }
 
 pub(crate) enum Picture {
     Hashed { serial: u64, hash: u64 },
     Shown { frame: u64, image: ImageData },
-}
-
-impl Device {
-    /// The colour of `target`, resolved.
-    pub fn colour_source(&self, target: &Target) -> Result<vkreel_device::Picture> {
-        let image = self.handles.get(target.image)?;
-        let made = required(self.images.get(&target.image))?;
-        Ok(vkreel_device::Picture {
-            image,
-            format: made.format,
-            extent: made.extent,
-            samples: made.samples,
-            aspect: vk::ImageAspectFlags::COLOR,
-            mip: target.mip,
-            layer: target.layer,
-            layout: self.translation.layout(target.layout),
-        })
-    }
-
-    /// The picture comes to [`Queues::pictures`](crate::queues::Queues::pictures) once the target's queue gets to it.
-    pub fn request_picture(&mut self, target: &Target, purpose: Purpose, state: &Tracker) -> Result<()> {
-        let action = Action::Read(Request {
-            source: self.colour_source(target)?,
-            purpose,
-        });
-        self.enqueue(
-            target.queue,
-            Work {
-                waits: Vec::new(),
-                action,
-                signals: Vec::new(),
-            },
-            state,
-        )
-    }
-
-    pub fn read_picture(&mut self, real: usize, request: Request) -> Result<()> {
-        let source = &request.source;
-        let picture = match request.purpose {
-            Purpose::Checksum { serial } => Picture::Hashed {
-                serial,
-                hash: xxh3_64(self.read_now(real, source)?),
-            },
-            Purpose::Show { frame } => Picture::Shown {
-                frame,
-                image: self.read_colour(real, source)?,
-            },
-        };
-        self.queues.pictures.push(picture);
-        Ok(())
-    }
-
-    pub fn read_colour(&mut self, real: usize, source: &vkreel_device::Picture) -> Result<ImageData> {
-        let (vk::Extent3D { width, height, .. }, bytes) = (source.size(), self.read_now(real, source)?.to_vec());
-        Ok(ImageData {
-            format: source.format,
-            aspect: source.aspect,
-            width,
-            height,
-            bytes,
-        })
-    }
-
-    fn read_now(&mut self, real: usize, source: &vkreel_device::Picture) -> Result<&[u8]> {
-        self.queues.wait_idle()?;
-        let queue = self.queues.queue(real).handle;
-        let limit = self.queues.wait_limit;
-        let readback = self.queues.readback(real)?;
-        // SAFETY: The device is idle, and the program used the image on this queue last.
-        unsafe { readback.start(queue, source, Default::default())? };
-        Ok(readback.wait(limit)?)
-    }
 }

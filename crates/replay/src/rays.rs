@@ -3,7 +3,6 @@
 //! Where it does, each trace stands between two dispatches: one puts this driver's handles into the tables, and the
 //! other puts the program's back. So it does not matter how a table got its contents, and it reads as it did.
 
-use rustc_hash::FxHashMap;
 use vkreel_codec::{Arena, Call, decode_call};
 use vkreel_device::{GroupHandle, HandleSwap, full_barrier};
 use vkreel_schema::{Command, EntryPoint, args};
@@ -12,23 +11,6 @@ use vulkanalia::prelude::v1_0::*;
 use crate::device::Device;
 use crate::handles::Decoded;
 use crate::{ReplayError, Result};
-
-#[derive(Default)]
-pub(crate) struct BindingTables {
-    /// This driver's handle for each of the program's.
-    handles: FxHashMap<GroupHandle, GroupHandle>,
-    /// From the first difference on.
-    swap: Option<HandleSwap>,
-    /// The objects before this `order` existed when a trace was last recorded with no swap.
-    traced_before: std::cell::Cell<u64>,
-}
-
-impl BindingTables {
-    #[inline]
-    pub fn are_swapped(&self) -> bool {
-        self.swap.is_some()
-    }
-}
 
 /// The commands of one command buffer whose effect a swap undoes, oldest first and with this device's handles.
 #[derive(Default)]
@@ -124,10 +106,9 @@ impl Device {
 
     fn make_swap(&self) -> Result<HandleSwap> {
         let mut swap = HandleSwap::new(&self.gpu, |buffer| self.buffer_address(buffer).unwrap_or(0))?;
-        self.binding_tables
-            .handles
-            .iter()
-            .try_for_each(|(recorded, real)| swap.add([*recorded, *real]))?;
+        for (recorded, real) in &self.binding_tables.handles {
+            swap.add([*recorded, *real])?;
+        }
         Ok(swap)
     }
 

@@ -8,7 +8,7 @@ use vkreel_state::{Tracker, query_range};
 use vulkanalia::prelude::v1_0::*;
 
 use crate::device::Device;
-use crate::flat::{PLANS, Room};
+use crate::flat::{ArgumentBuffer, PLANS};
 use crate::rays::ComputeState;
 use crate::{ReplayError, Result};
 
@@ -18,7 +18,7 @@ pub struct OpenCommandBuffer {
     /// The queue family for which the program recorded it.
     family: u32,
     arena: Arena,
-    room: Room,
+    arguments: ArgumentBuffer,
     compute_state: ComputeState,
 }
 
@@ -28,7 +28,7 @@ impl OpenCommandBuffer {
             handle,
             family,
             arena: Arena::new(),
-            room: Room::default(),
+            arguments: ArgumentBuffer::default(),
             compute_state: ComputeState::default(),
         }
     }
@@ -57,11 +57,7 @@ impl Device {
             return Ok(());
         }
         let buffer = recording.command_buffer;
-        let family = if self.translation.merged_family.is_some() {
-            pool_family(buffer, state)
-        } else {
-            None
-        };
+        let family = self.translation.merged_family.and_then(|_| pool_family(buffer, state));
         let mut open = OpenCommandBuffer::new(self.handles.get(buffer)?, family.unwrap_or(0));
         self.broken_recordings.remove(&buffer);
         self.compressed.begin(open.handle, buffer);
@@ -95,7 +91,12 @@ impl Device {
             && !self.binding_tables.are_swapped()
             && (plan.command != Command::CmdUpdateBuffer || self.memories.pointers.is_empty())
             && let Some(function) = self.function(item.entry)
-            && let Some(args) = plan.decode(item.args, open.handle.as_raw() as u64, &self.handles, &mut open.room)
+            && let Some(args) = plan.decode(
+                item.args,
+                open.handle.as_raw() as u64,
+                &self.handles,
+                &mut open.arguments,
+            )
         {
             // SAFETY: The arguments are the program's, with this device's handles.
             unsafe { plan.command.invoke(args, function) };
@@ -179,9 +180,6 @@ pub(crate) fn pool_family(command_buffer: u64, state: &Tracker) -> Option<u32> {
     let pool = state.object(state.command_buffer(command_buffer)?.pool)?;
     let arena = Arena::new();
     let call = pool.creation_call().decode(&arena).ok()?;
-    Some(
-        call.try_args::<args::CreateCommandPool>()?
-            .get(|args| &args.create_info)?
-            .queue_family_index,
-    )
+    let args = call.try_args::<args::CreateCommandPool>()?;
+    Some(args.get(|args| &args.create_info)?.queue_family_index)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use vkreel_codec::{Arena, Call, Cursor, Role};
 use vkreel_device::contents::ImageInfo;
 use vkreel_device::{Gpu, InstanceOptions, Vulkan};
-use vkreel_format::{ApiCall, Body, ImageProbe, Record};
+use vkreel_format::{ApiCall, Body, MemoryHash, QueryHash, Record, TexelHash};
 use vkreel_schema::{Command, Level, args};
 use vkreel_state::{Target, Tracker, id};
 use vulkanalia::vk;
@@ -92,12 +92,8 @@ impl Replayer {
             let both = self.state.image(image).zip(self.device_of(image).ok());
             both.is_some_and(|(image, device)| device.translation.formats.contains_key(&image.format))
         };
-        if self
-            .devices
-            .values()
-            .any(|device| device.translation.has_replaced.get())
-            && self.state.loaded_restored_depth().any(is_substituted)
-        {
+        let has_replaced = self.devices.values().any(|it| it.translation.has_replaced.get());
+        if has_replaced && self.state.loaded_restored_depth().any(is_substituted) {
             self.notes
                 .limit("A pass loads depth from the keyframe in another format, so it may no longer test equal.");
         }
@@ -139,32 +135,41 @@ impl Replayer {
                 self.frame = begin.frame;
             }
             Body::Limitation(limitation) => self.notes.limit(String::from_utf8_lossy(limitation.text)),
-            Body::ImageProbe(ImageProbe {
-                serial,
-                frame,
-                queue,
-                image,
-                mip,
-                layer,
-                layout,
-            }) if self.checks.is_some() => {
-                self.probes.open(serial, frame, image);
-                self.request_picture(
-                    &Target {
-                        image,
-                        mip,
-                        layer,
-                        layout,
-                        queue,
-                    },
-                    Purpose::Checksum { serial },
-                )?;
+            Body::ImageProbe(probe) if self.checks.is_some() => {
+                self.probes.open(probe.serial, probe.frame, probe.image);
+                let target = Target {
+                    image: probe.image,
+                    mip: probe.mip,
+                    layer: probe.layer,
+                    layout: probe.layout,
+                    queue: probe.queue,
+                };
+                self.request_picture(&target, Purpose::Checksum { serial: probe.serial })?;
             }
-            Body::ImageHash(hashed) => self.add_hash(hashed.serial, hashed.hash),
+            Body::ImageHash(hashed) => {
+                if let Some(checks) = &mut self.checks {
+                    self.probes.add_hash(hashed.serial, hashed.hash, checks);
+                }
+            }
             Body::QueueDrained(drained) => {
                 self.with_device(drained.queue, |device, state| device.drain(drained.queue, state))?
             }
-            _ => self.check_host_read(body)?,
+            Body::MemoryHash(MemoryHash { memory: object, .. })
+            | Body::TexelHash(TexelHash { image: object, .. })
+            | Body::QueryHash(QueryHash { pool: object, .. })
+                if self.checks.is_some() =>
+            {
+                let device = self.device_id(object)?;
+                if let Some((checks, device)) = self.checks.as_mut().zip(self.devices.get_mut(&device)) {
+                    checks.count_host_read(body, device, &self.state, self.frame)?;
+                }
+            }
+            Body::Unchecked(results) => {
+                if let Some(checks) = &mut self.checks {
+                    checks.unchecked.add(&results, &self.state, self.frame);
+                }
+            }
+            _ => {}
         }
         Ok(())
     }
@@ -243,12 +248,8 @@ impl Replayer {
     /// The id of the device that has an object.
     pub fn device_id(&self, object: u64) -> Result<u64> {
         // An object that a session keeps for its edits may be unknown to the state at this moment.
-        let kept = || {
-            self.devices
-                .iter()
-                .find(|(_, device)| device.handles.entry(object).is_some())
-                .map(|(id, _)| *id)
-        };
+        let mut devices = self.devices.iter();
+        let kept = || Some(*devices.find(|(_, it)| it.handles.entry(object).is_some())?.0);
         let device = self.state.object(object).map(|object| object.device).or_else(kept);
         let missing = || ReplayError::Invalid(format!("object {object} does not exist"));
         device
@@ -278,23 +279,14 @@ impl Replayer {
     }
 
     fn collect_pictures(&mut self) {
-        while let Some(device) = self
-            .devices
-            .values_mut()
-            .find(|device| !device.queues.pictures.is_empty())
-        {
-            for picture in std::mem::take(&mut device.queues.pictures) {
-                match picture {
-                    Picture::Hashed { serial, hash } => self.add_hash(serial, hash),
-                    Picture::Shown { frame, image } => self.shown.push((frame, image)),
+        for device in self.devices.values_mut() {
+            for picture in device.queues.pictures.drain(..) {
+                match (picture, &mut self.checks) {
+                    (Picture::Hashed { serial, hash }, Some(checks)) => self.probes.add_hash(serial, hash, checks),
+                    (Picture::Hashed { .. }, None) => {}
+                    (Picture::Shown { frame, image }, _) => self.shown.push((frame, image)),
                 }
             }
-        }
-    }
-
-    fn add_hash(&mut self, serial: u64, hash: u64) {
-        if let Some(checks) = &mut self.checks {
-            self.probes.add_hash(serial, hash, checks);
         }
     }
 
@@ -343,6 +335,7 @@ impl Replayer {
         self.device_of(id)?.handles.get(id)
     }
 
+    /// The device on this GPU.
     pub fn gpu(&self, object: u64) -> Result<&Gpu> {
         Ok(&self.device_of(object)?.gpu)
     }
@@ -352,6 +345,7 @@ impl Replayer {
         self.device_of(image)?.image_info(image, &self.state)
     }
 
+    /// Waits for the device's work first.
     pub fn read_buffer(&mut self, buffer: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
         self.with_device(buffer, |device, state| device.read_buffer(buffer, offset, size, state))
     }
@@ -359,6 +353,16 @@ impl Replayer {
     /// A subresource that holds nothing yet reads as zeros.
     pub fn read_image(&mut self, image: u64, subresource: Subresource) -> Result<ImageData> {
         self.with_device(image, |device, state| device.read_image(image, subresource, state))
+    }
+
+    /// Bytes of any memory, with or without a resource that is bound to them.
+    pub fn read_vacated(&mut self, memory: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
+        self.with_device(memory, |device, state| device.read_vacated(memory, offset, size, state))
+    }
+
+    /// The 64-bit values of each query as the program would find them, and then its availability.
+    pub fn read_queries(&mut self, pool: u64, queries: std::ops::Range<u32>) -> Result<Vec<u8>> {
+        self.with_device(pool, |device, state| device.read_queries(pool, queries, state))
     }
 
     /// What the program would find at these offsets of host-visible memory.

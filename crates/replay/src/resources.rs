@@ -11,37 +11,8 @@ use crate::Result;
 use crate::device::Device;
 use crate::error::required;
 use crate::handles::Decoded;
+use crate::images::MadeImage;
 use crate::memory::SHARED;
-
-/// An image as this device has it.
-#[derive(Clone)]
-pub(crate) struct MadeImage {
-    pub format: vk::Format,
-    pub extent: vk::Extent3D,
-    pub samples: vk::SampleCountFlags,
-    pub usage: vk::ImageUsageFlags,
-    /// Where the program found each subresource of a linear image.
-    pub linear_layouts: Vec<(vk::ImageSubresource, vk::SubresourceLayout)>,
-}
-
-impl MadeImage {
-    pub fn new(info: &vk::ImageCreateInfo) -> Self {
-        let vk::ImageCreateInfo {
-            format,
-            extent,
-            samples,
-            usage,
-            ..
-        } = *info;
-        Self {
-            format,
-            extent,
-            samples,
-            usage,
-            linear_layouts: Vec::new(),
-        }
-    }
-}
 
 /// These tie a resource to what is outside the replay.
 fn is_for_sharing(s_type: Type) -> bool {
@@ -68,12 +39,9 @@ impl Device {
             chain::remove(&mut info.next, is_for_sharing);
             let gets_pages = self.patcher.addresses_are_host_pointers()
                 && info.usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS);
-            if let Some(external) = external.filter(|external| self.shares(external.handle_types) && !gets_pages) {
-                let shared = vk::ExternalMemoryBufferCreateInfo {
-                    handle_types: SHARED,
-                    ..external
-                };
-                chain::push(&mut info.next, shared, decoded.arena);
+            if external.is_some_and(|external| self.shares(external.handle_types)) && !gets_pages {
+                let shared = vk::ExternalMemoryBufferCreateInfo::builder().handle_types(SHARED);
+                chain::push(&mut info.next, shared.build(), decoded.arena);
             }
             info.flags -= vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY;
             self.repeat_descriptors(info, facts, decoded.arena);
@@ -118,24 +86,17 @@ impl Device {
             });
             if info.tiling == vk::ImageTiling::DRM_FORMAT_MODIFIER_EXT {
                 info.tiling = vk::ImageTiling::OPTIMAL;
-            } else if let Some(external) = external.filter(|external| self.shares(external.handle_types)) {
-                let shared = vk::ExternalMemoryImageCreateInfo {
-                    handle_types: SHARED,
-                    ..external
-                };
-                chain::push(&mut info.next, shared, decoded.arena);
+            } else if external.is_some_and(|external| self.shares(external.handle_types)) {
+                let shared = vk::ExternalMemoryImageCreateInfo::builder().handle_types(SHARED);
+                chain::push(&mut info.next, shared.build(), decoded.arena);
             }
             self.check_image(info)?;
             self.patcher.image(info, decoded.arena);
             self.repeat_descriptors(info, &facts, decoded.arena);
             self.invoke(decoded.call)?;
-            self.images.insert(
-                image,
-                MadeImage {
-                    linear_layouts: facts.linear_layouts,
-                    ..MadeImage::new(info)
-                },
-            );
+            let mut made = MadeImage::new(info);
+            made.linear_layouts = facts.linear_layouts;
+            self.images.insert(image, made);
         }
         self.adopt(decoded, 0);
         Ok(())
@@ -161,10 +122,8 @@ impl Device {
                     self.patcher.image_view(info, image_usage.unwrap_or_default(), arena);
                 }
                 Command::CreateFramebuffer => {
-                    self.patcher.framebuffer(
-                        decoded.info_mut(|args: &mut args::CreateFramebuffer| &mut args.create_info)?,
-                        arena,
-                    );
+                    let info = decoded.info_mut(|args: &mut args::CreateFramebuffer| &mut args.create_info)?;
+                    self.patcher.framebuffer(info, arena);
                 }
 
                 Command::CreateShaderModule => {

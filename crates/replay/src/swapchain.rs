@@ -10,53 +10,12 @@ use vulkanalia::prelude::v1_0::*;
 use crate::device::Device;
 use crate::error::required;
 use crate::handles::Decoded;
+use crate::images::{MadeImage, Swapchain};
 use crate::queues::{Action, Work};
-use crate::resources::MadeImage;
 use crate::{ReplayError, Result};
 
 /// No window system gives a swapchain more images than this.
 const MAX_IMAGES: usize = 256;
-
-pub(crate) struct Swapchain {
-    format: vk::Format,
-    extent: vk::Extent2D,
-    layers: u32,
-    usage: vk::ImageUsageFlags,
-    flags: vk::ImageCreateFlags,
-    view_formats: Vec<vk::Format>,
-    /// Those that share it, or none.
-    families: Vec<u32>,
-    /// Each with its id, or 0 until the program has asked for it.
-    images: Vec<(u64, OwnedImage, MadeImage)>,
-}
-
-impl Swapchain {
-    fn new(info: Ref<vk::SwapchainCreateInfoKHR>, has_one_family: bool) -> Self {
-        let is_mutable = info.flags.contains(vk::SwapchainCreateFlagsKHR::MUTABLE_FORMAT);
-        let mutable = vk::ImageCreateFlags::MUTABLE_FORMAT | vk::ImageCreateFlags::EXTENDED_USAGE;
-        let formats = info.find::<vk::ImageFormatListCreateInfo>();
-        Self {
-            format: info.image_format,
-            extent: info.image_extent,
-            layers: info.image_array_layers,
-            usage: info.image_usage,
-            flags: if is_mutable {
-                mutable
-            } else {
-                vk::ImageCreateFlags::empty()
-            },
-            view_formats: formats
-                .map(|formats| formats.list(|list| &list.view_formats).to_vec())
-                .unwrap_or_default(),
-            families: if has_one_family {
-                Vec::new()
-            } else {
-                info.list(|info| &info.queue_family_indices).to_vec()
-            },
-            images: Vec::new(),
-        }
-    }
-}
 
 impl Device {
     pub fn make_swapchains(&mut self, decoded: &Decoded) -> Result<()> {
@@ -154,31 +113,23 @@ impl Device {
         if !matches!(call.result(), vk::Result::SUCCESS | vk::Result::SUBOPTIMAL_KHR) {
             return Ok(());
         }
-        let (swapchain, semaphore, fence, index) = match decoded.try_args::<args::AcquireNextImageKHR>() {
+        let (swapchain, signalled, index) = match decoded.try_args::<args::AcquireNextImageKHR>() {
             Some(args) => (
                 args.swapchain,
-                args.semaphore,
-                args.fence,
+                [id(args.semaphore), id(args.fence)],
                 args.get(|args| &args.image_index),
             ),
             None => {
                 let args = decoded.args::<args::AcquireNextImage2KHR>();
                 let info = required(args.get(|args| &args.acquire_info))?;
-                (
-                    info.swapchain,
-                    info.semaphore,
-                    info.fence,
-                    args.get(|args| &args.image_index),
-                )
+                let index = args.get(|args| &args.image_index);
+                (info.swapchain, [id(info.semaphore), id(info.fence)], index)
             }
         };
         if let Some(image) = self.swapchain_image(swapchain, *required(index)?) {
             self.wait_for(image, self.queues.latest(image), state)?;
         }
-        for signalled in [id(semaphore), id(fence)]
-            .into_iter()
-            .filter(|signalled| *signalled != 0)
-        {
+        for signalled in signalled.into_iter().filter(|signalled| *signalled != 0) {
             let value = self.queues.promise(signalled);
             self.queues.reach(signalled, value);
         }
@@ -194,28 +145,15 @@ impl Device {
             .collect();
         let mut signalled = self.presented_images(info);
         if let Some(fences) = info.find::<vk::SwapchainPresentFenceInfoKHR>() {
-            signalled.extend(
-                fences
-                    .list(|fences| &fences.fences)
-                    .iter()
-                    .copied()
-                    .map(id)
-                    .filter(|fence| *fence != 0),
-            );
+            let fences = fences.list(|fences| &fences.fences);
+            signalled.extend(fences.iter().copied().map(id).filter(|fence| *fence != 0));
         }
         let signals = signalled
             .into_iter()
             .map(|signalled| (signalled, self.queues.promise(signalled)))
             .collect();
-        self.enqueue(
-            id(args.queue),
-            Work {
-                waits,
-                action: Action::Run(Vec::new()),
-                signals,
-            },
-            state,
-        )
+        let action = Action::Run(Vec::new());
+        self.enqueue(id(args.queue), Work { waits, action, signals }, state)
     }
 
     pub fn presented_images(&self, info: Ref<vk::PresentInfoKHR>) -> Vec<u64> {

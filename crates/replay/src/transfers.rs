@@ -1,4 +1,4 @@
-//! Contents out: what a question or a new keyframe asks for.
+//! Contents out: what a question or a new keyframe asks for, and pictures in their turn on a queue.
 
 use vkreel_device::contents::{ImageInfo, ImagePart, ImageUse, Source, Transfers};
 use vkreel_device::{Queue, barrier_aspects, read_on_host};
@@ -6,33 +6,13 @@ use vkreel_format::TexelHash;
 use vkreel_schema::{args, format_info};
 use vkreel_state::{Target, Tracker};
 use vulkanalia::prelude::v1_0::*;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::device::Device;
-use crate::error::succeeded;
-use crate::{ImageData, ReplayError, Replayer, Result};
-
-/// One two-dimensional part of an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Subresource {
-    /// One of colour, depth, stencil and the planes.
-    pub aspect: vk::ImageAspectFlags,
-    pub mip: u32,
-    /// The array layer or, in a 3D image, the depth slice.
-    pub layer: u32,
-    /// Without one, colour is resolved, and depth and stencil are those of sample 0.
-    pub sample: Option<u32>,
-}
-
-impl Default for Subresource {
-    fn default() -> Self {
-        Self {
-            aspect: vk::ImageAspectFlags::COLOR,
-            mip: 0,
-            layer: 0,
-            sample: None,
-        }
-    }
-}
+use crate::error::{required, succeeded};
+use crate::pictures::{Picture, Purpose, Request};
+use crate::queues::{Action, Work};
+use crate::{ImageData, ReplayError, Result, Subresource};
 
 impl Device {
     /// Waits for the device's work first, which transfers must not overlap.
@@ -41,12 +21,9 @@ impl Device {
         let transfers = match self.transfers.take() {
             Some(transfers) => transfers,
             None => {
+                let instance = &self.vulkan.instance;
                 // SAFETY: The physical device is this instance's.
-                let families = unsafe {
-                    self.vulkan
-                        .instance
-                        .get_physical_device_queue_family_properties(self.physical)
-                };
+                let families = unsafe { instance.get_physical_device_queue_family_properties(self.physical) };
                 let with_flags = |queue: Queue| (queue, families[queue.family as usize].queue_flags);
                 let mut queues: Vec<_> = self.queues.all().map(with_flags).collect();
                 queues.dedup_by_key(|(queue, _)| queue.family);
@@ -70,22 +47,7 @@ impl Device {
             .filter(|_| state.is_usable(image))
             .zip(self.images.get(&image));
         let (described, made) = bound.ok_or_else(|| ReplayError::BadRequest(format!("image {image} has no memory")))?;
-        let vkreel_state::Image {
-            image_type,
-            extent,
-            mips,
-            layers,
-            ..
-        } = *described;
-        Ok(ImageInfo {
-            handle,
-            image_type,
-            format: made.format,
-            extent,
-            mips,
-            layers,
-            samples: made.samples.bits(),
-        })
+        Ok(made.info(handle, described))
     }
 
     /// Repeats a copy from an image to the host.
@@ -95,20 +57,15 @@ impl Device {
             layout: self.translation.layout(region.layout),
             ..*region
         };
-        read_on_host(
-            image.handle,
-            image.format,
-            &region,
-            image.region_size(&region)?,
-            |info| {
-                let args = args::CopyImageToMemory {
-                    device: self.gpu.handle(),
-                    copy_image_to_memory_info: info,
-                };
-                // SAFETY: The image has the region, and its memory has room for it.
-                succeeded(unsafe { self.call(args) }?).map(drop)
-            },
-        )
+        let size = image.region_size(&region)?;
+        read_on_host(image.handle, image.format, &region, size, |info| {
+            let args = args::CopyImageToMemory {
+                device: self.gpu.handle(),
+                copy_image_to_memory_info: info,
+            };
+            // SAFETY: The image has the region, and its memory has room for it.
+            succeeded(unsafe { self.call(args) }?).map(drop)
+        })
     }
 
     /// The buffer, if it has these bytes.
@@ -204,16 +161,63 @@ impl Device {
             bytes,
         })
     }
-}
 
-impl Replayer {
-    /// Bytes of any memory, with or without a resource that is bound to them.
-    pub fn read_vacated(&mut self, memory: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
-        self.with_device(memory, |device, state| device.read_vacated(memory, offset, size, state))
+    /// The colour of `target`, resolved.
+    pub fn colour_source(&self, target: &Target) -> Result<vkreel_device::Picture> {
+        let image = self.handles.get(target.image)?;
+        let made = required(self.images.get(&target.image))?;
+        Ok(vkreel_device::Picture {
+            image,
+            format: made.format,
+            extent: made.extent,
+            samples: made.samples,
+            aspect: vk::ImageAspectFlags::COLOR,
+            mip: target.mip,
+            layer: target.layer,
+            layout: self.translation.layout(target.layout),
+        })
     }
 
-    /// The 64-bit values of each query as the program would find them, and then its availability.
-    pub fn read_queries(&mut self, pool: u64, queries: std::ops::Range<u32>) -> Result<Vec<u8>> {
-        self.with_device(pool, |device, state| device.read_queries(pool, queries, state))
+    /// The picture comes to [`Queues::pictures`](crate::queues::Queues::pictures) once the target's queue gets to it.
+    pub fn request_picture(&mut self, target: &Target, purpose: Purpose, state: &Tracker) -> Result<()> {
+        let source = self.colour_source(target)?;
+        self.enqueue(target.queue, Work::of(Action::Read(Request { source, purpose })), state)
+    }
+
+    pub fn read_picture(&mut self, real: usize, request: Request) -> Result<()> {
+        let source = &request.source;
+        let picture = match request.purpose {
+            Purpose::Checksum { serial } => Picture::Hashed {
+                serial,
+                hash: xxh3_64(self.read_now(real, source)?),
+            },
+            Purpose::Show { frame } => Picture::Shown {
+                frame,
+                image: self.read_colour(real, source)?,
+            },
+        };
+        self.queues.pictures.push(picture);
+        Ok(())
+    }
+
+    fn read_colour(&mut self, real: usize, source: &vkreel_device::Picture) -> Result<ImageData> {
+        let (vk::Extent3D { width, height, .. }, bytes) = (source.size(), self.read_now(real, source)?.to_vec());
+        Ok(ImageData {
+            format: source.format,
+            aspect: source.aspect,
+            width,
+            height,
+            bytes,
+        })
+    }
+
+    fn read_now(&mut self, real: usize, source: &vkreel_device::Picture) -> Result<&[u8]> {
+        self.queues.wait_idle()?;
+        let queue = self.queues.queue(real).handle;
+        let limit = self.queues.wait_limit;
+        let readback = self.queues.readback(real)?;
+        // SAFETY: The device is idle, and the program used the image on this queue last.
+        unsafe { readback.start(queue, source, Default::default())? };
+        Ok(readback.wait(limit)?)
     }
 }

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use vkreel_format::{Unchecked, Unverifiable};
-
-use crate::Replayer;
+use vkreel_state::Tracker;
 
 /// By cause and object.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,23 +20,20 @@ struct Entry {
 }
 
 impl UncheckedResults {
-    pub fn add(&mut self, results: &Unchecked, replayer: &Replayer) {
+    pub fn add(&mut self, results: &Unchecked, state: &Tracker, frame: u64) {
         let span = results.first..results.first.saturating_add(results.count);
         let new = || {
-            let name = |id| replayer.state.object(id)?.name.clone();
+            let name = |id| state.object(id)?.name.clone();
             let (kind, unit) = if results.is_query_pool {
                 ("query pool", "queries")
             } else {
                 ("memory", "bytes")
             };
-            let name = name(results.object).or_else(|| name(replayer.first_buffer_in(results.object, &span)?));
-            let object = format!(
-                "{kind} {}{}",
-                results.object,
-                name.map_or(String::new(), |name| format!(" ({name:?})"))
-            );
+            let name = name(results.object).or_else(|| name(first_buffer_in(state, results.object, &span)?));
+            let name = name.map_or(String::new(), |name| format!(" ({name:?})"));
+            let object = format!("{kind} {}{name}", results.object);
             Entry {
-                first_frame: replayer.frame,
+                first_frame: frame,
                 unit,
                 hull: span.clone(),
                 object,
@@ -56,28 +52,22 @@ impl UncheckedResults {
                 Unverifiable::DriverData => "the driver's own data (of acceleration structures, or left by a resource)",
                 Unverifiable::UnfinishedWork => "results that work which could not be waited for may have overwritten",
             };
-            let Entry {
-                first_frame,
-                unit,
-                hull,
-                object,
-            } = entry;
+            let Entry { unit, hull, object, .. } = entry;
             let first = hull.start;
             let last = hull.end.saturating_sub(1);
-            format!("{what}, within {unit} {first} to {last} of {object}, from frame {first_frame}")
+            let frame = entry.first_frame;
+            format!("{what}, within {unit} {first} to {last} of {object}, from frame {frame}")
         };
         self.0.iter().map(sentence).collect()
     }
 }
 
-impl Replayer {
-    /// Of the buffers that have some of these bytes of memory, the one that starts first.
-    pub fn first_buffer_in(&self, memory: u64, span: &Range<u64>) -> Option<u64> {
-        let placed = self.state.objects().filter_map(|object| {
-            let buffer = self.state.buffer(object.id)?;
-            let start = buffer.binding.filter(|binding| binding.memory == memory)?.offset;
-            (start < span.end && span.start < start.saturating_add(buffer.size)).then_some((start, object.id))
-        });
-        placed.min().map(|(_, id)| id)
-    }
+/// Of the buffers that have some of these bytes of memory, the one that starts first.
+pub fn first_buffer_in(state: &Tracker, memory: u64, span: &Range<u64>) -> Option<u64> {
+    let placed = state.objects().filter_map(|object| {
+        let buffer = state.buffer(object.id)?;
+        let start = buffer.binding.filter(|binding| binding.memory == memory)?.offset;
+        (start < span.end && span.start < start.saturating_add(buffer.size)).then_some((start, object.id))
+    });
+    placed.min().map(|(_, id)| id)
 }

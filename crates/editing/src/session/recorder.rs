@@ -131,6 +131,7 @@ impl<'a> Recorder<'a> {
         self.replayer
     }
 
+    /// The program's objects before the submit.
     pub fn state(&self) -> &Tracker {
         self.replayer.state()
     }

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_format::{Body, MemoryWrite, Record, UnseenWrite};
-use vkreel_replay::{Replayer, Result};
+use vkreel_replay::{Replayer, Result, first_buffer_in};
 use xxhash_rust::xxh3::xxh3_64;
 
 const PAGE: u64 = 4096;
@@ -233,7 +233,7 @@ impl Originals {
         for ((memory, is_taken_as_written), span) in changed {
             uncertain.insert(UncertainWrite {
                 memory,
-                buffer: replayer.first_buffer_in(memory, &span),
+                buffer: first_buffer_in(replayer.state(), memory, &span),
                 is_taken_as_written,
             });
         }

@@ -13,6 +13,7 @@ use vkreel_state::id;
 use vulkanalia::prelude::v1_0::*;
 use vulkanalia::vk::MemoryPropertyFlags as Flags;
 
+use super::block::BlockKind;
 use super::{Allocation, Block, Memories, SHARED};
 use crate::Result;
 use crate::device::Device;
@@ -36,15 +37,13 @@ impl Memories {
     pub fn home(&mut self, memory: u64) -> Result<&Arc<Block>> {
         let allocation = self.allocation(memory)?;
         if allocation.home.is_none() {
-            let mut flags = vk::MemoryAllocateFlagsInfo::builder().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
-            let mut info = vk::MemoryAllocateInfo::builder()
-                .allocation_size(allocation.size.saturating_add(SLACK))
-                .memory_type_index(self.type_like(allocation.flags, u32::MAX)?);
-            if allocation.has_address {
-                info = info.push_next(&mut flags);
-            }
-            // SAFETY: The info is complete, and the type is coherent if the host uses it.
-            let home = unsafe { Block::new(&self.gpu, &info, allocation.is_host_visible(), None)? };
+            let kind = BlockKind {
+                type_index: self.type_like(allocation.flags, u32::MAX)?,
+                is_mapped: allocation.is_host_visible(),
+                is_tiled: false,
+                has_address: allocation.has_address,
+            };
+            let home = Block::of_kind(&self.gpu, kind, allocation.size.saturating_add(SLACK))?;
             required(self.allocations.get_mut(&memory))?.home = Some(Arc::new(home));
         }
         required(self.allocation(memory)?.home.as_ref())
@@ -58,11 +57,8 @@ impl Device {
         let info = info.value();
         // SAFETY: The info is decoded.
         let has_address = unsafe { has_device_address(info) };
-        let recorded = self
-            .memories
-            .recorded_types
-            .get(info.memory_type_index as usize)
-            .copied();
+        let types = &self.memories.recorded_types;
+        let recorded = types.get(info.memory_type_index as usize).copied();
         let flags = recorded
             .filter(|flags| !is_imported || flags.contains(Flags::HOST_VISIBLE))
             .unwrap_or(COHERENT);
@@ -86,13 +82,8 @@ impl Device {
         if self.memories.is_same_gpu || pages.is_some() {
             let is_usable = Some(flags) == recorded && (flags.contains(COHERENT) || !allocation.is_host_visible());
             let type_index = Some(info.memory_type_index).filter(|_| self.memories.is_same_gpu && is_usable);
-            allocation.home = Some(Arc::new(self.make_home(
-                &mut allocation,
-                type_index,
-                info,
-                facts,
-                pages,
-            )?));
+            let home = self.make_home(&mut allocation, type_index, info, facts, pages)?;
+            allocation.home = Some(Arc::new(home));
         }
         self.memories.allocations.insert(memory, allocation);
         self.handles.insert(memory, vk::ObjectType::DEVICE_MEMORY, 0, 0);
@@ -122,15 +113,8 @@ impl Device {
             ..Default::default()
         };
         if allocation.has_address {
-            let flags = vk::MemoryAllocateFlags::DEVICE_ADDRESS;
-            chain::push(
-                &mut info.next,
-                vk::MemoryAllocateFlagsInfo {
-                    flags,
-                    ..Default::default()
-                },
-                &arena,
-            );
+            let flags = vk::MemoryAllocateFlagsInfo::builder().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+            chain::push(&mut info.next, flags.build(), &arena);
         }
         if let Some(dedicated) = self.dedication(recorded, memory_type_index) {
             chain::push(&mut info.next, dedicated, &arena);
@@ -138,22 +122,12 @@ impl Device {
         // SAFETY: The info is decoded.
         let export = unsafe { chain::find::<vk::ExportMemoryAllocateInfo>(recorded.next) };
         if pages.is_none() && export.is_some_and(|export| self.shares(export.handle_types)) {
-            let export = vk::ExportMemoryAllocateInfo {
-                handle_types: SHARED,
-                ..Default::default()
-            };
-            chain::push(&mut info.next, export, &arena);
+            let export = vk::ExportMemoryAllocateInfo::builder().handle_types(SHARED);
+            chain::push(&mut info.next, export.build(), &arena);
         }
         if let Some(fd) = self.memories.next_import.take().map(IntoRawFd::into_raw_fd) {
-            chain::push(
-                &mut info.next,
-                vk::ImportMemoryFdInfoKHR {
-                    handle_type: SHARED,
-                    fd,
-                    ..Default::default()
-                },
-                &arena,
-            );
+            let import = vk::ImportMemoryFdInfoKHR::builder().handle_type(SHARED).fd(fd);
+            chain::push(&mut info.next, import.build(), &arena);
         }
         let is_mapped = allocation.is_host_visible();
         // SAFETY: The chain is in the arena, and the type is coherent if the host uses it.
@@ -187,11 +161,8 @@ impl Device {
                 _ => return None,
             };
             let fits = needs.size == info.allocation_size && needs.memory_type_bits >> type_index & 1 != 0;
-            fits.then_some(vk::MemoryDedicatedAllocateInfo {
-                image,
-                buffer,
-                ..Default::default()
-            })
+            let dedicated = vk::MemoryDedicatedAllocateInfo::builder().image(image).buffer(buffer);
+            fits.then_some(dedicated.build())
         }
     }
 

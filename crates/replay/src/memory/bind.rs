@@ -8,7 +8,7 @@ use vkreel_state::{Tracker, id};
 use vulkanalia::prelude::v1_0::*;
 use vulkanalia::vk::{BufferUsageFlags as BufferUsage, ImageUsageFlags as ImageUsage};
 
-use super::block::Kind;
+use super::block::BlockKind;
 use super::{Block, Memories, Moved, Resident, Span};
 use crate::device::Device;
 use crate::error::{required, succeeded};
@@ -30,7 +30,7 @@ enum Shape {
 }
 
 /// A resource that is about to be bound.
-struct Newcomer {
+struct PendingBind {
     id: u64,
     memory: u64,
     offset: u64,
@@ -52,10 +52,10 @@ impl Memories {
     }
 
     /// The allocation and the offset to bind it to.
-    fn place(&mut self, newcomer: Newcomer) -> Result<(vk::DeviceMemory, u64)> {
-        let Newcomer {
+    fn place(&mut self, bind: PendingBind) -> Result<(vk::DeviceMemory, u64)> {
+        let PendingBind {
             memory, offset, needs, ..
-        } = newcomer;
+        } = bind;
         let size = self.allocation(memory)?.size;
         if offset >= size {
             return Err(ReplayError::Invalid(format!(
@@ -63,45 +63,39 @@ impl Memories {
             )));
         }
         let end = offset
-            .saturating_add(newcomer.recorded_size.unwrap_or(needs.size))
+            .saturating_add(bind.recorded_size.unwrap_or(needs.size))
             .min(size);
-        let mut moved = self.alias(&newcomer, end)?;
-        if moved.is_none() && !self.fits_at_home(&newcomer)? {
-            moved = Some(self.make_room(&newcomer)?);
+        let mut moved = self.alias(&bind, end)?;
+        if moved.is_none() && !self.fits_at_home(&bind)? {
+            moved = Some(self.allocate_elsewhere(&bind)?);
         }
-        let place = match &moved {
-            Some((block, offset)) => (block.handle, *offset),
+        let elsewhere = moved.as_ref().map(|(block, offset)| (block.handle, *offset));
+        let place = match elsewhere {
+            Some(place) => place,
             None => (self.home(memory)?.handle, offset),
         };
-        self.check_aliases(
-            &newcomer,
-            end,
-            moved.as_ref().map(|(block, offset)| (block.handle, *offset)),
-        )?;
+        self.check_aliases(&bind, end, elsewhere)?;
         let moved = moved.map(|(block, offset)| Moved {
             block,
             offset,
             size: needs.size,
             spans: Vec::new(),
         });
-        let is_buffer = newcomer.shape == Shape::Buffer;
-        let is_written_by_gpu = newcomer.is_written_by_gpu;
+
         let allocation = required(self.allocations.get_mut(&memory))?;
         self.has_other_addresses |=
-            self.untold_addresses.remove(&newcomer.id) && (moved.is_some() || !allocation.has_recorded_address);
+            self.untold_addresses.remove(&bind.id) && (moved.is_some() || !allocation.has_recorded_address);
         allocation.has_moved_any |= moved.is_some();
         allocation.longest = allocation.longest.max(end - offset);
-        allocation.residents.insert(
-            (offset, newcomer.id),
-            Resident {
-                end,
-                is_buffer,
-                is_written_by_gpu,
-                moved,
-            },
-        );
-        self.bound.entry(newcomer.id).or_default().push((memory, offset));
-        self.set_spans(newcomer.id, &newcomer.spans)?;
+        let resident = Resident {
+            end,
+            is_buffer: bind.shape == Shape::Buffer,
+            is_written_by_gpu: bind.is_written_by_gpu,
+            moved,
+        };
+        allocation.residents.insert((offset, bind.id), resident);
+        self.bound.entry(bind.id).or_default().push((memory, offset));
+        self.set_spans(bind.id, &bind.spans)?;
         Ok(place)
     }
 
@@ -141,72 +135,72 @@ impl Memories {
         Ok(())
     }
 
-    fn fits_at_home(&mut self, newcomer: &Newcomer) -> Result<bool> {
+    fn fits_at_home(&mut self, bind: &PendingBind) -> Result<bool> {
         // The padding of a buffer is never written, so it may overlap a neighbour.
-        let keeps_to_its_bytes = newcomer.shape == Shape::Buffer
+        let keeps_to_its_bytes = bind.shape == Shape::Buffer
             || (self.is_same_gpu
-                && newcomer.recorded_size.is_some_and(|size| newcomer.needs.size <= size)
-                && newcomer.spans.iter().all(|span| span.real == span.recorded));
-        let is_aligned = newcomer.offset.is_multiple_of(newcomer.needs.alignment.max(1));
+                && bind.recorded_size.is_some_and(|size| bind.needs.size <= size)
+                && bind.spans.iter().all(|span| span.real == span.recorded));
+        let is_aligned = bind.offset.is_multiple_of(bind.needs.alignment.max(1));
         Ok(keeps_to_its_bytes && is_aligned && {
-            let home = self.home(newcomer.memory)?;
-            fits(home, newcomer.offset, home.size, newcomer.needs)
+            let home = self.home(bind.memory)?;
+            fits(home, bind.offset, home.size, bind.needs)
         })
     }
 
     /// The place inside a resource that was moved earlier and holds all of this one's bytes.
-    fn alias(&self, newcomer: &Newcomer, end: u64) -> Result<Option<(Arc<Block>, u64)>> {
-        let allocation = self.allocation(newcomer.memory)?;
-        let is_buffer = newcomer.shape == Shape::Buffer;
+    fn alias(&self, bind: &PendingBind, end: u64) -> Result<Option<(Arc<Block>, u64)>> {
+        let allocation = self.allocation(bind.memory)?;
+        let is_buffer = bind.shape == Shape::Buffer;
         if !allocation.has_moved_any {
             return Ok(None);
         }
-        Ok(allocation.overlapping(newcomer.offset..end).find_map(|(start, other)| {
+        Ok(allocation.overlapping(bind.offset..end).find_map(|(start, other)| {
             // Images share their contents only if they are alike, and then they start together.
-            let is_alike = other.is_buffer == is_buffer && (is_buffer || start == newcomer.offset);
+            let is_alike = other.is_buffer == is_buffer && (is_buffer || start == bind.offset);
             let moved = other.moved.as_ref().filter(|moved| {
-                is_alike && (is_buffer || moved.spans.is_empty() == (newcomer.shape == Shape::TiledImage))
+                is_alike && (is_buffer || moved.spans.is_empty() == (bind.shape == Shape::TiledImage))
             })?;
-            let offset = moved.offset + newcomer.offset.checked_sub(start)?;
-            fits(&moved.block, offset, moved.offset + moved.size, newcomer.needs).then(|| (moved.block.clone(), offset))
+            let offset = moved.offset + bind.offset.checked_sub(start)?;
+            fits(&moved.block, offset, moved.offset + moved.size, bind.needs).then(|| (moved.block.clone(), offset))
         }))
     }
 
-    fn make_room(&mut self, newcomer: &Newcomer) -> Result<(Arc<Block>, u64)> {
+    fn allocate_elsewhere(&mut self, bind: &PendingBind) -> Result<(Arc<Block>, u64)> {
         self.notes
             .adapt("Memory is laid out anew, as this GPU has other requirements for some resources.");
-        let allocation = self.allocation(newcomer.memory)?;
-        let is_tiled = newcomer.shape == Shape::TiledImage;
+        let allocation = self.allocation(bind.memory)?;
+        let is_tiled = bind.shape == Shape::TiledImage;
         let flags = if is_tiled {
             vk::MemoryPropertyFlags::DEVICE_LOCAL
         } else {
             allocation.flags
         };
-        let kind = Kind {
-            type_index: self.type_like(flags, newcomer.needs.memory_type_bits)?,
+        let kind = BlockKind {
+            type_index: self.type_like(flags, bind.needs.memory_type_bits)?,
             is_mapped: allocation.is_host_visible() && !is_tiled,
             is_tiled,
-            has_address: allocation.has_address && newcomer.shape == Shape::Buffer,
+            has_address: allocation.has_address && bind.shape == Shape::Buffer,
         };
-        self.shelves.take(&self.gpu, kind, newcomer.needs)
+        self.sub_allocator.take(&self.gpu, kind, bind.needs)
     }
 
     /// The host's writes reach every copy of a byte, but the GPU's reach only one.
-    fn check_aliases(&self, newcomer: &Newcomer, end: u64, moved: Option<(vk::DeviceMemory, u64)>) -> Result<()> {
-        let allocation = self.allocation(newcomer.memory)?;
-        if newcomer.shape != Shape::Buffer || (moved.is_none() && !allocation.has_moved_any) {
+    fn check_aliases(&self, bind: &PendingBind, end: u64, moved: Option<(vk::DeviceMemory, u64)>) -> Result<()> {
+        let allocation = self.allocation(bind.memory)?;
+        if bind.shape != Shape::Buffer || (moved.is_none() && !allocation.has_moved_any) {
             return Ok(());
         }
-        let shift = moved.map(|(memory, offset)| (memory, offset.wrapping_sub(newcomer.offset)));
-        let is_torn = allocation.overlapping(newcomer.offset..end).any(|(start, other)| {
+        let shift = moved.map(|(memory, offset)| (memory, offset.wrapping_sub(bind.offset)));
+        let is_torn = allocation.overlapping(bind.offset..end).any(|(start, other)| {
             let other_shift = other
                 .moved
                 .as_ref()
                 .map(|moved| (moved.block.handle, moved.offset.wrapping_sub(start)));
-            other.is_buffer && (other.is_written_by_gpu || newcomer.is_written_by_gpu) && other_shift != shift
+            other.is_buffer && (other.is_written_by_gpu || bind.is_written_by_gpu) && other_shift != shift
         });
         if is_torn {
-            let memory = newcomer.memory;
+            let memory = bind.memory;
             self.notes.limit(format!(
                 "Buffers that overlap in memory {memory} cannot overlap alike on this GPU."
             ));
@@ -238,26 +232,21 @@ impl Device {
                 let args = call.args::<args::BindImageMemory>();
                 self.bind_image(id(args.image), None, id(args.memory), args.memory_offset, state)
             }
-            _ => call
-                .args::<args::BindImageMemory2>()
-                .list(|args| &args.bind_infos)
-                .refs()
-                .try_for_each(|info| {
-                    match info
-                        .find::<vk::BindImageMemorySwapchainInfoKHR>()
-                        .filter(|bind| !bind.swapchain.is_null())
-                    {
-                        Some(bind) => {
-                            self.name_swapchain_image(id(bind.swapchain), bind.image_index as usize, id(info.image))
-                        }
-                        None => {
-                            let plane = info
-                                .find::<vk::BindImagePlaneMemoryInfo>()
-                                .map(|plane| plane.plane_aspect);
-                            self.bind_image(id(info.image), plane, id(info.memory), info.memory_offset, state)
-                        }
+            _ => {
+                let infos = call.args::<args::BindImageMemory2>().list(|args| &args.bind_infos);
+                infos.refs().try_for_each(|info| {
+                    let swapchain = info.find::<vk::BindImageMemorySwapchainInfoKHR>();
+                    if let Some(bind) = swapchain.filter(|bind| !bind.swapchain.is_null()) {
+                        return self.name_swapchain_image(
+                            id(bind.swapchain),
+                            bind.image_index as usize,
+                            id(info.image),
+                        );
                     }
-                }),
+                    let plane = info.find::<vk::BindImagePlaneMemoryInfo>().map(|it| it.plane_aspect);
+                    self.bind_image(id(info.image), plane, id(info.memory), info.memory_offset, state)
+                })
+            }
         }
     }
 
@@ -270,7 +259,7 @@ impl Device {
         let described = required(state.buffer(buffer))?;
         // SAFETY: The buffer is this device's, and its place meets its requirements.
         unsafe {
-            let (memory, offset) = self.memories.place(Newcomer {
+            let (memory, offset) = self.memories.place(PendingBind {
                 id: buffer,
                 memory,
                 offset,
@@ -303,7 +292,7 @@ impl Device {
         let handle = self.handles.get(image)?;
         let described = required(state.image(image))?;
         let is_linear = described.tiling == vk::ImageTiling::LINEAR;
-        let (memory, memory_offset) = self.memories.place(Newcomer {
+        let (memory, memory_offset) = self.memories.place(PendingBind {
             id: image,
             memory,
             offset,
@@ -324,20 +313,10 @@ impl Device {
                 Vec::new()
             },
         })?;
-        let plane = plane.map(|plane_aspect| vk::BindImagePlaneMemoryInfo {
-            plane_aspect,
-            ..Default::default()
-        });
-        let next = plane
-            .as_ref()
-            .map_or(std::ptr::null(), |plane| std::ptr::from_ref(plane).cast());
-        let info = vk::BindImageMemoryInfo {
-            next,
-            image: handle,
-            memory,
-            memory_offset,
-            ..Default::default()
-        };
+        let mut plane = plane.map(|aspect| vk::BindImagePlaneMemoryInfo::builder().plane_aspect(aspect));
+        let info = vk::BindImageMemoryInfo::builder().image(handle).memory(memory);
+        let info = plane.iter_mut().fold(info, |info, plane| info.push_next(plane));
+        let info = info.memory_offset(memory_offset).build();
         let bind = args::BindImageMemory2 {
             device: self.gpu.handle(),
             bind_info_count: 1,
@@ -348,18 +327,9 @@ impl Device {
     }
 
     fn image_needs(&self, image: vk::Image, plane: Option<vk::ImageAspectFlags>) -> Result<vk::MemoryRequirements> {
-        let plane = plane.map(|plane_aspect| vk::ImagePlaneMemoryRequirementsInfo {
-            plane_aspect,
-            ..Default::default()
-        });
-        let next = plane
-            .as_ref()
-            .map_or(std::ptr::null(), |plane| std::ptr::from_ref(plane).cast());
-        let info = vk::ImageMemoryRequirementsInfo2 {
-            next,
-            image,
-            ..Default::default()
-        };
+        let mut plane = plane.map(|aspect| vk::ImagePlaneMemoryRequirementsInfo::builder().plane_aspect(aspect));
+        let info = vk::ImageMemoryRequirementsInfo2::builder().image(image);
+        let info = plane.iter_mut().fold(info, |info, plane| info.push_next(plane)).build();
         let device = self.gpu.handle();
         let mut needs = vk::MemoryRequirements2::default();
         // SAFETY: The image is this device's, and the answer goes to a local.

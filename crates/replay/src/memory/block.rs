@@ -74,6 +74,18 @@ impl Block {
         }
     }
 
+    pub(super) fn of_kind(gpu: &Gpu, kind: BlockKind, size: u64) -> Result<Self> {
+        let mut flags = vk::MemoryAllocateFlagsInfo::builder().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+        let mut info = vk::MemoryAllocateInfo::builder()
+            .allocation_size(size)
+            .memory_type_index(kind.type_index);
+        if kind.has_address {
+            info = info.push_next(&mut flags);
+        }
+        // SAFETY: The info is complete, and a kind that is mapped has coherent memory.
+        unsafe { Self::new(gpu, &info, kind.is_mapped, None) }
+    }
+
     /// `None` outside the block, or if it is not mapped.
     fn place(&self, offset: u64, length: usize) -> Option<*mut u8> {
         let start = self
@@ -105,7 +117,7 @@ impl Drop for Block {
 
 /// What resources must have in common to share a block.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Kind {
+pub(super) struct BlockKind {
     pub type_index: u32,
     pub is_mapped: bool,
     /// Tiled images must keep a distance from other resources.
@@ -115,13 +127,13 @@ pub(super) struct Kind {
 
 /// Hands out room for moved resources. A block is freed with the last resource in it.
 #[derive(Default)]
-pub(super) struct Shelves {
+pub(super) struct SubAllocator {
     /// The block that is being filled, and its first free byte.
-    open: FxHashMap<Kind, (Weak<Block>, u64)>,
+    open: FxHashMap<BlockKind, (Weak<Block>, u64)>,
 }
 
-impl Shelves {
-    pub fn take(&mut self, gpu: &Gpu, kind: Kind, needs: vk::MemoryRequirements) -> Result<(Arc<Block>, u64)> {
+impl SubAllocator {
+    pub fn take(&mut self, gpu: &Gpu, kind: BlockKind, needs: vk::MemoryRequirements) -> Result<(Arc<Block>, u64)> {
         if let Some((block, free)) = self.open.get_mut(&kind)
             && let Some(block) = block.upgrade()
             && let offset = free.next_multiple_of(needs.alignment.max(1))
@@ -131,15 +143,11 @@ impl Shelves {
             return Ok((block, offset));
         }
         let is_shared = needs.size < SHARED_SIZE / 4;
-        let mut flags = vk::MemoryAllocateFlagsInfo::builder().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
-        let mut info = vk::MemoryAllocateInfo::builder()
-            .allocation_size(if is_shared { SHARED_SIZE } else { needs.size })
-            .memory_type_index(kind.type_index);
-        if kind.has_address {
-            info = info.push_next(&mut flags);
-        }
-        // SAFETY: The info is complete, and a kind that is mapped has coherent memory.
-        let block = Arc::new(unsafe { Block::new(gpu, &info, kind.is_mapped, None)? });
+        let block = Arc::new(Block::of_kind(
+            gpu,
+            kind,
+            if is_shared { SHARED_SIZE } else { needs.size },
+        )?);
         if is_shared {
             self.open.insert(kind, (Arc::downgrade(&block), needs.size));
         }

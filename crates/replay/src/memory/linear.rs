@@ -25,11 +25,8 @@ impl Device {
             return Ok(Vec::new());
         };
         let mut spans: Vec<Span> = Vec::new();
-        for aspect_mask in format
-            .aspects()
-            .into_iter()
-            .filter(|aspect| plane.is_none_or(|plane| plane == *aspect))
-        {
+        let is_meant = |aspect: &_| plane.is_none_or(|plane| plane == *aspect);
+        for aspect_mask in format.aspects().into_iter().filter(is_meant) {
             for (mip_level, array_layer) in
                 (0..image.mips).flat_map(|mip| (0..image.layers).map(move |layer| (mip, layer)))
             {
@@ -40,11 +37,8 @@ impl Device {
                 };
                 // SAFETY: The image is linear and has this subresource.
                 let real = unsafe { self.gpu.get_image_subresource_layout(handle, &subresource) };
-                let recorded = made
-                    .linear_layouts
-                    .iter()
-                    .find(|known| known.0 == subresource)
-                    .map_or(real, |known| known.1);
+                let known = made.linear_layouts.iter().find(|known| known.0 == subresource);
+                let recorded = known.map_or(real, |known| known.1);
                 let extent = image.mip_extent(mip_level);
                 let height = extent.height / format.plane(aspect_mask).map_or(1, |plane| plane.height_divisor);
                 let rows = u64::from(height.div_ceil(format.block_extent[1]));

@@ -7,11 +7,11 @@
 mod allocate;
 mod bind;
 mod block;
+mod host_access;
 mod linear;
 mod pointers;
 mod sharing;
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::os::fd::OwnedFd;
@@ -22,11 +22,13 @@ use vkreel_codec::DeviceFacts;
 use vkreel_device::Gpu;
 use vulkanalia::vk;
 
-use self::block::{Block, Shelves};
+use self::block::{Block, SubAllocator};
 use self::pointers::Pointers;
-pub(crate) use self::sharing::SHARED;
 use crate::options::Notes;
+use crate::portable::memory_type_flags;
 use crate::{ReplayError, Result};
+
+pub(crate) const SHARED: vk::ExternalMemoryHandleTypeFlags = vk::ExternalMemoryHandleTypeFlags::OPAQUE_FD;
 
 pub(crate) struct Memories {
     gpu: Gpu,
@@ -37,7 +39,7 @@ pub(crate) struct Memories {
     allocations: FxHashMap<u64, Allocation>,
     /// By resource, its allocations and its offsets in them.
     bound: FxHashMap<u64, Vec<(u64, u64)>>,
-    shelves: Shelves,
+    sub_allocator: SubAllocator,
     pub pointers: Pointers,
     /// What the next allocation imports.
     next_import: Option<OwnedFd>,
@@ -139,21 +141,14 @@ impl Allocation {
 
 impl Memories {
     pub fn new(gpu: &Gpu, recorded: Option<&DeviceFacts>, is_same_gpu: bool, notes: Notes) -> Self {
-        let types = recorded.iter().flat_map(|facts| {
-            facts
-                .memory
-                .memory_types
-                .iter()
-                .take(facts.memory.memory_type_count as usize)
-                .map(|one| one.property_flags)
-        });
+        let types = recorded.map(|facts| memory_type_flags(&facts.memory));
         Self {
             gpu: gpu.clone(),
-            recorded_types: types.collect(),
+            recorded_types: types.unwrap_or_default(),
             is_same_gpu,
             allocations: FxHashMap::default(),
             bound: FxHashMap::default(),
-            shelves: Shelves::default(),
+            sub_allocator: SubAllocator::default(),
             pointers: Pointers::default(),
             next_import: None,
             has_other_addresses: false,
@@ -167,65 +162,6 @@ impl Memories {
         self.allocations
             .get(&memory)
             .ok_or_else(|| ReplayError::Invalid(format!("memory {memory} does not exist")))
-    }
-
-    fn host_range(&self, memory: u64, offset: u64, size: u64) -> Result<Range<u64>> {
-        let allocation = self.allocation(memory)?;
-        let end = offset
-            .checked_add(size)
-            .filter(|end| *end <= allocation.size && allocation.is_host_visible());
-        end.map(|end| offset..end).ok_or_else(|| {
-            ReplayError::Invalid(format!(
-                "the host cannot reach {size} bytes at offset {offset} of memory {memory}"
-            ))
-        })
-    }
-
-    pub fn write(&mut self, memory: u64, offset: u64, data: &[u8]) -> Result<()> {
-        match self.pointers.is_empty() {
-            true => self.write_as_is(memory, offset, data),
-            false => self.write_with_pointers(memory, offset, data),
-        }
-    }
-
-    fn write_as_is(&mut self, memory: u64, offset: u64, data: &[u8]) -> Result<()> {
-        let range = self.host_range(memory, offset, data.len() as u64)?;
-        self.home(memory)?.write(offset, data);
-        let allocation = self.allocation(memory)?;
-        if allocation.has_moved_any {
-            let moved = allocation
-                .overlapping(range)
-                .filter_map(|(_, resident)| resident.moved.as_ref());
-            moved.for_each(|moved| moved.write(offset, data));
-        }
-        Ok(())
-    }
-
-    /// What the program would find in its mapping. The caller has waited for whatever work writes these bytes.
-    pub fn read(&self, memory: u64, offset: u64, size: u64) -> Result<Cow<'_, [u8]>> {
-        match self.pointers.is_empty() {
-            true => self.read_as_is(memory, offset, size),
-            false => self.read_with_pointers(memory, offset, size).map(Cow::Owned),
-        }
-    }
-
-    fn read_as_is(&self, memory: u64, offset: u64, size: u64) -> Result<Cow<'_, [u8]>> {
-        let range = self.host_range(memory, offset, size)?;
-        let allocation = self.allocation(memory)?;
-        let at_home = allocation
-            .home
-            .as_ref()
-            .and_then(|home| home.bytes(offset, size as usize));
-        let mut bytes = at_home.map_or_else(|| Cow::Owned(vec![0; size as usize]), Cow::Borrowed);
-        if allocation.has_moved_any {
-            let written = allocation
-                .overlapping(range)
-                .filter(|(_, resident)| resident.is_written_by_gpu);
-            written
-                .filter_map(|(_, resident)| resident.moved.as_ref())
-                .for_each(|moved| moved.read(offset, bytes.to_mut()));
-        }
-        Ok(bytes)
     }
 
     /// Whether `memory` is an allocation, and one of the resources in it passes `test`.

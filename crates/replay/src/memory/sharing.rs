@@ -7,11 +7,10 @@ use vkreel_schema::{Command, args};
 use vkreel_state::id;
 use vulkanalia::prelude::v1_0::*;
 
+use super::SHARED;
 use crate::device::Device;
 use crate::error::succeeded;
 use crate::{Replayer, Result};
-
-pub(crate) const SHARED: vk::ExternalMemoryHandleTypeFlags = vk::ExternalMemoryHandleTypeFlags::OPAQUE_FD;
 
 impl Device {
     /// Both sides of a share must keep their resources at the program's offsets, which only its own GPU allows.

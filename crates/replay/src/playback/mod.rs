@@ -24,6 +24,7 @@ use crate::{Checks, Options, Replayer, Result};
 /// Hears of a frame's number and picture.
 type PictureSink = Arc<dyn Fn(u64, &Texels) -> Result<(), PixelError> + Send + Sync>;
 
+/// What [`play`] runs, checks and shows.
 #[derive(Clone, Default)]
 pub struct PlayOptions {
     pub replay: Options,
@@ -41,6 +42,7 @@ pub struct PlayOptions {
     pub on_picture: Option<PictureSink>,
 }
 
+/// What became of a [`play`].
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Report {
@@ -231,13 +233,8 @@ fn picture_before(record: &Record, frame: &Frame, replayer: &mut Replayer) -> Op
             let image = state.image(target.image)?;
             let device = state.object(target.image)?.device;
             let mut needed = vec![target.image, device];
-            needed.extend(
-                image
-                    .bindings
-                    .iter()
-                    .map(|binding| binding.memory)
-                    .chain(image.swapchain.map(|tie| tie.0)),
-            );
+            needed.extend(image.bindings.iter().map(|binding| binding.memory));
+            needed.extend(image.swapchain.map(|tie| tie.0));
             let mut is_lost = false;
             visit_call_handles(call.command(), call.args, |handle, id| {
                 is_lost |= handle.role == Role::Destroyed && needed.contains(&id);

@@ -1,10 +1,8 @@
 //! Images of a compressed format that this GPU lacks. They get a plain format, and a copy into one reads from a buffer
 //! of the replayer's, into which the program's blocks are decoded just before the copy runs.
 
-use std::cell::RefCell;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rustc_hash::FxHashMap;
 use vkreel_codec::{Arena, Call, ListItem, array_mut, target_mut};
 use vkreel_device::HostBuffer;
 use vkreel_schema::{Command, FormatInfo, args, format_info};
@@ -14,6 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::decompress::{Blocks, plain_substitute};
 use super::formats::short_name;
+use super::uploads::Upload;
 use crate::device::Device;
 use crate::error::required;
 use crate::{ReplayError, Result};
@@ -21,64 +20,8 @@ use crate::{ReplayError, Result};
 /// The decoded regions of one copy take no more than this.
 const MAX_DECODED_SIZE: u64 = 1 << 34;
 
-#[derive(Default)]
-pub(crate) struct Compressed {
-    /// The program's format and the number of layers of each such image.
-    images: FxHashMap<u64, (vk::Format, u32)>,
-    /// By this device's command buffer.
-    recorded: RefCell<FxHashMap<vk::CommandBuffer, Uploads>>,
-}
-
-#[derive(Default)]
-struct Uploads {
-    /// The program's command buffer; 0 for one that is submitted only once.
-    owner: u64,
-    has_run: bool,
-    copies: Vec<Arc<Upload>>,
-}
-
-/// One copy from a buffer to an image.
-struct Upload {
-    source: u64,
-    /// With their offsets in the source. Their texels lie end to end in `decoded`.
-    regions: Vec<(u64, Blocks)>,
-    decoded: Mutex<HostBuffer>,
-}
-
 /// Bytes of a buffer that were decoded and that the GPU can write: the buffer, offset, size and hash.
 pub(crate) type DecodedBytes = Vec<[u64; 4]>;
-
-impl Compressed {
-    /// Whether a recorded command must go through [`Device::redirect_copy`].
-    #[inline]
-    pub fn concerns(&self, command: Command) -> bool {
-        use Command::*;
-        !self.images.is_empty()
-            && matches!(
-                command,
-                CmdCopyBufferToImage
-                    | CmdCopyBufferToImage2
-                    | CmdCopyImageToBuffer
-                    | CmdCopyImageToBuffer2
-                    | CmdCopyImage
-                    | CmdCopyImage2
-                    | CmdExecuteCommands
-            )
-    }
-
-    /// `handle` starts a new recording, for the program's command buffer `owner` or, with 0, for one submit.
-    pub fn begin(&self, handle: vk::CommandBuffer, owner: u64) {
-        if !self.images.is_empty() {
-            self.recorded.borrow_mut().insert(
-                handle,
-                Uploads {
-                    owner,
-                    ..Uploads::default()
-                },
-            );
-        }
-    }
-}
 
 fn unsupported(action: &str, format: vk::Format) -> ReplayError {
     ReplayError::Unsupported(format!(

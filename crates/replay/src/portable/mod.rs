@@ -8,14 +8,15 @@ mod limits;
 mod needs;
 mod shaders;
 mod translate;
+mod uploads;
 mod walk;
 
 use vkreel_codec::{Arena, DeviceFacts, array_mut};
 use vulkanalia::vk;
 
-pub(crate) use self::compressed::Compressed;
 pub(crate) use self::features::{enable_driver_counters, enable_session_features, fit_device};
 pub(crate) use self::translate::Translation;
+pub(crate) use self::uploads::Compressed;
 pub use self::walk::visit_structs;
 use crate::options::Notes;
 use crate::{ReplayError, Result};
@@ -26,15 +27,13 @@ pub(crate) fn is_same_gpu(
     memory: &vk::PhysicalDeviceMemoryProperties,
 ) -> bool {
     let identity = |gpu: &vk::PhysicalDeviceProperties| (gpu.vendor_id, gpu.device_id, gpu.driver_version);
-    let types = |memory: &vk::PhysicalDeviceMemoryProperties| -> Vec<_> {
-        memory
-            .memory_types
-            .iter()
-            .take(memory.memory_type_count as usize)
-            .map(|one| one.property_flags)
-            .collect()
-    };
-    identity(&recorded.properties) == identity(properties) && types(&recorded.memory) == types(memory)
+    identity(&recorded.properties) == identity(properties)
+        && memory_type_flags(&recorded.memory) == memory_type_flags(memory)
+}
+
+pub(crate) fn memory_type_flags(memory: &vk::PhysicalDeviceMemoryProperties) -> Vec<vk::MemoryPropertyFlags> {
+    let types = memory.memory_types.iter().take(memory.memory_type_count as usize);
+    types.map(|one| one.property_flags).collect()
 }
 
 /// Whether descriptors of buffers need offsets here that they did not need on the capture's GPU.

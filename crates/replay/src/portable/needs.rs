@@ -119,28 +119,23 @@ impl Device {
     }
 
     pub fn check_image(&self, info: &vk::ImageCreateInfo) -> Result<()> {
-        let vk::ImageCreateInfo {
-            format,
-            image_type,
-            tiling,
-            usage,
-            flags,
-            extent,
-            ..
-        } = *info;
+        let instance = &self.vulkan.instance;
         // SAFETY: The physical device is this instance's.
         let limits = unsafe {
-            let instance = &self.vulkan.instance;
             instance.get_physical_device_image_format_properties(
                 self.physical,
-                format,
-                image_type,
-                tiling,
-                usage,
-                flags,
+                info.format,
+                info.image_type,
+                info.tiling,
+                info.usage,
+                info.flags,
             )
         };
-        let format = short_name(format);
+        let vk::ImageCreateInfo { tiling, usage, .. } = *info;
+        let vk::Extent3D { width, height, depth } = info.extent;
+        let layers = info.array_layers;
+        let format = short_name(info.format);
+        let is_too_large = |most: vk::Extent3D| width > most.width || height > most.height || depth > most.depth;
         let lacked = match limits {
             // A driver can be stricter here than it was with the same image for the program.
             _ if self.memories.is_same_gpu => return Ok(()),
@@ -148,20 +143,8 @@ impl Device {
             Ok(limits) if !limits.sample_counts.contains(info.samples) => {
                 format!("images of {format} with {} samples", info.samples.bits())
             }
-            Ok(vk::ImageFormatProperties {
-                max_extent: most,
-                max_array_layers,
-                ..
-            }) if extent.width > most.width
-                || extent.height > most.height
-                || extent.depth > most.depth
-                || info.array_layers > max_array_layers =>
-            {
-                let vk::Extent3D { width, height, depth } = extent;
-                format!(
-                    "images of {format} of {width} x {height} x {depth} texels in {} layers",
-                    info.array_layers
-                )
+            Ok(limits) if is_too_large(limits.max_extent) || layers > limits.max_array_layers => {
+                format!("images of {format} of {width} x {height} x {depth} texels in {layers} layers")
             }
             Ok(_) => return Ok(()),
         };

@@ -110,12 +110,8 @@ impl Device {
                         .flat_map(|word| word.to_le_bytes())
                         .take_while(|byte| *byte != 0);
                     let name: String = name.map(char::from).collect();
-                    if let Some(lacked) = self
-                        .translation
-                        .dropped_extensions
-                        .iter()
-                        .find(|one| enables(one, &name))
-                    {
+                    let mut dropped = self.translation.dropped_extensions.iter();
+                    if let Some(lacked) = dropped.find(|one| enables(one, &name)) {
                         return Err(self.lacks(lacked));
                     }
                 }

@@ -5,56 +5,18 @@
 //! program, until every signal that it waits for has a point; so queues can be merged without deadlock, and nothing
 //! that reaches the driver can wait for ever.
 
+mod schedule;
 mod submit;
 mod timelines;
 mod waits;
 
-use std::collections::{BTreeMap, VecDeque};
-
-use rustc_hash::FxHashMap;
 use vkreel_codec::Ref;
-use vkreel_format::Record;
 use vkreel_schema::args;
 use vulkanalia::vk;
 
-pub(crate) use self::timelines::{Point, Queues};
-use crate::pictures::Request;
-
-/// One step on a queue. Semaphores, fences and presented images come with a value, which for all but a timeline
-/// semaphore is the number of its signal.
-#[derive(Clone)]
-pub(crate) struct Work {
-    pub waits: Vec<(u64, u64)>,
-    pub action: Action,
-    pub signals: Vec<(u64, u64)>,
-}
-
-#[derive(Clone)]
-pub(crate) enum Action {
-    Run(Vec<vk::CommandBuffer>),
-    /// One batch of a call of `vkQueueBindSparse`.
-    BindSparse(Record, usize),
-    Read(Request),
-}
-
-/// The state of the program's synchronisation, which a session can keep and put back.
-#[derive(Clone, Default)]
-pub(crate) struct Schedule {
-    signals: FxHashMap<u64, Signals>,
-    /// By the program's queue. No entry is empty.
-    held: BTreeMap<u64, VecDeque<Work>>,
-}
-
-/// Of one semaphore, fence or swapchain image.
-#[derive(Clone, Default)]
-struct Signals {
-    /// The number of signals that the program has asked for, held ones included.
-    promised: u64,
-    /// The value that needs no waiting for.
-    reached: u64,
-    /// Rising values, each with the point that gives it.
-    issued: VecDeque<(u64, Point)>,
-}
+use self::schedule::Signals;
+pub(crate) use self::schedule::{Action, Point, Schedule, Work};
+pub(crate) use self::timelines::Queues;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Need {

@@ -16,17 +16,11 @@ use crate::handles::Decoded;
 const MAX_HELD: usize = 4096;
 
 fn queue_and_fence(call: Call) -> (u64, u64) {
-    let pair = |queue: vk::Queue, fence: vk::Fence| (id(queue), id(fence));
-    let first = call
-        .try_args::<args::QueueSubmit>()
-        .map(|args| pair(args.queue, args.fence));
-    let second = call
-        .try_args::<args::QueueSubmit2>()
-        .map(|args| pair(args.queue, args.fence));
-    let sparse = call
-        .try_args::<args::QueueBindSparse>()
-        .map(|args| pair(args.queue, args.fence));
-    first.or(second).or(sparse).unwrap_or_default()
+    let first = call.try_args::<args::QueueSubmit>().map(|it| (it.queue, it.fence));
+    let second = call.try_args::<args::QueueSubmit2>().map(|it| (it.queue, it.fence));
+    let sparse = call.try_args::<args::QueueBindSparse>().map(|it| (it.queue, it.fence));
+    let (queue, fence) = first.or(second).or(sparse).unwrap_or_default();
+    (id(queue), id(fence))
 }
 
 impl Device {
@@ -49,44 +43,22 @@ impl Device {
     ) -> Result<()> {
         self.memories.check_addresses()?;
         let (queue, fence) = queue_and_fence(call);
-        let is_timeline = |semaphore: u64| {
-            state
-                .semaphore(semaphore)
-                .is_some_and(|semaphore| semaphore.is_timeline)
-        };
+        let is_binary = |(id, _): &&mut (u64, u64)| !state.semaphore(*id).is_some_and(|it| it.is_timeline);
         for mut batch in submitted_batches(call) {
-            for (semaphore, value) in batch.waits.iter_mut().filter(|(semaphore, _)| !is_timeline(*semaphore)) {
+            for (semaphore, value) in batch.waits.iter_mut().filter(is_binary) {
                 *value = self.queues.latest(*semaphore);
             }
-            for (semaphore, value) in batch
-                .signals
-                .iter_mut()
-                .filter(|(semaphore, _)| !is_timeline(*semaphore))
-            {
+            for (semaphore, value) in batch.signals.iter_mut().filter(is_binary) {
                 *value = self.queues.promise(*semaphore);
             }
             let action = action(self, &batch, state)?;
-            self.enqueue(
-                queue,
-                Work {
-                    waits: batch.waits,
-                    action,
-                    signals: batch.signals,
-                },
-                state,
-            )?;
+            let Batch { waits, signals, .. } = batch;
+            self.enqueue(queue, Work { waits, action, signals }, state)?;
         }
         if fence != 0 {
-            let signals = vec![(fence, self.queues.promise(fence))];
-            self.enqueue(
-                queue,
-                Work {
-                    waits: Vec::new(),
-                    action: Action::Run(Vec::new()),
-                    signals,
-                },
-                state,
-            )?;
+            let mut work = Work::of(Action::Run(Vec::new()));
+            work.signals.push((fence, self.queues.promise(fence)));
+            self.enqueue(queue, work, state)?;
         }
         Ok(())
     }
@@ -154,19 +126,11 @@ impl Device {
         let real = self.queues.real(state.queue(queue));
         let end = match work.action {
             Action::Run(buffers) => {
-                let needs = work
-                    .waits
-                    .iter()
-                    .map(|(semaphore, value)| self.queues.need(*semaphore, *value));
-                let points: Vec<_> = needs
-                    .filter_map(|need| {
-                        if let Need::Point(point) = need {
-                            Some(point)
-                        } else {
-                            None
-                        }
-                    })
-                    .collect();
+                let point = |&(semaphore, value): &_| match self.queues.need(semaphore, value) {
+                    Need::Point(point) => Some(point),
+                    _ => None,
+                };
+                let points: Vec<_> = work.waits.iter().filter_map(point).collect();
                 let decoded = self.decode_uploads(&buffers, state)?;
                 // SAFETY: The program submitted these buffers to the queue that this one stands for.
                 let end = unsafe { self.queues.run(real, &points, &buffers)? };
@@ -207,14 +171,9 @@ impl Device {
         let queue = self.queues.queue(real).handle;
         // SAFETY: The binds are the program's, and with the device idle they need no semaphores.
         unsafe {
-            let info = *required(args.list(|args| &args.bind_info).at(batch))?;
-            let next = std::ptr::null();
-            let info = vk::BindSparseInfo {
-                next,
-                wait_semaphore_count: 0,
-                signal_semaphore_count: 0,
-                ..info
-            };
+            let mut info = *required(args.list(|args| &args.bind_info).at(batch))?;
+            info.next = std::ptr::null();
+            (info.wait_semaphore_count, info.signal_semaphore_count) = (0, 0);
             self.gpu.queue_bind_sparse(queue, &[info], vk::Fence::null())?;
             self.gpu.queue_wait_idle(queue)?;
         }

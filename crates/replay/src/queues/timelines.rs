@@ -7,20 +7,13 @@ use vkreel_device::{DeviceError, Gpu, Queue, Readback};
 use vkreel_schema::{Args, Command, Dispatch, Function, args};
 use vulkanalia::prelude::v1_0::*;
 
-use super::Schedule;
+use super::{Point, Schedule};
 use crate::error::succeeded;
 use crate::pictures::Picture;
 use crate::{ReplayError, Result};
 
 /// The CPU runs no more submits than this ahead of a queue, which bounds what is remembered of them.
 const MAX_AHEAD: u64 = 4096;
-
-/// The moment at which a real queue has finished this many submits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Point {
-    queue: usize,
-    submits: u64,
-}
 
 struct Timeline {
     queue: Queue,

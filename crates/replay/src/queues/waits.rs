@@ -103,18 +103,9 @@ impl Device {
                 Need::Point(point) => return self.queues.wait(point),
                 Need::NotIssued => {}
             }
-            let gives = |work: &super::Work| {
-                work.signals
-                    .iter()
-                    .any(|signal| signal.0 == object && signal.1 >= value)
-            };
-            match self
-                .queues
-                .schedule
-                .held
-                .iter()
-                .find(|(_, works)| works.iter().any(gives))
-            {
+            let is_it = |signal: &(u64, u64)| signal.0 == object && signal.1 >= value;
+            let mut held = self.queues.schedule.held.iter();
+            match held.find(|(_, works)| works.iter().flat_map(|work| &work.signals).any(is_it)) {
                 Some((&queue, _)) => self.start_first(queue, state)?,
                 // Something outside the capture gave it.
                 None => self.queues.reach(object, value),

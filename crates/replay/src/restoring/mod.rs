@@ -2,6 +2,7 @@
 
 mod events;
 mod queries;
+mod saved_queries;
 mod structures;
 mod substitutes;
 mod vacated;
@@ -9,14 +10,13 @@ mod vacated;
 use std::borrow::Cow;
 
 use vkreel_codec::Role;
-use vkreel_device::contents::{ImageInfo, ImagePart};
+use vkreel_device::contents::ImagePart;
 use vkreel_device::{Commands, DeviceError};
-use vkreel_format::{AcquiredContents, Body, BufferContents, ImageContents};
+use vkreel_format::{AcquiredContents, Body, BufferContents};
 use vkreel_state::{Tracker, range_of};
 use vulkanalia::vk;
 
-pub(crate) use self::queries::QueryValues;
-pub(crate) use self::substitutes::Substitutes;
+pub(crate) use self::saved_queries::{QueryValues, Substitutes};
 use crate::device::Device;
 use crate::error::required;
 use crate::handles::Decoded;
@@ -52,28 +52,21 @@ impl Device {
                     let data = self.fit_contents(&contents, state)?;
                     self.transfers()?.write_buffer(buffer, contents.offset, &data)?;
                 }
-                Body::ImageContents(ImageContents {
-                    aspect,
-                    mip,
-                    layer,
-                    sample,
-                    first_slice,
-                    data,
-                    ..
-                }) => {
+                Body::ImageContents(contents) => {
                     let image = self.image_info(object, state)?;
                     let described = required(state.image(object))?;
+                    let size = described.mip_extent(contents.mip);
                     let texels = self
                         .translation
-                        .texels(described.format, aspect, described.mip_extent(mip), data)?;
+                        .texels(described.format, contents.aspect, size, contents.data)?;
                     // This GPU may give the image more samples than it had, or fewer.
-                    for sample in (sample..image.samples).step_by(described.samples as usize) {
+                    for sample in (contents.sample..image.samples).step_by(described.samples as usize) {
                         let part = ImagePart {
-                            aspect,
-                            mip,
-                            layer,
+                            aspect: contents.aspect,
+                            mip: contents.mip,
+                            layer: contents.layer,
                             sample,
-                            first_slice,
+                            first_slice: contents.first_slice,
                         };
                         self.transfers()?.write_image(&image, &part, &texels)?;
                     }
@@ -140,13 +133,8 @@ impl Device {
 
     /// A replay that began before the keyframes which lack the image has drawn it itself.
     fn restore_acquired(&mut self, contents: &AcquiredContents, state: &Tracker) -> Result<()> {
-        let AcquiredContents {
-            since,
-            image,
-            layer,
-            data,
-        } = *contents;
-        if state.keyframe().is_none_or(|frame| frame < since) {
+        let AcquiredContents { image, layer, data, .. } = *contents;
+        if state.keyframe().is_none_or(|frame| frame < contents.since) {
             return Ok(());
         }
         let aspect = vk::ImageAspectFlags::COLOR;
@@ -189,25 +177,7 @@ impl Device {
             if layout != Some(vk::ImageLayout::PREINITIALIZED) || image.bindings.len() + binds.len() != planes {
                 continue;
             }
-            let vkreel_state::Image {
-                image_type,
-                extent,
-                mips,
-                layers,
-                samples,
-                ..
-            } = *image;
-            let handle = self.handles.get(binds[0])?;
-            let format = made.format;
-            let info = ImageInfo {
-                handle,
-                image_type,
-                format,
-                extent,
-                mips,
-                layers,
-                samples,
-            };
+            let info = made.info(self.handles.get(binds[0])?, image);
             // SAFETY: The image is this device's, and has just got the last of its memory.
             unsafe { self.transfers()?.leave_preinitialized(&info)? };
             self.finish_transfers()?;

@@ -3,40 +3,18 @@
 //! No call gives a query a value, so a copy of its result writes the saved value instead. Whether a copy meets such a
 //! query depends on the resets before it, so this works only where commands are recorded in the order of execution.
 
-use std::cell::RefCell;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
 use vkreel_device::contents::query_results;
 use vkreel_device::full_barrier;
 use vkreel_schema::args;
-use vkreel_state::{QueryStatus, SavedQueries, Tracker, query_range};
+use vkreel_state::{QueryStatus, Tracker, query_range};
 use vulkanalia::prelude::v1_0::*;
 
+use super::QueryValues;
 use crate::Result;
 use crate::device::Device;
 use crate::error::required;
-
-/// By pool, the values that the commands being recorded will find. There are none during an ordinary recording.
-#[derive(Clone, Default)]
-pub(crate) struct QueryValues(RefCell<FxHashMap<u64, SavedQueries>>);
-
-impl QueryValues {
-    /// Those that the keyframe has saved, and that still hold.
-    pub fn of(state: &Tracker, pools: impl IntoIterator<Item = u64>) -> Self {
-        let saved = pools
-            .into_iter()
-            .filter_map(|pool| Some((pool, state.query_pool(pool)?.saved.clone())));
-        Self(RefCell::new(saved.collect()))
-    }
-
-    pub fn forget(&self, pool: u64, queries: Range<u32>) {
-        self.0
-            .borrow_mut()
-            .entry(pool)
-            .and_modify(|saved| saved.forget(queries));
-    }
-}
 
 /// What a copy with these flags writes for an available query.
 fn result_bytes(values: &[u64], flags: vk::QueryResultFlags) -> Vec<u8> {
@@ -74,12 +52,8 @@ impl Device {
             for (query, _) in run {
                 let flags = vk::QueryResultFlags::_64 | vk::QueryResultFlags::WITH_AVAILABILITY;
                 let unavailable = || vec![0; (values_per_query as usize + 1) * size_of::<u64>()];
-                results.extend(
-                    described
-                        .saved
-                        .get(*query)
-                        .map_or_else(unavailable, |it| result_bytes(it, flags)),
-                );
+                let saved = described.saved.get(*query);
+                results.extend(saved.map_or_else(unavailable, |it| result_bytes(it, flags)));
             }
         }
         Ok(results)
@@ -118,13 +92,10 @@ impl Device {
                     .wrapping_add(copy.stride.wrapping_mul((query - queries.start).into()))
             };
             let copy_own = |own: Range<u32>| {
-                let first_query = own.start;
-                let query_count = own.len() as u32;
-                let dst_offset = place(own.start);
                 let part = args::CmdCopyQueryPoolResults {
-                    first_query,
-                    query_count,
-                    dst_offset,
+                    first_query: own.start,
+                    query_count: own.len() as u32,
+                    dst_offset: place(own.start),
                     ..copy
                 };
                 if own.is_empty() { Ok(()) } else { self.call(part) }
@@ -134,12 +105,9 @@ impl Device {
             let mut next = queries.start;
             for (query, values) in saved.among(queries.clone()) {
                 copy_own(std::mem::replace(&mut next, query + 1)..query)?;
-                self.gpu.cmd_update_buffer(
-                    commands,
-                    copy.dst_buffer,
-                    place(query),
-                    &result_bytes(values, copy.flags),
-                );
+                let bytes = result_bytes(values, copy.flags);
+                self.gpu
+                    .cmd_update_buffer(commands, copy.dst_buffer, place(query), &bytes);
             }
             copy_own(next..queries.end)?;
             full_barrier(&self.gpu, commands, &[]);

@@ -61,34 +61,22 @@ fn stand_in(built: &BuiltGeometry, inputs: Inputs) -> (vk::AccelerationStructure
             (vertices * vertex_stride).max(primitives * size_of::<[u32; 3]>() as u64)
         }
         GeometryType::AABBS => {
-            let data = at(inputs.not_numbers);
             let stride = size_of::<vk::AabbPositionsKHR>() as u64;
-            geometry.aabbs = vk::AccelerationStructureGeometryAabbsDataKHR {
-                data,
-                stride,
-                ..Default::default()
-            };
+            let boxes = vk::AccelerationStructureGeometryAabbsDataKHR::builder();
+            geometry.aabbs = boxes.data(at(inputs.not_numbers)).stride(stride).build();
             primitives * stride
         }
         _ => {
-            let data = at(inputs.zeros);
-            geometry.instances = vk::AccelerationStructureGeometryInstancesDataKHR {
-                data,
-                ..Default::default()
-            };
+            let instances = vk::AccelerationStructureGeometryInstancesDataKHR::builder();
+            geometry.instances = instances.data(at(inputs.zeros)).build();
             primitives * size_of::<vk::AccelerationStructureInstanceKHR>() as u64
         }
     };
-    let flags = vk::GeometryFlagsKHR::from_bits_truncate(built.flags);
-    (
-        vk::AccelerationStructureGeometryKHR {
-            geometry_type,
-            geometry,
-            flags,
-            ..Default::default()
-        },
-        size,
-    )
+    let whole = vk::AccelerationStructureGeometryKHR::builder()
+        .geometry_type(geometry_type)
+        .geometry(geometry)
+        .flags(vk::GeometryFlagsKHR::from_bits_truncate(built.flags));
+    (whole.build(), size)
 }
 
 impl Device {
@@ -154,29 +142,20 @@ impl Device {
         // SAFETY: The buffer has these bytes.
         unsafe {
             self.run_alone(|device, commands| {
-                device.gpu.cmd_update_buffer(
-                    commands,
-                    buffer.handle(),
-                    0,
-                    IDENTITY.map(f32::to_le_bytes).as_flattened(),
-                );
-                device
-                    .gpu
-                    .cmd_fill_buffer(commands, buffer.handle(), ALIGNMENT, size, 0);
-                device
-                    .gpu
-                    .cmd_fill_buffer(commands, buffer.handle(), ALIGNMENT + size, size, u32::MAX);
+                let gpu = &device.gpu;
+                let transform = IDENTITY.map(f32::to_le_bytes);
+                gpu.cmd_update_buffer(commands, buffer.handle(), 0, transform.as_flattened());
+                gpu.cmd_fill_buffer(commands, buffer.handle(), ALIGNMENT, size, 0);
+                gpu.cmd_fill_buffer(commands, buffer.handle(), ALIGNMENT + size, size, u32::MAX);
                 Ok(())
             })?;
         }
-        Ok((
-            buffer,
-            Inputs {
-                identity,
-                zeros: identity + ALIGNMENT,
-                not_numbers: identity + ALIGNMENT + size,
-            },
-        ))
+        let inputs = Inputs {
+            identity,
+            zeros: identity + ALIGNMENT,
+            not_numbers: identity + ALIGNMENT + size,
+        };
+        Ok((buffer, inputs))
     }
 
     /// # Safety
@@ -197,13 +176,11 @@ impl Device {
         // SAFETY: The caller vouches for it.
         unsafe {
             self.run_alone(|device, command_buffer| {
-                let infos = &raw const info;
-                let build_range_infos = &ranges.as_ptr();
                 device.call(args::CmdBuildAccelerationStructuresKHR {
                     command_buffer,
                     info_count: 1,
-                    infos,
-                    build_range_infos,
+                    infos: &raw const info,
+                    build_range_infos: &ranges.as_ptr(),
                 })
             })
         }
@@ -231,21 +208,15 @@ impl Device {
         let mut whole = vk::AccelerationStructureKHR::null();
         // SAFETY: The caller vouches for the build, the copy fits, and the device is idle when the structure goes.
         unsafe {
-            let acceleration_structure = &raw mut whole;
             succeeded(self.call(args::CreateAccelerationStructureKHR {
                 device,
                 create_info,
                 allocator,
-                acceleration_structure,
+                acceleration_structure: &raw mut whole,
             })?)?;
-            let built = self.build(
-                BuildInfo {
-                    dst_acceleration_structure: whole,
-                    ..info
-                },
-                counts,
-                sizes,
-            );
+            let mut elsewhere = info;
+            elsewhere.dst_acceleration_structure = whole;
+            let built = self.build(elsewhere, counts, sizes);
             let outcome = built.and_then(|()| self.compacted_size(whole)).and_then(|needed| {
                 let copy = vk::CopyAccelerationStructureInfoKHR::builder()
                     .src(whole)

@@ -1,6 +1,4 @@
-//! Command buffers that are recorded anew for one submit, as it copies [saved values](super::queries) of queries.
-
-use std::collections::VecDeque;
+//! Command buffers that are recorded anew for one submit, as it copies [saved values](super::saved_queries) of queries.
 
 use vkreel_codec::{Arena, Call};
 use vkreel_schema::Command;
@@ -8,22 +6,11 @@ use vkreel_state::Tracker;
 use vkreel_state::events::{EventCounter, EventError, submitted_command_buffers, walk_recording};
 use vulkanalia::prelude::v1_0::*;
 
-use super::QueryValues;
+use super::{QueryValues, Substitutes};
 use crate::Result;
-use crate::command_pool::CommandPool;
 use crate::device::Device;
-use crate::queues::{Action, Point};
+use crate::queues::Action;
 use crate::recording::{OpenCommandBuffer, pool_family};
-
-#[derive(Default)]
-pub(crate) struct Substitutes {
-    /// The pools of which the keyframe has saved values. Without any, no submit needs substitutes.
-    pub saved_pools: Vec<u64>,
-    /// Its buffers are those that may not have reached the driver yet.
-    pub pool: CommandPool,
-    /// Those that have, each with a point by which they are done.
-    running: VecDeque<(Point, Vec<vk::CommandBuffer>)>,
-}
 
 impl Device {
     /// Submits the program's command buffers, or their substitutes.
@@ -75,11 +62,7 @@ impl Device {
         let handle = self.substitutes.pool.allocate(&self.gpu, family, level)?;
         let mut open = OpenCommandBuffer::new(handle, pool_family(id, state).unwrap_or(0));
         self.compressed.begin(open.handle, 0);
-        for item in state
-            .recording(id)
-            .into_iter()
-            .flat_map(|recording| recording.commands())
-        {
+        for item in state.recording(id).iter().flat_map(|it| it.commands()) {
             let item = item?;
             if item.entry.command() != Command::CmdExecuteCommands {
                 self.record_command(&mut open, &item)?;

@@ -104,13 +104,11 @@ impl FrameSnapshot {
 
 impl DeviceStart {
     fn save(&mut self, id: u64, device: &mut Device, overwritten: &Overwritten, state: &Tracker) -> Result<()> {
-        for &(memory, offset, size) in overwritten
-            .host_writes
-            .iter()
-            .filter(|write| device.handles.entry(write.0).is_some())
-        {
-            self.host_bytes
-                .push((memory, offset, device.memories.read(memory, offset, size)?.into_owned()));
+        for &(memory, offset, size) in &overwritten.host_writes {
+            if device.handles.entry(memory).is_some() {
+                let bytes = device.memories.read(memory, offset, size)?;
+                self.host_bytes.push((memory, offset, bytes.into_owned()));
+            }
         }
         let is_its = |object: u64| state.object(object).is_some_and(|object| object.device == id);
         for &(memory, offset, size) in overwritten.taken_over.iter().filter(|bytes| is_its(bytes.0)) {
@@ -148,15 +146,11 @@ impl DeviceStart {
                     }
                     Details::Image(image) if is_named || image.usage.contains(ImageUsage::STORAGE) => {
                         let info = device.image_info(object.id, state)?;
-                        let translation = &device.translation;
-                        let states = image.layouts.ranges().into_iter().map(|(range, held)| {
-                            (
-                                range,
-                                translation.layout(held.layout),
-                                translation.family(held.queue_family),
-                            )
-                        });
-                        let states: Vec<_> = states.collect();
+                        let here = &device.translation;
+                        let ranges = image.layouts.ranges().into_iter();
+                        let states = Vec::from_iter(
+                            ranges.map(|(range, it)| (range, here.layout(it.layout), here.family(it.queue_family))),
+                        );
                         self.resources.push(device.transfers()?.snapshot_image(&info, &states)?);
                     }
                     _ => {}

@@ -22,15 +22,9 @@ impl Device {
         let made = self.handles.made_since(required(self.run_start)?);
         for object in made {
             // A resource from before the frame cannot be bound again, so the memory that the frame gave it stays.
-            let is_kept = self
-                .handles
-                .entry(object)
-                .is_some_and(|entry| is_immutable(entry.object_type));
-            if !is_kept
-                && !self
-                    .memories
-                    .has_resident(object, |resident| start.object(resident).is_some())
-            {
+            let entry = self.handles.entry(object);
+            let is_kept = entry.is_some_and(|entry| is_immutable(entry.object_type));
+            if !is_kept && !self.memories.has_resident(object, |it| start.object(it).is_some()) {
                 self.destroy_now(object);
             }
         }
@@ -78,23 +72,19 @@ impl Device {
             .iter()
             .filter(|(.., one)| one.objects().all(is_whole));
         let writes = descriptors.map(|(dst_binding, dst_array_element, descriptor)| {
-            let descriptor_type = descriptor.descriptor_type;
-            let descriptor_count = 1;
             let mut write = vk::WriteDescriptorSet {
                 dst_set,
                 dst_binding,
                 dst_array_element,
-                descriptor_count,
-                descriptor_type,
+                descriptor_count: 1,
+                descriptor_type: descriptor.descriptor_type,
                 ..Default::default()
             };
             match descriptor.value {
                 DescriptorValue::Image { view, sampler, layout } => {
-                    let image_view = handles.get(view).unwrap_or_default();
-                    let sampler = handles.get(sampler).unwrap_or_default();
                     write.image_info = arena.value(vk::DescriptorImageInfo {
-                        sampler,
-                        image_view,
+                        sampler: handles.get(sampler).unwrap_or_default(),
+                        image_view: handles.get(view).unwrap_or_default(),
                         image_layout: layout,
                     });
                 }
@@ -114,14 +104,9 @@ impl Device {
                     chain::push(&mut write.next, structures, &arena);
                 }
                 DescriptorValue::InlineWord(word) => {
-                    let data = arena.slice(&word).as_ptr().cast();
                     write.descriptor_count = 4;
-                    let block = vk::WriteDescriptorSetInlineUniformBlock {
-                        data_size: 4,
-                        data,
-                        ..Default::default()
-                    };
-                    chain::push(&mut write.next, block, &arena);
+                    let block = vk::WriteDescriptorSetInlineUniformBlock::builder().data(arena.slice(&word));
+                    chain::push(&mut write.next, block.build(), &arena);
                 }
             }
             write

@@ -34,6 +34,7 @@ impl Aspect {
         Self::Plane2,
     ];
 
+    /// As Vulkan names it.
     pub fn flags(self) -> vk::ImageAspectFlags {
         use vk::ImageAspectFlags as Flags;
         [
@@ -80,6 +81,7 @@ pub struct Slice {
 }
 
 impl Slice {
+    /// The description of its image.
     pub fn image_in<'a>(&self, objects: &'a Objects) -> Result<&'a Image> {
         described_image(objects, self.image)
     }
@@ -116,12 +118,18 @@ impl Slice {
                 }
             }
         };
-        let ((x, width), (y, height)) = (
-            span(["x", "w"], x, width, self.size[0])?,
-            span(["y", "h"], y, height, self.size[1])?,
-        );
+        let (x, width) = span(["x", "w"], x, width, self.size[0])?;
+        let (y, height) = span(["y", "h"], y, height, self.size[1])?;
         Ok(Region { x, y, width, height })
     }
+}
+
+/// The width and height of one aspect of a mip level.
+pub fn slice_size(image: &Image, mip: u32, aspect: vk::ImageAspectFlags) -> [u32; 2] {
+    let extent = image.mip_extent(mip);
+    let plane = format_info(image.format).and_then(|it| it.plane(aspect));
+    let [across, down] = plane.map_or([1, 1], |plane| [plane.width_divisor, plane.height_divisor]);
+    [extent.width.div_ceil(across), extent.height.div_ceil(down)]
 }
 
 fn described_image(objects: &Objects, id: u64) -> Result<&Image> {
@@ -159,6 +167,11 @@ fn default_picture(model: &FrameModel, event: &Event) -> Result<u64> {
 }
 
 impl Inspector {
+    /// The first mip level and layer of a view or an image, after an event.
+    pub(crate) fn first_slice(&self, event: &Event, id: u64) -> Result<Slice> {
+        self.find_slice(Some(event.id), Some(&id.into()), &TexturePart::default())
+    }
+
     /// What a query's arguments name. It needs no GPU.
     pub fn find_slice(
         &self,
@@ -198,11 +211,8 @@ impl Inspector {
         let aspect = part.aspect.or(aspects.first().copied()).unwrap_or(Aspect::Color);
         if !aspects.contains(&aspect) {
             let names: Vec<_> = aspects.into_iter().map(Aspect::name).collect();
-            return Err(QueryError::bad_argument(
-                "aspect",
-                aspect.name(),
-                format!("'{}' has {}", objects.name(id), names.join(", ")),
-            ));
+            let valid = format!("'{}' has {}", objects.name(id), names.join(", "));
+            return Err(QueryError::bad_argument("aspect", aspect.name(), valid));
         }
         let mip = QueryError::check_index("mip", part.mip.unwrap_or(range.base_mip_level), image.mips.into())?;
         let layer = part.layer.unwrap_or(range.base_array_layer);
@@ -211,10 +221,7 @@ impl Inspector {
             .sample
             .map(|sample| QueryError::check_index("sample", sample, image.samples.into()))
             .transpose()?;
-        let extent = image.mip_extent(mip);
-        let plane = format_info(image.format).and_then(|it| it.plane(aspect.flags()));
-        let [across, down] = plane.map_or([1, 1], |plane| [plane.width_divisor, plane.height_divisor]);
-        let size = [extent.width.div_ceil(across), extent.height.div_ceil(down)];
+
         Ok(Slice {
             event,
             image: id,
@@ -223,7 +230,7 @@ impl Inspector {
             mip,
             layer,
             sample,
-            size,
+            size: slice_size(image, mip, aspect.flags()),
         })
     }
 
@@ -239,6 +246,7 @@ impl Inspector {
         Ok(image.texels()?.into_owned())
     }
 
+    /// Replays up to the event. It is an error if the buffer ends first.
     pub fn read_buffer(&self, event: &Event, buffer: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
         let bytes = self.read_buffer_as_far_as_it_goes(event, buffer, offset, size)?;
         if bytes.len() as u64 == size {
@@ -253,11 +261,8 @@ impl Inspector {
 
     /// As [`Inspector::read_buffer`], with fewer bytes where the buffer ends first.
     pub fn read_buffer_as_far_as_it_goes(&self, event: &Event, buffer: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
-        let room = self
-            .model()?
-            .objects()
-            .buffer(buffer)
-            .map_or(0, |buffer| buffer.size.saturating_sub(offset));
+        let described = self.model()?.objects().buffer(buffer);
+        let room = described.map_or(0, |buffer| buffer.size.saturating_sub(offset));
         match size.min(room) {
             0 => Ok(Vec::new()),
             size => self.read_after(event, buffer, |session| session.read_buffer(buffer, offset, size)),

@@ -86,13 +86,7 @@ impl Inspector {
     /// shaders: nothing is bound at the frame's very end.
     pub fn state(&self, event_id: Option<u32>) -> Result<EventState<'_>> {
         let model = self.model()?;
-        let last = || {
-            model
-                .actions()
-                .iter()
-                .rfind(|action| action.runs_shaders())
-                .map(|action| action.event.id)
-        };
+        let last = || Some(model.actions().iter().rfind(|it| it.runs_shaders())?.event.id);
         model.state(self.event(event_id.or(self.selected_event()).or_else(last))?)
     }
 
@@ -101,6 +95,7 @@ impl Inspector {
         Some(self.selected_event.load(Ordering::Relaxed)).filter(|id| *id != 0)
     }
 
+    /// Chooses the event that queries take when they are given none.
     pub fn select_event(&self, event_id: Option<u32>) {
         self.selected_event.store(event_id.unwrap_or(0), Ordering::Relaxed);
     }

@@ -14,6 +14,7 @@ pub mod contents;
 mod explain;
 mod gpu;
 mod inspector;
+mod lookups;
 pub mod queries;
 mod replaying;
 mod shared_history;

@@ -25,6 +25,7 @@ pub struct StackFrame {
     pub line: Option<u32>,
 }
 
+/// Resolves the call stacks of one capture, and remembers each address.
 pub struct Symbols {
     modules: Vec<Module>,
     known: HashMap<u64, Vec<StackFrame>>,
@@ -36,6 +37,7 @@ thread_local! {
 }
 
 impl Symbols {
+    /// Fails if the capture's list of modules is damaged.
     pub fn of(capture: &Reader) -> Result<Self, FormatError> {
         let modules = capture
             .attachment(Attachment::Modules)?

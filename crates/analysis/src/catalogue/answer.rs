@@ -51,6 +51,7 @@ fn with_blobs_beside<T>(blobs: Vec<Blob>, work: impl FnOnce() -> serde_json::Res
 }
 
 impl Answer {
+    /// Serialises a result, and sets its blobs aside.
     pub fn of(result: &impl Serialize) -> Result<Self> {
         let (json, blobs) = with_blobs_beside(Vec::new(), || serde_json::to_string(result))?;
         Ok(Self { json, blobs })

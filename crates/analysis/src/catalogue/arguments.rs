@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::{QueryError, Result};
 
+/// One argument of a query, as a front end offers it.
 #[derive(Clone, Debug)]
 pub struct Argument {
     pub name: String,
@@ -16,6 +17,7 @@ pub struct Argument {
     pub default: Option<Value>,
 }
 
+/// The values that an argument takes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ArgumentKind {
     Integer {

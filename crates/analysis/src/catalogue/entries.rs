@@ -1,14 +1,31 @@
 //! The list of queries.
 
+use std::sync::LazyLock;
+
 use super::Entry;
 use crate::queries::*;
+use crate::{QueryError, Result};
 
 macro_rules! groups {
     ($($group:literal: [$($query:ty,)*])*) => {
-        pub(super) fn all() -> Vec<Entry> {
-            vec![$($(Entry::of::<$query>($group),)*)*]
+        /// Every query, group by group.
+        pub fn catalogue() -> &'static [Entry] {
+            static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| vec![$($(Entry::of::<$query>($group),)*)*]);
+            &ENTRIES
         }
     };
+}
+
+impl Entry {
+    /// Finds a query by its name, written with underscores or dashes.
+    pub fn named(name: &str) -> Result<&'static Self> {
+        let wanted = name.replace('-', "_");
+        let unknown = || QueryError::NoSuchQuery {
+            name: name.to_owned(),
+            valid: Vec::from_iter(catalogue().iter().map(|entry| entry.name)).join(", "),
+        };
+        catalogue().iter().find(|it| it.name == wanted).ok_or_else(unknown)
+    }
 }
 
 groups! {

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_editing::Counter;
-use vkreel_schema::format_info;
 use vulkanalia::vk;
 
 use super::diagnose::attachment_risks;
-use super::metrics::{count, does_work};
-use crate::model::{Action, ActionFlag, BindPoint, FrameModel, Objects, Target, Work};
+use super::metrics::count;
+use crate::lookups::{color_blends, does_work, first_descriptor, texel_bytes};
+use crate::model::{Action, ActionFlag, FrameModel, Objects, Target, Work};
 use crate::values::Named;
 use crate::{GpuUse, Inspector, Query, Result};
 
@@ -86,12 +86,6 @@ impl Traffic {
     }
 }
 
-pub(super) fn texel_bytes(format: vk::Format) -> f64 {
-    format_info(format).map_or(4.0, |info| {
-        f64::from(info.block_size) / f64::from(info.block_extent.iter().product::<u32>())
-    })
-}
-
 /// Of a buffer, or of an image's first mip level.
 fn resource_bytes(objects: &Objects, id: u64) -> Option<f64> {
     let of_image = |image: &vkreel_state::Image| {
@@ -111,23 +105,16 @@ fn resource_bytes(objects: &Objects, id: u64) -> Option<f64> {
 }
 
 #[derive(Default)]
-struct Ledger<'a> {
+struct TrafficTotals<'a> {
     kinds: BandwidthBreakdown,
     /// With their numbers of draws.
     targets: BTreeMap<u64, (&'a Target, usize, Traffic)>,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> TrafficTotals<'a> {
     fn total(&self) -> f64 {
-        [
-            self.kinds.render_targets,
-            self.kinds.textures,
-            self.kinds.buffers,
-            self.kinds.transfers,
-        ]
-        .iter()
-        .map(Traffic::total)
-        .sum()
+        let kinds = &self.kinds;
+        kinds.render_targets.total() + kinds.textures.total() + kinds.buffers.total() + kinds.transfers.total()
     }
 
     fn add_samples(&mut self, target: &'a Target, samples: f64, [reads, writes]: [bool; 2], draws: usize) {
@@ -157,38 +144,20 @@ impl<'a> Ledger<'a> {
         if let Some(subpass) = state.subpass() {
             let fixed = &setup.fixed;
             let samples = count(Counter::SamplesPassed);
-            for (target, blend) in subpass
-                .colors
-                .iter()
-                .filter_map(|it| Some((it, fixed.color_blend.blends.get(it.slot as usize)?)))
-            {
+            for (target, blend) in color_blends(Some(subpass), fixed) {
                 self.add_samples(target, samples, [blend.writes() && blend.enabled, blend.writes()], 1);
             }
             if let Some(target) = subpass.depth_or_stencil() {
                 let is_tested = fixed.depth.depth_enable || fixed.stencil.stencil_enable;
-                self.add_samples(
-                    target,
-                    samples,
-                    [is_tested, fixed.depth.depth_enable && fixed.depth.depth_write_mask],
-                    1,
-                );
+                let is_written = fixed.depth.depth_enable && fixed.depth.depth_write_mask;
+                self.add_samples(target, samples, [is_tested, is_written], 1);
             }
-            let stride: u32 = fixed
-                .vertex_bindings
-                .iter()
-                .filter(|it| !it.per_instance)
-                .map(|it| it.stride)
-                .sum();
-            let index = state
-                .index_buffer()
-                .filter(|_| action.flags.has(ActionFlag::Indexed))
-                .map_or(0, |it| it.byte_stride);
-            self.kinds.buffers.add(
-                count(Counter::VertexInvocations) * f64::from(stride)
-                    + count(Counter::InputVertices) * f64::from(index),
-                true,
-                false,
-            );
+            let per_vertex = fixed.vertex_bindings.iter().filter(|it| !it.per_instance);
+            let stride: u32 = per_vertex.map(|it| it.stride).sum();
+            let indices = state.index_buffer().filter(|_| action.flags.has(ActionFlag::Indexed));
+            let vertex_bytes = count(Counter::VertexInvocations) * f64::from(stride);
+            let index_bytes = count(Counter::InputVertices) * f64::from(indices.map_or(0, |it| it.byte_stride));
+            self.kinds.buffers.add(vertex_bytes + index_bytes, true, false);
         }
         for shader in &setup.shaders {
             let invocations = count(match shader.stage {
@@ -198,14 +167,9 @@ impl<'a> Ledger<'a> {
             });
             let mut seen = BTreeSet::new();
             let resources = shader.reflection().map_or(&[][..], |it| &it.resources);
-            for resource in resources
-                .iter()
-                .filter(|it| it.is_used && seen.insert((it.set, it.binding)))
-            {
-                let Some(bound) = state
-                    .descriptors(BindPoint::of(shader.stage), resource.set, resource.binding)
-                    .next()
-                else {
+            for resource in resources.iter().filter(|it| it.is_used) {
+                let is_new = seen.insert((resource.set, resource.binding));
+                let Some(bound) = first_descriptor(&state, shader.stage, resource).filter(|_| is_new) else {
                     continue;
                 };
                 let reads = resource.is_read || !resource.is_written;
@@ -217,12 +181,10 @@ impl<'a> Ledger<'a> {
                 // An invocation is taken to touch one vector of a buffer.
                 let bytes =
                     (invocations * bound.format.map_or(16.0, |format| texel_bytes(*format))).min(room.unwrap_or(0.0));
-                if bound.byte_size.is_some() {
-                    &mut self.kinds.buffers
-                } else {
-                    &mut self.kinds.textures
+                match bound.byte_size {
+                    Some(_) => self.kinds.buffers.add(bytes, reads, writes),
+                    None => self.kinds.textures.add(bytes, reads, writes),
                 }
-                .add(bytes, reads, writes);
             }
         }
         Ok(())
@@ -233,18 +195,12 @@ impl<'a> Ledger<'a> {
             let samples = |target: &Target| {
                 f64::from(subpass.render_area.width) * f64::from(subpass.render_area.height) * f64::from(target.samples)
             };
-            for target in subpass
-                .targets()
-                .filter(|target| target.clear_value.is_some())
-                .chain(&subpass.resolves)
-            {
+            let cleared = subpass.targets().filter(|target| target.clear_value.is_some());
+            for target in cleared.chain(&subpass.resolves) {
                 self.add_samples(target, samples(target), [false, true], 0);
             }
-            for target in subpass
-                .colors
-                .iter()
-                .filter(|color| subpass.resolves.iter().any(|resolve| resolve.slot == color.slot))
-            {
+            let is_resolved = |color: &&Target| subpass.resolves.iter().any(|resolve| resolve.slot == color.slot);
+            for target in subpass.colors.iter().filter(is_resolved) {
                 self.add_samples(target, samples(target), [true, false], 0);
             }
         }
@@ -259,28 +215,23 @@ impl Query for AnalyzeBandwidth {
     fn run(&self, frame: &Inspector) -> Result<Bandwidth> {
         let model = frame.model()?;
         let mut notes = Vec::new();
-        let mut ledger = Ledger::default();
+        let mut totals = TrafficTotals::default();
         let mut passes = Vec::new();
         let work_of = |pass| model.actions_of(pass).iter().filter(|action| does_work(action));
-        let mut counts = count(
-            frame,
-            &Vec::from_iter(model.passes().iter().flat_map(work_of)),
-            &Counter::ALL,
-            &mut notes,
-        )?
-        .into_iter();
+        let work = Vec::from_iter(model.passes().iter().flat_map(work_of));
+        let mut counts = count(frame, &work, &Counter::ALL, &mut notes)?.into_iter();
         for (pass_index, pass) in model.passes().iter().enumerate() {
-            let before = ledger.total();
-            ledger.add_clears_and_resolves(model, pass.subpasses.clone());
+            let before = totals.total();
+            totals.add_clears_and_resolves(model, pass.subpasses.clone());
             work_of(pass)
                 .zip(&mut counts)
-                .try_for_each(|(action, counts)| ledger.add_action(frame, action, &counts))?;
+                .try_for_each(|(action, counts)| totals.add_action(frame, action, &counts))?;
             let start_event = model.actions_of(pass)[0].event.id;
             passes.push(PassTraffic {
                 pass_index,
                 name: pass.name.clone(),
                 start_event,
-                estimated_total_mb: ledger.total() - before,
+                estimated_total_mb: totals.total() - before,
             });
         }
         passes.sort_by(|one, other| other.estimated_total_mb.total_cmp(&one.estimated_total_mb));
@@ -294,14 +245,14 @@ impl Query for AnalyzeBandwidth {
             estimated_write_mb: traffic.write_mb,
             estimated_total_mb: traffic.total(),
         };
-        let mut top_render_targets: Vec<_> = ledger.targets.values().map(describe).collect();
+        let mut top_render_targets: Vec<_> = totals.targets.values().map(describe).collect();
         top_render_targets.sort_by(|one, other| other.estimated_total_mb.total_cmp(&one.estimated_total_mb));
         top_render_targets.truncate(LISTED_TARGETS);
         Ok(Bandwidth {
-            estimated_total_bandwidth_mb: ledger.total(),
+            estimated_total_bandwidth_mb: totals.total(),
             breakdown: BandwidthBreakdown {
                 top_render_targets,
-                ..ledger.kinds
+                ..totals.kinds
             },
             passes,
             tile_bandwidth_warnings: attachment_risks(model)?

@@ -6,6 +6,7 @@ use vkreel_shader::{ImageType, Resource, ResourceKind, ScalarKind, SignatureElem
 use vulkanalia::vk::{self, DescriptorType as Type, ImageViewType as View};
 
 use crate::Result;
+use crate::lookups::color_blends;
 use crate::model::{BindPoint, EventState, Shader};
 use crate::values::Named;
 
@@ -30,14 +31,8 @@ fn invalid(code: &'static str, detail: String, fix: &'static str) -> Mismatch {
 pub(super) fn mismatches(state: &EventState, setup: &Setup) -> Result<Vec<Mismatch>> {
     let mut found = Vec::new();
     for shader in &setup.shaders {
-        for resource in shader
-            .reflection()?
-            .resources
-            .iter()
-            .filter(|resource| resource.is_used)
-        {
-            found.extend(check_resource(state, shader.stage, resource));
-        }
+        let used = shader.reflection()?.resources.iter().filter(|it| it.is_used);
+        found.extend(used.filter_map(|resource| check_resource(state, shader.stage, resource)));
     }
     if let Some(shader) = setup.shader(Stage::Vertex) {
         check_attributes(setup, shader, &mut found)?;
@@ -95,48 +90,25 @@ fn view_type(image: &ImageType) -> Option<View> {
 
 fn check_resource(state: &EventState, stage: Stage, resource: &Resource) -> Option<Mismatch> {
     const LAYOUT_FIX: &str = "Make the descriptor set layout and the shader agree.";
-    let (
-        point,
-        Resource {
-            name,
-            set,
-            binding,
-            kind,
-            ..
-        },
-    ) = (BindPoint::of(stage), resource);
+    let point = BindPoint::of(stage);
+    let Resource { name, set, binding, .. } = resource;
+    let kind = resource.kind;
     let subject = format!("The {stage} shader's '{name}' (set {set}, binding {binding})");
+    let fault = |code, problem: &str, fix| Some(invalid(code, format!("{subject} {problem}."), fix));
     let Some(contents) = state.descriptor_set(point, *set) else {
-        let missing = || {
-            invalid(
-                "set_not_bound",
-                format!("{subject} has no set bound."),
-                "Bind the set before the event.",
-            )
-        };
-        return state.descriptor_buffer(point, *set).is_none().then(missing);
+        let missing = fault("set_not_bound", "has no set bound", "Bind the set before the event.");
+        return missing.filter(|_| state.descriptor_buffer(point, *set).is_none());
     };
     let Some(described) = contents.described(*binding) else {
-        return Some(invalid(
-            "binding_missing",
-            format!("{subject} is not in the bound set's layout."),
-            LAYOUT_FIX,
-        ));
+        return fault("binding_missing", "is not in the bound set's layout", LAYOUT_FIX);
     };
     let given = Named(described.descriptor_type);
-    if *kind != ResourceKind::Unknown && !suits(*kind, *given) {
-        return Some(invalid(
-            "descriptor_type",
-            format!("{subject} is a {kind:?}, but the set has a {given}."),
-            LAYOUT_FIX,
-        ));
+    if kind != ResourceKind::Unknown && !suits(kind, *given) {
+        let problem = format!("is a {kind:?}, but the set has a {given}");
+        return fault("descriptor_type", &problem, LAYOUT_FIX);
     }
     if described.stages.bits() & stage.vulkan_bit() == 0 {
-        return Some(invalid(
-            "stage_flags",
-            format!("{subject} is not visible to this stage."),
-            LAYOUT_FIX,
-        ));
+        return fault("stage_flags", "is not visible to this stage", LAYOUT_FIX);
     }
     let is_variable = described
         .flags
@@ -145,22 +117,16 @@ fn check_resource(state: &EventState, stage: Stage, resource: &Resource) -> Opti
         .array_size
         .filter(|size| !is_variable && *size > described.count.into())
     {
-        let detail = format!("{subject} has {size} elements, but the set has {}.", described.count);
-        return Some(invalid("descriptor_count", detail, LAYOUT_FIX));
+        let problem = format!("has {size} elements, but the set has {}", described.count);
+        return fault("descriptor_count", &problem, LAYOUT_FIX);
     }
     // Which elements of an array are used is not known, and a shader may alias one binding with several types.
     if resource.array_size != Some(1) || *given == Type::INLINE_UNIFORM_BLOCK {
         return None;
     }
     let Some(bound) = state.descriptors(point, *set, *binding).next() else {
-        let unwritten = || {
-            invalid(
-                "descriptor_unwritten",
-                format!("{subject} was never written."),
-                "Write the descriptor.",
-            )
-        };
-        return (!described.flags.contains(vk::DescriptorBindingFlags::PARTIALLY_BOUND)).then(unwritten);
+        let unwritten = fault("descriptor_unwritten", "was never written", "Write the descriptor.");
+        return unwritten.filter(|_| !described.flags.contains(vk::DescriptorBindingFlags::PARTIALLY_BOUND));
     };
     if let (Some(block), Some(size), Some(_)) = (&resource.block, bound.byte_size, bound.resource_id) {
         // Translators declare blocks as large arrays, of which shaders read only what is bound.
@@ -193,11 +159,8 @@ fn check_resource(state: &EventState, stage: Stage, resource: &Resource) -> Opti
         }
         _ => return None,
     };
-    Some(invalid(
-        "image_type",
-        format!("{subject} {problem}."),
-        "Bind a view of the type that the shader declares.",
-    ))
+    let fix = "Bind a view of the type that the shader declares.";
+    fault("image_type", &problem, fix)
 }
 
 fn located(elements: &[SignatureElement]) -> impl Iterator<Item = (u32, ScalarKind, &SignatureElement)> {
@@ -221,12 +184,8 @@ fn check_attributes(setup: &Setup, shader: &Shader, found: &mut Vec<Mismatch>) -
     const FIX: &str = "Make the vertex input state and the shader agree.";
     for (location, scalar, input) in located(&shader.reflection()?.inputs) {
         let subject = format!("The vertex input '{}' (location {location})", input.name);
-        match setup
-            .fixed
-            .vertex_attributes
-            .iter()
-            .find(|attribute| attribute.location == location)
-        {
+        let mut attributes = setup.fixed.vertex_attributes.iter();
+        match attributes.find(|attribute| attribute.location == location) {
             None => found.push(invalid(
                 "attribute_missing",
                 format!("{subject} has no attribute."),
@@ -258,12 +217,7 @@ fn check_varyings(setup: &Setup, shader: &Shader, found: &mut Vec<Mismatch>) -> 
         return Ok(());
     };
     for (location, _, input) in located(&shader.reflection()?.inputs) {
-        if !earlier
-            .reflection()?
-            .outputs
-            .iter()
-            .any(|output| takes(output, location))
-        {
+        if !earlier.reflection()?.outputs.iter().any(|it| takes(it, location)) {
             let detail = format!(
                 "The fragment input '{}' (location {location}) is no output of the {} shader.",
                 input.name, earlier.stage
@@ -275,20 +229,7 @@ fn check_varyings(setup: &Setup, shader: &Shader, found: &mut Vec<Mismatch>) -> 
 }
 
 fn check_outputs(state: &EventState, setup: &Setup, shader: &Shader, found: &mut Vec<Mismatch>) -> Result<()> {
-    let is_written = |slot: u32| {
-        setup
-            .fixed
-            .color_blend
-            .blends
-            .get(slot as usize)
-            .is_some_and(|blend| blend.writes())
-    };
-    for target in state
-        .subpass()
-        .iter()
-        .flat_map(|subpass| &subpass.colors)
-        .filter(|target| is_written(target.slot))
-    {
+    for (target, _) in color_blends(state.subpass(), &setup.fixed).filter(|(_, blend)| blend.writes()) {
         let output = located(&shader.reflection()?.outputs).find(|(.., output)| takes(output, target.slot));
         let subject = format!("Colour attachment {}, '{}',", target.slot, target.name);
         let (code, detail, fix) = match output {

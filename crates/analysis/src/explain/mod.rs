@@ -13,6 +13,7 @@ mod vertices;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_shader::Stage;
 
 pub use self::bandwidth::*;
 pub use self::debug::*;
@@ -23,8 +24,7 @@ pub use self::metrics::*;
 pub use self::overdraw::*;
 pub use self::verdict::*;
 pub use self::vertices::*;
-use crate::contents::{Slice, TexturePart};
-use crate::model::{Action, Condition, Event, FrameModel, Rectangle, Target};
+use crate::model::{Action, Condition, Event, FrameModel, Rectangle};
 use crate::{Inspector, QueryError, Result};
 
 /// The arguments that pick events. With none of them, it is the whole frame.
@@ -44,11 +44,8 @@ impl EventChoice {
         let first = self.first_event.unwrap_or(0);
         let last = self.last_event.unwrap_or(u32::MAX);
         if first > last {
-            return Err(QueryError::bad_argument(
-                "first_event",
-                first,
-                format!("it lies after last_event, {last}"),
-            ));
+            let valid = format!("it lies after last_event, {last}");
+            return Err(QueryError::bad_argument("first_event", first, valid));
         }
         self.first_event.map(|id| model.event(id)).transpose()?;
         let is_ranged = self.event_ids.is_none() || self.first_event.or(self.last_event).is_some();
@@ -64,12 +61,8 @@ impl EventChoice {
             };
             is_chosen[index..end.max(index + 1)].fill(true);
         }
-        Ok(model
-            .actions()
-            .iter()
-            .zip(is_chosen)
-            .filter_map(|(action, is_chosen)| is_chosen.then_some(action))
-            .collect())
+        let all = model.actions().iter().zip(is_chosen);
+        Ok(all.filter(|it| it.1).map(|it| it.0).collect())
     }
 }
 
@@ -116,7 +109,8 @@ fn failed_condition(frame: &Inspector, event: &Event) -> Result<Option<Condition
     Ok((is_zero != condition.inverted).then_some(condition))
 }
 
-/// The first layer of an attachment, after an event.
-fn slice_of(frame: &Inspector, target: &Target, event: &Event) -> Result<Slice> {
-    frame.find_slice(Some(event.id), Some(&target.view_id.into()), &TexturePart::default())
+/// Of the compute shader that a dispatch has under the experiments.
+fn workgroup_size(frame: &Inspector, event: &Event) -> Result<Option<[u32; 3]>> {
+    let setup = frame.setup(event)?;
+    Ok(setup.needed_shader(Stage::Compute)?.reflection()?.workgroup_size)
 }

@@ -194,15 +194,10 @@ fn breakdown(draws: &[(&Action, &Subpass)], samples: &[u64]) -> Vec<TargetOverdr
     for ((_, subpass), samples) in draws.iter().zip(samples) {
         let render_targets: Vec<_> = subpass.targets().map(|target| target.resource_id).collect();
         let set = sets.entry(render_targets.clone()).or_insert_with(|| {
-            let rt_summary = Vec::from_iter(
-                subpass
-                    .targets()
-                    .map(|it| format!("{} {}x{} {}", it.name, it.size[0], it.size[1], it.format)),
-            )
-            .join(", ");
+            let summary = |it: &Target| format!("{} {}x{} {}", it.name, it.size[0], it.size[1], it.format);
             TargetOverdraw {
                 render_targets,
-                rt_summary,
+                rt_summary: Vec::from_iter(subpass.targets().map(summary)).join(", "),
                 ..TargetOverdraw::default()
             }
         });
@@ -243,13 +238,8 @@ fn heat_map(counts: &[u32], [width, height]: [u32; 2]) -> Result<Blob> {
         .iter()
         .map(|count| HEAT[(*count as usize).min(HEAT.len() - 1)])
         .collect();
-    let texels = Texels::new(
-        colours.as_flattened(),
-        vk::Format::R8G8B8_UNORM,
-        vk::ImageAspectFlags::COLOR,
-        width,
-        height,
-    )?;
+    let aspect = vk::ImageAspectFlags::COLOR;
+    let texels = Texels::new(colours.as_flattened(), vk::Format::R8G8B8_UNORM, aspect, width, height)?;
     Ok(texels
         .encode(FileType::Png, &Appearance::default().mapping(&texels, "rgb")?)?
         .into())
@@ -262,14 +252,8 @@ impl Query for AnalyzeOverdraw {
 
     fn run(&self, frame: &Inspector) -> Result<Overdraw> {
         let model = frame.model()?;
-        let draws = self
-            .events
-            .actions(model)?
-            .into_iter()
-            .filter(|action| action.is_draw());
-        let draws: Vec<_> = draws
-            .filter_map(|draw| Some((draw, model.subpass_at(&draw.event)?)))
-            .collect();
+        let draws = self.events.actions(model)?.into_iter().filter(|it| it.is_draw());
+        let draws = Vec::from_iter(draws.filter_map(|draw| Some((draw, model.subpass_at(&draw.event)?))));
         let target = self.target(model, &draws)?;
         let (counts, samples, notes) = self.measure(frame, &draws, target)?;
         let max_overdraw = counts.iter().copied().max().unwrap_or(0);

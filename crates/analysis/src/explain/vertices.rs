@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use vkreel_shader::{Detail, Instrumented, Invocation, LogBuffer, ScalarKind, Selection, Stage};
 use vulkanalia::vk;
 
-use super::debug::{Subject, log_event};
+use super::debug::{LoggedInvocation, log_event};
 use super::interface::scalar_of;
 use crate::model::Action;
 use crate::queries::{GetMesh, Mesh};
@@ -163,10 +163,9 @@ impl Query for GetPostVsData {
         // The mesh's triangles name distinct vertices, each of which is here at its first place in the draw.
         let mut places = vec![u32::MAX; mesh.vertex_count];
         for (place, row) in words(&mesh.indices).into_iter().enumerate().rev() {
-            places
-                .get_mut(row as usize)
-                .into_iter()
-                .for_each(|first| *first = place as u32);
+            if let Some(first) = places.get_mut(row as usize) {
+                *first = place as u32;
+            }
         }
         let mut triangles: Vec<_> = words(&mesh.triangles)
             .as_chunks::<3>()
@@ -249,7 +248,7 @@ impl GetPostVsData {
             .entry_point(&shader.entry_point, shader.stage)?
             .instrument(&selection, Detail::Outputs, unplaced)?;
         // Sizes come in steps, since each size is another shader to compile.
-        let subject = Subject::Other(shader.stage, selection);
+        let subject = LoggedInvocation::Other(shader.stage, selection);
         let mut needed = layout.bytes_for_outputs(ids.len() as u64);
         let mut invocations = loop {
             if needed > MAX_LOG_BYTES {
@@ -269,37 +268,19 @@ impl GetPostVsData {
             Vec::from_iter(order.iter().flat_map(|index| invocation.outputs[*index].numbers()))
         };
         if is_last_stage {
-            if frame
-                .draw_arguments(action)?
-                .iter()
-                .map(|draw| u64::from(draw.num_instances))
-                .sum::<u64>()
-                > 1
-            {
+            let draws = frame.draw_arguments(action)?;
+            if draws.iter().map(|draw| u64::from(draw.num_instances)).sum::<u64>() > 1 {
                 notes.push("After the vertex shader instances cannot be told apart, so all are given.".to_owned());
             }
-            invocations.sort_by_key(|it| {
-                (
-                    it.identity.primitive,
-                    it.identity.invocation_id,
-                    it.identity.tess_coord.map(|at| at.map(f32::to_bits)),
-                )
+            invocations.sort_by_key(|Invocation { identity, .. }| {
+                let coordinates = identity.tess_coord.map(|at| at.map(f32::to_bits));
+                (identity.primitive, identity.invocation_id, coordinates)
             });
-            return Ok((
-                attributes,
-                invocations.iter().map(|invocation| Some(row(invocation))).collect(),
-            ));
+            return Ok((attributes, invocations.iter().map(row).map(Some).collect()));
         }
-        let by_id: FxHashMap<_, _> = invocations
-            .iter()
-            .map(|invocation| (invocation.identity.vertex_index, invocation))
-            .collect();
-        Ok((
-            attributes,
-            ids.iter()
-                .map(|id| by_id.get(id).map(|invocation| row(invocation)))
-                .collect(),
-        ))
+        let by_id: FxHashMap<_, _> = invocations.iter().map(|it| (it.identity.vertex_index, it)).collect();
+        let rows = ids.iter().map(|id| by_id.get(id).copied().map(row));
+        Ok((attributes, rows.collect()))
     }
 }
 

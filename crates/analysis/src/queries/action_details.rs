@@ -61,10 +61,9 @@ impl Query for GetAction {
         let model = frame.model()?;
         let last = model.actions().last().map(|action| action.event.id);
         let action = model.action(self.event_id.or(frame.selected_event()).or(last).unwrap_or(1))?;
-        let indirect = if let Work::Indirect(source) = &action.work {
-            Some(**source)
-        } else {
-            None
+        let indirect = match &action.work {
+            Work::Indirect(source) => Some(**source),
+            _ => None,
         };
         let read = || Ok((frame.draw_arguments(action)?, frame.group_counts(action)?));
         let ((draws, group_counts), note) = match (indirect, self.read_indirect) {
@@ -81,23 +80,16 @@ impl Query for GetAction {
             },
             _ => (read()?, None),
         };
-        let ActionNode {
-            event_id,
-            name,
-            flags,
-            outputs,
-            depth_output,
-            ..
-        } = ActionNode::new(model, action);
+        let node = ActionNode::new(model, action);
         let first = draws.first().copied();
         let index = model.actions_until(&action.event).len() - 1;
         let neighbour = |index: Option<usize>| model.actions().get(index?).map(|action| action.event.id);
         let mut labels: Vec<_> = model.ancestors(action).map(Action::name).collect();
         labels.reverse();
         Ok(ActionDetails {
-            event_id,
-            name,
-            flags,
+            event_id: node.event_id,
+            name: node.name,
+            flags: node.flags,
             num_indices: first.map(|draw| draw.num_indices),
             num_instances: first.map(|draw| draw.num_instances),
             index_offset: first.map(|draw| draw.index_offset),
@@ -111,15 +103,11 @@ impl Query for GetAction {
             },
             group_counts,
             indirect,
-            outputs,
-            depth_output,
-            copy_source: if let Work::Transfer {
-                source: source @ 1.., ..
-            } = action.work
-            {
-                Some(source)
-            } else {
-                None
+            outputs: node.outputs,
+            depth_output: node.depth_output,
+            copy_source: match action.work {
+                Work::Transfer { source, .. } if source != 0 => Some(source),
+                _ => None,
             },
             labels,
             pass: model
@@ -138,7 +126,6 @@ impl Inspector {
     /// The arguments of each draw that an action makes, which for an indirect one are read from the GPU.
     pub fn draw_arguments(&self, action: &Action) -> Result<Vec<DrawArguments>> {
         let model = self.model()?;
-        let flags = action.flags;
         let Work::Indirect(source) = &action.work else {
             return model.recorded_draws(action);
         };
@@ -151,18 +138,14 @@ impl Inspector {
             let draw = |bytes| DrawArguments::plain([vertices(bytes), call.instance_count, 0, call.first_instance]);
             return Ok(self.indirect_commands(action, source)?.into_iter().map(draw).collect());
         }
-        Ok(match flags.has(ActionFlag::Indexed) {
-            _ if counts_groups(action) => Vec::new(),
-            true => self
-                .indirect_commands(action, source)?
-                .into_iter()
-                .map(DrawArguments::indexed)
-                .collect(),
-            false => self
-                .indirect_commands(action, source)?
-                .into_iter()
-                .map(DrawArguments::plain)
-                .collect(),
+        Ok(if counts_groups(action) {
+            Vec::new()
+        } else if action.flags.has(ActionFlag::Indexed) {
+            let commands = self.indirect_commands(action, source)?;
+            commands.into_iter().map(DrawArguments::indexed).collect()
+        } else {
+            let commands = self.indirect_commands(action, source)?;
+            commands.into_iter().map(DrawArguments::plain).collect()
         })
     }
 

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::page;
+use crate::lookups::{NameFilter, direct_draw, usages_of};
 use crate::model::{Action, ActionFlag, ActionFlags, FrameModel, UsageScanner, Work};
 use crate::values::ResourceRef;
 use crate::{GpuUse, Inspector, Query, Result};
@@ -43,11 +44,7 @@ pub struct ActionNode {
 impl ActionNode {
     /// The action without its children.
     pub fn new(model: &FrameModel, action: &Action) -> Self {
-        let draw = if let Work::Draw(draw) = action.work {
-            Some(draw)
-        } else {
-            None
-        };
+        let draw = direct_draw(action);
         let subpass = (action.is_draw() || action.flags.has(ActionFlag::Clear))
             .then(|| model.subpass_at(&action.event))
             .flatten();
@@ -71,21 +68,6 @@ impl ActionNode {
             children_count: None,
             children: Vec::new(),
         }
-    }
-}
-
-/// Part of a name, in any letter case.
-struct Pattern(Option<String>);
-
-impl Pattern {
-    fn new(text: &Option<String>) -> Self {
-        Self(text.as_deref().filter(|text| !text.is_empty()).map(str::to_lowercase))
-    }
-
-    fn matches(&self, action: &Action) -> bool {
-        self.0
-            .as_ref()
-            .is_none_or(|text| action.name().to_lowercase().contains(text))
     }
 }
 
@@ -138,9 +120,10 @@ impl Query for ListActions {
             Some(EventType::Resolve) => &[ActionFlag::Resolve],
             Some(EventType::All) | None => &[],
         });
-        let pattern = Pattern::new(&self.filter);
+        let pattern = NameFilter::new(&self.filter);
         let flags = ActionFlags::of(self.filter_flags.as_deref().unwrap_or_default());
-        let matches = |action: &Action| has_flags(action, kind) && has_flags(action, flags) && pattern.matches(action);
+        let matches =
+            |action: &Action| has_flags(action, kind) && has_flags(action, flags) && pattern.matches_action(action);
         let is_kept = |action: &Action| {
             let below = &model.actions()[action.descendants.start as usize..action.descendants.end as usize];
             matches(action) || below.iter().any(matches)
@@ -210,12 +193,12 @@ impl Query for SearchActions {
 
     fn run(&self, frame: &Inspector) -> Result<ActionMatches> {
         let model = frame.model()?;
-        let pattern = Pattern::new(&self.name_pattern);
+        let pattern = NameFilter::new(&self.name_pattern);
         let flags = ActionFlags::of(self.flags.as_deref().unwrap_or_default());
         let found: Vec<_> = model
             .actions()
             .iter()
-            .filter(|it| has_flags(it, flags) && pattern.matches(it))
+            .filter(|it| has_flags(it, flags) && pattern.matches_action(it))
             .collect();
         Ok(ActionMatches::new(model, &found, self.limit))
     }
@@ -243,34 +226,23 @@ impl Query for FindDraws {
 
     fn run(&self, frame: &Inspector) -> Result<ActionMatches> {
         let model = frame.model()?;
-        let pattern = Pattern::new(&self.filter);
-        let resource = self
-            .resource_id
-            .as_ref()
-            .map(|given| model.objects().find(given, &[]))
-            .transpose()?;
-        let resource = resource.map(|id| model.objects().viewed(id));
+        let pattern = NameFilter::new(&self.filter);
+        let objects = model.objects();
+        let find = |given| objects.find(given, &[]).map(|id| objects.viewed(id));
+        let resource = self.resource_id.as_ref().map(find).transpose()?;
         let mut found = Vec::new();
         let mut scanner = UsageScanner::new(model);
         for draw in model.draws() {
-            let is_named = pattern.matches(draw) || model.ancestors(draw).any(|label| pattern.matches(label));
+            let is_named =
+                pattern.matches_action(draw) || model.ancestors(draw).any(|label| pattern.matches_action(label));
             let is_large = |least| matches!(draw.work, Work::Draw(arguments) if arguments.num_indices >= least);
             let mut is_wanted = is_named && self.min_vertices.is_none_or(is_large);
             if let Some(blend) = self.blend.filter(|_| is_wanted) {
-                is_wanted = model
-                    .state(&draw.event)?
-                    .fixed()?
-                    .color_blend
-                    .blends
-                    .iter()
-                    .any(|it| it.enabled)
-                    == blend;
+                let blends = model.state(&draw.event)?.fixed()?.color_blend.blends;
+                is_wanted = blends.iter().any(|it| it.enabled) == blend;
             }
             if let Some(resource) = resource.filter(|_| is_wanted) {
-                is_wanted = false;
-                scanner.scan(&draw.event, &mut |_, _, ids| {
-                    is_wanted |= ids.binary_search(&resource).is_ok()
-                })?;
+                is_wanted = !usages_of(&mut scanner, &draw.event, resource)?.is_empty();
             }
             found.extend(is_wanted.then_some(draw));
         }

@@ -105,6 +105,7 @@ impl Query for GetShaderBindings {
 }
 
 impl ShaderBindings {
+    /// `limit` is the most elements to give of each descriptor array.
     pub fn of(state: &EventState, shaders: &[Arc<Shader>], limit: usize) -> Result<Self> {
         let mut all = Self {
             event_id: state.event.id,

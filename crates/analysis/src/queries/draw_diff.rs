@@ -117,15 +117,9 @@ fn whole_state(model: &FrameModel, action: &Action) -> Result<Value> {
             .push_constants
             .iter()
             .flat_map(|it| it.block.decode_members(pushed, u64::MAX));
-        let values = members.map(|it| {
-            (
-                it.name,
-                if it.members.is_empty() {
-                    json!(it.value)
-                } else {
-                    json!(it.members)
-                },
-            )
+        let values = members.map(|it| match it.members.is_empty() {
+            true => (it.name, json!(it.value)),
+            false => (it.name, json!(it.members)),
         });
         let specialized = reflection
             .specialization_constants
@@ -161,24 +155,21 @@ fn whole_state(model: &FrameModel, action: &Action) -> Result<Value> {
         "constants": constants,
     });
     let summarised_blend = full.output_targets.first().map_or(0, |target| target.slot);
+    let first_blend = format!("/color_blend/blends/{summarised_blend}");
     let mut full = json!(full);
-    remove(
-        &mut full,
-        "",
-        "pipeline_id pipeline_name shaders output_targets depth_target stencil_target",
-    );
-    remove(&mut full, "/rasterizer", "cull_mode fill_mode front_ccw");
-    remove(
-        &mut full,
-        "/depth_state",
-        "depth_enable depth_function depth_write_mask",
-    );
-    remove(&mut full, "/stencil_state", "stencil_enable");
-    remove(
-        &mut full,
-        &format!("/color_blend/blends/{summarised_blend}"),
-        "enabled color alpha",
-    );
+    let summarised = [
+        (
+            "",
+            "pipeline_id pipeline_name shaders output_targets depth_target stencil_target",
+        ),
+        ("/rasterizer", "cull_mode fill_mode front_ccw"),
+        ("/depth_state", "depth_enable depth_function depth_write_mask"),
+        ("/stencil_state", "stencil_enable"),
+        (&first_blend, "enabled color alpha"),
+    ];
+    for (pointer, keys) in summarised {
+        remove(&mut full, pointer, keys);
+    }
     merge(&mut whole, full);
     merge(&mut whole, rest);
     remove(&mut whole, "", "event_id action_name warnings");

@@ -9,7 +9,8 @@ use vulkanalia::vk;
 
 use super::bindings::DEFAULT_ELEMENT_LIMIT;
 use super::{PipelineState, ShaderBindings};
-use crate::model::{Action, EventState, Target, Work};
+use crate::lookups::direct_draw;
+use crate::model::{Action, EventState, Target};
 use crate::values::Named;
 use crate::{GpuUse, Inspector, Query, Result};
 
@@ -129,26 +130,16 @@ impl DrawCallState {
         }
         let mut shaders = BTreeMap::new();
         for shader in bound_shaders.iter().rev() {
-            let inputs = shader
-                .reflection()?
-                .inputs
-                .iter()
-                .filter(|input| input.built_in.is_none());
-            shaders.insert(
-                shader.stage,
-                ShaderSummary {
-                    resource_id: shader.id,
-                    entry_point: shader.entry_point.clone(),
-                    inputs: inputs.map(|input| input.name.clone()).collect(),
-                    texture_count: textures.iter().filter(|texture| texture.stage == shader.stage).count(),
-                },
-            );
+            let inputs = shader.reflection()?.inputs.iter().filter(|it| it.built_in.is_none());
+            let summary = ShaderSummary {
+                resource_id: shader.id,
+                entry_point: shader.entry_point.clone(),
+                inputs: inputs.map(|input| input.name.clone()).collect(),
+                texture_count: textures.iter().filter(|texture| texture.stage == shader.stage).count(),
+            };
+            shaders.insert(shader.stage, summary);
         }
-        let draw = if let Work::Draw(draw) = action.work {
-            Some(draw)
-        } else {
-            None
-        };
+        let draw = direct_draw(action);
         let first_slot = full.output_targets.first().map_or(0, |target| target.slot as usize);
         let blend = full.color_blend.blends.get(first_slot).copied().unwrap_or_default();
         let depth = full.depth_state;

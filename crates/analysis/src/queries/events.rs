@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::page;
+use crate::lookups::NameFilter;
 use crate::model::{Event, FrameModel, StoredMessage};
 use crate::stacks::{StackFrame, Symbols};
 use crate::{GpuUse, Inspector, Query, Result};
@@ -74,13 +75,11 @@ pub struct EventEntry {
 
 impl EventEntry {
     fn new(model: &FrameModel, event: &Event) -> Self {
-        let command_buffer = model.command_buffer(event);
-        let is_action = model.action_at(event).is_some();
         Self {
             event_id: event.id,
             name: event.entry.name().to_owned(),
-            command_buffer,
-            is_action,
+            command_buffer: model.command_buffer(event),
+            is_action: model.action_at(event).is_some(),
         }
     }
 }
@@ -92,15 +91,11 @@ impl Query for ListEvents {
 
     fn run(&self, frame: &Inspector) -> Result<EventList> {
         let model = frame.model()?;
-        let filter = self.filter.as_deref().map(str::to_lowercase);
+        let filter = NameFilter::new(&self.filter);
         let first = model
             .events()
             .partition_point(|event| Some(event.id) < self.first_event_id);
-        let matches = |event: &&Event| {
-            filter
-                .as_ref()
-                .is_none_or(|text| event.entry.name().to_lowercase().contains(text))
-        };
+        let matches = |event: &&Event| filter.matches(event.entry.name());
         let events = page(model.events()[first..].iter().filter(matches), None, self.limit);
         Ok(EventList {
             total: model.events().len(),

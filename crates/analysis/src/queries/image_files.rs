@@ -45,18 +45,13 @@ impl Appearance {
             .auto_range
             .then(|| texels.without_srgb_decoding().statistics().range(shown))
             .flatten();
-        let Self {
-            gamma,
-            highlight_invalid,
-            flip_y,
-            ..
-        } = *self;
+
         Ok(DisplayMapping {
             range: self.range.or(fitted.filter(|[low, high]| low < high)),
             channels,
-            gamma,
-            highlight_invalid,
-            flip_y,
+            gamma: self.gamma,
+            highlight_invalid: self.highlight_invalid,
+            flip_y: self.flip_y,
         })
     }
 }
@@ -304,44 +299,31 @@ impl Query for ExportDrawTextures {
         let state = model.state(&action.event)?;
         let mut wanted = Vec::new();
         if let Some(subpass) = state.subpass() {
-            wanted.extend(
-                subpass
-                    .colors
-                    .iter()
-                    .map(|it| (format!("color{}", it.slot), it.view_id, Some(Aspect::Color))),
-            );
-            wanted.extend(
-                subpass
-                    .depth
-                    .iter()
-                    .map(|it| ("depth".to_owned(), it.view_id, Some(Aspect::Depth))),
-            );
-            wanted.extend(
-                subpass
-                    .stencil
-                    .iter()
-                    .map(|it| ("stencil".to_owned(), it.view_id, Some(Aspect::Stencil))),
-            );
+            let colors = subpass
+                .colors
+                .iter()
+                .map(|it| (format!("color{}", it.slot), it, Aspect::Color));
+            let depth = subpass.depth.iter().map(|it| ("depth".to_owned(), it, Aspect::Depth));
+            let stencil = subpass
+                .stencil
+                .iter()
+                .map(|it| ("stencil".to_owned(), it, Aspect::Stencil));
+            let targets = colors.chain(depth).chain(stencil);
+            wanted.extend(targets.map(|(role, target, aspect)| (role, target.view_id, Some(aspect))));
         }
         if self.inputs {
-            let read: std::collections::BTreeSet<_> = DrawCallState::at(action, &state)?
-                .textures
-                .iter()
-                .map(|it| it.resource_id)
-                .collect();
+            let textures = DrawCallState::at(action, &state)?.textures;
+            let read = std::collections::BTreeSet::from_iter(textures.iter().map(|it| it.resource_id));
             wanted.extend(read.into_iter().map(|id| (format!("texture{id}"), id, None)));
         }
         let mut exported = Vec::new();
         let mut skipped = Vec::new();
         for (role, id, aspect) in wanted {
-            let slice = frame.find_slice(
-                Some(event_id),
-                Some(&id.into()),
-                &TexturePart {
-                    aspect,
-                    ..TexturePart::default()
-                },
-            )?;
+            let part = TexturePart {
+                aspect,
+                ..TexturePart::default()
+            };
+            let slice = frame.find_slice(Some(event_id), Some(&id.into()), &part)?;
             let path = self
                 .path
                 .join(format!("event-{event_id}-{role}.{}", file_type.extension()));

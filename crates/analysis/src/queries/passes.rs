@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::lookups::vertex_count;
 use crate::model::{ActionFlag, FrameModel, Pass, PassKind, Rectangle, Target, UsageScanner, Work};
 use crate::{GpuUse, Inspector, Query, Result};
 
@@ -124,10 +125,7 @@ fn describe(model: &FrameModel, pass: &Pass, scanner: &mut UsageScanner) -> Resu
             }
         })?;
         if matches!(action.work, Work::Draw(_) | Work::MultiDraw(_)) {
-            let counts = model
-                .recorded_draws(action)?
-                .into_iter()
-                .map(|it| u64::from(it.num_indices) * u64::from(it.num_instances));
+            let counts = model.recorded_draws(action)?.into_iter().map(vertex_count);
             total_vertices = counts.fold(total_vertices, u64::saturating_add);
         }
     }

@@ -71,13 +71,11 @@ pub struct BoundShader {
 
 impl BoundShader {
     pub(super) fn new(state: &EventState, shader: &Shader) -> Self {
-        let name = state.model().objects().name(shader.id);
-        let hash = format!("{:016x}", shader.hash);
         Self {
             resource_id: shader.id,
-            name,
+            name: state.model().objects().name(shader.id),
             entry_point: shader.entry_point.clone(),
-            hash,
+            hash: format!("{:016x}", shader.hash),
             count: 1,
         }
     }
@@ -252,12 +250,10 @@ impl VertexInputs {
         });
         let mut vertex_attributes: Vec<_> = attributes.collect();
         vertex_attributes.sort_by_key(|attribute| attribute.location);
-        let index_buffer = state.index_buffer();
-        let vertex_buffers = state.vertex_buffers(&fixed);
         Ok(Self {
             event_id: state.event.id,
-            index_buffer,
-            vertex_buffers,
+            index_buffer: state.index_buffer(),
+            vertex_buffers: state.vertex_buffers(&fixed),
             vertex_attributes,
         })
     }

@@ -18,18 +18,9 @@ const MAX_RECORD_DATA: u64 = 4096;
 fn action_with<'a>(frame: &'a Inspector, event_id: Option<u32>, flag: ActionFlag, what: &str) -> Result<&'a Action> {
     let model = frame.model()?;
     let test = |action: &Action| action.flags.has(flag);
-    let last = || {
-        model
-            .actions()
-            .iter()
-            .rfind(|action| test(action))
-            .map(|action| action.event.id)
-    };
-    model.action_where(
-        frame.event(event_id.or(frame.selected_event()).or_else(last))?.id,
-        what,
-        test,
-    )
+    let last = || Some(model.actions().iter().rfind(|action| test(action))?.event.id);
+    let event = frame.event(event_id.or(frame.selected_event()).or_else(last))?;
+    model.action_where(event.id, what, test)
 }
 
 /// Where no replay can start, the rest of an answer is still worth having.
@@ -253,20 +244,11 @@ fn read_instances(geometry: &mut StructureGeometry, frame: &Inspector, event: &E
             ),
             None => Ok(vec![0; StructureInstance::SIZE]),
         };
-        bytes = bytes
-            .as_chunks()
-            .0
-            .iter()
-            .map(read)
-            .collect::<Result<Vec<_>>>()?
-            .concat();
+        let instances = bytes.as_chunks().0.iter().map(read);
+        bytes = instances.collect::<Result<Vec<_>>>()?.concat();
     }
     let device = objects.get(place.resource_id).map_or(0, |buffer| buffer.device);
-    geometry.instances = bytes
-        .as_chunks()
-        .0
-        .iter()
-        .map(|it| StructureInstance::decode(it, device, objects))
-        .collect();
+    let decode = |bytes| StructureInstance::decode(bytes, device, objects);
+    geometry.instances = bytes.as_chunks().0.iter().map(decode).collect();
     Ok(())
 }

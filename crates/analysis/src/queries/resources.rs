@@ -8,18 +8,19 @@ use vkreel_shader::Stage;
 use vkreel_state::{Buffer, Image, Object};
 use vulkanalia::vk;
 
+use crate::lookups::{NameFilter, usages_of};
 use crate::model::{Objects, Usage, UsageScanner};
 use crate::values::{Flags, Named, ResourceRef};
 use crate::{GpuUse, Inspector, Query, Result};
 
 /// The living objects whose name holds some text, each with that name.
 fn named<'a>(objects: &'a Objects, filter: &Option<String>) -> impl Iterator<Item = (&'a Object, String)> + use<'a> {
-    let filter = filter.as_deref().unwrap_or_default().to_lowercase();
+    let filter = NameFilter::new(filter);
     let all = objects
         .living()
         .into_iter()
         .map(|object| (object, objects.name(object.id)));
-    all.filter(move |(_, name)| name.to_lowercase().contains(&filter))
+    all.filter(move |(_, name)| filter.matches(name))
 }
 
 /// The images that are alive during the frame.
@@ -323,17 +324,13 @@ impl Query for GetResourceUsage {
         let mut scanner = UsageScanner::new(model);
         let mut usages = Vec::new();
         for event in model.events() {
-            let first = usages.len();
-            scanner.scan(event, &mut |usage, stage, ids| {
-                let used = ResourceUse {
+            for (usage, stage) in usages_of(&mut scanner, event, resource_id)? {
+                usages.push(ResourceUse {
                     event_id: event.id,
                     usage,
                     stage,
-                };
-                if ids.binary_search(&resource_id).is_ok() && !usages[first..].contains(&used) {
-                    usages.push(used);
-                }
-            })?;
+                });
+            }
         }
         let count = usages.len();
         usages.truncate(self.limit.unwrap_or(count));

@@ -222,6 +222,8 @@ impl Query for GetFrameOverview {
             }
         };
         let render_targets = drawn_targets(model);
+        let textures = ListTextures::default().run(frame)?.textures;
+        let buffers = ListBuffers::default().run(frame)?.buffers;
         Ok(FrameOverview {
             filepath: frame.reader().path().display().to_string(),
             api: API.to_owned(),
@@ -237,22 +239,8 @@ impl Query for GetFrameOverview {
             dispatches: count(ActionFlag::Dispatch),
             copies: count(ActionFlag::Copy),
             render_passes: model.passes().iter().filter(|pass| !pass.subpasses.is_empty()).count(),
-            textures: total(
-                ListTextures::default()
-                    .run(frame)?
-                    .textures
-                    .iter()
-                    .map(|it| it.byte_size)
-                    .collect(),
-            ),
-            buffers: total(
-                ListBuffers::default()
-                    .run(frame)?
-                    .buffers
-                    .iter()
-                    .map(|it| it.length)
-                    .collect(),
-            ),
+            textures: total(textures.iter().map(|it| it.byte_size).collect()),
+            buffers: total(buffers.iter().map(|it| it.length).collect()),
             render_targets,
         })
     }

@@ -8,6 +8,7 @@ use vkreel_shader::{Language, Reflection, SourceFile, Stage, Variable};
 
 use super::bindings::{constant_buffers, declared_elements, uniform_blocks};
 use super::{ConstantBuffer, ConstantSource};
+use crate::lookups::NameFilter;
 use crate::model::{BindPoint, EventState, Shader};
 use crate::{Blob, GpuUse, Inspector, Query, QueryError, Result};
 
@@ -273,7 +274,7 @@ impl Query for GetCbufferContents {
             }
             _ => specialization_variables(reflection),
         };
-        let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
+        let filter = NameFilter::new(&self.filter);
         variables.retain_mut(|variable| keep_matching(variable, &filter));
         Ok(ConstantValues {
             event_id: state.event.id,
@@ -318,8 +319,8 @@ fn specialization_variables(reflection: &Reflection) -> Vec<Variable> {
 }
 
 /// Whether a variable or some member matches. Of a variable that does not match itself, only such members stay.
-fn keep_matching(variable: &mut Variable, filter: &str) -> bool {
-    variable.name.to_lowercase().contains(filter) || {
+fn keep_matching(variable: &mut Variable, filter: &NameFilter) -> bool {
+    filter.matches(&variable.name) || {
         variable.members.retain_mut(|member| keep_matching(member, filter));
         !variable.members.is_empty()
     }

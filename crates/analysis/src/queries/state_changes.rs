@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::lookups::NameFilter;
 use crate::model::{EventState, FixedState, IndexBuffer, VertexBuffer};
 use crate::{GpuUse, Inspector, Query, Result};
 
@@ -69,7 +70,7 @@ pub struct DrawRun {
     pub count: usize,
 }
 
-struct Snapshot {
+struct TrackedState {
     pass: Option<usize>,
     fixed: FixedState,
     shaders: Vec<u64>,
@@ -78,7 +79,7 @@ struct Snapshot {
     targets: Vec<u64>,
 }
 
-impl Snapshot {
+impl TrackedState {
     fn new(state: &EventState, pass: Option<usize>) -> Result<Self> {
         let fixed = state.fixed()?;
         Ok(Self {
@@ -129,38 +130,28 @@ impl Query for AnalyzeStateChanges {
             .filter(|kinds| !kinds.is_empty())
             .unwrap_or(&ALL_KINDS);
         let mut change_counts: BTreeMap<_, _> = kinds.iter().map(|kind| (*kind, 0)).collect();
-        let filter = self.pass_filter.as_deref().unwrap_or_default().to_lowercase();
-        let is_wanted: Vec<_> = model
-            .passes()
-            .iter()
-            .map(|pass| pass.name.to_lowercase().contains(&filter))
-            .collect();
+        let filter = NameFilter::new(&self.pass_filter);
+        let is_wanted = Vec::from_iter(model.passes().iter().map(|pass| filter.matches(&pass.name)));
         let mut runs = Vec::<DrawRun>::new();
-        let mut previous = None::<Snapshot>;
+        let mut previous = None::<TrackedState>;
         // Each pass with each of its sets of shaders, and the number of times that a draw took up such a pair.
         let mut programs = BTreeSet::new();
         let mut program_uses = 0;
         for draw in model.draws() {
             let pass = model.pass_at(&draw.event);
             let id = draw.event.id;
-            if !pass.map_or(filter.is_empty(), |pass| is_wanted[pass]) {
+            if !pass.map_or(filter.matches(""), |pass| is_wanted[pass]) {
                 continue;
             }
-            let current = Snapshot::new(&model.state(&draw.event)?, pass)?;
+            let current = TrackedState::new(&model.state(&draw.event)?, pass)?;
             let mut continues_run = previous.as_ref().is_some_and(|previous| previous.pass == pass);
-            if !continues_run
-                || previous
-                    .as_ref()
-                    .is_some_and(|previous| previous.shaders != current.shaders)
-            {
+            let differs = |kind| previous.as_ref().is_some_and(|it| it.differs(&current, kind));
+            if !continues_run || differs(StateKind::Shader) {
                 programs.insert((pass, current.shaders.clone()));
                 program_uses += 1;
             }
             for (kind, count) in &mut change_counts {
-                if previous
-                    .as_ref()
-                    .is_some_and(|previous| previous.differs(&current, *kind))
-                {
+                if differs(*kind) {
                     (*count, continues_run) = (*count + 1, false);
                 }
             }

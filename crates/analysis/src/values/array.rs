@@ -51,6 +51,7 @@ macro_rules! elements {
 elements!(u8: Uint8, u32: Uint32, u64: Uint64, i32: Int32, i64: Int64, f32: Float32, f64: Float64);
 
 impl Array {
+    /// `shape` multiplies to the number of elements.
     pub fn new<T: Element>(shape: &[usize], elements: &[T]) -> Self {
         Self {
             dtype: T::TYPE,

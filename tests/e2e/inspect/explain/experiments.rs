@@ -1,5 +1,10 @@
 //! Experiments change what they should, combine, and leave no trace.
 
+use vkreel_format::{Body, MemoryWrite, Record, UnseenWrite, is_submit};
+use vkreel_schema::Command;
+use vkreel_state::Tracker;
+use vulkanalia::vk;
+
 use super::*;
 
 const GLSL: &str = "#version 450\nlayout(location = 0) out vec4 color;\nvoid main() { color = vec4(0, 0, 0.2, 0); }";
@@ -121,4 +126,80 @@ fn an_experiment_that_cannot_work_is_refused_with_its_cause() {
         json!({"changed_region": {"x": 12, "width": 12}, "changed_pixels": 192}),
     );
     assert!(output.join("difference.png").is_file());
+}
+
+/// A recording's pass, without the barriers and the copy after it and, on request, without the barriers before it.
+fn only_the_pass(record: &Record, keeps_barriers_before: bool) -> Record {
+    let Body::Recording(mut recording) = record.body() else {
+        unreachable!()
+    };
+    let mut items: Vec<_> = recording.commands().map(Result::unwrap).collect();
+    let mut keeps_all = keeps_barriers_before;
+    items.retain(|item| {
+        use Command::*;
+        keeps_all &= item.entry.command() != CmdDraw;
+        keeps_all
+            || !matches!(
+                item.entry.command(),
+                CmdCopyImageToBuffer | CmdPipelineBarrier | CmdPipelineBarrier2
+            )
+    });
+    let mut list = Vec::new();
+    items.iter().for_each(|item| item.append_to(&mut list));
+    (recording.count, recording.list) = (items.len() as u32, &list);
+    Record::new(&record.header(), &Body::Recording(recording))
+}
+
+/// The frame submits its draws twice, and in between nothing reads the canvas, but the host may have written it unseen.
+fn with_unseen_write_to_canvas(sandbox: Sandbox) -> Inspected {
+    let mut records = sandbox.records();
+    let submits = |record: &Record| matches!(record.body(), Body::ApiCall(call) if is_submit(call.command()));
+    let submit = records.iter().rposition(submits).unwrap();
+    let mut state = Tracker::default();
+    records[..submit].iter().for_each(|record| state.apply(record).unwrap());
+    let canvas = state.objects().find(|it| it.name.as_deref() == Some("canvas")).unwrap();
+    let memory = state.image(canvas.id).unwrap().bindings[0].memory;
+    let described = state.memory(memory).unwrap();
+    if !described.properties.contains(vk::MemoryPropertyFlags::HOST_VISIBLE) {
+        skip_rest("the host cannot reach the memory of images");
+    }
+    let write = UnseenWrite {
+        memory,
+        is_sole_write: false,
+        runs: &MemoryWrite::run(0, described.size as u32),
+    };
+    let recording = records[..submit]
+        .iter()
+        .rfind(|it| matches!(it.body(), Body::Recording(_)))
+        .unwrap();
+    let added = [
+        only_the_pass(recording, true),
+        records[submit].clone(),
+        Record::new(&Default::default(), &Body::UnseenWrite(write)),
+        only_the_pass(recording, false),
+    ];
+    records.splice(submit..submit, added);
+    sandbox.save_records("edited.reel", &records);
+    let options = InspectOptions {
+        worker: Some(vec![VKREEL.into()]),
+        replay: GpuOptions::default(),
+    };
+    let capture = Capture::open(&sandbox.path("edited.reel"), options).unwrap();
+    Inspected {
+        frame: capture.frame(None).unwrap(),
+        sandbox,
+    }
+}
+
+#[test]
+fn a_verdict_has_the_notes_of_the_experiments_behind_it() {
+    let frame = with_unseen_write_to_canvas(Sandbox::with_capture("vanishing-draws --frames 1 --faults false"));
+    let draws: [Value; 30] = frame.work();
+    let notes_at = |draw: usize| frame.ask("explain_draw", json!({"event_id": draws[draw]}))["notes"].take();
+    assert_eq!(notes_at(29), json!([]));
+    // To see that the second submit covers this draw, vkreel itself skips it.
+    assert!(notes_at(0)[0].as_str().unwrap().contains("it left them alone"));
+    let of_users_skip = frame.ask("add_experiment", json!({"kind": "skip", "event_ids": [draws[0]]}))["notes"].take();
+    assert!(of_users_skip[0].as_str().unwrap().contains("it left them alone"));
+    assert_eq!(notes_at(29), of_users_skip);
 }

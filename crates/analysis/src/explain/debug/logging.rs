@@ -6,26 +6,24 @@ use vkreel_editing::{Rewrites, RunPlan};
 use vkreel_shader::{Detail, Identity, Instrumented, Invocation, LogBuffer, Selection, Stage};
 
 use crate::explain::add_notes;
-use crate::explain::history::{PixelLogger, Spot};
+use crate::explain::history::{PixelLocation, PixelLogger};
 use crate::model::{Action, Shader};
 use crate::{Inspector, QueryError, Result};
 
 /// The invocation that logs.
-pub(in crate::explain) enum Subject<'a> {
+pub(in crate::explain) enum LoggedInvocation<'a> {
     /// With whether it passes its tests. If so the draw writes the pixel as usual, and else no test stops it.
-    Fragment(&'a Spot, &'a Identity, bool),
+    Fragment(&'a PixelLocation, &'a Identity, bool),
     Other(Stage, Selection),
 }
 
-impl Subject<'_> {
+impl LoggedInvocation<'_> {
     pub fn invocation(global_id: [u32; 3]) -> Self {
-        Self::Other(
-            Stage::Compute,
-            Selection {
-                global_id: Some(global_id),
-                ..Selection::default()
-            },
-        )
+        let selection = Selection {
+            global_id: Some(global_id),
+            ..Selection::default()
+        };
+        Self::Other(Stage::Compute, selection)
     }
 }
 
@@ -45,7 +43,7 @@ pub(in crate::explain) struct EventLog {
 pub(in crate::explain) fn log_event(
     frame: &Inspector,
     action: &Action,
-    subject: &Subject,
+    subject: &LoggedInvocation,
     (detail, size): (Detail, u64),
     notes: &mut Vec<String>,
 ) -> Result<EventLog> {
@@ -64,15 +62,15 @@ pub(in crate::explain) fn log_event(
     let (mut made, measured) = frame.run("logging a shader's values", &plan, |step, _| {
         let setup = step.setup()?;
         let (setup, layout) = match subject {
-            Subject::Fragment(spot, identity, passes) => {
+            LoggedInvocation::Fragment(location, identity, passes) => {
                 let setup = if *passes {
                     setup
                 } else {
                     setup.without_tests().without_culling().without_writes()
                 };
-                PixelLogger::default().instrument(step, setup, spot, Some(identity), (detail, size))?
+                PixelLogger::default().instrument(step, setup, location, Some(identity), (detail, size))?
             }
-            Subject::Other(stage, selection) => {
+            LoggedInvocation::Other(stage, selection) => {
                 if *stage != Stage::Compute && step.features().vertex_pipeline_stores_and_atomics == 0 {
                     return Err(QueryError::Unavailable(
                         "the GPU lacks vertexPipelineStoresAndAtomics".to_owned(),
@@ -105,14 +103,13 @@ pub(in crate::explain) fn log_event(
 pub(in crate::explain) fn log_invocation(
     frame: &Inspector,
     action: &Action,
-    subject: &Subject,
+    subject: &LoggedInvocation,
     detail: Detail,
     notes: &mut Vec<String>,
 ) -> Result<Logged> {
-    let stage = if let Subject::Other(stage, _) = subject {
-        *stage
-    } else {
-        Stage::Fragment
+    let stage = match subject {
+        LoggedInvocation::Other(stage, _) => *stage,
+        LoggedInvocation::Fragment(..) => Stage::Fragment,
     };
     let shader = frame.setup(&action.event)?.needed_shader(stage)?.clone();
     let (Detail::Steps { byte_limit } | Detail::Reads { byte_limit }) = detail else {

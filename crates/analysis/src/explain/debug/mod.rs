@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 use vkreel_shader::{Detail, Selection, SignatureElement, SourceFile, Stage, Step, Value};
 use xxhash_rust::xxh3::xxh3_64;
 
-pub(super) use self::logging::{Subject, log_event, log_invocation};
-use super::history::{Fragment, Spot, color_at};
+pub(super) use self::logging::{LoggedInvocation, log_event, log_invocation};
+use super::history::{Fragment, PixelEvent, PixelLocation, color_at};
 use super::vertices::{drawn_vertices, vertex_selection};
-use super::{FailureReason, ModificationKind, slice_of};
+use super::{FailureReason, ModificationKind, workgroup_size};
 use crate::contents::TexturePart;
-use crate::model::{Action, ActionFlag, BindPoint};
+use crate::lookups::first_descriptor;
+use crate::model::{Action, ActionFlag};
 use crate::values::{ResourceRef, Rgba};
 use crate::{GpuUse, Inspector, Query, QueryError, Result};
 
@@ -126,44 +127,34 @@ fn interface(elements: &[SignatureElement], values: &[Value]) -> Vec<InterfaceVa
 
 /// Hashes of what the event writes, as the last run has left it: of a fragment's pixel, or of all attachments and
 /// storage resources.
-fn written(frame: &Inspector, action: &Action, subject: &Subject) -> Result<Vec<u64>> {
+fn written(frame: &Inspector, action: &Action, subject: &LoggedInvocation) -> Result<Vec<u64>> {
     let state = frame.model()?.state(&action.event)?;
     let mut hashes = Vec::new();
     let mut slices = Vec::new();
-    if let Subject::Fragment(spot, _, passes) = subject {
-        let texel = frame.texels_as_left(&spot.slice)?.texel(spot.pixel[0], spot.pixel[1])?;
+    if let LoggedInvocation::Fragment(location, _, passes) = subject {
+        let texel = frame
+            .texels_as_left(&location.slice)?
+            .texel(location.pixel[0], location.pixel[1])?;
         return Ok(passes
             .then(|| xxh3_64(bytemuck::cast_slice(&texel.to_bits())))
             .into_iter()
             .collect());
     }
     for target in state.subpass().iter().flat_map(|subpass| subpass.targets()) {
-        slices.push(slice_of(frame, target, &action.event)?);
+        slices.push(frame.first_slice(&action.event, target.view_id)?);
     }
     for shader in frame.setup(&action.event)?.shaders {
-        let resources = shader
-            .reflection()?
-            .resources
-            .iter()
-            .filter(|it| it.is_written && it.array_size == Some(1));
-        for bound in resources.flat_map(|it| {
-            state
-                .descriptors(BindPoint::of(shader.stage), it.set, it.binding)
-                .next()
-        }) {
+        let resources = shader.reflection()?.resources.iter();
+        let stored = resources.filter(|it| it.is_written && it.array_size == Some(1));
+        for bound in stored.filter_map(|it| first_descriptor(&state, shader.stage, it)) {
             match (bound.resource_id, bound.view_id, bound.byte_offset.zip(bound.byte_size)) {
                 (Some(buffer), _, Some((offset, size))) => {
-                    let room = state
-                        .model()
-                        .objects()
-                        .buffer(buffer)
-                        .map_or(0, |it| it.size.saturating_sub(offset));
+                    let described = state.model().objects().buffer(buffer);
+                    let room = described.map_or(0, |it| it.size.saturating_sub(offset));
                     let bytes = frame.with_session(|session| session.read_buffer(buffer, offset, size.min(room)))?;
                     hashes.push(xxh3_64(&bytes));
                 }
-                (_, Some(view), None) => {
-                    slices.push(frame.find_slice(Some(action.event.id), Some(&view.into()), &TexturePart::default())?)
-                }
+                (_, Some(view), None) => slices.push(frame.first_slice(&action.event, view)?),
                 _ => {}
             }
         }
@@ -177,21 +168,14 @@ fn written(frame: &Inspector, action: &Action, subject: &Subject) -> Result<Vec<
 fn trace(
     frame: &Inspector,
     action: &Action,
-    subject: &Subject,
+    subject: &LoggedInvocation,
     limit: Option<usize>,
     mut notes: Vec<String>,
 ) -> Result<ShaderTrace> {
-    let logging::Logged {
-        shader,
-        layout,
-        mut invocation,
-    } = log_invocation(
-        frame,
-        action,
-        subject,
-        Detail::Steps { byte_limit: STEP_BYTES },
-        &mut notes,
-    )?;
+    let detail = Detail::Steps { byte_limit: STEP_BYTES };
+    let logged = log_invocation(frame, action, subject, detail, &mut notes)?;
+    let logging::Logged { shader, layout, .. } = logged;
+    let mut invocation = logged.invocation;
     let logged = written(frame, action, subject)?;
     frame.run_to(&action.event, |_| Ok(()))?;
     let matches_untouched = (!logged.is_empty()).then_some(logged == written(frame, action, subject)?);
@@ -202,12 +186,12 @@ fn trace(
         ));
     }
     let slot = match subject {
-        Subject::Fragment(spot, ..) => frame
+        LoggedInvocation::Fragment(location, ..) => frame
             .model()?
             .subpass_at(&action.event)
-            .and_then(|it| spot.attachment(it))
+            .and_then(|it| location.attachment(it))
             .map(|it| it.slot),
-        Subject::Other(..) => None,
+        LoggedInvocation::Other(..) => None,
     };
     let first = |test| invocation.steps.iter().position(|step| step.gives_float(test));
     let first_nan = first(f64::is_nan);
@@ -255,14 +239,13 @@ impl Query for DebugShaderAtPixel {
             .and_then(|subpass| subpass.depth_or_stencil())
             .map(|target| target.view_id.into());
         let slice = frame.find_slice(self.event_id, self.resource_id.as_ref().or(depth.as_ref()), &self.part)?;
-        let spot = Spot::new(model, slice, [self.x, self.y])?;
-        let event = spot.slice.event;
+        let location = PixelLocation::new(model, slice, [self.x, self.y])?;
+        let event = location.slice.event;
         let is_draw = model.action_at(&event).is_some_and(Action::is_draw);
-        let mut outcomes = match is_draw {
-            true => spot.history_among(frame, |touch| touch.action.event.position == event.position, &mut notes)?,
-            false => spot.history_among(frame, |touch| touch.kind == ModificationKind::Draw, &mut notes)?,
+        let is_examined = |touch: &PixelEvent| {
+            touch.kind == ModificationKind::Draw && (!is_draw || touch.action.event.position == event.position)
         };
-        outcomes.retain(|outcome| outcome.touch.kind == ModificationKind::Draw);
+        let outcomes = location.history_among(frame, is_examined, &mut notes)?;
         let is_wanted = |(index, fragment): &(usize, &Fragment)| {
             fragment.identity.frag_coord.is_some()
                 && self
@@ -271,24 +254,21 @@ impl Query for DebugShaderAtPixel {
                 && self.fragment_index.is_none_or(|wanted| wanted == *index)
         };
         let candidates = outcomes.iter().flat_map(|it| {
-            it.fragments
-                .iter()
-                .enumerate()
-                .filter(is_wanted)
-                .map(move |(_, fragment)| (it, fragment))
+            let wanted = it.fragments.iter().enumerate().filter(is_wanted);
+            wanted.map(move |(_, fragment)| (it, fragment))
         });
         let Some((outcome, fragment)) = candidates.max_by_key(|(_, fragment)| fragment.failure.is_none()) else {
             let subject = if is_draw { "event" } else { "any draw up to event" };
-            let name = model.objects().name(spot.slice.image);
+            let name = model.objects().name(location.slice.image);
             let place = format!("pixel ({}, {}) of '{name}'", self.x, self.y);
             return Err(QueryError::Unavailable(format!(
                 "{place} gets no such fragment from {subject} {}: see pixel_history or trace_pixel",
                 event.id
             )));
         };
-        let subject = Subject::Fragment(&spot, &fragment.identity, fragment.failure.is_none());
+        let subject = LoggedInvocation::Fragment(&location, &fragment.identity, fragment.failure.is_none());
         Ok(ShaderTrace {
-            pixel: Some(spot.pixel),
+            pixel: Some(location.pixel),
             failure_reason: fragment.failure,
             current_pixel_rgba: outcome
                 .fragments
@@ -314,13 +294,8 @@ impl Query for DebugVertex {
             vertex_index: Some(id),
             ..vertex_selection(frame, action, self.instance, self.sub_draw)?
         };
-        trace(
-            frame,
-            action,
-            &Subject::Other(Stage::Vertex, selection),
-            self.limit,
-            Vec::new(),
-        )
+        let subject = LoggedInvocation::Other(Stage::Vertex, selection);
+        trace(frame, action, &subject, self.limit, Vec::new())
     }
 }
 
@@ -335,11 +310,7 @@ impl Query for DebugCompute {
         })?;
         let given = self.invocation.as_deref().unwrap_or_default();
         let id: [u32; 3] = std::array::from_fn(|axis| given.get(axis).copied().unwrap_or(0));
-        let size = frame
-            .setup(&action.event)?
-            .needed_shader(Stage::Compute)?
-            .reflection()?
-            .workgroup_size;
+        let size = workgroup_size(frame, &action.event)?;
         let groups = frame
             .group_counts(action)?
             .first()
@@ -354,6 +325,6 @@ impl Query for DebugCompute {
             });
             return Err(QueryError::bad_argument("invocation", format!("{given:?}"), valid));
         }
-        trace(frame, action, &Subject::invocation(id), self.limit, Vec::new())
+        trace(frame, action, &LoggedInvocation::invocation(id), self.limit, Vec::new())
     }
 }

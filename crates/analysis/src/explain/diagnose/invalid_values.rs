@@ -11,8 +11,8 @@ use vkreel_shader::{EntryPoint, OutputCheck, Stage};
 use vulkanalia::vk;
 
 use super::{Finding, FindingCategory, Findings, Rule, Severity, checked_actions, summary};
-use crate::contents::{Slice, TexturePart};
 use crate::explain::{add_notes, counted, previous};
+use crate::lookups::color_blends;
 use crate::model::{Action, Event, Subpass, Usage, UsageScanner};
 use crate::values::Named;
 use crate::{GpuUse, Inspector, Query, QueryError, Result};
@@ -22,6 +22,17 @@ const EXAMINED_DRAWS: usize = 64;
 /// Three counts and a pixel, for each of up to eight attachments.
 const WORDS: usize = 4 * 8;
 const KINDS: [&str; 3] = ["NaN", "infinite", "negative"];
+
+rules! {
+    NAN: High Correctness "nan_output" "NaN is written"
+        "Step through it in the shader debugger, which names the first NaN and the first infinity.";
+    INFINITE: Medium Correctness "infinite_output" "an infinity is written"
+        "Step through it in the shader debugger, which names the first NaN and the first infinity.";
+    NEGATIVE_UNSIGNED: Medium Correctness "negative_output" "negative values go to an unsigned format"
+        "Clamp the output with max(value, 0.0).";
+    NEGATIVE: Low Correctness "negative_output" "negative values are written"
+        "If it is a colour, clamp it: pow, log and sqrt make NaN of it.";
+}
 
 /// Finds the draws and dispatches that write NaN, infinite or negative values, and the images that hold them.
 ///
@@ -70,31 +81,13 @@ fn numeric(format: vk::Format) -> Option<Numeric> {
 
 /// `kind` is an index in [`KINDS`]. A normalised format clamps all but NaN, as it is meant to.
 fn rule(kind: usize, format: vk::Format) -> Option<Rule> {
-    const STEP: &str = "Step through it in the shader debugger, which names the first NaN and the first infinity.";
-    let (severity, code, title, fix) = match (kind, numeric(format)?) {
-        (0, _) => (Severity::High, "nan_output", "NaN is written", STEP),
-        (1, Numeric::Sfloat | Numeric::Ufloat) => (Severity::Medium, "infinite_output", "an infinity is written", STEP),
-        (2, Numeric::Ufloat) => (
-            Severity::Medium,
-            "negative_output",
-            "negative values go to an unsigned format",
-            "Clamp the output with max(value, 0.0).",
-        ),
-        (2, Numeric::Sfloat) => (
-            Severity::Low,
-            "negative_output",
-            "negative values are written",
-            "If it is a colour, clamp it: pow, log and sqrt make NaN of it.",
-        ),
-        _ => return None,
-    };
-    Some(Rule {
-        severity,
-        category: FindingCategory::Correctness,
-        code,
-        title,
-        fix,
-    })
+    match (kind, numeric(format)?) {
+        (0, _) => Some(NAN),
+        (1, Numeric::Sfloat | Numeric::Ufloat) => Some(INFINITE),
+        (2, Numeric::Ufloat) => Some(NEGATIVE_UNSIGNED),
+        (2, Numeric::Sfloat) => Some(NEGATIVE),
+        _ => None,
+    }
 }
 
 /// The draw with a shader that checks its outputs, and writes none; `None` if it has none to check.
@@ -108,11 +101,7 @@ fn checking(
         return Ok(None);
     };
     let mut checks = vec![OutputCheck::default(); (subpass.color_slots as usize).min(WORDS / 4)];
-    for (target, blend) in subpass
-        .colors
-        .iter()
-        .filter_map(|it| Some((it, setup.fixed.color_blend.blends.get(it.slot as usize)?)))
-    {
+    for (target, blend) in color_blends(Some(subpass), &setup.fixed) {
         let is_stored = |at: usize| {
             format_info(*target.format).is_some_and(|info| info.component(['R', 'G', 'B', 'A'][at]).is_some())
         };
@@ -223,12 +212,8 @@ fn check_outputs(
 fn scan_images(frame: &Inspector, actions: &[&Action], findings: &mut Findings) -> Result<Vec<AffectedTarget>> {
     let (model, mut writers, mut affected) = (frame.model()?, BTreeMap::<u64, Vec<&Action>>::new(), Vec::new());
     let mut scanner = UsageScanner::new(model);
-    let holds_floats = |id: &&u64| {
-        model
-            .objects()
-            .image(**id)
-            .is_some_and(|it| matches!(numeric(it.format), Some(Numeric::Sfloat | Numeric::Ufloat)))
-    };
+    let numeric_of = |id| numeric(model.objects().image(id)?.format);
+    let holds_floats = |id: &&u64| matches!(numeric_of(**id), Some(Numeric::Sfloat | Numeric::Ufloat));
     for action in actions {
         scanner.scan(&action.event, &mut |usage, _, ids| {
             let written = ids
@@ -240,12 +225,8 @@ fn scan_images(frame: &Inspector, actions: &[&Action], findings: &mut Findings) 
         })?;
     }
     for (image, writers) in writers {
-        let slice = frame.find_slice(
-            writers.last().map(|last| last.event.id),
-            Some(&image.into()),
-            &TexturePart::default(),
-        )?;
-        let counts_at = |event: &Event| match frame.read_texels(&Slice { event: *event, ..slice }) {
+        let slice = frame.first_slice(&writers[writers.len() - 1].event, image)?;
+        let counts_at = |event: &Event| match frame.read_texels(&slice.after(event)) {
             Ok(texels) => Ok(Some(texels.statistics())
                 .map(|it| [it.nan_texels, it.infinite_texels, it.negative_texels])
                 .unwrap_or_default()),
@@ -269,17 +250,15 @@ fn scan_images(frame: &Inspector, actions: &[&Action], findings: &mut Findings) 
             counts_at(previous(model, &writers[0].event))?[kind]
         };
         if let Some(rule) = rule(kind, slice.format).filter(|_| culprit.is_none()) {
-            let mut low = 0;
-            let mut high = writers.len() - 1;
-            while low < high {
-                let middle = low.midpoint(high);
-                (low, high) = if counts_at(&writers[middle].event)?[kind] != at_start {
-                    (low, middle)
-                } else {
-                    (middle + 1, high)
-                };
+            let mut range = 0..writers.len() - 1;
+            while !range.is_empty() {
+                let middle = range.start.midpoint(range.end);
+                match counts_at(&writers[middle].event)?[kind] == at_start {
+                    true => range.start = middle + 1,
+                    false => range.end = middle,
+                }
             }
-            culprit = Some(writers[low]).filter(|_| counts[kind] != at_start);
+            culprit = Some(writers[range.start]).filter(|_| counts[kind] != at_start);
             let when = if culprit.is_some() {
                 ""
             } else {
@@ -323,12 +302,10 @@ impl Query for DiagnoseNegativeValues {
         check_outputs(frame, &actions, &mut findings, &mut notes)?;
         let affected_targets = scan_images(frame, &actions, &mut findings)?;
         let findings = findings.sorted();
-        let scan_result = if findings.is_empty() {
-            "NO_ANOMALIES_FOUND"
-        } else {
-            "NEGATIVE_VALUES_DETECTED"
-        }
-        .to_owned();
+        let scan_result = match findings.is_empty() {
+            true => "NO_ANOMALIES_FOUND".to_owned(),
+            false => "NEGATIVE_VALUES_DETECTED".to_owned(),
+        };
         Ok(InvalidValues {
             summary: summary(&findings),
             scan_result,

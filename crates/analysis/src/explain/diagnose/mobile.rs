@@ -7,19 +7,10 @@ use vkreel_schema::{Command, format_info};
 use vkreel_shader::{ResourceKind, Stage};
 use vulkanalia::vk::{self, AttachmentLoadOp as Load, AttachmentStoreOp as Store};
 
-use super::FindingCategory::{Compatibility, GpuSpecific, Performance};
-use super::Severity::{Low, Medium};
-use super::{Finding, Findings, Rule, checked_actions, precision, summary};
-use crate::explain::bandwidth::texel_bytes;
-use crate::explain::metrics::does_work;
-use crate::model::{BindPoint, EventState, FrameModel, UsageScanner, Work};
+use super::{Finding, FindingCategory, Findings, Rule, Severity, checked_actions, precision, summary};
+use crate::lookups::{color_blends, does_work, first_descriptor, texel_bytes};
+use crate::model::{EventState, FrameModel, UsageScanner, Work};
 use crate::{GpuUse, Inspector, Query, Result};
-
-macro_rules! rules {
-    ($($name:ident: $severity:ident $category:ident $code:literal $title:literal $fix:literal;)*) => {
-        $(const $name: Rule = Rule { severity: $severity, category: $category, code: $code, title: $title, fix: $fix };)*
-    };
-}
 
 rules! {
     NEEDLESS_STORE: Medium Performance "needless_store" "an attachment is stored and never read"
@@ -106,12 +97,8 @@ pub(in crate::explain) fn attachment_risks(model: &FrameModel) -> Result<Vec<Fin
             .chain(subpass.depth.iter().filter(|_| !subpass.colors.is_empty()));
         for target in transient.filter(|target| *target.store_op == Store::STORE && !read.contains(&target.resource_id))
         {
-            findings.add(
-                NEEDLESS_STORE,
-                begin.id,
-                Some(target.resource_id),
-                format!("'{}' is stored, and nothing in the frame reads it.", target.name),
-            );
+            let detail = format!("'{}' is stored, and nothing in the frame reads it.", target.name);
+            findings.add(NEEDLESS_STORE, begin.id, Some(target.resource_id), detail);
         }
         let first = model.actions()[model.actions_until(begin).len()..]
             .iter()
@@ -136,31 +123,18 @@ pub(in crate::explain) fn attachment_risks(model: &FrameModel) -> Result<Vec<Fin
                     _ => subpass.depth.as_ref(),
                 };
                 if let Some(target) = target.filter(|target| *target.load_op == Load::LOAD) {
-                    findings.add(
-                        LATE_CLEAR,
-                        clear.event.id,
-                        Some(target.resource_id),
-                        format!("'{}' is loaded, and at once cleared.", target.name),
-                    );
+                    let detail = format!("'{}' is loaded, and at once cleared.", target.name);
+                    findings.add(LATE_CLEAR, clear.event.id, Some(target.resource_id), detail);
                 }
             }
         }
-        let bits = 8.0
-            * subpass
-                .colors
-                .iter()
-                .map(|target| texel_bytes(*target.format))
-                .sum::<f64>();
+        let bits = 8.0 * subpass.colors.iter().map(|it| texel_bytes(*it.format)).sum::<f64>();
         if bits > 128.0 {
-            findings.add(
-                FAT_PIXEL,
-                begin.id,
-                None,
-                format!(
-                    "The pass '{}' has {bits} bits of colour for each pixel.",
-                    model.passes()[subpass.pass].name
-                ),
+            let detail = format!(
+                "The pass '{}' has {bits} bits of colour for each pixel.",
+                model.passes()[subpass.pass].name
             );
+            findings.add(FAT_PIXEL, begin.id, None, detail);
         }
     }
     Ok(findings.sorted())
@@ -175,23 +149,21 @@ fn check_event(state: &EventState, findings: &mut Findings) -> Result<()> {
         precision::check_shader(state, &shader, findings);
         let mut add_if = |holds: bool, rule, what: &str| {
             if holds {
+                let name = state.model().objects().name(shader.id);
                 findings.add(
                     rule,
                     id,
                     Some(shader.id),
-                    format!(
-                        "The {} shader '{}' {what}.",
-                        shader.stage,
-                        state.model().objects().name(shader.id)
-                    ),
+                    format!("The {} shader '{name}' {what}.", shader.stage),
                 );
             }
         };
         let writes_depth =
             subpass.is_some_and(|it| it.depth.is_some()) && fixed.depth.depth_enable && fixed.depth.depth_write_mask;
         let has_mode = |wanted: &str| reflection.execution_modes.iter().any(|mode| mode == wanted);
+        let discards_late = reflection.can_discard && !has_mode("EarlyFragmentTests");
         add_if(
-            writes_depth && reflection.can_discard && !has_mode("EarlyFragmentTests"),
+            writes_depth && discards_late,
             LATE_DEPTH,
             "can discard while depth is written",
         );
@@ -200,60 +172,32 @@ fn check_event(state: &EventState, findings: &mut Findings) -> Result<()> {
             LATE_DEPTH,
             "sets its own depth",
         );
-        add_if(
-            matches!(shader.stage, Stage::Geometry | Stage::TessellationEvaluation),
-            EXTRA_STAGE,
-            "makes primitives that a tiler must store",
-        );
-        add_if(
-            reflection.capabilities.iter().any(|capability| capability == "Float64"),
-            DOUBLES,
-            "uses doubles",
-        );
+        let is_extra = matches!(shader.stage, Stage::Geometry | Stage::TessellationEvaluation);
+        add_if(is_extra, EXTRA_STAGE, "makes primitives that a tiler must store");
+        let has_doubles = reflection.capabilities.iter().any(|capability| capability == "Float64");
+        add_if(has_doubles, DOUBLES, "uses doubles");
         let used = reflection.resources.iter().filter(|resource| resource.is_used);
         let samplers = used
             .clone()
-            .filter(|it| matches!(it.kind, ResourceKind::Sampler | ResourceKind::CombinedImageSampler));
-        add_if(
-            samplers
-                .map(|it| it.array_size.unwrap_or(1))
-                .fold(0, u64::saturating_add)
-                > 16,
-            SAMPLERS,
-            "has more samplers than some GPUs allow",
-        );
-        let textures = used.filter(|it| it.image.is_some()).filter_map(|it| {
-            state
-                .descriptors(BindPoint::of(shader.stage), it.set, it.binding)
-                .next()
-        });
+            .filter(|it| matches!(it.kind, ResourceKind::Sampler | ResourceKind::CombinedImageSampler))
+            .map(|it| it.array_size.unwrap_or(1))
+            .fold(0, u64::saturating_add);
+        add_if(samplers > 16, SAMPLERS, "has more samplers than some GPUs allow");
+        let images = used.filter(|it| it.image.is_some());
+        let textures = images.filter_map(|it| first_descriptor(state, shader.stage, it));
         for bound in
             textures.filter(|bound| bound.format.and_then(|format| format_info(*format)?.compressed) == Some("BC"))
         {
-            findings.add(
-                DESKTOP_TEXTURE,
-                id,
-                bound.resource_id,
-                "The frame reads textures in BC formats.".to_owned(),
-            );
+            let detail = "The frame reads textures in BC formats.".to_owned();
+            findings.add(DESKTOP_TEXTURE, id, bound.resource_id, detail);
         }
     }
-    for target in subpass.iter().flat_map(|subpass| &subpass.colors) {
+    for (target, blend) in color_blends(subpass, &fixed) {
         let is_wide = format_info(*target.format)
             .is_some_and(|info| info.components.iter().any(|component| component.bits >= 32));
-        if is_wide
-            && fixed
-                .color_blend
-                .blends
-                .get(target.slot as usize)
-                .is_some_and(|blend| blend.enabled)
-        {
-            findings.add(
-                FLOAT_BLEND,
-                id,
-                Some(target.resource_id),
-                format!("'{}' is {}, and is blended into.", target.name, target.format),
-            );
+        if is_wide && blend.enabled {
+            let detail = format!("'{}' is {}, and is blended into.", target.name, target.format);
+            findings.add(FLOAT_BLEND, id, Some(target.resource_id), detail);
         }
     }
     Ok(())

@@ -1,5 +1,14 @@
 //! Checks that look for common faults, and the report that runs them all.
 
+/// Declares a constant [`Rule`] for each row.
+macro_rules! rules {
+    ($($name:ident: $severity:ident $category:ident $code:literal $title:literal $fix:literal;)*) => {
+        $(const $name: Rule = Rule {
+            severity: Severity::$severity, category: FindingCategory::$category, code: $code, title: $title, fix: $fix,
+        };)*
+    };
+}
+
 mod invalid_values;
 mod mobile;
 mod precision;
@@ -97,13 +106,9 @@ impl Findings {
     }
 
     fn sorted(mut self) -> Vec<Finding> {
-        sort(&mut self.list);
+        self.list.sort_by_key(|it| (it.severity, it.category, it.event_id));
         self.list
     }
-}
-
-fn sort(findings: &mut [Finding]) {
-    findings.sort_by_key(|finding| (finding.severity, finding.category, finding.event_id));
 }
 
 fn summary(findings: &[Finding]) -> String {
@@ -124,11 +129,9 @@ fn checked_actions(model: &FrameModel, event_id: Option<u32>) -> Result<Vec<&Act
         event_ids: event_id.map(|id| vec![id]),
         ..Default::default()
     };
-    Ok(choice
-        .actions(model)?
-        .into_iter()
-        .filter(|action| action.runs_shaders())
-        .collect())
+    let mut actions = choice.actions(model)?;
+    actions.retain(|action| action.runs_shaders());
+    Ok(actions)
 }
 
 /// Finds shader inputs, outputs and resources that do not match what is bound.
@@ -168,21 +171,14 @@ impl Query for DiagnoseReflectionMismatch {
                 } else {
                     Severity::Medium
                 };
-                let code = mismatch.code;
-                let title = "a shader does not match what is bound";
-                let fix = mismatch.fix;
-                findings.add(
-                    Rule {
-                        severity,
-                        category: FindingCategory::Correctness,
-                        code,
-                        title,
-                        fix,
-                    },
-                    action.event.id,
-                    None,
-                    mismatch.detail,
-                );
+                let rule = Rule {
+                    severity,
+                    category: FindingCategory::Correctness,
+                    code: mismatch.code,
+                    title: "a shader does not match what is bound",
+                    fix: mismatch.fix,
+                };
+                findings.add(rule, action.event.id, None, mismatch.detail);
             }
         }
         let findings = findings.sorted();

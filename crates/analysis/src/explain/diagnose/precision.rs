@@ -9,55 +9,24 @@ use vulkanalia::vk::{self, Format};
 
 use super::{Finding, FindingCategory, Findings, Rule, Severity, checked_actions, summary};
 use crate::explain::counted;
-use crate::model::{BindPoint, EventState, Shader};
+use crate::lookups::{color_blends, first_descriptor};
+use crate::model::{EventState, Shader};
 use crate::{GpuUse, Inspector, Query, Result};
 
-const fn rule(severity: Severity, code: &'static str, title: &'static str, fix: &'static str) -> Rule {
-    Rule {
-        severity,
-        category: FindingCategory::Precision,
-        code,
-        title,
-        fix,
-    }
+rules! {
+    COORDINATES: Medium Precision "half_coordinates" "texture coordinates in half precision"
+        "Keep coordinates in highp or 32-bit floats: 16 bits cannot address the texels of a texture above 1024 wide.";
+    GEOMETRY: Low Precision "half_geometry" "a vertex stage in half precision"
+        "Make sure that positions and matrices are highp or 32-bit floats.";
+    ARITHMETIC: Low Precision "half_arithmetic" "arithmetic in half precision"
+        "Keep sums, distances and times in 32 bits: a half has three digits and overflows at 65504.";
+    ACCUMULATION: Low Precision "format_limitation" "blending into a narrow format"
+        "Accumulate in R16G16B16A16_SFLOAT.";
+    DEPTH: Low Precision "depth_precision" "a scene with 16-bit depth"
+        "Use D32_SFLOAT with reversed depth if surfaces flicker.";
+    GAMMA: Low Precision "gamma_risk" "an image is sRGB in one view and linear in another"
+        "Use sRGB for both views or for neither, unless the shader converts.";
 }
-
-const COORDINATES: Rule = rule(
-    Severity::Medium,
-    "half_coordinates",
-    "texture coordinates in half precision",
-    "Keep coordinates in highp or 32-bit floats: 16 bits cannot address the texels of a texture above 1024 wide.",
-);
-const GEOMETRY: Rule = rule(
-    Severity::Low,
-    "half_geometry",
-    "a vertex stage in half precision",
-    "Make sure that positions and matrices are highp or 32-bit floats.",
-);
-const ARITHMETIC: Rule = rule(
-    Severity::Low,
-    "half_arithmetic",
-    "arithmetic in half precision",
-    "Keep sums, distances and times in 32 bits: a half has three digits and overflows at 65504.",
-);
-const ACCUMULATION: Rule = rule(
-    Severity::Low,
-    "format_limitation",
-    "blending into a narrow format",
-    "Accumulate in R16G16B16A16_SFLOAT.",
-);
-const DEPTH: Rule = rule(
-    Severity::Low,
-    "depth_precision",
-    "a scene with 16-bit depth",
-    "Use D32_SFLOAT with reversed depth if surfaces flicker.",
-);
-const GAMMA: Rule = rule(
-    Severity::Low,
-    "gamma_risk",
-    "an image is sRGB in one view and linear in another",
-    "Use sRGB for both views or for neither, unless the shader converts.",
-);
 
 /// Finds half-precision arithmetic in shaders, and formats that may be too narrow for their use.
 ///
@@ -84,32 +53,19 @@ fn is_srgb(format: Format) -> bool {
 }
 
 pub(super) fn check_shader(state: &EventState, shader: &Shader, findings: &mut Findings) {
-    let Some(precision) = shader
-        .reflection()
-        .ok()
-        .map(|it| &it.precision)
-        .filter(|it| it.half_operations + it.relaxed_operations > 0)
-    else {
-        return;
-    };
+    let Ok(reflection) = shader.reflection() else { return };
+    let precision = &reflection.precision;
+    let operations = precision.half_operations + precision.relaxed_operations;
     let (rule, what) = match shader.stage {
-        _ if precision.low_precision_coordinates > 0 => (
-            COORDINATES,
-            format!(
-                "the coordinates of {}",
-                counted(precision.low_precision_coordinates, "look-up")
-            ),
-        ),
-        stage => {
-            let is_geometry = matches!(
-                stage,
-                Stage::Vertex | Stage::TessellationEvaluation | Stage::Geometry | Stage::Mesh
-            );
-            (
-                if is_geometry { GEOMETRY } else { ARITHMETIC },
-                counted(precision.half_operations + precision.relaxed_operations, "operation"),
-            )
+        _ if operations == 0 => return,
+        _ if precision.low_precision_coordinates > 0 => {
+            let look_ups = counted(precision.low_precision_coordinates, "look-up");
+            (COORDINATES, format!("the coordinates of {look_ups}"))
         }
+        Stage::Vertex | Stage::TessellationEvaluation | Stage::Geometry | Stage::Mesh => {
+            (GEOMETRY, counted(operations, "operation"))
+        }
+        _ => (ARITHMETIC, counted(operations, "operation")),
     };
     let names = &precision.variables[..precision.variables.len().min(8)];
     let names = if names.is_empty() {
@@ -144,37 +100,25 @@ impl Query for DiagnosePrecisionIssues {
             let id = action.event.id;
             for shader in state.shaders()? {
                 check_shader(&state, &shader, &mut findings);
-                let textures = shader
-                    .reflection()
-                    .iter()
-                    .flat_map(|it| &it.resources)
-                    .filter(|it| it.is_used && it.image.is_some() && !it.is_writable)
-                    .collect::<Vec<_>>();
-                for bound in textures.iter().filter_map(|it| {
-                    state
-                        .descriptors(BindPoint::of(shader.stage), it.set, it.binding)
-                        .next()
-                }) {
+                let resources = shader.reflection().into_iter().flat_map(|it| &it.resources);
+                let textures = resources.filter(|it| it.is_used && it.image.is_some() && !it.is_writable);
+                for bound in textures.filter_map(|it| first_descriptor(&state, shader.stage, it)) {
                     let formats = bound
                         .resource_id
                         .and_then(|image| drawn_as.get(&image))
                         .zip(bound.format);
                     if let Some((drawn, read)) = formats.filter(|(drawn, read)| is_srgb(***drawn) != is_srgb(**read)) {
-                        findings.add(
-                            GAMMA,
-                            id,
-                            bound.resource_id,
-                            format!(
-                                "'{}' is drawn as {drawn} and read as {read}.",
-                                bound.name.unwrap_or_default()
-                            ),
+                        let detail = format!(
+                            "'{}' is drawn as {drawn} and read as {read}.",
+                            bound.name.unwrap_or_default()
                         );
+                        findings.add(GAMMA, id, bound.resource_id, detail);
                     }
                 }
             }
             let Some(subpass) = state.subpass() else { continue };
             let fixed = state.fixed()?;
-            for target in &subpass.colors {
+            for (target, blend) in color_blends(Some(subpass), &fixed) {
                 let is_narrow = matches!(
                     *target.format,
                     Format::B10G11R11_UFLOAT_PACK32
@@ -182,12 +126,7 @@ impl Query for DiagnosePrecisionIssues {
                         | Format::B5G6R5_UNORM_PACK16
                         | Format::R4G4B4A4_UNORM_PACK16
                 );
-                let blend = fixed
-                    .color_blend
-                    .blends
-                    .get(target.slot as usize)
-                    .filter(|blend| blend.enabled && blend.writes());
-                if is_narrow && blend.is_some_and(|blend| *blend.color.destination != vk::BlendFactor::ZERO) {
+                if is_narrow && blend.enabled && blend.writes() && *blend.color.destination != vk::BlendFactor::ZERO {
                     let detail = format!(
                         "'{}' is {}, which rounds to 6 bits or fewer at each blend.",
                         target.name, target.format
@@ -202,15 +141,11 @@ impl Query for DiagnosePrecisionIssues {
                 .filter(|_| fixed.depth.depth_enable && !subpass.colors.is_empty());
             if let Some(target) = depth.filter(|it| matches!(*it.format, Format::D16_UNORM | Format::D16_UNORM_S8_UINT))
             {
-                findings.add(
-                    DEPTH,
-                    id,
-                    Some(target.resource_id),
-                    format!(
-                        "'{}' is {}, which tells only 65536 depths apart.",
-                        target.name, target.format
-                    ),
+                let detail = format!(
+                    "'{}' is {}, which tells only 65536 depths apart.",
+                    target.name, target.format
                 );
+                findings.add(DEPTH, id, Some(target.resource_id), detail);
             }
         }
         let findings = findings.sorted();

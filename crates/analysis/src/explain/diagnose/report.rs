@@ -4,13 +4,20 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{DiagnoseMobileRisks, DiagnoseNegativeValues, DiagnosePrecisionIssues, DiagnoseReflectionMismatch};
-use super::{Finding, FindingCategory, Findings, Rule, Severity, sort, summary};
+use super::{Finding, FindingCategory, Findings, Rule, Severity, summary};
 use crate::explain::{AnalyzeBandwidth, AnalyzeOverdraw, GetPassTiming, TimedPass, Timing, add_notes};
 use crate::{GpuUse, Inspector, Query, QueryError, Result};
 
 const LISTED_PASSES: usize = 5;
 /// At 60 frames a second, about all the bandwidth that a phone or an integrated GPU has.
 const HEAVY_MEGABYTES: f64 = 500.0;
+
+rules! {
+    OVERDRAW: Medium Performance "overdraw" "pixels are shaded many times"
+        "Draw opaque objects front to back or after a depth pass, and make blended ones fewer or tighter.";
+    BANDWIDTH: Medium Performance "bandwidth" "heavy memory traffic"
+        "Use smaller or narrower targets and compressed textures, and merge full-screen passes.";
+}
 
 /// Runs every diagnostic, with timing, overdraw and bandwidth. The worst finding comes first, with its event and a fix.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -51,7 +58,6 @@ impl Query for Report {
     fn run(&self, frame: &Inspector) -> Result<FrameReport> {
         let mut notes = Vec::new();
         let mut found = Findings::default();
-        let category = FindingCategory::Performance;
         let timing = GetPassTiming {
             granularity: None,
             top_n: Some(LISTED_PASSES),
@@ -72,53 +78,27 @@ impl Query for Report {
         } else {
             None
         };
-        if let Some((it, event_id)) = overdraw
-            .as_ref()
-            .filter(|it| it.severity != Severity::Low)
-            .and_then(|it| Some((it, it.heaviest_event?)))
+        if let Some(it) = &overdraw
+            && let Some(event_id) = it.heaviest_event
+            && it.severity != Severity::Low
         {
-            let fix =
-                "Draw opaque objects front to back or after a depth pass, and make blended ones fewer or tighter.";
             let detail = format!(
                 "The covered pixels of '{}' are shaded {:.1} times on average, and up to {} times.",
                 it.name, it.average_overdraw, it.max_overdraw
             );
-            found.add(
-                Rule {
-                    severity: it.severity,
-                    category,
-                    code: "overdraw",
-                    title: "pixels are shaded many times",
-                    fix,
-                },
-                event_id,
-                Some(it.resource_id),
-                detail,
-            );
+            let severity = it.severity;
+            found.add(Rule { severity, ..OVERDRAW }, event_id, Some(it.resource_id), detail);
         }
         let bandwidth = attempt(AnalyzeBandwidth {}, frame, &mut notes)?;
-        if let Some((it, pass)) = bandwidth
-            .as_ref()
-            .filter(|it| it.estimated_total_bandwidth_mb > HEAVY_MEGABYTES)
-            .and_then(|it| Some((it, it.passes.first()?)))
+        if let Some(it) = &bandwidth
+            && let Some(pass) = it.passes.first()
+            && it.estimated_total_bandwidth_mb > HEAVY_MEGABYTES
         {
-            let fix = "Use smaller or narrower targets and compressed textures, and merge full-screen passes.";
             let detail = format!(
                 "The frame moves an estimated {:.0} MB, {:.0} of them in '{}'.",
                 it.estimated_total_bandwidth_mb, pass.estimated_total_mb, pass.name
             );
-            found.add(
-                Rule {
-                    severity: Severity::Medium,
-                    category,
-                    code: "bandwidth",
-                    title: "heavy memory traffic",
-                    fix,
-                },
-                pass.start_event,
-                None,
-                detail,
-            );
+            found.add(BANDWIDTH, pass.start_event, None, detail);
         }
         let values = attempt(DiagnoseNegativeValues::default(), frame, &mut notes)?.map(|it| (it.findings, it.notes));
         let mismatches =
@@ -130,12 +110,11 @@ impl Query for Report {
         mobile
             .iter_mut()
             .for_each(|(findings, _)| findings.retain(|finding| finding.category != FindingCategory::Precision));
-        let mut findings = found.list;
         for (more, remarks) in [values, mismatches, precision, mobile].into_iter().flatten() {
-            findings.extend(more);
+            found.list.extend(more);
             add_notes(&mut notes, remarks);
         }
-        sort(&mut findings);
+        let findings = found.sorted();
         Ok(FrameReport {
             summary: summary(&findings),
             frame_time_ms: timing.as_ref().and_then(|it| it.frame_time_ms),

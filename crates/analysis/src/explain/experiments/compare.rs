@@ -188,11 +188,8 @@ impl Query for CompareExperiments {
     type Output = ExperimentComparison;
 
     fn run(&self, frame: &Inspector) -> Result<ExperimentComparison> {
-        self.picture.compare(
-            frame,
-            all_but(frame, self.experiment_ids.as_deref())?,
-            frame.experiments()?,
-        )
+        let without = all_but(frame, self.experiment_ids.as_deref())?;
+        self.picture.compare(frame, without, frame.experiments()?)
     }
 }
 
@@ -219,11 +216,8 @@ impl Query for TryExperiment {
             with.push(frame.with_experiments(with.clone(), || added.build(frame, 0))?);
         }
         let mut result = self.picture.compare(frame, frame.experiments()?, with)?;
-        for (destination, png) in
-            destinations
-                .iter()
-                .zip([&mut result.before, &mut result.after, &mut result.difference])
-        {
+        let pictures = [&mut result.before, &mut result.after, &mut result.difference];
+        for (destination, png) in destinations.iter().zip(pictures) {
             destination.write(&png.take().unwrap_or_default())?;
         }
         Ok(result)

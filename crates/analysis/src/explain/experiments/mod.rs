@@ -1,5 +1,6 @@
 //! Changes that stay in force for later queries, until they are removed.
 
+mod arguments;
 mod compare;
 mod shaders;
 mod state;
@@ -8,67 +9,18 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use vkreel_editing::{Change, EventSet, Experiment, Experiments, Texture};
-use vkreel_shader::Language;
 use vulkanalia::vk::DescriptorType;
 
+pub use self::arguments::{AddExperiment, ExperimentKind};
 pub use self::compare::*;
 pub use self::shaders::{CheckShader, CheckedShader};
-use super::{EventChoice, counted};
-use crate::model::{Action, ActionFlag, ActionFlags, BindPoint, FrameModel};
-use crate::{Blob, Effect, GpuUse, Inspector, Query, QueryError, Result};
+use super::counted;
+use crate::lookups::does_work;
+use crate::model::{Action, ActionFlag, BindPoint, FrameModel};
+use crate::{Effect, GpuUse, Inspector, Query, QueryError, Result};
 
 const MAGENTA: [f32; 4] = [1.0, 0.0, 1.0, 1.0];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum ExperimentKind {
-    #[default]
-    Skip,
-    Shader,
-    FlatColor,
-    Wireframe,
-    SmallTextures,
-    Texture,
-    State,
-}
-
-/// Changes some events for all later queries that replay the frame, on top of earlier experiments.
-///
-/// Queries that need no GPU, such as `get_pipeline_state`, still describe the capture.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub struct AddExperiment {
-    /// `small_textures` puts 2x2 texels in place of every colour texture; `texture` puts `image` at one binding.
-    pub kind: ExperimentKind,
-    #[serde(flatten)]
-    pub events: EventChoice,
-    /// For `shader`: the stage to replace; by default fragment, or compute at a dispatch.
-    pub stage: Option<String>,
-    /// For `shader`: GLSL or HLSL text.
-    pub source: Option<String>,
-    /// For `shader`: the language of `source`; GLSL by default.
-    pub language: Option<Language>,
-    /// For `shader`: a SPIR-V module, in place of `source`.
-    pub spirv: Option<Blob>,
-    /// For `shader`: the function that is the entry point of HLSL or SPIR-V; `main` by default.
-    pub entry_point: Option<String>,
-    /// For `shader`: also change every other event that uses one of the replaced shaders.
-    #[serde(default)]
-    pub everywhere: bool,
-    /// For `flat_color`: red, green, blue and perhaps alpha, from 0 to 1; magenta by default.
-    pub color: Option<Vec<f32>>,
-    /// For `texture`: the descriptor set; 0 by default.
-    pub set: Option<u32>,
-    /// For `texture`: the binding.
-    pub binding: Option<u32>,
-    /// For `texture`: the element of an array of descriptors; 0 by default.
-    pub element: Option<u32>,
-    /// For `texture`: the bytes of a png, jpg, bmp, tga, hdr or exr file.
-    pub image: Option<Blob>,
-    /// For `state`: the parts of `get_pipeline_state` to change, as in `{"rasterizer": {"cull_mode": "NONE"}}`.
-    pub state: Option<Value>,
-}
 
 /// The experiments that are in force, oldest first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -171,11 +123,8 @@ impl Query for RemoveExperiments {
 /// The experiments in force without those of these ids. With no list, none is left.
 fn all_but(frame: &Inspector, ids: Option<&[u32]>) -> Result<Vec<Experiment>> {
     let mut all = frame.experiments()?;
-    if let Some(unknown) = ids
-        .into_iter()
-        .flatten()
-        .find(|id| all.iter().all(|known| known.id != **id))
-    {
+    let is_unknown = |id: &&u32| all.iter().all(|known| known.id != **id);
+    if let Some(unknown) = ids.into_iter().flatten().find(is_unknown) {
         let known = Vec::from_iter(all.iter().map(|known| known.id.to_string())).join(", ");
         let valid = if all.is_empty() {
             "none is in force".to_owned()
@@ -190,20 +139,17 @@ fn all_but(frame: &Inspector, ids: Option<&[u32]>) -> Result<Vec<Experiment>> {
 
 impl AddExperiment {
     fn build(&self, frame: &Inspector, id: u32) -> Result<Experiment> {
-        use ActionFlag::{BuildAccStruct, Clear, Copy, Dispatch, DispatchRay, Drawcall, Resolve};
         use ExperimentKind as Kind;
         self.refuse_other_kinds_arguments()?;
-        let (subjects, wanted): (&[_], _) = match self.kind {
-            Kind::Skip => (
-                &[Drawcall, Dispatch, DispatchRay, Clear, Copy, Resolve, BuildAccStruct],
-                "does work",
-            ),
-            Kind::Shader | Kind::SmallTextures | Kind::Texture => (&[Drawcall, Dispatch], "is a draw or a dispatch"),
-            Kind::FlatColor | Kind::Wireframe | Kind::State => (&[Drawcall], "is a draw"),
+        let is_shaded = |action: &Action| action.is_draw() || action.flags.has(ActionFlag::Dispatch);
+        let (is_subject, wanted): (fn(&Action) -> bool, _) = match self.kind {
+            Kind::Skip => (does_work, "does work"),
+            Kind::Shader | Kind::SmallTextures | Kind::Texture => (is_shaded, "is a draw or a dispatch"),
+            Kind::FlatColor | Kind::Wireframe | Kind::State => (Action::is_draw, "is a draw"),
         };
         let model = frame.model()?;
         let mut actions = self.events.actions(frame.model()?)?;
-        actions.retain(|action| action.flags.has_any(ActionFlags::of(subjects)));
+        actions.retain(|action| is_subject(action));
         if actions.is_empty() {
             return Err(QueryError::Usage(format!("none of the chosen events {wanted}")));
         }
@@ -226,41 +172,24 @@ impl AddExperiment {
             [only] => format!("{what} event {}", only.event.id),
             _ => format!("{what} {}", counted(actions.len() as u64, "event")),
         };
-        Ok(Experiment::new(
-            id,
-            description,
-            EventSet::new(actions.iter().map(|action| action.event.position)),
-            change,
-        ))
+        let scope = EventSet::new(actions.iter().map(|action| action.event.position));
+        Ok(Experiment::new(id, description, scope, change))
     }
 
     fn refuse_other_kinds_arguments(&self) -> Result<()> {
-        let given = [
-            (
-                ExperimentKind::Shader,
-                "source and spirv belong to the kind shader",
-                self.source.is_some() || self.spirv.is_some(),
-            ),
-            (
-                ExperimentKind::FlatColor,
-                "color belongs to the kind flat_color",
-                self.color.is_some(),
-            ),
-            (
-                ExperimentKind::Texture,
-                "image and binding belong to the kind texture",
-                self.image.is_some() || self.binding.is_some(),
-            ),
-            (
-                ExperimentKind::State,
-                "state belongs to the kind state",
-                self.state.is_some(),
-            ),
-        ];
-        let stray = given
-            .into_iter()
-            .find(|(kind, _, is_given)| *is_given && *kind != self.kind);
-        stray.map_or(Ok(()), |(_, message, _)| Err(QueryError::Usage(message.to_owned())))
+        use ExperimentKind::{FlatColor, Shader, State, Texture};
+        let stray = if self.kind != Shader && (self.source.is_some() || self.spirv.is_some()) {
+            "source and spirv belong to the kind shader"
+        } else if self.kind != FlatColor && self.color.is_some() {
+            "color belongs to the kind flat_color"
+        } else if self.kind != Texture && (self.image.is_some() || self.binding.is_some()) {
+            "image and binding belong to the kind texture"
+        } else if self.kind != State && self.state.is_some() {
+            "state belongs to the kind state"
+        } else {
+            return Ok(());
+        };
+        Err(QueryError::Usage(stray.to_owned()))
     }
 
     fn flat_color(&self) -> Result<[f32; 4]> {

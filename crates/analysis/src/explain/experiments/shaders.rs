@@ -42,40 +42,29 @@ impl Query for CheckShader {
     type Output = CheckedShader;
 
     fn run(&self, _: &Inspector) -> Result<CheckedShader> {
-        match self.compile([1, 0]) {
-            Ok(words) => Ok(CheckedShader {
-                is_valid: true,
-                errors: Vec::new(),
-                spirv: Some(bytemuck::cast_slice(&words).to_vec().into()),
-            }),
-            Err(ShaderError::Compile(errors)) => Ok(CheckedShader {
-                is_valid: false,
-                errors,
-                spirv: None,
-            }),
-            Err(other) => Err(other.into()),
-        }
+        let (spirv, errors) = match self.compile([1, 0]) {
+            Ok(words) => (Some(bytemuck::cast_slice(&words).to_vec().into()), Vec::new()),
+            Err(ShaderError::Compile(errors)) => (None, errors),
+            Err(other) => return Err(other.into()),
+        };
+        Ok(CheckedShader {
+            is_valid: spirv.is_some(),
+            errors,
+            spirv,
+        })
     }
 }
 
 impl CheckShader {
     /// Compiles for a version of SPIR-V or, if the source needs more, for that of Vulkan 1.2.
     fn compile(&self, spirv_version: [u8; 2]) -> Result<Vec<u32>, ShaderError> {
-        let source_function = self.entry_point.as_deref().unwrap_or("main");
-        let options = CompileOptions {
-            source_function,
-            ..CompileOptions::new(self.language.unwrap_or(Language::Glsl), self.stage.parse()?)
-        };
-        let at = |spirv_version| {
-            compile(
-                &self.source,
-                &CompileOptions {
-                    spirv_version,
-                    ..options
-                },
-            )
-        };
-        at(spirv_version).or_else(|_| at(spirv_version.max([1, 5])))
+        let mut options = CompileOptions::new(self.language.unwrap_or(Language::Glsl), self.stage.parse()?);
+        options.source_function = self.entry_point.as_deref().unwrap_or("main");
+        options.spirv_version = spirv_version;
+        compile(&self.source, &options).or_else(|_| {
+            options.spirv_version = spirv_version.max([1, 5]);
+            compile(&self.source, &options)
+        })
     }
 }
 
@@ -118,29 +107,20 @@ pub(super) fn replacement<'a>(
 
     let (words, entry_point) = match (&given.source, &given.spirv) {
         (Some(source), None) => {
-            let language = given.language;
-            let entry_point = given.entry_point.clone();
             let text = CheckShader {
                 source: source.clone(),
                 stage: stage.name().to_owned(),
-                language,
-                entry_point,
+                language: given.language,
+                entry_point: given.entry_point.clone(),
             };
-            (
-                text.compile(first.module().map_or([1, 0], |module| module.version()))?,
-                "main".to_owned(),
-            )
+            let version = first.module().map_or([1, 0], |module| module.version());
+            (text.compile(version)?, "main".to_owned())
         }
         (None, Some(spirv)) => {
             let module = Module::parse(spirv)?;
-            let own = module
-                .entry_points()
-                .find(|entry| entry.stage == stage)
-                .map(|entry| entry.name);
-            (
-                module.to_words(),
-                given.entry_point.clone().or(own).unwrap_or_else(|| "main".to_owned()),
-            )
+            let own = module.entry_points().find(|entry| entry.stage == stage);
+            let name = given.entry_point.clone().or(own.map(|entry| entry.name));
+            (module.to_words(), name.unwrap_or_else(|| "main".to_owned()))
         }
         _ => {
             return Err(QueryError::Usage(
@@ -172,14 +152,10 @@ fn check_fit(state: &EventState, setup: &Setup, new: &Arc<Shader>) -> Result<()>
     let mut found = mismatches(state, &setup.clone().with_shader(new.clone()))?;
     found.retain(|mismatch| mismatch.is_invalid && !known.contains(mismatch));
     let mut problems: Vec<_> = found.into_iter().map(|mismatch| mismatch.detail).collect();
-    let pushed = new
-        .reflection()?
-        .push_constants
-        .as_ref()
-        .filter(|pushed| pushed.is_used);
-    if let Some((pushed, room)) = pushed
-        .zip(push_constant_room(state, new.stage))
-        .filter(|(pushed, room)| pushed.block.size > *room)
+    if let Some(pushed) = &new.reflection()?.push_constants
+        && let Some(room) = push_constant_room(state, new.stage)
+        && pushed.is_used
+        && pushed.block.size > room
     {
         problems.push(format!(
             "Its push constants have {} bytes, but the layout gives the stage {room}.",
@@ -200,21 +176,13 @@ fn check_fit(state: &EventState, setup: &Setup, new: &Arc<Shader>) -> Result<()>
 fn push_constant_room(state: &EventState, stage: Stage) -> Option<u64> {
     let layout = state.pipeline(BindPoint::of(stage)).ok()??.layout;
     let arena = Arena::new();
-    let call = state
-        .model()
-        .objects()
-        .get(layout)?
-        .creation_call()
-        .decode(&arena)
-        .ok()?;
+    let object = state.model().objects().get(layout)?;
+    let call = object.creation_call().decode(&arena).ok()?;
     let info = call
         .try_args::<args::CreatePipelineLayout>()?
         .get(|args| &args.create_info)?;
     let ranges = info.list(|info| &info.push_constant_ranges).as_slice().iter();
     let own = ranges.filter(|range| range.stage_flags.bits() & stage.vulkan_bit() != 0);
-    Some(
-        own.map(|range| u64::from(range.offset) + u64::from(range.size))
-            .max()
-            .unwrap_or(0),
-    )
+    let ends = own.map(|range| u64::from(range.offset) + u64::from(range.size));
+    Some(ends.max().unwrap_or(0))
 }

@@ -8,6 +8,7 @@ use vkreel_shader::ScalarKind;
 use vulkanalia::vk::{self, PrimitiveTopology as Topology};
 
 use crate::explain::interface::scalar_of;
+use crate::lookups::color_blends;
 use crate::model::{Action, BindPoint, ColorBlend, DepthState, FixedState, Multisample, Rasterizer, Rectangle};
 use crate::model::{StencilState, Viewport};
 use crate::queries::PipelineState;
@@ -45,30 +46,16 @@ fn refused(reason: impl std::fmt::Display) -> QueryError {
 }
 
 fn editable(fixed: &FixedState) -> Result<Value> {
-    let FixedState {
-        topology,
-        primitive_restart,
-        viewports,
-        scissors,
-        rasterizer,
-        multisample,
-        depth,
-        stencil,
-        color_blend,
-        ..
-    } = fixed.clone();
-    let depth_state = depth;
-    let stencil_state = stencil;
     let parts = Editable {
-        topology,
-        primitive_restart,
-        viewports,
-        scissors,
-        rasterizer,
-        multisample,
-        depth_state,
-        stencil_state,
-        color_blend,
+        topology: fixed.topology,
+        primitive_restart: fixed.primitive_restart,
+        viewports: fixed.viewports.clone(),
+        scissors: fixed.scissors.clone(),
+        rasterizer: fixed.rasterizer,
+        multisample: fixed.multisample,
+        depth_state: fixed.depth,
+        stencil_state: fixed.stencil,
+        color_blend: fixed.color_blend.clone(),
     };
     serde_json::to_value(parts).map_err(refused)
 }
@@ -99,17 +86,8 @@ pub(super) fn change(frame: &Inspector, given: &Value, draws: &[&Action]) -> Res
         if checked.insert(state.pipeline(BindPoint::Graphics)?.map(|pipeline| pipeline.id)) {
             let mut fixed = frame.setup(&draw.event)?.fixed;
             apply(&changes, &mut fixed)?;
-            let is_blended = |slot: u32| {
-                fixed
-                    .color_blend
-                    .blends
-                    .get(slot as usize)
-                    .is_some_and(|blend| blend.enabled)
-            };
-            let mut colors = state.subpass().into_iter().flat_map(|subpass| &subpass.colors);
-            if let Some(target) =
-                colors.find(|target| is_blended(target.slot) && scalar_of(*target.format) != ScalarKind::Float)
-            {
+            let mut blended = color_blends(state.subpass(), &fixed).filter(|(_, blend)| blend.enabled);
+            if let Some((target, _)) = blended.find(|(target, _)| scalar_of(*target.format) != ScalarKind::Float) {
                 return Err(refused(format!(
                     "'{}' holds integers, which cannot be blended",
                     target.name
@@ -187,73 +165,37 @@ fn apply(changes: &Value, fixed: &mut FixedState) -> Result<()> {
             .iter()
             .any(|(at, size)| *at < 0 || at.checked_add_unsigned(*size).is_none())
     };
-    let counts = |viewports: &[_], scissors: &[_], blend: &ColorBlend| {
-        [
-            <[Viewport]>::len(viewports),
-            <[Rectangle]>::len(scissors),
-            blend.blends.len(),
-        ]
-    };
-    let faults = [
-        (
-            class(*new.topology) != class(*fixed.topology),
-            "the topology must keep its kind of primitive",
-        ),
-        (
-            is_list && new.primitive_restart && (!fixed.primitive_restart || new.topology != fixed.topology),
-            "a list has no primitive restart",
-        ),
-        (
-            new.viewports != fixed.viewports && new.viewports.iter().any(is_bad_viewport),
-            "a viewport needs a width, and depths from 0 to 1",
-        ),
-        (
-            new.scissors.iter().any(is_bad_scissor),
-            "a scissor rectangle must lie between 0 and 2147483647",
-        ),
-        (
-            fixed.rasterizer.discard && !new.rasterizer.discard,
-            "a pipeline that discards its primitives holds no state for drawing them",
-        ),
-        (
-            *new.rasterizer.fill_mode == vk::PolygonMode::POINT
-                && new.rasterizer.fill_mode != fixed.rasterizer.fill_mode,
-            "points need a shader that gives their size",
-        ),
-        (
-            counts(&new.viewports, &new.scissors, &new.color_blend)
-                != counts(&fixed.viewports, &fixed.scissors, &fixed.color_blend),
-            "the numbers of viewports, scissors and blends must stay",
-        ),
-    ];
-    if let Some((_, reason)) = faults.iter().find(|(is_fault, _)| *is_fault) {
-        return Err(refused(reason));
-    }
-    let Editable {
-        topology,
-        primitive_restart,
-        viewports,
-        scissors,
-        rasterizer,
-        multisample,
-        depth_state,
-        stencil_state,
-        color_blend,
-    } = new;
-    let depth = depth_state;
-    let stencil = stencil_state;
-    let rest = std::mem::take(fixed);
+    let require = |holds: bool, reason| holds.then_some(()).ok_or_else(|| refused(reason));
+    let keeps_class = class(*new.topology) == class(*fixed.topology);
+    require(keeps_class, "the topology must keep its kind of primitive")?;
+    let starts_restarting = new.primitive_restart && (!fixed.primitive_restart || new.topology != fixed.topology);
+    require(!(is_list && starts_restarting), "a list has no primitive restart")?;
+    let has_viewports = new.viewports == fixed.viewports || !new.viewports.iter().any(is_bad_viewport);
+    require(has_viewports, "a viewport needs a width, and depths from 0 to 1")?;
+    let has_scissors = !new.scissors.iter().any(is_bad_scissor);
+    require(has_scissors, "a scissor rectangle must lie between 0 and 2147483647")?;
+    require(
+        new.rasterizer.discard || !fixed.rasterizer.discard,
+        "a pipeline that discards its primitives holds no state for drawing them",
+    )?;
+    let fill_mode = new.rasterizer.fill_mode;
+    let has_sizes = *fill_mode != vk::PolygonMode::POINT || fill_mode == fixed.rasterizer.fill_mode;
+    require(has_sizes, "points need a shader that gives their size")?;
+    let keeps_counts = new.viewports.len() == fixed.viewports.len()
+        && new.scissors.len() == fixed.scissors.len()
+        && new.color_blend.blends.len() == fixed.color_blend.blends.len();
+    require(keeps_counts, "the numbers of viewports, scissors and blends must stay")?;
     *fixed = FixedState {
-        topology,
-        primitive_restart,
-        viewports,
-        scissors,
-        rasterizer,
-        multisample,
-        depth,
-        stencil,
-        color_blend,
-        ..rest
+        topology: new.topology,
+        primitive_restart: new.primitive_restart,
+        viewports: new.viewports,
+        scissors: new.scissors,
+        rasterizer: new.rasterizer,
+        multisample: new.multisample,
+        depth: new.depth_state,
+        stencil: new.stencil_state,
+        color_blend: new.color_blend,
+        ..std::mem::take(fixed)
     };
     Ok(())
 }

@@ -7,8 +7,8 @@ use vkreel_shader::{Detail, Identity, Instrumented, Invocation, LogBuffer, Selec
 use vulkanalia::vk;
 
 use super::FailureReason as Reason;
-use super::merging::{Merger, Shaded, Stored};
-use super::touches::Spot;
+use super::merging::{OutputMerger, Shaded, Stored};
+use super::touches::PixelLocation;
 use crate::Result;
 use crate::explain::interface::takes;
 use crate::explain::{holds, one_pixel};
@@ -32,6 +32,18 @@ pub(in crate::explain) struct Fragment {
     pub is_computed: bool,
 }
 
+impl Fragment {
+    /// Stands for all that an event did to the pixel.
+    pub fn of_event(failure: Option<Reason>, [before, after]: [Stored; 2]) -> Self {
+        Self {
+            failure,
+            before,
+            after,
+            ..Self::default()
+        }
+    }
+}
+
 /// Makes the fragment shader of a draw log at a pixel.
 #[derive(Default)]
 pub(in crate::explain) struct PixelLogger {
@@ -45,7 +57,7 @@ impl PixelLogger {
         &mut self,
         step: &RunStep,
         mut setup: Setup,
-        spot: &Spot,
+        location: &PixelLocation,
         only: Option<&Identity>,
         (detail, size): (Detail, u64),
     ) -> Result<(Setup, Arc<Instrumented>)> {
@@ -54,25 +66,18 @@ impl PixelLogger {
         let only = only.copied().unwrap_or_default();
         let subpass = model.subpass_at(&step.event);
         let layer = subpass
-            .and_then(|subpass| spot.attachment(subpass))
+            .and_then(|subpass| location.attachment(subpass))
             .filter(|it| it.layer_count > 1)
-            .map(|it| spot.slice.layer - it.layer);
+            .map(|it| location.slice.layer - it.layer);
         let is_multiview = subpass.is_some_and(|subpass| subpass.view_mask != 0);
         let gives = |stage, built_in: &str| {
-            let outputs = setup
-                .shader(stage)
-                .and_then(|shader| shader.reflection().ok())
-                .map(|it| &it.outputs);
-            outputs.map(|outputs| {
-                outputs
-                    .iter()
-                    .any(|it| it.is_used && it.built_in.as_deref() == Some(built_in))
-            })
+            let mut outputs = setup.shader(stage)?.reflection().ok()?.outputs.iter();
+            Some(outputs.any(|it| it.is_used && it.built_in.as_deref() == Some(built_in)))
         };
         let can_name = step.features().geometry_shader != vk::FALSE;
         let mut selection = Selection {
-            pixel: Some(spot.pixel),
-            sample: spot.slice.sample,
+            pixel: Some(location.pixel),
+            sample: location.slice.sample,
             view: layer.filter(|_| is_multiview),
             layer: layer.filter(|_| !is_multiview && can_name),
             log_primitive: can_name
@@ -116,7 +121,10 @@ impl PixelLogger {
                     .instrument(&selection, detail, buffer)
                     .map(|it| (it.words.clone(), it))
             })?;
-        Ok((setup.with_shader(logger).with_scissor(one_pixel(spot.pixel)), layout))
+        Ok((
+            setup.with_shader(logger).with_scissor(one_pixel(location.pixel)),
+            layout,
+        ))
     }
 }
 
@@ -134,7 +142,12 @@ impl Examination {
     pub const MOST_COUNTS: usize = 4;
 
     /// Changes no attachment.
-    pub fn record(step: &mut RunStep, setup: Setup, spot: &Spot, logger: &mut PixelLogger) -> Result<Self> {
+    pub fn record(
+        step: &mut RunStep,
+        setup: Setup,
+        location: &PixelLocation,
+        logger: &mut PixelLogger,
+    ) -> Result<Self> {
         let mut probe = setup.clone().without_writes();
         let is_unshaded = probe.has_side_effects();
         if is_unshaded {
@@ -142,32 +155,30 @@ impl Examination {
             probe = probe.without_shading()?;
         }
         let mut untested = probe.clone().without_tests().without_culling();
-        (
-            untested.fixed.multisample.sample_mask,
-            untested.fixed.multisample.alpha_to_coverage,
-        ) = (u32::MAX, false);
-        let (logging, layout) = logger.instrument(step, untested, spot, None, (Detail::Outputs, LOG_BYTES))?;
+        untested.fixed.multisample.sample_mask = u32::MAX;
+        untested.fixed.multisample.alpha_to_coverage = false;
+        let (logging, layout) = logger.instrument(step, untested, location, None, (Detail::Outputs, LOG_BYTES))?;
         step.run_for_side_effects(&logging)?;
 
-        let mut probe = probe.without_needless_shading()?.with_scissor(one_pixel(spot.pixel));
+        let mut probe = probe
+            .without_needless_shading()?
+            .with_scissor(one_pixel(location.pixel));
         let fixed = &setup.fixed;
         let is_masked = fixed.multisample.alpha_to_coverage || fixed.multisample.sample_mask != u32::MAX;
-        probe.fixed.multisample.sample_mask &= spot.slice.sample.map_or(u32::MAX, |sample| 1u32.unbounded_shl(sample));
+        probe.fixed.multisample.sample_mask &= location
+            .slice
+            .sample
+            .map_or(u32::MAX, |sample| 1u32.unbounded_shl(sample));
         let mut stencil_alone = probe.clone().without_tests();
         stencil_alone.fixed.stencil = probe.fixed.stencil;
+        let has_depth_test = fixed.depth.depth_enable || fixed.depth.bounds_enable;
         let ladder = [
             (is_masked, Reason::SampleMasked, probe.clone().without_tests()),
             (fixed.stencil.stencil_enable, Reason::StencilTestFailed, stencil_alone),
-            (
-                fixed.depth.depth_enable || fixed.depth.bounds_enable,
-                Reason::DepthTestFailed,
-                probe,
-            ),
+            (has_depth_test, Reason::DepthTestFailed, probe),
         ];
-        let counts = ladder
-            .into_iter()
-            .filter(|rung| rung.0)
-            .map(|(_, reason, setup)| Ok((reason, step.count_samples(&setup)?)));
+        let tests = ladder.into_iter().filter(|rung| rung.0);
+        let counts = tests.map(|(_, reason, setup)| Ok((reason, step.count_samples(&setup)?)));
         Ok(Self {
             counts: counts.collect::<Result<_>>()?,
             setup,
@@ -178,13 +189,8 @@ impl Examination {
 
     pub fn decode(&self, log: &[u8], [start, end]: [u32; 2]) -> Vec<Invocation> {
         let mut invocations = self.layout.decode_between(log, start, end).invocations;
-        invocations.sort_by_key(|it| {
-            (
-                it.identity.draw_index,
-                it.identity.instance_index,
-                it.identity.primitive,
-            )
-        });
+        let order = |it: Identity| (it.draw_index, it.instance_index, it.primitive);
+        invocations.sort_by_key(|it| order(it.identity));
         invocations
     }
 
@@ -193,40 +199,21 @@ impl Examination {
         &self,
         invocations: &[Invocation],
         measured: &Measurements,
-        (spot, subpass, target): (&Spot, &Subpass, &Target),
+        (location, subpass, target): (&PixelLocation, &Subpass, &Target),
         [before, after]: [Stored; 2],
     ) -> (Vec<Fragment>, bool) {
         let fixed = &self.setup.fixed;
         let is_layered = target.layer_count > 1;
-        let rejected = |reason| {
-            (
-                vec![Fragment {
-                    failure: Some(reason),
-                    before,
-                    after,
-                    ..Fragment::default()
-                }],
-                true,
-            )
-        };
+        let rejected = |reason| (vec![Fragment::of_event(Some(reason), [before, after])], true);
         match invocations {
-            [] if is_layered || spot.slice.sample.is_some() => return (Vec::new(), true),
-            _ if !fixed.scissors.iter().any(|scissor| holds(scissor, spot.pixel)) => {
+            [] if is_layered || location.slice.sample.is_some() => return (Vec::new(), true),
+            _ if !fixed.scissors.iter().any(|scissor| holds(scissor, location.pixel)) => {
                 return rejected(Reason::ScissorClipped);
             }
             [] if before == after || before.color.is_some_and(|color| color.iter().any(|it| it.is_nan())) => {
                 return rejected(Reason::DepthClipped);
             }
-            [] => {
-                return (
-                    vec![Fragment {
-                        before,
-                        after,
-                        ..Fragment::default()
-                    }],
-                    false,
-                );
-            }
+            [] => return (vec![Fragment::of_event(None, [before, after])], false),
             _ => {}
         }
         let is_culled = |it: &Invocation| {
@@ -245,28 +232,19 @@ impl Examination {
             .collect();
         let live_count = listed.iter().filter(|it| has_survivor && !it.is_discarded).count();
 
-        let slot = subpass
-            .colors
-            .iter()
-            .find(|color| color.view_id == target.view_id)
-            .map(|color| color.slot);
-        let merger = Merger {
+        let color = subpass.colors.iter().find(|color| color.view_id == target.view_id);
+        let slot = color.map(|color| color.slot);
+        let merger = OutputMerger {
             fixed,
             blend: slot.and_then(|slot| fixed.color_blend.blends.get(slot as usize)),
-            color_formats: [*target.format, spot.slice.format],
+            color_formats: [*target.format, location.slice.format],
             depth_format: subpass.depth.as_ref().map(|depth| *depth.format).unwrap_or_default(),
         };
         // The counts are of fragments that pass against what was there before the draw, in any layer.
-        let stopped_by = self
-            .counts
-            .iter()
-            .find(|(_, slot)| measured.samples(*slot) == 0)
-            .map(|(reason, _)| *reason);
-        let passing = self
-            .counts
-            .last()
-            .filter(|_| !is_layered)
-            .map(|(_, slot)| measured.samples(*slot) as usize);
+        let emptied = self.counts.iter().find(|(_, slot)| measured.samples(*slot) == 0);
+        let stopped_by = emptied.map(|(reason, _)| *reason);
+        let last_count = self.counts.last().filter(|_| !is_layered);
+        let passing = last_count.map(|(_, slot)| measured.samples(*slot) as usize);
         let mut fragments = Vec::new();
         let mut stored = before;
         let mut computed_passing = 0;
@@ -283,12 +261,10 @@ impl Examination {
             let is_shaded = has_survivor && !invocation.is_discarded;
             computed_passing += usize::from(is_shaded && merger.test(&shaded, &before).is_none());
             let next = merger.apply(&shaded, failure, stored);
-            let identity = invocation.identity;
-            let shaded = Some(shaded).filter(|_| is_shaded && !self.is_unshaded);
             fragments.push(Fragment {
-                identity,
+                identity: invocation.identity,
                 failure,
-                shaded,
+                shaded: Some(shaded).filter(|_| is_shaded && !self.is_unshaded),
                 before: stored,
                 after: next,
                 is_computed: next != before,

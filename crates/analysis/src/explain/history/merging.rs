@@ -6,7 +6,7 @@ use vkreel_schema::{Numeric, format_info};
 use vulkanalia::vk::{self, BlendFactor as Factor, CompareOp, StencilOp};
 
 use super::FailureReason;
-use crate::model::{Blend, BlendEquation, FixedState};
+use crate::model::{Blend, BlendEquation, FixedState, StencilFace};
 
 /// What is known of the attachments at a pixel.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,7 +25,7 @@ pub(in crate::explain) struct Shaded {
     pub colors: [Option<[f64; 4]>; 2],
 }
 
-pub(super) struct Merger<'a> {
+pub(super) struct OutputMerger<'a> {
     pub fixed: &'a FixedState,
     pub blend: Option<&'a Blend>,
     /// That of the view, and that of the image, in which values are given.
@@ -50,7 +50,7 @@ fn numeric(format: vk::Format) -> Option<Numeric> {
     Some(format_info(format)?.components.first()?.numeric)
 }
 
-impl Merger<'_> {
+impl OutputMerger<'_> {
     /// The depth as the attachment would hold it.
     pub fn rounded(&self, depth: f64) -> f64 {
         match format_info(self.depth_format)
@@ -65,15 +65,16 @@ impl Merger<'_> {
         }
     }
 
+    fn face(&self, fragment: &Shaded) -> &StencilFace {
+        let faces = &self.fixed.stencil;
+        if fragment.is_front { &faces.front } else { &faces.back }
+    }
+
     /// The first test that the fragment fails. One whose attachment is missing passes.
     pub fn test(&self, fragment: &Shaded, stored: &Stored) -> Option<FailureReason> {
         let depth = &self.fixed.depth;
         let stencil = &self.fixed.stencil;
-        let face = if fragment.is_front {
-            &stencil.front
-        } else {
-            &stencil.back
-        };
+        let face = self.face(fragment);
         let is_out_of_bounds =
             |old: f64| depth.bounds_enable && !(depth.bounds[0].0..=depth.bounds[1].0).contains(&old);
         let mask = face.compare_mask & 0xff;
@@ -82,29 +83,23 @@ impl Merger<'_> {
         let fails_depth = |old| {
             depth.depth_enable && !compares(*depth.depth_function, self.rounded(fragment.depth), self.rounded(old))
         };
-        let verdicts = [
-            (
-                stored.depth.is_some_and(is_out_of_bounds),
-                FailureReason::DepthBoundsFailed,
-            ),
-            (
-                stored.stencil.is_some_and(fails_stencil),
-                FailureReason::StencilTestFailed,
-            ),
-            (stored.depth.is_some_and(fails_depth), FailureReason::DepthTestFailed),
-        ];
-        verdicts.into_iter().find_map(|(fails, reason)| fails.then_some(reason))
+        if stored.depth.is_some_and(is_out_of_bounds) {
+            Some(FailureReason::DepthBoundsFailed)
+        } else if stored.stencil.is_some_and(fails_stencil) {
+            Some(FailureReason::StencilTestFailed)
+        } else {
+            stored
+                .depth
+                .is_some_and(fails_depth)
+                .then_some(FailureReason::DepthTestFailed)
+        }
     }
 
     /// What a fragment with this outcome leaves.
     pub fn apply(&self, fragment: &Shaded, failure: Option<FailureReason>, mut stored: Stored) -> Stored {
         let depth = &self.fixed.depth;
         let stencil = &self.fixed.stencil;
-        let face = if fragment.is_front {
-            &stencil.front
-        } else {
-            &stencil.back
-        };
+        let face = self.face(fragment);
         let operation = match failure {
             None => *face.pass_op,
             Some(FailureReason::StencilTestFailed) => *face.fail_op,
@@ -125,13 +120,9 @@ impl Merger<'_> {
             *old = (new & face.write_mask | *old & !face.write_mask) & 0xff;
         }
         if failure.is_none() {
-            stored.depth = stored.depth.map(|old| {
-                if depth.depth_enable && depth.depth_write_mask {
-                    self.rounded(fragment.depth)
-                } else {
-                    old
-                }
-            });
+            if depth.depth_enable && depth.depth_write_mask {
+                stored.depth = stored.depth.and(Some(self.rounded(fragment.depth)));
+            }
             if let Some(blend) = self.blend.filter(|blend| blend.writes()) {
                 stored.color = stored.color.and_then(|old| self.blended(blend, fragment, old));
             }

@@ -1,6 +1,7 @@
 //! Why a pixel has its value.
 
 mod fragments;
+mod kinds;
 mod merging;
 mod replays;
 mod touches;
@@ -11,8 +12,9 @@ use serde::{Deserialize, Serialize};
 use vulkanalia::vk;
 
 pub(super) use self::fragments::{Fragment, PixelLogger, color_at};
+pub use self::kinds::{FailureReason, ModificationKind};
 use self::merging::Stored;
-pub(super) use self::touches::Spot;
+pub(super) use self::touches::{PixelEvent, PixelLocation};
 pub use self::trace::*;
 use crate::contents::TexturePart;
 use crate::values::{Named, Real, ResourceRef};
@@ -46,30 +48,6 @@ pub struct PixelModifications {
     pub count: usize,
     pub modifications: Vec<Modification>,
     pub notes: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum ModificationKind {
-    Clear,
-    Draw,
-    Copy,
-    Resolve,
-    StorageWrite,
-    Discard,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum FailureReason {
-    DepthClipped,
-    BackfaceCulled,
-    ScissorClipped,
-    ShaderDiscarded,
-    SampleMasked,
-    DepthBoundsFailed,
-    StencilTestFailed,
-    DepthTestFailed,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -123,12 +101,9 @@ impl From<Stored> for PixelValue {
 }
 
 impl PixelHistory {
-    fn spot(&self, frame: &Inspector) -> Result<Spot> {
-        Spot::new(
-            frame.model()?,
-            frame.find_slice(self.event_id, self.resource_id.as_ref(), &self.part)?,
-            [self.x, self.y],
-        )
+    fn location(&self, frame: &Inspector) -> Result<PixelLocation> {
+        let slice = frame.find_slice(self.event_id, self.resource_id.as_ref(), &self.part)?;
+        PixelLocation::new(frame.model()?, slice, [self.x, self.y])
     }
 }
 
@@ -138,47 +113,41 @@ impl Query for PixelHistory {
     type Output = PixelModifications;
 
     fn run(&self, frame: &Inspector) -> Result<PixelModifications> {
-        let spot = self.spot(frame)?;
+        let location = self.location(frame)?;
         let mut notes = Vec::new();
         let mut modifications = Vec::new();
-        for outcome in spot.history(frame, &mut notes)? {
-            modifications.extend(
-                outcome
-                    .fragments
-                    .iter()
-                    .enumerate()
-                    .map(|(fragment_index, fragment)| Modification {
-                        event_id: outcome.touch.action.event.id,
-                        name: outcome.touch.action.name(),
-                        kind: outcome.touch.kind,
-                        passed: fragment.failure.is_none(),
-                        failure_reasons: fragment.failure.into_iter().collect(),
-                        pixel_changed: spot.is_changed(fragment),
-                        fragment_index,
-                        primitive_id: fragment.identity.primitive,
-                        instance_index: fragment.identity.instance_index,
-                        pre_value: fragment.before.into(),
-                        shader_output: fragment.shaded.map(|it| {
-                            Stored {
-                                color: it.colors[0],
-                                depth: Some(it.depth),
-                                stencil: None,
-                            }
-                            .into()
-                        }),
-                        post_value: fragment.after.into(),
-                        is_computed: fragment.is_computed,
-                        source_id: outcome.touch.source.map(|source| source.resource_id),
-                    }),
-            );
+        for outcome in location.history(frame, &mut notes)? {
+            for (fragment_index, fragment) in outcome.fragments.iter().enumerate() {
+                let shader_output = fragment.shaded.map(|it| Stored {
+                    color: it.colors[0],
+                    depth: Some(it.depth),
+                    stencil: None,
+                });
+                modifications.push(Modification {
+                    event_id: outcome.touch.action.event.id,
+                    name: outcome.touch.action.name(),
+                    kind: outcome.touch.kind,
+                    passed: fragment.failure.is_none(),
+                    failure_reasons: fragment.failure.into_iter().collect(),
+                    pixel_changed: location.is_changed(fragment),
+                    fragment_index,
+                    primitive_id: fragment.identity.primitive,
+                    instance_index: fragment.identity.instance_index,
+                    pre_value: fragment.before.into(),
+                    shader_output: shader_output.map(PixelValue::from),
+                    post_value: fragment.after.into(),
+                    is_computed: fragment.is_computed,
+                    source_id: outcome.touch.source.map(|source| source.resource_id),
+                });
+            }
         }
         Ok(PixelModifications {
-            event_id: spot.slice.event.id,
-            resource_id: spot.slice.image,
-            format: Named(spot.slice.format),
+            event_id: location.slice.event.id,
+            resource_id: location.slice.image,
+            format: Named(location.slice.format),
             x: self.x,
             y: self.y,
-            sample: spot.slice.sample,
+            sample: location.slice.sample,
             count: modifications.len(),
             modifications,
             notes,

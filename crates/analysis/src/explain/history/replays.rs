@@ -7,7 +7,7 @@ use vkreel_pixels::Texel;
 use super::ModificationKind as Kind;
 use super::fragments::{Examination, Fragment, LOG_BYTES, PixelLogger};
 use super::merging::Stored;
-use super::touches::{Spot, Touch};
+use super::touches::{PixelEvent, PixelLocation};
 use crate::contents::{Aspect, Slice};
 use crate::explain::{add_notes, one_pixel, previous};
 use crate::model::Event;
@@ -15,7 +15,7 @@ use crate::{Inspector, QueryError, Result};
 
 /// An event that reached the pixel. All but a draw have one fragment.
 pub(in crate::explain) struct Outcome<'a> {
-    pub touch: Touch<'a>,
+    pub touch: PixelEvent<'a>,
     pub fragments: Vec<Fragment>,
 }
 
@@ -30,7 +30,7 @@ struct Recorded {
     after: Readings,
 }
 
-impl Spot {
+impl PixelLocation {
     pub fn history<'a>(&self, frame: &'a Inspector, notes: &mut Vec<String>) -> Result<Vec<Outcome<'a>>> {
         self.history_among(frame, |_| true, notes)
     }
@@ -38,7 +38,7 @@ impl Spot {
     pub fn history_among<'a>(
         &self,
         frame: &'a Inspector,
-        is_wanted: impl Fn(&Touch) -> bool,
+        is_wanted: impl Fn(&PixelEvent) -> bool,
         notes: &mut Vec<String>,
     ) -> Result<Vec<Outcome<'a>>> {
         let mut touches = self.touches(frame.model()?)?;
@@ -49,7 +49,7 @@ impl Spot {
     }
 
     /// For each draw, whether it would have a fragment at the pixel if nothing stopped it.
-    fn covering_draws(&self, frame: &Inspector, touches: &[Touch], notes: &mut Vec<String>) -> Result<Vec<bool>> {
+    fn covering_draws(&self, frame: &Inspector, touches: &[PixelEvent], notes: &mut Vec<String>) -> Result<Vec<bool>> {
         let model = frame.model()?;
         let draws = touches.iter().filter(|touch| touch.kind == Kind::Draw);
         let plan = RunPlan::at(draws.map(|touch| touch.action.event)).with(QueryKind::Samples, 1);
@@ -85,8 +85,8 @@ impl Spot {
         })
     }
 
-    /// The spot's own image and, in a pass, the depth and stencil beside it.
-    fn slices(&self, touch: &Touch) -> Slices {
+    /// The location's own image and, in a pass, the depth and stencil beside it.
+    fn slices(&self, touch: &PixelEvent) -> Slices {
         let mut slices: Slices = [None; 3];
         if let Some((subpass, own)) = touch.attachment {
             for (index, aspect, target) in [
@@ -120,7 +120,7 @@ impl Spot {
     fn examine<'a>(
         &self,
         frame: &'a Inspector,
-        mut touches: Vec<Touch<'a>>,
+        mut touches: Vec<PixelEvent<'a>>,
         notes: &mut Vec<String>,
     ) -> Result<Vec<Outcome<'a>>> {
         let model = frame.model()?;
@@ -139,53 +139,42 @@ impl Spot {
             let before = match (recorded.as_ref().and_then(|it| it.before.as_ref()), latest) {
                 (Some(readings), _) => stored(previous(model, event), Some(readings), slices)?,
                 (None, Some(latest)) => self.own_part(latest),
-                (None, None) => stored(
-                    previous(model, event),
-                    None,
-                    self.slices(&Touch {
-                        attachment: None,
-                        ..touch
-                    }),
-                )?,
+                (None, None) => {
+                    let mut own = [None; 3];
+                    own[self.own_index()] = Some(self.slice);
+                    stored(previous(model, event), None, own)?
+                }
             };
             let after = match touch.kind {
                 Kind::Discard if recorded.is_none() => before,
                 _ => stored(event, recorded.as_ref().map(|it| &it.after), slices)?,
             };
             latest = Some(after);
-            let fragments = match (recorded, touch.attachment) {
-                (
-                    Some(Recorded {
-                        before: Some(start),
-                        examination: Some(examination),
-                        after: end,
-                    }),
-                    Some((subpass, target)),
-                ) => {
-                    let range = [start.1, end.1].map(|reading| measured.word(reading));
-                    let invocations = examination.decode(measured.scratch_of(end.1), range);
-                    let (fragments, is_borne_out) =
-                        examination.judge(&invocations, &measured, (self, subpass, target), [before, after]);
-                    if u64::from(range[1]) * 16 >= LOG_BYTES {
-                        return Err(QueryError::Unavailable(format!(
-                            "by event {}, the pixel has more fragments than vkreel can list",
-                            event.id
-                        )));
-                    }
-                    let doubt = || {
-                        format!(
-                            "At event {}, which of the fragments passed is an estimate that the GPU's counts do not bear out.",
-                            event.id
-                        )
-                    };
-                    add_notes(notes, (!is_borne_out).then(doubt));
-                    fragments
+            let fragments = if let Some(recorded) = recorded
+                && let Some((start, examination)) = recorded.before.zip(recorded.examination)
+                && let Some((subpass, target)) = touch.attachment
+            {
+                let end = recorded.after;
+                let range = [start.1, end.1].map(|reading| measured.word(reading));
+                let invocations = examination.decode(measured.scratch_of(end.1), range);
+                let (fragments, is_borne_out) =
+                    examination.judge(&invocations, &measured, (self, subpass, target), [before, after]);
+                if u64::from(range[1]) * 16 >= LOG_BYTES {
+                    return Err(QueryError::Unavailable(format!(
+                        "by event {}, the pixel has more fragments than vkreel can list",
+                        event.id
+                    )));
                 }
-                _ => vec![Fragment {
-                    before,
-                    after,
-                    ..Fragment::default()
-                }],
+                let doubt = || {
+                    format!(
+                        "At event {}, which of the fragments passed is an estimate that the GPU's counts do not bear out.",
+                        event.id
+                    )
+                };
+                add_notes(notes, (!is_borne_out).then(doubt));
+                fragments
+            } else {
+                vec![Fragment::of_event(None, [before, after])]
             };
             outcomes.push(Outcome { touch, fragments });
         }
@@ -195,7 +184,7 @@ impl Spot {
     }
 
     /// Gives a record for each touch that has an attachment.
-    fn record(&self, frame: &Inspector, touches: &[Touch]) -> Result<(Vec<Recorded>, Measurements)> {
+    fn record(&self, frame: &Inspector, touches: &[PixelEvent]) -> Result<(Vec<Recorded>, Measurements)> {
         let in_pass: Vec<_> = touches.iter().filter(|touch| touch.attachment.is_some()).collect();
         let has_draws = in_pass.iter().any(|touch| touch.kind == Kind::Draw);
         let events = in_pass.iter().map(|touch| touch.action.event);
@@ -246,7 +235,7 @@ impl Spot {
             let texel = match readings.and_then(|(measured, readings)| Some((measured, readings[index]?))) {
                 Some((measured, reading)) => measured.texel(reading),
                 None => frame
-                    .read_texels(&Slice { event: *event, ..slice })
+                    .read_texels(&slice.after(event))
                     .and_then(|texels| Ok(texels.texel(self.pixel[0], self.pixel[1])?)),
             };
             match texel {
@@ -269,15 +258,12 @@ impl Spot {
         }
     }
 
-    /// Whether the spot's own value differs.
+    /// Whether the location's own value differs.
     pub fn is_changed(&self, fragment: &Fragment) -> bool {
-        let bits = |it: Stored| {
-            (
-                it.color.map(|color| color.map(f64::to_bits)),
-                it.depth.map(f64::to_bits),
-                it.stencil,
-            )
+        let bits = |stored| {
+            let Stored { color, depth, stencil } = self.own_part(stored);
+            (color.map(|it| it.map(f64::to_bits)), depth.map(f64::to_bits), stencil)
         };
-        bits(self.own_part(fragment.before)) != bits(self.own_part(fragment.after))
+        bits(fragment.before) != bits(fragment.after)
     }
 }

@@ -12,7 +12,7 @@ use crate::model::{Action, ActionFlag, FrameModel, Subpass, Target, Usage, Usage
 
 /// One pixel of an image, after an event.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::explain) struct Spot {
+pub(in crate::explain) struct PixelLocation {
     pub slice: Slice,
     pub pixel: [u32; 2],
     /// The slice's layer is a depth slice.
@@ -29,7 +29,7 @@ pub(in crate::explain) struct Source {
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::explain) struct Touch<'a> {
+pub(in crate::explain) struct PixelEvent<'a> {
     pub action: &'a Action,
     pub kind: Kind,
     /// The attachment that holds the pixel, if a pass is open after the event.
@@ -37,7 +37,7 @@ pub(in crate::explain) struct Touch<'a> {
     pub source: Option<Source>,
 }
 
-impl Spot {
+impl PixelLocation {
     /// Of a multisampled image, it is one sample: the first unless the slice names another.
     pub fn new(model: &FrameModel, mut slice: Slice, pixel: [u32; 2]) -> Result<Self> {
         slice.region(Some(pixel[0]), Some(pixel[1]), Some(1), Some(1))?;
@@ -72,8 +72,8 @@ impl Spot {
             .find(|target| self.lies_in(target) && is_viewed(target) && holds(&subpass.render_area, self.pixel))
     }
 
-    /// In order, up to the spot's event.
-    pub fn touches<'a>(&self, model: &'a FrameModel) -> Result<Vec<Touch<'a>>> {
+    /// In order, up to the location's event.
+    pub fn touches<'a>(&self, model: &'a FrameModel) -> Result<Vec<PixelEvent<'a>>> {
         let is_storage = self
             .slice
             .image_in(model.objects())?
@@ -85,7 +85,7 @@ impl Spot {
             let subpass = model.subpass_at(&action.event);
             let attachment = subpass.and_then(|subpass| Some((subpass, self.attachment(subpass)?)));
             let mut add = |kind, attachment, source| {
-                touches.push(Touch {
+                touches.push(PixelEvent {
                     action,
                     kind,
                     attachment,

@@ -11,11 +11,12 @@ use vulkanalia::vk;
 
 use super::replays::Outcome;
 use super::touches::Source;
-use super::{Fragment, ModificationKind as Kind, PixelHistory, PixelValue, Spot};
+use super::{Fragment, ModificationKind as Kind, PixelHistory, PixelLocation, PixelValue};
 use crate::contents::TexturePart;
-use crate::explain::debug::{Subject, log_invocation};
+use crate::explain::debug::{LoggedInvocation, log_invocation};
 use crate::explain::{add_notes, previous};
-use crate::model::{BindPoint, BoundDescriptor, Event, EventState, Usage, UsageScanner, Work};
+use crate::lookups::{color_blends, direct_draw, vertex_count};
+use crate::model::{BindPoint, BoundDescriptor, Event, EventState, Usage, UsageScanner};
 use crate::{GpuUse, Inspector, Query, QueryError, Result};
 
 /// Each pixel that is followed costs several replays.
@@ -36,7 +37,7 @@ pub struct TracePixel {
     pub limit: Option<usize>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct PixelTrace {
     /// The scene's draws that the pixel comes from: first those on the path through the largest images, latest first.
     pub draws: Vec<u32>,
@@ -82,10 +83,10 @@ impl Query for TracePixel {
 
     fn run(&self, frame: &Inspector) -> Result<PixelTrace> {
         let model = frame.model()?;
-        let spot = self.pixel.spot(frame)?;
+        let location = self.pixel.location(frame)?;
         let mut first_writes = FxHashMap::default();
         let mut scanner = UsageScanner::new(model);
-        for action in model.actions_until(&spot.slice.event) {
+        for action in model.actions_until(&location.slice.event) {
             scanner.scan(&action.event, &mut |usage, _, ids| {
                 for id in ids
                     .iter()
@@ -95,20 +96,14 @@ impl Query for TracePixel {
                 }
             })?;
         }
-        let trace = PixelTrace {
-            draws: Vec::new(),
-            hops: Vec::new(),
-            notes: Vec::new(),
-        };
-        let pixels_left = self.limit.unwrap_or(DEFAULT_PIXELS).min(1024);
         let mut tracer = Tracer {
             frame,
             first_writes,
             seen: FxHashSet::default(),
-            pixels_left,
-            trace,
+            pixels_left: self.limit.unwrap_or(DEFAULT_PIXELS).min(1024),
+            trace: PixelTrace::default(),
         };
-        tracer.follow(&spot, None)?;
+        tracer.follow(&location, None)?;
         Ok(tracer.trace)
     }
 }
@@ -118,51 +113,42 @@ impl Tracer<'_> {
         add_notes(&mut self.trace.notes, [note]);
     }
 
-    fn follow(&mut self, spot: &Spot, parent: Option<usize>) -> Result<()> {
+    fn follow(&mut self, location: &PixelLocation, parent: Option<usize>) -> Result<()> {
         let frame = self.frame;
         let model = self.frame.model()?;
-        let slice = spot.slice;
+        let slice = location.slice;
         let Some(left) = self.pixels_left.checked_sub(1) else {
             self.note("The limit was reached before every path had ended.".to_owned());
             return Ok(());
         };
         self.pixels_left = left;
-        let history = spot.history(frame, &mut self.trace.notes)?;
+        let history = location.history(frame, &mut self.trace.notes)?;
         if history.is_empty() {
-            let ([x, y], name) = (spot.pixel, model.objects().name(slice.image));
+            let ([x, y], name) = (location.pixel, model.objects().name(slice.image));
             self.note(format!("Pixel ({x}, {y}) of '{name}' comes from before this frame."));
         }
         for outcome in history.iter().rev() {
-            let event = &outcome.touch.action.event;
+            let action = outcome.touch.action;
+            let event = &action.event;
             let Some(fragment) = outcome.fragments.iter().rfind(|fragment| fragment.failure.is_none()) else {
                 continue;
             };
-            let setup = outcome
-                .touch
-                .action
-                .runs_shaders()
-                .then(|| frame.setup(event))
-                .transpose()?;
-            let Some(hides_earlier) = hides_earlier(spot, outcome, setup.as_ref()) else {
+            let setup = action.runs_shaders().then(|| frame.setup(event)).transpose()?;
+            let Some(hides_earlier) = hides_earlier(location, outcome, setup.as_ref()) else {
                 continue;
             };
             if !self
                 .seen
-                .insert((slice.image, slice.mip, slice.layer, spot.pixel, event.position))
+                .insert((slice.image, slice.mip, slice.layer, location.pixel, event.position))
             {
                 break;
             }
             let (sources, is_scene_draw) = match &setup {
-                Some(setup) => self.sources_of_shader(spot, outcome, fragment, setup)?,
-                None => (
-                    outcome
-                        .touch
-                        .source
-                        .into_iter()
-                        .filter(|it| model.objects().image(it.resource_id).is_some())
-                        .collect(),
-                    false,
-                ),
+                Some(setup) => self.sources_of_shader(location, outcome, fragment, setup)?,
+                None => {
+                    let is_image = |it: &Source| model.objects().image(it.resource_id).is_some();
+                    (Vec::from_iter(outcome.touch.source.filter(is_image)), false)
+                }
             };
             let index = self.trace.hops.len();
             self.trace.hops.push(Hop {
@@ -176,38 +162,23 @@ impl Tracer<'_> {
                 resource_name: model.objects().name(slice.image),
                 mip: slice.mip,
                 layer: slice.layer,
-                x: spot.pixel[0],
-                y: spot.pixel[1],
+                x: location.pixel[0],
+                y: location.pixel[1],
                 value: fragment.after.into(),
             });
             if is_scene_draw && !self.trace.draws.contains(&event.id) {
                 self.trace.draws.push(event.id);
             }
-            for Source {
-                resource_id,
-                mip,
-                layer,
-                pixel,
-            } in sources
-            {
+            for source in sources {
                 let part = TexturePart {
-                    mip: Some(mip),
-                    layer: Some(layer),
+                    mip: Some(source.mip),
+                    layer: Some(source.layer),
                     ..TexturePart::default()
                 };
-                let slice = frame.find_slice(Some(event.id), Some(&resource_id.into()), &part)?;
-                let pixel = [0, 1].map(|axis| pixel[axis].min(slice.size[axis] - 1));
-                self.follow(
-                    &Spot::new(
-                        model,
-                        crate::contents::Slice {
-                            event: *previous(model, event),
-                            ..slice
-                        },
-                        pixel,
-                    )?,
-                    Some(index),
-                )?;
+                let slice = frame.find_slice(Some(event.id), Some(&source.resource_id.into()), &part)?;
+                let pixel = [0, 1].map(|axis| source.pixel[axis].min(slice.size[axis] - 1));
+                let read = PixelLocation::new(model, slice.after(previous(model, event)), pixel)?;
+                self.follow(&read, Some(index))?;
             }
             if hides_earlier {
                 break;
@@ -219,7 +190,7 @@ impl Tracer<'_> {
     /// Largest image first. Also says whether the event is a draw of the scene.
     fn sources_of_shader(
         &mut self,
-        spot: &Spot,
+        location: &PixelLocation,
         outcome: &Outcome,
         fragment: &Fragment,
         setup: &Setup,
@@ -230,10 +201,16 @@ impl Tracer<'_> {
         let has_depth = state.subpass().is_some_and(|subpass| subpass.depth.is_some());
         let is_solid =
             has_depth && depth.depth_enable && depth.depth_write_mask && *depth.depth_function != vk::CompareOp::ALWAYS;
-        let is_small = matches!(action.work, Work::Draw(it) if u64::from(it.num_indices) * u64::from(it.num_instances) <= FULL_SCREEN_VERTICES);
+        let is_small = direct_draw(action).is_some_and(|draw| vertex_count(draw) <= FULL_SCREEN_VERTICES);
         let (stage, subject) = match outcome.touch.kind {
-            Kind::Draw => (Stage::Fragment, Subject::Fragment(spot, &fragment.identity, true)),
-            _ => (Stage::Compute, Subject::invocation([spot.pixel[0], spot.pixel[1], 0])),
+            Kind::Draw => (
+                Stage::Fragment,
+                LoggedInvocation::Fragment(location, &fragment.identity, true),
+            ),
+            _ => (
+                Stage::Compute,
+                LoggedInvocation::invocation([location.pixel[0], location.pixel[1], 0]),
+            ),
         };
         let resources = setup
             .shader(stage)
@@ -252,15 +229,9 @@ impl Tracer<'_> {
                 "For a dispatch, the invocation whose global id is the pixel is taken to have written it.".to_owned(),
             );
         }
-        let reads = match log_invocation(
-            self.frame,
-            action,
-            &subject,
-            Detail::Reads {
-                byte_limit: READ_LOG_BYTES,
-            },
-            &mut self.trace.notes,
-        ) {
+        let byte_limit = READ_LOG_BYTES;
+        let detail = Detail::Reads { byte_limit };
+        let reads = match log_invocation(self.frame, action, &subject, detail, &mut self.trace.notes) {
             Ok(logged) => logged.invocation.reads,
             Err(QueryError::Unavailable(cause) | QueryError::Shader(cause)) => {
                 self.note(format!(
@@ -272,7 +243,10 @@ impl Tracer<'_> {
             Err(other) => return Err(other),
         };
         let mut by_image = BTreeMap::<_, Vec<Source>>::new();
-        for (size, source) in reads.iter().filter_map(|read| self.locate(&state, stage, read, spot)) {
+        for (size, source) in reads
+            .iter()
+            .filter_map(|read| self.locate(&state, stage, read, location))
+        {
             by_image
                 .entry((std::cmp::Reverse(size), source.resource_id, source.mip, source.layer))
                 .or_default()
@@ -284,32 +258,27 @@ impl Tracer<'_> {
     }
 
     fn is_made_here(&self, bound: &BoundDescriptor, event: &Event) -> bool {
-        let is_colour = bound
-            .format
-            .and_then(|format| vkreel_schema::format_info(*format))
-            .is_some_and(|it| it.component('R').is_some());
-        is_colour
-            && bound
-                .resource_id
-                .and_then(|id| self.first_writes.get(&id))
-                .is_some_and(|first| *first < event.position)
+        let format = bound.format.and_then(|format| vkreel_schema::format_info(*format));
+        let first_write = bound.resource_id.and_then(|id| self.first_writes.get(&id));
+        format.is_some_and(|it| it.component('R').is_some()) && first_write.is_some_and(|first| *first < event.position)
     }
 
     /// The texel that a read hits in the first mip level of its view, with the number of that level's texels.
-    fn locate(&self, state: &EventState, stage: Stage, read: &ImageRead, spot: &Spot) -> Option<(u64, Source)> {
+    fn locate(
+        &self,
+        state: &EventState,
+        stage: Stage,
+        read: &ImageRead,
+        location: &PixelLocation,
+    ) -> Option<(u64, Source)> {
         let point = BindPoint::of(stage);
         let bound = state
             .descriptors(point, read.set, read.binding)
             .find(|bound| bound.element == read.element)?;
-        let view = state
-            .model()
-            .objects()
-            .image_view(bound.view_id.filter(|_| self.is_made_here(&bound, &state.event))?)?;
-        let is_input = state
-            .descriptor_set(point, read.set)?
-            .described(read.binding)?
-            .descriptor_type
-            == vk::DescriptorType::INPUT_ATTACHMENT;
+        let view = bound.view_id.filter(|_| self.is_made_here(&bound, &state.event))?;
+        let view = state.model().objects().image_view(view)?;
+        let described = state.descriptor_set(point, read.set)?.described(read.binding)?;
+        let is_input = described.descriptor_type == vk::DescriptorType::INPUT_ATTACHMENT;
         let layer = match view.view_type {
             vk::ImageViewType::_2D => 0,
             vk::ImageViewType::_2D_ARRAY => read
@@ -322,7 +291,7 @@ impl Tracer<'_> {
         let size = bound.size?;
         let coordinate = read.coordinate.first_chunk::<2>()?;
         let along = |axis: usize| match read.is_in_texels {
-            _ if is_input => spot.pixel[axis],
+            _ if is_input => location.pixel[axis],
             true => coordinate[axis] as u32,
             false => (coordinate[axis] * f64::from(size[axis])) as u32,
         };
@@ -337,21 +306,13 @@ impl Tracer<'_> {
 }
 
 /// Whether nothing that came before the event shows through it; `None` if it adds nothing to the pixel.
-fn hides_earlier(spot: &Spot, outcome: &Outcome, setup: Option<&Setup>) -> Option<bool> {
-    let is_changed = outcome.fragments.iter().any(|fragment| spot.is_changed(fragment));
-    let blend = outcome
-        .touch
-        .attachment
-        .zip(setup)
-        .and_then(|((subpass, target), setup)| {
-            setup.fixed.color_blend.blends.get(
-                subpass
-                    .colors
-                    .iter()
-                    .find(|color| color.view_id == target.view_id)?
-                    .slot as usize,
-            )
-        });
+fn hides_earlier(location: &PixelLocation, outcome: &Outcome, setup: Option<&Setup>) -> Option<bool> {
+    let is_changed = outcome.fragments.iter().any(|fragment| location.is_changed(fragment));
+    let drawn = outcome.touch.attachment.zip(setup);
+    let blend = drawn.and_then(|((subpass, target), setup)| {
+        let mut blends = color_blends(Some(subpass), &setup.fixed);
+        Some(blends.find(|(color, _)| color.view_id == target.view_id)?.1)
+    });
     match (outcome.touch.kind, blend) {
         (Kind::Discard, _) => None,
         (Kind::Draw, Some(blend)) if blend.writes() => {

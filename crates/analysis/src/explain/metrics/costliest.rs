@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{GetMetrics, Granularity, Timing};
-use crate::model::{Action, Work};
+use crate::lookups::{direct_draw, vertex_count};
 use crate::{GpuUse, Inspector, Query, QueryError, Result};
 
 const UNIT: &str = "ms";
@@ -78,13 +78,6 @@ pub struct TimedDraw {
     pub vertex_count: u64,
 }
 
-fn vertex_count(action: &Action) -> u64 {
-    match action.work {
-        Work::Draw(draw) => u64::from(draw.num_indices) * u64::from(draw.num_instances),
-        _ => 0,
-    }
-}
-
 impl Query for GetPassTiming {
     const NAME: &'static str = "get_pass_timing";
     const GPU: GpuUse = GpuUse::Always;
@@ -126,7 +119,11 @@ impl Query for GetPassTiming {
             let event_id = entry.event_id;
             let estimated_cost = time_ms.median;
             let Some(pass_index) = entry.pass_index.filter(|_| measured == Granularity::Pass) else {
-                let vertex_count = model.action(event_id).map_or(0, vertex_count);
+                let vertex_count = model
+                    .action(event_id)
+                    .ok()
+                    .and_then(direct_draw)
+                    .map_or(0, vertex_count);
                 entries.push(TimedDraw {
                     event_id,
                     name,
@@ -140,6 +137,9 @@ impl Query for GetPassTiming {
             let pass = &model.passes()[pass_index];
             let targets = model.targets_of(pass);
             let draws = model.actions_of(pass).iter().filter(|action| action.is_draw());
+            let summaries = targets
+                .iter()
+                .map(|it| format!("{}x{} {}", it.size[0], it.size[1], it.format));
             passes.push(TimedPass {
                 pass_index,
                 name,
@@ -149,14 +149,12 @@ impl Query for GetPassTiming {
                 estimated_cost,
                 share: time_ms.median / total,
                 draw_count: draws.clone().count(),
-                total_vertices: draws.map(vertex_count).fold(0, u64::saturating_add),
+                total_vertices: draws
+                    .filter_map(direct_draw)
+                    .map(vertex_count)
+                    .fold(0, u64::saturating_add),
                 render_targets: targets.iter().map(|target| target.resource_id).collect(),
-                rt_summary: Vec::from_iter(
-                    targets
-                        .iter()
-                        .map(|it| format!("{}x{} {}", it.size[0], it.size[1], it.format)),
-                )
-                .join(", "),
+                rt_summary: Vec::from_iter(summaries).join(", "),
             });
         }
         Ok(PassTimings {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub use vkreel_editing::DriverCounter;
 use vkreel_editing::{RunPlan, RunStep};
 
-use super::does_work;
+use crate::lookups::does_work;
 use crate::model::Action;
 use crate::{GpuUse, Inspector, Query, Result};
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::{GetMetrics, Granularity, Metrics, MetricsEntry};
 use crate::model::FrameModel;
@@ -87,16 +87,8 @@ fn table(metrics: &Metrics) -> std::io::Result<Vec<u8>> {
         "spread_ms",
     ];
     let counters = json!(metrics.entries.first().map(|entry| &entry.counters));
-    let of_driver = metrics
-        .entries
-        .first()
-        .into_iter()
-        .flat_map(|entry| entry.driver_counters.keys());
-    let counted = counters
-        .as_object()
-        .into_iter()
-        .flat_map(|it| it.keys())
-        .chain(of_driver);
+    let of_driver = metrics.entries.iter().take(1).flat_map(|it| it.driver_counters.keys());
+    let counted = counters.as_object().into_iter().flat_map(Map::keys).chain(of_driver);
     writer.write_record(columns.into_iter().chain(counted.map(String::as_str)))?;
     for entry in &metrics.entries {
         // A spreadsheet would run a label that starts like a formula.

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_editing::{Counter, QueryKind, QuerySlot, RunPlan};
-use vkreel_shader::Stage;
 
-use crate::explain::{add_notes, failed_condition};
-use crate::model::{Action, ActionFlag, ActionFlags, Event, FrameModel, Pass, PassKind};
+use crate::explain::{add_notes, failed_condition, workgroup_size};
+use crate::lookups::does_work;
+use crate::model::{Action, ActionFlag, Event, FrameModel, Pass, PassKind};
 use crate::{Inspector, QueryError, Result};
 
 const DEFAULT_RUNS: u32 = 5;
@@ -46,19 +46,6 @@ impl Timing {
 
 /// The events from one to another, which lie in one batch.
 pub(super) type Span = [Event; 2];
-
-pub(in crate::explain) fn does_work(action: &Action) -> bool {
-    use ActionFlag::{BuildAccStruct, Clear, Copy, Dispatch, DispatchRay, Drawcall, Resolve};
-    action.flags.has_any(ActionFlags::of(&[
-        Drawcall,
-        Dispatch,
-        DispatchRay,
-        Clear,
-        Copy,
-        Resolve,
-        BuildAccStruct,
-    ]))
-}
 
 /// Work outside render passes may be spread over several submits, and the time between those is not the GPU's.
 pub(super) fn spans_of(model: &FrameModel, pass: &Pass) -> Vec<Span> {
@@ -132,13 +119,8 @@ pub(super) fn time(frame: &Inspector, spans: &[Span], runs: Option<u32>) -> Resu
                 spans[ends.len()][1].id
             )));
         }
-        times.runs.push(
-            starts
-                .iter()
-                .zip(&ends)
-                .map(|(start, end)| measured.milliseconds(*start, *end))
-                .collect(),
-        );
+        let lengths = (0..ends.len()).map(|span| measured.milliseconds(starts[span], ends[span]));
+        times.runs.push(lengths.collect());
         times.device_name = measured.device_name;
     }
     Ok(times)
@@ -210,12 +192,7 @@ fn compute_invocations(frame: &Inspector, action: &Action) -> Result<u64> {
     {
         return Ok(0);
     }
-    let size = frame
-        .setup(event)?
-        .needed_shader(Stage::Compute)?
-        .reflection()?
-        .workgroup_size
-        .unwrap_or_default();
+    let size = workgroup_size(frame, event)?.unwrap_or_default();
     let groups = frame.group_counts(action)?.first().copied().unwrap_or_default();
     Ok(size
         .into_iter()

@@ -16,8 +16,9 @@ pub use self::driver::*;
 pub use self::export::*;
 pub use self::measure::Timing;
 use self::measure::{Counts, Span, spans_of, time};
-pub(super) use self::measure::{count, does_work, frame_time};
+pub(super) use self::measure::{count, frame_time};
 use super::EventChoice;
+use crate::lookups::does_work;
 use crate::model::{Action, FrameModel};
 use crate::{GpuUse, Inspector, Query, Result};
 
@@ -80,7 +81,8 @@ pub struct MetricsEntry {
 }
 
 /// What one entry measures.
-struct Subject<'a> {
+#[derive(Default)]
+struct MeasuredActions<'a> {
     name: String,
     pass_index: Option<usize>,
     actions: Vec<&'a Action>,
@@ -88,9 +90,9 @@ struct Subject<'a> {
 }
 
 impl GetMetrics {
-    fn subjects<'a>(&self, model: &'a FrameModel) -> Result<Vec<Subject<'a>>> {
+    fn subjects<'a>(&self, model: &'a FrameModel) -> Result<Vec<MeasuredActions<'a>>> {
         let chosen = self.events.actions(model)?;
-        let of_action = |action: &'a Action| Subject {
+        let of_action = |action: &'a Action| MeasuredActions {
             name: action.name(),
             pass_index: model.pass_at(&action.event),
             actions: vec![action],
@@ -99,7 +101,7 @@ impl GetMetrics {
         let of_pass = |index: usize| {
             let pass = &model.passes()[index];
             let actions = model.actions_of(pass).iter().collect();
-            Subject {
+            MeasuredActions {
                 name: pass.name.clone(),
                 pass_index: Some(index),
                 actions,
@@ -119,19 +121,17 @@ impl GetMetrics {
                 .map(of_action)
                 .collect(),
             Granularity::Pass => passes.collect(),
-            Granularity::Frame => Vec::from_iter(
-                passes
-                    .reduce(|mut whole, pass| {
-                        whole.actions.extend(pass.actions);
-                        whole.spans.extend(pass.spans);
-                        whole
-                    })
-                    .map(|whole| Subject {
-                        name: format!("Frame {}", model.number()),
-                        pass_index: None,
-                        ..whole
-                    }),
-            ),
+            Granularity::Frame => {
+                let mut whole = MeasuredActions {
+                    name: format!("Frame {}", model.number()),
+                    ..MeasuredActions::default()
+                };
+                for pass in passes {
+                    whole.actions.extend(pass.actions);
+                    whole.spans.extend(pass.spans);
+                }
+                Vec::from_iter((!whole.actions.is_empty()).then_some(whole))
+            }
         })
     }
 }
@@ -144,11 +144,8 @@ impl Query for GetMetrics {
     fn run(&self, frame: &Inspector) -> Result<Metrics> {
         let subjects = self.subjects(frame.model()?)?;
         let mut notes = Vec::new();
-        let times = time(
-            frame,
-            &Vec::from_iter(subjects.iter().flat_map(|it| it.spans.iter().copied())),
-            self.runs,
-        )?;
+        let spans = Vec::from_iter(subjects.iter().flat_map(|it| it.spans.iter().copied()));
+        let times = time(frame, &spans, self.runs)?;
         let counters = if self.all_counters {
             &Counter::ALL
         } else {
@@ -164,35 +161,19 @@ impl Query for GetMetrics {
         let mut entries = Vec::new();
         let mut next_span = 0;
         let mut start_ms = 0.0;
-        for (
-            Subject {
-                name,
-                pass_index,
-                actions,
-                spans,
-            },
-            driver_counters,
-        ) in subjects.into_iter().zip(of_driver)
-        {
-            let time_ms = Timing::of(
-                times
-                    .runs
-                    .iter()
-                    .map(|run| run[next_span..][..spans.len()].iter().sum()),
-            );
+        for (subject, driver_counters) in subjects.into_iter().zip(of_driver) {
+            let MeasuredActions { actions, spans, .. } = subject;
+            let own_times = times.runs.iter().map(|run| &run[next_span..][..spans.len()]);
+            let time_ms = Timing::of(own_times.map(|run| run.iter().sum()));
             let mut counters = Counts::new();
-            counts
-                .by_ref()
-                .take(actions.len())
-                .flatten()
-                .for_each(|(counter, value)| *counters.entry(counter).or_default() += value);
-            let event_id = actions[0].event.id;
-            let end_event = actions[actions.len() - 1].event.id;
+            for (counter, value) in counts.by_ref().take(actions.len()).flatten() {
+                *counters.entry(counter).or_default() += value;
+            }
             entries.push(MetricsEntry {
-                event_id,
-                end_event,
-                name,
-                pass_index,
+                event_id: actions[0].event.id,
+                end_event: actions[actions.len() - 1].event.id,
+                name: subject.name,
+                pass_index: subject.pass_index,
                 start_ms,
                 time_ms,
                 counters,

@@ -5,7 +5,7 @@ use vkreel_editing::Setup;
 use vkreel_shader::Stage;
 use vulkanalia::vk::PrimitiveTopology as Topology;
 
-use super::{DrawCause, Verdict, cause};
+use super::causes::{DrawCause, Verdict, cause};
 use crate::explain::{GetPostVsData, MeshStage};
 use crate::model::{Action, ActionFlag, FixedState, Rectangle, Viewport};
 use crate::values::Real;
@@ -41,21 +41,14 @@ pub(super) fn why_nothing_is_covered(
 ) -> Result<DrawCause> {
     let fixed = &setup.fixed;
     let views = json!({"viewports": fixed.viewports, "render_area": area});
+    let off_screen = |summary, fix| Ok(cause(Verdict::OffScreen, summary, views, fix));
     if !fixed.viewports.iter().any(|viewport| overlaps(viewport, &area)) {
-        return Ok(cause(
-            Verdict::OffScreen,
-            "The viewport is empty or lies outside the render area.",
-            views,
-            "Set the viewport before the draw.",
-        ));
+        let summary = "The viewport is empty or lies outside the render area.";
+        return off_screen(summary, "Set the viewport before the draw.");
     }
     if action.flags.has(ActionFlag::MeshDispatch) {
-        return Ok(cause(
-            Verdict::OffScreen,
-            "The mesh shader emits nothing that covers a sample.",
-            views,
-            "Check its counts and its positions.",
-        ));
+        let summary = "The mesh shader emits nothing that covers a sample.";
+        return off_screen(summary, "Check its counts and its positions.");
     }
     let has_later_stage = setup
         .shader(Stage::Geometry)

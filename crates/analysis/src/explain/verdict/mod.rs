@@ -1,15 +1,18 @@
 //! Why a draw does not show.
 
+mod causes;
 mod geometry;
 mod outcome;
 mod stages;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 use vkreel_editing::Setup;
 
-use super::{counted, failed_condition};
+use self::causes::cause;
+pub use self::causes::{DrawCause, StageCount, Verdict};
+use super::{add_notes, counted, failed_condition};
 use crate::model::{Action, ActionFlag, Rectangle};
 use crate::{GpuUse, Inspector, Query, Result};
 
@@ -20,27 +23,6 @@ use crate::{GpuUse, Inspector, Query, Result};
 pub struct ExplainDraw {
     /// A draw.
     pub event_id: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Verdict {
-    Visible,
-    Skipped,
-    NoVertices,
-    RasterizerDiscard,
-    OffScreen,
-    Degenerate,
-    Culled,
-    Scissor,
-    SampleMask,
-    Discard,
-    Stencil,
-    Depth,
-    WriteMask,
-    Blending,
-    Unchanged,
-    Overdrawn,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -59,37 +41,6 @@ pub struct DrawExplanation {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct DrawCause {
-    /// `degenerate` primitives have no area, or lie between samples. An `unchanged` draw writes what was there.
-    pub verdict: Verdict,
-    pub summary: String,
-    /// The responsible parts of `get_pipeline_state`, or the draw's arguments.
-    pub state: serde_json::Map<String, Value>,
-    pub fix: Option<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct StageCount {
-    /// `rasterized`, and then the verdict that each stage stands for.
-    pub name: String,
-    pub count: u64,
-}
-
-fn cause(verdict: Verdict, summary: impl Into<String>, state: Value, fix: &str) -> DrawCause {
-    let state = if let Value::Object(state) = state {
-        state
-    } else {
-        Default::default()
-    };
-    DrawCause {
-        verdict,
-        summary: summary.into(),
-        state,
-        fix: Some(fix.to_owned()).filter(|fix| !fix.is_empty()),
-    }
-}
-
 impl Query for ExplainDraw {
     const NAME: &'static str = "explain_draw";
     const GPU: GpuUse = GpuUse::Always;
@@ -100,7 +51,7 @@ impl Query for ExplainDraw {
         let setup = frame.setup(&action.event)?;
         let mut notes = Vec::new();
         let mut stages = Vec::new();
-        let mut effect = outcome::Effect::default();
+        let mut effect = outcome::DrawEffect::default();
         let mut found = before_rasterizing(frame, action, &setup)?;
         if found.is_none() {
             (stages, found) = stages::count(frame, action, &setup, &mut notes)?;
@@ -109,32 +60,29 @@ impl Query for ExplainDraw {
             Some(found) => found,
             None => effect.judge(frame, action, &setup, &mut notes)?,
         };
-        let outcome::Effect {
-            changed_pixels,
-            changed_region,
-            covered_by,
-        } = effect;
+        // Only a run with the experiments alone finds what they leave in doubt.
+        if !frame.experiments()?.is_empty() {
+            frame.warm_up(&action.event)?;
+        }
+        add_notes(&mut notes, frame.experiment_notes()?);
         Ok(DrawExplanation {
             event_id: self.event_id,
             name: action.name(),
             cause,
             stages,
-            changed_pixels,
-            changed_region,
-            covered_by,
+            changed_pixels: effect.changed_pixels,
+            changed_region: effect.changed_region,
+            covered_by: effect.covered_by,
             notes,
         })
     }
 }
 
 fn before_rasterizing(frame: &Inspector, action: &Action, setup: &Setup) -> Result<Option<DrawCause>> {
+    let found = |verdict, summary: &str, state, fix| Ok(Some(cause(verdict, summary, state, fix)));
     if frame.is_skipped(&action.event)? {
-        return Ok(Some(cause(
-            Verdict::Skipped,
-            "An experiment skips the draw.",
-            json!({}),
-            "Remove the experiment.",
-        )));
+        let fix = "Remove the experiment.";
+        return found(Verdict::Skipped, "An experiment skips the draw.", json!({}), fix);
     }
     if let Some(condition) = failed_condition(frame, &action.event)? {
         let name = frame.model()?.objects().name(condition.resource_id);
@@ -142,12 +90,8 @@ fn before_rasterizing(frame: &Inspector, action: &Action, setup: &Setup) -> Resu
             "Conditional rendering skips the draw, by the word at {} in '{name}'.",
             condition.byte_offset
         );
-        return Ok(Some(cause(
-            Verdict::Skipped,
-            summary,
-            json!({"condition": condition}),
-            "Check what writes the condition.",
-        )));
+        let state = json!({"condition": condition});
+        return found(Verdict::Skipped, &summary, state, "Check what writes the condition.");
     }
     let source = if action.flags.has(ActionFlag::Indirect) {
         "Check what writes its indirect buffer."
@@ -157,12 +101,8 @@ fn before_rasterizing(frame: &Inspector, action: &Action, setup: &Setup) -> Resu
     if action.flags.has(ActionFlag::MeshDispatch) {
         let groups = frame.group_counts(action)?;
         if groups.iter().all(|counts| counts.contains(&0)) {
-            return Ok(Some(cause(
-                Verdict::NoVertices,
-                "The draw launches no workgroup.",
-                json!({"groups": groups}),
-                source,
-            )));
+            let state = json!({"groups": groups});
+            return found(Verdict::NoVertices, "The draw launches no workgroup.", state, source);
         }
     } else {
         let draws = frame.draw_arguments(action)?;
@@ -172,7 +112,7 @@ fn before_rasterizing(frame: &Inspector, action: &Action, setup: &Setup) -> Resu
             .all(|draw| draw.num_instances == 0 || draw.num_indices < needed)
         {
             let first = draws.first().copied().unwrap_or_default();
-            let summary = match (draws.len(), first.num_instances) {
+            let mut summary = match (draws.len(), first.num_instances) {
                 (0, _) => "The count of draws is 0.".to_owned(),
                 (_, 0) => "The draw has no instance.".to_owned(),
                 _ => format!(
@@ -180,25 +120,15 @@ fn before_rasterizing(frame: &Inspector, action: &Action, setup: &Setup) -> Resu
                     first.num_indices
                 ),
             };
-            let summary = if draws.len() > 1 {
-                format!(
-                    "{summary} None of its {} has more.",
-                    counted(draws.len() as u64, "part")
-                )
-            } else {
-                summary
-            };
-            return Ok(Some(cause(Verdict::NoVertices, summary, json!(first), source)));
+            if draws.len() > 1 {
+                summary += &format!(" None of its {} has more.", counted(draws.len() as u64, "part"));
+            }
+            return found(Verdict::NoVertices, &summary, json!(first), source);
         }
     }
     let summary = "The rasteriser discards every primitive.";
     let fix = "Switch rasterizerDiscardEnable off.";
-    Ok(setup.fixed.rasterizer.discard.then(|| {
-        cause(
-            Verdict::RasterizerDiscard,
-            summary,
-            json!({"rasterizer": {"discard": true}}),
-            fix,
-        )
-    }))
+    let state = json!({"rasterizer": {"discard": true}});
+    let discarded = cause(Verdict::RasterizerDiscard, summary, state, fix);
+    Ok(setup.fixed.rasterizer.discard.then_some(discarded))
 }

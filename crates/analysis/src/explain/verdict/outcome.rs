@@ -3,22 +3,23 @@
 use serde_json::json;
 use vkreel_editing::{Experiment, Setup};
 
-use super::{DrawCause, Verdict, cause};
-use crate::contents::Slice;
+use super::causes::{DrawCause, Verdict, cause};
+use crate::contents::{Aspect, Slice};
 use crate::explain::experiments::Changes;
-use crate::explain::history::Spot;
-use crate::explain::{ModificationKind, counted, previous, slice_of};
+use crate::explain::history::{Fragment, PixelEvent, PixelLocation};
+use crate::explain::{ModificationKind, add_notes, counted, previous};
+use crate::lookups::{color_blends, usages_of};
 use crate::model::{Action, Event, FrameModel, Rectangle, Usage, UsageScanner};
 use crate::{Inspector, Result};
 
 #[derive(Default)]
-pub(super) struct Effect {
+pub(super) struct DrawEffect {
     pub changed_pixels: u64,
     pub changed_region: Option<Rectangle>,
     pub covered_by: Option<u32>,
 }
 
-impl Effect {
+impl DrawEffect {
     pub fn judge(
         &mut self,
         frame: &Inspector,
@@ -40,18 +41,7 @@ impl Effect {
                 "",
             ));
         };
-        let blend_of = |slot: u32| {
-            fixed
-                .color_blend
-                .blends
-                .get(slot as usize)
-                .filter(|blend| blend.writes())
-        };
-        let written: Vec<_> = subpass
-            .colors
-            .iter()
-            .filter(|target| blend_of(target.slot).is_some())
-            .collect();
+        let written = Vec::from_iter(color_blends(Some(subpass), fixed).filter(|(_, blend)| blend.writes()));
         let writes_depth = subpass.depth.is_some() && fixed.depth.depth_enable && fixed.depth.depth_write_mask;
         let writes_stencil = subpass.stencil.is_some() && fixed.stencil.stencil_enable;
         if written.is_empty() && (!subpass.colors.is_empty() || !(writes_depth || writes_stencil)) {
@@ -71,66 +61,32 @@ impl Effect {
                 fix,
             ));
         }
-        let mut firsts = written
-            .iter()
-            .map(|target| Ok((slice_of(frame, target, &event)?, target.layer_count)))
-            .collect::<Result<Vec<_>>>()?;
-        for (target, aspect) in [
-            (&subpass.depth, crate::contents::Aspect::Depth),
-            (&subpass.stencil, crate::contents::Aspect::Stencil),
-        ] {
-            if let Some(target) = target.as_ref().filter(|_| written.is_empty()) {
-                firsts.push((
-                    Slice {
-                        aspect,
-                        ..slice_of(frame, target, &event)?
-                    },
-                    target.layer_count,
-                ));
-            }
+        let mut targets = Vec::from_iter(written.iter().map(|(target, _)| (*target, None)));
+        if written.is_empty() {
+            targets.extend(subpass.depth.iter().map(|target| (target, Some(Aspect::Depth))));
+            targets.extend(subpass.stencil.iter().map(|target| (target, Some(Aspect::Stencil))));
         }
-        let slices: Vec<_> = firsts
-            .into_iter()
-            .flat_map(|(first, count)| {
-                (0..count).map(move |layer| Slice {
-                    layer: first.layer + layer,
-                    ..first
-                })
-            })
-            .collect();
-        let read_at = |event: &Event| {
-            slices
-                .iter()
-                .map(|slice| {
-                    frame.read_texels(&Slice {
-                        event: *event,
-                        ..*slice
-                    })
-                })
-                .collect::<Result<Vec<_>>>()
-        };
+        let mut slices = Vec::new();
+        for (target, aspect) in targets {
+            let mut first = frame.first_slice(&event, target.view_id)?;
+            first.aspect = aspect.unwrap_or(first.aspect);
+            let layers = first.layer..first.layer + target.layer_count;
+            slices.extend(layers.map(|layer| Slice { layer, ..first }));
+        }
+        let read_at =
+            |event| -> Result<Vec<_>> { slices.iter().map(|it| frame.read_texels(&it.after(event))).collect() };
+        let before = read_at(previous(model, &event))?;
         let mut changed = Vec::new();
-        for ((before, after), slice) in read_at(previous(model, &event))?
-            .iter()
-            .zip(&read_at(&event)?)
-            .zip(&slices)
-        {
+        for ((before, after), slice) in before.iter().zip(&read_at(&event)?).zip(&slices) {
             let changes = Changes::between(before, after)?;
             if changes.pixels.len() as u64 > self.changed_pixels {
                 (self.changed_pixels, self.changed_region) = (changes.pixels.len() as u64, changes.region());
             }
-            changed.extend(
-                changes
-                    .pixels
-                    .get(changes.pixels.len() / 2)
-                    .map(|(pixel, _)| (*slice, *pixel)),
-            );
+            let middle = changes.pixels.get(changes.pixels.len() / 2);
+            changed.extend(middle.map(|(pixel, _)| (*slice, *pixel)));
         }
         if changed.is_empty() {
-            let blend = written
-                .iter()
-                .filter_map(|target| blend_of(target.slot))
-                .find(|blend| blend.enabled);
+            let blend = written.iter().map(|it| it.1).find(|blend| blend.enabled);
             let state = json!({"color_blend": fixed.color_blend});
             return Ok(match blend {
                 Some(blend) => {
@@ -180,17 +136,12 @@ fn last_unread_write(model: &FrameModel, slice: &Slice) -> Result<Option<Event>>
     let mut scanner = UsageScanner::new(model);
     let mut last = None;
     for action in &model.actions()[model.actions_until(&slice.event).len()..] {
-        let mut is_read = false;
-        let mut is_written = false;
-        scanner.scan(&action.event, &mut |usage, _, ids| {
-            let is_it = ids.binary_search(&slice.image).is_ok();
-            is_read |= is_it && (usage.reads() || usage == Usage::Discard);
-            is_written |= is_it && usage.writes();
-        })?;
-        if is_read {
+        let usages = usages_of(&mut scanner, &action.event, slice.image)?;
+        if usages.iter().any(|(it, _)| it.reads() || *it == Usage::Discard) {
             break;
+        } else if usages.iter().any(|(it, _)| it.writes()) {
+            last = Some(action.event);
         }
-        last = is_written.then_some(action.event).or(last);
     }
     Ok(last)
 }
@@ -205,26 +156,20 @@ fn covering_event(frame: &Inspector, slice: Slice, pixel: [u32; 2], notes: &mut 
     let late = Slice { event, ..slice };
     let mut skipping = frame.experiments()?;
     skipping.push(Experiment::skipping(&draw));
-    let without = frame.with_experiments(skipping, || frame.read_texels(&late))?;
-    if !Changes::between(&frame.read_texels(&late)?, &without)?
-        .pixels
-        .is_empty()
-    {
+    let without = frame.with_experiments(skipping, || {
+        let texels = frame.read_texels(&late)?;
+        add_notes(notes, frame.experiment_notes()?);
+        Ok(texels)
+    })?;
+    let changes = Changes::between(&frame.read_texels(&late)?, &without)?;
+    if !changes.pixels.is_empty() {
         return Ok(None);
     }
-    let later = Spot::new(model, late, pixel)?.history_among(
-        frame,
-        |touch| touch.action.event.position > draw.position,
-        notes,
-    )?;
-    let mut writes = later
+    let is_later = |it: &PixelEvent| it.action.event.position > draw.position;
+    let later = PixelLocation::new(model, late, pixel)?.history_among(frame, is_later, notes)?;
+    let changes_pixel = |it: &Fragment| it.failure.is_none() && it.before != it.after;
+    let cover = later
         .iter()
-        .filter(|outcome| outcome.touch.kind != ModificationKind::Discard);
-    let cover = writes.find(|outcome| {
-        outcome
-            .fragments
-            .iter()
-            .any(|it| it.failure.is_none() && it.before != it.after)
-    });
+        .find(|it| it.touch.kind != ModificationKind::Discard && it.fragments.iter().any(changes_pixel));
     Ok(cover.map(|outcome| outcome.touch.action.event.id))
 }

@@ -3,7 +3,8 @@
 use serde_json::json;
 use vkreel_editing::{QueryKind, RunPlan, Setup};
 
-use super::{DrawCause, StageCount, Verdict, cause, geometry};
+use super::causes::{DrawCause, StageCount, Verdict, cause};
+use super::geometry;
 use crate::explain::{add_notes, counted};
 use crate::model::{Action, Rectangle};
 use crate::{Inspector, QueryError, Result};
@@ -56,24 +57,14 @@ pub(super) fn count(
         Some(index) => Some(describe(ladder[index].0, &counted(counts[index - 1], "sample"), setup)?),
         None => None,
     };
-    let name = |verdict| {
-        if verdict == Verdict::OffScreen {
-            "rasterized".to_owned()
-        } else {
-            json!(verdict).as_str().unwrap_or_default().to_owned()
-        }
-    };
-    Ok((
-        ladder
-            .iter()
-            .zip(counts)
-            .map(|((verdict, _), count)| StageCount {
-                name: name(*verdict),
-                count,
-            })
-            .collect(),
-        found,
-    ))
+    let stages = ladder.iter().zip(counts).map(|((verdict, _), count)| {
+        let name = match verdict {
+            Verdict::OffScreen => "rasterized".to_owned(),
+            _ => json!(verdict).as_str().unwrap_or_default().to_owned(),
+        };
+        StageCount { name, count }
+    });
+    Ok((stages.collect(), found))
 }
 
 fn describe(verdict: Verdict, samples: &str, setup: &Setup) -> Result<DrawCause> {

@@ -56,52 +56,30 @@ impl Geometry {
         }
         let (mut document, buffer) = self.to_gltf();
         if file_type == MeshFileType::Gltf {
-            document["buffers"][0]["uri"] = format!(
-                "data:application/octet-stream;base64,{}",
-                BASE64_STANDARD.encode(buffer)
-            )
-            .into();
+            let data = BASE64_STANDARD.encode(buffer);
+            document["buffers"][0]["uri"] = format!("data:application/octet-stream;base64,{data}").into();
             return document.to_string().into_bytes();
         }
         let mut text = document.to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
         let [version, total, text_size, buffer_size] =
             [2, 28 + text.len() + buffer.len(), text.len(), buffer.len()].map(|number| (number as u32).to_le_bytes());
-        [
-            &b"glTF"[..],
-            &version,
-            &total,
-            &text_size,
-            b"JSON",
-            &text,
-            &buffer_size,
-            b"BIN\0",
-            &buffer,
-        ]
-        .concat()
+        let header = [*b"glTF", version, total, text_size, *b"JSON"].concat();
+        [header, text, [buffer_size, *b"BIN\0"].concat(), buffer].concat()
     }
 
     fn to_obj(&self) -> String {
         let mut text = String::new();
-        text.extend(
-            self.positions
-                .iter()
-                .map(finite)
-                .map(|[x, y, z]| format!("v {x} {y} {z}\n")),
-        );
+        for [x, y, z] in self.positions.iter().map(finite) {
+            text += &format!("v {x} {y} {z}\n");
+        }
         // OBJ counts v from the bottom of a texture.
-        text.extend(
-            self.uvs
-                .iter()
-                .map(finite)
-                .map(|[u, v]| format!("vt {u} {}\n", 1.0 - v)),
-        );
-        text.extend(
-            self.normals
-                .iter()
-                .map(finite)
-                .map(|[x, y, z]| format!("vn {x} {y} {z}\n")),
-        );
+        for [u, v] in self.uvs.iter().map(finite) {
+            text += &format!("vt {u} {}\n", 1.0 - v);
+        }
+        for [x, y, z] in self.normals.iter().map(finite) {
+            text += &format!("vn {x} {y} {z}\n");
+        }
         let is_face = self.corners_per_primitive == 3;
         let corner = |row: &u32| match (
             row + 1,
@@ -144,13 +122,8 @@ impl Geometry {
         ];
         let mut attributes = Map::new();
         for (name, shape, values) in columns.into_iter().filter(|column| !column.2.is_empty()) {
-            let accessor = add(
-                bytemuck::cast_slice(values),
-                positions.len(),
-                shape,
-                GLTF_FLOAT,
-                GLTF_VERTEX_BUFFER,
-            );
+            let bytes = bytemuck::cast_slice(values);
+            let accessor = add(bytes, positions.len(), shape, GLTF_FLOAT, GLTF_VERTEX_BUFFER);
             attributes.insert(name.to_owned(), accessor.into());
         }
         let indices = add(

@@ -17,7 +17,7 @@ use self::primitives::{RESTART, primitives};
 use super::texels::{is_wide, texel_array};
 use super::{VertexInput, VertexInputs};
 use crate::model::{Action, ActionFlag, DrawArguments, Event, IndexBuffer, VertexBuffer};
-use crate::values::{Array, Named, ResourceRef};
+use crate::values::{Array, Named, ResourceRef, little_endian};
 use crate::{Effect, GpuUse, Inspector, Query, QueryError, Result};
 
 /// Above the vertices of any real draw.
@@ -154,16 +154,10 @@ impl Query for ExportMesh {
 impl GetMesh {
     /// For each of the mesh's rows, what the vertex shader gives, in normalised device coordinates.
     fn projected_positions(&self, frame: &Inspector, mesh: &Mesh) -> Result<Vec<[f32; 3]>> {
-        let Self {
-            event_id,
-            instance,
-            sub_draw,
-            ..
-        } = *self;
         let shaded = super::GetPostVsData {
-            event_id,
-            instance,
-            sub_draw,
+            event_id: self.event_id,
+            instance: self.instance,
+            sub_draw: self.sub_draw,
             ..Default::default()
         }
         .run(frame)?;
@@ -287,22 +281,15 @@ fn read_indices(
     let stride = u64::from(buffer.byte_stride);
     let start = u64::from(draw.index_offset) * stride;
     let size = (u64::from(draw.num_indices) * stride).min(buffer.byte_size.saturating_sub(start));
-    let bytes = frame.read_buffer_as_far_as_it_goes(
-        event,
-        buffer.resource_id,
-        buffer.byte_offset.saturating_add(start),
-        size,
-    )?;
-    let indices = bytes
-        .chunks_exact(stride as usize)
-        .map(|bytes| match bytes.iter().all(|byte| *byte == u8::MAX) {
-            true if restarts => RESTART,
-            _ => bytes
-                .iter()
-                .rev()
-                .fold(0u32, |index, byte| index << 8 | u32::from(*byte))
-                .wrapping_add_signed(draw.base_vertex),
-        });
+    let offset = buffer.byte_offset.saturating_add(start);
+    let bytes = frame.read_buffer_as_far_as_it_goes(event, buffer.resource_id, offset, size)?;
+    let indices =
+        bytes
+            .chunks_exact(stride as usize)
+            .map(|bytes| match restarts && bytes.iter().all(|byte| *byte == u8::MAX) {
+                true => RESTART,
+                false => (little_endian(bytes) as u32).wrapping_add_signed(draw.base_vertex),
+            });
     Ok(indices.collect())
 }
 
@@ -332,14 +319,13 @@ impl<'a> Column<'a> {
             .last()
             .map_or(0, |last| place(last).saturating_add(decoder.size() as u64));
         let bytes = match buffer {
-            Some(&VertexBuffer {
-                resource_id: Some(id),
-                byte_offset,
-                byte_size,
-                ..
-            }) => {
-                let size = end.min(byte_size).saturating_sub(start);
-                frame.read_buffer_as_far_as_it_goes(event, id, byte_offset.saturating_add(start), size)?
+            Some(
+                bound @ &VertexBuffer {
+                    resource_id: Some(id), ..
+                },
+            ) => {
+                let size = end.min(bound.byte_size).saturating_sub(start);
+                frame.read_buffer_as_far_as_it_goes(event, id, bound.byte_offset.saturating_add(start), size)?
             }
             _ => Vec::new(),
         };
@@ -357,21 +343,15 @@ impl<'a> Column<'a> {
     }
 
     fn into_attribute(self) -> MeshAttribute {
-        let VertexInput {
-            location,
-            format,
-            per_instance,
-            ..
-        } = *self.input;
+        let format = self.input.format;
         let shape = [self.values.len(), self.decoder.component_count()];
-        let values = texel_array(self.decoder.kind(), is_wide(*format), &shape, self.values.into_iter());
         MeshAttribute {
             name: self.input.name.clone(),
-            location,
+            location: self.input.location,
             format,
-            per_instance,
+            per_instance: self.input.per_instance,
             role: self.role,
-            values,
+            values: texel_array(self.decoder.kind(), is_wide(*format), &shape, self.values.into_iter()),
         }
     }
 

@@ -1,0 +1,58 @@
+//! How the user describes an experiment.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use vkreel_shader::Language;
+
+use crate::Blob;
+use crate::explain::EventChoice;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ExperimentKind {
+    #[default]
+    Skip,
+    Shader,
+    FlatColor,
+    Wireframe,
+    SmallTextures,
+    Texture,
+    State,
+}
+
+/// Changes some events for all later queries that replay the frame, on top of earlier experiments.
+///
+/// Queries that need no GPU, such as `get_pipeline_state`, still describe the capture.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct AddExperiment {
+    /// `small_textures` puts 2x2 texels in place of every colour texture; `texture` puts `image` at one binding.
+    pub kind: ExperimentKind,
+    #[serde(flatten)]
+    pub events: EventChoice,
+    /// For `shader`: the stage to replace; by default fragment, or compute at a dispatch.
+    pub stage: Option<String>,
+    /// For `shader`: GLSL or HLSL text.
+    pub source: Option<String>,
+    /// For `shader`: the language of `source`; GLSL by default.
+    pub language: Option<Language>,
+    /// For `shader`: a SPIR-V module, in place of `source`.
+    pub spirv: Option<Blob>,
+    /// For `shader`: the function that is the entry point of HLSL or SPIR-V; `main` by default.
+    pub entry_point: Option<String>,
+    /// For `shader`: also change every other event that uses one of the replaced shaders.
+    #[serde(default)]
+    pub everywhere: bool,
+    /// For `flat_color`: red, green, blue and perhaps alpha, from 0 to 1; magenta by default.
+    pub color: Option<Vec<f32>>,
+    /// For `texture`: the descriptor set; 0 by default.
+    pub set: Option<u32>,
+    /// For `texture`: the binding.
+    pub binding: Option<u32>,
+    /// For `texture`: the element of an array of descriptors; 0 by default.
+    pub element: Option<u32>,
+    /// For `texture`: the bytes of a png, jpg, bmp, tga, hdr or exr file.
+    pub image: Option<Blob>,
+    /// For `state`: the parts of `get_pipeline_state` to change, as in `{"rasterizer": {"cull_mode": "NONE"}}`.
+    pub state: Option<Value>,
+}

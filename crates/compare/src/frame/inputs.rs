@@ -47,7 +47,7 @@ pub(crate) enum Source<'a> {
 }
 
 /// A step, with the state that it runs in.
-pub(crate) struct At<'a> {
+pub(crate) struct StepInputs<'a> {
     pub objects: &'a Objects,
     pub action: &'a Action,
     pub state: &'a EventState<'a>,
@@ -70,6 +70,12 @@ pub(super) fn is_dynamic(binding: &SetBinding) -> bool {
     )
 }
 
+impl From<Span> for Source<'_> {
+    fn from(span: Span) -> Self {
+        Self::Bytes { span, view: 0 }
+    }
+}
+
 impl Source<'_> {
     pub fn parts(&self, objects: &Objects) -> Vec<Part> {
         match *self {
@@ -81,7 +87,7 @@ impl Source<'_> {
     }
 }
 
-impl<'a> At<'a> {
+impl<'a> StepInputs<'a> {
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
         let present = [
             (Slot::Pushed, !self.program.pushed.blocks.is_empty()),
@@ -122,27 +128,12 @@ impl<'a> At<'a> {
 
     /// Shows `visit` each element of a slot, in order, with its number.
     pub fn visit(&self, slot: Slot, mut visit: impl FnMut(u32, Source<'a>)) -> Option<()> {
-        let bytes = |buffer, offset, size| Source::Bytes {
-            span: Span::new(self.objects, buffer, offset, size),
-            view: 0,
-        };
+        let bytes = |buffer, offset, size| Span::new(self.objects, buffer, offset, size).into();
         match slot {
             Slot::Binding { set, number } => self.visit_binding(set, number, visit)?,
             Slot::Pushed => visit(0, Source::Inline(self.state.push_constants(self.point).into())),
-            Slot::Vertices { binding } => visit(
-                0,
-                Source::Bytes {
-                    span: self.vertex_span(binding)?.0,
-                    view: 0,
-                },
-            ),
-            Slot::Indices => visit(
-                0,
-                Source::Bytes {
-                    span: self.indices?,
-                    view: 0,
-                },
-            ),
+            Slot::Vertices { binding } => visit(0, self.vertex_span(binding)?.0.into()),
+            Slot::Indices => visit(0, self.indices?.into()),
             Slot::Arguments => {
                 let Work::Indirect(it) = &self.action.work else {
                     return None;
@@ -157,14 +148,12 @@ impl<'a> At<'a> {
                 visit(0, bytes(it.resource_id, it.byte_offset, size));
                 visit(1, bytes(it.count_resource_id?, it.count_byte_offset, 4));
             }
-            Slot::Condition => visit(
-                0,
-                self.state
-                    .condition()
-                    .map(|it| bytes(it.resource_id, it.byte_offset, 4))?,
-            ),
+            Slot::Condition => {
+                let condition = self.state.condition()?;
+                visit(0, bytes(condition.resource_id, condition.byte_offset, 4));
+            }
             Slot::Sources => (0..).zip(&self.sources).for_each(|(index, part)| match *part {
-                Part::Bytes(span) => visit(index, Source::Bytes { span, view: 0 }),
+                Part::Bytes(span) => visit(index, span.into()),
                 Part::Texels(slice) => visit(index, Source::Slice(slice)),
             }),
         }
@@ -195,10 +184,7 @@ impl<'a> At<'a> {
                 DescriptorValue::Image { view, sampler, .. } => Source::Image { view, sampler },
                 DescriptorValue::Buffer { buffer, offset, range } => {
                     let offset = offset.saturating_add(offsets.get(element as usize).copied().unwrap_or(0).into());
-                    Source::Bytes {
-                        span: Span::new(self.objects, buffer, offset, range.min(used.reach.size)),
-                        view: 0,
-                    }
+                    Span::new(self.objects, buffer, offset, range.min(used.reach.size)).into()
                 }
                 DescriptorValue::TexelView(view) => match self.objects.buffer_view(view) {
                     Some(it) => Source::Bytes {
@@ -242,10 +228,9 @@ impl<'a> At<'a> {
         };
         let elements = match &self.action.work {
             Work::Draw(draw) if described.per_instance => {
-                let count = if described.divisor == 0 {
-                    1
-                } else {
-                    draw.num_instances.div_ceil(described.divisor)
+                let count = match described.divisor {
+                    0 => 1,
+                    divisor => draw.num_instances.div_ceil(divisor),
                 };
                 Some(draw.instance_offset.into()..u64::from(draw.instance_offset) + u64::from(count))
             }
@@ -272,12 +257,8 @@ impl<'a> At<'a> {
             Slot::Pushed => "push_constants".to_owned(),
             Slot::Vertices { binding } => format!("vertex_buffers[{binding}]"),
             Slot::Indices => "indices".to_owned(),
-            Slot::Arguments => if element == 0 {
-                "indirect_arguments"
-            } else {
-                "indirect_count"
-            }
-            .to_owned(),
+            Slot::Arguments if element == 0 => "indirect_arguments".to_owned(),
+            Slot::Arguments => "indirect_count".to_owned(),
             Slot::Condition => "condition".to_owned(),
             Slot::Sources if self.action.flags.has(ActionFlag::PassBoundary) => "loaded_target".to_owned(),
             Slot::Sources => "source".to_owned(),

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::ByteSet;
+
 const PAGE: u64 = 1 << 14;
 static ZEROS: [u8; PAGE as usize] = [0; PAGE as usize];
 
@@ -12,8 +14,8 @@ static ZEROS: [u8; PAGE as usize] = [0; PAGE as usize];
 pub(super) struct Memory {
     /// By number, each with the time of its last change. Others hold zeros.
     pages: BTreeMap<u64, (u64, Arc<[u8; PAGE as usize]>)>,
-    /// The start and end of each range that the GPU has made. It reads as zeros.
-    made: BTreeMap<u64, u64>,
+    /// What the GPU has made. It reads as zeros.
+    made: ByteSet,
 }
 
 /// The page and the bytes in it for each piece of a range.
@@ -32,7 +34,7 @@ fn within(page: u64, range: &Range<u64>) -> (u64, Range<usize>) {
 impl Memory {
     pub fn write(&mut self, offset: u64, mut bytes: &[u8], time: u64) {
         let range = offset..offset.saturating_add(bytes.len() as u64);
-        self.take_made(&range);
+        self.made.remove(range.clone());
         for (page, piece) in pieces(range) {
             let (changed, page) = self.pages.entry(page).or_insert_with(|| (time, Arc::new(ZEROS)));
             let (head, rest) = bytes.split_at(piece.len());
@@ -43,17 +45,10 @@ impl Memory {
 
     /// Notes that the GPU has written a range. Says whether that is news.
     pub fn forget(&mut self, range: Range<u64>, time: u64) -> bool {
-        if range.is_empty()
-            || self
-                .made
-                .range(..=range.start)
-                .next_back()
-                .is_some_and(|(_, end)| *end >= range.end)
-        {
+        if range.is_empty() || self.made.covers(&range) {
             return false;
         }
-        self.take_made(&range);
-        self.made.insert(range.start, range.end);
+        self.made.insert(range.clone());
         for (page, (changed, bytes)) in self.pages.range_mut(range.start / PAGE..range.end.div_ceil(PAGE)) {
             Arc::make_mut(bytes)[within(*page, &range).1].fill(0);
             *changed = time;
@@ -61,29 +56,10 @@ impl Memory {
         true
     }
 
-    fn take_made(&mut self, range: &Range<u64>) {
-        for Range { start, end } in self.overlapping(range).collect::<Vec<_>>() {
-            self.made.remove(&start);
-            self.made.extend(
-                [(start, range.start), (range.end, end)]
-                    .into_iter()
-                    .filter(|(start, end)| start < end),
-            );
-        }
-    }
-
-    fn overlapping(&self, range: &Range<u64>) -> impl Iterator<Item = Range<u64>> {
-        self.made
-            .range(..range.end)
-            .rev()
-            .take_while(|(_, end)| **end > range.start)
-            .map(|(start, end)| *start..*end)
-    }
-
     /// What the GPU has made of a range, counted from its start.
     pub fn made_in(&self, range: Range<u64>) -> Vec<Range<u64>> {
-        let relative = |made: Range<u64>| made.start.saturating_sub(range.start)..made.end.min(range.end) - range.start;
-        self.overlapping(&range).map(relative).collect()
+        let made = self.made.within(range.clone()).into_iter();
+        made.map(|it| it.start - range.start..it.end - range.start).collect()
     }
 
     pub fn chunks(&self, range: Range<u64>) -> impl Iterator<Item = &[u8]> {
@@ -115,7 +91,7 @@ mod tests {
             memory.chunks(around.clone()).collect::<Vec<_>>().concat(),
             [1, 0, 0, 9, 0, 6]
         );
-        assert_eq!(memory.made_in(around.clone()), [4..5, 1..3]);
+        assert_eq!(memory.made_in(around.clone()), [1..3, 4..5]);
         assert_eq!(
             (memory.last_change(0..PAGE), memory.last_change(around.clone())),
             (2, 4)

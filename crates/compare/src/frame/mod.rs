@@ -1,5 +1,7 @@
 //! A frame as a list of steps, each with hashes that do not depend on ids, threads or places in memory.
 
+mod byte_set;
+mod hashing;
 mod inputs;
 mod memory;
 mod outputs;
@@ -12,35 +14,22 @@ mod supplied;
 mod transfers;
 
 use std::collections::VecDeque;
-use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use vkreel_analysis::Result;
 use vkreel_analysis::model::{Action, EventState, FrameModel, FrameWalk};
 use vkreel_format::{Body, FrameRange, Reader};
-use xxhash_rust::xxh3::Xxh3;
 
-pub(crate) use self::inputs::{At, Slot, Source, attribute_size};
+pub(crate) use self::byte_set::ByteSet;
+pub(crate) use self::hashing::{hash_of, mix};
+pub(crate) use self::inputs::{Slot, Source, StepInputs, attribute_size};
 pub(crate) use self::outputs::{Outputs, begun};
 pub(crate) use self::parts::{Part, Slice, Span};
 pub(crate) use self::program::{Program, Programs, shader_hash, uses_addresses};
 pub(crate) use self::scanner::Scanner;
 pub(crate) use self::steps::{LEVELS, Step};
 use self::supplied::Effect;
-pub(crate) use self::supplied::{Held, Supplied};
-
-pub(crate) fn hash_of(value: &impl Hash) -> u64 {
-    let mut hasher = Xxh3::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
-
-/// A hash of two numbers in their order.
-#[inline]
-pub(crate) fn mix(first: u64, second: u64) -> u64 {
-    let product = u128::from(first ^ 0x9e37_79b9_7f4a_7c15) * u128::from(second ^ 0xc2b2_ae3d_27d4_eb4f);
-    product as u64 ^ (product >> 64) as u64
-}
+pub(crate) use self::supplied::{SliceContents, Supplied};
 
 pub(crate) struct Frame {
     pub model: FrameModel,
@@ -78,7 +67,7 @@ pub(crate) struct Cursor<'a> {
 
 impl Cursor<'_> {
     /// `state` is that at the step.
-    pub fn at<'b>(&mut self, step: usize, state: &'b EventState<'b>) -> Result<At<'b>> {
+    pub fn at<'b>(&mut self, step: usize, state: &'b EventState<'b>) -> Result<StepInputs<'b>> {
         let frame = self.frame;
         let step = &self.frame.steps[step];
         let effects: Range<usize> = std::mem::replace(&mut self.applied, step.effects_before)..step.effects_before;
@@ -125,10 +114,7 @@ impl Frames {
         while self.ahead.len() < count.min(self.left) {
             let mut stored = Vec::new();
             let model = self.walk.next_frame(|record, events_before| {
-                if matches!(
-                    record.body(),
-                    Body::MemoryWrite(_) | Body::BufferContents(_) | Body::ImageContents(_)
-                ) {
+                if let Body::MemoryWrite(_) | Body::BufferContents(_) | Body::ImageContents(_) = record.body() {
                     stored.push((events_before, record.clone()));
                 }
             })?;
@@ -138,11 +124,8 @@ impl Frames {
             early.for_each(|(_, record)| self.supplied.apply(&Effect::Stored(record), model.objects()));
             let start = std::mem::take(&mut self.supplied);
             let is_wanted = model.number() >= self.first;
-            let (steps, effects, end) = steps::find(
-                Scanner::new(&model, start.clone(), self.programs.clone()),
-                stored,
-                is_wanted,
-            )?;
+            let scanner = Scanner::new(&model, start.clone(), self.programs.clone());
+            let (steps, effects, end) = steps::find(scanner, stored, is_wanted)?;
             self.supplied = end;
             self.ahead.extend(is_wanted.then_some(Frame {
                 model,

@@ -4,7 +4,7 @@ use vkreel_analysis::model::{Action, ActionFlag, FrameModel, Objects, Subpass, T
 use vkreel_state::Details;
 use vulkanalia::vk::{self, AttachmentLoadOp as Load, ImageAspectFlags as Aspect};
 
-use super::{At, Part, Slice, Slot, Span, hash_of};
+use super::{Part, Slice, Slot, Span, StepInputs, hash_of};
 
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Outputs {
@@ -18,29 +18,17 @@ pub(crate) struct Outputs {
 type Roles<'a> = Vec<(&'static str, &'a Target, Aspect)>;
 
 fn drawn(subpass: &Subpass) -> Roles<'_> {
-    let colors = subpass.colors.iter().map(|target| ("color", target, Aspect::COLOR));
-    let depth = subpass.depth.iter().map(|target| ("depth", target, Aspect::DEPTH));
-    colors
-        .chain(depth)
-        .chain(
-            subpass
-                .stencil
-                .iter()
-                .map(|target| ("stencil", target, Aspect::STENCIL)),
-        )
-        .collect()
+    let colors = subpass.colors.iter().map(|it| ("color", it, Aspect::COLOR));
+    let depth = subpass.depth.iter().map(|it| ("depth", it, Aspect::DEPTH));
+    let stencil = subpass.stencil.iter().map(|it| ("stencil", it, Aspect::STENCIL));
+    colors.chain(depth).chain(stencil).collect()
 }
 
 fn resolved(subpass: &Subpass) -> Roles<'_> {
-    let depth = subpass
-        .depth_stencil_resolve
-        .iter()
-        .map(|target| ("depth resolve", target, Aspect::DEPTH));
-    subpass
-        .resolves
-        .iter()
-        .map(|target| ("resolve", target, Aspect::COLOR))
-        .chain(depth)
+    let colors = subpass.resolves.iter().map(|it| ("resolve", it, Aspect::COLOR));
+    let depth = subpass.depth_stencil_resolve.iter();
+    colors
+        .chain(depth.map(|it| ("depth resolve", it, Aspect::DEPTH)))
         .collect()
 }
 
@@ -53,10 +41,8 @@ fn keyed(role: impl std::hash::Hash, parts: impl IntoIterator<Item = Part>) -> i
 
 fn slices(objects: &Objects, roles: Roles, test: impl Fn(&Target) -> bool) -> Vec<(u64, Part)> {
     let of_target = |(role, target, aspects): (&'static str, &Target, Aspect)| {
-        keyed(
-            (role, target.slot),
-            Slice::of_target(objects, target, aspects).into_iter().map(Part::Texels),
-        )
+        let slices = Slice::of_target(objects, target, aspects);
+        keyed((role, target.slot), slices.into_iter().map(Part::Texels))
     };
     roles
         .into_iter()
@@ -125,7 +111,7 @@ impl Outputs {
 }
 
 /// What a step's shaders store through descriptors, and its transform feedback.
-pub(super) fn stored(at: &At) -> Vec<(u64, Part)> {
+pub(super) fn stored(at: &StepInputs) -> Vec<(u64, Part)> {
     let mut written = Vec::new();
     for binding in at.program.bindings.iter().filter(|binding| binding.is_written) {
         let slot = Slot::Binding {
@@ -136,11 +122,8 @@ pub(super) fn stored(at: &At) -> Vec<(u64, Part)> {
             written.extend(keyed((slot, element), source.parts(at.objects)))
         });
     }
-    for it in if at.action.is_draw() {
-        at.state.feedback_buffers()
-    } else {
-        Vec::new()
-    } {
+    let feedback = at.action.is_draw().then(|| at.state.feedback_buffers());
+    for it in feedback.unwrap_or_default() {
         let span = it.resource_id.map(|buffer| Span {
             buffer,
             offset: it.byte_offset,
@@ -160,11 +143,7 @@ pub(super) fn addressed(objects: &Objects) -> Vec<(u64, Part)> {
         | Usage::SAMPLER_DESCRIPTOR_BUFFER_EXT;
     let spans = objects.living().into_iter().filter_map(|object| match &object.details {
         Details::Buffer(buffer) if buffer.address.is_some() && !buffer.usage.intersects(opaque) => {
-            Some(Part::Bytes(Span {
-                buffer: object.id,
-                offset: 0,
-                size: buffer.size,
-            }))
+            Some(Part::Bytes(Span::new(objects, object.id, 0, buffer.size)))
         }
         _ => None,
     });

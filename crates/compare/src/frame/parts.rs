@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use vkreel_analysis::contents::slice_size;
 use vkreel_analysis::model::{Objects, Target};
 use vulkanalia::vk::{self, ImageAspectFlags as Aspect};
 
@@ -93,13 +94,8 @@ impl Slice {
         } else {
             [range.base_array_layer, range.layer_count]
         };
-        Self::all(
-            objects,
-            image,
-            range.aspect_mask,
-            [range.base_mip_level, range.level_count],
-            layers,
-        )
+        let mips = [range.base_mip_level, range.level_count];
+        Self::all(objects, image, range.aspect_mask, mips, layers)
     }
 
     pub fn of_view(objects: &Objects, view: u64) -> Vec<Self> {
@@ -119,21 +115,13 @@ impl Slice {
     }
 
     pub fn of_target(objects: &Objects, target: &Target, aspects: Aspect) -> Vec<Self> {
-        Self::all(
-            objects,
-            target.resource_id,
-            aspects,
-            [target.mip, 1],
-            [target.layer, target.layer_count],
-        )
+        let layers = [target.layer, target.layer_count];
+        Self::all(objects, target.resource_id, aspects, [target.mip, 1], layers)
     }
 
     pub fn size(self, objects: &Objects) -> Option<[u32; 2]> {
         let image = objects.image(self.image)?;
-        let extent = image.mip_extent(self.mip);
-        let plane = vkreel_schema::format_info(image.format)?.plane(self.aspect());
-        let [across, down] = plane.map_or([1, 1], |plane| [plane.width_divisor, plane.height_divisor]);
-        Some([extent.width.div_ceil(across), extent.height.div_ceil(down)])
+        vkreel_schema::format_info(image.format).map(|_| slice_size(image, self.mip, self.aspect()))
     }
 }
 

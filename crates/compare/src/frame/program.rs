@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 use vkreel_analysis::Result;
-use vkreel_analysis::model::Shader;
-use vkreel_shader::{BlockRead, DataType, ResourceKind};
+use vkreel_analysis::model::{Shader, lock};
+use vkreel_shader::{DataType, ResourceKind};
 
 use super::{hash_of, mix};
 
@@ -65,55 +65,37 @@ pub(crate) fn uses_addresses(shader: &Shader) -> bool {
 impl Programs {
     pub fn get(&self, shaders: Vec<Arc<Shader>>) -> Arc<Program> {
         let hash = shaders.iter().fold(0, |hash, shader| mix(hash, shader_hash(shader)));
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        all.entry(hash)
-            .or_insert_with(|| {
-                Arc::new(Program {
-                    hash,
-                    ..Program::new(shaders)
-                })
-            })
-            .clone()
+        let mut all = lock(&self.0);
+        let program = all.entry(hash).or_insert_with(|| Arc::new(Program::new(shaders, hash)));
+        program.clone()
     }
 }
 
 impl Program {
-    fn new(shaders: Vec<Arc<Shader>>) -> Self {
+    fn new(shaders: Vec<Arc<Shader>>, hash: u64) -> Self {
         let mut program = Self::default();
         // Code that cannot be read is still compared, and so is what it draws.
         shaders.iter().for_each(|shader| drop(program.add(shader)));
+        program.bindings.iter_mut().for_each(Binding::finish);
+        program.pushed.finish();
+        (program.shaders, program.hash) = (shaders, hash);
         program
-            .bindings
-            .iter_mut()
-            .chain([&mut program.pushed])
-            .for_each(Binding::finish);
-        Self { shaders, ..program }
     }
 
     fn add(&mut self, shader: &Shader) -> Result<()> {
         let reflection = shader.reflection()?;
         self.uses_addresses |= uses_addresses(shader);
-        self.pushed.blocks.extend(
-            reflection
-                .push_constants
-                .iter()
-                .filter(|it| it.is_used)
-                .map(|it| it.block.clone()),
-        );
+        let pushed = reflection.push_constants.as_ref().filter(|it| it.is_used);
+        self.pushed.blocks.extend(pushed.map(|it| it.block.clone()));
         for resource in reflection.resources.iter().filter(|resource| resource.is_used) {
-            let set = resource.set;
-            let number = resource.binding;
-            let index = self.find(set, number).unwrap_or_else(|index| {
-                let name = resource.name.clone();
-                self.bindings.insert(
-                    index,
-                    Binding {
-                        set,
-                        number,
-                        name,
-                        ..Binding::default()
-                    },
-                );
+            let index = self.find(resource.set, resource.binding).unwrap_or_else(|index| {
+                let binding = Binding {
+                    set: resource.set,
+                    number: resource.binding,
+                    name: resource.name.clone(),
+                    ..Binding::default()
+                };
+                self.bindings.insert(index, binding);
                 index
             });
             let binding = &mut self.bindings[index];
@@ -125,29 +107,18 @@ impl Program {
             binding.reach.count = binding.reach.count.max(resource.array_size.unwrap_or(u64::MAX));
             binding.is_written |= resource.is_written;
             binding.blocks.extend(resource.block.clone());
-            binding
-                .reach
-                .reads
-                .entry(None)
-                .or_default()
-                .extend((resource.block.is_none() && resource.is_read).then_some(EVERYTHING));
+            let of_any = binding.reach.reads.entry(None).or_default();
+            of_any.extend((resource.block.is_none() && resource.is_read).then_some(EVERYTHING));
         }
-        let reads = shader
-            .module()?
-            .entry_point(&shader.entry_point, shader.stage)?
-            .block_reads()?;
-        for BlockRead {
-            binding,
-            element,
-            bytes,
-        } in reads
-        {
-            let binding = match binding.map(|(set, number)| self.find(set, number)) {
+        let module = shader.module()?;
+        let entry = module.entry_point(&shader.entry_point, shader.stage)?;
+        for read in entry.block_reads()? {
+            let binding = match read.binding.map(|(set, number)| self.find(set, number)) {
                 Some(Ok(index)) => &mut self.bindings[index],
                 Some(Err(_)) => continue,
                 None => &mut self.pushed,
             };
-            binding.reach.reads.entry(element).or_default().push(bytes);
+            binding.reach.reads.entry(read.element).or_default().push(read.bytes);
         }
         Ok(())
     }

@@ -10,7 +10,9 @@ use vkreel_schema::Command;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::inputs::is_dynamic;
-use super::{At, Held, Part, Program, Programs, Slice, Slot, Source, Span, Supplied, hash_of, mix, settings};
+use super::{
+    Part, Program, Programs, Slice, SliceContents, Slot, Source, Span, StepInputs, Supplied, hash_of, mix, settings,
+};
 
 /// Fewer bytes than this are hashed quicker than they are looked up.
 const SMALL_SPAN: u64 = 512;
@@ -81,7 +83,12 @@ impl<'a> Scanner<'a> {
     }
 
     /// Steps are asked for in order. `sources` are what a transfer reads or a pass loads.
-    pub fn at<'b>(&mut self, action: &'b Action, state: &'b EventState<'b>, sources: Vec<Part>) -> Result<At<'b>> {
+    pub fn at<'b>(
+        &mut self,
+        action: &'b Action,
+        state: &'b EventState<'b>,
+        sources: Vec<Part>,
+    ) -> Result<StepInputs<'b>> {
         let objects = state.model().objects();
         let end = action.event.position as usize;
         let passed = self
@@ -109,7 +116,7 @@ impl<'a> Scanner<'a> {
         let point = point.unwrap_or(BindPoint::Graphics);
         let state_hash = state_hash.unwrap_or(0);
         let (vertex_buffers, indices, vertices) = Default::default();
-        let mut at = At {
+        let mut at = StepInputs {
             objects,
             action,
             state,
@@ -226,7 +233,7 @@ impl<'a> Scanner<'a> {
         (Some(span), range.map(|range| moved(range.start)..moved(range.end)))
     }
 
-    pub fn hash_slot(&mut self, at: &At, slot: Slot) -> Hashes {
+    pub fn hash_slot(&mut self, at: &StepInputs, slot: Slot) -> Hashes {
         let key = if let Slot::Binding { set, number } = slot {
             lasting_key(at, set, number)
         } else {
@@ -240,8 +247,8 @@ impl<'a> Scanner<'a> {
         }
         let mut all = [0; 2];
         at.visit(slot, |element, source| {
-            let [contents, makers] = self.hash_source(&source, at.reads(slot, element));
-            all = [mix(all[0] ^ u64::from(element), contents), mix(all[1], makers)];
+            let [contents, producers] = self.hash_source(&source, at.reads(slot, element));
+            all = [mix(all[0] ^ u64::from(element), contents), mix(all[1], producers)];
         });
         self.bindings.extend(key.map(|key| (key, (self.supplied.time, all))));
         all
@@ -269,13 +276,13 @@ impl<'a> Scanner<'a> {
             ),
             Source::Slice(slice) => (self.hash_object(slice.image), vec![slice]),
         };
-        slices.into_iter().fold([settings, 0], |[contents, makers], slice| {
+        slices.into_iter().fold([settings, 0], |[contents, producers], slice| {
             match self.supplied.held(slice) {
-                Some(Held::Supplied(packed)) => [mix(contents, packed.hash()), makers],
-                Some(Held::Made(maker)) if maker.frame == self.model.number() => {
-                    [contents, mix(makers, maker.rank.into())]
+                Some(SliceContents::Supplied(packed)) => [mix(contents, packed.hash()), producers],
+                Some(SliceContents::Made(producer)) if producer.frame == self.model.number() => {
+                    [contents, mix(producers, producer.rank.into())]
                 }
-                _ => [contents, makers],
+                _ => [contents, producers],
             }
         })
     }
@@ -298,7 +305,7 @@ impl<'a> Scanner<'a> {
 }
 
 /// A key for a binding whose descriptors are the same for every step that has the set bound.
-fn lasting_key(at: &At, set: u32, number: u32) -> Option<(usize, u32, u64)> {
+fn lasting_key(at: &StepInputs, set: u32, number: u32) -> Option<(usize, u32, u64)> {
     let contents = at
         .state
         .descriptor_set_id(at.point, set)

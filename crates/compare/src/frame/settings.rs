@@ -89,20 +89,16 @@ pub(crate) fn arguments(model: &FrameModel, action: &Action) -> Result<Value> {
 }
 
 pub(crate) fn fixed_state(fixed: &FixedState) -> Value {
-    let bindings = fixed.vertex_bindings.iter().map(|it| {
-        (
-            it.binding.to_string(),
-            json!({"stride": it.stride, "per_instance": it.per_instance, "divisor": it.divisor}),
-        )
-    });
-    let attributes = fixed.vertex_attributes.iter().map(|it| {
-        (
-            it.location.to_string(),
-            json!({"binding": it.binding, "format": Named(it.format), "offset": it.offset}),
-        )
-    });
-    let mut bindings = Map::from_iter(bindings);
-    let mut attributes = Map::from_iter(attributes);
+    let mut bindings = Map::new();
+    for it in &fixed.vertex_bindings {
+        let binding = json!({"stride": it.stride, "per_instance": it.per_instance, "divisor": it.divisor});
+        bindings.insert(it.binding.to_string(), binding);
+    }
+    let mut attributes = Map::new();
+    for it in &fixed.vertex_attributes {
+        let attribute = json!({"binding": it.binding, "format": Named(it.format), "offset": it.offset});
+        attributes.insert(it.location.to_string(), attribute);
+    }
     bindings.sort_keys();
     attributes.sort_keys();
     json!({
@@ -122,23 +118,11 @@ pub(crate) fn fixed_state(fixed: &FixedState) -> Value {
 }
 
 pub(crate) fn targets(subpass: &Subpass) -> Value {
-    let one = |target: &Target| {
-        let Target {
-            slot,
-            format,
-            size,
-            samples,
-            mip,
-            layer,
-            layer_count,
-            load_op,
-            store_op,
-            clear_value,
-            ..
-        } = target;
+    let one = |it: &Target| {
         json!({
-            "slot": slot, "format": format, "size": size, "samples": samples, "mip": mip, "layer": layer,
-            "layer_count": layer_count, "load_op": load_op, "store_op": store_op, "clear_value": clear_value,
+            "slot": it.slot, "format": it.format, "size": it.size, "samples": it.samples, "mip": it.mip,
+            "layer": it.layer, "layer_count": it.layer_count, "load_op": it.load_op, "store_op": it.store_op,
+            "clear_value": it.clear_value,
         })
     };
     let all = |targets: &[Target]| targets.iter().map(one).collect::<Value>();

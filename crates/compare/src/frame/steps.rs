@@ -8,9 +8,9 @@ use vkreel_codec::Arena;
 use vkreel_format::Record;
 
 use super::outputs::{self, Outputs, begun};
-use super::supplied::{Effect, Maker};
+use super::supplied::{Effect, Producer};
 use super::transfers::Transfer;
-use super::{At, Part, Scanner, Supplied, hash_of, mix, settings};
+use super::{Part, Scanner, StepInputs, Supplied, hash_of, mix, settings};
 
 /// The number of keys that a step has.
 pub(crate) const LEVELS: usize = 5;
@@ -39,23 +39,23 @@ pub(crate) struct Step {
     pub keys: [u64; LEVELS],
     pub arguments: u64,
     /// Of which steps have made the images that it reads.
-    pub makers: u64,
+    pub producers: u64,
     pub outputs: Arc<Outputs>,
     pub(super) sources: Box<[Part]>,
     pub(super) effects_before: usize,
 }
 
-struct Finder<'a> {
+struct StepFinder<'a> {
     scanner: Scanner<'a>,
     steps: Vec<Step>,
     effects: Vec<Effect>,
     /// Only the effects matter in a frame that is not compared.
     is_wanted: bool,
     /// The latest step that is no draw and no clear within a pass.
-    maker: Maker,
+    producer: Producer,
     /// The hash of the open pass's targets, and what drawing in it writes.
     pass: Option<(u64, Arc<Outputs>)>,
-    /// What the latest step has stored, since its maker.
+    /// What the latest step has stored, since its producer.
     stored: Vec<(u64, Part)>,
     addressed: Option<Vec<(u64, Part)>>,
 }
@@ -67,19 +67,16 @@ pub(super) fn find(
     is_wanted: bool,
 ) -> Result<(Vec<Step>, Vec<Effect>, Supplied)> {
     let model = scanner.model;
-    let steps = Vec::with_capacity(model.actions().len());
-    let effects = Vec::new();
-    let maker = Maker {
-        frame: model.number(),
-        step: 0,
-        rank: 0,
-    };
-    let mut finder = Finder {
+    let mut finder = StepFinder {
         scanner,
-        steps,
-        effects,
+        steps: Vec::with_capacity(model.actions().len()),
+        effects: Vec::new(),
         is_wanted,
-        maker,
+        producer: Producer {
+            frame: model.number(),
+            step: 0,
+            rank: 0,
+        },
         pass: None,
         stored: Vec::new(),
         addressed: None,
@@ -103,7 +100,7 @@ pub(super) fn find(
     Ok((finder.steps, finder.effects, finder.scanner.supplied))
 }
 
-impl Finder<'_> {
+impl StepFinder<'_> {
     fn apply(&mut self, effect: Effect) {
         self.scanner.supplied.apply(&effect, self.scanner.model.objects());
         self.effects.push(effect);
@@ -111,7 +108,7 @@ impl Finder<'_> {
 
     fn make(&mut self, parts: Vec<Part>) {
         if !parts.is_empty() {
-            self.apply(Effect::Made(parts, self.maker));
+            self.apply(Effect::Made(parts, self.producer));
         }
     }
 
@@ -133,17 +130,12 @@ impl Finder<'_> {
             }
         } else if let Some(subpass) = begun(model, action) {
             (transfer.reads, transfer.made) = (outputs::loaded(objects, subpass), outputs::attached(objects, subpass));
-            self.pass = Some((
-                hash_of(&settings::targets(subpass)),
-                Arc::new(Outputs::of_drawing(objects, subpass)),
-            ));
+            let drawn = Arc::new(Outputs::of_drawing(objects, subpass));
+            self.pass = Some((hash_of(&settings::targets(subpass)), drawn));
         }
         if is_boundary || self.pass.is_none() {
-            self.maker = Maker {
-                step: self.steps.len() as u32,
-                rank: self.maker.rank + 1,
-                ..self.maker
-            };
+            self.producer.step = self.steps.len() as u32;
+            self.producer.rank += 1;
             self.stored.clear();
         }
         let at = self.scanner.at(action, state, transfer.reads)?;
@@ -167,7 +159,7 @@ impl Finder<'_> {
         Ok(())
     }
 
-    fn with_stores(&mut self, mut outputs: Arc<Outputs>, at: &At, stored: &[(u64, Part)]) -> Arc<Outputs> {
+    fn with_stores(&mut self, mut outputs: Arc<Outputs>, at: &StepInputs, stored: &[(u64, Part)]) -> Arc<Outputs> {
         if stored.is_empty() && !at.program.uses_addresses {
             return outputs;
         }
@@ -176,15 +168,11 @@ impl Finder<'_> {
         if at.program.uses_addresses {
             written.extend(&*self.addressed.get_or_insert_with(|| outputs::addressed(at.objects)));
         }
-        self.steps
-            .last()
-            .map(|last| &last.outputs)
-            .filter(|last| **last == outputs)
-            .cloned()
-            .unwrap_or(outputs)
+        let last = self.steps.last().map(|last| &last.outputs);
+        last.filter(|last| **last == outputs).cloned().unwrap_or(outputs)
     }
 
-    fn add_step(&mut self, index: u32, at: At, label: u64, outputs: Arc<Outputs>) -> Result<()> {
+    fn add_step(&mut self, index: u32, at: StepInputs, label: u64, outputs: Arc<Outputs>) -> Result<()> {
         let action = at.action;
         let arguments = match action.work {
             Work::Draw(it) => {
@@ -199,7 +187,7 @@ impl Finder<'_> {
             }
             _ => hash_of(&settings::arguments(self.scanner.model, action)?),
         };
-        let [data, makers] = at.slots().fold([0; 2], |all, slot| {
+        let [data, producers] = at.slots().fold([0; 2], |all, slot| {
             let hashes = self.scanner.hash_slot(&at, slot);
             [mix(all[0], hashes[0]), mix(all[1], hashes[1])]
         });
@@ -212,17 +200,14 @@ impl Finder<'_> {
         );
         let condition = at.state.condition().map_or(0, |it| 1 + u64::from(it.inverted));
         let settled = mix(mix(shape, at.state_hash ^ condition), arguments);
-        let keys = [mix(settled, data), settled, shape, labelled, shaded];
-        let sources = at.sources.into();
-        let effects_before = self.effects.len();
         self.steps.push(Step {
             action: index,
-            keys,
+            keys: [mix(settled, data), settled, shape, labelled, shaded],
             arguments,
-            makers,
+            producers,
             outputs,
-            sources,
-            effects_before,
+            sources: at.sources.into(),
+            effects_before: self.effects.len(),
         });
         Ok(())
     }

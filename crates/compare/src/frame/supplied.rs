@@ -23,23 +23,23 @@ pub(super) const MAX_PIECE: u64 = 1 << 30;
 #[derive(Clone, Default)]
 pub(crate) struct Supplied {
     memories: FxHashMap<u64, Arc<Memory>>,
-    slices: Arc<BTreeMap<Slice, Held>>,
+    slices: Arc<BTreeMap<Slice, SliceContents>>,
     /// Counts the changes.
     pub time: u64,
 }
 
 #[derive(Clone)]
-pub(crate) enum Held {
+pub(crate) enum SliceContents {
     Supplied(Arc<Packed>),
-    Made(Maker),
+    Made(Producer),
 }
 
 /// The step that has written something or, for a draw, the one that began its pass.
 #[derive(Clone, Copy)]
-pub(crate) struct Maker {
+pub(crate) struct Producer {
     pub frame: u64,
     pub step: u32,
-    /// Its place among the frame's makers, which added draws do not change.
+    /// Its place among the frame's producers, which added draws do not change.
     pub rank: u32,
 }
 
@@ -66,7 +66,7 @@ pub(crate) enum Effect {
         to: Slice,
         rows: Rows,
     },
-    Made(Vec<Part>, Maker),
+    Made(Vec<Part>, Producer),
 }
 
 /// Where rows of blocks lie in a buffer and go in a slice, in bytes.
@@ -102,11 +102,10 @@ impl Rows {
             .checked_mul(blocks(whole[1], 1))
             .filter(|size| *size <= MAX_PIECE)?;
         let is_inside = bytes(x) + length <= pitch && blocks(y, 1) + count <= blocks(whole[1], 1) && count * length > 0;
-        let source_pitch = bytes(row_length.max(size[0]));
         is_inside.then(|| Self {
             count,
             length,
-            source_pitch,
+            source_pitch: bytes(row_length.max(size[0])),
             start: blocks(y, 1) * pitch + bytes(x),
             pitch,
             slice_size,
@@ -129,11 +128,8 @@ impl Supplied {
                         .for_each(|(offset, bytes)| memory.write(offset, bytes, time));
                 }
                 Body::BufferContents(it) => {
-                    self.write(
-                        objects,
-                        Span::new(objects, it.buffer, it.offset, it.data.len() as u64),
-                        it.data,
-                    );
+                    let span = Span::new(objects, it.buffer, it.offset, it.data.len() as u64);
+                    self.write(objects, span, it.data);
                 }
                 Body::ImageContents(contents) if contents.sample == 0 => _ = self.restore(objects, contents),
                 _ => {}
@@ -150,7 +146,7 @@ impl Supplied {
             Effect::Upload { from, to, rows } => {
                 let source = self.read(objects, *from);
                 let mut bytes = match Arc::make_mut(&mut self.slices).remove(to) {
-                    Some(Held::Supplied(packed)) => Arc::unwrap_or_clone(packed).bytes,
+                    Some(SliceContents::Supplied(packed)) => Arc::unwrap_or_clone(packed).bytes,
                     _ => Vec::new(),
                 };
                 bytes.resize(rows.slice_size as usize, 0);
@@ -164,11 +160,11 @@ impl Supplied {
                 }
                 self.supply(*to, bytes);
             }
-            Effect::Made(parts, maker) => {
+            Effect::Made(parts, producer) => {
                 for part in parts {
                     match *part {
                         Part::Bytes(span) => self.forget(objects, span),
-                        Part::Texels(slice) => self.hold(slice, Held::Made(*maker)),
+                        Part::Texels(slice) => self.hold(slice, SliceContents::Made(*producer)),
                     }
                 }
             }
@@ -196,19 +192,13 @@ impl Supplied {
 
     fn restore(&mut self, objects: &Objects, contents: ImageContents) -> Option<()> {
         let ImageContents {
-            image,
-            aspect,
-            mip,
-            layer,
-            first_slice,
-            data,
-            ..
+            image, aspect, data, ..
         } = contents;
         let first = Slice {
             image,
             aspect: aspect.bits(),
-            mip,
-            layer: layer.checked_add(first_slice)?,
+            mip: contents.mip,
+            layer: contents.layer.checked_add(contents.first_slice)?,
         };
         let [width, height] = first.size(objects)?;
         let size = slice_size(objects.image(image)?.format, aspect, width, height)
@@ -221,16 +211,11 @@ impl Supplied {
     }
 
     fn supply(&mut self, slice: Slice, bytes: Vec<u8>) {
-        self.hold(
-            slice,
-            Held::Supplied(Arc::new(Packed {
-                bytes,
-                hash: OnceLock::new(),
-            })),
-        );
+        let hash = OnceLock::new();
+        self.hold(slice, SliceContents::Supplied(Arc::new(Packed { bytes, hash })));
     }
 
-    fn hold(&mut self, slice: Slice, held: Held) {
+    fn hold(&mut self, slice: Slice, held: SliceContents) {
         self.time += 1;
         Arc::make_mut(&mut self.slices).insert(slice, held);
     }
@@ -245,7 +230,7 @@ impl Supplied {
     }
 
     /// `None` for a slice that nothing has written.
-    pub fn held(&self, slice: Slice) -> Option<&Held> {
+    pub fn held(&self, slice: Slice) -> Option<&SliceContents> {
         self.slices.get(&slice)
     }
 

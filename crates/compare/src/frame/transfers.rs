@@ -5,7 +5,7 @@ use vkreel_codec::Call;
 use vkreel_schema::{Command, args, format_info};
 use vulkanalia::vk;
 
-use super::supplied::{Effect, Held, Rows, Supplied};
+use super::supplied::{Effect, Rows, SliceContents, Supplied};
 use super::{Part, Slice, Span};
 
 #[derive(Default)]
@@ -194,7 +194,7 @@ impl Builder<'_> {
         let extent = copy.image_extent;
         for (to, from) in self.slices_in_buffer(buffer, image, copy) {
             self.transfer.reads.push(Part::Bytes(from));
-            let is_made = matches!(self.supplied.held(to), Some(Held::Made(_)));
+            let is_made = matches!(self.supplied.held(to), Some(SliceContents::Made(_)));
             match Rows::new(
                 self.objects,
                 to,

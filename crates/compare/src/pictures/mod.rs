@@ -54,22 +54,17 @@ pub struct Illustration {
 }
 
 impl Tolerance {
+    /// Whether nothing is tolerated.
     pub fn is_exact(&self) -> bool {
         *self == Self::default()
     }
 
+    /// Refuses numbers that are out of range.
     pub fn check(&self) -> Result<()> {
-        if let Some(value) = self
-            .channel
-            .into_iter()
-            .flatten()
-            .find(|value| value.is_nan() || *value < 0.0)
-        {
-            return Err(QueryError::bad_argument(
-                "the channel tolerance",
-                value,
-                "give a number from 0 up",
-            ));
+        let mut channels = self.channel.into_iter().flatten();
+        if let Some(value) = channels.find(|value| value.is_nan() || *value < 0.0) {
+            let valid = "give a number from 0 up";
+            return Err(QueryError::bad_argument("the channel tolerance", value, valid));
         }
         for (name, value) in [("the pixel share", self.pixel_share), ("the FLIP tolerance", self.flip)] {
             if let Some(value) = value.filter(|value| !(0.0..=1.0).contains(value)) {
@@ -113,23 +108,17 @@ pub fn compare_pictures(before: &Texels, after: &Texels, tolerance: &Tolerance) 
     let mut is_equal = true;
     for_each_unequal(before, after, |[x, y], values, differences| {
         is_equal = false;
-        found
-            .max_difference
-            .iter_mut()
-            .zip(differences)
-            .for_each(|(most, it)| most.0 = most.0.max(it));
+        for (most, difference) in found.max_difference.iter_mut().zip(differences) {
+            most.0 = most.0.max(difference);
+        }
         if !(0..4).all(|channel| tolerance.allows(channel, differences[channel])) {
             found.differing_pixels += 1;
             found.first_pixel.get_or_insert([x, y]);
             found
                 .first_values
                 .get_or_insert(values.map(|texel| texel.to_f64().map(Real)));
-            corners = [
-                corners[0].min(x),
-                corners[1].min(y),
-                corners[2].max(x),
-                corners[3].max(y),
-            ];
+            let [left, top, right, bottom] = corners;
+            corners = [left.min(x), top.min(y), right.max(x), bottom.max(y)];
         }
     })?;
     let (pixels, [left, top, right, bottom]) = (f64::from(size[0]) * f64::from(size[1]), corners);

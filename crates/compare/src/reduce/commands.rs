@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_analysis::Result;
 use vkreel_analysis::model::{Event, FrameModel};
 use vkreel_editing::{Edit, Recorder};
-use vkreel_format::{Body, FrameRange, Position, Reader, Record, Recording};
+use vkreel_format::{Body, FrameRange, Position, Reader, Record};
 use vkreel_schema::Command;
 use vkreel_state::events::RecordedEvent;
 
@@ -12,7 +12,7 @@ use super::work::Work;
 
 /// For each event, whether it stays.
 #[derive(Clone)]
-pub(super) struct Kept(pub Vec<bool>);
+pub(super) struct KeptEvents(pub Vec<bool>);
 
 /// For a command that only sets state: how many bytes at the start of its arguments say which state.
 fn state_key_length(command: Command) -> Option<usize> {
@@ -27,7 +27,7 @@ fn state_key_length(command: Command) -> Option<usize> {
     })
 }
 
-impl Kept {
+impl KeptEvents {
     /// State that no remaining work sees goes too, and with it the objects that only it names.
     pub fn new(model: &FrameModel, work: &[Work], needed: &[bool]) -> Self {
         let mut kept = vec![true; model.events().len()];
@@ -36,13 +36,8 @@ impl Kept {
             .for_each(|(work, needed)| kept[work.event.position as usize] = *needed);
         // For each open command buffer, the state that is set again before it is used; all, if nothing uses any.
         let mut replaced: Vec<Option<FxHashSet<_>>> = Vec::new();
-        for (event, kept) in model
-            .events()
-            .iter()
-            .zip(&mut kept)
-            .rev()
-            .filter(|(event, _)| event.depth > 0)
-        {
+        let recorded = model.events().iter().zip(&mut kept).filter(|(it, _)| it.depth > 0);
+        for (event, kept) in recorded.rev() {
             replaced.resize_with(event.depth.into(), || None);
             let command = event.command();
             let last = replaced.len() - 1;
@@ -58,41 +53,28 @@ impl Kept {
             }
         }
         // A recording that runs several times has the same commands each time.
-        let ever: FxHashSet<_> = model
-            .events()
-            .iter()
-            .filter(|it| kept[it.position as usize])
-            .map(|it| place(model, it))
-            .collect();
-        Self(
-            model
-                .events()
-                .iter()
-                .map(|event| ever.contains(&place(model, event)))
-                .collect(),
-        )
+        let ever: FxHashSet<_> = Self(kept).events(model).map(|it| place(model, it)).collect();
+        Self(Vec::from_iter(
+            model.events().iter().map(|it| ever.contains(&place(model, it))),
+        ))
+    }
+
+    fn events<'a>(&self, model: &'a FrameModel) -> impl Iterator<Item = &'a Event> {
+        model.events().iter().filter(|event| self.0[event.position as usize])
     }
 
     pub fn edit(&self, model: &FrameModel) -> impl Edit + use<> {
-        let kept = model.events().iter().filter(|event| self.0[event.position as usize]);
-        Skipping(kept.map(|event| (event.id, event.index)).collect())
+        Skipping(self.events(model).map(|event| (event.id, event.index)).collect())
     }
 
     /// The frame's records without the other commands and without checksums. What it runs of earlier recordings is
     /// recorded at its start.
     pub fn records(&self, model: &FrameModel, reader: &Reader) -> Result<Vec<Record>> {
         let mut recordings = FxHashMap::<Position, (&Record, FxHashSet<u32>)>::default();
-        for event in model
-            .events()
-            .iter()
-            .filter(|event| event.depth > 0 && self.0[event.position as usize])
-        {
+        for event in self.events(model).filter(|event| event.depth > 0) {
             let record = model.record(event);
-            recordings
-                .entry(record.end())
-                .or_insert((record, FxHashSet::default()))
-                .1
-                .insert(event.index);
+            let (_, kept) = recordings.entry(record.end()).or_insert((record, FxHashSet::default()));
+            kept.insert(event.index);
         }
         let mut records = Vec::new();
         for record in reader.records_of(FrameRange::single(model.number()))? {
@@ -127,21 +109,15 @@ fn uses_state(model: &FrameModel, event: &Event) -> bool {
 }
 
 fn shortened((record, kept): (&Record, FxHashSet<u32>)) -> Result<Record> {
-    let Body::Recording(recording) = record.body() else {
+    let Body::Recording(mut recording) = record.body() else {
         return Ok(record.clone());
     };
     let mut list = Vec::new();
     for (item, _) in recording.commands().zip(0..).filter(|(_, index)| kept.contains(index)) {
         item?.append_to(&mut list);
     }
-    Ok(Record::new(
-        &record.header(),
-        &Body::Recording(Recording {
-            count: kept.len() as u32,
-            list: &list,
-            ..recording
-        }),
-    ))
+    (recording.count, recording.list) = (kept.len() as u32, &list);
+    Ok(Record::new(&record.header(), &Body::Recording(recording)))
 }
 
 /// Keeps the commands with these event ids and places in their recordings.

@@ -15,8 +15,8 @@ use vkreel_schema::Command;
 use vkreel_state::{Tracker, submitted_batches};
 
 use super::Reduction;
-use super::byte_set::ByteSet;
 use super::needs::{Bytes, Needs, bytes_of};
+use crate::frame::ByteSet;
 
 /// What is to stay of the contents in a capture.
 #[derive(Default)]
@@ -28,7 +28,7 @@ pub struct NeededContents {
 }
 
 /// Those that hold contents have the number of their record.
-enum Step {
+enum ContentUse {
     Work(Vec<Bytes>),
     HostWrite(usize, u64, Vec<Range<u64>>),
     /// With the offset of the first byte, as the record counts.
@@ -42,7 +42,7 @@ enum Step {
 #[derive(Default)]
 struct Survey {
     state: Tracker,
-    steps: Vec<Step>,
+    steps: Vec<ContentUse>,
     /// Of the work that has been submitted and may not have begun.
     waiting: Needs,
     used: FxHashSet<u64>,
@@ -67,10 +67,10 @@ impl Reduction {
         for step in survey.steps.into_iter().rev() {
             let mut wanted_of = |(memory, range): Bytes| wanted.entry(memory).or_default().within(range);
             match step {
-                Step::Work(bytes) => bytes
+                ContentUse::Work(bytes) => bytes
                     .into_iter()
                     .for_each(|(memory, it)| wanted.entry(memory).or_default().insert(it)),
-                Step::HostWrite(number, memory, runs) => {
+                ContentUse::HostWrite(number, memory, runs) => {
                     let parts: Vec<_> = runs.into_iter().flat_map(|run| wanted_of((memory, run))).collect();
                     if !survey.exported.contains(&memory) {
                         parts
@@ -79,19 +79,14 @@ impl Reduction {
                     }
                     kept.insert(number, parts);
                 }
-                Step::Contents(number, offset, bytes) => {
+                ContentUse::Contents(number, offset, bytes) => {
                     let start = bytes.1.start;
                     let in_record = |at: u64| offset.saturating_add(at - start);
-                    kept.insert(
-                        number,
-                        wanted_of(bytes)
-                            .iter()
-                            .map(|it| in_record(it.start)..in_record(it.end))
-                            .collect(),
-                    );
+                    let parts = wanted_of(bytes).into_iter();
+                    kept.insert(number, parts.map(|it| in_record(it.start)..in_record(it.end)).collect());
                 }
-                Step::Unseen(number) => drop(kept.insert(number, Vec::new())),
-                Step::Whole(number, resource, bytes) => {
+                ContentUse::Unseen(number) => drop(kept.insert(number, Vec::new())),
+                ContentUse::Whole(number, resource, bytes) => {
                     if !survey.used.contains(&resource) && bytes.into_iter().all(|it| wanted_of(it).is_empty()) {
                         kept.insert(number, Vec::new());
                     }
@@ -112,26 +107,27 @@ impl Survey {
             Body::ApiCall(call) => self.add_call(number, &call, reduction)?,
             Body::MemoryWrite(write) => {
                 let runs = write.iter().map(|(offset, data)| span(offset, data));
-                self.steps.push(Step::HostWrite(number, write.memory, runs.collect()));
+                self.steps
+                    .push(ContentUse::HostWrite(number, write.memory, runs.collect()));
             }
             Body::BufferContents(BufferContents { buffer, offset, data }) => {
                 let is_bound = self.state.buffer(buffer).is_some_and(|buffer| buffer.binding.is_some());
                 let mut bytes = bytes_of(&self.state, buffer, span(offset, data));
                 self.steps.push(match bytes.pop_if(|_| is_bound) {
-                    Some(bytes) => Step::Contents(number, offset, bytes),
-                    None => Step::Whole(number, buffer, bytes),
+                    Some(bytes) => ContentUse::Contents(number, offset, bytes),
+                    None => ContentUse::Whole(number, buffer, bytes),
                 });
             }
             Body::MemoryContents(MemoryContents {
                 memory, offset, data, ..
             }) if !data.is_empty() => {
                 self.steps
-                    .push(Step::Contents(number, offset, (memory, span(offset, data))));
+                    .push(ContentUse::Contents(number, offset, (memory, span(offset, data))));
             }
             Body::ImageContents(ImageContents { image, .. })
             | Body::AcquiredContents(AcquiredContents { image, .. }) => {
                 match reduction.uses.cleared_first.contains(&image) {
-                    true => self.steps.push(Step::Unseen(number)),
+                    true => self.steps.push(ContentUse::Unseen(number)),
                     false => self.add_texels(number, image),
                 }
             }
@@ -145,8 +141,11 @@ impl Survey {
     }
 
     fn add_texels(&mut self, number: usize, image: u64) {
-        self.steps
-            .push(Step::Whole(number, image, bytes_of(&self.state, image, 0..u64::MAX)));
+        self.steps.push(ContentUse::Whole(
+            number,
+            image,
+            bytes_of(&self.state, image, 0..u64::MAX),
+        ));
     }
 
     fn add_call(&mut self, number: usize, call: &ApiCall, reduction: &Reduction) -> Result<(), CodecError> {
@@ -179,7 +178,7 @@ impl Survey {
         self.waiting.complete(&self.state, &reduction.uses, &self.described);
         self.follows_addresses |= self.waiting.follows_addresses;
         self.used.extend(&self.waiting.objects);
-        self.steps.push(Step::Work(self.waiting.bytes(&self.state)));
+        self.steps.push(ContentUse::Work(self.waiting.bytes(&self.state)));
     }
 }
 
@@ -192,7 +191,7 @@ impl NeededContents {
         fn cut<'a>(part: &Range<u64>, offset: u64, data: &'a [u8]) -> Option<&'a [u8]> {
             data.get(part.start.checked_sub(offset)? as usize..(part.end - offset) as usize)
         }
-        let with = |body| Record::new(&record.header(), &body);
+        let with = |body: Body| Record::new(&record.header(), &body);
         match record.body() {
             Body::MemoryWrite(write) if !kept.is_empty() => {
                 let mut runs = Vec::new();
@@ -206,44 +205,26 @@ impl NeededContents {
                         parts.next();
                     }
                 }
-                vec![Record::new(
-                    &record.header(),
-                    &Body::MemoryWrite(MemoryWrite {
-                        runs: &runs,
-                        data: &data,
-                        ..write
-                    }),
-                )]
+                let mut write = write;
+                (write.runs, write.data) = (&runs, &data);
+                vec![with(Body::MemoryWrite(write))]
             }
             Body::BufferContents(whole) => {
-                let piece = |part| {
-                    Some(BufferContents {
-                        data: cut(part, whole.offset, whole.data)?,
-                        offset: part.start,
-                        ..whole
-                    })
+                let piece = |part: &Range<u64>| {
+                    let mut piece = whole;
+                    (piece.offset, piece.data) = (part.start, cut(part, whole.offset, whole.data)?);
+                    Some(with(Body::BufferContents(piece)))
                 };
-                kept.iter()
-                    .filter_map(piece)
-                    .map(Body::BufferContents)
-                    .map(with)
-                    .collect()
+                kept.iter().filter_map(piece).collect()
             }
             Body::MemoryContents(whole) => {
                 let piece = |part: &Range<u64>| {
-                    let data = cut(part, whole.offset, whole.data)?;
-                    Some(MemoryContents {
-                        data,
-                        offset: part.start,
-                        size: data.len() as u64,
-                        ..whole
-                    })
+                    let mut piece = whole;
+                    (piece.offset, piece.data) = (part.start, cut(part, whole.offset, whole.data)?);
+                    piece.size = piece.data.len() as u64;
+                    Some(with(Body::MemoryContents(piece)))
                 };
-                kept.iter()
-                    .filter_map(piece)
-                    .map(Body::MemoryContents)
-                    .map(with)
-                    .collect()
+                kept.iter().filter_map(piece).collect()
             }
             _ => Vec::new(),
         }

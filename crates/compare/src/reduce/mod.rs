@@ -3,7 +3,6 @@
 //! The calls tell which work cannot matter. Of the rest, draws are taken away in halves for as long as a replay still
 //! gives the exact value.
 
-mod byte_set;
 mod commands;
 mod contents;
 mod needs;
@@ -17,7 +16,7 @@ use vkreel_analysis::{Inspector, QueryError, Result};
 use vkreel_editing::Session;
 use vkreel_format::{Reader, Record};
 
-use self::commands::Kept;
+use self::commands::KeptEvents;
 pub use self::contents::NeededContents;
 use self::probe::Probe;
 use self::work::{Dependencies, Uses};
@@ -53,14 +52,14 @@ pub struct Reduction {
     position: usize,
 }
 
-struct Trials<'a> {
+struct Reducer<'a> {
     model: &'a FrameModel,
     dependencies: Dependencies<'a>,
     event: Event,
     probes: Vec<Probe>,
     keeps_all: bool,
     removed: Vec<bool>,
-    kept: Kept,
+    kept: KeptEvents,
     replays: u32,
 }
 
@@ -95,44 +94,33 @@ pub fn reduce(frame: &Inspector, goal: &Goal, progress: &mut dyn FnMut(u32)) -> 
             });
         }
     }
-    let removed = vec![false; dependencies.work.len()];
-    let kept = Kept(Vec::new());
-    let mut trials = Trials {
+    let mut reducer = Reducer {
+        removed: vec![false; dependencies.work.len()],
         model,
         dependencies,
         event,
         probes,
         keeps_all: false,
-        removed,
-        kept,
+        kept: KeptEvents(Vec::new()),
         replays: 0,
     };
     let is_cut_short = frame.with_session(|session| {
-        let mut candidates = trials.prepare(session, element)?;
+        let mut candidates = reducer.prepare(session, element)?;
         candidates.retain(|index| goal.event_id.is_none() || Some(*index) != own_work);
-        let is_cut_short = trials.remove_draws(session, &candidates, goal.max_replays, progress)?;
-        trials.keep_a_draw(session).map(|()| is_cut_short)
+        let is_cut_short = reducer.remove_draws(session, &candidates, goal.max_replays, progress)?;
+        reducer.keep_a_draw(session).map(|()| is_cut_short)
     })?;
-    let Trials {
-        kept,
-        probes,
-        replays,
-        dependencies,
-        ..
-    } = trials;
-    let uses = dependencies.uses(&kept.0, &event);
+    let Reducer { kept, probes, .. } = reducer;
+    let uses = reducer.dependencies.uses(&kept.0, &event);
     let stays = |action: &&Action| action.runs_shaders() && kept.0[action.event.position as usize];
     let actions = model.actions().iter().filter(stays).cloned().collect();
-    let position = kept.0[..=event.position as usize]
-        .iter()
-        .filter(|kept| **kept)
-        .count()
-        .saturating_sub(1);
+    let until_goal = kept.0[..=event.position as usize].iter();
+    let position = until_goal.filter(|kept| **kept).count().saturating_sub(1);
     Ok(Reduction {
         records: kept.records(model, frame.reader())?,
         pixel,
         kept: actions,
-        replays,
+        replays: reducer.replays,
         is_cut_short,
         probes,
         uses,
@@ -140,7 +128,7 @@ pub fn reduce(frame: &Inspector, goal: &Goal, progress: &mut dyn FnMut(u32)) -> 
     })
 }
 
-impl Trials<'_> {
+impl Reducer<'_> {
     /// Learns the values to keep, drops what the calls show cannot matter, and gives the draws that may be tried.
     fn prepare(&mut self, session: &mut Session, element: Option<usize>) -> Result<Vec<usize>> {
         session.run_to(self.event.id)?;
@@ -150,18 +138,13 @@ impl Trials<'_> {
             self.probes[0].narrow_to_element(index);
         } else {
             session.run_to(self.event.id.saturating_sub(1))?;
-            let changes = self
-                .probes
-                .iter()
-                .map(|probe| probe.changes(session))
-                .collect::<Result<Vec<_>>>()?;
+            let changes = self.probes.iter().map(|probe| probe.changes(session));
+            let changes = changes.collect::<Result<Vec<_>>>()?;
             // Why an event changes nothing can lie in any draw before it.
             has_goal = changes.iter().any(|changes| !changes.is_empty());
-            self.probes
-                .iter_mut()
-                .zip(changes)
-                .filter(|_| has_goal)
-                .for_each(|(probe, changes)| probe.ranges = changes);
+            for (probe, changes) in self.probes.iter_mut().zip(changes).filter(|_| has_goal) {
+                probe.ranges = changes;
+            }
         }
         session.run_to(0)?;
         let mut renewed = Vec::new();
@@ -191,7 +174,7 @@ impl Trials<'_> {
         let needed = self
             .dependencies
             .needed(&self.event, &resources, &self.removed, self.keeps_all);
-        let kept = Kept::new(self.model, &self.dependencies.work, &needed);
+        let kept = KeptEvents::new(self.model, &self.dependencies.work, &needed);
         self.replays += 1;
         session.run_edited(self.event.id, &mut kept.edit(self.model))?;
         let holds = all_hold(&self.probes, session)?;

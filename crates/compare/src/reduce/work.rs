@@ -2,7 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_analysis::Result;
-use vkreel_analysis::model::{Action, ActionFlag, Event, FrameModel, Objects, Target, Usage, UsageScanner};
+use vkreel_analysis::model::{
+    Action, ActionFlag, ActionFlags, Event, FrameModel, Objects, Target, Usage, UsageScanner,
+};
 use vkreel_schema::Command;
 use vulkanalia::vk::AttachmentLoadOp;
 
@@ -59,12 +61,8 @@ impl<'a> Dependencies<'a> {
         let mut arrays = FxHashMap::default();
         let mut cleared = FxHashSet::default();
 
-        let is_work = |it: &&Action| {
-            it.runs_shaders()
-                || [Clear, Copy, Resolve, BuildAccStruct, PassBoundary]
-                    .iter()
-                    .any(|flag| it.flags.has(*flag))
-        };
+        let others = ActionFlags::of(&[Clear, Copy, Resolve, BuildAccStruct, PassBoundary]);
+        let is_work = |it: &&Action| it.runs_shaders() || it.flags.has_any(others);
         for action in model.actions().iter().filter(is_work) {
             let flags = action.flags;
             let mut work = Work {
@@ -132,17 +130,9 @@ impl<'a> Dependencies<'a> {
                 wanted_arrays.clear();
             }
             // Blending and the depth test read what a draw writes.
-            wanted.extend(
-                work.reads
-                    .iter()
-                    .chain(work.writes.iter().filter(|_| !work.is_boundary)),
-            );
-            wanted.extend(
-                work.arrays
-                    .iter()
-                    .filter(|array| wanted_arrays.insert(**array))
-                    .flat_map(|it| &self.arrays[*it]),
-            );
+            wanted.extend(&work.reads);
+            wanted.extend(work.writes.iter().filter(|_| !work.is_boundary));
+            wanted.extend(self.new_arrays(work, &mut wanted_arrays));
         }
         kept
     }
@@ -160,14 +150,15 @@ impl<'a> Dependencies<'a> {
                     .extend(work.clears.iter().filter(|id| !uses.resources.contains(id)));
             }
             uses.resources.extend(work.writes.iter().filter(|_| !work.is_boundary));
-            uses.resources.extend(
-                work.arrays
-                    .iter()
-                    .filter(|it| arrays.insert(**it))
-                    .flat_map(|it| &self.arrays[*it]),
-            );
+            uses.resources.extend(self.new_arrays(work, &mut arrays));
         }
         uses
+    }
+
+    /// What the work reads through large arrays that have not been `seen`.
+    fn new_arrays(&self, work: &Work, seen: &mut FxHashSet<usize>) -> impl Iterator<Item = u64> {
+        let new = work.arrays.iter().filter(|array| seen.insert(**array));
+        new.flat_map(|array| self.arrays[*array].iter().copied())
     }
 
     /// The copies that carry these images on, so that a window still shows them.

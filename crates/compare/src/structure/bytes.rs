@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use vkreel_analysis::model::FixedState;
-use vkreel_analysis::values::Real;
+use vkreel_analysis::values::{Real, little_endian};
 use vkreel_pixels::AttributeDecoder;
 use vkreel_shader::{DataType, ScalarKind, Shape};
 
@@ -35,17 +35,9 @@ fn leaves([before, after]: [&[u8]; 2], name: impl Fn(usize) -> Option<(Leaf, usi
 /// As an array of unsigned numbers of `width` bytes.
 pub(super) fn numbers(name: &str, bytes: [&[u8]; 2], width: usize) -> Vec<Leaf> {
     leaves(bytes, |offset| {
-        let number = |bytes: &[u8]| {
-            let own = bytes.chunks(width).nth(offset / width).unwrap_or_default();
-            own.iter()
-                .rev()
-                .fold(0u64, |number, byte| number << 8 | u64::from(*byte))
-                .into()
-        };
-        Some((
-            (format!("{name}[{}]", offset / width), bytes.map(number)),
-            (offset / width + 1) * width,
-        ))
+        let index = offset / width;
+        let number = |bytes: &[u8]| little_endian(bytes.chunks(width).nth(index).unwrap_or_default()).into();
+        Some(((format!("{name}[{index}]"), bytes.map(number)), (index + 1) * width))
     })
 }
 
@@ -54,12 +46,8 @@ pub(super) fn members(name: &str, bytes: [&[u8]; 2], blocks: &[DataType]) -> Vec
     leaves(bytes, |offset| {
         let (path, data_type, start) = blocks.iter().find_map(|block| member_at(block, offset as u64))?;
         let value = |bytes: &[u8]| {
-            json!(
-                data_type
-                    .decode_members(&bytes[start as usize..], 0)
-                    .pop()
-                    .map(|it| it.value)
-            )
+            let mut decoded = data_type.decode_members(&bytes[start as usize..], 0);
+            json!(decoded.pop().map(|it| it.value))
         };
         let is_address = data_type
             .numeric()
@@ -95,11 +83,8 @@ fn member_at(mut data_type: &DataType, offset: u64) -> Option<(String, &DataType
                     .iter()
                     .filter(|it| it.offset <= offset - start)
                     .max_by_key(|it| it.offset)?;
-                (path, data_type, start) = (
-                    format!("{path}.{}", member.name),
-                    &member.data_type,
-                    start + member.offset,
-                );
+                path = format!("{path}.{}", member.name);
+                (data_type, start) = (&member.data_type, start + member.offset);
             }
             Shape::Opaque => return None,
         }
@@ -150,12 +135,8 @@ pub(super) fn attributes(
 
 /// With the fewest digits that tell one single-precision number from the next, where it is such a number.
 pub(super) fn shortened(value: Value) -> Value {
-    match (
-        value
-            .as_f64()
-            .filter(|number| value.is_f64() && f64::from(*number as f32) == *number),
-        value,
-    ) {
+    let is_single = |number: &f64| value.is_f64() && f64::from(*number as f32) == *number;
+    match (value.as_f64().filter(is_single), value) {
         (Some(number), _) => vkreel_format::json::float32(number as f32),
         (_, Value::Array(items)) => items.into_iter().map(shortened).collect(),
         (_, other) => other,

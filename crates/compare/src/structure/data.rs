@@ -7,7 +7,7 @@ use vkreel_pixels::Texels;
 
 use super::findings::Finding;
 use super::{Row, bytes};
-use crate::frame::{At, Cursor, Held, Part, Slice, Slot, Source, hash_of, settings};
+use crate::frame::{Cursor, Part, Slice, SliceContents, Slot, Source, StepInputs, hash_of, settings};
 use crate::{Kind, Tolerance, compare_pictures};
 
 /// The most elements of one array of descriptors that get a finding.
@@ -15,7 +15,7 @@ const MAX_ELEMENTS: usize = 8;
 
 /// Two steps that stand for each other.
 pub(super) struct Pair<'a, 'b> {
-    pub at: [&'a At<'a>; 2],
+    pub at: [&'a StepInputs<'a>; 2],
     pub cursors: &'a mut [Cursor<'b>; 2],
     /// For each side and step, its row.
     pub rows: [&'a [Row]; 2],
@@ -91,11 +91,8 @@ impl Pair<'_, '_> {
         let mut ignored = Vec::new();
         for reads in self.at.map(|at| at.reads(slot, element)) {
             let starts = std::iter::once(0).chain(reads.iter().map(|read| read.end));
-            ignored.extend(
-                starts
-                    .zip(reads.iter().map(|read| read.start).chain([u64::MAX]))
-                    .map(|(start, end)| start..end),
-            );
+            let ends = reads.iter().map(|read| read.start).chain([u64::MAX]);
+            ignored.extend(starts.zip(ends).map(|(start, end)| start..end));
         }
         let mut contents = [0, 1].map(|side| match sources[side] {
             Source::Bytes { span, .. } => {
@@ -149,21 +146,19 @@ impl Pair<'_, '_> {
 
     fn compare_slices(&self, name: &str, slices: [Slice; 2]) -> Option<Finding> {
         let held = [0, 1].map(|side| self.cursors[side].scanner.supplied.held(slices[side]));
-        let [Some(Held::Supplied(first)), Some(Held::Supplied(second))] = held else {
-            return self.compare_makers(name, held);
+        let [
+            Some(SliceContents::Supplied(first)),
+            Some(SliceContents::Supplied(second)),
+        ] = held
+        else {
+            return self.compare_producers(name, held);
         };
         let [before, after] = [(0, first), (1, second)].map(|(side, packed)| {
             let slice = slices[side];
             let objects = self.at[side].objects;
             let [width, height] = slice.size(objects).filter(|_| first.hash() != second.hash())?;
-            Texels::new(
-                &packed.bytes,
-                objects.image(slice.image)?.format,
-                slice.aspect(),
-                width,
-                height,
-            )
-            .ok()
+            let format = objects.image(slice.image)?.format;
+            Texels::new(&packed.bytes, format, slice.aspect(), width, height).ok()
         });
         let comparison = compare_pictures(&before?, &after?, &Tolerance::default()).ok()?;
         let ([x, y], Slice { image, mip, layer, .. }) = (comparison.first_pixel?, slices[0]);
@@ -184,10 +179,12 @@ impl Pair<'_, '_> {
     }
 
     /// Tells of an image that is the work of another pass of the frame than its counterpart is.
-    fn compare_makers(&self, name: &str, held: [Option<&Held>; 2]) -> Option<Finding> {
+    fn compare_producers(&self, name: &str, held: [Option<&SliceContents>; 2]) -> Option<Finding> {
         let frames = self.cursors.each_ref().map(|cursor| cursor.frame);
         let steps = [0, 1].map(|side| match held[side] {
-            Some(Held::Made(maker)) if maker.frame == frames[side].model.number() => Some(maker.step as usize),
+            Some(SliceContents::Made(producer)) if producer.frame == frames[side].model.number() => {
+                Some(producer.step as usize)
+            }
             _ => None,
         });
         let is_paired = |side: usize| steps[side].is_none_or(|step| self.rows[side][step][1 - side].is_some());
@@ -203,13 +200,9 @@ impl Pair<'_, '_> {
     }
 }
 
-fn attribute_name(at: &At, location: u32) -> String {
-    let inputs = at
-        .program
-        .shaders
-        .first()
-        .and_then(|shader| shader.reflection().ok())
-        .map_or(&[][..], |it| &it.inputs);
+fn attribute_name(at: &StepInputs, location: u32) -> String {
+    let reflection = at.program.shaders.first().and_then(|it| it.reflection().ok());
+    let inputs = reflection.map_or(&[][..], |it| &it.inputs);
     let input = inputs
         .iter()
         .find(|input| input.location == Some(location) && !input.name.is_empty());

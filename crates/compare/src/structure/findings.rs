@@ -25,15 +25,14 @@ pub(super) type Leaf = (String, [Value; 2]);
 
 impl Finding {
     pub fn new(kind: Kind, summary: String) -> Self {
-        let (field, values, resources, patch, constants) = Default::default();
         Self {
             kind,
-            field,
-            values,
+            field: String::new(),
+            values: Default::default(),
             summary,
-            resources,
-            patch,
-            constants,
+            resources: [None; 2],
+            patch: None,
+            constants: Vec::new(),
         }
     }
 

@@ -1,7 +1,5 @@
 //! The list of differences, in which one that recurs appears once.
 
-use std::collections::hash_map::Entry;
-
 use rustc_hash::FxHashMap;
 
 use super::findings::Finding;
@@ -50,11 +48,7 @@ impl Difference {
     ) -> Self {
         let ([before, after], action) = (places, site.map(|(frame, step)| (&frame.model, frame.action(step))));
         let Place { frame, event_id, .. } = before.or(after).unwrap_or_default();
-        let name = action.map(|(_, action)| action.name()).unwrap_or_default();
-        let pass = action.and_then(|(model, action)| Some(model.passes()[model.pass_at(&action.event)?].name.clone()));
-        let (field, before_value, after_value, patch) = Default::default();
-        let event_count = 1;
-        let frame_count = 1;
+        let pass = action.and_then(|(model, action)| Some(&model.passes()[model.pass_at(&action.event)?]));
         Self {
             frame,
             event_id,
@@ -62,15 +56,15 @@ impl Difference {
             change,
             before,
             after,
-            name,
-            pass,
-            field,
+            name: action.map(|(_, action)| action.name()).unwrap_or_default(),
+            pass: pass.map(|pass| pass.name.clone()),
+            field: String::new(),
             summary,
-            before_value,
-            after_value,
-            patch,
-            event_count,
-            frame_count,
+            before_value: Default::default(),
+            after_value: Default::default(),
+            patch: None,
+            event_count: 1,
+            frame_count: 1,
         }
     }
 }
@@ -98,42 +92,21 @@ impl List {
             .get(&alike)
             .filter(|index| self.entries[**index].first.0 != order.0);
         if let Some(index) = self.same.get(&same).or(of_earlier_frame).copied() {
-            let Listed {
-                first,
-                last,
-                difference,
-            } = &mut self.entries[index];
-            difference.event_count += u32::from(first.0 == order.0 && *last != order);
-            difference.frame_count += u32::from(last.0 != order.0);
-            *last = order;
+            let known = &mut self.entries[index];
+            known.difference.event_count += u32::from(known.first.0 == order.0 && known.last != order);
+            known.difference.frame_count += u32::from(known.last.0 != order.0);
+            known.last = order;
             self.alike.entry(alike).or_insert(index);
             return;
         }
         let places = [0, 1].map(|side| sites[side].map(|site| place(site, finding.resources[side])));
-        let Finding {
-            kind,
-            field,
-            values: [before_value, after_value],
-            summary,
-            patch,
-            ..
-        } = finding.clone();
-        let difference = Difference::new(kind, change, places, Some(site), summary);
+        let mut difference = Difference::new(finding.kind, change, places, Some(site), finding.summary.clone());
+        [difference.before_value, difference.after_value] = finding.values.clone();
+        (difference.field, difference.patch) = (finding.field.clone(), finding.patch.clone());
         let index = self.entries.len();
-        if self.push(
-            order,
-            Difference {
-                field,
-                before_value,
-                after_value,
-                patch,
-                ..difference
-            },
-        ) {
+        if self.push(order, difference) {
             self.same.insert(same, index);
-            if let Entry::Vacant(entry) = self.alike.entry(alike) {
-                entry.insert(index);
-            }
+            self.alike.entry(alike).or_insert(index);
         }
     }
 

@@ -11,6 +11,7 @@ use std::cmp::Ordering;
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::json;
 use vkreel_analysis::Result;
 use vkreel_analysis::model::ActionFlag;
 
@@ -19,7 +20,7 @@ use self::align::{Keys, align};
 use self::data::Pair;
 use self::findings::Finding;
 pub(crate) use self::list::{List, Order, place};
-use crate::frame::{At, Cursor, Frame, Slot, begun, hash_of, settings};
+use crate::frame::{Cursor, Frame, Slot, StepInputs, begun, hash_of, settings};
 use crate::{Change, Kind};
 
 /// Two frames that stand for each other.
@@ -41,9 +42,9 @@ pub(crate) struct Lists {
 
 /// Findings by a hash of all that they follow from.
 #[derive(Default)]
-struct Known(FxHashMap<u64, Vec<Finding>>);
+struct FindingCache(FxHashMap<u64, Vec<Finding>>);
 
-impl Known {
+impl FindingCache {
     fn get(&mut self, key: impl std::hash::Hash, find: impl FnOnce() -> Result<Vec<Finding>>) -> Result<&[Finding]> {
         use std::collections::hash_map::Entry::{Occupied, Vacant};
         Ok(match self.0.entry(hash_of(&key)) {
@@ -65,7 +66,7 @@ impl<'a> Aligned<'a> {
         let rows = align([&first, &second]);
         let is_same = |row: &Row| {
             let [first, second] = [0, 1].map(|side| row[side].map(|step| &frames[side].steps[step]));
-            first.map(|it| (it.keys[0], it.makers)) == second.map(|it| (it.keys[0], it.makers))
+            first.map(|it| (it.keys[0], it.producers)) == second.map(|it| (it.keys[0], it.producers))
         };
         Self {
             frames,
@@ -84,30 +85,17 @@ impl<'a> Aligned<'a> {
     /// Adds the differences to the lists until they are full. The outputs are known to agree after the first `agreed`
     /// rows, so constants that differ there have no effect. Says whether the next row has a difference.
     pub fn compare(&self, lists: &mut Lists, agreed: usize) -> Result<bool> {
-        let (
-            Lists {
-                differences: list,
-                without_effect,
-                idle_constants,
-            },
-            suspects,
-        ) = (lists, &self.suspects);
+        let suspects = &self.suspects;
         if suspects.is_empty() {
             return Ok(false);
         }
-        let rows_by_step = [0, 1].map(|side| {
-            self.rows
-                .iter()
-                .filter(|row| row[side].is_some())
-                .copied()
-                .collect::<Vec<_>>()
-        });
+        let rows_by_step = [0, 1].map(|side| self.rows.iter().filter(|row| row[side].is_some()).copied().collect());
         let mut cursors = self.frames.map(Frame::cursor);
-        let mut known = Known::default();
+        let mut known = FindingCache::default();
         let mut has_cause = false;
         let moves = self.moves(suspects);
         for index in suspects.iter().copied() {
-            if list.is_truncated && index != agreed {
+            if lists.differences.is_truncated && index != agreed {
                 continue;
             }
             let row = self.rows[index];
@@ -120,15 +108,14 @@ impl<'a> Aligned<'a> {
                         _ if finding.constants.is_empty() => false,
                         Ordering::Less => true,
                         Ordering::Equal => false,
-                        Ordering::Greater => finding.constants.iter().all(|name| idle_constants.contains(name)),
+                        Ordering::Greater => finding.constants.iter().all(|name| lists.idle_constants.contains(name)),
                     };
-                    idle_constants.extend(finding.constants.iter().filter(|_| is_idle));
-                    if is_idle { &mut *without_effect } else { &mut *list }.add(
-                        order,
-                        Change::Changed,
-                        sites(row),
-                        finding,
-                    );
+                    let mut list = &mut lists.differences;
+                    if is_idle {
+                        lists.idle_constants.extend(&finding.constants);
+                        list = &mut lists.without_effect;
+                    }
+                    list.add(order, Change::Changed, sites(row), finding);
                 }
                 has_cause |= index == agreed && !findings.is_empty();
                 continue;
@@ -144,12 +131,10 @@ impl<'a> Aligned<'a> {
                 (_, [Some(_), _]) => (Change::Removed, "removed", row),
                 _ => (Change::Added, "added", row),
             };
-            if !sites(row)
-                .into_iter()
-                .flatten()
-                .any(|(frame, step)| frame.action(step).flags.has(ActionFlag::EndPass))
-            {
-                list.add(order, change, sites(row), &Finding::new(Kind::Call, summary.to_owned()));
+            let mut actions = sites(row).into_iter().flatten().map(|(frame, step)| frame.action(step));
+            if !actions.any(|action| action.flags.has(ActionFlag::EndPass)) {
+                let finding = Finding::new(Kind::Call, summary.to_owned());
+                lists.differences.add(order, change, sites(row), &finding);
             }
         }
         Ok(has_cause)
@@ -178,7 +163,7 @@ impl<'a> Aligned<'a> {
         steps: [usize; 2],
         cursors: &mut [Cursor; 2],
         rows: &[Vec<Row>; 2],
-        known: &mut Known,
+        known: &mut FindingCache,
     ) -> Result<Vec<Finding>> {
         let actions = [0, 1].map(|side| self.frames[side].action(steps[side]));
         let models = self.frames.map(|frame| &frame.model);
@@ -196,12 +181,8 @@ impl<'a> Aligned<'a> {
             findings.extend(Finding::of_members(Kind::State, [first, second].map(settings::targets)));
         }
         if let [Some(first), Some(second)] = at.map(|at| at.fixed.as_deref()) {
-            let find = || {
-                Ok(Finding::of_members(
-                    Kind::State,
-                    [first, second].map(settings::fixed_state),
-                ))
-            };
+            let states = || [first, second].map(settings::fixed_state);
+            let find = || Ok(Finding::of_members(Kind::State, states()));
             findings.extend_from_slice(known.get(("state", at.map(|at| at.state_hash)), find)?);
         }
         let programs = at.map(|at| at.program.hash);
@@ -217,33 +198,20 @@ impl<'a> Aligned<'a> {
         for slot in shared_slots(at) {
             let hashes = [0, 1].map(|side| pair.cursors[side].scanner.hash_slot(at[side], slot));
             if hashes[0] != hashes[1] {
-                let key = (
-                    slot,
-                    hashes,
-                    programs,
-                    at.map(|at| (at.state_hash, at.vertices.clone())),
-                );
+                let layouts = at.map(|at| (at.state_hash, at.vertices.clone()));
+                let key = (slot, hashes, programs, layouts);
                 findings.extend_from_slice(known.get(key, || Ok(pair.compare_slot(slot)))?);
             }
         }
-        let conditions = at.map(|at| {
-            serde_json::json!(
-                at.state
-                    .condition()
-                    .map(|it| serde_json::json!({"inverted": it.inverted}))
-            )
-        });
-        findings.extend(Finding::of_values(
-            Kind::State,
-            "conditional_rendering",
-            conditions.each_ref(),
-        ));
+        let [before, after] = at.map(|at| json!(at.state.condition().map(|it| json!({"inverted": it.inverted}))));
+        let condition = Finding::of_values(Kind::State, "conditional_rendering", [&before, &after]);
+        findings.extend(condition);
         Ok(findings)
     }
 }
 
 /// A slot that only one side has follows from a difference in the shaders, the state or the arguments.
-pub(crate) fn shared_slots(at: [&At; 2]) -> Vec<Slot> {
+pub(crate) fn shared_slots(at: [&StepInputs; 2]) -> Vec<Slot> {
     at[0]
         .slots()
         .filter(|slot| at[1].slots().any(|other| other == *slot))

@@ -1,7 +1,7 @@
 //! What differs between two shaders.
 
 use serde_json::{Value, json};
-use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
+use similar::{Algorithm, capture_diff_slices, group_diff_ops};
 use vkreel_analysis::model::Shader;
 use vkreel_shader::{Language, Module};
 
@@ -17,11 +17,8 @@ type TextOf = fn(Module, &Shader) -> Option<String>;
 pub(super) fn compare(programs: [&Program; 2]) -> Vec<Finding> {
     let stages = programs.map(|program| program.shaders.iter().map(|shader| shader.stage).collect::<Vec<_>>());
     if stages[0] != stages[1] {
-        return Vec::from_iter(Finding::of_values(
-            Kind::Shader,
-            "stages",
-            [&json!(stages[0]), &json!(stages[1])],
-        ));
+        let stages = stages.map(|stages| json!(stages));
+        return Vec::from_iter(Finding::of_values(Kind::Shader, "stages", stages.each_ref()));
     }
     let pairs = programs[0].shaders.iter().zip(&programs[1].shaders);
     let changed = pairs.filter(|(first, second)| shader_hash(first) != shader_hash(second));
@@ -50,11 +47,8 @@ fn compare_stage(shaders: [&Shader; 2]) -> Option<Finding> {
         (!files.is_empty()).then(|| files.into_iter().map(|file| file.text + "\n").collect())
     };
     let glsl = |module: Module, it: &Shader| {
-        module
-            .entry_point(&it.entry_point, it.stage)
-            .ok()?
-            .translate(Language::Glsl)
-            .ok()
+        let entry = module.entry_point(&it.entry_point, it.stage).ok()?;
+        entry.translate(Language::Glsl).ok()
     };
     let assembly = |module: Module, _: &Shader| Some(module.disassemble());
     let forms: [(&str, TextOf); 3] = [("source", source), ("translation to GLSL", glsl), ("SPIR-V", assembly)];
@@ -67,17 +61,13 @@ fn compare_stage(shaders: [&Shader; 2]) -> Option<Finding> {
             patch(&before, &after, without_numbers).or_else(|| patch(&before, &after, str::to_owned))?,
         ))
     });
-    let count = |patch: &str, sign: char| patch.lines().filter(|line| line.starts_with(sign)).count();
-    let summary = found.as_ref().map_or_else(
-        || format!("{field}: the code differs"),
-        |(name, patch)| {
-            format!(
-                "{field}: lines of its {name} differ (-{} +{})",
-                count(patch, '-'),
-                count(patch, '+')
-            )
-        },
-    );
+    let summary = match &found {
+        None => format!("{field}: the code differs"),
+        Some((name, patch)) => {
+            let [removed, added] = ['-', '+'].map(|sign| patch.lines().filter(|line| line.starts_with(sign)).count());
+            format!("{field}: lines of its {name} differ (-{removed} +{added})")
+        }
+    };
     let values = shaders.map(|shader| format!("{:016x}", shader.hash).into());
     let patch = found.map(|it| it.1);
     Some(Finding {
@@ -106,29 +96,15 @@ fn patch(before: &str, after: &str, key: fn(&str) -> String) -> Option<String> {
     let [old, new] = [before, after].map(|text| text.lines().collect::<Vec<_>>());
     let [old_keys, new_keys] = [&old, &new].map(|lines| lines.iter().copied().map(key).collect::<Vec<_>>());
     let mut lines = Vec::new();
-    for hunk in group_diff_ops(
-        capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys),
-        CONTEXT_LINES,
-    ) {
+    let operations = capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys);
+    for hunk in group_diff_ops(operations, CONTEXT_LINES) {
         lines.push(similar::udiff::UnifiedHunkHeader::new(&hunk).to_string());
-        lines.extend(
-            hunk.iter()
-                .flat_map(|operation| operation.iter_changes(&old, &new))
-                .map(|change| {
-                    let sign = match change.tag() {
-                        ChangeTag::Equal => ' ',
-                        ChangeTag::Delete => '-',
-                        ChangeTag::Insert => '+',
-                    };
-                    format!("{sign}{}", change.value())
-                }),
-        );
+        let changes = hunk.iter().flat_map(|operation| operation.iter_changes(&old, &new));
+        lines.extend(changes.map(|change| format!("{}{}", change.tag(), change.value())));
     }
     if lines.len() > MAX_PATCH_LINES {
-        lines.splice(
-            MAX_PATCH_LINES..,
-            [format!("and {} more lines", lines.len() - MAX_PATCH_LINES)],
-        );
+        let rest = lines.split_off(MAX_PATCH_LINES);
+        lines.push(format!("and {} more lines", rest.len()));
     }
     (!lines.is_empty()).then(|| lines.join("\n"))
 }

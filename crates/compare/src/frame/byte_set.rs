@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// Ranges that do not overlap: the end of each, by its start.
-#[derive(Default)]
-pub(super) struct ByteSet(BTreeMap<u64, u64>);
+#[derive(Clone, Default)]
+pub(crate) struct ByteSet(BTreeMap<u64, u64>);
 
 impl ByteSet {
     fn overlapping(&self, range: &Range<u64>) -> Vec<Range<u64>> {
@@ -17,6 +17,12 @@ impl ByteSet {
         let mut found: Vec<_> = before.map(|(start, end)| *start..*end).collect();
         found.reverse();
         found
+    }
+
+    /// Whether one of the ranges that were inserted holds all of this one.
+    pub fn covers(&self, range: &Range<u64>) -> bool {
+        let before = self.0.range(..=range.start).next_back();
+        before.is_some_and(|(_, end)| *end >= range.end)
     }
 
     pub fn within(&self, range: Range<u64>) -> Vec<Range<u64>> {

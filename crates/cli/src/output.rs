@@ -42,6 +42,11 @@ pub fn print_json(value: &impl Serialize) -> io::Result<()> {
     stdout.flush()
 }
 
+/// Prints a result as JSON if that is asked for, and otherwise as text.
+pub fn print_either(as_json: bool, value: &impl Serialize, text: impl Display) -> io::Result<()> {
+    if as_json { print_json(value) } else { print(text) }
+}
+
 /// Prints aligned columns, under `header` unless that is empty.
 pub fn print_table<Row>(header: &[&str], rows: impl IntoIterator<Item = Row>) -> io::Result<()>
 where
@@ -72,6 +77,11 @@ pub fn note(text: impl Display) {
 
 pub fn warn(text: impl Display) {
     note(format_args!("warning: {text}"));
+}
+
+/// An optional part of a line.
+pub fn text_if(is_shown: bool, text: impl Display) -> String {
+    if is_shown { text.to_string() } else { String::new() }
 }
 
 /// Such as `1.50 MiB`.

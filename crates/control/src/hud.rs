@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 /// RenderDoc's overlay bits.
 pub const ENABLED: u32 = 1;
-pub const FRAME_TIME: u32 = 2;
-pub const FRAME_NUMBER: u32 = 4;
-pub const CAPTURE_STATE: u32 = 8;
+const FRAME_TIME: u32 = 2;
+const FRAME_NUMBER: u32 = 4;
+const CAPTURE_STATE: u32 = 8;
 pub const EVERYTHING: u32 = ENABLED | FRAME_TIME | FRAME_NUMBER | CAPTURE_STATE;
 
 /// Frame times are averaged over this long.
@@ -15,8 +15,6 @@ const WINDOW: Duration = Duration::from_secs(1);
 const SCALE: usize = 2;
 /// A glyph of three by five dots, with the space to its left and above it.
 const CELL: [usize; 2] = [4, 7];
-/// No panel has more pixels.
-pub const MAX_PIXELS: usize = (MAX_COLUMNS * CELL[0] + 1) * (3 * CELL[1] + 2) * SCALE * SCALE;
 const MAX_COLUMNS: usize = 40;
 
 /// An octal digit for each row of a glyph, from the top.
@@ -65,11 +63,8 @@ impl Hud {
             (FRAME_TIME, time),
             (CAPTURE_STATE, state.to_owned()),
         ];
-        let shown: Vec<_> = lines
-            .into_iter()
-            .filter(|(bit, _)| overlay & bit != 0)
-            .map(|(_, line)| line)
-            .collect();
+        let shown = lines.into_iter().filter(|(bit, _)| overlay & bit != 0);
+        let shown: Vec<_> = shown.map(|(_, line)| line).collect();
         (overlay & ENABLED != 0 && !shown.is_empty()).then(|| Panel::of(&shown))
     }
 }
@@ -77,15 +72,11 @@ impl Hud {
 impl Panel {
     /// Covers the top left corner of a picture that has rows of `width` RGB pixels.
     pub fn paint(&self, rgb: &mut [u8], width: usize) {
-        for (row, lit) in rgb
-            .as_chunks_mut::<3>()
-            .0
-            .chunks_mut(width.max(1))
-            .zip(self.is_lit.chunks(self.width))
-        {
-            row.iter_mut()
-                .zip(lit)
-                .for_each(|(pixel, is_lit)| pixel.fill(if *is_lit { 255 } else { 0 }));
+        let rows = rgb.as_chunks_mut::<3>().0.chunks_mut(width.max(1));
+        for (row, lit) in rows.zip(self.is_lit.chunks(self.width)) {
+            for (pixel, is_lit) in row.iter_mut().zip(lit) {
+                pixel.fill(if *is_lit { 255 } else { 0 });
+            }
         }
     }
 
@@ -136,7 +127,7 @@ mod tests {
                 .unwrap()
                 .is_lit
                 .len(),
-            MAX_PIXELS
+            (MAX_COLUMNS * CELL[0] + 1) * (3 * CELL[1] + 2) * SCALE * SCALE
         );
     }
 }

@@ -110,21 +110,16 @@ impl<'a> Message<'a> {
     pub(crate) fn parse(bytes: &'a mut [u8]) -> Result<Self, CodecError> {
         let mut cursor = Cursor::new(bytes);
         let kind = Kind::from_bits(cursor.u16()?).ok_or(CodecError::WrongSelection("a message"))?;
-        let thread = cursor.u32()?;
-        let device = cursor.u64()?;
-        let time = cursor.u64()?;
+        let mut origin = Origin {
+            thread: cursor.u32()?,
+            device: cursor.u64()?,
+            time: cursor.u64()?,
+            stack: &[],
+        };
         let stack_size = cursor.sized()?.len();
         let (stack, body) = bytes[FIXED_SIZE - 4..].split_at_mut(stack_size);
-        Ok(Self {
-            kind,
-            origin: Origin {
-                thread,
-                device,
-                time,
-                stack,
-            },
-            body,
-        })
+        origin.stack = stack;
+        Ok(Self { kind, origin, body })
     }
 
     /// The parts of a [`Kind::Picture`].

@@ -31,15 +31,13 @@ pub fn execute_and_inject(
     options: &str,
     wait_for_exit: bool,
 ) -> PyResult<u16> {
-    let environment = from_json(environment)?;
-    let options = from_json(options)?;
     let execution = Execution {
         program,
         working_folder,
         command_line,
-        environment,
+        environment: from_json(environment)?,
         path_template,
-        options,
+        options: from_json(options)?,
         wait_for_exit,
     };
     on_thread(py, move |_| control::execute_and_inject(&execution).map_err(exception))
@@ -54,12 +52,10 @@ pub fn inject(
     options: &str,
     wait_for_exit: bool,
 ) -> PyResult<u16> {
-    let environment = from_json(environment)?;
-    let options = from_json(options)?;
     let injection = Injection {
-        environment,
+        environment: from_json(environment)?,
         path_template,
-        options,
+        options: from_json(options)?,
         wait_for_exit,
     };
     on_thread(py, move |_| control::inject(pid, &injection).map_err(exception))

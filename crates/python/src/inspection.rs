@@ -39,9 +39,8 @@ impl Capture {
         };
         on_thread(py, move |_| {
             let _working = Working::begin();
-            Ok(Self(Arc::new(
-                vkreel_api::Capture::open(&path, options).map_err(exception)?,
-            )))
+            let capture = vkreel_api::Capture::open(&path, options).map_err(exception)?;
+            Ok(Self(Arc::new(capture)))
         })
     }
 
@@ -80,14 +79,12 @@ impl Capture {
 
     fn calls(&self, frames: Option<(u64, u64)>, names: Vec<String>) -> PyResult<CallLog> {
         let frames = frames.map(|(first, last)| FrameRange { first, last });
-        let log = vkreel_api::calls(
-            self.0.reader(),
-            CallLogOptions {
-                frames,
-                names,
-                ..Default::default()
-            },
-        );
+        let options = CallLogOptions {
+            frames,
+            names,
+            ..Default::default()
+        };
+        let log = vkreel_api::calls(self.0.reader(), options);
         Ok(CallLog(Arc::new(Mutex::new(log.map_err(exception)?))))
     }
 

@@ -74,10 +74,8 @@ impl Ids {
     }
 
     pub fn id(&self, device: u64, object_type: ObjectType, value: u64) -> u64 {
-        self.by_handle
-            .get(&Handle::new(device, object_type, value))
-            .copied()
-            .unwrap_or(UNKNOWN_ID)
+        let handle = Handle::new(device, object_type, value);
+        self.by_handle.get(&handle).copied().unwrap_or(UNKNOWN_ID)
     }
 
     /// A handle that Vulkan may ignore can be junk.
@@ -251,10 +249,8 @@ impl Ids {
     }
 
     fn forget_children(&mut self, owner: u64) {
-        self.children
-            .remove(&owner)
-            .into_iter()
-            .flatten()
-            .for_each(|child| self.forget(child));
+        for child in self.children.remove(&owner).unwrap_or_default() {
+            self.forget(child);
+        }
     }
 }

@@ -127,7 +127,7 @@ impl Options {
     pub(crate) fn preferences(&self) -> io::Result<Preferences> {
         Ok(Preferences {
             capture_keys: self.capture_keys.clone(),
-            overlay: hud::EVERYTHING & !if self.hud { 0 } else { hud::ENABLED },
+            overlay: hud::EVERYTHING - if self.hud { 0 } else { hud::ENABLED },
             ..Preferences::new(self.capture, path_template(&self.output)?)
         })
     }

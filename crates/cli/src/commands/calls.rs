@@ -67,12 +67,8 @@ pub fn write_log(out: impl Write, capture: &Reader, options: CallLogOptions, as_
 }
 
 fn write_plain(out: &mut impl Write, call: &LoggedCall) -> io::Result<()> {
-    let place = format!(
-        "{} {} thread {}",
-        if call.keyframe { "keyframe" } else { "frame" },
-        call.frame,
-        call.thread
-    );
+    let kind = if call.keyframe { "keyframe" } else { "frame" };
+    let place = format!("{kind} {} thread {}", call.frame, call.thread);
     for write in &call.memory_writes {
         writeln!(out, "{place}  wrote {} bytes to memory {}", write.size, write.memory)?;
         for (run, data) in write.runs.iter().filter_map(|run| Some((run, run.data.as_ref()?))) {
@@ -99,10 +95,10 @@ fn describe(frame: &StackFrame) -> String {
         (None, Some(module)) => format!("{}+{}", module.display(), frame.offset.as_deref().unwrap_or_default()),
         (None, None) => frame.address.clone(),
     };
-    frame
-        .function
-        .as_ref()
-        .map_or_else(|| place.clone(), |function| format!("{function} ({place})"))
+    match &frame.function {
+        Some(function) => format!("{function} ({place})"),
+        None => place,
+    }
 }
 
 /// JSON with less punctuation.
@@ -113,12 +109,8 @@ struct Members<'a>(&'a Map<String, Value>);
 impl Display for Members<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         for (index, (name, value)) in self.0.iter().enumerate() {
-            write!(
-                formatter,
-                "{}{name}: {}",
-                if index == 0 { "" } else { ", " },
-                Plain(value)
-            )?;
+            let separator = if index == 0 { "" } else { ", " };
+            write!(formatter, "{separator}{name}: {}", Plain(value))?;
         }
         Ok(())
     }

@@ -110,11 +110,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     options.own_command = vkreel_api::own_command();
     if args.no_wait {
         let Detached { pid, ident, .. } = Detached::start(program, options).map_err(vkreel_api::Error::from)?;
-        if args.json {
-            output::print_json(&json!({"pid": pid, "ident": ident}))
-        } else {
-            output::print(pid)
-        }?;
+        output::print_either(args.json, &json!({"pid": pid, "ident": ident}), pid)?;
         return Ok(Status::Done);
     }
     let log = args.extras.open_log()?;

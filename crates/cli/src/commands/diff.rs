@@ -57,16 +57,10 @@ pub struct Args {
 }
 
 fn number(text: &str) -> Result<f64, String> {
-    let (above, below) = text
-        .strip_suffix('%')
-        .map(|it| (it, "100"))
-        .or(text.split_once('/'))
-        .unwrap_or((text, "1"));
-    let parse = |text: &str| {
-        text.trim()
-            .parse::<f64>()
-            .map_err(|_| "give a number such as 0.01, 1% or 2/255".to_owned())
-    };
+    let percent = text.strip_suffix('%').map(|it| (it, "100"));
+    let (above, below) = percent.or(text.split_once('/')).unwrap_or((text, "1"));
+    let hint = |_| "give a number such as 0.01, 1% or 2/255".to_owned();
+    let parse = |text: &str| text.trim().parse::<f64>().map_err(hint);
     Ok(parse(above)? / parse(below)?)
 }
 
@@ -127,14 +121,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn save(folder: &Path, images: &Illustration) -> Result<(), Error> {
-    let files = [
-        ("before.png", &images.before),
-        ("after.png", &images.after),
-        ("difference.png", &images.difference),
-    ];
-    Ok(files
-        .iter()
-        .try_for_each(|(name, png)| Destination::claim_with_folder(&folder.join(name))?.write(png))?)
+    let write = |name, png| Destination::claim_with_folder(&folder.join(name))?.write(png);
+    write("before.png", &images.before)?;
+    write("after.png", &images.after)?;
+    Ok(write("difference.png", &images.difference)?)
 }
 
 fn print(diff: &Diff, image_folder: Option<&Path>) -> std::io::Result<()> {

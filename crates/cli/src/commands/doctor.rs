@@ -35,34 +35,23 @@ fn print(checkup: &Checkup, lists_all: bool) -> io::Result<()> {
         Verdict::Missing => "missing",
         Verdict::Failed => "FAILED",
     };
-    output::print_table(
-        &[],
-        checkup
-            .checks
-            .iter()
-            .map(|check| [word(check.verdict), check.name, &check.detail]),
-    )?;
+    let checks = checkup.checks.iter();
+    output::print_table(&[], checks.map(|it| [word(it.verdict), it.name, &it.detail]))?;
     for gpu in &checkup.gpus {
         let device = &gpu.device;
+        let driver = Some(&device.driver).filter(|name| !name.is_empty());
         output::print(format_args!(
             "\nGPU {}: {}\n  {}, Vulkan {}\n  {} extensions captured, {} hidden",
             gpu.index,
             device.name,
-            if device.driver.is_empty() {
-                &device.driver_version
-            } else {
-                &device.driver
-            },
+            driver.unwrap_or(&device.driver_version),
             device.api_version,
             gpu.captured_extensions.len(),
             gpu.hidden_extensions.len(),
         ))?;
         for name in gpu.captured_extensions.iter().filter(|_| lists_all) {
-            let level = if gpu.inspected_extensions.contains(name) {
-                "inspected"
-            } else {
-                "captured"
-            };
+            let is_inspected = gpu.inspected_extensions.contains(name);
+            let level = if is_inspected { "inspected" } else { "captured" };
             output::print(format_args!("    {name}: {level}"))?;
         }
         print_hidden(&gpu.hidden_extensions)?;

@@ -54,21 +54,15 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             })?;
             output::note("the hook is active until `vkreel hook stop`");
         }
-        Action::Stop => output::note(if control::stop_hook()? {
-            "the hook is removed"
-        } else {
-            "there is no hook"
-        }),
-        Action::Status { json } => match (control::hook_status()?, json) {
-            (Some(status), true) => output::print_json(&status)?,
-            (None, true) => output::print_json(&json!({"active": false}))?,
-            (Some(status), false) if status.is_active => {
+        Action::Stop if control::stop_hook()? => output::note("the hook is removed"),
+        Action::Stop => output::note("there is no hook"),
+        Action::Status { json } => match control::hook_status()? {
+            Some(status) if json => output::print_json(&status)?,
+            Some(status) if status.is_active => {
                 output::print(format_args!("active for paths with {:?}", status.hook.path_match))?;
             }
-            (Some(_), false) => {
-                output::print("inactive: its recorder has ended; `vkreel hook stop` removes its files")?
-            }
-            (None, false) => output::print("inactive")?,
+            Some(_) => output::print("inactive: its recorder has ended; `vkreel hook stop` removes its files")?,
+            None => output::print_either(json, &json!({"active": false}), "inactive")?,
         },
     }
     Ok(Status::Done)

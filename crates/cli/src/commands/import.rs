@@ -27,28 +27,16 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let (converted, capture) = vkreel_api::import_and_open(&args.file, &args.output)?;
     let origin = &converted.origin;
-    if args.json {
-        output::print_json(&converted)?;
-    } else {
-        let frames = counted(capture.frames().len() as u64, "frame");
-        let calls = counted(capture.summary().calls, "call");
-        let tool = &capture.description().tool;
-        output::print(format_args!(
-            "Wrote {}: {frames}, {calls}, from {tool}",
-            args.output.display()
-        ))?;
+    let frames = counted(capture.frames().len() as u64, "frame");
+    let calls = counted(capture.summary().calls, "call");
+    let tool = &capture.description().tool;
+    let text = format!("Wrote {}: {frames}, {calls}, from {tool}", args.output.display());
+    output::print_either(args.json, &converted, text)?;
+    for note in &origin.notes {
+        output::note(format_args!("note: {note}"));
     }
-    origin
-        .notes
-        .iter()
-        .for_each(|note| output::note(format_args!("note: {note}")));
-    let faults: Vec<_> = converted
-        .limitations
-        .iter()
-        .cloned()
-        .chain(origin.damage.clone())
-        .chain(origin.why_not_replayable())
-        .collect();
+    let mut faults = converted.limitations.clone();
+    faults.extend(origin.damage.clone().into_iter().chain(origin.why_not_replayable()));
     faults.iter().for_each(output::warn);
     Ok(Status::done_if(faults.is_empty()))
 }

@@ -33,10 +33,6 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         wait_for_exit: args.wait,
     };
     let ident = control::inject(args.pid, &injection)?;
-    if args.json {
-        output::print_json(&json!({"ident": ident}))
-    } else {
-        output::print(ident)
-    }?;
+    output::print_either(args.json, &json!({"ident": ident}), ident)?;
     Ok(Status::Done)
 }

@@ -88,30 +88,25 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         output::note("this work follows device addresses, so every buffer that has one keeps its contents");
     }
     reduced.limitations.iter().for_each(output::warn);
-    if args.json {
-        output::print_json(&reduced)?;
-    } else {
-        let all = counted(reduced.original_draws as u64, "draw");
-        let size = output::bytes(reduced.file_size);
-        let dispatches = match reduced.original_dispatches {
-            0 => String::new(),
-            all => format!(", {} of {all} dispatches", reduced.dispatches),
-        };
-        output::print(format_args!(
-            "Wrote {}: {} of {all}{dispatches}, {size}",
-            args.output.display(),
-            reduced.draws
-        ))?;
-        let event = reduced.event_id;
-        output::print(match (pixel, reduced.resource_id.zip(reduced.value)) {
-            (Some([x, y]), Some((image, value))) => {
-                format!(
-                    "After its event {event}, pixel ({x}, {y}) of image {image} is still {:?}",
-                    value.map(|it| it.0 as f32)
-                )
-            }
-            _ => format!("The event is {event} there, and has the same results"),
-        })?;
-    }
+    let all = counted(reduced.original_draws as u64, "draw");
+    let size = output::bytes(reduced.file_size);
+    let dispatches = match reduced.original_dispatches {
+        0 => String::new(),
+        all => format!(", {} of {all} dispatches", reduced.dispatches),
+    };
+    let event = reduced.event_id;
+    let value = reduced.value.map(|value| value.map(|it| it.0 as f32));
+    let outcome = match (pixel, reduced.resource_id, value) {
+        (Some([x, y]), Some(image), Some(value)) => {
+            format!("After its event {event}, pixel ({x}, {y}) of image {image} is still {value:?}")
+        }
+        _ => format!("The event is {event} there, and has the same results"),
+    };
+    let path = args.output.display();
+    let text = format!(
+        "Wrote {path}: {} of {all}{dispatches}, {size}\n{outcome}",
+        reduced.draws
+    );
+    output::print_either(args.json, &reduced, text)?;
     Ok(Status::done_if(reduced.limitations.is_empty()))
 }

@@ -77,11 +77,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         bar.set_position(done);
     })?;
     let status = tell(&capture, &options, &report);
-    if args.json {
-        output::print_json(&report)?;
-    } else {
-        output::print(summary(&options, &report))?;
-    }
+    output::print_either(args.json, &report, summary(&options, &report))?;
     Ok(status)
 }
 

@@ -54,12 +54,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         ));
     }
     trimmed.limitations.iter().for_each(output::warn);
-    if args.json {
-        output::print_json(&trimmed)?;
-    } else {
-        let frames = counted(trimmed.frames, "frame");
-        let size = output::bytes(trimmed.file_size);
-        output::print(format_args!("Wrote {}: {frames}, {size}", args.output.display()))?;
-    }
+    let frames = counted(trimmed.frames, "frame");
+    let size = output::bytes(trimmed.file_size);
+    let text = format!("Wrote {}: {frames}, {size}", args.output.display());
+    output::print_either(args.json, &trimmed, text)?;
     Ok(Status::done_if(trimmed.limitations.is_empty()))
 }

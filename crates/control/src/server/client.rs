@@ -28,7 +28,6 @@ pub(super) struct Client {
 
 impl Client {
     pub fn new(connection: NonBlockingConnection, version: u32) -> Self {
-        let last_ping = Instant::now();
         Self {
             connection,
             version,
@@ -37,7 +36,7 @@ impl Client {
             children: 0,
             windows: 0,
             progress: None,
-            last_ping,
+            last_ping: Instant::now(),
         }
     }
 

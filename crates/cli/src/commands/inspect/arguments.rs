@@ -63,12 +63,9 @@ fn value_of(argument: &Argument, given: &ArgMatches) -> Option<Value> {
         .map(|text| argument.kind.parse(text));
     match argument.kind {
         ArgumentKind::List(_) => {
-            let items = |value| {
-                if let Value::Array(items) = value {
-                    items
-                } else {
-                    vec![value]
-                }
+            let items = |value| match value {
+                Value::Array(items) => items,
+                single => vec![single],
             };
             Some(values.flat_map(items).collect())
         }

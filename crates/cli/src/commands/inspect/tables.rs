@@ -51,43 +51,29 @@ fn as_array(value: &Value) -> Option<Array> {
 
 fn array_text(array: &Array) -> String {
     let numbers = array.numbers();
-    let row_length = if let [_, .., last] = array.shape[..] {
-        last.max(1)
-    } else {
-        12
+    let row_length = match array.shape[..] {
+        [_, .., last] => last.max(1),
+        _ => 12,
     };
     let shape: Vec<_> = array.shape.iter().map(usize::to_string).collect();
-    let mut text = format!(
-        "{} of {}",
-        shape.join(" x "),
-        format!("{:?}", array.dtype).to_lowercase()
-    );
-    for row in numbers.chunks(row_length).take(SHOWN_ARRAY_ROWS) {
-        text += &format!(
-            "\n{}",
-            row.iter().map(|value| number(*value)).collect::<Vec<_>>().join(" ")
-        );
-    }
-    if numbers.len() > row_length * SHOWN_ARRAY_ROWS {
-        text + "\n... (--json has it all)"
-    } else {
-        text
-    }
+    let element = format!("{:?}", array.dtype).to_lowercase();
+    let show = |row: &[f64]| row.iter().map(|value| number(*value)).collect::<Vec<_>>().join(" ");
+    let rows = numbers.chunks(row_length).map(show);
+    first_rows(format!("{} of {element}", shape.join(" x ")), rows, SHOWN_ARRAY_ROWS)
 }
 
 fn hex_dump(bytes: &[u8]) -> String {
-    let mut text = output::counted(bytes.len() as u64, "byte");
-    for (row, offset) in bytes[..bytes.len().min(SHOWN_BYTES)].chunks(16).zip((0..).step_by(16)) {
-        text += &format!(
-            "\n{offset:08x} {}",
-            row.iter().map(|byte| format!(" {byte:02x}")).collect::<String>()
-        );
-    }
-    if bytes.len() > SHOWN_BYTES {
-        text + "\n... (--json has it all)"
-    } else {
-        text
-    }
+    let rows = bytes.chunks(16).zip((0..).step_by(16)).map(|(row, offset)| {
+        let digits: String = row.iter().map(|byte| format!(" {byte:02x}")).collect();
+        format!("{offset:08x} {digits}")
+    });
+    first_rows(output::counted(bytes.len() as u64, "byte"), rows, SHOWN_BYTES / 16)
+}
+
+fn first_rows(title: String, mut rows: impl Iterator<Item = String>, limit: usize) -> String {
+    let mut lines: Vec<_> = [title].into_iter().chain(rows.by_ref().take(limit)).collect();
+    lines.extend(rows.next().map(|_| "... (--json has it all)".to_owned()));
+    lines.join("\n")
 }
 
 /// Most numbers were single precision, whose shortest form is easier to read.
@@ -149,20 +135,13 @@ fn lines(value: &Value) -> Vec<String> {
 
 fn object_lines(fields: &Object) -> Vec<String> {
     let is_inline = |value: &Value| !value[0].is_object() && fits_in_a_cell(value);
-    let width = fields
-        .iter()
-        .filter(|(_, value)| is_inline(value))
-        .map(|(key, _)| key.len())
-        .max()
-        .unwrap_or(0);
+    let inline = fields.iter().filter(|(_, value)| is_inline(value));
+    let width = inline.map(|(key, _)| key.len()).max().unwrap_or(0);
     let mut all = Vec::new();
     for (key, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
         if is_inline(value) {
-            all.push(format!(
-                "{:width$}  {}",
-                escape(key),
-                if is_blank(value) { "none".into() } else { cell(value) }
-            ));
+            let text = if is_blank(value) { "none".into() } else { cell(value) };
+            all.push(format!("{:width$}  {text}", escape(key)));
         } else {
             all.push(format!("{}:", escape(key)));
             all.extend(lines(value).into_iter().map(|line| format!("  {line}")));
@@ -198,39 +177,26 @@ fn collect_rows<'a>(items: &'a [Value], depth: usize, rows: &mut Vec<(usize, &'a
 fn table(rows: &[(usize, &Object)]) -> Vec<String> {
     let mut columns: Vec<&str> = Vec::new();
     for (key, value) in rows.iter().flat_map(|(_, fields)| fields.iter()) {
-        if !is_blank(value)
-            && !TREE_KEYS
-                .iter()
-                .chain(&JSON_ONLY_KEYS)
-                .chain(&columns)
-                .any(|other| other == key)
-        {
+        let is_listed = [&TREE_KEYS[..], &JSON_ONLY_KEYS, &columns]
+            .iter()
+            .any(|keys| keys.contains(&key.as_str()));
+        if !is_blank(value) && !is_listed {
             columns.push(key);
         }
     }
     let row = |(depth, fields): &(usize, &Object)| -> Vec<String> {
         let indent = |column: &str| "  ".repeat(if column == "name" { *depth } else { 0 });
-        let text = |column: &str| {
-            fields
-                .get(column)
-                .filter(|value| !value.is_null())
-                .map(cell)
-                .unwrap_or_default()
+        let text = |column: &str| match fields.get(column) {
+            None | Some(Value::Null) => String::new(),
+            Some(value) => cell(value),
         };
         columns.iter().map(|column| indent(column) + &text(column)).collect()
     };
     let cells: Vec<Vec<String>> = std::iter::once(columns.iter().map(escape).collect())
         .chain(rows.iter().map(row))
         .collect();
-    let widest = |column: usize| {
-        cells
-            .iter()
-            .map(|row| row[column].chars().count())
-            .max()
-            .unwrap_or(0)
-            .min(WIDEST_CELL)
-    };
-    let widths: Vec<_> = (0..columns.len()).map(widest).collect();
+    let widest = |column: usize| cells.iter().map(|row| row[column].chars().count()).fold(0, usize::max);
+    let widths: Vec<_> = (0..columns.len()).map(|it| widest(it).min(WIDEST_CELL)).collect();
     let line = |row: &Vec<String>| {
         row.iter()
             .zip(&widths)

@@ -5,7 +5,7 @@ use std::io;
 use vkreel_api::memory::{AllocatorResult, MemoryReport};
 
 use super::report::section;
-use crate::output::{self, bytes};
+use crate::output::{self, bytes, text_if};
 
 fn milliseconds(seconds: f64) -> String {
     format!("{:.3} ms", seconds * 1e3)
@@ -16,12 +16,7 @@ pub fn print(report: &MemoryReport) -> io::Result<()> {
         return Ok(());
     };
     let program = [
-        if report.is_estimate {
-            "program (estimated)"
-        } else {
-            "program"
-        }
-        .to_owned(),
+        format!("program{}", text_if(report.is_estimate, " (estimated)")),
         String::new(),
         String::new(),
         report.blocks.to_string(),
@@ -31,11 +26,7 @@ pub fn print(report: &MemoryReport) -> io::Result<()> {
         bytes(report.waste_bytes),
     ];
     let row = |result: &AllocatorResult| {
-        let failed = if result.failed_calls > 0 {
-            format!(" ({} failed)", result.failed_calls)
-        } else {
-            String::new()
-        };
+        let failed = text_if(result.failed_calls > 0, format!(" ({} failed)", result.failed_calls));
         [
             result.name.clone(),
             milliseconds(result.seconds),
@@ -47,11 +38,8 @@ pub fn print(report: &MemoryReport) -> io::Result<()> {
             bytes(result.waste_bytes),
         ]
     };
-    let title = format!(
-        "Replayed on {}{}",
-        if first.is_simulated { "a model of " } else { "" },
-        first.device
-    );
+    let model = text_if(first.is_simulated, "a model of ");
+    let title = format!("Replayed on {model}{}", first.device);
     let header = [
         "Allocator",
         "Time",
@@ -62,11 +50,8 @@ pub fn print(report: &MemoryReport) -> io::Result<()> {
         "Peak used",
         "Waste",
     ];
-    section(
-        &title,
-        header,
-        std::iter::once(program).chain(report.allocators.iter().map(row)),
-    )?;
+    let rows = [program].into_iter().chain(report.allocators.iter().map(row));
+    section(&title, header, rows)?;
     if report.allocators.len() == 1 {
         let types = first
             .types
@@ -87,13 +72,11 @@ pub fn print(report: &MemoryReport) -> io::Result<()> {
 
 fn print_details(result: &AllocatorResult) -> io::Result<()> {
     let peaks = result.statistics.iter().map(|peaks| {
-        let [blocks, allocations, ranges] =
-            [peaks.blocks, peaks.allocations, peaks.unused_ranges].map(|count| count.to_string());
         [
             peaks.scope.clone(),
-            blocks,
-            allocations,
-            ranges,
+            peaks.blocks.to_string(),
+            peaks.allocations.to_string(),
+            peaks.unused_ranges.to_string(),
             bytes(peaks.bytes),
             bytes(peaks.used_bytes),
             bytes(peaks.unused_bytes),

@@ -6,7 +6,7 @@ use vkreel_api::memory::{
     MemoryDifference, MemoryKind, MemoryObject, MemoryObjects, MemoryReport, MemoryUse, ResourceGroup,
 };
 
-use crate::output::{self, bytes, counted};
+use crate::output::{self, bytes, counted, text_if};
 
 /// Prints nothing if there are no rows.
 pub fn section<const N: usize>(
@@ -36,11 +36,7 @@ pub fn print(report: &MemoryReport, verbosity: u8, limit: usize) -> io::Result<(
         return Ok(());
     }
     let scopes = report.heaps.iter().chain(&report.types).map(|scope| {
-        let device = if report.devices.len() > 1 {
-            format!("GPU {}, ", scope.device)
-        } else {
-            String::new()
-        };
+        let device = text_if(report.devices.len() > 1, format!("GPU {}, ", scope.device));
         let what = scope
             .memory_type
             .map_or(bytes(scope.heap_bytes), |index| format!("type {index}"));
@@ -58,19 +54,11 @@ pub fn print(report: &MemoryReport, verbosity: u8, limit: usize) -> io::Result<(
     if report.by_name.iter().any(|group| group.name.is_some()) {
         print_groups("By name", "Name", &report.by_name)?;
     }
-    print_objects(
-        &format!("Live at the peak: {}", amount(&report.live_at_peak, "resource")),
-        &report.live_at_peak.objects,
-    )?;
+    print_list("Live at the peak", "resource", &report.live_at_peak)?;
     let aliases = report.aliases.iter().map(|alias| {
         let named = |(id, name): (&u64, &Option<String>)| name.clone().unwrap_or(id.to_string());
-        let mut names: Vec<_> = alias
-            .resources
-            .iter()
-            .zip(&alias.names)
-            .take(limit)
-            .map(named)
-            .collect();
+        let resources = alias.resources.iter().zip(&alias.names);
+        let mut names: Vec<_> = resources.take(limit).map(named).collect();
         names.extend((alias.resources.len() > limit).then(|| "...".to_owned()));
         [
             alias.block.to_string(),
@@ -80,16 +68,10 @@ pub fn print(report: &MemoryReport, verbosity: u8, limit: usize) -> io::Result<(
         ]
     });
     section("Aliases", ["Block", "Offset", "Shared", "Resources"], aliases)?;
-    print_objects(
-        &format!("Unused: {}", amount(&report.unused, "resource")),
-        &report.unused.objects,
-    )?;
+    print_list("Unused", "resource", &report.unused)?;
     let churn = report.churn.iter().map(|row| {
-        let sizes = if row.min_bytes == row.max_bytes {
-            bytes(row.min_bytes)
-        } else {
-            format!("{} to {}", bytes(row.min_bytes), bytes(row.max_bytes))
-        };
+        let largest = format!(" to {}", bytes(row.max_bytes));
+        let sizes = bytes(row.min_bytes) + &text_if(row.min_bytes != row.max_bytes, largest);
         let frames = format!("{} of {}-{}", row.frames, row.first_frame, row.last_frame);
         [
             word(row.kind),
@@ -100,25 +82,16 @@ pub fn print(report: &MemoryReport, verbosity: u8, limit: usize) -> io::Result<(
             row.names.join(", "),
         ]
     });
-    section(
-        "Made and freed every frame",
-        ["Kind", "Count", "Frames", "Each", "Total", "Names"],
-        churn,
-    )?;
+    let header = ["Kind", "Count", "Frames", "Each", "Total", "Names"];
+    section("Made and freed every frame", header, churn)?;
     let leaks = &report.leaks[..limit.min(report.leaks.len())];
     print_objects(&format!("Leaks: {}", report.leaks.len()), leaks)?;
     for leak in leaks.iter().filter(|leak| !leak.stack.is_empty()) {
-        section(
-            &format!("The leaked {} {}", word(leak.kind), leak.id),
-            ["Made in"],
-            leak.stack.iter().map(|line| [line.clone()]),
-        )?;
+        let title = format!("The leaked {} {}", word(leak.kind), leak.id);
+        section(&title, ["Made in"], leak.stack.iter().map(|line| [line.clone()]))?;
     }
     for field in &report.statistics.fields {
-        let rows = field
-            .values
-            .iter()
-            .map(|value| [value.count.to_string(), value.value.clone()]);
+        let rows = field.values.iter().map(|it| [it.count.to_string(), it.value.clone()]);
         section(&field.field, ["Count", "Value"], rows)?;
     }
     report.notes.iter().for_each(output::note);
@@ -128,50 +101,33 @@ pub fn print(report: &MemoryReport, verbosity: u8, limit: usize) -> io::Result<(
 fn totals(report: &MemoryReport) -> Vec<(&'static str, String)> {
     let calls = &report.statistics;
     let estimate = if report.is_estimate { " (estimated)" } else { "" };
-    let at = report
-        .peak_at
-        .as_ref()
+    let at = report.peak_at.iter();
+    let at: String = at
         .map(|at| format!(", in frame {} at step {}", at.frame, at.step))
-        .unwrap_or_default();
-    let threads = format!(
-        "{} (the busiest made {:.0}%)",
-        counted(calls.threads as u64, "thread"),
-        calls.busiest_thread_share * 100.0
+        .collect();
+    let busiest = calls.busiest_thread_share * 100.0;
+    let threads = counted(calls.threads as u64, "thread");
+    let frames = counted(report.frames as u64, "frame");
+    let work = format!(
+        "{} on {threads} (the busiest made {busiest:.0}%)",
+        counted(calls.calls, "allocator call")
     );
+    let peak = bytes(report.peak_bytes);
+    let waste = bytes(report.waste_bytes);
     let mut rows = vec![
         ("GPU", report.devices.join(", ")),
-        (
-            "Run",
-            format!(
-                "{}, {:.3} s, {} on {threads}",
-                counted(report.frames as u64, "frame"),
-                calls.seconds,
-                counted(calls.calls, "allocator call")
-            ),
-        ),
+        ("Run", format!("{frames}, {:.3} s, {work}", calls.seconds)),
         ("Allocations", report.allocations.to_string()),
         ("Buffers", calls.buffers.to_string()),
         ("Images", format!("{} ({} linear)", calls.images, calls.linear_images)),
-        (
-            "Peak",
-            format!(
-                "{} allocated{at}, {} of it empty{estimate}",
-                bytes(report.peak_bytes),
-                bytes(report.waste_bytes)
-            ),
-        ),
+        ("Peak", format!("{peak} allocated{at}, {waste} of it empty{estimate}")),
         ("Peak used", format!("{}{estimate}", bytes(report.peak_used_bytes))),
         ("Leaks", report.leaks.len().to_string()),
     ];
     rows.splice(5..5, (calls.pools > 0).then(|| ("Pools", calls.pools.to_string())));
     if report.live_at_end.count > 0 {
-        rows.push((
-            "Live at the end",
-            format!(
-                "{} (the file ends before teardown)",
-                amount(&report.live_at_end, "resource")
-            ),
-        ));
+        let live = amount(&report.live_at_end, "resource");
+        rows.push(("Live at the end", format!("{live} (the file ends before teardown)")));
     }
     rows
 }
@@ -187,20 +143,17 @@ fn print_groups(title: &str, column: &str, groups: &[ResourceGroup]) -> io::Resu
             bytes(group.total_bytes),
         ]
     });
-    section(
-        title,
-        ["Kind", column, "At the peak", "Size", "In the run", "Size"],
-        rows,
-    )
+    let header = ["Kind", column, "At the peak", "Size", "In the run", "Size"];
+    section(title, header, rows)
+}
+
+fn print_list(title: &str, noun: &str, list: &MemoryObjects) -> io::Result<()> {
+    print_objects(&format!("{title}: {}", amount(list, noun)), &list.objects)
 }
 
 fn print_objects(title: &str, objects: &[MemoryObject]) -> io::Result<()> {
     let rows = objects.iter().map(|object| {
-        let remark = if object.used == Some(MemoryUse::OnlyWritten) {
-            " (only written)"
-        } else {
-            ""
-        };
+        let remark = text_if(object.used == Some(MemoryUse::OnlyWritten), " (only written)");
         [
             object.id.to_string(),
             word(object.kind),
@@ -223,13 +176,8 @@ pub fn print_difference(difference: &MemoryDifference) -> io::Result<()> {
     output::print(format_args!(
         "\nFrom frame {from_frame} to frame {to_frame}: {allocated} allocated, {used} used"
     ))?;
-    let lists = [
-        ("Added", "block", &difference.added_blocks),
-        ("Added", "resource", &difference.added_resources),
-        ("Removed", "block", &difference.removed_blocks),
-        ("Removed", "resource", &difference.removed_resources),
-    ];
-    lists
-        .into_iter()
-        .try_for_each(|(verb, noun, list)| print_objects(&format!("{verb}: {}", amount(list, noun)), &list.objects))
+    print_list("Added", "block", &difference.added_blocks)?;
+    print_list("Added", "resource", &difference.added_resources)?;
+    print_list("Removed", "block", &difference.removed_blocks)?;
+    print_list("Removed", "resource", &difference.removed_resources)
 }

@@ -251,15 +251,26 @@ impl<'a, T> List<'a, T> {
     }
 }
 
-/// The bits of a decoded clear value: four channels, or depth and stencil.
-pub fn clear_words(value: Ref<'_, vk::ClearValue>) -> [u32; 4] {
-    // SAFETY: The decoder fills all of a plain union.
-    unsafe { value.color.uint32 }
-}
-
-impl Ref<'_, vk::ClearColorValue> {
-    pub fn words(self) -> [u32; 4] {
-        // SAFETY: The decoder fills all of a plain union.
-        unsafe { self.uint32 }
-    }
+/// Matches on a decoded call, and gives each arm that command's arguments.
+///
+/// ```
+/// # fn vertices(call: vkreel_codec::Call) -> u32 {
+/// vkreel_codec::match_call! { call;
+///     CmdDraw(draw) => draw.vertex_count,
+///     _ => 0,
+/// }
+/// # }
+/// ```
+#[macro_export]
+macro_rules! match_call {
+    ($call:expr; $($($name:ident)|+ ($args:pat) => $body:expr,)* _ => $otherwise:expr $(,)?) => {{
+        let call: $crate::Call = $call;
+        match call.command() {
+            $($(vkreel_schema::Command::$name => {
+                let $args = call.args::<vkreel_schema::args::$name>();
+                $body
+            })+)*
+            _ => $otherwise,
+        }
+    }};
 }

@@ -1,17 +1,21 @@
 //! What the commands so far have bound in one command buffer.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_codec::{Arena, Call, List};
-use vkreel_schema::{Command, args};
+use vkreel_codec::{Arena, Call, List, Ref, id, match_call};
+use vkreel_commands::{Class, DynamicStates, SetBinding, class, stages_of};
+use vkreel_schema::args;
 use vkreel_shader::Stage;
-use vkreel_state::{DescriptorSet, SetBinding, id};
+use vkreel_state::DescriptorSet;
 use vulkanalia::vk;
 
-use crate::descriptor_memory::BufferSet;
-use crate::{FixedState, Objects, set_slots, slot};
+use crate::buffer_sets::{BufferSet, BufferSets};
+use crate::fixed::FixedState;
+use crate::objects::Objects;
+use crate::pipelines::Pipelines;
+use crate::slots::{MAX_SLOTS, set_slots, slot};
 
 /// Above the size of push constants that any device allows.
 const MAX_PUSH_CONSTANTS: usize = 1 << 16;
@@ -25,33 +29,28 @@ pub enum BindPoint {
 }
 
 impl BindPoint {
+    /// In the order of their values.
     pub const ALL: [Self; 3] = [Self::Graphics, Self::Compute, Self::RayTracing];
 
+    /// The one that runs a stage.
     pub fn of(stage: Stage) -> Self {
-        match stage {
-            Stage::Compute => Self::Compute,
-            _ if stage >= Stage::RayGeneration => Self::RayTracing,
-            _ => Self::Graphics,
-        }
+        let mut points = Self::with_stages(vk::ShaderStageFlags::from_bits_truncate(stage.vulkan_bit()));
+        points.next().unwrap_or(Self::Graphics)
     }
 
-    /// Every stage of the bind point, or none if it is not one of these.
-    fn stages(bind_point: vk::PipelineBindPoint) -> vk::ShaderStageFlags {
-        match bind_point {
-            vk::PipelineBindPoint::GRAPHICS => Self::Graphics.stage_flags(),
-            vk::PipelineBindPoint::COMPUTE => Self::Compute.stage_flags(),
-            vk::PipelineBindPoint::RAY_TRACING_KHR => Self::RayTracing.stage_flags(),
-            _ => vk::ShaderStageFlags::empty(),
-        }
+    /// Vulkan's value for it.
+    pub fn to_vulkan(self) -> vk::PipelineBindPoint {
+        [
+            vk::PipelineBindPoint::GRAPHICS,
+            vk::PipelineBindPoint::COMPUTE,
+            vk::PipelineBindPoint::RAY_TRACING_KHR,
+        ][self as usize]
     }
 
-    fn stage_flags(self) -> vk::ShaderStageFlags {
-        let first_ray_bit = Stage::RayGeneration.vulkan_bit();
-        vk::ShaderStageFlags::from_bits_truncate(match self {
-            Self::Graphics => first_ray_bit - 1 - Stage::Compute.vulkan_bit(),
-            Self::Compute => Stage::Compute.vulkan_bit(),
-            Self::RayTracing => 2 * Stage::Callable.vulkan_bit() - first_ray_bit,
-        })
+    pub(crate) fn with_stages(stages: vk::ShaderStageFlags) -> impl Iterator<Item = Self> {
+        Self::ALL
+            .into_iter()
+            .filter(move |point| stages.intersects(stages_of(point.to_vulkan())))
     }
 }
 
@@ -65,6 +64,15 @@ pub(crate) enum BoundSet {
     },
     Pushed(Arc<DescriptorSet>),
     InBuffer(Arc<BufferSet>),
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct SetSlot {
+    pub set: BoundSet,
+    /// The pipeline layout with which it was bound.
+    layout: u64,
+    /// A later command has left it undefined.
+    pub is_disturbed: bool,
 }
 
 /// The 32-bit value that decides whether a draw or a dispatch runs, under conditional rendering.
@@ -82,7 +90,7 @@ pub(crate) struct Programs {
     pub pipeline: u64,
     /// By stage.
     pub shader_objects: Vec<u64>,
-    pub sets: Vec<BoundSet>,
+    pub sets: Vec<SetSlot>,
     pub push_constants: Vec<u8>,
 }
 
@@ -101,164 +109,113 @@ pub(crate) struct Bound {
     /// By bind point.
     pub programs: [Programs; 3],
     pub dynamic: FixedState,
+    /// Those that commands have set, and those that a later command has left undefined again.
+    set_states: DynamicStates,
+    pub disturbed_states: DynamicStates,
     pub vertex_buffers: Vec<BoundBuffer>,
     pub index_buffer: Option<(BoundBuffer, vk::IndexType)>,
     pub feedback_buffers: Vec<BoundBuffer>,
     pub is_feedback_active: bool,
     pub condition: Option<Condition>,
-    pub descriptor_buffer_addresses: Vec<u64>,
+    pub mapping: AttachmentMapping,
+    descriptor_buffer_addresses: Vec<u64>,
+}
+
+/// How the attachments of dynamic rendering meet a fragment shader. Where no command has said, slot N is number N.
+#[derive(Clone, Default)]
+pub(crate) struct AttachmentMapping {
+    /// By colour slot, the location of its output.
+    pub locations: Option<Arc<[u32]>>,
+    /// The `InputAttachmentIndex` of each colour slot, and then those of depth and of stencil.
+    pub input_indices: Option<Arc<[u32]>>,
+}
+
+/// What following the command of one event needs.
+pub(crate) struct Context<'a> {
+    pub objects: &'a Objects,
+    pub pipelines: &'a Pipelines,
+    pub buffer_sets: &'a BufferSets,
+    pub position: u32,
 }
 
 /// Whether [`Bound::follow`] may care about a command, which otherwise need not be decoded.
-pub(crate) fn changes_state(command: Command) -> bool {
-    static CHANGES: LazyLock<Vec<bool>> = LazyLock::new(|| {
-        let words = [
-            "vkCmdBind",
-            "vkCmdSet",
-            "vkCmdPush",
-            "TransformFeedback",
-            "ConditionalRendering",
-        ];
-        Command::all()
-            .iter()
-            .map(|command| words.iter().any(|word| command.name().contains(word)))
-            .collect()
-    });
-    CHANGES[command as usize]
-}
-
-pub(crate) fn is_dynamic(binding: &SetBinding) -> bool {
-    use vk::DescriptorType as Type;
-    matches!(
-        binding.descriptor_type,
-        Type::UNIFORM_BUFFER_DYNAMIC | Type::STORAGE_BUFFER_DYNAMIC
-    )
+pub(crate) fn changes_state(class: Class) -> bool {
+    use Class::{BeginCondition, BeginFeedback, BeginPass, EndCondition, EndFeedback, ExecuteCommands};
+    class.is_state()
+        || matches!(
+            class,
+            BeginCondition | EndCondition | BeginFeedback | EndFeedback | BeginPass | ExecuteCommands
+        )
 }
 
 impl Bound {
-    fn programs_of(&mut self, stages: vk::ShaderStageFlags) -> impl Iterator<Item = &mut Programs> {
-        let all = BindPoint::ALL.into_iter().zip(&mut self.programs);
-        all.filter(move |(point, _)| stages.intersects(point.stage_flags()))
-            .map(|(_, programs)| programs)
+    /// What a secondary starts with, when this command buffer executes it.
+    pub fn inherited(&self) -> Self {
+        Self {
+            condition: self.condition,
+            mapping: self.mapping.clone(),
+            ..Self::default()
+        }
     }
 
-    /// Follows the command of the event at `position`.
-    pub fn follow(&mut self, call: Call, objects: &Objects, position: u32) -> Option<()> {
-        // The newer commands take in a struct, with stages, what the older ones take as arguments, with a bind point.
-        macro_rules! bind_sets {
-            ($it:ident, $stages:expr) => {{
-                let sets = $it.list(|it| &it.descriptor_sets);
-                let offsets = $it.list(|it| &it.dynamic_offsets);
-                for programs in self.programs_of($stages) {
-                    programs.bind_sets($it.first_set, &sets, &offsets, objects, position);
+    /// `call` is in its newest form.
+    pub fn follow(&mut self, call: Call, context: &Context) -> Option<()> {
+        match class(call.command()) {
+            Class::SetDynamicState(state) => {
+                self.define(state);
+                self.dynamic.follow(call);
+                let input = call.try_args::<args::CmdSetVertexInputEXT>()?;
+                for binding in input.list(|it| &it.vertex_binding_descriptions).iter() {
+                    slot(&mut self.vertex_buffers, binding.binding as usize)?.stride = binding.stride;
                 }
-            }};
-        }
-        macro_rules! push_set {
-            ($it:ident, $stages:expr, $writes:expr) => {
-                for programs in self.programs_of($stages) {
-                    programs.push_set(id($it.layout), $it.set, $writes, objects);
-                }
-            };
-        }
-        macro_rules! push_constants {
-            ($it:ident) => {
-                for programs in self.programs_of($it.stage_flags) {
-                    programs.push_constants($it.offset as usize, $it.bytes(|it| &it.values));
-                }
-            };
-        }
-        macro_rules! set_buffer_offsets {
-            ($it:ident, $stages:expr) => {{
-                let places = $it
-                    .list(|it| &it.buffer_indices)
-                    .refs()
-                    .zip($it.list(|it| &it.offsets).refs());
-                let sets = places
-                    .zip($it.first_set..=u32::MAX)
-                    .map(|((index, offset), set)| {
-                        let address = self
-                            .descriptor_buffer_addresses
-                            .get(*index as usize)?
-                            .checked_add(*offset)?;
-                        objects.buffer_set(address, set_layout_of(id($it.layout), set, objects)?, position)
-                    });
-                let sets: Vec<_> = sets
-                    .map(|set| set.map_or(BoundSet::None, BoundSet::InBuffer))
-                    .collect();
-                for programs in self.programs_of($stages) {
-                    set_slots(&mut programs.sets, $it.first_set, &sets, BoundSet::clone_from);
-                }
-            }};
-        }
-        // A set of immutable samplers alone is as a pushed one that nothing has been written to.
-        macro_rules! embed_samplers {
-            ($it:ident, $stages:expr) => {{
-                let layout = set_layout_of(id($it.layout), $it.set, objects)?;
-                let set = Arc::new(DescriptorSet::new(0, layout, objects.set_layout(layout)?, None));
-                for programs in self.programs_of($stages) {
-                    *slot(&mut programs.sets, $it.set as usize)? = BoundSet::Pushed(set.clone());
-                }
-            }};
-        }
-        match_call! { call;
-            CmdBindPipeline(it) => for programs in self.programs_of(BindPoint::stages(it.pipeline_bind_point)) {
-                programs.pipeline = id(it.pipeline);
-                programs.shader_objects.clear();
-            },
-            CmdBindShadersEXT(it) => for (index, stage) in it.list(|it| &it.stages).iter().enumerate() {
-                let shader = it.list(|it| &it.shaders).get(index).copied().map_or(0, id);
-                for programs in self.programs_of(*stage) {
-                    programs.pipeline = 0;
-                    *slot(&mut programs.shader_objects, stage.bits().trailing_zeros() as usize)? = shader;
-                }
-            },
-            CmdBindDescriptorSets(it) => bind_sets!(it, BindPoint::stages(it.pipeline_bind_point)),
-            CmdBindDescriptorSets2(it) => {
-                let it = it.get(|it| &it.bind_descriptor_sets_info)?;
-                bind_sets!(it, it.stage_flags);
-            },
-            CmdPushDescriptorSet(it) =>
-                push_set!(it, BindPoint::stages(it.pipeline_bind_point), it.list(|it| &it.descriptor_writes)),
-            CmdPushDescriptorSet2(it) => {
-                let it = it.get(|it| &it.push_descriptor_set_info)?;
-                push_set!(it, it.stage_flags, it.list(|it| &it.descriptor_writes));
-            },
-            CmdPushDescriptorSetWithTemplate(it) =>
-                push_set!(it, template_stages(it.descriptor_update_template, objects)?, it.template_writes()),
-            CmdPushDescriptorSetWithTemplate2(it) => {
-                let it = it.get(|it| &it.push_descriptor_set_with_template_info)?;
-                push_set!(it, template_stages(it.descriptor_update_template, objects)?, it.template_writes());
-            },
-            CmdPushConstants(it) => push_constants!(it),
-            CmdPushConstants2(it) => {
-                let it = it.get(|it| &it.push_constants_info)?;
-                push_constants!(it);
-            },
-            CmdBindDescriptorBuffersEXT(it) =>
-                self.descriptor_buffer_addresses = it.list(|it| &it.binding_infos).iter().map(|it| it.address).collect(),
-            CmdSetDescriptorBufferOffsetsEXT(it) => set_buffer_offsets!(it, BindPoint::stages(it.pipeline_bind_point)),
-            CmdSetDescriptorBufferOffsets2EXT(it) => {
-                let it = it.get(|it| &it.set_descriptor_buffer_offsets_info)?;
-                set_buffer_offsets!(it, it.stage_flags);
-            },
-            CmdBindDescriptorBufferEmbeddedSamplersEXT(it) => embed_samplers!(it, BindPoint::stages(it.pipeline_bind_point)),
-            CmdBindDescriptorBufferEmbeddedSamplers2EXT(it) => {
-                let it = it.get(|it| &it.bind_descriptor_buffer_embedded_samplers_info)?;
-                embed_samplers!(it, it.stage_flags);
-            },
-            _ => return self.follow_buffers(call),
+            }
+            Class::BindDescriptors | Class::PushDescriptors => self.follow_descriptors(call, context)?,
+            Class::BeginFeedback => self.is_feedback_active = true,
+            Class::EndFeedback => self.is_feedback_active = false,
+            Class::EndCondition => self.condition = None,
+            Class::BeginPass => self.mapping = AttachmentMapping::default(),
+            Class::ExecuteCommands => {
+                self.disturb(self.set_states);
+                self.programs
+                    .iter_mut()
+                    .flat_map(|it| &mut it.sets)
+                    .for_each(|slot| slot.is_disturbed = true);
+            }
+            _ => self.follow_binds(call, context)?,
         }
         Some(())
     }
 
-    fn follow_buffers(&mut self, call: Call) -> Option<()> {
+    fn define(&mut self, state: vk::DynamicState) {
+        self.set_states = self.set_states.union(DynamicStates::of(state));
+        self.disturbed_states = self.disturbed_states.difference(self.set_states);
+    }
+
+    fn disturb(&mut self, states: DynamicStates) {
+        self.disturbed_states = self.disturbed_states.union(states.intersection(self.set_states));
+        self.set_states = self.set_states.difference(states);
+    }
+
+    fn programs_of(&mut self, stages: vk::ShaderStageFlags) -> impl Iterator<Item = &mut Programs> {
+        let all = BindPoint::ALL.into_iter().zip(&mut self.programs);
+        all.filter(move |(point, _)| stages.intersects(stages_of(point.to_vulkan())))
+            .map(|(_, programs)| programs)
+    }
+
+    fn follow_binds(&mut self, call: Call, context: &Context) -> Option<()> {
         macro_rules! bind_buffers {
-            ($slots:expr, $it:ident, $sizes:expr) => {{
-                let buffers = $it.list(|it| &it.buffers);
-                let offsets = $it.list(|it| &it.offsets);
-                let sizes = $sizes.iter().copied().chain(std::iter::repeat(vk::WHOLE_SIZE));
-                let bindings = buffers.iter().zip(offsets.iter()).zip(sizes);
+            ($slots:expr, $it:ident) => {{
+                let sizes = $it
+                    .list(|it| &it.sizes)
+                    .as_slice()
+                    .iter()
+                    .copied()
+                    .chain(std::iter::repeat(vk::WHOLE_SIZE));
+                let bindings = $it
+                    .list(|it| &it.buffers)
+                    .refs()
+                    .zip($it.list(|it| &it.offsets).refs())
+                    .zip(sizes);
                 set_slots(
                     $slots,
                     $it.first_binding,
@@ -269,92 +226,200 @@ impl Bound {
                 );
             }};
         }
-        let indices = |buffer, offset, size| BoundBuffer {
-            buffer: id::<vk::Buffer>(buffer),
-            offset,
-            size,
-            stride: 0,
-        };
         match_call! { call;
-            CmdBindVertexBuffers(it) => bind_buffers!(&mut self.vertex_buffers, it, [vk::WHOLE_SIZE]),
-            CmdBindVertexBuffers2(it) => {
-                bind_buffers!(&mut self.vertex_buffers, it, it.list(|it| &it.sizes).as_slice());
-                let strides = it.list(|it| &it.strides);
-                set_slots(&mut self.vertex_buffers, it.first_binding, strides.iter(), |bound, set| bound.stride = *set as u32);
-            },
-            CmdSetVertexInputEXT(it) => {
-                self.dynamic.follow(call);
-                for binding in it.list(|it| &it.vertex_binding_descriptions).iter() {
-                    slot(&mut self.vertex_buffers, binding.binding as usize)?.stride = binding.stride;
+            CmdBindPipeline(it) => {
+                for programs in self.programs_of(stages_of(it.pipeline_bind_point)) {
+                    programs.pipeline = id(it.pipeline);
+                    programs.shader_objects.clear();
+                }
+                if !self.set_states.is_empty() {
+                    self.disturb(context.pipelines.get(id(it.pipeline), context.objects).ok()?.static_states);
                 }
             },
-            CmdBindIndexBuffer(it) => self.index_buffer = Some((indices(it.buffer, it.offset, vk::WHOLE_SIZE), it.index_type)),
-            CmdBindIndexBuffer2(it) => self.index_buffer = Some((indices(it.buffer, it.offset, it.size), it.index_type)),
-            CmdBindTransformFeedbackBuffersEXT(it) =>
-                bind_buffers!(&mut self.feedback_buffers, it, it.list(|it| &it.sizes).as_slice()),
-            CmdBeginTransformFeedbackEXT(_) => self.is_feedback_active = true,
-            CmdEndTransformFeedbackEXT(_) => self.is_feedback_active = false,
+            CmdBindShadersEXT(it) => for (index, stage) in it.list(|it| &it.stages).iter().enumerate() {
+                let shader = it.list(|it| &it.shaders).get(index).copied().map_or(0, id);
+                for programs in self.programs_of(*stage) {
+                    programs.pipeline = 0;
+                    *slot(&mut programs.shader_objects, stage.bits().trailing_zeros() as usize)? = shader;
+                }
+            },
+            CmdPushConstants2(it) => {
+                let it = it.get(|it| &it.push_constants_info)?;
+                for programs in self.programs_of(it.stage_flags) {
+                    programs.push_constants(it.offset as usize, it.bytes(|it| &it.values));
+                }
+            },
+            CmdBindVertexBuffers2(it) => {
+                bind_buffers!(&mut self.vertex_buffers, it);
+                for (stride, binding) in it.list(|it| &it.strides).iter().zip(it.first_binding as usize..) {
+                    slot(&mut self.vertex_buffers, binding)?.stride = *stride as u32;
+                    self.define(vk::DynamicState::VERTEX_INPUT_BINDING_STRIDE);
+                }
+            },
+            CmdBindIndexBuffer2(it) => {
+                let buffer = BoundBuffer { buffer: id(it.buffer), offset: it.offset, size: it.size, stride: 0 };
+                self.index_buffer = Some((buffer, it.index_type));
+            },
+            CmdBindTransformFeedbackBuffersEXT(it) => bind_buffers!(&mut self.feedback_buffers, it),
             CmdBeginConditionalRenderingEXT(it) =>
                 self.condition = it.get(|it| &it.conditional_rendering_begin).map(|it| Condition {
                     resource_id: id(it.buffer),
                     byte_offset: it.offset,
                     inverted: it.flags.contains(vk::ConditionalRenderingFlagsEXT::INVERTED),
                 }),
-            CmdEndConditionalRenderingEXT(_) => self.condition = None,
-            _ => self.dynamic.follow(call)?,
+            CmdSetRenderingAttachmentLocations(it) => {
+                let it = it.get(|it| &it.location_info)?;
+                let locations = by_slot(it.list(|it| &it.color_attachment_locations), it.color_attachment_count);
+                self.mapping.locations = Some(locations.collect());
+            },
+            CmdSetRenderingInputAttachmentIndices(it) => {
+                let it = it.get(|it| &it.input_attachment_index_info)?;
+                let colors = by_slot(it.list(|it| &it.color_attachment_input_indices), it.color_attachment_count);
+                let others = [it.get(|it| &it.depth_input_attachment_index), it.get(|it| &it.stencil_input_attachment_index)];
+                let others = others.map(|index| index.map_or(vk::ATTACHMENT_UNUSED, |index| *index));
+                self.mapping.input_indices = Some(colors.chain(others).collect());
+            },
+            _ => {},
+        }
+        Some(())
+    }
+
+    fn follow_descriptors(&mut self, call: Call, context: &Context) -> Option<()> {
+        let objects = context.objects;
+        let set_layout = |layout, set: u32| {
+            objects
+                .pipeline_layout(id::<vk::PipelineLayout>(layout))?
+                .set_layouts
+                .get(set as usize)
+                .copied()
+        };
+        match_call! { call;
+            CmdBindDescriptorSets2(it) => {
+                let it = it.get(|it| &it.bind_descriptor_sets_info)?;
+                for programs in self.programs_of(it.stage_flags) {
+                    programs.bind_allocated(it, context);
+                }
+            },
+            CmdPushDescriptorSet2(it) => {
+                let it = it.get(|it| &it.push_descriptor_set_info)?;
+                let writes = it.list(|it| &it.descriptor_writes);
+                for programs in self.programs_of(it.stage_flags) {
+                    programs.push(id(it.layout), it.set, set_layout(it.layout, it.set)?, writes, objects);
+                }
+            },
+            CmdPushDescriptorSetWithTemplate2(it) => {
+                let it = it.get(|it| &it.push_descriptor_set_with_template_info)?;
+                for programs in self.programs_of(template_stages(it.descriptor_update_template, objects)?) {
+                    programs.push(id(it.layout), it.set, set_layout(it.layout, it.set)?, it.template_writes(), objects);
+                }
+            },
+            CmdBindDescriptorBuffersEXT(it) =>
+                self.descriptor_buffer_addresses = it.list(|it| &it.binding_infos).iter().map(|it| it.address).collect(),
+            CmdSetDescriptorBufferOffsets2EXT(it) => {
+                let it = it.get(|it| &it.set_descriptor_buffer_offsets_info)?;
+                let places = it.list(|it| &it.buffer_indices).refs().zip(it.list(|it| &it.offsets).refs());
+                for ((index, offset), set) in places.zip(it.first_set..=u32::MAX) {
+                    let address = self.descriptor_buffer_addresses.get(*index as usize).and_then(|it| it.checked_add(*offset));
+                    let place = address.zip(set_layout(it.layout, set));
+                    let found = place.and_then(|(address, layout)| context.buffer_sets.at(address, layout, context.position, objects));
+                    for programs in self.programs_of(it.stage_flags) {
+                        programs.bind(id(it.layout), set, found.clone().map_or(BoundSet::None, BoundSet::InBuffer), objects);
+                    }
+                }
+            },
+            // A set of immutable samplers alone is as a pushed one that nothing has been written to.
+            CmdBindDescriptorBufferEmbeddedSamplers2EXT(it) => {
+                let it = it.get(|it| &it.bind_descriptor_buffer_embedded_samplers_info)?;
+                let layout = set_layout(it.layout, it.set)?;
+                let set = Arc::new(DescriptorSet::new(0, layout, objects.set_layout(layout)?, None));
+                for programs in self.programs_of(it.stage_flags) {
+                    programs.bind(id(it.layout), it.set, BoundSet::Pushed(set.clone()), objects);
+                }
+            },
+            _ => {},
         }
         Some(())
     }
 }
 
+/// Without an array, each slot has its own number.
+fn by_slot(given: List<u32>, count: u32) -> impl Iterator<Item = u32> {
+    (0..count)
+        .take(MAX_SLOTS)
+        .map(move |slot| given.get(slot as usize).copied().unwrap_or(slot))
+}
+
 impl Programs {
-    fn bind_sets(
-        &mut self,
-        first: u32,
-        sets: &[vk::DescriptorSet],
-        mut offsets: &[u32],
-        objects: &Objects,
-        position: u32,
-    ) {
-        set_slots(&mut self.sets, first, sets.iter().copied().map(id), |bound, id| {
+    /// Puts a set in its slot, and disturbs the others that are not compatible with it.
+    fn bind(&mut self, layout: u64, number: u32, set: BoundSet, objects: &Objects) -> Option<()> {
+        let excludes = |other: &BoundSet| {
+            matches!(
+                (&set, other),
+                (BoundSet::InBuffer(_), BoundSet::Allocated { .. })
+                    | (BoundSet::Allocated { .. }, BoundSet::InBuffer(_))
+            )
+        };
+        if self
+            .sets
+            .iter()
+            .any(|other| other.layout != layout && other.layout != 0)
+        {
+            let described = objects.pipeline_layout(layout);
+            for other in 0..self.sets.len() {
+                let bound_with = |number: usize| objects.pipeline_layout(self.sets.get(number)?.layout);
+                self.sets[other].is_disturbed |= excludes(&self.sets[other].set)
+                    || described.is_some_and(|it| it.disturbs(number as usize, other, bound_with));
+            }
+        }
+        *slot(&mut self.sets, number as usize)? = SetSlot {
+            set,
+            layout,
+            is_disturbed: false,
+        };
+        Some(())
+    }
+
+    fn bind_allocated(&mut self, info: Ref<vk::BindDescriptorSetsInfo>, context: &Context) {
+        let sets = info.list(|it| &it.descriptor_sets);
+        let mut offsets = info.list(|it| &it.dynamic_offsets).as_slice();
+        for (id, number) in sets.iter().copied().map(id).zip(info.first_set..=u32::MAX) {
             let count = match sets.len() {
                 1 => offsets.len(),
-                _ => objects.descriptor_set(id, position).map_or(0, |set| {
+                _ => context.objects.descriptor_set(id, context.position).map_or(0, |set| {
                     set.bindings
                         .iter()
-                        .filter(|binding| is_dynamic(binding))
+                        .filter(|binding| binding.is_dynamic())
                         .map(|binding| binding.count as usize)
                         .sum()
                 }),
             };
-            let own = offsets.split_off(..count.min(offsets.len())).unwrap_or_default();
-            *bound = BoundSet::Allocated {
-                id,
-                dynamic_offsets: own.into(),
-            };
-        });
+            let dynamic_offsets = offsets.split_off(..count.min(offsets.len())).unwrap_or_default().into();
+            self.bind(
+                vkreel_codec::id(info.layout),
+                number,
+                BoundSet::Allocated { id, dynamic_offsets },
+                context.objects,
+            );
+        }
     }
 
     /// Descriptors that were pushed before stay, if the set's layout is still the same.
-    fn push_set(
+    fn push(
         &mut self,
         layout: u64,
-        set: u32,
+        number: u32,
+        set_layout: u64,
         writes: List<vk::WriteDescriptorSet>,
         objects: &Objects,
     ) -> Option<()> {
-        let layout = set_layout_of(layout, set, objects)?;
-        let described = objects.set_layout(layout)?;
-        let bound = slot(&mut self.sets, set as usize)?;
+        let described = objects.set_layout(set_layout)?;
         let shape = |binding: &SetBinding| (binding.number, binding.descriptor_type, binding.count);
-        if !matches!(bound, BoundSet::Pushed(old) if old.bindings.iter().map(shape).eq(described.bindings.iter().map(shape)))
-        {
-            *bound = BoundSet::Pushed(Arc::new(DescriptorSet::new(0, layout, described, None)));
-        }
-        if let BoundSet::Pushed(pushed) = bound {
-            writes.refs().for_each(|write| Arc::make_mut(pushed).write(write));
-        }
-        Some(())
+        let mut pushed = match std::mem::take(&mut slot(&mut self.sets, number as usize)?.set) {
+            BoundSet::Pushed(old) if old.bindings.iter().map(shape).eq(described.bindings.iter().map(shape)) => old,
+            _ => Arc::new(DescriptorSet::new(0, set_layout, described, None)),
+        };
+        writes.refs().for_each(|write| Arc::make_mut(&mut pushed).write(write));
+        self.bind(layout, number, BoundSet::Pushed(pushed), objects)
     }
 
     fn push_constants(&mut self, offset: usize, bytes: &[u8]) {
@@ -366,20 +431,11 @@ impl Programs {
     }
 }
 
-fn set_layout_of(layout: u64, set: u32, objects: &Objects) -> Option<u64> {
-    let arena = Arena::new();
-    let creation = objects.get(layout)?.creation_call().decode(&arena).ok()?;
-    let info = creation
-        .try_args::<args::CreatePipelineLayout>()?
-        .get(|args| &args.create_info)?;
-    info.list(|info| &info.set_layouts).get(set as usize).copied().map(id)
-}
-
 fn template_stages(template: vk::DescriptorUpdateTemplate, objects: &Objects) -> Option<vk::ShaderStageFlags> {
     let arena = Arena::new();
     let creation = objects.get(id(template))?.creation_call().decode(&arena).ok()?;
     let info = creation
         .try_args::<args::CreateDescriptorUpdateTemplate>()?
         .get(|args| &args.create_info)?;
-    Some(BindPoint::stages(info.pipeline_bind_point))
+    Some(stages_of(info.pipeline_bind_point))
 }

@@ -2,11 +2,15 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use vkreel_codec::{Arena, id};
+use vkreel_commands::{Build, Geometry, INSTANCE_SIZE, builds};
+use vulkanalia::vk;
 
-use crate::Result;
-use crate::values::Real;
-use crate::{BufferPlace, Event, FrameModel, Objects};
+use crate::error::Result;
+use crate::event::Event;
+use crate::model::FrameModel;
+use crate::objects::BufferPlace;
+use crate::values::{Named, Real};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct StructureBuild {
@@ -56,18 +60,14 @@ pub struct StructureInstance {
     pub flags: u8,
 }
 
-impl StructureInstance {
-    /// Of a `VkAccelerationStructureInstanceKHR`.
-    pub const SIZE: usize = 64;
-
-    pub fn decode(bytes: &[u8; Self::SIZE], device: u64, objects: &Objects) -> Self {
+impl FrameModel {
+    /// The instance in the bytes of a `VkAccelerationStructureInstanceKHR` that an event builds from.
+    pub fn structure_instance(&self, event: &Event, bytes: &[u8; INSTANCE_SIZE]) -> StructureInstance {
         let word = |index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]);
-        let resource_id = objects
-            .tracker()
-            .structure_at(device, u64::from_le_bytes(bytes.as_chunks().0[7]));
-        Self {
+        let resource_id = self.structure_at(event, u64::from_le_bytes(bytes.as_chunks().0[7]));
+        StructureInstance {
             resource_id,
-            name: resource_id.map(|id| objects.name(id)),
+            name: resource_id.map(|id| self.objects.name(id)),
             transform: [0, 4, 8].map(|row| [0, 1, 2, 3].map(|column| f32::from_bits(word(row + column)).into())),
             custom_index: word(12) & 0xff_ffff,
             mask: bytes[51],
@@ -75,95 +75,80 @@ impl StructureInstance {
             flags: bytes[55],
         }
     }
-}
 
-fn short_name(name: &Value, prefix: &str) -> Option<String> {
-    Some(
-        name.as_str()?
-            .trim_start_matches(prefix)
-            .trim_end_matches("_KHR")
-            .replace("_BIT", ""),
-    )
-}
-
-fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
-}
-
-fn short_names(flags: &Value, prefix: &str) -> Vec<String> {
-    items(flags)
-        .iter()
-        .filter_map(|flag| short_name(flag, prefix))
-        .collect()
-}
-
-impl StructureGeometry {
-    fn new(described: &Value, range: &Value, objects: &Objects) -> Self {
-        let number = |value: &Value| value.as_u64().unwrap_or(0);
-        let place = |data: &Value, offset: u64| {
-            let address = u64::from_str_radix(data["deviceAddress"].as_str()?.trim_start_matches("0x"), 16).ok()?;
-            objects.buffer_place(Some(address).filter(|address| *address != 0)?.checked_add(offset)?)
+    /// None unless the event builds acceleration structures.
+    pub fn structure_builds(&self, event: &Event) -> Result<Vec<StructureBuild>> {
+        let describe = |build: &Build| {
+            let resource_id = id(build.info.dst_acceleration_structure);
+            let level = short_names(
+                "VkAccelerationStructureTypeKHR",
+                "VK_ACCELERATION_STRUCTURE_TYPE_",
+                [build.info.type_.as_raw().into()],
+            );
+            StructureBuild {
+                resource_id,
+                name: self.objects.name(resource_id),
+                level: level.concat(),
+                updates: build.is_update().then(|| id(build.info.src_acceleration_structure)),
+                flags: short_names(
+                    "VkBuildAccelerationStructureFlagBitsKHR",
+                    "VK_BUILD_ACCELERATION_STRUCTURE_",
+                    bits(build.info.flags.bits()),
+                ),
+                geometries: build
+                    .geometries
+                    .iter()
+                    .map(|geometry| self.describe_geometry(event, build, geometry))
+                    .collect(),
+            }
         };
-        let union = described["geometry"]
-            .as_object()
-            .and_then(|union| union.values().next())
-            .unwrap_or(&Value::Null);
-        let index_type = short_name(&union["indexType"], "VK_INDEX_TYPE_").filter(|name| name != "NONE");
-        let offset = number(&range["primitiveOffset"]);
-        let is_array_of_pointers = union["arrayOfPointers"] == true;
-        let instance_stride = if is_array_of_pointers {
-            8
-        } else {
-            StructureInstance::SIZE as u64
-        };
-        let byte_stride = union["vertexStride"]
-            .as_u64()
-            .or(union["stride"].as_u64())
-            .unwrap_or(instance_stride);
-        // The offset of indexed triangles is that of their indices.
-        let vertex_offset = number(&range["firstVertex"]).saturating_mul(byte_stride);
-        let vertex_offset = vertex_offset.saturating_add(if index_type.is_some() { 0 } else { offset });
-        Self {
-            kind: short_name(&described["geometryType"], "VK_GEOMETRY_TYPE_").unwrap_or_default(),
-            flags: short_names(&described["flags"], "VK_GEOMETRY_"),
-            primitive_count: range["primitiveCount"].as_u64().map(|count| count as u32),
-            data: place(&union["vertexData"], vertex_offset).or_else(|| place(&union["data"], offset)),
-            byte_stride,
-            is_array_of_pointers,
-            vertex_format: short_name(&union["vertexFormat"], "VK_FORMAT_"),
-            indices: place(&union["indexData"], offset).filter(|_| index_type.is_some()),
-            index_type,
-            transform: place(&union["transformData"], number(&range["transformOffset"])),
+        Ok(builds(self.decode(event, &Arena::new())?)
+            .iter()
+            .map(describe)
+            .collect())
+    }
+
+    fn describe_geometry(&self, event: &Event, build: &Build, geometry: &Geometry) -> StructureGeometry {
+        let has_triangles = geometry.geometry_type == vk::GeometryTypeKHR::TRIANGLES;
+        let has_indices = has_triangles && geometry.index_type != vk::IndexType::NONE_KHR;
+        let index_type =
+            || short_names("VkIndexType", "VK_INDEX_TYPE_", [geometry.index_type.as_raw().into()]).concat();
+        StructureGeometry {
+            kind: short_names(
+                "VkGeometryTypeKHR",
+                "VK_GEOMETRY_TYPE_",
+                [geometry.geometry_type.as_raw().into()],
+            )
+            .concat(),
+            flags: short_names("VkGeometryFlagBitsKHR", "VK_GEOMETRY_", bits(geometry.flags.bits())),
+            primitive_count: build.indirect_ranges.is_none().then_some(geometry.primitive_count),
+            data: self.buffer_place(event, geometry.data),
+            byte_stride: geometry.stride,
+            is_array_of_pointers: geometry.is_array_of_pointers,
+            vertex_format: has_triangles.then(|| Named(geometry.vertex_format).to_string()),
+            index_type: has_indices.then(index_type),
+            indices: self.buffer_place(event, geometry.indices),
+            transform: self.buffer_place(event, geometry.transform),
             instances: Vec::new(),
         }
     }
 }
 
-impl FrameModel {
-    /// None unless the event builds acceleration structures. JSON is the safe way into Vulkan's unions.
-    pub fn structure_builds(&self, event: &Event) -> Result<Vec<StructureBuild>> {
-        let arguments = Value::from(vkreel_format::json::args(event.command(), self.arguments(event))?);
-        let build = |(index, info): (usize, &Value)| {
-            let resource_id = info["dstAccelerationStructure"].as_u64()?;
-            let pointed = items(&info["ppGeometries"]).iter().map(|it| it.get(0).unwrap_or(it));
-            let geometries = items(&info["pGeometries"]).iter().chain(pointed).enumerate();
-            let ranges = &arguments["ppBuildRangeInfos"][index];
-            let is_update = info["mode"] == "VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR";
-            Some(StructureBuild {
-                resource_id,
-                name: self.objects.name(resource_id),
-                level: short_name(&info["type"], "VK_ACCELERATION_STRUCTURE_TYPE_").unwrap_or_default(),
-                updates: info["srcAccelerationStructure"].as_u64().filter(|_| is_update),
-                flags: short_names(&info["flags"], "VK_BUILD_ACCELERATION_STRUCTURE_"),
-                geometries: geometries
-                    .map(|(at, it)| StructureGeometry::new(it, &ranges[at], &self.objects))
-                    .collect(),
-            })
-        };
-        Ok(items(&arguments["pInfos"])
-            .iter()
-            .enumerate()
-            .filter_map(build)
-            .collect())
-    }
+fn bits(flags: u32) -> impl Iterator<Item = i64> {
+    (0..u32::BITS)
+        .map(|bit| 1 << bit)
+        .filter(move |bit| i64::from(flags) & bit != 0)
+}
+
+fn short_names(enum_name: &str, prefix: &str, values: impl IntoIterator<Item = i64>) -> Vec<String> {
+    let names = values
+        .into_iter()
+        .filter_map(|value| vkreel_schema::EnumInfo::named(enum_name)?.name_of(value));
+    names
+        .map(|name| {
+            name.trim_start_matches(prefix)
+                .trim_end_matches("_KHR")
+                .replace("_BIT", "")
+        })
+        .collect()
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use vkreel_state::{Descriptor, DescriptorSet, DescriptorValue};
 use vulkanalia::vk;
 
-use crate::bound::{BoundSet, is_dynamic};
+use crate::bound::BoundSet;
 use crate::values::Named;
 use crate::{BindPoint, BufferPlace, EventState};
 
@@ -45,7 +45,7 @@ pub struct BoundDescriptor {
 
 impl EventState<'_> {
     fn bound_set(&self, point: BindPoint, set: u32) -> Option<&BoundSet> {
-        self.bound.programs[point as usize].sets.get(set as usize)
+        Some(&self.bound.programs[point as usize].sets.get(set as usize)?.set)
     }
 
     /// What a bound or pushed set held when the event was submitted.
@@ -65,6 +65,7 @@ impl EventState<'_> {
         }
     }
 
+    /// Those that were bound with a set.
     pub fn dynamic_offsets(&self, point: BindPoint, set: u32) -> &[u32] {
         match self.bound_set(point, set) {
             Some(BoundSet::Allocated { dynamic_offsets, .. }) => dynamic_offsets,
@@ -97,9 +98,9 @@ impl EventState<'_> {
             let earlier = contents
                 .bindings
                 .iter()
-                .filter(|other| other.number < binding && is_dynamic(other));
+                .filter(|other| other.number < binding && other.is_dynamic());
             let dynamic_offsets = match self.bound_set(point, set) {
-                Some(BoundSet::Allocated { dynamic_offsets, .. }) if is_dynamic(described) => dynamic_offsets
+                Some(BoundSet::Allocated { dynamic_offsets, .. }) if described.is_dynamic() => dynamic_offsets
                     .get(earlier.map(|other| other.count as usize).sum()..)
                     .unwrap_or_default(),
                 _ => &[],

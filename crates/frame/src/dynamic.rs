@@ -1,28 +1,21 @@
 //! Dynamic state: the commands that set it, and the parts of [`FixedState`] that each kind replaces.
 
-use vkreel_codec::Call;
-use vulkanalia::vk::{self, DynamicState as Dynamic, GraphicsPipelineLibraryFlagsEXT as Part};
+use vkreel_codec::{Call, match_call};
+use vulkanalia::vk::{self, DynamicState as Dynamic};
 
+use crate::fixed::{Blend, BlendEquation, FixedState, StencilFace, VertexAttribute, VertexBinding};
+use crate::slots::set_slots;
 use crate::values::{Flags, Named, Real};
-use crate::{Blend, BlendEquation, FixedState, StencilFace, VertexAttribute, VertexBinding, set_slots};
 
 pub(crate) fn is_on(value: vk::Bool32) -> bool {
     value != vk::FALSE
 }
 
 macro_rules! dynamic_states {
-    ($($part:ident { $($state:ident: $($($field:ident).+),*;)* })*) => {
-        /// The part of a pipeline whose library decides whether this state is dynamic.
-        pub(crate) fn part_of(state: Dynamic) -> Part {
-            match state {
-                $($(Dynamic::$state)|* => Part::$part,)*
-                _ => Part::all(),
-            }
-        }
-
+    ($($state:ident: $($($field:ident).+),*;)*) => {
         fn copy_fields(state: Dynamic, from: &FixedState, to: &mut FixedState) {
             match state {
-                $($(Dynamic::$state => { $(to.$($field).+.clone_from(&from.$($field).+);)* })*)*
+                $(Dynamic::$state => { $(to.$($field).+.clone_from(&from.$($field).+);)* })*
                 _ => {}
             }
         }
@@ -30,59 +23,44 @@ macro_rules! dynamic_states {
 }
 
 dynamic_states! {
-    VERTEX_INPUT_INTERFACE {
-        VERTEX_INPUT_EXT: vertex_bindings, vertex_attributes;
-        VERTEX_INPUT_BINDING_STRIDE: ;
-        PRIMITIVE_TOPOLOGY: topology;
-        PRIMITIVE_RESTART_ENABLE: primitive_restart;
-    }
-    PRE_RASTERIZATION_SHADERS {
-        PATCH_CONTROL_POINTS_EXT: patch_control_points;
-        VIEWPORT: ;
-        VIEWPORT_WITH_COUNT: viewports;
-        SCISSOR: ;
-        SCISSOR_WITH_COUNT: scissors;
-        POLYGON_MODE_EXT: rasterizer.fill_mode;
-        CULL_MODE: rasterizer.cull_mode;
-        FRONT_FACE: rasterizer.front_ccw;
-        RASTERIZER_DISCARD_ENABLE: rasterizer.discard;
-        DEPTH_CLAMP_ENABLE_EXT: rasterizer.depth_clamp;
-        DEPTH_CLIP_ENABLE_EXT: rasterizer.depth_clip;
-        DEPTH_CLIP_NEGATIVE_ONE_TO_ONE_EXT: rasterizer.depth_negative_one_to_one;
-        DEPTH_BIAS_ENABLE: rasterizer.depth_bias_enable;
-        DEPTH_BIAS: rasterizer.depth_bias, rasterizer.depth_bias_clamp, rasterizer.depth_bias_slope;
-        LINE_WIDTH: rasterizer.line_width;
-        LINE_RASTERIZATION_MODE_EXT: rasterizer.line_mode;
-        LINE_STIPPLE_ENABLE_EXT: rasterizer.line_stipple;
-        CONSERVATIVE_RASTERIZATION_MODE_EXT: rasterizer.conservative;
-        PROVOKING_VERTEX_MODE_EXT: rasterizer.provoking_vertex_last;
-    }
-    FRAGMENT_SHADER {
-        DEPTH_TEST_ENABLE: depth.depth_enable;
-        DEPTH_COMPARE_OP: depth.depth_function;
-        DEPTH_WRITE_ENABLE: depth.depth_write_mask;
-        DEPTH_BOUNDS_TEST_ENABLE: depth.bounds_enable;
-        DEPTH_BOUNDS: depth.bounds;
-        STENCIL_TEST_ENABLE: stencil.stencil_enable;
-        STENCIL_OP: stencil.front.function, stencil.front.fail_op, stencil.front.pass_op, stencil.front.depth_fail_op,
-            stencil.back.function, stencil.back.fail_op, stencil.back.pass_op, stencil.back.depth_fail_op;
-        STENCIL_COMPARE_MASK: stencil.front.compare_mask, stencil.back.compare_mask;
-        STENCIL_WRITE_MASK: stencil.front.write_mask, stencil.back.write_mask;
-        STENCIL_REFERENCE: stencil.front.reference, stencil.back.reference;
-    }
-    FRAGMENT_OUTPUT_INTERFACE {
-        RASTERIZATION_SAMPLES_EXT: multisample.samples;
-        SAMPLE_MASK_EXT: multisample.sample_mask;
-        ALPHA_TO_COVERAGE_ENABLE_EXT: multisample.alpha_to_coverage;
-        ALPHA_TO_ONE_ENABLE_EXT: multisample.alpha_to_one;
-        BLEND_CONSTANTS: color_blend.blend_factor;
-        LOGIC_OP_ENABLE_EXT: color_blend.logic_op_enable;
-        LOGIC_OP_EXT: color_blend.logic_op;
-        COLOR_BLEND_ENABLE_EXT: ;
-        COLOR_BLEND_EQUATION_EXT: ;
-        COLOR_WRITE_MASK_EXT: ;
-        COLOR_WRITE_ENABLE_EXT: ;
-    }
+    VERTEX_INPUT_EXT: vertex_bindings, vertex_attributes;
+    PRIMITIVE_TOPOLOGY: topology;
+    PRIMITIVE_RESTART_ENABLE: primitive_restart;
+    PATCH_CONTROL_POINTS_EXT: patch_control_points;
+    VIEWPORT_WITH_COUNT: viewports;
+    SCISSOR_WITH_COUNT: scissors;
+    POLYGON_MODE_EXT: rasterizer.fill_mode;
+    CULL_MODE: rasterizer.cull_mode;
+    FRONT_FACE: rasterizer.front_ccw;
+    RASTERIZER_DISCARD_ENABLE: rasterizer.discard;
+    DEPTH_CLAMP_ENABLE_EXT: rasterizer.depth_clamp;
+    DEPTH_CLIP_ENABLE_EXT: rasterizer.depth_clip;
+    DEPTH_CLIP_NEGATIVE_ONE_TO_ONE_EXT: rasterizer.depth_negative_one_to_one;
+    DEPTH_BIAS_ENABLE: rasterizer.depth_bias_enable;
+    DEPTH_BIAS: rasterizer.depth_bias, rasterizer.depth_bias_clamp, rasterizer.depth_bias_slope;
+    LINE_WIDTH: rasterizer.line_width;
+    LINE_RASTERIZATION_MODE_EXT: rasterizer.line_mode;
+    LINE_STIPPLE_ENABLE_EXT: rasterizer.line_stipple;
+    CONSERVATIVE_RASTERIZATION_MODE_EXT: rasterizer.conservative;
+    PROVOKING_VERTEX_MODE_EXT: rasterizer.provoking_vertex_last;
+    DEPTH_TEST_ENABLE: depth.depth_enable;
+    DEPTH_COMPARE_OP: depth.depth_function;
+    DEPTH_WRITE_ENABLE: depth.depth_write_mask;
+    DEPTH_BOUNDS_TEST_ENABLE: depth.bounds_enable;
+    DEPTH_BOUNDS: depth.bounds;
+    STENCIL_TEST_ENABLE: stencil.stencil_enable;
+    STENCIL_OP: stencil.front.function, stencil.front.fail_op, stencil.front.pass_op, stencil.front.depth_fail_op,
+        stencil.back.function, stencil.back.fail_op, stencil.back.pass_op, stencil.back.depth_fail_op;
+    STENCIL_COMPARE_MASK: stencil.front.compare_mask, stencil.back.compare_mask;
+    STENCIL_WRITE_MASK: stencil.front.write_mask, stencil.back.write_mask;
+    STENCIL_REFERENCE: stencil.front.reference, stencil.back.reference;
+    RASTERIZATION_SAMPLES_EXT: multisample.samples;
+    SAMPLE_MASK_EXT: multisample.sample_mask;
+    ALPHA_TO_COVERAGE_ENABLE_EXT: multisample.alpha_to_coverage;
+    ALPHA_TO_ONE_ENABLE_EXT: multisample.alpha_to_one;
+    BLEND_CONSTANTS: color_blend.blend_factor;
+    LOGIC_OP_ENABLE_EXT: color_blend.logic_op_enable;
+    LOGIC_OP_EXT: color_blend.logic_op;
 }
 
 impl FixedState {
@@ -120,15 +98,7 @@ impl FixedState {
             .map(|(_, state)| state)
     }
 
-    fn set_depth_bias(&mut self, values: [f32; 3]) {
-        [
-            self.rasterizer.depth_bias,
-            self.rasterizer.depth_bias_clamp,
-            self.rasterizer.depth_bias_slope,
-        ] = values.map(Real::from);
-    }
-
-    /// Follows a `vkCmdSet*` command.
+    /// Follows a command that sets dynamic state, in its newest form.
     pub(crate) fn follow(&mut self, call: Call) -> Option<()> {
         let rasterizer = &mut self.rasterizer;
         let blends = &mut self.color_blend.blends;
@@ -166,11 +136,11 @@ impl FixedState {
             CmdSetDepthClipEnableEXT(it) => rasterizer.depth_clip = Some(is_on(it.depth_clip_enable)),
             CmdSetDepthClipNegativeOneToOneEXT(it) => rasterizer.depth_negative_one_to_one = is_on(it.negative_one_to_one),
             CmdSetDepthBiasEnable(it) => rasterizer.depth_bias_enable = is_on(it.depth_bias_enable),
-            CmdSetDepthBias(it) =>
-                self.set_depth_bias([it.depth_bias_constant_factor, it.depth_bias_clamp, it.depth_bias_slope_factor]),
             CmdSetDepthBias2EXT(it) => {
                 let it = it.get(|it| &it.depth_bias_info)?;
-                self.set_depth_bias([it.depth_bias_constant_factor, it.depth_bias_clamp, it.depth_bias_slope_factor]);
+                rasterizer.depth_bias = it.depth_bias_constant_factor.into();
+                rasterizer.depth_bias_clamp = it.depth_bias_clamp.into();
+                rasterizer.depth_bias_slope = it.depth_bias_slope_factor.into();
             },
             CmdSetLineWidth(it) => rasterizer.line_width = it.line_width.into(),
             CmdSetLineRasterizationModeEXT(it) => rasterizer.line_mode = Named(it.line_rasterization_mode),

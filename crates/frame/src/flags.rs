@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_commands::{Class, DrawInput};
 
 macro_rules! action_flags {
     ($($name:ident)*) => {
@@ -24,22 +25,27 @@ action_flags! {
 pub struct ActionFlags(u32);
 
 impl ActionFlags {
+    /// The set of these.
     pub fn of(flags: &[ActionFlag]) -> Self {
         Self(flags.iter().fold(0, |bits, flag| bits | 1 << *flag as u32))
     }
 
+    /// Whether this one is in the set.
     pub fn has(self, flag: ActionFlag) -> bool {
         self.0 & 1 << flag as u32 != 0
     }
 
+    /// Whether the sets share one.
     pub fn has_any(self, flags: Self) -> bool {
         self.0 & flags.0 != 0
     }
 
+    /// Whether it has none.
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
+    /// In RenderDoc's order.
     pub fn to_vec(self) -> Vec<ActionFlag> {
         ALL.iter().copied().filter(|flag| self.has(*flag)).collect()
     }
@@ -50,57 +56,30 @@ impl ActionFlags {
 }
 
 /// The flags that a command has whatever its arguments; none if it is not an action.
-pub(crate) fn of_command(command: vkreel_schema::Command) -> ActionFlags {
+pub(crate) fn of_class(class: Class) -> ActionFlags {
     use ActionFlag::*;
-    use vkreel_schema::Command as C;
-    ActionFlags::of(match command {
-        C::CmdDraw | C::CmdDrawMultiEXT => &[Drawcall],
-        C::CmdDrawIndexed | C::CmdDrawMultiIndexedEXT => &[Drawcall, Indexed],
-        C::CmdDrawIndirect | C::CmdDrawIndirectCount => &[Drawcall, Indirect],
-        C::CmdDrawIndexedIndirect | C::CmdDrawIndexedIndirectCount => &[Drawcall, Indexed, Indirect],
-        C::CmdDrawIndirectByteCountEXT => &[Drawcall, Indirect, Auto],
-        C::CmdDrawMeshTasksEXT | C::CmdDrawMeshTasksNV => &[Drawcall, MeshDispatch],
-        C::CmdDrawMeshTasksIndirectEXT
-        | C::CmdDrawMeshTasksIndirectCountEXT
-        | C::CmdDrawMeshTasksIndirectNV
-        | C::CmdDrawMeshTasksIndirectCountNV => &[Drawcall, MeshDispatch, Indirect],
-        C::CmdDispatch | C::CmdDispatchBase => &[Dispatch],
-        C::CmdDispatchIndirect => &[Dispatch, Indirect],
-        C::CmdTraceRaysKHR => &[DispatchRay],
-        C::CmdTraceRaysIndirectKHR | C::CmdTraceRaysIndirect2KHR => &[DispatchRay, Indirect],
-        C::CmdBuildAccelerationStructuresKHR => &[BuildAccStruct],
-        C::CmdBuildAccelerationStructuresIndirectKHR => &[BuildAccStruct, Indirect],
-        C::CmdClearColorImage => &[Clear, ClearColor],
-        C::CmdClearDepthStencilImage => &[Clear, ClearDepthStencil],
-        C::CmdClearAttachments | C::CmdFillBuffer => &[Clear],
-        C::CmdCopyBuffer
-        | C::CmdCopyBuffer2
-        | C::CmdCopyImage
-        | C::CmdCopyImage2
-        | C::CmdCopyBufferToImage
-        | C::CmdCopyBufferToImage2
-        | C::CmdCopyImageToBuffer
-        | C::CmdCopyImageToBuffer2
-        | C::CmdUpdateBuffer
-        | C::CmdCopyQueryPoolResults
-        | C::CmdCopyAccelerationStructureKHR
-        | C::CmdCopyAccelerationStructureToMemoryKHR
-        | C::CmdCopyMemoryToAccelerationStructureKHR => &[Copy],
+    ActionFlags::of(match class {
+        Class::Draw(DrawInput::Vertices) => &[Drawcall],
+        Class::Draw(DrawInput::Indices) => &[Drawcall, Indexed],
+        Class::Draw(DrawInput::FeedbackVertices) => &[Drawcall, Auto],
+        Class::Draw(DrawInput::Workgroups) => &[Drawcall, MeshDispatch],
+        Class::Dispatch => &[Dispatch],
+        Class::TraceRays => &[DispatchRay],
+        Class::Build => &[BuildAccStruct],
+        Class::Clear | Class::ClearAttachments => &[Clear],
+        Class::Copy => &[Copy],
         // A blit is a copy, and RenderDoc calls it a resolve.
-        C::CmdBlitImage | C::CmdBlitImage2 => &[Copy, Resolve],
-        C::CmdResolveImage | C::CmdResolveImage2 => &[Resolve],
-        C::CmdBeginRenderPass | C::CmdBeginRenderPass2 | C::CmdBeginRendering => &[PassBoundary, BeginPass],
-        C::CmdNextSubpass | C::CmdNextSubpass2 => &[PassBoundary],
-        C::CmdEndRenderPass | C::CmdEndRenderPass2 | C::CmdEndRendering | C::CmdEndRendering2KHR => {
-            &[PassBoundary, EndPass]
-        }
-        C::CmdBeginDebugUtilsLabelEXT | C::CmdDebugMarkerBeginEXT | C::QueueBeginDebugUtilsLabelEXT => &[PushMarker],
-        C::CmdEndDebugUtilsLabelEXT | C::CmdDebugMarkerEndEXT | C::QueueEndDebugUtilsLabelEXT => &[PopMarker],
-        C::CmdInsertDebugUtilsLabelEXT | C::CmdDebugMarkerInsertEXT | C::QueueInsertDebugUtilsLabelEXT => &[SetMarker],
-        C::CmdExecuteCommands | C::CmdExecuteGeneratedCommandsEXT => &[CmdList],
-        C::QueueSubmit | C::QueueSubmit2 => &[CommandBufferBoundary],
-        C::QueuePresentKHR => &[Present],
-        _ if vkreel_state::is_draw(command) => &[Drawcall],
+        Class::Blit => &[Copy, Resolve],
+        Class::Resolve => &[Resolve],
+        Class::BeginPass => &[PassBoundary, BeginPass],
+        Class::NextSubpass => &[PassBoundary],
+        Class::EndPass => &[PassBoundary, EndPass],
+        Class::BeginLabel => &[PushMarker],
+        Class::EndLabel => &[PopMarker],
+        Class::InsertLabel => &[SetMarker],
+        Class::ExecuteCommands => &[CmdList],
+        Class::Submit => &[CommandBufferBoundary],
+        Class::Present => &[Present],
         _ => &[],
     })
 }

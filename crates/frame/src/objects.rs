@@ -1,41 +1,51 @@
-//! Every object that lived at some time in the frame.
+//! Every object that lived at some time in the frame. A time is the number of the frame's events before it.
 
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
-use vkreel_codec::{Arena, Role, visit_call_handles};
-use vkreel_format::ApiCall;
-use vkreel_schema::Command;
-use vkreel_state::{Buffer, BufferView, DescriptorSet, Details, Framebuffer, Image, ImageView, Object, RenderPass};
-use vkreel_state::{SetLayout, Swapchain, Tracker, id};
-use vulkanalia::vk::ObjectType;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use vkreel_codec::{Arena, Role, id, match_call, visit_call_handles};
+use vkreel_commands::{AddressMap, BufferInfo, BufferView, Class, Framebuffer, ImageInfo, ImageView, PipelineLayout};
+use vkreel_commands::{QueryPoolInfo, RenderPass, SetLayout, class};
+use vkreel_format::{ApiCall, Body, Record};
+use vkreel_schema::{Command, args};
+use vkreel_state::{Buffer, DescriptorSet, Details, Image, Object, QueryPool, Swapchain, Tracker};
 
-use crate::addresses::Addresses;
-use crate::descriptor_memory::{self, DescriptorMemory};
-use crate::values::{Named, ResourceRef};
-use crate::{BufferPlace, GroupHandle};
-use crate::{QueryError, Result};
+use crate::descriptor_memory::DescriptorMemory;
+use crate::error::Result;
 
-/// How many resources an error lists as examples.
-const LISTED_RESOURCES: usize = 12;
+/// The handle of a shader group, in every driver's size.
+pub type GroupHandle = [u8; 32];
 
+/// A place that a command gives by its device address.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct BufferPlace {
+    pub resource_id: u64,
+    pub byte_offset: u64,
+}
+
+/// Every object that lived at some time in the frame.
 #[derive(Default)]
 pub struct Objects {
     /// At the frame's end, once the model is built.
     pub(crate) tracker: Tracker,
-    /// What the frame destroyed, as it was just before, and what that was made from.
-    destroyed: FxHashMap<u64, Object>,
-    /// By set: its earlier contents, each with the number of events that came before the change.
+    /// What the frame destroyed, as it was just before, and what that was made from; each with the time.
+    destroyed: FxHashMap<u64, (Object, u32)>,
+    /// The time of each buffer and acceleration structure that is made after the frame's first event.
+    made_at: FxHashMap<u64, u32>,
+    /// By set: its earlier contents, each with the time of the change.
     earlier_sets: FxHashMap<u64, Vec<(u32, DescriptorSet)>>,
-    addresses: OnceLock<Addresses>,
+    /// By device: of buffers, and of acceleration structures.
+    addresses: OnceLock<FxHashMap<u64, [AddressMap; 2]>>,
     pub(crate) descriptor_memory: DescriptorMemory,
-    pub(crate) buffer_sets: descriptor_memory::Cache,
     /// By ray tracing pipeline and handle.
-    pub(crate) group_handles: FxHashMap<(u64, GroupHandle), u32>,
+    group_handles: FxHashMap<(u64, GroupHandle), u32>,
 }
 
 macro_rules! typed_look_ups {
     ($($name:ident: $type:ident,)*) => {$(
+        /// `None` also for an object of another type.
         pub fn $name(&self, id: u64) -> Option<&$type> {
             match &self.get(id)?.details {
                 Details::$type(details) => Some(details),
@@ -45,6 +55,36 @@ macro_rules! typed_look_ups {
     )*};
 }
 
+impl vkreel_commands::Objects for Objects {
+    fn buffer_info(&self, buffer: u64) -> Option<&BufferInfo> {
+        Some(self.buffer(buffer)?)
+    }
+
+    fn image_info(&self, image: u64) -> Option<&ImageInfo> {
+        Some(self.image(image)?)
+    }
+
+    fn image_view_info(&self, view: u64) -> Option<&ImageView> {
+        self.image_view(view)
+    }
+
+    fn query_pool_info(&self, pool: u64) -> Option<&QueryPoolInfo> {
+        Some(self.query_pool(pool)?)
+    }
+
+    fn render_pass_info(&self, pass: u64) -> Option<&RenderPass> {
+        self.render_pass(pass)
+    }
+
+    fn framebuffer_info(&self, framebuffer: u64) -> Option<&Framebuffer> {
+        self.framebuffer(framebuffer)
+    }
+
+    fn swapchain_image(&self, swapchain: u64, index: u32) -> Option<u64> {
+        self.swapchain(swapchain)?.images.get(index as usize).copied()
+    }
+}
+
 impl Objects {
     typed_look_ups! {
         buffer: Buffer,
@@ -52,13 +92,19 @@ impl Objects {
         framebuffer: Framebuffer,
         image: Image,
         image_view: ImageView,
+        pipeline_layout: PipelineLayout,
+        query_pool: QueryPool,
         render_pass: RenderPass,
         set_layout: SetLayout,
         swapchain: Swapchain,
     }
 
+    /// An object of any type.
     pub fn get(&self, id: u64) -> Option<&Object> {
-        self.destroyed.get(&id).or_else(|| self.tracker.object(id))
+        self.destroyed
+            .get(&id)
+            .map(|(object, _)| object)
+            .or_else(|| self.tracker.object(id))
     }
 
     /// The state at the frame's end.
@@ -73,7 +119,7 @@ impl Objects {
             .objects()
             .filter(|object| !self.destroyed.contains_key(&object.id));
         let mut objects: Vec<_> = survivors
-            .chain(self.destroyed.values())
+            .chain(self.destroyed.values().map(|(object, _)| object))
             .filter(|object| object.is_alive)
             .collect();
         objects.sort_unstable_by_key(|object| object.id);
@@ -90,26 +136,6 @@ impl Objects {
         })
     }
 
-    pub fn debug_name(&self, id: u64) -> Option<&str> {
-        self.get(id)?.name.as_deref()
-    }
-
-    /// The debug name, or else the type and the id, as in `Image 12`.
-    pub fn name(&self, id: u64) -> String {
-        let Some(object) = self.get(id) else {
-            return format!("Object {id}");
-        };
-        object.name.clone().unwrap_or_else(|| match &object.details {
-            Details::Image(image) if image.swapchain.is_some() => format!("Swapchain image {id}"),
-            Details::Image(_) => format!("Image {id}"),
-            Details::Buffer(_) => format!("Buffer {id}"),
-            _ => {
-                let words = type_words(object.object_type);
-                format!("{}{} {id}", words[..1].to_uppercase(), &words[1..])
-            }
-        })
-    }
-
     /// The image or buffer behind a view; any other id is itself.
     pub fn viewed(&self, id: u64) -> u64 {
         match self.get(id).map(|object| &object.details) {
@@ -119,111 +145,94 @@ impl Objects {
         }
     }
 
-    /// The buffer that holds a device address. It must not be asked before the model is built.
-    pub fn buffer_place(&self, address: u64) -> Option<BufferPlace> {
-        self.addresses
-            .get_or_init(|| Addresses::of(self.tracker.objects().chain(self.destroyed.values())))
-            .find(address)
+    /// The group for which the driver gave the program this handle.
+    pub fn shader_group(&self, pipeline: u64, handle: &GroupHandle) -> Option<u32> {
+        self.group_handles.get(&(pipeline, *handle)).copied()
     }
 
-    /// The object that an argument names, which must have one of the `types`, if any are given. A view then stands
-    /// for its image or buffer. Where objects share a name, an image or a buffer wins.
-    pub fn find(&self, given: &ResourceRef, types: &[ObjectType]) -> Result<u64> {
-        let has_type = |id: &u64, types: &[ObjectType]| {
-            self.get(*id)
-                .is_some_and(|object| types.is_empty() || types.contains(&object.object_type))
-        };
-        let meant = |id| if has_type(&id, types) { id } else { self.viewed(id) };
-        if let Some(id) = given.id().map(meant).filter(|id| has_type(id, types)) {
-            return Ok(id);
-        }
-        let living = self.living();
-        let named = living
-            .iter()
-            .filter(|object| self.name(object.id) == given.0)
-            .map(|object| meant(object.id));
-        let mut named: Vec<_> = named.filter(|id| has_type(id, types)).collect();
-        let is_resource = |id: &u64| has_type(id, &[ObjectType::IMAGE, ObjectType::BUFFER]);
-        if named.iter().any(is_resource) {
-            named.retain(is_resource);
-        }
-        named.sort_unstable();
-        named.dedup();
-        let valid = match named[..] {
-            [id] => return Ok(id),
-            [] => {
-                let candidates = living.iter().map(|object| object.id);
-                let candidates = candidates.filter(|id| {
-                    if types.is_empty() {
-                        is_resource(id)
-                    } else {
-                        has_type(id, types)
-                    }
-                });
-                let other = given.id().and_then(|id| self.get(id));
-                let other = other.map(|object| format!("its type is {}, and ", type_words(object.object_type)));
-                format!(
-                    "{}the frame has {}",
-                    other.unwrap_or_default(),
-                    self.listed(&candidates.collect::<Vec<_>>())
-                )
-            }
-            _ => format!("several have that name, so give one of the ids {}", self.listed(&named)),
-        };
-        let expected = match types {
-            [ObjectType::IMAGE] => "an image",
-            [ObjectType::BUFFER] => "a buffer",
-            _ => "a resource",
-        };
-        Err(QueryError::NoSuchResource {
-            given: given.to_string(),
-            expected: expected.to_owned(),
-            valid,
+    pub(crate) fn buffer_at(&self, device: u64, position: u32, address: u64) -> Option<BufferPlace> {
+        let (resource_id, byte_offset) = self.addresses().get(&device)?[0].find_at(position, address)?;
+        Some(BufferPlace {
+            resource_id,
+            byte_offset,
         })
     }
 
-    /// As [`Objects::find`], for the object itself.
-    pub fn find_object(&self, given: &ResourceRef, types: &[ObjectType]) -> Result<&Object> {
-        let id = self.find(given, types)?;
-        self.get(id)
-            .ok_or_else(|| QueryError::Capture(format!("the capture does not describe object {id}")))
+    pub(crate) fn structure_at(&self, device: u64, position: u32, address: u64) -> Option<u64> {
+        Some(self.addresses().get(&device)?[1].find_at(position, address)?.0)
     }
 
-    fn listed(&self, ids: &[u64]) -> String {
-        let describe = |id: &u64| {
-            self.debug_name(*id)
-                .map_or(id.to_string(), |name| format!("{id} ({name})"))
-        };
-        let shown = ids
-            .iter()
-            .take(LISTED_RESOURCES)
-            .map(describe)
-            .collect::<Vec<_>>()
-            .join(", ");
-        match ids {
-            [] => "none".to_owned(),
-            [.., last] if ids.len() > LISTED_RESOURCES => {
-                format!("{shown} and {} more, up to {last}", ids.len() - LISTED_RESOURCES)
+    /// It must not be asked for before the model is built.
+    fn addresses(&self) -> &FxHashMap<u64, [AddressMap; 2]> {
+        self.addresses.get_or_init(|| {
+            let mut maps = FxHashMap::<u64, [AddressMap; 2]>::default();
+            for object in self.living() {
+                let (kind, address, size) = match &object.details {
+                    Details::Buffer(buffer) => (0, buffer.address, buffer.size),
+                    Details::Structure(structure) => (1, structure.address, 1),
+                    _ => continue,
+                };
+                let start = self.made_at.get(&object.id).copied().unwrap_or(0);
+                let end = self.destroyed.get(&object.id).map_or(u32::MAX, |(_, time)| *time);
+                if let Some(address) = address {
+                    maps.entry(object.device).or_default()[kind].insert_for(start..end, object.id, address, size);
+                }
             }
-            _ => shown,
+            maps
+        })
+    }
+
+    /// As the next frame finds them.
+    pub(crate) fn for_next_frame(&self) -> Self {
+        Self {
+            tracker: self.tracker.clone(),
+            descriptor_memory: self.descriptor_memory.at_frame_end(),
+            group_handles: self.group_handles.clone(),
+            ..Self::default()
         }
+    }
+
+    pub(crate) fn follow(&mut self, record: &Record, time: u32, arena: &mut Arena) -> Result<()> {
+        match record.body() {
+            Body::ApiCall(call) if call.command() == Command::GetRayTracingShaderGroupHandlesKHR => {
+                let it = call.decode(arena)?.args::<args::GetRayTracingShaderGroupHandlesKHR>();
+                let handles = it
+                    .bytes(|it| &it.data)
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .take(it.group_count as usize);
+                for (handle, group) in handles.zip(it.first_group..=u32::MAX) {
+                    self.group_handles.entry((id(it.pipeline), *handle)).or_insert(group);
+                }
+            }
+            Body::ApiCall(call)
+                if time > 0
+                    && matches!(
+                        call.command(),
+                        Command::CreateBuffer | Command::CreateAccelerationStructureKHR
+                    ) =>
+            {
+                visit_call_handles(call.command(), call.args, |handle, id| {
+                    self.made_at.extend((handle.role == Role::Output).then_some((id, time)));
+                })?;
+            }
+            _ => {}
+        }
+        self.tracker.apply(record)?;
+        self.descriptor_memory.follow(record, &self.tracker, time, arena)
     }
 
     /// Keeps what the tracker would lose by following this call, which comes after `events_before` events.
     pub(crate) fn keep_what_changes(&mut self, call: &ApiCall, events_before: u32, arena: &Arena) -> Result<()> {
         let mut destroyed = Vec::new();
-        if call
-            .command()
-            .info()
-            .params
-            .members
-            .iter()
-            .any(|member| member.is_destroyed)
-        {
+        if class(call.command()) == Class::Destroy {
             visit_call_handles(call.command(), call.args, |handle, id| {
                 destroyed.extend((handle.role == Role::Destroyed).then_some(id));
             })?;
-        } else if events_before > 0 && changes_descriptor_sets(call.command()) {
+        } else if events_before > 0
+            && (class(call.command()) == Class::UpdateDescriptors || call.command() == Command::ResetDescriptorPool)
+        {
             let call = call.decode(arena)?;
             match_call! { call;
                 UpdateDescriptorSets(args) => {
@@ -237,7 +246,7 @@ impl Objects {
                 _ => {},
             }
         }
-        self.keep_objects(destroyed);
+        self.keep_objects(destroyed, events_before);
         Ok(())
     }
 
@@ -251,7 +260,7 @@ impl Objects {
         }
     }
 
-    fn keep_objects(&mut self, destroyed: Vec<u64>) {
+    fn keep_objects(&mut self, destroyed: Vec<u64>, events_before: u32) {
         let mut wanted = destroyed.clone();
         for object in destroyed.into_iter().filter_map(|id| self.tracker.object(id)) {
             match &object.details {
@@ -279,23 +288,7 @@ impl Objects {
                     .iter()
                     .filter(|dependency| !self.tracker.is_alive(**dependency)),
             );
-            self.destroyed.insert(id, object.clone());
+            self.destroyed.insert(id, (object.clone(), events_before));
         }
     }
-}
-
-fn changes_descriptor_sets(command: Command) -> bool {
-    use Command::{ResetDescriptorPool, UpdateDescriptorSetWithTemplate, UpdateDescriptorSets};
-    matches!(
-        command,
-        UpdateDescriptorSets | UpdateDescriptorSetWithTemplate | ResetDescriptorPool
-    )
-}
-
-fn type_words(object_type: ObjectType) -> String {
-    let name = Named(object_type).to_string();
-    name.trim_end_matches("_KHR")
-        .trim_end_matches("_EXT")
-        .replace('_', " ")
-        .to_lowercase()
 }

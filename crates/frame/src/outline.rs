@@ -1,11 +1,15 @@
 //! Builds the action tree and the passes from the events.
 
-use vkreel_codec::{Arena, Call};
+use vkreel_codec::Arena;
+use vkreel_commands::{AccessKind, Class, Part, label_text};
 use vulkanalia::vk;
 
-use crate::Result;
-use crate::targets::BegunRenderPass;
-use crate::{Action, ActionFlag, ActionFlags, Event, FrameModel, Pass, PassKind, Subpass, Work, flags};
+use crate::action::{Action, Work};
+use crate::error::Result;
+use crate::event::Event;
+use crate::flags::{self, ActionFlag, ActionFlags};
+use crate::model::FrameModel;
+use crate::targets::{Pass, PassKind, Subpass};
 
 /// Labels that are nested deeper, as those of a program that never ends them are, become leaves.
 const MAX_LABEL_DEPTH: usize = 48;
@@ -18,7 +22,6 @@ pub(crate) struct Outline {
     /// The open labels, outermost first.
     labels: Vec<u32>,
     labels_too_deep: usize,
-    render_pass: Option<BegunRenderPass>,
     is_in_render_pass: bool,
 }
 
@@ -27,42 +30,62 @@ impl Outline {
         let mut outline = Self::default();
         let mut arena = Arena::new();
         for event in &model.events {
-            let flags = flags::of_command(event.command());
+            let flags = flags::of_class(event.class());
             if flags.has(ActionFlag::PopMarker) {
                 outline.end_label(model, event);
             } else if !flags.is_empty() {
                 arena.reset();
-                outline.add_action(model, event, flags, model.decode(event, &arena)?);
+                outline.add_action(model, event, flags, &arena)?;
             }
         }
         outline.close_labels(0);
-        if outline.is_in_render_pass {
-            outline.end_subpass(model.events.len() as u32);
+        if let Some(subpass) = outline.subpasses.last_mut().filter(|_| outline.is_in_render_pass) {
+            subpass.events.end = model.events.len() as u32;
         }
         Ok(outline)
     }
 
-    fn add_action(&mut self, model: &FrameModel, event: &Event, mut flags: ActionFlags, call: Call) {
-        let work = Work::of(call, &model.objects).unwrap_or(Work::None);
+    fn open_subpass(&self) -> Option<&vkreel_commands::Subpass> {
+        Some(&self.subpasses.last().filter(|_| self.is_in_render_pass)?.attachments)
+    }
+
+    /// What the arguments say, and the flags that follow from them.
+    fn work(&self, model: &FrameModel, event: &Event, flags: &mut ActionFlags, arena: &Arena) -> Result<Work> {
+        if event.class().has_label() {
+            return Ok(Work::Label(
+                label_text(model.decode(event, arena)?, arena)
+                    .unwrap_or_default()
+                    .into(),
+            ));
+        }
+        let description = model.describe_in(event, self.open_subpass(), arena)?;
+        for access in &description.accesses {
+            flags.add_if(ActionFlag::Indirect, access.kind == AccessKind::IndirectRead);
+            if let Part::Texels(texels) = &access.part
+                && flags.has(ActionFlag::Clear)
+            {
+                let is_color = texels.aspects.contains(vk::ImageAspectFlags::COLOR);
+                flags.add_if(ActionFlag::ClearColor, is_color);
+                flags.add_if(ActionFlag::ClearDepthStencil, !is_color);
+            }
+        }
+        let work = Work::of(&description, event).unwrap_or(Work::None);
         match &work {
             Work::Draw(draw) => flags.add_if(ActionFlag::Instanced, draw.num_instances > 1),
             Work::MultiDraw(_) => flags.add_if(ActionFlag::MultiAction, true),
             Work::Indirect(source) => flags.add_if(ActionFlag::MultiAction, source.max_count > 1),
             _ => {}
         }
-        if let Some(clear) = call.try_args::<vkreel_schema::args::CmdClearAttachments>() {
-            for attachment in clear.list(|clear| &clear.attachments).iter() {
-                let is_color = attachment.aspect_mask.contains(vk::ImageAspectFlags::COLOR);
-                flags.add_if(
-                    if is_color {
-                        ActionFlag::ClearColor
-                    } else {
-                        ActionFlag::ClearDepthStencil
-                    },
-                    true,
-                );
-            }
-        }
+        Ok(work)
+    }
+
+    fn add_action(&mut self, model: &FrameModel, event: &Event, mut flags: ActionFlags, arena: &Arena) -> Result<()> {
+        let is_boundary = event.class().is_pass_boundary();
+        let work = if is_boundary {
+            Work::None
+        } else {
+            self.work(model, event, &mut flags, arena)?
+        };
         let index = self.actions.len() as u32;
         let parent = self.labels.last().copied();
         self.actions.push(Action {
@@ -78,8 +101,14 @@ impl Outline {
                 _ => self.labels.push(index),
             }
         }
-        if flags.has(ActionFlag::PassBoundary) {
-            self.cross_pass_boundary(model, event, call);
+        if is_boundary {
+            let begun = vkreel_commands::Subpass::begun_by(
+                model.decode(event, arena)?,
+                self.open_subpass(),
+                &model.objects,
+                arena,
+            );
+            self.cross_pass_boundary(model, event, begun.unwrap_or_default());
         } else if !self.is_in_render_pass {
             self.add_to_other_pass(index);
         }
@@ -90,6 +119,7 @@ impl Outline {
         {
             pass.actions.end = index as usize + 1;
         }
+        Ok(())
     }
 
     /// Ends the innermost label of the same kind on the same queue. One that began before the frame is not there.
@@ -113,32 +143,18 @@ impl Outline {
         }
     }
 
-    fn cross_pass_boundary(&mut self, model: &FrameModel, event: &Event, call: Call) {
-        let objects = &model.objects;
-        let was_in_render_pass = std::mem::take(&mut self.is_in_render_pass);
-        if was_in_render_pass {
-            let is_end = self
-                .actions
-                .last()
-                .is_some_and(|action| action.flags.has(ActionFlag::EndPass));
-            self.end_subpass(event.position + u32::from(is_end));
+    /// A subpass whose objects the capture lacks has no attachments.
+    fn cross_pass_boundary(&mut self, model: &FrameModel, event: &Event, begun: vkreel_commands::Subpass) {
+        let is_end = event.class() == Class::EndPass;
+        let was_in_render_pass = std::mem::replace(&mut self.is_in_render_pass, !is_end);
+        if let Some(ended) = self.subpasses.last_mut().filter(|_| was_in_render_pass) {
+            ended.end = event.position;
+            ended.events.end = event.position + u32::from(is_end);
         }
-        let (subpass, continues) = match_call! { call;
-            CmdBeginRenderPass | CmdBeginRenderPass2 (args) => {
-                self.render_pass = args.get(|args| &args.render_pass_begin).map(|info| BegunRenderPass::new(info, objects));
-                (self.render_pass.as_ref().and_then(|begun| begun.subpass(0, objects)), false)
-            },
-            CmdNextSubpass | CmdNextSubpass2 (_) => {
-                let index = self.subpasses.last().map_or(0, |previous| previous.index + 1);
-                (self.render_pass.as_ref().and_then(|begun| begun.subpass(index, objects)), was_in_render_pass)
-            },
-            CmdBeginRendering(args) => {
-                let info = args.get(|args| &args.rendering_info);
-                let is_resuming = info.is_some_and(|info| info.flags.contains(vk::RenderingFlags::RESUMING));
-                (info.map(|info| Subpass::of_rendering(info, objects)), is_resuming)
-            },
-            _ => return,
-        };
+        if is_end {
+            return;
+        }
+        let continues = begun.is_resuming || (event.class() == Class::NextSubpass && was_in_render_pass);
         let action = self.actions.len() - 1;
         let next = self.subpasses.len();
         match self
@@ -149,20 +165,12 @@ impl Outline {
             Some(pass) => pass.subpasses.end = next + 1,
             None => self.passes.push(Pass::new(PassKind::Render, action, next..next + 1)),
         }
-        let pass = self.passes.len() - 1;
-        let events = event.position..event.position + 1;
-        self.subpasses.push(Subpass {
-            pass,
-            events,
-            ..subpass.unwrap_or_default()
-        });
-        self.is_in_render_pass = true;
-    }
-
-    fn end_subpass(&mut self, end: u32) {
-        if let Some(subpass) = self.subpasses.last_mut() {
-            subpass.events.end = end;
-        }
+        self.subpasses.push(Subpass::new(
+            begun,
+            self.passes.len() - 1,
+            event.position,
+            &model.objects,
+        ));
     }
 
     /// Outside render passes, a pass is a run of work of one kind under one label.

@@ -1,55 +1,24 @@
 //! Passes: each render pass, and each run of other work between them.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use vulkanalia::vk;
 
-use crate::{Action, Event, FrameModel, Subpass, Target};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum PassKind {
-    Render,
-    Compute,
-    RayTracing,
-    Transfer,
-}
-
-/// Rendering that is suspended and resumed is one pass.
-#[derive(Clone, Debug)]
-pub struct Pass {
-    pub kind: PassKind,
-    /// From the label around it or, failing that, from its targets.
-    pub name: String,
-    /// Indices in [`FrameModel::actions`]; never empty.
-    pub actions: Range<usize>,
-    /// Indices in [`FrameModel::subpasses`].
-    pub subpasses: Range<usize>,
-}
-
-impl Pass {
-    pub(crate) fn new(kind: PassKind, first_action: usize, subpasses: Range<usize>) -> Self {
-        Self {
-            kind,
-            name: String::new(),
-            actions: first_action..first_action + 1,
-            subpasses,
-        }
-    }
-}
+use crate::action::Action;
+use crate::event::Event;
+use crate::model::FrameModel;
+use crate::targets::{Pass, PassKind, Subpass, Target};
 
 impl FrameModel {
+    /// In order.
     pub fn passes(&self) -> &[Pass] {
         &self.passes
     }
 
+    /// Of all passes, in order.
     pub fn subpasses(&self) -> &[Subpass] {
         &self.subpasses
     }
 
+    /// Its boundaries and labels included.
     pub fn actions_of(&self, pass: &Pass) -> &[Action] {
         &self.actions[pass.actions.clone()]
     }
@@ -93,19 +62,20 @@ impl FrameModel {
             .chain(draws.filter_map(|draw| self.subpass_at(&draw.event)))
     }
 
-    /// Colour attachment 0 of the event, or of the last draw before it that has one. Once a pass has resolved that
-    /// attachment and thrown it away, it is the resolve attachment. A frame with no colour gives its depth.
+    /// The first colour slot in use at the event, or at the last draw before it that has one. Once a pass has resolved
+    /// that attachment, and if it throws it away, it is the resolve attachment. A frame with no colour gives its depth.
     pub fn default_target(&self, event: &Event) -> Option<&Target> {
         let mut subpasses = self.recent_subpasses(event);
         let color = subpasses.clone().find_map(|subpass| {
             let color = subpass.colors.first()?;
-            let is_gone =
-                *color.store_op == vk::AttachmentStoreOp::DONT_CARE && event.position + 1 >= subpass.events.end;
+            let picture = subpass.attachments.picture()?;
+            let ended = self.subpasses[self.passes[subpass.pass].subpasses.clone()]
+                .iter()
+                .filter(|it| it.end <= event.position);
             Some(
-                subpass
-                    .resolves
-                    .iter()
-                    .find(|resolve| is_gone && resolve.slot == color.slot)
+                ended
+                    .flat_map(|it| &it.resolves)
+                    .find(|resolve| resolve.view_id == picture.view)
                     .unwrap_or(color),
             )
         });

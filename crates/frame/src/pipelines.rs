@@ -1,21 +1,30 @@
 //! Pipelines, with their libraries linked in.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
-use vkreel_codec::{Arena, List, Ref};
-use vkreel_state::id;
+use vkreel_codec::{Arena, List, Ref, id, match_call};
+use vkreel_commands::{DynamicStates, StateGroup};
 use vulkanalia::vk::{self, GraphicsPipelineLibraryFlagsEXT as Part};
 
-use crate::dynamic::{is_on, part_of};
+use crate::dynamic::is_on;
+use crate::error::{QueryError, Result};
+use crate::fixed::{
+    Blend, BlendEquation, DepthState, FixedState, Multisample, Rasterizer, StencilState, VertexAttribute, VertexBinding,
+};
+use crate::lock::lock;
+use crate::objects::Objects;
+use crate::shaders::{Shader, Shaders};
+use crate::slots::{MAX_SLOTS, set_slots};
 use crate::values::{Flags, Named, Real};
-use crate::{Blend, BlendEquation, DepthState, FixedState, FrameModel, MAX_SLOTS, Multisample, Rasterizer, Shader};
-use crate::{QueryError, Result};
-use crate::{ShaderGroup, StencilState, VertexAttribute, VertexBinding, lock, set_slots};
 
 /// A pipeline is made from more libraries than this only in a damaged file.
 const MAX_LIBRARIES: usize = 1 << 16;
 
+/// The shaders that one record of a binding table selects.
+pub type ShaderGroup = Vec<Arc<Shader>>;
+
+/// A pipeline of any kind, with its libraries linked in.
 #[derive(Debug, Default)]
 pub struct Pipeline {
     pub id: u64,
@@ -25,6 +34,8 @@ pub struct Pipeline {
     /// What is not dynamic.
     pub fixed: FixedState,
     pub dynamic_states: Vec<vk::DynamicState>,
+    /// The states that it holds itself, so that binding it disturbs what commands have set them to.
+    pub(crate) static_states: DynamicStates,
     /// The libraries that it was linked from, and theirs.
     pub libraries: Vec<u64>,
     /// Of a ray tracing pipeline: its own, and then those of its libraries.
@@ -33,14 +44,14 @@ pub struct Pipeline {
 }
 
 #[derive(Default)]
-pub(crate) struct Cache {
-    pipelines: FxHashMap<u64, Arc<Pipeline>>,
-    pub shaders: crate::shaders::Cache,
+pub(crate) struct Pipelines {
+    pipelines: Mutex<FxHashMap<u64, Arc<Pipeline>>>,
+    pub shaders: Shaders,
 }
 
-impl FrameModel {
-    pub fn pipeline(&self, id: u64) -> Result<Arc<Pipeline>> {
-        if let Some(pipeline) = lock(&self.pipelines).pipelines.get(&id) {
+impl Pipelines {
+    pub fn get(&self, id: u64, objects: &Objects) -> Result<Arc<Pipeline>> {
+        if let Some(pipeline) = lock(&self.pipelines).get(&id) {
             return Ok(pipeline.clone());
         }
         let mut pipeline = Pipeline {
@@ -50,21 +61,20 @@ impl FrameModel {
         let mut next = Some(id);
         for linked in 0..MAX_LIBRARIES {
             let Some(part) = next else { break };
-            self.add_to_pipeline(&mut pipeline, part)?;
+            self.add_to_pipeline(&mut pipeline, part, objects)?;
             next = pipeline.libraries.get(linked).copied();
         }
+        for state in &pipeline.dynamic_states {
+            pipeline.static_states = pipeline.static_states.difference(DynamicStates::of(*state));
+        }
         pipeline.shaders.sort_by_key(|shader| shader.stage);
-        Ok(lock(&self.pipelines)
-            .pipelines
-            .entry(id)
-            .or_insert(Arc::new(pipeline))
-            .clone())
+        Ok(lock(&self.pipelines).entry(id).or_insert(Arc::new(pipeline)).clone())
     }
 
     /// Adds what the create info of the pipeline or library `part` says.
-    fn add_to_pipeline(&self, pipeline: &mut Pipeline, part: u64) -> Result<()> {
+    fn add_to_pipeline(&self, pipeline: &mut Pipeline, part: u64, objects: &Objects) -> Result<()> {
         let missing = || QueryError::Capture(format!("the capture does not hold pipeline {part}"));
-        let object = self.objects.get(part).ok_or_else(missing)?;
+        let object = objects.get(part).ok_or_else(missing)?;
         let arena = Arena::new();
         let call = object.creation_call().decode(&arena)?;
         let mut groups = &[][..];
@@ -93,7 +103,7 @@ impl FrameModel {
             stages
                 .into_iter()
                 .enumerate()
-                .map(|(index, it)| self.stage_shader(part, index, it)),
+                .map(|(index, it)| self.shaders.of_stage(part, index, it, objects)),
         );
         pipeline.groups.extend(groups.iter().map(|it| {
             let members = [
@@ -141,10 +151,12 @@ impl Pipeline {
             .get(|info| &info.dynamic_state)
             .map(|state| state.list(|state| &state.dynamic_states));
         for state in dynamic.map_or(&[][..], List::as_slice).iter().take(MAX_SLOTS) {
-            if parts.intersects(part_of(*state)) && !self.dynamic_states.contains(state) {
+            let deciding = StateGroup::of(*state).map_or(Part::all(), StateGroup::library);
+            if parts.intersects(deciding) && !self.dynamic_states.contains(state) {
                 self.dynamic_states.push(*state);
             }
         }
+        self.static_states = self.static_states.union(DynamicStates::held_by(info));
 
         let fixed = &mut self.fixed;
         if let Some(state) = info.get(|info| &info.vertex_input_state) {

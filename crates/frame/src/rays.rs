@@ -1,18 +1,14 @@
-//! The shader groups of a ray tracing pipeline, and the binding tables of a launch.
-
-use std::sync::Arc;
+//! The binding tables of a ray launch.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_codec::{Arena, Call};
-use vkreel_state::id;
+use vkreel_codec::{Arena, match_call};
 use vulkanalia::vk;
 
-use crate::Result;
-use crate::{BufferPlace, Event, FrameModel, Objects, Shader};
-
-/// Every driver's size.
-pub type GroupHandle = [u8; 32];
+use crate::error::Result;
+use crate::event::Event;
+use crate::model::FrameModel;
+use crate::objects::BufferPlace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -23,6 +19,7 @@ pub enum BindingTableKind {
     Callable,
 }
 
+/// Where one binding table lies.
 #[derive(Clone, Copy, Debug)]
 pub struct TableRegion {
     pub kind: BindingTableKind,
@@ -32,32 +29,9 @@ pub struct TableRegion {
     pub size: u64,
 }
 
-/// The bytes at the start of a `VkTraceRaysIndirectCommand2KHR` that give its tables.
-pub const INDIRECT_TABLES_SIZE: u64 = std::mem::offset_of!(vk::TraceRaysIndirectCommand2KHR, width) as u64;
-
-/// The shaders that one record of a binding table selects.
-pub type ShaderGroup = Vec<Arc<Shader>>;
-
-impl Objects {
-    pub(crate) fn keep_group_handles(&mut self, call: Call) {
-        match_call! { call;
-            GetRayTracingShaderGroupHandlesKHR(it) => {
-                let handles = it.bytes(|it| &it.data).as_chunks().0.iter().take(it.group_count as usize);
-                for (handle, group) in handles.zip(it.first_group..=u32::MAX) {
-                    self.group_handles.entry((id(it.pipeline), *handle)).or_insert(group);
-                }
-            },
-            _ => {},
-        }
-    }
-
-    /// The group for which the driver gave the program this handle.
-    pub fn shader_group(&self, pipeline: u64, handle: &GroupHandle) -> Option<u32> {
-        self.group_handles.get(&(pipeline, *handle)).copied()
-    }
-
+impl FrameModel {
     /// The tables that are not empty, of those that a `VkTraceRaysIndirectCommand2KHR` gives.
-    pub fn indirect_binding_tables(&self, command: &[u8]) -> Vec<TableRegion> {
+    pub fn indirect_binding_tables(&self, event: &Event, command: &[u8]) -> Vec<TableRegion> {
         let word = |index: usize| command.as_chunks().0.get(index).copied().map_or(0, u64::from_le_bytes);
         let region = |first: usize, stride: usize| vk::StridedDeviceAddressRegionKHR {
             device_address: word(first),
@@ -65,10 +39,10 @@ impl Objects {
             stride: word(stride),
         };
         // The ray generation table has one record, and so no stride of its own.
-        self.table_regions([region(0, 1), region(2, 4), region(5, 7), region(8, 10)])
+        self.table_regions(event, [region(0, 1), region(2, 4), region(5, 7), region(8, 10)])
     }
 
-    fn table_regions(&self, regions: [vk::StridedDeviceAddressRegionKHR; 4]) -> Vec<TableRegion> {
+    fn table_regions(&self, event: &Event, regions: [vk::StridedDeviceAddressRegionKHR; 4]) -> Vec<TableRegion> {
         use BindingTableKind::{Callable, Hit, Miss, RayGeneration};
         let tables = [RayGeneration, Miss, Hit, Callable]
             .into_iter()
@@ -79,7 +53,7 @@ impl Objects {
                     stride,
                     size,
                 } = region;
-                let place = self.buffer_place(device_address);
+                let place = self.buffer_place(event, device_address);
                 (size != 0 && device_address != 0).then_some(TableRegion {
                     kind,
                     place,
@@ -89,9 +63,7 @@ impl Objects {
             });
         tables.collect()
     }
-}
 
-impl FrameModel {
     /// The tables that are not empty. `vkCmdTraceRaysIndirect2KHR` has none among its arguments.
     pub fn binding_tables(&self, event: &Event) -> Result<Vec<TableRegion>> {
         let arena = Arena::new();
@@ -105,9 +77,7 @@ impl FrameModel {
             ],
             _ => [None; 4],
         };
-        Ok(self
-            .objects
-            .table_regions(regions.map(|region| region.map(|it| *it).unwrap_or_default())))
+        Ok(self.table_regions(event, regions.map(|region| region.map(|it| *it).unwrap_or_default())))
     }
 
     /// Where `vkCmdTraceRaysIndirect2KHR` finds its tables.
@@ -115,7 +85,7 @@ impl FrameModel {
         let arena = Arena::new();
         let call = self.decode(event, &arena)?;
         Ok(match_call! { call;
-            CmdTraceRaysIndirect2KHR(it) => self.objects.buffer_place(it.indirect_device_address),
+            CmdTraceRaysIndirect2KHR(it) => self.buffer_place(event, it.indirect_device_address),
             _ => None,
         })
     }

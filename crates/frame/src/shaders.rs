@@ -1,16 +1,16 @@
 //! Shaders, from a module, from a pipeline's own create info, or from a shader object.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
-use vkreel_codec::{Arena, Ref};
+use vkreel_codec::{Arena, Ref, id};
 use vkreel_schema::args;
 use vkreel_shader::{Module, Reflection, Stage};
-use vkreel_state::id;
 use vulkanalia::vk;
 
-use crate::{FrameModel, lock};
-use crate::{QueryError, Result};
+use crate::error::{QueryError, Result};
+use crate::lock::lock;
+use crate::objects::Objects;
 
 /// One entry point of some code, with its specialisation.
 #[derive(Debug)]
@@ -34,7 +34,10 @@ type ShaderKey = (CodeKey, Stage, String, Vec<(u32, Vec<u8>)>);
 
 /// Pipelines that share a shader share its code and its reflection.
 #[derive(Default)]
-pub(crate) struct Cache {
+pub(crate) struct Shaders(Mutex<Cache>);
+
+#[derive(Default)]
+struct Cache {
     code: FxHashMap<CodeKey, (Arc<[u8]>, u64)>,
     shaders: FxHashMap<ShaderKey, Arc<Shader>>,
     objects: FxHashMap<u64, Arc<Shader>>,
@@ -90,6 +93,7 @@ impl Shader {
         Ok(module)
     }
 
+    /// Its interface, which is worked out once.
     pub fn reflection(&self) -> Result<&Reflection> {
         let reflect = || Ok(self.module()?.entry_point(&self.entry_point, self.stage)?.reflect()?);
         self.reflection.get_or_init(reflect).as_ref().map_err(Clone::clone)
@@ -112,13 +116,13 @@ fn module_code(info: Ref<vk::ShaderModuleCreateInfo>) -> Arc<[u8]> {
     bytemuck::cast_slice(info.list(|info| &info.code).as_slice()).into()
 }
 
-impl FrameModel {
+impl Shaders {
     /// The shader of a `VkShaderEXT`.
-    pub fn shader_object(&self, id: u64) -> Option<Arc<Shader>> {
-        if let Some(shader) = lock(&self.pipelines).shaders.objects.get(&id) {
+    pub fn of_object(&self, id: u64, objects: &Objects) -> Option<Arc<Shader>> {
+        if let Some(shader) = lock(&self.0).objects.get(&id) {
             return Some(shader.clone());
         }
-        let object = self.objects.get(id)?;
+        let object = objects.get(id)?;
         let arena = Arena::new();
         let args = object
             .creation_call()
@@ -136,15 +140,16 @@ impl FrameModel {
         );
         let is_spirv = info.code_type == vk::ShaderCodeTypeEXT::SPIRV;
         let shader = self.shared_shader(key, || is_spirv.then(|| info.bytes(|info| &info.code).into()));
-        lock(&self.pipelines).shaders.objects.insert(id, shader.clone());
+        lock(&self.0).objects.insert(id, shader.clone());
         Some(shader)
     }
 
-    pub(crate) fn stage_shader(
+    pub fn of_stage(
         &self,
         pipeline: u64,
         index: usize,
         info: Ref<vk::PipelineShaderStageCreateInfo>,
+        objects: &Objects,
     ) -> Option<Arc<Shader>> {
         let module = id(info.module);
         let stage = Stage::from_vulkan_bit(info.stage.bits())?;
@@ -161,7 +166,7 @@ impl FrameModel {
                 return info.find().map(module_code);
             }
             let arena = Arena::new();
-            let call = self.objects.get(module)?.creation_call().decode(&arena).ok()?;
+            let call = objects.get(module)?.creation_call().decode(&arena).ok()?;
             call.try_args::<args::CreateShaderModule>()?
                 .get(|args| &args.create_info)
                 .map(module_code)
@@ -169,7 +174,7 @@ impl FrameModel {
     }
 
     fn shared_shader(&self, key: ShaderKey, read_code: impl FnOnce() -> Option<Arc<[u8]>>) -> Arc<Shader> {
-        let Cache { code, shaders, .. } = &mut lock(&self.pipelines).shaders;
+        let Cache { code, shaders, .. } = &mut *lock(&self.0);
         let shader = shaders
             .entry(key)
             .or_insert_with_key(|(code_key, stage, entry_point, specialization)| {

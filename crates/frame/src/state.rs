@@ -4,30 +4,19 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_codec::Arena;
+use vkreel_commands::{DynamicStates, newest_form, stages_of};
 use vkreel_shader::Stage;
 use vulkanalia::vk;
 
-use crate::bound::{Bound, BoundBuffer, changes_state};
-use crate::{ActionFlag, BindPoint, Condition, Event, FixedState, FrameModel, Pipeline, Shader, Subpass, flags, lock};
-use crate::{QueryError, Result};
-
-/// The state is kept once in this many events, which bounds the work for an event that is picked at random.
-const CHECKPOINT_SPACING: usize = 128;
-
-/// The state after the events before `next`: of the primary command buffer, and then of each open secondary.
-#[derive(Clone, Default)]
-struct Cursor {
-    next: usize,
-    stack: Vec<Bound>,
-}
-
-#[derive(Default)]
-pub(crate) struct Cache {
-    cursor: Cursor,
-    checkpoints: Vec<Cursor>,
-    arena: Arena,
-}
+use crate::bound::{BindPoint, Bound, BoundBuffer, BoundSet, Condition, Context};
+use crate::error::{QueryError, Result};
+use crate::event::Event;
+use crate::fixed::{FixedState, VertexBinding};
+use crate::lock::lock;
+use crate::model::FrameModel;
+use crate::pipelines::Pipeline;
+use crate::shaders::Shader;
+use crate::targets::{Subpass, Target};
 
 /// The state just after an event. A command buffer starts with none, and a queue call has none.
 #[derive(Clone)]
@@ -57,43 +46,31 @@ pub struct IndexBuffer {
 }
 
 impl FrameModel {
+    /// The state just after an event.
     pub fn state(&self, event: &Event) -> Result<EventState<'_>> {
         self.with_state(event, EventState::clone)
     }
 
     /// As [`FrameModel::state`], without a copy. `look` must not ask this model for another state.
     pub fn with_state<'a, T>(&'a self, event: &Event, look: impl FnOnce(&EventState<'a>) -> T) -> Result<T> {
-        let Cache {
-            cursor,
-            checkpoints,
-            arena,
-        } = &mut *lock(&self.states);
-        let end = event.position as usize + 1;
-        let nearest = checkpoints.get(end / CHECKPOINT_SPACING).or(checkpoints.last());
-        if let Some(nearest) = nearest.filter(|nearest| !(nearest.next..=end).contains(&cursor.next)) {
-            cursor.clone_from(nearest);
-        }
-        while cursor.next < end {
-            if cursor.next == checkpoints.len() * CHECKPOINT_SPACING {
-                checkpoints.push(cursor.clone());
-            }
-            let next = &self.events[cursor.next];
-            let depth = usize::from(next.depth);
-            if next.index == 0 {
-                cursor.stack.truncate(depth.saturating_sub(1));
-            }
-            // A secondary runs under the condition of the command buffer that executes it.
-            let condition = cursor.stack.last().and_then(|outer| outer.condition);
-            cursor.stack.resize_with(depth, || Bound {
-                condition,
-                ..Bound::default()
-            });
-            if let Some(bound) = cursor.stack.last_mut().filter(|_| changes_state(next.command())) {
-                arena.reset();
-                bound.follow(self.decode(next, arena)?, &self.objects, next.position);
-            }
-            cursor.next += 1;
-        }
+        let mut checkpoints = lock(&self.checkpoints);
+        checkpoints.seek(&self.events[..=event.position as usize], |bound, event, arena| {
+            let Self {
+                objects,
+                pipelines,
+                buffer_sets,
+                ..
+            } = self;
+            let context = Context {
+                objects,
+                pipelines,
+                buffer_sets,
+                position: event.position,
+            };
+            bound.follow(newest_form(self.decode(event, arena)?, arena), &context);
+            Ok(())
+        })?;
+        let cursor = &mut checkpoints.cursor;
         // The cursor is taken, so that a panic in `look` leaves none that lacks its state.
         let mut taken = std::mem::take(cursor);
         let depth = taken.stack.len();
@@ -110,19 +87,14 @@ impl FrameModel {
 }
 
 impl<'a> EventState<'a> {
+    /// The frame of the event.
     pub fn model(&self) -> &'a FrameModel {
         self.model
     }
 
     /// The bind point that the event uses, if it is a draw, a dispatch or a ray launch.
     pub fn bind_point(&self) -> Option<BindPoint> {
-        let flags = flags::of_command(self.event.command());
-        let kinds = [ActionFlag::Drawcall, ActionFlag::Dispatch, ActionFlag::DispatchRay];
-        kinds
-            .into_iter()
-            .zip(BindPoint::ALL)
-            .find(|(kind, _)| flags.has(*kind))
-            .map(|(_, point)| point)
+        BindPoint::with_stages(stages_of(self.event.class().bind_point()?)).next()
     }
 
     /// `None` also where shader objects are bound.
@@ -178,6 +150,7 @@ impl<'a> EventState<'a> {
         ))
     }
 
+    /// The subpass that the event lies in.
     pub fn subpass(&self) -> Option<&'a Subpass> {
         self.model.subpass_at(&self.event)
     }
@@ -217,7 +190,7 @@ impl<'a> EventState<'a> {
 
     /// One for each binding of the vertex input in `fixed`.
     pub fn vertex_buffers(&self, fixed: &FixedState) -> Vec<VertexBuffer> {
-        let describe = |binding: &crate::VertexBinding| {
+        let describe = |binding: &VertexBinding| {
             let bound = self
                 .bound
                 .vertex_buffers
@@ -235,6 +208,7 @@ impl<'a> EventState<'a> {
         fixed.vertex_bindings.iter().map(describe).collect()
     }
 
+    /// `None` while none is bound.
     pub fn index_buffer(&self) -> Option<IndexBuffer> {
         let (bound, index_type) = self.bound.index_buffer?;
         let VertexBuffer {
@@ -243,15 +217,10 @@ impl<'a> EventState<'a> {
             byte_size,
             ..
         } = self.describe_buffer(0, bound);
-        let byte_stride = match index_type {
-            vk::IndexType::UINT8 => 1,
-            vk::IndexType::UINT16 => 2,
-            _ => 4,
-        };
         Some(IndexBuffer {
             resource_id: resource_id?,
             byte_offset,
-            byte_stride,
+            byte_stride: vkreel_schema::index_size(index_type).max(1),
             byte_size,
         })
     }
@@ -264,6 +233,65 @@ impl<'a> EventState<'a> {
         all.map(|(slot, bound)| self.describe_buffer(slot, *bound)).collect()
     }
 
+    /// The location of the fragment shader's output that goes to a colour slot; `None` if none does.
+    pub fn output_location(&self, slot: u32) -> Option<u32> {
+        let location = self
+            .attachment_locations()
+            .map_or(Some(&slot), |locations| locations.get(slot as usize));
+        location.copied().filter(|location| *location != vk::ATTACHMENT_UNUSED)
+    }
+
+    /// By colour slot, if a command has set them since rendering began.
+    pub fn attachment_locations(&self) -> Option<&[u32]> {
+        self.bound
+            .mapping
+            .locations
+            .as_deref()
+            .filter(|_| self.subpass().is_some())
+    }
+
+    /// The attachments that input attachments of the shader can read, each with its `InputAttachmentIndex` for a slot.
+    /// Dynamic rendering has them once a command has set their indices.
+    pub fn input_targets(&self) -> Vec<Target> {
+        let Some(subpass) = self.subpass() else {
+            return Vec::new();
+        };
+        let Some([colors @ .., depth, stencil]) = self.bound.mapping.input_indices.as_deref() else {
+            return subpass.inputs.clone();
+        };
+        let colors = subpass
+            .colors
+            .iter()
+            .filter_map(|color| Some((color, colors.get(color.slot as usize)?)));
+        let indexed = colors
+            .chain(subpass.depth.iter().zip([depth]))
+            .chain(subpass.stencil.iter().zip([stencil]));
+        let used = indexed.filter(|(_, index)| **index != vk::ATTACHMENT_UNUSED);
+        used.map(|(target, index)| Target {
+            slot: *index,
+            ..target.clone()
+        })
+        .collect()
+    }
+
+    /// The dynamic states of the graphics pipeline that commands have set and a later one has left undefined.
+    /// [`EventState::fixed`] has what they were set to.
+    pub fn disturbed_states(&self) -> Result<Vec<vk::DynamicState>> {
+        let mut disturbed = self.bound.disturbed_states;
+        if let Some(pipeline) = self.pipeline(BindPoint::Graphics)? {
+            let dynamic = pipeline.dynamic_states.iter().copied().map(DynamicStates::of);
+            disturbed = disturbed.intersection(dynamic.fold(DynamicStates::default(), DynamicStates::union));
+        }
+        Ok(disturbed.iter().collect())
+    }
+
+    /// Whether a set has been bound, and a later command has left it undefined. It still reads as it was bound.
+    pub fn is_set_disturbed(&self, point: BindPoint, set: u32) -> bool {
+        let slot = self.bound.programs[point as usize].sets.get(set as usize);
+        slot.is_some_and(|slot| slot.is_disturbed && !matches!(slot.set, BoundSet::None))
+    }
+
+    /// `None` outside conditional rendering.
     pub fn condition(&self) -> Option<Condition> {
         self.bound.condition
     }

@@ -1,14 +1,16 @@
-//! The attachments of a subpass, in one shape for render passes and for dynamic rendering.
+//! Passes, subpasses and their attachments, as answers show them.
+
+use std::ops::Range;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_codec::{Ref, clear_words};
+use vkreel_commands::Attachment;
 use vkreel_schema::{Numeric, format_info};
-use vkreel_state::{AttachmentUse, id};
 use vulkanalia::vk;
 
+use crate::fixed::Rectangle;
+use crate::objects::Objects;
 use crate::values::{Named, Real};
-use crate::{Objects, Rectangle};
 
 /// An image, as an attachment.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -44,7 +46,11 @@ pub struct Subpass {
     /// Its number in its render pass.
     pub index: u32,
     /// The positions of its events, from the one that begins it.
-    pub events: std::ops::Range<u32>,
+    pub events: Range<u32>,
+    /// The position of the event that ends it, which is the first of the next subpass if there is one.
+    pub(crate) end: u32,
+    /// What the fields below are made from.
+    pub attachments: vkreel_commands::Subpass,
     /// `None` under dynamic rendering.
     pub render_pass: Option<u64>,
     pub framebuffer: Option<u64>,
@@ -61,60 +67,101 @@ pub struct Subpass {
     pub inputs: Vec<Target>,
 }
 
-/// What the beginning of a render pass says, which its later subpasses need.
-pub(crate) struct BegunRenderPass {
-    render_pass: u64,
-    framebuffer: u64,
-    render_area: Rectangle,
-    views: Vec<u64>,
-    clear_values: Vec<[u32; 4]>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum PassKind {
+    Render,
+    Compute,
+    RayTracing,
+    Transfer,
 }
 
-#[derive(Clone, Copy)]
-struct Operations {
-    aspect: vk::ImageAspectFlags,
-    load: vk::AttachmentLoadOp,
-    store: vk::AttachmentStoreOp,
-    clear: [u32; 4],
+/// Rendering that is suspended and resumed is one pass.
+#[derive(Clone, Debug)]
+pub struct Pass {
+    pub kind: PassKind,
+    /// From the label around it or, failing that, from its targets.
+    pub name: String,
+    /// Indices in [`FrameModel::actions`](crate::FrameModel::actions); never empty.
+    pub actions: Range<usize>,
+    /// Indices in [`FrameModel::subpasses`](crate::FrameModel::subpasses).
+    pub subpasses: Range<usize>,
+}
+
+impl Pass {
+    pub(crate) fn new(kind: PassKind, first_action: usize, subpasses: Range<usize>) -> Self {
+        Self {
+            kind,
+            name: String::new(),
+            actions: first_action..first_action + 1,
+            subpasses,
+        }
+    }
 }
 
 impl Target {
-    fn new(objects: &Objects, slot: usize, view_id: u64, operations: Operations) -> Option<Self> {
-        let view = objects.image_view(view_id)?;
-        let image = objects.image(view.image)?;
-        let format = format_info(view.format);
-        let extent = image.mip_extent(view.range.base_mip_level);
-        let words = operations.clear;
-        let clear_value = match operations.aspect {
-            vk::ImageAspectFlags::DEPTH => format?.component('D').map(|_| vec![f32::from_bits(words[0]).into()])?,
-            vk::ImageAspectFlags::STENCIL => format?.component('S').map(|_| vec![Real(words[1].into())])?,
-            _ => Vec::from(
-                words.map(|word| match format.and_then(|format| format.components.first()) {
-                    Some(component) if component.numeric == Numeric::Uint => Real(word.into()),
-                    Some(component) if component.numeric == Numeric::Sint => Real(word.cast_signed().into()),
-                    _ => f32::from_bits(word).into(),
-                }),
-            ),
+    fn new(attachment: &Attachment, objects: &Objects) -> Option<Self> {
+        let image = objects.image(attachment.image)?;
+        let extent = image.mip_extent(attachment.mip);
+        let words = attachment.clear_value;
+        let numeric = format_info(attachment.format).and_then(|format| Some(format.components.first()?.numeric));
+        let clear_value = || match (attachment.aspect, numeric) {
+            (vk::ImageAspectFlags::DEPTH, _) => vec![f32::from_bits(words[0]).into()],
+            (vk::ImageAspectFlags::STENCIL, _) => vec![Real(words[1].into())],
+            (_, Some(Numeric::Uint)) => words.map(|word| Real(word.into())).into(),
+            (_, Some(Numeric::Sint)) => words.map(|word| Real(word.cast_signed().into())).into(),
+            _ => words.map(|word| f32::from_bits(word).into()).into(),
         };
         Some(Self {
-            slot: slot as u32,
-            resource_id: view.image,
-            name: objects.name(view.image),
-            view_id,
-            format: Named(view.format),
+            slot: attachment.slot,
+            resource_id: attachment.image,
+            name: objects.name(attachment.image),
+            view_id: attachment.view,
+            format: Named(attachment.format),
             size: [extent.width, extent.height],
             samples: image.samples,
-            mip: view.range.base_mip_level,
-            layer: view.range.base_array_layer,
-            layer_count: view.range.layer_count,
-            load_op: Named(operations.load),
-            store_op: Named(operations.store),
-            clear_value: (operations.load == vk::AttachmentLoadOp::CLEAR).then_some(clear_value),
+            mip: attachment.mip,
+            layer: attachment.layers.start,
+            layer_count: attachment.layers.len() as u32,
+            load_op: Named(attachment.load_op),
+            store_op: Named(attachment.store_op),
+            clear_value: (attachment.load_op == vk::AttachmentLoadOp::CLEAR).then(clear_value),
         })
     }
 }
 
 impl Subpass {
+    /// It begins at `position`, and has no other event yet.
+    pub(crate) fn new(attachments: vkreel_commands::Subpass, pass: usize, position: u32, objects: &Objects) -> Self {
+        let target = |attachment: &Attachment| Target::new(attachment, objects);
+        let is_color = |attachment: &&Attachment| attachment.aspect == vk::ImageAspectFlags::COLOR;
+        let mut inputs = Vec::from_iter(attachments.inputs.iter().filter_map(target));
+        inputs.dedup_by_key(|input| input.slot);
+        Self {
+            pass,
+            index: attachments.index,
+            events: position..position + 1,
+            end: u32::MAX,
+            render_pass: attachments.render_pass(),
+            framebuffer: attachments.framebuffer(),
+            render_area: attachments.render_area.into(),
+            view_mask: attachments.view_mask,
+            color_slots: attachments.color_slots,
+            colors: attachments.colors.iter().filter_map(target).collect(),
+            depth: attachments.depth.as_ref().and_then(target),
+            stencil: attachments.stencil.as_ref().and_then(target),
+            resolves: attachments
+                .resolves
+                .iter()
+                .filter(is_color)
+                .filter_map(target)
+                .collect(),
+            depth_stencil_resolve: attachments.resolves.iter().find(|it| !is_color(it)).and_then(target),
+            inputs,
+            attachments,
+        }
+    }
+
     /// The depth attachment or, without one, the stencil attachment.
     pub fn depth_or_stencil(&self) -> Option<&Target> {
         self.depth.as_ref().or(self.stencil.as_ref())
@@ -123,157 +170,5 @@ impl Subpass {
     /// The colour attachments, and then depth or stencil.
     pub fn targets(&self) -> impl Iterator<Item = &Target> {
         self.colors.iter().chain(self.depth_or_stencil())
-    }
-
-    pub(crate) fn of_rendering(info: Ref<vk::RenderingInfo>, objects: &Objects) -> Self {
-        use vk::ImageAspectFlags as Aspect;
-        let [is_resuming, is_suspending] =
-            [vk::RenderingFlags::RESUMING, vk::RenderingFlags::SUSPENDING].map(|flag| info.flags.contains(flag));
-        let target = |slot, attachment: Ref<vk::RenderingAttachmentInfo>, aspect| {
-            let load = if is_resuming {
-                vk::AttachmentLoadOp::LOAD
-            } else {
-                attachment.load_op
-            };
-            let store = if is_suspending {
-                vk::AttachmentStoreOp::STORE
-            } else {
-                attachment.store_op
-            };
-            let clear = clear_words(attachment.field(|attachment| &attachment.clear_value));
-            Target::new(
-                objects,
-                slot,
-                id(attachment.image_view),
-                Operations {
-                    aspect,
-                    load,
-                    store,
-                    clear,
-                },
-            )
-        };
-        let resolve = |slot, attachment: Ref<vk::RenderingAttachmentInfo>| {
-            let load = vk::AttachmentLoadOp::DONT_CARE;
-            let store = vk::AttachmentStoreOp::STORE;
-            let operations = Operations {
-                aspect: Aspect::COLOR,
-                load,
-                store,
-                clear: [0; 4],
-            };
-            Target::new(objects, slot, id(attachment.resolve_image_view), operations)
-                .filter(|_| !attachment.resolve_mode.is_empty() && !is_suspending)
-        };
-        let colors = info.list(|info| &info.color_attachments).refs().enumerate();
-        let depth = info.get(|info| &info.depth_attachment);
-        let stencil = info.get(|info| &info.stencil_attachment);
-        Self {
-            render_area: info.render_area.into(),
-            view_mask: info.view_mask,
-            color_slots: colors.len() as u32,
-            colors: colors
-                .clone()
-                .filter_map(|(slot, color)| target(slot, color, Aspect::COLOR))
-                .collect(),
-            depth: depth.and_then(|depth| target(0, depth, Aspect::DEPTH)),
-            stencil: stencil.and_then(|stencil| target(0, stencil, Aspect::STENCIL)),
-            resolves: colors.filter_map(|(slot, color)| resolve(slot, color)).collect(),
-            depth_stencil_resolve: depth
-                .into_iter()
-                .chain(stencil)
-                .find_map(|attachment| resolve(0, attachment)),
-            ..Self::default()
-        }
-    }
-}
-
-impl BegunRenderPass {
-    pub fn new(info: Ref<vk::RenderPassBeginInfo>, objects: &Objects) -> Self {
-        let framebuffer = id(info.framebuffer);
-        let views = match info
-            .find::<vk::RenderPassAttachmentBeginInfo>()
-            .filter(|given| given.attachment_count > 0)
-        {
-            Some(given) => given.list(|given| &given.attachments).iter().copied().map(id).collect(),
-            None => objects
-                .framebuffer(framebuffer)
-                .map(|it| it.attachments.clone())
-                .unwrap_or_default(),
-        };
-        let clear_values = info.list(|info| &info.clear_values).refs().map(clear_words).collect();
-        Self {
-            render_pass: id(info.render_pass),
-            framebuffer,
-            render_area: info.render_area.into(),
-            views,
-            clear_values,
-        }
-    }
-
-    pub fn subpass(&self, index: u32, objects: &Objects) -> Option<Subpass> {
-        use vk::ImageAspectFlags as Aspect;
-        let pass = objects.render_pass(self.render_pass)?;
-        let (earlier, [described, later @ ..]) = pass.subpasses.split_at_checked(index as usize)? else {
-            return None;
-        };
-        let target = |slot, used: &Option<AttachmentUse>, aspect| {
-            let number = used.as_ref()?.attachment;
-            let attachment = pass.attachments.get(number)?;
-            let uses_it = |other: &vkreel_state::Subpass| {
-                let lists = other.colors.iter().chain(&other.resolves).chain(&other.inputs);
-                let mut all = lists
-                    .chain([&other.depth_stencil, &other.depth_stencil_resolve])
-                    .flatten();
-                all.any(|used| used.attachment == number)
-            };
-            let (load, store) = match aspect {
-                Aspect::STENCIL => (attachment.stencil_load_op, attachment.stencil_store_op),
-                _ => (attachment.load_op, attachment.store_op),
-            };
-            let load = if earlier.iter().any(uses_it) {
-                vk::AttachmentLoadOp::LOAD
-            } else {
-                load
-            };
-            let store = if later.iter().any(uses_it) {
-                vk::AttachmentStoreOp::STORE
-            } else {
-                store
-            };
-            let clear = self.clear_values.get(number).copied().unwrap_or_default();
-            Target::new(
-                objects,
-                slot,
-                *self.views.get(number)?,
-                Operations {
-                    aspect,
-                    load,
-                    store,
-                    clear,
-                },
-            )
-        };
-        let targets = |uses: &[Option<AttachmentUse>]| {
-            uses.iter()
-                .enumerate()
-                .filter_map(|(slot, used)| target(slot, used, Aspect::COLOR))
-                .collect()
-        };
-        Some(Subpass {
-            index,
-            render_pass: Some(self.render_pass),
-            framebuffer: Some(self.framebuffer),
-            render_area: self.render_area,
-            view_mask: described.view_mask,
-            color_slots: described.colors.len() as u32,
-            colors: targets(&described.colors),
-            depth: target(0, &described.depth_stencil, Aspect::DEPTH),
-            stencil: target(0, &described.depth_stencil, Aspect::STENCIL),
-            resolves: targets(&described.resolves),
-            depth_stencil_resolve: target(0, &described.depth_stencil_resolve, Aspect::COLOR),
-            inputs: targets(&described.inputs),
-            ..Subpass::default()
-        })
     }
 }

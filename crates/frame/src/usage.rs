@@ -1,16 +1,22 @@
 //! Which resources each event uses, and how.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_codec::{Arena, visit_call_handles};
-use vkreel_schema::Command;
+use vkreel_codec::Arena;
+use vkreel_commands::{Access, AccessKind, Class, Part};
 use vkreel_shader::{Resource, ResourceKind, Stage};
 use vkreel_state::{DescriptorSet, DescriptorValue};
 use vulkanalia::vk;
 
-use crate::Result;
-use crate::{Action, ActionFlag, BindPoint, Event, EventState, FrameModel, Objects, Work};
+use crate::action::{Action, Work};
+use crate::bound::BindPoint;
+use crate::error::Result;
+use crate::event::Event;
+use crate::flags::ActionFlag;
+use crate::model::FrameModel;
+use crate::objects::Objects;
+use crate::state::EventState;
 
 /// A way of using a resource. A descriptor counts only if the shader's code refers to its binding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -34,13 +40,18 @@ pub enum Usage {
     ColorTarget,
     DepthStencilTarget,
     StreamOut,
+    CounterRead,
+    CounterWrite,
     Clear,
     Discard,
     CopySrc,
     CopyDst,
     ResolveSrc,
     ResolveDst,
+    HostRead,
+    HostWrite,
     Build,
+    BuildScratch,
     Barrier,
     Present,
 }
@@ -51,16 +62,10 @@ impl Usage {
         use Usage::*;
         matches!(
             self,
-            ShaderWrite
-                | ShaderReadWrite
-                | ColorTarget
-                | DepthStencilTarget
-                | StreamOut
-                | Clear
-                | Discard
-                | CopyDst
-                | ResolveDst
-                | Build
+            ShaderWrite | ShaderReadWrite | ColorTarget | DepthStencilTarget | StreamOut | CounterWrite
+        ) || matches!(
+            self,
+            Clear | Discard | CopyDst | ResolveDst | HostWrite | Build | BuildScratch
         )
     }
 
@@ -68,6 +73,37 @@ impl Usage {
     pub fn reads(self) -> bool {
         use Usage::*;
         self == ShaderReadWrite || !(self.writes() || matches!(self, Sampler | Shader | Pipeline | Barrier))
+    }
+
+    /// `None` for a load, which only keeps contents, and for what counts at the draws that it applies to.
+    fn of(kind: AccessKind, class: Class) -> Option<Self> {
+        use AccessKind as Kind;
+        Some(match kind {
+            Kind::IndirectRead | Kind::IndirectCountRead => Self::Indirect,
+            Kind::BindingTableRead => Self::BindingTable,
+            Kind::MaskRead => Self::ShaderRead,
+            Kind::CounterRead => Self::CounterRead,
+            Kind::CounterWrite => Self::CounterWrite,
+            Kind::BuildInputRead | Kind::StructureRead if class == Class::Build => Self::BuildInput,
+            Kind::StructureWrite if class == Class::Build => Self::Build,
+            Kind::ScratchWrite => Self::BuildScratch,
+            Kind::CopyRead | Kind::BlitRead | Kind::BuildInputRead | Kind::StructureRead | Kind::SerializedRead => {
+                Self::CopySrc
+            }
+            Kind::CopyWrite | Kind::BlitWrite | Kind::UpdateWrite | Kind::StructureWrite | Kind::SerializedWrite => {
+                Self::CopyDst
+            }
+            Kind::ResolveRead | Kind::AttachmentResolveRead => Self::ResolveSrc,
+            Kind::ResolveWrite | Kind::AttachmentResolveWrite => Self::ResolveDst,
+            Kind::ClearWrite | Kind::ColorClear | Kind::DepthStencilClear => Self::Clear,
+            Kind::HostRead => Self::HostRead,
+            Kind::HostWrite => Self::HostWrite,
+            Kind::Discard => Self::Discard,
+            Kind::PresentRead => Self::Present,
+            Kind::Barrier => Self::Barrier,
+            Kind::ColorLoad | Kind::DepthStencilLoad | Kind::ConditionRead | Kind::FeedbackWrite => return None,
+            Kind::QueryRead | Kind::QueryWrite | Kind::QueryReset | Kind::Unknown => return None,
+        })
     }
 }
 
@@ -79,134 +115,44 @@ pub struct UsageScanner<'a> {
     model: &'a FrameModel,
     /// By the address of a set's contents in the model and a binding: its resources and its samplers.
     arrays: FxHashMap<(usize, u32), [Vec<u64>; 2]>,
+    arena: Arena,
 }
 
 impl<'a> UsageScanner<'a> {
     /// Above what a pushed set can hold. A list of ids this long keeps its address for as long as the scanner lives.
     pub const LARGE_ARRAY: usize = 256;
 
+    /// For the events of one frame.
     pub fn new(model: &'a FrameModel) -> Self {
         Self {
             model,
             arrays: FxHashMap::default(),
+            arena: Arena::new(),
         }
     }
 
     /// Shows `visit` each use: how, by which stage, and the ids of what is so used, which are sorted.
     pub fn scan(&mut self, event: &Event, visit: &mut Visit) -> Result<()> {
-        use Command::{CmdPipelineBarrier, CmdPipelineBarrier2, CmdWaitEvents, CmdWaitEvents2};
-        if matches!(
-            event.command(),
-            CmdPipelineBarrier | CmdPipelineBarrier2 | CmdWaitEvents | CmdWaitEvents2
-        ) {
-            let arguments = self.model.arguments(event);
-            visit_call_handles(event.command(), arguments, |_, id| visit(Usage::Barrier, None, &[id]))?;
-        } else if !crate::flags::of_command(event.command()).is_empty()
-            && let Some(action) = self.model.action_at(event)
-        {
-            self.scan_arguments(action, &mut |usage, id| {
-                if id != 0 {
-                    visit(usage, None, &[id])
-                }
-            })?;
-            if action.runs_shaders() {
-                self.scan_state(action, &self.model.state(event)?, visit)?;
-            }
+        let action = event.class().bind_point().and_then(|_| self.model.action_at(event));
+        // A direct draw names nothing, and a frame may have very many.
+        if !action.is_some_and(|action| matches!(action.work, Work::Draw(_) | Work::MultiDraw(_))) {
+            self.scan_accesses(event, visit)?;
         }
-        Ok(())
+        action.map_or(Ok(()), |action| {
+            self.scan_state(action, &self.model.state(event)?, visit)
+        })
     }
 
-    fn scan_arguments(&self, action: &Action, visit: &mut dyn FnMut(Usage, u64)) -> Result<()> {
-        let model = self.model;
-        let flags = action.flags;
-        match &action.work {
-            Work::Indirect(source) => {
-                visit(Usage::Indirect, source.resource_id);
-                visit(
-                    Usage::Indirect,
-                    source
-                        .count_resource_id
-                        .filter(|id| *id != source.resource_id)
-                        .unwrap_or(0),
-                );
-            }
-            _ if flags.has(ActionFlag::BuildAccStruct) => {
-                for build in model.structure_builds(&action.event)? {
-                    let places = build
-                        .geometries
-                        .iter()
-                        .flat_map(|it| [it.data, it.indices, it.transform])
-                        .flatten();
-                    places
-                        .map(|place| place.resource_id)
-                        .chain(build.updates)
-                        .for_each(|id| visit(Usage::BuildInput, id));
-                    visit(Usage::Build, build.resource_id);
-                }
-            }
-            Work::Transfer { source, destination } => {
-                let (reading, writing) = match flags {
-                    _ if flags.has(ActionFlag::Copy) => (Usage::CopySrc, Usage::CopyDst),
-                    _ if flags.has(ActionFlag::Resolve) => (Usage::ResolveSrc, Usage::ResolveDst),
-                    _ => (Usage::Present, Usage::Clear),
-                };
-                visit(reading, *source);
-                visit(writing, *destination);
-            }
-            _ => {}
-        }
-        let subpass = model.subpass_at(&action.event);
-        if flags.has(ActionFlag::PassBoundary) {
-            let before = action
-                .event
-                .position
-                .checked_sub(1)
-                .map(|position| &model.events[position as usize]);
-            let ended = before
-                .filter(|_| !flags.has(ActionFlag::BeginPass))
-                .and_then(|event| model.subpass_at(event));
-            for ended in ended.into_iter() {
-                let colors = ended
-                    .resolves
-                    .iter()
-                    .map(|to| (ended.colors.iter().find(|from| from.slot == to.slot), to));
-                for (from, to) in colors.chain(
-                    ended
-                        .depth_stencil_resolve
-                        .iter()
-                        .map(|to| (ended.depth_or_stencil(), to)),
-                ) {
-                    visit(Usage::ResolveSrc, from.map_or(0, |from| from.resource_id));
-                    visit(Usage::ResolveDst, to.resource_id);
-                }
-                let thrown_away = ended
-                    .targets()
-                    .chain(&ended.inputs)
-                    .filter(|target| *target.store_op == vk::AttachmentStoreOp::DONT_CARE);
-                thrown_away.for_each(|target| visit(Usage::Discard, target.resource_id));
-            }
-            for begun in subpass.filter(|_| !flags.has(ActionFlag::EndPass)).into_iter() {
-                let clears_stencil = begun.stencil.as_ref().filter(|stencil| stencil.clear_value.is_some());
-                for target in begun.colors.iter().chain(clears_stencil.or(begun.depth_or_stencil())) {
-                    match *target.load_op {
-                        vk::AttachmentLoadOp::CLEAR => visit(Usage::Clear, target.resource_id),
-                        vk::AttachmentLoadOp::DONT_CARE => visit(Usage::Discard, target.resource_id),
-                        _ => {}
-                    }
-                }
-            }
-        } else if let Some(subpass) = subpass.filter(|_| flags.has(ActionFlag::Clear)) {
-            let arena = Arena::new();
-            let call = model.decode(&action.event, &arena)?;
-            match_call! { call;
-                CmdClearAttachments(args) => for cleared in args.list(|args| &args.attachments).iter() {
-                    let target = match cleared.aspect_mask {
-                        vk::ImageAspectFlags::COLOR => subpass.colors.iter().find(|it| it.slot == cleared.color_attachment),
-                        _ => subpass.depth_or_stencil(),
-                    };
-                    visit(Usage::Clear, target.map_or(0, |target| target.resource_id));
-                },
-                _ => {},
+    fn scan_accesses(&mut self, event: &Event, visit: &mut Visit) -> Result<()> {
+        self.arena.reset();
+        let mut seen = FxHashSet::default();
+        for access in self.model.accesses(event, &self.arena)?.into_iter().map(|it| it.access) {
+            if let Some(usage) = Usage::of(access.kind, event.class())
+                && let Some(id) = access.part.resource().filter(|id| *id != 0)
+                && !discards_stencil_beside_depth(&access, &self.model.objects)
+                && seen.insert((usage, id))
+            {
+                visit(usage, None, &[id]);
             }
         }
         Ok(())
@@ -220,11 +166,6 @@ impl<'a> UsageScanner<'a> {
             Usage::Condition,
             state.condition().map(|condition| condition.resource_id),
         );
-        if point == BindPoint::RayTracing {
-            for table in self.model.binding_tables(&action.event)? {
-                visit_one(Usage::BindingTable, table.place.map(|place| place.resource_id));
-            }
-        }
         if action.is_draw() {
             if !action.flags.has(ActionFlag::MeshDispatch) {
                 state
@@ -275,6 +216,13 @@ impl<'a> UsageScanner<'a> {
         }
         Ok(())
     }
+}
+
+/// A use is of a whole image, and most programs throw away a stencil aspect that they never use.
+fn discards_stencil_beside_depth(access: &Access, objects: &Objects) -> bool {
+    matches!(&access.part, Part::Texels(texels) if access.kind == AccessKind::Discard
+        && texels.aspects == vk::ImageAspectFlags::STENCIL
+        && objects.image(texels.image).is_some_and(|image| image.layouts.aspects().len() > 1))
 }
 
 fn usage_of(resource: &Resource) -> Usage {

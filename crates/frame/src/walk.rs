@@ -1,12 +1,69 @@
-//! The models of many frames, with each record read once.
+//! Builds the models of frames, with each record read once.
 
 use vkreel_format::{Frame, Position, Reader, Record, Records};
-use vkreel_state::Tracker;
 
-use crate::FrameModel;
-use crate::Result;
-use crate::descriptor_memory::DescriptorMemory;
-use crate::events::Collector;
+use crate::collect::Collector;
+use crate::error::Result;
+use crate::model::FrameModel;
+use crate::objects::Objects;
+use crate::outline::Outline;
+
+impl FrameModel {
+    /// Reads the capture from the last keyframe before the frame to the frame's end.
+    pub fn build(reader: &Reader, number: u64) -> Result<Self> {
+        let index = reader.frame_index(number)?;
+        let start = index
+            .checked_sub(1)
+            .map_or_else(Position::default, |previous| reader.frames()[previous].end);
+        read_frame(
+            &mut reader.records_to_reach(number),
+            start,
+            &reader.frames()[index],
+            Objects::default(),
+            |_, _| {},
+        )
+    }
+
+    /// The model of frame 0 of a program that makes these calls and no others.
+    pub fn of_records(records: &[Record]) -> Result<Self> {
+        let mut collector = Collector::default();
+        records.iter().try_for_each(|record| collector.follow(record, true))?;
+        finish(collector.model)
+    }
+}
+
+/// Records up to `start` only lead to the frame. `objects` are those before the first record.
+fn read_frame(
+    records: &mut Records,
+    start: Position,
+    frame: &Frame,
+    objects: Objects,
+    mut visit: impl FnMut(&Record, u32),
+) -> Result<FrameModel> {
+    let mut collector = Collector::default();
+    collector.model.number = frame.number;
+    collector.model.objects = objects;
+    for record in records {
+        let record = record?;
+        visit(&record, collector.model.events.len() as u32);
+        collector.follow(&record, !record.is_in_keyframe() && record.end() > start)?;
+        if !record.is_in_keyframe() && record.end() >= frame.end {
+            break;
+        }
+    }
+    finish(collector.model)
+}
+
+fn finish(mut model: FrameModel) -> Result<FrameModel> {
+    Outline {
+        actions: model.actions,
+        passes: model.passes,
+        subpasses: model.subpasses,
+        ..
+    } = Outline::of(&model)?;
+    model.name_passes();
+    Ok(model)
+}
 
 /// Builds the model of one frame after another.
 pub struct FrameWalk {
@@ -14,8 +71,7 @@ pub struct FrameWalk {
     frames: std::vec::IntoIter<Frame>,
     /// Where the next frame begins, and the state there.
     start: Position,
-    tracker: Tracker,
-    descriptor_memory: DescriptorMemory,
+    objects: Objects,
 }
 
 impl FrameWalk {
@@ -33,32 +89,26 @@ impl FrameWalk {
             records,
             frames,
             start,
-            tracker: Tracker::default(),
-            descriptor_memory: DescriptorMemory::default(),
+            objects: Objects::default(),
         })
     }
 
     /// The next frame's model. `visit` sees each record up to its end, with the number of its events before that one.
-    pub fn next_frame(&mut self, mut visit: impl FnMut(&Record, u32)) -> Result<Option<FrameModel>> {
+    pub fn next_frame(&mut self, visit: impl FnMut(&Record, u32)) -> Result<Option<FrameModel>> {
         let Some(frame) = self.frames.next() else {
             return Ok(None);
         };
-        let mut collector = Collector::default();
-        collector.all.objects.tracker = std::mem::take(&mut self.tracker);
-        collector.all.objects.descriptor_memory = std::mem::take(&mut self.descriptor_memory);
-        for record in &mut self.records {
-            let record = record?;
-            visit(&record, collector.all.events.len() as u32);
-            collector.follow(&record, !record.is_in_keyframe() && record.end() > self.start)?;
-            if !record.is_in_keyframe() && record.end() >= frame.end {
-                break;
-            }
-        }
-        self.start = frame.end;
+        let start = std::mem::replace(&mut self.start, frame.end);
+        let model = read_frame(
+            &mut self.records,
+            start,
+            &frame,
+            std::mem::take(&mut self.objects),
+            visit,
+        )?;
         if self.frames.len() > 0 {
-            self.tracker = collector.all.objects.tracker.clone();
-            self.descriptor_memory = collector.all.objects.descriptor_memory.at_frame_end();
+            self.objects = model.objects.for_next_frame();
         }
-        FrameModel::of(collector.all, frame.number).map(Some)
+        Ok(Some(model))
     }
 }

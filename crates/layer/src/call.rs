@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use vkreel_codec::records::{ApiCall, Body, Outcome};
-use vkreel_codec::{Context, Encoder, Facts, Outputs};
+use vkreel_codec::{Arena, Context, Encoder, Facts, Outputs, decode_call};
+use vkreel_commands::{Class, class, newest_form};
 use vkreel_journal::{Kind, Origin};
 use vkreel_schema::{Args, Command, EntryPoint, Function, Returned, Returns};
 use vulkanalia::vk;
@@ -100,6 +101,14 @@ impl<'a> Call<'a> {
         unsafe { *self.args.cast() }
     }
 
+    /// The call in its newest form, for the rules of commands. It lacks outputs, and the texels of a host's copy.
+    pub fn decode<'b>(&self, arena: &'b Arena) -> Option<vkreel_codec::Call<'b>> {
+        let mut bytes = Vec::with_capacity(256);
+        // SAFETY: The arguments are valid.
+        unsafe { Encoder::new(&mut bytes, &WithoutTexels, Outputs::Absent).call(self.command(), self.args) };
+        Some(newest_form(decode_call(self.entry, &bytes, arena).ok()?, arena))
+    }
+
     /// Success for a command that returns no `VkResult`.
     pub fn result(&self) -> vk::Result {
         let has_result = self.command().info().returns == Returns::Result;
@@ -150,8 +159,8 @@ impl<'a> Call<'a> {
             .members
             .iter()
             .any(|member| member.is_output);
-        if has_outputs || observes(self.command()) {
-            if self.command().name().starts_with("vkCreate") {
+        if has_outputs || class(self.command()) == Class::Observe {
+            if class(self.command()) == Class::Create {
                 self.announce();
             }
             self.forward();
@@ -274,9 +283,10 @@ impl<'a> Call<'a> {
     }
 }
 
-/// Whether a command with no outputs tells the program something through its return value or its timing.
-fn observes(command: Command) -> bool {
-    use Command::*;
-    let waits = matches!(command, QueueWaitIdle | DeviceWaitIdle | DeferredOperationJoinKHR);
-    waits || command.name().starts_with("vkGet") || command.name().starts_with("vkWait")
+struct WithoutTexels;
+
+impl Context for WithoutTexels {
+    unsafe fn host_copy_size(&self, _: &vk::CopyMemoryToImageInfo, _: &vk::MemoryToImageCopy) -> usize {
+        0
+    }
 }

@@ -3,11 +3,13 @@
 use std::ffi::{CStr, c_char};
 
 use vkreel_codec::records::Unverifiable;
-use vkreel_codec::{Arena, Context};
+use vkreel_codec::{Arena, Call, Context};
+use vkreel_commands::{Access, AccessKind, Class, NoObjects, Part, class, describe, events_awaited_from_host};
 use vkreel_schema::{Command, args};
-use vulkanalia::vk;
+use vulkanalia::vk::{self, Handle};
 
 use crate::device::Device;
+use crate::objects::KnownObjects;
 use crate::recording::effects_of;
 use crate::support::{read, slice};
 
@@ -24,7 +26,7 @@ pub struct Effects {
 }
 
 /// A write that a command names. Those of shaders are inferred from descriptors and addresses.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Write {
     /// The size may reach past the buffer's end.
     Buffer {
@@ -57,6 +59,33 @@ pub enum Source {
 }
 
 impl Source {
+    fn of(access: &Access, known: Option<&KnownObjects>) -> Self {
+        let is_whole = access.is_exact;
+        match (&access.source, &access.part) {
+            (vkreel_commands::Source::Bytes(from), Part::Bytes(_)) => {
+                Self::Buffer(vk::Buffer::from_raw(from.buffer), from.offset)
+            }
+            (&vkreel_commands::Source::Queries { pool, is_awaited }, _) => {
+                let pool = known.and_then(|known| known.objects.query_pools.get(&vk::QueryPool::from_raw(pool)));
+                let Some(pool) = pool.filter(|pool| pool.info.values_per_query.is_some()) else {
+                    return Self::Driver;
+                };
+                let cause = pool
+                    .unverifiable
+                    .or((!is_awaited).then_some(Unverifiable::UnawaitedQueries));
+                cause.map_or(Self::Whole, |cause| Self::Unrepeatable { cause, is_whole })
+            }
+            _ if access.kind == AccessKind::SerializedWrite => Self::Unrepeatable {
+                cause: Unverifiable::DriverData,
+                is_whole,
+            },
+            (vkreel_commands::Source::Driver, _) => Self::Driver,
+            // The rows of an image may be very many.
+            (_, Part::Bytes(bytes)) if is_whole && bytes.rows.is_dense() => Self::Whole,
+            _ => Self::Partial,
+        }
+    }
+
     pub fn writes_every_byte(self) -> bool {
         matches!(
             self,
@@ -72,158 +101,25 @@ pub unsafe fn is_frame_end(text: *const c_char) -> bool {
     !text.is_null() && unsafe { CStr::from_ptr(text) } == FRAME_END_LABEL
 }
 
-unsafe fn follows_host(info: &vk::DependencyInfo) -> bool {
-    // SAFETY: The caller passes a valid info.
-    let mut stages = unsafe {
-        let memory = slice(info.memory_barriers, info.memory_barrier_count)
-            .iter()
-            .map(|one| one.src_stage_mask);
-        let buffers = slice(info.buffer_memory_barriers, info.buffer_memory_barrier_count).iter();
-        let images = slice(info.image_memory_barriers, info.image_memory_barrier_count).iter();
-        memory
-            .chain(buffers.map(|one| one.src_stage_mask))
-            .chain(images.map(|one| one.src_stage_mask))
-    };
-    stages.any(|stages| stages.contains(vk::PipelineStageFlags2::HOST))
+/// Whether a command can add to the effects.
+pub const fn is_observed(command: Command) -> bool {
+    use Class::*;
+    let class = class(command);
+    is_decoded(class)
+        || class.has_label()
+        || matches!(
+            class,
+            BeginPass | Dispatch | TraceRays | ExecuteCommands | PushDescriptors | Unknown
+        )
 }
 
-/// Each rule names commands, and what the [`Effects`] on the left and the device make of their arguments.
-macro_rules! rules {
-    ($effects:ident, $device:ident; $($($name:ident)|+ ($args:pat) => $rule:expr,)*) => {
-        pub const fn is_observed(command: Command) -> bool {
-            matches!(command, $($(Command::$name)|+)|*)
-        }
-
-        impl Effects {
-            /// # Safety
-            /// `args` points to valid arguments of the command.
-            pub unsafe fn observe(&mut self, $device: &Device, command: Command, args: *const u8) {
-                let $effects = self;
-                // SAFETY: Each arm reads the arguments of its own command, and what they point to.
-                unsafe {
-                    match command {
-                        $($(Command::$name => {
-                            let $args = &*args.cast::<args::$name>();
-                            $rule;
-                        })+)*
-                        _ => {}
-                    }
-                }
-            }
-        }
-    };
-}
-
-macro_rules! copy_buffer {
-    ($effects:ident, $copy:expr) => {
-        for region in slice($copy.regions, $copy.region_count) {
-            $effects.buffer(
-                $copy.dst_buffer,
-                region.dst_offset,
-                region.size,
-                Source::Buffer($copy.src_buffer, region.src_offset),
-            );
-        }
-    };
-}
-
-macro_rules! copy_image_to_buffer {
-    ($effects:ident, $device:ident, $copy:expr) => {{
-        let image = read(&$device.objects).images.get(&$copy.src_image).copied();
-        for region in slice($copy.regions, $copy.region_count) {
-            let size =
-                |pitch| image.and_then(|image| image.copy_size(&region.image_subresource, region.image_extent, pitch));
-            let spanned = size([region.buffer_row_length, region.buffer_image_height]);
-            let source = if spanned.is_some() && spanned == size([0, 0]) {
-                Source::Whole
-            } else {
-                Source::Partial
-            };
-            $effects.buffer(
-                $copy.dst_buffer,
-                region.buffer_offset,
-                spanned.unwrap_or(vk::WHOLE_SIZE),
-                source,
-            );
-        }
-    }};
-}
-
-rules! {
-    effects, device;
-    CmdBeginRenderPass | CmdBeginRenderPass2 | CmdBeginRendering(_) => effects.renders = true,
-    CmdDispatch | CmdDispatchBase | CmdDispatchIndirect(_) => effects.dispatches = true,
-    CmdTraceRaysKHR | CmdTraceRaysIndirectKHR | CmdTraceRaysIndirect2KHR(_) => effects.dispatches = true,
-    CmdWaitEvents(args) => effects.waits_for_host |= args.src_stage_mask.contains(vk::PipelineStageFlags::HOST),
-    CmdWaitEvents2(args) =>
-        effects.waits_for_host |= slice(args.dependency_infos, args.event_count).iter().any(|info| follows_host(info)),
-    CmdExecuteCommands(args) => {
-        let secondaries = slice(args.command_buffers, args.command_buffer_count);
-        secondaries.iter().filter_map(|secondary| effects_of(*secondary)).for_each(|other| effects.add(other));
-    },
-    CmdInsertDebugUtilsLabelEXT | CmdBeginDebugUtilsLabelEXT(args) =>
-        effects.ends_frame |= is_frame_end((*args.label_info).label_name),
-    CmdDebugMarkerInsertEXT | CmdDebugMarkerBeginEXT(args) =>
-        effects.ends_frame |= is_frame_end((*args.marker_info).marker_name),
-
-    CmdCopyBuffer(args) => copy_buffer!(effects, args),
-    CmdCopyBuffer2(args) => copy_buffer!(effects, *args.copy_buffer_info),
-    CmdCopyImageToBuffer(args) => copy_image_to_buffer!(effects, device, args),
-    CmdCopyImageToBuffer2(args) => copy_image_to_buffer!(effects, device, *args.copy_image_to_buffer_info),
-    CmdFillBuffer(args) => effects.buffer(args.dst_buffer, args.dst_offset, args.size, Source::Whole),
-    CmdUpdateBuffer(args) => effects.buffer(args.dst_buffer, args.dst_offset, args.data_size, Source::Whole),
-    CmdWriteBufferMarkerAMD | CmdWriteBufferMarker2AMD(args) =>
-        effects.buffer(args.dst_buffer, args.dst_offset, 4, Source::Whole),
-    CmdCopyQueryPoolResults(args) => effects.query_results(device, args),
-    CmdBindTransformFeedbackBuffersEXT(args) => {
-        let offsets = slice(args.offsets, args.binding_count);
-        let sizes = slice(args.sizes, args.binding_count);
-        for (index, buffer) in slice(args.buffers, args.binding_count).iter().enumerate() {
-            effects.buffer(*buffer, offsets[index], sizes.get(index).copied().unwrap_or(vk::WHOLE_SIZE), Source::Partial);
-        }
-    },
-    CmdEndTransformFeedbackEXT(args) => {
-        let offsets = slice(args.counter_buffer_offsets, args.counter_buffer_count);
-        for (index, buffer) in slice(args.counter_buffers, args.counter_buffer_count).iter().enumerate() {
-            effects.buffer(*buffer, offsets.get(index).copied().unwrap_or(0), 4, Source::Partial);
-        }
-    },
-
-    CmdBuildAccelerationStructuresKHR(args) => {
-        for (info, ranges) in slice(args.infos, args.info_count).iter().zip(slice(args.build_range_infos, args.info_count)) {
-            let counts: Vec<_> = slice(*ranges, info.geometry_count).iter().map(|range| range.primitive_count).collect();
-            effects.build(device, info, &counts);
-        }
-    },
-    CmdBuildAccelerationStructuresIndirectKHR(args) => {
-        for (info, counts) in slice(args.infos, args.info_count).iter().zip(slice(args.max_primitive_counts, args.info_count)) {
-            effects.build(device, info, slice(*counts, info.geometry_count));
-        }
-    },
-    CmdCopyAccelerationStructureKHR | CmdCopyMemoryToAccelerationStructureKHR(args) =>
-        effects.structure(device, (*args.info).dst),
-    CmdCopyAccelerationStructureToMemoryKHR(args) => {
-        let source = Source::Unrepeatable { cause: Unverifiable::DriverData, is_whole: false };
-        effects.writes.push(Write::Address { address: (*args.info).dst.device_address, size: vk::WHOLE_SIZE, source });
-    },
-
-    CmdCopyImage | CmdBlitImage | CmdResolveImage | CmdCopyBufferToImage(args) => effects.image(args.dst_image),
-    CmdClearColorImage | CmdClearDepthStencilImage(args) => effects.image(args.image),
-    CmdCopyImage2(args) => effects.image((*args.copy_image_info).dst_image),
-    CmdBlitImage2(args) => effects.image((*args.blit_image_info).dst_image),
-    CmdResolveImage2(args) => effects.image((*args.resolve_image_info).dst_image),
-    CmdCopyBufferToImage2(args) => effects.image((*args.copy_buffer_to_image_info).dst_image),
-
-    CmdPushDescriptorSet(args) => expose(device, slice(args.descriptor_writes, args.descriptor_write_count)),
-    CmdPushDescriptorSet2(args) => {
-        let info = &*args.push_descriptor_set_info;
-        expose(device, slice(info.descriptor_writes, info.descriptor_write_count));
-    },
-    CmdPushDescriptorSetWithTemplate(args) => expose_template(device, args.descriptor_update_template, args.data),
-    CmdPushDescriptorSetWithTemplate2(args) => {
-        let info = &*args.push_descriptor_set_with_template_info;
-        expose_template(device, info.descriptor_update_template, info.data);
-    },
+/// Whether such a command is for [`Effects::observe_call`], and not for [`Effects::observe`].
+pub const fn is_decoded(class: Class) -> bool {
+    class.is_transfer()
+        || matches!(
+            class,
+            Class::Build | Class::BindFeedbackBuffers | Class::EndFeedback | Class::WaitEvents
+        )
 }
 
 impl Effects {
@@ -243,75 +139,110 @@ impl Effects {
         self.ends_frame |= other.ends_frame;
     }
 
-    fn buffer(&mut self, buffer: vk::Buffer, offset: u64, size: u64, source: Source) {
-        self.writes.push(Write::Buffer {
-            buffer,
-            offset,
-            size,
-            source,
-        });
-    }
-
-    fn query_results(&mut self, device: &Device, copy: &args::CmdCopyQueryPoolResults) {
-        use vk::QueryResultFlags as Flags;
-        let Some(pool) = read(&device.objects).query_pools.get(&copy.query_pool).copied() else {
-            return;
-        };
-        let is_whole = copy.flags.contains(Flags::WAIT);
-        let cause = pool
-            .unverifiable
-            .or((!is_whole).then_some(Unverifiable::UnawaitedQueries));
-        let source = cause.map_or(Source::Whole, |cause| Source::Unrepeatable { cause, is_whole });
-        let Some(values) = pool.values else {
-            return self.buffer(copy.dst_buffer, copy.dst_offset, vk::WHOLE_SIZE, Source::Driver);
-        };
-        let values = u64::from(values) + u64::from(copy.flags.contains(Flags::WITH_AVAILABILITY));
-        let size = values * if copy.flags.contains(Flags::_64) { 8 } else { 4 };
-        let count = u64::from(copy.query_count);
-        if copy.stride == size {
-            return self.buffer(copy.dst_buffer, copy.dst_offset, size * count, source);
-        }
-        (0..count).for_each(|index| self.buffer(copy.dst_buffer, copy.dst_offset + index * copy.stride, size, source));
-    }
-
+    /// Follows the commands that a program may record very many of, without decoding them.
+    ///
     /// # Safety
-    /// The info is valid, and there is a count of primitives for each of its geometries.
-    unsafe fn build(&mut self, device: &Device, info: &vk::AccelerationStructureBuildGeometryInfoKHR, counts: &[u32]) {
-        let mut sizes = vk::AccelerationStructureBuildSizesInfoKHR::default();
-        // SAFETY: The caller vouches for the inputs, and the query writes into a local.
-        unsafe {
-            device.dispatch.call(args::GetAccelerationStructureBuildSizesKHR {
-                device: device.handle,
-                build_type: vk::AccelerationStructureBuildTypeKHR::DEVICE,
-                build_info: info,
-                max_primitive_counts: counts.as_ptr(),
-                size_info: &raw mut sizes,
-            })
-        };
-        let is_update = info.mode == vk::BuildAccelerationStructureModeKHR::UPDATE;
-        let size = if is_update {
-            sizes.update_scratch_size
-        } else {
-            sizes.build_scratch_size
-        };
-        // SAFETY: A build on the device has its scratch memory by address.
-        let address = unsafe { info.scratch_data.device_address };
-        self.structure(device, info.dst_acceleration_structure);
-        self.writes.push(Write::Address {
-            address,
-            size,
-            source: Source::Driver,
-        });
-    }
-
-    fn structure(&mut self, device: &Device, structure: vk::AccelerationStructureKHR) {
-        if let Some(&(buffer, offset, size)) = read(&device.objects).structures.get(&structure) {
-            self.buffer(buffer, offset, size, Source::Driver);
+    /// `args` points to valid arguments of the command.
+    pub unsafe fn observe(&mut self, device: &Device, command: Command, args: *const u8) {
+        let class = class(command);
+        self.renders |= matches!(class, Class::BeginPass | Class::Unknown);
+        self.dispatches |= matches!(class, Class::Dispatch | Class::TraceRays | Class::Unknown);
+        macro_rules! match_arguments {
+            ($($($name:ident)|+ ($it:ident) => $body:expr,)*) => {
+                match command {
+                    $($(Command::$name => {
+                        // SAFETY: These are the arguments of this command, and all that they point to is valid.
+                        unsafe {
+                            let $it = &*args.cast::<args::$name>();
+                            $body
+                        }
+                    })+)*
+                    _ => {}
+                }
+            };
+        }
+        match_arguments! {
+            CmdExecuteCommands(it) => {
+                let secondaries = slice(it.command_buffers, it.command_buffer_count);
+                secondaries.iter().filter_map(|secondary| effects_of(*secondary)).for_each(|other| self.add(other));
+            },
+            CmdInsertDebugUtilsLabelEXT | CmdBeginDebugUtilsLabelEXT(it) =>
+                self.ends_frame |= is_frame_end((*it.label_info).label_name),
+            CmdDebugMarkerInsertEXT | CmdDebugMarkerBeginEXT(it) =>
+                self.ends_frame |= is_frame_end((*it.marker_info).marker_name),
+            CmdPushDescriptorSet(it) => expose(device, slice(it.descriptor_writes, it.descriptor_write_count)),
+            CmdPushDescriptorSet2(it) => {
+                let info = &*it.push_descriptor_set_info;
+                expose(device, slice(info.descriptor_writes, info.descriptor_write_count));
+            },
+            CmdPushDescriptorSetWithTemplate(it) => expose_template(device, it.descriptor_update_template, it.data),
+            CmdPushDescriptorSetWithTemplate2(it) => {
+                let info = &*it.push_descriptor_set_with_template_info;
+                expose_template(device, info.descriptor_update_template, info.data);
+            },
         }
     }
 
-    fn image(&mut self, image: vk::Image) {
-        self.writes.push(Write::Image(image));
+    /// Follows what a command writes. Only one whose bytes depend on its objects takes their lock.
+    pub fn observe_call(&mut self, device: &Device, call: Call, arena: &Arena) {
+        self.waits_for_host |= !events_awaited_from_host(call).is_empty();
+        let accesses = describe(call, None, &NoObjects, arena).accesses;
+        let is_write = |access: &&Access| access.kind.mode().writes();
+        let is_plain = |access: &Access| access.is_exact && matches!(access.part, Part::Bytes(_) | Part::Texels(_));
+        if accesses.iter().filter(is_write).all(is_plain) {
+            return accesses
+                .iter()
+                .filter(is_write)
+                .for_each(|access| self.add_write(access, None));
+        }
+        let known = KnownObjects {
+            device,
+            objects: &read(&device.objects),
+        };
+        for access in describe(call, None, &known, arena).accesses.iter().filter(is_write) {
+            self.add_write(access, Some(&known));
+        }
+    }
+
+    fn add_write(&mut self, access: &Access, known: Option<&KnownObjects>) {
+        let mut write_buffer = |buffer, offset, size, source| {
+            self.writes.push(Write::Buffer {
+                buffer: vk::Buffer::from_raw(buffer),
+                offset,
+                size,
+                source,
+            });
+        };
+        match (&access.part, Source::of(access, known)) {
+            (Part::Bytes(bytes), source) if source != Source::Partial => {
+                for range in bytes.rows.ranges() {
+                    write_buffer(
+                        bytes.buffer,
+                        bytes.offset.saturating_add(range.start),
+                        range.end - range.start,
+                        source,
+                    );
+                }
+            }
+            (Part::Bytes(bytes), source) => write_buffer(bytes.buffer, bytes.offset, bytes.rows.size(), source),
+            (Part::Structure(structure), source) => {
+                let structure = vk::AccelerationStructureKHR::from_raw(*structure);
+                if let Some(info) = known.and_then(|known| known.objects.structures.get(&structure)) {
+                    write_buffer(info.buffer, info.offset, info.size, source);
+                }
+            }
+            (&Part::Address(address, rows), source) => self.writes.push(Write::Address {
+                address,
+                size: rows.size(),
+                source,
+            }),
+            (Part::Texels(texels), _) => {
+                let write = Write::Image(vk::Image::from_raw(texels.image));
+                self.writes
+                    .extend((self.writes.last() != Some(&write)).then_some(write));
+            }
+            _ => {}
+        }
     }
 }
 

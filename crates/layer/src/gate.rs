@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use vkreel_commands::{Class, class};
 use vkreel_schema::Command;
 
 use crate::support::lock;
@@ -37,12 +38,7 @@ pub struct Closed<'a> {
 
 /// Calls that only wait, look or make something new change nothing that a keyframe reads, and may take for ever.
 fn is_held_back(command: Command) -> bool {
-    use Command::*;
-    let waits = matches!(command, QueueWaitIdle | DeviceWaitIdle | DeferredOperationJoinKHR);
-    !waits
-        && !["vkGet", "vkWait", "vkAcquire", "vkCreate"]
-            .iter()
-            .any(|verb| command.name().starts_with(verb))
+    !matches!(class(command), Class::Observe | Class::Retrieve | Class::Create)
 }
 
 impl Gate {

@@ -6,18 +6,19 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 use vkreel_codec::records::Unverifiable;
 use vkreel_codec::{Arena, Context, SubpassAttachments, expand_template};
-use vkreel_schema::format_info;
-use vulkanalia::vk;
+use vkreel_commands::{Build, ImageInfo, QueryPoolInfo, StructureInfo};
+use vkreel_schema::args;
+use vulkanalia::vk::{self, Handle};
 
 use crate::device::Device;
 use crate::support::read;
 
 #[derive(Default)]
 pub struct Objects {
+    /// With the usage that they were really made with.
     pub images: FxHashMap<vk::Image, ImageInfo>,
     pub swapchains: FxHashMap<vk::SwapchainKHR, Swapchain>,
-    /// The buffer, the offset and the size of each acceleration structure.
-    pub structures: FxHashMap<vk::AccelerationStructureKHR, (vk::Buffer, u64, u64)>,
+    pub structures: FxHashMap<vk::AccelerationStructureKHR, StructureInfo>,
     pub query_pools: FxHashMap<vk::QueryPool, QueryPool>,
     /// What the program gets if it asks for each shader object's binary.
     pub shader_binaries: FxHashMap<vk::ShaderEXT, Vec<u8>>,
@@ -26,19 +27,8 @@ pub struct Objects {
 }
 
 #[derive(Clone, Copy)]
-pub struct ImageInfo {
-    pub format: vk::Format,
-    pub extent: vk::Extent3D,
-    pub layers: u32,
-    pub samples: vk::SampleCountFlags,
-    /// As the image was really made.
-    pub usage: vk::ImageUsageFlags,
-}
-
-#[derive(Clone, Copy)]
 pub struct QueryPool {
-    /// In each query's result.
-    pub values: Option<u32>,
+    pub info: QueryPoolInfo,
     pub unverifiable: Option<Unverifiable>,
     /// The first query and the count of the host's last read, the batches submitted by then, and whether it was final.
     pub last_read: Option<(u32, u32, u64, bool)>,
@@ -76,18 +66,39 @@ impl<K: Hash + Eq, V> Immutables<K, V> {
     }
 }
 
-impl ImageInfo {
-    /// The bytes that a copy of a region takes in a buffer or in host memory.
-    pub fn copy_size(
-        &self,
-        subresource: &vk::ImageSubresourceLayers,
-        extent: vk::Extent3D,
-        pitch: [u32; 2],
-    ) -> Option<u64> {
-        let layers = subresource
-            .layer_count
-            .min(self.layers.saturating_sub(subresource.base_array_layer));
-        Some(format_info(self.format)?.copy_size(subresource.aspect_mask, extent, layers, pitch))
+/// Answers the rules of commands.
+pub struct KnownObjects<'a> {
+    pub device: &'a Device,
+    pub objects: &'a Objects,
+}
+
+impl vkreel_commands::Objects for KnownObjects<'_> {
+    fn image_info(&self, image: u64) -> Option<&ImageInfo> {
+        self.objects.images.get(&vk::Image::from_raw(image))
+    }
+
+    fn query_pool_info(&self, pool: u64) -> Option<&QueryPoolInfo> {
+        Some(&self.objects.query_pools.get(&vk::QueryPool::from_raw(pool))?.info)
+    }
+
+    fn scratch_size(&self, build: &Build) -> Option<u64> {
+        let counts = Vec::from_iter(build.geometries.iter().map(|geometry| geometry.primitive_count));
+        let mut sizes = vk::AccelerationStructureBuildSizesInfoKHR::default();
+        // SAFETY: The info is a copy of a valid one, each geometry has a count, and the query writes into a local.
+        unsafe {
+            self.device.dispatch.call(args::GetAccelerationStructureBuildSizesKHR {
+                device: self.device.handle,
+                build_type: vk::AccelerationStructureBuildTypeKHR::DEVICE,
+                build_info: build.info.value(),
+                max_primitive_counts: counts.as_ptr(),
+                size_info: &raw mut sizes,
+            })?
+        };
+        Some(if build.is_update() {
+            sizes.update_scratch_size
+        } else {
+            sizes.build_scratch_size
+        })
     }
 }
 
@@ -144,21 +155,18 @@ impl Context for Device {
         };
         // SAFETY: The image is live, and the query writes into locals.
         unsafe {
-            self.dispatch.call(vkreel_schema::args::GetImageSubresourceLayout2 {
+            self.dispatch.call(args::GetImageSubresourceLayout2 {
                 device: self.handle,
                 image: info.dst_image,
                 subresource: &raw const subresource,
                 layout: &raw mut layout,
             })
         };
-        let all_layers = read(&self.objects)
+        let layer_count = read(&self.objects)
             .images
             .get(&info.dst_image)
-            .map_or(1, |image| image.layers);
-        size.size as usize
-            * layers
-                .layer_count
-                .min(all_layers.saturating_sub(layers.base_array_layer)) as usize
+            .map_or(1, |image| image.layer_count(&layers));
+        size.size as usize * layer_count as usize
     }
 
     fn unknown_struct(&self, s_type: vk::StructureType) {

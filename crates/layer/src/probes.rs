@@ -126,7 +126,7 @@ fn picture_of(device: &Device, image: vk::Image, mip: u32, layer: u32, layout: v
     let info = read(&device.objects).images.get(&image).copied()?;
     let format = info.format;
     let extent = info.extent;
-    let samples = info.samples;
+    let samples = vk::SampleCountFlags::from_bits_truncate(info.samples);
     let aspect = vk::ImageAspectFlags::COLOR;
     let is_readable = info.usage.contains(vk::ImageUsageFlags::TRANSFER_SRC);
     is_readable.then_some(Picture {

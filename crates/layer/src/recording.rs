@@ -9,7 +9,8 @@ use std::sync::{Arc, LazyLock, RwLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::records::{Body, Recording};
-use vkreel_codec::{Context, Recordable, append_stack};
+use vkreel_codec::{Arena, CommandList, Context, Recordable, append_stack};
+use vkreel_commands::class;
 use vkreel_device::split_barriers;
 use vkreel_journal::{Kind, NextPlace};
 use vkreel_schema::{Command, EntryPoint, Function, Returned};
@@ -55,6 +56,8 @@ pub struct CommandBuffer {
     /// Its handle, if the recorder has the start of this recording.
     partly_sent: Option<u64>,
     pub effects: Effects,
+    /// For the command that is being observed.
+    arena: Arena,
     is_secondary: bool,
     /// While it is being recorded.
     ticket: Option<u64>,
@@ -160,13 +163,14 @@ pub unsafe fn intercept<A: Recordable>(handle: vk::CommandBuffer, entry: EntryPo
         if A::COMMAND == Command::BeginCommandBuffer {
             buffer.begin(handle);
         }
+        let start = buffer.list.len();
         if A::COMMAND == Command::BeginCommandBuffer && buffer.is_secondary {
             args.append_to(&mut buffer.list, entry, &Secondary(&buffer.device));
         } else {
             args.append_to(&mut buffer.list, entry, &*buffer.device);
         }
         if const { effects::is_observed(A::COMMAND) } {
-            buffer.observe(A::COMMAND, std::ptr::from_ref(&args).cast());
+            buffer.observe(A::COMMAND, std::ptr::from_ref(&args).cast(), start);
         }
         if A::COMMAND == Command::EndCommandBuffer && buffer.device.session.settings.validates {
             // The messages of this call belong in the recording too.
@@ -285,11 +289,25 @@ impl CommandBuffer {
         };
     }
 
+    /// The command has been encoded from `start` on.
     #[inline(never)]
-    unsafe fn observe(&mut self, command: Command, args: *const u8) {
-        // SAFETY: The caller passes this command's arguments.
-        let observe = || unsafe { self.effects.observe(&self.device, command, args) };
-        if catch_unwind(AssertUnwindSafe(observe)).is_err() {
+    unsafe fn observe(&mut self, command: Command, args: *const u8, start: usize) {
+        let observe = || {
+            if effects::is_decoded(class(command)) {
+                self.arena.reset();
+                let call = CommandList::new(&self.list[start..])
+                    .next()?
+                    .ok()?
+                    .decode(&self.arena)
+                    .ok()?;
+                self.effects.observe_call(&self.device, call, &self.arena);
+            } else {
+                // SAFETY: The caller passes this command's arguments.
+                unsafe { self.effects.observe(&self.device, command, args) };
+            }
+            Some(())
+        };
+        if !matches!(catch_unwind(AssertUnwindSafe(observe)), Ok(Some(()))) {
             self.device
                 .session
                 .limitation(format!("vkreel failed while it captured {}", command.name()));
@@ -314,6 +332,7 @@ pub fn allocate(device: &Arc<Device>, info: &vk::CommandBufferAllocateInfo, hand
             device: device.clone(),
             partly_sent: None,
             effects: Effects::default(),
+            arena: Arena::new(),
             is_secondary,
             ticket: None,
             annotated: None,

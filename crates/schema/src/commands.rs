@@ -139,12 +139,12 @@ unsafe fn invoke<A: Args>(args: *const u8, function: Function) -> u64 {
 }
 
 impl Command {
-    pub fn all() -> &'static [Self] {
+    pub const fn all() -> &'static [Self] {
         &ALL
     }
 
     #[inline]
-    pub fn info(self) -> &'static CommandInfo {
+    pub const fn info(self) -> &'static CommandInfo {
         &COMMANDS[self as usize]
     }
 

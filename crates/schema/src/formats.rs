@@ -58,6 +58,16 @@ const PLANE_ASPECTS: [vk::ImageAspectFlags; 3] = [
     vk::ImageAspectFlags::PLANE_2,
 ];
 
+/// The bytes of one index; 0 for `NONE`.
+pub fn index_size(index_type: vk::IndexType) -> u32 {
+    match index_type {
+        vk::IndexType::UINT8 => 1,
+        vk::IndexType::UINT16 => 2,
+        vk::IndexType::NONE_KHR => 0,
+        _ => 4,
+    }
+}
+
 pub fn format_info(format: vk::Format) -> Option<&'static FormatInfo> {
     FORMATS
         .binary_search_by_key(&format, |info| info.format)

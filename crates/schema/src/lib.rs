@@ -36,7 +36,7 @@ mod structs;
 pub use commands::{Args, Command, CommandInfo, Dispatch, EntryPoint, Function, Level, Returned, Returns, args};
 pub use enums::{EnumInfo, enum_name};
 pub use extensions::{Extension, hidden_reason, needs_one_of};
-pub use formats::{Component, FormatInfo, Numeric, Plane, format_info};
+pub use formats::{Component, FormatInfo, Numeric, Plane, format_info, index_size};
 pub use queries::values_per_query;
 pub use structs::{Described, Length, Member, Scalar, Shape, Struct, Type};
 

@@ -1,25 +1,29 @@
 //! What calls do to objects that already exist.
 
-use vkreel_codec::{Call, Ref};
+use vkreel_codec::{Arena, Call, Ref, id};
+use vkreel_commands::{BarrierPart, barriers, memory_bindings, newest, object_name, sparse_binds, submitted_batches};
 use vkreel_format::{Body, Record};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk;
 
-use crate::{Binding, QueryStatus, Tracker, id, query_range, submitted_batches};
+use crate::queries::{QueryStatus, query_range};
+use crate::tracker::Tracker;
 
 /// Bounds the calls kept with one object, such as the labels that a program begins on a queue and never ends.
 const MAX_NOTES: usize = 1024;
 
 /// A call that succeeded.
 #[derive(Clone, Copy)]
-pub(crate) struct Done<'a> {
+pub(crate) struct SuccessfulCall<'a> {
+    /// In its newest form.
     pub call: Call<'a>,
+    pub arena: &'a Arena,
     pub returned: u64,
     /// Gives the call's record, to be kept.
     pub keep: &'a dyn Fn() -> Record,
 }
 
-impl Done<'_> {
+impl SuccessfulCall<'_> {
     /// It neither timed out nor found its object not ready.
     fn is_complete(self) -> bool {
         self.returned == 0
@@ -27,10 +31,10 @@ impl Done<'_> {
 }
 
 /// `None` for a call that changes nothing here, which then need not be decoded.
-pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, Done) -> Option<()>> {
+pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, SuccessfulCall) -> Option<()>> {
     macro_rules! handlers {
         ($tracker:ident, $done:ident; $($($name:ident)|+ ($args:pat) => $body:expr,)*) => {
-            match command {
+            match newest(command) {
                 $($(Command::$name => Some(|$tracker, $done| {
                     let $args = $done.call.try_args::<args::$name>()?;
                     $body;
@@ -43,17 +47,16 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, Done) -> Opti
     handlers! { tracker, done;
         QueueSubmit | QueueSubmit2 (args) => tracker.submit(id(args.queue), submitted_batches(done.call), args.fence),
         QueueBindSparse(args) => {
-            args.list(|args| &args.bind_info).refs().for_each(|info| tracker.bind_sparse(info));
+            sparse_binds(args).into_iter().for_each(|(resource, bind)| tracker.bind_sparse(resource.id(), bind));
             tracker.submit(id(args.queue), submitted_batches(done.call), args.fence);
         },
-        QueuePresentKHR(args) => tracker.present(id(args.queue), args.get(|args| &args.present_info)?),
+        QueuePresentKHR(args) => {
+            tracker.submit(id(args.queue), submitted_batches(done.call), vk::Fence::default());
+            tracker.present(args.get(|args| &args.present_info)?);
+        },
         QueueWaitIdle(args) => tracker.drain(id(args.queue)),
         DeviceWaitIdle(args) =>
             tracker.device(id(args.device))?.queues.clone().into_iter().for_each(|queue| tracker.drain(queue)),
-        AcquireNextImageKHR(args) => {
-            let index = acquired_index(done, args.get(|args| &args.image_index))?;
-            tracker.acquire(args.swapchain, index, args.semaphore, args.fence);
-        },
         AcquireNextImage2KHR(args) => {
             let index = acquired_index(done, args.get(|args| &args.image_index))?;
             let info = args.get(|args| &args.acquire_info)?;
@@ -61,7 +64,7 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, Done) -> Opti
         },
         ReleaseSwapchainImagesKHR(args) => {
             let info = args.get(|args| &args.release_info)?;
-            info.list(|info| &info.image_indices).iter().for_each(|index| tracker.give_back(info.swapchain, *index));
+            info.list(|info| &info.image_indices).iter().for_each(|index| tracker.give_back(id(info.swapchain), *index));
         },
 
         ResetFences(args) => args.list(|args| &args.fences).iter().for_each(|fence| tracker.set_fence(*fence, false)),
@@ -100,46 +103,40 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, Done) -> Opti
             .query_pool_mut(id(args.query_pool))?
             .set(query_range(args.first_query, args.query_count), QueryStatus::Reset),
 
-        BindBufferMemory(args) => tracker.bind_buffer(args.buffer, args.memory, args.memory_offset),
-        BindBufferMemory2(args) => for info in args.list(|args| &args.bind_infos).iter() {
-            tracker.bind_buffer(info.buffer, info.memory, info.memory_offset);
+        BindBufferMemory2 | BindImageMemory2 (_) => for binding in memory_bindings(done.call, done.arena) {
+            tracker.bind(binding);
         },
-        BindImageMemory(args) => {
-            tracker.image_mut(id(args.image))?.bindings = vec![binding(args.memory, args.memory_offset)];
-            tracker.take_over(id(args.image));
-        },
-        BindImageMemory2(args) => for info in args.list(|args| &args.bind_infos).refs() {
-            tracker.bind_image(info);
-            tracker.take_over(id(info.image));
-        },
-        MapMemory(args) => tracker.map(args.memory, args.offset, args.size),
         MapMemory2(args) => {
             let info = args.get(|args| &args.memory_map_info)?;
             tracker.map(info.memory, info.offset, info.size);
         },
-        UnmapMemory(args) => tracker.memory_mut(id(args.memory))?.mapping = None,
         UnmapMemory2(args) => tracker.memory_mut(id(args.get(|args| &args.memory_unmap_info)?.memory))?.mapping = None,
         GetBufferDeviceAddress(args) => {
             let buffer = id(args.get(|args| &args.info)?.buffer);
             if tracker.buffer_mut(buffer)?.address.replace(done.returned).is_none() {
-                tracker.add_buffer_address(id(args.device), done.returned, buffer, tracker.buffer(buffer)?.size);
+                let size = tracker.buffer(buffer)?.size;
+                tracker.device_mut(id(args.device))?.buffer_addresses.insert(buffer, done.returned, size);
                 tracker.note(buffer, done);
             }
         },
         GetAccelerationStructureDeviceAddressKHR(args) => {
             let structure = id(args.get(|args| &args.info)?.acceleration_structure);
-            tracker.add_structure_address(id(args.device), done.returned, structure);
+            tracker.structure_mut(structure)?.address = Some(done.returned);
+            tracker.device_mut(id(args.device))?.structure_addresses.insert(structure, done.returned, 1);
             tracker.note(structure, done);
         },
         GetMemoryFdKHR(args) => tracker.note(id(args.get(|args| &args.get_fd_info)?.memory), done),
-        GetDescriptorEXT(args) => tracker.add_descriptor(args, (done.keep)()),
+        GetDescriptorEXT(args) =>
+            tracker.given_descriptors.add(args, (done.keep)(), tracker.record_count, &tracker.objects),
         GetDescriptorSetLayoutSizeEXT | GetDescriptorSetLayoutBindingOffsetEXT (args) =>
             tracker.add_note(id(args.layout), done),
         GetRayTracingShaderGroupHandlesKHR(args) => tracker.add_note(id(args.pipeline), done),
         GetImageSubresourceLayout | GetImageSubresourceLayout2 (args) => tracker.add_note(id(args.image), done),
-        TransitionImageLayout(args) => for info in args.list(|args| &args.transitions).iter() {
-            tracker.transition(id(info.image), &info.subresource_range, info.new_layout, vk::QUEUE_FAMILY_IGNORED);
-        },
+        TransitionImageLayout(_) => barriers(done.call, |barrier| {
+            if let BarrierPart::Image { range, new_layout, .. } = barrier.part {
+                tracker.transition(barrier.resource, &range, new_layout, vk::QUEUE_FAMILY_IGNORED);
+            }
+        }),
 
         UpdateDescriptorSets(args) => {
             for write in args.list(|args| &args.descriptor_writes).refs() {
@@ -171,18 +168,15 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, Done) -> Opti
             let notes = &mut tracker.objects.get_mut(id(args.queue))?.notes;
             notes.remove(notes.iter().rposition(|note| is_call_of(note, Command::QueueBeginDebugUtilsLabelEXT))?);
         },
-        SetDebugUtilsObjectNameEXT(args) => {
-            let info = args.get(|args| &args.name_info)?;
-            tracker.rename(info.object_handle, info.text(|info| &info.object_name).as_deref(), done);
-        },
-        DebugMarkerSetObjectNameEXT(args) => {
-            let info = args.get(|args| &args.name_info)?;
-            tracker.rename(info.object, info.text(|info| &info.object_name).as_deref(), done);
+        SetDebugUtilsObjectNameEXT(_) => {
+            let (object, name) = object_name(done.call, done.arena)?;
+            tracker.objects.get_mut(object)?.name = (!name.is_empty()).then(|| name.into_owned());
+            tracker.note(object, done);
         },
     }
 }
 
-fn acquired_index(done: Done, index: Option<Ref<u32>>) -> Option<u32> {
+fn acquired_index(done: SuccessfulCall, index: Option<Ref<u32>>) -> Option<u32> {
     let is_suboptimal = done.returned as i32 == vk::Result::SUBOPTIMAL_KHR.as_raw();
     index
         .filter(|_| done.is_complete() || is_suboptimal)
@@ -190,55 +184,13 @@ fn acquired_index(done: Done, index: Option<Ref<u32>>) -> Option<u32> {
 }
 
 pub(crate) fn is_call_of(record: &Record, command: Command) -> bool {
-    matches!(record.body(), Body::ApiCall(call) if call.command() == command)
-}
-
-fn binding(memory: vk::DeviceMemory, offset: u64) -> Binding {
-    Binding {
-        memory: id(memory),
-        offset,
-        plane: vk::ImageAspectFlags::empty(),
-    }
+    matches!(record.body(), Body::ApiCall(call) if newest(call.command()) == newest(command))
 }
 
 impl Tracker {
     fn reach(&mut self, semaphore: vk::Semaphore, value: u64) {
         self.signal(id(semaphore), value);
         self.unblock();
-    }
-
-    fn bind_buffer(&mut self, buffer: vk::Buffer, memory: vk::DeviceMemory, offset: u64) {
-        let Some(buffer) = self.buffer_mut(id(buffer)) else {
-            return;
-        };
-        buffer.binding = Some(binding(memory, offset));
-        let size = buffer.size;
-        if let Some(memory) = self.memory_mut(id(memory)) {
-            memory.touch(offset, size);
-        }
-        self.take_over_bytes(id(memory), offset..offset.saturating_add(size));
-    }
-
-    fn bind_image(&mut self, info: Ref<vk::BindImageMemoryInfo>) {
-        let Some(image) = self.image_mut(id(info.image)) else {
-            return;
-        };
-        if let Some(bind) = info
-            .find::<vk::BindImageMemorySwapchainInfoKHR>()
-            .filter(|bind| id(bind.swapchain) != 0)
-        {
-            image.swapchain = Some((id(bind.swapchain), bind.image_index));
-        } else {
-            let plane = info
-                .find::<vk::BindImagePlaneMemoryInfo>()
-                .map(|plane| plane.plane_aspect)
-                .unwrap_or_default();
-            image.bindings.retain(|binding| binding.plane != plane);
-            image.bindings.push(Binding {
-                plane,
-                ..binding(info.memory, info.memory_offset)
-            });
-        }
     }
 
     fn map(&mut self, memory: vk::DeviceMemory, offset: u64, size: u64) {
@@ -255,15 +207,8 @@ impl Tracker {
         Some(())
     }
 
-    fn rename(&mut self, object: u64, name: Option<&str>, done: Done) {
-        if let Some(object) = self.objects.get_mut(object) {
-            object.name = name.filter(|name| !name.is_empty()).map(str::to_owned);
-        }
-        self.note(object, done);
-    }
-
     /// Keeps the call for keyframes, unless it has been made before.
-    fn add_note(&mut self, object: u64, done: Done) {
+    fn add_note(&mut self, object: u64, done: SuccessfulCall) {
         if let Some(object) = self
             .objects
             .get_mut(object)
@@ -277,7 +222,7 @@ impl Tracker {
     }
 
     /// Keeps the call for keyframes, in place of an earlier one of its kind.
-    fn note(&mut self, object: u64, done: Done) {
+    fn note(&mut self, object: u64, done: SuccessfulCall) {
         if let Some(object) = self.objects.get_mut(object) {
             let command = done.call.command();
             object.notes.retain(|note| !is_call_of(note, command));

@@ -3,62 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use vkreel_codec::{DescriptorData, Ref};
+use vkreel_codec::{DescriptorData, Ref, id};
+use vkreel_commands::{SetBinding, SetLayout};
 use vulkanalia::vk;
-
-use crate::id;
 
 /// Above what any device allows in an inline uniform block.
 const MAX_INLINE_BYTES: u32 = 1 << 24;
 
-#[derive(Clone, Debug)]
-pub struct SetLayout {
-    pub flags: vk::DescriptorSetLayoutCreateFlags,
-    /// Sorted by number.
-    pub bindings: Arc<[SetBinding]>,
-}
-
-#[derive(Clone, Debug)]
-pub struct SetBinding {
-    pub number: u32,
-    pub descriptor_type: vk::DescriptorType,
-    /// Bytes, for an inline uniform block.
-    pub count: u32,
-    pub stages: vk::ShaderStageFlags,
-    pub flags: vk::DescriptorBindingFlags,
-    pub immutable_samplers: Vec<u64>,
-}
-
-impl SetLayout {
-    pub(crate) fn new(info: Ref<vk::DescriptorSetLayoutCreateInfo>) -> Self {
-        let flags = info.find::<vk::DescriptorSetLayoutBindingFlagsCreateInfo>();
-        let flags = flags.map_or(&[][..], |flags| flags.list(|flags| &flags.binding_flags).as_slice());
-        let bindings = info
-            .list(|info| &info.bindings)
-            .refs()
-            .enumerate()
-            .map(|(index, binding)| SetBinding {
-                number: binding.binding,
-                descriptor_type: binding.descriptor_type,
-                count: binding.descriptor_count,
-                stages: binding.stage_flags,
-                flags: flags.get(index).copied().unwrap_or_default(),
-                immutable_samplers: binding
-                    .list(|binding| &binding.immutable_samplers)
-                    .iter()
-                    .copied()
-                    .map(id)
-                    .collect(),
-            });
-        let mut bindings: Vec<_> = bindings.collect();
-        bindings.sort_by_key(|binding| binding.number);
-        Self {
-            flags: info.flags,
-            bindings: bindings.into(),
-        }
-    }
-}
-
+/// One element of a binding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Descriptor {
     /// As it was written, which tells what a mutable binding holds.

@@ -3,9 +3,9 @@
 //! Ids count from 1 in each frame. A queue call takes one; if it is a submit, the commands of its command buffers
 //! follow, each from `vkBeginCommandBuffer` to `vkEndCommandBuffer`, with secondaries after the command that executes them.
 
-use vkreel_codec::{Arena, Call, CodecError, CommandList, ListItem};
-use vkreel_schema::{Command, Level, args};
-use vulkanalia::vk::Handle;
+use vkreel_codec::{Arena, CodecError, CommandList, ListItem};
+use vkreel_commands::executed_command_buffers;
+use vkreel_schema::{Command, Level};
 
 /// Command buffers nest deeper than this only where a damaged file makes one execute itself.
 const MAX_NESTING: u32 = 16;
@@ -55,32 +55,6 @@ pub fn is_event(command: Command) -> bool {
     command.info().level == Level::Queue
 }
 
-/// The command buffers that a submit or a `vkCmdExecuteCommands` executes, in order; none for any other call.
-pub fn submitted_command_buffers(call: Call<'_>) -> Vec<u64> {
-    let id = |command_buffer: &vulkanalia::vk::CommandBuffer| command_buffer.as_raw() as u64;
-    match call.command() {
-        Command::QueueSubmit => {
-            let submits = call.args::<args::QueueSubmit>().list(|args| &args.submits).refs();
-            submits
-                .flat_map(|submit| submit.list(|submit| &submit.command_buffers).as_slice())
-                .map(id)
-                .collect()
-        }
-        Command::QueueSubmit2 => {
-            let submits = call.args::<args::QueueSubmit2>().list(|args| &args.submits).refs();
-            let infos = submits.flat_map(|submit| submit.list(|submit| &submit.command_buffer_infos).as_slice());
-            infos.map(|info| id(&info.command_buffer)).collect()
-        }
-        Command::CmdExecuteCommands => call
-            .args::<args::CmdExecuteCommands>()
-            .list(|args| &args.command_buffers)
-            .iter()
-            .map(id)
-            .collect(),
-        _ => Vec::new(),
-    }
-}
-
 /// A recorded command, as an event.
 #[derive(Clone, Copy)]
 pub struct RecordedEvent<'a> {
@@ -127,7 +101,7 @@ fn walk<'a, E: From<EventError>>(
             item,
         })?;
         if item.entry.command() == Command::CmdExecuteCommands {
-            for secondary in submitted_command_buffers(item.decode(&Arena::new()).map_err(EventError::from)?) {
+            for secondary in executed_command_buffers(item.decode(&Arena::new()).map_err(EventError::from)?) {
                 walk(counter, secondary, depth + 1, list_of, visit)?;
             }
         }

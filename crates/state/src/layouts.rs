@@ -2,13 +2,11 @@
 
 use std::ops::Range;
 
+use vkreel_commands::ImageInfo;
 use vkreel_schema::format_info;
 use vulkanalia::vk;
 
-/// Above what any device allows. They bound the memory that a damaged file can take.
-const MAX_MIPS: u32 = 20;
-const MAX_LAYERS: u32 = 1 << 14;
-
+/// The layout of a subresource, and its owner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SubresourceState {
     pub layout: vk::ImageLayout,
@@ -16,21 +14,22 @@ pub struct SubresourceState {
     pub queue_family: u32,
 }
 
+/// The state of each subresource of an image.
 #[derive(Clone, Debug)]
 pub struct Layouts {
     aspects: Vec<vk::ImageAspectFlags>,
-    pub(crate) mips: u32,
-    pub(crate) layers: u32,
+    mips: u32,
+    layers: u32,
     /// One entry while all subresources agree; otherwise one for each, by aspect, mip and layer.
     states: Vec<SubresourceState>,
 }
 
 impl Layouts {
-    pub(crate) fn new(info: &vk::ImageCreateInfo) -> Self {
+    pub(crate) fn new(info: &ImageInfo) -> Self {
         Self {
             aspects: format_info(info.format).map_or_else(|| vec![vk::ImageAspectFlags::COLOR], |info| info.aspects()),
-            mips: info.mip_levels.clamp(1, MAX_MIPS),
-            layers: info.array_layers.clamp(1, MAX_LAYERS),
+            mips: info.mips,
+            layers: info.layers,
             states: vec![SubresourceState {
                 layout: info.initial_layout,
                 queue_family: vk::QUEUE_FAMILY_IGNORED,

@@ -12,19 +12,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod binding;
+mod byte_ranges;
 mod calls;
 mod descriptor_buffers;
 mod descriptors;
 pub mod events;
+mod follow;
 mod handovers;
 pub mod keyframe;
 mod layouts;
 mod lifetimes;
 mod objects;
-mod passes;
 mod queries;
 mod queues;
-mod ranges;
 mod recording;
 mod resources;
 mod restored_depth;
@@ -36,19 +37,19 @@ mod synchronization;
 mod tests;
 mod tracker;
 mod unfinished;
-mod vacated;
 
-pub use descriptors::{Descriptor, DescriptorSet, DescriptorValue, SetBinding, SetLayout};
-pub use handovers::{HandedPart, Handover};
+pub use byte_ranges::ByteRanges;
+pub use descriptor_buffers::GivenDescriptors;
+pub use descriptors::{Descriptor, DescriptorSet, DescriptorValue};
+pub use follow::range_of;
 pub use layouts::{Layouts, SubresourceState};
-pub use objects::{Details, Object, id};
-pub use passes::{Attachment, AttachmentUse, Framebuffer, RenderPass, Subpass};
+pub use objects::{Details, Object, ObjectTable};
 pub use queries::{QueryPool, QueryStatus, SavedQueries, query_range};
-pub use queues::{Batch, submitted_batches};
-pub use recording::{CommandBuffer, Recorded, is_draw};
-pub use resources::{Binding, Buffer, BufferView, Device, Image, ImageView, Memory, Pool, Queue, Swapchain};
-pub use sparse::{SparseBind, SparseBinds};
+pub use recording::{CommandBuffer, Recorded};
+pub use resources::{Buffer, Device, Image, Memory, Pool, Queue, Swapchain};
+pub use sparse::SparseBinds;
 pub use structures::Structure;
 pub use synchronization::{Event, Fence, Semaphore, Setter};
-pub use tracker::{Target, Tracker, range_of};
+pub use tracker::{DefaultTarget, Tracker};
 pub use unfinished::{UnfinishedSubmit, UnfinishedSubmits};
+pub use vkreel_codec::id;

@@ -2,15 +2,20 @@
 
 use std::sync::Arc;
 
-use vkreel_codec::{Arena, Call, CodecError, Facts, Role, UNKNOWN_ID, decode_call_with, visit_call_handles};
+use vkreel_codec::{Arena, Call, CodecError, Facts, Role, UNKNOWN_ID, decode_call_with, id, visit_call_handles};
+use vkreel_commands::{BufferView, Framebuffer, ImageView, PipelineLayout, RenderPass, SetLayout, newest_form};
 use vkreel_format::{ApiCall, Record};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk::{self, ObjectType};
 
-use crate::{
-    Buffer, BufferView, CommandBuffer, DescriptorSet, Details, Device, Event, Fence, Framebuffer, Image, ImageView,
-    Memory, Object, Pool, QueryPool, Queue, RenderPass, Semaphore, SetLayout, Structure, Swapchain, Tracker, id,
-};
+use crate::descriptors::DescriptorSet;
+use crate::objects::{Details, Object};
+use crate::queries::QueryPool;
+use crate::recording::CommandBuffer;
+use crate::resources::{Buffer, Device, Image, Memory, Pool, Queue, Swapchain};
+use crate::structures::Structure;
+use crate::synchronization::{Event, Fence, Semaphore};
+use crate::tracker::Tracker;
 
 /// Whether a new object can be made again without this one, so that it need not be kept.
 pub(crate) fn is_only_a_hint(made: ObjectType, named: ObjectType) -> bool {
@@ -50,6 +55,7 @@ impl Tracker {
         let creation = keep();
         let facts = call.decode_facts()?;
         let first_place = returned_array(decoded);
+        let decoded = newest_form(decoded, arena);
         for (position, (object_type, id, place)) in made.into_iter().enumerate() {
             if !is_new(self, id) {
                 continue;
@@ -92,41 +98,23 @@ impl Tracker {
         Some(match call.command() {
             Command::CreateDevice => Device {
                 facts: facts.device.as_deref().cloned().unwrap_or_default(),
-                queues: Vec::new(),
+                ..Device::default()
             }
             .into(),
-            Command::GetDeviceQueue => {
-                let args = call.args::<args::GetDeviceQueue>();
-                self.add_queue(device, made, args.queue_family_index, args.queue_index)?
-                    .into()
-            }
             Command::GetDeviceQueue2 => {
                 let info = info!(GetDeviceQueue2.queue_info);
                 self.add_queue(device, made, info.queue_family_index, info.queue_index)?
                     .into()
             }
             Command::AllocateMemory => {
-                Memory::new(info!(AllocateMemory.allocate_info), &self.device(device)?.facts).into()
+                Memory::new(info!(AllocateMemory.allocate_info).into(), &self.device(device)?.facts).into()
             }
-            Command::CreateBuffer => Buffer::new(info!(CreateBuffer), facts.requirements).into(),
+            Command::CreateBuffer => Buffer::new(info!(CreateBuffer).into(), facts.requirements).into(),
             Command::CreateBufferView => {
-                let vk::BufferViewCreateInfo {
-                    buffer,
-                    format,
-                    offset,
-                    range,
-                    ..
-                } = *info!(CreateBufferView);
-                let range = range.min(self.buffer(id(buffer))?.size.saturating_sub(offset));
-                BufferView {
-                    buffer: id(buffer),
-                    format,
-                    offset,
-                    range,
-                }
-                .into()
+                let info = info!(CreateBufferView);
+                BufferView::new(&info, self.buffer(id(info.buffer))?).into()
             }
-            Command::CreateImage => Image::new(&*info!(CreateImage), facts.requirements).into(),
+            Command::CreateImage => Image::new(info!(CreateImage).value().into(), facts.requirements).into(),
             Command::CreateImageView => {
                 let info = info!(CreateImageView);
                 ImageView::new(&info, self.image(id(info.image))?).into()
@@ -144,14 +132,16 @@ impl Tracker {
                 swapchain.images.push(made);
                 Image {
                     swapchain: Some((owner, index as u32)),
-                    ..swapchain.image.clone()
+                    ..Image::new(swapchain.image_info, None)
                 }
                 .into()
             }
-            Command::CreateRenderPass => RenderPass::from_first_version(info!(CreateRenderPass)).into(),
-            Command::CreateRenderPass2 => RenderPass::from_second_version(info!(CreateRenderPass2)).into(),
-            Command::CreateFramebuffer => Framebuffer::new(info!(CreateFramebuffer)).into(),
-            Command::CreateDescriptorSetLayout => SetLayout::new(info!(CreateDescriptorSetLayout)).into(),
+            Command::CreateRenderPass2 => RenderPass::from(info!(CreateRenderPass2)).into(),
+            Command::CreateFramebuffer => Framebuffer::from(info!(CreateFramebuffer)).into(),
+            Command::CreateDescriptorSetLayout => SetLayout::from(info!(CreateDescriptorSetLayout)).into(),
+            Command::CreatePipelineLayout => {
+                PipelineLayout::new(info!(CreatePipelineLayout), |it| self.set_layout(it)).into()
+            }
             Command::CreateDescriptorPool | Command::CreateCommandPool => Pool::default().into(),
             Command::AllocateDescriptorSets => {
                 let info = info!(AllocateDescriptorSets.allocate_info);
@@ -183,11 +173,12 @@ impl Tracker {
             Command::CreateSemaphore => Semaphore::new(info!(CreateSemaphore)).into(),
             Command::CreateEvent => Event::default().into(),
             Command::CreateAccelerationStructureKHR => Structure {
-                size: info!(CreateAccelerationStructureKHR).size,
+                info: info!(CreateAccelerationStructureKHR).value().into(),
+                address: None,
                 build: None,
             }
             .into(),
-            Command::CreateQueryPool => QueryPool::new(&*info!(CreateQueryPool)).into(),
+            Command::CreateQueryPool => QueryPool::new(info!(CreateQueryPool).value().into()).into(),
             _ => return None,
         })
     }
@@ -250,7 +241,15 @@ impl Tracker {
         self.reset_command_buffer(id);
         self.blocked.remove(&id);
         self.awaited_events.remove(&id);
-        self.handovers.remove(&id);
+        self.handovers.forget(id);
+        if let Some(device) = self
+            .object(id)
+            .map(|object| object.device)
+            .and_then(|it| self.device_mut(it))
+        {
+            device.buffer_addresses.remove(id);
+            device.structure_addresses.remove(id);
+        }
         self.objects.kill(id);
     }
 

@@ -1,22 +1,24 @@
 //! Objects by id, and how long each is kept.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::Arena;
+use vkreel_commands::{BufferInfo, BufferView, Framebuffer, ImageInfo, ImageView, MemoryInfo, Objects, PipelineLayout};
+use vkreel_commands::{QueryPoolInfo, RenderPass, SetLayout, StructureInfo};
 use vkreel_format::{ApiCall, Body, Record};
+use vkreel_schema::args;
 use vulkanalia::vk;
 
-use crate::{
-    Buffer, BufferView, CommandBuffer, DescriptorSet, Device, Event, Fence, Framebuffer, Image, ImageView, Memory,
-    Pool, QueryPool, Queue, RenderPass, Semaphore, SetLayout, Structure, Swapchain, Tracker,
-};
+use crate::descriptors::DescriptorSet;
+use crate::queries::QueryPool;
+use crate::recording::{CommandBuffer, Recorded};
+use crate::resources::{Buffer, Device, Image, Memory, Pool, Queue, Swapchain};
+use crate::structures::Structure;
+use crate::synchronization::{Event, Fence, Semaphore};
 
-/// The id in a handle of a decoded call.
-#[inline]
-pub fn id<H: vk::Handle<Repr: TryInto<u64>>>(handle: H) -> u64 {
-    handle.as_raw().try_into().unwrap_or(0)
-}
-
+/// A Vulkan object of any type.
 #[derive(Clone)]
 pub struct Object {
     pub id: u64,
@@ -40,6 +42,22 @@ pub struct Object {
 }
 
 impl Object {
+    /// Where a binding of this set layout lies in a descriptor buffer, if the program has asked.
+    pub fn binding_offset(&self, binding: u32) -> Option<u64> {
+        let arena = Arena::new();
+        self.notes.iter().find_map(|note| {
+            let Body::ApiCall(call) = note.body() else { return None };
+            let args = call
+                .decode(&arena)
+                .ok()?
+                .try_args::<args::GetDescriptorSetLayoutBindingOffsetEXT>()?;
+            args.get(|args| &args.offset)
+                .filter(|_| args.binding == binding)
+                .map(|offset| *offset)
+        })
+    }
+
+    /// The call that first returned it.
     pub fn creation_call(&self) -> ApiCall<'_> {
         match self.creation.body() {
             Body::ApiCall(call) => call,
@@ -65,10 +83,11 @@ macro_rules! details {
                 }
             }
 
-            impl Tracker {
+            impl ObjectTable {
+                /// `None` also for an object of another type.
                 #[inline]
                 pub fn $get(&self, id: u64) -> Option<&$type> {
-                    match &self.objects.get(id)?.details {
+                    match &self.object(id)?.details {
                         Details::$variant(details) => Some(details),
                         _ => None,
                     }
@@ -77,7 +96,7 @@ macro_rules! details {
                 $(
                     #[inline]
                     pub(crate) fn $get_mut(&mut self, id: u64) -> Option<&mut $type> {
-                        match &mut self.objects.get_mut(id)?.details {
+                        match &mut self.get_mut(id)?.details {
                             Details::$variant(details) => Some(details),
                             _ => None,
                         }
@@ -100,6 +119,7 @@ details! {
     RenderPass(RenderPass) render_pass;
     Framebuffer(Framebuffer) framebuffer;
     SetLayout(SetLayout) set_layout;
+    PipelineLayout(PipelineLayout) pipeline_layout;
     DescriptorSet(DescriptorSet) descriptor_set descriptor_set_mut;
     Pool(Pool) pool pool_mut;
     CommandBuffer(CommandBuffer) command_buffer command_buffer_mut;
@@ -110,44 +130,125 @@ details! {
     Structure(Structure) structure structure_mut;
 }
 
-/// The live objects, and the dead ones that they were made from.
-#[derive(Clone, Default)]
-pub(crate) struct Objects(FxHashMap<u64, Object>);
+macro_rules! deref_to_info {
+    ($($object:ident: $info:ident),*) => {$(
+        impl Deref for $object {
+            type Target = $info;
 
-impl Objects {
+            fn deref(&self) -> &$info {
+                &self.info
+            }
+        }
+    )*};
+}
+
+deref_to_info!(Buffer: BufferInfo, Image: ImageInfo, Memory: MemoryInfo, QueryPool: QueryPoolInfo, Structure: StructureInfo);
+
+/// The live objects, and the dead ones that they were made from. Its look-ups find both.
+#[derive(Clone, Default)]
+pub struct ObjectTable(FxHashMap<u64, Object>);
+
+impl Objects for ObjectTable {
+    fn buffer_info(&self, buffer: u64) -> Option<&BufferInfo> {
+        Some(&self.buffer(buffer)?.info)
+    }
+
+    fn image_info(&self, image: u64) -> Option<&ImageInfo> {
+        Some(&self.image(image)?.info)
+    }
+
+    fn image_view_info(&self, view: u64) -> Option<&ImageView> {
+        self.image_view(view)
+    }
+
+    fn query_pool_info(&self, pool: u64) -> Option<&QueryPoolInfo> {
+        Some(&self.query_pool(pool)?.info)
+    }
+
+    fn render_pass_info(&self, pass: u64) -> Option<&RenderPass> {
+        self.render_pass(pass)
+    }
+
+    fn framebuffer_info(&self, framebuffer: u64) -> Option<&Framebuffer> {
+        self.framebuffer(framebuffer)
+    }
+
+    fn swapchain_image(&self, swapchain: u64, index: u32) -> Option<u64> {
+        self.swapchain(swapchain)?.images.get(index as usize).copied()
+    }
+}
+
+impl ObjectTable {
+    /// An object of any type.
     #[inline]
-    pub fn get(&self, id: u64) -> Option<&Object> {
+    pub fn object(&self, id: u64) -> Option<&Object> {
         self.0.get(&id)
     }
 
-    #[inline]
-    pub fn get_mut(&mut self, id: u64) -> Option<&mut Object> {
-        self.0.get_mut(&id)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Object> {
+    /// In no particular order.
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
         self.0.values()
     }
 
-    pub fn insert(&mut self, object: Object) {
+    /// Whether it has been made and not destroyed.
+    pub fn is_alive(&self, id: u64) -> bool {
+        self.object(id).is_some_and(|object| object.is_alive)
+    }
+
+    /// What a command buffer holds.
+    pub fn recording(&self, command_buffer: u64) -> Option<&Arc<Recorded>> {
+        self.command_buffer(command_buffer)?.recording.as_ref()
+    }
+
+    /// Whether an object is alive, and so is the memory or the resource that using it would reach.
+    pub fn is_usable(&self, id: u64) -> bool {
+        let Some(object) = self.object(id).filter(|object| object.is_alive) else {
+            return false;
+        };
+        match &object.details {
+            Details::Buffer(buffer) => {
+                buffer.flags.contains(vk::BufferCreateFlags::SPARSE_BINDING)
+                    || buffer.binding.is_some_and(|binding| self.is_alive(binding.memory))
+            }
+            Details::Image(image) => match image.swapchain {
+                Some((swapchain, _)) => self.is_alive(swapchain),
+                None if image.bindings.is_empty() => image.flags.contains(vk::ImageCreateFlags::SPARSE_BINDING),
+                None => image.bindings.iter().all(|binding| self.is_alive(binding.memory)),
+            },
+            Details::BufferView(view) => self.is_usable(view.buffer),
+            Details::ImageView(view) => self.is_usable(view.image),
+            Details::Framebuffer(framebuffer) => framebuffer
+                .attachments
+                .iter()
+                .all(|view| self.image_view(*view).is_some() && self.is_usable(*view)),
+            _ => true,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, id: u64) -> Option<&mut Object> {
+        self.0.get_mut(&id)
+    }
+
+    pub(crate) fn insert(&mut self, object: Object) {
         object.dependencies.iter().for_each(|dependency| self.hold(*dependency));
         self.0.insert(object.id, object);
     }
 
     /// Keeps an object until a matching [`Objects::release`].
-    pub fn hold(&mut self, id: u64) {
+    pub(crate) fn hold(&mut self, id: u64) {
         if let Some(object) = self.0.get_mut(&id) {
             object.dependants += 1;
         }
     }
 
-    pub fn release(&mut self, id: u64) {
+    pub(crate) fn release(&mut self, id: u64) {
         if self.count_down(id) {
             self.forget(id);
         }
     }
 
-    pub fn kill(&mut self, id: u64) {
+    pub(crate) fn kill(&mut self, id: u64) {
         let Some(object) = self.0.get_mut(&id) else { return };
         object.is_alive = false;
         if object.dependants == 0 {

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use vkreel_schema::values_per_query;
-use vulkanalia::vk;
+use vkreel_commands::QueryPoolInfo;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum QueryStatus {
@@ -48,12 +47,10 @@ impl SavedQueries {
     }
 }
 
+/// A query pool, and the status of its queries.
 #[derive(Clone, Debug)]
 pub struct QueryPool {
-    pub query_type: vk::QueryType,
-    pub count: u32,
-    /// `None` if a result is not a list of integers.
-    pub values_per_query: Option<u32>,
+    pub info: QueryPoolInfo,
     /// Of the restored queries, those whose values the keyframe holds.
     pub saved: SavedQueries,
     /// The end and the status of each run of queries, by its start. A query in no run has never been reset.
@@ -65,11 +62,9 @@ pub fn query_range(first: u32, count: u32) -> Range<u32> {
 }
 
 impl QueryPool {
-    pub(crate) fn new(info: &vk::QueryPoolCreateInfo) -> Self {
+    pub(crate) fn new(info: QueryPoolInfo) -> Self {
         Self {
-            query_type: info.query_type,
-            count: info.query_count,
-            values_per_query: values_per_query(info.query_type, info.pipeline_statistics),
+            info,
             saved: SavedQueries::default(),
             runs: BTreeMap::new(),
         }

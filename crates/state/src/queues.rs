@@ -1,96 +1,21 @@
 //! What queues do with the work that they are given.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
-use vkreel_codec::{Arena, Call, CodecError, Ref};
+use vkreel_codec::{Arena, CodecError, Ref, id};
+use vkreel_commands::{BarrierPart, Batch, presented_images};
 use vkreel_format::{Body, Header, Record, Recording};
-use vkreel_schema::args;
 use vulkanalia::vk;
 
-use crate::recording::Effect;
+use crate::layouts::SubresourceState;
+use crate::queries::QueryStatus;
+use crate::recording::{Effect, Recorded};
 use crate::scan::Scan;
-use crate::{HandedPart, QueryStatus, Recorded, Setter, SubresourceState, Tracker, id};
+use crate::synchronization::Setter;
+use crate::tracker::{Blocked, Tracker};
 
 /// With this many batches blocked on a queue, the signal that the first one waits for is taken to have been missed.
 const MAX_BLOCKED_BATCHES: usize = 4096;
-
-/// One element of a submit. Semaphores come with their values, which are 0 for binary ones.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Batch {
-    pub waits: Vec<(u64, u64)>,
-    pub command_buffers: Vec<u64>,
-    pub signals: Vec<(u64, u64)>,
-}
-
-/// The semaphores of a `VkSubmitInfo` or a `VkBindSparseInfo`.
-macro_rules! batch_of_semaphores {
-    ($info:ident) => {{
-        let (wait_values, signal_values) = timeline_values($info.find());
-        Batch {
-            waits: with_values(&$info.list(|info| &info.wait_semaphores), wait_values),
-            command_buffers: Vec::new(),
-            signals: with_values(&$info.list(|info| &info.signal_semaphores), signal_values),
-        }
-    }};
-}
-
-fn timeline_values(info: Option<Ref<'_, vk::TimelineSemaphoreSubmitInfo>>) -> (&[u64], &[u64]) {
-    info.map_or((&[], &[]), |info| {
-        (
-            info.list(|info| &info.wait_semaphore_values).as_slice(),
-            info.list(|info| &info.signal_semaphore_values).as_slice(),
-        )
-    })
-}
-
-fn with_values(semaphores: &[vk::Semaphore], values: &[u64]) -> Vec<(u64, u64)> {
-    semaphores
-        .iter()
-        .copied()
-        .map(id)
-        .zip(values.iter().copied().chain(std::iter::repeat(0)))
-        .collect()
-}
-
-/// The batches of a call of `vkQueueSubmit`, `vkQueueSubmit2` or `vkQueueBindSparse`; none for any other call.
-pub fn submitted_batches(call: Call) -> Vec<Batch> {
-    if let Some(args) = call.try_args::<args::QueueSubmit>() {
-        let batch = |info: Ref<vk::SubmitInfo>| Batch {
-            command_buffers: info
-                .list(|info| &info.command_buffers)
-                .iter()
-                .copied()
-                .map(id)
-                .collect(),
-            ..batch_of_semaphores!(info)
-        };
-        args.list(|args| &args.submits).refs().map(batch).collect()
-    } else if let Some(args) = call.try_args::<args::QueueSubmit2>() {
-        let semaphores =
-            |infos: &[vk::SemaphoreSubmitInfo]| infos.iter().map(|info| (id(info.semaphore), info.value)).collect();
-        let batch = |info: Ref<vk::SubmitInfo2>| Batch {
-            waits: semaphores(&info.list(|info| &info.wait_semaphore_infos)),
-            command_buffers: info
-                .list(|info| &info.command_buffer_infos)
-                .iter()
-                .map(|one| id(one.command_buffer))
-                .collect(),
-            signals: semaphores(&info.list(|info| &info.signal_semaphore_infos)),
-        };
-        args.list(|args| &args.submits).refs().map(batch).collect()
-    } else if let Some(args) = call.try_args::<args::QueueBindSparse>() {
-        args.list(|args| &args.bind_info)
-            .refs()
-            .map(|info| batch_of_semaphores!(info))
-            .collect()
-    } else {
-        Vec::new()
-    }
-}
-
-/// The batches of one queue that cannot run yet, with what they execute.
-pub(crate) type Blocked = VecDeque<(Batch, Vec<Arc<Recorded>>)>;
 
 impl Tracker {
     pub(crate) fn submit(&mut self, queue: u64, batches: Vec<Batch>, fence: vk::Fence) {
@@ -123,7 +48,7 @@ impl Tracker {
                 list,
             }),
         );
-        for effect in Scan::run(self, record, &mut Arena::new())?.effects {
+        for effect in Scan::run(self, record, self.record_count, &mut Arena::new())?.effects {
             self.apply_effect(queue, &effect);
         }
         Ok(())
@@ -201,7 +126,7 @@ impl Tracker {
         };
         // Work that was submitted later on another queue has run before this, so these layouts are the later ones.
         let effects = recordings.iter().flat_map(|recording| &recording.effects);
-        for effect in effects.filter(|effect| matches!(effect, Effect::Transition { .. } | Effect::HandOver { .. })) {
+        for effect in effects.filter(|effect| matches!(effect, Effect::Transition { .. } | Effect::HandOver(_))) {
             self.apply_effect(queue, effect);
         }
         self.pass_semaphores(&batch);
@@ -224,14 +149,17 @@ impl Tracker {
                     *family
                 };
                 self.transition(*image, range, *layout, family);
-                let part = HandedPart::Image {
+                let part = BarrierPart::Image {
                     range: *range,
                     old_layout: *layout,
                     new_layout: *layout,
                 };
-                self.close_handovers(*image, &part);
+                self.handovers.close(*image, &part);
             }
-            Effect::HandOver { resource, handover } => self.hand_over(*resource, handover, self.queue(queue)?.family),
+            Effect::HandOver(barrier) => {
+                let family = self.queue(queue).filter(|_| self.is_alive(barrier.resource))?.family;
+                self.handovers.follow(barrier, family);
+            }
             Effect::Build { structure, build } => self.structure_mut(*structure)?.build = build.clone(),
             Effect::CopyStructure { source, destination } => {
                 self.structure_mut(*destination)?.build = self.structure(*source)?.build.clone();
@@ -239,9 +167,12 @@ impl Tracker {
             Effect::Draw(surface) => self.last_draw = Some((*surface, queue)),
             Effect::BeginDepth {
                 image,
-                range,
+                mips,
+                layers,
                 is_loaded,
-            } => self.restored_depth.begin(*image, range, *is_loaded),
+            } => self
+                .restored_depth
+                .begin(*image, mips.clone(), layers.clone(), *is_loaded),
             Effect::SetEvent { event, setter } => self.set_event(*event, setter.is_some(), setter.clone()),
             Effect::WaitForHost { event } => {
                 if !self.event(*event)?.is_set {
@@ -312,7 +243,7 @@ impl Tracker {
         semaphore: vk::Semaphore,
         fence: vk::Fence,
     ) {
-        self.give_back(swapchain, index);
+        self.give_back(id(swapchain), index);
         if let Some(swapchain) = self.swapchain_mut(id(swapchain)) {
             swapchain.acquired.push(index);
         }
@@ -320,26 +251,14 @@ impl Tracker {
         self.set_fence(fence, true);
     }
 
-    pub(crate) fn give_back(&mut self, swapchain: vk::SwapchainKHR, index: u32) {
-        if let Some(swapchain) = self.swapchain_mut(id(swapchain)) {
+    pub(crate) fn give_back(&mut self, swapchain: u64, index: u32) {
+        if let Some(swapchain) = self.swapchain_mut(swapchain) {
             swapchain.acquired.retain(|acquired| *acquired != index);
         }
     }
 
-    pub(crate) fn present(&mut self, queue: u64, info: Ref<vk::PresentInfoKHR>) {
-        let waits = with_values(&info.list(|info| &info.wait_semaphores), &[]);
-        self.submit(
-            queue,
-            vec![Batch {
-                waits,
-                ..Batch::default()
-            }],
-            vk::Fence::default(),
-        );
-        let indices = info.list(|info| &info.image_indices);
-        for (swapchain, index) in info.list(|info| &info.swapchains).iter().zip(indices.iter()) {
-            self.give_back(*swapchain, *index);
-        }
+    pub(crate) fn present(&mut self, info: Ref<vk::PresentInfoKHR>) {
+        presented_images(info).for_each(|(swapchain, index)| self.give_back(swapchain, index));
         if let Some(fences) = info.find::<vk::SwapchainPresentFenceInfoKHR>() {
             fences
                 .list(|fences| &fences.fences)

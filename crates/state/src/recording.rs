@@ -5,13 +5,14 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 use vkreel_codec::{CommandList, visit_call_handles};
+use vkreel_commands::Barrier;
 use vkreel_format::{Body, Record};
-use vkreel_schema::Command;
 use vulkanalia::vk;
 
 use crate::structures::Build;
-use crate::{Handover, Setter};
+use crate::synchronization::Setter;
 
+/// A command buffer, and what it holds.
 #[derive(Clone)]
 pub struct CommandBuffer {
     pub pool: u64,
@@ -78,14 +79,12 @@ pub(crate) enum Effect {
     /// Work begins on the depth of an image, which it loads, or else clears or discards.
     BeginDepth {
         image: u64,
-        range: vk::ImageSubresourceRange,
+        mips: Range<u32>,
+        layers: Range<u32>,
         is_loaded: bool,
     },
     /// Either half of a transfer of ownership.
-    HandOver {
-        resource: u64,
-        handover: Handover,
-    },
+    HandOver(Barrier),
     /// `None` for a structure that is loaded from memory.
     Build {
         structure: u64,
@@ -115,10 +114,4 @@ pub(crate) enum Effect {
         pool: u64,
         queries: Range<u32>,
     },
-}
-
-#[inline]
-pub fn is_draw(command: Command) -> bool {
-    // Commands are numbered in the order of their names.
-    (Command::CmdDraw..=Command::CmdDrawMultiIndexedEXT).contains(&command)
 }

@@ -3,73 +3,31 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use vkreel_codec::Ref;
-use vulkanalia::vk;
+use vkreel_codec::id;
+use vkreel_commands::SparseBind;
 
-use crate::ranges::Ranges;
-use crate::{Details, Tracker, id};
+use crate::byte_ranges::ByteRanges;
 
-/// One bind of a sparse resource. Later ones override earlier ones.
-#[derive(Clone, Copy, Debug)]
-pub enum SparseBind {
-    Bytes(vk::SparseMemoryBind),
-    Texels(vk::SparseImageMemoryBind),
-}
-
-impl SparseBind {
-    /// 0 for a bind that takes memory away.
-    pub fn memory(&self) -> u64 {
-        match self {
-            Self::Bytes(bind) => id(bind.memory),
-            Self::Texels(bind) => id(bind.memory),
-        }
-    }
-
-    /// The memory and the offset in it.
-    fn block(&self) -> (u64, u64) {
-        match self {
-            Self::Bytes(bind) => (id(bind.memory), bind.memory_offset),
-            Self::Texels(bind) => (id(bind.memory), bind.memory_offset),
-        }
-    }
-
-    /// Equal for binds of the same part of a resource.
-    pub(crate) fn place(&self) -> [u64; 9] {
-        match self {
-            Self::Bytes(bind) => [
-                bind.resource_offset,
-                bind.size,
-                bind.flags.bits().into(),
-                0,
-                0,
-                0,
-                0,
-                0,
-                0,
-            ],
-            Self::Texels(vk::SparseImageMemoryBind {
-                subresource,
-                offset,
-                extent,
-                ..
-            }) => {
-                let [x, y, z] = [offset.x, offset.y, offset.z].map(i32::cast_unsigned);
-                let aspect = subresource.aspect_mask;
-                let mip = subresource.mip_level;
-                let layer = subresource.array_layer;
-                [
-                    aspect.bits(),
-                    mip,
-                    layer,
-                    x,
-                    y,
-                    z,
-                    extent.width,
-                    extent.height,
-                    extent.depth,
-                ]
-                .map(u64::from)
-            }
+/// Equal for binds of the same part of a resource.
+pub(crate) fn place(bind: &SparseBind) -> [u64; 9] {
+    match bind {
+        SparseBind::Bytes(it) => [it.resource_offset, it.size, it.flags.bits().into(), 0, 0, 0, 0, 0, 0],
+        SparseBind::Texels(it) => {
+            let [x, y, z] = [it.offset.x, it.offset.y, it.offset.z].map(i32::cast_unsigned);
+            let [width, height, depth] = [it.extent.width, it.extent.height, it.extent.depth];
+            let at = it.subresource;
+            [
+                at.aspect_mask.bits(),
+                at.mip_level,
+                at.array_layer,
+                x,
+                y,
+                z,
+                width,
+                height,
+                depth,
+            ]
+            .map(u64::from)
         }
     }
 }
@@ -104,8 +62,8 @@ impl SparseBinds {
         let earlier = self
             .replaced
             .remove(&bind.block())
-            .filter(|(_, earlier)| earlier.place() == bind.place());
-        if let Some((_, replaced)) = self.by_place.insert(bind.place(), (self.count, bind))
+            .filter(|(_, earlier)| place(earlier) == place(&bind));
+        if let Some((_, replaced)) = self.by_place.insert(place(&bind), (self.count, bind))
             && replaced.memory() != 0
             && replaced.block() != bind.block()
         {
@@ -122,7 +80,7 @@ impl SparseBinds {
     /// What is left of the binds by bytes, where no later one overrides them.
     pub(crate) fn resident(&self) -> Vec<ResidentPart> {
         let mut parts = Vec::new();
-        let mut overridden = Ranges::default();
+        let mut overridden = ByteRanges::default();
         for bind in self.in_order().into_iter().rev() {
             let SparseBind::Bytes(bind) = bind else { continue };
             let whole = bind.resource_offset..bind.resource_offset.saturating_add(bind.size);
@@ -148,49 +106,5 @@ impl SparseBinds {
         let mut binds: Vec<_> = self.by_place.values().collect();
         binds.sort_unstable_by_key(|(order, _)| *order);
         binds.into_iter().map(|(_, bind)| *bind).collect()
-    }
-}
-
-impl Tracker {
-    pub(crate) fn bind_sparse(&mut self, info: Ref<vk::BindSparseInfo>) {
-        for binds in info.list(|info| &info.buffer_binds).refs() {
-            let bytes = binds.list(|binds| &binds.binds);
-            bytes
-                .iter()
-                .for_each(|bind| self.bind_block(id(binds.buffer), SparseBind::Bytes(*bind)));
-        }
-        for binds in info.list(|info| &info.image_opaque_binds).refs() {
-            let bytes = binds.list(|binds| &binds.binds);
-            bytes
-                .iter()
-                .for_each(|bind| self.bind_block(id(binds.image), SparseBind::Bytes(*bind)));
-        }
-        for binds in info.list(|info| &info.image_binds).refs() {
-            let texels = binds.list(|binds| &binds.binds);
-            texels
-                .iter()
-                .for_each(|bind| self.bind_block(id(binds.image), SparseBind::Texels(*bind)));
-        }
-    }
-
-    fn bind_block(&mut self, resource: u64, bind: SparseBind) {
-        let (binds, block_size) = match self.objects.get_mut(resource).map(|object| &mut object.details) {
-            Some(Details::Buffer(buffer)) => (&mut buffer.sparse_binds, None),
-            Some(Details::Image(image)) => (&mut image.sparse_binds, image.requirements.map(|needs| needs.alignment)),
-            _ => return,
-        };
-        let replaced_at = binds.push(bind, self.record_count);
-        self.has_bound_unsaved_bytes |= replaced_at.is_some_and(|record| record < self.keyframe_end);
-        let (memory, offset) = bind.block();
-        let size = match bind {
-            SparseBind::Bytes(bind) => bind.size,
-            // A capture does not hold the shape of a block, so this allows for blocks of a single texel.
-            SparseBind::Texels(vk::SparseImageMemoryBind { extent, .. }) => {
-                let sides = [extent.width, extent.height, extent.depth].into_iter().map(u64::from);
-                sides.fold(block_size.unwrap_or(u64::MAX), u64::saturating_mul)
-            }
-        };
-        self.take_over_bytes(memory, offset..offset.saturating_add(size));
-        self.vacate_bytes(memory, offset..offset.saturating_add(size));
     }
 }

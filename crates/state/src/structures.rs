@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use vkreel_codec::Ref;
+use vkreel_commands::{Geometry, StructureInfo};
 use vkreel_format::{BuiltGeometry, StructureBuild};
 use vulkanalia::vk;
 
+/// An acceleration structure.
 #[derive(Clone, Debug)]
 pub struct Structure {
-    pub size: u64,
+    pub info: StructureInfo,
+    /// Its device address, once the program has asked for it.
+    pub address: Option<u64>,
     /// A copy has that of its source.
     pub(crate) build: Option<Arc<Build>>,
 }
@@ -22,19 +25,15 @@ pub(crate) struct Build {
 }
 
 impl Build {
-    /// `counts` has the number of primitives in each geometry.
-    pub fn new(info: Ref<vk::AccelerationStructureBuildGeometryInfoKHR>, counts: impl Iterator<Item = u32>) -> Self {
-        let pointed_to = info
-            .list(|info| &info.pointer_geometries)
-            .refs()
-            .filter_map(|one| one.get(|one| one));
+    pub fn new(build: &vkreel_commands::Build) -> Self {
         let mut geometries = Vec::new();
-        for (geometry, count) in info.list(|info| &info.geometries).refs().chain(pointed_to).zip(counts) {
-            describe(&geometry, count).append_to(&mut geometries);
-        }
+        build
+            .geometries
+            .iter()
+            .for_each(|geometry| describe(geometry).append_to(&mut geometries));
         Self {
-            level: info.type_.as_raw(),
-            flags: info.flags.bits(),
+            level: build.info.type_.as_raw(),
+            flags: build.info.flags.bits(),
             geometries,
         }
     }
@@ -57,31 +56,15 @@ impl Build {
     }
 }
 
-#[allow(unsafe_code)]
-fn describe(geometry: &vk::AccelerationStructureGeometryKHR, primitives: u32) -> BuiltGeometry {
-    let geometry_type = geometry.geometry_type.as_raw();
-    let flags = geometry.flags.bits();
-    let described = BuiltGeometry {
-        geometry_type,
-        flags,
-        primitives,
-        ..BuiltGeometry::default()
-    };
-    if geometry.geometry_type != vk::GeometryTypeKHR::TRIANGLES {
-        return described;
-    }
-    // SAFETY: The decoder has filled the member that the type names, and any bits are an address.
-    let (triangles, transform) = unsafe {
-        (
-            geometry.geometry.triangles,
-            geometry.geometry.triangles.transform_data.device_address,
-        )
-    };
+fn describe(geometry: &Geometry) -> BuiltGeometry {
+    let has_triangles = geometry.geometry_type == vk::GeometryTypeKHR::TRIANGLES;
     BuiltGeometry {
-        vertex_format: triangles.vertex_format.as_raw(),
-        max_vertex: triangles.max_vertex,
-        index_type: triangles.index_type.as_raw(),
-        has_transform: transform != 0,
-        ..described
+        geometry_type: geometry.geometry_type.as_raw(),
+        flags: geometry.flags.bits(),
+        primitives: geometry.primitive_count,
+        vertex_format: geometry.vertex_format.as_raw(),
+        max_vertex: geometry.max_vertex,
+        index_type: if has_triangles { geometry.index_type.as_raw() } else { 0 },
+        has_transform: geometry.transform != 0,
     }
 }

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use vkreel_codec::{Arena, Call, CodecError};
+use vkreel_commands::submitted_batches;
 use vkreel_format::{Body, Record, is_submit};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk;
 
-use crate::{Tracker, id, submitted_batches};
+use crate::{Tracker, id};
 
 /// A program that never waits for a queue would otherwise have all its submits listed.
 const MAX_PER_QUEUE: usize = 64;

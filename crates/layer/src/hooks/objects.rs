@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use vkreel_codec::records::{ApiCall, Body};
-use vkreel_codec::{SubpassAttachments, encode_args};
+use vkreel_codec::{Arena, SubpassAttachments, encode_args};
+use vkreel_commands::{RenderPass, SubpassDescription};
 use vkreel_schema::{Args, Command, args};
 use vulkanalia::vk;
 
@@ -80,38 +81,26 @@ pub fn destroy_device(call: &mut Call, device: &Device) {
     call.pass();
 }
 
-macro_rules! subpass_attachments {
-    ($info:expr) => {
-        slice($info.subpasses, $info.subpass_count)
-            .iter()
-            .map(|subpass| SubpassAttachments {
-                color: slice(subpass.color_attachments, subpass.color_attachment_count)
-                    .iter()
-                    .any(|reference| reference.attachment != vk::ATTACHMENT_UNUSED),
-                depth_stencil: subpass
-                    .depth_stencil_attachment
-                    .as_ref()
-                    .is_some_and(|reference| reference.attachment != vk::ATTACHMENT_UNUSED),
-            })
-            .collect()
-    };
-}
-
 pub fn create_render_pass(call: &mut Call, device: &Device) {
     call.pass();
-    if call.has_succeeded() {
-        // SAFETY: The call's arguments are valid, and the driver has written the handle.
-        let (handle, subpasses) = unsafe {
-            if call.command() == Command::CreateRenderPass {
-                let args: args::CreateRenderPass = call.args();
-                (*args.render_pass, subpass_attachments!(*args.create_info))
-            } else {
-                let args: args::CreateRenderPass2 = call.args();
-                (*args.render_pass, subpass_attachments!(*args.create_info))
-            }
-        };
-        write(&device.objects).render_passes.insert(handle, subpasses);
-    }
+    let arena = Arena::new();
+    let decoded = call.decode(&arena).filter(|_| call.has_succeeded());
+    let Some(info) = decoded.and_then(|call| call.args::<args::CreateRenderPass2>().get(|it| &it.create_info)) else {
+        return;
+    };
+    let attachments = |subpass: &SubpassDescription| SubpassAttachments {
+        color: subpass.colors.iter().any(Option::is_some),
+        depth_stencil: subpass.depth_stencil.is_some(),
+    };
+    let handle = match call.command() {
+        Command::CreateRenderPass => call.args::<args::CreateRenderPass>().render_pass,
+        _ => call.args::<args::CreateRenderPass2>().render_pass,
+    };
+    let subpasses = RenderPass::from(info).subpasses.iter().map(attachments).collect();
+    // SAFETY: The driver has written the handle.
+    write(&device.objects)
+        .render_passes
+        .insert(unsafe { *handle }, subpasses);
 }
 
 pub fn destroy_render_pass(call: &mut Call, device: &Device) {

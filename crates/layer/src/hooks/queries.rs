@@ -1,9 +1,10 @@
 //! Query pools, and checksums of the results that the program reads from them.
 
 use vkreel_codec::records::{Body, QueryHash, Unchecked, Unverifiable};
+use vkreel_commands::QueryPoolInfo;
 use vkreel_device::contents::{available_values, query_results};
-use vkreel_schema::{args, values_per_query};
-use vulkanalia::vk::{self, Handle, QueryType};
+use vkreel_schema::args;
+use vulkanalia::vk::{self, Handle};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::waits;
@@ -21,23 +22,12 @@ pub fn create_pool(call: &mut Call, device: &Device) {
     }
     // SAFETY: The call's arguments are valid, and the driver has written the handle.
     let (handle, info) = unsafe { (*args.query_pool, &*args.create_info) };
-    let unverifiable = match info.query_type {
-        QueryType::OCCLUSION
-        | QueryType::TRANSFORM_FEEDBACK_STREAM_EXT
-        | QueryType::PRIMITIVES_GENERATED_EXT
-        | QueryType::MESH_PRIMITIVES_GENERATED_EXT => None,
-        QueryType::TIMESTAMP => Some(Unverifiable::Timestamps),
-        QueryType::PERFORMANCE_QUERY_KHR => Some(Unverifiable::Statistics),
-        // A driver that runs on the CPU counts, and builds structures, alike every time.
-        _ if device.patcher.is_cpu => None,
-        QueryType::PIPELINE_STATISTICS => Some(Unverifiable::Statistics),
-        _ => Some(Unverifiable::DriverData),
-    };
-    let values = values_per_query(info.query_type, info.pipeline_statistics);
+    let info = QueryPoolInfo::from(info);
+    let unverifiable = info.why_unrepeatable(device.patcher.is_cpu);
     write(&device.objects).query_pools.insert(
         handle,
         QueryPool {
-            values,
+            info,
             unverifiable,
             last_read: None,
         },
@@ -75,7 +65,7 @@ pub fn get_results(call: &mut Call, device: &Device) {
     let tells_which = args
         .flags
         .intersects(vk::QueryResultFlags::WITH_AVAILABILITY | vk::QueryResultFlags::PARTIAL);
-    match pool.values.filter(|_| is_final) {
+    match pool.info.values_per_query.filter(|_| is_final) {
         Some(values) => hash_available(device, &args, values),
         None if pool.unverifiable.is_none() && !tells_which => {}
         None => {

@@ -26,9 +26,7 @@ pub fn create_structure(call: &mut Call, device: &Device) {
         if call.has_succeeded() {
             let structure = *args.acceleration_structure;
             facts.descriptor_data = descriptor_data(device, &info, structure.as_raw());
-            write(&device.objects)
-                .structures
-                .insert(structure, (info.buffer, info.offset, info.size));
+            write(&device.objects).structures.insert(structure, (&info).into());
         }
     }
     call.store_with(&facts);

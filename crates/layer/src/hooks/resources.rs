@@ -1,6 +1,7 @@
 //! Buffers, images and their views, which are made so that vkreel can copy them in and out.
 
 use vkreel_codec::{Arena, Facts};
+use vkreel_commands::{Mode, NoObjects, describe, memory_bindings};
 use vkreel_schema::{Command, args, format_info};
 use vulkanalia::vk::{self, Handle, ImageUsageFlags as Usage};
 
@@ -8,9 +9,8 @@ use super::descriptor_buffers::{descriptor_data, keep_descriptors};
 use crate::call::Call;
 use crate::device::Device;
 use crate::mapped::{Resource, Shape, Stores};
-use crate::objects::ImageInfo;
 use crate::probes;
-use crate::support::{lock, read, slice, write};
+use crate::support::{lock, read, write};
 
 pub fn create_buffer(call: &mut Call, device: &Device) {
     let (args, arena, mut facts): (args::CreateBuffer, _, _) = (call.args(), Arena::new(), Facts::default());
@@ -105,24 +105,7 @@ pub fn create_image(call: &mut Call, device: &Device) {
                     is_preinitialized: info.initial_layout == vk::ImageLayout::PREINITIALIZED,
                 },
             );
-            let vk::ImageCreateInfo {
-                format,
-                extent,
-                samples,
-                usage,
-                array_layers: layers,
-                ..
-            } = info;
-            write(&device.objects).images.insert(
-                image,
-                ImageInfo {
-                    format,
-                    extent,
-                    layers,
-                    samples,
-                    usage,
-                },
-            );
+            write(&device.objects).images.insert(image, (&info).into());
         }
     }
     call.store_with(&facts);
@@ -226,40 +209,21 @@ pub fn destroy(call: &mut Call, device: &Device) {
 }
 
 pub fn bind(call: &mut Call, device: &Device) {
-    // SAFETY: The call's arguments are valid.
-    let bindings: Vec<_> = unsafe {
-        match call.command() {
-            Command::BindBufferMemory => {
-                let args: args::BindBufferMemory = call.args();
-                vec![(Resource::Buffer(args.buffer), args.memory, args.memory_offset)]
-            }
-            Command::BindImageMemory => {
-                let args: args::BindImageMemory = call.args();
-                vec![(Resource::Image(args.image), args.memory, args.memory_offset)]
-            }
-            Command::BindBufferMemory2 => {
-                let args: args::BindBufferMemory2 = call.args();
-                let infos = slice(args.bind_infos, args.bind_info_count);
-                infos
-                    .iter()
-                    .map(|info| (Resource::Buffer(info.buffer), info.memory, info.memory_offset))
-                    .collect()
-            }
-            _ => {
-                let args: args::BindImageMemory2 = call.args();
-                let infos = slice(args.bind_infos, args.bind_info_count);
-                infos
-                    .iter()
-                    .map(|info| (Resource::Image(info.image), info.memory, info.memory_offset))
-                    .collect()
-            }
-        }
-    };
     call.pass();
-    if call.has_succeeded() {
-        bindings
-            .into_iter()
-            .for_each(|(resource, memory, offset)| device.memory().bind(device, resource, memory, offset));
+    let arena = Arena::new();
+    for binding in call
+        .decode(&arena)
+        .filter(|_| call.has_succeeded())
+        .iter()
+        .flat_map(|call| memory_bindings(*call, &arena))
+    {
+        let resource = match binding.resource {
+            vkreel_commands::Resource::Buffer(buffer) => Resource::Buffer(Handle::from_raw(buffer)),
+            vkreel_commands::Resource::Image(image) => Resource::Image(Handle::from_raw(image)),
+        };
+        device
+            .memory()
+            .bind(device, resource, Handle::from_raw(binding.memory), binding.offset);
     }
 }
 
@@ -345,23 +309,19 @@ pub fn image_layout(call: &mut Call, device: &Device) {
 
 /// A linear image may be read or written both through a mapping and by such a copy.
 pub fn copy_on_host(call: &mut Call, device: &Device) {
-    // SAFETY: The call's arguments are valid.
-    let (source, target) = unsafe {
-        match call.command() {
-            Command::CopyMemoryToImage => (
-                None,
-                Some((*call.args::<args::CopyMemoryToImage>().copy_memory_to_image_info).dst_image),
-            ),
-            Command::CopyImageToMemory => (
-                Some((*call.args::<args::CopyImageToMemory>().copy_image_to_memory_info).src_image),
-                None,
-            ),
-            _ => {
-                let info = &*call.args::<args::CopyImageToImage>().copy_image_to_image_info;
-                (Some(info.src_image), Some(info.dst_image))
-            }
-        }
-    };
+    let arena = Arena::new();
+    let accesses = call
+        .decode(&arena)
+        .map(|call| describe(call, None, &NoObjects, &arena).accesses)
+        .unwrap_or_default();
+    let [source, target] = [Mode::Read, Mode::Write].map(|mode| {
+        accesses
+            .iter()
+            .find(|access| access.kind.mode() == mode)?
+            .part
+            .resource()
+            .map(vk::Image::from_raw)
+    });
     source
         .into_iter()
         .chain(target)
@@ -370,7 +330,7 @@ pub fn copy_on_host(call: &mut Call, device: &Device) {
     target
         .into_iter()
         .for_each(|image| device.memory().written_by_host(device, image));
-    if target.is_none() && call.has_succeeded() && device.session.wants_checksums() {
+    if call.command() == Command::CopyImageToMemory && call.has_succeeded() && device.session.wants_checksums() {
         // SAFETY: The call's arguments are valid, and it has just been made.
         unsafe {
             probes::hash_host_read(

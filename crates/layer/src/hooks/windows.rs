@@ -7,7 +7,7 @@ use vulkanalia::vk;
 
 use crate::call::Call;
 use crate::device::Device;
-use crate::objects::{ImageInfo, Swapchain};
+use crate::objects::Swapchain;
 use crate::options::{hud, vsync};
 use crate::support::{lock, read, slice, write};
 use crate::{frames, keyframes, probes};
@@ -55,17 +55,7 @@ fn create(call: &mut Call, device: &Device) {
         });
         call.store();
         if call.has_succeeded() {
-            let info = ImageInfo {
-                format: info.image_format,
-                extent: vk::Extent3D {
-                    width: info.image_extent.width,
-                    height: info.image_extent.height,
-                    depth: 1,
-                },
-                layers: info.image_array_layers,
-                samples: vk::SampleCountFlags::_1,
-                usage: info.image_usage,
-            };
+            let info = (&info).into();
             write(&device.objects).swapchains.insert(
                 *args.swapchain,
                 Swapchain {

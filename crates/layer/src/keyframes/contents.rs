@@ -214,7 +214,7 @@ fn image_source(device: &Device, handle: u64, wanted: WantedTexels) -> Option<So
     let aspects = vk::ImageAspectFlags::from_bits_truncate;
     let made = read(&device.objects).images.get(&handle).copied()?;
     let image_type = vk::ImageType::from_raw(wanted.image_type);
-    let samples = made.samples.bits();
+    let samples = made.samples;
     made.usage
         .contains(vk::ImageUsageFlags::TRANSFER_SRC)
         .then(|| Source::Image {

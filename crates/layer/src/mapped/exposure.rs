@@ -115,7 +115,7 @@ impl MappedMemory {
 
     pub fn expose_address(&mut self, address: u64, size: u64) {
         if let Some((buffer, offset)) = self.addresses.find(address) {
-            self.expose(buffer, offset, size);
+            self.expose(vk::Handle::from_raw(buffer), offset, size);
         }
     }
 
@@ -125,7 +125,8 @@ impl MappedMemory {
             && let Some(span) = allocation.residents.part(resource, 0, vk::WHOLE_SIZE)
         {
             allocation.residents.give_address(resource);
-            self.addresses.insert(buffer, address, span.end - span.start);
+            self.addresses
+                .insert(vkreel_codec::id(buffer), address, span.end - span.start);
             self.exposed.insert(memory);
         }
     }

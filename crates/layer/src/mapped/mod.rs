@@ -3,7 +3,6 @@
 //!
 //! Commands name most of what the GPU writes. The rest is whatever descriptors and addresses expose to shaders.
 
-mod addresses;
 mod allocation;
 mod exposure;
 mod gpu_writes;
@@ -22,9 +21,9 @@ mod write_records;
 use std::io;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_commands::AddressMap;
 use vulkanalia::vk;
 
-use self::addresses::AddressBook;
 use self::allocation::{Allocation, Scene, Written};
 pub use self::exposure::Shape;
 pub use self::pages::Backing;
@@ -62,7 +61,7 @@ pub struct MappedMemory {
     homes: FxHashMap<Resource, vk::DeviceMemory>,
     /// Each view's buffer, offset and size.
     views: FxHashMap<vk::BufferView, (vk::Buffer, u64, u64)>,
-    addresses: AddressBook,
+    addresses: AddressMap,
     /// Of the buffers that are in no host-visible allocation.
     unrepeatable: FxHashMap<Resource, Unrepeatable>,
     /// Imports that share host memory.
@@ -205,7 +204,7 @@ impl MappedMemory {
         self.unbound.remove(&resource);
         self.unrepeatable.remove(&resource);
         if let Resource::Buffer(buffer) = resource {
-            self.addresses.remove(buffer);
+            self.addresses.remove(vkreel_codec::id(buffer));
         }
         each!(
             self,

@@ -151,7 +151,7 @@ impl MappedMemory {
             Write::Image(image) => (Resource::Image(image), 0, vk::WHOLE_SIZE, Source::Partial),
             Write::Address { address, size, source } => {
                 let (buffer, offset) = self.addresses.find(address)?;
-                (Resource::Buffer(buffer), offset, size, source)
+                (Resource::Buffer(vk::Handle::from_raw(buffer)), offset, size, source)
             }
         };
         Some((Part { resource, offset, size }, source))

@@ -1,64 +1,41 @@
 //! The calls that put resources into memory.
 
-use vkreel_codec::{Call, Ref};
-use vkreel_schema::{Command, args, format_info};
+use vkreel_codec::{Arena, Call};
+use vkreel_commands::{MemoryBinding, SparseBind, memory_bindings, sparse_binds};
+use vkreel_schema::format_info;
 use vulkanalia::vk::{self, Handle};
 
 use super::objects::Objects;
 use crate::history::{ImageShape, MAX_SIZE, Shape};
 
 impl Objects {
-    pub fn follow_bind(&mut self, call: Call) {
-        match call.command() {
-            Command::BindBufferMemory => {
-                let args = call.args::<args::BindBufferMemory>();
-                self.bind_whole(args.buffer.as_raw(), args.memory, args.memory_offset);
-            }
-            Command::BindImageMemory => {
-                let args = call.args::<args::BindImageMemory>();
-                self.bind_whole(args.image.as_raw(), args.memory, args.memory_offset);
-            }
-            Command::BindBufferMemory2 => {
-                for info in call
-                    .args::<args::BindBufferMemory2>()
-                    .list(|args| &args.bind_infos)
-                    .iter()
-                {
-                    self.bind_whole(info.buffer.as_raw(), info.memory, info.memory_offset);
-                }
-            }
-            Command::BindImageMemory2 => {
-                for info in call
-                    .args::<args::BindImageMemory2>()
-                    .list(|args| &args.bind_infos)
-                    .refs()
-                {
-                    match info.find::<vk::BindImagePlaneMemoryInfo>() {
-                        Some(plane) => self.bind_plane(&info, plane.plane_aspect),
-                        None => self.bind_whole(info.image.as_raw(), info.memory, info.memory_offset),
-                    };
-                }
-            }
-            _ => call
-                .args::<args::QueueBindSparse>()
-                .list(|args| &args.bind_info)
-                .refs()
-                .for_each(|info| self.bind_sparse(info)),
+    pub fn follow_bind(&mut self, call: Call, arena: &Arena) {
+        for binding in memory_bindings(call, arena) {
+            match binding.plane.is_empty() {
+                true => self.bind_whole(&binding),
+                false => self.bind_plane(&binding),
+            };
+        }
+        for (resource, bind) in call.try_args().map(sparse_binds).unwrap_or_default() {
+            match bind {
+                SparseBind::Bytes(bind) => self.bind_range(resource.id(), &bind),
+                SparseBind::Texels(bind) => self.bind_texels(resource.id(), &bind),
+            };
         }
     }
 
-    fn bind_whole(&mut self, id: u64, memory: vk::DeviceMemory, offset: u64) -> Option<()> {
-        let size = self.resource(id)?.requirements.size;
-        self.bind(id, [0; 4], memory.as_raw(), offset, size)
+    fn bind_whole(&mut self, binding: &MemoryBinding) -> Option<()> {
+        let size = self.resource(binding.resource.id())?.requirements.size;
+        self.bind(binding.resource.id(), [0; 4], binding.memory, binding.offset, size)
     }
 
-    fn bind_plane(&mut self, info: &vk::BindImageMemoryInfo, aspect: vk::ImageAspectFlags) -> Option<()> {
-        let resource = self.resource(info.image.as_raw())?;
+    fn bind_plane(&mut self, binding: &MemoryBinding) -> Option<()> {
+        let resource = self.resource(binding.resource.id())?;
         let Shape::Image(image) = resource.shape else {
             return None;
         };
         resource.is_estimate = true;
-        let plane = format_info(vk::Format::from_raw(image.format as i32))?.plane(aspect)?;
+        let plane = format_info(vk::Format::from_raw(image.format as i32))?.plane(binding.plane)?;
         let extent = [
             image.extent[0] / plane.width_divisor,
             image.extent[1] / plane.height_divisor,
@@ -71,33 +48,12 @@ impl Objects {
         }
         .packed_size();
         self.bind(
-            info.image.as_raw(),
-            [aspect.bits().into(), 0, 0, 0],
-            info.memory.as_raw(),
-            info.memory_offset,
+            binding.resource.id(),
+            [binding.plane.bits().into(), 0, 0, 0],
+            binding.memory,
+            binding.offset,
             size,
         )
-    }
-
-    fn bind_sparse(&mut self, info: Ref<vk::BindSparseInfo>) {
-        for binds in info.list(|info| &info.buffer_binds).refs() {
-            binds
-                .list(|binds| &binds.binds)
-                .iter()
-                .for_each(|bind| _ = self.bind_range(binds.buffer.as_raw(), bind));
-        }
-        for binds in info.list(|info| &info.image_opaque_binds).refs() {
-            binds
-                .list(|binds| &binds.binds)
-                .iter()
-                .for_each(|bind| _ = self.bind_range(binds.image.as_raw(), bind));
-        }
-        for binds in info.list(|info| &info.image_binds).refs() {
-            binds
-                .list(|binds| &binds.binds)
-                .iter()
-                .for_each(|bind| _ = self.bind_texels(binds.image.as_raw(), bind));
-        }
     }
 
     /// Earlier ranges keep what the new one leaves of them.

@@ -8,6 +8,7 @@ mod uses;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::{Arena, Call, Facts, Ref, Role, visit_call_handles};
+use vkreel_commands::{BufferInfo, Class, MemoryInfo, class, newest, object_name};
 use vkreel_format::{ApiCall, Body, Header, Reader, Record};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk::{self, Handle};
@@ -118,7 +119,7 @@ impl Scan {
     fn follow_call(&mut self, call: &ApiCall, header: &Header, arena: &Arena) -> Result<()> {
         use Command::*;
         let device_count = self.objects.device_count();
-        let is_step = match call.command() {
+        let is_step = match newest(call.command()) {
             CreateDevice | AllocateMemory | CreateBuffer | CreateImage => self
                 .create(call.decode(arena)?, call.decode_facts()?, header.stack)
                 .is_some(),
@@ -128,16 +129,16 @@ impl Scan {
             FreeMemory | DestroyBuffer | DestroyImage => {
                 destroyed_object(call)?.and_then(|id| self.objects.remove(id)).is_some()
             }
-            BindBufferMemory | BindBufferMemory2 | BindImageMemory | BindImageMemory2 | QueueBindSparse => {
-                self.objects.follow_bind(call.decode(arena)?);
+            command if matches!(class(command), Class::BindMemory | Class::BindSparse) => {
+                self.objects.follow_bind(call.decode(arena)?, arena);
                 true
             }
-            MapMemory | MapMemory2 => {
+            MapMemory2 => {
                 visit_call_handles(call.command(), call.args, |_, id| self.mark_mapped(id))?;
                 false
             }
-            SetDebugUtilsObjectNameEXT | DebugMarkerSetObjectNameEXT => {
-                self.name(call.decode(arena)?);
+            SetDebugUtilsObjectNameEXT => {
+                self.name(call.decode(arena)?, arena);
                 false
             }
             _ => false,
@@ -168,13 +169,11 @@ impl Scan {
     fn create(&mut self, call: Call, facts: Facts, stack: &[u8]) -> Option<()> {
         let (device, id, shape, is_shared) = if let Some(args) = call.try_args::<args::CreateBuffer>() {
             let info = args.get(|args| &args.create_info)?;
-            let usage = info
-                .find::<vk::BufferUsageFlags2CreateInfo>()
-                .map_or(info.usage.bits(), |wide| wide.usage.bits() as u32);
+            let BufferInfo { size, flags, usage } = info.into();
             let shape = Shape::Buffer {
-                flags: info.flags.bits(),
-                usage,
-                size: info.size.min(MAX_SIZE),
+                flags: flags.bits(),
+                usage: usage.bits(),
+                size: size.min(MAX_SIZE),
             };
             let is_shared = info
                 .find::<vk::ExternalMemoryBufferCreateInfo>()
@@ -213,12 +212,12 @@ impl Scan {
     }
 
     fn allocate(&mut self, args: Ref<args::AllocateMemory>, stack: &[u8]) -> Option<()> {
-        let info = args.get(|args| &args.allocate_info)?;
+        let info = MemoryInfo::from(args.get(|args| &args.allocate_info)?);
         let id = args.get(|args| &args.memory)?.as_raw();
         (!self.ghosts.contains(&id)).then_some(())?;
         let device = args.device.as_raw() as u64;
-        let size = info.allocation_size.min(MAX_SIZE);
-        let Some(index) = self.objects.add_block(device, id, size, info.memory_type_index) else {
+        let size = info.size.min(MAX_SIZE);
+        let Some(index) = self.objects.add_block(device, id, size, info.type_index) else {
             self.objects.history.notes.add(format!(
                 "memory {id} is left out: the capture does not describe its type"
             ));
@@ -227,10 +226,8 @@ impl Scan {
         let stack = self.stack(stack);
         let block = &mut self.objects.history.layout.blocks[index as usize];
         block.stack = stack;
-        block.was_mapped = info.find::<vk::ImportMemoryHostPointerInfoEXT>().is_some();
-        block.is_dedicated = info
-            .find::<vk::MemoryDedicatedAllocateInfo>()
-            .is_some_and(|to| !to.image.is_null() || !to.buffer.is_null());
+        block.was_mapped = info.is_host_import;
+        block.is_dedicated = info.is_dedicated;
         Some(())
     }
 
@@ -240,16 +237,8 @@ impl Scan {
         }
     }
 
-    fn name(&mut self, call: Call) -> Option<()> {
-        let (id, text) = if let Some(args) = call.try_args::<args::SetDebugUtilsObjectNameEXT>() {
-            let info = args.get(|args| &args.name_info)?;
-            (info.object_handle, info.text(|info| &info.object_name))
-        } else {
-            let info = call
-                .args::<args::DebugMarkerSetObjectNameEXT>()
-                .get(|args| &args.name_info)?;
-            (info.object, info.text(|info| &info.object_name))
-        };
+    fn name(&mut self, call: Call, arena: &Arena) -> Option<()> {
+        let (id, text) = object_name(call, arena)?;
         let block = self.objects.block_index(id);
         let resource = self.objects.resources.get(&id).map(|live| live.index);
         let history = &mut self.objects.history;
@@ -257,7 +246,7 @@ impl Scan {
             Some(index) => &mut history.layout.blocks[index].name,
             None => &mut history.resources[resource? as usize].name,
         };
-        *name = history.names.add(&text.unwrap_or_default());
+        *name = history.names.add(&text);
         Some(())
     }
 

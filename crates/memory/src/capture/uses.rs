@@ -1,7 +1,8 @@
 //! Which resources submitted work could have touched. Where in doubt, a resource counts as used.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use vkreel_codec::{Arena, CodecError, Role, visit_call_handles};
+use vkreel_codec::{Arena, CodecError, Role, decode_call, visit_call_handles};
+use vkreel_commands::{Access, AccessKind, Class, NoObjects, class, describe};
 use vkreel_format::{ApiCall, Recording};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk::{self, Handle, ObjectType};
@@ -39,47 +40,26 @@ fn leads_to_memory(object_type: ObjectType) -> bool {
     )
 }
 
-/// Whether the last resource that a command names is one that it only writes.
-fn writes_last(command: Command) -> bool {
-    use Command::*;
-    matches!(
-        command,
-        CmdCopyBuffer
-            | CmdCopyBuffer2
-            | CmdCopyImage
-            | CmdCopyImage2
-            | CmdBlitImage
-            | CmdBlitImage2
-            | CmdCopyBufferToImage
-            | CmdCopyBufferToImage2
-            | CmdCopyImageToBuffer
-            | CmdCopyImageToBuffer2
-            | CmdResolveImage
-            | CmdResolveImage2
-            | CmdClearColorImage
-            | CmdClearDepthStencilImage
-            | CmdFillBuffer
-            | CmdUpdateBuffer
-            | CmdCopyQueryPoolResults
-            | CopyMemoryToImage
-            | CopyImageToImage
-    )
-}
-
 /// Appends the objects that a call names, each with whether it is only written. Making mips does not use an image.
 fn named_objects(command: Command, args: &[u8], named: &mut Vec<(u64, bool)>) -> Result<(), CodecError> {
-    let start = named.len();
+    let mut written = Vec::new();
+    if class(command).is_transfer() {
+        let arena = Arena::new();
+        let accesses = describe(decode_call(command.into(), args, &arena)?, None, &NoObjects, &arena).accesses;
+        // An acceleration structure is of use to shaders that reach it by its address.
+        let is_plain_write = |it: &&Access| it.kind.mode().writes() && it.kind != AccessKind::StructureWrite;
+        written.extend(
+            accesses
+                .iter()
+                .filter(is_plain_write)
+                .filter_map(|access| access.part.resource()),
+        );
+    }
     visit_call_handles(command, args, |handle, id| {
         if handle.role == Role::Input && leads_to_memory(handle.object_type) {
-            named.push((id, false));
+            named.push((id, written.contains(&id)));
         }
-    })?;
-    if let Some(&(written, _)) = named[start..].last().filter(|_| writes_last(command)) {
-        named[start..]
-            .iter_mut()
-            .for_each(|(id, is_written)| *is_written = *id == written);
-    }
-    Ok(())
+    })
 }
 
 impl Uses {
@@ -99,16 +79,12 @@ impl Uses {
     }
 
     pub fn follow_recording(&mut self, recording: &Recording) -> Result<(), CodecError> {
-        use Command::*;
         let mut holder = Holder::default();
         let mut named = Vec::new();
         for item in recording.commands() {
             let item = item?;
             let command = item.entry.command();
-            if !matches!(
-                command,
-                CmdPipelineBarrier | CmdPipelineBarrier2 | CmdWaitEvents | CmdWaitEvents2 | CmdSetEvent2
-            ) {
+            if !class(command).is_synchronization() {
                 named_objects(command, item.args, &mut named)?;
                 holder.holds.extend(named.drain(..));
             }
@@ -124,7 +100,8 @@ impl Uses {
             named_objects(call.command(), call.args, &mut named).map(|()| named)
         };
         match call.command() {
-            QueueSubmit | QueueSubmit2 | CopyMemoryToImage | CopyImageToMemory | CopyImageToImage => {
+            TransitionImageLayout => {}
+            command if matches!(class(command), Class::Submit | Class::HostTransfer) => {
                 self.reach(named()?, MemoryUse::Used);
             }
             GetBufferDeviceAddress | GetAccelerationStructureDeviceAddressKHR | GetDescriptorEXT => {

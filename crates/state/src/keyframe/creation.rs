@@ -47,13 +47,9 @@ impl Keyframe<'_> {
                     && (is_bound || !is_call_of(note, Command::GetBufferDeviceAddress))
             })?;
         }
-        for (device, descriptor, call) in self.state.given_descriptors() {
-            if descriptor
-                .objects()
-                .chain([device])
-                .all(|object| self.selection.has(object))
-            {
-                self.writer.write(&Header::default(), &call.body())?;
+        for given in self.state.given_descriptors.usable(self.state) {
+            if given.objects().all(|object| self.selection.has(object)) {
+                self.writer.write(&Header::default(), &given.call.body())?;
             }
         }
         Ok(dead)

@@ -5,6 +5,7 @@ mod contents;
 mod creation;
 mod cut;
 mod descriptors;
+mod error;
 mod pieces;
 mod selection;
 mod signals;
@@ -12,36 +13,16 @@ mod sparse;
 mod usage;
 
 pub use cut::{Cut, copy_records};
+pub use error::KeyframeError;
 pub use pieces::{ImagePiece, Piece};
 pub use selection::Selection;
 pub use sparse::calls_to_undo_sparse_binds;
-use vkreel_codec::{CodecError, encode_args};
-use vkreel_format::{ApiCall, Body, FormatError, Header, KeyframeBegin, KeyframeEnd, Writer};
+use vkreel_codec::encode_args;
+use vkreel_format::{ApiCall, Body, Header, KeyframeBegin, KeyframeEnd, Writer};
 use vkreel_schema::Args;
 use vulkanalia::vk;
 
 use crate::{Object, Tracker};
-
-#[derive(Debug, thiserror::Error)]
-pub enum KeyframeError {
-    #[error(transparent)]
-    Format(#[from] FormatError),
-    #[error("submitted work waits for a signal that has not been given yet")]
-    Blocked,
-    #[error("cannot read the contents of resources: {0}")]
-    Contents(String),
-    #[error(
-        "the resources are past a keyframe's limit of {} subresources and pieces of 4 MiB",
-        pieces::MAX_PIECES
-    )]
-    TooLarge,
-}
-
-impl From<CodecError> for KeyframeError {
-    fn from(error: CodecError) -> Self {
-        Self::Format(error.into())
-    }
-}
 
 /// Takes the bytes of one piece.
 pub type Deliver<'a> = dyn FnMut(&Piece, &[u8]) -> Result<(), KeyframeError> + 'a;

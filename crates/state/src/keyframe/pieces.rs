@@ -6,16 +6,14 @@ use rustc_hash::FxHashMap;
 use vkreel_schema::format_info;
 use vulkanalia::vk;
 
+use super::error::MAX_PIECES;
 use super::{KeyframeError, Selection};
-use crate::ranges::Ranges;
-use crate::vacated::bound_ranges;
+use crate::binding::bound_ranges;
+use crate::byte_ranges::ByteRanges;
 use crate::{Buffer, Details, Image, Memory, QueryPool, QueryStatus, SubresourceState};
 
 /// Only one depth slice of an image can be larger.
 const PIECE_SIZE: u64 = 4 << 20;
-
-/// 16 TiB of buffers, or as many subresources. Only a file that lies about its sizes has more.
-pub(super) const MAX_PIECES: usize = 1 << 22;
 
 type Result<T> = std::result::Result<T, KeyframeError>;
 
@@ -147,8 +145,8 @@ impl Selection<'_> {
     }
 
     /// By allocation, the bytes that are stored as a resource's contents or that mean nothing to the host.
-    fn covered_ranges(&self) -> FxHashMap<u64, Ranges> {
-        let mut covered = FxHashMap::<u64, Ranges>::default();
+    fn covered_ranges(&self) -> FxHashMap<u64, ByteRanges> {
+        let mut covered = FxHashMap::<u64, ByteRanges>::default();
         for object in self.state.objects().filter(|object| object.is_alive) {
             if self
                 .state
@@ -168,18 +166,24 @@ impl Selection<'_> {
         &self,
         memory: u64,
         ranges: impl IntoIterator<Item = Range<u64>>,
-        covered: Option<&Ranges>,
+        covered: Option<&ByteRanges>,
     ) -> Result<Vec<(u64, u64)>> {
         let gaps = ranges
             .into_iter()
-            .flat_map(|range| covered.unwrap_or(&Ranges::default()).outside(range));
+            .flat_map(|range| covered.unwrap_or(&ByteRanges::default()).outside(range));
         let mut parts = Vec::new();
         add(&mut parts, split(gaps))?;
         parts.retain(|(offset, size)| self.reaches(memory, *offset..offset + size));
         Ok(parts)
     }
 
-    fn add_memory(&self, id: u64, memory: &Memory, covered: Option<&Ranges>, pieces: &mut Vec<Piece>) -> Result<()> {
+    fn add_memory(
+        &self,
+        id: u64,
+        memory: &Memory,
+        covered: Option<&ByteRanges>,
+        pieces: &mut Vec<Piece>,
+    ) -> Result<()> {
         if memory.is_used_by_host {
             let parts = self.uncovered(id, [memory.touched.clone()], covered)?.into_iter();
             add(
@@ -192,7 +196,7 @@ impl Selection<'_> {
             )?;
         }
         // What the GPU wrote may not have come to the host yet, where the program has no mapping.
-        let mut seen = Ranges::default();
+        let mut seen = ByteRanges::default();
         let is_hosts_own = memory
             .handle_types
             .contains(vk::ExternalMemoryHandleTypeFlags::HOST_ALLOCATION_EXT);
@@ -215,7 +219,7 @@ impl Selection<'_> {
     }
 
     fn resident_ranges(&self, buffer: &Buffer) -> Vec<Range<u64>> {
-        let mut ranges = Ranges::default();
+        let mut ranges = ByteRanges::default();
         buffer.binding.iter().for_each(|_| ranges.insert(0..buffer.size));
         for part in buffer
             .sparse_binds

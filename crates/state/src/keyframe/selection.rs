@@ -3,15 +3,16 @@
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_commands::SparseBind;
 use vkreel_format::{FormatError, Record};
 use vkreel_schema::Command;
 use vulkanalia::vk::ObjectType;
 
 use super::usage::Usage;
+use crate::binding::bound_ranges;
+use crate::byte_ranges::ByteRanges;
 use crate::calls::is_call_of;
-use crate::ranges::Ranges;
-use crate::vacated::bound_ranges;
-use crate::{Details, Object, Recorded, SparseBind, Tracker};
+use crate::{Details, Object, Recorded, Tracker};
 
 /// A part of a tracker's state that stands alone.
 pub struct Selection<'a> {
@@ -22,7 +23,7 @@ pub struct Selection<'a> {
     /// The command buffers that get their recordings.
     recorded: FxHashSet<u64>,
     /// By allocation, unless every byte may be read.
-    reached: Option<FxHashMap<u64, Ranges>>,
+    reached: Option<FxHashMap<u64, ByteRanges>>,
 }
 
 impl<'a> Selection<'a> {
@@ -127,7 +128,7 @@ impl<'a> Selection<'a> {
             .iter()
             .filter_map(|id| self.state.object(*id))
             .flat_map(bound_ranges);
-        let mut by_memory = FxHashMap::<u64, Ranges>::default();
+        let mut by_memory = FxHashMap::<u64, ByteRanges>::default();
         filled
             .chain(ranges)
             .for_each(|(memory, range)| by_memory.entry(memory).or_default().insert(range));
@@ -251,9 +252,10 @@ fn reached_through_memory(state: &Tracker) -> impl Iterator<Item = u64> {
         _ => false,
     };
     let described = state
-        .given_descriptors()
+        .given_descriptors
+        .usable(state)
         .into_iter()
-        .flat_map(|(_, descriptor, _)| descriptor.objects());
+        .flat_map(|given| given.descriptor.objects());
     state
         .objects()
         .filter(is_reached)

@@ -1,12 +1,13 @@
 //! The calls that give sparse resources their memory.
 
 use vkreel_codec::encode_args;
+use vkreel_commands::SparseBind;
 use vkreel_format::{ApiCall, Body, Header, Record};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk::{self, Handle, HasBuilder};
 
 use super::{Keyframe, KeyframeError, handle, queue_of};
-use crate::{Details, Object, SparseBind, SparseBinds, Tracker};
+use crate::{Details, Object, SparseBinds, Tracker};
 
 impl Keyframe<'_> {
     pub(super) fn bind_sparse_resources(&mut self) -> Result<(), KeyframeError> {

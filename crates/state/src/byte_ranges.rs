@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// The end of each range by its start. No two touch.
+/// A set of bytes. It keeps the end of each range by its start, and no two touch.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Ranges(BTreeMap<u64, u64>);
+pub struct ByteRanges(BTreeMap<u64, u64>);
 
-impl Ranges {
+impl ByteRanges {
+    /// Adds bytes.
     pub fn insert(&mut self, Range { mut start, mut end }: Range<u64>) {
         if start >= end {
             return;
@@ -19,6 +20,24 @@ impl Ranges {
         self.0.insert(start, end);
     }
 
+    /// Takes bytes away.
+    pub fn remove(&mut self, range: Range<u64>) {
+        while let Some((&start, &end)) = self
+            .0
+            .range(..range.end)
+            .next_back()
+            .filter(|(_, end)| **end > range.start && !range.is_empty())
+        {
+            self.0.remove(&start);
+            self.0.extend(
+                [(start, range.start), (range.end, end)]
+                    .into_iter()
+                    .filter(|(start, end)| start < end),
+            );
+        }
+    }
+
+    /// In order.
     pub fn iter(&self) -> impl Iterator<Item = Range<u64>> {
         self.0.iter().map(|(start, end)| *start..*end)
     }
@@ -35,6 +54,7 @@ impl Ranges {
             .filter(|part| !part.is_empty())
     }
 
+    /// Whether any byte of the range is in the set.
     pub fn overlaps(&self, range: Range<u64>) -> bool {
         self.within(range).next().is_some()
     }
@@ -57,7 +77,7 @@ mod tests {
 
     #[test]
     fn ranges_that_touch_are_joined() {
-        let mut ranges = Ranges::default();
+        let mut ranges = ByteRanges::default();
         [10..20, 40..50, 20..25, 60..70, 45..65, 5..5]
             .into_iter()
             .for_each(|range| ranges.insert(range));
@@ -65,5 +85,8 @@ mod tests {
         assert_eq!(Vec::from_iter(ranges.within(20..41)), [20..25, 40..41]);
         assert_eq!(ranges.outside(0..45), [0..10, 25..40]);
         assert!(!ranges.overlaps(25..40));
+        ranges.remove(20..45);
+        ranges.remove(50..60);
+        assert_eq!(Vec::from_iter(ranges.iter()), [10..20, 45..50, 60..70]);
     }
 }

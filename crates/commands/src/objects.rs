@@ -1,0 +1,49 @@
+//! What the rules ask about the objects that a call names.
+
+use vkreel_codec::ids::{BufferId, FramebufferId, ImageId, ImageViewId, QueryPoolId, RenderPassId, SwapchainId};
+
+use crate::builds::Build;
+use crate::render_pass::{Framebuffer, RenderPass};
+use crate::resources::{BufferInfo, ImageInfo, ImageView, QueryPoolInfo};
+
+/// A caller answers what it can. Where it cannot, an access is wider than the real one and marked as inexact, or its
+/// part is unknown.
+pub trait Objects {
+    fn buffer_info(&self, _buffer: BufferId) -> Option<&BufferInfo> {
+        None
+    }
+
+    fn image_info(&self, _image: ImageId) -> Option<&ImageInfo> {
+        None
+    }
+
+    fn image_view_info(&self, _view: ImageViewId) -> Option<&ImageView> {
+        None
+    }
+
+    fn query_pool_info(&self, _pool: QueryPoolId) -> Option<&QueryPoolInfo> {
+        None
+    }
+
+    fn render_pass_info(&self, _pass: RenderPassId) -> Option<&RenderPass> {
+        None
+    }
+
+    fn framebuffer_info(&self, _framebuffer: FramebufferId) -> Option<&Framebuffer> {
+        None
+    }
+
+    fn swapchain_image(&self, _swapchain: SwapchainId, _index: u32) -> Option<ImageId> {
+        None
+    }
+
+    /// The bytes of scratch memory that a build takes, which only a driver knows.
+    fn scratch_size(&self, _build: &Build) -> Option<u64> {
+        None
+    }
+}
+
+/// For a caller that only wants to know which resources a transfer names, and how.
+pub struct NoObjects;
+
+impl Objects for NoObjects {}

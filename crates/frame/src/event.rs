@@ -1,0 +1,106 @@
+//! The events of a frame.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use vkreel_commands::{Class, class};
+use vkreel_format::{Body, Message, Record};
+use vkreel_schema::{Command, EntryPoint};
+use vulkanalia::vk::DebugUtilsMessageSeverityFlagsEXT as Severity;
+
+/// A queue call, or one execution of a recorded command.
+#[derive(Clone, Copy, Debug)]
+pub struct Event {
+    pub id: u32,
+    /// Its place in [`FrameModel::events`](crate::FrameModel::events). In an imported capture, ids may skip and repeat.
+    pub position: u32,
+    pub entry: EntryPoint,
+    /// 0 for a queue call, 1 in a primary command buffer, and more in secondaries.
+    pub depth: u8,
+    /// Another tool gave it its id.
+    pub(crate) has_given_id: bool,
+    /// The command's place in its recording.
+    pub index: u32,
+    pub(crate) execution: u32,
+    pub(crate) args_offset: u32,
+    pub(crate) args_length: u32,
+}
+
+/// A queue call, or one run of a command buffer.
+pub(crate) struct Execution {
+    pub(crate) record: Record,
+    pub(crate) queue: u64,
+}
+
+/// A validation or driver message that arose while the program was captured.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct StoredMessage {
+    /// Null if it arose in a call that is not an event.
+    pub event_id: Option<u32>,
+    /// The call in which it arose.
+    pub call: String,
+    /// `error`, `warning`, `info` or `verbose`.
+    pub severity: String,
+    pub id: String,
+    pub text: String,
+}
+
+impl StoredMessage {
+    pub(crate) fn new(message: &Message) -> Self {
+        let names = [
+            (Severity::ERROR, "error"),
+            (Severity::WARNING, "warning"),
+            (Severity::INFO, "info"),
+        ];
+        let severity = names
+            .iter()
+            .find(|(bit, _)| message.severity & bit.bits() != 0)
+            .map_or("verbose", |it| it.1);
+        let [id, text] = [message.id, message.text].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        Self {
+            event_id: None,
+            call: String::new(),
+            severity: severity.to_owned(),
+            id,
+            text,
+        }
+    }
+
+    pub(crate) fn at(&self, event_id: Option<u32>, call: EntryPoint) -> Self {
+        Self {
+            event_id,
+            call: call.name().to_owned(),
+            ..self.clone()
+        }
+    }
+}
+
+impl Event {
+    /// As the program called it, but for an extension's other name for it.
+    #[inline]
+    pub fn command(&self) -> Command {
+        self.entry.command()
+    }
+
+    /// What kind of command it is.
+    #[inline]
+    pub fn class(&self) -> Class {
+        class(self.command())
+    }
+}
+
+/// The bytes in which the arguments of a record's events lie.
+pub(crate) fn argument_bytes(record: &Record) -> &[u8] {
+    match record.body() {
+        Body::ApiCall(call) => call.args,
+        Body::Recording(recording) => recording.list,
+        _ => &[],
+    }
+}
+
+/// A copy of texels or a change of layout by the host, which is no event.
+pub(crate) struct HostTransfer {
+    pub record: Record,
+    /// The event that it counts with: the next one, which is the first to see what it changes, or the one before if it
+    /// only reads.
+    pub position: u32,
+}

@@ -327,6 +327,13 @@ impl Subpass {
         }
     }
 
+    /// The images whose contents or layouts it may change. Those of a render pass are all of its attachments'.
+    pub fn images(&self, objects: &dyn Objects) -> Vec<ImageId> {
+        let own = self.targets().chain(&self.resolves).map(|attachment| attachment.image);
+        own.chain(self.final_layouts(objects).into_iter().map(|(image, ..)| image))
+            .collect()
+    }
+
     /// The layouts that the end of its render pass gives to the pass's attachments; none under dynamic rendering.
     pub fn final_layouts(&self, objects: &dyn Objects) -> Vec<(ImageId, vk::ImageSubresourceRange, vk::ImageLayout)> {
         let pass = self

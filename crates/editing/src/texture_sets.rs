@@ -61,7 +61,7 @@ impl TextureSets {
         layout: vk::DescriptorSetLayout,
         updates_after_bind: bool,
     ) -> Result<vk::DescriptorSet> {
-        let size = |it: &vkreel_state::SetBinding| vk::DescriptorPoolSize {
+        let size = |it: &vkreel_commands::SetBinding| vk::DescriptorPoolSize {
             type_: it.descriptor_type,
             descriptor_count: it.count,
         };

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use vkreel_commands::ImageView;
 use vkreel_device::{Commands, Gpu, HostBuffer, OwnedImage, full_barrier, transition};
 use vkreel_frame::{QueryError, Result};
 use vkreel_pixels::Texels;
 use vkreel_schema::{Numeric, format_info};
-use vkreel_state::ImageView;
 use vulkanalia::prelude::v1_0::*;
 use vulkanalia::vk::{Format, ImageLayout as Layout, ImageViewType as ViewType};
 

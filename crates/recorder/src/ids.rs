@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::{CodecError, HandleUse, Role, UNKNOWN_ID, map_call_handles, map_list_handles};
+use vkreel_commands::{Class, class};
 use vkreel_format::Body;
 use vkreel_schema::Command;
 use vulkanalia::vk::ObjectType;
@@ -194,9 +195,7 @@ impl Ids {
     }
 
     fn output(&mut self, command: Command, handle: Handle, owner: u64) -> u64 {
-        let is_made = ["vkCreate", "vkAllocate", "vkRegister"]
-            .iter()
-            .any(|verb| command.name().starts_with(verb));
+        let is_made = matches!(class(command), Class::Create | Class::Allocate);
         let known = self.by_handle.get(&handle).copied();
         if let Some(id) = known.filter(|id| !is_made && self.by_id.get(id).is_some_and(|entry| entry.1 == owner)) {
             return id;

@@ -1,6 +1,7 @@
 //! Decides what each call on a device or a queue becomes at replay.
 
 use vkreel_codec::{Ref, Role};
+use vkreel_commands::{Class, class};
 use vkreel_format::{ApiCall, Record};
 use vkreel_schema::{Command, FormatInfo, args, format_info};
 use vkreel_state::{Tracker, id, query_range};
@@ -120,7 +121,7 @@ impl Device {
             BindImageMemory | BindImageMemory2 if self.is_for_session => self
                 .bind(decoded.call, state)
                 .and_then(|()| self.leave_preinitialized(decoded, state)),
-            BindBufferMemory | BindBufferMemory2 | BindImageMemory | BindImageMemory2 => self.bind(decoded.call, state),
+            command if class(command) == Class::BindMemory => self.bind(decoded.call, state),
             GetImageSubresourceLayout | GetImageSubresourceLayout2 => self.learn_layout(decoded.call, state),
             GetBufferDeviceAddress | GetAccelerationStructureDeviceAddressKHR => self.compare_address(call, decoded),
             GetRayTracingShaderGroupHandlesKHR => self.learn_group_handles(decoded),

@@ -1,7 +1,7 @@
 //! Descriptor pools, and updates through templates, which a capture holds as lists of writes.
 
 use vkreel_codec::{Arena, Call, array_mut};
-use vkreel_schema::{Command, args};
+use vkreel_schema::args;
 use vkreel_state::{Tracker, id};
 use vulkanalia::prelude::v1_0::*;
 
@@ -111,20 +111,15 @@ impl Device {
         Ok(())
     }
 
-    /// `call` pushes descriptors through `template`, and has this device's handles.
+    /// `call` pushes descriptors through `template`, in its newest form, and has this device's handles.
     ///
     /// # Safety
     /// As for [`Device::invoke`].
     pub unsafe fn push_with_template(&self, call: Call, template: u64) -> Result<()> {
-        let (command_buffer, layout, set, writes) = if call.command() == Command::CmdPushDescriptorSetWithTemplate {
-            let args = call.args::<args::CmdPushDescriptorSetWithTemplate>();
-            (args.command_buffer, args.layout, args.set, args.template_writes())
-        } else {
-            let args = call.args::<args::CmdPushDescriptorSetWithTemplate2>();
-            let info = required(args.get(|args| &args.push_descriptor_set_with_template_info))?;
-            (args.command_buffer, info.layout, info.set, info.template_writes())
-        };
-        if layout.is_null() {
+        let args = call.args::<args::CmdPushDescriptorSetWithTemplate2>();
+        let info = required(args.get(|args| &args.push_descriptor_set_with_template_info))?;
+        let writes = info.template_writes();
+        if info.layout.is_null() {
             return Err(ReplayError::Unsupported(
                 "vkreel cannot push descriptors without a layout object".to_owned(),
             ));
@@ -132,10 +127,10 @@ impl Device {
         // SAFETY: The writes are those that the template stood for.
         unsafe {
             self.call(args::CmdPushDescriptorSet {
-                command_buffer,
+                command_buffer: args.command_buffer,
                 pipeline_bind_point: *required(self.descriptors.bind_points.get(&template))?,
-                layout,
-                set,
+                layout: info.layout,
+                set: info.set,
                 descriptor_write_count: writes.len() as u32,
                 descriptor_writes: writes.as_ptr(),
             })

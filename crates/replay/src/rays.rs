@@ -4,6 +4,7 @@
 //! other puts the program's back. So it does not matter how a table got its contents, and it reads as it did.
 
 use vkreel_codec::{Arena, Call, decode_call};
+use vkreel_commands::newest_form;
 use vkreel_device::{GroupHandle, HandleSwap, full_barrier};
 use vkreel_schema::{Command, EntryPoint, args};
 use vulkanalia::prelude::v1_0::*;
@@ -25,6 +26,8 @@ enum Setting {
 
 impl Setting {
     fn of(call: Call) -> Option<Self> {
+        let arena = Arena::new();
+        let call = newest_form(call, &arena);
         match call.command() {
             Command::CmdBindPipeline => {
                 let bind_point = call.args::<args::CmdBindPipeline>().pipeline_bind_point;
@@ -33,10 +36,6 @@ impl Setting {
             Command::CmdBindShadersEXT => {
                 let stages = call.args::<args::CmdBindShadersEXT>().list(|args| &args.stages);
                 stages.contains(&vk::ShaderStageFlags::COMPUTE).then_some(Self::Shader)
-            }
-            Command::CmdPushConstants => {
-                let args = call.args::<args::CmdPushConstants>();
-                Some(Self::Constants(args.stage_flags, args.offset, args.size))
             }
             Command::CmdPushConstants2 => {
                 let info = call

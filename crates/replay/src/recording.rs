@@ -1,6 +1,7 @@
 //! Records a capture's commands into command buffers.
 
 use vkreel_codec::{Arena, Call, ListItem, decode_call_with};
+use vkreel_commands::{Class, class, newest, newest_form};
 use vkreel_device::split_barriers;
 use vkreel_format::Recording;
 use vkreel_schema::{Command, args};
@@ -32,21 +33,6 @@ impl OpenCommandBuffer {
             compute_state: ComputeState::default(),
         }
     }
-}
-
-/// Commands that only tell tools something, and that a driver may lack.
-fn is_annotation(command: Command) -> bool {
-    use Command::*;
-    matches!(
-        command,
-        CmdBeginDebugUtilsLabelEXT
-            | CmdEndDebugUtilsLabelEXT
-            | CmdInsertDebugUtilsLabelEXT
-            | CmdDebugMarkerBeginEXT
-            | CmdDebugMarkerEndEXT
-            | CmdDebugMarkerInsertEXT
-            | CmdSetCheckpointNV
-    )
 }
 
 impl Device {
@@ -115,7 +101,7 @@ impl Device {
     ) -> Result<()> {
         open.arena.reset();
         let command = item.entry.command();
-        if is_annotation(command) && self.function(item.entry).is_none() {
+        if class(command).is_annotation() && self.function(item.entry).is_none() {
             return Ok(());
         }
         let mut outcome = Ok(());
@@ -143,19 +129,19 @@ impl Device {
             // SAFETY: Every recorded command takes its command buffer first.
             unsafe { call.as_ptr().cast::<vk::CommandBuffer>().write(open.handle) };
             self.translation.apply(call, Some(open.family));
-            if self.compressed.concerns(command) {
-                self.redirect_copy(open.handle, item, call, &open.arena)?;
+            if self.compressed.concerns(command) && self.redirect_copy(open.handle, item, call, &open.arena)? {
+                return Ok(());
             }
             self.translate_update(call);
-            if command.name().starts_with("vkCmdPushDescriptorSet") {
+            if class(command) == Class::PushDescriptors {
                 self.check_writes(call);
             }
             change(call, &open.arena)?;
             // SAFETY: The arguments are the program's, with this device's handles.
             unsafe {
-                match command {
-                    Command::CmdPushDescriptorSetWithTemplate | Command::CmdPushDescriptorSetWithTemplate2 => {
-                        self.push_with_template(call, template)
+                match newest(command) {
+                    Command::CmdPushDescriptorSetWithTemplate2 => {
+                        self.push_with_template(newest_form(call, &open.arena), template)
                     }
                     Command::CmdResetQueryPool => {
                         let reset = call.args::<args::CmdResetQueryPool>();

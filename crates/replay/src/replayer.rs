@@ -8,7 +8,7 @@ use vkreel_device::contents::ImageInfo;
 use vkreel_device::{Gpu, InstanceOptions, Vulkan};
 use vkreel_format::{ApiCall, Body, MemoryHash, QueryHash, Record, TexelHash};
 use vkreel_schema::{Command, Level, args};
-use vkreel_state::{Target, Tracker, id};
+use vkreel_state::{DefaultTarget, Tracker, id};
 use vulkanalia::vk;
 
 use crate::checks::OpenProbes;
@@ -44,7 +44,7 @@ pub struct Replayer {
     pub(crate) checks: Option<Checks>,
     probes: OpenProbes,
     /// The first image of the last present.
-    pub(crate) presented: Option<Target>,
+    pub(crate) presented: Option<DefaultTarget>,
     pub(crate) shown: Vec<(u64, ImageData)>,
     /// The numbers of the descriptors as which the program exported memory, each with that memory.
     pub(crate) exports: Vec<(i32, u64)>,
@@ -137,7 +137,7 @@ impl Replayer {
             Body::Limitation(limitation) => self.notes.limit(String::from_utf8_lossy(limitation.text)),
             Body::ImageProbe(probe) if self.checks.is_some() => {
                 self.probes.open(probe.serial, probe.frame, probe.image);
-                let target = Target {
+                let target = DefaultTarget {
                     image: probe.image,
                     mip: probe.mip,
                     layer: probe.layer,
@@ -199,7 +199,7 @@ impl Replayer {
                         .presented_images(required(args.get(|args| &args.present_info))?);
                     let layout = vk::ImageLayout::PRESENT_SRC_KHR;
                     let queue = id(args.queue);
-                    self.presented = images.first().map(|&image| Target {
+                    self.presented = images.first().map(|&image| DefaultTarget {
                         image,
                         mip: 0,
                         layer: 0,
@@ -270,7 +270,7 @@ impl Replayer {
         act(required(self.devices.get_mut(&id))?, &self.state)
     }
 
-    pub(crate) fn request_picture(&mut self, target: &Target, purpose: Purpose) -> Result<()> {
+    pub(crate) fn request_picture(&mut self, target: &DefaultTarget, purpose: Purpose) -> Result<()> {
         self.with_device(target.queue, |device, state| {
             device.request_picture(target, purpose, state)
         })?;

@@ -4,7 +4,7 @@ use vkreel_device::contents::{ImageInfo, ImagePart, ImageUse, Source, Transfers}
 use vkreel_device::{Queue, barrier_aspects, read_on_host};
 use vkreel_format::TexelHash;
 use vkreel_schema::{args, format_info};
-use vkreel_state::{Target, Tracker};
+use vkreel_state::{DefaultTarget, Tracker};
 use vulkanalia::prelude::v1_0::*;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -132,7 +132,7 @@ impl Device {
             .image_use(id, &part, state)
             .filter(|_| image.part_size(&part, 1).is_ok());
         let in_use = in_use.ok_or_else(|| ReplayError::BadRequest(format!("image {id} has no {wanted:?}")))?;
-        let target = Target {
+        let target = DefaultTarget {
             image: id,
             mip,
             layer: wanted.layer,
@@ -163,7 +163,7 @@ impl Device {
     }
 
     /// The colour of `target`, resolved.
-    pub fn colour_source(&self, target: &Target) -> Result<vkreel_device::Picture> {
+    pub fn colour_source(&self, target: &DefaultTarget) -> Result<vkreel_device::Picture> {
         let image = self.handles.get(target.image)?;
         let made = required(self.images.get(&target.image))?;
         Ok(vkreel_device::Picture {
@@ -179,7 +179,7 @@ impl Device {
     }
 
     /// The picture comes to [`Queues::pictures`](crate::queues::Queues::pictures) once the target's queue gets to it.
-    pub fn request_picture(&mut self, target: &Target, purpose: Purpose, state: &Tracker) -> Result<()> {
+    pub fn request_picture(&mut self, target: &DefaultTarget, purpose: Purpose, state: &Tracker) -> Result<()> {
         let source = self.colour_source(target)?;
         self.enqueue(target.queue, Work::of(Action::Read(Request { source, purpose })), state)
     }

@@ -230,7 +230,10 @@ fn check_varyings(setup: &Setup, shader: &Shader, found: &mut Vec<Mismatch>) -> 
 
 fn check_outputs(state: &EventState, setup: &Setup, shader: &Shader, found: &mut Vec<Mismatch>) -> Result<()> {
     for (target, _) in color_blends(state.subpass(), &setup.fixed).filter(|(_, blend)| blend.writes()) {
-        let output = located(&shader.reflection()?.outputs).find(|(.., output)| takes(output, target.slot));
+        let Some(location) = state.output_location(target.slot) else {
+            continue;
+        };
+        let output = located(&shader.reflection()?.outputs).find(|(.., output)| takes(output, location));
         let subject = format!("Colour attachment {}, '{}',", target.slot, target.name);
         let (code, detail, fix) = match output {
             None => (

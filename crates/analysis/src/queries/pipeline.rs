@@ -1,6 +1,6 @@
 //! The pipeline's state and the vertex input at an event.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -51,6 +51,9 @@ pub struct PipelineState {
     pub stencil_target: Option<Target>,
     pub resolve_targets: Vec<Target>,
     pub input_targets: Vec<Target>,
+    /// By colour slot, the location of the shader output that it gets, where a command has mapped them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attachment_locations: Option<Vec<Option<u32>>>,
     /// Null outside conditional rendering.
     pub condition: Option<Condition>,
     /// State that keeps a draw from showing.
@@ -113,7 +116,7 @@ impl PipelineState {
             event_id: state.event.id,
             pipeline_id,
             pipeline_name: pipeline_id.map(|id| state.model().objects().name(id)),
-            warnings: warnings(state, &fixed, shaders.is_empty()),
+            warnings: [warnings(state, &fixed, shaders.is_empty()), disturbed(state)?].concat(),
             shaders,
             index_buffer: state.index_buffer(),
             vertex_buffers: state.vertex_buffers(&fixed),
@@ -139,7 +142,10 @@ impl PipelineState {
                 .flat_map(|it| it.resolves.iter().chain(&it.depth_stencil_resolve))
                 .cloned()
                 .collect(),
-            input_targets: subpass.map(|subpass| subpass.inputs.clone()).unwrap_or_default(),
+            input_targets: state.input_targets(),
+            attachment_locations: state
+                .attachment_locations()
+                .map(|all| (0..all.len() as u32).map(|slot| state.output_location(slot)).collect()),
             condition: state.condition(),
         })
     }
@@ -257,4 +263,33 @@ impl VertexInputs {
             vertex_attributes,
         })
     }
+}
+
+/// What the event needs and a later command than the one that set it has left undefined.
+fn disturbed(state: &EventState) -> Result<Vec<String>> {
+    let Some(point) = state.bind_point() else {
+        return Ok(Vec::new());
+    };
+    let mut sets = BTreeSet::new();
+    for reflection in state.shaders()?.iter().filter_map(|shader| shader.reflection().ok()) {
+        sets.extend(
+            reflection
+                .resources
+                .iter()
+                .filter(|it| it.is_used && state.is_set_disturbed(point, it.set))
+                .map(|it| it.set),
+        );
+    }
+    let states = state
+        .disturbed_states()?
+        .into_iter()
+        .filter(|_| point == BindPoint::Graphics);
+    let states = states.map(|it| vkreel_schema::enum_name("VkDynamicState", it.as_raw()));
+    let all = sets
+        .into_iter()
+        .map(|set| format!("descriptor set {set}"))
+        .chain(states);
+    Ok(all
+        .map(|name| format!("{name} is undefined, as a later command has disturbed it; this shows it as it was set"))
+        .collect())
 }

@@ -304,6 +304,9 @@ pub struct ResourceUsage {
     /// All uses, whatever the limit.
     pub count: usize,
     pub usages: Vec<ResourceUse>,
+    /// Events that may use it too: vkreel cannot tell what their commands reach.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unknown_event_ids: Vec<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -339,6 +342,7 @@ impl Query for GetResourceUsage {
             name: model.objects().name(resource_id),
             count,
             usages,
+            unknown_event_ids: model.unknown_events().map(|event| event.id).collect(),
         })
     }
 }

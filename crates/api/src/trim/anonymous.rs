@@ -1,6 +1,7 @@
 //! Copies a capture without its command line, its paths and its host's name.
 
 use memchr::memmem;
+use vkreel_commands::{class, newest};
 use vkreel_files::Output;
 use vkreel_format::{
     Attachment, Body, Description, Header, Host, Limitation, Program, Reader, Record, Summary, Writer,
@@ -104,19 +105,11 @@ fn is_private(command: Command) -> bool {
 
 /// Covers the secrets in the text that is for people. Other text, such as an entry point's name, must stay.
 fn cover_texts(command: Command, args: &mut [u8], masks: &mut Masks) {
-    use Command::*;
-    let is_for_people = matches!(
-        command,
-        CmdBeginDebugUtilsLabelEXT
-            | CmdInsertDebugUtilsLabelEXT
-            | QueueBeginDebugUtilsLabelEXT
-            | QueueInsertDebugUtilsLabelEXT
-            | CmdDebugMarkerBeginEXT
-            | CmdDebugMarkerInsertEXT
-            | CreateInstance
-            | SetDebugUtilsObjectNameEXT
-            | DebugMarkerSetObjectNameEXT
-    );
+    let is_for_people = class(command).has_label()
+        || matches!(
+            newest(command),
+            Command::CreateInstance | Command::SetDebugUtilsObjectNameEXT
+        );
     if !is_for_people {
         return;
     }

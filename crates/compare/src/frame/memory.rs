@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::ByteSet;
+use vkreel_state::ByteRanges;
 
 const PAGE: u64 = 1 << 14;
 static ZEROS: [u8; PAGE as usize] = [0; PAGE as usize];
@@ -15,7 +15,9 @@ pub(super) struct Memory {
     /// By number, each with the time of its last change. Others hold zeros.
     pages: BTreeMap<u64, (u64, Arc<[u8; PAGE as usize]>)>,
     /// What the GPU has made. It reads as zeros.
-    made: ByteSet,
+    made: ByteRanges,
+    /// Results that no other run need repeat, such as timestamps, and copies of them.
+    pub unrepeatable: ByteRanges,
 }
 
 /// The page and the bytes in it for each piece of a range.
@@ -35,6 +37,7 @@ impl Memory {
     pub fn write(&mut self, offset: u64, mut bytes: &[u8], time: u64) {
         let range = offset..offset.saturating_add(bytes.len() as u64);
         self.made.remove(range.clone());
+        self.unrepeatable.remove(range.clone());
         for (page, piece) in pieces(range) {
             let (changed, page) = self.pages.entry(page).or_insert_with(|| (time, Arc::new(ZEROS)));
             let (head, rest) = bytes.split_at(piece.len());
@@ -45,7 +48,7 @@ impl Memory {
 
     /// Notes that the GPU has written a range. Says whether that is news.
     pub fn forget(&mut self, range: Range<u64>, time: u64) -> bool {
-        if range.is_empty() || self.made.covers(&range) {
+        if range.is_empty() || self.made.within(range.clone()).next() == Some(range.clone()) {
             return false;
         }
         self.made.insert(range.clone());
@@ -58,7 +61,7 @@ impl Memory {
 
     /// What the GPU has made of a range, counted from its start.
     pub fn made_in(&self, range: Range<u64>) -> Vec<Range<u64>> {
-        let made = self.made.within(range.clone()).into_iter();
+        let made = self.made.within(range.clone());
         made.map(|it| it.start - range.start..it.end - range.start).collect()
     }
 

@@ -1,6 +1,5 @@
 //! A frame as a list of steps, each with hashes that do not depend on ids, threads or places in memory.
 
-mod byte_set;
 mod hashing;
 mod inputs;
 mod memory;
@@ -18,9 +17,9 @@ use std::ops::Range;
 
 use vkreel_analysis::Result;
 use vkreel_analysis::model::{Action, EventState, FrameModel, FrameWalk};
+use vkreel_commands::{Class, class};
 use vkreel_format::{Body, FrameRange, Reader};
 
-pub(crate) use self::byte_set::ByteSet;
 pub(crate) use self::hashing::{hash_of, mix};
 pub(crate) use self::inputs::{Slot, Source, StepInputs, attribute_size};
 pub(crate) use self::outputs::{Outputs, begun};
@@ -114,7 +113,14 @@ impl Frames {
         while self.ahead.len() < count.min(self.left) {
             let mut stored = Vec::new();
             let model = self.walk.next_frame(|record, events_before| {
-                if let Body::MemoryWrite(_) | Body::BufferContents(_) | Body::ImageContents(_) = record.body() {
+                let has_contents = match record.body() {
+                    Body::ApiCall(call) => class(call.command()) == Class::HostTransfer,
+                    body => matches!(
+                        body,
+                        Body::MemoryWrite(_) | Body::BufferContents(_) | Body::ImageContents(_)
+                    ),
+                };
+                if has_contents {
                     stored.push((events_before, record.clone()));
                 }
             })?;

@@ -5,7 +5,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use vkreel_analysis::contents::slice_size;
 use vkreel_analysis::model::{Objects, Target};
-use vulkanalia::vk::{self, ImageAspectFlags as Aspect};
+use vkreel_commands::Texels;
+use vulkanalia::vk::ImageAspectFlags as Aspect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Span {
@@ -87,31 +88,23 @@ impl Slice {
         slices
     }
 
-    /// In a 3D image, a range has every depth slice.
-    pub fn of_range(objects: &Objects, image: u64, range: &vk::ImageSubresourceRange) -> Vec<Self> {
-        let layers = if is_volume(objects, image) {
-            [0, u32::MAX]
-        } else {
-            [range.base_array_layer, range.layer_count]
-        };
-        let mips = [range.base_mip_level, range.level_count];
-        Self::all(objects, image, range.aspect_mask, mips, layers)
+    pub fn of_texels(objects: &Objects, texels: &Texels) -> Vec<Self> {
+        let counted = |range: Range<u32>| [range.start, range.len() as u32];
+        Self::all(
+            objects,
+            texels.image,
+            texels.aspects,
+            counted(texels.mips.clone()),
+            counted(texels.layers()),
+        )
     }
 
+    /// A view of a 3D image has every depth slice.
     pub fn of_view(objects: &Objects, view: u64) -> Vec<Self> {
-        objects
+        let texels = objects
             .image_view(view)
-            .map_or_else(Vec::new, |view| Self::of_range(objects, view.image, &view.range))
-    }
-
-    /// `depths` are the first depth slice and their number.
-    pub fn of_layers(objects: &Objects, image: u64, at: &vk::ImageSubresourceLayers, depths: [u32; 2]) -> Vec<Self> {
-        let layers = if is_volume(objects, image) {
-            depths
-        } else {
-            [at.base_array_layer, at.layer_count]
-        };
-        Self::all(objects, image, at.aspect_mask, [at.mip_level, 1], layers)
+            .map(|view| Texels::of_range(view.image, objects.image(view.image).map(|it| &it.info), &view.range));
+        texels.map_or_else(Vec::new, |texels| Self::of_texels(objects, &texels))
     }
 
     pub fn of_target(objects: &Objects, target: &Target, aspects: Aspect) -> Vec<Self> {
@@ -127,12 +120,6 @@ impl Slice {
 
 /// Above the depth that any device allows an image.
 const MAX_DEPTH: u32 = 1 << 16;
-
-fn is_volume(objects: &Objects, image: u64) -> bool {
-    objects
-        .image(image)
-        .is_some_and(|image| image.image_type == vk::ImageType::_3D)
-}
 
 impl Part {
     pub fn resource(self) -> u64 {

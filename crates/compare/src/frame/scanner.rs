@@ -1,11 +1,12 @@
 //! Goes through a frame's steps in order, and hashes what they read.
 
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use vkreel_analysis::Result;
-use vkreel_analysis::model::{Action, ActionFlag, BindPoint, EventState, FixedState, FrameModel, Work};
+use vkreel_analysis::model::{Action, ActionFlag, BindPoint, Event, EventState, FixedState, FrameModel, Work};
+use vkreel_commands::Class;
 use vkreel_schema::Command;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -44,21 +45,15 @@ pub(crate) struct Scanner<'a> {
     bindings: Timed<(usize, u32, u64), Hashes>,
 }
 
-fn may_change_fixed_state(command: Command) -> bool {
-    static CHANGES: LazyLock<Vec<bool>> = LazyLock::new(|| {
-        let words = [
-            "vkCmdSet",
-            "vkCmdBindVertexBuffers2",
-            "CommandBuffer",
-            "Render",
-            "Subpass",
-        ];
-        Command::all()
-            .iter()
-            .map(|command| words.iter().any(|word| command.name().contains(word)))
-            .collect()
-    });
-    CHANGES[command as usize]
+fn may_change_fixed_state(event: &Event) -> bool {
+    use Class::{BeginCommandBuffer, EndCommandBuffer, SetDynamicState};
+    // Only the second form of this bind has strides.
+    event.command() == Command::CmdBindVertexBuffers2
+        || event.class().is_pass_boundary()
+        || matches!(
+            event.class(),
+            SetDynamicState(_) | BeginCommandBuffer | EndCommandBuffer
+        )
 }
 
 impl<'a> Scanner<'a> {
@@ -96,7 +91,7 @@ impl<'a> Scanner<'a> {
             .events()
             .get(std::mem::replace(&mut self.position, end)..end)
             .unwrap_or_default();
-        self.dynamic_version += u64::from(passed.iter().any(|event| may_change_fixed_state(event.command())));
+        self.dynamic_version += u64::from(passed.iter().any(may_change_fixed_state));
         let point = state.bind_point();
         let pipeline = point
             .map(|point| state.pipeline(point))

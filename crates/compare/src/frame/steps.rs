@@ -119,8 +119,7 @@ impl StepFinder<'_> {
         let mut transfer = Transfer::default();
         if let Work::Transfer { .. } = action.work {
             transfer = Transfer::of(
-                action,
-                model.decode(&action.event, &Arena::new())?,
+                &model.describe(&action.event, &Arena::new())?.accesses,
                 objects,
                 &self.scanner.supplied,
             );

@@ -8,9 +8,12 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use vkreel_analysis::model::Objects;
-use vkreel_format::{Body, ImageContents, Record};
+use vkreel_codec::Arena;
+use vkreel_commands::{Mode, Source, Texels, describe};
+use vkreel_format::{ApiCall, Body, ImageContents, Record};
 use vkreel_pixels::slice_size;
 use vkreel_schema::format_info;
+use vkreel_state::ByteRanges;
 use vulkanalia::vk;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
@@ -53,7 +56,7 @@ pub(crate) struct Packed {
 /// A change of contents.
 #[derive(Clone)]
 pub(crate) enum Effect {
-    /// Host writes, or a keyframe's contents.
+    /// Writes or copies by the host, or a keyframe's contents.
     Stored(Record),
     Write(Span, Vec<u8>),
     Fill(Span, u32),
@@ -65,6 +68,11 @@ pub(crate) enum Effect {
         from: Span,
         to: Slice,
         rows: Rows,
+    },
+    /// The results of queries. A timestamp, for one, is not repeatable.
+    Results {
+        span: Span,
+        is_repeatable: bool,
     },
     Made(Vec<Part>, Producer),
 }
@@ -87,16 +95,15 @@ impl Packed {
 }
 
 impl Rows {
-    /// `None` unless the rectangle lies in the slice. `row_length` is in texels, or 0 for tightly packed rows.
-    pub fn new(objects: &Objects, to: Slice, corner: [i32; 2], size: [u32; 2], row_length: u32) -> Option<Self> {
+    /// `None` unless the texels lie in the slice. `source` is how they lie in a buffer or in host memory.
+    pub fn new(objects: &Objects, to: Slice, texels: &Texels, source: &vkreel_commands::Rows) -> Option<Self> {
         let format = format_info(objects.image(to.image)?.format)?;
         let whole = to.size(objects)?;
         let blocks = |texels: u32, axis: usize| u64::from(texels.div_ceil(format.block_extent[axis]));
         let bytes = |texels: u32| blocks(texels, 0) * u64::from(format.aspect_block_size(to.aspect()));
-        let x = u32::try_from(corner[0]).ok()?;
-        let y = u32::try_from(corner[1]).ok()?;
-        let count = blocks(size[1], 1);
-        let length = bytes(size[0]);
+        let [x, y] = [0, 1].map(|axis| texels.along(axis).start);
+        let count = source.row_count.into();
+        let length = source.row_size;
         let pitch = bytes(whole[0]);
         let slice_size = pitch
             .checked_mul(blocks(whole[1], 1))
@@ -105,7 +112,7 @@ impl Rows {
         is_inside.then(|| Self {
             count,
             length,
-            source_pitch: bytes(row_length.max(size[0])),
+            source_pitch: source.row_pitch,
             start: blocks(y, 1) * pitch + bytes(x),
             pitch,
             slice_size,
@@ -132,6 +139,7 @@ impl Supplied {
                     self.write(objects, span, it.data);
                 }
                 Body::ImageContents(contents) if contents.sample == 0 => _ = self.restore(objects, contents),
+                Body::ApiCall(call) => _ = self.copy_on_host(objects, &call),
                 _ => {}
             },
             Effect::Write(span, bytes) => self.write(objects, *span, bytes),
@@ -139,27 +147,16 @@ impl Supplied {
             Effect::Fill(span, word) => self.write(objects, *span, &word.to_le_bytes().repeat(span.size as usize / 4)),
             Effect::Copy { from, to } => {
                 let made = self.made_in(objects, *from);
+                let unrepeatable = self.unrepeatable_in(objects, *from);
                 self.write(objects, *to, &self.read(objects, *from));
                 made.into_iter()
                     .for_each(|made| self.forget(objects, to.narrowed(made.start, made.end - made.start)));
+                unrepeatable
+                    .iter()
+                    .for_each(|it| self.mark(objects, to.narrowed(it.start, it.end - it.start), false));
             }
-            Effect::Upload { from, to, rows } => {
-                let source = self.read(objects, *from);
-                let mut bytes = match Arc::make_mut(&mut self.slices).remove(to) {
-                    Some(SliceContents::Supplied(packed)) => Arc::unwrap_or_clone(packed).bytes,
-                    _ => Vec::new(),
-                };
-                bytes.resize(rows.slice_size as usize, 0);
-                let places = bytes[rows.start as usize..].chunks_mut(rows.pitch as usize);
-                for (place, row) in places
-                    .zip(source.chunks(rows.source_pitch as usize))
-                    .take(rows.count as usize)
-                {
-                    let length = row.len().min(rows.length as usize);
-                    place[..length].copy_from_slice(&row[..length]);
-                }
-                self.supply(*to, bytes);
-            }
+            Effect::Upload { from, to, rows } => self.upload(&self.read(objects, *from), *to, rows),
+            Effect::Results { span, is_repeatable } => self.mark(objects, *span, *is_repeatable),
             Effect::Made(parts, producer) => {
                 for part in parts {
                     match *part {
@@ -169,6 +166,71 @@ impl Supplied {
                 }
             }
         }
+    }
+
+    fn upload(&mut self, source: &[u8], to: Slice, rows: &Rows) {
+        let mut bytes = match Arc::make_mut(&mut self.slices).remove(&to) {
+            Some(SliceContents::Supplied(packed)) => Arc::unwrap_or_clone(packed).bytes,
+            _ => Vec::new(),
+        };
+        bytes.resize(rows.slice_size as usize, 0);
+        let places = bytes[rows.start as usize..].chunks_mut(rows.pitch as usize);
+        for (place, row) in places
+            .zip(source.chunks(rows.source_pitch as usize))
+            .take(rows.count as usize)
+        {
+            let length = row.len().min(rows.length as usize);
+            place[..length].copy_from_slice(&row[..length]);
+        }
+        self.supply(to, bytes);
+    }
+
+    /// Texels that come from another image, or in the driver's own layout, count as not written.
+    fn copy_on_host(&mut self, objects: &Objects, call: &ApiCall) -> Option<()> {
+        let arena = Arena::new();
+        for access in describe(call.decode(&arena).ok()?, None, objects, &arena).accesses {
+            let (vkreel_commands::Part::Texels(texels), Mode::Write) = (&access.part, access.kind.mode()) else {
+                continue;
+            };
+            for (to, index) in Slice::of_texels(objects, texels).into_iter().zip(0u64..) {
+                if let Source::Data(data, source) = &access.source
+                    && let Some(rows) = Rows::new(objects, to, texels, source)
+                {
+                    self.upload(
+                        data.get(index.saturating_mul(source.slice_pitch) as usize..)?,
+                        to,
+                        &rows,
+                    );
+                } else {
+                    self.time += 1;
+                    Arc::make_mut(&mut self.slices).remove(&to);
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn mark(&mut self, objects: &Objects, span: Span, is_repeatable: bool) {
+        if let Some((memory, range)) = span.place(objects) {
+            let unrepeatable = &mut self.memory(memory).0.unrepeatable;
+            if is_repeatable {
+                unrepeatable.remove(range)
+            } else {
+                unrepeatable.insert(range)
+            }
+        }
+    }
+
+    /// The bytes that hold results which no other run need repeat, counted from the span's start.
+    pub fn unrepeatable_in(&self, objects: &Objects, span: Span) -> ByteRanges {
+        let mut found = ByteRanges::default();
+        if let Some((memory, range)) = self.find(objects, span) {
+            memory
+                .unrepeatable
+                .within(range.clone())
+                .for_each(|it| found.insert(it.start - range.start..it.end - range.start));
+        }
+        found
     }
 
     fn memory(&mut self, id: u64) -> (&mut Memory, u64) {

@@ -1,12 +1,14 @@
 //! What copies, clears and presents read and write.
 
-use vkreel_analysis::model::{Action, Objects, Work};
-use vkreel_codec::Call;
-use vkreel_schema::{Command, args, format_info};
+use vkreel_analysis::model::Objects;
+use vkreel_commands::{self as commands, Access, AccessKind, Bytes, Mode, Source, Texels};
 use vulkanalia::vk;
 
 use super::supplied::{Effect, Rows, SliceContents, Supplied};
 use super::{Part, Slice, Span};
+
+/// Above the number of queries that a program copies at once, with gaps between them.
+const MAX_RESULTS: usize = 1 << 20;
 
 #[derive(Default)]
 pub(crate) struct Transfer {
@@ -25,15 +27,13 @@ struct Builder<'a> {
 }
 
 impl Transfer {
-    pub fn of(action: &Action, call: Call, objects: &Objects, supplied: &Supplied) -> Self {
+    pub fn of(accesses: &[Access], objects: &Objects, supplied: &Supplied) -> Self {
         let mut builder = Builder {
             objects,
             supplied,
             transfer: Self::default(),
         };
-        if let Work::Transfer { source, destination } = action.work {
-            builder.add(call, source, destination);
-        }
+        accesses.iter().for_each(|access| builder.add(access));
         builder.transfer
     }
 
@@ -51,118 +51,56 @@ impl Transfer {
 }
 
 impl Builder<'_> {
-    fn add(&mut self, call: Call, source: u64, destination: u64) -> Option<()> {
+    fn add(&mut self, access: &Access) {
         let objects = self.objects;
-        let span = |buffer, offset, size| Span::new(objects, buffer, offset, size);
-        // Each of these commands has a second form, with the same members in a struct.
-        macro_rules! regions {
-            ($first:ident, $second:ident.$info:ident, |$region:ident| $body:expr) => {
-                if let Some(it) = call.try_args::<args::$first>() {
-                    it.list(|it| &it.regions).iter().for_each(|$region| $body);
-                } else if let Some(it) = call.try_args::<args::$second>() {
-                    it.get(|it| &it.$info)?
-                        .list(|it| &it.regions)
-                        .iter()
-                        .for_each(|$region| $body);
-                }
-            };
-        }
-        macro_rules! buffer_image_copy {
-            ($it:ident) => {
-                vk::BufferImageCopy {
-                    buffer_offset: $it.buffer_offset,
-                    buffer_row_length: $it.buffer_row_length,
-                    buffer_image_height: $it.buffer_image_height,
-                    image_subresource: $it.image_subresource,
-                    image_offset: $it.image_offset,
-                    image_extent: $it.image_extent,
-                }
-            };
-        }
-        macro_rules! between_images {
-            ($it:ident, $from:expr, $to:expr) => {{
-                let read = Slice::of_layers(objects, source, &$it.src_subresource, $from);
-                self.transfer.reads.extend(read.into_iter().map(Part::Texels));
-                self.make(Slice::of_layers(objects, destination, &$it.dst_subresource, $to));
-            }};
-        }
-        let depths = |offset: vk::Offset3D, extent: vk::Extent3D| [offset.z as u32, extent.depth];
-        let between = |[first, last]: [vk::Offset3D; 2]| [first.z.min(last.z) as u32, first.z.abs_diff(last.z)];
-        regions!(CmdCopyBuffer, CmdCopyBuffer2.copy_buffer_info, |it| {
-            self.copy(
-                span(source, it.src_offset, it.size),
-                span(destination, it.dst_offset, it.size),
-            );
-        });
-        regions!(
-            CmdCopyBufferToImage,
-            CmdCopyBufferToImage2.copy_buffer_to_image_info,
-            |it| {
-                self.upload(source, destination, &buffer_image_copy!(it));
+        match (&access.part, access.kind.mode()) {
+            (commands::Part::Texels(texels), Mode::Read) if access.kind == AccessKind::PresentRead => {
+                let shown = Slice::of_texels(objects, texels).first().copied().map(Part::Texels);
+                self.transfer.reads.extend(shown);
+                self.transfer.writes.extend(shown);
             }
-        );
-        regions!(
-            CmdCopyImageToBuffer,
-            CmdCopyImageToBuffer2.copy_image_to_buffer_info,
-            |it| {
-                for (slice, bytes) in self.slices_in_buffer(destination, source, &buffer_image_copy!(it)) {
-                    self.transfer.reads.push(Part::Texels(slice));
-                    self.transfer.writes.push(Part::Bytes(bytes));
-                    self.transfer.made.push(Part::Bytes(bytes));
-                }
-            }
-        );
-        regions!(CmdCopyImage, CmdCopyImage2.copy_image_info, |it| {
-            between_images!(it, depths(it.src_offset, it.extent), depths(it.dst_offset, it.extent));
-        });
-        regions!(CmdResolveImage, CmdResolveImage2.resolve_image_info, |it| {
-            between_images!(it, depths(it.src_offset, it.extent), depths(it.dst_offset, it.extent));
-        });
-        regions!(CmdBlitImage, CmdBlitImage2.blit_image_info, |it| {
-            between_images!(it, between(it.src_offsets), between(it.dst_offsets));
-        });
-        let mut clear = |ranges: &[vk::ImageSubresourceRange]| {
-            ranges
-                .iter()
-                .for_each(|range| self.make(Slice::of_range(objects, destination, range)));
-        };
-        match call.command() {
-            Command::CmdClearColorImage => clear(&call.args::<args::CmdClearColorImage>().list(|it| &it.ranges)),
-            Command::CmdClearDepthStencilImage => {
-                clear(&call.args::<args::CmdClearDepthStencilImage>().list(|it| &it.ranges));
-            }
-            Command::CmdFillBuffer => {
-                let it = call.args::<args::CmdFillBuffer>();
-                let to = span(destination, it.dst_offset, it.size);
-                self.supply(Part::Bytes(to), Effect::Fill(to, it.data));
-            }
-            Command::CmdUpdateBuffer => {
-                let it = call.args::<args::CmdUpdateBuffer>();
-                let to = span(destination, it.dst_offset, it.data_size);
-                self.supply(Part::Bytes(to), Effect::Write(to, it.bytes(|it| &it.data).to_vec()));
-            }
-            Command::CmdCopyQueryPoolResults => {
-                // Timestamps never repeat, so these are no output to compare.
-                let it = call.args::<args::CmdCopyQueryPoolResults>();
-                let size = it.stride.max(4).saturating_mul(it.query_count.into());
-                self.transfer
-                    .made
-                    .push(Part::Bytes(span(destination, it.dst_offset, size)));
-            }
-            Command::QueuePresentKHR => {
-                let colour = vk::ImageAspectFlags::COLOR.bits();
-                let shown = objects.image(source).map(|_| Slice {
-                    image: source,
-                    aspect: colour,
-                    mip: 0,
-                    layer: 0,
-                });
-                self.transfer.reads.extend(shown.map(Part::Texels));
-                self.transfer.writes.extend(shown.map(Part::Texels));
-            }
+            (commands::Part::Texels(texels), Mode::Read) => self
+                .transfer
+                .reads
+                .extend(Slice::of_texels(objects, texels).into_iter().map(Part::Texels)),
+            (commands::Part::Texels(texels), Mode::Write) => match &access.source {
+                Source::Bytes(from) => self.upload(from, texels),
+                _ => self.make(Slice::of_texels(objects, texels)),
+            },
+            (commands::Part::Bytes(bytes), Mode::Write) => self.write_bytes(bytes, &access.source),
             _ => {}
         }
-        Some(())
+    }
+
+    fn write_bytes(&mut self, bytes: &Bytes, source: &Source) {
+        let objects = self.objects;
+        let to = Span::new(objects, bytes.buffer, bytes.offset, bytes.rows.size());
+        match source {
+            Source::Bytes(from) => self.copy(Span::new(objects, from.buffer, from.offset, from.rows.size()), to),
+            Source::Word(word) => self.supply(Part::Bytes(to), Effect::Fill(to, *word)),
+            Source::Data(data, _) => self.supply(Part::Bytes(to), Effect::Write(to, data.to_vec())),
+            Source::Texels(texels) => {
+                let slices = self
+                    .slices_in_buffer(bytes, texels)
+                    .into_iter()
+                    .map(|(_, span)| Part::Bytes(span));
+                self.transfer.writes.extend(slices.clone());
+                self.transfer.made.extend(slices);
+            }
+            // These are compared where they are read or copied, and then only if another run must repeat them.
+            Source::Queries { pool, is_awaited } => {
+                let is_repeatable = *is_awaited
+                    && objects
+                        .query_pool(*pool)
+                        .is_some_and(|it| it.why_unrepeatable(false).is_none());
+                for result in bytes.rows.ranges().take(MAX_RESULTS) {
+                    let span = to.narrowed(result.start, result.end - result.start);
+                    self.transfer.effects.push(Effect::Results { span, is_repeatable });
+                    self.transfer.made.push(Part::Bytes(span));
+                }
+            }
+            Source::Computed | Source::Driver => {}
+        }
     }
 
     fn supply(&mut self, part: Part, effect: Effect) {
@@ -183,25 +121,23 @@ impl Builder<'_> {
 
     fn copy(&mut self, from: Span, to: Span) {
         self.transfer.reads.push(Part::Bytes(from));
-        self.supply(Part::Bytes(to), Effect::Copy { from, to });
+        let repeatable = self.supplied.unrepeatable_in(self.objects, from).outside(0..from.size);
+        self.transfer.writes.extend(
+            repeatable
+                .into_iter()
+                .map(|it| Part::Bytes(to.narrowed(it.start, it.end - it.start))),
+        );
+        self.transfer.effects.push(Effect::Copy { from, to });
         if self.supplied.made_in(self.objects, from).contains(&(0..from.size)) {
             self.transfer.made.push(Part::Bytes(to));
         }
     }
 
-    fn upload(&mut self, buffer: u64, image: u64, copy: &vk::BufferImageCopy) {
-        let corner = [copy.image_offset.x, copy.image_offset.y];
-        let extent = copy.image_extent;
-        for (to, from) in self.slices_in_buffer(buffer, image, copy) {
+    fn upload(&mut self, bytes: &Bytes, texels: &Texels) {
+        for (to, from) in self.slices_in_buffer(bytes, texels) {
             self.transfer.reads.push(Part::Bytes(from));
             let is_made = matches!(self.supplied.held(to), Some(SliceContents::Made(_)));
-            match Rows::new(
-                self.objects,
-                to,
-                corner,
-                [extent.width, extent.height],
-                copy.buffer_row_length,
-            ) {
+            match Rows::new(self.objects, to, texels, &bytes.rows) {
                 Some(rows) if self.is_known(from) && (rows.is_whole() || !is_made) => {
                     self.supply(Part::Texels(to), Effect::Upload { from, to, rows });
                 }
@@ -211,33 +147,16 @@ impl Builder<'_> {
     }
 
     /// Each slice of a copy between a buffer and an image, with its bytes in the buffer.
-    fn slices_in_buffer(&self, buffer: u64, image: u64, copy: &vk::BufferImageCopy) -> Vec<(Slice, Span)> {
-        let Some(format) = self.objects.image(image).and_then(|it| format_info(it.format)) else {
-            return Vec::new();
+    fn slices_in_buffer(&self, bytes: &Bytes, texels: &Texels) -> Vec<(Slice, Span)> {
+        let span = |index: u64| {
+            let offset = bytes
+                .offset
+                .saturating_add(index.saturating_mul(bytes.rows.slice_pitch));
+            Span::new(self.objects, bytes.buffer, offset, bytes.rows.slice_size())
         };
-        let at = &copy.image_subresource;
-        let extent = vk::Extent3D {
-            depth: 1,
-            ..copy.image_extent
-        };
-        let size = |layers| {
-            format.copy_size(
-                at.aspect_mask,
-                extent,
-                layers,
-                [copy.buffer_row_length, copy.buffer_image_height],
-            )
-        };
-        let slices = Slice::of_layers(
-            self.objects,
-            image,
-            at,
-            [copy.image_offset.z as u32, copy.image_extent.depth],
-        );
-        let span = |index: u32| {
-            let offset = copy.buffer_offset.saturating_add(size(index + 1) - size(1));
-            Span::new(self.objects, buffer, offset, size(1))
-        };
-        slices.into_iter().zip((0..).map(span)).collect()
+        Slice::of_texels(self.objects, texels)
+            .into_iter()
+            .zip((0..).map(span))
+            .collect()
     }
 }

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_analysis::Result;
 use vkreel_analysis::model::{Event, FrameModel};
+use vkreel_commands::Class;
 use vkreel_editing::{Edit, Recorder};
 use vkreel_format::{Body, FrameRange, Position, Reader, Record};
 use vkreel_schema::Command;
@@ -48,7 +49,7 @@ impl KeptEvents {
                     .is_some_and(|it| it.insert((command, &arguments[..length.min(arguments.len())])));
             } else if command == Command::EndCommandBuffer {
                 replaced[last] = None;
-            } else if *kept && uses_state(model, event) {
+            } else if *kept && uses_state(event.class()) {
                 replaced[last] = Some(FxHashSet::default());
             }
         }
@@ -100,12 +101,12 @@ fn place(model: &FrameModel, event: &Event) -> (Position, u32) {
     (model.record(event).end(), event.index)
 }
 
-fn uses_state(model: &FrameModel, event: &Event) -> bool {
-    let name = event.command().name();
-    ["TransformFeedback", "Execute", "Generated"]
-        .iter()
-        .any(|word| name.contains(word))
-        || model.action_at(event).is_some_and(|action| action.runs_shaders())
+fn uses_state(class: Class) -> bool {
+    class.bind_point().is_some()
+        || matches!(
+            class,
+            Class::BeginFeedback | Class::EndFeedback | Class::ExecuteCommands | Class::Unknown
+        )
 }
 
 fn shortened((record, kept): (&Record, FxHashSet<u32>)) -> Result<Record> {

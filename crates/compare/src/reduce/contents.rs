@@ -7,16 +7,16 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::{Arena, CodecError, visit_call_handles};
+use vkreel_commands::submitted_batches;
 use vkreel_format::{
     AcquiredContents, ApiCall, Body, BufferContents, FormatError, ImageContents, MemoryContents, MemoryWrite, Reader,
     Record, is_submit,
 };
 use vkreel_schema::Command;
-use vkreel_state::{Tracker, submitted_batches};
+use vkreel_state::{ByteRanges, Tracker};
 
 use super::Reduction;
 use super::needs::{Bytes, Needs, bytes_of};
-use crate::frame::ByteSet;
 
 /// What is to stay of the contents in a capture.
 #[derive(Default)]
@@ -59,7 +59,7 @@ impl Reduction {
         for (number, record) in written.records().enumerate() {
             survey.add(number, &record?, self)?;
         }
-        let (mut wanted, mut kept) = (FxHashMap::<u64, ByteSet>::default(), FxHashMap::default());
+        let (mut wanted, mut kept) = (FxHashMap::<u64, ByteRanges>::default(), FxHashMap::default());
         survey
             .exported
             .iter()

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 use vkreel_codec::{Arena, CodecError, ListItem, visit_call_handles};
-use vkreel_schema::{Command, Member, Scalar, Struct, Type, args, format_info};
-use vkreel_state::{Binding, Details, SparseBinds, Tracker, id};
+use vkreel_commands::{Access, Class, MemoryBinding, Part, Source, class, describe};
+use vkreel_schema::{Command, Member, Scalar, Struct, Type};
+use vkreel_state::{Details, SparseBinds, Tracker};
 use vulkanalia::vk;
 
 use super::work::Uses;
@@ -44,82 +45,36 @@ impl Needs {
     }
 
     fn add_command(&mut self, state: &Tracker, item: &ListItem) -> Result<(), CodecError> {
-        use Command::*;
         let command = item.entry.command();
-        self.has_shaders |= matches!(command, CmdBindPipeline | CmdBindShadersEXT);
+        let class = class(command);
+        self.has_shaders |= class == Class::BindShaders;
         self.follows_addresses |= has_address(command.info().params.members);
-        let named = match command {
-            CmdPipelineBarrier | CmdPipelineBarrier2 | CmdSetEvent2 | CmdWaitEvents | CmdWaitEvents2 => return Ok(()),
-            CmdCopyBuffer | CmdCopyBuffer2 | CmdCopyBufferToImage | CmdCopyBufferToImage2 => {
-                return self.add_copy(state, item);
+        let named = match class {
+            _ if class.is_synchronization() => return Ok(()),
+            _ if class.is_transfer() => {
+                let arena = Arena::new();
+                let accesses = describe(item.decode(&arena)?, None, &**state, &arena).accesses;
+                accesses.iter().for_each(|access| self.add_transferred(access));
+                return Ok(());
             }
-            // What the buffer held before is not read.
-            CmdCopyImageToBuffer
-            | CmdCopyImageToBuffer2
-            | CmdCopyQueryPoolResults
-            | CmdFillBuffer
-            | CmdUpdateBuffer => {
-                let add = |_, id| self.objects.extend(state.image(id).map(|_| id));
-                return visit_call_handles(command, item.args, add);
-            }
-            CmdBindVertexBuffers | CmdBindVertexBuffers2 | CmdBindIndexBuffer | CmdBindIndexBuffer2 => &mut self.bound,
-            CmdBindDescriptorSets | CmdBindDescriptorSets2 | CmdPushDescriptorSet | CmdPushDescriptorSet2 => {
-                &mut self.bound
-            }
-            CmdPushDescriptorSetWithTemplate | CmdPushDescriptorSetWithTemplate2 => &mut self.bound,
-            CmdBeginRenderPass | CmdBeginRenderPass2 | CmdBeginRendering => &mut self.attached,
+            // A descriptor buffer is named by no descriptor.
+            _ if command == Command::CmdBindDescriptorBuffersEXT => &mut self.objects,
+            Class::BindInputs | Class::BindDescriptors | Class::PushDescriptors => &mut self.bound,
+            Class::BeginPass => &mut self.attached,
             _ => &mut self.objects,
         };
         visit_call_handles(command, item.args, |_, id| _ = named.insert(id))
     }
 
-    fn add_copy(&mut self, state: &Tracker, item: &ListItem) -> Result<(), CodecError> {
-        let arena = Arena::new();
-        let call = item.decode(&arena)?;
-        let mut copy = |buffer, offset: u64, size| self.copied.push((id(buffer), offset..offset.saturating_add(size)));
-        macro_rules! between_buffers {
-            ($arguments:expr) => {
-                if let Some(it) = $arguments {
-                    it.list(|it| &it.regions)
-                        .iter()
-                        .for_each(|region| copy(it.src_buffer, region.src_offset, region.size));
-                }
-            };
+    /// What a buffer held before a write is not read, and an image is either uploaded to or used whole.
+    fn add_transferred(&mut self, access: &Access) {
+        match (&access.part, &access.source) {
+            (Part::Bytes(bytes), _) => self
+                .copied
+                .extend(access.kind.mode().reads().then(|| (bytes.buffer, bytes.span()))),
+            (Part::Texels(_), Source::Bytes(_)) => {}
+            (part, _) => self.objects.extend(part.resource()),
         }
-        macro_rules! to_image {
-            ($arguments:expr) => {
-                if let Some(it) = $arguments {
-                    let image = state.image(id(it.dst_image));
-                    for region in it.list(|it| &it.regions).iter() {
-                        let at = region.image_subresource;
-                        let pitch = [region.buffer_row_length, region.buffer_image_height];
-                        let size = image.and_then(|image| {
-                            let layers = at
-                                .layer_count
-                                .min(image.layers.saturating_sub(at.base_array_layer));
-                            Some(format_info(image.format)?.copy_size(
-                                at.aspect_mask,
-                                region.image_extent,
-                                layers,
-                                pitch,
-                            ))
-                        });
-                        copy(it.src_buffer, region.buffer_offset, size.unwrap_or(u64::MAX));
-                    }
-                }
-            };
-        }
-        between_buffers!(call.try_args::<args::CmdCopyBuffer>());
-        between_buffers!(
-            call.try_args::<args::CmdCopyBuffer2>()
-                .and_then(|it| it.get(|it| &it.copy_buffer_info))
-        );
-        to_image!(call.try_args::<args::CmdCopyBufferToImage>());
-        to_image!(
-            call.try_args::<args::CmdCopyBufferToImage2>()
-                .and_then(|it| it.get(|it| &it.copy_buffer_to_image_info))
-        );
-        Ok(())
     }
 
     /// Adds the resources that the named objects lead to now. `described` are the objects that descriptors in memory
@@ -189,7 +144,7 @@ fn reached_from(state: &Tracker, objects: &FxHashSet<u64>) -> FxHashSet<u64> {
 
 /// Where a part of a buffer lies, or the whole of an image. A sparse resource may be anywhere in its allocations.
 pub(super) fn bytes_of(state: &Tracker, resource: u64, part: Range<u64>) -> Vec<Bytes> {
-    let lay_out = |bindings: &[Binding], sparse: &SparseBinds, Range { start, end }: Range<u64>| {
+    let lay_out = |bindings: &[MemoryBinding], sparse: &SparseBinds, Range { start, end }: Range<u64>| {
         let bound = bindings.iter().map(|it| {
             (
                 it.memory,

@@ -176,7 +176,7 @@ impl<'a> Dependencies<'a> {
 
 /// The images that the beginning of a pass clears in every texel.
 fn whole_clears(model: &FrameModel, action: &Action) -> Vec<u64> {
-    let Some(subpass) = begun(model, action).filter(|_| action.event.command() != Command::CmdNextSubpass) else {
+    let Some(subpass) = begun(model, action).filter(|_| action.flags.has(ActionFlag::BeginPass)) else {
         return Vec::new();
     };
     let area = subpass.render_area;

@@ -12,11 +12,12 @@ mod unseen_writes;
 use std::collections::BTreeSet;
 
 use vkreel_codec::{Arena, Cursor};
+use vkreel_commands::submitted_batches;
 use vkreel_format::{Body, FrameRange, Reader, Record};
 use vkreel_frame::{QueryError, Result};
 use vkreel_replay::{FrameSnapshot, ImageData, Options, ReplayError, Replayer, Subresource, read_ahead};
+use vkreel_state::Tracker;
 use vkreel_state::events::{EventCounter, EventError, RecordedEvent, is_event, walk_recording};
-use vkreel_state::{Tracker, submitted_batches};
 
 use self::outline::Outline;
 use self::passes::PassVariants;

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use vkreel_codec::{Arena, visit_call_handles};
+use vkreel_codec::{Arena, Call, visit_call_handles};
+use vkreel_commands::{AccessKind, Class, Mode, Part, Subpass, class, describe, executed_command_buffers};
 use vkreel_format::{ApiCall, Body, Record};
 use vkreel_replay::{Overwritten, Result};
 use vkreel_schema::Command;
-use vkreel_state::events::{EventCounter, EventError, is_event, submitted_command_buffers, walk_recording};
+use vkreel_state::events::{EventCounter, EventError, is_event, walk_recording};
 use vkreel_state::keyframe::Selection;
-use vkreel_state::{Recorded, Tracker, is_draw};
+use vkreel_state::{Recorded, Tracker};
 use vulkanalia::vk::ObjectType;
 
 #[derive(Default)]
@@ -37,8 +38,17 @@ impl Outline {
                         .push((counter.next(record.header().event_id), index));
                     outline.read_submit(&call, &mut counter, &state)?;
                 }
-                Body::ApiCall(call) if changes_from_host(call.command()) => {
-                    outline.name(call.command(), call.args, &state)?
+                Body::ApiCall(call) if class(call.command()) == Class::UpdateDescriptors => {
+                    visit_call_handles(call.command(), call.args, |handle, id| {
+                        outline
+                            .overwritten
+                            .named
+                            .extend((handle.object_type == ObjectType::DESCRIPTOR_SET).then_some(id));
+                    })?;
+                }
+                Body::ApiCall(call) if class(call.command()) == Class::HostTransfer => {
+                    let arena = Arena::new();
+                    outline.add_changes(call.decode(&arena)?, &state, &arena);
                 }
                 Body::MemoryWrite(write) => {
                     outline.overwritten.host_writes.extend(
@@ -64,79 +74,48 @@ impl Outline {
 
     fn read_submit(&mut self, call: &ApiCall, counter: &mut EventCounter, state: &Tracker) -> Result<()> {
         let list_of = |buffer| state.recording(buffer).map(|recording| recording.commands().rest());
-        for buffer in submitted_command_buffers(call.decode(&Arena::new())?) {
-            walk_recording(
-                counter,
-                buffer,
-                &list_of,
-                &mut |event| match event.item.entry.command() {
-                    command if changes_what_it_names(command) => self.name(command, event.item.args, state),
-                    _ => Ok(()),
-                },
-            )?;
+        let mut arena = Arena::new();
+        let mut subpass = None;
+        for buffer in executed_command_buffers(call.decode(&arena)?) {
+            walk_recording(counter, buffer, &list_of, &mut |event| {
+                let class = class(event.item.entry.command());
+                arena.reset();
+                if matches!(class, Class::BeginPass | Class::NextSubpass) {
+                    subpass = Subpass::begun_by(event.item.decode(&arena)?, subpass.as_ref(), &**state, &arena);
+                    self.overwritten
+                        .named
+                        .extend(subpass.iter().flat_map(|it| it.images(&**state)));
+                } else if class.is_transfer()
+                    || class.is_synchronization()
+                    || matches!(class, Class::BindFeedbackBuffers | Class::EndFeedback)
+                {
+                    self.add_changes(event.item.decode(&arena)?, state, &arena);
+                }
+                Ok::<_, EventError>(())
+            })?;
         }
         Ok(())
     }
 
-    fn name(&mut self, command: Command, args: &[u8], state: &Tracker) -> Result<(), EventError> {
-        let image_of = |view: &u64| state.image_view(*view).map(|view| view.image);
-        let is_update = matches!(
-            command,
-            Command::UpdateDescriptorSets | Command::UpdateDescriptorSetWithTemplate
-        );
-        Ok(visit_call_handles(command, args, |handle, id| {
-            match handle.object_type {
-                ObjectType::DESCRIPTOR_SET => _ = self.overwritten.named.insert(id),
-                _ if is_update => {}
-                ObjectType::BUFFER | ObjectType::IMAGE => _ = self.overwritten.named.insert(id),
-                ObjectType::QUERY_POOL if command == Command::CmdCopyQueryPoolResults => {
-                    _ = self.overwritten.copied_pools.insert(id)
+    /// A barrier counts, as it may change a layout.
+    fn add_changes(&mut self, call: Call, state: &Tracker, arena: &Arena) {
+        for access in describe(call, None, &**state, arena).accesses {
+            match access.part {
+                Part::Queries(pool, _) if access.kind == AccessKind::QueryRead => {
+                    _ = self.overwritten.copied_pools.insert(pool)
                 }
-                ObjectType::IMAGE_VIEW => self.overwritten.named.extend(image_of(&id)),
-                ObjectType::FRAMEBUFFER => {
-                    self.overwritten.named.extend(
-                        state
-                            .framebuffer(id)
-                            .iter()
-                            .flat_map(|one| &one.attachments)
-                            .filter_map(image_of),
-                    );
+                Part::Bytes(_) | Part::Texels(_) if access.kind.mode() != Mode::Read => {
+                    self.overwritten.named.extend(access.part.resource())
                 }
                 _ => {}
             }
-        })?)
+        }
     }
 }
 
 fn places_resource(command: Command) -> bool {
-    use Command::*;
-    let binds = matches!(
-        command,
-        BindBufferMemory | BindBufferMemory2 | BindImageMemory | BindImageMemory2
-    );
-    binds || matches!(command, CreateBuffer | CreateImage | QueueBindSparse)
-}
-
-fn changes_from_host(command: Command) -> bool {
-    use Command::*;
-    matches!(
-        command,
-        UpdateDescriptorSets
-            | UpdateDescriptorSetWithTemplate
-            | CopyMemoryToImage
-            | CopyImageToImage
-            | TransitionImageLayout
-    )
-}
-
-#[inline]
-fn changes_what_it_names(command: Command) -> bool {
-    use Command::*;
-    let is_barrier = matches!(
-        command,
-        CmdPipelineBarrier | CmdPipelineBarrier2 | CmdWaitEvents | CmdWaitEvents2
-    );
-    is_barrier || (command.info().is_action && !is_draw(command))
+    matches!(class(command), Class::BindMemory | Class::BindSparse)
+        || matches!(command, Command::CreateBuffer | Command::CreateImage)
 }
 
 /// The recordings of these command buffers and of all that they execute.

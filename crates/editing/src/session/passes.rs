@@ -1,10 +1,10 @@
 //! Changes render passes so that a run can stop inside one, or leave one and come back.
 
 use rustc_hash::FxHashMap;
-use vkreel_codec::{Call, Ref, array_mut, chain, target_mut};
+use vkreel_codec::{Call, array_mut, chain, target_mut};
+use vkreel_commands::{Attachment, RenderPass, Subpass, SubpassDescription};
 use vkreel_replay::{OwnedObject, Replayer, Result, required, visit_structs};
 use vkreel_schema::{Command, args};
-use vkreel_state::{AttachmentUse, RenderPass, Tracker, id};
 use vulkanalia::vk::{self, AttachmentLoadOp as Load};
 
 /// An attachment of the open pass.
@@ -27,64 +27,20 @@ pub struct OpenPass {
     pub stencil: Option<Attached>,
 }
 
-impl OpenPass {
-    /// `begin` is the decoded command that began it, with ids for handles.
-    pub(super) fn new(begin: Call, subpass: u32, state: &Tracker) -> Option<Self> {
-        if let Some(args) = begin.try_args::<args::CmdBeginRendering>() {
-            let info = args.get(|args| &args.rendering_info)?;
-            let attached = |one: Ref<vk::RenderingAttachmentInfo>| {
-                Some(Attached {
-                    view: id(one.image_view),
-                    layout: one.image_layout,
-                })
-                .filter(|one| one.view != 0)
-            };
-            return Some(Self {
-                colors: info.list(|info| &info.color_attachments).refs().map(attached).collect(),
-                depth: info.get(|info| &info.depth_attachment).and_then(attached),
-                stencil: info.get(|info| &info.stencil_attachment).and_then(attached),
-                ..Self::default()
-            });
+impl From<Subpass> for OpenPass {
+    fn from(subpass: Subpass) -> Self {
+        let attached = |it: &Attachment| Attached {
+            view: it.view,
+            layout: it.final_layout,
+        };
+        let color = |slot| subpass.colors.iter().find(|color| color.slot == slot).map(attached);
+        Self {
+            render_pass: subpass.render_pass(),
+            subpass: subpass.index,
+            colors: (0..subpass.color_slots).map(color).collect(),
+            depth: subpass.depth.as_ref().map(attached),
+            stencil: subpass.stencil.as_ref().map(attached),
         }
-        let info = begin_info(begin)?;
-        let views = match info
-            .find::<vk::RenderPassAttachmentBeginInfo>()
-            .filter(|given| given.attachment_count > 0)
-        {
-            Some(given) => given.list(|given| &given.attachments).iter().copied().map(id).collect(),
-            None => state.framebuffer(id(info.framebuffer))?.attachments.clone(),
-        };
-        let pass = state.render_pass(id(info.render_pass))?;
-        let attached = |used: Option<AttachmentUse>, component: Option<char>| {
-            let attachment = pass.attachments.get(used?.attachment)?;
-            let view = *views.get(used?.attachment)?;
-            let layout = if component == Some('S') {
-                attachment.stencil_final_layout
-            } else {
-                attachment.final_layout
-            };
-            let format = vkreel_schema::format_info(attachment.format)?;
-            component
-                .is_none_or(|name| format.component(name).is_some())
-                .then_some(Attached { view, layout })
-        };
-        let described = pass.subpasses.get(subpass as usize)?;
-        Some(Self {
-            render_pass: Some(id(info.render_pass)),
-            subpass,
-            colors: described.colors.iter().map(|color| attached(*color, None)).collect(),
-            depth: attached(described.depth_stencil, Some('D')),
-            stencil: attached(described.depth_stencil, Some('S')),
-        })
-    }
-}
-
-pub(super) fn begin_info(begin: Call<'_>) -> Option<Ref<'_, vk::RenderPassBeginInfo>> {
-    match begin.try_args::<args::CmdBeginRenderPass>() {
-        Some(args) => args.get(|args| &args.render_pass_begin),
-        None => begin
-            .try_args::<args::CmdBeginRenderPass2>()?
-            .get(|args| &args.render_pass_begin),
     }
 }
 
@@ -196,8 +152,7 @@ fn apply_cut(call: Call, pass: &RenderPass, cut: Cut) -> Result<()> {
         .subpasses
         .iter()
         .take(cut.stops_in.map_or(usize::MAX, |subpass| subpass as usize + 1));
-    let uses = reached.flat_map(|one| one.colors.iter().chain(&one.inputs).chain([&one.depth_stencil]));
-    let begun: Vec<_> = uses.flatten().map(|used| used.attachment).collect();
+    let begun = Vec::from_iter(reached.flat_map(SubpassDescription::rendered));
     // Only a pass with one subpass stays compatible without its resolves.
     let drops_resolves = cut.stops_in.is_some() && pass.subpasses.len() == 1;
     // SAFETY: The call is decoded.

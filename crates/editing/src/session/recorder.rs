@@ -1,15 +1,16 @@
 //! The one place where edits apply: a batch's commands, on their way into a command buffer.
 
 use vkreel_codec::Arena;
+use vkreel_commands::Subpass;
 use vkreel_device::{Gpu, full_barrier};
 use vkreel_frame::{QueryError, Result};
 use vkreel_replay::{OpenCommandBuffer, Replayer};
 use vkreel_schema::Command;
 use vkreel_state::events::RecordedEvent;
-use vkreel_state::{Tracker, id};
+use vkreel_state::{ObjectTable, Tracker};
 use vulkanalia::prelude::v1_0::*;
 
-use super::passes::{Cut, OpenPass, PassVariants, begin_info, fit_begin};
+use super::passes::{Cut, OpenPass, PassVariants, fit_begin};
 use super::scopes::{Role, Scope, roles};
 use crate::device::driver_error;
 
@@ -183,8 +184,7 @@ impl<'a> Recorder<'a> {
             resumes,
             stops_in: is_cut_short.then(subpass),
         };
-        let item = &self.events[begin].item;
-        let pass = begin_info(item.decode(&Arena::new())?).map(|info| id(info.render_pass));
+        let pass = self.subpass_after([begin]).and_then(|first| first.render_pass());
         let variant = pass.map_or(Ok(None), |pass| self.variants.get(self.replayer, pass, cut))?;
         self.record_fitted(begin, cut, variant)
     }
@@ -205,11 +205,26 @@ impl<'a> Recorder<'a> {
         }?)
     }
 
+    /// The subpass that the last of these events begins, after the others.
+    fn subpass_after(&self, boundaries: impl IntoIterator<Item = usize>) -> Option<Subpass> {
+        let arena = Arena::new();
+        let objects: &ObjectTable = self.state();
+        boundaries.into_iter().fold(None, |open, at| {
+            Subpass::begun_by(
+                self.events[at].item.decode(&arena).ok()?,
+                open.as_ref(),
+                objects,
+                &arena,
+            )
+        })
+    }
+
     /// `None` outside a pass.
     pub(crate) fn open_pass(&self) -> Option<OpenPass> {
-        let arena = Arena::new();
-        let begin = self.events[self.opener(Scope::Pass)?].item.decode(&arena).ok()?;
-        let mut pass = OpenPass::new(begin, self.subpasses.len() as u32, self.state())?;
+        let boundaries = [self.opener(Scope::Pass)?]
+            .into_iter()
+            .chain(self.subpasses.iter().copied());
+        let mut pass = OpenPass::from(self.subpass_after(boundaries)?);
         let depth_and_stencil = [&mut pass.depth, &mut pass.stencil];
         for attached in pass.colors.iter_mut().chain(depth_and_stencil).flatten() {
             attached.layout = self.replayer.layout(self.device, attached.layout).ok()?;
@@ -242,6 +257,13 @@ impl<'a> Recorder<'a> {
 
         self.begin_pass(begin, true)?;
         passed.iter().try_for_each(|at| self.repeat(*at))?;
+        for command in [
+            Command::CmdSetRenderingAttachmentLocations,
+            Command::CmdSetRenderingInputAttachmentIndices,
+        ] {
+            let latest = (begin..=self.at).rfind(|at| self.events[*at].item.entry.command() == command);
+            latest.into_iter().try_for_each(|at| self.repeat(at))?;
+        }
         self.open.push(closed[0]);
         for condition in closed.into_iter().filter(|open| open.0 == Scope::ConditionalRendering) {
             self.repeat(condition.1)?;

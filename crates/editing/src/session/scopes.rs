@@ -1,8 +1,9 @@
 //! What each command of a batch opens or closes.
 
 use vkreel_codec::Arena;
+use vkreel_commands::class;
 use vkreel_replay::{Result, required};
-use vkreel_schema::{Command, args};
+use vkreel_schema::args;
 use vkreel_state::events::RecordedEvent;
 use vulkanalia::vk;
 
@@ -28,18 +29,19 @@ pub(super) enum Role {
 
 /// One for each event.
 pub(super) fn roles(events: &[RecordedEvent]) -> Result<Vec<Role>> {
-    use Command::*;
+    use vkreel_commands::Class::*;
     let mut will_suspend = false;
     let role = |event: &RecordedEvent| {
         let query = || required(event.item.args.first_chunk()).map(|query| Scope::Query(*query));
-        Ok(match event.item.entry.command() {
-            BeginCommandBuffer | EndCommandBuffer | CmdExecuteCommands => Role::Omitted,
-            CmdBeginRenderPass | CmdBeginRenderPass2 => Role::Opens(Scope::Pass),
-            CmdNextSubpass | CmdNextSubpass2 => Role::NextSubpass,
-            CmdBeginRendering => {
+        Ok(match class(event.item.entry.command()) {
+            BeginCommandBuffer | EndCommandBuffer | ExecuteCommands => Role::Omitted,
+            BeginPass => {
                 let arena = Arena::new();
-                let args = event.item.decode(&arena)?.args::<args::CmdBeginRendering>();
-                let flags = required(args.get(|args| &args.rendering_info))?.flags;
+                let rendering = event.item.decode(&arena)?.try_args::<args::CmdBeginRendering>();
+                let flags = rendering
+                    .and_then(|args| args.get(|args| &args.rendering_info))
+                    .map(|info| info.flags)
+                    .unwrap_or_default();
                 will_suspend = flags.contains(vk::RenderingFlags::SUSPENDING);
                 if flags.contains(vk::RenderingFlags::RESUMING) {
                     Role::Omitted
@@ -47,14 +49,15 @@ pub(super) fn roles(events: &[RecordedEvent]) -> Result<Vec<Role>> {
                     Role::Opens(Scope::Pass)
                 }
             }
-            CmdEndRendering | CmdEndRendering2KHR if will_suspend => Role::Omitted,
-            CmdEndRenderPass | CmdEndRenderPass2 | CmdEndRendering | CmdEndRendering2KHR => Role::Closes(Scope::Pass),
-            CmdBeginQuery | CmdBeginQueryIndexedEXT => Role::Opens(query()?),
-            CmdEndQuery | CmdEndQueryIndexedEXT => Role::Closes(query()?),
-            CmdBeginTransformFeedbackEXT => Role::Opens(Scope::TransformFeedback),
-            CmdEndTransformFeedbackEXT => Role::Closes(Scope::TransformFeedback),
-            CmdBeginConditionalRenderingEXT => Role::Opens(Scope::ConditionalRendering),
-            CmdEndConditionalRenderingEXT => Role::Closes(Scope::ConditionalRendering),
+            NextSubpass => Role::NextSubpass,
+            EndPass if will_suspend => Role::Omitted,
+            EndPass => Role::Closes(Scope::Pass),
+            BeginQuery => Role::Opens(query()?),
+            EndQuery => Role::Closes(query()?),
+            BeginFeedback => Role::Opens(Scope::TransformFeedback),
+            EndFeedback => Role::Closes(Scope::TransformFeedback),
+            BeginCondition => Role::Opens(Scope::ConditionalRendering),
+            EndCondition => Role::Closes(Scope::ConditionalRendering),
             _ => Role::Plain,
         })
     };

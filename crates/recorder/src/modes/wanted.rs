@@ -1,8 +1,9 @@
 //! Tells the layer what to read for a keyframe, by the driver's handles.
 
+use vkreel_commands::{Barrier, BarrierPart};
 use vkreel_journal::{OpenHandover, WantedPart, WantedPiece, WantedTexels};
+use vkreel_state::Tracker;
 use vkreel_state::keyframe::Piece;
-use vkreel_state::{HandedPart, Handover, Tracker};
 
 /// Gives the driver's handle for an id.
 pub(crate) type HandleOf<'a> = dyn Fn(u64) -> Option<u64> + 'a;
@@ -53,11 +54,11 @@ pub(super) fn describe(state: &Tracker, index: u32, piece: &Piece, handle_of: &H
 
 /// The transfers of ownership that the layer has to see through before it reads.
 pub(super) fn handovers(state: &Tracker, handle_of: &HandleOf) -> Vec<WantedPiece> {
-    let wanted = |(resource, handover): (u64, &Handover)| {
-        let families = [handover.source, handover.destination];
-        let handover = match handover.part {
-            HandedPart::Buffer { offset, size } => OpenHandover::Buffer { offset, size, families },
-            HandedPart::Image {
+    let wanted = |release: &Barrier| {
+        let families = [release.source_family, release.destination_family];
+        let handover = match release.part {
+            BarrierPart::Buffer { offset, size } => OpenHandover::Buffer { offset, size, families },
+            BarrierPart::Image {
                 range,
                 old_layout,
                 new_layout,
@@ -69,7 +70,13 @@ pub(super) fn handovers(state: &Tracker, handle_of: &HandleOf) -> Vec<WantedPiec
                 families,
             },
         };
-        of_object(state, resource, u32::MAX, WantedPart::Handover(handover), handle_of)
+        of_object(
+            state,
+            release.resource,
+            u32::MAX,
+            WantedPart::Handover(handover),
+            handle_of,
+        )
     };
     state.open_handovers().filter_map(wanted).collect()
 }

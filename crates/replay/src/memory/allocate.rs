@@ -1,13 +1,13 @@
 //! Gives each of the program's allocations its home.
 
 use std::collections::BTreeMap;
-use std::os::fd::IntoRawFd;
 use std::sync::Arc;
 
 use vkreel_codec::{Facts, chain};
 use vkreel_device::host_memory::HostBlock;
 use vkreel_device::patch::has_device_address;
 use vkreel_format::ApiCall;
+use vkreel_platform::memory::MemoryHandle;
 use vkreel_schema::args;
 use vkreel_state::id;
 use vulkanalia::prelude::v1_0::*;
@@ -125,7 +125,7 @@ impl Device {
             let export = vk::ExportMemoryAllocateInfo::builder().handle_types(SHARED);
             chain::push(&mut info.next, export.build(), &arena);
         }
-        if let Some(fd) = self.memories.next_import.take().map(IntoRawFd::into_raw_fd) {
+        if let Some(fd) = self.memories.next_import.take().map(MemoryHandle::into_imported) {
             let import = vk::ImportMemoryFdInfoKHR::builder().handle_type(SHARED).fd(fd);
             chain::push(&mut info.next, import.build(), &arena);
         }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use vkreel_codec::Call;
-use vkreel_schema::{Command, args};
-use vkreel_state::{Tracker, id};
+use vkreel_codec::{Arena, Call};
+use vkreel_commands::{Resource, memory_bindings};
+use vkreel_schema::args;
+use vkreel_state::Tracker;
 use vulkanalia::prelude::v1_0::*;
 use vulkanalia::vk::{BufferUsageFlags as BufferUsage, ImageUsageFlags as ImageUsage};
 
@@ -217,37 +218,21 @@ fn fits(block: &Block, offset: u64, end: u64, needs: vk::MemoryRequirements) -> 
 
 impl Device {
     pub fn bind(&mut self, call: Call, state: &Tracker) -> Result<()> {
-        match call.command() {
-            Command::BindBufferMemory => {
-                let args = call.args::<args::BindBufferMemory>();
-                self.bind_buffer(id(args.buffer), id(args.memory), args.memory_offset, state)
-            }
-            Command::BindBufferMemory2 => {
-                let infos = call.args::<args::BindBufferMemory2>().list(|args| &args.bind_infos);
-                infos
-                    .iter()
-                    .try_for_each(|info| self.bind_buffer(id(info.buffer), id(info.memory), info.memory_offset, state))
-            }
-            Command::BindImageMemory => {
-                let args = call.args::<args::BindImageMemory>();
-                self.bind_image(id(args.image), None, id(args.memory), args.memory_offset, state)
-            }
-            _ => {
-                let infos = call.args::<args::BindImageMemory2>().list(|args| &args.bind_infos);
-                infos.refs().try_for_each(|info| {
-                    let swapchain = info.find::<vk::BindImageMemorySwapchainInfoKHR>();
-                    if let Some(bind) = swapchain.filter(|bind| !bind.swapchain.is_null()) {
-                        return self.name_swapchain_image(
-                            id(bind.swapchain),
-                            bind.image_index as usize,
-                            id(info.image),
-                        );
-                    }
-                    let plane = info.find::<vk::BindImagePlaneMemoryInfo>().map(|it| it.plane_aspect);
-                    self.bind_image(id(info.image), plane, id(info.memory), info.memory_offset, state)
-                })
-            }
-        }
+        memory_bindings(call, &Arena::new())
+            .into_iter()
+            .try_for_each(|it| match (it.resource, it.swapchain) {
+                (Resource::Buffer(buffer), _) => self.bind_buffer(buffer, it.memory, it.offset, state),
+                (Resource::Image(image), Some((swapchain, index))) => {
+                    self.name_swapchain_image(swapchain, index as usize, image)
+                }
+                (Resource::Image(image), None) => self.bind_image(
+                    image,
+                    Some(it.plane).filter(|it| !it.is_empty()),
+                    it.memory,
+                    it.offset,
+                    state,
+                ),
+            })
     }
 
     fn bind_buffer(&mut self, buffer: u64, memory: u64, offset: u64, state: &Tracker) -> Result<()> {

@@ -14,12 +14,12 @@ mod sharing;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::DeviceFacts;
 use vkreel_device::Gpu;
+use vkreel_platform::memory::MemoryHandle;
 use vulkanalia::vk;
 
 use self::block::{Block, SubAllocator};
@@ -42,7 +42,7 @@ pub(crate) struct Memories {
     sub_allocator: SubAllocator,
     pub pointers: Pointers,
     /// What the next allocation imports.
-    next_import: Option<OwnedFd>,
+    next_import: Option<MemoryHandle>,
     /// A buffer's address differs from the program's.
     has_other_addresses: bool,
     /// The buffers, not yet bound, whose addresses the capture does not hold, so that they cannot be compared.

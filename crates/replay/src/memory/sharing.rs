@@ -1,8 +1,7 @@
 //! Memory that the program shared between its own devices, by file descriptor.
 
-use std::os::fd::{FromRawFd, OwnedFd};
-
 use vkreel_codec::Call;
+use vkreel_platform::memory::MemoryHandle;
 use vkreel_schema::{Command, args};
 use vkreel_state::id;
 use vulkanalia::prelude::v1_0::*;
@@ -20,7 +19,7 @@ impl Device {
             && self.function(Command::GetMemoryFdKHR.into()).is_some()
     }
 
-    fn export(&mut self, memory: u64) -> Result<OwnedFd> {
+    fn export(&mut self, memory: u64) -> Result<MemoryHandle> {
         let info = vk::MemoryGetFdInfoKHR {
             memory: self.memories.home(memory)?.handle,
             handle_type: SHARED,
@@ -35,7 +34,7 @@ impl Device {
                 get_fd_info: &raw const info,
                 fd: &raw mut descriptor,
             })?)?;
-            Ok(OwnedFd::from_raw_fd(descriptor))
+            Ok(MemoryHandle::from_exported(descriptor))
         }
     }
 }

@@ -1,7 +1,6 @@
 //! Plays a capture's frames from start to end.
 
 mod ahead;
-mod window;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -13,11 +12,11 @@ use vkreel_control::FrameList;
 use vkreel_control::hud::{self, Hud};
 use vkreel_format::{Body, Boundary, Frame, FrameRange, Reader, Record, is_submit};
 use vkreel_pixels::{PixelError, Texels, screenshot_path};
+use vkreel_platform::display::PictureWindow;
 use vkreel_schema::Command;
-use vkreel_state::Target;
+use vkreel_state::DefaultTarget;
 
 pub use self::ahead::read_ahead;
-use self::window::Window;
 use crate::pictures::Purpose;
 use crate::{Checks, Options, Replayer, Result};
 
@@ -81,7 +80,11 @@ pub fn play(capture: &Reader, options: &PlayOptions, mut progress: impl FnMut(u6
         None => capture.frames(),
     };
     let title = format!("vkreel: {}", capture.path().display());
-    let window = options.window.then(|| Window::open(&title)).transpose()?;
+    let window = options
+        .window
+        .then(|| PictureWindow::open(&title))
+        .transpose()
+        .map_err(window_error)?;
     let mut player = Player {
         options,
         window,
@@ -125,7 +128,7 @@ pub fn play(capture: &Reader, options: &PlayOptions, mut progress: impl FnMut(u6
 
 struct Player<'a> {
     options: &'a PlayOptions,
-    window: Option<Window>,
+    window: Option<PictureWindow>,
     hud: Hud,
     /// The user has closed the window, which ends the replay.
     is_closed: bool,
@@ -202,7 +205,7 @@ impl Player<'_> {
                 {
                     panel.paint(&mut picture, image.width as usize);
                 }
-                self.is_closed |= !window.show(image.width, image.height, &picture)?;
+                self.is_closed |= !window.show(image.width, image.height, &picture).map_err(window_error)?;
             }
         }
         Ok(())
@@ -217,7 +220,7 @@ fn starts_more_work(body: &Body) -> bool {
 }
 
 /// The frame's picture, if it has to be read before this record: the frame ends, or the picture would be destroyed.
-fn picture_before(record: &Record, frame: &Frame, replayer: &mut Replayer) -> Option<Target> {
+fn picture_before(record: &Record, frame: &Frame, replayer: &mut Replayer) -> Option<DefaultTarget> {
     match (record.body(), frame.boundary) {
         (Body::FrameEnd(_), Boundary::Present) => replayer.presented.take(),
         (Body::FrameEnd(_), _) => replayer.state().default_target(),
@@ -244,4 +247,8 @@ fn picture_before(record: &Record, frame: &Frame, replayer: &mut Replayer) -> Op
         }
         _ => None,
     }
+}
+
+fn window_error(error: Box<dyn std::error::Error>) -> ReplayError {
+    ReplayError::Window(error.to_string())
 }

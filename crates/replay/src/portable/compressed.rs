@@ -3,9 +3,10 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use vkreel_codec::{Arena, Call, ListItem, array_mut, target_mut};
+use vkreel_codec::{Arena, Call, ListItem, Ref, match_call};
+use vkreel_commands::newest_form;
 use vkreel_device::HostBuffer;
-use vkreel_schema::{Command, FormatInfo, args, format_info};
+use vkreel_schema::{FormatInfo, args, format_info};
 use vkreel_state::{Tracker, id};
 use vulkanalia::prelude::v1_0::*;
 use xxhash_rust::xxh3::xxh3_64;
@@ -66,111 +67,83 @@ impl Device {
                 .collect();
             self.translation.formats.extend(lacking);
         }
-        self.compressed.images.insert(image, (info.format, info.array_layers));
+        self.compressed.images.insert(image, info.into());
         Ok(())
     }
 
-    /// `call` is `item` with this device's handles, about to be recorded into `handle`.
-    pub fn redirect_copy(&self, handle: vk::CommandBuffer, item: &ListItem, call: Call, arena: &Arena) -> Result<()> {
-        let original = item.decode(arena)?;
-        let images = &self.compressed.images;
-        let format = |image: vk::Image| images.get(&id(image)).map(|image| image.0);
-        let read_back =
-            |image| format(image).map_or(Ok(()), |format| Err(unsupported("compress an image again", format)));
-        let copy = |source, destination| match (format(source), format(destination)) {
-            (Some(one), Some(other))
-                if format_info(one).map(|it| it.class) == format_info(other).map(|it| it.class) =>
-            {
-                Ok(())
-            }
-            (None, None) => Ok(()),
-            (Some(format), _) | (_, Some(format)) => {
-                Err(unsupported("copy its blocks to or from another format", format))
-            }
+    /// `call` is `item` with this device's handles, about to be recorded into `handle`. Returns whether this has
+    /// recorded a copy in its place.
+    pub fn redirect_copy(&self, handle: vk::CommandBuffer, item: &ListItem, call: Call, arena: &Arena) -> Result<bool> {
+        let original = newest_form(item.decode(arena)?, arena);
+        let format = |image: vk::Image| self.compressed.images.get(&id(image)).map(|image| image.format);
+        match_call! { original;
+            CmdCopyBufferToImage2(it) => return self.redirect_upload(handle, required(it.get(|it| &it.copy_buffer_to_image_info))?, newest_form(call, arena)),
+            CmdCopyImageToBuffer2(it) => if let Some(format) = format(required(it.get(|it| &it.copy_image_to_buffer_info))?.src_image) {
+                return Err(unsupported("compress an image again", format));
+            },
+            CmdCopyImage2(it) => {
+                let info = required(it.get(|it| &it.copy_image_info))?;
+                let formats = [info.src_image, info.dst_image].map(format);
+                let [source, target] = formats.map(|format| Some(format_info(format?)?.class));
+                if let Some(format) = formats[0].or(formats[1]).filter(|_| source != target) {
+                    return Err(unsupported("copy its blocks to or from another format", format));
+                }
+            },
+            CmdExecuteCommands(_) => {
+                let mut recorded = self.compressed.recorded.borrow_mut();
+                let secondaries = call.args::<args::CmdExecuteCommands>().list(|it| &it.command_buffers);
+                let copies = Vec::from_iter(secondaries.iter().filter_map(|it| recorded.get(it)).flat_map(|it| it.copies.clone()));
+                recorded.entry(handle).or_default().copies.extend(copies);
+            },
+            _ => {},
+        }
+        Ok(false)
+    }
+
+    /// `live` is the same copy with this device's handles.
+    fn redirect_upload(
+        &self,
+        handle: vk::CommandBuffer,
+        copy: Ref<vk::CopyBufferToImageInfo2>,
+        live: Call,
+    ) -> Result<bool> {
+        let Some(image) = self.compressed.images.get(&id(copy.dst_image)) else {
+            return Ok(false);
         };
-        /// The two forms of a copy have the same members.
-        macro_rules! upload {
-            ($original:expr, $live:expr) => {{
-                let original = $original;
-                let live = $live;
-                let Some(&(format, layers)) = images.get(&id(original.dst_image)) else {
-                    return Ok(());
-                };
-                let mut regions = Vec::new();
-                let mut size = 0u64;
-                for region in array_mut(&mut live.regions) {
-                    let subresource = region.image_subresource;
-                    let mut extent = region.image_extent;
-                    let layers = subresource
-                        .layer_count
-                        .min(layers.saturating_sub(subresource.base_array_layer));
-                    extent.depth = extent.depth.saturating_mul(layers);
-                    let blocks = Blocks {
-                        format,
-                        extent,
-                        pitch: [region.buffer_row_length, region.buffer_image_height],
-                    };
-                    regions.push((region.buffer_offset, blocks));
-                    (
-                        region.buffer_offset,
-                        region.buffer_row_length,
-                        region.buffer_image_height,
-                    ) = (size, 0, 0);
-                    size = size.saturating_add(blocks.decoded_size()?);
-                }
-                live.src_buffer = self.add_upload(handle, id(original.src_buffer), regions, size)?;
-            }};
+        let mut sources = Vec::new();
+        let mut regions = Vec::new();
+        let mut size = 0u64;
+        for region in copy.list(|it| &it.regions).iter() {
+            let mut extent = region.image_extent;
+            extent.depth = extent
+                .depth
+                .saturating_mul(image.layer_count(&region.image_subresource));
+            let blocks = Blocks {
+                format: image.format,
+                extent,
+                pitch: [region.buffer_row_length, region.buffer_image_height],
+            };
+            sources.push((region.buffer_offset, blocks));
+            regions.push(vk::BufferImageCopy {
+                buffer_offset: size,
+                image_subresource: region.image_subresource,
+                image_offset: region.image_offset,
+                image_extent: region.image_extent,
+                ..Default::default()
+            });
+            size = size.saturating_add(blocks.decoded_size()?);
         }
-        // SAFETY: Both calls are decoded, and each is read as the command that it is.
+        let decoded = self.add_upload(handle, id(copy.src_buffer), sources, size)?;
+        let live = required(
+            live.args::<args::CmdCopyBufferToImage2>()
+                .get(|it| &it.copy_buffer_to_image_info),
+        )?;
+        // SAFETY: The regions are the program's, and their texels lie end to end in the buffer.
         unsafe {
-            match original.command() {
-                Command::CmdCopyBufferToImage => {
-                    upload!(
-                        original.args::<args::CmdCopyBufferToImage>(),
-                        call.args_mut::<args::CmdCopyBufferToImage>()
-                    );
-                }
-                Command::CmdCopyBufferToImage2 => {
-                    let info = original
-                        .args::<args::CmdCopyBufferToImage2>()
-                        .get(|args| &args.copy_buffer_to_image_info);
-                    let live =
-                        target_mut(&mut call.args_mut::<args::CmdCopyBufferToImage2>().copy_buffer_to_image_info);
-                    upload!(required(info)?, required(live)?);
-                }
-                Command::CmdCopyImageToBuffer => read_back(original.args::<args::CmdCopyImageToBuffer>().src_image)?,
-                Command::CmdCopyImageToBuffer2 => {
-                    read_back(
-                        required(
-                            original
-                                .args::<args::CmdCopyImageToBuffer2>()
-                                .get(|args| &args.copy_image_to_buffer_info),
-                        )?
-                        .src_image,
-                    )?;
-                }
-                Command::CmdCopyImage => {
-                    let args = original.args::<args::CmdCopyImage>();
-                    copy(args.src_image, args.dst_image)?;
-                }
-                Command::CmdCopyImage2 => {
-                    let info = required(original.args::<args::CmdCopyImage2>().get(|args| &args.copy_image_info))?;
-                    copy(info.src_image, info.dst_image)?;
-                }
-                _ => {
-                    let mut recorded = self.compressed.recorded.borrow_mut();
-                    let secondaries =
-                        required(call.try_args::<args::CmdExecuteCommands>())?.list(|args| &args.command_buffers);
-                    let copies: Vec<_> = secondaries
-                        .iter()
-                        .filter_map(|it| recorded.get(it))
-                        .flat_map(|it| it.copies.clone())
-                        .collect();
-                    recorded.entry(handle).or_default().copies.extend(copies);
-                }
-            }
-        }
-        Ok(())
+            self.gpu
+                .cmd_copy_buffer_to_image(handle, decoded, live.dst_image, live.dst_image_layout, &regions)
+        };
+        Ok(true)
     }
 
     /// Returns the buffer that will hold the texels.

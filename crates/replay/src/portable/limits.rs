@@ -2,6 +2,7 @@
 //! something else.
 
 use vkreel_codec::{Arena, Call, Cursor, array_mut};
+use vkreel_commands::{NoObjects, Part, describe, newest, newest_form};
 use vkreel_format::Recording;
 use vkreel_schema::{Command, args};
 use vkreel_state::{Tracker, id};
@@ -103,12 +104,15 @@ impl Device {
         for item in recording.commands() {
             use Command::*;
             let item = item?;
-            match item.entry.command() {
-                CmdBindDescriptorSets | CmdBindDescriptorSets2 if translation.has_coarser_offsets => {
-                    self.check_dynamic_offsets(item.decode(&arena)?, state);
+            match newest(item.entry.command()) {
+                CmdBindDescriptorSets2 if translation.has_coarser_offsets => {
+                    self.check_dynamic_offsets(newest_form(item.decode(&arena)?, &arena), state);
                 }
-                CmdCopyBufferToImage | CmdCopyBufferToImage2 | CmdCopyImageToBuffer | CmdCopyImageToBuffer2 => {
-                    self.check_depth_copy(item.decode(&arena)?, state);
+                CmdCopyBufferToImage2 | CmdCopyImageToBuffer2 => {
+                    let accesses = describe(item.decode(&arena)?, None, &NoObjects, &arena).accesses;
+                    accesses
+                        .iter()
+                        .for_each(|access| _ = self.check_depth_copy(&access.part, state));
                 }
                 // The count follows the buffer and the offset.
                 CmdDrawIndirect | CmdDrawIndexedIndirect if lacks_multi_draw => {
@@ -125,31 +129,17 @@ impl Device {
     }
 
     fn check_dynamic_offsets(&self, call: Call, state: &Tracker) -> Option<()> {
-        let (sets, offsets) = match call.try_args::<args::CmdBindDescriptorSets>() {
-            Some(args) => (
-                args.list(|args| &args.descriptor_sets),
-                args.list(|args| &args.dynamic_offsets),
-            ),
-            None => {
-                let info = call
-                    .args::<args::CmdBindDescriptorSets2>()
-                    .get(|args| &args.bind_descriptor_sets_info)?;
-                (
-                    info.list(|info| &info.descriptor_sets),
-                    info.list(|info| &info.dynamic_offsets),
-                )
-            }
-        };
-        let dynamic = [
-            DescriptorType::UNIFORM_BUFFER_DYNAMIC,
-            DescriptorType::STORAGE_BUFFER_DYNAMIC,
-        ];
+        let info = call
+            .args::<args::CmdBindDescriptorSets2>()
+            .get(|args| &args.bind_descriptor_sets_info)?;
+        let sets = info.list(|info| &info.descriptor_sets);
+        let offsets = info.list(|info| &info.dynamic_offsets);
         let bindings = sets
             .iter()
             .filter_map(|set| state.descriptor_set(id(*set)))
             .flat_map(|set| set.bindings.iter());
         let types = bindings
-            .filter(|binding| dynamic.contains(&binding.descriptor_type))
+            .filter(|binding| binding.is_dynamic())
             .flat_map(|binding| std::iter::repeat_n(binding.descriptor_type, binding.count as usize));
         offsets
             .iter()
@@ -159,21 +149,10 @@ impl Device {
     }
 
     /// A buffer holds depth in the image's own encoding, which a substitute does not share.
-    fn check_depth_copy(&self, call: Call, state: &Tracker) -> Option<()> {
-        let mut has_depth = false;
-        visit_structs(call, |part: &mut vk::ImageSubresourceLayers| {
-            has_depth |= part.aspect_mask.contains(vk::ImageAspectFlags::DEPTH);
-        });
-        let mut image = call.try_args::<args::CmdCopyBufferToImage>().map(|args| args.dst_image);
-        image = image.or(call.try_args::<args::CmdCopyImageToBuffer>().map(|args| args.src_image));
-        visit_structs(call, |info: &mut vk::CopyBufferToImageInfo2| {
-            image = Some(info.dst_image)
-        });
-        visit_structs(call, |info: &mut vk::CopyImageToBufferInfo2| {
-            image = Some(info.src_image)
-        });
-        let format = state.image(id(image?))?.format;
-        if has_depth && self.translation.format(format) != format {
+    fn check_depth_copy(&self, part: &Part, state: &Tracker) -> Option<()> {
+        let Part::Texels(texels) = part else { return None };
+        let format = state.image(texels.image)?.format;
+        if texels.aspects.contains(vk::ImageAspectFlags::DEPTH) && self.translation.format(format) != format {
             let format = short_name(format);
             self.notes.limit(format!(
                 "The program copies depth between a buffer and {format}, which this GPU lacks."

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::{Call, chain};
+use vkreel_commands::{Class, class};
 use vkreel_schema::{Command, Described, EnumInfo, Member, Struct, Type};
 use vulkanalia::vk;
 
@@ -85,8 +86,7 @@ impl Translation {
         if self.is_for_session {
             store_attachments(call);
         }
-        let may_replace =
-            self.has_replaced.get() || (family.is_none() && call.command().name().starts_with("vkCreate"));
+        let may_replace = self.has_replaced.get() || (family.is_none() && class(call.command()) == Class::Create);
         let has_values = may_replace || self.lacks_present_layout;
         if !has_values && self.merged_family.is_none() && self.dropped_structs.is_empty() {
             return;

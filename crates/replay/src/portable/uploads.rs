@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
+use vkreel_commands::{Class, ImageInfo, class};
 use vkreel_device::HostBuffer;
 use vkreel_schema::Command;
 use vulkanalia::vk;
@@ -12,8 +13,8 @@ use super::decompress::Blocks;
 
 #[derive(Default)]
 pub(crate) struct Compressed {
-    /// The program's format and the number of layers of each such image.
-    pub(super) images: FxHashMap<u64, (vk::Format, u32)>,
+    /// Each such image, as the program described it.
+    pub(super) images: FxHashMap<u64, ImageInfo>,
     /// By this device's command buffer.
     pub(super) recorded: RefCell<FxHashMap<vk::CommandBuffer, Uploads>>,
 }
@@ -38,18 +39,7 @@ impl Compressed {
     /// Whether a recorded command must go through `Device::redirect_copy`.
     #[inline]
     pub fn concerns(&self, command: Command) -> bool {
-        use Command::*;
-        !self.images.is_empty()
-            && matches!(
-                command,
-                CmdCopyBufferToImage
-                    | CmdCopyBufferToImage2
-                    | CmdCopyImageToBuffer
-                    | CmdCopyImageToBuffer2
-                    | CmdCopyImage
-                    | CmdCopyImage2
-                    | CmdExecuteCommands
-            )
+        !self.images.is_empty() && matches!(class(command), Class::Copy | Class::ExecuteCommands)
     }
 
     /// `handle` starts a new recording, for the program's command buffer `owner` or, with 0, for one submit.

@@ -1,9 +1,10 @@
 //! Turns the program's submits into work, and gives work to the driver once it can finish.
 
 use vkreel_codec::{Arena, Call, Role};
+use vkreel_commands::{Batch, submitted_batches};
 use vkreel_format::{Body, Record};
 use vkreel_schema::args;
-use vkreel_state::{Batch, Tracker, id, submitted_batches};
+use vkreel_state::{Tracker, id};
 use vulkanalia::prelude::v1_0::*;
 
 use super::{Action, Need, Work};

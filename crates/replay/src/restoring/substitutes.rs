@@ -1,9 +1,10 @@
 //! Command buffers that are recorded anew for one submit, as it copies [saved values](super::saved_queries) of queries.
 
 use vkreel_codec::{Arena, Call};
+use vkreel_commands::executed_command_buffers;
 use vkreel_schema::Command;
 use vkreel_state::Tracker;
-use vkreel_state::events::{EventCounter, EventError, submitted_command_buffers, walk_recording};
+use vkreel_state::events::{EventCounter, EventError, walk_recording};
 use vulkanalia::prelude::v1_0::*;
 
 use super::{QueryValues, Substitutes};
@@ -16,7 +17,7 @@ impl Device {
     /// Submits the program's command buffers, or their substitutes.
     pub fn submit_recorded(&mut self, call: Call, state: &Tracker) -> Result<()> {
         let copies_saved = |buffer: u64| state.copies_saved_queries(buffer);
-        if self.substitutes.saved_pools.is_empty() || !submitted_command_buffers(call).into_iter().any(copies_saved) {
+        if self.substitutes.saved_pools.is_empty() || !executed_command_buffers(call).into_iter().any(copies_saved) {
             return self.submit(call, state, Self::recorded_buffers);
         }
         self.free_finished_substitutes();
@@ -68,7 +69,7 @@ impl Device {
                 self.record_command(&mut open, &item)?;
                 continue;
             }
-            let named = submitted_command_buffers(item.decode(&Arena::new())?).into_iter();
+            let named = executed_command_buffers(item.decode(&Arena::new())?).into_iter();
             let secondaries = named.map(|id| self.record_substitute(id, vk::CommandBufferLevel::SECONDARY, state));
             let secondaries = secondaries.collect::<Result<Vec<_>>>()?;
             self.record_changed(&mut open, &item, |call, arena| {

@@ -185,12 +185,12 @@ fn trace(
             "The event wrote other values with the logging shader than without: {causes}."
         ));
     }
+    let state = frame.model()?.state(&action.event)?;
     let slot = match subject {
-        LoggedInvocation::Fragment(location, ..) => frame
-            .model()?
-            .subpass_at(&action.event)
-            .and_then(|it| location.attachment(it))
-            .map(|it| it.slot),
+        LoggedInvocation::Fragment(location, ..) => {
+            let target = state.subpass().and_then(|it| location.attachment(it));
+            target.and_then(|it| state.output_location(it.slot))
+        }
         LoggedInvocation::Other(..) => None,
     };
     let first = |test| invocation.steps.iter().position(|step| step.gives_float(test));
@@ -243,7 +243,7 @@ impl Query for DebugShaderAtPixel {
         let event = location.slice.event;
         let is_draw = model.action_at(&event).is_some_and(Action::is_draw);
         let is_examined = |touch: &PixelEvent| {
-            touch.kind == ModificationKind::Draw && (!is_draw || touch.action.event.position == event.position)
+            touch.kind == ModificationKind::Draw && (!is_draw || touch.event.position == event.position)
         };
         let outcomes = location.history_among(frame, is_examined, &mut notes)?;
         let is_wanted = |(index, fragment): &(usize, &Fragment)| {
@@ -275,7 +275,13 @@ impl Query for DebugShaderAtPixel {
                 .last()
                 .and_then(|last| last.after.color)
                 .map(Rgba::from),
-            ..trace(frame, outcome.touch.action, &subject, self.limit, notes)?
+            ..trace(
+                frame,
+                frame.model()?.action(outcome.touch.event.id)?,
+                &subject,
+                self.limit,
+                notes,
+            )?
         })
     }
 }

@@ -100,6 +100,7 @@ fn checking(
     let Some(setup) = step.repeatable_setup()? else {
         return Ok(None);
     };
+    let state = step.state()?;
     let mut checks = vec![OutputCheck::default(); (subpass.color_slots as usize).min(WORDS / 4)];
     for (target, blend) in color_blends(Some(subpass), &setup.fixed) {
         let is_stored = |at: usize| {
@@ -107,12 +108,16 @@ fn checking(
         };
         let channels =
             std::array::from_fn(|at| blend.writes() && blend.write_mask.bits() >> at & 1 != 0 && is_stored(at));
-        checks.get_mut(target.slot as usize).into_iter().for_each(|check| {
-            *check = OutputCheck {
-                channels,
-                finds_negative: rule(2, *target.format).is_some(),
-            }
-        });
+        let location = state.output_location(target.slot);
+        location
+            .and_then(|it| checks.get_mut(it as usize))
+            .into_iter()
+            .for_each(|check| {
+                *check = OutputCheck {
+                    channels,
+                    finds_negative: rule(2, *target.format).is_some(),
+                }
+            });
     }
     let Some(shader) = setup
         .shader(Stage::Fragment)
@@ -185,11 +190,13 @@ fn check_outputs(
     })?;
     for (index, ((event, subpass, event_ids), device)) in groups.iter().zip(devices).enumerate() {
         let words: Vec<u32> = bytemuck::pod_collect_to_vec(&measured.scratch(device)[4 * WORDS * index..][..4 * WORDS]);
-        for (target, counts) in subpass
-            .colors
-            .iter()
-            .filter_map(|it| Some((it, words.as_chunks::<4>().0.get(it.slot as usize)?)))
-        {
+        let state = frame.model()?.state(event)?;
+        for (target, counts) in subpass.colors.iter().filter_map(|it| {
+            Some((
+                it,
+                words.as_chunks::<4>().0.get(state.output_location(it.slot)? as usize)?,
+            ))
+        }) {
             for (kind, rule) in (0..3)
                 .filter(|kind| counts[*kind] > 0)
                 .filter_map(|kind| Some((kind, rule(kind, *target.format)?)))

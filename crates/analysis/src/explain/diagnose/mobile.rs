@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_schema::{Command, format_info};
+use vkreel_commands::Class;
+use vkreel_schema::format_info;
 use vkreel_shader::{ResourceKind, Stage};
 use vulkanalia::vk::{self, AttachmentLoadOp as Load, AttachmentStoreOp as Store};
 
@@ -69,9 +70,7 @@ pub(in crate::explain) fn attachment_risks(model: &FrameModel) -> Result<Vec<Fin
                 read.extend(ids);
             }
         })?;
-        if let (Command::CmdResolveImage | Command::CmdResolveImage2, Work::Transfer { source, .. }) =
-            (action.event.command(), &action.work)
-        {
+        if let (Class::Resolve, Work::Transfer { source, .. }) = (action.event.class(), &action.work) {
             let detail = format!(
                 "Every sample of '{}' goes to memory and back to be resolved.",
                 model.objects().name(*source)
@@ -104,7 +103,7 @@ pub(in crate::explain) fn attachment_risks(model: &FrameModel) -> Result<Vec<Fin
             .iter()
             .find(|action| does_work(action));
         if let Some(clear) = first.filter(|it| {
-            it.event.command() == Command::CmdClearAttachments
+            it.event.class() == Class::ClearAttachments
                 && subpass.events.contains(&it.event.position)
                 && subpass.index == 0
         }) {

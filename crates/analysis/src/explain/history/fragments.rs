@@ -200,6 +200,7 @@ impl Examination {
         invocations: &[Invocation],
         measured: &Measurements,
         (location, subpass, target): (&PixelLocation, &Subpass, &Target),
+        state: &crate::model::EventState,
         [before, after]: [Stored; 2],
     ) -> (Vec<Fragment>, bool) {
         let fixed = &self.setup.fixed;
@@ -234,9 +235,14 @@ impl Examination {
 
         let color = subpass.colors.iter().find(|color| color.view_id == target.view_id);
         let slot = color.map(|color| color.slot);
+        let output = slot
+            .or(subpass.colors.first().map(|color| color.slot))
+            .and_then(|slot| state.output_location(slot));
         let merger = OutputMerger {
             fixed,
-            blend: slot.and_then(|slot| fixed.color_blend.blends.get(slot as usize)),
+            blend: slot
+                .filter(|slot| state.output_location(*slot).is_some())
+                .and_then(|slot| fixed.color_blend.blends.get(slot as usize)),
             color_formats: [*target.format, location.slice.format],
             depth_format: subpass.depth.as_ref().map(|depth| *depth.format).unwrap_or_default(),
         };
@@ -249,7 +255,7 @@ impl Examination {
         let mut stored = before;
         let mut computed_passing = 0;
         for invocation in listed {
-            let shaded = self.shaded(invocation, slot.or(subpass.colors.first().map(|color| color.slot)));
+            let shaded = self.shaded(invocation, output);
             let failure = match (merger.test(&shaded, &stored), stopped_by) {
                 _ if !has_survivor => Some(Reason::BackfaceCulled),
                 _ if invocation.is_discarded => Some(Reason::ShaderDiscarded),

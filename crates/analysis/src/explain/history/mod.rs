@@ -124,8 +124,8 @@ impl Query for PixelHistory {
                     stencil: None,
                 });
                 modifications.push(Modification {
-                    event_id: outcome.touch.action.event.id,
-                    name: outcome.touch.action.name(),
+                    event_id: outcome.touch.event.id,
+                    name: outcome.touch.name(frame.model()?),
                     kind: outcome.touch.kind,
                     passed: fragment.failure.is_none(),
                     failure_reasons: fragment.failure.into_iter().collect(),

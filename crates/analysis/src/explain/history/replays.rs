@@ -52,7 +52,7 @@ impl PixelLocation {
     fn covering_draws(&self, frame: &Inspector, touches: &[PixelEvent], notes: &mut Vec<String>) -> Result<Vec<bool>> {
         let model = frame.model()?;
         let draws = touches.iter().filter(|touch| touch.kind == Kind::Draw);
-        let plan = RunPlan::at(draws.map(|touch| touch.action.event)).with(QueryKind::Samples, 1);
+        let plan = RunPlan::at(draws.map(|touch| touch.event)).with(QueryKind::Samples, 1);
         let last_subpass = plan.events.last().and_then(|last| model.subpass_at(last));
         let (slots, measured) = frame.run("finding the draws that cover a pixel", &plan, |step, _| {
             let Some(setup) = step.repeatable_setup()? else {
@@ -124,13 +124,13 @@ impl PixelLocation {
         notes: &mut Vec<String>,
     ) -> Result<Vec<Outcome<'a>>> {
         let model = frame.model()?;
-        touches.retain(|touch| !frame.is_skipped(&touch.action.event).unwrap_or(false));
+        touches.retain(|touch| !frame.is_skipped(&touch.event).unwrap_or(false));
         let (recorded, measured) = self.record(frame, &touches)?;
         let mut recorded = recorded.into_iter();
         let mut outcomes = Vec::new();
         let mut latest = None;
         for touch in touches {
-            let event = &touch.action.event;
+            let event = &touch.event;
             let slices = self.slices(&touch);
             let recorded = touch.attachment.and_then(|_| recorded.next());
             let stored = |event: &Event, readings: Option<&Readings>, slices| {
@@ -157,8 +157,13 @@ impl PixelLocation {
                 let end = recorded.after;
                 let range = [start.1, end.1].map(|reading| measured.word(reading));
                 let invocations = examination.decode(measured.scratch_of(end.1), range);
-                let (fragments, is_borne_out) =
-                    examination.judge(&invocations, &measured, (self, subpass, target), [before, after]);
+                let (fragments, is_borne_out) = examination.judge(
+                    &invocations,
+                    &measured,
+                    (self, subpass, target),
+                    &model.state(event)?,
+                    [before, after],
+                );
                 if u64::from(range[1]) * 16 >= LOG_BYTES {
                     return Err(QueryError::Unavailable(format!(
                         "by event {}, the pixel has more fragments than vkreel can list",
@@ -187,7 +192,7 @@ impl PixelLocation {
     fn record(&self, frame: &Inspector, touches: &[PixelEvent]) -> Result<(Vec<Recorded>, Measurements)> {
         let in_pass: Vec<_> = touches.iter().filter(|touch| touch.attachment.is_some()).collect();
         let has_draws = in_pass.iter().any(|touch| touch.kind == Kind::Draw);
-        let events = in_pass.iter().map(|touch| touch.action.event);
+        let events = in_pass.iter().map(|touch| touch.event);
         let plan = RunPlan {
             readings: 8 * in_pass.len(),
             scratch_bytes: if has_draws { LOG_BYTES } else { 0 },

@@ -128,12 +128,11 @@ impl Tracer<'_> {
             self.note(format!("Pixel ({x}, {y}) of '{name}' comes from before this frame."));
         }
         for outcome in history.iter().rev() {
-            let action = outcome.touch.action;
-            let event = &action.event;
+            let event = &outcome.touch.event;
             let Some(fragment) = outcome.fragments.iter().rfind(|fragment| fragment.failure.is_none()) else {
                 continue;
             };
-            let setup = action.runs_shaders().then(|| frame.setup(event)).transpose()?;
+            let setup = event.class().bind_point().map(|_| frame.setup(event)).transpose()?;
             let Some(hides_earlier) = hides_earlier(location, outcome, setup.as_ref()) else {
                 continue;
             };
@@ -155,7 +154,7 @@ impl Tracer<'_> {
                 depth: parent.map_or(0, |parent| self.trace.hops[parent].depth + 1),
                 parent,
                 event_id: event.id,
-                name: outcome.touch.action.name(),
+                name: outcome.touch.name(model),
                 kind: outcome.touch.kind,
                 is_scene_draw,
                 resource_id: slice.image,
@@ -195,7 +194,7 @@ impl Tracer<'_> {
         fragment: &Fragment,
         setup: &Setup,
     ) -> Result<(Vec<Source>, bool)> {
-        let action = outcome.touch.action;
+        let action = self.frame.model()?.action(outcome.touch.event.id)?;
         let depth = &setup.fixed.depth;
         let state = self.frame.model()?.state(&action.event)?;
         let has_depth = state.subpass().is_some_and(|subpass| subpass.depth.is_some());

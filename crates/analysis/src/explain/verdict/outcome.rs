@@ -165,11 +165,11 @@ fn covering_event(frame: &Inspector, slice: Slice, pixel: [u32; 2], notes: &mut 
     if !changes.pixels.is_empty() {
         return Ok(None);
     }
-    let is_later = |it: &PixelEvent| it.action.event.position > draw.position;
+    let is_later = |it: &PixelEvent| it.event.position > draw.position;
     let later = PixelLocation::new(model, late, pixel)?.history_among(frame, is_later, notes)?;
     let changes_pixel = |it: &Fragment| it.failure.is_none() && it.before != it.after;
     let cover = later
         .iter()
         .find(|it| it.touch.kind != ModificationKind::Discard && it.fragments.iter().any(changes_pixel));
-    Ok(cover.map(|outcome| outcome.touch.action.event.id))
+    Ok(cover.map(|outcome| outcome.touch.event.id))
 }

@@ -1262,6 +1262,8 @@ class PipelineState(TypedDict):
     stencil_target: RenderTarget | None
     resolve_targets: list[RenderTarget]
     input_targets: list[RenderTarget]
+    attachment_locations: list[int | None] | None
+    """By colour slot, the location of the shader output that it gets, where a command has mapped them."""
     condition: Condition | None
     """Null outside conditional rendering."""
     warnings: list[str]
@@ -1547,11 +1549,13 @@ class ResourceUsage(TypedDict):
     count: int
     """All uses, whatever the limit."""
     usages: list[ResourceUse]
+    unknown_event_ids: NotRequired[list[int]]
+    """Events that may use it too: vkreel cannot tell what their commands reach."""
 
 
 class ResourceUse(TypedDict):
     event_id: int
-    usage: Literal['VertexBuffer', 'IndexBuffer', 'Indirect', 'Condition', 'BindingTable', 'DescriptorBuffer', 'BuildInput', 'Constants', 'ShaderRead', 'ShaderWrite', 'ShaderReadWrite', 'Sampler', 'Shader', 'Pipeline', 'InputTarget', 'ColorTarget', 'DepthStencilTarget', 'StreamOut', 'Clear', 'Discard', 'CopySrc', 'CopyDst', 'ResolveSrc', 'ResolveDst', 'Build', 'Barrier', 'Present']
+    usage: Literal['VertexBuffer', 'IndexBuffer', 'Indirect', 'Condition', 'BindingTable', 'DescriptorBuffer', 'BuildInput', 'Constants', 'ShaderRead', 'ShaderWrite', 'ShaderReadWrite', 'Sampler', 'Shader', 'Pipeline', 'InputTarget', 'ColorTarget', 'DepthStencilTarget', 'StreamOut', 'CounterRead', 'CounterWrite', 'Clear', 'Discard', 'CopySrc', 'CopyDst', 'ResolveSrc', 'ResolveDst', 'HostRead', 'HostWrite', 'Build', 'BuildScratch', 'Barrier', 'Present']
     stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable'] | None
 
 
@@ -2076,7 +2080,7 @@ class Traffic(TypedDict):
 class UsedResource(TypedDict):
     resource_id: int
     name: str
-    usage: Literal['VertexBuffer', 'IndexBuffer', 'Indirect', 'Condition', 'BindingTable', 'DescriptorBuffer', 'BuildInput', 'Constants', 'ShaderRead', 'ShaderWrite', 'ShaderReadWrite', 'Sampler', 'Shader', 'Pipeline', 'InputTarget', 'ColorTarget', 'DepthStencilTarget', 'StreamOut', 'Clear', 'Discard', 'CopySrc', 'CopyDst', 'ResolveSrc', 'ResolveDst', 'Build', 'Barrier', 'Present']
+    usage: Literal['VertexBuffer', 'IndexBuffer', 'Indirect', 'Condition', 'BindingTable', 'DescriptorBuffer', 'BuildInput', 'Constants', 'ShaderRead', 'ShaderWrite', 'ShaderReadWrite', 'Sampler', 'Shader', 'Pipeline', 'InputTarget', 'ColorTarget', 'DepthStencilTarget', 'StreamOut', 'CounterRead', 'CounterWrite', 'Clear', 'Discard', 'CopySrc', 'CopyDst', 'ResolveSrc', 'ResolveDst', 'HostRead', 'HostWrite', 'Build', 'BuildScratch', 'Barrier', 'Present']
     stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable'] | None
     reads: bool
     """Whether its contents are an input, other than to blending and the depth and stencil tests."""

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use vkreel_commands::class;
 use vkreel_editing::{Edit, Recorder, Result, Session};
 use vkreel_format::{Body, Reader, is_submit};
 use vkreel_replay::{Options, Replayer, Subresource, ValidationLog};
 use vkreel_state::events::RecordedEvent;
-use vkreel_state::is_draw;
 
 use crate::support::*;
 
@@ -20,7 +20,7 @@ struct AtDraws<F>(F);
 
 impl<F: FnMut(&RecordedEvent, &mut Recorder) -> Result<()>> Edit for AtDraws<F> {
     fn command(&mut self, event: &RecordedEvent, out: &mut Recorder) -> Result<()> {
-        if is_draw(event.item.entry.command()) {
+        if class(event.item.entry.command()).is_draw() {
             self.0(event, out)
         } else {
             out.keep(event)
@@ -34,6 +34,7 @@ fn at_draws(edit: impl FnMut(&RecordedEvent, &mut Recorder) -> Result<()>) -> im
 
 /// The session, and the log of its validation errors.
 fn open(file: &Path, frame: u64) -> (Session, ValidationLog) {
+    crate::support::require_validation_layer();
     let log = ValidationLog::default();
     let options = Options {
         validation: Some(log.clone()),

@@ -6,7 +6,7 @@ use vulkanalia::vk;
 
 use crate::Result;
 use crate::model::{Action, ActionFlag, ActionFlags, BindPoint, Blend, BoundDescriptor, DrawArguments, Event};
-use crate::model::{EventState, FixedState, Subpass, Target, Usage, UsageScanner, Work};
+use crate::model::{EventState, FixedState, RenderTarget, Subpass, Usage, UsageScanner, Work};
 
 /// Part of a name, in any letter case. Without any text it matches all.
 pub struct NameFilter(String);
@@ -50,7 +50,7 @@ pub fn vertex_count(draw: DrawArguments) -> u64 {
 pub fn color_blends<'a, 'b>(
     subpass: Option<&'a Subpass>,
     fixed: &'b FixedState,
-) -> impl Iterator<Item = (&'a Target, &'b Blend)> {
+) -> impl Iterator<Item = (&'a RenderTarget, &'b Blend)> {
     let colors = subpass.into_iter().flat_map(|subpass| &subpass.colors);
     colors.filter_map(|target| Some((target, fixed.color_blend.blends.get(target.slot as usize)?)))
 }

@@ -111,8 +111,10 @@ access_kinds! {
     DepthStencilClear: Write, EARLY_FRAGMENT_TESTS | LATE_FRAGMENT_TESTS, DEPTH_STENCIL_ATTACHMENT_WRITE;
     AttachmentResolveRead: Read, COLOR_ATTACHMENT_OUTPUT, COLOR_ATTACHMENT_READ;
     AttachmentResolveWrite: Write, COLOR_ATTACHMENT_OUTPUT, COLOR_ATTACHMENT_WRITE;
-    /// By a load or a store operation, or by a change of layout from `UNDEFINED`.
-    Discard: Discard, ALL_COMMANDS, MEMORY_WRITE;
+    /// By a load or a store operation.
+    Discard: Discard, ALL_GRAPHICS, COLOR_ATTACHMENT_WRITE | DEPTH_STENCIL_ATTACHMENT_WRITE;
+    /// By a change of layout from `UNDEFINED`.
+    LayoutDiscard: Discard, ALL_COMMANDS, MEMORY_WRITE;
 
     BuildInputRead: Read, ACCELERATION_STRUCTURE_BUILD_KHR, SHADER_READ;
     StructureRead: Read, ACCELERATION_STRUCTURE_BUILD_KHR, ACCELERATION_STRUCTURE_READ_KHR;

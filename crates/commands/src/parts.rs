@@ -212,6 +212,15 @@ impl Texels {
             && (0..3).all(|axis| self.along(axis).contains(&place[axis]))
     }
 
+    /// Whether they share a subresource or a depth slice, if they are of one image.
+    pub fn shares_subresource(&self, other: &Self) -> bool {
+        let meet = |one: Range<u32>, other: Range<u32>| one.start < other.end && other.start < one.end;
+        let has_planes = [self, other].iter().any(|it| it.aspects == vk::ImageAspectFlags::COLOR);
+        (has_planes || self.aspects.intersects(other.aspects))
+            && meet(self.mips.clone(), other.mips.clone())
+            && meet(self.layers(), other.layers())
+    }
+
     /// The texel of `source` under the centre of one of this box's, when the one box is laid over the other.
     pub fn texel_in(&self, source: &Self, texel: Texel) -> Texel {
         let along = |axis: usize, place: u32| {

@@ -62,6 +62,6 @@ pub use self::pipelines::{Pipeline, ShaderGroup};
 pub use self::rays::{BindingTableKind, TableRegion};
 pub use self::shaders::Shader;
 pub use self::state::{EventState, IndexBuffer, VertexBuffer};
-pub use self::targets::{Pass, PassKind, Subpass, Target};
+pub use self::targets::{Pass, PassKind, RenderTarget, Subpass};
 pub use self::usage::{Usage, UsageScanner};
 pub use self::walk::FrameWalk;

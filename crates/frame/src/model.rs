@@ -1,7 +1,8 @@
 //! A frame, and the calls behind its events.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
+use rustc_hash::FxHashSet;
 use vkreel_codec::{Arena, Call, CommandList, decode_call};
 use vkreel_format::{Body, Record};
 
@@ -30,6 +31,7 @@ pub struct FrameModel {
     pub(crate) subpasses: Vec<Subpass>,
     pub(crate) pipelines: Pipelines,
     pub(crate) buffer_sets: BufferSets,
+    pub(crate) void_discards: OnceLock<FxHashSet<(u32, usize)>>,
     pub(crate) checkpoints: Mutex<Checkpoints>,
 }
 

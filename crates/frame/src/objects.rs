@@ -7,10 +7,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::{Arena, Role, id, match_call, visit_call_handles};
 use vkreel_commands::{AddressMap, BufferInfo, BufferView, Class, Framebuffer, ImageInfo, ImageView, PipelineLayout};
-use vkreel_commands::{QueryPoolInfo, RenderPass, SetLayout, class};
+use vkreel_commands::{QueryPoolInfo, RenderPass, SetLayout, Texels, class};
 use vkreel_format::{ApiCall, Body, Record};
 use vkreel_schema::{Command, args};
-use vkreel_state::{Buffer, DescriptorSet, Details, Image, Object, QueryPool, Swapchain, Tracker};
+use vkreel_state::{Buffer, DescriptorSet, Details, Image, Layouts, Object, QueryPool, Swapchain, Tracker};
+use vulkanalia::vk;
 
 use crate::descriptor_memory::DescriptorMemory;
 use crate::error::Result;
@@ -34,6 +35,8 @@ pub struct Objects {
     destroyed: FxHashMap<u64, (Object, u32)>,
     /// The time of each buffer and acceleration structure that is made after the frame's first event.
     made_at: FxHashMap<u64, u32>,
+    /// Of the images that there are when the frame begins.
+    layouts_at_start: Option<FxHashMap<u64, Layouts>>,
     /// By set: its earlier contents, each with the time of the change.
     earlier_sets: FxHashMap<u64, Vec<(u32, DescriptorSet)>>,
     /// By device: of buffers, and of acceleration structures.
@@ -182,6 +185,21 @@ impl Objects {
         })
     }
 
+    /// The parts of an image that have a layout when the frame begins, or when it is made.
+    pub(crate) fn defined_at_start(&self, image: u64) -> Vec<Texels> {
+        let Some(info) = self.image(image).map(|image| &image.info) else {
+            return Vec::new();
+        };
+        let known = self.layouts_at_start.as_ref().and_then(|all| all.get(&image));
+        let ranges = known
+            .map_or_else(|| Layouts::new(info).ranges(), Layouts::ranges)
+            .into_iter();
+        let defined = ranges.filter(|(_, state)| state.layout != vk::ImageLayout::UNDEFINED);
+        defined
+            .map(|(range, _)| Texels::of_range(image, Some(info), &range))
+            .collect()
+    }
+
     /// As the next frame finds them.
     pub(crate) fn for_next_frame(&self) -> Self {
         Self {
@@ -225,6 +243,14 @@ impl Objects {
 
     /// Keeps what the tracker would lose by following this call, which comes after `events_before` events.
     pub(crate) fn keep_what_changes(&mut self, call: &ApiCall, events_before: u32, arena: &Arena) -> Result<()> {
+        self.layouts_at_start.get_or_insert_with(|| {
+            let layouts = |object: &Object| Some((object.id, self.tracker.image(object.id)?.layouts.clone()));
+            self.tracker
+                .objects()
+                .filter(|object| object.object_type == vk::ObjectType::IMAGE)
+                .filter_map(layouts)
+                .collect()
+        });
         let mut destroyed = Vec::new();
         if class(call.command()) == Class::Destroy {
             visit_call_handles(call.command(), call.args, |handle, id| {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::action::Action;
 use crate::event::Event;
 use crate::model::FrameModel;
-use crate::targets::{Pass, PassKind, Subpass, Target};
+use crate::targets::{Pass, PassKind, RenderTarget, Subpass};
 
 impl FrameModel {
     /// In order.
@@ -44,8 +44,8 @@ impl FrameModel {
     }
 
     /// What a pass draws to, each image once.
-    pub fn targets_of(&self, pass: &Pass) -> Vec<&Target> {
-        let mut targets: Vec<&Target> = Vec::new();
+    pub fn targets_of(&self, pass: &Pass) -> Vec<&RenderTarget> {
+        let mut targets: Vec<&RenderTarget> = Vec::new();
         for target in self.subpasses[pass.subpasses.clone()].iter().flat_map(Subpass::targets) {
             if targets.iter().all(|other| other.resource_id != target.resource_id) {
                 targets.push(target);
@@ -64,7 +64,7 @@ impl FrameModel {
 
     /// The first colour slot in use at the event, or at the last draw before it that has one. Once a pass has resolved
     /// that attachment, and if it throws it away, it is the resolve attachment. A frame with no colour gives its depth.
-    pub fn default_target(&self, event: &Event) -> Option<&Target> {
+    pub fn default_target(&self, event: &Event) -> Option<&RenderTarget> {
         let mut subpasses = self.recent_subpasses(event);
         let color = subpasses.clone().find_map(|subpass| {
             let color = subpass.colors.first()?;

@@ -16,7 +16,7 @@ use crate::lock::lock;
 use crate::model::FrameModel;
 use crate::pipelines::Pipeline;
 use crate::shaders::Shader;
-use crate::targets::{Subpass, Target};
+use crate::targets::{RenderTarget, Subpass};
 
 /// The state just after an event. A command buffer starts with none, and a queue call has none.
 #[derive(Clone)]
@@ -252,7 +252,7 @@ impl<'a> EventState<'a> {
 
     /// The attachments that input attachments of the shader can read, each with its `InputAttachmentIndex` for a slot.
     /// Dynamic rendering has them once a command has set their indices.
-    pub fn input_targets(&self) -> Vec<Target> {
+    pub fn input_targets(&self) -> Vec<RenderTarget> {
         let Some(subpass) = self.subpass() else {
             return Vec::new();
         };
@@ -267,7 +267,7 @@ impl<'a> EventState<'a> {
             .chain(subpass.depth.iter().zip([depth]))
             .chain(subpass.stencil.iter().zip([stencil]));
         let used = indexed.filter(|(_, index)| **index != vk::ATTACHMENT_UNUSED);
-        used.map(|(target, index)| Target {
+        used.map(|(target, index)| RenderTarget {
             slot: *index,
             ..target.clone()
         })

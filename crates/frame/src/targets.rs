@@ -14,8 +14,7 @@ use crate::values::{Named, Real};
 
 /// An image, as an attachment.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[schemars(rename = "RenderTarget")]
-pub struct Target {
+pub struct RenderTarget {
     /// Its place among the subpass's colour or input attachments.
     pub slot: u32,
     pub resource_id: u64,
@@ -58,13 +57,13 @@ pub struct Subpass {
     pub view_mask: u32,
     /// Unused colour attachments are counted here, and left out of `colors`.
     pub color_slots: u32,
-    pub colors: Vec<Target>,
-    pub depth: Option<Target>,
-    pub stencil: Option<Target>,
+    pub colors: Vec<RenderTarget>,
+    pub depth: Option<RenderTarget>,
+    pub stencil: Option<RenderTarget>,
     /// Each has the slot of the colour attachment that is resolved into it.
-    pub resolves: Vec<Target>,
-    pub depth_stencil_resolve: Option<Target>,
-    pub inputs: Vec<Target>,
+    pub resolves: Vec<RenderTarget>,
+    pub depth_stencil_resolve: Option<RenderTarget>,
+    pub inputs: Vec<RenderTarget>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -99,7 +98,7 @@ impl Pass {
     }
 }
 
-impl Target {
+impl RenderTarget {
     fn new(attachment: &Attachment, objects: &Objects) -> Option<Self> {
         let image = objects.image(attachment.image)?;
         let extent = image.mip_extent(attachment.mip);
@@ -133,7 +132,7 @@ impl Target {
 impl Subpass {
     /// It begins at `position`, and has no other event yet.
     pub(crate) fn new(attachments: vkreel_commands::Subpass, pass: usize, position: u32, objects: &Objects) -> Self {
-        let target = |attachment: &Attachment| Target::new(attachment, objects);
+        let target = |attachment: &Attachment| RenderTarget::new(attachment, objects);
         let is_color = |attachment: &&Attachment| attachment.aspect == vk::ImageAspectFlags::COLOR;
         let mut inputs = Vec::from_iter(attachments.inputs.iter().filter_map(target));
         inputs.dedup_by_key(|input| input.slot);
@@ -163,12 +162,12 @@ impl Subpass {
     }
 
     /// The depth attachment or, without one, the stencil attachment.
-    pub fn depth_or_stencil(&self) -> Option<&Target> {
+    pub fn depth_or_stencil(&self) -> Option<&RenderTarget> {
         self.depth.as_ref().or(self.stencil.as_ref())
     }
 
     /// The colour attachments, and then depth or stencil.
-    pub fn targets(&self) -> impl Iterator<Item = &Target> {
+    pub fn targets(&self) -> impl Iterator<Item = &RenderTarget> {
         self.colors.iter().chain(self.depth_or_stencil())
     }
 }

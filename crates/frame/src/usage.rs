@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::Arena;
-use vkreel_commands::{Access, AccessKind, Class, Part};
+use vkreel_commands::{Access, AccessKind, Class, Mode, Part};
 use vkreel_shader::{Resource, ResourceKind, Stage};
 use vkreel_state::{DescriptorSet, DescriptorValue};
 use vulkanalia::vk;
@@ -98,7 +98,7 @@ impl Usage {
             Kind::ClearWrite | Kind::ColorClear | Kind::DepthStencilClear => Self::Clear,
             Kind::HostRead => Self::HostRead,
             Kind::HostWrite => Self::HostWrite,
-            Kind::Discard => Self::Discard,
+            Kind::Discard | Kind::LayoutDiscard => Self::Discard,
             Kind::PresentRead => Self::Present,
             Kind::Barrier => Self::Barrier,
             Kind::ColorLoad | Kind::DepthStencilLoad | Kind::ConditionRead | Kind::FeedbackWrite => return None,
@@ -220,7 +220,7 @@ impl<'a> UsageScanner<'a> {
 
 /// A use is of a whole image, and most programs throw away a stencil aspect that they never use.
 fn discards_stencil_beside_depth(access: &Access, objects: &Objects) -> bool {
-    matches!(&access.part, Part::Texels(texels) if access.kind == AccessKind::Discard
+    matches!(&access.part, Part::Texels(texels) if access.kind.mode() == Mode::Discard
         && texels.aspects == vk::ImageAspectFlags::STENCIL
         && objects.image(texels.image).is_some_and(|image| image.layouts.aspects().len() > 1))
 }

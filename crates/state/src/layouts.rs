@@ -25,7 +25,8 @@ pub struct Layouts {
 }
 
 impl Layouts {
-    pub(crate) fn new(info: &ImageInfo) -> Self {
+    /// Those of a new image.
+    pub fn new(info: &ImageInfo) -> Self {
         Self {
             aspects: format_info(info.format).map_or_else(|| vec![vk::ImageAspectFlags::COLOR], |info| info.aspects()),
             mips: info.mips,

@@ -189,10 +189,7 @@ fn a_buffer_of_an_impossible_size_is_refused() {
 
 #[test]
 fn runs_of_queries_split_and_join() {
-    let mut pool = QueryPool::new(&vk::QueryPoolCreateInfo {
-        query_count: 10,
-        ..Default::default()
-    });
+    let mut pool = QueryPool::new((&*vk::QueryPoolCreateInfo::builder().query_count(10)).into());
     pool.set(0..99, QueryStatus::Reset);
     pool.set(2..3, QueryStatus::Available);
     pool.set(3..5, QueryStatus::Available);

@@ -10,7 +10,7 @@ use vulkanalia::vk;
 use super::diagnose::attachment_risks;
 use super::metrics::count;
 use crate::lookups::{color_blends, does_work, first_descriptor, texel_bytes};
-use crate::model::{Action, ActionFlag, FrameModel, Objects, Target, Work};
+use crate::model::{Action, ActionFlag, FrameModel, Objects, RenderTarget, Work};
 use crate::values::Named;
 use crate::{GpuUse, Inspector, Query, Result};
 
@@ -108,7 +108,7 @@ fn resource_bytes(objects: &Objects, id: u64) -> Option<f64> {
 struct TrafficTotals<'a> {
     kinds: BandwidthBreakdown,
     /// With their numbers of draws.
-    targets: BTreeMap<u64, (&'a Target, usize, Traffic)>,
+    targets: BTreeMap<u64, (&'a RenderTarget, usize, Traffic)>,
 }
 
 impl<'a> TrafficTotals<'a> {
@@ -117,7 +117,7 @@ impl<'a> TrafficTotals<'a> {
         kinds.render_targets.total() + kinds.textures.total() + kinds.buffers.total() + kinds.transfers.total()
     }
 
-    fn add_samples(&mut self, target: &'a Target, samples: f64, [reads, writes]: [bool; 2], draws: usize) {
+    fn add_samples(&mut self, target: &'a RenderTarget, samples: f64, [reads, writes]: [bool; 2], draws: usize) {
         let bytes = samples * texel_bytes(*target.format);
         let own = self
             .targets
@@ -192,14 +192,14 @@ impl<'a> TrafficTotals<'a> {
 
     fn add_clears_and_resolves(&mut self, model: &'a FrameModel, subpasses: std::ops::Range<usize>) {
         for subpass in &model.subpasses()[subpasses] {
-            let samples = |target: &Target| {
+            let samples = |target: &RenderTarget| {
                 f64::from(subpass.render_area.width) * f64::from(subpass.render_area.height) * f64::from(target.samples)
             };
             let cleared = subpass.targets().filter(|target| target.clear_value.is_some());
             for target in cleared.chain(&subpass.resolves) {
                 self.add_samples(target, samples(target), [false, true], 0);
             }
-            let is_resolved = |color: &&Target| subpass.resolves.iter().any(|resolve| resolve.slot == color.slot);
+            let is_resolved = |color: &&RenderTarget| subpass.resolves.iter().any(|resolve| resolve.slot == color.slot);
             for target in subpass.colors.iter().filter(is_resolved) {
                 self.add_samples(target, samples(target), [true, false], 0);
             }
@@ -235,7 +235,7 @@ impl Query for AnalyzeBandwidth {
             });
         }
         passes.sort_by(|one, other| other.estimated_total_mb.total_cmp(&one.estimated_total_mb));
-        let describe = |(target, draw_count, traffic): &(&Target, usize, Traffic)| TargetTraffic {
+        let describe = |(target, draw_count, traffic): &(&RenderTarget, usize, Traffic)| TargetTraffic {
             resource_id: target.resource_id,
             name: target.name.clone(),
             size: target.size,

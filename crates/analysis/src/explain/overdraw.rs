@@ -10,7 +10,7 @@ use vkreel_shader::{EntryPoint, FragmentCounter};
 use vulkanalia::vk;
 
 use super::{EventChoice, Severity};
-use crate::model::{Action, FrameModel, Subpass, Target};
+use crate::model::{Action, FrameModel, RenderTarget, Subpass};
 use crate::queries::Appearance;
 use crate::values::{Array, ResourceRef};
 use crate::{Blob, GpuUse, Inspector, Query, QueryError, Result};
@@ -99,7 +99,7 @@ pub struct TargetOverdraw {
 }
 
 impl AnalyzeOverdraw {
-    fn target<'a>(&self, model: &FrameModel, draws: &[(&Action, &'a Subpass)]) -> Result<&'a Target> {
+    fn target<'a>(&self, model: &FrameModel, draws: &[(&Action, &'a Subpass)]) -> Result<&'a RenderTarget> {
         let wanted = self
             .resource_id
             .as_ref()
@@ -135,7 +135,7 @@ impl AnalyzeOverdraw {
         &self,
         frame: &Inspector,
         draws: &[(&Action, &Subpass)],
-        target: &Target,
+        target: &RenderTarget,
     ) -> Result<(Vec<u32>, Vec<u64>, Vec<String>)> {
         let [width, height] = target.size;
         let pixel_count = width as usize * height as usize;
@@ -185,7 +185,7 @@ impl AnalyzeOverdraw {
     }
 }
 
-fn is_same(one: &Target, other: &Target) -> bool {
+fn is_same(one: &RenderTarget, other: &RenderTarget) -> bool {
     (one.resource_id, one.mip, one.layer) == (other.resource_id, other.mip, other.layer)
 }
 
@@ -194,7 +194,7 @@ fn breakdown(draws: &[(&Action, &Subpass)], samples: &[u64]) -> Vec<TargetOverdr
     for ((_, subpass), samples) in draws.iter().zip(samples) {
         let render_targets: Vec<_> = subpass.targets().map(|target| target.resource_id).collect();
         let set = sets.entry(render_targets.clone()).or_insert_with(|| {
-            let summary = |it: &Target| format!("{} {}x{} {}", it.name, it.size[0], it.size[1], it.format);
+            let summary = |it: &RenderTarget| format!("{} {}x{} {}", it.name, it.size[0], it.size[1], it.format);
             TargetOverdraw {
                 render_targets,
                 rt_summary: Vec::from_iter(subpass.targets().map(summary)).join(", "),

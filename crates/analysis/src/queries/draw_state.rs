@@ -10,7 +10,7 @@ use vulkanalia::vk;
 use super::bindings::DEFAULT_ELEMENT_LIMIT;
 use super::{PipelineState, ShaderBindings};
 use crate::lookups::direct_draw;
-use crate::model::{Action, EventState, Target};
+use crate::model::{Action, EventState, RenderTarget};
 use crate::values::Named;
 use crate::{GpuUse, Inspector, Query, Result};
 
@@ -36,8 +36,8 @@ pub struct DrawCallState {
     pub rasterizer: RasterizerSummary,
     /// The images that the shaders read.
     pub textures: Vec<BoundTexture>,
-    pub render_targets: Vec<Target>,
-    pub depth_target: Option<Target>,
+    pub render_targets: Vec<RenderTarget>,
+    pub depth_target: Option<RenderTarget>,
     #[schemars(with = "BTreeMap<String, ShaderSummary>")]
     pub shaders: BTreeMap<Stage, ShaderSummary>,
     pub warnings: Vec<String>,

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::lookups::vertex_count;
-use crate::model::{ActionFlag, FrameModel, Pass, PassKind, Rectangle, Target, UsageScanner, Work};
+use crate::model::{ActionFlag, FrameModel, Pass, PassKind, Rectangle, RenderTarget, UsageScanner, Work};
 use crate::{GpuUse, Inspector, Query, Result};
 
 /// The render passes, with their targets, their draws and the images that they read.
@@ -51,7 +51,7 @@ pub struct PassEntry {
     pub render_area: Option<Rectangle>,
     /// Colour first, then depth and stencil.
     pub render_targets: Vec<u64>,
-    pub render_target_info: Vec<Target>,
+    pub render_target_info: Vec<RenderTarget>,
     /// The images that it reads, and the buffers that it reads and another pass writes.
     pub inputs: Vec<u64>,
     /// The images and buffers that it writes.

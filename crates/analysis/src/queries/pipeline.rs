@@ -8,7 +8,7 @@ use vkreel_shader::Stage;
 use vulkanalia::vk;
 
 use crate::model::{BindPoint, ColorBlend, DepthState, EventState, FixedState, IndexBuffer, Multisample, Rasterizer};
-use crate::model::{Condition, Rectangle, Shader, StencilState, Target, VertexBuffer, Viewport};
+use crate::model::{Condition, Rectangle, RenderTarget, Shader, StencilState, VertexBuffer, Viewport};
 use crate::values::Named;
 use crate::{GpuUse, Inspector, Query, Result};
 
@@ -46,11 +46,11 @@ pub struct PipelineState {
     pub subpass: Option<u32>,
     pub render_area: Option<Rectangle>,
     pub view_mask: u32,
-    pub output_targets: Vec<Target>,
-    pub depth_target: Option<Target>,
-    pub stencil_target: Option<Target>,
-    pub resolve_targets: Vec<Target>,
-    pub input_targets: Vec<Target>,
+    pub output_targets: Vec<RenderTarget>,
+    pub depth_target: Option<RenderTarget>,
+    pub stencil_target: Option<RenderTarget>,
+    pub resolve_targets: Vec<RenderTarget>,
+    pub input_targets: Vec<RenderTarget>,
     /// By colour slot, the location of the shader output that it gets, where a command has mapped them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub attachment_locations: Option<Vec<Option<u32>>>,

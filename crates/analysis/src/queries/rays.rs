@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_commands::{INDIRECT_TABLES_SIZE, INSTANCE_SIZE};
 use vkreel_shader::Stage;
 
 use crate::model::{Action, ActionFlag, BindPoint, BindingTableKind, Event, GroupHandle, Pipeline, Shader};
-use crate::model::{INDIRECT_TABLES_SIZE, StructureBuild, StructureGeometry, StructureInstance, TableRegion};
+use crate::model::{StructureBuild, StructureGeometry, TableRegion};
 use crate::{GpuUse, Inspector, Query, QueryError, Result};
 
 const DEFAULT_LIMIT: u64 = 1024;
@@ -125,7 +126,12 @@ impl Query for GetRayTracingState {
         let mut read = || {
             if let Some(place) = model.indirect_tables_place(event)?.filter(|_| limit > 0) {
                 let command = frame.read_buffer(event, place.resource_id, place.byte_offset, INDIRECT_TABLES_SIZE)?;
-                tables.extend(objects.indirect_binding_tables(&command).iter().map(BindingTable::new));
+                tables.extend(
+                    model
+                        .indirect_binding_tables(event, &command)
+                        .iter()
+                        .map(BindingTable::new),
+                );
             }
             tables
                 .iter_mut()
@@ -227,7 +233,8 @@ impl Query for GetAccelerationBuilds {
 }
 
 fn read_instances(geometry: &mut StructureGeometry, frame: &Inspector, event: &Event, limit: u64) -> Result<()> {
-    let (Some(place), objects) = (geometry.data, frame.model()?.objects()) else {
+    let model = frame.model()?;
+    let Some(place) = geometry.data else {
         return Ok(());
     };
     let size = limit
@@ -235,20 +242,14 @@ fn read_instances(geometry: &mut StructureGeometry, frame: &Inspector, event: &E
         .saturating_mul(geometry.byte_stride);
     let mut bytes = frame.read_buffer_as_far_as_it_goes(event, place.resource_id, place.byte_offset, size)?;
     if geometry.is_array_of_pointers {
-        let read = |address: &[u8; 8]| match objects.buffer_place(u64::from_le_bytes(*address)) {
-            Some(place) => frame.read_buffer(
-                event,
-                place.resource_id,
-                place.byte_offset,
-                StructureInstance::SIZE as u64,
-            ),
-            None => Ok(vec![0; StructureInstance::SIZE]),
+        let read = |address: &[u8; 8]| match model.buffer_place(event, u64::from_le_bytes(*address)) {
+            Some(place) => frame.read_buffer(event, place.resource_id, place.byte_offset, INSTANCE_SIZE as u64),
+            None => Ok(vec![0; INSTANCE_SIZE]),
         };
         let instances = bytes.as_chunks().0.iter().map(read);
         bytes = instances.collect::<Result<Vec<_>>>()?.concat();
     }
-    let device = objects.get(place.resource_id).map_or(0, |buffer| buffer.device);
-    let decode = |bytes| StructureInstance::decode(bytes, device, objects);
+    let decode = |bytes| model.structure_instance(event, bytes);
     geometry.instances = bytes.as_chunks().0.iter().map(decode).collect();
     Ok(())
 }

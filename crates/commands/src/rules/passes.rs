@@ -3,7 +3,7 @@
 use vulkanalia::vk::{self, AttachmentLoadOp as Load, ImageAspectFlags as Aspect};
 
 use crate::access::AccessKind::{self, AttachmentResolveRead, AttachmentResolveWrite, ColorClear, ColorLoad};
-use crate::access::AccessKind::{DepthStencilClear, DepthStencilLoad, Discard};
+use crate::access::AccessKind::{DepthStencilClear, DepthStencilLoad, Discard, LayoutDiscard};
 use crate::access::Source;
 use crate::class::Class;
 use crate::description::Describer;
@@ -67,7 +67,7 @@ fn begin(out: &mut Describer) -> Option<()> {
         whole.corners[1][2] = whole.corners[0][2] + i64::from(range.layer_count);
         // The operations of the subpass say what becomes of the texels that it renders.
         if subpass.texels(attachment) != std::slice::from_ref(&whole) {
-            out.add(Discard, Part::Texels(whole));
+            out.add(LayoutDiscard, Part::Texels(whole));
         }
     }
     for attachment in rendered(&subpass) {

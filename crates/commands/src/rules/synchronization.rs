@@ -3,7 +3,7 @@
 use vkreel_codec::id;
 use vulkanalia::vk;
 
-use crate::access::AccessKind::{Barrier, Discard, PresentRead, QueryReset, QueryWrite};
+use crate::access::AccessKind::{Barrier, LayoutDiscard, PresentRead, QueryReset, QueryWrite};
 use crate::barriers::{BarrierPart, barriers};
 use crate::batches::presented_images;
 use crate::class::Class;
@@ -64,7 +64,7 @@ fn add_barriers(out: &mut Describer) {
             let part = out.subresources(vk::Handle::from_raw(barrier.resource), &range);
             out.add(Barrier, part.clone());
             if barrier.discards() {
-                out.add(Discard, part);
+                out.add(LayoutDiscard, part);
             }
         }
     });

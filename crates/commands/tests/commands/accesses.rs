@@ -368,7 +368,7 @@ fn synchronization() -> Vec<Case> {
     let undefined = json!([image("UNDEFINED")]);
     const DISCARD: &[&str] = &[
         "Order Barrier 10c mips 1..2 x 0..8 y 0..4 layers 0..2",
-        "Discard Discard 10c mips 1..2 x 0..8 y 0..4 layers 0..2",
+        "Discard LayoutDiscard 10c mips 1..2 x 0..8 y 0..4 layers 0..2",
     ];
     const WAIT: &[&str] = &["Order Barrier Event(60)", DISCARD[0], DISCARD[1]];
     const KEEP: &[&str] = &["Order Barrier 1 at 2..1002", DISCARD[0]];

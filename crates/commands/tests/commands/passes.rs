@@ -184,7 +184,7 @@ fn a_render_pass_loads_an_attachment_at_its_first_use_and_stores_it_at_its_last(
             found[0],
             [
                 // The layers that are not rendered lose their contents with the layout.
-                "Discard Discard 10c mips 0..1 x 0..16 y 0..8 layers 1..4",
+                "Discard LayoutDiscard 10c mips 0..1 x 0..16 y 0..8 layers 1..4",
                 "Write ColorClear 10c mips 0..1 x 0..16 y 0..8 layers 1..2",
                 "Read ColorLoad 11c mips 0..1 x 0..16 y 0..8 layers 1..2",
             ]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use vkreel_analysis::model::{Action, ActionFlag, BindPoint, EventState, FixedState, Objects, VertexBuffer, Work};
 use vkreel_schema::format_info;
-use vkreel_state::{DescriptorSet, DescriptorValue, SetBinding};
+use vkreel_state::{DescriptorSet, DescriptorValue};
 use vulkanalia::vk::{self, DescriptorType};
 
 use super::program::{Binding, EVERYTHING};
@@ -61,13 +61,6 @@ pub(crate) struct StepInputs<'a> {
     /// The vertices that a draw reads, if the calls tell.
     pub vertices: Option<Range<u64>>,
     pub sources: Vec<Part>,
-}
-
-pub(super) fn is_dynamic(binding: &SetBinding) -> bool {
-    matches!(
-        binding.descriptor_type,
-        DescriptorType::UNIFORM_BUFFER_DYNAMIC | DescriptorType::STORAGE_BUFFER_DYNAMIC
-    )
 }
 
 impl From<Span> for Source<'_> {
@@ -168,7 +161,7 @@ impl<'a> StepInputs<'a> {
             visit(0, Source::Inline(contents.inline_block(number).into()));
             return Some(());
         }
-        let offsets = if is_dynamic(described) {
+        let offsets = if described.is_dynamic() {
             self.dynamic_offsets(set, number, contents)
         } else {
             &[]
@@ -205,7 +198,7 @@ impl<'a> StepInputs<'a> {
             .bindings
             .iter()
             .take_while(|other| other.number < number)
-            .filter(|it| is_dynamic(it));
+            .filter(|it| it.is_dynamic());
         self.state
             .dynamic_offsets(self.point, set)
             .get(earlier.map(|it| it.count as usize).sum()..)

@@ -1,6 +1,6 @@
 //! What a step writes.
 
-use vkreel_analysis::model::{Action, ActionFlag, FrameModel, Objects, Subpass, Target};
+use vkreel_analysis::model::{Action, ActionFlag, FrameModel, Objects, RenderTarget, Subpass};
 use vkreel_state::Details;
 use vulkanalia::vk::{self, AttachmentLoadOp as Load, ImageAspectFlags as Aspect};
 
@@ -15,7 +15,7 @@ pub(crate) struct Outputs {
 }
 
 /// Each target with a name for its role, and the aspects that it stands for.
-type Roles<'a> = Vec<(&'static str, &'a Target, Aspect)>;
+type Roles<'a> = Vec<(&'static str, &'a RenderTarget, Aspect)>;
 
 fn drawn(subpass: &Subpass) -> Roles<'_> {
     let colors = subpass.colors.iter().map(|it| ("color", it, Aspect::COLOR));
@@ -39,8 +39,8 @@ fn keyed(role: impl std::hash::Hash, parts: impl IntoIterator<Item = Part>) -> i
         .map(move |(index, part)| (hash_of(&(&role, index)), part))
 }
 
-fn slices(objects: &Objects, roles: Roles, test: impl Fn(&Target) -> bool) -> Vec<(u64, Part)> {
-    let of_target = |(role, target, aspects): (&'static str, &Target, Aspect)| {
+fn slices(objects: &Objects, roles: Roles, test: impl Fn(&RenderTarget) -> bool) -> Vec<(u64, Part)> {
+    let of_target = |(role, target, aspects): (&'static str, &RenderTarget, Aspect)| {
         let slices = Slice::of_target(objects, target, aspects);
         keyed((role, target.slot), slices.into_iter().map(Part::Texels))
     };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use vkreel_analysis::contents::slice_size;
-use vkreel_analysis::model::{Objects, Target};
+use vkreel_analysis::model::{Objects, RenderTarget};
 use vkreel_commands::Texels;
 use vulkanalia::vk::ImageAspectFlags as Aspect;
 
@@ -107,7 +107,7 @@ impl Slice {
         texels.map_or_else(Vec::new, |texels| Self::of_texels(objects, &texels))
     }
 
-    pub fn of_target(objects: &Objects, target: &Target, aspects: Aspect) -> Vec<Self> {
+    pub fn of_target(objects: &Objects, target: &RenderTarget, aspects: Aspect) -> Vec<Self> {
         let layers = [target.layer, target.layer_count];
         Self::all(objects, target.resource_id, aspects, [target.mip, 1], layers)
     }

@@ -10,7 +10,6 @@ use vkreel_commands::Class;
 use vkreel_schema::Command;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::inputs::is_dynamic;
 use super::{
     Part, Program, Programs, Slice, SliceContents, Slot, Source, Span, StepInputs, Supplied, hash_of, mix, settings,
 };
@@ -307,7 +306,7 @@ fn lasting_key(at: &StepInputs, set: u32, number: u32) -> Option<(usize, u32, u6
         .and(at.state.descriptor_set(at.point, set))?;
     let used = contents
         .described(number)
-        .filter(|it| !is_dynamic(it))
+        .filter(|it| !it.is_dynamic())
         .and(at.program.binding(set, number))?;
     Some((std::ptr::from_ref(contents).addr(), number, used.reach_hash))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 use vkreel_analysis::Result;
-use vkreel_analysis::model::{Action, ActionFlag, FixedState, FrameModel, Objects, Subpass, Target, Work};
+use vkreel_analysis::model::{Action, ActionFlag, FixedState, FrameModel, Objects, RenderTarget, Subpass, Work};
 use vkreel_analysis::values::Named;
 use vkreel_codec::map_call_handles;
 use vkreel_format::json::args;
@@ -118,14 +118,14 @@ pub(crate) fn fixed_state(fixed: &FixedState) -> Value {
 }
 
 pub(crate) fn targets(subpass: &Subpass) -> Value {
-    let one = |it: &Target| {
+    let one = |it: &RenderTarget| {
         json!({
             "slot": it.slot, "format": it.format, "size": it.size, "samples": it.samples, "mip": it.mip,
             "layer": it.layer, "layer_count": it.layer_count, "load_op": it.load_op, "store_op": it.store_op,
             "clear_value": it.clear_value,
         })
     };
-    let all = |targets: &[Target]| targets.iter().map(one).collect::<Value>();
+    let all = |targets: &[RenderTarget]| targets.iter().map(one).collect::<Value>();
     json!({
         "render_area": subpass.render_area,
         "view_mask": subpass.view_mask,

@@ -65,7 +65,8 @@ impl Reduction {
             .iter()
             .for_each(|memory| wanted.entry(*memory).or_default().insert(0..u64::MAX));
         for step in survey.steps.into_iter().rev() {
-            let mut wanted_of = |(memory, range): Bytes| wanted.entry(memory).or_default().within(range);
+            let mut wanted_of =
+                |(memory, range): Bytes| Vec::from_iter(wanted.entry(memory).or_default().within(range));
             match step {
                 ContentUse::Work(bytes) => bytes
                     .into_iter()

@@ -3,9 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_analysis::Result;
 use vkreel_analysis::model::{
-    Action, ActionFlag, ActionFlags, Event, FrameModel, Objects, Target, Usage, UsageScanner,
+    Action, ActionFlag, ActionFlags, Event, FrameModel, Objects, RenderTarget, Usage, UsageScanner,
 };
-use vkreel_schema::Command;
 use vulkanalia::vk::AttachmentLoadOp;
 
 use crate::frame::{begun, uses_addresses};
@@ -180,7 +179,7 @@ fn whole_clears(model: &FrameModel, action: &Action) -> Vec<u64> {
         return Vec::new();
     };
     let area = subpass.render_area;
-    let is_whole = |target: &&Target| {
+    let is_whole = |target: &&RenderTarget| {
         let aspects = subpass
             .targets()
             .filter(|other| other.resource_id == target.resource_id);

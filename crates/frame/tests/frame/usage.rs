@@ -75,7 +75,7 @@ fn transform_feedback_uses_its_counter_and_while_active_its_buffer() {
 }
 
 #[test]
-fn a_change_of_layout_from_undefined_discards() {
+fn a_change_of_layout_from_undefined_discards_unless_it_is_the_first() {
     let mut program = Program::new();
     program.image(10, "R8G8B8A8_UNORM");
     let barrier = |old| {
@@ -86,6 +86,7 @@ fn a_change_of_layout_from_undefined_discards() {
     let cleared = json!([{"imageView": 11, "loadOp": "CLEAR", "storeOp": "DONT_CARE"}]);
     program.submit(&[
         barrier("UNDEFINED"),
+        barrier("UNDEFINED"),
         barrier("GENERAL"),
         begin_rendering(cleared),
         draw(),
@@ -95,11 +96,12 @@ fn a_change_of_layout_from_undefined_discards() {
         uses(&program.model(), 10),
         [
             "3 Barrier",
-            "3 Discard",
             "4 Barrier",
-            "5 Clear",
-            "6 ColorTarget",
-            "7 Discard"
+            "4 Discard",
+            "5 Barrier",
+            "6 Clear",
+            "7 ColorTarget",
+            "8 Discard"
         ]
     );
 }

@@ -249,6 +249,6 @@ fn picture_before(record: &Record, frame: &Frame, replayer: &mut Replayer) -> Op
     }
 }
 
-fn window_error(error: Box<dyn std::error::Error>) -> ReplayError {
-    ReplayError::Window(error.to_string())
+fn window_error(error: Box<dyn std::error::Error>) -> crate::ReplayError {
+    crate::ReplayError::Window(error.to_string())
 }

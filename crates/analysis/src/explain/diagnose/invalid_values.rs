@@ -100,7 +100,7 @@ fn checking(
     let Some(setup) = step.repeatable_setup()? else {
         return Ok(None);
     };
-    let state = step.state()?;
+    let state = step.model().state(&step.event)?;
     let mut checks = vec![OutputCheck::default(); (subpass.color_slots as usize).min(WORDS / 4)];
     for (target, blend) in color_blends(Some(subpass), &setup.fixed) {
         let is_stored = |at: usize| {

@@ -12,7 +12,7 @@ use super::touches::PixelLocation;
 use crate::Result;
 use crate::explain::interface::takes;
 use crate::explain::{holds, one_pixel};
-use crate::model::{ActionFlag, Subpass, Target, Work};
+use crate::model::{ActionFlag, RenderTarget, Subpass, Work};
 
 /// Room for some 50,000 fragments at one pixel.
 pub(super) const LOG_BYTES: u64 = 4 << 20;
@@ -199,7 +199,7 @@ impl Examination {
         &self,
         invocations: &[Invocation],
         measured: &Measurements,
-        (location, subpass, target): (&PixelLocation, &Subpass, &Target),
+        (location, subpass, target): (&PixelLocation, &Subpass, &RenderTarget),
         state: &crate::model::EventState,
         [before, after]: [Stored; 2],
     ) -> (Vec<Fragment>, bool) {

@@ -8,7 +8,7 @@ use vulkanalia::vk;
 use super::ModificationKind as Kind;
 use crate::Result;
 use crate::contents::{Aspect, Slice};
-use crate::model::{Action, Event, FrameModel, Subpass, Target, Usage, UsageScanner};
+use crate::model::{Action, Event, FrameModel, RenderTarget, Subpass, Usage, UsageScanner};
 
 /// One pixel of an image, after an event.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +33,7 @@ pub(in crate::explain) struct PixelEvent<'a> {
     call: EntryPoint,
     pub kind: Kind,
     /// The attachment that holds the pixel, if a pass is open after the event.
-    pub attachment: Option<(&'a Subpass, &'a Target)>,
+    pub attachment: Option<(&'a Subpass, &'a RenderTarget)>,
     pub source: Option<Source>,
 }
 
@@ -66,7 +66,7 @@ impl PixelLocation {
     }
 
     /// The target that holds the pixel, if the subpass renders it.
-    pub fn attachment<'a>(&self, subpass: &'a Subpass) -> Option<&'a Target> {
+    pub fn attachment<'a>(&self, subpass: &'a Subpass) -> Option<&'a RenderTarget> {
         let attachments = &subpass.attachments;
         let mut own = attachments.targets().filter(|it| it.image == self.slice.image);
         let found = own.find(|it| attachments.texels(it).iter().any(|texels| self.lies_in(texels)))?;
@@ -139,7 +139,7 @@ impl PixelLocation {
             _ => return None,
         };
         let kind = match access.kind {
-            AccessKind::Discard => Kind::Discard,
+            AccessKind::Discard | AccessKind::LayoutDiscard => Kind::Discard,
             AccessKind::ClearWrite | AccessKind::ColorClear | AccessKind::DepthStencilClear => Kind::Clear,
             AccessKind::ResolveWrite | AccessKind::AttachmentResolveWrite => Kind::Resolve,
             other => other.mode().writes().then_some(Kind::Copy)?,

@@ -18,7 +18,7 @@ rules! {
         DeferredOperationJoinKHR | DeviceWaitIdle | GetDeferredOperationResultKHR | GetEventStatus | GetFenceStatus
         | GetPipelinePropertiesEXT | QueueWaitIdle | WaitForFences | WaitForPresentKHR | WaitForPresent2KHR
         | WaitSemaphores: Class::Observe,
-        AcquireDrmDisplayEXT | AcquireProfilingLockKHR | AcquireWinrtDisplayNV | AcquireXlibDisplayEXT: Class::Observe,
+        AcquireDrmDisplayEXT | AcquireProfilingLockKHR | AcquireXlibDisplayEXT: Class::Observe,
         AntiLagUpdateAMD | DebugMarkerSetObjectTagEXT | DebugReportMessageEXT | DisplayPowerControlEXT
         | FlushMappedMemoryRanges | ImportFenceFdKHR | ImportSemaphoreFdKHR | InvalidateMappedMemoryRanges
         | LatencySleepNV | MapMemory2 | MergePipelineCaches | MergeValidationCachesEXT | QueueNotifyOutOfBandNV

@@ -244,6 +244,11 @@ fn draws() -> Vec<Case> {
             json!({"imageView": 20}),
             &["Read MaskRead ~10c mips 0..1 x 0..16 y 0..8 layers 1..4"],
         ),
+        (
+            "CmdBindShadingRateImageNV CmdBindInvocationMaskHUAWEI",
+            json!({"imageView": 77}),
+            UNKNOWN,
+        ),
         ("CmdSubpassShadingHUAWEI CmdBeginCustomResolveEXT", json!({}), UNKNOWN),
     ]
 }

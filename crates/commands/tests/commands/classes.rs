@@ -75,6 +75,24 @@ fn classes_agree_with_names() {
 }
 
 #[test]
+fn objects_that_the_program_does_not_make_are_retrieved() {
+    use Command::*;
+    let in_structs = [
+        EnumeratePhysicalDeviceGroups,
+        GetDisplayModePropertiesKHR,
+        GetDisplayModeProperties2KHR,
+        GetPhysicalDeviceDisplayPropertiesKHR,
+        GetPhysicalDeviceDisplayProperties2KHR,
+    ];
+    for command in in_structs
+        .into_iter()
+        .chain([GetDeviceQueue, GetSwapchainImagesKHR, GetWinrtDisplayNV])
+    {
+        assert_eq!(class(command), Class::Retrieve, "{command:?}");
+    }
+}
+
+#[test]
 fn a_command_sets_the_dynamic_state_of_its_name() {
     for command in offered() {
         if let Class::SetDynamicState(state) = class(command) {

@@ -142,7 +142,12 @@ impl PixelLocation {
                 (None, None) => {
                     let mut own = [None; 3];
                     own[self.own_index()] = Some(self.slice);
-                    stored(previous(model, event), None, own)?
+                    let mut earlier = *previous(model, event);
+                    // The host may copy ahead of the first event, and id 0 is the frame's start.
+                    if event.position == 0 {
+                        earlier.id = 0;
+                    }
+                    stored(&earlier, None, own)?
                 }
             };
             let after = match touch.kind {

@@ -149,18 +149,19 @@ pub(in crate::explain) fn count(
     }
     let wants_samples = counters.contains(&Counter::SamplesPassed);
     let wants_statistics = counters.iter().any(|counter| *counter < Counter::ComputeInvocations);
-    let plan = RunPlan::at(actions.iter().map(|action| action.event))
+    // Only draws take queries. Other actions may be calls on a queue, which a plan cannot hold.
+    let draws = Vec::from_iter(actions.iter().filter(|action| action.is_draw()));
+    let plan = RunPlan::at(draws.iter().map(|draw| draw.event))
         .with(QueryKind::Samples, wants_samples.into())
         .with(QueryKind::Statistics, wants_statistics.into());
-    let (mut slots, measured) = frame.run("counting the frame's work", &plan, |step, index| {
-        let action = actions[index];
-        let is_mesh = action.flags.has(ActionFlag::MeshDispatch);
+    let (slots, measured) = frame.run("counting the frame's work", &plan, |step, index| {
+        let is_mesh = draws[index].flags.has(ActionFlag::MeshDispatch);
         if is_mesh && wants_statistics {
             step.note("Vulkan's pipeline statistics cannot be counted around mesh draws, whose counts are 0 here.");
         }
         let mut begin = |kind, is_wanted: bool| is_wanted.then(|| step.begin_count(kind)).transpose();
-        let statistics = begin(QueryKind::Statistics, wants_statistics && action.is_draw() && !is_mesh)?;
-        let samples = begin(QueryKind::Samples, wants_samples && action.is_draw())?;
+        let statistics = begin(QueryKind::Statistics, wants_statistics && !is_mesh)?;
+        let samples = begin(QueryKind::Samples, wants_samples)?;
         step.keep()?;
         samples
             .into_iter()
@@ -168,7 +169,9 @@ pub(in crate::explain) fn count(
             .for_each(|slot| step.end_count(slot));
         Ok((statistics, samples))
     })?;
-    let counts = |(action, (statistics, samples)): (&&Action, (Option<QuerySlot>, Option<QuerySlot>))| {
+    let mut slots = slots.into_iter();
+    let counts = |action: &&Action| {
+        let (statistics, samples) = action.is_draw().then(|| slots.next()).flatten().unwrap_or_default();
         let value = |counter| match counter {
             Counter::ComputeInvocations => compute_invocations(frame, action),
             Counter::SamplesPassed => Ok(samples.map_or(0, |slot| measured.samples(slot))),
@@ -179,8 +182,7 @@ pub(in crate::explain) fn count(
             .map(|counter| Ok((*counter, value(*counter)?)))
             .collect()
     };
-    slots.resize(actions.len(), (None, None));
-    let all = actions.iter().zip(slots).map(counts).collect();
+    let all = actions.iter().map(counts).collect();
     add_notes(notes, measured.notes);
     all
 }

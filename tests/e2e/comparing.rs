@@ -125,6 +125,46 @@ fn other_ids_other_uploads_and_a_trim_are_no_difference() {
         .says("frames 2 to 2");
 }
 
+/// A sandbox with `before.reel` of a program that is valid, unless the driver lacks what it needs.
+fn captured_before(program: &str) -> Option<Sandbox> {
+    let sandbox = Sandbox::new();
+    sandbox.reference(program)?;
+    sandbox.capture("", program).succeeds();
+    std::fs::rename(sandbox.path(REEL), sandbox.path("before.reel")).unwrap();
+    Some(sandbox)
+}
+
+#[test]
+fn a_relayed_timestamp_and_the_bytes_under_it_are_no_difference_but_the_word_beside_it_is() {
+    let sandbox = captured_before("relayed-timestamp").unwrap();
+    for same in ["relayed-timestamp", "relayed-timestamp --stale 7"] {
+        sandbox.capture("", same).succeeds();
+        assert_eq!(sandbox.json(&format!("diff before.reel {REEL}"))["identical"], true);
+    }
+    sandbox.capture("", "relayed-timestamp --word 9").succeeds();
+    let diff = differences(&sandbox, "");
+    assert_eq!(diff["first_difference"]["kind"], "data", "{diff:#}");
+    assert_eq!(values(&diff["first_difference"]), json!(["source.words[2]", 2, 9]));
+}
+
+#[test]
+fn texels_that_the_host_copies_are_data_of_the_draw_that_samples_them() {
+    let Some(sandbox) = captured_before("host-uploads") else {
+        return;
+    };
+    sandbox.capture("", "host-uploads --blue true").succeeds();
+    let found = differences(&sandbox, "")["first_difference"].take();
+    let second_draw = &sandbox.json(&format!("inspect {REEL} find-draws --frame 0"))["matches"][1]["event_id"];
+    assert_eq!(
+        json!([found["kind"], found["frame"], found["event_id"]]),
+        json!(["data", 0, second_draw])
+    );
+    assert_eq!(
+        values(&found),
+        json!(["'texture' texel (0, 0)", [0.0, 1.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]])
+    );
+}
+
 #[test]
 fn frames_that_one_side_lacks_are_listed() {
     let sandbox = planted("", "");

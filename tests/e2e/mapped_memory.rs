@@ -1,6 +1,7 @@
 //! What programs do with mapped memory, by each way of tracking it and in each kind of memory.
 
 use vkreel_format::{Body, Record, is_submit};
+use vkreel_platform::page_watcher::PageWatcher;
 use vkreel_schema::Command;
 
 use crate::inspect::{Inspected, numbers};
@@ -49,6 +50,14 @@ const OWNERS: [&str; 2] = ["--memory host", "--imported true"];
 const ADD_300: &str =
     "#version 450\nlayout(binding = 0) buffer B { uint count; };\nvoid main() { atomicAdd(count, 300); }";
 
+/// Skips the test where the layer would fall back on `compare`.
+fn tracking_by(way: &str) -> Sandbox {
+    if way != "compare" && PageWatcher::open().is_none() {
+        skip_rest("the kernel does not report written pages");
+    }
+    Sandbox::new().env("VKREEL_MAPPED", way)
+}
+
 /// The tests that each way of tracking has to pass.
 macro_rules! tracking_tests {
     ($($module:ident: $way:literal,)*) => {$(
@@ -56,7 +65,7 @@ macro_rules! tracking_tests {
             use super::*;
 
             fn sandbox() -> Sandbox {
-                Sandbox::new().env("VKREEL_MAPPED", $way)
+                tracking_by($way)
             }
 
             #[test]

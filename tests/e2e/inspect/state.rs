@@ -221,3 +221,34 @@ fn shaders_are_found_in_libraries_objects_and_every_kind_of_pipeline() {
         }
     }
 }
+
+#[test]
+fn no_draw_of_a_valid_program_is_warned_of_disturbed_state() {
+    for program in [
+        "demo",
+        "dynamic-blending",
+        "first-layer",
+        "indirect-draws",
+        "labelled-meshes",
+        "multiview",
+        "push-descriptors",
+        "secondaries",
+        "shader-objects",
+        "stacked-quads",
+        "subpasses",
+        "suspended-rendering",
+        "unstored-subpass",
+        "unused-slot",
+    ] {
+        let Some(frame) = Inspected::of(&format!("{program} --frames 1")) else {
+            continue;
+        };
+        let work = frame.ask("search_actions", json!({"flags": ["Drawcall", "Dispatch"]}));
+        let events = each(&work["matches"], "event_id");
+        assert_ne!(events, json!([]), "{program}");
+        for event in events.as_array().unwrap() {
+            let state = frame.ask("get_pipeline_state", json!({"event_id": event}));
+            assert_eq!(state["warnings"], json!([]), "event {event} of {program}");
+        }
+    }
+}

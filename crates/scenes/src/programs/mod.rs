@@ -8,6 +8,7 @@
 mod addresses;
 mod allocations;
 mod assumptions;
+mod attachments;
 mod basics;
 mod carried;
 mod command_buffers;
@@ -34,6 +35,7 @@ mod spanning;
 mod sparse;
 mod support;
 mod synchronization;
+mod transfers;
 mod windows;
 
 use std::process::ExitCode;
@@ -74,6 +76,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("earlier-queries", spanning::earlier_queries),
     ("early-destruction", lifetimes::early_destruction),
     ("fence-polls", synchronization::fence_polls),
+    ("first-layer", attachments::first_layer),
     ("fork-and-draw", processes::fork_and_draw),
     ("fork-and-exit", processes::fork_and_exit),
     ("frames-in-flight", mapped::frames_in_flight),
@@ -82,6 +85,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("host-image-copy", contents::host_image_copy),
     ("host-image-read", contents::host_image_read),
     ("host-pointer", mapped::host_pointer),
+    ("host-uploads", transfers::host_uploads),
     ("image-on-other-queue", carried::image_on_other_queue),
     ("immutable-sampler", ignored::immutable_sampler),
     ("in-application", on_demand::in_application),
@@ -96,6 +100,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("junk-unused-state", ignored::junk_unused_state),
     ("known-allocations", allocations::known_allocations),
     ("labelled-meshes", inspected::labelled_meshes),
+    ("labelled-queue", transfers::labelled_queue),
     ("late-acquires", spanning::late_acquires),
     ("late-host-write", mapped::late_host_write),
     ("load", load::load),
@@ -120,6 +125,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("ray-pipeline", rays::ray_pipeline),
     ("ray-query", rays::ray_query),
     ("rectangles", basics::rectangles),
+    ("relayed-timestamp", transfers::relayed_timestamp),
     ("rerecorded-buffer", command_buffers::rerecorded_buffer),
     ("reset-counter", results::reset_counter),
     ("result-beside-writes", results::result_beside_writes),
@@ -145,6 +151,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("subpasses", draws::subpasses),
     ("suspended-rendering", command_buffers::suspended_rendering),
     ("swapchain", windows::swapchain),
+    ("swapped-locations", attachments::swapped_locations),
     ("template-layout", descriptors::template_layout),
     ("template-strides", descriptors::template_strides),
     ("texel-formats", inspected::texel_formats),
@@ -152,6 +159,8 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("twin-samplers", lifetimes::twin_samplers),
     ("two-devices", devices::two_devices),
     ("unmap-race", mapped::unmap_race),
+    ("unstored-subpass", attachments::unstored_subpass),
+    ("unused-slot", attachments::unused_slot),
     ("vanishing-draws", explained::vanishing_draws),
     ("wait-before-submit", synchronization::wait_before_submit),
 ];

@@ -104,3 +104,14 @@ fn a_drivers_own_counters_are_read_one_pass_at_a_time() {
     let refused = sandbox.vkreel(&format!("{measure} Clipped"));
     assert!(refused.stderr.contains("cannot count it for one command"), "{refused}");
 }
+
+#[test]
+fn a_label_on_the_queue_inside_a_pass_hides_no_later_count() {
+    Sandbox::new().round_trip("labelled-queue");
+    let frame = Inspected::of("labelled-queue --frames 1").unwrap();
+    for (granularity, samples) in [("pass", json!([0, 256, 0])), ("frame", json!([256]))] {
+        let asked = json!({"granularity": granularity, "counters": ["samples_passed"], "runs": 1});
+        let counters = each(&frame.ask("get_metrics", asked)["entries"], "counters");
+        assert_eq!(each(&counters, "samples_passed"), samples);
+    }
+}

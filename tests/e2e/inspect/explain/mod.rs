@@ -1,5 +1,6 @@
 //! Replays with edits. None may add a validation error.
 
+mod attachments;
 mod debugging;
 mod experiments;
 mod faults;

@@ -29,14 +29,6 @@ impl Store {
     fn reset(&mut self) {
         self.0.get_mut().clear();
     }
-
-    fn allocated_bytes(&self) -> usize {
-        self.0
-            .borrow()
-            .iter()
-            .map(|words| words.capacity() * size_of::<usize>())
-            .sum()
-    }
 }
 
 impl Arena {
@@ -47,10 +39,6 @@ impl Arena {
     /// Forgets the contents and keeps the memory.
     pub fn reset(&mut self) {
         self.0.reset();
-    }
-
-    pub fn allocated_bytes(&self) -> usize {
-        self.0.allocated_bytes()
     }
 
     /// Room for `count` elements in `size` bytes, aligned for any Vulkan type and not initialised.
@@ -74,6 +62,7 @@ impl Arena {
         start
     }
 
+    /// A copy that a [`Ref`](crate::Ref) can follow a pointer to.
     #[expect(clippy::mut_from_ref, reason = "each call returns fresh memory")]
     pub fn slice<T: Copy>(&self, items: &[T]) -> &mut [T] {
         const { assert!(align_of::<T>() <= 8) };
@@ -85,6 +74,7 @@ impl Arena {
         }
     }
 
+    /// As [`Arena::slice`], for one element.
     #[allow(clippy::mut_from_ref, reason = "each call returns fresh memory")]
     pub fn value<T: Copy>(&self, value: T) -> &mut T {
         &mut self.slice(&[value])[0]

@@ -36,11 +36,8 @@ pub unsafe fn find_mut<'a, T: Described>(next: *const c_void) -> Option<&'a mut 
 unsafe fn find_link<T: Described>(next: *const c_void) -> Option<*mut T> {
     let s_type = T::info().s_type?;
     // SAFETY: The caller vouches for the chain.
-    unsafe {
-        links(next)
-            .find(|link| (**link).s_type.as_raw() == s_type)
-            .map(|link| link.cast())
-    }
+    let link = unsafe { links(next).find(|link| (**link).s_type.as_raw() == s_type) };
+    link.map(|link| link.cast())
 }
 
 /// Copies the links, but not what they point to, so that they can be changed. The size of an unknown struct is
@@ -77,9 +74,8 @@ pub unsafe fn remove(next: &mut *const c_void, mut is_unwanted: impl FnMut(vk::S
     let mut place = std::ptr::from_mut(next).cast::<*mut vk::BaseOutStructure>();
     // SAFETY: `place` is `next` or the pointer inside a link that may be changed.
     unsafe {
-        while let Some(link) = (*place)
-            .as_mut()
-            .filter(|link| Struct::index_of_s_type(link.s_type).is_some())
+        while let Some(link) = (*place).as_mut()
+            && Struct::index_of_s_type(link.s_type).is_some()
         {
             if is_unwanted(link.s_type) {
                 *place = link.next;

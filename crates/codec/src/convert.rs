@@ -1,5 +1,7 @@
 //! Rewrites a decoded call as a call of another command, by the names of their members.
 
+use std::ops::Range;
+
 use vkreel_schema::{Command, Member, Shape, Struct, Type};
 
 use crate::arena::{Arena, stored_count};
@@ -26,29 +28,20 @@ pub struct Conversion {
 }
 
 struct StructConversion {
+    source_size: usize,
     size: usize,
     /// With the offset of the member that each writes.
     steps: Vec<(usize, Step)>,
 }
 
+/// How one member gets its value. Offsets are those of a member of the source.
 enum Step {
-    Copy {
-        from: usize,
-        size: usize,
-    },
-    Constant {
-        value: u64,
-        size: usize,
-    },
-    Derive {
-        from: usize,
-        derive: fn(u32) -> u32,
-    },
-    Array {
-        from: usize,
-        stride: usize,
-        element: StructConversion,
-    },
+    /// These bytes of the source.
+    Copy(Range<usize>),
+    /// The low bytes of a value, as many as the member has.
+    Constant(u64, usize),
+    Derive(usize, fn(u32) -> u32),
+    Array(usize, StructConversion),
     Gather(StructConversion),
 }
 
@@ -74,28 +67,19 @@ impl Conversion {
 
 impl StructConversion {
     fn new(from: &Struct, to: &Struct, fills: &[(&str, Fill)]) -> Self {
-        let named = |name: &str| from.members.iter().find(|member| member.name == name);
         let step = |member: &Member| {
             let is_number = member.shape == Shape::Value && member.ty.is_plain() && member.ty.size() <= 8;
             let size = member.ty.size();
-            let fill = fills
-                .iter()
-                .find(|(name, _)| *name == member.name)
-                .map(|(_, fill)| *fill);
-            match (member.ty, named(member.name), fill) {
-                (Type::SType, ..) => to.s_type.map(|value| Step::Constant {
-                    value: value as u64,
-                    size,
-                }),
+            let fill = fills.iter().find(|(name, _)| *name == member.name);
+            match (member.ty, from.member(member.name), fill.map(|(_, fill)| *fill)) {
+                (Type::SType, ..) => to.s_type.map(|value| Step::Constant(value as u64, size)),
                 (_, Some(source), _) => Step::between(source, member, fills),
-                (_, None, Some(Fill::Member(name))) => Step::between(named(name)?, member, fills),
-                (_, None, Some(Fill::Constant(value))) => is_number.then_some(Step::Constant { value, size }),
+                (_, None, Some(Fill::Member(name))) => Step::between(from.member(name)?, member, fills),
+                (_, None, Some(Fill::Constant(value))) => is_number.then_some(Step::Constant(value, size)),
                 (_, None, Some(Fill::Derived(name, derive))) => {
-                    let source = named(name).filter(|source| is_number && size == 4 && source.ty.size() == 4)?;
-                    Some(Step::Derive {
-                        from: source.offset.into(),
-                        derive,
-                    })
+                    let source = from.member(name)?;
+                    (is_number && size == 4 && source.ty.size() == 4)
+                        .then(|| Step::Derive(source.offset.into(), derive))
                 }
                 (Type::Nested(index), None, None)
                     if matches!(member.shape, Shape::Pointer(_)) && !member.is_optional =>
@@ -105,11 +89,9 @@ impl StructConversion {
                 _ => None,
             }
         };
-        let steps = to
-            .members
-            .iter()
-            .filter_map(|member| Some((member.offset.into(), step(member)?)));
+        let steps = to.members.iter().filter_map(|it| Some((it.offset.into(), step(it)?)));
         Self {
+            source_size: from.size.into(),
             size: to.size.into(),
             steps: steps.collect(),
         }
@@ -122,36 +104,28 @@ impl StructConversion {
             // SAFETY: Each step was made from the members at these offsets, and pointers lead into an arena.
             unsafe {
                 let member = target.add(*offset);
+                let pointer = member.cast::<*const u8>();
                 match step {
-                    Step::Copy { from, size } => member.copy_from_nonoverlapping(source.add(*from), *size),
-                    Step::Constant { value, size } => {
-                        member.copy_from_nonoverlapping(value.to_le_bytes().as_ptr(), *size)
-                    }
-                    Step::Derive { from, derive } => member
-                        .cast::<u32>()
-                        .write(derive(source.add(*from).cast::<u32>().read())),
-                    Step::Array { from, stride, element } => {
+                    Step::Copy(bytes) => member.copy_from_nonoverlapping(source.add(bytes.start), bytes.len()),
+                    Step::Constant(value, size) => member.copy_from_nonoverlapping(value.to_le_bytes().as_ptr(), *size),
+                    Step::Derive(from, derive) => *member.cast() = derive(*source.add(*from).cast()),
+                    Step::Array(from, element) => {
                         let first = source.add(*from).cast::<*const u8>().read();
-                        let count = stored_count(first);
-                        member
-                            .cast::<*const u8>()
-                            .write(element.write_array(first, *stride, count, arena));
+                        pointer.write(element.write_array(first, stored_count(first), arena));
                     }
-                    Step::Gather(gathered) => member
-                        .cast::<*const u8>()
-                        .write(gathered.write_array(source, 0, 1, arena)),
+                    Step::Gather(gathered) => pointer.write(gathered.write_array(source, 1, arena)),
                 }
             }
         }
     }
 
     /// # Safety
-    /// `first` begins `count` decoded structs, `stride` bytes apart, of the type that this converts.
-    unsafe fn write_array(&self, first: *const u8, stride: usize, count: usize, arena: &Arena) -> *const u8 {
+    /// `first` begins `count` decoded structs of the type that this converts.
+    unsafe fn write_array(&self, first: *const u8, count: usize, arena: &Arena) -> *const u8 {
         let array = arena.zeroed(count, self.size).as_ptr();
         for index in 0..count {
             // SAFETY: Both arrays have this element.
-            unsafe { self.write(first.add(index * stride), array.add(index * self.size), arena) };
+            unsafe { self.write(first.add(index * self.source_size), array.add(index * self.size), arena) };
         }
         array
     }
@@ -166,11 +140,7 @@ impl Step {
             (Shape::Pointer(_), Shape::Pointer(_), ..) if is_same => size_of::<*const u8>(),
             (Shape::Pointer(_), Shape::Pointer(_), Type::Nested(old), Type::Nested(new)) => {
                 let element = StructConversion::new(Struct::at(old), Struct::at(new), fills);
-                return Some(Self::Array {
-                    from,
-                    stride: source.ty.size(),
-                    element,
-                });
+                return Some(Self::Array(from, element));
             }
             (Shape::Array(old, _), Shape::Array(new, _), ..) if is_same => source.ty.size() * usize::from(old.min(new)),
             (Shape::Value, Shape::Value, Type::Flags(_), Type::Flags64(_))
@@ -179,6 +149,6 @@ impl Step {
             (Shape::Value, Shape::Value, ..) if is_same => source.ty.size(),
             _ => return None,
         };
-        Some(Self::Copy { from, size })
+        Some(Self::Copy(from..from + size))
     }
 }

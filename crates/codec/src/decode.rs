@@ -14,6 +14,7 @@
 //! Nothing is known of other values: enums, offsets, indices and ids are whatever the file said. Output pointers may
 //! be null, and so may host data, whose length is the arena's and not Vulkan's.
 
+use std::ffi::c_char;
 use std::ptr::NonNull;
 
 use vkreel_schema::{Described, EntryPoint, Length, Level, Member, Scalar, Shape, Struct, Type};
@@ -40,12 +41,7 @@ pub fn decode_call_with<'a>(
 ) -> Result<Call<'a>, CodecError> {
     let info = entry.command().info();
     let first = usize::from(info.level == Level::Recorded);
-    let args = Decoder {
-        arena,
-        on_handle,
-        depth: 0,
-    }
-    .whole(&info.params, bytes, first, false)?;
+    let args = Decoder::new(arena, on_handle).whole(&info.params, bytes, first, false)?;
     // SAFETY: These are the command's decoded arguments.
     unsafe { required::check_params(entry.command(), args.as_ptr())? };
     Ok(Call::new(entry, args))
@@ -54,26 +50,22 @@ pub fn decode_call_with<'a>(
 /// Decodes one struct from the front of `bytes`.
 pub fn decode_struct<'a, T: Described>(bytes: &mut Cursor, arena: &'a Arena) -> Result<Ref<'a, T>, CodecError> {
     let base = arena.zeroed(1, size_of::<T>());
-    let mut decoder = Decoder {
-        arena,
-        on_handle: |_, _: &mut u64| {},
-        depth: 0,
-    };
-    let site = Site {
+    let mut decoder = Decoder::new(arena, |_, _: &mut u64| {});
+    let kind = Elements {
         ty: Type::Nested(T::INDEX),
         role: Role::Input,
         is_optional: false,
     };
     // SAFETY: The room is zeroed and has the size of the struct, which the decoder then fills.
     unsafe {
-        decoder.elements(site, bytes, base.as_ptr(), 1)?;
+        decoder.elements(kind, bytes, base.as_ptr(), 1)?;
         Ok(Ref(base.cast().as_ref()))
     }
 }
 
 /// The type of some elements, and what any handles among them are for.
 #[derive(Clone, Copy)]
-struct Site {
+struct Elements {
     ty: Type,
     role: Role,
     is_optional: bool,
@@ -85,7 +77,16 @@ struct Decoder<'a, F> {
     depth: u32,
 }
 
-impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
+impl<'a, F: FnMut(HandleUse, &mut u64)> Decoder<'a, F> {
+    #[inline]
+    fn new(arena: &'a Arena, on_handle: F) -> Self {
+        Self {
+            arena,
+            on_handle,
+            depth: 0,
+        }
+    }
+
     /// Decodes a struct that takes up all of `bytes`.
     #[inline]
     fn whole(&mut self, info: &Struct, bytes: &[u8], first: usize, in_output: bool) -> Result<NonNull<u8>, CodecError> {
@@ -93,11 +94,7 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
         let mut bytes = Cursor::new(bytes);
         // SAFETY: The room is zeroed and has the size of the struct.
         unsafe { self.members(info, &mut bytes, base.as_ptr(), first, in_output)? };
-        if bytes.is_empty() {
-            Ok(base)
-        } else {
-            Err(CodecError::LeftOver(info.name))
-        }
+        bytes.is_empty().then_some(base).ok_or(CodecError::LeftOver(info.name))
     }
 
     unsafe fn members(
@@ -139,7 +136,7 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
         base: *mut u8,
         in_output: bool,
     ) -> Result<(), CodecError> {
-        let mut site = Site {
+        let mut kind = Elements {
             ty: member.ty,
             role: Role::of(member, in_output),
             is_optional: member.has_optional_handles,
@@ -147,18 +144,18 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
         // SAFETY: The tables give the member's place in the zeroed struct, and its shape.
         unsafe {
             if let Type::AnyHandle(type_member) = member.ty {
-                site.ty = Type::Handle(lengths::integer(&info.members[usize::from(type_member)], base) as i32);
+                kind.ty = Type::Handle(lengths::integer_at(info, type_member, base) as i32);
             }
             let place = base.add(member.offset.into());
             match member.shape {
-                Shape::Value => self.elements(site, bytes, place, 1)?,
-                Shape::Array(capacity, _) => self.elements(site, bytes, place, capacity.into())?,
+                Shape::Value => self.elements(kind, bytes, place, 1)?,
+                Shape::Array(capacity, _) => self.elements(kind, bytes, place, capacity.into())?,
                 Shape::Selected(selector) => {
-                    let selector = lengths::integer(&info.members[usize::from(selector)], base) as i32;
-                    self.union(site, bytes, place, Some(selector))?;
+                    let selector = lengths::integer_at(info, selector, base) as i32;
+                    self.union(kind, bytes, place, Some(selector))?;
                 }
                 Shape::Pointer(length) => {
-                    let start = self.array(site, bytes)?;
+                    let start = self.array(kind, bytes)?;
                     // Other members' counts are read through such pointers.
                     if length == Length::One {
                         check_count(member, start, 1)?;
@@ -170,7 +167,7 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
                         let pointers = self.arena.zeroed(count, 8).cast::<*mut u8>().as_ptr();
                         place.cast::<*mut *mut u8>().write(pointers);
                         for index in 0..count {
-                            pointers.add(index).write(self.array(site, bytes)?);
+                            pointers.add(index).write(self.array(kind, bytes)?);
                         }
                     }
                 }
@@ -179,37 +176,37 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
         Ok(())
     }
 
-    fn array(&mut self, site: Site, bytes: &mut Cursor) -> Result<*mut u8, CodecError> {
+    fn array(&mut self, kind: Elements, bytes: &mut Cursor) -> Result<*mut u8, CodecError> {
         let Some(count) = bytes.count()? else {
             return Ok(std::ptr::null_mut());
         };
-        let size = site.ty.size();
+        let size = kind.ty.size();
         // No array element is more than 32 times as large in memory as in a file, so a huge count takes no memory.
         if count * size / 32 > bytes.rest().len() {
             return Err(CodecError::CutShort);
         }
-        let start = if site.ty.is_plain() {
+        let start = if kind.ty.is_plain() {
             self.arena.reserve(count, count * size)
         } else {
             self.arena.zeroed(count, size)
         };
         // SAFETY: The room holds these elements, and is zeroed unless they are copied whole.
-        unsafe { self.elements(site, bytes, start.as_ptr(), count)? };
+        unsafe { self.elements(kind, bytes, start.as_ptr(), count)? };
         Ok(start.as_ptr())
     }
 
     #[inline(always)]
     unsafe fn elements(
         &mut self,
-        site: Site,
+        kind: Elements,
         bytes: &mut Cursor,
         start: *mut u8,
         count: usize,
     ) -> Result<(), CodecError> {
-        let size = site.ty.size();
+        let size = kind.ty.size();
         // SAFETY: The caller gives room for `count` elements.
         unsafe {
-            if site.ty.is_plain() && !site.ty.has_handles() {
+            if kind.ty.is_plain() && !kind.ty.has_handles() {
                 match count * size {
                     4 => start.cast::<u32>().write_unaligned(bytes.u32()?),
                     8 => start.cast::<u64>().write_unaligned(bytes.u64()?),
@@ -219,32 +216,27 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
             }
             for index in 0..count {
                 let place = start.add(index * size);
-                if let Type::Handle(object_type) = site.ty {
+                if let Type::Handle(object_type) = kind.ty {
                     let id = bytes.u64()?;
                     place.cast::<u64>().write(id);
                     if id != 0 {
-                        let object_type = vk::ObjectType::from_raw(object_type);
-                        let handle = HandleUse {
-                            object_type,
-                            role: site.role,
-                            is_optional: site.is_optional,
-                        };
+                        let handle = HandleUse::new(object_type, kind.role, kind.is_optional);
                         (self.on_handle)(handle, &mut *place.cast());
                     }
                 } else {
-                    self.compound(site, bytes, place)?;
+                    self.compound(kind, bytes, place)?;
                 }
             }
         }
         Ok(())
     }
 
-    unsafe fn compound(&mut self, site: Site, bytes: &mut Cursor, place: *mut u8) -> Result<(), CodecError> {
-        let in_output = site.role == Role::Output;
+    unsafe fn compound(&mut self, kind: Elements, bytes: &mut Cursor, place: *mut u8) -> Result<(), CodecError> {
+        let in_output = kind.role == Role::Output;
         // SAFETY: The caller gives zeroed room for one element.
         unsafe {
-            match site.ty {
-                Type::Nested(index) if Struct::at(index).is_union => self.union(site, bytes, place, None)?,
+            match kind.ty {
+                Type::Nested(index) if Struct::at(index).is_union => self.union(kind, bytes, place, None)?,
                 Type::Nested(index) => {
                     self.members(Struct::at(index), bytes, place, 0, in_output)?;
                     if !in_output {
@@ -254,7 +246,7 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
                 Type::Text => {
                     if let Some(length) = bytes.count()? {
                         place
-                            .cast::<*const std::ffi::c_char>()
+                            .cast::<*const c_char>()
                             .write(self.arena.text(bytes.take(length)?));
                     }
                 }
@@ -276,21 +268,18 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
 
     unsafe fn union(
         &mut self,
-        site: Site,
+        kind: Elements,
         bytes: &mut Cursor,
         place: *mut u8,
         selector: Option<i32>,
     ) -> Result<(), CodecError> {
-        let Type::Nested(index) = site.ty else { return Ok(()) };
+        let Type::Nested(index) = kind.ty else { return Ok(()) };
         let info = Struct::at(index);
-        let selected = info
-            .members
-            .iter()
-            .position(|member| selector.is_some_and(|it| member.selection.contains(&it)));
+        let selected = selector.and_then(|selector| info.selected_member(selector));
         if usize::from(bytes.u8()?).checked_sub(1) != selected {
             return Err(CodecError::WrongSelection(info.name));
         }
-        let (Some(live), in_output) = (selected, site.role == Role::Output) else {
+        let (Some(live), in_output) = (selected, kind.role == Role::Output) else {
             return Ok(());
         };
         // SAFETY: The caller gives zeroed room for the union.
@@ -323,13 +312,9 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
                     }
                     Shape::Array(capacity, Some(count)) if is_input => {
                         let stored = capacity.into();
-                        let expected = lengths::integer(&info.members[usize::from(count)], base) as usize;
+                        let expected = lengths::integer_at(info, count, base) as usize;
                         if expected > stored {
-                            return Err(CodecError::WrongCount {
-                                member: member.name,
-                                stored,
-                                expected,
-                            });
+                            return Err(CodecError::wrong_count(member.name, stored, expected));
                         }
                     }
                     Shape::Pointer(length) | Shape::Pointers(length) => {
@@ -367,7 +352,7 @@ impl<F: FnMut(HandleUse, &mut u64)> Decoder<'_, F> {
     unsafe fn fill_texts(&self, start: *mut u8, count: usize) {
         for index in 0..count {
             // SAFETY: The caller vouches for it.
-            let text = unsafe { &mut *start.cast::<*const std::ffi::c_char>().add(index) };
+            let text = unsafe { &mut *start.cast::<*const c_char>().add(index) };
             if text.is_null() {
                 *text = self.arena.text(&[]);
             }
@@ -381,11 +366,7 @@ unsafe fn check_count(member: &Member, start: *const u8, expected: usize) -> Res
     // SAFETY: The caller vouches for it.
     match unsafe { stored_count(start) } {
         stored if start.is_null() || stored == expected => Ok(()),
-        stored => Err(CodecError::WrongCount {
-            member: member.name,
-            stored,
-            expected,
-        }),
+        stored => Err(CodecError::wrong_count(member.name, stored, expected)),
     }
 }
 

@@ -3,56 +3,11 @@
 use std::ffi::{CStr, c_void};
 
 use vkreel_schema::{Args, Command, Described, Level, Member, Scalar, Shape, Struct, Type, args};
-use vulkanalia::vk;
 
-use crate::arena::stored_count;
-use crate::rules::{self, Ignored, Scope, SubpassAttachments};
+use crate::context::{Context, Decoded};
+use crate::rules::{self, Ignored, Scope};
 use crate::wire::{begin_sized, end_sized};
-use crate::{Arena, List, chain, lengths};
-
-/// What a call's own arguments do not say about them. The defaults suit arguments that lie in an [`Arena`].
-pub trait Context {
-    /// Whether the command buffer being begun is a secondary one.
-    fn is_secondary(&self) -> bool {
-        true
-    }
-
-    fn subpass_attachments(&self, _render_pass: vk::RenderPass, _subpass: u32) -> SubpassAttachments {
-        SubpassAttachments {
-            color: true,
-            depth_stencil: true,
-        }
-    }
-
-    /// # Safety
-    /// `data` is what a call with this template was given.
-    unsafe fn template_writes<'a>(
-        &self,
-        _template: vk::DescriptorUpdateTemplate,
-        data: *const c_void,
-        _arena: &'a Arena,
-    ) -> &'a [vk::WriteDescriptorSet] {
-        // SAFETY: In an arena, template data is already a list of writes.
-        unsafe { List::new(data.cast()).as_slice() }
-    }
-
-    /// The bytes that a copy from host memory to an image reads.
-    ///
-    /// # Safety
-    /// The arguments are those of a valid call.
-    unsafe fn host_copy_size(&self, _info: &vk::CopyMemoryToImageInfo, region: &vk::MemoryToImageCopy) -> usize {
-        // SAFETY: The arena counted the bytes.
-        unsafe { stored_count(region.host_pointer) }
-    }
-
-    /// Hears of a struct in an input's chain that the tables lack, and that is therefore left out.
-    fn unknown_struct(&self, _s_type: vk::StructureType) {}
-}
-
-/// The context of calls that were decoded or built by vkreel, in which a pointer is null if it is ignored.
-pub struct Decoded;
-
-impl Context for Decoded {}
+use crate::{Arena, chain, lengths};
 
 /// Whether what the call writes through its pointers is there to be read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,14 +33,9 @@ pub unsafe fn encode_args<A: Args>(args: &A) -> Vec<u8> {
 /// # Safety
 /// Each pointer in `value` that Vulkan would read is valid.
 pub unsafe fn encode_struct<T: Described>(value: &T, out: &mut Vec<u8>) {
+    let mut encoder = Encoder::new(out, &Decoded, Outputs::Written);
     // SAFETY: The caller vouches for the pointers.
-    unsafe {
-        Encoder::new(out, &Decoded, Outputs::Written).elements(
-            Type::Nested(T::INDEX),
-            std::ptr::from_ref(value).cast(),
-            1,
-        )
-    }
+    unsafe { encoder.elements(Type::Nested(T::INDEX), std::ptr::from_ref(value).cast(), 1) }
 }
 
 /// The bytes of a decoded struct.
@@ -96,6 +46,7 @@ pub fn encode_ref<T: Described>(value: crate::Ref<'_, T>) -> Vec<u8> {
     out
 }
 
+/// Appends calls to a buffer, and leaves out the members that Vulkan ignores.
 pub struct Encoder<'a> {
     out: &'a mut Vec<u8>,
     context: &'a dyn Context,
@@ -183,16 +134,12 @@ impl<'a> Encoder<'a> {
             match member.shape {
                 Shape::Value => self.elements(member.ty, place, 1),
                 Shape::Selected(selector) => {
-                    self.union(
-                        member.ty,
-                        place,
-                        lengths::integer(&info.members[usize::from(selector)], base) as i32,
-                    );
+                    self.union(member.ty, place, lengths::integer_at(info, selector, base) as i32)
                 }
                 Shape::Array(capacity, used) => {
                     let capacity = usize::from(capacity);
                     let used = match used {
-                        Some(count) => lengths::integer(&info.members[usize::from(count)], base) as usize,
+                        Some(count) => lengths::integer_at(info, count, base) as usize,
                         None if member.ty == Type::Scalar(Scalar::Char) => (0..capacity)
                             .position(|index| *place.add(index) == 0)
                             .unwrap_or(capacity),
@@ -256,11 +203,7 @@ impl<'a> Encoder<'a> {
                     Type::Next => self.chain(place.cast::<*const c_void>().read()),
                     Type::Text => {
                         let text = place.cast::<*const u8>().read();
-                        let length = if text.is_null() {
-                            0
-                        } else {
-                            CStr::from_ptr(text.cast()).count_bytes()
-                        };
+                        let length = text.as_ref().map_or(0, |_| CStr::from_ptr(text.cast()).count_bytes());
                         self.array(Type::Scalar(Scalar::Char), text, length);
                     }
                     _ => {}
@@ -272,10 +215,7 @@ impl<'a> Encoder<'a> {
     unsafe fn union(&mut self, ty: Type, place: *const u8, selector: i32) {
         let Type::Nested(index) = ty else { return };
         let info = Struct::at(index);
-        let live = info
-            .members
-            .iter()
-            .position(|member| member.selection.contains(&selector));
+        let live = info.selected_member(selector);
         self.out.push(live.map_or(0, |index| index as u8 + 1));
         if let Some(index) = live {
             // SAFETY: The selector says that this member is the live one.

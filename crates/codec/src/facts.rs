@@ -43,6 +43,7 @@ pub struct DeviceFacts {
 }
 
 impl Facts {
+    /// Appends those that are known, each with its tag and its length.
     pub fn encode(&self, out: &mut Vec<u8>) {
         let mut fact = |tag: u16, write: &dyn Fn(&mut Vec<u8>)| {
             out.extend_from_slice(&tag.to_le_bytes());
@@ -95,17 +96,14 @@ impl Facts {
                 LINEAR_LAYOUT => facts.linear_layouts.push((read(fact)?, read(fact)?)),
                 DESCRIPTOR_DATA => facts.descriptor_data = Some(fact.rest().to_vec()),
                 DEVICE => {
-                    let mut device = DeviceFacts {
-                        properties: read(fact)?,
-                        memory: read(fact)?,
-                        ..Default::default()
-                    };
+                    let device = facts.device.insert(Box::default());
+                    device.properties = read(fact)?;
+                    device.memory = read(fact)?;
                     let families = &mut Cursor::new(fact.sized()?);
                     while !families.is_empty() {
                         device.queue_families.push(read(families)?);
                     }
                     device.driver = String::from_utf8_lossy(fact.sized()?).into_owned();
-                    facts.device = Some(Box::new(device));
                 }
                 _ => {}
             }

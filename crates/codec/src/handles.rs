@@ -3,41 +3,13 @@
 use std::sync::LazyLock;
 
 use vkreel_schema::{Command, EntryPoint, Level, Member, Shape, Struct, Type};
-use vulkanalia::vk;
 
 use crate::list::LONG;
 use crate::wire::MAX_DEPTH;
-use crate::{CodecError, CommandList, Cursor};
+use crate::{CodecError, CommandList, Cursor, HandleUse, Role};
 
 /// The id that stands for a handle which named no live object when the program passed it.
 pub const UNKNOWN_ID: u64 = u64::MAX;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct HandleUse {
-    pub object_type: vk::ObjectType,
-    pub role: Role,
-    /// The handle may be null, or Vulkan may ignore it.
-    pub is_optional: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Input,
-    /// The call returns it, whether it made the object or only found it.
-    Output,
-    Destroyed,
-}
-
-impl Role {
-    #[inline]
-    pub(crate) fn of(member: &Member, in_output: bool) -> Self {
-        match (member.is_destroyed, member.is_output || in_output) {
-            (true, _) => Self::Destroyed,
-            (_, true) => Self::Output,
-            _ => Self::Input,
-        }
-    }
-}
 
 /// Shows `visit` each handle that is not null in the arguments of a call or of a recorded command.
 pub fn visit_call_handles(
@@ -76,9 +48,8 @@ pub fn map_list_handles(list: &mut [u8], mut map: impl FnMut(HandleUse, u64) -> 
         let number = head as u16;
         let length = (head >> 16) as u16;
         if let Some(Some(plan)) = plans.get(usize::from(number)).filter(|_| length != LONG) {
-            let item = rest
-                .split_off_mut(..4 + usize::from(length))
-                .ok_or(CodecError::CutShort)?;
+            let size = 4 + usize::from(length);
+            let item = rest.split_off_mut(..size).ok_or(CodecError::CutShort)?;
             plan.map(&mut item[4..], &mut map).ok_or(CodecError::CutShort)?;
         } else {
             rest = map_first_command(rest, &mut map)?;
@@ -119,11 +90,7 @@ impl Plan {
         let mut plan = Self::default();
         let mut offset = 0;
         for member in members_with_handles(entry.command()) {
-            let used = |object_type| HandleUse {
-                object_type: vk::ObjectType::from_raw(object_type),
-                role: Role::of(member, false),
-                is_optional: member.has_optional_handles,
-            };
+            let used = |object_type| HandleUse::new(object_type, Role::of(member, false), member.has_optional_handles);
             match (member.shape, member.ty) {
                 _ if plan.array.is_some() => return None,
                 (Shape::Value, Type::Handle(object_type)) => plan.handles.push((offset, used(object_type))),
@@ -149,12 +116,9 @@ impl Plan {
         if let Some((offset, used)) = self.array {
             let (count, handles) = args.get_mut(offset..)?.split_first_chunk_mut()?;
             let count = u32::from_le_bytes(*count).saturating_sub(1) as usize;
-            handles
-                .as_chunks_mut()
-                .0
-                .get_mut(..count)?
-                .iter_mut()
-                .for_each(|handle| replace(used, handle));
+            for handle in handles.as_chunks_mut().0.get_mut(..count)? {
+                replace(used, handle);
+            }
         }
         Some(())
     }
@@ -165,10 +129,8 @@ impl Plan {
 fn members_with_handles(command: Command) -> &'static [Member] {
     let info = command.info();
     let members = &info.params.members[usize::from(info.level == Level::Recorded)..];
-    &members[..members
-        .iter()
-        .rposition(|member| member.ty.has_handles())
-        .map_or(0, |last| last + 1)]
+    let last = members.iter().rposition(|member| member.ty.has_handles());
+    &members[..last.map_or(0, |last| last + 1)]
 }
 
 #[inline]
@@ -190,10 +152,9 @@ impl<F: FnMut(HandleUse, u64, usize)> Walker<'_, F> {
         let mut previous = *bytes;
         for member in members {
             // The type of a handle of any type is in the member just before it.
-            let ty = if let Type::AnyHandle(_) = member.ty {
-                Type::Handle(previous.i32()?)
-            } else {
-                member.ty
+            let ty = match member.ty {
+                Type::AnyHandle(_) => Type::Handle(previous.i32()?),
+                ty => ty,
             };
             previous = *bytes;
             let (pointers, fixed) = match member.shape {
@@ -203,10 +164,9 @@ impl<F: FnMut(HandleUse, u64, usize)> Walker<'_, F> {
                 Shape::Pointers(_) => (bytes.count()?.unwrap_or(0), None),
             };
             for _ in 0..pointers {
-                let count = if let Some(count) = fixed {
-                    count
-                } else {
-                    bytes.count()?.unwrap_or(0)
+                let count = match fixed {
+                    Some(count) => count,
+                    None => bytes.count()?.unwrap_or(0),
                 };
                 self.elements(member, ty, count, bytes, in_output)?;
             }
@@ -234,28 +194,17 @@ impl<F: FnMut(HandleUse, u64, usize)> Walker<'_, F> {
                     let address = bytes.rest().as_ptr().addr();
                     let id = bytes.u64()?;
                     if id != 0 {
-                        let object_type = vk::ObjectType::from_raw(object_type);
-                        (self.found)(
-                            HandleUse {
-                                object_type,
-                                role,
-                                is_optional: member.has_optional_handles,
-                            },
-                            id,
-                            address,
-                        );
+                        let used = HandleUse::new(object_type, role, member.has_optional_handles);
+                        (self.found)(used, id, address);
                     }
                 }
                 Type::Nested(index) => {
                     let info = Struct::at(index);
                     let members = match info.is_union.then(|| bytes.u8()).transpose()?.map(usize::from) {
-                        None => info.members,
-                        Some(0) => &[],
-                        Some(live) => info
-                            .members
-                            .get(live - 1..live)
-                            .ok_or(CodecError::WrongSelection(info.name))?,
+                        None => Some(info.members),
+                        Some(live) => info.members.get(live.saturating_sub(1)..live),
                     };
+                    let members = members.ok_or(CodecError::WrongSelection(info.name))?;
                     self.members(members, bytes, role == Role::Output)?;
                 }
                 Type::Text => {
@@ -264,11 +213,8 @@ impl<F: FnMut(HandleUse, u64, usize)> Walker<'_, F> {
                 }
                 Type::Next => {
                     while let Some((index, body)) = bytes.chained()? {
-                        self.members(
-                            &Struct::at(index).members[2..],
-                            &mut Cursor::new(body),
-                            role == Role::Output,
-                        )?;
+                        let members = &Struct::at(index).members[2..];
+                        self.members(members, &mut Cursor::new(body), role == Role::Output)?;
                     }
                 }
                 _ => {}

@@ -22,6 +22,16 @@ pub(crate) unsafe fn integer(member: &Member, base: *const u8) -> u64 {
     }
 }
 
+/// As [`integer`], for the member with this index.
+///
+/// # Safety
+/// `base` points to the struct `info`, whose pointers are null or valid.
+#[inline]
+pub(crate) unsafe fn integer_at(info: &Struct, index: u8, base: *const u8) -> u64 {
+    // SAFETY: The caller vouches for it.
+    unsafe { integer(&info.members[usize::from(index)], base) }
+}
+
 /// `None` where only a rule knows.
 ///
 /// # Safety
@@ -29,7 +39,7 @@ pub(crate) unsafe fn integer(member: &Member, base: *const u8) -> u64 {
 #[inline]
 pub(crate) unsafe fn count(length: Length, info: &Struct, base: *const u8) -> Option<usize> {
     // SAFETY: The tables only name members of this struct.
-    let member = |index: u8| unsafe { integer(&info.members[usize::from(index)], base) } as usize;
+    let member = |index: u8| unsafe { integer_at(info, index, base) } as usize;
     Some(match length {
         Length::One => 1,
         Length::Fixed(count) => count.into(),
@@ -42,11 +52,9 @@ pub(crate) unsafe fn count(length: Length, info: &Struct, base: *const u8) -> Op
             // SAFETY: The outer member points to the struct that has the inner one.
             unsafe {
                 let start = base.add(outer.offset.into()).cast::<*const u8>().read();
-                if start.is_null() {
-                    0
-                } else {
-                    integer(&Struct::at(index).members[usize::from(inner)], start) as usize
-                }
+                start
+                    .as_ref()
+                    .map_or(0, |_| integer_at(Struct::at(index), inner, start) as usize)
             }
         }
         Length::ByRule => return None,
@@ -69,10 +77,8 @@ pub(crate) unsafe fn inner_count(info: &Struct, base: *const u8, index: usize) -
         } else {
             return 1;
         };
-        if builds.is_null() {
-            0
-        } else {
-            (*builds.add(index)).geometry_count as usize
-        }
+        builds
+            .as_ref()
+            .map_or(0, |_| (*builds.add(index)).geometry_count as usize)
     }
 }

@@ -22,11 +22,13 @@
 
 mod arena;
 pub mod chain;
+mod context;
 mod convert;
 mod decode;
 mod edit;
 mod encode;
 mod facts;
+mod handle_use;
 mod handles;
 pub mod ids;
 mod lengths;
@@ -39,18 +41,19 @@ mod view;
 mod wire;
 
 pub use arena::Arena;
+pub use context::{Context, Decoded, SubpassAttachments};
 pub use convert::{Conversion, Fill};
 pub use decode::{decode_call, decode_call_with, decode_struct};
 pub use edit::{array_mut, target_mut};
-pub use encode::{Context, Decoded, Encoder, Outputs, encode_args, encode_ref, encode_struct};
+pub use encode::{Encoder, Outputs, encode_args, encode_ref, encode_struct};
 pub use facts::{DeviceFacts, Facts};
-pub use handles::{HandleUse, Role, UNKNOWN_ID, map_call_handles, map_list_handles, visit_call_handles};
+pub use handle_use::{HandleUse, Role};
+pub use handles::{UNKNOWN_ID, map_call_handles, map_list_handles, visit_call_handles};
 pub use ids::id;
 pub use list::{CommandList, ListItem, Recordable, append_event_id, append_stack, rename_commands};
-pub use rules::{DescriptorData, SubpassAttachments};
-pub use template::expand_template;
+pub use template::{DescriptorData, expand_template};
 pub use unions::{DescriptorSource, GeometryData};
-pub use view::{Call, List, Pointer, Ref};
+pub use view::{Call, List, Pointer, Ref, slice};
 pub use wire::{CodecError, Cursor};
 
 #[cfg(test)]

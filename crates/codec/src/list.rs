@@ -11,6 +11,7 @@ const EVENT_ID: u16 = 0xff01;
 /// In place of an item's 16-bit length, says that a 32-bit one follows.
 pub(crate) const LONG: u16 = u16::MAX;
 
+/// One recorded command, still encoded, with its annotations.
 #[derive(Clone, Copy)]
 pub struct ListItem<'a> {
     pub entry: EntryPoint,
@@ -23,6 +24,7 @@ pub struct ListItem<'a> {
 }
 
 impl ListItem<'_> {
+    /// The command buffer among its arguments is null.
     #[inline]
     pub fn decode<'a>(&self, arena: &'a Arena) -> Result<Call<'a>, CodecError> {
         decode_call(self.entry, self.args, arena)
@@ -94,14 +96,8 @@ impl<'a> Iterator for CommandList<'a> {
 fn read_item<'a>(bytes: &mut Cursor<'a>) -> Result<(u16, &'a [u8]), CodecError> {
     let number = bytes.u16()?;
     let length = bytes.u16()?;
-    Ok((
-        number,
-        if length == LONG {
-            bytes.sized()?
-        } else {
-            bytes.take(length.into())?
-        },
-    ))
+    let length = if length == LONG { bytes.u32()? } else { length.into() };
+    Ok((number, bytes.take(length as usize)?))
 }
 
 fn append_item(list: &mut Vec<u8>, number: u16, bytes: &[u8]) {

@@ -2,10 +2,12 @@
 
 mod fields;
 
-use self::fields::Field;
-use crate::{Arena, Call, CodecError, CommandList, Cursor, Facts, decode_call};
 use vkreel_schema::{Command, EntryPoint, Returned, Returns};
 use vulkanalia::vk;
+
+use self::fields::Field;
+pub use self::fields::{Boundary, BuiltGeometry, Unverifiable};
+use crate::{Arena, Call, CodecError, CommandList, Cursor, Facts, decode_call};
 
 macro_rules! bodies {
     ($($(#[$doc:meta])* $kind:literal $name:ident $(<$life:lifetime>)? { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* })*) => {
@@ -15,10 +17,12 @@ macro_rules! bodies {
             pub struct $name $(<$life>)? { $($(#[$field_doc])* pub $field: $type,)* }
         )*
 
+        /// What one record says.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Body<'a> { $($name($name $(<$life>)?),)* }
 
         impl<'a> Body<'a> {
+            /// The number by which a file knows this kind of record.
             pub fn kind(&self) -> u8 {
                 match self { $(Self::$name(_) => $kind,)* }
             }
@@ -68,6 +72,7 @@ bodies! {
         /// The runs' bytes, end to end.
         data: &'a [u8],
     }
+    /// The frame with this number ends here.
     4 FrameEnd {
         frame: u64,
         boundary: Boundary,
@@ -117,6 +122,7 @@ bodies! {
     11 KeyframeBegin {
         frame: u64,
     }
+    /// The frame's own records follow.
     12 KeyframeEnd {}
     /// In a keyframe, part of a buffer's contents.
     13 BufferContents<'a> {
@@ -234,54 +240,8 @@ bodies! {
     }
 }
 
-/// Why a replay need not give a result as the program had it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Unverifiable {
-    Timestamps = 0,
-    /// Pipeline statistics and performance counters, which depend on the GPU's caches.
-    Statistics = 1,
-    /// Query results that were taken whether or not they were ready.
-    UnawaitedQueries = 2,
-    /// Acceleration structures, their sizes and their scratch memory, and what a tiled image left behind.
-    DriverData = 3,
-    /// Other work could still write there, and could not be waited for.
-    UnfinishedWork = 4,
-}
-
-impl Unverifiable {
-    /// A cause that a later version adds is read as the driver's data.
-    pub fn from_byte(byte: u8) -> Self {
-        let known = [
-            Self::Timestamps,
-            Self::Statistics,
-            Self::UnawaitedQueries,
-            Self::DriverData,
-            Self::UnfinishedWork,
-        ];
-        known.get(usize::from(byte)).copied().unwrap_or(Self::DriverData)
-    }
-}
-
-/// What an update has to repeat of one geometry of a build, in Vulkan's raw values.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct BuiltGeometry {
-    pub geometry_type: i32,
-    pub flags: u32,
-    pub primitives: u32,
-    /// This and the rest are 0 but for triangles.
-    pub vertex_format: i32,
-    pub max_vertex: u32,
-    pub index_type: i32,
-    pub has_transform: bool,
-}
-
-impl BuiltGeometry {
-    pub fn append_to(&self, geometries: &mut Vec<u8>) {
-        self.write(geometries);
-    }
-}
-
 impl StructureBuild<'_> {
+    /// Without one that is cut short.
     pub fn geometries(&self) -> Vec<BuiltGeometry> {
         let mut bytes = Cursor::new(self.geometries);
         std::iter::from_fn(|| Field::read(&mut bytes).ok()).collect()
@@ -289,52 +249,20 @@ impl StructureBuild<'_> {
 }
 
 impl EventSignal<'_> {
+    /// The command whose arguments it holds.
     pub fn command(&self) -> Command {
-        if self.is_second_version {
-            Command::CmdSetEvent2
-        } else {
-            Command::CmdSetEvent
+        match self.is_second_version {
+            true => Command::CmdSetEvent2,
+            false => Command::CmdSetEvent,
         }
     }
 }
 
-/// What ended a frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Boundary {
-    /// Nothing did: these are the submits after the last boundary.
-    Trailing = 0,
-    Present = 1,
-    /// `VK_EXT_frame_boundary`.
-    Extension = 2,
-    /// The label `vr-marker,frame_end,type,application`.
-    Label = 3,
-    /// Every submit ends a frame in this capture.
-    Submit = 4,
-    /// The program ended a capture through the in-application API.
-    Application = 5,
-}
-
-impl Boundary {
-    /// A reason that a later version adds is read as the program's own doing.
-    pub fn from_byte(byte: u8) -> Self {
-        let known = [
-            Self::Trailing,
-            Self::Present,
-            Self::Extension,
-            Self::Label,
-            Self::Submit,
-        ];
-        known.get(usize::from(byte)).copied().unwrap_or(Self::Application)
-    }
-}
-
 impl Body<'_> {
+    /// Whether a replay is verified against it.
     pub fn is_checksum(&self) -> bool {
-        matches!(
-            self,
-            Self::ImageHash(_) | Self::MemoryHash(_) | Self::TexelHash(_) | Self::QueryHash(_)
-        )
+        use Body::*;
+        matches!(self, ImageHash(_) | MemoryHash(_) | TexelHash(_) | QueryHash(_))
     }
 }
 
@@ -357,17 +285,16 @@ impl<'a> ApiCall<'a> {
 
     /// Success for a command that returns no `VkResult`.
     pub fn result(&self) -> vk::Result {
-        vk::Result::from_bits(if self.command().info().returns == Returns::Result {
-            self.returned
-        } else {
-            0
-        })
+        let has_result = self.command().info().returns == Returns::Result;
+        vk::Result::from_bits(if has_result { self.returned } else { 0 })
     }
 
+    /// Its arguments, with ids for handles.
     pub fn decode<'arena>(&self, arena: &'arena Arena) -> Result<Call<'arena>, CodecError> {
         decode_call(self.entry, self.args, arena)
     }
 
+    /// They are empty unless the call made an object.
     pub fn decode_facts(&self) -> Result<Facts, CodecError> {
         Facts::decode(self.facts)
     }
@@ -395,11 +322,10 @@ impl<'a> MemoryWrite<'a> {
         std::iter::from_fn(move || Some((runs.u64().ok()?, data.take(runs.u32().ok()? as usize).ok()?)))
     }
 
+    /// Whether the runs add up to the data.
     pub fn is_consistent(&self) -> bool {
-        let (count, size) = self
-            .iter()
-            .fold((0, 0), |(count, size), (_, run)| (count + 1, size + run.len()));
-        count * 12 == self.runs.len() && size == self.data.len()
+        let lengths = || self.iter().map(|(_, run)| run.len());
+        lengths().count() * 12 == self.runs.len() && lengths().sum::<usize>() == self.data.len()
     }
 }
 

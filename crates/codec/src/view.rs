@@ -44,6 +44,7 @@ impl<'a> Call<'a> {
         self.entry.command()
     }
 
+    /// `None` if this is a call of another command.
     #[inline]
     pub fn try_args<A: Args>(self) -> Option<Ref<'a, A>> {
         // SAFETY: The decoder laid the arguments out as this command's struct.
@@ -117,6 +118,7 @@ impl<'a, T> Ref<'a, T> {
         Self(value)
     }
 
+    /// The struct itself, for as long as the arena.
     #[inline]
     pub fn value(self) -> &'a T {
         self.0
@@ -127,9 +129,7 @@ impl<'a, T> Ref<'a, T> {
     #[track_caller]
     pub fn field<U>(self, pick: impl FnOnce(&T) -> &U) -> Ref<'a, U> {
         let member = pick(self.0);
-        let offset = std::ptr::from_ref(member)
-            .addr()
-            .wrapping_sub(std::ptr::from_ref(self.0).addr());
+        let offset = (&raw const *member).addr().wrapping_sub((&raw const *self.0).addr());
         assert!(offset < size_of::<T>(), "the closure must pick a member");
         Ref(member)
     }
@@ -157,6 +157,7 @@ impl<'a, T> Ref<'a, T> {
         unsafe { std::slice::from_raw_parts(data.as_ptr().cast(), data.len()) }
     }
 
+    /// `None` if the pointer is null.
     #[track_caller]
     pub fn text(self, pick: impl FnOnce(&T) -> &*const c_char) -> Option<Cow<'a, str>> {
         let start = *self.field(pick).0;
@@ -187,6 +188,7 @@ impl<'a, T: Described> Ref<'a, T> {
 macro_rules! template_writes {
     ($($type:ty),*) => {$(
         impl<'a> Ref<'a, $type> {
+            /// The data, as the writes that it stands for.
             pub fn template_writes(self) -> List<'a, vk::WriteDescriptorSet> {
                 // SAFETY: The decoder points this member to writes in the arena.
                 unsafe { List::new(self.data.cast()) }
@@ -200,6 +202,19 @@ template_writes!(
     vkreel_schema::args::CmdPushDescriptorSetWithTemplate,
     vk::PushDescriptorSetWithTemplateInfo
 );
+
+/// An array that a program passes, which is empty if its pointer is null.
+///
+/// # Safety
+/// `start` is null or valid for `count` elements during `'a`.
+#[inline]
+pub unsafe fn slice<'a, T>(start: *const T, count: u32) -> &'a [T] {
+    if start.is_null() || count == 0 {
+        return &[];
+    }
+    // SAFETY: The caller vouches for it.
+    unsafe { std::slice::from_raw_parts(start, count as usize) }
+}
 
 /// A decoded array. It dereferences to a slice.
 pub struct List<'a, T>(&'a [T]);
@@ -234,11 +249,13 @@ impl<'a, T> List<'a, T> {
         })
     }
 
+    /// The elements, for as long as the arena.
     #[inline]
     pub fn as_slice(self) -> &'a [T] {
         self.0
     }
 
+    /// One element, with its own pointers still to be followed.
     #[inline]
     pub fn at(self, index: usize) -> Option<Ref<'a, T>> {
         self.0.get(index).map(Ref)

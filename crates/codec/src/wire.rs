@@ -3,6 +3,7 @@
 /// Structs nest this deep only in a damaged file.
 pub(crate) const MAX_DEPTH: u32 = 32;
 
+/// Why some bytes are not a call or a record.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum CodecError {
     #[error("the data ends early")]
@@ -29,6 +30,17 @@ pub enum CodecError {
     TooDeep,
 }
 
+impl CodecError {
+    pub(crate) fn wrong_count(member: &'static str, stored: usize, expected: usize) -> Self {
+        Self::WrongCount {
+            member,
+            stored,
+            expected,
+        }
+    }
+}
+
+/// Reads values from the front of some bytes. Each read fails with [`CodecError::CutShort`] if too few are left.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a>(&'a [u8]);
 
@@ -51,6 +63,7 @@ impl<'a> Cursor<'a> {
         Self(bytes)
     }
 
+    /// The bytes that have not been read yet.
     #[inline]
     pub fn rest(&self) -> &'a [u8] {
         self.0

@@ -9,6 +9,7 @@ use vulkanalia::vk;
 use crate::Struct;
 use crate::generated::commands::{ALIASES, COMMANDS};
 
+/// A command's row in the tables.
 #[derive(Debug)]
 pub struct CommandInfo {
     pub level: Level,
@@ -30,6 +31,7 @@ pub enum Level {
     Recorded,
 }
 
+/// The kind of value that a command returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Returns {
     Nothing,
@@ -108,6 +110,15 @@ macro_rules! define_commands {
                 #[repr(C)]
                 pub struct $name { $(pub $param: $type),* }
 
+                impl $name {
+                    /// Takes what the function does, in its order.
+                    #[allow(clippy::too_many_arguments)]
+                    #[inline(always)]
+                    pub fn new($($param: $type),*) -> Self {
+                        Self { $($param),* }
+                    }
+                }
+
                 impl super::Args for $name {
                     const COMMAND: super::Command = super::Command::$name;
                     type Output = $output;
@@ -139,6 +150,7 @@ unsafe fn invoke<A: Args>(args: *const u8, function: Function) -> u64 {
 }
 
 impl Command {
+    /// In order of name.
     pub const fn all() -> &'static [Self] {
         &ALL
     }
@@ -148,6 +160,7 @@ impl Command {
         &COMMANDS[self as usize]
     }
 
+    /// As in C, with `vk`.
     pub fn name(self) -> &'static str {
         self.info().params.name
     }
@@ -170,6 +183,7 @@ pub struct EntryPoint(u16);
 impl EntryPoint {
     pub const COUNT: usize = COMMAND_COUNT + ALIASES.len();
 
+    /// Each command's current name, and then the aliases.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..Self::COUNT as u16).map(Self)
     }
@@ -185,13 +199,11 @@ impl EntryPoint {
 
     pub fn from_name(name: &str) -> Option<Self> {
         let alias = || Some(COMMAND_COUNT + ALIASES.iter().position(|alias| alias.0 == name)?);
-        let index = COMMANDS
-            .binary_search_by_key(&name, |info| info.params.name)
-            .ok()
-            .or_else(alias)?;
-        Some(Self(index as u16))
+        let own = COMMANDS.binary_search_by_key(&name, |info| info.params.name);
+        Some(Self(own.ok().or_else(alias)? as u16))
     }
 
+    /// Its number in this release, which is below [`EntryPoint::COUNT`].
     #[inline]
     pub const fn index(self) -> u16 {
         self.0
@@ -253,12 +265,9 @@ impl Dispatch {
 
     #[cold]
     fn by_any_name(&self, command: Command) -> Option<Function> {
-        let aliases = ALIASES
-            .iter()
-            .zip(&self.0[COMMAND_COUNT..])
-            .filter(|(alias, _)| alias.1 == command);
-        self.exact(command.into())
-            .or_else(|| aliases.filter_map(|(_, function)| *function).next())
+        let mut aliases = ALIASES.iter().zip(&self.0[COMMAND_COUNT..]);
+        let by_alias = || aliases.find_map(|(alias, function)| function.filter(|_| alias.1 == command));
+        self.exact(command.into()).or_else(by_alias)
     }
 
     /// Calls the command, or returns `None` if the driver lacks it.

@@ -2,6 +2,7 @@
 
 use crate::generated::enums::ENUMS;
 
+/// An enum, or the bits of a type of flags.
 #[derive(Debug)]
 pub struct EnumInfo {
     pub name: &'static str,
@@ -10,23 +11,19 @@ pub struct EnumInfo {
 }
 
 impl EnumInfo {
+    /// It panics for an index that the tables did not give.
     pub fn at(index: u16) -> &'static Self {
         &ENUMS[usize::from(index)]
     }
 
     /// Finds an enum by its C name, such as `VkImageLayout` or `VkImageUsageFlagBits`.
     pub fn named(name: &str) -> Option<&'static Self> {
-        ENUMS
-            .binary_search_by_key(&name, |info| info.name)
-            .ok()
-            .map(|index| &ENUMS[index])
+        ENUMS.get(ENUMS.binary_search_by_key(&name, |info| info.name).ok()?)
     }
 
+    /// The whole C name, such as `VK_IMAGE_LAYOUT_GENERAL`.
     pub fn name_of(&self, value: i64) -> Option<&'static str> {
-        self.values
-            .binary_search_by_key(&value, |row| row.0)
-            .ok()
-            .map(|index| self.values[index].1)
+        Some(self.values[self.values.binary_search_by_key(&value, |row| row.0).ok()?].1)
     }
 
     pub fn value_of(&self, name: &str) -> Option<i64> {

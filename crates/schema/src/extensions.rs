@@ -2,6 +2,7 @@
 
 use crate::generated::extensions::EXTENSIONS;
 
+/// An extension that the registry lists, whether or not it is captured.
 #[derive(Debug)]
 pub struct Extension {
     pub name: &'static str,
@@ -127,15 +128,13 @@ impl Extension {
         (self.is_in_core() || INSPECTED.contains(&self.name)) && hidden_reason(self.name).is_none()
     }
 
+    /// In order of name.
     pub fn all() -> &'static [Self] {
         EXTENSIONS
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {
-        EXTENSIONS
-            .binary_search_by_key(&name, |extension| extension.name)
-            .ok()
-            .map(|index| &EXTENSIONS[index])
+        EXTENSIONS.get(EXTENSIONS.binary_search_by_key(&name, |it| it.name).ok()?)
     }
 }
 
@@ -148,17 +147,12 @@ pub fn hidden_reason(name: &str) -> Option<String> {
         return Some((*reason).to_owned());
     }
     if !extension.in_tables {
-        let kind = if name.contains("_video_") {
-            "video coding is"
-        } else {
-            "provisional extensions are"
-        };
-        return Some(format!("{kind} not captured"));
+        return Some(match name.contains("_video_") {
+            true => "video coding is not captured".to_owned(),
+            false => "provisional extensions are not captured".to_owned(),
+        });
     }
-    if let Some(platform) = extension
-        .platform
-        .filter(|platform| !LINUX_PLATFORMS.contains(platform))
-    {
+    if let Some(platform) = extension.platform.filter(|it| !LINUX_PLATFORMS.contains(it)) {
         return Some(format!("it is for the {platform} platform"));
     }
     let needed = missing_dependency(extension.depends, &|name| hidden_reason(name).is_some());
@@ -186,9 +180,7 @@ fn missing_dependency(expression: &'static str, is_missing: &dyn Fn(&str) -> boo
         Some((at, _)) => missing(&expression[at + 1..]).and(missing(&expression[..at])),
         None => match expression.strip_prefix('(') {
             Some(inner) => missing(inner.strip_suffix(')')?),
-            None => Extension::named(expression)
-                .map(|_| expression)
-                .filter(|name| is_missing(name)),
+            None => (Extension::named(expression).is_some() && is_missing(expression)).then_some(expression),
         },
     }
 }

@@ -4,6 +4,7 @@ use vulkanalia::vk;
 
 use crate::generated::formats::FORMATS;
 
+/// How a format lays out its texels.
 #[derive(Debug)]
 pub struct FormatInfo {
     pub format: vk::Format,
@@ -20,6 +21,7 @@ pub struct FormatInfo {
     pub planes: &'static [Plane],
 }
 
+/// One channel of a format.
 #[derive(Clone, Copy, Debug)]
 pub struct Component {
     /// One of `R`, `G`, `B`, `A`, `D` and `S`.
@@ -30,6 +32,7 @@ pub struct Component {
     pub plane: u8,
 }
 
+/// How the bits of a channel stand for a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Numeric {
     Unorm,
@@ -45,6 +48,7 @@ pub enum Numeric {
     Bool,
 }
 
+/// One plane of a multi-planar format.
 #[derive(Clone, Copy, Debug)]
 pub struct Plane {
     pub width_divisor: u32,
@@ -68,11 +72,9 @@ pub fn index_size(index_type: vk::IndexType) -> u32 {
     }
 }
 
+/// `None` for `UNDEFINED`, and for a format that is newer than the tables.
 pub fn format_info(format: vk::Format) -> Option<&'static FormatInfo> {
-    FORMATS
-        .binary_search_by_key(&format, |info| info.format)
-        .ok()
-        .map(|index| &FORMATS[index])
+    FORMATS.get(FORMATS.binary_search_by_key(&format, |info| info.format).ok()?)
 }
 
 impl FormatInfo {
@@ -89,13 +91,11 @@ impl FormatInfo {
         let mut aspects = PLANE_ASPECTS[..self.planes.len()].to_vec();
         aspects.extend(self.component('D').map(|_| vk::ImageAspectFlags::DEPTH));
         aspects.extend(self.component('S').map(|_| vk::ImageAspectFlags::STENCIL));
-        if aspects.is_empty() {
-            vec![vk::ImageAspectFlags::COLOR]
-        } else {
-            aspects
-        }
+        aspects.extend(aspects.is_empty().then_some(vk::ImageAspectFlags::COLOR));
+        aspects
     }
 
+    /// `None` unless the aspect is one of its planes.
     pub fn plane(&self, aspect: vk::ImageAspectFlags) -> Option<&'static Plane> {
         self.planes
             .get(PLANE_ASPECTS.iter().position(|plane| *plane == aspect)?)
@@ -107,10 +107,8 @@ impl FormatInfo {
             (vk::ImageAspectFlags::STENCIL, _) => 1,
             (vk::ImageAspectFlags::DEPTH, Some(depth)) => u32::from(depth.bits).next_power_of_two() / 8,
             _ => {
-                self.plane(aspect)
-                    .and_then(|plane| format_info(plane.compatible))
-                    .unwrap_or(self)
-                    .block_size
+                let plane = self.plane(aspect).and_then(|plane| format_info(plane.compatible));
+                plane.unwrap_or(self).block_size
             }
         }
     }

@@ -18,6 +18,7 @@ pub struct Struct {
     pub members: &'static [Member],
 }
 
+/// A member of a struct, or a parameter of a command.
 #[derive(Debug)]
 pub struct Member {
     /// The name in C.
@@ -59,6 +60,7 @@ pub enum Type {
     Next,
 }
 
+/// A number, or a character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scalar {
     /// An element of `void` data.
@@ -107,24 +109,34 @@ pub enum Length {
 }
 
 impl Struct {
+    /// It panics for an index that the tables did not give.
     pub fn at(index: u16) -> &'static Self {
         &STRUCTS[usize::from(index)]
     }
 
+    /// In order of name.
     pub fn all() -> &'static [Self] {
         &STRUCTS
     }
 
+    /// `None` for a struct that is newer than the tables.
     pub fn index_of_s_type(s_type: vk::StructureType) -> Option<u16> {
         let row = BY_S_TYPE.binary_search_by_key(&s_type.as_raw(), |row| row.0).ok()?;
         Some(BY_S_TYPE[row].1)
     }
 
     pub fn index_of_name(name: &str) -> Option<u16> {
-        STRUCTS
-            .binary_search_by_key(&name, |info| info.name)
-            .ok()
-            .map(|index| index as u16)
+        Some(STRUCTS.binary_search_by_key(&name, |info| info.name).ok()? as u16)
+    }
+
+    /// By its name in C.
+    pub fn member(&self, name: &str) -> Option<&'static Member> {
+        self.members.iter().find(|member| member.name == name)
+    }
+
+    /// The index of the member of a union that this value of its selector makes live.
+    pub fn selected_member(&self, selector: i32) -> Option<usize> {
+        self.members.iter().position(|it| it.selection.contains(&selector))
     }
 }
 
@@ -152,6 +164,7 @@ impl Type {
         }
     }
 
+    /// See [`Struct::has_handles`].
     #[inline]
     pub fn has_handles(self) -> bool {
         match self {
@@ -194,16 +207,13 @@ pub(crate) const fn structure(
     flags: u8,
     members: &'static [Member],
 ) -> Struct {
-    let is_plain = flags & 1 != 0;
-    let has_handles = flags & 2 != 0;
-    let is_union = flags & 4 != 0;
     Struct {
         name,
         size,
         s_type,
-        is_plain,
-        has_handles,
-        is_union,
+        is_plain: flags & 1 != 0,
+        has_handles: flags & 2 != 0,
+        is_union: flags & 4 != 0,
         members,
     }
 }

@@ -3,8 +3,76 @@
 use vkreel_schema::EntryPoint;
 use vulkanalia::vk;
 
-use super::{Boundary, BuiltGeometry, Unverifiable};
 use crate::{CodecError, Cursor};
+
+/// Why a replay need not give a result as the program had it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unverifiable {
+    Timestamps = 0,
+    /// Pipeline statistics and performance counters, which depend on the GPU's caches.
+    Statistics = 1,
+    /// Query results that were taken whether or not they were ready.
+    UnawaitedQueries = 2,
+    /// Acceleration structures, their sizes and their scratch memory, and what a tiled image left behind.
+    DriverData = 3,
+    /// Other work could still write there, and could not be waited for.
+    UnfinishedWork = 4,
+}
+
+impl Unverifiable {
+    /// A cause that a later version adds is read as the driver's data.
+    pub fn from_byte(byte: u8) -> Self {
+        use Unverifiable::*;
+        let known = [Timestamps, Statistics, UnawaitedQueries, DriverData, UnfinishedWork];
+        known.get(usize::from(byte)).copied().unwrap_or(DriverData)
+    }
+}
+
+/// What an update has to repeat of one geometry of a build, in Vulkan's raw values.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BuiltGeometry {
+    pub geometry_type: i32,
+    pub flags: u32,
+    pub primitives: u32,
+    /// This and the rest are 0 but for triangles.
+    pub vertex_format: i32,
+    pub max_vertex: u32,
+    pub index_type: i32,
+    pub has_transform: bool,
+}
+
+impl BuiltGeometry {
+    /// Adds it to the `geometries` of a record.
+    pub fn append_to(&self, geometries: &mut Vec<u8>) {
+        self.write(geometries);
+    }
+}
+
+/// What ended a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Boundary {
+    /// Nothing did: these are the submits after the last boundary.
+    Trailing = 0,
+    Present = 1,
+    /// `VK_EXT_frame_boundary`.
+    Extension = 2,
+    /// The label `vr-marker,frame_end,type,application`.
+    Label = 3,
+    /// Every submit ends a frame in this capture.
+    Submit = 4,
+    /// The program ended a capture through the in-application API.
+    Application = 5,
+}
+
+impl Boundary {
+    /// A reason that a later version adds is read as the program's own doing.
+    pub fn from_byte(byte: u8) -> Self {
+        use Boundary::*;
+        let known = [Trailing, Present, Extension, Label, Submit];
+        known.get(usize::from(byte)).copied().unwrap_or(Application)
+    }
+}
 
 /// A value in a record.
 pub(super) trait Field<'a>: Sized {

@@ -1,40 +1,16 @@
 //! What `vk.xml` cannot say: which members Vulkan ignores, so that they may hold junk, and how long host data is.
 
-/// The members of a struct that are stored as zero without being read.
-macro_rules! ignore {
-    ($type:ty: $([$($member:ident),+] if $condition:expr),+ $(,)?) => {
-        Ignored(0 $(| if $condition { 0 $(| 1 << (std::mem::offset_of!($type, $member) / 4))+ } else { 0 })+)
-    };
-}
-
+#[macro_use]
+mod members;
 mod pipeline;
 pub(crate) mod required;
 
 use vkreel_schema::{Command, Described, Struct, args};
 use vulkanalia::vk::{self, Handle};
 
+pub(crate) use self::members::Ignored;
 use self::pipeline::PipelineScope;
-use crate::{Arena, Context, chain, lengths};
-
-/// A set of members, by offset.
-#[derive(Clone, Copy)]
-pub(crate) struct Ignored(u64);
-
-impl Ignored {
-    pub const NONE: Self = Self(0);
-
-    #[inline]
-    pub fn contains(self, offset: u16) -> bool {
-        offset < 256 && self.0 >> (offset / 4) & 1 != 0
-    }
-}
-
-/// The kinds of attachment that a subpass uses.
-#[derive(Clone, Copy, Default)]
-pub struct SubpassAttachments {
-    pub color: bool,
-    pub depth_stencil: bool,
-}
+use crate::{Arena, Context, DescriptorData, chain, lengths};
 
 /// What the structs being encoded say about the structs inside them.
 #[derive(Default)]
@@ -44,33 +20,6 @@ pub(crate) struct Scope {
     continues_render_pass: bool,
     inherits_render_pass: bool,
     host_copy: Option<vk::CopyMemoryToImageInfo>,
-}
-
-/// Where a descriptor write keeps the descriptors of a type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DescriptorData {
-    Images,
-    Buffers,
-    TexelViews,
-    InlineBytes,
-    AccelerationStructures,
-    Unknown,
-}
-
-impl DescriptorData {
-    pub fn of(descriptor_type: vk::DescriptorType) -> Self {
-        use vk::DescriptorType as Type;
-        match descriptor_type {
-            Type::SAMPLER | Type::COMBINED_IMAGE_SAMPLER | Type::SAMPLED_IMAGE | Type::STORAGE_IMAGE => Self::Images,
-            Type::INPUT_ATTACHMENT | Type::SAMPLE_WEIGHT_IMAGE_QCOM | Type::BLOCK_MATCH_IMAGE_QCOM => Self::Images,
-            Type::UNIFORM_BUFFER | Type::UNIFORM_BUFFER_DYNAMIC => Self::Buffers,
-            Type::STORAGE_BUFFER | Type::STORAGE_BUFFER_DYNAMIC => Self::Buffers,
-            Type::UNIFORM_TEXEL_BUFFER | Type::STORAGE_TEXEL_BUFFER => Self::TexelViews,
-            Type::INLINE_UNIFORM_BLOCK => Self::InlineBytes,
-            Type::ACCELERATION_STRUCTURE_KHR => Self::AccelerationStructures,
-            _ => Self::Unknown,
-        }
-    }
 }
 
 fn has_sampler(descriptor_type: vk::DescriptorType) -> bool {
@@ -95,22 +44,6 @@ pub(crate) fn ignored_params(command: Command) -> Ignored {
         _ => Ignored::NONE,
     }
 }
-
-/// Matches the struct at `$base` against types of the bindings.
-macro_rules! by_struct {
-    ($index:ident, $base:ident, else $otherwise:expr; $($name:ident($value:pat) => $rule:expr,)*) => {
-        match $index {
-            $(vk::$name::INDEX => {
-                #[allow(dead_code)]
-                type This = vk::$name;
-                let $value = &*$base.cast::<vk::$name>();
-                $rule
-            })*
-            _ => $otherwise,
-        }
-    };
-}
-use by_struct;
 
 /// # Safety
 /// `base` points to the struct with this index, as a valid call passes it.
@@ -192,11 +125,7 @@ pub(crate) unsafe fn array(
 ) -> (*const u8, usize) {
     // SAFETY: The struct is told by its members or its row, and the caller vouches for its contents.
     unsafe {
-        if let Some(template) = info
-            .members
-            .iter()
-            .find(|member| member.name == "descriptorUpdateTemplate")
-        {
+        if let Some(template) = info.member("descriptorUpdateTemplate") {
             let template = vk::DescriptorUpdateTemplate::from_raw(lengths::integer(template, base));
             let writes = context.template_writes(template, start.cast(), arena);
             return (writes.as_ptr().cast(), writes.len());

@@ -3,22 +3,14 @@
 use vkreel_schema::Described;
 use vulkanalia::vk::{self, DynamicState as Dynamic, GraphicsPipelineLibraryFlagsEXT as Part, Handle};
 
-use super::{Ignored, SubpassAttachments, by_struct};
-use crate::{Context, chain};
+use super::Ignored;
+use crate::view::slice;
+use crate::{Context, SubpassAttachments, chain};
 
 #[derive(Default)]
 pub(super) struct PipelineScope {
     dynamic: Vec<Dynamic>,
     ignores_attachment_formats: bool,
-}
-
-unsafe fn slice<'a, T>(start: *const T, count: u32) -> &'a [T] {
-    // SAFETY: The caller names an array that Vulkan reads.
-    if start.is_null() || count == 0 {
-        &[]
-    } else {
-        unsafe { std::slice::from_raw_parts(start, count as usize) }
-    }
 }
 
 /// # Safety
@@ -102,21 +94,14 @@ unsafe fn graphics_pipeline(
 ) -> Ignored {
     // SAFETY: Each pointer is read only once the members before it have shown that Vulkan reads it too.
     unsafe {
-        let dynamic = info
-            .dynamic_state
-            .as_ref()
-            .map(|state| slice(state.dynamic_states, state.dynamic_state_count));
-        scope.dynamic = dynamic.unwrap_or_default().to_vec();
+        let dynamic = info.dynamic_state.as_ref();
+        scope.dynamic = dynamic.map_or_else(Vec::new, |it| slice(it.dynamic_states, it.dynamic_state_count).to_vec());
         let is_dynamic = |state| scope.dynamic.contains(&state);
 
         let parts = own_parts(info);
         let pre_raster = parts.contains(Part::PRE_RASTERIZATION_SHADERS);
         let has_stages = pre_raster || parts.contains(Part::FRAGMENT_SHADER);
-        let stages = if has_stages {
-            slice(info.stages, info.stage_count)
-        } else {
-            &[]
-        };
+        let stages = slice(info.stages, if has_stages { info.stage_count } else { 0 });
         let has_stage = |wanted: vk::ShaderStageFlags| stages.iter().any(|stage| stage.stage.intersects(wanted));
         let vertex_input = parts.contains(Part::VERTEX_INPUT_INTERFACE) && !has_stage(vk::ShaderStageFlags::MESH_EXT);
         let discards = pre_raster

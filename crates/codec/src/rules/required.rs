@@ -4,14 +4,12 @@
 use vkreel_schema::{Command, Described, args};
 use vulkanalia::vk;
 
-use super::{DescriptorData, by_struct};
-use crate::{CodecError, chain};
+use crate::{CodecError, DescriptorData, chain};
 
 fn present<T>(name: &'static str, start: *const T, count: u32) -> Result<(), CodecError> {
-    if start.is_null() && count > 0 {
-        Err(CodecError::Missing(name))
-    } else {
-        Ok(())
+    match start.is_null() && count > 0 {
+        true => Err(CodecError::Missing(name)),
+        false => Ok(()),
     }
 }
 
@@ -30,12 +28,9 @@ unsafe fn absent<T>(start: *const T, count: *mut u32) -> Result<(), CodecError> 
 /// # Safety
 /// `base` points to the decoded input struct with this index.
 pub(crate) unsafe fn check_struct(index: u16, base: *mut u8) -> Result<(), CodecError> {
-    let families = |mode, start, count| {
-        present(
-            "pQueueFamilyIndices",
-            start,
-            if mode == vk::SharingMode::CONCURRENT { count } else { 0 },
-        )
+    let families = |mode, start, count| match mode {
+        vk::SharingMode::CONCURRENT => present("pQueueFamilyIndices", start, count),
+        _ => Ok(()),
     };
     // SAFETY: Each arm reads its own struct, whose chain is decoded.
     unsafe {
@@ -65,19 +60,12 @@ unsafe fn check_write(write: &vk::WriteDescriptorSet) -> Result<(), CodecError> 
     let count = write.descriptor_count;
     let chained = |name, stored: Option<u32>| match stored.unwrap_or(0) as usize {
         stored if stored >= count as usize => Ok(()),
-        stored => Err(CodecError::WrongCount {
-            member: name,
-            stored,
-            expected: count as usize,
-        }),
+        stored => Err(CodecError::wrong_count(name, stored, count as usize)),
     };
     // SAFETY: The chain is decoded.
-    let (block, structures) = unsafe {
-        (
-            chain::find::<vk::WriteDescriptorSetInlineUniformBlock>(write.next),
-            chain::find::<vk::WriteDescriptorSetAccelerationStructureKHR>(write.next),
-        )
-    };
+    let block = unsafe { chain::find::<vk::WriteDescriptorSetInlineUniformBlock>(write.next) };
+    // SAFETY: As above.
+    let list = unsafe { chain::find::<vk::WriteDescriptorSetAccelerationStructureKHR>(write.next) };
     match DescriptorData::of(write.descriptor_type) {
         DescriptorData::Images => present("pImageInfo", write.image_info, count),
         DescriptorData::Buffers => present("pBufferInfo", write.buffer_info, count),
@@ -85,7 +73,7 @@ unsafe fn check_write(write: &vk::WriteDescriptorSet) -> Result<(), CodecError> 
         DescriptorData::InlineBytes => chained("pData", block.map(|block| block.data_size)),
         DescriptorData::AccelerationStructures => chained(
             "pAccelerationStructures",
-            structures.map(|list| list.acceleration_structure_count),
+            list.map(|it| it.acceleration_structure_count),
         ),
         DescriptorData::Unknown => Ok(()),
     }

@@ -1,8 +1,10 @@
 use std::io;
 use std::path::PathBuf;
 
+/// With a [`MemoryError`].
 pub type Result<T, E = MemoryError> = std::result::Result<T, E>;
 
+/// Why a file's memory cannot be read, reported on or replayed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum MemoryError {

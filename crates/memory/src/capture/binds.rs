@@ -6,7 +6,7 @@ use vkreel_schema::format_info;
 use vulkanalia::vk::{self, Handle};
 
 use super::objects::Objects;
-use crate::history::{ImageShape, MAX_SIZE, Shape};
+use crate::history::{ImageParams, MAX_SIZE};
 
 impl Objects {
     pub fn follow_bind(&mut self, call: Call, arena: &Arena) {
@@ -29,31 +29,23 @@ impl Objects {
         self.bind(binding.resource.id(), [0; 4], binding.memory, binding.offset, size)
     }
 
-    fn bind_plane(&mut self, binding: &MemoryBinding) -> Option<()> {
-        let resource = self.resource(binding.resource.id())?;
-        let Shape::Image(image) = resource.shape else {
-            return None;
-        };
+    /// An image, some of whose bindings have sizes that the capture does not hold.
+    fn estimated_image(&mut self, id: u64) -> Option<ImageParams> {
+        let resource = self.resource(id)?;
+        let image = *resource.params.image()?;
         resource.is_estimate = true;
+        Some(image)
+    }
+
+    fn bind_plane(&mut self, binding: &MemoryBinding) -> Option<()> {
+        let id = binding.resource.id();
+        let mut image = self.estimated_image(id)?;
         let plane = format_info(vk::Format::from_raw(image.format as i32))?.plane(binding.plane)?;
-        let extent = [
-            image.extent[0] / plane.width_divisor,
-            image.extent[1] / plane.height_divisor,
-            1,
-        ];
-        let size = ImageShape {
-            format: plane.compatible.as_raw() as u32,
-            extent,
-            ..image
-        }
-        .packed_size();
-        self.bind(
-            binding.resource.id(),
-            [binding.plane.bits().into(), 0, 0, 0],
-            binding.memory,
-            binding.offset,
-            size,
-        )
+        let [width, height, _] = image.extent;
+        image.format = plane.compatible.as_raw() as u32;
+        image.extent = [width / plane.width_divisor, height / plane.height_divisor, 1];
+        let part = [binding.plane.bits().into(), 0, 0, 0];
+        self.bind(id, part, binding.memory, binding.offset, image.packed_size())
     }
 
     /// Earlier ranges keep what the new one leaves of them.
@@ -70,50 +62,27 @@ impl Objects {
             self.resources.get_mut(&id)?.bindings.remove(&[0, 0, 0, offset]);
             self.unbind(index);
             let memory = self.history.layout.blocks[binding.block as usize].id;
-            for kept in [offset..start, end..offset + binding.size]
-                .into_iter()
-                .filter(|kept| !kept.is_empty())
-            {
-                self.bind(
-                    id,
-                    [0, 0, 0, kept.start],
-                    memory,
-                    binding.offset + (kept.start - offset),
-                    kept.end - kept.start,
-                );
+            for kept in [offset..start, end..offset + binding.size] {
+                if !kept.is_empty() {
+                    let memory_offset = binding.offset + (kept.start - offset);
+                    self.bind(id, [0, 0, 0, kept.start], memory, memory_offset, kept.end - kept.start);
+                }
             }
         }
-        self.bind(
-            id,
-            [0, 0, 0, start],
-            bind.memory.as_raw(),
-            bind.memory_offset,
-            end - start,
-        )
+        let memory = bind.memory.as_raw();
+        self.bind(id, [0, 0, 0, start], memory, bind.memory_offset, end - start)
     }
 
     /// The tiles' shape is not recorded, so a region takes its texels' bytes, rounded up to whole pages.
     fn bind_texels(&mut self, id: u64, bind: &vk::SparseImageMemoryBind) -> Option<()> {
-        let resource = self.resource(id)?;
-        let Shape::Image(image) = resource.shape else {
-            return None;
-        };
-        resource.is_estimate = true;
-        let extent = [bind.extent.width, bind.extent.height, bind.extent.depth];
-        let size = ImageShape {
-            extent,
-            mips: 1,
-            layers: 1,
-            ..image
-        }
-        .packed_size()
-        .min(MAX_SIZE);
-        let size = size.next_multiple_of(resource.requirements.alignment.into());
+        let mut image = self.estimated_image(id)?;
+        image.extent = [bind.extent.width, bind.extent.height, bind.extent.depth];
+        (image.mips, image.layers) = (1, 1);
+        let alignment = self.resource(id)?.requirements.alignment;
+        let size = image.packed_size().min(MAX_SIZE).next_multiple_of(alignment.into());
         let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
-        let (subresource, [x, y, z]) = (
-            bind.subresource,
-            [bind.offset.x, bind.offset.y, bind.offset.z].map(i32::cast_unsigned),
-        );
+        let subresource = bind.subresource;
+        let [x, y, z] = [bind.offset.x, bind.offset.y, bind.offset.z].map(i32::cast_unsigned);
         let part = [
             pair(1, subresource.aspect_mask.bits()),
             pair(subresource.mip_level, subresource.array_layer),

@@ -7,7 +7,7 @@ mod objects;
 mod uses;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use vkreel_codec::{Arena, Call, Facts, Ref, Role, visit_call_handles};
+use vkreel_codec::{Arena, Call, Facts, Ref, Role, id, match_call, visit_call_handles};
 use vkreel_commands::{BufferInfo, Class, MemoryInfo, class, newest, object_name};
 use vkreel_format::{ApiCall, Body, Header, Reader, Record};
 use vkreel_schema::{Command, args};
@@ -17,17 +17,18 @@ use self::objects::Objects;
 use self::uses::Uses;
 use crate::Result;
 use crate::history::{
-    self, Function, Gpu, History, ImageShape, MAX_SIZE, MemoryUse, NONE, Operation, Requirements, Resource, Shape,
+    self, Block, CreateParams, Function, Gpu, History, ImageParams, MAX_SIZE, MemoryUse, NONE, Operation, Requirements,
+    Resource,
 };
 
 #[derive(Default)]
-struct Scan {
+struct CaptureReader {
     objects: Objects,
     uses: Uses,
     frame: u64,
     seconds: f64,
     /// What a keyframe makes only so that other objects can be made from it.
-    ghosts: FxHashSet<u64>,
+    transient: FxHashSet<u64>,
     stacks: FxHashMap<Vec<u8>, u32>,
 }
 
@@ -35,41 +36,29 @@ impl History {
     /// Reads a whole capture. Damage ends the history early: see [`History::damage`]. `describe_stack` turns the
     /// stack of a record's header into lines.
     pub fn of_capture(reader: &Reader, describe_stack: &mut dyn FnMut(&[u8]) -> Vec<String>) -> Self {
-        let mut scan = Scan {
+        let mut scan = CaptureReader {
             frame: reader.frames().first().map_or(0, |frame| frame.number),
             ..Default::default()
         };
         let damage = scan.read(reader).err().map(|error| error.to_string());
-        let Scan {
-            objects: Objects {
-                mut history, aliased, ..
-            },
-            uses,
-            stacks,
-            ..
-        } = scan;
-        history.stacks = vec![Vec::new(); stacks.len()];
-        stacks
-            .iter()
-            .for_each(|(stack, index)| history.stacks[*index as usize] = describe_stack(stack));
+        let mut history = scan.objects.history;
+        history.stacks = vec![Vec::new(); scan.stacks.len()];
+        for (stack, index) in &scan.stacks {
+            history.stacks[*index as usize] = describe_stack(stack);
+        }
         history.damage = damage.or(reader.damage().map(str::to_owned));
         history.frames = reader.frames().iter().map(|frame| frame.number).collect();
         history.gpus.extend(history.gpus.is_empty().then(Gpu::assumed));
         history.listed_count = history.resources.len();
-        for (resource, index) in history.resources.iter_mut().zip(0..) {
-            let block = history
-                .layout
-                .bindings
-                .get(resource.binding as usize)
-                .map(|binding| binding.block as usize);
-            let block = block.map(|block| &history.layout.blocks[block]);
-            let is_opaque = matches!(resource.shape, Shape::Image(image) if image.tiling == 0);
-            resource.usage = match (uses.of(resource.id), block) {
-                // The host, or another resource on the same bytes, may have read it.
-                (MemoryUse::OnlyWritten, Some(block)) if aliased.contains(&index) || block.was_mapped && !is_opaque => {
-                    MemoryUse::Unknown
-                }
-                (usage, _) => usage,
+        for index in 0..history.resources.len() {
+            let resource = &history.resources[index];
+            let is_opaque = resource.params.image().is_some_and(|image| image.tiling == 0);
+            // The host, or another resource on the same bytes, may have read it.
+            let is_exposed =
+                |block: &Block| scan.objects.aliased.contains(&(index as u32)) || block.was_mapped && !is_opaque;
+            history.resources[index].usage = match scan.uses.of(resource.id) {
+                MemoryUse::OnlyWritten if history.block_of(resource).is_some_and(is_exposed) => MemoryUse::Unknown,
+                usage => usage,
             };
         }
         if history.first_own_step > 0 {
@@ -80,15 +69,12 @@ impl History {
     }
 }
 
-impl Scan {
+impl CaptureReader {
     fn read(&mut self, reader: &Reader) -> Result<()> {
-        for record in reader
-            .records()
-            .map_while(Result::ok)
-            .take_while(Record::is_in_keyframe)
-        {
+        let readable = reader.records().map_while(Result::ok);
+        for record in readable.take_while(Record::is_in_keyframe) {
             if let Body::ApiCall(call) = record.body() {
-                self.ghosts.extend(destroyed_object(&call)?);
+                self.transient.extend(destroyed_object(&call)?);
             }
         }
         let mut arena = Arena::new();
@@ -101,10 +87,7 @@ impl Scan {
                     self.follow_call(&call, &record.header(), &arena)?;
                 }
                 Body::ApiCall(call) if call.command() == Command::AllocateMemory && !call.is_unfinished => {
-                    self.objects
-                        .history
-                        .notes
-                        .add(format!("vkAllocateMemory failed in frame {}", self.frame));
+                    self.note(format!("vkAllocateMemory failed in frame {}", self.frame));
                 }
                 Body::Recording(recording) => self.uses.follow_recording(&recording)?,
                 Body::MemoryWrite(write) => self.mark_mapped(write.memory),
@@ -151,14 +134,11 @@ impl Scan {
                 _ => (None, Operation::None),
             };
             self.seconds = header.time.map_or(self.seconds, |nanoseconds| nanoseconds as f64 / 1e9);
-            let thread = header.thread;
-            let frame = self.frame.try_into().unwrap_or(u32::MAX);
-            let seconds = self.seconds;
             self.objects.history.calls.push(history::Call {
                 line: 0,
-                thread,
-                frame,
-                seconds,
+                thread: header.thread,
+                frame: self.frame.try_into().unwrap_or(u32::MAX),
+                seconds: self.seconds,
                 function,
                 operation,
             });
@@ -167,58 +147,45 @@ impl Scan {
     }
 
     fn create(&mut self, call: Call, facts: Facts, stack: &[u8]) -> Option<()> {
-        let (device, id, shape, is_shared) = if let Some(args) = call.try_args::<args::CreateBuffer>() {
-            let info = args.get(|args| &args.create_info)?;
-            let BufferInfo { size, flags, usage } = info.into();
-            let shape = Shape::Buffer {
-                flags: flags.bits(),
-                usage: usage.bits(),
-                size: size.min(MAX_SIZE),
-            };
-            let is_shared = info
-                .find::<vk::ExternalMemoryBufferCreateInfo>()
-                .is_some_and(|it| !it.handle_types.is_empty());
-            (args.device, args.get(|args| &args.buffer)?.as_raw(), shape, is_shared)
-        } else if let Some(args) = call.try_args::<args::CreateImage>() {
-            let info = args.get(|args| &args.create_info)?;
-            let is_shared = info
-                .find::<vk::ExternalMemoryImageCreateInfo>()
-                .is_some_and(|it| !it.handle_types.is_empty());
-            (
-                args.device,
-                args.get(|args| &args.image)?.as_raw(),
-                Shape::Image(image_shape(&info)),
-                is_shared,
-            )
-        } else if let Some(args) = call.try_args::<args::AllocateMemory>() {
-            return self.allocate(args, stack);
-        } else {
-            let id = call.args::<args::CreateDevice>().get(|args| &args.device)?.as_raw() as u64;
-            let gpu = facts
-                .device
-                .map_or_else(Gpu::assumed, |facts| Gpu::new(&facts.properties, &facts.memory));
-            return self.objects.add_device(id, gpu);
+        let (device, id, params, handle_types) = match_call! { call;
+            CreateBuffer(args) => {
+                let info = args.get(|args| &args.create_info)?;
+                let BufferInfo { size, flags, usage } = info.into();
+                let params = CreateParams::Buffer { flags: flags.bits(), usage: usage.bits(), size: size.min(MAX_SIZE) };
+                let external = info.find::<vk::ExternalMemoryBufferCreateInfo>().map(|it| it.handle_types);
+                (id(args.device), id(*args.get(|args| &args.buffer)?), params, external)
+            },
+            CreateImage(args) => {
+                let info = args.get(|args| &args.create_info)?;
+                let external = info.find::<vk::ExternalMemoryImageCreateInfo>().map(|it| it.handle_types);
+                (id(args.device), id(*args.get(|args| &args.image)?), CreateParams::Image(image_params(&info)), external)
+            },
+            AllocateMemory(args) => return self.allocate(args, stack),
+            CreateDevice(args) => {
+                let gpu = facts.device.map_or_else(Gpu::assumed, |it| Gpu::new(&it.properties, &it.memory));
+                return self.objects.add_device(id(*args.get(|args| &args.device)?), gpu);
+            },
+            _ => return None,
         };
-        (!self.ghosts.contains(&id)).then_some(())?;
+        (!self.transient.contains(&id)).then_some(())?;
         let known = facts
             .requirements
             .map(|needs| Requirements::new(needs.size, needs.alignment, needs.memory_type_bits));
-        let resource = Resource {
-            stack: self.stack(stack),
-            ..Resource::new(id, shape, known, self.objects.history.next_step())
-        };
-        self.uses.add_resource(id, is_shared);
-        self.objects.add_resource(device.as_raw() as u64, resource)
+        let mut resource = Resource::new(id, params, known, self.objects.history.next_step());
+        resource.stack = self.stack(stack);
+        self.uses
+            .add_resource(id, handle_types.is_some_and(|it| !it.is_empty()));
+        self.objects.add_resource(device, resource)
     }
 
     fn allocate(&mut self, args: Ref<args::AllocateMemory>, stack: &[u8]) -> Option<()> {
         let info = MemoryInfo::from(args.get(|args| &args.allocate_info)?);
         let id = args.get(|args| &args.memory)?.as_raw();
-        (!self.ghosts.contains(&id)).then_some(())?;
+        (!self.transient.contains(&id)).then_some(())?;
         let device = args.device.as_raw() as u64;
         let size = info.size.min(MAX_SIZE);
         let Some(index) = self.objects.add_block(device, id, size, info.type_index) else {
-            self.objects.history.notes.add(format!(
+            self.note(format!(
                 "memory {id} is left out: the capture does not describe its type"
             ));
             return None;
@@ -235,6 +202,10 @@ impl Scan {
         if let Some(index) = self.objects.block_index(id) {
             self.objects.history.layout.blocks[index].was_mapped = true;
         }
+    }
+
+    fn note(&mut self, text: String) {
+        self.objects.history.notes.add(text);
     }
 
     fn name(&mut self, call: Call, arena: &Arena) -> Option<()> {
@@ -267,8 +238,8 @@ fn destroyed_object(call: &ApiCall) -> Result<Option<u64>> {
     Ok(destroyed)
 }
 
-fn image_shape(info: &vk::ImageCreateInfo) -> ImageShape {
-    ImageShape {
+fn image_params(info: &vk::ImageCreateInfo) -> ImageParams {
+    ImageParams {
         flags: info.flags.bits(),
         image_type: info.image_type.as_raw() as u32,
         format: info.format.as_raw() as u32,

@@ -5,18 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::coverage::Coverage;
-use crate::history::{Binding, Gpu, History, Life, Resource, Step, TypeSlot};
+use crate::history::{Gpu, History, Lifetime, MemoryTypeId, Resource, Step};
 
 const MAX_GPUS: usize = 64;
 
 /// Which part of a resource a binding holds. An opaque range has its offset last, and zeros before it.
-pub(super) type Part = [u64; 4];
+pub(super) type BoundPart = [u64; 4];
 
-struct LiveDevice {
-    gpu: u8,
-    objects: BTreeSet<u64>,
-}
-
+#[derive(Default)]
 struct LiveBlock {
     index: u32,
     device: u64,
@@ -31,14 +27,15 @@ pub(super) struct LiveResource {
     pub index: u32,
     device: u64,
     /// A binding here may have ended with its block.
-    pub bindings: BTreeMap<Part, u32>,
+    pub bindings: BTreeMap<BoundPart, u32>,
 }
 
 /// Every change happens at the history's next step. A call that names no live object changes nothing.
 #[derive(Default)]
 pub(super) struct Objects {
     pub history: History,
-    devices: FxHashMap<u64, LiveDevice>,
+    /// The index of each one's GPU, and its blocks and resources.
+    devices: FxHashMap<u64, (u8, BTreeSet<u64>)>,
     blocks: FxHashMap<u64, LiveBlock>,
     pub resources: FxHashMap<u64, LiveResource>,
     /// The indices of the resources that have shared a byte with another.
@@ -60,18 +57,13 @@ impl Objects {
         if index == gpus.len() {
             (index < MAX_GPUS).then(|| gpus.push(gpu))?;
         }
-        self.devices.insert(
-            id,
-            LiveDevice {
-                gpu: index as u8,
-                objects: BTreeSet::new(),
-            },
-        );
+        self.devices.insert(id, (index as u8, BTreeSet::new()));
         Some(())
     }
 
     pub fn remove_device(&mut self, id: u64) -> Option<()> {
-        for object in self.devices.remove(&id)?.objects {
+        let (_, objects) = self.devices.remove(&id)?;
+        for object in objects {
             if let Some(life) = self.remove(object) {
                 life.is_leak = true;
             }
@@ -80,51 +72,29 @@ impl Objects {
     }
 
     pub fn add_block(&mut self, device: u64, id: u64, size: u64, memory_type: u32) -> Option<u32> {
-        let step = self.step();
-        let owner = self.devices.get_mut(&device)?;
-        self.history.gpus[usize::from(owner.gpu)]
-            .types
-            .get(memory_type as usize)?;
-        owner.objects.insert(id).then_some(())?;
-        let index = self.history.layout.allocate(
-            step,
-            id,
-            size,
-            TypeSlot {
-                gpu: owner.gpu,
-                index: memory_type as u8,
-            },
-        );
-        let (bindings, coverage, unshared) = Default::default();
-        self.blocks.insert(
-            id,
-            LiveBlock {
-                index,
-                device,
-                bindings,
-                coverage,
-                unshared,
-                most_shared: 0,
-            },
-        );
+        let (gpu, objects) = self.devices.get_mut(&device)?;
+        self.history.gpus[usize::from(*gpu)].types.get(memory_type as usize)?;
+        objects.insert(id).then_some(())?;
+        let memory_type = MemoryTypeId {
+            gpu: *gpu,
+            index: memory_type as u8,
+        };
+        let index = self.history.layout.allocate(self.step(), id, size, memory_type);
+        let block = self.blocks.entry(id).insert_entry(LiveBlock::default()).into_mut();
+        (block.index, block.device) = (index, device);
         Some(index)
     }
 
     pub fn add_resource(&mut self, device: u64, resource: Resource) -> Option<()> {
-        self.devices
-            .get_mut(&device)?
-            .objects
-            .insert(resource.id)
-            .then_some(())?;
+        let (_, objects) = self.devices.get_mut(&device)?;
+        objects.insert(resource.id).then_some(())?;
         let index = self.history.resources.len() as u32;
-        self.resources.insert(
-            resource.id,
-            LiveResource {
-                index,
-                device,
-                bindings: BTreeMap::new(),
-            },
-        );
+        let live = LiveResource {
+            index,
+            device,
+            bindings: BTreeMap::new(),
+        };
+        self.resources.insert(resource.id, live);
         self.history.resources.push(resource);
         Some(())
     }
@@ -138,32 +108,26 @@ impl Objects {
     }
 
     /// Ends a block or a resource.
-    pub fn remove(&mut self, id: u64) -> Option<&mut Life> {
+    pub fn remove(&mut self, id: u64) -> Option<&mut Lifetime> {
         let step = self.step();
         let (device, life) = if let Some(resource) = self.resources.remove(&id) {
             resource.bindings.into_values().for_each(|binding| self.unbind(binding));
-            (
-                resource.device,
-                &mut self.history.resources[resource.index as usize].life,
-            )
+            let life = &mut self.history.resources[resource.index as usize].life;
+            (resource.device, life)
         } else {
-            self.blocks
-                .get(&id)?
-                .bindings
-                .clone()
-                .into_iter()
-                .for_each(|binding| self.unbind(binding));
+            let bindings = self.blocks.get(&id)?.bindings.clone();
+            bindings.into_iter().for_each(|binding| self.unbind(binding));
             let block = self.blocks.remove(&id)?;
             self.history.layout.free(step, block.index);
             (block.device, &mut self.history.layout.blocks[block.index as usize].life)
         };
-        self.devices.get_mut(&device).map(|device| device.objects.remove(&id));
+        self.devices.get_mut(&device).map(|(_, objects)| objects.remove(&id));
         life.end = step;
         Some(life)
     }
 
     /// Puts part of a resource at `offset` in a block, in place of where that part was.
-    pub fn bind(&mut self, id: u64, part: Part, memory: u64, offset: u64, size: u64) -> Option<()> {
+    pub fn bind(&mut self, id: u64, part: BoundPart, memory: u64, offset: u64, size: u64) -> Option<()> {
         if let Some(earlier) = self.resources.get_mut(&id)?.bindings.remove(&part) {
             self.unbind(earlier);
         }
@@ -176,18 +140,12 @@ impl Objects {
         if live.coverage.shared > live.most_shared {
             (live.most_shared, block.most_aliased) = (live.coverage.shared, step);
         }
-        let binding = Binding {
-            resource: resource.index,
-            block: live.index,
-            offset,
-            size,
-            life: Life::starting_at(step),
-        };
-        let binding = self.history.layout.bind(binding, covered);
+        let layout = &mut self.history.layout;
+        let binding = layout.bind(step, resource.index, live.index, offset..offset + size, covered);
         if covered < size {
             self.aliased.insert(resource.index);
             while let Some((&start, &index)) = live.unshared.range(..offset + size).next_back()
-                && let other = self.history.layout.bindings[index as usize]
+                && let other = layout.bindings[index as usize]
                 && start + other.size > offset
             {
                 live.unshared.remove(&start);
@@ -204,18 +162,16 @@ impl Objects {
 
     pub fn unbind(&mut self, index: u32) {
         let step = self.step();
-        let Binding {
-            block, offset, size, ..
-        } = self.history.layout.bindings[index as usize];
-        if let Some(block) = self.blocks.get_mut(&self.history.layout.blocks[block as usize].id)
+        let layout = &mut self.history.layout;
+        let binding = layout.bindings[index as usize];
+        if let Some(block) = self.blocks.get_mut(&layout.blocks[binding.block as usize].id)
             && block.bindings.remove(&index)
         {
-            if block.unshared.get(&offset) == Some(&index) {
-                block.unshared.remove(&offset);
+            if block.unshared.get(&binding.offset) == Some(&index) {
+                block.unshared.remove(&binding.offset);
             }
-            self.history
-                .layout
-                .unbind(step, index, block.coverage.remove(offset..offset + size));
+            let uncovered = block.coverage.remove(binding.offset..binding.offset + binding.size);
+            layout.unbind(step, index, uncovered);
         }
     }
 }

@@ -1,17 +1,17 @@
 //! Which resources submitted work could have touched. Where in doubt, a resource counts as used.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use vkreel_codec::{Arena, CodecError, Role, decode_call, visit_call_handles};
+use vkreel_codec::{Arena, CodecError, Role, decode_call, id, visit_call_handles};
 use vkreel_commands::{Access, AccessKind, Class, NoObjects, class, describe};
 use vkreel_format::{ApiCall, Recording};
 use vkreel_schema::{Command, args};
-use vulkanalia::vk::{self, Handle, ObjectType};
+use vulkanalia::vk::{self, ObjectType};
 
 use crate::history::MemoryUse;
 
 /// An object that leads to resources: a view, a framebuffer, an acceleration structure, a set or a command buffer.
 #[derive(Default)]
-struct Holder {
+struct Container {
     /// Each with whether it is only written.
     holds: FxHashSet<(u64, bool)>,
     last_visit: u64,
@@ -20,24 +20,17 @@ struct Holder {
 #[derive(Default)]
 pub(super) struct Uses {
     resources: FxHashMap<u64, MemoryUse>,
-    holders: FxHashMap<u64, Holder>,
+    holders: FxHashMap<u64, Container>,
     /// Sets and command buffers, which can come to hold more after something has reached them.
     changeable: FxHashSet<u64>,
     visits: u64,
 }
 
 fn leads_to_memory(object_type: ObjectType) -> bool {
-    matches!(
-        object_type,
-        ObjectType::BUFFER
-            | ObjectType::IMAGE
-            | ObjectType::BUFFER_VIEW
-            | ObjectType::IMAGE_VIEW
-            | ObjectType::FRAMEBUFFER
-            | ObjectType::ACCELERATION_STRUCTURE_KHR
-            | ObjectType::DESCRIPTOR_SET
-            | ObjectType::COMMAND_BUFFER
-    )
+    use ObjectType as Type;
+    let views = [Type::BUFFER_VIEW, Type::IMAGE_VIEW, Type::ACCELERATION_STRUCTURE_KHR];
+    let holders = [Type::FRAMEBUFFER, Type::DESCRIPTOR_SET, Type::COMMAND_BUFFER];
+    matches!(object_type, Type::BUFFER | Type::IMAGE) || views.contains(&object_type) || holders.contains(&object_type)
 }
 
 /// Appends the objects that a call names, each with whether it is only written. Making mips does not use an image.
@@ -48,12 +41,8 @@ fn named_objects(command: Command, args: &[u8], named: &mut Vec<(u64, bool)>) ->
         let accesses = describe(decode_call(command.into(), args, &arena)?, None, &NoObjects, &arena).accesses;
         // An acceleration structure is of use to shaders that reach it by its address.
         let is_plain_write = |it: &&Access| it.kind.mode().writes() && it.kind != AccessKind::StructureWrite;
-        written.extend(
-            accesses
-                .iter()
-                .filter(is_plain_write)
-                .filter_map(|access| access.part.resource()),
-        );
+        let writes = accesses.iter().filter(is_plain_write);
+        written.extend(writes.filter_map(|access| access.part.resource()));
     }
     visit_call_handles(command, args, |handle, id| {
         if handle.role == Role::Input && leads_to_memory(handle.object_type) {
@@ -64,14 +53,8 @@ fn named_objects(command: Command, args: &[u8], named: &mut Vec<(u64, bool)>) ->
 
 impl Uses {
     pub fn add_resource(&mut self, id: u64, is_shared: bool) {
-        self.resources.insert(
-            id,
-            if is_shared {
-                MemoryUse::Unknown
-            } else {
-                MemoryUse::Never
-            },
-        );
+        use MemoryUse::{Never, Unknown};
+        self.resources.insert(id, if is_shared { Unknown } else { Never });
     }
 
     pub fn of(&self, id: u64) -> MemoryUse {
@@ -79,7 +62,7 @@ impl Uses {
     }
 
     pub fn follow_recording(&mut self, recording: &Recording) -> Result<(), CodecError> {
-        let mut holder = Holder::default();
+        let mut holder = Container::default();
         let mut named = Vec::new();
         for item in recording.commands() {
             let item = item?;
@@ -138,39 +121,23 @@ impl Uses {
 
     fn update_sets(&mut self, call: &ApiCall, arena: &Arena) -> Result<(), CodecError> {
         let args = call.decode(arena)?.args::<args::UpdateDescriptorSets>();
+        let mut hold = |set: vk::DescriptorSet, object: u64| {
+            self.holders.entry(id(set)).or_default().holds.insert((object, false));
+        };
         for write in args.list(|args| &args.descriptor_writes).refs() {
-            let images = write
-                .list(|write| &write.image_info)
-                .refs()
-                .map(|info| info.image_view.as_raw());
-            let buffers = write
-                .list(|write| &write.buffer_info)
-                .refs()
-                .map(|info| info.buffer.as_raw());
-            let views = write
-                .list(|write| &write.texel_buffer_view)
-                .refs()
-                .map(|view| view.as_raw());
-            let structures = write
-                .find::<vk::WriteDescriptorSetAccelerationStructureKHR>()
-                .into_iter();
-            let structures = structures.flat_map(|all| all.list(|all| &all.acceleration_structures).refs());
-            let written = images
-                .chain(buffers)
-                .chain(views)
-                .chain(structures.map(|structure| structure.as_raw()));
-            self.holders
-                .entry(write.dst_set.as_raw())
-                .or_default()
-                .holds
-                .extend(written.map(|id| (id, false)));
+            let images = write.list(|it| &it.image_info).refs().map(|it| id(it.image_view));
+            let buffers = write.list(|it| &it.buffer_info).refs().map(|it| id(it.buffer));
+            let views = write.list(|it| &it.texel_buffer_view).refs().map(|it| id(*it));
+            let chained = write.find::<vk::WriteDescriptorSetAccelerationStructureKHR>();
+            let structures = chained
+                .iter()
+                .flat_map(|it| it.list(|it| &it.acceleration_structures).refs());
+            for object in images.chain(buffers).chain(views).chain(structures.map(|it| id(*it))) {
+                hold(write.dst_set, object);
+            }
         }
         for copy in args.list(|args| &args.descriptor_copies).iter() {
-            self.holders
-                .entry(copy.dst_set.as_raw())
-                .or_default()
-                .holds
-                .insert((copy.src_set.as_raw(), false));
+            hold(copy.dst_set, id(copy.src_set));
         }
         Ok(())
     }
@@ -181,10 +148,8 @@ impl Uses {
         while let Some((id, is_only_written)) = pending.pop() {
             if let Some(known) = self.resources.get_mut(&id) {
                 *known = (*known).max(if is_only_written { MemoryUse::OnlyWritten } else { usage });
-            } else if let Some(holder) = self
-                .holders
-                .get_mut(&id)
-                .filter(|holder| holder.last_visit != self.visits)
+            } else if let Some(holder) = self.holders.get_mut(&id)
+                && holder.last_visit != self.visits
             {
                 holder.last_visit = self.visits;
                 pending.extend(&holder.holds);

@@ -1,23 +1,23 @@
 //! The groups of columns that describe a resource, a request or a pool.
 
 use super::fields::{Fields, Parsed};
-use crate::history::{ImageShape, MAX_SIZE, NONE, Pool, Request, Requirements, Shape};
+use crate::history::{CreateParams, ImageParams, MAX_SIZE, NONE, Pool, Request, Requirements};
 
 /// VMA keeps tables in proportion to these, whatever a pool comes to hold.
 const MAX_POOL_BLOCK_SIZE: u64 = 64 << 30;
 const MAX_RESERVED_BLOCKS: u64 = 4096;
 
 impl Fields<'_> {
-    pub fn buffer(&mut self) -> Parsed<Shape> {
+    pub fn buffer(&mut self) -> Parsed<CreateParams> {
         let flags = self.small("buffer flags")?;
         let size = self.at_most("size", MAX_SIZE)?;
         let usage = self.small("buffer usage")?;
         self.small("sharing mode")?;
-        Ok(Shape::Buffer { flags, usage, size })
+        Ok(CreateParams::Buffer { flags, usage, size })
     }
 
-    pub fn image(&mut self) -> Parsed<Shape> {
-        Ok(Shape::Image(ImageShape {
+    pub fn image(&mut self) -> Parsed<CreateParams> {
+        Ok(CreateParams::Image(ImageParams {
             flags: self.small("image flags")?,
             image_type: self.at_most("image type", 2)? as u32,
             format: self.small("format")?,

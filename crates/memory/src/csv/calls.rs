@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::fields::{Fields, Parsed, quoted};
 use crate::history::{
-    Call, Defragmentation, Function, History, MAX_SIZE, NONE, Name, Operation, Requirements, Resource, Shape, flags,
+    Call, CreateParams, Defragmentation, Function, History, MAX_SIZE, NONE, Operation, Requirements, Resource, flags,
 };
 
+#[derive(Default)]
 pub(super) struct CallReader {
     pub history: History,
     pub is_always_dedicated: bool,
@@ -17,14 +18,9 @@ pub(super) struct CallReader {
 }
 
 impl CallReader {
-    pub fn new(history: History) -> Self {
-        Self {
-            history,
-            is_always_dedicated: false,
-            resources: Default::default(),
-            pools: Default::default(),
-            line: 0,
-        }
+    /// Something about the line that is being read.
+    fn note(&mut self, text: String) {
+        self.history.notes.add(format!("line {}: {text}", self.line));
     }
 
     pub fn read(&mut self, line: u32, mut fields: Fields) -> Parsed<()> {
@@ -68,18 +64,31 @@ impl CallReader {
         let operation = match function {
             CreateBuffer => self.allocate(function, fields.buffer()?, None, false, fields)?,
             CreateImage => self.allocate(function, fields.image()?, None, false, fields)?,
-            AllocateMemory | AllocateMemoryPages => {
-                self.allocate(function, Shape::Memory, Some(fields.requirements()?), false, fields)?
-            }
+            AllocateMemory | AllocateMemoryPages => self.allocate(
+                function,
+                CreateParams::Memory,
+                Some(fields.requirements()?),
+                false,
+                fields,
+            )?,
             AllocateMemoryForBuffer | AllocateMemoryForImage => {
                 let requirements = fields.requirements()?;
                 let is_dedicated =
                     fields.at_most("requires-dedicated column", 1)? | fields.at_most("prefers-dedicated column", 1)?;
-                self.allocate(function, Shape::Memory, Some(requirements), is_dedicated != 0, fields)?
+                self.allocate(
+                    function,
+                    CreateParams::Memory,
+                    Some(requirements),
+                    is_dedicated != 0,
+                    fields,
+                )?
             }
             CreateLostAllocation => {
                 let pointer = last_pointer(fields, "allocation")?;
-                self.add(pointer, Resource::new(0, Shape::Memory, None, self.history.next_step()));
+                self.add(
+                    pointer,
+                    Resource::new(0, CreateParams::Memory, None, self.history.next_step()),
+                );
                 None
             }
             DestroyBuffer | DestroyImage | FreeMemory => {
@@ -112,9 +121,9 @@ impl CallReader {
                 fields.finish()?;
                 let range = append(&mut self.history.ranges, range);
                 self.resource(pointer).map(|resource| match function {
-                    FlushAllocation => Operation::Flush { resource, range },
-                    InvalidateAllocation => Operation::Invalidate { resource, range },
-                    _ => Operation::Resize { resource, range },
+                    FlushAllocation => Operation::Flush(resource, range),
+                    InvalidateAllocation => Operation::Invalidate(resource, range),
+                    _ => Operation::Resize(resource, range),
                 })
             }
             CreatePool => {
@@ -156,7 +165,7 @@ impl CallReader {
     fn allocate(
         &mut self,
         function: Function,
-        shape: Shape,
+        params: CreateParams,
         requirements: Option<Requirements>,
         wants_dedicated: bool,
         fields: &mut Fields,
@@ -171,26 +180,17 @@ impl CallReader {
             request.flags |= flags::DEDICATED;
         }
         let has_name = request.flags & flags::COPY_STRING != 0;
-        let name = if has_name {
-            self.history.names.add(&fields.text())
-        } else {
-            Name::default()
-        };
-        let resource = Resource {
-            request,
-            name,
-            ..Resource::new(0, shape, requirements, self.history.next_step())
-        };
+        let name = has_name
+            .then(|| self.history.names.add(&fields.text()))
+            .unwrap_or_default();
+        let mut resource = Resource::new(0, params, requirements, self.history.next_step());
+        (resource.request, resource.name) = (request, name);
         let first = self.history.resources.len() as u32;
         pages.into_iter().for_each(|page| self.add(page, resource.clone()));
         self.add(single, resource);
         let count = self.history.resources.len() as u32 - first;
         if count == 0 {
-            self.history.notes.add(format!(
-                "line {}: {} failed when it was recorded",
-                self.line,
-                function.name()
-            ));
+            self.note(format!("{} failed when it was recorded", function.name()));
         }
         Ok((count > 0).then_some(Operation::Allocate { first, count, name }))
     }
@@ -206,10 +206,7 @@ impl CallReader {
         fields.finish()?;
         let [max_bytes, max_moves] =
             [0, 1].map(|index| on_cpu[index].saturating_add(on_gpu[index] * u64::from(may_use_gpu)));
-        let mut resources: Vec<_> = resources
-            .into_iter()
-            .filter_map(|pointer| self.resource(pointer))
-            .collect();
+        let mut resources = Vec::from_iter(resources.into_iter().filter_map(|pointer| self.resource(pointer)));
         resources.sort_unstable();
         let pools = pools.into_iter().filter_map(|pointer| self.pool(pointer)).collect();
         let defragmentation = Defragmentation {
@@ -218,10 +215,8 @@ impl CallReader {
             max_bytes,
             max_moves,
         };
-        Ok(Operation::Defragment(append(
-            &mut self.history.defragmentations,
-            defragmentation,
-        )))
+        let index = append(&mut self.history.defragmentations, defragmentation);
+        Ok(Operation::Defragment(index))
     }
 
     /// A call that failed has a null pointer, and made nothing.
@@ -230,42 +225,31 @@ impl CallReader {
             let id = self.history.resources.len() as u64 + 1;
             let index = append(&mut self.history.resources, Resource { id, ..resource });
             if self.resources.insert(pointer, index).is_some() {
-                self.history.notes.add(format!(
-                    "line {}: allocation {pointer:X} is made again without a free",
-                    self.line
-                ));
+                self.note(format!("allocation {pointer:X} is made again without a free"));
             }
         }
     }
 
     fn free(&mut self, pointer: u64) -> Option<u32> {
-        let index = self
-            .resources
-            .remove(&pointer)
-            .or_else(|| self.note_unknown("allocation", pointer))?;
+        let known = self.resources.remove(&pointer);
+        let index = known.or_else(|| self.note_unknown("allocation", pointer))?;
         self.history.resources[index as usize].life.end = self.history.next_step();
         Some(index)
     }
 
     fn resource(&mut self, pointer: u64) -> Option<u32> {
-        self.resources
-            .get(&pointer)
-            .copied()
-            .or_else(|| self.note_unknown("allocation", pointer))
+        let known = self.resources.get(&pointer).copied();
+        known.or_else(|| self.note_unknown("allocation", pointer))
     }
 
     fn pool(&mut self, pointer: u64) -> Option<u32> {
-        self.pools
-            .get(&pointer)
-            .copied()
-            .or_else(|| self.note_unknown("pool", pointer))
+        let known = self.pools.get(&pointer).copied();
+        known.or_else(|| self.note_unknown("pool", pointer))
     }
 
     fn note_unknown(&mut self, what: &str, pointer: u64) -> Option<u32> {
         if pointer != 0 {
-            self.history
-                .notes
-                .add(format!("line {}: there is no live {what} {pointer:X}", self.line));
+            self.note(format!("there is no live {what} {pointer:X}"));
         }
         None
     }

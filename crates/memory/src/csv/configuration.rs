@@ -4,8 +4,7 @@ use std::io::{self, Write};
 
 use vulkanalia::vk;
 
-use super::fields::{Fields, Parsed, quoted};
-use super::write::as_text;
+use super::fields::{Fields, Parsed, as_text, quoted};
 use crate::history::{Gpu, Heap, MAX_SIZE, MemoryType, Notes};
 
 pub(super) struct Configuration {
@@ -46,10 +45,8 @@ impl Configuration {
             ("physicaldevicelimits", "bufferimagegranularity") => gpu.granularity = fields.number(key)?,
             ("physicaldevicelimits", "noncoherentatomsize") => gpu.atom_size = fields.number(key)?,
             ("physicaldevicememory", "heap") => {
-                let heap = entry(
-                    &mut self.heaps,
-                    fields.at_most("heap index", vk::MAX_MEMORY_HEAPS as u64 - 1)?,
-                );
+                let index = fields.at_most("heap index", vk::MAX_MEMORY_HEAPS as u64 - 1)?;
+                let heap = entry(&mut self.heaps, index);
                 match fields.optional_word().to_lowercase().as_str() {
                     "size" => heap.size = fields.number("heap's size")?,
                     "flags" => heap.flags = fields.small("heap's flags")?,
@@ -57,10 +54,8 @@ impl Configuration {
                 }
             }
             ("physicaldevicememory", "type") => {
-                let kind = entry(
-                    &mut self.types,
-                    fields.at_most("type index", vk::MAX_MEMORY_TYPES as u64 - 1)?,
-                );
+                let index = fields.at_most("type index", vk::MAX_MEMORY_TYPES as u64 - 1)?;
+                let kind = entry(&mut self.types, index);
                 match fields.optional_word().to_lowercase().as_str() {
                     "heapindex" => kind.heap = fields.small("type's heap")?,
                     "propertyflags" => kind.flags = fields.small("type's flags")?,
@@ -79,15 +74,10 @@ impl Configuration {
     }
 
     pub fn gpu(&self) -> Parsed<Gpu> {
-        if let Some(index) = self
-            .types
-            .iter()
-            .position(|kind| kind.heap as usize >= self.heaps.len())
-        {
-            return Err(format!(
-                "memory type {index} is in heap {}, which is not described",
-                self.types[index].heap
-            ));
+        for (index, MemoryType { heap, .. }) in self.types.iter().enumerate() {
+            if *heap as usize >= self.heaps.len() {
+                return Err(format!("memory type {index} is in heap {heap}, which is not described"));
+            }
         }
         let mut gpu = self.gpu.clone();
         gpu.describe_memory(self.heaps.clone(), self.types.clone());
@@ -102,21 +92,16 @@ fn entry<T: Default + Clone>(list: &mut Vec<T>, index: u64) -> &mut T {
 
 /// Writes all that comes before the first call.
 pub(super) fn write_preamble(gpu: &Gpu, out: &mut impl Write) -> io::Result<()> {
-    writeln!(
-        out,
-        "Vulkan Memory Allocator,Calls recording\n1,8\nConfig,Begin\nVulkanApiVersion,1,0"
-    )?;
+    writeln!(out, "Vulkan Memory Allocator,Calls recording\n1,8")?;
+    writeln!(out, "Config,Begin\nVulkanApiVersion,1,0")?;
     writeln!(out, "PhysicalDevice,apiVersion,{}", gpu.api_version)?;
     writeln!(out, "PhysicalDevice,driverVersion,{}", gpu.driver_version)?;
     writeln!(out, "PhysicalDevice,vendorID,{}", gpu.vendor_id)?;
     writeln!(out, "PhysicalDevice,deviceID,{}", gpu.device_id)?;
     writeln!(out, "PhysicalDevice,deviceType,{}", gpu.device_type)?;
     writeln!(out, "PhysicalDevice,deviceName,{}", as_text(&gpu.name))?;
-    writeln!(
-        out,
-        "PhysicalDeviceLimits,maxMemoryAllocationCount,{}",
-        gpu.max_allocations
-    )?;
+    let max_allocations = gpu.max_allocations;
+    writeln!(out, "PhysicalDeviceLimits,maxMemoryAllocationCount,{max_allocations}")?;
     writeln!(out, "PhysicalDeviceLimits,bufferImageGranularity,{}", gpu.granularity)?;
     writeln!(out, "PhysicalDeviceLimits,nonCoherentAtomSize,{}", gpu.atom_size)?;
     if !gpu.is_assumed {

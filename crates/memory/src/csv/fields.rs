@@ -7,7 +7,7 @@ pub(super) type Parsed<T> = Result<T, String>;
 
 /// A spreadsheet takes a cell that starts with one of these for a formula or for quoting. An apostrophe before it
 /// keeps it text.
-pub(super) const SPECIAL_STARTS: [char; 6] = ['=', '+', '-', '@', '"', '\''];
+const SPECIAL_STARTS: [char; 6] = ['=', '+', '-', '@', '"', '\''];
 
 #[derive(Clone, Copy)]
 pub(super) struct Fields<'a> {
@@ -26,19 +26,14 @@ impl<'a> Fields<'a> {
 
     /// Whether only padding is left.
     pub fn is_blank(&self) -> bool {
-        self.rest
-            .unwrap_or_default()
-            .bytes()
-            .all(|byte| byte == self.separator || b" \t\"".contains(&byte))
+        let is_padding = |byte| byte == self.separator || b" \t\"".contains(&byte);
+        self.rest.unwrap_or_default().bytes().all(is_padding)
     }
 
     pub fn finish(&self) -> Parsed<()> {
-        match self.is_blank() {
-            true => Ok(()),
-            false => Err(format!(
-                "{} follows the last column",
-                quoted(self.rest.unwrap_or_default())
-            )),
+        match self.rest.filter(|_| !self.is_blank()) {
+            Some(rest) => Err(format!("{} follows the last column", quoted(rest))),
+            None => Ok(()),
         }
     }
 
@@ -117,13 +112,7 @@ impl<'a> Fields<'a> {
     #[cold]
     fn untidy_number(&mut self, what: &str) -> Parsed<u64> {
         let word = self.word(what)?;
-        word.parse().map_err(|_| {
-            format!(
-                "the {what} is {}, not a whole number{}",
-                quoted(word),
-                rounding_hint(word)
-            )
-        })
+        word.parse().map_err(|_| unreadable(what, word, "a whole number"))
     }
 
     #[inline]
@@ -163,10 +152,7 @@ impl<'a> Fields<'a> {
     /// The rest of the line, commas included. A spreadsheet will have made a cell of each part and added empty ones.
     pub fn text(&mut self) -> Cow<'a, str> {
         let rest = self.rest.unwrap_or_default();
-        if !rest
-            .bytes()
-            .any(|byte| byte == self.separator || byte == b'"' || byte == b'\'')
-        {
+        if memchr::memchr3(self.separator, b'"', b'\'', rest.as_bytes()).is_none() {
             return rest.trim_ascii().into();
         }
         let mut text = String::new();
@@ -175,17 +161,13 @@ impl<'a> Fields<'a> {
                 .strip_prefix('\'')
                 .filter(|cell| cell.trim_start().starts_with(SPECIAL_STARTS))
                 .unwrap_or(cell);
-            text += &if was_quoted {
-                Cow::from(cell.replace("\"\"", "\""))
-            } else {
-                cell.into()
-            };
+            match was_quoted {
+                true => text += &cell.replace("\"\"", "\""),
+                false => text += cell,
+            }
             text.push(',');
         }
-        text.trim_ascii_start()
-            .trim_end_matches([',', ' ', '\t'])
-            .to_owned()
-            .into()
+        Cow::Owned(text.trim_ascii_start().trim_end_matches([',', ' ', '\t']).to_owned())
     }
 }
 
@@ -208,23 +190,31 @@ fn pointer(word: &str, what: &str) -> Parsed<u64> {
     match u64::from_str_radix(digits, 16) {
         Ok(pointer) => Ok(pointer),
         Err(_) if word.eq_ignore_ascii_case("(nil)") => Ok(0),
-        Err(_) => Err(format!(
-            "the {what} is {}, not a pointer{}",
-            quoted(word),
-            rounding_hint(word)
-        )),
+        Err(_) => Err(unreadable(what, word, "a pointer")),
     }
 }
 
-fn rounding_hint(word: &str) -> &'static str {
-    if word.contains("E+") {
-        " (a spreadsheet has rounded it; import the columns as text)"
-    } else {
-        ""
-    }
+fn unreadable(what: &str, word: &str, expected: &str) -> String {
+    let hint = word
+        .contains("E+")
+        .then_some(" (a spreadsheet has rounded it; import the columns as text)");
+    format!("the {what} is {}, not {expected}{}", quoted(word), hint.unwrap_or(""))
 }
 
 /// The start of some text from the file, for a message.
 pub(super) fn quoted(text: &str) -> String {
     format!("{:?}", text.chars().take(40).collect::<String>())
+}
+
+/// A name as the end of a line: it starts no new line, and a spreadsheet takes no part of it for a formula.
+pub(super) fn as_text(name: &str) -> String {
+    let part = |part: &str| match part.trim_start().starts_with(SPECIAL_STARTS) {
+        true => format!("'{part}"),
+        false => part.to_owned(),
+    };
+    name.replace(char::is_control, " ")
+        .split(',')
+        .map(part)
+        .collect::<Vec<_>>()
+        .join(",")
 }

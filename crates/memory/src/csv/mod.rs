@@ -26,12 +26,12 @@ pub fn is_recording(input: &Input) -> bool {
     let Ok(head) = input.head(HEAD_SIZE as u64) else {
         return false;
     };
-    !head.starts_with(&vkreel_format::MAGIC)
-        && (input
-            .name()
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
-            || lines(&encoding_rs::UTF_8.decode(&head).0).any(|line| separator_of_title(line).is_some()))
+    let is_csv = input
+        .name()
+        .extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("csv"));
+    let has_title = || lines(&encoding_rs::UTF_8.decode(&head).0).any(|line| separator_of_title(line).is_some());
+    !head.starts_with(&vkreel_format::MAGIC) && (is_csv || has_title())
 }
 
 impl History {
@@ -69,7 +69,7 @@ fn separator_of_title(line: &str) -> Option<u8> {
     })
 }
 
-enum Part {
+enum Section {
     Version,
     BeforeCalls,
     Configuration(Box<Configuration>),
@@ -84,29 +84,26 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<History> {
         .take(HEAD_SIZE)
         .find_map(|(line, text)| Some((line, separator_of_title(text)?)));
     let (mut last_line, separator) = title.ok_or(MemoryError::NotARecording)?;
-    let history = History {
-        is_recording: true,
-        gpus: vec![Gpu::assumed()],
-        ..Default::default()
-    };
-    let mut part = Part::Version;
-    let mut reader = CallReader::new(history);
+    let mut section = Section::Version;
+    let mut reader = CallReader::default();
+    reader.history.is_recording = true;
+    reader.history.gpus = vec![Gpu::assumed()];
     while let Some((line, fields)) = lines.next().map(|(line, text)| (line, Fields::new(text, separator))) {
         last_line = line;
-        let Err(cause) = read_line(&mut part, &mut reader, line, fields) else {
+        let Err(cause) = read_line(&mut section, &mut reader, line, fields) else {
             continue;
         };
         // VMA buffers its output, so a program that crashed leaves half a line.
-        if matches!(part, Part::Calls) && lines.peek().is_none() && !text.ends_with(['\n', '\r']) {
+        if matches!(section, Section::Calls) && lines.peek().is_none() && !text.ends_with(['\n', '\r']) {
             reader.history.damage = Some(format!("the recording is cut off in line {line}: {cause}"));
         } else {
             return Err(MemoryError::BadLine { line, cause });
         }
     }
-    let missing = match part {
-        Part::Version => "the version",
-        Part::Configuration(_) => "\"Config,End\"",
-        Part::BeforeCalls | Part::Calls => return Ok(reader.finish()),
+    let missing = match section {
+        Section::Version => "the version",
+        Section::Configuration(_) => "\"Config,End\"",
+        Section::BeforeCalls | Section::Calls => return Ok(reader.finish()),
     };
     Err(MemoryError::BadLine {
         line: last_line,
@@ -114,43 +111,42 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<History> {
     })
 }
 
-fn read_line(part: &mut Part, reader: &mut CallReader, line: u32, mut fields: Fields) -> Parsed<()> {
+fn read_line(section: &mut Section, reader: &mut CallReader, line: u32, mut fields: Fields) -> Parsed<()> {
     let is_marker = |mut fields: Fields, word: &str| {
         fields.optional_word().eq_ignore_ascii_case("config") && fields.optional_word().eq_ignore_ascii_case(word)
     };
-    match part {
+    match section {
         _ if fields.is_blank() => {}
-        Part::Version => {
+        Section::Version => {
             let major = fields.number("format's major version")?;
             let minor = fields.number("format's minor version")?;
             if major != 1 || minor > 8 {
                 return Err(format!("the format is {major}.{minor}, and only 1.0 to 1.8 exist"));
             }
-            *part = Part::BeforeCalls;
+            *section = Section::BeforeCalls;
         }
-        Part::BeforeCalls if is_marker(fields, "begin") => *part = Part::Configuration(Box::new(Configuration::new())),
-        Part::Configuration(configuration) if is_marker(fields, "end") => {
+        Section::BeforeCalls if is_marker(fields, "begin") => {
+            *section = Section::Configuration(Box::new(Configuration::new()))
+        }
+        Section::Configuration(configuration) if is_marker(fields, "end") => {
             reader.history.gpus = vec![configuration.gpu()?];
             reader.is_always_dedicated = configuration.is_always_dedicated;
             if configuration.has_margins {
-                reader
-                    .history
-                    .notes
-                    .add("the program's VMA left debug margins between allocations, which are not counted");
+                let note = "the program's VMA left debug margins between allocations, which are not counted";
+                reader.history.notes.add(note);
             }
-            *part = Part::Calls;
+            *section = Section::Calls;
         }
-        Part::Configuration(configuration) => configuration.read(fields, &mut reader.history.notes)?,
-        Part::BeforeCalls | Part::Calls => {
-            *part = Part::Calls;
-            reader
-                .read(line, fields)
-                .map_err(|cause| match fields.optional_word() {
-                    word if word.eq_ignore_ascii_case(TITLE) => {
-                        format!("a second recording starts with {}", quoted(word))
-                    }
-                    _ => cause,
-                })?;
+        Section::Configuration(configuration) => configuration.read(fields, &mut reader.history.notes)?,
+        Section::BeforeCalls | Section::Calls => {
+            *section = Section::Calls;
+            if let Err(cause) = reader.read(line, fields) {
+                let word = fields.optional_word();
+                return Err(match word.eq_ignore_ascii_case(TITLE) {
+                    true => format!("a second recording starts with {}", quoted(word)),
+                    false => cause,
+                });
+            }
         }
     }
     Ok(())

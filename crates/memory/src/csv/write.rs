@@ -5,8 +5,8 @@ use std::io::{self, BufWriter, Write};
 use vkreel_files::{Destination, WriteError};
 
 use super::configuration::write_preamble;
-use super::fields::SPECIAL_STARTS;
-use crate::history::{History, ImageShape, Operation, Request, Resource, Shape};
+use super::fields::as_text;
+use crate::history::{CreateParams, History, Operation, Resource};
 use crate::{MemoryError, Result};
 
 impl History {
@@ -29,24 +29,14 @@ impl History {
         write_preamble(self.gpu(), out)?;
         let mut count = 0;
         for (call, function) in self.calls.iter().filter_map(|call| Some((call, call.function?))) {
-            write!(
-                out,
-                "{},{:.3},{},{}",
-                call.thread,
-                call.seconds,
-                call.frame,
-                function.name()
-            )?;
+            write!(out, "{},{:.3},{},", call.thread, call.seconds, call.frame)?;
+            out.write_all(function.name().as_bytes())?;
             match call.operation {
                 Operation::Allocate { first, name, .. } => {
                     let resource = &self.resources[first as usize];
                     write_creation(resource, out)?;
-                    write!(
-                        out,
-                        ",{:016X},{}",
-                        resource.id,
-                        as_text(self.names.get(name).unwrap_or_default())
-                    )?;
+                    let name = as_text(self.names.get(name).unwrap_or_default());
+                    write!(out, ",{:016X},{name}", resource.id)?;
                 }
                 Operation::Free(resource) => write!(out, ",{:016X}", self.resources[resource as usize].id)?,
                 _ => {}
@@ -59,53 +49,21 @@ impl History {
 }
 
 fn write_creation(resource: &Resource, out: &mut impl Write) -> io::Result<()> {
-    match resource.shape {
-        Shape::Memory => {
+    match resource.params {
+        CreateParams::Memory => {
             let needs = resource.requirements;
             write!(out, ",{},{},{}", needs.size, needs.alignment, needs.type_bits)?;
         }
-        Shape::Buffer { flags, usage, size } => write!(out, ",{flags},{size},{usage},0")?,
-        Shape::Image(image) => {
-            let ImageShape {
-                flags,
-                image_type,
-                format,
-                extent: [width, height, depth],
-                mips,
-                layers,
-                ..
-            } = image;
-            write!(
-                out,
-                ",{flags},{image_type},{format},{width},{height},{depth},{mips},{layers}"
-            )?;
-            write!(
-                out,
-                ",{},{},{},0,{}",
-                image.samples, image.tiling, image.usage, image.initial_layout
-            )?;
+        CreateParams::Buffer { flags, usage, size } => write!(out, ",{flags},{size},{usage},0")?,
+        CreateParams::Image(image) => {
+            let [width, height, depth] = image.extent;
+            write!(out, ",{},{},{}", image.flags, image.image_type, image.format)?;
+            write!(out, ",{width},{height},{depth},{},{}", image.mips, image.layers)?;
+            write!(out, ",{},{},{}", image.samples, image.tiling, image.usage)?;
+            write!(out, ",0,{}", image.initial_layout)?;
         }
     }
-    let Request {
-        flags,
-        usage,
-        required,
-        preferred,
-        type_bits,
-        ..
-    } = resource.request;
-    write!(out, ",{flags},{usage},{required},{preferred},{type_bits},{:016X}", 0)
-}
-
-/// A name as the end of a line: it starts no new line, and a spreadsheet takes no part of it for a formula.
-pub(super) fn as_text(name: &str) -> String {
-    let part = |part: &str| match part.trim_start().starts_with(SPECIAL_STARTS) {
-        true => format!("'{part}"),
-        false => part.to_owned(),
-    };
-    name.replace(char::is_control, " ")
-        .split(',')
-        .map(part)
-        .collect::<Vec<_>>()
-        .join(",")
+    let request = resource.request;
+    write!(out, ",{},{},{}", request.flags, request.usage, request.required)?;
+    write!(out, ",{},{},{:016X}", request.preferred, request.type_bits, 0)
 }

@@ -86,19 +86,11 @@ pub(crate) enum Operation {
     Map(u32),
     Unmap(u32),
     Touch(u32),
-    Flush {
-        resource: u32,
-        range: u32,
-    },
-    Invalidate {
-        resource: u32,
-        range: u32,
-    },
+    /// A resource, and one of the history's ranges.
+    Flush(u32, u32),
+    Invalidate(u32, u32),
     /// The new size is the range's.
-    Resize {
-        resource: u32,
-        range: u32,
-    },
+    Resize(u32, u32),
     Defragment(u32),
 }
 

@@ -48,16 +48,9 @@ impl Gpu {
             max_allocations: 4096,
             granularity: 1,
             atom_size: 64,
-            heaps: vec![
-                Heap {
-                    size: 8 << 30,
-                    flags: 1,
-                },
-                Heap {
-                    size: 16 << 30,
-                    flags: 0,
-                },
-            ],
+            heaps: [(8 << 30, 1), (16 << 30, 0)]
+                .map(|(size, flags)| Heap { size, flags })
+                .to_vec(),
             types: [(0, 1), (1, 6), (1, 14)]
                 .map(|(heap, flags)| MemoryType { heap, flags })
                 .to_vec(),
@@ -67,14 +60,10 @@ impl Gpu {
     }
 
     pub fn new(properties: &vk::PhysicalDeviceProperties, memory: &vk::PhysicalDeviceMemoryProperties) -> Self {
-        let name = properties
-            .device_name
-            .as_array()
-            .iter()
-            .map(|byte| *byte as u8)
-            .take_while(|byte| *byte != 0);
+        let name = properties.device_name.map(|byte| byte as u8);
+        let name = name.split(|byte| *byte == 0).next().unwrap_or_default();
         let mut gpu = Self {
-            name: String::from_utf8_lossy(&name.collect::<Vec<_>>()).into_owned(),
+            name: String::from_utf8_lossy(name).into_owned(),
             api_version: properties.api_version,
             driver_version: properties.driver_version,
             vendor_id: properties.vendor_id,
@@ -87,19 +76,11 @@ impl Gpu {
         };
         let heaps = memory.memory_heaps.iter().take(memory.memory_heap_count as usize);
         let types = memory.memory_types.iter().take(memory.memory_type_count as usize);
+        let heaps = heaps.map(|heap| (heap.size, heap.flags.bits()));
+        let types = types.map(|kind| (kind.heap_index, kind.property_flags.bits()));
         gpu.describe_memory(
-            heaps
-                .map(|heap| Heap {
-                    size: heap.size,
-                    flags: heap.flags.bits(),
-                })
-                .collect(),
-            types
-                .map(|kind| MemoryType {
-                    heap: kind.heap_index,
-                    flags: kind.property_flags.bits(),
-                })
-                .collect(),
+            heaps.map(|(size, flags)| Heap { size, flags }).collect(),
+            types.map(|(heap, flags)| MemoryType { heap, flags }).collect(),
         );
         gpu
     }
@@ -130,27 +111,17 @@ impl Gpu {
                 self.name
             )];
         }
-        let heaps = |gpu: &Self| {
-            gpu.heaps
-                .iter()
-                .map(|heap| format!("{} MiB", heap.size >> 20))
-                .collect::<Vec<_>>()
-        };
-        let types = |gpu: &Self| {
-            gpu.types
-                .iter()
-                .map(|kind| format!("{:#x}", kind.flags))
-                .collect::<Vec<_>>()
-        };
         let aspects = |gpu: &Self| {
+            let heaps = Vec::from_iter(gpu.heaps.iter().map(|heap| format!("{} MiB", heap.size >> 20)));
+            let types = Vec::from_iter(gpu.types.iter().map(|kind| format!("{:#x}", kind.flags)));
             [
                 ("the device", gpu.name.clone()),
                 ("the driver version", gpu.driver_version.to_string()),
                 ("maxMemoryAllocationCount", gpu.max_allocations.to_string()),
                 ("bufferImageGranularity", gpu.granularity.to_string()),
                 ("nonCoherentAtomSize", gpu.atom_size.to_string()),
-                ("the list of heaps", heaps(gpu).join(", ")),
-                ("the list of memory types' flags", types(gpu).join(", ")),
+                ("the list of heaps", heaps.join(", ")),
+                ("the list of memory types' flags", types.join(", ")),
             ]
         };
         let pairs = std::iter::zip(aspects(self), aspects(recorded)).filter(|(here, there)| here != there);

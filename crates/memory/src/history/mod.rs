@@ -7,49 +7,16 @@ mod calls;
 mod gpu;
 mod layout;
 mod resource;
+mod steps;
 mod text;
 
 pub(crate) use calls::{Call, Defragmentation, Function, Operation, Pool, Request, flags};
 pub(crate) use gpu::{Gpu, Heap, MemoryType};
-pub(crate) use layout::{Binding, Block, Change, Layout, TypeSlot};
-pub(crate) use resource::{ImageShape, Requirements, Resource, Shape};
+pub(crate) use layout::{Binding, Block, Change, Layout, MemoryTypeId};
+pub(crate) use resource::{CreateParams, ImageParams, Requirements, Resource};
 pub use resource::{MemoryKind, MemoryUse};
+pub(crate) use steps::{Lifetime, MAX_SIZE, NONE, Step};
 pub(crate) use text::{Name, Names, Notes};
-
-/// A place in [`History::calls`].
-pub(crate) type Step = u32;
-
-/// The index of nothing, and the step that never comes.
-pub(crate) const NONE: u32 = u32::MAX;
-/// The largest allocation, 1 TiB.
-pub(crate) const MAX_SIZE: u64 = 1 << 40;
-
-/// Something is live after each step from `start` up to, but without, `end`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Life {
-    pub start: Step,
-    pub end: Step,
-    /// It ended only because its device or allocator did.
-    pub is_leak: bool,
-}
-
-impl Life {
-    pub fn starting_at(start: Step) -> Self {
-        Self {
-            start,
-            end: NONE,
-            is_leak: false,
-        }
-    }
-
-    pub fn holds(self, step: Step) -> bool {
-        self.start <= step && step < self.end
-    }
-
-    pub fn is_open(self) -> bool {
-        self.end == NONE
-    }
-}
 
 /// The memory of one run.
 #[derive(Default)]
@@ -102,6 +69,17 @@ impl History {
 
     pub(crate) fn gpu(&self) -> &Gpu {
         &self.gpus[self.main_gpu]
+    }
+
+    /// Empty for [`NONE`].
+    pub(crate) fn stack(&self, stack: u32) -> Vec<String> {
+        self.stacks.get(stack as usize).cloned().unwrap_or_default()
+    }
+
+    /// The block that a resource was last bound to.
+    pub(crate) fn block_of(&self, resource: &Resource) -> Option<&Block> {
+        let binding = self.layout.bindings.get(resource.binding as usize)?;
+        Some(&self.layout.blocks[binding.block as usize])
     }
 
     /// The step that the next call will be.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use vkreel_schema::format_info;
 use vulkanalia::vk;
 
-use super::{Life, MAX_SIZE, NONE, Name, Request, Step};
+use super::{Lifetime, MAX_SIZE, NONE, Name, Request, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -30,7 +30,7 @@ pub enum MemoryUse {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct ImageShape {
+pub(crate) struct ImageParams {
     pub flags: u32,
     pub image_type: u32,
     pub format: u32,
@@ -44,10 +44,10 @@ pub(crate) struct ImageShape {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(crate) enum CreateParams {
     Memory,
     Buffer { flags: u32, usage: u32, size: u64 },
-    Image(ImageShape),
+    Image(ImageParams),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -72,10 +72,10 @@ impl Requirements {
 pub(crate) struct Resource {
     /// A capture's object id. A recording's allocations count from 1.
     pub id: u64,
-    pub shape: Shape,
+    pub params: CreateParams,
     pub requirements: Requirements,
     pub request: Request,
-    pub life: Life,
+    pub life: Lifetime,
     pub name: Name,
     /// The last one that it had.
     pub binding: u32,
@@ -86,13 +86,13 @@ pub(crate) struct Resource {
 }
 
 impl Resource {
-    pub fn new(id: u64, shape: Shape, known: Option<Requirements>, start: Step) -> Self {
+    pub fn new(id: u64, params: CreateParams, known: Option<Requirements>, start: Step) -> Self {
         Self {
             id,
-            shape,
-            requirements: known.unwrap_or_else(|| shape.estimate()),
+            params,
+            requirements: known.unwrap_or_else(|| params.estimate()),
             request: Request::PLAIN,
-            life: Life::starting_at(start),
+            life: Lifetime::starting_at(start),
             name: Name::default(),
             binding: NONE,
             stack: NONE,
@@ -102,21 +102,16 @@ impl Resource {
     }
 }
 
-impl ImageShape {
+impl ImageParams {
     /// The bytes of all mips, layers and samples with no padding. A texel of an unknown format counts as four bytes.
     pub fn packed_size(&self) -> u64 {
-        let Some(format) = format_info(vk::Format::from_raw(self.format as i32)) else {
-            return Self {
-                format: vk::Format::R8G8B8A8_UNORM.as_raw() as u32,
-                ..*self
-            }
-            .packed_size();
+        let known = format_info(vk::Format::from_raw(self.format as i32));
+        let Some(format) = known.or_else(|| format_info(vk::Format::R8G8B8A8_UNORM)) else {
+            return 0;
         };
         let size_of = |mip: u32, divisors: [u32; 3], block_size: u32| {
-            let texels = |axis: usize| (self.extent[axis] >> mip).max(1).div_ceil(divisors[axis]);
-            (0..3).fold(u64::from(block_size), |size, axis| {
-                size.saturating_mul(texels(axis).into())
-            })
+            let blocks = (0..3).map(|axis| u64::from((self.extent[axis] >> mip).max(1).div_ceil(divisors[axis])));
+            blocks.fold(block_size.into(), u64::saturating_mul)
         };
         let mip_size = |mip: u32| match format.planes {
             [] => size_of(mip, format.block_extent, format.block_size),
@@ -126,13 +121,11 @@ impl ImageShape {
             }),
         };
         let layer_size = (0..self.mips.clamp(1, 32)).map(mip_size).fold(0, u64::saturating_add);
-        layer_size
-            .saturating_mul(self.layers.max(1).into())
-            .saturating_mul(self.samples.max(1).into())
+        layer_size.saturating_mul(u64::from(self.layers.max(1)) * u64::from(self.samples.max(1)))
     }
 }
 
-impl Shape {
+impl CreateParams {
     pub fn kind(&self) -> MemoryKind {
         match self {
             Self::Memory => MemoryKind::Memory,
@@ -141,15 +134,22 @@ impl Shape {
         }
     }
 
+    pub fn image(&self) -> Option<&ImageParams> {
+        match self {
+            Self::Image(image) => Some(image),
+            _ => None,
+        }
+    }
+
     pub fn usage(&self) -> u32 {
         match self {
             Self::Memory => 0,
-            Self::Buffer { usage, .. } | Self::Image(ImageShape { usage, .. }) => *usage,
+            Self::Buffer { usage, .. } | Self::Image(ImageParams { usage, .. }) => *usage,
         }
     }
 
     pub fn is_sparse(&self) -> bool {
-        matches!(self, Self::Buffer { flags, .. } | Self::Image(ImageShape { flags, .. }) if flags & 1 != 0)
+        matches!(self, Self::Buffer { flags, .. } | Self::Image(ImageParams { flags, .. }) if flags & 1 != 0)
     }
 
     /// The least that a driver could ask for, at a common alignment.
@@ -161,38 +161,25 @@ impl Shape {
         }
     }
 
-    pub const CLASSES: [(MemoryKind, &str); 9] = [
-        (MemoryKind::Memory, "memory"),
-        (MemoryKind::Buffer, "geometry"),
-        (MemoryKind::Buffer, "storage"),
-        (MemoryKind::Buffer, "uniform"),
-        (MemoryKind::Buffer, "other"),
-        (MemoryKind::Image, "depth_stencil"),
-        (MemoryKind::Image, "attachment"),
-        (MemoryKind::Image, "sampled"),
-        (MemoryKind::Image, "other"),
-    ];
+    /// The number of classes of usage.
+    pub const CLASS_COUNT: usize = 9;
 
-    /// The first of [`Shape::CLASSES`] that its usage matches.
-    pub fn class(&self) -> usize {
+    /// The number and the name of the first class that its usage matches.
+    pub fn class(&self) -> (usize, &'static str) {
         use vk::{BufferUsageFlags as Buffer, ImageUsageFlags as Image};
-        let first = |masks: [u32; 3]| masks.iter().position(|mask| self.usage() & mask != 0).unwrap_or(3);
-        match self {
-            Self::Memory => 0,
-            Self::Buffer { .. } => {
-                1 + first([
-                    (Buffer::INDIRECT_BUFFER | Buffer::VERTEX_BUFFER | Buffer::INDEX_BUFFER).bits(),
-                    (Buffer::STORAGE_BUFFER | Buffer::STORAGE_TEXEL_BUFFER).bits(),
-                    (Buffer::UNIFORM_BUFFER | Buffer::UNIFORM_TEXEL_BUFFER).bits(),
-                ])
-            }
-            Self::Image(_) => {
-                5 + first([
-                    Image::DEPTH_STENCIL_ATTACHMENT.bits(),
-                    (Image::COLOR_ATTACHMENT | Image::INPUT_ATTACHMENT | Image::TRANSIENT_ATTACHMENT).bits(),
-                    Image::SAMPLED.bits(),
-                ])
-            }
+        let has = |mask: u32| self.usage() & mask != 0;
+        let geometry = Buffer::INDIRECT_BUFFER | Buffer::VERTEX_BUFFER | Buffer::INDEX_BUFFER;
+        let attachment = Image::COLOR_ATTACHMENT | Image::INPUT_ATTACHMENT | Image::TRANSIENT_ATTACHMENT;
+        match self.kind() {
+            MemoryKind::Memory => (0, "memory"),
+            MemoryKind::Buffer if has(geometry.bits()) => (1, "geometry"),
+            MemoryKind::Buffer if has((Buffer::STORAGE_BUFFER | Buffer::STORAGE_TEXEL_BUFFER).bits()) => (2, "storage"),
+            MemoryKind::Buffer if has((Buffer::UNIFORM_BUFFER | Buffer::UNIFORM_TEXEL_BUFFER).bits()) => (3, "uniform"),
+            MemoryKind::Buffer => (4, "other"),
+            MemoryKind::Image if has(Image::DEPTH_STENCIL_ATTACHMENT.bits()) => (5, "depth_stencil"),
+            MemoryKind::Image if has(attachment.bits()) => (6, "attachment"),
+            MemoryKind::Image if has(Image::SAMPLED.bits()) => (7, "sampled"),
+            MemoryKind::Image => (8, "other"),
         }
     }
 }

@@ -5,10 +5,10 @@ use std::ptr::{null, null_mut};
 use vulkanalia::vk::{self, Handle};
 use vulkanalia_vma::vma::{self, VmaAllocationCreateInfo, VmaMemoryUsage};
 
-use super::player::{Player, Slot};
-use super::target::Driver;
+use super::device::Driver;
+use super::player::{Allocation, Player};
 use super::translate::{buffer_info, image_info};
-use crate::history::{Name, Requirements, Resource, Shape, flags};
+use crate::history::{CreateParams, Name, Resource, flags};
 
 /// The formats of Vulkan 1.0.
 const CORE_FORMATS: std::ops::RangeInclusive<u32> = 1..=184;
@@ -29,11 +29,9 @@ impl Player<'_> {
     #[inline]
     pub fn allocate(&mut self, index: u32, new_size: Option<u64>, name: Name) {
         let resource = &self.history.resources[index as usize];
-        self.history
-            .resources
-            .get(index as usize + 4)
-            .into_iter()
-            .for_each(prefetch);
+        if let Some(later) = self.history.resources.get(index as usize + 4) {
+            prefetch(later);
+        }
         let request = &resource.request;
         let pool = self.pool(resource.request.pool);
         let mut info = self.translation.allocation(request, pool.is_some());
@@ -41,9 +39,7 @@ impl Player<'_> {
         // Defragmenting finds the resource by this.
         info.pUserData = std::ptr::without_provenance_mut(index as usize + 1);
         if let (None, Some(lost_pool)) = (pool, self.history.pools.get(request.pool as usize)) {
-            info.memoryTypeBits = 1u32
-                .checked_shl(self.translation.pool(lost_pool).memoryTypeIndex)
-                .unwrap_or(0);
+            info.memoryTypeBits = 1u32.unbounded_shl(self.translation.pool(lost_pool).memoryTypeIndex);
         }
         let slot = match self.create(resource, new_size, &info) {
             Ok(slot) => slot,
@@ -54,10 +50,8 @@ impl Player<'_> {
         };
         // SAFETY: The allocation was just made.
         let place = unsafe { self.place_of(slot.allocation) };
-        self.slots[index as usize] = Slot {
-            binding: self.ledger.borrow_mut().add_allocation(index, &place),
-            ..slot
-        };
+        let binding = self.ledger.borrow_mut().add_allocation(index, &place);
+        self.slots[index as usize] = Allocation { binding, ..slot };
         self.made.push(index);
         if let Some(Some((_, members))) = self.pools.get_mut(request.pool as usize) {
             members.push(index);
@@ -75,7 +69,7 @@ impl Player<'_> {
         new_size: Option<u64>,
         mut info: VmaAllocationCreateInfo,
         first_result: vk::Result,
-    ) -> Result<Slot, vk::Result> {
+    ) -> Result<Allocation, vk::Result> {
         let mut outcome = Err(first_result);
         while outcome.is_err()
             && resource.request.flags & flags::CAN_MAKE_OTHER_LOST != 0
@@ -91,22 +85,21 @@ impl Player<'_> {
             }
             (info.pool, info.memoryTypeBits, info.usage) = (null_mut(), 0, VmaMemoryUsage::UNKNOWN);
             info.preferredFlags |= std::mem::take(&mut info.requiredFlags);
-            let requirements = Requirements {
-                type_bits: u32::MAX,
-                ..resource.requirements
-            };
-            outcome = self.create(
-                &Resource {
-                    requirements,
-                    ..resource.clone()
-                },
-                new_size,
-                &info,
-            );
+            let mut relaxed = resource.clone();
+            relaxed.requirements.type_bits = u32::MAX;
+            outcome = self.create(&relaxed, new_size, &info);
             self.notes
                 .add("some allocations cannot be placed as they were asked for, and are in the closest memory type");
         }
         outcome
+    }
+
+    /// Frees the stalest allocation of a pool, if its frame is no longer in use.
+    pub fn lose_one(&mut self, pool: u32) -> bool {
+        let described = self.history.pools.get(pool as usize);
+        let oldest_in_use = described.map_or(0, |pool| self.frame.saturating_sub(pool.frames_in_use));
+        let stalest = self.losable.stalest(pool, oldest_in_use);
+        stalest.map(|resource| self.free(resource)).is_some()
     }
 
     #[inline(always)]
@@ -115,75 +108,53 @@ impl Player<'_> {
         resource: &Resource,
         new_size: Option<u64>,
         info: &VmaAllocationCreateInfo,
-    ) -> Result<Slot, vk::Result> {
+    ) -> Result<Allocation, vk::Result> {
         let mut needs = resource.requirements;
-        (needs.size, needs.type_bits) = (
-            new_size.unwrap_or(needs.size),
-            self.translation.type_bits(needs.type_bits),
-        );
-        let mut shape = if new_size.is_some() {
-            &Shape::Memory
-        } else {
-            &resource.shape
-        };
-        match (&self.target.driver, shape) {
+        needs.size = new_size.unwrap_or(needs.size);
+        needs.type_bits = self.translation.type_bits(needs.type_bits);
+        let mut params = new_size.map_or(&resource.params, |_| &CreateParams::Memory);
+        match (&self.target.driver, params) {
             (Driver::Simulated(simulated), _) => simulated.requirements.set(needs),
             (Driver::Real(_), _) if self.target.gpu.heaps.iter().all(|heap| heap.size < needs.size) => {
                 return Err(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY);
             }
-            (Driver::Real(real), Shape::Image(image))
+            (Driver::Real(real), CreateParams::Image(image))
                 if !CORE_FORMATS.contains(&image.format) || !real.supports(&image_info(image)) =>
             {
                 self.notes.add(
                     "some images cannot be made on this device, and bare allocations of their size stand for them",
                 );
-                shape = &Shape::Memory;
+                params = &CreateParams::Memory;
             }
             _ => {}
         }
-        let mut slot = Slot {
-            is_bound: info.flags & flags::DONT_BIND == 0,
-            ..Slot::EMPTY
-        };
+        let mut slot = Allocation::EMPTY;
+        slot.is_bound = info.flags & flags::DONT_BIND == 0;
         let handle = &raw mut slot.handle;
         let allocation = &raw mut slot.allocation;
         // SAFETY: The infos hold only core values that the device supports, and a handle is 64 bits.
         let result = unsafe {
-            match shape {
-                Shape::Memory => vma::vmaAllocateMemory(self.vma, &needs.into(), info, allocation, null_mut()),
-                Shape::Buffer { size, usage, .. } => vma::vmaCreateBuffer(
-                    self.vma,
-                    &buffer_info(*size, *usage),
-                    info,
-                    handle.cast(),
-                    allocation,
-                    null_mut(),
-                ),
-                Shape::Image(image) => {
+            match params {
+                CreateParams::Memory => vma::vmaAllocateMemory(self.vma, &needs.into(), info, allocation, null_mut()),
+                CreateParams::Buffer { size, usage, .. } => {
+                    let buffer = buffer_info(*size, *usage);
+                    vma::vmaCreateBuffer(self.vma, &buffer, info, handle.cast(), allocation, null_mut())
+                }
+                CreateParams::Image(image) => {
                     slot.is_image = true;
-                    vma::vmaCreateImage(
-                        self.vma,
-                        &image_info(image),
-                        info,
-                        handle.cast(),
-                        allocation,
-                        null_mut(),
-                    )
+                    let image = image_info(image);
+                    vma::vmaCreateImage(self.vma, &image, info, handle.cast(), allocation, null_mut())
                 }
             }
         };
-        if result == vk::Result::SUCCESS {
-            Ok(slot)
-        } else {
-            Err(result)
-        }
+        (result == vk::Result::SUCCESS).then_some(slot).ok_or(result)
     }
 
     #[inline]
     pub fn free(&mut self, index: u32) {
         let Some(place) = self.place(index) else { return };
         (0..self.slots[index as usize].mappings).for_each(|_| self.unmap(index));
-        let slot = std::mem::replace(&mut self.slots[index as usize], Slot::EMPTY);
+        let slot = std::mem::replace(&mut self.slots[index as usize], Allocation::EMPTY);
         self.ledger.borrow_mut().remove_allocation(slot.binding, &place);
         self.losable.forget(index);
         // SAFETY: The allocation is alive and unmapped, and VMA accepts a null buffer.
@@ -207,13 +178,13 @@ impl Player<'_> {
         let new = &raw mut slot.handle;
         // SAFETY: The same info made the old one, for which the allocation was sized.
         let result = unsafe {
-            match &self.history.resources[index as usize].shape {
-                Shape::Memory => return,
-                Shape::Buffer { size, usage, .. } => {
+            match &self.history.resources[index as usize].params {
+                CreateParams::Memory => return,
+                CreateParams::Buffer { size, usage, .. } => {
                     (commands.destroy_buffer)(device, vk::Buffer::from_raw(old), null());
                     vma::vmaCreateAliasingBuffer(self.vma, slot.allocation, &buffer_info(*size, *usage), new.cast())
                 }
-                Shape::Image(image) => {
+                CreateParams::Image(image) => {
                     (commands.destroy_image)(device, vk::Image::from_raw(old), null());
                     vma::vmaCreateAliasingImage(self.vma, slot.allocation, &image_info(image), new.cast())
                 }

@@ -1,5 +1,6 @@
 //! Defragments with VMA 3's passes. A replay has no contents, so nothing is copied.
 
+use std::collections::BTreeSet;
 use std::ptr::null_mut;
 use std::time::Instant;
 
@@ -13,10 +14,12 @@ use crate::history::Defragmentation;
 /// Far more than VMA needs. Each pass looks at every block.
 const MAX_PASSES: u32 = 1000;
 
-struct Allowance<'a> {
+/// What one defragmentation may still move, and what it has done.
+struct Defragmenter<'a> {
     may_move: &'a dyn Fn(u32) -> bool,
-    bytes: u64,
-    moves: u64,
+    bytes_left: u64,
+    moves_left: u64,
+    result: DefragmentationResult,
 }
 
 impl Player<'_> {
@@ -27,71 +30,39 @@ impl Player<'_> {
         whole_pools.sort_unstable();
         let may_move =
             |it: u32| recorded.resources.binary_search(&it).is_ok() || whole_pools.binary_search(&pool_of(it)).is_ok();
-        let pools = recorded
-            .resources
-            .iter()
-            .copied()
-            .map(pool_of)
-            .chain(whole_pools.iter().copied())
-            .collect();
-        self.defragment(
-            pools,
-            0,
-            Allowance {
-                may_move: &may_move,
-                bytes: recorded.max_bytes,
-                moves: recorded.max_moves,
-            },
-        );
+        let pools = recorded.resources.iter().map(|resource| pool_of(*resource));
+        let pools = pools.chain(whole_pools.iter().copied());
+        self.defragment(pools, 0, &may_move, [recorded.max_bytes, recorded.max_moves]);
     }
 
     pub fn defragment_everything(&mut self, flags: u32) {
-        let pools = (0..=self.pools.len() as u32).collect();
-        self.defragment(
-            pools,
-            flags,
-            Allowance {
-                may_move: &|_| true,
-                bytes: u64::MAX,
-                moves: u64::MAX,
-            },
-        );
+        self.defragment(0..=self.pools.len() as u32, flags, &|_| true, [u64::MAX; 2]);
     }
 
     /// An index that is not a live pool's stands for the default pools.
-    fn defragment(&mut self, pools: Vec<u32>, flags: u32, mut allowance: Allowance) {
+    fn defragment(
+        &mut self,
+        pools: impl Iterator<Item = u32>,
+        flags: u32,
+        may_move: &dyn Fn(u32) -> bool,
+        [bytes_left, moves_left]: [u64; 2],
+    ) {
         let start = Instant::now();
-        let mut pools: Vec<_> = pools
-            .into_iter()
-            .map(|index| self.pool(index).map(|pool| (index, pool)))
-            .collect();
-        pools.sort_unstable();
-        pools.dedup();
-        let mut result = DefragmentationResult {
-            line: self.line,
-            ..Default::default()
+        let pools = BTreeSet::from_iter(pools.map(|index| Some((index, self.pool(index)?))));
+        let mut run = Defragmenter {
+            may_move,
+            bytes_left,
+            moves_left,
+            result: DefragmentationResult::default(),
         };
         for pool in pools {
-            self.defragment_pool(
-                pool.map_or(null_mut(), |(_, pool)| pool),
-                flags,
-                &mut allowance,
-                &mut result,
-            );
+            self.defragment_pool(pool.map_or(null_mut(), |(_, pool)| pool), flags, &mut run);
         }
-        self.result.defragmentations.push(DefragmentationResult {
-            seconds: start.elapsed().as_secs_f64(),
-            ..result
-        });
+        (run.result.line, run.result.seconds) = (self.line, start.elapsed().as_secs_f64());
+        self.result.defragmentations.push(run.result);
     }
 
-    fn defragment_pool(
-        &mut self,
-        pool: VmaPool,
-        flags: u32,
-        allowance: &mut Allowance,
-        result: &mut DefragmentationResult,
-    ) {
+    fn defragment_pool(&mut self, pool: VmaPool, flags: u32, run: &mut Defragmenter) {
         let info = vma::VmaDefragmentationInfo {
             flags,
             pool,
@@ -106,7 +77,7 @@ impl Player<'_> {
             return;
         }
         for _ in 0..MAX_PASSES {
-            if !self.defragmentation_pass(context, allowance) {
+            if !self.defragmentation_pass(context, run) {
                 break;
             }
         }
@@ -118,14 +89,14 @@ impl Player<'_> {
         };
         // SAFETY: The context is alive, and no pass is open.
         unsafe { vma::vmaEndDefragmentation(self.vma, context, &mut statistics) };
-        result.bytes_moved += statistics.bytesMoved;
-        result.bytes_freed += statistics.bytesFreed;
-        result.allocations_moved += u64::from(statistics.allocationsMoved);
-        result.blocks_freed += u64::from(statistics.deviceMemoryBlocksFreed);
+        run.result.bytes_moved += statistics.bytesMoved;
+        run.result.bytes_freed += statistics.bytesFreed;
+        run.result.allocations_moved += u64::from(statistics.allocationsMoved);
+        run.result.blocks_freed += u64::from(statistics.deviceMemoryBlocksFreed);
     }
 
     /// Returns whether another pass may move more.
-    fn defragmentation_pass(&mut self, context: vma::VmaDefragmentationContext, allowance: &mut Allowance) -> bool {
+    fn defragmentation_pass(&mut self, context: vma::VmaDefragmentationContext, run: &mut Defragmenter) -> bool {
         let mut pass = vma::VmaDefragmentationPassMoveInfo {
             moveCount: 0,
             pMoves: null_mut(),
@@ -137,18 +108,15 @@ impl Player<'_> {
         let mut moved = Vec::new();
         for index in 0..pass.moveCount as usize {
             // SAFETY: VMA lists this many moves, of live allocations, for the caller to change.
-            let (step, place) = unsafe {
-                (
-                    &mut *pass.pMoves.add(index),
-                    self.place_of((*pass.pMoves.add(index)).srcAllocation),
-                )
-            };
+            let step = unsafe { &mut *pass.pMoves.add(index) };
+            // SAFETY: As above.
+            let place = unsafe { self.place_of(step.srcAllocation) };
             let resource = place.pUserData.addr() as u32 - 1;
-            if (allowance.may_move)(resource) && allowance.moves > 0 && allowance.bytes >= place.size {
-                (allowance.moves, allowance.bytes) = (allowance.moves - 1, allowance.bytes - place.size);
-                self.ledger
-                    .borrow_mut()
-                    .remove_allocation(self.slots[resource as usize].binding, &place);
+            if (run.may_move)(resource) && run.moves_left > 0 && run.bytes_left >= place.size {
+                run.moves_left -= 1;
+                run.bytes_left -= place.size;
+                let binding = self.slots[resource as usize].binding;
+                self.ledger.borrow_mut().remove_allocation(binding, &place);
                 moved.push(resource);
             } else {
                 step.operation = VmaDefragmentationMoveOperation::IGNORE;

@@ -6,10 +6,10 @@ use vulkanalia::vk::{self, Handle};
 use vulkanalia_vma::vma::VmaAllocationInfo;
 
 use super::{AllocatedType, AllocatorPeaks, AllocatorResult};
-use crate::history::{Binding, Gpu, Layout, Life, NONE, Step, TypeSlot};
+use crate::history::{Gpu, Layout, MemoryTypeId, NONE, Step};
 
 #[derive(Clone, Copy, Default)]
-struct Level {
+struct Counts {
     blocks: i64,
     allocations: i64,
     unused_ranges: i64,
@@ -17,15 +17,36 @@ struct Level {
     used_bytes: i64,
 }
 
+impl Counts {
+    /// What an empty block adds, with a `sign` of 1, or takes away.
+    fn of_block(sign: i64, size: u64) -> Self {
+        Self {
+            blocks: sign,
+            unused_ranges: sign,
+            bytes: sign * size as i64,
+            ..Self::default()
+        }
+    }
+
+    fn of_allocation(sign: i64, size: u64, unused_ranges: i64) -> Self {
+        Self {
+            allocations: sign,
+            unused_ranges: sign * unused_ranges,
+            used_bytes: sign * size as i64,
+            ..Self::default()
+        }
+    }
+}
+
 #[derive(Clone, Default)]
-struct Scope {
-    now: Level,
+struct Gauge {
+    now: Counts,
     peaks: AllocatorPeaks,
 }
 
-impl Scope {
+impl Gauge {
     #[inline(always)]
-    fn add(&mut self, change: Level) {
+    fn add(&mut self, change: Counts) {
         let now = &mut self.now;
         now.blocks += change.blocks;
         now.allocations += change.allocations;
@@ -50,38 +71,33 @@ impl Scope {
 /// What is kept only when statistics are asked for.
 struct Details {
     heap_of_type: Vec<usize>,
-    heaps: Vec<Scope>,
-    types: Vec<Scope>,
+    heaps: Vec<Gauge>,
+    types: Vec<Gauge>,
     /// The end of each allocation by its block and offset. A block also has an empty one at its own end.
     taken: BTreeMap<(u64, u64), u64>,
 }
 
 impl Details {
     #[inline(never)]
-    fn add(&mut self, memory_type: u32, change: Level) {
+    fn add(&mut self, memory_type: u32, change: Counts) {
         self.heaps[self.heap_of_type[memory_type as usize]].add(change);
         self.types[memory_type as usize].add(change);
     }
 
     /// How many more unused ranges there are with this allocation than without, while `taken` is without it.
     fn ranges_added_by(&self, memory: u64, offset: u64, end: u64) -> i64 {
-        let before = self
-            .taken
-            .range((memory, 0)..(memory, offset))
-            .next_back()
-            .map_or(0, |(_, end)| *end);
-        let after = self
-            .taken
-            .range((memory, end)..)
-            .next()
-            .map_or(end, |((_, offset), _)| *offset);
+        let before = self.taken.range((memory, 0)..(memory, offset)).next_back();
+        let after = self.taken.range((memory, end)..).next();
+        let before = before.map_or(0, |(_, end)| *end);
+        let after = after.map_or(end, |((_, offset), _)| *offset);
         i64::from(before < offset) + i64::from(end < after) - 1
     }
 }
 
+#[derive(Default)]
 pub(super) struct Ledger {
     pub step: Step,
-    total: Scope,
+    total: Gauge,
     /// The most bytes allocated, and the most used of them.
     peak: (i64, i64),
     allocated: Vec<AllocatedType>,
@@ -94,8 +110,8 @@ impl Ledger {
     pub fn new(gpu: &Gpu, wants_details: bool) -> Self {
         let details = wants_details.then(|| Details {
             heap_of_type: gpu.types.iter().map(|kind| kind.heap as usize).collect(),
-            heaps: vec![Scope::default(); gpu.heaps.len()],
-            types: vec![Scope::default(); gpu.types.len()],
+            heaps: vec![Gauge::default(); gpu.heaps.len()],
+            types: vec![Gauge::default(); gpu.types.len()],
             taken: BTreeMap::new(),
         });
         let allocated = (0..gpu.types.len() as u32).map(|memory_type| AllocatedType {
@@ -103,17 +119,14 @@ impl Ledger {
             ..Default::default()
         });
         Self {
-            step: 0,
-            total: Scope::default(),
-            peak: (0, 0),
             allocated: allocated.collect(),
             details,
-            layout: None,
+            ..Self::default()
         }
     }
 
     #[inline(always)]
-    fn add(&mut self, memory_type: u32, change: Level) {
+    fn add(&mut self, memory_type: u32, change: Counts) {
         self.total.add(change);
         if let Some(details) = &mut self.details {
             details.add(memory_type, change);
@@ -123,41 +136,18 @@ impl Ledger {
     pub fn add_block(&mut self, memory_type: u32, memory: vk::DeviceMemory, size: u64) {
         let allocated = &mut self.allocated[memory_type as usize];
         (allocated.blocks, allocated.block_bytes) = (allocated.blocks + 1, allocated.block_bytes.saturating_add(size));
-        self.add(
-            memory_type,
-            Level {
-                blocks: 1,
-                unused_ranges: 1,
-                bytes: size as i64,
-                ..Default::default()
-            },
-        );
+        self.add(memory_type, Counts::of_block(1, size));
         if let Some(details) = &mut self.details {
             details.taken.insert((memory.as_raw(), size), size);
         }
         if let Some(layout) = &mut self.layout {
-            layout.allocate(
-                self.step,
-                memory.as_raw(),
-                size,
-                TypeSlot {
-                    gpu: 0,
-                    index: memory_type as u8,
-                },
-            );
+            let index = memory_type as u8;
+            layout.allocate(self.step, memory.as_raw(), size, MemoryTypeId { gpu: 0, index });
         }
     }
 
     pub fn remove_block(&mut self, memory_type: u32, memory: vk::DeviceMemory, size: u64) {
-        self.add(
-            memory_type,
-            Level {
-                blocks: -1,
-                unused_ranges: -1,
-                bytes: -(size as i64),
-                ..Default::default()
-            },
-        );
+        self.add(memory_type, Counts::of_block(-1, size));
         if let Some(details) = &mut self.details {
             details.taken.remove(&(memory.as_raw(), size));
         }
@@ -177,27 +167,9 @@ impl Ledger {
             details.taken.insert((memory, offset), offset + size);
             added
         });
-        self.add(
-            place.memoryType,
-            Level {
-                allocations: 1,
-                unused_ranges,
-                used_bytes: size as i64,
-                ..Default::default()
-            },
-        );
+        self.add(place.memoryType, Counts::of_allocation(1, size, unused_ranges));
         self.layout.as_mut().map_or(NONE, |layout| {
-            let block = memory as u32 - 1;
-            layout.bind(
-                Binding {
-                    resource,
-                    block,
-                    offset,
-                    size,
-                    life: Life::starting_at(self.step),
-                },
-                size,
-            )
+            layout.bind(self.step, resource, memory as u32 - 1, offset..offset + size, size)
         })
     }
 
@@ -208,17 +180,9 @@ impl Ledger {
         let size = place.size;
         let unused_ranges = self.details.as_mut().map_or(0, |details| {
             details.taken.remove(&(memory, offset));
-            -details.ranges_added_by(memory, offset, offset + size)
+            details.ranges_added_by(memory, offset, offset + size)
         });
-        self.add(
-            place.memoryType,
-            Level {
-                allocations: -1,
-                unused_ranges,
-                used_bytes: -(size as i64),
-                ..Default::default()
-            },
-        );
+        self.add(place.memoryType, Counts::of_allocation(-1, size, unused_ranges));
         if let Some(layout) = &mut self.layout {
             layout.unbind(self.step, binding, size);
         }
@@ -230,41 +194,26 @@ impl Ledger {
         self.total.sample();
         self.peak = self.peak.max((self.total.now.bytes, self.total.now.used_bytes));
         if let Some(details) = &mut self.details {
-            details
-                .heaps
-                .iter_mut()
-                .chain(&mut details.types)
-                .for_each(Scope::sample);
+            details.heaps.iter_mut().for_each(Gauge::sample);
+            details.types.iter_mut().for_each(Gauge::sample);
         }
     }
 
     pub fn report(&self, result: &mut AllocatorResult) {
         let peaks = &self.total.peaks;
-        result.types = self
-            .allocated
-            .iter()
-            .filter(|allocated| allocated.blocks > 0)
-            .cloned()
-            .collect();
-        result.blocks = result.types.iter().map(|allocated| allocated.blocks).sum();
-        result.block_bytes = result
-            .types
-            .iter()
-            .map(|allocated| allocated.block_bytes)
-            .fold(0, u64::saturating_add);
+        for allocated in self.allocated.iter().filter(|allocated| allocated.blocks > 0) {
+            result.blocks += allocated.blocks;
+            result.block_bytes = result.block_bytes.saturating_add(allocated.block_bytes);
+            result.types.push(allocated.clone());
+        }
         (result.peak_blocks, result.peak_bytes, result.peak_used_bytes) = (peaks.blocks, peaks.bytes, peaks.used_bytes);
         result.waste_bytes = self.peak.0.saturating_sub(self.peak.1) as u64;
         if let Some(details) = &self.details {
-            result.statistics.push(AllocatorPeaks {
-                scope: "total".to_owned(),
-                ..peaks.clone()
-            });
+            let mut add = |scope, peaks: &AllocatorPeaks| result.statistics.push(AllocatorPeaks { scope, ..*peaks });
+            add("total".to_owned(), peaks);
             for (word, scopes) in [("heap", &details.heaps), ("type", &details.types)] {
                 for (index, scope) in scopes.iter().enumerate().filter(|(_, scope)| scope.peaks.blocks > 0) {
-                    result.statistics.push(AllocatorPeaks {
-                        scope: format!("{word} {index}"),
-                        ..scope.peaks.clone()
-                    });
+                    add(format!("{word} {index}"), &scope.peaks);
                 }
             }
         }

@@ -4,17 +4,15 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::player::Player;
-
 /// The live allocations that can become lost.
 #[derive(Default)]
-pub(super) struct Losable {
+pub(super) struct LosableResources {
     /// Pool, frame of last use, and resource.
     by_age: BTreeSet<[u32; 3]>,
     entries: FxHashMap<u32, [u32; 3]>,
 }
 
-impl Losable {
+impl LosableResources {
     pub fn touch(&mut self, pool: u32, resource: u32, frame: u32) {
         self.forget(resource);
         self.entries.insert(resource, [pool, frame, resource]);
@@ -29,18 +27,10 @@ impl Losable {
             self.by_age.remove(&entry);
         }
     }
-}
 
-impl Player<'_> {
-    /// Frees the stalest allocation of a pool, if its frame is no longer in use.
-    pub fn lose_one(&mut self, pool: u32) -> bool {
-        let in_use = self
-            .history
-            .pools
-            .get(pool as usize)
-            .map_or(u32::MAX, |pool| pool.frames_in_use);
-        let stale = [pool, 0, 0]..[pool, self.frame.saturating_sub(in_use), 0];
-        let stalest = self.losable.by_age.range(stale).next().copied();
-        stalest.map(|[_, _, resource]| self.free(resource)).is_some()
+    /// The allocation of a pool that has gone unused for longest, if that is since before `frame`.
+    pub fn stalest(&self, pool: u32, frame: u32) -> Option<u32> {
+        let [_, _, resource] = self.by_age.range([pool, 0, 0]..[pool, frame, 0]).next()?;
+        Some(*resource)
     }
 }

@@ -3,25 +3,26 @@
 
 mod allocate;
 mod defragment;
+mod device;
 mod ledger;
 mod lost;
 mod options;
 mod player;
 mod results;
 mod simulated;
-mod target;
 mod translate;
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use vkreel_device::ValidationLog;
 
+use self::device::ReplayDevice;
 use self::ledger::Ledger;
 pub use self::options::{Allocator, LineRanges, ReplayOptions};
 use self::player::Player;
 pub use self::results::*;
-use self::target::Target;
 use crate::history::{Call, History, Layout};
 use crate::{MemoryError, Result};
 
@@ -46,35 +47,34 @@ impl History {
         let mut result = AllocatorResult::default();
         let mut total_seconds = 0.0;
         for _ in 0..repetitions {
-            let target = if options.simulate {
-                Target::simulated(self.gpu())
-            } else {
-                Target::open(self.gpu(), options, &log)?
+            let target = match options.simulate {
+                true => ReplayDevice::simulated(self.gpu()),
+                false => ReplayDevice::open(self.gpu(), options, &log)?,
             };
             result = self.replay_once(&target, allocator, options)?;
             total_seconds += result.seconds;
         }
-        result
-            .warnings
-            .extend(log.errors().into_iter().map(|error| error.message));
-        Ok(AllocatorResult {
-            seconds: total_seconds / f64::from(repetitions),
-            total_seconds,
-            validation_errors: log.count(),
-            ..result
-        })
+        let messages = log.errors().into_iter().map(|error| error.message);
+        result.warnings.extend(messages);
+        result.seconds = total_seconds / f64::from(repetitions);
+        result.total_seconds = total_seconds;
+        result.validation_errors = log.count();
+        Ok(result)
     }
 
-    fn replay_once(&self, target: &Target, allocator: Allocator, options: &ReplayOptions) -> Result<AllocatorResult> {
+    fn replay_once(
+        &self,
+        target: &ReplayDevice,
+        allocator: Allocator,
+        options: &ReplayOptions,
+    ) -> Result<AllocatorResult> {
         let ledger = RefCell::new(Ledger::new(&target.gpu, options.statistics));
         let mut player = Player::new(self, target, &ledger, allocator)?;
         player.applies_names = options.names;
         if !options.simulate {
-            target
-                .gpu
-                .differences_from(self.gpu())
-                .into_iter()
-                .for_each(|difference| player.notes.add(difference));
+            for difference in target.gpu.differences_from(self.gpu()) {
+                player.notes.add(difference);
+            }
         }
         translate::note_mappings(self, options.simulate, &mut player.notes);
         if allocator.block_size.is_some() && target.gpu.heaps.iter().any(|heap| heap.size <= 1 << 30) {
@@ -93,13 +93,10 @@ impl History {
             player.pause(line, pause, options.defragmentation_flags);
         }
         player.play_timed(start, &self.calls[start..], options)?;
-        let name = allocator.to_string();
-        let device = target.gpu.name.clone();
-        let is_simulated = options.simulate;
         let mut result = AllocatorResult {
-            name,
-            device,
-            is_simulated,
+            name: allocator.to_string(),
+            device: target.gpu.name.clone(),
+            is_simulated: options.simulate,
             warnings: player.notes.to_vec(),
             ..std::mem::take(&mut player.result)
         };
@@ -109,7 +106,7 @@ impl History {
 
     /// A recording holds no block and no offset, so they are what VMA makes of its calls on the recorded device.
     pub(crate) fn with_estimated_layout(mut self) -> Result<Self> {
-        let target = Target::simulated(self.gpu());
+        let target = ReplayDevice::simulated(self.gpu());
         let ledger = RefCell::new(Ledger::new(&target.gpu, false));
         ledger.borrow_mut().layout = Some(Layout::default());
         let mut player = Player::new(&self, &target, &ledger, Allocator::default())?;
@@ -132,19 +129,17 @@ impl History {
     }
 }
 
-fn pauses(options: &ReplayOptions) -> Vec<(u32, Pause)> {
+fn pauses(options: &ReplayOptions) -> BTreeSet<(u32, Pause)> {
     let lists = [
         (&options.dump_after_lines, Pause::Dump),
         (&options.detailed_dump_after_lines, Pause::DetailedDump),
         (&options.defragment_after_lines, Pause::Defragment),
     ];
-    let mut pauses: Vec<_> = lists
-        .iter()
-        .flat_map(|(lines, pause)| lines.iter().map(|line| (*line, *pause)))
-        .collect();
-    pauses.sort_unstable();
-    pauses.dedup();
-    pauses
+    BTreeSet::from_iter(
+        lists
+            .iter()
+            .flat_map(|(lines, pause)| lines.iter().map(|line| (*line, *pause))),
+    )
 }
 
 impl Player<'_> {

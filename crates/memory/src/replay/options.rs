@@ -35,26 +35,15 @@ pub struct Allocator {
 impl Allocator {
     /// The allocators that these names stand for. `all` is every strategy, and VMA with two smaller block sizes.
     pub fn list(names: &[impl AsRef<str>]) -> Result<Vec<Self>, MemoryError> {
-        const ALL: [&str; 7] = [
-            "vma",
-            "min-memory",
-            "min-time",
-            "min-offset",
-            "vma:64M",
-            "vma:16M",
-            "dedicated",
-        ];
-        let names = names.iter().map(AsRef::as_ref);
-        names
-            .flat_map(|name| {
-                if name.eq_ignore_ascii_case("all") {
-                    ALL.to_vec()
-                } else {
-                    vec![name]
-                }
-            })
-            .map(str::parse)
-            .collect()
+        const ALL: &str = "vma min-memory min-time min-offset vma:64M vma:16M dedicated";
+        let names = names
+            .iter()
+            .map(AsRef::as_ref)
+            .flat_map(|name| match name.eq_ignore_ascii_case("all") {
+                true => ALL.split(' ').collect(),
+                false => vec![name],
+            });
+        names.map(str::parse).collect()
     }
 }
 
@@ -63,14 +52,12 @@ impl FromStr for Allocator {
 
     fn from_str(text: &str) -> Result<Self, MemoryError> {
         let lower = text.trim().to_lowercase().replace('_', "-");
-        let (name, size) = lower
-            .split_once(':')
-            .map_or((&*lower, None), |(name, size)| (name, Some(size)));
+        let mut parts = lower.splitn(2, ':');
+        let (name, size) = (parts.next().unwrap_or_default(), parts.next());
         let Some((_, strategy)) = STRATEGIES.into_iter().find(|(known, _)| *known == name) else {
             let names = STRATEGIES.map(|(name, _)| name).join(", ");
-            return Err(MemoryError::Usage(format!(
-                "there is no allocator '{text}': the names are {names} and all"
-            )));
+            let cause = format!("there is no allocator '{text}': the names are {names} and all");
+            return Err(MemoryError::Usage(cause));
         };
         let block_size = size.map(|size| {
             let size = size.trim_end_matches('b').trim_end_matches('i');
@@ -79,18 +66,12 @@ impl FromStr for Allocator {
                 .find_map(|(unit, shift)| Some((size.strip_suffix(unit)?, shift)))
                 .unwrap_or((size, 0));
             let bytes = digits.parse::<u32>().ok().map(|count| u64::from(count) << shift);
-            bytes
-                .filter(|bytes| (4 << 10..=64 << 30).contains(bytes) && bytes % 1024 == 0)
-                .ok_or_else(|| {
-                    MemoryError::Usage(format!(
-                        "the block size in '{text}' is not a whole number of KiB from 4K to 64G"
-                    ))
-                })
+            let cause = || format!("the block size in '{text}' is not a whole number of KiB from 4K to 64G");
+            let is_allowed = |bytes: &u64| (4 << 10..=64 << 30).contains(bytes) && bytes.is_multiple_of(1024);
+            bytes.filter(is_allowed).ok_or_else(|| MemoryError::Usage(cause()))
         });
-        Ok(Self {
-            strategy,
-            block_size: block_size.transpose()?,
-        })
+        let block_size = block_size.transpose()?;
+        Ok(Self { strategy, block_size })
     }
 }
 
@@ -121,12 +102,9 @@ impl FromStr for LineRanges {
     fn from_str(text: &str) -> Result<Self, MemoryError> {
         let range = |part: &str| {
             let (first, last) = part.split_once('-').unwrap_or((part, part));
-            let end = |text: &str, open: u32| {
-                if text.trim().is_empty() {
-                    Some(open)
-                } else {
-                    text.trim().parse().ok()
-                }
+            let end = |text: &str, open: u32| match text.trim() {
+                "" => Some(open),
+                number => number.parse().ok(),
             };
             Some(end(first, 0)?..=end(last, u32::MAX)?).filter(|range| !range.is_empty() && !part.trim().is_empty())
         };

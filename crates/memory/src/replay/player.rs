@@ -3,16 +3,16 @@
 //! VMA asserts where it is misused, so a call reaches it only if the slots show that its objects are alive.
 
 use std::cell::RefCell;
-use std::ffi::{CStr, CString, c_char};
+use std::ffi::{CStr, c_char};
 use std::ptr::null_mut;
 
 use vulkanalia::vk;
 use vulkanalia_vma::vma::{self, VmaAllocation, VmaAllocationInfo, VmaAllocator, VmaPool};
 
+use super::device::ReplayDevice;
 use super::ledger::Ledger;
-use super::lost::Losable;
+use super::lost::LosableResources;
 use super::options::Strategy;
-use super::target::Target;
 use super::translate::Translation;
 use super::{Allocator, AllocatorResult};
 use crate::Result;
@@ -21,8 +21,11 @@ use crate::history::{Call, History, NONE, Name, Notes, Operation, flags};
 /// VMA counts an allocation's mappings in a byte.
 const MAX_MAPPINGS: u8 = 127;
 
+/// `vmaFlushAllocation` or `vmaInvalidateAllocation`.
+type RangeFunction = unsafe extern "C" fn(VmaAllocator, VmaAllocation, u64, u64) -> vk::Result;
+
 #[derive(Clone, Copy)]
-pub(super) struct Slot {
+pub(super) struct Allocation {
     /// Null unless the resource holds memory now.
     pub allocation: VmaAllocation,
     /// Its buffer or image, or 0.
@@ -33,7 +36,7 @@ pub(super) struct Slot {
     pub mappings: u8,
 }
 
-impl Slot {
+impl Allocation {
     pub const EMPTY: Self = Self {
         allocation: null_mut(),
         handle: 0,
@@ -46,17 +49,17 @@ impl Slot {
 
 pub(super) struct Player<'a> {
     pub history: &'a History,
-    pub target: &'a Target,
+    pub target: &'a ReplayDevice,
     pub ledger: &'a RefCell<Ledger>,
     pub translation: Translation,
     pub vma: VmaAllocator,
     allocator: Allocator,
-    pub slots: Vec<Slot>,
+    pub slots: Vec<Allocation>,
     /// Each live pool, with all that it has held.
     pub pools: Vec<Option<(VmaPool, Vec<u32>)>>,
     /// The resources that have been allocated since the allocator was made.
     pub made: Vec<u32>,
-    pub losable: Losable,
+    pub losable: LosableResources,
     pub applies_names: bool,
     /// What does not fit where it was asked for goes elsewhere, since it did fit in the program.
     pub is_lenient: bool,
@@ -70,7 +73,7 @@ pub(super) struct Player<'a> {
 impl<'a> Player<'a> {
     pub fn new(
         history: &'a History,
-        target: &'a Target,
+        target: &'a ReplayDevice,
         ledger: &'a RefCell<Ledger>,
         allocator: Allocator,
     ) -> Result<Self> {
@@ -81,10 +84,10 @@ impl<'a> Player<'a> {
             translation: Translation::new(history.gpu(), &target.gpu, allocator.strategy),
             vma: null_mut(),
             allocator,
-            slots: vec![Slot::EMPTY; history.resources.len()],
+            slots: vec![Allocation::EMPTY; history.resources.len()],
             pools: vec![None; history.pools.len()],
             made: Vec::with_capacity(history.resources.len()),
-            losable: Losable::default(),
+            losable: LosableResources::default(),
             applies_names: false,
             is_lenient: false,
             line: 0,
@@ -105,9 +108,9 @@ impl<'a> Player<'a> {
     }
 
     fn destroy_allocator(&mut self) {
-        std::mem::take(&mut self.made)
-            .into_iter()
-            .for_each(|resource| self.free(resource));
+        for resource in std::mem::take(&mut self.made) {
+            self.free(resource);
+        }
         (0..self.pools.len() as u32).for_each(|pool| self.destroy_pool(pool));
         // SAFETY: Its allocations and pools are gone, and VMA accepts null.
         unsafe { vma::vmaDestroyAllocator(std::mem::replace(&mut self.vma, null_mut())) }
@@ -134,18 +137,13 @@ impl<'a> Player<'a> {
             Operation::Map(resource) => self.map(resource),
             Operation::Unmap(resource) => self.unmap(resource),
             Operation::Touch(resource) => self.touch(resource),
-            Operation::Flush { resource, range } => self.synchronize(resource, range, vma::vmaFlushAllocation),
-            Operation::Invalidate { resource, range } => {
-                self.synchronize(resource, range, vma::vmaInvalidateAllocation)
-            }
-            Operation::Resize { resource, range } => {
+            Operation::Flush(resource, range) => self.synchronize(resource, range, vma::vmaFlushAllocation),
+            Operation::Invalidate(resource, range) => self.synchronize(resource, range, vma::vmaInvalidateAllocation),
+            Operation::Resize(resource, range) => {
                 if self.place(resource).is_some() {
                     self.free(resource);
-                    self.allocate(
-                        resource,
-                        Some(history.ranges[range as usize][1]),
-                        history.resources[resource as usize].name,
-                    );
+                    let [_, size] = history.ranges[range as usize];
+                    self.allocate(resource, Some(size), history.resources[resource as usize].name);
                 }
             }
             Operation::CreatePool(pool) => self.create_pool(pool),
@@ -263,26 +261,13 @@ impl<'a> Player<'a> {
         }
     }
 
-    fn synchronize(
-        &mut self,
-        resource: u32,
-        range: u32,
-        call: unsafe extern "C" fn(VmaAllocator, VmaAllocation, u64, u64) -> vk::Result,
-    ) {
+    fn synchronize(&mut self, resource: u32, range: u32, call: RangeFunction) {
         let [offset, size] = self.history.ranges[range as usize];
-        if let Some(place) = self
-            .place(resource)
-            .filter(|place| !place.pMappedData.is_null() && offset < place.size)
-        {
+        let Some(place) = self.place(resource) else { return };
+        if !place.pMappedData.is_null() && offset < place.size {
+            let allocation = self.slots[resource as usize].allocation;
             // SAFETY: The allocation is alive and mapped, and the range is inside it.
-            match unsafe {
-                call(
-                    self.vma,
-                    self.slots[resource as usize].allocation,
-                    offset,
-                    size.min(place.size - offset),
-                )
-            } {
+            match unsafe { call(self.vma, allocation, offset, size.min(place.size - offset)) } {
                 vk::Result::SUCCESS => {}
                 result => self.fail("flushing or invalidating", result),
             }
@@ -301,9 +286,9 @@ impl<'a> Player<'a> {
         // SAFETY: VMA gives a string that ends in NUL, which is copied before it is freed.
         unsafe {
             vma::vmaBuildStatsString(self.vma, &mut text, is_detailed.into());
-            let copy = CString::from(CStr::from_ptr(text));
+            let copy = CStr::from_ptr(text).to_string_lossy().into_owned();
             vma::vmaFreeStatsString(self.vma, text);
-            copy.to_string_lossy().into_owned()
+            copy
         }
     }
 }

@@ -37,17 +37,12 @@ impl Simulated {
             ..Default::default()
         };
         for (place, heap) in memory.memory_heaps.iter_mut().zip(&gpu.heaps) {
-            *place = vk::MemoryHeap {
-                size: heap.size.min(1 << 56),
-                flags: vk::MemoryHeapFlags::from_bits_truncate(heap.flags),
-            };
+            place.size = heap.size.min(1 << 56);
+            place.flags = vk::MemoryHeapFlags::from_bits_truncate(heap.flags);
         }
         for (place, kind) in memory.memory_types.iter_mut().zip(&gpu.types) {
-            let property_flags = vk::MemoryPropertyFlags::from_bits_truncate(kind.flags & CORE_PROPERTIES);
-            *place = vk::MemoryType {
-                property_flags,
-                heap_index: kind.heap,
-            };
+            place.property_flags = vk::MemoryPropertyFlags::from_bits_truncate(kind.flags & CORE_PROPERTIES);
+            place.heap_index = kind.heap;
         }
         Box::new(Self {
             properties,

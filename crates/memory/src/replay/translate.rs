@@ -2,13 +2,14 @@
 
 use std::ptr::null_mut;
 
-use vulkanalia::vk;
+use vulkanalia::vk::{self, HasBuilder};
 use vulkanalia_vma::vma::{
     VmaAllocationCreateFlagBits as Flag, VmaAllocationCreateInfo, VmaMemoryUsage, VmaPoolCreateInfo,
 };
 
 use super::options::Strategy;
-use crate::history::{Function, Gpu, History, ImageShape, Notes, Pool, Request, Shape, flags};
+use crate::history::Function::ResizeAllocation;
+use crate::history::{CreateParams, Gpu, History, ImageParams, NONE, Notes, Pool, Request, flags};
 
 /// The usage and flags of Vulkan 1.0, without sparse ones. A replay's device has no extension for the others.
 const BUFFER_USAGE: u32 = 0x1ff;
@@ -28,23 +29,13 @@ pub(super) struct Translation {
 impl Translation {
     pub fn new(recorded: &Gpu, here: &Gpu, strategy: Strategy) -> Self {
         let is_same = recorded.types == here.types && !recorded.is_assumed;
-        let types = (!is_same).then(|| {
-            recorded
-                .types
-                .iter()
-                .map(|kind| here.closest_type(kind.flags))
-                .collect()
-        });
+        let closest = recorded.types.iter().map(|kind| here.closest_type(kind.flags));
         Self {
             strategy,
-            types,
+            types: (!is_same).then(|| closest.collect()),
             mappable_type: here.closest_type(7),
             is_assumed: recorded.is_assumed,
         }
-    }
-
-    pub fn has_same_types(&self) -> bool {
-        self.types.is_none()
     }
 
     /// 0 and all ones both allow every type.
@@ -52,11 +43,9 @@ impl Translation {
     pub fn type_bits(&self, bits: u32) -> u32 {
         match &self.types {
             Some(_) if self.is_assumed => u32::MAX,
-            Some(types) if bits != 0 && bits != u32::MAX => types
-                .iter()
-                .enumerate()
-                .filter(|(index, _)| bits >> index & 1 != 0)
-                .fold(0, |bits, (_, kind)| bits | 1 << kind),
+            Some(types) if bits != 0 && bits != u32::MAX => {
+                (0..types.len()).fold(0, |here, index| here | (bits >> index & 1) << types[index])
+            }
             _ => bits,
         }
     }
@@ -82,28 +71,20 @@ impl Translation {
             _ => request.flags & flags::NEVER_ALLOCATE,
         };
         // VMA does not check that a pool's type suits a resource, and another device's may not.
-        let binding = if has_pool && !self.has_same_types() {
-            flags::DONT_BIND
-        } else {
-            0
+        let may_not_suit = has_pool && self.types.is_some();
+        let binding = if may_not_suit { flags::DONT_BIND } else { 0 };
+        let usage = match request.usage {
+            0 => UNKNOWN,
+            2 => CPU_ONLY,
+            3 => CPU_TO_GPU,
+            4 => GPU_TO_CPU,
+            5 => CPU_COPY,
+            6 if !has_pool && placement != flags::NEVER_ALLOCATE => GPU_LAZILY_ALLOCATED,
+            _ => GPU_ONLY,
         };
-        let usage = [
-            UNKNOWN,
-            GPU_ONLY,
-            CPU_ONLY,
-            CPU_TO_GPU,
-            GPU_TO_CPU,
-            CPU_COPY,
-            GPU_LAZILY_ALLOCATED,
-        ][request.usage as usize];
-        let is_in_block = has_pool || placement == flags::NEVER_ALLOCATE;
         VmaAllocationCreateInfo {
             flags: request.flags & KEPT | strategy | placement | binding,
-            usage: if is_in_block && usage == GPU_LAZILY_ALLOCATED {
-                GPU_ONLY
-            } else {
-                usage
-            },
+            usage,
             requiredFlags: vk::MemoryPropertyFlags::from_bits_truncate(request.required),
             preferredFlags: vk::MemoryPropertyFlags::from_bits_truncate(request.preferred),
             memoryTypeBits: self.type_bits(request.type_bits),
@@ -114,17 +95,12 @@ impl Translation {
     }
 
     pub fn pool(&self, pool: &Pool) -> VmaPoolCreateInfo {
-        let mapped = |types: &Vec<u32>| {
-            types
-                .get(pool.memory_type as usize)
-                .copied()
-                .filter(|_| !self.is_assumed)
-        };
         VmaPoolCreateInfo {
-            memoryTypeIndex: self
-                .types
-                .as_ref()
-                .map_or(pool.memory_type, |types| mapped(types).unwrap_or(self.mappable_type)),
+            memoryTypeIndex: match self.types.as_ref().map(|types| types.get(pool.memory_type as usize)) {
+                None => pool.memory_type,
+                Some(Some(here)) if !self.is_assumed => *here,
+                Some(_) => self.mappable_type,
+            },
             flags: pool.flags & (flags::POOL_IGNORE_GRANULARITY | flags::POOL_LINEAR),
             blockSize: pool.block_size,
             minBlockCount: pool.min_blocks as usize,
@@ -138,45 +114,33 @@ impl Translation {
 
 #[inline]
 pub(super) fn buffer_info(size: u64, usage: u32) -> vk::BufferCreateInfo {
-    let usage = Some(usage & BUFFER_USAGE).filter(|usage| *usage != 0);
-    let usage = usage.map_or(
-        vk::BufferUsageFlags::STORAGE_BUFFER,
-        vk::BufferUsageFlags::from_bits_truncate,
-    );
-    vk::BufferCreateInfo {
-        size: size.max(1),
-        usage,
-        ..Default::default()
-    }
+    let usage = match usage & BUFFER_USAGE {
+        0 => vk::BufferUsageFlags::STORAGE_BUFFER,
+        usage => vk::BufferUsageFlags::from_bits_truncate(usage),
+    };
+    vk::BufferCreateInfo::builder().size(size.max(1)).usage(usage).build()
 }
 
 #[inline]
-pub(super) fn image_info(image: &ImageShape) -> vk::ImageCreateInfo {
-    let [width, height, depth] = image.extent;
+pub(super) fn image_info(image: &ImageParams) -> vk::ImageCreateInfo {
+    let [width, height, depth] = image.extent.map(|size| size.max(1));
     let usage = Some(image.usage & IMAGE_USAGE).filter(|usage| *usage != 0);
-    let is_preinitialized = image.initial_layout == vk::ImageLayout::PREINITIALIZED.as_raw() as u32;
     vk::ImageCreateInfo {
         flags: vk::ImageCreateFlags::from_bits_truncate(image.flags & IMAGE_FLAGS),
         image_type: vk::ImageType::from_raw(image.image_type.min(2) as i32),
         format: vk::Format::from_raw(image.format as i32),
-        extent: vk::Extent3D {
-            width: width.max(1),
-            height: height.max(1),
-            depth: depth.max(1),
-        },
+        extent: vk::Extent3D { width, height, depth },
         mip_levels: image.mips.max(1),
         array_layers: image.layers.max(1),
         samples: vk::SampleCountFlags::from_bits_truncate(image.samples),
-        tiling: if image.tiling == 1 {
-            vk::ImageTiling::LINEAR
-        } else {
-            vk::ImageTiling::OPTIMAL
+        tiling: match image.tiling {
+            1 => vk::ImageTiling::LINEAR,
+            _ => vk::ImageTiling::OPTIMAL,
         },
         usage: usage.map_or(vk::ImageUsageFlags::SAMPLED, vk::ImageUsageFlags::from_bits_truncate),
-        initial_layout: if is_preinitialized {
-            vk::ImageLayout::PREINITIALIZED
-        } else {
-            vk::ImageLayout::UNDEFINED
+        initial_layout: match vk::ImageLayout::from_raw(image.initial_layout as i32) {
+            vk::ImageLayout::PREINITIALIZED => vk::ImageLayout::PREINITIALIZED,
+            _ => vk::ImageLayout::UNDEFINED,
         },
         ..Default::default()
     }
@@ -188,49 +152,30 @@ pub(super) fn note_mappings(history: &History, is_simulated: bool, notes: &mut N
     let mut has_extensions = false;
     for resource in &history.resources {
         requested |= resource.request.flags;
-        has_extensions |= match resource.shape {
-            Shape::Memory => false,
-            Shape::Buffer { flags, usage, .. } => flags != 0 || usage & !BUFFER_USAGE != 0,
-            Shape::Image(image) => {
+        has_extensions |= match resource.params {
+            CreateParams::Memory => false,
+            CreateParams::Buffer { flags, usage, .. } => flags != 0 || usage & !BUFFER_USAGE != 0,
+            CreateParams::Image(image) => {
                 image.flags & !IMAGE_FLAGS != 0 || image.usage & !IMAGE_USAGE != 0 || image.tiling > 1
             }
         };
     }
-    let mappings = [
-        (
-            requested & (flags::CAN_BECOME_LOST | flags::CAN_MAKE_OTHER_LOST) != 0,
-            "VMA 3 has no lost allocations: one in a custom pool is freed where VMA 2 could have taken it, the stalest first",
-        ),
-        (
-            requested & flags::WORST_FIT != 0,
-            "VMA 3 has no worst-fit strategy: its default is used",
-        ),
-        (
-            history.pools.iter().any(|pool| pool.flags & flags::POOL_BUDDY != 0),
-            "VMA 3 has no buddy pools: they use its default algorithm",
-        ),
-        (
-            history
-                .calls
-                .iter()
-                .any(|call| call.function == Some(Function::ResizeAllocation)),
-            "VMA 3 cannot resize an allocation: it is freed and allocated again",
-        ),
-        (
-            has_extensions && !is_simulated,
-            "usage and flags beyond Vulkan 1.0, and sparse flags, are left off resources",
-        ),
-        (
-            history
-                .layout
-                .blocks
-                .iter()
-                .any(|block| block.most_aliased != crate::history::NONE),
-            "resources that shared memory in the program each get their own",
-        ),
-    ];
-    mappings
-        .into_iter()
-        .filter(|(applies, _)| *applies)
-        .for_each(|(_, note)| notes.add(note));
+    if requested & (flags::CAN_BECOME_LOST | flags::CAN_MAKE_OTHER_LOST) != 0 {
+        notes.add("VMA 3 has no lost allocations: one in a custom pool is freed where VMA 2 could have taken it, the stalest first");
+    }
+    if requested & flags::WORST_FIT != 0 {
+        notes.add("VMA 3 has no worst-fit strategy: its default is used");
+    }
+    if history.pools.iter().any(|pool| pool.flags & flags::POOL_BUDDY != 0) {
+        notes.add("VMA 3 has no buddy pools: they use its default algorithm");
+    }
+    if history.calls.iter().any(|it| it.function == Some(ResizeAllocation)) {
+        notes.add("VMA 3 cannot resize an allocation: it is freed and allocated again");
+    }
+    if has_extensions && !is_simulated {
+        notes.add("usage and flags beyond Vulkan 1.0, and sparse flags, are left off resources");
+    }
+    if history.layout.blocks.iter().any(|block| block.most_aliased != NONE) {
+        notes.add("resources that shared memory in the program each get their own");
+    }
 }

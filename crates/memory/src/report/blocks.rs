@@ -1,12 +1,14 @@
 //! The map of each block: its resources, gaps and aliases.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::items::{MemoryMoment, When, describe, keep_first, total};
 use crate::Result;
-use crate::history::{Binding, Block, History, MemoryKind, MemoryUse, NONE, Shape, Step};
+use crate::history::{Binding, Block, History, MemoryKind, MemoryUse, NONE, Step};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MemoryMap {
@@ -78,15 +80,11 @@ impl History {
         let step = self.step_at(when)?;
         let is_wanted =
             |block: &Block| step.is_some_and(|step| block.life.holds(step)) && id.is_none_or(|id| id == block.id);
-        let mut live: Vec<_> = (0..)
-            .zip(&self.layout.blocks)
-            .filter(|(_, block)| is_wanted(block))
-            .collect();
+        let numbered = (0..).zip(&self.layout.blocks);
+        let mut live = Vec::from_iter(numbered.filter(|(_, block)| is_wanted(block)));
         let count = live.len();
         let level = self.level_at(step);
-        keep_first(&mut live, limit, |(index, block)| {
-            (std::cmp::Reverse(block.size), *index)
-        });
+        keep_first(&mut live, limit, |(index, block)| (Reverse(block.size), *index));
         let blocks = self.block_maps(live.into_iter().map(|(index, _)| (index, step.unwrap_or(0))).collect());
         let at = step.and_then(|step| self.moment(step));
         Ok(MemoryMap {
@@ -101,22 +99,16 @@ impl History {
 
     /// The aliases of each block at the moment when it had the most shared bytes.
     pub(super) fn aliases(&self) -> Vec<MemoryAlias> {
-        let aliased = (0..)
-            .zip(&self.layout.blocks)
-            .filter(|(_, block)| block.most_aliased != NONE);
-        let maps = self.block_maps(aliased.map(|(index, block)| (index, block.most_aliased)).collect());
+        let most_aliased = (0..).zip(self.layout.blocks.iter().map(|block| block.most_aliased));
+        let maps = self.block_maps(most_aliased.filter(|(_, step)| *step != NONE).collect());
         maps.into_iter().flat_map(|block| block.aliases).collect()
     }
 
     fn block_maps(&self, wanted: Vec<(u32, Step)>) -> Vec<MemoryBlock> {
-        let mut contents: FxHashMap<_, _> = wanted
-            .iter()
-            .map(|(block, step)| (*block, (*step, Vec::new())))
-            .collect();
+        let mut contents = FxHashMap::from_iter(wanted.iter().map(|(block, step)| (*block, (*step, Vec::new()))));
         for binding in self.layout.bindings.iter().filter(|_| !wanted.is_empty()) {
-            if let Some((_, bindings)) = contents
-                .get_mut(&binding.block)
-                .filter(|(step, _)| binding.life.holds(*step))
+            if let Some((step, bindings)) = contents.get_mut(&binding.block)
+                && binding.life.holds(*step)
             {
                 bindings.push(binding);
             }
@@ -132,14 +124,15 @@ impl History {
         bindings.sort_by_key(|binding| binding.offset);
         let resources: Vec<_> = bindings.into_iter().map(|binding| self.placed(binding)).collect();
         let mut gaps = Vec::new();
+        let mut add_gap = |offset: u64, end: u64| {
+            let bytes = end.saturating_sub(offset);
+            gaps.extend((bytes > 0).then_some(MemoryGap { offset, bytes }));
+        };
         let mut aliases = Vec::new();
         let mut end = 0;
         let mut rest = &resources[..];
         while let Some(first) = rest.first() {
-            gaps.extend((end < first.offset).then(|| MemoryGap {
-                offset: end,
-                bytes: first.offset - end,
-            }));
+            add_gap(end, first.offset);
             let mut count = 1;
             let mut shared_bytes = 0;
             let mut shared_end = 0;
@@ -147,11 +140,9 @@ impl History {
             while let Some(next) = rest.get(count).filter(|next| next.offset < end) {
                 let overlap_end = end.min(next.offset + next.bytes);
                 shared_bytes += overlap_end.saturating_sub(next.offset.max(shared_end));
-                (count, shared_end, end) = (
-                    count + 1,
-                    shared_end.max(overlap_end),
-                    end.max(next.offset + next.bytes),
-                );
+                count += 1;
+                shared_end = shared_end.max(overlap_end);
+                end = end.max(next.offset + next.bytes);
             }
             aliases.extend((count > 1).then(|| MemoryAlias {
                 block: block.id,
@@ -164,10 +155,7 @@ impl History {
             }));
             rest = &rest[count..];
         }
-        gaps.extend((end < block.size).then(|| MemoryGap {
-            offset: end,
-            bytes: block.size - end,
-        }));
+        add_gap(end, block.size);
         let device = usize::from(block.memory_type.gpu);
         let memory_type = block.memory_type.index;
         MemoryBlock {
@@ -189,10 +177,10 @@ impl History {
         let resource = &self.resources[binding.resource as usize];
         PlacedResource {
             id: resource.id,
-            kind: resource.shape.kind(),
-            class: Shape::CLASSES[resource.shape.class()].1.to_owned(),
+            kind: resource.params.kind(),
+            class: resource.params.class().1.to_owned(),
             name: self.name_of(resource.name),
-            description: describe(&resource.shape),
+            description: describe(&resource.params),
             offset: binding.offset,
             bytes: binding.size,
             used: resource.usage,

@@ -1,11 +1,13 @@
 //! What is made and freed frame after frame.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::items::keep_first;
-use crate::history::{History, Life, MemoryKind, Name};
+use crate::history::{History, Lifetime, MemoryKind, Name};
 
 /// Something that waits for frames in flight before it is freed still counts.
 const MAX_FRAMES_LIVE: u32 = 4;
@@ -32,7 +34,7 @@ pub struct MemoryChurn {
 }
 
 #[derive(Clone, Copy)]
-struct Brief {
+struct ShortLived {
     id: u64,
     size: u64,
     kind: MemoryKind,
@@ -56,7 +58,7 @@ impl History {
     /// The most bytes first.
     pub fn churn(&self, limit: usize) -> Vec<MemoryChurn> {
         let last_frame = self.frames.last().copied().unwrap_or(0);
-        let brief_frame = |life: Life| {
+        let frame_if_brief = |life: Lifetime| {
             let made = self.calls.get(life.start as usize)?.frame;
             let freed = self.calls.get(life.end as usize)?.frame;
             // Teardown frees everything, so it counts only for what the last frame made.
@@ -64,82 +66,72 @@ impl History {
             let is_brief = !life.is_leak && freed.wrapping_sub(made) <= MAX_FRAMES_LIVE && is_in_run;
             (is_brief && life.start >= self.first_own_step).then_some(made)
         };
-        let blocks = self
-            .layout
-            .blocks
-            .iter()
-            .filter(|_| !self.is_recording)
-            .filter_map(|block| {
-                let usage = block.memory_type.index.into();
-                let frame = brief_frame(block.life)?;
-                Some(Brief {
-                    id: block.id,
-                    size: block.size,
-                    kind: MemoryKind::Memory,
-                    usage,
-                    frame,
-                    name: block.name,
-                    stack: block.stack,
-                })
-            });
+        let allocated = self.layout.blocks.iter().filter(|_| !self.is_recording);
+        let blocks = allocated.filter_map(|block| {
+            Some(ShortLived {
+                id: block.id,
+                size: block.size,
+                kind: MemoryKind::Memory,
+                usage: block.memory_type.index.into(),
+                frame: frame_if_brief(block.life)?,
+                name: block.name,
+                stack: block.stack,
+            })
+        });
         let resources = self.listed().iter().filter_map(|resource| {
-            let kind = resource.shape.kind();
-            let usage = resource.shape.usage();
-            let frame = brief_frame(resource.life)?;
-            Some(Brief {
+            Some(ShortLived {
                 id: resource.id,
                 size: resource.requirements.size,
-                kind,
-                usage,
-                frame,
+                kind: resource.params.kind(),
+                usage: resource.params.usage(),
+                frame: frame_if_brief(resource.life)?,
                 name: resource.name,
                 stack: resource.stack,
             })
         });
-        let mut briefs = blocks.chain(resources).collect();
+        let mut objects = blocks.chain(resources).collect();
         let mut rows = Vec::new();
         // Equal sizes first, so that a steady pattern is not mixed up with one-offs; then whatever the size.
-        self.take_streaks(&mut briefs, u64::MAX, &mut rows);
-        self.take_streaks(&mut briefs, 0, &mut rows);
+        self.take_streaks(&mut objects, u64::MAX, &mut rows);
+        self.take_streaks(&mut objects, 0, &mut rows);
         keep_first(&mut rows, limit, |row| {
-            (std::cmp::Reverse(row.total_bytes), row.kind, row.first_id)
+            (Reverse(row.total_bytes), row.kind, row.first_id)
         });
         rows
     }
 
-    fn take_streaks(&self, briefs: &mut Vec<Brief>, size_mask: u64, rows: &mut Vec<MemoryChurn>) {
+    fn take_streaks(&self, objects: &mut Vec<ShortLived>, size_mask: u64, rows: &mut Vec<MemoryChurn>) {
         let needed = self.frames.len().clamp(2, MIN_CONSECUTIVE_FRAMES) as u32;
         let mut places = FxHashMap::default();
         let mut streaks = Vec::<Streak>::new();
-        let follow = |brief: &Brief| {
-            let place = *places
-                .entry((brief.size & size_mask, brief.usage, brief.kind))
-                .or_insert(streaks.len() as u32);
+        let follow = |object: &ShortLived| {
+            let pattern = (object.size & size_mask, object.usage, object.kind);
+            let place = *places.entry(pattern).or_insert(streaks.len() as u32);
             streaks.extend((place as usize == streaks.len()).then(Streak::default));
             let streak = &mut streaks[place as usize];
-            streak.length = match brief.frame.wrapping_sub(streak.frame) {
+            streak.length = match object.frame.wrapping_sub(streak.frame) {
                 0 => streak.length.max(1),
                 1 => streak.length + 1,
                 _ => 1,
             };
-            (streak.frame, streak.longest) = (brief.frame, streak.longest.max(streak.length));
+            (streak.frame, streak.longest) = (object.frame, streak.longest.max(streak.length));
             place
         };
-        let mut places = briefs.iter().map(follow).collect::<Vec<_>>().into_iter();
-        briefs.retain(|brief| {
+        let mut places = objects.iter().map(follow).collect::<Vec<_>>().into_iter();
+        objects.retain(|object| {
             let streak = &mut streaks[places.next().unwrap_or(0) as usize];
             if streak.longest >= needed {
                 if streak.row == 0 {
-                    rows.push(self.empty_row(brief));
+                    rows.push(self.empty_row(object));
                     streak.row = rows.len() as u32;
                 }
-                self.add_to_row(&mut rows[streak.row as usize - 1], brief);
+                self.add_to_row(&mut rows[streak.row as usize - 1], object);
             }
             streak.longest < needed
         });
     }
 
-    fn empty_row(&self, first: &Brief) -> MemoryChurn {
+    fn empty_row(&self, first: &ShortLived) -> MemoryChurn {
         MemoryChurn {
             kind: first.kind,
             names: Vec::new(),
@@ -151,21 +143,20 @@ impl History {
             min_bytes: first.size,
             max_bytes: first.size,
             total_bytes: 0,
-            stack: self.stacks.get(first.stack as usize).cloned().unwrap_or_default(),
+            stack: self.stack(first.stack),
         }
     }
 
-    fn add_to_row(&self, row: &mut MemoryChurn, brief: &Brief) {
+    fn add_to_row(&self, row: &mut MemoryChurn, object: &ShortLived) {
         row.count += 1;
-        row.frames += u64::from(std::mem::replace(&mut row.last_frame, brief.frame.into()) != u64::from(brief.frame));
-        (row.min_bytes, row.max_bytes) = (row.min_bytes.min(brief.size), row.max_bytes.max(brief.size));
-        row.total_bytes = row.total_bytes.saturating_add(brief.size);
-        if row.names.len() < MAX_NAMES {
-            let name = self
-                .names
-                .get(brief.name)
-                .filter(|name| !row.names.iter().any(|known| known == name));
-            row.names.extend(name.map(str::to_owned));
+        row.frames += u64::from(std::mem::replace(&mut row.last_frame, object.frame.into()) != u64::from(object.frame));
+        (row.min_bytes, row.max_bytes) = (row.min_bytes.min(object.size), row.max_bytes.max(object.size));
+        row.total_bytes = row.total_bytes.saturating_add(object.size);
+        if row.names.len() < MAX_NAMES
+            && let Some(name) = self.names.get(object.name)
+            && !row.names.iter().any(|known| known == name)
+        {
+            row.names.push(name.to_owned());
         }
     }
 }

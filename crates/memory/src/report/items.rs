@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_schema::{EnumInfo, enum_name};
 
-use crate::history::{Block, History, Life, MemoryKind, MemoryUse, Resource, Shape, Step};
+use crate::history::{Block, CreateParams, History, Lifetime, MemoryKind, MemoryUse, Resource, Step};
 use crate::{MemoryError, Result};
 
 /// The point just after one call.
@@ -55,37 +55,28 @@ pub enum When {
 
 pub(super) fn flag_names(enum_name: &str, prefix: &str, bits: u32) -> Vec<String> {
     let short = |name: &str| name.strip_prefix(prefix).unwrap_or(name).replace("_BIT", "");
-    let names = EnumInfo::named(enum_name)
-        .into_iter()
-        .flat_map(|info| info.bit_names(bits.into()));
-    names
-        .map(|name| name.map_or_else(|bit| format!("{bit:#x}"), short))
-        .collect()
+    let info = EnumInfo::named(enum_name);
+    let names = info.iter().flat_map(|info| info.bit_names(bits.into()));
+    Vec::from_iter(names.map(|name| name.map_or_else(|bit| format!("{bit:#x}"), short)))
 }
 
 pub(super) fn format_name(format: u32) -> String {
-    enum_name("VkFormat", format as i32)
-        .trim_start_matches("VK_FORMAT_")
-        .to_owned()
+    enum_name("VkFormat", format as i32).replacen("VK_FORMAT_", "", 1)
 }
 
-pub(super) fn describe(shape: &Shape) -> String {
-    match shape {
-        Shape::Memory => String::new(),
-        Shape::Buffer { usage, .. } => flag_names("VkBufferUsageFlagBits", "VK_BUFFER_USAGE_", *usage).join(" | "),
-        Shape::Image(image) => {
-            let sizes: Vec<_> = image
-                .extent
-                .iter()
-                .take(image.image_type.min(2) as usize + 1)
-                .map(u32::to_string)
-                .collect();
+pub(super) fn describe(params: &CreateParams) -> String {
+    match params {
+        CreateParams::Memory => String::new(),
+        CreateParams::Buffer { usage, .. } => {
+            flag_names("VkBufferUsageFlagBits", "VK_BUFFER_USAGE_", *usage).join(" | ")
+        }
+        CreateParams::Image(image) => {
+            let sizes = image.extent.map(|size| size.to_string());
+            let sizes = &sizes[..=image.image_type.min(2) as usize];
             let mut text = format!("{} {}", sizes.join("x"), format_name(image.format));
-            for (count, noun) in [
-                (image.mips, "mips"),
-                (image.layers, "layers"),
-                (image.samples, "samples"),
-            ] {
+            for (count, noun) in
+                std::iter::zip([image.mips, image.layers, image.samples], ["mips", "layers", "samples"])
+            {
                 text.extend((count > 1).then(|| format!(", {count} {noun}")));
             }
             text + if image.tiling == 1 { ", linear" } else { "" }
@@ -121,11 +112,8 @@ impl History {
                         "there is no frame {frame}: the file holds frames {first} to {last}"
                     )));
                 }
-                Ok(self
-                    .calls
-                    .iter()
-                    .rposition(|call| u64::from(call.frame) <= frame)
-                    .map(|step| step as Step))
+                let last = self.calls.iter().rposition(|call| u64::from(call.frame) <= frame);
+                Ok(last.map(|step| step as Step))
             }
         }
     }
@@ -134,7 +122,7 @@ impl History {
         self.names.get(name).map(str::to_owned)
     }
 
-    fn object(&self, id: u64, kind: MemoryKind, bytes: u64, life: Life, stack: u32) -> MemoryObject {
+    fn object(&self, id: u64, kind: MemoryKind, bytes: u64, life: Lifetime, stack: u32) -> MemoryObject {
         MemoryObject {
             id,
             kind,
@@ -149,7 +137,7 @@ impl History {
             destroyed: self.moment(life.end),
             is_leak: life.is_leak,
             used: None,
-            stack: self.stacks.get(stack as usize).cloned().unwrap_or_default(),
+            stack: self.stack(stack),
         }
     }
 
@@ -164,10 +152,11 @@ impl History {
 
     pub(super) fn resource_object(&self, resource: &Resource) -> MemoryObject {
         let binding = self.layout.bindings.get(resource.binding as usize);
-        let block = binding.map(|binding| &self.layout.blocks[binding.block as usize]);
+        let block = self.block_of(resource);
+        let bytes = resource.requirements.size;
         MemoryObject {
             name: self.name_of(resource.name),
-            description: describe(&resource.shape),
+            description: describe(&resource.params),
             is_estimate: resource.is_estimate,
             memory_type: block.map(|block| block.memory_type.index.into()),
             block: block.map(|block| block.id),
@@ -175,27 +164,12 @@ impl History {
             used: Some(resource.usage),
             ..self.object(
                 resource.id,
-                resource.shape.kind(),
-                resource.requirements.size,
+                resource.params.kind(),
+                bytes,
                 resource.life,
                 resource.stack,
             )
         }
-    }
-
-    /// The largest `limit` of these resources, and the earlier of equals first.
-    pub(super) fn largest(&self, mut resources: Vec<&Resource>, limit: usize) -> Vec<MemoryObject> {
-        keep_first(&mut resources, limit, |resource| {
-            (
-                std::cmp::Reverse(resource.requirements.size),
-                resource.life.start,
-                resource.id,
-            )
-        });
-        resources
-            .into_iter()
-            .map(|resource| self.resource_object(resource))
-            .collect()
     }
 }
 

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::items::flag_names;
-use crate::history::{Change, History, Step, TypeSlot};
+use crate::history::{Change, History, MemoryTypeId, Step};
 
 /// Levels are kept in a list: the total, then for each GPU its heaps and its types.
 const HEAPS: usize = 16;
@@ -19,10 +19,8 @@ pub(super) struct Level {
 
 impl Level {
     fn raise_to(&mut self, other: Self) {
-        *self = Self {
-            allocated: self.allocated.max(other.allocated),
-            used: self.used.max(other.used),
-        };
+        self.allocated = self.allocated.max(other.allocated);
+        self.used = self.used.max(other.used);
     }
 }
 
@@ -92,19 +90,15 @@ impl<'a> Sweep<'a> {
 
     /// Applies the changes up to and with this step, and returns them.
     fn advance(&mut self, step: Step) -> &'a [Change] {
-        let changes;
-        (changes, self.rest) = self
-            .rest
-            .split_at(self.rest.iter().take_while(|change| change.step <= step).count());
+        let count = self.rest.iter().take_while(|change| change.step <= step).count();
+        let changes = self.rest.split_off(..count).unwrap_or_default();
         for change in changes {
             for scope in self.history.scopes_of(change.memory_type) {
                 let level = &mut self.levels[scope];
-                let bytes = if change.is_block {
-                    &mut level.allocated
-                } else {
-                    &mut level.used
-                };
-                *bytes = bytes.saturating_add_signed(change.bytes);
+                match change.is_block {
+                    true => level.allocated = level.allocated.saturating_add_signed(change.bytes),
+                    false => level.used = level.used.saturating_add_signed(change.bytes),
+                }
             }
         }
         changes
@@ -133,23 +127,18 @@ impl<'a> Sweep<'a> {
 
 impl History {
     #[inline]
-    fn scopes_of(&self, slot: TypeSlot) -> [usize; 3] {
+    fn scopes_of(&self, slot: MemoryTypeId) -> [usize; 3] {
         let gpu = usize::from(slot.gpu);
         let index = usize::from(slot.index);
         let base = 1 + gpu * SCOPES_PER_GPU;
-        [
-            0,
-            base + self.gpus[gpu].types[index].heap as usize,
-            base + HEAPS + index,
-        ]
+        let heap = self.gpus[gpu].types[index].heap as usize;
+        [0, base + heap, base + HEAPS + index]
     }
 
     pub(super) fn peaks(&self) -> Peaks {
-        let peaks = Sweep::new(self).peaks(0, Step::MAX);
-        Peaks {
-            step: peaks.step.filter(|_| !self.calls.is_empty()),
-            ..peaks
-        }
+        let mut peaks = Sweep::new(self).peaks(0, Step::MAX);
+        peaks.step.take_if(|_| self.calls.is_empty());
+        peaks
     }
 
     pub(super) fn level_at(&self, step: Option<Step>) -> Level {
@@ -159,10 +148,8 @@ impl History {
     /// The heaps and the types that were allocated from, each with its place among the levels.
     pub(super) fn scopes(&self, peaks: &Peaks) -> Vec<(usize, MemoryScope)> {
         let mut counts = vec![0; peaks.highest.len()];
-        for block in &self.layout.blocks {
-            self.scopes_of(block.memory_type)
-                .into_iter()
-                .for_each(|scope| counts[scope] += 1);
+        for scope in self.layout.blocks.iter().flat_map(|it| self.scopes_of(it.memory_type)) {
+            counts[scope] += 1;
         }
         let describe = |scope: usize| {
             let device = (scope - 1) / SCOPES_PER_GPU;
@@ -174,12 +161,8 @@ impl History {
                 device,
                 heap: heap as u32,
                 memory_type: memory_type.map(|index| index as u32),
-                flags: match memory_type {
-                    Some(index) => flag_names(
-                        "VkMemoryPropertyFlagBits",
-                        "VK_MEMORY_PROPERTY_",
-                        gpu.types[index].flags,
-                    ),
+                flags: match memory_type.map(|index| gpu.types[index].flags) {
+                    Some(flags) => flag_names("VkMemoryPropertyFlagBits", "VK_MEMORY_PROPERTY_", flags),
                     None => flag_names("VkMemoryHeapFlagBits", "VK_MEMORY_HEAP_", gpu.heaps[heap].flags),
                 },
                 heap_bytes: gpu.heaps[heap].size,
@@ -196,22 +179,14 @@ impl History {
 
     /// Steps `first` to `last` in at most `points` points.
     pub fn timeline(&self, first: Step, last: Step, points: u32) -> MemoryTimeline {
-        let scopes = self
-            .scopes(&self.peaks())
-            .into_iter()
-            .map(|(scope, about)| (scope, Some(about)));
-        let all = std::iter::once((0, None)).chain(scopes);
-        let mut all: Vec<_> = all
-            .map(|(index, scope)| {
-                (
-                    index,
-                    MemorySeries {
-                        scope,
-                        ..Default::default()
-                    },
-                )
-            })
-            .collect();
+        let mut all = vec![(0, MemorySeries::default())];
+        for (index, scope) in self.scopes(&self.peaks()) {
+            let series = MemorySeries {
+                scope: Some(scope),
+                ..Default::default()
+            };
+            all.push((index, series));
+        }
         let mut timeline = MemoryTimeline {
             step_count: self.next_step(),
             ..Default::default()

@@ -20,7 +20,7 @@ pub use self::levels::{MemoryScope, MemorySeries, MemoryTimeline};
 pub use self::resources::{MemoryDifference, MemoryObjects};
 pub use self::statistics::*;
 use crate::AllocatorResult;
-use crate::history::{History, MemoryKind, NONE, Resource, Shape, Step};
+use crate::history::{CreateParams, History, MemoryKind, NONE, Resource, Step};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MemoryReport {
@@ -82,16 +82,14 @@ impl History {
     pub fn report(&self, limit: usize) -> MemoryReport {
         let peaks = self.peaks();
         let peak = peaks.step.unwrap_or(0);
-        let (types, heaps) = self
-            .scopes(&peaks)
-            .into_iter()
-            .map(|(_, scope)| scope)
-            .partition(|it| it.memory_type.is_some());
+        let scopes = self.scopes(&peaks).into_iter().map(|(_, scope)| scope);
+        let (types, heaps) = scopes.partition(|it| it.memory_type.is_some());
         let block_changes = self.layout.changes.iter().filter(|change| change.is_block);
         let block_counts = block_changes.scan(0, |count, change| {
             Some(*count + change.bytes.signum()).inspect(|now| *count = *now)
         });
-        let class_name = |resource: &Resource| Some(Shape::CLASSES[resource.shape.class()].1);
+        let class_of = |it: &Resource| (it.params.class().0, Some(it.params.class().1));
+        let name_of = |it: &Resource| (it.name.index(), self.names.get(it.name));
         let mut aliases = self.aliases();
         keep_first(&mut aliases, limit, |alias| {
             (Reverse(alias.shared_bytes), alias.block, alias.offset)
@@ -115,20 +113,8 @@ impl History {
             live_at_peak: self.select(limit, |resource| resource.life.holds(peak) && resource.binding != NONE),
             heaps,
             types,
-            by_kind: self.groups(
-                Shape::CLASSES.len(),
-                |it| it.shape.class(),
-                class_name,
-                peak,
-                usize::MAX,
-            ),
-            by_name: self.groups(
-                self.names.len() + 1,
-                |it| it.name.index(),
-                |it| self.names.get(it.name),
-                peak,
-                limit,
-            ),
+            by_kind: self.groups(CreateParams::CLASS_COUNT, class_of, peak, usize::MAX),
+            by_name: self.groups(self.names.len() + 1, name_of, peak, limit),
             aliases,
             unused: self.unused(limit),
             churn: self.churn(limit),
@@ -141,64 +127,49 @@ impl History {
         }
     }
 
+    /// `group_of` gives the number of a resource's group, which is below `count`, and its name.
     fn groups<'a>(
-        &'a self,
+        &self,
         count: usize,
-        group_of: impl Fn(&Resource) -> usize,
-        name_of: impl Fn(&Resource) -> Option<&'a str>,
+        group_of: impl Fn(&Resource) -> (usize, Option<&'a str>),
         peak: Step,
         limit: usize,
     ) -> Vec<ResourceGroup> {
         let mut groups: Vec<Option<(&Resource, ResourceGroup)>> = vec![None; count];
         for resource in self.listed().iter().filter(|resource| resource.binding != NONE) {
-            let kind = Some(resource.shape.kind());
+            let kind = Some(resource.params.kind());
             let size = resource.requirements.size;
-            let (_, group) = groups[group_of(resource)].get_or_insert((
-                resource,
-                ResourceGroup {
-                    kind,
-                    ..Default::default()
-                },
-            ));
-            group.kind = group.kind.filter(|_| group.kind == kind);
-            (group.count, group.total_bytes) = (group.count + 1, group.total_bytes.saturating_add(size));
+            let (_, group) = groups[group_of(resource).0].get_or_insert_with(|| (resource, ResourceGroup::default()));
+            group.kind = kind.filter(|_| group.count == 0 || group.kind == kind);
+            group.count += 1;
+            group.total_bytes = group.total_bytes.saturating_add(size);
             if resource.life.holds(peak) {
-                (group.count_at_peak, group.bytes_at_peak) =
-                    (group.count_at_peak + 1, group.bytes_at_peak.saturating_add(size));
+                group.count_at_peak += 1;
+                group.bytes_at_peak = group.bytes_at_peak.saturating_add(size);
             }
         }
         let mut groups: Vec<_> = groups.into_iter().flatten().collect();
         keep_first(&mut groups, limit, |(first, group)| {
             (Reverse((group.bytes_at_peak, group.total_bytes)), first.id)
         });
-        groups
-            .into_iter()
-            .map(|(first, group)| ResourceGroup {
-                name: name_of(first).map(str::to_owned),
-                ..group
-            })
-            .collect()
+        let named = |(first, group)| {
+            let name = group_of(first).1.map(str::to_owned);
+            ResourceGroup { name, ..group }
+        };
+        groups.into_iter().map(named).collect()
     }
 
     fn report_notes(&self) -> Vec<String> {
-        let notes = [
-            (
-                self.is_recording,
-                "a recording holds no blocks and no image sizes: they are estimated by playing it through VMA 3 on a model of its device",
-            ),
-            (
-                self.gpu().is_assumed && !self.calls.is_empty(),
-                "the file does not describe its device's memory: a common discrete GPU is assumed",
-            ),
-            (
-                !self.is_recording && self.listed().iter().any(|it| it.is_estimate && it.binding != NONE),
-                "the capture lacks some resources' sizes, which are estimated",
-            ),
-        ];
-        let notes = notes
-            .into_iter()
-            .filter(|(applies, _)| *applies)
-            .map(|(_, note)| note.to_owned());
-        notes.chain(self.notes.to_vec()).collect()
+        let mut notes = Vec::new();
+        if self.is_recording {
+            notes.push("a recording holds no blocks and no image sizes: they are estimated by playing it through VMA 3 on a model of its device");
+        }
+        if self.gpu().is_assumed && !self.calls.is_empty() {
+            notes.push("the file does not describe its device's memory: a common discrete GPU is assumed");
+        }
+        if !self.is_recording && self.listed().iter().any(|it| it.is_estimate && it.binding != NONE) {
+            notes.push("the capture lacks some resources' sizes, which are estimated");
+        }
+        notes.into_iter().map(String::from).chain(self.notes.to_vec()).collect()
     }
 }

@@ -1,11 +1,13 @@
 //! Lists of resources, and what changed between two frames.
 
+use std::cmp::Reverse;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::items::{MemoryObject, When, total};
+use super::items::{MemoryObject, When, keep_first, total};
 use crate::Result;
-use crate::history::{History, Life, MemoryKind, MemoryUse, NONE, Resource, Step};
+use crate::history::{History, Lifetime, MemoryKind, MemoryUse, NONE, Resource, Step};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MemoryObjects {
@@ -30,40 +32,29 @@ pub struct MemoryDifference {
     pub removed_resources: MemoryObjects,
 }
 
-fn is_live(life: Life, step: Option<Step>) -> bool {
+fn is_live(life: Lifetime, step: Option<Step>) -> bool {
     step.is_some_and(|step| life.holds(step))
 }
 
 impl History {
+    /// The largest first, and the earlier of equals.
     pub(super) fn select(&self, limit: usize, is_wanted: impl Fn(&Resource) -> bool) -> MemoryObjects {
-        let resources: Vec<_> = self.listed().iter().filter(|resource| is_wanted(resource)).collect();
+        let mut resources = Vec::from_iter(self.listed().iter().filter(|resource| is_wanted(resource)));
         let count = resources.len();
         let bytes = total(resources.iter().map(|resource| resource.requirements.size));
-        MemoryObjects {
-            count,
-            bytes,
-            objects: self.largest(resources, limit),
-        }
+        let order = |it: &&Resource| (Reverse(it.requirements.size), it.life.start, it.id);
+        keep_first(&mut resources, limit, order);
+        let objects = resources.iter().map(|it| self.resource_object(it)).collect();
+        MemoryObjects { count, bytes, objects }
     }
 
-    fn select_blocks(&self, limit: usize, is_wanted: impl Fn(Life) -> bool) -> MemoryObjects {
-        let mut blocks: Vec<_> = self
-            .layout
-            .blocks
-            .iter()
-            .filter(|block| is_wanted(block.life))
-            .collect();
-        blocks.sort_by_key(|block| std::cmp::Reverse(block.size));
-        let objects = blocks
-            .iter()
-            .take(limit)
-            .map(|block| self.block_object(block))
-            .collect();
-        MemoryObjects {
-            count: blocks.len(),
-            bytes: total(blocks.iter().map(|block| block.size)),
-            objects,
-        }
+    fn select_blocks(&self, limit: usize, is_wanted: impl Fn(Lifetime) -> bool) -> MemoryObjects {
+        let mut blocks = Vec::from_iter(self.layout.blocks.iter().filter(|block| is_wanted(block.life)));
+        let count = blocks.len();
+        let bytes = total(blocks.iter().map(|block| block.size));
+        blocks.sort_by_key(|block| Reverse(block.size));
+        let objects = blocks.iter().take(limit).map(|it| self.block_object(it)).collect();
+        MemoryObjects { count, bytes, objects }
     }
 
     /// The resources that are live at a moment, or ever, and whose names hold `name` in any letter case.
@@ -76,15 +67,11 @@ impl History {
     ) -> Result<MemoryObjects> {
         let step = when.map(|when| self.step_at(when)).transpose()?;
         let name = name.to_lowercase();
+        let has_name = |own: Option<&str>| own.unwrap_or_default().to_lowercase().contains(&name);
         Ok(self.select(limit, |resource| {
             step.is_none_or(|step| is_live(resource.life, step))
-                && kind.is_none_or(|kind| kind == resource.shape.kind())
-                && self
-                    .names
-                    .get(resource.name)
-                    .unwrap_or_default()
-                    .to_lowercase()
-                    .contains(&name)
+                && kind.is_none_or(|kind| kind == resource.params.kind())
+                && has_name(self.names.get(resource.name))
         }))
     }
 

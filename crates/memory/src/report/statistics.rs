@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::items::{flag_names, format_name};
-use crate::history::{Function, History, ImageShape, NONE, Request, Resource, Shape};
+use crate::history::{Function, History, ImageParams, MemoryKind, NONE, Pool, Request, Resource};
 
 /// For a capture, these describe the VMA calls that are inferred from it.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -48,29 +48,30 @@ fn tally<T: Hash + Ord + Copy>(values: impl Iterator<Item = T>) -> Vec<(T, u64)>
     counts
 }
 
-fn field(field: &str, values: &mut dyn Iterator<Item = u32>, show: &dyn Fn(u32) -> String) -> FieldCounts {
-    let values = tally(values)
-        .into_iter()
-        .map(|(value, count)| ValueCount {
-            value: show(value),
-            count,
-        })
-        .collect();
+/// The least power of two that is as large.
+fn size_class(size: u64) -> u32 {
+    size.next_power_of_two().ilog2()
+}
+
+/// How a field's values are shown.
+type Show<'a> = &'a dyn Fn(u32) -> String;
+
+fn field(name: &str, values: impl Iterator<Item = u32>, show: Show) -> FieldCounts {
+    let row = |(value, count)| ValueCount {
+        value: show(value),
+        count,
+    };
     FieldCounts {
-        field: field.to_owned(),
-        values,
+        field: name.to_owned(),
+        values: tally(values).into_iter().map(row).collect(),
     }
 }
 
 impl History {
     /// With `has_fields`, also counts each function and each value of the create infos.
     pub fn statistics(&self, has_fields: bool) -> AllocationStatistics {
-        let threads = tally(
-            self.calls
-                .iter()
-                .filter(|call| call.function.is_some())
-                .map(|call| call.thread),
-        );
+        let calls = self.calls.iter().filter(|call| call.function.is_some());
+        let threads = tally(calls.map(|call| call.thread));
         let calls = threads.iter().map(|(_, count)| count).sum::<u64>();
         AllocationStatistics {
             calls,
@@ -86,101 +87,54 @@ impl History {
     }
 
     fn buffers(&self) -> impl Iterator<Item = &Resource> {
-        self.listed()
-            .iter()
-            .filter(|resource| matches!(resource.shape, Shape::Buffer { .. }))
+        self.listed().iter().filter(|it| it.params.kind() == MemoryKind::Buffer)
     }
 
-    fn images(&self) -> impl Iterator<Item = &ImageShape> {
-        self.listed().iter().filter_map(|resource| {
-            if let Shape::Image(image) = &resource.shape {
-                Some(image)
-            } else {
-                None
-            }
-        })
+    fn images(&self) -> impl Iterator<Item = &ImageParams> {
+        self.listed().iter().filter_map(|resource| resource.params.image())
     }
 
     fn fields(&self) -> Vec<FieldCounts> {
         let requests = || self.resources.iter().map(|resource| &resource.request);
+        let request = |name, value: fn(&Request) -> u32, show: Show| field(name, requests().map(value), show);
+        let buffer = |name, value: fn(&Resource) -> u32, show: Show| field(name, self.buffers().map(value), show);
+        let image = |name, value: fn(&ImageParams) -> u32, show: Show| field(name, self.images().map(value), show);
+        let pool = |name, value: fn(&Pool) -> u32, show: Show| field(name, self.pools.iter().map(value), show);
+
         let number = |value: u32| value.to_string();
         let hex = |value: u32| format!("{value:#x}");
-        let flags = |name: &'static str, prefix: &'static str| {
-            move |bits| {
-                if bits == 0 {
-                    "none".to_owned()
-                } else {
-                    flag_names(name, prefix, bits).join(" | ")
-                }
-            }
-        };
-        let properties = flags("VkMemoryPropertyFlagBits", "VK_MEMORY_PROPERTY_");
-        let size_class = |size: u64| size.next_power_of_two().ilog2();
         let up_to = |power: u32| format!("up to {}", 1u64 << power);
-        let functions = &mut self.calls.iter().filter_map(|call| Some(call.function? as u32));
+        let flags = |name: &str, prefix: &str, bits| match bits {
+            0 => "none".to_owned(),
+            _ => flag_names(name, prefix, bits).join(" | "),
+        };
+        let properties = |bits| flags("VkMemoryPropertyFlagBits", "VK_MEMORY_PROPERTY_", bits);
+        let buffer_usage = |bits| flags("VkBufferUsageFlagBits", "VK_BUFFER_USAGE_", bits);
+        let image_usage = |bits| flags("VkImageUsageFlagBits", "VK_IMAGE_USAGE_", bits);
+        let function = |index: u32| Function::ALL[index as usize].name().to_owned();
+        let memory_usage = |usage: u32| Request::USAGES[usage as usize].to_owned();
+        let pool_kind = |is_custom: u32| ["default", "custom"][is_custom as usize].to_owned();
+
+        let functions = self.calls.iter().filter_map(|call| Some(call.function? as u32));
         let fields = [
-            field("function", functions, &|index| {
-                Function::ALL[index as usize].name().to_owned()
-            }),
-            field("allocation.flags", &mut requests().map(|it| it.flags), &hex),
-            field("allocation.usage", &mut requests().map(|it| it.usage), &|usage| {
-                Request::USAGES[usage as usize].to_owned()
-            }),
-            field(
-                "allocation.requiredFlags",
-                &mut requests().map(|it| it.required),
-                &properties,
-            ),
-            field(
-                "allocation.preferredFlags",
-                &mut requests().map(|it| it.preferred),
-                &properties,
-            ),
-            field(
-                "allocation.memoryTypeBits",
-                &mut requests().map(|it| it.type_bits),
-                &hex,
-            ),
-            field(
-                "allocation.pool",
-                &mut requests().map(|it| (it.pool != NONE).into()),
-                &|it| ["default", "custom"][it as usize].to_owned(),
-            ),
-            field(
-                "buffer.size",
-                &mut self.buffers().map(|it| size_class(it.requirements.size)),
-                &up_to,
-            ),
-            field(
-                "buffer.usage",
-                &mut self.buffers().map(|it| it.shape.usage()),
-                &flags("VkBufferUsageFlagBits", "VK_BUFFER_USAGE_"),
-            ),
-            field("image.format", &mut self.images().map(|it| it.format), &format_name),
-            field(
-                "image.width",
-                &mut self.images().map(|it| size_class(it.extent[0].into())),
-                &up_to,
-            ),
-            field(
-                "image.height",
-                &mut self.images().map(|it| size_class(it.extent[1].into())),
-                &up_to,
-            ),
-            field("image.mipLevels", &mut self.images().map(|it| it.mips), &number),
-            field("image.arrayLayers", &mut self.images().map(|it| it.layers), &number),
-            field("image.samples", &mut self.images().map(|it| it.samples), &number),
-            field(
-                "image.usage",
-                &mut self.images().map(|it| it.usage),
-                &flags("VkImageUsageFlagBits", "VK_IMAGE_USAGE_"),
-            ),
-            field("pool.flags", &mut self.pools.iter().map(|it| it.flags), &hex),
-            field(
-                "pool.blockSize",
-                &mut self.pools.iter().map(|it| size_class(it.block_size)),
-                &up_to,
-            ),
+            field("function", functions, &function),
+            request("allocation.flags", |it| it.flags, &hex),
+            request("allocation.usage", |it| it.usage, &memory_usage),
+            request("allocation.requiredFlags", |it| it.required, &properties),
+            request("allocation.preferredFlags", |it| it.preferred, &properties),
+            request("allocation.memoryTypeBits", |it| it.type_bits, &hex),
+            request("allocation.pool", |it| (it.pool != NONE).into(), &pool_kind),
+            buffer("buffer.size", |it| size_class(it.requirements.size), &up_to),
+            buffer("buffer.usage", |it| it.params.usage(), &buffer_usage),
+            image("image.format", |it| it.format, &format_name),
+            image("image.width", |it| size_class(it.extent[0].into()), &up_to),
+            image("image.height", |it| size_class(it.extent[1].into()), &up_to),
+            image("image.mipLevels", |it| it.mips, &number),
+            image("image.arrayLayers", |it| it.layers, &number),
+            image("image.samples", |it| it.samples, &number),
+            image("image.usage", |it| it.usage, &image_usage),
+            pool("pool.flags", |it| it.flags, &hex),
+            pool("pool.blockSize", |it| size_class(it.block_size), &up_to),
         ];
         fields.into_iter().filter(|field| !field.values.is_empty()).collect()
     }

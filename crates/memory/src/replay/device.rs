@@ -15,21 +15,30 @@ use super::ledger::Ledger;
 use super::simulated::Simulated;
 use crate::history::Gpu;
 
+/// What decides the limits of an image.
+type ImageKind = (
+    vk::Format,
+    vk::ImageType,
+    vk::ImageTiling,
+    vk::ImageUsageFlags,
+    vk::ImageCreateFlags,
+);
+
 pub(super) enum Driver {
-    Real(Box<Real>),
+    Real(Box<RealDevice>),
     Simulated(Box<Simulated>),
 }
 
-pub(super) struct Real {
+pub(super) struct RealDevice {
     vulkan: Vulkan,
     physical: vk::PhysicalDevice,
     device: Device,
     version: Version,
     has_budget: bool,
-    image_limits: RefCell<FxHashMap<[u32; 5], Option<vk::ImageFormatProperties>>>,
+    image_limits: RefCell<FxHashMap<ImageKind, Option<vk::ImageFormatProperties>>>,
 }
 
-pub(super) struct Target {
+pub(super) struct ReplayDevice {
     pub gpu: Gpu,
     pub driver: Driver,
     pub device: vk::Device,
@@ -37,7 +46,7 @@ pub(super) struct Target {
     instance_commands: vk::InstanceCommands,
 }
 
-impl Target {
+impl ReplayDevice {
     pub fn simulated(gpu: &Gpu) -> Self {
         let (simulated, (instance_commands, commands)) = (Simulated::new(gpu), Simulated::commands());
         Self {
@@ -50,26 +59,16 @@ impl Target {
     }
 
     pub fn open(recorded: &Gpu, options: &ReplayOptions, log: &ValidationLog) -> Result<Self, DeviceError> {
-        let gpu = options
-            .gpu
-            .as_deref()
-            .and_then(|text| text.parse().ok())
-            .unwrap_or(GpuChoice::Best);
+        let choice = options.gpu.as_deref().and_then(|text| text.parse().ok());
         let vulkan = Vulkan::open(&InstanceOptions {
-            gpu,
+            gpu: choice.unwrap_or(GpuChoice::Best),
             validation: options.validate.then(|| log.clone()),
             ..Default::default()
         })?;
-        let Gpu {
-            vendor_id,
-            device_id,
-            driver_version,
-            ..
-        } = *recorded;
         let physical = vulkan.choose_gpu(Some(&vk::PhysicalDeviceProperties {
-            vendor_id,
-            device_id,
-            driver_version,
+            vendor_id: recorded.vendor_id,
+            device_id: recorded.device_id,
+            driver_version: recorded.driver_version,
             ..Default::default()
         }))?;
         let instance = &vulkan.instance;
@@ -77,10 +76,8 @@ impl Target {
         unsafe {
             let properties = instance.get_physical_device_properties(physical);
             let gpu = Gpu::new(&properties, &instance.get_physical_device_memory_properties(physical));
-            let version = Version::from(properties.api_version)
-                .min(instance.version())
-                .min(Version::V1_1_0);
-            let version = Version::new(1, version.minor, 0);
+            let newest = Version::from(properties.api_version).min(instance.version());
+            let version = Version::new(1, newest.min(Version::V1_1_0).minor, 0);
             let budget = vk::EXT_MEMORY_BUDGET_EXTENSION.name;
             let offered = instance.enumerate_device_extension_properties(physical, None)?;
             let has_budget =
@@ -96,23 +93,19 @@ impl Target {
                 .enabled_extension_names(&extensions)
                 .enabled_features(&features);
             let device = instance.create_device(physical, &info, None)?;
-            let handle = device.handle();
-            let commands = *device.commands();
-            let instance_commands = *instance.commands();
-            let real = Real {
-                vulkan,
-                physical,
-                device,
-                version,
-                has_budget,
-                image_limits: Default::default(),
-            };
             Ok(Self {
                 gpu,
-                driver: Driver::Real(Box::new(real)),
-                device: handle,
-                commands,
-                instance_commands,
+                device: device.handle(),
+                commands: *device.commands(),
+                instance_commands: *instance.commands(),
+                driver: Driver::Real(Box::new(RealDevice {
+                    vulkan,
+                    physical,
+                    device,
+                    version,
+                    has_budget,
+                    image_limits: Default::default(),
+                })),
             })
         }
     }
@@ -124,14 +117,9 @@ impl Target {
         block_size: u64,
         ledger: &RefCell<Ledger>,
     ) -> Result<VmaAllocator, DeviceError> {
-        let (instance, physical, version, has_budget) = match &self.driver {
-            Driver::Real(real) => (
-                real.vulkan.instance.handle(),
-                real.physical,
-                real.version,
-                real.has_budget,
-            ),
-            Driver::Simulated(simulated) => (simulated.handle(), simulated.handle(), Version::V1_0_0, false),
+        let (instance, physical, version) = match &self.driver {
+            Driver::Real(real) => (real.vulkan.instance.handle(), real.physical, real.version),
+            Driver::Simulated(simulated) => (simulated.handle(), simulated.handle(), Version::V1_0_0),
         };
         let callbacks = vma::VmaDeviceMemoryCallbacks {
             pfnAllocate: Some(on_block::<true>),
@@ -139,10 +127,9 @@ impl Target {
             pUserData: std::ptr::from_ref(ledger).cast_mut().cast(),
         };
         let info = vma::VmaAllocatorCreateInfo {
-            flags: if has_budget {
-                vma::VmaAllocatorCreateFlagBits::EXT_MEMORY_BUDGET_BIT as u32
-            } else {
-                0
+            flags: match &self.driver {
+                Driver::Real(real) if real.has_budget => vma::VmaAllocatorCreateFlagBits::EXT_MEMORY_BUDGET_BIT as u32,
+                _ => 0,
             },
             physicalDevice: physical,
             device: self.device,
@@ -214,65 +201,42 @@ unsafe extern "C" fn on_block<const IS_NEW: bool>(
     }
 }
 
-impl Real {
+impl RealDevice {
     /// Whether the driver can make this image. Asking it for one that it cannot make may crash it.
     pub fn supports(&self, info: &vk::ImageCreateInfo) -> bool {
-        let vk::ImageCreateInfo {
-            format,
-            image_type,
-            tiling,
-            usage,
-            flags,
-            extent,
-            ..
-        } = *info;
-        let key = [
-            format.as_raw() as u32,
-            image_type.as_raw() as u32,
-            tiling.as_raw() as u32,
-            usage.bits(),
-            flags.bits(),
-        ];
-        let limits = *self.image_limits.borrow_mut().entry(key).or_insert_with(|| {
+        let kind = (info.format, info.image_type, info.tiling, info.usage, info.flags);
+        let query = |&(format, image_type, tiling, usage, flags): &ImageKind| {
             let instance = &self.vulkan.instance;
             // SAFETY: The physical device is this instance's, and the caller passes only core values.
             unsafe {
-                instance.get_physical_device_image_format_properties(
-                    self.physical,
-                    format,
-                    image_type,
-                    tiling,
-                    usage,
-                    flags,
-                )
+                instance
+                    .get_physical_device_image_format_properties(
+                        self.physical,
+                        format,
+                        image_type,
+                        tiling,
+                        usage,
+                        flags,
+                    )
+                    .ok()
             }
-            .ok()
-        });
-        let full_mips = u32::BITS - (extent.width | extent.height | extent.depth).leading_zeros();
-        limits.is_some_and(|limits| {
-            let most = limits.max_extent;
-            let sizes = [
-                extent.width,
-                extent.height,
-                extent.depth,
-                info.mip_levels,
-                info.array_layers,
-            ];
-            let maxima = [
-                most.width,
-                most.height,
-                most.depth,
-                limits.max_mip_levels.min(full_mips),
-                limits.max_array_layers,
-            ];
-            std::iter::zip(sizes, maxima).all(|(size, maximum)| (1..=maximum).contains(&size))
-                && info.samples.bits().is_power_of_two()
-                && limits.sample_counts.contains(info.samples)
-        })
+        };
+        let Some(limits) = *self.image_limits.borrow_mut().entry(kind).or_insert_with_key(query) else {
+            return false;
+        };
+        let vk::Extent3D { width, height, depth } = info.extent;
+        let full_mips = u32::BITS - (width | height | depth).leading_zeros();
+        (1..=limits.max_extent.width).contains(&width)
+            && (1..=limits.max_extent.height).contains(&height)
+            && (1..=limits.max_extent.depth).contains(&depth)
+            && (1..=limits.max_mip_levels.min(full_mips)).contains(&info.mip_levels)
+            && (1..=limits.max_array_layers).contains(&info.array_layers)
+            && info.samples.bits().is_power_of_two()
+            && limits.sample_counts.contains(info.samples)
     }
 }
 
-impl Drop for Real {
+impl Drop for RealDevice {
     fn drop(&mut self) {
         // SAFETY: The player, which borrows the target, has destroyed all that it made, and no work was submitted.
         unsafe { self.device.destroy_device(None) }

@@ -7,30 +7,21 @@ use vkreel_format::MemoryContents;
 use vulkanalia::vk;
 
 use crate::objects::{Details, Object};
+use crate::sparse::SparseBinds;
 use crate::tracker::Tracker;
 
 /// The bytes of each allocation that a resource takes now. An image of unknown size takes its first.
 pub(crate) fn bound_ranges(object: &Object) -> Vec<(u64, Range<u64>)> {
-    let (bindings, size, sparse) = match &object.details {
-        Details::Buffer(buffer) => (buffer.binding.as_slice(), buffer.size, &buffer.sparse_binds),
-        Details::Image(image) => (
-            &image.bindings[..],
-            image.requirements.map_or(1, |needs| needs.size),
-            &image.sparse_binds,
-        ),
+    let (bindings, size) = match &object.details {
+        Details::Buffer(buffer) => (buffer.binding.as_slice(), buffer.size),
+        Details::Image(image) => (&image.bindings[..], image.requirements.map_or(1, |needs| needs.size)),
         _ => return Vec::new(),
     };
     let whole = bindings
         .iter()
-        .map(|binding| (binding.memory, binding.offset..binding.offset.saturating_add(size)));
-    whole
-        .chain(
-            sparse
-                .resident()
-                .into_iter()
-                .map(|part| (part.memory, part.memory_bytes())),
-        )
-        .collect()
+        .map(|it| (it.memory, it.offset..it.offset.saturating_add(size)));
+    let parts = object.sparse_binds().into_iter().flat_map(SparseBinds::resident);
+    whole.chain(parts.map(|it| (it.memory, it.memory_bytes()))).collect()
 }
 
 /// Vulkan gives the bytes of a tiled image a meaning in no other resource, but for a twin that is made to alias it.
@@ -89,17 +80,15 @@ impl Tracker {
     }
 
     fn shared_ranges(&self, resource: u64) -> Vec<(u64, Range<u64>)> {
-        self.object(resource)
-            .filter(|object| shares_contents(object))
-            .map(bound_ranges)
-            .unwrap_or_default()
+        let sharing = self.object(resource).filter(|object| shares_contents(object));
+        sharing.map(bound_ranges).unwrap_or_default()
     }
 
     /// Precedes the destruction of any object.
     pub(crate) fn vacate(&mut self, resource: u64) {
-        self.shared_ranges(resource)
-            .into_iter()
-            .for_each(|(memory, range)| self.vacate_bytes(memory, range));
+        for (memory, range) in self.shared_ranges(resource) {
+            self.vacate_bytes(memory, range);
+        }
     }
 
     fn vacate_bytes(&mut self, memory: u64, range: Range<u64>) {

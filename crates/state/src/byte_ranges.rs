@@ -22,18 +22,13 @@ impl ByteRanges {
 
     /// Takes bytes away.
     pub fn remove(&mut self, range: Range<u64>) {
-        while let Some((&start, &end)) = self
-            .0
-            .range(..range.end)
-            .next_back()
-            .filter(|(_, end)| **end > range.start && !range.is_empty())
+        while let Some((&start, &end)) = self.0.range(..range.end).next_back()
+            && end > range.start
+            && !range.is_empty()
         {
             self.0.remove(&start);
-            self.0.extend(
-                [(start, range.start), (range.end, end)]
-                    .into_iter()
-                    .filter(|(start, end)| start < end),
-            );
+            let rests = [(start, range.start), (range.end, end)];
+            self.0.extend(rests.into_iter().filter(|(start, end)| start < end));
         }
     }
 
@@ -44,11 +39,8 @@ impl ByteRanges {
 
     /// The parts of `whole` that are in the set, in order.
     pub fn within(&self, whole: Range<u64>) -> impl Iterator<Item = Range<u64>> {
-        let first = self
-            .0
-            .range(..=whole.start)
-            .next_back()
-            .map_or(whole.start, |(start, _)| *start);
+        let before = self.0.range(..=whole.start).next_back();
+        let first = before.map_or(whole.start, |(start, _)| *start);
         let near = self.0.range(first..whole.end.max(first));
         near.map(move |(start, end)| whole.start.max(*start)..whole.end.min(*end))
             .filter(|part| !part.is_empty())

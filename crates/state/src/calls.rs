@@ -1,16 +1,21 @@
 //! What calls do to objects that already exist.
 
-use vkreel_codec::{Arena, Call, Ref, id};
+use vkreel_codec::{Arena, Call, id};
 use vkreel_commands::{BarrierPart, barriers, memory_bindings, newest, object_name, sparse_binds, submitted_batches};
 use vkreel_format::{Body, Record};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk;
 
+use crate::layouts::SubresourceState;
 use crate::queries::{QueryStatus, query_range};
+use crate::synchronization::reached_values;
 use crate::tracker::Tracker;
 
 /// Bounds the calls kept with one object, such as the labels that a program begins on a queue and never ends.
 const MAX_NOTES: usize = 1024;
+
+/// Gives the record that is being followed, to be kept.
+pub(crate) type Keep<'a> = &'a dyn Fn() -> Record;
 
 /// A call that succeeded.
 #[derive(Clone, Copy)]
@@ -19,8 +24,7 @@ pub(crate) struct SuccessfulCall<'a> {
     pub call: Call<'a>,
     pub arena: &'a Arena,
     pub returned: u64,
-    /// Gives the call's record, to be kept.
-    pub keep: &'a dyn Fn() -> Record,
+    pub keep: Keep<'a>,
 }
 
 impl SuccessfulCall<'_> {
@@ -58,9 +62,9 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, SuccessfulCal
         DeviceWaitIdle(args) =>
             tracker.device(id(args.device))?.queues.clone().into_iter().for_each(|queue| tracker.drain(queue)),
         AcquireNextImage2KHR(args) => {
-            let index = acquired_index(done, args.get(|args| &args.image_index))?;
-            let info = args.get(|args| &args.acquire_info)?;
-            tracker.acquire(info.swapchain, index, info.semaphore, info.fence);
+            let is_suboptimal = done.returned as i32 == vk::Result::SUBOPTIMAL_KHR.as_raw();
+            let index = *args.get(|args| &args.image_index).filter(|_| done.is_complete() || is_suboptimal)?;
+            tracker.acquire(args.get(|args| &args.acquire_info)?.value(), index);
         },
         ReleaseSwapchainImagesKHR(args) => {
             let info = args.get(|args| &args.release_info)?;
@@ -75,14 +79,8 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, SuccessfulCal
             tracker.reach(info.semaphore, info.value);
         },
         GetSemaphoreCounterValue(args) => tracker.reach(args.semaphore, *args.get(|args| &args.value)?),
-        WaitSemaphores(args) => {
-            let info = args.get(|args| &args.wait_info).filter(|_| done.is_complete())?;
-            if info.semaphore_count == 1 || !info.flags.contains(vk::SemaphoreWaitFlags::ANY) {
-                let values = info.list(|info| &info.values);
-                for (semaphore, value) in info.list(|info| &info.semaphores).iter().zip(values.iter()) {
-                    tracker.reach(*semaphore, *value);
-                }
-            }
+        WaitSemaphores(args) => for (semaphore, value) in reached_values(args).filter(|_| done.is_complete())? {
+            tracker.reach(semaphore, value);
         },
         ImportSemaphoreFdKHR(args) => {
             let semaphore = tracker.semaphore_mut(id(args.get(|args| &args.import_semaphore_fd_info)?.semaphore))?;
@@ -134,7 +132,7 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, SuccessfulCal
         GetImageSubresourceLayout | GetImageSubresourceLayout2 (args) => tracker.add_note(id(args.image), done),
         TransitionImageLayout(_) => barriers(done.call, |barrier| {
             if let BarrierPart::Image { range, new_layout, .. } = barrier.part {
-                tracker.transition(barrier.resource, &range, new_layout, vk::QUEUE_FAMILY_IGNORED);
+                tracker.transition(barrier.resource, &range, SubresourceState::unowned(new_layout));
             }
         }),
 
@@ -176,13 +174,6 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, SuccessfulCal
     }
 }
 
-fn acquired_index(done: SuccessfulCall, index: Option<Ref<u32>>) -> Option<u32> {
-    let is_suboptimal = done.returned as i32 == vk::Result::SUBOPTIMAL_KHR.as_raw();
-    index
-        .filter(|_| done.is_complete() || is_suboptimal)
-        .map(|index| *index)
-}
-
 pub(crate) fn is_call_of(record: &Record, command: Command) -> bool {
     matches!(record.body(), Body::ApiCall(call) if newest(call.command()) == newest(command))
 }
@@ -209,11 +200,7 @@ impl Tracker {
 
     /// Keeps the call for keyframes, unless it has been made before.
     fn add_note(&mut self, object: u64, done: SuccessfulCall) {
-        if let Some(object) = self
-            .objects
-            .get_mut(object)
-            .filter(|object| object.notes.len() < MAX_NOTES)
-        {
+        if let Some(object) = self.get_mut(object).filter(|it| it.notes.len() < MAX_NOTES) {
             let record = (done.keep)();
             if object.notes.iter().all(|note| note.body() != record.body()) {
                 object.notes.push(record);
@@ -224,8 +211,7 @@ impl Tracker {
     /// Keeps the call for keyframes, in place of an earlier one of its kind.
     fn note(&mut self, object: u64, done: SuccessfulCall) {
         if let Some(object) = self.objects.get_mut(object) {
-            let command = done.call.command();
-            object.notes.retain(|note| !is_call_of(note, command));
+            object.notes.retain(|note| !is_call_of(note, done.call.command()));
             object.notes.push((done.keep)());
         }
     }

@@ -50,11 +50,8 @@ impl GivenDescriptors {
 
     /// Those whose objects are usable, in the order of their calls.
     pub(crate) fn usable(&self, objects: &ObjectTable) -> Vec<&GivenDescriptor> {
-        let mut given = Vec::from_iter(
-            self.given
-                .values()
-                .filter(|given| given.objects().all(|it| objects.is_usable(it))),
-        );
+        let mut given = Vec::from_iter(self.given.values());
+        given.retain(|given| given.objects().all(|it| objects.is_usable(it)));
         given.sort_unstable_by_key(|given| given.order);
         given
     }
@@ -69,26 +66,15 @@ impl GivenDescriptors {
         let device = id(args.device);
         let info = args.get(|args| &args.descriptor_info)?;
         let value = match info.source()? {
-            DescriptorSource::Image(it) => DescriptorValue::Image {
-                view: id(it.image_view),
-                sampler: id(it.sampler),
-                layout: it.image_layout,
-            },
+            DescriptorSource::Image(image) => DescriptorValue::of_image(&image),
             DescriptorSource::Buffer { address, range } => {
-                let (buffer, offset) = objects
-                    .device(device)?
-                    .buffer_addresses
-                    .find(address)
-                    .unwrap_or_default();
+                let found = objects.device(device)?.buffer_addresses.find(address);
+                let (buffer, offset) = found.unwrap_or_default();
                 DescriptorValue::Buffer { buffer, offset, range }
             }
             DescriptorSource::AccelerationStructure { address } => {
-                let (structure, _) = objects
-                    .device(device)?
-                    .structure_addresses
-                    .find(address)
-                    .unwrap_or_default();
-                DescriptorValue::AccelerationStructure(structure)
+                let found = objects.device(device)?.structure_addresses.find(address);
+                DescriptorValue::AccelerationStructure(found.map_or(0, |(structure, _)| structure))
             }
         };
         let descriptor = Descriptor {
@@ -96,15 +82,13 @@ impl GivenDescriptors {
             value,
         };
         let key = (device, args.bytes(|args| &args.descriptor).into());
-        self.given.insert(
-            key,
-            GivenDescriptor {
-                device,
-                descriptor,
-                call,
-                order,
-            },
-        );
+        let given = GivenDescriptor {
+            device,
+            descriptor,
+            call,
+            order,
+        };
+        self.given.insert(key, given);
         if self.given.len() >= FIRST_SWEEP.max(2 * self.size_after_sweep) {
             self.given
                 .retain(|_, given| given.objects().all(|it| objects.is_alive(it)));

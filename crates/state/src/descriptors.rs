@@ -1,11 +1,12 @@
 //! What descriptor sets hold.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use vkreel_codec::{DescriptorData, Ref, id};
 use vkreel_commands::{SetBinding, SetLayout};
-use vulkanalia::vk;
+use vulkanalia::vk::{self, DescriptorBindingFlags as BindingFlags};
 
 /// Above what any device allows in an inline uniform block.
 const MAX_INLINE_BYTES: u32 = 1 << 24;
@@ -38,6 +39,16 @@ pub enum DescriptorValue {
     InlineWord([u8; 4]),
 }
 
+impl DescriptorValue {
+    pub(crate) fn of_image(info: &vk::DescriptorImageInfo) -> Self {
+        Self::Image {
+            view: id(info.image_view),
+            sampler: id(info.sampler),
+            layout: info.image_layout,
+        }
+    }
+}
+
 impl Descriptor {
     /// The objects that it names.
     pub fn objects(&self) -> impl Iterator<Item = u64> + use<> {
@@ -65,12 +76,9 @@ pub struct DescriptorSet {
 }
 
 /// Consecutive elements of one binding.
-#[derive(Clone, Copy)]
 struct Span {
-    /// An index in the layout's bindings.
-    binding: usize,
-    first: u32,
-    count: u32,
+    binding: u32,
+    elements: Range<u32>,
     /// The elements of the update that come before these.
     skipped: u32,
 }
@@ -87,27 +95,16 @@ impl DescriptorSet {
         }
     }
 
+    /// What the layout says of the binding with this number.
     pub fn described(&self, binding: u32) -> Option<&SetBinding> {
         self.bindings
-            .binary_search_by_key(&binding, |binding| binding.number)
-            .ok()
-            .map(|index| &self.bindings[index])
+            .get(self.bindings.binary_search_by_key(&binding, |it| it.number).ok()?)
     }
 
     /// The number of elements that a binding has in this set.
     pub fn count(&self, binding: u32) -> u32 {
-        self.described(binding).map_or(0, |binding| self.count_of(binding))
-    }
-
-    fn count_of(&self, binding: &SetBinding) -> u32 {
-        let is_variable = binding
-            .flags
-            .contains(vk::DescriptorBindingFlags::VARIABLE_DESCRIPTOR_COUNT);
-        if is_variable {
-            self.variable_count.unwrap_or(0).min(binding.count)
-        } else {
-            binding.count
-        }
+        self.described(binding)
+            .map_or(0, |binding| element_count(binding, self.variable_count))
     }
 
     /// What was written to a slot or, failing that, its immutable sampler.
@@ -154,122 +151,96 @@ impl DescriptorSet {
     }
 
     /// An update that runs past the end of a binding carries on in the next one that is not empty.
-    fn span_at(&self, mut binding: usize, mut first: u32, skipped: u32, total: u32) -> Option<Span> {
-        (skipped < total).then_some(())?;
-        loop {
-            let size = self.count_of(self.bindings.get(binding)?);
-            if first < size {
-                return Some(Span {
-                    binding,
-                    first,
-                    count: (size - first).min(total - skipped),
-                    skipped,
-                });
+    fn spans(&self, binding: u32, mut first: u32, total: u32) -> impl Iterator<Item = Span> + use<> {
+        let start = self.bindings.partition_point(|described| described.number < binding);
+        let (bindings, variable_count) = (self.bindings.clone(), self.variable_count);
+        let mut rest = start..bindings.len();
+        let mut skipped = 0;
+        std::iter::from_fn(move || {
+            while skipped < total {
+                let binding = &bindings[rest.next()?];
+                let size = element_count(binding, variable_count);
+                let elements = first..size.min(first.saturating_add(total - skipped));
+                first = first.saturating_sub(size);
+                if !elements.is_empty() {
+                    let span = Span {
+                        binding: binding.number,
+                        elements,
+                        skipped,
+                    };
+                    skipped += span.elements.len() as u32;
+                    return Some(span);
+                }
             }
-            (binding, first) = (binding + 1, first - size);
-        }
-    }
-
-    fn first_span(&self, binding: u32, element: u32, total: u32) -> Option<Span> {
-        self.span_at(
-            self.bindings.partition_point(|described| described.number < binding),
-            element,
-            0,
-            total,
-        )
-    }
-
-    fn next_span(&self, span: Span, total: u32) -> Option<Span> {
-        self.span_at(span.binding + 1, 0, span.skipped + span.count, total)
-    }
-
-    fn store(&mut self, span: Span, index: u32, mut descriptor: Descriptor) {
-        let binding = &self.bindings[span.binding];
-        let element = span.first + (index - span.skipped);
-        if let (DescriptorValue::Image { sampler, .. }, Some(immutable)) =
-            (&mut descriptor.value, binding.immutable_samplers.get(element as usize))
-        {
-            *sampler = *immutable;
-        }
-        self.slots.insert((binding.number, element), descriptor);
+            None
+        })
     }
 
     /// Fills one slot of a binding that the layout has.
-    pub fn put(&mut self, binding: u32, element: u32, descriptor: Descriptor) {
-        if let Ok(binding) = self.bindings.binary_search_by_key(&binding, |binding| binding.number) {
-            self.store(
-                Span {
-                    binding,
-                    first: element,
-                    count: 1,
-                    skipped: 0,
-                },
-                0,
-                descriptor,
-            );
+    pub fn put(&mut self, binding: u32, element: u32, mut descriptor: Descriptor) {
+        let Some(described) = self.described(binding) else {
+            return;
+        };
+        if let DescriptorValue::Image { sampler, .. } = &mut descriptor.value {
+            *sampler = *described.immutable_samplers.get(element as usize).unwrap_or(sampler);
         }
+        self.slots.insert((binding, element), descriptor);
     }
 
     /// Applies a write, whatever its `dst_set`.
     pub fn write(&mut self, write: Ref<vk::WriteDescriptorSet>) {
         let descriptor_type = write.descriptor_type;
-        let total = write.descriptor_count;
         let data = DescriptorData::of(descriptor_type);
         let step = if data == DescriptorData::InlineBytes { 4 } else { 1 };
-        let mut next = self.first_span(write.dst_binding, write.dst_array_element, total);
-        while let Some(span) = next {
-            for index in (span.skipped..span.skipped + span.count).step_by(step) {
-                let Some(value) = written_value(write, data, index as usize) else {
+        for span in self.spans(write.dst_binding, write.dst_array_element, write.descriptor_count) {
+            for (element, index) in span.elements.zip(span.skipped as usize..).step_by(step) {
+                let Some(value) = written_value(write, data, index) else {
                     return;
                 };
-                self.store(span, index, Descriptor { descriptor_type, value });
+                self.put(span.binding, element, Descriptor { descriptor_type, value });
             }
-            next = self.next_span(span, total);
         }
     }
 
     /// What a copy reads from this set, by place in the copy.
     pub(crate) fn read_for_copy(&self, copy: &vk::CopyDescriptorSet) -> Vec<(u32, Descriptor)> {
-        let total = copy.descriptor_count;
-        let first = self.first_span(copy.src_binding, copy.src_array_element, total);
         let read = |span: Span| {
-            let number = self.bindings[span.binding].number;
-            let slots = self
-                .slots
-                .range((number, span.first)..(number, span.first + span.count));
-            slots.map(move |((_, element), descriptor)| (span.skipped + (element - span.first), *descriptor))
+            let first = span.elements.start;
+            let slots = self.slots.range(span.slots());
+            slots.map(move |((_, element), descriptor)| (span.skipped + (element - first), *descriptor))
         };
-        std::iter::successors(first, |span| self.next_span(*span, total))
-            .flat_map(read)
-            .collect()
+        let spans = self.spans(copy.src_binding, copy.src_array_element, copy.descriptor_count);
+        spans.flat_map(read).collect()
     }
 
     pub(crate) fn write_for_copy(&mut self, copy: &vk::CopyDescriptorSet, descriptors: Vec<(u32, Descriptor)>) {
         let mut descriptors = descriptors.into_iter().peekable();
-        let mut next = self.first_span(copy.dst_binding, copy.dst_array_element, copy.descriptor_count);
-        while let Some(span) = next {
-            let number = self.bindings[span.binding].number;
-            self.slots
-                .extract_if((number, span.first)..(number, span.first + span.count), |_, _| true)
-                .for_each(drop);
-            while let Some((index, descriptor)) = descriptors.next_if(|(index, _)| *index < span.skipped + span.count) {
-                self.store(span, index, descriptor);
+        for span in self.spans(copy.dst_binding, copy.dst_array_element, copy.descriptor_count) {
+            self.slots.extract_if(span.slots(), |_, _| true).for_each(drop);
+            let end = span.skipped + span.elements.len() as u32;
+            while let Some((index, descriptor)) = descriptors.next_if(|(index, _)| *index < end) {
+                self.put(span.binding, span.elements.start + (index - span.skipped), descriptor);
             }
-            next = self.next_span(span, copy.descriptor_count);
         }
+    }
+}
+
+impl Span {
+    fn slots(&self) -> Range<(u32, u32)> {
+        (self.binding, self.elements.start)..(self.binding, self.elements.end)
+    }
+}
+
+fn element_count(binding: &SetBinding, variable_count: Option<u32>) -> u32 {
+    match binding.flags.contains(BindingFlags::VARIABLE_DESCRIPTOR_COUNT) {
+        true => variable_count.unwrap_or(0).min(binding.count),
+        false => binding.count,
     }
 }
 
 fn written_value(write: Ref<vk::WriteDescriptorSet>, data: DescriptorData, index: usize) -> Option<DescriptorValue> {
     Some(match data {
-        DescriptorData::Images => {
-            let info = write.list(|write| &write.image_info).at(index)?;
-            DescriptorValue::Image {
-                view: id(info.image_view),
-                sampler: id(info.sampler),
-                layout: info.image_layout,
-            }
-        }
+        DescriptorData::Images => DescriptorValue::of_image(write.list(|write| &write.image_info).get(index)?),
         DescriptorData::Buffers => {
             let info = write.list(|write| &write.buffer_info).at(index)?;
             DescriptorValue::Buffer {
@@ -286,10 +257,8 @@ fn written_value(write: Ref<vk::WriteDescriptorSet>, data: DescriptorData, index
             DescriptorValue::AccelerationStructure(id(*chained.list(|all| &all.acceleration_structures).get(index)?))
         }
         DescriptorData::InlineBytes => {
-            let bytes = write
-                .find::<vk::WriteDescriptorSetInlineUniformBlock>()?
-                .bytes(|block| &block.data);
-            DescriptorValue::InlineWord(*bytes.get(index..)?.first_chunk()?)
+            let block = write.find::<vk::WriteDescriptorSetInlineUniformBlock>()?;
+            DescriptorValue::InlineWord(*block.bytes(|block| &block.data).get(index..)?.first_chunk()?)
         }
         DescriptorData::Unknown => return None,
     })

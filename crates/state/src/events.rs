@@ -10,8 +10,9 @@ use vkreel_schema::{Command, Level};
 /// Command buffers nest deeper than this only where a damaged file makes one execute itself.
 const MAX_NESTING: u32 = 16;
 /// A frame of 200,000 draws has about a million events.
-pub const MAX_EVENTS: u32 = 100_000_000;
+const MAX_EVENTS: u32 = 100_000_000;
 
+/// Why the events of a frame cannot be numbered.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EventError {
     #[error(transparent)]
@@ -37,10 +38,8 @@ impl EventCounter {
     pub fn next(&mut self, given: Option<u32>) -> u32 {
         self.count = self.count.saturating_add(1);
         self.has_given_ids |= given.is_some();
-        self.last = self
-            .last
-            .saturating_add(u32::from(!self.has_given_ids))
-            .max(given.unwrap_or(0));
+        let counted = self.last.saturating_add(u32::from(!self.has_given_ids));
+        self.last = counted.max(given.unwrap_or(0));
         self.last
     }
 

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use vkreel_codec::{Arena, CodecError};
 use vkreel_commands::{Class, class, newest_form};
-use vkreel_format::{ApiCall, Body, Header, ImageState, QueryState, Record};
+use vkreel_format::{ApiCall, Body, Header, ImageState, Record};
 use vulkanalia::vk;
 
-use crate::calls::{self, SuccessfulCall};
+use crate::calls::{self, Keep, SuccessfulCall};
+use crate::layouts::SubresourceState;
 use crate::queries::{QueryStatus, query_range};
-use crate::scan::Scan;
-use crate::structures::Build;
+use crate::scan::RecordingScanner;
 use crate::synchronization::Setter;
 use crate::tracker::Tracker;
 
@@ -32,7 +32,7 @@ impl Tracker {
         self.follow(body, &|| Record::new(header, body))
     }
 
-    fn follow(&mut self, body: &Body, keep: &dyn Fn() -> Record) -> Result<(), CodecError> {
+    fn follow(&mut self, body: &Body, keep: Keep) -> Result<(), CodecError> {
         self.record_count += 1;
         if std::mem::replace(&mut self.has_frame_ended, matches!(body, Body::FrameEnd(_))) {
             self.last_draw = None;
@@ -44,7 +44,8 @@ impl Tracker {
             })?,
             Body::Recording(recording) => {
                 self.reset_command_buffer(recording.command_buffer);
-                let recorded = ARENA.with_borrow_mut(|arena| Scan::run(self, keep(), self.record_count, arena))?;
+                let recorded =
+                    ARENA.with_borrow_mut(|arena| RecordingScanner::run(self, keep(), self.record_count, arena))?;
                 if let Some(command_buffer) = self.command_buffer_mut(recording.command_buffer) {
                     command_buffer.recording = Some(Arc::new(recorded));
                     self.recorded.insert(recording.command_buffer);
@@ -53,9 +54,9 @@ impl Tracker {
             Body::MemoryWrite(write) => {
                 if let Some(memory) = self.memory_mut(write.memory) {
                     memory.is_used_by_host = true;
-                    write
-                        .iter()
-                        .for_each(|(offset, bytes)| memory.touch(offset, bytes.len() as u64));
+                    for (offset, bytes) in write.iter() {
+                        memory.touch(offset, bytes.len() as u64);
+                    }
                 }
             }
             Body::Limitation(_) => {
@@ -64,31 +65,25 @@ impl Tracker {
                     .extend((is_new && self.limitations.len() < MAX_LIMITATIONS).then(keep));
             }
             Body::KeyframeBegin(begin) => {
-                *self = Self {
-                    keyframe: Some(begin.frame),
-                    ..Self::default()
-                }
+                *self = Self::default();
+                self.keyframe = Some(begin.frame);
             }
             Body::KeyframeEnd(_) => self.keyframe_end = self.record_count,
             Body::ImageContents(contents) if contents.aspect == vk::ImageAspectFlags::DEPTH => self
                 .restored_depth
                 .restore(contents.image, contents.mip, contents.layer),
-            Body::ImageState(state) => {
-                self.transition(state.image, &range_of(&state), state.layout, state.queue_family)
+            Body::ImageState(image) => {
+                let state = SubresourceState {
+                    layout: image.layout,
+                    queue_family: image.queue_family,
+                };
+                self.transition(image.image, &range_of(&image), state);
             }
-            Body::QueryState(QueryState {
-                pool,
-                first,
-                count,
-                is_available,
-            }) => {
-                if let Some(pool) = self.query_pool_mut(pool) {
-                    let status = if is_available {
-                        QueryStatus::Restored
-                    } else {
-                        QueryStatus::Reset
-                    };
-                    pool.set(query_range(first, count), status);
+            Body::QueryState(state) => {
+                use QueryStatus::{Reset, Restored};
+                let status = if state.is_available { Restored } else { Reset };
+                if let Some(pool) = self.query_pool_mut(state.pool) {
+                    pool.set(query_range(state.first, state.count), status);
                 }
             }
             Body::QueryValues(values) => {
@@ -103,7 +98,7 @@ impl Tracker {
             }
             Body::StructureBuild(build) => {
                 if let Some(structure) = self.structure_mut(build.structure) {
-                    structure.build = Some(Arc::new(Build::from_record(&build)));
+                    structure.build = Some(keep());
                 }
             }
             Body::MemoryContents(contents) => self.restore_vacated(&contents),
@@ -112,7 +107,7 @@ impl Tracker {
         Ok(())
     }
 
-    fn follow_call(&mut self, call: &ApiCall, keep: &dyn Fn() -> Record, arena: &Arena) -> Result<(), CodecError> {
+    fn follow_call(&mut self, call: &ApiCall, keep: Keep, arena: &Arena) -> Result<(), CodecError> {
         match class(call.command()) {
             // A call that fails for one pipeline may still have made others.
             class if class.returns_objects() => self.create(call, keep, arena),
@@ -121,15 +116,13 @@ impl Tracker {
                 // A present that finds its window out of date still gives the image back.
                 let has_happened = call.result().as_raw() >= 0 || class == Class::Present;
                 if let Some(handle) = calls::handler(call.command()).filter(|_| has_happened) {
-                    handle(
-                        self,
-                        SuccessfulCall {
-                            call: newest_form(call.decode(arena)?, arena),
-                            arena,
-                            returned: call.returned,
-                            keep,
-                        },
-                    );
+                    let done = SuccessfulCall {
+                        call: newest_form(call.decode(arena)?, arena),
+                        arena,
+                        returned: call.returned,
+                        keep,
+                    };
+                    handle(self, done);
                 }
                 Ok(())
             }

@@ -14,6 +14,13 @@ pub struct SubresourceState {
     pub queue_family: u32,
 }
 
+impl SubresourceState {
+    pub(crate) fn unowned(layout: vk::ImageLayout) -> Self {
+        let queue_family = vk::QUEUE_FAMILY_IGNORED;
+        Self { layout, queue_family }
+    }
+}
+
 /// The state of each subresource of an image.
 #[derive(Clone, Debug)]
 pub struct Layouts {
@@ -31,10 +38,7 @@ impl Layouts {
             aspects: format_info(info.format).map_or_else(|| vec![vk::ImageAspectFlags::COLOR], |info| info.aspects()),
             mips: info.mips,
             layers: info.layers,
-            states: vec![SubresourceState {
-                layout: info.initial_layout,
-                queue_family: vk::QUEUE_FAMILY_IGNORED,
-            }],
+            states: vec![SubresourceState::unowned(info.initial_layout)],
         }
     }
 
@@ -46,19 +50,14 @@ impl Layouts {
     /// The state of the first aspect in `aspect`.
     pub fn get(&self, aspect: vk::ImageAspectFlags, mip: u32, layer: u32) -> Option<SubresourceState> {
         let aspect = self.aspects.iter().position(|own| is_named(*own, aspect))?;
-        (mip < self.mips && layer < self.layers).then(|| self.at(aspect, mip, layer))
+        (mip < self.mips && layer < self.layers).then(|| match self.states[..] {
+            [state] => state,
+            _ => self.states[self.index(aspect, mip, layer)],
+        })
     }
 
     fn index(&self, aspect: usize, mip: u32, layer: u32) -> usize {
         (aspect * self.mips as usize + mip as usize) * self.layers as usize + layer as usize
-    }
-
-    fn at(&self, aspect: usize, mip: u32, layer: u32) -> SubresourceState {
-        self.states[if self.states.len() == 1 {
-            0
-        } else {
-            self.index(aspect, mip, layer)
-        }]
     }
 
     pub(crate) fn set(&mut self, range: &vk::ImageSubresourceRange, state: SubresourceState) {
@@ -82,10 +81,7 @@ impl Layouts {
     /// Ranges that cover the image, each in one state. Aspects that agree everywhere share their ranges, as a
     /// barrier may demand.
     pub fn ranges(&self) -> Vec<(vk::ImageSubresourceRange, SubresourceState)> {
-        let all_aspects = self
-            .aspects
-            .iter()
-            .fold(vk::ImageAspectFlags::empty(), |all, aspect| all | *aspect);
+        let all_aspects = self.aspects.iter().copied().collect();
         let range = |aspect_mask, mips: Range<u32>, layers: Range<u32>| vk::ImageSubresourceRange {
             aspect_mask,
             base_mip_level: mips.start,
@@ -98,11 +94,8 @@ impl Layouts {
         }
         let by_aspect: Vec<_> = self.states.chunks(self.index(1, 0, 0)).collect();
         let aspects_agree = by_aspect.iter().all(|states| *states == by_aspect[0]);
-        let masks = if aspects_agree {
-            &[all_aspects][..]
-        } else {
-            &self.aspects
-        };
+        let joined = [all_aspects];
+        let masks = if aspects_agree { &joined } else { self.aspects() };
         let mut ranges = Vec::new();
         for (mask, states) in masks.iter().zip(by_aspect) {
             for (mip, states) in (0..).zip(states.chunks(self.layers as usize)) {

@@ -1,4 +1,4 @@
-//! Live Vulkan objects and their ties, computed from records without a GPU.
+//! Live Vulkan objects and what they refer to, computed from records without a GPU.
 //!
 //! A [`Tracker`] runs behind every capture and replay. It takes any bytes without panicking, and its memory follows
 //! the number of live objects, not the length of the run.

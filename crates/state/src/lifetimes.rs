@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use vkreel_codec::{Arena, Call, CodecError, Facts, Role, UNKNOWN_ID, decode_call_with, id, visit_call_handles};
+use vkreel_codec::{
+    Arena, Call, CodecError, Facts, Role, UNKNOWN_ID, decode_call_with, id, match_call, visit_call_handles,
+};
 use vkreel_commands::{BufferView, Framebuffer, ImageView, PipelineLayout, RenderPass, SetLayout, newest_form};
-use vkreel_format::{ApiCall, Record};
+use vkreel_format::ApiCall;
 use vkreel_schema::{Command, args};
 use vulkanalia::vk::{self, ObjectType};
 
+use crate::calls::Keep;
 use crate::descriptors::DescriptorSet;
 use crate::objects::{Details, Object};
 use crate::queries::QueryPool;
@@ -26,12 +29,7 @@ pub(crate) fn is_only_a_hint(made: ObjectType, named: ObjectType) -> bool {
 }
 
 impl Tracker {
-    pub(crate) fn create(
-        &mut self,
-        call: &ApiCall,
-        keep: &dyn Fn() -> Record,
-        arena: &Arena,
-    ) -> Result<(), CodecError> {
+    pub(crate) fn create(&mut self, call: &ApiCall, keep: Keep, arena: &Arena) -> Result<(), CodecError> {
         let mut named = Vec::new();
         let mut made = Vec::new();
         let decoded = decode_call_with(call.entry, call.args, arena, |handle, id| match handle.role {
@@ -42,10 +40,8 @@ impl Tracker {
         let Some(&(made_type, ..)) = made.iter().find(|(_, id, _)| is_new(self, *id)) else {
             return Ok(());
         };
-        let device = named
-            .first()
-            .and_then(|(_, parent)| self.object(*parent))
-            .map_or(0, |parent| parent.device);
+        let parent = named.first().and_then(|(_, parent)| self.object(*parent));
+        let device = parent.map_or(0, |parent| parent.device);
         named.retain(|(object_type, id)| !is_only_a_hint(made_type, *object_type) && self.object(*id).is_some());
         let mut dependencies: Vec<_> = named.into_iter().map(|(_, id)| id).collect();
         dependencies.sort_unstable();
@@ -121,20 +117,16 @@ impl Tracker {
             }
             Command::CreateSwapchainKHR => Swapchain::new(&*info!(CreateSwapchainKHR)).into(),
             Command::CreateSharedSwapchainsKHR => {
-                let infos = call
-                    .args::<args::CreateSharedSwapchainsKHR>()
-                    .list(|args| &args.create_infos);
-                Swapchain::new(infos.get(index)?).into()
+                let args = call.args::<args::CreateSharedSwapchainsKHR>();
+                Swapchain::new(args.list(|args| &args.create_infos).get(index)?).into()
             }
             Command::GetSwapchainImagesKHR => {
                 let owner = id(call.args::<args::GetSwapchainImagesKHR>().swapchain);
                 let swapchain = self.swapchain_mut(owner)?;
                 swapchain.images.push(made);
-                Image {
-                    swapchain: Some((owner, index as u32)),
-                    ..Image::new(swapchain.image_info, None)
-                }
-                .into()
+                let mut image = Image::new(swapchain.image_info, None);
+                image.swapchain = Some((owner, index as u32));
+                image.into()
             }
             Command::CreateRenderPass2 => RenderPass::from(info!(CreateRenderPass2)).into(),
             Command::CreateFramebuffer => Framebuffer::from(info!(CreateFramebuffer)).into(),
@@ -157,14 +149,11 @@ impl Tracker {
                 let pool = id(info.command_pool);
                 let is_secondary = info.level == vk::CommandBufferLevel::SECONDARY;
                 self.pool_mut(pool)?.members.insert(made);
-                CommandBuffer {
+                Details::from(CommandBuffer {
                     pool,
                     is_secondary,
-                    recording: None,
-                    is_spent: false,
-                    held: Vec::new(),
-                }
-                .into()
+                    ..Default::default()
+                })
             }
             Command::CreateFence => {
                 let is_signalled = info!(CreateFence).flags.contains(vk::FenceCreateFlags::SIGNALED);
@@ -172,12 +161,11 @@ impl Tracker {
             }
             Command::CreateSemaphore => Semaphore::new(info!(CreateSemaphore)).into(),
             Command::CreateEvent => Event::default().into(),
-            Command::CreateAccelerationStructureKHR => Structure {
+            Command::CreateAccelerationStructureKHR => Details::from(Structure {
                 info: info!(CreateAccelerationStructureKHR).value().into(),
                 address: None,
                 build: None,
-            }
-            .into(),
+            }),
             Command::CreateQueryPool => QueryPool::new(info!(CreateQueryPool).value().into()).into(),
             _ => return None,
         })
@@ -186,16 +174,9 @@ impl Tracker {
     fn add_queue(&mut self, device: u64, queue: u64, family: u32, index: u32) -> Option<Queue> {
         let device = self.device_mut(device)?;
         device.queues.push(queue);
-        let flags = device
-            .facts
-            .queue_families
-            .get(family as usize)
-            .map(|family| family.queue_flags);
-        Some(Queue {
-            family,
-            index,
-            flags: flags.unwrap_or_default(),
-        })
+        let described = device.facts.queue_families.get(family as usize);
+        let flags = described.map(|it| it.queue_flags).unwrap_or_default();
+        Some(Queue { family, index, flags })
     }
 
     pub(crate) fn destroy_named(&mut self, call: &ApiCall) -> Result<(), CodecError> {
@@ -211,10 +192,8 @@ impl Tracker {
             return;
         };
         let living = |belongs: &dyn Fn(&Object) -> bool| -> Vec<u64> {
-            self.objects()
-                .filter(|other| other.is_alive && other.id != id && belongs(other))
-                .map(|other| other.id)
-                .collect()
+            let others = self.objects().filter(|other| other.is_alive && other.id != id);
+            others.filter(|other| belongs(other)).map(|other| other.id).collect()
         };
         let members = match (&object.details, object.object_type) {
             (Details::Pool(pool), _) => pool.members.iter().copied().collect(),
@@ -242,11 +221,8 @@ impl Tracker {
         self.blocked.remove(&id);
         self.awaited_events.remove(&id);
         self.handovers.forget(id);
-        if let Some(device) = self
-            .object(id)
-            .map(|object| object.device)
-            .and_then(|it| self.device_mut(it))
-        {
+        let owner = self.object(id).map_or(0, |object| object.device);
+        if let Some(device) = self.device_mut(owner) {
             device.buffer_addresses.remove(id);
             device.structure_addresses.remove(id);
         }
@@ -255,20 +231,15 @@ impl Tracker {
 
     /// A recording outlives the layouts and templates that it names, and a keyframe needs them to record it again.
     fn hold_for_recordings(&mut self, id: u64) {
-        let is_outlived = |object: &&Object| {
-            matches!(
-                object.object_type,
-                ObjectType::PIPELINE_LAYOUT | ObjectType::DESCRIPTOR_UPDATE_TEMPLATE
-            )
-        };
+        use ObjectType as Type;
+        let is_outlived =
+            |it: &&Object| matches!(it.object_type, Type::PIPELINE_LAYOUT | Type::DESCRIPTOR_UPDATE_TEMPLATE);
         let Some(made_at) = self.object(id).filter(is_outlived).map(|object| object.order) else {
             return;
         };
         let names_it = |user: &u64| {
-            let recording = self
-                .command_buffer(*user)
-                .filter(|user| !user.is_spent)
-                .and_then(|user| user.recording.as_ref());
+            let unspent = self.command_buffer(*user).filter(|user| !user.is_spent);
+            let recording = unspent.and_then(|user| user.recording.as_ref());
             recording.is_some_and(|recording| recording.order > made_at && recording.objects().contains(&id))
         };
         for user in self.recorded.iter().copied().filter(names_it).collect::<Vec<_>>() {
@@ -284,22 +255,18 @@ impl Tracker {
             return;
         };
         (command_buffer.recording, command_buffer.is_spent) = (None, false);
-        std::mem::take(&mut command_buffer.held)
-            .into_iter()
-            .for_each(|held| self.objects.release(held));
+        for held in std::mem::take(&mut command_buffer.held) {
+            self.objects.release(held);
+        }
         self.recorded.remove(&id);
     }
 }
 
 /// The address of the array of handles that a call returns, where some of them may be null.
 fn returned_array(call: Call) -> Option<usize> {
-    match call.command() {
-        Command::CreateGraphicsPipelines => Some(call.args::<args::CreateGraphicsPipelines>().pipelines.addr()),
-        Command::CreateComputePipelines => Some(call.args::<args::CreateComputePipelines>().pipelines.addr()),
-        Command::CreateRayTracingPipelinesKHR => {
-            Some(call.args::<args::CreateRayTracingPipelinesKHR>().pipelines.addr())
-        }
-        Command::CreateShadersEXT => Some(call.args::<args::CreateShadersEXT>().shaders.addr()),
+    match_call! { call;
+        CreateGraphicsPipelines | CreateComputePipelines | CreateRayTracingPipelinesKHR (it) => Some(it.pipelines.addr()),
+        CreateShadersEXT(it) => Some(it.shaders.addr()),
         _ => None,
     }
 }

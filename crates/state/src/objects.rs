@@ -15,6 +15,7 @@ use crate::descriptors::DescriptorSet;
 use crate::queries::QueryPool;
 use crate::recording::{CommandBuffer, Recorded};
 use crate::resources::{Buffer, Device, Image, Memory, Pool, Queue, Swapchain};
+use crate::sparse::SparseBinds;
 use crate::structures::Structure;
 use crate::synchronization::{Event, Fence, Semaphore};
 
@@ -47,13 +48,9 @@ impl Object {
         let arena = Arena::new();
         self.notes.iter().find_map(|note| {
             let Body::ApiCall(call) = note.body() else { return None };
-            let args = call
-                .decode(&arena)
-                .ok()?
-                .try_args::<args::GetDescriptorSetLayoutBindingOffsetEXT>()?;
-            args.get(|args| &args.offset)
-                .filter(|_| args.binding == binding)
-                .map(|offset| *offset)
+            let call = call.decode(&arena).ok()?;
+            let args = call.try_args::<args::GetDescriptorSetLayoutBindingOffsetEXT>()?;
+            Some(*args.get(|args| &args.offset).filter(|_| args.binding == binding)?)
         })
     }
 
@@ -62,6 +59,15 @@ impl Object {
         match self.creation.body() {
             Body::ApiCall(call) => call,
             _ => unreachable!("only a call makes an object"),
+        }
+    }
+
+    /// `None` unless it is a buffer or an image.
+    pub(crate) fn sparse_binds(&self) -> Option<&SparseBinds> {
+        match &self.details {
+            Details::Buffer(buffer) => Some(&buffer.sparse_binds),
+            Details::Image(image) => Some(&image.sparse_binds),
+            _ => None,
         }
     }
 }
@@ -235,7 +241,7 @@ impl ObjectTable {
         self.0.insert(object.id, object);
     }
 
-    /// Keeps an object until a matching [`Objects::release`].
+    /// Keeps an object until a matching [`ObjectTable::release`].
     pub(crate) fn hold(&mut self, id: u64) {
         if let Some(object) = self.0.get_mut(&id) {
             object.dependants += 1;
@@ -270,12 +276,7 @@ impl ObjectTable {
         let mut unneeded = Vec::new();
         while let Some(id) = next {
             if let Some(object) = self.0.remove(&id) {
-                unneeded.extend(
-                    object
-                        .dependencies
-                        .iter()
-                        .filter(|dependency| self.count_down(**dependency)),
-                );
+                unneeded.extend(object.dependencies.iter().filter(|it| self.count_down(**it)));
             }
             next = unneeded.pop();
         }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use vkreel_commands::QueryPoolInfo;
 
+/// What a query that has been reset at some time holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum QueryStatus {
     Reset,
@@ -34,15 +35,16 @@ impl SavedQueries {
         self.0.get(&query).map(|values| &**values)
     }
 
+    /// Those of these queries that have values, in order.
     pub fn among(&self, queries: Range<u32>) -> impl Iterator<Item = (u32, &[u64])> {
         self.0.range(queries).map(|(query, values)| (*query, &**values))
     }
 
+    /// These queries are reset or written again.
     pub fn forget(&mut self, queries: Range<u32>) {
         if self.among(queries.clone()).next().is_some() {
-            Arc::make_mut(&mut self.0)
-                .extract_if(queries, |_, _| true)
-                .for_each(drop);
+            let values = Arc::make_mut(&mut self.0);
+            values.extract_if(queries, |_, _| true).for_each(drop);
         }
     }
 }
@@ -57,6 +59,7 @@ pub struct QueryPool {
     runs: BTreeMap<u32, (u32, QueryStatus)>,
 }
 
+/// It ends at the last number that a query can have.
 pub fn query_range(first: u32, count: u32) -> Range<u32> {
     first..first.saturating_add(count)
 }
@@ -72,24 +75,19 @@ impl QueryPool {
 
     /// `None` for a query that has never been reset.
     pub fn status(&self, query: u32) -> Option<QueryStatus> {
-        self.runs
-            .range(..=query)
-            .next_back()
-            .filter(|(_, (end, _))| query < *end)
-            .map(|(_, (_, status))| *status)
+        let (_, &(end, status)) = self.runs.range(..=query).next_back()?;
+        (query < end).then_some(status)
     }
 
+    /// The queries that have been reset at some time, in order.
     pub fn runs(&self) -> impl Iterator<Item = (Range<u32>, QueryStatus)> {
         self.runs.iter().map(|(start, (end, status))| (*start..*end, *status))
     }
 
     /// Whether any of these queries is restored without its value.
     pub(crate) fn lacks_values(&self, queries: &Range<u32>) -> bool {
-        let overlapping = self
-            .runs
-            .range(..queries.end)
-            .rev()
-            .take_while(|(_, (end, _))| queries.start < *end);
+        let earlier = self.runs.range(..queries.end).rev();
+        let overlapping = earlier.take_while(|(_, (end, _))| queries.start < *end);
         let restored = overlapping.filter(|(_, (_, status))| *status == QueryStatus::Restored);
         let mut parts = restored.map(|(start, (end, _))| queries.start.max(*start)..queries.end.min(*end));
         parts.any(|part| self.saved.among(part.clone()).count() < part.len())
@@ -105,24 +103,16 @@ impl QueryPool {
         self.split_at(start);
         self.split_at(end);
         self.runs.extract_if(start..end, |_, _| true).for_each(drop);
-        if let Some((before, _)) = self
-            .runs
-            .range(..start)
-            .next_back()
-            .filter(|(_, run)| **run == (start, status))
-        {
+        let last_before = self.runs.range(..start).next_back();
+        if let Some((before, _)) = last_before.filter(|(_, run)| **run == (start, status)) {
             start = *before;
         }
         self.runs.insert(start, (end, status));
     }
 
     fn split_at(&mut self, query: u32) {
-        if let Some((_, run)) = self
-            .runs
-            .range_mut(..query)
-            .next_back()
-            .filter(|(_, run)| query < run.0)
-        {
+        let last_before = self.runs.range_mut(..query).next_back();
+        if let Some((_, run)) = last_before.filter(|(_, run)| query < run.0) {
             let rest = *run;
             run.0 = query;
             self.runs.insert(query, rest);

@@ -8,9 +8,8 @@ use vkreel_format::{Body, Header, Record, Recording};
 use vulkanalia::vk;
 
 use crate::layouts::SubresourceState;
-use crate::queries::QueryStatus;
 use crate::recording::{Effect, Recorded};
-use crate::scan::Scan;
+use crate::scan::RecordingScanner;
 use crate::synchronization::Setter;
 use crate::tracker::{Blocked, Tracker};
 
@@ -20,11 +19,7 @@ const MAX_BLOCKED_BATCHES: usize = 4096;
 impl Tracker {
     pub(crate) fn submit(&mut self, queue: u64, batches: Vec<Batch>, fence: vk::Fence) {
         for batch in batches {
-            let recordings: Vec<_> = batch
-                .command_buffers
-                .iter()
-                .filter_map(|buffer| self.spend(*buffer))
-                .collect();
+            let recordings = Vec::from_iter(batch.command_buffers.iter().filter_map(|buffer| self.spend(*buffer)));
             for effect in recordings.iter().flat_map(|recording| &recording.effects) {
                 self.apply_effect(queue, effect);
             }
@@ -40,15 +35,13 @@ impl Tracker {
 
     /// Follows a list of commands as though `queue` had run it, for whoever executes only part of a submit.
     pub fn apply_commands(&mut self, queue: u64, list: &[u8]) -> Result<(), CodecError> {
-        let record = Record::new(
-            &Header::default(),
-            &Body::Recording(Recording {
-                command_buffer: 0,
-                count: 0,
-                list,
-            }),
-        );
-        for effect in Scan::run(self, record, self.record_count, &mut Arena::new())?.effects {
+        let recording = Recording {
+            command_buffer: 0,
+            count: 0,
+            list,
+        };
+        let record = Record::new(&Header::default(), &Body::Recording(recording));
+        for effect in RecordingScanner::run(self, record, self.record_count, &mut Arena::new())?.effects {
             self.apply_effect(queue, &effect);
         }
         Ok(())
@@ -75,10 +68,7 @@ impl Tracker {
 
     fn pass_semaphores(&mut self, batch: &Batch) {
         for (semaphore, _) in &batch.waits {
-            if let Some(semaphore) = self
-                .semaphore_mut(*semaphore)
-                .filter(|semaphore| !semaphore.is_timeline)
-            {
+            if let Some(semaphore) = self.semaphore_mut(*semaphore).filter(|it| !it.is_timeline) {
                 semaphore.value = 0;
             }
         }
@@ -118,15 +108,13 @@ impl Tracker {
     }
 
     fn run_first_blocked(&mut self, queue: u64) {
-        let Some(mut batches) = self.blocked.remove(&queue) else {
-            return;
-        };
+        let mut batches = self.blocked.remove(&queue).unwrap_or_default();
         let Some((batch, recordings)) = batches.pop_front() else {
             return;
         };
         // Work that was submitted later on another queue has run before this, so these layouts are the later ones.
         let effects = recordings.iter().flat_map(|recording| &recording.effects);
-        for effect in effects.filter(|effect| matches!(effect, Effect::Transition { .. } | Effect::HandOver(_))) {
+        for effect in effects.filter(|effect| matches!(effect, Effect::Transition(..) | Effect::HandOver(_))) {
             self.apply_effect(queue, effect);
         }
         self.pass_semaphores(&batch);
@@ -137,59 +125,42 @@ impl Tracker {
 
     fn apply_effect(&mut self, queue: u64, effect: &Effect) -> Option<()> {
         match effect {
-            Effect::Transition {
-                image,
-                range,
-                layout,
-                family,
-            } => {
-                let family = if *family == vk::QUEUE_FAMILY_IGNORED {
-                    self.queue(queue)?.family
-                } else {
-                    *family
-                };
-                self.transition(*image, range, *layout, family);
+            &Effect::Transition(image, range, mut state) => {
+                if state.queue_family == vk::QUEUE_FAMILY_IGNORED {
+                    state.queue_family = self.queue(queue)?.family;
+                }
+                self.transition(image, &range, state);
                 let part = BarrierPart::Image {
-                    range: *range,
-                    old_layout: *layout,
-                    new_layout: *layout,
+                    range,
+                    old_layout: state.layout,
+                    new_layout: state.layout,
                 };
-                self.handovers.close(*image, &part);
+                self.handovers.close(image, &part);
             }
             Effect::HandOver(barrier) => {
                 let family = self.queue(queue).filter(|_| self.is_alive(barrier.resource))?.family;
                 self.handovers.follow(barrier, family);
             }
-            Effect::Build { structure, build } => self.structure_mut(*structure)?.build = build.clone(),
+            Effect::Build(structure, build) => self.structure_mut(*structure)?.build = build.clone(),
             Effect::CopyStructure { source, destination } => {
                 self.structure_mut(*destination)?.build = self.structure(*source)?.build.clone();
             }
-            Effect::Draw(surface) => self.last_draw = Some((*surface, queue)),
-            Effect::BeginDepth {
-                image,
-                mips,
-                layers,
-                is_loaded,
-            } => self
-                .restored_depth
-                .begin(*image, mips.clone(), layers.clone(), *is_loaded),
-            Effect::SetEvent { event, setter } => self.set_event(*event, setter.is_some(), setter.clone()),
-            Effect::WaitForHost { event } => {
+            Effect::Draw(target) => self.last_draw = Some((*target, queue)),
+            Effect::BeginDepth { texels, is_loaded } => {
+                let depth = &mut self.restored_depth;
+                depth.begin(texels.image, texels.mips.clone(), texels.layers(), *is_loaded);
+            }
+            Effect::SetEvent(event, setter) => self.set_event(*event, setter.is_some(), setter.clone()),
+            Effect::WaitForHostEvent(event) => {
                 if !self.event(*event)?.is_set {
                     self.awaited_events.insert(*event);
                 }
             }
-            Effect::ResetQueries { pool, queries } => {
-                self.query_pool_mut(*pool)?.set(queries.clone(), QueryStatus::Reset)
-            }
-            Effect::WriteQueries { pool, queries } => {
-                self.query_pool_mut(*pool)?.set(queries.clone(), QueryStatus::Available);
-            }
-            Effect::CopyQueries { pool, queries } => {
-                let pool = self
-                    .query_pool(*pool)
-                    .filter(|pool| pool.query_type != vk::QueryType::TIMESTAMP)?;
-                self.has_copied_unsaved_query |= pool.lacks_values(queries);
+            Effect::SetQueries(pool, queries, status) => self.query_pool_mut(*pool)?.set(queries.clone(), *status),
+            Effect::CopyQueries(pool, queries) => {
+                let pool = self.objects.query_pool(*pool)?;
+                self.has_copied_unsaved_query |=
+                    pool.query_type != vk::QueryType::TIMESTAMP && pool.lacks_values(queries);
             }
         }
         Some(())
@@ -197,12 +168,9 @@ impl Tracker {
 
     /// Whether executing a command buffer may copy the value of a query that a keyframe has saved.
     pub fn copies_saved_queries(&self, command_buffer: u64) -> bool {
-        let mut effects = self
-            .recording(command_buffer)
-            .into_iter()
-            .flat_map(|recording| &recording.effects);
-        effects.any(|effect| {
-            matches!(effect, Effect::CopyQueries { pool, queries }
+        let recording = self.recording(command_buffer);
+        recording.iter().flat_map(|it| &it.effects).any(|effect| {
+            matches!(effect, Effect::CopyQueries(pool, queries)
                 if self.query_pool(*pool).is_some_and(|pool| pool.saved.among(queries.clone()).next().is_some()))
         })
     }
@@ -217,38 +185,21 @@ impl Tracker {
         }
     }
 
-    pub(crate) fn transition(
-        &mut self,
-        id: u64,
-        range: &vk::ImageSubresourceRange,
-        layout: vk::ImageLayout,
-        family: u32,
-    ) {
-        let now = self.record_count;
-        if let Some(image) = self.image_mut(id) {
-            let queue_family = if image.is_concurrent {
-                vk::QUEUE_FAMILY_IGNORED
-            } else {
-                family
-            };
-            image.layouts.set(range, SubresourceState { layout, queue_family });
-            image.changed_at = now;
+    pub(crate) fn transition(&mut self, image: u64, range: &vk::ImageSubresourceRange, state: SubresourceState) {
+        if let Some(image) = self.objects.image_mut(image) {
+            let unowned = image.is_concurrent.then(|| SubresourceState::unowned(state.layout));
+            image.layouts.set(range, unowned.unwrap_or(state));
+            image.changed_at = self.record_count;
         }
     }
 
-    pub(crate) fn acquire(
-        &mut self,
-        swapchain: vk::SwapchainKHR,
-        index: u32,
-        semaphore: vk::Semaphore,
-        fence: vk::Fence,
-    ) {
-        self.give_back(id(swapchain), index);
-        if let Some(swapchain) = self.swapchain_mut(id(swapchain)) {
+    pub(crate) fn acquire(&mut self, info: &vk::AcquireNextImageInfoKHR, index: u32) {
+        self.give_back(id(info.swapchain), index);
+        if let Some(swapchain) = self.swapchain_mut(id(info.swapchain)) {
             swapchain.acquired.push(index);
         }
-        self.signal(id(semaphore), 0);
-        self.set_fence(fence, true);
+        self.signal(id(info.semaphore), 0);
+        self.set_fence(info.fence, true);
     }
 
     pub(crate) fn give_back(&mut self, swapchain: u64, index: u32) {
@@ -260,10 +211,9 @@ impl Tracker {
     pub(crate) fn present(&mut self, info: Ref<vk::PresentInfoKHR>) {
         presented_images(info).for_each(|(swapchain, index)| self.give_back(swapchain, index));
         if let Some(fences) = info.find::<vk::SwapchainPresentFenceInfoKHR>() {
-            fences
-                .list(|fences| &fences.fences)
-                .iter()
-                .for_each(|fence| self.set_fence(*fence, true));
+            for fence in fences.list(|fences| &fences.fences).iter() {
+                self.set_fence(*fence, true);
+            }
         }
     }
 }

@@ -5,15 +5,16 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 use vkreel_codec::{CommandList, visit_call_handles};
-use vkreel_commands::Barrier;
+use vkreel_commands::{Barrier, Texels};
 use vkreel_format::{Body, Record};
 use vulkanalia::vk;
 
-use crate::structures::Build;
+use crate::layouts::SubresourceState;
+use crate::queries::QueryStatus;
 use crate::synchronization::Setter;
 
 /// A command buffer, and what it holds.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct CommandBuffer {
     pub pool: u64,
     pub is_secondary: bool,
@@ -38,6 +39,7 @@ pub struct Recorded {
 }
 
 impl Recorded {
+    /// From `vkBeginCommandBuffer` to `vkEndCommandBuffer`.
     pub fn commands(&self) -> CommandList<'_> {
         match self.record.body() {
             Body::Recording(recording) => recording.commands(),
@@ -60,58 +62,34 @@ impl Recorded {
 
 /// One mip and layer of an image, or one slice of a 3D image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Surface {
+pub(crate) struct DrawTarget {
     pub image: u64,
     pub mip: u32,
     pub layer: u32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) enum Effect {
-    /// `family` is `QUEUE_FAMILY_IGNORED` for the family of the queue that executes it.
-    Transition {
-        image: u64,
-        range: vk::ImageSubresourceRange,
-        layout: vk::ImageLayout,
-        family: u32,
-    },
-    Draw(Surface),
-    /// Work begins on the depth of an image, which it loads, or else clears or discards.
+    /// An image's subresources get a state. If that has no family, they get that of the queue that executes it.
+    Transition(u64, vk::ImageSubresourceRange, SubresourceState),
+    Draw(DrawTarget),
+    /// Work begins on this depth, which it loads, or else clears or discards.
     BeginDepth {
-        image: u64,
-        mips: Range<u32>,
-        layers: Range<u32>,
+        texels: Texels,
         is_loaded: bool,
     },
     /// Either half of a transfer of ownership.
     HandOver(Barrier),
-    /// `None` for a structure that is loaded from memory.
-    Build {
-        structure: u64,
-        build: Option<Arc<Build>>,
-    },
+    /// A structure gets a build, or none if it is loaded from memory.
+    Build(u64, Option<Record>),
     CopyStructure {
         source: u64,
         destination: u64,
     },
-    /// With no setter, the event is reset.
-    SetEvent {
-        event: u64,
-        setter: Option<Arc<Setter>>,
-    },
-    WaitForHost {
-        event: u64,
-    },
-    ResetQueries {
-        pool: u64,
-        queries: Range<u32>,
-    },
-    WriteQueries {
-        pool: u64,
-        queries: Range<u32>,
-    },
-    CopyQueries {
-        pool: u64,
-        queries: Range<u32>,
-    },
+    /// With no command that sets it, the event is reset.
+    SetEvent(u64, Option<Arc<Setter>>),
+    WaitForHostEvent(u64),
+    /// Queries of a pool get a status.
+    SetQueries(u64, Range<u32>, QueryStatus),
+    CopyQueries(u64, Range<u32>),
 }

@@ -70,12 +70,10 @@ impl Memory {
     pub(crate) fn touch(&mut self, offset: u64, size: u64) {
         let start = offset.min(self.size);
         let end = offset.saturating_add(size).min(self.size);
-        let before = if self.touched.is_empty() {
-            start..end
-        } else {
-            self.touched.clone()
+        self.touched = match self.touched.is_empty() {
+            true => start..end,
+            false => self.touched.start.min(start)..self.touched.end.max(end),
         };
-        self.touched = before.start.min(start)..before.end.max(end);
     }
 }
 

@@ -20,10 +20,8 @@ impl RestoredDepth {
     pub fn begin(&mut self, image: u64, mips: Range<u32>, layers: Range<u32>, is_loaded: bool) {
         // Sizes have 32 bits, so no image has more mips.
         for mip in mips.start..mips.end.min(u32::BITS) {
-            let reached = self
-                .held
-                .extract_if((image, mip, layers.start)..(image, mip, layers.end), |_| true)
-                .count();
+            let subresources = (image, mip, layers.start)..(image, mip, layers.end);
+            let reached = self.held.extract_if(subresources, |_| true).count();
             self.loaded.extend((is_loaded && reached > 0).then_some(image));
         }
     }

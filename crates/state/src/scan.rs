@@ -9,16 +9,18 @@ use vkreel_format::{Body, Record};
 use vkreel_schema::Command;
 use vulkanalia::vk::{self, AttachmentLoadOp as Load};
 
+use crate::layouts::SubresourceState;
 use crate::objects::ObjectTable;
-use crate::recording::{Effect, Recorded, Surface};
-use crate::structures::Build;
+use crate::queries::QueryStatus::{Available, Reset};
+use crate::recording::{DrawTarget, Effect, Recorded};
+use crate::structures::build_record;
 use crate::synchronization::Setter;
 
 /// Secondaries are flattened into their primary, which a damaged file could nest without end.
 const MAX_EFFECTS: usize = 1 << 22;
 
 /// Reads one recording. It decodes only the few commands that change tracked state.
-pub(crate) struct Scan<'a> {
+pub(crate) struct RecordingScanner<'a> {
     objects: &'a ObjectTable,
     recorded: Recorded,
     subpass: Option<Subpass>,
@@ -41,14 +43,9 @@ fn is_tracked(command: Command) -> bool {
     }
 }
 
-impl<'a> Scan<'a> {
+impl<'a> RecordingScanner<'a> {
     /// `order` is the number of the record.
-    pub fn run(
-        objects: &'a ObjectTable,
-        record: Record,
-        order: u64,
-        arena: &mut Arena,
-    ) -> Result<Recorded, CodecError> {
+    pub fn run(table: &'a ObjectTable, record: Record, order: u64, arena: &mut Arena) -> Result<Recorded, CodecError> {
         let recorded = Recorded {
             record: record.clone(),
             usage: vk::CommandBufferUsageFlags::empty(),
@@ -59,7 +56,7 @@ impl<'a> Scan<'a> {
             objects: OnceLock::new(),
         };
         let mut scan = Self {
-            objects,
+            objects: table,
             recorded,
             subpass: None,
             has_drawn: false,
@@ -89,21 +86,23 @@ impl<'a> Scan<'a> {
                 .for_each(|it| self.execute(it)),
             Class::Barrier | Class::WaitEvents => {
                 let awaited = events_awaited_from_host(call).into_iter();
-                effects.extend(awaited.map(|event| Effect::WaitForHost { event: id(event) }));
+                effects.extend(awaited.map(|event| Effect::WaitForHostEvent(id(event))));
                 barriers(call, |barrier| self.add_barrier(barrier));
             }
-            Class::Build => effects.extend(builds(call).iter().map(|build| Effect::Build {
-                structure: id(build.info.dst_acceleration_structure),
-                build: Some(Arc::new(Build::new(build))),
-            })),
+            Class::Build => {
+                for build in builds(call) {
+                    let structure = id(build.info.dst_acceleration_structure);
+                    effects.push(Effect::Build(structure, Some(build_record(&build))));
+                }
+            }
             _ => match_call! { call;
                 BeginCommandBuffer(args) => for info in args.list(|args| &args.begin_info).refs() {
                     self.recorded.usage = info.flags;
                     self.subpass = Subpass::inherited(info, self.objects);
                 },
                 CmdSetEvent | CmdSetEvent2 (args) =>
-                    effects.push(Effect::SetEvent { event: id(args.event), setter: Some(Arc::new(Setter::new(call))) }),
-                CmdResetEvent | CmdResetEvent2 (args) => effects.push(Effect::SetEvent { event: id(args.event), setter: None }),
+                    effects.push(Effect::SetEvent(id(args.event), Some(Arc::new(Setter::new(call))))),
+                CmdResetEvent | CmdResetEvent2 (args) => effects.push(Effect::SetEvent(id(args.event), None)),
                 _ => self.add_accesses(call, arena),
             },
         }
@@ -113,20 +112,21 @@ impl<'a> Scan<'a> {
         let mut copied = None;
         for access in describe(call, self.subpass.as_ref(), self.objects, arena).accesses {
             self.recorded.effects.extend(match (access.kind, access.part) {
-                (AccessKind::QueryReset, Part::Queries(pool, queries)) => Some(Effect::ResetQueries { pool, queries }),
-                (AccessKind::QueryWrite, Part::Queries(pool, queries)) => Some(Effect::WriteQueries { pool, queries }),
-                (AccessKind::QueryRead, Part::Queries(pool, queries)) => Some(Effect::CopyQueries { pool, queries }),
-                (AccessKind::ClearWrite, Part::Texels(texels)) => begin_depth(&texels, false),
+                (AccessKind::QueryReset, Part::Queries(pool, queries)) => {
+                    Some(Effect::SetQueries(pool, queries, Reset))
+                }
+                (AccessKind::QueryWrite, Part::Queries(pool, queries)) => {
+                    Some(Effect::SetQueries(pool, queries, Available))
+                }
+                (AccessKind::QueryRead, Part::Queries(pool, queries)) => Some(Effect::CopyQueries(pool, queries)),
+                (AccessKind::ClearWrite, Part::Texels(texels)) => begin_depth(texels, false),
                 (AccessKind::StructureRead, Part::Structure(source)) => {
                     copied = Some(source);
                     None
                 }
                 (AccessKind::StructureWrite, Part::Structure(destination)) => Some(match copied {
                     Some(source) => Effect::CopyStructure { source, destination },
-                    None => Effect::Build {
-                        structure: destination,
-                        build: None,
-                    },
+                    None => Effect::Build(destination, None),
                 }),
                 _ => None,
             });
@@ -137,16 +137,14 @@ impl<'a> Scan<'a> {
     fn end_draws(&mut self) {
         if std::mem::take(&mut self.has_drawn) {
             let picture = self.subpass.as_ref().and_then(Subpass::picture);
-            let surface = picture.map(|it| Surface {
+            let target = picture.map(|it| DrawTarget {
                 image: it.image,
                 mip: it.mip,
                 layer: it.layers.start,
             });
-            self.recorded.effects.extend(surface.map(Effect::Draw));
-            self.recorded.draws_in_inherited_pass |= self
-                .recorded
-                .usage
-                .contains(vk::CommandBufferUsageFlags::RENDER_PASS_CONTINUE);
+            self.recorded.effects.extend(target.map(Effect::Draw));
+            let continues = vk::CommandBufferUsageFlags::RENDER_PASS_CONTINUE;
+            self.recorded.draws_in_inherited_pass |= self.recorded.usage.contains(continues);
         }
     }
 
@@ -156,25 +154,17 @@ impl<'a> Scan<'a> {
         let Some(subpass) = &self.subpass else { return };
         for attachment in subpass.depth.iter().chain(&subpass.inputs) {
             let is_loaded = !matches!(attachment.load_op, Load::CLEAR | Load::DONT_CARE);
-            self.recorded.effects.extend(
-                subpass
-                    .texels(attachment)
-                    .iter()
-                    .filter_map(|it| begin_depth(it, is_loaded)),
-            );
+            for texels in subpass.texels(attachment) {
+                self.recorded.effects.extend(begin_depth(texels, is_loaded));
+            }
         }
     }
 
     fn end_pass(&mut self) {
         self.end_draws();
         for (image, range, layout) in self.subpass.take().iter().flat_map(|it| it.final_layouts(self.objects)) {
-            let family = vk::QUEUE_FAMILY_IGNORED;
-            self.recorded.effects.push(Effect::Transition {
-                image,
-                range,
-                layout,
-                family,
-            });
+            let state = SubresourceState::unowned(layout);
+            self.recorded.effects.push(Effect::Transition(image, range, state));
         }
     }
 
@@ -198,33 +188,22 @@ impl<'a> Scan<'a> {
         {
             let image = barrier.resource;
             if barrier.discards() {
-                effects.extend(begin_depth(&Texels::of_range(image, None, &range), false));
+                effects.extend(begin_depth(Texels::of_range(image, None, &range), false));
             }
             let changes_family = barrier.source_family != barrier.destination_family;
             let owner =
                 Some(barrier.destination_family).filter(|it| changes_family && *it < vk::QUEUE_FAMILY_FOREIGN_EXT);
             if layout != vk::ImageLayout::UNDEFINED && (old_layout != layout || changes_family) {
-                let family = owner.unwrap_or(vk::QUEUE_FAMILY_IGNORED);
-                effects.push(Effect::Transition {
-                    image,
-                    range,
-                    layout,
-                    family,
-                });
+                let queue_family = owner.unwrap_or(vk::QUEUE_FAMILY_IGNORED);
+                let state = SubresourceState { layout, queue_family };
+                effects.push(Effect::Transition(image, range, state));
             }
         }
         effects.extend(barrier.transfers_ownership().then_some(Effect::HandOver(barrier)));
     }
 }
 
-fn begin_depth(texels: &Texels, is_loaded: bool) -> Option<Effect> {
-    texels
-        .aspects
-        .contains(vk::ImageAspectFlags::DEPTH)
-        .then(|| Effect::BeginDepth {
-            image: texels.image,
-            mips: texels.mips.clone(),
-            layers: texels.layers(),
-            is_loaded,
-        })
+fn begin_depth(texels: Texels, is_loaded: bool) -> Option<Effect> {
+    let has_depth = texels.aspects.contains(vk::ImageAspectFlags::DEPTH);
+    has_depth.then_some(Effect::BeginDepth { texels, is_loaded })
 }

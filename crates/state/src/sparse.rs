@@ -9,25 +9,17 @@ use vkreel_commands::SparseBind;
 use crate::byte_ranges::ByteRanges;
 
 /// Equal for binds of the same part of a resource.
-pub(crate) fn place(bind: &SparseBind) -> [u64; 9] {
+type Place = [[u64; 3]; 3];
+
+fn place(bind: &SparseBind) -> Place {
     match bind {
-        SparseBind::Bytes(it) => [it.resource_offset, it.size, it.flags.bits().into(), 0, 0, 0, 0, 0, 0],
+        SparseBind::Bytes(it) => [[it.resource_offset, it.size, it.flags.bits().into()], [0; 3], [0; 3]],
         SparseBind::Texels(it) => {
-            let [x, y, z] = [it.offset.x, it.offset.y, it.offset.z].map(i32::cast_unsigned);
-            let [width, height, depth] = [it.extent.width, it.extent.height, it.extent.depth];
             let at = it.subresource;
-            [
-                at.aspect_mask.bits(),
-                at.mip_level,
-                at.array_layer,
-                x,
-                y,
-                z,
-                width,
-                height,
-                depth,
-            ]
-            .map(u64::from)
+            let subresource = [at.aspect_mask.bits(), at.mip_level, at.array_layer];
+            let offset = [it.offset.x, it.offset.y, it.offset.z].map(i32::cast_unsigned);
+            let extent = [it.extent.width, it.extent.height, it.extent.depth];
+            [subresource, offset, extent].map(|numbers| numbers.map(u64::from))
         }
     }
 }
@@ -48,7 +40,7 @@ impl ResidentPart {
 /// The last bind of each part of a sparse resource.
 #[derive(Clone, Debug, Default)]
 pub struct SparseBinds {
-    by_place: BTreeMap<[u64; 9], (u64, SparseBind)>,
+    by_place: BTreeMap<Place, (u64, SparseBind)>,
     /// By block of memory, the binds that later ones have replaced, each with the number of the record that did.
     /// A keyframe of format 1 lists such binds, as it lacks the bytes of their blocks.
     replaced: BTreeMap<(u64, u64), (u64, SparseBind)>,
@@ -59,10 +51,8 @@ impl SparseBinds {
     /// If the bind brings back one that was replaced, this gives the number of the record that did that.
     pub(crate) fn push(&mut self, bind: SparseBind, record: u64) -> Option<u64> {
         self.count += 1;
-        let earlier = self
-            .replaced
-            .remove(&bind.block())
-            .filter(|(_, earlier)| place(earlier) == place(&bind));
+        let earlier = self.replaced.remove(&bind.block());
+        let earlier = earlier.filter(|(_, earlier)| place(earlier) == place(&bind));
         if let Some((_, replaced)) = self.by_place.insert(place(&bind), (self.count, bind))
             && replaced.memory() != 0
             && replaced.block() != bind.block()
@@ -84,16 +74,12 @@ impl SparseBinds {
         for bind in self.in_order().into_iter().rev() {
             let SparseBind::Bytes(bind) = bind else { continue };
             let whole = bind.resource_offset..bind.resource_offset.saturating_add(bind.size);
-            for bytes in overridden
-                .outside(whole.clone())
-                .into_iter()
-                .filter(|_| id(bind.memory) != 0)
-            {
-                let memory_offset = bind.memory_offset.saturating_add(bytes.start - whole.start);
+            let gaps = overridden.outside(whole.clone());
+            for bytes in gaps.into_iter().filter(|_| id(bind.memory) != 0) {
                 parts.push(ResidentPart {
-                    bytes,
                     memory: id(bind.memory),
-                    memory_offset,
+                    memory_offset: bind.memory_offset.saturating_add(bytes.start - whole.start),
+                    bytes,
                 });
             }
             overridden.insert(whole);

@@ -1,59 +1,32 @@
 //! Acceleration structures, and how each was last built.
 
-use std::sync::Arc;
-
-use vkreel_commands::{Geometry, StructureInfo};
-use vkreel_format::{BuiltGeometry, StructureBuild};
+use vkreel_commands::{Build, Geometry, StructureInfo};
+use vkreel_format::{Body, BuiltGeometry, Header, Record, StructureBuild};
 use vulkanalia::vk;
 
 /// An acceleration structure.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Structure {
     pub info: StructureInfo,
     /// Its device address, once the program has asked for it.
     pub address: Option<u64>,
-    /// A copy has that of its source.
-    pub(crate) build: Option<Arc<Build>>,
+    /// A [`StructureBuild`], whichever structure that names. A copy has that of its source.
+    pub(crate) build: Option<Record>,
 }
 
-/// What an update has to repeat of a build.
-#[derive(Debug)]
-pub(crate) struct Build {
-    level: i32,
-    flags: u32,
-    geometries: Vec<u8>,
-}
-
-impl Build {
-    pub fn new(build: &vkreel_commands::Build) -> Self {
-        let mut geometries = Vec::new();
-        build
-            .geometries
-            .iter()
-            .for_each(|geometry| describe(geometry).append_to(&mut geometries));
-        Self {
-            level: build.info.type_.as_raw(),
-            flags: build.info.flags.bits(),
-            geometries,
-        }
+/// The [`StructureBuild`] that a keyframe stores for a build: what an update has to repeat of it.
+pub(crate) fn build_record(build: &Build) -> Record {
+    let mut geometries = Vec::new();
+    for geometry in &build.geometries {
+        describe(geometry).append_to(&mut geometries);
     }
-
-    pub fn from_record(record: &StructureBuild) -> Self {
-        Self {
-            level: record.level,
-            flags: record.flags,
-            geometries: record.geometries.to_vec(),
-        }
-    }
-
-    pub fn to_record(&self, structure: u64) -> StructureBuild<'_> {
-        StructureBuild {
-            structure,
-            level: self.level,
-            flags: self.flags,
-            geometries: &self.geometries,
-        }
-    }
+    let shape = StructureBuild {
+        structure: 0,
+        level: build.info.type_.as_raw(),
+        flags: build.info.flags.bits(),
+        geometries: &geometries,
+    };
+    Record::new(&Header::default(), &Body::StructureBuild(shape))
 }
 
 fn describe(geometry: &Geometry) -> BuiltGeometry {

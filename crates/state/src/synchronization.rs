@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use vkreel_codec::{Call, Ref, visit_call_handles};
 use vkreel_format::EventSignal;
-use vkreel_schema::Command;
+use vkreel_schema::{Command, args};
 use vulkanalia::vk;
 
+/// A fence.
 #[derive(Clone, Copy, Debug)]
 pub struct Fence {
     pub is_signalled: bool,
 }
 
+/// A semaphore of either type.
 #[derive(Clone, Copy, Debug)]
 pub struct Semaphore {
     pub is_timeline: bool,
@@ -21,14 +23,24 @@ pub struct Semaphore {
     pub is_external: bool,
 }
 
+/// The values that a wait which has succeeded shows to be reached. `None` for a wait for any one of several.
+pub(crate) fn reached_values(
+    wait: Ref<'_, args::WaitSemaphores>,
+) -> Option<impl Iterator<Item = (vk::Semaphore, u64)>> {
+    let info = wait.get(|args| &args.wait_info)?;
+    let values = info.list(|info| &info.values).refs();
+    let all = info.list(|info| &info.semaphores).refs().zip(values);
+    (info.semaphore_count == 1 || !info.flags.contains(vk::SemaphoreWaitFlags::ANY))
+        .then(|| all.map(|(semaphore, value)| (*semaphore, *value)))
+}
+
 impl Semaphore {
     pub(crate) fn new(info: Ref<vk::SemaphoreCreateInfo>) -> Self {
         let typed = info.find::<vk::SemaphoreTypeCreateInfo>();
         let timeline = typed.filter(|typed| typed.semaphore_type == vk::SemaphoreType::TIMELINE);
-        let value = timeline.map_or(0, |timeline| timeline.initial_value);
         Self {
             is_timeline: timeline.is_some(),
-            value,
+            value: timeline.map_or(0, |timeline| timeline.initial_value),
             is_external: false,
         }
     }
@@ -38,6 +50,7 @@ impl Semaphore {
     }
 }
 
+/// A `VkEvent`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Event {
     pub is_set: bool,
@@ -69,6 +82,7 @@ impl Setter {
         }
     }
 
+    /// As a keyframe stores it.
     pub fn to_record(&self, event: u64) -> EventSignal<'_> {
         EventSignal {
             event,

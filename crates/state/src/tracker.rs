@@ -12,7 +12,7 @@ use vulkanalia::vk;
 use crate::descriptor_buffers::GivenDescriptors;
 use crate::handovers::Handovers;
 use crate::objects::ObjectTable;
-use crate::recording::{Recorded, Surface};
+use crate::recording::{DrawTarget, Recorded};
 use crate::restored_depth::RestoredDepth;
 
 /// The batches of one queue that cannot run yet, with what they execute.
@@ -31,7 +31,7 @@ pub struct Tracker {
     /// Events that submitted work waits for, and that the host has yet to set.
     pub(crate) awaited_events: FxHashSet<u64>,
     /// With its queue.
-    pub(crate) last_draw: Option<(Surface, u64)>,
+    pub(crate) last_draw: Option<(DrawTarget, u64)>,
     pub(crate) handovers: Handovers,
     pub(crate) has_copied_unsaved_query: bool,
     pub(crate) has_bound_unsaved_bytes: bool,
@@ -84,10 +84,7 @@ impl Tracker {
 
     /// The layout of one subresource.
     pub fn layout(&self, image: u64, aspect: vk::ImageAspectFlags, mip: u32, layer: u32) -> Option<vk::ImageLayout> {
-        self.image(image)?
-            .layouts
-            .get(aspect, mip, layer)
-            .map(|state| state.layout)
+        Some(self.image(image)?.layouts.get(aspect, mip, layer)?.layout)
     }
 
     /// Whether submitted work waits for a signal that has not been given, so that waiting for it would hang.
@@ -118,15 +115,10 @@ impl Tracker {
     /// The first colour slot in use of the last draw that had one in this frame, unless it has been destroyed since. It is
     /// forgotten with the record after the frame's end.
     pub fn default_target(&self) -> Option<DefaultTarget> {
-        let (Surface { image, mip, layer }, queue) =
-            self.last_draw.filter(|(surface, _)| self.is_usable(surface.image))?;
-        let is_volume = self.image(image)?.is_volume();
-        let layout = self.layout(
-            image,
-            vk::ImageAspectFlags::COLOR,
-            mip,
-            if is_volume { 0 } else { layer },
-        )?;
+        let (DrawTarget { image, mip, layer }, queue) =
+            self.last_draw.filter(|(target, _)| self.is_usable(target.image))?;
+        let array_layer = if self.image(image)?.is_volume() { 0 } else { layer };
+        let layout = self.layout(image, vk::ImageAspectFlags::COLOR, mip, array_layer)?;
         (layout != vk::ImageLayout::UNDEFINED).then_some(DefaultTarget {
             image,
             mip,

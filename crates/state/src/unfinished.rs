@@ -2,17 +2,19 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use vkreel_codec::{Arena, Call, CodecError};
+use vkreel_codec::{Arena, Call, CodecError, match_call};
 use vkreel_commands::submitted_batches;
 use vkreel_format::{Body, Record, is_submit};
-use vkreel_schema::{Command, args};
+use vkreel_schema::Command;
 use vulkanalia::vk;
 
+use crate::synchronization::reached_values;
 use crate::{Tracker, id};
 
 /// A program that never waits for a queue would otherwise have all its submits listed.
 const MAX_PER_QUEUE: usize = 64;
 
+/// A submit that the program has not seen finish.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnfinishedSubmit {
     pub frame: u64,
@@ -35,6 +37,7 @@ pub struct UnfinishedSubmits {
 }
 
 impl UnfinishedSubmits {
+    /// `state` gives the names of command buffers, and the queues of devices.
     pub fn apply(&mut self, state: &Tracker, record: &Record) -> Result<(), CodecError> {
         let is_loss = |returned: u64| returned as i32 == vk::Result::ERROR_DEVICE_LOST.as_raw();
         match record.body() {
@@ -62,32 +65,23 @@ impl UnfinishedSubmits {
     }
 
     fn submit(&mut self, state: &Tracker, call: Call) {
-        let first_version = call
-            .try_args::<args::QueueSubmit>()
-            .map(|args| (args.queue, args.fence));
-        let second_version = call
-            .try_args::<args::QueueSubmit2>()
-            .map(|args| (args.queue, args.fence));
-        let Some((queue, fence)) = first_version.or(second_version) else {
-            return;
+        let (queue, fence) = match_call! { call;
+            QueueSubmit | QueueSubmit2 (args) => (args.queue, args.fence),
+            _ => return,
         };
         let batches = submitted_batches(call);
         let submits = self.by_queue.entry(id(queue)).or_default();
         // Seeing a fence tells nothing of a submit that used it before its reset.
-        submits
-            .iter_mut()
-            .filter(|earlier| earlier.fence == id(fence))
-            .for_each(|earlier| earlier.fence = 0);
+        for earlier in submits.iter_mut().filter(|earlier| earlier.fence == id(fence)) {
+            earlier.fence = 0;
+        }
+        let command_buffers = batches.iter().flat_map(|batch| &batch.command_buffers);
         let named = |buffer: &u64| (*buffer, state.object(*buffer).and_then(|object| object.name.clone()));
         submits.push_back(UnfinishedSubmit {
             frame: self.frame,
             index: self.submits_in_frame,
             queue: id(queue),
-            command_buffers: batches
-                .iter()
-                .flat_map(|batch| &batch.command_buffers)
-                .map(named)
-                .collect(),
+            command_buffers: command_buffers.map(named).collect(),
             fence: id(fence),
             signals: batches.last().map(|batch| batch.signals.clone()).unwrap_or_default(),
         });
@@ -96,35 +90,19 @@ impl UnfinishedSubmits {
     }
 
     fn observe(&mut self, state: &Tracker, call: Call) -> Option<()> {
-        match call.command() {
-            Command::QueueWaitIdle => _ = self.by_queue.remove(&id(call.args::<args::QueueWaitIdle>().queue)),
-            Command::DeviceWaitIdle => {
-                let queues = &state.device(id(call.args::<args::DeviceWaitIdle>().device))?.queues;
+        match_call! { call;
+            QueueWaitIdle(args) => _ = self.by_queue.remove(&id(args.queue)),
+            DeviceWaitIdle(args) => {
+                let queues = &state.device(id(args.device))?.queues;
                 self.by_queue.retain(|queue, _| !queues.contains(queue));
-            }
-            Command::GetFenceStatus => self.see_fence(call.args::<args::GetFenceStatus>().fence),
-            Command::WaitForFences => {
-                let args = call
-                    .try_args::<args::WaitForFences>()
-                    .filter(|args| args.wait_all != 0 || args.fence_count == 1)?;
-                args.list(|args| &args.fences)
-                    .iter()
-                    .for_each(|fence| self.see_fence(*fence));
-            }
-            Command::GetSemaphoreCounterValue => {
-                let args = call.args::<args::GetSemaphoreCounterValue>();
-                self.see_value(args.semaphore, *args.get(|args| &args.value)?);
-            }
-            _ => {
-                let info = call.try_args::<args::WaitSemaphores>()?.get(|args| &args.wait_info)?;
-                if info.semaphore_count == 1 || !info.flags.contains(vk::SemaphoreWaitFlags::ANY) {
-                    let waits = info
-                        .list(|info| &info.semaphores)
-                        .refs()
-                        .zip(info.list(|info| &info.values).refs());
-                    waits.for_each(|(semaphore, value)| self.see_value(*semaphore, *value));
-                }
-            }
+            },
+            GetFenceStatus(args) => self.see_fence(args.fence),
+            WaitForFences(args) => if args.wait_all != 0 || args.fence_count == 1 {
+                args.list(|args| &args.fences).iter().for_each(|fence| self.see_fence(*fence));
+            },
+            GetSemaphoreCounterValue(args) => self.see_value(args.semaphore, *args.get(|args| &args.value)?),
+            WaitSemaphores(args) => reached_values(args)?.for_each(|(semaphore, value)| self.see_value(semaphore, value)),
+            _ => {},
         }
         Some(())
     }
@@ -134,12 +112,8 @@ impl UnfinishedSubmits {
     }
 
     fn see_value(&mut self, semaphore: vk::Semaphore, value: u64) {
-        self.finish(|submit| {
-            submit
-                .signals
-                .iter()
-                .any(|signal| signal.0 == id(semaphore) && signal.1 <= value)
-        });
+        let is_reached = |signal: &(u64, u64)| signal.0 == id(semaphore) && signal.1 <= value;
+        self.finish(|submit| submit.signals.iter().any(is_reached));
     }
 
     /// A signal also tells that all earlier work on its queue has ended.

@@ -1,66 +1,65 @@
 //! The records that give a keyframe's resources their contents and layouts.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use vkreel_format::{
-    Body, BufferContents, ImageContents, ImageState, Limitation, MemoryContents, MemoryWrite, QueryValues,
+    Body, BufferContents, ImageContents, ImageState, Limitation, MemoryContents, MemoryWrite, QueryValues, Record,
+    StructureBuild,
 };
 
 use super::pieces::has_texels;
-use super::{Contents, ImagePiece, Keyframe, KeyframeError, Piece};
+use super::{Contents, Keyframe, KeyframeError, Piece};
 
 const PAGE_SIZE: usize = 4096;
 
 impl Keyframe<'_> {
     pub(super) fn write_contents(&mut self, contents: &mut dyn Contents) -> Result<(), KeyframeError> {
-        let (pieces, mut missing, mut unsaved) =
-            (self.selection.pieces()?, BTreeMap::<u64, usize>::new(), BTreeSet::new());
+        let pieces = self.selection.pieces()?;
+        let mut missing = BTreeMap::<u64, usize>::new();
+        let mut unsaved = BTreeSet::new();
         for piece in &pieces {
             match *piece {
                 // A replay tells of these only once a frame needs them.
                 Piece::Vacated { memory, offset, size } => _ = unsaved.insert((memory, offset, size)),
-                Piece::Queries { .. }
-                | Piece::Image(ImagePiece {
-                    is_held_by_window: true,
-                    ..
-                }) => {}
+                Piece::Queries { .. } => {}
+                Piece::Image(piece) if piece.is_held_by_window => {}
                 _ => *missing.entry(piece.object()).or_default() += 1,
             }
         }
         contents.read(&pieces, &mut |piece, bytes| {
-            match *piece {
-                Piece::Vacated { memory, offset, size } => _ = unsaved.remove(&(memory, offset, size)),
-                _ => {
-                    _ = missing
-                        .entry(piece.object())
-                        .and_modify(|count| *count = count.saturating_sub(1))
-                }
+            if let Piece::Vacated { memory, offset, size } = *piece {
+                unsaved.remove(&(memory, offset, size));
+            } else if let Some(count) = missing.get_mut(&piece.object()) {
+                *count = count.saturating_sub(1);
             }
             self.write_piece(piece, bytes)
         })?;
-        for object in &self.objects {
+        for object in self.objects {
             let lacked = self
                 .state
                 .memory(object.id)
                 .into_iter()
-                .flat_map(|memory| memory.unsaved.iter());
+                .flat_map(|it| it.unsaved.iter());
             unsaved.extend(lacked.map(|range| (object.id, range.start, range.end - range.start)));
         }
         for (memory, offset, size) in unsaved {
-            self.write(Body::MemoryContents(MemoryContents {
-                memory,
-                offset,
-                size,
-                data: &[],
-            }))?;
+            self.write_vacated(memory, offset..offset + size, &[])?;
         }
-        missing
-            .into_iter()
-            .filter(|(_, count)| *count > 0)
-            .try_for_each(|(id, _)| {
-                let text = format!("the contents of resource {id} could not be read for a keyframe");
-                self.write(Body::Limitation(Limitation { text: text.as_bytes() }))
-            })
+        for (id, _) in missing.into_iter().filter(|(_, count)| *count > 0) {
+            let text = format!("the contents of resource {id} could not be read for a keyframe");
+            self.write(Body::Limitation(Limitation { text: text.as_bytes() }))?;
+        }
+        Ok(())
+    }
+
+    fn write_vacated(&mut self, memory: u64, bytes: Range<u64>, data: &[u8]) -> Result<(), KeyframeError> {
+        self.write(Body::MemoryContents(MemoryContents {
+            memory,
+            offset: bytes.start,
+            size: bytes.end - bytes.start,
+            data,
+        }))
     }
 
     fn write_piece(&mut self, piece: &Piece, data: &[u8]) -> Result<(), KeyframeError> {
@@ -75,32 +74,15 @@ impl Keyframe<'_> {
                     data.extend_from_slice(page);
                 }
                 if data.is_empty() {
-                    Ok(())
-                } else {
-                    self.write(Body::MemoryWrite(MemoryWrite {
-                        memory,
-                        runs: &runs,
-                        data: &data,
-                    }))
+                    return Ok(());
                 }
+                let (runs, data) = (&runs[..], &data[..]);
+                self.write(Body::MemoryWrite(MemoryWrite { memory, runs, data }))
             }
-            Piece::Vacated {
-                memory,
-                offset: start,
-                size,
-            } => {
-                for part in self.selection.reached_parts(memory, start..start + size) {
-                    let offset = part.start;
-                    let size = part.end - part.start;
-                    let data = data
-                        .get((offset - start) as usize..(part.end - start) as usize)
-                        .unwrap_or_default();
-                    self.write(Body::MemoryContents(MemoryContents {
-                        memory,
-                        offset,
-                        size,
-                        data,
-                    }))?;
+            Piece::Vacated { memory, offset, size } => {
+                for part in self.selection.reached_parts(memory, offset..offset + size) {
+                    let data = data.get((part.start - offset) as usize..(part.end - offset) as usize);
+                    self.write_vacated(memory, part, data.unwrap_or_default())?;
                 }
                 Ok(())
             }
@@ -112,59 +94,38 @@ impl Keyframe<'_> {
             Piece::Buffer { buffer, offset, .. } => {
                 self.write(Body::BufferContents(BufferContents { buffer, offset, data }))
             }
-            Piece::Image(ImagePiece {
-                image,
-                aspect,
-                mip,
-                layer,
-                sample,
-                first_slice,
-                ..
-            }) => self.write(Body::ImageContents(ImageContents {
-                image,
-                aspect,
-                mip,
-                layer,
-                sample,
-                first_slice,
+            Piece::Image(piece) => self.write(Body::ImageContents(ImageContents {
+                image: piece.image,
+                aspect: piece.aspect,
+                mip: piece.mip,
+                layer: piece.layer,
+                sample: piece.sample,
+                first_slice: piece.first_slice,
                 data,
             })),
         }
     }
 
     pub(super) fn describe_builds(&mut self) -> Result<(), KeyframeError> {
-        for object in self
-            .objects
-            .clone()
-            .into_iter()
-            .filter(|object| self.selection.is_filled(object.id))
-        {
-            if let Some(build) = self
-                .state
-                .structure(object.id)
-                .and_then(|structure| structure.build.as_ref())
+        for structure in self.objects.iter().map(|object| object.id) {
+            let build = self.state.structure(structure).and_then(|it| it.build.as_ref());
+            if let Some(Body::StructureBuild(build)) = build.map(Record::body)
+                && self.selection.is_filled(structure)
             {
-                self.write(Body::StructureBuild(build.to_record(object.id)))?;
+                self.write(Body::StructureBuild(StructureBuild { structure, ..build }))?;
             }
         }
         Ok(())
     }
 
     pub(super) fn set_image_states(&mut self) -> Result<(), KeyframeError> {
-        let usable = self
-            .objects
-            .iter()
-            .map(|object| object.id)
-            .filter(|id| self.state.is_usable(*id));
+        let all = self.objects.iter().map(|object| object.id);
+        let usable = all.filter(|id| self.state.is_usable(*id));
         let mut images: Vec<_> = usable.filter_map(|id| Some((id, self.state.image(id)?))).collect();
         images.sort_by_key(|(_, image)| image.changed_at);
         for (id, image) in images {
-            for (range, state) in image
-                .layouts
-                .ranges()
-                .into_iter()
-                .filter(|(_, state)| has_texels(state.layout))
-            {
+            let ranges = image.layouts.ranges().into_iter();
+            for (range, state) in ranges.filter(|(_, state)| has_texels(state.layout)) {
                 self.write(Body::ImageState(ImageState {
                     image: id,
                     aspect: range.aspect_mask,

@@ -1,11 +1,13 @@
 //! The calls that make a keyframe's objects, bind them, and destroy those that only others were made from.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::ptr::{null, null_mut};
 
 use vkreel_codec::{Arena, Call, Role, UNKNOWN_ID, chain, encode_args, map_call_handles, target_mut};
-use vkreel_format::{ApiCall, Body, Header, MemoryWrite, Record};
+use vkreel_format::{ApiCall, Body, MemoryWrite, Record};
 use vkreel_schema::{Command, Type, args};
-use vulkanalia::vk::{self, ObjectType};
+use vulkanalia::vk::{self, HasBuilder, ObjectType};
 
 use super::{Keyframe, KeyframeError, handle};
 use crate::calls::is_call_of;
@@ -13,21 +15,16 @@ use crate::lifetimes::is_only_a_hint;
 use crate::{Details, Object};
 
 /// By id: the type of each object that has to go again, and its device or instance.
-pub(super) type Dead = BTreeMap<u64, (ObjectType, u64)>;
+pub(super) type DestroyedObjects = BTreeMap<u64, (ObjectType, u64)>;
 
 impl Keyframe<'_> {
-    pub(super) fn make_objects(&mut self) -> Result<Dead, KeyframeError> {
+    pub(super) fn make_objects(&mut self) -> Result<DestroyedObjects, KeyframeError> {
         // A resource is bound as soon as it and its memory exist, which is before any view of it is made.
-        let mut binds: Vec<_> = self
-            .objects
-            .iter()
-            .filter_map(|object| Some((self.bound_at(object)?, *object)))
-            .collect();
+        let mut binds = Vec::from_iter(self.objects.iter().filter_map(|it| Some((self.bound_at(it)?, *it))));
         binds.sort_by_key(|(order, _)| *order);
         let mut binds = binds.into_iter().peekable();
-        let mut dead = Dead::new();
-        let objects = self.objects.clone();
-        for siblings in objects.chunk_by(|one, other| one.order == other.order) {
+        let mut dead = DestroyedObjects::new();
+        for siblings in self.objects.chunk_by(|one, other| one.order == other.order) {
             match siblings[0].object_type {
                 ObjectType::DESCRIPTOR_SET | ObjectType::COMMAND_BUFFER => {
                     siblings.iter().try_for_each(|object| self.allocate_alone(object))?;
@@ -40,7 +37,7 @@ impl Keyframe<'_> {
                 self.bind(resource)?;
             }
         }
-        for object in objects {
+        for object in self.objects {
             let is_bound = object.object_type != ObjectType::BUFFER || self.state.is_usable(object.id);
             self.repeat_notes(object, |note| {
                 !is_call_of(note, Command::GetMemoryFdKHR)
@@ -49,7 +46,7 @@ impl Keyframe<'_> {
         }
         for given in self.state.given_descriptors.usable(self.state) {
             if given.objects().all(|object| self.selection.has(object)) {
-                self.writer.write(&Header::default(), &given.call.body())?;
+                self.write(given.call.body())?;
             }
         }
         Ok(dead)
@@ -57,51 +54,34 @@ impl Keyframe<'_> {
 
     fn repeat_notes(&mut self, object: &Object, is_due: impl Fn(&Record) -> bool) -> Result<(), KeyframeError> {
         let mut due = object.notes.iter().filter(|note| is_due(note));
-        Ok(due.try_for_each(|note| self.writer.write(&Header::default(), &note.body()))?)
+        due.try_for_each(|note| self.write(note.body()))
     }
 
     /// Also makes whatever else that call made.
-    fn repeat_creation(&mut self, object: &Object, dead: &mut Dead) -> Result<(), KeyframeError> {
+    fn repeat_creation(&mut self, object: &Object, dead: &mut DestroyedObjects) -> Result<(), KeyframeError> {
         let call = object.creation_call();
-        let is_instance = |id: &&u64| {
-            self.state
-                .object(**id)
-                .is_some_and(|one| one.object_type == ObjectType::INSTANCE)
-        };
-        let parent = object
-            .dependencies
-            .iter()
-            .find(is_instance)
-            .copied()
-            .unwrap_or(object.device);
+        let mut named = object.dependencies.iter().filter_map(|id| self.state.object(*id));
+        let instance = named.find(|it| it.object_type == ObjectType::INSTANCE);
+        let parent = instance.map_or(object.device, |instance| instance.id);
         let mut bytes = call.args.to_vec();
         map_call_handles(call.command(), &mut bytes, |handle, id| {
             if handle.role == Role::Output && id != UNKNOWN_ID && !self.state.is_alive(id) {
                 dead.insert(id, (handle.object_type, parent));
             }
-            if handle.role == Role::Input && is_only_a_hint(object.object_type, handle.object_type) {
-                0
-            } else {
-                id
-            }
+            let is_hint = handle.role == Role::Input && is_only_a_hint(object.object_type, handle.object_type);
+            if is_hint { 0 } else { id }
         })?;
-        if matches!(
-            object.details,
-            Details::Fence(_) | Details::Semaphore(_) | Details::Event(_)
-        ) {
+        if let Details::Fence(_) | Details::Semaphore(_) | Details::Event(_) = object.details {
             let arena = Arena::new();
             let decoded = call.decode(&arena)?;
             start_in_state(decoded, &object.details);
             bytes.clear();
             decoded.encode(&mut bytes);
         }
-        let header = Header {
-            event_id: None,
-            ..object.creation.header()
-        };
-        Ok(self
-            .writer
-            .write(&header, &Body::ApiCall(ApiCall { args: &bytes, ..call }))?)
+        let mut header = object.creation.header();
+        header.event_id = None;
+        let body = Body::ApiCall(ApiCall { args: &bytes, ..call });
+        Ok(self.writer.write(&header, &body)?)
     }
 
     fn allocate_alone(&mut self, object: &Object) -> Result<(), KeyframeError> {
@@ -109,49 +89,26 @@ impl Keyframe<'_> {
         match &object.details {
             Details::DescriptorSet(set) => {
                 let layouts = [handle(set.layout)];
-                let counts = set.variable_count.as_slice();
-                let variable = vk::DescriptorSetVariableDescriptorCountAllocateInfo {
-                    descriptor_set_count: 1,
-                    descriptor_counts: counts.as_ptr(),
-                    ..Default::default()
-                };
-                let info = vk::DescriptorSetAllocateInfo {
-                    next: if counts.is_empty() {
-                        std::ptr::null()
-                    } else {
-                        (&raw const variable).cast()
-                    },
-                    descriptor_pool: handle(set.pool),
-                    descriptor_set_count: 1,
-                    set_layouts: layouts.as_ptr(),
-                    ..Default::default()
-                };
-                let descriptor_sets = &mut handle(object.id);
-                // SAFETY: Each pointer is to one local value.
-                unsafe {
-                    self.call(args::AllocateDescriptorSets {
-                        device,
-                        allocate_info: &info,
-                        descriptor_sets,
-                    })
+                let mut variable = vk::DescriptorSetVariableDescriptorCountAllocateInfo::builder()
+                    .descriptor_counts(set.variable_count.as_slice());
+                let mut info = vk::DescriptorSetAllocateInfo::builder()
+                    .descriptor_pool(handle(set.pool))
+                    .set_layouts(&layouts);
+                if set.variable_count.is_some() {
+                    info = info.push_next(&mut variable);
                 }
+                let made = &mut handle(object.id);
+                // SAFETY: The builders borrow what they point to.
+                unsafe { self.call(args::AllocateDescriptorSets::new(device, &*info, made)) }
             }
             Details::CommandBuffer(buffer) => {
-                let info = vk::CommandBufferAllocateInfo {
-                    command_pool: handle(buffer.pool),
-                    level: vk::CommandBufferLevel::from_raw(buffer.is_secondary.into()),
-                    command_buffer_count: 1,
-                    ..Default::default()
-                };
-                let command_buffers = &mut handle(object.id);
+                let info = vk::CommandBufferAllocateInfo::builder()
+                    .command_pool(handle(buffer.pool))
+                    .level(vk::CommandBufferLevel::from_raw(buffer.is_secondary.into()))
+                    .command_buffer_count(1);
+                let made = &mut handle(object.id);
                 // SAFETY: Each pointer is to one local value.
-                unsafe {
-                    self.call(args::AllocateCommandBuffers {
-                        device,
-                        allocate_info: &info,
-                        command_buffers,
-                    })
-                }
+                unsafe { self.call(args::AllocateCommandBuffers::new(device, &*info, made)) }
             }
             _ => Ok(()),
         }
@@ -163,150 +120,81 @@ impl Keyframe<'_> {
             Details::Buffer(buffer) => vec![buffer.binding?.memory],
             Details::Image(image) if object.creation_call().command() == Command::CreateImage => {
                 let swapchain = image.swapchain.map(|(swapchain, _)| swapchain);
-                image
-                    .bindings
-                    .iter()
-                    .map(|binding| binding.memory)
-                    .chain(swapchain)
-                    .collect()
+                image.bindings.iter().map(|it| it.memory).chain(swapchain).collect()
             }
             _ => return None,
         };
         let last = needs
             .iter()
-            .filter_map(|id| self.state.object(*id))
-            .map(|needed| needed.order)
+            .filter_map(|id| Some(self.state.object(*id)?.order))
             .max()?;
         self.state.is_usable(object.id).then_some(last.max(object.order))
     }
 
     fn bind(&mut self, object: &Object) -> Result<(), KeyframeError> {
         let device = handle(object.device);
+        if let Some(binding) = self.state.buffer(object.id).and_then(|buffer| buffer.binding) {
+            let bind = args::BindBufferMemory::new(device, handle(object.id), handle(binding.memory), binding.offset);
+            // SAFETY: There is no pointer.
+            return unsafe { self.call(bind) };
+        }
+        let Some(described) = self.state.image(object.id) else {
+            return Ok(());
+        };
         let image = handle(object.id);
         let arena = Arena::new();
         let mut infos = Vec::new();
-        match &object.details {
-            Details::Buffer(described) => {
-                let Some(binding) = described.binding else {
-                    return Ok(());
-                };
-                let buffer = handle(object.id);
-                let memory = handle(binding.memory);
-                let memory_offset = binding.offset;
+        for binding in &described.bindings {
+            let memory = handle(binding.memory);
+            if binding.plane.is_empty() {
                 // SAFETY: There is no pointer.
-                return unsafe {
-                    self.call(args::BindBufferMemory {
-                        device,
-                        buffer,
-                        memory,
-                        memory_offset,
-                    })
-                };
+                return unsafe { self.call(args::BindImageMemory::new(device, image, memory, binding.offset)) };
             }
-            Details::Image(described) => {
-                for binding in &described.bindings {
-                    let memory = handle(binding.memory);
-                    let memory_offset = binding.offset;
-                    if binding.plane.is_empty() {
-                        // SAFETY: There is no pointer.
-                        return unsafe {
-                            self.call(args::BindImageMemory {
-                                device,
-                                image,
-                                memory,
-                                memory_offset,
-                            })
-                        };
-                    }
-                    let mut info = vk::BindImageMemoryInfo {
-                        image,
-                        memory,
-                        memory_offset,
-                        ..Default::default()
-                    };
-                    let plane = vk::BindImagePlaneMemoryInfo {
-                        plane_aspect: binding.plane,
-                        ..Default::default()
-                    };
-                    chain::push(&mut info.next, plane, &arena);
-                    infos.push(info);
-                }
-                if let Some((swapchain, image_index)) = described.swapchain {
-                    let mut info = vk::BindImageMemoryInfo {
-                        image,
-                        ..Default::default()
-                    };
-                    let swapchain = handle(swapchain);
-                    chain::push(
-                        &mut info.next,
-                        vk::BindImageMemorySwapchainInfoKHR {
-                            swapchain,
-                            image_index,
-                            ..Default::default()
-                        },
-                        &arena,
-                    );
-                    infos.push(info);
-                }
-            }
-            _ => return Ok(()),
+            let info = vk::BindImageMemoryInfo::builder().image(image).memory(memory);
+            let info = infos.push_mut(*info.memory_offset(binding.offset));
+            let plane = vk::BindImagePlaneMemoryInfo::builder().plane_aspect(binding.plane);
+            chain::push(&mut info.next, *plane, &arena);
+        }
+        if let Some((swapchain, index)) = described.swapchain {
+            let info = infos.push_mut(*vk::BindImageMemoryInfo::builder().image(image));
+            let shared = vk::BindImageMemorySwapchainInfoKHR::builder().swapchain(handle(swapchain));
+            chain::push(&mut info.next, *shared.image_index(index), &arena);
         }
         // SAFETY: The infos and their chains outlive the call.
-        unsafe {
-            self.call(args::BindImageMemory2 {
-                device,
-                bind_info_count: infos.len() as u32,
-                bind_infos: infos.as_ptr(),
-            })
-        }
+        unsafe { self.call(args::BindImageMemory2::new(device, infos.len() as u32, infos.as_ptr())) }
     }
 
     pub(super) fn map_memory(&mut self) -> Result<(), KeyframeError> {
-        for object in self.objects.clone() {
+        for object in self.objects {
             let Some(memory) = self.state.memory(object.id).filter(|_| object.is_alive) else {
                 continue;
             };
-            match &memory.mapping {
+            if let Some(Range { start, end }) = memory.mapping {
+                let (device, memory, flags) = (handle(object.device), handle(object.id), vk::MemoryMapFlags::empty());
+                let map = args::MapMemory::new(device, memory, start, end - start, flags, null_mut());
                 // SAFETY: The one pointer is null.
-                Some(range) => unsafe {
-                    self.call(args::MapMemory {
-                        device: handle(object.device),
-                        memory: handle(object.id),
-                        offset: range.start,
-                        size: range.end - range.start,
-                        flags: vk::MemoryMapFlags::empty(),
-                        data: std::ptr::null_mut(),
-                    })?;
-                },
+                unsafe { self.call(map)? };
+            } else if memory.is_used_by_host {
                 // A keyframe that is cut from this one must know that the host has used it.
-                None if memory.is_used_by_host => {
-                    self.write(Body::MemoryWrite(MemoryWrite {
-                        memory: object.id,
-                        runs: &[],
-                        data: &[],
-                    }))?;
-                }
-                None => {}
+                self.write(Body::MemoryWrite(MemoryWrite {
+                    memory: object.id,
+                    runs: &[],
+                    data: &[],
+                }))?;
             }
         }
         Ok(())
     }
 
-    pub(super) fn destroy(&mut self, dead: Dead) -> Result<(), KeyframeError> {
+    pub(super) fn destroy(&mut self, dead: DestroyedObjects) -> Result<(), KeyframeError> {
         for (id, (object_type, parent)) in dead.into_iter().rev() {
             let destroys_it = |command: &&Command| match command.info().params.members {
-                [_, member, _] => {
-                    member.is_destroyed && matches!(member.ty, Type::Handle(raw) if raw == object_type.as_raw())
-                }
+                [_, member, _] => member.is_destroyed && member.ty == Type::Handle(object_type.as_raw()),
                 _ => false,
             };
             if let Some(command) = Command::all().iter().find(destroys_it) {
                 // Every such command takes a parent, the object and an allocator.
-                let like = args::DestroyFence {
-                    device: handle(parent),
-                    fence: handle(id),
-                    allocator: std::ptr::null(),
-                };
+                let like = args::DestroyFence::new(handle(parent), handle(id), null());
                 // SAFETY: The one pointer is null.
                 self.write(Body::ApiCall(ApiCall::new(*command, &unsafe { encode_args(&like) })))?;
             }

@@ -1,11 +1,13 @@
 //! The writes that fill a keyframe's descriptor sets.
 
+use std::ptr::null;
+
 use vkreel_codec::{Arena, chain};
 use vkreel_schema::args;
-use vulkanalia::vk;
+use vulkanalia::vk::{self, HasBuilder};
 
 use super::{Keyframe, KeyframeError, handle};
-use crate::{Descriptor, DescriptorSet, DescriptorValue as Value};
+use crate::{Descriptor, DescriptorSet, DescriptorValue as Value, Details};
 
 /// A binding, an element, and what it holds.
 type Slot = (u32, u32, Descriptor);
@@ -13,36 +15,20 @@ type Slot = (u32, u32, Descriptor);
 impl Keyframe<'_> {
     pub(super) fn write_descriptors(&mut self) -> Result<(), KeyframeError> {
         let mut arena = Arena::new();
-        for object in self.objects.clone() {
-            let Some(set) = self
-                .state
-                .descriptor_set(object.id)
-                .filter(|_| self.selection.is_filled(object.id))
-            else {
+        for object in self.objects.iter().filter(|it| self.selection.is_filled(it.id)) {
+            let Details::DescriptorSet(set) = &object.details else {
                 continue;
             };
-            let is_live = |(.., descriptor): &Slot| {
-                descriptor
-                    .objects()
-                    .all(|id| self.selection.has(id) && self.state.is_usable(id))
-            };
-            let slots: Vec<_> = writable_slots(set).filter(is_live).collect();
+            let mut slots = Vec::from_iter(writable_slots(set));
+            slots.retain(|(.., descriptor)| descriptor.objects().all(|id| self.can_use(id)));
             arena.reset();
-            let writes: Vec<_> = slots
-                .chunk_by(is_next)
-                .map(|run| write_of(handle(object.id), run, &arena))
-                .collect();
+            let runs = slots.chunk_by(is_next);
+            let writes = Vec::from_iter(runs.map(|run| write_of(handle(object.id), run, &arena)));
             if !writes.is_empty() {
+                let (device, count) = (handle(object.device), writes.len() as u32);
+                let update = args::UpdateDescriptorSets::new(device, count, writes.as_ptr(), 0, null());
                 // SAFETY: The writes point into the arena, with the counts that they give.
-                unsafe {
-                    self.call(args::UpdateDescriptorSets {
-                        device: handle(object.device),
-                        descriptor_write_count: writes.len() as u32,
-                        descriptor_writes: writes.as_ptr(),
-                        descriptor_copy_count: 0,
-                        descriptor_copies: std::ptr::null(),
-                    })?;
-                }
+                unsafe { self.call(update)? };
             }
         }
         Ok(())
@@ -64,11 +50,8 @@ fn writable_slots(set: &DescriptorSet) -> impl Iterator<Item = Slot> {
 }
 
 fn is_next((binding, element, descriptor): &Slot, next: &Slot) -> bool {
-    let step = if matches!(descriptor.value, Value::InlineWord(_)) {
-        4
-    } else {
-        1
-    };
+    let is_inline = matches!(descriptor.value, Value::InlineWord(_));
+    let step = if is_inline { 4 } else { 1 };
     (*binding, element.wrapping_add(step), descriptor.descriptor_type) == (next.0, next.1, next.2.descriptor_type)
 }
 
@@ -80,19 +63,14 @@ fn write_of(dst_set: vk::DescriptorSet, run: &[Slot], arena: &Arena) -> vk::Writ
     let mut bytes = vec![];
     for (.., descriptor) in run {
         match descriptor.value {
-            Value::Image { view, sampler, layout } => {
-                images.push(vk::DescriptorImageInfo {
-                    sampler: handle(sampler),
-                    image_view: handle(view),
-                    image_layout: layout,
-                });
-            }
+            Value::Image { view, sampler, layout } => images.push(vk::DescriptorImageInfo {
+                sampler: handle(sampler),
+                image_view: handle(view),
+                image_layout: layout,
+            }),
             Value::Buffer { buffer, offset, range } => {
-                buffers.push(vk::DescriptorBufferInfo {
-                    buffer: handle(buffer),
-                    offset,
-                    range,
-                });
+                let buffer = handle(buffer);
+                buffers.push(vk::DescriptorBufferInfo { buffer, offset, range });
             }
             Value::TexelView(view) => views.push(handle(view)),
             Value::AccelerationStructure(structure) => structures.push(handle(structure)),
@@ -112,25 +90,13 @@ fn write_of(dst_set: vk::DescriptorSet, run: &[Slot], arena: &Arena) -> vk::Writ
         ..Default::default()
     };
     if !structures.is_empty() {
-        let chained = vk::WriteDescriptorSetAccelerationStructureKHR {
-            acceleration_structure_count: write.descriptor_count,
-            acceleration_structures: arena.slice(&structures).as_ptr(),
-            ..Default::default()
-        };
-        chain::push(&mut write.next, chained, arena);
+        let chained = vk::WriteDescriptorSetAccelerationStructureKHR::builder();
+        let chained = chained.acceleration_structures(arena.slice(&structures));
+        chain::push(&mut write.next, *chained, arena);
     }
     if !bytes.is_empty() {
-        let data_size = write.descriptor_count;
-        let data = arena.slice(&bytes).as_ptr().cast();
-        chain::push(
-            &mut write.next,
-            vk::WriteDescriptorSetInlineUniformBlock {
-                data_size,
-                data,
-                ..Default::default()
-            },
-            arena,
-        );
+        let block = vk::WriteDescriptorSetInlineUniformBlock::builder().data(arena.slice(&bytes));
+        chain::push(&mut write.next, *block, arena);
     }
     write
 }

@@ -15,10 +15,7 @@ pub enum KeyframeError {
     Blocked,
     #[error("cannot read the contents of resources: {0}")]
     Contents(String),
-    #[error(
-        "the resources are past a keyframe's limit of {} subresources and pieces of 4 MiB",
-        MAX_PIECES
-    )]
+    #[error("the resources are past a keyframe's limit of {MAX_PIECES} subresources and pieces of 4 MiB")]
     TooLarge,
 }
 

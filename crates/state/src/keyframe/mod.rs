@@ -44,17 +44,17 @@ pub fn write_keyframe(
     if state.is_blocked() {
         return Err(KeyframeError::Blocked);
     }
+    let objects = &selection.in_order();
     let mut keyframe = Keyframe {
         state,
         selection,
-        objects: selection.in_order(),
+        objects,
         writer,
     };
     keyframe.write(Body::KeyframeBegin(KeyframeBegin { frame }))?;
-    state
-        .limitations
-        .iter()
-        .try_for_each(|limitation| keyframe.writer.copy(limitation))?;
+    for limitation in &state.limitations {
+        keyframe.writer.copy(limitation)?;
+    }
     let dead = keyframe.make_objects()?;
     keyframe.bind_sparse_resources()?;
     keyframe.map_memory()?;
@@ -63,10 +63,9 @@ pub fn write_keyframe(
     keyframe.write_contents(contents)?;
     keyframe.set_image_states()?;
     keyframe.write_descriptors()?;
-    selection
-        .recordings()
-        .into_iter()
-        .try_for_each(|recording| keyframe.writer.copy(&recording.record))?;
+    for recording in selection.recordings() {
+        keyframe.writer.copy(&recording.record)?;
+    }
     keyframe.give_signals()?;
     keyframe.destroy(dead)?;
     keyframe.write(Body::KeyframeEnd(KeyframeEnd {}))
@@ -76,13 +75,18 @@ struct Keyframe<'a> {
     state: &'a Tracker,
     selection: &'a Selection<'a>,
     /// In the order in which they were made.
-    objects: Vec<&'a Object>,
+    objects: &'a [&'a Object],
     writer: &'a mut Writer,
 }
 
 impl Keyframe<'_> {
     fn write(&mut self, body: Body) -> Result<(), KeyframeError> {
         Ok(self.writer.write(&Header::default(), &body)?)
+    }
+
+    /// Whether the keyframe makes this object, and all that using it would reach.
+    fn can_use(&self, id: u64) -> bool {
+        self.selection.has(id) && self.state.is_usable(id)
     }
 
     /// # Safety
@@ -95,11 +99,7 @@ impl Keyframe<'_> {
 
 /// A queue of the device that has these abilities.
 fn queue_of(state: &Tracker, device: u64, abilities: vk::QueueFlags) -> Option<vk::Queue> {
-    let is_able = |queue: &&u64| {
-        state
-            .queue(**queue)
-            .is_some_and(|queue| queue.flags.contains(abilities))
-    };
+    let is_able = |queue: &&u64| state.queue(**queue).is_some_and(|it| it.flags.contains(abilities));
     let queues = &state.device(device)?.queues;
     queues.iter().find(is_able).or(queues.first()).copied().map(handle)
 }

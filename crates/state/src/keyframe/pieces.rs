@@ -1,10 +1,11 @@
 //! The contents of a keyframe, in pieces of a size that is easy to move.
 
+use std::iter::once;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use vkreel_schema::format_info;
-use vulkanalia::vk;
+use vulkanalia::vk::{self, ExternalMemoryHandleTypeFlags as HandleTypes};
 
 use super::error::MAX_PIECES;
 use super::{KeyframeError, Selection};
@@ -17,6 +18,10 @@ const PIECE_SIZE: u64 = 4 << 20;
 
 type Result<T> = std::result::Result<T, KeyframeError>;
 
+/// By allocation, the bytes that are stored as a resource's contents or that mean nothing to the host.
+type Covered = FxHashMap<u64, ByteRanges>;
+
+/// Some contents that a keyframe stores. None has more than 4 MiB, but for one depth slice of an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece {
     /// Bytes of host-visible memory that are in no buffer and no tiled image.
@@ -74,6 +79,7 @@ impl Piece {
         }
     }
 
+    /// The bytes that [`Contents`](super::Contents) delivers for it.
     pub fn size(&self) -> u64 {
         match *self {
             Self::Memory { size, .. } | Self::Vacated { size, .. } | Self::Buffer { size, .. } => size,
@@ -100,18 +106,15 @@ impl Selection<'_> {
             let id = object.id;
             match &object.details {
                 _ if !self.is_filled(id) || !self.state.is_usable(id) => {}
-                Details::Memory(memory) => self.add_memory(id, memory, covered.get(&id), &mut pieces)?,
+                Details::Memory(memory) => self.add_memory(id, memory, &covered, &mut pieces)?,
                 Details::QueryPool(pool) => add(&mut pieces, query_pieces(id, pool))?,
-                Details::Buffer(buffer) => {
-                    let parts = split(self.resident_ranges(buffer));
-                    add(
-                        &mut buffers,
-                        parts.map(|(offset, size)| Piece::Buffer {
-                            buffer: id,
-                            offset,
-                            size,
-                        }),
-                    )?;
+                Details::Buffer(described) => {
+                    let piece = |(offset, size)| Piece::Buffer {
+                        buffer: id,
+                        offset,
+                        size,
+                    };
+                    add(&mut buffers, split(self.resident_ranges(described)).map(piece))?;
                 }
                 Details::Image(image) => images.push((id, image)),
                 _ => {}
@@ -119,9 +122,9 @@ impl Selection<'_> {
         }
         add(&mut pieces, buffers)?;
         images.sort_by_key(|(_, image)| image.changed_at);
-        images
-            .into_iter()
-            .try_for_each(|(id, image)| self.add_image(id, image, &mut pieces))?;
+        for (id, image) in images {
+            self.add_image(id, image, &mut pieces)?;
+        }
         Ok(pieces)
     }
 
@@ -134,25 +137,18 @@ impl Selection<'_> {
                 .state
                 .memory(object.id)
                 .into_iter()
-                .flat_map(|memory| memory.vacated.iter());
-            let parts = self.uncovered(object.id, vacated, covered.get(&object.id))?;
-            add(
-                &mut bytes,
-                parts.into_iter().map(|(offset, size)| (object.id, offset, size)),
-            )?;
+                .flat_map(|it| it.vacated.iter());
+            let parts = self.uncovered(object.id, vacated, &covered)?.into_iter();
+            add(&mut bytes, parts.map(|(offset, size)| (object.id, offset, size)))?;
         }
         Ok(bytes)
     }
 
-    /// By allocation, the bytes that are stored as a resource's contents or that mean nothing to the host.
-    fn covered_ranges(&self) -> FxHashMap<u64, ByteRanges> {
-        let mut covered = FxHashMap::<u64, ByteRanges>::default();
+    fn covered_ranges(&self) -> Covered {
+        let mut covered = Covered::default();
         for object in self.state.objects().filter(|object| object.is_alive) {
-            if self
-                .state
-                .image(object.id)
-                .is_none_or(|image| image.tiling != vk::ImageTiling::LINEAR)
-            {
+            let image = self.state.image(object.id);
+            if image.is_none_or(|image| image.tiling != vk::ImageTiling::LINEAR) {
                 for (memory, range) in bound_ranges(object) {
                     covered.entry(memory).or_default().insert(range);
                 }
@@ -164,69 +160,40 @@ impl Selection<'_> {
     /// The offsets and sizes of those pieces of the ranges that are reached, and not covered.
     fn uncovered(
         &self,
-        memory: u64,
-        ranges: impl IntoIterator<Item = Range<u64>>,
-        covered: Option<&ByteRanges>,
+        id: u64,
+        bytes: impl Iterator<Item = Range<u64>>,
+        covered: &Covered,
     ) -> Result<Vec<(u64, u64)>> {
-        let gaps = ranges
-            .into_iter()
-            .flat_map(|range| covered.unwrap_or(&ByteRanges::default()).outside(range));
+        let gaps = bytes.flat_map(|range| covered.get(&id).unwrap_or(&ByteRanges::default()).outside(range));
         let mut parts = Vec::new();
         add(&mut parts, split(gaps))?;
-        parts.retain(|(offset, size)| self.reaches(memory, *offset..offset + size));
+        parts.retain(|(offset, size)| self.reaches(id, *offset..offset + size));
         Ok(parts)
     }
 
-    fn add_memory(
-        &self,
-        id: u64,
-        memory: &Memory,
-        covered: Option<&ByteRanges>,
-        pieces: &mut Vec<Piece>,
-    ) -> Result<()> {
-        if memory.is_used_by_host {
-            let parts = self.uncovered(id, [memory.touched.clone()], covered)?.into_iter();
-            add(
-                pieces,
-                parts.map(|(offset, size)| Piece::Memory {
-                    memory: id,
-                    offset,
-                    size,
-                }),
-            )?;
+    fn add_memory(&self, memory: u64, state: &Memory, covered: &Covered, pieces: &mut Vec<Piece>) -> Result<()> {
+        if state.is_used_by_host {
+            let parts = self.uncovered(memory, once(state.touched.clone()), covered)?;
+            let piece = |(offset, size)| Piece::Memory { memory, offset, size };
+            add(pieces, parts.into_iter().map(piece))?;
         }
         // What the GPU wrote may not have come to the host yet, where the program has no mapping.
         let mut seen = ByteRanges::default();
-        let is_hosts_own = memory
-            .handle_types
-            .contains(vk::ExternalMemoryHandleTypeFlags::HOST_ALLOCATION_EXT);
-        let mapping = if is_hosts_own {
-            0..memory.size
-        } else {
-            memory.mapping.clone().unwrap_or_default()
+        let mapping = match state.handle_types.contains(HandleTypes::HOST_ALLOCATION_EXT) {
+            true => 0..state.size,
+            false => state.mapping.clone().unwrap_or_default(),
         };
-        seen.insert(mapping.start.max(memory.touched.start)..mapping.end.min(memory.touched.end));
-        let unseen = memory.vacated.iter().flat_map(|range| seen.outside(range));
-        let parts = self.uncovered(id, unseen, covered)?.into_iter();
-        add(
-            pieces,
-            parts.map(|(offset, size)| Piece::Vacated {
-                memory: id,
-                offset,
-                size,
-            }),
-        )
+        seen.insert(mapping.start.max(state.touched.start)..mapping.end.min(state.touched.end));
+        let unseen = state.vacated.iter().flat_map(|range| seen.outside(range));
+        let piece = |(offset, size)| Piece::Vacated { memory, offset, size };
+        add(pieces, self.uncovered(memory, unseen, covered)?.into_iter().map(piece))
     }
 
     fn resident_ranges(&self, buffer: &Buffer) -> Vec<Range<u64>> {
         let mut ranges = ByteRanges::default();
         buffer.binding.iter().for_each(|_| ranges.insert(0..buffer.size));
-        for part in buffer
-            .sparse_binds
-            .resident()
-            .into_iter()
-            .filter(|part| self.state.is_alive(part.memory))
-        {
+        let parts = buffer.sparse_binds.resident().into_iter();
+        for part in parts.filter(|part| self.state.is_alive(part.memory)) {
             ranges.insert(part.bytes.start..part.bytes.end.min(buffer.size));
         }
         ranges.iter().collect()
@@ -236,10 +203,8 @@ impl Selection<'_> {
         let Some(format) = format_info(image.format) else {
             return Ok(());
         };
-        let window = image
-            .swapchain
-            .and_then(|(swapchain, index)| Some((self.state.swapchain(swapchain)?, index)));
-        let is_held_by_window = window.is_some_and(|(swapchain, index)| !swapchain.acquired.contains(&index));
+        let is_acquired = |(swapchain, index)| Some(self.state.swapchain(swapchain)?.acquired.contains(&index));
+        let is_held_by_window = image.swapchain.and_then(is_acquired) == Some(false);
         let aspects = image.layouts.aspects();
         let subresources = (0..image.mips).flat_map(|mip| (0..image.layers).map(move |layer| (mip, layer)));
         for ((mip, layer), aspect) in subresources.flat_map(|place| aspects.iter().map(move |aspect| (place, *aspect)))
@@ -248,19 +213,15 @@ impl Selection<'_> {
             let Some(state) = state_of(aspect).filter(|state| has_texels(state.layout)) else {
                 continue;
             };
-            let state_aspects = aspects
-                .iter()
-                .copied()
-                .filter(|other| state_of(*other) == Some(state))
-                .collect();
+            let is_alike = |other: &_| state_of(*other) == Some(state);
+            let state_aspects = aspects.iter().copied().filter(is_alike).collect();
             let mut extent = image.mip_extent(mip);
             if let Some(plane) = format.plane(aspect) {
-                (extent.width, extent.height) =
-                    (extent.width / plane.width_divisor, extent.height / plane.height_divisor);
+                extent.width /= plane.width_divisor;
+                extent.height /= plane.height_divisor;
             }
-            let slice_size = format
-                .copy_size(aspect, vk::Extent3D { depth: 1, ..extent }, 1, [0, 0])
-                .max(1);
+            let slice = vk::Extent3D { depth: 1, ..extent };
+            let slice_size = format.copy_size(aspect, slice, 1, [0, 0]).max(1);
             let step = (PIECE_SIZE / slice_size).max(1) as u32;
             for sample in 0..image.samples {
                 let slabs = (0..extent.depth).step_by(step as usize).map(|first_slice| {

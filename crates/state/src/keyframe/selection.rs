@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use vkreel_commands::SparseBind;
 use vkreel_format::{FormatError, Record};
 use vkreel_schema::Command;
 use vulkanalia::vk::ObjectType;
@@ -12,7 +11,7 @@ use super::usage::Usage;
 use crate::binding::bound_ranges;
 use crate::byte_ranges::ByteRanges;
 use crate::calls::is_call_of;
-use crate::{Details, Object, Recorded, Tracker};
+use crate::{Details, Object, Recorded, SparseBinds, Tracker};
 
 /// A part of a tracker's state that stands alone.
 pub struct Selection<'a> {
@@ -72,20 +71,13 @@ impl<'a> Selection<'a> {
         };
         for (_, command_buffer, recording) in recordings {
             // A secondary that was recorded again after its primary has not been looked at yet.
-            if recording
-                .secondaries
-                .iter()
-                .all(|secondary| selection.recorded.contains(secondary))
-                && recording
-                    .objects()
-                    .iter()
-                    .all(|id| state.is_usable(*id) || is_outlived(state, *id))
-            {
+            let is_recorded = |secondary| selection.recorded.contains(secondary);
+            let is_there = |id: &u64| state.is_usable(*id) || is_outlived(state, *id);
+            if recording.secondaries.iter().all(is_recorded) && recording.objects().iter().all(is_there) {
                 selection.recorded.insert(command_buffer);
                 selection.fill(recording.objects().iter().copied().collect());
-                selection
-                    .objects
-                    .extend(recording.objects().iter().chain([&command_buffer]));
+                selection.objects.extend(recording.objects());
+                selection.objects.insert(command_buffer);
             }
         }
         selection
@@ -107,12 +99,8 @@ impl<'a> Selection<'a> {
                 }
                 Details::Event(event) => wanted.extend(event.setter.iter().flat_map(|setter| setter.objects())),
                 Details::Swapchain(swapchain) => {
-                    wanted.extend(
-                        swapchain
-                            .acquired
-                            .iter()
-                            .filter_map(|index| swapchain.images.get(*index as usize)),
-                    );
+                    let image = |index: &u32| swapchain.images.get(*index as usize);
+                    wanted.extend(swapchain.acquired.iter().filter_map(image));
                 }
                 _ => {}
             }
@@ -123,22 +111,17 @@ impl<'a> Selection<'a> {
     /// resources that share them, as a new buffer starts with the bytes of the one that it replaces, and the host's
     /// writes are stored as changes to those.
     fn reach_bytes(&mut self, ranges: impl IntoIterator<Item = (u64, Range<u64>)>) {
-        let filled = self
-            .filled
-            .iter()
-            .filter_map(|id| self.state.object(*id))
-            .flat_map(bound_ranges);
-        let mut by_memory = FxHashMap::<u64, ByteRanges>::default();
-        filled
-            .chain(ranges)
-            .for_each(|(memory, range)| by_memory.entry(memory).or_default().insert(range));
-        self.reached = Some(by_memory);
-        let is_alias = |object: &&Object| {
-            bound_ranges(object)
-                .into_iter()
-                .any(|(memory, range)| self.reaches(memory, range))
-        };
-        self.fill(self.state.objects().filter(is_alias).map(|object| object.id).collect());
+        let filled = self.filled.iter().filter_map(|id| self.state.object(*id));
+        let reached = self.reached.insert(FxHashMap::default());
+        for (memory, range) in filled.flat_map(bound_ranges).chain(ranges) {
+            reached.entry(memory).or_default().insert(range);
+        }
+        let is_reached = |(memory, range)| self.reaches(memory, range);
+        let aliases = self
+            .state
+            .objects()
+            .filter(|it| bound_ranges(it).into_iter().any(is_reached));
+        self.fill(aliases.map(|object| object.id).collect());
     }
 
     /// Whether any of these bytes of an allocation may be read.
@@ -150,12 +133,9 @@ impl<'a> Selection<'a> {
 
     /// Those of these bytes that may be read.
     pub(super) fn reached_parts(&self, memory: u64, range: Range<u64>) -> Vec<Range<u64>> {
-        match &self.reached {
-            Some(reached) => reached
-                .get(&memory)
-                .iter()
-                .flat_map(|ranges| ranges.within(range.clone()))
-                .collect(),
+        match self.reached.as_ref().map(|reached| reached.get(&memory)) {
+            Some(Some(ranges)) => ranges.within(range).collect(),
+            Some(None) => Vec::new(),
             None => vec![range],
         }
     }
@@ -171,11 +151,8 @@ impl<'a> Selection<'a> {
                 continue;
             };
             wanted.extend(object.dependencies.iter().copied());
-            wanted.extend(
-                memory_of(object)
-                    .into_iter()
-                    .filter(|memory| object.is_alive && state.is_alive(*memory)),
-            );
+            let is_bound = |memory: &u64| object.is_alive && state.is_alive(*memory);
+            wanted.extend(memory_of(object).into_iter().filter(is_bound));
             match &object.details {
                 Details::Device(device) => wanted.extend(&device.queues),
                 Details::Swapchain(swapchain) => wanted.extend(&swapchain.images),
@@ -201,13 +178,13 @@ impl<'a> Selection<'a> {
 
     /// With secondaries before their primaries.
     pub(super) fn recordings(&self) -> Vec<&'a Recorded> {
-        let mut recordings: Vec<_> = self
-            .recorded
-            .iter()
-            .filter_map(|id| self.state.recording(*id))
-            .collect();
+        let mut recordings = Vec::from_iter(
+            self.recorded
+                .iter()
+                .filter_map(|id| Some(&**self.state.recording(*id)?)),
+        );
         recordings.sort_unstable_by_key(|recording| recording.order);
-        recordings.into_iter().map(|recording| &**recording).collect()
+        recordings
     }
 }
 
@@ -216,11 +193,7 @@ fn can_be_made(state: &Tracker, object: &Object) -> bool {
     match object.object_type {
         ObjectType::IMAGE_VIEW | ObjectType::BUFFER_VIEW | ObjectType::FRAMEBUFFER => state.is_usable(object.id),
         ObjectType::ACCELERATION_STRUCTURE_KHR => {
-            object.is_alive
-                && object
-                    .dependencies
-                    .iter()
-                    .all(|dependency| state.is_usable(*dependency))
+            object.is_alive && object.dependencies.iter().all(|it| state.is_usable(*it))
         }
         _ => object.is_alive,
     }
@@ -229,12 +202,12 @@ fn can_be_made(state: &Tracker, object: &Object) -> bool {
 /// Whether a recording stays valid after this object is destroyed.
 fn is_outlived(state: &Tracker, id: u64) -> bool {
     use ObjectType as Type;
-    state.object(id).is_some_and(|object| {
-        matches!(
-            object.object_type,
-            Type::PIPELINE_LAYOUT | Type::DESCRIPTOR_UPDATE_TEMPLATE | Type::RENDER_PASS
-        )
-    })
+    let outlived = [
+        Type::PIPELINE_LAYOUT,
+        Type::DESCRIPTOR_UPDATE_TEMPLATE,
+        Type::RENDER_PASS,
+    ];
+    state.object(id).is_some_and(|it| outlived.contains(&it.object_type))
 }
 
 /// Objects that no call needs to name, as they are found through addresses, descriptors in memory or a file.
@@ -245,34 +218,21 @@ fn reached_through_memory(state: &Tracker) -> impl Iterator<Item = u64> {
         ObjectType::ACCELERATION_STRUCTURE_KHR => true,
         // A binding table may hold the handles that a library gave.
         ObjectType::PIPELINE => traces_rays(object),
-        ObjectType::DEVICE_MEMORY => object
-            .notes
-            .iter()
-            .any(|note| is_call_of(note, Command::GetMemoryFdKHR)),
+        ObjectType::DEVICE_MEMORY => object.notes.iter().any(|it| is_call_of(it, Command::GetMemoryFdKHR)),
         _ => false,
     };
-    let described = state
-        .given_descriptors
-        .usable(state)
-        .into_iter()
-        .flat_map(|given| given.descriptor.objects());
-    state
-        .objects()
-        .filter(is_reached)
-        .map(|object| object.id)
-        .chain(described)
+    let given = state.given_descriptors.usable(state).into_iter();
+    let reached = state.objects().filter(is_reached).map(|object| object.id);
+    reached.chain(given.flat_map(|given| given.descriptor.objects()))
 }
 
 /// The allocations behind a resource, or the swapchain.
 fn memory_of(object: &Object) -> Vec<u64> {
-    let (sparse, swapchain) = match &object.details {
-        Details::Buffer(buffer) => (&buffer.sparse_binds, None),
-        Details::Image(image) => (&image.sparse_binds, image.swapchain.map(|(swapchain, _)| swapchain)),
-        _ => return Vec::new(),
-    };
-    let bound = bound_ranges(object).into_iter().map(|(memory, _)| memory);
-    bound
-        .chain(sparse.in_order().iter().map(SparseBind::memory))
-        .chain(swapchain)
-        .collect()
+    let mut memory = Vec::from_iter(bound_ranges(object).into_iter().map(|(memory, _)| memory));
+    let sparse = object.sparse_binds().into_iter().flat_map(SparseBinds::in_order);
+    memory.extend(sparse.map(|bind| bind.memory()));
+    if let Details::Image(image) = &object.details {
+        memory.extend(image.swapchain.map(|(swapchain, _)| swapchain));
+    }
+    memory
 }

@@ -5,25 +5,17 @@ use vkreel_schema::args;
 use vulkanalia::vk::{self, Handle, HasBuilder};
 
 use super::{Keyframe, KeyframeError, handle, queue_of};
-use crate::{Details, QueryStatus};
+use crate::{Details, QueryPool, QueryStatus};
 
 impl Keyframe<'_> {
     pub(super) fn set_query_states(&mut self) -> Result<(), KeyframeError> {
-        for object in self.objects.clone() {
-            for (queries, status) in self
-                .state
-                .query_pool(object.id)
-                .into_iter()
-                .flat_map(|pool| pool.runs())
-            {
-                let first = queries.start;
-                let count = queries.end - queries.start;
-                let is_available = status != QueryStatus::Reset;
+        for object in self.objects {
+            for (queries, status) in self.state.query_pool(object.id).into_iter().flat_map(QueryPool::runs) {
                 self.write(Body::QueryState(QueryState {
                     pool: object.id,
-                    first,
-                    count,
-                    is_available,
+                    first: queries.start,
+                    count: queries.end - queries.start,
+                    is_available: status != QueryStatus::Reset,
                 }))?;
             }
         }
@@ -31,7 +23,7 @@ impl Keyframe<'_> {
     }
 
     pub(super) fn give_signals(&mut self) -> Result<(), KeyframeError> {
-        for object in self.objects.clone().into_iter().filter(|object| object.is_alive) {
+        for object in self.objects.iter().filter(|object| object.is_alive) {
             let device = handle(object.device);
             let fence = vk::Fence::null();
             // SAFETY: Each pointer is to one local value.
@@ -39,17 +31,10 @@ impl Keyframe<'_> {
                 match &object.details {
                     Details::Event(event) if event.is_set => {
                         // No wait can repeat barriers whose resources have gone.
-                        let is_there = |id: &u64| self.selection.has(*id) && self.state.is_usable(*id);
-                        match event
-                            .setter
-                            .as_ref()
-                            .filter(|setter| setter.objects().iter().all(is_there))
-                        {
+                        let setter = event.setter.as_ref();
+                        match setter.filter(|it| it.objects().into_iter().all(|id| self.can_use(id))) {
                             Some(setter) => self.write(Body::EventSignal(setter.to_record(object.id)))?,
-                            None => self.call(args::SetEvent {
-                                device,
-                                event: handle(object.id),
-                            })?,
+                            None => self.call(args::SetEvent::new(device, handle(object.id)))?,
                         }
                     }
                     Details::Semaphore(semaphore) if !semaphore.is_timeline && semaphore.value != 0 => {
@@ -58,26 +43,15 @@ impl Keyframe<'_> {
                         };
                         let semaphores = [handle(object.id)];
                         let submit = vk::SubmitInfo::builder().signal_semaphores(&semaphores);
-                        self.call(args::QueueSubmit {
-                            queue,
-                            submit_count: 1,
-                            submits: &*submit,
-                            fence,
-                        })?;
+                        self.call(args::QueueSubmit::new(queue, 1, &*submit, fence))?;
                     }
                     Details::Swapchain(described) => {
                         let swapchain = handle(object.id);
                         let semaphore = vk::Semaphore::null();
                         for mut index in described.acquired.iter().copied() {
-                            let image_index = &raw mut index;
-                            self.call(args::AcquireNextImageKHR {
-                                device,
-                                swapchain,
-                                timeout: 0,
-                                semaphore,
-                                fence,
-                                image_index,
-                            })?;
+                            let acquire =
+                                args::AcquireNextImageKHR::new(device, swapchain, 0, semaphore, fence, &mut index);
+                            self.call(acquire)?;
                         }
                     }
                     _ => {}

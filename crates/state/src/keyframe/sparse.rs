@@ -7,15 +7,15 @@ use vkreel_schema::{Command, args};
 use vulkanalia::vk::{self, Handle, HasBuilder};
 
 use super::{Keyframe, KeyframeError, handle, queue_of};
-use crate::{Details, Object, SparseBinds, Tracker};
+use crate::{Object, SparseBinds, Tracker};
 
 impl Keyframe<'_> {
     pub(super) fn bind_sparse_resources(&mut self) -> Result<(), KeyframeError> {
-        for object in self.objects.clone().into_iter().filter(|object| object.is_alive) {
+        for object in self.objects.iter().filter(|object| object.is_alive) {
             let Some(queue) = queue_of(self.state, object.device, vk::QueueFlags::SPARSE_BINDING) else {
                 continue;
             };
-            let binds = sparse_binds(object).map(SparseBinds::in_order).unwrap_or_default();
+            let binds = object.sparse_binds().map(SparseBinds::in_order).unwrap_or_default();
             for call in bind_calls(queue, object, &binds, |memory| self.state.is_alive(memory)) {
                 self.writer.copy(&call)?;
                 // SAFETY: There is no pointer.
@@ -33,30 +33,16 @@ pub fn calls_to_undo_sparse_binds(device: u64, start: &Tracker, now: &Tracker) -
         return Vec::new();
     };
     let mut calls = Vec::new();
-    for object in start
-        .objects()
-        .filter(|object| object.device == device && object.is_alive)
-    {
-        let (Some(before), after) = (sparse_binds(object), now.object(object.id).and_then(sparse_binds)) else {
-            continue;
-        };
+    for object in start.objects().filter(|it| it.device == device && it.is_alive) {
+        let Some(before) = object.sparse_binds() else { continue };
+        let after = now.object(object.id).and_then(Object::sparse_binds);
         if after.is_none_or(|after| after.have_changed_since(before)) {
             let later = after.map(SparseBinds::in_order).unwrap_or_default();
             calls.extend(bind_calls(queue, object, &later, |_| false));
-            calls.extend(bind_calls(queue, object, &before.in_order(), |memory| {
-                start.is_alive(memory)
-            }));
+            calls.extend(bind_calls(queue, object, &before.in_order(), |it| start.is_alive(it)));
         }
     }
     calls
-}
-
-fn sparse_binds(object: &Object) -> Option<&SparseBinds> {
-    match &object.details {
-        Details::Buffer(buffer) => Some(&buffer.sparse_binds),
-        Details::Image(image) => Some(&image.sparse_binds),
-        _ => None,
-    }
 }
 
 /// A bind whose memory `is_there` denies takes memory away instead.
@@ -71,32 +57,21 @@ fn bind_calls(queue: vk::Queue, object: &Object, binds: &[SparseBind], is_there:
                 SparseBind::Texels(bind) => texels.push(vk::SparseImageMemoryBind { memory, ..bind }),
             }
         }
-        let of_buffer = [vk::SparseBufferMemoryBindInfo::builder()
-            .buffer(handle(object.id))
-            .binds(&bytes)];
+        let (buffer, image) = (handle(object.id), handle(object.id));
+        let of_buffer = [vk::SparseBufferMemoryBindInfo::builder().buffer(buffer).binds(&bytes)];
         let opaque = [vk::SparseImageOpaqueMemoryBindInfo::builder()
-            .image(handle(object.id))
+            .image(image)
             .binds(&bytes)];
-        let of_image = [vk::SparseImageMemoryBindInfo::builder()
-            .image(handle(object.id))
-            .binds(&texels)];
+        let of_image = [vk::SparseImageMemoryBindInfo::builder().image(image).binds(&texels)];
         let info = match object.object_type {
             vk::ObjectType::BUFFER => vk::BindSparseInfo::builder().buffer_binds(&of_buffer),
             _ if texels.is_empty() => vk::BindSparseInfo::builder().image_opaque_binds(&opaque),
             _ => vk::BindSparseInfo::builder().image_binds(&of_image),
         };
-        let args = args::QueueBindSparse {
-            queue,
-            bind_info_count: 1,
-            bind_info: &*info,
-            fence: vk::Fence::null(),
-        };
         // SAFETY: The builders borrow what they point to.
-        let args = unsafe { encode_args(&args) };
-        Record::new(
-            &Header::default(),
-            &Body::ApiCall(ApiCall::new(Command::QueueBindSparse, &args)),
-        )
+        let args = unsafe { encode_args(&args::QueueBindSparse::new(queue, 1, &*info, vk::Fence::null())) };
+        let call = ApiCall::new(Command::QueueBindSparse, &args);
+        Record::new(&Header::default(), &Body::ApiCall(call))
     };
     // One batch may not bind a place twice, and a later bind that overlaps an earlier one must win.
     binds.chunk_by(follows).map(call).collect()
@@ -111,11 +86,12 @@ fn follows(before: &SparseBind, bind: &SparseBind) -> bool {
         // Binds of one size whose offsets are multiples of it are either apart or the same, and the same is kept once.
         (SparseBind::Texels(before), SparseBind::Texels(bind)) => {
             let is_on_grid = |vk::SparseImageMemoryBind { offset, extent, .. }: &vk::SparseImageMemoryBind| {
-                let mut axes =
-                    [offset.x, offset.y, offset.z]
-                        .into_iter()
-                        .zip([extent.width, extent.height, extent.depth]);
-                axes.all(|(start, size)| start.cast_unsigned().is_multiple_of(size))
+                let axes = [
+                    (offset.x, extent.width),
+                    (offset.y, extent.height),
+                    (offset.z, extent.depth),
+                ];
+                axes.iter().all(|(start, size)| (*start as u32).is_multiple_of(*size))
             };
             before.extent == bind.extent && is_on_grid(before) && is_on_grid(bind)
         }

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::{Arena, CodecError, HandleUse, Role, visit_call_handles};
-use vkreel_format::{ApiCall, Body, is_submit};
-use vkreel_schema::{Command, args};
+use vkreel_commands::{Class, class, memory_bindings, newest};
+use vkreel_format::{ApiCall, Body};
+use vkreel_schema::Command;
 use vulkanalia::vk;
 
-use crate::{Tracker, id};
+use crate::Tracker;
 
 /// It holds only objects of the keyframe, so its size does not follow the number of records.
 pub(super) struct Usage<'a> {
@@ -68,64 +69,28 @@ impl<'a> Usage<'a> {
     }
 
     fn add_call(&mut self, call: &ApiCall) -> Result<(), CodecError> {
-        let command = call.command();
-        let is_naming = matches!(
-            command,
-            Command::SetDebugUtilsObjectNameEXT | Command::DebugMarkerSetObjectNameEXT
-        );
+        let command = newest(call.command());
         let size = match command {
             Command::CreateBuffer | Command::CreateImage => call.decode_facts()?.requirements.map(|needs| needs.size),
             _ => None,
         };
-        visit_call_handles(command, call.args, |handle, id| match handle.role {
-            Role::Input if is_submit(command) => self.execute_or_use(handle, id),
+        visit_call_handles(call.command(), call.args, |handle, id| match handle.role {
+            Role::Input if class(command) == Class::Submit => self.execute_or_use(handle, id),
             Role::Input if command == Command::QueueBindSparse && self.state.memory(id).is_some() => {
                 self.use_range(id, 0, u64::MAX);
             }
-            Role::Input if !is_naming => self.use_object(id),
+            Role::Input if command != Command::SetDebugUtilsObjectNameEXT => self.use_object(id),
             _ if self.state.object(id).is_some() => _ = self.mentioned.insert(id),
             Role::Output => self.sizes.extend(size.map(|size| (id, size))),
             Role::Destroyed => _ = self.sizes.remove(&id),
             Role::Input => {}
         })?;
-        self.add_binds(call)
-    }
-
-    fn add_binds(&mut self, call: &ApiCall) -> Result<(), CodecError> {
-        let mut bind = |resource: u64, memory: vk::DeviceMemory, offset: u64| {
-            let size = self.sizes.remove(&resource).unwrap_or(u64::MAX);
-            self.use_range(id(memory), offset, size);
-        };
-        match call.command() {
-            Command::BindBufferMemory => {
-                let args = *call.decode(&Arena::new())?.args::<args::BindBufferMemory>();
-                bind(id(args.buffer), args.memory, args.memory_offset);
+        if class(command) == Class::BindMemory {
+            let arena = Arena::new();
+            for binding in memory_bindings(call.decode(&arena)?, &arena) {
+                let size = self.sizes.remove(&binding.resource.id()).unwrap_or(u64::MAX);
+                self.use_range(binding.memory, binding.offset, size);
             }
-            Command::BindImageMemory => {
-                let args = *call.decode(&Arena::new())?.args::<args::BindImageMemory>();
-                bind(id(args.image), args.memory, args.memory_offset);
-            }
-            Command::BindBufferMemory2 => {
-                let arena = Arena::new();
-                let infos = call
-                    .decode(&arena)?
-                    .args::<args::BindBufferMemory2>()
-                    .list(|args| &args.bind_infos);
-                infos
-                    .iter()
-                    .for_each(|info| bind(id(info.buffer), info.memory, info.memory_offset));
-            }
-            Command::BindImageMemory2 => {
-                let arena = Arena::new();
-                let infos = call
-                    .decode(&arena)?
-                    .args::<args::BindImageMemory2>()
-                    .list(|args| &args.bind_infos);
-                infos
-                    .iter()
-                    .for_each(|info| bind(id(info.image), info.memory, info.memory_offset));
-            }
-            _ => {}
         }
         Ok(())
     }

@@ -4,38 +4,39 @@
 use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::ptr::null;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use serde::de::DeserializeOwned;
+use vkreel_codec::slice;
 use vkreel_control::local::{Recorder, Request};
 use vkreel_control::{Key, NewCapture, Preferences, Status, path_template};
 use vkreel_platform::library::os_text;
 
-use crate::keyframes;
-use crate::support::{lock, slice};
-use crate::waking::recorder_name;
+use crate::activation::{ARE_HOOKS_REMOVED, ask};
+use crate::captures;
+use crate::support::{guarded, lock};
 
 const VERSIONS: [c_int; 13] = [
     10000, 10001, 10002, 10100, 10101, 10102, 10200, 10300, 10400, 10401, 10402, 10500, 10600,
 ];
 
-static ARE_HOOKS_REMOVED: AtomicBool = AtomicBool::new(false);
 /// Of the capture that the program has begun.
 static TITLE: Mutex<Option<String>> = Mutex::new(None);
 
-struct Table([*const (); 27]);
+struct FunctionTable([*const (); 27]);
 
 // SAFETY: The pointers are to functions.
-unsafe impl Sync for Table {}
+unsafe impl Sync for FunctionTable {}
 
 macro_rules! table {
-    ($($function:ident)*) => { Table([$($function as *const ()),*]) };
+    ($($function:ident)*) => { FunctionTable([$($function as *const ()),*]) };
 }
 
 /// Every version gets this table, which has only ever grown at its end.
-static TABLE: Table = table! {
+static TABLE: FunctionTable = table! {
     get_api_version set_option set_float_option get_option get_float_option set_window_keys set_capture_keys
     get_overlay_bits mask_overlay_bits remove_hooks unload_crash_handler set_path_template get_path_template
     get_capture_count get_capture trigger_capture is_client_connected launch_viewer set_active_window start_capture
@@ -50,37 +51,12 @@ static TABLE: Table = table! {
 pub unsafe extern "C" fn get_api(version: c_int, table: *mut *const c_void) -> c_int {
     static IS_CAPTURED: AtomicBool = AtomicBool::new(false);
     // Some programs look the table up at every use.
-    IS_CAPTURED.store(
-        IS_CAPTURED.load(Relaxed) || ask::<Status>(Request::Status).is_some(),
-        Relaxed,
-    );
-    let is_offered = VERSIONS.contains(&version) && IS_CAPTURED.load(Relaxed) && !table.is_null();
+    let is_captured = IS_CAPTURED.load(Relaxed) || ask::<Status>(Request::Status).is_some();
+    IS_CAPTURED.store(is_captured, Relaxed);
+    let is_offered = VERSIONS.contains(&version) && is_captured && !table.is_null();
     // SAFETY: The caller vouches for it.
-    unsafe {
-        put(
-            table,
-            if is_offered {
-                TABLE.0.as_ptr().cast()
-            } else {
-                std::ptr::null()
-            },
-        )
-    };
+    unsafe { put(table, if is_offered { TABLE.0.as_ptr().cast() } else { null() }) };
     is_offered.into()
-}
-
-/// The program has asked that its instances be left alone.
-pub fn are_hooks_removed() -> bool {
-    ARE_HOOKS_REMOVED.load(Relaxed)
-}
-
-fn guarded<T: Default>(work: impl FnOnce() -> T) -> T {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_default()
-}
-
-/// `None` if the recorder has gone or refuses.
-pub fn ask<T: DeserializeOwned>(request: Request) -> Option<T> {
-    guarded(|| Recorder::new(recorder_name()?).ask(None, request).ok())
 }
 
 fn tell(request: Request) {
@@ -111,11 +87,8 @@ unsafe fn text<'a>(text: *const c_char) -> Option<&'a OsStr> {
 /// `keys` is null or valid for `count` elements.
 unsafe fn keys(keys: *const u32, count: c_int) -> Vec<Key> {
     // SAFETY: The caller vouches for it.
-    unsafe { slice(keys, count.max(0) as u32) }
-        .iter()
-        .copied()
-        .map(Key)
-        .collect()
+    let keys = unsafe { slice(keys, count.max(0) as u32) };
+    keys.iter().copied().map(Key).collect()
 }
 
 fn absolute(path: &OsStr) -> Option<PathBuf> {
@@ -123,10 +96,10 @@ fn absolute(path: &OsStr) -> Option<PathBuf> {
 }
 
 unsafe extern "C" fn get_api_version(major: *mut c_int, minor: *mut c_int, patch: *mut c_int) {
-    // SAFETY: The API lets each be null.
-    [(major, 1), (minor, 6), (patch, 0)]
-        .into_iter()
-        .for_each(|(place, number)| unsafe { put(place, number) });
+    for (place, number) in [(major, 1), (minor, 6), (patch, 0)] {
+        // SAFETY: The API lets each be null.
+        unsafe { put(place, number) };
+    }
 }
 
 extern "C" fn set_option(number: u32, value: u32) -> c_int {
@@ -194,12 +167,12 @@ extern "C" fn get_path_template() -> *const c_char {
 }
 
 extern "C" fn get_capture_count() -> u32 {
-    guarded(keyframes::wait_for_captures);
+    guarded(captures::wait_for_captures);
     ask::<Status>(Request::Status).map_or(0, |status| status.captures)
 }
 
 unsafe extern "C" fn get_capture(index: u32, path: *mut c_char, length: *mut u32, timestamp: *mut u64) -> u32 {
-    guarded(keyframes::wait_for_captures);
+    guarded(captures::wait_for_captures);
     let Some(capture) = ask::<Option<NewCapture>>(Request::Capture(index)).flatten() else {
         return 0;
     };
@@ -224,16 +197,14 @@ extern "C" fn trigger_captures(count: u32) {
 }
 
 extern "C" fn is_client_connected() -> u32 {
-    ask::<Status>(Request::Status)
-        .is_some_and(|status| status.client.is_some())
-        .into()
+    u32::from(ask::<Status>(Request::Status).is_some_and(|status| status.client.is_some()))
 }
 
 unsafe extern "C" fn launch_viewer(_connect: u32, command_line: *const c_char) -> u32 {
     // SAFETY: The API asks for such a text.
     let path =
         unsafe { text(command_line) }.and_then(|line| absolute(line.to_str()?.trim().trim_matches('"').as_ref()));
-    guarded(keyframes::wait_for_captures);
+    guarded(captures::wait_for_captures);
     ask(Request::View(path.filter(|path| path.is_file()))).unwrap_or(0)
 }
 
@@ -248,26 +219,26 @@ extern "C" fn set_active_window(_device: *mut c_void, window: *mut c_void) {
 /// A capture holds all of a process's devices and windows, so these functions need neither.
 extern "C" fn start_capture(_device: *mut c_void, _window: *mut c_void) {
     *lock(&TITLE) = None;
-    guarded(keyframes::begin_capture);
+    guarded(captures::begin_capture);
 }
 
 extern "C" fn is_capturing() -> u32 {
-    guarded(keyframes::is_capturing).into()
+    guarded(captures::is_capturing).into()
 }
 
 extern "C" fn end_capture(_device: *mut c_void, _window: *mut c_void) -> u32 {
     // A title goes to the next file that is finished, which must be this capture's.
     let title = lock(&TITLE).take();
     if title.is_some() {
-        guarded(keyframes::wait_for_captures);
+        guarded(captures::wait_for_captures);
         tell(Request::SetTitle(title));
     }
-    guarded(|| keyframes::end_capture(true)).into()
+    guarded(|| captures::end_capture(true)).into()
 }
 
 extern "C" fn discard_capture(_device: *mut c_void, _window: *mut c_void) -> u32 {
     *lock(&TITLE) = None;
-    guarded(|| keyframes::end_capture(false)).into()
+    guarded(|| captures::end_capture(false)).into()
 }
 
 unsafe extern "C" fn set_title(title: *const c_char) {
@@ -278,9 +249,7 @@ unsafe extern "C" fn set_title(title: *const c_char) {
 unsafe extern "C" fn set_comments(path: *const c_char, comments: *const c_char) {
     // SAFETY: The API asks for such texts.
     let (path, comments) = unsafe { (text(path).and_then(absolute), text(comments).unwrap_or_default()) };
-    guarded(keyframes::wait_for_captures);
-    tell(Request::SetComments {
-        path,
-        comments: comments.to_string_lossy().into_owned(),
-    });
+    guarded(captures::wait_for_captures);
+    let comments = comments.to_string_lossy().into_owned();
+    tell(Request::SetComments { path, comments });
 }

@@ -38,23 +38,22 @@ pub struct Call<'a> {
 impl<'a> Call<'a> {
     /// # Safety
     /// `args` points to valid arguments for `entry`, which `next` implements.
-    pub unsafe fn new(
-        entry: EntryPoint,
-        args: *const u8,
-        next: Function,
-        session: &'static Session,
-        device: u64,
-        context: &'a dyn Context,
-    ) -> Self {
+    pub unsafe fn new(entry: EntryPoint, args: *const u8, next: Function, session: &'static Session) -> Self {
         Self {
             entry,
             args,
             next,
             session,
-            device,
-            context,
+            device: 0,
+            context: session,
             returned: None,
         }
+    }
+
+    /// Makes it a call on a device, which owns the handles in it and knows what its arguments do not say.
+    pub fn on_device(mut self, device: u64, context: &'a dyn Context) -> Self {
+        (self.device, self.context) = (device, context);
+        self
     }
 
     /// Lets `hook` handle the call, and gives the bits to return. The driver is called even if the hook panics.
@@ -78,13 +77,8 @@ impl<'a> Call<'a> {
     /// They are valid too.
     pub unsafe fn with_args<A: Args>(&mut self, args: A, hook: impl FnOnce(&mut Self)) {
         assert_eq!(A::COMMAND, self.command());
-        self.returned = Some(
-            Self {
-                args: (&raw const args).cast(),
-                ..*self
-            }
-            .run(hook),
-        );
+        let args = (&raw const args).cast();
+        self.returned = Some(Self { args, ..*self }.run(hook));
     }
 
     pub fn command(&self) -> Command {
@@ -104,8 +98,10 @@ impl<'a> Call<'a> {
     /// The call in its newest form, for the rules of commands. It lacks outputs, and the texels of a host's copy.
     pub fn decode<'b>(&self, arena: &'b Arena) -> Option<vkreel_codec::Call<'b>> {
         let mut bytes = Vec::with_capacity(256);
+        let has_texels = self.command() == Command::CopyMemoryToImage;
+        let context = if has_texels { &WithoutTexels } else { self.context };
         // SAFETY: The arguments are valid.
-        unsafe { Encoder::new(&mut bytes, &WithoutTexels, Outputs::Absent).call(self.command(), self.args) };
+        unsafe { Encoder::new(&mut bytes, context, Outputs::Absent).call(self.command(), self.args) };
         Some(newest_form(decode_call(self.entry, &bytes, arena).ok()?, arena))
     }
 
@@ -127,9 +123,8 @@ impl<'a> Call<'a> {
     /// Calls the driver with the program's own arguments.
     pub fn forward(&mut self) {
         // SAFETY: See `new`.
-        self.returned = Some(validation::of_call(self.session, || unsafe {
-            self.command().invoke(self.args, self.next)
-        }));
+        let forward = || unsafe { self.command().invoke(self.args, self.next) };
+        self.returned = Some(validation::of_call(self.session, forward));
     }
 
     /// Calls the driver with other arguments. The program's own are what is stored.
@@ -139,9 +134,8 @@ impl<'a> Call<'a> {
     pub unsafe fn forward_with<A: Args>(&mut self, args: A) {
         assert_eq!(A::COMMAND, self.command());
         // SAFETY: `next` implements this command.
-        self.returned = Some(validation::of_call(self.session, || {
-            unsafe { args.call(self.next) }.to_bits()
-        }));
+        let forward = || unsafe { args.call(self.next) }.to_bits();
+        self.returned = Some(validation::of_call(self.session, forward));
     }
 
     /// Returns this to the program, whether or not the driver has been called.
@@ -149,17 +143,19 @@ impl<'a> Call<'a> {
         self.returned = Some(result.to_bits());
     }
 
+    /// Tells the program whether it had room for all that it asked for.
+    pub fn answer_enumeration(&mut self, is_complete: bool) {
+        self.answer(match is_complete {
+            true => vk::Result::SUCCESS,
+            false => vk::Result::INCOMPLETE,
+        });
+    }
+
     /// Calls the driver and stores the call: first if it signals, submits or destroys, and afterwards if it observes
     /// or creates. That keeps the order between threads true.
     pub fn pass(&mut self) {
-        let has_outputs = self
-            .command()
-            .info()
-            .params
-            .members
-            .iter()
-            .any(|member| member.is_output);
-        if has_outputs || class(self.command()) == Class::Observe {
+        let params = self.command().info().params.members;
+        if params.iter().any(|member| member.is_output) || class(self.command()) == Class::Observe {
             if class(self.command()) == Class::Create {
                 self.announce();
             }
@@ -180,7 +176,7 @@ impl<'a> Call<'a> {
     /// Stores a call that has not been made yet. [`Call::store_outcome`] follows it.
     pub fn store_ahead(&self) {
         FRUITLESS_POLLS.try_with(|polls| polls.borrow_mut().clear()).ok();
-        self.encode(Outputs::Absent, |args| self.send_record(&[], args));
+        self.encode(Outputs::Absent, |args| self.send(false, &[], args));
     }
 
     pub fn store_outcome(&self) {
@@ -195,7 +191,7 @@ impl<'a> Call<'a> {
     pub fn store(&self) {
         self.encode(self.outputs(), |args| {
             if !self.repeats_a_fruitless_poll(args) {
-                self.send_record(&[], args);
+                self.send(false, &[], args);
             }
         });
     }
@@ -203,7 +199,7 @@ impl<'a> Call<'a> {
     pub fn store_with(&self, facts: &Facts) {
         let mut encoded = Vec::new();
         facts.encode(&mut encoded);
-        self.encode(self.outputs(), |args| self.send_record(&encoded, args));
+        self.encode(self.outputs(), |args| self.send(false, &encoded, args));
     }
 
     fn outputs(&self) -> Outputs {
@@ -217,10 +213,7 @@ impl<'a> Call<'a> {
     }
 
     fn was_not_ready(&self) -> bool {
-        matches!(
-            self.result(),
-            vk::Result::NOT_READY | vk::Result::TIMEOUT | vk::Result::EVENT_RESET
-        )
+        [vk::Result::NOT_READY, vk::Result::TIMEOUT, vk::Result::EVENT_RESET].contains(&self.result())
     }
 
     fn repeats_a_fruitless_poll(&self, args: &[u8]) -> bool {
@@ -251,35 +244,19 @@ impl<'a> Call<'a> {
         }
     }
 
-    fn send_record(&self, facts: &[u8], args: &[u8]) {
-        self.send(false, facts, args);
-    }
-
     fn send(&self, is_unfinished: bool, facts: &[u8], args: &[u8]) {
-        let returned = self.returned.unwrap_or(0);
         let body = Body::ApiCall(ApiCall {
-            entry: self.entry,
-            returned,
+            returned: self.returned(),
             is_unfinished,
             facts,
-            args: &[],
+            ..ApiCall::new(self.entry, &[])
         });
-        let kind = if is_unfinished {
-            Kind::Intent(body.kind())
-        } else {
-            Kind::Record(body.kind())
-        };
+        let kind = if is_unfinished { Kind::Intent } else { Kind::Record };
         let stack = stacks::of_call(self.session, self.command());
         let stack: Vec<u8> = stack.into_iter().flat_map(u64::to_le_bytes).collect();
-        self.session.send_body(
-            kind,
-            &Origin {
-                stack: &stack,
-                ..self.session.origin(self.device)
-            },
-            &body,
-            &[args],
-        );
+        let mut origin: Origin = self.session.origin(self.device);
+        origin.stack = &stack;
+        self.session.send_body(kind(body.kind()), &origin, &body, &[args]);
     }
 }
 

@@ -6,18 +6,16 @@ use vkreel_codec::records::{Body, QueueDrained};
 use vkreel_device::DeviceError;
 use vulkanalia::prelude::v1_0::*;
 
-use crate::device::{Device, Queue};
-use crate::mapped::Point;
-use crate::support::try_lock;
-
-/// The work may be several frames on a software driver.
-const PATIENCE: Duration = Duration::from_secs(60);
+use crate::device::Device;
+use crate::link::Queue;
+use crate::mapped::SyncPoint;
+use crate::support::{GPU_TIMEOUT, try_lock};
 
 /// Gives a checksum to the results that the program can read now, and that unfinished work can write too.
 pub fn settle_checksums(device: &Device) {
     if device.session.wants_checksums() && device.memory().has_unsettled() {
         drain(device);
-        device.memory().give_up_unsettled(device);
+        device.memory().give_up_unsettled();
     }
 }
 
@@ -31,12 +29,12 @@ pub fn drain(device: &Device) -> bool {
     let mut queues = device.queues();
     let began = Instant::now();
     queues.retain(|queue| !device.memory().progress.is_idle(queue.index));
-    let mut turns = Vec::new();
-    while let Some(queue) = queues.get(turns.len()) {
+    let mut accesses = Vec::new();
+    while let Some(queue) = queues.get(accesses.len()) {
         // The thread that has the queue may be waiting for something that only this one will do.
-        match try_lock(&queue.turn) {
-            Some(turn) => turns.push(turn),
-            None if is_hopeless() || began.elapsed() > PATIENCE => return false,
+        match try_lock(&queue.access) {
+            Some(access) => accesses.push(access),
+            None if is_hopeless() || began.elapsed() > GPU_TIMEOUT => return false,
             None => std::thread::sleep(Duration::from_micros(100)),
         }
     }
@@ -53,9 +51,9 @@ pub fn drain(device: &Device) -> bool {
         device.send(&Body::QueueDrained(QueueDrained {
             queue: queue.handle.as_raw() as u64,
         }));
-        points.push(Point::Batch(device.memory().progress.last_mark(queue.index)));
+        points.push(device.memory().progress.end_of(queue.index));
     }
-    device.memory().reach(device, points);
+    device.memory().reach(points);
     true
 }
 
@@ -68,12 +66,11 @@ unsafe fn wait_for(device: &Device, queue: &Queue) -> Result<(), DeviceError> {
     unsafe {
         let fence = device.gpu.create_fence(&vk::FenceCreateInfo::default(), None)?;
         let nothing: &[vk::SubmitInfo] = &[];
-        let outcome = device
-            .gpu
-            .queue_submit(queue.handle, nothing, fence)
-            .and_then(|()| device.gpu.wait_for_fences(&[fence], true, PATIENCE.as_nanos() as u64));
+        let timeout = GPU_TIMEOUT.as_nanos() as u64;
+        let submitted = device.gpu.queue_submit(queue.handle, nothing, fence);
+        let outcome = submitted.and_then(|()| device.gpu.wait_for_fences(&[fence], true, timeout));
         if outcome == Ok(vk::SuccessCode::TIMEOUT) {
-            return Err(DeviceError::Timeout(PATIENCE));
+            return Err(DeviceError::Timeout(GPU_TIMEOUT));
         }
         device.gpu.destroy_fence(fence, None);
         Ok(outcome.map(drop)?)

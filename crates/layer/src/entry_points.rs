@@ -10,7 +10,7 @@ use vulkanalia::vk::{self, Handle};
 
 use crate::device::DEVICES;
 use crate::instance::INSTANCES;
-use crate::support::Key;
+use crate::support::DispatchKey;
 use crate::{hooks, recording};
 
 macro_rules! entry_point {
@@ -68,11 +68,8 @@ fn erase(address: *const ()) -> vk::PFN_vkVoidFunction {
 }
 
 unsafe fn named(name: *const c_char) -> Option<EntryPoint> {
-    static BY_NAME: LazyLock<FxHashMap<&[u8], EntryPoint>> = LazyLock::new(|| {
-        EntryPoint::all()
-            .map(|entry| (entry.name().as_bytes(), entry))
-            .collect()
-    });
+    static BY_NAME: LazyLock<FxHashMap<&[u8], EntryPoint>> =
+        LazyLock::new(|| EntryPoint::all().map(|it| (it.name().as_bytes(), it)).collect());
     // SAFETY: The loader passes NUL-terminated names.
     BY_NAME.get(unsafe { CStr::from_ptr(name) }.to_bytes()).copied()
 }
@@ -100,12 +97,9 @@ pub unsafe extern "system" fn get_instance_proc_addr(
             b"vkCreateInstance" => erase(address(Command::CreateInstance.into())),
             b"vkCreateDevice" => erase(address(Command::CreateDevice.into())),
             _ => {
-                let found = INSTANCES.find(Key::of(instance.as_raw()))?;
-                choose(
-                    named(name),
-                    (found.next_lookup)(instance, name),
-                    found.session.is_some(),
-                )
+                let found = INSTANCES.find(DispatchKey::of(instance.as_raw()))?;
+                let next = (found.next_lookup)(instance, name);
+                choose(named(name), next, found.session.is_some())
             }
         }
     }
@@ -118,13 +112,10 @@ pub unsafe extern "system" fn get_physical_device_proc_addr(
 ) -> vk::PFN_vkVoidFunction {
     // SAFETY: As above.
     unsafe {
-        let found = INSTANCES.find(Key::of(instance.as_raw()))?;
+        let found = INSTANCES.find(DispatchKey::of(instance.as_raw()))?;
         let entry = named(name).filter(|entry| entry.command().info().level == Level::Instance);
-        choose(
-            entry,
-            (found.next_physical_device_lookup?)(instance, name),
-            found.session.is_some(),
-        )
+        let next = (found.next_physical_device_lookup?)(instance, name);
+        choose(entry, next, found.session.is_some())
     }
 }
 
@@ -134,7 +125,7 @@ pub unsafe extern "system" fn get_device_proc_addr(device: vk::Device, name: *co
         if CStr::from_ptr(name) == c"vkGetDeviceProcAddr" {
             return erase(get_device_proc_addr as *const ());
         }
-        let found = DEVICES.find(Key::of(device.as_raw()))?;
+        let found = DEVICES.find(DispatchKey::of(device.as_raw()))?;
         choose(named(name), (found.next_lookup)(device, name), found.captured.is_some())
     }
 }

@@ -1,32 +1,40 @@
-//! The Vulkan layer that runs inside a captured program. It turns calls into bytes and sends them to the recorder.
+//! The Vulkan layer that runs inside a captured program. It accesses calls into bytes and sends them to the recorder.
 //!
 //! Handles are not wrapped, and nothing here writes a file. A failure of the layer's own is reported as a limitation
 //! of the capture, and the program runs on.
 //!
+//! [`entry_points`] lead to [`recording`] and to [`hooks`], which work on a [`device`]. That owns parts which know only its
+//! [`link`] to the driver and to the [`session`].
+//!
 //! Locks are taken in this order: the [`gate`], a queue, [`probes`], [`mapped`] memory, [`objects`], the journal.
 #![allow(unsafe_code)]
 
+mod activation;
 mod application;
 mod call;
+mod captures;
+mod creation;
 mod device;
 mod drain;
 mod effects;
 mod entry_points;
-mod extensions;
+mod frame_count;
 mod frames;
 mod gate;
 mod hooks;
 mod instance;
 mod keyframes;
+mod link;
 mod mapped;
 mod objects;
 mod options;
+mod pictures;
 mod probes;
 mod recording;
 mod session;
 mod shader_binary;
+mod storage_descriptors;
 mod support;
-mod waking;
 
 use vulkanalia::vk;
 use vulkanalia_sys::layer as loader;

@@ -10,9 +10,6 @@ use vkreel_commands::{Build, ImageInfo, QueryPoolInfo, StructureInfo};
 use vkreel_schema::args;
 use vulkanalia::vk::{self, Handle};
 
-use crate::device::Device;
-use crate::support::read;
-
 #[derive(Default)]
 pub struct Objects {
     /// With the usage that they were really made with.
@@ -63,113 +60,5 @@ impl<K: Hash + Eq, V> Immutables<K, V> {
             Some((count @ 2.., _)) => *count -= 1,
             _ => drop(self.0.remove(handle)),
         }
-    }
-}
-
-/// Answers the rules of commands.
-pub struct KnownObjects<'a> {
-    pub device: &'a Device,
-    pub objects: &'a Objects,
-}
-
-impl vkreel_commands::Objects for KnownObjects<'_> {
-    fn image_info(&self, image: u64) -> Option<&ImageInfo> {
-        self.objects.images.get(&vk::Image::from_raw(image))
-    }
-
-    fn query_pool_info(&self, pool: u64) -> Option<&QueryPoolInfo> {
-        Some(&self.objects.query_pools.get(&vk::QueryPool::from_raw(pool))?.info)
-    }
-
-    fn scratch_size(&self, build: &Build) -> Option<u64> {
-        let counts = Vec::from_iter(build.geometries.iter().map(|geometry| geometry.primitive_count));
-        let mut sizes = vk::AccelerationStructureBuildSizesInfoKHR::default();
-        // SAFETY: The info is a copy of a valid one, each geometry has a count, and the query writes into a local.
-        unsafe {
-            self.device.dispatch.call(args::GetAccelerationStructureBuildSizesKHR {
-                device: self.device.handle,
-                build_type: vk::AccelerationStructureBuildTypeKHR::DEVICE,
-                build_info: build.info.value(),
-                max_primitive_counts: counts.as_ptr(),
-                size_info: &raw mut sizes,
-            })?
-        };
-        Some(if build.is_update() {
-            sizes.update_scratch_size
-        } else {
-            sizes.build_scratch_size
-        })
-    }
-}
-
-impl Context for Device {
-    fn is_secondary(&self) -> bool {
-        false
-    }
-
-    fn subpass_attachments(&self, render_pass: vk::RenderPass, subpass: u32) -> SubpassAttachments {
-        let objects = read(&self.objects);
-        objects
-            .render_passes
-            .get(&render_pass)
-            .and_then(|subpasses| subpasses.get(subpass as usize))
-            .copied()
-            .unwrap_or_default()
-    }
-
-    unsafe fn template_writes<'a>(
-        &self,
-        template: vk::DescriptorUpdateTemplate,
-        data: *const c_void,
-        arena: &'a Arena,
-    ) -> &'a [vk::WriteDescriptorSet] {
-        // SAFETY: The data is what a call with this template was given.
-        read(&self.objects)
-            .templates
-            .get(&template)
-            .map_or(&[], |entries| unsafe { expand_template(entries, data, arena) })
-    }
-
-    unsafe fn host_copy_size(&self, info: &vk::CopyMemoryToImageInfo, region: &vk::MemoryToImageCopy) -> usize {
-        if !info.flags.contains(vk::HostImageCopyFlags::MEMCPY) {
-            let pitch = [region.memory_row_length, region.memory_image_height];
-            let image = read(&self.objects).images.get(&info.dst_image).copied();
-            let size = image.and_then(|image| image.copy_size(&region.image_subresource, region.image_extent, pitch));
-            return size.unwrap_or(0) as usize;
-        }
-        // The bytes are in the driver's own layout, whose size only it knows.
-        let layers = region.image_subresource;
-        let image_subresource = vk::ImageSubresource {
-            aspect_mask: layers.aspect_mask,
-            mip_level: layers.mip_level,
-            array_layer: layers.base_array_layer,
-        };
-        let subresource = vk::ImageSubresource2 {
-            image_subresource,
-            ..Default::default()
-        };
-        let mut size = vk::SubresourceHostMemcpySize::default();
-        let mut layout = vk::SubresourceLayout2 {
-            next: (&raw mut size).cast(),
-            ..Default::default()
-        };
-        // SAFETY: The image is live, and the query writes into locals.
-        unsafe {
-            self.dispatch.call(args::GetImageSubresourceLayout2 {
-                device: self.handle,
-                image: info.dst_image,
-                subresource: &raw const subresource,
-                layout: &raw mut layout,
-            })
-        };
-        let layer_count = read(&self.objects)
-            .images
-            .get(&info.dst_image)
-            .map_or(1, |image| image.layer_count(&layers));
-        size.size as usize * layer_count as usize
-    }
-
-    fn unknown_struct(&self, s_type: vk::StructureType) {
-        self.session.unknown_struct(s_type);
     }
 }

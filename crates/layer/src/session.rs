@@ -8,16 +8,17 @@ use std::sync::{Mutex, Once};
 use std::time::Instant;
 
 use rustc_hash::FxHashSet;
+use vkreel_codec::Context;
 use vkreel_codec::records::{Body, Limitation};
 use vkreel_journal::{Answer, Kind, MappedTracking, NextPlace, Origin, Question, Sender, Settings, Switches};
 use vkreel_platform::own_process;
 use vkreel_platform::page_watcher::PageWatcher;
+use vulkanalia::vk;
 
-use crate::application::are_hooks_removed;
-use crate::frames::Frames;
+use crate::activation::{ARE_HOOKS_REMOVED, recorder_name};
+use crate::frame_count::FrameCount;
 use crate::gate::Gate;
-use crate::support::lock;
-use crate::waking::recorder_name;
+use crate::support::{lock, warn};
 
 /// A thread keeps a scratch buffer of up to this size between calls.
 const KEPT_SCRATCH_SIZE: usize = 1 << 20;
@@ -34,7 +35,7 @@ thread_local! {
 pub struct Session {
     sender: Sender,
     pub settings: Settings,
-    pub frames: Frames,
+    pub frames: FrameCount,
     pub gate: Gate,
     /// `None` where the kernel cannot report written pages.
     pub watcher: Option<PageWatcher>,
@@ -48,8 +49,8 @@ impl Session {
     /// Connects on first use. Without a recorder the layer stands aside.
     pub fn of_process() -> Option<&'static Self> {
         static CONNECTING: Mutex<()> = Mutex::new(());
-        let _turn = lock(&CONNECTING);
-        Self::current().or_else(|| Self::connect(&recorder_name().filter(|_| !are_hooks_removed())?).ok())
+        let _connecting = lock(&CONNECTING);
+        Self::current().or_else(|| Self::connect(&recorder_name().filter(|_| !ARE_HOOKS_REMOVED.load(Relaxed))?).ok())
     }
 
     pub fn current() -> Option<&'static Self> {
@@ -65,7 +66,7 @@ impl Session {
             sender,
             watcher: wants_watcher.then(PageWatcher::open).flatten(),
             settings,
-            frames: Frames::default(),
+            frames: FrameCount::default(),
             gate: Gate::default(),
             is_connected: AtomicBool::new(true),
             began: Instant::now(),
@@ -98,12 +99,8 @@ impl Session {
     }
 
     pub fn wants_picture(&self, frame: u64) -> bool {
-        self.switches().pictures.load(Relaxed)
-            || self
-                .settings
-                .screenshots
-                .as_ref()
-                .is_some_and(|list| list.contains(frame))
+        let screenshots = self.settings.screenshots.as_ref();
+        self.switches().pictures.load(Relaxed) || screenshots.is_some_and(|list| list.contains(frame))
     }
 
     /// What the calling thread sends from now on is vkreel's own, and takes none of the program's thread numbers.
@@ -153,20 +150,16 @@ impl Session {
 
     /// That of the calling thread, which has one only once it has sent something.
     pub fn next_place(&self) -> Option<NextPlace> {
-        Some(THREAD_NUMBER.get())
-            .filter(|thread| *thread != 0)
-            .and_then(|thread| self.sender.next_place(thread))
+        let thread = Some(THREAD_NUMBER.get()).filter(|thread| *thread != 0)?;
+        self.sender.next_place(thread)
     }
 
     /// `None` if the recorder has gone.
     pub fn ask(&self, question: &Question) -> Option<Answer> {
-        let ask = || {
-            self.sender
-                .ask(&self.origin(0), question)
-                .inspect_err(|error| self.disconnect(error))
-                .ok()
-        };
-        self.is_connected().then(ask)?
+        let answer = self
+            .is_connected()
+            .then(|| self.sender.ask(&self.origin(0), question))?;
+        answer.inspect_err(|error| self.disconnect(error)).ok()
     }
 
     /// Notes, once, something that makes the capture less than exact.
@@ -188,12 +181,20 @@ impl Session {
 
     fn disconnect(&self, error: &io::Error) {
         if self.is_connected.swap(false, Relaxed) {
-            writeln!(
-                io::stderr(),
-                "vkreel: the capture has stopped, and the program runs on: {error}"
-            )
-            .ok();
+            warn(format_args!(
+                "the capture has stopped, and the program runs on: {error}"
+            ));
         }
+    }
+}
+
+/// The context of calls that have no device.
+impl Context for Session {
+    fn unknown_struct(&self, s_type: vk::StructureType) {
+        let number = s_type.as_raw();
+        self.limitation(format!(
+            "the program passed a struct of type {number}, which this vkreel does not know"
+        ));
     }
 }
 

@@ -4,6 +4,8 @@
 //! refuses all other binaries as a driver may, and hands out these: the UUID, the XXH3-64 of the rest, and the
 //! arguments of a `vkCreateShadersEXT` with nothing but the code, the entry point and the specialization.
 
+use std::ptr::{null, null_mut};
+
 use vkreel_codec::{Arena, chain, decode_call, encode_args};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk;
@@ -28,13 +30,7 @@ pub fn report_uuid(call: &mut Call) {
 /// The info is valid, and its code is SPIR-V.
 pub unsafe fn of(info: &vk::ShaderCreateInfoEXT) -> Vec<u8> {
     let kept = with_code_of(info, &vk::ShaderCreateInfoEXT::default());
-    let args = args::CreateShadersEXT {
-        device: vk::Device::default(),
-        create_info_count: 1,
-        create_infos: &raw const kept,
-        allocator: std::ptr::null(),
-        shaders: std::ptr::null_mut(),
-    };
+    let args = args::CreateShadersEXT::new(vk::Device::default(), 1, &kept, null(), null_mut());
     // SAFETY: Each pointer is null or one of the info's.
     let encoded = unsafe { encode_args(&args) };
     [&UUID[..], &xxh3_64(&encoded).to_le_bytes(), &encoded].concat()
@@ -58,20 +54,12 @@ pub unsafe fn as_spirv(info: &vk::ShaderCreateInfoEXT, arena: &Arena) -> Option<
 }
 
 fn with_code_of(source: &vk::ShaderCreateInfoEXT, rest: &vk::ShaderCreateInfoEXT) -> vk::ShaderCreateInfoEXT {
-    let vk::ShaderCreateInfoEXT {
-        code_size,
-        code,
-        name,
-        specialization_info,
-        ..
-    } = *source;
-    let code_type = vk::ShaderCodeTypeEXT::SPIRV;
     vk::ShaderCreateInfoEXT {
-        code_type,
-        code_size,
-        code,
-        name,
-        specialization_info,
+        code_type: vk::ShaderCodeTypeEXT::SPIRV,
+        code_size: source.code_size,
+        code: source.code,
+        name: source.name,
+        specialization_info: source.specialization_info,
         ..*rest
     }
 }

@@ -3,22 +3,21 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use vkreel_codec::{Arena, Facts, chain};
+use vkreel_codec::{Arena, Facts, chain, slice};
 use vkreel_device::host_memory::{HostBlock, SharedBlock};
 use vkreel_device::patch::{Addresses, has_device_address};
 use vkreel_schema::{Command, args};
-use vulkanalia::vk::{self, Handle, MemoryPropertyFlags as Property};
+use vulkanalia::vk::{self, DeviceV1_0, Handle, HasBuilder, MemoryPropertyFlags as Property};
 
 use crate::call::Call;
 use crate::device::Device;
 use crate::drain::settle_checksums;
 use crate::mapped::Backing;
-use crate::support::slice;
 
 static HAS_EXPORTED: AtomicBool = AtomicBool::new(false);
 
 /// What an allocation's chain says about who else knows the memory.
-struct Ties {
+struct ExternalUse {
     host_pointer: Option<*mut u8>,
     /// The pointer is to another device's memory, for which no pages of ours can stand in.
     is_foreign: bool,
@@ -27,21 +26,19 @@ struct Ties {
     is_for_one_image: bool,
 }
 
-impl Ties {
+impl ExternalUse {
     unsafe fn of(info: &vk::MemoryAllocateInfo) -> Self {
         // SAFETY: The caller passes a valid info.
         unsafe {
             let pointer = chain::find::<vk::ImportMemoryHostPointerInfoEXT>(info.next);
+            let pointer = pointer.filter(|import| !import.handle_type.is_empty());
+            let foreign = vk::ExternalMemoryHandleTypeFlags::HOST_MAPPED_FOREIGN_MEMORY_EXT;
             let descriptor = chain::find::<vk::ImportMemoryFdInfoKHR>(info.next);
             let export = chain::find::<vk::ExportMemoryAllocateInfo>(info.next);
             let dedicated = chain::find::<vk::MemoryDedicatedAllocateInfo>(info.next);
             Self {
-                host_pointer: pointer
-                    .filter(|import| !import.handle_type.is_empty())
-                    .map(|import| import.host_pointer.cast()),
-                is_foreign: pointer.is_some_and(|import| {
-                    import.handle_type == vk::ExternalMemoryHandleTypeFlags::HOST_MAPPED_FOREIGN_MEMORY_EXT
-                }),
+                host_pointer: pointer.map(|import| import.host_pointer.cast()),
+                is_foreign: pointer.is_some_and(|import| import.handle_type == foreign),
                 is_imported: descriptor.is_some_and(|import| !import.handle_type.is_empty()),
                 is_exported: export.is_some_and(|export| !export.handle_types.is_empty()),
                 is_for_one_image: dedicated.is_some_and(|dedicated| !dedicated.image.is_null()),
@@ -56,48 +53,44 @@ pub fn allocate(call: &mut Call, device: &Device) {
     unsafe {
         let info = *args.allocate_info;
         let mut facts = Facts::default();
-        let ties = Ties::of(&info);
-        let properties = device.facts.memory.memory_types[info.memory_type_index as usize].property_flags;
+        let external = ExternalUse::of(&info);
+        let properties = properties_of(device, &info);
         let attempt = |call: &mut Call, block: Option<&HostBlock>| {
-            let mut patched = info;
-            let has_opaque_address = device.patcher.allocation(&mut patched, None, block, &arena);
-            call.forward_with(args::AllocateMemory {
-                allocate_info: &raw const patched,
-                ..args
-            });
+            let allocate_info = arena.value(info);
+            let has_opaque_address = device.patcher.allocation(allocate_info, None, block, &arena);
+            call.forward_with(args::AllocateMemory { allocate_info, ..args });
             has_opaque_address
         };
         call.announce();
-        let block = block_for(device, &info, &ties, properties).filter(|shared| {
+        let block = block_for(device, &info, &external).filter(|shared| {
             attempt(call, Some(&shared.block));
             call.has_succeeded()
         });
         if block.is_none() && attempt(call, None) && call.has_succeeded() {
-            let info = vk::DeviceMemoryOpaqueCaptureAddressInfo {
-                memory: *args.memory,
-                ..Default::default()
-            };
-            let query = args::GetDeviceMemoryOpaqueCaptureAddress {
-                device: device.handle,
-                info: &raw const info,
-            };
+            let info = vk::DeviceMemoryOpaqueCaptureAddressInfo::builder().memory(*args.memory);
+            let query = args::GetDeviceMemoryOpaqueCaptureAddress::new(device.handle, &*info);
             facts.opaque_address = device.dispatch.call(query);
         }
         if device.patcher.needs_repeatable_address(&info) && call.has_succeeded() {
-            let chosen = block.as_ref().map(|shared| shared.block.as_ptr()).or(ties.host_pointer);
+            let chosen = block
+                .as_ref()
+                .map(|shared| shared.block.as_ptr())
+                .or(external.host_pointer);
             let start = chosen.or_else(|| driver_address(device, *args.memory, properties));
             facts.host_address = start.map(|start| start as u64);
         }
         call.store_with(&facts);
         if call.has_succeeded() {
-            if ties.is_imported && !HAS_EXPORTED.load(Relaxed) {
-                device
-                    .session
-                    .limitation("the program imported memory from outside, whose contents are not captured");
+            if external.is_imported && !HAS_EXPORTED.load(Relaxed) {
+                device.limitation("the program imported memory from outside, whose contents are not captured");
             }
-            track(device, *args.memory, &info, &ties, properties, block);
+            track(device, *args.memory, &info, &external, block);
         }
     }
+}
+
+fn properties_of(device: &Device, info: &vk::MemoryAllocateInfo) -> Property {
+    device.facts.memory.memory_types[info.memory_type_index as usize].property_flags
 }
 
 /// Where a driver that runs on the CPU has put new memory. That place is nearly always free in another process too.
@@ -105,10 +98,7 @@ unsafe fn driver_address(device: &Device, memory: vk::DeviceMemory, properties: 
     // SAFETY: The memory is host-visible and not mapped.
     properties.contains(Property::HOST_VISIBLE).then(|| unsafe {
         let start = map_whole(device, memory)?;
-        device.dispatch.call(args::UnmapMemory {
-            device: device.handle,
-            memory,
-        });
+        device.gpu.unmap_memory(memory);
         Some(start)
     })?
 }
@@ -116,42 +106,28 @@ unsafe fn driver_address(device: &Device, memory: vk::DeviceMemory, properties: 
 /// # Safety
 /// The memory is host-visible and not mapped.
 unsafe fn map_whole(device: &Device, memory: vk::DeviceMemory) -> Option<*mut u8> {
-    let mut start = std::ptr::null_mut();
-    let flags = vk::MemoryMapFlags::empty();
-    let map = args::MapMemory {
-        device: device.handle,
-        memory,
-        offset: 0,
-        size: vk::WHOLE_SIZE,
-        flags,
-        data: &raw mut start,
-    };
     // SAFETY: The caller vouches for the memory.
-    unsafe { device.dispatch.call(map) }
-        .filter(|result| *result == vk::Result::SUCCESS)
-        .map(|_| start.cast())
+    let start = unsafe { device.gpu.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default()) };
+    Some(start.ok()?.cast())
 }
 
 /// Pages of our own for the allocation to import, where that is possible and useful.
-unsafe fn block_for(
-    device: &Device,
-    info: &vk::MemoryAllocateInfo,
-    ties: &Ties,
-    properties: Property,
-) -> Option<SharedBlock> {
+unsafe fn block_for(device: &Device, info: &vk::MemoryAllocateInfo, external: &ExternalUse) -> Option<SharedBlock> {
+    let properties = properties_of(device, info);
     let patcher = &device.patcher;
-    let can_import = patcher.imports_host_memory || ties.host_pointer.is_some();
-    if !can_import || ties.is_foreign || ties.is_imported || ties.is_exported {
+    let can_import = patcher.imports_host_memory || external.host_pointer.is_some();
+    if !can_import || external.is_foreign || external.is_imported || external.is_exported {
         return None;
     }
     // SAFETY: The caller passes a valid info, and the query writes into a local.
     unsafe {
         let shared = if patcher.needs_repeatable_address(info) {
             SharedBlock::at_repeatable_address(info.allocation_size).ok()?
-        } else if ties.host_pointer.is_some() {
+        } else if external.host_pointer.is_some() {
             SharedBlock::new(info.allocation_size).ok()?
         } else {
-            let is_gpus_own = !patcher.is_cpu && (properties.contains(Property::DEVICE_LOCAL) || ties.is_for_one_image);
+            let is_gpus_own =
+                !patcher.is_cpu && (properties.contains(Property::DEVICE_LOCAL) || external.is_for_one_image);
             let has_opaque_address = patcher.addresses == Addresses::CaptureReplay && has_device_address(info);
             let is_suitable = properties.contains(Property::HOST_VISIBLE | Property::HOST_COHERENT)
                 && !is_gpus_own
@@ -175,23 +151,20 @@ unsafe fn track(
     device: &Device,
     memory: vk::DeviceMemory,
     info: &vk::MemoryAllocateInfo,
-    ties: &Ties,
-    properties: Property,
+    external: &ExternalUse,
     block: Option<SharedBlock>,
 ) {
     let size = info.allocation_size;
-    let backing = match (block, ties.host_pointer) {
+    let backing = match (block, external.host_pointer) {
         (stand_in, Some(start)) => Some(Backing::Imported { start, stand_in }),
         (Some(block), None) => Some(Backing::TwoViews(block)),
-        (None, None) if !properties.contains(Property::HOST_VISIBLE) => return,
+        (None, None) if !properties_of(device, info).contains(Property::HOST_VISIBLE) => return,
         // SAFETY: The memory is new, and the program does not have it yet.
-        (None, None) => unsafe { map_for_shadow(device, memory, size, properties, !ties.is_imported) },
+        (None, None) => unsafe { map_for_shadow(device, memory, info, !external.is_imported) },
     };
     // Memory that is not tracked is reported if it is ever mapped.
     if let Some(Err(error)) = backing.map(|backing| device.memory().allocate(device, memory, size, backing)) {
-        device
-            .session
-            .limitation(format!("writes to imported host memory are not captured: {error}"));
+        device.limitation(format!("writes to imported host memory are not captured: {error}"));
     }
 }
 
@@ -199,29 +172,20 @@ unsafe fn track(
 unsafe fn map_for_shadow(
     device: &Device,
     memory: vk::DeviceMemory,
-    size: u64,
-    properties: Property,
+    info: &vk::MemoryAllocateInfo,
     is_new: bool,
 ) -> Option<Backing> {
-    let atom = (!properties.contains(Property::HOST_COHERENT))
-        .then_some(device.facts.properties.limits.non_coherent_atom_size);
-    let whole = vk::MappedMemoryRange {
-        memory,
-        size: vk::WHOLE_SIZE,
-        ..Default::default()
-    };
+    let is_coherent = properties_of(device, info).contains(Property::HOST_COHERENT);
+    let atom = (!is_coherent).then_some(device.facts.properties.limits.non_coherent_atom_size);
+    let whole = vk::MappedMemoryRange::builder().memory(memory).size(vk::WHOLE_SIZE);
     // SAFETY: The memory is host-visible and not mapped, and the mapping has its size.
     unsafe {
         let start = map_whole(device, memory)?;
         if is_new {
-            start.write_bytes(0, size as usize);
+            start.write_bytes(0, info.allocation_size as usize);
         }
-        if is_new && atom.is_some() {
-            device.dispatch.call(args::FlushMappedMemoryRanges {
-                device: device.handle,
-                memory_range_count: 1,
-                memory_ranges: &raw const whole,
-            });
+        if is_new && !is_coherent {
+            device.gpu.flush_mapped_memory_ranges(&[whole]).ok();
         }
         Some(Backing::Mapped { start, atom })
     }
@@ -233,7 +197,7 @@ pub fn export(call: &mut Call, _: &Device) {
 }
 
 pub fn free(call: &mut Call, device: &Device) {
-    let _pages = device.memory().free(device, call.args::<args::FreeMemory>().memory);
+    let _pages = device.memory().free(call.args::<args::FreeMemory>().memory);
     call.pass();
 }
 
@@ -253,21 +217,15 @@ pub fn map(call: &mut Call, device: &Device) {
     let mut tracked = device.memory();
     if !tracked.is_tracked(memory) {
         drop(tracked);
-        device
-            .session
-            .limitation("the program mapped memory that vkreel could not, so writes to it are not captured");
+        device.limitation("the program mapped memory that vkreel could not, so writes to it are not captured");
         return call.pass();
     }
-    let mapped = tracked.map(device, memory, offset, size);
+    let mapped = tracked.map(memory, offset, size);
     // SAFETY: As above.
     unsafe { *data = mapped.as_ref().map_or(std::ptr::null_mut(), |start| start.cast()) };
-    call.answer(if mapped.is_ok() {
-        vk::Result::SUCCESS
-    } else {
-        vk::Result::ERROR_MEMORY_MAP_FAILED
-    });
+    call.answer(mapped.map_or(vk::Result::ERROR_MEMORY_MAP_FAILED, |_| vk::Result::SUCCESS));
     call.store();
-    tracked.catch_up(device, memory);
+    tracked.catch_up(memory);
     drop(tracked);
     settle_checksums(device);
 }
@@ -281,7 +239,7 @@ pub fn unmap(call: &mut Call, device: &Device) {
     if !device.memory().is_tracked(memory) {
         return call.pass();
     }
-    device.memory().unmap(device, memory);
+    device.memory().unmap(memory);
     call.store_ahead();
     call.answer(vk::Result::SUCCESS);
 }
@@ -290,11 +248,9 @@ pub fn flush(call: &mut Call, device: &Device) {
     let args: args::FlushMappedMemoryRanges = call.args();
     // SAFETY: The call's arguments are valid.
     let ranges = unsafe { slice(args.memory_ranges, args.memory_range_count) };
-    let mut memories: Vec<_> = ranges.iter().map(|range| range.memory).collect();
-    memories.dedup();
-    memories
-        .iter()
-        .for_each(|memory| device.memory().flush(device, *memory));
+    for run in ranges.chunk_by(|one, next| one.memory == next.memory) {
+        device.memory().flush(run[0].memory);
+    }
     pass_if_untracked(call, device, ranges);
 }
 
@@ -303,11 +259,9 @@ pub fn invalidate(call: &mut Call, device: &Device) {
     // SAFETY: The call's arguments are valid.
     let ranges = unsafe { slice(args.memory_ranges, args.memory_range_count) };
     pass_if_untracked(call, device, ranges);
-    ranges.iter().for_each(|range| {
-        device
-            .memory()
-            .invalidate(device, range.memory, range.offset, range.size)
-    });
+    for range in ranges {
+        device.memory().invalidate(range.memory, range.offset, range.size);
+    }
 }
 
 /// The layer itself flushes and invalidates the memory that it tracks, which the driver may not even see as mapped.

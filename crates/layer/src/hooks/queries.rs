@@ -4,7 +4,7 @@ use vkreel_codec::records::{Body, QueryHash, Unchecked, Unverifiable};
 use vkreel_commands::QueryPoolInfo;
 use vkreel_device::contents::{available_values, query_results};
 use vkreel_schema::args;
-use vulkanalia::vk::{self, Handle};
+use vulkanalia::vk::{Handle, QueryResultFlags as Flags};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::waits;
@@ -15,29 +15,20 @@ use crate::objects::QueryPool;
 use crate::support::{read, write};
 
 pub fn create_pool(call: &mut Call, device: &Device) {
-    let args: args::CreateQueryPool = call.args();
-    call.pass();
-    if !call.has_succeeded() {
-        return;
-    }
-    // SAFETY: The call's arguments are valid, and the driver has written the handle.
-    let (handle, info) = unsafe { (*args.query_pool, &*args.create_info) };
-    let info = QueryPoolInfo::from(info);
-    let unverifiable = info.why_unrepeatable(device.patcher.is_cpu);
-    write(&device.objects).query_pools.insert(
-        handle,
-        QueryPool {
+    if let Some((handle, info)) = call.pass_creation::<args::CreateQueryPool>() {
+        let info = QueryPoolInfo::from(&info);
+        let pool = QueryPool {
             info,
-            unverifiable,
+            unverifiable: info.why_unrepeatable(device.patcher.is_cpu),
             last_read: None,
-        },
-    );
+        };
+        write(&device.objects).query_pools.insert(handle, pool);
+    }
 }
 
 pub fn destroy_pool(call: &mut Call, device: &Device) {
-    write(&device.objects)
-        .query_pools
-        .remove(&call.args::<args::DestroyQueryPool>().query_pool);
+    let args: args::DestroyQueryPool = call.args();
+    write(&device.objects).query_pools.remove(&args.query_pool);
     call.pass();
 }
 
@@ -57,30 +48,21 @@ pub fn get_results(call: &mut Call, device: &Device) {
     if last_read == pool.last_read {
         return;
     }
-    write(&device.objects)
-        .query_pools
-        .entry(args.query_pool)
-        .and_modify(|pool| pool.last_read = last_read);
+    if let Some(pool) = write(&device.objects).query_pools.get_mut(&args.query_pool) {
+        pool.last_read = last_read;
+    }
     // A program that neither waits nor asks which results it got cannot use any.
-    let tells_which = args
-        .flags
-        .intersects(vk::QueryResultFlags::WITH_AVAILABILITY | vk::QueryResultFlags::PARTIAL);
+    let tells_which = args.flags.intersects(Flags::WITH_AVAILABILITY | Flags::PARTIAL);
     match pool.info.values_per_query.filter(|_| is_final) {
         Some(values) => hash_available(device, &args, values),
         None if pool.unverifiable.is_none() && !tells_which => {}
-        None => {
-            let object = args.query_pool.as_raw();
-            let first = args.first_query.into();
-            let count = args.query_count.into();
-            let cause = pool.unverifiable.unwrap_or(Unverifiable::UnawaitedQueries);
-            device.send(&Body::Unchecked(Unchecked {
-                object,
-                is_query_pool: true,
-                first,
-                count,
-                cause,
-            }));
-        }
+        None => device.send(&Body::Unchecked(Unchecked {
+            object: args.query_pool.as_raw(),
+            is_query_pool: true,
+            first: args.first_query.into(),
+            count: args.query_count.into(),
+            cause: pool.unverifiable.unwrap_or(Unverifiable::UnawaitedQueries),
+        })),
     }
 }
 
@@ -96,13 +78,12 @@ fn hash_available(device: &Device, read: &args::GetQueryPoolResults, values: u32
     for run in results.chunk_by(|left, right| left.is_some() == right.is_some()) {
         let count = run.len() as u32;
         if let Some(available) = run.iter().copied().collect::<Option<Vec<_>>>() {
-            let hash = xxh3_64(&available.concat());
             device.send(&Body::QueryHash(QueryHash {
                 pool: read.query_pool.as_raw(),
                 first,
                 count,
                 values,
-                hash,
+                hash: xxh3_64(&available.concat()),
             }));
         }
         first += count;

@@ -1,207 +1,193 @@
-//! Buffers, images and their views, which are made so that vkreel can copy them in and out.
+//! Buffers, images, views, samplers and acceleration structures, which are made so that vkreel can copy them in and out,
+//! and so that a replay can have their addresses and descriptors again.
 
-use vkreel_codec::{Arena, Facts};
-use vkreel_commands::{Mode, NoObjects, describe, memory_bindings};
+use vkreel_codec::{Arena, Facts, id};
+use vkreel_commands::{Mode, NoObjects, StructureInfo, describe, memory_bindings};
+use vkreel_device::Describable;
 use vkreel_schema::{Command, args, format_info};
-use vulkanalia::vk::{self, Handle, ImageUsageFlags as Usage};
+use vulkanalia::prelude::v1_0::{DeviceV1_0, Handle, HasBuilder};
+use vulkanalia::vk::{self, ImageUsageFlags as Usage};
 
-use super::descriptor_buffers::{descriptor_data, keep_descriptors};
 use crate::call::Call;
+use crate::creation::Creation;
 use crate::device::Device;
-use crate::mapped::{Resource, Shape, Stores};
-use crate::probes;
-use crate::support::{lock, read, write};
+use crate::effects::Resource;
+use crate::mapped::{ResourceInfo, ShaderStores};
+use crate::pictures;
+use crate::support::{lock, write};
 
-pub fn create_buffer(call: &mut Call, device: &Device) {
-    let (args, arena, mut facts): (args::CreateBuffer, _, _) = (call.args(), Arena::new(), Facts::default());
-    // SAFETY: The call's arguments are valid, the patch changes a copy, and the queries are about the new buffer.
+/// Asks the driver to be able to give an object's descriptors again, where it has that feature.
+///
+/// # Safety
+/// The info is valid.
+unsafe fn keep_descriptors(device: &Device, info: &mut impl Describable, arena: &Arena) {
+    if let Some(data) = &device.patcher.descriptor_data {
+        // SAFETY: The caller vouches for it.
+        unsafe { data.patch(info, None, arena) };
+    }
+}
+
+/// Makes an object that descriptors can name, from a patched copy of the program's info, and stores the call with the
+/// facts that `describe` adds.
+///
+/// # Safety
+/// `patch` leaves the info valid.
+unsafe fn create_describable<A: Creation<Info: Describable, Handle: Handle<Repr = u64>>>(
+    call: &mut Call,
+    device: &Device,
+    patch: impl FnOnce(&mut A::Info, &Arena),
+    describe: impl FnOnce(A::Handle, &A::Info, &mut Facts),
+) {
+    let (mut info, arena, mut facts) = (call.create_info::<A>(), Arena::new(), Facts::default());
+    patch(&mut info, &arena);
+    // SAFETY: The caller vouches for the info, and the query is about the new object.
     unsafe {
-        let mut info = *args.create_info;
-        device.patcher.buffer(&mut info, None, &arena);
         keep_descriptors(device, &mut info, &arena);
-        call.announce();
-        call.forward_with(args::CreateBuffer {
-            create_info: &raw const info,
-            ..args
-        });
-        if call.has_succeeded() {
-            let buffer = *args.buffer;
-            let memory_requirements = facts.requirements.insert(Default::default());
-            device.dispatch.call(args::GetBufferMemoryRequirements {
-                device: device.handle,
-                buffer,
-                memory_requirements,
-            });
-            facts.descriptor_data = descriptor_data(device, &info, buffer.as_raw());
-            if info
-                .flags
-                .contains(vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY)
-            {
-                let info = vk::BufferDeviceAddressInfo {
-                    buffer,
-                    ..Default::default()
-                };
-                let query = args::GetBufferOpaqueCaptureAddress {
-                    device: device.handle,
-                    info: &raw const info,
-                };
-                facts.opaque_address = device.dispatch.call(query);
-            }
-            device.memory().create(
-                Resource::Buffer(buffer),
-                Shape {
-                    size: info.size,
-                    is_opaque: false,
-                    writers: Stores::default(),
-                    is_preinitialized: false,
-                },
-            );
+        if let Some(object) = call.create_from::<A>(&info) {
+            let data = device.patcher.descriptor_data;
+            facts.descriptor_data = data.and_then(|it| it.of::<A::Info>(&device.dispatch, device.handle, id(object)));
+            describe(object, &info, &mut facts);
         }
     }
     call.store_with(&facts);
+}
+
+pub fn create_buffer(call: &mut Call, device: &Device) {
+    use vk::BufferCreateFlags as Flags;
+    // SAFETY: The call's arguments are valid, the patch changes a copy, and the queries are about the new buffer.
+    unsafe {
+        let patch = |info: &mut _, arena: &_| device.patcher.buffer(info, None, arena);
+        create_describable::<args::CreateBuffer>(call, device, patch, |buffer, info, facts| {
+            facts.requirements = Some(device.gpu.get_buffer_memory_requirements(buffer));
+            if info.flags.contains(Flags::DEVICE_ADDRESS_CAPTURE_REPLAY) {
+                let info = vk::BufferDeviceAddressInfo::builder().buffer(buffer);
+                let query = args::GetBufferOpaqueCaptureAddress::new(device.handle, &*info);
+                facts.opaque_address = device.dispatch.call(query);
+            }
+            let info = ResourceInfo {
+                size: info.size,
+                ..Default::default()
+            };
+            device.memory().create(Resource::Buffer(buffer), info);
+        });
+    }
 }
 
 pub fn create_image(call: &mut Call, device: &Device) {
-    let (args, arena, mut facts): (args::CreateImage, _, _) = (call.args(), Arena::new(), Facts::default());
     // SAFETY: The call's arguments are valid, the patch changes a copy, and the queries are about the new image.
     unsafe {
-        let mut info = *args.create_info;
-        device.patcher.image(&mut info, &arena);
-        keep_descriptors(device, &mut info, &arena);
-        call.announce();
-        call.forward_with(args::CreateImage {
-            create_info: &raw const info,
-            ..args
-        });
-        if call.has_succeeded() {
-            let image = *args.image;
+        let patch = |info: &mut _, arena: &_| device.patcher.image(info, arena);
+        create_describable::<args::CreateImage>(call, device, patch, |image, info, facts| {
             let is_linear = info.tiling == vk::ImageTiling::LINEAR;
             // The planes of a disjoint image have requirements of their own.
             if !info.flags.contains(vk::ImageCreateFlags::DISJOINT) {
-                let memory_requirements = facts.requirements.insert(Default::default());
-                device.dispatch.call(args::GetImageMemoryRequirements {
-                    device: device.handle,
-                    image,
-                    memory_requirements,
-                });
+                facts.requirements = Some(device.gpu.get_image_memory_requirements(image));
             }
-            facts.descriptor_data = descriptor_data(device, &info, image.as_raw());
             if is_linear {
-                facts.linear_layouts = linear_layouts(device, image, &info);
+                let layout = |it| (it, device.gpu.get_image_subresource_layout(image, &it));
+                facts.linear_layouts = subresources(info).into_iter().map(layout).collect();
             }
             let written = Usage::STORAGE | Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT;
-            let writers = Stores {
-                when_rendering: info.usage.intersects(written),
-                when_dispatching: info.usage.contains(Usage::STORAGE),
-                ..Stores::default()
-            };
-            let size = facts.requirements.map_or(0, |requirements| requirements.size);
-            device.memory().create(
-                Resource::Image(image),
-                Shape {
-                    size,
-                    is_opaque: !is_linear,
-                    writers,
-                    is_preinitialized: info.initial_layout == vk::ImageLayout::PREINITIALIZED,
+            let described = ResourceInfo {
+                size: facts.requirements.map_or(0, |requirements| requirements.size),
+                is_opaque: !is_linear,
+                writers: ShaderStores {
+                    when_rendering: info.usage.intersects(written),
+                    when_dispatching: info.usage.contains(Usage::STORAGE),
+                    through_addresses: false,
                 },
-            );
-            write(&device.objects).images.insert(image, (&info).into());
-        }
+                is_preinitialized: info.initial_layout == vk::ImageLayout::PREINITIALIZED,
+            };
+            device.memory().create(Resource::Image(image), described);
+            write(&device.objects).images.insert(image, info.into());
+        });
     }
-    call.store_with(&facts);
 }
 
-unsafe fn linear_layouts(
-    device: &Device,
-    image: vk::Image,
-    info: &vk::ImageCreateInfo,
-) -> Vec<(vk::ImageSubresource, vk::SubresourceLayout)> {
-    let mut layouts = Vec::new();
-    for aspect_mask in format_info(info.format)
-        .map(|format| format.aspects())
-        .unwrap_or_default()
-    {
-        for (mip_level, array_layer) in
-            (0..info.mip_levels).flat_map(|mip| (0..info.array_layers).map(move |layer| (mip, layer)))
-        {
-            let subresource = vk::ImageSubresource {
+fn subresources(info: &vk::ImageCreateInfo) -> Vec<vk::ImageSubresource> {
+    let mut all = Vec::new();
+    for aspect_mask in format_info(info.format).iter().flat_map(|format| format.aspects()) {
+        for mip_level in 0..info.mip_levels {
+            all.extend((0..info.array_layers).map(|array_layer| vk::ImageSubresource {
                 aspect_mask,
                 mip_level,
                 array_layer,
-            };
-            let mut layout = Default::default();
-            let query = args::GetImageSubresourceLayout {
-                device: device.handle,
-                image,
-                subresource: &raw const subresource,
-                layout: &raw mut layout,
-            };
-            // SAFETY: The image is linear and has this subresource.
-            unsafe { device.dispatch.call(query) };
-            layouts.push((subresource, layout));
+            }));
         }
     }
-    layouts
+    all
 }
 
 pub fn create_buffer_view(call: &mut Call, device: &Device) {
-    let args: args::CreateBufferView = call.args();
-    call.pass();
-    if call.has_succeeded() {
-        // SAFETY: The call's arguments are valid.
-        unsafe { device.memory().create_view(*args.view, &*args.create_info) };
+    if let Some((view, info)) = call.pass_creation::<args::CreateBufferView>() {
+        device.memory().create_view(view, &info);
     }
 }
 
 pub fn create_image_view(call: &mut Call, device: &Device) {
-    let (args, arena, mut facts): (args::CreateImageView, _, _) = (call.args(), Arena::new(), Facts::default());
     // SAFETY: The call's arguments are valid, and the patch changes a copy.
     unsafe {
-        let mut info = *args.create_info;
-        if let Some(usage) = read(&device.objects).images.get(&info.image).map(|image| image.usage) {
-            device.patcher.image_view(&mut info, usage, &arena);
-        }
-        keep_descriptors(device, &mut info, &arena);
-        call.announce();
-        call.forward_with(args::CreateImageView {
-            create_info: &raw const info,
-            ..args
-        });
-        if call.has_succeeded() {
-            facts.descriptor_data = descriptor_data(device, &info, (*args.view).as_raw());
-        }
+        let patch = |info: &mut vk::ImageViewCreateInfo, arena: &_| {
+            if let Some(image) = device.image(info.image) {
+                device.patcher.image_view(info, image.usage, arena);
+            }
+        };
+        create_describable::<args::CreateImageView>(call, device, patch, |_, _, _| {});
     }
-    call.store_with(&facts);
+}
+
+pub fn create_sampler(call: &mut Call, device: &Device) {
+    // SAFETY: There is no patch.
+    unsafe { create_describable::<args::CreateSampler>(call, device, |_, _| {}, |_, _, _| {}) };
+}
+
+pub fn create_structure(call: &mut Call, device: &Device) {
+    device.check_addresses();
+    let note = |structure, info: &_, _: &mut _| {
+        _ = write(&device.objects)
+            .structures
+            .insert(structure, StructureInfo::from(info))
+    };
+    // SAFETY: There is no patch.
+    unsafe { create_describable::<args::CreateAccelerationStructureKHR>(call, device, |_, _| {}, note) };
+}
+
+pub fn destroy_structure(call: &mut Call, device: &Device) {
+    let args: args::DestroyAccelerationStructureKHR = call.args();
+    write(&device.objects).structures.remove(&args.acceleration_structure);
+    call.pass();
+}
+
+pub fn build_on_host(call: &mut Call, device: &Device) {
+    device.limitation("the program builds acceleration structures on the host, which is not captured");
+    call.pass();
 }
 
 pub fn create_framebuffer(call: &mut Call, device: &Device) {
-    let (args, arena): (args::CreateFramebuffer, _) = (call.args(), Arena::new());
+    let (mut info, arena) = (call.create_info::<args::CreateFramebuffer>(), Arena::new());
     // SAFETY: The call's arguments are valid, and the patch changes a copy.
     unsafe {
-        let mut info = *args.create_info;
         device.patcher.framebuffer(&mut info, &arena);
-        call.announce();
-        call.forward_with(args::CreateFramebuffer {
-            create_info: &raw const info,
-            ..args
-        });
+        call.create_from::<args::CreateFramebuffer>(&info);
     }
     call.store();
 }
 
 pub fn destroy(call: &mut Call, device: &Device) {
     match call.command() {
-        Command::DestroyBuffer => device
-            .memory()
-            .destroy(device, Resource::Buffer(call.args::<args::DestroyBuffer>().buffer)),
-        Command::DestroyBufferView => device
-            .memory()
-            .destroy_view(call.args::<args::DestroyBufferView>().buffer_view),
+        Command::DestroyBuffer => {
+            let args: args::DestroyBuffer = call.args();
+            device.memory().destroy(Resource::Buffer(args.buffer));
+        }
+        Command::DestroyBufferView => {
+            let args: args::DestroyBufferView = call.args();
+            device.memory().destroy_view(args.buffer_view);
+        }
         _ => {
             let image = call.args::<args::DestroyImage>().image;
             let mut probes = lock(&device.probes);
-            probes.release(device, &[image]);
-            device.memory().destroy(device, Resource::Image(image));
+            probes.release(&[image]);
+            device.memory().destroy(Resource::Image(image));
             write(&device.objects).images.remove(&image);
         }
     }
@@ -211,19 +197,14 @@ pub fn destroy(call: &mut Call, device: &Device) {
 pub fn bind(call: &mut Call, device: &Device) {
     call.pass();
     let arena = Arena::new();
-    for binding in call
-        .decode(&arena)
-        .filter(|_| call.has_succeeded())
-        .iter()
-        .flat_map(|call| memory_bindings(*call, &arena))
-    {
+    let decoded = call.decode(&arena).filter(|_| call.has_succeeded());
+    for binding in decoded.iter().flat_map(|call| memory_bindings(*call, &arena)) {
         let resource = match binding.resource {
             vkreel_commands::Resource::Buffer(buffer) => Resource::Buffer(Handle::from_raw(buffer)),
             vkreel_commands::Resource::Image(image) => Resource::Image(Handle::from_raw(image)),
         };
-        device
-            .memory()
-            .bind(device, resource, Handle::from_raw(binding.memory), binding.offset);
+        let memory = Handle::from_raw(binding.memory);
+        device.memory().bind(resource, memory, binding.offset);
     }
 }
 
@@ -240,69 +221,37 @@ pub fn buffer_requirements(call: &mut Call, device: &Device) {
     let (args, arena): (args::GetDeviceBufferMemoryRequirements, _) = (call.args(), Arena::new());
     // SAFETY: The call's arguments are valid, and the patch changes a copy.
     unsafe {
-        let create_info = arena.value(*(*args.info).create_info);
+        let info = arena.value(*args.info);
+        let create_info = arena.value(*info.create_info);
         device.patcher.buffer(create_info, None, &arena);
         keep_descriptors(device, create_info, &arena);
-        let info = arena.value(vk::DeviceBufferMemoryRequirements {
-            create_info,
-            ..*args.info
-        });
+        info.create_info = create_info;
         call.forward_with(args::GetDeviceBufferMemoryRequirements { info, ..args });
     }
     call.store();
 }
 
-unsafe fn patched_image(
-    device: &Device,
-    info: *const vk::ImageCreateInfo,
-    arena: &Arena,
-) -> *const vk::ImageCreateInfo {
-    // SAFETY: The caller passes a valid info, and the patch changes a copy.
-    unsafe {
-        let copy = arena.value(*info);
-        device.patcher.image(copy, arena);
-        keep_descriptors(device, copy, arena);
-        copy
-    }
-}
-
+/// As [`buffer_requirements`], for an image's requirements and for the layout of its subresources.
 pub fn image_requirements(call: &mut Call, device: &Device) {
     let arena = Arena::new();
-    // SAFETY: The call's arguments are valid.
+    // SAFETY: The call's arguments are valid, and the patch changes a copy.
     unsafe {
-        let patched = |info: *const vk::DeviceImageMemoryRequirements| {
-            arena.value(vk::DeviceImageMemoryRequirements {
-                create_info: patched_image(device, (*info).create_info, &arena),
-                ..*info
-            })
-        };
-        if call.command() == Command::GetDeviceImageMemoryRequirements {
-            let args: args::GetDeviceImageMemoryRequirements = call.args();
-            call.forward_with(args::GetDeviceImageMemoryRequirements {
-                info: patched(args.info),
-                ..args
-            });
-        } else {
-            let args: args::GetDeviceImageSparseMemoryRequirements = call.args();
-            call.forward_with(args::GetDeviceImageSparseMemoryRequirements {
-                info: patched(args.info),
-                ..args
-            });
+        macro_rules! forward_patched {
+            ($command:ident) => {{
+                let args: args::$command = call.args();
+                let info = arena.value(*args.info);
+                let create_info = arena.value(*info.create_info);
+                device.patcher.image(create_info, &arena);
+                keep_descriptors(device, create_info, &arena);
+                info.create_info = create_info;
+                call.forward_with(args::$command { info, ..args })
+            }};
         }
-    }
-    call.store();
-}
-
-pub fn image_layout(call: &mut Call, device: &Device) {
-    let (args, arena): (args::GetDeviceImageSubresourceLayout, _) = (call.args(), Arena::new());
-    // SAFETY: The call's arguments are valid.
-    unsafe {
-        let create_info = patched_image(device, (*args.info).create_info, &arena);
-        let info = arena.value(vk::DeviceImageSubresourceInfo {
-            create_info,
-            ..*args.info
-        });
-        call.forward_with(args::GetDeviceImageSubresourceLayout { info, ..args });
+        match call.command() {
+            Command::GetDeviceImageMemoryRequirements => forward_patched!(GetDeviceImageMemoryRequirements),
+            Command::GetDeviceImageSparseMemoryRequirements => forward_patched!(GetDeviceImageSparseMemoryRequirements),
+            _ => forward_patched!(GetDeviceImageSubresourceLayout),
+        }
     }
     call.store();
 }
@@ -310,33 +259,21 @@ pub fn image_layout(call: &mut Call, device: &Device) {
 /// A linear image may be read or written both through a mapping and by such a copy.
 pub fn copy_on_host(call: &mut Call, device: &Device) {
     let arena = Arena::new();
-    let accesses = call
-        .decode(&arena)
-        .map(|call| describe(call, None, &NoObjects, &arena).accesses)
-        .unwrap_or_default();
+    let described = call.decode(&arena).map(|call| describe(call, None, &NoObjects, &arena));
     let [source, target] = [Mode::Read, Mode::Write].map(|mode| {
-        accesses
-            .iter()
-            .find(|access| access.kind.mode() == mode)?
-            .part
-            .resource()
-            .map(vk::Image::from_raw)
+        let access = described.as_ref()?.accesses.iter().find(|it| it.kind.mode() == mode)?;
+        access.part.resource().map(vk::Image::from_raw)
     });
-    source
-        .into_iter()
-        .chain(target)
-        .for_each(|image| device.memory().flush_image(device, image));
+    for image in source.into_iter().chain(target) {
+        device.memory().flush_image(image);
+    }
     call.pass();
-    target
-        .into_iter()
-        .for_each(|image| device.memory().written_by_host(device, image));
+    if let Some(image) = target {
+        device.memory().written_by_host(image);
+    }
     if call.command() == Command::CopyImageToMemory && call.has_succeeded() && device.session.wants_checksums() {
+        let args: args::CopyImageToMemory = call.args();
         // SAFETY: The call's arguments are valid, and it has just been made.
-        unsafe {
-            probes::hash_host_read(
-                device,
-                &*call.args::<args::CopyImageToMemory>().copy_image_to_memory_info,
-            )
-        }
+        unsafe { pictures::hash_host_read(device, &*args.copy_image_to_memory_info) }
     }
 }

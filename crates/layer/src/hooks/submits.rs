@@ -3,8 +3,8 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use vkreel_codec::chain;
 use vkreel_codec::records::Boundary;
+use vkreel_codec::{chain, slice};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk;
 
@@ -12,163 +12,108 @@ use crate::call::Call;
 use crate::device::Device;
 use crate::effects::{Effects, is_frame_end};
 use crate::mapped::{Batch, refresher};
-use crate::recording::effects_of;
-use crate::support::{lock, slice};
-use crate::{frames, probes};
+use crate::recording::combined_effects;
+use crate::support::lock;
+use crate::{frames, pictures};
 
-struct Submission {
-    queue: vk::Queue,
-    batches: Vec<Batch>,
-    fence: vk::Fence,
-    has_boundary: bool,
-}
-
-pub fn submit(call: &mut Call, device: &Arc<Device>) {
+pub fn submit(call: &mut Call, device: &Device) {
     frames::before_work(device.session);
     // SAFETY: The call's arguments are valid, and the command buffers in them are not being recorded.
-    let Submission {
-        queue,
-        batches,
-        fence,
-        has_boundary,
-    } = unsafe { submission(call, device) };
+    let (queue, batches, fence) = unsafe { submission(call, device) };
     let Some(queue) = device.queue(queue) else {
         return call.pass();
     };
-    let turn = lock(&queue.turn);
+    let access = lock(&queue.access);
     let mut memory = device.memory();
-    memory.submit(device, queue.index, &batches, fence);
-    if memory.needs_refresher(device) {
-        refresher::start(device);
+    memory.submit(device.session, queue.index, &batches, fence);
+    if memory.needs_refresher() {
+        refresher::start(&device.memory);
     }
     drop(memory);
     call.pass();
 
+    let has_boundary = batches.iter().any(|batch| batch.has_frame_boundary);
     let has_label = batches.iter().any(|batch| batch.effects.ends_frame);
     let mark = has_boundary
         .then_some(Boundary::Extension)
         .or(has_label.then_some(Boundary::Label));
     if call.has_succeeded() && (call.command() != Command::QueueBindSparse || mark.is_some()) {
         let boundary = frames::after_submit(device, &queue, mark, batches.iter().any(|batch| batch.effects.renders));
-        drop(turn);
-        boundary
-            .into_iter()
-            .for_each(|boundary| frames::end_frame(device.session, boundary));
+        drop(access);
+        if let Some(boundary) = boundary {
+            frames::end_frame(device.session, boundary);
+        }
     }
 }
 
 /// The semaphores of a `VkSubmitInfo` or a `VkBindSparseInfo`.
 macro_rules! batch_of {
     ($info:ident, $effects:expr) => {{
-        let values = chain::find::<vk::TimelineSemaphoreSubmitInfo>($info.next)
-            .copied()
-            .unwrap_or_default();
-        let paired = |semaphores: &[vk::Semaphore], values: &[u64]| {
-            semaphores
-                .iter()
-                .copied()
-                .zip(values.iter().copied().chain(std::iter::repeat(0)))
-                .collect()
-        };
+        let values = chain::find::<vk::TimelineSemaphoreSubmitInfo>($info.next);
+        let values = values.copied().unwrap_or_default();
         Batch {
-            waits: paired(
+            waits: with_values(
                 slice($info.wait_semaphores, $info.wait_semaphore_count),
                 slice(values.wait_semaphore_values, values.wait_semaphore_value_count),
             ),
             effects: $effects,
-            signals: paired(
+            signals: with_values(
                 slice($info.signal_semaphores, $info.signal_semaphore_count),
                 slice(values.signal_semaphore_values, values.signal_semaphore_value_count),
             ),
+            has_frame_boundary: has_frame_boundary($info.next),
         }
     }};
 }
 
-unsafe fn submission(call: &Call, device: &Device) -> Submission {
+fn with_values(semaphores: &[vk::Semaphore], values: &[u64]) -> Vec<(vk::Semaphore, u64)> {
+    let values = values.iter().copied().chain(std::iter::repeat(0));
+    semaphores.iter().copied().zip(values).collect()
+}
+
+unsafe fn has_frame_boundary(next: *const c_void) -> bool {
+    // SAFETY: The caller passes a valid chain.
+    let boundary = unsafe { chain::find::<vk::FrameBoundaryEXT>(next) };
+    boundary.is_some_and(|it| it.flags.contains(vk::FrameBoundaryFlagsEXT::FRAME_END))
+}
+
+/// Reads the program's own arguments, as decoding them would slow every submit down.
+unsafe fn submission(call: &Call, device: &Device) -> (vk::Queue, Vec<Batch>, vk::Fence) {
     // SAFETY: The caller passes a valid call.
     unsafe {
-        let is_boundary = |next: *const c_void| {
-            chain::find::<vk::FrameBoundaryEXT>(next)
-                .is_some_and(|info| info.flags.contains(vk::FrameBoundaryFlagsEXT::FRAME_END))
-        };
-        let effects = |buffers: &mut dyn Iterator<Item = vk::CommandBuffer>| {
-            let mut all = Effects::default();
-            buffers
-                .filter_map(|buffer| effects_of(buffer))
-                .for_each(|effects| all.add(effects));
-            all
-        };
         match call.command() {
             Command::QueueSubmit => {
-                let args::QueueSubmit {
-                    queue,
-                    submit_count,
-                    submits,
-                    fence,
-                } = call.args();
-                let batch = |info: &vk::SubmitInfo| {
-                    batch_of!(
-                        info,
-                        effects(&mut slice(info.command_buffers, info.command_buffer_count).iter().copied())
-                    )
-                };
-                let infos = slice(submits, submit_count);
-                Submission {
-                    queue,
-                    batches: infos.iter().map(batch).collect(),
-                    fence,
-                    has_boundary: infos.iter().any(|info| is_boundary(info.next)),
-                }
+                let args: args::QueueSubmit = call.args();
+                let batches = slice(args.submits, args.submit_count).iter().map(|info| {
+                    let buffers = slice(info.command_buffers, info.command_buffer_count);
+                    batch_of!(info, combined_effects(buffers.iter().copied()))
+                });
+                (args.queue, batches.collect(), args.fence)
             }
             Command::QueueSubmit2 => {
-                let args::QueueSubmit2 {
-                    queue,
-                    submit_count,
-                    submits,
-                    fence,
-                } = call.args();
+                let args: args::QueueSubmit2 = call.args();
                 let semaphores =
                     |infos: &[vk::SemaphoreSubmitInfo]| infos.iter().map(|info| (info.semaphore, info.value)).collect();
-                let batch = |info: &vk::SubmitInfo2| Batch {
-                    waits: semaphores(slice(info.wait_semaphore_infos, info.wait_semaphore_info_count)),
-                    effects: effects(
-                        &mut slice(info.command_buffer_infos, info.command_buffer_info_count)
-                            .iter()
-                            .map(|one| one.command_buffer),
-                    ),
-                    signals: semaphores(slice(info.signal_semaphore_infos, info.signal_semaphore_info_count)),
-                };
-                let infos = slice(submits, submit_count);
-                Submission {
-                    queue,
-                    batches: infos.iter().map(batch).collect(),
-                    fence,
-                    has_boundary: infos.iter().any(|info| is_boundary(info.next)),
-                }
+                let batches = slice(args.submits, args.submit_count).iter().map(|info| {
+                    let buffers = slice(info.command_buffer_infos, info.command_buffer_info_count);
+                    Batch {
+                        waits: semaphores(slice(info.wait_semaphore_infos, info.wait_semaphore_info_count)),
+                        effects: combined_effects(buffers.iter().map(|it| it.command_buffer)),
+                        signals: semaphores(slice(info.signal_semaphore_infos, info.signal_semaphore_info_count)),
+                        has_frame_boundary: has_frame_boundary(info.next),
+                    }
+                });
+                (args.queue, batches.collect(), args.fence)
             }
             _ => {
-                let args::QueueBindSparse {
-                    queue,
-                    bind_info_count,
-                    bind_info,
-                    fence,
-                } = call.args();
-                let infos = slice(bind_info, bind_info_count);
-                for binds in infos
-                    .iter()
-                    .flat_map(|info| slice(info.buffer_binds, info.buffer_bind_count))
-                {
-                    slice(binds.binds, binds.bind_count)
-                        .iter()
-                        .for_each(|bind| device.memory().bind_sparse(bind.memory));
+                let args: args::QueueBindSparse = call.args();
+                let infos = slice(args.bind_info, args.bind_info_count);
+                let buffers = infos.iter().flat_map(|it| slice(it.buffer_binds, it.buffer_bind_count));
+                for bind in buffers.flat_map(|it| slice(it.binds, it.bind_count)) {
+                    device.memory().bind_sparse(bind.memory);
                 }
-                let batches = infos.iter().map(|info| batch_of!(info, Effects::default())).collect();
-                Submission {
-                    queue,
-                    batches,
-                    fence,
-                    has_boundary: infos.iter().any(|info| is_boundary(info.next)),
-                }
+                let batches = infos.iter().map(|info| batch_of!(info, Effects::default()));
+                (args.queue, batches.collect(), args.fence)
             }
         }
     }
@@ -181,13 +126,13 @@ pub fn insert_label(call: &mut Call, device: &Device) {
     let Some(queue) = device.queue(args.queue) else {
         return call.pass();
     };
-    let turn = lock(&queue.turn);
+    let access = lock(&queue.access);
     call.pass();
     // SAFETY: The call's arguments are valid.
     let mark = unsafe { is_frame_end((*args.label_info).label_name) }.then_some(Boundary::Label);
     if let Some(boundary) = frames::after_mark(device, mark) {
-        probes::read_default_target(device, &queue);
-        drop(turn);
+        pictures::read_default_target(device, &queue);
+        drop(access);
         frames::end_frame(device.session, boundary);
     }
 }
@@ -195,7 +140,7 @@ pub fn insert_label(call: &mut Call, device: &Device) {
 /// Work that was submitted earlier may read what the program has written since.
 pub fn signal(call: &mut Call, device: &Device) {
     let mut memory = device.memory();
-    memory.flush_all(device);
+    memory.flush_all();
     if call.command() == Command::SignalSemaphore {
         // SAFETY: The call's arguments are valid.
         let info = unsafe { &*call.args::<args::SignalSemaphore>().signal_info };

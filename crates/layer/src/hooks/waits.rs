@@ -1,7 +1,7 @@
 //! Calls through which the program learns that work has finished, after which it may read the results.
 
 use vkreel_codec::records::{ApiCall, Body};
-use vkreel_codec::{chain, encode_args};
+use vkreel_codec::{chain, encode_args, slice};
 use vkreel_journal::Origin;
 use vkreel_schema::{Args, Command, args};
 use vulkanalia::vk;
@@ -9,50 +9,42 @@ use vulkanalia::vk;
 use crate::call::Call;
 use crate::device::Device;
 use crate::drain::{drain, settle_checksums};
-use crate::mapped::Point;
-use crate::support::{lock, slice};
+use crate::mapped::SyncPoint;
+use crate::support::lock;
 
 pub fn create_semaphore(call: &mut Call, device: &Device) {
-    let args: args::CreateSemaphore = call.args();
-    call.pass();
-    // SAFETY: The call's arguments are valid, and the handle is read only once the driver has written it.
-    unsafe {
-        let kind =
-            chain::find::<vk::SemaphoreTypeCreateInfo>((*args.create_info).next).filter(|_| call.has_succeeded());
-        if let Some(kind) = kind.filter(|kind| kind.semaphore_type == vk::SemaphoreType::TIMELINE) {
-            device
-                .memory()
-                .progress
-                .add_timeline(*args.semaphore, kind.initial_value);
-        }
+    if let Some((semaphore, info)) = call.pass_creation::<args::CreateSemaphore>()
+        // SAFETY: The call's arguments are valid.
+        && let Some(kind) = unsafe { chain::find::<vk::SemaphoreTypeCreateInfo>(info.next) }
+        && kind.semaphore_type == vk::SemaphoreType::TIMELINE
+    {
+        device.memory().progress.add_timeline(semaphore, kind.initial_value);
     }
 }
 
 pub fn forget(call: &mut Call, device: &Device) {
     let mut memory = device.memory();
+    let progress = &mut memory.progress;
     match call.command() {
-        Command::DestroySemaphore => memory
-            .progress
-            .forget_semaphore(call.args::<args::DestroySemaphore>().semaphore),
-        Command::DestroyFence => memory.progress.forget_fence(call.args::<args::DestroyFence>().fence),
+        Command::DestroySemaphore => progress.forget_semaphore(call.args::<args::DestroySemaphore>().semaphore),
+        Command::DestroyFence => progress.forget_fence(call.args::<args::DestroyFence>().fence),
         _ => {
             let args: args::ResetFences = call.args();
             // SAFETY: The call's arguments are valid.
-            unsafe { slice(args.fences, args.fence_count) }
-                .iter()
-                .for_each(|fence| memory.progress.forget_fence(*fence));
+            let fences = unsafe { slice(args.fences, args.fence_count) };
+            fences.iter().for_each(|fence| progress.forget_fence(*fence));
         }
     }
     drop(memory);
     call.pass();
 }
 
-fn reach(device: &Device, points: Vec<Point>) {
-    device.memory().reach(device, points);
+fn reach(device: &Device, points: Vec<SyncPoint>) {
+    device.memory().reach(points);
     settle_checksums(device);
     // The thread that holds the probes may be waiting for the GPU.
     if let Ok(mut probes) = device.probes.try_lock() {
-        probes.collect(device);
+        probes.collect();
     }
 }
 
@@ -65,13 +57,7 @@ unsafe fn poll_and_store<A: Args<Output = vk::Result>>(device: &Device, args: A)
     unsafe {
         let has_succeeded = device.dispatch.call(args) == Some(vk::Result::SUCCESS);
         if has_succeeded {
-            let origin = Origin {
-                thread: 0,
-                ..device.origin()
-            };
-            device
-                .session
-                .send(&origin, &Body::ApiCall(ApiCall::new(A::COMMAND, &encode_args(&args))));
+            device.store_own_call(args);
         }
         has_succeeded
     }
@@ -83,10 +69,8 @@ pub fn fences(call: &mut Call, device: &Device) {
         _ => {
             let args: args::WaitForFences = call.args();
             // SAFETY: The call's arguments are valid.
-            (
-                unsafe { slice(args.fences, args.fence_count) }.to_vec(),
-                args.wait_all != vk::FALSE || args.fence_count == 1,
-            )
+            let fences = unsafe { slice(args.fences, args.fence_count) };
+            (fences.to_vec(), args.wait_all != vk::FALSE || args.fence_count == 1)
         }
     };
     // Once a fence is signalled, another thread may use it again.
@@ -94,26 +78,11 @@ pub fn fences(call: &mut Call, device: &Device) {
     let before: Vec<_> = fences.iter().map(point).collect();
     call.pass();
     if call.has_succeeded() {
-        let is_signalled = |fence| {
-            // SAFETY: The fences are live.
-            is_for_all
-                || unsafe {
-                    poll_and_store(
-                        device,
-                        args::GetFenceStatus {
-                            device: device.handle,
-                            fence,
-                        },
-                    )
-                }
-        };
-        let signalled = fences.iter().zip(before).filter(|(fence, _)| is_signalled(**fence));
-        reach(
-            device,
-            signalled
-                .filter_map(|(fence, before)| before.or_else(|| point(fence)))
-                .collect(),
-        );
+        // SAFETY: The fences are live.
+        let poll = |fence| unsafe { poll_and_store(device, args::GetFenceStatus::new(device.handle, fence)) };
+        let signalled = fences.iter().zip(before).filter(|(it, _)| is_for_all || poll(**it));
+        let points = signalled.filter_map(|(fence, before)| before.or_else(|| point(fence)));
+        reach(device, points.collect());
     }
 }
 
@@ -126,21 +95,16 @@ pub fn semaphores(call: &mut Call, device: &Device) {
     let points = unsafe {
         if call.command() == Command::GetSemaphoreCounterValue {
             let args: args::GetSemaphoreCounterValue = call.args();
-            vec![Point::Timeline(args.semaphore, *args.value)]
+            vec![SyncPoint::Timeline(args.semaphore, *args.value)]
         } else {
             let info = &*call.args::<args::WaitSemaphores>().wait_info;
             let is_for_any = info.flags.contains(vk::SemaphoreWaitFlags::ANY) && info.semaphore_count > 1;
-            let awaited = slice(info.semaphores, info.semaphore_count)
-                .iter()
-                .zip(slice(info.values, info.semaphore_count));
+            let values = slice(info.values, info.semaphore_count);
+            let awaited = slice(info.semaphores, info.semaphore_count).iter().zip(values);
             let reached = |(&semaphore, awaited): (&vk::Semaphore, &u64)| {
                 let mut value = *awaited;
-                let query = args::GetSemaphoreCounterValue {
-                    device: device.handle,
-                    semaphore,
-                    value: &raw mut value,
-                };
-                (!is_for_any || poll_and_store(device, query)).then_some(Point::Timeline(semaphore, value))
+                let query = args::GetSemaphoreCounterValue::new(device.handle, semaphore, &raw mut value);
+                (!is_for_any || poll_and_store(device, query)).then_some(SyncPoint::Timeline(semaphore, value))
             };
             awaited.filter_map(reached).collect()
         }
@@ -150,20 +114,14 @@ pub fn semaphores(call: &mut Call, device: &Device) {
 
 pub fn idle(call: &mut Call, device: &Device) {
     let queues = match call.command() {
-        Command::QueueWaitIdle => device
-            .queue(call.args::<args::QueueWaitIdle>().queue)
-            .into_iter()
-            .collect(),
+        Command::QueueWaitIdle => Vec::from_iter(device.queue(call.args::<args::QueueWaitIdle>().queue)),
         _ => device.queues(),
     };
     // The program keeps its other threads off these queues anyway.
-    let turns: Vec<_> = queues.iter().map(|queue| lock(&queue.turn)).collect();
+    let accesses: Vec<_> = queues.iter().map(|queue| lock(&queue.access)).collect();
     call.pass();
-    let points = queues
-        .iter()
-        .map(|queue| Point::Batch(device.memory().progress.last_mark(queue.index)))
-        .collect();
-    drop(turns);
+    let points = Vec::from_iter(queues.iter().map(|it| device.memory().progress.end_of(it.index)));
+    drop(accesses);
     if call.has_succeeded() {
         reach(device, points);
     }
@@ -172,14 +130,14 @@ pub fn idle(call: &mut Call, device: &Device) {
 pub fn poll(call: &mut Call, device: &Device) {
     call.pass();
     if matches!(call.result(), vk::Result::SUCCESS | vk::Result::EVENT_SET) {
-        device.memory().peek(device);
+        device.memory().peek();
         settle_checksums(device);
     }
 }
 
 /// The layer will not see a wait on the descriptor, so the results that a shadow hides are shown now.
 pub fn export(call: &mut Call, device: &Device) {
-    let hides_results = device.memory().hides_unfinished(device);
+    let hides_results = device.memory().hides_unfinished();
     if hides_results {
         drain(device);
     }

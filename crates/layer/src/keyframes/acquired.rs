@@ -7,9 +7,10 @@ use vkreel_device::{Commands, DeviceError, Semaphores};
 use vkreel_journal::{Answer, Question};
 use vulkanalia::prelude::v1_0::*;
 
-use super::{PATIENCE, contents, working_queues};
+use super::contents;
 use crate::device::Device;
-use crate::support::lock;
+use crate::link::wait_and_signal;
+use crate::support::{GPU_TIMEOUT, lock};
 
 /// Follows the storing of an acquire that signals `semaphore`, `fence` or both. The caller holds no lock.
 pub fn after_acquire(device: &Device, image: vk::Image, semaphore: vk::Semaphore, fence: vk::Fence) {
@@ -29,29 +30,19 @@ pub fn after_acquire(device: &Device, image: vk::Image, semaphore: vk::Semaphore
 /// Leaves both signalled for the program.
 pub fn wait_for_image(device: &Device, semaphore: vk::Semaphore, fence: vk::Fence) -> Result<(), DeviceError> {
     if !fence.is_null() {
+        let timeout = GPU_TIMEOUT.as_nanos() as u64;
         // SAFETY: The fence is the acquire's, which has not returned to the program.
-        let outcome = unsafe { device.gpu.wait_for_fences(&[fence], true, PATIENCE.as_nanos() as u64)? };
-        return if outcome == vk::SuccessCode::TIMEOUT {
-            Err(DeviceError::Timeout(PATIENCE))
-        } else {
-            Ok(())
+        return match unsafe { device.gpu.wait_for_fences(&[fence], true, timeout)? } {
+            vk::SuccessCode::TIMEOUT => Err(DeviceError::Timeout(GPU_TIMEOUT)),
+            _ => Ok(()),
         };
     }
-    let Some((queue, _)) = working_queues(device).into_iter().next() else {
+    let Some(queue) = device.working_queues().into_iter().next() else {
         return Ok(());
     };
-    let _turn = lock(&queue.turn);
+    let _access = lock(&queue.access);
     let mut commands = Commands::new(&device.gpu, queue.family)?;
     // SAFETY: The queue and the acquire's semaphore are ours for now, and nothing is recorded.
-    unsafe {
-        commands.submit(
-            queue.handle,
-            Semaphores {
-                wait: &[semaphore],
-                signal: &[semaphore],
-            },
-            |_| {},
-        )?
-    };
-    commands.wait(PATIENCE)
+    unsafe { commands.submit(queue.handle, wait_and_signal(&[semaphore]), |_| {})? };
+    commands.wait(GPU_TIMEOUT)
 }

@@ -10,27 +10,24 @@ use vkreel_device::contents::{
 use vkreel_journal::{Kind, OpenHandover, WantedPart, WantedPiece, WantedTexels};
 use vulkanalia::vk::{self, Handle};
 
-use super::working_queues;
-use crate::device::{Device, Queue};
-use crate::support::{lock, read};
+use crate::device::Device;
+use crate::support::{lock, warn};
 
 /// Sends those of the pieces that are on this device. No unfinished work writes to them.
 pub fn send(device: &Device, pieces: &[WantedPiece]) {
-    let deliver = |index: u32, bytes: &[u8]| {
-        device
-            .session
-            .send_bytes(Kind::Contents, &device.origin(), &index.to_le_bytes(), &[bytes]);
-    };
+    let session = device.session;
+    let deliver =
+        |index: u32, bytes: &[u8]| session.send_bytes(Kind::Contents, &device.origin(), &index.to_le_bytes(), &[bytes]);
+    let of_buffer = |handle, offset, size| Source::Buffer { handle, offset, size };
     let mut sources = Vec::new();
     let mut releases = Vec::new();
     let mut raw_buffers = Vec::new();
     for piece in pieces.iter().filter(|piece| piece.device == device.scope()) {
         match piece.part {
             WantedPart::Memory { offset, size } => {
-                let memory = device.memory();
-                memory
-                    .host_bytes(vk::DeviceMemory::from_raw(piece.handle), offset, size)
-                    .inspect(|bytes| deliver(piece.index, bytes));
+                if let Some(bytes) = device.memory().host_bytes(Handle::from_raw(piece.handle), offset, size) {
+                    deliver(piece.index, bytes);
+                }
             }
             WantedPart::Vacated {
                 offset,
@@ -48,26 +45,12 @@ pub fn send(device: &Device, pieces: &[WantedPiece]) {
                 // SAFETY: The recorder describes a live allocation, and the gate keeps it so.
                 if let Ok(raw) = unsafe { RawBuffer::new(&device.gpu, &device.patcher, &memory, offset..offset + size) }
                 {
-                    sources.push((
-                        piece,
-                        Source::Buffer {
-                            handle: raw.handle(),
-                            offset: raw.offset_of(offset),
-                            size,
-                        },
-                    ));
+                    sources.push((piece, of_buffer(raw.handle(), raw.offset_of(offset), size)));
                     raw_buffers.push(raw);
                 }
             }
             WantedPart::Buffer { offset, size } => {
-                sources.push((
-                    piece,
-                    Source::Buffer {
-                        handle: vk::Buffer::from_raw(piece.handle),
-                        offset,
-                        size,
-                    },
-                ));
+                sources.push((piece, of_buffer(Handle::from_raw(piece.handle), offset, size)));
             }
             WantedPart::Image(texels) => {
                 sources.extend(image_source(device, piece.handle, texels).map(|source| (piece, source)))
@@ -86,7 +69,7 @@ pub fn send(device: &Device, pieces: &[WantedPiece]) {
         }
     }
     if let Err(error) = copy_out(device, &sources, &releases, deliver) {
-        writeln!(io::stderr(), "vkreel: cannot read all contents for a keyframe: {error}").ok();
+        warn(format!("cannot read all contents for a keyframe: {error}"));
         if let DeviceError::Timeout(_) = error {
             // A copy that is still queued uses them.
             std::mem::forget(raw_buffers);
@@ -100,34 +83,23 @@ fn copy_out(
     releases: &[Release],
     deliver: impl Fn(u32, &[u8]),
 ) -> Result<(), DeviceError> {
-    let queues = working_queues(device);
+    let queues = device.working_queues();
     if sources.is_empty() || queues.is_empty() {
         return Ok(());
     }
-    let _turns: Vec<_> = queues.iter().map(|(queue, _)| lock(&queue.turn)).collect();
-    let lend = |(queue, flags): &(Arc<Queue>, _)| {
-        (
-            vkreel_device::Queue {
-                handle: queue.handle,
-                family: queue.family,
-            },
-            *flags,
-        )
-    };
-    let mut transfers = Transfers::new(&device.gpu, &queues.iter().map(lend).collect::<Vec<_>>())?;
+    let _accesses: Vec<_> = queues.iter().map(|queue| lock(&queue.access)).collect();
+    let lent = Vec::from_iter(queues.iter().map(|queue| (queue.lend(), queue.flags)));
+    let mut transfers = Transfers::new(&device.gpu, &lent)?;
     let mut acquired = Vec::new();
     // SAFETY: The recorder describes live resources, the gate keeps them so, and the queues are ours and idle.
     unsafe {
         let outcome = releases.iter().try_for_each(|release| {
-            transfers
-                .acquire(release)
-                .map(|is_acquired| acquired.extend(is_acquired.then_some(release)))
+            acquired.extend(transfers.acquire(release)?.then_some(release));
+            Ok(())
         });
         let outcome = outcome.and_then(|()| read_all(&mut transfers, sources, deliver));
-        acquired
-            .into_iter()
-            .try_for_each(|release| transfers.release_again(release))
-            .and(outcome)
+        let released = acquired.iter().try_for_each(|release| transfers.release_again(release));
+        released.and(outcome)
     }
 }
 
@@ -153,29 +125,17 @@ unsafe fn read_all(
 }
 
 fn release(handle: u64, handover: OpenHandover) -> Release {
-    match handover {
-        OpenHandover::Buffer {
-            offset,
-            size,
-            families: [source, destination],
-        } => {
-            let part = ReleasedPart::Buffer {
-                handle: vk::Buffer::from_raw(handle),
-                offset,
-                size,
-            };
-            Release {
-                part,
-                source,
-                destination,
-            }
+    let (part, [source, destination]) = match handover {
+        OpenHandover::Buffer { offset, size, families } => {
+            let handle = vk::Buffer::from_raw(handle);
+            (ReleasedPart::Buffer { handle, offset, size }, families)
         }
         OpenHandover::Image {
             aspects,
             mips,
             layers,
             layouts,
-            families: [source, destination],
+            families,
         } => {
             let range = vk::ImageSubresourceRange {
                 aspect_mask: vk::ImageAspectFlags::from_bits_truncate(aspects),
@@ -191,54 +151,43 @@ fn release(handle: u64, handover: OpenHandover) -> Release {
                 old_layout,
                 new_layout,
             };
-            Release {
-                part,
-                source,
-                destination,
-            }
+            (part, families)
         }
+    };
+    Release {
+        part,
+        source,
+        destination,
     }
 }
 
 fn image_source(device: &Device, handle: u64, wanted: WantedTexels) -> Option<Source> {
-    let WantedTexels {
-        mips,
-        mip,
-        layer,
-        sample,
-        first_slice,
-        slices,
-        ..
-    } = wanted;
     let handle = vk::Image::from_raw(handle);
     let aspects = vk::ImageAspectFlags::from_bits_truncate;
-    let made = read(&device.objects).images.get(&handle).copied()?;
-    let image_type = vk::ImageType::from_raw(wanted.image_type);
-    let samples = made.samples;
-    made.usage
-        .contains(vk::ImageUsageFlags::TRANSFER_SRC)
-        .then(|| Source::Image {
-            image: ImageInfo {
-                handle,
-                image_type,
-                format: made.format,
-                extent: made.extent,
-                mips,
-                layers: made.layers,
-                samples,
-            },
-            part: ImagePart {
-                aspect: aspects(wanted.aspect),
-                mip,
-                layer,
-                sample,
-                first_slice,
-            },
-            slices,
-            state: ImageUse {
-                aspects: aspects(wanted.state_aspects),
-                layout: vk::ImageLayout::from_raw(wanted.layout),
-                family: wanted.queue_family,
-            },
-        })
+    let made = device.image(handle)?;
+    made.usage.contains(vk::ImageUsageFlags::TRANSFER_SRC).then_some(())?;
+    Some(Source::Image {
+        image: ImageInfo {
+            handle,
+            image_type: vk::ImageType::from_raw(wanted.image_type),
+            format: made.format,
+            extent: made.extent,
+            mips: wanted.mips,
+            layers: made.layers,
+            samples: made.samples,
+        },
+        part: ImagePart {
+            aspect: aspects(wanted.aspect),
+            mip: wanted.mip,
+            layer: wanted.layer,
+            sample: wanted.sample,
+            first_slice: wanted.first_slice,
+        },
+        slices: wanted.slices,
+        state: ImageUse {
+            aspects: aspects(wanted.state_aspects),
+            layout: vk::ImageLayout::from_raw(wanted.layout),
+            family: wanted.queue_family,
+        },
+    })
 }

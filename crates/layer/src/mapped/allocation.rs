@@ -6,26 +6,19 @@ use vulkanalia::vk;
 
 use super::guards::Guards;
 use super::pages::{Backing, Pages};
-use super::progress::{Mark, Progress};
+use super::progress::{BatchId, Progress};
 use super::ranges::{Ranges, Span};
-use super::residents::{Resident, Residents, Resource};
+use super::resources::{BoundResource, BoundResources};
 use super::unrepeatable::Unrepeatable;
-use crate::device::Device;
+use crate::effects::Resource;
+use crate::link::DeviceLink;
 
 /// Beyond this many unfinished batches that write to one allocation, a new one is merged with the last.
 const MAX_PENDING: usize = 64;
 
-/// What an allocation needs to know of its device.
-#[derive(Clone, Copy)]
-pub struct Scene<'a> {
-    pub device: &'a Device,
-    pub progress: &'a Progress,
-    pub stores_through_addresses: bool,
-}
-
 /// Bytes that the GPU writes.
 #[derive(Default)]
-pub struct Written {
+pub struct GpuWrites {
     /// It writes all of these, and the program keeps off them until it has seen the work finish.
     pub alone: Ranges,
     /// It may write any of these, while the program uses the others.
@@ -34,7 +27,16 @@ pub struct Written {
     pub opaque: Ranges,
 }
 
-impl Written {
+impl GpuWrites {
+    /// Bytes that the GPU alone has left in the driver's own layout.
+    pub fn of_driver(ranges: Ranges) -> Self {
+        Self {
+            alone: ranges.clone(),
+            shared: Ranges::default(),
+            opaque: ranges,
+        }
+    }
+
     pub fn add(&mut self, other: &Self) {
         self.alone.add(&other.alone);
         self.shared.add(&other.shared);
@@ -51,6 +53,7 @@ impl Written {
 }
 
 pub struct Allocation {
+    pub(super) link: DeviceLink,
     pub(super) handle: vk::DeviceMemory,
     size: u64,
     /// From the first mapping on. It is dropped before the backing, of which it may be a view.
@@ -60,10 +63,10 @@ pub struct Allocation {
     pub(super) window: Span,
     /// Around the window, which is then exactly what the program mapped.
     guards: Option<Guards>,
-    pub residents: Residents,
-    pub(super) pending: Vec<(Mark, Written)>,
+    pub resources: BoundResources,
+    pub(super) pending: Vec<(BatchId, GpuWrites)>,
     /// The pages that the GPU has been able to write. Changes in them are found by comparing with the baseline.
-    pub(super) guarded: Ranges,
+    pub(super) baselined: Ranges,
     /// The bytes that the GPU may have written, and the chunks in which it has changed something.
     pub(super) gpu_written: Ranges,
     pub(super) gpu_changed: Ranges,
@@ -73,28 +76,29 @@ pub struct Allocation {
     pub(super) unsettled: Ranges,
     pub unrepeatable: Unrepeatable,
     /// Some pages that both sides write could not be given a shadow.
-    pub(super) is_mixed: bool,
+    pub(super) lacks_shadows: bool,
 }
 
 impl Allocation {
-    pub fn new(handle: vk::DeviceMemory, size: u64, backing: Backing) -> Self {
-        let [guarded, gpu_written, gpu_changed, stale, unsettled] = Default::default();
+    pub fn new(link: DeviceLink, handle: vk::DeviceMemory, size: u64, backing: Backing) -> Self {
+        let [baselined, gpu_written, gpu_changed, stale, unsettled] = Default::default();
         Self {
+            link,
             handle,
             size,
             pages: None,
             backing,
             window: 0..0,
             guards: None,
-            residents: Residents::default(),
+            resources: BoundResources::default(),
             pending: Vec::new(),
-            guarded,
+            baselined,
             gpu_written,
             gpu_changed,
             stale,
             unsettled,
             unrepeatable: Unrepeatable::default(),
-            is_mixed: false,
+            lacks_shadows: false,
         }
     }
 
@@ -118,10 +122,9 @@ impl Allocation {
         let span = offset..offset.checked_add(size).filter(|end| *end <= self.size)?;
         let pages = self.pages.as_ref()?;
         // The driver's memory may be slow to read.
-        Some(if self.guards.is_some() || self.stale.overlaps(&span) {
-            pages.drivers(&span)
-        } else {
-            pages.programs(&span)
+        Some(match self.guards.is_some() || self.stale.overlaps(&span) {
+            true => pages.drivers(&span),
+            false => pages.programs(&span),
         })
     }
 
@@ -130,15 +133,13 @@ impl Allocation {
     }
 
     /// Gives the program's pointer to the start of the allocation. [`Allocation::catch_up`] follows it.
-    pub fn map(&mut self, device: &Device, span: Span) -> io::Result<*mut u8> {
+    pub fn map(&mut self, span: Span) -> io::Result<*mut u8> {
         let is_imported = self.is_imported();
-        let pages = match self.pages.take() {
-            Some(pages) => self.pages.insert(pages),
-            None => self
-                .pages
-                .insert(Pages::new(device, self.handle, self.size, &self.backing)?),
+        let pages = match &mut self.pages {
+            Some(pages) => pages,
+            none => none.insert(Pages::new(&self.link, self.handle, self.size, &self.backing)?),
         };
-        if device.session.settings.guards_mappings && !is_imported {
+        if self.link.session.settings.guards_mappings && !is_imported {
             self.window = span.start.min(self.size)..span.end.min(self.size);
             // SAFETY: Such a shadow has the room, and the guards are removed before it is.
             self.guards = Some(unsafe { Guards::new(self.handle, pages.program, self.window.clone()) });
@@ -148,105 +149,106 @@ impl Allocation {
         Ok(pages.program)
     }
 
-    pub fn unmap(&mut self, scene: Scene) {
-        self.collect(scene, &Ranges::default(), &Written::default());
-        self.remove_guards(scene.device);
+    pub fn unmap(&mut self, progress: &Progress) {
+        self.collect(progress, &Ranges::default(), &GpuWrites::default());
+        self.remove_guards();
         self.window = 0..0;
     }
 
-    pub fn remove_guards(&mut self, device: &Device) {
-        self.guards.take().into_iter().for_each(|guards| guards.remove(device));
+    pub fn remove_guards(&mut self) {
+        self.guards.take().into_iter().for_each(|it| it.remove(&self.link));
     }
 
-    pub fn add_resident(&mut self, scene: Scene, resource: Resource, resident: Resident) {
-        let is_alias = !resident.is_opaque && self.residents.tiled().overlaps(&resident.span);
-        let taken = is_alias.then(|| {
-            self.residents
-                .opaque()
-                .within(resident.span.clone())
-                .collect::<Ranges>()
-        });
-        self.residents.insert(resource, resident);
+    pub fn add_resource(&mut self, progress: &Progress, resource: Resource, bound: BoundResource) {
+        let is_alias = !bound.is_opaque && self.resources.tiled().overlaps(&bound.span);
+        let taken = is_alias.then(|| Ranges::from_iter(self.resources.opaque().within(bound.span.clone())));
+        self.resources.insert(resource, bound);
         if let Some(taken) = taken {
             taken.iter().for_each(|span| self.unrepeatable.add_opaque(span));
-            self.take_in_leftovers(scene, taken);
+            self.take_in_leftovers(progress, taken);
         }
     }
 
-    pub fn remove_resident(&mut self, scene: Scene, resource: Resource) {
-        let Some(resident) = self.residents.get(resource) else {
+    pub fn remove_resource(&mut self, progress: &Progress, resource: Resource) {
+        let Some(bound) = self.resources.get(resource) else {
             return;
         };
-        let span = resident.span.clone();
-        let is_opaque = resident.is_opaque;
-        let is_compared = |pages: &Pages| !pages.is_watched() || self.guarded.overlaps(&span);
+        let span = bound.span.clone();
+        let is_opaque = bound.is_opaque;
+        let is_compared = |pages: &Pages| !pages.is_watched() || self.baselined.overlaps(&span);
         let needs_baseline = is_opaque && self.pages.as_ref().is_some_and(is_compared);
-        let was_opaque = needs_baseline.then(|| self.residents.opaque().within(span.clone()).collect::<Ranges>());
-        self.residents.remove(resource);
+        let was_opaque = needs_baseline.then(|| self.resources.opaque().within(span.clone()).collect::<Ranges>());
+        self.resources.remove(resource);
         if is_opaque && self.pages.is_none() {
             self.stale.insert(span.clone());
         }
         self.unrepeatable.abandon(span, is_opaque);
         if let Some(was_opaque) = was_opaque {
-            let freed = was_opaque.minus(self.residents.opaque());
-            self.take_in_leftovers(scene, freed);
+            let freed = was_opaque.minus(self.resources.opaque());
+            self.take_in_leftovers(progress, freed);
         }
     }
 
+    /// Stores the program's writes.
+    pub fn flush(&mut self, progress: &Progress) {
+        self.prepare(progress, None, false);
+    }
+
     /// Stores the program's writes, before work that may read them and that writes `written`.
-    pub fn prepare(&mut self, scene: Scene, written: Option<&Written>, has_stores: bool) {
-        self.guards.iter_mut().for_each(|guards| guards.check(scene.device));
-        let mut fresh = written.map_or_else(Ranges::default, |written| self.guard(&written.all()));
+    pub fn prepare(&mut self, progress: &Progress, written: Option<&GpuWrites>, has_stores: bool) {
+        self.guards.iter_mut().for_each(|guards| guards.check(&self.link));
+        let mut fresh = written.map_or_else(Ranges::default, |written| self.keep_baseline(&written.all()));
         let mut shared = written.map_or_else(Ranges::default, |written| written.shared.clone());
-        if has_stores || scene.progress.are_stores_pending() {
-            let exposed = self.residents.exposed(scene.stores_through_addresses).clone();
-            fresh.add(&self.guard(&exposed));
+        if has_stores || progress.are_stores_pending() {
+            let exposed = self.resources.exposed().clone();
+            fresh.add(&self.keep_baseline(&exposed));
             shared.add(&exposed);
         }
-        self.collect(scene, &fresh, &Written::default());
-        self.replace_leftovers(scene, &fresh);
-        self.separate(scene, &shared, &Written::default());
+        self.collect(progress, &fresh, &GpuWrites::default());
+        self.replace_leftovers(progress, &fresh);
+        self.separate(progress, &shared, &GpuWrites::default());
     }
 
     /// A shadow does not show what a tiled image left in pages that had no baseline, so a write of the value that it
     /// does show would go unseen. Such bytes are undefined, and get that value now.
-    fn replace_leftovers(&mut self, scene: Scene, fresh: &Ranges) {
+    fn replace_leftovers(&mut self, progress: &Progress, fresh: &Ranges) {
         let Some(pages) = self.pages.as_ref().filter(|_| !fresh.is_empty()) else {
             return;
         };
         let hidden = fresh.common(&self.unrepeatable.opaque).common(pages.shadowed());
-        let idle = hidden.minus(&self.unfinished(scene).all());
-        self.store_changes(scene, &idle, &idle, &Written::default());
+        let idle = hidden.minus(&self.unfinished(progress).all());
+        self.store_changes(progress, &idle, &idle, &GpuWrites::default());
     }
 
     /// Until the program lets work that `is_gated` start, it may still write where the work will.
-    pub fn add_pending(&mut self, scene: Scene, mark: Mark, mut written: Written, is_gated: bool) {
+    pub fn add_pending(&mut self, progress: &Progress, batch_id: BatchId, mut written: GpuWrites, is_gated: bool) {
         if is_gated {
-            self.separate(scene, &written.alone, &Written::default());
+            self.separate(progress, &written.alone, &GpuWrites::default());
             written.share_all();
         }
-        let last_of_queue = self.pending.iter().rposition(|pending| pending.0.queue == mark.queue);
+        let last_of_queue = self
+            .pending
+            .iter()
+            .rposition(|pending| pending.0.queue == batch_id.queue);
         if let Some(index) = last_of_queue.filter(|_| self.pending.len() >= MAX_PENDING) {
             // The program may come to know that the earlier batch has finished, and use its bytes again.
-            self.share_pending(scene, index);
+            self.share_pending(progress, index);
             written.add(&self.pending.remove(index).1);
         }
-        self.pending.push((mark, written));
+        self.pending.push((batch_id, written));
     }
 
     /// From now on the program may use the bytes that this unfinished batch writes.
-    pub(super) fn share_pending(&mut self, scene: Scene, index: usize) {
-        self.separate(scene, &self.pending[index].1.alone.clone(), &Written::default());
+    pub(super) fn share_pending(&mut self, progress: &Progress, index: usize) {
+        self.separate(progress, &self.pending[index].1.alone.clone(), &GpuWrites::default());
         self.pending[index].1.share_all();
     }
 
-    pub(super) fn unfinished(&mut self, scene: Scene) -> Written {
-        let mut written = Written::default();
+    pub(super) fn unfinished(&mut self, progress: &Progress) -> GpuWrites {
+        let mut written = GpuWrites::default();
         self.pending.iter().for_each(|pending| written.add(&pending.1));
-        if scene.progress.are_stores_pending() {
-            written
-                .shared
-                .add(self.residents.exposed(scene.stores_through_addresses));
+        if progress.are_stores_pending() {
+            written.shared.add(self.resources.exposed());
         }
         written
     }
@@ -257,13 +259,13 @@ impl Allocation {
 
     /// Starts to keep a baseline for the mapped pages around these bytes, and gives those for which it is new. It may
     /// hold writes that have not been stored yet.
-    pub(super) fn guard(&mut self, ranges: &Ranges) -> Ranges {
+    pub(super) fn keep_baseline(&mut self, ranges: &Ranges) -> Ranges {
         let Some(pages) = self.pages.as_ref().filter(|_| !ranges.is_empty()) else {
             return Ranges::default();
         };
         let fresh =
-            Ranges::from_iter(self.in_window(ranges).iter().map(|span| pages.around(span))).minus(&self.guarded);
-        self.guarded.add(&fresh);
+            Ranges::from_iter(self.in_window(ranges).iter().map(|span| pages.around(span))).minus(&self.baselined);
+        self.baselined.add(&fresh);
         if !pages.is_watched() {
             return Ranges::default();
         }
@@ -273,31 +275,32 @@ impl Allocation {
 
     /// Gives the program a shadow of the mapped pages around bytes that both sides may write, so that a change in its
     /// view is always its own. The GPU has written nothing there yet but what it writes alone.
-    pub(super) fn separate(&mut self, scene: Scene, ranges: &Ranges, finished: &Written) {
-        let Some(pages) = self.pages.as_ref().filter(|_| !ranges.is_empty() && !self.is_mixed) else {
+    pub(super) fn separate(&mut self, progress: &Progress, ranges: &Ranges, finished: &GpuWrites) {
+        let Some(pages) = self
+            .pages
+            .as_ref()
+            .filter(|_| !ranges.is_empty() && !self.lacks_shadows)
+        else {
             return;
         };
         let pieces = pages.to_separate(ranges, &self.window);
         if pieces.is_empty() {
             return;
         }
-        let fresh = self.guard(&pieces);
-        self.collect(scene, &fresh, finished);
-        let mut gpus_own = self.unfinished(scene).alone;
+        let fresh = self.keep_baseline(&pieces);
+        self.collect(progress, &fresh, finished);
+        let mut gpus_own = self.unfinished(progress).alone;
         gpus_own.add(&finished.alone);
-        gpus_own.add(self.residents.opaque());
+        gpus_own.add(self.resources.opaque());
         let Some(pages) = &mut self.pages else { return };
-        if let Err(error) = pieces
-            .iter()
-            .try_for_each(|piece| pages.separate(scene.device, &self.backing, piece))
-        {
-            self.is_mixed = true;
-            scene.device.session.limitation(format!(
+        if let Err(error) = pieces.iter().try_for_each(|it| pages.separate(&self.backing, it)) {
+            self.lacks_shadows = true;
+            self.link.limitation(format!(
                 "what the program writes to memory while shaders can write there too is not captured: {error}"
             ));
         }
         gpus_own.common(&pieces).iter().for_each(|span| pages.snapshot(span));
         // The kernel has forgotten which of these pages another thread wrote just now.
-        self.store_changes(scene, &pieces, &Ranges::default(), finished);
+        self.store_changes(progress, &pieces, &Ranges::default(), finished);
     }
 }

@@ -2,61 +2,27 @@
 
 use vulkanalia::vk;
 
-use super::MappedMemory;
-use super::allocation::{Allocation, Scene};
-use super::residents::{Resident, Resource};
-use super::stores::Stores;
-use crate::device::Device;
-use crate::effects::Effects;
-
-#[derive(Clone, Copy)]
-pub struct Shape {
-    pub size: u64,
-    /// A tiled image.
-    pub is_opaque: bool,
-    /// The work that can write an image with no command naming it.
-    pub writers: Stores,
-    pub is_preinitialized: bool,
-}
+use super::allocation::Allocation;
+use super::memory::MappedMemory;
+use super::resources::{BoundResource, ResourceInfo};
+use super::stores::ShaderStores;
+use crate::effects::{Effects, Resource};
 
 impl MappedMemory {
-    pub fn create(&mut self, resource: Resource, shape: Shape) {
-        self.unbound.insert(resource, shape);
+    pub fn create(&mut self, resource: Resource, info: ResourceInfo) {
+        self.unbound.insert(resource, info);
     }
 
-    pub fn bind(&mut self, device: &Device, resource: Resource, memory: vk::DeviceMemory, offset: u64) {
-        let (Some(shape), Some(allocation)) = (self.unbound.remove(&resource), self.allocations.get_mut(&memory))
-        else {
+    pub fn bind(&mut self, resource: Resource, memory: vk::DeviceMemory, offset: u64) {
+        let (Some(info), Some(allocation)) = (self.unbound.remove(&resource), self.allocations.get_mut(&memory)) else {
             return;
         };
-        let Shape {
-            size,
-            is_opaque,
-            writers,
-            ..
-        } = shape;
-        let span = offset.min(allocation.size())..offset.saturating_add(size).min(allocation.size());
-        let is_exposed = !is_opaque && writers.when_rendering;
-        let exposed = if is_exposed { span.clone() } else { 0..0 };
-        let scene = Scene {
-            device,
-            progress: &self.progress,
-            stores_through_addresses: self.stores.through_addresses,
-        };
-        allocation.add_resident(
-            scene,
-            resource,
-            Resident {
-                span,
-                is_opaque,
-                exposed,
-                has_address: false,
-                writers,
-            },
-        );
-        self.homes.insert(resource, memory);
-        if allocation.residents.is_mixed() {
-            self.mixed.insert(memory);
+        let span = offset.min(allocation.size())..offset.saturating_add(info.size).min(allocation.size());
+        let is_exposed = !info.is_opaque && info.writers.when_rendering;
+        allocation.add_resource(&self.progress, resource, BoundResource::new(span, info, is_exposed));
+        self.bound_to.insert(resource, memory);
+        if allocation.resources.has_tiled_and_others() {
+            self.tiled_among_others.insert(memory);
         }
         if is_exposed {
             self.exposed.insert(memory);
@@ -67,17 +33,8 @@ impl MappedMemory {
     /// Sparse bindings are not followed: any work may write anywhere in such memory.
     pub fn bind_sparse(&mut self, memory: vk::DeviceMemory) {
         if let Some(allocation) = self.allocations.get_mut(&memory) {
-            let span = 0..allocation.size();
-            allocation.residents.insert(
-                Resource::Sparse,
-                Resident {
-                    exposed: span.clone(),
-                    span,
-                    is_opaque: false,
-                    has_address: false,
-                    writers: Stores::default(),
-                },
-            );
+            let everything = BoundResource::new(0..allocation.size(), ResourceInfo::default(), true);
+            allocation.resources.insert(Resource::Sparse, everything);
             self.exposed.insert(memory);
             self.has_sparse = true;
         }
@@ -91,18 +48,18 @@ impl MappedMemory {
         self.views.remove(&view);
     }
 
-    pub(super) fn home(&mut self, resource: Resource) -> Option<(vk::DeviceMemory, &mut Allocation)> {
-        let memory = *self.homes.get(&resource)?;
+    pub(super) fn allocation_of(&mut self, resource: Resource) -> Option<(vk::DeviceMemory, &mut Allocation)> {
+        let memory = *self.bound_to.get(&resource)?;
         Some((memory, self.allocations.get_mut(&memory)?))
     }
 
     /// A descriptor lets shaders write this part of a buffer.
     pub fn expose(&mut self, buffer: vk::Buffer, offset: u64, size: u64) {
         let resource = Resource::Buffer(buffer);
-        if let Some((memory, allocation)) = self.home(resource)
-            && let Some(span) = allocation.residents.part(resource, offset, size)
+        if let Some((memory, allocation)) = self.allocation_of(resource)
+            && let Some(span) = allocation.resources.part(resource, offset, size)
         {
-            allocation.residents.expose(resource, span);
+            allocation.resources.expose(resource, span);
             self.exposed.insert(memory);
         }
     }
@@ -121,21 +78,21 @@ impl MappedMemory {
 
     pub fn give_address(&mut self, buffer: vk::Buffer, address: u64) {
         let resource = Resource::Buffer(buffer);
-        if let Some((memory, allocation)) = self.home(resource)
-            && let Some(span) = allocation.residents.part(resource, 0, vk::WHOLE_SIZE)
+        if let Some((memory, allocation)) = self.allocation_of(resource)
+            && let Some(span) = allocation.resources.part(resource, 0, vk::WHOLE_SIZE)
         {
-            allocation.residents.give_address(resource);
+            allocation.resources.give_address(resource);
             self.addresses
                 .insert(vkreel_codec::id(buffer), address, span.end - span.start);
             self.exposed.insert(memory);
         }
     }
 
-    pub fn add_shader(&mut self, stores: Stores) {
+    pub fn add_shader(&mut self, stores: ShaderStores) {
         if stores.through_addresses && !self.stores.through_addresses {
-            self.allocations
-                .values_mut()
-                .for_each(|allocation| allocation.residents.outdate_exposed());
+            for allocation in self.allocations.values_mut() {
+                allocation.resources.expose_addressed();
+            }
         }
         self.stores = self.stores.or(stores);
     }

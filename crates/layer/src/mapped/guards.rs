@@ -7,7 +7,7 @@ use vkreel_journal::{Answer, Question};
 use vulkanalia::vk::{self, Handle};
 
 use super::ranges::Span;
-use crate::device::Device;
+use crate::link::DeviceLink;
 use crate::options::validation;
 
 /// A shadow has this much room before and after the allocation. It keeps the mapping's alignment.
@@ -69,7 +69,7 @@ impl Guards {
     }
 
     /// Reports the first overrun of this mapping.
-    pub fn check(&mut self, device: &Device) {
+    pub fn check(&mut self, link: &DeviceLink) {
         if self.has_reported {
             return;
         }
@@ -86,12 +86,10 @@ impl Guards {
             });
         let Some((first, last)) = damaged else { return };
         self.has_reported = true;
-        let allocation = match device.session.ask(&Question::DescribeMemory {
-            device: device.scope(),
-            memory: self.memory.as_raw(),
-        }) {
+        let (device, memory) = (link.scope(), self.memory.as_raw());
+        let allocation = match link.session.ask(&Question::DescribeMemory { device, memory }) {
             Some(Answer::Description(description)) => description,
-            _ => format!("memory {:#x}", self.memory.as_raw()),
+            _ => format!("memory {memory:#x}"),
         };
         let offset = self.mapping.start;
         let size = self.mapping.end - self.mapping.start;
@@ -104,12 +102,11 @@ impl Guards {
     }
 
     /// Checks them a last time, and puts back what they covered.
-    pub fn remove(mut self, device: &Device) {
-        self.check(device);
+    pub fn remove(mut self, link: &DeviceLink) {
+        self.check(link);
         let covered = std::mem::take(&mut self.covered);
-        self.sides()
-            .into_iter()
-            .zip(covered)
-            .for_each(|((_, bytes), covered)| bytes.copy_from_slice(&covered));
+        for ((_, bytes), covered) in self.sides().into_iter().zip(covered) {
+            bytes.copy_from_slice(&covered);
+        }
     }
 }

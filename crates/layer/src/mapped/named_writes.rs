@@ -4,164 +4,130 @@ use rustc_hash::FxHashMap;
 use vkreel_codec::records::Unverifiable;
 use vulkanalia::vk;
 
-use super::MappedMemory;
-use super::allocation::Written;
+use super::allocation::{Allocation, GpuWrites};
+use super::memory::MappedMemory;
 use super::ranges::Span;
-use super::residents::{Residents, Resource};
-use crate::effects::{Effects, Source, Write};
-
-/// Part of a resource. The size may reach past its end.
-#[derive(Clone, Copy)]
-pub(super) struct Part {
-    resource: Resource,
-    offset: u64,
-    size: u64,
-}
-
-impl Part {
-    fn span(self) -> Span {
-        self.offset..self.offset.saturating_add(self.size)
-    }
-}
+use super::resources::BoundResources;
+use crate::effects::{Effects, Resource, ResourceBytes, Write, WriteKind};
 
 /// What a write to a tiled image does to the other resources in its bytes.
-fn aliases(residents: &Residents, image: Resource) -> impl Iterator<Item = (Part, Source)> {
-    let tiled = residents.get(image).filter(|image| image.is_opaque).into_iter();
+fn aliases(resources: &BoundResources, image: Resource) -> impl Iterator<Item = (ResourceBytes, WriteKind)> {
+    let tiled = resources.get(image).filter(|image| image.is_opaque).into_iter();
     tiled.flat_map(|image| {
-        residents
-            .iter()
-            .filter(|(_, other)| !other.is_opaque)
-            .filter_map(|(resource, other)| {
-                let start = other.span.start.max(image.span.start);
-                let end = other.span.end.min(image.span.end);
-                let part = || Part {
-                    resource,
-                    offset: start - other.span.start,
-                    size: end - start,
-                };
-                (start < end).then(|| (part(), Source::Driver))
-            })
+        let others = resources.iter().filter(|(_, other)| !other.is_opaque);
+        others.filter_map(|(resource, other)| {
+            let start = other.span.start.max(image.span.start);
+            let end = other.span.end.min(image.span.end);
+            let bytes = || ResourceBytes::new(resource, start - other.span.start, end - start);
+            (start < end).then(|| (bytes(), WriteKind::DriverData))
+        })
     })
 }
 
 impl MappedMemory {
     /// What work writes, in order. A write to a tiled image is also one to the resources that share its bytes.
-    pub(super) fn targets(&mut self, effects: &Effects) -> Vec<(Part, Source)> {
+    pub(super) fn targets(&mut self, effects: &Effects) -> Vec<(ResourceBytes, WriteKind)> {
         let has_aliases = |memory: &&vk::DeviceMemory| {
-            self.allocations
-                .get_mut(memory)
-                .is_some_and(|allocation| allocation.residents.has_aliases())
+            let allocation = self.allocations.get_mut(memory);
+            allocation.is_some_and(|it| it.resources.has_aliases())
         };
-        let aliased: Vec<_> = self.mixed.iter().filter(has_aliases).copied().collect();
+        let aliased: Vec<_> = self.tiled_among_others.iter().filter(has_aliases).copied().collect();
         let mut targets = Vec::new();
-        for residents in aliased
-            .iter()
-            .filter_map(|memory| Some(&self.allocations.get(memory)?.residents))
-        {
-            let drawn = residents
-                .iter()
-                .filter(|(_, resident)| resident.writers.happen_in(effects));
-            targets.extend(drawn.flat_map(|(image, _)| aliases(residents, image)));
+        for Allocation { resources, .. } in aliased.iter().filter_map(|memory| self.allocations.get(memory)) {
+            let drawn = resources.iter().filter(|(_, it)| it.writers.happen_in(effects));
+            targets.extend(drawn.flat_map(|(image, _)| aliases(resources, image)));
         }
-        for (part, source) in effects.writes.iter().filter_map(|write| self.target(write)) {
+        for (part, kind) in effects.writes.iter().filter_map(|write| self.target(write)) {
             if !aliased.is_empty()
-                && let Some(memory) = self.homes.get(&part.resource).filter(|memory| aliased.contains(memory))
+                && let Some(memory) = self
+                    .bound_to
+                    .get(&part.resource)
+                    .filter(|memory| aliased.contains(memory))
                 && let Some(allocation) = self.allocations.get(memory)
             {
-                targets.extend(aliases(&allocation.residents, part.resource));
+                targets.extend(aliases(&allocation.resources, part.resource));
             }
-            targets.push((part, source));
+            targets.push((part, kind));
         }
         targets
     }
 
     /// The bytes of each allocation that these writes reach.
-    pub(super) fn resolve(&self, targets: &[(Part, Source)]) -> FxHashMap<vk::DeviceMemory, Written> {
-        let mut by_memory: FxHashMap<_, Written> = FxHashMap::default();
-        for &(part, source) in targets {
+    pub(super) fn resolve(&self, targets: &[(ResourceBytes, WriteKind)]) -> FxHashMap<vk::DeviceMemory, GpuWrites> {
+        let mut by_memory: FxHashMap<_, GpuWrites> = FxHashMap::default();
+        for &(ref part, kind) in targets {
             let Some((memory, span)) = self.place(part) else {
                 continue;
             };
             let written = by_memory.entry(memory).or_default();
-            if source == Source::Driver {
+            if kind == WriteKind::DriverData {
                 written.opaque.insert(span.clone());
             }
-            if source.writes_every_byte() {
-                &mut written.alone
-            } else {
-                &mut written.shared
+            match kind.writes_every_byte() {
+                true => written.alone.insert(span),
+                false => written.shared.insert(span),
             }
-            .insert(span);
         }
         by_memory
     }
 
     /// Notes which bytes are unrepeatable after these writes.
-    pub(super) fn follow_unrepeatable(&mut self, targets: &[(Part, Source)]) {
-        for &(part, source) in targets {
-            let results = match source {
-                Source::Partial => continue,
-                Source::Whole | Source::Driver => Vec::new(),
-                Source::Unrepeatable { cause, .. } => vec![(cause, 0..part.size)],
-                Source::Buffer(buffer, offset) => self.results_in(Part {
-                    resource: Resource::Buffer(buffer),
-                    offset,
-                    size: part.size,
-                }),
+    pub(super) fn follow_unrepeatable(&mut self, targets: &[(ResourceBytes, WriteKind)]) {
+        for &(ref part, kind) in targets {
+            let results = match kind {
+                WriteKind::Partial => continue,
+                WriteKind::Whole | WriteKind::DriverData => Vec::new(),
+                WriteKind::Unrepeatable { cause, .. } => vec![(cause, 0..part.size())],
+                WriteKind::Copy(buffer, offset) => {
+                    self.results_in(&ResourceBytes::new(Resource::Buffer(buffer), offset, part.size()))
+                }
             };
             let (unrepeatable, span) = match self.place(part) {
                 Some((memory, span)) => (self.allocations.get_mut(&memory).map(|it| &mut it.unrepeatable), span),
-                None if results.is_empty() => (self.unrepeatable.get_mut(&part.resource), part.span()),
-                None => (Some(self.unrepeatable.entry(part.resource).or_default()), part.span()),
+                None if results.is_empty() => (self.unrepeatable.get_mut(&part.resource), part.span.clone()),
+                None => (
+                    Some(self.unrepeatable.entry(part.resource).or_default()),
+                    part.span.clone(),
+                ),
             };
             let Some(unrepeatable) = unrepeatable else { continue };
             unrepeatable.remove(&span);
             let at = |offset: u64| span.start.saturating_add(offset).min(span.end);
-            results
-                .into_iter()
-                .for_each(|(cause, part)| unrepeatable.add_result(cause, at(part.start)..at(part.end)));
-            if source == Source::Driver {
+            for (cause, result) in results {
+                unrepeatable.add_result(cause, at(result.start)..at(result.end));
+            }
+            if kind == WriteKind::DriverData {
                 unrepeatable.add_opaque(span);
             }
         }
     }
 
     /// The unrepeatable results in a part, counted from its start.
-    fn results_in(&self, part: Part) -> Vec<(Unverifiable, Span)> {
+    fn results_in(&self, part: &ResourceBytes) -> Vec<(Unverifiable, Span)> {
         let (unrepeatable, span) = match self.place(part) {
             Some((memory, span)) => (self.allocations.get(&memory).map(|it| &it.unrepeatable), span),
-            None => (self.unrepeatable.get(&part.resource), part.span()),
+            None => (self.unrepeatable.get(&part.resource), part.span.clone()),
         };
-        let results = unrepeatable
-            .into_iter()
-            .flat_map(|unrepeatable| unrepeatable.results_within(&span));
-        results
-            .map(|(cause, result)| (cause, result.start - span.start..result.end - span.start))
-            .collect()
+        let results = unrepeatable.iter().flat_map(|it| it.results_within(&span));
+        Vec::from_iter(results.map(|(cause, it)| (cause, it.start - span.start..it.end - span.start)))
     }
 
-    fn target(&self, write: &Write) -> Option<(Part, Source)> {
-        let (resource, offset, size, source) = match *write {
-            Write::Buffer {
-                buffer,
-                offset,
-                size,
-                source,
-            } => (Resource::Buffer(buffer), offset, size, source),
-            Write::Image(image) => (Resource::Image(image), 0, vk::WHOLE_SIZE, Source::Partial),
-            Write::Address { address, size, source } => {
+    fn target(&self, write: &Write) -> Option<(ResourceBytes, WriteKind)> {
+        match *write {
+            Write::Resource(ref bytes, kind) => Some((bytes.clone(), kind)),
+            Write::Address { address, size, kind } => {
                 let (buffer, offset) = self.addresses.find(address)?;
-                (Resource::Buffer(vk::Handle::from_raw(buffer)), offset, size, source)
+                let buffer = Resource::Buffer(vk::Handle::from_raw(buffer));
+                Some((ResourceBytes::new(buffer, offset, size), kind))
             }
-        };
-        Some((Part { resource, offset, size }, source))
+        }
     }
 
     /// `None` unless the host could read the part.
-    fn place(&self, part: Part) -> Option<(vk::DeviceMemory, Span)> {
-        let memory = *self.homes.get(&part.resource)?;
-        let residents = &self.allocations.get(&memory)?.residents;
-        residents.get(part.resource).filter(|resident| !resident.is_opaque)?;
-        Some((memory, residents.part(part.resource, part.offset, part.size)?))
+    fn place(&self, part: &ResourceBytes) -> Option<(vk::DeviceMemory, Span)> {
+        let memory = *self.bound_to.get(&part.resource)?;
+        let resources = &self.allocations.get(&memory)?.resources;
+        resources.get(part.resource).filter(|bound| !bound.is_opaque)?;
+        Some((memory, resources.part(part.resource, part.span.start, part.size())?))
     }
 }

@@ -6,12 +6,12 @@ use std::io;
 use vkreel_journal::MappedTracking;
 use vkreel_platform::memory::{HostBlock, SharedBlock, page_size};
 use vkreel_schema::args;
-use vulkanalia::vk;
+use vulkanalia::vk::{self, DeviceV1_0};
 
 use super::guards::GUARD_SIZE;
 use super::ranges::{Ranges, Span};
 use super::write_records::send_writes;
-use crate::device::Device;
+use crate::link::DeviceLink;
 
 /// Pages get a shadow in pieces of at least this size, and in at most so many, as each is a mapping of the kernel's.
 const MIN_PIECE_SIZE: u64 = 64 << 10;
@@ -40,6 +40,7 @@ pub enum Backing {
 unsafe impl Send for Backing {}
 
 pub struct Pages {
+    link: DeviceLink,
     memory: vk::DeviceMemory,
     size: u64,
     /// What the program reads and writes.
@@ -65,6 +66,15 @@ pub struct Run {
     pub is_in_baseline: bool,
 }
 
+impl Run {
+    pub fn in_baseline(span: Span) -> Self {
+        Self {
+            span,
+            is_in_baseline: true,
+        }
+    }
+}
+
 /// Splits a span at the multiples of `size`.
 pub fn chunks(span: Span, size: u64) -> impl Iterator<Item = Span> {
     (span.start / size..span.end.div_ceil(size))
@@ -72,28 +82,16 @@ pub fn chunks(span: Span, size: u64) -> impl Iterator<Item = Span> {
 }
 
 impl Pages {
-    pub fn new(device: &Device, memory: vk::DeviceMemory, size: u64, backing: &Backing) -> io::Result<Self> {
-        let margin = if device.session.settings.guards_mappings {
-            GUARD_SIZE
-        } else {
-            0
-        };
-        let is_watched = |view: &HostBlock| {
-            device
-                .session
-                .watcher
-                .as_ref()
-                .is_some_and(|watcher| watcher.watch(view, 0..view.size() as u64).is_ok())
-        };
+    pub fn new(link: &DeviceLink, memory: vk::DeviceMemory, size: u64, backing: &Backing) -> io::Result<Self> {
+        let (settings, watcher) = (&link.session.settings, link.session.watcher.as_ref());
+        let margin = if settings.guards_mappings { GUARD_SIZE } else { 0 };
+        let is_watched = |view: &HostBlock| watcher.is_some_and(|it| it.watch(view, 0..view.size() as u64).is_ok());
         let (driver, atom) = match backing {
-            Backing::TwoViews(shared)
-            | Backing::Imported {
-                stand_in: Some(shared), ..
-            } => (shared.block.as_ptr(), None),
+            Backing::TwoViews(shared) => (shared.block.as_ptr(), None),
             Backing::Mapped { start, atom } => (*start, *atom),
-            Backing::Imported { start, stand_in: None } => (*start, None),
+            Backing::Imported { start, stand_in } => (stand_in.as_ref().map_or(*start, |it| it.block.as_ptr()), None),
         };
-        let wants_two_views = margin == 0 && device.session.settings.mapped_tracking == MappedTracking::TwoViews;
+        let wants_two_views = margin == 0 && settings.mapped_tracking == MappedTracking::TwoViews;
         let second_view = match backing {
             Backing::TwoViews(shared) if wants_two_views => shared.second_view().ok().filter(is_watched),
             _ => None,
@@ -103,17 +101,14 @@ impl Pages {
             (_, Some(view)) => (view.as_ptr(), false, true, Some(view)),
             (_, None) => {
                 let shadow = HostBlock::private(size + 2 * margin)?;
-                (
-                    shadow.as_ptr().wrapping_add(margin as usize),
-                    true,
-                    is_watched(&shadow),
-                    Some(shadow),
-                )
+                let start = shadow.as_ptr().wrapping_add(margin as usize);
+                (start, true, is_watched(&shadow), Some(shadow))
             }
         };
         let shadowed = (0..if is_shadow { size } else { 0 }).into();
         let baseline = HostBlock::private(size)?;
         Ok(Self {
+            link: link.clone(),
             memory,
             size,
             program,
@@ -141,15 +136,13 @@ impl Pages {
         let around = |span: Span| {
             (span.start / piece * piece).max(window.start)..span.end.next_multiple_of(piece).min(window.end)
         };
-        let lacking = ranges
-            .within(window.clone())
-            .flat_map(|span| self.shadowed.outside(span));
+        let lacking = ranges.within(window.clone()).flat_map(|it| self.shadowed.outside(it));
         Ranges::from_iter(lacking.map(around)).minus(&self.shadowed)
     }
 
     /// Makes the program's view of one such piece a shadow. Which of its pages were written is forgotten.
-    pub fn separate(&mut self, device: &Device, backing: &Backing, piece: Span) -> io::Result<()> {
-        let (Backing::TwoViews(shared), Some(view), Some(watcher)) = (backing, &self.view, &device.session.watcher)
+    pub fn separate(&mut self, backing: &Backing, piece: Span) -> io::Result<()> {
+        let (Backing::TwoViews(shared), Some(view), Some(watcher)) = (backing, &self.view, &self.link.session.watcher)
         else {
             return Err(io::Error::other(
                 "the driver takes no other memory in place of what the program imported",
@@ -169,17 +162,14 @@ impl Pages {
     }
 
     /// The parts of the window, among the pages around `span`, that the program may have written since the last time.
-    pub fn take_written(&self, device: &Device, span: Span, window: &Span) -> Ranges {
-        let watcher = device.session.watcher.as_ref().filter(|_| self.is_watched);
+    pub fn take_written(&self, span: Span, window: &Span) -> Ranges {
+        let watcher = self.link.session.watcher.as_ref().filter(|_| self.is_watched);
         let page = page_size() as u64;
         let pages = span.start / page * page..span.end.next_multiple_of(page);
         let written = watcher.and_then(|watcher| watcher.take_written(self.program, pages.clone()).ok());
         let in_window = |span: Span| span.start.max(window.start)..span.end.min(window.end);
-        written
-            .unwrap_or_else(|| vec![pages])
-            .into_iter()
-            .map(in_window)
-            .collect()
+        let written = written.unwrap_or_else(|| vec![pages]);
+        written.into_iter().map(in_window).collect()
     }
 
     /// Other threads and the GPU may change these bytes meanwhile. Whatever they write is found again later.
@@ -192,11 +182,7 @@ impl Pages {
     fn store(&self, start: *mut u8, offset: u64, bytes: &[u8]) {
         assert!(offset + bytes.len() as u64 <= self.size);
         // SAFETY: As above, and the bytes come from another of the three or from the stack.
-        unsafe {
-            start
-                .add(offset as usize)
-                .copy_from_nonoverlapping(bytes.as_ptr(), bytes.len())
-        };
+        unsafe { std::ptr::copy_nonoverlapping(bytes.as_ptr(), start.add(offset as usize), bytes.len()) };
     }
 
     pub fn baseline(&self, span: &Span) -> &[u8] {
@@ -232,11 +218,8 @@ impl Pages {
         let mut at = 0;
         while at < now.len() {
             const STRIDE: usize = 64;
-            if at % STRIDE == 0
-                && now
-                    .get(at..at + STRIDE)
-                    .is_some_and(|block| *block == before[at..at + STRIDE])
-            {
+            let is_same = |block: &[u8]| *block == before[at..at + STRIDE];
+            if at % STRIDE == 0 && now.get(at..at + STRIDE).is_some_and(is_same) {
                 at += STRIDE;
                 continue;
             }
@@ -248,28 +231,21 @@ impl Pages {
             let span = (offset / grain * grain).max(chunk.start)..(offset / grain * grain + grain).min(chunk.end);
             at = (span.end - chunk.start) as usize;
             let reach = |last: &Run| last.span.end + if last.span.end > chunk.start { gap } else { 0 };
-            match runs
-                .last_mut()
-                .filter(|last| last.is_in_baseline && last.span.end <= span.start && reach(last) >= span.start)
-            {
-                Some(last) => last.span.end = span.end,
-                None => runs.push(Run {
-                    span,
-                    is_in_baseline: true,
-                }),
+            match runs.last_mut() {
+                Some(last) if last.is_in_baseline && (last.span.end..=reach(last)).contains(&span.start) => {
+                    last.span.end = span.end
+                }
+                _ => runs.push(Run::in_baseline(span)),
             }
         }
         self.store(self.baseline.as_ptr(), chunk.start, now);
     }
 
     /// Gives the program's writes to the driver, if it does not have them, and to the capture.
-    pub fn publish(&self, device: &Device, runs: &[Run]) {
-        let bytes = |run: &Run, span: &Span| {
-            if run.is_in_baseline {
-                self.baseline(span)
-            } else {
-                self.programs(span)
-            }
+    pub fn publish(&self, runs: &[Run]) {
+        let bytes = |run: &Run, span: &Span| match run.is_in_baseline {
+            true => self.baseline(span),
+            false => self.programs(span),
         };
         for run in runs {
             self.shadowed
@@ -277,45 +253,26 @@ impl Pages {
                 .for_each(|span| self.store(self.driver, span.start, bytes(run, &span)));
         }
         if let Some(ranges) = self.in_atoms(runs.iter().map(|run| run.span.clone())) {
-            let device_handle = device.handle;
-            let memory_range_count = ranges.len() as u32;
-            let memory_ranges = ranges.as_ptr();
-            let flush = args::FlushMappedMemoryRanges {
-                device: device_handle,
-                memory_range_count,
-                memory_ranges,
-            };
             // SAFETY: The ranges are mapped and aligned.
-            unsafe { device.dispatch.call(flush) };
+            unsafe { self.link.gpu.flush_mapped_memory_ranges(&ranges).ok() };
         }
-        send_writes(
-            device,
-            self.memory,
-            runs.iter().map(|run| (run.span.start, bytes(run, &run.span))),
-        );
+        let writes = runs.iter().map(|run| (run.span.start, bytes(run, &run.span)));
+        send_writes(&self.link, self.memory, writes);
     }
 
     /// Lets the layer see what the GPU has written to these spans.
-    pub fn invalidate(&self, device: &Device, spans: impl IntoIterator<Item = Span>) {
+    pub fn invalidate(&self, spans: impl IntoIterator<Item = Span>) {
         if let Some(ranges) = self.in_atoms(spans) {
-            let device_handle = device.handle;
-            let memory_range_count = ranges.len() as u32;
-            let memory_ranges = ranges.as_ptr();
-            let invalidate = args::InvalidateMappedMemoryRanges {
-                device: device_handle,
-                memory_range_count,
-                memory_ranges,
-            };
             // SAFETY: The ranges are mapped and aligned.
-            unsafe { device.dispatch.call(invalidate) };
+            unsafe { self.link.gpu.invalidate_mapped_memory_ranges(&ranges).ok() };
         }
     }
 
     /// Takes what the GPU has written into the baseline and, in a shadow, shows it to the program. Unless the span
     /// `is_gpus_alone`, other bytes of it may be in use by the program's threads, and are not touched. For each chunk,
     /// `changes` gets the words from the first that changed to the last.
-    pub fn absorb(&self, device: &Device, span: Span, is_gpus_alone: bool, changes: &mut Vec<Span>) {
-        self.invalidate(device, [span.clone()]);
+    pub fn absorb(&self, span: Span, is_gpus_alone: bool, changes: &mut Vec<Span>) {
+        self.invalidate([span.clone()]);
         let mut copy = [0; CHUNK_SIZE as usize];
         for chunk in chunks(span, CHUNK_SIZE) {
             let now = &mut copy[..(chunk.end - chunk.start) as usize];
@@ -342,10 +299,8 @@ impl Pages {
     fn show_changes(&self, offset: u64, now: &[u8], before: &[u8]) {
         const LANE: usize = 64;
         let mut elsewhere = 0;
-        for (start, (now, before)) in (offset as usize..)
-            .step_by(LANE)
-            .zip(now.chunks(LANE).zip(before.chunks(LANE)))
-        {
+        let lanes = now.chunks(LANE).zip(before.chunks(LANE));
+        for (start, (now, before)) in (offset as usize..).step_by(LANE).zip(lanes) {
             if now == before {
                 continue;
             }

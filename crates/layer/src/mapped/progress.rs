@@ -10,24 +10,24 @@ const MAX_ENTRIES: usize = 1024;
 
 /// A batch: the index of its queue, and its number there from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mark {
+pub struct BatchId {
     pub queue: usize,
     pub serial: u64,
 }
 
 /// Something that the program can see to have been reached.
 #[derive(Clone, Copy, Debug)]
-pub enum Point {
+pub enum SyncPoint {
     /// The end of this batch and of all before it on its queue.
-    Batch(Mark),
+    Batch(BatchId),
     Timeline(vk::Semaphore, u64),
 }
 
 #[derive(Default)]
 pub struct Progress {
     queues: Vec<QueueProgress>,
-    fences: FxHashMap<vk::Fence, Mark>,
-    binaries: FxHashMap<vk::Semaphore, Mark>,
+    fences: FxHashMap<vk::Fence, BatchId>,
+    binaries: FxHashMap<vk::Semaphore, BatchId>,
     timelines: FxHashMap<vk::Semaphore, Timeline>,
 }
 
@@ -36,19 +36,20 @@ struct QueueProgress {
     submitted: u64,
     finished: u64,
     /// What unfinished batches wait for.
-    waits: VecDeque<(u64, Point)>,
+    waits: VecDeque<(u64, SyncPoint)>,
     /// The unfinished batches whose shaders may store.
     storing: VecDeque<u64>,
     /// The last batch that waits for the host to set an event.
     waiting_for_event: u64,
 }
 
+#[derive(Default)]
 struct Timeline {
     /// The highest value known to be reached, and the highest that has been signalled or submitted.
     reached: u64,
     promised: u64,
     /// Sorted by value.
-    signals: VecDeque<(u64, Mark)>,
+    signals: VecDeque<(u64, BatchId)>,
 }
 
 fn push<T>(list: &mut VecDeque<T>, entry: T) {
@@ -60,14 +61,8 @@ fn push<T>(list: &mut VecDeque<T>, entry: T) {
 
 impl Progress {
     pub fn add_timeline(&mut self, semaphore: vk::Semaphore, value: u64) {
-        self.timelines.insert(
-            semaphore,
-            Timeline {
-                reached: value,
-                promised: value,
-                signals: VecDeque::new(),
-            },
-        );
+        self.timelines.insert(semaphore, Timeline::default());
+        self.signal_from_host(semaphore, value);
     }
 
     pub fn forget_semaphore(&mut self, semaphore: vk::Semaphore) {
@@ -86,46 +81,39 @@ impl Progress {
     }
 
     /// Semaphores come with values, which binary ones ignore.
-    pub fn begin_batch(&mut self, queue: usize, waits: &[(vk::Semaphore, u64)]) -> Mark {
+    pub fn begin_batch(&mut self, queue: usize, waits: &[(vk::Semaphore, u64)]) -> BatchId {
         if self.queues.len() <= queue {
             self.queues.resize_with(queue + 1, QueueProgress::default);
         }
         let progress = &mut self.queues[queue];
         progress.submitted += 1;
         for &(semaphore, value) in waits {
-            let timeline = self
-                .timelines
-                .contains_key(&semaphore)
-                .then_some(Point::Timeline(semaphore, value));
-            if let Some(point) = timeline.or_else(|| self.binaries.remove(&semaphore).map(Point::Batch)) {
+            let is_timeline = self.timelines.contains_key(&semaphore);
+            let timeline = is_timeline.then_some(SyncPoint::Timeline(semaphore, value));
+            if let Some(point) = timeline.or_else(|| self.binaries.remove(&semaphore).map(SyncPoint::Batch)) {
                 push(&mut progress.waits, (progress.submitted, point));
             }
         }
-        Mark {
-            queue,
-            serial: progress.submitted,
-        }
+        self.last_batch(queue)
     }
 
-    pub fn note_stores(&mut self, mark: Mark) {
-        push(&mut self.queues[mark.queue].storing, mark.serial);
+    pub fn note_stores(&mut self, batch_id: BatchId) {
+        push(&mut self.queues[batch_id.queue].storing, batch_id.serial);
     }
 
-    pub fn note_wait_for_event(&mut self, mark: Mark) {
-        self.queues[mark.queue].waiting_for_event = mark.serial;
+    pub fn note_wait_for_event(&mut self, batch_id: BatchId) {
+        self.queues[batch_id.queue].waiting_for_event = batch_id.serial;
     }
 
-    pub fn end_batch(&mut self, mark: Mark, signals: &[(vk::Semaphore, u64)]) {
+    pub fn end_batch(&mut self, batch_id: BatchId, signals: &[(vk::Semaphore, u64)]) {
         for &(semaphore, value) in signals {
             let Some(timeline) = self.timelines.get_mut(&semaphore) else {
-                self.binaries.insert(semaphore, mark);
+                self.binaries.insert(semaphore, batch_id);
                 continue;
             };
             timeline.promised = timeline.promised.max(value);
-            timeline.signals.insert(
-                timeline.signals.partition_point(|signal| signal.0 <= value),
-                (value, mark),
-            );
+            let place = timeline.signals.partition_point(|signal| signal.0 <= value);
+            timeline.signals.insert(place, (value, batch_id));
             if timeline.signals.len() > MAX_ENTRIES {
                 timeline.signals.pop_front();
             }
@@ -133,26 +121,29 @@ impl Progress {
     }
 
     pub fn attach_fence(&mut self, queue: usize, fence: vk::Fence) {
-        self.fences.insert(fence, self.last_mark(queue));
+        self.fences.insert(fence, self.last_batch(queue));
     }
 
-    pub fn fence_point(&self, fence: vk::Fence) -> Option<Point> {
-        self.fences.get(&fence).copied().map(Point::Batch)
+    pub fn fence_point(&self, fence: vk::Fence) -> Option<SyncPoint> {
+        self.fences.get(&fence).copied().map(SyncPoint::Batch)
     }
 
-    pub fn last_mark(&self, queue: usize) -> Mark {
-        Mark {
-            queue,
-            serial: self.queues.get(queue).map_or(0, |progress| progress.submitted),
-        }
+    /// The end of all that has been submitted to a queue.
+    pub fn end_of(&self, queue: usize) -> SyncPoint {
+        SyncPoint::Batch(self.last_batch(queue))
+    }
+
+    fn last_batch(&self, queue: usize) -> BatchId {
+        let serial = self.queues.get(queue).map_or(0, |progress| progress.submitted);
+        BatchId { queue, serial }
     }
 
     /// Takes in these points and all that they imply. Returns whether shaders that may store have finished.
-    pub fn reach(&mut self, mut points: Vec<Point>) -> bool {
+    pub fn reach(&mut self, mut points: Vec<SyncPoint>) -> bool {
         let mut have_stores_finished = false;
         while let Some(point) = points.pop() {
             match point {
-                Point::Batch(Mark { queue, serial }) => {
+                SyncPoint::Batch(BatchId { queue, serial }) => {
                     let Some(progress) = self.queues.get_mut(queue) else {
                         continue;
                     };
@@ -162,20 +153,17 @@ impl Progress {
                     let done = progress.storing.partition_point(|storing| *storing <= serial);
                     have_stores_finished |= progress.storing.drain(..done).len() > 0;
                 }
-                Point::Timeline(semaphore, value) => {
+                SyncPoint::Timeline(semaphore, value) => {
                     let Some(timeline) = self.timelines.get_mut(&semaphore) else {
                         continue;
                     };
                     // Unless the host got it there, the counter passed the value with the first signal that is as high.
-                    while let Some((signalled, mark)) = timeline
-                        .signals
-                        .front()
-                        .copied()
-                        .filter(|next| next.0 <= value || timeline.reached < value)
+                    while let Some(&(signalled, batch_id)) = timeline.signals.front()
+                        && (signalled <= value || timeline.reached < value)
                     {
                         timeline.signals.pop_front();
                         timeline.reached = timeline.reached.max(signalled);
-                        points.push(Point::Batch(mark));
+                        points.push(SyncPoint::Batch(batch_id));
                     }
                     (timeline.reached, timeline.promised) = (timeline.reached.max(value), timeline.promised.max(value));
                 }
@@ -184,14 +172,12 @@ impl Progress {
         have_stores_finished
     }
 
-    pub fn is_finished(&self, mark: Mark) -> bool {
-        self.queues[mark.queue].finished >= mark.serial
+    pub fn is_finished(&self, batch_id: BatchId) -> bool {
+        self.queues[batch_id.queue].finished >= batch_id.serial
     }
 
     pub fn is_idle(&self, queue: usize) -> bool {
-        self.queues
-            .get(queue)
-            .is_none_or(|progress| progress.finished >= progress.submitted)
+        self.queues.get(queue).is_none_or(|it| it.finished >= it.submitted)
     }
 
     /// On all queues so far.
@@ -205,11 +191,11 @@ impl Progress {
 
     /// Whether some work cannot finish until the program does more.
     pub fn is_waiting_for_host(&self) -> bool {
-        let is_unpromised = |wait: &(u64, Point)| match wait.1 {
-            Point::Timeline(semaphore, value) => {
+        let is_unpromised = |wait: &(u64, SyncPoint)| match wait.1 {
+            SyncPoint::Timeline(semaphore, value) => {
                 self.timelines.get(&semaphore).is_some_and(|line| line.promised < value)
             }
-            Point::Batch(_) => false,
+            SyncPoint::Batch(_) => false,
         };
         self.queues
             .iter()

@@ -30,12 +30,10 @@ impl Ranges {
     pub fn remove(&mut self, span: &Span) {
         let overlapping = self.overlapping(span);
         if !overlapping.is_empty() {
-            let ends = [
-                self.0[overlapping.start].start..span.start,
-                span.end..self.0[overlapping.end - 1].end,
-            ];
-            self.0
-                .splice(overlapping, ends.into_iter().filter(|rest| !rest.is_empty()));
+            let before = self.0[overlapping.start].start..span.start;
+            let after = span.end..self.0[overlapping.end - 1].end;
+            let rests = [before, after].into_iter().filter(|rest| !rest.is_empty());
+            self.0.splice(overlapping, rests);
         }
     }
 
@@ -68,11 +66,8 @@ impl Ranges {
     }
 
     pub fn common(&self, other: &Self) -> Self {
-        let (few, many) = if self.0.len() <= other.0.len() {
-            (self, other)
-        } else {
-            (other, self)
-        };
+        let is_fewer = self.0.len() <= other.0.len();
+        let (few, many) = if is_fewer { (self, other) } else { (other, self) };
         Self(few.iter().flat_map(|span| many.within(span)).collect())
     }
 
@@ -84,10 +79,9 @@ impl Ranges {
     /// The indices of the spans that share a byte with `span`.
     fn overlapping(&self, span: &Span) -> Range<usize> {
         let first = self.0.partition_point(|other| other.end <= span.start);
-        first..if span.is_empty() {
-            first
-        } else {
-            self.0.partition_point(|other| other.start < span.end)
+        match span.is_empty() {
+            true => first..first,
+            false => first..self.0.partition_point(|other| other.start < span.end),
         }
     }
 }

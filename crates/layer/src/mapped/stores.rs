@@ -16,13 +16,13 @@ const PHYSICAL_STORAGE_BUFFER: u32 = 5349;
 
 /// What the shaders made so far can do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Stores {
+pub struct ShaderStores {
     pub when_rendering: bool,
     pub when_dispatching: bool,
     pub through_addresses: bool,
 }
 
-impl Stores {
+impl ShaderStores {
     pub fn happen_in(self, effects: &Effects) -> bool {
         (effects.renders && self.when_rendering) || (effects.dispatches && self.when_dispatching)
     }
@@ -37,20 +37,17 @@ impl Stores {
         let mut stores = false;
         let mut through_addresses = false;
         let mut rest = code.get(HEADER_WORDS..).unwrap_or_default();
-        while let Some((words, after)) = rest
-            .first()
-            .and_then(|first| rest.split_at_checked((first >> 16).max(1) as usize))
+        while let Some(first) = rest.first()
+            && let Some((words, after)) = rest.split_at_checked((first >> 16).max(1) as usize)
         {
             rest = after;
             let word = |index: usize| words.get(index).copied().unwrap_or(0);
             let written = match words[0] & 0xffff {
                 OP_ENTRY_POINT => {
                     // The compute model and those of ray tracing.
-                    *if matches!(word(1), 5 | 5313..=5318) {
-                        &mut dispatches
-                    } else {
-                        &mut renders
-                    } = true;
+                    let is_dispatched = matches!(word(1), 5 | 5313..=5318);
+                    dispatches |= is_dispatched;
+                    renders |= !is_dispatched;
                     None
                 }
                 OP_TYPE_POINTER | OP_TYPE_UNTYPED_POINTER => {
@@ -94,7 +91,7 @@ mod tests {
     use super::*;
 
     /// A module of one execution model that stores through an access chain into a variable of this class.
-    fn storing_to(model: u32, class: u32) -> Stores {
+    fn storing_to(model: u32, class: u32) -> ShaderStores {
         let instructions: [&[u32]; 5] = [
             &[OP_ENTRY_POINT, model, 1],
             &[OP_TYPE_POINTER, 2, class, 9],
@@ -103,7 +100,7 @@ mod tests {
             &[62, 4, 8],
         ];
         let encoded = instructions.map(|words| [&[words[0] | (words.len() as u32) << 16], &words[1..]].concat());
-        Stores::of(&[vec![0; HEADER_WORDS], encoded.concat()].concat())
+        ShaderStores::of(&[vec![0; HEADER_WORDS], encoded.concat()].concat())
     }
 
     #[test]
@@ -111,15 +108,15 @@ mod tests {
         let fragment = 4;
         let compute = 5;
         let output = 3;
-        assert_eq!(storing_to(fragment, output), Stores::default());
+        assert_eq!(storing_to(fragment, output), ShaderStores::default());
         assert_eq!(
             storing_to(fragment, STORAGE_BUFFER),
-            Stores {
+            ShaderStores {
                 when_rendering: true,
-                ..Stores::default()
+                ..ShaderStores::default()
             }
         );
-        let by_address = Stores {
+        let by_address = ShaderStores {
             when_rendering: false,
             when_dispatching: true,
             through_addresses: true,

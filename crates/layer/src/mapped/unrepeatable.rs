@@ -40,10 +40,9 @@ impl Unrepeatable {
 
     /// The resource that had these bytes is gone. `is_opaque` if it was a tiled image.
     pub fn abandon(&mut self, span: Span, is_opaque: bool) {
-        let left = if is_opaque {
-            vec![span]
-        } else {
-            self.results_within(&span).map(|(_, span)| span).collect()
+        let left = match is_opaque {
+            true => vec![span],
+            false => self.results_within(&span).map(|(_, span)| span).collect(),
         };
         left.into_iter().for_each(|span| self.add_opaque(span));
     }
@@ -55,9 +54,7 @@ impl Unrepeatable {
     }
 
     pub fn by_cause(&self) -> impl Iterator<Item = (Unverifiable, &Ranges)> {
-        self.results
-            .iter()
-            .map(|(cause, ranges)| (*cause, ranges))
-            .chain([(Unverifiable::DriverData, &self.opaque)])
+        let results = self.results.iter().map(|(cause, ranges)| (*cause, ranges));
+        results.chain([(Unverifiable::DriverData, &self.opaque)])
     }
 }

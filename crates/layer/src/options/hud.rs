@@ -7,17 +7,12 @@ use vkreel_control::hud::{ENABLED, Hud};
 use vkreel_device::{Overlays, Semaphores};
 use vulkanalia::vk::{self, Handle};
 
-use crate::device::{Device, Queue};
+use crate::device::{Device, HeadUpDisplay};
 use crate::keyframes;
+use crate::link::{Queue, wait_and_signal};
 use crate::support::{lock, read};
 
-#[derive(Default)]
-pub struct Display {
-    hud: Hud,
-    pub overlays: Overlays,
-}
-
-/// `waits` are the semaphores that the present will wait for. The caller holds the queue's turn.
+/// `waits` are the semaphores that the present will wait for. The caller holds the queue's `access`.
 pub fn draw(
     device: &Device,
     queue: &Queue,
@@ -29,39 +24,26 @@ pub fn draw(
     let options = &device.session.switches().options;
     let overlay = Some(options.overlay.load(Relaxed)).filter(|overlay| overlay & ENABLED != 0)?;
     // A queue without either can copy only whole blocks of an image.
-    device
-        .facts
-        .queue_families
-        .get(queue.family as usize)
-        .filter(|family| family.queue_flags.intersects(Flags::GRAPHICS | Flags::COMPUTE))?;
-    let state = match (keyframes::is_capturing(), session.settings.is_standby) {
+    queue.flags.intersects(Flags::GRAPHICS | Flags::COMPUTE).then_some(())?;
+    let state = match (
+        session.switches().is_capturing.load(Relaxed),
+        session.settings.is_standby,
+    ) {
         _ if !session.is_connected() => "not recording".to_owned(),
         (true, _) => "capturing".to_owned(),
         (false, true) => format!("standby, {} captured", options.captures.load(Relaxed)),
         (false, false) => "recording".to_owned(),
     };
-    let mut display = lock(&device.hud);
-    let panel = display.hud.draw(overlay, session.frames.current(), &state)?;
+    let HeadUpDisplay { text, overlays } = &mut *lock(&device.hud);
+    let panel = text.draw(overlay, session.frames.current(), &state)?;
     for image in images {
-        let info = read(&device.objects).images.get(&image).copied();
+        let info = device.image(image);
         let copied = vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
         let info = info.filter(|info| info.usage.contains(copied))?;
         let target = (image, info.format, info.extent);
-        let queue = vkreel_device::Queue {
-            handle: queue.handle,
-            family: queue.family,
-        };
-        let semaphores = Semaphores {
-            wait: waits,
-            signal: waits,
-        };
+        let (gpu, semaphores) = (&device.gpu, wait_and_signal(waits));
         // SAFETY: The queue is ours for now, and the image is ready to be presented once the semaphores have signalled.
-        unsafe {
-            display
-                .overlays
-                .draw(&device.gpu, queue, semaphores, target, panel.width, &panel.is_lit)
-        }
-        .ok()?;
+        unsafe { overlays.draw(gpu, queue.lend(), semaphores, target, panel.width, &panel.is_lit) }.ok()?;
     }
     Some(())
 }
@@ -74,24 +56,13 @@ pub fn uncover(device: &Device, image: vk::Image, semaphore: vk::Semaphore, fenc
     let waits = if fence.is_null() { &[semaphore][..] } else { &[] };
     if !fence.is_null() {
         if device.memory().is_waiting_for_host() {
-            device
-                .session
-                .limitation("the HUD stayed in a swapchain's image, as submitted work waited for the host");
+            device.limitation("the HUD stayed in a swapchain's image, as submitted work waited for the host");
             return None;
         }
         keyframes::wait_for_image(device, semaphore, fence).ok()?;
     }
-    let _turn = lock(&queue.turn);
+    let _access = lock(&queue.access);
+    let overlays = &mut lock(&device.hud).overlays;
     // SAFETY: The queue is ours for now, and so is the acquire's semaphore.
-    unsafe {
-        lock(&device.hud).overlays.uncover(
-            &device.gpu,
-            image,
-            Semaphores {
-                wait: waits,
-                signal: waits,
-            },
-        )
-    }
-    .ok()
+    unsafe { overlays.uncover(&device.gpu, image, wait_and_signal(waits)) }.ok()
 }

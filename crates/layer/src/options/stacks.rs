@@ -9,7 +9,7 @@ use vkreel_control::local::Request;
 use vkreel_platform::library::{call_stack, modules};
 use vkreel_schema::Command;
 
-use crate::application::ask;
+use crate::activation::ask;
 use crate::session::Session;
 use crate::support::{read, write};
 
@@ -35,9 +35,8 @@ pub fn of_call(session: &Session, command: Command) -> Vec<u64> {
 fn unwind() -> Vec<u64> {
     static OWN: LazyLock<Range<u64>> = LazyLock::new(|| {
         let mut spans = modules().into_iter().map(|module| module.start..module.end);
-        spans
-            .find(|span| span.contains(&(unwind as *const () as u64)))
-            .unwrap_or_default()
+        let own = spans.find(|span| span.contains(&(unwind as *const () as u64)));
+        own.unwrap_or_default()
     });
     // The layer's own frames need room too.
     let stack: Vec<_> = call_stack::<{ 2 * MAX_DEPTH }>()
@@ -66,11 +65,8 @@ fn report_modules(stack: &[u64]) {
     modules.retain(|module| is_new(module) && stack.iter().any(|address| (module.start..module.end).contains(address)));
     reported.1.extend(modules.iter().map(|module| module.start..module.end));
     // Generated code belongs to no module, and is not looked for again.
-    let strays: Vec<_> = stack
-        .iter()
-        .filter(|address| !is_among(&reported.1, address))
-        .map(|stray| *stray..stray + 1)
-        .collect();
+    let strays = stack.iter().filter(|address| !is_among(&reported.1, address));
+    let strays = Vec::from_iter(strays.map(|stray| *stray..stray + 1));
     reported.1.extend(strays);
     ask::<()>(Request::AddModules(modules));
 }

@@ -12,15 +12,14 @@ use std::sync::LazyLock;
 use std::sync::atomic::Ordering::Relaxed;
 
 use vkreel_codec::records::{Body, Message};
-use vkreel_codec::{Arena, chain};
+use vkreel_codec::{Arena, chain, slice};
 use vkreel_platform::library::{self, VALIDATION_LAYER};
 use vkreel_schema::{Dispatch, args};
 use vulkanalia::vk::{self, DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Type};
 use vulkanalia_sys::layer::LayerInstanceLink;
 
-use crate::call::Call;
 use crate::session::Session;
-use crate::support::slice;
+use crate::support::warn;
 
 /// What the messages that now arise on a thread are about.
 #[derive(Clone, Copy)]
@@ -29,14 +28,11 @@ pub enum Cause {
     /// vkreel's own work, which is not the program's concern.
     Layer,
     Call,
-    Command {
-        device: u64,
-        command_buffer: u64,
-        index: u32,
-    },
+    /// A recorded command: its device, its command buffer, and its index there.
+    Command(u64, u64, u32),
 }
 
-struct Held {
+struct HeldMessage {
     severity: u32,
     id: Vec<u8>,
     text: Vec<u8>,
@@ -45,7 +41,7 @@ struct Held {
 thread_local! {
     static CAUSE: Cell<Cause> = const { Cell::new(Cause::Unknown) };
     /// Messages wait here until their call has been stored.
-    static HELD: RefCell<Vec<Held>> = const { RefCell::new(Vec::new()) };
+    static HELD: RefCell<Vec<HeldMessage>> = const { RefCell::new(Vec::new()) };
 }
 
 /// The validation layer's entry points.
@@ -89,16 +85,13 @@ pub unsafe fn layer_to_insert(session: Option<&Session>, link: *mut LayerInstanc
     // SAFETY: The caller vouches for the link.
     session.filter(|session| session.settings.validates && !unsafe { is_beneath(link) })?;
     if LAYER.is_none() {
-        report(
-            Severity::WARNING,
-            "vkreel-no-validation",
-            "the Khronos validation layer is not installed, so nothing is validated",
-        );
+        let text = "the Khronos validation layer is not installed, so nothing is validated";
+        report(Severity::WARNING, "vkreel-no-validation", text);
     }
     *LAYER
 }
 
-fn messenger_info() -> vk::DebugUtilsMessengerCreateInfoEXT {
+pub fn messenger_info() -> vk::DebugUtilsMessengerCreateInfoEXT {
     vk::DebugUtilsMessengerCreateInfoEXT {
         message_severity: Severity::ERROR | Severity::WARNING,
         message_type: Type::VALIDATION | Type::PERFORMANCE,
@@ -122,64 +115,8 @@ pub unsafe fn patch_instance(info: &mut vk::InstanceCreateInfo, arena: &Arena) {
     chain::push(&mut info.next, messenger_info(), arena);
 }
 
-/// # Safety
-/// The instance was made from a patched info. The messenger is destroyed before it.
-pub unsafe fn listen(instance: vk::Instance, dispatch: &Dispatch) -> vk::DebugUtilsMessengerEXT {
-    let info = messenger_info();
-    let mut messenger = Default::default();
-    let allocator = std::ptr::null();
-    let args = args::CreateDebugUtilsMessengerEXT {
-        instance,
-        create_info: &raw const info,
-        allocator,
-        messenger: &raw mut messenger,
-    };
-    // SAFETY: The caller vouches for the instance.
-    unsafe { dispatch.call(args) };
-    messenger
-}
-
-fn is_muted(session: &Session) -> bool {
+pub fn is_muted(session: &Session) -> bool {
     session.settings.validates && session.switches().options.mutes_messages.load(Relaxed)
-}
-
-/// Makes the program's own messenger, which hears nothing of validation if that is muted.
-pub fn create_messenger(call: &mut Call) {
-    let args: args::CreateDebugUtilsMessengerEXT = call.args();
-    // SAFETY: The program's info is valid, and so is one that asks for fewer messages.
-    unsafe {
-        let mut info = *args.create_info;
-        if is_muted(call.session) {
-            info.user_callback = if info.message_type.contains(Type::GENERAL) {
-                info.user_callback
-            } else {
-                Some(ignore_message)
-            };
-            info.message_type = Type::GENERAL;
-        }
-        call.forward_with(args::CreateDebugUtilsMessengerEXT {
-            create_info: &raw const info,
-            ..args
-        });
-    }
-    call.store();
-}
-
-/// As [`create_messenger`], for `VK_EXT_debug_report`.
-pub fn create_report_callback(call: &mut Call) {
-    let args: args::CreateDebugReportCallbackEXT = call.args();
-    // SAFETY: As above.
-    unsafe {
-        let mut info = *args.create_info;
-        if is_muted(call.session) {
-            info.flags = vk::DebugReportFlagsEXT::empty();
-        }
-        call.forward_with(args::CreateDebugReportCallbackEXT {
-            create_info: &raw const info,
-            ..args
-        });
-    }
-    call.store();
 }
 
 #[inline]
@@ -210,16 +147,19 @@ pub fn send_held(session: &Session) {
 
 /// Tells the user something that vkreel has found, and stores it with the call that the thread is making.
 pub fn report(severity: Severity, id: &str, text: &str) {
-    writeln!(std::io::stderr(), "vkreel: {text}").ok();
-    Held {
-        severity: severity.bits(),
-        id: id.into(),
-        text: text.into(),
-    }
-    .hold();
+    warn(text);
+    HeldMessage::new(severity, id.as_bytes(), text.as_bytes()).hold();
 }
 
-impl Held {
+impl HeldMessage {
+    fn new(severity: Severity, id: &[u8], text: &[u8]) -> Self {
+        Self {
+            severity: severity.bits(),
+            id: id.into(),
+            text: text.into(),
+        }
+    }
+
     fn hold(self) {
         HELD.try_with(|held| held.borrow_mut().push(self)).ok();
     }
@@ -242,42 +182,27 @@ unsafe extern "system" fn on_message(
     data: *const vk::DebugUtilsMessengerCallbackDataEXT,
     _: *mut c_void,
 ) -> vk::Bool32 {
-    let (Some(session), cause @ (Cause::Unknown | Cause::Call | Cause::Command { .. })) =
-        (Session::current(), CAUSE.get())
-    else {
+    let cause = CAUSE.get();
+    let Some(session) = Session::current().filter(|_| !matches!(cause, Cause::Layer)) else {
         return vk::FALSE;
     };
     // SAFETY: The validation layer passes valid data, whose texts are null or end with a NUL.
     let held = unsafe {
-        let bytes = |text: *const c_char| {
-            if text.is_null() {
-                Vec::new()
-            } else {
-                CStr::from_ptr(text).to_bytes().to_vec()
-            }
-        };
-        Held {
-            severity: severity.bits(),
-            id: bytes((*data).message_id_name),
-            text: bytes((*data).message),
-        }
+        let bytes = |text: *const c_char| text.as_ref().map_or(&[][..], |_| CStr::from_ptr(text).to_bytes());
+        HeldMessage::new(severity, bytes((*data).message_id_name), bytes((*data).message))
     };
     if !is_muted(session) {
         std::io::stderr().write_all(&[&held.text[..], b"\n"].concat()).ok();
     }
     match cause {
-        Cause::Command {
-            device,
-            command_buffer,
-            index,
-        } => held.send(session, device, command_buffer, index),
+        Cause::Command(device, command_buffer, index) => held.send(session, device, command_buffer, index),
         Cause::Call => held.hold(),
         _ => held.send(session, 0, 0, 0),
     }
     vk::FALSE
 }
 
-extern "system" fn ignore_message(
+pub extern "system" fn ignore_message(
     _: Severity,
     _: Type,
     _: *const vk::DebugUtilsMessengerCallbackDataEXT,

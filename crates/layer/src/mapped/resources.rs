@@ -4,17 +4,21 @@ use rustc_hash::FxHashMap;
 use vulkanalia::vk;
 
 use super::ranges::{Ranges, Span};
-use super::stores::Stores;
+use super::stores::ShaderStores;
+use crate::effects::Resource;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Resource {
-    Buffer(vk::Buffer),
-    Image(vk::Image),
-    /// Whatever sparse resources are bound here.
-    Sparse,
+/// What has to be known of a resource when it is bound.
+#[derive(Clone, Copy, Default)]
+pub struct ResourceInfo {
+    pub size: u64,
+    /// A tiled image.
+    pub is_opaque: bool,
+    /// The work that can write an image with no command naming it.
+    pub writers: ShaderStores,
+    pub is_preinitialized: bool,
 }
 
-pub struct Resident {
+pub struct BoundResource {
     pub span: Span,
     /// A tiled image, whose bytes mean nothing to the host.
     pub is_opaque: bool,
@@ -22,38 +26,52 @@ pub struct Resident {
     pub exposed: Span,
     pub has_address: bool,
     /// The work that can write an image with no command naming it.
-    pub writers: Stores,
+    pub writers: ShaderStores,
+}
+
+impl BoundResource {
+    pub fn new(span: Span, info: ResourceInfo, is_exposed: bool) -> Self {
+        Self {
+            exposed: if is_exposed { span.clone() } else { 0..0 },
+            span,
+            is_opaque: info.is_opaque,
+            has_address: false,
+            writers: info.writers,
+        }
+    }
 }
 
 #[derive(Default)]
-pub struct Residents {
-    by_resource: FxHashMap<Resource, Resident>,
+pub struct BoundResources {
+    by_resource: FxHashMap<Resource, BoundResource>,
     opaque_count: usize,
+    /// Some shader stores through addresses, so a resource that has one is exposed as a whole.
+    are_addressed_exposed: bool,
     /// Each is worked out when it is next needed.
     tiled: Option<Ranges>,
     opaque: Option<Ranges>,
     exposed: Option<Ranges>,
 }
 
-impl Residents {
-    pub fn insert(&mut self, resource: Resource, resident: Resident) {
-        self.opaque_count += usize::from(resident.is_opaque);
-        self.outdate(&resident);
-        if let Some(tiled) = self.tiled.as_mut().filter(|_| resident.is_opaque) {
-            tiled.insert(resident.span.clone());
+impl BoundResources {
+    pub fn insert(&mut self, resource: Resource, bound: BoundResource) {
+        self.opaque_count += usize::from(bound.is_opaque);
+        self.outdate(&bound);
+        if let Some(tiled) = self.tiled.as_mut().filter(|_| bound.is_opaque) {
+            tiled.insert(bound.span.clone());
         }
-        self.by_resource.insert(resource, resident);
+        self.by_resource.insert(resource, bound);
     }
 
-    pub fn remove(&mut self, resource: Resource) -> Option<Resident> {
-        let resident = self.by_resource.remove(&resource)?;
-        self.outdate(&resident);
-        self.opaque_count -= usize::from(resident.is_opaque);
-        self.tiled.take_if(|_| resident.is_opaque);
-        Some(resident)
+    pub fn remove(&mut self, resource: Resource) -> Option<BoundResource> {
+        let bound = self.by_resource.remove(&resource)?;
+        self.outdate(&bound);
+        self.opaque_count -= usize::from(bound.is_opaque);
+        self.tiled.take_if(|_| bound.is_opaque);
+        Some(bound)
     }
 
-    fn outdate(&mut self, changed: &Resident) {
+    fn outdate(&mut self, changed: &BoundResource) {
         if changed.is_opaque || self.tiled.as_ref().is_some_and(|tiled| tiled.overlaps(&changed.span)) {
             self.opaque = None;
         }
@@ -62,7 +80,7 @@ impl Residents {
         }
     }
 
-    pub fn get(&self, resource: Resource) -> Option<&Resident> {
+    pub fn get(&self, resource: Resource) -> Option<&BoundResource> {
         self.by_resource.get(&resource)
     }
 
@@ -74,7 +92,7 @@ impl Residents {
     }
 
     pub fn expose(&mut self, resource: Resource, span: Span) {
-        let Some(Resident { exposed, .. }) = self.by_resource.get_mut(&resource) else {
+        let Some(BoundResource { exposed, .. }) = self.by_resource.get_mut(&resource) else {
             return;
         };
         let hull = if exposed.is_empty() {
@@ -88,30 +106,23 @@ impl Residents {
     }
 
     pub fn give_address(&mut self, resource: Resource) {
-        if self
-            .by_resource
-            .get_mut(&resource)
-            .is_some_and(|one| !std::mem::replace(&mut one.has_address, true))
-        {
+        let bound = self.by_resource.get_mut(&resource);
+        if bound.is_some_and(|it| !std::mem::replace(&mut it.has_address, true)) {
             self.exposed = None;
         }
     }
 
     /// For when shaders that store through addresses first appear.
-    pub fn outdate_exposed(&mut self) {
+    pub fn expose_addressed(&mut self) {
+        self.are_addressed_exposed = true;
         self.exposed = None;
     }
 
     fn spans(&self, is_opaque: bool) -> Ranges {
-        let is_wanted = |one: &&Resident| one.is_opaque == is_opaque;
+        let wanted = self.by_resource.values().filter(|it| it.is_opaque == is_opaque);
         match self.opaque_count {
             0 => Ranges::default(),
-            _ => self
-                .by_resource
-                .values()
-                .filter(is_wanted)
-                .map(|one| one.span.clone())
-                .collect(),
+            _ => wanted.map(|it| it.span.clone()).collect(),
         }
     }
 
@@ -131,7 +142,7 @@ impl Residents {
     }
 
     /// It holds tiled images, and something else too.
-    pub fn is_mixed(&self) -> bool {
+    pub fn has_tiled_and_others(&self) -> bool {
         (1..self.by_resource.len()).contains(&self.opaque_count)
     }
 
@@ -141,27 +152,17 @@ impl Residents {
         self.opaque != self.tiled
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Resource, &Resident)> {
-        self.by_resource
-            .iter()
-            .map(|(resource, resident)| (*resource, resident))
+    pub fn iter(&self) -> impl Iterator<Item = (Resource, &BoundResource)> {
+        self.by_resource.iter().map(|(resource, it)| (*resource, it))
     }
 
     /// The bytes that shaders and attachments can write with no command naming them.
-    pub fn exposed(&mut self, through_addresses: bool) -> &Ranges {
-        let reach = |one: &Resident| {
-            if one.has_address && through_addresses {
-                one.span.clone()
-            } else {
-                one.exposed.clone()
-            }
+    pub fn exposed(&mut self) -> &Ranges {
+        let reach = |it: &BoundResource| match it.has_address && self.are_addressed_exposed {
+            true => it.span.clone(),
+            false => it.exposed.clone(),
         };
-        self.exposed.get_or_insert_with(|| {
-            self.by_resource
-                .values()
-                .map(reach)
-                .filter(|span| !span.is_empty())
-                .collect()
-        })
+        let spans = self.by_resource.values().map(reach).filter(|span| !span.is_empty());
+        self.exposed.get_or_insert_with(|| spans.collect())
     }
 }

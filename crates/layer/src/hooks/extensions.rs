@@ -3,7 +3,7 @@
 use std::ffi::CStr;
 use std::io::{self, Write};
 
-use vkreel_codec::{Arena, chain};
+use vkreel_codec::{Arena, chain, slice};
 use vkreel_device::DescriptorData;
 use vkreel_device::patch::device_extensions;
 use vkreel_platform::library;
@@ -13,7 +13,7 @@ use vulkanalia::vk;
 use crate::call::Call;
 use crate::instance::Instance;
 use crate::session::Session;
-use crate::support::slice;
+use crate::support::warn;
 
 /// Drivers leave this extension to tools.
 const FRAME_BOUNDARY: &CStr = c"VK_EXT_frame_boundary";
@@ -21,18 +21,16 @@ const FRAME_BOUNDARY: &CStr = c"VK_EXT_frame_boundary";
 const DESCRIPTOR_BUFFER: &str = "VK_EXT_descriptor_buffer";
 
 /// What a program on one GPU is not offered.
-struct Hidden(Vec<String>);
+struct HiddenExtensions(Vec<String>);
 
-impl Hidden {
+impl HiddenExtensions {
     fn on(session: &Session, instance: &Instance, physical_device: vk::PhysicalDevice) -> Self {
         let mut names = session.settings.hidden_extensions.clone();
         let mut properties = Default::default();
         // SAFETY: The physical device is this instance's, and the query writes into a local.
         let has_repeatable_descriptors = unsafe {
-            instance.dispatch.call(args::GetPhysicalDeviceProperties {
-                physical_device,
-                properties: &raw mut properties,
-            });
+            let query = args::GetPhysicalDeviceProperties::new(physical_device, &mut properties);
+            instance.dispatch.call(query);
             // The descriptors of a driver that runs on the CPU differ only in pointers, which a replay translates.
             properties.device_type == vk::PhysicalDeviceType::CPU
                 || DescriptorData::is_offered(&instance.dispatch, physical_device)
@@ -49,11 +47,11 @@ impl Hidden {
 
     /// Whether only hidden extensions have this struct.
     fn has_struct(&self, index: u16) -> bool {
-        let mut owners = Extension::all()
-            .iter()
-            .filter(|extension| extension.structs.contains(&index))
-            .peekable();
-        owners.peek().is_some() && owners.all(|extension| !extension.is_in_core() && self.has(extension.name))
+        let owners = Vec::from_iter(Extension::all().iter().filter(|it| it.structs.contains(&index)));
+        !owners.is_empty()
+            && owners
+                .iter()
+                .all(|extension| !extension.is_in_core() && self.has(extension.name))
     }
 }
 
@@ -69,15 +67,14 @@ pub fn enumerate(call: &mut Call, instance: &Instance) {
             return call.pass();
         }
         let mut offered = device_extensions(&instance.dispatch, args.physical_device);
-        let hidden = Hidden::on(call.session, instance, args.physical_device);
+        let hidden = HiddenExtensions::on(call.session, instance, args.physical_device);
         // The loader asks for the extensions itself before it makes a device, and fails the call unseen by any layer if
         // the program enables another. Only the stack tells its question from the program's.
         let is_for_loader = library::is_called_from(c"vkCreateDevice");
         let is_shown = |name: &CStr| is_for_loader || !hidden.has(&name.to_string_lossy());
         offered.retain(|one| name_of(one) != FRAME_BOUNDARY && is_shown(name_of(one)));
-        let extension_name = vk::ExtensionName::from_cstr(FRAME_BOUNDARY);
         offered.push(vk::ExtensionProperties {
-            extension_name,
+            extension_name: vk::ExtensionName::from_cstr(FRAME_BOUNDARY),
             spec_version: 1,
         });
         let mut count = offered.len();
@@ -86,11 +83,7 @@ pub fn enumerate(call: &mut Call, instance: &Instance) {
             args.properties.copy_from_nonoverlapping(offered.as_ptr(), count);
         }
         *args.property_count = count as u32;
-        call.answer(if count < offered.len() {
-            vk::Result::INCOMPLETE
-        } else {
-            vk::Result::SUCCESS
-        });
+        call.answer_enumeration(count == offered.len());
     }
     call.store();
 }
@@ -99,7 +92,7 @@ pub fn enumerate(call: &mut Call, instance: &Instance) {
 pub fn features(call: &mut Call, instance: &Instance) {
     let args: args::GetPhysicalDeviceFeatures2 = call.args();
     call.forward();
-    let hidden = Hidden::on(call.session, instance, args.physical_device);
+    let hidden = HiddenExtensions::on(call.session, instance, args.physical_device);
     // SAFETY: The chain is an output, and the tables give the place of each member.
     unsafe {
         let next = (*args.features).next;
@@ -108,14 +101,9 @@ pub fn features(call: &mut Call, instance: &Instance) {
             let Some(index) = index.filter(|index| hidden.has_struct(*index)) else {
                 continue;
             };
-            for member in Struct::at(index)
-                .members
-                .iter()
-                .filter(|member| member.ty == Type::Scalar(Scalar::Bool))
-            {
-                link.byte_add(member.offset.into())
-                    .cast::<vk::Bool32>()
-                    .write(vk::FALSE);
+            let members = Struct::at(index).members.iter();
+            for member in members.filter(|member| member.ty == Type::Scalar(Scalar::Bool)) {
+                *link.byte_add(member.offset.into()).cast() = vk::FALSE;
             }
         }
         if let Some(features) = chain::find_mut::<vk::PhysicalDeviceFrameBoundaryFeaturesEXT>(next) {
@@ -144,30 +132,20 @@ pub unsafe fn patch_device(
     // SAFETY: The caller vouches for the info, whose names are NUL-terminated.
     unsafe {
         let mut names = slice(info.enabled_extension_names, info.enabled_extension_count).to_vec();
-        let hidden = Hidden::on(session, instance, physical_device);
-        for name in names
-            .iter()
-            .map(|name| CStr::from_ptr(*name).to_string_lossy())
-            .filter(|name| hidden.has(name))
-        {
+        let hidden = HiddenExtensions::on(session, instance, physical_device);
+        let enabled = names.iter().map(|name| CStr::from_ptr(*name).to_string_lossy());
+        for name in enabled.filter(|name| hidden.has(name)) {
             let is_by_request = needs_one_of(&name, &session.settings.hidden_extensions);
             let on_this_gpu = (!is_by_request).then(|| "this GPU cannot give its descriptors again".to_owned());
             match hidden_reason(&name).or(on_this_gpu) {
                 Some(reason) => {
                     session.limitation(format!("the program enabled {name}, which is not captured: {reason}"))
                 }
-                None => {
-                    _ = writeln!(
-                        io::stderr(),
-                        "vkreel: the program enabled {name}, though --hide-extension hides it"
-                    )
-                }
+                None => warn(format!("the program enabled {name}, though --hide-extension hides it")),
             }
         }
-        if !device_extensions(&instance.dispatch, physical_device)
-            .iter()
-            .any(|one| name_of(one) == FRAME_BOUNDARY)
-        {
+        let offered = device_extensions(&instance.dispatch, physical_device);
+        if !offered.iter().any(|one| name_of(one) == FRAME_BOUNDARY) {
             names.retain(|name| CStr::from_ptr(*name) != FRAME_BOUNDARY);
             info.enabled_extension_count = names.len() as u32;
             info.enabled_extension_names = arena.slice(&names).as_ptr();

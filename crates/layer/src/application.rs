@@ -2,16 +2,14 @@
 //! has made an instance.
 
 use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::ptr::null;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use serde::de::DeserializeOwned;
 use vkreel_codec::slice;
-use vkreel_control::local::{Recorder, Request};
+use vkreel_control::local::Request;
 use vkreel_control::{Key, NewCapture, Preferences, Status, path_template};
 use vkreel_platform::library::os_text;
 

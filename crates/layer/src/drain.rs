@@ -8,7 +8,6 @@ use vulkanalia::prelude::v1_0::*;
 
 use crate::device::Device;
 use crate::link::Queue;
-use crate::mapped::SyncPoint;
 use crate::support::{GPU_TIMEOUT, try_lock};
 
 /// Gives a checksum to the results that the program can read now, and that unfinished work can write too.

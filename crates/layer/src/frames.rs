@@ -1,7 +1,5 @@
 //! Where frames end.
 
-use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use vkreel_codec::records::{Body, Boundary, FrameEnd};
@@ -12,7 +10,7 @@ use crate::keyframes::StoppedProgram;
 use crate::link::Queue;
 use crate::pictures;
 use crate::session::Session;
-use crate::support::{lock, read};
+use crate::support::read;
 
 /// Ends the current frame, and stops there if the recorder asks for that. The caller holds no lock.
 pub fn end_frame(session: &'static Session, boundary: Boundary) {

@@ -1,4 +1,4 @@
-//! The Vulkan layer that runs inside a captured program. It accesses calls into bytes and sends them to the recorder.
+//! The Vulkan layer that runs inside a captured program. It turns calls into bytes and sends them to the recorder.
 //!
 //! Handles are not wrapped, and nothing here writes a file. A failure of the layer's own is reported as a limitation
 //! of the capture, and the program runs on.

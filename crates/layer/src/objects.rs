@@ -1,14 +1,12 @@
 //! What the layer must remember of a device's objects to store later calls and to read pictures.
 
-use std::ffi::c_void;
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::SubpassAttachments;
 use vkreel_codec::records::Unverifiable;
-use vkreel_codec::{Arena, Context, SubpassAttachments, expand_template};
-use vkreel_commands::{Build, ImageInfo, QueryPoolInfo, StructureInfo};
-use vkreel_schema::args;
-use vulkanalia::vk::{self, Handle};
+use vkreel_commands::{ImageInfo, QueryPoolInfo, StructureInfo};
+use vulkanalia::vk::{self};
 
 #[derive(Default)]
 pub struct Objects {

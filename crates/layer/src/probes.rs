@@ -2,12 +2,10 @@
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
-use vkreel_codec::records::{Body, ImageHash, ImageProbe, TexelHash};
-use vkreel_device::{DeviceError, Picture, Readback, Semaphores, read_on_host};
-use vkreel_journal::{Answer, Kind, PictureHeader, Question};
-use vkreel_schema::args;
+use vkreel_codec::records::{Body, ImageHash, ImageProbe};
+use vkreel_device::{DeviceError, Picture, Readback, Semaphores};
+use vkreel_journal::{Kind, PictureHeader};
 use vulkanalia::vk::{self, Handle};
 use xxhash_rust::xxh3::xxh3_64;
 

@@ -1,7 +1,7 @@
 //! This process's connection to its recorder.
 
 use std::cell::Cell;
-use std::io::{self, Write};
+use std::io;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32};
 use std::sync::{Mutex, Once};

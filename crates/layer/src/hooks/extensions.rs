@@ -1,7 +1,6 @@
 //! Which device extensions the program sees: not those that cannot be captured, and one that the layer provides.
 
 use std::ffi::CStr;
-use std::io::{self, Write};
 
 use vkreel_codec::{Arena, chain, slice};
 use vkreel_device::DescriptorData;

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use vkreel_codec::records::{ApiCall, Body};
-use vkreel_codec::{Arena, SubpassAttachments, encode_args, slice};
+use vkreel_codec::{Arena, SubpassAttachments, slice};
 use vkreel_commands::{RenderPass, SubpassDescription};
-use vkreel_schema::{Args, Command, args};
-use vulkanalia::vk;
+use vkreel_schema::{Command, args};
 
 use crate::call::Call;
 use crate::device::Device;

@@ -84,8 +84,7 @@ pub fn create_image(call: &mut Call, device: &Device) {
                 facts.requirements = Some(device.gpu.get_image_memory_requirements(image));
             }
             if is_linear {
-                let layout = |it| (it, device.gpu.get_image_subresource_layout(image, &it));
-                facts.linear_layouts = subresources(info).into_iter().map(layout).collect();
+                facts.linear_layouts = linear_layouts(device, image, info);
             }
             let written = Usage::STORAGE | Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT;
             let described = ResourceInfo {
@@ -104,18 +103,31 @@ pub fn create_image(call: &mut Call, device: &Device) {
     }
 }
 
-fn subresources(info: &vk::ImageCreateInfo) -> Vec<vk::ImageSubresource> {
-    let mut all = Vec::new();
+/// # Safety
+/// The image is linear, and was made from this info.
+unsafe fn linear_layouts(
+    device: &Device,
+    image: vk::Image,
+    info: &vk::ImageCreateInfo,
+) -> Vec<(vk::ImageSubresource, vk::SubresourceLayout)> {
+    let mut layouts = Vec::new();
+    let places = (0..info.mip_levels).flat_map(|mip| (0..info.array_layers).map(move |layer| (mip, layer)));
     for aspect_mask in format_info(info.format).iter().flat_map(|format| format.aspects()) {
-        for mip_level in 0..info.mip_levels {
-            all.extend((0..info.array_layers).map(|array_layer| vk::ImageSubresource {
+        for (mip_level, array_layer) in places.clone() {
+            let subresource = vk::ImageSubresource {
                 aspect_mask,
                 mip_level,
                 array_layer,
-            }));
+            };
+            // A driver need not write the pitches that the image has no use for.
+            let mut layout = Default::default();
+            let query = args::GetImageSubresourceLayout::new(device.handle, image, &subresource, &mut layout);
+            // SAFETY: The image has this subresource.
+            unsafe { device.dispatch.call(query) };
+            layouts.push((subresource, layout));
         }
     }
-    all
+    layouts
 }
 
 pub fn create_buffer_view(call: &mut Call, device: &Device) {

@@ -1,7 +1,7 @@
 //! Shaders: what they can store to, and the binaries of shader objects.
 
-use vkreel_codec::{Arena, Ref, chain, match_call, slice};
-use vkreel_schema::{Command, args};
+use vkreel_codec::{Arena, Ref, match_call, slice};
+use vkreel_schema::args;
 use vulkanalia::vk::{self, Handle, ShaderCreateFlagsEXT as Flags};
 
 use crate::call::Call;

@@ -1,7 +1,6 @@
 //! Calls that set the GPU to work, before which the program's writes to memory are stored.
 
 use std::ffi::c_void;
-use std::sync::Arc;
 
 use vkreel_codec::records::Boundary;
 use vkreel_codec::{chain, slice};

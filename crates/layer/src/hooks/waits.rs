@@ -1,8 +1,6 @@
 //! Calls through which the program learns that work has finished, after which it may read the results.
 
-use vkreel_codec::records::{ApiCall, Body};
-use vkreel_codec::{chain, encode_args, slice};
-use vkreel_journal::Origin;
+use vkreel_codec::{chain, slice};
 use vkreel_schema::{Args, Command, args};
 use vulkanalia::vk;
 

@@ -3,7 +3,7 @@
 
 use std::sync::atomic::Ordering::SeqCst;
 
-use vkreel_device::{Commands, DeviceError, Semaphores};
+use vkreel_device::{Commands, DeviceError};
 use vkreel_journal::{Answer, Question};
 use vulkanalia::prelude::v1_0::*;
 

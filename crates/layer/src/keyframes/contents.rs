@@ -1,8 +1,5 @@
 //! Reads a stopped program's resources for a keyframe. The recorder says so where a piece does not come.
 
-use std::io::{self, Write};
-use std::sync::Arc;
-
 use vkreel_device::DeviceError;
 use vkreel_device::contents::{
     ImageInfo, ImagePart, ImageUse, MemoryInfo, RawBuffer, Release, ReleasedPart, Source, Transfers, query_results,

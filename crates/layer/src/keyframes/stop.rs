@@ -1,20 +1,14 @@
 //! Stops the program for the recorder: at a frame's end, or where the program begins or ends a capture.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
-use vkreel_codec::encode_args;
-use vkreel_codec::records::{ApiCall, Body, Boundary};
 use vkreel_device::{Commands, DeviceError};
-use vkreel_journal::{Answer, Origin, Question};
-use vkreel_schema::{Command, args};
-use vulkanalia::vk;
+use vkreel_journal::{Answer, Question};
+use vkreel_schema::args;
 
 use super::contents;
 use crate::device::{DEVICES, Device};
 use crate::gate::ClosedGate;
-use crate::mapped::SyncPoint;
 use crate::session::Session;
 use crate::support::{GPU_TIMEOUT, lock};
 

@@ -221,21 +221,18 @@ impl Allocation {
     }
 
     /// Until the program lets work that `is_gated` start, it may still write where the work will.
-    pub fn add_pending(&mut self, progress: &Progress, batch_id: BatchId, mut written: GpuWrites, is_gated: bool) {
+    pub fn add_pending(&mut self, progress: &Progress, batch: BatchId, mut written: GpuWrites, is_gated: bool) {
         if is_gated {
             self.separate(progress, &written.alone, &GpuWrites::default());
             written.share_all();
         }
-        let last_of_queue = self
-            .pending
-            .iter()
-            .rposition(|pending| pending.0.queue == batch_id.queue);
+        let last_of_queue = self.pending.iter().rposition(|pending| pending.0.queue == batch.queue);
         if let Some(index) = last_of_queue.filter(|_| self.pending.len() >= MAX_PENDING) {
             // The program may come to know that the earlier batch has finished, and use its bytes again.
             self.share_pending(progress, index);
             written.add(&self.pending.remove(index).1);
         }
-        self.pending.push((batch_id, written));
+        self.pending.push((batch, written));
     }
 
     /// From now on the program may use the bytes that this unfinished batch writes.

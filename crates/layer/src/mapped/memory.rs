@@ -52,7 +52,9 @@ pub(super) fn each<'a>(
     mut work: impl FnMut(&mut Allocation),
 ) {
     for handle in handles {
-        allocations.get_mut(handle).map(&mut work);
+        if let Some(allocation) = allocations.get_mut(handle) {
+            work(allocation);
+        }
     }
 }
 

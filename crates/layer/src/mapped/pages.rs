@@ -5,7 +5,6 @@ use std::io;
 
 use vkreel_journal::MappedTracking;
 use vkreel_platform::memory::{HostBlock, SharedBlock, page_size};
-use vkreel_schema::args;
 use vulkanalia::vk::{self, DeviceV1_0};
 
 use super::guards::GUARD_SIZE;

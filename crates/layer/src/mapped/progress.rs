@@ -97,23 +97,23 @@ impl Progress {
         self.last_batch(queue)
     }
 
-    pub fn note_stores(&mut self, batch_id: BatchId) {
-        push(&mut self.queues[batch_id.queue].storing, batch_id.serial);
+    pub fn note_stores(&mut self, batch: BatchId) {
+        push(&mut self.queues[batch.queue].storing, batch.serial);
     }
 
-    pub fn note_wait_for_event(&mut self, batch_id: BatchId) {
-        self.queues[batch_id.queue].waiting_for_event = batch_id.serial;
+    pub fn note_wait_for_event(&mut self, batch: BatchId) {
+        self.queues[batch.queue].waiting_for_event = batch.serial;
     }
 
-    pub fn end_batch(&mut self, batch_id: BatchId, signals: &[(vk::Semaphore, u64)]) {
+    pub fn end_batch(&mut self, batch: BatchId, signals: &[(vk::Semaphore, u64)]) {
         for &(semaphore, value) in signals {
             let Some(timeline) = self.timelines.get_mut(&semaphore) else {
-                self.binaries.insert(semaphore, batch_id);
+                self.binaries.insert(semaphore, batch);
                 continue;
             };
             timeline.promised = timeline.promised.max(value);
             let place = timeline.signals.partition_point(|signal| signal.0 <= value);
-            timeline.signals.insert(place, (value, batch_id));
+            timeline.signals.insert(place, (value, batch));
             if timeline.signals.len() > MAX_ENTRIES {
                 timeline.signals.pop_front();
             }
@@ -158,12 +158,12 @@ impl Progress {
                         continue;
                     };
                     // Unless the host got it there, the counter passed the value with the first signal that is as high.
-                    while let Some(&(signalled, batch_id)) = timeline.signals.front()
+                    while let Some(&(signalled, batch)) = timeline.signals.front()
                         && (signalled <= value || timeline.reached < value)
                     {
                         timeline.signals.pop_front();
                         timeline.reached = timeline.reached.max(signalled);
-                        points.push(SyncPoint::Batch(batch_id));
+                        points.push(SyncPoint::Batch(batch));
                     }
                     (timeline.reached, timeline.promised) = (timeline.reached.max(value), timeline.promised.max(value));
                 }
@@ -172,8 +172,8 @@ impl Progress {
         have_stores_finished
     }
 
-    pub fn is_finished(&self, batch_id: BatchId) -> bool {
-        self.queues[batch_id.queue].finished >= batch_id.serial
+    pub fn is_finished(&self, batch: BatchId) -> bool {
+        self.queues[batch.queue].finished >= batch.serial
     }
 
     pub fn is_idle(&self, queue: usize) -> bool {

@@ -1,7 +1,6 @@
 //! The buffers and images in one allocation.
 
 use rustc_hash::FxHashMap;
-use vulkanalia::vk;
 
 use super::ranges::{Ranges, Span};
 use super::stores::ShaderStores;

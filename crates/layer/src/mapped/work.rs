@@ -80,8 +80,8 @@ impl MappedMemory {
     pub fn reach(&mut self, points: Vec<SyncPoint>) {
         let have_stores_finished = self.progress.reach(points);
         let exposed = self.exposed.difference(&self.busy).filter(|_| have_stores_finished);
-        each(&mut self.allocations, self.busy.iter().chain(exposed), |allocation| {
-            allocation.finish(&self.progress, have_stores_finished)
+        each(&mut self.allocations, self.busy.iter().chain(exposed), |it| {
+            it.finish(&self.progress, have_stores_finished)
         });
         self.busy
             .retain(|memory| self.allocations.get(memory).is_some_and(Allocation::has_pending));
@@ -91,8 +91,8 @@ impl MappedMemory {
     pub fn peek(&mut self) {
         let are_stores_pending = self.progress.are_stores_pending();
         let exposed = self.exposed.difference(&self.busy).filter(|_| are_stores_pending);
-        each(&mut self.allocations, self.busy.iter().chain(exposed), |allocation| {
-            allocation.peek(&self.progress)
+        each(&mut self.allocations, self.busy.iter().chain(exposed), |it| {
+            it.peek(&self.progress)
         });
     }
 
@@ -101,8 +101,8 @@ impl MappedMemory {
         let mut hides = false;
         let written = self.busy.iter().chain(&self.exposed);
         let written = written.filter(|memory| self.mapped.contains(memory));
-        each(&mut self.allocations, written, |allocation| {
-            hides = hides || !allocation.hidden(&self.progress).is_empty()
+        each(&mut self.allocations, written, |it| {
+            hides = hides || !it.hidden(&self.progress).is_empty()
         });
         hides
     }
@@ -115,8 +115,8 @@ impl MappedMemory {
     }
 
     pub fn show_unfinished(&mut self) {
-        each(&mut self.allocations, &self.mapped, |allocation| {
-            allocation.show_unfinished(&self.progress, 0..u64::MAX)
+        each(&mut self.allocations, &self.mapped, |it| {
+            it.show_unfinished(&self.progress, 0..u64::MAX)
         });
     }
 

@@ -3,14 +3,13 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use vkreel_control::hud::{ENABLED, Hud};
-use vkreel_device::{Overlays, Semaphores};
+use vkreel_control::hud::ENABLED;
 use vulkanalia::vk::{self, Handle};
 
 use crate::device::{Device, HeadUpDisplay};
 use crate::keyframes;
 use crate::link::{Queue, wait_and_signal};
-use crate::support::{lock, read};
+use crate::support::lock;
 
 /// `waits` are the semaphores that the present will wait for. The caller holds the queue's `access`.
 pub fn draw(

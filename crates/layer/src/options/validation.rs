@@ -14,7 +14,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use vkreel_codec::records::{Body, Message};
 use vkreel_codec::{Arena, chain, slice};
 use vkreel_platform::library::{self, VALIDATION_LAYER};
-use vkreel_schema::{Dispatch, args};
 use vulkanalia::vk::{self, DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Type};
 use vulkanalia_sys::layer::LayerInstanceLink;
 

@@ -59,36 +59,24 @@ impl CallReader {
 
     /// Nothing changes before the whole line has been read.
     fn operation(&mut self, function: Function, fields: &mut Fields) -> Parsed<Operation> {
+        use CreateParams::Memory;
         use Function::*;
         let last_pointer = |fields: &mut Fields, what| fields.pointer(what).and_then(|it| fields.finish().map(|()| it));
         let operation = match function {
             CreateBuffer => self.allocate(function, fields.buffer()?, None, false, fields)?,
             CreateImage => self.allocate(function, fields.image()?, None, false, fields)?,
-            AllocateMemory | AllocateMemoryPages => self.allocate(
-                function,
-                CreateParams::Memory,
-                Some(fields.requirements()?),
-                false,
-                fields,
-            )?,
+            AllocateMemory | AllocateMemoryPages => {
+                self.allocate(function, Memory, Some(fields.requirements()?), false, fields)?
+            }
             AllocateMemoryForBuffer | AllocateMemoryForImage => {
                 let requirements = fields.requirements()?;
                 let is_dedicated =
                     fields.at_most("requires-dedicated column", 1)? | fields.at_most("prefers-dedicated column", 1)?;
-                self.allocate(
-                    function,
-                    CreateParams::Memory,
-                    Some(requirements),
-                    is_dedicated != 0,
-                    fields,
-                )?
+                self.allocate(function, Memory, Some(requirements), is_dedicated != 0, fields)?
             }
             CreateLostAllocation => {
                 let pointer = last_pointer(fields, "allocation")?;
-                self.add(
-                    pointer,
-                    Resource::new(0, CreateParams::Memory, None, self.history.next_step()),
-                );
+                self.add(pointer, Resource::new(0, Memory, None, self.history.next_step()));
                 None
             }
             DestroyBuffer | DestroyImage | FreeMemory => {
@@ -180,9 +168,8 @@ impl CallReader {
             request.flags |= flags::DEDICATED;
         }
         let has_name = request.flags & flags::COPY_STRING != 0;
-        let name = has_name
-            .then(|| self.history.names.add(&fields.text()))
-            .unwrap_or_default();
+        let text = if has_name { fields.text() } else { "".into() };
+        let name = self.history.names.add(&text);
         let mut resource = Resource::new(0, params, requirements, self.history.next_step());
         (resource.request, resource.name) = (request, name);
         let first = self.history.resources.len() as u32;

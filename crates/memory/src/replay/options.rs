@@ -35,12 +35,20 @@ pub struct Allocator {
 impl Allocator {
     /// The allocators that these names stand for. `all` is every strategy, and VMA with two smaller block sizes.
     pub fn list(names: &[impl AsRef<str>]) -> Result<Vec<Self>, MemoryError> {
-        const ALL: &str = "vma min-memory min-time min-offset vma:64M vma:16M dedicated";
+        const ALL: [&str; 7] = [
+            "vma",
+            "min-memory",
+            "min-time",
+            "min-offset",
+            "vma:64M",
+            "vma:16M",
+            "dedicated",
+        ];
         let names = names
             .iter()
             .map(AsRef::as_ref)
             .flat_map(|name| match name.eq_ignore_ascii_case("all") {
-                true => ALL.split(' ').collect(),
+                true => ALL.to_vec(),
                 false => vec![name],
             });
         names.map(str::parse).collect()

@@ -73,6 +73,7 @@ impl Translation {
         // VMA does not check that a pool's type suits a resource, and another device's may not.
         let may_not_suit = has_pool && self.types.is_some();
         let binding = if may_not_suit { flags::DONT_BIND } else { 0 };
+        // The numbers are those of `Request::USAGES`.
         let usage = match request.usage {
             0 => UNKNOWN,
             2 => CPU_ONLY,

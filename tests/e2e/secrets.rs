@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use vkreel_codec::ids::Id;
 use vkreel_format::{ApiCall, Attachment, Body, Header, Limitation, Message, Reader, Record, Writer};
 use vkreel_schema::Command;
 
@@ -57,7 +58,7 @@ fn plant(sandbox: &Sandbox) {
             writer.write(&header, &Body::Limitation(Limitation { text })).unwrap();
             let message = Message {
                 severity: 0x1000,
-                command_buffer: 0,
+                command_buffer: Id::NULL,
                 command_index: 0,
                 id: b"",
                 text,

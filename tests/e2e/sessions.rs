@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 use vkreel_commands::class;
 use vkreel_editing::{Edit, Recorder, Result, Session};
 use vkreel_format::{Body, Reader, is_submit};
@@ -46,7 +47,7 @@ fn open(file: &Path, frame: u64) -> (Session, ValidationLog) {
     )
 }
 
-fn draws(session: &mut Session) -> Vec<u32> {
+fn draws(session: &mut Session) -> Vec<EventId> {
     let mut draws = Vec::new();
     let mut note = at_draws(|event, out| {
         draws.push(event.id);
@@ -58,7 +59,7 @@ fn draws(session: &mut Session) -> Vec<u32> {
 }
 
 /// The default target, and every buffer that is in host memory.
-fn results(replayer: &mut Replayer) -> Vec<(u64, Vec<u8>)> {
+fn results(replayer: &mut Replayer) -> Vec<(ObjectId, Vec<u8>)> {
     let state = replayer.state().clone();
     let picture = state.default_target().map(|target| {
         let wanted = Subresource {
@@ -66,7 +67,10 @@ fn results(replayer: &mut Replayer) -> Vec<(u64, Vec<u8>)> {
             layer: target.layer,
             ..Subresource::default()
         };
-        (target.image, replayer.read_image(target.image, wanted).unwrap().bytes)
+        (
+            target.image.untyped(),
+            replayer.read_image(target.image, wanted).unwrap().bytes,
+        )
     });
     let mut results = Vec::from_iter(picture);
     for object in state.objects().filter(|object| state.is_usable(object.id)) {
@@ -77,7 +81,10 @@ fn results(replayer: &mut Replayer) -> Vec<(u64, Vec<u8>)> {
             .binding
             .is_some_and(|binding| state.memory(binding.memory).unwrap().is_used_by_host)
         {
-            results.push((object.id, replayer.read_buffer(object.id, 0, buffer.size).unwrap()));
+            results.push((
+                object.id,
+                replayer.read_buffer(object.id.cast(), 0, buffer.size).unwrap(),
+            ));
         }
     }
     results.sort();
@@ -85,7 +92,7 @@ fn results(replayer: &mut Replayer) -> Vec<(u64, Vec<u8>)> {
 }
 
 /// The results of a plain replay after a frame's last queue call.
-fn plain_results(file: &Path, frame: u64) -> Vec<(u64, Vec<u8>)> {
+fn plain_results(file: &Path, frame: u64) -> Vec<(ObjectId, Vec<u8>)> {
     let capture = Reader::open(file).unwrap();
     let end = capture.frames()[capture.frame_index(frame).unwrap()].end;
     let records: Vec<_> = capture.records().map(|record| record.unwrap()).collect();
@@ -113,9 +120,9 @@ fn plain_results(file: &Path, frame: u64) -> Vec<(u64, Vec<u8>)> {
 fn runs_leave_no_trace(file: &Path, frame: u64, stops: u32) -> Vec<String> {
     let expected = plain_results(file, frame);
     let (mut session, log) = open(file, frame);
-    let last = session.last_event();
+    let last = session.last_event().raw();
     for event in (1..=last).step_by(last.div_ceil(stops) as usize).chain([last]) {
-        session.run_to(event).unwrap();
+        session.run_to(event.into()).unwrap();
         results(session.replayer());
     }
     assert!(
@@ -123,14 +130,14 @@ fn runs_leave_no_trace(file: &Path, frame: u64, stops: u32) -> Vec<String> {
         "{} frame {frame}, after stops",
         file.display()
     );
-    session.run_edited(last, &mut at_draws(|_, _| Ok(()))).unwrap();
+    session.run_edited(last.into(), &mut at_draws(|_, _| Ok(()))).unwrap();
     let mut leave = at_draws(
         |event, out| match out.keep(event).and_then(|()| out.outside_pass(|_| Ok(()))) {
             Err(error) if error.to_string().contains("transform feedback") => Ok(()),
             outcome => outcome,
         },
     );
-    session.run_edited(last, &mut leave).unwrap();
+    session.run_edited(last.into(), &mut leave).unwrap();
     assert!(
         results(session.replayer()) == expected,
         "{} frame {frame}, with passes left",
@@ -181,7 +188,7 @@ fn runs_of_a_given_capture() {
 }
 
 /// The colours at the top left corners of the three squares of frame 0.
-fn corners(session: &mut Session, image: u64) -> [[u8; 3]; 3] {
+fn corners(session: &mut Session, image: ImageId) -> [[u8; 3]; 3] {
     let bytes = session.read_image(image, Subresource::default()).unwrap().bytes;
     [0, 8, 16].map(|at| *bytes[(at * 64 + at) * 4..].first_chunk().unwrap())
 }
@@ -193,7 +200,7 @@ fn a_run_stops_inside_secondaries_and_suspended_passes_and_can_skip_a_draw() {
         let (mut session, log) = open(&sandbox.path(REEL), 0);
         let draws = draws(&mut session);
         let image = session.state().default_target().unwrap().image;
-        let stops = [draws[2], draws[0] - 1, draws[1], draws[0]].map(|event| {
+        let stops = [draws[2], draws[0].previous(), draws[1], draws[0]].map(|event| {
             session.run_to(event).unwrap();
             corners(&mut session, image)
         });
@@ -210,7 +217,7 @@ fn a_run_stops_inside_secondaries_and_suspended_passes_and_can_skip_a_draw() {
             ([RED, RED, BLUE], 0),
             "{program}"
         );
-        let error = session.run_to(session.last_event() + 1).unwrap_err().to_string();
+        let error = session.run_to(session.last_event().next()).unwrap_err().to_string();
         assert!(error.contains(&format!("1 to {}", session.last_event())), "{error}");
     }
 }

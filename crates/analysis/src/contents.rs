@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{AnyId, BufferId, EventId, ImageId, ObjectId};
 use vkreel_editing::Session;
 use vkreel_pixels::{Region, Texels};
 use vkreel_replay::Subresource;
@@ -69,7 +70,7 @@ pub struct TexturePart {
 #[derive(Clone, Copy, Debug)]
 pub struct Slice {
     pub event: Event,
-    pub image: u64,
+    pub image: ImageId,
     pub format: vk::Format,
     pub aspect: Aspect,
     pub mip: u32,
@@ -132,14 +133,14 @@ pub fn slice_size(image: &Image, mip: u32, aspect: vk::ImageAspectFlags) -> [u32
     [extent.width.div_ceil(across), extent.height.div_ceil(down)]
 }
 
-fn described_image(objects: &Objects, id: u64) -> Result<&Image> {
+fn described_image(objects: &Objects, id: ImageId) -> Result<&Image> {
     objects
         .image(id)
         .ok_or_else(|| QueryError::Capture(format!("the capture does not describe image {id}")))
 }
 
 /// The view of the default target or, in a frame that draws nothing, the last image that was written or presented.
-fn default_picture(model: &FrameModel, event: &Event) -> Result<u64> {
+fn default_picture(model: &FrameModel, event: &Event) -> Result<ObjectId> {
     let transferred = model
         .actions_until(event)
         .iter()
@@ -152,7 +153,7 @@ fn default_picture(model: &FrameModel, event: &Event) -> Result<u64> {
     let mut images = transferred.filter(|id| model.objects().image(*id).is_some());
     model
         .default_target(event)
-        .map(|target| target.view_id)
+        .map(|target| target.view_id.into())
         .or_else(|| images.next())
         .ok_or_else(|| {
             let first = model.draws().find(|draw| model.default_target(&draw.event).is_some());
@@ -168,14 +169,18 @@ fn default_picture(model: &FrameModel, event: &Event) -> Result<u64> {
 
 impl Inspector {
     /// The first mip level and layer of a view or an image, after an event.
-    pub(crate) fn first_slice(&self, event: &Event, id: u64) -> Result<Slice> {
-        self.find_slice(Some(event.id), Some(&id.into()), &TexturePart::default())
+    pub(crate) fn first_slice(&self, event: &Event, id: impl AnyId) -> Result<Slice> {
+        self.find_slice(
+            Some(event.id),
+            Some(&ResourceRef::from(id.into())),
+            &TexturePart::default(),
+        )
     }
 
     /// What a query's arguments name. It needs no GPU.
     pub fn find_slice(
         &self,
-        event_id: Option<u32>,
+        event_id: Option<EventId>,
         resource: Option<&ResourceRef>,
         part: &TexturePart,
     ) -> Result<Slice> {
@@ -184,12 +189,14 @@ impl Inspector {
         let objects = model.objects();
         let named = match resource {
             Some(given) => {
-                let image = objects.find(given, &[vk::ObjectType::IMAGE])?;
+                let image = objects.find_typed::<vk::Image>(given)?;
                 let given_view = given.id().filter(|id| objects.image_view(*id).is_some());
                 let drawn_to = model
                     .subpass_at(&event)
                     .and_then(|it| it.targets().find(|target| target.resource_id == image));
-                given_view.or(drawn_to.map(|target| target.view_id)).unwrap_or(image)
+                given_view
+                    .or(drawn_to.map(|target| target.view_id.into()))
+                    .unwrap_or(image.into())
             }
             None => {
                 // Depth and stencil are those of the pass, not of its colour target.
@@ -198,10 +205,10 @@ impl Inspector {
                     .recent_subpasses(&event)
                     .filter(|_| wants_depth)
                     .find_map(|it| it.depth_or_stencil());
-                depth.map_or_else(|| default_picture(model, &event), |target| Ok(target.view_id))?
+                depth.map_or_else(|| default_picture(model, &event), |target| Ok(target.view_id.into()))?
             }
         };
-        let id = objects.viewed(named);
+        let id = objects.viewed(named).cast();
         let range = objects.image_view(named).map(|view| view.range).unwrap_or_default();
         let image = described_image(objects, id)?;
         let aspects: Vec<_> = Aspect::ALL
@@ -247,7 +254,7 @@ impl Inspector {
     }
 
     /// Replays up to the event. It is an error if the buffer ends first.
-    pub fn read_buffer(&self, event: &Event, buffer: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
+    pub fn read_buffer(&self, event: &Event, buffer: BufferId, offset: u64, size: u64) -> Result<Vec<u8>> {
         let bytes = self.read_buffer_as_far_as_it_goes(event, buffer, offset, size)?;
         if bytes.len() as u64 == size {
             return Ok(bytes);
@@ -260,7 +267,13 @@ impl Inspector {
     }
 
     /// As [`Inspector::read_buffer`], with fewer bytes where the buffer ends first.
-    pub fn read_buffer_as_far_as_it_goes(&self, event: &Event, buffer: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
+    pub fn read_buffer_as_far_as_it_goes(
+        &self,
+        event: &Event,
+        buffer: BufferId,
+        offset: u64,
+        size: u64,
+    ) -> Result<Vec<u8>> {
         let described = self.model()?.objects().buffer(buffer);
         let room = described.map_or(0, |buffer| buffer.size.saturating_sub(offset));
         match size.min(room) {

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::EventId;
 use vkreel_editing::{Editor, Experiments};
 use vkreel_replay::ValidationLog;
 
@@ -21,7 +22,7 @@ pub struct GpuOptions {
 pub struct Activity {
     /// It completes "while ...".
     pub text: String,
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
 }
 
 /// Leave to load a driver into this process.

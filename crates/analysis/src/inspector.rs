@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use vkreel_codec::ids::EventId;
 use vkreel_format::{Boundary, Reader};
 use vkreel_memory::History;
 
@@ -74,29 +75,30 @@ impl Inspector {
     }
 
     /// The event that an argument gives, or else the selected one, or else the frame's last.
-    pub fn event(&self, event_id: Option<u32>) -> Result<&Event> {
+    pub fn event(&self, event_id: Option<EventId>) -> Result<&Event> {
         let model = self.model()?;
         match (event_id.or(self.selected_event()), model.events().last()) {
             (None, Some(last)) => Ok(last),
-            (id, _) => model.event(id.unwrap_or(1)),
+            (id, _) => model.event(id.unwrap_or(EventId::new(1))),
         }
     }
 
     /// The state at the event that an argument gives, or else at the selected one, or else at the last that runs
     /// shaders: nothing is bound at the frame's very end.
-    pub fn state(&self, event_id: Option<u32>) -> Result<EventState<'_>> {
+    pub fn state(&self, event_id: Option<EventId>) -> Result<EventState<'_>> {
         let model = self.model()?;
         let last = || Some(model.actions().iter().rfind(|it| it.runs_shaders())?.event.id);
         model.state(self.event(event_id.or(self.selected_event()).or_else(last))?)
     }
 
     /// The event that `set_event` chose.
-    pub fn selected_event(&self) -> Option<u32> {
-        Some(self.selected_event.load(Ordering::Relaxed)).filter(|id| *id != 0)
+    pub fn selected_event(&self) -> Option<EventId> {
+        Some(self.selected_event.load(Ordering::Relaxed).into()).filter(|id| *id != EventId::FRAME_START)
     }
 
     /// Chooses the event that queries take when they are given none.
-    pub fn select_event(&self, event_id: Option<u32>) {
-        self.selected_event.store(event_id.unwrap_or(0), Ordering::Relaxed);
+    pub fn select_event(&self, event_id: Option<EventId>) {
+        self.selected_event
+            .store(event_id.unwrap_or(EventId::FRAME_START).raw(), Ordering::Relaxed);
     }
 }

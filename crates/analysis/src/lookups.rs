@@ -1,5 +1,6 @@
 //! Look-ups in a frame's model that several queries make.
 
+use vkreel_codec::ids::AnyId;
 use vkreel_schema::format_info;
 use vkreel_shader::{Resource, Stage};
 use vulkanalia::vk;
@@ -61,10 +62,14 @@ pub fn first_descriptor(state: &EventState, stage: Stage, it: &Resource) -> Opti
 }
 
 /// The ways in which an event uses one resource.
-pub fn usages_of(scanner: &mut UsageScanner, event: &Event, resource: u64) -> Result<Vec<(Usage, Option<Stage>)>> {
+pub fn usages_of(
+    scanner: &mut UsageScanner,
+    event: &Event,
+    resource: impl AnyId,
+) -> Result<Vec<(Usage, Option<Stage>)>> {
     let mut usages = Vec::new();
     scanner.scan(event, &mut |usage, stage, ids| {
-        if ids.binary_search(&resource).is_ok() && !usages.contains(&(usage, stage)) {
+        if ids.binary_search(&resource.into()).is_ok() && !usages.contains(&(usage, stage)) {
             usages.push((usage, stage));
         }
     })?;

@@ -2,6 +2,7 @@
 
 use std::sync::MutexGuard;
 
+use vkreel_codec::ids::{AnyId, EventId};
 use vkreel_editing::{Editor, Experiment, Experiments, Measurements, RunPlan, RunStep, Session, Setup};
 use vkreel_replay::Options;
 
@@ -11,7 +12,7 @@ use crate::{Activity, Inspector, QueryError, Result};
 
 impl Inspector {
     /// Says what the replay is about to do, for the message if the driver crashes. `text` completes "while ...".
-    pub fn announce(&self, text: String, event_id: Option<u32>) {
+    pub fn announce(&self, text: String, event_id: Option<EventId>) {
         if let Some(gpu) = &self.gpu {
             (gpu.access.on_activity)(Activity { text, event_id });
         }
@@ -86,7 +87,7 @@ impl Inspector {
     pub(crate) fn read_after<T>(
         &self,
         event: &Event,
-        resource: u64,
+        resource: impl AnyId,
         read: impl FnOnce(&mut Session) -> Result<T>,
     ) -> Result<T> {
         let id = event.id;

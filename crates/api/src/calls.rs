@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 use vkreel_analysis::stacks::{StackFrame, Symbols};
 use vkreel_codec::CommandList;
+use vkreel_codec::ids::{CommandBufferId, EventId, Id, MemoryId};
 use vkreel_format::{Body, FrameRange, MemoryWrite, Message, Position, Reader, Record, Records, json};
 use vkreel_schema::EntryPoint;
 
@@ -36,7 +37,7 @@ pub struct LoggedCall {
     pub thread: u32,
     /// RenderDoc's, in a capture that was converted from an `.rdc`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     pub name: &'static str,
     pub args: Map<String, Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,7 +60,7 @@ pub struct LoggedCall {
 /// Bytes that the program wrote to one allocation.
 #[derive(Clone, Debug, Serialize)]
 pub struct LoggedWrite {
-    pub memory: u64,
+    pub memory: MemoryId,
     pub size: u64,
     pub runs: Vec<LoggedRun>,
 }
@@ -114,8 +115,8 @@ pub struct CallLog {
     last_call_of_thread: HashMap<u32, usize>,
     writes: Vec<LoggedWrite>,
     writes_size: usize,
-    /// By command buffer, then by command. Those that found no call of their own wait under 0 for the next call.
-    messages: HashMap<u64, HashMap<u32, Vec<LoggedMessage>>>,
+    /// By command buffer, then by command. Those that found no call of their own wait under null for the next call.
+    messages: HashMap<CommandBufferId, HashMap<u32, Vec<LoggedMessage>>>,
 }
 
 /// Lists a capture's calls in order. It fails at once for frames that the capture lacks.
@@ -170,7 +171,7 @@ impl CallLog {
             Body::ApiCall(_) => {
                 self.last_call_of_thread
                     .insert(thread, self.released + self.pending.len());
-                self.hold(record, 0);
+                self.hold(record, Id::NULL);
             }
             Body::Recording(recording) => self.hold(record.clone(), recording.command_buffer),
             Body::MemoryWrite(write) => {
@@ -189,7 +190,7 @@ impl CallLog {
                 }
             }
             Body::Message(message) => {
-                let is_recorded = message.command_buffer != 0;
+                let is_recorded = !message.command_buffer.is_null();
                 let messages = match self.last_call(thread).filter(|_| !is_recorded) {
                     Some(call) => &mut call.messages,
                     None => self.messages.entry(message.command_buffer).or_default(),
@@ -208,7 +209,7 @@ impl CallLog {
             .get_mut(self.last_call_of_thread.get(&thread)?.checked_sub(self.released)?)
     }
 
-    fn hold(&mut self, record: Record, command_buffer: u64) {
+    fn hold(&mut self, record: Record, command_buffer: CommandBufferId) {
         let size = size_of::<PendingCall>() + record.size() + std::mem::take(&mut self.writes_size);
         self.pending_size += size;
         self.pending.push_back(PendingCall {
@@ -274,7 +275,7 @@ impl PendingCall {
                         return Ok(None);
                     };
                     self.list_offset = recording.list.len() - commands.rest().len();
-                    args.insert("commandBuffer".to_owned(), recording.command_buffer.into());
+                    args.insert("commandBuffer".to_owned(), recording.command_buffer.raw().into());
                     (stack, event_id) = (command.stack, command.event_id);
                     (command.entry, command.args, Some(0))
                 }
@@ -287,7 +288,7 @@ impl PendingCall {
             return Ok(Some(LoggedCall {
                 frame: self.frame,
                 thread: header.thread,
-                event_id,
+                event_id: event_id.map(EventId::new),
                 name: entry.name(),
                 args,
                 result: returned.and_then(|bits| json::returned(entry.command(), bits)),

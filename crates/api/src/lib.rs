@@ -44,6 +44,7 @@ pub use vkreel_analysis::{
     Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuOptions, GpuUse, Inspector, Query, QueryError, catalogue,
     contents, model, queries, reference_page, values,
 };
+pub use vkreel_codec::ids;
 pub use vkreel_device::ValidationError as ValidationSummary;
 pub use vkreel_files as files;
 pub use vkreel_format::{FrameRange, Reader, open_input};

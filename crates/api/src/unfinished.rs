@@ -1,6 +1,7 @@
 //! The submits that may have lost a capture's device.
 
 use serde::Serialize;
+use vkreel_codec::ids::{CommandBufferId, QueueId};
 use vkreel_format::Reader;
 use vkreel_state::{Tracker, UnfinishedSubmits};
 
@@ -12,14 +13,14 @@ pub struct UnfinishedSubmit {
     pub frame: u64,
     /// Its place among the frame's submits, from 0.
     pub submit: u32,
-    pub queue: u64,
+    pub queue: QueueId,
     pub command_buffers: Vec<SubmittedBuffer>,
 }
 
 /// A command buffer of an [`UnfinishedSubmit`].
 #[derive(Clone, Debug, Serialize)]
 pub struct SubmittedBuffer {
-    pub id: u64,
+    pub id: CommandBufferId,
     pub name: Option<String>,
 }
 

@@ -4,20 +4,18 @@ use std::sync::LazyLock;
 
 use vkreel_schema::{Command, EntryPoint, Level, Member, Shape, Struct, Type};
 
+use crate::ids::ObjectId;
 use crate::list::LONG;
 use crate::wire::MAX_DEPTH;
 use crate::{CodecError, CommandList, Cursor, HandleUse, Role};
-
-/// The id that stands for a handle which named no live object when the program passed it.
-pub const UNKNOWN_ID: u64 = u64::MAX;
 
 /// Shows `visit` each handle that is not null in the arguments of a call or of a recorded command.
 pub fn visit_call_handles(
     command: Command,
     args: &[u8],
-    mut visit: impl FnMut(HandleUse, u64),
+    mut visit: impl FnMut(HandleUse, ObjectId),
 ) -> Result<(), CodecError> {
-    walk(command, args, &mut |handle, id, _| visit(handle, id))
+    walk(command, args, &mut |handle, id, _| visit(handle, id.into()))
 }
 
 /// Replaces each handle that is not null in the arguments of a call.

@@ -48,7 +48,7 @@ pub use edit::{array_mut, target_mut};
 pub use encode::{Encoder, Outputs, encode_args, encode_ref, encode_struct};
 pub use facts::{DeviceFacts, Facts};
 pub use handle_use::{HandleUse, Role};
-pub use handles::{UNKNOWN_ID, map_call_handles, map_list_handles, visit_call_handles};
+pub use handles::{map_call_handles, map_list_handles, visit_call_handles};
 pub use ids::id;
 pub use list::{CommandList, ListItem, Recordable, append_event_id, append_stack, rename_commands};
 pub use template::{DescriptorData, expand_template};

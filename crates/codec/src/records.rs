@@ -1,4 +1,4 @@
-//! What records say. Objects are named by id: numbers from 1 that a capture never uses twice.
+//! What records say. Objects are named by id. On the way from the layer to the recorder, an id is still the driver's handle.
 
 mod fields;
 
@@ -7,6 +7,9 @@ use vulkanalia::vk;
 
 use self::fields::Field;
 pub use self::fields::{Boundary, BuiltGeometry, Unverifiable};
+use crate::ids::{
+    BufferId, CommandBufferId, ImageId, MemoryId, ObjectId, QueryPoolId, QueueId, StructureId, SyncEventId,
+};
 use crate::{Arena, Call, CodecError, CommandList, Cursor, Facts, decode_call};
 
 macro_rules! bodies {
@@ -59,14 +62,14 @@ bodies! {
     }
     /// All that was recorded into a command buffer, stored where the recording ended.
     2 Recording<'a> {
-        command_buffer: u64,
+        command_buffer: CommandBufferId,
         /// The number of commands, the beginning and the end included.
         count: u32,
         list: &'a [u8],
     }
     /// Bytes that the program put into mapped memory.
     3 MemoryWrite<'a> {
-        memory: u64,
+        memory: MemoryId,
         /// For each run of bytes, a 64-bit offset in the allocation and a 32-bit length.
         runs: &'a [u8],
         /// The runs' bytes, end to end.
@@ -86,8 +89,8 @@ bodies! {
         /// Ties the probe to its [`ImageHash`].
         serial: u64,
         frame: u64,
-        queue: u64,
-        image: u64,
+        queue: QueueId,
+        image: ImageId,
         mip: u32,
         layer: u32,
         layout: vk::ImageLayout,
@@ -99,7 +102,7 @@ bodies! {
     }
     /// The XXH3-64 of mapped memory that finished work may have written, and that no unfinished work writes.
     8 MemoryHash {
-        memory: u64,
+        memory: MemoryId,
         offset: u64,
         size: u64,
         hash: u64,
@@ -113,7 +116,7 @@ bodies! {
         /// A `VkDebugUtilsMessageSeverityFlagBitsEXT`.
         severity: u32,
         /// For a message from a recorded command: its command buffer, and its index in the next recording of that.
-        command_buffer: u64,
+        command_buffer: CommandBufferId,
         command_index: u32,
         id: &'a [u8],
         text: &'a [u8],
@@ -126,13 +129,13 @@ bodies! {
     12 KeyframeEnd {}
     /// In a keyframe, part of a buffer's contents.
     13 BufferContents<'a> {
-        buffer: u64,
+        buffer: BufferId,
         offset: u64,
         data: &'a [u8],
     }
     /// In a keyframe, tightly packed texels of one aspect and sample of a subresource.
     14 ImageContents<'a> {
-        image: u64,
+        image: ImageId,
         aspect: vk::ImageAspectFlags,
         mip: u32,
         layer: u32,
@@ -143,7 +146,7 @@ bodies! {
     }
     /// In a keyframe and after any contents, the layout and the owner of some subresources.
     15 ImageState {
-        image: u64,
+        image: ImageId,
         aspect: vk::ImageAspectFlags,
         first_mip: u32,
         mips: u32,
@@ -155,14 +158,14 @@ bodies! {
     }
     /// In a keyframe, queries that have been reset and, if available, written since.
     16 QueryState {
-        pool: u64,
+        pool: QueryPoolId,
         first: u32,
         count: u32,
         is_available: bool,
     }
     /// The XXH3-64 of a region that the program has just read with `vkCopyImageToMemory`, tightly packed.
     17 TexelHash {
-        image: u64,
+        image: ImageId,
         layout: vk::ImageLayout,
         subresource: vk::ImageSubresourceLayers,
         offset: vk::Offset3D,
@@ -171,21 +174,21 @@ bodies! {
     }
     /// In a keyframe and after their states, the results of queries from `first` on.
     18 QueryValues<'a> {
-        pool: u64,
+        pool: QueryPoolId,
         first: u32,
         /// The 64-bit values of each query, and then its availability. One that is not available has no values.
         results: &'a [u8],
     }
     /// In a keyframe, the command that has set an event. It is executed by itself.
     19 EventSignal<'a> {
-        event: u64,
+        event: SyncEventId,
         /// It is `vkCmdSetEvent2`, and not `vkCmdSetEvent`.
         is_second_version: bool,
         args: &'a [u8],
     }
     /// In a keyframe and before any contents, the shape of an acceleration structure's last build.
     20 StructureBuild<'a> {
-        structure: u64,
+        structure: StructureId,
         /// A `VkAccelerationStructureTypeKHR`.
         level: i32,
         flags: u32,
@@ -194,7 +197,7 @@ bodies! {
     }
     /// In a keyframe, bytes that a resource has left behind in an allocation.
     21 MemoryContents<'a> {
-        memory: u64,
+        memory: MemoryId,
         offset: u64,
         size: u64,
         /// Empty if they could not be read.
@@ -204,17 +207,17 @@ bodies! {
     22 AcquiredContents<'a> {
         /// The frame of the first such keyframe. A replay that began before it skips this record.
         since: u64,
-        image: u64,
+        image: ImageId,
         layer: u32,
         data: &'a [u8],
     }
     /// Here the recorder waited for all earlier work on the queue, so that the checksums after it are of final values.
     28 QueueDrained {
-        queue: u64,
+        queue: QueueId,
     }
     /// The XXH3-64 of the 64-bit results, tightly packed, of queries that the program has just read.
     29 QueryHash {
-        pool: u64,
+        pool: QueryPoolId,
         first: u32,
         count: u32,
         /// The number of values that one query has.
@@ -224,7 +227,7 @@ bodies! {
     /// Results that the program could read here, and that have no checksum.
     128 Unchecked {
         /// An allocation, whose bytes the range counts, or a query pool, whose queries it counts.
-        object: u64,
+        object: ObjectId,
         is_query_pool: bool,
         first: u64,
         count: u64,
@@ -232,7 +235,7 @@ bodies! {
     }
     /// Bytes that the GPU can write, and that the host may have written with the values that they already had.
     129 UnseenWrite<'a> {
-        memory: u64,
+        memory: MemoryId,
         /// The host did write to each of these pages, and changed nothing in it.
         is_sole_write: bool,
         /// As those of a [`MemoryWrite`].

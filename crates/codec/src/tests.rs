@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use vkreel_schema::{Command, EntryPoint, Shape, Struct, Type, args};
 use vulkanalia::vk::{self, Handle};
 
+use crate::ids::ObjectId;
 use crate::*;
 
 fn encode<A: vkreel_schema::Args>(args: &A) -> Vec<u8> {
@@ -172,7 +173,7 @@ fn a_template_with_odd_and_zero_strides_becomes_writes() {
     });
     let mut ids = Vec::new();
     visit_call_handles(Command::UpdateDescriptorSetWithTemplate, &bytes, |_, id| ids.push(id)).unwrap();
-    assert_eq!(ids, [1, 2, 3, 7, 8, 7, 7]);
+    assert_eq!(ids, [1, 2, 3, 7, 8, 7, 7].map(ObjectId::new));
 }
 
 #[test]
@@ -324,7 +325,7 @@ proptest! {
             let arena = Arena::new();
             let mut decoded = Vec::new();
             let mut visited = Vec::new();
-            let walked = visit_call_handles(command, &bytes[..length], |handle, id| visited.push((handle, id)));
+            let walked = visit_call_handles(command, &bytes[..length], |handle, id| visited.push((handle, id.raw())));
             if let Ok(call) = decode_call_with(command.into(), &bytes[..length], &arena, |handle, id| decoded.push((handle, *id))) {
                 prop_assert_eq!(walked, Ok(()));
                 prop_assert_eq!(decoded, visited);

@@ -1,6 +1,6 @@
 //! Barriers, in one shape for both versions and for the host's changes of layout.
 
-use vkreel_codec::ids::ObjectId;
+use vkreel_codec::ids::{AnyId, ObjectId};
 use vkreel_codec::{Call, Ref, id, match_call};
 use vulkanalia::vk;
 
@@ -106,9 +106,9 @@ pub fn barriers(call: Call, mut visit: impl FnMut(Barrier)) {
     }
 }
 
-fn barrier(resource: ObjectId, part: BarrierPart, [source_family, destination_family]: [u32; 2]) -> Barrier {
+fn barrier(resource: impl AnyId, part: BarrierPart, [source_family, destination_family]: [u32; 2]) -> Barrier {
     Barrier {
-        resource,
+        resource: resource.into(),
         part,
         source_family,
         destination_family,

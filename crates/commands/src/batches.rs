@@ -1,15 +1,15 @@
 //! The work that a call gives to a queue, in one shape for every way of giving it.
 
-use vkreel_codec::ids::{ObjectId, SwapchainId};
+use vkreel_codec::ids::{CommandBufferId, SemaphoreId, SwapchainId};
 use vkreel_codec::{Call, List, Ref, id, match_call};
 use vulkanalia::vk;
 
 /// One element of a submit. Semaphores come with their values, which are 0 for binary ones.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Batch {
-    pub waits: Vec<(ObjectId, u64)>,
-    pub command_buffers: Vec<ObjectId>,
-    pub signals: Vec<(ObjectId, u64)>,
+    pub waits: Vec<(SemaphoreId, u64)>,
+    pub command_buffers: Vec<CommandBufferId>,
+    pub signals: Vec<(SemaphoreId, u64)>,
 }
 
 /// The semaphores of a `VkSubmitInfo` or a `VkBindSparseInfo`.
@@ -30,7 +30,7 @@ macro_rules! batch_of_semaphores {
     }};
 }
 
-fn with_values(semaphores: List<vk::Semaphore>, values: Option<List<u64>>) -> Vec<(ObjectId, u64)> {
+fn with_values(semaphores: List<vk::Semaphore>, values: Option<List<u64>>) -> Vec<(SemaphoreId, u64)> {
     let values = values
         .map_or(&[][..], List::as_slice)
         .iter()
@@ -70,7 +70,7 @@ pub fn submitted_batches(call: Call) -> Vec<Batch> {
 }
 
 /// The command buffers that a submit or a `vkCmdExecuteCommands` executes, in order; none for any other call.
-pub fn executed_command_buffers(call: Call) -> Vec<ObjectId> {
+pub fn executed_command_buffers(call: Call) -> Vec<CommandBufferId> {
     match_call! { call;
         CmdExecuteCommands(it) => it.list(|it| &it.command_buffers).iter().copied().map(id).collect(),
         _ => submitted_batches(call).into_iter().flat_map(|batch| batch.command_buffers).collect(),

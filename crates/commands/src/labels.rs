@@ -22,7 +22,7 @@ pub fn object_name<'a>(call: Call<'a>, arena: &'a Arena) -> Option<(ObjectId, Co
     let naming = newest_form(call, arena).try_args::<vkreel_schema::args::SetDebugUtilsObjectNameEXT>()?;
     let info = naming.get(|it| &it.name_info)?;
     Some((
-        info.object_handle,
+        info.object_handle.into(),
         info.text(|info| &info.object_name).unwrap_or_default(),
     ))
 }

@@ -49,8 +49,8 @@ impl Resource {
     /// Whichever kind it is.
     pub fn id(self) -> ObjectId {
         match self {
-            Self::Buffer(buffer) => buffer,
-            Self::Image(image) => image,
+            Self::Buffer(buffer) => buffer.into(),
+            Self::Image(image) => image.into(),
         }
     }
 }

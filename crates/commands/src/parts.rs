@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use vkreel_codec::ids::{BufferId, ImageId, ObjectId, QueryPoolId, StructureId};
+use vkreel_codec::ids::{BufferId, ImageId, ObjectId, QueryPoolId, StructureId, SyncEventId};
 use vkreel_schema::format_info;
 use vulkanalia::vk;
 
@@ -18,7 +18,7 @@ pub enum Part {
     Structure(StructureId),
     Queries(QueryPoolId, Range<u32>),
     /// A `VkEvent`.
-    Event(ObjectId),
+    Event(SyncEventId),
     /// The call and its objects do not tell.
     Unknown,
 }
@@ -27,10 +27,10 @@ impl Part {
     /// The buffer, the image, the acceleration structure or the event.
     pub fn resource(&self) -> Option<ObjectId> {
         match self {
-            Self::Bytes(bytes) => Some(bytes.buffer),
-            Self::Texels(texels) => Some(texels.image),
-            Self::Structure(structure) => Some(*structure),
-            Self::Event(event) => Some(*event),
+            Self::Bytes(bytes) => Some(bytes.buffer.untyped()),
+            Self::Texels(texels) => Some(texels.image.untyped()),
+            Self::Structure(structure) => Some(structure.untyped()),
+            Self::Event(event) => Some(event.untyped()),
             Self::Address(..) | Self::Queries(..) | Self::Unknown => None,
         }
     }

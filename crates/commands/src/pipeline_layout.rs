@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
-use vkreel_codec::ids::ObjectId;
+use vkreel_codec::ids::{SamplerId, SetLayoutId};
 use vkreel_codec::{Ref, id};
 use vulkanalia::vk;
 
@@ -25,7 +25,7 @@ pub struct SetBinding {
     pub count: u32,
     pub stages: vk::ShaderStageFlags,
     pub flags: vk::DescriptorBindingFlags,
-    pub immutable_samplers: Vec<ObjectId>,
+    pub immutable_samplers: Vec<SamplerId>,
 }
 
 impl SetBinding {
@@ -63,7 +63,7 @@ impl From<Ref<'_, vk::DescriptorSetLayoutCreateInfo>> for SetLayout {
 /// A pipeline layout.
 #[derive(Clone, Debug)]
 pub struct PipelineLayout {
-    pub set_layouts: Vec<ObjectId>,
+    pub set_layouts: Vec<SetLayoutId>,
     /// Hashes of how the push constants and each set are defined. A set that a library leaves out has none.
     push_constants: u64,
     sets: Vec<Option<u64>>,
@@ -73,7 +73,7 @@ impl PipelineLayout {
     /// `set_layout` looks up those that the info names.
     pub fn new<'a>(
         info: Ref<vk::PipelineLayoutCreateInfo>,
-        set_layout: impl Fn(ObjectId) -> Option<&'a SetLayout>,
+        set_layout: impl Fn(SetLayoutId) -> Option<&'a SetLayout>,
     ) -> Self {
         let set_layouts = Vec::from_iter(info.list(|it| &it.set_layouts).iter().copied().map(id));
         let ranges = info.list(|it| &it.push_constant_ranges).refs();

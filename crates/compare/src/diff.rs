@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use vkreel_analysis::{QueryError, Result};
+use vkreel_codec::ids::EventId;
 use vkreel_format::{FrameRange, Reader};
 use vkreel_state::{Details, Object};
 
@@ -228,7 +229,7 @@ fn next_pair(sides: &mut [Frames; 2], list: &mut List, number: u64) -> Result<Op
         let mut places = [None; 2];
         places[longer] = Some(Place {
             frame: frame.model.number(),
-            event_id: 1,
+            event_id: EventId::new(1),
             resource_id: None,
         });
         let summary = format!("{skipped} frame{} {verb}", if skipped == 1 { " is" } else { "s are" });

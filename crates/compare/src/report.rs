@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use vkreel_codec::ids::{EventId, ObjectId};
 
 use crate::{Comparison, Illustration};
 
@@ -24,7 +25,7 @@ pub struct Diff {
     pub first_output: Option<OutputDifference>,
     /// On request, the event ids of the first pair of frames' steps, side by side.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub alignment: Vec<[Option<u32>; 2]>,
+    pub alignment: Vec<[Option<EventId>; 2]>,
     /// Milliseconds a frame: the median while the program was captured or, for one capture, in the replays.
     pub time: Sides<Option<f64>>,
     /// The most bytes of device memory that existed during one compared frame.
@@ -81,16 +82,16 @@ pub enum Change {
 #[schemars(rename = "DifferencePlace")]
 pub struct Place {
     pub frame: u64,
-    pub event_id: u32,
+    pub event_id: EventId,
     /// The buffer, image or shader that differs.
-    pub resource_id: Option<u64>,
+    pub resource_id: Option<ObjectId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Difference {
     /// This and `event_id` are the first side's or, for what is added, the second's.
     pub frame: u64,
-    pub event_id: u32,
+    pub event_id: EventId,
     pub kind: Kind,
     pub change: Change,
     /// Null for what is added.

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::DeviceId;
 use vkreel_device::Gpu;
 use vkreel_frame::{QueryError, Result};
 use vulkanalia::prelude::v1_0::*;
@@ -76,7 +77,7 @@ impl QueryKind {
 /// One measurement of a run. In a multiview pass it takes a query for each view.
 #[derive(Clone, Copy, Debug)]
 pub struct QuerySlot {
-    pub(crate) device: u64,
+    pub(crate) device: DeviceId,
     pub(crate) kind: QueryKind,
     pub(crate) first: u32,
     pub(crate) count: u32,

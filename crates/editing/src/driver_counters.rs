@@ -8,6 +8,7 @@ use std::ptr::null_mut;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::DeviceId;
 use vkreel_frame::{Action, FrameModel, QueryError, Result};
 use vkreel_replay::succeeded;
 use vkreel_schema::args;
@@ -43,7 +44,7 @@ struct FamilyCounters {
 }
 
 impl FamilyCounters {
-    fn of(editor: &mut Editor, id: u64) -> Result<Self> {
+    fn of(editor: &mut Editor, id: DeviceId) -> Result<Self> {
         let device = Device(editor.session.replayer().session_device(id)?);
         let counters = Vec::new();
         let mut offer = Self { device, counters };
@@ -170,7 +171,7 @@ impl Device {
 
 impl Editor {
     /// The counters that the driver of a device offers.
-    pub fn driver_counters(&mut self, device: u64) -> Result<Vec<DriverCounter>> {
+    pub fn driver_counters(&mut self, device: DeviceId) -> Result<Vec<DriverCounter>> {
         let offered = FamilyCounters::of(self, device)?.counters;
         Ok(offered.into_iter().map(|(counter, _)| counter).collect())
     }
@@ -180,7 +181,7 @@ impl Editor {
         &mut self,
         model: &FrameModel,
         experiments: &Experiments,
-        device: u64,
+        device: DeviceId,
         actions: &[&Action],
         names: &[String],
     ) -> Result<Vec<Vec<f64>>> {

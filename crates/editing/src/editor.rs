@@ -3,6 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::{DeviceId, EventId};
 use vkreel_frame::{FrameModel, Result};
 use vkreel_state::events::RecordedEvent;
 
@@ -14,12 +15,12 @@ use crate::{Edit, Experiments, Measurements, Recorder, RunPlan, RunStep, Session
 /// A session, and the objects that experiments and probes have made on its devices.
 pub struct Editor {
     /// By device. They come before the session, and are dropped first.
-    resources: FxHashMap<u64, DeviceResources>,
+    resources: FxHashMap<DeviceId, DeviceResources>,
     pub(crate) session: Session,
     /// The event after which the session stands, if it got there with the experiments and no other edit.
-    position: Option<u32>,
+    position: Option<EventId>,
     /// The frame has run up to this event under these experiments, so the driver has compiled all that it needs.
-    warm_until: u32,
+    warm_until: EventId,
 }
 
 impl Editor {
@@ -28,7 +29,7 @@ impl Editor {
             resources: FxHashMap::default(),
             session,
             position: None,
-            warm_until: 0,
+            warm_until: EventId::FRAME_START,
         }
     }
 
@@ -45,16 +46,21 @@ impl Editor {
 
     /// Must be called when the experiments change.
     pub fn forget_runs(&mut self) {
-        (self.position, self.warm_until) = (None, 0);
+        (self.position, self.warm_until) = (None, EventId::FRAME_START);
     }
 
     /// Whether [`Editor::run_to`] has come as far as an event under the present experiments.
-    pub fn is_warm(&self, event_id: u32) -> bool {
+    pub fn is_warm(&self, event_id: EventId) -> bool {
         self.warm_until >= event_id
     }
 
     /// Runs up to and including an event with the experiments alone, and gives the session, only for reading.
-    pub fn run_to(&mut self, model: &FrameModel, experiments: &mut Experiments, event_id: u32) -> Result<&mut Session> {
+    pub fn run_to(
+        &mut self,
+        model: &FrameModel,
+        experiments: &mut Experiments,
+        event_id: EventId,
+    ) -> Result<&mut Session> {
         if experiments.list().is_empty() {
             self.session.run_to(event_id)?;
         } else if self.position != Some(event_id) {
@@ -113,9 +119,9 @@ impl Editor {
 /// Shows each command as a [`RunStep`].
 struct StepEdit<'a> {
     run: RunState<'a>,
-    resources: &'a mut FxHashMap<u64, DeviceResources>,
+    resources: &'a mut FxHashMap<DeviceId, DeviceResources>,
     /// The devices that this run has reached.
-    prepared: Vec<u64>,
+    prepared: Vec<DeviceId>,
     record: &'a mut dyn FnMut(&mut RunStep) -> Result<()>,
 }
 

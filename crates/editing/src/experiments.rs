@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 use serde_json::Value;
+use vkreel_codec::ids::Id;
 use vkreel_frame::{Event, FixedState, Objects, Result, Shader, lock};
 use vkreel_shader::Stage;
 
@@ -150,7 +151,7 @@ impl Experiments {
     /// Why answers under them may be wrong, as sentences, as far as [`Editor::run_to`](crate::Editor::run_to) has come.
     pub fn notes(&self, objects: &Objects) -> Vec<String> {
         let note = |write: &UncertainWrite| {
-            let name = objects.name(write.buffer.unwrap_or(write.memory));
+            let name = objects.name(write.buffer.map_or(write.memory.untyped(), Id::untyped));
             let choice = match write.is_taken_as_written {
                 true => "the program wrote them again",
                 false => "it left them alone",

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::DeviceId;
 use vkreel_frame::Result;
 use vkreel_pixels::{Texel, Texels};
 
@@ -12,7 +13,7 @@ use crate::{Counter, QuerySlot, Reading};
 /// What a finished run has left on each device.
 #[derive(Default)]
 pub struct Measurements {
-    pub(crate) devices: FxHashMap<u64, DeviceResults>,
+    pub(crate) devices: FxHashMap<DeviceId, DeviceResults>,
     /// The GPU's name.
     pub device_name: String,
     /// Why the results may not be those of the untouched frame, as sentences.
@@ -61,7 +62,7 @@ impl Measurements {
     }
 
     /// The memory that a device's shaders wrote to.
-    pub fn scratch(&self, device: u64) -> &[u8] {
+    pub fn scratch(&self, device: DeviceId) -> &[u8] {
         self.devices.get(&device).map_or(&[], |results| &results.scratch)
     }
 

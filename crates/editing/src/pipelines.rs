@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::{PipelineId, ShaderObjectId};
 use vkreel_codec::{Arena, Call, array_mut, chain, target_mut};
 use vkreel_device::Gpu;
 use vkreel_frame::{EventState, FixedState, FrameModel, Pipeline, QueryError, Result, Shader};
@@ -23,9 +24,9 @@ const MAX_LIBRARY_DEPTH: u32 = 8;
 #[derive(Default)]
 pub(crate) struct Variants {
     /// By the id of the program's pipeline.
-    pipelines: FxHashMap<u64, Vec<Variant>>,
+    pipelines: FxHashMap<PipelineId, Vec<Variant>>,
     /// By the id of the program's shader object and the hash of the new code.
-    shader_objects: FxHashMap<(u64, u64), OwnedObject>,
+    shader_objects: FxHashMap<(ShaderObjectId, u64), OwnedObject>,
 }
 
 struct Variant {
@@ -154,7 +155,7 @@ impl Variants {
             };
             let handle = match own.hash == shader.hash {
                 true => out.replayer().handle(own.id)?,
-                false => self.shader_object(out.replayer(), own.id, shader)?,
+                false => self.shader_object(out.replayer(), own.id.cast(), shader)?,
             };
             let stage = stage_flags(shader);
             let bind = args::CmdBindShadersEXT {
@@ -169,7 +170,7 @@ impl Variants {
         Ok(())
     }
 
-    fn shader_object(&mut self, replayer: &mut Replayer, id: u64, shader: &Shader) -> Result<vk::ShaderEXT> {
+    fn shader_object(&mut self, replayer: &mut Replayer, id: ShaderObjectId, shader: &Shader) -> Result<vk::ShaderEXT> {
         let known = &mut self.shader_objects;
         if let Some(object) = known.get(&(id, shader.hash)) {
             return Ok(object.handle());
@@ -177,7 +178,7 @@ impl Variants {
         let code = shader.code()?;
         // SAFETY: The call makes one shader object, which only gets other code.
         let object = unsafe {
-            replayer.make_variant(id, |call, arena| {
+            replayer.make_variant(id.into(), |call, arena| {
                 for info in array_mut(&mut call.args_mut::<args::CreateShadersEXT>().create_infos) {
                     (info.code, info.code_size) = (arena.slice(code).as_ptr().cast(), code.len());
                     info.name = arena.text(shader.entry_point.as_bytes());
@@ -204,7 +205,7 @@ impl PipelineBuilder<'_> {
     fn build(
         &self,
         replayer: &mut Replayer,
-        pipeline: u64,
+        pipeline: PipelineId,
         depth: u32,
         made: &mut Vec<OwnedObject>,
     ) -> Result<vk::Pipeline> {
@@ -223,7 +224,7 @@ impl PipelineBuilder<'_> {
             .collect::<Result<Vec<_>>>()?;
         // SAFETY: The call builds this one pipeline, and gets state and shaders that suit its layout and its pass.
         let variant = unsafe {
-            replayer.make_variant(pipeline, |call, arena| {
+            replayer.make_variant(pipeline.into(), |call, arena| {
                 self.change(call, &libraries, arena);
                 Ok(())
             })?

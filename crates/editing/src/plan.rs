@@ -1,5 +1,6 @@
 //! What a run has to know before it starts.
 
+use vkreel_codec::ids::EventId;
 use vkreel_frame::Event;
 
 use crate::QueryKind;
@@ -10,7 +11,7 @@ pub struct RunPlan {
     /// Recorded commands, in order.
     pub events: Vec<Event>,
     /// The id of the last event that runs.
-    pub stop: u32,
+    pub stop: EventId,
     /// The most measurements of each [`QueryKind`].
     pub queries: [usize; 3],
     /// The most texels and words that are read in passing.
@@ -26,7 +27,7 @@ impl RunPlan {
     pub fn at(events: impl IntoIterator<Item = Event>) -> Self {
         let events = Vec::from_iter(events);
         Self {
-            stop: events.last().map_or(0, |last| last.id),
+            stop: events.last().map_or(EventId::FRAME_START, |last| last.id),
             events,
             ..Self::default()
         }

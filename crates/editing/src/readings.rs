@@ -1,5 +1,6 @@
 //! Copies single texels and words out while a run goes on, so that one run gives the values at many events.
 
+use vkreel_codec::ids::{DeviceId, ImageId};
 use vkreel_device::contents::ImageInfo;
 use vkreel_device::{barrier_aspects, full_barrier, transition};
 use vkreel_frame::Objects;
@@ -14,7 +15,7 @@ pub(crate) const READING_BYTES: u64 = 96;
 /// One texel of an attachment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TexelPlace {
-    pub image: u64,
+    pub image: ImageId,
     pub aspect: vk::ImageAspectFlags,
     pub mip: u32,
     /// A depth slice, in a 3D image.
@@ -25,7 +26,7 @@ pub struct TexelPlace {
 /// Where a run has put a value.
 #[derive(Clone, Copy, Debug)]
 pub struct Reading {
-    pub(crate) device: u64,
+    pub(crate) device: DeviceId,
     pub(crate) offset: u64,
     pub(crate) format: vk::Format,
     pub(crate) aspect: vk::ImageAspectFlags,

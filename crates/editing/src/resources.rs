@@ -1,5 +1,6 @@
 //! The objects that probes and experiments need on one device, kept from run to run.
 
+use vkreel_codec::ids::DeviceId;
 use vkreel_device::{HostBuffer, OwnedBuffer};
 use vkreel_frame::Result;
 use vkreel_replay::Replayer;
@@ -71,7 +72,7 @@ impl DeviceResources {
     }
 
     /// What a finished run has left on this device, whose id is `id`.
-    pub fn results(&self, replayer: &mut Replayer, id: u64, plan: &RunPlan) -> Result<DeviceResults> {
+    pub fn results(&self, replayer: &mut Replayer, id: DeviceId, plan: &RunPlan) -> Result<DeviceResults> {
         let [times, samples, statistics] = QueryKind::ALL.map(|kind| self.pools.read(kind));
         let readings = self.readings.as_ref().filter(|_| plan.readings > 0);
         let read_scratch = |buffer| replayer.read_scratch(id, buffer, plan.scratch_bytes);

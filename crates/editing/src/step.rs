@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use vkreel_codec::Arena;
+use vkreel_codec::ids::DeviceId;
 use vkreel_frame::{BindPoint, Event, EventState, FrameModel, Pipeline, QueryError, Result};
 use vkreel_schema::{Command, args};
 use vkreel_state::events::RecordedEvent;
@@ -87,7 +88,7 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
     }
 
     /// The id of the device that runs the command.
-    pub fn device_id(&self) -> u64 {
+    pub fn device_id(&self) -> DeviceId {
         self.out.device_id()
     }
 

@@ -5,7 +5,8 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
-use vkreel_codec::{Arena, CodecError, Cursor, Ref, UNKNOWN_ID, decode_call, encode_ref};
+use vkreel_codec::ids::{Id, ObjectId};
+use vkreel_codec::{Arena, CodecError, Cursor, Ref, decode_call, encode_ref};
 use vkreel_schema::{Command, Described, EnumInfo, Level, Member, Returns, Scalar, Shape, Struct, Type, enum_name};
 
 /// The arguments of a call, or those of a recorded command after its command buffer.
@@ -121,10 +122,10 @@ fn element(ty: Type, bytes: &mut Cursor) -> Result<Value, CodecError> {
         }
         Type::Flags(index) => flags(index, bytes.u32()?.into()),
         Type::Flags64(index) => flags(index, bytes.u64()?),
-        Type::Handle(_) | Type::AnyHandle(_) => match bytes.u64()? {
-            0 => Value::Null,
-            UNKNOWN_ID => "unknown".into(),
-            id => id.into(),
+        Type::Handle(_) | Type::AnyHandle(_) => match ObjectId::new(bytes.u64()?) {
+            Id::NULL => Value::Null,
+            Id::UNKNOWN => "unknown".into(),
+            id => id.raw().into(),
         },
         Type::Nested(index) => nested(Struct::at(index), bytes)?.into(),
         Type::Text => bytes

@@ -2,6 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use proptest::prelude::*;
+use vkreel_codec::ids::Id;
 use vkreel_schema::{Command, EntryPoint};
 
 use crate::block::{self, Kind};
@@ -31,7 +32,7 @@ fn write_sample(path: &Path) {
                 .write(
                     &header,
                     &Body::BufferContents(BufferContents {
-                        buffer: 1,
+                        buffer: Id::new(1),
                         offset: 0,
                         data: b"kept",
                     }),
@@ -44,7 +45,7 @@ fn write_sample(path: &Path) {
             .write(
                 &header,
                 &Body::MemoryWrite(MemoryWrite {
-                    memory: 2,
+                    memory: Id::new(2),
                     runs: &runs,
                     data: &upload,
                 }),

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::Arena;
+use vkreel_codec::ids::ImageId;
 use vkreel_commands::{Access, AccessKind, Bytes, Class, Description, Part, Subpass, Texels, describe};
 use vkreel_format::Body;
 use vkreel_schema::EntryPoint;
@@ -82,7 +83,7 @@ impl FrameModel {
     fn find_void_discards(&self) -> FxHashSet<(u32, usize)> {
         let mut void = FxHashSet::default();
         // By image, the parts that have had a layout.
-        let mut defined = FxHashMap::<u64, Vec<Texels>>::default();
+        let mut defined = FxHashMap::<ImageId, Vec<Texels>>::default();
         let mut arena = Arena::new();
         for event in self.events.iter().filter(|event| event.class().bind_point().is_none()) {
             arena.reset();

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{BufferId, Id, ObjectId};
 use vkreel_commands::{AccessKind, Class, Description, Draw, Launch, Part};
 
 use crate::event::Event;
@@ -32,10 +33,10 @@ pub enum Work {
     /// Workgroups of a dispatch or a mesh draw, or the size of a ray launch.
     Groups([u32; 3]),
     Indirect(Box<IndirectSource>),
-    /// Images or buffers, each 0 where there is none. A present has a source alone.
+    /// Images or buffers, each null where there is none. A present has a source alone.
     Transfer {
-        source: u64,
-        destination: u64,
+        source: ObjectId,
+        destination: ObjectId,
     },
 }
 
@@ -56,12 +57,12 @@ pub struct DrawArguments {
 /// Where an indirect command finds its arguments.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct IndirectSource {
-    pub resource_id: u64,
+    pub resource_id: BufferId,
     pub byte_offset: u64,
     pub byte_stride: u32,
     /// The number of commands or, where a buffer holds that, its limit.
     pub max_count: u32,
-    pub count_resource_id: Option<u64>,
+    pub count_resource_id: Option<BufferId>,
     pub count_byte_offset: u64,
 }
 
@@ -134,7 +135,7 @@ impl Work {
                     .filter(|it| event.class() != Class::Build || matches!(it.part, Part::Structure(_)));
                 let [source, destination] = [false, true].map(|writes| {
                     let mut own = ends.clone().filter(|access| access.kind.mode().writes() == writes);
-                    own.find_map(|access| access.part.resource()).unwrap_or(0)
+                    own.find_map(|access| access.part.resource()).unwrap_or(Id::NULL)
                 });
                 Self::Transfer { source, destination }
             }

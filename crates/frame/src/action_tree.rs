@@ -1,6 +1,7 @@
 //! Finds actions, and their places in the tree of debug labels.
 
 use vkreel_codec::Arena;
+use vkreel_codec::ids::EventId;
 use vkreel_commands::Launch;
 
 use crate::action::{Action, DrawArguments, Work};
@@ -34,17 +35,17 @@ impl FrameModel {
     }
 
     /// An action by its event's id, or an error that names the nearest ones.
-    pub fn action(&self, event_id: u32) -> Result<&Action> {
+    pub fn action(&self, event_id: EventId) -> Result<&Action> {
         self.action_where(event_id, "an action", |_| true)
     }
 
     /// As [`FrameModel::action`], for a draw.
-    pub fn draw(&self, event_id: u32) -> Result<&Action> {
+    pub fn draw(&self, event_id: EventId) -> Result<&Action> {
         self.action_where(event_id, "a draw", Action::is_draw)
     }
 
     /// `expected` says what passes the test, as in "a draw".
-    pub fn action_where(&self, event_id: u32, expected: &str, test: impl Fn(&Action) -> bool) -> Result<&Action> {
+    pub fn action_where(&self, event_id: EventId, expected: &str, test: impl Fn(&Action) -> bool) -> Result<&Action> {
         let event = self.event(event_id)?;
         self.action_at(event).filter(|action| test(action)).ok_or_else(|| {
             let (before, after) = self.actions.split_at(self.actions_until(event).len());

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{BufferId, DescriptorSetId, Id, PipelineId, PipelineLayoutId, SetLayoutId, ShaderObjectId};
 use vkreel_codec::{Arena, Call, List, Ref, id, match_call};
 use vkreel_commands::{Class, DynamicStates, SetBinding, class, stages_of};
 use vkreel_schema::args;
@@ -59,7 +60,7 @@ pub(crate) enum BoundSet {
     #[default]
     None,
     Allocated {
-        id: u64,
+        id: DescriptorSetId,
         dynamic_offsets: Arc<[u32]>,
     },
     Pushed(Arc<DescriptorSet>),
@@ -70,7 +71,7 @@ pub(crate) enum BoundSet {
 pub(crate) struct SetSlot {
     pub set: BoundSet,
     /// The pipeline layout with which it was bound.
-    layout: u64,
+    layout: PipelineLayoutId,
     /// A later command has left it undefined.
     pub is_disturbed: bool,
 }
@@ -78,7 +79,7 @@ pub(crate) struct SetSlot {
 /// The 32-bit value that decides whether a draw or a dispatch runs, under conditional rendering.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Condition {
-    pub resource_id: u64,
+    pub resource_id: BufferId,
     pub byte_offset: u64,
     /// Whether it runs when the value is 0, and not when it is any other.
     pub inverted: bool,
@@ -87,9 +88,9 @@ pub struct Condition {
 #[derive(Clone, Default)]
 pub(crate) struct Programs {
     /// 0 where none is bound, or shader objects have replaced it.
-    pub pipeline: u64,
+    pub pipeline: PipelineId,
     /// By stage.
-    pub shader_objects: Vec<u64>,
+    pub shader_objects: Vec<ShaderObjectId>,
     pub sets: Vec<SetSlot>,
     pub push_constants: Vec<u8>,
 }
@@ -97,7 +98,7 @@ pub(crate) struct Programs {
 /// A size of `WHOLE_SIZE` reaches to the buffer's end.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct BoundBuffer {
-    pub buffer: u64,
+    pub buffer: BufferId,
     pub offset: u64,
     pub size: u64,
     /// As a command last set it.
@@ -237,9 +238,9 @@ impl Bound {
                 }
             },
             CmdBindShadersEXT(it) => for (index, stage) in it.list(|it| &it.stages).iter().enumerate() {
-                let shader = it.list(|it| &it.shaders).get(index).copied().map_or(0, id);
+                let shader = it.list(|it| &it.shaders).get(index).copied().map_or(Id::NULL, id);
                 for programs in self.programs_of(*stage) {
-                    programs.pipeline = 0;
+                    programs.pipeline = Id::NULL;
                     *slot(&mut programs.shader_objects, stage.bits().trailing_zeros() as usize)? = shader;
                 }
             },
@@ -331,7 +332,7 @@ impl Bound {
             CmdBindDescriptorBufferEmbeddedSamplers2EXT(it) => {
                 let it = it.get(|it| &it.bind_descriptor_buffer_embedded_samplers_info)?;
                 let layout = set_layout(it.layout, it.set)?;
-                let set = Arc::new(DescriptorSet::new(0, layout, objects.set_layout(layout)?, None));
+                let set = Arc::new(DescriptorSet::new(Id::NULL, layout, objects.set_layout(layout)?, None));
                 for programs in self.programs_of(it.stage_flags) {
                     programs.bind(id(it.layout), it.set, BoundSet::Pushed(set.clone()), objects);
                 }
@@ -351,7 +352,7 @@ fn by_slot(given: List<u32>, count: u32) -> impl Iterator<Item = u32> {
 
 impl Programs {
     /// Puts a set in its slot, and disturbs the others that are not compatible with it.
-    fn bind(&mut self, layout: u64, number: u32, set: BoundSet, objects: &Objects) -> Option<()> {
+    fn bind(&mut self, layout: PipelineLayoutId, number: u32, set: BoundSet, objects: &Objects) -> Option<()> {
         let excludes = |other: &BoundSet| {
             matches!(
                 (&set, other),
@@ -362,7 +363,7 @@ impl Programs {
         if self
             .sets
             .iter()
-            .any(|other| other.layout != layout && other.layout != 0)
+            .any(|other| other.layout != layout && !other.layout.is_null())
         {
             let described = objects.pipeline_layout(layout);
             for other in 0..self.sets.len() {
@@ -406,9 +407,9 @@ impl Programs {
     /// Descriptors that were pushed before stay, if the set's layout is still the same.
     fn push(
         &mut self,
-        layout: u64,
+        layout: PipelineLayoutId,
         number: u32,
-        set_layout: u64,
+        set_layout: SetLayoutId,
         writes: List<vk::WriteDescriptorSet>,
         objects: &Objects,
     ) -> Option<()> {
@@ -416,7 +417,7 @@ impl Programs {
         let shape = |binding: &SetBinding| (binding.number, binding.descriptor_type, binding.count);
         let mut pushed = match std::mem::take(&mut slot(&mut self.sets, number as usize)?.set) {
             BoundSet::Pushed(old) if old.bindings.iter().map(shape).eq(described.bindings.iter().map(shape)) => old,
-            _ => Arc::new(DescriptorSet::new(0, set_layout, described, None)),
+            _ => Arc::new(DescriptorSet::new(Id::NULL, set_layout, described, None)),
         };
         writes.refs().for_each(|write| Arc::make_mut(&mut pushed).write(write));
         self.bind(layout, number, BoundSet::Pushed(pushed), objects)

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::{BufferId, DeviceId, Id, SetLayoutId};
 use vkreel_commands::SetBinding;
 use vkreel_state::{Descriptor, DescriptorSet, DescriptorValue};
 use vulkanalia::vk;
@@ -11,14 +12,14 @@ use crate::lock::lock;
 use crate::objects::{BufferPlace, Objects};
 
 /// A buffer, an offset, a layout and a time.
-type SetKey = (u64, u64, u64, u32);
+type SetKey = (BufferId, u64, SetLayoutId, u32);
 /// The bytes in each type of descriptor.
 type Sizes = Arc<FxHashMap<vk::DescriptorType, usize>>;
 
 /// A set whose descriptors are worked out when they are first wanted.
 pub(crate) struct BufferSet {
     pub place: BufferPlace,
-    layout: u64,
+    layout: SetLayoutId,
     time: u32,
     sizes: Sizes,
     contents: OnceLock<Option<DescriptorSet>>,
@@ -28,12 +29,12 @@ pub(crate) struct BufferSet {
 pub(crate) struct BufferSets {
     sets: Mutex<FxHashMap<SetKey, Arc<BufferSet>>>,
     /// By device.
-    sizes: Mutex<FxHashMap<u64, Sizes>>,
+    sizes: Mutex<FxHashMap<DeviceId, Sizes>>,
 }
 
 impl BufferSets {
     /// The set at a device address, as the event at `position` finds it.
-    pub fn at(&self, address: u64, layout: u64, position: u32, objects: &Objects) -> Option<Arc<BufferSet>> {
+    pub fn at(&self, address: u64, layout: SetLayoutId, position: u32, objects: &Objects) -> Option<Arc<BufferSet>> {
         let device = objects.get(layout)?.device;
         let place = objects.buffer_at(device, position, address)?;
         let written = objects.descriptor_memory.0.get(&place.resource_id);
@@ -65,7 +66,7 @@ impl BufferSet {
     pub fn contents(&self, objects: &Objects) -> Option<&DescriptorSet> {
         let decode = || {
             let layout = objects.set_layout(self.layout)?;
-            let mut set = DescriptorSet::new(0, self.layout, layout, Some(u32::MAX));
+            let mut set = DescriptorSet::new(Id::NULL, self.layout, layout, Some(u32::MAX));
             for binding in layout.bindings.iter() {
                 self.decode_binding(binding, objects, &mut set);
             }

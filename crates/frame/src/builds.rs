@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::StructureId;
 use vkreel_codec::{Arena, id};
 use vkreel_commands::{Build, Geometry, INSTANCE_SIZE, builds};
 use vulkanalia::vk;
@@ -15,12 +16,12 @@ use crate::values::{Named, Real};
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct StructureBuild {
     /// The acceleration structure that is built.
-    pub resource_id: u64,
+    pub resource_id: StructureId,
     pub name: String,
     /// `TOP_LEVEL` or `BOTTOM_LEVEL`.
     pub level: String,
     /// The structure that this is an update of; null for a fresh build.
-    pub updates: Option<u64>,
+    pub updates: Option<StructureId>,
     pub flags: Vec<String>,
     pub geometries: Vec<StructureGeometry>,
 }
@@ -48,7 +49,7 @@ pub struct StructureGeometry {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct StructureInstance {
     /// The bottom-level structure; null for an inactive instance.
-    pub resource_id: Option<u64>,
+    pub resource_id: Option<StructureId>,
     pub name: Option<String>,
     /// Three rows, from the object's space to the world's.
     pub transform: [[Real; 4]; 3],

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use vkreel_codec::Arena;
+use vkreel_codec::ids::{CommandBufferId, EventId, QueueId};
 use vkreel_commands::{Class, Mode, NoObjects, class, describe, executed_command_buffers};
 use vkreel_format::{ApiCall, Body, Record};
 use vkreel_schema::EntryPoint;
@@ -22,10 +23,10 @@ pub(crate) struct Collector {
     counter: EventCounter,
     arena: Arena,
     /// By command buffer: for the recording that has yet to end, and for the one that it holds.
-    messages_of_next_recording: FxHashMap<u64, CommandMessages>,
-    messages_of_recording: FxHashMap<u64, Arc<CommandMessages>>,
+    messages_of_next_recording: FxHashMap<CommandBufferId, CommandMessages>,
+    messages_of_recording: FxHashMap<CommandBufferId, Arc<CommandMessages>>,
     /// By thread: its last call in the frame, with the event's id if that is one.
-    last_calls: FxHashMap<u32, (Option<u32>, EntryPoint)>,
+    last_calls: FxHashMap<u32, (Option<EventId>, EntryPoint)>,
 }
 
 impl Collector {
@@ -64,7 +65,7 @@ impl Collector {
                 self.messages_of_recording
                     .extend(messages.map(|(buffer, messages)| (buffer, Arc::new(messages))));
             }
-            Body::Message(message) if message.command_buffer != 0 => {
+            Body::Message(message) if !message.command_buffer.is_null() => {
                 let messages = self
                     .messages_of_next_recording
                     .entry(message.command_buffer)
@@ -88,7 +89,7 @@ impl Collector {
             .follow(record, self.model.events.len() as u32, &mut self.arena)
     }
 
-    fn add_queue_call(&mut self, record: &Record, call: &ApiCall) -> Result<u32> {
+    fn add_queue_call(&mut self, record: &Record, call: &ApiCall) -> Result<EventId> {
         let FrameModel {
             events,
             executions,
@@ -97,7 +98,7 @@ impl Collector {
             ..
         } = &mut self.model;
         let given_id = record.header().event_id;
-        let queue = vkreel_codec::Cursor::new(call.args).u64()?;
+        let queue = QueueId::new(vkreel_codec::Cursor::new(call.args).u64()?);
         let id = self.counter.next(given_id);
         events.push(Event {
             id,

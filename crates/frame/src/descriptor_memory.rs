@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::{BufferId, Id};
 use vkreel_codec::{Arena, id};
 use vkreel_commands::{AccessKind, NoObjects, class, describe};
 use vkreel_format::{Body, Record};
@@ -20,7 +21,7 @@ type Page = Arc<[u8; PAGE_SIZE]>;
 
 /// What the host has written to each descriptor buffer.
 #[derive(Clone, Default)]
-pub(crate) struct DescriptorMemory(pub FxHashMap<u64, Written>);
+pub(crate) struct DescriptorMemory(pub FxHashMap<BufferId, Written>);
 
 /// A time is the number of the frame's events that came before a write.
 #[derive(Clone, Default)]
@@ -83,7 +84,7 @@ impl DescriptorMemory {
                     .decode(arena)?
                     .args::<args::CreateBuffer>()
                     .get(|it| &it.buffer)
-                    .map_or(0, |it| id(*it));
+                    .map_or(Id::NULL, |it| id(*it));
                 let usage = BufferUsage::RESOURCE_DESCRIPTOR_BUFFER_EXT | BufferUsage::SAMPLER_DESCRIPTOR_BUFFER_EXT;
                 if tracker
                     .buffer(made)
@@ -127,7 +128,9 @@ impl DescriptorMemory {
                         .iter()
                         .filter(|it| it.kind.mode().writes() && it.kind != AccessKind::ClearWrite);
                     for buffer in copies.filter_map(|it| it.part.resource()) {
-                        self.0.entry(buffer).and_modify(|written| written.is_copied_to = true);
+                        if let Some(written) = self.0.get_mut(&buffer) {
+                            written.is_copied_to = true;
+                        }
                     }
                 }
             }

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{DescriptorSetId, ObjectId, SamplerId};
 use vkreel_state::{Descriptor, DescriptorSet, DescriptorValue};
 use vulkanalia::vk;
 
@@ -15,13 +16,13 @@ use crate::{BindPoint, BufferPlace, EventState};
 pub struct BoundDescriptor {
     pub element: u32,
     /// The image, buffer or acceleration structure; null for a sampler alone and for a null descriptor.
-    pub resource_id: Option<u64>,
+    pub resource_id: Option<ObjectId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub view_id: Option<u64>,
+    pub view_id: Option<ObjectId>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub sampler_id: Option<u64>,
+    pub sampler_id: Option<SamplerId>,
     /// The view's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub format: Option<Named<vk::Format>>,
@@ -58,9 +59,9 @@ impl EventState<'_> {
     }
 
     /// The id of a bound set. A pushed one has none.
-    pub fn descriptor_set_id(&self, point: BindPoint, set: u32) -> Option<u64> {
+    pub fn descriptor_set_id(&self, point: BindPoint, set: u32) -> Option<DescriptorSetId> {
         match self.bound_set(point, set)? {
-            BoundSet::Allocated { id, .. } => Some(*id).filter(|id| *id != 0),
+            BoundSet::Allocated { id, .. } => Some(*id).filter(|id| !id.is_null()),
             _ => None,
         }
     }
@@ -120,19 +121,18 @@ impl EventState<'_> {
 
     fn describe(&self, element: u32, descriptor: Descriptor, dynamic_offset: u32) -> Option<BoundDescriptor> {
         let objects = &self.model.objects;
-        let present = |id: u64| (id != 0).then_some(id);
         let mut bound = BoundDescriptor {
             element,
             ..BoundDescriptor::default()
         };
         match descriptor.value {
             DescriptorValue::Image { view, sampler, layout } => {
-                (bound.view_id, bound.sampler_id) = (present(view), present(sampler));
+                (bound.view_id, bound.sampler_id) = (view.untyped().non_null(), sampler.non_null());
                 if let Some(view) = objects.image_view(view) {
                     let extent = objects
                         .image(view.image)
                         .map(|image| image.mip_extent(view.range.base_mip_level));
-                    bound.resource_id = Some(view.image);
+                    bound.resource_id = Some(view.image.into());
                     (bound.format, bound.layout) = (Some(Named(view.format)), Some(Named(layout)));
                     bound.size = extent.map(|extent| [extent.width, extent.height]);
                     bound.mips = Some([view.range.base_mip_level, view.range.level_count]);
@@ -143,18 +143,18 @@ impl EventState<'_> {
                 let room = objects
                     .buffer(buffer)
                     .map_or(0, |buffer| buffer.size.saturating_sub(offset));
-                bound.resource_id = present(buffer);
+                bound.resource_id = buffer.untyped().non_null();
                 bound.byte_offset = Some(offset.saturating_add(dynamic_offset.into()));
                 bound.byte_size = Some(range.min(room));
             }
             DescriptorValue::TexelView(view) => {
-                bound.view_id = present(view);
+                bound.view_id = view.untyped().non_null();
                 if let Some(view) = objects.buffer_view(view) {
-                    (bound.resource_id, bound.format) = (Some(view.buffer), Some(Named(view.format)));
+                    (bound.resource_id, bound.format) = (Some(view.buffer.into()), Some(Named(view.format)));
                     (bound.byte_offset, bound.byte_size) = (Some(view.offset), Some(view.range));
                 }
             }
-            DescriptorValue::AccelerationStructure(structure) => bound.resource_id = present(structure),
+            DescriptorValue::AccelerationStructure(structure) => bound.resource_id = structure.untyped().non_null(),
             DescriptorValue::InlineWord(_) => return None,
         }
         bound.name = bound.resource_id.map(|id| objects.name(id));

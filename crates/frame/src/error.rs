@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 use vkreel_codec::CodecError;
+use vkreel_codec::ids::EventId;
 use vkreel_files::WriteError;
 use vkreel_format::FormatError;
 use vkreel_pixels::PixelError;
@@ -27,7 +28,7 @@ pub enum QueryError {
     },
     #[error("event {event_id} is {name}, not {expected}")]
     WrongEvent {
-        event_id: u32,
+        event_id: EventId,
         name: String,
         expected: String,
     },
@@ -59,7 +60,7 @@ pub enum QueryError {
     Crashed {
         cause: String,
         activity: String,
-        event_id: Option<u32>,
+        event_id: Option<EventId>,
     },
     #[error("the query was cancelled")]
     Cancelled,

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, QueueId};
 use vkreel_commands::{Class, class};
 use vkreel_format::{Body, Message, Record};
 use vkreel_schema::{Command, EntryPoint};
@@ -10,7 +11,7 @@ use vulkanalia::vk::DebugUtilsMessageSeverityFlagsEXT as Severity;
 /// A queue call, or one execution of a recorded command.
 #[derive(Clone, Copy, Debug)]
 pub struct Event {
-    pub id: u32,
+    pub id: EventId,
     /// Its place in [`FrameModel::events`](crate::FrameModel::events). In an imported capture, ids may skip and repeat.
     pub position: u32,
     pub entry: EntryPoint,
@@ -28,14 +29,14 @@ pub struct Event {
 /// A queue call, or one run of a command buffer.
 pub(crate) struct Execution {
     pub(crate) record: Record,
-    pub(crate) queue: u64,
+    pub(crate) queue: QueueId,
 }
 
 /// A validation or driver message that arose while the program was captured.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StoredMessage {
     /// Null if it arose in a call that is not an event.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     /// The call in which it arose.
     pub call: String,
     /// `error`, `warning`, `info` or `verbose`.
@@ -65,7 +66,7 @@ impl StoredMessage {
         }
     }
 
-    pub(crate) fn at(&self, event_id: Option<u32>, call: EntryPoint) -> Self {
+    pub(crate) fn at(&self, event_id: Option<EventId>, call: EntryPoint) -> Self {
         Self {
             event_id,
             call: call.name().to_owned(),

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashSet;
+use vkreel_codec::ids::{CommandBufferId, DeviceId, EventId, Id, PipelineId, QueueId, ShaderObjectId, StructureId};
 use vkreel_codec::{Arena, Call, CommandList, decode_call};
 use vkreel_format::{Body, Record};
 
@@ -47,12 +48,12 @@ impl FrameModel {
     }
 
     /// A pipeline, with its libraries linked in.
-    pub fn pipeline(&self, id: u64) -> Result<Arc<Pipeline>> {
+    pub fn pipeline(&self, id: PipelineId) -> Result<Arc<Pipeline>> {
         self.pipelines.get(id, &self.objects)
     }
 
     /// The shader of a `VkShaderEXT`.
-    pub fn shader_object(&self, id: u64) -> Option<Arc<Shader>> {
+    pub fn shader_object(&self, id: ShaderObjectId) -> Option<Arc<Shader>> {
         self.pipelines.shaders.of_object(id, &self.objects)
     }
 
@@ -62,7 +63,7 @@ impl FrameModel {
     }
 
     /// The acceleration structure that has a device address when an event runs.
-    pub fn structure_at(&self, event: &Event, address: u64) -> Option<u64> {
+    pub fn structure_at(&self, event: &Event, address: u64) -> Option<StructureId> {
         self.objects.structure_at(self.device(event), event.position, address)
     }
 
@@ -72,14 +73,14 @@ impl FrameModel {
     }
 
     /// An event by its id, or an error that gives the valid range.
-    pub fn event(&self, id: u32) -> Result<&Event> {
+    pub fn event(&self, id: EventId) -> Result<&Event> {
         let first = self.events.partition_point(|event| event.id < id);
         let mut sharing = self.events[first..].iter().take_while(|event| event.id == id);
         sharing
             .clone()
             .find(|event| event.has_given_id)
             .or(sharing.next())
-            .ok_or_else(|| self.no_such_event(id.into()))
+            .ok_or_else(|| self.no_such_event(id.raw().into()))
     }
 
     /// The error for an id that no event has.
@@ -88,7 +89,7 @@ impl FrameModel {
             .events
             .first()
             .zip(self.events.last())
-            .map(|(first, last)| (first.id, last.id))
+            .map(|(first, last)| (first.id.raw(), last.id.raw()))
         {
             Some((first, last)) if (first.into()..last.into()).contains(&id) => {
                 format!("its events are {first} to {last}, but the imported capture skips that id")
@@ -109,17 +110,19 @@ impl FrameModel {
     }
 
     /// The device of an event's queue.
-    pub fn device(&self, event: &Event) -> u64 {
-        self.objects.get(self.queue(event)).map_or(0, |queue| queue.device)
+    pub fn device(&self, event: &Event) -> DeviceId {
+        self.objects
+            .get(self.queue(event))
+            .map_or(Id::NULL, |queue| queue.device)
     }
 
     /// The queue that runs an event.
-    pub fn queue(&self, event: &Event) -> u64 {
+    pub fn queue(&self, event: &Event) -> QueueId {
         self.executions[event.execution as usize].queue
     }
 
     /// `None` for a queue call.
-    pub fn command_buffer(&self, event: &Event) -> Option<u64> {
+    pub fn command_buffer(&self, event: &Event) -> Option<CommandBufferId> {
         match self.record(event).body() {
             Body::Recording(recording) => Some(recording.command_buffer),
             _ => None,

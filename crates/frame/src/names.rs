@@ -1,7 +1,8 @@
 //! The names of objects, and the objects that arguments name.
 
+use vkreel_codec::ids::{AnyId, Id, ObjectId};
 use vkreel_state::{Details, Object};
-use vulkanalia::vk::ObjectType;
+use vulkanalia::vk::{Handle, ObjectType};
 
 use crate::error::{QueryError, Result};
 use crate::objects::Objects;
@@ -12,12 +13,13 @@ const LISTED_RESOURCES: usize = 12;
 
 impl Objects {
     /// The name that the program gave it.
-    pub fn debug_name(&self, id: u64) -> Option<&str> {
+    pub fn debug_name(&self, id: impl AnyId) -> Option<&str> {
         self.get(id)?.name.as_deref()
     }
 
     /// The debug name, or else the type and the id, as in `Image 12`.
-    pub fn name(&self, id: u64) -> String {
+    pub fn name(&self, id: impl AnyId) -> String {
+        let id = id.into();
         let Some(object) = self.get(id) else {
             return format!("Object {id}");
         };
@@ -32,10 +34,15 @@ impl Objects {
         })
     }
 
+    /// As [`Objects::find`], for one type.
+    pub fn find_typed<H: Handle>(&self, given: &ResourceRef) -> Result<Id<H>> {
+        self.find(given, &[H::TYPE]).map(ObjectId::cast)
+    }
+
     /// The object that an argument names, which must have one of the `types`, if any are given. A view then stands
     /// for its image or buffer. Where objects share a name, an image or a buffer wins.
-    pub fn find(&self, given: &ResourceRef, types: &[ObjectType]) -> Result<u64> {
-        let has_type = |id: &u64, types: &[ObjectType]| {
+    pub fn find(&self, given: &ResourceRef, types: &[ObjectType]) -> Result<ObjectId> {
+        let has_type = |id: &ObjectId, types: &[ObjectType]| {
             self.get(*id)
                 .is_some_and(|object| types.is_empty() || types.contains(&object.object_type))
         };
@@ -49,7 +56,7 @@ impl Objects {
             .filter(|object| self.name(object.id) == given.0)
             .map(|object| meant(object.id));
         let mut named: Vec<_> = named.filter(|id| has_type(id, types)).collect();
-        let is_resource = |id: &u64| has_type(id, &[ObjectType::IMAGE, ObjectType::BUFFER]);
+        let is_resource = |id: &ObjectId| has_type(id, &[ObjectType::IMAGE, ObjectType::BUFFER]);
         if named.iter().any(is_resource) {
             named.retain(is_resource);
         }
@@ -95,8 +102,8 @@ impl Objects {
             .ok_or_else(|| QueryError::Capture(format!("the capture does not describe object {id}")))
     }
 
-    fn listed(&self, ids: &[u64]) -> String {
-        let describe = |id: &u64| {
+    fn listed(&self, ids: &[ObjectId]) -> String {
+        let describe = |id: &ObjectId| {
             self.debug_name(*id)
                 .map_or(id.to_string(), |name| format!("{id} ({name})"))
         };

@@ -5,6 +5,10 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{
+    AnyId, BufferId, DescriptorSetId, DeviceId, FramebufferId, IdOf, ImageId, ImageViewId, ObjectId, PipelineId,
+    QueryPoolId, RenderPassId, StructureId, SwapchainId,
+};
 use vkreel_codec::{Arena, Role, id, match_call, visit_call_handles};
 use vkreel_commands::{AddressMap, BufferInfo, BufferView, Class, Framebuffer, ImageInfo, ImageView, PipelineLayout};
 use vkreel_commands::{QueryPoolInfo, RenderPass, SetLayout, Texels, class};
@@ -22,7 +26,7 @@ pub type GroupHandle = [u8; 32];
 /// A place that a command gives by its device address.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct BufferPlace {
-    pub resource_id: u64,
+    pub resource_id: BufferId,
     pub byte_offset: u64,
 }
 
@@ -32,24 +36,24 @@ pub struct Objects {
     /// At the frame's end, once the model is built.
     pub(crate) tracker: Tracker,
     /// What the frame destroyed, as it was just before, and what that was made from; each with the time.
-    destroyed: FxHashMap<u64, (Object, u32)>,
+    destroyed: FxHashMap<ObjectId, (Object, u32)>,
     /// The time of each buffer and acceleration structure that is made after the frame's first event.
-    made_at: FxHashMap<u64, u32>,
+    made_at: FxHashMap<ObjectId, u32>,
     /// Of the images that there are when the frame begins.
-    layouts_at_start: Option<FxHashMap<u64, Layouts>>,
+    layouts_at_start: Option<FxHashMap<ImageId, Layouts>>,
     /// By set: its earlier contents, each with the time of the change.
-    earlier_sets: FxHashMap<u64, Vec<(u32, DescriptorSet)>>,
+    earlier_sets: FxHashMap<DescriptorSetId, Vec<(u32, DescriptorSet)>>,
     /// By device: of buffers, and of acceleration structures.
-    addresses: OnceLock<FxHashMap<u64, [AddressMap; 2]>>,
+    addresses: OnceLock<FxHashMap<DeviceId, [AddressMap<ObjectId>; 2]>>,
     pub(crate) descriptor_memory: DescriptorMemory,
     /// By ray tracing pipeline and handle.
-    group_handles: FxHashMap<(u64, GroupHandle), u32>,
+    group_handles: FxHashMap<(PipelineId, GroupHandle), u32>,
 }
 
 macro_rules! typed_look_ups {
-    ($($name:ident: $type:ident,)*) => {$(
+    ($($name:ident: $type:ident of $handle:ident,)*) => {$(
         /// `None` also for an object of another type.
-        pub fn $name(&self, id: u64) -> Option<&$type> {
+        pub fn $name(&self, id: impl IdOf<vk::$handle>) -> Option<&$type> {
             match &self.get(id)?.details {
                 Details::$type(details) => Some(details),
                 _ => None,
@@ -59,53 +63,53 @@ macro_rules! typed_look_ups {
 }
 
 impl vkreel_commands::Objects for Objects {
-    fn buffer_info(&self, buffer: u64) -> Option<&BufferInfo> {
+    fn buffer_info(&self, buffer: BufferId) -> Option<&BufferInfo> {
         Some(self.buffer(buffer)?)
     }
 
-    fn image_info(&self, image: u64) -> Option<&ImageInfo> {
+    fn image_info(&self, image: ImageId) -> Option<&ImageInfo> {
         Some(self.image(image)?)
     }
 
-    fn image_view_info(&self, view: u64) -> Option<&ImageView> {
+    fn image_view_info(&self, view: ImageViewId) -> Option<&ImageView> {
         self.image_view(view)
     }
 
-    fn query_pool_info(&self, pool: u64) -> Option<&QueryPoolInfo> {
+    fn query_pool_info(&self, pool: QueryPoolId) -> Option<&QueryPoolInfo> {
         Some(self.query_pool(pool)?)
     }
 
-    fn render_pass_info(&self, pass: u64) -> Option<&RenderPass> {
+    fn render_pass_info(&self, pass: RenderPassId) -> Option<&RenderPass> {
         self.render_pass(pass)
     }
 
-    fn framebuffer_info(&self, framebuffer: u64) -> Option<&Framebuffer> {
+    fn framebuffer_info(&self, framebuffer: FramebufferId) -> Option<&Framebuffer> {
         self.framebuffer(framebuffer)
     }
 
-    fn swapchain_image(&self, swapchain: u64, index: u32) -> Option<u64> {
+    fn swapchain_image(&self, swapchain: SwapchainId, index: u32) -> Option<ImageId> {
         self.swapchain(swapchain)?.images.get(index as usize).copied()
     }
 }
 
 impl Objects {
     typed_look_ups! {
-        buffer: Buffer,
-        buffer_view: BufferView,
-        framebuffer: Framebuffer,
-        image: Image,
-        image_view: ImageView,
-        pipeline_layout: PipelineLayout,
-        query_pool: QueryPool,
-        render_pass: RenderPass,
-        set_layout: SetLayout,
-        swapchain: Swapchain,
+        buffer: Buffer of Buffer,
+        buffer_view: BufferView of BufferView,
+        framebuffer: Framebuffer of Framebuffer,
+        image: Image of Image,
+        image_view: ImageView of ImageView,
+        pipeline_layout: PipelineLayout of PipelineLayout,
+        query_pool: QueryPool of QueryPool,
+        render_pass: RenderPass of RenderPass,
+        set_layout: SetLayout of DescriptorSetLayout,
+        swapchain: Swapchain of SwapchainKHR,
     }
 
     /// An object of any type.
-    pub fn get(&self, id: u64) -> Option<&Object> {
+    pub fn get(&self, id: impl AnyId) -> Option<&Object> {
         self.destroyed
-            .get(&id)
+            .get(&id.into())
             .map(|(object, _)| object)
             .or_else(|| self.tracker.object(id))
     }
@@ -130,8 +134,8 @@ impl Objects {
     }
 
     /// What a set held when the event at this position was submitted.
-    pub fn descriptor_set(&self, id: u64, position: u32) -> Option<&DescriptorSet> {
-        let earlier = self.earlier_sets.get(&id).map_or(&[][..], Vec::as_slice);
+    pub fn descriptor_set(&self, id: impl IdOf<vk::DescriptorSet>, position: u32) -> Option<&DescriptorSet> {
+        let earlier = self.earlier_sets.get(&id.into()).map_or(&[][..], Vec::as_slice);
         let version = earlier.get(earlier.partition_point(|(events_before, _)| *events_before <= position));
         version.map(|(_, set)| set).or_else(|| match &self.get(id)?.details {
             Details::DescriptorSet(set) => Some(&**set),
@@ -140,35 +144,35 @@ impl Objects {
     }
 
     /// The image or buffer behind a view; any other id is itself.
-    pub fn viewed(&self, id: u64) -> u64 {
+    pub fn viewed(&self, id: impl AnyId) -> ObjectId {
         match self.get(id).map(|object| &object.details) {
-            Some(Details::ImageView(view)) => view.image,
-            Some(Details::BufferView(view)) => view.buffer,
-            _ => id,
+            Some(Details::ImageView(view)) => view.image.into(),
+            Some(Details::BufferView(view)) => view.buffer.into(),
+            _ => id.into(),
         }
     }
 
     /// The group for which the driver gave the program this handle.
-    pub fn shader_group(&self, pipeline: u64, handle: &GroupHandle) -> Option<u32> {
+    pub fn shader_group(&self, pipeline: PipelineId, handle: &GroupHandle) -> Option<u32> {
         self.group_handles.get(&(pipeline, *handle)).copied()
     }
 
-    pub(crate) fn buffer_at(&self, device: u64, position: u32, address: u64) -> Option<BufferPlace> {
+    pub(crate) fn buffer_at(&self, device: DeviceId, position: u32, address: u64) -> Option<BufferPlace> {
         let (resource_id, byte_offset) = self.addresses().get(&device)?[0].find_at(position, address)?;
         Some(BufferPlace {
-            resource_id,
+            resource_id: resource_id.cast(),
             byte_offset,
         })
     }
 
-    pub(crate) fn structure_at(&self, device: u64, position: u32, address: u64) -> Option<u64> {
-        Some(self.addresses().get(&device)?[1].find_at(position, address)?.0)
+    pub(crate) fn structure_at(&self, device: DeviceId, position: u32, address: u64) -> Option<StructureId> {
+        Some(self.addresses().get(&device)?[1].find_at(position, address)?.0.cast())
     }
 
     /// It must not be asked for before the model is built.
-    fn addresses(&self) -> &FxHashMap<u64, [AddressMap; 2]> {
+    fn addresses(&self) -> &FxHashMap<DeviceId, [AddressMap<ObjectId>; 2]> {
         self.addresses.get_or_init(|| {
-            let mut maps = FxHashMap::<u64, [AddressMap; 2]>::default();
+            let mut maps = FxHashMap::<DeviceId, [AddressMap<ObjectId>; 2]>::default();
             for object in self.living() {
                 let (kind, address, size) = match &object.details {
                     Details::Buffer(buffer) => (0, buffer.address, buffer.size),
@@ -186,7 +190,7 @@ impl Objects {
     }
 
     /// The parts of an image that have a layout when the frame begins, or when it is made.
-    pub(crate) fn defined_at_start(&self, image: u64) -> Vec<Texels> {
+    pub(crate) fn defined_at_start(&self, image: ImageId) -> Vec<Texels> {
         let Some(info) = self.image(image).map(|image| &image.info) else {
             return Vec::new();
         };
@@ -244,7 +248,7 @@ impl Objects {
     /// Keeps what the tracker would lose by following this call, which comes after `events_before` events.
     pub(crate) fn keep_what_changes(&mut self, call: &ApiCall, events_before: u32, arena: &Arena) -> Result<()> {
         self.layouts_at_start.get_or_insert_with(|| {
-            let layouts = |object: &Object| Some((object.id, self.tracker.image(object.id)?.layouts.clone()));
+            let layouts = |object: &Object| Some((object.id.cast(), self.tracker.image(object.id)?.layouts.clone()));
             self.tracker
                 .objects()
                 .filter(|object| object.object_type == vk::ObjectType::IMAGE)
@@ -276,7 +280,7 @@ impl Objects {
         Ok(())
     }
 
-    fn keep_contents(&mut self, id: u64, events_before: u32) {
+    fn keep_contents(&mut self, id: DescriptorSetId, events_before: u32) {
         let Some(set) = self.tracker.descriptor_set(id) else {
             return;
         };
@@ -286,12 +290,12 @@ impl Objects {
         }
     }
 
-    fn keep_objects(&mut self, destroyed: Vec<u64>, events_before: u32) {
+    fn keep_objects(&mut self, destroyed: Vec<ObjectId>, events_before: u32) {
         let mut wanted = destroyed.clone();
         for object in destroyed.into_iter().filter_map(|id| self.tracker.object(id)) {
             match &object.details {
                 Details::Pool(pool) => wanted.extend(&pool.members),
-                Details::Swapchain(swapchain) => wanted.extend(&swapchain.images),
+                Details::Swapchain(swapchain) => wanted.extend(swapchain.images.iter().map(|image| image.untyped())),
                 Details::Device(_) => {
                     wanted.extend(
                         self.tracker

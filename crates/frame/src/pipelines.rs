@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::{PipelineId, PipelineLayoutId};
 use vkreel_codec::{Arena, List, Ref, id, match_call};
 use vkreel_commands::{DynamicStates, StateGroup};
 use vulkanalia::vk::{self, GraphicsPipelineLibraryFlagsEXT as Part};
@@ -27,8 +28,8 @@ pub type ShaderGroup = Vec<Arc<Shader>>;
 /// A pipeline of any kind, with its libraries linked in.
 #[derive(Debug, Default)]
 pub struct Pipeline {
-    pub id: u64,
-    pub layout: u64,
+    pub id: PipelineId,
+    pub layout: PipelineLayoutId,
     /// A ray tracing pipeline may have several for a stage.
     pub shaders: Vec<Arc<Shader>>,
     /// What is not dynamic.
@@ -37,7 +38,7 @@ pub struct Pipeline {
     /// The states that it holds itself, so that binding it disturbs what commands have set them to.
     pub(crate) static_states: DynamicStates,
     /// The libraries that it was linked from, and theirs.
-    pub libraries: Vec<u64>,
+    pub libraries: Vec<PipelineId>,
     /// Of a ray tracing pipeline: its own, and then those of its libraries.
     pub groups: Vec<ShaderGroup>,
     pub max_recursion_depth: u32,
@@ -45,12 +46,12 @@ pub struct Pipeline {
 
 #[derive(Default)]
 pub(crate) struct Pipelines {
-    pipelines: Mutex<FxHashMap<u64, Arc<Pipeline>>>,
+    pipelines: Mutex<FxHashMap<PipelineId, Arc<Pipeline>>>,
     pub shaders: Shaders,
 }
 
 impl Pipelines {
-    pub fn get(&self, id: u64, objects: &Objects) -> Result<Arc<Pipeline>> {
+    pub fn get(&self, id: PipelineId, objects: &Objects) -> Result<Arc<Pipeline>> {
         if let Some(pipeline) = lock(&self.pipelines).get(&id) {
             return Ok(pipeline.clone());
         }
@@ -72,7 +73,7 @@ impl Pipelines {
     }
 
     /// Adds what the create info of the pipeline or library `part` says.
-    fn add_to_pipeline(&self, pipeline: &mut Pipeline, part: u64, objects: &Objects) -> Result<()> {
+    fn add_to_pipeline(&self, pipeline: &mut Pipeline, part: PipelineId, objects: &Objects) -> Result<()> {
         let missing = || QueryError::Capture(format!("the capture does not hold pipeline {part}"));
         let object = objects.get(part).ok_or_else(missing)?;
         let arena = Arena::new();
@@ -124,7 +125,7 @@ impl Pipelines {
 
 impl Pipeline {
     fn add_links(&mut self, layout: vk::PipelineLayout, libraries: Option<Ref<vk::PipelineLibraryCreateInfoKHR>>) {
-        if self.layout == 0 {
+        if self.layout.is_null() {
             self.layout = id(layout);
         }
         let libraries = libraries.map_or(&[][..], |info| info.list(|info| &info.libraries).as_slice());

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::{Id, ObjectId, PipelineId, ShaderObjectId};
 use vkreel_codec::{Arena, Ref, id};
 use vkreel_schema::args;
 use vkreel_shader::{Module, Reflection, Stage};
@@ -17,7 +18,7 @@ use crate::objects::Objects;
 pub struct Shader {
     pub stage: Stage,
     /// The module or shader object or, for code that is given in a pipeline's create info, that pipeline.
-    pub id: u64,
+    pub id: ObjectId,
     pub entry_point: String,
     /// Each constant's id and bytes.
     pub specialization: Vec<(u32, Vec<u8>)>,
@@ -29,7 +30,7 @@ pub struct Shader {
 }
 
 /// An id and, where one create info gives several stages their own code, the stage's index.
-type CodeKey = (u64, usize);
+type CodeKey = (ObjectId, usize);
 type ShaderKey = (CodeKey, Stage, String, Vec<(u32, Vec<u8>)>);
 
 /// Pipelines that share a shader share its code and its reflection.
@@ -40,7 +41,7 @@ pub(crate) struct Shaders(Mutex<Cache>);
 struct Cache {
     code: FxHashMap<CodeKey, (Arc<[u8]>, u64)>,
     shaders: FxHashMap<ShaderKey, Arc<Shader>>,
-    objects: FxHashMap<u64, Arc<Shader>>,
+    objects: FxHashMap<ShaderObjectId, Arc<Shader>>,
 }
 
 impl Shader {
@@ -51,7 +52,7 @@ impl Shader {
         let hash = xxhash_rust::xxh3::xxh3_64(&code);
         Self {
             stage,
-            id: 0,
+            id: Id::NULL,
             entry_point,
             specialization: Vec::new(),
             hash,
@@ -118,7 +119,7 @@ fn module_code(info: Ref<vk::ShaderModuleCreateInfo>) -> Arc<[u8]> {
 
 impl Shaders {
     /// The shader of a `VkShaderEXT`.
-    pub fn of_object(&self, id: u64, objects: &Objects) -> Option<Arc<Shader>> {
+    pub fn of_object(&self, id: ShaderObjectId, objects: &Objects) -> Option<Arc<Shader>> {
         if let Some(shader) = lock(&self.0).objects.get(&id) {
             return Some(shader.clone());
         }
@@ -133,7 +134,7 @@ impl Shaders {
         let stage = Stage::from_vulkan_bit(info.stage.bits())?;
         let constants = specialization(info.get(|info| &info.specialization_info));
         let key = (
-            (id, 0),
+            (id.into(), 0),
             stage,
             info.text(|info| &info.name).unwrap_or_default().into_owned(),
             constants,
@@ -146,14 +147,18 @@ impl Shaders {
 
     pub fn of_stage(
         &self,
-        pipeline: u64,
+        pipeline: PipelineId,
         index: usize,
         info: Ref<vk::PipelineShaderStageCreateInfo>,
         objects: &Objects,
     ) -> Option<Arc<Shader>> {
         let module = id(info.module);
         let stage = Stage::from_vulkan_bit(info.stage.bits())?;
-        let code_key = if module == 0 { (pipeline, index) } else { (module, 0) };
+        let code_key = if module.is_null() {
+            (pipeline.into(), index)
+        } else {
+            (module.into(), 0)
+        };
         let constants = specialization(info.get(|info| &info.specialization_info));
         let key = (
             code_key,
@@ -162,7 +167,7 @@ impl Shaders {
             constants,
         );
         Some(self.shared_shader(key, || {
-            if module == 0 {
+            if module.is_null() {
                 return info.find().map(module_code);
             }
             let arena = Arena::new();

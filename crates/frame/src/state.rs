@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::BufferId;
 use vkreel_commands::{DynamicStates, newest_form, stages_of};
 use vkreel_shader::Stage;
 use vulkanalia::vk;
@@ -30,7 +31,7 @@ pub struct EventState<'a> {
 pub struct VertexBuffer {
     pub slot: u32,
     /// Null if nothing is bound to the slot.
-    pub resource_id: Option<u64>,
+    pub resource_id: Option<BufferId>,
     pub byte_offset: u64,
     pub byte_stride: u32,
     pub byte_size: u64,
@@ -38,7 +39,7 @@ pub struct VertexBuffer {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct IndexBuffer {
-    pub resource_id: u64,
+    pub resource_id: BufferId,
     pub byte_offset: u64,
     /// The size of an index.
     pub byte_stride: u32,
@@ -100,7 +101,7 @@ impl<'a> EventState<'a> {
     /// `None` also where shader objects are bound.
     pub fn pipeline(&self, point: BindPoint) -> Result<Option<Arc<Pipeline>>> {
         let id = self.bound.programs[point as usize].pipeline;
-        (id != 0).then(|| self.model.pipeline(id)).transpose()
+        (!id.is_null()).then(|| self.model.pipeline(id)).transpose()
     }
 
     /// In the order of the stages.
@@ -108,7 +109,7 @@ impl<'a> EventState<'a> {
         let objects = self.bound.programs[point as usize]
             .shader_objects
             .iter()
-            .filter(|id| **id != 0);
+            .filter(|id| !id.is_null());
         Ok(match self.pipeline(point)? {
             Some(pipeline) => pipeline.shaders.clone(),
             None => objects.filter_map(|id| self.model.shader_object(*id)).collect(),
@@ -229,7 +230,7 @@ impl<'a> EventState<'a> {
     pub fn feedback_buffers(&self) -> Vec<VertexBuffer> {
         let all = (0..)
             .zip(&self.bound.feedback_buffers)
-            .filter(|(_, bound)| self.bound.is_feedback_active && bound.buffer != 0);
+            .filter(|(_, bound)| self.bound.is_feedback_active && !bound.buffer.is_null());
         all.map(|(slot, bound)| self.describe_buffer(slot, *bound)).collect()
     }
 
@@ -309,7 +310,7 @@ impl<'a> EventState<'a> {
             .map_or(0, |buffer| buffer.size.saturating_sub(bound.offset));
         VertexBuffer {
             slot,
-            resource_id: (bound.buffer != 0).then_some(bound.buffer),
+            resource_id: bound.buffer.non_null(),
             byte_offset: bound.offset,
             byte_stride: bound.stride,
             byte_size: bound.size.min(room),

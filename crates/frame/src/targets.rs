@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{FramebufferId, ImageId, ImageViewId, RenderPassId};
 use vkreel_commands::Attachment;
 use vkreel_schema::{Numeric, format_info};
 use vulkanalia::vk;
@@ -17,9 +18,9 @@ use crate::values::{Named, Real};
 pub struct RenderTarget {
     /// Its place among the subpass's colour or input attachments.
     pub slot: u32,
-    pub resource_id: u64,
+    pub resource_id: ImageId,
     pub name: String,
-    pub view_id: u64,
+    pub view_id: ImageViewId,
     /// The view's.
     pub format: Named<vk::Format>,
     /// Of the mip level.
@@ -51,8 +52,8 @@ pub struct Subpass {
     /// What the fields below are made from.
     pub attachments: vkreel_commands::Subpass,
     /// `None` under dynamic rendering.
-    pub render_pass: Option<u64>,
-    pub framebuffer: Option<u64>,
+    pub render_pass: Option<RenderPassId>,
+    pub framebuffer: Option<FramebufferId>,
     pub render_area: Rectangle,
     pub view_mask: u32,
     /// Unused colour attachments are counted here, and left out of `colors`.

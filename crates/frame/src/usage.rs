@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::Arena;
+use vkreel_codec::ids::{Id, ObjectId};
 use vkreel_commands::{Access, AccessKind, Class, Mode, Part};
 use vkreel_shader::{Resource, ResourceKind, Stage};
 use vkreel_state::{DescriptorSet, DescriptorValue};
@@ -108,13 +109,13 @@ impl Usage {
 }
 
 /// Hears of each use: how, by which stage, and the ids, which are sorted.
-type Visit<'a> = dyn FnMut(Usage, Option<Stage>, &[u64]) + 'a;
+type Visit<'a> = dyn FnMut(Usage, Option<Stage>, &[ObjectId]) + 'a;
 
 /// Finds the uses of events. It remembers the contents of descriptor arrays, so one scanner should serve many events.
 pub struct UsageScanner<'a> {
     model: &'a FrameModel,
     /// By the address of a set's contents in the model and a binding: its resources and its samplers.
-    arrays: FxHashMap<(usize, u32), [Vec<u64>; 2]>,
+    arrays: FxHashMap<(usize, u32), [Vec<ObjectId>; 2]>,
     arena: Arena,
 }
 
@@ -148,7 +149,7 @@ impl<'a> UsageScanner<'a> {
         let mut seen = FxHashSet::default();
         for access in self.model.accesses(event, &self.arena)?.into_iter().map(|it| it.access) {
             if let Some(usage) = Usage::of(access.kind, event.class())
-                && let Some(id) = access.part.resource().filter(|id| *id != 0)
+                && let Some(id) = access.part.resource().filter(|id| !id.is_null())
                 && !discards_stencil_beside_depth(&access, &self.model.objects)
                 && seen.insert((usage, id))
             {
@@ -159,34 +160,37 @@ impl<'a> UsageScanner<'a> {
     }
 
     fn scan_state(&mut self, action: &Action, state: &EventState, visit: &mut Visit) -> Result<()> {
-        let mut visit_one = |usage, id: Option<u64>| id.into_iter().for_each(|id| visit(usage, None, &[id]));
+        let mut visit_one = |usage, id: Option<ObjectId>| id.into_iter().for_each(|id| visit(usage, None, &[id]));
         let point = state.bind_point().unwrap_or(BindPoint::Graphics);
-        visit_one(Usage::Pipeline, state.pipeline(point)?.map(|pipeline| pipeline.id));
+        visit_one(
+            Usage::Pipeline,
+            state.pipeline(point)?.map(|pipeline| pipeline.id.into()),
+        );
         visit_one(
             Usage::Condition,
-            state.condition().map(|condition| condition.resource_id),
+            state.condition().map(|condition| condition.resource_id.into()),
         );
         if action.is_draw() {
             if !action.flags.has(ActionFlag::MeshDispatch) {
                 state
                     .vertex_buffers(&state.fixed()?)
                     .iter()
-                    .for_each(|it| visit_one(Usage::VertexBuffer, it.resource_id));
+                    .for_each(|it| visit_one(Usage::VertexBuffer, it.resource_id.map(Id::untyped)));
             }
             let indices = state.index_buffer().filter(|_| action.flags.has(ActionFlag::Indexed));
-            visit_one(Usage::IndexBuffer, indices.map(|indices| indices.resource_id));
+            visit_one(Usage::IndexBuffer, indices.map(|indices| indices.resource_id.into()));
             state
                 .feedback_buffers()
                 .iter()
-                .for_each(|buffer| visit_one(Usage::StreamOut, buffer.resource_id));
+                .for_each(|buffer| visit_one(Usage::StreamOut, buffer.resource_id.map(Id::untyped)));
             for subpass in state.subpass().into_iter() {
                 subpass
                     .colors
                     .iter()
-                    .for_each(|color| visit_one(Usage::ColorTarget, Some(color.resource_id)));
+                    .for_each(|color| visit_one(Usage::ColorTarget, Some(color.resource_id.into())));
                 visit_one(
                     Usage::DepthStencilTarget,
-                    subpass.depth_or_stencil().map(|target| target.resource_id),
+                    subpass.depth_or_stencil().map(|target| target.resource_id.into()),
                 );
             }
         }
@@ -200,16 +204,17 @@ impl<'a> UsageScanner<'a> {
                 };
                 let buffer = state
                     .descriptor_buffer(point, resource.set)
-                    .map(|place| place.resource_id);
+                    .map(|place| place.resource_id.untyped());
                 visit(Usage::DescriptorBuffer, None, buffer.as_slice());
                 let contents = || contents(&self.model.objects, set, resource.binding);
-                let [resources, samplers] = match state.descriptor_set_id(point, resource.set).or(buffer) {
-                    Some(_) => &*self
-                        .arrays
-                        .entry((std::ptr::from_ref(set).addr(), resource.binding))
-                        .or_insert_with(contents),
-                    None => &contents(),
-                };
+                let [resources, samplers] =
+                    match state.descriptor_set_id(point, resource.set).map(Id::untyped).or(buffer) {
+                        Some(_) => &*self
+                            .arrays
+                            .entry((std::ptr::from_ref(set).addr(), resource.binding))
+                            .or_insert_with(contents),
+                        None => &contents(),
+                    };
                 visit(usage_of(resource), Some(shader.stage), resources);
                 visit(Usage::Sampler, Some(shader.stage), samplers);
             }
@@ -236,23 +241,23 @@ fn usage_of(resource: &Resource) -> Usage {
 }
 
 /// The resources and the samplers in a binding.
-fn contents(objects: &Objects, set: &DescriptorSet, binding: u32) -> [Vec<u64>; 2] {
+fn contents(objects: &Objects, set: &DescriptorSet, binding: u32) -> [Vec<ObjectId>; 2] {
     let mut resources = Vec::new();
     let mut samplers = set
         .described(binding)
-        .map(|binding| binding.immutable_samplers.clone())
+        .map(|binding| Vec::from_iter(binding.immutable_samplers.iter().map(|it| it.untyped())))
         .unwrap_or_default();
     for (_, descriptor) in set.binding(binding) {
         match descriptor.value {
             DescriptorValue::Image { view, sampler, .. } => {
                 resources.push(objects.viewed(view));
-                samplers.push(sampler);
+                samplers.push(sampler.into());
             }
             _ => resources.extend(descriptor.objects().map(|id| objects.viewed(id))),
         }
     }
     [resources, samplers].map(|mut ids| {
-        ids.retain(|id| *id != 0);
+        ids.retain(|id| !id.is_null());
         ids.sort_unstable();
         ids.dedup();
         ids

@@ -50,7 +50,7 @@ impl Output {
         let slices_per_piece = (PIECE_SIZE / slice_size.max(1) as usize).max(1);
         for (index, data) in data.chunks(slices_per_piece * slice_size.max(1) as usize).enumerate() {
             self.write_own(Body::ImageContents(ImageContents {
-                image: at.image,
+                image: at.image.into(),
                 aspect: at.aspect,
                 mip: at.mip,
                 layer: at.layer,
@@ -74,7 +74,7 @@ impl Output {
             return Ok(());
         };
         self.write_own(Body::ImageState(ImageState {
-            image: id,
+            image: id.into(),
             aspect: image.all_aspects(),
             first_mip: 0,
             mips: image.mips,

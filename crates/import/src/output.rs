@@ -115,7 +115,7 @@ impl Output {
 
     pub fn recording(&mut self, header: &Header, command_buffer: u64, count: u32, list: &[u8]) -> Result<()> {
         let recording = Recording {
-            command_buffer,
+            command_buffer: command_buffer.into(),
             count,
             list,
         };
@@ -125,7 +125,14 @@ impl Output {
     pub fn memory_write(&mut self, header: &Header, memory: u64, offset: u64, data: &[u8]) -> Result<()> {
         for (index, data) in data.chunks(PIECE_SIZE).enumerate() {
             let runs = &MemoryWrite::run(offset.saturating_add((index * PIECE_SIZE) as u64), data.len() as u32);
-            self.write(header, &Body::MemoryWrite(MemoryWrite { memory, runs, data }))?;
+            self.write(
+                header,
+                &Body::MemoryWrite(MemoryWrite {
+                    memory: memory.into(),
+                    runs,
+                    data,
+                }),
+            )?;
         }
         Ok(())
     }
@@ -133,7 +140,11 @@ impl Output {
     pub fn buffer_contents(&mut self, buffer: u64, offset: u64, data: &[u8]) -> Result<()> {
         for (index, data) in data.chunks(PIECE_SIZE).enumerate() {
             let offset = offset + (index * PIECE_SIZE) as u64;
-            self.write_own(Body::BufferContents(BufferContents { buffer, offset, data }))?;
+            self.write_own(Body::BufferContents(BufferContents {
+                buffer: buffer.into(),
+                offset,
+                data,
+            }))?;
         }
         Ok(())
     }

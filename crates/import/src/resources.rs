@@ -227,7 +227,7 @@ pub(crate) fn memory_binds(call: Call) -> Vec<MemoryBind> {
 pub(crate) fn created_objects(command: Command, args: &[u8]) -> Result<Vec<(u64, vk::ObjectType)>, CodecError> {
     let mut created = Vec::new();
     visit_call_handles(command, args, |handle, id| {
-        created.extend((handle.role == Role::Output).then_some((id, handle.object_type)))
+        created.extend((handle.role == Role::Output).then_some((id.raw(), handle.object_type)))
     })?;
     Ok(created)
 }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use vkreel_codec::id;
 use vkreel_codec::records::{Body, QueueDrained};
 use vkreel_device::DeviceError;
 use vulkanalia::prelude::v1_0::*;
@@ -48,7 +49,7 @@ pub fn drain(device: &Device) -> bool {
             return false;
         }
         device.send(&Body::QueueDrained(QueueDrained {
-            queue: queue.handle.as_raw() as u64,
+            queue: id(queue.handle),
         }));
         points.push(device.memory().progress.end_of(queue.index));
     }

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use vkreel_codec::records::{Body, TexelHash};
-use vkreel_codec::slice;
+use vkreel_codec::{id, slice};
 use vkreel_device::{Picture, read_on_host};
 use vkreel_journal::{Answer, Question};
 use vkreel_schema::args;
@@ -68,7 +68,7 @@ pub unsafe fn hash_host_read(device: &Device, copy: &vk::CopyImageToMemoryInfo) 
         let mut subresource = region.image_subresource;
         subresource.layer_count = info.layer_count(&subresource);
         let mut read = TexelHash {
-            image: copy.src_image.as_raw(),
+            image: id(copy.src_image),
             layout: copy.src_image_layout,
             subresource,
             offset: region.image_offset,

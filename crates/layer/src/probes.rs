@@ -3,10 +3,11 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use vkreel_codec::id;
 use vkreel_codec::records::{Body, ImageHash, ImageProbe};
 use vkreel_device::{DeviceError, Picture, Readback, Semaphores};
 use vkreel_journal::{Kind, PictureHeader};
-use vulkanalia::vk::{self, Handle};
+use vulkanalia::vk::{self};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::link::{DeviceLink, Queue};
@@ -70,8 +71,8 @@ impl Probes {
         self.link.send(&Body::ImageProbe(ImageProbe {
             serial,
             frame,
-            queue: queue.handle.as_raw() as u64,
-            image: picture.image.as_raw(),
+            queue: id(queue.handle),
+            image: id(picture.image),
             mip: picture.mip,
             layer: picture.layer,
             layout: picture.layout,

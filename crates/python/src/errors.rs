@@ -41,7 +41,7 @@ fn of_query(error: QueryError) -> PyErr {
         QueryError::File(_) => class::FileError::new_err(message),
         QueryError::Shader(_) => class::ShaderError::new_err(message),
         QueryError::Replay(_) => class::ReplayError::new_err(message),
-        QueryError::Crashed { event_id, .. } => class::CrashError::new_err((message, event_id)),
+        QueryError::Crashed { event_id, .. } => class::CrashError::new_err((message, event_id.map(u32::from))),
         error if error.is_usage() => usage(message),
         _ => class::UnavailableError::new_err(message),
     }

@@ -1,11 +1,12 @@
 //! Turns the driver's handles into ids. Drivers reuse a value at once, and may give one value to two live objects.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use vkreel_codec::{CodecError, HandleUse, Role, UNKNOWN_ID, map_call_handles, map_list_handles};
+use vkreel_codec::ids::{AnyId, Id, ObjectId};
+use vkreel_codec::{CodecError, HandleUse, Role, map_call_handles, map_list_handles};
 use vkreel_commands::{Class, class};
 use vkreel_format::Body;
 use vkreel_schema::Command;
-use vulkanalia::vk::ObjectType;
+use vulkanalia::vk::{self, ObjectType};
 
 /// A handle's value means something only together with its type and its device, which is 0 above devices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,16 +39,16 @@ impl Handle {
 
 #[derive(Default)]
 pub struct Ids {
-    last: u64,
-    by_handle: FxHashMap<Handle, u64>,
+    last: ObjectId,
+    by_handle: FxHashMap<Handle, ObjectId>,
     /// The later objects that share a handle with the one above. They are alike, so uses go to the oldest, which is
     /// destroyed last.
-    twins: FxHashMap<Handle, Vec<u64>>,
-    /// With the id of the object that takes this one along when it goes, or 0.
-    by_id: FxHashMap<u64, (Handle, u64)>,
-    children: FxHashMap<u64, FxHashSet<u64>>,
+    twins: FxHashMap<Handle, Vec<ObjectId>>,
+    /// With the id of the object that takes this one along when it goes, or null.
+    by_id: FxHashMap<ObjectId, (Handle, ObjectId)>,
+    children: FxHashMap<ObjectId, FxHashSet<ObjectId>>,
     /// Commands name few objects, again and again. These are live ones, each in the slot of its value.
-    recent: Vec<Option<(Handle, u64)>>,
+    recent: Vec<Option<(Handle, ObjectId)>>,
 }
 
 const RECENT_COUNT: usize = 1 << 10;
@@ -70,20 +71,20 @@ fn owner_type(command: Command, object_type: ObjectType) -> Option<ObjectType> {
 
 impl Ids {
     /// The driver's handle of a live object.
-    pub fn handle(&self, id: u64) -> Option<Handle> {
-        self.by_id.get(&id).map(|entry| entry.0)
+    pub fn handle(&self, id: impl AnyId) -> Option<Handle> {
+        self.by_id.get(&id.into()).map(|entry| entry.0)
     }
 
-    pub fn id(&self, device: u64, object_type: ObjectType, value: u64) -> u64 {
+    pub fn id(&self, device: u64, object_type: ObjectType, value: u64) -> ObjectId {
         let handle = Handle::new(device, object_type, value);
-        self.by_handle.get(&handle).copied().unwrap_or(UNKNOWN_ID)
+        self.by_handle.get(&handle).copied().unwrap_or(Id::UNKNOWN)
     }
 
     /// A handle that Vulkan may ignore can be junk.
     #[inline]
-    fn input(&self, device: u64, used: HandleUse, value: u64) -> u64 {
+    fn input(&self, device: u64, used: HandleUse, value: u64) -> ObjectId {
         match self.id(device, used.object_type, value) {
-            UNKNOWN_ID if used.is_optional => 0,
+            Id::UNKNOWN if used.is_optional => Id::NULL,
             id => id,
         }
     }
@@ -109,32 +110,39 @@ impl Ids {
             _ => {}
         }
         let mut body = read(kind, bytes)?;
-        let map = |object_type, value: &mut u64| {
-            if *value != 0 {
-                *value = self.id(device, object_type, *value);
-            }
-        };
+        let ids = &*self;
         match &mut body {
             Body::Recording(recording) => {
-                map(ObjectType::COMMAND_BUFFER, &mut recording.command_buffer);
+                ids.map_field(device, &mut recording.command_buffer);
                 recording.count = count;
             }
-            Body::MemoryWrite(write) => map(ObjectType::DEVICE_MEMORY, &mut write.memory),
-            Body::MemoryHash(hash) => map(ObjectType::DEVICE_MEMORY, &mut hash.memory),
-            Body::UnseenWrite(write) => map(ObjectType::DEVICE_MEMORY, &mut write.memory),
-            Body::Unchecked(results) if results.is_query_pool => map(ObjectType::QUERY_POOL, &mut results.object),
-            Body::Unchecked(results) => map(ObjectType::DEVICE_MEMORY, &mut results.object),
-            Body::QueryHash(hash) => map(ObjectType::QUERY_POOL, &mut hash.pool),
-            Body::QueueDrained(drained) => map(ObjectType::QUEUE, &mut drained.queue),
-            Body::TexelHash(hash) => map(ObjectType::IMAGE, &mut hash.image),
-            Body::ImageProbe(probe) => {
-                map(ObjectType::QUEUE, &mut probe.queue);
-                map(ObjectType::IMAGE, &mut probe.image);
+            Body::MemoryWrite(write) => ids.map_field(device, &mut write.memory),
+            Body::MemoryHash(hash) => ids.map_field(device, &mut hash.memory),
+            Body::UnseenWrite(write) => ids.map_field(device, &mut write.memory),
+            Body::Unchecked(results) if results.is_query_pool => {
+                results.object = ids.id(device, ObjectType::QUERY_POOL, results.object.raw())
             }
-            Body::Message(message) => map(ObjectType::COMMAND_BUFFER, &mut message.command_buffer),
+            Body::Unchecked(results) => {
+                results.object = ids.id(device, ObjectType::DEVICE_MEMORY, results.object.raw())
+            }
+            Body::QueryHash(hash) => ids.map_field(device, &mut hash.pool),
+            Body::QueueDrained(drained) => ids.map_field(device, &mut drained.queue),
+            Body::TexelHash(hash) => ids.map_field(device, &mut hash.image),
+            Body::ImageProbe(probe) => {
+                ids.map_field(device, &mut probe.queue);
+                ids.map_field(device, &mut probe.image);
+            }
+            Body::Message(message) => ids.map_field(device, &mut message.command_buffer),
             _ => {}
         }
         Ok(body)
+    }
+
+    /// The layer has put the driver's handle where the record has an id.
+    fn map_field<H: vk::Handle>(&self, device: u64, field: &mut Id<H>) {
+        if !field.is_null() {
+            *field = self.id(device, H::TYPE, field.raw()).cast();
+        }
     }
 
     /// Returns the number of commands.
@@ -150,8 +158,8 @@ impl Ids {
             };
             let slot = &mut slots[recent_slot(value)];
             match *slot {
-                Some((known, id)) if known == handle => id,
-                _ => self.remember(handle, used, slot),
+                Some((known, id)) if known == handle => id.raw(),
+                _ => self.remember(handle, used, slot).raw(),
             }
         });
         self.recent = recent;
@@ -159,9 +167,9 @@ impl Ids {
     }
 
     #[cold]
-    fn remember(&self, handle: Handle, used: HandleUse, slot: &mut Option<(Handle, u64)>) -> u64 {
+    fn remember(&self, handle: Handle, used: HandleUse, slot: &mut Option<(Handle, ObjectId)>) -> ObjectId {
         let id = self.input(handle.device, used, handle.value);
-        *slot = Some((handle, id)).filter(|_| id != 0 && id != UNKNOWN_ID);
+        *slot = Some((handle, id)).filter(|_| !id.is_null() && id != ObjectId::UNKNOWN);
         id
     }
 
@@ -169,7 +177,7 @@ impl Ids {
         let mut pool = None;
         map_call_handles(command, args, |used, value| {
             let handle = Handle::new(device, used.object_type, value);
-            match used.role {
+            let id = match used.role {
                 Role::Input => {
                     let id = self.input(device, used, value);
                     use ObjectType as Type;
@@ -183,10 +191,11 @@ impl Ids {
                 }
                 Role::Output => {
                     let owner = pool.filter(|pool| Some(pool.0) == owner_type(command, used.object_type));
-                    self.output(command, handle, owner.map_or(0, |owner| owner.1))
+                    self.output(command, handle, owner.map_or(Id::NULL, |owner| owner.1))
                 }
                 Role::Destroyed => self.destroy(handle),
-            }
+            };
+            id.raw()
         })?;
         if let Some((_, pool)) = pool.filter(|_| command == Command::ResetDescriptorPool) {
             self.forget_children(pool);
@@ -194,15 +203,15 @@ impl Ids {
         Ok(())
     }
 
-    fn output(&mut self, command: Command, handle: Handle, owner: u64) -> u64 {
+    fn output(&mut self, command: Command, handle: Handle, owner: ObjectId) -> ObjectId {
         let is_made = matches!(class(command), Class::Create | Class::Allocate);
         let known = self.by_handle.get(&handle).copied();
         if let Some(id) = known.filter(|id| !is_made && self.by_id.get(id).is_some_and(|entry| entry.1 == owner)) {
             return id;
         }
-        self.last += 1;
+        self.last = Id::new(self.last.raw() + 1);
         match known {
-            Some(_) if is_made && owner == 0 => self.twins.entry(handle).or_default().push(self.last),
+            Some(_) if is_made && owner.is_null() => self.twins.entry(handle).or_default().push(self.last),
             _ => {
                 // Its owner has given the value to another object, as a retired swapchain does.
                 known.into_iter().for_each(|id| self.forget(id));
@@ -210,18 +219,18 @@ impl Ids {
             }
         }
         self.by_id.insert(self.last, (handle, owner));
-        if owner != 0 {
+        if !owner.is_null() {
             self.children.entry(owner).or_default().insert(self.last);
         }
         self.last
     }
 
-    fn destroy(&mut self, handle: Handle) -> u64 {
+    fn destroy(&mut self, handle: Handle) -> ObjectId {
         let twin = self.twins.get_mut(&handle).and_then(Vec::pop);
         if twin.is_some() && self.twins[&handle].is_empty() {
             self.twins.remove(&handle);
         }
-        let id = twin.or(self.by_handle.get(&handle).copied()).unwrap_or(UNKNOWN_ID);
+        let id = twin.or(self.by_handle.get(&handle).copied()).unwrap_or(Id::UNKNOWN);
         self.forget(id);
         if handle.object_type == ObjectType::DEVICE {
             self.recent.clear();
@@ -233,7 +242,7 @@ impl Ids {
         id
     }
 
-    fn forget(&mut self, id: u64) {
+    fn forget(&mut self, id: ObjectId) {
         let Some((handle, owner)) = self.by_id.remove(&id) else {
             return;
         };
@@ -247,7 +256,7 @@ impl Ids {
         self.forget_children(id);
     }
 
-    fn forget_children(&mut self, owner: u64) {
+    fn forget_children(&mut self, owner: ObjectId) {
         for child in self.children.remove(&owner).unwrap_or_default() {
             self.forget(child);
         }

@@ -1,6 +1,7 @@
 //! Puts together the long recordings that the layer sends in parts.
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::CommandBufferId;
 
 /// Keeping this many lists for their room spares the page faults of fresh ones.
 const MAX_SPARE: usize = 16;
@@ -8,7 +9,7 @@ const MAX_SPARE: usize = 16;
 #[derive(Default)]
 pub struct OpenRecordings {
     /// By command buffer.
-    open: FxHashMap<u64, Parts>,
+    open: FxHashMap<CommandBufferId, Parts>,
     spare: Vec<Vec<u8>>,
 }
 
@@ -18,7 +19,7 @@ pub struct Parts {
 }
 
 impl OpenRecordings {
-    pub fn add(&mut self, command_buffer: u64, list: &[u8], count: u32) {
+    pub fn add(&mut self, command_buffer: CommandBufferId, list: &[u8], count: u32) {
         let fresh = || Parts {
             list: self.spare.pop().unwrap_or_default(),
             count: 0,
@@ -28,7 +29,7 @@ impl OpenRecordings {
         parts.count = parts.count.saturating_add(count);
     }
 
-    pub fn take(&mut self, command_buffer: u64) -> Option<Parts> {
+    pub fn take(&mut self, command_buffer: CommandBufferId) -> Option<Parts> {
         self.open.remove(&command_buffer)
     }
 

@@ -212,8 +212,8 @@ impl Session<'_> {
                     .ids
                     .id(device, ObjectType::COMMAND_BUFFER, u64::from_le_bytes(*handle));
                 match self.ids.map_list(device, list)? {
-                    0 => drop(self.recordings.take(command_buffer)),
-                    count => self.recordings.add(command_buffer, list, count),
+                    0 => drop(self.recordings.take(command_buffer.cast())),
+                    count => self.recordings.add(command_buffer.cast(), list, count),
                 }
             }
             Kind::Intent(kind) => {

@@ -5,7 +5,7 @@ use vkreel_commands::{Class, class};
 use vkreel_format::{ApiCall, Record};
 use vkreel_schema::{Command, FormatInfo, args, format_info};
 use vkreel_state::{Tracker, id, query_range};
-use vulkanalia::vk::{self, ObjectType};
+use vulkanalia::vk::{self, Handle, ObjectType};
 
 use crate::Result;
 use crate::device::Device;
@@ -186,9 +186,9 @@ impl Device {
                 return self.make_pipelines(decoded);
             }
             _ if call.result().as_raw() < 0 => return Ok(()),
-            AllocateMemory => return self.allocate(first, decoded, &call.decode_facts()?),
+            AllocateMemory => return self.allocate(first.cast(), decoded, &call.decode_facts()?),
             CreateBuffer => return self.make_buffer(decoded, &call.decode_facts()?),
-            CreateImage => return self.make_image(first, decoded, call.decode_facts()?),
+            CreateImage => return self.make_image(first.cast(), decoded, call.decode_facts()?),
             CreateSwapchainKHR | CreateSharedSwapchainsKHR => self.make_swapchains(decoded)?,
             GetSwapchainImagesKHR => return self.make_swapchain_images(decoded.call.args()),
             AllocateDescriptorSets => return self.allocate_sets(decoded, state),
@@ -196,10 +196,10 @@ impl Device {
             AllocateCommandBuffers => {
                 self.pass_on(decoded)?;
                 let info = decoded.info(|args: &args::AllocateCommandBuffers| &args.allocate_info)?;
-                self.adopt(decoded, id(info.command_pool));
+                self.adopt(decoded, info.command_pool.as_raw());
                 return Ok(());
             }
-            CreateSemaphore => self.queues.add_semaphore(first, decoded.call.args()),
+            CreateSemaphore => self.queues.add_semaphore(first.cast(), decoded.call.args()),
             CreateDescriptorUpdateTemplate => {
                 let info = decoded.info(|args: &args::CreateDescriptorUpdateTemplate| &args.create_info)?;
                 self.descriptors.bind_points.insert(first, info.pipeline_bind_point);
@@ -225,7 +225,7 @@ impl Device {
         let info = *decoded.info(|args: &args::SetDebugUtilsObjectNameEXT| &args.name_info)?;
         let is_real = self
             .handles
-            .find(info.object_handle, info.object_type)
+            .find(info.object_handle.into(), info.object_type)
             .is_some_and(|handle| handle != 0);
         if is_real && info.object_type != vk::ObjectType::DEVICE {
             // A name is no reason to stop.

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use vkreel_codec::ids::ImageId;
 use vkreel_device::contents::available_values;
 use vkreel_format::{Body, MemoryHash, QueryHash};
 use vkreel_state::{Tracker, query_range};
@@ -89,12 +90,12 @@ pub(crate) struct OpenProbes(FxHashMap<u64, OpenProbe>);
 
 struct OpenProbe {
     frame: u64,
-    image: u64,
+    image: ImageId,
     first_hash: Option<u64>,
 }
 
 impl OpenProbes {
-    pub fn open(&mut self, serial: u64, frame: u64, image: u64) {
+    pub fn open(&mut self, serial: u64, frame: u64, image: ImageId) {
         let probe = OpenProbe {
             frame,
             image,

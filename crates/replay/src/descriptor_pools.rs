@@ -1,6 +1,7 @@
 //! What a device keeps beside the program's descriptor pools and templates.
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::{DescriptorPoolId, ObjectId};
 use vkreel_device::Gpu;
 use vulkanalia::prelude::v1_0::*;
 
@@ -8,15 +9,15 @@ use vulkanalia::prelude::v1_0::*;
 pub(crate) struct Descriptors {
     /// By pool, more pools like it. Another driver's pool may hold fewer sets, and a session leaves the program's
     /// pools as the frame found them.
-    pub spare_pools: FxHashMap<u64, Vec<vk::DescriptorPool>>,
+    pub spare_pools: FxHashMap<DescriptorPoolId, Vec<vk::DescriptorPool>>,
     /// By template.
-    pub bind_points: FxHashMap<u64, vk::PipelineBindPoint>,
+    pub bind_points: FxHashMap<ObjectId, vk::PipelineBindPoint>,
     /// The spare pools from before a session's runs.
-    frozen_pools: Vec<(u64, Vec<vk::DescriptorPool>)>,
+    frozen_pools: Vec<(DescriptorPoolId, Vec<vk::DescriptorPool>)>,
 }
 
 impl Descriptors {
-    pub fn destroy_spare_pools(&mut self, gpu: &Gpu, pool: u64) {
+    pub fn destroy_spare_pools(&mut self, gpu: &Gpu, pool: DescriptorPoolId) {
         for spare in self.spare_pools.remove(&pool).unwrap_or_default() {
             // SAFETY: The program has given up the sets in it.
             unsafe { gpu.destroy_descriptor_pool(spare, None) };

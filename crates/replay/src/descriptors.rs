@@ -1,5 +1,6 @@
 //! Descriptor pools, and updates through templates, which a capture holds as lists of writes.
 
+use vkreel_codec::ids::{DescriptorPoolId, ObjectId};
 use vkreel_codec::{Arena, Call, array_mut};
 use vkreel_schema::args;
 use vkreel_state::{Tracker, id};
@@ -41,7 +42,7 @@ impl Device {
     /// Some drivers let a pool give out more than it was made for, so this one also has room for `layouts`.
     fn make_spare_pool(
         &mut self,
-        pool: u64,
+        pool: DescriptorPoolId,
         layouts: &[vk::DescriptorSetLayout],
         state: &Tracker,
     ) -> Result<vk::DescriptorPool> {
@@ -84,7 +85,7 @@ impl Device {
 
     pub fn reset_descriptor_pool(&mut self, decoded: &Decoded, state: &Tracker) -> Result<()> {
         let pool = id(decoded.args::<args::ResetDescriptorPool>().descriptor_pool);
-        self.forget_members(pool, required(state.pool(pool))?);
+        self.forget_members(pool.into(), required(state.pool(pool))?);
         if !self.outlives_run(pool) {
             self.pass_on(decoded)?;
         }
@@ -115,7 +116,7 @@ impl Device {
     ///
     /// # Safety
     /// As for [`Device::invoke`].
-    pub unsafe fn push_with_template(&self, call: Call, template: u64) -> Result<()> {
+    pub unsafe fn push_with_template(&self, call: Call, template: ObjectId) -> Result<()> {
         let args = call.args::<args::CmdPushDescriptorSetWithTemplate2>();
         let info = required(args.get(|args| &args.push_descriptor_set_with_template_info))?;
         let writes = info.template_writes();

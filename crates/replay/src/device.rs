@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::{CommandBufferId, DeviceId, ImageId, ObjectId, SwapchainId};
 use vkreel_codec::{Call, DeviceFacts};
 use vkreel_device::contents::Transfers;
 use vkreel_device::patch::Patcher;
@@ -37,12 +38,12 @@ pub(crate) struct Device {
     pub queues: Queues,
     pub descriptors: Descriptors,
     pub binding_tables: BindingTables,
-    pub images: FxHashMap<u64, MadeImage>,
-    pub swapchains: FxHashMap<u64, Swapchain>,
+    pub images: FxHashMap<ImageId, MadeImage>,
+    pub swapchains: FxHashMap<SwapchainId, Swapchain>,
     /// Why a command buffer could not be recorded. That is an error only once it is executed.
-    pub broken_recordings: FxHashMap<u64, String>,
+    pub broken_recordings: FxHashMap<CommandBufferId, String>,
     /// Destroyed objects that may still be needed to make others, or to record commands, again.
-    pub lingering: Vec<u64>,
+    pub lingering: Vec<ObjectId>,
     /// In a frame that a session runs again and again: the `order` of the first object that the run made.
     pub run_start: Option<u64>,
     pub run_commands: CommandPool,
@@ -62,7 +63,7 @@ impl Device {
     /// `decoded` is a call of `vkCreateDevice`.
     pub fn create(
         vulkan: Arc<Vulkan>,
-        id: u64,
+        id: DeviceId,
         decoded: &Decoded,
         recorded: Option<&DeviceFacts>,
         (options, is_for_session): (&Options, bool),

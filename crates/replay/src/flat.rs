@@ -111,11 +111,11 @@ impl Plan {
         let args = buffer.args.as_mut_ptr().cast::<u8>();
         let mut free = buffer.arrays.as_mut_ptr();
         let mut bytes = Cursor::new(bytes);
-        let find = |id, object_type| {
+        let find = |id: u64, object_type| {
             if id == 0 {
                 Some(0)
             } else {
-                handles.find(id, object_type)
+                handles.find(id.into(), object_type)
             }
         };
         for step in &self.steps {

@@ -2,7 +2,8 @@
 
 use crate::error::required;
 use rustc_hash::FxHashMap;
-use vkreel_codec::{Arena, Call, HandleUse, Ref, Role, UNKNOWN_ID, decode_call_with, target_mut};
+use vkreel_codec::ids::{AnyId, Id, IdOf, ObjectId};
+use vkreel_codec::{Arena, Call, HandleUse, Ref, Role, decode_call_with, target_mut};
 use vkreel_schema::{Args, EntryPoint, enum_name};
 use vulkanalia::vk;
 
@@ -22,44 +23,44 @@ pub(crate) struct Entry {
 /// The objects of one device.
 #[derive(Default)]
 pub(crate) struct Handles {
-    entries: FxHashMap<u64, Entry>,
+    entries: FxHashMap<ObjectId, Entry>,
     /// Why an object could not be made. That is an error only once the object is used.
-    failures: FxHashMap<u64, String>,
+    failures: FxHashMap<ObjectId, String>,
     made: u64,
 }
 
 impl Handles {
-    pub fn insert(&mut self, id: u64, object_type: vk::ObjectType, handle: u64, owner: u64) {
+    pub fn insert(&mut self, id: impl AnyId, object_type: vk::ObjectType, handle: u64, owner: u64) {
         let entry = Entry {
             handle,
             object_type,
             order: self.made,
             owner,
         };
-        self.entries.insert(id, entry);
+        self.entries.insert(id.into(), entry);
         self.made += 1;
     }
 
-    pub fn fail(&mut self, id: u64, why: String) {
-        self.failures.insert(id, why);
+    pub fn fail(&mut self, id: impl AnyId, why: String) {
+        self.failures.insert(id.into(), why);
     }
 
-    pub fn has_failed(&self, id: u64) -> bool {
-        self.failures.contains_key(&id)
+    pub fn has_failed(&self, id: impl AnyId) -> bool {
+        self.failures.contains_key(&id.into())
     }
 
-    pub fn remove(&mut self, id: u64) -> Option<Entry> {
-        self.failures.remove(&id);
-        self.entries.remove(&id)
+    pub fn remove(&mut self, id: impl AnyId) -> Option<Entry> {
+        self.failures.remove(&id.into());
+        self.entries.remove(&id.into())
     }
 
     #[inline]
-    pub fn entry(&self, id: u64) -> Option<&Entry> {
-        self.entries.get(&id)
+    pub fn entry(&self, id: impl AnyId) -> Option<&Entry> {
+        self.entries.get(&id.into())
     }
 
-    pub fn entry_mut(&mut self, id: u64) -> Option<&mut Entry> {
-        self.entries.get_mut(&id)
+    pub fn entry_mut(&mut self, id: impl AnyId) -> Option<&mut Entry> {
+        self.entries.get_mut(&id.into())
     }
 
     /// The `order` that the next object will have.
@@ -68,7 +69,7 @@ impl Handles {
     }
 
     /// The ids of the objects from this `order` on, the newest first.
-    pub fn made_since(&self, order: u64) -> Vec<u64> {
+    pub fn made_since(&self, order: u64) -> Vec<ObjectId> {
         let recent = self.entries.iter().filter(|(_, entry)| entry.order >= order);
         let mut ids: Vec<_> = recent.map(|(id, entry)| (entry.order, *id)).collect();
         ids.sort_unstable();
@@ -76,22 +77,22 @@ impl Handles {
     }
 
     #[inline]
-    pub fn find(&self, id: u64, object_type: vk::ObjectType) -> Option<u64> {
+    pub fn find(&self, id: ObjectId, object_type: vk::ObjectType) -> Option<u64> {
         self.entries
             .get(&id)
             .filter(|entry| entry.object_type == object_type)
             .map(|entry| entry.handle)
     }
 
-    pub fn get<H: vk::Handle<Repr: TryFrom<u64>>>(&self, id: u64) -> Result<H> {
-        self.find(id, H::TYPE)
+    pub fn get<H: vk::Handle<Repr: TryFrom<u64>>>(&self, id: impl IdOf<H>) -> Result<H> {
+        self.find(id.into(), H::TYPE)
             .map(from_bits)
-            .ok_or_else(|| self.missing(id, H::TYPE))
+            .ok_or_else(|| self.missing(id.into(), H::TYPE))
     }
 
     /// A handle that Vulkan may ignore can be junk, and becomes null.
     #[inline]
-    pub fn resolve(&self, usage: HandleUse, id: u64) -> Result<u64> {
+    pub fn resolve(&self, usage: HandleUse, id: ObjectId) -> Result<u64> {
         match self.find(id, usage.object_type) {
             Some(handle) => Ok(handle),
             None if usage.is_optional && !self.has_failed(id) => Ok(0),
@@ -100,7 +101,7 @@ impl Handles {
     }
 
     #[cold]
-    fn missing(&self, id: u64, object_type: vk::ObjectType) -> ReplayError {
+    fn missing(&self, id: ObjectId, object_type: vk::ObjectType) -> ReplayError {
         let kind = enum_name("VkObjectType", object_type.as_raw());
         let kind = kind
             .trim_start_matches("VK_OBJECT_TYPE_")
@@ -108,7 +109,9 @@ impl Handles {
             .to_lowercase();
         match self.failures.get(&id) {
             Some(why) => ReplayError::Unsupported(format!("{kind} {id} could not be made: {why}")),
-            None if id == UNKNOWN_ID => ReplayError::Invalid(format!("the program passed a {kind} that did not exist")),
+            None if id == ObjectId::UNKNOWN => {
+                ReplayError::Invalid(format!("the program passed a {kind} that did not exist"))
+            }
             None => ReplayError::Invalid(format!("{kind} {id} does not exist")),
         }
     }
@@ -122,7 +125,7 @@ pub(crate) fn from_bits<H: vk::Handle<Repr: TryFrom<u64>>>(bits: u64) -> H {
 #[derive(Clone, Copy)]
 pub(crate) struct Place {
     pub usage: HandleUse,
-    pub id: u64,
+    pub id: ObjectId,
     at: *mut u64,
 }
 
@@ -145,7 +148,11 @@ impl<'a> Decoded<'a> {
     pub fn new(entry: EntryPoint, bytes: &[u8], arena: &'a Arena) -> Result<Self> {
         let mut places = Vec::new();
         let call = decode_call_with(entry, bytes, arena, |usage, at| {
-            places.push(Place { usage, id: *at, at })
+            places.push(Place {
+                usage,
+                id: Id::new(*at),
+                at,
+            })
         })?;
         Ok(Self { call, arena, places })
     }

@@ -1,6 +1,7 @@
 //! Images and swapchains as a device has them.
 
 use vkreel_codec::Ref;
+use vkreel_codec::ids::ImageId;
 use vkreel_device::OwnedImage;
 use vkreel_device::contents::ImageInfo;
 use vulkanalia::vk;
@@ -51,7 +52,7 @@ pub(crate) struct Swapchain {
     /// Those that share it, or none.
     pub families: Vec<u32>,
     /// Each with its id, or 0 until the program has asked for it.
-    pub images: Vec<(u64, OwnedImage, MadeImage)>,
+    pub images: Vec<(ImageId, OwnedImage, MadeImage)>,
 }
 
 impl Swapchain {

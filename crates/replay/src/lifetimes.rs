@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::{AnyId, ObjectId};
 use vkreel_schema::{Command, Level, Type};
 use vkreel_state::Tracker;
 use vulkanalia::prelude::v1_0::*;
@@ -60,7 +61,7 @@ impl Device {
     }
 
     /// Whether a session's next run needs the object as it was before this one.
-    pub fn outlives_run(&self, id: u64) -> bool {
+    pub fn outlives_run(&self, id: impl AnyId) -> bool {
         let entry = self.handles.entry(id);
         self.run_start
             .zip(entry)
@@ -68,12 +69,12 @@ impl Device {
     }
 
     /// Does what the program's call to destroy or free the object stands for.
-    pub fn destroy(&mut self, id: u64, state: &Tracker) {
+    pub fn destroy(&mut self, id: ObjectId, state: &Tracker) {
         if let Some(pool) = state.pool(id) {
             self.forget_members(id, pool);
         }
         for image in state.swapchain(id).iter().flat_map(|swapchain| &swapchain.images) {
-            self.destroy(*image, state);
+            self.destroy(image.untyped(), state);
         }
         if self.outlives_run(id) {
             return;
@@ -106,13 +107,13 @@ impl Device {
     }
 
     /// The pool is being destroyed or, if it holds descriptor sets, reset.
-    pub fn forget_members(&mut self, id: u64, pool: &vkreel_state::Pool) {
+    pub fn forget_members(&mut self, id: ObjectId, pool: &vkreel_state::Pool) {
         for member in &pool.members {
             if !self.outlives_run(*member) {
                 self.destroy_now(*member);
             }
         }
-        self.descriptors.destroy_spare_pools(&self.gpu, id);
+        self.descriptors.destroy_spare_pools(&self.gpu, id.cast());
     }
 
     /// Destroys the kept objects that nothing was made from any more.
@@ -124,14 +125,14 @@ impl Device {
         unneeded.into_iter().for_each(|id| self.destroy_now(id));
     }
 
-    pub fn destroy_now(&mut self, id: u64) {
+    pub fn destroy_now(&mut self, id: ObjectId) {
         let Some(entry) = self.handles.remove(id) else { return };
         let is_own = entry.handle != 0 && entry.owner == 0 && entry.object_type != ObjectType::DEVICE_MEMORY;
         if let Some((function, command)) = self.destroyer(entry.object_type).filter(|_| is_own) {
             destroy_handle(&self.gpu, function, command, entry.handle);
         }
         match entry.object_type {
-            ObjectType::DEVICE_MEMORY => self.memories.free(id),
+            ObjectType::DEVICE_MEMORY => self.memories.free(id.cast()),
             ObjectType::BUFFER => self.memories.unbind(id),
             ObjectType::IMAGE => {
                 self.memories.unbind(id);
@@ -142,7 +143,7 @@ impl Device {
             // Only the present engine would have kept the program from destroying images that are in use.
             ObjectType::SWAPCHAIN_KHR if self.queues.wait_idle().is_ok() => _ = self.swapchains.remove(&id),
             ObjectType::COMMAND_BUFFER => _ = self.broken_recordings.remove(&id),
-            ObjectType::DESCRIPTOR_POOL => self.descriptors.destroy_spare_pools(&self.gpu, id),
+            ObjectType::DESCRIPTOR_POOL => self.descriptors.destroy_spare_pools(&self.gpu, id.cast()),
             ObjectType::DESCRIPTOR_UPDATE_TEMPLATE => _ = self.descriptors.bind_points.remove(&id),
             _ => {}
         }

@@ -113,9 +113,14 @@ impl Device {
                 keep_only(call, decoded.arena, index);
                 match (self.invoke(call), first_built(call).unwrap_or(0)) {
                     (Err(error), _) if error.is_fatal() => return Err(error),
-                    (Err(error), _) => self.handles.fail(id.as_raw(), error.to_string()),
-                    (Ok(_), 0) => self.handles.fail(id.as_raw(), "the driver did not build it".to_owned()),
-                    (Ok(_), pipeline) => self.handles.insert(id.as_raw(), vk::ObjectType::PIPELINE, pipeline, 0),
+                    (Err(error), _) => self.handles.fail(vkreel_codec::id(id), error.to_string()),
+                    (Ok(_), 0) => self
+                        .handles
+                        .fail(vkreel_codec::id(id), "the driver did not build it".to_owned()),
+                    (Ok(_), pipeline) => {
+                        self.handles
+                            .insert(vkreel_codec::id(id), vk::ObjectType::PIPELINE, pipeline, 0)
+                    }
                 }
             }
         }

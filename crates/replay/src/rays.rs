@@ -3,7 +3,7 @@
 //! Where it does, each trace stands between two dispatches: one puts this driver's handles into the tables, and the
 //! other puts the program's back. So it does not matter how a table got its contents, and it reads as it did.
 
-use vkreel_codec::{Arena, Call, decode_call};
+use vkreel_codec::{Arena, Call, decode_call, id};
 use vkreel_commands::newest_form;
 use vkreel_device::{GroupHandle, HandleSwap, full_barrier};
 use vkreel_schema::{Command, EntryPoint, args};
@@ -69,10 +69,7 @@ impl Device {
     /// `decoded` asks for a pipeline's group handles.
     pub fn learn_group_handles(&mut self, decoded: &Decoded) -> Result<()> {
         let args = decoded.call.args::<args::GetRayTracingShaderGroupHandlesKHR>();
-        let order = self
-            .handles
-            .entry(args.pipeline.as_raw())
-            .map_or(0, |entry| entry.order);
+        let order = self.handles.entry(id(args.pipeline)).map_or(0, |entry| entry.order);
         let recorded = args.bytes(|args| &args.data).to_vec();
         if recorded.len() / size_of::<GroupHandle>() < args.group_count as usize {
             return Err(ReplayError::Invalid(

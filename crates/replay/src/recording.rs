@@ -1,5 +1,6 @@
 //! Records a capture's commands into command buffers.
 
+use vkreel_codec::ids::{CommandBufferId, Id, ObjectId};
 use vkreel_codec::{Arena, Call, ListItem, decode_call_with};
 use vkreel_commands::{Class, class, newest, newest_form};
 use vkreel_device::split_barriers;
@@ -60,7 +61,7 @@ impl Device {
         Ok(())
     }
 
-    pub fn check_recording(&self, buffer: u64) -> Result<()> {
+    pub fn check_recording(&self, buffer: CommandBufferId) -> Result<()> {
         self.broken_recordings
             .get(&buffer)
             .map_or(Ok(()), |why| Err(ReplayError::Unsupported(why.clone())))
@@ -105,22 +106,23 @@ impl Device {
             return Ok(());
         }
         let mut outcome = Ok(());
-        let mut template = 0;
-        let mut pool = 0;
+        let mut template = Id::NULL;
+        let mut pool = Id::NULL;
         let call = decode_call_with(item.entry, item.args, &open.arena, |usage, place| {
+            let id = ObjectId::new(*place);
             let checked = match usage.object_type {
-                vk::ObjectType::COMMAND_BUFFER => self.check_recording(*place),
+                vk::ObjectType::COMMAND_BUFFER => self.check_recording(id.cast()),
                 vk::ObjectType::DESCRIPTOR_UPDATE_TEMPLATE => {
-                    template = *place;
+                    template = id;
                     Ok(())
                 }
                 vk::ObjectType::QUERY_POOL => {
-                    pool = *place;
+                    pool = id.cast();
                     Ok(())
                 }
                 _ => Ok(()),
             };
-            match checked.and_then(|()| self.handles.resolve(usage, *place)) {
+            match checked.and_then(|()| self.handles.resolve(usage, id)) {
                 Ok(handle) => *place = handle,
                 Err(error) => outcome = Err(error),
             }
@@ -162,7 +164,7 @@ impl Device {
     }
 }
 
-pub(crate) fn pool_family(command_buffer: u64, state: &Tracker) -> Option<u32> {
+pub(crate) fn pool_family(command_buffer: CommandBufferId, state: &Tracker) -> Option<u32> {
     let pool = state.object(state.command_buffer(command_buffer)?.pool)?;
     let arena = Arena::new();
     let call = pool.creation_call().decode(&arena).ok()?;

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use vkreel_codec::ids::{AnyId, BufferId, DeviceId, IdOf, ImageId, MemoryId, ObjectId, QueryPoolId};
 use vkreel_codec::{Arena, Call, Cursor, Role};
 use vkreel_device::contents::ImageInfo;
 use vkreel_device::{Gpu, InstanceOptions, Vulkan};
-use vkreel_format::{ApiCall, Body, MemoryHash, QueryHash, Record, TexelHash};
+use vkreel_format::{ApiCall, Body, Record};
 use vkreel_schema::{Command, Level, args};
 use vkreel_state::{DefaultTarget, Tracker, id};
 use vulkanalia::vk;
@@ -30,7 +31,7 @@ pub struct Replayer {
     options: Options,
     pub(crate) state: Tracker,
     /// By id.
-    pub(crate) devices: BTreeMap<u64, Device>,
+    pub(crate) devices: BTreeMap<DeviceId, Device>,
     /// One instance stands for all of the program's.
     vulkan: Option<Arc<Vulkan>>,
     identity: [(String, u32); 2],
@@ -47,7 +48,7 @@ pub struct Replayer {
     pub(crate) presented: Option<DefaultTarget>,
     pub(crate) shown: Vec<(u64, ImageData)>,
     /// The numbers of the descriptors as which the program exported memory, each with that memory.
-    pub(crate) exports: Vec<(i32, u64)>,
+    pub(crate) exports: Vec<(i32, MemoryId)>,
     pub(crate) frame: u64,
     pub(crate) gpu_name: Option<String>,
 }
@@ -154,16 +155,9 @@ impl Replayer {
             Body::QueueDrained(drained) => {
                 self.with_device(drained.queue, |device, state| device.drain(drained.queue, state))?
             }
-            Body::MemoryHash(MemoryHash { memory: object, .. })
-            | Body::TexelHash(TexelHash { image: object, .. })
-            | Body::QueryHash(QueryHash { pool: object, .. })
-                if self.checks.is_some() =>
-            {
-                let device = self.device_id(object)?;
-                if let Some((checks, device)) = self.checks.as_mut().zip(self.devices.get_mut(&device)) {
-                    checks.count_host_read(body, device, &self.state, self.frame)?;
-                }
-            }
+            Body::MemoryHash(hash) => self.check_host_read(hash.memory, body)?,
+            Body::TexelHash(hash) => self.check_host_read(hash.image, body)?,
+            Body::QueryHash(hash) => self.check_host_read(hash.pool, body)?,
             Body::Unchecked(results) => {
                 if let Some(checks) = &mut self.checks {
                     checks.unchecked.add(&results, &self.state, self.frame);
@@ -174,9 +168,19 @@ impl Replayer {
         Ok(())
     }
 
+    fn check_host_read(&mut self, object: impl AnyId, hash: &Body) -> Result<()> {
+        if self.checks.is_some() {
+            let device = self.device_id(object)?;
+            if let Some((checks, device)) = self.checks.as_mut().zip(self.devices.get_mut(&device)) {
+                checks.count_host_read(hash, device, &self.state, self.frame)?;
+            }
+        }
+        Ok(())
+    }
+
     fn call(&mut self, record: &Record, call: &ApiCall, arena: &Arena) -> Result<()> {
         let decode = || Decoded::new(call.entry, call.args, arena);
-        let parent = Cursor::new(call.args).u64().unwrap_or(0);
+        let parent = ObjectId::new(Cursor::new(call.args).u64().unwrap_or(0));
         match (call.command(), call.command().info().level) {
             (Command::CreateInstance, _) => self.note_identity(decode()?.call),
             (Command::CreateDevice, _) if call.result() == vk::Result::SUCCESS => self.make_device(call, &decode()?)?,
@@ -190,7 +194,7 @@ impl Replayer {
             _ => {
                 let decoded = decode()?;
                 if call.result() == vk::Result::SUCCESS {
-                    self.follow_sharing(parent, decoded.call)?;
+                    self.follow_sharing(parent.cast(), decoded.call)?;
                 }
                 self.with_device(parent, |device, state| device.execute(record, call, &decoded, state))?;
                 if let Some(args) = decoded.call.try_args::<args::QueuePresentKHR>() {
@@ -238,15 +242,23 @@ impl Replayer {
         };
         let facts = call.decode_facts()?.device;
         let how = (&self.options, self.is_for_session);
-        let mut device = Device::create(vulkan.clone(), id, decoded, facts.as_deref(), how, self.notes.clone())?;
+        let mut device = Device::create(
+            vulkan.clone(),
+            id.cast(),
+            decoded,
+            facts.as_deref(),
+            how,
+            self.notes.clone(),
+        )?;
         device.run_start = self.is_in_run.then(|| device.handles.made());
         self.gpu_name = Some(device.properties.device_name.to_string_lossy().into_owned());
-        self.devices.insert(id, device);
+        self.devices.insert(id.cast(), device);
         Ok(())
     }
 
     /// The id of the device that has an object.
-    pub fn device_id(&self, object: u64) -> Result<u64> {
+    pub fn device_id(&self, object: impl AnyId) -> Result<DeviceId> {
+        let object = object.into();
         // An object that a session keeps for its edits may be unknown to the state at this moment.
         let mut devices = self.devices.iter();
         let kept = || Some(*devices.find(|(_, it)| it.handles.entry(object).is_some())?.0);
@@ -257,13 +269,13 @@ impl Replayer {
             .ok_or_else(missing)
     }
 
-    pub(crate) fn device_of(&self, object: u64) -> Result<&Device> {
+    pub(crate) fn device_of(&self, object: impl AnyId) -> Result<&Device> {
         required(self.devices.get(&self.device_id(object)?))
     }
 
     pub(crate) fn with_device<T>(
         &mut self,
-        object: u64,
+        object: impl AnyId,
         act: impl FnOnce(&mut Device, &Tracker) -> Result<T>,
     ) -> Result<T> {
         let id = self.device_id(object)?;
@@ -331,42 +343,42 @@ impl Replayer {
 /// Access to the GPU's side of the program's objects. `object` is the id of any object of the device that is meant.
 impl Replayer {
     /// Fences, semaphores, swapchains, queues, templates and memory are emulated, and have null handles.
-    pub fn handle<H: vk::Handle<Repr: TryFrom<u64>>>(&self, id: u64) -> Result<H> {
+    pub fn handle<H: vk::Handle<Repr: TryFrom<u64>>>(&self, id: impl IdOf<H>) -> Result<H> {
         self.device_of(id)?.handles.get(id)
     }
 
     /// The device on this GPU.
-    pub fn gpu(&self, object: u64) -> Result<&Gpu> {
+    pub fn gpu(&self, object: impl AnyId) -> Result<&Gpu> {
         Ok(&self.device_of(object)?.gpu)
     }
 
     /// An image as this device has it.
-    pub fn image_info(&self, image: u64) -> Result<ImageInfo> {
+    pub fn image_info(&self, image: ImageId) -> Result<ImageInfo> {
         self.device_of(image)?.image_info(image, &self.state)
     }
 
     /// Waits for the device's work first.
-    pub fn read_buffer(&mut self, buffer: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
+    pub fn read_buffer(&mut self, buffer: BufferId, offset: u64, size: u64) -> Result<Vec<u8>> {
         self.with_device(buffer, |device, state| device.read_buffer(buffer, offset, size, state))
     }
 
     /// A subresource that holds nothing yet reads as zeros.
-    pub fn read_image(&mut self, image: u64, subresource: Subresource) -> Result<ImageData> {
+    pub fn read_image(&mut self, image: ImageId, subresource: Subresource) -> Result<ImageData> {
         self.with_device(image, |device, state| device.read_image(image, subresource, state))
     }
 
     /// Bytes of any memory, with or without a resource that is bound to them.
-    pub fn read_vacated(&mut self, memory: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
+    pub fn read_vacated(&mut self, memory: MemoryId, offset: u64, size: u64) -> Result<Vec<u8>> {
         self.with_device(memory, |device, state| device.read_vacated(memory, offset, size, state))
     }
 
     /// The 64-bit values of each query as the program would find them, and then its availability.
-    pub fn read_queries(&mut self, pool: u64, queries: std::ops::Range<u32>) -> Result<Vec<u8>> {
+    pub fn read_queries(&mut self, pool: QueryPoolId, queries: std::ops::Range<u32>) -> Result<Vec<u8>> {
         self.with_device(pool, |device, state| device.read_queries(pool, queries, state))
     }
 
     /// What the program would find at these offsets of host-visible memory.
-    pub fn read_memory(&mut self, memory: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
+    pub fn read_memory(&mut self, memory: MemoryId, offset: u64, size: u64) -> Result<Vec<u8>> {
         self.with_device(memory, |device, _| {
             device.queues.wait_idle()?;
             Ok(device.memories.read(memory, offset, size)?.into_owned())

@@ -1,5 +1,6 @@
 //! Makes buffers, images, views and whatever else needs its create info changed.
 
+use vkreel_codec::ids::ImageId;
 use vkreel_codec::{Facts, Ref, Role, array_mut, chain};
 use vkreel_device::patch::Addresses;
 use vkreel_schema::{Command, args};
@@ -60,14 +61,14 @@ impl Device {
                 let buffer = required(decoded.with_role(Role::Output).next())?.id;
                 let is_given = address.is_some() && self.patcher.addresses == Addresses::CaptureReplay;
                 self.memories
-                    .expect_address(buffer, is_given || self.patcher.addresses_are_host_pointers());
+                    .expect_address(buffer.cast(), is_given || self.patcher.addresses_are_host_pointers());
             }
         }
         self.adopt(decoded, 0);
         Ok(())
     }
 
-    pub fn make_image(&mut self, image: u64, decoded: &Decoded, facts: Facts) -> Result<()> {
+    pub fn make_image(&mut self, image: ImageId, decoded: &Decoded, facts: Facts) -> Result<()> {
         // SAFETY: The info is decoded, and stays as valid as it was.
         unsafe {
             let info = decoded.info_mut(|args: &mut args::CreateImage| &mut args.create_info)?;

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use vkreel_codec::ids::{CommandBufferId, DescriptorSetId, DeviceId, Id, MemoryId, ObjectId, QueueId};
 use vkreel_codec::{Arena, Call, ListItem};
 use vkreel_device::contents::Source;
 use vkreel_device::{Gpu, OwnedBuffer, Queue, Vulkan};
@@ -39,7 +40,7 @@ impl Replayer {
     }
 
     /// Fails unless the replayer is [for a session](Self::for_session).
-    pub fn session_device(&self, device: u64) -> Result<SessionDevice> {
+    pub fn session_device(&self, device: DeviceId) -> Result<SessionDevice> {
         let device = self.device_of(device)?;
         Ok(SessionDevice {
             gpu: device.gpu.clone(),
@@ -54,7 +55,7 @@ impl Replayer {
     }
 
     /// Begins a primary command buffer that stands for the program's `original`, until a snapshot is put back.
-    pub fn begin_command_buffer(&mut self, device: u64, original: u64) -> Result<OpenCommandBuffer> {
+    pub fn begin_command_buffer(&mut self, device: DeviceId, original: CommandBufferId) -> Result<OpenCommandBuffer> {
         self.with_device(device, |device, state| {
             let family = device.queues.queue(0).family;
             let handle = device
@@ -63,7 +64,7 @@ impl Replayer {
             let info = vk::CommandBufferBeginInfo::builder().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
             // SAFETY: The buffer is new.
             unsafe { device.gpu.begin_command_buffer(handle, &info)? };
-            device.compressed.begin(handle, 0);
+            device.compressed.begin(handle, Id::NULL);
             Ok(OpenCommandBuffer::new(
                 handle,
                 pool_family(original, state).unwrap_or(0),
@@ -73,7 +74,7 @@ impl Replayer {
 
     /// Records one of the program's commands.
     #[inline]
-    pub fn record(&self, device: u64, open: &mut OpenCommandBuffer, item: &ListItem) -> Result<()> {
+    pub fn record(&self, device: DeviceId, open: &mut OpenCommandBuffer, item: &ListItem) -> Result<()> {
         required(self.devices.get(&device))?.record_command(open, item)
     }
 
@@ -83,7 +84,7 @@ impl Replayer {
     /// `change` leaves the command valid.
     pub unsafe fn record_changed(
         &self,
-        device: u64,
+        device: DeviceId,
         open: &mut OpenCommandBuffer,
         item: &ListItem,
         change: impl FnOnce(Call) -> Result<()>,
@@ -99,7 +100,7 @@ impl Replayer {
     pub unsafe fn submit_instead(
         &mut self,
         (record, call): (&Record, Call),
-        queue: u64,
+        queue: QueueId,
         buffers: Vec<Option<vk::CommandBuffer>>,
         executed: Option<&[u8]>,
     ) -> Result<()> {
@@ -122,23 +123,23 @@ impl Replayer {
     }
 
     /// The layout that an image has here when it had `layout` in the program.
-    pub fn layout(&self, device: u64, layout: vk::ImageLayout) -> Result<vk::ImageLayout> {
+    pub fn layout(&self, device: DeviceId, layout: vk::ImageLayout) -> Result<vk::ImageLayout> {
         Ok(self.device_of(device)?.translation.layout(layout))
     }
 
     /// Writes to host-visible memory as the program would, without waiting.
-    pub fn write_memory(&mut self, memory: u64, offset: u64, bytes: &[u8]) -> Result<()> {
+    pub fn write_memory(&mut self, memory: MemoryId, offset: u64, bytes: &[u8]) -> Result<()> {
         self.with_device(memory, |device, _| device.memories.write(memory, offset, bytes))
     }
 
     /// A new storage buffer, and its device address.
-    pub fn scratch_buffer(&self, device: u64, size: u64) -> Result<(OwnedBuffer, u64)> {
+    pub fn scratch_buffer(&self, device: DeviceId, size: u64) -> Result<(OwnedBuffer, u64)> {
         let usage = vk::BufferUsageFlags::STORAGE_BUFFER;
         self.device_of(device)?.addressed_buffer(size, usage)
     }
 
     /// The first bytes of one of the device's [scratch buffers](Self::scratch_buffer), once its work is done.
-    pub fn read_scratch(&mut self, device: u64, buffer: &OwnedBuffer, size: u64) -> Result<Vec<u8>> {
+    pub fn read_scratch(&mut self, device: DeviceId, buffer: &OwnedBuffer, size: u64) -> Result<Vec<u8>> {
         let source = Source::Buffer {
             handle: buffer.handle(),
             offset: 0,
@@ -151,7 +152,7 @@ impl Replayer {
     ///
     /// # Safety
     /// `target` is this device's, has a layout like the set's, and no pending work uses it.
-    pub unsafe fn write_set_into(&self, set: u64, target: vk::DescriptorSet) -> Result<()> {
+    pub unsafe fn write_set_into(&self, set: DescriptorSetId, target: vk::DescriptorSet) -> Result<()> {
         self.device_of(set)?.rewrite_set(set, target, &self.state)
     }
 
@@ -162,7 +163,7 @@ impl Replayer {
     /// `change` leaves the call valid.
     pub unsafe fn make_variant(
         &mut self,
-        id: u64,
+        id: ObjectId,
         change: impl FnOnce(Call, &Arena) -> Result<()>,
     ) -> Result<OwnedObject> {
         let missing = || ReplayError::BadRequest(format!("object {id} does not exist at this event"));

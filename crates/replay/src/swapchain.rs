@@ -1,5 +1,6 @@
 //! Swapchains are lists of ordinary images that the replayer owns, so a replay needs no display.
 
+use vkreel_codec::ids::{Id, ImageId, SwapchainId};
 use vkreel_codec::{Call, Ref, Role, chain};
 use vkreel_device::OwnedImage;
 use vkreel_format::ApiCall;
@@ -27,8 +28,10 @@ impl Device {
                 .list(|args| &args.create_infos),
         };
         for (info, made) in infos.refs().zip(decoded.with_role(Role::Output)) {
-            self.swapchains
-                .insert(made.id, Swapchain::new(info, self.translation.merged_family.is_some()));
+            self.swapchains.insert(
+                made.id.cast(),
+                Swapchain::new(info, self.translation.merged_family.is_some()),
+            );
         }
         Ok(())
     }
@@ -44,7 +47,7 @@ impl Device {
     }
 
     /// Makes `image` stand for one of a swapchain's images.
-    pub fn name_swapchain_image(&mut self, swapchain: u64, index: usize, image: u64) -> Result<()> {
+    pub fn name_swapchain_image(&mut self, swapchain: SwapchainId, index: usize, image: ImageId) -> Result<()> {
         if index >= MAX_IMAGES {
             return Err(ReplayError::Invalid(format!(
                 "swapchain {swapchain} has more than {MAX_IMAGES} images"
@@ -55,11 +58,11 @@ impl Device {
             let (owned, made) = self.make_swapchain_image(required(self.swapchains.get(&swapchain))?)?;
             required(self.swapchains.get_mut(&swapchain))?
                 .images
-                .push((0, owned, made));
+                .push((Id::NULL, owned, made));
         }
         let (_, owned, made) = &required(self.swapchains.get(&swapchain))?.images[index];
         let handle = owned.handle().as_raw();
-        if self.handles.find(image, vk::ObjectType::IMAGE) != Some(handle) {
+        if self.handles.find(image.into(), vk::ObjectType::IMAGE) != Some(handle) {
             self.handles.insert(image, vk::ObjectType::IMAGE, handle, handle);
             self.images.insert(image, made.clone());
         }
@@ -104,7 +107,7 @@ impl Device {
         }
     }
 
-    fn swapchain_image(&self, swapchain: vk::SwapchainKHR, index: u32) -> Option<u64> {
+    fn swapchain_image(&self, swapchain: vk::SwapchainKHR, index: u32) -> Option<ImageId> {
         Some(self.swapchains.get(&id(swapchain))?.images.get(index as usize)?.0)
     }
 
@@ -116,20 +119,24 @@ impl Device {
         let (swapchain, signalled, index) = match decoded.try_args::<args::AcquireNextImageKHR>() {
             Some(args) => (
                 args.swapchain,
-                [id(args.semaphore), id(args.fence)],
+                [id(args.semaphore).untyped(), id(args.fence).into()],
                 args.get(|args| &args.image_index),
             ),
             None => {
                 let args = decoded.args::<args::AcquireNextImage2KHR>();
                 let info = required(args.get(|args| &args.acquire_info))?;
                 let index = args.get(|args| &args.image_index);
-                (info.swapchain, [id(info.semaphore), id(info.fence)], index)
+                (
+                    info.swapchain,
+                    [id(info.semaphore).into(), id(info.fence).into()],
+                    index,
+                )
             }
         };
         if let Some(image) = self.swapchain_image(swapchain, *required(index)?) {
             self.wait_for(image, self.queues.latest(image), state)?;
         }
-        for signalled in signalled.into_iter().filter(|signalled| *signalled != 0) {
+        for signalled in signalled.into_iter().filter(|signalled| !signalled.is_null()) {
             let value = self.queues.promise(signalled);
             self.queues.reach(signalled, value);
         }
@@ -141,12 +148,12 @@ impl Device {
         let waits = info.list(|info| &info.wait_semaphores);
         let waits = waits
             .iter()
-            .map(|semaphore| (id(*semaphore), self.queues.latest(id(*semaphore))))
+            .map(|semaphore| (id(*semaphore).into(), self.queues.latest(id(*semaphore))))
             .collect();
-        let mut signalled = self.presented_images(info);
+        let mut signalled = Vec::from_iter(self.presented_images(info).into_iter().map(Id::untyped));
         if let Some(fences) = info.find::<vk::SwapchainPresentFenceInfoKHR>() {
             let fences = fences.list(|fences| &fences.fences);
-            signalled.extend(fences.iter().copied().map(id).filter(|fence| *fence != 0));
+            signalled.extend(fences.iter().filter_map(|fence| id(*fence).untyped().non_null()));
         }
         let signals = signalled
             .into_iter()
@@ -156,13 +163,13 @@ impl Device {
         self.enqueue(id(args.queue), Work { waits, action, signals }, state)
     }
 
-    pub fn presented_images(&self, info: Ref<vk::PresentInfoKHR>) -> Vec<u64> {
+    pub fn presented_images(&self, info: Ref<vk::PresentInfoKHR>) -> Vec<ImageId> {
         let swapchains = info.list(|info| &info.swapchains);
         let indices = info.list(|info| &info.image_indices);
         let images = swapchains.iter().zip(indices.iter());
         images
             .filter_map(|(swapchain, index)| self.swapchain_image(*swapchain, *index))
-            .filter(|id| *id != 0)
+            .filter(|id| !id.is_null())
             .collect()
     }
 }

@@ -1,5 +1,6 @@
 //! Contents out: what a question or a new keyframe asks for, and pictures in their turn on a queue.
 
+use vkreel_codec::ids::{BufferId, Id, ImageId};
 use vkreel_device::contents::{ImageInfo, ImagePart, ImageUse, Source, Transfers};
 use vkreel_device::{Queue, barrier_aspects, read_on_host};
 use vkreel_format::TexelHash;
@@ -40,7 +41,7 @@ impl Device {
             .map_or(Ok(()), |transfers| Ok(unsafe { transfers.finish() }?))
     }
 
-    pub fn image_info(&self, image: u64, state: &Tracker) -> Result<ImageInfo> {
+    pub fn image_info(&self, image: ImageId, state: &Tracker) -> Result<ImageInfo> {
         let handle = self.handles.get(image)?;
         let bound = state
             .image(image)
@@ -69,7 +70,7 @@ impl Device {
     }
 
     /// The buffer, if it has these bytes.
-    pub fn buffer_with(&self, buffer: u64, offset: u64, size: u64, state: &Tracker) -> Result<vk::Buffer> {
+    pub fn buffer_with(&self, buffer: BufferId, offset: u64, size: u64, state: &Tracker) -> Result<vk::Buffer> {
         let handle = self.handles.get(buffer)?;
         let problem = match state.buffer(buffer).filter(|_| state.is_usable(buffer)) {
             Some(described) if offset.checked_add(size).is_some_and(|end| end <= described.size) => return Ok(handle),
@@ -86,7 +87,7 @@ impl Device {
         Ok(bytes)
     }
 
-    pub fn read_buffer(&mut self, buffer: u64, offset: u64, size: u64, state: &Tracker) -> Result<Vec<u8>> {
+    pub fn read_buffer(&mut self, buffer: BufferId, offset: u64, size: u64, state: &Tracker) -> Result<Vec<u8>> {
         let handle = self.buffer_with(buffer, offset, size, state)?;
         let mut bytes = self.read_source(Source::Buffer { handle, offset, size })?;
         self.memories.pointers.to_recorded(offset, &mut bytes);
@@ -94,7 +95,7 @@ impl Device {
     }
 
     /// The layout and the owner of a subresource, as this device has them.
-    pub fn image_use(&self, image: u64, part: &ImagePart, state: &Tracker) -> Option<ImageUse> {
+    pub fn image_use(&self, image: ImageId, part: &ImagePart, state: &Tracker) -> Option<ImageUse> {
         let described = state.image(image)?;
         let layouts = &described.layouts;
         let all = barrier_aspects(format_info(described.format)?);
@@ -114,7 +115,7 @@ impl Device {
         })
     }
 
-    pub fn read_image(&mut self, id: u64, wanted: Subresource, state: &Tracker) -> Result<ImageData> {
+    pub fn read_image(&mut self, id: ImageId, wanted: Subresource, state: &Tracker) -> Result<ImageData> {
         let (image, Subresource { aspect, mip, .. }) = (self.image_info(id, state)?, wanted);
         let (layer, first_slice) = if image.image_type == vk::ImageType::_3D {
             (0, wanted.layer)
@@ -137,7 +138,7 @@ impl Device {
             mip,
             layer: wanted.layer,
             layout: in_use.layout,
-            queue: 0,
+            queue: Id::NULL,
         };
         let source = vkreel_device::Picture {
             aspect,

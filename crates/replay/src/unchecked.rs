@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use vkreel_codec::ids::{BufferId, MemoryId, ObjectId};
 use vkreel_format::{Unchecked, Unverifiable};
 use vkreel_state::Tracker;
 
 /// By cause and object.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct UncheckedResults(BTreeMap<(Unverifiable, u64), Entry>);
+pub(crate) struct UncheckedResults(BTreeMap<(Unverifiable, ObjectId), Entry>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Entry {
@@ -29,7 +30,8 @@ impl UncheckedResults {
             } else {
                 ("memory", "bytes")
             };
-            let name = name(results.object).or_else(|| name(first_buffer_in(state, results.object, &span)?));
+            let name =
+                name(results.object).or_else(|| name(first_buffer_in(state, results.object.cast(), &span)?.into()));
             let name = name.map_or(String::new(), |name| format!(" ({name:?})"));
             let object = format!("{kind} {}{name}", results.object);
             Entry {
@@ -44,7 +46,7 @@ impl UncheckedResults {
     }
 
     pub fn sentences(&self) -> Vec<String> {
-        let sentence = |((cause, _), entry): (&(Unverifiable, u64), &Entry)| {
+        let sentence = |((cause, _), entry): (&(Unverifiable, ObjectId), &Entry)| {
             let what = match cause {
                 Unverifiable::Timestamps => "timestamps",
                 Unverifiable::Statistics => "statistics that the GPU may count differently each time",
@@ -63,11 +65,11 @@ impl UncheckedResults {
 }
 
 /// Of the buffers that have some of these bytes of memory, the one that starts first.
-pub fn first_buffer_in(state: &Tracker, memory: u64, span: &Range<u64>) -> Option<u64> {
+pub fn first_buffer_in(state: &Tracker, memory: MemoryId, span: &Range<u64>) -> Option<BufferId> {
     let placed = state.objects().filter_map(|object| {
         let buffer = state.buffer(object.id)?;
         let start = buffer.binding.filter(|binding| binding.memory == memory)?.offset;
         (start < span.end && span.start < start.saturating_add(buffer.size)).then_some((start, object.id))
     });
-    placed.min().map(|(_, id)| id)
+    placed.min().map(|(_, id)| id.cast())
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use vkreel_codec::ids::{MemoryId, ObjectId};
 use vkreel_commands::{MemoryBinding, Resource, SparseBind};
 use vkreel_format::MemoryContents;
 use vulkanalia::vk;
@@ -11,7 +12,7 @@ use crate::sparse::SparseBinds;
 use crate::tracker::Tracker;
 
 /// The bytes of each allocation that a resource takes now. An image of unknown size takes its first.
-pub(crate) fn bound_ranges(object: &Object) -> Vec<(u64, Range<u64>)> {
+pub(crate) fn bound_ranges(object: &Object) -> Vec<(MemoryId, Range<u64>)> {
     let (bindings, size) = match &object.details {
         Details::Buffer(buffer) => (buffer.binding.as_slice(), buffer.size),
         Details::Image(image) => (&image.bindings[..], image.requirements.map_or(1, |needs| needs.size)),
@@ -58,7 +59,7 @@ impl Tracker {
         Some(())
     }
 
-    pub(crate) fn bind_sparse(&mut self, resource: u64, bind: SparseBind) {
+    pub(crate) fn bind_sparse(&mut self, resource: ObjectId, bind: SparseBind) {
         let (binds, block_size) = match self.objects.get_mut(resource).map(|object| &mut object.details) {
             Some(Details::Buffer(buffer)) => (&mut buffer.sparse_binds, None),
             Some(Details::Image(image)) => (&mut image.sparse_binds, image.requirements.map(|needs| needs.alignment)),
@@ -79,25 +80,25 @@ impl Tracker {
         self.vacate_bytes(memory, offset..offset.saturating_add(size));
     }
 
-    fn shared_ranges(&self, resource: u64) -> Vec<(u64, Range<u64>)> {
+    fn shared_ranges(&self, resource: ObjectId) -> Vec<(MemoryId, Range<u64>)> {
         let sharing = self.object(resource).filter(|object| shares_contents(object));
         sharing.map(bound_ranges).unwrap_or_default()
     }
 
     /// Precedes the destruction of any object.
-    pub(crate) fn vacate(&mut self, resource: u64) {
+    pub(crate) fn vacate(&mut self, resource: ObjectId) {
         for (memory, range) in self.shared_ranges(resource) {
             self.vacate_bytes(memory, range);
         }
     }
 
-    fn vacate_bytes(&mut self, memory: u64, range: Range<u64>) {
+    fn vacate_bytes(&mut self, memory: MemoryId, range: Range<u64>) {
         if let Some(memory) = self.memory_mut(memory).filter(|memory| !memory.is_dedicated) {
             memory.vacated.insert(range.start..range.end.min(memory.size));
         }
     }
 
-    fn take_over_bytes(&mut self, memory: u64, range: Range<u64>) {
+    fn take_over_bytes(&mut self, memory: MemoryId, range: Range<u64>) {
         self.has_bound_unsaved_bytes |= self.memory(memory).is_some_and(|memory| memory.unsaved.overlaps(range));
     }
 

@@ -1,5 +1,6 @@
 //! What calls do to objects that already exist.
 
+use vkreel_codec::ids::AnyId;
 use vkreel_codec::{Arena, Call, id};
 use vkreel_commands::{BarrierPart, barriers, memory_bindings, newest, object_name, sparse_binds, submitted_batches};
 use vkreel_format::{Body, Record};
@@ -132,7 +133,7 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, SuccessfulCal
         GetImageSubresourceLayout | GetImageSubresourceLayout2 (args) => tracker.add_note(id(args.image), done),
         TransitionImageLayout(_) => barriers(done.call, |barrier| {
             if let BarrierPart::Image { range, new_layout, .. } = barrier.part {
-                tracker.transition(barrier.resource, &range, SubresourceState::unowned(new_layout));
+                tracker.transition(barrier.resource.cast(), &range, SubresourceState::unowned(new_layout));
             }
         }),
 
@@ -155,7 +156,7 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, SuccessfulCal
         },
         ResetCommandBuffer(args) => tracker.reset_command_buffer(id(args.command_buffer)),
         ResetCommandPool(args) => for command_buffer in tracker.pool(id(args.command_pool))?.members.clone() {
-            tracker.reset_command_buffer(command_buffer);
+            tracker.reset_command_buffer(command_buffer.cast());
         },
 
         QueueBeginDebugUtilsLabelEXT(args) => {
@@ -199,7 +200,7 @@ impl Tracker {
     }
 
     /// Keeps the call for keyframes, unless it has been made before.
-    fn add_note(&mut self, object: u64, done: SuccessfulCall) {
+    fn add_note(&mut self, object: impl AnyId, done: SuccessfulCall) {
         if let Some(object) = self.get_mut(object).filter(|it| it.notes.len() < MAX_NOTES) {
             let record = (done.keep)();
             if object.notes.iter().all(|note| note.body() != record.body()) {
@@ -209,7 +210,7 @@ impl Tracker {
     }
 
     /// Keeps the call for keyframes, in place of an earlier one of its kind.
-    fn note(&mut self, object: u64, done: SuccessfulCall) {
+    fn note(&mut self, object: impl AnyId, done: SuccessfulCall) {
         if let Some(object) = self.objects.get_mut(object) {
             object.notes.retain(|note| !is_call_of(note, done.call.command()));
             object.notes.push((done.keep)());

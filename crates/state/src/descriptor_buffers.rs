@@ -1,6 +1,7 @@
 //! What the bytes in descriptor buffers mean, from the calls in which the driver gave them to the program.
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::{DeviceId, Id, ObjectId};
 use vkreel_codec::{DescriptorSource, Ref, id};
 use vkreel_format::Record;
 use vkreel_schema::args;
@@ -16,13 +17,13 @@ const FIRST_SWEEP: usize = 256;
 #[derive(Clone, Default)]
 pub struct GivenDescriptors {
     /// By device and bytes.
-    given: FxHashMap<(u64, Box<[u8]>), GivenDescriptor>,
+    given: FxHashMap<(DeviceId, Box<[u8]>), GivenDescriptor>,
     size_after_sweep: usize,
 }
 
 #[derive(Clone)]
 pub(crate) struct GivenDescriptor {
-    pub device: u64,
+    pub device: DeviceId,
     pub descriptor: Descriptor,
     pub call: Record,
     /// The number of that record.
@@ -30,19 +31,19 @@ pub(crate) struct GivenDescriptor {
 }
 
 impl GivenDescriptor {
-    pub fn objects(&self) -> impl Iterator<Item = u64> {
-        self.descriptor.objects().chain([self.device])
+    pub fn objects(&self) -> impl Iterator<Item = ObjectId> {
+        self.descriptor.objects().chain([self.device.into()])
     }
 }
 
 impl GivenDescriptors {
     /// What exactly these bytes were given for. A texel buffer is described as a buffer.
-    pub fn find(&self, device: u64, bytes: &[u8]) -> Option<Descriptor> {
+    pub fn find(&self, device: DeviceId, bytes: &[u8]) -> Option<Descriptor> {
         self.given.get(&(device, bytes.into())).map(|given| given.descriptor)
     }
 
     /// The number of bytes in each type of descriptor that the program has asked for.
-    pub fn sizes(&self, device: u64) -> FxHashMap<vk::DescriptorType, usize> {
+    pub fn sizes(&self, device: DeviceId) -> FxHashMap<vk::DescriptorType, usize> {
         let own = self.given.iter().filter(|(_, given)| given.device == device);
         own.map(|((_, bytes), given)| (given.descriptor.descriptor_type, bytes.len()))
             .collect()
@@ -74,7 +75,7 @@ impl GivenDescriptors {
             }
             DescriptorSource::AccelerationStructure { address } => {
                 let found = objects.device(device)?.structure_addresses.find(address);
-                DescriptorValue::AccelerationStructure(found.map_or(0, |(structure, _)| structure))
+                DescriptorValue::AccelerationStructure(found.map_or(Id::NULL, |(structure, _)| structure))
             }
         };
         let descriptor = Descriptor {

@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use vkreel_codec::ids::{
+    BufferId, BufferViewId, DescriptorPoolId, Id, ImageViewId, ObjectId, SamplerId, SetLayoutId, StructureId,
+};
 use vkreel_codec::{DescriptorData, Ref, id};
 use vkreel_commands::{SetBinding, SetLayout};
 use vulkanalia::vk::{self, DescriptorBindingFlags as BindingFlags};
@@ -19,22 +22,22 @@ pub struct Descriptor {
     pub value: DescriptorValue,
 }
 
-/// The objects that it names may have been destroyed since. An id of 0 is a null handle.
+/// The objects that it names may have been destroyed since. Their ids may be null.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DescriptorValue {
     /// `sampler` is the layout's where that is immutable.
     Image {
-        view: u64,
-        sampler: u64,
+        view: ImageViewId,
+        sampler: SamplerId,
         layout: vk::ImageLayout,
     },
     Buffer {
-        buffer: u64,
+        buffer: BufferId,
         offset: u64,
         range: u64,
     },
-    TexelView(u64),
-    AccelerationStructure(u64),
+    TexelView(BufferViewId),
+    AccelerationStructure(StructureId),
     /// Four bytes of an inline uniform block. Its element is its offset.
     InlineWord([u8; 4]),
 }
@@ -51,23 +54,23 @@ impl DescriptorValue {
 
 impl Descriptor {
     /// The objects that it names.
-    pub fn objects(&self) -> impl Iterator<Item = u64> + use<> {
+    pub fn objects(&self) -> impl Iterator<Item = ObjectId> + use<> {
         let objects = match self.value {
-            DescriptorValue::Image { view, sampler, .. } => [view, sampler],
-            DescriptorValue::Buffer { buffer: object, .. }
-            | DescriptorValue::TexelView(object)
-            | DescriptorValue::AccelerationStructure(object) => [object, 0],
-            DescriptorValue::InlineWord(_) => [0, 0],
+            DescriptorValue::Image { view, sampler, .. } => [view.untyped(), sampler.untyped()],
+            DescriptorValue::Buffer { buffer, .. } => [buffer.untyped(), Id::NULL],
+            DescriptorValue::TexelView(view) => [view.untyped(), Id::NULL],
+            DescriptorValue::AccelerationStructure(structure) => [structure.untyped(), Id::NULL],
+            DescriptorValue::InlineWord(_) => [Id::NULL; 2],
         };
-        objects.into_iter().filter(|object| *object != 0)
+        objects.into_iter().filter_map(Id::non_null)
     }
 }
 
 /// It takes memory only for what has been written, as a bindless set can have millions of slots.
 #[derive(Clone, Debug)]
 pub struct DescriptorSet {
-    pub pool: u64,
-    pub layout: u64,
+    pub pool: DescriptorPoolId,
+    pub layout: SetLayoutId,
     pub bindings: Arc<[SetBinding]>,
     /// The size of the last binding, where that is variable.
     pub variable_count: Option<u32>,
@@ -85,7 +88,12 @@ struct Span {
 
 impl DescriptorSet {
     /// An empty set. A caller that follows pushed descriptors can keep them in one, with a `pool` of 0.
-    pub fn new(pool: u64, layout: u64, described: &SetLayout, variable_count: Option<u32>) -> Self {
+    pub fn new(
+        pool: DescriptorPoolId,
+        layout: SetLayoutId,
+        described: &SetLayout,
+        variable_count: Option<u32>,
+    ) -> Self {
         Self {
             pool,
             layout,
@@ -113,7 +121,7 @@ impl DescriptorSet {
             let described = self.described(binding)?;
             let sampler = *described.immutable_samplers.get(element as usize)?;
             let value = DescriptorValue::Image {
-                view: 0,
+                view: Id::NULL,
                 sampler,
                 layout: vk::ImageLayout::UNDEFINED,
             };

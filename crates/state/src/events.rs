@@ -3,6 +3,7 @@
 //! Ids count from 1 in each frame. A queue call takes one; if it is a submit, the commands of its command buffers
 //! follow, each from `vkBeginCommandBuffer` to `vkEndCommandBuffer`, with secondaries after the command that executes them.
 
+use vkreel_codec::ids::{CommandBufferId, EventId};
 use vkreel_codec::{Arena, CodecError, CommandList, ListItem};
 use vkreel_commands::executed_command_buffers;
 use vkreel_schema::{Command, Level};
@@ -26,7 +27,7 @@ pub enum EventError {
 /// Hands out the ids of one frame.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct EventCounter {
-    last: u32,
+    last: EventId,
     count: u32,
     has_given_ids: bool,
 }
@@ -35,16 +36,20 @@ impl EventCounter {
     /// The id of the next event. An imported capture gives its own ids; an event that lacks one there shares the id
     /// before it, so that it takes none of the other tool's. Ids never decrease.
     #[inline]
-    pub fn next(&mut self, given: Option<u32>) -> u32 {
+    pub fn next(&mut self, given: Option<u32>) -> EventId {
         self.count = self.count.saturating_add(1);
         self.has_given_ids |= given.is_some();
-        let counted = self.last.saturating_add(u32::from(!self.has_given_ids));
-        self.last = counted.max(given.unwrap_or(0));
+        let counted = if self.has_given_ids {
+            self.last
+        } else {
+            self.last.next()
+        };
+        self.last = counted.max(given.unwrap_or(0).into());
         self.last
     }
 
-    /// The id of the latest event, or 0 before the first.
-    pub fn last(&self) -> u32 {
+    /// The id of the latest event, or the frame's start before the first.
+    pub fn last(&self) -> EventId {
         self.last
     }
 }
@@ -57,8 +62,8 @@ pub fn is_event(command: Command) -> bool {
 /// A recorded command, as an event.
 #[derive(Clone, Copy)]
 pub struct RecordedEvent<'a> {
-    pub id: u32,
-    pub command_buffer: u64,
+    pub id: EventId,
+    pub command_buffer: CommandBufferId,
     /// The command's place in its recording, from 0.
     pub index: u32,
     /// 0 in a primary command buffer, 1 in the secondaries that it executes, and so on.
@@ -70,8 +75,8 @@ pub struct RecordedEvent<'a> {
 /// command buffer's current recording; one that has none has no events.
 pub fn walk_recording<'a, E: From<EventError>>(
     counter: &mut EventCounter,
-    command_buffer: u64,
-    list_of: &impl Fn(u64) -> Option<&'a [u8]>,
+    command_buffer: CommandBufferId,
+    list_of: &impl Fn(CommandBufferId) -> Option<&'a [u8]>,
     visit: &mut impl FnMut(RecordedEvent<'a>) -> Result<(), E>,
 ) -> Result<(), E> {
     walk(counter, command_buffer, 0, list_of, visit)
@@ -79,9 +84,9 @@ pub fn walk_recording<'a, E: From<EventError>>(
 
 fn walk<'a, E: From<EventError>>(
     counter: &mut EventCounter,
-    command_buffer: u64,
+    command_buffer: CommandBufferId,
     depth: u32,
-    list_of: &impl Fn(u64) -> Option<&'a [u8]>,
+    list_of: &impl Fn(CommandBufferId) -> Option<&'a [u8]>,
     visit: &mut impl FnMut(RecordedEvent<'a>) -> Result<(), E>,
 ) -> Result<(), E> {
     if depth > MAX_NESTING {
@@ -115,7 +120,7 @@ mod tests {
     #[test]
     fn given_ids_win_and_events_without_one_take_none_of_them() {
         let mut counter = EventCounter::default();
-        let ids = [None, None, Some(7), None, Some(8), Some(3)].map(|given| counter.next(given));
+        let ids = [None, None, Some(7), None, Some(8), Some(3)].map(|given| counter.next(given).raw());
         assert_eq!(ids, [1, 2, 7, 7, 8, 8]);
     }
 }

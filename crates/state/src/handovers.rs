@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use vkreel_codec::ids::ObjectId;
 use vkreel_commands::{Barrier, BarrierPart};
 
 /// Bounds what is kept of a program that releases parts of a resource and never acquires them.
@@ -9,7 +10,7 @@ const MAX_OPEN: usize = 4096;
 
 /// By resource, the barriers that have released a part which has not been acquired.
 #[derive(Clone, Default)]
-pub(crate) struct Handovers(BTreeMap<u64, Vec<Barrier>>);
+pub(crate) struct Handovers(BTreeMap<ObjectId, Vec<Barrier>>);
 
 impl Handovers {
     pub fn iter(&self) -> impl Iterator<Item = &Barrier> {
@@ -26,13 +27,13 @@ impl Handovers {
     }
 
     /// Any later barrier ends a handover, as a family that does not want the contents need not acquire them.
-    pub fn close(&mut self, resource: u64, part: &BarrierPart) {
+    pub fn close(&mut self, resource: ObjectId, part: &BarrierPart) {
         if let Some(open) = self.0.get_mut(&resource) {
             open.retain(|release| !release.part.overlaps(part));
         }
     }
 
-    pub fn forget(&mut self, resource: u64) {
+    pub fn forget(&mut self, resource: ObjectId) {
         self.0.remove(&resource);
     }
 }

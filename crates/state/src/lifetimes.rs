@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use vkreel_codec::{
-    Arena, Call, CodecError, Facts, Role, UNKNOWN_ID, decode_call_with, id, match_call, visit_call_handles,
-};
+use vkreel_codec::ids::{CommandBufferId, DeviceId, Id, ObjectId, QueueId};
+use vkreel_codec::{Arena, Call, CodecError, Facts, Role, decode_call_with, id, match_call, visit_call_handles};
 use vkreel_commands::{BufferView, Framebuffer, ImageView, PipelineLayout, RenderPass, SetLayout, newest_form};
 use vkreel_format::ApiCall;
 use vkreel_schema::{Command, args};
@@ -33,21 +32,21 @@ impl Tracker {
         let mut named = Vec::new();
         let mut made = Vec::new();
         let decoded = decode_call_with(call.entry, call.args, arena, |handle, id| match handle.role {
-            Role::Output => made.push((handle.object_type, *id, std::ptr::from_mut(id).addr())),
-            _ => named.push((handle.object_type, *id)),
+            Role::Output => made.push((handle.object_type, ObjectId::new(*id), std::ptr::from_mut(id).addr())),
+            _ => named.push((handle.object_type, ObjectId::new(*id))),
         })?;
-        let is_new = |tracker: &Self, id: u64| id != UNKNOWN_ID && tracker.object(id).is_none();
+        let is_new = |tracker: &Self, id: ObjectId| id != ObjectId::UNKNOWN && tracker.object(id).is_none();
         let Some(&(made_type, ..)) = made.iter().find(|(_, id, _)| is_new(self, *id)) else {
             return Ok(());
         };
         let parent = named.first().and_then(|(_, parent)| self.object(*parent));
-        let device = parent.map_or(0, |parent| parent.device);
+        let device = parent.map_or(Id::NULL, |parent| parent.device);
         named.retain(|(object_type, id)| !is_only_a_hint(made_type, *object_type) && self.object(*id).is_some());
         let mut dependencies: Vec<_> = named.into_iter().map(|(_, id)| id).collect();
         dependencies.sort_unstable();
         dependencies.dedup();
 
-        let dependencies = Arc::<[u64]>::from(dependencies);
+        let dependencies = Arc::<[ObjectId]>::from(dependencies);
         let creation = keep();
         let facts = call.decode_facts()?;
         let first_place = returned_array(decoded);
@@ -60,13 +59,19 @@ impl Tracker {
             let details = self.describe(decoded, &facts, device, id, index).unwrap_or_default();
             // Each of these is made again by itself, so it needs nothing that only its siblings name.
             let dependencies = match &details {
-                Details::DescriptorSet(set) if dependencies.len() > 3 => Arc::from([device, set.pool, set.layout]),
+                Details::DescriptorSet(set) if dependencies.len() > 3 => {
+                    Arc::from([device.untyped(), set.pool.into(), set.layout.into()])
+                }
                 _ => dependencies.clone(),
             };
             self.objects.insert(Object {
                 id,
                 object_type,
-                device: if object_type == ObjectType::DEVICE { id } else { device },
+                device: if object_type == ObjectType::DEVICE {
+                    id.cast()
+                } else {
+                    device
+                },
                 name: None,
                 creation: creation.clone(),
                 index,
@@ -82,7 +87,14 @@ impl Tracker {
     }
 
     /// The details of the object `made`, which it also lists with its owner.
-    fn describe(&mut self, call: Call, facts: &Facts, device: u64, made: u64, index: usize) -> Option<Details> {
+    fn describe(
+        &mut self,
+        call: Call,
+        facts: &Facts,
+        device: DeviceId,
+        made: ObjectId,
+        index: usize,
+    ) -> Option<Details> {
         macro_rules! info {
             ($command:ident) => {
                 info!($command.create_info)
@@ -99,7 +111,7 @@ impl Tracker {
             .into(),
             Command::GetDeviceQueue2 => {
                 let info = info!(GetDeviceQueue2.queue_info);
-                self.add_queue(device, made, info.queue_family_index, info.queue_index)?
+                self.add_queue(device, made.cast(), info.queue_family_index, info.queue_index)?
                     .into()
             }
             Command::AllocateMemory => {
@@ -123,7 +135,7 @@ impl Tracker {
             Command::GetSwapchainImagesKHR => {
                 let owner = id(call.args::<args::GetSwapchainImagesKHR>().swapchain);
                 let swapchain = self.swapchain_mut(owner)?;
-                swapchain.images.push(made);
+                swapchain.images.push(made.cast());
                 let mut image = Image::new(swapchain.image_info, None);
                 image.swapchain = Some((owner, index as u32));
                 image.into()
@@ -171,7 +183,7 @@ impl Tracker {
         })
     }
 
-    fn add_queue(&mut self, device: u64, queue: u64, family: u32, index: u32) -> Option<Queue> {
+    fn add_queue(&mut self, device: DeviceId, queue: QueueId, family: u32, index: u32) -> Option<Queue> {
         let device = self.device_mut(device)?;
         device.queues.push(queue);
         let described = device.facts.queue_families.get(family as usize);
@@ -187,19 +199,19 @@ impl Tracker {
         })
     }
 
-    pub(crate) fn destroy(&mut self, id: u64) {
+    pub(crate) fn destroy(&mut self, id: ObjectId) {
         let Some(object) = self.object(id).filter(|object| object.is_alive) else {
             return;
         };
-        let living = |belongs: &dyn Fn(&Object) -> bool| -> Vec<u64> {
+        let living = |belongs: &dyn Fn(&Object) -> bool| -> Vec<ObjectId> {
             let others = self.objects().filter(|other| other.is_alive && other.id != id);
             others.filter(|other| belongs(other)).map(|other| other.id).collect()
         };
         let members = match (&object.details, object.object_type) {
             (Details::Pool(pool), _) => pool.members.iter().copied().collect(),
-            (Details::Swapchain(swapchain), _) => swapchain.images.clone(),
+            (Details::Swapchain(swapchain), _) => swapchain.images.iter().map(|image| image.untyped()).collect(),
             (_, ObjectType::DEVICE) => living(&|other| other.device == id),
-            (_, ObjectType::INSTANCE) => living(&|other| other.device == 0 && other.dependencies.contains(&id)),
+            (_, ObjectType::INSTANCE) => living(&|other| other.device.is_null() && other.dependencies.contains(&id)),
             _ => Vec::new(),
         };
         members.into_iter().for_each(|member| self.retire(member));
@@ -208,36 +220,36 @@ impl Tracker {
         self.retire(id);
     }
 
-    fn retire(&mut self, id: u64) {
+    fn retire(&mut self, id: ObjectId) {
         let pool = match self.object(id).map(|object| &object.details) {
-            Some(Details::DescriptorSet(set)) => set.pool,
-            Some(Details::CommandBuffer(command_buffer)) => command_buffer.pool,
-            _ => 0,
+            Some(Details::DescriptorSet(set)) => set.pool.untyped(),
+            Some(Details::CommandBuffer(command_buffer)) => command_buffer.pool.untyped(),
+            _ => Id::NULL,
         };
         if let Some(pool) = self.pool_mut(pool) {
             pool.members.remove(&id);
         }
-        self.reset_command_buffer(id);
+        self.reset_command_buffer(id.cast());
         self.blocked.remove(&id);
         self.awaited_events.remove(&id);
         self.handovers.forget(id);
-        let owner = self.object(id).map_or(0, |object| object.device);
+        let owner = self.object(id).map_or(Id::NULL, |object| object.device);
         if let Some(device) = self.device_mut(owner) {
-            device.buffer_addresses.remove(id);
-            device.structure_addresses.remove(id);
+            device.buffer_addresses.remove(id.cast());
+            device.structure_addresses.remove(id.cast());
         }
         self.objects.kill(id);
     }
 
     /// A recording outlives the layouts and templates that it names, and a keyframe needs them to record it again.
-    fn hold_for_recordings(&mut self, id: u64) {
+    fn hold_for_recordings(&mut self, id: ObjectId) {
         use ObjectType as Type;
         let is_outlived =
             |it: &&Object| matches!(it.object_type, Type::PIPELINE_LAYOUT | Type::DESCRIPTOR_UPDATE_TEMPLATE);
         let Some(made_at) = self.object(id).filter(is_outlived).map(|object| object.order) else {
             return;
         };
-        let names_it = |user: &u64| {
+        let names_it = |user: &CommandBufferId| {
             let unspent = self.command_buffer(*user).filter(|user| !user.is_spent);
             let recording = unspent.and_then(|user| user.recording.as_ref());
             recording.is_some_and(|recording| recording.order > made_at && recording.objects().contains(&id))
@@ -250,7 +262,7 @@ impl Tracker {
         }
     }
 
-    pub(crate) fn reset_command_buffer(&mut self, id: u64) {
+    pub(crate) fn reset_command_buffer(&mut self, id: CommandBufferId) {
         let Some(command_buffer) = self.command_buffer_mut(id) else {
             return;
         };

@@ -5,6 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use vkreel_codec::Arena;
+use vkreel_codec::ids::{
+    AnyId, BufferId, CommandBufferId, DeviceId, FramebufferId, IdOf, ImageId, ImageViewId, ObjectId, QueryPoolId,
+    RenderPassId, SwapchainId,
+};
 use vkreel_commands::{BufferInfo, BufferView, Framebuffer, ImageInfo, ImageView, MemoryInfo, Objects, PipelineLayout};
 use vkreel_commands::{QueryPoolInfo, RenderPass, SetLayout, StructureInfo};
 use vkreel_format::{ApiCall, Body, Record};
@@ -22,17 +26,17 @@ use crate::synchronization::{Event, Fence, Semaphore};
 /// A Vulkan object of any type.
 #[derive(Clone)]
 pub struct Object {
-    pub id: u64,
+    pub id: ObjectId,
     pub object_type: vk::ObjectType,
     /// Its device, itself for a device, and 0 for what belongs to an instance.
-    pub device: u64,
+    pub device: DeviceId,
     pub name: Option<String>,
     /// The call that first returned it.
     pub creation: Record,
     /// Its place among the handles that this call returned, null ones included.
     pub index: usize,
     /// The objects that this call named. They are kept, alive or not, for as long as this one is.
-    pub dependencies: Arc<[u64]>,
+    pub dependencies: Arc<[ObjectId]>,
     pub is_alive: bool,
     pub details: Details,
     /// The number of the record that made it. Objects of one call share it.
@@ -73,7 +77,7 @@ impl Object {
 }
 
 macro_rules! details {
-    ($($variant:ident($type:ty) $get:ident $($get_mut:ident)?;)*) => {
+    ($($variant:ident($type:ty) $id:ty, $get:ident $($get_mut:ident)?;)*) => {
         /// What is known about an object beyond the call that made it.
         #[derive(Clone, Default)]
         pub enum Details {
@@ -92,7 +96,7 @@ macro_rules! details {
             impl ObjectTable {
                 /// `None` also for an object of another type.
                 #[inline]
-                pub fn $get(&self, id: u64) -> Option<&$type> {
+                pub fn $get(&self, id: $id) -> Option<&$type> {
                     match &self.object(id)?.details {
                         Details::$variant(details) => Some(details),
                         _ => None,
@@ -101,7 +105,7 @@ macro_rules! details {
 
                 $(
                     #[inline]
-                    pub(crate) fn $get_mut(&mut self, id: u64) -> Option<&mut $type> {
+                    pub(crate) fn $get_mut(&mut self, id: $id) -> Option<&mut $type> {
                         match &mut self.get_mut(id)?.details {
                             Details::$variant(details) => Some(details),
                             _ => None,
@@ -114,26 +118,26 @@ macro_rules! details {
 }
 
 details! {
-    Device(Device) device device_mut;
-    Queue(Queue) queue;
-    Memory(Memory) memory memory_mut;
-    Buffer(Buffer) buffer buffer_mut;
-    BufferView(BufferView) buffer_view;
-    Image(Image) image image_mut;
-    ImageView(ImageView) image_view;
-    Swapchain(Swapchain) swapchain swapchain_mut;
-    RenderPass(RenderPass) render_pass;
-    Framebuffer(Framebuffer) framebuffer;
-    SetLayout(SetLayout) set_layout;
-    PipelineLayout(PipelineLayout) pipeline_layout;
-    DescriptorSet(DescriptorSet) descriptor_set descriptor_set_mut;
-    Pool(Pool) pool pool_mut;
-    CommandBuffer(CommandBuffer) command_buffer command_buffer_mut;
-    Fence(Fence) fence fence_mut;
-    Semaphore(Semaphore) semaphore semaphore_mut;
-    Event(Event) event event_mut;
-    QueryPool(QueryPool) query_pool query_pool_mut;
-    Structure(Structure) structure structure_mut;
+    Device(Device) impl IdOf<vk::Device>, device device_mut;
+    Queue(Queue) impl IdOf<vk::Queue>, queue;
+    Memory(Memory) impl IdOf<vk::DeviceMemory>, memory memory_mut;
+    Buffer(Buffer) impl IdOf<vk::Buffer>, buffer buffer_mut;
+    BufferView(BufferView) impl IdOf<vk::BufferView>, buffer_view;
+    Image(Image) impl IdOf<vk::Image>, image image_mut;
+    ImageView(ImageView) impl IdOf<vk::ImageView>, image_view;
+    Swapchain(Swapchain) impl IdOf<vk::SwapchainKHR>, swapchain swapchain_mut;
+    RenderPass(RenderPass) impl IdOf<vk::RenderPass>, render_pass;
+    Framebuffer(Framebuffer) impl IdOf<vk::Framebuffer>, framebuffer;
+    SetLayout(SetLayout) impl IdOf<vk::DescriptorSetLayout>, set_layout;
+    PipelineLayout(PipelineLayout) impl IdOf<vk::PipelineLayout>, pipeline_layout;
+    DescriptorSet(DescriptorSet) impl IdOf<vk::DescriptorSet>, descriptor_set descriptor_set_mut;
+    Pool(Pool) impl AnyId, pool pool_mut;
+    CommandBuffer(CommandBuffer) impl IdOf<vk::CommandBuffer>, command_buffer command_buffer_mut;
+    Fence(Fence) impl IdOf<vk::Fence>, fence fence_mut;
+    Semaphore(Semaphore) impl IdOf<vk::Semaphore>, semaphore semaphore_mut;
+    Event(Event) impl IdOf<vk::Event>, event event_mut;
+    QueryPool(QueryPool) impl IdOf<vk::QueryPool>, query_pool query_pool_mut;
+    Structure(Structure) impl IdOf<vk::AccelerationStructureKHR>, structure structure_mut;
 }
 
 macro_rules! deref_to_info {
@@ -152,34 +156,34 @@ deref_to_info!(Buffer: BufferInfo, Image: ImageInfo, Memory: MemoryInfo, QueryPo
 
 /// The live objects, and the dead ones that they were made from. Its look-ups find both.
 #[derive(Clone, Default)]
-pub struct ObjectTable(FxHashMap<u64, Object>);
+pub struct ObjectTable(FxHashMap<ObjectId, Object>);
 
 impl Objects for ObjectTable {
-    fn buffer_info(&self, buffer: u64) -> Option<&BufferInfo> {
+    fn buffer_info(&self, buffer: BufferId) -> Option<&BufferInfo> {
         Some(&self.buffer(buffer)?.info)
     }
 
-    fn image_info(&self, image: u64) -> Option<&ImageInfo> {
+    fn image_info(&self, image: ImageId) -> Option<&ImageInfo> {
         Some(&self.image(image)?.info)
     }
 
-    fn image_view_info(&self, view: u64) -> Option<&ImageView> {
+    fn image_view_info(&self, view: ImageViewId) -> Option<&ImageView> {
         self.image_view(view)
     }
 
-    fn query_pool_info(&self, pool: u64) -> Option<&QueryPoolInfo> {
+    fn query_pool_info(&self, pool: QueryPoolId) -> Option<&QueryPoolInfo> {
         Some(&self.query_pool(pool)?.info)
     }
 
-    fn render_pass_info(&self, pass: u64) -> Option<&RenderPass> {
+    fn render_pass_info(&self, pass: RenderPassId) -> Option<&RenderPass> {
         self.render_pass(pass)
     }
 
-    fn framebuffer_info(&self, framebuffer: u64) -> Option<&Framebuffer> {
+    fn framebuffer_info(&self, framebuffer: FramebufferId) -> Option<&Framebuffer> {
         self.framebuffer(framebuffer)
     }
 
-    fn swapchain_image(&self, swapchain: u64, index: u32) -> Option<u64> {
+    fn swapchain_image(&self, swapchain: SwapchainId, index: u32) -> Option<ImageId> {
         self.swapchain(swapchain)?.images.get(index as usize).copied()
     }
 }
@@ -187,8 +191,8 @@ impl Objects for ObjectTable {
 impl ObjectTable {
     /// An object of any type.
     #[inline]
-    pub fn object(&self, id: u64) -> Option<&Object> {
-        self.0.get(&id)
+    pub fn object(&self, id: impl AnyId) -> Option<&Object> {
+        self.0.get(&id.into())
     }
 
     /// In no particular order.
@@ -197,17 +201,17 @@ impl ObjectTable {
     }
 
     /// Whether it has been made and not destroyed.
-    pub fn is_alive(&self, id: u64) -> bool {
+    pub fn is_alive(&self, id: impl AnyId) -> bool {
         self.object(id).is_some_and(|object| object.is_alive)
     }
 
     /// What a command buffer holds.
-    pub fn recording(&self, command_buffer: u64) -> Option<&Arc<Recorded>> {
+    pub fn recording(&self, command_buffer: CommandBufferId) -> Option<&Arc<Recorded>> {
         self.command_buffer(command_buffer)?.recording.as_ref()
     }
 
     /// Whether an object is alive, and so is the memory or the resource that using it would reach.
-    pub fn is_usable(&self, id: u64) -> bool {
+    pub fn is_usable(&self, id: impl AnyId) -> bool {
         let Some(object) = self.object(id).filter(|object| object.is_alive) else {
             return false;
         };
@@ -232,8 +236,8 @@ impl ObjectTable {
     }
 
     #[inline]
-    pub(crate) fn get_mut(&mut self, id: u64) -> Option<&mut Object> {
-        self.0.get_mut(&id)
+    pub(crate) fn get_mut(&mut self, id: impl AnyId) -> Option<&mut Object> {
+        self.0.get_mut(&id.into())
     }
 
     pub(crate) fn insert(&mut self, object: Object) {
@@ -242,19 +246,20 @@ impl ObjectTable {
     }
 
     /// Keeps an object until a matching [`ObjectTable::release`].
-    pub(crate) fn hold(&mut self, id: u64) {
+    pub(crate) fn hold(&mut self, id: ObjectId) {
         if let Some(object) = self.0.get_mut(&id) {
             object.dependants += 1;
         }
     }
 
-    pub(crate) fn release(&mut self, id: u64) {
+    pub(crate) fn release(&mut self, id: impl AnyId) {
+        let id = id.into();
         if self.count_down(id) {
             self.forget(id);
         }
     }
 
-    pub(crate) fn kill(&mut self, id: u64) {
+    pub(crate) fn kill(&mut self, id: ObjectId) {
         let Some(object) = self.0.get_mut(&id) else { return };
         object.is_alive = false;
         if object.dependants == 0 {
@@ -263,7 +268,7 @@ impl ObjectTable {
     }
 
     /// Returns whether nothing needs the object any more.
-    fn count_down(&mut self, id: u64) -> bool {
+    fn count_down(&mut self, id: ObjectId) -> bool {
         self.0.get_mut(&id).is_some_and(|object| {
             object.dependants = object.dependants.saturating_sub(1);
             object.dependants == 0 && !object.is_alive
@@ -271,7 +276,7 @@ impl ObjectTable {
     }
 
     /// A chain of dependencies can be as long as the file, so this does not recurse.
-    fn forget(&mut self, id: u64) {
+    fn forget(&mut self, id: ObjectId) {
         let mut next = Some(id);
         let mut unneeded = Vec::new();
         while let Some(id) = next {

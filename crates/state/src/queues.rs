@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use vkreel_codec::ids::{CommandBufferId, Id, ImageId, QueueId, SemaphoreId, SwapchainId, SyncEventId};
 use vkreel_codec::{Arena, CodecError, Ref, id};
 use vkreel_commands::{BarrierPart, Batch, presented_images};
 use vkreel_format::{Body, Header, Record, Recording};
@@ -17,7 +18,7 @@ use crate::tracker::{Blocked, Tracker};
 const MAX_BLOCKED_BATCHES: usize = 4096;
 
 impl Tracker {
-    pub(crate) fn submit(&mut self, queue: u64, batches: Vec<Batch>, fence: vk::Fence) {
+    pub(crate) fn submit(&mut self, queue: QueueId, batches: Vec<Batch>, fence: vk::Fence) {
         for batch in batches {
             let recordings = Vec::from_iter(batch.command_buffers.iter().filter_map(|buffer| self.spend(*buffer)));
             for effect in recordings.iter().flat_map(|recording| &recording.effects) {
@@ -34,9 +35,9 @@ impl Tracker {
     }
 
     /// Follows a list of commands as though `queue` had run it, for whoever executes only part of a submit.
-    pub fn apply_commands(&mut self, queue: u64, list: &[u8]) -> Result<(), CodecError> {
+    pub fn apply_commands(&mut self, queue: QueueId, list: &[u8]) -> Result<(), CodecError> {
         let recording = Recording {
-            command_buffer: 0,
+            command_buffer: Id::NULL,
             count: 0,
             list,
         };
@@ -47,7 +48,7 @@ impl Tracker {
         Ok(())
     }
 
-    fn spend(&mut self, command_buffer: u64) -> Option<Arc<Recorded>> {
+    fn spend(&mut self, command_buffer: CommandBufferId) -> Option<Arc<Recorded>> {
         let command_buffer = self.command_buffer_mut(command_buffer)?;
         let recording = command_buffer.recording.clone()?;
         command_buffer.is_spent = recording.usage.contains(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
@@ -77,7 +78,7 @@ impl Tracker {
         }
     }
 
-    pub(crate) fn signal(&mut self, semaphore: u64, value: u64) {
+    pub(crate) fn signal(&mut self, semaphore: SemaphoreId, value: u64) {
         if let Some(semaphore) = self.semaphore_mut(semaphore) {
             semaphore.signal(value);
         }
@@ -100,14 +101,14 @@ impl Tracker {
     }
 
     /// The program saw the queue go idle, so whatever it waited for has come.
-    pub(crate) fn drain(&mut self, queue: u64) {
+    pub(crate) fn drain(&mut self, queue: QueueId) {
         while self.blocked.contains_key(&queue) {
             self.run_first_blocked(queue);
         }
         self.unblock();
     }
 
-    fn run_first_blocked(&mut self, queue: u64) {
+    fn run_first_blocked(&mut self, queue: QueueId) {
         let mut batches = self.blocked.remove(&queue).unwrap_or_default();
         let Some((batch, recordings)) = batches.pop_front() else {
             return;
@@ -123,7 +124,7 @@ impl Tracker {
         }
     }
 
-    fn apply_effect(&mut self, queue: u64, effect: &Effect) -> Option<()> {
+    fn apply_effect(&mut self, queue: QueueId, effect: &Effect) -> Option<()> {
         match effect {
             &Effect::Transition(image, range, mut state) => {
                 if state.queue_family == vk::QUEUE_FAMILY_IGNORED {
@@ -135,7 +136,7 @@ impl Tracker {
                     old_layout: state.layout,
                     new_layout: state.layout,
                 };
-                self.handovers.close(image, &part);
+                self.handovers.close(image.into(), &part);
             }
             Effect::HandOver(barrier) => {
                 let family = self.queue(queue).filter(|_| self.is_alive(barrier.resource))?.family;
@@ -167,7 +168,7 @@ impl Tracker {
     }
 
     /// Whether executing a command buffer may copy the value of a query that a keyframe has saved.
-    pub fn copies_saved_queries(&self, command_buffer: u64) -> bool {
+    pub fn copies_saved_queries(&self, command_buffer: CommandBufferId) -> bool {
         let recording = self.recording(command_buffer);
         recording.iter().flat_map(|it| &it.effects).any(|effect| {
             matches!(effect, Effect::CopyQueries(pool, queries)
@@ -176,7 +177,7 @@ impl Tracker {
     }
 
     /// Setting an event that is set has no effect, not even on what a wait for it has to say.
-    pub(crate) fn set_event(&mut self, id: u64, is_set: bool, setter: Option<Arc<Setter>>) {
+    pub(crate) fn set_event(&mut self, id: SyncEventId, is_set: bool, setter: Option<Arc<Setter>>) {
         if let Some(event) = self.event_mut(id).filter(|event| event.is_set != is_set) {
             (event.is_set, event.setter) = (is_set, setter);
         }
@@ -185,7 +186,7 @@ impl Tracker {
         }
     }
 
-    pub(crate) fn transition(&mut self, image: u64, range: &vk::ImageSubresourceRange, state: SubresourceState) {
+    pub(crate) fn transition(&mut self, image: ImageId, range: &vk::ImageSubresourceRange, state: SubresourceState) {
         if let Some(image) = self.objects.image_mut(image) {
             let unowned = image.is_concurrent.then(|| SubresourceState::unowned(state.layout));
             image.layouts.set(range, unowned.unwrap_or(state));
@@ -202,7 +203,7 @@ impl Tracker {
         self.set_fence(info.fence, true);
     }
 
-    pub(crate) fn give_back(&mut self, swapchain: u64, index: u32) {
+    pub(crate) fn give_back(&mut self, swapchain: SwapchainId, index: u32) {
         if let Some(swapchain) = self.swapchain_mut(swapchain) {
             swapchain.acquired.retain(|acquired| *acquired != index);
         }

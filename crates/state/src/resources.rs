@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use vkreel_codec::DeviceFacts;
+use vkreel_codec::ids::{BufferId, ImageId, ObjectId, QueueId, StructureId, SwapchainId};
 use vkreel_commands::{AddressMap, BufferInfo, ImageInfo, MemoryBinding, MemoryInfo};
 use vulkanalia::vk;
 
@@ -16,10 +17,10 @@ use crate::sparse::SparseBinds;
 pub struct Device {
     pub facts: DeviceFacts,
     /// The queues that the program has asked for.
-    pub queues: Vec<u64>,
+    pub queues: Vec<QueueId>,
     /// Of the live buffers and acceleration structures whose addresses the program has asked for.
-    pub(crate) buffer_addresses: AddressMap,
-    pub(crate) structure_addresses: AddressMap,
+    pub(crate) buffer_addresses: AddressMap<BufferId>,
+    pub(crate) structure_addresses: AddressMap<StructureId>,
 }
 
 /// A queue, with its family's abilities.
@@ -33,7 +34,7 @@ pub struct Queue {
 /// A command pool or a descriptor pool.
 #[derive(Clone, Default)]
 pub struct Pool {
-    pub members: BTreeSet<u64>,
+    pub members: BTreeSet<ObjectId>,
 }
 
 /// An allocation.
@@ -107,7 +108,7 @@ pub struct Image {
     pub info: ImageInfo,
     pub requirements: Option<vk::MemoryRequirements>,
     /// The swapchain and the index there, for one of its images or an image bound to the memory of one.
-    pub swapchain: Option<(u64, u32)>,
+    pub swapchain: Option<(SwapchainId, u32)>,
     /// One for each plane of a disjoint image.
     pub bindings: Vec<MemoryBinding>,
     pub sparse_binds: SparseBinds,
@@ -133,7 +134,7 @@ impl Image {
 /// A swapchain.
 #[derive(Clone, Debug)]
 pub struct Swapchain {
-    pub images: Vec<u64>,
+    pub images: Vec<ImageId>,
     /// The indices of the images that the program holds, oldest first.
     pub acquired: Vec<u32>,
     pub(crate) image_info: ImageInfo,

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use vkreel_codec::ids::CommandBufferId;
 use vkreel_codec::{Arena, Call, CodecError, id, match_call};
 use vkreel_commands::{AccessKind, Barrier, BarrierPart, Class, Part, Subpass, Texels};
 use vkreel_commands::{barriers, builds, class, describe, events_awaited_from_host, executed_command_buffers};
@@ -168,7 +169,7 @@ impl<'a> RecordingScanner<'a> {
         }
     }
 
-    fn execute(&mut self, command_buffer: u64) {
+    fn execute(&mut self, command_buffer: CommandBufferId) {
         self.recorded.secondaries.push(command_buffer);
         if let Some(secondary) = self.objects.recording(command_buffer) {
             self.has_drawn |= secondary.draws_in_inherited_pass;
@@ -186,7 +187,7 @@ impl<'a> RecordingScanner<'a> {
             new_layout: layout,
         } = barrier.part
         {
-            let image = barrier.resource;
+            let image = barrier.resource.cast();
             if barrier.discards() {
                 effects.extend(begin_depth(Texels::of_range(image, None, &range), false));
             }

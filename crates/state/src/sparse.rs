@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use vkreel_codec::id;
+use vkreel_codec::ids::MemoryId;
 use vkreel_commands::SparseBind;
 
 use crate::byte_ranges::ByteRanges;
@@ -27,7 +28,7 @@ fn place(bind: &SparseBind) -> Place {
 /// Bytes of a sparse resource that have memory.
 pub(crate) struct ResidentPart {
     pub bytes: Range<u64>,
-    pub memory: u64,
+    pub memory: MemoryId,
     memory_offset: u64,
 }
 
@@ -43,7 +44,7 @@ pub struct SparseBinds {
     by_place: BTreeMap<Place, (u64, SparseBind)>,
     /// By block of memory, the binds that later ones have replaced, each with the number of the record that did.
     /// A keyframe of format 1 lists such binds, as it lacks the bytes of their blocks.
-    replaced: BTreeMap<(u64, u64), (u64, SparseBind)>,
+    replaced: BTreeMap<(MemoryId, u64), (u64, SparseBind)>,
     count: u64,
 }
 
@@ -54,7 +55,7 @@ impl SparseBinds {
         let earlier = self.replaced.remove(&bind.block());
         let earlier = earlier.filter(|(_, earlier)| place(earlier) == place(&bind));
         if let Some((_, replaced)) = self.by_place.insert(place(&bind), (self.count, bind))
-            && replaced.memory() != 0
+            && !replaced.memory().is_null()
             && replaced.block() != bind.block()
         {
             self.replaced.insert(replaced.block(), (record, replaced));
@@ -75,7 +76,7 @@ impl SparseBinds {
             let SparseBind::Bytes(bind) = bind else { continue };
             let whole = bind.resource_offset..bind.resource_offset.saturating_add(bind.size);
             let gaps = overridden.outside(whole.clone());
-            for bytes in gaps.into_iter().filter(|_| id(bind.memory) != 0) {
+            for bytes in gaps.into_iter().filter(|_| !id(bind.memory).is_null()) {
                 parts.push(ResidentPart {
                     memory: id(bind.memory),
                     memory_offset: bind.memory_offset.saturating_add(bytes.start - whole.start),

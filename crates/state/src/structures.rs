@@ -1,5 +1,6 @@
 //! Acceleration structures, and how each was last built.
 
+use vkreel_codec::ids::Id;
 use vkreel_commands::{Build, Geometry, StructureInfo};
 use vkreel_format::{Body, BuiltGeometry, Header, Record, StructureBuild};
 use vulkanalia::vk;
@@ -21,7 +22,7 @@ pub(crate) fn build_record(build: &Build) -> Record {
         describe(geometry).append_to(&mut geometries);
     }
     let shape = StructureBuild {
-        structure: 0,
+        structure: Id::NULL,
         level: build.info.type_.as_raw(),
         flags: build.info.flags.bits(),
         geometries: &geometries,

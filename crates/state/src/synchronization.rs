@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use vkreel_codec::ids::{Id, ObjectId, SyncEventId};
 use vkreel_codec::{Call, Ref, visit_call_handles};
 use vkreel_format::EventSignal;
 use vkreel_schema::{Command, args};
@@ -83,7 +84,7 @@ impl Setter {
     }
 
     /// As a keyframe stores it.
-    pub fn to_record(&self, event: u64) -> EventSignal<'_> {
+    pub fn to_record(&self, event: SyncEventId) -> EventSignal<'_> {
         EventSignal {
             event,
             is_second_version: self.is_second_version,
@@ -92,10 +93,10 @@ impl Setter {
     }
 
     /// The event, and the resources in its barriers.
-    pub fn objects(&self) -> Vec<u64> {
+    pub fn objects(&self) -> Vec<ObjectId> {
         let mut objects = Vec::new();
         // Whoever executes a damaged command reports it.
-        visit_call_handles(self.to_record(0).command(), &self.args, |_, id| objects.push(id)).ok();
+        visit_call_handles(self.to_record(Id::NULL).command(), &self.args, |_, id| objects.push(id)).ok();
         objects
     }
 }

@@ -3,6 +3,7 @@
 use std::ptr::null;
 
 use vkreel_codec::encode_args;
+use vkreel_codec::ids::FenceId;
 use vkreel_format::{ApiCall, Body, Description, Header, Reader, Record, Writer};
 use vkreel_schema::{Args, args};
 use vulkanalia::vk::{self, Handle, HasBuilder};
@@ -77,7 +78,10 @@ fn track(records: impl IntoIterator<Item = Record>) -> Tracker {
 }
 
 fn lives(tracker: &Tracker) -> Vec<(u64, bool)> {
-    let mut lives: Vec<_> = tracker.objects().map(|object| (object.id, object.is_alive)).collect();
+    let mut lives: Vec<_> = tracker
+        .objects()
+        .map(|object| (object.id.raw(), object.is_alive))
+        .collect();
     lives.sort_unstable();
     lives
 }
@@ -119,7 +123,7 @@ fn a_keyframe_builds_the_selected_state_again() {
     let tracker = track(program());
     let again = through_keyframe(&Selection::everything(&tracker));
     assert_eq!(lives(&again), lives(&tracker));
-    assert!(!again.fence(4).unwrap().is_signalled);
+    assert!(!again.fence(FenceId::new(4)).unwrap().is_signalled);
 
     let reset = program().pop().map(Ok);
     assert_eq!(

@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use vkreel_codec::ids::{CommandBufferId, ImageId, QueueId, SyncEventId};
 use vkreel_commands::{Barrier, Batch};
 use vkreel_format::Record;
 use vulkanalia::vk;
@@ -25,13 +26,13 @@ pub struct Tracker {
     pub(crate) record_count: u64,
     pub(crate) given_descriptors: GivenDescriptors,
     /// The command buffers that hold a recording.
-    pub(crate) recorded: FxHashSet<u64>,
+    pub(crate) recorded: FxHashSet<CommandBufferId>,
     /// By queue. No entry is empty.
-    pub(crate) blocked: BTreeMap<u64, Blocked>,
+    pub(crate) blocked: BTreeMap<QueueId, Blocked>,
     /// Events that submitted work waits for, and that the host has yet to set.
-    pub(crate) awaited_events: FxHashSet<u64>,
+    pub(crate) awaited_events: FxHashSet<SyncEventId>,
     /// With its queue.
-    pub(crate) last_draw: Option<(DrawTarget, u64)>,
+    pub(crate) last_draw: Option<(DrawTarget, QueueId)>,
     pub(crate) handovers: Handovers,
     pub(crate) has_copied_unsaved_query: bool,
     pub(crate) has_bound_unsaved_bytes: bool,
@@ -48,13 +49,13 @@ pub struct Tracker {
 /// The picture that a frame without a present is known by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DefaultTarget {
-    pub image: u64,
+    pub image: ImageId,
     pub mip: u32,
     /// A slice, in a 3D image.
     pub layer: u32,
     pub layout: vk::ImageLayout,
     /// The queue that drew to it.
-    pub queue: u64,
+    pub queue: QueueId,
 }
 
 impl Deref for Tracker {
@@ -83,7 +84,13 @@ impl Tracker {
     }
 
     /// The layout of one subresource.
-    pub fn layout(&self, image: u64, aspect: vk::ImageAspectFlags, mip: u32, layer: u32) -> Option<vk::ImageLayout> {
+    pub fn layout(
+        &self,
+        image: ImageId,
+        aspect: vk::ImageAspectFlags,
+        mip: u32,
+        layer: u32,
+    ) -> Option<vk::ImageLayout> {
         Some(self.image(image)?.layouts.get(aspect, mip, layer)?.layout)
     }
 
@@ -103,7 +110,7 @@ impl Tracker {
     }
 
     /// The images from which a pass has loaded depth that the keyframe gave them.
-    pub fn loaded_restored_depth(&self) -> impl Iterator<Item = u64> {
+    pub fn loaded_restored_depth(&self) -> impl Iterator<Item = ImageId> {
         self.restored_depth.loaded.iter().copied()
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use vkreel_codec::ids::{CommandBufferId, FenceId, Id, QueueId, SemaphoreId};
 use vkreel_codec::{Arena, Call, CodecError, match_call};
 use vkreel_commands::submitted_batches;
 use vkreel_format::{Body, Record, is_submit};
@@ -20,17 +21,17 @@ pub struct UnfinishedSubmit {
     pub frame: u64,
     /// Its place among the frame's submits, from 0.
     pub index: u32,
-    pub queue: u64,
+    pub queue: QueueId,
     /// With their names at the time.
-    pub command_buffers: Vec<(u64, Option<String>)>,
-    fence: u64,
-    signals: Vec<(u64, u64)>,
+    pub command_buffers: Vec<(CommandBufferId, Option<String>)>,
+    fence: FenceId,
+    signals: Vec<(SemaphoreId, u64)>,
 }
 
 /// Follows the same records as a [`Tracker`].
 #[derive(Default)]
 pub struct UnfinishedSubmits {
-    by_queue: BTreeMap<u64, VecDeque<UnfinishedSubmit>>,
+    by_queue: BTreeMap<QueueId, VecDeque<UnfinishedSubmit>>,
     frame: u64,
     submits_in_frame: u32,
     is_lost: bool,
@@ -73,10 +74,10 @@ impl UnfinishedSubmits {
         let submits = self.by_queue.entry(id(queue)).or_default();
         // Seeing a fence tells nothing of a submit that used it before its reset.
         for earlier in submits.iter_mut().filter(|earlier| earlier.fence == id(fence)) {
-            earlier.fence = 0;
+            earlier.fence = Id::NULL;
         }
         let command_buffers = batches.iter().flat_map(|batch| &batch.command_buffers);
-        let named = |buffer: &u64| (*buffer, state.object(*buffer).and_then(|object| object.name.clone()));
+        let named = |buffer: &CommandBufferId| (*buffer, state.object(*buffer).and_then(|object| object.name.clone()));
         submits.push_back(UnfinishedSubmit {
             frame: self.frame,
             index: self.submits_in_frame,
@@ -112,7 +113,7 @@ impl UnfinishedSubmits {
     }
 
     fn see_value(&mut self, semaphore: vk::Semaphore, value: u64) {
-        let is_reached = |signal: &(u64, u64)| signal.0 == id(semaphore) && signal.1 <= value;
+        let is_reached = |signal: &(SemaphoreId, u64)| signal.0 == id(semaphore) && signal.1 <= value;
         self.finish(|submit| submit.signals.iter().any(is_reached));
     }
 

@@ -53,10 +53,10 @@ fn every_run_holds(sandbox: Sandbox, program: &str) -> Option<Sandbox> {
             .unwrap()
             .id;
         let size = session.state().buffer(output).unwrap().size;
-        for stop in (1..session.last_event()).step_by(3) {
-            session.run_to(stop).unwrap();
+        for stop in (1..session.last_event().raw()).step_by(3) {
+            session.run_to(stop.into()).unwrap();
             session.run_to(session.last_event()).unwrap();
-            let hash = vkreel_scenes::programs::hash(&session.read_buffer(output, 0, size).unwrap());
+            let hash = vkreel_scenes::programs::hash(&session.read_buffer(output.cast(), 0, size).unwrap());
             assert_eq!(
                 printed.lines().nth(3),
                 Some(&*format!("output: {hash}")),
@@ -137,7 +137,7 @@ fn a_preinitialized_image_keeps_its_texels_and_shows_them_before_its_first_barri
         .unwrap()
         .id;
     // The first word of the pattern with the seed 3.
-    let texels = session.read_image(image, Default::default()).unwrap().bytes;
+    let texels = session.read_image(image.cast(), Default::default()).unwrap().bytes;
     assert_eq!(texels[..4], 0x9e37_79b9u32.wrapping_mul(4).to_le_bytes());
 }
 

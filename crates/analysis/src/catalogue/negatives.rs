@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::Value;
+use vkreel_codec::ids::EventId;
 
 use crate::contents::TexturePart;
 use crate::values::ResourceRef;
@@ -9,7 +10,7 @@ use crate::{Inspector, QueryError, Result};
 
 #[derive(Deserialize)]
 struct Picture {
-    event_id: Option<u32>,
+    event_id: Option<EventId>,
     resource_id: Option<ResourceRef>,
     #[serde(flatten)]
     part: TexturePart,

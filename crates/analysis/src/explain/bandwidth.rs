@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 use vkreel_editing::Counter;
 use vulkanalia::vk;
 
@@ -56,7 +57,7 @@ pub struct Traffic {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TargetTraffic {
-    pub resource_id: u64,
+    pub resource_id: ImageId,
     pub name: String,
     pub size: [u32; 2],
     pub format: Named<vk::Format>,
@@ -71,7 +72,7 @@ pub struct PassTraffic {
     /// In `list_passes`.
     pub pass_index: usize,
     pub name: String,
-    pub start_event: u32,
+    pub start_event: EventId,
     pub estimated_total_mb: f64,
 }
 
@@ -87,7 +88,7 @@ impl Traffic {
 }
 
 /// Of a buffer, or of an image's first mip level.
-fn resource_bytes(objects: &Objects, id: u64) -> Option<f64> {
+fn resource_bytes(objects: &Objects, id: ObjectId) -> Option<f64> {
     let of_image = |image: &vkreel_state::Image| {
         let counts = [
             image.extent.width,
@@ -108,7 +109,7 @@ fn resource_bytes(objects: &Objects, id: u64) -> Option<f64> {
 struct TrafficTotals<'a> {
     kinds: BandwidthBreakdown,
     /// With their numbers of draws.
-    targets: BTreeMap<u64, (&'a RenderTarget, usize, Traffic)>,
+    targets: BTreeMap<ImageId, (&'a RenderTarget, usize, Traffic)>,
 }
 
 impl<'a> TrafficTotals<'a> {

@@ -13,6 +13,7 @@ mod vertices;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::EventId;
 use vkreel_shader::Stage;
 
 pub use self::bandwidth::*;
@@ -31,18 +32,18 @@ use crate::{Inspector, QueryError, Result};
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct EventChoice {
     /// Events. A label stands for all under it, and the beginning of a render pass for the pass.
-    pub event_ids: Option<Vec<u32>>,
+    pub event_ids: Option<Vec<EventId>>,
     /// The first of a range of events; by default the frame's first.
-    pub first_event: Option<u32>,
+    pub first_event: Option<EventId>,
     /// The last of a range of events, included; by default the frame's last.
-    pub last_event: Option<u32>,
+    pub last_event: Option<EventId>,
 }
 
 impl EventChoice {
     /// In the frame's order.
     fn actions<'a>(&self, model: &'a FrameModel) -> Result<Vec<&'a Action>> {
-        let first = self.first_event.unwrap_or(0);
-        let last = self.last_event.unwrap_or(u32::MAX);
+        let first = self.first_event.unwrap_or(EventId::FRAME_START);
+        let last = self.last_event.unwrap_or(EventId::FRAME_END);
         if first > last {
             let valid = format!("it lies after last_event, {last}");
             return Err(QueryError::bad_argument("first_event", first, valid));

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, Id, ImageId};
 use vkreel_editing::{QueryKind, Rewrites, RunPlan};
 use vkreel_pixels::{FileType, Texels};
 use vkreel_shader::{EntryPoint, FragmentCounter};
@@ -50,7 +51,7 @@ pub struct AnalyzeOverdraw {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Overdraw {
-    pub resource_id: u64,
+    pub resource_id: ImageId,
     pub name: String,
     pub size: [u32; 2],
     /// The same as `size`.
@@ -70,7 +71,7 @@ pub struct Overdraw {
     pub histogram: Vec<u64>,
     pub hotspots: Vec<OverdrawnPixel>,
     /// The draw that has most fragments on the target.
-    pub heaviest_event: Option<u32>,
+    pub heaviest_event: Option<EventId>,
     /// Each set of attachments, most fragments first.
     pub per_rt_breakdown: Vec<TargetOverdraw>,
     pub hint: String,
@@ -90,7 +91,7 @@ pub struct OverdrawnPixel {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TargetOverdraw {
-    pub render_targets: Vec<u64>,
+    pub render_targets: Vec<ImageId>,
     pub rt_summary: String,
     pub draw_count: usize,
     pub samples: u64,
@@ -103,7 +104,7 @@ impl AnalyzeOverdraw {
         let wanted = self
             .resource_id
             .as_ref()
-            .map(|given| model.objects().find(given, &[vk::ObjectType::IMAGE]))
+            .map(|given| model.objects().find_typed::<vk::Image>(given))
             .transpose()?;
         let mut uses = BTreeMap::new();
         for (_, subpass) in draws {
@@ -141,7 +142,7 @@ impl AnalyzeOverdraw {
         let pixel_count = width as usize * height as usize;
         let mut plan = RunPlan::at(draws.iter().map(|(draw, _)| draw.event)).with(QueryKind::Samples, 1);
         plan.scratch_bytes = (4 * pixel_count as u64).next_multiple_of(16);
-        let mut device = 0;
+        let mut device = Id::NULL;
         let mut rewrites = Rewrites::<bool>::default();
         let (slots, measured) = frame.run("counting fragments", &plan, |step, index| {
             let Some(mut setup) = step.repeatable_setup()? else {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::EventId;
 use vkreel_shader::{Detail, Instrumented, Invocation, LogBuffer, ScalarKind, Selection, Stage};
 use vulkanalia::vk;
 
@@ -29,7 +30,7 @@ pub enum MeshStage {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetPostVsData {
     /// A draw.
-    pub event_id: u32,
+    pub event_id: EventId,
     /// `vertex`, the default, is `vsout`. `vsin` gives the attributes, and `gsout` what the last stage emits.
     pub stage: Option<MeshStage>,
     /// The instance, from 0.
@@ -44,7 +45,7 @@ pub struct GetPostVsData {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PostVertices {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub stage: MeshStage,
     /// Of the draw's input.
     pub topology: Named<vk::PrimitiveTopology>,
@@ -80,7 +81,7 @@ pub struct PostAttribute {
 /// The draw's mesh, and the `gl_VertexIndex` of each vertex in the draw's order. A restart has none.
 pub(super) fn drawn_vertices(
     frame: &Inspector,
-    event_id: u32,
+    event_id: EventId,
     instance: u32,
     sub_draw: u32,
 ) -> Result<(Mesh, Vec<Option<u32>>)> {

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::Arena;
+use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 use vkreel_schema::args;
 
 use super::ActionNode;
@@ -13,14 +14,14 @@ use crate::{GpuUse, Inspector, Query, QueryError, Result};
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetAction {
     /// By default the selected event, or else the last action.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     /// Whether to read an indirect command's arguments from the GPU. By default they are read if a replay can start.
     pub read_indirect: Option<bool>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ActionDetails {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub name: String,
     pub flags: Vec<ActionFlag>,
     /// Indices or vertices. This and the next five are of the first sub-draw, and null if there is none.
@@ -36,17 +37,17 @@ pub struct ActionDetails {
     pub group_counts: Vec<[u32; 3]>,
     pub indirect: Option<IndirectSource>,
     /// The colour targets of a draw, or what a copy or a clear writes.
-    pub outputs: Vec<u64>,
-    pub depth_output: Option<u64>,
+    pub outputs: Vec<ObjectId>,
+    pub depth_output: Option<ImageId>,
     /// What a copy or a present reads.
-    pub copy_source: Option<u64>,
+    pub copy_source: Option<ObjectId>,
     /// The labels above it, outermost first.
     pub labels: Vec<String>,
     /// The name of its pass.
     pub pass: Option<String>,
-    pub parent_event_id: Option<u32>,
-    pub previous_event_id: Option<u32>,
-    pub next_event_id: Option<u32>,
+    pub parent_event_id: Option<EventId>,
+    pub previous_event_id: Option<EventId>,
+    pub next_event_id: Option<EventId>,
     pub children_count: usize,
     /// Why an indirect command's arguments are missing.
     pub note: Option<String>,
@@ -60,7 +61,12 @@ impl Query for GetAction {
     fn run(&self, frame: &Inspector) -> Result<ActionDetails> {
         let model = frame.model()?;
         let last = model.actions().last().map(|action| action.event.id);
-        let action = model.action(self.event_id.or(frame.selected_event()).or(last).unwrap_or(1))?;
+        let action = model.action(
+            self.event_id
+                .or(frame.selected_event())
+                .or(last)
+                .unwrap_or(EventId::new(1)),
+        )?;
         let indirect = match &action.work {
             Work::Indirect(source) => Some(**source),
             _ => None,
@@ -106,7 +112,7 @@ impl Query for GetAction {
             outputs: node.outputs,
             depth_output: node.depth_output,
             copy_source: match action.work {
-                Work::Transfer { source, .. } if source != 0 => Some(source),
+                Work::Transfer { source, .. } if !source.is_null() => Some(source),
                 _ => None,
             },
             labels,

@@ -61,7 +61,7 @@ impl Query for GetActionTable {
         });
         let shape = [actions.len()];
         let kind_indices = kind_indices.collect::<Vec<_>>();
-        let event_ids: Vec<_> = actions.iter().map(|action| action.event.id).collect();
+        let event_ids: Vec<_> = actions.iter().map(|action| action.event.id.raw()).collect();
         let parents: Vec<_> = actions
             .iter()
             .map(|action| action.parent.map_or(-1, u32::cast_signed))

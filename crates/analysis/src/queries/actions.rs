@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 
 use super::page;
 use crate::lookups::{NameFilter, direct_draw, usages_of};
@@ -22,7 +23,7 @@ pub enum EventType {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ActionNode {
-    pub event_id: u32,
+    pub event_id: EventId,
     /// A label's text, or the command with its counts.
     pub name: String,
     pub flags: Vec<ActionFlag>,
@@ -31,9 +32,9 @@ pub struct ActionNode {
     pub num_instances: Option<u32>,
     /// The colour targets of a draw, or what a copy or a clear writes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub outputs: Vec<u64>,
+    pub outputs: Vec<ObjectId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub depth_output: Option<u64>,
+    pub depth_output: Option<ImageId>,
     /// The number of children, where `max_depth` leaves them out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub children_count: Option<usize>,
@@ -55,11 +56,11 @@ impl ActionNode {
             num_indices: draw.map(|draw| draw.num_indices),
             num_instances: draw.map(|draw| draw.num_instances),
             outputs: match action.work {
-                Work::Transfer { destination, .. } if destination != 0 => vec![destination],
+                Work::Transfer { destination, .. } if !destination.is_null() => vec![destination],
                 _ => subpass
                     .iter()
                     .flat_map(|subpass| &subpass.colors)
-                    .map(|color| color.resource_id)
+                    .map(|color| color.resource_id.into())
                     .collect(),
             },
             depth_output: subpass
@@ -89,7 +90,7 @@ pub struct ListActions {
     /// Only actions of this kind.
     pub event_type: Option<EventType>,
     /// Start from the children of this label instead of the top.
-    pub parent_event_id: Option<u32>,
+    pub parent_event_id: Option<EventId>,
     /// The first to give of the actions at the top, from 0.
     pub start: Option<usize>,
     /// The most to give of the actions at the top.

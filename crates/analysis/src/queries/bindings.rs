@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{BufferId, EventId, ObjectId};
 use vkreel_shader::{Resource, ResourceKind, Stage};
 
 use crate::model::{BindPoint, BoundDescriptor, BufferPlace, EventState, Shader};
@@ -16,7 +17,7 @@ pub(super) const DEFAULT_ELEMENT_LIMIT: usize = 1024;
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetShaderBindings {
     /// By default the selected event, or else the last draw or dispatch.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     /// Such as `vertex`, `fragment` (or `pixel`) or `compute`; by default every stage.
     pub stage: Option<String>,
     /// The most elements to give of each descriptor array; 1024 by default.
@@ -25,7 +26,7 @@ pub struct GetShaderBindings {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ShaderBindings {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub stage: Option<Stage>,
     /// For each stage: its uniform blocks, then its push constants, then its specialisation constants.
     pub constant_buffers: Vec<ConstantBuffer>,
@@ -57,7 +58,7 @@ pub struct ConstantBuffer {
     /// Of the block, as the shader declares it.
     pub byte_size: u64,
     /// The buffer, or the first of an array of them.
-    pub resource_id: Option<u64>,
+    pub resource_id: Option<BufferId>,
     /// With the dynamic offset added.
     pub byte_offset: Option<u64>,
     pub is_used: bool,
@@ -195,7 +196,7 @@ pub(super) fn constant_buffers(state: &EventState, shader: &Shader) -> Result<Ve
         ConstantBuffer {
             set: Some(resource.set),
             binding: Some(resource.binding),
-            resource_id: first.resource_id,
+            resource_id: first.resource_id.map(ObjectId::cast),
             byte_offset: first.byte_offset,
             ..unbound(
                 &resource.name,

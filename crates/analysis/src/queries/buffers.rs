@@ -2,8 +2,8 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{BufferId, EventId};
 use vkreel_pixels::AttributeDecoder;
-use vulkanalia::vk;
 
 use super::texels::{is_wide, texel_array};
 use crate::values::{Array, ResourceRef, parse_format};
@@ -20,7 +20,7 @@ pub struct GetBufferData {
     /// The most bytes to read; by default to the end.
     pub length: Option<u64>,
     /// By default the selected event, or else the last.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     /// Also decode the bytes as rows of this Vulkan format, such as `R32G32B32_SFLOAT`.
     pub format: Option<String>,
     /// The bytes from one row to the next; by default the size of the format.
@@ -29,8 +29,8 @@ pub struct GetBufferData {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct BufferData {
-    pub event_id: u32,
-    pub resource_id: u64,
+    pub event_id: EventId,
+    pub resource_id: BufferId,
     pub name: String,
     pub offset: u64,
     pub bytes_read: usize,
@@ -47,7 +47,7 @@ impl Query for GetBufferData {
     fn run(&self, frame: &Inspector) -> Result<BufferData> {
         let objects = frame.model()?.objects();
         let event = frame.event(self.event_id)?;
-        let resource_id = objects.find(&self.resource_id, &[vk::ObjectType::BUFFER])?;
+        let resource_id = objects.find_typed(&self.resource_id)?;
         let offset = QueryError::check_index(
             "offset",
             self.offset,

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
+use vkreel_codec::ids::EventId;
 
 use super::bindings::DEFAULT_ELEMENT_LIMIT;
 use super::{DrawCallState, PipelineState, ShaderBindings, VertexInputs};
@@ -53,15 +54,15 @@ const IMPLICATIONS: [(&str, &str); 22] = [
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct DiffDrawCalls {
     /// An action.
-    pub event_id1: u32,
+    pub event_id1: EventId,
     /// The action to compare it with.
-    pub event_id2: u32,
+    pub event_id2: EventId,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DrawDiff {
-    pub eid1: u32,
-    pub eid2: u32,
+    pub eid1: EventId,
+    pub eid2: EventId,
     pub identical: bool,
     pub summary: String,
     pub differences: Vec<DrawDifference>,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 use vkreel_shader::Stage;
 use vulkanalia::vk;
 
@@ -18,12 +19,12 @@ use crate::{GpuUse, Inspector, Query, Result};
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetDrawCallState {
     /// An action; by default the selected event, or else the last draw or dispatch.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DrawCallState {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub action_name: String,
     /// Null unless it is one draw whose arguments are in the call; `get_action` reads the others.
     pub vertex_count: Option<u32>,
@@ -82,7 +83,7 @@ pub struct BoundTexture {
     pub element: u32,
     /// The shader's name for it.
     pub name: String,
-    pub resource_id: u64,
+    pub resource_id: ImageId,
     pub resource_name: String,
     pub size: [u32; 2],
     pub format: Named<vk::Format>,
@@ -90,7 +91,7 @@ pub struct BoundTexture {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ShaderSummary {
-    pub resource_id: u64,
+    pub resource_id: ObjectId,
     pub entry_point: String,
     /// The names of its inputs, without the built-in ones.
     pub inputs: Vec<String>,
@@ -121,7 +122,7 @@ impl DrawCallState {
                     slot: binding.index,
                     element: bound.element,
                     name: binding.name.clone(),
-                    resource_id: bound.resource_id?,
+                    resource_id: bound.resource_id?.cast(),
                     resource_name: bound.name.clone()?,
                     size: bound.size?,
                     format: bound.format?,

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ObjectId};
 use vkreel_shader::Stage;
 
 use crate::model::{Usage, UsageScanner};
@@ -14,14 +15,14 @@ use crate::{GpuUse, Inspector, Query, Result};
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetEventUsage {
     /// By default the selected event, or else the last draw or dispatch.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     /// The most uses to give.
     pub limit: Option<usize>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct EventUsage {
-    pub event_id: u32,
+    pub event_id: EventId,
     /// All uses, whatever the limit.
     pub count: usize,
     pub usages: Vec<UsedResource>,
@@ -29,7 +30,7 @@ pub struct EventUsage {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct UsedResource {
-    pub resource_id: u64,
+    pub resource_id: ObjectId,
     pub name: String,
     pub usage: Usage,
     pub stage: Option<Stage>,
@@ -56,7 +57,7 @@ impl Query for GetEventUsage {
                     .filter(|used| seen.insert(*used)),
             );
         })?;
-        let describe = |(resource_id, usage, stage): (u64, Usage, _)| {
+        let describe = |(resource_id, usage, stage): (ObjectId, Usage, _)| {
             let name = model.objects().name(resource_id);
             UsedResource {
                 resource_id,

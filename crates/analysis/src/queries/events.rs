@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use vkreel_codec::ids::{CommandBufferId, EventId, QueueId};
 
 use super::page;
 use crate::lookups::NameFilter;
@@ -20,13 +21,13 @@ fn name_of(model: &FrameModel, event: &Event) -> String {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct SetEvent {
     /// Any event.
-    pub event_id: u32,
+    pub event_id: EventId,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SelectedEvent {
     pub status: String,
-    pub event_id: u32,
+    pub event_id: EventId,
     pub name: String,
 }
 
@@ -52,7 +53,7 @@ pub struct ListEvents {
     /// Only commands whose name holds this text, in any letter case.
     pub filter: Option<String>,
     /// Leave out the events before this one.
-    pub first_event_id: Option<u32>,
+    pub first_event_id: Option<EventId>,
     /// The most to give.
     pub limit: Option<usize>,
 }
@@ -66,10 +67,10 @@ pub struct EventList {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct EventEntry {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub name: String,
     /// Null for a queue call.
-    pub command_buffer: Option<u64>,
+    pub command_buffer: Option<CommandBufferId>,
     pub is_action: bool,
 }
 
@@ -108,14 +109,14 @@ impl Query for ListEvents {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetEvent {
     /// By default the selected event, or else the last.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct EventDetails {
     #[serde(flatten)]
     pub event: EventEntry,
-    pub queue: u64,
+    pub queue: QueueId,
     /// The program's threads count from 1.
     pub thread: u32,
     /// By Vulkan's own names, as `vkreel calls` gives them.
@@ -152,7 +153,7 @@ impl Query for GetEvent {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ListMessages {
     /// Only those of this event.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ImageId};
 use vkreel_files::Destination;
 use vkreel_pixels::{Channels, DdsShape, DisplayMapping, FileType, encode_dds};
 use vulkanalia::vk;
@@ -62,7 +63,7 @@ pub struct GetTextureImage {
     /// An image; by default colour attachment 0 of the event, or of the last draw before it.
     pub resource_id: Option<ResourceRef>,
     /// By default the selected event, or else the last.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     #[serde(flatten)]
     pub part: TexturePart,
     #[serde(flatten)]
@@ -73,8 +74,8 @@ pub struct GetTextureImage {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TextureImage {
-    pub event_id: u32,
-    pub resource_id: u64,
+    pub event_id: EventId,
+    pub resource_id: ImageId,
     pub name: String,
     pub size: [u32; 2],
     pub format: Named<vk::Format>,
@@ -116,7 +117,7 @@ pub struct SaveTexture {
     /// The type of file; by default the path's extension.
     pub fmt: Option<String>,
     /// By default the selected event, or else the last.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     #[serde(flatten)]
     pub part: TexturePart,
     #[serde(flatten)]
@@ -126,8 +127,8 @@ pub struct SaveTexture {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SavedTexture {
     pub status: String,
-    pub event_id: u32,
-    pub resource_id: u64,
+    pub event_id: EventId,
+    pub resource_id: ImageId,
     pub name: String,
     /// `color`, `depth`, `stencil`, or a plane.
     #[serde(rename = "type")]
@@ -215,7 +216,7 @@ pub struct SaveRenderTarget {
     /// The file to write, whose extension gives its type; `target-ID.png` by default.
     pub path: Option<PathBuf>,
     /// By default the selected event, or else the last.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     #[serde(flatten)]
     pub part: TexturePart,
     #[serde(flatten)]
@@ -224,7 +225,7 @@ pub struct SaveRenderTarget {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SavedTargets {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub count: usize,
     pub saved: Vec<SavedTexture>,
 }
@@ -254,7 +255,7 @@ impl Query for SaveRenderTarget {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ExportDrawTextures {
     /// An action.
-    pub event_id: u32,
+    pub event_id: EventId,
     /// The folder, which is made if need be. Files are named `event-ID-color0`, `event-ID-depth` and so on.
     pub path: PathBuf,
     /// The type of file; `png` by default.
@@ -266,7 +267,7 @@ pub struct ExportDrawTextures {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ExportedTextures {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub exported_count: usize,
     pub exported: Vec<SavedTexture>,
     pub skipped_count: usize,
@@ -276,7 +277,7 @@ pub struct ExportedTextures {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SkippedTexture {
-    pub resource_id: u64,
+    pub resource_id: ImageId,
     pub name: String,
     pub size: [u32; 2],
     pub reason: String,
@@ -309,12 +310,12 @@ impl Query for ExportDrawTextures {
                 .iter()
                 .map(|it| ("stencil".to_owned(), it, Aspect::Stencil));
             let targets = colors.chain(depth).chain(stencil);
-            wanted.extend(targets.map(|(role, target, aspect)| (role, target.view_id, Some(aspect))));
+            wanted.extend(targets.map(|(role, target, aspect)| (role, target.view_id.untyped(), Some(aspect))));
         }
         if self.inputs {
             let textures = DrawCallState::at(action, &state)?.textures;
             let read = std::collections::BTreeSet::from_iter(textures.iter().map(|it| it.resource_id));
-            wanted.extend(read.into_iter().map(|id| (format!("texture{id}"), id, None)));
+            wanted.extend(read.into_iter().map(|id| (format!("texture{id}"), id.into(), None)));
         }
         let mut exported = Vec::new();
         let mut skipped = Vec::new();

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 
 use crate::lookups::vertex_count;
 use crate::model::{ActionFlag, FrameModel, Pass, PassKind, Rectangle, RenderTarget, UsageScanner, Work};
@@ -13,14 +14,14 @@ use crate::{GpuUse, Inspector, Query, Result};
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct AnalyzeRenderPasses {
     /// The event whose pass `current_pass` gives.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
 }
 
 /// Every pass: the render passes, and the runs of dispatches, ray launches and transfers between them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ListPasses {
     /// The event whose pass `current_pass` gives.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -38,8 +39,8 @@ pub struct PassEntry {
     /// From the label around it or, failing that, from its targets.
     pub name: String,
     pub kind: PassKind,
-    pub start_event: u32,
-    pub end_event: u32,
+    pub start_event: EventId,
+    pub end_event: EventId,
     pub start_action: String,
     pub draw_count: usize,
     pub dispatch_count: usize,
@@ -50,12 +51,12 @@ pub struct PassEntry {
     pub subpass_count: usize,
     pub render_area: Option<Rectangle>,
     /// Colour first, then depth and stencil.
-    pub render_targets: Vec<u64>,
+    pub render_targets: Vec<ImageId>,
     pub render_target_info: Vec<RenderTarget>,
     /// The images that it reads, and the buffers that it reads and another pass writes.
-    pub inputs: Vec<u64>,
+    pub inputs: Vec<ObjectId>,
     /// The images and buffers that it writes.
-    pub outputs: Vec<u64>,
+    pub outputs: Vec<ObjectId>,
 }
 
 impl Query for AnalyzeRenderPasses {
@@ -78,7 +79,7 @@ impl Query for ListPasses {
     }
 }
 
-fn list(frame: &Inspector, event_id: Option<u32>, is_listed: fn(&PassEntry) -> bool) -> Result<PassList> {
+fn list(frame: &Inspector, event_id: Option<EventId>, is_listed: fn(&PassEntry) -> bool) -> Result<PassList> {
     let model = frame.model()?;
     let event = event_id
         .or(frame.selected_event())
@@ -90,7 +91,7 @@ fn list(frame: &Inspector, event_id: Option<u32>, is_listed: fn(&PassEntry) -> b
         .iter()
         .map(|pass| describe(model, pass, &mut scanner))
         .collect::<Result<Vec<_>>>()?;
-    let written: BTreeSet<u64> = passes.iter().flat_map(|pass| pass.outputs.iter().copied()).collect();
+    let written: BTreeSet<ObjectId> = passes.iter().flat_map(|pass| pass.outputs.iter().copied()).collect();
     passes.retain(is_listed);
     for (index, pass) in passes.iter_mut().enumerate() {
         pass.pass_index = index;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ObjectId, PipelineId};
 use vkreel_shader::Stage;
 use vulkanalia::vk;
 
@@ -16,14 +17,14 @@ use crate::{GpuUse, Inspector, Query, Result};
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetPipelineState {
     /// By default the selected event, or else the last draw or dispatch.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PipelineState {
-    pub event_id: u32,
+    pub event_id: EventId,
     /// Null where shader objects are bound.
-    pub pipeline_id: Option<u64>,
+    pub pipeline_id: Option<PipelineId>,
     pub pipeline_name: Option<String>,
     /// By stage: those that the event runs or, if it runs none, all that are bound.
     #[schemars(with = "BTreeMap<String, BoundShader>")]
@@ -63,7 +64,7 @@ pub struct PipelineState {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct BoundShader {
     /// The module or shader object, or the pipeline whose create info holds the code.
-    pub resource_id: u64,
+    pub resource_id: ObjectId,
     pub name: String,
     pub entry_point: String,
     /// Of the SPIR-V, so it is the same in another capture.
@@ -191,12 +192,12 @@ fn warnings(state: &EventState, fixed: &FixedState, has_no_shader: bool) -> Vec<
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetVertexInputs {
     /// By default the selected event, or else the last draw or dispatch.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct VertexInputs {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub index_buffer: Option<IndexBuffer>,
     pub vertex_buffers: Vec<VertexBuffer>,
     /// By location.

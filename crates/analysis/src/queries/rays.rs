@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{BufferId, EventId, ObjectId, PipelineId};
 use vkreel_commands::{INDIRECT_TABLES_SIZE, INSTANCE_SIZE};
 use vkreel_shader::Stage;
 
@@ -16,7 +17,12 @@ const DEFAULT_LIMIT: u64 = 1024;
 const MAX_RECORD_DATA: u64 = 4096;
 
 /// The given or the selected action, or else the last with the flag.
-fn action_with<'a>(frame: &'a Inspector, event_id: Option<u32>, flag: ActionFlag, what: &str) -> Result<&'a Action> {
+fn action_with<'a>(
+    frame: &'a Inspector,
+    event_id: Option<EventId>,
+    flag: ActionFlag,
+    what: &str,
+) -> Result<&'a Action> {
     let model = frame.model()?;
     let test = |action: &Action| action.flags.has(flag);
     let last = || Some(model.actions().iter().rfind(|action| test(action))?.event.id);
@@ -36,15 +42,15 @@ fn note_of(reading: Result<()>, what: &str) -> Result<Option<String>> {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetRayTracingState {
     /// A ray launch; by default the selected event, or else the last launch.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     /// The most records to read of each table; 1024 by default. With 0 no GPU is needed.
     pub limit: Option<u64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RayTracingState {
-    pub event_id: u32,
-    pub pipeline_id: u64,
+    pub event_id: EventId,
+    pub pipeline_id: PipelineId,
     pub pipeline_name: String,
     pub max_recursion_depth: u32,
     pub groups: Vec<RayGroup>,
@@ -65,7 +71,7 @@ pub struct RayShader {
     pub stage: Stage,
     /// The `index` that the shader queries take.
     pub index: usize,
-    pub resource_id: u64,
+    pub resource_id: ObjectId,
     pub name: String,
     pub entry_point: String,
 }
@@ -74,7 +80,7 @@ pub struct RayShader {
 pub struct BindingTable {
     pub kind: BindingTableKind,
     /// Null if the address lies in no buffer.
-    pub resource_id: Option<u64>,
+    pub resource_id: Option<BufferId>,
     pub byte_offset: u64,
     pub byte_stride: u64,
     pub record_count: u64,
@@ -196,14 +202,14 @@ impl BindingTable {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetAccelerationBuilds {
     /// A build; by default the selected event, or else the last build.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     /// The most instances to read of each structure; 1024 by default. With 0 no GPU is needed.
     pub limit: Option<u64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct AccelerationBuilds {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub builds: Vec<StructureBuild>,
     /// Why instances are missing.
     pub note: Option<String>,

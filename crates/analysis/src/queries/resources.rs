@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use vkreel_codec::ids::{BufferId, EventId, ImageId, ObjectId};
 use vkreel_schema::format_info;
 use vkreel_shader::Stage;
 use vkreel_state::{Buffer, Image, Object};
@@ -38,7 +39,7 @@ pub struct TextureList {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TextureEntry {
-    pub resource_id: u64,
+    pub resource_id: ImageId,
     /// The debug name, or else the type and the id.
     pub name: String,
     pub width: u32,
@@ -60,7 +61,7 @@ pub struct TextureEntry {
 }
 
 impl TextureEntry {
-    pub fn new(resource_id: u64, name: String, image: &Image) -> Self {
+    pub fn new(resource_id: ImageId, name: String, image: &Image) -> Self {
         let mip_size = |mip| {
             let Some(format) = format_info(image.format) else {
                 return 0;
@@ -113,7 +114,7 @@ impl Query for ListTextures {
     fn run(&self, frame: &Inspector) -> Result<TextureList> {
         let objects = frame.model()?.objects();
         let describe =
-            |(object, name): (&Object, _)| Some(TextureEntry::new(object.id, name, objects.image(object.id)?));
+            |(object, name): (&Object, _)| Some(TextureEntry::new(object.id.cast(), name, objects.image(object.id)?));
         let textures: Vec<_> = named(objects, &self.filter).filter_map(describe).collect();
         Ok(TextureList {
             count: textures.len(),
@@ -137,7 +138,7 @@ pub struct BufferList {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct BufferEntry {
-    pub resource_id: u64,
+    pub resource_id: BufferId,
     /// The debug name, or else the type and the id.
     pub name: String,
     /// In bytes.
@@ -149,7 +150,7 @@ pub struct BufferEntry {
 }
 
 impl BufferEntry {
-    fn new(resource_id: u64, name: String, buffer: &Buffer) -> Self {
+    fn new(resource_id: BufferId, name: String, buffer: &Buffer) -> Self {
         let address = buffer.address.map(|address| format!("{address:#x}"));
         Self {
             resource_id,
@@ -169,7 +170,7 @@ impl Query for ListBuffers {
     fn run(&self, frame: &Inspector) -> Result<BufferList> {
         let objects = frame.model()?.objects();
         let describe =
-            |(object, name): (&Object, _)| Some(BufferEntry::new(object.id, name, objects.buffer(object.id)?));
+            |(object, name): (&Object, _)| Some(BufferEntry::new(object.id.cast(), name, objects.buffer(object.id)?));
         let buffers: Vec<_> = named(objects, &self.filter).filter_map(describe).collect();
         Ok(BufferList {
             count: buffers.len(),
@@ -196,7 +197,7 @@ pub struct ResourceList {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ResourceEntry {
-    pub resource_id: u64,
+    pub resource_id: ObjectId,
     /// The debug name, or else the type and the id.
     pub name: String,
     /// Such as `IMAGE` or `BUFFER`.
@@ -269,10 +270,10 @@ impl Query for GetResource {
             resource: entry(object),
             texture: objects
                 .image(object.id)
-                .map(|image| TextureEntry::new(object.id, objects.name(object.id), image)),
+                .map(|image| TextureEntry::new(object.id.cast(), objects.name(object.id), image)),
             buffer: objects
                 .buffer(object.id)
-                .map(|it| BufferEntry::new(object.id, objects.name(object.id), it)),
+                .map(|it| BufferEntry::new(object.id.cast(), objects.name(object.id), it)),
             debug_name: object.name.clone(),
             made_from: object
                 .dependencies
@@ -299,19 +300,19 @@ pub struct GetResourceUsage {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ResourceUsage {
-    pub resource_id: u64,
+    pub resource_id: ObjectId,
     pub name: String,
     /// All uses, whatever the limit.
     pub count: usize,
     pub usages: Vec<ResourceUse>,
     /// Events that may use it too: vkreel cannot tell what their commands reach.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub unknown_event_ids: Vec<u32>,
+    pub unknown_event_ids: Vec<EventId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ResourceUse {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub usage: Usage,
     pub stage: Option<Stage>,
 }

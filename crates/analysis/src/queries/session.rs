@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ImageId};
 use vulkanalia::vk;
 
 use super::{ListBuffers, ListTextures};
@@ -127,7 +128,7 @@ pub struct CaptureInfo {
     pub resolution: Option<[u32; 2]>,
     pub main_color_format: Option<Named<vk::Format>>,
     /// The event that `set_event` chose.
-    pub current_event: Option<u32>,
+    pub current_event: Option<EventId>,
     /// Of the captured device, whichever GPU replays it.
     pub known_gpu_quirks: Vec<String>,
 }
@@ -198,7 +199,7 @@ pub struct ResourceTotal {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DrawnTarget {
-    pub resource_id: u64,
+    pub resource_id: ImageId,
     pub name: String,
     pub size: [u32; 2],
     pub format: Named<vk::Format>,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{BufferId, EventId, ObjectId};
 use vkreel_shader::{Language, Reflection, SourceFile, Stage, Variable};
 
 use super::bindings::{constant_buffers, declared_elements, uniform_blocks};
@@ -48,7 +49,7 @@ pub enum DisassemblyTarget {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct DisassembleShader {
     /// By default the selected event, or else the last draw or dispatch.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     /// Such as `vertex`, `fragment` (or `pixel`) or `compute`. It is needed unless the event has one shader.
     pub stage: Option<String>,
     /// `spirv` by default.
@@ -62,9 +63,9 @@ pub struct DisassembleShader {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Disassembly {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub stage: Stage,
-    pub resource_id: u64,
+    pub resource_id: ObjectId,
     pub entry_point: String,
     pub target: DisassemblyTarget,
     pub available_targets: Vec<DisassemblyTarget>,
@@ -137,7 +138,7 @@ impl Query for DisassembleShader {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetShaderReflection {
     /// By default the selected event, or else the last draw or dispatch.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     /// Such as `vertex`, `fragment` (or `pixel`) or `compute`; by default the fragment shader, or else the first.
     pub stage: Option<String>,
     /// Which of a ray tracing pipeline's shaders of this stage, from 0.
@@ -146,8 +147,8 @@ pub struct GetShaderReflection {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ShaderReflection {
-    pub event_id: u32,
-    pub resource_id: u64,
+    pub event_id: EventId,
+    pub resource_id: ObjectId,
     #[serde(flatten)]
     pub reflection: Reflection,
     /// The slots that `get_cbuffer_contents` takes.
@@ -182,7 +183,7 @@ impl Query for GetShaderReflection {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetCbufferContents {
     /// By default the selected event, or else the last draw or dispatch.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     /// Such as `vertex`, `fragment` (or `pixel`) or `compute`. It is needed unless the event has one shader.
     pub stage: Option<String>,
     /// The block's `index` in `get_shader_bindings`: uniform blocks come first, then push constants.
@@ -201,12 +202,12 @@ pub struct GetCbufferContents {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ConstantValues {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub stage: Stage,
     pub cbuffer_index: u32,
     pub cbuffer_name: String,
     pub source: ConstantSource,
-    pub resource_id: Option<u64>,
+    pub resource_id: Option<BufferId>,
     pub byte_offset: Option<u64>,
     pub filter: Option<String>,
     pub variable_count: usize,
@@ -241,8 +242,9 @@ impl Query for GetCbufferContents {
                         let bound = declared_elements(&state, point, resource)
                             .find(|it| it.element == self.element)
                             .unwrap_or_default();
-                        (block.resource_id, block.byte_offset) = (bound.resource_id, bound.byte_offset);
-                        let buffer = bound.resource_id.ok_or_else(|| unbound(&state, point, &block))?;
+                        (block.resource_id, block.byte_offset) =
+                            (bound.resource_id.map(ObjectId::cast), bound.byte_offset);
+                        let buffer = block.resource_id.ok_or_else(|| unbound(&state, point, &block))?;
                         let offset = bound.byte_offset.unwrap_or(0);
                         let size = bound.byte_size.unwrap_or(0);
                         frame.read_buffer_as_far_as_it_goes(&state.event, buffer, offset, size.min(block.byte_size))?

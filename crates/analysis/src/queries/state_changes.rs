@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ImageViewId};
 
 use crate::lookups::NameFilter;
 use crate::model::{EventState, FixedState, IndexBuffer, VertexBuffer};
@@ -65,8 +66,8 @@ pub struct StateChanges {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DrawRun {
-    pub start_event: u32,
-    pub end_event: u32,
+    pub start_event: EventId,
+    pub end_event: EventId,
     pub count: usize,
 }
 
@@ -76,7 +77,7 @@ struct TrackedState {
     shaders: Vec<u64>,
     vertex_buffers: Vec<VertexBuffer>,
     index_buffer: Option<IndexBuffer>,
-    targets: Vec<u64>,
+    targets: Vec<ImageViewId>,
 }
 
 impl TrackedState {

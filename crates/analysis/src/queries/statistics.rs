@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ImageId};
 use vkreel_pixels::{ChannelStatistics, Statistics, TexelKind};
 use vulkanalia::vk;
 
@@ -24,7 +25,7 @@ pub struct GetTextureStats {
     /// An image; by default colour attachment 0 of the event, or of the last draw before it.
     pub resource_id: Option<ResourceRef>,
     /// By default the selected event, or else the last.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     #[serde(flatten)]
     pub part: TexturePart,
     /// Also give a histogram with this many buckets.
@@ -35,8 +36,8 @@ pub struct GetTextureStats {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TextureStats {
-    pub event_id: u32,
-    pub resource_id: u64,
+    pub event_id: EventId,
+    pub resource_id: ImageId,
     pub name: String,
     /// Of the mip level.
     pub size: [u32; 2],
@@ -200,7 +201,7 @@ pub struct SamplePixelRegion {
     /// The region's height; by default to the bottom.
     pub h: Option<u32>,
     /// By default the selected event, or else the last.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     /// An image; by default colour attachment 0 of the event, or of the last draw before it.
     pub resource_id: Option<ResourceRef>,
     #[serde(flatten)]
@@ -209,8 +210,8 @@ pub struct SamplePixelRegion {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RegionSample {
-    pub event_id: u32,
-    pub resource_id: u64,
+    pub event_id: EventId,
+    pub resource_id: ImageId,
     /// The image's name.
     pub render_target: String,
     pub region: Rectangle,

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ImageId};
 use vkreel_pixels::{Region, Texel, TexelKind};
 use vulkanalia::vk;
 
@@ -21,7 +22,7 @@ pub struct PickPixel {
     /// From the top of the image as stored.
     pub y: u32,
     /// By default the selected event, or else the last.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     /// An image; by default colour attachment 0 of the event, or of the last draw before it.
     pub resource_id: Option<ResourceRef>,
     #[serde(flatten)]
@@ -30,8 +31,8 @@ pub struct PickPixel {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Pixel {
-    pub event_id: u32,
-    pub resource_id: u64,
+    pub event_id: EventId,
+    pub resource_id: ImageId,
     pub format: Named<vk::Format>,
     pub x: u32,
     pub y: u32,
@@ -84,7 +85,7 @@ pub struct ReadTexturePixels {
     /// The region's height; by default to the bottom.
     pub h: Option<u32>,
     /// By default the selected event, or else the last.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     #[serde(flatten)]
     pub part: TexturePart,
     /// Give sRGB values as they are stored instead of making them linear.
@@ -94,8 +95,8 @@ pub struct ReadTexturePixels {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TexturePixels {
-    pub event_id: u32,
-    pub resource_id: u64,
+    pub event_id: EventId,
+    pub resource_id: ImageId,
     pub format: Named<vk::Format>,
     pub region: Rectangle,
     pub mip_level: u32,

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ImageId};
 use vkreel_pixels::slice_size;
 use vulkanalia::vk;
 
@@ -25,15 +26,15 @@ pub struct GetTextureData {
     /// The region's height; by default to the bottom.
     pub h: Option<u32>,
     /// By default the selected event, or else the last.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     #[serde(flatten)]
     pub part: TexturePart,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TextureData {
-    pub event_id: u32,
-    pub resource_id: u64,
+    pub event_id: EventId,
+    pub resource_id: ImageId,
     /// Of the bytes. It is not the image's where samples were averaged, or where this GPU lacks that format.
     pub format: Named<vk::Format>,
     pub aspect: Aspect,

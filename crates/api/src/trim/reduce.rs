@@ -7,6 +7,7 @@ use serde::Serialize;
 use vkreel_analysis::model::Action;
 use vkreel_analysis::values::Real;
 use vkreel_analysis::{GpuAccess, GpuOptions, Inspector};
+use vkreel_codec::ids::{EventId, ImageId};
 use vkreel_compare::Goal;
 use vkreel_files::Destination;
 use vkreel_format::{Position, Reader, Record, Writer};
@@ -22,9 +23,9 @@ use crate::Result;
 pub struct Reduced {
     pub frame: u64,
     /// In the new capture, the event after which the values are those of the original.
-    pub event_id: u32,
+    pub event_id: EventId,
     /// The pixel's image, which keeps its id.
-    pub resource_id: Option<u64>,
+    pub resource_id: Option<ImageId>,
     /// The pixel's red, green, blue and alpha.
     pub value: Option<[Real; 4]>,
     pub draws: usize,
@@ -33,7 +34,7 @@ pub struct Reduced {
     pub dispatches: usize,
     pub original_dispatches: usize,
     /// The ids that the remaining draws and dispatches have in the original.
-    pub kept_event_ids: Vec<u32>,
+    pub kept_event_ids: Vec<EventId>,
     pub replays: u32,
     /// The replays ran out before every draw had been tried.
     pub is_cut_short: bool,

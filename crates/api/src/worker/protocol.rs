@@ -6,6 +6,7 @@ use std::io::{self, Read, Write};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use vkreel_analysis::{Activity, Answer, Blob, GpuOptions, QueryError};
+use vkreel_codec::ids::EventId;
 use vkreel_compare::SideRequest;
 
 #[derive(Serialize, Deserialize)]
@@ -39,7 +40,7 @@ pub(crate) struct Question {
     pub query: String,
     pub arguments: Value,
     /// The frame's selected event.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use vkreel_api::compare::Goal;
 use vkreel_api::contents::{Aspect, TexturePart};
+use vkreel_api::ids::EventId;
 
 use crate::output::{self, counted};
 use crate::{Status, progress};
@@ -34,7 +35,7 @@ pub struct Args {
     y: Option<u32>,
     /// The event after which the pixel is read or, without a pixel, whose results are kept
     #[arg(long, alias = "event", value_name = "ID")]
-    event_id: Option<u32>,
+    event_id: Option<EventId>,
     /// The pixel's image, by id or name; by default the event's target
     #[arg(long, value_name = "IMAGE", requires = "x")]
     resource_id: Option<String>,

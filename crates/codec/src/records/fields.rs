@@ -3,6 +3,7 @@
 use vkreel_schema::EntryPoint;
 use vulkanalia::vk;
 
+use crate::ids::Id;
 use crate::{CodecError, Cursor};
 
 /// Why a replay need not give a result as the program had it.
@@ -127,6 +128,18 @@ struct_fields! {
     vk::Offset3D { x, y, z }
     vk::Extent3D { width, height, depth }
     BuiltGeometry { geometry_type, flags, primitives, vertex_format, max_vertex, index_type, has_transform }
+}
+
+impl<T: Copy> Field<'_> for Id<T> {
+    #[inline]
+    fn read(bytes: &mut Cursor) -> Result<Self, CodecError> {
+        bytes.u64().map(Self::new)
+    }
+
+    #[inline]
+    fn write(&self, out: &mut Vec<u8>) {
+        self.raw().write(out);
+    }
 }
 
 impl Field<'_> for EntryPoint {

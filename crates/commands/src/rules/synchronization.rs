@@ -58,10 +58,10 @@ rules! {
 fn add_barriers(out: &mut Describer) {
     barriers(out.call, |barrier| match barrier.part {
         BarrierPart::Buffer { offset, size } => {
-            out.add_bytes(Barrier, vk::Handle::from_raw(barrier.resource), offset, size);
+            out.add_bytes(Barrier, barrier.resource.cast().handle(), offset, size);
         }
         BarrierPart::Image { range, .. } => {
-            let part = out.subresources(vk::Handle::from_raw(barrier.resource), &range);
+            let part = out.subresources(barrier.resource.cast().handle(), &range);
             out.add(Barrier, part.clone());
             if barrier.discards() {
                 out.add(LayoutDiscard, part);

@@ -188,6 +188,6 @@ fn the_newest_form_has_what_the_older_one_implies() {
     let naming = json!({"device": 1, "pNameInfo": {"objectType": "IMAGE_EXT", "object": 10, "pObjectName": "sky"}});
     assert_eq!(
         object_name(call("vkDebugMarkerSetObjectNameEXT", &naming, &arena), &arena),
-        Some((10, "sky".into()))
+        Some((10.into(), "sky".into()))
     );
 }

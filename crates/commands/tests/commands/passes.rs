@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use vkreel_codec::Arena;
+use vkreel_codec::ids::Id;
 use vkreel_commands::{Framebuffer, Subpass, Texel, Texels, newest_form};
 use vkreel_schema::args;
 use vulkanalia::vk;
@@ -71,7 +72,7 @@ fn rendering_loads_clears_resolves_and_discards_only_its_area_and_layers() {
             subpass.colors[0].slot,
             subpass.picture().unwrap().image
         ),
-        (3, 1, 11)
+        (3, 1, 11.into())
     );
 }
 
@@ -107,7 +108,7 @@ fn suspended_rendering_neither_resolves_nor_clears_again() {
         found.concat(),
         ["Read ColorLoad 10c mips 0..1 x 2..6 y 0..8 layers 1..3"]
     );
-    assert_eq!(subpass.picture().unwrap().image, 11);
+    assert_eq!(subpass.picture().unwrap().image.raw(), 11);
 }
 
 #[test]
@@ -173,8 +174,8 @@ fn a_render_pass_loads_an_attachment_at_its_first_use_and_stores_it_at_its_last(
             .get(|it| &it.create_info)
             .map(Into::into);
         scene.framebuffer = Some(Framebuffer {
-            render_pass: 70,
-            attachments: vec![20, 21, 22],
+            render_pass: Id::new(70),
+            attachments: [20, 21, 22].map(Id::new).into(),
             width: 16,
             height: 8,
             layers: 1,
@@ -202,7 +203,7 @@ fn a_render_pass_loads_an_attachment_at_its_first_use_and_stores_it_at_its_last(
             subpass
                 .final_layouts(&scene)
                 .into_iter()
-                .map(|(image, _, layout)| (image, layout)),
+                .map(|(image, _, layout)| (image.raw(), layout)),
         );
         assert_eq!(layouts, [10, 11, 12].map(|image| (image, vk::ImageLayout::GENERAL)));
     }
@@ -211,7 +212,7 @@ fn a_render_pass_loads_an_attachment_at_its_first_use_and_stores_it_at_its_last(
 #[test]
 fn a_texel_of_a_mirrored_blit_comes_from_the_other_side() {
     let texels = |mip: u32, corners| Texels {
-        image: 10,
+        image: Id::new(10),
         aspects: vk::ImageAspectFlags::COLOR,
         mips: mip..mip + 1,
         corners,

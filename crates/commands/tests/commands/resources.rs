@@ -2,6 +2,7 @@
 
 use serde_json::json;
 use vkreel_codec::Arena;
+use vkreel_codec::ids::Id;
 use vkreel_commands::{AddressMap, Resource, memory_bindings};
 
 use crate::support::call;
@@ -13,7 +14,7 @@ fn both_forms_of_a_bind_give_the_same_binding() {
     let first = bindings("vkBindImageMemory", json!([99, 10, 5, 256]));
     assert_eq!(
         (first[0].resource, first[0].memory, first[0].offset),
-        (Resource::Image(10), 5, 256)
+        (Resource::Image(Id::new(10)), Id::new(5), 256)
     );
     assert_eq!(
         first,
@@ -24,7 +25,7 @@ fn both_forms_of_a_bind_give_the_same_binding() {
     );
     assert_eq!(
         bindings("vkBindBufferMemory", json!([99, 1, 5, 0]))[0].resource,
-        Resource::Buffer(1)
+        Resource::Buffer(Id::new(1))
     );
 }
 

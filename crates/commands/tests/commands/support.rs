@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value;
+use vkreel_codec::ids::{BufferId, FramebufferId, Id, ImageId, ImageViewId, QueryPoolId, RenderPassId, SwapchainId};
 use vkreel_codec::{Arena, Call, decode_call};
 use vkreel_commands::*;
 use vulkanalia::vk;
@@ -97,32 +98,32 @@ impl Default for Scene {
 }
 
 impl Objects for Scene {
-    fn buffer_info(&self, _: u64) -> Option<&BufferInfo> {
+    fn buffer_info(&self, _: BufferId) -> Option<&BufferInfo> {
         Some(&self.buffer)
     }
 
-    fn image_info(&self, image: u64) -> Option<&ImageInfo> {
-        self.images.get(&image)
+    fn image_info(&self, image: ImageId) -> Option<&ImageInfo> {
+        self.images.get(&image.raw())
     }
 
-    fn image_view_info(&self, view: u64) -> Option<&ImageView> {
-        self.views.get(&view)
+    fn image_view_info(&self, view: ImageViewId) -> Option<&ImageView> {
+        self.views.get(&view.raw())
     }
 
-    fn query_pool_info(&self, pool: u64) -> Option<&QueryPoolInfo> {
-        (pool == 30).then_some(&self.pool)
+    fn query_pool_info(&self, pool: QueryPoolId) -> Option<&QueryPoolInfo> {
+        (pool.raw() == 30).then_some(&self.pool)
     }
 
-    fn render_pass_info(&self, _: u64) -> Option<&RenderPass> {
+    fn render_pass_info(&self, _: RenderPassId) -> Option<&RenderPass> {
         self.render_pass.as_ref()
     }
 
-    fn framebuffer_info(&self, _: u64) -> Option<&Framebuffer> {
+    fn framebuffer_info(&self, _: FramebufferId) -> Option<&Framebuffer> {
         self.framebuffer.as_ref()
     }
 
-    fn swapchain_image(&self, swapchain: u64, index: u32) -> Option<u64> {
-        (swapchain == 40).then_some(10 + u64::from(index))
+    fn swapchain_image(&self, swapchain: SwapchainId, index: u32) -> Option<ImageId> {
+        (swapchain.raw() == 40).then_some(Id::new(10 + u64::from(index)))
     }
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use vkreel_analysis::model::{Action, ActionFlag, BindPoint, EventState, FixedState, Objects, VertexBuffer, Work};
+use vkreel_codec::ids::{BufferViewId, Id, ImageViewId, SamplerId};
 use vkreel_schema::format_info;
 use vkreel_state::{DescriptorSet, DescriptorValue};
 use vulkanalia::vk::{self, DescriptorType};
@@ -32,16 +33,16 @@ pub(crate) enum Slot {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Source<'a> {
-    /// `view` is 0 but for a texel buffer.
+    /// `view` is null but for a texel buffer.
     Bytes {
         span: Span,
-        view: u64,
+        view: BufferViewId,
     },
     Inline(Cow<'a, [u8]>),
-    /// Either may be 0.
+    /// Either may be null.
     Image {
-        view: u64,
-        sampler: u64,
+        view: ImageViewId,
+        sampler: SamplerId,
     },
     Slice(Slice),
 }
@@ -65,7 +66,7 @@ pub(crate) struct StepInputs<'a> {
 
 impl From<Span> for Source<'_> {
     fn from(span: Span) -> Self {
-        Self::Bytes { span, view: 0 }
+        Self::Bytes { span, view: Id::NULL }
     }
 }
 

@@ -143,7 +143,7 @@ pub(super) fn addressed(objects: &Objects) -> Vec<(u64, Part)> {
         | Usage::SAMPLER_DESCRIPTOR_BUFFER_EXT;
     let spans = objects.living().into_iter().filter_map(|object| match &object.details {
         Details::Buffer(buffer) if buffer.address.is_some() && !buffer.usage.intersects(opaque) => {
-            Some(Part::Bytes(Span::new(objects, object.id, 0, buffer.size)))
+            Some(Part::Bytes(Span::new(objects, object.id.cast(), 0, buffer.size)))
         }
         _ => None,
     });

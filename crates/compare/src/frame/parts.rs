@@ -5,12 +5,13 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use vkreel_analysis::contents::slice_size;
 use vkreel_analysis::model::{Objects, RenderTarget};
+use vkreel_codec::ids::{BufferId, ImageId, ImageViewId, MemoryId, ObjectId};
 use vkreel_commands::Texels;
 use vulkanalia::vk::ImageAspectFlags as Aspect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Span {
-    pub buffer: u64,
+    pub buffer: BufferId,
     pub offset: u64,
     pub size: u64,
 }
@@ -18,7 +19,7 @@ pub(crate) struct Span {
 /// Two dimensions of one aspect of an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Slice {
-    pub image: u64,
+    pub image: ImageId,
     pub aspect: u32,
     pub mip: u32,
     /// The array layer, or the depth slice of a 3D image.
@@ -33,7 +34,7 @@ pub(crate) enum Part {
 
 impl Span {
     /// It ends where the buffer does, if that comes first.
-    pub fn new(objects: &Objects, buffer: u64, offset: u64, size: u64) -> Self {
+    pub fn new(objects: &Objects, buffer: BufferId, offset: u64, size: u64) -> Self {
         let room = objects
             .buffer(buffer)
             .map_or(0, |buffer| buffer.size.saturating_sub(offset));
@@ -54,7 +55,7 @@ impl Span {
     }
 
     /// The allocation behind it and its bytes there. A sparse buffer has none.
-    pub fn place(self, objects: &Objects) -> Option<(u64, Range<u64>)> {
+    pub fn place(self, objects: &Objects) -> Option<(MemoryId, Range<u64>)> {
         let binding = objects.buffer(self.buffer)?.binding?;
         let start = binding.offset.checked_add(self.offset)?;
         Some((binding.memory, start..start.checked_add(self.size)?))
@@ -67,7 +68,7 @@ impl Slice {
     }
 
     /// Those of a range that the image has.
-    fn all(objects: &Objects, id: u64, aspects: Aspect, mips: [u32; 2], layers: [u32; 2]) -> Vec<Self> {
+    fn all(objects: &Objects, id: ImageId, aspects: Aspect, mips: [u32; 2], layers: [u32; 2]) -> Vec<Self> {
         let Some(image) = objects.image(id) else {
             return Vec::new();
         };
@@ -100,7 +101,7 @@ impl Slice {
     }
 
     /// A view of a 3D image has every depth slice.
-    pub fn of_view(objects: &Objects, view: u64) -> Vec<Self> {
+    pub fn of_view(objects: &Objects, view: ImageViewId) -> Vec<Self> {
         let texels = objects
             .image_view(view)
             .map(|view| Texels::of_range(view.image, objects.image(view.image).map(|it| &it.info), &view.range));
@@ -122,10 +123,10 @@ impl Slice {
 const MAX_DEPTH: u32 = 1 << 16;
 
 impl Part {
-    pub fn resource(self) -> u64 {
+    pub fn resource(self) -> ObjectId {
         match self {
-            Self::Bytes(span) => span.buffer,
-            Self::Texels(slice) => slice.image,
+            Self::Bytes(span) => span.buffer.into(),
+            Self::Texels(slice) => slice.image.into(),
         }
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use vkreel_analysis::Result;
 use vkreel_analysis::model::{Action, ActionFlag, BindPoint, Event, EventState, FixedState, FrameModel, Work};
+use vkreel_codec::ids::{Id, ObjectId, PipelineId};
 use vkreel_commands::Class;
 use vkreel_schema::Command;
 use xxhash_rust::xxh3::xxh3_64;
@@ -33,11 +34,11 @@ pub(crate) struct Scanner<'a> {
     dynamic_version: u64,
     all_programs: Programs,
     no_program: Arc<Program>,
-    /// By pipeline.
+    /// By pipeline, or by a hash of the shader objects.
     programs: FxHashMap<u64, Arc<Program>>,
     /// By pipeline, with the dynamic version and the hash.
-    fixed: FxHashMap<u64, (u64, Arc<FixedState>, u64)>,
-    objects: FxHashMap<u64, u64>,
+    fixed: FxHashMap<PipelineId, (u64, Arc<FixedState>, u64)>,
+    objects: FxHashMap<ObjectId, u64>,
     spans: Timed<Span, u64>,
     index_ranges: Timed<(Span, u32, bool), Option<Range<u64>>>,
     /// By the address of a set's contents, the binding, and how much of it is reached.
@@ -96,7 +97,7 @@ impl<'a> Scanner<'a> {
             .map(|point| state.pipeline(point))
             .transpose()?
             .flatten()
-            .map_or(0, |it| it.id);
+            .map_or(Id::NULL, |it| it.id);
         let program = if point.is_some() {
             self.program(pipeline, state)?
         } else {
@@ -134,11 +135,11 @@ impl<'a> Scanner<'a> {
         Ok(at)
     }
 
-    fn program(&mut self, pipeline: u64, state: &EventState) -> Result<Arc<Program>> {
-        let key = if pipeline == 0 {
-            state.shaders()?.iter().fold(0, |key, it| mix(key, it.id))
+    fn program(&mut self, pipeline: PipelineId, state: &EventState) -> Result<Arc<Program>> {
+        let key = if pipeline.is_null() {
+            state.shaders()?.iter().fold(0, |key, it| mix(key, it.id.raw()))
         } else {
-            pipeline
+            pipeline.raw()
         };
         if let Some(program) = self.programs.get(&key) {
             return Ok(program.clone());
@@ -150,7 +151,7 @@ impl<'a> Scanner<'a> {
             .clone())
     }
 
-    fn fixed(&mut self, pipeline: u64, state: &EventState) -> Result<(Arc<FixedState>, u64)> {
+    fn fixed(&mut self, pipeline: PipelineId, state: &EventState) -> Result<(Arc<FixedState>, u64)> {
         let (version, fixed, hash) = self
             .fixed
             .entry(pipeline)
@@ -258,17 +259,21 @@ impl<'a> Scanner<'a> {
                 return [reads.iter().map(read).map(xxh3_64).fold(0, mix), 0];
             }
             Source::Bytes { span, view } => {
-                let settings = if view == 0 { 0 } else { self.hash_object(view) };
+                let settings = if view.is_null() {
+                    0
+                } else {
+                    self.hash_object(view.into())
+                };
                 let spans = reads
                     .iter()
                     .map(|read| span.narrowed(read.start, read.end - read.start));
                 return [spans.map(|span| self.hash_span(span)).fold(settings, mix), 0];
             }
             Source::Image { view, sampler } => (
-                mix(self.hash_object(view), self.hash_object(sampler)),
+                mix(self.hash_object(view.into()), self.hash_object(sampler.into())),
                 Slice::of_view(objects, view),
             ),
-            Source::Slice(slice) => (self.hash_object(slice.image), vec![slice]),
+            Source::Slice(slice) => (self.hash_object(slice.image.into()), vec![slice]),
         };
         slices.into_iter().fold([settings, 0], |[contents, producers], slice| {
             match self.supplied.held(slice) {
@@ -290,7 +295,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn hash_object(&mut self, id: u64) -> u64 {
+    fn hash_object(&mut self, id: ObjectId) -> u64 {
         *self
             .objects
             .entry(id)

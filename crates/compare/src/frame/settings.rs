@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 use vkreel_analysis::Result;
 use vkreel_analysis::model::{Action, ActionFlag, FixedState, FrameModel, Objects, RenderTarget, Subpass, Work};
 use vkreel_analysis::values::Named;
+use vkreel_codec::ids::ObjectId;
 use vkreel_codec::map_call_handles;
 use vkreel_format::json::args;
 
@@ -139,7 +140,7 @@ pub(crate) fn targets(subpass: &Subpass) -> Value {
 }
 
 /// An image, a view of an image or a buffer, or a sampler. Anything else is null.
-pub(crate) fn object(objects: &Objects, id: u64) -> Value {
+pub(crate) fn object(objects: &Objects, id: ObjectId) -> Value {
     if let Some(image) = objects.image(id) {
         let size = [image.extent.width, image.extent.height, image.extent.depth];
         return json!({"format": Named(image.format), "size": size, "samples": image.samples});
@@ -148,7 +149,7 @@ pub(crate) fn object(objects: &Objects, id: u64) -> Value {
         let range = view.range;
         let swizzle = view.components;
         return json!({
-            "image": objects.image(view.image).map(|_| object(objects, view.image)),
+            "image": objects.image(view.image).map(|_| object(objects, view.image.into())),
             "format": Named(view.format),
             "type": format!("{:?}", view.view_type).trim_start_matches('_'),
             "swizzle": format!("{:?} {:?} {:?} {:?}", swizzle.r, swizzle.g, swizzle.b, swizzle.a),

@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 use vkreel_analysis::model::Objects;
 use vkreel_codec::Arena;
+use vkreel_codec::ids::MemoryId;
 use vkreel_commands::{Mode, Source, Texels, describe};
 use vkreel_format::{ApiCall, Body, ImageContents, Record};
 use vkreel_pixels::slice_size;
@@ -25,7 +26,7 @@ pub(super) const MAX_PIECE: u64 = 1 << 30;
 
 #[derive(Clone, Default)]
 pub(crate) struct Supplied {
-    memories: FxHashMap<u64, Arc<Memory>>,
+    memories: FxHashMap<MemoryId, Arc<Memory>>,
     slices: Arc<BTreeMap<Slice, SliceContents>>,
     /// Counts the changes.
     pub time: u64,
@@ -233,7 +234,7 @@ impl Supplied {
         found
     }
 
-    fn memory(&mut self, id: u64) -> (&mut Memory, u64) {
+    fn memory(&mut self, id: MemoryId) -> (&mut Memory, u64) {
         self.time += 1;
         (Arc::make_mut(self.memories.entry(id).or_default()), self.time)
     }

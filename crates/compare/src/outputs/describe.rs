@@ -3,6 +3,7 @@
 use serde_json::json;
 use vkreel_analysis::Result;
 use vkreel_analysis::values::Real;
+use vkreel_codec::ids::EventId;
 
 use super::contents;
 use super::rows::Pair;
@@ -33,7 +34,7 @@ impl FrameSearch<'_, '_> {
             let resource_id = Some(pair[side].resource());
             let at_start = Place {
                 frame: frame.model.number(),
-                event_id: 0,
+                event_id: EventId::FRAME_START,
                 resource_id,
             };
             self.rows.steps[row][side].map_or(at_start, |step| place((frame, step), resource_id))

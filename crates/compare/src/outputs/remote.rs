@@ -1,6 +1,7 @@
 //! The two sides' replays, as the process that compares sees them.
 
 use vkreel_analysis::{Activity, QueryError, Result};
+use vkreel_codec::ids::EventId;
 
 use super::side_replay::{Contents, SideReply, SideRequest};
 use crate::Progress;
@@ -16,7 +17,7 @@ pub trait SideWorker {
 }
 
 /// A frame of one side and an event in it, or its end.
-pub(super) type Stop = (u64, Option<u32>);
+pub(super) type Stop = (u64, Option<EventId>);
 
 pub(crate) struct Remote {
     worker: Box<dyn SideWorker>,

@@ -5,6 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use vkreel_analysis::Result;
 use vkreel_analysis::model::ActionFlag;
+use vkreel_codec::ids::EventId;
 
 use super::contents;
 use super::remote::{self, Remote, Stop};
@@ -66,10 +67,11 @@ impl FrameSearch<'_, '_> {
     pub fn stops(&self, row: usize, is_before: bool) -> [Stop; 2] {
         [0, 1].map(|side| {
             let frame = self.aligned.frames[side];
-            let event = self.rows.steps[row][side].map_or(0, |step| frame.action(step).event.id);
+            let event = self.rows.steps[row][side].map_or(EventId::FRAME_START, |step| frame.action(step).event.id);
+            let is_before = is_before && self.aligned.rows[row][side].is_some();
             (
                 frame.model.number(),
-                Some(event.saturating_sub(u32::from(is_before && self.aligned.rows[row][side].is_some()))),
+                Some(if is_before { event.previous() } else { event }),
             )
         })
     }

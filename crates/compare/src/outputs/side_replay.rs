@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 use vkreel_analysis::{Blob, QueryError, Result};
+use vkreel_codec::ids::EventId;
 use vkreel_editing::Session;
 use vkreel_format::{Body, Reader, Record, Records};
 use vkreel_replay::{GpuChoice, Options, Replayer, Subresource};
@@ -21,7 +22,7 @@ pub struct SideRequest {
     pub(super) gpu: Option<String>,
     pub(super) frame: u64,
     /// Without one, the frame is run once to its last event, on the way to later frames.
-    pub(super) event: Option<u32>,
+    pub(super) event: Option<EventId>,
     /// Starts the replay anew. In what a frame makes, memory may still hold what an earlier run of it left.
     pub(super) restarts: bool,
     pub(super) parts: Vec<Part>,

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_analysis::Result;
 use vkreel_analysis::model::{Event, FrameModel};
+use vkreel_codec::ids::EventId;
 use vkreel_commands::Class;
 use vkreel_editing::{Edit, Recorder};
 use vkreel_format::{Body, FrameRange, Position, Reader, Record};
@@ -122,7 +123,7 @@ fn shortened((record, kept): (&Record, FxHashSet<u32>)) -> Result<Record> {
 }
 
 /// Keeps the commands with these event ids and places in their recordings.
-struct Skipping(FxHashSet<(u32, u32)>);
+struct Skipping(FxHashSet<(EventId, u32)>);
 
 impl Edit for Skipping {
     fn command(&mut self, event: &RecordedEvent, out: &mut Recorder) -> Result<()> {

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_codec::ids::{ImageId, MemoryId, ObjectId};
 use vkreel_codec::{Arena, CodecError, visit_call_handles};
 use vkreel_commands::submitted_batches;
 use vkreel_format::{
@@ -30,11 +31,11 @@ pub struct NeededContents {
 /// Those that hold contents have the number of their record.
 enum ContentUse {
     Work(Vec<Bytes>),
-    HostWrite(usize, u64, Vec<Range<u64>>),
+    HostWrite(usize, MemoryId, Vec<Range<u64>>),
     /// With the offset of the first byte, as the record counts.
     Contents(usize, u64, Bytes),
     /// What stays or goes whole, with its resource.
-    Whole(usize, u64, Vec<Bytes>),
+    Whole(usize, ObjectId, Vec<Bytes>),
     /// An earlier frame's picture, which this one clears.
     Unseen(usize),
 }
@@ -45,10 +46,10 @@ struct Survey {
     steps: Vec<ContentUse>,
     /// Of the work that has been submitted and may not have begun.
     waiting: Needs,
-    used: FxHashSet<u64>,
-    described: FxHashSet<u64>,
+    used: FxHashSet<ObjectId>,
+    described: FxHashSet<ObjectId>,
     /// Allocations whose bytes another one may share.
-    exported: FxHashSet<u64>,
+    exported: FxHashSet<ObjectId>,
     follows_addresses: bool,
 }
 
@@ -59,11 +60,11 @@ impl Reduction {
         for (number, record) in written.records().enumerate() {
             survey.add(number, &record?, self)?;
         }
-        let (mut wanted, mut kept) = (FxHashMap::<u64, ByteRanges>::default(), FxHashMap::default());
+        let (mut wanted, mut kept) = (FxHashMap::<MemoryId, ByteRanges>::default(), FxHashMap::default());
         survey
             .exported
             .iter()
-            .for_each(|memory| wanted.entry(*memory).or_default().insert(0..u64::MAX));
+            .for_each(|memory| wanted.entry(memory.cast()).or_default().insert(0..u64::MAX));
         for step in survey.steps.into_iter().rev() {
             let mut wanted_of =
                 |(memory, range): Bytes| Vec::from_iter(wanted.entry(memory).or_default().within(range));
@@ -113,10 +114,10 @@ impl Survey {
             }
             Body::BufferContents(BufferContents { buffer, offset, data }) => {
                 let is_bound = self.state.buffer(buffer).is_some_and(|buffer| buffer.binding.is_some());
-                let mut bytes = bytes_of(&self.state, buffer, span(offset, data));
+                let mut bytes = bytes_of(&self.state, buffer.into(), span(offset, data));
                 self.steps.push(match bytes.pop_if(|_| is_bound) {
                     Some(bytes) => ContentUse::Contents(number, offset, bytes),
-                    None => ContentUse::Whole(number, buffer, bytes),
+                    None => ContentUse::Whole(number, buffer.into(), bytes),
                 });
             }
             Body::MemoryContents(MemoryContents {
@@ -141,11 +142,11 @@ impl Survey {
         Ok(())
     }
 
-    fn add_texels(&mut self, number: usize, image: u64) {
+    fn add_texels(&mut self, number: usize, image: ImageId) {
         self.steps.push(ContentUse::Whole(
             number,
-            image,
-            bytes_of(&self.state, image, 0..u64::MAX),
+            image.into(),
+            bytes_of(&self.state, image.into(), 0..u64::MAX),
         ));
     }
 
@@ -158,7 +159,9 @@ impl Survey {
             Command::CopyImageToImage => self.used.extend(named),
             Command::CopyMemoryToImage => {
                 named.retain(|id| self.state.image(*id).is_some());
-                named.into_iter().for_each(|image| self.add_texels(number, image));
+                named
+                    .into_iter()
+                    .for_each(|image| self.add_texels(number, image.cast()));
             }
             command if is_submit(command) => {
                 let batches = submitted_batches(call.decode(&Arena::new())?).into_iter();

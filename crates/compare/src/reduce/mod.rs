@@ -13,6 +13,7 @@ use vkreel_analysis::contents::TexturePart;
 use vkreel_analysis::model::{Action, Event, FrameModel};
 use vkreel_analysis::values::{Real, ResourceRef};
 use vkreel_analysis::{Inspector, QueryError, Result};
+use vkreel_codec::ids::{EventId, ImageId};
 use vkreel_editing::Session;
 use vkreel_format::{Reader, Record};
 
@@ -27,7 +28,7 @@ pub struct Goal {
     /// Without one, it is the pixels and words that the event changes.
     pub pixel: Option<[u32; 2]>,
     /// By default the frame's last.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     /// The pixel's image; by default the event's target.
     pub resource: Option<ResourceRef>,
     pub part: TexturePart,
@@ -40,7 +41,7 @@ pub struct Reduction {
     /// They follow the state at the frame's start.
     pub records: Vec<Record>,
     /// The pixel's image, and its value as a shader reads it.
-    pub pixel: Option<(u64, [Real; 4])>,
+    pub pixel: Option<(ImageId, [Real; 4])>,
     /// The draws, dispatches and ray launches that stay.
     pub kept: Vec<Action>,
     pub replays: u32,
@@ -137,7 +138,7 @@ impl Reducer<'_> {
         if let Some(index) = element {
             self.probes[0].narrow_to_element(index);
         } else {
-            session.run_to(self.event.id.saturating_sub(1))?;
+            session.run_to(self.event.id.previous())?;
             let changes = self.probes.iter().map(|probe| probe.changes(session));
             let changes = changes.collect::<Result<Vec<_>>>()?;
             // Why an event changes nothing can lie in any draw before it.
@@ -146,7 +147,7 @@ impl Reducer<'_> {
                 probe.ranges = changes;
             }
         }
-        session.run_to(0)?;
+        session.run_to(EventId::FRAME_START)?;
         let mut renewed = Vec::new();
         for probe in &self.probes {
             renewed.extend((!probe.holds(session)?).then_some(probe.resource));
@@ -234,9 +235,13 @@ fn all_hold(probes: &[Probe], session: &mut Session) -> Result<bool> {
 
 impl Reduction {
     /// Replays the capture that was written, and gives the event at which it has the values.
-    pub fn verify(&self, written: Reader, access: vkreel_analysis::GpuAccess) -> Result<u32> {
+    pub fn verify(&self, written: Reader, access: vkreel_analysis::GpuAccess) -> Result<EventId> {
         let frame = Inspector::new(written, None, Some(access))?;
-        let event = frame.model()?.events().get(self.position).map_or(0, |event| event.id);
+        let event = frame
+            .model()?
+            .events()
+            .get(self.position)
+            .map_or(EventId::FRAME_START, |event| event.id);
         let holds = frame.with_session(|session| {
             session.run_to(event)?;
             all_hold(&self.probes, session)

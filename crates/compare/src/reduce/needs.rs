@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
+use vkreel_codec::ids::{BufferId, CommandBufferId, MemoryId, ObjectId};
 use vkreel_codec::{Arena, CodecError, ListItem, visit_call_handles};
 use vkreel_commands::{Access, Class, MemoryBinding, Part, Source, class, describe};
 use vkreel_schema::{Command, Member, Scalar, Struct, Type};
@@ -12,26 +13,30 @@ use vulkanalia::vk;
 use super::work::Uses;
 
 /// Bytes of an allocation, by its id.
-pub(super) type Bytes = (u64, Range<u64>);
+pub(super) type Bytes = (MemoryId, Range<u64>);
 
 /// What some commands name.
 #[derive(Clone, Default)]
 pub(super) struct Needs {
     /// All of each may be read.
-    pub objects: FxHashSet<u64>,
+    pub objects: FxHashSet<ObjectId>,
     /// Buffers, with the bytes that are copied from them. The rest of a staging buffer was meant for other resources.
-    copied: Vec<(u64, Range<u64>)>,
+    copied: Vec<(BufferId, Range<u64>)>,
     /// Sets and vertex buffers, which may have been bound for work that has gone.
-    bound: FxHashSet<u64>,
+    bound: FxHashSet<ObjectId>,
     /// What passes name. They stay even if they are left empty.
-    attached: FxHashSet<u64>,
+    attached: FxHashSet<ObjectId>,
     has_shaders: bool,
     /// It reaches buffers that no command names.
     pub follows_addresses: bool,
 }
 
 impl Needs {
-    pub fn add_command_buffers(&mut self, state: &Tracker, mut waiting: Vec<u64>) -> Result<(), CodecError> {
+    pub fn add_command_buffers(
+        &mut self,
+        state: &Tracker,
+        mut waiting: Vec<CommandBufferId>,
+    ) -> Result<(), CodecError> {
         let mut seen = FxHashSet::default();
         while let Some(command_buffer) = waiting.pop() {
             if let Some(recording) = state.recording(command_buffer).filter(|_| seen.insert(command_buffer)) {
@@ -79,15 +84,15 @@ impl Needs {
 
     /// Adds the resources that the named objects lead to now. `described` are the objects that descriptors in memory
     /// may stand for.
-    pub fn complete(&mut self, state: &Tracker, uses: &Uses, described: &FxHashSet<u64>) {
+    pub fn complete(&mut self, state: &Tracker, uses: &Uses, described: &FxHashSet<ObjectId>) {
         use vk::ImageUsageFlags as Usage;
-        let is_used = |id: &u64| uses.is_incomplete || uses.resources.contains(id);
-        let is_structure = |id: &u64| {
+        let is_used = |id: &ObjectId| uses.is_incomplete || uses.resources.contains(id);
+        let is_structure = |id: &ObjectId| {
             state
                 .object(*id)
                 .is_some_and(|it| it.object_type == vk::ObjectType::ACCELERATION_STRUCTURE_KHR)
         };
-        let is_target = |id: &u64| {
+        let is_target = |id: &ObjectId| {
             state.image(*id).is_some_and(|it| {
                 it.usage
                     .intersects(Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT)
@@ -100,7 +105,8 @@ impl Needs {
         );
         self.follows_addresses |= (self.has_shaders && uses.follows_addresses) || self.objects.iter().any(is_structure);
         if self.follows_addresses {
-            let has_address = |id: &u64| is_structure(id) || state.buffer(*id).is_some_and(|it| it.address.is_some());
+            let has_address =
+                |id: &ObjectId| is_structure(id) || state.buffer(*id).is_some_and(|it| it.address.is_some());
             self.objects.extend(
                 state
                     .objects()
@@ -119,14 +125,18 @@ impl Needs {
     pub fn bytes(&self, state: &Tracker) -> Vec<Bytes> {
         let whole = self.objects.iter().map(|id| (*id, 0..u64::MAX));
         whole
-            .chain(self.copied.iter().cloned())
+            .chain(
+                self.copied
+                    .iter()
+                    .map(|(buffer, range)| (buffer.untyped(), range.clone())),
+            )
             .flat_map(|(id, range)| bytes_of(state, id, range))
             .collect()
     }
 }
 
 /// These objects, and those that they lead to, such as a view's image and a set's descriptors.
-fn reached_from(state: &Tracker, objects: &FxHashSet<u64>) -> FxHashSet<u64> {
+fn reached_from(state: &Tracker, objects: &FxHashSet<ObjectId>) -> FxHashSet<ObjectId> {
     let mut reached = objects.clone();
     let mut waiting = Vec::from_iter(objects.iter().copied());
     while let Some(id) = waiting.pop() {
@@ -143,7 +153,7 @@ fn reached_from(state: &Tracker, objects: &FxHashSet<u64>) -> FxHashSet<u64> {
 }
 
 /// Where a part of a buffer lies, or the whole of an image. A sparse resource may be anywhere in its allocations.
-pub(super) fn bytes_of(state: &Tracker, resource: u64, part: Range<u64>) -> Vec<Bytes> {
+pub(super) fn bytes_of(state: &Tracker, resource: ObjectId, part: Range<u64>) -> Vec<Bytes> {
     let lay_out = |bindings: &[MemoryBinding], sparse: &SparseBinds, Range { start, end }: Range<u64>| {
         let bound = bindings.iter().map(|it| {
             (

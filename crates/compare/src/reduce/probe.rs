@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use vkreel_analysis::contents::Slice;
 use vkreel_analysis::{Inspector, QueryError, Result};
+use vkreel_codec::ids::{EventId, ObjectId};
 use vkreel_editing::Session;
 use vkreel_replay::Subresource;
 
 /// Some bytes of a buffer or of an image's slice.
 pub(super) struct Probe {
-    pub resource: u64,
+    pub resource: ObjectId,
     /// `None` for a buffer.
     subresource: Option<Subresource>,
     size: u64,
@@ -24,11 +25,11 @@ impl Probe {
         let size = u64::from(slice.size[0]) * u64::from(slice.size[1]);
         Self {
             subresource: Some(slice.subresource()),
-            ..Self::of_buffer(slice.image, size)
+            ..Self::of_buffer(slice.image.into(), size)
         }
     }
 
-    pub fn of_buffer(resource: u64, size: u64) -> Self {
+    pub fn of_buffer(resource: ObjectId, size: u64) -> Self {
         Self {
             resource,
             subresource: None,
@@ -40,7 +41,7 @@ impl Probe {
     }
 
     /// Of what an event writes. Anything but an image or a buffer has none.
-    pub fn of_output(frame: &Inspector, event_id: u32, resource: u64) -> Result<Option<Self>> {
+    pub fn of_output(frame: &Inspector, event_id: EventId, resource: ObjectId) -> Result<Option<Self>> {
         let objects = frame.model()?.objects();
         let slice = objects
             .image(resource)
@@ -56,8 +57,8 @@ impl Probe {
     fn read(&self, session: &mut Session) -> Result<Option<Vec<u8>>> {
         Ok(match self.subresource {
             _ if !session.state().is_usable(self.resource) => None,
-            Some(subresource) => Some(session.read_image(self.resource, subresource)?.bytes),
-            None => Some(session.read_buffer(self.resource, 0, self.size)?),
+            Some(subresource) => Some(session.read_image(self.resource.cast(), subresource)?.bytes),
+            None => Some(session.read_buffer(self.resource.cast(), 0, self.size)?),
         })
     }
 

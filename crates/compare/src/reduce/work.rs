@@ -5,6 +5,7 @@ use vkreel_analysis::Result;
 use vkreel_analysis::model::{
     Action, ActionFlag, ActionFlags, Event, FrameModel, Objects, RenderTarget, Usage, UsageScanner,
 };
+use vkreel_codec::ids::ObjectId;
 use vulkanalia::vk::AttachmentLoadOp;
 
 use crate::frame::{begun, uses_addresses};
@@ -13,12 +14,12 @@ use crate::frame::{begun, uses_addresses};
 pub(super) struct Work {
     pub event: Event,
     pub is_draw: bool,
-    pub writes: Vec<u64>,
-    reads: Vec<u64>,
+    pub writes: Vec<ObjectId>,
+    reads: Vec<ObjectId>,
     /// Indices in [`Dependencies::arrays`], of more that it reads.
     arrays: Vec<usize>,
     /// What it clears whole.
-    clears: Vec<u64>,
+    clears: Vec<ObjectId>,
     /// A pass's boundary stays, for the layouts that it changes.
     is_boundary: bool,
     is_copy: bool,
@@ -34,9 +35,9 @@ pub(super) struct Work {
 #[derive(Default)]
 pub(super) struct Uses {
     /// Those that it reads or draws to.
-    pub resources: FxHashSet<u64>,
+    pub resources: FxHashSet<ObjectId>,
     /// The images that it clears whole before anything else.
-    pub cleared_first: FxHashSet<u64>,
+    pub cleared_first: FxHashSet<ObjectId>,
     pub follows_addresses: bool,
     /// It may use anything that is bound.
     pub is_incomplete: bool,
@@ -45,7 +46,7 @@ pub(super) struct Uses {
 pub(super) struct Dependencies<'a> {
     objects: &'a Objects,
     pub work: Vec<Work>,
-    arrays: Vec<Vec<u64>>,
+    arrays: Vec<Vec<ObjectId>>,
 }
 
 impl<'a> Dependencies<'a> {
@@ -108,7 +109,7 @@ impl<'a> Dependencies<'a> {
 
     /// For each piece of work, whether it stays. `resources` are wanted after `event`. What is `removed` is left out,
     /// with all that only it needs. With `keeps_all`, so is nothing else up to the event.
-    pub fn needed(&self, event: &Event, resources: &[u64], removed: &[bool], keeps_all: bool) -> Vec<bool> {
+    pub fn needed(&self, event: &Event, resources: &[ObjectId], removed: &[bool], keeps_all: bool) -> Vec<bool> {
         let mut kept = self.copies_of(resources);
         let mut wanted = FxHashSet::from_iter(resources.iter().copied());
         let mut wanted_arrays = FxHashSet::default();
@@ -118,7 +119,7 @@ impl<'a> Dependencies<'a> {
             if work.event.position > event.position || removed[index] {
                 continue;
             }
-            let is_wanted = |id: &u64| wanted.contains(id) || (wants_buffers && self.objects.image(*id).is_none());
+            let is_wanted = |id: &ObjectId| wanted.contains(id) || (wants_buffers && self.objects.image(*id).is_none());
             if !(keeps_all || work.is_opaque || work.writes.iter().any(is_wanted)) {
                 continue;
             }
@@ -146,7 +147,7 @@ impl<'a> Dependencies<'a> {
             uses.resources.extend(&work.reads);
             if !uses.is_incomplete && work.event.position <= goal.position {
                 uses.cleared_first
-                    .extend(work.clears.iter().filter(|id| !uses.resources.contains(id)));
+                    .extend(work.clears.iter().filter(|id| !uses.resources.contains(*id)));
             }
             uses.resources.extend(work.writes.iter().filter(|_| !work.is_boundary));
             uses.resources.extend(self.new_arrays(work, &mut arrays));
@@ -155,13 +156,13 @@ impl<'a> Dependencies<'a> {
     }
 
     /// What the work reads through large arrays that have not been `seen`.
-    fn new_arrays(&self, work: &Work, seen: &mut FxHashSet<usize>) -> impl Iterator<Item = u64> {
+    fn new_arrays(&self, work: &Work, seen: &mut FxHashSet<usize>) -> impl Iterator<Item = ObjectId> {
         let new = work.arrays.iter().filter(|array| seen.insert(**array));
         new.flat_map(|array| self.arrays[*array].iter().copied())
     }
 
     /// The copies that carry these images on, so that a window still shows them.
-    fn copies_of(&self, resources: &[u64]) -> Vec<bool> {
+    fn copies_of(&self, resources: &[ObjectId]) -> Vec<bool> {
         let mut carried =
             FxHashSet::from_iter(resources.iter().copied().filter(|id| self.objects.image(*id).is_some()));
         let carries = |work: &Work| {
@@ -174,7 +175,7 @@ impl<'a> Dependencies<'a> {
 }
 
 /// The images that the beginning of a pass clears in every texel.
-fn whole_clears(model: &FrameModel, action: &Action) -> Vec<u64> {
+fn whole_clears(model: &FrameModel, action: &Action) -> Vec<ObjectId> {
     let Some(subpass) = begun(model, action).filter(|_| action.flags.has(ActionFlag::BeginPass)) else {
         return Vec::new();
     };
@@ -193,6 +194,6 @@ fn whole_clears(model: &FrameModel, action: &Action) -> Vec<u64> {
     subpass
         .targets()
         .filter(is_whole)
-        .map(|target| target.resource_id)
+        .map(|target| target.resource_id.into())
         .collect()
 }

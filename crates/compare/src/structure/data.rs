@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
+use vkreel_codec::ids::Id;
 use vkreel_pixels::Texels;
 
 use super::findings::Finding;
@@ -60,7 +61,7 @@ impl Pair<'_, '_> {
         let parts = [0, 1].map(|side| sources[side].parts(self.at[side].objects));
         let resources = parts
             .each_ref()
-            .map(|parts| parts.first().map_or(0, |part| part.resource()));
+            .map(|parts| parts.first().map_or(Id::NULL, |part| part.resource()));
         let [before, after] = [0, 1].map(|side| self.settings(side, slot, sources[side]));
         let finding = Finding::of_values(Kind::State, name, [&before, &after]).or_else(|| match sources {
             [Source::Image { .. } | Source::Slice(_), _] => {
@@ -77,10 +78,12 @@ impl Pair<'_, '_> {
     fn settings(&self, side: usize, slot: Slot, source: &Source) -> Value {
         let object = |id| settings::object(self.at[side].objects, id);
         match *source {
-            Source::Image { view, sampler } => json!({"view": object(view), "sampler": object(sampler)}),
-            Source::Bytes { view, .. } if view != 0 => object(view),
+            Source::Image { view, sampler } => {
+                json!({"view": object(view.untyped()), "sampler": object(sampler.into())})
+            }
+            Source::Bytes { view, .. } if !view.is_null() => object(view.into()),
             Source::Slice(slice) if slot == Slot::Sources && self.at[side].state.subpass().is_none() => {
-                object(slice.image)
+                object(slice.image.into())
             }
             _ => Value::Null,
         }

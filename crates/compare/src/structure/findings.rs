@@ -1,6 +1,7 @@
 //! One thing that differs between two steps.
 
 use serde_json::{Map, Value};
+use vkreel_codec::ids::ObjectId;
 
 use crate::Kind;
 
@@ -14,7 +15,7 @@ pub(super) struct Finding {
     pub field: String,
     pub values: [Value; 2],
     pub summary: String,
-    pub resources: [Option<u64>; 2],
+    pub resources: [Option<ObjectId>; 2],
     pub patch: Option<String>,
     /// For members of a block, a hash of each one's name.
     pub constants: Vec<u64>,
@@ -87,9 +88,9 @@ impl Finding {
             .collect()
     }
 
-    pub fn about(self, resources: [u64; 2]) -> Self {
+    pub fn about(self, resources: [ObjectId; 2]) -> Self {
         Self {
-            resources: resources.map(|id| Some(id).filter(|id| *id != 0)),
+            resources: resources.map(|id| Some(id).filter(|id| !id.is_null())),
             ..self
         }
     }

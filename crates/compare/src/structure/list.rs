@@ -1,6 +1,7 @@
 //! The list of differences, in which one that recurs appears once.
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::ObjectId;
 
 use super::findings::Finding;
 use crate::frame::{Frame, hash_of};
@@ -29,7 +30,7 @@ struct Listed {
     difference: Difference,
 }
 
-pub(crate) fn place((frame, step): Site, resource_id: Option<u64>) -> Place {
+pub(crate) fn place((frame, step): Site, resource_id: Option<ObjectId>) -> Place {
     Place {
         frame: frame.model.number(),
         event_id: frame.action(step).event.id,

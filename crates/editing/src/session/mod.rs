@@ -11,6 +11,7 @@ mod unseen_writes;
 
 use std::collections::BTreeSet;
 
+use vkreel_codec::ids::{BufferId, EventId, Id, ImageId, QueueId};
 use vkreel_codec::{Arena, Cursor};
 use vkreel_commands::submitted_batches;
 use vkreel_format::{Body, FrameRange, Reader, Record};
@@ -37,7 +38,7 @@ pub struct Session {
     records: Vec<Record>,
     outline: Outline,
     /// The event after which an unedited run has stopped.
-    position: Option<u32>,
+    position: Option<EventId>,
     /// Something has run since the frame's start was last put back.
     has_run: bool,
     /// Learnt before the first experiment.
@@ -87,7 +88,7 @@ impl Session {
             frame,
             records,
             outline,
-            position: Some(0),
+            position: Some(EventId::FRAME_START),
             has_run: false,
             originals: None,
         })
@@ -98,7 +99,7 @@ impl Session {
     }
 
     /// 0 in a frame without events.
-    pub fn last_event(&self) -> u32 {
+    pub fn last_event(&self) -> EventId {
         self.outline.last_event
     }
 
@@ -112,8 +113,8 @@ impl Session {
         self.replayer.state()
     }
 
-    /// Runs the frame up to and including an event, unless it stands there already. Event 0 is the frame's start.
-    pub fn run_to(&mut self, event: u32) -> Result<()> {
+    /// Runs the frame up to and including an event, unless it stands there already. It may be [`EventId::FRAME_START`].
+    pub fn run_to(&mut self, event: EventId) -> Result<()> {
         if self.position != Some(event) {
             self.run_edited(event, &mut Unedited)?;
             self.position = Some(event);
@@ -122,13 +123,13 @@ impl Session {
     }
 
     /// Runs the frame from its start up to and including an event, and waits for the GPU.
-    pub fn run_edited(&mut self, event: u32, edit: &mut dyn Edit) -> Result<()> {
+    pub fn run_edited(&mut self, event: EventId, edit: &mut dyn Edit) -> Result<()> {
         self.run_from_start(event, edit, &mut |_, _, _| Ok(()))
     }
 
     /// As [`Session::run_edited`], for an edit that changes what the frame computes, so that a host write which
     /// changed nothing in the program's run may now matter.
-    pub(crate) fn run_experiment(&mut self, event: u32, edit: &mut dyn Edit) -> Result<BTreeSet<UncertainWrite>> {
+    pub(crate) fn run_experiment(&mut self, event: EventId, edit: &mut dyn Edit) -> Result<BTreeSet<UncertainWrite>> {
         let originals = self.originals.take().map_or_else(|| self.learn_originals(), Ok)?;
         let mut uncertain = BTreeSet::new();
         let outcome = self.run_from_start(event, edit, &mut |index, _, replayer| {
@@ -142,7 +143,7 @@ impl Session {
         if !OriginalsLearner::is_needed(&self.records) {
             return Ok(Originals::default());
         }
-        self.run_to(0)?;
+        self.run_to(EventId::FRAME_START)?;
         let mut learner = OriginalsLearner::new(&self.records, &mut self.replayer)?;
         self.run_from_start(self.last_event(), &mut Unedited, &mut |index, record, replayer| {
             learner.learn(index, record, replayer)
@@ -150,7 +151,7 @@ impl Session {
         Ok(learner.originals)
     }
 
-    fn run_from_start(&mut self, event: u32, edit: &mut dyn Edit, before: BeforeRecord) -> Result<()> {
+    fn run_from_start(&mut self, event: EventId, edit: &mut dyn Edit, before: BeforeRecord) -> Result<()> {
         if event > self.last_event() {
             let frame = self.frame;
             let last = self.last_event();
@@ -168,7 +169,7 @@ impl Session {
         outcome.and(finished.map_err(QueryError::from))
     }
 
-    fn run(&mut self, event: u32, edit: &mut dyn Edit, before: BeforeRecord) -> Result<()> {
+    fn run(&mut self, event: EventId, edit: &mut dyn Edit, before: BeforeRecord) -> Result<()> {
         let Some(last) = self.outline.record_of(event) else {
             return Ok(());
         };
@@ -184,13 +185,24 @@ impl Session {
                 break;
             }
             if queue_of(&self.records[index]) != queue {
-                self.execute(&self.records[index].clone(), &mut counter, u32::MAX, &mut Unedited)?;
+                self.execute(
+                    &self.records[index].clone(),
+                    &mut counter,
+                    EventId::FRAME_END,
+                    &mut Unedited,
+                )?;
             }
         }
         Ok(())
     }
 
-    fn execute(&mut self, record: &Record, counter: &mut EventCounter, stop: u32, edit: &mut dyn Edit) -> Result<()> {
+    fn execute(
+        &mut self,
+        record: &Record,
+        counter: &mut EventCounter,
+        stop: EventId,
+        edit: &mut dyn Edit,
+    ) -> Result<()> {
         let (Body::ApiCall(call), Some(queue)) = (record.body(), queue_of(record)) else {
             return Ok(self.replayer.execute(record)?);
         };
@@ -230,12 +242,12 @@ impl Session {
     }
 
     /// Reads a buffer as the last run has left it.
-    pub fn read_buffer(&mut self, buffer: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
+    pub fn read_buffer(&mut self, buffer: BufferId, offset: u64, size: u64) -> Result<Vec<u8>> {
         Ok(self.replayer.read_buffer(buffer, offset, size)?)
     }
 
     /// A subresource that holds nothing yet reads as zeros.
-    pub fn read_image(&mut self, image: u64, subresource: Subresource) -> Result<ImageData> {
+    pub fn read_image(&mut self, image: ImageId, subresource: Subresource) -> Result<ImageData> {
         Ok(self.replayer.read_image(image, subresource)?)
     }
 }
@@ -270,9 +282,9 @@ fn records_between_releases(capture: &Reader, index: usize, replayer: &mut Repla
 }
 
 /// The queue of a record that is an event.
-fn queue_of(record: &Record) -> Option<u64> {
+fn queue_of(record: &Record) -> Option<QueueId> {
     match record.body() {
-        Body::ApiCall(call) if is_event(call.command()) => Cursor::new(call.args).u64().ok(),
+        Body::ApiCall(call) if is_event(call.command()) => Cursor::new(call.args).u64().ok().map(Id::new),
         _ => None,
     }
 }

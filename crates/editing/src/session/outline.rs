@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::{CommandBufferId, EventId, Id};
 use vkreel_codec::{Arena, Call, visit_call_handles};
 use vkreel_commands::{AccessKind, Class, Mode, Part, Subpass, class, describe, executed_command_buffers};
 use vkreel_format::{ApiCall, Body, Record};
@@ -16,8 +17,8 @@ use vulkanalia::vk::ObjectType;
 #[derive(Default)]
 pub(super) struct Outline {
     /// The id of each queue call, with the index of its record.
-    queue_calls: Vec<(u32, usize)>,
-    pub last_event: u32,
+    queue_calls: Vec<(EventId, usize)>,
+    pub last_event: EventId,
     pub overwritten: Overwritten,
 }
 
@@ -66,7 +67,7 @@ impl Outline {
     }
 
     /// The index of the record that holds an event, or else the last event before it.
-    pub fn record_of(&self, event: u32) -> Option<usize> {
+    pub fn record_of(&self, event: EventId) -> Option<usize> {
         self.queue_calls[..self.queue_calls.partition_point(|(id, _)| *id <= event)]
             .last()
             .map(|(_, index)| *index)
@@ -84,7 +85,7 @@ impl Outline {
                     subpass = Subpass::begun_by(event.item.decode(&arena)?, subpass.as_ref(), &**state, &arena);
                     self.overwritten
                         .named
-                        .extend(subpass.iter().flat_map(|it| it.images(&**state)));
+                        .extend(subpass.iter().flat_map(|it| it.images(&**state)).map(Id::untyped));
                 } else if class.is_transfer()
                     || class.is_synchronization()
                     || matches!(class, Class::BindFeedbackBuffers | Class::EndFeedback)
@@ -119,7 +120,10 @@ fn places_resource(command: Command) -> bool {
 }
 
 /// The recordings of these command buffers and of all that they execute.
-pub(super) fn recordings<'a>(buffers: impl Iterator<Item = &'a u64>, state: &Tracker) -> FxHashMap<u64, Arc<Recorded>> {
+pub(super) fn recordings<'a>(
+    buffers: impl Iterator<Item = &'a CommandBufferId>,
+    state: &Tracker,
+) -> FxHashMap<CommandBufferId, Arc<Recorded>> {
     let mut found = FxHashMap::default();
     let mut unread = Vec::from_iter(buffers.copied());
     while let Some(buffer) = unread.pop() {

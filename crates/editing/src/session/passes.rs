@@ -1,6 +1,7 @@
 //! Changes render passes so that a run can stop inside one, or leave one and come back.
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::{ImageViewId, RenderPassId};
 use vkreel_codec::{Call, array_mut, chain, target_mut};
 use vkreel_commands::{Attachment, RenderPass, Subpass, SubpassDescription};
 use vkreel_replay::{OwnedObject, Replayer, Result, required, visit_structs};
@@ -10,7 +11,7 @@ use vulkanalia::vk::{self, AttachmentLoadOp as Load};
 /// An attachment of the open pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attached {
-    pub view: u64,
+    pub view: ImageViewId,
     /// The layout that it has inside [`Recorder::outside_pass`](crate::Recorder::outside_pass), and must be left in.
     pub layout: vk::ImageLayout,
 }
@@ -19,7 +20,7 @@ pub struct Attached {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct OpenPass {
     /// `None` for dynamic rendering.
-    pub render_pass: Option<u64>,
+    pub render_pass: Option<RenderPassId>,
     pub subpass: u32,
     /// Of this subpass.
     pub colors: Vec<Option<Attached>>,
@@ -129,18 +130,18 @@ pub(super) fn fit_begin(call: Call, cut: Cut, variant: Option<vk::RenderPass>) -
 
 /// Render passes that are compatible with the program's, by its id and their cut.
 #[derive(Default)]
-pub(super) struct PassVariants(FxHashMap<(u64, Cut), OwnedObject>);
+pub(super) struct PassVariants(FxHashMap<(RenderPassId, Cut), OwnedObject>);
 
 impl PassVariants {
     /// `None` if the cut changes nothing.
-    pub fn get(&mut self, replayer: &mut Replayer, pass: u64, cut: Cut) -> Result<Option<vk::RenderPass>> {
+    pub fn get(&mut self, replayer: &mut Replayer, pass: RenderPassId, cut: Cut) -> Result<Option<vk::RenderPass>> {
         if cut == Cut::default() {
             return Ok(None);
         }
         if let std::collections::hash_map::Entry::Vacant(place) = self.0.entry((pass, cut)) {
             let described = required(replayer.state().render_pass(pass))?.clone();
             // SAFETY: Only operations, layouts and the resolves of a lone subpass change, which any pass allows.
-            let variant = unsafe { replayer.make_variant(pass, |call, _| apply_cut(call, &described, cut))? };
+            let variant = unsafe { replayer.make_variant(pass.into(), |call, _| apply_cut(call, &described, cut))? };
             place.insert(variant);
         }
         Ok(self.0.get(&(pass, cut)).map(OwnedObject::handle))

@@ -1,6 +1,7 @@
 //! The one place where edits apply: a batch's commands, on their way into a command buffer.
 
 use vkreel_codec::Arena;
+use vkreel_codec::ids::{DeviceId, QueueId};
 use vkreel_commands::Subpass;
 use vkreel_device::{Gpu, full_barrier};
 use vkreel_frame::{QueryError, Result};
@@ -35,7 +36,7 @@ pub trait Edit {
 pub struct Recorder<'a> {
     replayer: &'a mut Replayer,
     variants: &'a mut PassVariants,
-    device: u64,
+    device: DeviceId,
     gpu: Gpu,
     commands: OpenCommandBuffer,
     events: &'a [RecordedEvent<'a>],
@@ -54,7 +55,7 @@ impl<'a> Recorder<'a> {
     pub(super) fn begin(
         replayer: &'a mut Replayer,
         variants: &'a mut PassVariants,
-        queue: u64,
+        queue: QueueId,
         events: &'a [RecordedEvent<'a>],
         count: usize,
     ) -> Result<Self> {
@@ -123,7 +124,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// The id of the device that the batch runs on.
-    pub fn device_id(&self) -> u64 {
+    pub fn device_id(&self) -> DeviceId {
         self.device
     }
 

@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_codec::ids::{BufferId, MemoryId};
 use vkreel_format::{Body, MemoryWrite, Record, UnseenWrite};
 use vkreel_replay::{Replayer, Result, first_buffer_in};
 use xxhash_rust::xxh3::xxh3_64;
@@ -20,9 +21,9 @@ const WORD: u64 = 4;
 /// Memory that an experiment changed, and that the host may then have written unseen.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct UncertainWrite {
-    pub memory: u64,
+    pub memory: MemoryId,
     /// The buffer there, if there is one.
-    pub buffer: Option<u64>,
+    pub buffer: Option<BufferId>,
     /// The run took it that the host did write.
     pub is_taken_as_written: bool,
 }
@@ -32,7 +33,7 @@ pub struct UncertainWrite {
 pub(super) struct Originals(FxHashMap<usize, Vec<Original>>);
 
 struct Original {
-    memory: u64,
+    memory: MemoryId,
     span: Range<u64>,
     value: Value,
 }
@@ -47,9 +48,9 @@ enum Value {
 #[derive(Default)]
 pub(super) struct OriginalsLearner {
     /// The memory with a page that the host wrote to and did not change.
-    followed: FxHashSet<u64>,
+    followed: FxHashSet<MemoryId>,
     /// Pages of it, by memory and offset, as they would be had the GPU written nothing. Others hold zeros.
-    as_host_left: FxHashMap<(u64, u64), Vec<u8>>,
+    as_host_left: FxHashMap<(MemoryId, u64), Vec<u8>>,
     pub originals: Originals,
 }
 
@@ -60,7 +61,7 @@ fn in_pages(offset: u64, size: u64) -> impl Iterator<Item = Range<u64>> {
         .map(move |page| (page * PAGE).max(offset)..(page * PAGE).saturating_add(PAGE).min(end))
 }
 
-fn size_of_memory(replayer: &Replayer, memory: u64) -> u64 {
+fn size_of_memory(replayer: &Replayer, memory: MemoryId) -> u64 {
     replayer.state().memory(memory).map_or(0, |memory| memory.size)
 }
 
@@ -97,7 +98,7 @@ fn rest_of_words(write: &MemoryWrite, end: u64) -> Vec<Range<u64>> {
     rest
 }
 
-fn read(replayer: &mut Replayer, memory: u64, span: &Range<u64>) -> Result<Vec<u8>> {
+fn read(replayer: &mut Replayer, memory: MemoryId, span: &Range<u64>) -> Result<Vec<u8>> {
     replayer.read_memory(memory, span.start, span.end - span.start)
 }
 
@@ -126,7 +127,7 @@ impl OriginalsLearner {
     }
 
     /// `span` lies in one page.
-    fn left(&mut self, memory: u64, span: &Range<u64>) -> &mut [u8] {
+    fn left(&mut self, memory: MemoryId, span: &Range<u64>) -> &mut [u8] {
         let start = span.start / PAGE * PAGE;
         let page = self
             .as_host_left
@@ -215,7 +216,7 @@ impl Originals {
         let Some(originals) = self.0.get(&index) else {
             return Ok(());
         };
-        let mut changed: FxHashMap<(u64, bool), Range<u64>> = FxHashMap::default();
+        let mut changed: FxHashMap<(MemoryId, bool), Range<u64>> = FxHashMap::default();
         for Original { memory, span, value } in originals {
             let now = read(replayer, *memory, span)?;
             let first_change = match value {

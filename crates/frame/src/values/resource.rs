@@ -6,6 +6,7 @@ use std::fmt;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
+use vkreel_codec::ids::{Id, ObjectId};
 
 /// `123`, `ResourceId::123` or a unique debug name. A number wins over a name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -13,9 +14,15 @@ pub struct ResourceRef(pub String);
 
 impl ResourceRef {
     /// The id, if this is written as one.
-    pub fn id(&self) -> Option<u64> {
+    pub fn id(&self) -> Option<ObjectId> {
         let text = self.0.trim();
         text.strip_prefix("ResourceId::").unwrap_or(text).parse().ok()
+    }
+}
+
+impl<T> From<Id<T>> for ResourceRef {
+    fn from(id: Id<T>) -> Self {
+        Self(id.to_string())
     }
 }
 

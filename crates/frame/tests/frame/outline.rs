@@ -22,7 +22,7 @@ fn secondaries_run_in_place_and_labels_make_the_tree() {
         Vec::from_iter(model.events().iter().map(|event| event.depth)),
         [0, 1, 1, 1, 2, 2, 2, 1, 1]
     );
-    let dispatch = model.action(6).unwrap();
+    let dispatch = model.action(6.into()).unwrap();
     assert_eq!(dispatch.name(), "vkCmdDispatch(4, 2, 1)");
     assert_eq!(model.ancestors(dispatch).next().unwrap().name(), "cull");
     assert_eq!(
@@ -31,7 +31,7 @@ fn secondaries_run_in_place_and_labels_make_the_tree() {
     );
     assert!(
         model
-            .action(5)
+            .action(5.into())
             .unwrap_err()
             .to_string()
             .contains("the nearest is event 4 or 6")
@@ -43,15 +43,15 @@ fn an_indirect_draw_says_where_its_arguments_are() {
     let mut program = Program::new();
     program.submit(&[("vkCmdDrawIndexedIndirectCount", json!([0, 1, 16, 2, 4, 5, 32]))]);
     let model = program.model();
-    let action = model.draw(3).unwrap();
+    let action = model.draw(3.into()).unwrap();
     let Work::Indirect(it) = &action.work else {
         panic!("{action:?}")
     };
     assert_eq!(
-        (it.resource_id, it.byte_offset, it.byte_stride, it.max_count),
+        (it.resource_id.raw(), it.byte_offset, it.byte_stride, it.max_count),
         (1, 16, 32, 5)
     );
-    assert_eq!((it.count_resource_id, it.count_byte_offset), (Some(2), 4));
+    assert_eq!((it.count_resource_id, it.count_byte_offset), (Some(2.into()), 4));
     assert_eq!(
         action.flags.to_vec(),
         [
@@ -70,7 +70,7 @@ fn the_default_target_is_the_first_colour_slot_in_use_and_has_only_the_rendered_
     program.submit(&[begin_rendering(json!([{}, {"imageView": 11}])), draw(), end_rendering()]);
     let model = program.model();
     let target = model.default_target(model.events().last().unwrap()).unwrap();
-    assert_eq!((target.resource_id, target.slot, target.layer_count), (10, 1, 1));
+    assert_eq!((target.resource_id.raw(), target.slot, target.layer_count), (10, 1, 1));
 }
 
 #[test]
@@ -100,7 +100,13 @@ fn a_target_that_is_thrown_away_gives_way_to_its_resolve_when_its_subpass_ends()
         ("vkCmdEndRenderPass", json!({})),
     ]);
     let model = program.model();
-    let target = |event| model.default_target(model.event(event).unwrap()).unwrap().resource_id;
-    assert_eq!([draws(&model)[0].id, 5, 7].map(target), [10, 12, 12]);
+    let target = |event: u32| {
+        model
+            .default_target(model.event(event.into()).unwrap())
+            .unwrap()
+            .resource_id
+            .raw()
+    };
+    assert_eq!([draws(&model)[0].id.raw(), 5, 7].map(target), [10, 12, 12]);
     assert_eq!((model.passes().len(), model.subpasses().len()), (1, 2));
 }

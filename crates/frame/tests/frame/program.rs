@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use vkreel_codec::ListItem;
+use vkreel_codec::ids::ObjectId;
 use vkreel_format::{ApiCall, Body, Header, Record, Recording};
 use vkreel_frame::{Event, FrameModel, UsageScanner};
 use vkreel_test_calls::encode;
@@ -101,7 +102,7 @@ impl Program {
             .append_to(&mut list);
         }
         let recording = Recording {
-            command_buffer,
+            command_buffer: command_buffer.into(),
             count: commands.len() as u32 + 2,
             list: &list,
         };
@@ -148,8 +149,12 @@ pub fn uses(model: &FrameModel, resource: u64) -> Vec<String> {
     let mut found = Vec::new();
     let mut scanner = UsageScanner::new(model);
     for event in model.events() {
-        let mut visit =
-            |usage, _, ids: &[u64]| found.extend(ids.contains(&resource).then(|| format!("{} {usage:?}", event.id)));
+        let mut visit = |usage, _, ids: &[ObjectId]| {
+            found.extend(
+                ids.contains(&resource.into())
+                    .then(|| format!("{} {usage:?}", event.id)),
+            )
+        };
         scanner.scan(event, &mut visit).unwrap();
     }
     found

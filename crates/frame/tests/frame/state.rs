@@ -120,7 +120,7 @@ fn attachment_locations_and_input_indices_hold_in_secondaries_and_end_with_the_r
     let [mapped, plain] = [0, 1].map(|index| model.state(&draws(&model)[index]).unwrap());
     assert_eq!([0, 1].map(|slot| mapped.output_location(slot)), [None, Some(0)]);
     assert_eq!(
-        Vec::from_iter(mapped.input_targets().iter().map(|it| (it.slot, it.resource_id))),
+        Vec::from_iter(mapped.input_targets().iter().map(|it| (it.slot, it.resource_id.raw()))),
         [(3, 10)]
     );
     assert_eq!([0, 1].map(|slot| plain.output_location(slot)), [Some(0), Some(1)]);

@@ -27,10 +27,10 @@ fn an_address_that_is_given_again_names_the_buffer_that_has_it_then() {
         [1, 2, 3].map(|buffer| uses(&model, buffer).join(", ")),
         ["3 BuildInput", "7 BuildInput", "3 BuildScratch, 7 BuildScratch"]
     );
-    let data = model.structure_builds(model.event(3).unwrap()).unwrap()[0].geometries[0]
+    let data = model.structure_builds(model.event(3.into()).unwrap()).unwrap()[0].geometries[0]
         .data
         .unwrap();
-    assert_eq!((data.resource_id, data.byte_offset), (1, 16));
+    assert_eq!((data.resource_id.raw(), data.byte_offset), (1, 16));
 }
 
 #[test]

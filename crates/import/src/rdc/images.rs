@@ -127,7 +127,7 @@ pub(super) fn write_layouts(mut values: Values, mut on_listed: impl FnMut(u64), 
             let aspect = Aspect::from_bits_truncate(aspect);
             let layout = vk::ImageLayout::from_raw(layout as i32);
             let state = ImageState {
-                image,
+                image: image.into(),
                 aspect,
                 first_mip,
                 mips,

@@ -51,7 +51,7 @@ impl StoredMessage {
         output.budget.spend(self.text.len() as u64)?;
         let message = Message {
             severity,
-            command_buffer,
+            command_buffer: command_buffer.into(),
             command_index,
             id: id.as_bytes(),
             text: &self.text,

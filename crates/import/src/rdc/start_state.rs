@@ -242,11 +242,11 @@ impl StartState {
             })
         };
         for (pool, count) in self.pools {
-            output.write_own(queries(pool, 0, count, false))?;
+            output.write_own(queries(pool.into(), 0, count, false))?;
         }
         for (pool, first, count) in self.old_results {
             output.limitation("the frame copies query results from before it, which an .rdc does not hold")?;
-            output.write_own(queries(pool, first, count, true))?;
+            output.write_own(queries(pool.into(), first, count, true))?;
         }
         for (semaphore, timeline) in self.timelines {
             let mut reached = timeline.waits.range(..timeline.lowest_signal.unwrap_or(u64::MAX));

@@ -80,7 +80,7 @@ fn initial_contents_and_names_keep_their_resource_ids() {
     let count = json!({"objectType": "VK_OBJECT_TYPE_BUFFER", "objectHandle": COUNT_BUFFER, "pObjectName": "count"});
     assert!(names.iter().any(|call| call["pNameInfo"] == count));
     assert!(conversion.records().iter().any(|record| {
-        matches!(record.body(), Body::BufferContents(it) if it.buffer == COUNT_BUFFER && it.data == [2, 0, 0, 0])
+        matches!(record.body(), Body::BufferContents(it) if it.buffer.raw() == COUNT_BUFFER && it.data == [2, 0, 0, 0])
     }));
 }
 

@@ -174,7 +174,10 @@ fn flushes_and_unmaps_hold_the_bytes_of_their_range() {
         let Body::MemoryWrite(write) = records[records.len() - 2].body() else {
             panic!("{name} wrote nothing")
         };
-        assert_eq!((write.memory, write.iter().collect()), (901, vec![(100, &b"abc"[..])]));
+        assert_eq!(
+            (write.memory.raw(), write.iter().collect()),
+            (901, vec![(100, &b"abc"[..])])
+        );
     }
 }
 
@@ -233,7 +236,7 @@ fn a_sparse_buffer_gets_its_pages_and_their_bytes_even_if_the_memory_comes_first
     );
     let records = conversion.records();
     let contents = records.iter().filter_map(|record| match record.body() {
-        Body::BufferContents(it) if it.buffer == 900 => Some((it.offset, it.data.len() as u64, it.data[0])),
+        Body::BufferContents(it) if it.buffer.raw() == 900 => Some((it.offset, it.data.len() as u64, it.data[0])),
         _ => None,
     });
     assert_eq!(contents.collect::<Vec<_>>(), [(2 * PAGE, 2, 11), (0, PAGE, 13)]);
@@ -302,7 +305,7 @@ fn samples_that_do_not_fill_their_last_word_overlap() {
     let conversion = Conversion::of(&rdc.file());
     let records = conversion.records();
     let samples = records.iter().filter_map(|record| match record.body() {
-        Body::ImageContents(it) if it.image == 900 => Some(it.data),
+        Body::ImageContents(it) if it.image.raw() == 900 => Some(it.data),
         _ => None,
     });
     assert_eq!(samples.collect::<Vec<_>>(), [b"abcd\0", b"ABCD\0"]);

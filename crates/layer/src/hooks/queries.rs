@@ -1,10 +1,11 @@
 //! Query pools, and checksums of the results that the program reads from them.
 
+use vkreel_codec::id;
 use vkreel_codec::records::{Body, QueryHash, Unchecked, Unverifiable};
 use vkreel_commands::QueryPoolInfo;
 use vkreel_device::contents::{available_values, query_results};
 use vkreel_schema::args;
-use vulkanalia::vk::{Handle, QueryResultFlags as Flags};
+use vulkanalia::vk::QueryResultFlags as Flags;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::waits;
@@ -57,7 +58,7 @@ pub fn get_results(call: &mut Call, device: &Device) {
         Some(values) => hash_available(device, &args, values),
         None if pool.unverifiable.is_none() && !tells_which => {}
         None => device.send(&Body::Unchecked(Unchecked {
-            object: args.query_pool.as_raw(),
+            object: id(args.query_pool).into(),
             is_query_pool: true,
             first: args.first_query.into(),
             count: args.query_count.into(),
@@ -79,7 +80,7 @@ fn hash_available(device: &Device, read: &args::GetQueryPoolResults, values: u32
         let count = run.len() as u32;
         if let Some(available) = run.iter().copied().collect::<Option<Vec<_>>>() {
             device.send(&Body::QueryHash(QueryHash {
-                pool: read.query_pool.as_raw(),
+                pool: id(read.query_pool),
                 first,
                 count,
                 values,

@@ -45,7 +45,8 @@ unsafe fn create_describable<A: Creation<Info: Describable, Handle: Handle<Repr 
         keep_descriptors(device, &mut info, &arena);
         if let Some(object) = call.create_from::<A>(&info) {
             let data = device.patcher.descriptor_data;
-            facts.descriptor_data = data.and_then(|it| it.of::<A::Info>(&device.dispatch, device.handle, id(object)));
+            facts.descriptor_data =
+                data.and_then(|it| it.of::<A::Info>(&device.dispatch, device.handle, id(object).raw()));
             describe(object, &info, &mut facts);
         }
     }
@@ -212,10 +213,10 @@ pub fn bind(call: &mut Call, device: &Device) {
     let decoded = call.decode(&arena).filter(|_| call.has_succeeded());
     for binding in decoded.iter().flat_map(|call| memory_bindings(*call, &arena)) {
         let resource = match binding.resource {
-            vkreel_commands::Resource::Buffer(buffer) => Resource::Buffer(Handle::from_raw(buffer)),
-            vkreel_commands::Resource::Image(image) => Resource::Image(Handle::from_raw(image)),
+            vkreel_commands::Resource::Buffer(buffer) => Resource::Buffer(buffer.handle()),
+            vkreel_commands::Resource::Image(image) => Resource::Image(image.handle()),
         };
-        let memory = Handle::from_raw(binding.memory);
+        let memory = binding.memory.handle();
         device.memory().bind(resource, memory, binding.offset);
     }
 }
@@ -274,7 +275,7 @@ pub fn copy_on_host(call: &mut Call, device: &Device) {
     let described = call.decode(&arena).map(|call| describe(call, None, &NoObjects, &arena));
     let [source, target] = [Mode::Read, Mode::Write].map(|mode| {
         let access = described.as_ref()?.accesses.iter().find(|it| it.kind.mode() == mode)?;
-        access.part.resource().map(vk::Image::from_raw)
+        access.part.resource().map(|image| image.cast::<vk::Image>().handle())
     });
     for image in source.into_iter().chain(target) {
         device.memory().flush_image(image);

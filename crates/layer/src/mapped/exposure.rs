@@ -72,7 +72,7 @@ impl MappedMemory {
 
     pub fn expose_address(&mut self, address: u64, size: u64) {
         if let Some((buffer, offset)) = self.addresses.find(address) {
-            self.expose(vk::Handle::from_raw(buffer), offset, size);
+            self.expose(buffer.handle(), offset, size);
         }
     }
 

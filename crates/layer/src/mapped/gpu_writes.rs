@@ -1,7 +1,7 @@
 //! Takes in what the GPU has written to an allocation: shows it to the program, and stores its checksums.
 
+use vkreel_codec::id;
 use vkreel_codec::records::{Body, MemoryHash, Unchecked, Unverifiable};
-use vulkanalia::vk::Handle;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::allocation::{Allocation, GpuWrites};
@@ -149,7 +149,7 @@ impl Allocation {
         let Some(pages) = &self.pages else { return };
         for span in settled.iter() {
             self.link.send(&Body::MemoryHash(MemoryHash {
-                memory: self.handle.as_raw(),
+                memory: id(self.handle),
                 offset: span.start,
                 size: span.end - span.start,
                 hash: xxh3_64(pages.baseline(&span)),
@@ -170,7 +170,7 @@ impl Allocation {
     fn list_unchecked(&self, ranges: &Ranges, cause: Unverifiable) {
         for span in ranges.iter() {
             self.link.send(&Body::Unchecked(Unchecked {
-                object: self.handle.as_raw(),
+                object: id(self.handle).into(),
                 is_query_pool: false,
                 first: span.start,
                 count: span.end - span.start,

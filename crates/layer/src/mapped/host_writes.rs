@@ -1,7 +1,7 @@
 //! Finds and stores what the program has written to an allocation.
 
+use vkreel_codec::id;
 use vkreel_codec::records::{Body, MemoryWrite, UnseenWrite};
-use vulkanalia::vk::Handle;
 
 use super::allocation::{Allocation, GpuWrites};
 use super::pages::{CHUNK_SIZE, Run, chunks};
@@ -114,7 +114,7 @@ impl Allocation {
             let runs = Vec::from_iter(spans.flat_map(|it| MemoryWrite::run(it.start, (it.end - it.start) as u32)));
             if !runs.is_empty() {
                 self.link.send(&Body::UnseenWrite(UnseenWrite {
-                    memory: self.handle.as_raw(),
+                    memory: id(self.handle),
                     is_sole_write,
                     runs: &runs,
                 }));

@@ -3,6 +3,7 @@
 use std::io;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_codec::ids::BufferId;
 use vkreel_commands::AddressMap;
 use vulkanalia::vk;
 
@@ -36,7 +37,7 @@ pub struct MappedMemory {
     pub(super) bound_to: FxHashMap<Resource, vk::DeviceMemory>,
     /// Each view's buffer, offset and size.
     pub(super) views: FxHashMap<vk::BufferView, (vk::Buffer, u64, u64)>,
-    pub(super) addresses: AddressMap,
+    pub(super) addresses: AddressMap<BufferId>,
     /// Of the buffers that are in no host-visible allocation.
     pub(super) unrepeatable: FxHashMap<Resource, Unrepeatable>,
     /// Imports that share host memory.

@@ -117,7 +117,7 @@ impl MappedMemory {
             Write::Resource(ref bytes, kind) => Some((bytes.clone(), kind)),
             Write::Address { address, size, kind } => {
                 let (buffer, offset) = self.addresses.find(address)?;
-                let buffer = Resource::Buffer(vk::Handle::from_raw(buffer));
+                let buffer = Resource::Buffer(buffer.handle());
                 Some((ResourceBytes::new(buffer, offset, size), kind))
             }
         }

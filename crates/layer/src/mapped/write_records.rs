@@ -1,7 +1,8 @@
 //! Packs the program's writes into records.
 
+use vkreel_codec::id;
 use vkreel_codec::records::{Body, MemoryWrite};
-use vulkanalia::vk::{self, Handle};
+use vulkanalia::vk::{self};
 
 use crate::link::DeviceLink;
 
@@ -46,7 +47,7 @@ impl<'a> WriteRecord<'a> {
         let Self { runs, data, .. } = std::mem::take(self);
         if !data.is_empty() {
             let body = Body::MemoryWrite(MemoryWrite {
-                memory: memory.as_raw(),
+                memory: id(memory),
                 runs: &runs,
                 data: &[],
             });

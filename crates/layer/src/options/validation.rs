@@ -166,7 +166,7 @@ impl HeldMessage {
     fn send(&self, session: &Session, device: u64, command_buffer: u64, command_index: u32) {
         let message = Message {
             severity: self.severity,
-            command_buffer,
+            command_buffer: command_buffer.into(),
             command_index,
             id: &self.id,
             text: &self.text,

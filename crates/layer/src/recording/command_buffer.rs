@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use vkreel_codec::records::{Body, Recording};
-use vkreel_codec::{Arena, append_stack};
+use vkreel_codec::{Arena, append_stack, id};
 use vkreel_journal::{Kind, NextPlace};
 use vkreel_schema::Command;
 use vulkanalia::vk::{self, Handle};
@@ -81,7 +81,7 @@ impl CommandBuffer {
     pub fn end(&mut self, handle: vk::CommandBuffer) {
         // The recorder counts the commands as it gives them ids.
         let body = Body::Recording(Recording {
-            command_buffer: handle.as_raw() as u64,
+            command_buffer: id(handle),
             count: 0,
             list: &[],
         });

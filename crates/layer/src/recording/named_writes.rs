@@ -1,11 +1,12 @@
 //! Finds the writes that a decoded command names, by the rules of commands.
 
+use vkreel_codec::ids::{BufferId, ImageId, QueryPoolId};
 use vkreel_codec::records::Unverifiable;
 use vkreel_codec::{Arena, Call};
 use vkreel_commands::{Access, AccessKind, Build, ImageInfo, NoObjects, Part, QueryPoolInfo, Source};
 use vkreel_commands::{describe, events_awaited_from_host};
 use vkreel_schema::args;
-use vulkanalia::vk::{self, Handle};
+use vulkanalia::vk::{self};
 
 use crate::device::Device;
 use crate::effects::{Effects, Resource, ResourceBytes, Write, WriteKind};
@@ -19,12 +20,12 @@ struct KnownObjects<'a> {
 }
 
 impl vkreel_commands::Objects for KnownObjects<'_> {
-    fn image_info(&self, image: u64) -> Option<&ImageInfo> {
-        self.objects.images.get(&vk::Image::from_raw(image))
+    fn image_info(&self, image: ImageId) -> Option<&ImageInfo> {
+        self.objects.images.get(&image.handle())
     }
 
-    fn query_pool_info(&self, pool: u64) -> Option<&QueryPoolInfo> {
-        Some(&self.objects.query_pools.get(&vk::QueryPool::from_raw(pool))?.info)
+    fn query_pool_info(&self, pool: QueryPoolId) -> Option<&QueryPoolInfo> {
+        Some(&self.objects.query_pools.get(&pool.handle())?.info)
     }
 
     fn scratch_size(&self, build: &Build) -> Option<u64> {
@@ -66,8 +67,8 @@ impl Effects {
 
     fn add_write(&mut self, access: &Access, objects: Option<&Objects>) {
         let kind = kind_of(access, objects);
-        let mut write_buffer = |buffer, offset, size| {
-            let bytes = ResourceBytes::new(Resource::Buffer(vk::Buffer::from_raw(buffer)), offset, size);
+        let mut write_buffer = |buffer: BufferId, offset, size| {
+            let bytes = ResourceBytes::new(Resource::Buffer(buffer.handle()), offset, size);
             self.writes.push(Write::Resource(bytes, kind));
         };
         match &access.part {
@@ -81,7 +82,7 @@ impl Effects {
                 }
             }
             Part::Structure(structure) => {
-                if let Some(info) = objects.and_then(|it| it.structures.get(&Handle::from_raw(*structure))) {
+                if let Some(info) = objects.and_then(|it| it.structures.get(&structure.handle())) {
                     write_buffer(info.buffer, info.offset, info.size);
                 }
             }
@@ -90,7 +91,7 @@ impl Effects {
                 self.writes.push(Write::Address { address, size, kind });
             }
             Part::Texels(texels) => {
-                let write = Write::of_image(vk::Image::from_raw(texels.image));
+                let write = Write::of_image(texels.image.handle());
                 if self.writes.last() != Some(&write) {
                     self.writes.push(write);
                 }
@@ -104,9 +105,9 @@ fn kind_of(access: &Access, objects: Option<&Objects>) -> WriteKind {
     let is_whole = access.is_exact;
     let unrepeatable = |cause| WriteKind::Unrepeatable { cause, is_whole };
     match (&access.source, &access.part) {
-        (Source::Bytes(from), Part::Bytes(_)) => WriteKind::Copy(vk::Buffer::from_raw(from.buffer), from.offset),
+        (Source::Bytes(from), Part::Bytes(_)) => WriteKind::Copy(from.buffer.handle(), from.offset),
         (&Source::Queries { pool, is_awaited }, _) => {
-            let pool = objects.and_then(|it| it.query_pools.get(&vk::QueryPool::from_raw(pool)));
+            let pool = objects.and_then(|it| it.query_pools.get(&pool.handle()));
             let Some(pool) = pool.filter(|pool| pool.info.values_per_query.is_some()) else {
                 return WriteKind::DriverData;
             };

@@ -1,9 +1,10 @@
 //! The calls that put resources into memory.
 
+use vkreel_codec::ids::ObjectId;
 use vkreel_codec::{Arena, Call};
 use vkreel_commands::{MemoryBinding, SparseBind, memory_bindings, sparse_binds};
 use vkreel_schema::format_info;
-use vulkanalia::vk::{self, Handle};
+use vulkanalia::vk::{self};
 
 use super::objects::Objects;
 use crate::history::{ImageParams, MAX_SIZE};
@@ -30,7 +31,7 @@ impl Objects {
     }
 
     /// An image, some of whose bindings have sizes that the capture does not hold.
-    fn estimated_image(&mut self, id: u64) -> Option<ImageParams> {
+    fn estimated_image(&mut self, id: ObjectId) -> Option<ImageParams> {
         let resource = self.resource(id)?;
         let image = *resource.params.image()?;
         resource.is_estimate = true;
@@ -49,7 +50,7 @@ impl Objects {
     }
 
     /// Earlier ranges keep what the new one leaves of them.
-    fn bind_range(&mut self, id: u64, bind: &vk::SparseMemoryBind) -> Option<()> {
+    fn bind_range(&mut self, id: ObjectId, bind: &vk::SparseMemoryBind) -> Option<()> {
         let start = bind.resource_offset;
         let end = bind.resource_offset.checked_add(bind.size.min(MAX_SIZE))?;
         let bindings = &self.history.layout.bindings;
@@ -65,16 +66,22 @@ impl Objects {
             for kept in [offset..start, end..offset + binding.size] {
                 if !kept.is_empty() {
                     let memory_offset = binding.offset + (kept.start - offset);
-                    self.bind(id, [0, 0, 0, kept.start], memory, memory_offset, kept.end - kept.start);
+                    self.bind(
+                        id,
+                        [0, 0, 0, kept.start],
+                        memory.into(),
+                        memory_offset,
+                        kept.end - kept.start,
+                    );
                 }
             }
         }
-        let memory = bind.memory.as_raw();
+        let memory = vkreel_codec::id(bind.memory);
         self.bind(id, [0, 0, 0, start], memory, bind.memory_offset, end - start)
     }
 
     /// The tiles' shape is not recorded, so a region takes its texels' bytes, rounded up to whole pages.
-    fn bind_texels(&mut self, id: u64, bind: &vk::SparseImageMemoryBind) -> Option<()> {
+    fn bind_texels(&mut self, id: ObjectId, bind: &vk::SparseImageMemoryBind) -> Option<()> {
         let mut image = self.estimated_image(id)?;
         image.extent = [bind.extent.width, bind.extent.height, bind.extent.depth];
         (image.mips, image.layers) = (1, 1);
@@ -89,6 +96,6 @@ impl Objects {
             pair(x, y),
             z.into(),
         ];
-        self.bind(id, part, bind.memory.as_raw(), bind.memory_offset, size)
+        self.bind(id, part, vkreel_codec::id(bind.memory), bind.memory_offset, size)
     }
 }

@@ -7,11 +7,12 @@ mod objects;
 mod uses;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_codec::ids::{IdOf, ObjectId};
 use vkreel_codec::{Arena, Call, Facts, Ref, Role, id, match_call, visit_call_handles};
 use vkreel_commands::{BufferInfo, Class, MemoryInfo, class, newest, object_name};
 use vkreel_format::{ApiCall, Body, Header, Reader, Record};
 use vkreel_schema::{Command, args};
-use vulkanalia::vk::{self, Handle};
+use vulkanalia::vk::{self};
 
 use self::objects::Objects;
 use self::uses::Uses;
@@ -28,7 +29,7 @@ struct CaptureReader {
     frame: u64,
     seconds: f64,
     /// What a keyframe makes only so that other objects can be made from it.
-    transient: FxHashSet<u64>,
+    transient: FxHashSet<ObjectId>,
     stacks: FxHashMap<Vec<u8>, u32>,
 }
 
@@ -56,7 +57,7 @@ impl History {
             // The host, or another resource on the same bytes, may have read it.
             let is_exposed =
                 |block: &Block| scan.objects.aliased.contains(&(index as u32)) || block.was_mapped && !is_opaque;
-            history.resources[index].usage = match scan.uses.of(resource.id) {
+            history.resources[index].usage = match scan.uses.of(resource.id.into()) {
                 MemoryUse::OnlyWritten if history.block_of(resource).is_some_and(is_exposed) => MemoryUse::Unknown,
                 usage => usage,
             };
@@ -153,12 +154,12 @@ impl CaptureReader {
                 let BufferInfo { size, flags, usage } = info.into();
                 let params = CreateParams::Buffer { flags: flags.bits(), usage: usage.bits(), size: size.min(MAX_SIZE) };
                 let external = info.find::<vk::ExternalMemoryBufferCreateInfo>().map(|it| it.handle_types);
-                (id(args.device), id(*args.get(|args| &args.buffer)?), params, external)
+                (id(args.device), id(*args.get(|args| &args.buffer)?).untyped(), params, external)
             },
             CreateImage(args) => {
                 let info = args.get(|args| &args.create_info)?;
                 let external = info.find::<vk::ExternalMemoryImageCreateInfo>().map(|it| it.handle_types);
-                (id(args.device), id(*args.get(|args| &args.image)?), CreateParams::Image(image_params(&info)), external)
+                (id(args.device), id(*args.get(|args| &args.image)?).untyped(), CreateParams::Image(image_params(&info)), external)
             },
             AllocateMemory(args) => return self.allocate(args, stack),
             CreateDevice(args) => {
@@ -171,7 +172,7 @@ impl CaptureReader {
         let known = facts
             .requirements
             .map(|needs| Requirements::new(needs.size, needs.alignment, needs.memory_type_bits));
-        let mut resource = Resource::new(id, params, known, self.objects.history.next_step());
+        let mut resource = Resource::new(id.raw(), params, known, self.objects.history.next_step());
         resource.stack = self.stack(stack);
         self.uses
             .add_resource(id, handle_types.is_some_and(|it| !it.is_empty()));
@@ -180,9 +181,8 @@ impl CaptureReader {
 
     fn allocate(&mut self, args: Ref<args::AllocateMemory>, stack: &[u8]) -> Option<()> {
         let info = MemoryInfo::from(args.get(|args| &args.allocate_info)?);
-        let id = args.get(|args| &args.memory)?.as_raw();
+        let (device, id) = (id(args.device), id(*args.get(|args| &args.memory)?));
         (!self.transient.contains(&id)).then_some(())?;
-        let device = args.device.as_raw() as u64;
         let size = info.size.min(MAX_SIZE);
         let Some(index) = self.objects.add_block(device, id, size, info.type_index) else {
             self.note(format!(
@@ -198,7 +198,7 @@ impl CaptureReader {
         Some(())
     }
 
-    fn mark_mapped(&mut self, id: u64) {
+    fn mark_mapped(&mut self, id: impl IdOf<vk::DeviceMemory>) {
         if let Some(index) = self.objects.block_index(id) {
             self.objects.history.layout.blocks[index].was_mapped = true;
         }
@@ -230,7 +230,7 @@ impl CaptureReader {
     }
 }
 
-fn destroyed_object(call: &ApiCall) -> Result<Option<u64>> {
+fn destroyed_object(call: &ApiCall) -> Result<Option<ObjectId>> {
     let mut destroyed = None;
     visit_call_handles(call.command(), call.args, |handle, id| {
         destroyed = (handle.role == Role::Destroyed).then_some(id).or(destroyed);

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_codec::ids::{DeviceId, IdOf, MemoryId, ObjectId};
 
 use super::coverage::Coverage;
 use crate::history::{Gpu, History, Lifetime, MemoryTypeId, Resource, Step};
@@ -15,7 +16,7 @@ pub(super) type BoundPart = [u64; 4];
 #[derive(Default)]
 struct LiveBlock {
     index: u32,
-    device: u64,
+    device: DeviceId,
     bindings: FxHashSet<u32>,
     coverage: Coverage,
     /// By offset, the bindings that have had their bytes to themselves so far.
@@ -25,7 +26,7 @@ struct LiveBlock {
 
 pub(super) struct LiveResource {
     pub index: u32,
-    device: u64,
+    device: DeviceId,
     /// A binding here may have ended with its block.
     pub bindings: BTreeMap<BoundPart, u32>,
 }
@@ -35,9 +36,9 @@ pub(super) struct LiveResource {
 pub(super) struct Objects {
     pub history: History,
     /// The index of each one's GPU, and its blocks and resources.
-    devices: FxHashMap<u64, (u8, BTreeSet<u64>)>,
-    blocks: FxHashMap<u64, LiveBlock>,
-    pub resources: FxHashMap<u64, LiveResource>,
+    devices: FxHashMap<DeviceId, (u8, BTreeSet<ObjectId>)>,
+    blocks: FxHashMap<MemoryId, LiveBlock>,
+    pub resources: FxHashMap<ObjectId, LiveResource>,
     /// The indices of the resources that have shared a byte with another.
     pub aliased: FxHashSet<u32>,
 }
@@ -51,7 +52,7 @@ impl Objects {
         self.devices.len()
     }
 
-    pub fn add_device(&mut self, id: u64, gpu: Gpu) -> Option<()> {
+    pub fn add_device(&mut self, id: DeviceId, gpu: Gpu) -> Option<()> {
         let gpus = &mut self.history.gpus;
         let index = gpus.iter().position(|known| *known == gpu).unwrap_or(gpus.len());
         if index == gpus.len() {
@@ -61,7 +62,7 @@ impl Objects {
         Some(())
     }
 
-    pub fn remove_device(&mut self, id: u64) -> Option<()> {
+    pub fn remove_device(&mut self, id: ObjectId) -> Option<()> {
         let (_, objects) = self.devices.remove(&id)?;
         for object in objects {
             if let Some(life) = self.remove(object) {
@@ -71,44 +72,44 @@ impl Objects {
         Some(())
     }
 
-    pub fn add_block(&mut self, device: u64, id: u64, size: u64, memory_type: u32) -> Option<u32> {
+    pub fn add_block(&mut self, device: DeviceId, id: MemoryId, size: u64, memory_type: u32) -> Option<u32> {
         let (gpu, objects) = self.devices.get_mut(&device)?;
         self.history.gpus[usize::from(*gpu)].types.get(memory_type as usize)?;
-        objects.insert(id).then_some(())?;
+        objects.insert(id.into()).then_some(())?;
         let memory_type = MemoryTypeId {
             gpu: *gpu,
             index: memory_type as u8,
         };
-        let index = self.history.layout.allocate(self.step(), id, size, memory_type);
+        let index = self.history.layout.allocate(self.step(), id.raw(), size, memory_type);
         let block = self.blocks.entry(id).insert_entry(LiveBlock::default()).into_mut();
         (block.index, block.device) = (index, device);
         Some(index)
     }
 
-    pub fn add_resource(&mut self, device: u64, resource: Resource) -> Option<()> {
+    pub fn add_resource(&mut self, device: DeviceId, resource: Resource) -> Option<()> {
         let (_, objects) = self.devices.get_mut(&device)?;
-        objects.insert(resource.id).then_some(())?;
+        objects.insert(resource.id.into()).then_some(())?;
         let index = self.history.resources.len() as u32;
         let live = LiveResource {
             index,
             device,
             bindings: BTreeMap::new(),
         };
-        self.resources.insert(resource.id, live);
+        self.resources.insert(resource.id.into(), live);
         self.history.resources.push(resource);
         Some(())
     }
 
-    pub fn block_index(&self, id: u64) -> Option<usize> {
-        Some(self.blocks.get(&id)?.index as usize)
+    pub fn block_index(&self, id: impl IdOf<vulkanalia::vk::DeviceMemory>) -> Option<usize> {
+        Some(self.blocks.get(&id.into())?.index as usize)
     }
 
-    pub fn resource(&mut self, id: u64) -> Option<&mut Resource> {
+    pub fn resource(&mut self, id: ObjectId) -> Option<&mut Resource> {
         Some(&mut self.history.resources[self.resources.get(&id)?.index as usize])
     }
 
     /// Ends a block or a resource.
-    pub fn remove(&mut self, id: u64) -> Option<&mut Lifetime> {
+    pub fn remove(&mut self, id: ObjectId) -> Option<&mut Lifetime> {
         let step = self.step();
         let (device, life) = if let Some(resource) = self.resources.remove(&id) {
             resource.bindings.into_values().for_each(|binding| self.unbind(binding));
@@ -127,7 +128,7 @@ impl Objects {
     }
 
     /// Puts part of a resource at `offset` in a block, in place of where that part was.
-    pub fn bind(&mut self, id: u64, part: BoundPart, memory: u64, offset: u64, size: u64) -> Option<()> {
+    pub fn bind(&mut self, id: ObjectId, part: BoundPart, memory: MemoryId, offset: u64, size: u64) -> Option<()> {
         if let Some(earlier) = self.resources.get_mut(&id)?.bindings.remove(&part) {
             self.unbind(earlier);
         }
@@ -164,7 +165,9 @@ impl Objects {
         let step = self.step();
         let layout = &mut self.history.layout;
         let binding = layout.bindings[index as usize];
-        if let Some(block) = self.blocks.get_mut(&layout.blocks[binding.block as usize].id)
+        if let Some(block) = self
+            .blocks
+            .get_mut(&MemoryId::new(layout.blocks[binding.block as usize].id))
             && block.bindings.remove(&index)
         {
             if block.unshared.get(&binding.offset) == Some(&index) {

@@ -1,6 +1,7 @@
 //! Which resources submitted work could have touched. Where in doubt, a resource counts as used.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_codec::ids::ObjectId;
 use vkreel_codec::{Arena, CodecError, Role, decode_call, id, visit_call_handles};
 use vkreel_commands::{Access, AccessKind, Class, NoObjects, class, describe};
 use vkreel_format::{ApiCall, Recording};
@@ -13,16 +14,16 @@ use crate::history::MemoryUse;
 #[derive(Default)]
 struct Container {
     /// Each with whether it is only written.
-    holds: FxHashSet<(u64, bool)>,
+    holds: FxHashSet<(ObjectId, bool)>,
     last_visit: u64,
 }
 
 #[derive(Default)]
 pub(super) struct Uses {
-    resources: FxHashMap<u64, MemoryUse>,
-    holders: FxHashMap<u64, Container>,
+    resources: FxHashMap<ObjectId, MemoryUse>,
+    holders: FxHashMap<ObjectId, Container>,
     /// Sets and command buffers, which can come to hold more after something has reached them.
-    changeable: FxHashSet<u64>,
+    changeable: FxHashSet<ObjectId>,
     visits: u64,
 }
 
@@ -34,7 +35,7 @@ fn leads_to_memory(object_type: ObjectType) -> bool {
 }
 
 /// Appends the objects that a call names, each with whether it is only written. Making mips does not use an image.
-fn named_objects(command: Command, args: &[u8], named: &mut Vec<(u64, bool)>) -> Result<(), CodecError> {
+fn named_objects(command: Command, args: &[u8], named: &mut Vec<(ObjectId, bool)>) -> Result<(), CodecError> {
     let mut written = Vec::new();
     if class(command).is_transfer() {
         let arena = Arena::new();
@@ -52,12 +53,12 @@ fn named_objects(command: Command, args: &[u8], named: &mut Vec<(u64, bool)>) ->
 }
 
 impl Uses {
-    pub fn add_resource(&mut self, id: u64, is_shared: bool) {
+    pub fn add_resource(&mut self, id: ObjectId, is_shared: bool) {
         use MemoryUse::{Never, Unknown};
         self.resources.insert(id, if is_shared { Unknown } else { Never });
     }
 
-    pub fn of(&self, id: u64) -> MemoryUse {
+    pub fn of(&self, id: ObjectId) -> MemoryUse {
         self.resources.get(&id).copied().unwrap_or(MemoryUse::Unknown)
     }
 
@@ -72,7 +73,7 @@ impl Uses {
                 holder.holds.extend(named.drain(..));
             }
         }
-        self.holders.insert(recording.command_buffer, holder);
+        self.holders.insert(recording.command_buffer.into(), holder);
         Ok(())
     }
 
@@ -91,7 +92,7 @@ impl Uses {
                 self.reach(named()?, MemoryUse::Unknown);
             }
             CreateImageView | CreateBufferView | CreateFramebuffer | CreateAccelerationStructureKHR => {
-                let mut made = 0;
+                let mut made = ObjectId::NULL;
                 visit_call_handles(call.command(), call.args, |_, id| made = id)?;
                 self.holders.entry(made).or_default().holds.extend(named()?);
             }
@@ -121,29 +122,46 @@ impl Uses {
 
     fn update_sets(&mut self, call: &ApiCall, arena: &Arena) -> Result<(), CodecError> {
         let args = call.decode(arena)?.args::<args::UpdateDescriptorSets>();
-        let mut hold = |set: vk::DescriptorSet, object: u64| {
-            self.holders.entry(id(set)).or_default().holds.insert((object, false));
+        let mut hold = |set: vk::DescriptorSet, object: ObjectId| {
+            self.holders
+                .entry(id(set).into())
+                .or_default()
+                .holds
+                .insert((object, false));
         };
         for write in args.list(|args| &args.descriptor_writes).refs() {
-            let images = write.list(|it| &it.image_info).refs().map(|it| id(it.image_view));
-            let buffers = write.list(|it| &it.buffer_info).refs().map(|it| id(it.buffer));
-            let views = write.list(|it| &it.texel_buffer_view).refs().map(|it| id(*it));
+            let images = write
+                .list(|it| &it.image_info)
+                .refs()
+                .map(|it| id(it.image_view).untyped());
+            let buffers = write
+                .list(|it| &it.buffer_info)
+                .refs()
+                .map(|it| id(it.buffer).untyped());
+            let views = write
+                .list(|it| &it.texel_buffer_view)
+                .refs()
+                .map(|it| id(*it).untyped());
             let chained = write.find::<vk::WriteDescriptorSetAccelerationStructureKHR>();
             let structures = chained
                 .iter()
                 .flat_map(|it| it.list(|it| &it.acceleration_structures).refs());
-            for object in images.chain(buffers).chain(views).chain(structures.map(|it| id(*it))) {
+            for object in images
+                .chain(buffers)
+                .chain(views)
+                .chain(structures.map(|it| id(*it).untyped()))
+            {
                 hold(write.dst_set, object);
             }
         }
         for copy in args.list(|args| &args.descriptor_copies).iter() {
-            hold(copy.dst_set, id(copy.src_set));
+            hold(copy.dst_set, id(copy.src_set).into());
         }
         Ok(())
     }
 
     /// Marks all that these objects lead to. A holder then forgets what cannot lead to anything new.
-    fn reach(&mut self, mut pending: Vec<(u64, bool)>, usage: MemoryUse) {
+    fn reach(&mut self, mut pending: Vec<(ObjectId, bool)>, usage: MemoryUse) {
         self.visits += 1;
         while let Some((id, is_only_written)) = pending.pop() {
             if let Some(known) = self.resources.get_mut(&id) {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::ImageId;
 use vkreel_format::{AcquiredContents, Body, Header};
 use vkreel_journal::{Answer, WantedPiece};
 use vkreel_state::Tracker;
@@ -20,7 +21,7 @@ pub(super) struct SwapchainContents {
     requested: FxHashMap<u32, Recipient>,
     next_index: u32,
     /// By image and layer, what the keyframes of a whole run lack, with the frame of the first that does.
-    lacked: BTreeMap<(u64, u32), (ImagePiece, u64)>,
+    lacked: BTreeMap<(ImageId, u32), (ImagePiece, u64)>,
 }
 
 enum Recipient {

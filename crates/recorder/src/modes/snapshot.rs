@@ -178,8 +178,8 @@ mod tests {
     fn contents_past_the_memory_limit_wait_on_disk() {
         let folder = tempfile::tempdir().unwrap();
         let mut snapshot = Snapshot::new(&Tracker::default(), 0, 250, folder.path().to_owned());
-        let pieces = [1, 2, 3, 4].map(|buffer| Piece::Buffer {
-            buffer,
+        let pieces = [1, 2, 3, 4].map(|buffer: u64| Piece::Buffer {
+            buffer: buffer.into(),
             offset: 0,
             size: 100,
         });

@@ -1,12 +1,13 @@
 //! Tells the layer what to read for a keyframe, by the driver's handles.
 
+use vkreel_codec::ids::{IdOf, ObjectId};
 use vkreel_commands::{Barrier, BarrierPart};
 use vkreel_journal::{OpenHandover, WantedPart, WantedPiece, WantedTexels};
 use vkreel_state::Tracker;
 use vkreel_state::keyframe::Piece;
 
 /// Gives the driver's handle for an id.
-pub(crate) type HandleOf<'a> = dyn Fn(u64) -> Option<u64> + 'a;
+pub(crate) type HandleOf<'a> = dyn Fn(ObjectId) -> Option<u64> + 'a;
 
 pub(super) fn describe(state: &Tracker, index: u32, piece: &Piece, handle_of: &HandleOf) -> Option<WantedPiece> {
     let part = match *piece {
@@ -81,20 +82,25 @@ pub(super) fn handovers(state: &Tracker, handle_of: &HandleOf) -> Vec<WantedPiec
     state.open_handovers().filter_map(wanted).collect()
 }
 
-fn of_object(state: &Tracker, id: u64, index: u32, part: WantedPart, handle_of: &HandleOf) -> Option<WantedPiece> {
+fn of_object(state: &Tracker, id: ObjectId, index: u32, part: WantedPart, handle_of: &HandleOf) -> Option<WantedPiece> {
     Some(WantedPiece {
         index,
-        device: handle_of(state.object(id)?.device)?,
+        device: handle_of(state.object(id)?.device.into())?,
         handle: handle_of(id)?,
         part,
     })
 }
 
 /// Whether an image is the swapchain's image with this handle, or is bound to the memory of that.
-pub(super) fn is_shown_by(state: &Tracker, image: u64, handle: u64, handle_of: &HandleOf) -> bool {
+pub(super) fn is_shown_by(
+    state: &Tracker,
+    image: impl IdOf<vulkanalia::vk::Image>,
+    handle: u64,
+    handle_of: &HandleOf,
+) -> bool {
     let own = || {
         let (swapchain, index) = state.image(image)?.swapchain?;
-        handle_of(*state.swapchain(swapchain)?.images.get(index as usize)?)
+        handle_of((*state.swapchain(swapchain)?.images.get(index as usize)?).into())
     };
     own() == Some(handle)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use vkreel_codec::ids::MemoryId;
 use vkreel_codec::{Facts, chain};
 use vkreel_device::host_memory::HostBlock;
 use vkreel_device::patch::has_device_address;
@@ -34,7 +35,7 @@ impl Memories {
         Ok(self.gpu.memory_type(allowed, needed, liked)?)
     }
 
-    pub fn home(&mut self, memory: u64) -> Result<&Arc<Block>> {
+    pub fn home(&mut self, memory: MemoryId) -> Result<&Arc<Block>> {
         let allocation = self.allocation(memory)?;
         if allocation.home.is_none() {
             let kind = BlockKind {
@@ -51,7 +52,7 @@ impl Memories {
 }
 
 impl Device {
-    pub fn allocate(&mut self, memory: u64, decoded: &Decoded, facts: &Facts) -> Result<()> {
+    pub fn allocate(&mut self, memory: MemoryId, decoded: &Decoded, facts: &Facts) -> Result<()> {
         let info = decoded.info(|args: &args::AllocateMemory| &args.allocate_info)?;
         let is_imported = info.find::<vk::ImportMemoryHostPointerInfoEXT>().is_some();
         let info = info.value();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use vkreel_codec::ids::{BufferId, ImageId, MemoryId, ObjectId};
 use vkreel_codec::{Arena, Call};
 use vkreel_commands::{Resource, memory_bindings};
 use vkreel_schema::args;
@@ -32,8 +33,8 @@ enum Shape {
 
 /// A resource that is about to be bound.
 struct PendingBind {
-    id: u64,
-    memory: u64,
+    id: ObjectId,
+    memory: MemoryId,
     offset: u64,
     shape: Shape,
     /// The bytes that it had in the program's allocation, where the capture tells.
@@ -46,7 +47,7 @@ struct PendingBind {
 
 impl Memories {
     /// A session's earlier run may have bound a resource that was made before its frame.
-    fn is_bound(&self, resource: u64, memory: u64, offset: u64) -> bool {
+    fn is_bound(&self, resource: ObjectId, memory: MemoryId, offset: u64) -> bool {
         self.bound
             .get(&resource)
             .is_some_and(|bound| bound.contains(&(memory, offset)))
@@ -101,7 +102,7 @@ impl Memories {
     }
 
     /// Says where a moved resource has the program's bytes, each counted from the resource's start, and brings them.
-    pub(super) fn set_spans(&mut self, resource: u64, spans: &[Span]) -> Result<()> {
+    pub(super) fn set_spans(&mut self, resource: ObjectId, spans: &[Span]) -> Result<()> {
         let Some(&(memory, offset)) = self.bound.get(&resource).and_then(|bound| bound.last()) else {
             return Ok(());
         };
@@ -235,8 +236,8 @@ impl Device {
             })
     }
 
-    fn bind_buffer(&mut self, buffer: u64, memory: u64, offset: u64, state: &Tracker) -> Result<()> {
-        if self.handles.has_failed(buffer) || self.memories.is_bound(buffer, memory, offset) {
+    fn bind_buffer(&mut self, buffer: BufferId, memory: MemoryId, offset: u64, state: &Tracker) -> Result<()> {
+        if self.handles.has_failed(buffer) || self.memories.is_bound(buffer.into(), memory, offset) {
             return Ok(());
         }
         self.handles.get::<vk::DeviceMemory>(memory)?;
@@ -245,7 +246,7 @@ impl Device {
         // SAFETY: The buffer is this device's, and its place meets its requirements.
         unsafe {
             let (memory, offset) = self.memories.place(PendingBind {
-                id: buffer,
+                id: buffer.into(),
                 memory,
                 offset,
                 shape: Shape::Buffer,
@@ -264,13 +265,13 @@ impl Device {
 
     fn bind_image(
         &mut self,
-        image: u64,
+        image: ImageId,
         plane: Option<vk::ImageAspectFlags>,
-        memory: u64,
+        memory: MemoryId,
         offset: u64,
         state: &Tracker,
     ) -> Result<()> {
-        if self.handles.has_failed(image) || self.memories.is_bound(image, memory, offset) {
+        if self.handles.has_failed(image) || self.memories.is_bound(image.into(), memory, offset) {
             return Ok(());
         }
         self.handles.get::<vk::DeviceMemory>(memory)?;
@@ -278,7 +279,7 @@ impl Device {
         let described = required(state.image(image))?;
         let is_linear = described.tiling == vk::ImageTiling::LINEAR;
         let (memory, memory_offset) = self.memories.place(PendingBind {
-            id: image,
+            id: image.into(),
             memory,
             offset,
             shape: if is_linear {

@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use vkreel_codec::ids::{Id, MemoryId};
+
 use super::Memories;
 use super::pointers::{POINTERS, WORD};
 use crate::{ReplayError, Result};
 
 impl Memories {
-    fn host_range(&self, memory: u64, offset: u64, size: u64) -> Result<Range<u64>> {
+    fn host_range(&self, memory: MemoryId, offset: u64, size: u64) -> Result<Range<u64>> {
         let allocation = self.allocation(memory)?;
         let end = offset
             .checked_add(size)
@@ -20,14 +22,14 @@ impl Memories {
         })
     }
 
-    pub fn write(&mut self, memory: u64, offset: u64, data: &[u8]) -> Result<()> {
+    pub fn write(&mut self, memory: MemoryId, offset: u64, data: &[u8]) -> Result<()> {
         match self.pointers.is_empty() {
             true => self.write_as_is(memory, offset, data),
             false => self.write_with_pointers(memory, offset, data),
         }
     }
 
-    fn write_as_is(&mut self, memory: u64, offset: u64, data: &[u8]) -> Result<()> {
+    fn write_as_is(&mut self, memory: MemoryId, offset: u64, data: &[u8]) -> Result<()> {
         let range = self.host_range(memory, offset, data.len() as u64)?;
         self.home(memory)?.write(offset, data);
         let allocation = self.allocation(memory)?;
@@ -41,14 +43,14 @@ impl Memories {
     }
 
     /// What the program would find in its mapping. The caller has waited for whatever work writes these bytes.
-    pub fn read(&self, memory: u64, offset: u64, size: u64) -> Result<Cow<'_, [u8]>> {
+    pub fn read(&self, memory: MemoryId, offset: u64, size: u64) -> Result<Cow<'_, [u8]>> {
         match self.pointers.is_empty() {
             true => self.read_as_is(memory, offset, size),
             false => self.read_with_pointers(memory, offset, size).map(Cow::Owned),
         }
     }
 
-    fn read_as_is(&self, memory: u64, offset: u64, size: u64) -> Result<Cow<'_, [u8]>> {
+    fn read_as_is(&self, memory: MemoryId, offset: u64, size: u64) -> Result<Cow<'_, [u8]>> {
         let range = self.host_range(memory, offset, size)?;
         let allocation = self.allocation(memory)?;
         let at_home = allocation
@@ -89,7 +91,7 @@ impl Memories {
             let places = self
                 .pointers
                 .by_pointer
-                .range((recorded, 0, 0)..=(recorded, u64::MAX, u64::MAX));
+                .range((recorded, Id::NULL, 0)..=(recorded, Id::new(u64::MAX), u64::MAX));
             for (_, memory, offset) in places.copied().collect::<Vec<_>>() {
                 self.write_as_is(memory, offset, &real.to_le_bytes())?;
             }
@@ -98,12 +100,12 @@ impl Memories {
     }
 
     /// The whole words around some bytes, as far as the allocation goes.
-    fn words_around(&self, memory: u64, offset: u64, size: u64) -> Result<Range<u64>> {
+    fn words_around(&self, memory: MemoryId, offset: u64, size: u64) -> Result<Range<u64>> {
         let end = self.host_range(memory, offset, size)?.end;
         Ok(offset - offset % WORD..end.next_multiple_of(WORD).min(self.allocation(memory)?.size))
     }
 
-    fn read_with_pointers(&self, memory: u64, offset: u64, size: u64) -> Result<Vec<u8>> {
+    fn read_with_pointers(&self, memory: MemoryId, offset: u64, size: u64) -> Result<Vec<u8>> {
         let words = self.words_around(memory, offset, size)?;
         let mut bytes = self
             .read_as_is(memory, words.start, words.end - words.start)?
@@ -111,7 +113,7 @@ impl Memories {
         let pointers = &self.pointers;
         let placed = pointers.by_place.range((memory, words.start)..(memory, words.end));
         let word_at = |offset: u64| (offset - words.start) as usize..(offset - words.start + WORD) as usize;
-        let is_still_there = |((_, offset), pointer): &(&(u64, u64), &u64)| {
+        let is_still_there = |((_, offset), pointer): &(&(MemoryId, u64), &u64)| {
             pointers
                 .real
                 .get(pointer)
@@ -125,7 +127,7 @@ impl Memories {
         Ok(bytes[(offset - words.start) as usize..][..size as usize].to_vec())
     }
 
-    fn write_with_pointers(&mut self, memory: u64, offset: u64, data: &[u8]) -> Result<()> {
+    fn write_with_pointers(&mut self, memory: MemoryId, offset: u64, data: &[u8]) -> Result<()> {
         let words = self.words_around(memory, offset, data.len() as u64)?;
         let end = offset + data.len() as u64;
         let head = self.read_with_pointers(memory, words.start, offset - words.start)?;

@@ -1,6 +1,7 @@
 //! Linear images, whose rows the host finds where the driver put them.
 
 use vkreel_codec::Call;
+use vkreel_codec::ids::ImageId;
 use vkreel_schema::{args, format_info};
 use vkreel_state::{Image, Tracker, id};
 use vulkanalia::prelude::v1_0::*;
@@ -15,7 +16,7 @@ impl Device {
     /// tell is taken to have had this driver's.
     pub(super) fn linear_spans(
         &self,
-        id: u64,
+        id: ImageId,
         image: &Image,
         plane: Option<vk::ImageAspectFlags>,
     ) -> Result<Vec<Span>> {
@@ -89,6 +90,6 @@ impl Device {
         }
         made.linear_layouts.push((subresource, layout));
         let spans = self.linear_spans(id(image), described, None)?;
-        self.memories.set_spans(id(image), &spans)
+        self.memories.set_spans(id(image).into(), &spans)
     }
 }

@@ -18,6 +18,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::DeviceFacts;
+use vkreel_codec::ids::{BufferId, Id, MemoryId, ObjectId};
 use vkreel_device::Gpu;
 use vkreel_platform::memory::MemoryHandle;
 use vulkanalia::vk;
@@ -36,9 +37,9 @@ pub(crate) struct Memories {
     recorded_types: Vec<vk::MemoryPropertyFlags>,
     /// The GPU and the driver are those of the capture.
     pub is_same_gpu: bool,
-    allocations: FxHashMap<u64, Allocation>,
+    allocations: FxHashMap<MemoryId, Allocation>,
     /// By resource, its allocations and its offsets in them.
-    bound: FxHashMap<u64, Vec<(u64, u64)>>,
+    bound: FxHashMap<ObjectId, Vec<(MemoryId, u64)>>,
     sub_allocator: SubAllocator,
     pub pointers: Pointers,
     /// What the next allocation imports.
@@ -46,7 +47,7 @@ pub(crate) struct Memories {
     /// A buffer's address differs from the program's.
     has_other_addresses: bool,
     /// The buffers, not yet bound, whose addresses the capture does not hold, so that they cannot be compared.
-    untold_addresses: FxHashSet<u64>,
+    untold_addresses: FxHashSet<BufferId>,
     /// Something reads memory through addresses.
     uses_addresses: bool,
     notes: Notes,
@@ -62,7 +63,7 @@ pub(crate) struct Allocation {
     /// On another GPU it is made when it is first needed, as images never stay there.
     home: Option<Arc<Block>>,
     /// By offset and id.
-    residents: BTreeMap<(u64, u64), Resident>,
+    residents: BTreeMap<(u64, ObjectId), Resident>,
     /// The size of the largest resident so far, which bounds the search for those that overlap a range.
     longest: u64,
     has_moved_any: bool,
@@ -133,7 +134,7 @@ impl Allocation {
     fn overlapping(&self, range: Range<u64>) -> impl Iterator<Item = (u64, &Resident)> {
         let near = self
             .residents
-            .range((range.start.saturating_sub(self.longest), 0)..(range.end, 0));
+            .range((range.start.saturating_sub(self.longest), Id::NULL)..(range.end, Id::NULL));
         near.filter(move |(_, resident)| resident.end > range.start)
             .map(|((start, _), resident)| (*start, resident))
     }
@@ -158,20 +159,20 @@ impl Memories {
         }
     }
 
-    fn allocation(&self, memory: u64) -> Result<&Allocation> {
+    fn allocation(&self, memory: MemoryId) -> Result<&Allocation> {
         self.allocations
             .get(&memory)
             .ok_or_else(|| ReplayError::Invalid(format!("memory {memory} does not exist")))
     }
 
     /// Whether `memory` is an allocation, and one of the resources in it passes `test`.
-    pub fn has_resident(&self, memory: u64, test: impl Fn(u64) -> bool) -> bool {
+    pub fn has_resident(&self, memory: MemoryId, test: impl Fn(ObjectId) -> bool) -> bool {
         self.allocations
             .get(&memory)
             .is_some_and(|allocation| allocation.residents.keys().any(|(_, id)| test(*id)))
     }
 
-    pub fn free(&mut self, memory: u64) {
+    pub fn free(&mut self, memory: MemoryId) {
         self.allocations.remove(&memory);
         self.pointers.forget(memory, 0..u64::MAX);
     }
@@ -181,7 +182,7 @@ impl Memories {
     }
 
     /// The resource has been destroyed. What the GPU wrote to it stays in the program's memory.
-    pub fn unbind(&mut self, resource: u64) {
+    pub fn unbind(&mut self, resource: ObjectId) {
         for (memory, offset) in self.bound.remove(&resource).unwrap_or_default() {
             let Some(allocation) = self.allocations.get_mut(&memory) else {
                 continue;
@@ -207,7 +208,7 @@ impl Memories {
     }
 
     /// Takes note of a buffer whose address is the program's only if both it and its memory are made as they were.
-    pub fn expect_address(&mut self, buffer: u64, is_made_alike: bool) {
+    pub fn expect_address(&mut self, buffer: BufferId, is_made_alike: bool) {
         self.untold_addresses.insert(buffer);
         self.has_other_addresses |= !is_made_alike;
     }

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::MemoryId;
 
 pub(super) const WORD: u64 = 8;
 /// Where a process can have its heap and its code.
@@ -17,9 +18,9 @@ pub(crate) struct Pointers {
     pub(super) real: FxHashMap<u64, u64>,
     pub(super) recorded: FxHashMap<u64, u64>,
     /// The program's pointer at each memory and offset where another has been put in its place.
-    pub(super) by_place: BTreeMap<(u64, u64), u64>,
+    pub(super) by_place: BTreeMap<(MemoryId, u64), u64>,
     /// The same, as pointer, memory and offset.
-    pub(super) by_pointer: BTreeSet<(u64, u64, u64)>,
+    pub(super) by_pointer: BTreeSet<(u64, MemoryId, u64)>,
 }
 
 /// Replaces the words that `partners` has, in bytes that begin at `offset`, and tells where each was.
@@ -44,7 +45,7 @@ impl Pointers {
     }
 
     /// `place` is the memory and the offset to which the bytes go, if the host can reach it.
-    pub fn make_real(&mut self, place: Option<(u64, u64)>, bytes: &mut [u8]) {
+    pub fn make_real(&mut self, place: Option<(MemoryId, u64)>, bytes: &mut [u8]) {
         let Some((memory, offset)) = place else {
             return self.make_real_anywhere(bytes);
         };
@@ -63,7 +64,7 @@ impl Pointers {
         replace(&self.recorded, offset, bytes, |_, _| {});
     }
 
-    pub(super) fn forget(&mut self, memory: u64, range: Range<u64>) {
+    pub(super) fn forget(&mut self, memory: MemoryId, range: Range<u64>) {
         for ((_, offset), pointer) in self
             .by_place
             .extract_if((memory, range.start)..(memory, range.end), |_, _| true)

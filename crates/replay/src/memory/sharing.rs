@@ -1,6 +1,7 @@
 //! Memory that the program shared between its own devices, by file descriptor.
 
 use vkreel_codec::Call;
+use vkreel_codec::ids::{DeviceId, MemoryId};
 use vkreel_platform::memory::MemoryHandle;
 use vkreel_schema::{Command, args};
 use vkreel_state::id;
@@ -19,7 +20,7 @@ impl Device {
             && self.function(Command::GetMemoryFdKHR.into()).is_some()
     }
 
-    fn export(&mut self, memory: u64) -> Result<MemoryHandle> {
+    fn export(&mut self, memory: MemoryId) -> Result<MemoryHandle> {
         let info = vk::MemoryGetFdInfoKHR {
             memory: self.memories.home(memory)?.handle,
             handle_type: SHARED,
@@ -41,7 +42,7 @@ impl Device {
 
 impl Replayer {
     /// Takes note of an export, or readies the descriptor for an import. `device` is about to execute the call.
-    pub(crate) fn follow_sharing(&mut self, device: u64, call: Call) -> Result<()> {
+    pub(crate) fn follow_sharing(&mut self, device: DeviceId, call: Call) -> Result<()> {
         if let Some(args) = call.try_args::<args::GetMemoryFdKHR>()
             && let (Some(info), Some(number)) = (args.get(|args| &args.get_fd_info), args.get(|args| &args.fd))
             && self.device_of(device)?.shares(info.handle_type)
@@ -57,7 +58,7 @@ impl Replayer {
         let Some((info, import)) = info.zip(import.filter(|import| !import.handle_type.is_empty())) else {
             return Ok(());
         };
-        let is_alike = |(_, memory): &&(i32, u64)| {
+        let is_alike = |(_, memory): &&(i32, MemoryId)| {
             self.state.is_alive(*memory)
                 && self
                     .state

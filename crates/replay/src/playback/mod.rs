@@ -235,9 +235,9 @@ fn picture_before(record: &Record, frame: &Frame, replayer: &mut Replayer) -> Op
             let target = state.default_target()?;
             let image = state.image(target.image)?;
             let device = state.object(target.image)?.device;
-            let mut needed = vec![target.image, device];
-            needed.extend(image.bindings.iter().map(|binding| binding.memory));
-            needed.extend(image.swapchain.map(|tie| tie.0));
+            let mut needed = vec![target.image.untyped(), device.into()];
+            needed.extend(image.bindings.iter().map(|binding| binding.memory.untyped()));
+            needed.extend(image.swapchain.map(|tie| tie.0.untyped()));
             let mut is_lost = false;
             visit_call_handles(call.command(), call.args, |handle, id| {
                 is_lost |= handle.role == Role::Destroyed && needed.contains(&id);

@@ -3,6 +3,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use vkreel_codec::ids::{BufferId, ImageId};
 use vkreel_codec::{Arena, Call, ListItem, Ref, match_call};
 use vkreel_commands::newest_form;
 use vkreel_device::HostBuffer;
@@ -22,7 +23,7 @@ use crate::{ReplayError, Result};
 const MAX_DECODED_SIZE: u64 = 1 << 34;
 
 /// Bytes of a buffer that were decoded and that the GPU can write: the buffer, offset, size and hash.
-pub(crate) type DecodedBytes = Vec<[u64; 4]>;
+pub(crate) type DecodedBytes = Vec<(BufferId, u64, u64, u64)>;
 
 fn unsupported(action: &str, format: vk::Format) -> ReplayError {
     ReplayError::Unsupported(format!(
@@ -33,7 +34,7 @@ fn unsupported(action: &str, format: vk::Format) -> ReplayError {
 
 impl Device {
     /// Chooses a substitute if the program's image needs one.
-    pub fn fit_compressed_image(&mut self, image: u64, info: &vk::ImageCreateInfo) -> Result<()> {
+    pub fn fit_compressed_image(&mut self, image: ImageId, info: &vk::ImageCreateInfo) -> Result<()> {
         let is_lacking = |format: &FormatInfo| {
             // SAFETY: The physical device is this instance's.
             let properties = unsafe {
@@ -150,7 +151,7 @@ impl Device {
     fn add_upload(
         &self,
         handle: vk::CommandBuffer,
-        source: u64,
+        source: BufferId,
         regions: Vec<(u64, Blocks)>,
         size: u64,
     ) -> Result<vk::Buffer> {
@@ -203,7 +204,7 @@ impl Device {
                     .buffer(upload.source)
                     .is_some_and(|buffer| buffer.usage.intersects(writable))
                 {
-                    watched.push([upload.source, *offset, bytes.len() as u64, xxh3_64(&bytes)]);
+                    watched.push((upload.source, *offset, bytes.len() as u64, xxh3_64(&bytes)));
                 }
             }
         }
@@ -212,7 +213,7 @@ impl Device {
 
     /// Once the work is submitted: blocks that it wrote itself were decoded too early.
     pub fn check_uploads(&mut self, watched: DecodedBytes, state: &Tracker) -> Result<()> {
-        for [buffer, offset, size, hash] in watched {
+        for (buffer, offset, size, hash) in watched {
             if xxh3_64(&self.read_buffer(buffer, offset, size, state)?) != hash {
                 self.notes.limit(format!(
                     "Buffer {buffer} is written in the submit that copies it to a format that this GPU lacks."

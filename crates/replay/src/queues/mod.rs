@@ -11,6 +11,7 @@ mod timelines;
 mod waits;
 
 use vkreel_codec::Ref;
+use vkreel_codec::ids::{AnyId, ObjectId, SemaphoreId};
 use vkreel_schema::args;
 use vulkanalia::vk;
 
@@ -27,11 +28,11 @@ enum Need {
 }
 
 impl Queues {
-    fn signals(&mut self, object: u64) -> &mut Signals {
-        self.schedule.signals.entry(object).or_default()
+    fn signals(&mut self, object: impl AnyId) -> &mut Signals {
+        self.schedule.signals.entry(object.into()).or_default()
     }
 
-    pub fn add_semaphore(&mut self, semaphore: u64, args: Ref<args::CreateSemaphore>) {
+    pub fn add_semaphore(&mut self, semaphore: SemaphoreId, args: Ref<args::CreateSemaphore>) {
         let typed = args
             .get(|args| &args.create_info)
             .and_then(|info| info.find::<vk::SemaphoreTypeCreateInfo>());
@@ -40,29 +41,32 @@ impl Queues {
         }
     }
 
-    pub fn forget(&mut self, object: u64) {
+    pub fn forget(&mut self, object: ObjectId) {
         self.schedule.signals.remove(&object);
     }
 
     /// The value of the last signal of something that is not a timeline semaphore.
-    pub fn latest(&self, object: u64) -> u64 {
-        self.schedule.signals.get(&object).map_or(0, |signals| signals.promised)
+    pub fn latest(&self, object: impl AnyId) -> u64 {
+        self.schedule
+            .signals
+            .get(&object.into())
+            .map_or(0, |signals| signals.promised)
     }
 
     /// The value for the next signal of something that is not a timeline semaphore.
-    pub fn promise(&mut self, object: u64) -> u64 {
+    pub fn promise(&mut self, object: impl AnyId) -> u64 {
         let signals = self.signals(object);
         signals.promised += 1;
         signals.promised
     }
 
     /// A signal from the host.
-    pub fn reach(&mut self, object: u64, value: u64) {
+    pub fn reach(&mut self, object: impl AnyId, value: u64) {
         let signals = self.signals(object);
         signals.reached = signals.reached.max(value);
     }
 
-    fn issue(&mut self, object: u64, value: u64, point: Point) {
+    fn issue(&mut self, object: ObjectId, value: u64, point: Point) {
         let mut issued = std::mem::take(&mut self.signals(object).issued);
         // One finished point is kept, as waiting for it also makes its writes visible.
         while issued.get(1).is_some_and(|(_, next)| self.is_known_done(*next)) {
@@ -74,8 +78,8 @@ impl Queues {
         self.signals(object).issued = issued;
     }
 
-    fn need(&self, object: u64, value: u64) -> Need {
-        match self.schedule.signals.get(&object) {
+    fn need(&self, object: impl AnyId, value: u64) -> Need {
+        match self.schedule.signals.get(&object.into()) {
             _ if value == 0 => Need::Nothing,
             Some(signals) if value <= signals.reached => Need::Nothing,
             Some(signals) => {

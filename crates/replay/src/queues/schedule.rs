@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::{ObjectId, QueueId};
 use vkreel_format::Record;
 use vulkanalia::vk;
 
@@ -19,9 +20,9 @@ pub(crate) struct Point {
 /// semaphore is the number of its signal.
 #[derive(Clone)]
 pub(crate) struct Work {
-    pub waits: Vec<(u64, u64)>,
+    pub waits: Vec<(ObjectId, u64)>,
     pub action: Action,
-    pub signals: Vec<(u64, u64)>,
+    pub signals: Vec<(ObjectId, u64)>,
 }
 
 impl Work {
@@ -46,9 +47,9 @@ pub(crate) enum Action {
 /// The state of the program's synchronisation, which a session can keep and put back.
 #[derive(Clone, Default)]
 pub(crate) struct Schedule {
-    pub(super) signals: FxHashMap<u64, Signals>,
+    pub(super) signals: FxHashMap<ObjectId, Signals>,
     /// By the program's queue. No entry is empty.
-    pub(super) held: BTreeMap<u64, VecDeque<Work>>,
+    pub(super) held: BTreeMap<QueueId, VecDeque<Work>>,
 }
 
 /// Of one semaphore, fence or swapchain image.

@@ -1,5 +1,6 @@
 //! Turns the program's submits into work, and gives work to the driver once it can finish.
 
+use vkreel_codec::ids::{FenceId, QueueId, SemaphoreId};
 use vkreel_codec::{Arena, Call, Role};
 use vkreel_commands::{Batch, submitted_batches};
 use vkreel_format::{Body, Record};
@@ -16,7 +17,7 @@ use crate::handles::Decoded;
 /// With more work than this held on a queue, the signal that it waits for is taken to be missing from the capture.
 const MAX_HELD: usize = 4096;
 
-fn queue_and_fence(call: Call) -> (u64, u64) {
+fn queue_and_fence(call: Call) -> (QueueId, FenceId) {
     let first = call.try_args::<args::QueueSubmit>().map(|it| (it.queue, it.fence));
     let second = call.try_args::<args::QueueSubmit2>().map(|it| (it.queue, it.fence));
     let sparse = call.try_args::<args::QueueBindSparse>().map(|it| (it.queue, it.fence));
@@ -44,7 +45,7 @@ impl Device {
     ) -> Result<()> {
         self.memories.check_addresses()?;
         let (queue, fence) = queue_and_fence(call);
-        let is_binary = |(id, _): &&mut (u64, u64)| !state.semaphore(*id).is_some_and(|it| it.is_timeline);
+        let is_binary = |(id, _): &&mut (SemaphoreId, u64)| !state.semaphore(*id).is_some_and(|it| it.is_timeline);
         for mut batch in submitted_batches(call) {
             for (semaphore, value) in batch.waits.iter_mut().filter(is_binary) {
                 *value = self.queues.latest(*semaphore);
@@ -53,12 +54,13 @@ impl Device {
                 *value = self.queues.promise(*semaphore);
             }
             let action = action(self, &batch, state)?;
-            let Batch { waits, signals, .. } = batch;
+            let untyped = |it: Vec<(SemaphoreId, u64)>| it.into_iter().map(|(id, value)| (id.into(), value)).collect();
+            let (waits, signals) = (untyped(batch.waits), untyped(batch.signals));
             self.enqueue(queue, Work { waits, action, signals }, state)?;
         }
-        if fence != 0 {
+        if !fence.is_null() {
             let mut work = Work::of(Action::Run(Vec::new()));
-            work.signals.push((fence, self.queues.promise(fence)));
+            work.signals.push((fence.into(), self.queues.promise(fence)));
             self.enqueue(queue, work, state)?;
         }
         Ok(())
@@ -71,7 +73,7 @@ impl Device {
         })
     }
 
-    pub fn enqueue(&mut self, queue: u64, work: Work, state: &Tracker) -> Result<()> {
+    pub fn enqueue(&mut self, queue: QueueId, work: Work, state: &Tracker) -> Result<()> {
         if !self.queues.holds_work() && self.can_start(&work, state) {
             return self.start(queue, work, state);
         }
@@ -103,8 +105,8 @@ impl Device {
     }
 
     /// Starts the work held on `queue`, or on every queue, though what it waits for has not come.
-    pub fn force(&mut self, queue: Option<u64>, state: &Tracker) -> Result<()> {
-        let is_meant = |held: &&u64| queue.is_none_or(|queue| queue == **held);
+    pub fn force(&mut self, queue: Option<QueueId>, state: &Tracker) -> Result<()> {
+        let is_meant = |held: &&QueueId| queue.is_none_or(|queue| queue == **held);
         while let Some(&held) = self.queues.schedule.held.keys().find(is_meant) {
             self.start_first(held, state)?;
             self.release(state)?;
@@ -112,7 +114,7 @@ impl Device {
         Ok(())
     }
 
-    pub(super) fn start_first(&mut self, queue: u64, state: &Tracker) -> Result<()> {
+    pub(super) fn start_first(&mut self, queue: QueueId, state: &Tracker) -> Result<()> {
         let Some(mut held) = self.queues.schedule.held.remove(&queue) else {
             return Ok(());
         };
@@ -123,7 +125,7 @@ impl Device {
         first.map_or(Ok(()), |work| self.start(queue, work, state))
     }
 
-    fn start(&mut self, queue: u64, work: Work, state: &Tracker) -> Result<()> {
+    fn start(&mut self, queue: QueueId, work: Work, state: &Tracker) -> Result<()> {
         let real = self.queues.real(state.queue(queue));
         let end = match work.action {
             Action::Run(buffers) => {
@@ -164,7 +166,7 @@ impl Device {
             .with_role(Role::Input)
             .filter(|place| place.usage.object_type == vk::DeviceMemory::TYPE)
         {
-            let home = self.memories.home(place.id)?.handle.as_raw();
+            let home = self.memories.home(place.id.cast())?.handle.as_raw();
             required(self.handles.entry_mut(place.id))?.handle = home;
         }
         self.prepare(&decoded)?;

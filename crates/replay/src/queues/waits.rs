@@ -3,6 +3,7 @@
 
 use std::time::{Duration, Instant};
 
+use vkreel_codec::ids::{AnyId, ObjectId, QueueId};
 use vkreel_device::DeviceError;
 use vkreel_format::ApiCall;
 use vkreel_schema::{Command, args};
@@ -71,7 +72,7 @@ impl Device {
     }
 
     /// Waits for all that the program has submitted to one of its queues.
-    pub fn drain(&mut self, queue: u64, state: &Tracker) -> Result<()> {
+    pub fn drain(&mut self, queue: QueueId, state: &Tracker) -> Result<()> {
         self.force(Some(queue), state)?;
         self.queues
             .wait(self.queues.end_of(self.queues.real(state.queue(queue))))
@@ -86,7 +87,7 @@ impl Device {
     }
 
     /// The capture does not say which of several ended a wait for any, so this waits for all that can come.
-    fn wait_for_many(&mut self, awaited: &[(u64, u64)], needs_all: bool, state: &Tracker) -> Result<()> {
+    fn wait_for_many(&mut self, awaited: &[(impl AnyId, u64)], needs_all: bool, state: &Tracker) -> Result<()> {
         for (object, value) in awaited {
             if needs_all || self.queues.need(*object, *value) != Need::NotIssued {
                 self.wait_for(*object, *value, state)?;
@@ -96,14 +97,14 @@ impl Device {
     }
 
     /// The program saw this value, so any work that gives it has run, whatever that was waiting for.
-    pub fn wait_for(&mut self, object: u64, value: u64, state: &Tracker) -> Result<()> {
+    pub fn wait_for(&mut self, object: impl AnyId, value: u64, state: &Tracker) -> Result<()> {
         loop {
             match self.queues.need(object, value) {
                 Need::Nothing => return Ok(()),
                 Need::Point(point) => return self.queues.wait(point),
                 Need::NotIssued => {}
             }
-            let is_it = |signal: &(u64, u64)| signal.0 == object && signal.1 >= value;
+            let is_it = |signal: &(ObjectId, u64)| signal.0 == object.into() && signal.1 >= value;
             let mut held = self.queues.schedule.held.iter();
             match held.find(|(_, works)| works.iter().flat_map(|work| &work.signals).any(is_it)) {
                 Some((&queue, _)) => self.start_first(queue, state)?,

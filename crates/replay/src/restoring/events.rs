@@ -1,6 +1,7 @@
 //! Events. A wait has to name the stages or the barriers with which its event was set, so it is set in the same way.
 
 use vkreel_codec::ListItem;
+use vkreel_codec::ids::SyncEventId;
 use vkreel_device::full_barrier;
 use vkreel_format::EventSignal;
 use vkreel_state::{Event, Tracker};
@@ -27,7 +28,7 @@ impl Device {
     }
 
     /// Gives an event the state that it has in `state`.
-    pub fn put_back_event(&mut self, id: u64, event: &Event, state: &Tracker) -> Result<()> {
+    pub fn put_back_event(&mut self, id: SyncEventId, event: &Event, state: &Tracker) -> Result<()> {
         let handle = self.handles.get(id)?;
         let setter = event
             .setter

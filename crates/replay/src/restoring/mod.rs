@@ -10,6 +10,7 @@ mod vacated;
 use std::borrow::Cow;
 
 use vkreel_codec::Role;
+use vkreel_codec::ids::ObjectId;
 use vkreel_device::contents::ImagePart;
 use vkreel_device::{Commands, DeviceError};
 use vkreel_format::{AcquiredContents, Body, BufferContents};
@@ -23,24 +24,24 @@ use crate::handles::Decoded;
 use crate::{ReplayError, Result};
 
 /// The object that a record restores, if it is one for [`Device::restore`].
-pub(crate) fn restored_object(body: &Body) -> Option<u64> {
+pub(crate) fn restored_object(body: &Body) -> Option<ObjectId> {
     match body {
-        Body::BufferContents(contents) => Some(contents.buffer),
-        Body::ImageContents(contents) => Some(contents.image),
-        Body::AcquiredContents(contents) => Some(contents.image),
-        Body::MemoryContents(contents) => Some(contents.memory),
-        Body::ImageState(held) => Some(held.image),
-        Body::QueryState(queries) => Some(queries.pool),
-        Body::QueryValues(values) => Some(values.pool),
-        Body::EventSignal(signal) => Some(signal.event),
-        Body::StructureBuild(build) => Some(build.structure),
+        Body::BufferContents(contents) => Some(contents.buffer.into()),
+        Body::ImageContents(contents) => Some(contents.image.into()),
+        Body::AcquiredContents(contents) => Some(contents.image.into()),
+        Body::MemoryContents(contents) => Some(contents.memory.into()),
+        Body::ImageState(held) => Some(held.image.into()),
+        Body::QueryState(queries) => Some(queries.pool.into()),
+        Body::QueryValues(values) => Some(values.pool.into()),
+        Body::EventSignal(signal) => Some(signal.event.into()),
+        Body::StructureBuild(build) => Some(build.structure.into()),
         _ => None,
     }
 }
 
 impl Device {
     /// Follows one of a keyframe's records of contents and states, which is about `object`.
-    pub fn restore(&mut self, object: u64, body: &Body, state: &Tracker) -> Result<()> {
+    pub fn restore(&mut self, object: ObjectId, body: &Body, state: &Tracker) -> Result<()> {
         if self.handles.has_failed(object) {
             return Ok(());
         }
@@ -48,12 +49,13 @@ impl Device {
         unsafe {
             match *body {
                 Body::BufferContents(contents) => {
-                    let buffer = self.buffer_with(object, contents.offset, contents.data.len() as u64, state)?;
+                    let buffer =
+                        self.buffer_with(contents.buffer, contents.offset, contents.data.len() as u64, state)?;
                     let data = self.fit_contents(&contents, state)?;
                     self.transfers()?.write_buffer(buffer, contents.offset, &data)?;
                 }
                 Body::ImageContents(contents) => {
-                    let image = self.image_info(object, state)?;
+                    let image = self.image_info(contents.image, state)?;
                     let described = required(state.image(object))?;
                     let size = described.mip_extent(contents.mip);
                     let texels = self
@@ -74,7 +76,7 @@ impl Device {
                 Body::ImageState(held) => {
                     let layout = self.translation.layout(held.layout);
                     let family = self.translation.family(held.queue_family);
-                    let image = self.image_info(object, state)?;
+                    let image = self.image_info(held.image, state)?;
                     self.transfers()?
                         .set_image_state(&image, range_of(&held), layout, family)?;
                 }
@@ -90,12 +92,12 @@ impl Device {
                         queries.is_available,
                     )?;
                 }
-                Body::QueryValues(_) if self.substitutes.saved_pools.last() != Some(&object) => {
-                    self.substitutes.saved_pools.push(object);
+                Body::QueryValues(values) if self.substitutes.saved_pools.last() != Some(&values.pool) => {
+                    self.substitutes.saved_pools.push(values.pool);
                 }
                 Body::AcquiredContents(contents) => self.restore_acquired(&contents, state)?,
                 Body::MemoryContents(contents) if !contents.data.is_empty() => {
-                    match self.write_vacated(object, contents.offset, contents.data, state) {
+                    match self.write_vacated(contents.memory, contents.offset, contents.data, state) {
                         Err(ReplayError::Device(error @ DeviceError::Unsupported(_))) => self.notes.limit(format!(
                             "Memory {object} lacks contents that the keyframe holds: {error}."
                         )),
@@ -173,7 +175,7 @@ impl Device {
             } else {
                 1
             };
-            let layout = state.layout(binds[0], vk::ImageAspectFlags::all(), 0, 0);
+            let layout = state.layout(binds[0].cast(), vk::ImageAspectFlags::all(), 0, 0);
             if layout != Some(vk::ImageLayout::PREINITIALIZED) || image.bindings.len() + binds.len() != planes {
                 continue;
             }

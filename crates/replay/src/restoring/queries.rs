@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use vkreel_codec::ids::QueryPoolId;
 use vkreel_device::contents::query_results;
 use vkreel_device::full_barrier;
 use vkreel_schema::args;
@@ -34,7 +35,7 @@ fn result_bytes(values: &[u64], flags: vk::QueryResultFlags) -> Vec<u8> {
 
 impl Device {
     /// The 64-bit values of each query as the program would find them, and then its availability.
-    pub fn read_queries(&mut self, pool: u64, queries: Range<u32>, state: &Tracker) -> Result<Vec<u8>> {
+    pub fn read_queries(&mut self, pool: QueryPoolId, queries: Range<u32>, state: &Tracker) -> Result<Vec<u8>> {
         let handle = self.handles.get(pool)?;
         let described = required(state.query_pool(pool))?;
         let values_per_query = required(described.values_per_query)?;
@@ -60,7 +61,7 @@ impl Device {
     }
 
     /// The values that the available queries of these pools have now.
-    pub fn save_queries(&mut self, pools: &[u64], state: &Tracker) -> Result<QueryValues> {
+    pub fn save_queries(&mut self, pools: &[QueryPoolId], state: &Tracker) -> Result<QueryValues> {
         let mut values = QueryValues::of(state, pools.iter().copied());
         for (id, saved) in values.0.get_mut() {
             let pool = required(state.query_pool(*id))?;
@@ -78,7 +79,7 @@ impl Device {
     ///
     /// # Safety
     /// The command has this device's handles, and is valid.
-    pub unsafe fn copy_queries(&self, pool: u64, copy: args::CmdCopyQueryPoolResults) -> Result<()> {
+    pub unsafe fn copy_queries(&self, pool: QueryPoolId, copy: args::CmdCopyQueryPoolResults) -> Result<()> {
         let queries = query_range(copy.first_query, copy.query_count);
         let commands = copy.command_buffer;
         let saved = self.query_values.0.borrow().get(&pool).cloned().unwrap_or_default();

@@ -1,5 +1,6 @@
 //! Command buffers that are recorded anew for one submit, as it copies [saved values](super::saved_queries) of queries.
 
+use vkreel_codec::ids::{CommandBufferId, Id};
 use vkreel_codec::{Arena, Call};
 use vkreel_commands::executed_command_buffers;
 use vkreel_schema::Command;
@@ -16,7 +17,7 @@ use crate::recording::{OpenCommandBuffer, pool_family};
 impl Device {
     /// Submits the program's command buffers, or their substitutes.
     pub fn submit_recorded(&mut self, call: Call, state: &Tracker) -> Result<()> {
-        let copies_saved = |buffer: u64| state.copies_saved_queries(buffer);
+        let copies_saved = |buffer: CommandBufferId| state.copies_saved_queries(buffer);
         if self.substitutes.saved_pools.is_empty() || !executed_command_buffers(call).into_iter().any(copies_saved) {
             return self.submit(call, state, Self::recorded_buffers);
         }
@@ -54,7 +55,7 @@ impl Device {
     /// A second primary would make the first invalid if they shared a secondary, so those get substitutes too.
     fn record_substitute(
         &mut self,
-        id: u64,
+        id: CommandBufferId,
         level: vk::CommandBufferLevel,
         state: &Tracker,
     ) -> Result<vk::CommandBuffer> {
@@ -62,7 +63,7 @@ impl Device {
         let family = self.queues.queue(0).family;
         let handle = self.substitutes.pool.allocate(&self.gpu, family, level)?;
         let mut open = OpenCommandBuffer::new(handle, pool_family(id, state).unwrap_or(0));
-        self.compressed.begin(open.handle, 0);
+        self.compressed.begin(open.handle, Id::NULL);
         for item in state.recording(id).iter().flat_map(|it| it.commands()) {
             let item = item?;
             if item.entry.command() != Command::CmdExecuteCommands {

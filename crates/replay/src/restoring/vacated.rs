@@ -1,5 +1,6 @@
 //! Bytes of memory that a resource has left behind, and that no other is bound to yet.
 
+use vkreel_codec::ids::MemoryId;
 use vkreel_device::contents::{MemoryInfo, RawBuffer, Source};
 use vkreel_state::Tracker;
 use vulkanalia::vk;
@@ -11,7 +12,7 @@ use crate::memory::SHARED;
 
 impl Device {
     /// `None` for memory that the host can reach.
-    fn raw_buffer(&mut self, memory: u64, offset: u64, size: u64, state: &Tracker) -> Result<Option<RawBuffer>> {
+    fn raw_buffer(&mut self, memory: MemoryId, offset: u64, size: u64, state: &Tracker) -> Result<Option<RawBuffer>> {
         let described = required(state.memory(memory))?;
         if described.properties.contains(vk::MemoryPropertyFlags::HOST_VISIBLE) {
             return Ok(None);
@@ -34,7 +35,7 @@ impl Device {
         }))
     }
 
-    pub fn read_vacated(&mut self, memory: u64, offset: u64, size: u64, state: &Tracker) -> Result<Vec<u8>> {
+    pub fn read_vacated(&mut self, memory: MemoryId, offset: u64, size: u64, state: &Tracker) -> Result<Vec<u8>> {
         self.queues.wait_idle()?;
         match self.raw_buffer(memory, offset, size, state)? {
             Some(raw) => self.read_source(Source::Buffer {
@@ -46,7 +47,7 @@ impl Device {
         }
     }
 
-    pub fn write_vacated(&mut self, memory: u64, offset: u64, data: &[u8], state: &Tracker) -> Result<()> {
+    pub fn write_vacated(&mut self, memory: MemoryId, offset: u64, data: &[u8], state: &Tracker) -> Result<()> {
         match self.raw_buffer(memory, offset, data.len() as u64, state)? {
             Some(raw) => {
                 // SAFETY: The buffer has room, and outlives the transfer.

@@ -4,6 +4,7 @@ mod undo;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use vkreel_codec::ids::{DescriptorSetId, DeviceId, MemoryId, ObjectId, QueryPoolId};
 use vkreel_device::contents::Snapshot;
 use vkreel_state::{Details, Object, Tracker};
 use vulkanalia::vk::{BufferUsageFlags as BufferUsage, ImageUsageFlags as ImageUsage};
@@ -25,32 +26,32 @@ const WRITTEN_UNNAMED: BufferUsage = BufferUsage::STORAGE_BUFFER
 #[derive(Default)]
 pub struct Overwritten {
     /// The buffers, images and descriptor sets that are named by a call or a command that may change them.
-    pub named: BTreeSet<u64>,
+    pub named: BTreeSet<ObjectId>,
     /// As memory, offset and size.
-    pub host_writes: BTreeSet<(u64, u64, u64)>,
+    pub host_writes: BTreeSet<(MemoryId, u64, u64)>,
     /// In the same way, the bytes that resources have left behind and that the frame binds others to.
-    pub taken_over: Vec<(u64, u64, u64)>,
+    pub taken_over: Vec<(MemoryId, u64, u64)>,
     /// The query pools whose results are copied.
-    pub copied_pools: BTreeSet<u64>,
+    pub copied_pools: BTreeSet<QueryPoolId>,
 }
 
 /// The state and the contents at a frame's start. It holds objects of the replayer's devices, so it is dropped first.
 pub struct FrameSnapshot {
     state: Tracker,
     /// By id. A device that the frame makes has none.
-    devices: BTreeMap<u64, DeviceStart>,
+    devices: BTreeMap<DeviceId, DeviceStart>,
 }
 
 #[derive(Default)]
 struct DeviceStart {
     schedule: Schedule,
     /// As memory, offset and bytes.
-    host_bytes: Vec<(u64, u64, Vec<u8>)>,
+    host_bytes: Vec<(MemoryId, u64, Vec<u8>)>,
     /// In the same way, those that resources have left behind.
-    vacated_bytes: Vec<(u64, u64, Vec<u8>)>,
+    vacated_bytes: Vec<(MemoryId, u64, Vec<u8>)>,
     query_values: QueryValues,
     resources: Vec<Snapshot>,
-    descriptor_sets: Vec<u64>,
+    descriptor_sets: Vec<DescriptorSetId>,
 }
 
 impl FrameSnapshot {
@@ -103,15 +104,15 @@ impl FrameSnapshot {
 }
 
 impl DeviceStart {
-    fn save(&mut self, id: u64, device: &mut Device, overwritten: &Overwritten, state: &Tracker) -> Result<()> {
+    fn save(&mut self, id: DeviceId, device: &mut Device, overwritten: &Overwritten, state: &Tracker) -> Result<()> {
         for &(memory, offset, size) in &overwritten.host_writes {
             if device.handles.entry(memory).is_some() {
                 let bytes = device.memories.read(memory, offset, size)?;
                 self.host_bytes.push((memory, offset, bytes.into_owned()));
             }
         }
-        let is_its = |object: u64| state.object(object).is_some_and(|object| object.device == id);
-        for &(memory, offset, size) in overwritten.taken_over.iter().filter(|bytes| is_its(bytes.0)) {
+        let is_its = |object: ObjectId| state.object(object).is_some_and(|object| object.device == id);
+        for &(memory, offset, size) in overwritten.taken_over.iter().filter(|bytes| is_its(bytes.0.into())) {
             match device.read_vacated(memory, offset, size, state) {
                 Ok(bytes) => self.vacated_bytes.push((memory, offset, bytes)),
                 Err(error) if error.is_fatal() => return Err(error),
@@ -120,7 +121,7 @@ impl DeviceStart {
                     .limit(format!("Memory {memory} cannot be put back between runs: {error}.")),
             }
         }
-        let is_made = |pool: &u64| state.query_pool(*pool).is_some() && device.handles.entry(*pool).is_some();
+        let is_made = |pool: &QueryPoolId| state.query_pool(*pool).is_some() && device.handles.entry(*pool).is_some();
         let pools: Vec<_> = overwritten.copied_pools.iter().copied().filter(is_made).collect();
         self.query_values = device.save_queries(&pools, state)?;
         device.query_values = self.query_values.clone();
@@ -135,7 +136,7 @@ impl DeviceStart {
             // SAFETY: The resource is this device's, has memory, and is in the state that the tracker knows.
             unsafe {
                 match &object.details {
-                    Details::DescriptorSet(_) if is_named => self.descriptor_sets.push(object.id),
+                    Details::DescriptorSet(_) if is_named => self.descriptor_sets.push(object.id.cast()),
                     Details::Buffer(buffer)
                         if buffer.usage.intersects(WRITTEN_UNNAMED)
                             || (is_named && buffer.usage.contains(BufferUsage::TRANSFER_DST)) =>
@@ -145,7 +146,7 @@ impl DeviceStart {
                             .push(device.transfers()?.snapshot_buffer(handle, buffer.size)?);
                     }
                     Details::Image(image) if is_named || image.usage.contains(ImageUsage::STORAGE) => {
-                        let info = device.image_info(object.id, state)?;
+                        let info = device.image_info(object.id.cast(), state)?;
                         let here = &device.translation;
                         let ranges = image.layouts.ranges().into_iter();
                         let states = Vec::from_iter(

@@ -1,5 +1,6 @@
 //! Takes back what a run did to a device's objects.
 
+use vkreel_codec::ids::{DescriptorSetId, DeviceId};
 use vkreel_codec::{Arena, chain};
 use vkreel_format::Body;
 use vkreel_state::keyframe::calls_to_undo_sparse_binds;
@@ -13,7 +14,7 @@ use crate::lifetimes::is_immutable;
 
 impl Device {
     /// Destroys what the run made, and gives sparse resources, events and queries their states at the `start`.
-    pub(super) fn undo_run(&mut self, id: u64, start: &Tracker, now: &Tracker) -> Result<()> {
+    pub(super) fn undo_run(&mut self, id: DeviceId, start: &Tracker, now: &Tracker) -> Result<()> {
         self.queues.wait_idle()?;
         // The validation layer would take a buffer that is only reset for one that has lost the profiling lock.
         let finished = std::mem::take(&mut self.run_commands.buffers);
@@ -24,7 +25,11 @@ impl Device {
             // A resource from before the frame cannot be bound again, so the memory that the frame gave it stays.
             let entry = self.handles.entry(object);
             let is_kept = entry.is_some_and(|entry| is_immutable(entry.object_type));
-            if !is_kept && !self.memories.has_resident(object, |it| start.object(it).is_some()) {
+            if !is_kept
+                && !self
+                    .memories
+                    .has_resident(object.cast(), |it| start.object(it).is_some())
+            {
                 self.destroy_now(object);
             }
         }
@@ -32,7 +37,7 @@ impl Device {
         for object in start.objects().filter(|object| object.device == id && object.is_alive) {
             match &object.details {
                 Details::Event(event) if now.event(object.id) != Some(event) => {
-                    self.put_back_event(object.id, event, start)?;
+                    self.put_back_event(object.id.cast(), event, start)?;
                 }
                 Details::QueryPool(pool) if now.query_pool(object.id).is_none_or(|now| !now.runs().eq(pool.runs())) => {
                     let Ok(handle) = self.handles.get(object.id) else {
@@ -54,7 +59,7 @@ impl Device {
         Ok(())
     }
 
-    fn undo_sparse_binds(&mut self, id: u64, start: &Tracker, now: &Tracker) -> Result<()> {
+    fn undo_sparse_binds(&mut self, id: DeviceId, start: &Tracker, now: &Tracker) -> Result<()> {
         for record in calls_to_undo_sparse_binds(id, start, now) {
             if let Body::ApiCall(call) = record.body() {
                 self.submit_sparse(&record, call.decode(&Arena::new())?, start)?;
@@ -64,7 +69,7 @@ impl Device {
     }
 
     /// Writes what a descriptor set holds in `state`, but for descriptors of objects that are gone.
-    pub fn rewrite_set(&self, id: u64, dst_set: vk::DescriptorSet, state: &Tracker) -> Result<()> {
+    pub fn rewrite_set(&self, id: DescriptorSetId, dst_set: vk::DescriptorSet, state: &Tracker) -> Result<()> {
         let arena = Arena::new();
         let handles = &self.handles;
         let is_whole = |object| state.is_usable(object) && handles.entry(object).is_some();

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use vkreel_codec::ids::{MemoryId, ObjectId};
 use vkreel_format::{
     Body, BufferContents, ImageContents, ImageState, Limitation, MemoryContents, MemoryWrite, QueryValues, Record,
     StructureBuild,
@@ -16,7 +17,7 @@ const PAGE_SIZE: usize = 4096;
 impl Keyframe<'_> {
     pub(super) fn write_contents(&mut self, contents: &mut dyn Contents) -> Result<(), KeyframeError> {
         let pieces = self.selection.pieces()?;
-        let mut missing = BTreeMap::<u64, usize>::new();
+        let mut missing = BTreeMap::<ObjectId, usize>::new();
         let mut unsaved = BTreeSet::new();
         for piece in &pieces {
             match *piece {
@@ -41,7 +42,7 @@ impl Keyframe<'_> {
                 .memory(object.id)
                 .into_iter()
                 .flat_map(|it| it.unsaved.iter());
-            unsaved.extend(lacked.map(|range| (object.id, range.start, range.end - range.start)));
+            unsaved.extend(lacked.map(|range| (object.id.cast(), range.start, range.end - range.start)));
         }
         for (memory, offset, size) in unsaved {
             self.write_vacated(memory, offset..offset + size, &[])?;
@@ -53,7 +54,7 @@ impl Keyframe<'_> {
         Ok(())
     }
 
-    fn write_vacated(&mut self, memory: u64, bytes: Range<u64>, data: &[u8]) -> Result<(), KeyframeError> {
+    fn write_vacated(&mut self, memory: MemoryId, bytes: Range<u64>, data: &[u8]) -> Result<(), KeyframeError> {
         self.write(Body::MemoryContents(MemoryContents {
             memory,
             offset: bytes.start,
@@ -112,7 +113,10 @@ impl Keyframe<'_> {
             if let Some(Body::StructureBuild(build)) = build.map(Record::body)
                 && self.selection.is_filled(structure)
             {
-                self.write(Body::StructureBuild(StructureBuild { structure, ..build }))?;
+                self.write(Body::StructureBuild(StructureBuild {
+                    structure: structure.cast(),
+                    ..build
+                }))?;
             }
         }
         Ok(())
@@ -127,7 +131,7 @@ impl Keyframe<'_> {
             let ranges = image.layouts.ranges().into_iter();
             for (range, state) in ranges.filter(|(_, state)| has_texels(state.layout)) {
                 self.write(Body::ImageState(ImageState {
-                    image: id,
+                    image: id.cast(),
                     aspect: range.aspect_mask,
                     first_mip: range.base_mip_level,
                     mips: range.level_count,

@@ -4,18 +4,19 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::ptr::{null, null_mut};
 
-use vkreel_codec::{Arena, Call, Role, UNKNOWN_ID, chain, encode_args, map_call_handles, target_mut};
+use vkreel_codec::ids::{Id, ObjectId};
+use vkreel_codec::{Arena, Call, Role, chain, encode_args, map_call_handles, target_mut};
 use vkreel_format::{ApiCall, Body, MemoryWrite, Record};
 use vkreel_schema::{Command, Type, args};
 use vulkanalia::vk::{self, HasBuilder, ObjectType};
 
-use super::{Keyframe, KeyframeError, handle};
+use super::{Keyframe, KeyframeError};
 use crate::calls::is_call_of;
 use crate::lifetimes::is_only_a_hint;
 use crate::{Details, Object};
 
 /// By id: the type of each object that has to go again, and its device or instance.
-pub(super) type DestroyedObjects = BTreeMap<u64, (ObjectType, u64)>;
+pub(super) type DestroyedObjects = BTreeMap<ObjectId, (ObjectType, ObjectId)>;
 
 impl Keyframe<'_> {
     pub(super) fn make_objects(&mut self) -> Result<DestroyedObjects, KeyframeError> {
@@ -62,11 +63,12 @@ impl Keyframe<'_> {
         let call = object.creation_call();
         let mut named = object.dependencies.iter().filter_map(|id| self.state.object(*id));
         let instance = named.find(|it| it.object_type == ObjectType::INSTANCE);
-        let parent = instance.map_or(object.device, |instance| instance.id);
+        let parent = instance.map_or(object.device.into(), |instance| instance.id);
         let mut bytes = call.args.to_vec();
         map_call_handles(call.command(), &mut bytes, |handle, id| {
-            if handle.role == Role::Output && id != UNKNOWN_ID && !self.state.is_alive(id) {
-                dead.insert(id, (handle.object_type, parent));
+            let object_id = ObjectId::new(id);
+            if handle.role == Role::Output && object_id != ObjectId::UNKNOWN && !self.state.is_alive(object_id) {
+                dead.insert(object_id, (handle.object_type, parent));
             }
             let is_hint = handle.role == Role::Input && is_only_a_hint(object.object_type, handle.object_type);
             if is_hint { 0 } else { id }
@@ -85,28 +87,28 @@ impl Keyframe<'_> {
     }
 
     fn allocate_alone(&mut self, object: &Object) -> Result<(), KeyframeError> {
-        let device = handle(object.device);
+        let device = object.device.handle();
         match &object.details {
             Details::DescriptorSet(set) => {
-                let layouts = [handle(set.layout)];
+                let layouts = [set.layout.handle()];
                 let mut variable = vk::DescriptorSetVariableDescriptorCountAllocateInfo::builder()
                     .descriptor_counts(set.variable_count.as_slice());
                 let mut info = vk::DescriptorSetAllocateInfo::builder()
-                    .descriptor_pool(handle(set.pool))
+                    .descriptor_pool(set.pool.handle())
                     .set_layouts(&layouts);
                 if set.variable_count.is_some() {
                     info = info.push_next(&mut variable);
                 }
-                let made = &mut handle(object.id);
+                let made = &mut object.id.cast().handle();
                 // SAFETY: The builders borrow what they point to.
                 unsafe { self.call(args::AllocateDescriptorSets::new(device, &*info, made)) }
             }
             Details::CommandBuffer(buffer) => {
                 let info = vk::CommandBufferAllocateInfo::builder()
-                    .command_pool(handle(buffer.pool))
+                    .command_pool(buffer.pool.handle())
                     .level(vk::CommandBufferLevel::from_raw(buffer.is_secondary.into()))
                     .command_buffer_count(1);
-                let made = &mut handle(object.id);
+                let made = &mut object.id.cast().handle();
                 // SAFETY: Each pointer is to one local value.
                 unsafe { self.call(args::AllocateCommandBuffers::new(device, &*info, made)) }
             }
@@ -117,10 +119,15 @@ impl Keyframe<'_> {
     /// The record after which a resource can be bound, if it is.
     fn bound_at(&self, object: &Object) -> Option<u64> {
         let needs: Vec<_> = match &object.details {
-            Details::Buffer(buffer) => vec![buffer.binding?.memory],
+            Details::Buffer(buffer) => vec![buffer.binding?.memory.untyped()],
             Details::Image(image) if object.creation_call().command() == Command::CreateImage => {
                 let swapchain = image.swapchain.map(|(swapchain, _)| swapchain);
-                image.bindings.iter().map(|it| it.memory).chain(swapchain).collect()
+                image
+                    .bindings
+                    .iter()
+                    .map(|it| it.memory.untyped())
+                    .chain(swapchain.map(Id::untyped))
+                    .collect()
             }
             _ => return None,
         };
@@ -132,20 +139,25 @@ impl Keyframe<'_> {
     }
 
     fn bind(&mut self, object: &Object) -> Result<(), KeyframeError> {
-        let device = handle(object.device);
+        let device = object.device.handle();
         if let Some(binding) = self.state.buffer(object.id).and_then(|buffer| buffer.binding) {
-            let bind = args::BindBufferMemory::new(device, handle(object.id), handle(binding.memory), binding.offset);
+            let bind = args::BindBufferMemory::new(
+                device,
+                object.id.cast().handle(),
+                binding.memory.handle(),
+                binding.offset,
+            );
             // SAFETY: There is no pointer.
             return unsafe { self.call(bind) };
         }
         let Some(described) = self.state.image(object.id) else {
             return Ok(());
         };
-        let image = handle(object.id);
+        let image = object.id.cast().handle();
         let arena = Arena::new();
         let mut infos = Vec::new();
         for binding in &described.bindings {
-            let memory = handle(binding.memory);
+            let memory = binding.memory.handle();
             if binding.plane.is_empty() {
                 // SAFETY: There is no pointer.
                 return unsafe { self.call(args::BindImageMemory::new(device, image, memory, binding.offset)) };
@@ -157,7 +169,7 @@ impl Keyframe<'_> {
         }
         if let Some((swapchain, index)) = described.swapchain {
             let info = infos.push_mut(*vk::BindImageMemoryInfo::builder().image(image));
-            let shared = vk::BindImageMemorySwapchainInfoKHR::builder().swapchain(handle(swapchain));
+            let shared = vk::BindImageMemorySwapchainInfoKHR::builder().swapchain(swapchain.handle());
             chain::push(&mut info.next, *shared.image_index(index), &arena);
         }
         // SAFETY: The infos and their chains outlive the call.
@@ -170,14 +182,18 @@ impl Keyframe<'_> {
                 continue;
             };
             if let Some(Range { start, end }) = memory.mapping {
-                let (device, memory, flags) = (handle(object.device), handle(object.id), vk::MemoryMapFlags::empty());
+                let (device, memory, flags) = (
+                    object.device.handle(),
+                    object.id.cast().handle(),
+                    vk::MemoryMapFlags::empty(),
+                );
                 let map = args::MapMemory::new(device, memory, start, end - start, flags, null_mut());
                 // SAFETY: The one pointer is null.
                 unsafe { self.call(map)? };
             } else if memory.is_used_by_host {
                 // A keyframe that is cut from this one must know that the host has used it.
                 self.write(Body::MemoryWrite(MemoryWrite {
-                    memory: object.id,
+                    memory: object.id.cast(),
                     runs: &[],
                     data: &[],
                 }))?;
@@ -194,7 +210,7 @@ impl Keyframe<'_> {
             };
             if let Some(command) = Command::all().iter().find(destroys_it) {
                 // Every such command takes a parent, the object and an allocator.
-                let like = args::DestroyFence::new(handle(parent), handle(id), null());
+                let like = args::DestroyFence::new(parent.cast().handle(), id.cast().handle(), null());
                 // SAFETY: The one pointer is null.
                 self.write(Body::ApiCall(ApiCall::new(*command, &unsafe { encode_args(&like) })))?;
             }

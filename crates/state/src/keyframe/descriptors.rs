@@ -2,11 +2,12 @@
 
 use std::ptr::null;
 
+use vkreel_codec::ids::Id;
 use vkreel_codec::{Arena, chain};
 use vkreel_schema::args;
 use vulkanalia::vk::{self, HasBuilder};
 
-use super::{Keyframe, KeyframeError, handle};
+use super::{Keyframe, KeyframeError};
 use crate::{Descriptor, DescriptorSet, DescriptorValue as Value, Details};
 
 /// A binding, an element, and what it holds.
@@ -23,9 +24,9 @@ impl Keyframe<'_> {
             slots.retain(|(.., descriptor)| descriptor.objects().all(|id| self.can_use(id)));
             arena.reset();
             let runs = slots.chunk_by(is_next);
-            let writes = Vec::from_iter(runs.map(|run| write_of(handle(object.id), run, &arena)));
+            let writes = Vec::from_iter(runs.map(|run| write_of(object.id.cast().handle(), run, &arena)));
             if !writes.is_empty() {
-                let (device, count) = (handle(object.device), writes.len() as u32);
+                let (device, count) = (object.device.handle(), writes.len() as u32);
                 let update = args::UpdateDescriptorSets::new(device, count, writes.as_ptr(), 0, null());
                 // SAFETY: The writes point into the arena, with the counts that they give.
                 unsafe { self.call(update)? };
@@ -42,7 +43,7 @@ fn writable_slots(set: &DescriptorSet) -> impl Iterator<Item = Slot> {
         if let Value::Image { sampler, .. } = &mut descriptor.value
             && !set.described(binding)?.immutable_samplers.is_empty()
         {
-            *sampler = 0;
+            *sampler = Id::NULL;
             (descriptor.descriptor_type != vk::DescriptorType::SAMPLER).then_some(())?;
         }
         Some((binding, element, descriptor))
@@ -64,16 +65,16 @@ fn write_of(dst_set: vk::DescriptorSet, run: &[Slot], arena: &Arena) -> vk::Writ
     for (.., descriptor) in run {
         match descriptor.value {
             Value::Image { view, sampler, layout } => images.push(vk::DescriptorImageInfo {
-                sampler: handle(sampler),
-                image_view: handle(view),
+                sampler: sampler.handle(),
+                image_view: view.handle(),
                 image_layout: layout,
             }),
             Value::Buffer { buffer, offset, range } => {
-                let buffer = handle(buffer);
+                let buffer = buffer.handle();
                 buffers.push(vk::DescriptorBufferInfo { buffer, offset, range });
             }
-            Value::TexelView(view) => views.push(handle(view)),
-            Value::AccelerationStructure(structure) => structures.push(handle(structure)),
+            Value::TexelView(view) => views.push(view.handle()),
+            Value::AccelerationStructure(structure) => structures.push(structure.handle()),
             Value::InlineWord(word) => bytes.extend(word),
         }
     }

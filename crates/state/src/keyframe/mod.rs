@@ -18,6 +18,7 @@ pub use pieces::{ImagePiece, Piece};
 pub use selection::Selection;
 pub use sparse::calls_to_undo_sparse_binds;
 use vkreel_codec::encode_args;
+use vkreel_codec::ids::{AnyId, DeviceId, Id, QueueId};
 use vkreel_format::{ApiCall, Body, Header, KeyframeBegin, KeyframeEnd, Writer};
 use vkreel_schema::Args;
 use vulkanalia::vk;
@@ -85,7 +86,7 @@ impl Keyframe<'_> {
     }
 
     /// Whether the keyframe makes this object, and all that using it would reach.
-    fn can_use(&self, id: u64) -> bool {
+    fn can_use(&self, id: impl AnyId) -> bool {
         self.selection.has(id) && self.state.is_usable(id)
     }
 
@@ -98,13 +99,8 @@ impl Keyframe<'_> {
 }
 
 /// A queue of the device that has these abilities.
-fn queue_of(state: &Tracker, device: u64, abilities: vk::QueueFlags) -> Option<vk::Queue> {
-    let is_able = |queue: &&u64| state.queue(**queue).is_some_and(|it| it.flags.contains(abilities));
+fn queue_of(state: &Tracker, device: DeviceId, abilities: vk::QueueFlags) -> Option<vk::Queue> {
+    let is_able = |queue: &&QueueId| state.queue(**queue).is_some_and(|it| it.flags.contains(abilities));
     let queues = &state.device(device)?.queues;
-    queues.iter().find(is_able).or(queues.first()).copied().map(handle)
-}
-
-/// The handle that stands for an id in a call.
-fn handle<H: vk::Handle<Repr: TryFrom<u64>>>(id: u64) -> H {
-    id.try_into().map_or_else(|_| H::null(), H::from_raw)
+    queues.iter().find(is_able).or(queues.first()).copied().map(Id::handle)
 }

@@ -4,6 +4,7 @@ use std::iter::once;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use vkreel_codec::ids::{BufferId, ImageId, MemoryId, ObjectId, QueryPoolId};
 use vkreel_schema::format_info;
 use vulkanalia::vk::{self, ExternalMemoryHandleTypeFlags as HandleTypes};
 
@@ -19,32 +20,32 @@ const PIECE_SIZE: u64 = 4 << 20;
 type Result<T> = std::result::Result<T, KeyframeError>;
 
 /// By allocation, the bytes that are stored as a resource's contents or that mean nothing to the host.
-type Covered = FxHashMap<u64, ByteRanges>;
+type Covered = FxHashMap<MemoryId, ByteRanges>;
 
 /// Some contents that a keyframe stores. None has more than 4 MiB, but for one depth slice of an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece {
     /// Bytes of host-visible memory that are in no buffer and no tiled image.
     Memory {
-        memory: u64,
+        memory: MemoryId,
         offset: u64,
         size: u64,
     },
     /// Bytes of any memory that a resource has left behind, and that only a buffer of vkreel's own can reach.
     Vacated {
-        memory: u64,
+        memory: MemoryId,
         offset: u64,
         size: u64,
     },
     Buffer {
-        buffer: u64,
+        buffer: BufferId,
         offset: u64,
         size: u64,
     },
     Image(ImagePiece),
     /// The 64-bit values of each query, and then its availability.
     Queries {
-        pool: u64,
+        pool: QueryPoolId,
         first: u32,
         count: u32,
         values_per_query: u32,
@@ -54,7 +55,7 @@ pub enum Piece {
 /// Packed texels of whole depth slices of one aspect and sample of a subresource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ImagePiece {
-    pub image: u64,
+    pub image: ImageId,
     pub aspect: vk::ImageAspectFlags,
     pub mip: u32,
     pub layer: u32,
@@ -71,11 +72,12 @@ pub struct ImagePiece {
 
 impl Piece {
     /// The allocation, buffer, image or query pool that it is a piece of.
-    pub fn object(&self) -> u64 {
+    pub fn object(&self) -> ObjectId {
         match *self {
-            Self::Memory { memory: id, .. } | Self::Vacated { memory: id, .. } => id,
-            Self::Buffer { buffer: id, .. } | Self::Queries { pool: id, .. } => id,
-            Self::Image(piece) => piece.image,
+            Self::Memory { memory, .. } | Self::Vacated { memory, .. } => memory.into(),
+            Self::Buffer { buffer, .. } => buffer.into(),
+            Self::Queries { pool, .. } => pool.into(),
+            Self::Image(piece) => piece.image.into(),
         }
     }
 
@@ -106,17 +108,17 @@ impl Selection<'_> {
             let id = object.id;
             match &object.details {
                 _ if !self.is_filled(id) || !self.state.is_usable(id) => {}
-                Details::Memory(memory) => self.add_memory(id, memory, &covered, &mut pieces)?,
-                Details::QueryPool(pool) => add(&mut pieces, query_pieces(id, pool))?,
+                Details::Memory(memory) => self.add_memory(id.cast(), memory, &covered, &mut pieces)?,
+                Details::QueryPool(pool) => add(&mut pieces, query_pieces(id.cast(), pool))?,
                 Details::Buffer(described) => {
                     let piece = |(offset, size)| Piece::Buffer {
-                        buffer: id,
+                        buffer: id.cast(),
                         offset,
                         size,
                     };
                     add(&mut buffers, split(self.resident_ranges(described)).map(piece))?;
                 }
-                Details::Image(image) => images.push((id, image)),
+                Details::Image(image) => images.push((id.cast(), image)),
                 _ => {}
             }
         }
@@ -129,7 +131,7 @@ impl Selection<'_> {
     }
 
     /// As allocation, offset and size, the selected bytes that resources have left behind, mapped or not.
-    pub fn vacated_bytes(&self) -> Result<Vec<(u64, u64, u64)>> {
+    pub fn vacated_bytes(&self) -> Result<Vec<(MemoryId, u64, u64)>> {
         let covered = self.covered_ranges();
         let mut bytes = Vec::new();
         for object in self.in_order().into_iter().filter(|object| object.is_alive) {
@@ -138,8 +140,8 @@ impl Selection<'_> {
                 .memory(object.id)
                 .into_iter()
                 .flat_map(|it| it.vacated.iter());
-            let parts = self.uncovered(object.id, vacated, &covered)?.into_iter();
-            add(&mut bytes, parts.map(|(offset, size)| (object.id, offset, size)))?;
+            let parts = self.uncovered(object.id.cast(), vacated, &covered)?.into_iter();
+            add(&mut bytes, parts.map(|(offset, size)| (object.id.cast(), offset, size)))?;
         }
         Ok(bytes)
     }
@@ -160,7 +162,7 @@ impl Selection<'_> {
     /// The offsets and sizes of those pieces of the ranges that are reached, and not covered.
     fn uncovered(
         &self,
-        id: u64,
+        id: MemoryId,
         bytes: impl Iterator<Item = Range<u64>>,
         covered: &Covered,
     ) -> Result<Vec<(u64, u64)>> {
@@ -171,7 +173,7 @@ impl Selection<'_> {
         Ok(parts)
     }
 
-    fn add_memory(&self, memory: u64, state: &Memory, covered: &Covered, pieces: &mut Vec<Piece>) -> Result<()> {
+    fn add_memory(&self, memory: MemoryId, state: &Memory, covered: &Covered, pieces: &mut Vec<Piece>) -> Result<()> {
         if state.is_used_by_host {
             let parts = self.uncovered(memory, once(state.touched.clone()), covered)?;
             let piece = |(offset, size)| Piece::Memory { memory, offset, size };
@@ -199,7 +201,7 @@ impl Selection<'_> {
         ranges.iter().collect()
     }
 
-    fn add_image(&self, id: u64, image: &Image, pieces: &mut Vec<Piece>) -> Result<()> {
+    fn add_image(&self, id: ImageId, image: &Image, pieces: &mut Vec<Piece>) -> Result<()> {
         let Some(format) = format_info(image.format) else {
             return Ok(());
         };
@@ -252,7 +254,7 @@ pub(super) fn has_texels(layout: vk::ImageLayout) -> bool {
 }
 
 /// The queries that are available.
-fn query_pieces(id: u64, pool: &QueryPool) -> Vec<Piece> {
+fn query_pieces(id: QueryPoolId, pool: &QueryPool) -> Vec<Piece> {
     const QUERIES_PER_PIECE: u32 = 1 << 14;
     let Some(values_per_query) = pool.values_per_query else {
         return Vec::new();

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_codec::ids::{AnyId, CommandBufferId, MemoryId, ObjectId};
 use vkreel_format::{FormatError, Record};
 use vkreel_schema::Command;
 use vulkanalia::vk::ObjectType;
@@ -16,19 +17,19 @@ use crate::{Details, Object, Recorded, SparseBinds, Tracker};
 /// A part of a tracker's state that stands alone.
 pub struct Selection<'a> {
     pub(super) state: &'a Tracker,
-    objects: FxHashSet<u64>,
+    objects: FxHashSet<ObjectId>,
     /// Those of the objects that get their contents.
-    filled: FxHashSet<u64>,
+    filled: FxHashSet<ObjectId>,
     /// The command buffers that get their recordings.
-    recorded: FxHashSet<u64>,
+    recorded: FxHashSet<CommandBufferId>,
     /// By allocation, unless every byte may be read.
-    reached: Option<FxHashMap<u64, ByteRanges>>,
+    reached: Option<FxHashMap<MemoryId, ByteRanges>>,
 }
 
 impl<'a> Selection<'a> {
     /// All that any later call could use.
     pub fn everything(state: &'a Tracker) -> Self {
-        let is_reusable = |id: &u64| state.command_buffer(*id).is_some_and(|buffer| !buffer.is_spent);
+        let is_reusable = |id: &CommandBufferId| state.command_buffer(*id).is_some_and(|buffer| !buffer.is_spent);
         let mut selection = Self::with_recordings(state, state.recorded.iter().copied().filter(is_reusable).collect());
         selection.fill(state.objects().map(|object| object.id).collect());
         selection.make([]);
@@ -51,7 +52,7 @@ impl<'a> Selection<'a> {
         Ok(selection)
     }
 
-    fn with_recordings(state: &'a Tracker, mut wanted: Vec<u64>) -> Self {
+    fn with_recordings(state: &'a Tracker, mut wanted: Vec<CommandBufferId>) -> Self {
         let mut seen = FxHashSet::default();
         let mut recordings = Vec::new();
         while let Some(command_buffer) = wanted.pop() {
@@ -61,7 +62,7 @@ impl<'a> Selection<'a> {
             }
         }
         recordings.sort_unstable_by_key(|(order, ..)| *order);
-        let [objects, filled, recorded] = Default::default();
+        let (objects, filled, recorded) = Default::default();
         let mut selection = Self {
             state,
             objects,
@@ -72,19 +73,19 @@ impl<'a> Selection<'a> {
         for (_, command_buffer, recording) in recordings {
             // A secondary that was recorded again after its primary has not been looked at yet.
             let is_recorded = |secondary| selection.recorded.contains(secondary);
-            let is_there = |id: &u64| state.is_usable(*id) || is_outlived(state, *id);
+            let is_there = |id: &ObjectId| state.is_usable(*id) || is_outlived(state, *id);
             if recording.secondaries.iter().all(is_recorded) && recording.objects().iter().all(is_there) {
                 selection.recorded.insert(command_buffer);
                 selection.fill(recording.objects().iter().copied().collect());
                 selection.objects.extend(recording.objects());
-                selection.objects.insert(command_buffer);
+                selection.objects.insert(command_buffer.into());
             }
         }
         selection
     }
 
     /// Gives contents to objects, and to all that using them reaches.
-    fn fill(&mut self, mut wanted: Vec<u64>) {
+    fn fill(&mut self, mut wanted: Vec<ObjectId>) {
         while let Some(id) = wanted.pop() {
             let Some(object) = self.state.object(id).filter(|object| can_be_made(self.state, object)) else {
                 continue;
@@ -100,7 +101,7 @@ impl<'a> Selection<'a> {
                 Details::Event(event) => wanted.extend(event.setter.iter().flat_map(|setter| setter.objects())),
                 Details::Swapchain(swapchain) => {
                     let image = |index: &u32| swapchain.images.get(*index as usize);
-                    wanted.extend(swapchain.acquired.iter().filter_map(image));
+                    wanted.extend(swapchain.acquired.iter().filter_map(image).map(|it| it.untyped()));
                 }
                 _ => {}
             }
@@ -110,7 +111,7 @@ impl<'a> Selection<'a> {
     /// Notes the bytes that are reached: these ranges, and those of the resources that are filled. It also fills the
     /// resources that share them, as a new buffer starts with the bytes of the one that it replaces, and the host's
     /// writes are stored as changes to those.
-    fn reach_bytes(&mut self, ranges: impl IntoIterator<Item = (u64, Range<u64>)>) {
+    fn reach_bytes(&mut self, ranges: impl IntoIterator<Item = (MemoryId, Range<u64>)>) {
         let filled = self.filled.iter().filter_map(|id| self.state.object(*id));
         let reached = self.reached.insert(FxHashMap::default());
         for (memory, range) in filled.flat_map(bound_ranges).chain(ranges) {
@@ -125,14 +126,14 @@ impl<'a> Selection<'a> {
     }
 
     /// Whether any of these bytes of an allocation may be read.
-    pub(super) fn reaches(&self, memory: u64, range: Range<u64>) -> bool {
+    pub(super) fn reaches(&self, memory: MemoryId, range: Range<u64>) -> bool {
         self.reached
             .as_ref()
             .is_none_or(|reached| reached.get(&memory).is_some_and(|ranges| ranges.overlaps(range)))
     }
 
     /// Those of these bytes that may be read.
-    pub(super) fn reached_parts(&self, memory: u64, range: Range<u64>) -> Vec<Range<u64>> {
+    pub(super) fn reached_parts(&self, memory: MemoryId, range: Range<u64>) -> Vec<Range<u64>> {
         match self.reached.as_ref().map(|reached| reached.get(&memory)) {
             Some(Some(ranges)) => ranges.within(range).collect(),
             Some(None) => Vec::new(),
@@ -141,9 +142,9 @@ impl<'a> Selection<'a> {
     }
 
     /// Adds these objects, those that are filled, and all that they are made from.
-    fn make(&mut self, mentioned: impl IntoIterator<Item = u64>) {
+    fn make(&mut self, mentioned: impl IntoIterator<Item = ObjectId>) {
         let state = self.state;
-        let is_makeable = |id: &u64| state.object(*id).is_some_and(|object| can_be_made(state, object));
+        let is_makeable = |id: &ObjectId| state.object(*id).is_some_and(|object| can_be_made(state, object));
         let mut wanted: Vec<_> = mentioned.into_iter().filter(is_makeable).collect();
         wanted.extend(self.objects.drain().chain(self.filled.iter().copied()));
         while let Some(id) = wanted.pop() {
@@ -151,22 +152,22 @@ impl<'a> Selection<'a> {
                 continue;
             };
             wanted.extend(object.dependencies.iter().copied());
-            let is_bound = |memory: &u64| object.is_alive && state.is_alive(*memory);
+            let is_bound = |memory: &ObjectId| object.is_alive && state.is_alive(*memory);
             wanted.extend(memory_of(object).into_iter().filter(is_bound));
             match &object.details {
-                Details::Device(device) => wanted.extend(&device.queues),
-                Details::Swapchain(swapchain) => wanted.extend(&swapchain.images),
+                Details::Device(device) => wanted.extend(device.queues.iter().map(|queue| queue.untyped())),
+                Details::Swapchain(swapchain) => wanted.extend(swapchain.images.iter().map(|image| image.untyped())),
                 _ => {}
             }
         }
     }
 
-    pub(super) fn has(&self, id: u64) -> bool {
-        self.objects.contains(&id)
+    pub(super) fn has(&self, id: impl AnyId) -> bool {
+        self.objects.contains(&id.into())
     }
 
-    pub(super) fn is_filled(&self, id: u64) -> bool {
-        self.filled.contains(&id)
+    pub(super) fn is_filled(&self, id: impl AnyId) -> bool {
+        self.filled.contains(&id.into())
     }
 
     /// The objects, in the order in which they were made.
@@ -200,7 +201,7 @@ fn can_be_made(state: &Tracker, object: &Object) -> bool {
 }
 
 /// Whether a recording stays valid after this object is destroyed.
-fn is_outlived(state: &Tracker, id: u64) -> bool {
+fn is_outlived(state: &Tracker, id: impl AnyId) -> bool {
     use ObjectType as Type;
     let outlived = [
         Type::PIPELINE_LAYOUT,
@@ -211,7 +212,7 @@ fn is_outlived(state: &Tracker, id: u64) -> bool {
 }
 
 /// Objects that no call needs to name, as they are found through addresses, descriptors in memory or a file.
-fn reached_through_memory(state: &Tracker) -> impl Iterator<Item = u64> {
+fn reached_through_memory(state: &Tracker) -> impl Iterator<Item = ObjectId> {
     let traces_rays = |object: &Object| object.creation_call().command() == Command::CreateRayTracingPipelinesKHR;
     let is_reached = move |object: &&Object| match object.object_type {
         ObjectType::BUFFER => state.buffer(object.id).is_some_and(|buffer| buffer.address.is_some()),
@@ -227,12 +228,12 @@ fn reached_through_memory(state: &Tracker) -> impl Iterator<Item = u64> {
 }
 
 /// The allocations behind a resource, or the swapchain.
-fn memory_of(object: &Object) -> Vec<u64> {
-    let mut memory = Vec::from_iter(bound_ranges(object).into_iter().map(|(memory, _)| memory));
+fn memory_of(object: &Object) -> Vec<ObjectId> {
+    let mut memory = Vec::from_iter(bound_ranges(object).into_iter().map(|(memory, _)| memory.untyped()));
     let sparse = object.sparse_binds().into_iter().flat_map(SparseBinds::in_order);
-    memory.extend(sparse.map(|bind| bind.memory()));
+    memory.extend(sparse.map(|bind| bind.memory().untyped()));
     if let Details::Image(image) = &object.details {
-        memory.extend(image.swapchain.map(|(swapchain, _)| swapchain));
+        memory.extend(image.swapchain.map(|(swapchain, _)| swapchain.untyped()));
     }
     memory
 }

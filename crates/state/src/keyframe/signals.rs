@@ -4,7 +4,7 @@ use vkreel_format::{Body, QueryState};
 use vkreel_schema::args;
 use vulkanalia::vk::{self, Handle, HasBuilder};
 
-use super::{Keyframe, KeyframeError, handle, queue_of};
+use super::{Keyframe, KeyframeError, queue_of};
 use crate::{Details, QueryPool, QueryStatus};
 
 impl Keyframe<'_> {
@@ -12,7 +12,7 @@ impl Keyframe<'_> {
         for object in self.objects {
             for (queries, status) in self.state.query_pool(object.id).into_iter().flat_map(QueryPool::runs) {
                 self.write(Body::QueryState(QueryState {
-                    pool: object.id,
+                    pool: object.id.cast(),
                     first: queries.start,
                     count: queries.end - queries.start,
                     is_available: status != QueryStatus::Reset,
@@ -24,7 +24,7 @@ impl Keyframe<'_> {
 
     pub(super) fn give_signals(&mut self) -> Result<(), KeyframeError> {
         for object in self.objects.iter().filter(|object| object.is_alive) {
-            let device = handle(object.device);
+            let device = object.device.handle();
             let fence = vk::Fence::null();
             // SAFETY: Each pointer is to one local value.
             unsafe {
@@ -33,20 +33,20 @@ impl Keyframe<'_> {
                         // No wait can repeat barriers whose resources have gone.
                         let setter = event.setter.as_ref();
                         match setter.filter(|it| it.objects().into_iter().all(|id| self.can_use(id))) {
-                            Some(setter) => self.write(Body::EventSignal(setter.to_record(object.id)))?,
-                            None => self.call(args::SetEvent::new(device, handle(object.id)))?,
+                            Some(setter) => self.write(Body::EventSignal(setter.to_record(object.id.cast())))?,
+                            None => self.call(args::SetEvent::new(device, object.id.cast().handle()))?,
                         }
                     }
                     Details::Semaphore(semaphore) if !semaphore.is_timeline && semaphore.value != 0 => {
                         let Some(queue) = queue_of(self.state, object.device, vk::QueueFlags::empty()) else {
                             continue;
                         };
-                        let semaphores = [handle(object.id)];
+                        let semaphores = [object.id.cast().handle()];
                         let submit = vk::SubmitInfo::builder().signal_semaphores(&semaphores);
                         self.call(args::QueueSubmit::new(queue, 1, &*submit, fence))?;
                     }
                     Details::Swapchain(described) => {
-                        let swapchain = handle(object.id);
+                        let swapchain = object.id.cast().handle();
                         let semaphore = vk::Semaphore::null();
                         for mut index in described.acquired.iter().copied() {
                             let acquire =

@@ -1,12 +1,13 @@
 //! The calls that give sparse resources their memory.
 
 use vkreel_codec::encode_args;
+use vkreel_codec::ids::{DeviceId, Id, MemoryId};
 use vkreel_commands::SparseBind;
 use vkreel_format::{ApiCall, Body, Header, Record};
 use vkreel_schema::{Command, args};
 use vulkanalia::vk::{self, Handle, HasBuilder};
 
-use super::{Keyframe, KeyframeError, handle, queue_of};
+use super::{Keyframe, KeyframeError, queue_of};
 use crate::{Object, SparseBinds, Tracker};
 
 impl Keyframe<'_> {
@@ -28,7 +29,7 @@ impl Keyframe<'_> {
 
 /// The calls of `vkQueueBindSparse` that take a device's resources from their binds `now` to those at the `start`.
 /// Each has to finish before the next.
-pub fn calls_to_undo_sparse_binds(device: u64, start: &Tracker, now: &Tracker) -> Vec<Record> {
+pub fn calls_to_undo_sparse_binds(device: DeviceId, start: &Tracker, now: &Tracker) -> Vec<Record> {
     let Some(queue) = queue_of(start, device, vk::QueueFlags::SPARSE_BINDING) else {
         return Vec::new();
     };
@@ -46,18 +47,28 @@ pub fn calls_to_undo_sparse_binds(device: u64, start: &Tracker, now: &Tracker) -
 }
 
 /// A bind whose memory `is_there` denies takes memory away instead.
-fn bind_calls(queue: vk::Queue, object: &Object, binds: &[SparseBind], is_there: impl Fn(u64) -> bool) -> Vec<Record> {
+fn bind_calls(
+    queue: vk::Queue,
+    object: &Object,
+    binds: &[SparseBind],
+    is_there: impl Fn(MemoryId) -> bool,
+) -> Vec<Record> {
     let call = |binds: &[SparseBind]| {
         let mut bytes = Vec::new();
         let mut texels = Vec::new();
         for bind in binds {
-            let memory = handle(if is_there(bind.memory()) { bind.memory() } else { 0 });
+            let memory = if is_there(bind.memory()) {
+                bind.memory()
+            } else {
+                Id::NULL
+            }
+            .handle();
             match *bind {
                 SparseBind::Bytes(bind) => bytes.push(vk::SparseMemoryBind { memory, ..bind }),
                 SparseBind::Texels(bind) => texels.push(vk::SparseImageMemoryBind { memory, ..bind }),
             }
         }
-        let (buffer, image) = (handle(object.id), handle(object.id));
+        let (buffer, image) = (object.id.cast().handle(), object.id.cast().handle());
         let of_buffer = [vk::SparseBufferMemoryBindInfo::builder().buffer(buffer).binds(&bytes)];
         let opaque = [vk::SparseImageOpaqueMemoryBindInfo::builder()
             .image(image)

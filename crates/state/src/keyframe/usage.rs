@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use vkreel_codec::ids::{AnyId, CommandBufferId, MemoryId, ObjectId};
 use vkreel_codec::{Arena, CodecError, HandleUse, Role, visit_call_handles};
 use vkreel_commands::{Class, class, memory_bindings, newest};
 use vkreel_format::{ApiCall, Body};
@@ -15,21 +16,21 @@ use crate::Tracker;
 pub(super) struct Usage<'a> {
     state: &'a Tracker,
     /// Objects whose contents may matter.
-    pub used: FxHashSet<u64>,
+    pub used: FxHashSet<ObjectId>,
     /// Objects that only have to exist.
-    pub mentioned: FxHashSet<u64>,
+    pub mentioned: FxHashSet<ObjectId>,
     /// Command buffers that are executed before they are recorded again.
-    pub executed: FxHashSet<u64>,
+    pub executed: FxHashSet<CommandBufferId>,
     /// Bytes of memory that are hashed, or that a new resource takes over.
-    pub ranges: FxHashSet<(u64, Range<u64>)>,
-    recorded: FxHashSet<u64>,
+    pub ranges: FxHashSet<(MemoryId, Range<u64>)>,
+    recorded: FxHashSet<CommandBufferId>,
     /// Of new buffers and images, until they are bound or destroyed.
-    sizes: FxHashMap<u64, u64>,
+    sizes: FxHashMap<ObjectId, u64>,
 }
 
 impl<'a> Usage<'a> {
     pub fn new(state: &'a Tracker) -> Self {
-        let [used, mentioned, executed, recorded] = Default::default();
+        let (used, mentioned, executed, recorded) = Default::default();
         Self {
             state,
             used,
@@ -53,7 +54,7 @@ impl<'a> Usage<'a> {
                 }
                 if self.state.object(recording.command_buffer).is_some() {
                     self.recorded.insert(recording.command_buffer);
-                    self.mentioned.insert(recording.command_buffer);
+                    self.mentioned.insert(recording.command_buffer.into());
                 }
             }
             Body::MemoryWrite(write) => self.use_object(write.memory),
@@ -77,7 +78,7 @@ impl<'a> Usage<'a> {
         visit_call_handles(call.command(), call.args, |handle, id| match handle.role {
             Role::Input if class(command) == Class::Submit => self.execute_or_use(handle, id),
             Role::Input if command == Command::QueueBindSparse && self.state.memory(id).is_some() => {
-                self.use_range(id, 0, u64::MAX);
+                self.use_range(id.cast(), 0, u64::MAX);
             }
             Role::Input if command != Command::SetDebugUtilsObjectNameEXT => self.use_object(id),
             _ if self.state.object(id).is_some() => _ = self.mentioned.insert(id),
@@ -95,23 +96,24 @@ impl<'a> Usage<'a> {
         Ok(())
     }
 
-    fn use_object(&mut self, id: u64) {
+    fn use_object(&mut self, id: impl AnyId) {
+        let id = id.into();
         if !self.used.contains(&id) && self.state.object(id).is_some() {
             self.used.insert(id);
         }
     }
 
-    fn use_range(&mut self, memory: u64, offset: u64, size: u64) {
+    fn use_range(&mut self, memory: MemoryId, offset: u64, size: u64) {
         if self.state.memory(memory).is_some() {
-            self.used.insert(memory);
+            self.used.insert(memory.into());
             self.ranges.insert((memory, offset..offset.saturating_add(size)));
         }
     }
 
-    fn execute_or_use(&mut self, handle: HandleUse, id: u64) {
+    fn execute_or_use(&mut self, handle: HandleUse, id: ObjectId) {
         let is_command_buffer = handle.object_type == vk::ObjectType::COMMAND_BUFFER;
         if is_command_buffer && !self.recorded.contains(&id) && self.state.object(id).is_some() {
-            self.executed.insert(id);
+            self.executed.insert(id.cast());
         }
         self.use_object(id);
     }

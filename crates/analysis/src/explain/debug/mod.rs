@@ -4,6 +4,7 @@ mod logging;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ObjectId};
 use vkreel_shader::{Detail, Selection, SignatureElement, SourceFile, Stage, Step, Value};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -31,7 +32,7 @@ pub struct DebugShaderAtPixel {
     pub y: u32,
     /// A draw. For any other event, it is the last draw before it that wrote the pixel. By default the selected event,
     /// or else the last.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     /// The image that holds the pixel; by default colour attachment 0, or the depth of a pass without colour.
     pub resource_id: Option<ResourceRef>,
     /// The fragment's primitive; by default the last fragment that passed, or else the last.
@@ -48,7 +49,7 @@ pub struct DebugShaderAtPixel {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct DebugVertex {
     /// A draw.
-    pub event_id: u32,
+    pub event_id: EventId,
     /// The vertex's place in the draw, from 0: its row in `get_post_vs_data`.
     pub vertex: u32,
     /// The instance, from 0.
@@ -65,7 +66,7 @@ pub struct DebugVertex {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct DebugCompute {
     /// A dispatch.
-    pub event_id: u32,
+    pub event_id: EventId,
     /// The global invocation id: x, and perhaps y and z. By default 0, 0, 0.
     pub invocation: Option<Vec<u32>>,
     /// The most steps to give; 10000 by default.
@@ -74,9 +75,9 @@ pub struct DebugCompute {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ShaderTrace {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub stage: Stage,
-    pub shader_resource_id: u64,
+    pub shader_resource_id: ObjectId,
     pub entry_point: String,
     pub pixel: Option<[u32; 2]>,
     pub primitive_id: Option<u32>,
@@ -151,7 +152,8 @@ fn written(frame: &Inspector, action: &Action, subject: &LoggedInvocation) -> Re
                 (Some(buffer), _, Some((offset, size))) => {
                     let described = state.model().objects().buffer(buffer);
                     let room = described.map_or(0, |it| it.size.saturating_sub(offset));
-                    let bytes = frame.with_session(|session| session.read_buffer(buffer, offset, size.min(room)))?;
+                    let bytes =
+                        frame.with_session(|session| session.read_buffer(buffer.cast(), offset, size.min(room)))?;
                     hashes.push(xxh3_64(&bytes));
                 }
                 (_, Some(view), None) => slices.push(frame.first_slice(&action.event, view)?),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 use vkreel_editing::{QueryKind, Rewrites, RunPlan, RunStep, Setup};
 use vkreel_schema::{Numeric, format_info};
 use vkreel_shader::{EntryPoint, OutputCheck, Stage};
@@ -40,7 +41,7 @@ rules! {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct DiagnoseNegativeValues {
     /// An action, a label or the beginning of a pass; by default the whole frame.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -56,7 +57,7 @@ pub struct InvalidValues {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct AffectedTarget {
-    pub resource_id: u64,
+    pub resource_id: ImageId,
     pub name: String,
     pub format: Named<vk::Format>,
     pub size: [u32; 2],
@@ -71,7 +72,7 @@ pub struct AffectedTarget {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Introduction {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub name: String,
 }
 
@@ -154,7 +155,7 @@ fn check_outputs(
         step.keep().map(|()| slot)
     })?;
     // The first draw of each shader and target stands for the rest.
-    let mut groups = Vec::<(Event, &Subpass, Vec<u32>)>::new();
+    let mut groups = Vec::<(Event, &Subpass, Vec<EventId>)>::new();
     let mut places = FxHashMap::default();
     for ((event, subpass), _) in draws
         .iter()
@@ -208,7 +209,7 @@ fn check_outputs(
                 );
                 event_ids
                     .iter()
-                    .for_each(|id| findings.add(rule, *id, Some(target.resource_id), detail.clone()));
+                    .for_each(|id| findings.add(rule, *id, Some(target.resource_id.into()), detail.clone()));
             }
         }
     }
@@ -217,10 +218,10 @@ fn check_outputs(
 
 /// Also finds what blending and storage writes bring in, by halving the events that write an image.
 fn scan_images(frame: &Inspector, actions: &[&Action], findings: &mut Findings) -> Result<Vec<AffectedTarget>> {
-    let (model, mut writers, mut affected) = (frame.model()?, BTreeMap::<u64, Vec<&Action>>::new(), Vec::new());
+    let (model, mut writers, mut affected) = (frame.model()?, BTreeMap::<ImageId, Vec<&Action>>::new(), Vec::new());
     let mut scanner = UsageScanner::new(model);
     let numeric_of = |id| numeric(model.objects().image(id)?.format);
-    let holds_floats = |id: &&u64| matches!(numeric_of(**id), Some(Numeric::Sfloat | Numeric::Ufloat));
+    let holds_floats = |id: &&ObjectId| matches!(numeric_of(**id), Some(Numeric::Sfloat | Numeric::Ufloat));
     for action in actions {
         scanner.scan(&action.event, &mut |usage, _, ids| {
             let written = ids
@@ -228,7 +229,7 @@ fn scan_images(frame: &Inspector, actions: &[&Action], findings: &mut Findings) 
                 .filter(|_| matches!(usage, Usage::ColorTarget | Usage::ShaderWrite | Usage::ShaderReadWrite));
             written
                 .filter(holds_floats)
-                .for_each(|id| writers.entry(*id).or_default().push(action));
+                .for_each(|id| writers.entry(id.cast()).or_default().push(action));
         })?;
     }
     for (image, writers) in writers {
@@ -249,7 +250,7 @@ fn scan_images(frame: &Inspector, actions: &[&Action], findings: &mut Findings) 
         let known = findings
             .list
             .iter()
-            .find(|it| it.resource_id == Some(image) && Some(it.code.as_str()) == code);
+            .find(|it| it.resource_id == Some(image.into()) && Some(it.code.as_str()) == code);
         let mut culprit = known.map(|finding| model.action(finding.event_id)).transpose()?;
         let at_start = if culprit.is_some() {
             0
@@ -276,7 +277,7 @@ fn scan_images(frame: &Inspector, actions: &[&Action], findings: &mut Findings) 
                 KINDS[kind],
                 counted(counts[kind], "pixel")
             );
-            findings.add(rule, culprit.unwrap_or(writers[0]).event.id, Some(image), detail);
+            findings.add(rule, culprit.unwrap_or(writers[0]).event.id, Some(image.into()), detail);
         }
         let [nan_count, inf_count, negative_count] = counts;
         affected.push(AffectedTarget {

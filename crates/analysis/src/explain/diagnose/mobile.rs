@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ObjectId};
 use vkreel_commands::Class;
 use vkreel_schema::format_info;
 use vkreel_shader::{ResourceKind, Stage};
@@ -40,7 +41,7 @@ rules! {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct DiagnoseMobileRisks {
     /// An action, a label or the beginning of a pass; by default the whole frame.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -57,7 +58,7 @@ pub struct MobileRisks {
 /// Attachments that move between tiles and memory for nothing. A frame's reads are taken to recur in the next.
 pub(in crate::explain) fn attachment_risks(model: &FrameModel) -> Result<Vec<Finding>> {
     let mut findings = Findings::default();
-    let mut read = FxHashSet::<u64>::default();
+    let mut read = FxHashSet::<ObjectId>::default();
     let mut scanner = UsageScanner::new(model);
     let mut arrays = FxHashSet::default();
     for action in model.actions() {
@@ -84,7 +85,7 @@ pub(in crate::explain) fn attachment_risks(model: &FrameModel) -> Result<Vec<Fin
         .flat_map(|subpass| subpass.targets().chain(&subpass.stencil));
     read.extend(
         all.filter(|target| *target.load_op == Load::LOAD)
-            .map(|target| target.resource_id),
+            .map(|target| target.resource_id.untyped()),
     );
     for subpass in model.subpasses() {
         let begin = &model.events()[subpass.events.start as usize];
@@ -97,7 +98,7 @@ pub(in crate::explain) fn attachment_risks(model: &FrameModel) -> Result<Vec<Fin
         for target in transient.filter(|target| *target.store_op == Store::STORE && !read.contains(&target.resource_id))
         {
             let detail = format!("'{}' is stored, and nothing in the frame reads it.", target.name);
-            findings.add(NEEDLESS_STORE, begin.id, Some(target.resource_id), detail);
+            findings.add(NEEDLESS_STORE, begin.id, Some(target.resource_id.into()), detail);
         }
         let first = model.actions()[model.actions_until(begin).len()..]
             .iter()
@@ -123,7 +124,7 @@ pub(in crate::explain) fn attachment_risks(model: &FrameModel) -> Result<Vec<Fin
                 };
                 if let Some(target) = target.filter(|target| *target.load_op == Load::LOAD) {
                     let detail = format!("'{}' is loaded, and at once cleared.", target.name);
-                    findings.add(LATE_CLEAR, clear.event.id, Some(target.resource_id), detail);
+                    findings.add(LATE_CLEAR, clear.event.id, Some(target.resource_id.into()), detail);
                 }
             }
         }
@@ -196,7 +197,7 @@ fn check_event(state: &EventState, findings: &mut Findings) -> Result<()> {
             .is_some_and(|info| info.components.iter().any(|component| component.bits >= 32));
         if is_wide && blend.enabled {
             let detail = format!("'{}' is {}, and is blended into.", target.name, target.format);
-            findings.add(FLOAT_BLEND, id, Some(target.resource_id), detail);
+            findings.add(FLOAT_BLEND, id, Some(target.resource_id.into()), detail);
         }
     }
     Ok(())
@@ -214,7 +215,7 @@ impl Query for DiagnoseMobileRisks {
         actions
             .iter()
             .try_for_each(|action| check_event(&model.state(&action.event)?, &mut found))?;
-        let pass_of = |id: u32| model.pass_at(model.event(id).ok()?);
+        let pass_of = |id: EventId| model.pass_at(model.event(id).ok()?);
         let passes: FxHashSet<_> = actions
             .iter()
             .map(|action| action.event.id)

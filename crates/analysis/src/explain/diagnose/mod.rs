@@ -17,6 +17,7 @@ mod report;
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ObjectId};
 use vkreel_editing::Setup;
 
 pub use self::invalid_values::*;
@@ -57,10 +58,10 @@ pub struct Finding {
     /// The kind of fault, such as `nan_output`.
     pub code: String,
     /// The first event that has it.
-    pub event_id: u32,
+    pub event_id: EventId,
     pub event_count: usize,
     /// The image or the shader that it concerns.
-    pub resource_id: Option<u64>,
+    pub resource_id: Option<ObjectId>,
     pub title: String,
     pub detail: String,
     pub fix: String,
@@ -80,12 +81,12 @@ struct Rule {
 struct Findings {
     list: Vec<Finding>,
     /// By detail: the index, and the last event that was counted.
-    known: FxHashMap<String, (usize, u32)>,
+    known: FxHashMap<String, (usize, EventId)>,
 }
 
 impl Findings {
     /// Events with the same detail share a finding.
-    fn add(&mut self, rule: Rule, event_id: u32, resource_id: Option<u64>, detail: String) {
+    fn add(&mut self, rule: Rule, event_id: EventId, resource_id: Option<ObjectId>, detail: String) {
         if let Some((index, last)) = self.known.get_mut(&detail) {
             self.list[*index].event_count += usize::from(std::mem::replace(last, event_id) != event_id);
             return;
@@ -124,7 +125,7 @@ fn summary(findings: &[Finding]) -> String {
 }
 
 /// The draws and dispatches that a check looks at: the event's or, if it is a label or begins a pass, those under it.
-fn checked_actions(model: &FrameModel, event_id: Option<u32>) -> Result<Vec<&Action>> {
+fn checked_actions(model: &FrameModel, event_id: Option<EventId>) -> Result<Vec<&Action>> {
     let choice = super::EventChoice {
         event_ids: event_id.map(|id| vec![id]),
         ..Default::default()
@@ -138,7 +139,7 @@ fn checked_actions(model: &FrameModel, event_id: Option<u32>) -> Result<Vec<&Act
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct DiagnoseReflectionMismatch {
     /// An action, a label or the beginning of a pass; by default the whole frame.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::EventId;
 use vkreel_schema::{Numeric, format_info};
 use vkreel_shader::Stage;
 use vulkanalia::vk::{self, Format};
@@ -34,7 +35,7 @@ rules! {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct DiagnosePrecisionIssues {
     /// An action, a label or the beginning of a pass; by default the whole frame.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -131,7 +132,7 @@ impl Query for DiagnosePrecisionIssues {
                         "'{}' is {}, which rounds to 6 bits or fewer at each blend.",
                         target.name, target.format
                     );
-                    findings.add(ACCUMULATION, id, Some(target.resource_id), detail);
+                    findings.add(ACCUMULATION, id, Some(target.resource_id.into()), detail);
                 }
             }
             // A shadow map, which has no colour beside it, does well with 16 bits.
@@ -145,7 +146,7 @@ impl Query for DiagnosePrecisionIssues {
                     "'{}' is {}, which tells only 65536 depths apart.",
                     target.name, target.format
                 );
-                findings.add(DEPTH, id, Some(target.resource_id), detail);
+                findings.add(DEPTH, id, Some(target.resource_id.into()), detail);
             }
         }
         let findings = findings.sorted();

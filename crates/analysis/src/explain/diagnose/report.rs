@@ -87,7 +87,12 @@ impl Query for Report {
                 it.name, it.average_overdraw, it.max_overdraw
             );
             let severity = it.severity;
-            found.add(Rule { severity, ..OVERDRAW }, event_id, Some(it.resource_id), detail);
+            found.add(
+                Rule { severity, ..OVERDRAW },
+                event_id,
+                Some(it.resource_id.into()),
+                detail,
+            );
         }
         let bandwidth = attempt(AnalyzeBandwidth {}, frame, &mut notes)?;
         if let Some(it) = &bandwidth

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ImageId};
 use vkreel_editing::Experiment;
 use vkreel_files::{Destination, Input};
 use vkreel_pixels::{DisplayMapping, FileType, Texels};
@@ -24,7 +25,7 @@ pub struct ComparedPicture {
     /// The image to compare; by default colour attachment 0 of the event, or of the last draw before it.
     pub resource_id: Option<ResourceRef>,
     /// The event after which it is compared; by default the selected event, or else the last.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     /// How often each side is timed; 5 by default, and 0 for no times.
     pub runs: Option<u32>,
     #[serde(flatten)]
@@ -59,8 +60,8 @@ pub struct TryExperiment {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ExperimentComparison {
-    pub event_id: u32,
-    pub resource_id: u64,
+    pub event_id: EventId,
+    pub resource_id: ImageId,
     pub size: [u32; 2],
     pub changed_pixels: u64,
     /// The smallest rectangle that holds them.

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::EventId;
 use vkreel_editing::{Change, EventSet, Experiment, Experiments, Texture};
 use vulkanalia::vk::DescriptorType;
 
@@ -50,8 +51,8 @@ pub struct ExperimentEntry {
     pub description: String,
     /// The events that it changes.
     pub event_count: usize,
-    pub first_event: u32,
-    pub last_event: u32,
+    pub first_event: EventId,
+    pub last_event: EventId,
 }
 
 impl Query for AddExperiment {
@@ -83,7 +84,8 @@ impl Query for ListExperiments {
 
     fn run(&self, frame: &Inspector) -> Result<ExperimentList> {
         let events = frame.model()?.events();
-        let id_at = |position: Option<u32>| position.map_or(0, |position| events[position as usize].id);
+        let id_at =
+            |position: Option<u32>| position.map_or(EventId::FRAME_START, |position| events[position as usize].id);
         let describe = |experiment: Experiment| ExperimentEntry {
             experiment_id: experiment.id,
             kind: match *experiment.change {

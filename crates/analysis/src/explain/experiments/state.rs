@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use vkreel_codec::ids::EventId;
 use vkreel_editing::Change;
 use vkreel_shader::ScalarKind;
 use vulkanalia::vk::{self, PrimitiveTopology as Topology};
@@ -74,7 +75,7 @@ pub(super) fn change(frame: &Inspector, given: &Value, draws: &[&Action]) -> Res
     let described_event = changes
         .get("event_id")
         .and_then(Value::as_u64)
-        .map_or(draws[0].event.id, |id| id as u32);
+        .map_or(draws[0].event.id, |id| EventId::new(id as u32));
     let described = PipelineState::at(&model.state(model.event(described_event)?)?)?;
     let described = serde_json::to_value(described).map_err(refused)?;
     let parts = editable(&FixedState::default())?;

@@ -9,6 +9,7 @@ mod trace;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 use vulkanalia::vk;
 
 pub(super) use self::fragments::{Fragment, PixelLogger, color_at};
@@ -30,7 +31,7 @@ pub struct PixelHistory {
     /// From the top of the image as stored.
     pub y: u32,
     /// The last event to take in; by default the selected event, or else the frame's last.
-    pub event_id: Option<u32>,
+    pub event_id: Option<EventId>,
     /// An image; by default colour attachment 0 of the event, or of the last draw before it.
     pub resource_id: Option<ResourceRef>,
     #[serde(flatten)]
@@ -39,8 +40,8 @@ pub struct PixelHistory {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PixelModifications {
-    pub event_id: u32,
-    pub resource_id: u64,
+    pub event_id: EventId,
+    pub resource_id: ImageId,
     pub format: Named<vk::Format>,
     pub x: u32,
     pub y: u32,
@@ -52,7 +53,7 @@ pub struct PixelModifications {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Modification {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub name: String,
     /// After a `discard`, which is a load or store operation `DONT_CARE`, the program cannot rely on the value.
     /// A `storage_write` is listed for each shader that writes the image anywhere.
@@ -72,7 +73,7 @@ pub struct Modification {
     /// Whether `post_value` was worked out from the shader's output, as it is between the fragments of one draw.
     pub is_computed: bool,
     /// What a copy or a resolve read.
-    pub source_id: Option<u64>,
+    pub source_id: Option<ObjectId>,
 }
 
 /// Colour as `pick_pixel` gives it, with the depth and stencil of the same pass. What is absent or unknown is null.

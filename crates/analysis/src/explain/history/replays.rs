@@ -1,5 +1,6 @@
 //! The two replays behind a pixel's history: one finds the draws that cover the pixel, and one examines those.
 
+use vkreel_codec::ids::EventId;
 use vkreel_editing::{Measurements, QueryKind, Reading, RunPlan, RunStep, Setup, TexelPlace};
 
 use vkreel_pixels::Texel;
@@ -145,7 +146,7 @@ impl PixelLocation {
                     let mut earlier = *previous(model, event);
                     // The host may copy ahead of the first event, and id 0 is the frame's start.
                     if event.position == 0 {
-                        earlier.id = 0;
+                        earlier.id = EventId::FRAME_START;
                     }
                     stored(&earlier, None, own)?
                 }

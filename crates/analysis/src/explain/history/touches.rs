@@ -1,6 +1,7 @@
 //! The events that may write a pixel, found from the calls alone.
 
 use vkreel_codec::Arena;
+use vkreel_codec::ids::ObjectId;
 use vkreel_commands::{Access, AccessKind, Class, Part, Texel};
 use vkreel_schema::EntryPoint;
 use vulkanalia::vk;
@@ -20,7 +21,7 @@ pub(in crate::explain) struct PixelLocation {
 /// The texel that a copy or a resolve takes. For a buffer, only its id counts.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::explain) struct Source {
-    pub resource_id: u64,
+    pub resource_id: ObjectId,
     pub mip: u32,
     pub layer: u32,
     pub pixel: [u32; 2],
@@ -124,7 +125,7 @@ impl PixelLocation {
                 let mut is_written = false;
                 scanner.scan(event, &mut |usage, _, ids| {
                     is_written |= matches!(usage, Usage::ShaderWrite | Usage::ShaderReadWrite)
-                        && ids.binary_search(&self.slice.image).is_ok();
+                        && ids.binary_search(&self.slice.image.into()).is_ok();
                 })?;
                 touches.extend(is_written.then(|| own(Kind::StorageWrite, None)));
             }
@@ -146,13 +147,13 @@ impl PixelLocation {
         };
         let source = match &access.source {
             vkreel_commands::Source::Bytes(from) => Some(Source {
-                resource_id: from.buffer,
+                resource_id: from.buffer.into(),
                 ..Source::default()
             }),
             vkreel_commands::Source::Texels(from) => {
                 let Texel { mip, layer, pixel } = texels.texel_in(from, self.texel());
                 Some(Source {
-                    resource_id: from.image,
+                    resource_id: from.image.into(),
                     mip,
                     layer,
                     pixel,

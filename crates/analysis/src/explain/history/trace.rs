@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 use vkreel_editing::Setup;
 use vkreel_shader::{Detail, ImageRead, ResourceKind, Stage};
 use vulkanalia::vk;
@@ -40,7 +41,7 @@ pub struct TracePixel {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct PixelTrace {
     /// The scene's draws that the pixel comes from: first those on the path through the largest images, latest first.
-    pub draws: Vec<u32>,
+    pub draws: Vec<EventId>,
     /// A tree, in which each hop is followed by those that it read.
     pub hops: Vec<Hop>,
     pub notes: Vec<String>,
@@ -51,12 +52,12 @@ pub struct Hop {
     pub depth: usize,
     /// The index of the hop that read this one's pixel.
     pub parent: Option<usize>,
-    pub event_id: u32,
+    pub event_id: EventId,
     pub name: String,
     pub kind: Kind,
     /// It has more than two triangles or writes depth, or it reads no colour that the frame has made.
     pub is_scene_draw: bool,
-    pub resource_id: u64,
+    pub resource_id: ImageId,
     pub resource_name: String,
     pub mip: u32,
     pub layer: u32,
@@ -69,9 +70,9 @@ pub struct Hop {
 struct Tracer<'a> {
     frame: &'a Inspector,
     /// By image: the position of the first event that writes it.
-    first_writes: FxHashMap<u64, u32>,
+    first_writes: FxHashMap<ObjectId, u32>,
     /// Images, pixels and the events that wrote them.
-    seen: FxHashSet<(u64, u32, u32, [u32; 2], u32)>,
+    seen: FxHashSet<(ImageId, u32, u32, [u32; 2], u32)>,
     pixels_left: usize,
     trace: PixelTrace,
 }
@@ -295,7 +296,7 @@ impl Tracer<'_> {
             false => (coordinate[axis] * f64::from(size[axis])) as u32,
         };
         let source = Source {
-            resource_id: view.image,
+            resource_id: view.image.into(),
             mip: view.range.base_mip_level,
             layer: view.range.base_array_layer + layer,
             pixel: [0, 1].map(along),

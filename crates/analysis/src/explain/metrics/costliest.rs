@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{EventId, ImageId};
 
 use super::{GetMetrics, Granularity, Timing};
 use crate::lookups::{direct_draw, vertex_count};
@@ -53,8 +54,8 @@ pub struct TimedPass {
     /// In `list_passes`.
     pub pass_index: usize,
     pub name: String,
-    pub start_event: u32,
-    pub end_event: u32,
+    pub start_event: EventId,
+    pub end_event: EventId,
     pub time_ms: Timing,
     /// The median, under `renderdoc_parser`'s name.
     pub estimated_cost: f64,
@@ -63,13 +64,13 @@ pub struct TimedPass {
     pub draw_count: usize,
     /// Without those of indirect draws and multi-draws.
     pub total_vertices: u64,
-    pub render_targets: Vec<u64>,
+    pub render_targets: Vec<ImageId>,
     pub rt_summary: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TimedDraw {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub name: String,
     pub time_ms: Timing,
     /// The median, under `renderdoc_parser`'s name.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::DeviceId;
 pub use vkreel_editing::DriverCounter;
 use vkreel_editing::{RunPlan, RunStep};
 
@@ -34,13 +35,13 @@ impl Query for ListDriverCounters {
 }
 
 /// The device that runs each action.
-fn devices_of(frame: &Inspector, actions: &[&Action]) -> Result<Vec<u64>> {
+fn devices_of(frame: &Inspector, actions: &[&Action]) -> Result<Vec<DeviceId>> {
     let plan = RunPlan::at(actions.iter().map(|action| action.event));
     let device_id = |step: &mut RunStep, _| step.keep().map(|()| step.device_id());
     Ok(frame.run("replaying the frame", &plan, device_id)?.0)
 }
 
-fn offered_counters(frame: &Inspector, device: Option<&u64>) -> Result<Vec<DriverCounter>> {
+fn offered_counters(frame: &Inspector, device: Option<&DeviceId>) -> Result<Vec<DriverCounter>> {
     device.map_or(Ok(Vec::new()), |id| {
         frame.with_editor(|editor, _| editor.driver_counters(*id))
     })

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::EventId;
 pub use vkreel_editing::Counter;
 
 pub use self::costliest::*;
@@ -67,8 +68,8 @@ pub struct Metrics {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MetricsEntry {
-    pub event_id: u32,
-    pub end_event: u32,
+    pub event_id: EventId,
+    pub end_event: EventId,
     pub name: String,
     /// In `list_passes`.
     pub pass_index: Option<usize>,

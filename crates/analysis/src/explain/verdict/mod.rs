@@ -8,6 +8,7 @@ mod stages;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use vkreel_codec::ids::EventId;
 use vkreel_editing::Setup;
 
 use self::causes::cause;
@@ -22,12 +23,12 @@ use crate::{GpuUse, Inspector, Query, Result};
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ExplainDraw {
     /// A draw.
-    pub event_id: u32,
+    pub event_id: EventId,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DrawExplanation {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub name: String,
     #[serde(flatten)]
     pub cause: DrawCause,
@@ -37,7 +38,7 @@ pub struct DrawExplanation {
     pub changed_pixels: u64,
     pub changed_region: Option<Rectangle>,
     /// For `overdrawn`: the first event to cover one of its pixels.
-    pub covered_by: Option<u32>,
+    pub covered_by: Option<EventId>,
     pub notes: Vec<String>,
 }
 

@@ -1,6 +1,7 @@
 //! What becomes of a draw whose samples pass every test.
 
 use serde_json::json;
+use vkreel_codec::ids::EventId;
 use vkreel_editing::{Experiment, Setup};
 
 use super::causes::{DrawCause, Verdict, cause};
@@ -16,7 +17,7 @@ use crate::{Inspector, Result};
 pub(super) struct DrawEffect {
     pub changed_pixels: u64,
     pub changed_region: Option<Rectangle>,
-    pub covered_by: Option<u32>,
+    pub covered_by: Option<EventId>,
 }
 
 impl DrawEffect {
@@ -147,7 +148,12 @@ fn last_unread_write(model: &FrameModel, slice: &Slice) -> Result<Option<Event>>
 }
 
 /// `None` unless the image is the same without the draw by the time that it is read.
-fn covering_event(frame: &Inspector, slice: Slice, pixel: [u32; 2], notes: &mut Vec<String>) -> Result<Option<u32>> {
+fn covering_event(
+    frame: &Inspector,
+    slice: Slice,
+    pixel: [u32; 2],
+    notes: &mut Vec<String>,
+) -> Result<Option<EventId>> {
     let model = frame.model()?;
     let draw = slice.event;
     let Some(event) = last_unread_write(model, &slice)? else {

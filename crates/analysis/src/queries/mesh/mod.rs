@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::EventId;
 use vkreel_files::Destination;
 use vkreel_pixels::{AttributeDecoder, Texel, TexelKind};
 use vulkanalia::vk;
@@ -29,7 +30,7 @@ const MAX_VERTICES: u32 = 100_000_000;
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetMesh {
     /// A draw.
-    pub event_id: u32,
+    pub event_id: EventId,
     /// A buffer to read in place of the first vertex buffer.
     pub vertex_buffer: Option<ResourceRef>,
     /// A buffer to read in place of the index buffer.
@@ -57,7 +58,7 @@ pub struct ExportMesh {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Mesh {
-    pub event_id: u32,
+    pub event_id: EventId,
     pub topology: Named<vk::PrimitiveTopology>,
     /// The distinct vertices that the draw uses. Each array of attributes has a row for each.
     pub vertex_count: usize,
@@ -178,12 +179,7 @@ impl GetMesh {
         let state = model.state(&action.event)?;
         let fixed = state.fixed()?;
         let mut inputs = VertexInputs::at(&state)?;
-        let find = |given: &Option<ResourceRef>| {
-            given
-                .as_ref()
-                .map(|it| model.objects().find(it, &[vk::ObjectType::BUFFER]))
-                .transpose()
-        };
+        let find = |given: &Option<ResourceRef>| given.as_ref().map(|it| model.objects().find_typed(it)).transpose();
         if let (Some(id), Some(bound)) = (find(&self.vertex_buffer)?, inputs.vertex_buffers.first_mut()) {
             (bound.resource_id, bound.byte_size) = (Some(id), u64::MAX);
         }

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 use vkreel_codec::ids::{DeviceId, EventId};
-use vkreel_frame::{FrameModel, Result};
+use vkreel_frame::{FrameModel, QueryError, Result};
 use vkreel_state::events::RecordedEvent;
 
 use crate::device::Device;
@@ -77,7 +77,8 @@ impl Editor {
     }
 
     /// Runs as far as the plan says. `probe` gets each of the plan's events with its index, and records it with
-    /// [`RunStep::keep`] if it is to run. Gives what the probe returned for each.
+    /// [`RunStep::keep`] if it is to run. Gives what the probe returned for each, or an error if the run does not
+    /// record one of them, as it never does a queue call.
     pub fn run<T>(
         &mut self,
         model: &FrameModel,
@@ -105,8 +106,15 @@ impl Editor {
             measured.uncertain_writes = self.session.run_experiment(plan.stop, &mut edit)?;
         }
         measured.notes = edit.run.notes;
+        let prepared = edit.prepared;
+        if let Some(missed) = plan.events.get(probed.len()) {
+            return Err(QueryError::Replay(format!(
+                "the replay did not run event {}",
+                missed.id
+            )));
+        }
         // In reverse, so that the name which stays is the first device's.
-        for id in edit.prepared.into_iter().rev() {
+        for id in prepared.into_iter().rev() {
             let resources = &self.resources[&id];
             let results = resources.results(self.session.replayer(), id, plan)?;
             measured.devices.insert(id, results);

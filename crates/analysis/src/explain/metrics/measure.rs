@@ -113,12 +113,6 @@ pub(super) fn time(frame: &Inspector, spans: &[Span], runs: Option<u32>) -> Resu
             }
             Ok(())
         })?;
-        if ends.len() < spans.len() {
-            return Err(QueryError::Replay(format!(
-                "the replay did not run event {}",
-                spans[ends.len()][1].id
-            )));
-        }
         let lengths = (0..ends.len()).map(|span| measured.milliseconds(starts[span], ends[span]));
         times.runs.push(lengths.collect());
         times.device_name = measured.device_name;

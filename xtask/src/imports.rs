@@ -21,6 +21,8 @@ struct SourceFile {
     uses: Vec<(String, Segments, bool)>,
     /// Every path and lone identifier in the rest of the file.
     paths: BTreeSet<Segments>,
+    /// The identifiers that are given to a macro, which may use them as modules.
+    macro_arguments: BTreeSet<Segments>,
     defined_names: BTreeSet<String>,
 }
 
@@ -45,6 +47,13 @@ impl SourceFile {
             match item {
                 Item::Use(item) => file.add_use(Vec::new(), item.tree, !matches!(item.vis, Visibility::Inherited)),
                 Item::Mod(item) if item.content.is_none() || item.ident == "tests" => {}
+                Item::Macro(item) if item.ident.is_none() => {
+                    let mut given = Self::default();
+                    given.add_paths(item.mac.tokens.clone());
+                    file.macro_arguments
+                        .extend(given.paths.into_iter().filter(|path| path.len() == 1));
+                    file.add_paths(item.into_token_stream());
+                }
                 item => file.add_paths(item.into_token_stream()),
             }
         }
@@ -147,7 +156,8 @@ impl Crate {
                 .uses
                 .iter()
                 .filter(|(name, _, is_public)| !is_public || mentions(name));
-            for path in used.map(|it| &it.1).chain(file.paths.iter().filter(|it| it.len() > 1)) {
+            let written = file.paths.iter().filter(|it| it.len() > 1);
+            for path in used.map(|it| &it.1).chain(written).chain(&file.macro_arguments) {
                 let source = self.resolve(module, path, 4).filter(|source| source != module);
                 imports.entry(module).or_default().extend(source.zip(Some(path)));
             }
@@ -207,6 +217,19 @@ mod tests {
         assert_eq!(
             circular_imports("pub use crate::A; pub(in crate::a) struct B;"),
             [""; 0]
+        );
+    }
+
+    #[test]
+    fn a_module_that_is_given_to_a_macro_is_imported() {
+        let files = [
+            (vec![], "mod a; pub struct Top; run_all!(a);"),
+            (vec!["a".to_owned()], "use crate::Top;"),
+        ];
+        let parsed = files.map(|(module, text)| (module, SourceFile::parse(text).unwrap()));
+        assert_eq!(
+            Crate(parsed.into()).circular_imports(),
+            ["/ imports a", "/a imports crate::Top"]
         );
     }
 }

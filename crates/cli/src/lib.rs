@@ -8,7 +8,7 @@ mod status;
 
 use std::ffi::OsString;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use status::Status;
 
@@ -36,7 +36,10 @@ struct Cli {
 /// Runs the command line `args`, which starts with the command's own name, and returns its exit status.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let status = match Cli::try_parse_from(args) {
-        Ok(cli) => cli.command.run().unwrap_or_else(|error| status::report(&error)),
+        Ok(cli) => cli
+            .command
+            .run(Cli::command)
+            .unwrap_or_else(|error| status::report(&error)),
         Err(help_or_error) => status::show_help(&help_or_error),
     };
     status.code()

@@ -1,8 +1,6 @@
 use std::io::{self, Write};
 
-use clap::CommandFactory;
-
-use crate::{Cli, Status};
+use crate::Status;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
@@ -14,10 +12,11 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+/// `command` is the whole command line's definition.
+pub fn run(args: Args, mut command: clap::Command) -> anyhow::Result<Status> {
     // The generator panics if it cannot write, so it does not get the pipe itself.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "vkreel", &mut script);
+    clap_complete::generate(args.shell, &mut command, "vkreel", &mut script);
     io::stdout().write_all(&script)?;
     Ok(Status::Done)
 }

@@ -27,16 +27,17 @@ mod view;
 mod worker;
 
 macro_rules! commands {
-    ($($variant:ident => $module:ident,)*) => {
+    ($whole:ident; $($variant:ident => $module:ident $(($extra:expr))?,)*) => {
         #[derive(clap::Subcommand)]
         pub enum Command {
             $($variant(Box<$module::Args>),)*
         }
 
         impl Command {
-            pub fn run(self) -> anyhow::Result<crate::Status> {
+            /// Runs it, given a way to get the definition of the whole command line.
+            pub fn run(self, $whole: fn() -> clap::Command) -> anyhow::Result<crate::Status> {
                 match self {
-                    $(Self::$variant(args) => $module::run(*args),)*
+                    $(Self::$variant(args) => $module::run(*args $(, $extra)?),)*
                 }
             }
         }
@@ -45,6 +46,7 @@ macro_rules! commands {
 
 // In the order in which the help lists them.
 commands! {
+    whole;
     Capture => capture,
     Replay => replay,
     Info => info,
@@ -64,7 +66,7 @@ commands! {
     Mcp => mcp,
     Doctor => doctor,
     Demo => demo,
-    Completions => completions,
+    Completions => completions(whole()),
     Worker => worker,
     Recorder => recorder,
 }

@@ -134,14 +134,10 @@ impl<'a> UsageScanner<'a> {
 
     /// Shows `visit` each use: how, by which stage, and the ids of what is so used, which are sorted.
     pub fn scan(&mut self, event: &Event, visit: &mut Visit) -> Result<()> {
-        let action = event.class().bind_point().and_then(|_| self.model.action_at(event));
-        // A direct draw names nothing, and a frame may have very many.
-        if !action.is_some_and(|action| matches!(action.work, Work::Draw(_) | Work::MultiDraw(_))) {
-            self.scan_accesses(event, visit)?;
+        match event.class().bind_point().and_then(|_| self.model.action_at(event)) {
+            Some(action) => self.scan_launch(action, &self.model.state(event)?, visit),
+            None => self.scan_accesses(event, visit),
         }
-        action.map_or(Ok(()), |action| {
-            self.scan_state(action, &self.model.state(event)?, visit)
-        })
     }
 
     fn scan_accesses(&mut self, event: &Event, visit: &mut Visit) -> Result<()> {
@@ -159,7 +155,16 @@ impl<'a> UsageScanner<'a> {
         Ok(())
     }
 
-    fn scan_state(&mut self, action: &Action, state: &EventState, visit: &mut Visit) -> Result<()> {
+    /// Indirect arguments come before the pipeline, and binding tables after it.
+    fn scan_launch(&mut self, action: &Action, state: &EventState, visit: &mut Visit) -> Result<()> {
+        let mut tables = Vec::new();
+        // A direct draw names nothing, and a frame may have very many.
+        if !matches!(action.work, Work::Draw(_) | Work::MultiDraw(_)) {
+            self.scan_accesses(&action.event, &mut |usage, stage, ids| match usage {
+                Usage::BindingTable => tables.extend_from_slice(ids),
+                _ => visit(usage, stage, ids),
+            })?;
+        }
         let mut visit_one = |usage, id: Option<ObjectId>| id.into_iter().for_each(|id| visit(usage, None, &[id]));
         let point = state.bind_point().unwrap_or(BindPoint::Graphics);
         visit_one(
@@ -170,6 +175,9 @@ impl<'a> UsageScanner<'a> {
             Usage::Condition,
             state.condition().map(|condition| condition.resource_id.into()),
         );
+        tables
+            .into_iter()
+            .for_each(|table| visit_one(Usage::BindingTable, Some(table)));
         if action.is_draw() {
             if !action.flags.has(ActionFlag::MeshDispatch) {
                 state

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 
 use crate::lookups::vertex_count;
-use crate::model::{ActionFlag, FrameModel, Pass, PassKind, Rectangle, RenderTarget, UsageScanner, Work};
+use crate::model::{ActionFlag, FrameModel, Pass, PassKind, Rectangle, RenderTarget, Usage, UsageScanner, Work};
 use crate::{GpuUse, Inspector, Query, Result};
 
 /// The render passes, with their targets, their draws and the images that they read.
@@ -122,7 +122,7 @@ fn describe(model: &FrameModel, pass: &Pass, scanner: &mut UsageScanner) -> Resu
         scanner.scan(&action.event, &mut |usage, _, ids| {
             if ids.len() < UsageScanner::LARGE_ARRAY || arrays.insert((usage, ids.as_ptr())) {
                 inputs.extend(ids.iter().filter(|_| usage.reads()));
-                outputs.extend(ids.iter().filter(|_| usage.writes()));
+                outputs.extend(ids.iter().filter(|_| usage.writes() && usage != Usage::BuildScratch));
             }
         })?;
         if matches!(action.work, Work::Draw(_) | Work::MultiDraw(_)) {

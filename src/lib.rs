@@ -1,3 +1,5 @@
 //! Record, replay, debug and profile Vulkan programs.
 
+#![forbid(unsafe_code)]
+
 pub use vkreel_api::*;

@@ -98,10 +98,10 @@ impl Arena {
 /// `start` is null or was returned by an arena that is still alive.
 #[inline]
 pub(crate) unsafe fn stored_count<T>(start: *const T) -> usize {
-    // SAFETY: An arena writes the count just before what it returns.
     if start.is_null() {
         0
     } else {
+        // SAFETY: An arena writes the count just before what it returns.
         unsafe { start.cast::<usize>().sub(1).read() }
     }
 }

@@ -13,8 +13,8 @@ use crate::Arena;
 /// `next` is null or a valid chain, for as long as the iterator is used.
 pub unsafe fn links(next: *const c_void) -> impl Iterator<Item = *mut vk::BaseOutStructure> {
     let non_null = |link: *mut vk::BaseOutStructure| (!link.is_null()).then_some(link);
-    // SAFETY: Every link starts with a type and a pointer to the next.
     std::iter::successors(non_null(next.cast_mut().cast()), move |link| {
+        // SAFETY: Every link starts with a type and a pointer to the next.
         non_null(unsafe { (**link).next })
     })
 }

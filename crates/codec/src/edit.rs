@@ -30,10 +30,10 @@ impl<'a> Call<'a> {
 /// is followed while the result lives.
 pub unsafe fn array_mut<P: Pointer>(pointer: &mut P) -> &mut [P::Target] {
     let start = pointer.get().cast_mut();
-    // SAFETY: An arena's memory may be changed, and it has counted the elements.
     if start.is_null() {
         &mut []
     } else {
+        // SAFETY: An arena's memory may be changed, and it has counted the elements.
         unsafe { std::slice::from_raw_parts_mut(start, stored_count(start)) }
     }
 }

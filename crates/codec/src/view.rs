@@ -241,10 +241,10 @@ impl<'a, T> List<'a, T> {
     /// `start` is null or an array of `T` in an arena that outlives `'a`.
     #[inline]
     pub(crate) unsafe fn new(start: *const T) -> Self {
-        // SAFETY: The arena counted the elements.
         Self(if start.is_null() {
             &[]
         } else {
+            // SAFETY: The arena counted the elements.
             unsafe { std::slice::from_raw_parts(start, stored_count(start)) }
         })
     }

@@ -67,7 +67,7 @@ pub struct SideReplay(Replay);
 enum Replay {
     #[default]
     None,
-    ForwardReplay(Box<ForwardReplay>),
+    Forward(Box<ForwardReplay>),
     Session(Box<Session>),
 }
 
@@ -84,7 +84,7 @@ impl SideReplay {
                     session.run_to(event)?;
                     break session.replayer();
                 }
-                (Replay::ForwardReplay(stream), None) if stream.frame <= Some(request.frame) => {
+                (Replay::Forward(stream), None) if stream.frame <= Some(request.frame) => {
                     milliseconds = stream.run_to(request.frame)?;
                     break &mut stream.replayer;
                 }
@@ -112,7 +112,7 @@ impl SideReplay {
         };
         self.0 = match request.event {
             Some(_) => Replay::Session(Session::open(&capture, request.frame, options)?.into()),
-            None => Replay::ForwardReplay(Box::new(ForwardReplay {
+            None => Replay::Forward(Box::new(ForwardReplay {
                 replayer: Replayer::new(options),
                 records: capture.records_to_reach(request.frame),
                 waiting: VecDeque::new(),

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::{Cursor, map_call_handles};
+use vkreel_commands::{Class, class};
 use vkreel_schema::Command;
 
 use crate::error::Result;
@@ -31,11 +32,7 @@ impl Ids {
     pub fn rename(&mut self, command: Command, args: &mut [u8], is_in_state: bool, output: &mut Output) -> Result<()> {
         if command == Command::GetDeviceQueue {
             self.merge_queue(args, output)?;
-        } else if is_in_state
-            && ["vkCreate", "vkAllocate"]
-                .iter()
-                .any(|verb| command.name().starts_with(verb))
-        {
+        } else if is_in_state && matches!(class(command), Class::Create | Class::Allocate) {
             let made = created_objects(command, args)?;
             output.budget.hold(made.len() * 64)?;
             for (id, _) in made {

@@ -57,6 +57,7 @@ impl Inspector {
         self.history.of_capture(&self.reader)
     }
 
+    /// The whole capture that the frame is in.
     pub fn reader(&self) -> &Reader {
         &self.reader
     }

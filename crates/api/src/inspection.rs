@@ -77,14 +77,17 @@ impl Capture {
         }
     }
 
+    /// The file. For a VMA recording it has frames and no records.
     pub fn reader(&self) -> &Reader {
         &self.reader
     }
 
+    /// Those that it was opened with.
     pub fn options(&self) -> &InspectOptions {
         &self.options
     }
 
+    /// Whether the file is VMA's CSV, which answers only the memory queries.
     pub fn is_vma_recording(&self) -> bool {
         self.history.is_recording()
     }
@@ -151,6 +154,7 @@ impl Capture {
 }
 
 impl Frame {
+    /// The frame's number in its capture.
     pub fn number(&self) -> u64 {
         self.inspector.number()
     }

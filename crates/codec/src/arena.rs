@@ -32,6 +32,7 @@ impl Store {
 }
 
 impl Arena {
+    /// An empty arena.
     pub fn new() -> Self {
         Self::default()
     }

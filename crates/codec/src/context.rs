@@ -21,6 +21,7 @@ pub trait Context {
         true
     }
 
+    /// The kinds of attachment that a subpass uses, which decide what a pipeline ignores. By default both.
     fn subpass_attachments(&self, _render_pass: vk::RenderPass, _subpass: u32) -> SubpassAttachments {
         SubpassAttachments {
             color: true,

@@ -56,6 +56,7 @@ pub struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
+    /// It appends to what `out` holds.
     #[inline]
     pub fn new(out: &'a mut Vec<u8>, context: &'a dyn Context, outputs: Outputs) -> Self {
         Self {

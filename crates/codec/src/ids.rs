@@ -22,30 +22,55 @@ pub struct AnyType;
 
 /// An object of any type. Every other id converts into it, compares with it, and finds it in a set or a map.
 pub type ObjectId = Id<AnyType>;
+/// A `VkBuffer`.
 pub type BufferId = Id<vk::Buffer>;
+/// A `VkBufferView`.
 pub type BufferViewId = Id<vk::BufferView>;
+/// A `VkCommandBuffer`.
 pub type CommandBufferId = Id<vk::CommandBuffer>;
+/// A `VkCommandPool`.
 pub type CommandPoolId = Id<vk::CommandPool>;
+/// A `VkDescriptorPool`.
 pub type DescriptorPoolId = Id<vk::DescriptorPool>;
+/// A `VkDescriptorSet`.
 pub type DescriptorSetId = Id<vk::DescriptorSet>;
+/// A `VkDevice`.
 pub type DeviceId = Id<vk::Device>;
+/// A `VkFence`.
 pub type FenceId = Id<vk::Fence>;
+/// A `VkFramebuffer`.
 pub type FramebufferId = Id<vk::Framebuffer>;
+/// A `VkImage`.
 pub type ImageId = Id<vk::Image>;
+/// A `VkImageView`.
 pub type ImageViewId = Id<vk::ImageView>;
+/// A `VkDeviceMemory`.
 pub type MemoryId = Id<vk::DeviceMemory>;
+/// A `VkPhysicalDevice`.
 pub type PhysicalDeviceId = Id<vk::PhysicalDevice>;
+/// A `VkPipeline`.
 pub type PipelineId = Id<vk::Pipeline>;
+/// A `VkPipelineLayout`.
 pub type PipelineLayoutId = Id<vk::PipelineLayout>;
+/// A `VkQueryPool`.
 pub type QueryPoolId = Id<vk::QueryPool>;
+/// A `VkQueue`.
 pub type QueueId = Id<vk::Queue>;
+/// A `VkRenderPass`.
 pub type RenderPassId = Id<vk::RenderPass>;
+/// A `VkSampler`.
 pub type SamplerId = Id<vk::Sampler>;
+/// A `VkSemaphore`.
 pub type SemaphoreId = Id<vk::Semaphore>;
+/// A `VkDescriptorSetLayout`.
 pub type SetLayoutId = Id<vk::DescriptorSetLayout>;
+/// A `VkShaderModule`.
 pub type ShaderModuleId = Id<vk::ShaderModule>;
+/// A `VkShaderEXT`.
 pub type ShaderObjectId = Id<vk::ShaderEXT>;
+/// A `VkAccelerationStructureKHR`.
 pub type StructureId = Id<vk::AccelerationStructureKHR>;
+/// A `VkSwapchainKHR`.
 pub type SwapchainId = Id<vk::SwapchainKHR>;
 /// A `VkEvent`, which has nothing to do with an [`EventId`].
 pub type SyncEventId = Id<vk::Event>;
@@ -62,18 +87,22 @@ impl<T> Id<T> {
     /// Stands for a handle which named no live object when the program passed it.
     pub const UNKNOWN: Self = Self::new(u64::MAX);
 
+    /// Takes the caller's word that the number names an object of this type.
     pub const fn new(number: u64) -> Self {
         Self(number, PhantomData)
     }
 
+    /// The number, as files and answers show it.
     pub const fn raw(self) -> u64 {
         self.0
     }
 
+    /// Whether it is [`Self::NULL`], which [`Self::UNKNOWN`] is not.
     pub const fn is_null(self) -> bool {
         self.0 == 0
     }
 
+    /// `None` for [`Self::NULL`].
     pub fn non_null(self) -> Option<Self> {
         (self.0 != 0).then_some(self)
     }
@@ -166,10 +195,12 @@ impl EventId {
     /// After the last event.
     pub const FRAME_END: Self = Self(u32::MAX);
 
+    /// No event need have this number.
     pub const fn new(number: u32) -> Self {
         Self(number)
     }
 
+    /// The number, as answers show it.
     pub const fn raw(self) -> u32 {
         self.0
     }

@@ -47,6 +47,7 @@ impl ListItem<'_> {
 pub struct CommandList<'a>(Cursor<'a>);
 
 impl<'a> CommandList<'a> {
+    /// `list` is the encoded items, which are checked only as they are reached.
     #[inline]
     pub fn new(list: &'a [u8]) -> Self {
         Self(Cursor::new(list))

@@ -40,6 +40,7 @@ macro_rules! bodies {
                 })
             }
 
+            /// Appends the fields, without the kind, as [`Body::read`] takes them.
             pub fn write(&self, out: &mut Vec<u8>) {
                 match self { $(Self::$name(_body) => { $(_body.$field.write(out);)* })* }
             }
@@ -281,6 +282,7 @@ impl<'a> ApiCall<'a> {
         }
     }
 
+    /// The command, whichever of its names the program called.
     #[inline]
     pub fn command(&self) -> Command {
         self.entry.command()
@@ -304,6 +306,7 @@ impl<'a> ApiCall<'a> {
 }
 
 impl<'a> Recording<'a> {
+    /// In the order of recording, and still encoded.
     pub fn commands(&self) -> CommandList<'a> {
         CommandList::new(self.list)
     }

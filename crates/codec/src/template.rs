@@ -18,6 +18,7 @@ pub enum DescriptorData {
 }
 
 impl DescriptorData {
+    /// [`Self::Unknown`] for a type whose data vkreel does not read.
     pub fn of(descriptor_type: vk::DescriptorType) -> Self {
         use vk::DescriptorType as Type;
         match descriptor_type {

@@ -39,6 +39,7 @@ impl<'a> Call<'a> {
         self.entry
     }
 
+    /// The command, whichever of its names the program called.
     #[inline]
     pub fn command(self) -> Command {
         self.entry.command()
@@ -90,8 +91,10 @@ impl<T> Deref for Ref<'_, T> {
 
 /// `*const T` and `*mut T`.
 pub trait Pointer: Copy {
+    /// What it points to.
     type Target;
 
+    /// The same address, as a pointer to read through.
     fn get(self) -> *const Self::Target;
 }
 

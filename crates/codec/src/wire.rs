@@ -46,6 +46,7 @@ pub struct Cursor<'a>(&'a [u8]);
 
 macro_rules! read_integers {
     ($($name:ident)*) => {$(
+        /// Reads a little-endian integer of this type.
         #[inline]
         pub fn $name(&mut self) -> Result<$name, CodecError> {
             let (bytes, rest) = self.0.split_first_chunk().ok_or(CodecError::CutShort)?;
@@ -58,6 +59,7 @@ macro_rules! read_integers {
 impl<'a> Cursor<'a> {
     read_integers!(u8 u16 u32 u64 i32);
 
+    /// Starts at the first byte.
     #[inline]
     pub fn new(bytes: &'a [u8]) -> Self {
         Self(bytes)
@@ -69,11 +71,13 @@ impl<'a> Cursor<'a> {
         self.0
     }
 
+    /// Whether every byte has been read.
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// The next `length` bytes.
     #[inline]
     pub fn take(&mut self, length: usize) -> Result<&'a [u8], CodecError> {
         let (bytes, rest) = self.0.split_at_checked(length).ok_or(CodecError::CutShort)?;

@@ -39,6 +39,7 @@ pub struct Diff {
     pub limitations: Vec<String>,
 }
 
+/// A value for each side of a diff: `before` is the first and `after` the second.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Sides<T> {
     pub before: T,
@@ -51,6 +52,7 @@ impl<T> From<[T; 2]> for Sides<T> {
     }
 }
 
+/// What a difference is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(rename = "DifferenceKind")]
@@ -67,6 +69,7 @@ pub enum Kind {
     Image,
 }
 
+/// What has become of something, from the first side to the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(rename = "DifferenceChange")]
@@ -87,6 +90,7 @@ pub struct Place {
     pub resource_id: Option<ObjectId>,
 }
 
+/// One thing that differs between the sides, at the first event that has it.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Difference {
     /// This and `event_id` are the first side's or, for what is added, the second's.
@@ -115,6 +119,7 @@ pub struct Difference {
     pub frame_count: u32,
 }
 
+/// An event after which an image or a buffer differs between the replays, and how.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct OutputDifference {
     /// Where only one side has the event, the other's place is the step before it.

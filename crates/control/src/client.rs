@@ -127,6 +127,7 @@ impl Connection {
         }
     }
 
+    /// False if the target was busy, and once the connection has closed.
     pub fn is_connected(&self) -> bool {
         self.stream.is_some()
     }
@@ -146,6 +147,7 @@ impl Connection {
         self.pid
     }
 
+    /// The name of the client that held the target, if the connection was refused for that.
     pub fn busy_client(&self) -> Option<&str> {
         self.busy_client.as_deref()
     }

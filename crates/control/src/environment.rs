@@ -40,6 +40,7 @@ pub enum Separator {
 }
 
 impl EnvironmentChange {
+    /// A change that replaces whatever the variable holds.
     pub fn set(name: impl Into<String>, value: impl Into<String>) -> Self {
         Self {
             name: name.into(),
@@ -84,6 +85,7 @@ impl EnvironmentChange {
         Ok(())
     }
 
+    /// Adds the variable if it is missing. It fails for a name or a value that no environment can hold.
     pub fn apply(&self, environment: &mut BTreeMap<OsString, OsString>) -> Result<(), ControlError> {
         self.check()?;
         let variable = environment.entry(self.name.clone().into()).or_default();

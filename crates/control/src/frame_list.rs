@@ -18,6 +18,7 @@ struct Steps {
 }
 
 impl FrameList {
+    /// Whether the frame is chosen, as every frame is by the default list.
     pub fn contains(&self, frame: u64) -> bool {
         let holds =
             |steps: &Steps| (steps.first..=steps.last).contains(&frame) && (frame - steps.first) % steps.step == 0;

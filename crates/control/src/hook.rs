@@ -38,8 +38,10 @@ impl Hook {
 }
 
 impl InstalledHook {
+    /// Of the file, in the folder of the hook's layer.
     pub const FILE_NAME: &str = "hook.json";
 
+    /// `None` if the folder has no such file, or one that cannot be read.
     pub fn read(folder: &Path) -> Option<Self> {
         serde_json::from_slice(&std::fs::read(folder.join(Self::FILE_NAME)).ok()?).ok()
     }

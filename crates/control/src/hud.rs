@@ -8,6 +8,7 @@ pub const ENABLED: u32 = 1;
 const FRAME_TIME: u32 = 2;
 const FRAME_NUMBER: u32 = 4;
 const CAPTURE_STATE: u32 = 8;
+/// The bits that switch the display on, with all its parts.
 pub const EVERYTHING: u32 = ENABLED | FRAME_TIME | FRAME_NUMBER | CAPTURE_STATE;
 
 /// Frame times are averaged over this long.

@@ -20,6 +20,7 @@ const NAMED: [(&str, u32); 26] = [
 ];
 
 impl Key {
+    /// The default capture key.
     pub const F12: Self = Self(0x110);
 
     /// The code by which the platform's keyboard reports it.

@@ -71,10 +71,12 @@ pub struct Envelope {
 pub struct Recorder(String);
 
 impl Recorder {
+    /// `name` is that of its socket for journals. Nothing connects until [`Self::ask`].
     pub fn new(name: impl Into<String>) -> Self {
         Self(name.into())
     }
 
+    /// The name of its socket for journals.
     pub fn name(&self) -> &str {
         &self.0
     }

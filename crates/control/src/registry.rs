@@ -21,6 +21,7 @@ fn path(pid: u32) -> PathBuf {
 pub struct Registration(PathBuf);
 
 impl Registration {
+    /// Lists the process as one that `recorder` serves, in place of any earlier marker for it.
     pub fn new(pid: u32, recorder: &Recorder) -> io::Result<Self> {
         let path = path(pid);
         // A recorder that was killed may have left a marker for an earlier process with this number.
@@ -45,6 +46,7 @@ pub fn pids() -> Vec<u32> {
     running
 }
 
+/// The recorder that a process's marker names; `None` if it has no marker.
 pub fn recorder_of(pid: u32) -> Option<Recorder> {
     file::read_marker(&path(pid)).map(Recorder::new)
 }

@@ -92,6 +92,7 @@ impl Preferences {
 }
 
 impl Target {
+    /// `name` is the file name of the executable. The target has no port and no frame yet.
     pub fn new(pid: u32, name: &str, preferences: Preferences) -> io::Result<Self> {
         let state = State {
             status: Status {
@@ -136,18 +137,22 @@ impl Target {
         result
     }
 
+    /// A copy, which does not follow later changes.
     pub fn status(&self) -> Status {
         self.state().status.clone()
     }
 
+    /// A copy: [`Self::change_preferences`] changes them.
     pub fn preferences(&self) -> Preferences {
         self.state().preferences.clone()
     }
 
+    /// The capture options among the preferences.
     pub fn options(&self) -> CaptureOptions {
         self.state().preferences.options
     }
 
+    /// Tells the observer afterwards. `change` must not call this target.
     pub fn change_preferences<T>(&self, change: impl FnOnce(&mut Preferences) -> T) -> T {
         self.publish(|state| change(&mut state.preferences))
     }
@@ -162,10 +167,12 @@ impl Target {
         self.0.finisher.get_or_init(|| Box::new(finisher));
     }
 
+    /// Adds to the program's loaded modules, with which call stacks are symbolised.
     pub fn add_modules(&self, modules: Vec<Module>) {
         self.state().modules.extend(modules);
     }
 
+    /// All that [`Self::add_modules`] has been given.
     pub fn modules(&self) -> Vec<Module> {
         self.state().modules.clone()
     }
@@ -175,6 +182,7 @@ impl Target {
         self.reschedule(|state| state.schedule.trigger(count));
     }
 
+    /// Wants `count` frames from `first` on. Those that have passed are not captured.
     pub fn queue(&self, first: u64, count: u32) {
         self.reschedule(|state| state.schedule.queue(first, count));
     }
@@ -209,6 +217,7 @@ impl Target {
         self.state().title = title;
     }
 
+    /// That of the capture that finishes next, if one is set.
     pub fn title(&self) -> Option<String> {
         self.state().title.clone()
     }
@@ -247,6 +256,7 @@ impl Target {
         });
     }
 
+    /// A finished capture. Ids count from 0, in the order of finishing.
     pub fn capture(&self, id: u32) -> Option<NewCapture> {
         self.state().captures.get(id as usize).cloned()
     }
@@ -256,10 +266,12 @@ impl Target {
         self.publish(|state| (state.status.name, state.status.frame) = (name.to_owned(), Some(0)));
     }
 
+    /// Notes the frame that the program is in, for [`Status::frame`].
     pub fn begin_frame(&self, frame: u64) {
         self.state().status.frame = Some(frame);
     }
 
+    /// Tells the client of a child process, and of the port on which that listens.
     pub fn add_child(&self, pid: u32, ident: u16) {
         self.publish(|state| state.children.push((pid, ident)));
     }
@@ -269,14 +281,17 @@ impl Target {
         self.publish(|state| state.windows.add(surface, handle));
     }
 
+    /// Forgets a surface's window, and that it was chosen.
     pub fn remove_window(&self, surface: u64) {
         self.publish(|state| state.windows.remove(surface));
     }
 
+    /// The display's own handles, of the windows that have one.
     pub fn window_handles(&self) -> Vec<u64> {
         self.state().windows.all.iter().filter_map(|it| it.handle).collect()
     }
 
+    /// Notes a present to a surface. Their order tells which window the next frame is likely to end on.
     pub fn present(&self, surface: u64) {
         let mut state = self.state();
         state.windows.present(surface);
@@ -286,10 +301,12 @@ impl Target {
         }
     }
 
+    /// Makes the next window the active one, whose frames a trigger waits for.
     pub fn cycle_window(&self) {
         self.state().windows.cycle();
     }
 
+    /// Makes the window with this handle of the display's the active one. An unknown handle changes nothing.
     pub fn choose_window(&self, handle: u64) {
         self.state().windows.choose(handle);
     }
@@ -302,6 +319,7 @@ impl Target {
         })
     }
 
+    /// Whether its control server has stopped, so that threads which serve it should end too.
     pub fn has_ended(&self) -> bool {
         self.state().has_ended
     }

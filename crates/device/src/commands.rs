@@ -26,6 +26,7 @@ pub struct Semaphores<'a> {
 }
 
 impl Commands {
+    /// For submits to the queues of that family.
     pub fn new(gpu: &Gpu, queue_family: u32) -> Result<Self, DeviceError> {
         // SAFETY: The infos are complete, and dropping the result frees whatever has been made so far.
         unsafe {
@@ -113,6 +114,7 @@ impl Commands {
         Ok(())
     }
 
+    /// Whether the last submit has finished, without waiting. It is true if there was none.
     pub fn is_done(&mut self) -> Result<bool, DeviceError> {
         match self.wait(Duration::ZERO) {
             Err(DeviceError::Timeout(_)) => Ok(false),

@@ -44,6 +44,7 @@ pub trait Describable {
     /// Sets the capture-replay flag, and gives the chain.
     fn flag(&mut self) -> &mut *const c_void;
 
+    /// The bytes of opaque data that the driver gives for an object of this type.
     fn data_size(sizes: &DescriptorData) -> usize;
 
     /// # Safety

@@ -43,6 +43,7 @@ impl Gpu {
         }))
     }
 
+    /// Those that the device has, by index.
     pub fn memory_types(&self) -> &[vk::MemoryType] {
         &self.0.memory.memory_types[..self.0.memory.memory_type_count as usize]
     }

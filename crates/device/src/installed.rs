@@ -19,6 +19,7 @@ pub struct InstalledGpu {
 }
 
 impl Loader {
+    /// Loads the library, which then stays loaded. It makes no instance.
     pub fn open() -> Result<Self, String> {
         let (entry, _) = entry()?;
         Ok(Self {
@@ -33,6 +34,7 @@ impl Loader {
         names(unsafe { self.entry.enumerate_instance_extension_properties(None) })
     }
 
+    /// The version of Vulkan that a layer was written for; `None` if it is not installed.
     pub fn layer_version(&self, name: &str) -> Option<Version> {
         // SAFETY: The call takes no pointer of ours.
         let layers = unsafe { self.entry.enumerate_instance_layer_properties() }.ok()?;

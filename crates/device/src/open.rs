@@ -88,6 +88,7 @@ pub(crate) fn entry() -> Result<&'static Loaded, String> {
 }
 
 impl Vulkan {
+    /// Loads Vulkan and makes the instance. If the options choose a manifest, it has only that driver.
     pub fn open(options: &InstanceOptions) -> Result<Self, DeviceError> {
         let manifest = match &options.gpu {
             GpuChoice::Manifest(path) => Some(path.as_path()),

@@ -71,6 +71,7 @@ pub struct Readback {
 }
 
 impl Readback {
+    /// For copies on the queues of that family.
     pub fn new(gpu: &Gpu, queue_family: u32) -> Result<Self, DeviceError> {
         let commands = Commands::new(gpu, queue_family)?;
         Ok(Self {
@@ -114,6 +115,7 @@ impl Readback {
         }
     }
 
+    /// Whether the last copy has finished, without waiting. It is true if there was none.
     pub fn is_done(&mut self) -> Result<bool, DeviceError> {
         self.commands.is_done()
     }

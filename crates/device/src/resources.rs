@@ -52,10 +52,12 @@ impl OwnedBuffer {
         }
     }
 
+    /// Valid until this is dropped.
     pub fn handle(&self) -> vk::Buffer {
         self.handle
     }
 
+    /// The bytes that were asked for.
     pub fn size(&self) -> u64 {
         self.size
     }
@@ -93,6 +95,7 @@ pub struct HostBuffer {
 unsafe impl Send for HostBuffer {}
 
 impl HostBuffer {
+    /// Its contents start undefined. Copy usage is added to `usage`.
     pub fn new(gpu: &Gpu, size: u64, usage: vk::BufferUsageFlags) -> Result<Self, DeviceError> {
         let coherent = Memory::HOST_VISIBLE | Memory::HOST_COHERENT;
         let buffer = OwnedBuffer::in_memory(gpu, size, usage, coherent, Memory::HOST_CACHED)?;
@@ -110,19 +113,23 @@ impl HostBuffer {
         Ok(kept.insert(large_enough.map_or_else(|| Self::new(gpu, size, Default::default()), Ok)?))
     }
 
+    /// Valid until this is dropped.
     pub fn handle(&self) -> vk::Buffer {
         self.buffer.handle
     }
 
+    /// The bytes that were asked for.
     pub fn size(&self) -> u64 {
         self.buffer.size
     }
 
+    /// The mapping. Wait for any work that writes the buffer before reading it.
     pub fn bytes(&self) -> &[u8] {
         // SAFETY: The mapping has this size, and whoever submits work on it waits before reading.
         unsafe { std::slice::from_raw_parts(self.start.as_ptr(), self.buffer.size as usize) }
     }
 
+    /// The mapping, whose writes need no flush. No work may be using the buffer.
     pub fn bytes_mut(&mut self) -> &mut [u8] {
         // SAFETY: As above.
         unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.buffer.size as usize) }
@@ -156,10 +163,12 @@ impl OwnedImage {
         }
     }
 
+    /// Valid until this is dropped.
     pub fn handle(&self) -> vk::Image {
         self.handle
     }
 
+    /// The allocation that the image has to itself, from offset 0.
     pub fn memory(&self) -> vk::DeviceMemory {
         self.memory
     }

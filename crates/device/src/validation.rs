@@ -30,6 +30,7 @@ pub struct ValidationError {
 }
 
 impl ValidationLog {
+    /// All errors so far, repeats included.
     pub fn count(&self) -> u64 {
         lock(&self.0).count
     }

@@ -19,6 +19,7 @@ use crate::{Editor, Experiments, RunPlan};
 
 const LOCK_WAIT_NANOSECONDS: u64 = 5_000_000_000;
 
+/// A counter that the driver offers, in the driver's own words.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DriverCounter {
     pub name: String,

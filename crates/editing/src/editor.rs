@@ -24,6 +24,7 @@ pub struct Editor {
 }
 
 impl Editor {
+    /// Takes the session over. The frame does not run until it is asked for.
     pub fn new(session: Session) -> Self {
         Self {
             resources: FxHashMap::default(),

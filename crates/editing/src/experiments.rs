@@ -67,6 +67,7 @@ impl EventSet {
 }
 
 impl Experiment {
+    /// `scope` is the events that the change applies to. The caller chooses the id.
     pub fn new(id: u32, description: String, scope: EventSet, change: Change) -> Self {
         Self {
             id,
@@ -115,11 +116,13 @@ pub struct Experiments {
 }
 
 impl Experiments {
+    /// `list` is oldest first, which is the order in which they apply.
     pub fn new(list: Vec<Experiment>) -> Self {
         let uncertain_writes = BTreeSet::new();
         Self { list, uncertain_writes }
     }
 
+    /// Oldest first.
     pub fn list(&self) -> &[Experiment] {
         &self.list
     }

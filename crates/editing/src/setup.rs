@@ -26,6 +26,7 @@ impl Setup {
         })
     }
 
+    /// The first shader of a stage, if there is one.
     pub fn shader(&self, stage: Stage) -> Option<&Arc<Shader>> {
         self.shaders.iter().find(|shader| shader.stage == stage)
     }
@@ -131,6 +132,7 @@ impl Setup {
         self
     }
 
+    /// Rasterises both faces.
     pub fn without_culling(mut self) -> Self {
         self.fixed.rasterizer.cull_mode = Named(vk::CullModeFlags::NONE);
         self

@@ -83,6 +83,7 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
         })
     }
 
+    /// That of the frame which is being run.
     pub fn model(&self) -> &'run FrameModel {
         self.run.model
     }

@@ -64,6 +64,7 @@ impl Input {
         file::lasting_path(self.file())
     }
 
+    /// All its bytes. It leaves the position of [`Input::file`] alone.
     pub fn read(&self) -> io::Result<Vec<u8>> {
         std::fs::read(self.lasting_path())
     }
@@ -77,6 +78,7 @@ impl Input {
             .map(|_| bytes)
     }
 
+    /// Whether both are one file on disk, under whatever names. What they were converted from does not count.
     pub fn is_same_file(&self, other: &Self) -> bool {
         self.identity() == other.identity()
     }

@@ -59,6 +59,7 @@ impl Output {
         Destination::unclaimed(&hidden_name(folder))?.begin()
     }
 
+    /// The file to write to, which is not at its destination until [`Output::commit`].
     pub fn file(&self) -> &File {
         &self.file
     }

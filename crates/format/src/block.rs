@@ -58,6 +58,7 @@ pub enum Attachment {
 }
 
 impl Attachment {
+    /// Every kind, in order of number.
     pub const ALL: [Self; 5] = [
         Self::Modules,
         Self::Thumbnail,

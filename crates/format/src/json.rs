@@ -50,6 +50,7 @@ pub fn float32(value: f32) -> Value {
     float(value.to_string().parse().unwrap_or(value.into()))
 }
 
+/// A string in hexadecimal, such as `"0x1f00"`.
 pub fn address(value: u64) -> Value {
     format!("{value:#x}").into()
 }

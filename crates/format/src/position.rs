@@ -20,6 +20,7 @@ pub struct FrameRange {
 }
 
 impl FrameRange {
+    /// The range of this frame alone.
     pub fn single(frame: u64) -> Self {
         Self {
             first: frame,
@@ -27,6 +28,7 @@ impl FrameRange {
         }
     }
 
+    /// Both ends count.
     pub fn contains(self, frame: u64) -> bool {
         (self.first..=self.last).contains(&frame)
     }

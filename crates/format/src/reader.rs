@@ -98,18 +98,22 @@ impl Reader {
         self.0.check_fingerprints().map(|()| &self.0.input)
     }
 
+    /// In bytes, when it was opened.
     pub fn file_size(&self) -> u64 {
         self.0.size
     }
 
+    /// The file's own, from 1 to [`FORMAT_VERSION`].
     pub fn format_version(&self) -> u32 {
         self.0.version
     }
 
+    /// What the file says at its start about the tool and the program.
     pub fn description(&self) -> &Description {
         &self.0.description
     }
 
+    /// The file's totals. Where the index is lost, they are counted from the blocks that can be read.
     pub fn summary(&self) -> &Summary {
         &self.0.summary
     }
@@ -124,6 +128,7 @@ impl Reader {
         &self.0.index.frames
     }
 
+    /// In order of frame.
     pub fn keyframes(&self) -> &[Keyframe] {
         &self.0.index.keyframes
     }
@@ -133,6 +138,7 @@ impl Reader {
         self.keyframes().iter().rfind(|keyframe| keyframe.frame <= frame)
     }
 
+    /// The contents of the last block of that kind; `None` if the file has none.
     pub fn attachment(&self, attachment: Attachment) -> Result<Option<Vec<u8>>, FormatError> {
         self.0.last_block(attachment.into())
     }

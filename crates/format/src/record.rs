@@ -133,10 +133,12 @@ impl Record {
         split(&self.bytes[self.range.clone()]).expect("a record is checked when it is read")
     }
 
+    /// It is parsed anew at each call.
     pub fn header(&self) -> Header<'_> {
         self.parts().header
     }
 
+    /// What the record says. It is parsed anew at each call, and the arguments of calls stay encoded.
     pub fn body(&self) -> Body<'_> {
         let parts = self.parts();
         Body::read(parts.kind, parts.body)
@@ -150,10 +152,12 @@ impl Record {
         self.end
     }
 
+    /// Whether it is part of a keyframe, and not of what the program did.
     pub fn is_in_keyframe(&self) -> bool {
         self.is_in_keyframe
     }
 
+    /// The bytes of its header and its body, uncompressed.
     pub fn size(&self) -> usize {
         self.range.len()
     }

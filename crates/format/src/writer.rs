@@ -127,6 +127,7 @@ impl Writer {
         self.write(&record.header(), &record.body())
     }
 
+    /// Writes the contents as a block of their own. For a reader it replaces any earlier one of that kind.
     pub fn attach(&mut self, attachment: Attachment, contents: &[u8]) -> Result<(), FormatError> {
         self.send(attachment.into(), contents.to_vec()).map(drop)
     }
@@ -148,6 +149,7 @@ impl Writer {
         &self.summary
     }
 
+    /// The frames that have ended so far.
     pub fn frame_count(&self) -> usize {
         self.index.frames.len()
     }

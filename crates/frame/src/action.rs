@@ -40,6 +40,7 @@ pub enum Work {
     },
 }
 
+/// The counts and offsets of one draw, indexed or not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct DrawArguments {
     /// Indices, or vertices if the draw is not indexed.

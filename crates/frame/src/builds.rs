@@ -13,6 +13,7 @@ use crate::model::FrameModel;
 use crate::objects::BufferPlace;
 use crate::values::{Named, Real};
 
+/// The build or the update of one acceleration structure.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct StructureBuild {
     /// The acceleration structure that is built.
@@ -26,6 +27,7 @@ pub struct StructureBuild {
     pub geometries: Vec<StructureGeometry>,
 }
 
+/// One geometry of a build, and where in buffers its data lies.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct StructureGeometry {
     /// `TRIANGLES`, `AABBS` or `INSTANCES`.
@@ -46,6 +48,7 @@ pub struct StructureGeometry {
     pub instances: Vec<StructureInstance>,
 }
 
+/// One instance of a top-level structure, from its `VkAccelerationStructureInstanceKHR`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct StructureInstance {
     /// The bottom-level structure; null for an inactive instance.

@@ -11,6 +11,7 @@ use vkreel_pixels::PixelError;
 use vkreel_shader::ShaderError;
 use vkreel_state::events::EventError;
 
+/// A result whose error is a [`QueryError`] unless another is named.
 pub type Result<T, E = QueryError> = std::result::Result<T, E>;
 
 /// It is plain data, so that it can come back from the worker process.
@@ -70,6 +71,7 @@ pub enum QueryError {
 }
 
 impl QueryError {
+    /// Reads "`name` cannot be `value`: `valid`", so `valid` says what is allowed.
     pub fn bad_argument(name: &str, value: impl Display, valid: impl Display) -> Self {
         Self::BadArgument {
             name: name.to_owned(),

@@ -6,6 +6,7 @@ use vulkanalia::vk;
 
 use crate::values::{Flags, Named, Real};
 
+/// The state of the fixed functions, whether a pipeline or a command set it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FixedState {
     pub vertex_bindings: Vec<VertexBinding>,
@@ -22,6 +23,7 @@ pub struct FixedState {
     pub color_blend: ColorBlend,
 }
 
+/// How the vertex buffer in one slot is stepped through. The stride is in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VertexBinding {
     pub binding: u32,
@@ -30,6 +32,7 @@ pub struct VertexBinding {
     pub divisor: u32,
 }
 
+/// Where a vertex shader's input is read. The offset is in bytes, within an element of the binding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VertexAttribute {
     pub location: u32,
@@ -38,6 +41,7 @@ pub struct VertexAttribute {
     pub offset: u32,
 }
 
+/// A `VkViewport`, in pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Viewport {
     pub x: Real,
@@ -49,6 +53,7 @@ pub struct Viewport {
     pub max_depth: Real,
 }
 
+/// In pixels, with `x` and `y` at its top left corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Rectangle {
     pub x: i32,
@@ -57,6 +62,7 @@ pub struct Rectangle {
     pub height: u32,
 }
 
+/// How primitives are clipped, culled and turned into fragments.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Rasterizer {
     pub fill_mode: Named<vk::PolygonMode>,
@@ -80,6 +86,7 @@ pub struct Rasterizer {
     pub provoking_vertex_last: bool,
 }
 
+/// The number of samples, and how they are covered and shaded.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Multisample {
     pub samples: u32,
@@ -91,6 +98,7 @@ pub struct Multisample {
     pub alpha_to_one: bool,
 }
 
+/// The depth test and the depth bounds test.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct DepthState {
     pub depth_enable: bool,
@@ -101,6 +109,7 @@ pub struct DepthState {
     pub bounds: [Real; 2],
 }
 
+/// The stencil test, for front and back faces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StencilState {
     pub stencil_enable: bool,
@@ -108,6 +117,7 @@ pub struct StencilState {
     pub back: StencilFace,
 }
 
+/// The stencil test and its operations for one face.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StencilFace {
     pub function: Named<vk::CompareOp>,
@@ -119,6 +129,7 @@ pub struct StencilFace {
     pub reference: u32,
 }
 
+/// How fragments are combined with the colour attachments.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ColorBlend {
     pub blend_factor: [Real; 4],
@@ -128,6 +139,7 @@ pub struct ColorBlend {
     pub blends: Vec<Blend>,
 }
 
+/// The blending and the write mask of one colour slot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Blend {
     pub enabled: bool,
@@ -138,6 +150,7 @@ pub struct Blend {
     pub alpha: BlendEquation,
 }
 
+/// The factors and the operation that blend colour, or alpha.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct BlendEquation {
     pub source: Named<vk::BlendFactor>,

@@ -10,6 +10,7 @@ use crate::event::Event;
 use crate::model::FrameModel;
 use crate::objects::BufferPlace;
 
+/// Which of a ray launch's four shader binding tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum BindingTableKind {

@@ -27,6 +27,7 @@ pub struct EventState<'a> {
     pub(crate) bound: Bound,
 }
 
+/// The part of a buffer that is bound to a slot, for vertices or for transform feedback.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct VertexBuffer {
     pub slot: u32,
@@ -37,6 +38,7 @@ pub struct VertexBuffer {
     pub byte_size: u64,
 }
 
+/// The part of a buffer that is bound for indices.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct IndexBuffer {
     pub resource_id: BufferId,

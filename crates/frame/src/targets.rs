@@ -67,6 +67,7 @@ pub struct Subpass {
     pub inputs: Vec<RenderTarget>,
 }
 
+/// The work of a pass: a render pass, or a run of dispatches, ray launches or transfers outside one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum PassKind {

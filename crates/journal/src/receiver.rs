@@ -92,10 +92,12 @@ impl std::ops::Deref for SharedSwitches {
 }
 
 impl Receiver {
+    /// That of the process which sends the journal.
     pub fn pid(&self) -> u32 {
         self.pid
     }
 
+    /// What the recorder may change while this process runs.
     pub fn switches(&self) -> SharedSwitches {
         SharedSwitches(self.ring.clone())
     }

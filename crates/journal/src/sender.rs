@@ -70,6 +70,7 @@ impl Sender {
         Ok((sender, settings))
     }
 
+    /// The recorder may change them at any time.
     pub fn switches(&self) -> &Switches {
         &self.ring.header().switches
     }

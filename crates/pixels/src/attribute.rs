@@ -31,6 +31,7 @@ impl AttributeDecoder {
         self.layout.fields.len()
     }
 
+    /// Whether the values decode to floats, or to unsigned or signed integers.
     pub fn kind(&self) -> TexelKind {
         self.layout.kind()
     }

@@ -33,6 +33,7 @@ impl Default for ChannelStatistics {
 }
 
 impl ChannelStatistics {
+    /// Of the finite values; NaN if there is none.
     pub fn mean(&self) -> f64 {
         (self.sum / self.finite_count as f64 / SUM_SCALE).clamp(f64::MIN, f64::MAX)
     }
@@ -102,6 +103,7 @@ impl Statistics {
 }
 
 impl Texels<'_> {
+    /// Over every texel.
     pub fn statistics(&self) -> Statistics {
         let mut statistics = Statistics::default();
         statistics.extend(self.iter());

@@ -119,14 +119,17 @@ impl<'a> Texels<'a> {
         Ok(Texels::new(&bytes, format, first.aspect, first.width, first.height)?.into_owned())
     }
 
+    /// In texels, also for a compressed format.
     pub fn width(&self) -> u32 {
         self.width
     }
 
+    /// In texels, also for a compressed format.
     pub fn height(&self) -> u32 {
         self.height
     }
 
+    /// The format that the bytes were given in, which may be a compressed one.
     pub fn format(&self) -> vk::Format {
         self.format
     }
@@ -136,6 +139,7 @@ impl<'a> Texels<'a> {
         self.blocks.as_deref().unwrap_or(&self.bytes)
     }
 
+    /// Whether this aspect decodes to floats, or to unsigned or signed integers.
     pub fn kind(&self) -> TexelKind {
         self.layout.kind()
     }

@@ -32,6 +32,7 @@ pub struct GlobalHook {
 }
 
 impl GlobalHook {
+    /// The places under this user's data folder, whether or not the hook is installed.
     pub fn of_user() -> Result<Self, RecorderError> {
         let data = dirs::data_dir().ok_or_else(|| io::Error::other("the hook needs HOME or XDG_DATA_HOME"))?;
         Ok(Self {

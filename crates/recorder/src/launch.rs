@@ -65,6 +65,7 @@ impl Launched {
         })
     }
 
+    /// That of the launched program itself, whose children may be the ones that use Vulkan.
     pub fn pid(&self) -> u32 {
         self.child.id()
     }

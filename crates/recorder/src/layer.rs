@@ -51,6 +51,7 @@ impl Layer {
         }
     }
 
+    /// The path of the layer's shared library.
     pub fn library(&self) -> PathBuf {
         self.folder.join(layer_file::name())
     }

@@ -111,6 +111,7 @@ impl Server {
         lock(&self.context.statuses).insert(pid, status);
     }
 
+    /// Whether it has begun to record any process, even one that has since ended.
     pub fn has_seen_a_process(&self) -> bool {
         !self.sessions.is_empty()
     }

@@ -6,6 +6,7 @@ use vkreel_state::events::EventError;
 use vkreel_state::keyframe::KeyframeError;
 use vulkanalia::vk;
 
+/// A result whose error is a [`ReplayError`] unless another is named.
 pub type Result<T, E = ReplayError> = std::result::Result<T, E>;
 
 /// Why a replay cannot go on. Each message names its cause in full.

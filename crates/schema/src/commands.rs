@@ -54,7 +54,9 @@ pub type Function = unsafe extern "system" fn();
 
 /// The parameters of one command.
 pub trait Args: Copy + 'static {
+    /// The command that takes them.
     const COMMAND: Command;
+    /// What the command returns.
     type Output: Returned;
 
     /// # Safety
@@ -64,7 +66,9 @@ pub trait Args: Copy + 'static {
 
 /// A return value as the 64 bits that a file keeps. A `VkResult` is in the low half.
 pub trait Returned: Copy {
+    /// Zero-extended, and 0 for a command that returns nothing.
     fn to_bits(self) -> u64;
+    /// The reverse of [`Returned::to_bits`]. Bits that the type has no room for are dropped.
     fn from_bits(bits: u64) -> Self;
 }
 
@@ -106,6 +110,7 @@ macro_rules! define_commands {
             use vulkanalia::vk;
 
             $(
+                /// The parameters of the command of this name.
                 #[derive(Clone, Copy)]
                 #[repr(C)]
                 pub struct $name { $(pub $param: $type),* }
@@ -155,6 +160,7 @@ impl Command {
         &ALL
     }
 
+    /// Its row in the tables.
     #[inline]
     pub const fn info(self) -> &'static CommandInfo {
         &COMMANDS[self as usize]
@@ -181,6 +187,7 @@ impl Command {
 pub struct EntryPoint(u16);
 
 impl EntryPoint {
+    /// The number of commands and aliases together.
     pub const COUNT: usize = COMMAND_COUNT + ALIASES.len();
 
     /// Each command's current name, and then the aliases.
@@ -188,6 +195,7 @@ impl EntryPoint {
         (0..Self::COUNT as u16).map(Self)
     }
 
+    /// The reverse of [`EntryPoint::index`]; `None` from [`EntryPoint::COUNT`] up.
     #[inline]
     pub const fn from_index(index: u16) -> Option<Self> {
         if (index as usize) < Self::COUNT {
@@ -197,6 +205,7 @@ impl EntryPoint {
         }
     }
 
+    /// Takes a name as in C, with `vk`. `None` if the tables lack it.
     pub fn from_name(name: &str) -> Option<Self> {
         let alias = || Some(COMMAND_COUNT + ALIASES.iter().position(|alias| alias.0 == name)?);
         let own = COMMANDS.binary_search_by_key(&name, |info| info.params.name);
@@ -209,6 +218,7 @@ impl EntryPoint {
         self.0
     }
 
+    /// The command that this is a name of.
     #[inline]
     pub fn command(self) -> Command {
         let index = usize::from(self.0);
@@ -217,6 +227,7 @@ impl EntryPoint {
             .unwrap_or_else(|| ALIASES[index - COMMAND_COUNT].1)
     }
 
+    /// As in C, with `vk`. An alias keeps its own.
     pub fn name(self) -> &'static str {
         usize::from(self.0)
             .checked_sub(COMMAND_COUNT)

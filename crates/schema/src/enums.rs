@@ -26,6 +26,7 @@ impl EnumInfo {
         Some(self.values[self.values.binary_search_by_key(&value, |row| row.0).ok()?].1)
     }
 
+    /// Takes a whole name as in C. `None` if this type has no such value.
     pub fn value_of(&self, name: &str) -> Option<i64> {
         self.values.iter().find(|row| row.1 == name).map(|row| row.0)
     }

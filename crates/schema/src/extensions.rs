@@ -133,6 +133,7 @@ impl Extension {
         EXTENSIONS
     }
 
+    /// Takes a name such as `VK_KHR_swapchain`. `None` if the registry does not list it.
     pub fn named(name: &str) -> Option<&'static Self> {
         EXTENSIONS.get(EXTENSIONS.binary_search_by_key(&name, |it| it.name).ok()?)
     }

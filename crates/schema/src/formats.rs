@@ -78,10 +78,12 @@ pub fn format_info(format: vk::Format) -> Option<&'static FormatInfo> {
 }
 
 impl FormatInfo {
+    /// In order of their `VkFormat` values.
     pub fn all() -> &'static [Self] {
         FORMATS
     }
 
+    /// The channel `R`, `G`, `B`, `A`, `D` or `S`, if the format has it.
     pub fn component(&self, name: char) -> Option<&'static Component> {
         self.components.iter().find(|component| component.name == name)
     }

@@ -125,6 +125,7 @@ impl Struct {
         Some(BY_S_TYPE[row].1)
     }
 
+    /// The index for [`Struct::at`] of a name as in C, with `Vk`. `None` if the tables lack it.
     pub fn index_of_name(name: &str) -> Option<u16> {
         Some(STRUCTS.binary_search_by_key(&name, |info| info.name).ok()? as u16)
     }
@@ -183,8 +184,10 @@ impl Member {
 
 /// A struct of the bindings that has a row in the tables. Their sizes are compared at compile time.
 pub trait Described: Copy + 'static {
+    /// Its index for [`Struct::at`].
     const INDEX: u16;
 
+    /// Its row in the tables.
     fn info() -> &'static Struct {
         Struct::at(Self::INDEX)
     }

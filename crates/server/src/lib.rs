@@ -63,6 +63,7 @@ impl Server {
         Ok(Self { listener, port, state })
     }
 
+    /// The port that it listens on, also where the system chose it.
     pub fn port(&self) -> u16 {
         self.port
     }

@@ -35,6 +35,7 @@ impl StartPage {
         fs::write(file.path(), page).map(|()| Self(file))
     }
 
+    /// The file for a browser to open. Unlike the address, it may be put on a command line.
     pub fn path(&self) -> &Path {
         self.0.path()
     }

@@ -12,6 +12,7 @@ use crate::module::{Id, IdOrMember, Module};
 const MAX_DEPTH: usize = 64;
 const MAX_NODES: usize = 1_000_000;
 
+/// What a scalar holds, whatever its width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ScalarKind {
@@ -45,6 +46,7 @@ pub struct DataType {
     pub shape: Shape,
 }
 
+/// What a type is made of.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Shape {
@@ -62,6 +64,7 @@ pub enum Shape {
     Opaque,
 }
 
+/// One member of a struct.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Member {
     /// `_child0`, `_child1` and so on where the module has no names.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::module::{Id, Instruction, Module};
 
+/// A file of source text that the compiler embedded in a module.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SourceFile {
     pub name: String,

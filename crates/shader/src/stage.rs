@@ -62,6 +62,7 @@ impl Stage {
             .find(|stage| stage.vulkan_bit() == bit)
     }
 
+    /// Its bit in `VkShaderStageFlags`.
     pub fn vulkan_bit(self) -> u32 {
         1 << self as u32
     }

@@ -31,6 +31,7 @@ impl SavedQueries {
         }
     }
 
+    /// A query's values, without its availability; `None` if none are saved.
     pub fn get(&self, query: u32) -> Option<&[u64]> {
         self.0.get(&query).map(|values| &**values)
     }

@@ -44,6 +44,7 @@ impl Entry {
         (self.make_argument_schema)()
     }
 
+    /// A JSON Schema of the query's [`Query::Output`].
     pub fn result_schema(&self) -> Schema {
         (self.make_result_schema)()
     }

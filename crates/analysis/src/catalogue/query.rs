@@ -9,11 +9,16 @@ use crate::{Inspector, Result};
 /// A question about a frame. The type's fields are the arguments, in the order that Python takes them; its
 /// documentation is the help, whose first paragraph is one line. A line in `entries.rs` puts it in the catalogue.
 pub trait Query: Serialize + DeserializeOwned + JsonSchema {
+    /// In snake case, as Python and the catalogue know it.
     const NAME: &'static str;
+    /// Whether it needs a replay.
     const GPU: GpuUse;
+    /// What it does besides answering; by default nothing.
     const EFFECT: Effect = Effect::None;
+    /// The result, whose fields are the keys of the answer.
     type Output: Serialize + DeserializeOwned + JsonSchema;
 
+    /// Answers in this process, with no worker.
     fn run(&self, frame: &Inspector) -> Result<Self::Output>;
 }
 

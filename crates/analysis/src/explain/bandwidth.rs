@@ -25,6 +25,7 @@ const NOTE: &str = "An estimate. Samples, vertices and invocations are measured;
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct AnalyzeBandwidth {}
 
+/// An estimate of the frame's memory traffic, in units of 2^20 bytes.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Bandwidth {
     pub estimated_total_bandwidth_mb: f64,
@@ -37,6 +38,7 @@ pub struct Bandwidth {
     pub notes: Vec<String>,
 }
 
+/// The frame's traffic by kind of resource, and the render targets that have most.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct BandwidthBreakdown {
     pub render_targets: Traffic,
@@ -49,12 +51,14 @@ pub struct BandwidthBreakdown {
     pub top_render_targets: Vec<TargetTraffic>,
 }
 
+/// What is read and written, in units of 2^20 bytes.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Traffic {
     pub read_mb: f64,
     pub write_mb: f64,
 }
 
+/// The traffic of one image as an attachment, over the whole frame.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TargetTraffic {
     pub resource_id: ImageId,
@@ -67,6 +71,7 @@ pub struct TargetTraffic {
     pub estimated_total_mb: f64,
 }
 
+/// All that one pass reads and writes.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PassTraffic {
     /// In `list_passes`.

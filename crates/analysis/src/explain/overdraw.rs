@@ -49,6 +49,7 @@ pub struct AnalyzeOverdraw {
     pub wireframe: bool,
 }
 
+/// How many fragments each pixel of one render target gets from the chosen draws.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Overdraw {
     pub resource_id: ImageId,
@@ -83,12 +84,14 @@ pub struct Overdraw {
     pub heat_map: Blob,
 }
 
+/// A pixel, and the number of its fragments.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct OverdrawnPixel {
     pub pixel: [u32; 2],
     pub count: u32,
 }
 
+/// The samples of the chosen draws that share one set of attachments.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TargetOverdraw {
     pub render_targets: Vec<ImageId>,

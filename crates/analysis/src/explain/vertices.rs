@@ -43,6 +43,7 @@ pub struct GetPostVsData {
     pub limit: Option<usize>,
 }
 
+/// The vertices of a draw at one stage of the pipeline.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PostVertices {
     pub event_id: EventId,
@@ -64,6 +65,7 @@ pub struct PostVertices {
     pub notes: Vec<String>,
 }
 
+/// One input or output of those vertices, which takes `comp_count` columns.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PostAttribute {
     pub name: String,

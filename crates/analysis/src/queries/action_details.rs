@@ -19,6 +19,7 @@ pub struct GetAction {
     pub read_indirect: Option<bool>,
 }
 
+/// One action's arguments, its outputs and its place in the tree.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ActionDetails {
     pub event_id: EventId,

@@ -12,6 +12,7 @@ use crate::{GpuUse, Inspector, Query, Result};
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetActionTable {}
 
+/// The action tree, as arrays with a row for each action.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ActionTable {
     pub event_ids: Array,
@@ -24,12 +25,14 @@ pub struct ActionTable {
     pub passes: Vec<PassRows>,
 }
 
+/// A name and flags, which any number of rows of the action table share.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ActionKind {
     pub name: String,
     pub flags: Vec<ActionFlag>,
 }
 
+/// The rows of the action table that one pass covers.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PassRows {
     pub name: String,

@@ -21,6 +21,7 @@ pub enum EventType {
     All,
 }
 
+/// An action in brief, with those below it where it is part of a tree.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ActionNode {
     pub event_id: EventId,
@@ -97,6 +98,7 @@ pub struct ListActions {
     pub limit: Option<usize>,
 }
 
+/// The part of the action tree that was asked for.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ActionTree {
     /// All actions of the frame, whatever the filter.
@@ -158,6 +160,7 @@ fn subtree(model: &FrameModel, action: &Action, depth: u32, is_kept: &impl Fn(&A
     }
 }
 
+/// The actions that a search has found, in the frame's order and without their children.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ActionMatches {
     /// All that match, whatever the limit.

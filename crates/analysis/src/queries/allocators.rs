@@ -31,6 +31,7 @@ pub struct ReplayAllocations {
     pub defragmentation_flags: u32,
 }
 
+/// How each allocator fared with the file's allocations.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct AllocatorResults {
     pub allocators: Vec<AllocatorResult>,
@@ -81,6 +82,7 @@ pub struct ExportAllocations {
     pub output_path: String,
 }
 
+/// The VMA recording that was written, and the number of its calls.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ExportedAllocations {
     pub output_path: String,

@@ -24,6 +24,7 @@ pub struct GetShaderBindings {
     pub limit: Option<usize>,
 }
 
+/// What is bound at an event to the resources of one stage, or of all.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ShaderBindings {
     pub event_id: EventId,
@@ -37,6 +38,7 @@ pub struct ShaderBindings {
     pub samplers: Vec<ResourceBinding>,
 }
 
+/// Where a block of constants gets its values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ConstantSource {
@@ -46,6 +48,7 @@ pub enum ConstantSource {
     Specialization,
 }
 
+/// A shader's uniform block, its push constants or its specialisation constants.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ConstantBuffer {
     pub stage: Stage,
@@ -64,6 +67,7 @@ pub struct ConstantBuffer {
     pub is_used: bool,
 }
 
+/// A resource that a shader declares, other than a uniform block, and what is bound to it.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ResourceBinding {
     pub stage: Stage,

@@ -27,6 +27,7 @@ pub struct GetBufferData {
     pub stride: Option<u32>,
 }
 
+/// Bytes of a buffer, as they are after an event.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct BufferData {
     pub event_id: EventId,

@@ -59,6 +59,7 @@ pub struct DiffDrawCalls {
     pub event_id2: EventId,
 }
 
+/// How the state differs between the draws `eid1` and `eid2`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DrawDiff {
     pub eid1: EventId,
@@ -68,6 +69,7 @@ pub struct DrawDiff {
     pub differences: Vec<DrawDifference>,
 }
 
+/// One piece of state that differs, with its value at each draw.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DrawDifference {
     /// A dotted path in the result of `get_draw_call_state` or, for what that lacks, of the other state queries.

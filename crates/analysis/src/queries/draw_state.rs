@@ -22,6 +22,7 @@ pub struct GetDrawCallState {
     pub event_id: Option<EventId>,
 }
 
+/// The counts, main state, textures and targets of one action.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DrawCallState {
     pub event_id: EventId,
@@ -44,6 +45,7 @@ pub struct DrawCallState {
     pub warnings: Vec<String>,
 }
 
+/// How one colour target is blended. `formula` is null where it is not.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct BlendSummary {
     pub enabled: bool,
@@ -56,6 +58,7 @@ pub struct BlendSummary {
     pub formula: Option<String>,
 }
 
+/// The depth test. `write` has an effect only together with `test`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DepthSummary {
     pub test: bool,
@@ -63,11 +66,13 @@ pub struct DepthSummary {
     pub func: Named<vk::CompareOp>,
 }
 
+/// Whether there is a stencil test. `get_pipeline_state` has the rest.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct StencilSummary {
     pub enabled: bool,
 }
 
+/// How polygons are culled and filled.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RasterizerSummary {
     pub cull: Named<vk::CullModeFlags>,
@@ -75,6 +80,7 @@ pub struct RasterizerSummary {
     pub front_ccw: bool,
 }
 
+/// An image that is bound to a read-only resource which a shader uses.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct BoundTexture {
     pub stage: Stage,
@@ -89,6 +95,7 @@ pub struct BoundTexture {
     pub format: Named<vk::Format>,
 }
 
+/// The shader of one stage, in brief.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ShaderSummary {
     pub resource_id: ObjectId,
@@ -110,6 +117,7 @@ impl Query for GetDrawCallState {
 }
 
 impl DrawCallState {
+    /// `state` is that at the action's event.
     pub fn at(action: &Action, state: &EventState) -> Result<Self> {
         let full = PipelineState::at(state)?;
         let bound_shaders = state.shaders()?;

@@ -20,6 +20,7 @@ pub struct GetEventUsage {
     pub limit: Option<usize>,
 }
 
+/// The resources that one event uses.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct EventUsage {
     pub event_id: EventId,
@@ -28,6 +29,7 @@ pub struct EventUsage {
     pub usages: Vec<UsedResource>,
 }
 
+/// One use of a resource by the event.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct UsedResource {
     pub resource_id: ObjectId,

@@ -24,6 +24,7 @@ pub struct SetEvent {
     pub event_id: EventId,
 }
 
+/// The event that later queries use when they are given none.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SelectedEvent {
     pub status: String,
@@ -58,6 +59,7 @@ pub struct ListEvents {
     pub limit: Option<usize>,
 }
 
+/// The events that pass the filter, in the order of submission.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct EventList {
     /// All events of the frame, whatever the filter.
@@ -65,6 +67,7 @@ pub struct EventList {
     pub events: Vec<EventEntry>,
 }
 
+/// An event in brief, under the name of its call.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct EventEntry {
     pub event_id: EventId,
@@ -112,6 +115,7 @@ pub struct GetEvent {
     pub event_id: Option<EventId>,
 }
 
+/// One event, with its call's arguments and where the call came from.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct EventDetails {
     #[serde(flatten)]
@@ -156,6 +160,7 @@ pub struct ListMessages {
     pub event_id: Option<EventId>,
 }
 
+/// The messages that were stored during the capture, for the frame or for one event.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MessageList {
     pub count: usize,

@@ -9,12 +9,14 @@ use crate::{GpuUse, Inspector, Query, Result};
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ListFrames {}
 
+/// The frames of the whole capture, in order.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct FrameList {
     pub count: usize,
     pub frames: Vec<FrameEntry>,
 }
 
+/// One frame, by its number in the capture.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct FrameEntry {
     pub frame: u64,

@@ -72,6 +72,7 @@ pub struct GetTextureImage {
     pub max_size: Option<u32>,
 }
 
+/// A picture of an image after an event. `size` is the image's, also where the picture is smaller.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TextureImage {
     pub event_id: EventId,
@@ -124,6 +125,7 @@ pub struct SaveTexture {
     pub appearance: Appearance,
 }
 
+/// An image, and the file that it was written to.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SavedTexture {
     pub status: String,
@@ -223,6 +225,7 @@ pub struct SaveRenderTarget {
     pub appearance: Appearance,
 }
 
+/// The render target that was written to a file, as a list of one.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SavedTargets {
     pub event_id: EventId,
@@ -265,6 +268,7 @@ pub struct ExportDrawTextures {
     pub inputs: bool,
 }
 
+/// The images of a draw that were written to a folder, and those that could not be.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ExportedTextures {
     pub event_id: EventId,
@@ -275,6 +279,7 @@ pub struct ExportedTextures {
     pub skipped: Vec<SkippedTexture>,
 }
 
+/// An image that was not written, and why.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SkippedTexture {
     pub resource_id: ImageId,

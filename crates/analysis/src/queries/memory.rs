@@ -86,6 +86,7 @@ pub struct ListUnusedMemory {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ListMemoryLeaks {}
 
+/// What was still live when its device or allocator was destroyed.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MemoryLeakList {
     pub leaks: Vec<MemoryObject>,
@@ -98,6 +99,7 @@ pub struct ListMemoryChurn {
     pub limit: Option<u32>,
 }
 
+/// The groups of objects that are allocated and freed frame after frame.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MemoryChurnList {
     pub churn: Vec<MemoryChurn>,

@@ -24,6 +24,7 @@ pub struct ListPasses {
     pub event_id: Option<EventId>,
 }
 
+/// The frame's passes, in order.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PassList {
     pub total_passes: usize,
@@ -32,6 +33,7 @@ pub struct PassList {
     pub passes: Vec<PassEntry>,
 }
 
+/// One pass: its events, its work, and what it reads and writes.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PassEntry {
     /// Its place in this list.

@@ -20,6 +20,7 @@ pub struct GetPipelineState {
     pub event_id: Option<EventId>,
 }
 
+/// The shaders, fixed functions, buffers and targets at an event, with dynamic state filled in.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PipelineState {
     pub event_id: EventId,
@@ -61,6 +62,7 @@ pub struct PipelineState {
     pub warnings: Vec<String>,
 }
 
+/// The shader that is bound to one stage.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct BoundShader {
     /// The module or shader object, or the pipeline whose create info holds the code.
@@ -96,6 +98,7 @@ impl Query for GetPipelineState {
 }
 
 impl PipelineState {
+    /// What [`GetPipelineState`] answers for the state's event.
     pub fn at(state: &EventState) -> Result<Self> {
         let fixed = state.fixed()?;
         let subpass = state.subpass();
@@ -195,6 +198,7 @@ pub struct GetVertexInputs {
     pub event_id: Option<EventId>,
 }
 
+/// Where the vertices come from at an event: the buffers, and the layout of the attributes.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct VertexInputs {
     pub event_id: EventId,
@@ -204,6 +208,7 @@ pub struct VertexInputs {
     pub vertex_attributes: Vec<VertexInput>,
 }
 
+/// The place and the format of one vertex attribute.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct VertexInput {
     /// The shader's name for it, or else one made from its location.
@@ -229,6 +234,7 @@ impl Query for GetVertexInputs {
 }
 
 impl VertexInputs {
+    /// What [`GetVertexInputs`] answers for the state's event.
     pub fn at(state: &EventState) -> Result<Self> {
         let fixed = state.fixed()?;
         let shader = state.shader(Stage::Vertex).ok();

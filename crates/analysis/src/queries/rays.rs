@@ -47,6 +47,7 @@ pub struct GetRayTracingState {
     pub limit: Option<u64>,
 }
 
+/// The pipeline, the shader groups and the binding tables of a ray launch.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RayTracingState {
     pub event_id: EventId,
@@ -60,12 +61,14 @@ pub struct RayTracingState {
     pub note: Option<String>,
 }
 
+/// A shader group, by its index in the pipeline.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RayGroup {
     pub group: usize,
     pub shaders: Vec<RayShader>,
 }
 
+/// One shader of a group.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RayShader {
     pub stage: Stage,
@@ -76,6 +79,7 @@ pub struct RayShader {
     pub entry_point: String,
 }
 
+/// One shader binding table of a launch, with its first `limit` records.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct BindingTable {
     pub kind: BindingTableKind,
@@ -87,6 +91,7 @@ pub struct BindingTable {
     pub records: Vec<BindingRecord>,
 }
 
+/// One record of a shader binding table.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct BindingRecord {
     /// Null if the record does not start with the handle of one of the pipeline's groups.
@@ -207,6 +212,7 @@ pub struct GetAccelerationBuilds {
     pub limit: Option<u64>,
 }
 
+/// The acceleration structures that one command builds.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct AccelerationBuilds {
     pub event_id: EventId,

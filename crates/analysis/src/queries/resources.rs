@@ -31,12 +31,14 @@ pub struct ListTextures {
     pub filter: Option<String>,
 }
 
+/// The images that are alive during the frame and pass the filter.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TextureList {
     pub count: usize,
     pub textures: Vec<TextureEntry>,
 }
 
+/// An image's shape, format and usage.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TextureEntry {
     pub resource_id: ImageId,
@@ -61,6 +63,7 @@ pub struct TextureEntry {
 }
 
 impl TextureEntry {
+    /// Describes an image under the given id and name.
     pub fn new(resource_id: ImageId, name: String, image: &Image) -> Self {
         let mip_size = |mip| {
             let Some(format) = format_info(image.format) else {
@@ -130,12 +133,14 @@ pub struct ListBuffers {
     pub filter: Option<String>,
 }
 
+/// The buffers that are alive during the frame and pass the filter.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct BufferList {
     pub count: usize,
     pub buffers: Vec<BufferEntry>,
 }
 
+/// A buffer's size, address and usage.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct BufferEntry {
     pub resource_id: BufferId,
@@ -189,12 +194,14 @@ pub struct ListResources {
     pub all: bool,
 }
 
+/// The images and buffers, or all objects, that are alive during the frame and pass the filter.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ResourceList {
     pub count: usize,
     pub resources: Vec<ResourceEntry>,
 }
 
+/// An object of any type, in brief.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ResourceEntry {
     pub resource_id: ObjectId,
@@ -240,6 +247,7 @@ pub struct GetResource {
     pub resource_id: ResourceRef,
 }
 
+/// One object, with the call that made it and the objects that it was made from.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ResourceDetails {
     #[serde(flatten)]
@@ -298,6 +306,7 @@ pub struct GetResourceUsage {
     pub limit: Option<usize>,
 }
 
+/// The uses of one resource, in the frame's order.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ResourceUsage {
     pub resource_id: ObjectId,
@@ -310,6 +319,7 @@ pub struct ResourceUsage {
     pub unknown_event_ids: Vec<EventId>,
 }
 
+/// One way in which an event uses the resource.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ResourceUse {
     pub event_id: EventId,

@@ -52,6 +52,7 @@ const QUIRKS: [(u32, &[&str]); 4] = [
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct OpenCapture {}
 
+/// The capture's path, and counts of what one frame of it holds.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct OpenedCapture {
     pub filepath: String,
@@ -91,6 +92,7 @@ impl Query for OpenCapture {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct CloseCapture {}
 
+/// Confirms that the replay has ended.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ClosedCapture {
     pub status: String,
@@ -116,6 +118,7 @@ impl Query for CloseCapture {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetCaptureInfo {}
 
+/// The captured program and device, with the frame's counts and the size of its picture.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CaptureInfo {
     #[serde(flatten)]
@@ -169,6 +172,7 @@ impl Query for GetCaptureInfo {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetFrameOverview {}
 
+/// The frame's work and memory in figures, and its render targets.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct FrameOverview {
     pub filepath: String,
@@ -190,6 +194,7 @@ pub struct FrameOverview {
     pub render_targets: Vec<DrawnTarget>,
 }
 
+/// The number and the size of the frame's images, or of its buffers.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ResourceTotal {
     pub count: usize,
@@ -197,6 +202,7 @@ pub struct ResourceTotal {
     pub total_memory_mb: f64,
 }
 
+/// An image that the frame draws to, with the number of those draws.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DrawnTarget {
     pub resource_id: ImageId,

@@ -61,6 +61,7 @@ pub struct DisassembleShader {
     pub binary: bool,
 }
 
+/// A shader's code as text, in the form that `target` names.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Disassembly {
     pub event_id: EventId,
@@ -145,6 +146,7 @@ pub struct GetShaderReflection {
     pub index: Option<u32>,
 }
 
+/// The inputs, outputs, resources and constants that one shader declares.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ShaderReflection {
     pub event_id: EventId,
@@ -200,6 +202,7 @@ pub struct GetCbufferContents {
     pub index: Option<u32>,
 }
 
+/// The values in one block of a shader's constants at an event.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ConstantValues {
     pub event_id: EventId,

@@ -50,6 +50,7 @@ pub struct AnalyzeStateChanges {
     pub limit: Option<usize>,
 }
 
+/// How often state changes from one draw to the next.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct StateChanges {
     pub total_draws: usize,
@@ -64,6 +65,7 @@ pub struct StateChanges {
     pub note: String,
 }
 
+/// Consecutive draws of one pass that share all tracked state. Both ends are included.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DrawRun {
     pub start_event: EventId,

@@ -34,6 +34,7 @@ pub struct GetTextureStats {
     pub range: Option<[f64; 2]>,
 }
 
+/// Statistics of one mip level of an image, after an event.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TextureStats {
     pub event_id: EventId,
@@ -52,6 +53,7 @@ pub struct TextureStats {
     pub warnings: Vec<String>,
 }
 
+/// The values of some texels by channel, and how many texels have an odd one.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ValueStats {
     pub texel_count: u64,
@@ -67,6 +69,7 @@ pub struct ValueStats {
     pub nan_count: u64,
 }
 
+/// The statistics of one layer or depth slice.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SliceStats {
     pub slice: u32,
@@ -74,6 +77,7 @@ pub struct SliceStats {
     pub values: ValueStats,
 }
 
+/// Each channel's values in equal buckets over `range`. Those outside it are left out.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Histogram {
     pub range: [Real; 2],
@@ -208,6 +212,7 @@ pub struct SamplePixelRegion {
     pub part: TexturePart,
 }
 
+/// The odd pixels and the statistics of a region of an image, after an event.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RegionSample {
     pub event_id: EventId,
@@ -237,6 +242,7 @@ pub struct AnomalyCounts {
     pub anomaly_rate: f64,
 }
 
+/// An odd pixel, under the worst kind that it has.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Hotspot {
     pub pixel: [u32; 2],
@@ -245,6 +251,7 @@ pub struct Hotspot {
     pub kind: AnomalyKind,
 }
 
+/// The least, greatest and mean of one channel's finite values.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ChannelSummary {
     pub min: Real,

@@ -29,6 +29,7 @@ pub struct PickPixel {
     pub part: TexturePart,
 }
 
+/// The value of one pixel after an event.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Pixel {
     pub event_id: EventId,
@@ -93,6 +94,7 @@ pub struct ReadTexturePixels {
     pub keep_srgb: bool,
 }
 
+/// The values of a region of an image, after an event.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TexturePixels {
     pub event_id: EventId,
@@ -109,6 +111,7 @@ pub struct TexturePixels {
     pub anomalies: Vec<Anomaly>,
 }
 
+/// What is odd about a value, worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum AnomalyKind {
@@ -118,6 +121,7 @@ pub enum AnomalyKind {
     ExtremeBright,
 }
 
+/// One channel of a pixel that is NaN, infinite or negative.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Anomaly {
     pub x: u32,

@@ -31,6 +31,7 @@ pub struct GetTextureData {
     pub part: TexturePart,
 }
 
+/// The undecoded bytes of a region of an image, after an event.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TextureData {
     pub event_id: EventId,

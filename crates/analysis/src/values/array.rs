@@ -28,6 +28,7 @@ pub struct Array {
 
 /// A number that an [`Array`] can hold.
 pub trait Element: bytemuck::Pod {
+    /// The `dtype` of an array of these.
     const TYPE: ElementType;
 }
 

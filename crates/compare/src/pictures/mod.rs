@@ -26,6 +26,7 @@ pub struct Tolerance {
     pub flip: Option<f64>,
 }
 
+/// How two pictures differ, and whether that is within the tolerance.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Comparison {
     pub is_within_tolerance: bool,

@@ -72,6 +72,7 @@ impl RawBuffer {
         }
     }
 
+    /// The buffer may start before the bytes that it was made for: see [`Self::offset_of`].
     pub fn handle(&self) -> vk::Buffer {
         self.handle
     }

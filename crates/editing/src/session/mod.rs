@@ -94,6 +94,7 @@ impl Session {
         })
     }
 
+    /// The frame's number in its capture.
     pub fn frame(&self) -> u64 {
         self.frame
     }

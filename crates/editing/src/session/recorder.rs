@@ -119,6 +119,7 @@ impl<'a> Recorder<'a> {
         self.commands.handle
     }
 
+    /// The device that the command buffer belongs to.
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
     }

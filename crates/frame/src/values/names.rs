@@ -15,9 +15,12 @@ use vulkanalia::vk;
 pub trait VulkanType: Copy {
     /// The values in order, with their short names.
     fn names() -> &'static [(i64, String)];
+    /// The enum's value, or the bits of the flags.
     fn to_number(self) -> i64;
+    /// Of flags, it drops the bits that the bindings do not know.
     fn from_number(number: i64) -> Self;
 
+    /// The name without its prefix, or the number as text if it has no name.
     fn short_name(number: i64) -> Cow<'static, str> {
         let names = Self::names();
         names
@@ -25,6 +28,7 @@ pub trait VulkanType: Copy {
             .map_or_else(|_| number.to_string().into(), |row| (&names[row].1).into())
     }
 
+    /// Takes a short name in any letter case, or a number. The error lists the names.
     fn parse_name<E: Error>(name: &str) -> Result<i64, E> {
         let named = Self::names()
             .iter()

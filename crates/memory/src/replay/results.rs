@@ -36,6 +36,7 @@ pub struct AllocatorResult {
     pub warnings: Vec<String>,
 }
 
+/// The blocks that were ever allocated from one memory type, and the sum of their sizes.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct AllocatedType {
     pub memory_type: u32,
@@ -56,6 +57,7 @@ pub struct AllocatorPeaks {
     pub unused_bytes: u64,
 }
 
+/// What one defragmentation moved and freed, at a line of the recording.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct DefragmentationResult {
     pub line: u32,
@@ -66,6 +68,7 @@ pub struct DefragmentationResult {
     pub blocks_freed: u64,
 }
 
+/// VMA's own description of its state after one line of the recording.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct AllocatorDump {
     pub line: u32,

@@ -10,6 +10,7 @@ use super::items::{MemoryMoment, When, describe, keep_first, total};
 use crate::Result;
 use crate::history::{Binding, Block, History, MemoryKind, MemoryUse, NONE, Step};
 
+/// The blocks that are live at one moment, with what lies in each.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MemoryMap {
     /// Null before the first call.
@@ -41,6 +42,7 @@ pub struct MemoryBlock {
     pub aliases: Vec<MemoryAlias>,
 }
 
+/// A resource in a block, at an offset in bytes from the block's start.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PlacedResource {
     pub id: u64,
@@ -54,6 +56,7 @@ pub struct PlacedResource {
     pub used: MemoryUse,
 }
 
+/// Bytes of a block that no resource holds.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MemoryGap {
     pub offset: u64,

@@ -49,6 +49,7 @@ pub struct MemorySeries {
     pub used_bytes: Vec<u64>,
 }
 
+/// The bytes allocated and used over time, as lists with an element for each point.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct MemoryTimeline {
     /// In the whole file.

@@ -22,6 +22,7 @@ pub use self::statistics::*;
 use crate::AllocatorResult;
 use crate::history::{CreateParams, History, MemoryKind, NONE, Resource, Step};
 
+/// What a whole capture or VMA recording does with memory.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MemoryReport {
     /// `capture` or `vma_recording`.
@@ -64,6 +65,7 @@ pub struct MemoryReport {
     pub complete: bool,
 }
 
+/// The totals of the resources that share a name or a class of usage.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ResourceGroup {
     /// Null where the group mixes kinds.

@@ -9,6 +9,7 @@ use super::items::{MemoryObject, When, keep_first, total};
 use crate::Result;
 use crate::history::{History, Lifetime, MemoryKind, MemoryUse, NONE, Resource, Step};
 
+/// Some resources or blocks: their totals, and the largest of them.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MemoryObjects {
     /// Of all that match, however many are listed.
@@ -18,6 +19,7 @@ pub struct MemoryObjects {
     pub objects: Vec<MemoryObject>,
 }
 
+/// How memory differs between the ends of two frames.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MemoryDifference {
     pub from_frame: u64,

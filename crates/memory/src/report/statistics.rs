@@ -26,6 +26,7 @@ pub struct AllocationStatistics {
     pub fields: Vec<FieldCounts>,
 }
 
+/// How often each value of one field occurs among the calls.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct FieldCounts {
     /// `function`, or a member of a create info, such as `image.format`.
@@ -34,6 +35,7 @@ pub struct FieldCounts {
     pub values: Vec<ValueCount>,
 }
 
+/// One value of a field, and how often it occurs.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ValueCount {
     pub value: String,

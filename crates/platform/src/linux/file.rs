@@ -19,6 +19,7 @@ const MAX_LINKS: usize = 40;
 pub struct FileId(u64, u64);
 
 impl FileId {
+    /// That of an open file: its device and its inode.
     pub fn of(file: &File) -> io::Result<Self> {
         file.metadata().map(|file| Self(file.dev(), file.ino()))
     }

@@ -17,6 +17,7 @@ pub struct Handover {
 }
 
 impl Handover {
+    /// Makes copies of the descriptors that stay open across `exec`. `name` travels with them in the path.
     pub fn new(files: &[&File], name: &Path) -> io::Result<Self> {
         // Unlike the originals, these copies stay open across `exec`.
         let copies = files.iter().map(rustix::io::dup).collect::<Result<Vec<_>, _>>()?;

@@ -21,6 +21,7 @@ use super::waiting::Event;
 pub struct LocalListener(UnixListener);
 
 impl LocalListener {
+    /// It fails if the name is taken. The name is free again when this is dropped.
     pub fn bind(name: &str) -> io::Result<Self> {
         UnixListener::bind_addr(&SocketAddr::from_abstract_name(name)?).map(Self)
     }
@@ -113,6 +114,7 @@ impl LocalStream {
         !(Event::new(&self.0, PollFlags::IN).wait(limit) && matches!(receive(), Ok((0, _)) | Err(Errno::CONNRESET)))
     }
 
+    /// Whether the other end has closed, even if bytes are left to read. It does not wait.
     pub fn has_peer_gone(&self) -> bool {
         Event::new(&self.0, PollFlags::RDHUP).wait(Duration::ZERO)
     }

@@ -16,6 +16,7 @@ const FIXED_RANGE: Range<u64> = 0x2000_0000_0000..0x4000_0000_0000;
 const FIXED_ALIGNMENT: u64 = 2 << 20;
 const PRIVATE: i32 = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
 
+/// In bytes.
 pub fn page_size() -> usize {
     // SAFETY: The call has no preconditions.
     unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
@@ -99,11 +100,13 @@ impl HostBlock {
         })
     }
 
+    /// The start of the first page, valid until the block is dropped.
     #[inline]
     pub fn as_ptr(&self) -> *mut u8 {
         self.start.as_ptr()
     }
 
+    /// In bytes, rounded up to whole pages.
     #[inline]
     pub fn size(&self) -> usize {
         self.size
@@ -134,6 +137,7 @@ pub struct SharedBlock {
 }
 
 impl SharedBlock {
+    /// At least `size` bytes of zeros, at any address.
     pub fn new(size: u64) -> io::Result<Self> {
         Self::map(size, |file| HostBlock::map(0, size, libc::MAP_SHARED, file))
     }

@@ -75,6 +75,7 @@ pub fn variable(pid: u32, name: &str) -> Option<OsString> {
     Some(OsStr::from_bytes(value).to_owned())
 }
 
+/// Whether anything traces the process. It is false if the process cannot be looked at.
 pub fn has_debugger(pid: u32) -> bool {
     String::from_utf8_lossy(&read(pid, "status"))
         .lines()
@@ -160,6 +161,7 @@ impl Descendants {
         Ok(Self(ours))
     }
 
+    /// Whether all of them have ended or closed the pipe. It does not wait.
     pub fn have_ended(&self) -> bool {
         Event::new(&self.0, PollFlags::IN).wait(Duration::ZERO)
     }

@@ -48,6 +48,7 @@ pub fn wait_for_any<'a>(events: impl IntoIterator<Item = Event<'a>>, limit: Dura
 pub struct Notification(OwnedFd);
 
 impl Notification {
+    /// One that is not raised.
     pub fn new() -> io::Result<Self> {
         Ok(Self(eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?))
     }
@@ -58,10 +59,12 @@ impl Notification {
         rustix::io::write(&self.0, &1u64.to_ne_bytes()).ok();
     }
 
+    /// Takes back every raise so far. It does not wait.
     pub fn clear(&self) {
         rustix::io::read(&self.0, &mut [0; 8]).ok();
     }
 
+    /// It has been raised since it was last cleared.
     pub fn event(&self) -> Event<'_> {
         Event::new(&self.0, PollFlags::IN)
     }

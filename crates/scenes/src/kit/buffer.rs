@@ -74,10 +74,12 @@ impl Gpu {
         Ok(found.ok_or_else(|| Unsupported(format!("a memory type of the kind {kind:?}")))?)
     }
 
+    /// An allocation from the first memory type of that kind that the requirements allow.
     pub fn allocate(&self, requirements: vk::MemoryRequirements, kind: Memory) -> Result<vk::DeviceMemory> {
         self.allocate_with(requirements, kind, vk::MemoryAllocateFlags::empty())
     }
 
+    /// As [`Gpu::allocate`], with flags such as that for device addresses.
     pub fn allocate_with(
         &self,
         requirements: vk::MemoryRequirements,
@@ -156,6 +158,7 @@ impl Gpu {
         self.destroy(buffer.memory);
     }
 
+    /// The buffer's device address. It must have been made with the usage for that.
     pub fn address(&self, buffer: &Buffer) -> u64 {
         // SAFETY: the buffer is bound to memory.
         unsafe { self.get_buffer_device_address(&vk::BufferDeviceAddressInfo::builder().buffer(buffer.handle)) }

@@ -38,6 +38,7 @@ impl Commands<'_> {
         command!(self.instance => cmd_end_debug_utils_label_ext());
     }
 
+    /// Inserts a debug label that has nothing under it.
     pub fn marker(&self, name: &str) {
         let name = format!("{name}\0");
         let label = vk::DebugUtilsLabelEXT::builder().label_name(name.as_bytes());
@@ -88,43 +89,53 @@ impl Commands<'_> {
         }
     }
 
+    /// Binds sets from number 0 on, with no dynamic offsets.
     pub fn bind_sets(&self, pipeline: &Pipeline, sets: &[vk::DescriptorSet]) {
         command!(self => cmd_bind_descriptor_sets(pipeline.bind_point, pipeline.layout, 0, sets, &[]));
     }
 
+    /// Pushes constants at offset 0, for all stages.
     pub fn push<T: Pod>(&self, pipeline: &Pipeline, constants: &T) {
         self.push_at(pipeline, 0, constants);
     }
 
+    /// As [`Commands::push`], at an offset in bytes.
     pub fn push_at<T: Pod>(&self, pipeline: &Pipeline, offset: u32, constants: &T) {
         let bytes = bytemuck::bytes_of(constants);
         command!(self => cmd_push_constants(pipeline.layout, vk::ShaderStageFlags::ALL, offset, bytes));
     }
 
+    /// Binds a vertex buffer from its start.
     pub fn bind_vertices(&self, binding: u32, buffer: &Buffer) {
         command!(self => cmd_bind_vertex_buffers(binding, &[buffer.handle], &[0]));
     }
 
+    /// Binds an index buffer from its start.
     pub fn bind_indices(&self, buffer: &Buffer, kind: vk::IndexType) {
         command!(self => cmd_bind_index_buffer(buffer.handle, 0, kind));
     }
 
+    /// Draws from vertex 0 and instance 0.
     pub fn draw(&self, vertices: u32, instances: u32) {
         command!(self => cmd_draw(vertices, instances, 0, 0));
     }
 
+    /// Draws from index 0 and instance 0, with no vertex offset.
     pub fn draw_indexed(&self, indices: u32, instances: u32) {
         command!(self => cmd_draw_indexed(indices, instances, 0, 0, 0));
     }
 
+    /// The counts are of workgroups.
     pub fn dispatch(&self, [x, y, z]: [u32; 3]) {
         command!(self => cmd_dispatch(x, y, z));
     }
 
+    /// Executes secondary command buffers, in order.
     pub fn execute(&self, secondaries: &[vk::CommandBuffer]) {
         command!(self => cmd_execute_commands(secondaries));
     }
 
+    /// Fills the whole buffer with one word.
     pub fn fill(&self, buffer: &Buffer, word: u32) {
         command!(self => cmd_fill_buffer(buffer.handle, 0, vk::WHOLE_SIZE, word));
     }

@@ -11,6 +11,7 @@ pub enum Descriptor {
 }
 
 impl Descriptor {
+    /// The type that its binding must have.
     pub fn kind(&self) -> DescriptorType {
         match *self {
             Self::Buffer(kind, _) | Self::Image(kind, _) => kind,
@@ -31,6 +32,7 @@ impl Descriptor {
 }
 
 impl Buffer {
+    /// The whole buffer, for a descriptor.
     pub fn info(&self) -> vk::DescriptorBufferInfo {
         vk::DescriptorBufferInfo {
             buffer: self.handle,
@@ -39,16 +41,19 @@ impl Buffer {
         }
     }
 
+    /// The whole buffer as a uniform buffer.
     pub fn uniform(&self) -> Descriptor {
         Descriptor::Buffer(DescriptorType::UNIFORM_BUFFER, self.info())
     }
 
+    /// The whole buffer as a storage buffer.
     pub fn storage(&self) -> Descriptor {
         Descriptor::Buffer(DescriptorType::STORAGE_BUFFER, self.info())
     }
 }
 
 impl Image {
+    /// A combined image sampler, for use in the layout `SHADER_READ_ONLY_OPTIMAL`.
     pub fn sampled(&self, sampler: vk::Sampler) -> Descriptor {
         self.descriptor(
             DescriptorType::COMBINED_IMAGE_SAMPLER,
@@ -57,10 +62,12 @@ impl Image {
         )
     }
 
+    /// A storage image, for use in the layout `GENERAL`.
     pub fn storage(&self) -> Descriptor {
         self.descriptor(DescriptorType::STORAGE_IMAGE, vk::Sampler::null(), Layout::GENERAL)
     }
 
+    /// A descriptor of the image's own view. The sampler may be null where the type takes none.
     pub fn descriptor(&self, kind: DescriptorType, sampler: vk::Sampler, image_layout: Layout) -> Descriptor {
         Descriptor::Image(
             kind,
@@ -97,6 +104,7 @@ impl Gpu {
         binding.descriptor_count(count).stage_flags(stages).build()
     }
 
+    /// A layout with exactly these bindings and flags.
     pub fn set_layout_with(
         &self,
         bindings: &[vk::DescriptorSetLayoutBinding],
@@ -149,6 +157,7 @@ impl Gpu {
         Ok(set)
     }
 
+    /// Writes these descriptors to bindings from 0.
     pub fn update_set(&self, set: vk::DescriptorSet, descriptors: &[Descriptor]) {
         let writes: Vec<_> = (0..)
             .zip(descriptors)
@@ -157,6 +166,7 @@ impl Gpu {
         self.write_descriptors(&writes);
     }
 
+    /// Calls `vkUpdateDescriptorSets`, with no copies.
     pub fn write_descriptors(&self, writes: &[vk::WriteDescriptorSetBuilder<'_>]) {
         // SAFETY: the builders borrow all that they point to.
         unsafe { self.update_descriptor_sets(writes, &[] as &[vk::CopyDescriptorSet]) }

@@ -47,6 +47,7 @@ impl Deref for Gpu {
 }
 
 impl Gpu {
+    /// As [`Gpu::with`], with no further needs.
     pub fn new() -> Result<Self> {
         Self::with(Needs::default())
     }

@@ -35,6 +35,7 @@ pub struct GraphicsSpec {
 }
 
 impl GraphicsSpec {
+    /// It starts with one sample, no culling, and no attachments, vertex buffers or descriptors.
     pub fn new(shaders: &[Shader]) -> Self {
         Self {
             shaders: shaders.to_vec(),
@@ -104,6 +105,7 @@ impl GraphicsSpec {
         self
     }
 
+    /// As [`GraphicsSpec::depth`], but the attachment is not written.
     pub fn read_only_depth(mut self, format: Format) -> Self {
         self = self.depth(format);
         self.depth_stencil.depth_write_enable = vk::FALSE;
@@ -119,21 +121,25 @@ impl GraphicsSpec {
         self
     }
 
+    /// Culls these faces. The front is counter-clockwise unless `rasterization` says otherwise.
     pub fn cull(mut self, faces: vk::CullModeFlags) -> Self {
         self.rasterization.cull_mode = faces;
         self
     }
 
+    /// Sets the number of samples that are rasterised.
     pub fn samples(mut self, samples: vk::SampleCountFlags) -> Self {
         self.samples = samples;
         self
     }
 
+    /// Adds a dynamic state, beside the viewport and the scissor.
     pub fn dynamic(mut self, state: vk::DynamicState) -> Self {
         self.dynamic.push(state);
         self
     }
 
+    /// Draws in this subpass, in place of dynamic rendering.
     pub fn subpass(mut self, render_pass: vk::RenderPass, subpass: u32) -> Self {
         self.subpass = Some((render_pass, subpass));
         self
@@ -141,6 +147,7 @@ impl GraphicsSpec {
 }
 
 impl Gpu {
+    /// A pipeline with one set, as the spec describes it. `name` is its debug name.
     pub fn graphics(&self, name: &str, spec: &GraphicsSpec) -> Result<Pipeline> {
         self.graphics_with(name, spec, |_| {})
     }

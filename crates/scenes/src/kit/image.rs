@@ -15,6 +15,7 @@ pub struct ImageSpec {
 }
 
 impl ImageSpec {
+    /// It starts with one mip, one layer and one sample.
     pub fn new(format: Format, [width, height]: [u32; 2], usage: ImageUsage) -> Self {
         let info = vk::ImageCreateInfo::builder()
             .image_type(vk::ImageType::_2D)
@@ -31,16 +32,19 @@ impl ImageSpec {
         Self { info: info.build() }
     }
 
+    /// Sets the number of mip levels, the first included.
     pub fn mips(mut self, count: u32) -> Self {
         self.info.mip_levels = count;
         self
     }
 
+    /// Sets the number of layers. With several, the image's view is an array.
     pub fn layers(mut self, count: u32) -> Self {
         self.info.array_layers = count;
         self
     }
 
+    /// Sets the number of samples in a texel.
     pub fn samples(mut self, samples: vk::SampleCountFlags) -> Self {
         self.info.samples = samples;
         self
@@ -62,6 +66,7 @@ pub struct Image {
 }
 
 impl Image {
+    /// Every aspect of its format: colour, or depth, stencil or both.
     pub fn aspect(&self) -> Aspect {
         match self.format {
             Format::D16_UNORM | Format::X8_D24_UNORM_PACK32 | Format::D32_SFLOAT => Aspect::DEPTH,
@@ -73,6 +78,7 @@ impl Image {
         }
     }
 
+    /// Every aspect, mip and layer.
     pub fn range(&self) -> vk::ImageSubresourceRange {
         let range = vk::ImageSubresourceRange::builder().aspect_mask(self.aspect());
         range.level_count(self.mips).layer_count(self.layers).build()
@@ -84,6 +90,7 @@ impl Image {
         layers.mip_level(mip).layer_count(self.layers).build()
     }
 
+    /// The size of one mip, in texels.
     pub fn extent(&self, mip: u32) -> vk::Extent3D {
         let [width, height] = self.size.map(|side| (side >> mip).max(1));
         vk::Extent3D {
@@ -93,6 +100,7 @@ impl Image {
         }
     }
 
+    /// All of the first mip.
     pub fn area(&self) -> vk::Rect2D {
         let [width, height] = self.size;
         vk::Rect2D::builder().extent(vk::Extent2D { width, height }).build()
@@ -150,6 +158,7 @@ impl Gpu {
         Ok(image)
     }
 
+    /// A further view, in the image's own format.
     pub fn view(
         &self,
         image: &Image,
@@ -191,16 +200,19 @@ impl Gpu {
         texels
     }
 
+    /// Destroys an image with its own view and its memory. No work may be using it.
     pub fn discard_image(&self, image: Image) {
         self.destroy(image.view);
         self.destroy(image.handle);
         self.destroy(image.memory);
     }
 
+    /// One filter serves for texels and mips, and one address mode for all axes. It reaches every mip.
     pub fn sampler(&self, filter: vk::Filter, address: vk::SamplerAddressMode) -> Result<vk::Sampler> {
         self.sampler_with(filter, address, |_| {})
     }
 
+    /// As [`Gpu::sampler`], and lets `edit` change the finished create info.
     pub fn sampler_with(
         &self,
         filter: vk::Filter,

@@ -53,11 +53,13 @@ pub struct Needs {
 }
 
 impl Needs {
+    /// Asks for an extension of the instance.
     pub fn instance_extension(mut self, extension: vk::Extension) -> Self {
         self.instance_extensions.push(extension.name);
         self
     }
 
+    /// Asks for an extension of the device, without any of its features.
     pub fn extension(mut self, extension: vk::Extension) -> Self {
         self.extensions.push(extension.name);
         self
@@ -81,6 +83,7 @@ impl Needs {
         self
     }
 
+    /// Asks for the feature `bufferDeviceAddress`.
     pub fn device_addresses(self) -> Self {
         self.core(|core| core.v1_2.buffer_device_address = vk::TRUE)
     }

@@ -52,6 +52,7 @@ pub struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
+    /// Adds a colour attachment in the next slot.
     pub fn color(mut self, image: &'a Image, clear: Option<[f32; 4]>) -> Self {
         let clear = clear.map(|float32| vk::ClearValue {
             color: vk::ClearColorValue { float32 },
@@ -69,6 +70,7 @@ impl<'a> Pass<'a> {
         self
     }
 
+    /// Sets the depth attachment.
     pub fn depth(mut self, image: &'a Image, clear: Option<f32>) -> Self {
         self.depth = Some(depth_stencil(
             image,
@@ -77,6 +79,7 @@ impl<'a> Pass<'a> {
         self
     }
 
+    /// Sets the stencil attachment.
     pub fn stencil(mut self, image: &'a Image, clear: Option<u32>) -> Self {
         let clear = clear.map(|stencil| vk::ClearDepthStencilValue { depth: 0.0, stencil });
         self.stencil = Some(depth_stencil(image, clear));
@@ -92,11 +95,13 @@ impl<'a> Pass<'a> {
         self
     }
 
+    /// Sets the rendering flags. A pass whose contents are secondary command buffers gets no viewport.
     pub fn flags(mut self, flags: vk::RenderingFlags) -> Self {
         self.flags = flags;
         self
     }
 
+    /// Makes it a multiview pass, with a bit for each layer that is drawn to.
     pub fn view_mask(mut self, view_mask: u32) -> Self {
         self.view_mask = view_mask;
         self

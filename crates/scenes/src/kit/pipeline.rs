@@ -25,6 +25,7 @@ macro_rules! shader {
 pub(crate) use shader;
 
 impl Shader {
+    /// A copy of the SPIR-V as words, since its bytes need not be aligned.
     pub fn words(&self) -> Vec<u32> {
         bytemuck::pod_collect_to_vec(self.spirv)
     }
@@ -73,6 +74,7 @@ impl Gpu {
             .build())
     }
 
+    /// A layout with these sets, and [`PUSH_CONSTANT_BYTES`] of push constants for all stages.
     pub fn pipeline_layout(&self, set_layouts: &[vk::DescriptorSetLayout]) -> Result<vk::PipelineLayout> {
         let ranges = [vk::PushConstantRange::builder()
             .stage_flags(vk::ShaderStageFlags::ALL)
@@ -89,6 +91,7 @@ impl Gpu {
         self.compute_with(name, shader, self.set_layout(bindings)?, |_| {})
     }
 
+    /// As [`Gpu::compute`], with a given set layout, and lets `edit` change the finished create info.
     pub fn compute_with(
         &self,
         name: &str,

@@ -17,6 +17,7 @@ impl Gpu {
         Ok(self.own(unsafe { self.create_command_pool(&info, None) }?))
     }
 
+    /// A new command buffer that has not been begun. It is freed with its pool.
     pub fn command_buffer(&self, pool: vk::CommandPool, level: vk::CommandBufferLevel) -> Result<vk::CommandBuffer> {
         let info = vk::CommandBufferAllocateInfo::builder()
             .command_pool(pool)
@@ -108,6 +109,7 @@ impl Gpu {
         Ok(unsafe { self.queue_submit2(queue.handle, &[submit], vk::Fence::null()) }?)
     }
 
+    /// Submits to the main queue, and waits on a fence of its own. It adds no barrier.
     pub fn submit_and_wait(&self, buffers: &[vk::CommandBuffer]) -> Result<()> {
         let fence = self.fence()?;
         self.submit(buffers, fence)?;
@@ -136,6 +138,7 @@ impl Gpu {
         })
     }
 
+    /// A fence that is not signalled.
     pub fn fence(&self) -> Result<vk::Fence> {
         // SAFETY: the create info holds no pointer.
         Ok(self.own(unsafe { self.create_fence(&vk::FenceCreateInfo::default(), None) }?))
@@ -150,6 +153,7 @@ impl Gpu {
         Ok(unsafe { self.reset_fences(&[fence]) }?)
     }
 
+    /// A binary semaphore.
     pub fn semaphore(&self) -> Result<vk::Semaphore> {
         // SAFETY: the create info holds no pointer.
         Ok(self.own(unsafe { self.create_semaphore(&vk::SemaphoreCreateInfo::default(), None) }?))
@@ -163,11 +167,13 @@ impl Gpu {
         Ok(self.own(unsafe { self.create_semaphore(&info, None) }?))
     }
 
+    /// Signals a timeline semaphore from the host.
     pub fn signal_timeline(&self, timeline: vk::Semaphore, value: u64) -> Result<()> {
         // SAFETY: the info holds no pointer.
         Ok(unsafe { self.signal_semaphore(&vk::SemaphoreSignalInfo::builder().semaphore(timeline).value(value)) }?)
     }
 
+    /// Waits on the host for a timeline semaphore to reach a value. It fails after two minutes.
     pub fn wait_timeline(&self, timeline: vk::Semaphore, value: u64) -> Result<()> {
         let semaphores = [timeline];
         let values = [value];
@@ -178,6 +184,7 @@ impl Gpu {
         Ok(())
     }
 
+    /// A pool of `count` queries, which have yet to be reset.
     pub fn query_pool(&self, kind: vk::QueryType, count: u32) -> Result<vk::QueryPool> {
         let info = vk::QueryPoolCreateInfo::builder().query_type(kind).query_count(count);
         // SAFETY: the create info holds no pointer.

@@ -117,6 +117,7 @@ impl Module {
         Ok(())
     }
 
+    /// The module as SPIR-V, with its header.
     pub fn to_words(&self) -> Vec<u32> {
         let mut words = self.header.to_vec();
         self.instructions

@@ -43,6 +43,7 @@ pub struct Reflection {
     pub precision: PrecisionUse,
 }
 
+/// A shader's block of push constants.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "ShaderPushConstants")]
 pub struct PushConstants {
@@ -52,6 +53,7 @@ pub struct PushConstants {
     pub is_used: bool,
 }
 
+/// A scalar constant that a pipeline can set by its `constant_id`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SpecializationConstant {
     pub name: String,

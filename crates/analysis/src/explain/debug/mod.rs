@@ -73,6 +73,7 @@ pub struct DebugCompute {
     pub limit: Option<usize>,
 }
 
+/// The values that one invocation of a shader took, computed and gave.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ShaderTrace {
     pub event_id: EventId,
@@ -105,6 +106,7 @@ pub struct ShaderTrace {
     pub notes: Vec<String>,
 }
 
+/// An input or an output of the invocation.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct InterfaceValue {
     pub name: String,

@@ -44,6 +44,7 @@ pub struct DiagnoseNegativeValues {
     pub event_id: Option<EventId>,
 }
 
+/// Where the checked events write NaN, infinite or negative values.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct InvalidValues {
     pub summary: String,
@@ -55,6 +56,7 @@ pub struct InvalidValues {
     pub notes: Vec<String>,
 }
 
+/// A floating-point image that is left with NaN, infinite or negative values.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct AffectedTarget {
     pub resource_id: ImageId,
@@ -70,6 +72,7 @@ pub struct AffectedTarget {
     pub first_introduced_at: Option<Introduction>,
 }
 
+/// The event that brings invalid values into an image.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Introduction {
     pub event_id: EventId,

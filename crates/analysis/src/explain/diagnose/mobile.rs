@@ -44,6 +44,7 @@ pub struct DiagnoseMobileRisks {
     pub event_id: Option<EventId>,
 }
 
+/// What the checked events do that is slow or unsafe on tile-based GPUs.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MobileRisks {
     pub summary: String,

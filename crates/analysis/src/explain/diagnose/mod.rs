@@ -40,6 +40,7 @@ pub enum Severity {
     Low,
 }
 
+/// The kind of harm that a finding is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum FindingCategory {
@@ -142,6 +143,7 @@ pub struct DiagnoseReflectionMismatch {
     pub event_id: Option<EventId>,
 }
 
+/// Where the shaders of the checked events do not match what is bound.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ReflectionMismatches {
     pub summary: String,

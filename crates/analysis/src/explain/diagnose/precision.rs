@@ -38,6 +38,7 @@ pub struct DiagnosePrecisionIssues {
     pub event_id: Option<EventId>,
 }
 
+/// The arithmetic and the formats of the checked events that may lose precision.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PrecisionIssues {
     pub summary: String,

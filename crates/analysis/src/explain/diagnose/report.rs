@@ -26,6 +26,7 @@ pub struct Report {
     pub runs: Option<u32>,
 }
 
+/// What all the diagnostics find in a frame, with its time, overdraw and bandwidth.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct FrameReport {
     pub summary: String,

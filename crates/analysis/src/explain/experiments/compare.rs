@@ -58,6 +58,7 @@ pub struct TryExperiment {
     pub picture: ComparedPicture,
 }
 
+/// How a picture and the frame's time differ without and with experiments.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ExperimentComparison {
     pub event_id: EventId,

@@ -34,6 +34,7 @@ pub struct RemoveExperiments {
     pub experiment_ids: Option<Vec<u32>>,
 }
 
+/// The experiments that are in force after the query.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ExperimentList {
     /// The one that was just added.
@@ -44,6 +45,7 @@ pub struct ExperimentList {
     pub notes: Vec<String>,
 }
 
+/// One experiment, and the events that it applies to.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ExperimentEntry {
     pub experiment_id: u32,

@@ -28,6 +28,7 @@ pub struct CheckShader {
     pub entry_point: Option<String>,
 }
 
+/// The outcome of compiling a shader's text.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CheckedShader {
     pub is_valid: bool,

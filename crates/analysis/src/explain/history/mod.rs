@@ -38,6 +38,7 @@ pub struct PixelHistory {
     pub part: TexturePart,
 }
 
+/// The history of one pixel, up to an event.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PixelModifications {
     pub event_id: EventId,
@@ -51,6 +52,7 @@ pub struct PixelModifications {
     pub notes: Vec<String>,
 }
 
+/// One entry of a pixel's history: a fragment of a draw, or another event that reached the pixel.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Modification {
     pub event_id: EventId,

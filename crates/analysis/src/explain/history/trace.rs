@@ -38,6 +38,7 @@ pub struct TracePixel {
     pub limit: Option<usize>,
 }
 
+/// The way from a pixel back to the draws of the scene behind it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct PixelTrace {
     /// The scene's draws that the pixel comes from: first those on the path through the largest images, latest first.
@@ -47,6 +48,7 @@ pub struct PixelTrace {
     pub notes: Vec<String>,
 }
 
+/// A pixel on that way, with an event that wrote it.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Hop {
     pub depth: usize,

@@ -29,6 +29,7 @@ pub struct GetPassTiming {
     pub runs: Option<u32>,
 }
 
+/// The passes or the draws that take the GPU longest, worst first.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PassTimings {
     pub granularity: TimingGranularity,
@@ -49,6 +50,7 @@ pub struct PassTimings {
     pub note: String,
 }
 
+/// The GPU time of one pass, and what it draws.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TimedPass {
     /// In `list_passes`.
@@ -68,6 +70,7 @@ pub struct TimedPass {
     pub rt_summary: String,
 }
 
+/// The GPU time of one draw, or of another action that does work.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TimedDraw {
     pub event_id: EventId,

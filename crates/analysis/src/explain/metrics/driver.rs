@@ -16,6 +16,7 @@ use crate::{GpuUse, Inspector, Query, Result};
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ListDriverCounters {}
 
+/// The counters that the replaying driver offers through `VK_KHR_performance_query`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DriverCounterList {
     /// Empty if the driver lacks the extension, or keeps it from this user.

@@ -30,6 +30,7 @@ pub struct ExportMetrics {
     pub metrics: GetMetrics,
 }
 
+/// The file that metrics were written to.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ExportedMetrics {
     pub output_path: PathBuf,

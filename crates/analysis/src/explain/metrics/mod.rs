@@ -53,6 +53,7 @@ pub struct GetMetrics {
     pub events: EventChoice,
 }
 
+/// The GPU times and counters of the chosen events.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Metrics {
     pub granularity: Granularity,
@@ -66,6 +67,7 @@ pub struct Metrics {
     pub notes: Vec<String>,
 }
 
+/// What was measured of one action, one pass or the frame.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MetricsEntry {
     pub event_id: EventId,

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+/// That a draw shows, or what keeps it from showing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
@@ -25,6 +26,7 @@ pub enum Verdict {
     Overdrawn,
 }
 
+/// A verdict on a draw, with the state behind it and what to change.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DrawCause {
     /// `degenerate` primitives have no area, or lie between samples. An `unchanged` draw writes what was there.
@@ -35,6 +37,7 @@ pub struct DrawCause {
     pub fix: Option<String>,
 }
 
+/// The samples of a draw that are left after one stage.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct StageCount {
     /// `rasterized`, and then the verdict that each stage stands for.

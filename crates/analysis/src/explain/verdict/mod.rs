@@ -26,6 +26,7 @@ pub struct ExplainDraw {
     pub event_id: EventId,
 }
 
+/// Whether a draw shows and, if not, why.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DrawExplanation {
     pub event_id: EventId,

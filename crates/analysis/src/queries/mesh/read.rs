@@ -38,6 +38,7 @@ pub struct GetMesh {
     pub sub_draw: u32,
 }
 
+/// The vertices and indices of one instance of a draw.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Mesh {
     pub event_id: EventId,
@@ -61,6 +62,7 @@ pub struct Mesh {
     pub output_path: Option<PathBuf>,
 }
 
+/// What a vertex attribute is guessed to be, from its name and its values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum AttributeRole {
@@ -69,6 +71,7 @@ pub enum AttributeRole {
     Uv,
 }
 
+/// One vertex attribute, with a row of values for each distinct vertex.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MeshAttribute {
     pub name: String,

@@ -134,6 +134,11 @@ impl<'a> Texels<'a> {
         self.format
     }
 
+    /// The same number of bytes for each texel, row by row. Those of a compressed format are decoded.
+    pub fn texel_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     /// The tightly packed bytes in `self.format()`.
     pub fn stored_bytes(&self) -> &[u8] {
         self.blocks.as_deref().unwrap_or(&self.bytes)

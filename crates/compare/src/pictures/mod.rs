@@ -149,13 +149,10 @@ fn for_each_unequal(
     let after = after.without_srgb_decoding();
     let width = before.width();
     let height = before.height();
-    let is_plain = vkreel_schema::format_info(before.format()).is_some_and(|format| format.compressed.is_none());
-    let texel_size = before.stored_bytes().len() / (width as usize * height as usize);
+    let texel_size = before.texel_bytes().len() / (width as usize * height as usize);
     let has_same_bytes = |first: usize, count: u32| {
         let bytes = first * texel_size..(first + count as usize) * texel_size;
-        is_plain
-            && before.format() == after.format()
-            && before.stored_bytes()[bytes.clone()] == after.stored_bytes()[bytes]
+        before.format() == after.format() && before.texel_bytes()[bytes.clone()] == after.texel_bytes()[bytes]
     };
     for y in 0..height {
         let row = y as usize * width as usize;

@@ -22,7 +22,7 @@ use crate::{Blob, Effect, GpuUse, Inspector, Query, QueryError, Result};
 /// The arguments that say what is compared.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ComparedPicture {
-    /// The image to compare; by default colour attachment 0 of the event, or of the last draw before it.
+    /// The image to compare; by default the first colour slot in use at the event, or at the last draw before it.
     pub resource_id: Option<ResourceRef>,
     /// The event after which it is compared; by default the selected event, or else the last.
     pub event_id: Option<EventId>,
@@ -92,8 +92,8 @@ pub(in crate::explain) struct Changes {
 impl Changes {
     pub fn between(before: &Texels, after: &Texels) -> Result<Self> {
         let mut pixels = Vec::new();
-        let texel_size = before.stored_bytes().len() / (before.width() as usize * before.height() as usize).max(1);
-        let [old, new] = [before, after].map(|texels| texels.stored_bytes().chunks_exact(texel_size.max(1)));
+        let texel_size = before.texel_bytes().len() / (before.width() as usize * before.height() as usize).max(1);
+        let [old, new] = [before, after].map(|texels| texels.texel_bytes().chunks_exact(texel_size.max(1)));
         for (index, _) in (0u32..).zip(old.zip(new)).filter(|(_, (old, new))| old != new) {
             let [x, y] = [index % before.width(), index / before.width()];
             let old = before.texel(x, y)?;
@@ -252,5 +252,25 @@ impl TryExperiment {
             }
         }
         Ok(experiment)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use vulkanalia::vk::Format;
+
+    use super::{Changes, Texels};
+
+    #[test]
+    fn a_change_in_the_last_texel_of_a_compressed_block_is_found() {
+        // White and black, and then two bits for each texel, which pick one of them.
+        let blocks = [0, 0x40].map(|last_row| [0xff, 0xff, 0, 0, 0, 0, 0, last_row]);
+        let [before, after] = blocks
+            .each_ref()
+            .map(|it| Texels::of_colour(it, Format::BC1_RGB_UNORM_BLOCK, 4, 4).unwrap());
+        assert_eq!(
+            Changes::between(&before, &after).unwrap().pixels,
+            [([3, 3], [1.0, 1.0, 1.0, 0.0])]
+        );
     }
 }

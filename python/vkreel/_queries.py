@@ -485,7 +485,8 @@ class Queries:
             x: From the left.
             y: From the top of the image as stored.
             event_id: By default the selected event, or else the last.
-            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            resource_id: An image; by default the first colour slot in use at the event, or at the last draw before
+                it.
             mip: The mip level; by default the one that the event draws to, or else 0.
             layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
             sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
@@ -512,7 +513,8 @@ class Queries:
         """The pixels of an image, or of a region of it, as an array.
 
         Args:
-            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            resource_id: An image; by default the first colour slot in use at the event, or at the last draw before
+                it.
             x: The region's left edge; 0 by default.
             y: The region's top edge; 0 by default.
             w: The region's width; by default to the right edge.
@@ -544,7 +546,8 @@ class Queries:
         """The bytes of an image, or of a region of it, in its own format.
 
         Args:
-            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            resource_id: An image; by default the first colour slot in use at the event, or at the last draw before
+                it.
             x: The region's left edge; 0 by default.
             y: The region's top edge; 0 by default.
             w: The region's width; by default to the right edge.
@@ -572,10 +575,12 @@ class Queries:
     ) -> results.TextureStats:
         """The least, greatest and mean value of each channel, and the number of odd texels.
 
-        It covers every texel of one mip level, in every layer and sample unless one is given.
+        It covers every texel of one mip level, in every sample unless one is given, and likewise in every layer of an
+        image that is named.
 
         Args:
-            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            resource_id: An image; by default the first colour slot in use at the event, or at the last draw before
+                it.
             event_id: By default the selected event, or else the last.
             mip: The mip level; by default the one that the event draws to, or else 0.
             layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
@@ -609,7 +614,8 @@ class Queries:
             w: The region's width; by default to the right edge.
             h: The region's height; by default to the bottom.
             event_id: By default the selected event, or else the last.
-            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            resource_id: An image; by default the first colour slot in use at the event, or at the last draw before
+                it.
             mip: The mip level; by default the one that the event draws to, or else 0.
             layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
             sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
@@ -638,7 +644,8 @@ class Queries:
         """A picture of an image, as the bytes of a PNG file. It is opaque unless `channels` has `a`.
 
         Args:
-            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            resource_id: An image; by default the first colour slot in use at the event, or at the last draw before
+                it.
             event_id: By default the selected event, or else the last.
             mip: The mip level; by default the one that the event draws to, or else 0.
             layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
@@ -716,7 +723,8 @@ class Queries:
         """Writes a render target, as it is after an event, to an image file.
 
         Args:
-            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            resource_id: An image; by default the first colour slot in use at the event, or at the last draw before
+                it.
             path: The file to write, whose extension gives its type; `target-ID.png` by default.
             event_id: By default the selected event, or else the last.
             mip: The mip level; by default the one that the event draws to, or else 0.
@@ -908,7 +916,8 @@ class Queries:
             x: From the left.
             y: From the top of the image as stored.
             event_id: The last event to take in; by default the selected event, or else the frame's last.
-            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            resource_id: An image; by default the first colour slot in use at the event, or at the last draw before
+                it.
             mip: The mip level; by default the one that the event draws to, or else 0.
             layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
             sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
@@ -940,7 +949,8 @@ class Queries:
             x: From the left.
             y: From the top of the image as stored.
             event_id: The last event to take in; by default the selected event, or else the frame's last.
-            resource_id: An image; by default colour attachment 0 of the event, or of the last draw before it.
+            resource_id: An image; by default the first colour slot in use at the event, or at the last draw before
+                it.
             mip: The mip level; by default the one that the event draws to, or else 0.
             layer: The array layer, cube face or depth slice; by default the one that the event draws to, or else 0.
             sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
@@ -1144,8 +1154,8 @@ class Queries:
         """The picture and the frame's time without and with the experiments, and their difference.
 
         Args:
-            resource_id: The image to compare; by default colour attachment 0 of the event, or of the last draw before
-                it.
+            resource_id: The image to compare; by default the first colour slot in use at the event, or at the last
+                draw before it.
             event_id: The event after which it is compared; by default the selected event, or else the last.
             runs: How often each side is timed; 5 by default, and 0 for no times.
             mip: The mip level; by default the one that the event draws to, or else 0.
@@ -1223,8 +1233,8 @@ class Queries:
             file: The file that holds the shader (`.spv`, `.hlsl` or GLSL), the image or the state.
             also: Further experiments to combine with it: a list of objects with the arguments of `add_experiment`.
             output: A folder for `before.png`, `after.png` and `difference.png`, which the result then leaves out.
-            resource_id: The image to compare; by default colour attachment 0 of the event, or of the last draw before
-                it.
+            resource_id: The image to compare; by default the first colour slot in use at the event, or at the last
+                draw before it.
             event_id: The event after which it is compared; by default the selected event, or else the last.
             runs: How often each side is timed; 5 by default, and 0 for no times.
             mip: The mip level; by default the one that the event draws to, or else 0.

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 
 class AccelerationBuilds(TypedDict):
+    """The acceleration structures that one command builds."""
     event_id: int
     builds: list[StructureBuild]
     note: str | None
@@ -23,17 +24,20 @@ ActionDetails = TypedDict('ActionDetails', {'event_id': 'int', 'name': 'str', 'f
 
 
 class ActionKind(TypedDict):
+    """A name and flags, which any number of rows of the action table share."""
     name: str
     flags: list[Literal['Clear', 'Drawcall', 'Dispatch', 'MeshDispatch', 'CmdList', 'SetMarker', 'PushMarker', 'PopMarker', 'Present', 'MultiAction', 'Copy', 'Resolve', 'GenMips', 'PassBoundary', 'DispatchRay', 'BuildAccStruct', 'Indexed', 'Instanced', 'Auto', 'Indirect', 'ClearColor', 'ClearDepthStencil', 'BeginPass', 'EndPass', 'CommandBufferBoundary']]
 
 
 class ActionMatches(TypedDict):
+    """The actions that a search has found, in the frame's order and without their children."""
     count: int
     """All that match, whatever the limit."""
     matches: list[ActionNode]
 
 
 class ActionNode(TypedDict):
+    """An action in brief, with those below it where it is part of a tree."""
     event_id: int
     name: str
     """A label's text, or the command with its counts."""
@@ -50,6 +54,7 @@ class ActionNode(TypedDict):
 
 
 class ActionTable(TypedDict):
+    """The action tree, as arrays with a row for each action."""
     event_ids: NDArray[Any]
     parents: NDArray[Any]
     """The row of the label above, or -1."""
@@ -61,6 +66,7 @@ class ActionTable(TypedDict):
 
 
 class ActionTree(TypedDict):
+    """The part of the action tree that was asked for."""
     total: int
     """All actions of the frame, whatever the filter."""
     count: int
@@ -69,6 +75,7 @@ class ActionTree(TypedDict):
 
 
 class AffectedTarget(TypedDict):
+    """A floating-point image that is left with NaN, infinite or negative values."""
     resource_id: int
     name: str
     format: str
@@ -83,6 +90,7 @@ class AffectedTarget(TypedDict):
 
 
 class AllocatedType(TypedDict):
+    """The blocks that were ever allocated from one memory type, and the sum of their sizes."""
     memory_type: int
     blocks: int
     block_bytes: int
@@ -104,6 +112,7 @@ class AllocationStatistics(TypedDict):
 
 
 class AllocatorDump(TypedDict):
+    """VMA's own description of its state after one line of the recording."""
     line: int
     file_name: str
     """What VmaReplay calls this file."""
@@ -156,10 +165,12 @@ class AllocatorResult(TypedDict):
 
 
 class AllocatorResults(TypedDict):
+    """How each allocator fared with the file's allocations."""
     allocators: list[AllocatorResult]
 
 
 class Anomaly(TypedDict):
+    """One channel of a pixel that is NaN, infinite or negative."""
     x: int
     y: int
     channel: str
@@ -180,6 +191,7 @@ class AnomalyCounts(TypedDict):
 
 
 class Bandwidth(TypedDict):
+    """An estimate of the frame's memory traffic, in units of 2^20 bytes."""
     estimated_total_bandwidth_mb: float
     breakdown: BandwidthBreakdown
     passes: list[PassTraffic]
@@ -191,6 +203,7 @@ class Bandwidth(TypedDict):
 
 
 class BandwidthBreakdown(TypedDict):
+    """The frame's traffic by kind of resource, and the render targets that have most."""
     render_targets: Traffic
     textures: Traffic
     """Sampled and storage images."""
@@ -202,6 +215,7 @@ class BandwidthBreakdown(TypedDict):
 
 
 class BindingRecord(TypedDict):
+    """One record of a shader binding table."""
     group: int | None
     """Null if the record does not start with the handle of one of the pipeline's groups."""
     data: list[int]
@@ -209,6 +223,7 @@ class BindingRecord(TypedDict):
 
 
 class BindingTable(TypedDict):
+    """One shader binding table of a launch, with its first `limit` records."""
     kind: Literal['ray_generation', 'miss', 'hit', 'callable']
     resource_id: int | None
     """Null if the address lies in no buffer."""
@@ -219,6 +234,7 @@ class BindingTable(TypedDict):
 
 
 class Blend(TypedDict):
+    """The blending and the write mask of one colour slot."""
     enabled: bool
     write_mask: list[str]
     writes_disabled: bool
@@ -228,12 +244,14 @@ class Blend(TypedDict):
 
 
 class BlendEquation(TypedDict):
+    """The factors and the operation that blend colour, or alpha."""
     source: str
     destination: str
     operation: str
 
 
 class BlendSummary(TypedDict):
+    """How one colour target is blended. `formula` is null where it is not."""
     enabled: bool
     color_src: str
     color_dst: str
@@ -267,6 +285,7 @@ class BoundDescriptor(TypedDict):
 
 
 class BoundShader(TypedDict):
+    """The shader that is bound to one stage."""
     resource_id: int
     """The module or shader object, or the pipeline whose create info holds the code."""
     name: str
@@ -278,6 +297,7 @@ class BoundShader(TypedDict):
 
 
 class BoundTexture(TypedDict):
+    """An image that is bound to a read-only resource which a shader uses."""
     stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
     slot: int
     """Its place among the stage's read-only resources."""
@@ -291,6 +311,7 @@ class BoundTexture(TypedDict):
 
 
 class BufferData(TypedDict):
+    """Bytes of a buffer, as they are after an event."""
     event_id: int
     resource_id: int
     name: str
@@ -302,6 +323,7 @@ class BufferData(TypedDict):
 
 
 class BufferEntry(TypedDict):
+    """A buffer's size, address and usage."""
     resource_id: int
     name: str
     """The debug name, or else the type and the id."""
@@ -314,6 +336,7 @@ class BufferEntry(TypedDict):
 
 
 class BufferList(TypedDict):
+    """The buffers that are alive during the frame and pass the filter."""
     count: int
     buffers: list[BufferEntry]
 
@@ -325,6 +348,7 @@ class BufferPlace(TypedDict):
 
 
 class CaptureInfo(TypedDict):
+    """The captured program and device, with the frame's counts and the size of its picture."""
     filepath: str
     api: str
     frame: int
@@ -348,12 +372,14 @@ class CaptureInfo(TypedDict):
 
 
 class ChannelSummary(TypedDict):
+    """The least, greatest and mean of one channel's finite values."""
     min: float
     max: float
     mean: float
 
 
 class CheckedShader(TypedDict):
+    """The outcome of compiling a shader's text."""
     is_valid: bool
     errors: list[CompilerDiagnostic]
     spirv: bytes | None
@@ -361,11 +387,13 @@ class CheckedShader(TypedDict):
 
 
 class ClosedCapture(TypedDict):
+    """Confirms that the replay has ended."""
     status: str
     filepath: str
 
 
 class ColorBlend(TypedDict):
+    """How fragments are combined with the colour attachments."""
     blend_factor: list[float]
     logic_op_enable: bool
     logic_op: str
@@ -389,6 +417,7 @@ class Condition(TypedDict):
 
 
 class ConstantBuffer(TypedDict):
+    """A shader's uniform block, its push constants or its specialisation constants."""
     stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
     index: int
     """The `slot` that `get_cbuffer_contents` takes."""
@@ -406,6 +435,7 @@ class ConstantBuffer(TypedDict):
 
 
 class ConstantValues(TypedDict):
+    """The values in one block of a shader's constants at an event."""
     event_id: int
     stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
     cbuffer_index: int
@@ -421,6 +451,7 @@ class ConstantValues(TypedDict):
 
 
 class DefragmentationResult(TypedDict):
+    """What one defragmentation moved and freed, at a line of the recording."""
     line: int
     seconds: float
     bytes_moved: int
@@ -430,6 +461,7 @@ class DefragmentationResult(TypedDict):
 
 
 class DepthState(TypedDict):
+    """The depth test and the depth bounds test."""
     depth_enable: bool
     depth_function: str
     depth_write_mask: bool
@@ -439,12 +471,14 @@ class DepthState(TypedDict):
 
 
 class DepthSummary(TypedDict):
+    """The depth test. `write` has an effect only together with `test`."""
     test: bool
     write: bool
     func: str
 
 
 class Disassembly(TypedDict):
+    """A shader's code as text, in the form that `target` names."""
     event_id: int
     stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
     resource_id: int
@@ -461,6 +495,7 @@ class Disassembly(TypedDict):
 
 
 class DrawArguments(TypedDict):
+    """The counts and offsets of one draw, indexed or not."""
     num_indices: int
     """Indices, or vertices if the draw is not indexed."""
     num_instances: int
@@ -474,6 +509,7 @@ class DrawArguments(TypedDict):
 
 
 class DrawCallState(TypedDict):
+    """The counts, main state, textures and targets of one action."""
     event_id: int
     action_name: str
     vertex_count: int | None
@@ -494,6 +530,7 @@ class DrawCallState(TypedDict):
 
 
 class DrawDiff(TypedDict):
+    """How the state differs between the draws `eid1` and `eid2`."""
     eid1: int
     eid2: int
     identical: bool
@@ -502,6 +539,7 @@ class DrawDiff(TypedDict):
 
 
 class DrawDifference(TypedDict):
+    """One piece of state that differs, with its value at each draw."""
     field: str
     """A dotted path in the result of `get_draw_call_state` or, for what that lacks, of the other state queries."""
     eid1: Any
@@ -510,6 +548,7 @@ class DrawDifference(TypedDict):
 
 
 class DrawExplanation(TypedDict):
+    """Whether a draw shows and, if not, why."""
     event_id: int
     name: str
     verdict: Literal['visible', 'skipped', 'no_vertices', 'rasterizer_discard', 'off_screen', 'degenerate', 'culled', 'scissor', 'sample_mask', 'discard', 'stencil', 'depth', 'write_mask', 'blending', 'unchanged', 'overdrawn']
@@ -529,12 +568,14 @@ class DrawExplanation(TypedDict):
 
 
 class DrawRun(TypedDict):
+    """Consecutive draws of one pass that share all tracked state. Both ends are included."""
     start_event: int
     end_event: int
     count: int
 
 
 class DrawnTarget(TypedDict):
+    """An image that the frame draws to, with the number of those draws."""
     resource_id: int
     name: str
     size: list[int]
@@ -544,6 +585,7 @@ class DrawnTarget(TypedDict):
 
 
 class DriverCounter(TypedDict):
+    """A counter that the driver offers, in the driver's own words."""
     name: str
     category: str
     description: str
@@ -554,11 +596,13 @@ class DriverCounter(TypedDict):
 
 
 class DriverCounterList(TypedDict):
+    """The counters that the replaying driver offers through `VK_KHR_performance_query`."""
     counters: list[DriverCounter]
     """Empty if the driver lacks the extension, or keeps it from this user."""
 
 
 class EventDetails(TypedDict):
+    """One event, with its call's arguments and where the call came from."""
     event_id: int
     name: str
     command_buffer: int | None
@@ -575,6 +619,7 @@ class EventDetails(TypedDict):
 
 
 class EventEntry(TypedDict):
+    """An event in brief, under the name of its call."""
     event_id: int
     name: str
     command_buffer: int | None
@@ -583,12 +628,14 @@ class EventEntry(TypedDict):
 
 
 class EventList(TypedDict):
+    """The events that pass the filter, in the order of submission."""
     total: int
     """All events of the frame, whatever the filter."""
     events: list[EventEntry]
 
 
 class EventUsage(TypedDict):
+    """The resources that one event uses."""
     event_id: int
     count: int
     """All uses, whatever the limit."""
@@ -596,6 +643,7 @@ class EventUsage(TypedDict):
 
 
 class ExperimentComparison(TypedDict):
+    """How a picture and the frame's time differ without and with experiments."""
     event_id: int
     resource_id: int
     size: list[int]
@@ -619,6 +667,7 @@ class ExperimentComparison(TypedDict):
 
 
 class ExperimentEntry(TypedDict):
+    """One experiment, and the events that it applies to."""
     experiment_id: int
     kind: Literal['skip', 'shader', 'flat_color', 'wireframe', 'small_textures', 'texture', 'state']
     description: str
@@ -629,6 +678,7 @@ class ExperimentEntry(TypedDict):
 
 
 class ExperimentList(TypedDict):
+    """The experiments that are in force after the query."""
     experiment_id: int | None
     """The one that was just added."""
     experiments: list[ExperimentEntry]
@@ -638,11 +688,13 @@ class ExperimentList(TypedDict):
 
 
 class ExportedAllocations(TypedDict):
+    """The VMA recording that was written, and the number of its calls."""
     output_path: str
     calls: int
 
 
 class ExportedMetrics(TypedDict):
+    """The file that metrics were written to."""
     output_path: str
     file_type: Literal['csv', 'perfetto']
     count: int
@@ -651,6 +703,7 @@ class ExportedMetrics(TypedDict):
 
 
 class ExportedTextures(TypedDict):
+    """The images of a draw that were written to a folder, and those that could not be."""
     event_id: int
     exported_count: int
     exported: list[SavedTexture]
@@ -660,6 +713,7 @@ class ExportedTextures(TypedDict):
 
 
 class FieldCounts(TypedDict):
+    """How often each value of one field occurs among the calls."""
     field: str
     """`function`, or a member of a create info, such as `image.format`."""
     values: list[ValueCount]
@@ -683,6 +737,7 @@ class Finding(TypedDict):
 
 
 class FrameEntry(TypedDict):
+    """One frame, by its number in the capture."""
     frame: int
     boundary: str
     """What ended it: `present`, `extension`, `label`, `submit`, `application`, or `trailing` if nothing did."""
@@ -693,11 +748,13 @@ class FrameEntry(TypedDict):
 
 
 class FrameList(TypedDict):
+    """The frames of the whole capture, in order."""
     count: int
     frames: list[FrameEntry]
 
 
 class FrameOverview(TypedDict):
+    """The frame's work and memory in figures, and its render targets."""
     filepath: str
     api: str
     frame: int
@@ -718,6 +775,7 @@ class FrameOverview(TypedDict):
 
 
 class FrameReport(TypedDict):
+    """What all the diagnostics find in a frame, with its time, overdraw and bandwidth."""
     summary: str
     frame_time_ms: Timing | None
     average_overdraw: float | None
@@ -730,12 +788,14 @@ class FrameReport(TypedDict):
 
 
 class Histogram(TypedDict):
+    """Each channel's values in equal buckets over `range`. Those outside it are left out."""
     range: list[float]
     counts: list[list[int]]
     """For red, green, blue and alpha: the count in each bucket."""
 
 
 class Hop(TypedDict):
+    """A pixel on that way, with an event that wrote it."""
     depth: int
     parent: int | None
     """The index of the hop that read this one's pixel."""
@@ -755,12 +815,14 @@ class Hop(TypedDict):
 
 
 class Hotspot(TypedDict):
+    """An odd pixel, under the worst kind that it has."""
     pixel: list[int]
     value: list[float]
     type: Literal['nan', 'inf', 'negative', 'extreme_bright']
 
 
 class IndexBuffer(TypedDict):
+    """The part of a buffer that is bound for indices."""
     resource_id: int
     byte_offset: int
     byte_stride: int
@@ -780,6 +842,7 @@ class IndirectSource(TypedDict):
 
 
 class InterfaceValue(TypedDict):
+    """An input or an output of the invocation."""
     name: str
     type: str
     location: int | None
@@ -788,11 +851,13 @@ class InterfaceValue(TypedDict):
 
 
 class Introduction(TypedDict):
+    """The event that brings invalid values into an image."""
     event_id: int
     name: str
 
 
 class InvalidValues(TypedDict):
+    """Where the checked events write NaN, infinite or negative values."""
     summary: str
     scan_result: str
     """`NEGATIVE_VALUES_DETECTED` or `NO_ANOMALIES_FOUND`."""
@@ -851,10 +916,12 @@ class MemoryChurn(TypedDict):
 
 
 class MemoryChurnList(TypedDict):
+    """The groups of objects that are allocated and freed frame after frame."""
     churn: list[MemoryChurn]
 
 
 class MemoryDifference(TypedDict):
+    """How memory differs between the ends of two frames."""
     from_frame: int
     to_frame: int
     bytes: int
@@ -868,15 +935,18 @@ class MemoryDifference(TypedDict):
 
 
 class MemoryGap(TypedDict):
+    """Bytes of a block that no resource holds."""
     offset: int
     bytes: int
 
 
 class MemoryLeakList(TypedDict):
+    """What was still live when its device or allocator was destroyed."""
     leaks: list[MemoryObject]
 
 
 class MemoryMap(TypedDict):
+    """The blocks that are live at one moment, with what lies in each."""
     at: MemoryMoment | None
     """Null before the first call."""
     is_estimate: bool
@@ -925,6 +995,7 @@ class MemoryObject(TypedDict):
 
 
 class MemoryObjects(TypedDict):
+    """Some resources or blocks: their totals, and the largest of them."""
     count: int
     """Of all that match, however many are listed."""
     bytes: int
@@ -933,6 +1004,7 @@ class MemoryObjects(TypedDict):
 
 
 class MemoryReport(TypedDict):
+    """What a whole capture or VMA recording does with memory."""
     source: str
     """`capture` or `vma_recording`."""
     is_estimate: bool
@@ -997,6 +1069,7 @@ class MemorySeries(TypedDict):
 
 
 class MemoryTimeline(TypedDict):
+    """The bytes allocated and used over time, as lists with an element for each point."""
     step_count: int
     """In the whole file."""
     steps: list[int]
@@ -1010,6 +1083,7 @@ class MemoryTimeline(TypedDict):
 
 
 class Mesh(TypedDict):
+    """The vertices and indices of one instance of a draw."""
     event_id: int
     topology: str
     vertex_count: int
@@ -1032,6 +1106,7 @@ class Mesh(TypedDict):
 
 
 class MeshAttribute(TypedDict):
+    """One vertex attribute, with a row of values for each distinct vertex."""
     name: str
     location: int
     format: str
@@ -1043,11 +1118,13 @@ class MeshAttribute(TypedDict):
 
 
 class MessageList(TypedDict):
+    """The messages that were stored during the capture, for the frame or for one event."""
     count: int
     messages: list[StoredMessage]
 
 
 class Metrics(TypedDict):
+    """The GPU times and counters of the chosen events."""
     granularity: Literal['draw', 'pass', 'frame']
     runs: int
     device: str
@@ -1060,6 +1137,7 @@ class Metrics(TypedDict):
 
 
 class MetricsEntry(TypedDict):
+    """What was measured of one action, one pass or the frame."""
     event_id: int
     end_event: int
     name: str
@@ -1073,6 +1151,7 @@ class MetricsEntry(TypedDict):
 
 
 class MobileRisks(TypedDict):
+    """What the checked events do that is slow or unsafe on tile-based GPUs."""
     summary: str
     device: str | None
     """The captured one."""
@@ -1083,6 +1162,7 @@ class MobileRisks(TypedDict):
 
 
 class Modification(TypedDict):
+    """One entry of a pixel's history: a fragment of a draw, or another event that reached the pixel."""
     event_id: int
     name: str
     kind: Literal['clear', 'draw', 'copy', 'resolve', 'storage_write', 'discard']
@@ -1106,6 +1186,7 @@ class Modification(TypedDict):
 
 
 class Multisample(TypedDict):
+    """The number of samples, and how they are covered and shaded."""
     samples: int
     sample_mask: int
     """Of the first 32 samples."""
@@ -1116,6 +1197,7 @@ class Multisample(TypedDict):
 
 
 class OpenedCapture(TypedDict):
+    """The capture's path, and counts of what one frame of it holds."""
     filepath: str
     api: str
     frame: int
@@ -1128,6 +1210,7 @@ class OpenedCapture(TypedDict):
 
 
 class Overdraw(TypedDict):
+    """How many fragments each pixel of one render target gets from the chosen draws."""
     resource_id: int
     name: str
     size: list[int]
@@ -1161,11 +1244,13 @@ class Overdraw(TypedDict):
 
 
 class OverdrawnPixel(TypedDict):
+    """A pixel, and the number of its fragments."""
     pixel: list[int]
     count: int
 
 
 class PassEntry(TypedDict):
+    """One pass: its events, its work, and what it reads and writes."""
     pass_index: int
     """Its place in this list."""
     name: str
@@ -1192,6 +1277,7 @@ class PassEntry(TypedDict):
 
 
 class PassList(TypedDict):
+    """The frame's passes, in order."""
     total_passes: int
     current_pass: int | None
     """The index of the pass that holds the given or selected event."""
@@ -1199,6 +1285,7 @@ class PassList(TypedDict):
 
 
 class PassRows(TypedDict):
+    """The rows of the action table that one pass covers."""
     name: str
     kind: Literal['render', 'compute', 'ray_tracing', 'transfer']
     first_row: int
@@ -1206,6 +1293,7 @@ class PassRows(TypedDict):
 
 
 class PassTimings(TypedDict):
+    """The passes or the draws that take the GPU longest, worst first."""
     granularity: Literal['pass', 'draw_call']
     has_real_timing: bool
     """Always true: vkreel does not fall back on estimates."""
@@ -1225,6 +1313,7 @@ class PassTimings(TypedDict):
 
 
 class PassTraffic(TypedDict):
+    """All that one pass reads and writes."""
     pass_index: int
     """In `list_passes`."""
     name: str
@@ -1233,6 +1322,7 @@ class PassTraffic(TypedDict):
 
 
 class PipelineState(TypedDict):
+    """The shaders, fixed functions, buffers and targets at an event, with dynamic state filled in."""
     event_id: int
     pipeline_id: int | None
     """Null where shader objects are bound."""
@@ -1271,6 +1361,7 @@ class PipelineState(TypedDict):
 
 
 class Pixel(TypedDict):
+    """The value of one pixel after an event."""
     event_id: int
     resource_id: int
     format: str
@@ -1285,6 +1376,7 @@ class Pixel(TypedDict):
 
 
 class PixelModifications(TypedDict):
+    """The history of one pixel, up to an event."""
     event_id: int
     resource_id: int
     format: str
@@ -1297,6 +1389,7 @@ class PixelModifications(TypedDict):
 
 
 class PixelTrace(TypedDict):
+    """The way from a pixel back to the draws of the scene behind it."""
     draws: list[int]
     """The scene's draws that the pixel comes from: first those on the path through the largest images, latest first."""
     hops: list[Hop]
@@ -1318,6 +1411,7 @@ PlacedResource = TypedDict('PlacedResource', {'id': 'int', 'kind': "Literal['buf
 
 
 class PostAttribute(TypedDict):
+    """One input or output of those vertices, which takes `comp_count` columns."""
     name: str
     var_type: Literal['bool', 'int', 'uint', 'float', 'address']
     comp_count: int
@@ -1331,6 +1425,7 @@ class PostAttribute(TypedDict):
 
 
 class PostVertices(TypedDict):
+    """The vertices of a draw at one stage of the pipeline."""
     event_id: int
     stage: Literal['vertex', 'vsin', 'vsout', 'gsout']
     topology: str
@@ -1351,6 +1446,7 @@ class PostVertices(TypedDict):
 
 
 class PrecisionIssues(TypedDict):
+    """The arithmetic and the formats of the checked events that may lose precision."""
     summary: str
     issues_found: int
     findings: list[Finding]
@@ -1369,6 +1465,7 @@ class PrecisionUse(TypedDict):
 
 
 class Rasterizer(TypedDict):
+    """How primitives are clipped, culled and turned into fragments."""
     fill_mode: str
     cull_mode: str
     front_ccw: bool
@@ -1391,17 +1488,20 @@ class Rasterizer(TypedDict):
 
 
 class RasterizerSummary(TypedDict):
+    """How polygons are culled and filled."""
     cull: str
     fill: str
     front_ccw: bool
 
 
 class RayGroup(TypedDict):
+    """A shader group, by its index in the pipeline."""
     group: int
     shaders: list[RayShader]
 
 
 class RayShader(TypedDict):
+    """One shader of a group."""
     stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
     index: int
     """The `index` that the shader queries take."""
@@ -1411,6 +1511,7 @@ class RayShader(TypedDict):
 
 
 class RayTracingState(TypedDict):
+    """The pipeline, the shader groups and the binding tables of a ray launch."""
     event_id: int
     pipeline_id: int
     pipeline_name: str
@@ -1423,6 +1524,7 @@ class RayTracingState(TypedDict):
 
 
 class Rectangle(TypedDict):
+    """In pixels, with `x` and `y` at its top left corner."""
     x: int
     y: int
     width: int
@@ -1430,6 +1532,7 @@ class Rectangle(TypedDict):
 
 
 class ReflectionMismatches(TypedDict):
+    """Where the shaders of the checked events do not match what is bound."""
     summary: str
     checked_events: int
     findings: list[Finding]
@@ -1437,6 +1540,7 @@ class ReflectionMismatches(TypedDict):
 
 
 class RegionSample(TypedDict):
+    """The odd pixels and the statistics of a region of an image, after an event."""
     event_id: int
     resource_id: int
     render_target: str
@@ -1477,6 +1581,7 @@ class RenderTarget(TypedDict):
 
 
 class ResourceBinding(TypedDict):
+    """A resource that a shader declares, other than a uniform block, and what is bound to it."""
     stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
     index: int
     """Its place among the stage's resources in this list."""
@@ -1495,6 +1600,7 @@ class ResourceBinding(TypedDict):
 
 
 class ResourceDetails(TypedDict):
+    """One object, with the call that made it and the objects that it was made from."""
     resource_id: int
     name: str
     """The debug name, or else the type and the id."""
@@ -1513,6 +1619,7 @@ class ResourceDetails(TypedDict):
 
 
 class ResourceEntry(TypedDict):
+    """An object of any type, in brief."""
     resource_id: int
     name: str
     """The debug name, or else the type and the id."""
@@ -1521,6 +1628,7 @@ class ResourceEntry(TypedDict):
 
 
 class ResourceGroup(TypedDict):
+    """The totals of the resources that share a name or a class of usage."""
     kind: Literal['buffer', 'image', 'memory'] | None
     """Null where the group mixes kinds."""
     name: str | None
@@ -1533,17 +1641,20 @@ class ResourceGroup(TypedDict):
 
 
 class ResourceList(TypedDict):
+    """The images and buffers, or all objects, that are alive during the frame and pass the filter."""
     count: int
     resources: list[ResourceEntry]
 
 
 class ResourceTotal(TypedDict):
+    """The number and the size of the frame's images, or of its buffers."""
     count: int
     total_memory_mb: float
     """In units of 2^20 bytes."""
 
 
 class ResourceUsage(TypedDict):
+    """The uses of one resource, in the frame's order."""
     resource_id: int
     name: str
     count: int
@@ -1554,6 +1665,7 @@ class ResourceUsage(TypedDict):
 
 
 class ResourceUse(TypedDict):
+    """One way in which an event uses the resource."""
     event_id: int
     usage: Literal['VertexBuffer', 'IndexBuffer', 'Indirect', 'Condition', 'BindingTable', 'DescriptorBuffer', 'BuildInput', 'Constants', 'ShaderRead', 'ShaderWrite', 'ShaderReadWrite', 'Sampler', 'Shader', 'Pipeline', 'InputTarget', 'ColorTarget', 'DepthStencilTarget', 'StreamOut', 'CounterRead', 'CounterWrite', 'Clear', 'Discard', 'CopySrc', 'CopyDst', 'ResolveSrc', 'ResolveDst', 'HostRead', 'HostWrite', 'Build', 'BuildScratch', 'Barrier', 'Present']
     stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable'] | None
@@ -1584,12 +1696,14 @@ class Rgbauint32(TypedDict):
 
 
 class SavedTargets(TypedDict):
+    """The render target that was written to a file, as a list of one."""
     event_id: int
     count: int
     saved: list[SavedTexture]
 
 
 class SavedTexture(TypedDict):
+    """An image, and the file that it was written to."""
     status: str
     event_id: int
     resource_id: int
@@ -1604,12 +1718,14 @@ class SavedTexture(TypedDict):
 
 
 class SelectedEvent(TypedDict):
+    """The event that later queries use when they are given none."""
     status: str
     event_id: int
     name: str
 
 
 class ShaderBindings(TypedDict):
+    """What is bound at an event to the resources of one stage, or of all."""
     event_id: int
     stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable'] | None
     constant_buffers: list[ConstantBuffer]
@@ -1636,6 +1752,7 @@ class ShaderImageType(TypedDict):
 
 
 class ShaderPushConstants(TypedDict):
+    """A shader's block of push constants."""
     name: str
     block: dict[str, Any]
     """Its offsets count from the start of all push constants."""
@@ -1643,7 +1760,7 @@ class ShaderPushConstants(TypedDict):
 
 
 class ShaderReflection(TypedDict):
-    """The interface of one entry point."""
+    """The inputs, outputs, resources and constants that one shader declares."""
     event_id: int
     resource_id: int
     entry_point: str
@@ -1708,6 +1825,7 @@ class ShaderStep(TypedDict):
 
 
 class ShaderSummary(TypedDict):
+    """The shader of one stage, in brief."""
     resource_id: int
     entry_point: str
     inputs: list[str]
@@ -1716,6 +1834,7 @@ class ShaderSummary(TypedDict):
 
 
 class ShaderTrace(TypedDict):
+    """The values that one invocation of a shader took, computed and gave."""
     event_id: int
     stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
     shader_resource_id: int
@@ -1781,6 +1900,7 @@ class SignatureElement(TypedDict):
 
 
 class SkippedTexture(TypedDict):
+    """An image that was not written, and why."""
     resource_id: int
     name: str
     size: list[int]
@@ -1788,6 +1908,7 @@ class SkippedTexture(TypedDict):
 
 
 class SliceStats(TypedDict):
+    """The statistics of one layer or depth slice."""
     slice: int
     texel_count: int
     min: RgbaReal
@@ -1803,11 +1924,13 @@ class SliceStats(TypedDict):
 
 
 class SourceFile(TypedDict):
+    """A file of source text that the compiler embedded in a module."""
     name: str
     text: str
 
 
 class SpecializationConstant(TypedDict):
+    """A scalar constant that a pipeline can set by its `constant_id`."""
     name: str
     constant_id: int
     type: str
@@ -1829,12 +1952,14 @@ class StackFrame(TypedDict):
 
 
 class StageCount(TypedDict):
+    """The samples of a draw that are left after one stage."""
     name: str
     """`rasterized`, and then the verdict that each stage stands for."""
     count: int
 
 
 class StateChanges(TypedDict):
+    """How often state changes from one draw to the next."""
     total_draws: int
     analyzed_draws: int
     pass_filter: str | None
@@ -1847,6 +1972,7 @@ class StateChanges(TypedDict):
 
 
 class StencilFace(TypedDict):
+    """The stencil test and its operations for one face."""
     function: str
     fail_op: str
     pass_op: str
@@ -1857,12 +1983,14 @@ class StencilFace(TypedDict):
 
 
 class StencilState(TypedDict):
+    """The stencil test, for front and back faces."""
     stencil_enable: bool
     front: StencilFace
     back: StencilFace
 
 
 class StencilSummary(TypedDict):
+    """Whether there is a stencil test. `get_pipeline_state` has the rest."""
     enabled: bool
 
 
@@ -1879,6 +2007,7 @@ class StoredMessage(TypedDict):
 
 
 class StructureBuild(TypedDict):
+    """The build or the update of one acceleration structure."""
     resource_id: int
     """The acceleration structure that is built."""
     name: str
@@ -1891,6 +2020,7 @@ class StructureBuild(TypedDict):
 
 
 class StructureGeometry(TypedDict):
+    """One geometry of a build, and where in buffers its data lies."""
     kind: str
     """`TRIANGLES`, `AABBS` or `INSTANCES`."""
     flags: list[str]
@@ -1910,6 +2040,7 @@ class StructureGeometry(TypedDict):
 
 
 class StructureInstance(TypedDict):
+    """One instance of a top-level structure, from its `VkAccelerationStructureInstanceKHR`."""
     resource_id: int | None
     """The bottom-level structure; null for an inactive instance."""
     name: str | None
@@ -1924,6 +2055,7 @@ class StructureInstance(TypedDict):
 
 
 class TargetOverdraw(TypedDict):
+    """The samples of the chosen draws that share one set of attachments."""
     render_targets: list[int]
     rt_summary: str
     draw_count: int
@@ -1933,6 +2065,7 @@ class TargetOverdraw(TypedDict):
 
 
 class TargetTraffic(TypedDict):
+    """The traffic of one image as an attachment, over the whole frame."""
     resource_id: int
     name: str
     size: list[int]
@@ -1944,6 +2077,7 @@ class TargetTraffic(TypedDict):
 
 
 class TextureData(TypedDict):
+    """The undecoded bytes of a region of an image, after an event."""
     event_id: int
     resource_id: int
     format: str
@@ -1957,6 +2091,7 @@ class TextureData(TypedDict):
 
 
 class TextureEntry(TypedDict):
+    """An image's shape, format and usage."""
     resource_id: int
     name: str
     """The debug name, or else the type and the id."""
@@ -1979,6 +2114,7 @@ class TextureEntry(TypedDict):
 
 
 class TextureImage(TypedDict):
+    """A picture of an image after an event. `size` is the image's, also where the picture is smaller."""
     event_id: int
     resource_id: int
     name: str
@@ -1990,11 +2126,13 @@ class TextureImage(TypedDict):
 
 
 class TextureList(TypedDict):
+    """The images that are alive during the frame and pass the filter."""
     count: int
     textures: list[TextureEntry]
 
 
 class TexturePixels(TypedDict):
+    """The values of a region of an image, after an event."""
     event_id: int
     resource_id: int
     format: str
@@ -2010,6 +2148,7 @@ class TexturePixels(TypedDict):
 
 
 class TextureStats(TypedDict):
+    """Statistics of one mip level of an image, after an event."""
     event_id: int
     resource_id: int
     name: str
@@ -2036,6 +2175,7 @@ class TextureStats(TypedDict):
 
 
 class TimedDraw(TypedDict):
+    """The GPU time of one draw, or of another action that does work."""
     event_id: int
     name: str
     time_ms: Timing
@@ -2046,6 +2186,7 @@ class TimedDraw(TypedDict):
 
 
 class TimedPass(TypedDict):
+    """The GPU time of one pass, and what it draws."""
     pass_index: int
     """In `list_passes`."""
     name: str
@@ -2073,11 +2214,13 @@ class Timing(TypedDict):
 
 
 class Traffic(TypedDict):
+    """What is read and written, in units of 2^20 bytes."""
     read_mb: float
     write_mb: float
 
 
 class UsedResource(TypedDict):
+    """One use of a resource by the event."""
     resource_id: int
     name: str
     usage: Literal['VertexBuffer', 'IndexBuffer', 'Indirect', 'Condition', 'BindingTable', 'DescriptorBuffer', 'BuildInput', 'Constants', 'ShaderRead', 'ShaderWrite', 'ShaderReadWrite', 'Sampler', 'Shader', 'Pipeline', 'InputTarget', 'ColorTarget', 'DepthStencilTarget', 'StreamOut', 'CounterRead', 'CounterWrite', 'Clear', 'Discard', 'CopySrc', 'CopyDst', 'ResolveSrc', 'ResolveDst', 'HostRead', 'HostWrite', 'Build', 'BuildScratch', 'Barrier', 'Present']
@@ -2089,11 +2232,13 @@ class UsedResource(TypedDict):
 
 
 class ValueCount(TypedDict):
+    """One value of a field, and how often it occurs."""
     value: str
     count: int
 
 
 class VertexBuffer(TypedDict):
+    """The part of a buffer that is bound to a slot, for vertices or for transform feedback."""
     slot: int
     resource_id: int | None
     """Null if nothing is bound to the slot."""
@@ -2103,6 +2248,7 @@ class VertexBuffer(TypedDict):
 
 
 class VertexInput(TypedDict):
+    """The place and the format of one vertex attribute."""
     name: str
     """The shader's name for it, or else one made from its location."""
     location: int
@@ -2116,6 +2262,7 @@ class VertexInput(TypedDict):
 
 
 class VertexInputs(TypedDict):
+    """Where the vertices come from at an event: the buffers, and the layout of the attributes."""
     event_id: int
     index_buffer: IndexBuffer | None
     vertex_buffers: list[VertexBuffer]
@@ -2124,6 +2271,7 @@ class VertexInputs(TypedDict):
 
 
 class Viewport(TypedDict):
+    """A `VkViewport`, in pixels."""
     x: float
     y: float
     width: float

@@ -9,8 +9,8 @@
 //!
 //! let capture = vkreel_format::Reader::open("game.reel".as_ref())?;
 //! let mut session = Session::open(&capture, 100, Default::default())?;
-//! session.run_to(250)?;
-//! let first_bytes = session.read_buffer(42, 0, 16)?;
+//! session.run_to(250.into())?;
+//! let first_bytes = session.read_buffer(42.into(), 0, 16)?;
 //! # Ok::<(), vkreel_frame::QueryError>(())
 //! ```
 #![allow(unsafe_code)]

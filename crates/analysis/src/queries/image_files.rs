@@ -60,7 +60,7 @@ impl Appearance {
 /// A picture of an image, as the bytes of a PNG file. It is opaque unless `channels` has `a`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetTextureImage {
-    /// An image; by default colour attachment 0 of the event, or of the last draw before it.
+    /// An image; by default the first colour slot in use at the event, or at the last draw before it.
     pub resource_id: Option<ResourceRef>,
     /// By default the selected event, or else the last.
     pub event_id: Option<EventId>,
@@ -213,7 +213,7 @@ impl Query for SaveTexture {
 /// Writes a render target, as it is after an event, to an image file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct SaveRenderTarget {
-    /// An image; by default colour attachment 0 of the event, or of the last draw before it.
+    /// An image; by default the first colour slot in use at the event, or at the last draw before it.
     pub resource_id: Option<ResourceRef>,
     /// The file to write, whose extension gives its type; `target-ID.png` by default.
     pub path: Option<PathBuf>,

@@ -19,10 +19,11 @@ const MAX_BUCKETS: u32 = 1 << 16;
 
 /// The least, greatest and mean value of each channel, and the number of odd texels.
 ///
-/// It covers every texel of one mip level, in every layer and sample unless one is given.
+/// It covers every texel of one mip level, in every sample unless one is given, and likewise in every layer of an image
+/// that is named.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetTextureStats {
-    /// An image; by default colour attachment 0 of the event, or of the last draw before it.
+    /// An image; by default the first colour slot in use at the event, or at the last draw before it.
     pub resource_id: Option<ResourceRef>,
     /// By default the selected event, or else the last.
     pub event_id: Option<EventId>,
@@ -206,7 +207,7 @@ pub struct SamplePixelRegion {
     pub h: Option<u32>,
     /// By default the selected event, or else the last.
     pub event_id: Option<EventId>,
-    /// An image; by default colour attachment 0 of the event, or of the last draw before it.
+    /// An image; by default the first colour slot in use at the event, or at the last draw before it.
     pub resource_id: Option<ResourceRef>,
     #[serde(flatten)]
     pub part: TexturePart,

@@ -23,7 +23,7 @@ pub struct PickPixel {
     pub y: u32,
     /// By default the selected event, or else the last.
     pub event_id: Option<EventId>,
-    /// An image; by default colour attachment 0 of the event, or of the last draw before it.
+    /// An image; by default the first colour slot in use at the event, or at the last draw before it.
     pub resource_id: Option<ResourceRef>,
     #[serde(flatten)]
     pub part: TexturePart,
@@ -75,7 +75,7 @@ impl Query for PickPixel {
 /// The pixels of an image, or of a region of it, as an array.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ReadTexturePixels {
-    /// An image; by default colour attachment 0 of the event, or of the last draw before it.
+    /// An image; by default the first colour slot in use at the event, or at the last draw before it.
     pub resource_id: Option<ResourceRef>,
     /// The region's left edge; 0 by default.
     pub x: Option<u32>,

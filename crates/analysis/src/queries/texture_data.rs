@@ -15,7 +15,7 @@ use crate::{Blob, GpuUse, Inspector, Query, Result};
 /// The bytes of an image, or of a region of it, in its own format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetTextureData {
-    /// An image; by default colour attachment 0 of the event, or of the last draw before it.
+    /// An image; by default the first colour slot in use at the event, or at the last draw before it.
     pub resource_id: Option<ResourceRef>,
     /// The region's left edge; 0 by default.
     pub x: Option<u32>,

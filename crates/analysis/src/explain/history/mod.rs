@@ -32,7 +32,7 @@ pub struct PixelHistory {
     pub y: u32,
     /// The last event to take in; by default the selected event, or else the frame's last.
     pub event_id: Option<EventId>,
-    /// An image; by default colour attachment 0 of the event, or of the last draw before it.
+    /// An image; by default the first colour slot in use at the event, or at the last draw before it.
     pub resource_id: Option<ResourceRef>,
     #[serde(flatten)]
     pub part: TexturePart,

@@ -1019,8 +1019,8 @@ class Queries:
             y: From the top of the image as stored.
             event_id: A draw. For any other event, it is the last draw before it that wrote the pixel. By default the
                 selected event, or else the last.
-            resource_id: The image that holds the pixel; by default colour attachment 0, or the depth of a pass
-                without colour.
+            resource_id: The image that holds the pixel; by default the first colour slot in use, or the depth of a
+                pass without colour.
             primitive: The fragment's primitive; by default the last fragment that passed, or else the last.
             fragment_index: The fragment's `fragment_index` in `pixel_history`, which also tells instances apart.
             limit: The most steps to give; 10000 by default.

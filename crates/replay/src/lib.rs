@@ -11,7 +11,7 @@
 //! for record in vkreel_format::Reader::open("game.reel".as_ref())?.records() {
 //!     replayer.execute(&record?)?;
 //! }
-//! let first_bytes = replayer.read_buffer(42, 0, 16)?;
+//! let first_bytes = replayer.read_buffer(42.into(), 0, 16)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 #![allow(unsafe_code)]

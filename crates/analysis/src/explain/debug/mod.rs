@@ -33,7 +33,7 @@ pub struct DebugShaderAtPixel {
     /// A draw. For any other event, it is the last draw before it that wrote the pixel. By default the selected event,
     /// or else the last.
     pub event_id: Option<EventId>,
-    /// The image that holds the pixel; by default colour attachment 0, or the depth of a pass without colour.
+    /// The image that holds the pixel; by default the first colour slot in use, or the depth of a pass without colour.
     pub resource_id: Option<ResourceRef>,
     /// The fragment's primitive; by default the last fragment that passed, or else the last.
     pub primitive: Option<u32>,

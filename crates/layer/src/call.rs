@@ -97,12 +97,13 @@ impl<'a> Call<'a> {
 
     /// The call in its newest form, for the rules of commands. It lacks outputs, and the texels of a host's copy.
     pub fn decode<'b>(&self, arena: &'b Arena) -> Option<vkreel_codec::Call<'b>> {
-        let mut bytes = Vec::with_capacity(256);
         let has_texels = self.command() == Command::CopyMemoryToImage;
         let context = if has_texels { &WithoutTexels } else { self.context };
-        // SAFETY: The arguments are valid.
-        unsafe { Encoder::new(&mut bytes, context, Outputs::Absent).call(self.command(), self.args) };
-        Some(newest_form(decode_call(self.entry, &bytes, arena).ok()?, arena))
+        with_scratch(|bytes| {
+            // SAFETY: The arguments are valid.
+            unsafe { Encoder::new(bytes, context, Outputs::Absent).call(self.command(), self.args) };
+            Some(newest_form(decode_call(self.entry, bytes, arena).ok()?, arena))
+        })
     }
 
     /// Success for a command that returns no `VkResult`.

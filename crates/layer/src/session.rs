@@ -1,6 +1,6 @@
 //! This process's connection to its recorder.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::io;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32};
@@ -20,7 +20,7 @@ use crate::frame_count::FrameCount;
 use crate::gate::Gate;
 use crate::support::{lock, warn};
 
-/// A thread keeps a scratch buffer of up to this size between calls.
+/// A thread keeps scratch buffers of up to this size between calls.
 const KEPT_SCRATCH_SIZE: usize = 1 << 20;
 
 /// Null or a leaked session. A forked child starts again from null.
@@ -29,7 +29,8 @@ static CURRENT: AtomicPtr<Session> = AtomicPtr::new(std::ptr::null_mut());
 thread_local! {
     static THREAD_NUMBER: Cell<u32> = const { Cell::new(0) };
     static IS_OWN_THREAD: Cell<bool> = const { Cell::new(false) };
-    static SCRATCH: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+    /// One for each depth to which the uses of [`with_scratch`] have nested.
+    static SCRATCH: RefCell<Vec<Vec<u8>>> = const { RefCell::new(Vec::new()) };
 }
 
 pub struct Session {
@@ -200,11 +201,12 @@ impl Context for Session {
 
 /// Lends an empty buffer. Uses may nest, and may come while the thread is being destroyed.
 pub fn with_scratch<R>(work: impl FnOnce(&mut Vec<u8>) -> R) -> R {
-    let mut buffer = SCRATCH.try_with(Cell::take).unwrap_or_default();
+    let kept = SCRATCH.try_with(|kept| kept.borrow_mut().pop());
+    let mut buffer = kept.ok().flatten().unwrap_or_default();
     let result = work(&mut buffer);
     if buffer.capacity() <= KEPT_SCRATCH_SIZE {
         buffer.clear();
-        SCRATCH.try_with(|scratch| scratch.set(buffer)).ok();
+        SCRATCH.try_with(|kept| kept.borrow_mut().push(buffer)).ok();
     }
     result
 }

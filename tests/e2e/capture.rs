@@ -63,6 +63,7 @@ fn a_program_that_makes_no_vulkan_call_gives_3() {
 
 #[test]
 fn a_program_that_goes_round_the_loader_is_explained() {
+    require_lavapipe();
     let run = Sandbox::new().capture("", "direct-driver").exits(3).says("loader");
     assert_eq!(run.stdout, "devices: 1\n");
 }
@@ -74,7 +75,9 @@ fn a_relative_path_outlives_a_change_of_directory() {
 
 #[test]
 fn a_forked_child_leaves_its_parents_capture_alone() {
-    let sandbox = Sandbox::with_capture("fork-and-exit");
+    // With or without vkreel, the child's exit handlers crash in NVIDIA's driver, and can hang in Mesa's shader cache.
+    let sandbox = Sandbox::new().quirks("").env("MESA_SHADER_CACHE_DISABLE", "true");
+    sandbox.capture("--checksums", "fork-and-exit").succeeds();
     assert_eq!(sandbox.verify(REEL)["frames"], 4);
     assert_eq!(other_captures(&sandbox), [""; 0]);
 }

@@ -17,7 +17,7 @@ pub use display::Display;
 pub use run::Run;
 pub use serde_json::{Value, json};
 use tempfile::TempDir;
-pub use tools::{VALIDATION_LAYER, require_validation_layer};
+pub use tools::{VALIDATION_LAYER, require_lavapipe, require_validation_layer};
 pub use vkreel_test_harness::{skip_part, skip_rest};
 use vkreel_test_layer::QUIRKS_VARIABLE;
 
@@ -72,7 +72,7 @@ impl Sandbox {
     /// Runs every later command on lavapipe with these quirks of the test layer, such as `"queues,memory-types"`.
     /// With none, it is plain lavapipe.
     pub fn quirks(self, quirks: &str) -> Self {
-        tools::require_lavapipe();
+        require_lavapipe();
         let library = std::env::current_exe()
             .unwrap()
             .with_file_name("libvkreel_test_layer.so");

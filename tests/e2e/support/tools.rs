@@ -32,8 +32,9 @@ pub fn require_layers_of(command: &Command) {
     }
 }
 
+/// Skips without lavapipe, which the test layer wraps and some programs load themselves.
 pub fn require_lavapipe() {
     if !vkreel_test_layer::finds_lavapipe() {
-        skip_rest("lavapipe, which the test layer wraps, is not installed");
+        skip_rest("lavapipe is not installed");
     }
 }

@@ -73,3 +73,23 @@ fn dynamic_offsets_that_are_too_fine_are_named() {
         .exits(3)
         .says("not multiples of 1024");
 }
+
+#[test]
+fn sparse_resources_leave_memory_of_a_type_that_they_cannot_have() {
+    for program in ["sparse-image", "sparse-buffer"] {
+        if Sandbox::new().quirks("").reference(program).is_some() {
+            let report = moved("", program, "memory-types").verify(REEL);
+            assert!(report["adaptations"].to_string().contains("Sparse"), "{report}");
+        }
+    }
+}
+
+#[test]
+fn a_sparse_buffer_that_cannot_have_what_was_written_to_its_memory_is_a_limitation() {
+    if Sandbox::new().quirks("").reference("sparse-buffer").is_some() {
+        moved("--frames 2", "sparse-buffer", "memory-types")
+            .vkreel("replay test.reel")
+            .exits(3)
+            .says("sparse buffer");
+    }
+}

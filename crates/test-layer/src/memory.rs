@@ -24,6 +24,10 @@ const TYPES: [Property; 5] = [
 const ALL_TYPES: u32 = (1 << TYPES.len()) - 1;
 /// As on real drivers, only coherent host memory can be imported from a pointer.
 const IMPORTABLE_TYPES: u32 = 0b01010;
+/// As on NVIDIA's driver, the host cannot reach the memory of sparse resources.
+const SPARSE_TYPES: u32 = 0b00001;
+/// Lavapipe asks for this much of sparse resources, and of no others.
+const SPARSE_ALIGNMENT: u64 = 4096;
 const ALIGNMENT: u64 = 2048;
 
 pub fn hook(name: &str) -> Option<Hook> {
@@ -87,7 +91,8 @@ unsafe extern "system" fn get_host_pointer_properties(
 
 fn change_requirements(requirements: &mut vk::MemoryRequirements) {
     if quirks().memory_types {
-        requirements.memory_type_bits = ALL_TYPES;
+        let is_sparse = requirements.alignment >= SPARSE_ALIGNMENT;
+        requirements.memory_type_bits = if is_sparse { SPARSE_TYPES } else { ALL_TYPES };
     }
     if quirks().alignment {
         requirements.alignment = requirements.alignment.max(ALIGNMENT);

@@ -36,10 +36,15 @@ impl Memories {
     }
 
     pub fn home(&mut self, memory: MemoryId) -> Result<&Arc<Block>> {
+        self.home_among(memory, u32::MAX)
+    }
+
+    /// A home that is yet to be made gets one of the `allowed` types.
+    pub(super) fn home_among(&mut self, memory: MemoryId, allowed: u32) -> Result<&Arc<Block>> {
         let allocation = self.allocation(memory)?;
         if allocation.home.is_none() {
             let kind = BlockKind {
-                type_index: self.type_like(allocation.flags, u32::MAX)?,
+                type_index: self.type_like(allocation.flags, allowed)?,
                 is_mapped: allocation.is_host_visible(),
                 is_tiled: false,
                 has_address: allocation.has_address,
@@ -69,6 +74,7 @@ impl Device {
             has_address,
             has_recorded_address: false,
             home: None,
+            stand_in: None,
             residents: BTreeMap::new(),
             longest: 0,
             has_moved_any: false,

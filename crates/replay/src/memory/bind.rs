@@ -190,6 +190,9 @@ impl Memories {
     /// The host's writes reach every copy of a byte, but the GPU's reach only one.
     fn check_aliases(&self, bind: &PendingBind, end: u64, moved: Option<(vk::DeviceMemory, u64)>) -> Result<()> {
         let allocation = self.allocation(bind.memory)?;
+        if bind.shape == Shape::Buffer {
+            self.check_sparse_buffers(bind.memory, bind.offset..end)?;
+        }
         if bind.shape != Shape::Buffer || (moved.is_none() && !allocation.has_moved_any) {
             return Ok(());
         }
@@ -312,7 +315,11 @@ impl Device {
         succeeded(unsafe { self.call(bind)? }).map(drop)
     }
 
-    fn image_needs(&self, image: vk::Image, plane: Option<vk::ImageAspectFlags>) -> Result<vk::MemoryRequirements> {
+    pub(super) fn image_needs(
+        &self,
+        image: vk::Image,
+        plane: Option<vk::ImageAspectFlags>,
+    ) -> Result<vk::MemoryRequirements> {
         let mut plane = plane.map(|aspect| vk::ImagePlaneMemoryRequirementsInfo::builder().plane_aspect(aspect));
         let info = vk::ImageMemoryRequirementsInfo2::builder().image(image);
         let info = plane.iter_mut().fold(info, |info, plane| info.push_next(plane)).build();

@@ -15,11 +15,15 @@ impl Memories {
         let end = offset
             .checked_add(size)
             .filter(|end| *end <= allocation.size && allocation.is_host_visible());
-        end.map(|end| offset..end).ok_or_else(|| {
+        let end = end.ok_or_else(|| {
             ReplayError::Invalid(format!(
                 "the host cannot reach {size} bytes at offset {offset} of memory {memory}"
             ))
-        })
+        })?;
+        if allocation.stand_in.is_some() {
+            self.check_sparse_buffers(memory, offset..end)?;
+        }
+        Ok(offset..end)
     }
 
     pub fn write(&mut self, memory: MemoryId, offset: u64, data: &[u8]) -> Result<()> {

@@ -11,6 +11,7 @@ mod host_access;
 mod linear;
 mod pointers;
 mod sharing;
+mod sparse;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -25,6 +26,7 @@ use vulkanalia::vk;
 
 use self::block::{Block, SubAllocator};
 use self::pointers::Pointers;
+use self::sparse::StandIn;
 use crate::options::Notes;
 use crate::portable::memory_type_flags;
 use crate::{ReplayError, Result};
@@ -62,6 +64,8 @@ pub(crate) struct Allocation {
     has_recorded_address: bool,
     /// On another GPU it is made when it is first needed, as images never stay there.
     home: Option<Arc<Block>>,
+    /// Where its sparse resources are, if they cannot be at home.
+    stand_in: Option<StandIn>,
     /// By offset and id.
     residents: BTreeMap<(u64, ObjectId), Resident>,
     /// The size of the largest resident so far, which bounds the search for those that overlap a range.

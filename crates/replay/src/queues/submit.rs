@@ -1,8 +1,8 @@
 //! Turns the program's submits into work, and gives work to the driver once it can finish.
 
 use vkreel_codec::ids::{FenceId, QueueId, SemaphoreId};
-use vkreel_codec::{Arena, Call, Role};
-use vkreel_commands::{Batch, submitted_batches};
+use vkreel_codec::{Arena, Call};
+use vkreel_commands::{Batch, sparse_binds, submitted_batches};
 use vkreel_format::{Body, Record};
 use vkreel_schema::args;
 use vkreel_state::{Tracker, id};
@@ -142,7 +142,7 @@ impl Device {
             }
             Action::BindSparse(record, batch) => {
                 self.queues.wait_idle()?;
-                self.bind_sparse(real, &record, batch)?;
+                self.bind_sparse(real, &record, batch, state)?;
                 self.queues.end_of(real)
             }
             Action::Read(request) => {
@@ -157,17 +157,16 @@ impl Device {
     }
 
     /// The device is idle before and after.
-    fn bind_sparse(&mut self, real: usize, record: &Record, batch: usize) -> Result<()> {
+    fn bind_sparse(&mut self, real: usize, record: &Record, batch: usize, state: &Tracker) -> Result<()> {
         let (Body::ApiCall(call), arena) = (record.body(), Arena::new()) else {
             return Ok(());
         };
         let decoded = Decoded::new(call.entry, call.args, &arena)?;
-        for place in decoded
-            .with_role(Role::Input)
-            .filter(|place| place.usage.object_type == vk::DeviceMemory::TYPE)
-        {
-            let home = self.memories.home(place.id.cast())?.handle.as_raw();
-            required(self.handles.entry_mut(place.id))?.handle = home;
+        for (resource, bind) in sparse_binds(decoded.call.args()) {
+            if !bind.memory().is_null() {
+                let real = self.sparse_memory(resource, bind, state)?.as_raw();
+                required(self.handles.entry_mut(bind.memory()))?.handle = real;
+            }
         }
         self.prepare(&decoded)?;
         let args = decoded.call.args::<args::QueueBindSparse>();

@@ -22,6 +22,8 @@ impl Device {
         } else {
             Default::default()
         };
+        self.memories
+            .check_sparse_buffers(memory, offset..offset.saturating_add(size))?;
         let home = self.memories.home(memory)?;
         let info = MemoryInfo {
             handle: home.handle,

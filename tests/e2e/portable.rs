@@ -85,11 +85,16 @@ fn sparse_resources_leave_memory_of_a_type_that_they_cannot_have() {
 }
 
 #[test]
-fn a_sparse_buffer_that_cannot_have_what_was_written_to_its_memory_is_a_limitation() {
-    if Sandbox::new().quirks("").reference("sparse-buffer").is_some() {
-        moved("--frames 2", "sparse-buffer", "memory-types")
-            .vkreel("replay test.reel")
-            .exits(3)
-            .says("sparse buffer");
+fn sparse_binds_that_cannot_be_repeated_are_named() {
+    let cases = [
+        ("--frames 2", "sparse-buffer", "memory-types", "cannot share its bytes"),
+        ("", "sparse-buffer", "alignment", "smaller blocks than the 65536 bytes"),
+        ("", "sparse-image", "alignment", "has another size"),
+    ];
+    for (options, program, quirk, cause) in cases {
+        if Sandbox::new().quirks("").reference(program).is_some() {
+            let sandbox = moved(options, program, &format!("{quirk},few-formats"));
+            sandbox.vkreel("replay test.reel").exits(3).says(cause);
+        }
     }
 }

@@ -28,6 +28,7 @@ const IMPORTABLE_TYPES: u32 = 0b01010;
 const SPARSE_TYPES: u32 = 0b00001;
 /// Lavapipe asks for this much of sparse resources, and of no others.
 const SPARSE_ALIGNMENT: u64 = 4096;
+const SPARSE_BLOCK: u64 = 64 << 10;
 const ALIGNMENT: u64 = 2048;
 
 pub fn hook(name: &str) -> Option<Hook> {
@@ -90,12 +91,16 @@ unsafe extern "system" fn get_host_pointer_properties(
 }
 
 fn change_requirements(requirements: &mut vk::MemoryRequirements) {
+    let is_sparse = requirements.alignment >= SPARSE_ALIGNMENT;
     if quirks().memory_types {
-        let is_sparse = requirements.alignment >= SPARSE_ALIGNMENT;
         requirements.memory_type_bits = if is_sparse { SPARSE_TYPES } else { ALL_TYPES };
     }
     if quirks().alignment {
-        requirements.alignment = requirements.alignment.max(ALIGNMENT);
+        requirements.alignment = if is_sparse {
+            SPARSE_BLOCK
+        } else {
+            requirements.alignment.max(ALIGNMENT)
+        };
         requirements.size = (requirements.size + 1).next_multiple_of(requirements.alignment);
     }
 }

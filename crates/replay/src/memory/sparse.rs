@@ -110,6 +110,15 @@ impl Device {
                 (needs, None)
             }
         };
+        if let SparseBind::Bytes(bind) = bind
+            && !self.memories.is_same_gpu
+            && !(bind.resource_offset | bind.memory_offset | bind.size).is_multiple_of(needs.alignment.max(1))
+        {
+            let (resource, block) = (resource.id(), needs.alignment);
+            return Err(ReplayError::Unsupported(format!(
+                "sparse resource {resource} is bound in smaller blocks than the {block} bytes that this GPU has"
+            )));
+        }
         self.memories.place_sparse(bind.memory(), needs.memory_type_bits, bytes)
     }
 }

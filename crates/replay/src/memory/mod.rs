@@ -22,11 +22,11 @@ use vkreel_codec::DeviceFacts;
 use vkreel_codec::ids::{BufferId, Id, MemoryId, ObjectId};
 use vkreel_device::Gpu;
 use vkreel_platform::memory::MemoryHandle;
+use vkreel_state::ByteRanges;
 use vulkanalia::vk;
 
 use self::block::{Block, SubAllocator};
 use self::pointers::Pointers;
-use self::sparse::StandIn;
 use crate::options::Notes;
 use crate::portable::memory_type_flags;
 use crate::{ReplayError, Result};
@@ -71,6 +71,12 @@ pub(crate) struct Allocation {
     /// The size of the largest resident so far, which bounds the search for those that overlap a range.
     longest: u64,
     has_moved_any: bool,
+}
+
+struct StandIn {
+    block: Block,
+    /// The bytes that sparse buffers have had.
+    of_buffers: ByteRanges,
 }
 
 /// A resource that is bound to an allocation.

@@ -11,16 +11,10 @@ use vkreel_state::{ByteRanges, Tracker};
 use vulkanalia::prelude::v1_0::*;
 
 use super::block::BlockKind;
-use super::{Block, Memories};
+use super::{Block, Memories, StandIn};
 use crate::device::Device;
 use crate::error::required;
 use crate::{ReplayError, Result};
-
-pub(super) struct StandIn {
-    block: Block,
-    /// The bytes that sparse buffers have had.
-    of_buffers: ByteRanges,
-}
 
 impl Memories {
     /// `bytes` are those that a buffer is given; an image has none that anything else may read.

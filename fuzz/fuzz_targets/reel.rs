@@ -110,7 +110,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(capture) = Reader::open(FILES[0].path()) else {
         return;
     };
-    if choice % 8 == 0 {
+    if choice.is_multiple_of(8) {
         capture.check(|_| {}).ok();
     }
     capture.attachment(Attachment::Origin).ok();
@@ -130,7 +130,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     first_end
         .into_iter()
-        .for_each(|(state, start)| cut(&capture, &state, start, choice % 2 == 0));
+        .for_each(|(state, start)| cut(&capture, &state, start, choice.is_multiple_of(2)));
     if let Ok(frame) = Inspector::new(capture, None, None) {
         (0..6).for_each(|seed| ask(&frame, xxh3_64_with_seed(&choice.to_le_bytes(), seed)));
     }

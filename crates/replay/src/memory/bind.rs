@@ -189,11 +189,12 @@ impl Memories {
 
     /// The host's writes reach every copy of a byte, but the GPU's reach only one.
     fn check_aliases(&self, bind: &PendingBind, end: u64, moved: Option<(vk::DeviceMemory, u64)>) -> Result<()> {
-        let allocation = self.allocation(bind.memory)?;
-        if bind.shape == Shape::Buffer {
-            self.check_sparse_buffers(bind.memory, bind.offset..end)?;
+        if bind.shape != Shape::Buffer {
+            return Ok(());
         }
-        if bind.shape != Shape::Buffer || (moved.is_none() && !allocation.has_moved_any) {
+        self.check_sparse_buffers(bind.memory, bind.offset..end)?;
+        let allocation = self.allocation(bind.memory)?;
+        if moved.is_none() && !allocation.has_moved_any {
             return Ok(());
         }
         let shift = moved.map(|(memory, offset)| (memory, offset.wrapping_sub(bind.offset)));

@@ -19,6 +19,7 @@ mod devices;
 mod draws;
 mod explained;
 mod extensions;
+mod host_images;
 mod ignored;
 mod inspected;
 mod lifetimes;
@@ -82,10 +83,10 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("frames-in-flight", mapped::frames_in_flight),
     ("growing-samples", carried::growing_samples),
     ("handle-churn", lifetimes::handle_churn),
-    ("host-image-copy", contents::host_image_copy),
-    ("host-image-read", contents::host_image_read),
+    ("host-image-copy", host_images::host_image_copy),
+    ("host-image-read", host_images::host_image_read),
     ("host-pointer", mapped::host_pointer),
-    ("host-uploads", transfers::host_uploads),
+    ("host-uploads", host_images::host_uploads),
     ("image-on-other-queue", carried::image_on_other_queue),
     ("immutable-sampler", ignored::immutable_sampler),
     ("in-application", on_demand::in_application),

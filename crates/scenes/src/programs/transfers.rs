@@ -1,51 +1,8 @@
-//! Programs whose copies are made by the host, carry the results of queries, or span submits.
+//! Programs whose copies carry the results of queries, or span submits.
 
-use vulkanalia::vk::{ExtDebugUtilsExtensionInstanceCommands, ExtHostImageCopyExtensionDeviceCommands};
+use vulkanalia::vk::ExtDebugUtilsExtensionInstanceCommands;
 
 use super::support::*;
-
-/// Twice a frame, the host copies a texel to `texture` and a submit shows it: red, and then green or, with
-/// `--blue true`, blue.
-pub unsafe fn host_uploads(args: &Args) -> Result<()> {
-    let features = vk::PhysicalDeviceHostImageCopyFeatures::builder().host_image_copy(true);
-    let needs = Needs::default().extension(vk::EXT_HOST_IMAGE_COPY_EXTENSION);
-    let gpu = Gpu::with(needs.features(features))?;
-    let usage = ImageUsage::SAMPLED | ImageUsage::HOST_TRANSFER;
-    let image = gpu.image("texture", ImageSpec::new(CANVAS_FORMAT, [1, 1], usage))?;
-    let transition = vk::HostImageLayoutTransitionInfo::builder()
-        .image(image.handle)
-        .subresource_range(image.range());
-    gpu.transition_image_layout_ext(&[transition.new_layout(Layout::GENERAL)])?;
-    let canvas = Canvas {
-        pipeline: gpu.graphics("textured", &textured_spec())?,
-        ..Canvas::new(&gpu)?
-    };
-    let sampler = nearest_sampler(&gpu)?;
-    let texture = image.descriptor(DescriptorType::COMBINED_IMAGE_SAMPLER, sampler, Layout::GENERAL);
-    let set = gpu.descriptor_set(&canvas.pipeline, &[texture])?;
-    let upload = |texel: Rgba| {
-        let regions = [vk::MemoryToImageCopy {
-            host_pointer: texel.as_ptr().cast(),
-            image_subresource: image.mip(0),
-            image_extent: image.extent(0),
-            ..Default::default()
-        }];
-        let copy = vk::CopyMemoryToImageInfo::builder().dst_image(image.handle);
-        gpu.copy_memory_to_image_ext(&copy.dst_image_layout(Layout::GENERAL).regions(&regions))
-    };
-    let show = |commands: Commands<'_>| {
-        commands.bind_sets(&canvas.pipeline, &[set]);
-        canvas.paint(commands, &[Rectangle::whole(WHITE)]);
-    };
-    let second = if args.value("blue", false)? { BLUE } else { GREEN };
-    for _ in args.frames()? {
-        upload(RED)?;
-        gpu.run(show)?;
-        upload(second)?;
-        canvas.frame(&[Rectangle::whole(second)], show)?;
-    }
-    Ok(())
-}
 
 /// The host writes two words of `--stale` and one of `--word`. A timestamp, copied with a stride of 0, replaces the
 /// first two, and all three go on through `relay` to `results`.

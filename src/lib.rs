@@ -3,3 +3,4 @@
 #![forbid(unsafe_code)]
 
 pub use vkreel_api::*;
+pub use vkreel_audit as audit;

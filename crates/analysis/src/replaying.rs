@@ -4,7 +4,7 @@ use std::sync::MutexGuard;
 
 use vkreel_codec::ids::{AnyId, EventId};
 use vkreel_editing::{Editor, Experiment, Experiments, Measurements, RunPlan, RunStep, Session, Setup};
-use vkreel_replay::Options;
+use vkreel_replay::{Options, ValidationError};
 
 use crate::gpu::{Gpu, Replay};
 use crate::model::{Event, lock};
@@ -58,7 +58,7 @@ impl Inspector {
     }
 
     /// As [`Editor::run`], but a plan without events needs no replay. `activity` completes "while ...".
-    pub(crate) fn run<T>(
+    pub fn run<T>(
         &self,
         activity: &str,
         plan: &RunPlan,
@@ -75,7 +75,7 @@ impl Inspector {
     }
 
     /// Replays up to an event with the experiments alone, and lends `read` the replay.
-    pub(crate) fn run_to<T>(&self, event: &Event, read: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
+    pub fn run_to<T>(&self, event: &Event, read: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
         let id = event.id;
         self.with_editor(|editor, experiments| {
             self.announce(format!("replaying frame {} to event {id}", self.number()), Some(id));
@@ -114,6 +114,11 @@ impl Inspector {
         }
     }
 
+    /// Puts the frame's start back, so that the next query runs the frame again.
+    pub fn rewind(&self) -> Result<()> {
+        self.with_session(|session| session.run_to(EventId::FRAME_START))
+    }
+
     /// Ends the replay. The experiments stay.
     pub fn release_gpu(&self) {
         if let Ok(mut replay) = self.replay() {
@@ -123,12 +128,16 @@ impl Inspector {
 
     /// The validation layer's errors since the last call, one for each kind.
     pub fn take_validation_errors(&self) -> Vec<String> {
+        self.take_validation_kinds().into_iter().map(|it| it.message).collect()
+    }
+
+    /// As [`Inspector::take_validation_errors`], with their ids.
+    pub fn take_validation_kinds(&self) -> Vec<ValidationError> {
         let Some(gpu) = &self.gpu else { return Vec::new() };
         let mut reported = lock(&gpu.reported);
         let errors = gpu.validation.errors().into_iter();
         errors
             .filter(|error| reported.insert(error.id.clone(), error.count) != Some(error.count))
-            .map(|it| it.message)
             .collect()
     }
 
@@ -177,7 +186,7 @@ impl Inspector {
     }
 
     /// The state and the shaders that a draw or a dispatch has under the experiments.
-    pub(crate) fn setup(&self, event: &Event) -> Result<Setup> {
+    pub fn setup(&self, event: &Event) -> Result<Setup> {
         let original = Setup::at(&self.model()?.state(event)?)?;
         self.replay()?.experiments.apply(event, original)
     }

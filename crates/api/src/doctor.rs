@@ -1,11 +1,10 @@
 //! Checks that this machine has what capturing and replaying need.
 
 use serde::Serialize;
-use vkreel_device::installed::{InstalledGpu, Loader};
+use vkreel_device::installed::{InstalledGpu, Loader, VALIDATION_LAYER};
 use vkreel_format::DeviceSummary;
 use vkreel_platform::graphics;
 
-const VALIDATION_LAYER: &str = "VK_LAYER_KHRONOS_validation";
 
 /// What [`doctor`] has found.
 #[derive(Clone, Debug, Serialize)]

@@ -41,7 +41,7 @@ pub use trim::{Reduced, TrimOptions, Trimmed, reduce, trim};
 pub use unfinished::{SubmittedBuffer, UnfinishedSubmit};
 pub use vkreel_analysis::stacks::StackFrame;
 pub use vkreel_analysis::{
-    Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuOptions, GpuUse, Inspector, Query, QueryError, catalogue,
+    Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuAccess, GpuOptions, GpuUse, Inspector, Query, QueryError, catalogue,
     contents, model, queries, reference_page, values,
 };
 pub use vkreel_codec::ids;

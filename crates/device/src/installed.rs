@@ -6,6 +6,9 @@ use vulkanalia::prelude::v1_1::*;
 
 use crate::open::entry;
 
+/// The name of the Khronos validation layer.
+pub const VALIDATION_LAYER: &str = "VK_LAYER_KHRONOS_validation";
+
 /// The system's Vulkan loader. Its errors are texts for the user.
 pub struct Loader {
     entry: &'static Entry,

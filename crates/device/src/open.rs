@@ -15,7 +15,7 @@ use vulkanalia::vk::ExtDebugUtilsExtensionInstanceCommands;
 
 use crate::{DeviceError, ValidationLog};
 
-const VALIDATION_LAYER: vk::ExtensionName = vk::ExtensionName::from_bytes(b"VK_LAYER_KHRONOS_validation");
+const VALIDATION_LAYER: vk::ExtensionName = vk::ExtensionName::from_bytes(crate::installed::VALIDATION_LAYER.as_bytes());
 /// What older and newer loaders call the list of driver manifests.
 const DRIVER_VARIABLES: [&str; 2] = ["VK_ICD_FILENAMES", "VK_DRIVER_FILES"];
 

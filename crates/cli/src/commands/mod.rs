@@ -1,5 +1,6 @@
 //! A module for each subcommand, with its `Args` and its `run`. The comment on `Args` is the subcommand's help.
 
+mod audit;
 mod calls;
 mod capture;
 mod capture_modes;
@@ -55,6 +56,7 @@ commands! {
     Trim => trim,
     View => view,
     Inspect => inspect,
+    Audit => audit,
     Memory => memory,
     Diff => diff,
     Reduce => reduce,

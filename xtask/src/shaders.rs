@@ -6,6 +6,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+const OPTIONS: &str = "// Compile with ";
+
 pub fn run(workspace: &Path) -> Result<()> {
     compile(&workspace.join("crates/scenes"), "vulkan1.2")?;
     // These run on whatever device a captured program has made.
@@ -13,7 +15,8 @@ pub fn run(workspace: &Path) -> Result<()> {
 }
 
 /// Compiles each `shaders/GROUP/FILE` of a crate to `spirv/GROUP/FILE.spv`, with its source as debug
-/// information. An output that would not change is left alone, so that nothing is rebuilt for it.
+/// information. An output that would not change is left alone, so that nothing is rebuilt for it. A `.glsl` file is
+/// only included by others, and a line that starts with [`OPTIONS`] gives further options.
 fn compile(root: &Path, target: &str) -> Result<()> {
     let scratch = tempfile::NamedTempFile::new()?;
     for group in fs::read_dir(root.join("shaders"))? {
@@ -22,9 +25,15 @@ fn compile(root: &Path, target: &str) -> Result<()> {
         fs::create_dir_all(&outputs)?;
         for source in fs::read_dir(group.path())? {
             let source = source?.file_name();
+            if Path::new(&source).extension().is_some_and(|it| it == "glsl") {
+                continue;
+            }
+            let text = fs::read_to_string(group.path().join(&source))?;
+            let options = text.lines().filter_map(|line| line.strip_prefix(OPTIONS));
             // The compiler stores the path that it is given, so it runs in the source's folder.
             let compiler = Command::new("glslangValidator")
                 .current_dir(group.path())
+                .args(options.flat_map(str::split_whitespace))
                 .args(["-g", "--target-env", target, "-o"])
                 .args([scratch.path().as_os_str(), &source])
                 .output()

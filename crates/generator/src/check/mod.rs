@@ -1,0 +1,13 @@
+//! Runs a scene without vkreel and with it, and compares vkreel's answers with the model's.
+
+mod answers;
+mod case;
+mod history;
+mod questions;
+mod stages;
+mod tool;
+
+pub use case::{Blame, Case, Fault, Outcome, Question};
+pub use questions::case_of;
+pub use stages::{DIFFERENCE_STATUS, check, own_executable};
+pub use tool::Tool;

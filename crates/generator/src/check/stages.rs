@@ -1,0 +1,122 @@
+//! The stages of a check: the program alone, its capture, the replay and the questions.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+
+use super::answers::Asker;
+use super::case::{Blame, Case, Checked, Fault, Keyframe, Outcome, verify};
+use super::tool::Tool;
+use crate::model::Model;
+use crate::scene::Scene;
+
+/// The status of a program whose results differ from the model's.
+pub const DIFFERENCE_STATUS: u8 = 1;
+
+struct Files {
+    executable: PathBuf,
+    scene: PathBuf,
+    capture: PathBuf,
+}
+
+/// Fails for a scene that the model refuses. With `suspects_driver`, a wrong answer is put down to vkreel only if the
+/// driver is also right after each command of the scene, which takes a run for each.
+pub fn check(tool: &Tool, case: &Case, suspects_driver: bool) -> Result<Outcome> {
+    let mut outcome = Outcome::default();
+    let model = outcome.timed("model", || Model::of(&case.scene))?;
+    let folder = tempfile::tempdir()?;
+    let files = Files {
+        executable: own_executable()?,
+        scene: folder.path().join("scene.json"),
+        capture: folder.path().join("scene.reel"),
+    };
+    let mut driver_fault = outcome.timed("program", || run_alone(&files, &case.scene, case.validates))?;
+    if driver_fault.is_none() && !tool.without_vkreel {
+        let result = with_vkreel(tool, case, &model, &files, &mut outcome);
+        outcome.faults.extend(result.err().map(|fault| *fault));
+    }
+    if suspects_driver && !outcome.faults.is_empty() {
+        // Later commands may have covered what the driver did wrong, and vkreel then only showed it.
+        let mut beginnings = case
+            .scene
+            .beginnings()
+            .into_iter()
+            .filter(|scene| Model::of(scene).is_ok());
+        let first_fault = || beginnings.find_map(|scene| run_alone(&files, &scene, false).transpose());
+        driver_fault = outcome.timed("program, in parts", first_fault).transpose()?;
+    }
+    if let Some(fault) = driver_fault {
+        outcome.faults = vec![Fault {
+            blame: Blame::Driver,
+            ..fault
+        }];
+    }
+    Ok(outcome)
+}
+
+/// Also once a new build has taken its place.
+pub fn own_executable() -> Result<PathBuf> {
+    let link = Path::new("/proc").join(std::process::id().to_string()).join("exe");
+    Ok(if link.exists() { link } else { std::env::current_exe()? })
+}
+
+fn run_alone(files: &Files, scene: &Scene, validates: bool) -> Result<Option<Fault>> {
+    std::fs::write(&files.scene, serde_json::json!({"scene": scene}).to_string())?;
+    let mut command = Command::new(&files.executable);
+    if validates {
+        command.env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
+    }
+    let output = command.arg("program").arg(&files.scene).output()?;
+    let [printed, said] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    let invalid = printed
+        .split("\n\n")
+        .find(|message| message.contains("Validation Error"));
+    Ok(match (invalid, output.status.code()) {
+        (Some(message), _) => Some(Fault::of_validation("program", message)),
+        (None, Some(0)) => None,
+        (None, Some(status)) if status == i32::from(DIFFERENCE_STATUS) => {
+            let what = said.split_whitespace().next().unwrap_or_default();
+            Some(Fault::new(format!("program: differs from the model: {what}"), said))
+        }
+        (None, _) => Some(Fault::of_message("program", &format!("{said}{}", output.status))),
+    })
+}
+
+fn with_vkreel(tool: &Tool, case: &Case, model: &Model, files: &Files, outcome: &mut Outcome) -> Checked {
+    // One frame comes before the scene's, and one after them.
+    let asked = case.scene.frames.len() as u64;
+    let first = |earlier: u64| asked.saturating_sub(earlier).max(1);
+    let options = match case.keyframe {
+        Some(Keyframe::Captured(earlier)) => vec![format!("--frames={}-{}", first(earlier), asked + 1)],
+        Some(Keyframe::EveryFrame) => vec!["--keyframe-every=1".to_owned()],
+        Some(Keyframe::Trimmed(_)) | None => Vec::new(),
+    };
+    outcome.timed("capture", || {
+        tool.capture(&files.executable, &options, &files.capture, &files.scene)
+    })?;
+    if let Some(Keyframe::Trimmed(earlier)) = case.keyframe {
+        outcome.timed("trim", || tool.trim(&files.capture, first(earlier), asked + 1))?;
+    }
+    let report = outcome.timed("replay", || tool.verify(&files.capture, case.validates))?;
+    if report["validation_errors"] != 0 {
+        return Err(Box::new(Fault::of_validation("replay", &report.to_string())));
+    }
+    verify!(report["error"].is_null(), "replay: an error", "{report}");
+    let checks = &report["checks"];
+    verify!(
+        checks["failed"] == 0 && checks["passed"] != 0,
+        "replay: does not verify",
+        "{report}"
+    );
+    let inspected = tool.inspect(&files.capture, asked, case.validates)?;
+    let asker = outcome.timed("list_events", || Asker::new(&inspected, &case.scene, model))?;
+    for question in &case.questions {
+        let result = outcome.timed(&format!("{:?}", question.query), || asker.check(question));
+        outcome.faults.extend(result.err().map(|fault| Fault {
+            question: Some(question.clone()),
+            ..*fault
+        }));
+    }
+    Ok(())
+}

@@ -8,8 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Result, anyhow};
 
 use crate::check::{Blame, Case, Fault, Outcome, Tool, case_of};
-use crate::generate::FAMILY_SEEDS;
-use crate::program::Abilities;
+use crate::generate::{Device, FAMILY_SEEDS};
 use crate::shrink::shrink;
 use crate::worker::Worker;
 
@@ -68,8 +67,8 @@ pub fn describe(fault: &Fault) -> String {
 impl Campaign {
     /// Gives whom the faults are put down to.
     pub fn run(&self) -> Result<Vec<Blame>> {
-        let abilities = Abilities::of_device()?;
-        println!("{}, with {:?}", abilities.name, abilities.features);
+        let device = Device::examine()?;
+        println!("{device}");
         // One job takes a whole family, so that no two compile the same pipelines at once.
         let seeds = Vec::from_iter(self.seeds.clone().step_by(self.step as usize));
         let families = Mutex::new(seeds.chunk_by(|one, next| one / FAMILY_SEEDS == next / FAMILY_SEEDS));
@@ -78,7 +77,7 @@ impl Campaign {
         let job = || {
             let mut worker = Worker::new(&self.tool);
             let mut seeds = std::iter::from_fn(next_family).flatten();
-            seeds.try_for_each(|&seed| self.check_seed(&mut worker, &abilities, seed, &tally))
+            seeds.try_for_each(|&seed| self.check_seed(&mut worker, &device, seed, &tally))
         };
         let jobs = self
             .jobs
@@ -94,15 +93,9 @@ impl Campaign {
         Ok(tally.failed_seeds.into_keys().collect())
     }
 
-    fn check_seed(
-        &self,
-        worker: &mut Worker<'_>,
-        abilities: &Abilities,
-        seed: u64,
-        tally: &Mutex<Tally>,
-    ) -> Result<()> {
+    fn check_seed(&self, worker: &mut Worker<'_>, device: &Device, seed: u64, tally: &Mutex<Tally>) -> Result<()> {
         let mut generation = Outcome::default();
-        let mut case = generation.timed("generate", || case_of(seed, abilities));
+        let mut case = generation.timed("generate", || case_of(seed, device));
         case.validates = self.validate || (case.validates && !self.no_validation);
         let mut outcome = worker.check(&case, true)?;
         outcome.times.extend(generation.times);

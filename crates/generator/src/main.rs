@@ -19,8 +19,8 @@ use anyhow::{Context, Result};
 use clap::Parser;
 
 use crate::campaign::{Campaign, describe};
-use crate::check::{Blame, Case, DIFFERENCE_STATUS, Tool, case_of};
-use crate::program::Abilities;
+use crate::check::{Blame, Case, Tool, case_of};
+use crate::generate::Device;
 use crate::worker::Worker;
 
 const AFTER_HELP: &str = "\
@@ -71,7 +71,7 @@ struct OneCase {
 impl OneCase {
     fn load(&self) -> Result<Case> {
         match self.case.parse() {
-            Ok(seed) => Ok(case_of(seed, &Abilities::of_device()?)),
+            Ok(seed) => Ok(case_of(seed, &Device::examine()?)),
             Err(_) => read_case(self.case.as_ref()),
         }
     }
@@ -93,7 +93,7 @@ fn status_of(blames: impl IntoIterator<Item = Blame>) -> u8 {
 fn run(command: Command) -> Result<u8> {
     match command {
         Command::Run(campaign) => return Ok(status_of(campaign.run()?)),
-        Command::Print { seed } => println!("{}", serde_json::to_string(&case_of(seed, &Abilities::of_device()?))?),
+        Command::Print { seed } => println!("{}", serde_json::to_string(&case_of(seed, &Device::examine()?))?),
         Command::Check(one) => {
             let faults = Worker::new(&one.tool).check(&one.load()?, true)?.faults;
             faults.iter().for_each(|fault| println!("{}", describe(fault)));
@@ -112,9 +112,10 @@ fn run(command: Command) -> Result<u8> {
         }
         Command::Program { file } => {
             let _watchdog = worker::watchdog();
-            if let Some(difference) = program::run(&read_case(&file)?.scene)? {
+            let scene = read_case(&file)?.scene;
+            if let Some(difference) = program::run(&scene, &model::Model::of(&scene)?.state)? {
                 eprintln!("{difference}");
-                return Ok(DIFFERENCE_STATUS);
+                return Ok(status_of([Blame::Driver]));
             }
         }
         Command::Vkreel { arguments } => {

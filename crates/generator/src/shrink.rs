@@ -10,6 +10,30 @@ use crate::worker::Worker;
 pub fn shrink(worker: &mut Worker<'_>, case: &Case, fault: &Fault) -> Result<(Case, Fault)> {
     let mut fault = fault.clone();
     let mut case = case.clone();
+    if fault.blame == Blame::Driver {
+        // The first part of the scene that shows it, which the whole may not.
+        for scene in case
+            .scene
+            .beginnings()
+            .into_iter()
+            .filter(|scene| Model::of(scene).is_ok())
+        {
+            let part = Case {
+                scene,
+                validates: case.validates && fault.kind.contains("invalid"),
+                ..Case::default()
+            };
+            if let Some(first) = worker
+                .check(&part, false)?
+                .faults
+                .pop()
+                .filter(|it| it.blame == Blame::Driver)
+            {
+                (case, fault) = (part, first);
+                break;
+            }
+        }
+    }
     // An event's number changes as commands go, so the question is asked at every event.
     let at_every_event = |question: &Question| Question {
         event: None,
@@ -19,16 +43,17 @@ pub fn shrink(worker: &mut Worker<'_>, case: &Case, fault: &Fault) -> Result<(Ca
         Some(question) => vec![at_every_event(question)],
         None => case.questions.iter().map(at_every_event).collect(),
     };
-    let smaller = smallest(case, &mut |case| {
+    let mut still_fails = |case: &Case| {
         if Model::of(&case.scene).is_err() {
             return Ok(false);
         }
-        let faults = worker.check(case, fault.blame == Blame::Driver)?.faults;
+        let faults = worker.check(case, false)?.faults;
         let same = faults
             .into_iter()
             .find(|it| (it.blame, &it.kind) == (fault.blame, &fault.kind));
         Ok(same.map(|same| fault = same).is_some())
-    })?;
+    };
+    let smaller = smallest(case, &mut still_fails)?;
     let faults = worker.check(&smaller, true)?.faults;
     Ok((
         smaller,

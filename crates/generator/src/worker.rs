@@ -7,10 +7,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::check::{Case, Fault, Outcome, Tool, check, own_executable};
+use crate::check::{Blame, Case, Fault, Outcome, Tool, check, own_executable};
 
 /// Sets an answer apart from whatever a driver or a layer prints.
 const ANSWER: &str = "outcome: ";
+const WITH_VKREEL: &str = "with vkreel";
+const WITHOUT_VKREEL: &str = "without vkreel";
 /// For one check, or one run of the program.
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 
@@ -30,10 +32,20 @@ pub fn watchdog() -> Sender<()> {
 pub fn serve(tool: &Tool) -> Result<()> {
     // Keeps the driver's libraries loaded between replays.
     let _device = vkreel_scenes::kit::Gpu::new()?;
+    let beware = |blame| {
+        println!(
+            "\n{}",
+            if blame == Blame::Driver {
+                WITHOUT_VKREEL
+            } else {
+                WITH_VKREEL
+            }
+        )
+    };
     for line in std::io::stdin().lines() {
         let _watchdog = watchdog();
         let (case, suspects_driver) = serde_json::from_str(&line?)?;
-        let outcome = check(tool, &case, suspects_driver).map_err(|error| format!("{error:#}"));
+        let outcome = check(tool, &case, suspects_driver, beware).map_err(|error| format!("{error:#}"));
         println!("\n{ANSWER}{}", serde_json::to_string(&outcome)?);
     }
     Ok(())
@@ -67,11 +79,22 @@ impl<'a> Worker<'a> {
         let (mut child, mut output) = self.process.take().map_or_else(|| self.start(), Ok)?;
         let input = child.stdin.as_mut().context("the worker has no input")?;
         writeln!(input, "{}", serde_json::to_string(&(case, suspects_driver))?)?;
-        let mut lines = (&mut output).lines().map_while(Result::ok);
+        let mut blame = Blame::Vkreel;
+        let mut lines = (&mut output)
+            .lines()
+            .map_while(Result::ok)
+            .inspect(|line| match line.as_str() {
+                WITH_VKREEL => blame = Blame::Vkreel,
+                WITHOUT_VKREEL => blame = Blame::Driver,
+                _ => {}
+            });
         let Some(answer) = lines.find_map(|line| Some(line.strip_prefix(ANSWER)?.to_owned())) else {
             let status = child.wait()?.to_string();
             return Ok(Outcome {
-                faults: vec![Fault::of_message("a replay ended its process", &status)],
+                faults: vec![Fault {
+                    blame,
+                    ..Fault::of_message("a crash", &status)
+                }],
                 ..Outcome::default()
             });
         };

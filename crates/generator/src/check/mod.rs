@@ -9,5 +9,5 @@ mod tool;
 
 pub use case::{Blame, Case, Fault, Outcome, Question};
 pub use questions::case_of;
-pub use stages::{DIFFERENCE_STATUS, check, own_executable};
+pub use stages::{check, own_executable};
 pub use tool::Tool;

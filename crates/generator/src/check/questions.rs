@@ -1,17 +1,16 @@
 //! Picks how a seed's scene is captured, and the questions that are most likely to get a wrong answer.
 
 use super::case::{Case, Keyframe, Query, Question};
-use crate::generate::{self, FAMILY_SEEDS};
+use crate::generate::{self, Device, FAMILY_SEEDS};
 use crate::model::{Event, Model, Place, history};
-use crate::program::Abilities;
 use crate::random::Random;
 use crate::scene::{Area, Aspect, BUFFERS, Scene};
 
 /// How many places are looked at for each that is asked about.
 const CANDIDATES: usize = 3;
 
-pub fn case_of(seed: u64, abilities: &Abilities) -> Case {
-    let (random, scene) = (Random::new(seed, 3), generate::scene(seed, abilities));
+pub fn case_of(seed: u64, device: &Device) -> Case {
+    let (random, scene) = (Random::new(seed, 3), generate::scene(seed, device));
     let earlier_frames = random.index(scene.frames.len()) as u64;
     let keyframes = [
         Keyframe::Captured(earlier_frames),

@@ -9,10 +9,8 @@ use super::answers::Asker;
 use super::case::{Blame, Case, Checked, Fault, Keyframe, Outcome, verify};
 use super::tool::Tool;
 use crate::model::Model;
+use crate::program;
 use crate::scene::Scene;
-
-/// The status of a program whose results differ from the model's.
-pub const DIFFERENCE_STATUS: u8 = 1;
 
 struct Files {
     executable: PathBuf,
@@ -21,8 +19,9 @@ struct Files {
 }
 
 /// Fails for a scene that the model refuses. With `suspects_driver`, a wrong answer is put down to vkreel only if the
-/// driver is also right after each command of the scene, which takes a run for each.
-pub fn check(tool: &Tool, case: &Case, suspects_driver: bool) -> Result<Outcome> {
+/// driver is also right after each command of the scene, which takes a run for each. `beware` hears whose fault it is
+/// if the process crashes from then on.
+pub fn check(tool: &Tool, case: &Case, suspects_driver: bool, beware: fn(Blame)) -> Result<Outcome> {
     let mut outcome = Outcome::default();
     let model = outcome.timed("model", || Model::of(&case.scene))?;
     let folder = tempfile::tempdir()?;
@@ -31,20 +30,24 @@ pub fn check(tool: &Tool, case: &Case, suspects_driver: bool) -> Result<Outcome>
         scene: folder.path().join("scene.json"),
         capture: folder.path().join("scene.reel"),
     };
-    let mut driver_fault = outcome.timed("program", || run_alone(&files, &case.scene, case.validates))?;
+    std::fs::write(&files.scene, serde_json::json!({"scene": case.scene}).to_string())?;
+    beware(Blame::Driver);
+    let mut driver_fault = outcome.timed("program", || run_alone(&case.scene, &model));
+    if driver_fault.is_none() && case.validates {
+        driver_fault = outcome.timed("program, validated", || validation_error(&files))?;
+    }
     if driver_fault.is_none() && !tool.without_vkreel {
+        beware(Blame::Vkreel);
         let result = with_vkreel(tool, case, &model, &files, &mut outcome);
         outcome.faults.extend(result.err().map(|fault| *fault));
     }
     if suspects_driver && !outcome.faults.is_empty() {
         // Later commands may have covered what the driver did wrong, and vkreel then only showed it.
-        let mut beginnings = case
-            .scene
-            .beginnings()
-            .into_iter()
-            .filter(|scene| Model::of(scene).is_ok());
-        let first_fault = || beginnings.find_map(|scene| run_alone(&files, &scene, false).transpose());
-        driver_fault = outcome.timed("program, in parts", first_fault).transpose()?;
+        beware(Blame::Driver);
+        let fault_in = |scene: &Scene| run_alone(scene, &Model::of(scene).ok()?);
+        driver_fault = outcome.timed("program, in parts", || {
+            case.scene.beginnings().iter().find_map(fault_in)
+        });
     }
     if let Some(fault) = driver_fault {
         outcome.faults = vec![Fault {
@@ -61,26 +64,30 @@ pub fn own_executable() -> Result<PathBuf> {
     Ok(if link.exists() { link } else { std::env::current_exe()? })
 }
 
-fn run_alone(files: &Files, scene: &Scene, validates: bool) -> Result<Option<Fault>> {
-    std::fs::write(&files.scene, serde_json::json!({"scene": scene}).to_string())?;
-    let mut command = Command::new(&files.executable);
-    if validates {
-        command.env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
+fn run_alone(scene: &Scene, model: &Model) -> Option<Fault> {
+    match program::run(scene, &model.state) {
+        Ok(difference) => difference.map(|difference| {
+            let what = difference.split_whitespace().next().unwrap_or_default();
+            Fault::new(format!("program: differs from the model: {what}"), &difference)
+        }),
+        Err(error) => Some(Fault::of_message("program", &format!("{error:#}"))),
     }
+}
+
+/// Runs the program in a process of its own, for what the layer prints.
+fn validation_error(files: &Files) -> Result<Option<Fault>> {
+    let mut command = Command::new(&files.executable);
+    command.env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
     let output = command.arg("program").arg(&files.scene).output()?;
-    let [printed, said] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    let invalid = printed
+    let printed = String::from_utf8_lossy(&output.stdout);
+    let error = printed
         .split("\n\n")
         .find(|message| message.contains("Validation Error"));
-    Ok(match (invalid, output.status.code()) {
-        (Some(message), _) => Some(Fault::of_validation("program", message)),
-        (None, Some(0)) => None,
-        (None, Some(status)) if status == i32::from(DIFFERENCE_STATUS) => {
-            let what = said.split_whitespace().next().unwrap_or_default();
-            Some(Fault::new(format!("program: differs from the model: {what}"), said))
-        }
-        (None, _) => Some(Fault::of_message("program", &format!("{said}{}", output.status))),
-    })
+    let failure =
+        || (!output.status.success()).then(|| Fault::of_message("program, validated", &output.status.to_string()));
+    Ok(error
+        .map(|message| Fault::of_validation("program", message))
+        .or_else(failure))
 }
 
 fn with_vkreel(tool: &Tool, case: &Case, model: &Model, files: &Files, outcome: &mut Outcome) -> Checked {

@@ -1,9 +1,9 @@
 //! Fills a scene's frames with what the model accepts.
 
+use super::driver_faults::Device;
 use super::family::Family;
 use super::{passes, transfers};
 use crate::model::{Model, State};
-use crate::program::Abilities;
 use crate::random::Random;
 use crate::scene::{Command, Scene};
 
@@ -11,7 +11,8 @@ use crate::scene::{Command, Scene};
 const ATTEMPTS: usize = 30;
 
 /// The scene uses only what the device has, so it differs between devices.
-pub fn scene(seed: u64, abilities: &Abilities) -> Scene {
+pub fn scene(seed: u64, device: &Device) -> Scene {
+    let abilities = &device.abilities;
     let (random, family) = (Random::new(seed, 2), Family::of(seed, abilities));
     let mut scene = Scene {
         images: family.images,
@@ -37,7 +38,8 @@ pub fn scene(seed: u64, abilities: &Abilities) -> Scene {
             }
             if passes_left > 0 {
                 let shape = &family.passes[random.index(family.passes.len())];
-                let (pass, refills) = passes::pass(&random, abilities, &scene, shape);
+                let (mut pass, refills) = passes::pass(&random, abilities, &scene, shape);
+                device.avoid_faults(&scene, &frame, &mut pass);
                 for command in [Command::Pass(pass)].into_iter().chain(refills) {
                     frame.extend(accepted_part(&mut model, &scene, command));
                 }

@@ -4,11 +4,13 @@
 //! shares its images and the part of its pipelines that is compiled, and the driver's cache serves all but the first.
 
 mod draws;
+mod driver_faults;
 mod family;
 mod frames;
 mod passes;
 mod transfers;
 mod values;
 
+pub use driver_faults::Device;
 pub use family::FAMILY_SEEDS;
 pub use frames::scene;

@@ -7,7 +7,7 @@ use vkreel_scenes::kit::{Gpu, Needs, Unsupported};
 use vulkanalia::prelude::v1_3::*;
 
 use super::values;
-use crate::scene::{Feature, Format};
+use crate::scene::{Feature, Format, Image, Scene};
 
 pub struct Abilities {
     pub name: String,
@@ -43,6 +43,15 @@ impl Abilities {
             features,
             formats: formats.collect(),
         })
+    }
+
+    pub fn suffice_for(&self, scene: &Scene) -> bool {
+        let has_format = |image: &Image| {
+            self.formats
+                .get(&image.format)
+                .is_some_and(|it| it.has_four_samples || !image.is_multisampled)
+        };
+        scene.features().is_subset(&self.features) && scene.images.values().all(has_format)
     }
 }
 

@@ -5,12 +5,11 @@ use vulkanalia::prelude::v1_3::DeviceV1_0;
 
 use super::resources::Resources;
 use super::{device, passes, read_back, transfers};
-use crate::model::Model;
+use crate::model::State;
 use crate::scene::*;
 
-/// Gives the first difference between the device's results and the model's.
-pub fn run(scene: &Scene) -> Result<Option<String>> {
-    let model = Model::of(scene)?;
+/// Gives the first difference between the device's results and what the model says of the scene.
+pub fn run(scene: &Scene, expected: &State) -> Result<Option<String>> {
     let gpu = device::open(scene.features())?;
     let resources = Resources::new(&gpu, scene)?;
     fill(&resources)?;
@@ -23,7 +22,7 @@ pub fn run(scene: &Scene) -> Result<Option<String>> {
             run_submit(&resources, submit)?;
         }
     }
-    read_back::first_difference(&resources, &model.state)
+    read_back::first_difference(&resources, expected)
 }
 
 /// Frame 0.

@@ -125,6 +125,14 @@ impl Pass {
         })
     }
 
+    pub fn draws_mut(&mut self) -> impl Iterator<Item = &mut Draw> {
+        let steps = self.subpasses.iter_mut().flat_map(|subpass| &mut subpass.steps);
+        steps.filter_map(|step| match step {
+            Step::Draw(draw) => Some(&mut **draw),
+            Step::Clear(_) => None,
+        })
+    }
+
     /// The same pass with only its first steps, for each number of them, and with nothing discarded at its end.
     pub fn beginnings(&self) -> Vec<Self> {
         let mut sofar = self.clone();

@@ -144,6 +144,10 @@ impl Settings {
     pub fn viewports(&self) -> Vec<&Viewport> {
         std::iter::once(&self.viewport).chain(&self.more_viewports).collect()
     }
+
+    pub fn viewports_mut(&mut self) -> impl Iterator<Item = &mut Viewport> {
+        std::iter::once(&mut self.viewport).chain(&mut self.more_viewports)
+    }
 }
 
 impl Viewport {

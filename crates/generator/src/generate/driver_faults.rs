@@ -33,6 +33,12 @@ struct Surroundings<'a> {
     is_multisampled: bool,
 }
 
+impl Surroundings<'_> {
+    fn earlier_passes(&self) -> impl Iterator<Item = &Pass> {
+        self.earlier.iter().filter_map(Command::pass)
+    }
+}
+
 macro_rules! driver_faults {
     ($($name:ident,)*) => {
         &[$(DriverFault {
@@ -52,11 +58,16 @@ const DRIVER_FAULTS: &[DriverFault] = driver_faults! {
     distances_lose_the_view,
     draw_count_outlives_its_draw,
     empty_sub_draw_ends_a_multi_draw,
+    multi_draw_goes_by_instance,
+    no_colors_end_independent_blending,
     one_sample_ignores_the_mask,
+    resolve_ignores_the_first_layer,
+    resolve_ignores_the_render_area,
     resolve_ignores_the_view_format,
     resolve_ignores_the_view_mask,
     samples_escape_the_scissor,
     stencil_changes_outside_depth_bounds,
+    tests_come_before_clip_distances,
 };
 
 /// The device that the program will take.
@@ -163,10 +174,7 @@ fn distances_lose_the_view(_: &Surroundings<'_>, pass: &mut Pass) {
 
 fn draw_count_outlives_its_draw(around: &Surroundings<'_>, pass: &mut Pass) {
     let has_count = |pass: &Pass| pass.draws().any(|draw| draw.launch == Launch::IndirectCount);
-    let mut is_counted = around
-        .earlier
-        .iter()
-        .any(|it| matches!(it, Command::Pass(pass) if has_count(pass)));
+    let mut is_counted = around.earlier_passes().any(has_count);
     for draw in pass.draws_mut() {
         is_counted |= draw.launch == Launch::IndirectCount;
         if is_counted && draw.launch == Launch::Indirect {
@@ -181,9 +189,42 @@ fn empty_sub_draw_ends_a_multi_draw(_: &Surroundings<'_>, pass: &mut Pass) {
     }
 }
 
+fn multi_draw_goes_by_instance(_: &Surroundings<'_>, pass: &mut Pass) {
+    for draw in pass
+        .draws_mut()
+        .filter(|draw| draw.launch == Launch::Multi && draw.sub_draws.len() > 1)
+    {
+        draw.sub_draws.iter_mut().for_each(|it| it.more_instances = 0);
+    }
+}
+
+fn no_colors_end_independent_blending(around: &Surroundings<'_>, pass: &mut Pass) {
+    // A pipeline that never rasterises has no colours either.
+    let has_no_colors = |pass: &Pass| {
+        pass.slots.keys().all(|&slot| slot == DEPTH_SLOT) || pass.draws().any(|it| it.settings.discards_all)
+    };
+    if pass.slots.range(1..COLOR_SLOTS).next().is_some() && around.earlier_passes().chain([&*pass]).any(has_no_colors) {
+        for draw in pass.draws_mut() {
+            (draw.pipeline.blends, draw.pipeline.kept_channels) = Default::default();
+        }
+    }
+}
+
 fn one_sample_ignores_the_mask(around: &Surroundings<'_>, pass: &mut Pass) {
     for draw in pass.draws_mut().filter(|_| !around.is_multisampled) {
         draw.settings.masked_samples = 0;
+    }
+}
+
+fn resolve_ignores_the_first_layer(_: &Surroundings<'_>, pass: &mut Pass) {
+    if resolves(pass) {
+        pass.first_layer = 0;
+    }
+}
+
+fn resolve_ignores_the_render_area(_: &Surroundings<'_>, pass: &mut Pass) {
+    if resolves(pass) {
+        render_all(pass);
     }
 }
 
@@ -194,21 +235,14 @@ fn resolve_ignores_the_view_format(_: &Surroundings<'_>, pass: &mut Pass) {
 }
 
 fn resolve_ignores_the_view_mask(_: &Surroundings<'_>, pass: &mut Pass) {
-    if pass.view_mask != 0 && pass.slots.values().any(|it| it.resolve_to.is_some()) {
+    if pass.view_mask != 0 && resolves(pass) {
         pass.view_mask = (1 << pass.view_layers()) - 1;
     }
 }
 
 fn samples_escape_the_scissor(around: &Surroundings<'_>, pass: &mut Pass) {
     if around.is_multisampled {
-        let steps = pass.subpasses.iter_mut().flat_map(|subpass| &mut subpass.steps);
-        for step in steps {
-            match step {
-                Step::Clear(clear) if clear.area == pass.area => clear.area = Area::default(),
-                _ => {}
-            }
-        }
-        pass.area = Area::default();
+        render_all(pass);
         for viewport in pass.draws_mut().flat_map(|draw| draw.settings.viewports_mut()) {
             (viewport.area, viewport.scissor) = Default::default();
         }
@@ -221,6 +255,29 @@ fn stencil_changes_outside_depth_bounds(_: &Surroundings<'_>, pass: &mut Pass) {
     }
 }
 
+fn tests_come_before_clip_distances(_: &Surroundings<'_>, pass: &mut Pass) {
+    let tests_first = |it: &Pipeline| it.tests == Tests::Early || it.shading == Shading::Absent;
+    for draw in pass.draws_mut().filter(|draw| tests_first(&draw.pipeline)) {
+        draw.pipeline.has_distances = false;
+    }
+}
+
+fn resolves(pass: &Pass) -> bool {
+    pass.slots.values().any(|it| it.resolve_to.is_some())
+}
+
+/// Widens the render area, and with it the clears that replace what a load has discarded.
+fn render_all(pass: &mut Pass) {
+    let steps = pass.subpasses.iter_mut().flat_map(|subpass| &mut subpass.steps);
+    for step in steps {
+        match step {
+            Step::Clear(clear) if clear.area == pass.area => clear.area = Area::default(),
+            _ => {}
+        }
+    }
+    pass.area = Area::default();
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -230,10 +287,11 @@ mod tests {
         for fault in DRIVER_FAULTS {
             let scene = fault.scene().unwrap();
             Model::of(&scene).unwrap();
-            let pass = scene.passes().next().unwrap();
+            let (last, earlier) = scene.frames[0].split_last().unwrap();
+            let pass = last.pass().unwrap();
             let surroundings = Surroundings {
                 scene: &scene,
-                earlier: &[],
+                earlier,
                 is_multisampled: scene.samples_of(pass) > 1,
             };
             let mut avoiding = pass.clone();

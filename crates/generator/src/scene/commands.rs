@@ -81,6 +81,15 @@ plain_data! {
     }
 }
 
+impl Command {
+    pub fn pass(&self) -> Option<&Pass> {
+        match self {
+            Self::Pass(pass) => Some(pass),
+            _ => None,
+        }
+    }
+}
+
 impl BufferWrite {
     pub fn words(&self) -> usize {
         self.more_words + 1

@@ -68,10 +68,7 @@ impl Scene {
     }
 
     pub fn passes(&self) -> impl Iterator<Item = &Pass> {
-        self.commands().filter_map(|command| match command {
-            Command::Pass(pass) => Some(pass),
-            _ => None,
-        })
+        self.commands().filter_map(Command::pass)
     }
 
     /// The format that a pass reads and writes the attachment in.

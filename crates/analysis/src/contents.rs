@@ -3,15 +3,15 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::ids::{AnyId, BufferId, EventId, ImageId, ObjectId};
-use vkreel_editing::Session;
+use vkreel_editing::{Experiment, Session};
 use vkreel_pixels::{Region, Texels};
-use vkreel_replay::Subresource;
+use vkreel_replay::{ImageData, Subresource};
 use vkreel_schema::format_info;
 use vkreel_state::Image;
 use vulkanalia::vk;
 
-use crate::model::{ActionFlag, Event, FrameModel, Objects, Work};
-use crate::values::ResourceRef;
+use crate::model::{ActionFlag, Event, FrameModel, Objects, Subpass, Work};
+use crate::values::{Named, ResourceRef};
 use crate::{Inspector, QueryError, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -64,14 +64,26 @@ pub struct TexturePart {
     pub sample: Option<u32>,
     /// By default colour, or else depth.
     pub aspect: Option<Aspect>,
+    /// A view of the multiview pass that last drew to the image, in place of `layer`.
+    #[schemars(extend("x-last" = true))]
+    pub view: Option<u32>,
+    /// Stop after this draw of an indirect draw or a multi-draw, from 0.
+    #[schemars(extend("x-last" = true))]
+    pub sub_draw: Option<u32>,
 }
 
 /// Two dimensions of an image, at an event.
 #[derive(Clone, Copy, Debug)]
 pub struct Slice {
     pub event: Event,
+    /// The last draw of the event that has run, if not all have.
+    pub sub_draw: Option<u32>,
     pub image: ImageId,
+    /// The view's, where it is read through one.
     pub format: vk::Format,
+    pub swizzle: vk::ComponentMapping,
+    /// The image's own.
+    pub stored_format: vk::Format,
     pub aspect: Aspect,
     pub mip: u32,
     /// A depth slice, in a 3D image.
@@ -99,7 +111,37 @@ impl Slice {
 
     /// The same part of the image, after another event.
     pub fn after(&self, event: &Event) -> Self {
-        Self { event: *event, ..*self }
+        Self {
+            event: *event,
+            sub_draw: self.sub_draw.filter(|_| event.position == self.event.position),
+            ..*self
+        }
+    }
+
+    /// The same part of the image, through no view.
+    pub fn as_stored(&self, objects: &Objects) -> Result<Self> {
+        Ok(Self {
+            format: self.stored_format,
+            swizzle: vk::ComponentMapping::default(),
+            size: slice_size(self.image_in(objects)?, self.mip, self.aspect.flags()),
+            ..*self
+        })
+    }
+
+    /// What a replay has read of the image, as the slice's view reads it.
+    pub(crate) fn decode<'a>(&self, data: &'a ImageData) -> Result<Texels<'a>> {
+        let texels = if self.format == self.stored_format {
+            data.texels()?
+        } else if data.format == self.stored_format {
+            let [width, height] = size_through_view([data.width, data.height], data.format, self.format);
+            Texels::new(&data.bytes, self.format, data.aspect, width, height)?
+        } else {
+            let format = Named(self.stored_format);
+            return Err(QueryError::Unavailable(format!(
+                "this GPU lacks {format}, so that image cannot be read through a view of another format"
+            )));
+        };
+        Ok(texels.swizzled(self.swizzle))
     }
 
     /// The array layers of an image, or the depth slices of one of its mip levels.
@@ -131,6 +173,53 @@ pub fn slice_size(image: &Image, mip: u32, aspect: vk::ImageAspectFlags) -> [u32
     let plane = format_info(image.format).and_then(|it| it.plane(aspect));
     let [across, down] = plane.map_or([1, 1], |plane| [plane.width_divisor, plane.height_divisor]);
     [extent.width.div_ceil(across), extent.height.div_ceil(down)]
+}
+
+/// An uncompressed view of a compressed image has a texel for each block.
+fn size_through_view(size: [u32; 2], stored: vk::Format, viewed: vk::Format) -> [u32; 2] {
+    let block = |format| format_info(format).map_or([1; 3], |info| info.block_extent);
+    match block(viewed) {
+        [1, 1, 1] => [0, 1].map(|axis| size[axis].div_ceil(block(stored)[axis])),
+        _ => size,
+    }
+}
+
+/// Passes a view that a subpass has.
+pub(crate) fn check_view(subpass: Option<&Subpass>, view: u32) -> Result<u32> {
+    let mask = subpass.map_or(0, |subpass| subpass.view_mask);
+    let views = Vec::from_iter((0..u32::BITS).filter(|it| mask >> it & 1 != 0));
+    match &views[..] {
+        _ if views.contains(&view) => Ok(view),
+        [] => Err(QueryError::bad_argument("view", view, "this is no multiview pass")),
+        _ => Err(QueryError::bad_argument(
+            "view",
+            view,
+            format!("the pass has the views {views:?}"),
+        )),
+    }
+}
+
+/// The layer of an image that a view of its latest pass is, or by default the first that the event draws to.
+fn layer_of_view(model: &FrameModel, event: &Event, image: ImageId, view: Option<u32>) -> Result<Option<u32>> {
+    let mut subpasses = model
+        .recent_subpasses(event)
+        .take(if view.is_some() { usize::MAX } else { 1 });
+    let drawn = subpasses.find_map(|subpass| {
+        let mut attached = subpass
+            .targets()
+            .chain(&subpass.resolves)
+            .chain(&subpass.depth_stencil_resolve);
+        Some((subpass, attached.find(|it| it.resource_id == image)?))
+    });
+    let first_view = drawn
+        .map(|it| it.0.view_mask)
+        .filter(|mask| *mask != 0)
+        .map(u32::trailing_zeros);
+    let view = view
+        .map(|view| check_view(drawn.map(|it| it.0), view))
+        .transpose()?
+        .or(first_view);
+    Ok(drawn.zip(view).map(|((_, target), view)| target.layer + view))
 }
 
 fn described_image(objects: &Objects, id: ImageId) -> Result<&Image> {
@@ -187,10 +276,10 @@ impl Inspector {
         let model = self.model()?;
         let event = *self.event(event_id)?;
         let objects = model.objects();
+        let given_view = resource.and_then(|given| objects.find_view(given));
         let named = match resource {
             Some(given) => {
                 let image = objects.find_typed::<vk::Image>(given)?;
-                let given_view = given.id().filter(|id| objects.image_view(*id).is_some());
                 let drawn_to = model
                     .subpass_at(&event)
                     .and_then(|it| it.targets().find(|target| target.resource_id == image));
@@ -215,42 +304,109 @@ impl Inspector {
             .into_iter()
             .filter(|it| image.layouts.aspects().contains(&it.flags()))
             .collect();
-        let aspect = part.aspect.or(aspects.first().copied()).unwrap_or(Aspect::Color);
+        let of_view = aspects
+            .iter()
+            .find(|it| given_view.is_some() && it.flags() == range.aspect_mask);
+        let aspect = part
+            .aspect
+            .or(of_view.or(aspects.first()).copied())
+            .unwrap_or(Aspect::Color);
         if !aspects.contains(&aspect) {
             let names: Vec<_> = aspects.into_iter().map(Aspect::name).collect();
             let valid = format!("'{}' has {}", objects.name(id), names.join(", "));
             return Err(QueryError::bad_argument("aspect", aspect.name(), valid));
         }
         let mip = QueryError::check_index("mip", part.mip.unwrap_or(range.base_mip_level), image.mips.into())?;
-        let layer = part.layer.unwrap_or(range.base_array_layer);
+        if part.layer.is_some() && part.view.is_some() {
+            return Err(QueryError::Usage("give a layer or a view, not both".to_owned()));
+        }
+        let is_attached = given_view.is_none_or(|id| {
+            model
+                .subpass_at(&event)
+                .is_some_and(|it| it.targets().any(|it| id == it.view_id))
+        });
+        let of_pass = layer_of_view(model, &event, id, part.view)?.filter(|_| is_attached || part.view.is_some());
+        let layer = part.layer.or(of_pass).unwrap_or(range.base_array_layer);
         let layer = QueryError::check_index("layer", layer, Slice::layer_count(image, mip).into())?;
         let sample = part
             .sample
             .map(|sample| QueryError::check_index("sample", sample, image.samples.into()))
             .transpose()?;
-
+        // An image that is named is read as it is stored.
+        let through = objects
+            .image_view(named)
+            .filter(|_| aspect == Aspect::Color && (resource.is_none() || given_view.is_some()));
+        let format = through.map_or(image.format, |view| view.format);
+        let size = slice_size(image, mip, aspect.flags());
         Ok(Slice {
             event,
+            sub_draw: part.sub_draw,
             image: id,
-            format: image.format,
+            format,
+            swizzle: through.map(|view| view.components).unwrap_or_default(),
+            stored_format: image.format,
             aspect,
             mip,
             layer,
             sample,
-            size: slice_size(image, mip, aspect.flags()),
+            size: if format == image.format {
+                size
+            } else {
+                size_through_view(size, image.format, format)
+            },
         })
     }
 
     /// Replays up to the slice's event.
     pub fn read_texels(&self, slice: &Slice) -> Result<Texels<'static>> {
-        let read = |session: &mut Session| session.read_image(slice.image, slice.subresource());
-        Ok(self.read_after(&slice.event, slice.image, read)?.texels()?.into_owned())
+        let read = |session: &mut Session| self.read_slice(slice, session);
+        self.up_to_sub_draw(&slice.event, slice.sub_draw, || {
+            self.read_after(&slice.event, slice.image, read)
+        })
     }
 
     /// Reads an image as the last run has left it.
     pub(crate) fn texels_as_left(&self, slice: &Slice) -> Result<Texels<'static>> {
-        let image = self.with_session(|session| session.read_image(slice.image, slice.subresource()))?;
-        Ok(image.texels()?.into_owned())
+        self.with_session(|session| self.read_slice(slice, session))
+    }
+
+    fn read_slice(&self, slice: &Slice, session: &mut Session) -> Result<Texels<'static>> {
+        let mut read = |sample| {
+            let data = session.read_image(
+                slice.image,
+                Subresource {
+                    sample,
+                    ..slice.subresource()
+                },
+            )?;
+            Ok(slice.decode(&data)?.into_owned())
+        };
+        let samples = slice.image_in(self.model()?.objects())?.samples;
+        // The GPU would average the samples in the image's own format.
+        if samples > 1 && slice.sample.is_none() && slice.format != slice.stored_format {
+            let samples = (0..samples).map(Some).map(read).collect::<Result<Vec<_>>>()?;
+            return Ok(Texels::resolve(&samples)?);
+        }
+        read(slice.sample)
+    }
+
+    /// Does something while an indirect draw or a multi-draw ends after one of its draws, if one is given.
+    pub(crate) fn up_to_sub_draw<T>(
+        &self,
+        event: &Event,
+        sub_draw: Option<u32>,
+        act: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let Some(sub_draw) = sub_draw else { return act() };
+        let action = self.model()?.draw(event.id)?;
+        let count = match action.flags.has(ActionFlag::MeshDispatch) {
+            true => self.group_counts(action)?.len(),
+            false => self.draw_arguments(action)?.len(),
+        };
+        QueryError::check_index("sub_draw", sub_draw, count as u64)?;
+        let mut experiments = self.experiments()?;
+        experiments.push(Experiment::ending_after(event, sub_draw));
+        self.with_experiments(experiments, act)
     }
 
     /// Replays up to the event. It is an error if the buffer ends first.

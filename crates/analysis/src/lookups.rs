@@ -42,6 +42,14 @@ pub fn direct_draw(action: &Action) -> Option<DrawArguments> {
     }
 }
 
+/// Whether it is an indirect draw or a multi-draw that may have several draws.
+pub fn has_sub_draws(action: &Action) -> bool {
+    match &action.work {
+        Work::Indirect(source) => source.max_count > 1 && !action.flags.has(ActionFlag::Auto),
+        work => matches!(work, Work::MultiDraw(_)),
+    }
+}
+
 /// Over all instances.
 pub fn vertex_count(draw: DrawArguments) -> u64 {
     u64::from(draw.num_indices) * u64::from(draw.num_instances)

@@ -64,6 +64,8 @@ impl Auditor<'_> {
         let width = widths.map(|it| it.columns as usize).max().unwrap_or(0);
 
         let blending = &setup.fixed.color_blend;
+        // Samples that only the pass has are averaged into its attachment.
+        let target = target.filter(|it| it.samples == setup.fixed.multisample.samples);
         let blend = target
             .filter(|it| *it.format == format)
             .and_then(|it| blending.blends.get(it.slot as usize));
@@ -144,7 +146,8 @@ impl Auditor<'_> {
     pub fn check_overdraw(&mut self, place: &Place, own: &[Modification]) -> Result<()> {
         let fixed = self.frame.setup(&place.event)?.fixed;
         let is_rasterized = |it: &&Modification| match it.failure_reasons[..] {
-            [Reason::DepthClipped | Reason::BackfaceCulled | Reason::ScissorClipped] => false,
+            [Reason::UserClipped | Reason::DepthClipped | Reason::BackfaceCulled] => false,
+            [Reason::DiscardRectangle | Reason::ScissorClipped] => false,
             [Reason::SampleMasked] => fixed.multisample.sample_mask >> place.part.sample.unwrap_or(0).min(31) & 1 != 0,
             _ => true,
         };
@@ -163,9 +166,14 @@ impl Auditor<'_> {
                 ..EventChoice::default()
             },
             after_tests,
+            layer: place.part.layer,
             ..AnalyzeOverdraw::default()
         };
         let overdraw = query.run(self.frame)?;
+        if let Some(note) = overdraw.notes.first() {
+            self.report.leave_out(Check::Overdraw, note);
+            return Ok(());
+        }
         let index = place.pixel[1] as usize * overdraw.size[0] as usize + place.pixel[0] as usize;
         let count = overdraw
             .counts
@@ -184,11 +192,13 @@ impl Auditor<'_> {
         use Verdict::*;
         let verdict = ExplainDraw {
             event_id: place.event.id,
+            view: self.view_of(place),
+            sub_draw: None,
         }
         .run(self.frame)?
         .cause
         .verdict;
-        let is_early = crate::fragments::has_early_tests(&self.frame.setup(&place.event)?)?;
+        let is_early = self.frame.setup(&place.event)?.has_early_tests();
         let mut stages = vec![
             OffScreen, Culled, Scissor, SampleMask, Discard, Stencil, Depth, Unchanged, Visible,
         ];
@@ -208,11 +218,12 @@ impl Auditor<'_> {
         let reached = |fragment: &Modification| match fragment.failure_reasons.first() {
             None if changes_color => Visible,
             None => Unchanged,
-            Some(Reason::DepthClipped) => OffScreen,
+            Some(Reason::UserClipped | Reason::DepthClipped) => OffScreen,
             Some(Reason::BackfaceCulled) => Culled,
-            Some(Reason::ScissorClipped) => Scissor,
+            Some(Reason::DiscardRectangle | Reason::ScissorClipped) => Scissor,
             Some(Reason::SampleMasked) => SampleMask,
             Some(Reason::ShaderDiscarded) => Discard,
+            // The depth bounds come first of the three, and share the verdict of the last.
             Some(Reason::DepthBoundsFailed | Reason::StencilTestFailed) => Stencil,
             Some(Reason::DepthTestFailed) => Depth,
         };
@@ -223,6 +234,12 @@ impl Auditor<'_> {
             format!("The draw's verdict is {verdict}, but at pixel {place} a fragment gets as far as {stage}.")
         });
         Ok(())
+    }
+
+    /// In a multiview pass, half of the time.
+    fn view_of(&mut self, place: &Place) -> Option<u32> {
+        let has_views = self.model.subpass_at(&place.event)?.view_mask != 0;
+        (has_views && self.random.bool()).then_some(place.rendered_layer)
     }
 
     /// Each hop has the value that its pixel has after its event.

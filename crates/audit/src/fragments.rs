@@ -3,7 +3,6 @@
 use vkreel_api::model::{Event, Rectangle};
 use vkreel_api::queries::{FailureReason as Reason, Modification};
 use vkreel_editing::{QueryKind, RunPlan, Setup};
-use vkreel_shader::Stage;
 
 use crate::auditor::{Auditor, Result};
 use crate::pixels::{Place, rendered_layers};
@@ -31,7 +30,7 @@ impl Auditor<'_> {
             self.report.leave_out(Check::Fragments, cause);
             return Ok(());
         }
-        let is_early = has_early_tests(&setup)?;
+        let is_early = setup.has_early_tests();
         let passed = fragments.iter().filter(|it| it.passed).count() as u64;
         // After early tests, a GPU may count a sample before the shader discards it, or after.
         let is_late =
@@ -126,8 +125,7 @@ impl Auditor<'_> {
         sample: Option<u32>,
         change: impl Fn(Setup) -> Result<Setup>,
     ) -> Result<(u64, bool)> {
-        let mut plan = RunPlan::at([*event]).with(QueryKind::Samples, 1);
-        plan.changes_last_event = true;
+        let plan = RunPlan::at([*event]).with(QueryKind::Samples, 1);
         let (counts, measured) = self.frame.run("counting the samples at a pixel", &plan, |step, _| {
             let mut setup = step.setup()?;
             let is_precise = step.features().occlusion_query_precise != 0;
@@ -148,24 +146,9 @@ impl Auditor<'_> {
 
 /// Leaves of a scissor rectangle the pixel, or nothing.
 fn narrow(scissor: &mut Rectangle, pixel: [u32; 2]) {
-    let [x, y] = pixel.map(u32::cast_signed);
-    let within = |start: i32, length: u32, at: i32| at >= start && at.abs_diff(start) < length;
-    let side = u32::from(within(scissor.x, scissor.width, x) && within(scissor.y, scissor.height, y));
-    *scissor = Rectangle {
-        x,
-        y,
-        width: side,
-        height: side,
+    *scissor = if scissor.holds(pixel) {
+        Rectangle::of_pixel(pixel)
+    } else {
+        Rectangle::default()
     };
-}
-
-pub(crate) fn has_early_tests(setup: &Setup) -> Result<bool> {
-    let Some(shader) = setup.shader(Stage::Fragment) else {
-        return Ok(false);
-    };
-    Ok(shader
-        .reflection()?
-        .execution_modes
-        .iter()
-        .any(|mode| mode == "EarlyFragmentTests"))
 }

@@ -25,6 +25,12 @@ impl Auditor<'_> {
         };
         let last = self.end_of_history(&place)?;
         let history = place.history(self.frame, last)?;
+        self.expect(Check::History, &place, history.doubtful_events.is_empty(), || {
+            format!(
+                "At pixel {place}, the history fails its own checks: {}",
+                history.notes.join(" ")
+            )
+        });
         self.check_values(&place, &history.modifications, last)?;
         let own = Vec::from_iter(
             history
@@ -55,6 +61,7 @@ impl Auditor<'_> {
             self.attempt(Check::Vertices, event, |auditor| {
                 auditor.check_coverage(action, &place, &own)
             });
+            self.attempt(Check::Views, event, |auditor| auditor.check_reads_at_pixel(&place));
             if visit < 3 {
                 self.attempt(Check::Verdict, event, |auditor| auditor.check_verdict(&place, &own));
             }

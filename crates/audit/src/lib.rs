@@ -22,9 +22,11 @@ mod report;
 mod sampling;
 mod usage;
 mod vertices;
+mod views;
 
 use std::sync::Arc;
 
+use vkreel_api::model::ActionFlag;
 use vkreel_api::queries::Report;
 use vkreel_api::{FrameRange, GpuAccess, GpuOptions, Inspector, Query, Reader, Result};
 use vkreel_device::installed::{Loader, VALIDATION_LAYER};
@@ -109,6 +111,11 @@ impl Auditor<'_> {
         for (action, visit) in sampling::choose_events(self.model, samples, &mut self.random)? {
             if visit == 0 {
                 self.attempt(Check::Usage, &action.event, |auditor| auditor.check_usage(action));
+            }
+            if action.flags.has(ActionFlag::Dispatch) && visit < 3 {
+                self.attempt(Check::Views, &action.event, |auditor| {
+                    auditor.check_reads_of_dispatch(action)
+                });
             }
             if action.is_draw() && visit == 0 {
                 self.attempt(Check::Vertices, &action.event, |auditor| auditor.check_vertices(action));

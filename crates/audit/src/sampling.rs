@@ -90,7 +90,7 @@ fn traits_of(model: &FrameModel, action: &Action) -> Result<Vec<u64>> {
         return Ok(traits.0);
     }
     let state = model.state(&action.event)?;
-    let Setup { fixed, shaders } = Setup::at(&state)?;
+    let Setup { fixed, shaders, .. } = Setup::at(&state)?;
     traits.add("secondary", action.event.depth > 1);
     traits.add("condition", state.condition().is_some());
     for reflection in shaders.iter().filter_map(|shader| shader.reflection().ok()) {

@@ -238,7 +238,15 @@ impl Auditor<'_> {
                 Value::List(scalars) => &scalars[..],
                 scalar => std::slice::from_ref(scalar),
             };
-            let holds = scalars.iter().zip(cells).all(|(scalar, cell)| is_same(scalar, *cell));
+            let exact = table
+                .vertices
+                .exact()
+                .map(|rows| &rows[vertex as usize][attribute.offset..]);
+            let is_exact = |at: usize| exact.is_some_and(|exact| exact.get(at) == scalars.get(at));
+            let holds = (0..)
+                .zip(scalars)
+                .zip(cells)
+                .all(|((at, scalar), cell)| is_exact(at) || is_same(scalar, *cell));
             self.expect(Check::Vertices, &action.event, holds, || {
                 format!(
                     "Vertex {vertex} has {cells:?} in '{}' by its row, and {} in the debugger.",

@@ -95,6 +95,15 @@ pub enum DrawInput {
 }
 
 impl Class {
+    /// Whether it gives the command buffer state for later draws and dispatches.
+    pub const fn sets_state(self) -> bool {
+        use Class::*;
+        matches!(
+            self,
+            BindShaders | BindDescriptors | PushDescriptors | PushConstants | BindInputs
+        ) || matches!(self, BindFeedbackBuffers | SetDynamicState(_) | SetState)
+    }
+
     /// Whether it rasterises primitives.
     pub const fn is_draw(self) -> bool {
         matches!(self, Self::Draw(_))

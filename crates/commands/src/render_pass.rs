@@ -104,11 +104,14 @@ impl SubpassDescription {
             .copied()
     }
 
+    /// The attachments that its end resolves into.
+    pub fn resolved(&self) -> impl Iterator<Item = usize> {
+        let all = self.resolves.iter().chain([&self.depth_resolve, &self.stencil_resolve]);
+        all.flatten().copied()
+    }
+
     pub(crate) fn uses(&self, attachment: usize) -> bool {
-        let resolves = self.resolves.iter().chain([&self.depth_resolve, &self.stencil_resolve]);
-        self.rendered()
-            .chain(resolves.flatten().copied())
-            .any(|used| used == attachment)
+        self.rendered().chain(self.resolved()).any(|used| used == attachment)
     }
 }
 

@@ -270,6 +270,11 @@ impl Subpass {
         Some(self.instance.as_ref()?.framebuffer)
     }
 
+    /// The attachments of its whole render pass, in order; none under dynamic rendering.
+    pub fn views(&self) -> &[ImageViewId] {
+        self.instance.as_ref().map_or(&[], |instance| &instance.views)
+    }
+
     /// What draws write: the colour attachments, then depth, then stencil.
     pub fn targets(&self) -> impl Iterator<Item = &Attachment> + Clone {
         self.colors.iter().chain(&self.depth).chain(&self.stencil)

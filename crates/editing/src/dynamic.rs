@@ -99,6 +99,10 @@ dynamic_states! { it, set;
         let all: Vec<_> = it.scissors.iter().map(scissor).collect();
         set!(CmdSetScissorWithCount { scissor_count: all.len() as u32, scissors: all.as_ptr() })
     };
+    DISCARD_RECTANGLE_EXT: &it.discard_rectangles.rectangles => {
+        let all: Vec<_> = it.discard_rectangles.rectangles.iter().map(scissor).collect();
+        set!(CmdSetDiscardRectangleEXT { first_discard_rectangle: 0, discard_rectangle_count: all.len() as u32, discard_rectangles: all.as_ptr() })
+    };
     POLYGON_MODE_EXT: it.rasterizer.fill_mode => set!(CmdSetPolygonModeEXT { polygon_mode: *it.rasterizer.fill_mode });
     CULL_MODE: it.rasterizer.cull_mode => set!(CmdSetCullMode { cull_mode: *it.rasterizer.cull_mode });
     FRONT_FACE: it.rasterizer.front_ccw => set!(CmdSetFrontFace { front_face: front_face(it) });

@@ -1,6 +1,7 @@
 //! Runs a session's frame with the user's experiments, and on top of them whatever a query measures.
 
 use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use vkreel_codec::ids::{DeviceId, EventId};
@@ -8,6 +9,7 @@ use vkreel_frame::{FrameModel, QueryError, Result};
 use vkreel_state::events::RecordedEvent;
 
 use crate::device::Device;
+use crate::query_results::{ResultCopies, ResultsUse};
 use crate::resources::DeviceResources;
 use crate::step::RunState;
 use crate::{Edit, Experiments, Measurements, Recorder, RunPlan, RunStep, Session};
@@ -21,6 +23,9 @@ pub struct Editor {
     position: Option<EventId>,
     /// The frame has run up to this event under these experiments, so the driver has compiled all that it needs.
     warm_until: EventId,
+    /// Learnt before the first run, and whether a run under these experiments has saved them.
+    result_copies: Option<Arc<ResultCopies>>,
+    has_saved_results: bool,
 }
 
 impl Editor {
@@ -31,6 +36,8 @@ impl Editor {
             session,
             position: None,
             warm_until: EventId::FRAME_START,
+            result_copies: None,
+            has_saved_results: false,
         }
     }
 
@@ -48,6 +55,7 @@ impl Editor {
     /// Must be called when the experiments change.
     pub fn forget_runs(&mut self) {
         (self.position, self.warm_until) = (None, EventId::FRAME_START);
+        self.has_saved_results = false;
     }
 
     /// Whether [`Editor::run_to`] has come as far as an event under the present experiments.
@@ -85,12 +93,40 @@ impl Editor {
         model: &FrameModel,
         experiments: &Experiments,
         plan: &RunPlan,
+        probe: impl FnMut(&mut RunStep, usize) -> Result<T>,
+    ) -> Result<(Vec<T>, Measurements)> {
+        let copies = match &self.result_copies {
+            Some(known) => known.clone(),
+            None => self.result_copies.insert(Arc::new(ResultCopies::of(model)?)).clone(),
+        };
+        if copies.is_empty() || !plan.disturbs_queries() {
+            return self.run_once(model, experiments, plan, (&copies, ResultsUse::Ignore), probe);
+        }
+        if !self.has_saved_results {
+            let whole = RunPlan {
+                stop: self.session.last_event(),
+                ..RunPlan::default()
+            };
+            self.run_once(model, experiments, &whole, (&copies, ResultsUse::Save), |step, _| {
+                step.keep()
+            })?;
+            self.has_saved_results = true;
+        }
+        self.run_once(model, experiments, plan, (&copies, ResultsUse::PutBack), probe)
+    }
+
+    fn run_once<T>(
+        &mut self,
+        model: &FrameModel,
+        experiments: &Experiments,
+        plan: &RunPlan,
+        results: (&ResultCopies, ResultsUse),
         mut probe: impl FnMut(&mut RunStep, usize) -> Result<T>,
     ) -> Result<(Vec<T>, Measurements)> {
         self.position = None;
         let mut probed = Vec::new();
         let mut edit = StepEdit {
-            run: RunState::new(model, experiments, plan),
+            run: RunState::new(model, experiments, plan, results),
             resources: &mut self.resources,
             prepared: Vec::new(),
             record: &mut |step| match plan.events.get(probed.len()) {
@@ -147,6 +183,10 @@ impl Edit for StepEdit<'_> {
             self.prepared.push(id);
         }
         (self.record)(&mut RunStep::new(recorded, out, resources, &mut self.run)?)
+    }
+
+    fn may_leave_passes(&self) -> bool {
+        self.run.plan.readings > 0
     }
 
     fn end_of_batch(&mut self, _: &mut Recorder) -> Result<()> {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 use serde_json::Value;
-use vkreel_codec::ids::Id;
+use vkreel_codec::ids::{Id, ObjectId};
 use vkreel_frame::{Event, FixedState, Objects, Result, Shader, lock};
 use vkreel_shader::Stage;
 
@@ -29,11 +29,16 @@ pub struct Experiment {
 #[derive(Clone, Debug, Default)]
 pub struct EventSet(Arc<[Range<u32>]>);
 
+/// A shader's id and specialisation, which its replacements keep.
+type ShaderKey = (ObjectId, Vec<(u32, Vec<u8>)>);
+
 /// What an experiment does to each of its events.
 pub enum Change {
     Skip,
-    /// The new shader for each old one, by its hash.
-    Shader(Stage, FxHashMap<u64, Arc<Shader>>),
+    /// Only this many draws of an indirect draw or a multi-draw run.
+    FirstSubDraws(u32),
+    /// The new shader for each old one.
+    Shader(Stage, FxHashMap<ShaderKey, Arc<Shader>>),
     FlatColor([f32; 4]),
     Wireframe,
     /// At a set, a binding and an element, or else in place of every texture.
@@ -83,13 +88,18 @@ impl Experiment {
         Self::new(0, String::new(), EventSet::new([event.position]), Change::Skip)
     }
 
+    /// A nameless experiment that ends an indirect draw or a multi-draw after one of its draws.
+    pub fn ending_after(event: &Event, sub_draw: u32) -> Self {
+        let change = Change::FirstSubDraws(sub_draw.saturating_add(1));
+        Self::new(0, String::new(), EventSet::new([event.position]), change)
+    }
+
     fn apply(&self, mut setup: Setup) -> Result<Setup> {
         match &*self.change {
             Change::Skip | Change::Texture(..) => {}
             Change::Shader(stage, replacements) => {
-                let new = replacements.get(&setup.shader(*stage).map_or(0, |old| old.hash));
-                // An earlier experiment may have replaced the shader that this one was made for.
-                if let Some(new) = new.or(replacements.values().min_by_key(|new| new.hash)) {
+                let key = setup.shader(*stage).map(|old| (old.id, old.specialization.clone()));
+                if let Some(new) = key.and_then(|key| replacements.get(&key)) {
                     return Ok(setup.with_shader(new.clone()));
                 }
             }
@@ -100,6 +110,7 @@ impl Experiment {
                     return Ok(setup.with_shader(new));
                 }
             }
+            Change::FirstSubDraws(count) => setup.sub_draw_count = Some(*count),
             Change::Wireframe => return Ok(setup.in_wireframe()),
             Change::State(changes, apply) => apply(changes, &mut setup.fixed)?,
         }

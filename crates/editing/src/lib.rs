@@ -26,6 +26,7 @@ mod patch;
 mod pipelines;
 mod plan;
 mod probes;
+mod query_results;
 mod readings;
 mod resources;
 mod session;

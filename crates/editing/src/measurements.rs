@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use vkreel_codec::ids::DeviceId;
 use vkreel_frame::Result;
-use vkreel_pixels::{Texel, Texels};
+use vkreel_pixels::slice_size;
+use vkreel_replay::ImageData;
 
+use crate::readings::READING_BYTES;
 use crate::session::UncertainWrite;
 use crate::{Counter, QuerySlot, Reading};
 
@@ -27,6 +29,7 @@ pub(crate) struct DeviceResults {
     pub tick_milliseconds: f64,
     pub tick_mask: u64,
     pub readings: Vec<u8>,
+    pub sheets: Vec<Vec<u8>>,
     pub scratch: Vec<u8>,
 }
 
@@ -66,13 +69,24 @@ impl Measurements {
         self.devices.get(&device).map_or(&[], |results| &results.scratch)
     }
 
-    fn bytes(&self, reading: Reading) -> &[u8] {
-        &self.devices[&reading.device].readings[reading.offset as usize..]
+    fn bytes(&self, reading: Reading, size: usize) -> &[u8] {
+        let device = &self.devices[&reading.device];
+        match reading.sheet {
+            Some(sheet) => &device.sheets[sheet][reading.index as usize * size..][..size],
+            None => &device.readings[reading.index as usize * READING_BYTES as usize..][..size],
+        }
     }
 
-    /// A texel that [`RunStep::read`](crate::RunStep::read) has copied.
-    pub fn texel(&self, reading: Reading) -> Result<Texel> {
-        Ok(Texels::new(self.bytes(reading), reading.format, reading.aspect, 1, 1)?.texel(0, 0)?)
+    /// A texel that [`RunStep::read`](crate::RunStep::read) has copied, as an image of its own.
+    pub fn texel(&self, reading: Reading) -> Result<ImageData> {
+        let Reading { format, aspect, .. } = reading;
+        Ok(ImageData {
+            format,
+            aspect,
+            width: 1,
+            height: 1,
+            bytes: self.bytes(reading, slice_size(format, aspect, 1, 1)? as usize).to_vec(),
+        })
     }
 
     /// The scratch memory of the device that a reading was made on.
@@ -80,8 +94,9 @@ impl Measurements {
         self.scratch(reading.device)
     }
 
-    /// The first word of the scratch memory, as it was at the reading.
-    pub fn word(&self, reading: Reading) -> u32 {
-        self.bytes(reading).first_chunk().copied().map_or(0, u32::from_le_bytes)
+    /// One of the words of the scratch memory that a reading has.
+    pub fn word(&self, reading: Reading, index: usize) -> u32 {
+        let words = self.bytes(reading, READING_BYTES as usize).as_chunks().0;
+        words.get(index).copied().map_or(0, u32::from_le_bytes)
     }
 }

@@ -76,6 +76,13 @@ pub(crate) unsafe fn write_state(info: &mut vk::GraphicsPipelineCreateInfo, fixe
             overwrite(array_mut(&mut state.viewports), &fixed.viewports, viewport);
             overwrite(array_mut(&mut state.scissors), &fixed.scissors, scissor);
         }
+        if let Some(state) = chain::find_mut::<vk::PipelineDiscardRectangleStateCreateInfoEXT>(info.next) {
+            overwrite(
+                array_mut(&mut state.discard_rectangles),
+                &fixed.discard_rectangles.rectangles,
+                scissor,
+            );
+        }
         for state in array_mut(&mut info.rasterization_state) {
             let wanted = &fixed.rasterizer;
             state.polygon_mode = *wanted.fill_mode;
@@ -149,12 +156,13 @@ pub(crate) unsafe fn write_stage(info: &mut vk::PipelineShaderStageCreateInfo, s
     }
 }
 
-/// Also adds a new fragment shader to the pipeline, or the library, that has a place for one.
+/// Also adds a new fragment or geometry shader to the pipeline, or the library, that has a place for one.
 ///
 /// # Safety
 /// `info` is decoded into `arena`.
 pub(crate) unsafe fn write_stages(info: &mut vk::GraphicsPipelineCreateInfo, stages: &[NewStage], arena: &Arena) {
     const FRAGMENT: vk::ShaderStageFlags = vk::ShaderStageFlags::FRAGMENT;
+    const GEOMETRY: vk::ShaderStageFlags = vk::ShaderStageFlags::GEOMETRY;
     // SAFETY: The stages and the chain are decoded.
     unsafe {
         let mut all = array_mut(&mut info.stages).to_vec();
@@ -167,6 +175,13 @@ pub(crate) unsafe fn write_stages(info: &mut vk::GraphicsPipelineCreateInfo, sta
         if has_place && stages.iter().any(|new| new.stage == FRAGMENT) && all.iter().all(|own| own.stage != FRAGMENT) {
             all.push(vk::PipelineShaderStageCreateInfo {
                 stage: FRAGMENT,
+                ..Default::default()
+            });
+        }
+        let has = |stage| all.iter().any(|own| own.stage == stage);
+        if has(vk::ShaderStageFlags::VERTEX) && !has(GEOMETRY) && stages.iter().any(|new| new.stage == GEOMETRY) {
+            all.push(vk::PipelineShaderStageCreateInfo {
+                stage: GEOMETRY,
                 ..Default::default()
             });
         }

@@ -157,6 +157,7 @@ impl Variants {
                 true => out.replayer().handle(own.id)?,
                 false => self.shader_object(out.replayer(), own.id.cast(), shader)?,
             };
+            out.pause_feedback()?;
             let stage = stage_flags(shader);
             let bind = args::CmdBindShadersEXT {
                 command_buffer: out.handle(),

@@ -18,8 +18,6 @@ pub struct RunPlan {
     pub readings: usize,
     /// The zeroed memory that shaders can write to, a multiple of 16.
     pub scratch_bytes: u64,
-    /// The last event gets another pipeline, so transform feedback around it must not begin.
-    pub changes_last_event: bool,
 }
 
 impl RunPlan {
@@ -31,6 +29,11 @@ impl RunPlan {
             events,
             ..Self::default()
         }
+    }
+
+    /// Whether the program's own queries may count otherwise in the run.
+    pub(crate) fn disturbs_queries(&self) -> bool {
+        self.readings + self.queries[QueryKind::Samples as usize] + self.queries[QueryKind::Statistics as usize] > 0
     }
 
     /// Makes room for `count` measurements at each of the events.

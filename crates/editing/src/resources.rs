@@ -10,9 +10,12 @@ use crate::counters::QueryPools;
 use crate::device::{Device, driver_error};
 use crate::measurements::DeviceResults;
 use crate::pipelines::Variants;
-use crate::readings::READING_BYTES;
+use crate::readings::{READING_BYTES, SampleSheet, Store};
 use crate::texture_sets::TextureSets;
-use crate::{QueryKind, Recorder, RunPlan};
+use crate::{QueryKind, Reading, Recorder, Rewrites, RunPlan};
+
+/// Most runs need less, so that the scratch memory seldom moves.
+const LEAST_SCRATCH_BYTES: u64 = 4 << 20;
 
 pub(crate) struct DeviceResources {
     pub variants: Variants,
@@ -22,6 +25,13 @@ pub(crate) struct DeviceResources {
     pub scratch: Option<(OwnedBuffer, u64)>,
     /// What texels and words are copied to during a run.
     pub readings: Option<HostBuffer>,
+    /// The same for texels that have several samples.
+    pub sheets: Vec<SampleSheet>,
+    /// What an untouched run has copied out of the program's queries.
+    pub saved_results: Option<OwnedBuffer>,
+    /// Shaders without their stores, and without their clipping.
+    pub storeless: Rewrites,
+    pub unclipped: Rewrites,
     pub device: Device,
 }
 
@@ -33,6 +43,10 @@ impl DeviceResources {
             sets: TextureSets::new(&device.gpu),
             scratch: None,
             readings: None,
+            sheets: Vec::new(),
+            saved_results: None,
+            storeless: Rewrites::default(),
+            unclipped: Rewrites::default(),
             device,
         }
     }
@@ -43,6 +57,7 @@ impl DeviceResources {
         let device = &self.device;
         self.variants.forget_if_many();
         self.sets.clear();
+        self.sheets.clear();
         self.pools.prepare(device, plan.queries, max_views, out.handle())?;
         let reading_bytes = plan.readings as u64 * READING_BYTES;
         if reading_bytes > self.readings.as_ref().map_or(0, HostBuffer::size) {
@@ -54,7 +69,10 @@ impl DeviceResources {
                 return Err(device.lacks("Vulkan 1.2, whose device addresses let a shader log its values"));
             }
             let id = out.device_id();
-            self.scratch = Some(out.replayer().scratch_buffer(id, plan.scratch_bytes)?);
+            self.scratch = Some(
+                out.replayer()
+                    .scratch_buffer(id, plan.scratch_bytes.max(LEAST_SCRATCH_BYTES))?,
+            );
         }
         if let Some(buffer) = self.scratch_for(plan) {
             // SAFETY: The buffer has this many bytes, which are a whole number of words.
@@ -71,16 +89,33 @@ impl DeviceResources {
         Some(&self.scratch.as_ref().filter(|_| plan.scratch_bytes > 0)?.0)
     }
 
+    /// Where a reading of this run is kept.
+    pub fn store_of(&self, reading: &Reading) -> Store<'_> {
+        match reading.sheet {
+            Some(sheet) => Store::Sheet(&self.sheets[sheet]),
+            None => Store::Buffer(self.readings.as_ref().map(HostBuffer::handle).unwrap_or_default()),
+        }
+    }
+
     /// What a finished run has left on this device, whose id is `id`.
     pub fn results(&self, replayer: &mut Replayer, id: DeviceId, plan: &RunPlan) -> Result<DeviceResults> {
         let [times, samples, statistics] = QueryKind::ALL.map(|kind| self.pools.read(kind));
         let readings = self.readings.as_ref().filter(|_| plan.readings > 0);
+        // SAFETY: Each sheet describes itself, and the run has finished.
+        let sheets = self
+            .sheets
+            .iter()
+            .map(|sheet| unsafe { replayer.read_own(id, sheet.source()) });
+        let sheets = sheets.collect::<Result<_, _>>()?;
         let read_scratch = |buffer| replayer.read_scratch(id, buffer, plan.scratch_bytes);
         Ok(DeviceResults {
             queries: [times?, samples?, statistics?],
             tick_milliseconds: f64::from(self.device.properties.limits.timestamp_period) / 1e6,
             tick_mask: u64::MAX >> (64 - self.pools.timestamp_bits.clamp(1, 64)),
-            readings: readings.map_or_else(Vec::new, |it| it.bytes().to_vec()),
+            readings: readings.map_or_else(Vec::new, |it| {
+                it.bytes()[..plan.readings * READING_BYTES as usize].to_vec()
+            }),
+            sheets,
             scratch: self.scratch_for(plan).map_or(Ok(Vec::new()), read_scratch)?,
         })
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use vkreel_frame::values::{Flags, Named};
 use vkreel_frame::{BindPoint, EventState, FixedState, QueryError, Rectangle, Result, Shader};
-use vkreel_shader::{EntryPoint, Module, ShaderError, Stage};
+use vkreel_shader::{EntryPoint, Module, ShaderError, SignatureElement, Stage};
 use vulkanalia::vk;
 
 /// The fixed state and the shaders of a draw or a dispatch. Its methods give changed copies for probes.
@@ -14,6 +14,8 @@ use vulkanalia::vk;
 pub struct Setup {
     pub fixed: FixedState,
     pub shaders: Vec<Arc<Shader>>,
+    /// Only this many draws of an indirect draw or a multi-draw run.
+    pub sub_draw_count: Option<u32>,
 }
 
 impl Setup {
@@ -23,6 +25,7 @@ impl Setup {
         Ok(Self {
             fixed: if is_draw { state.fixed()? } else { FixedState::default() },
             shaders: state.shaders()?,
+            sub_draw_count: None,
         })
     }
 
@@ -42,6 +45,45 @@ impl Setup {
         self.shader(Stage::Fragment)
             .cloned()
             .map_or_else(empty_fragment_shader, Ok)
+    }
+
+    /// The shader whose primitives are rasterised.
+    pub fn last_geometry_shader(&self) -> Option<&Arc<Shader>> {
+        let stages = [
+            Stage::Mesh,
+            Stage::Geometry,
+            Stage::TessellationEvaluation,
+            Stage::Vertex,
+        ];
+        stages.into_iter().find_map(|stage| self.shader(stage))
+    }
+
+    /// Whether that shader writes a built-in, by SPIR-V's name for it.
+    pub fn gives_primitives(&self, built_in: &str) -> bool {
+        self.last_outputs()
+            .any(|it| it.is_used && it.built_in.as_deref() == Some(built_in))
+    }
+
+    /// Whether that shader has clip or cull distances, or culls a mesh's primitives.
+    pub fn has_user_clipping(&self) -> bool {
+        self.last_outputs().any(SignatureElement::removes_primitives)
+    }
+
+    fn last_outputs(&self) -> impl Iterator<Item = &SignatureElement> {
+        let reflection = self.last_geometry_shader().and_then(|shader| shader.reflection().ok());
+        reflection.into_iter().flat_map(|it| &it.outputs)
+    }
+
+    /// Whether the depth and stencil tests come before the fragment shader.
+    pub fn has_early_tests(&self) -> bool {
+        self.shader(Stage::Fragment)
+            .is_some_and(|shader| has_mode(shader, "EarlyFragmentTests"))
+    }
+
+    /// Whether its last shader before the rasteriser can write transform feedback.
+    pub(crate) fn can_write_feedback(&self) -> bool {
+        self.last_geometry_shader()
+            .is_some_and(|shader| has_mode(shader, "Xfb"))
     }
 
     /// It takes the place of any shader of its stage.
@@ -87,9 +129,9 @@ impl Setup {
     /// Only polygons have faces to cull.
     pub fn draws_polygons(&self) -> bool {
         use vk::PrimitiveTopology as Topology;
-        let last = [Stage::Mesh, Stage::Geometry, Stage::TessellationEvaluation]
-            .iter()
-            .find_map(|stage| self.shader(*stage));
+        let last = self
+            .last_geometry_shader()
+            .filter(|shader| shader.stage != Stage::Vertex);
         let is_flat = |mode: &String| {
             mode.starts_with("OutputLine") || ["OutputPoints", "PointMode", "Isolines"].contains(&mode.as_str())
         };
@@ -145,19 +187,34 @@ impl Setup {
         self
     }
 
-    /// It takes the place of every scissor rectangle.
+    /// It takes the place of every scissor rectangle, and no discard rectangle takes anything from it.
     pub fn with_scissor(mut self, scissor: Rectangle) -> Self {
         self.fixed.scissors.fill(scissor);
+        let discards = &mut self.fixed.discard_rectangles;
+        if discards.is_enabled {
+            discards.rectangles.fill(if discards.is_exclusive {
+                Rectangle::default()
+            } else {
+                scissor
+            });
+        }
         self
     }
 
-    /// Whether a shader writes a buffer or an image through a descriptor, which running it again would repeat.
+    /// Whether a shader writes a buffer or an image, which running it again would repeat.
     pub fn has_side_effects(&self) -> bool {
-        let reflections = self.shaders.iter().filter_map(|shader| shader.reflection().ok());
-        reflections
-            .flat_map(|reflection| &reflection.resources)
-            .any(|resource| resource.is_written)
+        self.shaders.iter().any(|shader| can_store(shader))
     }
+}
+
+pub(crate) fn can_store(shader: &Shader) -> bool {
+    shader.reflection().is_ok_and(|reflection| reflection.can_store)
+}
+
+fn has_mode(shader: &Shader, name: &str) -> bool {
+    shader
+        .reflection()
+        .is_ok_and(|it| it.execution_modes.iter().any(|mode| mode == name))
 }
 
 fn empty_fragment_shader() -> Result<Arc<Shader>> {

@@ -5,12 +5,15 @@ use std::rc::Rc;
 use vkreel_codec::Arena;
 use vkreel_codec::ids::DeviceId;
 use vkreel_frame::{BindPoint, Event, EventState, FrameModel, Pipeline, QueryError, Result};
+use vkreel_replay::ProbeFeatures;
 use vkreel_schema::{Command, args};
 use vkreel_state::events::RecordedEvent;
 use vkreel_state::id;
 use vulkanalia::prelude::v1_0::*;
 
+use crate::query_results::{ResultCopies, ResultsUse};
 use crate::resources::DeviceResources;
+use crate::setup::can_store;
 use crate::{Experiments, QueryKind, Recorder, RunPlan, Setup, dynamic};
 
 /// Where the command buffer's state is not the program's. It is put right only when a command depends on it, so that a
@@ -20,8 +23,6 @@ pub(crate) struct Overrides {
     /// By bind point.
     pipelines: [Option<vk::Pipeline>; 3],
     dynamic: Vec<vk::DynamicState>,
-    /// The program's transform feedback has begun.
-    is_feedback_active: bool,
 }
 
 /// What the steps of a run share.
@@ -29,6 +30,7 @@ pub(crate) struct RunState<'a> {
     pub model: &'a FrameModel,
     experiments: &'a Experiments,
     pub plan: &'a RunPlan,
+    pub results: (&'a ResultCopies, ResultsUse),
     pub overrides: Overrides,
     pub reading_count: usize,
     pub notes: Vec<String>,
@@ -37,11 +39,17 @@ pub(crate) struct RunState<'a> {
 }
 
 impl<'a> RunState<'a> {
-    pub fn new(model: &'a FrameModel, experiments: &'a Experiments, plan: &'a RunPlan) -> Self {
+    pub fn new(
+        model: &'a FrameModel,
+        experiments: &'a Experiments,
+        plan: &'a RunPlan,
+        results: (&'a ResultCopies, ResultsUse),
+    ) -> Self {
         Self {
             model,
             experiments,
             plan,
+            results,
             overrides: Overrides::default(),
             reading_count: 0,
             notes: Vec::new(),
@@ -116,17 +124,49 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
         self.run.experiments.apply(&self.event, original)
     }
 
-    /// The setup of a draw that can be drawn again to measure its fragments.
+    /// The setup with which a draw can be drawn again to measure its fragments: its shaders store nothing. `None` if it
+    /// has no fragments.
     pub fn repeatable_setup(&mut self) -> Result<Option<Setup>> {
-        let setup = self.setup()?;
+        let mut setup = self.setup()?;
         if setup.fixed.rasterizer.discard || self.run.experiments.skips(&self.event) {
             return Ok(None);
         }
-        if self.run.overrides.is_feedback_active {
-            self.note("Draws that write transform feedback are left out, since their pipeline cannot be changed.");
-            return Ok(None);
+        for shader in setup.shaders.iter_mut().filter(|shader| can_store(shader)) {
+            *shader = self
+                .resources
+                .storeless
+                .get(shader, (), |entry| Ok((entry.without_stores(), ())))?
+                .0;
         }
         Ok(Some(setup))
+    }
+
+    /// The same setup, whose shaders clip and cull no primitive.
+    pub fn without_user_clipping(&mut self, setup: Setup) -> Result<Setup> {
+        let Some(shader) = setup.last_geometry_shader().filter(|_| setup.has_user_clipping()) else {
+            return Ok(setup);
+        };
+        let (shader, _) = self
+            .resources
+            .unclipped
+            .get(shader, (), |entry| Ok((entry.without_clipping()?, ())))?;
+        Ok(setup.with_shader(shader))
+    }
+
+    /// Whether the program's transform feedback has begun and not ended.
+    pub fn writes_feedback(&self) -> bool {
+        self.out.has_feedback()
+    }
+
+    /// As [`Recorder::outside_pass`].
+    pub(crate) fn outside_pass(
+        &mut self,
+        act: impl FnOnce(&Recorder, &mut DeviceResources) -> Result<()>,
+    ) -> Result<()> {
+        if self.out.repeats_state_after_leaving() {
+            self.run.overrides = Overrides::default();
+        }
+        self.out.outside_pass(|out| act(out, self.resources))
     }
 
     /// The device address of the run's scratch memory.
@@ -143,6 +183,16 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
         &self.resources.device.features
     }
 
+    /// What else they may use.
+    pub fn probe_features(&self) -> ProbeFeatures {
+        self.resources.device.probe_features
+    }
+
+    /// Whether the fragment shaders at a pixel always start in the order of their primitives, as they do on a CPU.
+    pub fn shades_in_order(&self) -> bool {
+        self.resources.device.properties.device_type == vk::PhysicalDeviceType::CPU
+    }
+
     /// Records the command as the program and the experiments have it.
     pub fn keep(&mut self) -> Result<()> {
         let command = self.event.command();
@@ -156,23 +206,61 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
                 let point = call.args::<args::CmdBindPipeline>().pipeline_bind_point;
                 overrides.pipelines.get_mut(point.as_raw() as usize).map(Option::take);
             }
-            Command::CmdBeginTransformFeedbackEXT => return self.begin_feedback(),
-            Command::CmdEndTransformFeedbackEXT => overrides.is_feedback_active = false,
+            Command::CmdBeginTransformFeedbackEXT | Command::CmdEndTransformFeedbackEXT if has_overrides => {
+                self.bind_own_pipeline()?
+            }
+            Command::CmdCopyQueryPoolResults => {
+                self.out.keep(self.recorded)?;
+                return self.after_copying_results();
+            }
             Command::CmdBeginQuery | Command::CmdBeginQueryIndexedEXT if self.empty_clashing_query()? => return Ok(()),
             _ if is_changed && self.run.experiments.skips(&self.event) => return Ok(()),
             _ if is_changed
                 || (has_overrides && self.model().action_at(&self.event).is_some_and(|it| it.runs_shaders())) =>
             {
                 let setup = self.setup()?;
-                return self.run_as(&setup);
+                return self.keep_as(&setup);
             }
             _ => {}
         }
         self.out.keep(self.recorded)
     }
 
-    /// Records this draw or dispatch with another setup. It may be called many times.
+    /// Records this draw or dispatch with another setup, in place of [`RunStep::keep`].
+    pub fn keep_as(&mut self, setup: &Setup) -> Result<()> {
+        self.resume_feedback_with(setup)?;
+        self.record(setup)
+    }
+
+    /// Records this draw or dispatch with another setup, and without transform feedback. It may be called many times.
     pub fn run_as(&mut self, setup: &Setup) -> Result<()> {
+        self.out.pause_feedback()?;
+        self.record(setup)
+    }
+
+    /// Does nothing outside transform feedback.
+    pub(crate) fn resume_feedback_with(&mut self, setup: &Setup) -> Result<()> {
+        if !self.out.has_feedback() {
+            return Ok(());
+        }
+        let original = self.original()?;
+        if original.1.can_write_feedback() && !setup.can_write_feedback() {
+            let id = self.event.id;
+            return Err(QueryError::Unavailable(format!(
+                "event {id} writes transform feedback, and its new shader declares none"
+            )));
+        }
+        let pipeline = original.0.pipeline(BindPoint::Graphics)?;
+        self.bind(
+            &original.0,
+            BindPoint::Graphics,
+            pipeline.as_deref(),
+            [&original.1, setup],
+        )?;
+        self.out.resume_feedback()
+    }
+
+    fn record(&mut self, setup: &Setup) -> Result<()> {
         let original = self.original()?;
         let state = &original.0;
         let point = original.0.bind_point().unwrap_or(BindPoint::Graphics);
@@ -180,7 +268,9 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
             return self.out.keep(self.recorded);
         }
         let pipeline = state.pipeline(point)?;
-        self.bind(state, point, pipeline.as_deref(), [&original.1, setup])?;
+        if !self.out.is_feedback_running() {
+            self.bind(state, point, pipeline.as_deref(), [&original.1, setup])?;
+        }
         let DeviceResources {
             device, sets, variants, ..
         } = &mut *self.resources;
@@ -188,7 +278,7 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
         for set in &swapped_sets {
             sets.bind(device, self.out, state, set, true)?;
         }
-        self.out.keep(self.recorded)?;
+        self.out.repeat_launch(self.recorded, setup.sub_draw_count)?;
         for set in &swapped_sets {
             sets.bind(device, self.out, state, set, false)?;
         }
@@ -210,12 +300,7 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
             Some(pipeline) => {
                 let variant = variants.pipeline(device, self.out.replayer(), self.run.model, pipeline, setups)?;
                 if std::mem::replace(&mut self.run.overrides.pipelines[point as usize], variant) != variant {
-                    if self.run.overrides.is_feedback_active {
-                        let id = self.event.id;
-                        return Err(QueryError::Unavailable(format!(
-                            "event {id} writes transform feedback, so its pipeline cannot be changed"
-                        )));
-                    }
+                    self.out.pause_feedback()?;
                     let handle = variant.map_or_else(|| self.out.replayer().handle(pipeline.id), Ok)?;
                     let point = vk::PipelineBindPoint::from_raw(point as i32);
                     // SAFETY: The pipeline is the program's, or one with the same layout, pass and dynamic state.
@@ -242,26 +327,16 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
         Ok(())
     }
 
-    /// No pipeline can be bound once transform feedback has begun.
-    fn begin_feedback(&mut self) -> Result<()> {
-        let model = self.model();
-        let mut later = self
-            .run
-            .later_events
-            .clone()
-            .take_while(|it| it.id <= self.run.plan.stop);
-        if self.run.plan.changes_last_event && later.all(|it| it.command() != Command::CmdEndTransformFeedbackEXT) {
-            return Ok(());
-        }
-        let state = model.state(&self.event)?;
+    /// Transform feedback begins with the pipeline that writes it.
+    fn bind_own_pipeline(&mut self) -> Result<()> {
+        let state = self.model().state(&self.event)?;
         let own = Setup {
             fixed: state.fixed()?,
             shaders: state.shaders_at(BindPoint::Graphics)?,
+            sub_draw_count: None,
         };
         let pipeline = state.pipeline(BindPoint::Graphics)?;
-        self.bind(&state, BindPoint::Graphics, pipeline.as_deref(), [&own, &own])?;
-        self.run.overrides.is_feedback_active = true;
-        self.out.keep(self.recorded)
+        self.bind(&state, BindPoint::Graphics, pipeline.as_deref(), [&own, &own])
     }
 
     /// Queries of one type cannot nest, so one of the program's ends at once in a run that has its own of that type.
@@ -278,12 +353,6 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
         let mut planned = QueryKind::ALL.into_iter().zip(self.run.plan.queries);
         if !planned.any(|(kind, count)| count > 0 && Some(kind.query_type()) == query_type) {
             return Ok(false);
-        }
-        let mut commands = self.model().events().iter().map(Event::command);
-        if commands.any(|command| command == Command::CmdCopyQueryPoolResults) {
-            self.note(
-                "The program's own queries counted nothing while vkreel measured, and the frame copies query results.",
-            );
         }
         let pool = self.out.replayer().handle(pool)?;
         let gpu = self.out.gpu();

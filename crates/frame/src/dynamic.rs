@@ -29,6 +29,8 @@ dynamic_states! {
     PATCH_CONTROL_POINTS_EXT: patch_control_points;
     VIEWPORT_WITH_COUNT: viewports;
     SCISSOR_WITH_COUNT: scissors;
+    DISCARD_RECTANGLE_ENABLE_EXT: discard_rectangles.is_enabled;
+    DISCARD_RECTANGLE_MODE_EXT: discard_rectangles.is_exclusive;
     POLYGON_MODE_EXT: rasterizer.fill_mode;
     CULL_MODE: rasterizer.cull_mode;
     FRONT_FACE: rasterizer.front_ccw;
@@ -83,6 +85,13 @@ impl FixedState {
                 .iter_mut()
                 .zip(&set.scissors)
                 .for_each(|(own, set)| *own = *set),
+            Dynamic::DISCARD_RECTANGLE_EXT => {
+                // A pipeline that has a number of rectangles keeps it.
+                let own = &mut self.discard_rectangles.rectangles;
+                let count = Some(own.len()).filter(|count| *count > 0);
+                own.clone_from(&set.discard_rectangles.rectangles);
+                own.resize_with(count.unwrap_or(own.len()), Default::default);
+            }
             _ => copy_fields(state, set, self),
         }
     }
@@ -127,6 +136,13 @@ impl FixedState {
             },
             CmdSetViewportWithCount(it) => self.viewports = it.list(|it| &it.viewports).iter().map(|set| (*set).into()).collect(),
             CmdSetScissorWithCount(it) => self.scissors = it.list(|it| &it.scissors).iter().map(|set| (*set).into()).collect(),
+            CmdSetDiscardRectangleEXT(it) => {
+                let (own, given) = (&mut self.discard_rectangles.rectangles, it.list(|it| &it.discard_rectangles));
+                set_slots(own, it.first_discard_rectangle, given.iter(), |own, set| *own = (*set).into());
+            },
+            CmdSetDiscardRectangleEnableEXT(it) => self.discard_rectangles.is_enabled = is_on(it.discard_rectangle_enable),
+            CmdSetDiscardRectangleModeEXT(it) =>
+                self.discard_rectangles.is_exclusive = it.discard_rectangle_mode == vk::DiscardRectangleModeEXT::EXCLUSIVE,
 
             CmdSetPolygonModeEXT(it) => rasterizer.fill_mode = Named(it.polygon_mode),
             CmdSetCullMode(it) => rasterizer.cull_mode = Named(it.cull_mode),

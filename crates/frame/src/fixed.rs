@@ -16,6 +16,7 @@ pub struct FixedState {
     pub patch_control_points: u32,
     pub viewports: Vec<Viewport>,
     pub scissors: Vec<Rectangle>,
+    pub discard_rectangles: DiscardRectangles,
     pub rasterizer: Rasterizer,
     pub multisample: Multisample,
     pub depth: DepthState,
@@ -60,6 +61,41 @@ pub struct Rectangle {
     pub y: i32,
     pub width: u32,
     pub height: u32,
+}
+
+/// The test of `VK_EXT_discard_rectangles`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DiscardRectangles {
+    pub is_enabled: bool,
+    /// Fragments inside a rectangle are discarded, and not those outside all of them.
+    pub is_exclusive: bool,
+    pub rectangles: Vec<Rectangle>,
+}
+
+impl Rectangle {
+    /// The one that holds only this pixel.
+    pub fn of_pixel([x, y]: [u32; 2]) -> Self {
+        Self {
+            x: x.cast_signed(),
+            y: y.cast_signed(),
+            width: 1,
+            height: 1,
+        }
+    }
+
+    /// Whether a pixel lies in it.
+    pub fn holds(&self, [x, y]: [u32; 2]) -> bool {
+        let within =
+            |start: i32, length: u32, at: u32| (0..i64::from(length)).contains(&(i64::from(at) - i64::from(start)));
+        within(self.x, self.width, x) && within(self.y, self.height, y)
+    }
+}
+
+impl DiscardRectangles {
+    /// Whether they discard the fragments at a pixel.
+    pub fn discard(&self, pixel: [u32; 2]) -> bool {
+        self.is_enabled && self.rectangles.iter().any(|it| it.holds(pixel)) == self.is_exclusive
+    }
 }
 
 /// How primitives are clipped, culled and turned into fragments.

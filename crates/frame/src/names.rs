@@ -39,6 +39,13 @@ impl Objects {
         self.find(given, &[H::TYPE]).map(ObjectId::cast)
     }
 
+    /// The image view that an argument names, unless an image has that name too.
+    pub fn find_view(&self, given: &ResourceRef) -> Option<ObjectId> {
+        let view = self.find(given, &[ObjectType::IMAGE_VIEW]).ok()?;
+        let is_of_image = given.id() != Some(view) && self.name(self.viewed(view)) == given.0;
+        (!is_of_image && given.id().is_none_or(|id| id == view)).then_some(view)
+    }
+
     /// The object that an argument names, which must have one of the `types`, if any are given. A view then stands
     /// for its image or buffer. Where objects share a name, an image or a buffer wins.
     pub fn find(&self, given: &ResourceRef, types: &[ObjectType]) -> Result<ObjectId> {

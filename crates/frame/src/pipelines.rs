@@ -175,6 +175,18 @@ impl Pipeline {
         if let Some(state) = info.get(|info| &info.viewport_state) {
             fixed.set_viewports(state);
         }
+        if let Some(state) = info.find::<vk::PipelineDiscardRectangleStateCreateInfoEXT>() {
+            let own = &mut fixed.discard_rectangles;
+            own.is_enabled = state.discard_rectangle_count > 0;
+            own.is_exclusive = state.discard_rectangle_mode == vk::DiscardRectangleModeEXT::EXCLUSIVE;
+            own.rectangles = state
+                .list(|it| &it.discard_rectangles)
+                .iter()
+                .map(|it| (*it).into())
+                .collect();
+            own.rectangles
+                .resize_with(MAX_SLOTS.min(state.discard_rectangle_count as usize), Default::default);
+        }
         if let Some(state) = info.get(|info| &info.multisample_state) {
             fixed.multisample = Multisample {
                 samples: state.rasterization_samples.bits(),

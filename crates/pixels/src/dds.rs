@@ -30,7 +30,7 @@ impl Default for DdsShape {
 /// Formats that Direct3D lacks are widened to four 32-bit channels.
 pub fn encode_dds(slices: &[Texels<'_>], shape: DdsShape) -> Result<Vec<u8>, PixelError> {
     let first = slices.first().ok_or(PixelError::Empty { width: 0, height: 0 })?;
-    let own_format = direct3d_format(first.format, first.aspect);
+    let own_format = direct3d_format(first.format, first.aspect).filter(|_| first.layout.swizzled_ones.is_none());
     let wide_format = match first.kind() {
         TexelKind::Float => DxgiFormat::R32G32B32A32_Float,
         TexelKind::Uint => DxgiFormat::R32G32B32A32_UInt,

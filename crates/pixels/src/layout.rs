@@ -1,6 +1,7 @@
 //! Where the channels of an uncompressed texel lie, and how their bits become numbers.
 
 use vkreel_schema::Numeric;
+use vulkanalia::vk;
 
 use crate::texel::{Texel, TexelKind, srgb_to_linear};
 
@@ -20,6 +21,8 @@ pub(crate) struct Field {
 pub(crate) struct Layout {
     pub size: usize,
     pub fields: Vec<Field>,
+    /// Under a view's swizzle: which of the channels that have no field are 1, and not 0.
+    pub swizzled_ones: Option<[bool; 4]>,
 }
 
 impl Layout {
@@ -38,6 +41,7 @@ impl Layout {
         Self {
             size: channel_count * bits as usize / 8,
             fields: (0..channel_count).map(field).collect(),
+            swizzled_ones: None,
         }
     }
 
@@ -51,6 +55,38 @@ impl Layout {
 
     pub fn is_srgb(&self) -> bool {
         self.fields.iter().any(|field| field.numeric == Numeric::Srgb)
+    }
+
+    fn ones(&self) -> [bool; 4] {
+        self.swizzled_ones.unwrap_or([false, false, false, true])
+    }
+
+    /// The same bits, read through a view's swizzle.
+    pub fn swizzled(&self, components: vk::ComponentMapping) -> Self {
+        use vk::ComponentSwizzle as Swizzle;
+        let swizzles = [components.r, components.g, components.b, components.a];
+        let source = |channel: usize| match swizzles[channel] {
+            Swizzle::IDENTITY => Some(channel),
+            other => [Swizzle::R, Swizzle::G, Swizzle::B, Swizzle::A]
+                .iter()
+                .position(|it| *it == other),
+        };
+        if (0..4).all(|channel| source(channel) == Some(channel)) {
+            return self.clone();
+        }
+        let field = |channel| {
+            let field = self
+                .fields
+                .iter()
+                .find(|field| Some(field.channel) == source(channel))?;
+            Some(Field { channel, ..*field })
+        };
+        let is_one = |channel| source(channel).map_or(swizzles[channel] == Swizzle::ONE, |source| self.ones()[source]);
+        Self {
+            size: self.size,
+            fields: (0..4).filter_map(field).collect(),
+            swizzled_ones: Some(std::array::from_fn(is_one)),
+        }
     }
 
     /// The same bits, read without undoing the sRGB curve.
@@ -79,10 +115,11 @@ impl Layout {
 
     /// Decodes the texel in the first `self.size` bytes.
     pub fn decode(&self, bytes: &[u8]) -> Texel {
+        let ones = self.ones();
         match self.kind() {
-            TexelKind::Float => Texel::Float(self.gather([0.0, 0.0, 0.0, 1.0], |field| field.float(bytes))),
-            TexelKind::Uint => Texel::Uint(self.gather([0, 0, 0, 1], |field| field.unsigned(bytes))),
-            TexelKind::Sint => Texel::Sint(self.gather([0, 0, 0, 1], |field| field.signed(bytes))),
+            TexelKind::Float => Texel::Float(self.gather(ones.map(f64::from), |field| field.float(bytes))),
+            TexelKind::Uint => Texel::Uint(self.gather(ones.map(u64::from), |field| field.unsigned(bytes))),
+            TexelKind::Sint => Texel::Sint(self.gather(ones.map(i64::from), |field| field.signed(bytes))),
         }
     }
 

@@ -33,6 +33,7 @@ impl Storage {
             return Ok(Self::Plain(Layout {
                 size,
                 fields: vec![field(component.ok_or(unsupported)?, 0)],
+                swizzled_ones: None,
             }));
         }
         let [block_width, block_height, _] = info.block_extent;
@@ -44,6 +45,7 @@ impl Storage {
         let layout = Layout {
             size,
             fields: colour_fields(info),
+            swizzled_ones: None,
         };
         Ok(if block_width == 2 {
             Self::Blocks(BlockCodec::subsampled(&layout))

@@ -178,6 +178,14 @@ impl<'a> Texels<'a> {
         }
     }
 
+    /// The same texels, as a view with this swizzle reads them. Their bytes stay as they are stored.
+    pub fn swizzled(self, components: vk::ComponentMapping) -> Self {
+        Self {
+            layout: self.layout.swizzled(components),
+            ..self
+        }
+    }
+
     /// Evenly spaced texels of these, for a picture with no side longer than `max_size`.
     pub fn thinned(self, max_size: u32) -> Self {
         let step = self.width.max(self.height).div_ceil(max_size.max(1));

@@ -55,7 +55,7 @@ pub use error::{ReplayError, Result, required, succeeded};
 pub use options::Options;
 pub use pictures::{ImageData, Subresource};
 pub use playback::{PlayOptions, Report, play, read_ahead};
-pub use portable::visit_structs;
+pub use portable::{ProbeFeatures, visit_structs};
 pub use recording::OpenCommandBuffer;
 pub use replayer::Replayer;
 pub use session_access::SessionDevice;

@@ -13,7 +13,7 @@ use vulkanalia::prelude::v1_0::*;
 
 use crate::queues::Action;
 use crate::recording::pool_family;
-use crate::{OpenCommandBuffer, Options, OwnedObject, ReplayError, Replayer, Result, required};
+use crate::{OpenCommandBuffer, Options, OwnedObject, ProbeFeatures, ReplayError, Replayer, Result, required};
 
 /// One of the program's devices as this GPU has it. It is dropped before its replayer.
 pub struct SessionDevice {
@@ -26,6 +26,7 @@ pub struct SessionDevice {
     pub queue: Queue,
     /// The core features that edits may use.
     pub features: vk::PhysicalDeviceFeatures,
+    pub probe_features: ProbeFeatures,
     /// Whether edits may use `VK_KHR_performance_query`.
     pub has_driver_counters: bool,
 }
@@ -50,6 +51,7 @@ impl Replayer {
             dispatch: device.dispatch.clone(),
             queue: device.queues.queue(0),
             features: required(device.session_features)?,
+            probe_features: device.probe_features,
             has_driver_counters: device.has_driver_counters,
         })
     }
@@ -145,6 +147,14 @@ impl Replayer {
             offset: 0,
             size: size.min(buffer.size()),
         };
+        self.with_device(device, |device, _| device.read_source(source))
+    }
+
+    /// Reads an object of the caller's, once the device's work is done.
+    ///
+    /// # Safety
+    /// The source is on this device, and is as it describes itself.
+    pub unsafe fn read_own(&mut self, device: DeviceId, source: Source) -> Result<Vec<u8>> {
         self.with_device(device, |device, _| device.read_source(source))
     }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::Schema;
 use serde_json::Value;
 
 use crate::{QueryError, Result};
@@ -43,6 +44,17 @@ pub(super) fn description(schema: &Value) -> String {
         .map(|paragraph| paragraph.replace('\n', " "))
         .collect::<Vec<_>>()
         .join("\n\n")
+}
+
+/// Moves the arguments that are marked `x-last` to the end. Python also takes arguments by their places, which one that
+/// joins a shared group must not shift.
+pub(super) fn in_order(mut schema: Schema) -> Schema {
+    if let Some(properties) = schema.get_mut("properties").and_then(Value::as_object_mut) {
+        let mut all = Vec::from_iter(std::mem::take(properties));
+        all.sort_by_key(|(_, argument)| argument["x-last"] == true);
+        properties.extend(all);
+    }
+    schema
 }
 
 pub(super) fn of_schema(root: &Value) -> Vec<Argument> {

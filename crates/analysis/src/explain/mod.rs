@@ -25,7 +25,7 @@ pub use self::metrics::*;
 pub use self::overdraw::*;
 pub use self::verdict::*;
 pub use self::vertices::*;
-use crate::model::{Action, Condition, Event, FrameModel, Rectangle};
+use crate::model::{Action, Condition, Event, FrameModel};
 use crate::{Inspector, QueryError, Result};
 
 /// The arguments that pick events. With none of them, it is the whole frame.
@@ -80,21 +80,6 @@ fn add_notes(notes: &mut Vec<String>, more: impl IntoIterator<Item = String>) {
 fn counted(count: impl Into<u64>, noun: &str) -> String {
     let count = count.into();
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-fn one_pixel([x, y]: [u32; 2]) -> Rectangle {
-    Rectangle {
-        x: x as i32,
-        y: y as i32,
-        width: 1,
-        height: 1,
-    }
-}
-
-fn holds(area: &Rectangle, [x, y]: [u32; 2]) -> bool {
-    let within =
-        |start: i32, length: u32, at: u32| (0..i64::from(length)).contains(&(i64::from(at) - i64::from(start)));
-    within(area.x, area.width, x) && within(area.y, area.height, y)
 }
 
 fn previous<'a>(model: &'a FrameModel, event: &Event) -> &'a Event {

@@ -183,7 +183,7 @@ impl Query for SaveTexture {
     fn run(&self, frame: &Inspector) -> Result<SavedTexture> {
         let file_type = file_type(self.fmt.as_deref(), &self.path)?;
         let first = frame.find_slice(self.event_id, Some(&self.resource_id), &self.part)?;
-        if file_type != FileType::Dds || self.part.mip.is_some() || self.part.layer.is_some() {
+        if file_type != FileType::Dds || self.part.mip.is_some() || self.part.layer.or(self.part.view).is_some() {
             return save(frame, &first, &self.path, file_type, &self.appearance);
         }
         let destination = Destination::claim_with_folder(&self.path)?;

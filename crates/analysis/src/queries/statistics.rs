@@ -120,7 +120,7 @@ impl Query for GetTextureStats {
         }
         let objects = frame.model()?.objects();
         let image = first.image_in(objects)?;
-        let is_one_layer = self.part.layer.is_some() || self.resource_id.is_none();
+        let is_one_layer = self.part.layer.or(self.part.view).is_some() || self.resource_id.is_none();
         let layers = if is_one_layer {
             first.layer..first.layer + 1
         } else {

@@ -53,6 +53,7 @@ impl Query for GetTextureData {
 
     fn run(&self, frame: &Inspector) -> Result<TextureData> {
         let slice = frame.find_slice(self.event_id, self.resource_id.as_ref(), &self.part)?;
+        let slice = slice.as_stored(frame.model()?.objects())?;
         let region = slice.region(self.x, self.y, self.w, self.h)?;
         let texels = frame.read_texels(&slice)?;
         let size = |width, height| -> Result<usize> {

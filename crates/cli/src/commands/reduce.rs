@@ -69,6 +69,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         layer: args.layer,
         sample: args.sample,
         aspect: args.aspect,
+        ..TexturePart::default()
     };
     let pixel = args.x.zip(args.y).map(Into::into);
     let goal = Goal {

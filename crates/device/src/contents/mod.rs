@@ -19,7 +19,7 @@ mod transfers;
 mod write;
 
 pub use handovers::{Release, ReleasedPart};
-pub use parts::{ImageInfo, ImagePart, ImageUse};
+pub use parts::{ImageInfo, ImagePart, ImageUse, twin_info};
 pub use queries::{available_values, query_results};
 pub use raw_memory::{MemoryInfo, RawBuffer};
 pub use read::Source;

@@ -175,7 +175,7 @@ impl ImagePart {
 }
 
 /// An image that can hold a copy of another. A driver may allow several samples only in an attachment.
-pub(super) fn twin_info(image: &ImageInfo, aspects: vk::ImageAspectFlags) -> vk::ImageCreateInfo {
+pub fn twin_info(image: &ImageInfo, aspects: vk::ImageAspectFlags) -> vk::ImageCreateInfo {
     use vk::ImageUsageFlags as Usage;
     let attachment = match image.samples {
         1 => Usage::empty(),

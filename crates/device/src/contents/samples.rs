@@ -9,8 +9,8 @@ use crate::error::unsupported;
 use crate::formats::{READ, WRITE};
 use crate::{DeviceError, full_barrier};
 
-/// A colour image's copier, or those of depth and of stencil.
-const MAX_COPIERS: usize = 2;
+/// Those of a pass's colour, depth and stencil.
+const MAX_COPIERS: usize = 3;
 const DEPTH_24: u32 = (1 << 24) - 1;
 
 impl Transfers {

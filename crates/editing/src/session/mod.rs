@@ -3,10 +3,12 @@
 //! A session reaches its frame once and saves what the frame overwrites. In a run, objects from before the frame are
 //! never destroyed, and each batch is recorded anew into one command buffer, with its secondaries in place.
 
+mod feedback;
 mod outline;
 mod passes;
 mod recorder;
 mod scopes;
+mod spare_targets;
 mod unseen_writes;
 
 use std::collections::BTreeSet;
@@ -21,7 +23,7 @@ use vkreel_state::Tracker;
 use vkreel_state::events::{EventCounter, EventError, RecordedEvent, is_event, walk_recording};
 
 use self::outline::Outline;
-use self::passes::PassVariants;
+use self::recorder::RecorderObjects;
 pub use self::recorder::{Edit, Recorder};
 pub(crate) use self::unseen_writes::UncertainWrite;
 use self::unseen_writes::{Originals, OriginalsLearner};
@@ -32,7 +34,7 @@ use self::unseen_writes::{Originals, OriginalsLearner};
 pub struct Session {
     // These hold objects of the replayer's devices, so they come before it and are dropped first.
     start: FrameSnapshot,
-    variants: PassVariants,
+    objects: RecorderObjects,
     replayer: Replayer,
     frame: u64,
     records: Vec<Record>,
@@ -50,7 +52,11 @@ type BeforeRecord<'a> = &'a mut dyn FnMut(usize, &Record, &mut Replayer) -> Resu
 
 struct Unedited;
 
-impl Edit for Unedited {}
+impl Edit for Unedited {
+    fn may_leave_passes(&self) -> bool {
+        false
+    }
+}
 
 impl Session {
     /// Reaches the start of `frame`, from the last keyframe before it.
@@ -83,7 +89,7 @@ impl Session {
         let start = FrameSnapshot::save(&mut replayer, &outline.overwritten)?;
         Ok(Self {
             start,
-            variants: PassVariants::default(),
+            objects: RecorderObjects::default(),
             replayer,
             frame,
             records,
@@ -161,6 +167,7 @@ impl Session {
             )));
         }
         self.position = None;
+        self.objects.spare_targets.forget_framebuffers();
         if std::mem::replace(&mut self.has_run, true) {
             self.start.put_back(&mut self.replayer)?;
         }
@@ -229,7 +236,7 @@ impl Session {
             }
             let count = events.partition_point(|event| event.id <= stop);
             let record_batch = || {
-                Recorder::begin(&mut self.replayer, &mut self.variants, queue, &events, count)?
+                Recorder::begin(&mut self.replayer, &mut self.objects, queue, &events, count)?
                     .record(edit, &mut executed)
             };
             buffers.push((count > 0).then(record_batch).transpose()?);

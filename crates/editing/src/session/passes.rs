@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 use vkreel_codec::ids::{ImageViewId, RenderPassId};
-use vkreel_codec::{Call, array_mut, chain, target_mut};
+use vkreel_codec::{Arena, Call, array_mut, chain, target_mut};
 use vkreel_commands::{Attachment, RenderPass, Subpass, SubpassDescription};
 use vkreel_replay::{OwnedObject, Replayer, Result, required, visit_structs};
 use vkreel_schema::{Command, args};
-use vulkanalia::vk::{self, AttachmentLoadOp as Load};
+use vulkanalia::vk::{self, AttachmentLoadOp as Load, Handle};
 
 /// An attachment of the open pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +52,23 @@ pub(super) struct Cut {
     pub resumes: bool,
     /// The run stops in this subpass, so later clears and resolves must not happen.
     pub stops_in: Option<u32>,
+    /// The first subpass whose resolves happen, and the first after it whose do not, where that is not all of them.
+    pub resolves: Option<[u32; 2]>,
+}
+
+/// What an instance of a render pass is begun with, in place of the program's.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Substitutes {
+    pub render_pass: Option<vk::RenderPass>,
+    pub framebuffer: Option<vk::Framebuffer>,
+}
+
+/// Whether a resolve that comes too early, or a second time, could change what a render pass computes.
+pub(super) fn has_delicate_resolves(pass: &RenderPass) -> bool {
+    match &pass.subpasses[..] {
+        [only] => only.resolved().any(|resolved| only.rendered().any(|it| it == resolved)),
+        several => several.iter().any(|it| it.resolved().next().is_some()),
+    }
 }
 
 /// Runs `$body` with the create info of either version.
@@ -83,8 +100,7 @@ unsafe fn each_rendered(info: &mut vk::RenderingInfo, change: impl FnMut(&mut vk
 }
 
 /// Changes a command that begins a pass or a subpass, so that commands follow it in the same command buffer.
-/// `variant` is the render pass that has the `cut`, if that changes it.
-pub(super) fn fit_begin(call: Call, cut: Cut, variant: Option<vk::RenderPass>) -> Result<()> {
+pub(super) fn fit_begin(call: Call, cut: Cut, substitutes: Substitutes) -> Result<()> {
     const INLINE: vk::SubpassContents = vk::SubpassContents::INLINE;
     // SAFETY: The command is decoded, and is changed only as its own type.
     unsafe {
@@ -114,15 +130,24 @@ pub(super) fn fit_begin(call: Call, cut: Cut, variant: Option<vk::RenderPass>) -
                     if cut.resumes {
                         attachment.load_op = Load::LOAD;
                     }
-                    if cut.stops_in.is_some() {
+                    // Without a view, it is the resolve of samples that only the pass has.
+                    if cut.stops_in.is_some() && !attachment.resolve_image_view.is_null() {
                         attachment.resolve_mode = vk::ResolveModeFlags::empty();
                     }
                 });
             }
             _ => {}
         }
-        if let Some(variant) = variant {
-            visit_structs(call, |info: &mut vk::RenderPassBeginInfo| info.render_pass = variant);
+        if let Some(render_pass) = substitutes.render_pass {
+            visit_structs(call, |info: &mut vk::RenderPassBeginInfo| {
+                info.render_pass = render_pass;
+                if let Some(framebuffer) = substitutes.framebuffer {
+                    info.framebuffer = framebuffer;
+                    chain::remove(&mut info.next, |it| {
+                        it == vk::StructureType::RENDER_PASS_ATTACHMENT_BEGIN_INFO
+                    });
+                }
+            });
         }
     }
     Ok(())
@@ -130,22 +155,76 @@ pub(super) fn fit_begin(call: Call, cut: Cut, variant: Option<vk::RenderPass>) -
 
 /// Render passes that are compatible with the program's, by its id and their cut.
 #[derive(Default)]
-pub(super) struct PassVariants(FxHashMap<(RenderPassId, Cut), OwnedObject>);
+pub(super) struct PassVariants(FxHashMap<(RenderPassId, Cut), (OwnedObject, Vec<vk::Format>)>);
 
 impl PassVariants {
-    /// `None` if the cut changes nothing.
-    pub fn get(&mut self, replayer: &mut Replayer, pass: RenderPassId, cut: Cut) -> Result<Option<vk::RenderPass>> {
-        if cut == Cut::default() {
-            return Ok(None);
-        }
+    /// Also gives the formats of the attachments that it has more than the program's, for resolves that do not count.
+    pub fn get(
+        &mut self,
+        replayer: &mut Replayer,
+        pass: RenderPassId,
+        cut: Cut,
+    ) -> Result<(vk::RenderPass, &[vk::Format])> {
         if let std::collections::hash_map::Entry::Vacant(place) = self.0.entry((pass, cut)) {
             let described = required(replayer.state().render_pass(pass))?.clone();
-            // SAFETY: Only operations, layouts and the resolves of a lone subpass change, which any pass allows.
-            let variant = unsafe { replayer.make_variant(pass.into(), |call, _| apply_cut(call, &described, cut))? };
-            place.insert(variant);
+            let mut formats = Vec::new();
+            // SAFETY: Only operations, layouts and where resolves go change, which any pass allows.
+            let variant = unsafe {
+                replayer.make_variant(pass.into(), |call, arena| {
+                    apply_cut(call, &described, cut)?;
+                    formats = divert_resolves(call, arena, cut)?;
+                    Ok(())
+                })?
+            };
+            place.insert((variant, formats));
         }
-        Ok(self.0.get(&(pass, cut)).map(OwnedObject::handle))
+        let (variant, formats) = &self.0[&(pass, cut)];
+        Ok((variant.handle(), formats))
     }
+}
+
+/// Gives the formats of the attachments that it adds. A pass with one subpass stays compatible without its resolves.
+fn divert_resolves(call: Call, arena: &Arena, cut: Cut) -> Result<Vec<vk::Format>> {
+    let Some([first, end]) = cut.resolves else {
+        return Ok(Vec::new());
+    };
+    let mut formats = Vec::new();
+    // SAFETY: The call is decoded, and its new attachments lie in the arena.
+    unsafe {
+        let mut depth_resolves = Vec::new();
+        if call.command() == Command::CreateRenderPass2 {
+            let info = required(target_mut(&mut call.args_mut::<args::CreateRenderPass2>().create_info))?;
+            let subpasses = array_mut(&mut info.subpasses).iter();
+            depth_resolves
+                .extend(subpasses.map(|it| chain::find_mut::<vk::SubpassDescriptionDepthStencilResolve>(it.next)));
+        }
+        let mut depth_resolves = depth_resolves.into_iter();
+        with_create_info!(call, info => {
+            let mut attachments = array_mut(&mut info.attachments).to_vec();
+            let is_alone = info.subpass_count == 1;
+            for (index, subpass) in (0..).zip(array_mut(&mut info.subpasses)) {
+                let mut depth = depth_resolves.next().flatten();
+                if (first..end).contains(&index) {
+                    continue;
+                } else if is_alone {
+                    subpass.resolve_attachments = std::ptr::null();
+                    depth.iter_mut().for_each(|it| it.depth_stencil_resolve_attachment = std::ptr::null());
+                }
+                let colors = array_mut(&mut subpass.resolve_attachments).iter_mut().map(|it| &mut it.attachment);
+                let depth = depth.and_then(|it| target_mut(&mut it.depth_stencil_resolve_attachment));
+                for number in colors.chain(depth.map(|it| &mut it.attachment)) {
+                    let Some(own) = attachments.get(*number as usize).copied() else { continue };
+                    *number = attachments.len() as u32;
+                    formats.push(own.format);
+                    let spare = attachments.push_mut(Default::default());
+                    (spare.format, spare.samples, spare.final_layout) = (own.format, own.samples, vk::ImageLayout::GENERAL);
+                    (spare.flags, spare.load_op, spare.stencil_load_op) = (own.flags, Load::DONT_CARE, Load::DONT_CARE);
+                }
+            }
+            (info.attachments, info.attachment_count) = (arena.slice(&attachments).as_ptr(), attachments.len() as u32);
+        });
+    }
+    Ok(formats)
 }
 
 fn apply_cut(call: Call, pass: &RenderPass, cut: Cut) -> Result<()> {
@@ -154,8 +233,6 @@ fn apply_cut(call: Call, pass: &RenderPass, cut: Cut) -> Result<()> {
         .iter()
         .take(cut.stops_in.map_or(usize::MAX, |subpass| subpass as usize + 1));
     let begun = Vec::from_iter(reached.flat_map(SubpassDescription::rendered));
-    // Only a pass with one subpass stays compatible without its resolves.
-    let drops_resolves = cut.stops_in.is_some() && pass.subpasses.len() == 1;
     // SAFETY: The call is decoded.
     unsafe {
         with_create_info!(call, info => {
@@ -168,9 +245,6 @@ fn apply_cut(call: Call, pass: &RenderPass, cut: Cut) -> Result<()> {
                     attachment.load_op = if is_empty { Load::DONT_CARE } else { Load::LOAD };
                     attachment.stencil_load_op = attachment.load_op;
                 }
-            }
-            for subpass in array_mut(&mut info.subpasses).iter_mut().filter(|_| drops_resolves) {
-                subpass.resolve_attachments = std::ptr::null();
             }
         });
         if call.command() == Command::CreateRenderPass2 {

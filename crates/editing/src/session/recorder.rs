@@ -1,8 +1,9 @@
 //! The one place where edits apply: a batch's commands, on their way into a command buffer.
 
+use rustc_hash::FxHashMap;
 use vkreel_codec::Arena;
 use vkreel_codec::ids::{DeviceId, QueueId};
-use vkreel_commands::Subpass;
+use vkreel_commands::{Subpass, class};
 use vkreel_device::{Gpu, full_barrier};
 use vkreel_frame::{QueryError, Result};
 use vkreel_replay::{OpenCommandBuffer, Replayer};
@@ -11,8 +12,10 @@ use vkreel_state::events::RecordedEvent;
 use vkreel_state::{ObjectTable, Tracker};
 use vulkanalia::prelude::v1_0::*;
 
-use super::passes::{Cut, OpenPass, PassVariants, fit_begin};
+use super::feedback::{FeedbackCounters, bound_feedback_buffers};
+use super::passes::{Cut, OpenPass, PassVariants, Substitutes, fit_begin, has_delicate_resolves};
 use super::scopes::{Role, Scope, roles};
+use super::spare_targets::SpareTargets;
 use crate::device::driver_error;
 
 /// Changes to a frame. To skip a command, do not keep it; to add commands, record them on
@@ -26,16 +29,38 @@ pub trait Edit {
         out.keep(event)
     }
 
+    /// Whether it may call [`Recorder::outside_pass`] inside a pass, for which some passes have to be begun otherwise.
+    fn may_leave_passes(&self) -> bool {
+        true
+    }
+
     /// Follows the last command of each batch, and whatever had to be closed after it. No pass is open.
     fn end_of_batch(&mut self, _out: &mut Recorder) -> Result<()> {
         Ok(())
     }
 }
 
+/// What recorders make, and keep from run to run.
+#[derive(Default)]
+pub(super) struct RecorderObjects {
+    pub spare_targets: SpareTargets,
+    variants: PassVariants,
+    counters: FxHashMap<DeviceId, FeedbackCounters>,
+}
+
+/// The program's transform feedback, while a probe has stopped it.
+#[derive(Clone, Copy)]
+struct Pause {
+    /// The bindings that have a buffer, as bits.
+    bound: u32,
+    /// No barrier has yet followed the writing of the counters.
+    needs_barrier: bool,
+}
+
 /// Records one batch into one primary command buffer.
 pub struct Recorder<'a> {
     replayer: &'a mut Replayer,
-    variants: &'a mut PassVariants,
+    objects: &'a mut RecorderObjects,
     device: DeviceId,
     gpu: Gpu,
     commands: OpenCommandBuffer,
@@ -49,12 +74,16 @@ pub struct Recorder<'a> {
     open: Vec<(Scope, usize)>,
     /// The indices of the events that have moved the open pass to a next subpass.
     subpasses: Vec<usize>,
+    may_leave_passes: bool,
+    /// The open pass has no resolves of its own. Those of each subpass get an instance of the pass to themselves.
+    resolves_apart: bool,
+    pause: Option<Pause>,
 }
 
 impl<'a> Recorder<'a> {
     pub(super) fn begin(
         replayer: &'a mut Replayer,
-        variants: &'a mut PassVariants,
+        objects: &'a mut RecorderObjects,
         queue: QueueId,
         events: &'a [RecordedEvent<'a>],
         count: usize,
@@ -64,7 +93,7 @@ impl<'a> Recorder<'a> {
             gpu: replayer.gpu(device)?.clone(),
             commands: replayer.begin_command_buffer(device, events[0].command_buffer)?,
             replayer,
-            variants,
+            objects,
             device,
             events,
             roles: roles(events)?,
@@ -72,12 +101,16 @@ impl<'a> Recorder<'a> {
             at: 0,
             open: Vec::new(),
             subpasses: Vec::new(),
+            may_leave_passes: false,
+            resolves_apart: false,
+            pause: None,
         })
     }
 
     /// Appends to `executed` the commands that change layouts or draw, as far as they have run.
     pub(super) fn record(mut self, edit: &mut dyn Edit, executed: &mut Vec<u8>) -> Result<vk::CommandBuffer> {
         let events = self.events;
+        self.may_leave_passes = edit.may_leave_passes() || self.roles.contains(&Role::Opens(Scope::TransformFeedback));
         for (at, event) in events[..self.count].iter().enumerate() {
             self.at = at;
             edit.command(event, &mut self)?;
@@ -144,13 +177,30 @@ impl<'a> Recorder<'a> {
     #[inline]
     pub fn keep(&mut self, event: &RecordedEvent) -> Result<()> {
         let is_current = std::ptr::eq(event.item.args, self.events[self.at].item.args);
-        match if is_current { self.roles[self.at] } else { Role::Plain } {
+        let role = if is_current { self.roles[self.at] } else { Role::Plain };
+        if role == Role::Closes(Scope::TransformFeedback) && self.at >= self.count {
+            return self.abandon_feedback();
+        }
+        if self.pause.is_some()
+            && (role == Role::Closes(Scope::TransformFeedback) || class(event.item.entry.command()).is_draw())
+        {
+            self.resume_feedback()?;
+        }
+        if matches!(role, Role::NextSubpass | Role::Closes(Scope::Pass)) && self.resolves_apart && self.at < self.count
+        {
+            self.resolve_subpass()?;
+        }
+        match role {
             Role::Plain => return Ok(self.replayer.record(self.device, &mut self.commands, &event.item)?),
             Role::Omitted => return Ok(()),
             Role::Opens(Scope::Pass) => {
                 self.subpasses.clear();
                 self.open.push((Scope::Pass, self.at));
-                return self.begin_pass(self.at, false);
+                let pass = self
+                    .subpass_after([self.at])
+                    .and_then(|first| self.state().render_pass(first.render_pass()?));
+                self.resolves_apart = self.may_leave_passes && pass.is_some_and(has_delicate_resolves);
+                return self.begin_pass(self.at, false, None);
             }
             Role::Opens(scope) => self.open.push((scope, self.at)),
             Role::NextSubpass => self.subpasses.push(self.at),
@@ -159,6 +209,30 @@ impl<'a> Recorder<'a> {
             Role::Closes(scope) => self.open.retain(|open| open.0 != scope),
         }
         self.repeat(self.at)
+    }
+
+    /// Records a draw or a dispatch as [`Recorder::keep`] does, but leaves transform feedback as it is. With a count, an
+    /// indirect draw or a multi-draw has at most that many draws.
+    pub(crate) fn repeat_launch(&mut self, event: &RecordedEvent, sub_draw_count: Option<u32>) -> Result<()> {
+        let mut members = event.item.entry.command().info().params.members.iter();
+        let limit = sub_draw_count.and_then(|count| {
+            Some((
+                count,
+                members.find(|it| ["drawCount", "maxDrawCount"].contains(&it.name))?,
+            ))
+        });
+        let Some((count, member)) = limit else {
+            return Ok(self.replayer.record(self.device, &mut self.commands, &event.item)?);
+        };
+        // SAFETY: The member is a count of 32 bits, and any smaller count is valid too.
+        Ok(unsafe {
+            self.replayer
+                .record_changed(self.device, &mut self.commands, &event.item, |call| {
+                    let own = call.as_ptr().add(member.offset.into()).cast::<u32>();
+                    own.write(own.read().min(count));
+                    Ok(())
+                })
+        }?)
     }
 
     fn opener(&self, scope: Scope) -> Option<usize> {
@@ -174,7 +248,8 @@ impl<'a> Recorder<'a> {
             .ok_or_else(|| QueryError::Replay(format!("a {scope:?} never ends")))
     }
 
-    fn begin_pass(&mut self, begin: usize, resumes: bool) -> Result<()> {
+    /// With `resolving`, the instance has the resolves of that subpass alone.
+    fn begin_pass(&mut self, begin: usize, resumes: bool, resolving: Option<u32>) -> Result<()> {
         let is_cut_short = self.closer(Scope::Pass, begin)? >= self.count;
         let subpass = || {
             self.roles[begin..self.count]
@@ -182,27 +257,47 @@ impl<'a> Recorder<'a> {
                 .filter(|role| **role == Role::NextSubpass)
                 .count() as u32
         };
+        let stops_in = is_cut_short.then(subpass);
+        let resolves = match resolving {
+            Some(index) => Some([index, index + 1]),
+            None if self.resolves_apart => Some([0, 0]),
+            None => stops_in.map(|last| [0, last]),
+        };
         let cut = Cut {
             resumes,
-            stops_in: is_cut_short.then(subpass),
+            stops_in,
+            resolves,
         };
-        let pass = self.subpass_after([begin]).and_then(|first| first.render_pass());
-        let variant = pass.map_or(Ok(None), |pass| self.variants.get(self.replayer, pass, cut))?;
-        self.record_fitted(begin, cut, variant)
+        let mut substitutes = Substitutes::default();
+        if let Some(first) = self.subpass_after([begin]).filter(|_| cut != Cut::default())
+            && let Some(pass) = first.render_pass()
+        {
+            let (variant, formats) = self.objects.variants.get(self.replayer, pass, cut)?;
+            substitutes.render_pass = Some(variant);
+            if !formats.is_empty() {
+                substitutes.framebuffer = Some(self.objects.spare_targets.framebuffer(
+                    self.replayer,
+                    &first,
+                    variant,
+                    formats,
+                )?);
+            }
+        }
+        self.record_fitted(begin, cut, substitutes)
     }
 
     /// Records an event without taking note of what it opens or closes.
     fn repeat(&mut self, at: usize) -> Result<()> {
-        self.record_fitted(at, Cut::default(), None)
+        self.record_fitted(at, Cut::default(), Substitutes::default())
     }
 
-    fn record_fitted(&mut self, at: usize, cut: Cut, variant: Option<vk::RenderPass>) -> Result<()> {
+    fn record_fitted(&mut self, at: usize, cut: Cut, substitutes: Substitutes) -> Result<()> {
         let item = &self.events[at].item;
         let replayer = &self.replayer;
         // SAFETY: The variant is compatible with the program's pass, and the secondaries are recorded in place.
         Ok(unsafe {
             replayer.record_changed(self.device, &mut self.commands, item, |call| {
-                fit_begin(call, cut, variant)
+                fit_begin(call, cut, substitutes)
             })
         }?)
     }
@@ -221,12 +316,14 @@ impl<'a> Recorder<'a> {
         })
     }
 
+    fn open_subpass(&self) -> Option<Subpass> {
+        let begin = self.opener(Scope::Pass)?;
+        self.subpass_after([begin].into_iter().chain(self.subpasses.iter().copied()))
+    }
+
     /// `None` outside a pass.
     pub(crate) fn open_pass(&self) -> Option<OpenPass> {
-        let boundaries = [self.opener(Scope::Pass)?]
-            .into_iter()
-            .chain(self.subpasses.iter().copied());
-        let mut pass = OpenPass::from(self.subpass_after(boundaries)?);
+        let mut pass = OpenPass::from(self.open_subpass()?);
         let depth_and_stencil = [&mut pass.depth, &mut pass.stencil];
         for attached in pass.colors.iter_mut().chain(depth_and_stencil).flatten() {
             attached.layout = self.replayer.layout(self.device, attached.layout).ok()?;
@@ -240,25 +337,23 @@ impl<'a> Recorder<'a> {
         let Some(depth) = self.open.iter().position(|open| open.0 == Scope::Pass) else {
             return self.between_barriers(act);
         };
-        if self.opener(Scope::TransformFeedback).is_some() {
-            return Err(QueryError::Replay(
-                "vkreel cannot leave a pass during transform feedback".to_owned(),
-            ));
-        }
+        self.pause_feedback()?;
+        let repeats_state = self.repeats_state_after_leaving();
         let closed = self.open.split_off(depth);
         let begin = closed[0].1;
-        let end = self.closer(Scope::Pass, closed[0].1)?;
-        for (scope, opener) in closed[1..].iter().rev() {
+        for (scope, opener) in closed[1..]
+            .iter()
+            .rev()
+            .filter(|open| open.0 != Scope::TransformFeedback)
+        {
             self.repeat(self.closer(*scope, *opener)?)?;
         }
-        let subpasses: Vec<_> = (begin..end).filter(|at| self.roles[*at] == Role::NextSubpass).collect();
-        let (passed, ahead) = subpasses.split_at(self.subpasses.len().min(subpasses.len()));
-        ahead.iter().chain([&end]).try_for_each(|at| self.repeat(*at))?;
+        self.run_to_end_of_pass(begin, self.subpasses.len())?;
 
         let acted = self.between_barriers(act)?;
+        self.pause.iter_mut().for_each(|pause| pause.needs_barrier = false);
 
-        self.begin_pass(begin, true)?;
-        passed.iter().try_for_each(|at| self.repeat(*at))?;
+        self.return_to_pass(begin)?;
         for command in [
             Command::CmdSetRenderingAttachmentLocations,
             Command::CmdSetRenderingInputAttachmentIndices,
@@ -266,12 +361,109 @@ impl<'a> Recorder<'a> {
             let latest = (begin..=self.at).rfind(|at| self.events[*at].item.entry.command() == command);
             latest.into_iter().try_for_each(|at| self.repeat(at))?;
         }
-        self.open.push(closed[0]);
-        for condition in closed.into_iter().filter(|open| open.0 == Scope::ConditionalRendering) {
-            self.repeat(condition.1)?;
-            self.open.push(condition);
+        for at in (*self.subpasses.last().unwrap_or(&begin)..=self.at).filter(|_| repeats_state) {
+            if class(self.events[at].item.entry.command()).sets_state() {
+                self.repeat(at)?;
+            }
+        }
+        for (scope, opener) in closed.into_iter().filter(|open| !matches!(open.0, Scope::Query(_))) {
+            if scope == Scope::ConditionalRendering {
+                self.repeat(opener)?;
+            }
+            self.open.push((scope, opener));
         }
         Ok(acted)
+    }
+
+    /// Each subpass of a multiview render pass begins with no state, so coming back to one sets the program's again.
+    pub(crate) fn repeats_state_after_leaving(&self) -> bool {
+        self.open_subpass()
+            .is_some_and(|it| it.view_mask != 0 && it.render_pass().is_some())
+    }
+
+    /// Ends the pass that an event began, which is now in the subpass with this number.
+    fn run_to_end_of_pass(&mut self, begin: usize, subpass: usize) -> Result<()> {
+        let end = self.closer(Scope::Pass, begin)?;
+        let ahead = Vec::from_iter(
+            (begin..end)
+                .filter(|at| self.roles[*at] == Role::NextSubpass)
+                .skip(subpass),
+        );
+        ahead.into_iter().chain([end]).try_for_each(|at| self.repeat(at))
+    }
+
+    fn return_to_pass(&mut self, begin: usize) -> Result<()> {
+        self.begin_pass(begin, true, None)?;
+        self.subpasses.clone().into_iter().try_for_each(|at| self.repeat(at))
+    }
+
+    /// Runs the resolves of the subpass that is about to end.
+    fn resolve_subpass(&mut self) -> Result<()> {
+        let Some((begin, subpass)) = self.opener(Scope::Pass).zip(self.open_subpass()) else {
+            return Ok(());
+        };
+        if subpass.resolves.is_empty() {
+            return Ok(());
+        }
+        self.run_to_end_of_pass(begin, self.subpasses.len())?;
+        self.between_barriers(|out| {
+            out.begin_pass(begin, true, Some(subpass.index))?;
+            out.run_to_end_of_pass(begin, 0)
+        })?;
+        self.return_to_pass(begin)
+    }
+
+    /// Whether the program has begun transform feedback, and not ended it.
+    pub(crate) fn has_feedback(&self) -> bool {
+        self.opener(Scope::TransformFeedback).is_some()
+    }
+
+    /// Whether a draw would now write transform feedback.
+    pub(crate) fn is_feedback_running(&self) -> bool {
+        self.has_feedback() && self.pause.is_none()
+    }
+
+    fn counters(&mut self) -> Result<&FeedbackCounters> {
+        if !self.objects.counters.contains_key(&self.device) {
+            let counters = FeedbackCounters::new(self.replayer.session_device(self.device)?)?;
+            self.objects.counters.insert(self.device, counters);
+        }
+        Ok(&self.objects.counters[&self.device])
+    }
+
+    /// Stops transform feedback until the next draw that is kept, if it is running.
+    pub(crate) fn pause_feedback(&mut self) -> Result<()> {
+        if let Some(begin) = self.opener(Scope::TransformFeedback).filter(|_| self.pause.is_none()) {
+            let (commands, bound) = (self.handle(), bound_feedback_buffers(&self.events[..begin])?);
+            // SAFETY: The feedback is active.
+            unsafe { self.counters()?.end(commands, bound)? };
+            self.pause = Some(Pause {
+                bound,
+                needs_barrier: true,
+            });
+        }
+        Ok(())
+    }
+
+    /// Shaders that write feedback must be bound. It may leave the pass.
+    pub(crate) fn resume_feedback(&mut self) -> Result<()> {
+        if self.pause.is_some_and(|pause| pause.needs_barrier) {
+            self.outside_pass(|_| Ok(()))?;
+        }
+        let commands = self.handle();
+        match self.pause.take() {
+            // SAFETY: A barrier has followed the pause, and the caller has bound the shaders.
+            Some(pause) => unsafe { self.counters()?.begin(commands, pause.bound) },
+            None => Ok(()),
+        }
+    }
+
+    /// Where a run stops during transform feedback, the program's counters have not been written yet.
+    fn abandon_feedback(&mut self) -> Result<()> {
+        self.pause_feedback()?;
+        self.pause = None;
+        self.open.retain(|open| open.0 != Scope::TransformFeedback);
+        Ok(())
     }
 
     fn between_barriers<T>(&mut self, act: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {

@@ -90,6 +90,7 @@ impl BlockCodec {
             Layout {
                 size: block.size,
                 fields: shared.chain(greens.next()).copied().collect::<Vec<Field>>(),
+                swizzled_ones: None,
             }
         });
         let layout = Layout::uniform(3, 32, Numeric::Sfloat);

@@ -74,6 +74,10 @@ impl<'a> EntryPoint<'a> {
             .flat_map(|function| module.function_body(function))
     }
 
+    pub(crate) fn has_mode(&self, mode: ExecutionMode) -> bool {
+        self.execution_modes().any(|(present, _)| present == mode)
+    }
+
     pub(crate) fn execution_modes(&self) -> impl Iterator<Item = (ExecutionMode, &'a [u32])> {
         let function = self.function;
         let modes = self

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::layout::{ENTRY_BYTES, ENTRY_COUNTER, ENTRY_WORDS, HEADER_WORDS};
 use super::reads::{ImageRead, PlannedRead};
-use super::selection::{BuiltInKey, Identity};
+use super::selection::{Identity, Key};
 use super::steps::{PlannedStep, Step};
 use super::words::take_value;
 use crate::{SignatureElement, Value};
@@ -17,6 +17,10 @@ pub struct Invocation {
     pub inputs: Vec<Value>,
     /// In the order of [`Instrumented::outputs`]; empty if the fragment was discarded.
     pub outputs: Vec<Value>,
+    /// The same as they were logged, for a [`StandIn`](super::StandIn).
+    pub output_words: Vec<u32>,
+    /// It rises with the order of a pixel's primitives, if the selection [is ordered](super::Selection::is_ordered).
+    pub number: u32,
     pub is_discarded: bool,
     pub steps: Vec<Step>,
     pub reads: Vec<ImageRead>,
@@ -41,7 +45,7 @@ pub struct Instrumented {
     /// The inputs and outputs that the code uses, and that are logged.
     pub inputs: Vec<SignatureElement>,
     pub outputs: Vec<SignatureElement>,
-    pub(super) keys: Vec<BuiltInKey>,
+    pub(super) keys: Vec<Key>,
     /// The places that write a record, each with its number of entries. The first has the number 1.
     pub(super) sites: Vec<(LogSite, usize)>,
 }
@@ -121,6 +125,8 @@ impl Instrumented {
                 ended.push(Invocation {
                     is_truncated: *record.split_off_first()? != 0 || unbroken < by_sequence_number.len(),
                     identity: Identity::take(record, &self.keys)?,
+                    output_words: if is_discarded { Vec::new() } else { record.to_vec() },
+                    number,
                     outputs: take_signature(record, if is_discarded { &[] } else { &self.outputs })?,
                     is_discarded,
                     steps: by_sequence_number.into_values().take(unbroken).flatten().collect(),

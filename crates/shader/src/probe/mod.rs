@@ -5,36 +5,47 @@
 //! Logging is a side effect, so a fragment shader also runs for fragments that fail the depth and stencil tests,
 //! unless it asks for early tests.
 
+mod counter;
+mod fingerprint;
 mod layout;
 mod log;
 mod names;
 mod reads;
 mod schedule;
 mod selection;
+mod stand_in;
 mod steps;
+mod vertex_log;
+mod vertex_outputs;
+mod vertex_tags;
 mod words;
 mod writer;
 
 use rspirv::spirv::{Op, StorageClass};
 
+pub use self::counter::{Counted, FragmentCounter};
 pub use self::layout::LogBuffer;
 use self::layout::{EntryRange, entry_capacity};
 use self::log::LogSite;
 pub use self::log::{Instrumented, Invocation, Log};
-pub use self::reads::ImageRead;
 use self::reads::PlannedRead;
+pub use self::reads::{DescriptorSlot, ImageRead};
 use self::schedule::Schedule;
-pub use self::selection::{Identity, Selection};
+pub use self::selection::{FragmentKey, Identity, Selection};
+pub use self::stand_in::StandIn;
 pub use self::steps::Step;
+pub use self::vertex_log::{GeometryRun, VertexChoice, VertexKey, VertexLayout, VertexLog};
+pub use self::vertex_outputs::VertexOutput;
 use self::writer::{LogWriter, Priority};
 use crate::module::Id;
-use crate::reflect::Reflector;
 use crate::rewrite::Editor;
-use crate::{EntryPoint, ShaderError, SignatureElement, Stage};
+use crate::{EntryPoint, ShaderError, Stage};
 
 /// How much an invocation logs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
+    /// Only which one it is. None of the shader's code runs, and its tests come after it.
+    Identity,
     /// Its outputs, or that it was discarded.
     Outputs,
     /// Also its inputs, and each step's value until it has logged that many bytes.
@@ -53,25 +64,19 @@ impl EntryPoint<'_> {
         buffer: LogBuffer,
     ) -> Result<Instrumented, ShaderError> {
         let keys = selection.keys(self.stage)?;
-        let logs_steps = detail != Detail::Outputs;
+        let logs_steps = !matches!(detail, Detail::Identity | Detail::Outputs);
+        let runs_code = detail != Detail::Identity;
         if logs_steps && matches!(self.stage, Stage::Geometry | Stage::TessellationEvaluation) {
             return Err(ShaderError::Instrument(format!(
                 "a {} shader can only log its outputs",
                 self.stage
             )));
         }
-        let reflector = Reflector::new(self);
-        let logged = |class| {
-            let mut signature = reflector.signature(class)?;
-            // Loading a built-in that the shader leaves alone, such as its clip distances, would switch it on.
-            signature.retain(|element| element.is_used && words::is_loggable(self.module, &element.data_type));
-            Ok::<_, ShaderError>(signature)
+        let logged = |class, is_logged: bool| match is_logged {
+            true => self.logged_signature(class),
+            false => Ok(Vec::new()),
         };
-        let inputs = if logs_steps {
-            logged(StorageClass::Input)?
-        } else {
-            Vec::new()
-        };
+        let inputs = logged(StorageClass::Input, logs_steps)?;
         let schedule = if matches!(detail, Detail::Steps { .. }) {
             Schedule::of(self)
         } else {
@@ -85,29 +90,28 @@ impl EntryPoint<'_> {
         let result = Instrumented {
             words: Vec::new(),
             inputs,
-            outputs: logged(StorageClass::Output)?,
+            outputs: logged(StorageClass::Output, runs_code)?,
             keys,
             sites,
         };
         let step_entry_limit = match detail {
-            Detail::Outputs => u32::MAX,
+            Detail::Identity | Detail::Outputs => u32::MAX,
             Detail::Steps { byte_limit } | Detail::Reads { byte_limit } => entry_capacity(byte_limit),
         };
         let mut editor = Editor::new(self);
         let writer = LogWriter::new(&mut editor, buffer, step_entry_limit, schedule.arrays.len());
-        let logs_reads = matches!(detail, Detail::Reads { .. });
         let mut instrumenter = Instrumenter {
             editor,
             writer,
             schedule: &schedule,
             result,
-            logs_reads,
+            detail,
         };
         let mut next_record = 0;
-        for function in self.functions() {
+        for function in self.functions().into_iter().filter(|_| runs_code) {
             instrumenter.instrument_function(function, &mut next_record);
         }
-        Ok(instrumenter.finish(logs_steps))
+        instrumenter.finish(logs_steps, selection.is_ordered && self.stage == Stage::Fragment)
     }
 }
 
@@ -117,7 +121,7 @@ struct Instrumenter<'a> {
     /// Its records are the first sites.
     schedule: &'a Schedule,
     result: Instrumented,
-    logs_reads: bool,
+    detail: Detail,
 }
 
 impl Instrumenter<'_> {
@@ -143,45 +147,56 @@ impl Instrumenter<'_> {
                 self.writer.emit_stop(&mut self.editor);
             } else if matches!(instruction.op, Op::EmitVertex | Op::EmitStreamVertex) {
                 self.emit_ending(LogSite::End);
-            } else if let Some(read) = self.logs_reads.then(|| PlannedRead::of(module, instruction)).flatten() {
-                let mut words = Vec::new();
-                read.logged
-                    .iter()
-                    .for_each(|(value, data_type)| self.editor.emit_words(*value, data_type, &mut words));
+            }
+            self.editor.insert_before(position);
+            // This code goes before the next instruction.
+            if matches!(self.detail, Detail::Reads { .. })
+                && let Some((read, words)) = PlannedRead::emit(&mut self.editor, instruction)
+            {
                 let place = self.emit_record(LogSite::Read(read), &words);
                 self.writer.emit_flush(&mut self.editor, vec![place], Priority::Step);
             }
-            self.editor.insert_before(position);
         }
     }
 
-    fn finish(mut self, logs_steps: bool) -> Instrumented {
+    fn finish(mut self, logs_steps: bool, is_ordered: bool) -> Result<Instrumented, ShaderError> {
+        if self.detail == Detail::Identity {
+            self.editor.forget_code();
+        }
         let main = self.editor.begin_function();
-        let conditions: Vec<Id> = self
-            .result
-            .keys
-            .iter()
-            .flat_map(|key| key.emit_tests(&mut self.editor))
-            .collect();
-        self.writer.emit_start(&mut self.editor, &conditions, logs_steps);
+        let mut conditions = Vec::new();
+        for key in &self.result.keys {
+            key.emit_start(&mut self.editor)?;
+            conditions.extend(key.emit_tests(&mut self.editor));
+        }
+        let is_selected = self.writer.emit_start(&mut self.editor, &conditions);
+        let take_number = |editor: &mut Editor<'_>| self.writer.emit_number(editor, is_selected);
+        if is_ordered {
+            self.editor.in_primitive_order(take_number);
+        } else if logs_steps {
+            take_number(&mut self.editor);
+        }
         if logs_steps {
             let mut words = Vec::new();
-            emit_signature(&mut self.editor, &self.result.inputs, StorageClass::Input, &mut words);
+            self.editor
+                .emit_signature(&self.result.inputs, StorageClass::Input, &mut words);
             let place = self.emit_record(LogSite::Start, &words);
             self.writer
                 .emit_flush(&mut self.editor, vec![place], Priority::Essential);
             (0..self.schedule.records.len()).for_each(|index| self.emit_blank(index));
         }
-        self.editor.call(self.editor.entry.function, &[]);
+        if self.detail != Detail::Identity {
+            self.editor.call(self.editor.entry.function, &[]);
+        }
         if self.editor.entry.stage != Stage::Geometry {
             self.emit_ending(LogSite::End);
         }
         self.editor.end_function();
         self.writer.finish(&mut self.editor);
-        Instrumented {
+        Ok(Instrumented {
             words: self.editor.finish(main),
             ..self.result
-        }
+        })
     }
 
     fn emit_steps(&mut self, index: usize) {
@@ -219,7 +234,8 @@ impl Instrumenter<'_> {
             .iter()
             .for_each(|key| key.emit_words(&mut self.editor, &mut words));
         if matches!(site, LogSite::End) {
-            emit_signature(&mut self.editor, &self.result.outputs, StorageClass::Output, &mut words);
+            self.editor
+                .emit_signature(&self.result.outputs, StorageClass::Output, &mut words);
         }
         let place = self.emit_record(site, &words);
         let waiting = self
@@ -244,22 +260,5 @@ impl Instrumenter<'_> {
             .emit_record(&mut self.editor, None, number, unordered, words);
         self.result.sites.push((site, place.entries.len()));
         place
-    }
-}
-
-fn emit_signature(editor: &mut Editor<'_>, signature: &[SignatureElement], class: StorageClass, words: &mut Vec<Id>) {
-    for element in signature {
-        let (mut pointer, member) = element.source;
-        let mut type_id = editor.module.pointee_of(pointer);
-        if let Some(member) = member {
-            type_id = editor
-                .module
-                .definition(type_id)
-                .map_or(0, |block| block.operand(member as usize));
-            let index = editor.uint(member);
-            pointer = editor.access(class, type_id, pointer, &[index]);
-        }
-        let value = editor.emit(Op::Load, type_id, &[pointer]);
-        editor.emit_words(value, &element.data_type, words);
     }
 }

@@ -2,6 +2,7 @@
 
 use rspirv::spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
+use super::fingerprint::Hashed;
 use crate::module::Id;
 use crate::rewrite::Editor;
 use crate::{EntryPoint, ScalarKind, ShaderError, Stage};
@@ -31,6 +32,46 @@ pub struct Selection {
     /// logs them, and `instance_index` and `draw_index` apply to it.
     pub origin_location: Option<u32>,
     pub global_id: Option<[u32; 3]>,
+    /// Makes a fragment shader run once a sample, so that its position is that of `sample`. The device needs
+    /// `sampleRateShading`.
+    pub is_at_sample: bool,
+    /// Makes a fragment shader log its viewport. The device needs `multiViewport`.
+    pub log_viewport: bool,
+    /// The device lacks `geometryShader`, so a vertex shader gives the `layer`.
+    pub lacks_geometry_shaders: bool,
+    /// Makes a fragment shader log the two hashes of a [`FragmentKey`].
+    pub log_hashes: bool,
+    pub position_hash: Option<u32>,
+    pub input_hash: Option<u32>,
+    /// Numbers the fragments of a pixel in the order of their primitives. The device needs
+    /// `fragmentShaderPixelInterlock`.
+    pub is_ordered: bool,
+}
+
+/// What tells one of a draw's fragments at a pixel from the others. A member that is not needed for that is `None`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FragmentKey {
+    pub draw_index: Option<u32>,
+    pub instance_index: Option<u32>,
+    pub primitive: Option<u32>,
+    /// Of its depth, w, face and viewport.
+    pub position_hash: Option<u32>,
+    /// Of the inputs that its shader uses.
+    pub input_hash: Option<u32>,
+}
+
+impl FragmentKey {
+    pub(super) const WORDS: usize = 5;
+
+    pub(super) fn words(&self) -> [Option<u32>; Self::WORDS] {
+        [
+            self.draw_index,
+            self.instance_index,
+            self.primitive,
+            self.position_hash,
+            self.input_hash,
+        ]
+    }
 }
 
 /// The built-in inputs that say which invocation a record is from.
@@ -47,27 +88,39 @@ pub struct Identity {
     /// Of an instanced geometry shader.
     pub invocation_id: Option<u32>,
     pub tess_coord: Option<[f32; 3]>,
+    pub viewport: Option<u32>,
+    pub position_hash: Option<u32>,
+    pub input_hash: Option<u32>,
 }
 
-/// A built-in input that is logged, and the words that it must have.
+/// A value that is logged, and the words that it must have.
 #[derive(Clone, Debug)]
-pub(super) struct BuiltInKey {
-    built_in: BuiltIn,
-    /// Where a fragment shader gets a built-in of the vertex shader from.
-    location: Option<u32>,
+pub(super) struct Key {
+    source: Source,
     wanted: Option<Vec<u32>>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Source {
+    BuiltIn(BuiltIn),
+    /// A built-in of the vertex shader, which a fragment shader gets at a location.
+    PassedOn(BuiltIn, u32),
+    /// The layer, on a device without geometry shaders.
+    LayerFromVertices,
+    Hash(Hashed),
+}
+
 impl Selection {
-    pub(super) fn keys(&self, stage: Stage) -> Result<Vec<BuiltInKey>, ShaderError> {
-        let any = |built_in| Some(BuiltInKey::new(built_in, None));
-        let logged = |built_in, wanted: Option<u32>| Some(BuiltInKey::new(built_in, wanted.map(|word| vec![word])));
-        let passed_on = |built_in, wanted| {
-            Some(BuiltInKey {
-                location: Some(self.origin_location?),
-                ..logged(built_in, wanted)?
-            })
+    pub(super) fn keys(&self, stage: Stage) -> Result<Vec<Key>, ShaderError> {
+        let any = |built_in| Some(Key::new(built_in, None));
+        let logged = |built_in, wanted: Option<u32>| Some(Key::new(built_in, wanted.map(|word| vec![word])));
+        let word = |source, wanted: Option<u32>| Key {
+            source,
+            wanted: wanted.map(|word| vec![word]),
         };
+        let passed_on = |built_in, wanted| Some(word(Source::PassedOn(built_in, self.origin_location?), wanted));
+        let hash = |hashed, wanted| self.log_hashes.then(|| word(Source::Hash(hashed), wanted));
+        let has_viewport = self.log_viewport;
         let if_wanted = |built_in, wanted: Option<u32>| wanted.and(logged(built_in, wanted));
         let view = if_wanted(BuiltIn::ViewIndex, self.view);
         let primitive = logged(BuiltIn::PrimitiveId, self.primitive);
@@ -81,16 +134,23 @@ impl Selection {
             Stage::TessellationEvaluation => vec![primitive, any(BuiltIn::TessCoord), view],
             Stage::Geometry => vec![primitive, any(BuiltIn::InvocationId), view],
             Stage::Fragment => vec![
-                Some(BuiltInKey::new(BuiltIn::FragCoord, self.pixel.map(Vec::from))),
+                Some(Key::new(BuiltIn::FragCoord, self.pixel.map(Vec::from))),
                 any(BuiltIn::FrontFacing),
                 if_wanted(BuiltIn::SampleMask, self.sample),
                 primitive.filter(|_| self.log_primitive || self.primitive.is_some()),
-                if_wanted(BuiltIn::Layer, self.layer),
+                match self.lacks_geometry_shaders {
+                    true => self.layer.map(|_| word(Source::LayerFromVertices, self.layer)),
+                    false => if_wanted(BuiltIn::Layer, self.layer),
+                },
+                if_wanted(BuiltIn::SampleId, self.sample).filter(|_| self.is_at_sample),
+                any(BuiltIn::ViewportIndex).filter(|_| has_viewport),
+                hash(Hashed::Position { has_viewport }, self.position_hash),
+                hash(Hashed::Inputs, self.input_hash),
                 passed_on(BuiltIn::InstanceIndex, self.instance_index),
                 passed_on(BuiltIn::DrawIndex, self.draw_index),
                 view,
             ],
-            Stage::Compute => vec![Some(BuiltInKey::new(
+            Stage::Compute => vec![Some(Key::new(
                 BuiltIn::GlobalInvocationId,
                 self.global_id.map(Vec::from),
             ))],
@@ -104,48 +164,77 @@ impl Selection {
     }
 }
 
-impl BuiltInKey {
+impl Key {
     fn new(built_in: BuiltIn, wanted: Option<Vec<u32>>) -> Self {
-        Self {
-            built_in,
-            location: None,
-            wanted,
+        let source = Source::BuiltIn(built_in);
+        Self { source, wanted }
+    }
+
+    fn built_in(&self) -> Option<BuiltIn> {
+        match self.source {
+            Source::BuiltIn(built_in) | Source::PassedOn(built_in, _) => Some(built_in),
+            Source::LayerFromVertices => Some(BuiltIn::Layer),
+            Source::Hash(_) => None,
         }
     }
 
     fn scalar_and_count(&self) -> (ScalarKind, u32) {
-        match self.built_in {
-            BuiltIn::FragCoord => (ScalarKind::Float, 4),
-            BuiltIn::TessCoord => (ScalarKind::Float, 3),
-            BuiltIn::GlobalInvocationId => (ScalarKind::Uint, 3),
-            BuiltIn::FrontFacing => (ScalarKind::Bool, 1),
+        match self.built_in() {
+            Some(BuiltIn::FragCoord) => (ScalarKind::Float, 4),
+            Some(BuiltIn::TessCoord) => (ScalarKind::Float, 3),
+            Some(BuiltIn::GlobalInvocationId) => (ScalarKind::Uint, 3),
+            Some(BuiltIn::FrontFacing) => (ScalarKind::Bool, 1),
             _ => (ScalarKind::Uint, 1),
         }
     }
 
+    /// Its index in [`FragmentKey::words`].
+    pub fn place_in_fragment_key(&self) -> Option<usize> {
+        match (self.source, self.built_in()) {
+            (_, Some(BuiltIn::DrawIndex)) => Some(0),
+            (_, Some(BuiltIn::InstanceIndex)) => Some(1),
+            (_, Some(BuiltIn::PrimitiveId)) => Some(2),
+            (Source::Hash(Hashed::Position { .. }), _) => Some(3),
+            (Source::Hash(Hashed::Inputs), _) => Some(4),
+            _ => None,
+        }
+    }
+
+    /// Emits what has to come first in the entry function.
+    pub fn emit_start(&self, editor: &mut Editor<'_>) -> Result<(), ShaderError> {
+        match self.source {
+            Source::Hash(hashed) => editor.emit_hash(hashed),
+            _ => Ok(()),
+        }
+    }
+
     pub fn emit_words(&self, editor: &mut Editor<'_>, words: &mut Vec<Id>) {
-        if let Some(location) = self.location {
-            let (variable, pair_type) = editor.origin_variable(StorageClass::Input, location);
-            let pair = editor.emit(Op::Load, pair_type, &[variable]);
-            return words.push(editor.emit_uint(
-                Op::CompositeExtract,
-                &[pair, u32::from(self.built_in == BuiltIn::DrawIndex)],
-            ));
-        }
-        match self.built_in {
-            BuiltIn::DrawIndex => editor.require(
-                Capability::DrawParameters,
-                Some(("SPV_KHR_shader_draw_parameters", [1, 3])),
-            ),
-            BuiltIn::ViewIndex => editor.require(Capability::MultiView, Some(("SPV_KHR_multiview", [1, 3]))),
-            BuiltIn::PrimitiveId | BuiltIn::Layer if editor.entry.stage == Stage::Fragment => {
-                editor.require(Capability::Geometry, None)
+        let built_in = match self.source {
+            Source::BuiltIn(built_in) => {
+                editor.require_for(built_in);
+                built_in
             }
-            _ => {}
-        }
+            Source::PassedOn(built_in, location) => {
+                let (variable, pair_type) = editor.origin_variable(StorageClass::Input, location);
+                let pair = editor.emit(Op::Load, pair_type, &[variable]);
+                return words
+                    .push(editor.emit_uint(Op::CompositeExtract, &[pair, u32::from(built_in == BuiltIn::DrawIndex)]));
+            }
+            Source::LayerFromVertices => {
+                let extension = ("SPV_EXT_shader_viewport_index_layer", [1, 5]);
+                match editor.module.version() < extension.1 {
+                    true => editor.require(Capability::ShaderViewportIndexLayerEXT, Some(extension)),
+                    false => editor.require(Capability::ShaderLayer, None),
+                }
+                BuiltIn::Layer
+            }
+            Source::Hash(hashed) => {
+                let variable = editor.hash_variable(hashed);
+                return words.push(editor.emit_uint(Op::Load, &[variable]));
+            }
+        };
         let (scalar, count) = self.scalar_and_count();
-        let (value, numeric) = editor.load_built_in(self.built_in, scalar, count);
-        editor.emit_words(value, &numeric.into(), words);
+        editor.emit_built_in_words(built_in, scalar, count, words);
     }
 
     /// Emits the conditions that an invocation must meet.
@@ -154,12 +243,12 @@ impl BuiltInKey {
             return Vec::new();
         };
         let mut words = Vec::new();
-        if self.built_in == BuiltIn::FragCoord {
+        if self.built_in() == Some(BuiltIn::FragCoord) {
             words.extend(editor.load_pixel());
         } else {
             self.emit_words(editor, &mut words);
         }
-        if self.built_in == BuiltIn::SampleMask {
+        if self.built_in() == Some(BuiltIn::SampleMask) {
             let sample = editor.uint(wanted[0].min(31));
             let one = editor.uint(1);
             let shifted = editor.emit_uint(Op::ShiftRightLogical, &[words[0], sample]);
@@ -181,9 +270,9 @@ impl EntryPoint<'_> {
         let (variable, pair_type) = editor.origin_variable(StorageClass::Output, location);
         let main = editor.begin_function();
         let mut words = Vec::new();
-        BuiltInKey::new(BuiltIn::InstanceIndex, None).emit_words(&mut editor, &mut words);
+        Key::new(BuiltIn::InstanceIndex, None).emit_words(&mut editor, &mut words);
         if has_several_draws {
-            BuiltInKey::new(BuiltIn::DrawIndex, None).emit_words(&mut editor, &mut words);
+            Key::new(BuiltIn::DrawIndex, None).emit_words(&mut editor, &mut words);
         }
         words.resize(2, editor.uint(0));
         let pair = editor.emit(Op::CompositeConstruct, pair_type, &words);
@@ -195,6 +284,23 @@ impl EntryPoint<'_> {
 }
 
 impl Editor<'_> {
+    /// Declares the capability that reading a built-in takes.
+    fn require_for(&mut self, built_in: BuiltIn) {
+        match built_in {
+            BuiltIn::DrawIndex => self.require(
+                Capability::DrawParameters,
+                Some(("SPV_KHR_shader_draw_parameters", [1, 3])),
+            ),
+            BuiltIn::ViewIndex => self.require(Capability::MultiView, Some(("SPV_KHR_multiview", [1, 3]))),
+            BuiltIn::PrimitiveId | BuiltIn::Layer if self.entry.stage == Stage::Fragment => {
+                self.require(Capability::Geometry, None)
+            }
+            BuiltIn::ViewportIndex => self.require(Capability::MultiViewport, None),
+            BuiltIn::SampleId => self.require(Capability::SampleRateShading, None),
+            _ => {}
+        }
+    }
+
     /// The variable that holds the instance and the draw, and its type.
     fn origin_variable(&mut self, class: StorageClass, location: u32) -> (Id, Id) {
         let pair_type = self.vector_type(ScalarKind::Uint, 32, 2);
@@ -210,12 +316,20 @@ impl Editor<'_> {
 
 impl Identity {
     /// Takes the words of the keys off the front of a record.
-    pub(super) fn take(words: &mut &[u32], keys: &[BuiltInKey]) -> Option<Self> {
+    pub(super) fn take(words: &mut &[u32], keys: &[Key]) -> Option<Self> {
         let mut identity = Self::default();
         for key in keys {
             let own = words.split_off(..key.scalar_and_count().1 as usize)?;
             let float = |index: usize| f32::from_bits(own[index]);
-            match key.built_in {
+            let Some(built_in) = key.built_in() else {
+                match key.source {
+                    Source::Hash(Hashed::Inputs) => identity.input_hash = Some(own[0]),
+                    _ => identity.position_hash = Some(own[0]),
+                }
+                continue;
+            };
+            match built_in {
+                BuiltIn::ViewportIndex => identity.viewport = Some(own[0]),
                 BuiltIn::FragCoord => identity.frag_coord = Some(std::array::from_fn(float)),
                 BuiltIn::TessCoord => identity.tess_coord = Some(std::array::from_fn(float)),
                 BuiltIn::FrontFacing => identity.front_facing = Some(own[0] != 0),

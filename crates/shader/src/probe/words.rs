@@ -1,11 +1,12 @@
 //! Turns a value into 32-bit words in the shader, and those words back into a value here.
 //! Narrow numbers are widened to one word, 64-bit ones take two, and matrices go column by column.
 
-use rspirv::spirv::{Capability, Op};
+use rspirv::spirv::{BuiltIn, Capability, Op, StorageClass};
 
 use crate::module::{Id, Module};
+use crate::reflect::Reflector;
 use crate::rewrite::{Editor, conversion};
-use crate::{DataType, Numeric, ScalarKind, Shape, Value};
+use crate::{DataType, EntryPoint, Numeric, ScalarKind, ShaderError, Shape, SignatureElement, Value};
 
 /// The most words of one value that are logged: a 4x4 matrix of doubles, or a small array or struct.
 const MAX_VALUE_WORDS: u64 = 64;
@@ -45,7 +46,88 @@ fn word_count(module: &Module, data_type: &DataType, is_outermost: bool) -> Opti
     }
 }
 
+impl EntryPoint<'_> {
+    /// The inputs or the outputs that are logged. Loading a built-in that the shader leaves alone, such as its clip
+    /// distances, would switch it on.
+    pub(super) fn logged_signature(&self, class: StorageClass) -> Result<Vec<SignatureElement>, ShaderError> {
+        let mut signature = Reflector::new(self).signature(class)?;
+        signature.retain(|element| element.is_used && is_loggable(self.module, &element.data_type));
+        Ok(signature)
+    }
+}
+
 impl Editor<'_> {
+    /// Emits a pointer to an input or an output, and gives it with the type that it points to.
+    pub(super) fn emit_pointer_to(&mut self, element: &SignatureElement, class: StorageClass) -> (Id, Id) {
+        let (variable, member) = element.source;
+        let type_id = self.module.pointee_of(variable);
+        let Some(member) = member else {
+            return (variable, type_id);
+        };
+        let type_id = self
+            .module
+            .definition(type_id)
+            .map_or(0, |block| block.operand(member as usize));
+        let index = self.uint(member);
+        (self.access(class, type_id, variable, &[index]), type_id)
+    }
+
+    pub(super) fn emit_signature(&mut self, signature: &[SignatureElement], class: StorageClass, words: &mut Vec<Id>) {
+        for element in signature {
+            let (pointer, type_id) = self.emit_pointer_to(element, class);
+            let value = self.emit(Op::Load, type_id, &[pointer]);
+            self.emit_words(value, &element.data_type, words);
+        }
+    }
+
+    pub(super) fn emit_built_in_words(
+        &mut self,
+        built_in: BuiltIn,
+        scalar: ScalarKind,
+        count: u32,
+        words: &mut Vec<Id>,
+    ) {
+        let (value, numeric) = self.load_built_in(built_in, scalar, count);
+        self.emit_words(value, &numeric.into(), words);
+    }
+
+    /// Emits the value that has these words, of a type that a fragment shader can output.
+    pub(super) fn emit_from_words(
+        &mut self,
+        type_id: Id,
+        data_type: &DataType,
+        words: &[Id],
+    ) -> Result<Id, ShaderError> {
+        match &data_type.shape {
+            Shape::Numeric(numeric) if numeric.rows == 1 && numeric.bits <= 32 => {
+                let [words_type, wide_type] =
+                    [ScalarKind::Uint, numeric.scalar].map(|it| self.vector_type(it, 32, numeric.columns));
+                let mut value = match words {
+                    [only] => *only,
+                    _ => self.emit(Op::CompositeConstruct, words_type, words),
+                };
+                if numeric.scalar != ScalarKind::Uint {
+                    value = self.emit(Op::Bitcast, wide_type, &[value]);
+                }
+                Ok(match numeric.bits {
+                    32 => value,
+                    _ => self.emit(conversion(numeric.scalar), type_id, &[value]),
+                })
+            }
+            Shape::Array { element, .. } => {
+                let element_type = self.module.array_element(type_id).unwrap_or(0);
+                let elements = words.chunks(logged_words(self.module, element).max(1));
+                let elements = elements.map(|words| self.emit_from_words(element_type, element, words));
+                let elements = elements.collect::<Result<Vec<_>, _>>()?;
+                Ok(self.emit(Op::CompositeConstruct, type_id, &elements))
+            }
+            _ => Err(ShaderError::Instrument(format!(
+                "no attachment takes an output of type {}",
+                data_type.name
+            ))),
+        }
+    }
+
     /// Emits the words of a value whose type is loggable.
     pub(super) fn emit_words(&mut self, value: Id, data_type: &DataType, words: &mut Vec<Id>) {
         self.emit_part(&[value], data_type, words);

@@ -162,26 +162,26 @@ impl LogWriter {
         editor.label(after);
     }
 
-    /// Emits the start of the entry function: the invocation logs if it meets all the conditions.
-    pub fn emit_start(&self, editor: &mut Editor<'_>, conditions: &[Id], takes_number: bool) {
+    /// Emits the start of the entry function, and whether the invocation logs, as it does if it meets all the conditions.
+    pub fn emit_start(&self, editor: &mut Editor<'_>, conditions: &[Id]) -> Id {
         let [zero, one] = [0, 1].map(|value| editor.uint(value));
-        let always = editor.emit_bool(Op::IEqual, &[zero, zero]);
-        let is_selected = conditions
-            .iter()
-            .fold(always, |all, &next| editor.emit_bool(Op::LogicalAnd, &[all, next]));
+        let is_selected = editor.emit_all(conditions);
         let flag = editor.emit_uint(Op::Select, &[is_selected, one, zero]);
         editor.statement(Op::Store, &[self.is_selected, flag]);
         editor.statement(Op::Store, &[self.invocation, zero]);
         editor.statement(Op::Store, &[self.used_entries, zero]);
         editor.statement(Op::Store, &[self.sequence, zero]);
-        if takes_number {
-            editor.when(is_selected, |editor| {
-                let log = editor.pointer_to(self.block_type, self.address);
-                let counter = editor.uint(INVOCATION_COUNTER);
-                let number = editor.atomic_add(log, &[counter], one);
-                editor.statement(Op::Store, &[self.invocation, number]);
-            });
-        }
+        is_selected
+    }
+
+    /// Gives an invocation that logs the next number.
+    pub fn emit_number(&self, editor: &mut Editor<'_>, is_selected: Id) {
+        editor.when(is_selected, |editor| {
+            let log = editor.pointer_to(self.block_type, self.address);
+            let [counter, one] = [INVOCATION_COUNTER, 1].map(|value| editor.uint(value));
+            let number = editor.atomic_add(log, &[counter], one);
+            editor.statement(Op::Store, &[self.invocation, number]);
+        });
     }
 
     /// Emits a word that is 1 if the invocation has had to leave out steps.

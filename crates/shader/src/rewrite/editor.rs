@@ -1,16 +1,25 @@
 //! Collects additions to a module and splices them in.
 //!
-//! Every rewrite gives the shader a new entry function that calls the old one, and adds only straight-line code to
+//! A rewrite may give the shader a new entry function that calls the old one, and adds only straight-line code to
 //! existing functions. Their blocks and phis therefore stay as they are.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rspirv::spirv::{
     AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, MemoryModel, Op, Scope, StorageClass,
 };
 
-use crate::module::{EntryPoint, Id, Instruction, Module};
+use crate::module::{EntryPoint, Id, Instruction, Module, string_words};
 use crate::{Numeric, ScalarKind};
+
+const INTERLOCK_MODES: [ExecutionMode; 6] = [
+    ExecutionMode::PixelInterlockOrderedEXT,
+    ExecutionMode::PixelInterlockUnorderedEXT,
+    ExecutionMode::SampleInterlockOrderedEXT,
+    ExecutionMode::SampleInterlockUnorderedEXT,
+    ExecutionMode::ShadingRateInterlockOrderedEXT,
+    ExecutionMode::ShadingRateInterlockUnorderedEXT,
+];
 
 pub(crate) struct Editor<'a> {
     pub entry: &'a EntryPoint<'a>,
@@ -19,6 +28,7 @@ pub(crate) struct Editor<'a> {
     capabilities: Vec<Capability>,
     extensions: Vec<&'static str>,
     modes: Vec<ExecutionMode>,
+    removed_modes: Vec<ExecutionMode>,
     interface: Vec<Id>,
     decorations: Vec<Instruction>,
     globals: Vec<Instruction>,
@@ -26,8 +36,11 @@ pub(crate) struct Editor<'a> {
     shared: HashMap<(Op, Id, Vec<u32>), Id>,
     /// The variable through which a vertex shader passes its instance and draw on, once it is declared.
     pub origin: Option<Id>,
+    /// The variables that hold a fragment's two hashes, once they are declared.
+    pub hashes: [Option<Id>; 2],
     built_ins: HashMap<BuiltIn, Id>,
     insertions: HashMap<usize, Vec<Instruction>>,
+    removed: HashSet<usize>,
     /// Code that has been emitted and not yet given a place.
     code: Vec<Instruction>,
     functions: Vec<Instruction>,
@@ -64,13 +77,16 @@ impl<'a> Editor<'a> {
             capabilities: Vec::new(),
             extensions: Vec::new(),
             modes: Vec::new(),
+            removed_modes: Vec::new(),
             interface: Vec::new(),
             decorations: Vec::new(),
             globals: Vec::new(),
             shared: types.map(|it| ((it.op, 0, it.operands.clone()), it.result)).collect(),
             origin: None,
+            hashes: [None; 2],
             built_ins: entry.interface.iter().filter_map(built_in_input).collect(),
             insertions: HashMap::new(),
+            removed: HashSet::new(),
             code: Vec::new(),
             functions: Vec::new(),
         }
@@ -95,9 +111,36 @@ impl<'a> Editor<'a> {
     }
 
     pub fn add_mode(&mut self, mode: ExecutionMode) {
-        if self.entry.execution_modes().all(|(present, _)| present != mode) {
+        if !self.entry.has_mode(mode) || self.removed_modes.contains(&mode) {
             self.modes.push(mode);
         }
+    }
+
+    /// Takes modes of the old entry point away.
+    pub fn remove_modes(&mut self, modes: &[ExecutionMode]) {
+        self.removed_modes.extend(modes);
+    }
+
+    /// For a new entry function that does not call the old one: takes away the modes that say when the old code runs.
+    pub fn forget_code(&mut self) {
+        use ExecutionMode::{EarlyAndLateFragmentTestsAMD, EarlyFragmentTests, PostDepthCoverage};
+        self.remove_modes(&[EarlyFragmentTests, EarlyAndLateFragmentTestsAMD, PostDepthCoverage]);
+        self.remove_modes(&INTERLOCK_MODES);
+    }
+
+    /// Runs `body` for the fragments of a pixel in the order of their primitives, unless the shader has such a section
+    /// of its own. Only an entry function may use this, once. The device needs `fragmentShaderPixelInterlock`.
+    pub fn in_primitive_order(&mut self, body: impl FnOnce(&mut Self)) {
+        let is_kept = |mode: &ExecutionMode| self.entry.has_mode(*mode) && !self.removed_modes.contains(mode);
+        if INTERLOCK_MODES.iter().any(is_kept) {
+            return body(self);
+        }
+        let extension = ("SPV_EXT_fragment_shader_interlock", [u8::MAX; 2]);
+        self.require(Capability::FragmentShaderPixelInterlockEXT, Some(extension));
+        self.add_mode(ExecutionMode::PixelInterlockOrderedEXT);
+        self.statement(Op::BeginInvocationInterlockEXT, &[]);
+        body(self);
+        self.statement(Op::EndInvocationInterlockEXT, &[]);
     }
 
     pub fn decorate(&mut self, id: Id, decoration: Decoration, parameters: &[u32]) {
@@ -157,6 +200,17 @@ impl<'a> Editor<'a> {
     pub fn variable(&mut self, class: StorageClass, pointee: Id) -> Id {
         let id = self.new_id();
         self.define_variable(id, class, pointee);
+        id
+    }
+
+    /// A private variable that starts as zero.
+    pub fn zeroed_variable(&mut self, pointee: Id) -> Id {
+        let zero = self.shared(Op::ConstantNull, pointee, &[]);
+        let id = self.variable(StorageClass::Private, pointee);
+        self.globals
+            .last_mut()
+            .into_iter()
+            .for_each(|it| it.operands.push(zero));
         id
     }
 
@@ -278,6 +332,14 @@ impl<'a> Editor<'a> {
         self.emit(op, bool_type, operands)
     }
 
+    /// Emits whether all the conditions hold.
+    pub fn emit_all(&mut self, conditions: &[Id]) -> Id {
+        let bool_type = self.vector_type(ScalarKind::Bool, 32, 1);
+        let always = self.shared(Op::ConstantTrue, bool_type, &[]);
+        let both = |all, next: &Id| self.emit_bool(Op::LogicalAnd, &[all, *next]);
+        conditions.iter().fold(always, both)
+    }
+
     pub fn access(&mut self, class: StorageClass, pointee: Id, base: Id, indices: &[Id]) -> Id {
         let pointer_type = self.pointer_type(class, pointee);
         self.emit(Op::AccessChain, pointer_type, &[&[base], indices].concat())
@@ -332,7 +394,13 @@ impl<'a> Editor<'a> {
         self.insertions.entry(position).or_default().append(&mut self.code);
     }
 
-    /// The words of a module whose only entry point is a new function, under the old name.
+    /// Puts the code emitted so far, if any, in place of an instruction of the module.
+    pub fn replace(&mut self, position: usize) {
+        self.insert_before(position);
+        self.removed.insert(position);
+    }
+
+    /// The words of a module whose only entry point is this function, under the old name.
     pub fn finish(mut self, entry_function: Id) -> Vec<u32> {
         self.place_declarations(entry_function);
         let mut words = self.module.header.to_vec();
@@ -344,7 +412,11 @@ impl<'a> Editor<'a> {
                 .flatten()
                 .for_each(|added| added.write(&mut words));
             let changed_operand = match instruction.op {
+                _ if self.removed.contains(&position) => continue,
                 Op::EntryPoint => continue,
+                Op::ExecutionMode if self.removed_modes.iter().any(|it| *it as u32 == instruction.operand(1)) => {
+                    continue;
+                }
                 Op::ExecutionMode | Op::ExecutionModeId if instruction.operand(0) != self.entry.function => continue,
                 Op::ExecutionMode | Op::ExecutionModeId => Some(entry_function),
                 Op::MemoryModel if self.capabilities.contains(&Capability::PhysicalStorageBufferAddresses) => {
@@ -396,10 +468,4 @@ impl<'a> Editor<'a> {
         self.code.append(&mut self.globals);
         self.insert_before(first(|it| it.op == Op::Function));
     }
-}
-
-fn string_words(text: &str) -> Vec<u32> {
-    let mut bytes = text.as_bytes().to_vec();
-    bytes.resize((bytes.len() / 4 + 1) * 4, 0);
-    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
 }

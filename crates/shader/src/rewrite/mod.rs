@@ -1,7 +1,9 @@
-//! Rewrites of fragment shaders for experiments, and the editor that all rewrites use.
+//! Rewrites for experiments and for drawing again, and the editor that all rewrites use.
 
+mod clipping;
 mod editor;
 mod invalid;
+mod stores;
 
 use rspirv::spirv::{self, AddressingModel, BuiltIn, ExecutionMode, MemoryModel, Op, StorageClass};
 
@@ -13,18 +15,6 @@ use crate::{DataType, EntryPoint, Module, ScalarKind, ShaderError, Shape, Stage}
 
 /// More locations than any device has.
 const MAX_OUTPUT_ARRAY: u64 = 128;
-
-/// Where and what [`EntryPoint::with_fragment_counter`] counts.
-#[derive(Clone, Copy, Debug)]
-pub struct FragmentCounter {
-    /// The device address of `width * height` 32-bit counters, row by row.
-    pub address: u64,
-    pub width: u32,
-    pub height: u32,
-    /// Counts only fragments that pass the depth and stencil tests. The tests then run before the shader, so that
-    /// fragments which it discards write depth and stencil too, and its own depth output is ignored.
-    pub after_tests: bool,
-}
 
 impl Module {
     /// A fragment shader `main` that does nothing: the one to rewrite for a pipeline that has none.
@@ -83,33 +73,7 @@ impl EntryPoint<'_> {
         Ok(editor.finish(main))
     }
 
-    /// The same fragment shader, which first adds 1 to its pixel's counter. The device needs `bufferDeviceAddress` and
-    /// `fragmentStoresAndAtomics`.
-    pub fn with_fragment_counter(&self, counter: &FragmentCounter) -> Result<Vec<u32>, ShaderError> {
-        self.require_fragment_stage()?;
-        let mut editor = Editor::new(self);
-        if counter.after_tests {
-            editor.add_mode(ExecutionMode::EarlyFragmentTests);
-        }
-        let uint_type = editor.uint_type();
-        let block_type = editor.addressed_block(0, uint_type, 4);
-        let main = editor.begin_function();
-        let [x, y] = editor.load_pixel();
-        let [width, height, zero, one] = [counter.width, counter.height, 0, 1].map(|value| editor.uint(value));
-        let within = [[x, width], [y, height]].map(|pair| editor.emit_bool(Op::ULessThan, &pair));
-        let is_inside = editor.emit_bool(Op::LogicalAnd, &within);
-        editor.when(is_inside, |editor| {
-            let row_start = editor.emit_uint(Op::IMul, &[y, width]);
-            let index = editor.emit_uint(Op::IAdd, &[row_start, x]);
-            let counters = editor.pointer_to(block_type, counter.address);
-            editor.atomic_add(counters, &[zero, index], one);
-        });
-        editor.call(self.function, &[]);
-        editor.end_function();
-        Ok(editor.finish(main))
-    }
-
-    fn require_fragment_stage(&self) -> Result<(), ShaderError> {
+    pub(crate) fn require_fragment_stage(&self) -> Result<(), ShaderError> {
         match self.stage {
             Stage::Fragment => Ok(()),
             other => Err(ShaderError::Instrument(format!(

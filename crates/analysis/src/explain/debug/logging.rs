@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
-use vkreel_editing::{Rewrites, RunPlan};
-use vkreel_shader::{Detail, Identity, Instrumented, Invocation, LogBuffer, Selection, Stage};
+use vkreel_editing::{Rewrites, RunPlan, RunStep, Setup};
+use vkreel_shader::{Detail, Instrumented, Invocation, LogBuffer, Selection, Stage};
 
 use crate::explain::add_notes;
-use crate::explain::history::{PixelLocation, PixelLogger};
-use crate::model::{Action, Shader};
+use crate::explain::history::{
+    Choice, FailureReason, Fragment, PixelLogger, Site, needs_real_run, without_depth_clipping,
+};
+use crate::model::{Action, Rectangle, Shader};
 use crate::{Inspector, QueryError, Result};
 
 /// The invocation that logs.
 pub(in crate::explain) enum LoggedInvocation<'a> {
-    /// With whether it passes its tests. If so the draw writes the pixel as usual, and else no test stops it.
-    Fragment(&'a PixelLocation, &'a Identity, bool),
+    /// One that passes is logged in the draw as it is. Nothing stops any other.
+    Fragment(&'a Site, &'a Fragment),
     Other(Stage, Selection),
 }
 
@@ -25,6 +27,57 @@ impl LoggedInvocation<'_> {
         };
         Self::Other(Stage::Compute, selection)
     }
+
+    pub fn stage(&self) -> Stage {
+        match self {
+            Self::Other(stage, _) => *stage,
+            Self::Fragment(..) => Stage::Fragment,
+        }
+    }
+}
+
+/// The draw's setup, in which only this fragment logs.
+fn logging_fragment(
+    step: &mut RunStep,
+    site: &Site,
+    fragment: &Fragment,
+    detail: Detail,
+    buffer: LogBuffer,
+) -> Result<(Setup, Arc<Instrumented>)> {
+    let mut setup = step.setup()?;
+    let unreached = || QueryError::Unavailable(format!("event {} does not draw to that layer", site.event.id));
+    let mut choice = Choice::new(step, &setup, site)?.ok_or_else(unreached)?;
+    let (key, selection) = (fragment.key, &mut choice.selection);
+    (selection.pixel, selection.is_ordered) = (Some(site.pixel), false);
+    (selection.draw_index, selection.instance_index, selection.primitive) =
+        (key.draw_index, key.instance_index, key.primitive);
+    (selection.position_hash, selection.input_hash) = (key.position_hash, key.input_hash);
+    let pixel = Rectangle::of_pixel(site.pixel);
+    if needs_real_run(&setup) && fragment.is_logged {
+        // What it reads may come from the draw's other fragments.
+    } else if fragment.failure.is_none() {
+        for scissor in &mut setup.fixed.scissors {
+            *scissor = if scissor.holds(site.pixel) {
+                pixel
+            } else {
+                Rectangle::default()
+            };
+        }
+    } else {
+        setup = setup
+            .without_tests()
+            .without_culling()
+            .without_writes()
+            .with_scissor(pixel);
+        setup.fixed.multisample.sample_mask |= site.sample_bits(setup.fixed.multisample.samples);
+        if matches!(
+            fragment.failure,
+            Some(FailureReason::UserClipped | FailureReason::DepthClipped)
+        ) {
+            setup = step.without_user_clipping(without_depth_clipping(step, setup))?;
+        }
+    }
+    PixelLogger::default().logging(setup, &choice, detail, buffer)
 }
 
 pub(in crate::explain) struct Logged {
@@ -34,13 +87,13 @@ pub(in crate::explain) struct Logged {
 }
 
 /// What a shader has logged at an event, which ran once, in its changed form.
-pub(in crate::explain) struct EventLog {
+struct EventLog {
     pub layout: Arc<Instrumented>,
     pub log: vkreel_shader::Log,
 }
 
 /// The replay is left just after the event.
-pub(in crate::explain) fn log_event(
+fn log_event(
     frame: &Inspector,
     action: &Action,
     subject: &LoggedInvocation,
@@ -56,30 +109,22 @@ pub(in crate::explain) fn log_event(
     }
     let plan = RunPlan {
         scratch_bytes: size,
-        changes_last_event: true,
         ..RunPlan::at([event])
     };
     let (mut made, measured) = frame.run("logging a shader's values", &plan, |step, _| {
-        let setup = step.setup()?;
+        let buffer = LogBuffer {
+            address: step.scratch_address()?,
+            size,
+        };
         let (setup, layout) = match subject {
-            LoggedInvocation::Fragment(location, identity, passes) => {
-                let setup = if *passes {
-                    setup
-                } else {
-                    setup.without_tests().without_culling().without_writes()
-                };
-                PixelLogger::default().instrument(step, setup, location, Some(identity), (detail, size))?
-            }
+            LoggedInvocation::Fragment(site, fragment) => logging_fragment(step, site, fragment, detail, buffer)?,
             LoggedInvocation::Other(stage, selection) => {
+                let setup = step.setup()?;
                 if *stage != Stage::Compute && step.features().vertex_pipeline_stores_and_atomics == 0 {
                     return Err(QueryError::Unavailable(
                         "the GPU lacks vertexPipelineStoresAndAtomics".to_owned(),
                     ));
                 }
-                let buffer = LogBuffer {
-                    address: step.scratch_address()?,
-                    size,
-                };
                 let rewrite = |entry: &vkreel_shader::EntryPoint| {
                     entry
                         .instrument(selection, detail, buffer)
@@ -89,7 +134,7 @@ pub(in crate::explain) fn log_event(
                 (setup.with_shader(shader), layout)
             }
         };
-        step.run_as(&setup).map(|()| (step.device_id(), layout))
+        step.keep_as(&setup).map(|()| (step.device_id(), layout))
     })?;
     let (device, layout) = made
         .pop()
@@ -107,10 +152,7 @@ pub(in crate::explain) fn log_invocation(
     detail: Detail,
     notes: &mut Vec<String>,
 ) -> Result<Logged> {
-    let stage = match subject {
-        LoggedInvocation::Other(stage, _) => *stage,
-        LoggedInvocation::Fragment(..) => Stage::Fragment,
-    };
+    let stage = subject.stage();
     let shader = frame.setup(&action.event)?.needed_shader(stage)?.clone();
     let (Detail::Steps { byte_limit } | Detail::Reads { byte_limit }) = detail else {
         return Err(QueryError::Unavailable(

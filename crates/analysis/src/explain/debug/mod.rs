@@ -1,5 +1,6 @@
 //! Each value that one invocation of a shader computes, logged by the GPU itself.
 
+mod fragment_choice;
 mod logging;
 
 use schemars::JsonSchema;
@@ -8,10 +9,11 @@ use vkreel_codec::ids::{EventId, ObjectId};
 use vkreel_shader::{Detail, Selection, SignatureElement, SourceFile, Stage, Step, Value};
 use xxhash_rust::xxh3::xxh3_64;
 
-pub(super) use self::logging::{LoggedInvocation, log_event, log_invocation};
-use super::history::{Fragment, PixelEvent, PixelLocation, color_at};
+use self::fragment_choice::FragmentChoice;
+pub(super) use self::logging::{LoggedInvocation, log_invocation};
+use super::history::color_at;
 use super::vertices::{drawn_vertices, vertex_selection};
-use super::{FailureReason, ModificationKind, workgroup_size};
+use super::{FailureReason, workgroup_size};
 use crate::contents::TexturePart;
 use crate::lookups::first_descriptor;
 use crate::model::{Action, ActionFlag};
@@ -24,6 +26,8 @@ const DEFAULT_STEPS: usize = 10_000;
 const STEP_BYTES: u64 = 512 << 10;
 
 /// Each value that the fragment shader computes at a pixel, by source line and variable where the module has them.
+///
+/// Without a `sample`, it takes the first sample of a multisampled pixel at which a fragment passes.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct DebugShaderAtPixel {
     /// From the left.
@@ -60,6 +64,8 @@ pub struct DebugVertex {
     pub sub_draw: u32,
     /// The most steps to give; 10000 by default.
     pub limit: Option<usize>,
+    /// A view of a multiview pass; by default its first.
+    pub view: Option<u32>,
 }
 
 /// Each value that one invocation of a compute shader computes.
@@ -81,6 +87,8 @@ pub struct ShaderTrace {
     pub shader_resource_id: ObjectId,
     pub entry_point: String,
     pub pixel: Option<[u32; 2]>,
+    /// The one that was followed, of a multisampled pixel.
+    pub sample: Option<u32>,
     pub primitive_id: Option<u32>,
     /// Why the fragment was not written.
     pub failure_reason: Option<FailureReason>,
@@ -134,14 +142,14 @@ fn written(frame: &Inspector, action: &Action, subject: &LoggedInvocation) -> Re
     let state = frame.model()?.state(&action.event)?;
     let mut hashes = Vec::new();
     let mut slices = Vec::new();
-    if let LoggedInvocation::Fragment(location, _, passes) = subject {
-        let texel = frame
-            .texels_as_left(&location.slice)?
-            .texel(location.pixel[0], location.pixel[1])?;
-        return Ok(passes
-            .then(|| xxh3_64(bytemuck::cast_slice(&texel.to_bits())))
-            .into_iter()
-            .collect());
+    if let LoggedInvocation::Fragment(site, fragment) = subject {
+        if fragment.failure.is_some() {
+            return Ok(hashes);
+        }
+        if let Some(slice) = site.slices.iter().flatten().next() {
+            let texel = frame.texels_as_left(slice)?.texel(site.pixel[0], site.pixel[1])?;
+            return Ok(vec![xxh3_64(bytemuck::cast_slice(&texel.to_bits()))]);
+        }
     }
     for target in state.subpass().iter().flat_map(|subpass| subpass.targets()) {
         slices.push(frame.first_slice(&action.event, target.view_id)?);
@@ -191,9 +199,9 @@ fn trace(
     }
     let state = frame.model()?.state(&action.event)?;
     let slot = match subject {
-        LoggedInvocation::Fragment(location, ..) => {
-            let target = state.subpass().and_then(|it| location.attachment(it));
-            target.and_then(|it| state.output_location(it.slot))
+        LoggedInvocation::Fragment(site, _) => {
+            let first = state.subpass().and_then(|it| it.colors.first()).map(|color| color.slot);
+            site.color_slot.or(first).and_then(|slot| state.output_location(slot))
         }
         LoggedInvocation::Other(..) => None,
     };
@@ -208,6 +216,7 @@ fn trace(
         shader_resource_id: shader.id,
         entry_point: shader.entry_point.clone(),
         pixel: None,
+        sample: None,
         primitive_id: invocation.identity.primitive,
         failure_reason: None,
         is_discarded: invocation.is_discarded,
@@ -234,58 +243,28 @@ impl Query for DebugShaderAtPixel {
     type Output = ShaderTrace;
 
     fn run(&self, frame: &Inspector) -> Result<ShaderTrace> {
-        let model = frame.model()?;
         let mut notes = Vec::new();
-        let subpass = model
-            .subpass_at(frame.event(self.event_id)?)
-            .filter(|subpass| subpass.colors.is_empty());
-        let depth = subpass
-            .and_then(|subpass| subpass.depth_or_stencil())
-            .map(|target| target.view_id.into());
-        let slice = frame.find_slice(self.event_id, self.resource_id.as_ref().or(depth.as_ref()), &self.part)?;
-        let location = PixelLocation::new(model, slice, [self.x, self.y])?;
-        let event = location.slice.event;
-        let is_draw = model.action_at(&event).is_some_and(Action::is_draw);
-        let is_examined = |touch: &PixelEvent| {
-            touch.kind == ModificationKind::Draw && (!is_draw || touch.event.position == event.position)
+        let choice = FragmentChoice {
+            pixel: [self.x, self.y],
+            part: self.part,
+            primitive: self.primitive,
+            fragment_index: self.fragment_index,
         };
-        let outcomes = location.history_among(frame, is_examined, &mut notes)?;
-        let is_wanted = |(index, fragment): &(usize, &Fragment)| {
-            fragment.identity.frag_coord.is_some()
-                && self
-                    .primitive
-                    .is_none_or(|primitive| fragment.identity.primitive == Some(primitive))
-                && self.fragment_index.is_none_or(|wanted| wanted == *index)
-        };
-        let candidates = outcomes.iter().flat_map(|it| {
-            let wanted = it.fragments.iter().enumerate().filter(is_wanted);
-            wanted.map(move |(_, fragment)| (it, fragment))
-        });
-        let Some((outcome, fragment)) = candidates.max_by_key(|(_, fragment)| fragment.failure.is_none()) else {
-            let subject = if is_draw { "event" } else { "any draw up to event" };
-            let name = model.objects().name(location.slice.image);
-            let place = format!("pixel ({}, {}) of '{name}'", self.x, self.y);
-            return Err(QueryError::Unavailable(format!(
-                "{place} gets no such fragment from {subject} {}: see pixel_history or trace_pixel",
-                event.id
-            )));
-        };
-        let subject = LoggedInvocation::Fragment(&location, &fragment.identity, fragment.failure.is_none());
+        let chosen = choice.find(
+            frame,
+            frame.event(self.event_id)?,
+            self.resource_id.as_ref(),
+            &mut notes,
+        )?;
+        let action = frame.model()?.action(chosen.site.event.id)?;
+        let subject = LoggedInvocation::Fragment(&chosen.site, &chosen.fragment);
+        let traced = || trace(frame, action, &subject, self.limit, notes);
         Ok(ShaderTrace {
-            pixel: Some(location.pixel),
-            failure_reason: fragment.failure,
-            current_pixel_rgba: outcome
-                .fragments
-                .last()
-                .and_then(|last| last.after.color)
-                .map(Rgba::from),
-            ..trace(
-                frame,
-                frame.model()?.action(outcome.touch.event.id)?,
-                &subject,
-                self.limit,
-                notes,
-            )?
+            pixel: Some(chosen.site.pixel),
+            sample: chosen.site.sample,
+            failure_reason: chosen.fragment.failure,
+            current_pixel_rgba: chosen.pixel_after.map(Rgba::from),
+            ..frame.up_to_sub_draw(&action.event, self.part.sub_draw, traced)?
         })
     }
 }
@@ -302,7 +281,7 @@ impl Query for DebugVertex {
         let action = frame.model()?.draw(self.event_id)?;
         let selection = Selection {
             vertex_index: Some(id),
-            ..vertex_selection(frame, action, self.instance, self.sub_draw)?
+            ..vertex_selection(frame, action, self.instance, self.sub_draw, self.view)?
         };
         let subject = LoggedInvocation::Other(Stage::Vertex, selection);
         trace(frame, action, &subject, self.limit, Vec::new())

@@ -84,6 +84,7 @@ pub struct ExperimentComparison {
 }
 
 /// Where two versions of an image differ.
+#[derive(Default)]
 pub(in crate::explain) struct Changes {
     /// Each pixel that differs, row by row, with the size of each channel's change.
     pub pixels: Vec<([u32; 2], [f32; 4])>,

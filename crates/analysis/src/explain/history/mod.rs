@@ -1,23 +1,34 @@
 //! Why a pixel has its value.
 
+mod census;
+mod estimates;
 mod fragments;
+mod judging;
 mod kinds;
-mod merging;
+mod logger;
+mod reads;
 mod replays;
+mod site;
 mod touches;
 mod trace;
+mod trials;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 use vulkanalia::vk;
 
-pub(super) use self::fragments::{Fragment, PixelLogger, color_at};
+pub(super) use self::census::needs_real_run;
+pub(super) use self::fragments::{Fragment, color_at};
 pub use self::kinds::{FailureReason, ModificationKind};
-use self::merging::Stored;
+pub(super) use self::logger::{Choice, PixelLogger, layer_selection, without_depth_clipping};
+pub use self::reads::TexelRead;
+pub(super) use self::site::Site;
+use self::site::Stored;
 pub(super) use self::touches::{PixelEvent, PixelLocation};
 pub use self::trace::*;
 use crate::contents::TexturePart;
+use crate::lookups::has_sub_draws;
 use crate::values::{Named, Real, ResourceRef};
 use crate::{GpuUse, Inspector, Query, Result};
 
@@ -49,6 +60,8 @@ pub struct PixelModifications {
     pub sample: Option<u32>,
     pub count: usize,
     pub modifications: Vec<Modification>,
+    /// The events at which the history fails one of its own checks. `notes` say what cannot be trusted there.
+    pub doubtful_events: Vec<EventId>,
     pub notes: Vec<String>,
 }
 
@@ -69,10 +82,12 @@ pub struct Modification {
     pub primitive_id: Option<u32>,
     /// As `gl_InstanceIndex`, in a draw that may have several.
     pub instance_index: Option<u32>,
+    /// In an indirect draw or a multi-draw that may have several.
+    pub sub_draw: Option<u32>,
     pub pre_value: PixelValue,
     pub shader_output: Option<PixelValue>,
     pub post_value: PixelValue,
-    /// Whether `post_value` was worked out from the shader's output, as it is between the fragments of one draw.
+    /// Whether `passed` and `post_value` are estimates, as they are in a draw with over 512 fragments at the pixel.
     pub is_computed: bool,
     /// What a copy or a resolve read.
     pub source_id: Option<ObjectId>,
@@ -119,7 +134,13 @@ impl Query for PixelHistory {
         let location = self.location(frame)?;
         let mut notes = Vec::new();
         let mut modifications = Vec::new();
+        let mut doubtful_events = Vec::new();
         for outcome in location.history(frame, &mut notes)? {
+            doubtful_events.extend(outcome.is_doubtful.then_some(outcome.touch.event.id));
+            let has_sub_draws = frame
+                .model()?
+                .action_at(&outcome.touch.event)
+                .is_some_and(has_sub_draws);
             for (fragment_index, fragment) in outcome.fragments.iter().enumerate() {
                 let shader_output = fragment.shaded.map(|it| Stored {
                     color: it.colors[0],
@@ -136,6 +157,7 @@ impl Query for PixelHistory {
                     fragment_index,
                     primitive_id: fragment.identity.primitive,
                     instance_index: fragment.identity.instance_index,
+                    sub_draw: fragment.identity.draw_index.filter(|_| has_sub_draws),
                     pre_value: fragment.before.into(),
                     shader_output: shader_output.map(PixelValue::from),
                     post_value: fragment.after.into(),
@@ -153,6 +175,7 @@ impl Query for PixelHistory {
             sample: location.slice.sample,
             count: modifications.len(),
             modifications,
+            doubtful_events,
             notes,
         })
     }

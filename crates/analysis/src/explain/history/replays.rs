@@ -1,39 +1,145 @@
-//! The two replays behind a pixel's history: one finds the draws that cover the pixel, and one examines those.
+//! The replays behind a pixel's history: one finds the draws near the pixel, one lists their fragments and reads the
+//! values around each event, and one tests those fragments whose outcome is not evident.
 
 use vkreel_codec::ids::EventId;
-use vkreel_editing::{Measurements, QueryKind, Reading, RunPlan, RunStep, Setup, TexelPlace};
+use vkreel_editing::{Measurements, QueryKind, Reading, RunPlan, RunStep};
 
-use vkreel_pixels::Texel;
-
-use super::ModificationKind as Kind;
-use super::fragments::{Examination, Fragment, LOG_BYTES, PixelLogger};
-use super::merging::Stored;
+use super::census::{Census, RUN_COUNT, log_lengths};
+use super::fragments::Fragment;
+use super::judging::{Drawn, judge};
+use super::kinds::ModificationKind as Kind;
+use super::logger::{PixelLogger, without_depth_clipping};
+use super::site::{Site, Stored};
 use super::touches::{PixelEvent, PixelLocation};
-use crate::contents::{Aspect, Slice};
-use crate::explain::{add_notes, one_pixel, previous};
-use crate::model::Event;
+use crate::explain::{add_notes, previous};
+use crate::model::{Event, Rectangle, Subpass};
 use crate::{Inspector, QueryError, Result};
+
+/// Of each log at first, and at most, which is room for some 200,000 fragments at one pixel.
+const LOG_BYTES: [u64; 2] = [1 << 16, 1 << 24];
 
 /// An event that reached the pixel. All but a draw have one fragment.
 pub(in crate::explain) struct Outcome<'a> {
     pub touch: PixelEvent<'a>,
+    /// For an event in a pass that has the pixel.
+    pub site: Option<Site>,
     pub fragments: Vec<Fragment>,
+    /// A check has failed, and a note says which.
+    pub is_doubtful: bool,
 }
 
-/// Colour, depth and stencil.
-type Slices = [Option<Slice>; 3];
-/// Their readings, and that of the log's length.
+/// Those of a site's places, and of the lengths of the logs.
 type Readings = ([Option<Reading>; 3], Reading);
 
 struct Recorded {
+    /// `None` at the beginning of a subpass.
     before: Option<Readings>,
-    examination: Option<Examination>,
+    census: Option<Census>,
     after: Readings,
+}
+
+/// What one run has found at some sites.
+struct Survey {
+    recorded: Vec<Recorded>,
+    measured: Measurements,
+    log_bytes: u64,
+}
+
+impl Survey {
+    /// It runs again with larger logs if it has to.
+    fn of(frame: &Inspector, sites: &[Site], logger: &mut PixelLogger) -> Result<Self> {
+        let model = frame.model()?;
+        let has_draws = sites.iter().any(|site| site.event.class().is_draw());
+        let mut log_bytes = if has_draws { LOG_BYTES[0] } else { 0 };
+        loop {
+            let plan = RunPlan {
+                readings: 8 * sites.len(),
+                scratch_bytes: RUN_COUNT as u64 * log_bytes,
+                ..RunPlan::at(sites.iter().map(|site| site.event)).with(QueryKind::Samples, RUN_COUNT)
+            };
+            let lengths = log_lengths(log_bytes);
+            let (recorded, measured) = frame.run("following a pixel", &plan, |step, index| {
+                let site = &sites[index];
+                let is_inside = model
+                    .subpass_at(&site.event)
+                    .is_some_and(|it| it.events.start != site.event.position);
+                let before = is_inside.then(|| step.read(site.places(), &lengths)).transpose()?;
+                let census = match site.event.class().is_draw() {
+                    true => Census::record(step, site, logger, log_bytes)?,
+                    false => step.keep().map(|()| None)?,
+                };
+                let after = step.read(site.places(), &lengths)?;
+                Ok(Recorded { before, census, after })
+            })?;
+            let ends = recorded.iter().filter(|_| has_draws).map(|it| it.after.1);
+            let entries = ends.flat_map(|end| (0..RUN_COUNT).map(move |run| (end, run)));
+            let needed = entries
+                .map(|(end, run)| 16 * (1 + u64::from(measured.word(end, run))))
+                .max()
+                .unwrap_or(0);
+            if needed <= log_bytes {
+                return Ok(Self {
+                    recorded,
+                    measured,
+                    log_bytes,
+                });
+            } else if needed > LOG_BYTES[1] {
+                return Err(QueryError::Unavailable(
+                    "the pixel has more fragments than vkreel can list".to_owned(),
+                ));
+            }
+            log_bytes = needed.next_power_of_two();
+        }
+    }
+
+    /// The draw that a record is of, with the values before and after it.
+    fn drawn<'a>(&self, site: Site, subpass: &'a Subpass, recorded: Recorded, ends: [Stored; 2]) -> Option<Drawn<'a>> {
+        let (census, before) = recorded.census.zip(recorded.before)?;
+        Some(Drawn {
+            fragments: census.fragments(&site, &self.measured, [before.1, recorded.after.1], self.log_bytes),
+            site,
+            subpass,
+            census,
+            ends,
+            is_doubtful: false,
+        })
+    }
+}
+
+impl Site {
+    /// Those of a draw in a pass without attachments.
+    pub fn fragments(&self, frame: &Inspector, subpass: &Subpass, notes: &mut Vec<String>) -> Result<Vec<Fragment>> {
+        let mut logger = PixelLogger::default();
+        let mut survey = Survey::of(frame, &[*self], &mut logger)?;
+        let recorded = survey.recorded.pop();
+        let mut draws = Vec::from_iter(recorded.and_then(|it| survey.drawn(*self, subpass, it, Default::default())));
+        judge(frame, &mut draws, &mut logger, notes)?;
+        Ok(draws.pop().map(|drawn| drawn.fragments).unwrap_or_default())
+    }
 }
 
 impl PixelLocation {
     pub fn history<'a>(&self, frame: &'a Inspector, notes: &mut Vec<String>) -> Result<Vec<Outcome<'a>>> {
-        self.history_among(frame, |_| true, notes)
+        let mut outcomes = self.history_among(frame, |_| true, notes)?;
+        let mut left = None;
+        for outcome in &mut outcomes {
+            let is_defined = outcome.touch.kind != Kind::Discard;
+            let found = outcome
+                .fragments
+                .first()
+                .map(|first| self.own_part(first.before).bits());
+            if is_defined && left.is_some() && left != found {
+                let id = outcome.touch.event.id;
+                notes.push(format!("Before event {id}, something that is not listed changes the pixel, such as a write to a resource that shares its memory."));
+                outcome.is_doubtful = true;
+            }
+            left = outcome
+                .fragments
+                .last()
+                .filter(|_| is_defined)
+                .map(|last| self.own_part(last.after).bits());
+        }
+        Ok(outcomes)
     }
 
     pub fn history_among<'a>(
@@ -43,238 +149,182 @@ impl PixelLocation {
         notes: &mut Vec<String>,
     ) -> Result<Vec<Outcome<'a>>> {
         let mut touches = self.touches(frame.model()?)?;
-        touches.retain(is_wanted);
-        let mut is_covering = self.covering_draws(frame, &touches, notes)?.into_iter();
-        touches.retain(|touch| touch.kind != Kind::Draw || is_covering.next() == Some(true));
-        self.examine(frame, touches, notes)
+        touches.retain(|touch| is_wanted(touch) && !frame.is_skipped(&touch.event).unwrap_or(false));
+        frame.up_to_sub_draw(&self.slice.event, self.slice.sub_draw, || {
+            let mut is_near = self.nearby_draws(frame, &touches, notes)?.into_iter();
+            touches.retain(|touch| touch.kind != Kind::Draw || is_near.next() == Some(true));
+            self.examine(frame, touches, notes)
+        })
     }
 
-    /// For each draw, whether it would have a fragment at the pixel if nothing stopped it.
-    fn covering_draws(&self, frame: &Inspector, touches: &[PixelEvent], notes: &mut Vec<String>) -> Result<Vec<bool>> {
+    /// For each draw, whether it may have a fragment at the pixel if nothing stops it. Clipping moves edges a little,
+    /// so the pixels around count too.
+    fn nearby_draws(&self, frame: &Inspector, touches: &[PixelEvent], notes: &mut Vec<String>) -> Result<Vec<bool>> {
         let model = frame.model()?;
-        let draws = touches.iter().filter(|touch| touch.kind == Kind::Draw);
-        let plan = RunPlan::at(draws.map(|touch| touch.event)).with(QueryKind::Samples, 1);
+        let draws = Vec::from_iter(touches.iter().filter(|touch| touch.kind == Kind::Draw));
+        if draws.len() == 1 {
+            return Ok(vec![true]);
+        }
+        let plan = RunPlan::at(draws.iter().map(|touch| touch.event)).with(QueryKind::Samples, 1);
         let last_subpass = plan.events.last().and_then(|last| model.subpass_at(last));
-        let (slots, measured) = frame.run("finding the draws that cover a pixel", &plan, |step, _| {
-            let Some(setup) = step.repeatable_setup()? else {
+        let count = |step: &mut RunStep, index: usize| {
+            let Some((setup, (subpass, _))) = step.repeatable_setup()?.zip(draws[index].attachment) else {
                 return step.keep().map(|()| None);
             };
-            let slot = step.count_samples(&self.coverage_of(step, setup)?)?;
-            // Nothing in the last subpass can move a later draw's vertices.
-            if !last_subpass.is_some_and(|it| it.events.contains(&step.event.position)) {
+            let setup = setup
+                .without_writes()
+                .without_tests()
+                .without_culling()
+                .without_shading()?;
+            let mut setup = without_depth_clipping(step, setup).with_scissor(around(self.pixel, subpass.render_area));
+            setup.fixed.multisample.sample_mask = u32::MAX;
+            let setup = step.without_user_clipping(setup)?;
+            let slot = step.count_samples(&setup)?;
+            // In the last subpass, only what a draw stores can move a later one's vertices.
+            let is_in_last = last_subpass.is_some_and(|it| it.events.contains(&step.event.position));
+            if !is_in_last || step.writes_feedback() || step.setup()?.has_side_effects() {
                 step.keep()?;
             }
             Ok(Some(slot))
-        })?;
+        };
+        let (slots, measured) = frame.run("finding the draws that cover a pixel", &plan, count)?;
         add_notes(notes, measured.notes.clone());
         let covers = |slot: Option<_>| slot.is_some_and(|slot| measured.samples(slot) > 0);
         Ok(slots.into_iter().map(covers).collect())
     }
 
-    fn coverage_of(&self, step: &RunStep, setup: Setup) -> Result<Setup> {
-        let mut setup = setup
-            .without_writes()
-            .without_tests()
-            .without_culling()
-            .without_shading()?
-            .with_scissor(one_pixel(self.pixel));
-        setup.fixed.multisample.sample_mask = self.slice.sample.map_or(u32::MAX, |sample| 1u32.unbounded_shl(sample));
-        Ok(if step.features().depth_clamp != 0 {
-            setup.without_depth_clip()
-        } else {
-            setup
-        })
-    }
-
-    /// The location's own image and, in a pass, the depth and stencil beside it.
-    fn slices(&self, touch: &PixelEvent) -> Slices {
-        let mut slices: Slices = [None; 3];
-        if let Some((subpass, own)) = touch.attachment {
-            for (index, aspect, target) in [
-                (1, Aspect::Depth, &subpass.depth),
-                (2, Aspect::Stencil, &subpass.stencil),
-            ] {
-                let layer = self.slice.layer - own.layer;
-                slices[index] = target.as_ref().filter(|it| layer < it.layer_count).map(|it| Slice {
-                    image: it.resource_id,
-                    format: *it.format,
-                    aspect,
-                    mip: it.mip,
-                    layer: it.layer + layer,
-                    size: it.size,
-                    ..self.slice
-                });
-            }
-        }
-        slices[self.own_index()] = Some(self.slice);
-        slices
-    }
-
-    fn own_index(&self) -> usize {
-        [Aspect::Depth, Aspect::Stencil]
-            .iter()
-            .position(|aspect| *aspect == self.slice.aspect)
-            .map_or(0, |at| at + 1)
-    }
-
-    /// Draws without a fragment at the pixel are left out, where that can be told.
+    /// Draws without a fragment at the pixel are left out.
     fn examine<'a>(
         &self,
         frame: &'a Inspector,
-        mut touches: Vec<PixelEvent<'a>>,
+        touches: Vec<PixelEvent<'a>>,
         notes: &mut Vec<String>,
     ) -> Result<Vec<Outcome<'a>>> {
         let model = frame.model()?;
-        touches.retain(|touch| !frame.is_skipped(&touch.event).unwrap_or(false));
-        let (recorded, measured) = self.record(frame, &touches)?;
-        let mut recorded = recorded.into_iter();
+        let sites = Vec::from_iter(touches.iter().filter_map(|touch| self.site(touch)));
+        let mut logger = PixelLogger::default();
+        let mut survey = Survey::of(frame, &sites, &mut logger)?;
+        let mut recorded = std::mem::take(&mut survey.recorded).into_iter();
+        let has_hidden_samples = has_hidden_samples(frame, &touches)?;
+        if has_hidden_samples {
+            notes.push("A pass has more samples than its attachments, and those cannot be read: the values between the fragments of a draw, and which of them pass, are estimates.".to_owned());
+        }
         let mut outcomes = Vec::new();
+        let mut draws = Vec::new();
         let mut latest = None;
         for touch in touches {
             let event = &touch.event;
-            let slices = self.slices(&touch);
-            let recorded = touch.attachment.and_then(|_| recorded.next());
-            let stored = |event: &Event, readings: Option<&Readings>, slices| {
-                self.stored(frame, event, slices, readings.map(|it| (&measured, it.0)))
+            let site = self.site(&touch);
+            let recorded = site.and_then(|site| Some((site, recorded.next()?)));
+            // Leaving a pass to read it would resolve its hidden samples.
+            let stored = |site: &Site, event: &Event, readings: &Readings| match has_hidden_samples {
+                true => self.read_after(frame, event, site.slices),
+                false => site.stored(&survey.measured, readings.0),
             };
-            let before = match (recorded.as_ref().and_then(|it| it.before.as_ref()), latest) {
-                (Some(readings), _) => stored(previous(model, event), Some(readings), slices)?,
+            let in_passing = recorded
+                .as_ref()
+                .and_then(|(site, it)| Some((site, it.before.as_ref()?)));
+            let before = match (in_passing, latest) {
+                (Some((site, readings)), _) => stored(site, previous(model, event), readings)?,
                 (None, Some(latest)) => self.own_part(latest),
                 (None, None) => {
-                    let mut own = [None; 3];
-                    own[self.own_index()] = Some(self.slice);
                     let mut earlier = *previous(model, event);
                     // The host may copy ahead of the first event, and id 0 is the frame's start.
                     if event.position == 0 {
                         earlier.id = EventId::FRAME_START;
                     }
-                    stored(&earlier, None, own)?
+                    self.read_after(frame, &earlier, self.own_slices())?
                 }
             };
-            let after = match touch.kind {
-                Kind::Discard if recorded.is_none() => before,
-                _ => stored(event, recorded.as_ref().map(|it| &it.after), slices)?,
+            let after = match &recorded {
+                Some((site, recorded)) => stored(site, event, &recorded.after)?,
+                None if touch.kind == Kind::Discard => before,
+                None => self.read_after(frame, event, self.own_slices())?,
             };
             latest = Some(after);
-            let fragments = if let Some(recorded) = recorded
-                && let Some((start, examination)) = recorded.before.zip(recorded.examination)
-                && let Some((subpass, target)) = touch.attachment
+            let mut fragments = vec![Fragment::of_event([before, after])];
+            let mut is_doubtful = false;
+            if let Some(((site, recorded), (subpass, _))) =
+                recorded.zip(touch.attachment).filter(|_| touch.kind == Kind::Draw)
             {
-                let end = recorded.after;
-                let range = [start.1, end.1].map(|reading| measured.word(reading));
-                let invocations = examination.decode(measured.scratch_of(end.1), range);
-                let (fragments, is_borne_out) = examination.judge(
-                    &invocations,
-                    &measured,
-                    (self, subpass, target),
-                    &model.state(event)?,
-                    [before, after],
-                );
-                if u64::from(range[1]) * 16 >= LOG_BYTES {
-                    return Err(QueryError::Unavailable(format!(
-                        "by event {}, the pixel has more fragments than vkreel can list",
-                        event.id
-                    )));
+                match survey
+                    .drawn(site, subpass, recorded, [before, after])
+                    .filter(|it| !it.fragments.is_empty())
+                {
+                    Some(drawn) => draws.push((outcomes.len(), drawn)),
+                    None if before.bits() == after.bits() => fragments.clear(),
+                    None => {
+                        notes.push(format!(
+                            "Event {} changes the pixel, but drawing it again gives no fragment there.",
+                            event.id
+                        ));
+                        is_doubtful = true;
+                    }
                 }
-                let doubt = || {
-                    format!(
-                        "At event {}, which of the fragments passed is an estimate that the GPU's counts do not bear out.",
-                        event.id
-                    )
-                };
-                add_notes(notes, (!is_borne_out).then(doubt));
-                fragments
-            } else {
-                vec![Fragment::of_event(None, [before, after])]
-            };
-            outcomes.push(Outcome { touch, fragments });
+            }
+            if !fragments.is_empty() {
+                outcomes.push(Outcome {
+                    touch,
+                    site,
+                    fragments,
+                    is_doubtful,
+                });
+            }
         }
-        outcomes.retain(|outcome| !outcome.fragments.is_empty());
-        add_notes(notes, measured.notes);
+        let (places, mut draws): (Vec<usize>, Vec<_>) = draws.into_iter().unzip();
+        let mut doubts = Vec::new();
+        judge(
+            frame,
+            &mut draws,
+            &mut logger,
+            if has_hidden_samples { &mut doubts } else { notes },
+        )?;
+        for (index, drawn) in places.into_iter().zip(draws) {
+            (outcomes[index].fragments, outcomes[index].is_doubtful) =
+                (drawn.fragments, drawn.is_doubtful && !has_hidden_samples);
+        }
+        add_notes(notes, survey.measured.notes);
         Ok(outcomes)
     }
 
-    /// Gives a record for each touch that has an attachment.
-    fn record(&self, frame: &Inspector, touches: &[PixelEvent]) -> Result<(Vec<Recorded>, Measurements)> {
-        let in_pass: Vec<_> = touches.iter().filter(|touch| touch.attachment.is_some()).collect();
-        let has_draws = in_pass.iter().any(|touch| touch.kind == Kind::Draw);
-        let events = in_pass.iter().map(|touch| touch.event);
-        let plan = RunPlan {
-            readings: 8 * in_pass.len(),
-            scratch_bytes: if has_draws { LOG_BYTES } else { 0 },
-            ..RunPlan::at(events).with(QueryKind::Samples, Examination::MOST_COUNTS)
-        };
-        let place = |it: Slice| TexelPlace {
-            image: it.image,
-            aspect: it.aspect.flags(),
-            mip: it.mip,
-            layer: it.layer,
-            pixel: self.pixel,
-        };
-        let mut logger = PixelLogger::default();
-        frame.run("following a pixel", &plan, |step, index| {
-            let touch = in_pass[index];
-            let places = self.slices(touch).map(|slice| slice.map(place));
-            let position = step.event.position;
-            let is_inside = touch.attachment.is_some_and(|(it, _)| it.events.start != position);
-            let before = is_inside.then(|| step.read(places)).transpose()?;
-            let mut examination = None;
-            if touch.kind == Kind::Draw
-                && let Some(setup) = step.repeatable_setup()?
-            {
-                examination = Some(Examination::record(step, setup, self, &mut logger)?);
-            }
-            step.keep()?;
-            Ok(Recorded {
-                before,
-                examination,
-                after: step.read(places)?,
-            })
-        })
-    }
-
-    /// What was not read in passing is read by a replay that stops at the event.
-    fn stored(
+    /// By a replay that stops at the event.
+    fn read_after(
         &self,
         frame: &Inspector,
         event: &Event,
-        slices: Slices,
-        readings: Option<(&Measurements, [Option<Reading>; 3])>,
+        slices: [Option<crate::contents::Slice>; 3],
     ) -> Result<Stored> {
-        let value = |index: usize| {
-            let Some(slice) = slices[index] else { return Ok(None) };
-            let texel = match readings.and_then(|(measured, readings)| Some((measured, readings[index]?))) {
-                Some((measured, reading)) => measured.texel(reading),
-                None => frame
-                    .read_texels(&slice.after(event))
-                    .and_then(|texels| Ok(texels.texel(self.pixel[0], self.pixel[1])?)),
+        let mut texels = [None; 3];
+        for (texel, slice) in texels.iter_mut().zip(slices) {
+            let Some(slice) = slice else { continue };
+            let read = frame.read_texels(&slice.after(event));
+            *texel = match read.and_then(|texels| Ok(texels.texel(self.pixel[0], self.pixel[1])?)) {
+                Err(QueryError::Unavailable(_)) => None,
+                other => Some(other?.to_f64()),
             };
-            match texel {
-                Err(QueryError::Unavailable(_)) => Ok(None),
-                other => other.map(Texel::to_f64).map(Some),
-            }
-        };
-        Ok(Stored {
-            color: value(0)?,
-            depth: value(1)?.map(|it| it[0]),
-            stencil: value(2)?.map(|it| it[0] as u32),
-        })
+        }
+        Ok(Stored::new(texels))
     }
+}
 
-    fn own_part(&self, Stored { color, depth, stencil }: Stored) -> Stored {
-        Stored {
-            color,
-            depth: depth.filter(|_| self.own_index() == 1),
-            stencil: stencil.filter(|_| self.own_index() == 2),
+/// Whether a draw has more samples than its attachment, as with `VK_EXT_multisampled_render_to_single_sampled`.
+fn has_hidden_samples(frame: &Inspector, touches: &[PixelEvent]) -> Result<bool> {
+    for touch in touches.iter().filter(|touch| touch.kind == Kind::Draw) {
+        let samples = frame.setup(&touch.event)?.fixed.multisample.samples;
+        if touch.attachment.is_some_and(|(_, target)| target.samples < samples) {
+            return Ok(true);
         }
     }
+    Ok(false)
+}
 
-    /// Whether the location's own value differs.
-    pub fn is_changed(&self, fragment: &Fragment) -> bool {
-        let bits = |stored| {
-            let Stored { color, depth, stencil } = self.own_part(stored);
-            (color.map(|it| it.map(f64::to_bits)), depth.map(f64::to_bits), stencil)
-        };
-        bits(fragment.before) != bits(fragment.after)
-    }
+/// A pixel of the area with its neighbours there.
+fn around(pixel: [u32; 2], area: Rectangle) -> Rectangle {
+    let span = |at: u32, start: i32, length: u32| {
+        let first = at.saturating_sub(1).max(start.max(0).cast_unsigned());
+        let end = at.saturating_add(2).min(length.saturating_add_signed(start));
+        (first.cast_signed(), end.saturating_sub(first))
+    };
+    let ((x, width), (y, height)) = (span(pixel[0], area.x, area.width), span(pixel[1], area.y, area.height));
+    Rectangle { x, y, width, height }
 }

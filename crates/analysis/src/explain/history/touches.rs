@@ -6,7 +6,9 @@ use vkreel_commands::{Access, AccessKind, Class, Part, Texel};
 use vkreel_schema::EntryPoint;
 use vulkanalia::vk;
 
-use super::ModificationKind as Kind;
+use super::fragments::Fragment;
+use super::kinds::ModificationKind as Kind;
+use super::site::{Site, Stored};
 use crate::Result;
 use crate::contents::{Aspect, Slice};
 use crate::model::{Action, Event, FrameModel, RenderTarget, Subpass, Usage, UsageScanner};
@@ -76,6 +78,66 @@ impl PixelLocation {
             Aspect::Stencil => subpass.stencil.as_ref(),
             _ => subpass.colors.iter().find(|color| color.slot == found.slot),
         }
+    }
+
+    /// Of colour, depth and stencil, the one that it is.
+    fn own_index(&self) -> usize {
+        match self.slice.aspect {
+            Aspect::Depth => 1,
+            Aspect::Stencil => 2,
+            _ => 0,
+        }
+    }
+
+    /// Its slice, in its place among colour, depth and stencil.
+    pub fn own_slices(&self) -> [Option<Slice>; 3] {
+        std::array::from_fn(|index| Some(self.slice).filter(|_| index == self.own_index()))
+    }
+
+    pub fn own_part(&self, Stored { color, depth, stencil }: Stored) -> Stored {
+        Stored {
+            color,
+            depth: depth.filter(|_| self.own_index() == 1),
+            stencil: stencil.filter(|_| self.own_index() == 2),
+        }
+    }
+
+    /// Whether the location's own value differs.
+    pub fn is_changed(&self, fragment: &Fragment) -> bool {
+        self.own_part(fragment.before).bits() != self.own_part(fragment.after).bits()
+    }
+
+    /// The pixel in the pass of an event, with the depth and stencil beside it.
+    pub fn site(&self, touch: &PixelEvent) -> Option<Site> {
+        let (subpass, own) = touch.attachment?;
+        let layer = self.slice.layer - own.layer;
+        let mut slices = self.own_slices();
+        for (index, aspect, target) in [
+            (1, Aspect::Depth, &subpass.depth),
+            (2, Aspect::Stencil, &subpass.stencil),
+        ] {
+            let beside = target.as_ref().filter(|it| layer < it.layer_count).map(|it| Slice {
+                image: it.resource_id,
+                format: *it.format,
+                swizzle: vk::ComponentMapping::default(),
+                stored_format: *it.format,
+                aspect,
+                mip: it.mip,
+                layer: it.layer + layer,
+                sample: (it.samples > 1).then(|| self.slice.sample.unwrap_or(0)),
+                size: it.size,
+                ..self.slice
+            });
+            slices[index] = slices[index].or(beside);
+        }
+        Some(Site {
+            event: touch.event,
+            pixel: self.pixel,
+            sample: self.slice.sample,
+            layer,
+            slices,
+            color_slot: slices[0].map(|_| own.slot),
+        })
     }
 
     /// In order, up to the slice's event.

@@ -7,29 +7,28 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 use vkreel_editing::Setup;
-use vkreel_shader::{Detail, ImageRead, ResourceKind, Stage};
+use vkreel_shader::{ResourceKind, Stage};
 use vulkanalia::vk;
 
+use super::reads::{TexelRead, texels_read};
 use super::replays::Outcome;
-use super::touches::Source;
 use super::{Fragment, ModificationKind as Kind, PixelHistory, PixelLocation, PixelValue};
-use crate::contents::TexturePart;
-use crate::explain::debug::{LoggedInvocation, log_invocation};
+use crate::contents::{Aspect, Slice, TexturePart};
+use crate::explain::debug::LoggedInvocation;
 use crate::explain::{add_notes, previous};
 use crate::lookups::{color_blends, direct_draw, vertex_count};
-use crate::model::{BindPoint, BoundDescriptor, Event, EventState, Usage, UsageScanner};
+use crate::model::{BindPoint, Event, Usage, UsageScanner};
 use crate::{GpuUse, Inspector, Query, QueryError, Result};
 
 /// Each pixel that is followed costs several replays.
 const DEFAULT_PIXELS: usize = 32;
 /// Two triangles.
 const FULL_SCREEN_VERTICES: u64 = 6;
-const READ_LOG_BYTES: u64 = 1 << 18;
 
 /// Follows a pixel back through blits, copies, resolves and full-screen passes to the draws of the scene behind it.
 ///
-/// It logs where each pass reads the colour images that the frame has written. Of several reads of one image, as in
-/// a blur, it follows the middle one.
+/// It logs where each pass reads the images that the frame has written, in which face and mip level. Of several reads
+/// of one image, as in a blur, it follows the middle one. A resolve leads to every sample.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TracePixel {
     #[serde(flatten)]
@@ -41,7 +40,7 @@ pub struct TracePixel {
 /// The way from a pixel back to the draws of the scene behind it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct PixelTrace {
-    /// The scene's draws that the pixel comes from: first those on the path through the largest images, latest first.
+    /// The scene's draws that the pixel comes from: first those on the path through the largest colour images, latest first.
     pub draws: Vec<EventId>,
     /// A tree, in which each hop is followed by those that it read.
     pub hops: Vec<Hop>,
@@ -63,6 +62,8 @@ pub struct Hop {
     pub resource_name: String,
     pub mip: u32,
     pub layer: u32,
+    pub sample: Option<u32>,
+    pub aspect: Aspect,
     pub x: u32,
     pub y: u32,
     /// After the event.
@@ -91,10 +92,7 @@ impl Query for TracePixel {
         let mut scanner = UsageScanner::new(model);
         for action in model.actions_until(&location.slice.event) {
             scanner.scan(&action.event, &mut |usage, _, ids| {
-                for id in ids
-                    .iter()
-                    .filter(|_| usage.writes() && !matches!(usage, Usage::Discard | Usage::DepthStencilTarget))
-                {
+                for id in ids.iter().filter(|_| usage.writes() && usage != Usage::Discard) {
                     first_writes.entry(*id).or_insert(action.event.position);
                 }
             })?;
@@ -143,14 +141,12 @@ impl Tracer<'_> {
                 .seen
                 .insert((slice.image, slice.mip, slice.layer, location.pixel, event.position))
             {
-                break;
+                // Another sample of the pixel may have other events beneath this one.
+                if hides_earlier { break } else { continue }
             }
             let (sources, is_scene_draw) = match &setup {
                 Some(setup) => self.sources_of_shader(location, outcome, fragment, setup)?,
-                None => {
-                    let is_image = |it: &Source| model.objects().image(it.resource_id).is_some();
-                    (Vec::from_iter(outcome.touch.source.filter(is_image)), false)
-                }
+                None => (self.sources_of_copy(location, outcome)?, false),
             };
             let index = self.trace.hops.len();
             self.trace.hops.push(Hop {
@@ -164,23 +160,17 @@ impl Tracer<'_> {
                 resource_name: model.objects().name(slice.image),
                 mip: slice.mip,
                 layer: slice.layer,
+                sample: slice.sample,
+                aspect: slice.aspect,
                 x: location.pixel[0],
                 y: location.pixel[1],
-                value: fragment.after.into(),
+                value: outcome.fragments.last().unwrap_or(fragment).after.into(),
             });
             if is_scene_draw && !self.trace.draws.contains(&event.id) {
                 self.trace.draws.push(event.id);
             }
             for source in sources {
-                let part = TexturePart {
-                    mip: Some(source.mip),
-                    layer: Some(source.layer),
-                    ..TexturePart::default()
-                };
-                let slice = frame.find_slice(Some(event.id), Some(&source.resource_id.into()), &part)?;
-                let pixel = [0, 1].map(|axis| source.pixel[axis].min(slice.size[axis] - 1));
-                let read = PixelLocation::new(model, slice.after(previous(model, event)), pixel)?;
-                self.follow(&read, Some(index))?;
+                self.follow(&source, Some(index))?;
             }
             if hides_earlier {
                 break;
@@ -189,14 +179,46 @@ impl Tracer<'_> {
         Ok(())
     }
 
-    /// Largest image first. Also says whether the event is a draw of the scene.
+    /// A pixel that an event reads, as it is before the event.
+    fn read_by(&self, event: &Event, resource: ObjectId, part: TexturePart, pixel: [u32; 2]) -> Result<PixelLocation> {
+        let model = self.frame.model()?;
+        let slice = self.frame.find_slice(Some(event.id), Some(&resource.into()), &part)?;
+        let pixel = [0, 1].map(|axis| pixel[axis].min(slice.size[axis] - 1));
+        PixelLocation::new(model, slice.after(previous(model, event)), pixel)
+    }
+
+    fn sources_of_copy(&self, location: &PixelLocation, outcome: &Outcome) -> Result<Vec<PixelLocation>> {
+        let objects = self.frame.model()?.objects();
+        let Some((source, image)) = outcome
+            .touch
+            .source
+            .and_then(|it| Some((it, objects.image(it.resource_id)?)))
+        else {
+            return Ok(Vec::new());
+        };
+        let Slice { aspect, sample, .. } = location.slice;
+        let samples = sample.map_or(0..image.samples, |sample| sample..sample + 1);
+        let read = |sample| {
+            let part = TexturePart {
+                mip: Some(source.mip),
+                layer: Some(source.layer),
+                sample: Some(sample),
+                aspect: Some(aspect).filter(|it| image.layouts.aspects().contains(&it.flags())),
+                ..TexturePart::default()
+            };
+            self.read_by(&outcome.touch.event, source.resource_id, part, source.pixel)
+        };
+        samples.map(read).collect()
+    }
+
+    /// Colour first, and then by size. Also says whether the event is a draw of the scene.
     fn sources_of_shader(
         &mut self,
         location: &PixelLocation,
         outcome: &Outcome,
         fragment: &Fragment,
         setup: &Setup,
-    ) -> Result<(Vec<Source>, bool)> {
+    ) -> Result<(Vec<PixelLocation>, bool)> {
         let action = self.frame.model()?.action(outcome.touch.event.id)?;
         let depth = &setup.fixed.depth;
         let state = self.frame.model()?.state(&action.event)?;
@@ -204,16 +226,11 @@ impl Tracer<'_> {
         let is_solid =
             has_depth && depth.depth_enable && depth.depth_write_mask && *depth.depth_function != vk::CompareOp::ALWAYS;
         let is_small = direct_draw(action).is_some_and(|draw| vertex_count(draw) <= FULL_SCREEN_VERTICES);
-        let (stage, subject) = match outcome.touch.kind {
-            Kind::Draw => (
-                Stage::Fragment,
-                LoggedInvocation::Fragment(location, &fragment.identity, true),
-            ),
-            _ => (
-                Stage::Compute,
-                LoggedInvocation::invocation([location.pixel[0], location.pixel[1], 0]),
-            ),
+        let subject = match &outcome.site {
+            Some(site) => LoggedInvocation::Fragment(site, fragment),
+            None => LoggedInvocation::invocation([location.pixel[0], location.pixel[1], 0]),
         };
+        let stage = subject.stage();
         let resources = setup
             .shader(stage)
             .map(|shader| shader.reflection())
@@ -223,7 +240,9 @@ impl Tracer<'_> {
             .iter()
             .filter(|it| it.is_used && it.image.is_some() && (it.is_read || it.kind != ResourceKind::StorageImage));
         let mut bound = read.flat_map(|it| state.descriptors(BindPoint::of(stage), it.set, it.binding));
-        if (is_solid && !is_small) || !bound.any(|bound| self.is_made_here(&bound, &action.event)) {
+        if (is_solid && !is_small)
+            || !bound.any(|bound| bound.resource_id.is_some_and(|id| self.is_made_here(id, &action.event)))
+        {
             return Ok((Vec::new(), action.is_draw()));
         }
         if stage == Stage::Compute {
@@ -231,10 +250,8 @@ impl Tracer<'_> {
                 "For a dispatch, the invocation whose global id is the pixel is taken to have written it.".to_owned(),
             );
         }
-        let byte_limit = READ_LOG_BYTES;
-        let detail = Detail::Reads { byte_limit };
-        let reads = match log_invocation(self.frame, action, &subject, detail, &mut self.trace.notes) {
-            Ok(logged) => logged.invocation.reads,
+        let reads = match texels_read(self.frame, action, &subject, &mut self.trace.notes) {
+            Ok(reads) => reads,
             Err(QueryError::Unavailable(cause) | QueryError::Shader(cause)) => {
                 self.note(format!(
                     "The reads of event {} could not be followed: {cause}.",
@@ -244,66 +261,37 @@ impl Tracer<'_> {
             }
             Err(other) => return Err(other),
         };
-        let mut by_image = BTreeMap::<_, Vec<Source>>::new();
-        for (size, source) in reads
-            .iter()
-            .filter_map(|read| self.locate(&state, stage, read, location))
+        let mut by_image = BTreeMap::<_, Vec<TexelRead>>::new();
+        for read in reads
+            .into_iter()
+            .filter(|read| self.is_made_here(read.image.into(), &action.event))
         {
             by_image
-                .entry((std::cmp::Reverse(size), source.resource_id, source.mip, source.layer))
+                .entry((read.image, read.view, read.mip, read.layer, read.sample))
                 .or_default()
-                .push(source);
+                .push(read);
         }
-        let sources: Vec<_> = by_image.values().filter_map(|taps| middle(taps)).collect();
-        let is_scene_draw = action.is_draw() && (!is_small || sources.is_empty());
+        let mut sources = Vec::new();
+        for read in by_image.values().filter_map(|taps| middle(taps)) {
+            let part = TexturePart {
+                mip: Some(read.mip),
+                layer: Some(read.layer),
+                sample: read.sample,
+                ..TexturePart::default()
+            };
+            sources.push(self.read_by(&action.event, read.view.into(), part, read.pixel)?);
+        }
+        let texels = |slice: &Slice| u64::from(slice.size[0]) * u64::from(slice.size[1]);
+        sources.sort_by_key(|it| (it.slice.aspect != Aspect::Color, std::cmp::Reverse(texels(&it.slice))));
+        let is_scene_draw =
+            action.is_draw() && (!is_small || !sources.iter().any(|it| it.slice.aspect == Aspect::Color));
         Ok((sources, is_scene_draw))
     }
 
-    fn is_made_here(&self, bound: &BoundDescriptor, event: &Event) -> bool {
-        let format = bound.format.and_then(|format| vkreel_schema::format_info(*format));
-        let first_write = bound.resource_id.and_then(|id| self.first_writes.get(&id));
-        format.is_some_and(|it| it.component('R').is_some()) && first_write.is_some_and(|first| *first < event.position)
-    }
-
-    /// The texel that a read hits in the first mip level of its view, with the number of that level's texels.
-    fn locate(
-        &self,
-        state: &EventState,
-        stage: Stage,
-        read: &ImageRead,
-        location: &PixelLocation,
-    ) -> Option<(u64, Source)> {
-        let point = BindPoint::of(stage);
-        let bound = state
-            .descriptors(point, read.set, read.binding)
-            .find(|bound| bound.element == read.element)?;
-        let view = bound.view_id.filter(|_| self.is_made_here(&bound, &state.event))?;
-        let view = state.model().objects().image_view(view)?;
-        let described = state.descriptor_set(point, read.set)?.described(read.binding)?;
-        let is_input = described.descriptor_type == vk::DescriptorType::INPUT_ATTACHMENT;
-        let layer = match view.view_type {
-            vk::ImageViewType::_2D => 0,
-            vk::ImageViewType::_2D_ARRAY => read
-                .coordinate
-                .get(2)
-                .map_or(0, |layer| layer.round() as u32)
-                .min(view.range.layer_count.saturating_sub(1)),
-            _ => return None,
-        };
-        let size = bound.size?;
-        let coordinate = read.coordinate.first_chunk::<2>()?;
-        let along = |axis: usize| match read.is_in_texels {
-            _ if is_input => location.pixel[axis],
-            true => coordinate[axis] as u32,
-            false => (coordinate[axis] * f64::from(size[axis])) as u32,
-        };
-        let source = Source {
-            resource_id: view.image.into(),
-            mip: view.range.base_mip_level,
-            layer: view.range.base_array_layer + layer,
-            pixel: [0, 1].map(along),
-        };
-        Some((u64::from(size[0]) * u64::from(size[1]), source))
+    fn is_made_here(&self, image: ObjectId, event: &Event) -> bool {
+        self.first_writes
+            .get(&image)
+            .is_some_and(|first| *first < event.position)
     }
 }
 
@@ -336,10 +324,9 @@ fn hides_earlier(location: &PixelLocation, outcome: &Outcome, setup: Option<&Set
     }
 }
 
-fn middle(taps: &[Source]) -> Option<Source> {
+fn middle(taps: &[TexelRead]) -> Option<&TexelRead> {
     let mean = [0, 1].map(|axis| taps.iter().map(|tap| f64::from(tap.pixel[axis])).sum::<f64>() / taps.len() as f64);
-    let distance = |tap: &&Source| (f64::from(tap.pixel[0]) - mean[0]).hypot(f64::from(tap.pixel[1]) - mean[1]);
+    let distance = |tap: &&TexelRead| (f64::from(tap.pixel[0]) - mean[0]).hypot(f64::from(tap.pixel[1]) - mean[1]);
     taps.iter()
         .min_by(|one, other| distance(one).total_cmp(&distance(other)))
-        .copied()
 }

@@ -40,7 +40,8 @@ pub struct DrawCause {
 /// The samples of a draw that are left after one stage.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct StageCount {
-    /// `rasterized`, and then the verdict that each stage stands for.
+    /// `rasterized`, and then the verdict that each stage stands for. A draw that has those stages also has `unclipped`
+    /// before its clip and cull distances, and `depth_bounds`.
     pub name: String,
     pub count: u64,
 }

@@ -1,13 +1,13 @@
 //! Why a draw covers no sample at all.
 
 use serde_json::json;
-use vkreel_editing::Setup;
 use vkreel_shader::Stage;
 use vulkanalia::vk::PrimitiveTopology as Topology;
 
 use super::causes::{DrawCause, Verdict, cause};
+use super::subject::Subject;
 use crate::explain::{GetPostVsData, MeshStage};
-use crate::model::{Action, ActionFlag, FixedState, Rectangle, Viewport};
+use crate::model::{ActionFlag, FixedState, Rectangle, Viewport};
 use crate::values::Real;
 use crate::{Inspector, Query, Result};
 
@@ -33,12 +33,8 @@ fn overlaps(viewport: &Viewport, area: &Rectangle) -> bool {
     along(viewport.x, viewport.width, area.x, area.width) && along(viewport.y, viewport.height, area.y, area.height)
 }
 
-pub(super) fn why_nothing_is_covered(
-    frame: &Inspector,
-    action: &Action,
-    setup: &Setup,
-    area: Rectangle,
-) -> Result<DrawCause> {
+pub(super) fn why_nothing_is_covered(frame: &Inspector, subject: &Subject) -> Result<DrawCause> {
+    let (action, setup, area) = (subject.action, &subject.setup, subject.subpass.render_area);
     let fixed = &setup.fixed;
     let views = json!({"viewports": fixed.viewports, "render_area": area});
     let off_screen = |summary, fix| Ok(cause(Verdict::OffScreen, summary, views, fix));
@@ -63,7 +59,8 @@ pub(super) fn why_nothing_is_covered(
     let vertices = GetPostVsData {
         event_id: action.event.id,
         stage,
-        sub_draw,
+        sub_draw: subject.sub_draw.unwrap_or(sub_draw),
+        view: subject.view,
         ..GetPostVsData::default()
     }
     .run(frame)?;
@@ -121,13 +118,6 @@ pub(super) fn why_nothing_is_covered(
     if let Some(side) = (0..sides.len()).find(|side| positions.iter().all(|position| outside(position)[*side])) {
         return off_screen(format!("Its vertices lie {}.", sides[side]));
     }
-    if vertices
-        .attributes
-        .iter()
-        .any(|it| matches!(it.system_value.as_deref(), Some("ClipDistance" | "CullDistance")))
-    {
-        return off_screen("It covers no sample, perhaps because of its clip or cull distances.".to_owned());
-    }
     let is_on_target = |&&[x, y, _, w]: &&[f64; 4]| {
         let pixel = |it: &Viewport| {
             [
@@ -139,7 +129,7 @@ pub(super) fn why_nothing_is_covered(
             .viewports
             .iter()
             .map(pixel)
-            .any(|[x, y]| x >= 0.0 && y >= 0.0 && crate::explain::holds(&area, [x as u32, y as u32]))
+            .any(|[x, y]| x >= 0.0 && y >= 0.0 && area.holds([x as u32, y as u32]))
     };
     match positions
         .iter()

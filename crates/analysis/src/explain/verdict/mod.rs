@@ -4,18 +4,20 @@ mod causes;
 mod geometry;
 mod outcome;
 mod stages;
+mod subject;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use vkreel_codec::ids::EventId;
-use vkreel_editing::Setup;
 
 use self::causes::cause;
 pub use self::causes::{DrawCause, StageCount, Verdict};
+use self::subject::Subject;
 use super::{add_notes, counted, failed_condition};
-use crate::model::{Action, ActionFlag, Rectangle};
-use crate::{GpuUse, Inspector, Query, Result};
+use crate::contents::check_view;
+use crate::model::{ActionFlag, Rectangle};
+use crate::{GpuUse, Inspector, Query, QueryError, Result};
 
 /// Finds the stage at which a draw vanishes, and the state that is responsible.
 ///
@@ -24,6 +26,10 @@ use crate::{GpuUse, Inspector, Query, Result};
 pub struct ExplainDraw {
     /// A draw.
     pub event_id: EventId,
+    /// One view of a multiview pass; by default all together.
+    pub view: Option<u32>,
+    /// One draw of an indirect draw or a multi-draw, from 0, as if it were the last; by default all together.
+    pub sub_draw: Option<u32>,
 }
 
 /// Whether a draw shows and, if not, why.
@@ -50,17 +56,26 @@ impl Query for ExplainDraw {
 
     fn run(&self, frame: &Inspector) -> Result<DrawExplanation> {
         let action = frame.model()?.draw(self.event_id)?;
-        let setup = frame.setup(&action.event)?;
+        let outside = || QueryError::Unavailable(format!("event {} draws outside any render pass", self.event_id));
+        let subpass = frame.model()?.subpass_at(&action.event).ok_or_else(outside)?;
+        frame.up_to_sub_draw(&action.event, self.sub_draw, || Ok(()))?;
+        let subject = Subject {
+            action,
+            subpass,
+            setup: frame.setup(&action.event)?,
+            view: self.view.map(|view| check_view(Some(subpass), view)).transpose()?,
+            sub_draw: self.sub_draw,
+        };
         let mut notes = Vec::new();
         let mut stages = Vec::new();
         let mut effect = outcome::DrawEffect::default();
-        let mut found = before_rasterizing(frame, action, &setup)?;
+        let mut found = before_rasterizing(frame, &subject)?;
         if found.is_none() {
-            (stages, found) = stages::count(frame, action, &setup, &mut notes)?;
+            (stages, found) = stages::count(frame, &subject, &mut notes)?;
         }
         let cause = match found {
             Some(found) => found,
-            None => effect.judge(frame, action, &setup, &mut notes)?,
+            None => effect.judge(frame, &subject, &mut notes)?,
         };
         // Only a run with the experiments alone finds what they leave in doubt.
         if !frame.experiments()?.is_empty() {
@@ -80,7 +95,8 @@ impl Query for ExplainDraw {
     }
 }
 
-fn before_rasterizing(frame: &Inspector, action: &Action, setup: &Setup) -> Result<Option<DrawCause>> {
+fn before_rasterizing(frame: &Inspector, subject: &Subject) -> Result<Option<DrawCause>> {
+    let (action, setup) = (subject.action, &subject.setup);
     let found = |verdict, summary: &str, state, fix| Ok(Some(cause(verdict, summary, state, fix)));
     if frame.is_skipped(&action.event)? {
         let fix = "Remove the experiment.";
@@ -101,13 +117,13 @@ fn before_rasterizing(frame: &Inspector, action: &Action, setup: &Setup) -> Resu
         "Check the counts that the program passes."
     };
     if action.flags.has(ActionFlag::MeshDispatch) {
-        let groups = frame.group_counts(action)?;
+        let groups = subject.own(frame.group_counts(action)?);
         if groups.iter().all(|counts| counts.contains(&0)) {
             let state = json!({"groups": groups});
             return found(Verdict::NoVertices, "The draw launches no workgroup.", state, source);
         }
     } else {
-        let draws = frame.draw_arguments(action)?;
+        let draws = subject.own(frame.draw_arguments(action)?);
         let needed = geometry::vertices_of_a_primitive(&setup.fixed);
         if draws
             .iter()

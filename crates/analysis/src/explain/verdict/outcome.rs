@@ -2,15 +2,16 @@
 
 use serde_json::json;
 use vkreel_codec::ids::EventId;
-use vkreel_editing::{Experiment, Setup};
+use vkreel_editing::Experiment;
 
 use super::causes::{DrawCause, Verdict, cause};
+use super::subject::Subject;
 use crate::contents::{Aspect, Slice};
 use crate::explain::experiments::Changes;
 use crate::explain::history::{Fragment, PixelEvent, PixelLocation};
 use crate::explain::{ModificationKind, add_notes, counted, previous};
 use crate::lookups::{color_blends, usages_of};
-use crate::model::{Action, Event, FrameModel, Rectangle, Usage, UsageScanner};
+use crate::model::{Event, FrameModel, Rectangle, Usage, UsageScanner};
 use crate::{Inspector, Result};
 
 #[derive(Default)]
@@ -21,27 +22,17 @@ pub(super) struct DrawEffect {
 }
 
 impl DrawEffect {
-    pub fn judge(
-        &mut self,
-        frame: &Inspector,
-        action: &Action,
-        setup: &Setup,
-        notes: &mut Vec<String>,
-    ) -> Result<DrawCause> {
+    pub fn judge(&mut self, frame: &Inspector, subject: &Subject, notes: &mut Vec<String>) -> Result<DrawCause> {
         let model = frame.model()?;
-        let event = action.event;
-        let fixed = &setup.fixed;
-        let Some(subpass) = model
-            .subpass_at(&event)
-            .filter(|subpass| subpass.targets().next().is_some())
-        else {
+        let (event, subpass, fixed) = (subject.action.event, subject.subpass, &subject.setup.fixed);
+        if subpass.targets().next().is_none() {
             return Ok(cause(
                 Verdict::Visible,
                 "Its fragments run, in a pass without attachments.",
                 json!({}),
                 "",
             ));
-        };
+        }
         let written = Vec::from_iter(color_blends(Some(subpass), fixed).filter(|(_, blend)| blend.writes()));
         let writes_depth = subpass.depth.is_some() && fixed.depth.depth_enable && fixed.depth.depth_write_mask;
         let writes_stencil = subpass.stencil.is_some() && fixed.stencil.stencil_enable;
@@ -71,20 +62,35 @@ impl DrawEffect {
         for (target, aspect) in targets {
             let mut first = frame.first_slice(&event, target.view_id)?;
             first.aspect = aspect.unwrap_or(first.aspect);
-            let layers = first.layer..first.layer + target.layer_count;
-            slices.extend(layers.map(|layer| Slice { layer, ..first }));
-        }
-        let read_at =
-            |event| -> Result<Vec<_>> { slices.iter().map(|it| frame.read_texels(&it.after(event))).collect() };
-        let before = read_at(previous(model, &event))?;
-        let mut changed = Vec::new();
-        for ((before, after), slice) in before.iter().zip(&read_at(&event)?).zip(&slices) {
-            let changes = Changes::between(before, after)?;
-            if changes.pixels.len() as u64 > self.changed_pixels {
-                (self.changed_pixels, self.changed_region) = (changes.pixels.len() as u64, changes.region());
+            first.sub_draw = subject.sub_draw;
+            for layer in (0..target.layer_count).filter(|layer| subject.view.is_none_or(|view| view == *layer)) {
+                let layer = target.layer + layer;
+                slices.extend(
+                    (0..target.samples)
+                        .map(Some)
+                        .map(|sample| Slice { layer, sample, ..first }),
+                );
             }
+        }
+        let before = slices.iter().map(|slice| frame.read_texels(&before_draw(model, slice)));
+        let before = before.collect::<Result<Vec<_>>>()?;
+        let mut changed = Vec::new();
+        let mut of_any_sample = Changes::default();
+        for (before, slice) in before.iter().zip(&slices) {
+            let changes = Changes::between(before, &frame.read_texels(slice)?)?;
             let middle = changes.pixels.get(changes.pixels.len() / 2);
             changed.extend(middle.map(|(pixel, _)| (*slice, *pixel)));
+            if slice.sample == Some(0) {
+                of_any_sample = changes;
+            } else {
+                of_any_sample.pixels.extend(changes.pixels);
+                of_any_sample.pixels.sort_by_key(|([x, y], _)| (*y, *x));
+                of_any_sample.pixels.dedup_by_key(|(pixel, _)| *pixel);
+            }
+            if of_any_sample.pixels.len() as u64 > self.changed_pixels {
+                (self.changed_pixels, self.changed_region) =
+                    (of_any_sample.pixels.len() as u64, of_any_sample.region());
+            }
         }
         if changed.is_empty() {
             let blend = written.iter().map(|it| it.1).find(|blend| blend.enabled);
@@ -132,6 +138,17 @@ impl DrawEffect {
     }
 }
 
+/// The same slice before its draw, or before its sub-draw.
+fn before_draw(model: &FrameModel, slice: &Slice) -> Slice {
+    match slice.sub_draw.and_then(|index| index.checked_sub(1)) {
+        Some(earlier) => Slice {
+            sub_draw: Some(earlier),
+            ..*slice
+        },
+        None => slice.after(previous(model, &slice.event)),
+    }
+}
+
 /// The last event after the slice's that writes its image before anything reads it.
 fn last_unread_write(model: &FrameModel, slice: &Slice) -> Result<Option<Event>> {
     let mut scanner = UsageScanner::new(model);
@@ -159,15 +176,19 @@ fn covering_event(
     let Some(event) = last_unread_write(model, &slice)? else {
         return Ok(None);
     };
-    let late = Slice { event, ..slice };
+    let late = slice.after(&event);
     let mut skipping = frame.experiments()?;
-    skipping.push(Experiment::skipping(&draw));
+    skipping.push(match before_draw(model, &slice).sub_draw {
+        Some(earlier) => Experiment::ending_after(&draw, earlier),
+        None => Experiment::skipping(&draw),
+    });
     let without = frame.with_experiments(skipping, || {
         let texels = frame.read_texels(&late)?;
         add_notes(notes, frame.experiment_notes()?);
         Ok(texels)
     })?;
-    let changes = Changes::between(&frame.read_texels(&late)?, &without)?;
+    let with = frame.up_to_sub_draw(&draw, slice.sub_draw, || frame.read_texels(&late))?;
+    let changes = Changes::between(&with, &without)?;
     if !changes.pixels.is_empty() {
         return Ok(None);
     }

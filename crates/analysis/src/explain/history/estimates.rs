@@ -1,36 +1,20 @@
-//! Vulkan's fragment tests and blending on the CPU, for the values between the fragments of one draw, which a GPU
-//! never shows.
+//! Vulkan's fragment tests and blending on the CPU, for a draw with too many fragments at a pixel to test one by one.
 
 use vkreel_pixels::{linear_to_srgb, srgb_to_linear};
 use vkreel_schema::{Numeric, format_info};
 use vulkanalia::vk::{self, BlendFactor as Factor, CompareOp, StencilOp};
 
-use super::FailureReason;
-use crate::model::{Blend, BlendEquation, FixedState, StencilFace};
-
-/// What is known of the attachments at a pixel.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(in crate::explain) struct Stored {
-    pub color: Option<[f64; 4]>,
-    pub depth: Option<f64>,
-    pub stencil: Option<u32>,
-}
-
-/// What a fragment brings to the tests and to blending.
-#[derive(Clone, Copy, Debug, Default)]
-pub(in crate::explain) struct Shaded {
-    pub is_front: bool,
-    pub depth: f64,
-    /// The first and the second source.
-    pub colors: [Option<[f64; 4]>; 2],
-}
+use super::fragments::{Fragment, Shaded};
+use super::kinds::FailureReason;
+use super::site::{Site, Stored};
+use crate::model::{Blend, BlendEquation, FixedState, StencilFace, Subpass};
 
 pub(super) struct OutputMerger<'a> {
-    pub fixed: &'a FixedState,
-    pub blend: Option<&'a Blend>,
-    /// That of the view, and that of the image, in which values are given.
-    pub color_formats: [vk::Format; 2],
-    pub depth_format: vk::Format,
+    fixed: &'a FixedState,
+    blend: Option<&'a Blend>,
+    /// That of the view, and that in which values are given.
+    color_formats: [vk::Format; 2],
+    depth_format: vk::Format,
 }
 
 fn compares<T: PartialOrd>(operation: CompareOp, new: T, old: T) -> bool {
@@ -50,9 +34,41 @@ fn numeric(format: vk::Format) -> Option<Numeric> {
     Some(format_info(format)?.components.first()?.numeric)
 }
 
-impl OutputMerger<'_> {
+impl<'a> OutputMerger<'a> {
+    pub fn new(fixed: &'a FixedState, subpass: &Subpass, site: &Site) -> Self {
+        let color = subpass.colors.iter().find(|color| Some(color.slot) == site.color_slot);
+        Self {
+            fixed,
+            blend: color.and_then(|color| fixed.color_blend.blends.get(color.slot as usize)),
+            color_formats: [color.map(|it| *it.format), site.slices[0].map(|it| it.format)]
+                .map(Option::unwrap_or_default),
+            depth_format: subpass.depth.as_ref().map(|depth| *depth.format).unwrap_or_default(),
+        }
+    }
+
+    /// Gives the fragment its outcome, and returns what it leaves.
+    pub fn estimate(&self, fragment: &mut Fragment, stored: Stored) -> Stored {
+        let unshaded = Shaded {
+            depth: fragment.depth,
+            ..Shaded::default()
+        };
+        let shaded = fragment.shaded.unwrap_or(unshaded);
+        let faces = &self.fixed.stencil;
+        let face = if fragment.is_front() { &faces.front } else { &faces.back };
+        (fragment.failure, fragment.is_computed) = (self.test(&shaded, face, &stored), true);
+        let next = self.apply(&shaded, face, fragment.failure, stored);
+        Stored {
+            color: if fragment.rejection_by_shader.is_some() {
+                stored.color
+            } else {
+                next.color
+            },
+            ..next
+        }
+    }
+
     /// The depth as the attachment would hold it.
-    pub fn rounded(&self, depth: f64) -> f64 {
+    fn rounded(&self, depth: f64) -> f64 {
         match format_info(self.depth_format)
             .and_then(|info| info.component('D'))
             .filter(|it| it.numeric == Numeric::Unorm)
@@ -65,16 +81,10 @@ impl OutputMerger<'_> {
         }
     }
 
-    fn face(&self, fragment: &Shaded) -> &StencilFace {
-        let faces = &self.fixed.stencil;
-        if fragment.is_front { &faces.front } else { &faces.back }
-    }
-
     /// The first test that the fragment fails. One whose attachment is missing passes.
-    pub fn test(&self, fragment: &Shaded, stored: &Stored) -> Option<FailureReason> {
+    fn test(&self, fragment: &Shaded, face: &StencilFace, stored: &Stored) -> Option<FailureReason> {
         let depth = &self.fixed.depth;
         let stencil = &self.fixed.stencil;
-        let face = self.face(fragment);
         let is_out_of_bounds =
             |old: f64| depth.bounds_enable && !(depth.bounds[0].0..=depth.bounds[1].0).contains(&old);
         let mask = face.compare_mask & 0xff;
@@ -96,10 +106,15 @@ impl OutputMerger<'_> {
     }
 
     /// What a fragment with this outcome leaves.
-    pub fn apply(&self, fragment: &Shaded, failure: Option<FailureReason>, mut stored: Stored) -> Stored {
+    fn apply(
+        &self,
+        fragment: &Shaded,
+        face: &StencilFace,
+        failure: Option<FailureReason>,
+        mut stored: Stored,
+    ) -> Stored {
         let depth = &self.fixed.depth;
         let stencil = &self.fixed.stencil;
-        let face = self.face(fragment);
         let operation = match failure {
             None => *face.pass_op,
             Some(FailureReason::StencilTestFailed) => *face.fail_op,

@@ -1,16 +1,18 @@
 //! How many fragments each pixel gets.
 
-use std::collections::BTreeMap;
+mod counting;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_codec::ids::{EventId, Id, ImageId};
-use vkreel_editing::{QueryKind, Rewrites, RunPlan};
+use vkreel_codec::ids::{EventId, ImageId};
 use vkreel_pixels::{FileType, Texels};
-use vkreel_shader::{EntryPoint, FragmentCounter};
 use vulkanalia::vk;
 
+use self::counting::{Counting, Counts, rendered_layer};
 use super::{EventChoice, Severity};
+use crate::contents::check_view;
 use crate::model::{Action, FrameModel, RenderTarget, Subpass};
 use crate::queries::Appearance;
 use crate::values::{Array, ResourceRef};
@@ -31,6 +33,8 @@ const HEAT: [[u8; 3]; 11] = [
     [255, 255, 255],
 ];
 const HISTOGRAM_LENGTH: usize = 256;
+/// Each takes a replay.
+const MAX_LAYERS: usize = 64;
 
 /// Counts the fragments at each pixel of a render target, and gives a heat map.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -47,6 +51,14 @@ pub struct AnalyzeOverdraw {
     /// Count the fragments of the primitives' edges.
     #[serde(default)]
     pub wireframe: bool,
+    /// The target's mip level; by default the one that is drawn to most.
+    pub mip: Option<u32>,
+    /// One layer of the target's image; by default all that the draws can reach.
+    pub layer: Option<u32>,
+    /// One view of a multiview pass, in place of `layer`.
+    pub view: Option<u32>,
+    /// One draw of an indirect draw or a multi-draw, from 0. That must be the only draw chosen.
+    pub sub_draw: Option<u32>,
 }
 
 /// How many fragments each pixel of one render target gets from the chosen draws.
@@ -57,6 +69,9 @@ pub struct Overdraw {
     pub size: [u32; 2],
     /// The same as `size`.
     pub main_resolution: [u32; 2],
+    pub mip: u32,
+    /// Those that were counted. Each has pixels of its own.
+    pub layers: Vec<u32>,
     /// To any target.
     pub total_draws_analyzed: usize,
     pub total_fragments: u64,
@@ -78,7 +93,7 @@ pub struct Overdraw {
     pub hint: String,
     pub note: String,
     pub notes: Vec<String>,
-    /// Rows of counts. The layers and views of a pass add up.
+    /// Rows of counts. Of several layers or views, each is the greatest.
     pub counts: Array,
     /// A PNG file: black for 0, then blue, green, yellow and red, and white from 10 on.
     pub heat_map: Blob,
@@ -103,94 +118,120 @@ pub struct TargetOverdraw {
 }
 
 impl AnalyzeOverdraw {
-    fn target<'a>(&self, model: &FrameModel, draws: &[(&Action, &'a Subpass)]) -> Result<&'a RenderTarget> {
+    fn target<'a>(
+        &self,
+        model: &FrameModel,
+        draws: &[(&Action, &'a Subpass)],
+    ) -> Result<(&'a Subpass, &'a RenderTarget)> {
         let wanted = self
             .resource_id
             .as_ref()
             .map(|given| model.objects().find_typed::<vk::Image>(given))
             .transpose()?;
+        let view = self
+            .resource_id
+            .as_ref()
+            .and_then(|given| model.objects().image_view(model.objects().find_view(given)?));
+        let mip = self.mip.or(view.map(|view| view.range.base_mip_level));
+        let layer = self.layer.or(view.map(|view| view.range.base_array_layer));
+        let is_wanted = |target: &&RenderTarget| {
+            wanted.is_none_or(|id| id == target.resource_id)
+                && mip.is_none_or(|mip| mip == target.mip)
+                && layer.is_none_or(|layer| (target.layer..target.layer + target.layer_count).contains(&layer))
+        };
         let mut uses = BTreeMap::new();
         for (_, subpass) in draws {
-            for target in subpass
-                .targets()
-                .filter(|target| wanted.is_none_or(|id| id == target.resource_id))
-            {
+            for target in subpass.targets().filter(is_wanted) {
                 let is_first_colour = subpass
                     .colors
                     .first()
                     .is_some_and(|first| first.view_id == target.view_id);
                 uses.entry((target.resource_id, target.mip, target.layer))
-                    .or_insert((is_first_colour, 0, target))
+                    .or_insert((is_first_colour, 0, (*subpass, target)))
                     .1 += 1;
             }
         }
         let most = uses
             .into_values()
-            .max_by_key(|(is_first_colour, count, target)| (*is_first_colour, *count, target.size));
+            .max_by_key(|(is_first_colour, count, (_, target))| (*is_first_colour, *count, target.size));
         let subject = wanted.map_or("any attachment".to_owned(), |id| {
             format!("'{}'", model.objects().name(id))
         });
+        let subject = if mip.or(layer).is_some() {
+            format!("that part of {subject}")
+        } else {
+            subject
+        };
         most.map(|(.., target)| target)
             .ok_or_else(|| QueryError::Unavailable(format!("none of the chosen events draws to {subject}")))
     }
 
-    /// The counts of the target's pixels, and the samples of each draw.
-    fn measure(
+    /// Of the target's image.
+    fn layers(
         &self,
         frame: &Inspector,
         draws: &[(&Action, &Subpass)],
-        target: &RenderTarget,
-    ) -> Result<(Vec<u32>, Vec<u64>, Vec<String>)> {
-        let [width, height] = target.size;
-        let pixel_count = width as usize * height as usize;
-        let mut plan = RunPlan::at(draws.iter().map(|(draw, _)| draw.event)).with(QueryKind::Samples, 1);
-        plan.scratch_bytes = (4 * pixel_count as u64).next_multiple_of(16);
-        let mut device = Id::NULL;
-        let mut rewrites = Rewrites::<bool>::default();
-        let (slots, measured) = frame.run("counting fragments", &plan, |step, index| {
-            let Some(mut setup) = step.repeatable_setup()? else {
-                return step.keep().map(|()| None);
+        (subpass, target): (&Subpass, &RenderTarget),
+    ) -> Result<Vec<u32>> {
+        match (self.layer, self.view) {
+            (Some(_), Some(_)) => return Err(QueryError::Usage("give a layer or a view, not both".to_owned())),
+            (Some(layer), None) => return Ok(vec![layer]),
+            (None, Some(view)) => return Ok(vec![target.layer + check_view(Some(subpass), view)?]),
+            (None, None) if target.layer_count == 1 => return Ok(vec![target.layer]),
+            (None, None) => {}
+        }
+        let mut layers = BTreeSet::new();
+        for (draw, subpass) in draws {
+            let gives_layer = frame.setup(&draw.event)?.gives_primitives("Layer");
+            let is_reached = |own: u32| match subpass.view_mask {
+                0 => own == 0 || gives_layer,
+                mask => mask.unbounded_shr(own) & 1 != 0,
             };
-            // Where the draw itself can count, its fragments also hide each other as they really do.
-            let is_real = self.after_tests
-                && !self.wireframe
-                && !setup.shading_decides_coverage()?
-                && !setup.has_side_effects()
-                && !setup.fixed.multisample.sample_shading;
-            if !is_real {
-                setup = setup.without_writes().without_shading()?;
-                setup = if self.after_tests { setup } else { setup.without_tests() };
-                setup = if self.wireframe { setup.in_wireframe() } else { setup };
-            }
-            if draws[index].1.targets().any(|it| is_same(it, target)) {
-                let counter = FragmentCounter {
-                    address: step.scratch_address()?,
-                    width,
-                    height,
-                    after_tests: self.after_tests,
-                };
-                let count = |entry: &EntryPoint| Ok((entry.with_fragment_counter(&counter)?, ()));
-                let (shader, _) = rewrites.get(&setup.fragment_shader()?, self.after_tests, count)?;
-                (setup, device) = (setup.with_shader(shader), step.device_id());
-            }
-            let slot = step.count_samples(&setup)?;
-            if !is_real {
-                step.keep()?;
-            }
-            Ok(Some(slot))
-        })?;
-        let mut counts: Vec<u32> = bytemuck::pod_collect_to_vec(measured.scratch(device));
-        counts.resize(pixel_count, 0);
-        let samples = slots
-            .into_iter()
-            .map(|slot| slot.map_or(0, |slot| measured.samples(slot)))
-            .collect();
-        Ok((counts, samples, measured.notes))
+            let all = target.layer..target.layer + target.layer_count;
+            layers.extend(all.filter(|layer| rendered_layer(subpass, target, *layer).is_some_and(is_reached)));
+        }
+        if layers.len() > MAX_LAYERS {
+            let count = layers.len();
+            return Err(QueryError::Usage(format!(
+                "the draws can reach {count} layers, and {MAX_LAYERS} are counted at most: give a layer"
+            )));
+        }
+        Ok(layers.into_iter().collect())
+    }
+
+    /// Those of a sub-draw are what it adds to those of the ones before it.
+    fn count(
+        &self,
+        frame: &Inspector,
+        counting: &Counting,
+        draws: &[(&Action, &Subpass)],
+        notes: &mut Vec<String>,
+    ) -> Result<Counts> {
+        let (Some(sub_draw), [(draw, _)]) = (self.sub_draw, draws) else {
+            return match self.sub_draw {
+                Some(_) => Err(QueryError::Usage("a sub_draw needs event_ids with one draw".to_owned())),
+                None => counting.run(frame, draws, notes),
+            };
+        };
+        let mut up_to = |last| frame.up_to_sub_draw(&draw.event, Some(last), || counting.run(frame, draws, notes));
+        let mut counts = up_to(sub_draw)?;
+        if let Some(earlier) = sub_draw.checked_sub(1).map(up_to).transpose()? {
+            counts
+                .fragments
+                .iter_mut()
+                .zip(earlier.fragments)
+                .for_each(|(all, earlier)| *all = all.saturating_sub(earlier));
+            counts.samples[0] = counts.samples[0].saturating_sub(earlier.samples[0]);
+        }
+        Ok(counts)
     }
 }
 
-fn is_same(one: &RenderTarget, other: &RenderTarget) -> bool {
-    (one.resource_id, one.mip, one.layer) == (other.resource_id, other.mip, other.layer)
+fn layer_count(subpass: &Subpass, target: &RenderTarget) -> u32 {
+    match subpass.view_mask {
+        0 => target.layer_count,
+        mask => mask.count_ones(),
+    }
 }
 
 fn breakdown(draws: &[(&Action, &Subpass)], samples: &[u64]) -> Vec<TargetOverdraw> {
@@ -206,7 +247,7 @@ fn breakdown(draws: &[(&Action, &Subpass)], samples: &[u64]) -> Vec<TargetOverdr
             }
         });
         let room = subpass.targets().next().map_or(1.0, |it| {
-            f64::from(it.size[0]) * f64::from(it.size[1]) * f64::from(it.samples)
+            f64::from(it.size[0]) * f64::from(it.size[1]) * f64::from(it.samples) * f64::from(layer_count(subpass, it))
         });
         set.draw_count += 1;
         set.samples += samples;
@@ -258,15 +299,29 @@ impl Query for AnalyzeOverdraw {
         let model = frame.model()?;
         let draws = self.events.actions(model)?.into_iter().filter(|it| it.is_draw());
         let draws = Vec::from_iter(draws.filter_map(|draw| Some((draw, model.subpass_at(&draw.event)?))));
-        let target = self.target(model, &draws)?;
-        let (counts, samples, notes) = self.measure(frame, &draws, target)?;
+        let (subpass, target) = self.target(model, &draws)?;
+        let layers = self.layers(frame, &draws, (subpass, target))?;
+        let mut counts = vec![0; target.size[0] as usize * target.size[1] as usize];
+        let mut histogram = vec![0u64; HISTOGRAM_LENGTH];
+        let (mut total_fragments, mut samples, mut notes) = (0, Vec::new(), Vec::new());
+        for layer in layers.iter().copied() {
+            let counting = Counting {
+                target,
+                layer,
+                after_tests: self.after_tests,
+                wireframe: self.wireframe,
+            };
+            let own = self.count(frame, &counting, &draws, &mut notes)?;
+            for (greatest, count) in counts.iter_mut().zip(own.fragments) {
+                *greatest = count.max(*greatest);
+                histogram[(count as usize).min(HISTOGRAM_LENGTH - 1)] += 1;
+                total_fragments += u64::from(count);
+            }
+            samples = own.samples;
+        }
         let max_overdraw = counts.iter().copied().max().unwrap_or(0);
-        let mut histogram = vec![0u64; (max_overdraw as usize + 1).min(HISTOGRAM_LENGTH)];
-        counts
-            .iter()
-            .for_each(|count| histogram[(*count as usize).min(HISTOGRAM_LENGTH - 1)] += 1);
-        let total_fragments = counts.iter().copied().map(u64::from).sum::<u64>();
-        let covered_pixels = counts.len() as u64 - histogram[0];
+        histogram.truncate(max_overdraw as usize + 1);
+        let covered_pixels: u64 = histogram[1..].iter().sum();
         let average_overdraw = total_fragments as f64 / covered_pixels.max(1) as f64;
         let severity = if average_overdraw > 5.0 {
             Severity::High
@@ -275,15 +330,16 @@ impl Query for AnalyzeOverdraw {
         } else {
             Severity::Low
         };
-        let on_target = draws
-            .iter()
-            .zip(&samples)
-            .filter(|((_, subpass), samples)| **samples > 0 && subpass.targets().any(|it| is_same(it, target)));
+        let on_target = draws.iter().zip(&samples).filter(|((_, subpass), samples)| {
+            **samples > 0 && layers.iter().any(|it| rendered_layer(subpass, target, *it).is_some())
+        });
         Ok(Overdraw {
             resource_id: target.resource_id,
             name: target.name.clone(),
             size: target.size,
             main_resolution: target.size,
+            mip: target.mip,
+            layers: layers.clone(),
             total_draws_analyzed: draws.len(),
             total_fragments,
             covered_pixels,

@@ -8,7 +8,8 @@ use std::ffi::{CStr, CString, c_char};
 
 use glslang_sys as sys;
 
-use crate::{Diagnostic, Language, ShaderError, Stage};
+use crate::includes::Sources;
+use crate::{BuildSettings, Diagnostic, Language, Module, ShaderError, Stage};
 
 /// What [`compile`] makes of a source.
 #[derive(Clone, Copy, Debug)]
@@ -38,8 +39,63 @@ impl CompileOptions<'_> {
 
 /// Compiles a shader to the words of a module that holds its names, lines and source.
 pub fn compile(source: &str, options: &CompileOptions<'_>) -> Result<Vec<u32>, ShaderError> {
+    compile_with(source, options, &BuildSettings::default())
+}
+
+/// As [`compile`], with macros and files to include. A macro that the source defines anew takes the source's value.
+pub fn compile_with(
+    source: &str,
+    options: &CompileOptions<'_>,
+    settings: &BuildSettings,
+) -> Result<Vec<u32>, ShaderError> {
+    let usual_name = if options.language == Language::Glsl {
+        "shader.glsl"
+    } else {
+        "shader.hlsl"
+    };
+    let file_name = settings.file_name.as_deref().filter(|name| !name.is_empty());
+    let source = source.trim_start_matches('\u{feff}');
+    let sources = Sources::new(file_name.unwrap_or(usual_name), source, &settings.included_files);
+    let mut settings = settings.clone();
+    loop {
+        let errors = match run_glslang(&sources, options, &settings) {
+            Ok(words) => return Ok(Module::from_words(&words)?.with_source_files(&sources.files)),
+            Err(ShaderError::Compile(errors)) => errors,
+            Err(other) => return Err(other),
+        };
+        let is_redefined = |(name, _): &(String, String)| {
+            let mut redefinitions = errors.iter().filter(|it| it.message.contains("Macro redefined"));
+            redefinitions.any(|it| it.message.ends_with(&format!(" {name}")))
+        };
+        match settings.macros.iter().position(is_redefined) {
+            Some(index) => drop(settings.macros.remove(index)),
+            None => return Err(ShaderError::Compile(errors)),
+        }
+    }
+}
+
+fn run_glslang(
+    sources: &Sources,
+    options: &CompileOptions<'_>,
+    settings: &BuildSettings,
+) -> Result<Vec<u32>, ShaderError> {
     let text = |text: &str| CString::new(text).map_err(|_| failure("the text holds a zero byte; is it UTF-16?"));
-    let source = text(source.trim_start_matches('\u{feff}'))?;
+    let expanded = sources
+        .expand()
+        .ok_or_else(|| failure("the included files are too long, or nest too deep"))?;
+    let source = text(&expanded)?;
+    let main_text = text(&sources.files[0].text)?;
+    let file_name = text(&sources.files[0].name)?;
+    let definitions = settings
+        .macros
+        .iter()
+        .map(|(name, value)| format!("#define {name} {value}\n"));
+    // The `#line` directives around an included file give its name.
+    let extension = "#extension GL_GOOGLE_cpp_style_line_directive : enable\n".to_owned();
+    let names_files = sources.files.len() > 1 && options.language == Language::Glsl;
+    let preamble = text(&String::from_iter(
+        names_files.then_some(extension).into_iter().chain(definitions),
+    ))?;
     let entry_point = text(options.entry_point)?;
     let source_function = text(options.source_function)?;
     glslang::Compiler::acquire().ok_or_else(|| failure("the compiler did not start"))?;
@@ -55,30 +111,35 @@ pub fn compile(source: &str, options: &CompileOptions<'_>) -> Result<Vec<u32>, S
     if compilation.shader.is_null() {
         return Err(failure("the compiler refused the source"));
     }
-    let file_name = if options.language == Language::Glsl {
-        c"shader.glsl"
-    } else {
-        c"shader.hlsl"
-    };
     // SAFETY: the compilation's handles are live, the strings end in zero and outlive it, and the calls come in the order that
     // glslang requires. The logs and the words are copied before the compilation frees them.
     unsafe {
         sys::glslang_shader_set_entry_point(compilation.shader, entry_point.as_ptr());
         sys::glslang_shader_set_source_entry_point(compilation.shader, source_function.as_ptr());
+        sys::glslang_shader_set_preamble(compilation.shader, preamble.as_ptr());
+        sys::glslang_shader_set_invert_y(compilation.shader, settings.inverts_y);
         if options.language == Language::Hlsl {
             sys::glslang_shader_set_options(compilation.shader, sys::glslang_shader_options_t::AUTO_MAP_LOCATIONS.0);
         }
         // Parsing preprocesses too; a separate pass would only lose the original text.
         sys::glslang_shader_set_preprocessed_code(compilation.shader, source.as_ptr());
         if sys::glslang_shader_parse(compilation.shader, &input) == 0 {
-            return Err(errors_in(sys::glslang_shader_get_info_log(compilation.shader)));
+            return Err(errors_in(sys::glslang_shader_get_info_log(compilation.shader), sources));
         }
         sys::glslang_program_add_shader(compilation.program, compilation.shader);
         if sys::glslang_program_link(compilation.program, input.messages.0) == 0 {
-            return Err(errors_in(sys::glslang_program_get_info_log(compilation.program)));
+            return Err(errors_in(
+                sys::glslang_program_get_info_log(compilation.program),
+                sources,
+            ));
         }
         sys::glslang_program_set_source_file(compilation.program, input.stage, file_name.as_ptr());
-        sys::glslang_program_add_source_text(compilation.program, input.stage, source.as_ptr(), source.count_bytes());
+        sys::glslang_program_add_source_text(
+            compilation.program,
+            input.stage,
+            main_text.as_ptr(),
+            main_text.count_bytes(),
+        );
         let mut generation = sys::glslang_spv_options_t {
             generate_debug_info: true,
             ..std::mem::zeroed()
@@ -186,13 +247,13 @@ fn failure(message: &str) -> ShaderError {
 ///
 /// # Safety
 /// `log` must point to a string that ends in zero.
-unsafe fn errors_in(log: *const c_char) -> ShaderError {
+unsafe fn errors_in(log: *const c_char, sources: &Sources) -> ShaderError {
     // SAFETY: the caller promises it.
     let log = unsafe { CStr::from_ptr(log) }.to_string_lossy();
     let errors = log.lines().filter_map(|line| line.strip_prefix("ERROR: "));
     let diagnostics: Vec<_> = errors
         .filter(|it| !it.ends_with("No code generated."))
-        .map(parse_error)
+        .map(|error| parse_error(error, sources))
         .collect();
     if diagnostics.is_empty() {
         failure(log.trim())
@@ -201,16 +262,14 @@ unsafe fn errors_in(log: *const c_char) -> ShaderError {
     }
 }
 
-fn parse_error(error: &str) -> Diagnostic {
-    let located = error
-        .split_once(": ")
-        .and_then(|(place, message)| Some((place.rsplit_once(':')?.1.parse().ok()?, message)));
-    let message = located
-        .map_or(error, |(_, message)| message)
-        .trim_start_matches("'' :")
-        .trim();
-    Diagnostic {
-        line: located.map(|(line, _)| line),
-        message: message.to_owned(),
-    }
+fn parse_error(error: &str, sources: &Sources) -> Diagnostic {
+    let tidy = |message: &str| message.trim_start_matches("'' :").trim().to_owned();
+    let located = error.split_once(": ").and_then(|(place, message)| {
+        let (file, line) = place.rsplit_once(':')?;
+        Some(sources.diagnostic(file, line.parse().ok()?, &tidy(message)))
+    });
+    located.unwrap_or_else(|| Diagnostic {
+        line: None,
+        message: tidy(error),
+    })
 }

@@ -10,14 +10,18 @@
 //! # Ok::<(), vkreel_shader::ShaderError>(())
 //! ```
 
+mod build_settings;
 mod compile;
 mod data_type;
 mod disassemble;
 mod error;
+mod hlsl;
+mod includes;
 mod language;
 mod module;
 mod probe;
 mod reflect;
+mod replacement;
 mod rewrite;
 mod source;
 mod stage;
@@ -25,17 +29,20 @@ mod translate;
 mod value;
 mod variables;
 
-pub use compile::{CompileOptions, compile};
+pub use build_settings::BuildSettings;
+pub use compile::{CompileOptions, compile, compile_with};
 pub use data_type::{DataType, Member, Numeric, ScalarKind, Shape};
 pub use error::{Diagnostic, ShaderError};
 pub use language::Language;
 pub use module::{EntryPoint, Module};
-pub use probe::{Detail, Identity, ImageRead, Instrumented, Invocation, Log, LogBuffer, Selection, Step};
+pub use probe::{Counted, DescriptorSlot, FragmentCounter, FragmentKey, StandIn, Detail, Identity, ImageRead, Instrumented, Invocation, Log, LogBuffer, Selection, Step};
+pub use probe::{GeometryRun, VertexChoice, VertexKey, VertexLayout, VertexLog, VertexOutput};
 pub use reflect::{
     BlockRead, ImageType, PrecisionUse, PushConstants, Reflection, Resource, ResourceKind, SignatureElement,
     SpecializationConstant,
 };
-pub use rewrite::{FragmentCounter, InvalidOutputs, OutputCheck};
+pub use replacement::compile_with_newer_if_needed;
+pub use rewrite::{InvalidOutputs, OutputCheck};
 pub use source::SourceFile;
 pub use stage::Stage;
 pub use value::Value;

@@ -6,7 +6,7 @@ use rspirv::spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op, SourceLangua
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::module::{Id, Instruction, Module};
+use crate::module::{Id, Instruction, Module, string_words};
 
 /// A file of source text that the compiler embedded in a module.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -17,13 +17,13 @@ pub struct SourceFile {
 
 impl SourceFile {
     /// SPIR-V 1.0 has no `OpModuleProcessed`, so glslang writes it as comments above the text, whose lines then count
-    /// from a `#line 1`.
-    fn drop_preamble(&mut self) {
-        if let Some((preamble, text)) = self.text.split_once("\n#line 1\n")
-            && preamble.lines().all(|line| line.starts_with("// OpModuleProcessed "))
-        {
-            self.text = text.to_owned();
-        }
+    /// from a `#line 1`. Gives what those comments say, and the text.
+    pub(crate) fn split_preamble(&self) -> (Vec<&str>, &str) {
+        let split = self.text.split_once("\n#line 1\n").and_then(|(preamble, text)| {
+            let processes = preamble.lines().map(|line| line.strip_prefix("// OpModuleProcessed "));
+            Some((processes.collect::<Option<_>>()?, text))
+        });
+        split.unwrap_or((Vec::new(), &self.text))
     }
 }
 
@@ -44,6 +44,14 @@ impl Module {
 
     /// The files whose text is embedded, in the module's order.
     pub fn source_files(&self) -> Vec<SourceFile> {
+        let without_preamble = |file: SourceFile| SourceFile {
+            text: file.split_preamble().1.to_owned(),
+            ..file
+        };
+        self.embedded_files().into_iter().map(without_preamble).collect()
+    }
+
+    pub(crate) fn embedded_files(&self) -> Vec<SourceFile> {
         let mut files: Vec<SourceFile> = Vec::new();
         // Each string is taken once, so that the result is no larger than the module.
         let mut strings: HashMap<Id, String> = self.all(Op::String).map(|it| (it.result, it.string(0))).collect();
@@ -69,8 +77,33 @@ impl Module {
                 _ => {}
             }
         }
-        files.iter_mut().for_each(SourceFile::drop_preamble);
         files
+    }
+
+    /// Embeds the text of those files that the module's lines name and that have none yet.
+    pub(crate) fn with_source_files(mut self, files: &[SourceFile]) -> Vec<u32> {
+        /// Well within the 65,535 words of an instruction.
+        const PART_BYTES: usize = 1 << 17;
+        let Some(first) = self.all(Op::Source).next().cloned() else {
+            return self.to_words();
+        };
+        let mut added = Vec::new();
+        for name in self.all(Op::String).filter(|it| it.result != first.operand(2)) {
+            let Some(file) = files.iter().find(|file| file.name == name.string(0)) else {
+                continue;
+            };
+            let mut start = (Op::Source, vec![first.operand(0), first.operand(1), name.result]);
+            let mut rest = file.text.as_str();
+            while !rest.is_empty() {
+                let (part, after) = rest.split_at(rest.floor_char_boundary(PART_BYTES));
+                added.push(Instruction::statement(start.0, &[start.1, string_words(part)].concat()));
+                (start, rest) = ((Op::SourceContinued, Vec::new()), after);
+            }
+        }
+        let is_source = |it: &Instruction| matches!(it.op, Op::Source | Op::SourceContinued);
+        let place = self.instructions.iter().rposition(is_source).map_or(0, |last| last + 1);
+        self.instructions.splice(place..place, added);
+        self.to_words()
     }
 
     /// The kind of a debug information instruction. Its own operands start at index 2.

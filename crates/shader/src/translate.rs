@@ -11,25 +11,27 @@ use spirv_cross2::targets::{Glsl, Hlsl, Target};
 use spirv_cross2::{Compiler, SpirvCrossError};
 
 use crate::module::operands::Operand;
-use crate::{EntryPoint, Language, Module, ShaderError};
+use crate::{EntryPoint, Language, Module, ShaderError, hlsl};
 
-const RAW_BUFFERS_NOTE: &str =
-    "// HLSL cannot express the layout of this shader's constants, so they are shown as raw buffers.\n";
+const WORDS_NOTE: &str =
+    "// HLSL cannot express the layout of this shader's constants, so they are read as plain words.\n";
 
 impl EntryPoint<'_> {
-    /// The shader as source. The GLSL is for Vulkan and keeps sets, bindings and locations, so that it can be edited
-    /// and compiled into a replacement.
+    /// The shader as source. It is for Vulkan and keeps sets, bindings and locations, so that it can be edited and
+    /// compiled into a replacement, unless [`Self::why_not_editable`] says otherwise.
     pub fn translate(&self, language: Language) -> Result<String, ShaderError> {
         let failed = |cause| ShaderError::Translate { language, cause };
         self.check_references().map_err(failed)?;
         let source = match language {
             Language::Glsl => self.to_glsl(),
-            Language::Hlsl => self.to_hlsl(self.module).or_else(|_| {
-                Ok(format!(
-                    "{RAW_BUFFERS_NOTE}{}",
-                    self.to_hlsl(&self.module.with_raw_uniform_blocks())?
-                ))
-            }),
+            Language::Hlsl => {
+                let reflection = self.reflect()?;
+                let as_words = |_| {
+                    let raw = self.to_hlsl(&self.module.with_raw_uniform_blocks())?;
+                    Ok(format!("{WORDS_NOTE}{}", hlsl::with_blocks_of_words(&raw, &reflection)))
+                };
+                self.to_hlsl(self.module).or_else(as_words)
+            }
         };
         source.map_err(|error| failed(error.to_string()))
     }
@@ -45,14 +47,20 @@ impl EntryPoint<'_> {
     }
 
     fn to_hlsl(&self, module: &Module) -> Result<String, SpirvCrossError> {
+        // From 6.2 on, buffers are read with templates, which glslang cannot compile.
+        let older = self.to_hlsl_model(module, HlslShaderModel::ShaderModel6_1);
+        older.or_else(|_| self.to_hlsl_model(module, HlslShaderModel::ShaderModel6_2))
+    }
+
+    fn to_hlsl_model(&self, module: &Module, model: HlslShaderModel) -> Result<String, SpirvCrossError> {
         let mut options = Hlsl::options();
-        options.shader_model = HlslShaderModel::ShaderModel6_2;
+        options.shader_model = model;
         options.point_size_compat = true;
         options.point_coord_compat = true;
         let mut compiler = self.compiler::<Hlsl>(module)?;
         // HLSL has no such input, so this declares a constant buffer for it if the shader reads it.
         compiler.remap_num_workgroups_builtin();
-        Ok(compiler.compile(&options)?.to_string())
+        Ok(hlsl::for_vulkan(&compiler.compile(&options)?.to_string()))
     }
 
     fn compiler<T: Target>(&self, module: &Module) -> Result<Compiler<T>, SpirvCrossError> {

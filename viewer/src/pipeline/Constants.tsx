@@ -10,27 +10,31 @@ import { Icon } from "../widgets/Icon";
 const MAX_ELEMENTS = 256;
 /** An array with more rows than this starts folded. */
 const FEW_ROWS = 4;
+/** Later blocks of an array start folded, as each takes a read. */
+const FEW_BLOCKS = 8;
 
 interface Props {
   event: number;
   block: ConstantBuffer;
+  element: number;
   before: Result<"get_shader_bindings"> | undefined;
 }
 
 /** Values in buffers are not compared with the earlier draw's, which would take a second replay. */
-export function Constants({ event, block, before }: Props): JSX.Element {
+export function Constants({ event, block, element, before }: Props): JSX.Element {
   const { stage, index: slot, source, name } = block;
-  const [isOpen, setIsOpen] = useState(true);
-  const [args, options] = [{ stage, slot, limit: MAX_ELEMENTS }, { usesGpu: source === "buffer" }];
+  const title = block.array_size === 1 ? name : `${name}[${element}]`;
+  const [isOpen, setIsOpen] = useState(element < FEW_BLOCKS);
+  const [args, options] = [{ stage, slot, element, limit: MAX_ELEMENTS }, { usesGpu: source === "buffer" }];
   const values = useQuery("get_cbuffer_contents", isOpen && { ...args, event_id: event }, options);
   const twin = before?.constant_buffers.find((it) => it.stage === stage && it.name === name && it.source === source);
   const compared = !options.usesGpu && isOpen && !!twin && { ...args, slot: twin.index, event_id: before?.event_id };
   const earlier = fresh(useQuery("get_cbuffer_contents", compared, options))?.variables;
   return (
-    <div class="constants" role="group" aria-label={name}>
+    <div class="constants" role="group" aria-label={title}>
       <button class="value-name" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
         <Icon name={isOpen ? "down" : "right"} />
-        <b>{name}</b>
+        <b>{title}</b>
         <span class="faint">{source === "buffer" ? "Uniform buffer" : words(source)}</span>
       </button>
       {isOpen && (

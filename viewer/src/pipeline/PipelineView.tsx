@@ -77,9 +77,11 @@ function Pipeline({ state, before }: { state: State; before: State | undefined }
       {tables((state) => sections.shaderStage(state, stage))}
       {state.bindings.constant_buffers
         .filter((block) => block.stage === stage && block.is_used)
-        .map((block) => (
-          <Constants key={block.name} event={event} block={block} before={before?.bindings} />
-        ))}
+        .flatMap((block) =>
+          (block.bindings.length ? block.bindings : [{ element: 0 }]).map(({ element = 0 }) => (
+            <Constants key={`${block.index} ${element}`} {...{ event, block, element }} before={before?.bindings} />
+          )),
+        )}
     </Card>
   );
   const stages = Object.keys(shaders);

@@ -79,15 +79,21 @@ export function shaderStage({ pipeline, bindings, reflections }: State, stage: s
   };
   const uniforms = bindings.constant_buffers.filter((it) => it.stage === stage && it.source === "buffer" && it.is_used);
   const others = [...bindings.read_only_resources, ...bindings.read_write_resources, ...bindings.samplers];
-  const rows: Cell[][] = uniforms.map(
-    ({ set, binding, name, resource_id: id, byte_offset: offset, byte_size: size }) => [
-      `${set}.${binding}`,
-      name,
-      { id, to: tableOf(set ?? 0, binding ?? 0, offset ?? 0) },
-      `${bytes(size)} at ${offset ?? 0}`,
-      "",
-    ],
-  );
+  const rows: Cell[][] = [];
+  for (const block of uniforms) {
+    const { set, binding, name, byte_size: size } = block;
+    for (const it of block.bindings.length ? block.bindings : [{ ...block, element: 0 }]) {
+      const index = block.array_size === 1 ? "" : `[${it.element}]`;
+      rows.push([
+        `${set}.${binding}${index}`,
+        name + index,
+        { id: it.resource_id, to: tableOf(set ?? 0, binding ?? 0, it.byte_offset ?? 0) },
+        `${bytes(size)} at ${it.byte_offset ?? 0}`,
+        "",
+      ]);
+    }
+    if (block.is_truncated) rows.push([`${set}.${binding}…`, `More of ${name} are not listed`, "", "", ""]);
+  }
   for (const resource of others.filter((it) => it.stage === stage && it.is_used)) {
     const { set, binding, name, bindings: elements } = resource;
     if (!elements.length)

@@ -94,7 +94,13 @@ function Editor({ shader, stages }: { shader: Shader; stages: string[] }): JSX.E
       outcome.errors?.flatMap(({ line, message }) => (line ? [{ line, class: "line-error", remark: message }] : [])),
     [outcome],
   );
-  const origin = shader.target === "source" ? shader.source_files.join(", ") : language ? "Decompiled from SPIR-V" : "";
+  const origin = {
+    source: [shader.source_files.join(", "), ...shader.macros.map((it) => `-D${it}`)].join(" "),
+    glsl: "Decompiled from SPIR-V",
+    hlsl: "Decompiled from SPIR-V",
+    spirv: "",
+  }[shader.target];
+  const cautions = shader.target === "spirv" ? [] : shader.edit_notes;
   const debug = { vertex: "vertex", compute: "compute" }[shader.stage as string];
   return (
     <>
@@ -128,6 +134,11 @@ function Editor({ shader, stages }: { shader: Shader; stages: string[] }): JSX.E
           </span>
         )}
       </div>
+      {cautions.length > 0 && (
+        <div class="banner caution" role="note">
+          {[...(shader.is_editable ? [] : ["This text cannot be edited."]), ...cautions].join(" ")}
+        </div>
+      )}
       <Code
         text={source}
         isAssembly={shader.target === "spirv"}

@@ -19,9 +19,10 @@ export const draftKey = (shader: Shader): string =>
 const appliedKey = (shader: Shader): string =>
   `${captureIndex.value} ${frame.value} ${shader.resource_id} ${shader.stage}`;
 
-export function languageOf({ target, source_language: language }: Shader): "glsl" | "hlsl" | undefined {
-  const name = target === "source" ? language?.toLowerCase() : target;
-  return name === "hlsl" ? name : name === "glsl" || name === "essl" ? "glsl" : undefined;
+/** Of a text that can be edited. */
+export function languageOf(shader: Shader): "glsl" | "hlsl" | undefined {
+  const name = shader.target === "source" ? shader.source_language?.toLowerCase() : shader.target;
+  return !shader.is_editable ? undefined : name === "hlsl" ? name : "glsl";
 }
 
 export function appliedEdit(shader: Shader): { id: number; text: string } | undefined {
@@ -32,9 +33,8 @@ export function appliedEdit(shader: Shader): { id: number; text: string } | unde
 /** Replaces the shader, and any earlier edit of it. Text that does not compile changes nothing. */
 export async function apply(shader: Shader, source: string, everywhere: boolean): Promise<Diagnostics> {
   const [earlier, key, language] = [appliedEdit(shader), appliedKey(shader), languageOf(shader)];
-  const entry_point = language === "hlsl" && shader.target === "source" ? shader.entry_point : undefined;
-  const text = { source, language, entry_point, stage: shader.stage };
-  const { is_valid: isValid, errors } = await ask("check_shader", text);
+  const text = { source, language, stage: shader.stage };
+  const { is_valid: isValid, errors } = await ask("check_shader", { ...text, event_id: shader.event_id });
   if (!isValid) return errors;
   const added = await change("add_experiment", { kind: "shader", event_ids: [shader.event_id], everywhere, ...text });
   applied.value = { ...applied.value, [key]: { id: added.experiment_id ?? 0, text: source } };

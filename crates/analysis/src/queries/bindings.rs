@@ -65,6 +65,13 @@ pub struct ConstantBuffer {
     /// With the dynamic offset added.
     pub byte_offset: Option<u64>,
     pub is_used: bool,
+    /// The blocks that the shader declares: 1 unless it is an array, and null for an array with no fixed length.
+    pub array_size: Option<u64>,
+    /// Each element that holds a buffer. `get_cbuffer_contents` takes its `element`.
+    pub bindings: Vec<BoundDescriptor>,
+    /// Whether `limit` left some of them out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_truncated: bool,
 }
 
 /// A resource that a shader declares, other than a uniform block, and what is bound to it.
@@ -117,7 +124,7 @@ impl ShaderBindings {
             ..Self::default()
         };
         for shader in shaders {
-            all.constant_buffers.extend(constant_buffers(state, shader)?);
+            all.constant_buffers.extend(constant_buffers(state, shader, limit)?);
             let stage = shader.stage;
             let point = BindPoint::of(shader.stage);
             for resource in &shader.reflection()?.resources {
@@ -170,7 +177,8 @@ pub(super) fn uniform_blocks(shader: &Shader) -> Result<impl Iterator<Item = &Re
         .filter(|resource| resource.kind == ResourceKind::UniformBuffer))
 }
 
-pub(super) fn constant_buffers(state: &EventState, shader: &Shader) -> Result<Vec<ConstantBuffer>> {
+/// `limit` is the most elements to give of each array of blocks.
+pub(super) fn constant_buffers(state: &EventState, shader: &Shader, limit: usize) -> Result<Vec<ConstantBuffer>> {
     let reflection = shader.reflection()?;
     let point = BindPoint::of(shader.stage);
     let unbound = |name: &str, source, byte_size, is_used| ConstantBuffer {
@@ -184,6 +192,9 @@ pub(super) fn constant_buffers(state: &EventState, shader: &Shader) -> Result<Ve
         resource_id: None,
         byte_offset: None,
         is_used,
+        array_size: Some(1),
+        bindings: Vec::new(),
+        is_truncated: false,
     };
     let blocks = uniform_blocks(shader)?.map(|resource| {
         let described = state
@@ -197,7 +208,11 @@ pub(super) fn constant_buffers(state: &EventState, shader: &Shader) -> Result<Ve
             ConstantSource::Buffer
         };
         let first = declared_elements(state, point, resource).next().unwrap_or_default();
+        let mut elements = declared_elements(state, point, resource).filter(|_| !is_inline);
         ConstantBuffer {
+            array_size: resource.array_size,
+            bindings: elements.by_ref().take(limit).collect(),
+            is_truncated: elements.next().is_some(),
             set: Some(resource.set),
             binding: Some(resource.binding),
             resource_id: first.resource_id.map(ObjectId::cast),

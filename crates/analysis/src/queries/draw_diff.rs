@@ -111,7 +111,15 @@ fn whole_state(model: &FrameModel, action: &Action) -> Result<Value> {
     let state = model.state(&action.event)?;
     let full = PipelineState::at(&state)?;
     let shaders = state.shaders()?;
-    let bindings = ShaderBindings::of(&state, &shaders, DEFAULT_ELEMENT_LIMIT)?;
+    let mut bindings = ShaderBindings::of(&state, &shaders, DEFAULT_ELEMENT_LIMIT)?;
+    // A block's own keys say where its first element is.
+    for block in bindings
+        .constant_buffers
+        .iter_mut()
+        .filter(|it| !it.bindings.is_empty())
+    {
+        block.bindings.remove(0);
+    }
     let mut constants = Map::new();
     for shader in &shaders {
         let reflection = shader.reflection()?;

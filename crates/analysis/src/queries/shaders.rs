@@ -5,9 +5,9 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::ids::{BufferId, EventId, ObjectId};
-use vkreel_shader::{Language, Reflection, SourceFile, Stage, Variable};
+use vkreel_shader::{Language, Reflection, Stage, Variable};
 
-use super::bindings::{constant_buffers, declared_elements, uniform_blocks};
+use super::bindings::{DEFAULT_ELEMENT_LIMIT, constant_buffers, declared_elements, uniform_blocks};
 use super::{ConstantBuffer, ConstantSource};
 use crate::lookups::NameFilter;
 use crate::model::{BindPoint, EventState, Shader};
@@ -52,7 +52,7 @@ pub struct DisassembleShader {
     pub event_id: Option<EventId>,
     /// Such as `vertex`, `fragment` (or `pixel`) or `compute`. It is needed unless the event has one shader.
     pub stage: Option<String>,
-    /// `spirv` by default.
+    /// `spirv` by default. `source` gives the main file, and then each included file under a title.
     pub target: Option<DisassemblyTarget>,
     /// Which of a ray tracing pipeline's shaders of this stage, from 0.
     pub index: Option<u32>,
@@ -74,6 +74,12 @@ pub struct Disassembly {
     pub source_language: Option<String>,
     /// The names of the embedded files.
     pub source_files: Vec<String>,
+    /// What the module says its compiler was given with `-D`, as `NAME=VALUE`. An edit of the source keeps them.
+    pub macros: Vec<String>,
+    /// Whether `add_experiment` makes the same shader of this text, so that it can be edited.
+    pub is_editable: bool,
+    /// Why it cannot be edited, or what an edit may lose.
+    pub edit_notes: Vec<String>,
     pub total_lines: usize,
     pub disassembly: String,
     pub spirv: Option<Blob>,
@@ -92,21 +98,27 @@ impl Query for DisassembleShader {
         let target = self.target.unwrap_or_default();
         let files = module.source_files();
         let entry = module.entry_point(&shader.entry_point, shader.stage)?;
-        let titled = |file: &SourceFile| format!("// {}\n{}\n", file.name, file.text);
-        let disassembly = match (target, &files[..]) {
-            (Spirv, _) => module.disassemble(),
-            (Glsl, _) => entry.translate(Language::Glsl)?,
-            (Hlsl, _) => entry.translate(Language::Hlsl)?,
-            (Source, []) => {
-                return Err(QueryError::bad_argument(
-                    "target",
-                    "source",
-                    "the module embeds none, so use spirv, glsl or hlsl",
-                ));
-            }
-            (Source, [only]) => only.text.clone(),
-            (Source, several) => several.iter().map(titled).collect(),
+        let no_source =
+            || QueryError::bad_argument("target", "source", "the module embeds none, so use spirv, glsl or hlsl");
+        let (disassembly, language) = match target {
+            Spirv => (module.disassemble(), None),
+            Glsl => (entry.translate(Language::Glsl)?, Some(Language::Glsl)),
+            Hlsl => (entry.translate(Language::Hlsl)?, Some(Language::Hlsl)),
+            Source => (
+                module.source_text().ok_or_else(no_source)?,
+                module.compilable_language(),
+            ),
         };
+        let obstacle = match language {
+            Some(language) => entry.why_not_editable(&disassembly, language),
+            None => Some("vkreel compiles only GLSL and HLSL.".to_owned()),
+        };
+        let unrecorded = Some(module.unrecorded_macros()).filter(|names| target == Source && !names.is_empty());
+        let caution = unrecorded.map(|names| {
+            let names = names.join(", ");
+            format!("The module does not record its compiler's macros, so an edit takes these as not given: {names}.")
+        });
+        let macros = module.build_settings().macros;
         // SPIRV-Cross writes no HLSL for these stages.
         let has_hlsl = BindPoint::of(shader.stage) != BindPoint::RayTracing
             && !matches!(shader.stage, Stage::TessellationControl | Stage::TessellationEvaluation);
@@ -125,6 +137,9 @@ impl Query for DisassembleShader {
             available_targets: targets.into_iter().flatten().collect(),
             source_language: module.source_language(),
             source_files: files.into_iter().map(|file| file.name).collect(),
+            macros: macros.iter().map(|(name, value)| format!("{name}={value}")).collect(),
+            is_editable: obstacle.is_none(),
+            edit_notes: obstacle.into_iter().chain(caution).collect(),
             total_lines: disassembly.lines().count(),
             disassembly,
             spirv: self
@@ -171,7 +186,7 @@ impl Query for GetShaderReflection {
             .min_by_key(|stage| *stage != Stage::Fragment);
         let shader = chosen_shader(&state, self.stage.as_deref().or(usual.map(Stage::name)), self.index)?;
         let reflection = shader.reflection()?.clone();
-        let constant_blocks = constant_buffers(&state, &shader)?;
+        let constant_blocks = constant_buffers(&state, &shader, DEFAULT_ELEMENT_LIMIT)?;
         Ok(ShaderReflection {
             event_id: state.event.id,
             resource_id: shader.id,
@@ -209,6 +224,8 @@ pub struct ConstantValues {
     pub stage: Stage,
     pub cbuffer_index: u32,
     pub cbuffer_name: String,
+    /// Which block of an array of them.
+    pub element: u32,
     pub source: ConstantSource,
     pub resource_id: Option<BufferId>,
     pub byte_offset: Option<u64>,
@@ -230,7 +247,7 @@ impl Query for GetCbufferContents {
         let reflection = shader.reflection()?;
         let point = BindPoint::of(shader.stage);
         let limit = self.limit.unwrap_or(u64::MAX);
-        let mut blocks = constant_buffers(&state, &shader)?;
+        let mut blocks = constant_buffers(&state, &shader, 0)?;
         let mut block = blocks.swap_remove(QueryError::check_index("slot", self.slot, blocks.len() as u64)? as usize);
         let mut note = None;
         let mut variables = match (
@@ -286,6 +303,7 @@ impl Query for GetCbufferContents {
             stage: shader.stage,
             cbuffer_index: self.slot,
             cbuffer_name: block.name,
+            element: self.element,
             source: block.source,
             resource_id: block.resource_id,
             byte_offset: block.byte_offset,

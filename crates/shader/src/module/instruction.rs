@@ -117,3 +117,10 @@ pub(crate) fn split_string(words: &[u32]) -> (String, &[u32]) {
         words.get(bytes.len() / 4 + 1..).unwrap_or_default(),
     )
 }
+
+/// The words of a string, with its final zero.
+pub(crate) fn string_words(text: &str) -> Vec<u32> {
+    let mut bytes = text.as_bytes().to_vec();
+    bytes.resize((bytes.len() / 4 + 1) * 4, 0);
+    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+}

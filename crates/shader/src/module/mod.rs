@@ -12,7 +12,7 @@ use rspirv::spirv::{self, Decoration, Op};
 
 pub(crate) use self::constants::sign_extend;
 pub use self::entry_point::EntryPoint;
-pub(crate) use self::instruction::{Id, Instruction, split_string};
+pub(crate) use self::instruction::{Id, Instruction, split_string, string_words};
 use crate::ShaderError::{self, Malformed};
 
 pub(crate) const HEADER_WORDS: usize = 5;

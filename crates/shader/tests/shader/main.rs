@@ -5,9 +5,11 @@
 extern crate vkreel_test_harness;
 
 mod damaged;
+mod editing;
 mod reflection;
 mod rewriting;
 mod text;
+mod vertices;
 
 use std::io::{ErrorKind, Write};
 use std::process::{Command, Stdio};

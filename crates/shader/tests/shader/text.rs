@@ -115,7 +115,7 @@ fn a_replacement_takes_the_name_of_the_entry_point_it_replaces() {
 }
 
 #[test]
-fn hlsl_shows_tightly_packed_uniform_blocks_as_raw_buffers() {
+fn hlsl_shows_tightly_packed_uniform_blocks_as_words() {
     let source = "#version 450
         #extension GL_EXT_scalar_block_layout : require
         layout(binding = 0, scalar) uniform Words { uint words[8]; };
@@ -125,7 +125,7 @@ fn hlsl_shows_tightly_packed_uniform_blocks_as_raw_buffers() {
         .translate(Language::Hlsl)
         .unwrap();
     assert!(
-        hlsl.starts_with("// HLSL cannot express") && hlsl.contains(".Load"),
+        hlsl.starts_with("// HLSL cannot express") && hlsl.contains("_Load("),
         "{hlsl}"
     );
 }

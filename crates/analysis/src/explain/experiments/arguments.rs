@@ -32,7 +32,7 @@ pub struct AddExperiment {
     pub events: EventChoice,
     /// For `shader`: the stage to replace; by default fragment, or compute at a dispatch.
     pub stage: Option<String>,
-    /// For `shader`: GLSL or HLSL text.
+    /// For `shader`: GLSL or HLSL text. It gets the macros and the included files that the old module records.
     pub source: Option<String>,
     /// For `shader`: the language of `source`; GLSL by default.
     pub language: Option<Language>,
@@ -40,7 +40,7 @@ pub struct AddExperiment {
     pub spirv: Option<Blob>,
     /// For `shader`: the function that is the entry point of HLSL or SPIR-V; `main` by default.
     pub entry_point: Option<String>,
-    /// For `shader`: also change every other event that uses one of the replaced shaders.
+    /// For `shader`: also change every other event that uses the same module and entry point.
     #[serde(default)]
     pub everywhere: bool,
     /// For `flat_color`: red, green, blue and perhaps alpha, from 0 to 1; magenta by default.

@@ -91,7 +91,7 @@ impl Query for ListExperiments {
         let describe = |experiment: Experiment| ExperimentEntry {
             experiment_id: experiment.id,
             kind: match *experiment.change {
-                Change::Skip => ExperimentKind::Skip,
+                Change::Skip | Change::FirstSubDraws(_) => ExperimentKind::Skip,
                 Change::Shader(..) => ExperimentKind::Shader,
                 Change::FlatColor(_) => ExperimentKind::FlatColor,
                 Change::Wireframe => ExperimentKind::Wireframe,

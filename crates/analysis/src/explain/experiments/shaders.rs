@@ -1,14 +1,18 @@
 //! The user's shaders in place of the program's.
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::Arena;
+use vkreel_codec::ids::EventId;
 use vkreel_editing::{Change, Setup};
 use vkreel_schema::args;
-use vkreel_shader::{CompileOptions, Diagnostic, Language, Module, ShaderError, Stage, compile};
+use vkreel_shader::{
+    BuildSettings, CompileOptions, Diagnostic, Language, Module, ShaderError, Stage, compile_with_newer_if_needed,
+};
 
 use super::AddExperiment;
 use crate::explain::interface::mismatches;
@@ -26,6 +30,8 @@ pub struct CheckShader {
     pub language: Option<Language>,
     /// The function that is the entry point of HLSL; `main` by default.
     pub entry_point: Option<String>,
+    /// An event whose shader of this stage the text is an edit of. It then gets that module's macros and included files.
+    pub event_id: Option<EventId>,
 }
 
 /// The outcome of compiling a shader's text.
@@ -42,8 +48,13 @@ impl Query for CheckShader {
     const GPU: GpuUse = GpuUse::Never;
     type Output = CheckedShader;
 
-    fn run(&self, _: &Inspector) -> Result<CheckedShader> {
-        let (spirv, errors) = match self.compile([1, 0]) {
+    fn run(&self, frame: &Inspector) -> Result<CheckedShader> {
+        let stage = self.stage.parse()?;
+        let build = match self.event_id {
+            Some(id) => self.build_like(&*frame.state(Some(id))?.shader(stage)?),
+            None => Build::default(),
+        };
+        let (spirv, errors) = match self.compile(&build) {
             Ok(words) => (Some(bytemuck::cast_slice(&words).to_vec().into()), Vec::new()),
             Err(ShaderError::Compile(errors)) => (None, errors),
             Err(other) => return Err(other.into()),
@@ -56,16 +67,96 @@ impl Query for CheckShader {
     }
 }
 
+/// How the shader that a text replaces was compiled.
+#[derive(Default, PartialEq)]
+struct Build {
+    minor_version: u8,
+    settings: BuildSettings,
+}
+
 impl CheckShader {
-    /// Compiles for a version of SPIR-V or, if the source needs more, for that of Vulkan 1.2.
-    fn compile(&self, spirv_version: [u8; 2]) -> Result<Vec<u32>, ShaderError> {
-        let mut options = CompileOptions::new(self.language.unwrap_or(Language::Glsl), self.stage.parse()?);
-        options.source_function = self.entry_point.as_deref().unwrap_or("main");
-        options.spirv_version = spirv_version;
-        compile(&self.source, &options).or_else(|_| {
-            options.spirv_version = spirv_version.max([1, 5]);
-            compile(&self.source, &options)
-        })
+    fn language(&self) -> Language {
+        self.language.unwrap_or(Language::Glsl)
+    }
+
+    /// A shader that the capture holds no SPIR-V for can be replaced too.
+    fn build_like(&self, old: &Shader) -> Build {
+        let recorded = || {
+            let module = old.module().ok()?;
+            let entry = module.entry_point(&old.entry_point, old.stage).ok()?;
+            Some(Build {
+                minor_version: module.version()[1],
+                settings: entry.settings_for(&self.source, self.language()),
+            })
+        };
+        recorded().unwrap_or_default()
+    }
+
+    fn compile(&self, build: &Build) -> Result<Vec<u32>, ShaderError> {
+        let function = self.entry_point.as_ref().or(build.settings.source_function.as_ref());
+        let options = CompileOptions {
+            source_function: function.map_or("main", String::as_str),
+            spirv_version: [1, build.minor_version],
+            ..CompileOptions::new(self.language(), self.stage.parse()?)
+        };
+        compile_with_newer_if_needed(&self.source, &options, &build.settings)
+    }
+}
+
+/// The code that an experiment gives, as it is for each shader that it replaces.
+enum NewCode {
+    /// With what each way of building it has given.
+    Text(CheckShader, Vec<(Build, Vec<u32>)>),
+    /// With the name of its entry point.
+    Module(Vec<u32>, String),
+}
+
+impl NewCode {
+    fn of(given: &AddExperiment, stage: Stage) -> Result<Self> {
+        match (&given.source, &given.spirv) {
+            (Some(source), None) => {
+                let text = CheckShader {
+                    source: source.clone(),
+                    stage: stage.name().to_owned(),
+                    language: given.language,
+                    entry_point: given.entry_point.clone(),
+                    event_id: None,
+                };
+                Ok(Self::Text(text, Vec::new()))
+            }
+            (None, Some(spirv)) => {
+                let module = Module::parse(spirv)?;
+                let own = module.entry_points().find(|entry| entry.stage == stage);
+                let name = given.entry_point.clone().or(own.map(|entry| entry.name));
+                Ok(Self::Module(
+                    module.to_words(),
+                    name.unwrap_or_else(|| "main".to_owned()),
+                ))
+            }
+            _ => Err(QueryError::Usage(
+                "a shader experiment needs either 'source' or 'spirv'".to_owned(),
+            )),
+        }
+    }
+
+    fn in_place_of(&mut self, old: &Shader) -> Result<Arc<Shader>> {
+        let (words, entry_point) = match self {
+            Self::Module(words, name) => (&*words, name.as_str()),
+            Self::Text(text, built) => {
+                let build = text.build_like(old);
+                let known = match built.iter().position(|(known, _)| *known == build) {
+                    Some(index) => &built[index],
+                    None => {
+                        let words = text.compile(&build)?;
+                        &*built.push_mut((build, words))
+                    }
+                };
+                (&known.1, "main")
+            }
+        };
+        let mut new = old.with_words(words);
+        new.entry_point = entry_point.to_owned();
+        Ok(Arc::new(new))
     }
 }
 
@@ -89,62 +180,41 @@ pub(super) fn replacement<'a>(
             .filter(|state| state.bind_point() == Some(BindPoint::of(stage)))?;
         state.shader(stage).ok()
     };
-    let old: FxHashMap<_, _> = actions
-        .iter()
-        .filter_map(|action| old_shader(action))
-        .map(|old| (old.hash, old))
-        .collect();
-    let Some(first) = old.values().min_by_key(|shader| shader.id) else {
+    let identity = |shader: Arc<Shader>| (shader.id, shader.entry_point.clone());
+    let chosen: FxHashSet<_> = actions.iter().filter_map(|it| old_shader(it)).map(identity).collect();
+    if chosen.is_empty() {
         return Err(QueryError::bad_argument(
             "stage",
             stage,
             "none of the chosen events has a shader there",
         ));
-    };
+    }
     if given.everywhere {
         *actions = model.actions().iter().filter(|action| action.runs_shaders()).collect();
     }
-    actions.retain(|action| old_shader(action).is_some_and(|shader| old.contains_key(&shader.hash)));
+    actions.retain(|action| old_shader(action).is_some_and(|shader| chosen.contains(&identity(shader))));
 
-    let (words, entry_point) = match (&given.source, &given.spirv) {
-        (Some(source), None) => {
-            let text = CheckShader {
-                source: source.clone(),
-                stage: stage.name().to_owned(),
-                language: given.language,
-                entry_point: given.entry_point.clone(),
-            };
-            let version = first.module().map_or([1, 0], |module| module.version());
-            (text.compile(version)?, "main".to_owned())
-        }
-        (None, Some(spirv)) => {
-            let module = Module::parse(spirv)?;
-            let own = module.entry_points().find(|entry| entry.stage == stage);
-            let name = given.entry_point.clone().or(own.map(|entry| entry.name));
-            (module.to_words(), name.unwrap_or_else(|| "main".to_owned()))
-        }
-        _ => {
-            return Err(QueryError::Usage(
-                "a shader experiment needs either 'source' or 'spirv'".to_owned(),
-            ));
-        }
-    };
-    let in_place_of = |old: &Shader| {
-        let mut new = old.with_words(&words);
-        new.entry_point.clone_from(&entry_point);
-        Arc::new(new)
-    };
-    let new: FxHashMap<_, _> = old.iter().map(|(hash, old)| (*hash, in_place_of(old))).collect();
-
+    let mut code = NewCode::of(given, stage)?;
+    let mut replacements = FxHashMap::default();
     let mut checked = FxHashSet::default();
     for action in actions.iter() {
         let state = model.state(&action.event)?;
-        let hash = state.shader(stage)?.hash;
-        if checked.insert((state.pipeline(BindPoint::of(stage))?.map(|pipeline| pipeline.id), hash)) {
-            check_fit(&state, &frame.setup(&action.event)?, &new[&hash])?;
+        let old = state.shader(stage)?;
+        let new = match replacements.entry((old.id, old.specialization.clone())) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(code.in_place_of(&old)?),
+        };
+        if checked.insert((
+            state.pipeline(BindPoint::of(stage))?.map(|pipeline| pipeline.id),
+            old.id,
+        )) {
+            check_fit(&state, &frame.setup(&action.event)?, new)?;
         }
     }
-    Ok((format!("Another {stage} shader at"), Change::Shader(stage, new)))
+    Ok((
+        format!("Another {stage} shader at"),
+        Change::Shader(stage, replacements),
+    ))
 }
 
 /// Refuses a shader that asks for what the pipeline cannot give it.
@@ -153,6 +223,9 @@ fn check_fit(state: &EventState, setup: &Setup, new: &Arc<Shader>) -> Result<()>
     let mut found = mismatches(state, &setup.clone().with_shader(new.clone()))?;
     found.retain(|mismatch| mismatch.is_invalid && !known.contains(mismatch));
     let mut problems: Vec<_> = found.into_iter().map(|mismatch| mismatch.detail).collect();
+    if let Some(construct) = new.module()?.forbidden_construct() {
+        problems.push(format!("It has {construct}, which Vulkan forbids."));
+    }
     if let Some(pushed) = &new.reflection()?.push_constants
         && let Some(room) = push_constant_room(state, new.stage)
         && pushed.is_used

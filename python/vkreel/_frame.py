@@ -83,7 +83,7 @@ class Frame(Queries):
 
     def _call(self, name: str, arguments: dict[str, Any]) -> Any:
         result = _values.decode(name, *self._native.call(name, _values.encode(arguments)))
-        for limitation in self._native.replay_limitations():
+        for limitation in result.get("limitations", ()):
             if limitation not in self._limitations_told:
                 self._limitations_told.add(limitation)
                 warnings.warn(f"the replay may differ from the program: {limitation}", CaptureWarning, stacklevel=3)

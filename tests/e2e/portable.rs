@@ -98,3 +98,36 @@ fn sparse_binds_that_cannot_be_repeated_are_named() {
         }
     }
 }
+
+#[test]
+fn subgroup_sizes_and_filtering_are_limitations_only_where_a_frame_depends_on_them() {
+    let quirks = "wide-subgroups,no-float-filter";
+    moved("", "gpu-dependent", quirks)
+        .vkreel("replay test.reel --verify")
+        .succeeds();
+    for (uses, cause) in [
+        ("subgroups", "A shader depends on the subgroup size"),
+        ("filter", "filters images of R32_SFLOAT, which this GPU cannot filter"),
+        ("blit", "blits images of R32_SFLOAT, which this GPU cannot filter"),
+    ] {
+        let sandbox = moved("--frames 1", &format!("gpu-dependent --uses {uses}"), quirks);
+        sandbox.vkreel("replay test.reel").exits(3).says(cause);
+        sandbox.quirks("few-formats").vkreel("replay test.reel").succeeds();
+    }
+}
+
+#[test]
+fn an_answer_carries_the_limitations_of_the_replay_that_it_rests_on() {
+    let sandbox = moved("", "gpu-dependent --uses subgroups --frames 1", "wide-subgroups");
+    let ask = |query: &str| sandbox.vkreel(&format!("inspect test.reel {query}"));
+    let answer = |run: Run| serde_json::from_str::<Value>(&run.stdout).unwrap();
+    for query in ["pick-pixel --x 5 --y 9", "get-buffer-data --resource-id count"] {
+        let limitations = answer(ask(&format!("{query} --json")).exits(3))["limitations"].take();
+        let [only] = &limitations.as_array().unwrap()[..] else {
+            panic!("{limitations}")
+        };
+        assert!(only.as_str().unwrap().contains("subgroup size"), "{only}");
+        assert!(ask(query).exits(3).stdout.contains("subgroup size"));
+    }
+    assert_eq!(answer(ask("list-actions --json").succeeds()).get("limitations"), None);
+}

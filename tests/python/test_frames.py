@@ -151,6 +151,22 @@ def test_a_program_that_fails_or_hangs_is_reported(program):
     assert time.monotonic() - started < 50, "the program ran to its end"
 
 
+def test_each_answer_of_an_inexact_replay_has_its_limitations(program, quirks):
+    quirks("")
+    vkreel.capture([program, "gpu-dependent", "--uses", "subgroups"], "test.reel")
+    quirks("wide-subgroups")
+    frame = vkreel.open("test.reel").frame()
+    with pytest.warns(vkreel.CaptureWarning, match="subgroup size"):
+        [limitation] = frame.pick_pixel(0, 0)["limitations"]
+    assert frame.get_buffer_data("count")["limitations"] == [limitation]
+    assert "limitations" not in frame.list_actions()
+
+
+def test_wide_vertex_outputs_stay_exact(reel):
+    frame = vkreel.open(reel("wide-vertices")).frame()
+    assert frame.get_post_vs_data(frame.draws[0].event_id)["vertices"][0][4:6] == [0.1, 2**63 + 1]
+
+
 def test_a_cut_off_capture_warns_and_answers(reel):
     whole = reel("labelled-meshes").read_bytes()
     Path("cut.reel").write_bytes(whole[:-20])

@@ -9,6 +9,8 @@ import os
 import mcp
 from PIL import Image
 
+import vkreel
+
 
 def talk(program, conversation):
     async def run():
@@ -50,6 +52,21 @@ def test_a_client_opens_a_capture_and_gets_a_pixel_history_and_pictures(program,
         diff, images = await call("diff_captures", filepath=str(reel("planted")), other_filepath=other, frame=0)
         assert diff["first_difference"]["kind"] == "data"
         assert [picture(image).getpixel((5, 32)) for image in images[:2]] == [(0, 255, 0), (255, 255, 255)]
+
+    talk(program, conversation)
+
+
+def test_an_answer_of_an_inexact_replay_has_its_limitations(program, quirks):
+    quirks("")
+    vkreel.capture([program, "gpu-dependent", "--uses", "filter"], "test.reel")
+    quirks("no-float-filter")
+
+    async def conversation(_, call):
+        await call("open_capture", filepath="test.reel")
+        pixel, [warning] = await call("pick_pixel", x=0, y=0)
+        assert "cannot filter" in pixel["limitations"][0] and "cannot filter" in warning.text
+        actions, warnings = await call("list_actions")
+        assert "limitations" not in actions and not warnings
 
     talk(program, conversation)
 

@@ -1,13 +1,12 @@
 /** The top of the page: what is open, what is going on, and what the user should know. */
 
-import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { experiments, undo } from "./core/experiments";
 import { useKeys } from "./core/hooks";
 import { messageOf, request } from "./core/http";
 import { isDark } from "./core/preferences";
-import { alarm, cancelGpuWork, diffLane, gpuLane, modelLane } from "./core/queries";
+import { alarm, cancelGpuWork, diffLane, gpuLane, limitations, modelLane } from "./core/queries";
 import { go } from "./core/route";
 import { capture, captureIndex, session } from "./core/session";
 import { hasFilm, showsFilm } from "./frames/FilmStrip";
@@ -33,9 +32,6 @@ const SHORTCUTS = [
 ];
 
 const POLL_MILLISECONDS = 300;
-
-/** Why the replay's contents may differ from the program's. */
-const limitations = signal<string[]>([]);
 
 export function Header(): JSX.Element {
   const { name, info, is_vma_recording: isRecording } = capture.value;
@@ -78,14 +74,13 @@ function Progress(): JSX.Element | null {
     let isCurrent = true;
     // A query that fails for want of the server says so itself.
     const poll = (): void =>
-      void request<{ activity: string | null; limitations: string[] }>("activity").then(
+      void request<{ activity: string | null }>("activity").then(
         (now) => {
           if (isCurrent) setActivity(now.activity);
-          if (String(now.limitations) !== String(limitations.peek())) limitations.value = now.limitations;
         },
         () => {},
       );
-    const timer = usesGpu ? setInterval(poll, POLL_MILLISECONDS) : setTimeout(poll, POLL_MILLISECONDS);
+    const timer = usesGpu ? setInterval(poll, POLL_MILLISECONDS) : undefined;
     return () => {
       isCurrent = false;
       clearInterval(timer);

@@ -139,3 +139,12 @@ test("two captures stand side by side, aligned across an inserted draw", async (
   await page.keyboard.press("ArrowUp");
   await expect(page.getByText("0 pixels differ as shown")).toBeVisible();
 });
+
+test("an answer's limitations are shown above every view", async ({ page, sandbox, view }) => {
+  await page.route("**/query/get_texture_image?*", async (route) => {
+    const answer = (await (await route.fetch()).json()) as object;
+    await route.fulfill({ json: { ...answer, limitations: ["Its subgroups are larger."] } });
+  });
+  await view([sandbox.capture(MESHES)]);
+  await expect(page.getByText("may differ from the program's run: Its subgroups are larger.")).toBeVisible();
+});

@@ -13,6 +13,7 @@ const LINEAR_LAYOUT: u16 = 4;
 const DEVICE: u16 = 5;
 const DESCRIPTOR_DATA: u16 = 6;
 const UNTOLD_ADDRESS: u16 = 7;
+const SUBGROUP_SIZE: u16 = 8;
 
 /// Stored with the call that makes a device, an allocation, or something that a descriptor can name.
 #[derive(Clone, Debug, Default)]
@@ -40,6 +41,7 @@ pub struct DeviceFacts {
     pub queue_families: Vec<vk::QueueFamilyProperties>,
     /// The driver's own name and version text, where it gives them.
     pub driver: String,
+    pub subgroup_size: Option<u32>,
 }
 
 impl Facts {
@@ -78,6 +80,9 @@ impl Facts {
                 });
                 write_sized(out, |out| out.extend_from_slice(device.driver.as_bytes()));
             });
+            if let Some(size) = device.subgroup_size {
+                fact(SUBGROUP_SIZE, &|out| out.extend_from_slice(&size.to_le_bytes()));
+            }
         }
     }
 
@@ -104,6 +109,13 @@ impl Facts {
                         device.queue_families.push(read(families)?);
                     }
                     device.driver = String::from_utf8_lossy(fact.sized()?).into_owned();
+                }
+                SUBGROUP_SIZE => {
+                    let size = fact.u32()?;
+                    facts
+                        .device
+                        .iter_mut()
+                        .for_each(|device| device.subgroup_size = Some(size));
                 }
                 _ => {}
             }

@@ -107,7 +107,7 @@ fn parse<T: DeserializeOwned>(arguments: impl Into<Value>) -> Result<T> {
 
 impl Tools {
     pub fn call(&self, name: &str, arguments: JsonObject, is_cancelled: &dyn Fn() -> bool) -> Result<CallToolResult> {
-        let (answer, warnings) = match name {
+        let (answer, mut warnings) = match name {
             "next_page" => {
                 let page = lock(&self.pages).at(&parse::<NextPage>(arguments)?.cursor);
                 let unknown = || Error::Usage("no recent result has that cursor: ask the question again".to_owned());
@@ -115,9 +115,13 @@ impl Tools {
             }
             "open_capture" => self.open(parse(arguments)?)?,
             "diff_captures" => (diff(parse(arguments)?, is_cancelled)?, Vec::new()),
-            _ => self.ask(Entry::named(name)?, arguments, is_cancelled)?,
+            _ => (self.ask(Entry::named(name)?, arguments, is_cancelled)?, Vec::new()),
         };
         let (value, mut blocks) = content::split(answer)?;
+        // A long result is cut into pages, and its last keys may not be on the first.
+        let limitations = value["limitations"].as_array().filter(|_| name != "diff_captures");
+        let limitations = limitations.into_iter().flatten().filter_map(Value::as_str);
+        warnings.extend(limitations.map(|text| format!("the replay may differ from the program: {text}")));
         blocks.extend(
             warnings
                 .into_iter()
@@ -144,12 +148,7 @@ impl Tools {
         Ok((answer, Vec::from_iter(damage)))
     }
 
-    fn ask(
-        &self,
-        entry: &Entry,
-        mut arguments: JsonObject,
-        is_cancelled: &dyn Fn() -> bool,
-    ) -> Result<(Answer, Vec<String>)> {
+    fn ask(&self, entry: &Entry, mut arguments: JsonObject, is_cancelled: &dyn Fn() -> bool) -> Result<Answer> {
         if entry.effect == Effect::UsesFiles {
             return Err(Error::Usage(format!(
                 "{} uses files, so it is not offered here: use vkreel inspect",
@@ -169,10 +168,7 @@ impl Tools {
             *frame = capture.frame(number.or(Some(frame.number())))?;
             frame.clone()
         };
-        let answer = frame.call_until(entry.name, arguments.into(), &mut || is_cancelled())?;
-        let limitations = frame.replay_limitations().into_iter();
-        let warnings = limitations.map(|text| format!("the replay may differ from the program: {text}"));
-        Ok((answer, warnings.collect()))
+        Ok(frame.call_until(entry.name, arguments.into(), &mut || is_cancelled())?)
     }
 }
 

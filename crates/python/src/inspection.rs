@@ -123,10 +123,6 @@ impl Frame {
         ))
     }
 
-    fn replay_limitations(&self) -> Vec<String> {
-        self.frame.replay_limitations()
-    }
-
     fn take_validation_errors(&self) -> Vec<String> {
         self.frame.take_validation_errors()
     }

@@ -33,6 +33,7 @@ pub(crate) struct Device {
     pub dispatch: Arc<Dispatch>,
     pub patcher: Patcher,
     pub translation: Translation,
+    pub differences: portable::SilentDifferences,
     pub handles: Handles,
     pub memories: Memories,
     pub queues: Queues,
@@ -53,6 +54,7 @@ pub(crate) struct Device {
     pub compressed: portable::Compressed,
     pub is_for_session: bool,
     pub session_features: Option<vk::PhysicalDeviceFeatures>,
+    pub probe_features: portable::ProbeFeatures,
     pub has_driver_counters: bool,
     pub is_validated: bool,
     pub notes: Notes,
@@ -86,6 +88,8 @@ impl Device {
             translation.is_for_session = is_for_session;
             let session_features =
                 is_for_session.then(|| portable::enable_session_features(&vulkan, physical, info, arena));
+            let probe_features =
+                is_for_session.then(|| portable::enable_probe_features(&vulkan, physical, info, arena));
             let has_driver_counters =
                 is_for_session && portable::enable_driver_counters(&vulkan, physical, info, arena);
 
@@ -116,6 +120,7 @@ impl Device {
                 properties,
                 patcher,
                 translation,
+                differences: portable::SilentDifferences::new(&vulkan, physical, recorded, is_same),
                 handles,
                 descriptors: Descriptors::default(),
                 binding_tables: BindingTables::default(),
@@ -131,6 +136,7 @@ impl Device {
                 compressed: portable::Compressed::default(),
                 is_for_session,
                 session_features,
+                probe_features: probe_features.unwrap_or_default(),
                 has_driver_counters,
                 is_validated: options.validation.is_some(),
                 notes,

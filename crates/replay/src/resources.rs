@@ -92,6 +92,7 @@ impl Device {
                 chain::push(&mut info.next, shared.build(), decoded.arena);
             }
             self.check_image(info)?;
+            self.watch_format(info.format, info.tiling);
             self.patcher.image(info, decoded.arena);
             self.repeat_descriptors(info, &facts, decoded.arena);
             self.invoke(decoded.call)?;
@@ -121,6 +122,7 @@ impl Device {
                 Command::CreateImageView => {
                     let info = decoded.info_mut(|args: &mut args::CreateImageView| &mut args.create_info)?;
                     self.patcher.image_view(info, image_usage.unwrap_or_default(), arena);
+                    self.watch_format(info.format, vk::ImageTiling::OPTIMAL);
                 }
                 Command::CreateFramebuffer => {
                     let info = decoded.info_mut(|args: &mut args::CreateFramebuffer| &mut args.create_info)?;

@@ -5,18 +5,18 @@ use std::ptr::null_mut;
 
 use vulkanalia::vk::{self, Format};
 
-use crate::hooks::{Hook, enumerate};
+use crate::hooks::{Hook, enumerate, find};
 use crate::lavapipe::instance_commands;
 use crate::quirks::quirks;
 
 pub fn hook(name: &str) -> Option<Hook> {
-    let formats = quirks().few_formats;
-    let either = quirks().few_formats || quirks().tight_limits;
+    let formats = quirks().few_formats || quirks().no_float_filter;
+    let either = is_another_gpu() || quirks().wide_subgroups;
     Some(match name {
         "vkEnumerateDeviceExtensionProperties" => enumerate_extensions as Hook,
         "vkGetPhysicalDeviceProperties" if either => get_properties as Hook,
         "vkGetPhysicalDeviceProperties2" if either => get_properties2 as Hook,
-        "vkGetPhysicalDeviceFeatures2" if formats => get_features2 as Hook,
+        "vkGetPhysicalDeviceFeatures2" if quirks().few_formats => get_features2 as Hook,
         "vkGetPhysicalDeviceFormatProperties" if formats => get_format_properties as Hook,
         "vkGetPhysicalDeviceFormatProperties2" if formats => get_format_properties2 as Hook,
         _ => return None,
@@ -44,15 +44,26 @@ unsafe extern "system" fn enumerate_extensions(
     enumerate(&extensions, count, properties, |slot, extension| *slot = extension)
 }
 
+fn is_another_gpu() -> bool {
+    quirks().few_formats || quirks().tight_limits || quirks().no_float_filter
+}
+
 fn is_hidden(format: Format) -> bool {
-    matches!(format, Format::D24_UNORM_S8_UINT | Format::X8_D24_UNORM_PACK32)
-        || (Format::BC1_RGB_UNORM_BLOCK..=Format::BC7_SRGB_BLOCK).contains(&format)
+    let is_rare = matches!(format, Format::D24_UNORM_S8_UINT | Format::X8_D24_UNORM_PACK32)
+        || (Format::BC1_RGB_UNORM_BLOCK..=Format::BC7_SRGB_BLOCK).contains(&format);
+    quirks().few_formats && is_rare
+}
+
+fn hide_filtering(format: Format, properties: &mut vk::FormatProperties) {
+    if quirks().no_float_filter && format == Format::R32_SFLOAT {
+        properties.optimal_tiling_features -= vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR;
+    }
 }
 
 unsafe extern "system" fn get_properties(physical: vk::PhysicalDevice, properties: *mut vk::PhysicalDeviceProperties) {
     (instance_commands().get_physical_device_properties)(physical, properties);
     let properties = &mut *properties;
-    properties.device_id += 1;
+    properties.device_id += u32::from(is_another_gpu());
     if quirks().tight_limits {
         properties.limits.min_uniform_buffer_offset_alignment = 1024;
         properties.limits.max_push_constants_size = 4;
@@ -62,6 +73,10 @@ unsafe extern "system" fn get_properties(physical: vk::PhysicalDevice, propertie
 unsafe extern "system" fn get_properties2(physical: vk::PhysicalDevice, all: *mut vk::PhysicalDeviceProperties2) {
     (instance_commands().get_physical_device_properties2)(physical, all);
     get_properties(physical, &raw mut (*all).properties);
+    let s_type = vk::StructureType::PHYSICAL_DEVICE_SUBGROUP_PROPERTIES;
+    if let Some(subgroups) = find::<vk::PhysicalDeviceSubgroupProperties>((*all).next, s_type) {
+        (*subgroups).subgroup_size <<= u32::from(quirks().wide_subgroups);
+    }
 }
 
 unsafe extern "system" fn get_features2(physical: vk::PhysicalDevice, all: *mut vk::PhysicalDeviceFeatures2) {
@@ -76,6 +91,7 @@ unsafe extern "system" fn get_format_properties(
 ) {
     let format = if is_hidden(format) { Format::UNDEFINED } else { format };
     (instance_commands().get_physical_device_format_properties)(physical, format, properties);
+    hide_filtering(format, &mut *properties);
 }
 
 unsafe extern "system" fn get_format_properties2(
@@ -85,4 +101,5 @@ unsafe extern "system" fn get_format_properties2(
 ) {
     let format = if is_hidden(format) { Format::UNDEFINED } else { format };
     (instance_commands().get_physical_device_format_properties2)(physical, format, properties);
+    hide_filtering(format, &mut (*properties).format_properties);
 }

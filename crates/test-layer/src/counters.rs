@@ -36,6 +36,7 @@ static POOLS: Mutex<Vec<(vk::QueryPool, Storage)>> = Mutex::new(Vec::new());
 
 pub fn hook(name: &str) -> Option<Hook> {
     Some(match name {
+        "vkGetQueryPoolResults" if quirks().doubled_counts => get_results as Hook,
         _ if !quirks().driver_counters => return None,
         "vkGetPhysicalDeviceFeatures2" => get_features as Hook,
         "vkEnumeratePhysicalDeviceQueueFamilyPerformanceQueryCounters" => enumerate_counters as Hook,
@@ -119,6 +120,9 @@ unsafe extern "system" fn get_results(
     flags: vk::QueryResultFlags,
 ) -> vk::Result {
     let result = (device_commands().get_query_pool_results)(device, pool, first, count, size, data, stride, flags);
+    if quirks().doubled_counts && flags.contains(vk::QueryResultFlags::_64) {
+        (0..count as usize).for_each(|index| *data.byte_add(index * stride as usize).cast::<u64>() *= 2);
+    }
     if lock(&POOLS).contains(&(pool, Storage::FLOAT32)) {
         for value in (0..count as usize).map(|index| data.byte_add(index * stride as usize).cast::<u32>()) {
             *value = (*value as f32).to_bits();

@@ -17,10 +17,16 @@ pub struct Quirks {
     pub few_formats: bool,
     /// `tight-limits`: it is another GPU, with four bytes of push constants and uniform buffers 1024 bytes apart.
     pub tight_limits: bool,
+    /// `wide-subgroups`: it says that its subgroups are twice as large.
+    pub wide_subgroups: bool,
+    /// `no-float-filter`: it is another GPU, which cannot filter `R32_SFLOAT`.
+    pub no_float_filter: bool,
     /// `no-host-import`: there is no `VK_EXT_external_memory_host`.
     pub no_host_import: bool,
     /// `driver-counters`: there is `VK_KHR_performance_query`, with counts of vertices and triangles.
     pub driver_counters: bool,
+    /// `doubled-counts`: the host reads twice the true result of each 64-bit query.
+    pub doubled_counts: bool,
     /// `capture-replay`: there is `bufferDeviceAddressCaptureReplay`, and other addresses differ between processes.
     pub capture_replay: bool,
     /// `shared-handles`: equal samplers are one object, with one handle value.
@@ -52,8 +58,11 @@ pub fn quirks() -> &'static Quirks {
                 ["alignment"] => quirks.alignment = true,
                 ["few-formats"] => quirks.few_formats = true,
                 ["tight-limits"] => quirks.tight_limits = true,
+                ["wide-subgroups"] => quirks.wide_subgroups = true,
+                ["no-float-filter"] => quirks.no_float_filter = true,
                 ["no-host-import"] => quirks.no_host_import = true,
                 ["driver-counters"] => quirks.driver_counters = true,
+                ["doubled-counts"] => quirks.doubled_counts = true,
                 ["capture-replay"] => quirks.capture_replay = true,
                 ["shared-handles"] => quirks.shared_handles = true,
                 ["compile-required"] => quirks.compile_required = true,

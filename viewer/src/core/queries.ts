@@ -1,6 +1,6 @@
 /** Asks the catalogue. Answers are shared and kept, and the GPU has a queue of its own so that state never waits. */
 
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { Queries } from "../../generated/catalogue";
 import { Failure, request } from "./http";
 import { Lane } from "./lane";
@@ -29,6 +29,10 @@ export const replayVersion = signal(0);
 /** The latest failure that concerns more than one view. */
 export const alarm = signal<Failure | null>(null);
 
+/** By capture and frame: why the replay may differ from the program, as its latest answer said. */
+const limitationsByFrame = signal<Record<string, string[]>>({});
+export const limitations = computed(() => limitationsByFrame.value[place({})] ?? []);
+
 const KEPT_ANSWERS = 120;
 
 interface Asked {
@@ -39,8 +43,24 @@ interface Asked {
 /** The most recently used is last. */
 const asked = new Map<string, Asked>();
 
+function place(options: Options): string {
+  return `capture=${options.capture ?? captureIndex.value}&frame=${options.frame ?? frame.value}`;
+}
+
 function address(name: QueryName, options: Options): string {
-  return `query/${name}?capture=${options.capture ?? captureIndex.value}&frame=${options.frame ?? frame.value}`;
+  return `query/${name}?${place(options)}`;
+}
+
+/** Makes the function that sends a query, and keeps the limitations in its answer. */
+function sender<Name extends QueryName>(name: Name, args: unknown, options: Options): () => Promise<Result<Name>> {
+  const [path, where, isReplayed] = [address(name, options), place(options), session().queries[name] === "always"];
+  return async () => {
+    const answer = await request<Result<Name> & { limitations?: string[] }>(path, args);
+    const known = limitationsByFrame.peek();
+    if ((isReplayed || answer.limitations) && String(answer.limitations ?? []) !== String(known[where] ?? []))
+      limitationsByFrame.value = { ...known, [where]: answer.limitations ?? [] };
+    return answer;
+  };
 }
 
 function usesGpu(name: QueryName, options: Options): boolean {
@@ -71,13 +91,13 @@ export function ask<Name extends QueryName>(
   options: Options = {},
   signal?: AbortSignal,
 ): Promise<Result<Name>> {
-  const [key, path] = [keyOf(name, args, options), address(name, options)];
+  const key = keyOf(name, args, options);
   let entry = asked.get(key);
   if (!entry) {
     const askers: Asked["askers"] = [];
     const isWanted = (): boolean => askers.some((asker) => !asker?.aborted) || (asked.delete(key), false);
     const lane = usesGpu(name, options) ? gpuLane : modelLane;
-    const answer = enqueue(lane, options.priority ?? Priority.usual, isWanted, () => request(path, args));
+    const answer = enqueue(lane, options.priority ?? Priority.usual, isWanted, sender(name, args, options));
     answer.catch(() => asked.get(key)?.answer === answer && asked.delete(key));
     entry = { answer, askers };
   }
@@ -90,9 +110,7 @@ export function ask<Name extends QueryName>(
 
 /** Runs a query that changes the replay. */
 export async function change<Name extends QueryName>(name: Name, args: Arguments<Name>): Promise<Result<Name>> {
-  const path = address(name, {});
-  const send = (): Promise<Result<Name>> => request(path, args);
-  const result = await enqueue(gpuLane, -1, () => true, send);
+  const result = await enqueue(gpuLane, -1, () => true, sender(name, args, {}));
   replayVersion.value++;
   return result;
 }

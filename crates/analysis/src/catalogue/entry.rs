@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use schemars::{Schema, schema_for};
 use serde_json::{Map, Value};
 
-use super::{Answer, Argument, Effect, GpuUse, Query, arguments, negatives};
+use super::{Answer, Argument, Effect, GpuUse, Query, arguments, limitations, negatives};
 use crate::{Inspector, QueryError, Result};
 
 /// A query whose type is known only by name.
@@ -41,12 +41,16 @@ impl Entry {
 
     /// A JSON Schema, made anew at each call, as is that of the result.
     pub fn argument_schema(&self) -> Schema {
-        (self.make_argument_schema)()
+        arguments::in_order((self.make_argument_schema)())
     }
 
-    /// A JSON Schema of the query's [`Query::Output`].
+    /// A JSON Schema of the query's [`Query::Output`], with the `limitations` that [`Entry::run`] may add.
     pub fn result_schema(&self) -> Schema {
-        (self.make_result_schema)()
+        let schema = (self.make_result_schema)();
+        match self.gpu {
+            GpuUse::Never => schema,
+            GpuUse::Sometimes | GpuUse::Always => limitations::declare(schema),
+        }
     }
 
     fn described(&self) -> &(String, Vec<Argument>) {
@@ -112,7 +116,8 @@ impl Entry {
         self.check_arguments(arguments)
     }
 
-    /// Runs the query in this process.
+    /// Runs the query in this process. If it rests on a replay that may differ from the program, the answer says why
+    /// under `limitations`.
     pub fn run(&self, arguments: Value, frame: &Inspector) -> Result<Answer> {
         if frame.history.is_recording()
             && self.group != "Memory"
@@ -122,6 +127,10 @@ impl Entry {
                 "a VMA recording can answer only the memory queries".to_owned(),
             ));
         }
-        (self.run)(self.check_arguments_for(arguments, frame)?, frame)
+        let answer = (self.run)(self.check_arguments_for(arguments, frame)?, frame)?;
+        Ok(match self.gpu {
+            GpuUse::Never => answer,
+            GpuUse::Sometimes | GpuUse::Always => answer.with_limitations(&frame.replay_limitations()),
+        })
     }
 }

@@ -4,6 +4,7 @@ mod answer;
 mod arguments;
 mod entries;
 mod entry;
+mod limitations;
 mod negatives;
 mod query;
 mod reference;

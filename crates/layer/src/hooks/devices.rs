@@ -131,6 +131,12 @@ unsafe fn describe(instance: &Dispatch, gpu: vk::PhysicalDevice) -> DeviceFacts 
         instance.call(args::GetPhysicalDeviceQueueFamilyProperties::new(
             gpu, &mut count, families,
         ));
+        if facts.properties.api_version >= vk::make_version(1, 1, 0) {
+            let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
+            let mut properties = vk::PhysicalDeviceProperties2::builder().push_next(&mut subgroups);
+            instance.call(args::GetPhysicalDeviceProperties2::new(gpu, &mut *properties));
+            facts.subgroup_size = Some(subgroups.subgroup_size).filter(|size| *size != 0);
+        }
         if facts.properties.api_version >= vk::make_version(1, 2, 0) {
             let mut driver = vk::PhysicalDeviceDriverProperties::default();
             let mut properties = vk::PhysicalDeviceProperties2::builder().push_next(&mut driver);

@@ -297,6 +297,66 @@ pub(crate) unsafe fn enable_driver_counters(
     }
 }
 
+/// What probes may use beyond the core features.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ProbeFeatures {
+    /// `fragmentShaderPixelInterlock`.
+    pub pixel_interlock: bool,
+    /// `separateDepthStencilLayouts`.
+    pub separate_layouts: bool,
+    /// `multiviewGeometryShader`, for a program that tessellates in multiview passes or asks for this itself.
+    pub multiview_geometry: bool,
+}
+
+/// # Safety
+/// `info` has been through [`fit_device`].
+pub(crate) unsafe fn enable_probe_features(
+    vulkan: &Vulkan,
+    physical: vk::PhysicalDevice,
+    info: &mut vk::DeviceCreateInfo,
+    arena: &Arena,
+) -> ProbeFeatures {
+    type Interlock = vk::PhysicalDeviceFragmentShaderInterlockFeaturesEXT;
+    type Layouts = vk::PhysicalDeviceSeparateDepthStencilLayoutsFeatures;
+    const INTERLOCK: &std::ffi::CStr = c"VK_EXT_fragment_shader_interlock";
+    // SAFETY: The info and its chain are in the arena.
+    unsafe {
+        if vk::version_minor(vulkan.instance.get_physical_device_properties(physical).api_version) < 2 {
+            return ProbeFeatures::default();
+        }
+        let extensions = device_extensions(&vulkan.dispatch, physical);
+        let pixel_interlock = extensions.iter().any(|it| it.extension_name.as_cstr() == INTERLOCK)
+            && (*offered(vulkan, physical, Interlock::info(), arena).cast::<Interlock>())
+                .fragment_shader_pixel_interlock
+                != vk::FALSE;
+        if pixel_interlock {
+            enable_extensions(info, &[INTERLOCK], arena);
+            enable::<Interlock>(info, "fragmentShaderPixelInterlock", arena);
+        }
+        let layouts = offered(vulkan, physical, Layouts::info(), arena).cast::<Layouts>();
+        let separate_layouts = (*layouts).separate_depth_stencil_layouts != vk::FALSE;
+        if separate_layouts {
+            enable::<Layouts>(info, "separateDepthStencilLayouts", arena);
+        }
+        type Views = vk::PhysicalDeviceMultiviewFeatures;
+        let is_on = |name| {
+            let mut structs = feature_structs(info).into_iter();
+            structs.any(|(all, base)| switches(all).any(|it| it.name == name && *switch(base, it) != vk::FALSE))
+        };
+        let multiview_geometry = (is_on("multiviewTessellationShader") || is_on("multiviewGeometryShader"))
+            && (*offered(vulkan, physical, Views::info(), arena).cast::<Views>()).multiview_geometry_shader
+                != vk::FALSE;
+        if multiview_geometry {
+            enable::<Views>(info, "multiviewGeometryShader", arena);
+        }
+        ProbeFeatures {
+            multiview_geometry,
+            pixel_interlock,
+            separate_layouts,
+        }
+    }
+}
+
 /// Edits need features that the program may not have asked for. Gives the core features that are then on.
 ///
 /// # Safety
@@ -319,6 +379,8 @@ pub(crate) unsafe fn enable_session_features(
         let own = features.as_deref().copied().unwrap_or_default();
         // Robustness changes what a faulty shader reads, and how fast any runs.
         all.robust_buffer_access = own.robust_buffer_access;
+        // With it, a geometry or tessellation shader that makes points has to give them a size.
+        all.shader_tessellation_and_geometry_point_size = own.shader_tessellation_and_geometry_point_size;
         if has_shader_objects {
             // Each of these makes a draw need a command that the program may never have recorded.
             (all.depth_clamp, all.depth_bounds) = (own.depth_clamp, own.depth_bounds);

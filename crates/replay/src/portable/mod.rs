@@ -7,6 +7,7 @@ mod formats;
 mod limits;
 mod needs;
 mod shaders;
+mod silent;
 mod translate;
 mod uploads;
 mod walk;
@@ -14,7 +15,9 @@ mod walk;
 use vkreel_codec::{Arena, DeviceFacts, array_mut};
 use vulkanalia::vk;
 
-pub(crate) use self::features::{enable_driver_counters, enable_session_features, fit_device};
+pub use self::features::ProbeFeatures;
+pub(crate) use self::features::{enable_driver_counters, enable_probe_features, enable_session_features, fit_device};
+pub(crate) use self::silent::SilentDifferences;
 pub(crate) use self::translate::Translation;
 pub(crate) use self::uploads::Compressed;
 pub use self::walk::visit_structs;

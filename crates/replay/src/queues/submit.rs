@@ -53,6 +53,9 @@ impl Device {
             for (semaphore, value) in batch.signals.iter_mut().filter(is_binary) {
                 *value = self.queues.promise(*semaphore);
             }
+            for buffer in &batch.command_buffers {
+                self.check_silent_differences(*buffer, state)?;
+            }
             let action = action(self, &batch, state)?;
             let untyped = |it: Vec<(SemaphoreId, u64)>| it.into_iter().map(|(id, value)| (id.into(), value)).collect();
             let (waits, signals) = (untyped(batch.waits), untyped(batch.signals));

@@ -5,6 +5,7 @@ mod reads;
 mod reflector;
 mod resources;
 mod signature;
+mod subgroups;
 mod usage;
 
 use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass};
@@ -40,6 +41,8 @@ pub struct Reflection {
     pub capabilities: Vec<String>,
     /// Whether the code can discard a fragment.
     pub can_discard: bool,
+    /// Whether the code can write a buffer or an image, through a descriptor or an address.
+    pub can_store: bool,
     pub precision: PrecisionUse,
 }
 
@@ -86,6 +89,7 @@ impl EntryPoint<'_> {
             execution_modes: self.execution_modes().map(|(mode, _)| format!("{mode:?}")).collect(),
             capabilities: capabilities.map(capability_name).collect(),
             can_discard: self.code().any(Instruction::is_discard),
+            can_store: self.can_store(),
             precision: reflector.precision(),
         })
     }

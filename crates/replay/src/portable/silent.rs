@@ -1,0 +1,261 @@
+//! Names the differences between two GPUs that no call fails on, where submitted work depends on them: the size of
+//! subgroups, and what can be done with a format.
+
+use rustc_hash::FxHashSet;
+use vkreel_codec::ids::{CommandBufferId, ImageId, ImageViewId, ObjectId, SamplerId};
+use vkreel_codec::{Arena, DeviceFacts, Ref, id};
+use vkreel_commands::{newest, newest_form};
+use vkreel_device::Vulkan;
+use vkreel_schema::{Command, Numeric, args, format_info};
+use vkreel_shader::Module;
+use vkreel_state::{DescriptorValue, Object, Recorded, Tracker};
+use vulkanalia::prelude::v1_1::*;
+use vulkanalia::vk::FormatFeatureFlags as Feature;
+
+use super::formats::short_name;
+use super::visit_structs;
+use crate::Result;
+use crate::device::Device;
+
+/// What is known so far of those differences.
+#[derive(Default)]
+pub(crate) struct SilentDifferences {
+    /// The sentence for a shader that depends on the size of subgroups, unless that is sure to be the same here.
+    subgroup_note: Option<String>,
+    /// The sizes that a pipeline may require on this GPU, as bits.
+    subgroup_sizes: u32,
+    /// The pipelines and shader objects that have been looked at.
+    checked_shaders: FxHashSet<ObjectId>,
+    /// The program has made a view of a format that this GPU may not filter.
+    has_unfilterable_view: bool,
+    /// It has made an image of a format that this GPU may not blit, or not with a filter.
+    has_unblittable_image: bool,
+}
+
+impl SilentDifferences {
+    pub fn new(vulkan: &Vulkan, physical: vk::PhysicalDevice, recorded: Option<&DeviceFacts>, is_same: bool) -> Self {
+        let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
+        let mut control = vk::PhysicalDeviceSubgroupSizeControlProperties::default();
+        // SAFETY: The physical device is this instance's, and is asked only for the structs of its version.
+        unsafe {
+            let version = vulkan.instance.get_physical_device_properties(physical).api_version;
+            let mut all = vk::PhysicalDeviceProperties2::builder().push_next(&mut subgroups);
+            if version >= vk::make_version(1, 3, 0) {
+                all = all.push_next(&mut control);
+            }
+            vulkan.instance.get_physical_device_properties2(physical, &mut all);
+        }
+        let size = subgroups.subgroup_size;
+        let before = match recorded.and_then(|recorded| recorded.subgroup_size) {
+            Some(before) => (before != size).then(|| format!("was {before} on the capture's")),
+            None => (!is_same).then(|| "is not recorded for the capture's".to_owned()),
+        };
+        let controllable = control.min_subgroup_size..=control.max_subgroup_size;
+        let sizes = (0..8).map(|power| 1 << power).filter(|it| controllable.contains(it));
+        Self {
+            subgroup_note: before
+                .map(|before| format!("depends on the subgroup size, which is {size} on this GPU and {before}.")),
+            subgroup_sizes: sizes.fold(size, |all, size| all | size),
+            ..Self::default()
+        }
+    }
+}
+
+impl Device {
+    fn format_features(&self, format: vk::Format, tiling: vk::ImageTiling) -> Feature {
+        // SAFETY: The physical device is this instance's.
+        let all = unsafe { (self.vulkan.instance).get_physical_device_format_properties(self.physical, format) };
+        match tiling {
+            vk::ImageTiling::LINEAR => all.linear_tiling_features,
+            _ => all.optimal_tiling_features,
+        }
+    }
+
+    /// The program makes an image or a view of this format, which has been translated.
+    pub fn watch_format(&mut self, format: vk::Format, tiling: vk::ImageTiling) {
+        if !self.memories.is_same_gpu {
+            let lacked = self.format_features(format, tiling).complement();
+            let is_unfilterable = lacked.contains(Feature::SAMPLED_IMAGE_FILTER_LINEAR) && !holds_integers(format);
+            self.differences.has_unfilterable_view |= is_unfilterable;
+            self.differences.has_unblittable_image |=
+                is_unfilterable || lacked.intersects(Feature::BLIT_SRC | Feature::BLIT_DST);
+        }
+    }
+
+    /// For a command buffer that is being submitted.
+    pub fn check_silent_differences(&mut self, buffer: CommandBufferId, state: &Tracker) -> Result<()> {
+        let Some(primary) = state.recording(buffer) else {
+            return Ok(());
+        };
+        let secondaries = primary.secondaries.iter().filter_map(|it| state.recording(*it));
+        for recorded in secondaries.chain([primary]) {
+            if self.differences.subgroup_note.is_some() {
+                self.check_subgroups(recorded, state);
+            }
+            if self.differences.has_unfilterable_view {
+                self.check_filtering(recorded, state);
+            }
+            if self.differences.has_unblittable_image {
+                self.check_blits(recorded, state)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_subgroups(&mut self, recorded: &Recorded, state: &Tracker) {
+        let differences = &mut self.differences;
+        let mut unchecked = Vec::from_iter(recorded.objects().iter().copied());
+        while let Some(id) = unchecked.pop() {
+            let has_code =
+                |it: &&Object| matches!(it.object_type, vk::ObjectType::PIPELINE | vk::ObjectType::SHADER_EXT);
+            if let Some(object) = state.object(id).filter(has_code)
+                && differences.checked_shaders.insert(id)
+                && depends_on_subgroups(object, state, differences.subgroup_sizes, &mut unchecked)
+                && let Some(note) = &differences.subgroup_note
+            {
+                self.notes.limit(format!("A shader {note}"));
+            }
+        }
+    }
+
+    fn check_filtering(&self, recorded: &Recorded, state: &Tracker) {
+        // Pushed descriptors are among the objects themselves.
+        let mut loose = Vec::from_iter(recorded.objects().iter().copied());
+        let mut pairs = FxHashSet::default();
+        let sets = recorded.objects().iter().filter_map(|id| state.descriptor_set(*id));
+        for (.., descriptor) in sets.flat_map(|set| set.iter()) {
+            match (descriptor.descriptor_type, descriptor.value) {
+                (vk::DescriptorType::COMBINED_IMAGE_SAMPLER, DescriptorValue::Image { view, sampler, .. }) => {
+                    pairs.insert((view, sampler));
+                }
+                (vk::DescriptorType::SAMPLED_IMAGE, DescriptorValue::Image { view, .. }) => loose.push(view.untyped()),
+                (vk::DescriptorType::SAMPLER, DescriptorValue::Image { sampler, .. }) => loose.push(sampler.untyped()),
+                _ => {}
+            }
+        }
+        let combined = pairs.into_iter().filter_map(|(view, sampler)| {
+            let format = self.unfilterable_format(view, state)?;
+            is_linear(sampler, state).then_some(("filters", short_name(format)))
+        });
+        let mut found = Vec::from_iter(combined);
+        // Only the shader knows which separate sampler goes with which image.
+        if loose.iter().any(|id| is_linear(id.cast(), state)) {
+            let formats = loose.iter().filter_map(|id| self.unfilterable_format(id.cast(), state));
+            found.extend(formats.map(|format| ("may filter", short_name(format))));
+        }
+        found.sort_unstable();
+        for (verb, format) in found {
+            self.notes.limit(format!(
+                "The program {verb} images of {format}, which this GPU cannot filter."
+            ));
+        }
+    }
+
+    fn unfilterable_format(&self, view: ImageViewId, state: &Tracker) -> Option<vk::Format> {
+        let view = state.image_view(view)?;
+        let image = state.image(view.image)?;
+        let features = self.format_features(self.translation.format(view.format), image.tiling);
+        let can_be_filtered = image.usage.contains(vk::ImageUsageFlags::SAMPLED)
+            && image.samples == 1
+            && view.range.aspect_mask != vk::ImageAspectFlags::STENCIL
+            && !holds_integers(view.format);
+        (can_be_filtered && !features.contains(Feature::SAMPLED_IMAGE_FILTER_LINEAR)).then_some(view.format)
+    }
+
+    fn check_blits(&self, recorded: &Recorded, state: &Tracker) -> Result<()> {
+        for item in recorded.commands() {
+            let item = item?;
+            if newest(item.entry.command()) != Command::CmdBlitImage2 {
+                continue;
+            }
+            let arena = Arena::new();
+            let args = newest_form(item.decode(&arena)?, &arena).args::<args::CmdBlitImage2>();
+            let Some(blit) = args.get(|args| &args.blit_image_info) else {
+                continue;
+            };
+            let require = |image: ImageId, feature, verb| {
+                if let Some(image) = state.image(image)
+                    && !(self.format_features(self.translation.format(image.format), image.tiling)).contains(feature)
+                {
+                    let format = short_name(image.format);
+                    self.notes.limit(format!(
+                        "The program blits images of {format}, which this GPU cannot {verb}."
+                    ));
+                }
+            };
+            require(id(blit.src_image), Feature::BLIT_SRC, "blit from");
+            require(id(blit.dst_image), Feature::BLIT_DST, "blit to");
+            if blit.filter == vk::Filter::LINEAR {
+                require(id(blit.src_image), Feature::SAMPLED_IMAGE_FILTER_LINEAR, "filter");
+            }
+        }
+        Ok(())
+    }
+}
+
+/// No GPU filters those.
+fn holds_integers(format: vk::Format) -> bool {
+    let first = format_info(format).and_then(|info| info.components.first());
+    first.is_some_and(|component| matches!(component.numeric, Numeric::Uint | Numeric::Sint))
+}
+
+/// A sampler that compares depths may filter on any GPU.
+fn is_linear(sampler: SamplerId, state: &Tracker) -> bool {
+    let arena = Arena::new();
+    let object = state
+        .object(sampler)
+        .filter(|it| it.object_type == vk::ObjectType::SAMPLER);
+    let call = object.and_then(|it| it.creation_call().decode(&arena).ok());
+    let info = call.and_then(|call| call.try_args::<args::CreateSampler>()?.get(|args| &args.create_info));
+    info.is_some_and(|info| {
+        let filters = [info.mag_filter, info.min_filter].contains(&vk::Filter::LINEAR);
+        (filters || info.mipmap_mode == vk::SamplerMipmapMode::LINEAR) && info.compare_enable == vk::FALSE
+    })
+}
+
+/// Of a pipeline or a shader object. A stage that requires one of `sizes` has it on both GPUs. Adds the pipeline's
+/// libraries to `unchecked`.
+fn depends_on_subgroups(object: &Object, state: &Tracker, sizes: u32, unchecked: &mut Vec<ObjectId>) -> bool {
+    type Required = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo;
+    let arena = Arena::new();
+    let Ok(call) = object.creation_call().decode(&arena) else {
+        return false;
+    };
+    crate::pipelines::keep_only(call, &arena, object.index);
+    let mut depends = false;
+    let mut check = |module: Option<Module>, name: &str, required: Option<Ref<Required>>| {
+        if let Some(module) = module.filter(|_| required.is_none_or(|it| it.required_subgroup_size & sizes == 0)) {
+            depends |= module
+                .entry_points()
+                .any(|it| it.name == name && it.depends_on_subgroup_size());
+        }
+    };
+    visit_structs(call, |stage: &mut vk::PipelineShaderStageCreateInfo| {
+        // SAFETY: The struct is decoded.
+        let stage = unsafe { Ref::new(&*stage) };
+        let made = || {
+            let call = state
+                .object(id::<vk::ShaderModule>(stage.module))?
+                .creation_call()
+                .decode(&arena)
+                .ok()?;
+            call.try_args::<args::CreateShaderModule>()?
+                .get(|args| &args.create_info)
+        };
+        let code = stage.find::<vk::ShaderModuleCreateInfo>().or_else(made);
+        let module = code.and_then(|info| Module::from_words(info.list(|info| &info.code).as_slice()).ok());
+        check(module, &stage.text(|it| &it.name).unwrap_or_default(), stage.find());
+    });
+    visit_structs(call, |info: &mut vk::ShaderCreateInfoEXT| {
+        // SAFETY: The struct is decoded.
+        let info = unsafe { Ref::new(&*info) };
+        let module = Module::parse(info.bytes(|info| &info.code)).ok();
+        check(module, &info.text(|it| &it.name).unwrap_or_default(), info.find());
+    });
+    visit_structs(call, |links: &mut vk::PipelineLibraryCreateInfoKHR| {
+        // SAFETY: The struct is decoded.
+        let libraries = unsafe { Ref::new(&*links) }.list(|links| &links.libraries);
+        unchecked.extend(libraries.iter().map(|library| id(*library).untyped()));
+    });
+    depends
+}

@@ -99,3 +99,22 @@ test("every view of the demo shows its subject", async ({ page, sandbox, view })
   await page.getByRole("button", { name: "Measure GPU times" }).click();
   await expect(page.getByRole("treeitem", { selected: true })).toContainText(/\d [mµ]s$/);
 });
+
+test("each block of an array has its constants", async ({ page, sandbox, view }) => {
+  await view([sandbox.capture(["configured-shaders"])]);
+  await page.getByRole("treeitem").filter({ hasText: "Draw(" }).first().click();
+  await openView(page, "Pipeline");
+  await expect(page.locator("main")).toContainText("part 2");
+  await expect(page.getByRole("group", { name: "parts[2]" })).toContainText("56");
+});
+
+test("the mesh shows the chosen view", async ({ page, sandbox, view }) => {
+  await view([sandbox.capture(["staged-vertices", "--views", "6"])]);
+  await page.getByRole("treeitem").filter({ hasText: "Indirect" }).first().click();
+  await openView(page, "Mesh");
+  await page.getByText("Final output").click();
+  const answer = page.waitForResponse((it) => it.request().postData()?.includes('"view":2') === true);
+  await page.getByLabel("View", { exact: true }).selectOption("View 2");
+  expect(await (await answer).json()).toMatchObject({ view: 2, total_vertices: 10 });
+  await expect(page.locator("main")).toContainText("10 vertices");
+});

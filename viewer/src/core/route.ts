@@ -10,14 +10,14 @@ const PIXEL = ["x", "y", "pixel_event", "pixel_image", "pixel_mip", "pixel_layer
 export type Key =
   | (typeof SUBJECT | typeof DEBUG | typeof PIXEL)[number]
   | ("capture" | "frame" | "event" | "group" | "view" | "image" | "buffer" | "object" | "overlay" | "stage")
-  | ("mesh" | "moment" | "other_frame" | "other_event");
+  | ("mesh" | "multiview" | "stream" | "moment" | "other_frame" | "other_event");
 export type Changes = Partial<Record<Key, string | number | null | undefined>>;
 
 /** What no longer holds once a key changes. */
 const OUTDATES: Partial<Record<Key, readonly Key[]>> = {
   capture: ["frame", "event", "group", "image", "buffer", "object", "moment", ...SUBJECT, ...DEBUG, ...PIXEL],
-  frame: ["event", "group", "moment", "other_event", ...DEBUG, ...PIXEL],
-  event: ["group", "other_event", ...DEBUG],
+  frame: ["event", "group", "moment", "other_event", "multiview", "stream", ...DEBUG, ...PIXEL],
+  event: ["group", "other_event", "multiview", "stream", ...DEBUG],
   image: ["mip", "layer", "sample", "aspect"],
   buffer: ["offset", "stride", "layout"],
   debug: DEBUG,

@@ -13,7 +13,7 @@ import { Choice, Segments, Whole } from "../widgets/controls";
 import { type Column, Grid } from "../widgets/Grid";
 import { Link } from "../widgets/links";
 import { MeshCanvas, type Shape, type Style } from "./MeshCanvas";
-import { inputShape, outputShape } from "./shapes";
+import { inputShape, MISSING, outputShape } from "./shapes";
 
 /** Its rows are the vertices in the order of the draw. */
 interface Vertices {
@@ -25,6 +25,7 @@ interface Vertices {
   summary: string;
   notes?: string[];
   attributes?: { names: string[]; shown: number };
+  streams?: { all: number[]; shown: number };
 }
 
 const STYLES: [Style, string][] = [
@@ -37,6 +38,7 @@ const style = signal<Style>("both");
 const position = signal("");
 
 type Draw = { event_id: number; instance: number; sub_draw: number };
+type Choices = { view?: number; stream?: number };
 
 async function loadInput(draw: Draw, chosen: string, signal: AbortSignal): Promise<Vertices> {
   const mesh = await ask("get_mesh", draw, {}, signal);
@@ -52,12 +54,21 @@ async function loadInput(draw: Draw, chosen: string, signal: AbortSignal): Promi
         mesh.attributes.findIndex((it) => it.role === "position"),
       );
   const vertexAt = (row: number): number => order[row] ?? 0;
+  const index = (row: number): number | string =>
+    ids[vertexAt(row)] ?? (vertexAt(row) === MISSING ? "missing" : "restart");
   return {
     shape: inputShape(mesh, shown),
     columns: [
-      { title: "Index", width: 64, isNumeric: true, cell: (row) => ids[vertexAt(row)] ?? "restart" },
-      ...mesh.attributes.flatMap((it) => numberColumns(it.name, it.values, vertexAt)),
+      { title: "Index", width: 64, isNumeric: true, cell: index },
+      ...mesh.attributes.flatMap((it) => {
+        const missing = new Set(Array.from(numbersOf(it.missing_rows)));
+        return numberColumns(it.name, it.values, vertexAt).map((column) => ({
+          ...column,
+          cell: (row: number) => (missing.has(vertexAt(row)) ? "missing" : column.cell(row)),
+        }));
+      }),
     ],
+    notes: mesh.notes,
     count: order.length,
     order,
     summary: `${words(mesh.topology)}: ${counted(mesh.vertex_count, "distinct vertex", "distinct vertices")}, ${counted(mesh.triangle_count, "triangle")}`,
@@ -65,7 +76,7 @@ async function loadInput(draw: Draw, chosen: string, signal: AbortSignal): Promi
   };
 }
 
-async function loadOutput(draw: Draw, stage: "vsout" | "gsout", signal: AbortSignal): Promise<Vertices> {
+async function loadOutput(draw: Draw & Choices, stage: "vsout" | "gsout", signal: AbortSignal): Promise<Vertices> {
   const viewport = (await ask("get_pipeline_state", { event_id: draw.event_id }, {}, signal)).viewports[0];
   const data = await ask("get_post_vs_data", { ...draw, stage }, {}, signal);
   return {
@@ -76,6 +87,7 @@ async function loadOutput(draw: Draw, stage: "vsout" | "gsout", signal: AbortSig
     count: data.returned_vertices,
     summary: `${counted(data.total_vertices, "vertex", "vertices")}. The orange lines are the view volume.`,
     notes: data.notes,
+    streams: { all: data.streams, shown: data.stream ?? 0 },
   };
 }
 
@@ -86,7 +98,8 @@ export function MeshView(): JSX.Element {
 
 function Draw({ event }: { event: number }): JSX.Element {
   const action = useQuery("get_action", { event_id: event }).data;
-  const shaders = useQuery("get_pipeline_state", { event_id: event }).data?.shaders ?? {};
+  const { shaders = {}, view_mask: viewMask = 0 } = useQuery("get_pipeline_state", { event_id: event }).data ?? {};
+  const views = Array.from({ length: 32 }, (_, view) => view).filter((view) => (viewMask >>> view) & 1);
   const inputs = useQuery("get_vertex_inputs", { event_id: event }).data;
   const stages = [["input", "Input"] as const, ["vsout", "Vertex shader output"] as const];
   const later = ["geometry", "tessellation_evaluation"].some((it) => it in shaders)
@@ -94,12 +107,14 @@ function Draw({ event }: { event: number }): JSX.Element {
     : [];
   const stage = text("mesh") ?? (inputs && (inputs.vertex_attributes.length ? "input" : "vsout"));
   const draw = { event_id: event, instance: integer("instance") ?? 0, sub_draw: integer("sub_draw") ?? 0 };
-  const loading = useWork(stage ? keyOf("get_mesh", [draw, stage, position.value], {}) : null, (signal) =>
+  const choices = { view: integer("multiview"), stream: stage === "gsout" ? integer("stream") : undefined };
+  const loading = useWork(stage ? keyOf("get_mesh", [draw, choices, stage, position.value], {}) : null, (signal) =>
     stage === "input"
       ? loadInput(draw, position.value, signal)
-      : loadOutput(draw, stage === "gsout" ? stage : "vsout", signal),
+      : loadOutput({ ...draw, ...choices }, stage === "gsout" ? stage : "vsout", signal),
   );
   const [row, attributes, parts] = [integer("vertex"), loading.data?.attributes, action?.sub_draws ?? []];
+  const streams = loading.data?.streams;
   const instances = parts[draw.sub_draw]?.num_instances ?? action?.num_instances ?? 1;
   const select = (vertex: number): void => go({ vertex }, true);
   return (
@@ -120,6 +135,22 @@ function Draw({ event }: { event: number }): JSX.Element {
         )}
         {instances > 1 && (
           <Whole label="Instance" value={draw.instance} max={instances - 1} onChange={(instance) => go({ instance })} />
+        )}
+        {views.length > 1 && stage !== "input" && (
+          <Choice
+            label="View"
+            value={`${choices.view ?? views[0]}`}
+            options={views.map((it) => [`${it}`, `View ${it}`])}
+            onChange={(multiview) => go({ multiview })}
+          />
+        )}
+        {streams && streams.all.length > 1 && (
+          <Choice
+            label="Stream"
+            value={`${streams.shown}`}
+            options={streams.all.map((it) => [`${it}`, `Stream ${it}`])}
+            onChange={(stream) => go({ stream })}
+          />
         )}
         <span class="grows" />
         {stage !== "gsout" && (

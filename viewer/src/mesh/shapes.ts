@@ -4,14 +4,15 @@ import { numbersOf } from "../core/arrays";
 import type { Result } from "../core/queries";
 import type { Shape } from "./MeshCanvas";
 
-const RESTART = 0xffffffff;
+/** An index outside its buffer. The one above it restarts a strip. */
+export const MISSING = 0xfffffffe;
 
 function linesOf(topology: string, order: ArrayLike<number>): Uint32Array {
   const step = { LINE_LIST: 2, LINE_STRIP: 1 }[topology];
   const pairs = [];
   for (let at = 0; step && at + 1 < order.length; at += step) {
-    const [from = RESTART, to = RESTART] = [order[at], order[at + 1]];
-    if (from !== RESTART && to !== RESTART) pairs.push(from, to);
+    const [from = MISSING, to = MISSING] = [order[at], order[at + 1]];
+    if (from < MISSING && to < MISSING) pairs.push(from, to);
   }
   return Uint32Array.from(pairs);
 }
@@ -63,7 +64,7 @@ export function outputShape(data: Result<"get_post_vs_data">, width: number, hei
   return {
     positions,
     triangles: Uint32Array.from(numbersOf(data.triangles)),
-    lines: linesOf(data.stage === "gsout" ? "" : data.topology, order),
+    lines: Uint32Array.from(numbersOf(data.lines)),
     outline: Float32Array.from(edges.flatMap(corner)),
     towardsEye: isPerspective ? [0.25, 0.2, 1] : [0, 0, 1],
   };

@@ -19,14 +19,15 @@ const PAGE_BYTES = 1 << 20;
 /** `count` columns of an array of numbers, from `first` on. */
 export function numberColumns(
   name: string,
-  array: NumberArray,
+  array: NumberArray | (number | string)[][],
   rowAt = (row: number) => row,
   first = 0,
-  count = array.shape[1] ?? 1,
+  count = Array.isArray(array) ? 1 : (array.shape[1] ?? 1),
 ): Column[] {
   return Array.from({ length: count }, (_, at) => {
     const title = count > 1 ? `${name}.${"xyzw".charAt(at) || at}` : name;
-    const cell = (row: number): string => exact(rowOf(array, rowAt(row))[first + at] ?? "");
+    const cell = (row: number): string =>
+      exact((Array.isArray(array) ? array[rowAt(row)] : rowOf(array, rowAt(row)))?.[first + at] ?? "");
     return { title, width: Math.max(128, Math.min(180, title.length * 7 + 12)), isNumeric: true, cell };
   });
 }

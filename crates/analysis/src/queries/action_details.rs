@@ -17,6 +17,8 @@ pub struct GetAction {
     pub event_id: Option<EventId>,
     /// Whether to read an indirect command's arguments from the GPU. By default they are read if a replay can start.
     pub read_indirect: Option<bool>,
+    /// The draw of an indirect draw or a multi-draw whose counts and offsets are given, from 0; by default the first.
+    pub sub_draw: Option<u32>,
 }
 
 /// One action's arguments, its outputs and its place in the tree.
@@ -25,7 +27,7 @@ pub struct ActionDetails {
     pub event_id: EventId,
     pub name: String,
     pub flags: Vec<ActionFlag>,
-    /// Indices or vertices. This and the next five are of the first sub-draw, and null if there is none.
+    /// Indices or vertices. This and the next five are of the chosen sub-draw, and null if there is none.
     pub num_indices: Option<u32>,
     pub num_instances: Option<u32>,
     pub index_offset: Option<u32>,
@@ -88,7 +90,10 @@ impl Query for GetAction {
             _ => (read()?, None),
         };
         let node = ActionNode::new(model, action);
-        let first = draws.first().copied();
+        if let Some(sub_draw) = self.sub_draw.filter(|_| note.is_none()) {
+            QueryError::check_index("sub_draw", sub_draw, draws.len().max(group_counts.len()) as u64)?;
+        }
+        let chosen = draws.get(self.sub_draw.unwrap_or(0) as usize).copied();
         let index = model.actions_until(&action.event).len() - 1;
         let neighbour = |index: Option<usize>| model.actions().get(index?).map(|action| action.event.id);
         let mut labels: Vec<_> = model.ancestors(action).map(Action::name).collect();
@@ -97,12 +102,12 @@ impl Query for GetAction {
             event_id: node.event_id,
             name: node.name,
             flags: node.flags,
-            num_indices: first.map(|draw| draw.num_indices),
-            num_instances: first.map(|draw| draw.num_instances),
-            index_offset: first.map(|draw| draw.index_offset),
-            base_vertex: first.map(|draw| draw.base_vertex),
-            vertex_offset: first.map(|draw| draw.vertex_offset),
-            instance_offset: first.map(|draw| draw.instance_offset),
+            num_indices: chosen.map(|draw| draw.num_indices),
+            num_instances: chosen.map(|draw| draw.num_instances),
+            index_offset: chosen.map(|draw| draw.index_offset),
+            base_vertex: chosen.map(|draw| draw.base_vertex),
+            vertex_offset: chosen.map(|draw| draw.vertex_offset),
+            instance_offset: chosen.map(|draw| draw.instance_offset),
             sub_draws: if matches!(action.work, Work::Draw(_)) {
                 Vec::new()
             } else {

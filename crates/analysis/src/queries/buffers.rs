@@ -3,11 +3,16 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::ids::{BufferId, EventId};
-use vkreel_pixels::AttributeDecoder;
+use vkreel_pixels::{AttributeDecoder, Texels};
+use vkreel_schema::format_info;
+use vulkanalia::vk;
 
 use super::texels::{is_wide, texel_array};
-use crate::values::{Array, ResourceRef, parse_format};
+use crate::values::{Array, Named, ResourceRef, parse_format};
 use crate::{Blob, GpuUse, Inspector, Query, QueryError, Result};
+
+/// A block of 16 bytes can hold 576.
+const MAX_DECODED_NUMBERS: usize = 1 << 28;
 
 /// The bytes of a buffer after an event and, on request, the same as a table of numbers.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -21,7 +26,8 @@ pub struct GetBufferData {
     pub length: Option<u64>,
     /// By default the selected event, or else the last.
     pub event_id: Option<EventId>,
-    /// Also decode the bytes as rows of this Vulkan format, such as `R32G32B32_SFLOAT`.
+    /// Also decode the bytes as rows of this Vulkan format, such as `R32G32B32_SFLOAT`. Of one with depth and stencil,
+    /// they are the depth, as a copy to a buffer gives it.
     pub format: Option<String>,
     /// The bytes from one row to the next; by default the size of the format.
     pub stride: Option<u32>,
@@ -36,7 +42,7 @@ pub struct BufferData {
     pub offset: u64,
     pub bytes_read: usize,
     pub data: Blob,
-    /// A row for each value of `format`.
+    /// A row for each value of `format`, with the channels that it stores. A block of texels has rows and columns of them.
     pub values: Option<Array>,
 }
 
@@ -55,23 +61,13 @@ impl Query for GetBufferData {
             objects.buffer(resource_id).map_or(0, |it| it.size.max(1)),
         )?;
         let format = self.format.as_deref().map(parse_format).transpose()?;
-        let decoder = format.map(AttributeDecoder::new).transpose()?;
+        // No bytes are read for a format that cannot be decoded.
+        format.map(|format| decode(&[], format, None)).transpose()?;
         if self.stride == Some(0) {
             return Err(QueryError::bad_argument("stride", 0, "it must be 1 or more"));
         }
         let data = frame.read_buffer_as_far_as_it_goes(event, resource_id, offset, self.length.unwrap_or(u64::MAX))?;
-        let values = format.zip(decoder).map(|(format, decoder)| {
-            let rows = data
-                .windows(decoder.size())
-                .step_by(self.stride.map_or(decoder.size(), |stride| stride as usize));
-            let shape = [rows.len(), decoder.component_count()];
-            texel_array(
-                decoder.kind(),
-                is_wide(format),
-                &shape,
-                rows.filter_map(|row| decoder.decode(row, 0)),
-            )
-        });
+        let values = format.map(|format| decode(&data, format, self.stride)).transpose()?;
         let name = objects.name(resource_id);
         Ok(BufferData {
             event_id: event.id,
@@ -83,4 +79,38 @@ impl Query for GetBufferData {
             values,
         })
     }
+}
+
+fn decode(data: &[u8], format: vk::Format, stride: Option<u32>) -> Result<Array> {
+    let rows = |size: usize| {
+        data.windows(size)
+            .step_by(stride.map_or(size, |stride| stride as usize))
+    };
+    let info = format_info(format);
+    if info.is_some_and(|info| info.plane(vk::ImageAspectFlags::PLANE_0).is_some()) {
+        let valid = "a buffer holds one plane at a time, so give that plane's format, such as R8_UNORM";
+        return Err(QueryError::bad_argument("format", Named(format), valid));
+    }
+    let Some(info) = info.filter(|info| info.block_extent != [1; 3]) else {
+        let decoder = AttributeDecoder::new(format)?;
+        let shape = [rows(decoder.size()).len(), decoder.component_count()];
+        let values = rows(decoder.size()).filter_map(|row| Some(decoder.stored_channels(decoder.decode(row, 0)?)));
+        return Ok(texel_array(decoder.kind(), is_wide(format), &shape, values));
+    };
+    let [width, height, _] = info.block_extent;
+    let size = info.block_size as usize;
+    let zeros = vec![0; size];
+    let blank = Texels::of_colour(&zeros, format, width, height)?;
+    let channels = blank.channels().into_iter().filter(|is_stored| *is_stored).count();
+    let shape = [rows(size).len(), height as usize, width as usize, channels];
+    if shape.iter().product::<usize>() > MAX_DECODED_NUMBERS {
+        let valid = format!(
+            "as {} it decodes to more than {MAX_DECODED_NUMBERS} numbers",
+            Named(format)
+        );
+        return Err(QueryError::bad_argument("length", data.len(), valid));
+    }
+    let blocks = rows(size).filter_map(|block| Texels::of_colour(block, format, width, height).ok());
+    let texels = blocks.flat_map(|block| Vec::from_iter(block.iter()));
+    Ok(texel_array(blank.kind(), false, &shape, texels))
 }

@@ -13,13 +13,15 @@ use super::{PipelineState, ShaderBindings};
 use crate::lookups::direct_draw;
 use crate::model::{Action, EventState, RenderTarget};
 use crate::values::Named;
-use crate::{GpuUse, Inspector, Query, Result};
+use crate::{GpuUse, Inspector, Query, QueryError, Result};
 
 /// A summary of a draw: its counts, its main state, its textures and its targets.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetDrawCallState {
     /// An action; by default the selected event, or else the last draw or dispatch.
     pub event_id: Option<EventId>,
+    /// The draw of an indirect draw or a multi-draw whose counts are given, from 0.
+    pub sub_draw: Option<u32>,
 }
 
 /// The counts, main state, textures and targets of one action.
@@ -27,7 +29,7 @@ pub struct GetDrawCallState {
 pub struct DrawCallState {
     pub event_id: EventId,
     pub action_name: String,
-    /// Null unless it is one draw whose arguments are in the call; `get_action` reads the others.
+    /// Null unless it is one draw whose arguments are in the call, or `sub_draw` is given.
     pub vertex_count: Option<u32>,
     pub instance_count: Option<u32>,
     pub topology: Named<vk::PrimitiveTopology>,
@@ -107,12 +109,20 @@ pub struct ShaderSummary {
 
 impl Query for GetDrawCallState {
     const NAME: &'static str = "get_draw_call_state";
-    const GPU: GpuUse = GpuUse::Never;
+    const GPU: GpuUse = GpuUse::Sometimes;
     type Output = DrawCallState;
 
     fn run(&self, frame: &Inspector) -> Result<DrawCallState> {
         let state = frame.state(self.event_id)?;
-        DrawCallState::at(state.model().action(state.event.id)?, &state)
+        let action = state.model().action(state.event.id)?;
+        let mut summary = DrawCallState::at(action, &state)?;
+        if let Some(sub_draw) = self.sub_draw {
+            let draws = frame.draw_arguments(action)?;
+            let count = draws.len().max(frame.group_counts(action)?.len());
+            let draw = draws.get(QueryError::check_index("sub_draw", sub_draw, count as u64)? as usize);
+            (summary.vertex_count, summary.instance_count) = draw.map(|it| (it.num_indices, it.num_instances)).unzip();
+        }
+        Ok(summary)
     }
 }
 

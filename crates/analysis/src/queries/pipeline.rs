@@ -247,12 +247,19 @@ impl VertexInputs {
                 .vertex_bindings
                 .iter()
                 .find(|binding| binding.binding == attribute.binding);
-            let input = inputs.iter().find(|input| input.location == Some(attribute.location));
+            // A matrix or an array takes several locations.
+            let name = inputs
+                .iter()
+                .find_map(|input| match attribute.location.checked_sub(input.location?)? {
+                    0 => Some(input.name.clone()),
+                    index => (u64::from(index) < input.data_type.location_count())
+                        .then(|| format!("{}[{index}]", input.name)),
+                });
             let divisor = binding
                 .filter(|binding| binding.per_instance)
                 .map(|binding| binding.divisor);
             VertexInput {
-                name: input.map_or_else(|| format!("location{}", attribute.location), |input| input.name.clone()),
+                name: name.unwrap_or_else(|| format!("location{}", attribute.location)),
                 location: attribute.location,
                 vertex_buffer: attribute.binding,
                 byte_offset: attribute.offset,

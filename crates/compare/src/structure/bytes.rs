@@ -122,7 +122,8 @@ pub(super) fn attributes(
                 let end = Some(start + attribute_size(attribute.format) as usize).filter(|end| offset < *end)?;
                 let decoder = AttributeDecoder::new(attribute.format).ok()?;
                 let value = |bytes: &[u8]| {
-                    let components = decoder.decode(bytes, start).map(|texel| texel.to_f64().map(Real));
+                    let components = decoder.decode(bytes, start);
+                    let components = components.map(|texel| decoder.stored_channels(texel).to_f64().map(Real));
                     shortened(json!(
                         components.as_ref().map(|all| &all[..decoder.component_count().min(4)])
                     ))

@@ -12,6 +12,7 @@ mod attachments;
 mod basics;
 mod carried;
 mod command_buffers;
+mod configured;
 mod contents;
 mod debugged;
 mod descriptors;
@@ -19,6 +20,7 @@ mod devices;
 mod draws;
 mod explained;
 mod extensions;
+mod fragments;
 mod host_images;
 mod ignored;
 mod inspected;
@@ -37,6 +39,7 @@ mod sparse;
 mod support;
 mod synchronization;
 mod transfers;
+mod vertices;
 mod windows;
 
 use std::process::ExitCode;
@@ -61,6 +64,8 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("compute", basics::compute),
     ("compute-queue", devices::compute_queue),
     ("conditional-rendering", extensions::conditional_rendering),
+    ("configured-shaders", configured::configured_shaders),
+    ("counted-condition", fragments::counted_condition),
     ("counter-in-flight", results::counter_in_flight),
     ("dead-descriptors", descriptors::dead_descriptors),
     ("debugged-shaders", debugged::debugged_shaders),
@@ -81,8 +86,11 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("fork-and-draw", processes::fork_and_draw),
     ("fork-and-exit", processes::fork_and_exit),
     ("frames-in-flight", mapped::frames_in_flight),
+    ("geometry-streams", vertices::geometry_streams),
+    ("gpu-dependent", configured::gpu_dependent),
     ("growing-samples", carried::growing_samples),
     ("handle-churn", lifetimes::handle_churn),
+    ("hidden-samples", fragments::hidden_samples),
     ("host-image-copy", host_images::host_image_copy),
     ("host-image-read", host_images::host_image_read),
     ("host-pointer", mapped::host_pointer),
@@ -105,11 +113,13 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("late-acquires", spanning::late_acquires),
     ("late-host-write", mapped::late_host_write),
     ("load", load::load),
+    ("look-ups", fragments::look_ups),
     ("mapped-image", mapped::mapped_image),
     ("mapped-in-flight", results::mapped_in_flight),
     ("mesh-shader", extensions::mesh_shader),
     ("multisampled-depth", contents::multisampled_depth),
     ("multiview", extensions::multiview),
+    ("no-attachments", fragments::no_attachments),
     ("no-frames", devices::no_frames),
     ("noise", basics::noise),
     ("overrun", on_demand::overrun),
@@ -129,16 +139,18 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("relayed-timestamp", transfers::relayed_timestamp),
     ("rerecorded-buffer", command_buffers::rerecorded_buffer),
     ("reset-counter", results::reset_counter),
+    ("resolved-input", fragments::resolved_input),
     ("result-beside-writes", results::result_beside_writes),
     ("reused-image-memory", results::reused_image_memory),
     ("rewritten-word", mapped::rewritten_word),
     ("secondaries", command_buffers::secondaries),
-    ("shader-cache", assumptions::shader_cache),
     ("secrets", secrets::secrets),
+    ("shader-cache", assumptions::shader_cache),
     ("shader-objects", extensions::shader_objects),
     ("shared-memory", sharing::shared_memory),
     ("shared-page", mapped::shared_page),
     ("shared-semaphore", sharing::shared_semaphore),
+    ("short-buffers", vertices::short_buffers),
     ("short-lived-device", devices::short_lived_device),
     ("short-mappings", mapped::short_mappings),
     ("signal-after-frame", carried::signal_after_frame),
@@ -147,8 +159,10 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("spinning-host", results::spinning_host),
     ("split-barriers", spanning::split_barriers),
     ("stacked-quads", explained::stacked_quads),
+    ("staged-vertices", vertices::staged_vertices),
     ("start-child", processes::start_child),
     ("stencil-only", contents::stencil_only),
+    ("sub-draws", fragments::sub_draws),
     ("subpasses", draws::subpasses),
     ("suspended-rendering", command_buffers::suspended_rendering),
     ("swapchain", windows::swapchain),
@@ -157,13 +171,16 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("template-strides", descriptors::template_strides),
     ("texel-formats", inspected::texel_formats),
     ("timestamp-among-results", results::timestamp_among_results),
+    ("transform-feedback", fragments::transform_feedback),
     ("twin-samplers", lifetimes::twin_samplers),
     ("two-devices", devices::two_devices),
     ("unmap-race", mapped::unmap_race),
+    ("unnumbered-primitives", fragments::unnumbered_primitives),
     ("unstored-subpass", attachments::unstored_subpass),
     ("unused-slot", attachments::unused_slot),
     ("vanishing-draws", explained::vanishing_draws),
     ("wait-before-submit", synchronization::wait_before_submit),
+    ("wide-vertices", vertices::wide_vertices),
 ];
 
 /// Runs the program that the first argument names, with the rest as its options.

@@ -4,8 +4,11 @@ mod attachments;
 mod debugging;
 mod experiments;
 mod faults;
+mod fragments;
 mod history;
 mod metrics;
+mod shader_edits;
+mod vertices;
 
 use super::*;
 

@@ -23,6 +23,8 @@ pub struct ExportMesh {
     pub path: Option<PathBuf>,
     /// The type of file; by default the path's extension.
     pub fmt: Option<MeshFileType>,
+    /// The view of a multiview pass in which the vertex shader gives the positions; by default its first.
+    pub view: Option<u32>,
 }
 
 impl Query for ExportMesh {
@@ -37,7 +39,7 @@ impl Query for ExportMesh {
         let file = self.path.as_deref().map(claim).transpose()?;
         let (mut mesh, mut geometry) = self.mesh.read(frame)?;
         if mesh.positions.is_none() && mesh.vertex_count > 0 && self.mesh.index_buffer.is_none() {
-            match self.mesh.projected_positions(frame, &mesh) {
+            match self.mesh.projected_positions(frame, &mesh, self.view) {
                 Ok(positions) => {
                     mesh.positions = Some(Array::new(&[positions.len(), 3], positions.as_flattened()));
                     (mesh.is_projected, geometry.positions) = (true, positions);
@@ -70,11 +72,12 @@ impl Query for ExportMesh {
 
 impl GetMesh {
     /// For each of the mesh's rows, what the vertex shader gives, in normalised device coordinates.
-    fn projected_positions(&self, frame: &Inspector, mesh: &Mesh) -> Result<Vec<[f32; 3]>> {
+    fn projected_positions(&self, frame: &Inspector, mesh: &Mesh, view: Option<u32>) -> Result<Vec<[f32; 3]>> {
         let shaded = GetPostVsData {
             event_id: self.event_id,
             instance: self.instance,
             sub_draw: self.sub_draw,
+            view,
             ..Default::default()
         }
         .run(frame)?;

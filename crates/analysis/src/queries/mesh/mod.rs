@@ -1,10 +1,13 @@
 //! The vertices and indices that a draw reads.
 
+mod columns;
 mod export;
 mod files;
 mod primitives;
 mod read;
 
+pub use self::columns::{AttributeRole, MeshAttribute};
 pub use self::export::ExportMesh;
 pub use self::files::MeshFileType;
-pub use self::read::{AttributeRole, GetMesh, Mesh, MeshAttribute};
+pub(crate) use self::primitives::{RESTART, primitives};
+pub use self::read::{GetMesh, Mesh};

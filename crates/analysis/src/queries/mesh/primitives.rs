@@ -3,11 +3,13 @@
 use vulkanalia::vk::PrimitiveTopology as Topology;
 
 /// The index that ends a strip or a fan.
-pub(super) const RESTART: u32 = u32::MAX;
+pub(crate) const RESTART: u32 = u32::MAX;
+/// Stands for an index that lies outside its buffer. The primitives that have it are left out.
+pub(super) const MISSING: u32 = u32::MAX - 1;
 
 /// The number of corners of a primitive, and the corners of each in turn. Adjacent vertices are left out, and a patch
 /// is a triangle or a line if it has that many points, and else its points.
-pub(super) fn primitives(topology: Topology, patch_size: u32, indices: &[u32]) -> (usize, Vec<u32>) {
+pub(crate) fn primitives(topology: Topology, patch_size: u32, indices: &[u32]) -> (usize, Vec<u32>) {
     // The vertices that a primitive spans, the step to the next primitive, and which of them are its corners.
     let (span, step, picks): (usize, usize, &[usize]) = match (topology, patch_size) {
         (Topology::LINE_LIST, _) | (Topology::PATCH_LIST, 2) => (2, 2, &[0, 1]),
@@ -29,6 +31,9 @@ pub(super) fn primitives(topology: Topology, patch_size: u32, indices: &[u32]) -
                     corners.extend([picks[0], picks[2], picks[1]].map(|pick| window[pick]));
                 }
                 _ => corners.extend(picks.iter().map(|pick| window[*pick])),
+            }
+            if corners[corners.len() - picks.len()..].contains(&MISSING) {
+                corners.truncate(corners.len() - picks.len());
             }
         }
     }

@@ -5,14 +5,13 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::ids::EventId;
-use vkreel_pixels::{AttributeDecoder, Texel, TexelKind};
 use vulkanalia::vk;
 
+use super::columns::{AttributeRole, Column, MeshAttribute, guess_roles, rows};
 use super::files::Geometry;
-use super::primitives::{RESTART, primitives};
-use crate::model::{Action, ActionFlag, DrawArguments, Event, IndexBuffer, VertexBuffer};
-use crate::queries::texels::{is_wide, texel_array};
-use crate::queries::{VertexInput, VertexInputs};
+use super::primitives::{MISSING, RESTART, primitives};
+use crate::model::{Action, ActionFlag, DrawArguments, Event, IndexBuffer};
+use crate::queries::VertexInputs;
 use crate::values::{Array, Named, ResourceRef, little_endian};
 use crate::{GpuUse, Inspector, Query, QueryError, Result};
 
@@ -48,8 +47,10 @@ pub struct Mesh {
     pub triangle_count: usize,
     /// The number of each row's vertex in the vertex buffers.
     pub vertex_ids: Array,
-    /// Rows, in the draw's order. 4294967295 restarts a strip.
+    /// Rows, in the draw's order. 4294967295 restarts a strip, and 4294967294 is an index outside its buffer.
     pub indices: Array,
+    /// How many lie past the end of the index buffer, or have none. Their primitives are left out.
+    pub missing_indices: usize,
     /// Three rows for each triangle, with strips and fans unrolled. Empty for points and lines.
     pub triangles: Array,
     /// Null if the vertex shader makes them itself.
@@ -60,28 +61,8 @@ pub struct Mesh {
     pub uvs: Option<Array>,
     pub attributes: Vec<MeshAttribute>,
     pub output_path: Option<PathBuf>,
-}
-
-/// What a vertex attribute is guessed to be, from its name and its values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum AttributeRole {
-    Position,
-    Normal,
-    Uv,
-}
-
-/// One vertex attribute, with a row of values for each distinct vertex.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct MeshAttribute {
-    pub name: String,
-    pub location: u32,
-    pub format: Named<vk::Format>,
-    pub per_instance: bool,
-    /// What it was taken for.
-    pub role: Option<AttributeRole>,
-    /// Zeros where a vertex lies outside its buffer.
-    pub values: Array,
+    /// What the draw reads outside its buffers.
+    pub notes: Vec<String>,
 }
 
 impl Query for GetMesh {
@@ -119,23 +100,28 @@ impl GetMesh {
             )));
         }
 
-        let drawn = match inputs
-            .index_buffer
-            .as_ref()
-            .filter(|_| action.flags.has(ActionFlag::Indexed))
-        {
-            Some(buffer) => read_indices(frame, &action.event, buffer, &draw, fixed.primitive_restart)?,
-            None => (0..draw.num_indices)
-                .map(|index| draw.vertex_offset.wrapping_add(index))
+        let drawn = match (action.flags.has(ActionFlag::Indexed), &inputs.index_buffer) {
+            (true, Some(buffer)) => read_indices(frame, &action.event, buffer, &draw, fixed.primitive_restart)?,
+            (true, None) => Vec::new(),
+            (false, _) => (0..draw.num_indices)
+                .map(|index| Some(draw.vertex_offset.wrapping_add(index)))
                 .collect(),
         };
-        let mut vertex_ids: Vec<_> = drawn.iter().copied().filter(|id| *id != RESTART).collect();
+        let mut vertex_ids: Vec<_> = drawn.iter().flatten().copied().collect();
         vertex_ids.sort_unstable();
         vertex_ids.dedup();
-        let indices: Vec<_> = drawn
-            .iter()
-            .map(|id| vertex_ids.binary_search(id).map_or(RESTART, |row| row as u32))
-            .collect();
+        let row_of = |id: &Option<u32>| id.map_or(RESTART, |id| vertex_ids.partition_point(|it| *it < id) as u32);
+        let mut indices: Vec<_> = drawn.iter().map(row_of).collect();
+        indices.resize(draw.num_indices as usize, MISSING);
+        let missing_indices = indices.len() - drawn.len();
+        let index_note = (missing_indices > 0).then(|| match &inputs.index_buffer {
+            Some(buffer) => format!(
+                "{missing_indices} of the draw's {} indices lie past the end of '{}'.",
+                indices.len(),
+                model.objects().name(buffer.resource_id)
+            ),
+            None => "The draw has no indices, since no index buffer is bound.".to_owned(),
+        });
 
         let mut columns = Vec::new();
         for input in &inputs.vertex_attributes {
@@ -177,6 +163,12 @@ impl GetMesh {
             triangle_count: triangles.len() / 3,
             vertex_ids: Array::new(&[vertex_ids.len()], &vertex_ids),
             indices: Array::new(&[indices.len()], &indices),
+            missing_indices,
+            notes: Vec::from_iter(
+                index_note
+                    .into_iter()
+                    .chain(columns.iter().filter_map(|it| it.note(model.objects()))),
+            ),
             triangles: Array::new(&[triangles.len() / 3, 3], triangles),
             positions: table(geometry.positions.as_flattened(), 3),
             normals: table(geometry.normals.as_flattened(), 3),
@@ -189,136 +181,23 @@ impl GetMesh {
     }
 }
 
-/// The numbers of the vertices in the draw's order, with the base vertex added.
+/// The numbers of the vertices in the draw's order, with the base vertex added, as far as the buffer goes. A restart
+/// has none.
 fn read_indices(
     frame: &Inspector,
     event: &Event,
     buffer: &IndexBuffer,
     draw: &DrawArguments,
     restarts: bool,
-) -> Result<Vec<u32>> {
+) -> Result<Vec<Option<u32>>> {
     let stride = u64::from(buffer.byte_stride);
     let start = u64::from(draw.index_offset) * stride;
     let size = (u64::from(draw.num_indices) * stride).min(buffer.byte_size.saturating_sub(start));
     let offset = buffer.byte_offset.saturating_add(start);
     let bytes = frame.read_buffer_as_far_as_it_goes(event, buffer.resource_id, offset, size)?;
-    let indices =
-        bytes
-            .chunks_exact(stride as usize)
-            .map(|bytes| match restarts && bytes.iter().all(|byte| *byte == u8::MAX) {
-                true => RESTART,
-                false => (little_endian(bytes) as u32).wrapping_add_signed(draw.base_vertex),
-            });
-    Ok(indices.collect())
-}
-
-/// One attribute of every vertex.
-struct Column<'a> {
-    input: &'a VertexInput,
-    decoder: AttributeDecoder,
-    values: Vec<Texel>,
-    role: Option<AttributeRole>,
-}
-
-impl<'a> Column<'a> {
-    /// `ids` are sorted.
-    fn read(
-        frame: &Inspector,
-        event: &Event,
-        input: &'a VertexInput,
-        buffer: Option<&VertexBuffer>,
-        ids: &[u32],
-    ) -> Result<Self> {
-        let decoder = AttributeDecoder::new(*input.format)?;
-        let place = |id: &u32| {
-            u64::from(*id) * buffer.map_or(0, |buffer| u64::from(buffer.byte_stride)) + u64::from(input.byte_offset)
-        };
-        let start = ids.first().map_or(0, place);
-        let end = ids
-            .last()
-            .map_or(0, |last| place(last).saturating_add(decoder.size() as u64));
-        let bytes = match buffer {
-            Some(
-                bound @ &VertexBuffer {
-                    resource_id: Some(id), ..
-                },
-            ) => {
-                let size = end.min(bound.byte_size).saturating_sub(start);
-                frame.read_buffer_as_far_as_it_goes(event, id, bound.byte_offset.saturating_add(start), size)?
-            }
-            _ => Vec::new(),
-        };
-        let value = |id| {
-            decoder
-                .decode(&bytes, (place(id) - start) as usize)
-                .unwrap_or(Texel::Float([0.0; 4]))
-        };
-        Ok(Self {
-            input,
-            values: ids.iter().map(value).collect(),
-            decoder,
-            role: None,
-        })
-    }
-
-    fn into_attribute(self) -> MeshAttribute {
-        let format = self.input.format;
-        let shape = [self.values.len(), self.decoder.component_count()];
-        MeshAttribute {
-            name: self.input.name.clone(),
-            location: self.input.location,
-            format,
-            per_instance: self.input.per_instance,
-            role: self.role,
-            values: texel_array(self.decoder.kind(), is_wide(*format), &shape, self.values.into_iter()),
-        }
-    }
-
-    fn holds_unit_vectors(&self) -> bool {
-        let is_unit = |value: &Texel| (value.to_f64()[..3].iter().map(|it| it * it).sum::<f64>() - 1.0).abs() < 0.05;
-        self.decoder.component_count() >= 3 && self.values.iter().all(is_unit)
-    }
-}
-
-/// Names decide first. Then the first attribute is the position, unit vectors are normals, and a pair is a coordinate.
-fn guess_roles(columns: &mut [Column]) {
-    use AttributeRole::{Normal, Position, Uv};
-    fn is_named(column: &Column, words: &[&str]) -> bool {
-        words.iter().any(|word| column.input.name.to_lowercase().contains(word))
-    }
-    type Fits = fn(&Column) -> bool;
-    let rules: [(_, Fits); 6] = [
-        (Position, |it| is_named(it, &["pos"])),
-        (Normal, |it| {
-            is_named(it, &["norm"]) && it.decoder.component_count() >= 3
-        }),
-        (Uv, |it| is_named(it, &["uv", "tex"]) && !is_named(it, &["vertex"])),
-        (Position, |_| true),
-        (Normal, |it| {
-            it.holds_unit_vectors() && !is_named(it, &["col", "tan"]) && !it.input.format.to_string().contains("UNORM")
-        }),
-        (Uv, |it| {
-            it.decoder.component_count() == 2 && it.decoder.kind() == TexelKind::Float
-        }),
-    ];
-    for (role, fits) in rules {
-        if columns.iter().all(|column| column.role != Some(role)) {
-            let mut free = columns
-                .iter_mut()
-                .filter(|it| it.role.is_none() && !it.input.per_instance && it.decoder.component_count() >= 2);
-            free.find(|column| fits(column))
-                .into_iter()
-                .for_each(|column| column.role = Some(role));
-        }
-    }
-}
-
-fn rows<const WIDTH: usize>(columns: &[Column], role: AttributeRole) -> Vec<[f32; WIDTH]> {
-    let values = columns
-        .iter()
-        .filter(|column| column.role == Some(role))
-        .flat_map(|column| &column.values);
-    values
-        .map(|value| std::array::from_fn(|index| value.to_f32()[index]))
-        .collect()
+    let vertex = |bytes: &[u8]| {
+        let is_restart = restarts && bytes.iter().all(|byte| *byte == u8::MAX);
+        (!is_restart).then(|| (little_endian(bytes) as u32).wrapping_add_signed(draw.base_vertex))
+    };
+    Ok(bytes.chunks_exact(stride as usize).map(vertex).collect())
 }

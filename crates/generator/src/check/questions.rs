@@ -82,7 +82,7 @@ fn questions(random: &Random, scene: &Scene, model: &Model, has_views: bool) -> 
     // Those that only read come last, to show any state that the others left changed.
     let questions = [
         longest_history(&any_draw),
-        random.sometimes(60, || longest_history(&any_event)),
+        random.sometimes(40, || longest_history(&any_event)),
         random.sometimes(12, overdraw),
         random.sometimes(15, explain),
         random.sometimes(10, || {

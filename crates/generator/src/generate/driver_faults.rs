@@ -53,11 +53,13 @@ const DRIVER_FAULTS: &[DriverFault] = driver_faults! {
     clipping_loses_the_view,
     depth_bounds_write_uncovered_pixels,
     depth_of_samples_is_mirrored,
+    depth_resolve_ignores_the_first_layer,
     depth_resolve_ignores_the_level,
     depth_resolve_takes_one_layer,
     distances_lose_the_view,
     draw_count_outlives_its_draw,
     empty_sub_draw_ends_a_multi_draw,
+    input_attachment_has_one_layer,
     multi_draw_goes_by_instance,
     no_colors_end_independent_blending,
     one_sample_ignores_the_mask,
@@ -151,6 +153,12 @@ fn depth_of_samples_is_mirrored(around: &Surroundings<'_>, pass: &mut Pass) {
     }
 }
 
+fn depth_resolve_ignores_the_first_layer(_: &Surroundings<'_>, pass: &mut Pass) {
+    if pass.slots.get(&DEPTH_SLOT).is_some_and(|it| it.resolve_to.is_some()) {
+        pass.first_layer = 0;
+    }
+}
+
 fn depth_resolve_ignores_the_level(around: &Surroundings<'_>, pass: &mut Pass) {
     if let Some(depth) = pass.slots.get_mut(&DEPTH_SLOT) {
         depth
@@ -186,6 +194,13 @@ fn draw_count_outlives_its_draw(around: &Surroundings<'_>, pass: &mut Pass) {
 fn empty_sub_draw_ends_a_multi_draw(_: &Surroundings<'_>, pass: &mut Pass) {
     for draw in pass.draws_mut().filter(|draw| draw.launch == Launch::Multi) {
         draw.sub_draws.sort_by_key(|it| it.rectangles.is_empty());
+    }
+}
+
+fn input_attachment_has_one_layer(_: &Surroundings<'_>, pass: &mut Pass) {
+    let reading = pass.draws_mut().filter(|draw| draw.pipeline.shading == Shading::Input);
+    for sub_draw in reading.flat_map(|draw| &mut draw.sub_draws) {
+        sub_draw.rectangles.iter_mut().for_each(|rectangle| rectangle.layer = 0);
     }
 }
 

@@ -26,9 +26,9 @@ pub fn scene(seed: u64, device: &Device) -> Scene {
         let mut frame = Vec::new();
         // Questions are about the last frame, so that is the long one.
         let passes = if frames_left == 0 {
-            1 + random.below(2)
+            random.pick(&[1, 1, 2])
         } else {
-            random.below(2)
+            random.pick(&[0, 0, 1])
         };
         for passes_left in (0..=passes).rev() {
             for _ in 0..random.below(3) {
@@ -47,6 +47,8 @@ pub fn scene(seed: u64, device: &Device) -> Scene {
         }
         scene.frames.push(frame);
     }
+    let used = Vec::from_iter(scene.commands().flat_map(Command::images));
+    scene.images.retain(|key, _| used.contains(key));
     scene
 }
 

@@ -1,5 +1,6 @@
 //! A scene's images and buffers, and the views, descriptor sets and shaders that its commands use.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use vkreel_scenes::kit::vulkan::{BufferUsage, DescriptorType, ImageUsage, Layout, Result, vk};
@@ -31,6 +32,8 @@ pub struct Resources<'a> {
     pub buffers: [Buffer; BUFFERS],
     pub layout: vk::PipelineLayout,
     set_layout: vk::DescriptorSetLayout,
+    /// The pipeline of each compute shader that has been used.
+    kernels: RefCell<BTreeMap<&'static [u8], vk::Pipeline>>,
 }
 
 impl<'a> Resources<'a> {
@@ -62,6 +65,7 @@ impl<'a> Resources<'a> {
             buffers: [buffer(0, Memory::Host)?, buffer(1, Memory::Device)?],
             layout: gpu.pipeline_layout(&[set_layout])?,
             set_layout,
+            kernels: RefCell::default(),
         };
         for (&key, image) in &scene.images {
             resources.images.insert(key, create_image(gpu, scene, key)?);
@@ -152,22 +156,30 @@ impl<'a> Resources<'a> {
         Ok(stage.name(b"main\0").build())
     }
 
-    /// Binds a compute shader with its descriptors and constants.
-    pub fn bind_kernel(
-        &self,
-        commands: Commands<'_>,
-        spirv: &[u8],
-        bound: &[(usize, Bound)],
-        constants: &[u32],
-    ) -> Result<()> {
-        const COMPUTE: vk::PipelineBindPoint = vk::PipelineBindPoint::COMPUTE;
+    fn kernel(&self, spirv: &'static [u8]) -> Result<vk::Pipeline> {
+        if let Some(&pipeline) = self.kernels.borrow().get(spirv) {
+            return Ok(pipeline);
+        }
         let stage = self.stage(vk::ShaderStageFlags::COMPUTE, spirv)?;
         let info = vk::ComputePipelineCreateInfo::builder()
             .stage(stage)
             .layout(self.layout);
         // SAFETY: the shader fits the layout.
         let (pipelines, _) = unsafe { self.gpu.create_compute_pipelines(Default::default(), &[info], None) }?;
-        let (pipeline, set) = (self.gpu.own(pipelines[0]), self.set(bound)?);
+        self.kernels.borrow_mut().insert(spirv, pipelines[0]);
+        Ok(self.gpu.own(pipelines[0]))
+    }
+
+    /// Binds a compute shader with its descriptors and constants.
+    pub fn bind_kernel(
+        &self,
+        commands: Commands<'_>,
+        spirv: &'static [u8],
+        bound: &[(usize, Bound)],
+        constants: &[u32],
+    ) -> Result<()> {
+        const COMPUTE: vk::PipelineBindPoint = vk::PipelineBindPoint::COMPUTE;
+        let (pipeline, set) = (self.kernel(spirv)?, self.set(bound)?);
         command!(commands => cmd_bind_pipeline(COMPUTE, pipeline));
         command!(commands => cmd_bind_descriptor_sets(COMPUTE, self.layout, 0, &[set], &[]));
         command!(commands => cmd_push_constants(self.layout, vk::ShaderStageFlags::ALL, 0, bytemuck::cast_slice(constants)));

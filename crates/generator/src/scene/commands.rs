@@ -82,6 +82,26 @@ plain_data! {
 }
 
 impl Command {
+    pub fn images(&self) -> Vec<ImageKey> {
+        match self {
+            Self::Pass(pass) => pass
+                .slots
+                .values()
+                .flat_map(|it| [Some(it.image), it.resolve_to])
+                .flatten()
+                .collect(),
+            Self::ClearImage(it) => vec![it.image],
+            Self::CopyImage(it) | Self::Blit(it) | Self::Resolve(it) => vec![it.from.image, it.to.image],
+            Self::BufferToImage(it) | Self::ImageToBuffer(it) => vec![it.part.image],
+            Self::ImageKernel(it) => vec![it.part.image],
+            Self::CopyBuffer(_)
+            | Self::FillBuffer(_)
+            | Self::UpdateBuffer(_)
+            | Self::HostWrite(_)
+            | Self::BufferKernel(_) => Vec::new(),
+        }
+    }
+
     pub fn pass(&self) -> Option<&Pass> {
         match self {
             Self::Pass(pass) => Some(pass),

@@ -110,7 +110,9 @@ fn subgroup_sizes_and_filtering_are_limitations_only_where_a_frame_depends_on_th
         ("filter", "filters images of R32_SFLOAT, which this GPU cannot filter"),
         ("blit", "blits images of R32_SFLOAT, which this GPU cannot filter"),
     ] {
-        let sandbox = moved("--frames 1", &format!("gpu-dependent --uses {uses}"), quirks);
+        let program = format!("gpu-dependent --uses {uses}");
+        Sandbox::new().quirks("").round_trip(&program);
+        let sandbox = moved("--frames 1", &program, quirks);
         sandbox.vkreel("replay test.reel").exits(3).says(cause);
         sandbox.quirks("few-formats").vkreel("replay test.reel").succeeds();
     }

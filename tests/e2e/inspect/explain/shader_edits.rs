@@ -18,6 +18,11 @@ fn edited(frame: &Inspected, mut experiment: Value) -> [[u8; 4]; 3] {
 }
 
 #[test]
+fn the_program_is_valid_and_replays() {
+    Sandbox::new().round_trip("configured-shaders");
+}
+
+#[test]
 fn unchanged_text_gives_the_same_picture_in_every_language() {
     let frame = Inspected::of("configured-shaders --frames 1").unwrap();
     let [first, ..] = frame.work::<3>();

@@ -76,6 +76,19 @@ fn check_stages(frame: &Inspected, view: Option<u32>) {
 }
 
 #[test]
+fn the_programs_are_valid_and_replay() {
+    for program in [
+        "staged-vertices",
+        "staged-vertices --views 6",
+        "wide-vertices",
+        "geometry-streams",
+        "short-buffers",
+    ] {
+        Sandbox::new().round_trip(program);
+    }
+}
+
+#[test]
 fn an_instance_is_followed_through_geometry_and_tessellation() {
     let frame = Inspected::of("staged-vertices --frames 1").unwrap();
     check_stages(&frame, None);

@@ -4,6 +4,7 @@
 #[macro_use]
 extern crate vkreel_test_harness;
 
+mod audit;
 mod capture;
 mod churn;
 mod comparing;

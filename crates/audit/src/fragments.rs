@@ -2,7 +2,8 @@
 
 use vkreel_api::model::{Event, Rectangle};
 use vkreel_api::queries::{FailureReason as Reason, Modification};
-use vkreel_editing::{QueryKind, RunPlan, Setup};
+use vkreel_editing::{QueryKind, Rewrites, RunPlan, Setup};
+use vkreel_shader::Selection;
 
 use crate::auditor::{Auditor, Result};
 use crate::pixels::{Place, rendered_layers};
@@ -132,11 +133,7 @@ impl Auditor<'_> {
             if !setup.fixed.rasterizer.discard {
                 setup = change(setup)?;
                 setup.fixed.multisample.sample_mask &= sample.map_or(u32::MAX, |sample| 1u32.unbounded_shl(sample));
-                setup
-                    .fixed
-                    .scissors
-                    .iter_mut()
-                    .for_each(|scissor| narrow(scissor, pixel));
+                setup = at_pixel(setup, pixel)?;
             }
             Ok((step.count_samples(&setup)?, is_precise))
         })?;
@@ -144,11 +141,30 @@ impl Auditor<'_> {
     }
 }
 
-/// Leaves of a scissor rectangle the pixel, or nothing.
-fn narrow(scissor: &mut Rectangle, pixel: [u32; 2]) {
-    *scissor = if scissor.holds(pixel) {
-        Rectangle::of_pixel(pixel)
-    } else {
-        Rectangle::default()
+/// The draw keeps its own scissors, as far as they reach the pixel.
+fn at_pixel(mut setup: Setup, pixel: [u32; 2]) -> Result<Setup> {
+    let has_samples = setup.fixed.multisample.samples > 1;
+    for scissor in &mut setup.fixed.scissors {
+        *scissor = match scissor.holds(pixel) {
+            _ if has_samples => scissor.around(pixel),
+            true => Rectangle::of_pixel(pixel),
+            false => Rectangle::default(),
+        };
+    }
+    if !has_samples {
+        return Ok(setup);
+    }
+    // Lavapipe 22 moves a scissor by half a pixel where there are several samples, so the shader picks the pixel. Its
+    // tests then come last, which counts the same as early ones do if it discards nothing else.
+    if setup.has_early_tests() {
+        setup = setup.without_shading()?;
+    }
+    let selection = Selection {
+        pixel: Some(pixel),
+        ..Selection::default()
     };
+    let (shader, _) = Rewrites::default().get(&setup.fragment_shader()?, (), |entry| {
+        Ok((entry.only_for(&selection)?, ()))
+    })?;
+    Ok(setup.with_shader(shader))
 }

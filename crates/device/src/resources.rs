@@ -5,6 +5,7 @@ use std::ptr::NonNull;
 use vulkanalia::prelude::v1_0::*;
 use vulkanalia::vk::MemoryPropertyFlags as Memory;
 
+use crate::host_memory::HostBlock;
 use crate::{DeviceError, Gpu};
 
 /// Whoever gives it to the GPU keeps it until that work is done.
@@ -13,12 +14,29 @@ pub struct OwnedBuffer {
     handle: vk::Buffer,
     memory: vk::DeviceMemory,
     size: u64,
+    /// The pages that its memory imports, which must outlive that.
+    pages: Option<HostBlock>,
 }
 
 impl OwnedBuffer {
     /// A buffer in the GPU's own memory.
     pub fn new(gpu: &Gpu, size: u64, usage: vk::BufferUsageFlags) -> Result<Self, DeviceError> {
-        Self::in_memory(gpu, size, usage, Memory::empty(), Memory::DEVICE_LOCAL)
+        Self::in_memory(gpu, size, usage, Memory::empty(), Memory::DEVICE_LOCAL, None)
+    }
+
+    /// A buffer that fills pages of the host's.
+    ///
+    /// # Safety
+    /// The device has `VK_EXT_external_memory_host`, and can import the pages into its host-visible memory.
+    pub unsafe fn on_pages(gpu: &Gpu, pages: HostBlock, usage: vk::BufferUsageFlags) -> Result<Self, DeviceError> {
+        Self::in_memory(
+            gpu,
+            pages.size() as u64,
+            usage,
+            Memory::HOST_VISIBLE,
+            Memory::empty(),
+            Some(pages),
+        )
     }
 
     fn in_memory(
@@ -27,11 +45,17 @@ impl OwnedBuffer {
         usage: vk::BufferUsageFlags,
         required: Memory,
         preferred: Memory,
+        pages: Option<HostBlock>,
     ) -> Result<Self, DeviceError> {
         let transfer = vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
-        let info = vk::BufferCreateInfo::builder()
+        let mut info = vk::BufferCreateInfo::builder()
             .size(size.max(4))
             .usage(usage | transfer);
+        let mut import = pages.as_ref().map(HostBlock::import_info);
+        let mut external = import.map(|it| vk::ExternalMemoryBufferCreateInfo::builder().handle_types(it.handle_type));
+        if let Some(external) = &mut external {
+            info = info.push_next(external);
+        }
         let mut with_address = vk::MemoryAllocateFlagsInfo::builder().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
         // SAFETY: The infos are complete, and dropping the buffer frees whatever has been made so far.
         unsafe {
@@ -41,10 +65,14 @@ impl OwnedBuffer {
                 handle,
                 memory: vk::DeviceMemory::null(),
                 size,
+                pages,
             };
             let mut allocation = allocation(gpu, gpu.get_buffer_memory_requirements(handle), required, preferred)?;
             if usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS) {
                 allocation = allocation.push_next(&mut with_address);
+            }
+            if let Some((import, pages)) = import.as_mut().zip(buffer.pages.as_ref()) {
+                allocation = allocation.allocation_size(pages.size() as u64).push_next(import);
             }
             buffer.memory = gpu.allocate_memory(&allocation, None)?;
             gpu.bind_buffer_memory(handle, buffer.memory, 0)?;
@@ -98,7 +126,7 @@ impl HostBuffer {
     /// Its contents start undefined. Copy usage is added to `usage`.
     pub fn new(gpu: &Gpu, size: u64, usage: vk::BufferUsageFlags) -> Result<Self, DeviceError> {
         let coherent = Memory::HOST_VISIBLE | Memory::HOST_COHERENT;
-        let buffer = OwnedBuffer::in_memory(gpu, size, usage, coherent, Memory::HOST_CACHED)?;
+        let buffer = OwnedBuffer::in_memory(gpu, size, usage, coherent, Memory::HOST_CACHED, None)?;
         // SAFETY: The memory is host-visible and not yet mapped.
         let start = unsafe { gpu.map_memory(buffer.memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty())? };
         Ok(Self {

@@ -41,6 +41,7 @@ pub use editor::Editor;
 pub use experiments::{Change, EventSet, Experiment, Experiments};
 pub use measurements::Measurements;
 pub use plan::RunPlan;
+pub use probes::SavedPixel;
 pub use readings::{Reading, TexelPlace};
 pub use session::{Edit, Recorder, Session};
 pub use setup::{Rewrites, Setup};

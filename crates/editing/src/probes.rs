@@ -1,11 +1,15 @@
 //! What a step can time, count and read.
 
-use vkreel_device::HostBuffer;
+use vkreel_commands::Attachment;
 use vkreel_frame::{QueryError, Result};
 use vulkanalia::prelude::v1_0::*;
 
 use crate::readings::{READING_BYTES, SampleSheet, TexelCopy};
-use crate::{QueryKind, QuerySlot, Reading, RunStep, Setup, TexelPlace};
+use crate::resources::DeviceResources;
+use crate::{QueryKind, QuerySlot, Reading, Recorder, RunStep, Setup, TexelPlace};
+
+/// What [`RunStep::save_pixel`] has copied.
+pub struct SavedPixel(Vec<(Reading, TexelCopy)>);
 
 impl RunStep<'_, '_, '_> {
     fn slot(&mut self, kind: QueryKind, is_in_pass: bool) -> Result<(vk::QueryPool, QuerySlot)> {
@@ -116,55 +120,87 @@ impl RunStep<'_, '_, '_> {
         })
     }
 
-    /// Reads texels of the open pass's attachments and, in one more reading, up to 24 words of the scratch memory, which
-    /// are given by their offsets.
-    pub fn read(&mut self, places: [Option<TexelPlace>; 3], words: &[u64]) -> Result<([Option<Reading>; 3], Reading)> {
-        let mut readings = [None; 3];
+    /// Leaves the pass once for all the texels, and lets `also` record there too.
+    fn copy_out(
+        &mut self,
+        places: &[TexelPlace],
+        also: impl FnOnce(&Recorder, &DeviceResources),
+    ) -> Result<Vec<(Reading, TexelCopy)>> {
         let mut copies = Vec::new();
-        for (index, place) in places.into_iter().enumerate() {
-            if let Some(copy) = place.map(|place| self.copy_of(place)).transpose()? {
-                readings[index] = Some(self.next_reading(copy.image.format, copy.place.aspect)?);
-                copies.push(copy);
-            }
+        for place in places {
+            let copy = self.copy_of(*place)?;
+            copies.push((self.next_reading(copy.image.format, place.aspect)?, copy));
         }
-        let of_words = self.next_reading(vk::Format::R32_UINT, vk::ImageAspectFlags::COLOR)?;
-        let plan = self.run.plan;
+        let reading_count = self.run.plan.readings;
         self.outside_pass(|out, resources| {
-            let buffer = resources.readings.as_ref().map(HostBuffer::handle).unwrap_or_default();
-            for (reading, copy) in readings.iter_mut().flatten().zip(&copies) {
+            for (reading, copy) in &mut copies {
                 let sheets = &mut resources.sheets;
                 if copy.image.samples > 1 {
                     reading.sheet = sheets.iter().position(|sheet| sheet.suits(&copy.image, &copy.place));
                     if reading.sheet.is_none() {
                         reading.sheet = Some(sheets.len());
-                        sheets.push(SampleSheet::new(out, &copy.image, &copy.place, plan.readings)?);
+                        sheets.push(SampleSheet::new(out, &copy.image, &copy.place, reading_count)?);
                     }
                 }
                 copy.record(out, resources.store_of(reading), reading.index, false);
             }
-            let places = (u64::from(of_words.index) * READING_BYTES..)
-                .step_by(4)
-                .take(READING_BYTES as usize / 4);
-            let region = |(from, to)| vk::BufferCopy::builder().src_offset(from).dst_offset(to).size(4);
-            let regions = Vec::from_iter(words.iter().copied().zip(places).map(region));
-            if let Some(scratch) = resources.scratch_for(plan).filter(|_| !words.is_empty()) {
+            also(out, resources);
+            Ok(())
+        })?;
+        Ok(copies)
+    }
+
+    /// Reads texels of the open pass's attachments and, in one more reading, up to 24 words of the scratch memory, which
+    /// are given by their offsets.
+    pub fn read(&mut self, places: [Option<TexelPlace>; 3], words: &[u64]) -> Result<([Option<Reading>; 3], Reading)> {
+        let of_words = self.next_reading(vk::Format::R32_UINT, vk::ImageAspectFlags::COLOR)?;
+        let targets = (u64::from(of_words.index) * READING_BYTES..)
+            .step_by(4)
+            .take(READING_BYTES as usize / 4);
+        let region = |(from, to)| vk::BufferCopy::builder().src_offset(from).dst_offset(to).size(4);
+        let regions = Vec::from_iter(words.iter().copied().zip(targets).map(region));
+        let plan = self.run.plan;
+        let copies = self.copy_out(&Vec::from_iter(places.into_iter().flatten()), |out, resources| {
+            if let Some((scratch, readings)) = resources
+                .scratch_for(plan)
+                .zip(resources.readings.as_ref())
+                .filter(|_| !words.is_empty())
+            {
                 // SAFETY: No pass is open, and both buffers have these bytes.
                 unsafe {
                     out.gpu()
-                        .cmd_copy_buffer(out.handle(), scratch.handle(), buffer, &regions)
+                        .cmd_copy_buffer(out.handle(), scratch.handle(), readings.handle(), &regions)
                 };
             }
-            Ok(())
         })?;
-        Ok((readings, of_words))
+        let mut readings = copies.into_iter().map(|(reading, _)| reading);
+        Ok((places.map(|place| place.and_then(|_| readings.next())), of_words))
     }
 
-    /// Gives texels of the open pass's attachments, in all their samples, the values that were read from them.
-    pub fn put_back(&mut self, places: [Option<TexelPlace>; 3], readings: [Option<Reading>; 3]) -> Result<()> {
-        let copies = places.into_iter().flatten().map(|place| self.copy_of(place));
-        let copies = copies.collect::<Result<Vec<_>>>()?;
+    /// Saves a pixel in one of the layers that the open pass renders, with all its samples. It takes a reading for each
+    /// colour attachment, for depth and for stencil.
+    pub fn save_pixel(&mut self, pixel: [u32; 2], layer: u32) -> Result<SavedPixel> {
+        let attached = self
+            .model()
+            .subpass_at(&self.event)
+            .into_iter()
+            .flat_map(|it| it.attachments.targets());
+        let place = |it: &Attachment| TexelPlace {
+            image: it.image,
+            aspect: it.aspect,
+            mip: it.mip,
+            layer: it.layers.start + layer,
+            pixel,
+            sample: 0,
+        };
+        let places = Vec::from_iter(attached.filter(|it| (layer as usize) < it.layers.len()).map(place));
+        self.copy_out(&places, |_, _| {}).map(SavedPixel)
+    }
+
+    /// Gives a pixel the values that were saved at this step.
+    pub fn put_back(&mut self, saved: &SavedPixel) -> Result<()> {
         self.outside_pass(|out, resources| {
-            for (reading, copy) in readings.iter().flatten().zip(&copies) {
+            for (reading, copy) in &saved.0 {
                 copy.record(out, resources.store_of(reading), reading.index, true);
             }
             Ok(())

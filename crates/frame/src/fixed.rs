@@ -83,6 +83,19 @@ impl Rectangle {
         }
     }
 
+    /// The part of it that holds a pixel and its eight neighbours.
+    pub fn around(&self, pixel: [u32; 2]) -> Self {
+        let span = |at: u32, start: i32, length: u32| {
+            let first = at.saturating_sub(1).max(start.max(0).cast_unsigned());
+            let end = at.saturating_add(2).min(length.saturating_add_signed(start));
+            (first.cast_signed(), end.saturating_sub(first))
+        };
+        match (span(pixel[0], self.x, self.width), span(pixel[1], self.y, self.height)) {
+            ((x, width @ 1..), (y, height @ 1..)) => Self { x, y, width, height },
+            _ => Self::default(),
+        }
+    }
+
     /// Whether a pixel lies in it.
     pub fn holds(&self, [x, y]: [u32; 2]) -> bool {
         let within =

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use vkreel_codec::ids::{CommandBufferId, DescriptorSetId, DeviceId, Id, MemoryId, ObjectId, QueueId};
 use vkreel_codec::{Arena, Call, ListItem};
 use vkreel_device::contents::Source;
+use vkreel_device::host_memory::HostBlock;
 use vkreel_device::{Gpu, OwnedBuffer, Queue, Vulkan};
 use vkreel_format::Record;
 use vkreel_schema::Dispatch;
@@ -14,6 +15,10 @@ use vulkanalia::prelude::v1_0::*;
 use crate::queues::Action;
 use crate::recording::pool_family;
 use crate::{OpenCommandBuffer, Options, OwnedObject, ProbeFeatures, ReplayError, Replayer, Result, required};
+
+/// Far from where a system puts programs, libraries and heaps. Several sessions may be open at once.
+const FIRST_SCRATCH_PLACE: u64 = 0x2000_0000_0000;
+const SCRATCH_PLACES: u64 = 16;
 
 /// One of the program's devices as this GPU has it. It is dropped before its replayer.
 pub struct SessionDevice {
@@ -136,8 +141,17 @@ impl Replayer {
 
     /// A new storage buffer, and its device address.
     pub fn scratch_buffer(&self, device: DeviceId, size: u64) -> Result<(OwnedBuffer, u64)> {
-        let usage = vk::BufferUsageFlags::STORAGE_BUFFER;
-        self.device_of(device)?.addressed_buffer(size, usage)
+        let (device, usage) = (self.device_of(device)?, vk::BufferUsageFlags::STORAGE_BUFFER);
+        // Shaders hold the address. Where it is the same in each process, the driver's cache spares most compiling.
+        let places = (0..SCRATCH_PLACES).filter(|_| device.probe_features.imports_pages);
+        let mut pages = places.filter_map(|place| HostBlock::at(FIRST_SCRATCH_PLACE + (place << 32), size).ok());
+        let Some(pages) = pages.next() else {
+            return device.addressed_buffer(size, usage);
+        };
+        // SAFETY: The device imports pages, and all the memory of a software driver is the host's.
+        let buffer =
+            unsafe { OwnedBuffer::on_pages(&device.gpu, pages, usage | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS)? };
+        device.buffer_address(buffer.handle()).map(|address| (buffer, address))
     }
 
     /// The first bytes of one of the device's [scratch buffers](Self::scratch_buffer), once its work is done.

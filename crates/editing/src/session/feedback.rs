@@ -1,4 +1,5 @@
-//! Pauses the program's transform feedback, during which no pipeline can be bound and no pass can end.
+//! The counters with which the program's transform feedback is paused. While it runs, no pipeline can be bound and no
+//! pass can end.
 
 use vkreel_codec::Arena;
 use vkreel_device::OwnedBuffer;
@@ -17,6 +18,15 @@ const MAX_BINDINGS: usize = 32;
 pub(super) struct FeedbackCounters {
     buffer: OwnedBuffer,
     device: Device,
+}
+
+/// The program's transform feedback, while a probe has stopped it.
+#[derive(Clone, Copy)]
+pub(super) struct Pause {
+    /// The bindings that have a buffer, as bits.
+    pub bound: u32,
+    /// No barrier has yet followed the writing of the counters.
+    pub needs_barrier: bool,
 }
 
 /// The bindings that have a buffer at the last of these events, as bits.

@@ -4,6 +4,7 @@
 //! never destroyed, and each batch is recorded anew into one command buffer, with its secondaries in place.
 
 mod feedback;
+mod interruptions;
 mod outline;
 mod passes;
 mod recorder;

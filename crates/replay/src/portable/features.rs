@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use vkreel_codec::{Arena, Ref, chain, target_mut};
+use vkreel_codec::{Arena, Ref, chain};
 use vkreel_device::Vulkan;
 use vkreel_device::patch::{device_extensions, enable_extensions};
 use vkreel_schema::{Described, Extension, Member, Scalar, Struct, Type, args};
@@ -66,7 +66,12 @@ unsafe fn feature_structs(info: &vk::DeviceCreateInfo) -> Vec<(&'static Struct, 
 }
 
 /// A struct like `described`, as the driver fills it.
-fn offered(vulkan: &Vulkan, physical_device: vk::PhysicalDevice, described: &Struct, arena: &Arena) -> *mut u8 {
+pub(super) fn offered(
+    vulkan: &Vulkan,
+    physical_device: vk::PhysicalDevice,
+    described: &Struct,
+    arena: &Arena,
+) -> *mut u8 {
     let features = arena.value(vk::PhysicalDeviceFeatures2::default());
     let place = match described.s_type {
         None => (&raw mut features.features).cast(),
@@ -93,8 +98,17 @@ unsafe fn switch<'a>(base: *mut u8, member: &Member) -> &'a mut vk::Bool32 {
     unsafe { &mut *base.add(member.offset.into()).cast() }
 }
 
+/// Whether any struct of the chain has a feature on.
+pub(super) unsafe fn is_enabled(info: &vk::DeviceCreateInfo, name: &str) -> bool {
+    // SAFETY: The info is decoded, or has links in the arena.
+    unsafe {
+        let mut structs = feature_structs(info).into_iter();
+        structs.any(|(all, base)| switches(all).any(|it| it.name == name && *switch(base, it) != vk::FALSE))
+    }
+}
+
 /// Switches a feature on in whichever struct of the chain has it, or else in a new `T`.
-unsafe fn enable<T: Described + Default>(info: &mut vk::DeviceCreateInfo, name: &str, arena: &Arena) {
+pub(super) unsafe fn enable<T: Described + Default>(info: &mut vk::DeviceCreateInfo, name: &str, arena: &Arena) {
     // SAFETY: The info is decoded, or has links in the arena.
     unsafe {
         let find = |info: &vk::DeviceCreateInfo| {
@@ -263,144 +277,4 @@ unsafe fn spread_newer_features(
         }
     }
     extensions
-}
-
-/// Switches `VK_KHR_performance_query` on, if the GPU has it and the program does not use it. Says whether it did.
-///
-/// # Safety
-/// `info` has been through [`fit_device`].
-pub(crate) unsafe fn enable_driver_counters(
-    vulkan: &Vulkan,
-    physical: vk::PhysicalDevice,
-    info: &mut vk::DeviceCreateInfo,
-    arena: &Arena,
-) -> bool {
-    type Counters = vk::PhysicalDevicePerformanceQueryFeaturesKHR;
-    const NAME: &std::ffi::CStr = c"VK_KHR_performance_query";
-    // SAFETY: The info and its chain are in the arena.
-    unsafe {
-        let can_count = vk::version_minor(vulkan.instance.get_physical_device_properties(physical).api_version) >= 2
-            && device_extensions(&vulkan.dispatch, physical)
-                .iter()
-                .any(|it| it.extension_name.as_cstr() == NAME)
-            && (*offered(vulkan, physical, Counters::info(), arena).cast::<Counters>()).performance_counter_query_pools
-                != vk::FALSE
-            && !Ref::new(&*info)
-                .texts(|info| &info.enabled_extension_names)
-                .contains(&NAME.to_string_lossy());
-        if can_count {
-            enable_extensions(info, &[NAME], arena);
-            enable::<Counters>(info, "performanceCounterQueryPools", arena);
-            enable::<vk::PhysicalDeviceHostQueryResetFeatures>(info, "hostQueryReset", arena);
-        }
-        can_count
-    }
-}
-
-/// What probes may use beyond the core features.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ProbeFeatures {
-    /// `fragmentShaderPixelInterlock`.
-    pub pixel_interlock: bool,
-    /// `separateDepthStencilLayouts`.
-    pub separate_layouts: bool,
-    /// `multiviewGeometryShader`, for a program that tessellates in multiview passes or asks for this itself.
-    pub multiview_geometry: bool,
-}
-
-/// # Safety
-/// `info` has been through [`fit_device`].
-pub(crate) unsafe fn enable_probe_features(
-    vulkan: &Vulkan,
-    physical: vk::PhysicalDevice,
-    info: &mut vk::DeviceCreateInfo,
-    arena: &Arena,
-) -> ProbeFeatures {
-    type Interlock = vk::PhysicalDeviceFragmentShaderInterlockFeaturesEXT;
-    type Layouts = vk::PhysicalDeviceSeparateDepthStencilLayoutsFeatures;
-    const INTERLOCK: &std::ffi::CStr = c"VK_EXT_fragment_shader_interlock";
-    // SAFETY: The info and its chain are in the arena.
-    unsafe {
-        if vk::version_minor(vulkan.instance.get_physical_device_properties(physical).api_version) < 2 {
-            return ProbeFeatures::default();
-        }
-        let extensions = device_extensions(&vulkan.dispatch, physical);
-        let pixel_interlock = extensions.iter().any(|it| it.extension_name.as_cstr() == INTERLOCK)
-            && (*offered(vulkan, physical, Interlock::info(), arena).cast::<Interlock>())
-                .fragment_shader_pixel_interlock
-                != vk::FALSE;
-        if pixel_interlock {
-            enable_extensions(info, &[INTERLOCK], arena);
-            enable::<Interlock>(info, "fragmentShaderPixelInterlock", arena);
-        }
-        let layouts = offered(vulkan, physical, Layouts::info(), arena).cast::<Layouts>();
-        let separate_layouts = (*layouts).separate_depth_stencil_layouts != vk::FALSE;
-        if separate_layouts {
-            enable::<Layouts>(info, "separateDepthStencilLayouts", arena);
-        }
-        type Views = vk::PhysicalDeviceMultiviewFeatures;
-        let is_on = |name| {
-            let mut structs = feature_structs(info).into_iter();
-            structs.any(|(all, base)| switches(all).any(|it| it.name == name && *switch(base, it) != vk::FALSE))
-        };
-        let multiview_geometry = (is_on("multiviewTessellationShader") || is_on("multiviewGeometryShader"))
-            && (*offered(vulkan, physical, Views::info(), arena).cast::<Views>()).multiview_geometry_shader
-                != vk::FALSE;
-        if multiview_geometry {
-            enable::<Views>(info, "multiviewGeometryShader", arena);
-        }
-        ProbeFeatures {
-            multiview_geometry,
-            pixel_interlock,
-            separate_layouts,
-        }
-    }
-}
-
-/// Edits need features that the program may not have asked for. Gives the core features that are then on.
-///
-/// # Safety
-/// `info` has been through [`fit_device`].
-pub(crate) unsafe fn enable_session_features(
-    vulkan: &Vulkan,
-    physical: vk::PhysicalDevice,
-    info: &mut vk::DeviceCreateInfo,
-    arena: &Arena,
-) -> vk::PhysicalDeviceFeatures {
-    type Addresses = vk::PhysicalDeviceBufferDeviceAddressFeatures;
-    // SAFETY: The info and its chain are in the arena.
-    unsafe {
-        let names = Ref::new(&*info).texts(|info| &info.enabled_extension_names);
-        let [has_shader_objects, has_older] =
-            ["VK_EXT_shader_object", "VK_EXT_buffer_device_address"].map(|name| names.contains(&name.into()));
-        let mut all = vulkan.instance.get_physical_device_features(physical);
-        let in_chain = chain::find_mut::<vk::PhysicalDeviceFeatures2>(info.next).map(|both| &mut both.features);
-        let features = in_chain.or_else(|| target_mut(&mut info.enabled_features));
-        let own = features.as_deref().copied().unwrap_or_default();
-        // Robustness changes what a faulty shader reads, and how fast any runs.
-        all.robust_buffer_access = own.robust_buffer_access;
-        // With it, a geometry or tessellation shader that makes points has to give them a size.
-        all.shader_tessellation_and_geometry_point_size = own.shader_tessellation_and_geometry_point_size;
-        if has_shader_objects {
-            // Each of these makes a draw need a command that the program may never have recorded.
-            (all.depth_clamp, all.depth_bounds) = (own.depth_clamp, own.depth_bounds);
-            (all.alpha_to_one, all.logic_op) = (own.alpha_to_one, own.logic_op);
-            (all.geometry_shader, all.tessellation_shader) = (own.geometry_shader, own.tessellation_shader);
-        }
-        match features {
-            Some(features) => *features = all,
-            None => info.enabled_features = arena.value(all),
-        }
-        let is_core = vk::version_minor(vulkan.instance.get_physical_device_properties(physical).api_version) >= 2;
-        let addresses = offered(vulkan, physical, Addresses::info(), arena).cast::<Addresses>();
-        if is_core && !has_older && (*addresses).buffer_device_address != vk::FALSE {
-            enable::<Addresses>(info, "bufferDeviceAddress", arena);
-        }
-        type Parameters = vk::PhysicalDeviceShaderDrawParametersFeatures;
-        let parameters = offered(vulkan, physical, Parameters::info(), arena).cast::<Parameters>();
-        if is_core && (*parameters).shader_draw_parameters != vk::FALSE {
-            enable::<Parameters>(info, "shaderDrawParameters", arena);
-        }
-        all
-    }
 }

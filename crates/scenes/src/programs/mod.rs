@@ -24,6 +24,7 @@ mod fragments;
 mod host_images;
 mod ignored;
 mod inspected;
+mod interrupted;
 mod lifetimes;
 mod load;
 mod mapped;
@@ -65,7 +66,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("compute-queue", devices::compute_queue),
     ("conditional-rendering", extensions::conditional_rendering),
     ("configured-shaders", configured::configured_shaders),
-    ("counted-condition", fragments::counted_condition),
+    ("counted-condition", interrupted::counted_condition),
     ("counter-in-flight", results::counter_in_flight),
     ("dead-descriptors", descriptors::dead_descriptors),
     ("debugged-shaders", debugged::debugged_shaders),
@@ -90,7 +91,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("gpu-dependent", configured::gpu_dependent),
     ("growing-samples", carried::growing_samples),
     ("handle-churn", lifetimes::handle_churn),
-    ("hidden-samples", fragments::hidden_samples),
+    ("hidden-samples", interrupted::hidden_samples),
     ("host-image-copy", host_images::host_image_copy),
     ("host-image-read", host_images::host_image_read),
     ("host-pointer", mapped::host_pointer),
@@ -139,7 +140,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("relayed-timestamp", transfers::relayed_timestamp),
     ("rerecorded-buffer", command_buffers::rerecorded_buffer),
     ("reset-counter", results::reset_counter),
-    ("resolved-input", fragments::resolved_input),
+    ("resolved-input", interrupted::resolved_input),
     ("result-beside-writes", results::result_beside_writes),
     ("reused-image-memory", results::reused_image_memory),
     ("rewritten-word", mapped::rewritten_word),
@@ -171,7 +172,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("template-strides", descriptors::template_strides),
     ("texel-formats", inspected::texel_formats),
     ("timestamp-among-results", results::timestamp_among_results),
-    ("transform-feedback", fragments::transform_feedback),
+    ("transform-feedback", interrupted::transform_feedback),
     ("twin-samplers", lifetimes::twin_samplers),
     ("two-devices", devices::two_devices),
     ("unmap-race", mapped::unmap_race),

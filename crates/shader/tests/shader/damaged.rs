@@ -34,7 +34,7 @@ proptest! {
             for resource in entry.reflect().into_iter().flat_map(|reflection| reflection.resources) {
                 resource.block.map(|block| block.decode_members(&[1; 300], 10));
             }
-            let _ = (entry.with_flat_colour([0.5; 4], false), entry.with_fragment_counter(&COUNTER));
+            let _ = (entry.with_flat_colour([0.5; 4], false), entry.with_fragment_counter(&COUNTER, &Selection::default()));
             let _ = entry.instrument(&Selection::default(), STEPS, BUFFER).map(|shader| shader.decode(&to_bytes(&log)));
         }
     }

@@ -22,7 +22,7 @@ fn stacked_quads_are_listed_counted_and_traced() {
     // The second triangle of each instance has the bottom right corner.
     let fragments = history(46, 22);
     let fragment =
-        |index| json!({"event_id": instanced, "instance_index": index, "primitive_id": 1, "is_computed": index < 2});
+        |index| json!({"event_id": instanced, "instance_index": index, "primitive_id": 1, "is_computed": false});
     assert_has(
         &fragments,
         json!([{"kind": "clear"}, fragment(0), fragment(1), fragment(2)]),

@@ -9,7 +9,7 @@ use crate::explain::add_notes;
 use crate::explain::history::{
     Choice, FailureReason, Fragment, PixelLogger, Site, needs_real_run, without_depth_clipping,
 };
-use crate::model::{Action, Rectangle, Shader};
+use crate::model::{Action, Shader};
 use crate::{Inspector, QueryError, Result};
 
 /// The invocation that logs.
@@ -52,23 +52,18 @@ fn logging_fragment(
     (selection.draw_index, selection.instance_index, selection.primitive) =
         (key.draw_index, key.instance_index, key.primitive);
     (selection.position_hash, selection.input_hash) = (key.position_hash, key.input_hash);
-    let pixel = Rectangle::of_pixel(site.pixel);
     if needs_real_run(&setup) && fragment.is_logged {
         // What it reads may come from the draw's other fragments.
     } else if fragment.failure.is_none() {
         for scissor in &mut setup.fixed.scissors {
-            *scissor = if scissor.holds(site.pixel) {
-                pixel
-            } else {
-                Rectangle::default()
-            };
+            *scissor = scissor.around(site.pixel);
         }
     } else {
         setup = setup
             .without_tests()
             .without_culling()
             .without_writes()
-            .with_scissor(pixel);
+            .with_scissor(choice.scissor);
         setup.fixed.multisample.sample_mask |= site.sample_bits(setup.fixed.multisample.samples);
         if matches!(
             fragment.failure,

@@ -13,7 +13,6 @@ use super::kinds::FailureReason as Reason;
 use super::logger::{Choice, Order, PixelLogger, without_depth_clipping};
 use super::site::Site;
 use crate::Result;
-use crate::model::Rectangle;
 
 /// The ways in which a draw is logged. Each has a log of its own.
 #[derive(Clone, Copy)]
@@ -77,7 +76,7 @@ impl Census {
             .without_writes()
             .without_tests()
             .without_culling()
-            .with_scissor(Rectangle::of_pixel(site.pixel));
+            .with_scissor(choice.scissor);
         let multisample = &mut open.fixed.multisample;
         multisample.sample_mask |= site.sample_bits(multisample.samples);
         multisample.alpha_to_coverage = false;

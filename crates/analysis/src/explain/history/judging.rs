@@ -133,7 +133,7 @@ pub(super) fn judge(
     );
     let trial_count: usize = tried.iter().map(|drawn| drawn.tested_count()).sum();
     let mut plan = RunPlan {
-        readings: trials::READINGS * (trial_count + tried.len()),
+        readings: trials::READINGS * trial_count + tried.iter().map(|it| it.subpass.colors.len() + 2).sum::<usize>(),
         scratch_bytes: trials::TABLE_BYTES,
         ..RunPlan::at(tried.iter().map(|drawn| drawn.site.event))
     };

@@ -10,6 +10,7 @@ use super::site::Site;
 use crate::Result;
 use crate::explain::interface::takes;
 use crate::lookups::{direct_draw, has_sub_draws};
+use crate::model::Rectangle;
 
 /// Every device has this many locations between its stages.
 const LOCATIONS: u32 = 16;
@@ -46,8 +47,9 @@ impl Order {
 /// The fragments of one draw that belong to a site, as its shaders can tell them.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::explain) struct Choice {
-    /// It names no pixel, which is the scissor's job.
     pub selection: Selection,
+    /// It holds the pixel. Where it holds no other, the selection names none, so that one shader serves every pixel.
+    pub scissor: Rectangle,
     pub(super) order: Order,
     has_sub_draws: bool,
 }
@@ -97,6 +99,15 @@ impl Choice {
         selection.log_viewport = setup.fixed.scissors.len() > 1 && setup.gives_primitives("ViewportIndex");
         selection.log_hashes = true;
         selection.sample = site.sample;
+        let mut scissor = Rectangle::of_pixel(site.pixel);
+        // Lavapipe 22 moves a scissor by half a pixel where there are several samples.
+        if let Some(subpass) = step
+            .model()
+            .subpass_at(&step.event)
+            .filter(|_| setup.fixed.multisample.samples > 1)
+        {
+            (scissor, selection.pixel) = (subpass.render_area.around(site.pixel), Some(site.pixel));
+        }
         let order =
             if vertex.is_some() && selection.log_primitive && (!has_instances || selection.origin_location.is_some()) {
                 Order::Identities
@@ -110,6 +121,7 @@ impl Choice {
         selection.is_ordered = order == Order::Interlock;
         Ok(Some(Self {
             selection,
+            scissor,
             order,
             has_sub_draws,
         }))

@@ -12,7 +12,7 @@ use super::logger::{PixelLogger, without_depth_clipping};
 use super::site::{Site, Stored};
 use super::touches::{PixelEvent, PixelLocation};
 use crate::explain::{add_notes, previous};
-use crate::model::{Event, Rectangle, Subpass};
+use crate::model::{Event, Subpass};
 use crate::{Inspector, QueryError, Result};
 
 /// Of each log at first, and at most, which is room for some 200,000 fragments at one pixel.
@@ -176,7 +176,7 @@ impl PixelLocation {
                 .without_tests()
                 .without_culling()
                 .without_shading()?;
-            let mut setup = without_depth_clipping(step, setup).with_scissor(around(self.pixel, subpass.render_area));
+            let mut setup = without_depth_clipping(step, setup).with_scissor(subpass.render_area.around(self.pixel));
             setup.fixed.multisample.sample_mask = u32::MAX;
             let setup = step.without_user_clipping(setup)?;
             let slot = step.count_samples(&setup)?;
@@ -316,15 +316,4 @@ fn has_hidden_samples(frame: &Inspector, touches: &[PixelEvent]) -> Result<bool>
         }
     }
     Ok(false)
-}
-
-/// A pixel of the area with its neighbours there.
-fn around(pixel: [u32; 2], area: Rectangle) -> Rectangle {
-    let span = |at: u32, start: i32, length: u32| {
-        let first = at.saturating_sub(1).max(start.max(0).cast_unsigned());
-        let end = at.saturating_add(2).min(length.saturating_add_signed(start));
-        (first.cast_signed(), end.saturating_sub(first))
-    };
-    let ((x, width), (y, height)) = (span(pixel[0], area.x, area.width), span(pixel[1], area.y, area.height));
-    Rectangle { x, y, width, height }
 }

@@ -11,8 +11,7 @@ use super::kinds::FailureReason as Reason;
 use super::logger::PixelLogger;
 use super::site::{Site, Stored};
 use crate::Result;
-use crate::model::{Rectangle, Subpass};
-use crate::values::Flags;
+use crate::model::Subpass;
 
 /// More than a stand-in's table takes.
 pub(super) const TABLE_BYTES: u64 = 4096;
@@ -70,17 +69,12 @@ pub(super) fn record_trials(
     let Some(setup) = step.repeatable_setup()? else {
         return step.keep().map(|()| Vec::new());
     };
-    let mut setup = setup.with_scissor(Rectangle::of_pixel(site.pixel));
+    let mut setup = setup.with_scissor(census.choice.scissor);
     let fixed = &mut setup.fixed;
     fixed.multisample.sample_mask &= site.sample_bits(fixed.multisample.samples);
-    for (slot, blend) in (0..).zip(&mut fixed.color_blend.blends) {
-        if Some(slot) != site.color_slot {
-            blend.write_mask = Flags::default();
-        }
-    }
     let (setup, stand_in) = logger.standing_in(setup, &census.choice, step.scratch_address()?)?;
     let is_early = census.setup.has_early_tests();
-    let (saved, _) = step.read(site.places(), &[])?;
+    let saved = step.save_pixel(site.pixel, site.layer)?;
     let mut trials = Vec::new();
     for fragment in fragments.iter().filter(|it| it.is_tested(is_early)) {
         let table = stand_in.table(&fragment.key, fragment.has_twins, &fragment.output_words);
@@ -120,7 +114,7 @@ pub(super) fn record_trials(
         let (after, _) = step.read(site.places(), &[])?;
         trials.push(Trial { stages, after });
     }
-    step.put_back(site.places(), saved)?;
+    step.put_back(&saved)?;
     step.keep().map(|()| trials)
 }
 

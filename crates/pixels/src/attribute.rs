@@ -14,8 +14,8 @@ pub struct AttributeDecoder {
 }
 
 impl AttributeDecoder {
-    /// Fails for a compressed, subsampled or multi-planar format. Depth and stencil are as a copy to a buffer gives them,
-    /// and a format with both is taken as its depth.
+    /// Fails for a compressed, subsampled or multi-planar format. Depth and stencil are as a copy to a buffer gives
+    /// them, and a format with both is taken as its depth.
     pub fn new(format: vk::Format) -> Result<Self, PixelError> {
         use vk::ImageAspectFlags as Aspect;
         let has = |aspect: &Aspect| format_info(format).is_some_and(|info| info.aspects().contains(aspect));

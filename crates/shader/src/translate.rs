@@ -60,7 +60,7 @@ impl EntryPoint<'_> {
         let mut compiler = self.compiler::<Hlsl>(module)?;
         // HLSL has no such input, so this declares a constant buffer for it if the shader reads it.
         compiler.remap_num_workgroups_builtin();
-        Ok(hlsl::for_vulkan(&compiler.compile(&options)?.to_string()))
+        Ok(hlsl::for_vulkan(compiler.compile(&options)?.as_ref()))
     }
 
     fn compiler<T: Target>(&self, module: &Module) -> Result<Compiler<T>, SpirvCrossError> {

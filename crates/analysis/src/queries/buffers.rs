@@ -42,7 +42,7 @@ pub struct BufferData {
     pub offset: u64,
     pub bytes_read: usize,
     pub data: Blob,
-    /// A row for each value of `format`, with the channels that it stores. A block of texels has rows and columns of them.
+    /// A row for each value of `format`, with the channels that it stores. A compressed block is a grid of texels.
     pub values: Option<Array>,
 }
 

@@ -2,6 +2,7 @@
 
 mod compressed;
 mod decompress;
+mod differences;
 mod features;
 mod formats;
 mod limits;
@@ -16,10 +17,10 @@ mod walk;
 use vkreel_codec::{Arena, DeviceFacts, array_mut};
 use vulkanalia::vk;
 
+pub(crate) use self::differences::SilentDifferences;
 pub(crate) use self::features::fit_device;
 pub use self::session_features::ProbeFeatures;
 pub(crate) use self::session_features::{enable_driver_counters, enable_probe_features, enable_session_features};
-pub(crate) use self::silent::SilentDifferences;
 pub(crate) use self::translate::Translation;
 pub(crate) use self::uploads::Compressed;
 pub use self::walk::visit_structs;

@@ -30,7 +30,7 @@ pub struct CheckShader {
     pub language: Option<Language>,
     /// The function that is the entry point of HLSL; `main` by default.
     pub entry_point: Option<String>,
-    /// An event whose shader of this stage the text is an edit of. It then gets that module's macros and included files.
+    /// An event whose shader of this stage the text is an edit of. It gets that module's macros and included files.
     pub event_id: Option<EventId>,
 }
 

@@ -72,9 +72,9 @@ pub struct PostVertices {
     pub vertex_stride: usize,
     pub total_vertices: usize,
     pub returned_vertices: usize,
-    /// A row for each vertex with all its components: in the draw's order, as a geometry shader emitted them, or each of
-    /// a tessellated patch once. What was not shaded, or lies outside its buffer, is NaN. With 64-bit integers among
-    /// the components, the rows are lists.
+    /// A row for each vertex with all its components: in the draw's order, as a geometry shader emitted them, or
+    /// each of a tessellated patch once. What was not shaded, or lies outside its buffer, is NaN. With 64-bit integers
+    /// among the components, the rows are lists.
     pub vertices: VertexRows,
     /// In clip space. Empty for `vsin`.
     pub positions: Array,

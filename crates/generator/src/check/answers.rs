@@ -123,11 +123,19 @@ impl<'a> Asker<'a> {
     }
 
     fn pick_pixel(&self, question: &Question, index: usize) -> Checked {
-        let answer = self
-            .inspected
-            .ask("pick_pixel", self.pixel_arguments(question, Some(index)))?;
-        let event = &self.model.events[index];
-        let wanted = &self.shown(question, event.after.texel(&question.place));
+        let (event, mut arguments) = (&self.model.events[index], self.pixel_arguments(question, Some(index)));
+        let mut texel = event.after.texel(&question.place);
+        if let Some((drawn, sub_draw)) = event
+            .drawn
+            .as_ref()
+            .zip(question.part)
+            .filter(|(drawn, part)| drawn.sub_draws > 1.max(*part))
+        {
+            arguments["sub_draw"] = sub_draw.into();
+            texel = drawn.texel_before(&question.place, sub_draw + 1).unwrap_or(texel);
+        }
+        let answer = self.inspected.ask("pick_pixel", arguments)?;
+        let wanted = &self.shown(question, texel);
         let agrees = match question.aspect {
             Aspect::Color => is_color(*wanted, &answer["rgba"]),
             other => is_allowed(wanted[other.channels().start], &answer["rgba"]["r"]),
@@ -141,7 +149,7 @@ impl<'a> Asker<'a> {
     }
 
     fn buffer_data(&self, question: &Question, index: usize) -> Checked {
-        let arguments = json!({"resource_id": buffer_name(question.buffer), "event_id": self.event_ids[index]});
+        let arguments = json!({"resource_id": buffer_name(question.buffer, question.is_through_view), "event_id": self.event_ids[index]});
         let answer = self.inspected.ask("get_buffer_data", arguments)?;
         let bytes = base64::prelude::BASE64_STANDARD.decode(answer["data"].as_str().unwrap_or_default());
         let event = &self.model.events[index];
@@ -163,14 +171,20 @@ impl<'a> Asker<'a> {
         let after_tests = question.query == Query::OverdrawAfterTests;
         let draws = self.model.events.iter().filter_map(|event| event.drawn.as_ref());
         let draws = Vec::from_iter(draws.filter(|drawn| drawn.slot_of(&question.place).is_some()));
-        if draws.is_empty() {
+        if !draws.iter().any(|drawn| drawn.layers.contains(&question.place.layer)) {
             return Ok(());
         }
         let name = image_name(question.place.image);
-        let arguments = json!({"resource_id": name, "after_tests": after_tests, "sample_count": SIZE * SIZE});
+        let arguments = json!({"resource_id": name, "layer": question.place.layer, "after_tests": after_tests, "sample_count": SIZE * SIZE});
         let answer = self.inspected.ask("analyze_overdraw", arguments)?;
         // A fragment that its own shader drops has been paid for, so it may count or not.
+        let is_estimate = after_tests && answer["notes"].to_string().contains("estimates");
         let counts = |fragment: &Fragment| match fragment.failure {
+            None | Some(Failure::DepthBoundsFailed | Failure::StencilTestFailed | Failure::DepthTestFailed)
+                if is_estimate =>
+            {
+                [0, 1]
+            }
             None => [1, 1],
             Some(Failure::ShaderDiscarded | Failure::SampleMasked) => [0, 1],
             Some(Failure::DepthBoundsFailed | Failure::StencilTestFailed | Failure::DepthTestFailed)
@@ -184,7 +198,7 @@ impl<'a> Asker<'a> {
             let fragments = draws
                 .iter()
                 .flat_map(|drawn| &drawn.fragments)
-                .filter(|it| it.pixel == pixel);
+                .filter(|it| (it.layer, it.pixel) == (question.place.layer, pixel));
             let [least, most] = fragments
                 .map(counts)
                 .fold([0, 0], |sum, it| [sum[0] + it[0], sum[1] + it[1]]);
@@ -213,17 +227,16 @@ impl<'a> Asker<'a> {
         let verdicts_of = |failure: &Option<Failure>| -> &[&str] {
             match failure {
                 None => &["visible", "overdrawn", "unchanged", "blending", "write_mask"],
-                Some(Failure::UserClipped) => &["off_screen", "user_clipped", "clipped"],
-                Some(Failure::DepthClipped) => &["off_screen", "depth_clipped", "clipped"],
+                Some(Failure::UserClipped | Failure::DepthClipped) => &["off_screen"],
                 Some(Failure::BackfaceCulled) => &["culled"],
-                Some(Failure::DiscardRectangle) => &["scissor", "discard_rectangle"],
+                Some(Failure::DiscardRectangle) => &["scissor"],
                 // The scissor is cut to the render area.
                 Some(Failure::ScissorClipped) => &["scissor", "off_screen"],
                 Some(Failure::SampleMasked) => &["sample_mask", "discard"],
                 Some(Failure::ShaderDiscarded) => &["discard"],
-                Some(Failure::DepthBoundsFailed) => &["depth", "depth_bounds"],
+
                 Some(Failure::StencilTestFailed) => &["stencil"],
-                Some(Failure::DepthTestFailed) => &["depth"],
+                Some(Failure::DepthBoundsFailed | Failure::DepthTestFailed) => &["depth"],
             }
         };
         let writes_nonetheless = drawn
@@ -243,17 +256,18 @@ impl<'a> Asker<'a> {
         Ok(())
     }
 
-    /// Of the fragment that the debugger picks by itself.
     fn debug_pixel(&self, question: &Question, index: usize, drawn: &Drawn) -> Checked {
         let fragments = drawn.fragments_at(&question.place);
-        let chosen = fragments.iter().rfind(|it| it.failure.is_none()).or(fragments.last());
+        let named = question.part.filter(|&part| (part as usize) < fragments.len());
+        let by_default = fragments.iter().rfind(|it| it.failure.is_none()).or(fragments.last());
+        let chosen = named.map_or(by_default, |part| fragments.get(part as usize));
         let slot = drawn.slot_of(&question.place).filter(|&slot| slot != DEPTH_SLOT);
         let (Some(fragment), Some(slot), Some(format)) = (chosen, slot, self.output_format(question)) else {
             return Ok(());
         };
         let Some(colors) = fragment.colors else { return Ok(()) };
         let mut arguments = self.pixel_arguments(question, Some(index));
-        arguments["limit"] = 1.into();
+        (arguments["limit"], arguments["fragment_index"]) = (1.into(), named.into());
         let answer = self.inspected.ask("debug_shader_at_pixel", arguments)?;
         let keys = [
             "event_id",

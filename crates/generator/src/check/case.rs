@@ -47,7 +47,10 @@ plain_data! {
         pub event: Option<usize>,
         pub place: Place,
         pub aspect: Aspect,
+        /// Or through a buffer's alias.
         pub is_through_view: bool,
+        /// The sub-draw after which a pixel is picked, or the fragment that is debugged, where the draw has it.
+        pub part: Option<u32>,
         pub buffer: usize,
     }
 

@@ -47,7 +47,20 @@ pub struct Showing<'a> {
     pub output_format: Option<Format>,
 }
 
+/// A fragment's wrong name would hide any wrong value after it, so names are compared last.
 pub fn compare(wanted: &[Entry<'_>], found: &[Json], showing: &Showing<'_>) -> Checked {
+    compare_each(wanted, found, showing, compare_entry)?;
+    compare_each(wanted, found, showing, |entry, answer, _| {
+        entry.fragment.map_or(Ok(()), |(it, _)| compare_names(it, answer))
+    })
+}
+
+fn compare_each(
+    wanted: &[Entry<'_>],
+    found: &[Json],
+    showing: &Showing<'_>,
+    compare: fn(&Entry<'_>, &Json, &Showing<'_>) -> Checked,
+) -> Checked {
     let describe = |entry: &Entry<'_>| {
         let fragment = entry
             .fragment
@@ -86,7 +99,7 @@ pub fn compare(wanted: &[Entry<'_>], found: &[Json], showing: &Showing<'_>) -> C
             verify!(entry.is_optional, kind, "{lists}");
             continue;
         };
-        compare_entry(entry, answer, showing).map_err(|mut fault| {
+        compare(entry, answer, showing).map_err(|mut fault| {
             fault.kind.insert_str(0, "pixel_history: ");
             fault.detail = format!("{} in {answer}\n{lists}", fault.detail);
             fault
@@ -110,28 +123,6 @@ fn compare_entry(wanted: &Entry<'_>, found: &Json, showing: &Showing<'_>) -> Che
         "not {kind}"
     );
     let failure = wanted.fragment.and_then(|(it, _)| it.failure);
-    if let Some((fragment, _)) = wanted.fragment {
-        let is_named =
-            |wanted: Ordinal, found: &Json| *found == wanted.number || (found.is_null() && !wanted.is_one_of_several);
-        verify!(
-            is_primitive(fragment, &found["primitive_id"]),
-            "primitive_id",
-            "not {:?}",
-            fragment.primitives
-        );
-        verify!(
-            is_named(fragment.instance, &found["instance_index"]),
-            "instance_index",
-            "not {:?}",
-            fragment.instance
-        );
-        verify!(
-            is_named(fragment.sub_draw, &found["sub_draw"]),
-            "sub_draw",
-            "not {:?}",
-            fragment.sub_draw
-        );
-    }
     let reasons = name_of(failure.as_slice());
     let is_judged = found["failure_reasons"] == reasons && found["passed"] == failure.is_none();
     verify!(
@@ -164,6 +155,30 @@ fn compare_entry(wanted: &Entry<'_>, found: &Json, showing: &Showing<'_>) -> Che
             );
         }
     }
+    Ok(())
+}
+
+fn compare_names(fragment: &Fragment, found: &Json) -> Checked {
+    let is_named =
+        |wanted: Ordinal, found: &Json| *found == wanted.number || (found.is_null() && !wanted.is_one_of_several);
+    verify!(
+        is_primitive(fragment, &found["primitive_id"]),
+        "primitive_id",
+        "not {:?}",
+        fragment.primitives
+    );
+    verify!(
+        is_named(fragment.instance, &found["instance_index"]),
+        "instance_index",
+        "not {:?}",
+        fragment.instance
+    );
+    verify!(
+        is_named(fragment.sub_draw, &found["sub_draw"]),
+        "sub_draw",
+        "not {:?}",
+        fragment.sub_draw
+    );
     Ok(())
 }
 

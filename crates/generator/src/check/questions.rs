@@ -18,7 +18,7 @@ pub fn case_of(seed: u64, device: &Device) -> Case {
         Keyframe::EveryFrame,
     ];
     let keyframe = random.sometimes(30, || Some(random.pick(&keyframes)));
-    // A capture of some frames need not keep a view that they do not use.
+    // A capture of some frames need not keep a view or an alias that they do not use.
     let has_views = matches!(keyframe, None | Some(Keyframe::EveryFrame));
     let questions = Model::of(&scene).map(|model| questions(&random, &scene, &model, has_views));
     Case {
@@ -49,6 +49,14 @@ fn questions(random: &Random, scene: &Scene, model: &Model, has_views: bool) -> 
             place,
             aspect: random.pick(image.format.aspects()),
             is_through_view: may_use_view && random.percent(40),
+            part: random.sometimes(
+                if matches!(query, Query::PickPixel | Query::DebugPixel) {
+                    50
+                } else {
+                    0
+                },
+                || Some(random.below(2)),
+            ),
             buffer: 0,
         })
     };
@@ -65,6 +73,7 @@ fn questions(random: &Random, scene: &Scene, model: &Model, has_views: bool) -> 
         query: Query::BufferData,
         event: Some(event),
         buffer: random.index(BUFFERS),
+        is_through_view: has_views && random.percent(25),
         ..Question::default()
     };
     let changes_buffers = events().filter(|(_, event)| event.before.buffers != event.after.buffers);

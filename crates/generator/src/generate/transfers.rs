@@ -44,6 +44,7 @@ pub fn command(random: &Random, abilities: &Abilities, scene: &Scene, kind: u32)
             more_words: words - 1,
             first_source_word: random.index(BUFFER_WORDS - words),
             value: first_word(0, random.index(1 << 16)),
+            is_through_alias: random.percent(30),
             is_indirect: random.percent(30),
         }
     };

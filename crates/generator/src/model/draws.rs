@@ -43,8 +43,10 @@ pub fn run(recorder: &mut Recorder<'_>, pass: &Pass, subpass: usize, draw: &Draw
     )?;
     let drawn = Drawn {
         targets: std::array::from_fn(|slot| pass.written(subpass, slot).map(|it| it.image)),
+        layers: pass.image_layers(),
         render_area: pass.area,
         discards_all: draw.settings.discards_all,
+        sub_draws: draw.sub_draws.len() as u32,
         fragments,
     };
     recorder.end_event("vkCmdDraw", Some(drawn));

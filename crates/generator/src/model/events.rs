@@ -43,8 +43,11 @@ pub struct Write {
 pub struct Drawn {
     /// The image in each slot that the subpass writes.
     pub targets: [Option<ImageKey>; COLOR_SLOTS + 1],
+    /// Those of the images that the pass renders.
+    pub layers: Vec<u32>,
     pub render_area: Area,
     pub discards_all: bool,
+    pub sub_draws: u32,
     /// For any one sample, they are in primitive order.
     pub fragments: Vec<Fragment>,
 }

@@ -58,6 +58,15 @@ impl Drawn {
         if others.is_empty() { culled } else { others }
     }
 
+    /// What the sample holds when a sub-draw begins, if that or a later one reaches it.
+    pub fn texel_before(&self, place: &Place, sub_draw: u32) -> Option<Texel> {
+        let first = self
+            .fragments_at(place)
+            .into_iter()
+            .find(|it| it.sub_draw.number >= sub_draw)?;
+        first.before[self.slot_of(place)?]
+    }
+
     pub fn slot_of(&self, place: &Place) -> Option<usize> {
         self.targets.iter().position(|target| *target == Some(place.image))
     }

@@ -50,7 +50,7 @@ fn whole(pass: &Pass, kind: Kind, image: ImageKey, aspects: &[Aspect]) -> Write 
         kind,
         image,
         aspects: aspects.to_vec(),
-        layers: pass.rendered_layers().iter().map(|it| it + pass.first_layer).collect(),
+        layers: pass.image_layers(),
         area: pass.area,
     }
 }
@@ -67,6 +67,9 @@ fn load(recorder: &mut Recorder<'_>, pass: &Pass, subpass: usize) {
         .filter(|(slot, _)| pass.users(*slot).next() == Some(subpass))
     {
         let (format, view_format) = formats(recorder.scene, attachment);
+        if view_format != format && view_format.number() == Number::Float {
+            forget_odd_floats(recorder, pass, attachment);
+        }
         for &aspect in format.aspects() {
             let (kind, texel) = match attachment.load_of(aspect) {
                 Load::Keep => continue,
@@ -77,6 +80,25 @@ fn load(recorder: &mut Recorder<'_>, pass: &Pass, subpass: usize) {
                 Load::DontCare => (Kind::Discard, [Range::UNKNOWN; 4]),
             };
             recorder.write(whole(pass, kind, attachment.image, &[aspect]), |_, _| texel);
+        }
+    }
+}
+
+/// A GPU may load and store any pixel of an attachment, which need not keep the bits of a NaN or a tiny float.
+fn forget_odd_floats(recorder: &mut Recorder<'_>, pass: &Pass, attachment: &Attachment) {
+    let (format, view_format) = formats(recorder.scene, attachment);
+    let is_rendered = |place: &Place| pass.image_layers().contains(&place.layer);
+    for place in Place::all_of(recorder.scene, attachment.image)
+        .into_iter()
+        .filter(is_rendered)
+    {
+        let seen = reinterpreted(recorder.state.texel(&place), format, view_format);
+        if !seen.iter().all(|it| it.is_known()) {
+            recorder.state.write(
+                &place,
+                Aspect::Color.channels(),
+                reinterpreted(seen, view_format, format),
+            );
         }
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::texels::{Texel, cleared};
 use crate::scene::{
-    BUFFER_WORDS, BUFFERS, ImageKey, REGION_WORDS, REGIONS_PER_BUFFER, SIZE, Scene, first_word, plain_data,
+    Area, BUFFER_WORDS, BUFFERS, ImageKey, REGION_WORDS, REGIONS_PER_BUFFER, SIZE, Scene, first_word, plain_data,
 };
 
 plain_data! {
@@ -16,6 +16,23 @@ plain_data! {
         pub layer: u32,
         pub sample: u32,
         pub pixel: [u32; 2],
+    }
+}
+
+impl Place {
+    /// By layer, sample, row and column.
+    pub fn all_of(scene: &Scene, image: ImageKey) -> Vec<Self> {
+        let planes = (0..scene.images[&image].layers())
+            .flat_map(|layer| (0..scene.images[&image].samples()).map(move |sample| (layer, sample)));
+        let pixels = |(layer, sample)| {
+            Area::default().pixels().map(move |pixel| Self {
+                image,
+                layer,
+                sample,
+                pixel,
+            })
+        };
+        planes.flat_map(pixels).collect()
     }
 }
 

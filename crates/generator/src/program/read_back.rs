@@ -19,7 +19,7 @@ pub fn first_difference(resources: &Resources<'_>, expected: &State) -> Result<O
         .images
         .iter()
         .flat_map(|(&key, it)| it.format.aspects().iter().map(move |&aspect| (key, aspect)));
-    let parts = Vec::from_iter(parts.map(|(key, aspect)| (key, aspect, places(scene, key))));
+    let parts = Vec::from_iter(parts.map(|(key, aspect)| (key, aspect, Place::all_of(scene, key))));
     let texels = FIRST_TEXEL + parts.iter().map(|(.., places)| places.len()).sum::<usize>();
     let usage = BufferUsage::STORAGE_BUFFER | BufferUsage::TRANSFER_DST;
     let target = gpu.buffer("read back", texels as u64 * 16, usage, Memory::Host)?;
@@ -89,19 +89,4 @@ fn variant(format: Format, aspect: Aspect) -> usize {
         (_, Number::Sint) => 2,
         _ => 0,
     }
-}
-
-/// In the order in which the shader writes them.
-fn places(scene: &Scene, image: ImageKey) -> Vec<Place> {
-    let planes = (0..scene.images[&image].layers())
-        .flat_map(|layer| (0..scene.images[&image].samples()).map(move |sample| (layer, sample)));
-    let pixels = |(layer, sample)| {
-        Area::default().pixels().map(move |pixel| Place {
-            image,
-            layer,
-            sample,
-            pixel,
-        })
-    };
-    planes.flat_map(pixels).collect()
 }

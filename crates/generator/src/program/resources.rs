@@ -30,6 +30,8 @@ pub struct Resources<'a> {
     pub scene: &'a Scene,
     pub images: BTreeMap<ImageKey, vk::Image>,
     pub buffers: [Buffer; BUFFERS],
+    /// A second buffer on the memory of each.
+    pub aliases: Vec<Buffer>,
     pub layout: vk::PipelineLayout,
     set_layout: vk::DescriptorSetLayout,
     /// The pipeline of each compute shader that has been used.
@@ -42,7 +44,7 @@ impl<'a> Resources<'a> {
         if scene.features().contains(&Feature::TransformFeedback) {
             usage |= BufferUsage::TRANSFORM_FEEDBACK_BUFFER_EXT;
         }
-        let buffer = |index, memory| gpu.buffer(&buffer_name(index), BUFFER_WORDS as u64 * 4, usage, memory);
+        let buffer = |index, memory| gpu.buffer(&buffer_name(index, false), BUFFER_WORDS as u64 * 4, usage, memory);
         let bindings = Vec::from_iter((0..).zip(BINDINGS).map(|(number, kind)| {
             let is_input = kind == DescriptorType::INPUT_ATTACHMENT;
             vk::DescriptorSetLayoutBinding::builder()
@@ -63,10 +65,17 @@ impl<'a> Resources<'a> {
             scene,
             images: BTreeMap::new(),
             buffers: [buffer(0, Memory::Host)?, buffer(1, Memory::Device)?],
+            aliases: Vec::new(),
             layout: gpu.pipeline_layout(&[set_layout])?,
             set_layout,
             kernels: RefCell::default(),
         };
+        for (index, buffer) in resources.buffers.into_iter().enumerate() {
+            let handle = gpu.unbound_buffer(&buffer_name(index, true), buffer.size, usage)?;
+            // SAFETY: it has the size and the usage of the buffer that the memory was made for.
+            unsafe { gpu.bind_buffer_memory(handle, buffer.memory, 0) }?;
+            resources.aliases.push(Buffer { handle, ..buffer });
+        }
         for (&key, image) in &scene.images {
             resources.images.insert(key, create_image(gpu, scene, key)?);
             if let Some(view) = &image.view {

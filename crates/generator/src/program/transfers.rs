@@ -15,6 +15,10 @@ const GROUP: u32 = 4;
 pub fn record(resources: &Resources<'_>, commands: Commands<'_>, command: &Command) -> Result<()> {
     let image = |part: &ImagePart| resources.images[&part.image];
     let buffer = |index: usize| resources.buffers[index].handle;
+    let written = |it: &BufferWrite| match it.is_through_alias {
+        true => resources.aliases[it.buffer],
+        false => resources.buffers[it.buffer],
+    };
     let bytes = |words: usize| words as u64 * 4;
     match command {
         Command::Pass(_) | Command::HostWrite(_) => {}
@@ -67,19 +71,19 @@ pub fn record(resources: &Resources<'_>, commands: Commands<'_>, command: &Comma
                 dst_offset: bytes(it.first_word),
                 size: bytes(it.words()),
             };
-            command!(commands => cmd_copy_buffer(buffer(1 - it.buffer), buffer(it.buffer), &[region]));
+            command!(commands => cmd_copy_buffer(buffer(1 - it.buffer), written(it).handle, &[region]));
         }
         Command::FillBuffer(it) => {
-            command!(commands => cmd_fill_buffer(buffer(it.buffer), bytes(it.first_word), bytes(it.words()), it.value));
+            command!(commands => cmd_fill_buffer(written(it).handle, bytes(it.first_word), bytes(it.words()), it.value));
         }
         Command::UpdateBuffer(it) => {
             let words = it.counted_words();
-            command!(commands => cmd_update_buffer(buffer(it.buffer), bytes(it.first_word), bytemuck::cast_slice(&words)));
+            command!(commands => cmd_update_buffer(written(it).handle, bytes(it.first_word), bytemuck::cast_slice(&words)));
         }
         Command::BufferKernel(it) => {
-            let whole = |index: usize| Bound::Bytes(resources.buffers[index].info());
             let place = [it.first_source_word, it.first_word, it.words(), 0].map(|it| it as u32);
-            let bound = [(0, whole(1 - it.buffer)), (1, whole(it.buffer))];
+            let bound = [(0, resources.buffers[1 - it.buffer]), (1, written(it))]
+                .map(|(binding, it)| (binding, Bound::Bytes(it.info())));
             resources.bind_kernel(
                 commands,
                 shaders::KERNEL[0],

@@ -70,6 +70,8 @@ plain_data! {
         /// In the other buffer.
         pub first_source_word: usize,
         pub value: u32,
+        /// The command names another buffer that is bound to the same memory.
+        pub is_through_alias: bool,
         /// Of a kernel.
         pub is_indirect: bool,
     }

@@ -117,6 +117,11 @@ impl Pass {
         (0..self.view_layers()).filter(is_rendered).collect()
     }
 
+    /// The same, as layers of the images.
+    pub fn image_layers(&self) -> Vec<u32> {
+        self.rendered_layers().iter().map(|it| it + self.first_layer).collect()
+    }
+
     pub fn draws(&self) -> impl Iterator<Item = &Draw> {
         let steps = self.subpasses.iter().flat_map(|subpass| &subpass.steps);
         steps.filter_map(|step| match step {

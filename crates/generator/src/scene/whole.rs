@@ -122,7 +122,7 @@ pub fn view_name(key: ImageKey) -> String {
     format!("view {key}")
 }
 
-/// The debug name of a buffer.
-pub fn buffer_name(index: usize) -> String {
-    format!("buffer {index}")
+/// The debug name of a buffer, or of the other that is bound to the same memory.
+pub fn buffer_name(index: usize, is_alias: bool) -> String {
+    format!("{} {index}", if is_alias { "alias" } else { "buffer" })
 }

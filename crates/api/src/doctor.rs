@@ -5,7 +5,6 @@ use vkreel_device::installed::{InstalledGpu, Loader, VALIDATION_LAYER};
 use vkreel_format::DeviceSummary;
 use vkreel_platform::graphics;
 
-
 /// What [`doctor`] has found.
 #[derive(Clone, Debug, Serialize)]
 pub struct Checkup {

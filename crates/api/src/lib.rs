@@ -41,8 +41,8 @@ pub use trim::{Reduced, TrimOptions, Trimmed, reduce, trim};
 pub use unfinished::{SubmittedBuffer, UnfinishedSubmit};
 pub use vkreel_analysis::stacks::StackFrame;
 pub use vkreel_analysis::{
-    Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuAccess, GpuOptions, GpuUse, Inspector, Query, QueryError, catalogue,
-    contents, model, queries, reference_page, values,
+    Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuAccess, GpuOptions, GpuUse, Inspector, Query, QueryError,
+    catalogue, contents, model, queries, reference_page, values,
 };
 pub use vkreel_codec::ids;
 pub use vkreel_device::ValidationError as ValidationSummary;

@@ -37,7 +37,7 @@ impl Auditor<'_> {
         let is_late =
             |it: &&Modification| matches!(it.failure_reasons[..], [Reason::ShaderDiscarded | Reason::SampleMasked]);
         let perhaps = fragments.iter().filter(is_late).filter(|_| is_early).count() as u64;
-        let (count, is_precise) = self.count_at(&place.event, place.pixel, place.part.sample, |setup| Ok(setup))?;
+        let (count, is_precise) = self.count_at(&place.event, place.pixel, place.part.sample, Ok)?;
         let holds = match is_precise {
             true => (passed..=passed + perhaps).contains(&count),
             false => (count == 0 && passed == 0) || (count > 0 && passed + perhaps > 0),
@@ -72,7 +72,7 @@ impl Auditor<'_> {
     /// The draw's only fragment must get as far as the test that is said to reject it, and no further.
     fn check_reason(&mut self, place: &Place, reason: Reason, is_early: bool) -> Result<()> {
         use Reason::*;
-        let mut order = vec![
+        let mut order = [
             SampleMasked,
             ShaderDiscarded,
             DepthBoundsFailed,

@@ -74,7 +74,7 @@ pub fn audit(capture: &Reader, options: &AuditOptions, mut progress: impl FnMut(
         }
         None => vec![Inspector::new(capture.clone(), None, None)?.number()],
     };
-    let mut report = AuditReport::new(options, &frames);
+    let mut report = AuditReport::new(options.samples, options.seed, &frames);
     let validate = Loader::open().is_ok_and(|it| it.layer_version(VALIDATION_LAYER).is_some());
     if !validate {
         report.leave_out(Check::Validation, "the validation layer is not installed");

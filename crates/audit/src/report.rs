@@ -6,8 +6,6 @@ use std::fmt;
 use serde::Serialize;
 use vkreel_api::ids::{EventId, ObjectId};
 
-use crate::AuditOptions;
-
 /// Two ways to one fact, named after the answer that is put to the test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -82,11 +80,11 @@ pub struct AuditReport {
 }
 
 impl AuditReport {
-    pub(crate) fn new(options: &AuditOptions, frames: &[u64]) -> Self {
+    pub(crate) fn new(samples: u32, seed: u64, frames: &[u64]) -> Self {
         Self {
             frames: frames.to_vec(),
-            samples: options.samples,
-            seed: options.seed,
+            samples,
+            seed,
             checks: Tally::default(),
             by_check: BTreeMap::new(),
             failures: Vec::new(),

@@ -4,10 +4,8 @@ use vkreel_codec::DeviceFacts;
 use vulkanalia::Version;
 use vulkanalia::prelude::v1_1::*;
 
+pub use crate::open::VALIDATION_LAYER;
 use crate::open::entry;
-
-/// The name of the Khronos validation layer.
-pub const VALIDATION_LAYER: &str = "VK_LAYER_KHRONOS_validation";
 
 /// The system's Vulkan loader. Its errors are texts for the user.
 pub struct Loader {

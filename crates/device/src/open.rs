@@ -15,7 +15,8 @@ use vulkanalia::vk::ExtDebugUtilsExtensionInstanceCommands;
 
 use crate::{DeviceError, ValidationLog};
 
-const VALIDATION_LAYER: vk::ExtensionName = vk::ExtensionName::from_bytes(crate::installed::VALIDATION_LAYER.as_bytes());
+/// The name of the Khronos validation layer.
+pub const VALIDATION_LAYER: &str = "VK_LAYER_KHRONOS_validation";
 /// What older and newer loaders call the list of driver manifests.
 const DRIVER_VARIABLES: [&str; 2] = ["VK_ICD_FILENAMES", "VK_DRIVER_FILES"];
 
@@ -108,7 +109,8 @@ impl Vulkan {
         let offered = unsafe { entry.enumerate_instance_extension_properties(None)? };
         // SAFETY: As above.
         let layers = unsafe { entry.enumerate_instance_layer_properties()? };
-        if options.validation.is_some() && !layers.iter().any(|layer| layer.layer_name == VALIDATION_LAYER) {
+        let layer = vk::ExtensionName::from_bytes(VALIDATION_LAYER.as_bytes());
+        if options.validation.is_some() && !layers.iter().any(|it| it.layer_name == layer) {
             return Err(DeviceError::NoValidationLayer);
         }
         let always = [
@@ -119,7 +121,6 @@ impl Vulkan {
         let is_wanted = |name: &&vk::ExtensionName| always.contains(name) || is_asked_for(name);
         let names = offered.iter().map(|extension| &extension.extension_name);
         let extensions: Vec<_> = names.filter(is_wanted).map(|name| name.as_ptr()).collect();
-        let layer = VALIDATION_LAYER;
         let layers: Vec<_> = options.validation.iter().map(|_| layer.as_ptr()).collect();
         let [application, engine] = options
             .identity

@@ -8,11 +8,11 @@ use rustc_hash::FxHashMap;
 use vkreel_codec::Arena;
 use vkreel_commands::{Bytes, Part};
 use vkreel_device::OwnedBuffer;
-use vkreel_frame::{FrameModel, Result};
+use vkreel_frame::{Event, FrameModel, Result};
 use vkreel_schema::Command;
 use vulkanalia::prelude::v1_0::*;
 
-use crate::RunStep;
+use crate::Recorder;
 use crate::device::driver_error;
 
 /// What a run does after each of the frame's copies of query results.
@@ -63,38 +63,34 @@ impl ResultCopies {
     pub fn is_empty(&self) -> bool {
         self.copies.is_empty()
     }
-}
 
-impl RunStep<'_, '_, '_> {
-    /// Follows the program's own copy of query results.
-    pub(crate) fn after_copying_results(&mut self) -> Result<()> {
-        let (all, how) = self.run.results;
-        let Some((bytes, saved_at)) = all
-            .copies
-            .get(&self.event.position)
-            .filter(|_| how != ResultsUse::Ignore)
-        else {
+    /// Follows the program's own copy of query results at `event`.
+    pub fn follow(
+        &self,
+        event: &Event,
+        how: ResultsUse,
+        saved: &mut Option<OwnedBuffer>,
+        out: &mut Recorder,
+    ) -> Result<()> {
+        let Some((bytes, saved_at)) = self.copies.get(&event.position).filter(|_| how != ResultsUse::Ignore) else {
             return Ok(());
         };
-        let saved = match &self.resources.saved_results {
+        let saved = match saved {
             Some(saved) => saved.handle(),
             None => {
                 let usage = vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
-                let saved = OwnedBuffer::new(self.out.gpu(), all.size, usage).map_err(driver_error)?;
-                self.resources.saved_results.insert(saved).handle()
+                let buffer = OwnedBuffer::new(out.gpu(), self.size, usage).map_err(driver_error)?;
+                saved.insert(buffer).handle()
             }
         };
-        let mut ends = [
-            (self.out.replayer().handle(bytes.buffer)?, bytes.offset),
-            (saved, *saved_at),
-        ];
+        let mut ends = [(out.replayer().handle(bytes.buffer)?, bytes.offset), (saved, *saved_at)];
         ends.rotate_left((how == ResultsUse::PutBack).into());
         let [from, to] = ends;
         let region = vk::BufferCopy::builder()
             .src_offset(from.1)
             .dst_offset(to.1)
             .size(bytes.rows.size());
-        self.out.outside_pass(|out| {
+        out.outside_pass(|out| {
             // SAFETY: No pass is open, and both buffers have these bytes.
             unsafe { out.gpu().cmd_copy_buffer(out.handle(), from.0, to.0, &[region]) };
             Ok(())

@@ -211,7 +211,8 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
             }
             Command::CmdCopyQueryPoolResults => {
                 self.out.keep(self.recorded)?;
-                return self.after_copying_results();
+                let (copies, how) = self.run.results;
+                return copies.follow(&self.event, how, &mut self.resources.saved_results, self.out);
             }
             Command::CmdBeginQuery | Command::CmdBeginQueryIndexedEXT if self.empty_clashing_query()? => return Ok(()),
             _ if is_changed && self.run.experiments.skips(&self.event) => return Ok(()),

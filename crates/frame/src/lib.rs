@@ -51,8 +51,8 @@ pub use self::descriptors::BoundDescriptor;
 pub use self::error::{QueryError, Result};
 pub use self::event::{Event, StoredMessage};
 pub use self::fixed::{
-    Blend, BlendEquation, ColorBlend, DepthState, DiscardRectangles, FixedState, Multisample, Rasterizer, Rectangle, StencilFace,
-    StencilState, VertexAttribute, VertexBinding, Viewport,
+    Blend, BlendEquation, ColorBlend, DepthState, DiscardRectangles, FixedState, Multisample, Rasterizer, Rectangle,
+    StencilFace, StencilState, VertexAttribute, VertexBinding, Viewport,
 };
 pub use self::flags::{ActionFlag, ActionFlags};
 pub use self::lock::lock;

@@ -35,7 +35,10 @@ pub use data_type::{DataType, Member, Numeric, ScalarKind, Shape};
 pub use error::{Diagnostic, ShaderError};
 pub use language::Language;
 pub use module::{EntryPoint, Module};
-pub use probe::{Counted, DescriptorSlot, FragmentCounter, FragmentKey, StandIn, Detail, Identity, ImageRead, Instrumented, Invocation, Log, LogBuffer, Selection, Step};
+pub use probe::{
+    Counted, DescriptorSlot, Detail, FragmentCounter, FragmentKey, Identity, ImageRead, Instrumented, Invocation, Log,
+    LogBuffer, Selection, StandIn, Step,
+};
 pub use probe::{GeometryRun, VertexChoice, VertexKey, VertexLayout, VertexLog, VertexOutput};
 pub use reflect::{
     BlockRead, ImageType, PrecisionUse, PushConstants, Reflection, Resource, ResourceKind, SignatureElement,

@@ -81,7 +81,9 @@ pub fn reduce(frame: &Inspector, goal: &Goal, progress: &mut dyn FnMut(u32)) -> 
         slice.region(Some(x), Some(y), None, None)?;
         pixel = Some((slice.image, frame.read_texels(&slice)?.texel(x, y)?.to_f64().map(Real)));
         if slice.sub_draw.is_some() {
-            return Err(QueryError::Usage("a frame is reduced to whole events, not to a sub-draw".to_owned()));
+            return Err(QueryError::Usage(
+                "a frame is reduced to whole events, not to a sub-draw".to_owned(),
+            ));
         }
         element = Some(y as usize * slice.size[0] as usize + x as usize);
         probes.push(Probe::of_slice(&slice));

@@ -3,6 +3,8 @@
 //! A pass can be left only through its last subpass, and the end of each subpass resolves. A render pass with several
 //! subpasses stays compatible with the program's pipelines only while it has those resolves, so they go elsewhere.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 use vkreel_codec::ids::DeviceId;
 use vkreel_commands::Subpass;
@@ -69,8 +71,8 @@ impl SpareTargets {
         let mut views = views.collect::<Result<Vec<vk::ImageView>>>()?;
         for (index, format) in formats.iter().enumerate() {
             let key = (device, index, (*format, [own.width, own.height, layers]));
-            if !self.targets.contains_key(&key) {
-                self.targets.insert(key, SpareTarget::new(gpu, key.2)?);
+            if let Entry::Vacant(place) = self.targets.entry(key) {
+                place.insert(SpareTarget::new(gpu, key.2)?);
             }
             views.push(self.targets[&key].view);
         }

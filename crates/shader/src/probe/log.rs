@@ -60,13 +60,6 @@ pub(super) enum LogSite {
 }
 
 impl Instrumented {
-    /// The size of buffer that holds the outputs of that many invocations, without steps.
-    pub fn bytes_for_outputs(&self, invocation_count: u64) -> u64 {
-        let longest = self.sites.iter().map(|site| site.1 as u64).max().unwrap_or(0);
-        let entry_count = longest.saturating_mul(invocation_count).saturating_add(1);
-        entry_count.saturating_mul(ENTRY_BYTES)
-    }
-
     /// Decodes the contents of the log buffer after the shader has run.
     pub fn decode(&self, buffer: &[u8]) -> Log {
         self.decode_between(buffer, 0, buffer.first_chunk().copied().map_or(0, u32::from_le_bytes))

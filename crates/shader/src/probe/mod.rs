@@ -10,6 +10,7 @@ mod fingerprint;
 mod layout;
 mod log;
 mod names;
+mod origin;
 mod reads;
 mod schedule;
 mod selection;
@@ -21,7 +22,7 @@ mod vertex_tags;
 mod words;
 mod writer;
 
-use rspirv::spirv::{Op, StorageClass};
+use rspirv::spirv::StorageClass;
 
 pub use self::counter::{Counted, FragmentCounter};
 pub use self::layout::LogBuffer;
@@ -55,8 +56,7 @@ pub enum Detail {
 }
 
 impl EntryPoint<'_> {
-    /// Rewrites a vertex, fragment or compute shader to log. Tessellation evaluation and geometry shaders can log the
-    /// vertices that they output.
+    /// Rewrites a vertex, fragment or compute shader to log.
     pub fn instrument(
         &self,
         selection: &Selection,
@@ -66,12 +66,6 @@ impl EntryPoint<'_> {
         let keys = selection.keys(self.stage)?;
         let logs_steps = !matches!(detail, Detail::Identity | Detail::Outputs);
         let runs_code = detail != Detail::Identity;
-        if logs_steps && matches!(self.stage, Stage::Geometry | Stage::TessellationEvaluation) {
-            return Err(ShaderError::Instrument(format!(
-                "a {} shader can only log its outputs",
-                self.stage
-            )));
-        }
         let logged = |class, is_logged: bool| match is_logged {
             true => self.logged_signature(class),
             false => Ok(Vec::new()),
@@ -145,8 +139,6 @@ impl Instrumenter<'_> {
             if instruction.is_discard() {
                 self.emit_ending(LogSite::Discard);
                 self.writer.emit_stop(&mut self.editor);
-            } else if matches!(instruction.op, Op::EmitVertex | Op::EmitStreamVertex) {
-                self.emit_ending(LogSite::End);
             }
             self.editor.insert_before(position);
             // This code goes before the next instruction.
@@ -188,9 +180,7 @@ impl Instrumenter<'_> {
         if self.detail != Detail::Identity {
             self.editor.call(self.editor.entry.function, &[]);
         }
-        if self.editor.entry.stage != Stage::Geometry {
-            self.emit_ending(LogSite::End);
-        }
+        self.emit_ending(LogSite::End);
         self.editor.end_function();
         self.writer.finish(&mut self.editor);
         Ok(Instrumented {

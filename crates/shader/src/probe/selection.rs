@@ -1,11 +1,11 @@
 //! Picks the invocations that log, and tells them apart, by their built-in inputs.
 
-use rspirv::spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
+use rspirv::spirv::{BuiltIn, Capability, Op};
 
 use super::fingerprint::Hashed;
 use crate::module::Id;
 use crate::rewrite::Editor;
-use crate::{EntryPoint, ScalarKind, ShaderError, Stage};
+use crate::{ScalarKind, ShaderError, Stage};
 
 /// The invocations that log: those that match every field that is set and applies to the stage.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,7 +28,7 @@ pub struct Selection {
     pub view: Option<u32>,
     /// A layer of a layered attachment.
     pub layer: Option<u32>,
-    /// Where the vertex shader passes on its instance and draw; see [`EntryPoint::with_origin`]. A fragment shader then
+    /// Where the instance and the draw are passed on; see [`crate::EntryPoint::with_origin`]. A fragment shader then
     /// logs them, and `instance_index` and `draw_index` apply to it.
     pub origin_location: Option<u32>,
     pub global_id: Option<[u32; 3]>,
@@ -85,9 +85,6 @@ pub struct Identity {
     pub vertex_index: Option<u32>,
     pub instance_index: Option<u32>,
     pub draw_index: Option<u32>,
-    /// Of an instanced geometry shader.
-    pub invocation_id: Option<u32>,
-    pub tess_coord: Option<[f32; 3]>,
     pub viewport: Option<u32>,
     pub position_hash: Option<u32>,
     pub input_hash: Option<u32>,
@@ -131,8 +128,6 @@ impl Selection {
                 if_wanted(BuiltIn::DrawIndex, self.draw_index),
                 view,
             ],
-            Stage::TessellationEvaluation => vec![primitive, any(BuiltIn::TessCoord), view],
-            Stage::Geometry => vec![primitive, any(BuiltIn::InvocationId), view],
             Stage::Fragment => vec![
                 Some(Key::new(BuiltIn::FragCoord, self.pixel.map(Vec::from))),
                 any(BuiltIn::FrontFacing),
@@ -181,7 +176,6 @@ impl Key {
     fn scalar_and_count(&self) -> (ScalarKind, u32) {
         match self.built_in() {
             Some(BuiltIn::FragCoord) => (ScalarKind::Float, 4),
-            Some(BuiltIn::TessCoord) => (ScalarKind::Float, 3),
             Some(BuiltIn::GlobalInvocationId) => (ScalarKind::Uint, 3),
             Some(BuiltIn::FrontFacing) => (ScalarKind::Bool, 1),
             _ => (ScalarKind::Uint, 1),
@@ -214,12 +208,7 @@ impl Key {
                 editor.require_for(built_in);
                 built_in
             }
-            Source::PassedOn(built_in, location) => {
-                let (variable, pair_type) = editor.origin_variable(StorageClass::Input, location);
-                let pair = editor.emit(Op::Load, pair_type, &[variable]);
-                return words
-                    .push(editor.emit_uint(Op::CompositeExtract, &[pair, u32::from(built_in == BuiltIn::DrawIndex)]));
-            }
+            Source::PassedOn(built_in, location) => return words.push(editor.emit_passed_on(built_in, location)),
             Source::LayerFromVertices => {
                 let extension = ("SPV_EXT_shader_viewport_index_layer", [1, 5]);
                 match editor.module.version() < extension.1 {
@@ -262,55 +251,20 @@ impl Key {
     }
 }
 
-impl EntryPoint<'_> {
-    /// The same vertex shader, which also outputs its instance and its draw at a free location, since a fragment
-    /// shader has no such built-ins. Without `has_several_draws`, which needs `shaderDrawParameters`, the draw is 0.
-    pub fn with_origin(&self, location: u32, has_several_draws: bool) -> Vec<u32> {
-        let mut editor = Editor::new(self);
-        let (variable, pair_type) = editor.origin_variable(StorageClass::Output, location);
-        let main = editor.begin_function();
-        let mut words = Vec::new();
-        Key::new(BuiltIn::InstanceIndex, None).emit_words(&mut editor, &mut words);
-        if has_several_draws {
-            Key::new(BuiltIn::DrawIndex, None).emit_words(&mut editor, &mut words);
-        }
-        words.resize(2, editor.uint(0));
-        let pair = editor.emit(Op::CompositeConstruct, pair_type, &words);
-        editor.statement(Op::Store, &[variable, pair]);
-        editor.call(self.function, &[]);
-        editor.end_function();
-        editor.finish(main)
-    }
-}
-
 impl Editor<'_> {
     /// Declares the capability that reading a built-in takes.
-    fn require_for(&mut self, built_in: BuiltIn) {
+    pub(super) fn require_for(&mut self, built_in: BuiltIn) {
         match built_in {
             BuiltIn::DrawIndex => self.require(
                 Capability::DrawParameters,
                 Some(("SPV_KHR_shader_draw_parameters", [1, 3])),
             ),
             BuiltIn::ViewIndex => self.require(Capability::MultiView, Some(("SPV_KHR_multiview", [1, 3]))),
-            BuiltIn::PrimitiveId | BuiltIn::Layer if self.entry.stage == Stage::Fragment => {
-                self.require(Capability::Geometry, None)
-            }
+            BuiltIn::PrimitiveId | BuiltIn::Layer => self.require(Capability::Geometry, None),
             BuiltIn::ViewportIndex => self.require(Capability::MultiViewport, None),
             BuiltIn::SampleId => self.require(Capability::SampleRateShading, None),
             _ => {}
         }
-    }
-
-    /// The variable that holds the instance and the draw, and its type.
-    fn origin_variable(&mut self, class: StorageClass, location: u32) -> (Id, Id) {
-        let pair_type = self.vector_type(ScalarKind::Uint, 32, 2);
-        let variable = self.origin.unwrap_or_else(|| {
-            let variable = self.variable(class, pair_type);
-            self.decorate(variable, Decoration::Location, &[location]);
-            self.decorate(variable, Decoration::Flat, &[]);
-            variable
-        });
-        (*self.origin.insert(variable), pair_type)
     }
 }
 
@@ -331,14 +285,12 @@ impl Identity {
             match built_in {
                 BuiltIn::ViewportIndex => identity.viewport = Some(own[0]),
                 BuiltIn::FragCoord => identity.frag_coord = Some(std::array::from_fn(float)),
-                BuiltIn::TessCoord => identity.tess_coord = Some(std::array::from_fn(float)),
                 BuiltIn::FrontFacing => identity.front_facing = Some(own[0] != 0),
                 BuiltIn::SampleMask => identity.coverage = Some(own[0]),
                 BuiltIn::PrimitiveId => identity.primitive = Some(own[0]),
                 BuiltIn::VertexIndex => identity.vertex_index = Some(own[0]),
                 BuiltIn::InstanceIndex => identity.instance_index = Some(own[0]),
                 BuiltIn::DrawIndex => identity.draw_index = Some(own[0]),
-                BuiltIn::InvocationId => identity.invocation_id = Some(own[0]),
                 _ => {}
             }
         }

@@ -16,7 +16,7 @@ use crate::{EntryPoint, Module, ScalarKind, ShaderError, Stage};
 /// The bit that the mark of a selected vertex has.
 pub(super) const SELECTED: u32 = 1 << 31;
 /// The length that compilers give the inputs of tessellation shaders.
-const MAX_PATCH_VERTICES: u32 = 32;
+pub(super) const MAX_PATCH_VERTICES: u32 = 32;
 
 impl Module {
     /// A geometry shader `main` that takes triangles or lines and emits nothing. Logging it tells how they are joined.
@@ -150,7 +150,18 @@ impl Editor<'_> {
     }
 
     fn tag_variable(&mut self, class: StorageClass, location: u32, length: Option<u32>) -> Id {
-        let mut type_id = self.tag_type();
+        let tag_type = self.tag_type();
+        self.located_variable(class, tag_type, location, length)
+    }
+
+    /// An input or output. With a `length` it has an element for each vertex.
+    pub(super) fn located_variable(
+        &mut self,
+        class: StorageClass,
+        mut type_id: Id,
+        location: u32,
+        length: Option<u32>,
+    ) -> Id {
         if let Some(length) = length {
             let length = self.uint(length);
             type_id = self.declare(Op::TypeArray, 0, &[type_id, length]);

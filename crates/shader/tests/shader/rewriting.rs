@@ -38,18 +38,19 @@ const EVERY_FIELD: Selection = Selection {
 
 fn assert_rewrites_are_valid(module: &Module) {
     let entry = entry(module);
+    if entry.can_pass_origin(1) {
+        assert_valid(&entry.with_origin(20, true));
+    }
+    if matches!(entry.stage, Stage::Geometry | Stage::TessellationEvaluation) {
+        return;
+    }
     assert_valid(
         &entry
             .instrument(&Selection::default(), Detail::Outputs, BUFFER)
             .unwrap()
             .words,
     );
-    let detail = if matches!(entry.stage, Stage::Geometry | Stage::TessellationEvaluation) {
-        Detail::Outputs
-    } else {
-        STEPS
-    };
-    assert_valid(&entry.instrument(&EVERY_FIELD, detail, BUFFER).unwrap().words);
+    assert_valid(&entry.instrument(&EVERY_FIELD, STEPS, BUFFER).unwrap().words);
     if entry.stage == Stage::Fragment {
         assert_valid(&entry.with_flat_colour([1.0, 0.0, 1.0, 1.0], true).unwrap());
         assert_valid(&entry.with_flat_colour([1.0, 0.0, 1.0, 1.0], false).unwrap());

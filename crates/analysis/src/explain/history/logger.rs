@@ -71,6 +71,26 @@ pub(in crate::explain) fn layer_selection(step: &RunStep, setup: &Setup, layer: 
     (layer == 0 || selection.layer.is_some()).then_some(selection)
 }
 
+/// A location at which every stage can pass the instance and the draw on.
+fn origin_location(setup: &Setup) -> Result<Option<u32>> {
+    let mut taken = Vec::new();
+    for shader in &setup.shaders {
+        let reflection = shader.reflection()?;
+        taken.extend(reflection.inputs.iter().filter(|_| shader.stage != Stage::Vertex));
+        if shader.stage == Stage::Fragment {
+            continue;
+        }
+        taken.extend(&reflection.outputs);
+        let locations = reflection.outputs.iter().map(|it| it.data_type.location_count());
+        let module = shader.module()?;
+        let entry = module.entry_point(&shader.entry_point, shader.stage)?;
+        if !entry.can_pass_origin(locations.fold(1, u64::saturating_add)) {
+            return Ok(None);
+        }
+    }
+    Ok((0..LOCATIONS).find(|location| !taken.iter().any(|it| takes(it, *location))))
+}
+
 impl Choice {
     /// `None` if the draw cannot reach the site's layer.
     pub fn new(step: &RunStep, setup: &Setup, site: &Site) -> Result<Option<Self>> {
@@ -82,16 +102,8 @@ impl Choice {
         let has_sub_draws = action.is_some_and(has_sub_draws);
         let last = setup.last_geometry_shader();
         let vertex = last.filter(|shader| shader.stage == Stage::Vertex);
-        if let Some(vertex) = vertex.filter(|_| has_instances) {
-            let fragment = setup.fragment_shader()?;
-            let taken = Vec::from_iter(
-                vertex
-                    .reflection()?
-                    .outputs
-                    .iter()
-                    .chain(&fragment.reflection()?.inputs),
-            );
-            selection.origin_location = (0..LOCATIONS).find(|location| !taken.iter().any(|it| takes(it, *location)));
+        if has_instances {
+            selection.origin_location = origin_location(setup)?;
         }
         let must_give_id = last.is_some_and(|shader| matches!(shader.stage, Stage::Geometry | Stage::Mesh));
         selection.log_primitive =
@@ -137,15 +149,17 @@ pub(in crate::explain) struct PixelLogger {
 }
 
 impl PixelLogger {
-    /// Lets the vertex shader pass its instance and its draw on, if the choice needs those.
-    fn with_origins(&mut self, setup: Setup, choice: &Choice) -> Result<Setup> {
-        let Some((vertex, location)) = setup.shader(Stage::Vertex).zip(choice.selection.origin_location) else {
+    /// Lets the stages pass the instance and the draw on, if the choice needs those.
+    fn with_origins(&mut self, mut setup: Setup, choice: &Choice) -> Result<Setup> {
+        let Some(location) = choice.selection.origin_location else {
             return Ok(setup);
         };
-        let (tagged, _) = self.origins.get(vertex, (location, choice.has_sub_draws), |entry| {
-            Ok((entry.with_origin(location, choice.has_sub_draws), ()))
-        })?;
-        Ok(setup.with_shader(tagged))
+        for shader in setup.shaders.iter_mut().filter(|it| it.stage != Stage::Fragment) {
+            (*shader, _) = self.origins.get(shader, (location, choice.has_sub_draws), |entry| {
+                Ok((entry.with_origin(location, choice.has_sub_draws), ()))
+            })?;
+        }
+        Ok(setup)
     }
 
     pub fn logging(

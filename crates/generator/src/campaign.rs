@@ -31,7 +31,7 @@ pub struct Campaign {
     /// Run every seed under the validation layer, and not one in ten
     #[arg(long, conflicts_with = "no_validation")]
     validate: bool,
-    /// Run none under it, as where it is not installed
+    /// Run none under it
     #[arg(long)]
     no_validation: bool,
     /// Shrink the first seed of each kind of fault, and save it as FOLDER/SEED-N.json

@@ -38,12 +38,20 @@ enum Command {
     Run(Campaign),
     /// Print a seed's scene and questions for this device
     Print { seed: u64 },
-    /// Check one case, and print all of its faults
-    Check(OneCase),
+    /// Check some cases, and print all of their faults
+    Check {
+        /// Seeds, or files with a printed case
+        #[arg(required = true)]
+        cases: Vec<String>,
+        #[command(flatten)]
+        tool: Tool,
+    },
     /// Print the smallest case that still has the first fault
     Shrink {
+        /// A seed, or a file with a printed case
+        case: String,
         #[command(flatten)]
-        one: OneCase,
+        tool: Tool,
         /// The first fault whose kind has this text
         #[arg(long, default_value = "")]
         kind: String,
@@ -60,20 +68,10 @@ enum Command {
     Worker(Tool),
 }
 
-#[derive(clap::Args)]
-struct OneCase {
-    /// A seed, or a file with a printed case
-    case: String,
-    #[command(flatten)]
-    tool: Tool,
-}
-
-impl OneCase {
-    fn load(&self) -> Result<Case> {
-        match self.case.parse() {
-            Ok(seed) => Ok(case_of(seed, &Device::examine()?)),
-            Err(_) => read_case(self.case.as_ref()),
-        }
+fn load(case: &str) -> Result<Case> {
+    match case.parse() {
+        Ok(seed) => Ok(case_of(seed, &Device::examine()?)),
+        Err(_) => read_case(case.as_ref()),
     }
 }
 
@@ -94,13 +92,18 @@ fn run(command: Command) -> Result<u8> {
     match command {
         Command::Run(campaign) => return Ok(status_of(campaign.run()?)),
         Command::Print { seed } => println!("{}", serde_json::to_string(&case_of(seed, &Device::examine()?))?),
-        Command::Check(one) => {
-            let faults = Worker::new(&one.tool).check(&one.load()?, true)?.faults;
-            faults.iter().for_each(|fault| println!("{}", describe(fault)));
-            return Ok(status_of(faults.iter().map(|fault| fault.blame)));
+        Command::Check { cases, tool } => {
+            let (mut worker, mut blames) = (Worker::new(&tool), Vec::new());
+            for case in cases {
+                for fault in worker.check(&load(&case)?, true)?.faults {
+                    println!("{case}: {}", describe(&fault));
+                    blames.push(fault.blame);
+                }
+            }
+            return Ok(status_of(blames));
         }
-        Command::Shrink { one, kind } => {
-            let (case, mut worker) = (one.load()?, Worker::new(&one.tool));
+        Command::Shrink { case, kind, tool } => {
+            let (case, mut worker) = (load(&case)?, Worker::new(&tool));
             let faults = worker.check(&case, true)?.faults;
             let fault = faults
                 .iter()

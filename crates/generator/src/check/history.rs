@@ -1,10 +1,13 @@
 //! Compares the entries of a pixel's history with the model's.
 
+use std::sync::LazyLock;
+
 use serde_json::Value as Json;
 
 use super::case::{Checked, verify};
 use crate::model::{Entry, Fragment, Ordinal, Range, Texel, Value};
-use crate::scene::{DEPTH_SLOT, Format};
+use crate::program;
+use crate::scene::{DEPTH_SLOT, Feature, Format};
 
 /// For the rounding of an answer's own floats.
 const TOLERANCE: f64 = 2e-6;
@@ -34,8 +37,15 @@ pub fn is_output(wanted: Texel, format: Format, found: &Json) -> bool {
     )
 }
 
-pub fn is_primitive(fragment: &Fragment, found: &Json) -> bool {
-    fragment.primitives.iter().any(|id| found == id)
+/// Without geometry shaders, a device's shaders have no number of a primitive. An answer may then lack such a number,
+/// if its notes speak of it.
+fn is_excused(found: &Json, notes: &Json, what: &str) -> bool {
+    static HAS_NUMBERS: LazyLock<bool> = LazyLock::new(|| program::has(Feature::GeometryShader).unwrap_or(true));
+    found.is_null() && notes.to_string().replace('_', "-").contains(what) && !*HAS_NUMBERS
+}
+
+pub fn is_primitive(fragment: &Fragment, found: &Json, notes: &Json) -> bool {
+    fragment.primitives.iter().any(|id| found == id) || is_excused(found, notes, "primitive")
 }
 
 /// How the answer shows the image.
@@ -45,13 +55,16 @@ pub struct Showing<'a> {
     pub color: &'a dyn Fn(Texel) -> Texel,
     /// `None` where a shader's output need not have the type of what is shown.
     pub output_format: Option<Format>,
+    pub notes: &'a Json,
 }
 
 /// A fragment's wrong name would hide any wrong value after it, so names are compared last.
 pub fn compare(wanted: &[Entry<'_>], found: &[Json], showing: &Showing<'_>) -> Checked {
     compare_each(wanted, found, showing, compare_entry)?;
-    compare_each(wanted, found, showing, |entry, answer, _| {
-        entry.fragment.map_or(Ok(()), |(it, _)| compare_names(it, answer))
+    compare_each(wanted, found, showing, |entry, answer, showing| {
+        entry
+            .fragment
+            .map_or(Ok(()), |(it, _)| compare_names(it, answer, showing.notes))
     })
 }
 
@@ -158,11 +171,11 @@ fn compare_entry(wanted: &Entry<'_>, found: &Json, showing: &Showing<'_>) -> Che
     Ok(())
 }
 
-fn compare_names(fragment: &Fragment, found: &Json) -> Checked {
+fn compare_names(fragment: &Fragment, found: &Json, notes: &Json) -> Checked {
     let is_named =
         |wanted: Ordinal, found: &Json| *found == wanted.number || (found.is_null() && !wanted.is_one_of_several);
     verify!(
-        is_primitive(fragment, &found["primitive_id"]),
+        is_primitive(fragment, &found["primitive_id"], notes),
         "primitive_id",
         "not {:?}",
         fragment.primitives
@@ -174,7 +187,7 @@ fn compare_names(fragment: &Fragment, found: &Json) -> Checked {
         fragment.instance
     );
     verify!(
-        is_named(fragment.sub_draw, &found["sub_draw"]),
+        is_named(fragment.sub_draw, &found["sub_draw"]) || is_excused(&found["sub_draw"], notes, "sub-draw"),
         "sub_draw",
         "not {:?}",
         fragment.sub_draw

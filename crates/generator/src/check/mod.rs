@@ -2,6 +2,7 @@
 
 mod answers;
 mod case;
+mod explanations;
 mod history;
 mod questions;
 mod stages;

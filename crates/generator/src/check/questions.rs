@@ -1,8 +1,8 @@
 //! Picks how a seed's scene is captured, and the questions that are most likely to get a wrong answer.
 
 use super::case::{Case, Keyframe, Query, Question};
-use crate::generate::{self, Device, FAMILY_SEEDS};
-use crate::model::{Event, Model, Place, history};
+use crate::generate::{self, Device};
+use crate::model::{Event, Kind, Model, Place, history};
 use crate::random::Random;
 use crate::scene::{Area, Aspect, BUFFERS, Scene};
 
@@ -23,7 +23,7 @@ pub fn case_of(seed: u64, device: &Device) -> Case {
     let questions = Model::of(&scene).map(|model| questions(&random, &scene, &model, has_views));
     Case {
         keyframe,
-        validates: seed.is_multiple_of(FAMILY_SEEDS / 2),
+        validates: device.abilities.has_validation_layer && random.percent(10),
         questions: questions.unwrap_or_default(),
         scene,
     }
@@ -39,6 +39,13 @@ fn questions(random: &Random, scene: &Scene, model: &Model, has_views: bool) -> 
                 .map(|(index, _)| index),
         )
     };
+    let is_transfer = |event: &Event| {
+        event
+            .writes
+            .iter()
+            .any(|it| !matches!(it.kind, Kind::Clear | Kind::Discard))
+    };
+    let any_transfer = || random.any(events().filter(|(_, event)| is_transfer(event)).map(|(index, _)| index));
     let about = |query, index: usize| {
         let place = place_reached(random, scene, &model.events[index])?;
         let image = &scene.images[&place.image];
@@ -91,7 +98,7 @@ fn questions(random: &Random, scene: &Scene, model: &Model, has_views: bool) -> 
     // Those that only read come last, to show any state that the others left changed.
     let questions = [
         longest_history(&any_draw),
-        random.sometimes(40, || longest_history(&any_event)),
+        random.sometimes(70, || longest_history(&any_transfer)),
         random.sometimes(12, overdraw),
         random.sometimes(15, explain),
         random.sometimes(10, || {
@@ -136,4 +143,36 @@ fn place_reached(random: &Random, scene: &Scene, event: &Event) -> Option<Place>
         sample,
         pixel,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::model::Failure;
+    use crate::scene::Feature;
+
+    #[test]
+    fn the_histories_that_are_asked_for_have_every_kind_of_entry_and_mostly_known_values() {
+        let (device, mut features) = (Device::ideal(), BTreeSet::new());
+        let (mut kinds, mut failures, mut colors) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
+        for seed in (0..2000).step_by(10) {
+            let Case { scene, questions, .. } = case_of(seed, &device);
+            let model = Model::of(&scene).unwrap();
+            features.extend(scene.features());
+            for question in questions.iter().filter(|it| it.query == Query::PixelHistory) {
+                for entry in history(&scene, &model.events, &question.place, question.aspect) {
+                    kinds.insert(entry.kind);
+                    failures.extend(entry.fragment.and_then(|(it, _)| it.failure));
+                    colors.extend(entry.after.color.map(|texel| texel[0]));
+                }
+            }
+        }
+        assert_eq!(Vec::from_iter(features), Feature::ALL);
+        assert_eq!(Vec::from_iter(kinds), Kind::ALL);
+        assert_eq!(Vec::from_iter(failures), Failure::ALL);
+        let close = colors.iter().filter(|it| it.high - it.low < 0.02).count();
+        assert!(close * 4 > colors.len() * 3, "{close} of {}", colors.len());
+    }
 }

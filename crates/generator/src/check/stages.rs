@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::answers::Asker;
-use super::case::{Blame, Case, Checked, Fault, Keyframe, Outcome, verify};
+use super::case::{Blame, Case, Checked, Fault, Keyframe, Outcome, Query, Question, verify};
 use super::tool::Tool;
 use crate::model::Model;
 use crate::program;
@@ -77,7 +77,7 @@ fn run_alone(scene: &Scene, model: &Model) -> Option<Fault> {
 /// Runs the program in a process of its own, for what the layer prints.
 fn validation_error(files: &Files) -> Result<Option<Fault>> {
     let mut command = Command::new(&files.executable);
-    command.env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
+    command.env("VK_INSTANCE_LAYERS", program::VALIDATION_LAYER);
     let output = command.arg("program").arg(&files.scene).output()?;
     let printed = String::from_utf8_lossy(&output.stdout);
     let error = printed
@@ -119,11 +119,35 @@ fn with_vkreel(tool: &Tool, case: &Case, model: &Model, files: &Files, outcome: 
     let inspected = tool.inspect(&files.capture, asked, case.validates)?;
     let asker = outcome.timed("list_events", || Asker::new(&inspected, &case.scene, model))?;
     for question in &case.questions {
-        let result = outcome.timed(&format!("{:?}", question.query), || asker.check(question));
+        let result = outcome.timed(&format!("{:?}", question.query), || ask(&asker, question));
         outcome.faults.extend(result.err().map(|fault| Fault {
             question: Some(question.clone()),
             ..*fault
         }));
     }
     Ok(())
+}
+
+/// A question about something that the scene no longer has passes.
+fn ask(asker: &Asker<'_>, question: &Question) -> Checked {
+    let needs_image = !matches!(question.query, Query::BufferData | Query::ExplainDraw);
+    let has_image = asker.scene.images.get(&question.place.image).is_some_and(|image| {
+        let has_place = question.place.layer < image.layers() && question.place.sample < image.samples();
+        has_place && image.format.has(question.aspect) && (image.view.is_some() || !question.is_through_view)
+    });
+    if needs_image && !has_image {
+        return Ok(());
+    }
+    let mut events = (0..asker.event_ids.len()).filter(|&index| question.event.is_none_or(|it| it == index));
+    let mut draws = events
+        .clone()
+        .filter_map(|index| Some((index, asker.model.events[index].drawn.as_ref()?)));
+    match question.query {
+        Query::PixelHistory => asker.pixel_history(question),
+        Query::Overdraw | Query::OverdrawAfterTests => asker.overdraw(question),
+        Query::PickPixel => events.try_for_each(|index| asker.pick_pixel(question, index)),
+        Query::BufferData => events.try_for_each(|index| asker.buffer_data(question, index)),
+        Query::ExplainDraw => draws.try_for_each(|(index, drawn)| asker.explain_draw(index, drawn)),
+        Query::DebugPixel => draws.try_for_each(|(index, drawn)| asker.debug_pixel(question, index, drawn)),
+    }
 }

@@ -15,7 +15,7 @@ mod state;
 mod texels;
 mod transfers;
 
-pub use events::{Drawn, Event, Failure, Fragment, Ordinal};
+pub use events::{Drawn, Event, Failure, Fragment, Kind, Ordinal};
 pub use history::{Entry, Value, history};
 pub use run::Model;
 pub use state::{Place, State};

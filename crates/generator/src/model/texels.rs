@@ -213,6 +213,8 @@ pub fn stored(format: Format, texel: Texel) -> Texel {
 pub fn as_sampled(format: Format, texel: Texel) -> Texel {
     texel_of(format, |at, channel| match channel.number {
         Number::Srgb => texel[at].map(linear_to_srgb).widened(0.6 / 255.0).map(srgb_to_linear),
+        // Some GPUs first make sixteen bits of fewer.
+        Number::Unorm if 16 % channel.bits != 0 && channel.bits < 16 => texel[at].widened(2e-5),
         Number::Unorm => texel[at].widened(1e-6),
         _ => texel[at],
     })

@@ -2,15 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use anyhow::anyhow;
 use vkreel_scenes::kit::vulkan::{Result, vk};
 use vkreel_scenes::kit::{Gpu, Needs, Unsupported};
+use vulkanalia::loader::{LIBRARY, LibloadingLoader};
 use vulkanalia::prelude::v1_3::*;
 
 use super::values;
 use crate::scene::{Feature, Format, Image, Scene};
 
+pub const VALIDATION_LAYER: &str = "VK_LAYER_KHRONOS_validation";
+
 pub struct Abilities {
     pub name: String,
+    pub has_validation_layer: bool,
     pub features: BTreeSet<Feature>,
     /// The formats that can be drawn to, sampled and copied.
     pub formats: BTreeMap<Format, FormatAbilities>,
@@ -26,23 +31,37 @@ pub struct FormatAbilities {
 impl Abilities {
     /// Of the device that the program will take.
     pub fn of_device() -> Result<Self> {
+        // This also keeps the driver's libraries loaded for the devices that follow.
+        let gpu = open([])?;
         let mut features = BTreeSet::new();
         for &feature in Feature::ALL {
-            match open([feature]) {
-                Ok(_) => drop(features.insert(feature)),
-                Err(error) if error.is::<Unsupported>() => {}
-                Err(error) => return Err(error),
-            }
+            features.extend(has(feature)?.then_some(feature));
         }
-        let gpu = open([])?;
         // SAFETY: the physical device is this instance's.
         let properties = unsafe { gpu.instance.get_physical_device_properties(gpu.physical) };
         let formats = Format::ALL.iter().filter_map(|&it| Some((it, abilities_of(&gpu, it)?)));
         Ok(Self {
             name: properties.device_name.to_string(),
+            has_validation_layer: has_validation_layer()?,
             features,
             formats: formats.collect(),
         })
+    }
+
+    /// Of a device that lacks nothing.
+    #[cfg(test)]
+    pub fn all() -> Self {
+        let of = |format: Format| FormatAbilities {
+            has_four_samples: true,
+            blends: !format.is_integer(),
+            blits: true,
+        };
+        Self {
+            name: String::new(),
+            has_validation_layer: true,
+            features: Feature::ALL.iter().copied().collect(),
+            formats: Format::ALL.iter().map(|&it| (it, of(it))).collect(),
+        }
     }
 
     pub fn suffice_for(&self, scene: &Scene) -> bool {
@@ -53,6 +72,17 @@ impl Abilities {
         };
         scene.features().is_subset(&self.features) && scene.images.values().all(has_format)
     }
+}
+
+fn has_validation_layer() -> Result<bool> {
+    // SAFETY: this is the system's loader, and the call needs no instance.
+    let layers = unsafe {
+        let entry = Entry::new(LibloadingLoader::new(LIBRARY)?).map_err(|error| anyhow!("{error}"))?;
+        entry.enumerate_instance_layer_properties()?
+    };
+    Ok(layers
+        .iter()
+        .any(|it| it.layer_name.to_string_lossy() == VALIDATION_LAYER))
 }
 
 fn abilities_of(gpu: &Gpu, format: Format) -> Option<FormatAbilities> {
@@ -76,6 +106,13 @@ fn abilities_of(gpu: &Gpu, format: Format) -> Option<FormatAbilities> {
         blends: has(Can::COLOR_ATTACHMENT_BLEND),
         blits: has(Can::BLIT_SRC | Can::BLIT_DST),
     })
+}
+
+pub fn has(feature: Feature) -> Result<bool> {
+    match open([feature]) {
+        Err(error) if error.is::<Unsupported>() => Ok(false),
+        result => result.map(|_| true),
+    }
 }
 
 pub fn open(features: impl IntoIterator<Item = Feature>) -> Result<Gpu> {

@@ -21,5 +21,5 @@ mod shaders;
 mod transfers;
 mod values;
 
-pub use device::Abilities;
+pub use device::{Abilities, VALIDATION_LAYER, has};
 pub use frames::run;

@@ -1,6 +1,6 @@
 #version 460
 // variants: LATE EARLY DEPTH
-// variants: PLAIN DISCARD MASK PER_SAMPLE STORE INPUT INPUT_SAMPLES
+// variants: PLAIN DISCARD MASK PER_SAMPLE STORE INPUT INPUT_SAMPLES NUMBERED
 
 #ifdef EARLY
 layout(early_fragment_tests) in;
@@ -44,6 +44,9 @@ void main() {
 #endif
 #ifdef PER_SAMPLE
     bytes.b = (bytes.b + 40u * uint(gl_SampleID)) & 255u;
+#endif
+#ifdef NUMBERED
+    bytes.b = (bytes.b + 40u * uint(gl_PrimitiveID / 2)) & 255u;
 #endif
 #ifdef DEPTH
     gl_FragDepth = 0.25 + float(orders.y >> 8 & 255u) / 64.0;

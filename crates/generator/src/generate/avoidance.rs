@@ -1,4 +1,4 @@
-//! For each file in `driver_faults/`, a function of its name that changes a pass so that it cannot meet that fault.
+//! For each file in `driver_faults/`, a function of its name that changes a pass so that it does not meet that fault, or expects it.
 
 use crate::scene::*;
 
@@ -113,6 +113,15 @@ pub fn multi_draw_goes_by_instance(_: &Surroundings<'_>, pass: &mut Pass) {
         .filter(|draw| draw.launch == Launch::Multi && draw.sub_draws.len() > 1)
     {
         draw.sub_draws.iter_mut().for_each(|it| it.more_instances = 0);
+    }
+}
+
+pub fn multi_draw_numbers_primitives_through(_: &Surroundings<'_>, pass: &mut Pass) {
+    for draw in pass
+        .draws_mut()
+        .filter(|draw| draw.launch == Launch::Multi && draw.sub_draws.len() > 1)
+    {
+        draw.numbers_primitives_through = true;
     }
 }
 

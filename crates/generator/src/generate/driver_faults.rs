@@ -49,6 +49,7 @@ const DRIVER_FAULTS: &[DriverFault] = driver_faults! {
     empty_sub_draw_ends_a_multi_draw,
     input_attachment_has_one_layer,
     multi_draw_goes_by_instance,
+    multi_draw_numbers_primitives_through,
     no_colors_end_independent_blending,
     one_sample_ignores_the_mask,
     resolve_ignores_the_first_layer,

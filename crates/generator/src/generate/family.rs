@@ -156,6 +156,7 @@ impl Maker<'_> {
         let shading = match () {
             () if with(Feature::FragmentStores, if pass.slots.is_empty() { 80 } else { 20 }) => Shading::Store,
             () if with(Feature::SampleShading, 12) => Shading::PerSample,
+            () if with(Feature::GeometryShader, 8) => Shading::Numbered,
             () if random.percent(5) => Shading::Absent,
             () => random.pick(&[Shading::Plain, Shading::Plain, Shading::Discard, Shading::Mask]),
         };

@@ -83,11 +83,12 @@ fn primitives<'a>(pass: &Pass, draw: &'a Draw) -> Vec<Primitive<'a>> {
     };
     let mut primitives = Vec::new();
     for (number, sub_draw) in (0..).zip(&draw.sub_draws) {
+        let first_id = u32::from(draw.numbers_primitives_through) * draw.first_vertex_of(number as usize) / 3;
         for instance in sub_draw.instances() {
             for (index, rectangle) in (0..).zip(&sub_draw.rectangles) {
                 primitives.extend(views.iter().map(|&view| Primitive {
                     rectangle,
-                    id: index * 2,
+                    id: first_id + index * 2,
                     sub_draw: Ordinal {
                         number,
                         is_one_of_several: draw.sub_draws.len() > 1,

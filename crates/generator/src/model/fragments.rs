@@ -141,6 +141,9 @@ impl<'a> Stage<'a> {
         if shading == Shading::PerSample {
             bytes[2] = bytes[2].wrapping_add(40 * fragment.sample as u8);
         }
+        if shading == Shading::Numbered {
+            bytes[2] = bytes[2].wrapping_add((fragment.primitives[0] / 2 * 40) as u8);
+        }
         if pipeline.tests == Tests::OnShaderDepth {
             covered.depth = Range::exactly(0.25 + f64::from(rectangle.shader_depth) / 64.0);
             fragment.shader_depth = Some(covered.depth);

@@ -201,6 +201,7 @@ fn stages(
         Shading::Store => 4,
         Shading::Input if targets.samples() == vk::SampleCountFlags::_1 => 5,
         Shading::Input => 6,
+        Shading::Numbered => 7,
     };
     stages.push(resources.stage(
         vk::ShaderStageFlags::FRAGMENT,

@@ -14,9 +14,9 @@ pub static VERTEX: [[[&[u8]; 3]; 2]; 2] = variants!(
     (["PLAIN" "DISTANCES"] (["FIXED" "ROUTED"] (["QUIET" "STORE" "FEEDBACK"] ())))
 );
 pub static GEOMETRY: [&[u8]; 2] = variants!("rectangle.geom", (["PLAIN" "DISTANCES"] ()));
-pub static FRAGMENT: [[&[u8]; 7]; 3] = variants!(
+pub static FRAGMENT: [[&[u8]; 8]; 3] = variants!(
     "rectangle.frag",
-    (["LATE" "EARLY" "DEPTH"] (["PLAIN" "DISCARD" "MASK" "PER_SAMPLE" "STORE" "INPUT" "INPUT_SAMPLES"] ()))
+    (["LATE" "EARLY" "DEPTH"] (["PLAIN" "DISCARD" "MASK" "PER_SAMPLE" "STORE" "INPUT" "INPUT_SAMPLES" "NUMBERED"] ()))
 );
 pub static KERNEL: [&[u8]; 2] = variants!("kernel.comp", (["BUFFER" "IMAGE"] ()));
 pub static READ_BACK: [[&[u8]; 2]; 3] =

@@ -20,6 +20,8 @@ plain_data! {
         /// The regions of the buffers that its shaders write, counted through both.
         pub vertex_region: usize,
         pub fragment_region: usize,
+        /// The driver's fault, which vkreel reports as it is: it does not number each sub-draw's primitives from 0.
+        pub numbers_primitives_through: bool,
         pub sub_draws: Vec<SubDraw>,
     }
 

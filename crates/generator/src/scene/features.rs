@@ -24,7 +24,9 @@ impl Draw {
             Feature::Distances => pipeline.has_distances,
             Feature::DrawIndirectCount => self.launch == Launch::IndirectCount,
             Feature::FragmentStores => pipeline.shading == Shading::Store,
-            Feature::GeometryShader => pipeline.routing == Routing::GeometryShader,
+            Feature::GeometryShader => {
+                pipeline.routing == Routing::GeometryShader || pipeline.shading == Shading::Numbered
+            }
             Feature::LogicOp => pipeline.logic_op.is_some(),
             Feature::MultiDraw => self.launch == Launch::Multi,
             Feature::MultiDrawIndirect => is_indirect,

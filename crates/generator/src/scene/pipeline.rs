@@ -53,6 +53,8 @@ choices! {
         Store,
         /// Mixes the input attachment into red, green and blue.
         Input,
+        /// The number of the primitive changes blue.
+        Numbered,
     }
 
     /// How much of the state is set by commands.

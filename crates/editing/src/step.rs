@@ -7,6 +7,7 @@ use vkreel_codec::ids::DeviceId;
 use vkreel_frame::{BindPoint, Event, EventState, FrameModel, Pipeline, QueryError, Result};
 use vkreel_replay::ProbeFeatures;
 use vkreel_schema::{Command, args};
+use vkreel_shader::Selection;
 use vkreel_state::events::RecordedEvent;
 use vkreel_state::id;
 use vulkanalia::prelude::v1_0::*;
@@ -186,6 +187,18 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
     /// What else they may use.
     pub fn probe_features(&self) -> ProbeFeatures {
         self.resources.device.probe_features
+    }
+
+    /// Fails unless the shaders before the rasteriser can log these vertices.
+    pub fn check_vertex_logging(&self, selection: &Selection) -> Result<()> {
+        let lacks = |feature| Err(QueryError::Unavailable(format!("the GPU lacks {feature}")));
+        if self.features().vertex_pipeline_stores_and_atomics == vk::FALSE {
+            return lacks("vertexPipelineStoresAndAtomics");
+        }
+        match selection.draw_index.is_some() && !self.probe_features().draw_parameters {
+            true => lacks("shaderDrawParameters, which tells one sub-draw from another"),
+            false => Ok(()),
+        }
     }
 
     /// Whether the fragment shaders at a pixel always start in the order of their primitives, as they do on a CPU.

@@ -51,6 +51,8 @@ pub struct ProbeFeatures {
     pub imports_pages: bool,
     /// `multiviewGeometryShader`, for a program that tessellates in multiview passes or asks for this itself.
     pub multiview_geometry: bool,
+    /// `shaderDrawParameters`.
+    pub draw_parameters: bool,
 }
 
 /// # Safety
@@ -98,7 +100,14 @@ pub(crate) unsafe fn enable_probe_features(
         if multiview_geometry {
             enable::<Views>(info, "multiviewGeometryShader", arena);
         }
+        type Parameters = vk::PhysicalDeviceShaderDrawParametersFeatures;
+        let parameters = offered(vulkan, physical, Parameters::info(), arena).cast::<Parameters>();
+        let draw_parameters = (*parameters).shader_draw_parameters != vk::FALSE;
+        if draw_parameters {
+            enable::<Parameters>(info, "shaderDrawParameters", arena);
+        }
         ProbeFeatures {
+            draw_parameters,
             multiview_geometry,
             pixel_interlock,
             separate_layouts,
@@ -145,11 +154,6 @@ pub(crate) unsafe fn enable_session_features(
         let addresses = offered(vulkan, physical, Addresses::info(), arena).cast::<Addresses>();
         if is_core && !has_older && (*addresses).buffer_device_address != vk::FALSE {
             enable::<Addresses>(info, "bufferDeviceAddress", arena);
-        }
-        type Parameters = vk::PhysicalDeviceShaderDrawParametersFeatures;
-        let parameters = offered(vulkan, physical, Parameters::info(), arena).cast::<Parameters>();
-        if is_core && (*parameters).shader_draw_parameters != vk::FALSE {
-            enable::<Parameters>(info, "shaderDrawParameters", arena);
         }
         all
     }

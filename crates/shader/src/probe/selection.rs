@@ -31,6 +31,8 @@ pub struct Selection {
     /// Where the instance and the draw are passed on; see [`crate::EntryPoint::with_origin`]. A fragment shader then
     /// logs them, and `instance_index` and `draw_index` apply to it.
     pub origin_location: Option<u32>,
+    /// There are several draws, but the device lacks `shaderDrawParameters`, so none is passed on.
+    pub lacks_draw_index: bool,
     pub global_id: Option<[u32; 3]>,
     /// Makes a fragment shader run once a sample, so that its position is that of `sample`. The device needs
     /// `sampleRateShading`.
@@ -142,7 +144,7 @@ impl Selection {
                 hash(Hashed::Position { has_viewport }, self.position_hash),
                 hash(Hashed::Inputs, self.input_hash),
                 passed_on(BuiltIn::InstanceIndex, self.instance_index),
-                passed_on(BuiltIn::DrawIndex, self.draw_index),
+                passed_on(BuiltIn::DrawIndex, self.draw_index).filter(|_| !self.lacks_draw_index),
                 view,
             ],
             Stage::Compute => vec![Some(Key::new(

@@ -3,12 +3,13 @@
 //! Drawing with it again and again sends a pixel's fragments through the GPU's own tests and blending one at a time.
 //! None of the program's code runs, so it does not matter what that code reads or stores.
 
-use rspirv::spirv::{ExecutionMode, MemoryAccess, Op, StorageClass};
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, MemoryAccess, Op, StorageClass};
 
 use super::layout::{ENTRY_BYTES, ENTRY_WORDS};
 use super::selection::{FragmentKey, Selection};
 use super::words::logged_words;
 use crate::module::Id;
+use crate::reflect::Reflector;
 use crate::rewrite::Editor;
 use crate::{EntryPoint, ShaderError};
 
@@ -42,8 +43,8 @@ impl StandIn {
 
 impl EntryPoint<'_> {
     /// `selection` is that with which the fragments were logged, and `address`, a multiple of 16, is that of the
-    /// [table](StandIn::table). The tests run after the stand-in. It gives no sample mask and, for a shader that asks
-    /// for early tests, no depth.
+    /// [table](StandIn::table). The tests run after the stand-in. It masks every sample but the selected one and, for
+    /// a shader that asks for early tests, gives no depth.
     pub fn stand_in(&self, selection: &Selection, address: u64) -> Result<StandIn, ShaderError> {
         self.require_fragment_stage()?;
         let outputs = self.logged_signature(StorageClass::Output)?;
@@ -91,6 +92,7 @@ impl EntryPoint<'_> {
                 editor.statement(Op::Store, &[pointer, value]);
             }
         }
+        editor.emit_sample_mask(selection.sample)?;
         let is_chosen = editor.emit_all(&[has_key, is_first]);
         editor.discard_unless(is_chosen);
         editor.end_function();
@@ -136,6 +138,28 @@ impl Editor<'_> {
             words.extend((0..ENTRY_WORDS as u32).map(|at| self.emit_uint(Op::CompositeExtract, &[entry, at])));
         }
         words
+    }
+
+    /// A mask that is declared must be written, even where it lets every sample through.
+    fn emit_sample_mask(&mut self, sample: Option<u32>) -> Result<(), ShaderError> {
+        let outputs = Reflector::new(self.entry).signature(StorageClass::Output)?;
+        let own = outputs.iter().find(|it| it.built_in.as_deref() == Some("SampleMask"));
+        let (array, element_type) = match own.map(|it| self.emit_pointer_to(it, StorageClass::Output)) {
+            Some((array, type_id)) => (array, self.module.array_element(type_id).unwrap_or(type_id)),
+            None if sample.is_none() => return Ok(()),
+            None => {
+                let (uint_type, one) = (self.uint_type(), self.uint(1));
+                let array_type = self.declare(Op::TypeArray, 0, &[uint_type, one]);
+                let array = self.variable(StorageClass::Output, array_type);
+                self.decorate(array, Decoration::BuiltIn, &[BuiltIn::SampleMask as u32]);
+                (array, uint_type)
+            }
+        };
+        let bits = sample.map_or(u32::MAX, |sample| 1u32.unbounded_shl(sample));
+        let (mask, zero) = (self.shared(Op::Constant, element_type, &[bits]), self.uint(0));
+        let first = self.access(StorageClass::Output, element_type, array, &[zero]);
+        self.statement(Op::Store, &[first, mask]);
+        Ok(())
     }
 
     /// Emits whether no twin has come before this fragment.

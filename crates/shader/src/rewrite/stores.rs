@@ -1,5 +1,7 @@
 //! Takes a shader's stores away, so that it can run again without changing what the frame computes.
 
+use std::collections::HashSet;
+
 use rspirv::spirv::{Op, StorageClass};
 
 use super::Editor;
@@ -51,6 +53,15 @@ impl EntryPoint<'_> {
     /// Whether its code can write a buffer or an image, through a descriptor or an address.
     pub(crate) fn can_store(&self) -> bool {
         self.code().any(|it| store_by(self.module, it).is_some())
+    }
+
+    /// Whether it uses what an atomic gives, so that it may compute other values [`Self::without_stores`].
+    pub fn uses_exchanged_values(&self) -> bool {
+        let exchanges = self
+            .code()
+            .filter(|it| store_by(self.module, it) == Some(Store::Exchange));
+        let values = HashSet::<Id>::from_iter(exchanges.map(|it| it.result));
+        self.code().flat_map(|it| &it.operands).any(|id| values.contains(id))
     }
 
     /// The same shader, which writes no buffer and no image. An atomic gives the value that is there, with what the

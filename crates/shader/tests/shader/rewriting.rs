@@ -26,6 +26,7 @@ const EVERY_FIELD: Selection = Selection {
     view: Some(1),
     layer: Some(2),
     origin_location: Some(20),
+    lacks_draw_index: false,
     global_id: Some([1, 2, 3]),
     is_at_sample: true,
     log_viewport: true,

@@ -115,10 +115,8 @@ fn log_event(
             LoggedInvocation::Fragment(site, fragment) => logging_fragment(step, site, fragment, detail, buffer)?,
             LoggedInvocation::Other(stage, selection) => {
                 let setup = step.setup()?;
-                if *stage != Stage::Compute && step.features().vertex_pipeline_stores_and_atomics == 0 {
-                    return Err(QueryError::Unavailable(
-                        "the GPU lacks vertexPipelineStoresAndAtomics".to_owned(),
-                    ));
+                if *stage != Stage::Compute {
+                    step.check_vertex_logging(selection)?;
                 }
                 let rewrite = |entry: &vkreel_shader::EntryPoint| {
                     entry

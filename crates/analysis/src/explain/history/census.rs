@@ -37,6 +37,8 @@ pub(super) struct Census {
     pub choice: Choice,
     /// The location of the output that is shown.
     location: Option<u32>,
+    /// See [`can_rehearse`].
+    is_rehearsed: bool,
     logs: [Option<Arc<Instrumented>>; RUN_COUNT],
 }
 
@@ -47,11 +49,28 @@ pub(super) fn log_lengths(log_bytes: u64) -> [u64; RUN_COUNT] {
 
 /// Whether running the shaders again, or before the draw, could give other outputs than the draw has.
 pub(in crate::explain) fn needs_real_run(setup: &Setup) -> bool {
+    setup.has_side_effects() || shading_needs_real_run(setup)
+}
+
+fn shading_needs_real_run(setup: &Setup) -> bool {
     let fragment = setup
         .shader(Stage::Fragment)
         .and_then(|shader| shader.reflection().ok());
     let mut resources = fragment.into_iter().flat_map(|it| &it.resources);
-    setup.has_side_effects() || resources.any(|it| it.is_used && it.kind == ResourceKind::InputAttachment)
+    fragment.is_some_and(|it| it.can_store)
+        || resources.any(|it| it.is_used && it.kind == ResourceKind::InputAttachment)
+}
+
+/// Whether the draw gives the same outputs without its stores, for the fragments that it does not shade itself.
+fn can_rehearse(setup: &Setup) -> Result<bool> {
+    let mut can = !shading_needs_real_run(setup);
+    for shader in setup.shaders.iter().filter(|_| setup.has_side_effects()) {
+        let module = shader.module()?;
+        can &= !module
+            .entry_point(&shader.entry_point, shader.stage)?
+            .uses_exchanged_values();
+    }
+    Ok(can)
 }
 
 impl Census {
@@ -78,7 +97,7 @@ impl Census {
             .without_culling()
             .with_scissor(choice.scissor);
         let multisample = &mut open.fixed.multisample;
-        multisample.sample_mask |= site.sample_bits(multisample.samples);
+        multisample.sample_mask = u32::MAX;
         multisample.alpha_to_coverage = false;
 
         let bare = open.clone().without_shading()?;
@@ -100,13 +119,18 @@ impl Census {
             at_sample.selection.is_at_sample = true;
             step.run_for_side_effects(&logging(Run::AtSample, bare, &at_sample, Detail::Identity)?)?;
         }
+        let is_rehearsed = can_rehearse(&setup)?;
+        let detail = if is_rehearsed {
+            Detail::Outputs
+        } else {
+            Detail::Identity
+        };
+        step.run_for_side_effects(&logging(Run::Rasterized, open, &choice, detail)?)?;
         if needs_real_run(&setup) {
-            step.run_for_side_effects(&logging(Run::Rasterized, open, &choice, Detail::Identity)?)?;
             let mut at_pixel = choice;
             at_pixel.selection.pixel = Some(site.pixel);
             step.keep_and_count_samples(&logging(Run::Real, setup.clone(), &at_pixel, Detail::Outputs)?)?;
         } else {
-            step.run_for_side_effects(&logging(Run::Rasterized, open, &choice, Detail::Outputs)?)?;
             step.keep()?;
         }
         let state = step.model().state(&step.event)?;
@@ -118,6 +142,7 @@ impl Census {
                 .and_then(|slot| state.output_location(slot)),
             setup,
             choice,
+            is_rehearsed,
             logs,
         }))
     }
@@ -156,11 +181,18 @@ impl Census {
                 .or_default()
                 .push_back(invocation);
         }
-        for fragment in &mut fragments {
+        for (fragment, rehearsed) in fragments.iter_mut().zip(&rasterized) {
             fragment.failure = self.rejection_before_shading(site, fragment);
             let invocation = shaded.get_mut(&fragment.key).and_then(VecDeque::pop_front);
             if let Some((invocation, layout)) = invocation.zip(self.logs[shading as usize].as_ref()) {
+                fragment.is_logged = true;
                 self.add_shading(site, fragment, invocation, layout);
+            } else if let Some(layout) = self.logs[Run::Rasterized as usize]
+                .as_ref()
+                .filter(|_| self.is_rehearsed)
+            {
+                // A driver may spare itself the shader of a fragment that a later test rejects.
+                self.add_shading(site, fragment, rehearsed, layout);
             }
         }
         if let Some(unclipped) = log(Run::Unclipped).filter(|it| it.len() > fragments.len()) {
@@ -197,23 +229,25 @@ impl Census {
         stages.into_iter().find(|stage| stage.0).map(|stage| stage.1)
     }
 
+    fn rejection_by_shader(&self, site: &Site, invocation: &Invocation, layout: &Instrumented) -> Option<Reason> {
+        let own_bits = site.sample_bits(self.setup.fixed.multisample.samples);
+        let mask = built_in_output(layout, invocation, "SampleMask");
+        match invocation.is_discarded {
+            true => Some(Reason::ShaderDiscarded),
+            false => mask
+                .filter(|mask| *mask as i64 as u32 & own_bits == 0)
+                .map(|_| Reason::SampleMasked),
+        }
+    }
+
     fn add_shading(&self, site: &Site, fragment: &mut Fragment, invocation: &Invocation, layout: &Instrumented) {
-        fragment.is_logged = true;
+        fragment.rejection_by_shader = self.rejection_by_shader(site, invocation, layout);
         if invocation.is_discarded {
-            fragment.rejection_by_shader = Some(Reason::ShaderDiscarded);
             return;
         }
-        let built_in = |name: &str| {
-            let mut outputs = layout.outputs.iter().zip(&invocation.outputs);
-            let (_, value) = outputs.find(|(output, _)| output.built_in.as_deref() == Some(name))?;
-            value.numbers().first().copied()
-        };
-        let own_bits = site.sample_bits(self.setup.fixed.multisample.samples);
-        let is_masked = built_in("SampleMask").is_some_and(|mask| mask as i64 as u32 & own_bits == 0);
-        fragment.rejection_by_shader = is_masked.then_some(Reason::SampleMasked);
         fragment.output_words.clone_from(&invocation.output_words);
         let shaded = Shaded {
-            depth: built_in("FragDepth")
+            depth: built_in_output(layout, invocation, "FragDepth")
                 .filter(|_| !self.setup.has_early_tests())
                 .unwrap_or(fragment.depth),
             colors: [0, 1].map(|index| color_at(&layout.outputs, invocation, self.location?, index)),
@@ -254,6 +288,12 @@ impl Census {
         }
         all
     }
+}
+
+fn built_in_output(layout: &Instrumented, invocation: &Invocation, name: &str) -> Option<f64> {
+    let mut outputs = layout.outputs.iter().zip(&invocation.outputs);
+    let (_, value) = outputs.find(|(output, _)| output.built_in.as_deref() == Some(name))?;
+    value.numbers().first().copied()
 }
 
 fn primitive_of(identity: &Identity) -> [Option<u32>; 3] {

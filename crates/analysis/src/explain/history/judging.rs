@@ -109,10 +109,24 @@ impl Drawn<'_> {
             (is_unordered, "has primitives without numbers, and this GPU lacks fragmentShaderPixelInterlock, so the order of its fragments is that in which they were shaded".to_owned()),
             (self.is_doubtful, "leaves other values than its fragments do one at a time, so only the values before and after it can be trusted".to_owned()),
         ];
+        let selection = &self.census.choice.selection;
+        let lacks = [
+            (
+                selection.lacks_geometry_shaders,
+                "geometryShader, so a fragment does not know its primitive",
+            ),
+            (
+                selection.lacks_draw_index,
+                "shaderDrawParameters, so a fragment does not know its sub-draw",
+            ),
+        ];
+        let has_fragments = !self.fragments.is_empty();
+        let lacks = lacks.into_iter().filter(move |it| it.0 && has_fragments);
         causes
             .into_iter()
             .filter(|it| it.0)
             .map(move |(_, cause)| format!("Event {id} {cause}."))
+            .chain(lacks.map(|(_, cause)| format!("This GPU lacks {cause}.")))
     }
 }
 

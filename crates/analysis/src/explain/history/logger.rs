@@ -100,6 +100,7 @@ impl Choice {
         let action = step.model().action_at(&step.event);
         let has_instances = action.and_then(direct_draw).is_none_or(|draw| draw.num_instances > 1);
         let has_sub_draws = action.is_some_and(has_sub_draws);
+        selection.lacks_draw_index = has_sub_draws && !step.probe_features().draw_parameters;
         let last = setup.last_geometry_shader();
         let vertex = last.filter(|shader| shader.stage == Stage::Vertex);
         if has_instances {
@@ -120,22 +121,22 @@ impl Choice {
         {
             (scissor, selection.pixel) = (subpass.render_area.around(site.pixel), Some(site.pixel));
         }
-        let order =
-            if vertex.is_some() && selection.log_primitive && (!has_instances || selection.origin_location.is_some()) {
-                Order::Identities
-            } else if step.shades_in_order() {
-                Order::Log
-            } else if step.probe_features().pixel_interlock {
-                Order::Interlock
-            } else {
-                Order::Unknown
-            };
+        let has_origins = !selection.lacks_draw_index && (!has_instances || selection.origin_location.is_some());
+        let order = if vertex.is_some() && selection.log_primitive && has_origins {
+            Order::Identities
+        } else if step.shades_in_order() {
+            Order::Log
+        } else if step.probe_features().pixel_interlock {
+            Order::Interlock
+        } else {
+            Order::Unknown
+        };
         selection.is_ordered = order == Order::Interlock;
         Ok(Some(Self {
             selection,
             scissor,
             order,
-            has_sub_draws,
+            has_sub_draws: has_sub_draws && !selection.lacks_draw_index,
         }))
     }
 }

@@ -71,9 +71,8 @@ impl VertexLogger<'_> {
             };
             let (devices, measured) = self.frame.run("logging a draw's vertices", &plan, |step, _| {
                 let lacks = |feature| Err(QueryError::Unavailable(format!("the GPU lacks {feature}")));
-                if step.features().vertex_pipeline_stores_and_atomics == 0 {
-                    return lacks("vertexPipelineStoresAndAtomics");
-                } else if stage == Stage::Geometry && step.features().geometry_shader == 0 {
+                step.check_vertex_logging(&self.selection)?;
+                if stage == Stage::Geometry && step.features().geometry_shader == 0 {
                     return lacks("geometryShader");
                 } else if stage == Stage::Geometry
                     && choice.selection.view.is_some()

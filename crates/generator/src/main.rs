@@ -122,6 +122,7 @@ fn run(command: Command) -> Result<u8> {
             }
         }
         Command::Vkreel { arguments } => {
+            vkreel_api::set_own_command(vec![std::env::current_exe()?.into(), "vkreel".into()]);
             return Ok(vkreel_cli::run([OsString::from("vkreel")].into_iter().chain(arguments)));
         }
         Command::Worker(tool) => worker::serve(&tool)?,

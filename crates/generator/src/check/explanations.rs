@@ -69,7 +69,8 @@ impl Asker<'_> {
         let verdicts_of = |failure: &Option<Failure>| -> &[&str] {
             match failure {
                 None => &["visible", "overdrawn", "unchanged", "blending", "write_mask"],
-                Some(Failure::UserClipped | Failure::DepthClipped) => &["off_screen"],
+                // What clipping leaves may lie between samples.
+                Some(Failure::UserClipped | Failure::DepthClipped) => &["off_screen", "degenerate"],
                 Some(Failure::BackfaceCulled) => &["culled"],
                 Some(Failure::DiscardRectangle) => &["scissor"],
                 // The scissor is cut to the render area.

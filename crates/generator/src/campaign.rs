@@ -54,6 +54,7 @@ struct Tally {
     failed_seeds: BTreeMap<Blame, u64>,
     kinds: BTreeMap<(Blame, String), Vec<u64>>,
     times: Outcome,
+    is_device_lost: bool,
 }
 
 pub fn describe(fault: &Fault) -> String {
@@ -76,7 +77,8 @@ impl Campaign {
         let tally = Mutex::new(Tally::default());
         let job = || {
             let mut worker = Worker::new(&self.tool);
-            let mut seeds = std::iter::from_fn(next_family).flatten();
+            let goes_on = |_: &&u64| !tally.lock().unwrap_or_else(PoisonError::into_inner).is_device_lost;
+            let mut seeds = std::iter::from_fn(next_family).flatten().take_while(goes_on);
             seeds.try_for_each(|&seed| self.check_seed(&mut worker, &device, seed, &tally))
         };
         let jobs = self
@@ -108,7 +110,9 @@ impl Campaign {
     }
 
     fn save_shrunk(&self, worker: &mut Worker<'_>, case: &Case, fault: &Fault, name: String) -> Result<()> {
-        let Some(folder) = &self.shrink_to else { return Ok(()) };
+        let Some(folder) = self.shrink_to.as_ref().filter(|_| !fault.is_device_loss()) else {
+            return Ok(());
+        };
         let ((case, fault), path) = (shrink(worker, case, fault)?, folder.join(name));
         std::fs::create_dir_all(folder)?;
         std::fs::write(&path, serde_json::to_string(&case)? + "\n")?;
@@ -121,6 +125,7 @@ impl Tally {
     /// Gives the faults of a kind that is new.
     fn add(&mut self, seed: u64, outcome: Outcome) -> Vec<Fault> {
         self.seeds += 1;
+        self.is_device_lost |= outcome.faults.iter().any(Fault::is_device_loss);
         outcome
             .times
             .iter()
@@ -158,6 +163,9 @@ impl Tally {
         for ((blame, kind), seeds) in &self.kinds {
             let named = &seeds[..seeds.len().min(NAMED_SEEDS)];
             println!("{:>5} {blame:?}: {kind}, as in {named:?}", seeds.len());
+        }
+        if self.is_device_lost {
+            println!("The device was lost, so the remaining seeds did not run.");
         }
         let [wrong, set_aside] = [Blame::Vkreel, Blame::Driver].map(|it| self.failed_seeds.get(&it).unwrap_or(&0));
         println!(

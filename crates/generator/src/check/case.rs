@@ -78,6 +78,13 @@ impl Fault {
         }
     }
 
+    /// The GPU has hung or faulted. That takes other programs' work with it, so nothing more is to run there.
+    pub fn is_device_loss(&self) -> bool {
+        ["DEVICE_LOST", "device has been lost"]
+            .iter()
+            .any(|text| self.detail.contains(text))
+    }
+
     /// Of a message, whose numbers do not count towards its kind.
     pub fn of_message(stage: &str, message: &str) -> Self {
         let first_line = message.lines().find(|line| !line.is_empty()).unwrap_or_default();

@@ -41,7 +41,7 @@ pub fn check(tool: &Tool, case: &Case, suspects_driver: bool, beware: fn(Blame))
         let result = with_vkreel(tool, case, &model, &files, &mut outcome);
         outcome.faults.extend(result.err().map(|fault| *fault));
     }
-    if suspects_driver && !outcome.faults.is_empty() {
+    if suspects_driver && !outcome.faults.is_empty() && !outcome.faults.iter().any(Fault::is_device_loss) {
         // Later commands may have covered what the driver did wrong, and vkreel then only showed it.
         beware(Blame::Driver);
         let fault_in = |scene: &Scene| run_alone(scene, &Model::of(scene).ok()?);
@@ -124,6 +124,9 @@ fn with_vkreel(tool: &Tool, case: &Case, model: &Model, files: &Files, outcome: 
             question: Some(question.clone()),
             ..*fault
         }));
+        if outcome.faults.iter().any(Fault::is_device_loss) {
+            break;
+        }
     }
     Ok(())
 }

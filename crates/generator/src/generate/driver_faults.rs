@@ -95,6 +95,12 @@ impl Device {
             is_multisampled: scene.samples_of(pass) > 1,
         };
         self.faults.iter().for_each(|fault| (fault.avoid)(&surroundings, pass));
+        // NVIDIA's driver 580 has lost the device where a pass without draws discards its second colour attachment. A
+        // fault of that kind gets no scene, since it must not be tried.
+        if self.abilities.is_nvidia {
+            let colors = pass.slots.iter_mut().filter(|(slot, _)| **slot != DEPTH_SLOT);
+            colors.for_each(|(_, it)| it.is_discarded = false);
+        }
     }
 }
 

@@ -12,9 +12,11 @@ use super::values;
 use crate::scene::{Feature, Format, Image, Scene};
 
 pub const VALIDATION_LAYER: &str = "VK_LAYER_KHRONOS_validation";
+const NVIDIA: u32 = 0x10de;
 
 pub struct Abilities {
     pub name: String,
+    pub is_nvidia: bool,
     pub has_validation_layer: bool,
     pub features: BTreeSet<Feature>,
     /// The formats that can be drawn to, sampled and copied.
@@ -42,6 +44,7 @@ impl Abilities {
         let formats = Format::ALL.iter().filter_map(|&it| Some((it, abilities_of(&gpu, it)?)));
         Ok(Self {
             name: properties.device_name.to_string(),
+            is_nvidia: properties.vendor_id == NVIDIA,
             has_validation_layer: has_validation_layer()?,
             features,
             formats: formats.collect(),
@@ -58,6 +61,7 @@ impl Abilities {
         };
         Self {
             name: String::new(),
+            is_nvidia: false,
             has_validation_layer: true,
             features: Feature::ALL.iter().copied().collect(),
             formats: Format::ALL.iter().map(|&it| (it, of(it))).collect(),
